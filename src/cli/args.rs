@@ -1,0 +1,211 @@
+//! The command line as it was typed. Help, completions and the manual page all come from here.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser, ValueEnum};
+use clap_complete::Shell;
+
+const EXAMPLES: &str = "\
+Examples:
+  pystr-inspect héllo                 the annotated map of one string
+  pystr-inspect hello héllo hell😀    several strings, compared
+  pystr-inspect héllo -p all          one string, on every release
+  pystr-inspect -f names.txt --lines --summary     a file's memory bill";
+
+const EXIT_CODES: &str = "\
+Exit status:
+  0  done
+  1  the answer is no: CPython would raise, live bytes differ, or a dump is no valid str
+  2  the command or its input is wrong";
+
+pub const SHORT_HELP: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{options}";
+pub const LONG_HELP: &str =
+    "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+
+/// Shows what a Python string really is in memory, byte by byte
+#[derive(Debug, Parser)]
+#[command(name = "pystr-inspect", version, before_help = EXAMPLES, after_long_help = EXIT_CODES)]
+#[command(disable_help_flag = true, max_term_width = 100)]
+pub struct Args {
+    /// Each is one string. With no input named, standard input is. Text that starts with - goes
+    /// after --
+    #[arg(help_heading = "Input", conflicts_with_all = ["file", "lines", "encoding"])]
+    pub text: Vec<OsString>,
+
+    /// Read Python's escapes in TEXT: \xe9, \N{SNOWMAN}
+    #[arg(short, long, help_heading = "Input")]
+    pub escapes: bool,
+
+    /// Take a file's text as one string; - is standard input
+    #[arg(short, long, value_name = "PATH", help_heading = "Input")]
+    pub file: Option<PathBuf>,
+
+    /// Take each line as a string, without its line end
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
+    pub lines: bool,
+
+    /// The encoding of the file or standard input [default: UTF-8, or UTF-16 by its mark]
+    #[arg(long, value_name = "LABEL", help_heading = "Input", hide_short_help = true)]
+    pub encoding: Option<String>,
+
+    /// Repeat the text, as TEXT * N does
+    #[arg(
+        long,
+        value_name = "N",
+        allow_negative_numbers = true,
+        help_heading = "Input",
+        hide_short_help = true
+    )]
+    pub repeat: Option<String>,
+
+    /// Call PyUnicode_New itself. The numbers are decimal, 0x… or U+…
+    #[arg(
+        long,
+        value_name = "SIZE,MAXCHAR",
+        allow_hyphen_values = true,
+        help_heading = "Input",
+        hide_short_help = true
+    )]
+    #[arg(conflicts_with_all = ["text", "file", "lines", "encoding", "repeat", "decode", "origin"])]
+    pub new: Option<String>,
+
+    /// Take the input as one memory dump: hex in TEXT, hex or raw bytes in a file
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
+    #[arg(conflicts_with_all = ["escapes", "lines", "encoding", "repeat", "origin", "then", "live", "explain", "step"])]
+    pub decode: bool,
+
+    /// 3.12, 3.12.3, 3.14t and so on, or all [default: 3.11]
+    ///
+    /// Without a patch number, the latest patch release. PYSTR_INSPECT_PYTHON sets the default.
+    #[arg(short, long, value_name = "V,...", help_heading = "Target")]
+    pub python: Vec<String>,
+
+    /// linux-x86_64, win64, linux-i686 and so on, or all
+    ///
+    /// Choose from linux-x86_64 (the default), linux-aarch64, linux-ppc64le, linux-s390x,
+    /// linux-i686, linux-armv7, windows-x86_64, windows-i686, macos-arm64, macos-x86_64 and wasm32.
+    /// PYSTR_INSPECT_PLATFORM sets the default.
+    #[arg(long, value_name = "P,...", help_heading = "Target")]
+    pub platform: Vec<String>,
+
+    /// Model a Py_DEBUG build
+    #[arg(long, help_heading = "Target", hide_short_help = true)]
+    pub debug_build: bool,
+
+    /// Hash as under PYTHONHASHSEED=N [default: 0]
+    #[arg(
+        long,
+        value_name = "N",
+        allow_negative_numbers = true,
+        help_heading = "Target",
+        hide_short_help = true
+    )]
+    pub hash_seed: Option<u32>,
+
+    /// Where the string comes from: runtime (the default), literal, subclass or legacy
+    #[arg(long, value_name = "ORIGIN", help_heading = "Life", hide_short_help = true)]
+    pub origin: Option<String>,
+
+    /// Then hash, intern, utf8, wstr, ready or append=TEXT
+    ///
+    /// Repeat it for several steps, which are applied in order. --escapes applies to append= too.
+    #[arg(long, value_name = "STEP", help_heading = "Life")]
+    pub then: Vec<OsString>,
+
+    /// table, json, markdown, svg or html
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        ignore_case = true,
+        hide_possible_values = true,
+        help_heading = "Output"
+    )]
+    pub format: Option<Format>,
+
+    /// The same as --format json
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+
+    /// Don't fold the middle of a long buffer
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
+    pub full: bool,
+
+    /// auto honours NO_COLOR and pipes
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "auto",
+        ignore_case = true,
+        help_heading = "Output",
+        hide_short_help = true
+    )]
+    pub color: ColorChoice,
+
+    /// Show each of the allocator's decisions
+    #[arg(long, help_heading = "Output")]
+    pub explain: bool,
+
+    /// Play those decisions, one key press at a time
+    #[arg(long, help_heading = "Output")]
+    #[arg(conflicts_with_all = ["explain", "json", "full", "maps", "live", "lines"])]
+    pub step: bool,
+
+    /// Hold the model against a real interpreter
+    ///
+    /// The default is python3, then python, from PATH. The target comes from the interpreter.
+    #[arg(long, value_name = "PYTHON", require_equals = true, help_heading = "Output")]
+    #[arg(conflicts_with_all = ["python", "platform", "debug_build"])]
+    pub live: Option<Option<OsString>>,
+
+    /// Show a map for each string and target, in place of the comparison
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
+    pub maps: bool,
+
+    /// Add up the memory of all the strings
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
+    #[arg(conflicts_with_all = ["new", "decode", "origin", "then", "hash_seed", "full", "explain", "step", "live", "maps"])]
+    pub summary: bool,
+
+    /// With --summary, also find what sharing equal strings would save
+    #[arg(long, requires = "summary", help_heading = "Output", hide_short_help = true)]
+    pub duplicates: bool,
+
+    /// Print completions for a shell
+    #[arg(
+        long,
+        value_name = "SHELL",
+        exclusive = true,
+        ignore_case = true,
+        help_heading = "About",
+        hide_short_help = true
+    )]
+    pub completions: Option<Shell>,
+
+    /// Print the manual page
+    #[arg(long, exclusive = true, help_heading = "About", hide_short_help = true)]
+    pub man: bool,
+
+    /// Print the JSON Schema of one line of --json
+    #[arg(long, exclusive = true, help_heading = "About", hide_short_help = true)]
+    pub json_schema: bool,
+
+    // Plain flags and not clap's own action, which would take the text -hello for a call for help.
+    /// Print the short help
+    #[arg(short = 'h', help_heading = "About", hide_short_help = true)]
+    pub short_help: bool,
+
+    /// Print every option
+    #[arg(long, help_heading = "About")]
+    pub help: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+    Svg,
+    Html,
+}

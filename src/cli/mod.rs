@@ -1,0 +1,142 @@
+//! The command: arguments in, one job done, an exit code out.
+
+mod args;
+mod jobs;
+mod output;
+mod player;
+mod printer;
+mod settings;
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind as ClapError;
+use clap::{CommandFactory, Parser};
+
+use args::Args;
+use output::Output;
+use settings::Settings;
+
+use crate::Error;
+use crate::render::json;
+use crate::text::printable;
+
+const DASH_TIP: &str = "text that starts with - goes after --, as in: pystr-inspect -- -text";
+
+/// Why a job could not be done.
+enum Failure {
+    Request(Error),
+    Arguments(clap::Error),
+    Output(io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Request(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+/// Runs the command on this process's arguments.
+pub fn main() -> ExitCode {
+    let message = match run() {
+        Ok(is_yes) => return ExitCode::from(u8::from(!is_yes)),
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Err(Failure::Output(error)) => format!("error: cannot write the output: {error}"),
+        Err(Failure::Request(error)) => format!("error: {error}"),
+        // clap quotes what was typed as it is.
+        Err(Failure::Arguments(error)) => {
+            error.to_string().lines().map(printable).collect::<Vec<_>>().join("\n")
+        }
+    };
+    complain(&message);
+    if has_dashed_word() {
+        complain(&format!("note: {DASH_TIP}"));
+    }
+    ExitCode::from(2)
+}
+
+/// Does the job, and returns false if its answer is no.
+fn run() -> Result<bool, Failure> {
+    let args = match Args::try_parse() {
+        Err(version) if version.kind() == ClapError::DisplayVersion => {
+            return Ok(version.print().map(|()| true)?);
+        }
+        parsed => parsed.map_err(Failure::Arguments)?,
+    };
+    let mut output = Output::new(args.color);
+    let is_yes = match about(&args, &output)? {
+        Some(text) => output.write_all(&text).map(|()| true)?,
+        None => {
+            let settings = Settings::resolve(&args)?;
+            settings.notes.iter().for_each(|note| complain(&format!("note: {note}")));
+            jobs::run(&args, &settings, &mut output)?
+        }
+    };
+    output.flush()?;
+    Ok(is_yes)
+}
+
+/// What the command says about itself, if that is what was asked for.
+fn about(args: &Args, output: &Output) -> io::Result<Option<Vec<u8>>> {
+    let has_input = !args.text.is_empty() || args.file.is_some() || args.new.is_some();
+    let mut text = Vec::new();
+    if let Some(shell) = args.completions {
+        clap_complete::generate(shell, &mut Args::command(), "pystr-inspect", &mut text);
+    } else if args.man {
+        clap_mangen::Man::new(Args::command()).render(&mut text)?;
+    } else if args.json_schema {
+        writeln!(text, "{:#}", json::schema().as_value())?;
+    } else if args.help || args.short_help || !has_input && io::stdin().is_terminal() {
+        let help = if args.help {
+            Args::command().help_template(args::LONG_HELP).render_long_help()
+        } else {
+            Args::command().help_template(args::SHORT_HELP).render_help()
+        };
+        text = if output.terminal.has_colour { help.ansi().to_string() } else { help.to_string() }
+            .into();
+    } else {
+        return Ok(None);
+    }
+    Ok(Some(text))
+}
+
+/// Whether an argument looks like text that was taken for options: `-5`, `-foo`.
+fn has_dashed_word() -> bool {
+    let command = Args::command();
+    let is_option = |word: &str| {
+        let name = word.split('=').next().unwrap_or(word);
+        let is_long = |long| name.strip_prefix("--") == Some(long);
+        let is_short = |short| {
+            word.strip_prefix('-')
+                .and_then(|rest| rest.strip_prefix(short))
+                .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+        };
+        command
+            .get_arguments()
+            .any(|arg| arg.get_long().is_some_and(is_long) || arg.get_short().is_some_and(is_short))
+    };
+    let words: Vec<_> = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .take_while(|word| word != "--")
+        .collect();
+    let takes_negatives = |word: &str| ["--new", "--repeat", "--hash-seed"].contains(&word);
+    words.windows(2).any(|pair| {
+        pair[1].len() > 1
+            && pair[1].starts_with('-')
+            && !is_option(&pair[1])
+            && !takes_negatives(&pair[0])
+    })
+}
+
+/// If standard error is closed too, there is nobody left to tell.
+fn complain(message: &str) {
+    writeln!(io::stderr(), "{message}").ok();
+}

@@ -1,0 +1,109 @@
+//! `--step`: the explanation in the terminal, one key press at a time.
+
+use std::io::{self, Write};
+
+use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute, queue};
+
+use super::Failure;
+use super::output::Output;
+use super::settings::Settings;
+use crate::Error;
+use crate::inspection::Inspection;
+use crate::page::{self, Piece};
+use crate::render::Terminal;
+
+const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ just written   ?? uninitialised";
+/// Lines kept for the words, so that the map stays still from step to step.
+const WORDS_HEIGHT: usize = 6;
+
+/// Returns false if the string ends in an exception.
+pub fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
+    let no_terminal =
+        || Error::Input("--step needs a terminal. Use --explain to print the same steps".into());
+    if !out.is_terminal || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
+        return Err(no_terminal().into());
+    }
+    let Some(birth) = settings.births()?.next() else { return Ok(true) };
+    let inspection = settings.recipe(birth?).inspect(settings.targets[0])?;
+
+    terminal::enable_raw_mode().map_err(|_| no_terminal())?;
+    let played = execute!(out, EnterAlternateScreen, cursor::Hide)
+        .and_then(|()| follow_keys(&inspection, out));
+    let restored =
+        execute!(out, cursor::Show, LeaveAlternateScreen).and(terminal::disable_raw_mode());
+    played.and(restored)?;
+    Ok(inspection.is_ok())
+}
+
+fn follow_keys(inspection: &Inspection, out: &mut Output) -> io::Result<()> {
+    let last = inspection.frames.len() - 1;
+    let (mut step, mut scroll) = (0, Scroll { top: 0, seeks_marks: true });
+    loop {
+        draw(inspection, step, &mut scroll, out)?;
+        let Event::Key(key) = event::read()? else { continue };
+        let before = step;
+        match key.code {
+            _ if key.kind == KeyEventKind::Release => {}
+            KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                return Ok(());
+            }
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(()),
+            KeyCode::Right
+            | KeyCode::PageDown
+            | KeyCode::Enter
+            | KeyCode::Char(' ' | 'n' | 'l') => step = last.min(step + 1),
+            KeyCode::Left
+            | KeyCode::PageUp
+            | KeyCode::Backspace
+            | KeyCode::Char('b' | 'p' | 'h') => step = step.saturating_sub(1),
+            KeyCode::Home => step = 0,
+            KeyCode::End => step = last,
+            KeyCode::Down | KeyCode::Char('j') => scroll.top += 1,
+            KeyCode::Up | KeyCode::Char('k') => scroll.top = scroll.top.saturating_sub(1),
+            _ => {}
+        }
+        scroll.seeks_marks = step != before;
+    }
+}
+
+struct Scroll {
+    /// The first line of the map that is shown.
+    top: usize,
+    /// Moves as little as it takes to show what was just written.
+    seeks_marks: bool,
+}
+
+fn draw(
+    inspection: &Inspection,
+    step: usize,
+    scroll: &mut Scroll,
+    out: &mut Output,
+) -> io::Result<()> {
+    let size = terminal::size().ok().filter(|(columns, height)| *columns > 0 && *height > 0);
+    let (columns, height) =
+        size.map_or((80, 24), |(columns, height)| (columns.into(), height.into()));
+    let terminal = Terminal { columns, ..out.terminal };
+    let (words, memory) = page::frame(inspection, step);
+    let mut lines: Vec<String> = terminal.lines(words).collect();
+    lines.resize(lines.len().max(WORDS_HEIGHT), String::new());
+
+    let memory: Vec<String> = terminal.lines(memory).collect();
+    let room = usize::saturating_sub(height, lines.len() + 1);
+    let is_marked = |line: &String| line.contains('▸');
+    let marks = memory.iter().position(is_marked).zip(memory.iter().rposition(is_marked));
+    if let Some((first, last)) = marks.filter(|_| scroll.seeks_marks) {
+        scroll.top = scroll.top.max((last + 2).saturating_sub(room)).min(first.saturating_sub(2));
+    }
+    scroll.top = scroll.top.min(memory.len().saturating_sub(room));
+    lines.extend(memory.into_iter().skip(scroll.top));
+    lines.resize(height - 1, String::new());
+    lines.extend(terminal.lines(vec![Piece::Hint(KEYS.into())]).take(1));
+
+    for (row, line) in (0..).zip(lines) {
+        queue!(out, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine))?;
+        out.write_all(line.as_bytes())?;
+    }
+    out.flush()
+}

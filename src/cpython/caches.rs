@@ -1,0 +1,79 @@
+//! The copies in other encodings that a string keeps once C code has asked for them.
+
+use super::{CPython, Stop};
+use crate::layout::Field;
+use crate::object::{BlockName, StrObject};
+use crate::text::is_surrogate;
+use crate::words::count;
+
+impl CPython<'_> {
+    /// `PyUnicode_AsUTF8`.
+    pub(super) fn as_utf8(&mut self, s: &mut StrObject) -> Result<String, Stop> {
+        if s.is_set(Field::Ascii) {
+            return Ok("ASCII is valid UTF-8 as it is, so no copy is needed.".into());
+        }
+        if s.is_set(Field::Utf8) {
+            return Ok("The UTF-8 cache is filled already.".into());
+        }
+        if let Some(message) = self.surrogate_error(s) {
+            let why = "UTF-8 has no form for a surrogate, so the cache stays empty.";
+            return Err(self.raise(why, "UnicodeEncodeError", message));
+        }
+        self.cache_utf8(s);
+        let bytes = count(s.count(Field::Utf8Length), "byte");
+        Ok(format!("The text is encoded into a second block, {bytes} and a terminator, and kept."))
+    }
+
+    pub(super) fn cache_utf8(&mut self, s: &mut StrObject) {
+        if !s.is_set(Field::Ascii) {
+            let utf8: String = s.points().filter_map(char::from_u32).collect();
+            s.add_buffer(BlockName::Utf8, utf8.len());
+            s.store(BlockName::Utf8, 0, utf8.bytes().map(u32::from));
+            s.point(Field::Utf8);
+            s.set(Field::Utf8Length, utf8.len());
+        }
+    }
+
+    /// `PyUnicode_AsUnicode`.
+    pub(super) fn as_wstr(&mut self, s: &mut StrObject) -> String {
+        if s.shares_data(Field::Wstr) {
+            return "The characters are as wide as a wchar_t, so wstr shares them already.".into();
+        }
+        if s.is_set(Field::Wstr) {
+            return "wstr is filled already.".into();
+        }
+        let text: Vec<u32> = s.points().collect();
+        let units = self.store_wstr(s, &text);
+        let each = self.target.machine().wchar;
+        let pairs = if units > text.len() { " A character above U+FFFF takes two." } else { "" };
+        format!(
+            "The text is copied into a second block, at {each} bytes a wchar_t, and kept.{pairs}"
+        )
+    }
+
+    /// Gives `s` a `wstr` block that holds `text`, and returns how many `wchar_t` that took.
+    pub(super) fn store_wstr(&mut self, s: &mut StrObject, text: &[u32]) -> usize {
+        let is_utf16 = self.target.machine().wchar == 2;
+        let units = text.iter().flat_map(|&point| match point.checked_sub(0x1_0000) {
+            Some(rest) if is_utf16 => [Some(0xd800 | rest >> 10), Some(0xdc00 | rest & 0x3ff)],
+            _ => [Some(point), None],
+        });
+        let length = units.clone().flatten().count();
+        s.add_buffer(BlockName::Wstr, length);
+        s.store(BlockName::Wstr, 0, units.flatten());
+        s.point(Field::Wstr);
+        s.set(Field::WstrLength, length);
+        length
+    }
+
+    fn surrogate_error(&self, s: &StrObject) -> Option<String> {
+        let (first, point) = s.points().enumerate().find(|(_, point)| is_surrogate(*point))?;
+        let run = s.points().skip(first).take_while(|point| is_surrogate(*point)).count();
+        let culprit = if run > 1 && self.target.rules.encode_error_spans_surrogates {
+            format!("characters in position {first}-{}", first + run - 1)
+        } else {
+            format!("character '\\u{point:04x}' in position {first}")
+        };
+        Some(format!("'utf-8' codec can't encode {culprit}: surrogates not allowed"))
+    }
+}

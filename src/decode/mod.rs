@@ -1,0 +1,148 @@
+//! A memory dump back into an object, through the layout that the allocator uses.
+
+mod hex;
+mod invariants;
+
+use std::cmp::Reverse;
+
+pub(crate) use hex::{MAX_DUMP, from_file, from_hex};
+use invariants::{Examiner, Fit};
+
+use crate::Error;
+use crate::cpython::hash_of;
+use crate::inspection::Inspection;
+use crate::layout::{Field, Struct};
+use crate::object::StrObject;
+use crate::target::{Platform, Target, Version};
+use crate::text::check_length;
+
+/// What a dump turned out to be.
+#[derive(Clone, Debug)]
+pub(crate) struct Findings {
+    pub faults: Vec<Fault>,
+    pub leftover: usize,
+    /// There was more than one target to choose from.
+    pub was_searched: bool,
+    pub also_fits: Vec<Target>,
+    pub notes: Vec<String>,
+}
+
+/// An invariant of CPython's that the dump breaks.
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
+pub(crate) struct Fault {
+    /// From the start of the dump.
+    pub offset: usize,
+    pub message: String,
+}
+
+/// Reads the bytes of a `str` object, as `target` lays them out or as fits them best.
+///
+/// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`].
+///
+/// ```
+/// use pystr_inspect::{Recipe, Target, Text, decode};
+///
+/// let text = Text::new("héllo")?;
+/// let built = Recipe::new(text.clone()).inspect(Target::default())?;
+/// assert_eq!(decode(built.blocks()[0].bytes(), None)?.text(), Some(text));
+/// # Ok::<(), pystr_inspect::Error>(())
+/// ```
+pub fn decode(dump: &[u8], target: Option<Target>) -> Result<Inspection, Error> {
+    decode_among(dump, target.as_slice(), None)
+}
+
+/// Shows the best fit among `targets`, or among all if there are none.
+pub(crate) fn decode_among(
+    dump: &[u8],
+    targets: &[Target],
+    hash_seed: Option<u32>,
+) -> Result<Inspection, Error> {
+    if dump.is_empty() {
+        return Err(Error::Input("the dump has no bytes. Give them as hex, or in a file".into()));
+    }
+    let targets = if targets.is_empty() { every_layout() } else { targets.to_vec() };
+    let mut examiner = Examiner::new(dump);
+    let mut fits: Vec<Fit> = targets.iter().map(|target| examiner.examine(*target)).collect();
+    let leftover =
+        |fit: &Fit| fit.size.map_or(0, |size| (dump.len() as u64).saturating_sub(size) as usize);
+    // The sort is stable, so the newest release comes first among equals.
+    fits.reverse();
+    fits.sort_by_key(|fit| {
+        let target = fit.target;
+        let defaults =
+            (target.platform() == Platform::default(), target.version() == Version::default());
+        let platform = Platform::all().iter().position(|platform| *platform == target.platform());
+        (
+            fit.faults.len(),
+            fit.size.is_none(),
+            leftover(fit),
+            Reverse((target.is_verified(), defaults)),
+            platform,
+        )
+    });
+
+    let best = &fits[0];
+    let is_equal = |fit: &&Fit| fit.faults.is_empty() && leftover(fit) == leftover(best);
+    let equals: Vec<Target> = fits.iter().filter(is_equal).map(|fit| fit.target).collect();
+    let adds_nothing = |target: &Target| {
+        let latest = target.with_version(target.version().latest_patch());
+        *target == best.target
+            || latest.is_some_and(|latest| latest != *target && equals.contains(&latest))
+    };
+    let also_fits =
+        targets.iter().filter(|target| equals.contains(target) && !adds_nothing(target));
+
+    let object = best.header.as_ref().map(|header| whole(header, best, dump)).transpose()?;
+    let findings = Findings {
+        faults: best.faults.clone(),
+        leftover: leftover(best),
+        was_searched: targets.len() > 1,
+        also_fits: also_fits.copied().collect(),
+        notes: object
+            .iter()
+            .filter(|_| best.faults.is_empty())
+            .flat_map(|s| notes(s, hash_seed))
+            .collect(),
+    };
+    Ok(Inspection { dump: Some(findings), ..Inspection::of(best.target, object) })
+}
+
+/// Every target that could lay a string out in a way of its own, older patches first.
+fn every_layout() -> Vec<Target> {
+    let versions: Vec<_> = Version::superseded_patches().chain(Version::all()).collect();
+    let on =
+        |platform| versions.iter().filter_map(move |version| Target::new(*version, platform).ok());
+    let releases: Vec<_> = Platform::all().into_iter().flat_map(on).collect();
+    let with_links = releases.iter().filter(|target| target.rules.debug_links_all_objects);
+    with_links.map(|target| target.with_debug(true)).chain(releases.iter().copied()).collect()
+}
+
+/// The header together with its characters, if the dump has them all.
+fn whole(header: &StrObject, fit: &Fit, dump: &[u8]) -> Result<StrObject, Error> {
+    let Some(bytes) = fit.size.and_then(|size| dump.get(..usize::try_from(size).ok()?)) else {
+        return Ok(header.clone());
+    };
+    let mut s = StrObject::real(fit.target, header.structure, header.char_size, bytes.into());
+    s.is_subclass = s.structure == Struct::Unicode && s.is_ready();
+    check_length(s.buffer(s.data_block()).map_or(0, |buffer| buffer.len()))?;
+    Ok(s)
+}
+
+fn notes(s: &StrObject, hash_seed: Option<u32>) -> Vec<String> {
+    let mut notes = Vec::new();
+    if s.is_subclass {
+        notes.push("The sizes take it for an instance of class S(str): pass.".into());
+    }
+    if let Some(seed) = hash_seed {
+        notes.push(match (s.get(Field::Hash), s.text()) {
+            (Some(-1), _) | (_, None) => {
+                format!("There is no hash and text to hold against seed {seed}.")
+            }
+            (hash, _) if hash == Some(hash_of(s, seed).into()) => {
+                format!("The hash is that of seed {seed}.")
+            }
+            _ => format!("The hash is not that of seed {seed}."),
+        });
+    }
+    notes
+}

@@ -1,0 +1,67 @@
+//! Decoded input, cut at line ends.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::decoder::CHUNK;
+use super::{Decoder, as_str};
+use crate::Error;
+use crate::text::{Text, check_length};
+
+pub struct Lines {
+    decoder: Decoder,
+    buffer: Vec<u8>,
+    /// The start of a line whose end hasn't come yet.
+    open: Range<usize>,
+}
+
+impl Lines {
+    pub fn new(decoder: Decoder) -> Lines {
+        Lines { decoder, buffer: Vec::new(), open: 0..0 }
+    }
+
+    /// One or more lines of UTF-8, each ending in LF. All but the first fit in one chunk.
+    pub fn next_run(&mut self) -> Result<Option<&[u8]>, Error> {
+        self.buffer.copy_within(self.open.clone(), 0);
+        let mut filled = self.open.len();
+        let mut first_length = characters(&self.buffer[..filled]);
+        loop {
+            self.buffer.resize(self.buffer.len().max(filled + CHUNK), 0);
+            let size = match self.decoder.read(&mut self.buffer[filled..filled + CHUNK])? {
+                0 if filled == 0 => return Ok(None),
+                0 => {
+                    self.buffer[filled] = b'\n';
+                    1
+                }
+                size => size,
+            };
+            let new = &self.buffer[filled..filled + size];
+            first_length += characters(&new[..memchr::memchr(b'\n', new).unwrap_or(size)]);
+            check_length(first_length)?;
+            if let Some(last) = memchr::memrchr(b'\n', new) {
+                self.open = filled + last + 1..filled + size;
+                return Ok(Some(&self.buffer[..self.open.start]));
+            }
+            filled += size;
+        }
+    }
+
+    /// Each line as a string, without its line end.
+    pub fn texts(mut self) -> impl Iterator<Item = Result<Text, Error>> {
+        let (mut waiting, mut line) = (VecDeque::new(), 0);
+        std::iter::from_fn(move || {
+            line += 1;
+            if waiting.is_empty() {
+                match self.next_run() {
+                    Ok(run) => waiting.extend(as_str(run?).split_terminator('\n').map(Text::new)),
+                    Err(error) => return Some(Err(error.on_line(line))),
+                }
+            }
+            waiting.pop_front()
+        })
+    }
+}
+
+fn characters(utf8: &[u8]) -> usize {
+    utf8.iter().filter(|byte| !matches!(byte, 0x80..0xc0)).count()
+}

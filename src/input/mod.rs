@@ -1,0 +1,63 @@
+//! Files and standard input, read as Python's text mode reads them.
+
+mod decoder;
+mod encoding;
+mod lines;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+pub use decoder::Decoder;
+pub use encoding::Encoding;
+pub use lines::Lines;
+
+use crate::Error;
+use crate::text::{Text, quote};
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Stdin,
+    File(PathBuf),
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Source::Stdin => "standard input".into(),
+            Source::File(path) => quote(&path.to_string_lossy()),
+        }
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Read + Send>, Error> {
+        Ok(match self {
+            Source::Stdin => Box::new(io::stdin()),
+            Source::File(path) => {
+                Box::new(File::open(path).map_err(|error| self.unreadable(error))?)
+            }
+        })
+    }
+
+    pub fn unreadable(&self, error: io::Error) -> Error {
+        Error::Input(format!("cannot read {}: {error}. Give --file a text file", self.name()))
+    }
+
+    pub fn decoder(&self, encoding: Encoding) -> Result<Decoder, Error> {
+        Ok(Decoder::new(self.clone(), self.open()?, encoding, 0))
+    }
+
+    /// Everything, as one string.
+    pub fn text(&self, encoding: Encoding) -> Result<Text, Error> {
+        let (mut decoder, mut text) = (self.decoder(encoding)?, Text::default());
+        let mut chunk = vec![0; decoder::CHUNK];
+        while let size @ 1.. = decoder.read(&mut chunk)? {
+            text.push_str(as_str(&chunk[..size]))?;
+        }
+        Ok(text)
+    }
+}
+
+/// What a [`Decoder`] wrote, which is always UTF-8.
+pub fn as_str(decoded: &[u8]) -> &str {
+    str::from_utf8(decoded).expect("a decoder writes whole characters of UTF-8")
+}

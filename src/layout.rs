@@ -1,0 +1,255 @@
+//! The C declarations of `str`'s structs, and the offsets that a compiler gives them.
+
+use std::ops::Range;
+
+use crate::target::{Immortality, Target};
+
+/// Each struct begins with the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Struct {
+    Object,
+    Ascii,
+    Compact,
+    Unicode,
+}
+
+impl Struct {
+    pub fn name(self) -> &'static str {
+        ["PyObject", "PyASCIIObject", "PyCompactUnicodeObject", "PyUnicodeObject"][self as usize]
+    }
+}
+
+/// Every member that any release declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Next,
+    Prev,
+    Tid,
+    Reserved,
+    Flags,
+    Mutex,
+    GcBits,
+    RefLocal,
+    RefShared,
+    Refcnt,
+    Overflow,
+    Type,
+    Length,
+    Hash,
+    State,
+    Interned,
+    Kind,
+    Compact,
+    Ascii,
+    Ready,
+    Static,
+    Wstr,
+    Utf8Length,
+    Utf8,
+    WstrLength,
+    Data,
+    Padding,
+}
+
+impl Field {
+    pub fn name(self) -> &'static str {
+        match self {
+            Field::Next => "_ob_next",
+            Field::Prev => "_ob_prev",
+            Field::Tid => "ob_tid",
+            Field::Reserved => "_padding",
+            Field::Flags => "ob_flags",
+            Field::Mutex => "ob_mutex",
+            Field::GcBits => "ob_gc_bits",
+            Field::RefLocal => "ob_ref_local",
+            Field::RefShared => "ob_ref_shared",
+            Field::Refcnt => "ob_refcnt",
+            Field::Overflow => "ob_overflow",
+            Field::Type => "ob_type",
+            Field::Length => "length",
+            Field::Hash => "hash",
+            Field::State => "state",
+            Field::Interned => "interned",
+            Field::Kind => "kind",
+            Field::Compact => "compact",
+            Field::Ascii => "ascii",
+            Field::Ready => "ready",
+            Field::Static => "statically_allocated",
+            Field::Wstr => "wstr",
+            Field::Utf8Length => "utf8_length",
+            Field::Utf8 => "utf8",
+            Field::WstrLength => "wstr_length",
+            Field::Data => "data",
+            Field::Padding => "padding",
+        }
+    }
+
+    pub fn is_address(self) -> bool {
+        use Field::*;
+        matches!(self, Next | Prev | Tid | Type | Wstr | Utf8 | Data)
+    }
+}
+
+/// Where one field lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub field: Field,
+    pub owner: Struct,
+    pub c_type: &'static str,
+    /// Counted in declaration order, which on big-endian starts at a byte's top bit.
+    pub bits: Range<usize>,
+}
+
+impl Slot {
+    pub fn offset(&self) -> usize {
+        self.bits.start / 8
+    }
+
+    pub fn size(&self) -> usize {
+        self.bits.len() / 8
+    }
+
+    pub fn is_signed(&self) -> bool {
+        matches!(self.c_type, "Py_ssize_t" | "Py_hash_t")
+    }
+}
+
+/// All four structs on one target. It serves building, decoding and sizing alike.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    /// Fields and padding, which cover `PyUnicodeObject` exactly.
+    members: Vec<Slot>,
+    /// The bit-fields inside `state`.
+    pub state_bits: Vec<Slot>,
+}
+
+impl Layout {
+    pub fn of(target: &Target) -> Layout {
+        let (rules, word) = (target.rules, target.word());
+        let mut layout = Layout::default();
+        layout.declare(Struct::Object, word, object_head(target));
+
+        let state = layout.end() + 2 * word;
+        layout.state_bits = state_bits(target, state);
+        let state_end = layout.state_bits.iter().map(|slot| slot.bits.end).max().unwrap_or(0);
+        let state_size = state_end.next_multiple_of(32) / 8 - state;
+
+        let mut ascii = vec![
+            (Field::Length, "Py_ssize_t", word),
+            (Field::Hash, "Py_hash_t", word),
+            (Field::State, "struct", state_size),
+        ];
+        let mut compact =
+            vec![(Field::Utf8Length, "Py_ssize_t", word), (Field::Utf8, "char *", word)];
+        if rules.has_wstr {
+            ascii.push((Field::Wstr, "wchar_t *", word));
+            compact.push((Field::WstrLength, "Py_ssize_t", word));
+        }
+        layout.declare(Struct::Ascii, word, ascii);
+        layout.declare(Struct::Compact, word, compact);
+        layout.declare(Struct::Unicode, word, vec![(Field::Data, "union", word)]);
+        layout
+    }
+
+    /// `sizeof(structure)`.
+    pub fn size_of(&self, structure: Struct) -> usize {
+        self.members(structure).map(Slot::size).sum()
+    }
+
+    /// The fields and padding of `structure`, in order.
+    pub fn members(&self, structure: Struct) -> impl Iterator<Item = &Slot> {
+        self.members.iter().take_while(move |slot| slot.owner <= structure)
+    }
+
+    /// A field or bit-field, if `structure` has it on this target.
+    pub fn slot(&self, structure: Struct, field: Field) -> Option<&Slot> {
+        self.members(structure).chain(&self.state_bits).find(|slot| slot.field == field)
+    }
+
+    /// Lays out members as C does: each at a multiple of its size, the whole to a word.
+    fn declare(&mut self, owner: Struct, word: usize, members: Vec<Member>) {
+        for (field, c_type, size) in members {
+            self.pad(owner, size.min(word));
+            self.push(owner, (field, c_type, size));
+        }
+        self.pad(owner, word);
+    }
+
+    fn pad(&mut self, owner: Struct, alignment: usize) {
+        let gap = self.end().next_multiple_of(alignment) - self.end();
+        if gap > 0 {
+            self.push(owner, (Field::Padding, "", gap));
+        }
+    }
+
+    fn push(&mut self, owner: Struct, (field, c_type, size): Member) {
+        let start = 8 * self.end();
+        self.members.push(Slot { field, owner, c_type, bits: start..start + 8 * size });
+    }
+
+    fn end(&self) -> usize {
+        self.members.last().map_or(0, |slot| slot.bits.end / 8)
+    }
+}
+
+/// A field, its C type and its size in bytes.
+type Member = (Field, &'static str, usize);
+
+fn object_head(target: &Target) -> Vec<Member> {
+    let (rules, word) = (target.rules, target.word());
+    let has_flags = rules.immortality == Immortality::Flagged;
+    let mut head = Vec::new();
+    if target.is_debug() && rules.debug_links_all_objects {
+        head.extend([(Field::Next, "PyObject *", word), (Field::Prev, "PyObject *", word)]);
+    }
+    if rules.free_threaded {
+        head.extend([
+            (Field::Tid, "uintptr_t", word),
+            (if has_flags { Field::Flags } else { Field::Reserved }, "uint16_t", 2),
+            (Field::Mutex, "PyMutex", 1),
+            (Field::GcBits, "uint8_t", 1),
+            (Field::RefLocal, "uint32_t", 4),
+            (Field::RefShared, "Py_ssize_t", word),
+        ]);
+    } else if has_flags && word == 8 {
+        let mut thirds = [
+            (Field::Refcnt, "uint32_t", 4),
+            (Field::Overflow, "uint16_t", 2),
+            (Field::Flags, "uint16_t", 2),
+        ];
+        // The count stays in the low half of the word.
+        if target.machine().big_endian {
+            thirds.reverse();
+        }
+        head.extend(thirds);
+    } else {
+        head.push((Field::Refcnt, "Py_ssize_t", word));
+    }
+    head.push((Field::Type, "PyTypeObject *", word));
+    head
+}
+
+/// The bit-fields of a `state` that begins at byte `offset`.
+fn state_bits(target: &Target, offset: usize) -> Vec<Slot> {
+    let rules = target.rules;
+    let declared = [
+        (Field::Interned, "unsigned char", 8, rules.interned_is_a_byte),
+        (Field::Interned, "unsigned int", 2, !rules.interned_is_a_byte),
+        (Field::Kind, "unsigned int", 3, true),
+        (Field::Compact, "unsigned int", 1, true),
+        (Field::Ascii, "unsigned int", 1, true),
+        (Field::Ready, "unsigned int", 1, rules.has_wstr),
+        (Field::Static, "unsigned int", 1, rules.has_static_bit),
+    ];
+    let mut slots: Vec<Slot> = Vec::new();
+    let mut next = 8 * offset;
+    for (field, c_type, width, _) in declared.into_iter().filter(|(.., exists)| *exists) {
+        let changes_type = slots.last().is_some_and(|last| last.c_type != c_type);
+        if changes_type && target.machine().msvc_bit_fields {
+            next = next.next_multiple_of(32);
+        }
+        slots.push(Slot { field, owner: Struct::Ascii, c_type, bits: next..next + width });
+        next += width;
+    }
+    slots
+}

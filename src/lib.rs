@@ -1,0 +1,51 @@
+//! What a Python string really is in memory.
+//!
+//! This crate builds a CPython `str` in simulated memory, with the logic of `PyUnicode_New`, for
+//! any release from 3.3 on and any of eleven platforms. Every bit of the result is either known
+//! or marked as one that can't be.
+//!
+//! ```
+//! use pystr_inspect::{Recipe, Target, Text};
+//!
+//! let target = Target::new("3.11".parse()?, "linux-x86_64".parse()?)?;
+//! let inspection = Recipe::new(Text::new("héllo")?).inspect(target)?;
+//!
+//! assert_eq!(inspection.getsizeof(), Some(78));
+//! assert_eq!(&inspection.blocks()[0].bytes()[72..], b"h\xe9llo\0");
+//! assert_eq!(inspection.to_json()["struct"], "PyCompactUnicodeObject");
+//! print!("{}", inspection.to_table(80));
+//! # Ok::<(), pystr_inspect::Error>(())
+//! ```
+//!
+//! A [`Recipe`] says how the string is made, a [`Target`] says by which interpreter, and the
+//! [`Inspection`] holds the result. [`decode()`] gets one from a memory dump instead.
+
+mod cli;
+mod cpython;
+mod decode;
+mod error;
+mod input;
+mod inspection;
+mod layout;
+mod live;
+mod map;
+mod object;
+mod page;
+mod recipe;
+mod render;
+mod summary;
+mod target;
+mod text;
+mod words;
+
+/// The command's entry point, which is no part of the library's interface.
+#[doc(hidden)]
+pub use cli::main as __main;
+pub use cpython::{Origin, Step};
+pub use decode::decode;
+pub use error::{Error, Exception};
+pub use inspection::Inspection;
+pub use object::Block;
+pub use recipe::Recipe;
+pub use target::{Platform, Target, Version};
+pub use text::{MAX_LENGTH, Text};

@@ -1,0 +1,162 @@
+//! The interpreter as a child process: it answers in time, or it is stopped.
+
+use std::ffi::OsStr;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{self, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+
+use crate::text::{MAX_LENGTH, excerpt, printable};
+
+const PROBE: &str = include_str!("probe.py");
+const PATIENCE: Duration = Duration::from_secs(20);
+/// How long a child that is ending anyway is given to finish.
+const GRACE: Duration = Duration::from_secs(1);
+/// The longest block as hex, with room to spare.
+const LONGEST_ANSWER: u64 = 17 * MAX_LENGTH as u64;
+
+/// Each pipe has a thread, so that no read or write can outlast the deadline.
+pub struct Child {
+    process: process::Child,
+    requests: Option<Sender<String>>,
+    answers: Receiver<Vec<u8>>,
+    last_complaint: Receiver<String>,
+}
+
+impl Child {
+    pub fn start(program: &OsStr, hash_seed: u32) -> io::Result<Child> {
+        // Python 2 can parse this line, though not the probe. The empty entry that it drops from
+        // the path is the current folder; -I would do that too, but would ignore the hash seed.
+        let bootstrap = format!(
+            "import sys; sys.path[:] = filter(None, sys.path); sys.version_info < (3, 3) and \
+             sys.exit('it is Python ' + sys.version.split()[0] + ', and this layout began with 3.3'); \
+             exec(sys.stdin.buffer.read({}))",
+            PROBE.len()
+        );
+        let mut command = Command::new(program);
+        command.args(["-S", "-B", "-c", &bootstrap]);
+        command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONSAFEPATH", "1");
+        command.env_remove("PYTHONPATH").env_remove("PYTHONINSPECT");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = family::spawn(&mut command)?;
+        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
+        let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
+            unreachable!("all three are piped")
+        };
+
+        let (requests, to_write) = mpsc::channel::<String>();
+        thread::spawn(move || {
+            let mut all = std::iter::once(PROBE.to_string()).chain(to_write);
+            all.try_for_each(|request| stdin.write_all(request.as_bytes()))
+        });
+        let (answer, answers) = mpsc::sync_channel(0);
+        thread::spawn(move || lines(stdout, LONGEST_ANSWER).try_for_each(|line| answer.send(line)));
+        let (complain, last_complaint) = mpsc::channel();
+        thread::spawn(move || {
+            let last = lines(stderr, 1000).filter(|line| !line.trim_ascii().is_empty()).last();
+            complain.send(printable(String::from_utf8_lossy(&last.unwrap_or_default()).trim()))
+        });
+        Ok(Child { process, requests: Some(requests), answers, last_complaint })
+    }
+
+    pub fn send(&mut self, request: serde_json::Value) {
+        // If the child has gone, the wait for its answer will say why.
+        self.requests.as_ref().map(|requests| requests.send(format!("{request}\n")));
+    }
+
+    /// The next answer, or why there is none.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, String> {
+        match self.answers.recv_timeout(PATIENCE) {
+            Ok(line) => serde_json::from_slice(&line).map_err(|_| {
+                let start = line.trim_ascii().iter().map(|byte| u32::from(*byte));
+                format!("it answered {}, which no CPython would", excerpt(start, 40))
+            }),
+            Err(RecvTimeoutError::Timeout) => {
+                Err(format!("it gave no answer in {} seconds", PATIENCE.as_secs()))
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                let complaint = self.last_complaint.recv_timeout(GRACE).unwrap_or_default();
+                Err(match self.wait() {
+                    Some(status) if status.code().is_none() => format!("it crashed ({status})"),
+                    _ if !complaint.is_empty() => complaint,
+                    Some(status) => format!("it ended without an answer ({status})"),
+                    None => "it closed its output without an answer".into(),
+                })
+            }
+        }
+    }
+
+    fn wait(&mut self) -> Option<process::ExitStatus> {
+        let deadline = Instant::now() + GRACE;
+        loop {
+            match self.process.try_wait() {
+                Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
+                ended => return ended.ok().flatten(),
+            }
+        }
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        // The probe ends by itself once its input closes.
+        self.requests = None;
+        self.wait();
+        family::kill(&mut self.process);
+        self.process.wait().ok();
+    }
+}
+
+fn lines(pipe: impl Read, longest: u64) -> impl Iterator<Item = Vec<u8>> {
+    let mut reader = BufReader::new(pipe);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let size = reader.by_ref().take(longest).read_until(b'\n', &mut line).ok()?;
+        (size > 0).then_some(line)
+    })
+}
+
+/// An interpreter is often behind a wrapper script, so it is stopped with its process group.
+#[cfg(unix)]
+mod family {
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    pub fn spawn(command: &mut Command) -> io::Result<Child> {
+        // A group of its own doesn't hear Ctrl-C, so that has to be passed on.
+        let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+        let child = command.process_group(0).spawn()?;
+        let group = Pid::from_child(&child);
+        std::thread::spawn(move || {
+            let signal = signals.forever().next()?;
+            kill_process_group(group, Signal::KILL).ok();
+            signal_hook::low_level::emulate_default_handler(signal).ok()
+        });
+        Ok(child)
+    }
+
+    pub fn kill(child: &mut Child) {
+        kill_process_group(Pid::from_child(child), Signal::KILL).ok();
+    }
+}
+
+#[cfg(not(unix))]
+mod family {
+    use std::io;
+    use std::process::{Child, Command};
+
+    pub fn spawn(command: &mut Command) -> io::Result<Child> {
+        command.spawn()
+    }
+
+    pub fn kill(child: &mut Child) {
+        child.kill().ok();
+    }
+}

@@ -1,0 +1,5 @@
+//! The `pystr-inspect` command.
+
+fn main() -> std::process::ExitCode {
+    pystr_inspect::__main()
+}

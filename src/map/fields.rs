@@ -1,0 +1,146 @@
+//! The value of each header field, and what it means in plain words.
+
+use crate::layout::{Field, Slot};
+use crate::object::{StrObject, Unknown};
+use crate::words::commas;
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub slot: Slot,
+    pub value: Result<i128, Unknown>,
+    /// The value as a person would write it. Empty where there is no one value.
+    pub shown: String,
+    pub meaning: String,
+}
+
+impl Reading {
+    /// The struct's fields and padding, in order.
+    pub fn members(s: &StrObject) -> impl Iterator<Item = Reading> {
+        s.layout.members(s.structure).map(|slot| Reading::of(s, slot))
+    }
+
+    pub fn state_bits(s: &StrObject) -> impl Iterator<Item = Reading> {
+        s.layout.state_bits.iter().map(|slot| Reading::of(s, slot))
+    }
+
+    /// Everything that has a value of its own: no padding, and `state` opened into its bits.
+    pub fn values(s: &StrObject) -> Vec<Reading> {
+        let opened = Reading::members(s).flat_map(|reading| match reading.slot.field {
+            Field::Padding => Vec::new(),
+            Field::State => Reading::state_bits(s).collect(),
+            _ => vec![reading],
+        });
+        opened.collect()
+    }
+
+    /// The value, or what stands in for it.
+    pub fn brief(&self) -> &str {
+        match self.value {
+            Ok(_) => &self.shown,
+            Err(Unknown::Address) => "an address",
+            Err(Unknown::History) => "varies",
+            Err(Unknown::Uninitialised) => "unwritten",
+        }
+    }
+
+    /// The value and its meaning as one phrase: `5 code points`, `-1, not computed yet`.
+    pub fn phrase(&self) -> String {
+        use Field::*;
+        let joint = match self.slot.field {
+            _ if self.shown.is_empty() => "",
+            Refcnt | RefLocal | RefShared | Length | Utf8Length | WstrLength => " ",
+            _ if self.meaning.starts_with('→') => " ",
+            _ => ", ",
+        };
+        format!("{}{joint}{}", self.shown, self.meaning)
+    }
+
+    fn of(s: &StrObject, slot: &Slot) -> Reading {
+        let (field, value) = (slot.field, s.read(slot));
+        let is_count = matches!(field, Field::Refcnt | Field::RefLocal);
+        let shown = match value {
+            _ if matches!(field, Field::State | Field::Padding) => String::new(),
+            Ok(0) if field.is_address() && field != Field::Tid => "NULL".into(),
+            Ok(address @ 1..) if field.is_address() => format!("{address:#x}"),
+            Ok(count) if is_count && s.is_immortal() => format!("{count:#x}"),
+            Ok(number) if field == Field::Hash => number.to_string(),
+            Ok(number) => commas(number),
+            Err(_) => String::new(),
+        };
+        Reading { slot: slot.clone(), value, shown, meaning: meaning(s, slot, value) }
+    }
+}
+
+fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
+    use Field::*;
+    let words = match (slot.field, value) {
+        (Padding, _) => {
+            let next = s.layout.members(s.structure).find(|next| next.bits.start == slot.bits.end);
+            return format!("aligns {}", next.map_or("what follows", |next| next.field.name()));
+        }
+        (State, _) => "the bit-fields below",
+        (_, Err(Unknown::Uninitialised)) => "not written yet",
+
+        (Next | Prev, _) => "list of all objects",
+        (Tid, Ok(0)) => "no thread owns it",
+        (Tid, _) => "owning thread",
+        (Reserved, _) => "unused",
+        (Flags, Ok(0)) => "none set",
+        (Flags, Ok(1)) => "immortal",
+        (Flags, Ok(4)) => "static",
+        (Flags, Ok(5)) => "immortal and static",
+        (Flags, _) => "other flags",
+        (Mutex, Ok(0)) => "unlocked",
+        (Mutex, _) => "locked",
+        (GcBits, Ok(0)) => "not tracked by the collector",
+        (GcBits, Ok(0x40)) => "counting is deferred",
+        (GcBits, _) => "tracked by the collector",
+        (Refcnt | RefLocal, _) if s.is_immortal() => "means immortal",
+        (Refcnt | RefLocal, Err(_)) => "varies: the object is shared",
+        (Refcnt, Ok(1)) => "reference to this object",
+        (Refcnt, _) => "references to this object",
+        (RefLocal, Ok(1)) => "reference from its owner",
+        (RefLocal, _) => "references from its owner",
+        (RefShared, Ok(0)) => "references from other threads",
+        (RefShared, _) => "is 4 × other threads' count",
+        (Overflow, _) => "spare room for the count",
+        (Type, _) if s.is_subclass => "the subclass",
+        (Type, _) => "&PyUnicode_Type",
+
+        (Length, _) if !s.is_ready() => "until it is ready",
+        (Length, Ok(1)) => "code point",
+        (Length, _) => "code points",
+        (Hash, Ok(-1)) => "not computed yet",
+        (Hash, Ok(_)) => "cached",
+        (Hash, Err(_)) => "-1 until any user hashes it",
+        (Interned, Ok(0)) => "not interned",
+        (Interned, Ok(1)) => "interned, can be freed",
+        (Interned, Ok(2)) => "interned and immortal",
+        (Interned, Ok(3)) => "interned, immortal, static",
+        (Interned, Err(_)) => "0 until any user interns it",
+        (Kind, Ok(0)) if !s.is_ready() => "no kind until ready",
+        (Kind, Ok(1)) => "one byte a character",
+        (Kind, Ok(2)) => "two bytes a character",
+        (Kind, Ok(4)) => "four bytes a character",
+        (Interned | Kind, _) => "not a valid value",
+        (Compact, Ok(0)) => "data has its own block",
+        (Compact, _) => "data follows the struct",
+        (Ascii, Ok(0)) if !s.is_ready() => "not known until ready",
+        (Ascii, Ok(0)) => "not all below U+0080",
+        (Ascii, _) => "all below U+0080",
+        (Ready, Ok(0)) => "the text is only in wstr",
+        (Ready, _) => "data is in place",
+        (Static, Ok(0)) => "on the heap",
+        (Static, _) => "part of the interpreter",
+
+        (Wstr, Ok(0)) => "no wchar_t copy",
+        (Utf8, Ok(0)) => "no UTF-8 copy yet",
+        (Data, Ok(0)) => "no data until ready",
+        (Wstr | Utf8, _) if s.shares_data(slot.field) => "→ the data",
+        (Wstr | Utf8 | Data, _) => return format!("→ {} block", slot.field.name()),
+        (Utf8Length, Ok(1)) => "byte in utf8",
+        (Utf8Length, _) => "bytes in utf8",
+        (WstrLength, _) => "wchar_t in wstr",
+    };
+    words.into()
+}

@@ -1,0 +1,250 @@
+//! The map as rows, from which every drawn format is made.
+
+use std::iter::once;
+use std::ops::Range;
+
+use super::Reading;
+use crate::layout::{Field, Struct};
+use crate::object::{
+    Block, BlockName, Buffer, Character, Span, StrObject, Unknown, bits_of, overlap,
+};
+use crate::text::{self, MAX_CODE_POINT};
+use crate::words::{commas, count, spaced_hex};
+
+/// A buffer of more characters than this is folded down to its ends and its widest character.
+const FOLD_ABOVE: usize = 16;
+const KEEP_FIRST: usize = 4;
+const KEEP_LAST: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Middle,
+    Nothing,
+}
+
+/// What a byte is for. Each role has one colour in every format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Object,
+    Field,
+    State,
+    Data,
+    Terminator,
+    Cache,
+    Padding,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cells {
+    /// Two hex digits each, with `?` for a digit never initialised and `*` for one that varies.
+    Bytes(Vec<String>),
+    /// One byte of the row above, top bit first, with `.` for the bits of other fields.
+    Bits(String),
+    Folded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// The struct or buffer that begins with this row.
+    pub heading: Option<String>,
+    pub block: BlockName,
+    pub offset: usize,
+    repeats_offset: bool,
+    pub cells: Cells,
+    pub role: Role,
+    pub label: String,
+    pub c_type: &'static str,
+    /// The value alone, and with its meaning.
+    pub value: String,
+    pub phrase: String,
+    /// More about it, for where there is room.
+    pub detail: String,
+    /// For a character, its index in the text.
+    pub index: Option<usize>,
+    /// For a pointer, the block and offset that it leads to.
+    pub leads_to: Option<(BlockName, usize)>,
+    pub is_marked: bool,
+}
+
+impl Row {
+    /// The offset as a table shows it: not at all where the row above has said it.
+    pub fn shown_offset(&self) -> String {
+        if self.repeats_offset { String::new() } else { self.offset.to_string() }
+    }
+}
+
+/// Every row of `s`, made one at a time. Those that overlap `marks` are marked.
+pub fn rows<'a>(s: &'a StrObject, marks: &'a [Span], fold: Fold) -> impl Iterator<Item = Row> + 'a {
+    let mapper = Mapper { s, marks };
+    let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
+    mapper.header().into_iter().chain(buffers.flat_map(move |buffer| mapper.buffer(buffer, fold)))
+}
+
+#[derive(Clone, Copy)]
+struct Mapper<'a> {
+    s: &'a StrObject,
+    marks: &'a [Span],
+}
+
+impl<'a> Mapper<'a> {
+    fn header(self) -> Vec<Row> {
+        let (s, mut rows, mut owner) = (self.s, Vec::<Row>::new(), None);
+        for reading in Reading::members(s) {
+            let slot = &reading.slot;
+            let is_first = owner.replace(slot.owner) != Some(slot.owner);
+            let (role, label) = match slot.field {
+                Field::Padding => (Role::Padding, "(padding)"),
+                Field::State => (Role::State, "state"),
+                Field::Wstr | Field::WstrLength | Field::Utf8 | Field::Utf8Length => {
+                    (Role::Cache, slot.field.name())
+                }
+                field if slot.owner == Struct::Object => (Role::Object, field.name()),
+                field => (Role::Field, field.name()),
+            };
+            let start = |block| if block == BlockName::Object { s.header_size() } else { 0 };
+            let bytes = slot.offset()..slot.offset() + slot.size();
+            rows.push(Row {
+                heading: is_first.then(|| slot.owner.name().into()),
+                c_type: slot.c_type,
+                value: reading.shown.clone(),
+                phrase: reading.phrase(),
+                leads_to: s.destination(slot.field).map(|block| (block, start(block))),
+                ..self.bytes(s.head(), bytes, role, label.into())
+            });
+            if slot.field == Field::State {
+                for row in Reading::state_bits(s).map(|reading| self.bit_field(&reading)) {
+                    let repeats_offset =
+                        rows.last().is_some_and(|above| above.offset == row.offset);
+                    rows.push(Row { repeats_offset, ..row });
+                }
+            }
+        }
+        rows
+    }
+
+    fn bit_field(self, reading: &Reading) -> Row {
+        let (head, slot) = (self.s.head(), &reading.slot);
+        let mut pattern = ['.'; 8];
+        for bit in slot.bits.clone() {
+            pattern[head.mask(bit).leading_zeros() as usize] = match head.read(&(bit..bit + 1)) {
+                Ok(0) => '0',
+                Ok(_) => '1',
+                Err(why) => symbol(why),
+            };
+        }
+        let label = format!("{}:{}", slot.field.name(), slot.bits.len());
+        Row {
+            cells: Cells::Bits(pattern.iter().collect()),
+            c_type: slot.c_type,
+            value: reading.shown.clone(),
+            phrase: reading.phrase(),
+            ..self.blank(head, slot.bits.clone(), Role::State, label)
+        }
+    }
+
+    fn buffer(self, buffer: Buffer<'a>, fold: Fold) -> impl Iterator<Item = Row> + 'a {
+        let name = buffer.block.name;
+        let is_text = name == self.s.data_block() || !self.s.is_ready();
+        let role = if is_text { Role::Data } else { Role::Cache };
+        let (c_type, elements) = (buffer.c_type(), commas(buffer.len() + 1));
+        let mut heading = Some(match name {
+            BlockName::Object => format!("{c_type} data[{elements}]"),
+            _ => format!("{0} block: {c_type} {0}[{elements}]", name.as_str()),
+        });
+
+        let total = buffer.characters().count();
+        let shows_all = fold == Fold::Nothing || total <= FOLD_ABOVE;
+        let widest = self.s.widest().map(|widest| widest.index);
+        let is_kept = move |index: usize| {
+            shows_all || index < KEEP_FIRST || index + KEEP_LAST >= total || Some(index) == widest
+        };
+        let kept = buffer.characters().enumerate().filter(move |(index, _)| is_kept(*index));
+
+        let mut next = (0, buffer.start);
+        let characters = kept.flat_map(move |(index, character)| {
+            let (from, offset) = std::mem::replace(&mut next, (index + 1, character.bytes.end));
+            let folded = (from < index).then(|| Row {
+                phrase: format!(
+                    "{} more, {}",
+                    commas(index - from),
+                    count(character.bytes.start - offset, "byte")
+                ),
+                ..self.blank(buffer.block, bits_of(offset..character.bytes.start), role, "…".into())
+            });
+            folded.into_iter().chain([self.character(buffer, index, character, role)])
+        });
+        let terminator = Row {
+            c_type,
+            phrase: "not counted in the length".into(),
+            ..self.bytes(buffer.block, buffer.terminator(), Role::Terminator, "terminator".into())
+        };
+        characters.chain(once(terminator)).map(move |row| Row { heading: heading.take(), ..row })
+    }
+
+    fn character(self, buffer: Buffer, index: usize, character: Character, role: Role) -> Row {
+        let element = (character.bytes.start - buffer.start) / buffer.unit;
+        let (value, meaning, detail) = match character.point.filter(|_| !self.s.is_unfilled) {
+            None => (String::new(), "not written yet".into(), None),
+            Some(point @ ..=MAX_CODE_POINT) => {
+                let mut meaning = text::code(point);
+                if let Some(c) =
+                    char::from_u32(point).filter(|c| !c.is_ascii() && role == Role::Data)
+                {
+                    meaning += &format!(", UTF-8 {}", spaced_hex(c.to_string().as_bytes()));
+                }
+                (text::glyph(point), meaning, text::name(point))
+            }
+            Some(point) => (format!("{point:#x}"), "is no code point".into(), None),
+        };
+        Row {
+            c_type: buffer.c_type(),
+            phrase: format!("{value} {meaning}").trim_start().into(),
+            value,
+            detail: detail.unwrap_or_default(),
+            index: Some(index),
+            ..self.bytes(buffer.block, character.bytes, role, format!("[{element}]"))
+        }
+    }
+
+    fn bytes(self, block: &Block, bytes: Range<usize>, role: Role, label: String) -> Row {
+        let cells = Cells::Bytes(bytes.clone().map(|offset| hex_digits(block, offset)).collect());
+        Row { cells, ..self.blank(block, bits_of(bytes), role, label) }
+    }
+
+    fn blank(self, block: &Block, bits: Range<usize>, role: Role, label: String) -> Row {
+        let is_marked = |mark: &Span| mark.block == block.name && overlap(&mark.bits, &bits);
+        Row {
+            heading: None,
+            block: block.name,
+            offset: bits.start / 8,
+            repeats_offset: false,
+            cells: Cells::Folded,
+            role,
+            label,
+            c_type: "",
+            value: String::new(),
+            phrase: String::new(),
+            detail: String::new(),
+            index: None,
+            leads_to: None,
+            is_marked: self.marks.iter().any(is_marked),
+        }
+    }
+}
+
+/// A byte in hex. A digit is shown only if all four of its bits are known.
+fn hex_digits(block: &Block, offset: usize) -> String {
+    let digit = |shift: u8| {
+        let mut bits =
+            bits_of(offset..offset + 1).filter(|bit| block.mask(*bit) >> shift & 0xf != 0);
+        match bits.find_map(|bit| block.why_unknown(&(bit..bit + 1))) {
+            Some(why) => symbol(why),
+            None => b"0123456789abcdef"[usize::from(block.bytes()[offset] >> shift & 0xf)].into(),
+        }
+    };
+    [digit(4), digit(0)].iter().collect()
+}
+
+fn symbol(why: Unknown) -> char {
+    if why == Unknown::Uninitialised { '?' } else { '*' }
+}

@@ -1,0 +1,183 @@
+//! Simulated memory, in which every bit either has a value or a reason why it has none.
+
+use std::ops::Range;
+
+/// Why a bit has no value that holds in every process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    /// CPython never wrote it, so it holds what the block's last owner left.
+    Uninitialised,
+    /// It is part of an address or a thread's id.
+    Address,
+    /// It depends on what else the process has done with a shared object.
+    History,
+}
+
+/// The separate pieces of memory that a string can own, in the order they are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum BlockName {
+    Object,
+    Data,
+    Utf8,
+    Wstr,
+}
+
+impl BlockName {
+    pub fn as_str(self) -> &'static str {
+        ["object", "data", "utf8", "wstr"][self as usize]
+    }
+}
+
+/// One piece of a string's memory, as one call to the allocator returns it.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub(crate) name: BlockName,
+    bytes: Vec<u8>,
+    big_endian: bool,
+    /// Ranges of bits that don't overlap. They are 0 in `bytes`.
+    unknown: Vec<(Range<usize>, Unknown)>,
+}
+
+impl Block {
+    /// `object`, `data`, `utf8` or `wstr`.
+    pub fn name(&self) -> &'static str {
+        self.name.as_str()
+    }
+
+    /// The contents. A bit that isn't [`known`](Block::known) is 0.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// A mask for each byte: 1 for a bit that is the same in every process.
+    pub fn known(&self) -> impl Iterator<Item = u8> + Clone {
+        (0..self.size()).map(|offset| self.known_at(offset))
+    }
+
+    pub(crate) fn uninitialised(name: BlockName, size: usize, big_endian: bool) -> Block {
+        let unknown = vec![(0..8 * size, Unknown::Uninitialised)];
+        Block { name, bytes: vec![0; size], big_endian, unknown }
+    }
+
+    /// Bytes from a real process, which are all known.
+    pub(crate) fn real(name: BlockName, bytes: Vec<u8>, big_endian: bool) -> Block {
+        Block { name, bytes, big_endian, unknown: Vec::new() }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub(crate) fn known_at(&self, offset: usize) -> u8 {
+        let bits = bits_of(offset..offset + 1);
+        if self.why_unknown(&bits).is_none() {
+            return 0xff;
+        }
+        let known = bits.filter(|bit| self.why_unknown(&(*bit..bit + 1)).is_none());
+        known.map(|bit| self.mask(bit)).sum()
+    }
+
+    /// The reason that some of these bits are unknown, if any are.
+    pub(crate) fn why_unknown(&self, bits: &Range<usize>) -> Option<Unknown> {
+        self.unknown.iter().find(|(range, _)| overlap(range, bits)).map(|(_, why)| *why)
+    }
+
+    pub(crate) fn has_unknown(&self, why: Unknown) -> bool {
+        self.unknown.iter().any(|(_, reason)| *reason == why)
+    }
+
+    /// The unsigned number in an integer or a bit-field.
+    pub(crate) fn read(&self, bits: &Range<usize>) -> Result<u64, Unknown> {
+        if let Some(why) = self.why_unknown(bits) {
+            return Err(why);
+        }
+        let ones = bits.clone().filter(|bit| self.bytes[bit / 8] & self.mask(*bit) != 0);
+        Ok(ones.map(|bit| 1 << self.place(bits, bit)).sum())
+    }
+
+    /// Stores the low bits of `value` in an integer or a bit-field.
+    pub(crate) fn write(&mut self, bits: &Range<usize>, value: u64) {
+        for bit in bits.clone() {
+            let (mask, is_one) = (self.mask(bit), value >> self.place(bits, bit) & 1 == 1);
+            let byte = &mut self.bytes[bit / 8];
+            *byte = if is_one { *byte | mask } else { *byte & !mask };
+        }
+        self.mark_known(bits);
+    }
+
+    /// Records that these bits were written with something that no model can know.
+    pub(crate) fn forget(&mut self, bits: &Range<usize>, why: Unknown) {
+        self.write(bits, 0);
+        self.unknown.push((bits.clone(), why));
+    }
+
+    /// The character of `unit` bytes at `offset`.
+    pub(crate) fn read_unit(&self, offset: usize, unit: usize) -> Option<u32> {
+        let value = integer(&self.bytes[offset..offset + unit], self.big_endian) as u32;
+        self.why_unknown(&bits_of(offset..offset + unit)).is_none().then_some(value)
+    }
+
+    /// Stores characters of `unit` bytes each from `offset` on, and returns the bits written.
+    pub(crate) fn write_units(
+        &mut self,
+        offset: usize,
+        unit: usize,
+        values: impl IntoIterator<Item = u32>,
+    ) -> Range<usize> {
+        let mut end = offset;
+        for (bytes, value) in self.bytes[offset..].chunks_exact_mut(unit).zip(values) {
+            bytes.copy_from_slice(&value.to_le_bytes()[..unit]);
+            if self.big_endian {
+                bytes.reverse();
+            }
+            end += unit;
+        }
+        let bits = bits_of(offset..end);
+        self.mark_known(&bits);
+        bits
+    }
+
+    /// `realloc`: the contents stay, and what is gained is uninitialised.
+    pub(crate) fn resize(&mut self, size: usize) {
+        if size > self.size() {
+            self.unknown.push((bits_of(self.size()..size), Unknown::Uninitialised));
+        } else {
+            self.mark_known(&bits_of(size..self.size()));
+        }
+        self.bytes.resize(size, 0);
+    }
+
+    /// The mask of a bit in its byte. Big-endian compilers fill a byte from the top.
+    pub(crate) fn mask(&self, bit: usize) -> u8 {
+        if self.big_endian { 0x80 >> (bit % 8) } else { 1 << (bit % 8) }
+    }
+
+    /// The power of two that `bit` stands for in the number that `bits` hold.
+    fn place(&self, bits: &Range<usize>, bit: usize) -> usize {
+        if self.big_endian { bits.end - 1 - bit } else { bit - bits.start }
+    }
+
+    fn mark_known(&mut self, bits: &Range<usize>) {
+        let outside = |(range, why): &(Range<usize>, Unknown)| {
+            let before = range.start..range.end.min(bits.start);
+            let after = range.start.max(bits.end)..range.end;
+            [(before, *why), (after, *why)]
+        };
+        let rest = self.unknown.iter().flat_map(outside);
+        self.unknown = rest.filter(|(range, _)| !range.is_empty()).collect();
+    }
+}
+
+/// The unsigned number in up to eight bytes.
+pub fn integer(bytes: &[u8], big_endian: bool) -> u64 {
+    let push = |value: u64, byte: &u8| value << 8 | u64::from(*byte);
+    if big_endian { bytes.iter().fold(0, push) } else { bytes.iter().rfold(0, push) }
+}
+
+pub fn bits_of(bytes: Range<usize>) -> Range<usize> {
+    8 * bytes.start..8 * bytes.end
+}
+
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start.max(b.start) < a.end.min(b.end)
+}

@@ -1,0 +1,90 @@
+//! A terminated array of characters, read back from its block.
+
+use std::ops::Range;
+
+use super::{Block, BlockName, bits_of};
+
+/// The characters after a compact header, or all of a `data`, `utf8` or `wstr` block.
+#[derive(Clone, Copy)]
+pub struct Buffer<'a> {
+    pub block: &'a Block,
+    pub start: usize,
+    /// The size of one element.
+    pub unit: usize,
+}
+
+/// One code point, which takes several elements in UTF-8 or as a UTF-16 pair.
+#[derive(Clone, Debug)]
+pub struct Character {
+    pub bytes: Range<usize>,
+    /// `None` while it is uninitialised.
+    pub point: Option<u32>,
+}
+
+impl<'a> Buffer<'a> {
+    /// The bytes before the terminator.
+    pub fn content(self) -> Range<usize> {
+        self.start..self.block.size() - self.unit
+    }
+
+    pub fn terminator(self) -> Range<usize> {
+        self.content().end..self.block.size()
+    }
+
+    /// The number of elements before the terminator.
+    pub fn len(self) -> usize {
+        self.content().len() / self.unit
+    }
+
+    pub fn bytes(self) -> &'a [u8] {
+        &self.block.bytes()[self.content()]
+    }
+
+    pub fn is_filled(self) -> bool {
+        self.block.why_unknown(&bits_of(self.content())).is_none()
+    }
+
+    pub fn c_type(self) -> &'static str {
+        match (self.block.name, self.unit) {
+            (BlockName::Utf8, _) => "char",
+            (BlockName::Wstr, _) => "wchar_t",
+            (_, 1) => "Py_UCS1",
+            (_, 2) => "Py_UCS2",
+            _ => "Py_UCS4",
+        }
+    }
+
+    pub fn characters(self) -> impl Iterator<Item = Character> + Clone + use<'a> {
+        let at = move |offset| (offset < self.content().end).then(|| self.character(offset));
+        std::iter::successors(at(self.start), move |last| at(last.bytes.end))
+    }
+
+    pub fn points(self) -> impl Iterator<Item = u32> + Clone + use<'a> {
+        self.characters().filter_map(|character| character.point)
+    }
+
+    fn character(self, offset: usize) -> Character {
+        let first = self.block.read_unit(offset, self.unit);
+        let longer = match (self.block.name, self.unit, first) {
+            (BlockName::Utf8, _, Some(0x80..)) => self.utf8_sequence(offset),
+            (BlockName::Wstr, 2, Some(high @ 0xd800..0xdc00)) => self.utf16_pair(offset, high),
+            _ => None,
+        };
+        match longer {
+            Some((c, size)) => Character { bytes: offset..offset + size, point: Some(c.into()) },
+            None => Character { bytes: offset..offset + self.unit, point: first },
+        }
+    }
+
+    fn utf8_sequence(self, offset: usize) -> Option<(char, usize)> {
+        let bytes = &self.block.bytes()[offset..self.content().end.min(offset + 4)];
+        let c = bytes.utf8_chunks().next()?.valid().chars().next()?;
+        Some((c, c.len_utf8()))
+    }
+
+    fn utf16_pair(self, offset: usize, high: u32) -> Option<(char, usize)> {
+        let next = Some(offset + 2).filter(|next| *next < self.content().end)?;
+        let units = [high as u16, self.block.read_unit(next, 2)? as u16];
+        Some((char::decode_utf16(units).next()?.ok()?, 4))
+    }
+}

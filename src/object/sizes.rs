@@ -1,0 +1,85 @@
+//! How big a string is: by `__sizeof__`, by `sys.getsizeof`, and to the allocator.
+
+use super::{Allocation, BlockName, StrObject};
+use crate::layout::{Field, Layout, Struct};
+use crate::target::{GcHead, Target};
+use crate::text::Class;
+
+/// The struct that `PyUnicode_New` gives a string of this class.
+pub fn compact_struct(class: Class) -> Struct {
+    if class == Class::Ascii { Struct::Ascii } else { Struct::Compact }
+}
+
+/// What `PyUnicode_New` asks for: the struct, the characters and a terminator.
+pub fn compact_size(layout: &Layout, class: Class, length: u64) -> u64 {
+    layout.size_of(compact_struct(class)) as u64 + (length + 1) * class.kind() as u64
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sizes {
+    pub header: u64,
+    pub data: u64,
+    pub terminator: u64,
+    /// The blocks that `utf8` and `wstr` own, with their terminators.
+    pub utf8: u64,
+    pub wstr: u64,
+    /// What precedes an instance of a subclass.
+    pub preheader: u64,
+    /// All blocks together, named after the allocator of the largest.
+    pub allocated: Allocation,
+}
+
+impl Sizes {
+    /// Works from the fields, as CPython does, so it needs no block but the header.
+    pub fn of(s: &StrObject) -> Sizes {
+        let (target, kind) = (&s.target, s.kind() as u64);
+        let owns = |name| s.owned_blocks().any(|(_, block)| block == name);
+        let owned = |name, size| if owns(name) { size } else { 0 };
+        let length = s.count(Field::Length);
+        let wstr_length = s.slot(Field::WstrLength).map_or(length, |_| s.count(Field::WstrLength));
+
+        let (header, data, terminator) = (s.header_size() as u64, length * kind, kind);
+        let utf8 = owned(BlockName::Utf8, s.count(Field::Utf8Length) + 1);
+        let wstr = owned(BlockName::Wstr, (wstr_length + 1) * target.machine().wchar as u64);
+        let (preheader, trailer) = if s.is_subclass { around_an_instance(target) } else { (0, 0) };
+
+        let mut requests = vec![wstr];
+        if s.structure == Struct::Unicode {
+            requests.extend([preheader + header + trailer, data + terminator]);
+        } else if !s.is_static {
+            requests.push(header + data + terminator);
+        }
+        if !(s.is_static && target.rules.singletons_have_utf8) {
+            requests.push(utf8);
+        }
+        requests.retain(|request| *request > 0);
+        let largest = Allocation::of(target, requests.iter().copied().max().unwrap_or(0));
+        let bytes = requests.iter().map(|request| Allocation::of(target, *request).bytes).sum();
+        let is_estimate = largest.is_estimate && bytes > 0;
+        let allocated = Allocation { bytes, is_estimate, ..largest };
+        Sizes { header, data, terminator, utf8, wstr, preheader, allocated }
+    }
+
+    /// `str.__sizeof__(s)`.
+    pub fn sizeof(&self) -> u64 {
+        self.header + self.data + self.terminator + self.utf8 + self.wstr
+    }
+
+    /// `sys.getsizeof(s)`.
+    pub fn getsizeof(&self) -> u64 {
+        self.sizeof() + self.preheader
+    }
+}
+
+/// The bytes before and after the `PyUnicodeObject` in an instance of `class S(str): pass`.
+fn around_an_instance(target: &Target) -> (u64, u64) {
+    let (rules, machine, word) = (target.rules, target.machine(), target.word());
+    let gc_head = match rules.gc_head {
+        GcHead::AlignedAsLongDouble => (3 * word).next_multiple_of(machine.long_double_align),
+        GcHead::AlignedAsDouble => (3 * word).next_multiple_of(machine.double_align),
+        GcHead::TwoWords => 2 * word,
+        GcHead::None => 0,
+    };
+    let before = gc_head + rules.subclass_words_before * word;
+    (before as u64, (rules.subclass_words_after * word) as u64)
+}

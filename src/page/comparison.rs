@@ -1,0 +1,252 @@
+//! Several strings or several targets in one table.
+
+use super::Column::{Name, Number, Prose};
+use super::{Page, Piece, Table, notes, subject};
+use crate::inspection::Inspection;
+use crate::layout::{Field, Struct};
+use crate::map::{Reading, Role, Snapshot};
+use crate::object::Sizes;
+use crate::target::Target;
+use crate::text::{describe, glyph, preview, utf8_size};
+use crate::words::{and, commas, count};
+
+/// A drawn format stops after this many rows or maps.
+pub const MAX_ROWS: usize = 200;
+
+/// Gathers results without keeping their characters.
+#[derive(Default)]
+pub struct Comparison {
+    /// For each string, its distinct results.
+    strings: Vec<Vec<Entry>>,
+    targets: Vec<Target>,
+    /// The first three, which is enough to tell whether there are exactly two.
+    snapshots: Vec<Option<Snapshot>>,
+    steps: Vec<String>,
+    remarks: Vec<String>,
+}
+
+struct Entry {
+    subject: String,
+    targets: Vec<Target>,
+    /// What CPython raises, if it does.
+    result: Result<Facts, String>,
+}
+
+#[derive(PartialEq)]
+struct Facts {
+    structure: Struct,
+    kind: usize,
+    widest: Option<u32>,
+    utf8: Option<usize>,
+    sizes: Sizes,
+    /// Keeps apart two headers that have the same size by chance.
+    is_free_threaded: bool,
+}
+
+impl Comparison {
+    /// Begins the results of another string.
+    pub fn next_string(&mut self) {
+        self.strings.push(Vec::new());
+    }
+
+    pub fn add(&mut self, inspection: &Inspection) {
+        let (target, object) = (inspection.target, inspection.result());
+        let subject = subject(inspection, |s| preview(s.points(), 16));
+        let result = match object {
+            Some(s) => Ok(Facts {
+                structure: s.structure,
+                kind: s.kind(),
+                widest: s.widest().map(|widest| widest.point),
+                utf8: s.text().and_then(|text| utf8_size(text.points())),
+                sizes: Sizes::of(s),
+                is_free_threaded: target.rules.free_threaded,
+            }),
+            None => Err(and(inspection.exception())),
+        };
+        let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));
+        for remark in raised.into_iter().chain(object.into_iter().flat_map(notes::clusters)) {
+            if !self.remarks.contains(&remark) {
+                self.remarks.push(remark);
+            }
+        }
+        if !self.targets.contains(&target) {
+            self.targets.push(target);
+        }
+        if self.snapshots.len() < 3 {
+            self.snapshots.push(object.map(Snapshot::of));
+        }
+        if inspection.effects.len() > self.steps.len() {
+            self.steps = inspection.effects.iter().map(|effect| effect.step.to_string()).collect();
+        }
+        let Some(entries) = self.strings.last_mut() else { return };
+        match entries.iter_mut().find(|entry| entry.result == result) {
+            Some(entry) => entry.targets.push(target),
+            None => entries.push(Entry { subject, targets: vec![target], result }),
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.strings.iter().map(Vec::len).sum()
+    }
+
+    pub fn page(&self) -> Page<'static> {
+        let entries: Vec<&Entry> = self.strings.iter().flatten().take(MAX_ROWS).collect();
+        let mut page = vec![Piece::Title(self.title(&entries)), Piece::Table(self.table(&entries))];
+        let facts = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
+        if let ([_], Some(Facts { utf8: Some(utf8), .. })) = (&self.strings[..], facts().next()) {
+            page.push(Piece::Text(format!(
+                "In UTF-8 the text would take {}.",
+                count(utf8, "byte")
+            )));
+        }
+        page.extend(self.remarks.iter().cloned().map(Piece::Text));
+        if facts().any(|facts| facts.sizes.allocated.is_estimate) {
+            page.push(Piece::Aside("~ marks an estimate: the C library's malloc decides.".into()));
+        }
+        if facts().any(|facts| facts.sizes.allocated.bytes == 0) {
+            page.push(Piece::Aside(
+                "0 allocated: a static singleton, part of the interpreter.".into(),
+            ));
+        }
+        page.extend(notes::derived(&self.targets));
+        if let [Some(left), Some(right)] = &self.snapshots[..] {
+            let names = match &self.targets[..] {
+                [a, b] => [a, b].map(|target| self.label(&[*target])),
+                _ => [0, 1].map(|side| entries[side].subject.clone()),
+            };
+            page.push(Piece::Heading("Field by field".into()));
+            page.push(Piece::Table(side_by_side(names, left, right)));
+        }
+        page.push(Piece::Hint("Add --maps for the bytes of each.".into()));
+        page
+    }
+
+    fn title(&self, entries: &[&Entry]) -> String {
+        let what = match entries {
+            [first, ..] if self.strings.len() == 1 => first.subject.clone(),
+            _ => count(self.strings.len(), "string"),
+        };
+        let on = match &self.targets[..] {
+            [] => "no target".into(),
+            [only] => only.to_string(),
+            [first, ..] => {
+                let build = if first.is_debug() { ", debug builds" } else { "" };
+                if Target::share_a_platform(&self.targets) {
+                    format!("CPython {}, {}{build}", self.label(&self.targets), first.platform())
+                } else {
+                    format!("{} of CPython{build}", count(self.targets.len(), "build"))
+                }
+            }
+        };
+        let after = if self.steps.is_empty() {
+            String::new()
+        } else {
+            format!(", after {}", and(&self.steps))
+        };
+        format!("{what} on {on}{after}")
+    }
+
+    fn table(&self, entries: &[&Entry]) -> Table {
+        let columns = [
+            Name("String"),
+            Name("Struct"),
+            Prose("Target"),
+            Number("Kind"),
+            Name("Widest"),
+            Number("UTF-8"),
+            Number("getsizeof"),
+            Number("Allocated"),
+        ];
+        let rows = entries.iter().map(|entry| {
+            let target = self.label(&entry.targets);
+            let Ok(Facts { structure, kind, widest, utf8, sizes, .. }) = &entry.result else {
+                let mut row = vec![entry.subject.clone(), "raises".into(), target];
+                row.resize(columns.len(), String::new());
+                return row;
+            };
+            let about = if sizes.allocated.is_estimate { "~" } else { "" };
+            vec![
+                entry.subject.clone(),
+                short_name(*structure).into(),
+                target,
+                kind.to_string(),
+                widest.map_or("none".into(), widest_cell),
+                utf8.map_or("none".into(), commas),
+                commas(sizes.getsizeof()),
+                format!("{about}{}", commas(sizes.allocated.bytes)),
+            ]
+        });
+        let bars = entries
+            .iter()
+            .map(|entry| entry.result.as_ref().map_or(Vec::new(), |facts| bar(&facts.sizes)));
+        let key = [
+            (Role::Object, "header"),
+            (Role::Data, "data"),
+            (Role::Cache, "caches"),
+            (Role::Padding, "rounding"),
+        ];
+        let mut table = Table::new(columns, rows).with_bars(bars.collect()).with_key(&key);
+        if self.strings.len() == 1 {
+            table = table.without_column("String").without_column("UTF-8");
+            table.columns.swap(0, 1);
+            table.rows.iter_mut().for_each(|row| row.swap(0, 1));
+        }
+        if self.targets.len() == 1 { table.without_column("Target") } else { table }
+    }
+
+    fn label(&self, targets: &[Target]) -> String {
+        Target::label(targets, &self.targets)
+    }
+}
+
+fn short_name(structure: Struct) -> &'static str {
+    match structure {
+        Struct::Ascii => "ASCII",
+        Struct::Compact => "Compact",
+        _ => "Unicode",
+    }
+}
+
+/// An escape says the code already. After a glyph, the code's `U` also stops a right-to-left
+/// letter from reordering the numbers that follow.
+fn widest_cell(point: u32) -> String {
+    match glyph(point) {
+        escaped if escaped.starts_with("'\\") => escaped,
+        _ => describe(point),
+    }
+}
+
+fn bar(sizes: &Sizes) -> Vec<(Role, u64)> {
+    vec![
+        (Role::Object, sizes.preheader + sizes.header),
+        (Role::Data, sizes.data + sizes.terminator),
+        (Role::Cache, sizes.utf8 + sizes.wstr),
+        (Role::Padding, sizes.allocated.bytes.saturating_sub(sizes.getsizeof())),
+    ]
+}
+
+fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Table {
+    let place = |reading: &Reading| (reading.slot.offset(), reading.brief().to_string());
+    let fields = left.pairs(right).into_iter();
+    let fields = fields.map(|(field, sides)| (field.name(), sides.map(|side| side.map(place))));
+    let data = [left, right].map(|side| Some((side.data_offset?, count(side.sizes.data, "byte"))));
+    let data = data.iter().any(Option::is_some).then_some((Field::Data.name(), data));
+
+    let rows = fields.chain(data).map(|(name, sides)| {
+        let difference = match &sides {
+            [Some(old), Some(new)] => match (old.0 != new.0, old.1 != new.1) {
+                (true, true) => "moved, changed",
+                (true, false) => "moved",
+                (false, true) => "changed",
+                (false, false) => "",
+            },
+            [Some(_), None] => "removed",
+            _ => "added",
+        };
+        let [(old_at, old), (new_at, new)] =
+            sides.map(|side| side.map(|(at, value)| (at.to_string(), value)).unwrap_or_default());
+        [name.into(), old_at, old, new_at, new, difference.into()]
+    });
+    let [left, right] = names.each_ref().map(|name| Prose(name.as_str()));
+    Table::new([Name("Field"), Number("At"), left, Number("At"), right, Prose("Difference")], rows)
+}

@@ -1,0 +1,115 @@
+//! What there is to say, in the order to say it, with no format chosen yet.
+//!
+//! Every sentence and every figure is settled here, so a renderer only formats.
+
+mod bill;
+mod comparison;
+mod map;
+mod notes;
+mod proof;
+
+pub use bill::bills;
+pub use comparison::{Comparison, MAX_ROWS};
+pub use map::{frame, map, subject};
+
+use crate::map::{Role, Row};
+
+pub type Page<'a> = Vec<Piece<'a>>;
+
+pub enum Piece<'a> {
+    Title(String),
+    Heading(String),
+    Text(String),
+    /// The answer is no.
+    Alert(String),
+    /// Small print, such as a legend.
+    Aside(String),
+    /// A flag to try next, which means nothing outside a terminal.
+    Hint(String),
+    /// Numbered items, each a title and its text.
+    List(Vec<(String, String)>),
+    Table(Table),
+    Map(Map<'a>),
+}
+
+pub struct Map<'a> {
+    /// Made on demand, since an unfolded buffer may have millions.
+    pub rows: Box<dyn Iterator<Item = Row> + 'a>,
+    pub last_offset: usize,
+    pub word: usize,
+}
+
+#[derive(Default)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<String>>,
+    /// One bar for each row, or none at all.
+    pub bars: Vec<Bar>,
+    /// What each part of a bar stands for.
+    pub key: Vec<(Role, &'static str)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Column<T = String> {
+    /// Text that stays on one line.
+    Name(T),
+    Number(T),
+    /// Text that may wrap.
+    Prose(T),
+}
+
+/// Parts laid end to end, each as a share of the longest bar in the table.
+pub type Bar = Vec<(Role, f64)>;
+
+impl Column {
+    pub fn title(&self) -> &str {
+        let (Column::Name(title) | Column::Number(title) | Column::Prose(title)) = self;
+        title
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Column::Number(_))
+    }
+}
+
+impl Table {
+    fn new<'a>(
+        columns: impl IntoIterator<Item = Column<&'a str>>,
+        rows: impl IntoIterator<Item = impl Into<Vec<String>>>,
+    ) -> Table {
+        let columns = columns.into_iter().map(|column| match column {
+            Column::Name(title) => Column::Name(title.into()),
+            Column::Number(title) => Column::Number(title.into()),
+            Column::Prose(title) => Column::Prose(title.into()),
+        });
+        let rows = rows.into_iter().map(Into::into).collect();
+        Table { columns: columns.collect(), rows, ..Table::default() }
+    }
+
+    /// Gives each row a bar of these parts, in bytes, all to one scale.
+    fn with_bars(self, parts: Vec<Vec<(Role, u64)>>) -> Table {
+        let total = |bar: &Vec<(Role, u64)>| bar.iter().map(|(_, bytes)| bytes).sum::<u64>();
+        let longest = parts.iter().map(total).max().unwrap_or(0).max(1) as f64;
+        let scaled = |bar: Vec<(Role, u64)>| {
+            let parts = bar.into_iter().filter(|(_, bytes)| *bytes > 0);
+            parts.map(|(role, bytes)| (role, bytes as f64 / longest)).collect()
+        };
+        Table { bars: parts.into_iter().map(scaled).collect(), ..self }
+    }
+
+    /// Adds a key to the bars, of those parts that some bar has.
+    fn with_key(self, key: &[(Role, &'static str)]) -> Table {
+        let is_used = |role: Role| self.bars.iter().flatten().any(|(used, _)| *used == role);
+        Table { key: key.iter().copied().filter(|(role, _)| is_used(*role)).collect(), ..self }
+    }
+
+    fn without_column(mut self, title: &str) -> Table {
+        if let Some(position) = self.columns.iter().position(|column| column.title() == title) {
+            self.columns.remove(position);
+            for row in &mut self.rows {
+                row.remove(position);
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,166 @@
+//! The sentences around a map: why the string has this form, and what it costs.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Page, Piece};
+use crate::inspection::Inspection;
+use crate::layout::{Layout, Struct};
+use crate::object::{Sizes, StrObject, compact_size};
+use crate::target::{Target, Version};
+use crate::text::{self, Class, Widest, excerpt, glyph};
+use crate::words::{commas, count};
+
+/// The struct, the kind, and the character that decided them.
+pub fn headline(s: &StrObject) -> String {
+    let structure = s.structure.name();
+    if !s.is_ready() {
+        return format!(
+            "{structure}, not ready: it has no kind yet, and the text is only in wstr."
+        );
+    }
+    let form = format!("{structure}, {} a character", count(s.kind(), "byte"));
+    let culprit = s.widest().map(|Widest { index, point }| {
+        format!("because of {} at index {}", glyph(point), commas(index))
+    });
+    match (s.class(), culprit) {
+        _ if s.text().is_none() && s.structure != Struct::Unicode => {
+            format!("{form}. The caller has yet to fill it.")
+        }
+        (_, None) => format!("{form}."),
+        (Class::Ascii, _) => format!("{form}. Every character is ASCII."),
+        (Class::Latin1, Some(culprit)) => format!("{form}. Not ASCII {culprit}."),
+        (_, Some(culprit)) => format!("{form}, {culprit}."),
+    }
+}
+
+/// The sizes, and whatever else about this string would surprise.
+pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
+    let sizes = Sizes::of(s);
+    let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
+    let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
+    lines.extend(singleton(s, &sizes));
+    lines.extend(clusters(s));
+    if s.text().is_some() && s.points().last() == Some('\n'.into()) {
+        lines.push(
+            "The text ends in a newline, which counts. echo adds one; printf doesn't.".into(),
+        );
+    }
+    let mut page: Page = lines.into_iter().map(Piece::Text).collect();
+    let is_plain = inspection.effects.is_empty() && inspection.events.is_none();
+    if is_plain && inspection.live.is_none() && inspection.dump.is_none() {
+        page.extend(newer_size(s).map(Piece::Hint));
+    }
+    page
+}
+
+/// A warning, if any of these targets was never checked.
+pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
+    let derived: Vec<_> = targets.iter().copied().filter(|target| !target.is_verified()).collect();
+    let which = match targets {
+        _ if derived.is_empty() => return None,
+        [_] => "This layout".into(),
+        _ => format!("The layout of {}", Target::list(&derived)),
+    };
+    Some(Piece::Aside(format!(
+        "{which} is derived from headers, not checked against a real interpreter."
+    )))
+}
+
+/// A sentence for the first few characters that are drawn as one but stored as several.
+pub fn clusters(s: &StrObject) -> Vec<String> {
+    const SEARCHED: usize = 1000;
+    const TOLD: usize = 2;
+    const NAMED: usize = 8;
+    // NUL stands in for a surrogate, since neither joins a neighbour.
+    let start: String =
+        s.points().take(SEARCHED).map(|p| char::from_u32(p).unwrap_or('\0')).collect();
+    let mut found: Vec<&str> = Vec::new();
+    for cluster in start.graphemes(true).filter(|cluster| !cluster.is_ascii()) {
+        if cluster.chars().nth(1).is_some() && !found.contains(&cluster) {
+            found.push(cluster);
+        }
+    }
+    let tell = |cluster: &&str| {
+        let points: Vec<u32> = cluster.chars().map(u32::from).collect();
+        let named = |point: &u32| {
+            format!("{} {}", text::code(*point), text::name(*point).unwrap_or_default())
+        };
+        let mut names: Vec<_> = points.iter().take(NAMED).map(named).collect();
+        names.extend((points.len() > NAMED).then(|| "…".into()));
+        let (shown, size) = (excerpt(points.iter().copied(), 40), points.len());
+        format!(
+            "{shown} looks like one character but is {size} code points: {}.",
+            names.join(" + ")
+        )
+    };
+    found.iter().take(TOLD).map(tell).collect()
+}
+
+fn total(sizes: &Sizes) -> String {
+    let parts = [
+        (sizes.preheader, "before the object"),
+        (sizes.header, "header"),
+        (sizes.data, "data"),
+        (sizes.terminator, "terminator"),
+        (sizes.utf8, "utf8"),
+        (sizes.wstr, "wstr"),
+    ];
+    let parts = parts.iter().filter(|(bytes, name)| *bytes > 0 || *name == "data");
+    let sum: Vec<_> = parts.map(|(bytes, name)| format!("{} {name}", commas(bytes))).collect();
+    format!("sys.getsizeof is {} bytes = {}.", commas(sizes.getsizeof()), sum.join(" + "))
+}
+
+fn allocation(s: &StrObject, sizes: &Sizes) -> String {
+    let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator);
+    let blocks = s.owned_blocks().count() + usize::from(!s.is_static);
+    match blocks {
+        _ if sizes.allocated.bytes == 0 => "It is static, so nothing is allocated.".into(),
+        _ if sizes.allocated.is_estimate => {
+            format!("{allocator} hands out about {bytes}, an estimate.")
+        }
+        1 if s.is_static => {
+            format!("The object is static; {allocator} hands out {bytes} for its cache.")
+        }
+        1 => format!("{allocator} hands out {bytes}."),
+        _ => format!("{allocator} hands out {bytes}, in {blocks} blocks."),
+    }
+}
+
+/// What the widest character costs, against ASCII text of the same length.
+fn widening(s: &StrObject) -> Option<String> {
+    let (culprit, length) = (glyph(s.widest()?.point), s.length() as u64);
+    let size = |class: Class| match s.structure {
+        Struct::Unicode => (length + 1) * class.kind() as u64,
+        _ => compact_size(&s.layout, class, length),
+    };
+    let cost = size(s.class()) - size(Class::Ascii);
+    (cost > 0)
+        .then(|| format!("Widening for {culprit} costs {} more than ASCII.", count(cost, "byte")))
+}
+
+fn singleton(s: &StrObject, sizes: &Sizes) -> Option<String> {
+    if !s.is_singleton {
+        return None;
+    }
+    let mut note =
+        format!("It is a singleton: every {} is this one object.", excerpt(s.points(), 12));
+    if sizes.utf8 > 0 && s.target.rules.singletons_have_utf8 {
+        let longer = commas(compact_size(&s.layout, s.class(), 2));
+        note += &format!(
+            " Its UTF-8 cache comes filled, so it is larger than two such characters, at {longer}."
+        );
+    }
+    Some(note)
+}
+
+fn newer_size(s: &StrObject) -> Option<String> {
+    let version = Version::newest(|rules| !rules.free_threaded);
+    if s.is_singleton || s.structure == Struct::Unicode || !s.target.rules.has_wstr {
+        return None;
+    }
+    let layout = Layout::of(&s.target.with_version(version)?);
+    let size = commas(compact_size(&layout, s.class(), s.length() as u64));
+    Some(format!(
+        "On {version} it is {size} bytes: try --python {version}, or --explain to see it built."
+    ))
+}

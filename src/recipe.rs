@@ -1,0 +1,168 @@
+//! How a string is to be made, and what is then to happen to it.
+
+use crate::Error;
+use crate::cpython::{CPython, Event, Origin, Step, Stop};
+use crate::inspection::{Effect, Frame, Inspection};
+use crate::map::{self, Fold, Snapshot};
+use crate::object::StrObject;
+use crate::target::{Target, Version};
+use crate::text::{Text, check_length};
+
+/// A string's life: where it comes from and what is done to it. One recipe serves any target.
+///
+/// ```
+/// use pystr_inspect::{Recipe, Step, Target, Text};
+///
+/// let target = Target::new("3.12".parse()?, "linux-x86_64".parse()?)?;
+/// let recipe = Recipe::new(Text::new("héllo")?);
+/// assert_eq!(recipe.inspect(target)?.getsizeof(), Some(62));
+/// assert_eq!(recipe.then(Step::Utf8).inspect(target)?.getsizeof(), Some(69));
+/// # Ok::<(), pystr_inspect::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub(crate) birth: Birth,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) hash_seed: u32,
+    pub(crate) explains: bool,
+    /// Keeps the map as it stood after each event, for a step-through.
+    pub(crate) keeps_frames: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Birth {
+    Text(Text, Origin),
+    New { size: i128, maxchar: u32 },
+}
+
+impl Recipe {
+    /// A string with this text, made at run time.
+    pub fn new(text: Text) -> Recipe {
+        Recipe::with_origin(text, Origin::Runtime)
+    }
+
+    /// A string with this text, made in another way.
+    pub fn with_origin(text: Text, origin: Origin) -> Recipe {
+        Recipe::of(Birth::Text(text, origin))
+    }
+
+    /// What `PyUnicode_New(size, maxchar)` returns, before anything fills it.
+    pub fn unicode_new(size: i128, maxchar: u32) -> Recipe {
+        Recipe::of(Birth::New { size, maxchar })
+    }
+
+    pub(crate) fn of(birth: Birth) -> Recipe {
+        Recipe { birth, steps: Vec::new(), hash_seed: 0, explains: false, keeps_frames: false }
+    }
+
+    /// Adds a step after those already given.
+    #[must_use]
+    pub fn then(mut self, step: Step) -> Recipe {
+        self.steps.push(step);
+        self
+    }
+
+    /// Hashes as under `PYTHONHASHSEED=seed`. The default is 0.
+    #[must_use]
+    pub fn hash_seed(self, seed: u32) -> Recipe {
+        Recipe { hash_seed: seed, ..self }
+    }
+
+    /// Adds each of the interpreter's decisions to the table and the JSON.
+    #[must_use]
+    pub fn explain(self) -> Recipe {
+        Recipe { explains: true, ..self }
+    }
+
+    /// Follows the recipe on `target`. If CPython would raise, that is in the result.
+    pub fn inspect(&self, target: Target) -> Result<Inspection, Error> {
+        self.check_target(target)?;
+        self.check()?;
+        let (mut events, mut frames) = (Vec::new(), Vec::<Frame>::new());
+        let mut listener = |event: Event, s: Option<&StrObject>| {
+            if self.keeps_frames {
+                let rows = match s {
+                    Some(s) => map::rows(s, &event.wrote, Fold::Middle).collect(),
+                    None => frames.last().map(Frame::unmarked_rows).unwrap_or_default(),
+                };
+                frames.push(Frame { event: event.clone(), rows });
+            }
+            events.push(event);
+        };
+        let is_heard = self.explains || self.keeps_frames;
+        let listener = is_heard.then_some(&mut listener as _);
+        let mut python = CPython { target, hash_seed: self.hash_seed, listener };
+
+        let mut inspection = Inspection::of(target, None);
+        match self.follow(&mut python, &mut inspection) {
+            Err(Stop::Refused(error)) => return Err(error),
+            Err(Stop::Raised(exception)) => inspection.exception = Some(exception),
+            Ok(()) => {}
+        }
+        inspection.events = self.explains.then_some(events);
+        inspection.frames = frames;
+        Ok(inspection)
+    }
+
+    /// Refuses what `target` doesn't have.
+    pub(crate) fn check_target(&self, target: Target) -> Result<(), Error> {
+        let missing = match self.birth {
+            _ if target.rules.has_wstr => return Ok(()),
+            Birth::Text(_, Origin::Legacy) => "legacy strings",
+            _ if self.steps.contains(&Step::Wstr) => "wstr",
+            _ => return Ok(()),
+        };
+        let (version, last) = (target.version(), Version::newest(|rules| rules.has_wstr));
+        Err(Error::Unsupported(format!(
+            "CPython {version} has no {missing}. The last release that did is {last}"
+        )))
+    }
+
+    /// Refuses what no target can do, before any work is spent on it.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let tails = self.steps.iter().map(|step| match step {
+            Step::Append(tail) => tail.code_points().len(),
+            _ => 0,
+        });
+        match (&self.birth, self.steps.iter().find(|step| **step != Step::Ready)) {
+            (Birth::Text(text, _), _) => {
+                check_length(text.code_points().len() + tails.sum::<usize>())
+            }
+            (Birth::New { size: 1.., .. }, Some(step)) => Err(Error::Input(format!(
+                "{} would read characters that PyUnicode_New leaves uninitialised. \
+                 Give a text in place of --new",
+                step.name()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn follow(&self, python: &mut CPython, inspection: &mut Inspection) -> Result<(), Stop> {
+        let s = match self.birth {
+            Birth::Text(ref text, origin) => {
+                inspection.origin = Some(origin);
+                python.make(text.code_points(), origin)?
+            }
+            Birth::New { size, maxchar } => {
+                inspection.call = Some(format!("PyUnicode_New({size}, {maxchar})"));
+                python.unicode_new(size, maxchar)?
+            }
+        };
+        let s = inspection.object.insert(s);
+        let mut first = None;
+        for step in &self.steps {
+            let before = Snapshot::of(s);
+            let outcome = python.apply(s, step)?;
+            let after = Snapshot::of(s);
+            inspection.effects.push(Effect {
+                step: step.clone(),
+                outcome,
+                changes: before.changes(&after),
+                before: before.sizes,
+                after: after.sizes,
+            });
+            inspection.changed = first.get_or_insert(before).changed_spans(s);
+        }
+        Ok(())
+    }
+}

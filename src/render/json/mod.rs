@@ -1,0 +1,213 @@
+//! An inspection or a bill as JSON.
+
+mod wire;
+
+use std::fmt::{self, Display};
+
+pub use wire::Record;
+use wire::*;
+
+use crate::cpython::Event;
+use crate::decode::Findings;
+use crate::inspection::{Effect, Inspection};
+use crate::map::Reading;
+use crate::object::{self, BlockName, Sizes, StrObject, Unknown};
+use crate::summary::Bill;
+use crate::text::Repr;
+use crate::{layout, target};
+
+const SCHEMA: u8 = 1;
+
+pub fn schema() -> schemars::Schema {
+    schemars::generate::SchemaSettings::default()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<Record>()
+}
+
+impl<'a> Record<'a> {
+    pub fn of(inspection: &'a Inspection) -> Record<'a> {
+        let text = inspection.object.as_ref().and_then(StrObject::text);
+        let text = text.filter(|_| !inspection.has_faults());
+        let repr = text.map(|text| Streamed(Box::new(Repr(text.points())))).into();
+        let body = match (&inspection.exception, &inspection.object) {
+            (Some(exception), _) => {
+                Body::Raised { repr, raises: &exception.class, message: &exception.message }
+            }
+            (None, Some(s)) => Body::Map(map(s, repr)),
+            (None, None) => {
+                let faults = inspection.dump.iter().flat_map(|dump| dump.faults.last());
+                Body::Truncated {
+                    repr: (),
+                    missing: faults.map(|fault| fault.message.as_str()).collect(),
+                }
+            }
+        };
+        let effects = &inspection.effects;
+        Record {
+            steps: inspection.events.as_ref().map(|events| events.iter().map(step).collect()),
+            then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
+            live: inspection
+                .live
+                .as_ref()
+                .map(|verdict| Live { matches: verdict.differences.is_empty(), verdict }),
+            decode: inspection.dump.as_ref().map(decode),
+            ..Record::new(inspection.target, body)
+        }
+    }
+
+    pub fn of_bill(target: target::Target, bill: &'a Bill) -> Record<'a> {
+        Record::new(target, Body::Summary(bill))
+    }
+
+    fn new(target: target::Target, body: Body<'a>) -> Record<'a> {
+        let layout = if target.is_verified() {
+            "checked against a real interpreter"
+        } else {
+            "derived from headers"
+        };
+        Record {
+            schema: SCHEMA,
+            target: target.into(),
+            layout,
+            body,
+            steps: None,
+            then: None,
+            live: None,
+            decode: None,
+        }
+    }
+}
+
+fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>) -> Map<'a> {
+    let sizes = Sizes::of(s);
+    let number = |size: u64| Number::from(i128::from(size));
+    Map {
+        repr,
+        length: s.get(layout::Field::Length).unwrap_or(0).into(),
+        kind: s.kind(),
+        structure: s.structure.name(),
+        widest: s
+            .widest()
+            .map(|widest| Widest { index: widest.index, code_point: widest.point })
+            .into(),
+        sizeof: number(sizes.sizeof()),
+        getsizeof: number(sizes.getsizeof()),
+        allocated: number(sizes.allocated.bytes),
+        allocated_is_estimate: sizes.allocated.is_estimate,
+        blocks: s.blocks().iter().map(|each| block(s, each)).collect(),
+    }
+}
+
+fn block<'a>(s: &'a StrObject, block: &'a object::Block) -> Block<'a> {
+    let members = Reading::members(s).filter(|_| block.name == BlockName::Object);
+    let members = members.map(|reading| {
+        let slot = reading.slot.clone();
+        let bits = Reading::state_bits(s).map(|bit| BitField {
+            name: bit.slot.field.name(),
+            offset: bit.slot.bits.start - slot.bits.start,
+            width: bit.slot.bits.len(),
+            value: value(bit),
+        });
+        Field {
+            name: slot.field.name(),
+            offset: slot.offset(),
+            size: slot.size(),
+            c_type: Some(slot.c_type).filter(|c_type| !c_type.is_empty()).into(),
+            structure: Nullable::Some(slot.owner.name()),
+            points_to: s.destination(slot.field).map(BlockName::as_str),
+            bits: (slot.field == layout::Field::State).then(|| bits.collect()),
+            value: value(reading),
+        }
+    });
+    let characters = s.buffer(block.name).into_iter().flat_map(|buffer| {
+        let parts = [
+            ("data", buffer.content(), "the characters", None),
+            ("terminator", buffer.terminator(), "not counted in the length", Some(buffer.unit)),
+        ];
+        parts.map(|(name, bytes, meaning, unit)| Field {
+            name,
+            offset: bytes.start,
+            size: bytes.len(),
+            c_type: Nullable::Some(buffer.c_type()),
+            structure: Nullable::Null,
+            value: Value {
+                value: unit
+                    .and_then(|unit| block.read_unit(bytes.start, unit))
+                    .map(|zero| Number::Exact(zero.into()))
+                    .into(),
+                unknown: block.why_unknown(&object::bits_of(bytes)).map(reason),
+                meaning: meaning.into(),
+            },
+            points_to: None,
+            bits: None,
+        })
+    });
+    Block {
+        name: block.name(),
+        size: block.size(),
+        bytes: Streamed(Box::new(Hex(block.bytes().iter().copied()))),
+        known: Streamed(Box::new(Hex(block.known()))),
+        fields: members.chain(characters).collect(),
+    }
+}
+
+fn value(Reading { slot, value, shown, meaning }: Reading) -> Value {
+    let number = value.ok().filter(|_| !shown.is_empty()).map(|number| match slot.field {
+        layout::Field::Hash => Number::Text(number.to_string()),
+        field if field.is_address() => Number::Text(format!("{number:#x}")),
+        _ => number.into(),
+    });
+    Value { value: number.into(), unknown: value.err().map(reason), meaning }
+}
+
+fn reason(why: Unknown) -> &'static str {
+    match why {
+        Unknown::Uninitialised => "uninitialised",
+        Unknown::Address => "address",
+        Unknown::History => "history",
+    }
+}
+
+fn step(event: &Event) -> Step<'_> {
+    let wrote = event.bytes_written().into_iter().map(|(block, bytes)| Bytes {
+        block: block.as_str(),
+        offset: bytes.start,
+        size: bytes.len(),
+    });
+    Step { title: &event.title, detail: &event.detail, wrote: wrote.collect() }
+}
+
+fn then(effect: &Effect) -> Then<'_> {
+    Then {
+        step: effect.step.name(),
+        note: &effect.outcome.note,
+        cause: effect.step.cause(),
+        changed: effect.changes.iter().map(|change| change.field).collect(),
+        getsizeof: effect.after.getsizeof(),
+        grew: effect.growth(),
+        in_place: effect.outcome.in_place,
+    }
+}
+
+fn decode(findings: &Findings) -> Decode<'_> {
+    Decode {
+        valid: findings.faults.is_empty(),
+        faults: &findings.faults,
+        leftover: findings.leftover,
+        also_fits: findings.also_fits.iter().map(|target| (*target).into()).collect(),
+        notes: &findings.notes,
+    }
+}
+
+struct Hex<I>(I);
+
+impl<I: Iterator<Item = u8> + Clone> Display for Hex<I> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut bytes = self.0.clone().peekable();
+        while bytes.peek().is_some() {
+            f.write_str(&hex::encode(bytes.by_ref().take(4096).collect::<Vec<_>>()))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! The JSON contract. These types are what is printed, and the schema is derived from them.
+
+use std::fmt::Display;
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use crate::decode::Fault;
+use crate::live::Verdict;
+use crate::summary::Bill;
+use crate::target;
+
+/// One line of pystr-inspect's output: one string on one target, or one summary.
+#[derive(Serialize, JsonSchema)]
+pub struct Record<'a> {
+    /// The version of this format. New keys may come without a new version.
+    pub schema: u8,
+    pub target: Target,
+    /// `checked against a real interpreter` or `derived from headers`.
+    pub layout: &'static str,
+    #[serde(flatten)]
+    pub body: Body<'a>,
+    /// With `--explain`: each thing that the interpreter decided or did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<Step<'a>>>,
+    /// With `--then`: what each step changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub then: Option<Vec<Then<'a>>>,
+    /// With `--live`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live: Option<Live<'a>>,
+    /// With `--decode`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decode: Option<Decode<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Target {
+    pub python: String,
+    pub platform: String,
+    pub debug: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Body<'a> {
+    Map(Map<'a>),
+    /// CPython would raise.
+    Raised {
+        repr: Nullable<Streamed<'a>>,
+        raises: &'a str,
+        message: &'a str,
+    },
+    /// A dump too short to hold a struct.
+    Truncated {
+        repr: (),
+        missing: String,
+    },
+    Summary(&'a Bill),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Map<'a> {
+    /// A Python literal of the text; null where the characters are unfilled or out of reach.
+    pub repr: Nullable<Streamed<'a>>,
+    pub length: Number,
+    pub kind: usize,
+    #[serde(rename = "struct")]
+    pub structure: &'static str,
+    /// The first occurrence of the highest code point.
+    pub widest: Nullable<Widest>,
+    /// `str.__sizeof__(s)`.
+    pub sizeof: Number,
+    /// `sys.getsizeof(s)`.
+    pub getsizeof: Number,
+    /// What the allocator hands out for all blocks together.
+    pub allocated: Number,
+    pub allocated_is_estimate: bool,
+    pub blocks: Vec<Block<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Widest {
+    pub index: usize,
+    pub code_point: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Block<'a> {
+    /// `object`, `data`, `utf8` or `wstr`.
+    pub name: &'static str,
+    pub size: usize,
+    /// Hex, with 0 for every bit that isn't known.
+    pub bytes: Streamed<'a>,
+    /// Hex, with 1 for every bit that is the same in all processes.
+    pub known: Streamed<'a>,
+    /// They cover the block exactly, in order.
+    pub fields: Vec<Field>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Field {
+    pub name: &'static str,
+    pub offset: usize,
+    pub size: usize,
+    /// Null for padding.
+    pub c_type: Nullable<&'static str>,
+    /// The struct that declares it; null for characters.
+    #[serde(rename = "struct")]
+    pub structure: Nullable<&'static str>,
+    #[serde(flatten)]
+    pub value: Value,
+    /// For a pointer that isn't NULL, the block that it leads into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points_to: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bits: Option<Vec<BitField>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct BitField {
+    pub name: &'static str,
+    /// In bits from the start of `state`, in declaration order.
+    pub offset: usize,
+    pub width: usize,
+    #[serde(flatten)]
+    pub value: Value,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Value {
+    /// Null if it is unknown, and for `state`, padding and characters, which are no one number.
+    pub value: Nullable<Number>,
+    /// Why some of its bits aren't known: `address`, `uninitialised` or `history`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unknown: Option<&'static str>,
+    pub meaning: String,
+}
+
+/// A hash, an address, or any number beyond 2^53 is a string, so that no reader rounds it.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Number {
+    Exact(i64),
+    Text(String),
+}
+
+/// A key that is always there, though its value may be null.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum Nullable<T> {
+    Some(T),
+    Null,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Step<'a> {
+    pub title: &'a str,
+    pub detail: &'a str,
+    pub wrote: Vec<Bytes>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Bytes {
+    pub block: &'static str,
+    pub offset: usize,
+    pub size: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Then<'a> {
+    pub step: &'static str,
+    pub note: &'a str,
+    /// The everyday Python that does this.
+    pub cause: &'static str,
+    /// The names of the fields that changed.
+    pub changed: Vec<&'static str>,
+    /// `sys.getsizeof(s)` afterwards, and by how much that grew.
+    pub getsizeof: u64,
+    pub grew: i64,
+    /// For an append: whether the object was resized, and not replaced.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_place: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Live<'a> {
+    pub matches: bool,
+    #[serde(flatten)]
+    pub verdict: &'a Verdict,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Decode<'a> {
+    pub valid: bool,
+    pub faults: &'a [Fault],
+    /// Bytes past the object's end, which were ignored.
+    pub leftover: usize,
+    /// The other targets that fit as well as the one shown.
+    pub also_fits: Vec<Target>,
+    pub notes: &'a [String],
+}
+
+/// A string that is written as it is made, since it may run to a hundred megabytes.
+#[derive(JsonSchema)]
+#[schemars(inline, description = "")]
+pub struct Streamed<'a>(#[schemars(with = "String")] pub Box<dyn Display + 'a>);
+
+impl Serialize for Streamed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl From<target::Target> for Target {
+    fn from(target: target::Target) -> Target {
+        Target {
+            python: target.version().to_string(),
+            platform: target.platform().to_string(),
+            debug: target.is_debug(),
+        }
+    }
+}
+
+impl From<i128> for Number {
+    fn from(number: i128) -> Number {
+        if number.abs() < 1 << 53 {
+            Number::Exact(number as i64)
+        } else {
+            Number::Text(number.to_string())
+        }
+    }
+}
+
+impl<T> From<Option<T>> for Nullable<T> {
+    fn from(option: Option<T>) -> Nullable<T> {
+        option.map_or(Nullable::Null, Nullable::Some)
+    }
+}

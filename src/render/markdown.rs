@@ -1,0 +1,100 @@
+//! A page as GitHub-flavoured Markdown.
+
+use std::io::{self, Write};
+
+use super::theme::{look, runs};
+use crate::map::{Cells, Row};
+use crate::page::{Page, Piece, Table};
+
+const BAR_WIDTH: usize = 24;
+
+pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
+    let pieces = page.into_iter().filter(|piece| !matches!(piece, Piece::Hint(_)));
+    for (position, piece) in pieces.enumerate() {
+        if position > 0 {
+            writeln!(out)?;
+        }
+        match piece {
+            Piece::Title(text) => writeln!(out, "## {}", escape(&text))?,
+            Piece::Heading(text) => writeln!(out, "### {}", escape(&text))?,
+            Piece::Alert(text) => writeln!(out, "**{}**", escape(&text))?,
+            Piece::Text(text) | Piece::Aside(text) | Piece::Hint(text) => {
+                writeln!(out, "{}", escape(&text))?
+            }
+            Piece::List(items) => {
+                for (number, (title, text)) in (1..).zip(items) {
+                    writeln!(out, "{number}. **{}**: {}", escape(&title), escape(&text))?;
+                }
+            }
+            Piece::Table(table) => write_table(out, &table)?,
+            Piece::Map(map) => {
+                write_cells(
+                    out,
+                    ["Offset", "Bytes", "Field", "C type", "Value"].map(String::from),
+                )?;
+                write_cells(out, ["--:", "---", "---", "---", "---"].map(String::from))?;
+                for row in map.rows {
+                    write_row(out, &row)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_row(out: &mut dyn Write, row: &Row) -> io::Result<()> {
+    let none = String::new;
+    if let Some(heading) = &row.heading {
+        write_cells(out, [none(), format!("**{}**", escape(heading)), none(), none(), none()])?;
+    }
+    let cells = match &row.cells {
+        Cells::Bytes(bytes) => format!("`{}`", bytes.join(" ")),
+        Cells::Bits(bits) => format!("`{bits}`"),
+        Cells::Folded => "…".into(),
+    };
+    let label = format!("{}{}", if row.is_marked { "▸ " } else { "" }, escape(&row.label));
+    write_cells(out, [row.shown_offset(), cells, label, escape(row.c_type), escape(&row.phrase)])
+}
+
+fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
+    let for_bars = |text: &str| (!table.bars.is_empty()).then(|| text.to_string());
+    let titles = table.columns.iter().map(|column| escape(column.title()));
+    write_cells(out, titles.chain(for_bars("To scale")))?;
+    let rules =
+        table.columns.iter().map(|column| if column.is_number() { "--:" } else { "---" }.into());
+    write_cells(out, rules.chain(for_bars("---")))?;
+    for (position, row) in table.rows.iter().enumerate() {
+        let bar =
+            table.bars.get(position).map(|bar| runs(bar, BAR_WIDTH).map(|(_, run)| run).collect());
+        write_cells(out, row.iter().map(|cell| escape(cell)).chain(bar))?;
+    }
+    let key: Vec<_> =
+        table.key.iter().map(|(role, name)| format!("{} {name}", look(*role).glyph)).collect();
+    if key.is_empty() { Ok(()) } else { writeln!(out, "\n{}", key.join(", ")) }
+}
+
+fn write_cells(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> io::Result<()> {
+    writeln!(out, "| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "))
+}
+
+/// Makes every character that Markdown or HTML could act on stand for itself.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for (position, c) in text.char_indices() {
+        let is_inside_word = || {
+            let (before, after) = (&text[..position], &text[position + 1..]);
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
+        };
+        match c {
+            // Not every dialect lets a backslash escape these.
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            '|' => escaped.push_str("&#124;"),
+            ':' if text[position..].starts_with("://") => escaped.push_str("\\:"),
+            '_' if is_inside_word() => escaped.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' | '#' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,11 @@
+//! The formats. Each takes finished words and figures, and only arranges them.
+
+pub mod html;
+pub mod json;
+pub mod markdown;
+pub mod svg;
+mod table;
+mod terminal;
+mod theme;
+
+pub use terminal::Terminal;

@@ -1,0 +1,100 @@
+//! What a summary reports. These types are also its JSON.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// What many strings cost on one target. Every size is in bytes.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Bill {
+    /// How many strings there are.
+    pub strings: u64,
+    /// The sum of `sys.getsizeof`, as Python would add it up.
+    pub getsizeof: u64,
+    /// What the allocator hands out. Singletons are shared, so they count as 0.
+    pub allocated: u64,
+    /// Whether some of `allocated` depends on the C library's `malloc`.
+    pub allocated_is_estimate: bool,
+    /// The parts that add up to `allocated`.
+    pub parts: Parts,
+    /// One pointer for each string, as a list holds them. Not part of `allocated`.
+    pub pointers: u64,
+    /// How many of the strings are singletons.
+    pub singletons: u64,
+    /// ASCII, Latin-1, UCS-2 and UCS-4.
+    pub kinds: Vec<Kind>,
+    /// The characters whose widening costs most.
+    pub culprits: Vec<Widener>,
+    /// Alternatives, the greatest saving first.
+    pub what_ifs: Vec<WhatIf>,
+    /// With `--duplicates`.
+    #[serde(flatten)]
+    pub sharing: Option<Sharing>,
+}
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct Parts {
+    /// The structs.
+    pub headers: u64,
+    /// The characters at one byte each.
+    pub text: u64,
+    /// The further bytes of characters stored at two or four.
+    pub widening: u64,
+    /// The zero after each string.
+    pub terminators: u64,
+    /// What the allocator adds.
+    pub rounding: u64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Kind {
+    /// `ASCII`, `Latin-1`, `UCS-2` or `UCS-4`.
+    pub name: &'static str,
+    /// Bytes a character.
+    pub kind: usize,
+    pub strings: u64,
+    pub allocated: u64,
+}
+
+/// A character, and what the strings whose widest it is cost beyond ASCII of their length.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Widener {
+    pub code_point: u32,
+    pub strings: u64,
+    /// For wider characters and terminators.
+    pub widening: u64,
+    /// For the longer struct.
+    pub headers: u64,
+    /// The first such string, counted from 1.
+    pub line: u64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct WhatIf {
+    pub change: String,
+    pub allocated: u64,
+    /// Negative for a cost.
+    pub saving: i64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Sharing {
+    /// How many different strings there are.
+    pub distinct: u64,
+    /// What the second and later copies take.
+    pub duplicated: u64,
+    /// The dict that interning every string would fill.
+    pub intern_table: u64,
+    /// `duplicated` less `intern_table`. Negative where interning everything costs memory.
+    pub net_saving: i64,
+    /// The repeated strings that waste most.
+    pub repeats: Vec<Waste>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Waste {
+    /// The string's start, as a Python literal that may end in `…`.
+    pub preview: String,
+    pub count: u64,
+    /// What the second and later copies take.
+    pub wasted: u64,
+}

@@ -1,0 +1,124 @@
+//! Feeding the census: from strings, from a stream, or from the parts of a file at once.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+use std::thread;
+
+use super::census::{Census, Shape};
+use super::duplicates::Duplicates;
+use super::scan::Scanner;
+use crate::Error;
+use crate::input::{Decoder, Encoding, Lines, Source};
+use crate::text::Text;
+
+/// A smaller part doesn't repay a thread, and more threads than this only wait for memory.
+const SMALLEST_PART: u64 = 1 << 20;
+const MOST_THREADS: usize = 8;
+
+/// Is told how many more bytes have been read.
+pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
+
+/// What one pass over the strings found. No target has a part in it.
+pub struct Survey {
+    pub(super) census: Census,
+    pub(super) duplicates: Option<Duplicates>,
+}
+
+impl Survey {
+    pub fn new(finds_duplicates: bool) -> Survey {
+        Survey { census: Census::default(), duplicates: finds_duplicates.then(Duplicates::default) }
+    }
+
+    pub fn add(&mut self, text: &Text) {
+        self.census.add(Shape::of(text.code_points().iter().copied()));
+        if let Some(duplicates) = &mut self.duplicates {
+            duplicates.add_points(text.code_points());
+        }
+    }
+
+    /// Adds each line of `source`.
+    pub fn add_lines(
+        &mut self,
+        source: &Source,
+        encoding: Encoding,
+        progress: &Progress,
+    ) -> Result<(), Error> {
+        let parts = match source {
+            Source::File(path) if self.duplicates.is_none() && path.is_file() => {
+                split(path, encoding).map_err(|error| source.unreadable(error))?
+            }
+            _ => vec![(0, source.open()?)],
+        };
+        let mut decoders = parts.into_iter().map(|(offset, reader)| {
+            let reader = Box::new(Counted(reader, progress.clone()));
+            Decoder::new(source.clone(), reader, encoding, offset)
+        });
+        let first = decoders.next();
+        let scanned = thread::scope(|scope| {
+            let others: Vec<_> = decoders
+                .map(|decoder| {
+                    scope.spawn(|| {
+                        let mut part = Survey::new(false);
+                        (part.scan(decoder), part.census)
+                    })
+                })
+                .collect();
+            first.map_or(Ok(()), |decoder| self.scan(decoder))?;
+            others.into_iter().try_for_each(|other| {
+                let (result, census) = other.join().expect("a scan doesn't panic");
+                self.census.absorb(&census);
+                result
+            })
+        });
+        scanned.map_err(|error| error.on_line(self.census.strings + 1))
+    }
+
+    fn scan(&mut self, decoder: Decoder) -> Result<(), Error> {
+        let (mut lines, mut scanner) = (Lines::new(decoder), Scanner::default());
+        while let Some(run) = lines.next_run()? {
+            scanner.count(run, &mut self.census);
+            if let Some(duplicates) = &mut self.duplicates {
+                duplicates.add_lines(run);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A reader, and the offset at which it stands.
+type Part = (u64, Box<dyn Read + Send>);
+
+/// Cuts a UTF-8 file into a part for each core. Each cut follows an LF, so it splits nothing.
+fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<Part>> {
+    let open_at = |offset| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(offset))?;
+        io::Result::Ok(file)
+    };
+    let peek = |offset| {
+        let mut bytes = Vec::new();
+        open_at(offset)?.take(4096).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let size = path.metadata()?.len();
+    let cores = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let count =
+        if encoding.is_utf8(&peek(0)?) { (size / SMALLEST_PART).min(cores as u64) } else { 1 };
+
+    let mut cuts = vec![0];
+    for near in (1..count).map(|part| size / count * part) {
+        cuts.extend(memchr::memchr(b'\n', &peek(near)?).map(|end| near + end as u64 + 1));
+    }
+    cuts.push(u64::MAX);
+    let part = |cut: &[u64]| Ok((cut[0], Box::new(open_at(cut[0])?.take(cut[1] - cut[0])) as _));
+    cuts.windows(2).map(part).collect()
+}
+
+struct Counted(Box<dyn Read + Send>, Progress);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|size| self.1(*size as u64))
+    }
+}

@@ -1,0 +1,204 @@
+//! Every way in which releases of CPython differ, in one table.
+//!
+//! The rest of the crate asks for a rule by name and never compares version numbers.
+
+use super::Version;
+
+/// Each release from 3.3 on, with what it changed: `(minor, patch, change)`.
+///
+/// To model a new release, add its line here, even if it changes nothing.
+const HISTORY: &[(u8, u8, Change)] = &[
+    (3, 0, |_| {}),
+    (4, 0, |rules| {
+        rules.hash = HashFunction::SipHash24;
+        rules.gc_head = GcHead::AlignedAsDouble;
+    }),
+    (5, 0, |_| {}),
+    (5, 3, |rules| rules.resize_resets_wstr_length = true),
+    (6, 0, |rules| {
+        rules.concat_copies_subclass_first = false;
+        rules.encode_error_spans_surrogates = true;
+        rules.dict_entries = DictEntries::Compact { words: 3 };
+    }),
+    (7, 0, |_| {}),
+    (7, 4, |rules| {
+        rules.pymalloc_aligns_to_two_words = true;
+        rules.gc_head = GcHead::AlignedAsLongDouble;
+    }),
+    (8, 0, |rules| {
+        rules.gc_head = GcHead::TwoWords;
+        rules.debug_links_all_objects = false;
+        rules.debug_allocator_words = 3;
+    }),
+    (9, 0, |_| {}),
+    (10, 0, |_| {}),
+    (11, 0, |rules| {
+        rules.hash = HashFunction::SipHash13;
+        rules.singletons_are_static = true;
+        rules.subclass_words_before = 2;
+        rules.subclass_words_after = 1;
+        rules.dict_entries = DictEntries::Compact { words: 2 };
+    }),
+    (12, 0, |rules| {
+        rules.has_wstr = false;
+        rules.immortality = Immortality::SaturatedCount;
+        rules.interning_immortalises = true;
+        rules.singletons_have_utf8 = true;
+        rules.subclass_words_after = 0;
+    }),
+    (12, 1, |rules| rules.has_static_bit = true),
+    (12, 7, |rules| {
+        rules.interning_immortalises = false;
+        rules.singletons_are_interned = true;
+    }),
+    (13, 0, |rules| {
+        rules.can_be_free_threaded = true;
+        if rules.free_threaded {
+            rules.gc_head = GcHead::None;
+            rules.interning_immortalises = true;
+            rules.interns_every_literal = true;
+            rules.appends_in_place = false;
+        }
+    }),
+    (14, 0, |rules| {
+        rules.immortality = Immortality::Flagged;
+        rules.subclass_words_after = 3;
+        rules.interned_is_a_byte = rules.free_threaded;
+        rules.appends_in_place = true;
+    }),
+    (15, 0, |rules| rules.was_run = !rules.free_threaded),
+];
+
+/// The rules of 3.3.0, the first release with the layout of PEP 393.
+const PEP_393: Rules = Rules {
+    free_threaded: false,
+    can_be_free_threaded: false,
+    was_run: true,
+    has_wstr: true,
+    has_static_bit: false,
+    interned_is_a_byte: false,
+    debug_links_all_objects: true,
+    immortality: Immortality::None,
+    singletons_are_static: false,
+    singletons_have_utf8: false,
+    singletons_are_interned: false,
+    interning_immortalises: false,
+    interns_every_literal: false,
+    hash: HashFunction::FnvOverCodePoints,
+    appends_in_place: true,
+    resize_resets_wstr_length: false,
+    concat_copies_subclass_first: true,
+    encode_error_spans_surrogates: false,
+    pymalloc_aligns_to_two_words: false,
+    debug_allocator_words: 4,
+    gc_head: GcHead::AlignedAsLongDouble,
+    subclass_words_before: 0,
+    subclass_words_after: 2,
+    dict_entries: DictEntries::Sparse,
+};
+
+type Change = fn(&mut Rules);
+
+/// How one release behaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rules {
+    pub free_threaded: bool,
+    pub can_be_free_threaded: bool,
+    /// The model was held against a real build of this release.
+    pub was_run: bool,
+
+    /// `wstr`, `wstr_length`, the `ready` bit and legacy strings exist.
+    pub has_wstr: bool,
+    pub has_static_bit: bool,
+    /// `interned` has a byte to itself, so that threads can read it atomically.
+    pub interned_is_a_byte: bool,
+    /// `Py_DEBUG` implies `Py_TRACE_REFS`, which puts two pointers before the refcount.
+    pub debug_links_all_objects: bool,
+    pub immortality: Immortality,
+
+    pub singletons_are_static: bool,
+    pub singletons_have_utf8: bool,
+    /// The one-character singletons are hashed and interned at start-up.
+    pub singletons_are_interned: bool,
+    pub interning_immortalises: bool,
+    /// Otherwise the compiler interns only literals that look like names.
+    pub interns_every_literal: bool,
+
+    pub hash: HashFunction,
+    pub appends_in_place: bool,
+    pub resize_resets_wstr_length: bool,
+    /// `+` turns a subclass instance into a plain `str` before it tests for `''`.
+    pub concat_copies_subclass_first: bool,
+    /// A `UnicodeEncodeError` covers a whole run of surrogates, not only the first.
+    pub encode_error_spans_surrogates: bool,
+
+    pub pymalloc_aligns_to_two_words: bool,
+    /// What the debug allocator adds to each request, for its size and guards.
+    pub debug_allocator_words: usize,
+    pub gc_head: GcHead,
+    /// `__dict__` and `__weakref__` slots that come before an instance; `getsizeof` counts them.
+    pub subclass_words_before: usize,
+    /// Slots and inline attributes that come after an instance; `getsizeof` misses them.
+    pub subclass_words_after: usize,
+    pub dict_entries: DictEntries,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Immortality {
+    None,
+    /// One reserved value of the refcount.
+    SaturatedCount,
+    /// A high refcount and, where the header has room, flags.
+    Flagged,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HashFunction {
+    FnvOverCodePoints,
+    FnvOverBytes,
+    SipHash24,
+    SipHash13,
+}
+
+/// The garbage collector's header, which precedes an instance of a Python class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GcHead {
+    /// Three words, padded as a `long double` would be.
+    AlignedAsLongDouble,
+    /// Three words, padded as a `double` would be.
+    AlignedAsDouble,
+    TwoWords,
+    None,
+}
+
+/// How a dict with string keys, such as the intern table, stores them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DictEntries {
+    /// Three words for every slot.
+    Sparse,
+    /// An index for every slot, and an entry for two slots in three.
+    Compact { words: usize },
+}
+
+impl Rules {
+    pub fn of(version: Version) -> Rules {
+        let release = (version.minor, version.patch.unwrap_or(u8::MAX));
+        let mut rules = Rules { free_threaded: version.free_threaded, ..PEP_393 };
+        for (minor, patch, change) in HISTORY {
+            if (*minor, *patch) <= release {
+                change(&mut rules);
+            }
+        }
+        rules
+    }
+}
+
+/// The minor number of every release that is modelled, oldest first.
+pub(super) fn minors() -> impl DoubleEndedIterator<Item = u8> {
+    HISTORY.iter().filter(|(_, patch, _)| *patch == 0).map(|(minor, ..)| *minor)
+}
+
+/// `(minor, patch)` of each patch release that was the last before a rule changed.
+pub(super) fn superseded_patches() -> impl Iterator<Item = (u8, u8)> {
+    HISTORY.iter().filter_map(|(minor, patch, _)| Some((*minor, patch.checked_sub(1)?)))
+}

@@ -1,0 +1,76 @@
+//! Python's backslash escapes. Each gives one code point, so surrogates never pair up.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{MAX_CODE_POINT, printable};
+use crate::Error;
+
+pub fn parse(source: &str) -> Result<Vec<u32>, Error> {
+    let mut points = Vec::new();
+    let mut rest = source;
+    while let Some((plain, after)) = rest.split_once('\\') {
+        points.extend(plain.chars().map(u32::from));
+        let (point, used) =
+            escape(after).map_err(|why| point_at(source, source.len() - after.len() - 1, why))?;
+        points.extend(point);
+        rest = &after[used..];
+    }
+    points.extend(rest.chars().map(u32::from));
+    Ok(points)
+}
+
+/// What follows a backslash: its code point, if it gives one, and how many bytes it takes.
+fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
+    let single = |point: u8| Ok((Some(point.into()), 1));
+    match text.bytes().next() {
+        Some(b'\n') => Ok((None, 1)),
+        Some(same @ (b'\\' | b'\'' | b'"')) => single(same),
+        Some(b'a') => single(0x07),
+        Some(b'b') => single(0x08),
+        Some(b't') => single(0x09),
+        Some(b'n') => single(0x0a),
+        Some(b'v') => single(0x0b),
+        Some(b'f') => single(0x0c),
+        Some(b'r') => single(0x0d),
+        Some(b'0'..=b'7') => {
+            let digits = text.bytes().take(3).take_while(|b| matches!(b, b'0'..=b'7')).count();
+            Ok((u32::from_str_radix(&text[..digits], 8).ok(), digits))
+        }
+        Some(b'x') => hex(text, 2, r"\x needs 2 hex digits, as in \xe9"),
+        Some(b'u') => hex(text, 4, r"\u needs 4 hex digits, as in \u20ac"),
+        Some(b'U') => hex(text, 8, r"\U needs 8 hex digits, as in \U0001f600"),
+        Some(b'N') => {
+            let braced = text.strip_prefix("N{").and_then(|rest| rest.split_once('}'));
+            let (name, _) = braced.ok_or(r"\N needs a name in braces, as in \N{SNOWMAN}")?;
+            let found = unicode_names2::character(name)
+                .ok_or(r"no character has this name. Check it, or give the number with \u")?;
+            Ok((Some(found.into()), name.len() + 3))
+        }
+        Some(_) => Err(r"Python has no such escape. For a backslash, write \\"),
+        None => Err(r"the text ends in a backslash. For a backslash, write \\"),
+    }
+}
+
+fn hex(
+    text: &str,
+    digits: usize,
+    usage: &'static str,
+) -> Result<(Option<u32>, usize), &'static str> {
+    let number = text.get(1..=digits).filter(|n| n.bytes().all(|b| b.is_ascii_hexdigit()));
+    match u32::from_str_radix(number.ok_or(usage)?, 16) {
+        Ok(point @ ..=MAX_CODE_POINT) => Ok((Some(point), digits + 1)),
+        _ => Err(r"the last code point is \U0010ffff"),
+    }
+}
+
+/// An error that shows the text around byte `at`, with a caret under it.
+fn point_at(source: &str, at: usize, why: &str) -> Error {
+    const CONTEXT: usize = 30;
+    let (before, after) = source.split_at(at);
+    let index = before.chars().count();
+    let before: String = before.chars().skip(index.saturating_sub(CONTEXT)).collect();
+    let after: String = after.chars().take(CONTEXT).collect();
+    let (before, after) = (printable(&before), printable(&after));
+    let indent = " ".repeat(before.width());
+    Error::Input(format!("bad escape at index {index}: {why}\n  {before}{after}\n  {indent}^"))
+}

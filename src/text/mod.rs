@@ -1,0 +1,120 @@
+//! Text as Python has it: any sequence of code points, lone surrogates included.
+
+mod escapes;
+mod show;
+
+pub(crate) use show::{Repr, code, describe, excerpt, glyph, name, preview, printable, quote};
+
+use crate::Error;
+
+/// The most characters that one string may have.
+pub const MAX_LENGTH: usize = 1 << 24;
+
+pub(crate) const MAX_CODE_POINT: u32 = 0x10_ffff;
+
+/// The value of a Python string. Unlike a Rust string, it may hold surrogates.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Text(Vec<u32>);
+
+impl Text {
+    /// The characters of `text`, as they are.
+    pub fn new(text: &str) -> Result<Text, Error> {
+        let mut new = Text::default();
+        new.push_str(text)?;
+        Ok(new)
+    }
+
+    /// Reads Python's escapes: `\n`, `\xe9`, `\ud800`, `\N{SNOWMAN}` and the rest.
+    pub fn from_escapes(source: &str) -> Result<Text, Error> {
+        Text::from_code_points(escapes::parse(source)?)
+    }
+
+    /// Any numbers up to `0x10FFFF`.
+    pub fn from_code_points(points: Vec<u32>) -> Result<Text, Error> {
+        check_length(points.len())?;
+        match points.iter().find(|point| **point > MAX_CODE_POINT) {
+            Some(point) => Err(Error::Input(format!("{} is above U+10FFFF", code(*point)))),
+            None => Ok(Text(points)),
+        }
+    }
+
+    /// Python's `text * times`.
+    pub fn repeat(self, times: usize) -> Result<Text, Error> {
+        check_length(self.0.len().saturating_mul(times))?;
+        Ok(if times == 1 { self } else { Text(self.0.repeat(times)) })
+    }
+
+    /// One number for each character.
+    pub fn code_points(&self) -> &[u32] {
+        &self.0
+    }
+
+    pub(crate) fn push_str(&mut self, text: &str) -> Result<(), Error> {
+        check_length(self.0.len() + text.chars().count())?;
+        self.0.extend(text.chars().map(u32::from));
+        Ok(())
+    }
+}
+
+pub(crate) fn check_length(length: usize) -> Result<(), Error> {
+    if length > MAX_LENGTH { Err(Error::TooLong) } else { Ok(()) }
+}
+
+/// The first occurrence of the highest code point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Widest {
+    pub index: usize,
+    pub point: u32,
+}
+
+impl Widest {
+    pub fn of(points: impl IntoIterator<Item = u32>) -> Option<Widest> {
+        let all = points.into_iter().enumerate().map(|(index, point)| Widest { index, point });
+        all.reduce(|widest, next| if next.point > widest.point { next } else { widest })
+    }
+}
+
+/// The four classes of string, which the widest character decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Class {
+    Ascii,
+    Latin1,
+    Ucs2,
+    Ucs4,
+}
+
+impl Class {
+    pub const ALL: [Class; 4] = [Class::Ascii, Class::Latin1, Class::Ucs2, Class::Ucs4];
+
+    pub fn of(maxchar: u32) -> Class {
+        match maxchar {
+            ..128 => Class::Ascii,
+            128..256 => Class::Latin1,
+            256..65536 => Class::Ucs2,
+            65536.. => Class::Ucs4,
+        }
+    }
+
+    /// CPython's `kind`, which is also the bytes that one character takes.
+    pub fn kind(self) -> usize {
+        [1, 1, 2, 4][self as usize]
+    }
+
+    /// The highest code point that this class holds.
+    pub fn maxchar(self) -> u32 {
+        [0x7f, 0xff, 0xffff, MAX_CODE_POINT][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["ASCII", "Latin-1", "UCS-2", "UCS-4"][self as usize]
+    }
+}
+
+pub(crate) fn is_surrogate(point: u32) -> bool {
+    (0xd800..0xe000).contains(&point)
+}
+
+/// The size of these characters in UTF-8, which has no form for a surrogate.
+pub(crate) fn utf8_size(points: impl IntoIterator<Item = u32>) -> Option<usize> {
+    points.into_iter().map(|point| char::from_u32(point).map(char::len_utf8)).sum()
+}

@@ -1,0 +1,131 @@
+//! The only way that the user's text reaches any output.
+//!
+//! Whatever Python's `repr` escapes is escaped here: controls, bidi marks, surrogates and
+//! unassigned code points. What is left is safe in a terminal and legal in XML.
+
+use std::fmt::{self, Write};
+
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::is_surrogate;
+
+/// The whole text as a Python literal.
+pub struct Repr<I>(pub I);
+
+impl<I: Iterator<Item = u32> + Clone> fmt::Display for Repr<I> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let quote = quote_for(self.0.clone());
+        f.write_char(quote)?;
+        for point in self.0.clone() {
+            match as_itself(point, quote) {
+                Some(c) => f.write_char(c)?,
+                None => f.write_str(&escape(point))?,
+            }
+        }
+        f.write_char(quote)
+    }
+}
+
+/// A Python literal for a sentence, cut to `columns`.
+pub fn excerpt(points: impl IntoIterator<Item = u32>, columns: usize) -> String {
+    cut(points, columns, |previous, c| previous.is_some() || keeps_its_width(None, c))
+}
+
+/// A Python literal for a table: cut to `columns`, and with a width that terminals agree on.
+pub fn preview(points: impl IntoIterator<Item = u32>, columns: usize) -> String {
+    cut(points, columns, keeps_its_width)
+}
+
+fn cut(
+    points: impl IntoIterator<Item = u32>,
+    columns: usize,
+    may_follow: impl Fn(Option<char>, char) -> bool,
+) -> String {
+    // Marks take no columns, so the number of code points needs a bound too.
+    let most = 4 * columns;
+    let points: Vec<u32> = points.into_iter().take(most + 1).collect();
+    let quote = quote_for(points.iter().copied());
+    let mut shown = String::new();
+    let mut previous = None;
+    for (index, &point) in points.iter().enumerate() {
+        previous = as_itself(point, quote).filter(|c| may_follow(previous, *c));
+        let piece = previous.map_or_else(|| escape(point), String::from);
+        let ellipsis = usize::from(index + 1 < points.len());
+        if index == most || shown.width() + piece.width() + ellipsis + 2 > columns {
+            shown.push('…');
+            break;
+        }
+        shown.push_str(&piece);
+    }
+    format!("{quote}{shown}{quote}")
+}
+
+/// One character in quotes: `'é'`, `'\n'`.
+pub fn glyph(point: u32) -> String {
+    preview([point], r"'\U0010ffff'".len())
+}
+
+/// `U+00E9`.
+pub fn code(point: u32) -> String {
+    format!("U+{point:04X}")
+}
+
+/// `'é' U+00E9`.
+pub fn describe(point: u32) -> String {
+    format!("{} {}", glyph(point), code(point))
+}
+
+/// The Unicode name, which controls and unassigned code points lack.
+pub fn name(point: u32) -> Option<String> {
+    if is_surrogate(point) {
+        return Some("a surrogate".into());
+    }
+    Some(unicode_names2::name(char::from_u32(point)?)?.to_string())
+}
+
+/// Something the user typed, for a message.
+pub fn quote(text: &str) -> String {
+    format!("'{}'", printable(text))
+}
+
+/// `text` with only its unprintable characters escaped.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if is_printable(c) { c.into() } else { escape(c.into()) }).collect()
+}
+
+fn quote_for(mut points: impl Iterator<Item = u32> + Clone) -> char {
+    let has_single = points.clone().any(|point| point == u32::from('\''));
+    if has_single && !points.any(|point| point == u32::from('"')) { '"' } else { '\'' }
+}
+
+fn as_itself(point: u32, quote: char) -> Option<char> {
+    char::from_u32(point).filter(|c| is_printable(*c) && *c != quote && *c != '\\')
+}
+
+fn is_printable(c: char) -> bool {
+    use GeneralCategoryGroup::{Other, Separator};
+    matches!(c, ' '..='~') || !matches!(c.general_category_group(), Other | Separator)
+}
+
+/// False for a mark with nothing to sit on, and for a selector or skin tone that changes its
+/// neighbour's width, which each terminal draws in its own way.
+fn keeps_its_width(previous: Option<char>, c: char) -> bool {
+    let width = |c: char| c.width().unwrap_or(0);
+    match previous {
+        Some(previous) => format!("{previous}{c}").width() == width(previous) + width(c),
+        None => width(c) > 0,
+    }
+}
+
+fn escape(point: u32) -> String {
+    match char::from_u32(point) {
+        Some('\t') => r"\t".into(),
+        Some('\n') => r"\n".into(),
+        Some('\r') => r"\r".into(),
+        Some(c @ ('\\' | '\'' | '"')) => format!("\\{c}"),
+        _ if point <= 0xff => format!("\\x{point:02x}"),
+        _ if point <= 0xffff => format!("\\u{point:04x}"),
+        _ => format!("\\U{point:08x}"),
+    }
+}
