@@ -26,7 +26,7 @@ impl CPython<'_> {
             return "It is interned already.";
         }
         self.cache_hash(s);
-        if s.is_static && s.is_immortal() && (rules.has_static_bit || s.length() == 0) {
+        if s.is_static && s.is_immortal() {
             s.set(Field::Interned, 3);
             "The intern table hashes it and takes it in, as a static string."
         } else if rules.interning_immortalises {

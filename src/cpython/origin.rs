@@ -127,10 +127,12 @@ impl CPython<'_> {
                       The code that uses one holds a reference to it.";
         self.did(&mut s, "Keep it as a constant", detail);
 
+        let stops_at_nul = self.target.rules.name_test_stops_at_nul && s.is_set(Field::Ascii);
+        let mut tested = text.iter().take_while(|point| **point != 0 || !stops_at_nul);
         let in_a_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let why = if self.target.rules.interns_every_literal {
             "A free-threaded build interns every compiled constant."
-        } else if text.iter().all(|point| char::from_u32(*point).is_some_and(in_a_name)) {
+        } else if tested.all(|point| char::from_u32(*point).is_some_and(in_a_name)) {
             "It has only ASCII letters, digits and _, so it could be a name."
         } else {
             self.decided("Don't intern it", "It has more than ASCII letters, digits and _.");

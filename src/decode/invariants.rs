@@ -126,6 +126,8 @@ fn state_faults(s: &StrObject) -> Vec<Fault> {
     let is_immortal = s.is_immortal() && has_flag;
     let count = if s.target.rules.free_threaded { Field::RefLocal } else { Field::Refcnt };
 
+    let was_used = interned != 0 || s.get(Field::Hash) != Some(-1);
+
     let checks = [
         (
             count,
@@ -153,8 +155,8 @@ fn state_faults(s: &StrObject) -> Vec<Fault> {
         (Field::Ready, !s.is_ready() && is_compact, "it is compact, but not ready".into()),
         (
             Field::Ready,
-            !s.is_ready() && !is_compact && (kind != 0 || is_ascii || length != 0),
-            "it is not ready, but has a kind, a length or the ascii bit".into(),
+            !s.is_ready() && !is_compact && (kind != 0 || is_ascii || length != 0 || was_used),
+            "it is not ready, but has a kind, a length, a hash or a state bit".into(),
         ),
     ];
     broken(s, checks)

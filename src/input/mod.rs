@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-pub use decoder::Decoder;
+pub use decoder::{CHUNK, Decoder};
 pub use encoding::Encoding;
 pub use lines::Lines;
 
@@ -49,7 +49,7 @@ impl Source {
     /// Everything, as one string.
     pub fn text(&self, encoding: Encoding) -> Result<Text, Error> {
         let (mut decoder, mut text) = (self.decoder(encoding)?, Text::default());
-        let mut chunk = vec![0; decoder::CHUNK];
+        let mut chunk = vec![0; CHUNK];
         while let size @ 1.. = decoder.read(&mut chunk)? {
             text.push_str(as_str(&chunk[..size]))?;
         }

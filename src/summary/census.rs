@@ -49,19 +49,19 @@ impl Census {
         self.strings += 1;
         match Class::of(shape.widest) {
             Class::Ascii => *self.lengths[Class::Ascii as usize].at(shape.length) += 1,
-            _ => self.add_wide(shape, self.strings),
+            _ => self.add_wide(shape, 1, self.strings),
         }
     }
 
-    /// Files a non-ASCII string that `strings` already counts, or soon will.
-    #[inline(always)]
-    pub fn add_wide(&mut self, shape: Shape, line: u64) {
+    /// Files `count` non-ASCII strings of one shape. It leaves `strings` to the caller.
+    pub fn add_wide(&mut self, shape: Shape, count: u64, first_line: u64) {
         let class = Class::of(shape.widest);
-        *self.lengths[class as usize].at(shape.length) += 1;
-        *self.utf8_sizes.at(shape.utf8_size) += 1;
+        *self.lengths[class as usize].at(shape.length) += count;
+        *self.utf8_sizes.at(shape.utf8_size) += count;
         if !is_singleton(class, shape.length) {
-            let one = Culprit { strings: 1, characters: shape.length as u64, first_line: line };
-            self.culprits.at(shape.widest as usize).absorb(one);
+            let these =
+                Culprit { strings: count, characters: count * shape.length as u64, first_line };
+            self.culprits.at(shape.widest as usize).absorb(these);
         }
     }
 
@@ -87,13 +87,12 @@ impl Census {
 }
 
 impl Culprit {
-    #[inline(always)]
-    fn absorb(&mut self, later: Culprit) {
-        if self.strings == 0 {
-            self.first_line = later.first_line;
+    fn absorb(&mut self, more: Culprit) {
+        if self.strings == 0 || more.first_line < self.first_line {
+            self.first_line = more.first_line;
         }
-        self.strings += later.strings;
-        self.characters += later.characters;
+        self.strings += more.strings;
+        self.characters += more.characters;
     }
 }
 
@@ -108,7 +107,6 @@ const PAGE: usize = 256;
 pub struct Paged<T>(Vec<Option<Box<[T; PAGE]>>>);
 
 impl<T: Copy + Default + PartialEq> Paged<T> {
-    #[inline(always)]
     pub fn at(&mut self, index: usize) -> &mut T {
         if self.0.len() <= index / PAGE {
             self.0.resize(index / PAGE + 1, None);

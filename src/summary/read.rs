@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
+use fearless_simd::Level;
+
 use super::census::{Census, Shape};
 use super::duplicates::Duplicates;
 use super::scan::Scanner;
@@ -51,34 +53,38 @@ impl Survey {
             }
             _ => vec![(0, source.open()?)],
         };
-        let mut decoders = parts.into_iter().map(|(offset, reader)| {
+        let decoders = parts.into_iter().map(|(offset, reader)| {
             let reader = Box::new(Counted(reader, progress.clone()));
             Decoder::new(source.clone(), reader, encoding, offset)
         });
-        let first = decoders.next();
-        let scanned = thread::scope(|scope| {
-            let others: Vec<_> = decoders
-                .map(|decoder| {
-                    scope.spawn(|| {
-                        let mut part = Survey::new(false);
-                        (part.scan(decoder), part.census)
-                    })
-                })
-                .collect();
-            first.map_or(Ok(()), |decoder| self.scan(decoder))?;
-            others.into_iter().try_for_each(|other| {
-                let (result, census) = other.join().expect("a scan doesn't panic");
-                self.census.absorb(&census);
-                result
-            })
-        });
+        let scanned = match <[Decoder; 1]>::try_from(decoders.collect::<Vec<_>>()) {
+            Ok([whole]) => self.scan(whole),
+            Err(parts) => self.scan_at_once(parts),
+        };
         scanned.map_err(|error| error.on_line(self.census.strings + 1))
     }
 
+    /// On an error, the census holds exactly the lines before it, as it does after one scan.
+    fn scan_at_once(&mut self, parts: Vec<Decoder>) -> Result<(), Error> {
+        let scan = |decoder| {
+            let mut part = Survey::new(false);
+            (part.scan(decoder), part.census)
+        };
+        thread::scope(|scope| {
+            let threads: Vec<_> =
+                parts.into_iter().map(|part| scope.spawn(move || scan(part))).collect();
+            threads.into_iter().try_for_each(|thread| {
+                let (result, census) = thread.join().expect("a scan doesn't panic");
+                self.census.absorb(&census);
+                result
+            })
+        })
+    }
+
     fn scan(&mut self, decoder: Decoder) -> Result<(), Error> {
-        let (mut lines, mut scanner) = (Lines::new(decoder), Scanner::default());
+        let (mut lines, mut scanner) = (Lines::new(decoder), Scanner::new(&mut self.census));
         while let Some(run) = lines.next_run()? {
-            scanner.count(run, &mut self.census);
+            scanner.count(Level::new(), run);
             if let Some(duplicates) = &mut self.duplicates {
                 duplicates.add_lines(run);
             }

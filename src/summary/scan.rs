@@ -5,49 +5,75 @@
 //!
 //! 1. Vector compares find every line end, and the first byte of every non-ASCII character.
 //! 2. Every line is counted as if it were ASCII, by the distance between two line ends.
-//! 3. The lines that weren't are taken back and filed again.
+//! 3. The lines that weren't are tallied by shape, to be taken back and filed in bulk.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
 use super::census::{Census, Shape};
-use crate::input::as_str;
+use crate::input::{CHUNK, as_str};
 use crate::text::Class;
 
 const BLOCK: usize = 64;
+const TALLIES: usize = 4096;
 
-/// Scratch space, kept from one run of lines to the next.
-#[derive(Default)]
-pub struct Scanner {
+// Positions in a chunk are kept as `u16`.
+const _: () = assert!(CHUNK <= 1 << 16);
+
+pub struct Scanner<'a> {
+    census: &'a mut Census,
     /// Where each line starts, and where the next would.
     starts: Positions,
     leads: Positions,
     /// For each block, its line ends as a mask and the number of lines before it.
-    blocks: Vec<(u64, u32)>,
+    blocks: Box<[(u64, u16); CHUNK / BLOCK]>,
     wide_lines: Vec<WideLine>,
+    /// Recent shapes, each in the one place that its hash gives.
+    tallies: Box<[Tally; TALLIES]>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct WideLine {
-    line: u32,
-    continuation_bytes: u32,
-    /// The widest character's bytes, first byte highest. UTF-8 sorts as code points do.
+    line: u16,
+    continuation_bytes: u16,
+    /// Four bytes from the widest character on, the first highest. UTF-8 sorts as code points do.
     widest: u32,
 }
 
-impl Scanner {
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// The widest character's bytes, then the line's size, then its continuation bytes.
+    shape: u64,
+    count: u64,
+    first_line: u64,
+}
+
+impl Scanner<'_> {
+    /// The census is complete once the scanner is dropped.
+    pub fn new(census: &mut Census) -> Scanner<'_> {
+        Scanner {
+            census,
+            starts: Positions::new(),
+            leads: Positions::new(),
+            blocks: Box::new([(0, 0); CHUNK / BLOCK]),
+            wide_lines: Vec::new(),
+            tallies: Box::new([Tally::default(); TALLIES]),
+        }
+    }
+
     /// Counts a run of lines from [`Lines::next_run`](crate::input::Lines::next_run).
-    pub fn count(&mut self, run: &[u8], census: &mut Census) {
-        // Only the first line can be long, so without it the scratch space stays small.
+    pub fn count(&mut self, level: Level, run: &[u8]) {
+        // Only the first line can reach outside a chunk.
         let Some(end) = memchr::memchr(b'\n', run) else { return };
-        census.add(Shape::of_str(as_str(&run[..end])));
-        let lines = &run[end + 1..];
-        dispatch!(Level::new(), simd => {
-            self.find(simd, lines);
-            self.count_as_ascii(census);
-            self.refile_wide_lines(lines, census);
+        self.census.add(Shape::of_str(as_str(&run[..end])));
+        let text = &run[end + 1..];
+        dispatch!(level, simd => {
+            self.find(simd, text);
+            self.count_as_ascii();
+            let found = self.find_wide_lines(text);
+            self.tally(found);
         });
-        census.strings += self.starts.len as u64 - 1;
+        self.census.strings += self.starts.len as u64 - 1;
     }
 
     #[inline(always)]
@@ -55,117 +81,186 @@ impl Scanner {
         let (whole, rest) = text.as_chunks::<BLOCK>();
         let mut last = [0; BLOCK];
         last[..rest.len()].copy_from_slice(rest);
-        self.starts.reset(text.len());
-        self.leads.reset(text.len());
-        self.starts.push_bits::<1>(0, 1);
-        self.blocks.resize(whole.len() + 1, (0, 0));
 
-        for (number, summary) in self.blocks.iter_mut().enumerate() {
+        let (mut starts, mut leads) = (1, 0);
+        for (number, summary) in self.blocks[..=whole.len()].iter_mut().enumerate() {
             let bytes = u8x64::from_slice(simd, whole.get(number).unwrap_or(&last));
-            let ends = bytes.simd_eq(b'\n').to_bitmask();
-            let leads = bytes.simd_ge(0xc0).to_bitmask();
-            let offset = (number * BLOCK) as u32;
-            *summary = (ends, self.starts.len as u32 - 1);
-            self.starts.push_bits::<8>(offset + 1, ends);
-            self.leads.push_bits::<2>(offset, leads);
+            let (ends, offset) = (bytes.simd_eq(b'\n'), (number * BLOCK) as u16);
+            *summary = (ends.to_bitmask(), starts as u16 - 1);
+            starts += list::<S, 8>(simd, ends, offset + 1, &mut self.starts.slots[starts..]);
+            leads +=
+                list::<S, 4>(simd, bytes.simd_ge(0xc0), offset, &mut self.leads.slots[leads..]);
         }
+        (self.starts.len, self.leads.len) = (starts, leads);
     }
 
     #[inline(always)]
-    fn count_as_ascii(&self, census: &mut Census) {
-        let counts = &mut census.lengths[Class::Ascii as usize];
+    fn count_as_ascii(&mut self) {
+        let counts = &mut self.census.lengths[Class::Ascii as usize];
         let mut short = [0u32; 256];
         for pair in self.starts.as_slice().windows(2) {
-            let size = (pair[1] - pair[0] - 1) as usize;
+            let size = usize::from(pair[1] - pair[0] - 1);
             match short.get_mut(size) {
                 Some(count) => *count += 1,
                 None => *counts.at(size) += 1,
             }
         }
-        for (size, count) in short.into_iter().enumerate() {
+        for (size, count) in short.into_iter().enumerate().filter(|(_, count)| *count > 0) {
             *counts.at(size) += u64::from(count);
         }
     }
 
+    /// Fills `wide_lines` from index 1 on, and returns how many there are.
     #[inline(always)]
-    fn refile_wide_lines(&mut self, text: &[u8], census: &mut Census) {
-        let leads = self.leads.as_slice();
+    fn find_wide_lines(&mut self, text: &[u8]) -> usize {
+        let (leads, blocks) = (self.leads.as_slice(), &*self.blocks);
         self.wide_lines.resize(self.wide_lines.len().max(leads.len() + 1), WideLine::default());
+        let wide_lines = self.wide_lines.as_mut_slice();
         // Each character rewrites its line's entry, so no branch asks where a line stops.
-        let (mut found, mut wide) = (0, WideLine { line: u32::MAX, ..WideLine::default() });
-        for &lead in leads {
-            let lead = lead as usize;
-            let (ends, lines_before) = self.blocks[lead / BLOCK];
-            let line = lines_before + (ends & ((1 << (lead % BLOCK)) - 1)).count_ones();
-            let bytes = match text[lead..].first_chunk() {
-                Some(four) => u32::from_be_bytes(*four),
-                None => u32::from_be_bytes([text[lead], text[lead + 1], 0, 0]),
+        let (mut found, mut current, mut continuation_bytes, mut widest) = (0, u32::MAX, 0, 0);
+        for lead in leads.iter().map(|lead| usize::from(*lead)) {
+            let (ends, lines_before) = blocks[lead / BLOCK];
+            let line = u32::from(lines_before) + (ends & ((1 << (lead % BLOCK)) - 1)).count_ones();
+            let bytes = match text.get(lead..lead + 4) {
+                Some(&[a, b, c, d]) => u32::from_be_bytes([a, b, c, d]),
+                _ => u32::from_be_bytes([text[lead], text[lead + 1], 0, 0]),
             };
-            let same_line = u32::from(line == wide.line).wrapping_neg();
-            found += usize::from(line != wide.line);
-            wide = WideLine {
-                line,
-                continuation_bytes: (wide.continuation_bytes & same_line) + bytes.leading_ones()
-                    - 1,
-                widest: (wide.widest & same_line).max(bytes),
+            let is_new = line != std::mem::replace(&mut current, line);
+            let kept = |so_far| std::hint::select_unpredictable(is_new, 0, so_far);
+            found += usize::from(is_new);
+            continuation_bytes = kept(continuation_bytes) + bytes.leading_ones() - 1;
+            widest = kept(widest).max(bytes);
+            wide_lines[found] = WideLine {
+                line: line as u16,
+                continuation_bytes: continuation_bytes as u16,
+                widest,
             };
-            self.wide_lines[found] = wide;
         }
+        found
+    }
 
-        let starts = self.starts.as_slice();
-        for wide in &self.wide_lines[1..=found] {
-            let line = wide.line as usize;
-            let utf8_size = (starts[line + 1] - starts[line] - 1) as usize;
-            let length = utf8_size - wide.continuation_bytes as usize;
-            *census.lengths[Class::Ascii as usize].at(utf8_size) -= 1;
-            let shape = Shape { length, utf8_size, widest: code_point(wide.widest) };
-            census.add_wide(shape, census.strings + line as u64 + 1);
+    #[inline(always)]
+    fn tally(&mut self, found: usize) {
+        let (starts, tallies) = (self.starts.as_slice(), &mut *self.tallies);
+        for wide in &self.wide_lines[1..found + 1] {
+            let line = usize::from(wide.line);
+            let size = starts[line + 1] - starts[line] - 1;
+            let character =
+                wide.widest >> (32u32.wrapping_sub(8 * wide.widest.leading_ones()) % 32);
+            let shape = u64::from(character) << 32
+                | u64::from(size) << 16
+                | u64::from(wide.continuation_bytes);
+            let place = shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TALLIES.ilog2());
+            let tally = &mut tallies[place as usize];
+            if tally.shape != shape {
+                let first_line = self.census.strings + line as u64 + 1;
+                std::mem::replace(tally, Tally { shape, count: 0, first_line }).file(self.census);
+            }
+            tally.count += 1;
         }
     }
 }
 
-/// The non-ASCII character whose UTF-8 these bytes begin with.
-#[inline(always)]
-fn code_point(bytes: u32) -> u32 {
-    let size = bytes.leading_ones();
-    let [first, second, third, fourth] = bytes.to_be_bytes().map(u32::from);
-    let all =
-        (first & 0x7f >> size) << 18 | (second & 0x3f) << 12 | (third & 0x3f) << 6 | fourth & 0x3f;
-    all >> (6 * (4 - size))
+impl Drop for Scanner<'_> {
+    fn drop(&mut self) {
+        self.tallies.iter().for_each(|tally| tally.file(self.census));
+    }
 }
 
-/// A list with slack at its end, so that it can be written several entries at a time.
-#[derive(Default)]
+impl Tally {
+    #[inline(never)]
+    fn file(self, census: &mut Census) {
+        let character = ((self.shape >> 32) as u32).to_be_bytes();
+        let Some(widest) = as_str(&character).chars().next_back().filter(|_| self.count > 0) else {
+            return;
+        };
+        let (utf8_size, continuation_bytes) =
+            (usize::from((self.shape >> 16) as u16), usize::from(self.shape as u16));
+        *census.lengths[Class::Ascii as usize].at(utf8_size) -= self.count;
+        let shape =
+            Shape { length: utf8_size - continuation_bytes, utf8_size, widest: widest.into() };
+        census.add_wide(shape, self.count, self.first_line);
+    }
+}
+
+/// Writes `offset` plus the position of each lane in `mask`, and returns how many there are.
+///
+/// It writes a whole batch whether or not there are that many, which costs less than asking.
+#[inline(always)]
+fn list<S: Simd, const BATCH: usize>(
+    simd: S,
+    mask: mask8x64<S>,
+    offset: u16,
+    slots: &mut [u16],
+) -> usize {
+    let (slots, mut bits) = (&mut slots[..BLOCK], mask.to_bitmask());
+    let count = bits.count_ones() as usize;
+    if S::u8s::LEN == BLOCK {
+        // Only vectors this wide come with one instruction for it.
+        let (low, high) = u8x64::from_fn(simd, |lane| lane as u8).compress(mask).widen();
+        (low + offset).store_slice(&mut slots[..BLOCK / 2]);
+        if count > BLOCK / 2 {
+            (high + offset).store_slice(&mut slots[BLOCK / 2..]);
+        }
+        return count;
+    }
+    for batch in slots.as_chunks_mut::<BATCH>().0 {
+        for slot in batch {
+            *slot = offset.wrapping_add(bits.trailing_zeros() as u16);
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
+    count
+}
+
+/// A list with a block of slack at its end, for [`list`] to write into.
 struct Positions {
-    slots: Vec<u32>,
+    slots: Vec<u16>,
     len: usize,
 }
 
 impl Positions {
-    fn reset(&mut self, most: usize) {
-        self.slots.resize(self.slots.len().max(most + 2 * BLOCK), 0);
-        self.len = 0;
+    fn new() -> Positions {
+        Positions { slots: vec![0; CHUNK + BLOCK], len: 0 }
     }
 
-    /// Adds the position of each 1 in `mask`. It writes `BATCH` entries whether or not there
-    /// are that many, which costs less than finding out.
-    #[inline(always)]
-    fn push_bits<const BATCH: usize>(&mut self, offset: u32, mut mask: u64) {
-        let mut at = self.len;
-        self.len += mask.count_ones() as usize;
-        loop {
-            for slot in &mut self.slots[at..at + BATCH] {
-                *slot = offset + mask.trailing_zeros();
-                mask &= mask.wrapping_sub(1);
-            }
-            if mask == 0 {
-                return;
-            }
-            at += BATCH;
-        }
-    }
-
-    fn as_slice(&self) -> &[u32] {
+    fn as_slice(&self) -> &[u16] {
         &self.slots[..self.len]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(393), failure_persistence: None, ..Config::default() })]
+
+        /// On this processor's widest vectors, and on those that every processor has.
+        #[test]
+        fn the_scan_counts_what_the_plain_loop_counts(
+            runs in prop::collection::vec(prop::collection::vec("|[a-c]{0,300}|[aéł€😀]{0,3}|[^\n]{0,40}", 1..120), 1..4),
+            empty_lines in prop_oneof![Just(0), 0..200usize],
+        ) {
+            let runs: Vec<_> = runs.iter().map(|lines| lines.join("\n") + &"\n".repeat(1 + empty_lines)).collect();
+            let mut plain = Census::default();
+            runs.concat().split_terminator('\n').for_each(|line| plain.add(Shape::of_str(line)));
+            for level in [Level::new(), Level::baseline()] {
+                let mut scanned = Census::default();
+                let mut scanner = Scanner::new(&mut scanned);
+                runs.iter().for_each(|run| scanner.count(level, run.as_bytes()));
+                drop(scanner);
+                prop_assert_eq!(scanned.strings, plain.strings);
+                prop_assert!(scanned.shapes().eq(plain.shapes()));
+                prop_assert!(scanned.utf8_sizes.iter().eq(plain.utf8_sizes.iter()));
+                prop_assert!(scanned.culprits.iter().eq(plain.culprits.iter()));
+            }
+        }
     }
 }

@@ -14,7 +14,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.gc_head = GcHead::AlignedAsDouble;
     }),
     (5, 0, |_| {}),
-    (5, 3, |rules| rules.resize_resets_wstr_length = true),
+    (5, 2, |rules| rules.resize_resets_wstr_length = true),
+    (5, 3, |rules| rules.name_test_stops_at_nul = false),
     (6, 0, |rules| {
         rules.concat_copies_subclass_first = false;
         rules.encode_error_spans_surrogates = true;
@@ -84,6 +85,7 @@ const PEP_393: Rules = Rules {
     singletons_are_interned: false,
     interning_immortalises: false,
     interns_every_literal: false,
+    name_test_stops_at_nul: true,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
     resize_resets_wstr_length: false,
@@ -123,6 +125,8 @@ pub(crate) struct Rules {
     pub interning_immortalises: bool,
     /// Otherwise the compiler interns only literals that look like names.
     pub interns_every_literal: bool,
+    /// That test reads an ASCII literal as a C string, so it sees nothing after a NUL.
+    pub name_test_stops_at_nul: bool,
 
     pub hash: HashFunction,
     pub appends_in_place: bool,

@@ -1,0 +1,319 @@
+//! `--live`. The tests that need a real interpreter are ignored unless asked for:
+//!
+//! `PYTHONS="python3.11 python3.14t" cargo test -- --ignored`
+
+use std::time::SystemTime;
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::{Value, json};
+
+use crate::common::*;
+
+fn pythons() -> Vec<String> {
+    let listed = std::env::var("PYTHONS").unwrap_or("python3".into());
+    listed.split_whitespace().map(String::from).collect()
+}
+
+fn live(python: &str, words: &str) -> Run {
+    run(&format!("--live={python} {words}"))
+}
+
+/// A new seed for each run, unless `SEED` repeats one.
+fn fresh_runner() -> TestRunner {
+    let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let seed = std::env::var("SEED").map_or_else(|_| now(), |seed| seed.parse().unwrap());
+    println!("SEED={seed}");
+    TestRunner::new(Config { rng_seed: RngSeed::Fixed(seed), ..Config::default() })
+}
+
+fn draw<T>(runner: &mut TestRunner, strategy: impl Strategy<Value = T>) -> T {
+    strategy.new_tree(runner).unwrap().current()
+}
+
+/// Every step alone, the orders in which steps affect each other, and two random orders.
+fn lives(runner: &mut TestRunner, has_wstr: bool) -> Vec<Vec<&'static str>> {
+    let mut steps = vec![
+        "hash",
+        "intern",
+        "utf8",
+        "ready",
+        "append=x",
+        "append=é",
+        "append=€",
+        "append=😀",
+        "append=",
+    ];
+    steps.extend(has_wstr.then_some("wstr"));
+    let mut lives: Vec<_> = steps.iter().map(|step| vec![*step]).collect();
+    lives.extend([vec![], vec!["utf8", "append=xy"], vec!["intern", "append=x", "hash"]]);
+    lives.extend(has_wstr.then(|| vec!["ready", "wstr", "utf8", "append=xyz"]));
+    for _ in 0..2 {
+        lives.push(draw(runner, prop::collection::vec(prop::sample::select(steps.clone()), 2..6)));
+    }
+    lives
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn agrees_on_every_origin_and_step() {
+    let mut runner = fresh_runner();
+    let mut disagreements = Vec::new();
+    for python in pythons() {
+        let about = live(&python, "--json hello").record();
+        let has_wstr =
+            items(&about["blocks"][0]["fields"]).iter().any(|field| field["name"] == "wstr");
+        let mut lines: Vec<String> = [
+            "0,0x110000",
+            "1,0x110000",
+            "-1,65",
+            "3,65",
+            "3,233",
+            "3,8364",
+            "3,0x1f600",
+            "0x7fffffffffffffff,65",
+        ]
+        .map(|call| format!("--new={call}"))
+        .into();
+        for origin in
+            ["runtime", "literal", "subclass"].into_iter().chain(has_wstr.then_some("legacy"))
+        {
+            for life in lives(&mut runner, has_wstr) {
+                let random = (0..12).map(|_| escaped(&draw(&mut runner, any_points())));
+                let usual =
+                    ["", "a", "é", "€", "abc", "name", "__init__", "héllo", r"a\ud83d\ude00"];
+                let texts: Vec<_> =
+                    random.chain(usual.map(String::from)).map(|text| format!("'{text}'")).collect();
+                let steps: String = life.iter().map(|step| format!(" --then {step}")).collect();
+                let seed = draw(&mut runner, any::<u32>());
+                lines.push(format!(
+                    "--hash-seed {seed} --origin {origin}{steps} -e {}",
+                    texts.join(" ")
+                ));
+            }
+        }
+
+        let (mut objects, mut bytes) = (0, 0);
+        for words in lines {
+            let result = live(&python, &format!("--json {words}"));
+            assert!(result.code < 2, "{python} {words}: {}", result.err);
+            for record in result.records() {
+                (objects, bytes) = (objects + 1, bytes + number(&record["live"]["compared"]));
+                if record["live"]["matches"] != true {
+                    let (options, _) = words.split_once(" -e ").unwrap_or((&words, ""));
+                    disagreements.push(format!(
+                        "{python} {options} {}: {}",
+                        record["repr"], record["live"]["differences"]
+                    ));
+                }
+            }
+        }
+        let (release, target) = (&about["live"]["release"], &about["target"]);
+        println!("{python}: {release} {target}, {objects} results, {bytes} known bytes");
+    }
+    assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
+}
+
+fn inherited(record: &Value) -> Vec<&str> {
+    items(&record["live"]["inherited"]).iter().map(|past| past["field"].as_str().unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn ordinary_words_are_already_there() {
+    for python in pythons() {
+        for words in ["é", "name --origin literal", "abc --then intern"] {
+            let result = live(&python, words);
+            assert_eq!(result.code, 0, "{python} {words}");
+            result.assert_says("already in this interpreter");
+        }
+        let name = live(&python, "--json name --origin literal").record();
+        assert!(
+            inherited(&name).iter().any(|field| ["ob_refcnt", "interned"].contains(field)),
+            "{python}"
+        );
+        for words in ["name", "zq_unheard_of --origin literal", "zq_unheard_of --then intern"] {
+            assert_eq!(
+                live(&python, &format!("--json {words}")).record()["live"]["already_there"],
+                false,
+                "{python} {words}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_same_text_twice_is_there_the_second_time_only_if_immortal() {
+    for python in pythons() {
+        let result = live(&python, "--json zq_é zq_é --then intern --then utf8");
+        let [first, second] = result.records().try_into().unwrap();
+        assert_eq!((result.code, &first["live"]["already_there"]), (0, &json!(false)), "{python}");
+        assert_eq!(
+            second["live"]["already_there"],
+            field(&first, "interned")["value"] == 2,
+            "{python}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn neither_the_text_nor_the_current_folder_is_run() {
+    let folder = tempfile::tempdir().unwrap();
+    for module in ["json", "ctypes", "linecache", "sitecustomize", "binascii"] {
+        std::fs::write(folder.path().join(format!("{module}.py")), "open('ran', 'w')").unwrap();
+    }
+    let text = r#"'+str(open("ran","w"))+'\"""#;
+    for python in pythons() {
+        let mut command =
+            command([&format!("--live={python}"), "--json", "--origin", "literal", text]);
+        let record = Run::of(command.current_dir(&folder).env("PYTHONPATH", ".")).record();
+        assert_eq!(
+            (&record["live"]["matches"], number(&record["length"])),
+            (&json!(true), text.len())
+        );
+        assert!(!folder.path().join("ran").exists(), "{python}");
+    }
+}
+
+#[test]
+fn a_missing_interpreter_is_refused() {
+    live("no-such-python", "x").assert_refused("'no-such-python' for --live: no such program");
+    let result = Run::of(line("--live python3.12 x").env("PATH", "/nowhere"));
+    result.assert_refused("'python3' or 'python'");
+    assert!(result.err.contains("--live='python3.12', with the ="));
+}
+
+#[cfg(unix)]
+mod stand_ins {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    /// Runs `--live` with a shell script as the interpreter. Also returns the script's folder.
+    fn with_script(script: &str, words: &str) -> (Run, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("python");
+        // A child writes it, so that no other test's child can inherit it while it is open.
+        let mut tee = assert_cmd::Command::new("tee");
+        tee.arg(&path)
+            .write_stdin(format!("#!/bin/sh\ncd \"${{0%/*}}\"\n{script}\n"))
+            .assert()
+            .success();
+        std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+        (live(path.to_str().unwrap(), words), folder)
+    }
+
+    /// Gives the answers of a real 3.11.17 about 'a\x7f', with the bytes passed through `change`.
+    fn replay(minor: u8, change: impl Fn(&mut [u8]), words: &str) -> Run {
+        let name = if minor == 11 { "3.11-linux-x86_64" } else { "3.15-linux-x86_64" };
+        let cases = crate::recorded::load(name).cases;
+        let seen =
+            &cases.iter().find(|case| case["case"] == json!({"text": [97, 127]})).unwrap()["seen"];
+        let mut bytes = unhex(&seen["blocks"]["object"]["bytes"]);
+        change(&mut bytes);
+        let answers = [
+            json!({
+                "release": format!("3.{minor}.1"), "minor": minor, "patch": 1, "free_threaded": false, "debug": false,
+                "platform": "linux-x86_64", "word": 8, "wchar": 4, "big_endian": false, "head": 16,
+            }),
+            json!({"built": {"address": 4096, "sizes": [seen["sizeof"], seen["getsizeof"]], "existed": false}}),
+            json!(hex::encode(bytes)),
+        ];
+        let script: String = answers.iter().map(|answer| format!("echo '{answer}'\n")).collect();
+        with_script(&format!("{script}cat >/dev/null"), &format!(r"-e 'a\x7f' {words}")).0
+    }
+
+    #[test]
+    fn one_wrong_bit_is_a_disagreement() {
+        assert_eq!(replay(11, |_| {}, "").code, 0);
+        let wrong_bits = [
+            (0, "ob_refcnt"),
+            (16, "length"),
+            (24, "hash"),
+            (32, "interned"),
+            (40, "wstr"),
+            (49, "data"),
+            (50, "terminator"),
+        ];
+        for (offset, name) in wrong_bits {
+            let result = replay(11, |bytes| bytes[offset] ^= 1, "--json");
+            let verdict = &result.record()["live"];
+            assert_eq!((result.code, &verdict["matches"]), (1, &json!(false)));
+            assert_eq!(
+                items(&verdict["differences"])
+                    .iter()
+                    .map(|each| &each["field"])
+                    .collect::<Vec<_>>(),
+                [name]
+            );
+            assert_eq!(number(&verdict["agreeing"]) + 1, number(&verdict["compared"]));
+        }
+        replay(11, |bytes| bytes[16] ^= 1, "")
+            .assert_says("length: the model has 2, the interpreter has 3");
+    }
+
+    #[test]
+    fn leftovers_in_the_padding_are_shown_and_not_judged() {
+        let result = replay(11, |bytes| bytes[36..40].copy_from_slice(b"junk"), "");
+        assert_eq!(result.code, 0);
+        result.assert_says("6a 75 6e 6b (padding)");
+    }
+
+    #[test]
+    fn a_newer_release_is_held_against_the_newest() {
+        let result = replay(99, |_| {}, "");
+        assert_eq!(result.code, 0);
+        result.assert_says("newer than any that is modelled, so it is held against 3.15");
+    }
+
+    #[test]
+    fn a_broken_interpreter_is_refused_with_the_cause() {
+        for (script, cause) in [
+            ("kill -SEGV $$", "it crashed"),
+            ("exit 3", "ended without an answer"),
+            ("echo 'no luck' >&2; exit 1", "no luck"),
+            ("yes", "it answered 'y'"),
+        ] {
+            with_script(script, "x").0.assert_refused(cause);
+        }
+    }
+
+    #[test]
+    #[ignore = "waits 20 seconds"]
+    fn silence_is_refused_and_leaves_no_child() {
+        let (result, folder) = with_script("sleep 300 & echo $! >pid; wait", "x");
+        result.assert_refused("no answer in 20 seconds");
+        let pid = std::fs::read_to_string(folder.path().join("pid")).unwrap();
+        let state =
+            Run::of(assert_cmd::Command::new("ps").args(["-o", "stat=", "-p", pid.trim()])).out;
+        assert!(state.trim().is_empty() || state.trim().starts_with('Z'), "{state}");
+    }
+
+    /// A real interpreter that runs `lie` before it runs what it was given.
+    fn lying(lie: &str) -> Run {
+        with_script(&format!(r#"exec {} -S -c "import sys; {lie}; $4""#, pythons()[0]), "x").0
+    }
+
+    #[test]
+    #[ignore = "needs Python"]
+    fn the_wrong_kind_of_python_is_refused() {
+        lying("sys.version_info = (2, 7); sys.version = '2.7.18'")
+            .assert_refused("Python 2.7.18, and this layout began with 3.3");
+        lying("sys.implementation.name = 'pypy'").assert_refused("it is pypy");
+        lying("sys.modules['ctypes'] = None").assert_refused("no working ctypes");
+    }
+
+    #[test]
+    #[ignore = "needs Python"]
+    fn one_interpreter_serves_every_string() {
+        let (result, folder) = with_script(
+            &format!(r#"echo started >>log; exec {} "$@""#, pythons()[0]),
+            "--json a b c",
+        );
+        assert_eq!(result.records().len(), 3);
+        assert_eq!(std::fs::read_to_string(folder.path().join("log")).unwrap(), "started\n");
+    }
+}
