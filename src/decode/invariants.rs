@@ -16,6 +16,7 @@ pub struct Fit {
     pub header: Option<StrObject>,
     /// The size of the object, if its fields give one.
     pub size: Option<u64>,
+    pub leftover: usize,
     pub faults: Vec<Fault>,
 }
 
@@ -51,7 +52,7 @@ impl Examiner<'_> {
         };
         if layout.state_bits.iter().any(|slot| slot.offset() >= have) {
             let faults = vec![truncated("at least ", compact_size(&layout, Class::Ascii, 0))];
-            return Fit { target, header: None, size: None, faults };
+            return Fit { target, header: None, size: None, leftover: 0, faults };
         }
 
         let start = read(Struct::Ascii, 0);
@@ -78,7 +79,8 @@ impl Examiner<'_> {
             Some(_) if structure != Struct::Unicode => faults.extend(self.character_faults(&s)),
             _ => {}
         }
-        Fit { target, header: has_header.then_some(s), size, faults }
+        let leftover = size.map_or(0, |size| (have as u64).saturating_sub(size) as usize);
+        Fit { target, header: has_header.then_some(s), size, leftover, faults }
     }
 
     fn character_faults(&mut self, s: &StrObject) -> Vec<Fault> {
@@ -166,7 +168,14 @@ fn state_faults(s: &StrObject) -> Vec<Fault> {
 fn field_faults(s: &StrObject) -> Vec<Fault> {
     let is_full = s.structure == Struct::Unicode;
     let differs = |field| s.get(field).is_some_and(|value| Some(value) != s.get(Field::Length));
+    let (length, utf8_length) = (s.count(Field::Length), s.count(Field::Utf8Length));
+    let utf8_agrees = match (s.is_set(Field::Ascii), s.is_set(Field::Utf8)) {
+        (true, _) => s.get(Field::Utf8) == s.get(Field::Data) && utf8_length == length,
+        (false, true) => (length + 1..=4 * length).contains(&utf8_length),
+        (false, false) => s.get(Field::Utf8Length) == Some(0),
+    };
     let checks = [
+        (Field::Utf8Length, is_full && !utf8_agrees, "utf8 and utf8_length don't agree with the text".into()),
         (
             Field::Wstr,
             is_full && !s.is_ready() && !s.is_set(Field::Wstr),

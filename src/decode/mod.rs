@@ -3,8 +3,6 @@
 mod hex;
 mod invariants;
 
-use std::cmp::Reverse;
-
 pub(crate) use hex::{MAX_DUMP, from_file, from_hex};
 use invariants::{Examiner, Fit};
 
@@ -63,26 +61,12 @@ pub(crate) fn decode_among(
     let targets = if targets.is_empty() { every_layout() } else { targets.to_vec() };
     let mut examiner = Examiner::new(dump);
     let mut fits: Vec<Fit> = targets.iter().map(|target| examiner.examine(*target)).collect();
-    let leftover =
-        |fit: &Fit| fit.size.map_or(0, |size| (dump.len() as u64).saturating_sub(size) as usize);
     // The sort is stable, so the newest release comes first among equals.
     fits.reverse();
-    fits.sort_by_key(|fit| {
-        let target = fit.target;
-        let defaults =
-            (target.platform() == Platform::default(), target.version() == Version::default());
-        let platform = Platform::all().iter().position(|platform| *platform == target.platform());
-        (
-            fit.faults.len(),
-            fit.size.is_none(),
-            leftover(fit),
-            Reverse((target.is_verified(), defaults)),
-            platform,
-        )
-    });
+    fits.sort_by_cached_key(rank);
 
     let best = &fits[0];
-    let is_equal = |fit: &&Fit| fit.faults.is_empty() && leftover(fit) == leftover(best);
+    let is_equal = |fit: &&Fit| fit.faults.is_empty() && fit.leftover == best.leftover;
     let equals: Vec<Target> = fits.iter().filter(is_equal).map(|fit| fit.target).collect();
     let adds_nothing = |target: &Target| {
         let latest = target.with_version(target.version().latest_patch());
@@ -95,7 +79,7 @@ pub(crate) fn decode_among(
     let object = best.header.as_ref().map(|header| whole(header, best, dump)).transpose()?;
     let findings = Findings {
         faults: best.faults.clone(),
-        leftover: leftover(best),
+        leftover: best.leftover,
         was_searched: targets.len() > 1,
         also_fits: also_fits.copied().collect(),
         notes: object
@@ -105,6 +89,16 @@ pub(crate) fn decode_among(
             .collect(),
     };
     Ok(Inspection { dump: Some(findings), ..Inspection::of(best.target, object) })
+}
+
+/// Lower is better.
+fn rank(fit: &Fit) -> impl Ord + use<> {
+    let target = fit.target;
+    // Characters that check out say more than a header alone does.
+    let has_characters = fit.header.as_ref().is_some_and(|s| s.structure != Struct::Unicode);
+    let evidence = (fit.faults.len(), fit.size.is_none(), fit.leftover, !has_characters);
+    let platform = Platform::all().iter().position(|platform| *platform == target.platform());
+    (evidence, !target.is_verified(), platform, target.version() != Version::default())
 }
 
 /// Every target that could lay a string out in a way of its own, older patches first.

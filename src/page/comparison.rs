@@ -191,6 +191,7 @@ impl Comparison {
             table.columns.swap(0, 1);
             table.rows.iter_mut().for_each(|row| row.swap(0, 1));
         }
+        table.naming = if self.strings.len() > 1 && self.targets.len() > 1 { 3 } else { 1 };
         if self.targets.len() == 1 { table.without_column("Target") } else { table }
     }
 

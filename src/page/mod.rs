@@ -43,6 +43,8 @@ pub struct Map<'a> {
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<String>>,
+    /// How many of the first columns it takes to say which row is which.
+    pub naming: usize,
     /// One bar for each row, or none at all.
     pub bars: Vec<Bar>,
     /// What each part of a bar stands for.
@@ -83,7 +85,7 @@ impl Table {
             Column::Prose(title) => Column::Prose(title.into()),
         });
         let rows = rows.into_iter().map(Into::into).collect();
-        Table { columns: columns.collect(), rows, ..Table::default() }
+        Table { columns: columns.collect(), rows, naming: 1, ..Table::default() }
     }
 
     /// Gives each row a bar of these parts, in bytes, all to one scale.

@@ -61,9 +61,7 @@ pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
         [_] => "This layout".into(),
         _ => format!("The layout of {}", Target::list(&derived)),
     };
-    Some(Piece::Aside(format!(
-        "{which} is derived from headers, not checked against a real interpreter."
-    )))
+    Some(Piece::Aside(format!("{which} is derived from headers: no standard build of it was run.")))
 }
 
 /// A sentence for the first few characters that are drawn as one but stored as several.

@@ -1,6 +1,6 @@
 //! A table for a terminal, fitted to its width.
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Width, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, Width, presets};
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
@@ -11,15 +11,13 @@ use crate::page::{Bar, Column, Table};
 const GAP: usize = 2;
 const SHORTEST_BAR: usize = 6;
 const LONGEST_BAR: usize = 40;
-/// Prose wraps down to this width before a bar gives up any of its own.
-const COMFORTABLE: usize = 16;
+/// Prose wraps down to its comfortable width before a bar falls below its own.
+const COMFORTABLE_PROSE: usize = 32;
+const COMFORTABLE_BAR: usize = 16;
 
 impl Terminal {
     pub(super) fn table(self, table: &Table) -> Vec<String> {
-        let mut lines = match self.fit(table) {
-            Some((widths, bar_width)) => self.grid(table, &widths, bar_width),
-            None => self.cards(table),
-        };
+        let mut lines = self.grids(table).unwrap_or_else(|| self.cards(table));
         let key = table.key.iter().map(|(role, name)| {
             format!("{} {name}", self.paint(look(*role).terminal, &look(*role).glyph.to_string()))
         });
@@ -31,75 +29,70 @@ impl Terminal {
         lines
     }
 
-    /// The width of each column and of the bars, unless the table can't fit at all.
-    fn fit(self, table: &Table) -> Option<(Vec<usize>, usize)> {
-        let measure = |position: usize, size: fn(&str) -> usize| {
-            let cells = table.rows.iter().map(|row| row[position].as_str());
-            cells.chain([table.columns[position].title()]).map(size).max().unwrap_or(0)
+    /// The whole table or, if that is too wide, two halves that both begin with the rows' names.
+    fn grids(self, table: &Table) -> Option<Vec<String>> {
+        let all: Vec<usize> = (0..table.columns.len()).collect();
+        self.grid(table, &all, &table.bars).or_else(|| {
+            let left = |cut| Some((cut, self.grid(table, &all[..cut], &[])?));
+            let (cut, left) = (table.naming + 1..=all.len()).rev().find_map(left)?;
+            let right =
+                self.grid(table, &[&all[..table.naming], &all[cut..]].concat(), &table.bars)?;
+            Some([left, vec![String::new()], right].concat())
+        })
+    }
+
+    /// The chosen columns and the bars, if they fit.
+    fn grid(self, table: &Table, chosen: &[usize], bars: &[Bar]) -> Option<Vec<String>> {
+        let (widths, bar_width) = self.fit(table, chosen, !bars.is_empty())?;
+        let mut grid = comfy_table::Table::new();
+        grid.load_style(presets::NOTHING);
+        grid.set_header(
+            chosen.iter().map(|at| self.paint(Style::new().dimmed(), table.columns[*at].title())),
+        );
+        for (position, row) in table.rows.iter().enumerate() {
+            let bar = bars.get(position).map(|bar| self.bar(bar, bar_width));
+            grid.add_row(chosen.iter().map(|at| row[*at].clone()).chain(bar));
+        }
+        for (position, column) in grid.column_iter_mut().enumerate() {
+            column.set_padding((0, GAP as u16));
+            if let Some((at, width)) = chosen.get(position).zip(widths.get(position)) {
+                column
+                    .set_constraint(ColumnConstraint::Absolute(Width::Fixed((width + GAP) as u16)));
+                if table.columns[*at].is_number() {
+                    column.set_cell_alignment(CellAlignment::Right);
+                }
+            }
+        }
+        Some(grid.lines().map(|line| line.trim_end().into()).collect())
+    }
+
+    /// The width of each chosen column, and what that leaves for the bars.
+    fn fit(self, table: &Table, chosen: &[usize], has_bars: bool) -> Option<(Vec<usize>, usize)> {
+        let measure = |at: usize, size: fn(&str) -> usize| {
+            let cells = table.rows.iter().map(|row| row[at].as_str());
+            cells.chain([table.columns[at].title()]).map(size).max().unwrap_or(0)
         };
         let longest_word = |text: &str| text.split(' ').map(str::width).max().unwrap_or(0);
-        let mut widths: Vec<usize> =
-            (0..table.columns.len()).map(|at| measure(at, str::width)).collect();
-        let least: Vec<usize> = (0..widths.len())
-            .map(|at| match table.columns[at] {
-                Column::Prose(_) => measure(at, longest_word),
-                _ => widths[at],
-            })
-            .collect();
+        let least = |at: &usize| match table.columns[*at] {
+            Column::Prose(_) => measure(*at, longest_word),
+            _ => measure(*at, str::width),
+        };
+        let least: Vec<usize> = chosen.iter().map(least).collect();
+        let mut widths: Vec<usize> = chosen.iter().map(|at| measure(*at, str::width)).collect();
 
-        let has_bars = !table.bars.is_empty();
-        let gaps = GAP * (widths.len() + usize::from(has_bars) - 1);
-        let room = self.columns.checked_sub(gaps)?;
         let bar = |wanted| if has_bars { wanted } else { 0 };
-        for (floor, reserved) in [(2 * COMFORTABLE, bar(COMFORTABLE)), (0, bar(SHORTEST_BAR))] {
+        let room = self.columns.checked_sub(GAP * (widths.len() - 1) + bar(GAP))?;
+        for (floor, reserved) in [(COMFORTABLE_PROSE, bar(COMFORTABLE_BAR)), (0, bar(SHORTEST_BAR))]
+        {
             while widths.iter().sum::<usize>() + reserved > room {
                 let can_shrink = (0..widths.len()).filter(|at| widths[*at] > least[*at].max(floor));
                 let Some(widest) = can_shrink.max_by_key(|at| widths[*at]) else { break };
                 widths[widest] -= 1;
             }
         }
-        let spare = (room + bar(GAP)).checked_sub(widths.iter().sum())?.saturating_sub(GAP);
-        Some((widths, bar(spare.min(LONGEST_BAR))))
-    }
-
-    /// Bars that have no room beside their rows follow the table.
-    fn grid(self, table: &Table, widths: &[usize], bar_width: usize) -> Vec<String> {
-        let bars_fit = bar_width >= SHORTEST_BAR;
-        let mut grid = comfy_table::Table::new();
-        grid.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Disabled);
-        let titles =
-            table.columns.iter().map(|column| self.paint(Style::new().dimmed(), column.title()));
-        grid.set_header(titles);
-        for (position, row) in table.rows.iter().enumerate() {
-            let bar =
-                table.bars.get(position).filter(|_| bars_fit).map(|bar| self.bar(bar, bar_width));
-            grid.add_row(row.iter().cloned().chain(bar));
-        }
-        for (position, column) in grid.column_iter_mut().enumerate() {
-            column.set_padding((0, GAP as u16));
-            if let (Some(declared), Some(width)) =
-                (table.columns.get(position), widths.get(position))
-            {
-                column
-                    .set_constraint(ColumnConstraint::Absolute(Width::Fixed((width + GAP) as u16)));
-                if declared.is_number() {
-                    column.set_cell_alignment(CellAlignment::Right);
-                }
-            }
-        }
-        let mut lines: Vec<String> = grid.lines().map(|line| line.trim_end().into()).collect();
-        if !bars_fit && !table.bars.is_empty() {
-            let width = self.columns - widths[0] - GAP;
-            let alone = Table {
-                columns: vec![table.columns[0].clone()],
-                rows: table.rows.iter().map(|row| vec![row[0].clone()]).collect(),
-                bars: table.bars.clone(),
-                key: Vec::new(),
-            };
-            lines.push(String::new());
-            lines.extend(self.grid(&alone, &widths[..1], width.clamp(SHORTEST_BAR, LONGEST_BAR)));
-        }
-        lines
+        let spare =
+            room.checked_sub(widths.iter().sum()).filter(|spare| *spare >= bar(SHORTEST_BAR))?;
+        Some((widths, spare.min(LONGEST_BAR)))
     }
 
     /// Each row as a few lines of `title: value`.

@@ -6,7 +6,7 @@ use super::theme::{ROLES, look};
 use crate::inspection::Frame;
 use crate::map::{Cells, Role, Row};
 use crate::object::BlockName;
-use crate::page::{Page, Piece, Table};
+use crate::page::{Column, Page, Piece, Table};
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -179,7 +179,7 @@ fn table(table: &Table) -> Markup {
                 }
                 @for (position, row) in table.rows.iter().enumerate() {
                     tr {
-                        @for (column, cell) in table.columns.iter().zip(row) { td.number[column.is_number()] { (cell) } }
+                        @for (column, cell) in table.columns.iter().zip(row) { td.number[column.is_number()].prose[matches!(column, Column::Prose(_))] { (cell) } }
                         @if let Some(bar) = table.bars.get(position) {
                             td.bar {
                                 @for (role, share) in bar {

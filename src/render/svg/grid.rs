@@ -30,6 +30,7 @@ struct Grid<'a> {
 }
 
 pub fn draw(svg: &mut Svg, map: Map) {
+    svg.y += 10.0;
     let (bit_fields, lines, pointers) = Default::default();
     let mut grid = Grid {
         svg,
@@ -196,7 +197,9 @@ fn pattern(row: &Row) -> &str {
 /// The most that can be said of a row in so many columns.
 fn caption(row: &Row, columns: usize) -> String {
     let (label, value) = (&row.label, &row.value);
-    let choices = [format!("{label}: {}", row.phrase), format!("{label} {value}"), value.clone()];
+    let colon = if row.index.is_some() || row.leads_to.is_some() { "" } else { ":" };
+    let choices =
+        [format!("{label}{colon} {}", row.phrase), format!("{label} {value}"), value.clone()];
     let is_good = |choice: &String| {
         choice.width() <= columns && (choice != value || row.index.is_some() && !value.is_empty())
     };

@@ -90,7 +90,7 @@ impl Svg {
         let (width, height) = (WIDTH.max(self.right + MARGIN).ceil(), (self.y + MARGIN).ceil());
         let drawing = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
-                viewBox={ "0 0 " (width) " " (height) } role="img" xml:space="preserve" {
+                viewBox={ "0 0 " (width) " " (height) } role="img" {
                 title { (self.title.unwrap_or_default()) }
                 defs {
                     pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)" {
@@ -205,7 +205,7 @@ impl Svg {
             (font.is_bold.then_some("bold"), (font.anchor != "start").then_some(font.anchor));
         self.shapes.push(html! {
             text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size) fill=(font.colour)
-                font-weight=[weight] text-anchor=[anchor] { (text) }
+                font-weight=[weight] text-anchor=[anchor] xml:space=[text.contains("  ").then_some("preserve")] { (text) }
         });
     }
 }
