@@ -42,7 +42,7 @@ mod words;
 #[doc(hidden)]
 pub use cli::main as __main;
 pub use cpython::{Origin, Step};
-pub use decode::decode;
+pub use decode::{decode, decode_hex};
 pub use error::{Error, Exception};
 pub use inspection::Inspection;
 pub use object::Block;

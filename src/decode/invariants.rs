@@ -175,7 +175,11 @@ fn field_faults(s: &StrObject) -> Vec<Fault> {
         (false, false) => s.get(Field::Utf8Length) == Some(0),
     };
     let checks = [
-        (Field::Utf8Length, is_full && !utf8_agrees, "utf8 and utf8_length don't agree with the text".into()),
+        (
+            Field::Utf8Length,
+            is_full && !utf8_agrees,
+            "utf8 and utf8_length don't agree with the text".into(),
+        ),
         (
             Field::Wstr,
             is_full && !s.is_ready() && !s.is_set(Field::Wstr),

@@ -49,6 +49,11 @@ pub fn decode(dump: &[u8], target: Option<Target>) -> Result<Inspection, Error> 
     decode_among(dump, target.as_slice(), None)
 }
 
+/// [`decode()`] for hex, as `bytes.hex()`, `xxd -p` or gdb's `x/Nxb` print it.
+pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Error> {
+    decode(&from_hex(dump)?, target)
+}
+
 /// Shows the best fit among `targets`, or among all if there are none.
 pub(crate) fn decode_among(
     dump: &[u8],
@@ -58,9 +63,14 @@ pub(crate) fn decode_among(
     if dump.is_empty() {
         return Err(Error::Input("the dump has no bytes. Give them as hex, or in a file".into()));
     }
-    let targets = if targets.is_empty() { every_layout() } else { targets.to_vec() };
+    let is_open = targets.is_empty();
+    let targets = if is_open { every_layout() } else { targets.to_vec() };
     let mut examiner = Examiner::new(dump);
     let mut fits: Vec<Fit> = targets.iter().map(|target| examiner.examine(*target)).collect();
+    // An old patch release has to fit exactly. 3.12.0 checks so little that it would otherwise
+    // pass a truncated 3.11 string as NULs with bytes to spare.
+    let is_latest = |target: Target| target.version() == target.version().latest_patch();
+    fits.retain(|fit| !is_open || is_latest(fit.target) || fit.leftover + fit.faults.len() == 0);
     // The sort is stable, so the newest release comes first among equals.
     fits.reverse();
     fits.sort_by_cached_key(rank);

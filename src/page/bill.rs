@@ -32,7 +32,9 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
     page.push(Piece::Text(format!("sys.getsizeof adds up to {}.", count(bill.getsizeof, "byte"))));
     if bill.singletons > 0 {
         let singletons = count(bill.singletons, "singleton");
-        page.push(Piece::Text(format!("That includes {singletons}, which cost only a pointer.")));
+        page.push(Piece::Text(format!(
+            "It counts {singletons}, though each costs only a pointer."
+        )));
     }
     if bill.strings > 0 {
         page.extend(details(bill));

@@ -13,6 +13,9 @@ use crate::words::{and, commas, count};
 /// A drawn format stops after this many rows or maps.
 pub const MAX_ROWS: usize = 200;
 
+/// More sentences than this under the table would bury it.
+const MAX_REMARKS: usize = 10;
+
 /// Gathers results without keeping their characters.
 #[derive(Default)]
 pub struct Comparison {
@@ -64,8 +67,11 @@ impl Comparison {
             None => Err(and(inspection.exception())),
         };
         let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));
-        for remark in raised.into_iter().chain(object.into_iter().flat_map(notes::clusters)) {
-            if !self.remarks.contains(&remark) {
+        let surprises = object
+            .into_iter()
+            .flat_map(|s| notes::clusters(s).into_iter().chain(notes::preset_cache(s)));
+        for remark in raised.into_iter().chain(surprises) {
+            if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&remark) {
                 self.remarks.push(remark);
             }
         }

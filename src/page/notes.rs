@@ -4,7 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Page, Piece};
 use crate::inspection::Inspection;
-use crate::layout::{Layout, Struct};
+use crate::layout::{Field, Layout, Struct};
 use crate::object::{Sizes, StrObject, compact_size};
 use crate::target::{Target, Version};
 use crate::text::{self, Class, Widest, excerpt, glyph};
@@ -38,7 +38,13 @@ pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
     let sizes = Sizes::of(s);
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
-    lines.extend(singleton(s, &sizes));
+    if s.is_singleton {
+        lines.push(format!(
+            "It is a singleton: every {} is this one object.",
+            excerpt(s.points(), 12)
+        ));
+    }
+    lines.extend(preset_cache(s));
     lines.extend(clusters(s));
     if s.text().is_some() && s.points().last() == Some('\n'.into()) {
         lines.push(
@@ -136,19 +142,13 @@ fn widening(s: &StrObject) -> Option<String> {
         .then(|| format!("Widening for {culprit} costs {} more than ASCII.", count(cost, "byte")))
 }
 
-fn singleton(s: &StrObject, sizes: &Sizes) -> Option<String> {
-    if !s.is_singleton {
-        return None;
-    }
-    let mut note =
-        format!("It is a singleton: every {} is this one object.", excerpt(s.points(), 12));
-    if sizes.utf8 > 0 && s.target.rules.singletons_have_utf8 {
-        let longer = commas(compact_size(&s.layout, s.class(), 2));
-        note += &format!(
-            " Its UTF-8 cache comes filled, so it is larger than two such characters, at {longer}."
-        );
-    }
-    Some(note)
+/// Why one character can take more room than two.
+pub fn preset_cache(s: &StrObject) -> Option<String> {
+    let is_preset = s.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
+    is_preset.then(|| {
+        let text = excerpt(s.points(), 12);
+        format!("{text} is larger than two such characters, because its UTF-8 cache comes filled.")
+    })
 }
 
 fn newer_size(s: &StrObject) -> Option<String> {

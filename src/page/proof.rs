@@ -21,9 +21,8 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
         ));
         let inherited = verdict.inherited.iter();
         page.extend(
-            inherited.map(|past| {
-                Piece::Text(format!("From its past: {} is {}.", past.field, past.real))
-            }),
+            inherited
+                .map(|past| Piece::Text(format!("Its past set {}: {}.", past.field, past.real))),
         );
     }
     let (agreeing, compared) = (commas(verdict.agreeing), count(verdict.compared, "known byte"));

@@ -42,7 +42,10 @@ fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
         Some(b'N') => {
             let braced = text.strip_prefix("N{").and_then(|rest| rest.split_once('}'));
             let (name, _) = braced.ok_or(r"\N needs a name in braces, as in \N{SNOWMAN}")?;
-            let found = unicode_names2::character(name)
+            // Every name starts with a letter, and the lookup panics on one that starts with `-`.
+            let found = Some(name)
+                .filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
+                .and_then(unicode_names2::character)
                 .ok_or(r"no character has this name. Check it, or give the number with \u")?;
             Ok((Some(found.into()), name.len() + 3))
         }

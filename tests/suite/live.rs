@@ -241,6 +241,7 @@ mod stand_ins {
         for (offset, name) in wrong_bits {
             let result = replay(11, |bytes| bytes[offset] ^= 1, "--json");
             let verdict = &result.record()["live"];
+            assert!(crate::schema::validator().is_valid(&result.record()));
             assert_eq!((result.code, &verdict["matches"]), (1, &json!(false)));
             assert_eq!(
                 items(&verdict["differences"])

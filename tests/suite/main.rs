@@ -1,5 +1,15 @@
 //! Every test that runs the command or the public library.
 
+mod command_line;
 mod common;
+mod decode;
+mod docs;
+mod formats;
+mod input;
+mod life;
 mod live;
+mod properties;
 mod recorded;
+mod schema;
+mod screens;
+mod summary;

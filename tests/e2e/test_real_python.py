@@ -1,0 +1,58 @@
+"""The summary and the lessons, against real interpreters."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+RELEASES = ["3.11", "3.12.3", "3.14t"]
+SUM = r"""
+import sys
+print(sum(sys.getsizeof(line.rstrip("\n")) for line in open(sys.argv[1], encoding="utf-8-sig")))
+"""
+
+
+@pytest.fixture(scope="module")
+def corpus(output, tmp_path_factory):
+    file = tmp_path_factory.mktemp("corpus") / "corpus.txt"
+    file.write_text(output(sys.executable, ROOT / "tests/scripts/make-corpus", 1_000_000), encoding="utf-8")
+    return file
+
+
+@pytest.fixture
+def bill(binary, output):
+    return lambda file, release: json.loads(
+        output(binary, "-f", file, "--lines", "--summary", "--json", "-p", release)
+    )
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_getsizeof_is_pythons_own_sum(release, corpus, bill, python, output, tmp_path):
+    awkward = tmp_path / "awkward.txt"
+    straddling = "".join("a" * (65_525 + shift) + "😀\r\n" for shift in range(12))
+    awkward.write_bytes(("\ufeff" + straddling + "\r\n\na\né\r€\n😀\nno final newline").encode())
+    for file in (corpus, awkward):
+        assert bill(file, release)["getsizeof"] == int(output(python(release), "-c", SUM, file))
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_allocated_is_the_growth_in_resident_memory(release, corpus, bill, python, output):
+    grown = int(output(python(release), ROOT / "tests/scripts/resident.py", corpus))
+    ours = bill(corpus, release)
+    assert ours["allocated"] + ours["pointers"] == pytest.approx(grown, rel=0.05 if "t" in release else 0.02)
+
+
+def lessons():
+    text = (ROOT / "docs/lessons.md").read_text(encoding="utf-8")
+    found = re.findall(r"```pycon\n# on (\S+)\n(.*?)```", text, re.DOTALL)
+    assert len(found) == text.count("```pycon") >= 6
+    return found
+
+
+@pytest.mark.parametrize(("release", "session"), lessons())
+def test_python_confirms_the_lesson(release, session, python, output, tmp_path):
+    (tmp_path / "lesson.txt").write_text(">>> import sys\n" + session, encoding="utf-8")
+    assert output(python(release), "-m", "doctest", tmp_path / "lesson.txt") == ""

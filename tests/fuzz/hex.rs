@@ -1,0 +1,10 @@
+//! Any text is a dump, or gets a message that is safe to print.
+#![no_main]
+
+use pystr_inspect::{Target, decode_hex};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Err(error) = decode_hex(text, Some(Target::default())) {
+        assert!(!error.to_string().contains(char::is_control));
+    }
+});

@@ -1,0 +1,147 @@
+//! The drawn formats: that they hold together, whatever the text and the terminal.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::common::*;
+
+const HOSTILE: [&str; 4] = [
+    r"</script><img onerror=x>",
+    r"]]>|`a`\\|&lt;",
+    r"\0\x1b[2J\u202e\uffff\ud800",
+    r"[a](http://b)*_",
+];
+
+fn hostile(format: &str) -> impl Iterator<Item = String> {
+    let alone = HOSTILE.map(|text| vec![text, "--full"]);
+    let appended = HOSTILE.map(|text| format!("--then=append={text}"));
+    let mut runs: Vec<_> =
+        alone.iter().chain([&HOSTILE.to_vec(), &HOSTILE[..2].to_vec()]).map(command).collect();
+    runs.extend(appended.iter().map(|step| command(["x", "--explain", step])));
+    runs.into_iter().map(move |mut each| {
+        let result = Run::of(each.args(["-e", "--format", format]));
+        assert_eq!(result.code, 0, "{}", result.err);
+        assert!(!result.out.contains(['\0', '\x1b', '\u{202e}', '\u{ffff}', '\u{fffd}']));
+        result.out
+    })
+}
+
+#[test]
+fn the_users_text_stays_text_in_the_terminal() {
+    assert!(hostile("table").any(|screen| screen.contains(r"'\x00\x1b[2J\u202e\uffff\ud800'")));
+}
+
+#[test]
+fn the_users_text_stays_text_in_svg() {
+    let mut texts = String::new();
+    for svg in hostile("svg") {
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let ours = ["", "svg", "title", "defs", "pattern", "rect", "path", "text"];
+        assert!(document.descendants().all(|node| ours.contains(&node.tag_name().name())));
+        texts.extend(document.descendants().filter_map(|node| node.text()));
+    }
+    assert!(texts.contains("'</script><img onerror=x>'"));
+}
+
+#[test]
+fn the_users_text_stays_text_in_html() {
+    for html in hostile("html") {
+        assert_eq!((html.matches("</script").count(), html.matches("<img").count()), (1, 0));
+    }
+}
+
+#[test]
+fn the_users_text_leaves_markdown_tables_unbroken() {
+    for markdown in hostile("markdown") {
+        assert!(!markdown.contains('<') && !markdown.contains("[a]") && !markdown.contains("`a`"));
+        let tables: Vec<_> =
+            markdown.split("\n\n").filter(|paragraph| paragraph.starts_with('|')).collect();
+        assert!(!tables.is_empty());
+        for table in tables {
+            let bars = |line: &str| line.matches('|').count();
+            assert!(
+                table.lines().all(|line| bars(line) == bars(table.lines().next().unwrap())),
+                "{table}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_format_takes_every_origin_and_step_and_folds() {
+    for format in ["table", "markdown", "svg", "html"] {
+        for origin in ["runtime", "literal", "subclass", "legacy"] {
+            for step in ["hash", "intern", "utf8", "wstr", "ready", "append=😀"] {
+                let result = run(&format!(
+                    "--repeat 5000 hé --format {format} --origin {origin} --then {step}"
+                ));
+                let raises = (origin, step) == ("subclass", "intern");
+                assert_eq!(result.code, i32::from(raises));
+                result.assert_says(if raises { "TypeError" } else { " more, " });
+                assert!(result.out.len() < 200_000);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fold_keeps_the_first_the_widest_and_the_last() {
+    let text = format!("A{0}語{0}Z", "x".repeat(50));
+    let folded = run(&text);
+    ["[0] 'A'", "[51] '語'", "[102] 'Z'", "47 more, 94 bytes"]
+        .into_iter()
+        .for_each(|words| folded.assert_says(words));
+    assert_eq!(run(&format!("{text} --full")).out.matches("'x' U+0078").count(), 100);
+    run("--repeat 5000 a --full --format svg").assert_refused("at most 4,096");
+}
+
+#[test]
+fn every_screen_fits_its_terminal() {
+    let screens = [
+        "日本語😀 --origin subclass --then utf8 --then hash -p 3.14t --explain",
+        "--repeat 1000000 é",
+        "hello 'שלום עולם, a longer one' 👍🏽 -p all",
+        "héllo -p 3.11,3.14t --then hash",
+        "é --platform all",
+        "a a héllo 😀😀 --summary --duplicates -p all",
+    ];
+    for columns in [20, 40, 66, 80, 100, 300] {
+        for words in screens {
+            let screen = Run::of(
+                line(words)
+                    .env("COLUMNS", columns.to_string())
+                    .env("TERM", "dumb")
+                    .env("LANG", "C"),
+            )
+            .out;
+            assert!(
+                screen.lines().map(str::width).max().unwrap() <= columns,
+                "{columns}\n{screen}"
+            );
+        }
+    }
+}
+
+#[test]
+fn columns_stay_straight() {
+    let screen = run("abc 日本語 😀 e\u{301} שלום ❤\u{fe0f} 👍🏽 🇫🇷 \u{301}").out;
+    let places: Vec<_> =
+        screen.lines().filter_map(|line| Some(line.split_once("  Compact")?.0.width())).collect();
+    assert_eq!((places.len(), places.iter().min()), (8, places.iter().max()), "{screen}");
+}
+
+#[test]
+fn one_visible_character_is_taken_apart_by_name() {
+    run("é e\u{301}")
+        .assert_says("2 code points: U+0065 LATIN SMALL LETTER E + U+0301 COMBINING ACUTE ACCENT");
+    run("🇫🇷").assert_says("REGIONAL INDICATOR SYMBOL LETTER R");
+}
+
+#[test]
+fn a_comparison_stops_after_200_rows() {
+    let lines = |count| (0..count).map(|number| format!("line{number}\n")).collect::<String>();
+    let long = run_with("--lines", lines(500));
+    assert_eq!(long.out.matches("'line").count(), 200);
+    long.assert_says("Use --summary for totals, or --json");
+    assert!(!run_with("--lines", lines(200)).out.contains("--summary"));
+    assert_eq!(run_with("--lines --maps", lines(201)).out.matches("─ PyObject").count(), 201);
+}

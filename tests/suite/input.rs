@@ -1,0 +1,150 @@
+//! Text, escapes, files and encodings. The expected code points are Python's.
+
+use crate::common::*;
+
+fn reprs(words: &str, input: &[u8]) -> Vec<String> {
+    let result = run_with(&format!("--json {words}"), input);
+    assert_eq!(result.code, 0, "{}", result.err);
+    result.records().iter().map(|record| record["repr"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn escapes_give_code_points() {
+    let text = pystr_inspect::Text::from_escapes(
+        "\\a\\b\\f\\v\\0\\101\\7777\\xe9\\u20AC\\U0001f600\\N{snowman}\\\\\\'\\\n.",
+    );
+    assert_eq!(
+        text.unwrap().code_points(),
+        [7, 8, 12, 11, 0, 65, 511, 55, 0xe9, 0x20ac, 0x1f600, 0x2603, 92, 39, 46]
+    );
+    assert_eq!(json(r"-e '\ud83d\ude00'")["length"], 2);
+    assert_eq!(json(r"'\n'")["length"], 2);
+    assert_eq!(json(r"-e a --then 'append=\n'")["repr"], r"'a\n'");
+}
+
+#[test]
+fn a_bad_escape_is_pointed_at() {
+    run(r"-e '日本\xZ1'")
+        .assert_refused("index 2: \\x needs 2 hex digits, as in \\xe9\n  日本\\xZ1\n      ^");
+    for bad in [
+        r"\u12",
+        r"\U00110000",
+        r"\N{NO SUCH}",
+        r"\N{",
+        r"\N{}",
+        r"\N{-}",
+        r"\N",
+        r"\q",
+        r"\",
+        r"\x+1",
+        r"\xé",
+    ] {
+        Run::of(&mut command(["-e", "fine", bad])).assert_refused("bad escape at index 0");
+    }
+}
+
+#[test]
+fn only_cr_and_lf_end_a_line_and_nothing_is_trimmed() {
+    let input = " a\r\nb\rc\x0b\x0c\u{85}\u{2028}\n\ne\u{301}".as_bytes();
+    assert_eq!(
+        reprs("--lines", input),
+        ["' a'", "'b'", r"'c\x0b\x0c\x85\u2028'", "''", "'e\u{301}'"]
+    );
+    assert_eq!(reprs("", b"a\r\n\r"), [r"'a\n\n'"]);
+    assert_eq!(reprs("", b""), ["''"]);
+    assert_eq!(reprs("--lines", b""), [""; 0]);
+    run_with("", "hi\n").assert_says("ends in a newline");
+}
+
+#[test]
+fn a_byte_order_mark_selects_the_encoding_and_is_no_text() {
+    for input in [
+        &b"\xef\xbb\xbfh\xc3\xa9\r\n"[..],
+        b"\xff\xfeh\0\xe9\0\r\0\n\0",
+        b"\xfe\xff\0h\0\xe9\0\r\0\n",
+    ] {
+        assert_eq!(reprs("-f - --lines", input), ["'hé'"]);
+    }
+    assert_eq!(reprs("", "\u{feff}\u{feff}".as_bytes()), [r"'\ufeff'"]);
+    run_with("", b"\xff\xfe\0\0a\0\0\0").assert_refused("UTF-32");
+}
+
+#[test]
+fn a_named_encoding_is_pythons() {
+    for (encoding, input, repr) in [
+        ("latin-1", &b"\x80\xe9"[..], r"'\x80é'"),
+        ("ISO_8859_1", b"\xef\xbb\xbf", "'ï»¿'"),
+        ("cp1252", b"\x80", "'€'"),
+        ("utf-8-sig", b"\xef\xbb\xbfa", "'a'"),
+        ("utf-16", b"\xfe\xff\0a", "'a'"),
+        ("utf_16_le", b"a\0", "'a'"),
+        ("shift_jis", b"\x93\xfa", "'日'"),
+        ("iso8859_2", b"\xb3", "'ł'"),
+    ] {
+        assert_eq!(reprs(&format!("--encoding {encoding}"), input), [repr]);
+    }
+    run_with("--encoding ascii", "aé").assert_refused("not valid ASCII at byte offset 1");
+    for label in ["klingon", "iso-8859-9", "ansi_x3.4-1968"] {
+        run_with(&format!("--encoding {label}"), "a").assert_refused("not a supported encoding");
+    }
+}
+
+#[test]
+fn undecodable_bytes_are_refused_with_their_offset() {
+    for (input, offset) in [
+        (&b"caf\xe9 au lait"[..], 3),
+        (b"ab\xe2\x82", 2),
+        (b"\xef\xbb\xbf\xed\xa0\x80", 3),
+        (b"\xff\xfea\0b", 4),
+    ] {
+        let result = run_with("--json", input);
+        result.assert_refused(&format!("at byte offset {offset}."));
+        assert!(result.err.contains("--encoding"));
+    }
+    run_with("", [&[b'a'; 100_000][..], b"\xff"].concat()).assert_refused("offset 100000.");
+}
+
+#[test]
+fn records_before_a_bad_line_stand() {
+    let result = run_with("--lines --json", b"a\nb\n\xff\nc\n");
+    assert_eq!((result.code, result.records().len()), (2, 2));
+    assert!(result.err.contains("line 3"));
+}
+
+#[test]
+fn what_is_no_file_is_refused() {
+    run("-f no-such-file").assert_refused("cannot read 'no-such-file'");
+    run("-f . --lines --summary").assert_refused("cannot read '.'");
+}
+
+#[test]
+fn the_limit_is_refused_by_every_way_in() {
+    for words in [
+        "--repeat 16777217 a",
+        "--repeat 8388609 a ab --json",
+        "--repeat 99999999999999999999999999999999999999999 a",
+        "--new 16777217,65",
+        "--repeat 16777216 a --then append=b",
+    ] {
+        run(words).assert_refused("16,777,216");
+    }
+    assert_eq!(json("--repeat 99999999999999999999 ''")["length"], 0);
+    assert_eq!(json("--repeat 16777216 a --summary")["getsizeof"], 16_777_216 + 49);
+}
+
+#[cfg(unix)]
+#[test]
+fn endless_input_is_refused() {
+    for words in ["", "--lines", "--lines --summary"] {
+        run(&format!("-f /dev/zero {words}")).assert_refused("16,777,216");
+    }
+    run("-f /dev/zero --decode").assert_refused("144 MiB");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_argument_that_is_not_utf8_is_refused() {
+    use std::os::unix::ffi::OsStrExt;
+    Run::of(&mut command([std::ffi::OsStr::from_bytes(b"caf\xe9")]))
+        .assert_refused("byte offset 3");
+}

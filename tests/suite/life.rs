@@ -1,0 +1,113 @@
+//! `--new`, `--origin`, `--then` and `--explain`. The sizes are from real interpreters.
+
+use serde_json::json;
+
+use crate::common::*;
+
+#[test]
+fn the_surprises_come_out_right_and_are_explained() {
+    let utf8 = run("héllo -p 3.12 --then utf8");
+    utf8.assert_says("grows by 7 bytes, from 62 to 69");
+    utf8.assert_says("pickle.dumps and sqlite3 fill the UTF-8 cache; str.encode doesn't");
+    run("b -p 3.6 --then wstr").assert_says("grows by 8 bytes, from 50 to 58");
+
+    assert_eq!(
+        [json("Ö -p 3.12"), json("Öl -p 3.12")].map(|record| number(&record["getsizeof"])),
+        [61, 59]
+    );
+    run("Ö -p 3.12").assert_says("UTF-8 cache comes filled");
+    run("Ö Öl -p 3.12").assert_says("UTF-8 cache comes filled");
+
+    let emoji = run("--repeat 1000 a -p 3.12 --then append=😀");
+    emoji.assert_says("from 1,041 to 4,064");
+    emoji.assert_says("'😀' widens every character from 1 to 4 bytes");
+}
+
+#[test]
+fn the_final_map_marks_what_changed() {
+    let screen = run("héllo -p 3.12 --then append=! --then hash").out;
+    let marked: Vec<_> = screen
+        .lines()
+        .filter(|line| line.starts_with('▸'))
+        .map(|line| line.split_whitespace().nth(1).unwrap())
+        .collect();
+    assert_eq!(marked, ["16", "24", "61", "62"]);
+}
+
+#[test]
+fn new_leaves_the_characters_unwritten() {
+    let record = json("--new 2,U+20AC");
+    assert_eq!((&record["repr"], &record["widest"]), (&json!(null), &json!(null)));
+    assert!(record["blocks"][0]["known"].as_str().unwrap().ends_with("00000000ffff"));
+    let debug = json("--new 2,0x20ac --debug-build");
+    assert!(debug["blocks"][0]["bytes"].as_str().unwrap().ends_with("ffffffff0000"));
+    assert_eq!(debug["repr"], json!(null));
+}
+
+#[test]
+fn cpythons_checks_come_before_our_limit() {
+    assert_eq!(json("--new 2147483647,65 --platform i686")["raises"], "MemoryError");
+    run("--new 2147483647,65").assert_refused("16,777,216");
+    let both = run("--new=-1,0x110000");
+    assert_eq!(both.code, 1);
+    both.assert_says("SystemError: invalid maximum character passed to PyUnicode_New");
+    for call in ["5", "a,b", "1,-1", "1,0x100000000"] {
+        run(&format!("--new {call}")).assert_refused("--new");
+    }
+}
+
+#[test]
+fn what_a_target_lacks_is_refused_or_left_out() {
+    run("x -p 3.12 --then wstr").assert_refused("The last release that did is 3.11");
+    run("x -p 3.11,3.13 --origin legacy").assert_refused("CPython 3.13 has no legacy strings");
+    let all = run("x -p all --origin legacy --json");
+    assert_eq!((all.code, all.records().len()), (0, 9));
+    assert!(all.err.contains("left out 3.12–3.15, 3.13t–3.15t"));
+}
+
+#[test]
+fn only_wstr_leaves_a_legacy_string_unready() {
+    for (step, ready) in [("wstr", 0), ("hash", 1), ("intern", 1), ("utf8", 1), ("append=", 1)] {
+        assert_eq!(
+            field(&json(&format!("héllo --origin legacy --then {step}")), "ready")["value"],
+            ready,
+            "{step}"
+        );
+    }
+}
+
+#[test]
+fn a_literal_is_interned_by_its_releases_rule() {
+    for (words, interned) in [
+        ("a_b -p 3.11", 1),
+        ("a_b -p 3.12.3", 2),
+        ("a_b -p 3.12", 1),
+        ("a-b -p 3.14", 0),
+        ("a-b -p 3.14t", 2),
+        (r"-e 'a\0-' -p 3.5.2", 1),
+        (r"-e 'a\0-' -p 3.5.3", 0),
+        ("a -p 3.12.0", 3),
+    ] {
+        assert_eq!(
+            field(&json(&format!("{words} --origin literal")), "interned")["value"],
+            interned,
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn an_unknown_value_says_why() {
+    let record = json("é -p 3.10");
+    for (name, why) in [
+        ("ob_refcnt", "history"),
+        ("ob_type", "address"),
+        ("interned", "history"),
+        ("padding", "uninitialised"),
+    ] {
+        assert_eq!(
+            (&field(&record, name)["value"], &field(&record, name)["unknown"]),
+            (&json!(null), &json!(why))
+        );
+    }
+}
