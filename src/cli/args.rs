@@ -72,7 +72,8 @@ pub struct Args {
 
     /// Take the input as one memory dump: hex in TEXT, hex or raw bytes in a file
     #[arg(long, help_heading = "Input", hide_short_help = true)]
-    #[arg(conflicts_with_all = ["escapes", "lines", "encoding", "repeat", "origin", "then", "live", "explain", "step"])]
+    #[arg(conflicts_with_all = ["escapes", "lines", "encoding", "repeat", "origin", "then"])]
+    #[arg(conflicts_with_all = ["live", "explain", "step"])]
     pub decode: bool,
 
     /// 3.12, 3.12.3, 3.14t and so on, or all [default: 3.11]
@@ -164,7 +165,8 @@ pub struct Args {
 
     /// Add up the memory of all the strings
     #[arg(long, help_heading = "Output", hide_short_help = true)]
-    #[arg(conflicts_with_all = ["new", "decode", "origin", "then", "hash_seed", "full", "explain", "step", "live", "maps"])]
+    #[arg(conflicts_with_all = ["new", "decode", "origin", "then", "hash_seed"])]
+    #[arg(conflicts_with_all = ["full", "explain", "step", "live", "maps"])]
     pub summary: bool,
 
     /// With --summary, also find what sharing equal strings would save

@@ -6,6 +6,8 @@ mod output;
 mod player;
 mod printer;
 mod settings;
+mod targets;
+mod values;
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
@@ -100,8 +102,11 @@ fn about(args: &Args, output: &Output) -> io::Result<Option<Vec<u8>>> {
         } else {
             Args::command().help_template(args::SHORT_HELP).render_help()
         };
-        text = if output.terminal.has_colour { help.ansi().to_string() } else { help.to_string() }
-            .into();
+        if output.terminal.has_colour {
+            write!(text, "{}", help.ansi())?;
+        } else {
+            write!(text, "{help}")?;
+        }
     } else {
         return Ok(None);
     }
@@ -110,30 +115,20 @@ fn about(args: &Args, output: &Output) -> io::Result<Option<Vec<u8>>> {
 
 /// Whether an argument looks like text that was taken for options: `-5`, `-foo`.
 fn has_dashed_word() -> bool {
+    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let words: Vec<_> = words.take_while(|word| word != "--").collect();
     let command = Args::command();
-    let is_option = |word: &str| {
-        let name = word.split('=').next().unwrap_or(word);
-        let is_long = |long| name.strip_prefix("--") == Some(long);
-        let is_short = |short| {
-            word.strip_prefix('-')
-                .and_then(|rest| rest.strip_prefix(short))
-                .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-        };
-        command
-            .get_arguments()
-            .any(|arg| arg.get_long().is_some_and(is_long) || arg.get_short().is_some_and(is_short))
-    };
-    let words: Vec<_> = std::env::args_os()
-        .map(|word| word.to_string_lossy().into_owned())
-        .take_while(|word| word != "--")
-        .collect();
-    let takes_negatives = |word: &str| ["--new", "--repeat", "--hash-seed"].contains(&word);
-    words.windows(2).any(|pair| {
-        pair[1].len() > 1
-            && pair[1].starts_with('-')
-            && !is_option(&pair[1])
-            && !takes_negatives(&pair[0])
-    })
+    let option = |word: &str| command.get_arguments().find(|option| spells(word, option));
+    let is_stray = |word: &str| word.len() > 1 && word.starts_with('-') && option(word).is_none();
+    let takes_value = |word: &str| option(word).is_some_and(|it| it.get_action().takes_values());
+    words.windows(2).any(|pair| is_stray(&pair[1]) && !takes_value(&pair[0]))
+}
+
+/// `--python`, `--python=3.9`, `-p` and `-p3.9` all spell one option, but `-python` doesn't.
+fn spells(word: &str, option: &clap::Arg) -> bool {
+    let long = option.get_long().and_then(|long| word.strip_prefix("--")?.strip_prefix(long));
+    let short = option.get_short().and_then(|short| word.strip_prefix('-')?.strip_prefix(short));
+    long.or(short).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
 /// If standard error is closed too, there is nobody left to tell.

@@ -30,7 +30,10 @@ impl CPython<'_> {
                     .to_string()
             }
             Some(why) => {
-                self.decided("Can't append in place", format!("A copy is needed, because {why}."));
+                self.decided((
+                    "Can't append in place",
+                    format!("A copy is needed, because {why}."),
+                ));
                 let class = s.class().max(Class::of(maxchar));
                 let mut copy = self.unicode_new(length as i128, class.maxchar())?;
                 self.copy_characters(&mut copy, s.points().chain(tail.iter().copied()));

@@ -1,6 +1,6 @@
 //! Strings from the API that came before PEP 393, which start out as `wchar_t` alone.
 
-use super::CPython;
+use super::{CPython, say};
 use crate::layout::Field;
 use crate::object::{BlockName, StrObject};
 use crate::text::Class;
@@ -13,21 +13,22 @@ impl CPython<'_> {
         }
         let detail = "The characters aren't known yet, so neither is the kind. \
                       That takes a PyUnicodeObject, whose data can come later.";
-        self.decided("PyUnicode_FromUnicode(NULL, n)", detail);
+        self.decided(("PyUnicode_FromUnicode(NULL, n)", detail));
 
         let mut s = self.allocate_full_struct(0);
+        let allocation = say::allocation(s.header_size(), &self.target);
+        self.did(&mut s, allocation);
         self.init_object(&mut s);
         s.set(Field::Length, 0);
         s.set(Field::Hash, -1);
         s.set(Field::Data, 0);
-        self.did(&mut s, "Write length, hash and data", "length = 0, hash = -1 and data = NULL.");
+        self.did(&mut s, ("Write length, hash and data", "length = 0, hash = -1 and data = NULL."));
         self.write_state(&mut s, None);
         self.write_caches(&mut s);
         self.store_wstr(&mut s, text);
         self.did(
             &mut s,
-            "Fill wstr",
-            "It gets a block of wchar_t, where the caller puts the text.",
+            ("Fill wstr", "It gets a block of wchar_t, where the caller puts the text."),
         );
         s
     }

@@ -10,6 +10,7 @@ mod intern;
 mod legacy;
 mod new;
 mod origin;
+mod say;
 mod step;
 
 use std::ops::Range;
@@ -78,13 +79,13 @@ impl CPython<'_> {
         CPython { target: self.target, hash_seed: self.hash_seed, listener: None }
     }
 
-    fn decided(&mut self, title: &str, detail: impl Into<String>) {
+    fn decided(&mut self, (title, detail): (impl Into<String>, impl Into<String>)) {
         if let Some(listener) = &mut self.listener {
             listener(Event { title: title.into(), detail: detail.into(), wrote: Vec::new() }, None);
         }
     }
 
-    fn did(&mut self, s: &mut StrObject, title: &str, detail: impl Into<String>) {
+    fn did(&mut self, s: &mut StrObject, (title, detail): (impl Into<String>, impl Into<String>)) {
         if let Some(listener) = &mut self.listener {
             let wrote = std::mem::take(&mut s.written);
             listener(Event { title: title.into(), detail: detail.into(), wrote }, Some(s));
@@ -92,7 +93,7 @@ impl CPython<'_> {
     }
 
     fn raise(&mut self, why: impl Into<String>, class: &str, message: impl Into<String>) -> Stop {
-        self.decided(&format!("Raise {class}"), why);
+        self.decided((format!("Raise {class}"), why));
         Stop::Raised(Exception::new(class, message))
     }
 }

@@ -69,7 +69,7 @@ impl CPython<'_> {
         s.store(s.data_block(), 0, text);
         s.is_unfilled = false;
         let (characters, each) = (count(s.length(), "character"), count(s.kind(), "byte"));
-        self.did(s, "Copy the characters", format!("{characters}, at {each} each."));
+        self.did(s, ("Copy the characters", format!("{characters}, at {each} each.")));
     }
 
     /// The one shared `''`, or the shared string of one character below U+0100.
@@ -101,19 +101,19 @@ impl CPython<'_> {
             }
             None => "CPython keeps one empty string, and every '' is that object.",
         };
-        self.did(&mut s, "Return the singleton", detail);
+        self.did(&mut s, ("Return the singleton", detail));
         s
     }
 
     fn find_maxchar(&mut self, text: &[u32]) -> u32 {
         let Some(Widest { index, point }) = Widest::of(text.iter().copied()) else {
-            self.decided("Scan for maxchar", "There are no characters, so maxchar = 0.");
+            self.decided(("Scan for maxchar", "There are no characters, so maxchar = 0."));
             return 0;
         };
         let (characters, widest) = (count(text.len(), "character"), describe(point));
         let found = format!("{widest} at index {}", commas(index));
         let detail = format!("The widest of {characters} is {found}, so maxchar = {point}.");
-        self.decided("Scan for maxchar", detail);
+        self.decided(("Scan for maxchar", detail));
         point
     }
 
@@ -125,7 +125,7 @@ impl CPython<'_> {
         }
         let detail = "The compiler files its constants in a dict, which hashes them. \
                       The code that uses one holds a reference to it.";
-        self.did(&mut s, "Keep it as a constant", detail);
+        self.did(&mut s, ("Keep it as a constant", detail));
 
         let stops_at_nul = self.target.rules.name_test_stops_at_nul && s.is_set(Field::Ascii);
         let mut tested = text.iter().take_while(|point| **point != 0 || !stops_at_nul);
@@ -135,11 +135,11 @@ impl CPython<'_> {
         } else if tested.all(|point| char::from_u32(*point).is_some_and(in_a_name)) {
             "It has only ASCII letters, digits and _, so it could be a name."
         } else {
-            self.decided("Don't intern it", "It has more than ASCII letters, digits and _.");
+            self.decided(("Don't intern it", "It has more than ASCII letters, digits and _."));
             return Ok(s);
         };
         let result = self.enter_intern_table(&mut s);
-        self.did(&mut s, "Intern it", format!("{why} {result}"));
+        self.did(&mut s, ("Intern it", format!("{why} {result}")));
         Ok(s)
     }
 
@@ -148,12 +148,16 @@ impl CPython<'_> {
         let class = Class::of(self.find_maxchar(text));
         let detail = "Attributes must follow the struct at a fixed offset, so characters can't. \
                       S(...) copies a plain str into a PyUnicodeObject and a second block.";
-        self.decided("Call the subclass", detail);
+        self.decided(("Call the subclass", detail));
 
         let mut s = self.allocate_full_struct(class.kind());
         s.is_subclass = true;
         s.zero_the_rest();
-        self.did(&mut s, "Clear the block", "An instance of a class starts as zeros, padding too.");
+        let size = s.header_size();
+        let detail = format!(
+            "The struct's {size} bytes, and the class's own slots around them, start as zeros."
+        );
+        self.did(&mut s, ("Allocate an instance", detail));
         self.init_object(&mut s);
 
         // Of the plain strings that S(...) may be given, only a singleton can have a hash yet.
@@ -166,7 +170,7 @@ impl CPython<'_> {
             None => s.forget(Field::Hash, Unknown::History),
         }
         s.set(Field::Length, text.len());
-        self.did(&mut s, "Write length and hash", "Both are copied from the plain str.");
+        self.did(&mut s, ("Write length and hash", "Both are copied from the plain str."));
         self.write_state(&mut s, Some(class));
 
         s.add_buffer(BlockName::Data, text.len());
@@ -174,13 +178,16 @@ impl CPython<'_> {
         let (length, kind) = (text.len(), class.kind());
         let size =
             format!("({} + 1) * {kind} = {}", commas(length), count((length + 1) * kind, "byte"));
-        self.did(&mut s, "Allocate the data", format!("{size}, terminated. data points at them."));
+        self.did(
+            &mut s,
+            ("Allocate the data", format!("{size}, terminated. data points at them.")),
+        );
         self.write_caches(&mut s);
         self.copy_characters(&mut s, text.iter().copied());
         s
     }
 
-    pub(super) fn allocate_full_struct(&mut self, kind: usize) -> StrObject {
+    pub(super) fn allocate_full_struct(&self, kind: usize) -> StrObject {
         self.allocate(Struct::Unicode, kind, Layout::of(&self.target).size_of(Struct::Unicode))
     }
 }

@@ -47,7 +47,8 @@ impl Step {
             Step::Intern => "sys.intern(s) does this, and so does using s as an attribute name.",
             Step::Utf8 => "pickle.dumps and sqlite3 fill the UTF-8 cache; str.encode doesn't.",
             Step::Wstr => {
-                "Older C extensions fill wstr; through 3.7, so do time.strftime and ctypes.c_wchar_p."
+                "Older C extensions fill wstr. Through 3.7, so do time.strftime and \
+                 ctypes.c_wchar_p."
             }
             Step::Ready => "Almost any use of a legacy string does this, even len(s).",
             Step::Append(_) => "This is s += text, on a local variable in a warmed-up function.",
@@ -106,7 +107,7 @@ impl CPython<'_> {
         let must_ready = !s.is_ready() && !matches!(step, Step::Wstr | Step::Ready);
         if must_ready {
             let note = self.make_ready(s);
-            self.did(s, "Make it ready first", note);
+            self.did(s, ("Make it ready first", note));
         }
         let mut outcome: Outcome = match step {
             Step::Hash => self.cache_hash(s).into(),
@@ -117,7 +118,7 @@ impl CPython<'_> {
             Step::Ready => "It is ready already, as all but legacy strings are.".to_string().into(),
             Step::Append(tail) => self.append(s, tail.code_points())?,
         };
-        self.did(s, &format!("Then {step}"), &outcome.note);
+        self.did(s, (format!("Then {step}"), &outcome.note));
         if must_ready {
             outcome.note.insert_str(0, "The string is made ready first. ");
         }

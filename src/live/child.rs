@@ -32,7 +32,7 @@ impl Child {
         // the path is the current folder; -I would do that too, but would ignore the hash seed.
         let bootstrap = format!(
             "import sys; sys.path[:] = filter(None, sys.path); sys.version_info < (3, 3) and \
-             sys.exit('it is Python ' + sys.version.split()[0] + ', and this layout began with 3.3'); \
+             sys.exit('it is Python %s, and this layout began with 3.3' % sys.version.split()[0]); \
              exec(sys.stdin.buffer.read({}))",
             PROBE.len()
         );

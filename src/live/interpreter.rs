@@ -95,9 +95,11 @@ impl Interpreter {
         });
         let steps: Vec<_> = steps.collect();
         self.ask(match &recipe.birth {
-            Birth::Text(text, origin) => json!({"origin": origin.name(), "text": digits(text), "steps": steps}),
+            Birth::Text(text, origin) => {
+                json!({"origin": origin.name(), "text": digits(text), "steps": steps})
+            }
             Birth::New { size, maxchar } => {
-                json!({"origin": "new", "text": "", "size": size.to_string(), "maxchar": maxchar, "steps": steps})
+                json!({"origin": "new", "call": [size.to_string(), maxchar], "steps": steps})
             }
         })
     }

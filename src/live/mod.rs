@@ -29,9 +29,11 @@ pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, 
     match (python.build(recipe)?, inspection.result()) {
         (Answer::Built(built), Some(model)) => {
             verdict.already_there = built.existed || model.is_singleton;
-            let aged =
-                verdict.already_there.then(|| with_its_past(python, recipe, &inspection, &built));
-            let aged = aged.transpose()?.flatten();
+            let aged = if verdict.already_there {
+                with_its_past(python, recipe, &inspection, &built)?
+            } else {
+                None
+            };
             let expected = aged.as_ref().unwrap_or(model);
             let real = read(python, built.address, expected)?;
             verdict.compare(expected, &real, &built);

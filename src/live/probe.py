@@ -71,10 +71,11 @@ def append(box: "list[Any]", tail: str) -> None:
 
 def make(request: "dict[str, Any]", box: "list[Any]") -> bool:
     """Put the only new reference in the box. Return whether the object was there before."""
-    origin, digits = request["origin"], request["text"]
+    origin, digits = request["origin"], request.get("text", "")
     if origin == "new":
-        size = max(-sys.maxsize, min(int(request["size"]), sys.maxsize))
-        arguments = ctypes.c_ssize_t(size), ctypes.c_uint32(request["maxchar"])
+        size, maxchar = map(int, request["call"])
+        size = max(-sys.maxsize, min(size, sys.maxsize))
+        arguments = ctypes.c_ssize_t(size), ctypes.c_uint32(maxchar)
         box.append(call("PyUnicode_New", ctypes.py_object, *arguments))
     elif origin == "literal":
         before = interned_count()

@@ -1,10 +1,11 @@
 //! Several strings or several targets in one table.
 
 use super::Column::{Name, Number, Prose};
+use super::side_by_side::side_by_side;
 use super::{Page, Piece, Table, notes, subject};
 use crate::inspection::Inspection;
-use crate::layout::{Field, Struct};
-use crate::map::{Reading, Role, Snapshot};
+use crate::layout::Struct;
+use crate::map::{Role, Snapshot};
 use crate::object::Sizes;
 use crate::target::Target;
 use crate::text::{describe, glyph, preview, utf8_size};
@@ -230,30 +231,4 @@ fn bar(sizes: &Sizes) -> Vec<(Role, u64)> {
         (Role::Cache, sizes.utf8 + sizes.wstr),
         (Role::Padding, sizes.allocated.bytes.saturating_sub(sizes.getsizeof())),
     ]
-}
-
-fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Table {
-    let place = |reading: &Reading| (reading.slot.offset(), reading.brief().to_string());
-    let fields = left.pairs(right).into_iter();
-    let fields = fields.map(|(field, sides)| (field.name(), sides.map(|side| side.map(place))));
-    let data = [left, right].map(|side| Some((side.data_offset?, count(side.sizes.data, "byte"))));
-    let data = data.iter().any(Option::is_some).then_some((Field::Data.name(), data));
-
-    let rows = fields.chain(data).map(|(name, sides)| {
-        let difference = match &sides {
-            [Some(old), Some(new)] => match (old.0 != new.0, old.1 != new.1) {
-                (true, true) => "moved, changed",
-                (true, false) => "moved",
-                (false, true) => "changed",
-                (false, false) => "",
-            },
-            [Some(_), None] => "removed",
-            _ => "added",
-        };
-        let [(old_at, old), (new_at, new)] =
-            sides.map(|side| side.map(|(at, value)| (at.to_string(), value)).unwrap_or_default());
-        [name.into(), old_at, old, new_at, new, difference.into()]
-    });
-    let [left, right] = names.each_ref().map(|name| Prose(name.as_str()));
-    Table::new([Name("Field"), Number("At"), left, Number("At"), right, Prose("Difference")], rows)
 }

@@ -7,6 +7,7 @@ mod comparison;
 mod map;
 mod notes;
 mod proof;
+mod side_by_side;
 
 pub use bill::bills;
 pub use comparison::{Comparison, MAX_ROWS};

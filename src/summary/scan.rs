@@ -239,16 +239,23 @@ mod tests {
 
     use super::*;
 
+    const LINE: &str = "|[a-c]{0,300}|[aéł€😀]{0,3}|[^\n]{0,40}";
+
+    fn seeded() -> Config {
+        Config { rng_seed: RngSeed::Fixed(393), failure_persistence: None, ..Config::default() }
+    }
+
     proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(393), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(seeded())]
 
         /// On this processor's widest vectors, and on those that every processor has.
         #[test]
         fn the_scan_counts_what_the_plain_loop_counts(
-            runs in prop::collection::vec(prop::collection::vec("|[a-c]{0,300}|[aéł€😀]{0,3}|[^\n]{0,40}", 1..120), 1..4),
+            runs in prop::collection::vec(prop::collection::vec(LINE, 1..120), 1..4),
             empty_lines in prop_oneof![Just(0), 0..200usize],
         ) {
-            let runs: Vec<_> = runs.iter().map(|lines| lines.join("\n") + &"\n".repeat(1 + empty_lines)).collect();
+            let end = "\n".repeat(1 + empty_lines);
+            let runs: Vec<_> = runs.iter().map(|lines| lines.join("\n") + &end).collect();
             let mut plain = Census::default();
             runs.concat().split_terminator('\n').for_each(|line| plain.add(Shape::of_str(line)));
             for level in [Level::new(), Level::baseline()] {

@@ -47,7 +47,9 @@ impl Html {
                         @if self.panels.len() > 1 {
                             nav aria-label="Choose a map" {
                                 @for (position, (label, _)) in self.panels.iter().enumerate() {
-                                    button type="button" aria-pressed=(position == 0) { bdi dir="ltr" { (label) } }
+                                    button type="button" aria-pressed=(position == 0) {
+                                        (label)
+                                    }
                                 }
                             }
                         }
@@ -56,7 +58,9 @@ impl Html {
                         }
                     }
                     @if !self.panels.is_empty() {
-                        footer #explanation aria-live="polite" { "Point at a byte, a field or a character, or tab to it." }
+                        footer #explanation aria-live="polite" {
+                            "Point at a byte, a field or a character, or tab to it."
+                        }
                     }
                     script { (PreEscaped(include_str!("page.js"))) }
                 }
@@ -79,7 +83,9 @@ impl Html {
                     Piece::Alert(text) => p.alert { (text) },
                     Piece::Aside(text) => p.aside { (text) },
                     Piece::Hint(_) => {},
-                    Piece::List(items) => ol { @for (title, text) in items { li { b { (title) } " " (text) } } },
+                    Piece::List(items) => ol {
+                        @for (title, text) in items { li { b { (title) } " " (text) } }
+                    },
                     Piece::Table(each) => (table(&each)),
                     Piece::Map(map) => (player(&map.rows.collect::<Vec<_>>(), frames)),
                 }
@@ -109,7 +115,8 @@ fn player(rows: &[Row], frames: &[Frame]) -> Markup {
             @for each in rows.iter().filter(|row| row.role == Role::Data) {
                 @match each.index {
                     Some(index) if !each.value.is_empty() => {
-                        bdi.character tabindex="0" dir="ltr" data-index=(index) data-explain=(explanation(each)) { (each.value) }
+                        bdi.character tabindex="0" dir="ltr" data-index=(index)
+                            data-explain=(explanation(each)) { (each.value) }
                     },
                     Some(_) => {},
                     None => span { "…" },
@@ -121,13 +128,18 @@ fn player(rows: &[Row], frames: &[Frame]) -> Markup {
                 button.back type="button" { "← Back" }
                 button.next type="button" { "Next →" }
                 button.last type="button" { "Result" }
-                p.caption aria-live="polite" { b { "The result." } " Press Next or → to watch it being built." }
+                p.caption aria-live="polite" {
+                    b { "The result." } " Press Next or → to watch it being built."
+                }
             }
             template.rows { @for markup in pool { (PreEscaped(markup)) "\n" } }
             template.frames {
                 @for (position, (frame, numbers)) in frames.iter().zip(numbers).enumerate() {
                     p data-rows=(numbers) {
-                        b { "Step " (position + 1) " of " (frames.len()) ": " (frame.event.title) "." }
+                        b {
+                            "Step " (position + 1) " of " (frames.len()) ": "
+                            (frame.event.title) "."
+                        }
                         " " (frame.event.detail)
                     }
                 }
@@ -148,7 +160,9 @@ fn row(row: &Row) -> Markup {
                 span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
                 span.cells {
                     @match &row.cells {
-                        Cells::Bytes(bytes) => @for byte in bytes { span.byte tabindex="0" { (byte) } },
+                        Cells::Bytes(bytes) => @for byte in bytes {
+                            span.byte tabindex="0" { (byte) }
+                        },
                         Cells::Bits(bits) => span.bits { (bits) },
                         Cells::Folded => "…",
                     }
@@ -174,16 +188,22 @@ fn table(table: &Table) -> Markup {
         div.scrolls {
             table {
                 tr {
-                    @for column in &table.columns { th.number[column.is_number()] { (column.title()) } }
+                    @for column in &table.columns {
+                        th.number[column.is_number()] { (column.title()) }
+                    }
                     @if !table.bars.is_empty() { th { "To scale" } }
                 }
                 @for (position, row) in table.rows.iter().enumerate() {
                     tr {
-                        @for (column, cell) in table.columns.iter().zip(row) { td.number[column.is_number()].prose[matches!(column, Column::Prose(_))] { (cell) } }
+                        @for (column, cell) in table.columns.iter().zip(row) {
+                            @let is_prose = matches!(column, Column::Prose(_));
+                            td.number[column.is_number()].prose[is_prose] { (cell) }
+                        }
                         @if let Some(bar) = table.bars.get(position) {
                             td.bar {
                                 @for (role, share) in bar {
-                                    span.part.(look(*role).class) style=(format!("width:{:.2}%", 100.0 * share)) {}
+                                    @let width = format!("width:{:.2}%", 100.0 * share);
+                                    span.part.(look(*role).class) style=(width) {}
                                 }
                             }
                         }
@@ -193,7 +213,9 @@ fn table(table: &Table) -> Markup {
             }
         }
         @if !table.key.is_empty() {
-            p.aside.key { @for (role, name) in &table.key { span.part.(look(*role).class) {} (name) } }
+            p.aside.key {
+                @for (role, name) in &table.key { span.part.(look(*role).class) {} (name) }
+            }
         }
     }
 }

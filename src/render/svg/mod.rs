@@ -93,7 +93,8 @@ impl Svg {
                 viewBox={ "0 0 " (width) " " (height) } role="img" {
                 title { (self.title.unwrap_or_default()) }
                 defs {
-                    pattern id="hatch" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)" {
+                    pattern id="hatch" width="6" height="6"
+                        patternUnits="userSpaceOnUse" patternTransform="rotate(45)" {
                         rect width="6" height="6" fill="#fafafa" {}
                         rect width="1.5" height="6" fill="#d6d6d6" {}
                     }
@@ -192,7 +193,8 @@ impl Svg {
     fn rectangle(&mut self, place: [f64; 4], fill: &str, stroke: &str, weight: f64) {
         let [x, y, width, height] = place.map(|length| (length * 10.0).round() / 10.0);
         self.shapes.push(html! {
-            rect x=(x) y=(y) width=(width) height=(height) fill=(fill) stroke=(stroke) stroke-width=(weight) {}
+            rect x=(x) y=(y) width=(width) height=(height)
+                fill=(fill) stroke=(stroke) stroke-width=(weight) {}
         });
     }
 
@@ -204,8 +206,9 @@ impl Svg {
         let (weight, anchor) =
             (font.is_bold.then_some("bold"), (font.anchor != "start").then_some(font.anchor));
         self.shapes.push(html! {
-            text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size) fill=(font.colour)
-                font-weight=[weight] text-anchor=[anchor] xml:space=[text.contains("  ").then_some("preserve")] { (text) }
+            text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size)
+                fill=(font.colour) font-weight=[weight] text-anchor=[anchor]
+                xml:space=[text.contains("  ").then_some("preserve")] { (text) }
         });
     }
 }

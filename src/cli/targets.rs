@@ -1,0 +1,70 @@
+//! Which targets the options and the environment name.
+
+use std::env;
+use std::str::FromStr;
+
+use super::args::Args;
+use crate::Error;
+use crate::recipe::Recipe;
+use crate::target::{Platform, Target, Version};
+
+/// Every chosen release on every chosen platform, and a note if some can't follow `recipe`.
+/// What doesn't exist is an error, unless `all` asked for it.
+pub fn choose(args: &Args, recipe: &Recipe) -> Result<(Vec<Target>, Option<String>), Error> {
+    let is_named = !args.python.is_empty() || !args.platform.is_empty() || args.debug_build;
+    if args.live.is_some() || args.decode && !is_named {
+        return Ok((Vec::new(), None));
+    }
+    let variable = |name| (!args.decode).then_some(name);
+    let versions = choices(&args.python, variable("PYSTR_INSPECT_PYTHON"), Version::all)?;
+    let platforms = choices(&args.platform, variable("PYSTR_INSPECT_PLATFORM"), Platform::all)?;
+
+    let (mut targets, mut left_out, mut refusal) = (Vec::new(), Vec::new(), None);
+    for &(platform, is_any_platform) in &platforms {
+        for &(version, is_any_version) in &versions {
+            let target = match Target::new(version, platform) {
+                Err(_) if is_any_version || is_any_platform => continue,
+                target => target?.with_debug(args.debug_build),
+            };
+            match recipe.check_target(target) {
+                Ok(()) => targets.push(target),
+                Err(error) if is_any_version => {
+                    left_out.extend((!left_out.contains(&version)).then_some(version));
+                    refusal.get_or_insert(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    let note = refusal.map(|why| format!("left out {}: {why}", Version::ranges(&left_out)));
+    Ok((targets, note))
+}
+
+/// The values of a list option, each once, with whether `all` stood for it.
+fn choices<T>(
+    given: &[String],
+    variable: Option<&str>,
+    all: fn() -> Vec<T>,
+) -> Result<Vec<(T, bool)>, Error>
+where
+    T: FromStr<Err = Error> + Default + PartialEq,
+{
+    let inherited =
+        variable.filter(|_| given.is_empty()).and_then(|name| Some((name, env::var_os(name)?)));
+    let (list, blame) = match inherited.filter(|(_, value)| !value.is_empty()) {
+        Some((name, value)) => (value.to_string_lossy().into_owned(), format!("{name}: ")),
+        None if given.is_empty() => return Ok(vec![(T::default(), false)]),
+        None => (given.join(","), String::new()),
+    };
+    let mut chosen: Vec<(T, bool)> = Vec::new();
+    for word in list.split(',') {
+        let is_all = word.trim().eq_ignore_ascii_case("all");
+        let parse = || word.parse().map_err(|error| Error::Target(format!("{blame}{error}")));
+        for value in if is_all { all() } else { vec![parse()?] } {
+            if !chosen.iter().any(|(known, _)| *known == value) {
+                chosen.push((value, is_all));
+            }
+        }
+    }
+    Ok(chosen)
+}
