@@ -102,6 +102,7 @@ pub struct Args {
         help_heading = "Target",
         hide_short_help = true
     )]
+    #[arg(value_parser = super::values::hash_seed)]
     pub hash_seed: Option<u32>,
 
     /// Where the string comes from: runtime (the default), literal, subclass or legacy

@@ -23,7 +23,8 @@ use crate::Error;
 use crate::render::json;
 use crate::text::printable;
 
-const DASH_TIP: &str = "text that starts with - goes after --, as in: pystr-inspect -- -text";
+const DASH_TIP: &str =
+    "if that is text to inspect, it goes after --, as in: pystr-inspect -- -text";
 
 /// Why a job could not be done.
 enum Failure {
@@ -87,8 +88,12 @@ fn run() -> Result<bool, Failure> {
 }
 
 /// What the command says about itself, if that is what was asked for.
-fn about(args: &Args, output: &Output) -> io::Result<Option<Vec<u8>>> {
+fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
     let has_input = !args.text.is_empty() || args.file.is_some() || args.new.is_some();
+    let lacks_input = !has_input && io::stdin().is_terminal();
+    if lacks_input {
+        Settings::resolve(args)?;
+    }
     let mut text = Vec::new();
     if let Some(shell) = args.completions {
         clap_complete::generate(shell, &mut Args::command(), "pystr-inspect", &mut text);
@@ -96,7 +101,7 @@ fn about(args: &Args, output: &Output) -> io::Result<Option<Vec<u8>>> {
         clap_mangen::Man::new(Args::command()).render(&mut text)?;
     } else if args.json_schema {
         writeln!(text, "{:#}", json::schema().as_value())?;
-    } else if args.help || args.short_help || !has_input && io::stdin().is_terminal() {
+    } else if args.help || args.short_help || lacks_input {
         let help = if args.help {
             Args::command().help_template(args::LONG_HELP).render_long_help()
         } else {

@@ -91,7 +91,9 @@ impl<'a> Printer<'a> {
             if self.results > 1 && self.compares() { self.comparison.page() } else { Vec::new() };
         if self.was_cut_short || self.comparison.rows() > MAX_ROWS {
             let advice = "Use --summary for totals, or --json for every string.";
-            overview.push(Piece::Text(format!("This stops after {MAX_ROWS} results. {advice}")));
+            overview.push(Piece::Text(format!(
+                "This stops after {MAX_ROWS} results, and looks no further. {advice}"
+            )));
         }
         self.document.finish(self.out, overview)?;
         Ok(self.is_yes)

@@ -2,6 +2,8 @@
 
 use std::ffi::{OsStr, OsString};
 
+use clap::ColorChoice;
+
 use super::args::{Args, Format};
 use super::{targets, values};
 use crate::Error;
@@ -151,6 +153,11 @@ fn hints(args: &Args) -> Vec<String> {
         hints.push(format!(
             "{word} is taken as a string. To name the interpreter, write --live={word}, with the ="
         ));
+    }
+    if args.color == ColorChoice::Always
+        && (args.json || args.format.is_some_and(|format| format != Format::Table))
+    {
+        hints.push("--color applies only to --format table".into());
     }
     if args.summary && args.text.is_empty() && !args.lines {
         hints.push("the whole input is one string. Add --lines for a string on each line".into());

@@ -40,7 +40,7 @@ pub fn choose(args: &Args, recipe: &Recipe) -> Result<(Vec<Target>, Option<Strin
     Ok((targets, note))
 }
 
-/// The values of a list option, each once, with whether `all` stood for it.
+/// The values of a list option, each once, with whether only `all` stood for it.
 fn choices<T>(
     given: &[String],
     variable: Option<&str>,
@@ -61,8 +61,9 @@ where
         let is_all = word.trim().eq_ignore_ascii_case("all");
         let parse = || word.parse().map_err(|error| Error::Target(format!("{blame}{error}")));
         for value in if is_all { all() } else { vec![parse()?] } {
-            if !chosen.iter().any(|(known, _)| *known == value) {
-                chosen.push((value, is_all));
+            match chosen.iter_mut().find(|(known, _)| *known == value) {
+                Some((_, only_by_all)) => *only_by_all &= is_all,
+                None => chosen.push((value, is_all)),
             }
         }
     }

@@ -29,13 +29,19 @@ pub fn unicode(word: &OsStr) -> Result<&str, Error> {
 }
 
 pub fn repeat(typed: &str) -> Result<usize, Error> {
-    match integer(&typed.replace(',', "")) {
+    let has_thousands = typed.split(',').skip(1).all(|group| group.len() == 3);
+    match integer(&typed.replace(',', "")).filter(|_| has_thousands) {
         Some(times @ 0..) => Ok(usize::try_from(times).unwrap_or(usize::MAX)),
         _ => Err(Error::Input(format!(
             "--repeat takes a whole number from 0 up, not {}",
             quote(typed)
         ))),
     }
+}
+
+pub fn hash_seed(typed: &str) -> Result<u32, String> {
+    let seed = integer(typed).and_then(|seed| seed.try_into().ok());
+    seed.ok_or_else(|| format!("a hash needs a fixed seed, from 0 to {}", u32::MAX))
 }
 
 /// `SIZE,MAXCHAR`.

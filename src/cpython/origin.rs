@@ -131,7 +131,7 @@ impl CPython<'_> {
         let mut tested = text.iter().take_while(|point| **point != 0 || !stops_at_nul);
         let in_a_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let why = if self.target.rules.interns_every_literal {
-            "A free-threaded build interns every compiled constant."
+            "A free-threaded build interns every constant of an imported module."
         } else if tested.all(|point| char::from_u32(*point).is_some_and(in_a_name)) {
             "It has only ASCII letters, digits and _, so it could be a name."
         } else {

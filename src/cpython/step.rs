@@ -44,13 +44,15 @@ impl Step {
     pub(crate) fn cause(&self) -> &'static str {
         match self {
             Step::Hash => "hash(s) does this, and so does using s as a dict key or in a set.",
-            Step::Intern => "sys.intern(s) does this, and so does using s as an attribute name.",
+            Step::Intern => "sys.intern(s) does this, and so does setattr with s as the name.",
             Step::Utf8 => "pickle.dumps and sqlite3 fill the UTF-8 cache; str.encode doesn't.",
             Step::Wstr => {
                 "Older C extensions fill wstr. Through 3.7, so do time.strftime and \
                  ctypes.c_wchar_p."
             }
-            Step::Ready => "Almost any use of a legacy string does this, even len(s).",
+            Step::Ready => {
+                "Through 3.11, almost any use of a legacy string does this, even len(s)."
+            }
             Step::Append(_) => "This is s += text, on a local variable in a warmed-up function.",
         }
     }
@@ -115,7 +117,7 @@ impl CPython<'_> {
             Step::Utf8 => self.as_utf8(s)?.into(),
             Step::Wstr => self.as_wstr(s).into(),
             Step::Ready if !s.is_ready() => self.make_ready(s).into(),
-            Step::Ready => "It is ready already, as all but legacy strings are.".to_string().into(),
+            Step::Ready => "It is ready already, so nothing happens.".to_string().into(),
             Step::Append(tail) => self.append(s, tail.code_points())?,
         };
         self.did(s, (format!("Then {step}"), &outcome.note));

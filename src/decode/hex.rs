@@ -29,7 +29,7 @@ pub fn from_hex(text: &str) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     while let Some(word) = words.next() {
         // gdb's address column is `0x7f01:` or `0x7f01 <symbol+8>:`.
-        if word.ends_with(':') && word.starts_with(['0', '<'])
+        if word.ends_with(':') && (word.starts_with("0x") || word.starts_with('<'))
             || words.peek().is_some_and(|next| next.starts_with('<'))
         {
             continue;
@@ -37,7 +37,7 @@ pub fn from_hex(text: &str) -> Result<Vec<u8>, Error> {
         let refuse = |why: &str| {
             let word = excerpt(word.chars().map(u32::from), 24);
             Error::Input(format!(
-                "{word}, after byte {} of the dump, {why}. Give bytes as bytes.hex(), xxd -p or \
+                "{word}, at offset {} of the dump, {why}. Give bytes as bytes.hex(), xxd -p or \
                  gdb's x/Nxb print them",
                 bytes.len()
             ))

@@ -17,6 +17,8 @@ pub struct Fit {
     /// The size of the object, if its fields give one.
     pub size: Option<u64>,
     pub leftover: usize,
+    /// The least that the dump lacks.
+    pub missing: u64,
     pub faults: Vec<Fault>,
 }
 
@@ -45,14 +47,15 @@ impl Examiner<'_> {
         let truncated = |at_least: &str, size: u64| Fault {
             offset: have,
             message: format!(
-                "the dump is truncated, with {at_least}{} missing of {at_least}{}",
+                "the dump is truncated, with {at_least}{} missing from an object of {at_least}{}",
                 count(size - have as u64, "byte"),
                 commas(size)
             ),
         };
         if layout.state_bits.iter().any(|slot| slot.offset() >= have) {
-            let faults = vec![truncated("at least ", compact_size(&layout, Class::Ascii, 0))];
-            return Fit { target, header: None, size: None, leftover: 0, faults };
+            let least = compact_size(&layout, Class::Ascii, 0);
+            let (faults, missing) = (vec![truncated("at least ", least)], least - have as u64);
+            return Fit { target, header: None, size: None, leftover: 0, missing, faults };
         }
 
         let start = read(Struct::Ascii, 0);
@@ -64,7 +67,10 @@ impl Examiner<'_> {
         let s = read(structure, start.kind());
         let has_header = have >= s.header_size();
         let mut faults = state_faults(&s);
-        faults.extend(if has_header { field_faults(&s) } else { Vec::new() });
+        // Against a length or a kind that is wrong, the other fields would only seem wrong too.
+        if has_header && faults.is_empty() {
+            faults = field_faults(&s);
+        }
 
         let (header, kind) = (s.header_size() as u64, s.kind() as u64);
         let size = match s.get(Field::Length) {
@@ -80,7 +86,8 @@ impl Examiner<'_> {
             _ => {}
         }
         let leftover = size.map_or(0, |size| (have as u64).saturating_sub(size) as usize);
-        Fit { target, header: has_header.then_some(s), size, leftover, faults }
+        let missing = size.unwrap_or(header).saturating_sub(have as u64);
+        Fit { target, header: has_header.then_some(s), size, leftover, missing, faults }
     }
 
     fn character_faults(&mut self, s: &StrObject) -> Vec<Fault> {
@@ -169,16 +176,21 @@ fn field_faults(s: &StrObject) -> Vec<Fault> {
     let is_full = s.structure == Struct::Unicode;
     let differs = |field| s.get(field).is_some_and(|value| Some(value) != s.get(Field::Length));
     let (length, utf8_length) = (s.count(Field::Length), s.count(Field::Utf8Length));
+    let could_be_utf8 = (length + 1..=4 * length).contains(&utf8_length);
     let utf8_agrees = match (s.is_set(Field::Ascii), s.is_set(Field::Utf8)) {
-        (true, _) => s.get(Field::Utf8) == s.get(Field::Data) && utf8_length == length,
-        (false, true) => (length + 1..=4 * length).contains(&utf8_length),
-        (false, false) => s.get(Field::Utf8Length) == Some(0),
+        (true, _) => !is_full || s.get(Field::Utf8) == s.get(Field::Data) && utf8_length == length,
+        (false, true) => could_be_utf8,
+        // A length beside NULL is let through, since the model's own bytes have 0 for an address.
+        (false, false) => s.get(Field::Utf8Length) == Some(0) || !is_full && could_be_utf8,
     };
+    let wstr_fits =
+        s.get(Field::WstrLength).is_none_or(|units| (0..=2 * i128::from(length)).contains(&units));
     let checks = [
+        (Field::Utf8Length, !utf8_agrees, "utf8 and utf8_length don't agree with the text".into()),
         (
-            Field::Utf8Length,
-            is_full && !utf8_agrees,
-            "utf8 and utf8_length don't agree with the text".into(),
+            Field::WstrLength,
+            s.is_ready() && !wstr_fits,
+            "wstr_length doesn't agree with length".into(),
         ),
         (
             Field::Wstr,

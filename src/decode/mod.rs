@@ -19,6 +19,7 @@ use crate::text::check_length;
 pub(crate) struct Findings {
     pub faults: Vec<Fault>,
     pub leftover: usize,
+    pub missing: u64,
     /// There was more than one target to choose from.
     pub was_searched: bool,
     pub also_fits: Vec<Target>,
@@ -90,6 +91,7 @@ pub(crate) fn decode_among(
     let findings = Findings {
         faults: best.faults.clone(),
         leftover: best.leftover,
+        missing: best.missing,
         was_searched: targets.len() > 1,
         also_fits: also_fits.copied().collect(),
         notes: object

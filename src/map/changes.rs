@@ -1,5 +1,7 @@
 //! The differences between two states of a string, or between two strings.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::Reading;
 use crate::layout::Field;
 use crate::object::{BlockName, Sizes, Span, StrObject, bits_of};
@@ -11,6 +13,8 @@ pub struct Snapshot {
     pub sizes: Sizes,
     /// Where the characters start in the object block, if they are there.
     pub data_offset: Option<usize>,
+    /// Tells whether two objects store the same bytes for their characters.
+    pub data_digest: Option<u64>,
     buffers: Vec<Extent>,
 }
 
@@ -43,6 +47,7 @@ impl Snapshot {
             readings: Reading::values(s),
             sizes: Sizes::of(s),
             data_offset: s.buffer(BlockName::Object).map(|buffer| buffer.start),
+            data_digest: s.text().map(|text| xxh3_64(text.bytes())),
             buffers: extents.collect(),
         }
     }

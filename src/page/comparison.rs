@@ -68,9 +68,7 @@ impl Comparison {
             None => Err(and(inspection.exception())),
         };
         let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));
-        let surprises = object
-            .into_iter()
-            .flat_map(|s| notes::clusters(s).into_iter().chain(notes::preset_cache(s)));
+        let surprises = object.into_iter().flat_map(notes::surprises);
         for remark in raised.into_iter().chain(surprises) {
             if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&remark) {
                 self.remarks.push(remark);
@@ -108,7 +106,7 @@ impl Comparison {
         }
         page.extend(self.remarks.iter().cloned().map(Piece::Text));
         if facts().any(|facts| facts.sizes.allocated.is_estimate) {
-            page.push(Piece::Aside("~ marks an estimate: the C library's malloc decides.".into()));
+            page.push(Piece::Aside("~ marks an estimate.".into()));
         }
         if facts().any(|facts| facts.sizes.allocated.bytes == 0) {
             page.push(Piece::Aside(
@@ -183,9 +181,7 @@ impl Comparison {
                 format!("{about}{}", commas(sizes.allocated.bytes)),
             ]
         });
-        let bars = entries
-            .iter()
-            .map(|entry| entry.result.as_ref().map_or(Vec::new(), |facts| bar(&facts.sizes)));
+        let bars = entries.iter().map(|entry| entry.result.as_ref().map_or(Vec::new(), bar));
         let key = [
             (Role::Object, "header"),
             (Role::Data, "data"),
@@ -224,11 +220,13 @@ fn widest_cell(point: u32) -> String {
     }
 }
 
-fn bar(sizes: &Sizes) -> Vec<(Role, u64)> {
+fn bar(Facts { sizes, kind, .. }: &Facts) -> Vec<(Role, u64)> {
+    // Until a string is ready, its wstr is its data.
+    let (text, cache) = if *kind == 0 { (sizes.wstr, 0) } else { (0, sizes.wstr) };
     vec![
         (Role::Object, sizes.preheader + sizes.header),
-        (Role::Data, sizes.data + sizes.terminator),
-        (Role::Cache, sizes.utf8 + sizes.wstr),
+        (Role::Data, sizes.data + sizes.terminator + text),
+        (Role::Cache, sizes.utf8 + cache),
         (Role::Padding, sizes.allocated.bytes.saturating_sub(sizes.getsizeof())),
     ]
 }

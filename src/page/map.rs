@@ -84,7 +84,9 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&StrObject) -> String) -> 
 
 fn title(inspection: &Inspection) -> Piece<'static> {
     let subject = subject(inspection, |s| excerpt(s.points(), 36));
-    let origin = match inspection.origin {
+    let was_replaced =
+        inspection.effects.iter().any(|effect| effect.outcome.in_place == Some(false));
+    let origin = match inspection.origin.filter(|_| !was_replaced) {
         Some(Origin::Literal) => ", from a literal,",
         Some(Origin::Legacy) => ", from the legacy API,",
         _ => "",

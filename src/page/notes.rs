@@ -39,18 +39,9 @@ pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
     if s.is_singleton {
-        lines.push(format!(
-            "It is a singleton: every {} is this one object.",
-            excerpt(s.points(), 12)
-        ));
+        lines.push("It is a singleton: slicing and decoding return this one shared object.".into());
     }
-    lines.extend(preset_cache(s));
-    lines.extend(clusters(s));
-    if s.text().is_some() && s.points().last() == Some('\n'.into()) {
-        lines.push(
-            "The text ends in a newline, which counts. echo adds one; printf doesn't.".into(),
-        );
-    }
+    lines.extend(surprises(s));
     let mut page: Page = lines.into_iter().map(Piece::Text).collect();
     let is_plain = inspection.effects.is_empty() && inspection.events.is_none();
     if is_plain && inspection.live.is_none() && inspection.dump.is_none() {
@@ -70,8 +61,16 @@ pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
     Some(Piece::Aside(format!("{which} is derived from headers: no standard build of it was run.")))
 }
 
+/// What a reader might not expect of this text.
+pub fn surprises(s: &StrObject) -> Vec<String> {
+    let newline = (s.points().last() == Some('\n'.into())).then(|| {
+        format!("{} ends in a newline, such as echo adds. It counts.", excerpt(s.points(), 20))
+    });
+    preset_cache(s).into_iter().chain(clusters(s)).chain(newline).collect()
+}
+
 /// A sentence for the first few characters that are drawn as one but stored as several.
-pub fn clusters(s: &StrObject) -> Vec<String> {
+fn clusters(s: &StrObject) -> Vec<String> {
     const SEARCHED: usize = 1000;
     const TOLD: usize = 2;
     const NAMED: usize = 8;
@@ -116,6 +115,7 @@ fn total(sizes: &Sizes) -> String {
 
 fn allocation(s: &StrObject, sizes: &Sizes) -> String {
     let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator);
+    let bytes = if s.target.is_debug() { format!("{bytes} with debug guards") } else { bytes };
     let blocks = s.owned_blocks().count() + usize::from(!s.is_static);
     match blocks {
         _ if sizes.allocated.bytes == 0 => "It is static, so nothing is allocated.".into(),
@@ -143,11 +143,12 @@ fn widening(s: &StrObject) -> Option<String> {
 }
 
 /// Why one character can take more room than two.
-pub fn preset_cache(s: &StrObject) -> Option<String> {
+fn preset_cache(s: &StrObject) -> Option<String> {
     let is_preset = s.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
     is_preset.then(|| {
-        let text = excerpt(s.points(), 12);
-        format!("{text} is larger than two such characters, because its UTF-8 cache comes filled.")
+        let (one, two) = (excerpt(s.points(), 12), excerpt(s.points().chain(s.points()), 12));
+        let longer = compact_size(&s.layout, s.class(), 2);
+        format!("{one} is larger than {two}, at {longer}, because its UTF-8 cache comes filled.")
     })
 }
 

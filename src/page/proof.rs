@@ -21,8 +21,7 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
         ));
         let inherited = verdict.inherited.iter();
         page.extend(
-            inherited
-                .map(|past| Piece::Text(format!("Its past set {}: {}.", past.field, past.real))),
+            inherited.map(|past| Piece::Text(format!("Found in {}: {}.", past.field, past.real))),
         );
     }
     let (agreeing, compared) = (commas(verdict.agreeing), count(verdict.compared, "known byte"));
@@ -50,7 +49,10 @@ pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
     let mut notes = Vec::new();
     let shown = inspection.target;
     match (findings.was_searched, &findings.faults[..], &findings.also_fits[..]) {
-        (false, ..) => {}
+        (false, [], _) => {}
+        (false, ..) => {
+            notes.push(format!("That is as {shown}. With no target named, all are tried."))
+        }
         (_, [_, ..], _) => notes.push(format!("No layout fits. The nearest is shown: {shown}.")),
         (_, _, []) => notes.push(format!("Shown as {shown}, the layout that fits best.")),
         (_, _, others) => {

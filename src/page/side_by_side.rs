@@ -14,8 +14,9 @@ pub fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Ta
     let data = data.iter().any(Option::is_some).then_some((Field::Data.name(), data));
 
     let rows = fields.chain(data).map(|(name, sides)| {
+        let hides_a_change = name == Field::Data.name() && left.data_digest != right.data_digest;
         let difference = match &sides {
-            [Some(old), Some(new)] => match (old.0 != new.0, old.1 != new.1) {
+            [Some(old), Some(new)] => match (old.0 != new.0, old.1 != new.1 || hides_a_change) {
                 (true, true) => "moved, changed",
                 (true, false) => "moved",
                 (false, true) => "changed",

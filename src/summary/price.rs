@@ -14,6 +14,9 @@ use crate::text::{Class, preview};
 /// How many culprits and repeated strings a bill names.
 const NAMED: usize = 5;
 
+/// A Latin-1 character's two bytes of UTF-8, and their terminator.
+const SINGLETON_CACHE: u64 = 3;
+
 impl Bill {
     pub fn of(survey: &Survey, target: Target) -> Bill {
         let (census, prices) = (&survey.census, Prices::of(target));
@@ -63,9 +66,8 @@ impl Bill {
         self.getsizeof += count * size;
         self.kinds[class as usize].strings += count;
         if is_singleton(class, length) {
-            // Two bytes of UTF-8 and their terminator.
             let has_cache = class == Class::Latin1 && prices.target.rules.singletons_have_utf8;
-            self.getsizeof += if has_cache { count * 3 } else { 0 };
+            self.getsizeof += if has_cache { count * SINGLETON_CACHE } else { 0 };
             self.singletons += count;
             return;
         }
@@ -154,7 +156,7 @@ impl Prices {
         // A singleton's cache is as shared as the singleton is.
         let shared =
             census.shapes().filter(|(class, length, _)| (*class, *length) == (Class::Latin1, 1));
-        let shared: u64 = shared.map(|(.., count)| count * self.block(3)).sum();
+        let shared: u64 = shared.map(|(.., count)| count * self.block(SINGLETON_CACHE)).sum();
         let caches: u64 =
             census.utf8_sizes.iter().map(|(size, count)| count * self.block(size as u64 + 1)).sum();
 

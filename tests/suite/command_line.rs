@@ -38,6 +38,7 @@ fn an_unknown_target_is_refused_with_the_valid_ones() {
     }
     run("x --platform vax").assert_refused("linux-s390x");
     run("x -p 3.7 --platform macos-arm64").assert_refused("Choose from 3.8–3.15");
+    run("x -p all,3.7 --platform macos-arm64").assert_refused("3.7 does not exist");
     run("x -p 3.13t --platform wasm32").assert_refused("does not exist on wasm32");
 }
 
@@ -114,6 +115,8 @@ fn options_that_cannot_go_together_say_so() {
         ("x --summary --then hash", "--then"),
         ("-f x --escapes", "--escapes"),
         ("x --man", "--man"),
+        ("x --repeat 1,2", "whole number"),
+        ("x --hash-seed random", "fixed seed"),
         ("x y --step", "one string"),
         ("x --step", "--explain"),
     ] {
@@ -128,6 +131,7 @@ fn every_word_is_text_and_a_dashed_one_goes_after_two_dashes() {
     for word in ["-hello", "-5", "-foo", "--nothing"] {
         run(word).assert_refused("goes after --");
     }
+
     assert!(!run("x -p3.1").err.contains("goes after"));
 }
 

@@ -46,7 +46,8 @@ fn hex_is_read_as_tools_print_it() {
 
 #[test]
 fn bad_hex_is_refused() {
-    run("--decode 01 0g").assert_refused("'0g', after byte 1 of the dump, is not hex");
+    run("--decode 01 0g").assert_refused("'0g', at offset 1 of the dump, is not hex");
+    run("--decode 03:00:").assert_refused("is not hex");
     run("--decode 010").assert_refused("odd number of digits");
     run("--decode 0x7f00: 0x0000000000000001").assert_refused("x/Nxb");
     run_with("--decode", "").assert_refused("no bytes");
@@ -63,6 +64,13 @@ fn the_best_fit_is_shown_and_its_equals_are_named() {
         (&elsewhere["repr"], &elsewhere["decode"]["leftover"]),
         (&json!(r"'\x00\x00\x00\x00\x00'"), &json!(8))
     );
+}
+
+#[test]
+fn spare_bytes_do_not_let_a_larger_layout_win_by_chance() {
+    let real = "03000000000000008075e5d8bb5500000500000000000000a9451e0f8ae24787\
+                e51aa935557f0000000000000000000068656c6c6f0000000000";
+    assert_eq!(json(&format!("--decode {real}"))["repr"], "'hello'");
 }
 
 #[test]
@@ -99,8 +107,8 @@ fn each_broken_invariant_is_named_with_its_offset() {
 #[test]
 fn a_truncated_dump_says_how_much_is_missing() {
     for (kept, words) in [
-        (51, "with 3 bytes missing of 54"),
-        (40, "with 14 bytes missing of 54"),
+        (51, "3 bytes missing from an object of 54"),
+        (40, "14 bytes missing from an object of 54"),
         (8, "at least 41 bytes missing"),
     ] {
         for target in ["", "-p 3.11"] {

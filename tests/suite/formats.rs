@@ -137,6 +137,12 @@ fn one_visible_character_is_taken_apart_by_name() {
 }
 
 #[test]
+fn two_texts_of_one_size_differ_in_their_data() {
+    run("hello world").assert_says("data 48 5 bytes 48 5 bytes changed");
+    assert!(!run("hello hello").out.contains("changed"));
+}
+
+#[test]
 fn a_comparison_stops_after_200_rows() {
     let lines = |count| (0..count).map(|number| format!("line{number}\n")).collect::<String>();
     let long = run_with("--lines", lines(500));

@@ -54,6 +54,7 @@ fn only_cr_and_lf_end_a_line_and_nothing_is_trimmed() {
     assert_eq!(reprs("", b""), ["''"]);
     assert_eq!(reprs("--lines", b""), [""; 0]);
     run_with("", "hi\n").assert_says("ends in a newline");
+    run_with("-p all", "hi\n").assert_says("ends in a newline");
 }
 
 #[test]

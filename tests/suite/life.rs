@@ -97,6 +97,12 @@ fn a_literal_is_interned_by_its_releases_rule() {
 }
 
 #[test]
+fn a_copy_no_longer_has_the_origin_in_its_title() {
+    run("abc --origin literal --then append=d").assert_says("'abcd' on CPython");
+    run("abc --origin legacy --then append=d").assert_says("'abcd', from the legacy API, on");
+}
+
+#[test]
 fn an_unknown_value_says_why() {
     let record = json("é -p 3.10");
     for (name, why) in [

@@ -35,13 +35,7 @@ impl<'a> Record<'a> {
                 Body::Raised { repr, raises: &exception.class, message: &exception.message }
             }
             (None, Some(s)) => Body::Map(map(s, repr)),
-            (None, None) => {
-                let faults = inspection.dump.iter().flat_map(|dump| dump.faults.last());
-                Body::Truncated {
-                    repr: (),
-                    missing: faults.map(|fault| fault.message.as_str()).collect(),
-                }
-            }
+            (None, None) => Body::Truncated { repr: () },
         };
         let effects = &inspection.effects;
         Record {
@@ -194,6 +188,7 @@ fn decode(findings: &Findings) -> Decode<'_> {
     Decode {
         valid: findings.faults.is_empty(),
         faults: &findings.faults,
+        missing: i128::from(findings.missing).into(),
         leftover: findings.leftover,
         also_fits: findings.also_fits.iter().map(|target| (*target).into()).collect(),
         notes: &findings.notes,

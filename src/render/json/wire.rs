@@ -52,9 +52,9 @@ pub enum Body<'a> {
         message: &'a str,
     },
     /// A dump too short to hold a struct.
+    #[schemars(extend("required" = ["repr", "decode"], "not" = {"required": ["blocks"]}))]
     Truncated {
         repr: (),
-        missing: String,
     },
     Summary(&'a Bill),
 }
@@ -195,6 +195,8 @@ pub struct Live<'a> {
 pub struct Decode<'a> {
     pub valid: bool,
     pub faults: &'a [Fault],
+    /// How many bytes a truncated dump lacks, at the least.
+    pub missing: Number,
     /// Bytes past the object's end, which were ignored.
     pub leftover: usize,
     /// The other targets that fit as well as the one shown.
