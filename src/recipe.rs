@@ -118,22 +118,29 @@ impl Recipe {
         )))
     }
 
+    /// The characters that the string ends up with, if nothing raises.
+    pub(crate) fn length(&self) -> usize {
+        let born = match &self.birth {
+            Birth::Text(text, _) => text.code_points().len(),
+            Birth::New { size, .. } => (*size).clamp(0, u32::MAX.into()) as usize,
+        };
+        self.steps.iter().fold(born, |length, step| match step {
+            Step::Append(tail) => length.saturating_add(tail.code_points().len()),
+            _ => length,
+        })
+    }
+
     /// Refuses what no target can do, before any work is spent on it.
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        let tails = self.steps.iter().map(|step| match step {
-            Step::Append(tail) => tail.code_points().len(),
-            _ => 0,
-        });
+    fn check(&self) -> Result<(), Error> {
         match (&self.birth, self.steps.iter().find(|step| **step != Step::Ready)) {
-            (Birth::Text(text, _), _) => {
-                check_length(text.code_points().len() + tails.sum::<usize>())
-            }
+            // CPython's own checks on the size come before our limit.
+            (Birth::New { size: 1.., .. }, None) => Ok(()),
             (Birth::New { size: 1.., .. }, Some(step)) => Err(Error::Input(format!(
                 "{} would read characters that PyUnicode_New leaves uninitialised. \
                  Give a text in place of --new",
                 step.name()
             ))),
-            _ => Ok(()),
+            _ => check_length(self.length()),
         }
     }
 

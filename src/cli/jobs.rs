@@ -14,6 +14,7 @@ use super::{Failure, player};
 use crate::decode::{MAX_DUMP, decode_among, from_file, from_hex};
 use crate::input::Source;
 use crate::live::{self, Interpreter};
+use crate::object::StrObject;
 use crate::page;
 use crate::recipe::Birth;
 use crate::render::json::Record;
@@ -33,9 +34,11 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
         _ if args.step => return player::play(settings, out),
         _ => return inspect(args, settings, out),
     };
+    let inspection = decode_among(&dump, &settings.targets, args.hash_seed)?;
+    settings.check_drawable(inspection.sound().map_or(dump.len(), StrObject::length))?;
     let mut printer = Printer::new(settings, out);
     printer.next_string();
-    printer.print(decode_among(&dump, &settings.targets, args.hash_seed)?)?;
+    printer.print(inspection)?;
     printer.finish()
 }
 
@@ -45,7 +48,7 @@ fn inspect(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
     let mut python = args.live.as_ref().map(start).transpose()?;
     let mut printer = Printer::new(settings, out);
     for birth in settings.births()? {
-        let recipe = settings.recipe(birth?);
+        let recipe = settings.recipe(birth?)?;
         if !printer.next_string() {
             break;
         }

@@ -26,7 +26,7 @@ pub fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
         return Err(no_terminal().into());
     }
     let Some(birth) = settings.births()?.next() else { return Ok(true) };
-    let inspection = settings.recipe(birth?).inspect(settings.targets[0])?;
+    let inspection = settings.recipe(birth?)?.inspect(settings.targets[0])?;
 
     terminal::enable_raw_mode().map_err(|_| no_terminal())?;
     let played = execute!(out, EnterAlternateScreen, cursor::Hide)

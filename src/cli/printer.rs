@@ -4,18 +4,11 @@ use super::args::Format;
 use super::output::{Document, Output};
 use super::settings::Settings;
 use super::{Failure, complain};
-use crate::Error;
 use crate::inspection::Inspection;
-use crate::map::Fold;
-use crate::object::StrObject;
 use crate::page::{self, Comparison, MAX_ROWS, Piece};
 use crate::render::json::Record;
 use crate::target::Target;
 use crate::text::preview;
-use crate::words::commas;
-
-/// With more characters than this unfolded, a drawing is too large for a browser to open.
-const MAX_DRAWN: usize = 4096;
 
 pub struct Printer<'a> {
     settings: &'a Settings,
@@ -109,18 +102,7 @@ impl<'a> Printer<'a> {
     }
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
-        let Settings { format, fold, targets, .. } = self.settings;
-        let is_long = |s: &StrObject| s.length().max(s.points().count()) > MAX_DRAWN;
-        if *fold == Fold::Nothing
-            && matches!(format, Format::Svg | Format::Html)
-            && inspection.result().is_some_and(is_long)
-        {
-            let most = commas(MAX_DRAWN);
-            return Err(Error::Input(format!(
-                "--full draws at most {most} characters. Drop it, or use --format table"
-            ))
-            .into());
-        }
+        let Settings { fold, targets, .. } = self.settings;
         let mut label = page::subject(inspection, |s| preview(s.points(), 16));
         if targets.len() > 1 {
             label += &format!(" on {}", Target::label(&[inspection.target], targets));

@@ -13,6 +13,10 @@ use crate::map::Fold;
 use crate::recipe::{Birth, Recipe};
 use crate::target::Target;
 use crate::text::{Text, check_length, quote};
+use crate::words::commas;
+
+/// With more characters than this unfolded, a drawing is too large for a browser to open.
+const MAX_DRAWN: usize = 4096;
 
 pub struct Settings {
     pub input: Input,
@@ -106,8 +110,20 @@ impl Settings {
         Ok(Box::new(texts.map(|text| Ok(Birth::Text(text?.repeat(self.repeat)?, self.origin)))))
     }
 
-    pub fn recipe(&self, birth: Birth) -> Recipe {
-        Recipe { birth, ..self.template.clone() }
+    pub fn recipe(&self, birth: Birth) -> Result<Recipe, Error> {
+        let recipe = Recipe { birth, ..self.template.clone() };
+        self.check_drawable(recipe.length()).map(|()| recipe)
+    }
+
+    pub fn check_drawable(&self, length: usize) -> Result<(), Error> {
+        let is_drawn = matches!(self.format, Format::Svg | Format::Html);
+        if is_drawn && self.fold == Fold::Nothing && length > MAX_DRAWN {
+            let most = commas(MAX_DRAWN);
+            return Err(usage(&format!(
+                "--full draws at most {most} characters. Drop it, or use --format table"
+            )));
+        }
+        Ok(())
     }
 }
 

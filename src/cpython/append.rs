@@ -3,13 +3,12 @@
 use super::{CPython, Outcome, Stop};
 use crate::layout::{Field, Struct};
 use crate::object::{BlockName, StrObject};
-use crate::text::{Class, check_length, glyph};
+use crate::text::{Class, glyph};
 use crate::words::and;
 
 impl CPython<'_> {
     pub(super) fn append(&mut self, s: &mut StrObject, tail: &[u32]) -> Result<Outcome, Stop> {
         let length = s.length() + tail.len();
-        check_length(length)?;
         let is_plain = !s.is_subclass || self.target.rules.concat_copies_subclass_first;
         if s.length() == 0 && is_plain {
             *s = self.runtime(tail)?;

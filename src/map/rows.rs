@@ -57,8 +57,7 @@ pub struct Row {
     /// The value alone, and with its meaning.
     pub value: String,
     pub phrase: String,
-    /// More about it, for where there is room.
-    pub detail: String,
+    point: Option<u32>,
     /// For a character, its index in the text.
     pub index: Option<usize>,
     /// For a pointer, the block and offset that it leads to.
@@ -67,6 +66,11 @@ pub struct Row {
 }
 
 impl Row {
+    /// A character's Unicode name, for where there is room. Looking it up is not free.
+    pub fn name(&self) -> Option<String> {
+        text::name(self.point?)
+    }
+
     /// The offset as a table shows it: not at all where the row above has said it.
     pub fn shown_offset(&self) -> String {
         if self.repeats_offset { String::new() } else { self.offset.to_string() }
@@ -183,8 +187,9 @@ impl<'a> Mapper<'a> {
 
     fn character(self, buffer: Buffer, index: usize, character: Character, role: Role) -> Row {
         let element = (character.bytes.start - buffer.start) / buffer.unit;
-        let (value, meaning, detail) = match character.point.filter(|_| !self.s.is_unfilled) {
-            None => (String::new(), "not written yet".into(), None),
+        let point = character.point.filter(|_| !self.s.is_unfilled);
+        let (value, meaning) = match point {
+            None => (String::new(), "not written yet".into()),
             Some(point @ ..=MAX_CODE_POINT) => {
                 let mut meaning = text::code(point);
                 if let Some(c) =
@@ -192,15 +197,15 @@ impl<'a> Mapper<'a> {
                 {
                     meaning += &format!(", UTF-8 {}", spaced_hex(c.to_string().as_bytes()));
                 }
-                (text::glyph(point), meaning, text::name(point))
+                (text::glyph(point), meaning)
             }
-            Some(point) => (format!("{point:#x}"), "is no code point".into(), None),
+            Some(point) => (format!("{point:#x}"), "is no code point".into()),
         };
         Row {
             c_type: buffer.c_type(),
             phrase: format!("{value} {meaning}").trim_start().into(),
             value,
-            detail: detail.unwrap_or_default(),
+            point,
             index: Some(index),
             ..self.bytes(buffer.block, character.bytes, role, format!("[{element}]"))
         }
@@ -224,7 +229,7 @@ impl<'a> Mapper<'a> {
             c_type: "",
             value: String::new(),
             phrase: String::new(),
-            detail: String::new(),
+            point: None,
             index: None,
             leads_to: None,
             is_marked: self.marks.iter().any(is_marked),

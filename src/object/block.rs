@@ -113,8 +113,19 @@ impl Block {
 
     /// The character of `unit` bytes at `offset`.
     pub(crate) fn read_unit(&self, offset: usize, unit: usize) -> Option<u32> {
-        let value = integer(&self.bytes[offset..offset + unit], self.big_endian) as u32;
-        self.why_unknown(&bits_of(offset..offset + unit)).is_none().then_some(value)
+        let is_known = self.why_unknown(&bits_of(offset..offset + unit)).is_none();
+        is_known.then(|| self.unit_at(offset, unit))
+    }
+
+    /// The same, for a caller that knows the bytes to be known.
+    pub(crate) fn unit_at(&self, offset: usize, unit: usize) -> u32 {
+        // With a constant size, each arm compiles to one load.
+        let read = |unit| integer(&self.bytes[offset..offset + unit], self.big_endian) as u32;
+        match unit {
+            1 => read(1),
+            2 => read(2),
+            _ => read(4),
+        }
     }
 
     /// Stores characters of `unit` bytes each from `offset` on, and returns the bits written.

@@ -55,16 +55,25 @@ impl<'a> Buffer<'a> {
     }
 
     pub fn characters(self) -> impl Iterator<Item = Character> + Clone + use<'a> {
-        let at = move |offset| (offset < self.content().end).then(|| self.character(offset));
-        std::iter::successors(at(self.start), move |last| at(last.bytes.end))
+        let (mut offset, end, is_filled) = (self.start, self.content().end, self.is_filled());
+        std::iter::from_fn(move || {
+            let character = (offset < end).then(|| self.character(offset, is_filled))?;
+            offset = character.bytes.end;
+            Some(character)
+        })
     }
 
     pub fn points(self) -> impl Iterator<Item = u32> + Clone + use<'a> {
         self.characters().filter_map(|character| character.point)
     }
 
-    fn character(self, offset: usize) -> Character {
-        let first = self.block.read_unit(offset, self.unit);
+    #[inline]
+    fn character(self, offset: usize, is_filled: bool) -> Character {
+        let first = if is_filled {
+            Some(self.block.unit_at(offset, self.unit))
+        } else {
+            self.block.read_unit(offset, self.unit)
+        };
         let longer = match (self.block.name, self.unit, first) {
             (BlockName::Utf8, _, Some(0x80..)) => self.utf8_sequence(offset),
             (BlockName::Wstr, 2, Some(high @ 0xd800..0xdc00)) => self.utf16_pair(offset, high),

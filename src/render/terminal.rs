@@ -118,11 +118,9 @@ impl Terminal {
         let (phrase, room) = (&row.phrase, self.columns.saturating_sub(indent).max(1));
         let mut phrase_lines = wrap(phrase, room).into_iter();
         line += &phrase_lines.next().unwrap_or_default();
-        if self.columns >= WIDE
-            && !row.detail.is_empty()
-            && phrase.width() + 2 + row.detail.len() <= room
-        {
-            line += &self.paint(dim, &format!("  {}", row.detail));
+        let name = if self.columns >= WIDE { row.name() } else { None };
+        if let Some(name) = name.filter(|name| phrase.width() + 2 + name.len() <= room) {
+            line += &self.paint(dim, &format!("  {name}"));
         }
         let more = phrase_lines.map(|rest| format!("{:indent$}{rest}", ""));
         self.rule(row).into_iter().chain([line]).chain(more).collect()

@@ -176,8 +176,11 @@ fn row(row: &Row) -> Markup {
 
 fn explanation(row: &Row) -> String {
     let place = format!("Offset {} of the {} block", row.offset, row.block.as_str());
-    let sentences =
-        [format!("{} {}: {}", row.c_type, row.label, row.phrase), row.detail.clone(), place];
+    let sentences = [
+        format!("{} {}: {}", row.c_type, row.label, row.phrase),
+        row.name().unwrap_or_default(),
+        place,
+    ];
     let sentences =
         sentences.iter().map(|sentence| sentence.trim()).filter(|sentence| !sentence.is_empty());
     sentences.collect::<Vec<_>>().join(" · ")
