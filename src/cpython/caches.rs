@@ -21,7 +21,7 @@ impl CPython<'_> {
         }
         self.cache_utf8(s);
         let bytes = count(s.count(Field::Utf8Length), "byte");
-        Ok(format!("The text is encoded into a second block, {bytes} and a terminator, and kept."))
+        Ok(format!("The text is encoded into a new block, {bytes} and a terminator, and kept."))
     }
 
     pub(super) fn cache_utf8(&mut self, s: &mut StrObject) {
@@ -46,9 +46,7 @@ impl CPython<'_> {
         let units = self.store_wstr(s, &text);
         let each = self.target.machine().wchar;
         let pairs = if units > text.len() { " A character above U+FFFF takes two." } else { "" };
-        format!(
-            "The text is copied into a second block, at {each} bytes a wchar_t, and kept.{pairs}"
-        )
+        format!("The text is copied into a new block, at {each} bytes a wchar_t, and kept.{pairs}")
     }
 
     /// Gives `s` a `wstr` block that holds `text`, and returns how many `wchar_t` that took.
