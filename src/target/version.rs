@@ -118,7 +118,7 @@ fn numbers(typed: &str) -> Option<(Vec<u8>, bool)> {
         (major, minor) if !minor.is_empty() && !minor.contains('.') => vec![major, minor],
         _ => digits.split('.').collect(),
     };
-    let numbers = parts.iter().map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let numbers = parts.iter().map(|part| part.parse::<u8>().ok()).collect::<Option<_>>()?;
     Some((numbers, free_threaded))
 }
 
