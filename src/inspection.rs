@@ -1,14 +1,14 @@
 //! Everything that is known about one string on one target.
 
+use crate::annotate::{Change, Fold, Row};
 use crate::cpython::{Event, Origin, Outcome, Step};
-use crate::decode::Findings;
-use crate::live::Verdict;
-use crate::map::{Change, Fold, Row};
-use crate::object::{Block, Sizes, Span, StrObject};
+use crate::dump::Findings;
+use crate::host::live::Verdict;
+use crate::memory::{Block, Sizes, Span, StrObject};
 use crate::render::{Terminal, json};
 use crate::target::Target;
 use crate::text::Text;
-use crate::{Exception, page};
+use crate::{Exception, report};
 
 /// One string on one target: its memory and its sizes, or the exception that came instead.
 #[derive(Clone, Debug)]
@@ -127,7 +127,7 @@ impl Inspection {
     /// The annotated map for a terminal of this many columns, without colour.
     pub fn to_table(&self, columns: usize) -> String {
         let terminal = Terminal { columns, has_colour: false };
-        terminal.lines(page::map(self, Fold::Middle)).map(|line| line + "\n").collect()
+        terminal.lines(report::map(self, Fold::Middle)).map(|line| line + "\n").collect()
     }
 
     /// The result, unless it is a dump that breaks an invariant.

@@ -20,19 +20,18 @@
 //! A [`Recipe`] says how the string is made, a [`Target`] says by which interpreter, and the
 //! [`Inspection`] holds the result. [`decode()`] gets one from a memory dump instead.
 
+mod annotate;
 mod cli;
 mod cpython;
-mod decode;
+mod dump;
 mod error;
-mod input;
+mod host;
 mod inspection;
 mod layout;
-mod live;
-mod map;
-mod object;
-mod page;
+mod memory;
 mod recipe;
 mod render;
+mod report;
 mod summary;
 mod target;
 mod text;
@@ -42,10 +41,10 @@ mod words;
 #[doc(hidden)]
 pub use cli::main as __main;
 pub use cpython::{Origin, Step};
-pub use decode::{decode, decode_hex};
+pub use dump::{decode, decode_hex};
 pub use error::{Error, Exception};
 pub use inspection::Inspection;
-pub use object::Block;
+pub use memory::Block;
 pub use recipe::Recipe;
 pub use target::{Platform, Target, Version};
 pub use text::{MAX_LENGTH, Text};

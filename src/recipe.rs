@@ -1,10 +1,10 @@
 //! How a string is to be made, and what is then to happen to it.
 
 use crate::Error;
+use crate::annotate::{self, Fold, Snapshot};
 use crate::cpython::{CPython, Event, Origin, Step, Stop};
 use crate::inspection::{Effect, Frame, Inspection};
-use crate::map::{self, Fold, Snapshot};
-use crate::object::StrObject;
+use crate::memory::StrObject;
 use crate::target::{Target, Version};
 use crate::text::{Text, check_length};
 
@@ -82,7 +82,7 @@ impl Recipe {
         let mut listener = |event: Event, s: Option<&StrObject>| {
             if self.keeps_frames {
                 let rows = match s {
-                    Some(s) => map::rows(s, &event.wrote, Fold::Middle).collect(),
+                    Some(s) => annotate::rows(s, &event.wrote, Fold::Middle).collect(),
                     None => frames.last().map(Frame::unmarked_rows).unwrap_or_default(),
                 };
                 frames.push(Frame { event: event.clone(), rows });

@@ -11,13 +11,13 @@ use super::output::{Document, Output};
 use super::printer::Printer;
 use super::settings::{Input, Settings};
 use super::{Failure, player};
-use crate::decode::{MAX_DUMP, decode_among, from_file, from_hex};
-use crate::input::Source;
-use crate::live::{self, Interpreter};
-use crate::object::StrObject;
-use crate::page;
+use crate::dump::{MAX_DUMP, decode_among, from_file, from_hex};
+use crate::host::input::Source;
+use crate::host::live::{self, Interpreter};
+use crate::memory::StrObject;
 use crate::recipe::Birth;
 use crate::render::json::Record;
+use crate::report;
 use crate::summary::{Bill, Progress, Survey};
 
 /// Returns false if the answer is no.
@@ -81,7 +81,7 @@ fn summarise(args: &Args, settings: &Settings, out: &mut Output) -> Result<(), F
     if settings.format == Format::Json {
         bills.iter().try_for_each(|(target, bill)| out.record(&Record::of_bill(*target, bill)))?;
     } else {
-        Document::new(settings.format).finish(out, page::bills(&bills))?;
+        Document::new(settings.format).finish(out, report::bills(&bills))?;
     }
     Ok(())
 }

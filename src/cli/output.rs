@@ -7,10 +7,10 @@ use clap::ColorChoice;
 
 use super::args::Format;
 use crate::inspection::Frame;
-use crate::page::Page;
 use crate::render::html::Html;
 use crate::render::svg::Svg;
 use crate::render::{Terminal, json, markdown};
+use crate::report::Page;
 
 pub struct Output {
     stream: BufWriter<AutoStream<StdoutLock<'static>>>,

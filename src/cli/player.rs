@@ -11,8 +11,8 @@ use super::output::Output;
 use super::settings::Settings;
 use crate::Error;
 use crate::inspection::Inspection;
-use crate::page::{self, Piece};
 use crate::render::Terminal;
+use crate::report::{self, Piece};
 
 const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ just written   ?? uninitialised";
 /// Lines kept for the words, so that the map stays still from step to step.
@@ -85,7 +85,7 @@ fn draw(
     let (columns, height) =
         size.map_or((80, 24), |(columns, height)| (columns.into(), height.into()));
     let terminal = Terminal { columns, ..out.terminal };
-    let (words, memory) = page::frame(inspection, step);
+    let (words, memory) = report::frame(inspection, step);
     let mut lines: Vec<String> = terminal.lines(words).collect();
     lines.resize(lines.len().max(WORDS_HEIGHT), String::new());
 

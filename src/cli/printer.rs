@@ -5,8 +5,8 @@ use super::output::{Document, Output};
 use super::settings::Settings;
 use super::{Failure, complain};
 use crate::inspection::Inspection;
-use crate::page::{self, Comparison, MAX_ROWS, Piece};
 use crate::render::json::Record;
+use crate::report::{self, Comparison, MAX_ROWS, Piece};
 use crate::target::Target;
 use crate::text::preview;
 
@@ -103,10 +103,15 @@ impl<'a> Printer<'a> {
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
         let Settings { fold, targets, .. } = self.settings;
-        let mut label = page::subject(inspection, |s| preview(s.points(), 16));
+        let mut label = report::subject(inspection, |s| preview(s.points(), 16));
         if targets.len() > 1 {
             label += &format!(" on {}", Target::label(&[inspection.target], targets));
         }
-        Ok(self.document.add(self.out, page::map(inspection, *fold), label, &inspection.frames)?)
+        Ok(self.document.add(
+            self.out,
+            report::map(inspection, *fold),
+            label,
+            &inspection.frames,
+        )?)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{CPython, Outcome, Stop};
 use crate::layout::{Field, Struct};
-use crate::object::{BlockName, StrObject};
+use crate::memory::{BlockName, StrObject};
 use crate::text::{Class, glyph};
 use crate::words::and;
 

@@ -2,7 +2,7 @@
 
 use super::{CPython, Stop};
 use crate::layout::Field;
-use crate::object::{BlockName, StrObject};
+use crate::memory::{BlockName, StrObject};
 use crate::text::is_surrogate;
 use crate::words::count;
 

@@ -4,7 +4,7 @@ use siphasher::sip::{SipHasher13, SipHasher24};
 
 use super::CPython;
 use crate::layout::Field;
-use crate::object::{StrObject, integer};
+use crate::memory::{StrObject, integer};
 use crate::target::HashFunction;
 
 impl CPython<'_> {

@@ -2,7 +2,7 @@
 
 use super::{CPython, Stop};
 use crate::layout::Field;
-use crate::object::StrObject;
+use crate::memory::StrObject;
 use crate::target::Immortality;
 
 const IMMORTAL_FLAG: u8 = 1;

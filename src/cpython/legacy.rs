@@ -2,7 +2,7 @@
 
 use super::{CPython, say};
 use crate::layout::Field;
-use crate::object::{BlockName, StrObject};
+use crate::memory::{BlockName, StrObject};
 use crate::text::Class;
 
 impl CPython<'_> {

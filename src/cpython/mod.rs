@@ -20,7 +20,7 @@ pub use origin::Origin;
 pub(crate) use step::Outcome;
 pub use step::Step;
 
-use crate::object::{BlockName, Span, StrObject};
+use crate::memory::{BlockName, Span, StrObject};
 use crate::target::Target;
 use crate::{Error, Exception};
 

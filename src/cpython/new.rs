@@ -4,7 +4,7 @@
 
 use super::{CPython, Stop, say};
 use crate::layout::{Field, Layout, Struct};
-use crate::object::{Block, BlockName, StrObject, compact_size, compact_struct};
+use crate::memory::{Block, BlockName, StrObject, compact_size, compact_struct};
 use crate::text::{Class, MAX_CODE_POINT, check_length};
 
 impl CPython<'_> {

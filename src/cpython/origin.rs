@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::{CPython, Stop};
 use crate::Error;
 use crate::layout::{Field, Layout, Struct};
-use crate::object::{BlockName, StrObject, Unknown};
+use crate::memory::{BlockName, StrObject, Unknown};
 use crate::text::{Class, Widest, describe, quote};
 use crate::words::{commas, count};
 

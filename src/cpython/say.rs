@@ -1,7 +1,7 @@
 //! What `PyUnicode_New` says at each step, as a title and a sentence with the real numbers.
 
 use crate::layout::Field;
-use crate::object::{Allocation, StrObject, compact_struct};
+use crate::memory::{Allocation, StrObject, compact_struct};
 use crate::target::Target;
 use crate::text::Class;
 use crate::words::{and, commas, count};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{CPython, Stop};
 use crate::Error;
-use crate::object::StrObject;
+use crate::memory::StrObject;
 use crate::text::{Text, preview, quote};
 
 /// Something done to a string.

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::theme::{look, runs};
-use crate::map::{Cells, Row};
-use crate::page::{Page, Piece, Table};
+use crate::annotate::{Cells, Row};
+use crate::report::{Page, Piece, Table};
 
 const BAR_WIDTH: usize = 24;
 

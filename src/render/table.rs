@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
 use super::theme::{look, runs};
-use crate::page::{Bar, Column, Table};
+use crate::report::{Bar, Column, Table};
 
 const GAP: usize = 2;
 const SHORTEST_BAR: usize = 6;

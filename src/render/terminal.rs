@@ -6,8 +6,8 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::theme::look;
-use crate::map::{Cells, Row};
-use crate::page::{Map, Page, Piece};
+use crate::annotate::{Cells, Row};
+use crate::report::{Map, Page, Piece};
 
 /// Eight bytes in hex.
 const BYTES_WIDTH: usize = 23;

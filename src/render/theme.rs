@@ -5,7 +5,7 @@
 
 use owo_colors::Style;
 
-use crate::map::Role;
+use crate::annotate::Role;
 
 pub struct Look {
     /// The CSS class.

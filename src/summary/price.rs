@@ -7,7 +7,7 @@ use super::bill::{Bill, Kind, Parts, Sharing, Waste, WhatIf, Widener};
 use super::census::{Census, is_singleton};
 use super::duplicates::{Duplicates, Repeat};
 use crate::layout::{Layout, Struct};
-use crate::object::{Allocation, compact_size, compact_struct};
+use crate::memory::{Allocation, compact_size, compact_struct};
 use crate::target::{DictEntries, Target, Version};
 use crate::text::{Class, preview};
 

@@ -12,7 +12,7 @@ use super::census::{Census, Shape};
 use super::duplicates::Duplicates;
 use super::scan::Scanner;
 use crate::Error;
-use crate::input::{Decoder, Encoding, Lines, Source};
+use crate::host::input::{Decoder, Encoding, Lines, Source};
 use crate::text::Text;
 
 /// A smaller part doesn't repay a thread, and more threads than this only wait for memory.

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
 use super::census::{Census, Shape};
-use crate::input::{CHUNK, as_str};
+use crate::host::input::{CHUNK, as_str};
 use crate::text::Class;
 
 const BLOCK: usize = 64;
@@ -61,7 +61,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// Counts a run of lines from [`Lines::next_run`](crate::input::Lines::next_run).
+    /// Counts a run of lines from [`Lines::next_run`](crate::host::input::Lines::next_run).
     pub fn count(&mut self, level: Level, run: &[u8]) {
         // Only the first line can reach outside a chunk.
         let Some(end) = memchr::memchr(b'\n', run) else { return };

@@ -3,10 +3,10 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::theme::{ROLES, look};
+use crate::annotate::{Cells, Role, Row};
 use crate::inspection::Frame;
-use crate::map::{Cells, Role, Row};
-use crate::object::BlockName;
-use crate::page::{Column, Page, Piece, Table};
+use crate::memory::BlockName;
+use crate::report::{Column, Page, Piece, Table};
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";

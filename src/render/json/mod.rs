@@ -7,11 +7,11 @@ use std::fmt::{self, Display};
 pub use wire::Record;
 use wire::*;
 
+use crate::annotate::Reading;
 use crate::cpython::Event;
-use crate::decode::Findings;
+use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
-use crate::map::Reading;
-use crate::object::{self, BlockName, Sizes, StrObject, Unknown};
+use crate::memory::{self, BlockName, Sizes, StrObject, Unknown};
 use crate::summary::Bill;
 use crate::text::Repr;
 use crate::{layout, target};
@@ -93,7 +93,7 @@ fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>) -> Map<'a> {
     }
 }
 
-fn block<'a>(s: &'a StrObject, block: &'a object::Block) -> Block<'a> {
+fn block<'a>(s: &'a StrObject, block: &'a memory::Block) -> Block<'a> {
     let members = Reading::members(s).filter(|_| block.name == BlockName::Object);
     let members = members.map(|reading| {
         let slot = reading.slot.clone();
@@ -130,7 +130,7 @@ fn block<'a>(s: &'a StrObject, block: &'a object::Block) -> Block<'a> {
                     .and_then(|unit| block.read_unit(bytes.start, unit))
                     .map(|zero| Number::Exact(zero.into()))
                     .into(),
-                unknown: block.why_unknown(&object::bits_of(bytes)).map(reason),
+                unknown: block.why_unknown(&memory::bits_of(bytes)).map(reason),
                 meaning: meaning.into(),
             },
             points_to: None,

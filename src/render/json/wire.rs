@@ -5,8 +5,8 @@ use std::fmt::Display;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::decode::Fault;
-use crate::live::Verdict;
+use crate::dump::Fault;
+use crate::host::live::Verdict;
 use crate::summary::Bill;
 use crate::target;
 

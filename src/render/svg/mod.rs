@@ -9,8 +9,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::terminal::wrap;
 use super::theme::look;
-use crate::map::Role;
-use crate::page::{Column, Page, Piece, Table};
+use crate::annotate::Role;
+use crate::report::{Column, Page, Piece, Table};
 
 const WIDTH: f64 = 840.0;
 const MARGIN: f64 = 28.0;

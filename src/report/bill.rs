@@ -2,7 +2,7 @@
 
 use super::Column::{Name, Number, Prose};
 use super::{Page, Piece, Table, notes};
-use crate::map::Role;
+use crate::annotate::Role;
 use crate::summary::{Bill, Parts};
 use crate::target::Target;
 use crate::text::describe;

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::Interpreter;
 use super::interpreter::Built;
 use crate::Exception;
+use crate::annotate::{Reading, Snapshot};
 use crate::layout::Field;
-use crate::map::{Reading, Snapshot};
-use crate::object::{Block, BlockName, Sizes, StrObject, Unknown, bits_of};
+use crate::memory::{Block, BlockName, Sizes, StrObject, Unknown, bits_of};
 use crate::words::spaced_hex;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -5,7 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::{Page, Piece};
 use crate::inspection::Inspection;
 use crate::layout::{Field, Layout, Struct};
-use crate::object::{Sizes, StrObject, compact_size};
+use crate::memory::{Sizes, StrObject, compact_size};
 use crate::target::{Target, Version};
 use crate::text::{self, Class, Widest, excerpt, glyph};
 use crate::words::{commas, count};

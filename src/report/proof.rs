@@ -1,9 +1,9 @@
 //! What real bytes showed: the verdict of `--live`, and the findings of `--decode`.
 
 use super::{Page, Piece};
-use crate::decode::Findings;
+use crate::dump::Findings;
+use crate::host::live::{Difference, Verdict};
 use crate::inspection::Inspection;
-use crate::live::{Difference, Verdict};
 use crate::target::Target;
 use crate::words::{and, commas, count};
 

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Reading;
 use crate::layout::Field;
-use crate::object::{BlockName, Sizes, Span, StrObject, bits_of};
+use crate::memory::{BlockName, Sizes, Span, StrObject, bits_of};
 
 /// An object without its characters, which is small however long the text is.
 #[derive(Clone, Debug)]

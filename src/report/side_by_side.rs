@@ -2,8 +2,8 @@
 
 use super::Column::{Name, Number, Prose};
 use super::Table;
+use crate::annotate::{Reading, Snapshot};
 use crate::layout::Field;
-use crate::map::{Reading, Snapshot};
 use crate::words::count;
 
 pub fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Table {

@@ -2,17 +2,17 @@
 
 use super::{Map, Page, Piece, notes, proof};
 use crate::Exception;
+use crate::annotate::{self, Fold};
 use crate::cpython::{Event, Origin};
 use crate::inspection::{Effect, Frame, Inspection};
-use crate::map::{self, Fold};
-use crate::object::{Block, BlockName, StrObject, Unknown};
+use crate::memory::{Block, BlockName, StrObject, Unknown};
 use crate::text::excerpt;
 use crate::words::{and, commas, count};
 
 pub fn map(inspection: &Inspection, fold: Fold) -> Page<'_> {
     let memory = inspection.result().map(|s| {
         Piece::Map(Map {
-            rows: Box::new(map::rows(s, &inspection.changed, fold)),
+            rows: Box::new(annotate::rows(s, &inspection.changed, fold)),
             last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
             word: s.target.word(),
         })

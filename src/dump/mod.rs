@@ -10,7 +10,7 @@ use crate::Error;
 use crate::cpython::hash_of;
 use crate::inspection::Inspection;
 use crate::layout::{Field, Struct};
-use crate::object::StrObject;
+use crate::memory::StrObject;
 use crate::target::{Platform, Target, Version};
 use crate::text::check_length;
 

@@ -3,10 +3,10 @@
 use super::Column::{Name, Number, Prose};
 use super::side_by_side::side_by_side;
 use super::{Page, Piece, Table, notes, subject};
+use crate::annotate::{Role, Snapshot};
 use crate::inspection::Inspection;
 use crate::layout::Struct;
-use crate::map::{Role, Snapshot};
-use crate::object::Sizes;
+use crate::memory::Sizes;
 use crate::target::Target;
 use crate::text::{describe, glyph, preview, utf8_size};
 use crate::words::{and, commas, count};

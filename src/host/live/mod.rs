@@ -11,7 +11,7 @@ pub use verdict::{Difference, Verdict};
 use crate::cpython::Step;
 use crate::inspection::Inspection;
 use crate::layout::{Field, Struct};
-use crate::object::{Block, StrObject, Unknown};
+use crate::memory::{Block, StrObject, Unknown};
 use crate::recipe::Recipe;
 use crate::text::printable;
 use crate::{Error, Exception};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Fault;
 use crate::layout::{Field, Layout, Struct};
-use crate::object::{StrObject, compact_size, integer};
+use crate::memory::{StrObject, compact_size, integer};
 use crate::target::Target;
 use crate::text::{Class, MAX_CODE_POINT, Widest, code};
 use crate::words::{commas, count};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Reading;
 use crate::layout::{Field, Struct};
-use crate::object::{
+use crate::memory::{
     Block, BlockName, Buffer, Character, Span, StrObject, Unknown, bits_of, overlap,
 };
 use crate::text::{self, MAX_CODE_POINT};

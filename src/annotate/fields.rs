@@ -1,7 +1,7 @@
 //! The value of each header field, and what it means in plain words.
 
 use crate::layout::{Field, Slot};
-use crate::object::{StrObject, Unknown};
+use crate::memory::{StrObject, Unknown};
 use crate::words::commas;
 
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ pub use bill::bills;
 pub use comparison::{Comparison, MAX_ROWS};
 pub use map::{frame, map, subject};
 
-use crate::map::{Role, Row};
+use crate::annotate::{Role, Row};
 
 pub type Page<'a> = Vec<Piece<'a>>;
 

@@ -1,0 +1,4 @@
+//! The outside: files, their encodings, and child interpreters.
+
+pub mod input;
+pub mod live;
