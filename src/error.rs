@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use crate::text::MAX_LENGTH;
 use crate::words::commas;
 
-/// A request that has no answer. The message names the cause and the remedy.
+/// The most characters that one string may have.
+pub const MAX_LENGTH: usize = 1 << 24;
+
+/// A request that has no answer. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -19,10 +21,7 @@ pub enum Error {
     #[error("{0}")]
     Unsupported(String),
     /// The string has more than [`MAX_LENGTH`] characters.
-    #[error(
-        "the string has more than {} characters, which is the limit. Try a shorter one",
-        commas(MAX_LENGTH)
-    )]
+    #[error("the string has more than {} characters, which is the limit", commas(MAX_LENGTH))]
     TooLong,
     /// A real interpreter could not be started or gave no answer.
     #[error("{0}")]
@@ -30,9 +29,16 @@ pub enum Error {
 }
 
 impl Error {
-    /// The same error, saying where in a file it lies.
-    pub(crate) fn on_line(self, line: u64) -> Error {
-        Error::Input(format!("line {line}: {self}"))
+    /// The same error, followed by what to do about it. Only a shell knows its own options.
+    #[must_use]
+    pub fn advise(self, advice: &str) -> Error {
+        let message = format!("{self}. {advice}");
+        match self {
+            Error::Target(_) => Error::Target(message),
+            Error::Input(_) | Error::TooLong => Error::Input(message),
+            Error::Unsupported(_) => Error::Unsupported(message),
+            Error::Interpreter(_) => Error::Interpreter(message),
+        }
     }
 }
 

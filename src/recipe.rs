@@ -137,7 +137,7 @@ impl Recipe {
             (Birth::New { size: 1.., .. }, None) => Ok(()),
             (Birth::New { size: 1.., .. }, Some(step)) => Err(Error::Input(format!(
                 "{} would read characters that PyUnicode_New leaves uninitialised. \
-                 Give a text in place of --new",
+                 Start from a text",
                 step.name()
             ))),
             _ => check_length(self.length()),

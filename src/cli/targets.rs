@@ -59,7 +59,8 @@ where
     let mut chosen: Vec<(T, bool)> = Vec::new();
     for word in list.split(',') {
         let is_all = word.trim().eq_ignore_ascii_case("all");
-        let parse = || word.parse().map_err(|error| Error::Target(format!("{blame}{error}")));
+        let parse =
+            || word.parse().map_err(|error| Error::Target(format!("{blame}{error}. Or give all")));
         for value in if is_all { all() } else { vec![parse()?] } {
             match chosen.iter_mut().find(|(known, _)| *known == value) {
                 Some((_, only_by_all)) => *only_by_all &= is_all,

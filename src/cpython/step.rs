@@ -71,8 +71,7 @@ impl FromStr for Step {
             ("ready", None) => Ok(Step::Ready),
             ("append", Some(text)) => Ok(Step::Append(Text::new(text)?)),
             _ => Err(Error::Input(format!(
-                "{} is not a step. Give each --then one of hash, intern, utf8, wstr, ready \
-                 or append=TEXT",
+                "{} is not a step. Choose from hash, intern, utf8, wstr, ready or append=TEXT",
                 quote(typed)
             ))),
         }

@@ -12,7 +12,7 @@ use super::census::{Census, Shape};
 use super::duplicates::Duplicates;
 use super::scan::Scanner;
 use crate::Error;
-use crate::host::input::{Decoder, Encoding, Lines, Source};
+use crate::host::input::{Decoder, Encoding, Lines, Source, on_line};
 use crate::text::Text;
 
 /// A smaller part doesn't repay a thread, and more threads than this only wait for memory.
@@ -61,7 +61,7 @@ impl Survey {
             Ok([whole]) => self.scan(whole),
             Err(parts) => self.scan_at_once(parts),
         };
-        scanned.map_err(|error| error.on_line(self.census.strings + 1))
+        scanned.map_err(|error| on_line(self.census.strings + 1, error))
     }
 
     /// On an error, the census holds exactly the lines before it, as it does after one scan.

@@ -149,7 +149,7 @@ impl FromStr for Platform {
         MACHINES.iter().find(is_named).map(Platform).ok_or_else(|| {
             let valid = MACHINES.each_ref().map(|machine| machine.name).join(", ");
             let typed = quote(typed);
-            Error::Target(format!("{typed} is not a known platform. Choose from {valid}, or all"))
+            Error::Target(format!("{typed} is not a known platform. Choose from {valid}"))
         })
     }
 }

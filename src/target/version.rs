@@ -88,7 +88,7 @@ impl FromStr for Version {
         let refuse = |cause: &str| {
             let valid = Version::ranges(&Version::all());
             Error::Target(format!(
-                "{} {cause}. Choose from {valid}, a patch release such as 3.12.3, or all",
+                "{} {cause}. Choose from {valid}, or a patch release such as 3.12.3",
                 quote(typed)
             ))
         };

@@ -5,10 +5,7 @@ mod show;
 
 pub(crate) use show::{Repr, code, describe, excerpt, glyph, name, preview, printable, quote};
 
-use crate::Error;
-
-/// The most characters that one string may have.
-pub const MAX_LENGTH: usize = 1 << 24;
+use crate::{Error, MAX_LENGTH};
 
 pub(crate) const MAX_CODE_POINT: u32 = 0x10_ffff;
 

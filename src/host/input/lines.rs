@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::decoder::CHUNK;
-use super::{Decoder, as_str};
+use super::{Decoder, as_str, on_line};
 use crate::Error;
 use crate::text::{Text, check_length};
 
@@ -54,7 +54,7 @@ impl Lines {
             if waiting.is_empty() {
                 match self.next_run() {
                     Ok(run) => waiting.extend(as_str(run?).split_terminator('\n').map(Text::new)),
-                    Err(error) => return Some(Err(error.on_line(line))),
+                    Err(error) => return Some(Err(on_line(line, error))),
                 }
             }
             waiting.pop_front()

@@ -61,3 +61,8 @@ impl Source {
 pub fn as_str(decoded: &[u8]) -> &str {
     str::from_utf8(decoded).expect("a decoder writes whole characters of UTF-8")
 }
+
+/// The same error, saying where in a file it lies.
+pub fn on_line(line: u64, error: Error) -> Error {
+    Error::Input(format!("line {line}: {error}"))
+}

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
-use crate::text::{MAX_LENGTH, excerpt, printable};
+use crate::MAX_LENGTH;
+use crate::text::{excerpt, printable};
 
 const PROBE: &str = include_str!("probe.py");
 const PATIENCE: Duration = Duration::from_secs(20);
