@@ -1,5 +1,6 @@
 //! A release of CPython, and the ways that people write one.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -11,6 +12,9 @@ use crate::text::quote;
 ///
 /// Without a patch number it stands for the latest patch release. It parses from the usual
 /// spellings too: `python3.12`, `cp313t`, `Python 3.12.3`.
+///
+/// Versions sort by age, and a free-threaded build just after its ordinary twin:
+/// `3.9 < 3.12.3 < 3.12 < 3.13 < 3.13t < 3.14`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Version {
     pub(super) minor: u8,
@@ -71,6 +75,19 @@ impl Version {
     fn exists(self) -> bool {
         rules::minors().any(|minor| minor == self.minor)
             && (!self.free_threaded || Rules::of(self).can_be_free_threaded)
+    }
+}
+
+impl Ord for Version {
+    fn cmp(&self, other: &Version) -> Ordering {
+        let key = |it: &Version| (it.minor, it.patch.is_none(), it.patch, it.free_threaded);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Version {
+    fn partial_cmp(&self, other: &Version) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
