@@ -2,6 +2,7 @@
 
 mod platform;
 mod rules;
+mod verified;
 mod version;
 
 use std::fmt;
@@ -60,14 +61,10 @@ impl Target {
         self.debug
     }
 
-    /// Whether this layout was checked against a real interpreter, and not only derived from
-    /// CPython's headers.
+    /// Whether the model was checked against a real interpreter of this release, platform and
+    /// kind of build, and not only derived from CPython's headers.
     pub fn is_verified(&self) -> bool {
-        let (rules, machine) = (self.rules, self.machine());
-        let has_new_header = rules.free_threaded || rules.immortality == Immortality::Flagged;
-        let is_unusual = machine.word == 4 || machine.big_endian;
-        let has_old_debug = self.debug && !rules.singletons_are_static;
-        rules.was_run && machine.was_run && !(has_new_header && is_unusual || has_old_debug)
+        verified::covers(self)
     }
 
     /// The same platform and kind of build with another release, if that exists.

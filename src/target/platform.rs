@@ -14,7 +14,7 @@ pub struct Platform(pub(crate) &'static Machine);
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Machine {
-    name: &'static str,
+    pub name: &'static str,
     aliases: &'static [&'static str],
     /// The size of a pointer and of `Py_ssize_t`.
     pub word: usize,
@@ -30,8 +30,6 @@ pub(crate) struct Machine {
     pub has_siphash: bool,
     pub has_threads: bool,
     pub first_minor: u8,
-    /// The model was held against a real interpreter on this platform.
-    pub was_run: bool,
 }
 
 const LINUX_64: Machine = Machine {
@@ -48,7 +46,6 @@ const LINUX_64: Machine = Machine {
     has_siphash: true,
     has_threads: true,
     first_minor: 3,
-    was_run: true,
 };
 
 const WINDOWS_64: Machine = Machine {
@@ -100,15 +97,9 @@ static MACHINES: [Machine; 11] = [
         aliases: &["macos", "mac", "osx", "darwin", "macos-aarch64", "darwin-arm64", "osx-arm64"],
         long_double_align: 8,
         first_minor: 8,
-        was_run: false,
         ..LINUX_64
     },
-    Machine {
-        name: "macos-x86_64",
-        aliases: &["darwin-x86_64", "osx-64"],
-        was_run: false,
-        ..LINUX_64
-    },
+    Machine { name: "macos-x86_64", aliases: &["darwin-x86_64", "osx-64"], ..LINUX_64 },
     Machine {
         name: "wasm32",
         aliases: &["wasm", "wasi", "emscripten", "pyodide"],
@@ -118,7 +109,6 @@ static MACHINES: [Machine; 11] = [
         has_siphash: false,
         has_threads: false,
         first_minor: 11,
-        was_run: false,
         ..LINUX_64
     },
 ];

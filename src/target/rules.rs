@@ -67,14 +67,13 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.interned_is_a_byte = rules.free_threaded;
         rules.appends_in_place = true;
     }),
-    (15, 0, |rules| rules.was_run = !rules.free_threaded),
+    (15, 0, |_| {}),
 ];
 
 /// The rules of 3.3.0, the first release with the layout of PEP 393.
 const PEP_393: Rules = Rules {
     free_threaded: false,
     can_be_free_threaded: false,
-    was_run: true,
     has_wstr: true,
     has_static_bit: false,
     interned_is_a_byte: false,
@@ -106,8 +105,6 @@ type Change = fn(&mut Rules);
 pub(crate) struct Rules {
     pub free_threaded: bool,
     pub can_be_free_threaded: bool,
-    /// The model was held against a real build of this release.
-    pub was_run: bool,
 
     /// `wstr`, `wstr_length`, the `ready` bit and legacy strings exist.
     pub has_wstr: bool,

@@ -88,6 +88,8 @@ fn a_layout_that_was_never_run_says_so() {
         "-p 3.14 --platform s390x",
         "-p 3.13t --platform i686",
         "-p 3.7 --debug-build",
+        "-p 3.3 --platform s390x",
+        "-p 3.14t --debug-build --platform win64",
     ] {
         run(&format!("x {words}")).assert_says("derived from headers");
         assert_eq!(json(&format!("x {words}"))["layout"], "derived from headers");
