@@ -1,14 +1,14 @@
-//! Everything that is known about one string on one target.
+//! Everything that is known about one string on one target, and how a recipe leads to it.
 
-use crate::annotate::{Change, Fold, Row};
-use crate::cpython::{Event, Origin, Outcome, Step};
-use crate::dump::Findings;
-use crate::host::live::Verdict;
-use crate::memory::{Block, Sizes, Span, StrObject};
-use crate::render::{Terminal, json};
+use crate::cpython::{CPython, Listener, Moment, Outcome, Step, Stop};
+use crate::dump::{Findings, Pasted};
+use crate::layout::Field;
+use crate::memory::{Block, Sizes, Snapshot, Span, StrObject, Unknown};
+use crate::recipe::{Birth, Recipe};
 use crate::target::Target;
 use crate::text::Text;
-use crate::{Exception, report};
+use crate::verdict::Verdict;
+use crate::{Error, Exception};
 
 /// One string on one target: its memory and its sizes, or the exception that came instead.
 #[derive(Clone, Debug)]
@@ -17,16 +17,24 @@ pub struct Inspection {
     /// If a step raised, the object as it then stood.
     pub(crate) object: Option<StrObject>,
     pub(crate) exception: Option<Exception>,
-    pub(crate) origin: Option<Origin>,
-    /// The call that made it, if no text did.
-    pub(crate) call: Option<String>,
-    pub(crate) effects: Vec<Effect>,
-    /// What all the steps together changed.
-    pub(crate) changed: Vec<Span>,
-    pub(crate) events: Option<Vec<Event>>,
-    pub(crate) frames: Vec<Frame>,
-    pub(crate) live: Option<Verdict>,
-    pub(crate) dump: Option<Findings>,
+    pub(crate) source: Source,
+}
+
+/// Where the bytes come from.
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Model(Life),
+    /// A real interpreter that followed the same recipe as the model.
+    Live(Life, Box<Verdict>),
+    Dump(Findings),
+}
+
+/// A recipe, and what came of following it.
+#[derive(Clone, Debug)]
+pub(crate) struct Life {
+    pub recipe: Recipe,
+    pub moments: Vec<Moment>,
+    pub effects: Vec<Effect>,
 }
 
 /// What one step did to the string.
@@ -34,48 +42,88 @@ pub struct Inspection {
 pub(crate) struct Effect {
     pub step: Step,
     pub outcome: Outcome,
-    pub changes: Vec<Change>,
-    pub before: Sizes,
-    pub after: Sizes,
-}
-
-/// The map just after an event, with what the event wrote marked.
-#[derive(Clone, Debug)]
-pub(crate) struct Frame {
-    pub event: Event,
-    pub rows: Vec<Row>,
+    pub before: Snapshot,
+    pub after: Snapshot,
 }
 
 impl Effect {
     /// By `sys.getsizeof`.
     pub fn growth(&self) -> i64 {
-        self.after.getsizeof() as i64 - self.before.getsizeof() as i64
+        self.after.sizes.getsizeof() as i64 - self.before.sizes.getsizeof() as i64
     }
 }
 
-impl Frame {
-    pub fn unmarked_rows(&self) -> Vec<Row> {
-        let mut rows = self.rows.clone();
-        rows.iter_mut().for_each(|row| row.is_marked = false);
-        rows
+impl Recipe {
+    /// Follows the recipe on `target`. If CPython would raise, that is in the result.
+    pub fn inspect(&self, target: Target) -> Result<Inspection, Error> {
+        self.check_target(target)?;
+        self.check()?;
+        let (mut moments, mut effects) = (Vec::new(), Vec::new());
+        let (object, exception) =
+            self.follow(target, &mut |moment, _| moments.push(moment), &mut effects)?;
+        let source = Source::Model(Life { recipe: self.clone(), moments, effects });
+        Ok(Inspection { target, object, exception, source })
     }
+
+    pub(crate) fn follow(
+        &self,
+        target: Target,
+        listener: Listener,
+        effects: &mut Vec<Effect>,
+    ) -> Result<(Option<StrObject>, Option<Exception>), Error> {
+        let (mut python, mut name) = (CPython::new(target, self.hash_seed, Some(listener)), None);
+        let mut live = || {
+            let s = name.insert(match self.birth {
+                Birth::Text(ref text, origin) => python.make(text.code_points(), origin)?,
+                Birth::New { size, maxchar } => python.unicode_new(size, maxchar)?,
+            });
+            self.steps.iter().try_for_each(|step| {
+                let before = Snapshot::of(&s.get());
+                let outcome = python.apply(s, step)?;
+                let after = Snapshot::of(&s.get());
+                effects.push(Effect { step: step.clone(), outcome, before, after });
+                Ok(())
+            })
+        };
+        let exception = match live() {
+            Err(Stop::Refused(error)) => return Err(error),
+            Err(Stop::Raised(exception)) => Some(exception),
+            Ok(()) => None,
+        };
+        Ok((name.map(|s| s.read()), exception))
+    }
+}
+
+/// Reads the bytes of a `str` object, as `target` lays them out or as fits them best.
+///
+/// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`].
+///
+/// ```
+/// use pystr_inspect::{Recipe, Target, Text, decode};
+///
+/// let text = Text::new("héllo")?;
+/// let built = Recipe::new(text.clone()).inspect(Target::default())?;
+/// assert_eq!(decode(built.blocks()[0].bytes(), None)?.text(), Some(text));
+/// # Ok::<(), pystr_inspect::Error>(())
+/// ```
+pub fn decode(dump: &[u8], target: Option<Target>) -> Result<Inspection, Error> {
+    Inspection::of_dump(&Pasted::raw(dump.into()), target.as_slice(), None)
+}
+
+/// [`decode()`] for hex, as `bytes.hex()`, `xxd -p` or gdb's `x/Nxb` print it.
+pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Error> {
+    Inspection::of_dump(&Pasted::text(dump)?, target.as_slice(), None)
 }
 
 impl Inspection {
-    pub(crate) fn of(target: Target, object: Option<StrObject>) -> Inspection {
-        Inspection {
-            target,
-            object,
-            exception: None,
-            origin: None,
-            call: None,
-            effects: Vec::new(),
-            changed: Vec::new(),
-            events: None,
-            frames: Vec::new(),
-            live: None,
-            dump: None,
-        }
+    /// The best fit among `targets`, or among all if there are none.
+    pub(crate) fn of_dump(
+        dump: &Pasted,
+        targets: &[Target],
+        hash_seed: Option<u32>,
+    ) -> Result<Inspection, Error> {
+        let (target, object, findings) = dump.examine(targets, hash_seed)?;
+        Ok(Inspection { target, object, exception: None, source: Source::Dump(findings) })
     }
 
     /// The interpreter that this is about.
@@ -90,8 +138,7 @@ impl Inspection {
 
     /// False if CPython raises, or if a dump breaks one of its invariants.
     pub fn is_ok(&self) -> bool {
-        let agrees = self.live.iter().all(|verdict| verdict.differences.is_empty());
-        self.sound().is_some() && agrees
+        self.sound().is_some() && self.verdict().is_none_or(|it| it.differences.is_empty())
     }
 
     /// The text, read back from the bytes. Unfilled characters have none.
@@ -102,6 +149,32 @@ impl Inspection {
     /// The separate pieces of memory, the object first.
     pub fn blocks(&self) -> &[Block] {
         self.result().map_or(&[], StrObject::blocks)
+    }
+
+    /// Each field of the header, with `state` opened into its bit-fields, and no padding.
+    pub fn fields(&self) -> Vec<FieldValue> {
+        let Some(s) = self.result() else { return Vec::new() };
+        let values = s.layout.values(s.structure).map(|slot| FieldValue {
+            field: slot.field,
+            offset: slot.offset(),
+            bits: slot.bits.len(),
+            value: s.read(slot),
+        });
+        values.collect()
+    }
+
+    /// One field or bit-field, if this string has it and its value is known.
+    ///
+    /// ```
+    /// use pystr_inspect::{Field, Recipe, Target, Text};
+    ///
+    /// let euro = Recipe::new(Text::new("5 €")?).inspect(Target::default())?;
+    /// assert_eq!(euro.value(Field::Kind), Some(2));
+    /// assert_eq!(euro.value(Field::Type), None);
+    /// # Ok::<(), pystr_inspect::Error>(())
+    /// ```
+    pub fn value(&self, field: Field) -> Option<i128> {
+        self.result()?.get(field)
     }
 
     /// `str.__sizeof__(s)`.
@@ -119,15 +192,35 @@ impl Inspection {
         Some(Sizes::of(self.result()?).allocated.bytes)
     }
 
-    /// The object that `--json` prints, with every field and its meaning.
-    pub fn to_json(&self) -> serde_json::Value {
-        serde_json::to_value(json::Record::of(self)).expect("every key of a record is a string")
+    pub(crate) fn life(&self) -> Option<&Life> {
+        match &self.source {
+            Source::Model(life) | Source::Live(life, _) => Some(life),
+            _ => None,
+        }
     }
 
-    /// The annotated map for a terminal of this many columns, without colour.
-    pub fn to_table(&self, columns: usize) -> String {
-        let terminal = Terminal { columns, has_colour: false };
-        terminal.lines(report::map(self, Fold::Middle)).map(|line| line + "\n").collect()
+    pub(crate) fn effects(&self) -> &[Effect] {
+        self.life().map_or(&[], |life| &life.effects)
+    }
+
+    /// The interpreter's decisions, if they were asked for.
+    pub(crate) fn explanation(&self) -> Option<&[Moment]> {
+        self.life().filter(|life| life.recipe.explains).map(|life| &life.moments[..])
+    }
+
+    /// What all the steps together changed. Of a string with a past, that can't be said.
+    pub(crate) fn changed(&self) -> Vec<Span> {
+        let has_past = self.verdict().is_some_and(|verdict| verdict.already_there);
+        let ends = self.effects().first().zip(self.effects().last()).filter(|_| !has_past);
+        ends.map_or(Vec::new(), |(first, last)| first.before.changed_spans(&last.after))
+    }
+
+    pub(crate) fn verdict(&self) -> Option<&Verdict> {
+        if let Source::Live(_, verdict) = &self.source { Some(verdict) } else { None }
+    }
+
+    pub(crate) fn findings(&self) -> Option<&Findings> {
+        if let Source::Dump(findings) = &self.source { Some(findings) } else { None }
     }
 
     /// The result, unless it is a dump that breaks an invariant.
@@ -136,11 +229,25 @@ impl Inspection {
     }
 
     pub(crate) fn has_faults(&self) -> bool {
-        self.dump.iter().any(|dump| !dump.faults.is_empty())
+        self.findings().is_some_and(|findings| !findings.faults.is_empty())
     }
 
     /// The object, unless an exception took its place.
     pub(crate) fn result(&self) -> Option<&StrObject> {
         self.object.as_ref().filter(|_| self.exception.is_none())
     }
+}
+
+/// One field of a string's header, or one bit-field of its `state`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FieldValue {
+    /// Which it is.
+    pub field: Field,
+    /// The byte in which it starts, from the start of the object.
+    pub offset: usize,
+    /// Its width.
+    pub bits: usize,
+    /// The number that it holds, or why that can't be known.
+    pub value: Result<i128, Unknown>,
 }

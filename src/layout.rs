@@ -4,6 +4,19 @@ use std::ops::Range;
 
 use crate::target::{Immortality, Target};
 
+// The values of `state.interned`.
+pub const SSTATE_NOT_INTERNED: i128 = 0;
+pub const SSTATE_INTERNED_MORTAL: i128 = 1;
+pub const SSTATE_INTERNED_IMMORTAL: i128 = 2;
+pub const SSTATE_INTERNED_IMMORTAL_STATIC: i128 = 3;
+
+// Bits of `ob_flags`.
+pub const IMMORTAL_FLAG: i128 = 1;
+pub const STATIC_FLAG: i128 = 4;
+
+/// In `ob_gc_bits`: references from the interpreter's stack are not counted.
+pub const DEFERRED: i128 = 0x40;
+
 /// Each struct begins with the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Struct {
@@ -19,39 +32,68 @@ impl Struct {
     }
 }
 
-/// Every member that any release declares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Every member that any release declares, the bit-fields of `state` included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Field {
+    /// `_ob_next`, in a debug build through 3.7.
     Next,
+    /// `_ob_prev`, likewise.
     Prev,
+    /// `ob_tid`, the thread that owns the object in a free-threaded build.
     Tid,
+    /// `_padding`, in 3.13t.
     Reserved,
+    /// `ob_flags`, from 3.14.
     Flags,
+    /// `ob_mutex`, in a free-threaded build.
     Mutex,
+    /// `ob_gc_bits`, likewise.
     GcBits,
+    /// `ob_ref_local`, the owning thread's count of references.
     RefLocal,
+    /// `ob_ref_shared`, the other threads' count.
     RefShared,
+    /// `ob_refcnt`.
     Refcnt,
+    /// `ob_overflow`, from 3.14.
     Overflow,
+    /// `ob_type`.
     Type,
+    /// `length`, in code points.
     Length,
+    /// `hash`, or -1.
     Hash,
+    /// `state`, which holds the bit-fields.
     State,
+    /// `state.interned`.
     Interned,
+    /// `state.kind`.
     Kind,
+    /// `state.compact`.
     Compact,
+    /// `state.ascii`.
     Ascii,
+    /// `state.ready`, through 3.11.
     Ready,
+    /// `state.statically_allocated`, from 3.12.1.
     Static,
+    /// `wstr`, through 3.11.
     Wstr,
+    /// `utf8_length`.
     Utf8Length,
+    /// `utf8`.
     Utf8,
+    /// `wstr_length`, through 3.11.
     WstrLength,
+    /// `data`, the pointer of a string that is not compact.
     Data,
+    /// Bytes that the compiler leaves between members.
     Padding,
 }
 
 impl Field {
+    /// The name in CPython's headers.
     pub fn name(self) -> &'static str {
         match self {
             Field::Next => "_ob_next",
@@ -84,7 +126,7 @@ impl Field {
         }
     }
 
-    pub fn is_address(self) -> bool {
+    pub(crate) fn is_address(self) -> bool {
         use Field::*;
         matches!(self, Next | Prev | Tid | Type | Wstr | Utf8 | Data)
     }
@@ -159,6 +201,15 @@ impl Layout {
     /// The fields and padding of `structure`, in order.
     pub fn members(&self, structure: Struct) -> impl Iterator<Item = &Slot> {
         self.members.iter().take_while(move |slot| slot.owner <= structure)
+    }
+
+    /// Everything that has a value of its own: no padding, and `state` opened into its bits.
+    pub fn values(&self, structure: Struct) -> impl Iterator<Item = &Slot> {
+        self.members(structure).flat_map(|slot| match slot.field {
+            Field::Padding => &[],
+            Field::State => &self.state_bits[..],
+            _ => std::slice::from_ref(slot),
+        })
     }
 
     /// A field or bit-field, if `structure` has it on this target.

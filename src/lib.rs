@@ -18,13 +18,25 @@
 //! ```
 //!
 //! A [`Recipe`] says how the string is made, a [`Target`] says by which interpreter, and the
-//! [`Inspection`] holds the result. [`decode()`] gets one from a memory dump instead.
+//! [`Inspection`] holds the result. [`decode()`] gets one from a memory dump instead. A [`Survey`] adds
+//! up many strings, and a [`View`] shows any of these in any [`Format`].
+//!
+//! Without the default feature `cli`, the crate touches no file, process or terminal, and builds
+//! for WebAssembly.
+
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "some serve only a shell")
+)]
 
 mod annotate;
+mod answer;
+#[cfg(feature = "cli")]
 mod cli;
 mod cpython;
 mod dump;
 mod error;
+#[cfg(feature = "cli")]
 mod host;
 mod inspection;
 mod layout;
@@ -35,16 +47,21 @@ mod report;
 mod summary;
 mod target;
 mod text;
+mod verdict;
+mod view;
 mod words;
 
 /// The command's entry point, which is no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
 pub use cpython::{Origin, Step};
-pub use dump::{decode, decode_hex};
 pub use error::{Error, Exception, MAX_LENGTH};
-pub use inspection::Inspection;
-pub use memory::Block;
+pub use inspection::{FieldValue, Inspection, decode, decode_hex};
+pub use layout::Field;
+pub use memory::{Block, Unknown};
 pub use recipe::Recipe;
+pub use summary::{Bill, Kind, Parts, Sharing, Survey, Waste, WhatIf, Widener};
 pub use target::{Platform, Target, Version};
 pub use text::Text;
+pub use view::{Format, View};

@@ -1,10 +1,7 @@
 //! How a string is to be made, and what is then to happen to it.
 
 use crate::Error;
-use crate::annotate::{self, Fold, Snapshot};
-use crate::cpython::{CPython, Event, Origin, Step, Stop};
-use crate::inspection::{Effect, Frame, Inspection};
-use crate::memory::StrObject;
+use crate::cpython::{Origin, Step};
 use crate::target::{Target, Version};
 use crate::text::{Text, check_length};
 
@@ -25,8 +22,6 @@ pub struct Recipe {
     pub(crate) steps: Vec<Step>,
     pub(crate) hash_seed: u32,
     pub(crate) explains: bool,
-    /// Keeps the map as it stood after each event, for a step-through.
-    pub(crate) keeps_frames: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +47,7 @@ impl Recipe {
     }
 
     pub(crate) fn of(birth: Birth) -> Recipe {
-        Recipe { birth, steps: Vec::new(), hash_seed: 0, explains: false, keeps_frames: false }
+        Recipe { birth, steps: Vec::new(), hash_seed: 0, explains: false }
     }
 
     /// Adds a step after those already given.
@@ -72,36 +67,6 @@ impl Recipe {
     #[must_use]
     pub fn explain(self) -> Recipe {
         Recipe { explains: true, ..self }
-    }
-
-    /// Follows the recipe on `target`. If CPython would raise, that is in the result.
-    pub fn inspect(&self, target: Target) -> Result<Inspection, Error> {
-        self.check_target(target)?;
-        self.check()?;
-        let (mut events, mut frames) = (Vec::new(), Vec::<Frame>::new());
-        let mut listener = |event: Event, s: Option<&StrObject>| {
-            if self.keeps_frames {
-                let rows = match s {
-                    Some(s) => annotate::rows(s, &event.wrote, Fold::Middle).collect(),
-                    None => frames.last().map(Frame::unmarked_rows).unwrap_or_default(),
-                };
-                frames.push(Frame { event: event.clone(), rows });
-            }
-            events.push(event);
-        };
-        let is_heard = self.explains || self.keeps_frames;
-        let listener = is_heard.then_some(&mut listener as _);
-        let mut python = CPython { target, hash_seed: self.hash_seed, listener };
-
-        let mut inspection = Inspection::of(target, None);
-        match self.follow(&mut python, &mut inspection) {
-            Err(Stop::Refused(error)) => return Err(error),
-            Err(Stop::Raised(exception)) => inspection.exception = Some(exception),
-            Ok(()) => {}
-        }
-        inspection.events = self.explains.then_some(events);
-        inspection.frames = frames;
-        Ok(inspection)
     }
 
     /// Refuses what `target` doesn't have.
@@ -131,7 +96,7 @@ impl Recipe {
     }
 
     /// Refuses what no target can do, before any work is spent on it.
-    fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         match (&self.birth, self.steps.iter().find(|step| **step != Step::Ready)) {
             // CPython's own checks on the size come before our limit.
             (Birth::New { size: 1.., .. }, None) => Ok(()),
@@ -142,34 +107,5 @@ impl Recipe {
             ))),
             _ => check_length(self.length()),
         }
-    }
-
-    fn follow(&self, python: &mut CPython, inspection: &mut Inspection) -> Result<(), Stop> {
-        let s = match self.birth {
-            Birth::Text(ref text, origin) => {
-                inspection.origin = Some(origin);
-                python.make(text.code_points(), origin)?
-            }
-            Birth::New { size, maxchar } => {
-                inspection.call = Some(format!("PyUnicode_New({size}, {maxchar})"));
-                python.unicode_new(size, maxchar)?
-            }
-        };
-        let s = inspection.object.insert(s);
-        let mut first = None;
-        for step in &self.steps {
-            let before = Snapshot::of(s);
-            let outcome = python.apply(s, step)?;
-            let after = Snapshot::of(s);
-            inspection.effects.push(Effect {
-                step: step.clone(),
-                outcome,
-                changes: before.changes(&after),
-                before: before.sizes,
-                after: after.sizes,
-            });
-            inspection.changed = first.get_or_insert(before).changed_spans(s);
-        }
-        Ok(())
     }
 }

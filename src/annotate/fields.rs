@@ -1,6 +1,6 @@
 //! The value of each header field, and what it means in plain words.
 
-use crate::layout::{Field, Slot};
+use crate::layout::*;
 use crate::memory::{StrObject, Unknown};
 use crate::words::commas;
 
@@ -11,6 +11,7 @@ pub struct Reading {
     /// The value as a person would write it. Empty where there is no one value.
     pub shown: String,
     pub meaning: String,
+    leads_somewhere: bool,
 }
 
 impl Reading {
@@ -23,14 +24,8 @@ impl Reading {
         s.layout.state_bits.iter().map(|slot| Reading::of(s, slot))
     }
 
-    /// Everything that has a value of its own: no padding, and `state` opened into its bits.
-    pub fn values(s: &StrObject) -> Vec<Reading> {
-        let opened = Reading::members(s).flat_map(|reading| match reading.slot.field {
-            Field::Padding => Vec::new(),
-            Field::State => Reading::state_bits(s).collect(),
-            _ => vec![reading],
-        });
-        opened.collect()
+    pub fn find(s: &StrObject, field: Field) -> Option<Reading> {
+        Some(Reading::of(s, s.slot(field)?))
     }
 
     /// The value, or what stands in for it.
@@ -49,7 +44,7 @@ impl Reading {
         let joint = match self.slot.field {
             _ if self.shown.is_empty() => "",
             Refcnt | RefLocal | RefShared | Length | Utf8Length | WstrLength => " ",
-            _ if self.meaning.starts_with('→') => " ",
+            _ if self.leads_somewhere => " ",
             _ => ", ",
         };
         format!("{}{joint}{}", self.shown, self.meaning)
@@ -67,7 +62,8 @@ impl Reading {
             Ok(number) => commas(number),
             Err(_) => String::new(),
         };
-        Reading { slot: slot.clone(), value, shown, meaning: meaning(s, slot, value) }
+        let (meaning, leads_somewhere) = (meaning(s, slot, value), s.destination(field).is_some());
+        Reading { slot: slot.clone(), value, shown, meaning, leads_somewhere }
     }
 }
 
@@ -86,14 +82,14 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Tid, _) => "owning thread",
         (Reserved, _) => "unused",
         (Flags, Ok(0)) => "none set",
-        (Flags, Ok(1)) => "immortal",
-        (Flags, Ok(4)) => "static",
-        (Flags, Ok(5)) => "immortal and static",
+        (Flags, Ok(IMMORTAL_FLAG)) => "immortal",
+        (Flags, Ok(STATIC_FLAG)) => "static",
+        (Flags, Ok(both)) if both == IMMORTAL_FLAG | STATIC_FLAG => "immortal and static",
         (Flags, _) => "other flags",
         (Mutex, Ok(0)) => "unlocked",
         (Mutex, _) => "locked",
         (GcBits, Ok(0)) => "not tracked by the collector",
-        (GcBits, Ok(0x40)) => "counting is deferred",
+        (GcBits, Ok(DEFERRED)) => "counting is deferred",
         (GcBits, _) => "tracked by the collector",
         (Refcnt | RefLocal, _) if s.is_immortal() => "means immortal",
         (Refcnt | RefLocal, Err(_)) => "varies: the object is shared",
@@ -104,7 +100,7 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (RefShared, Ok(0)) => "references from other threads",
         (RefShared, _) => "is 4 × other threads' count",
         (Overflow, _) => "spare room for the count",
-        (Type, _) if s.is_subclass => "the subclass",
+        (Type, _) if s.is_subclass() => "the subclass",
         (Type, _) => "&PyUnicode_Type",
 
         (Length, _) if !s.is_ready() => "until it is ready",
@@ -113,10 +109,10 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Hash, Ok(-1)) => "not computed yet",
         (Hash, Ok(_)) => "cached",
         (Hash, Err(_)) => "-1 until any user hashes it",
-        (Interned, Ok(0)) => "not interned",
-        (Interned, Ok(1)) => "interned, can be freed",
-        (Interned, Ok(2)) => "interned and immortal",
-        (Interned, Ok(3)) => "interned, immortal, static",
+        (Interned, Ok(SSTATE_NOT_INTERNED)) => "not interned",
+        (Interned, Ok(SSTATE_INTERNED_MORTAL)) => "interned, can be freed",
+        (Interned, Ok(SSTATE_INTERNED_IMMORTAL)) => "interned and immortal",
+        (Interned, Ok(SSTATE_INTERNED_IMMORTAL_STATIC)) => "interned, immortal, static",
         (Interned, Err(_)) => "0 until any user interns it",
         (Kind, Ok(0)) if !s.is_ready() => "no kind until ready",
         (Kind, Ok(1)) => "one byte a character",

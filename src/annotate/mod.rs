@@ -1,9 +1,9 @@
 //! The annotated map: what each byte of an object is and means, read back from the bytes.
 
-mod changes;
+mod facts;
 mod fields;
 mod rows;
 
-pub use changes::{Change, Snapshot};
+pub use facts::Facts;
 pub use fields::Reading;
-pub use rows::{Cells, Fold, Role, Row, rows};
+pub use rows::{Bits, Byte, Cells, Role, Row, rows};

@@ -16,12 +16,6 @@ const FOLD_ABOVE: usize = 16;
 const KEEP_FIRST: usize = 4;
 const KEEP_LAST: usize = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fold {
-    Middle,
-    Nothing,
-}
-
 /// What a byte is for. Each role has one colour in every format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -36,11 +30,38 @@ pub enum Role {
 
 #[derive(Clone, Debug)]
 pub enum Cells {
-    /// Two hex digits each, with `?` for a digit never initialised and `*` for one that varies.
-    Bytes(Vec<String>),
-    /// One byte of the row above, top bit first, with `.` for the bits of other fields.
-    Bits(String),
+    Bytes(Vec<Byte>),
+    Bits(Bits),
     Folded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Byte {
+    /// Two hex digits, with `?` for a digit never initialised and `*` for one that varies.
+    pub digits: String,
+    pub is_known: bool,
+}
+
+impl Cells {
+    pub fn text(&self) -> String {
+        match self {
+            Cells::Bytes(bytes) => {
+                bytes.iter().map(|byte| &byte.digits[..]).collect::<Vec<_>>().join(" ")
+            }
+            Cells::Bits(bits) => bits.pattern.clone(),
+            Cells::Folded => "…".into(),
+        }
+    }
+}
+
+/// A bit-field, within its byte.
+#[derive(Clone, Debug)]
+pub struct Bits {
+    /// The byte, top bit first, with `.` for the bits of other fields.
+    pub pattern: String,
+    /// The field's own part of that, and where it starts.
+    pub digits: String,
+    pub start: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +70,7 @@ pub struct Row {
     pub heading: Option<String>,
     pub block: BlockName,
     pub offset: usize,
+    pub bits: Range<usize>,
     repeats_offset: bool,
     pub cells: Cells,
     pub role: Role,
@@ -71,6 +93,10 @@ impl Row {
         text::name(self.point?)
     }
 
+    pub fn unmarked(&self) -> Row {
+        Row { is_marked: false, ..self.clone() }
+    }
+
     /// The offset as a table shows it: not at all where the row above has said it.
     pub fn shown_offset(&self) -> String {
         if self.repeats_offset { String::new() } else { self.offset.to_string() }
@@ -78,16 +104,25 @@ impl Row {
 }
 
 /// Every row of `s`, made one at a time. Those that overlap `marks` are marked.
-pub fn rows<'a>(s: &'a StrObject, marks: &'a [Span], fold: Fold) -> impl Iterator<Item = Row> + 'a {
-    let mapper = Mapper { s, marks };
+pub fn rows<'a>(
+    s: &'a StrObject,
+    marks: Vec<Span>,
+    is_full: bool,
+) -> impl Iterator<Item = Row> + 'a {
+    let mapper = Mapper { s };
     let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
-    mapper.header().into_iter().chain(buffers.flat_map(move |buffer| mapper.buffer(buffer, fold)))
+    let rows =
+        mapper.header().into_iter().chain(buffers.flat_map(move |it| mapper.buffer(it, is_full)));
+    rows.map(move |row| {
+        let is_marked =
+            marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
+        Row { is_marked, ..row }
+    })
 }
 
 #[derive(Clone, Copy)]
 struct Mapper<'a> {
     s: &'a StrObject,
-    marks: &'a [Span],
 }
 
 impl<'a> Mapper<'a> {
@@ -136,9 +171,15 @@ impl<'a> Mapper<'a> {
                 Err(why) => symbol(why),
             };
         }
+        let start =
+            slot.bits.clone().map(|bit| head.mask(bit).leading_zeros() as usize).min().unwrap_or(0);
         let label = format!("{}:{}", slot.field.name(), slot.bits.len());
         Row {
-            cells: Cells::Bits(pattern.iter().collect()),
+            cells: Cells::Bits(Bits {
+                pattern: pattern.iter().collect(),
+                digits: pattern[start..][..slot.bits.len()].iter().collect(),
+                start,
+            }),
             c_type: slot.c_type,
             value: reading.shown.clone(),
             phrase: reading.phrase(),
@@ -146,7 +187,7 @@ impl<'a> Mapper<'a> {
         }
     }
 
-    fn buffer(self, buffer: Buffer<'a>, fold: Fold) -> impl Iterator<Item = Row> + 'a {
+    fn buffer(self, buffer: Buffer<'a>, is_full: bool) -> impl Iterator<Item = Row> + 'a {
         let name = buffer.block.name;
         let is_text = name == self.s.data_block() || !self.s.is_ready();
         let role = if is_text { Role::Data } else { Role::Cache };
@@ -157,7 +198,7 @@ impl<'a> Mapper<'a> {
         });
 
         let total = buffer.characters().count();
-        let shows_all = fold == Fold::Nothing || total <= FOLD_ABOVE;
+        let shows_all = is_full || total <= FOLD_ABOVE;
         let widest = self.s.widest().map(|widest| widest.index);
         let is_kept = move |index: usize| {
             shows_all || index < KEEP_FIRST || index + KEEP_LAST >= total || Some(index) == widest
@@ -187,7 +228,7 @@ impl<'a> Mapper<'a> {
 
     fn character(self, buffer: Buffer, index: usize, character: Character, role: Role) -> Row {
         let element = (character.bytes.start - buffer.start) / buffer.unit;
-        let point = character.point.filter(|_| !self.s.is_unfilled);
+        let point = character.point.filter(|_| !self.s.nature.is_unfilled);
         let (value, meaning) = match point {
             None => (String::new(), "not written yet".into()),
             Some(point @ ..=MAX_CODE_POINT) => {
@@ -217,7 +258,6 @@ impl<'a> Mapper<'a> {
     }
 
     fn blank(self, block: &Block, bits: Range<usize>, role: Role, label: String) -> Row {
-        let is_marked = |mark: &Span| mark.block == block.name && overlap(&mark.bits, &bits);
         Row {
             heading: None,
             block: block.name,
@@ -232,13 +272,14 @@ impl<'a> Mapper<'a> {
             point: None,
             index: None,
             leads_to: None,
-            is_marked: self.marks.iter().any(is_marked),
+            is_marked: false,
+            bits,
         }
     }
 }
 
 /// A byte in hex. A digit is shown only if all four of its bits are known.
-fn hex_digits(block: &Block, offset: usize) -> String {
+fn hex_digits(block: &Block, offset: usize) -> Byte {
     let digit = |shift: u8| {
         let mut bits =
             bits_of(offset..offset + 1).filter(|bit| block.mask(*bit) >> shift & 0xf != 0);
@@ -247,7 +288,7 @@ fn hex_digits(block: &Block, offset: usize) -> String {
             None => b"0123456789abcdef"[usize::from(block.bytes()[offset] >> shift & 0xf)].into(),
         }
     };
-    [digit(4), digit(0)].iter().collect()
+    Byte { digits: [digit(4), digit(0)].iter().collect(), is_known: block.known_at(offset) == 0xff }
 }
 
 fn symbol(why: Unknown) -> char {

@@ -123,7 +123,7 @@ pub struct Args {
         hide_possible_values = true,
         help_heading = "Output"
     )]
-    pub format: Option<Format>,
+    pub format: Option<FormatName>,
 
     /// The same as --format json
     #[arg(long, help_heading = "Output")]
@@ -204,7 +204,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum FormatName {
     Table,
     Json,
     #[value(alias = "md")]

@@ -4,7 +4,6 @@ mod args;
 mod jobs;
 mod output;
 mod player;
-mod printer;
 mod settings;
 mod targets;
 mod values;
@@ -20,46 +19,40 @@ use output::Output;
 use settings::Settings;
 
 use crate::Error;
+use crate::answer::Failure;
 use crate::render::json;
 use crate::text::printable;
 
 const DASH_TIP: &str =
     "if that is text to inspect, it goes after --, as in: pystr-inspect -- -text";
 
-/// Why a job could not be done.
-enum Failure {
-    Request(Error),
-    Arguments(clap::Error),
-    Output(io::Error),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        Failure::Request(error)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure::Output(error)
-    }
-}
-
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let message = match run() {
-        Ok(is_yes) => return ExitCode::from(u8::from(!is_yes)),
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
-            return ExitCode::SUCCESS;
+    let done = match Args::try_parse() {
+        Ok(args) => run(&args),
+        Err(version) if version.kind() == ClapError::DisplayVersion => {
+            version.print().map(|()| true).map_err(Failure::Output)
         }
-        Err(Failure::Output(error)) => format!("error: cannot write the output: {error}"),
-        Err(Failure::Request(error)) => format!("error: {error}"),
         // clap quotes what was typed as it is.
-        Err(Failure::Arguments(error)) => {
-            error.to_string().lines().map(printable).collect::<Vec<_>>().join("\n")
+        Err(error) => {
+            return refuse(
+                &error.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"),
+            );
         }
     };
-    complain(&message);
+    match done {
+        Ok(is_yes) => ExitCode::from(u8::from(!is_yes)),
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) => refuse(&format!("error: cannot write the output: {error}")),
+        Err(Failure::Request(Error::TooLong)) => {
+            refuse(&format!("error: {}. Try a shorter one", Error::TooLong))
+        }
+        Err(Failure::Request(error)) => refuse(&format!("error: {error}")),
+    }
+}
+
+fn refuse(message: &str) -> ExitCode {
+    complain(message);
     if has_dashed_word() {
         complain(&format!("note: {DASH_TIP}"));
     }
@@ -67,20 +60,14 @@ pub fn main() -> ExitCode {
 }
 
 /// Does the job, and returns false if its answer is no.
-fn run() -> Result<bool, Failure> {
-    let args = match Args::try_parse() {
-        Err(version) if version.kind() == ClapError::DisplayVersion => {
-            return Ok(version.print().map(|()| true)?);
-        }
-        parsed => parsed.map_err(Failure::Arguments)?,
-    };
+fn run(args: &Args) -> Result<bool, Failure> {
     let mut output = Output::new(args.color);
-    let is_yes = match about(&args, &output)? {
+    let is_yes = match about(args, &output)? {
         Some(text) => output.write_all(&text).map(|()| true)?,
         None => {
-            let settings = Settings::resolve(&args)?;
+            let settings = Settings::resolve(args, &output)?;
             settings.notes.iter().for_each(|note| complain(&format!("note: {note}")));
-            jobs::run(&args, &settings, &mut output)?
+            jobs::run(args, &settings, &mut output)?
         }
     };
     output.flush()?;
@@ -92,7 +79,7 @@ fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
     let has_input = !args.text.is_empty() || args.file.is_some() || args.new.is_some();
     let lacks_input = !has_input && io::stdin().is_terminal();
     if lacks_input {
-        Settings::resolve(args)?;
+        Settings::resolve(args, output)?;
     }
     let mut text = Vec::new();
     if let Some(shell) = args.completions {

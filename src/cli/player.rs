@@ -6,13 +6,13 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
-use super::Failure;
 use super::output::Output;
 use super::settings::Settings;
 use crate::Error;
+use crate::answer::Failure;
 use crate::inspection::Inspection;
 use crate::render::Terminal;
-use crate::report::{self, Piece};
+use crate::report::{self, Page, Piece};
 
 const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ just written   ?? uninitialised";
 /// Lines kept for the words, so that the map stays still from step to step.
@@ -25,8 +25,8 @@ pub fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
     if !out.is_terminal || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
         return Err(no_terminal().into());
     }
-    let Some(birth) = settings.births()?.next() else { return Ok(true) };
-    let inspection = settings.recipe(birth?)?.inspect(settings.targets[0])?;
+    let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
+    let inspection = recipe?.inspect(settings.targets[0])?;
 
     terminal::enable_raw_mode().map_err(|_| no_terminal())?;
     let played = execute!(out, EnterAlternateScreen, cursor::Hide)
@@ -38,10 +38,11 @@ pub fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
 }
 
 fn follow_keys(inspection: &Inspection, out: &mut Output) -> io::Result<()> {
-    let last = inspection.frames.len() - 1;
+    let frames = report::frames(inspection);
+    let last = frames.len() - 1;
     let (mut step, mut scroll) = (0, Scroll { top: 0, seeks_marks: true });
     loop {
-        draw(inspection, step, &mut scroll, out)?;
+        draw(frames[step].pages(inspection, step + 1, last + 1), &mut scroll, out)?;
         let Event::Key(key) = event::read()? else { continue };
         let before = step;
         match key.code {
@@ -75,29 +76,24 @@ struct Scroll {
     seeks_marks: bool,
 }
 
-fn draw(
-    inspection: &Inspection,
-    step: usize,
-    scroll: &mut Scroll,
-    out: &mut Output,
-) -> io::Result<()> {
+fn draw([words, memory]: [Page; 2], scroll: &mut Scroll, out: &mut Output) -> io::Result<()> {
     let size = terminal::size().ok().filter(|(columns, height)| *columns > 0 && *height > 0);
     let (columns, height) =
         size.map_or((80, 24), |(columns, height)| (columns.into(), height.into()));
     let terminal = Terminal { columns, ..out.terminal };
-    let (words, memory) = report::frame(inspection, step);
+
     let mut lines: Vec<String> = terminal.lines(words).collect();
     lines.resize(lines.len().max(WORDS_HEIGHT), String::new());
 
-    let memory: Vec<String> = terminal.lines(memory).collect();
+    let memory = terminal.marked_lines(memory);
     let room = usize::saturating_sub(height, lines.len() + 1);
-    let is_marked = |line: &String| line.contains('▸');
+    let is_marked = |(_, is_marked): &(String, bool)| *is_marked;
     let marks = memory.iter().position(is_marked).zip(memory.iter().rposition(is_marked));
     if let Some((first, last)) = marks.filter(|_| scroll.seeks_marks) {
         scroll.top = scroll.top.max((last + 2).saturating_sub(room)).min(first.saturating_sub(2));
     }
     scroll.top = scroll.top.min(memory.len().saturating_sub(room));
-    lines.extend(memory.into_iter().skip(scroll.top));
+    lines.extend(memory.into_iter().skip(scroll.top).map(|(line, _)| line));
     lines.resize(height - 1, String::new());
     lines.extend(terminal.lines(vec![Piece::Hint(KEYS.into())]).take(1));
 

@@ -4,19 +4,16 @@ use std::ffi::{OsStr, OsString};
 
 use clap::ColorChoice;
 
-use super::args::{Args, Format};
+use super::args::{Args, FormatName};
+use super::output::Output;
 use super::{targets, values};
 use crate::Error;
-use crate::annotate::Fold;
 use crate::cpython::{Origin, Step};
 use crate::host::input::{Encoding, Lines, Source};
 use crate::recipe::{Birth, Recipe};
 use crate::target::Target;
 use crate::text::{Text, check_length, quote};
-use crate::words::commas;
-
-/// With more characters than this unfolded, a drawing is too large for a browser to open.
-const MAX_DRAWN: usize = 4096;
+use crate::view::{Format, View};
 
 pub struct Settings {
     pub input: Input,
@@ -26,10 +23,7 @@ pub struct Settings {
     template: Recipe,
     /// Empty where a dump or an interpreter is to say.
     pub targets: Vec<Target>,
-    pub format: Format,
-    pub fold: Fold,
-    /// Several results are shown as maps, and not compared.
-    pub shows_maps: bool,
+    pub view: View,
     /// For standard error, without stopping.
     pub notes: Vec<String>,
 }
@@ -46,7 +40,7 @@ pub enum Input {
 pub type Births<'a> = Box<dyn Iterator<Item = Result<Birth, Error>> + 'a>;
 
 impl Settings {
-    pub fn resolve(args: &Args) -> Result<Settings, Error> {
+    pub fn resolve(args: &Args, out: &Output) -> Result<Settings, Error> {
         let steps = args
             .then
             .iter()
@@ -60,13 +54,20 @@ impl Settings {
                 "--escapes applies to TEXT and append=, and there is neither. Drop it",
             ));
         }
-        let format = format(args)?;
+        let view = View {
+            columns: out.terminal.columns,
+            has_colour: out.terminal.has_colour,
+            is_indented: out.is_terminal,
+            is_full: args.full,
+            shows_maps: args.maps || args.full || args.explain || args.live.is_some(),
+            ..View::new(format(args)?)
+        };
         let origin = args.origin.as_deref().map_or(Ok(Origin::Runtime), str::parse)?;
         let template = Recipe {
             steps,
             hash_seed: args.hash_seed.unwrap_or(0),
             explains: args.explain,
-            keeps_frames: args.step || format == Format::Html,
+
             ..Recipe::with_origin(Text::default(), origin)
         };
         let (targets, left_out) = targets::choose(args, &template)?;
@@ -76,9 +77,7 @@ impl Settings {
             origin,
             template,
             targets,
-            format,
-            fold: if args.full { Fold::Nothing } else { Fold::Middle },
-            shows_maps: args.maps || args.full || args.explain || args.live.is_some(),
+            view,
             notes: hints(args).into_iter().chain(left_out).collect(),
         };
         if let Input::Texts(texts) = &settings.input {
@@ -110,20 +109,8 @@ impl Settings {
         Ok(Box::new(texts.map(|text| Ok(Birth::Text(text?.repeat(self.repeat)?, self.origin)))))
     }
 
-    pub fn recipe(&self, birth: Birth) -> Result<Recipe, Error> {
-        let recipe = Recipe { birth, ..self.template.clone() };
-        self.check_drawable(recipe.length()).map(|()| recipe)
-    }
-
-    pub fn check_drawable(&self, length: usize) -> Result<(), Error> {
-        let is_drawn = matches!(self.format, Format::Svg | Format::Html);
-        if is_drawn && self.fold == Fold::Nothing && length > MAX_DRAWN {
-            let most = commas(MAX_DRAWN);
-            return Err(usage(&format!(
-                "--full draws at most {most} characters. Drop it, or use --format table"
-            )));
-        }
-        Ok(())
+    pub fn recipes(&self) -> Result<impl Iterator<Item = Result<Recipe, Error>>, Error> {
+        Ok(self.births()?.map(|birth| Ok(Recipe { birth: birth?, ..self.template.clone() })))
     }
 }
 
@@ -149,12 +136,16 @@ fn input(args: &Args) -> Result<Input, Error> {
 
 fn format(args: &Args) -> Result<Format, Error> {
     match args.format {
-        Some(Format::Json) | None if args.json => Ok(Format::Json),
+        Some(FormatName::Json) | None if args.json => Ok(Format::Json),
         Some(_) if args.json => Err(usage("--json and --format name two formats. Drop one")),
-        Some(other) if args.step && other != Format::Table => {
+        Some(other) if args.step && other != FormatName::Table => {
             Err(usage("--step draws in the terminal, so it takes no --format. Use --explain"))
         }
-        format => Ok(format.unwrap_or(Format::Table)),
+        None | Some(FormatName::Table) => Ok(Format::Table),
+        Some(FormatName::Json) => Ok(Format::Json),
+        Some(FormatName::Markdown) => Ok(Format::Markdown),
+        Some(FormatName::Svg) => Ok(Format::Svg),
+        Some(FormatName::Html) => Ok(Format::Html),
     }
 }
 
@@ -171,7 +162,7 @@ fn hints(args: &Args) -> Vec<String> {
         ));
     }
     if args.color == ColorChoice::Always
-        && (args.json || args.format.is_some_and(|format| format != Format::Table))
+        && (args.json || args.format.is_some_and(|format| format != FormatName::Table))
     {
         hints.push("--color applies only to --format table".into());
     }

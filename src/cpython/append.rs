@@ -1,96 +1,60 @@
-//! `s += tail`, on a local variable in a function that has warmed up.
+//! `left + right`: `PyUnicode_Concat` always copies, and `PyUnicode_Append` tries not to.
 
-use super::{CPython, Outcome, Stop};
+use super::{Appended, CPython, Event, Obstacle, Stop};
 use crate::layout::{Field, Struct};
-use crate::memory::{BlockName, StrObject};
-use crate::text::{Class, glyph};
-use crate::words::and;
+use crate::memory::{BlockName, Ref, Sizes, StrObject};
+use crate::text::check_length;
 
 impl CPython<'_> {
-    pub(super) fn append(&mut self, s: &mut StrObject, tail: &[u32]) -> Result<Outcome, Stop> {
-        let length = s.length() + tail.len();
-        let is_plain = !s.is_subclass || self.target.rules.concat_copies_subclass_first;
-        if s.length() == 0 && is_plain {
-            *s = self.runtime(tail)?;
-            let note = "The string was empty, so s now names the appended string itself.";
-            return Ok(Outcome { note: note.into(), in_place: Some(false) });
+    /// `PyUnicode_Append`, if the bytecode `may_resize`, and else `PyUnicode_Concat`.
+    pub fn add(
+        &mut self,
+        left: Ref,
+        right: &Ref,
+        may_resize: bool,
+    ) -> Result<(Ref, Appended), Stop> {
+        let (old, tail) = (left.get(), right.get());
+        let is_plain = !old.is_subclass() || self.target.rules.concat_copies_subclass_first;
+        if old.length() == 0 && is_plain {
+            return Ok((right.clone(), Appended::LeftWasEmpty));
         }
-        if tail.is_empty() && !s.is_subclass {
-            return Ok("Nothing is appended, so s stays the same object.".to_string().into());
+        if tail.length() == 0 && !old.is_subclass() {
+            return Ok((left.clone(), Appended::RightWasEmpty));
         }
+        let length = old.length() + tail.length();
+        check_length(length)?;
 
-        let maxchar = tail.iter().copied().max().unwrap_or(0);
-        let caches: Vec<_> = s.owned_blocks().filter(|(_, b)| *b != BlockName::Data).collect();
-        let obstacle = self.obstacle(s, maxchar);
-        let mut note = match &obstacle {
-            None => {
-                self.resize(s, tail);
-                "Resized in place: nothing else can see the string, and the new text fits its kind."
-                    .to_string()
-            }
-            Some(why) => {
-                self.decided((
-                    "Can't append in place",
-                    format!("A copy is needed, because {why}."),
-                ));
-                let class = s.class().max(Class::of(maxchar));
-                let mut copy = self.unicode_new(length as i128, class.maxchar())?;
-                self.copy_characters(&mut copy, s.points().chain(tail.iter().copied()));
-                *s = copy;
-                format!("Copied into a new object, because {why}.")
-            }
+        let not_asked = (!may_resize).then_some(Obstacle::NotAsked);
+        let (obstacle, class) =
+            (obstacle(&left, &tail).or(not_asked), old.class().max(tail.class()));
+        drop((old, tail));
+        let Some(obstacle) = obstacle else {
+            let stays = self.resize(&mut left.edit(), &right.get());
+            return Ok((left, Appended::Resized { stays }));
         };
-        let lost = caches.iter().filter(|(_, block)| s.block(*block).is_none());
-        let lost = and(lost.map(|(pointer, _)| format!("the {} cache", pointer.name())));
-        if !lost.is_empty() {
-            note += &format!(" It loses {lost}.");
+        self.decided(Event::MustCopy(obstacle));
+        let copy = self.unicode_new(length as i128, class.maxchar())?;
+        if length > 0 {
+            copy.edit().copy(0, &left.get());
+            copy.edit().copy(left.get().length(), &right.get());
+            self.filled(&mut copy.edit());
         }
-        if s.block(BlockName::Wstr).is_some() {
-            note += " CPython resizes a legacy string's wstr, but leaves the old text in it.";
-        }
-        Ok(Outcome { note, in_place: Some(obstacle.is_none()) })
+        Ok((copy, Appended::Copied(obstacle)))
     }
 
-    /// The reason that `s` can't be changed where it is, if there is one.
-    fn obstacle(&self, s: &StrObject, maxchar: u32) -> Option<String> {
-        let (class, needed) = (s.class(), Class::of(maxchar));
-        let why = if s.is_subclass {
-            "+ on a subclass always gives a plain str"
-        } else if needed.kind() > class.kind() {
-            let (culprit, from, to) = (glyph(maxchar), class.kind(), needed.kind());
-            return Some(format!("{culprit} widens every character from {from} to {to} bytes"));
-        } else if needed > class {
-            return Some(format!("{} is not ASCII, which takes the longer struct", glyph(maxchar)));
-        } else if s.is_singleton {
-            "a singleton is shared"
-        } else if s.is_set(Field::Interned) {
-            "an interned string is shared"
-        } else if s.get(Field::Refcnt).or(s.get(Field::RefLocal)) != Some(1) {
-            "the code that holds this literal refers to it too"
-        } else if s.get(Field::Hash) != Some(-1) {
-            "its hash is cached, and would be wrong afterwards"
-        } else if !self.target.rules.appends_in_place {
-            "this free-threaded release never resizes a string in place"
-        } else {
-            return None;
-        };
-        Some(why.into())
-    }
-
-    /// `realloc`, and then the tail. A cache with a block of its own would be out of date.
-    fn resize(&mut self, s: &mut StrObject, tail: &[u32]) {
-        let (old_length, length) = (s.length(), s.length() + tail.len());
+    /// `realloc`, and then the tail. Returns whether the object stays where it was, if that is known.
+    fn resize(&mut self, s: &mut StrObject, tail: &StrObject) -> Option<bool> {
+        let (old_length, length) = (s.length(), s.length() + tail.length());
+        let block = Sizes::object_block(s);
         s.resize_buffer(s.data_block(), length);
-        s.store(s.data_block(), old_length, tail.iter().copied());
+        s.copy(old_length, tail);
         s.set(Field::Length, length);
 
-        if s.shares_data(Field::Utf8) {
-            s.set(Field::Utf8Length, length);
-        } else if s.detach(BlockName::Utf8).is_some() {
-            s.set(Field::Utf8, 0);
-            s.set(Field::Utf8Length, 0);
+        // A cache with a block of its own would now be out of date.
+        s.detach(BlockName::Utf8);
+        if s.is_set(Field::Utf8) {
+            s.share(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
         }
-
         if s.structure == Struct::Unicode && s.is_set(Field::Wstr) || s.shares_data(Field::Wstr) {
             s.resize_buffer(BlockName::Wstr, length);
             s.set(Field::WstrLength, length);
@@ -100,5 +64,31 @@ impl CPython<'_> {
                 s.set(Field::WstrLength, 0);
             }
         }
+        // Only the characters of a legacy string move.
+        if s.structure == Struct::Unicode { Some(true) } else { s.reallocate(block) }
     }
+}
+
+/// The reason that `left` can't be changed where it is, if there is one.
+fn obstacle(left: &Ref, tail: &StrObject) -> Option<Obstacle> {
+    let s = left.get();
+    let (from, to) = (s.class().kind(), tail.class().kind());
+    let culprit = || tail.class().first_among(tail.points()).map_or(0, |(_, point)| point);
+    Some(if s.is_subclass() {
+        Obstacle::Subclass
+    } else if to > from {
+        Obstacle::Wider { point: culprit(), from, to }
+    } else if tail.class() > s.class() {
+        Obstacle::NotAscii { point: culprit() }
+    } else if s.nature.is_singleton {
+        Obstacle::Singleton
+    } else if s.is_set(Field::Interned) {
+        Obstacle::Interned
+    } else if left.count() > 1 {
+        Obstacle::Shared
+    } else if s.get(Field::Hash) != Some(-1) {
+        Obstacle::Hashed
+    } else {
+        return None;
+    })
 }

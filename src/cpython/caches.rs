@@ -1,27 +1,24 @@
 //! The copies in other encodings that a string keeps once C code has asked for them.
 
-use super::{CPython, Stop};
+use super::{CPython, Event, Outcome, Stop};
 use crate::layout::Field;
 use crate::memory::{BlockName, StrObject};
 use crate::text::is_surrogate;
-use crate::words::count;
 
 impl CPython<'_> {
     /// `PyUnicode_AsUTF8`.
-    pub(super) fn as_utf8(&mut self, s: &mut StrObject) -> Result<String, Stop> {
+    pub(super) fn as_utf8(&mut self, s: &mut StrObject) -> Result<Outcome, Stop> {
         if s.is_set(Field::Ascii) {
-            return Ok("ASCII is valid UTF-8 as it is, so no copy is needed.".into());
+            return Ok(Outcome::Utf8IsTheData);
         }
         if s.is_set(Field::Utf8) {
-            return Ok("The UTF-8 cache is filled already.".into());
+            return Ok(Outcome::Utf8Already);
         }
         if let Some(message) = self.surrogate_error(s) {
-            let why = "UTF-8 has no form for a surrogate, so the cache stays empty.";
-            return Err(self.raise(why, "UnicodeEncodeError", message));
+            return Err(self.raise(Event::HasSurrogate, "UnicodeEncodeError", message));
         }
         self.cache_utf8(s);
-        let bytes = count(s.count(Field::Utf8Length), "byte");
-        Ok(format!("The text is encoded into a new block, {bytes} and a terminator, and kept."))
+        Ok(Outcome::Utf8Cached { size: s.count(Field::Utf8Length) })
     }
 
     pub(super) fn cache_utf8(&mut self, s: &mut StrObject) {
@@ -35,18 +32,15 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_AsUnicode`.
-    pub(super) fn as_wstr(&mut self, s: &mut StrObject) -> String {
+    pub(super) fn as_wstr(&mut self, s: &mut StrObject) -> Outcome {
         if s.shares_data(Field::Wstr) {
-            return "The characters are as wide as a wchar_t, so wstr shares them already.".into();
+            return Outcome::WstrIsTheData;
         }
         if s.is_set(Field::Wstr) {
-            return "wstr is filled already.".into();
+            return Outcome::WstrAlready;
         }
         let text: Vec<u32> = s.points().collect();
-        let units = self.store_wstr(s, &text);
-        let each = self.target.machine().wchar;
-        let pairs = if units > text.len() { " A character above U+FFFF takes two." } else { "" };
-        format!("The text is copied into a new block, at {each} bytes a wchar_t, and kept.{pairs}")
+        Outcome::WstrCached { has_pairs: self.store_wstr(s, &text) > text.len() }
     }
 
     /// Gives `s` a `wstr` block that holds `text`, and returns how many `wchar_t` that took.

@@ -2,24 +2,18 @@
 
 use siphasher::sip::{SipHasher13, SipHasher24};
 
-use super::CPython;
+use super::{CPython, Outcome};
 use crate::layout::Field;
 use crate::memory::{StrObject, integer};
 use crate::target::HashFunction;
 
 impl CPython<'_> {
-    pub(super) fn cache_hash(&mut self, s: &mut StrObject) -> String {
+    pub fn cache_hash(&mut self, s: &mut StrObject) -> Outcome {
         if s.get(Field::Hash).is_some_and(|hash| hash != -1) {
-            return "The hash is cached already.".into();
+            return Outcome::HashedAlready;
         }
         s.set(Field::Hash, hash_of(s, self.hash_seed));
-        let method = match self.target.hash_function() {
-            HashFunction::FnvOverCodePoints => "FNV of the code points",
-            HashFunction::FnvOverBytes => "FNV of the stored bytes",
-            HashFunction::SipHash24 => "SipHash-2-4 of the stored bytes",
-            HashFunction::SipHash13 => "SipHash-1-3 of the stored bytes",
-        };
-        format!("{method}, with PYTHONHASHSEED={}, is kept in the hash field.", self.hash_seed)
+        Outcome::Hashed { seed: self.hash_seed }
     }
 }
 

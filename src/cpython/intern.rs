@@ -1,49 +1,81 @@
-//! Interning, and the immortality that some releases give with it.
+//! Interning, which the compiler and `sys.intern` do, and the immortality that can come with it.
 
-use super::{CPython, Stop};
-use crate::layout::Field;
-use crate::memory::StrObject;
+use super::{CPython, Event, Interned, Stop};
+use crate::layout::*;
+use crate::memory::{Ref, StrObject, Unknown};
 use crate::target::Immortality;
 
-const IMMORTAL_FLAG: u8 = 1;
-const STATIC_FLAG: u8 = 4;
-/// In `ob_gc_bits`: references from the interpreter's stack are not counted.
-const DEFERRED: u8 = 0x40;
-
 impl CPython<'_> {
-    /// `sys.intern`, for a text that the table doesn't have yet.
-    pub(super) fn intern(&mut self, s: &mut StrObject) -> Result<String, Stop> {
-        if s.is_subclass {
-            let why = "Only an exact str can stand in for every equal string.";
-            return Err(self.raise(why, "TypeError", "can't intern S"));
+    /// `s = sys.intern(s)`.
+    pub fn intern(&mut self, s: &mut Ref) -> Result<Interned, Stop> {
+        if s.get().is_subclass() {
+            return Err(self.raise(Event::CannotInternSubclass, "TypeError", "can't intern S"));
         }
-        Ok(self.enter_intern_table(s).into())
+        Ok(self.intern_in_place(s))
     }
 
-    pub(super) fn enter_intern_table(&mut self, s: &mut StrObject) -> &'static str {
-        let rules = self.target.rules;
-        if s.is_set(Field::Interned) {
-            return "It is interned already.";
+    /// `PyUnicode_InternInPlace`: afterwards `s` is the table's one string with this text.
+    pub fn intern_in_place(&mut self, s: &mut Ref) -> Interned {
+        if s.get().is_set(Field::Interned) {
+            return Interned::Already;
         }
-        self.cache_hash(s);
-        if s.is_static && s.is_immortal() {
-            s.set(Field::Interned, 3);
-            "The intern table hashes it and takes it in, as a static string."
-        } else if rules.interning_immortalises {
-            s.set(Field::Interned, 2);
-            self.immortalise(s);
-            "The intern table hashes it and takes it in. Here that makes it immortal: never freed."
+        self.cache_hash(&mut s.edit());
+        let hash = s.get().get(Field::Hash).unwrap_or_default();
+        let entry = self.heap.intern(hash, s);
+        if !entry.is(s) {
+            *s = entry;
+            return Interned::Found;
+        }
+
+        let mut s = s.edit();
+        if s.nature.is_static && s.is_immortal() {
+            s.set(Field::Interned, SSTATE_INTERNED_IMMORTAL_STATIC);
+            Interned::Static
+        } else if self.target.rules.interning_immortalises {
+            s.set(Field::Interned, SSTATE_INTERNED_IMMORTAL);
+            self.immortalise(&mut s);
+            self.heap.kept.push(entry);
+            Interned::Immortal
         } else {
-            s.set(Field::Interned, 1);
-            "The intern table hashes it and takes it in. Its references don't count, so the \
-             string can still be freed."
+            s.set(Field::Interned, SSTATE_INTERNED_MORTAL);
+            Interned::Mortal
         }
+    }
+
+    /// The compiler files its constants in a dict, and it alone knows how many references it holds.
+    pub fn keep_as_constant(&mut self, s: &Ref) {
+        let mut s = s.edit();
+        self.cache_hash(&mut s);
+        if !s.is_immortal() {
+            let field = s.refcount_field();
+            s.forget(field, Unknown::History);
+        }
+        self.did(&mut s, Event::KeptAsConstant);
+    }
+
+    /// A new code object interns those of its constants that could be names, or else `all`.
+    pub fn intern_constant(&mut self, s: &mut Ref, all: bool) -> Option<Interned> {
+        let is_name_like = self.all_name_chars(&s.get());
+        if !is_name_like && !all && !s.get().is_set(Field::Interned) {
+            self.decided(Event::LeftUninterned);
+            return None;
+        }
+        let result = self.intern_in_place(s);
+        self.did(&mut s.edit(), Event::InternedConstant { is_name_like, result });
+        Some(result)
+    }
+
+    fn all_name_chars(&self, s: &StrObject) -> bool {
+        let stops_at_nul = self.target.rules.name_test_stops_at_nul;
+        let mut tested = s.points().take_while(|point| *point != 0 || !stops_at_nul);
+        let in_a_name = |c: u8| c.is_ascii_alphanumeric() || c == b'_';
+        s.is_set(Field::Ascii) && tested.all(|point| in_a_name(point as u8))
     }
 
     /// Writes the header that tells this release never to free `s`.
     pub(super) fn immortalise(&self, s: &mut StrObject) {
         let (rules, is_32_bit) = (self.target.rules, self.target.word() == 4);
-        let static_flag = if s.is_static { STATIC_FLAG } else { 0 };
+        let static_flag = if s.nature.is_static { STATIC_FLAG } else { 0 };
         match rules.immortality {
             Immortality::None => {}
             immortality if rules.free_threaded => {
@@ -58,7 +90,7 @@ impl CPython<'_> {
                 s.set(Field::Refcnt, if is_32_bit { 0x3fff_ffff } else { u32::MAX });
             }
             Immortality::Flagged if is_32_bit => {
-                s.set(Field::Refcnt, if s.is_static { 0x7000_0000 } else { 0x5000_0000 });
+                s.set(Field::Refcnt, if s.nature.is_static { 0x7000_0000 } else { 0x5000_0000 });
             }
             Immortality::Flagged => {
                 s.set(Field::Refcnt, 0xc000_0000_u32);

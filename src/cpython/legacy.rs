@@ -1,40 +1,35 @@
 //! Strings from the API that came before PEP 393, which start out as `wchar_t` alone.
 
-use super::{CPython, say};
+use super::{CPython, Event, Outcome, Stop};
 use crate::layout::Field;
-use crate::memory::{BlockName, StrObject};
+use crate::memory::{BlockName, Ref, StrObject};
 use crate::text::Class;
 
 impl CPython<'_> {
     /// `PyUnicode_FromUnicode(NULL, n)`, after its caller has written the text into `wstr`.
-    pub(super) fn legacy(&mut self, text: &[u32]) -> StrObject {
+    pub(super) fn legacy(&mut self, text: &[u32]) -> Result<Ref, Stop> {
         if text.is_empty() {
             return self.singleton(None);
         }
-        let detail = "The characters aren't known yet, so neither is the kind. \
-                      That takes a PyUnicodeObject, whose data can come later.";
-        self.decided(("PyUnicode_FromUnicode(NULL, n)", detail));
+        self.decided(Event::CalledLegacy);
 
         let mut s = self.allocate_full_struct(0);
-        let allocation = say::allocation(s.header_size(), &self.target);
-        self.did(&mut s, allocation);
-        self.init_object(&mut s);
+        let request = s.header_size();
+        self.did(&mut s, Event::Allocated { request });
+        self.object_init(&mut s);
         s.set(Field::Length, 0);
         s.set(Field::Hash, -1);
         s.set(Field::Data, 0);
-        self.did(&mut s, ("Write length, hash and data", "length = 0, hash = -1 and data = NULL."));
-        self.write_state(&mut s, None);
-        self.write_caches(&mut s);
+        self.did(&mut s, Event::WroteLegacyHeader);
+        self.init_full_state(&mut s, None);
+        self.init_full_caches(&mut s);
         self.store_wstr(&mut s, text);
-        self.did(
-            &mut s,
-            ("Fill wstr", "It gets a block of wchar_t, where the caller puts the text."),
-        );
-        s
+        self.did(&mut s, Event::FilledWstr);
+        Ok(Ref::new(s))
     }
 
     /// `PyUnicode_READY`: moves the text from `wstr` into the narrowest kind that holds it.
-    pub(super) fn make_ready(&mut self, s: &mut StrObject) -> String {
+    pub(super) fn make_ready(&mut self, s: &mut StrObject) -> Outcome {
         let text: Vec<u32> = s.points().collect();
         let class = Class::of(s.widest().map_or(0, |widest| widest.point));
         s.char_size = class.kind();
@@ -47,13 +42,8 @@ impl CPython<'_> {
         s.add_buffer(BlockName::Data, text.len());
         s.store(BlockName::Data, 0, text);
         s.point(Field::Data);
-        self.offstage().write_caches(s);
-
-        let fate = if s.shares_data(Field::Wstr) {
-            "That is the size of a wchar_t, so the wstr block becomes the data."
-        } else {
-            "The text is copied into a data block, and the wstr block is freed."
-        };
-        format!("A scan of wstr finds {}, so kind = {}. {fate}", class.name(), class.kind())
+        s.share(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
+        s.share(Field::Wstr, Field::WstrLength, s.shares_data(Field::Wstr));
+        Outcome::Readied { class, is_sharing: s.shares_data(Field::Wstr) }
     }
 }

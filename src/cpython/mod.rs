@@ -1,58 +1,29 @@
 //! What CPython does to strings, done again in simulated memory.
 //!
 //! Start with [`new`], which is `PyUnicode_New`. Every function tells of each thing it does as
-//! it does it, so an explanation cannot drift from the bytes.
+//! it does it, as an [`Event`], so an explanation cannot drift from the bytes.
 
 mod append;
 mod caches;
+mod event;
 mod hash;
 mod intern;
 mod legacy;
 mod new;
 mod origin;
-mod say;
 mod step;
 
-use std::ops::Range;
-
+pub(crate) use event::{Appended, Event, Interned, Moment, Obstacle, Outcome};
 pub(crate) use hash::hash_of;
 pub use origin::Origin;
-pub(crate) use step::Outcome;
 pub use step::Step;
 
-use crate::memory::{BlockName, Span, StrObject};
+use crate::memory::{Heap, StrObject};
 use crate::target::Target;
 use crate::{Error, Exception};
 
-/// One thing that the interpreter decided or did.
-#[derive(Clone, Debug)]
-pub(crate) struct Event {
-    pub title: String,
-    pub detail: String,
-    pub wrote: Vec<Span>,
-}
-
-impl Event {
-    /// The bytes that hold what was written, with neighbours joined.
-    pub fn bytes_written(&self) -> Vec<(BlockName, Range<usize>)> {
-        let spans = self.wrote.iter().filter(|span| !span.bits.is_empty());
-        let mut runs: Vec<_> = spans
-            .map(|span| (span.block, span.bits.start / 8..span.bits.end.div_ceil(8)))
-            .collect();
-        runs.sort_by_key(|(block, bytes)| (*block, bytes.start));
-        runs.dedup_by(|(block, next), (same, run)| {
-            let touches = block == same && next.start <= run.end;
-            if touches {
-                run.end = run.end.max(next.end);
-            }
-            touches
-        });
-        runs
-    }
-}
-
 /// Hears each event, with the object as the event left it, unless it was only a decision.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(Event, Option<&StrObject>);
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(Moment, Option<&StrObject>);
 
 /// Why there is no result.
 pub(crate) enum Stop {
@@ -70,30 +41,43 @@ impl From<Error> for Stop {
 pub(crate) struct CPython<'a> {
     pub target: Target,
     pub hash_seed: u32,
+    pub heap: Heap,
     pub listener: Option<Listener<'a>>,
+    /// The singletons are being made, so there are none to return yet.
+    is_starting_up: bool,
 }
 
-impl CPython<'_> {
-    /// The same interpreter with no listener. What it writes counts towards the next event.
-    fn offstage(&self) -> CPython<'static> {
-        CPython { target: self.target, hash_seed: self.hash_seed, listener: None }
+impl<'a> CPython<'a> {
+    pub fn new(target: Target, hash_seed: u32, listener: Option<Listener<'a>>) -> CPython<'a> {
+        CPython { target, hash_seed, heap: Heap::default(), listener, is_starting_up: false }
     }
 
-    fn decided(&mut self, (title, detail): (impl Into<String>, impl Into<String>)) {
+    /// Works unheard.
+    pub fn offstage<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let listener = self.listener.take();
+        let result = work(self);
+        self.listener = listener;
+        result
+    }
+
+    fn decided(&mut self, event: Event) {
         if let Some(listener) = &mut self.listener {
-            listener(Event { title: title.into(), detail: detail.into(), wrote: Vec::new() }, None);
+            listener(Moment { event, wrote: Vec::new() }, None);
         }
     }
 
-    fn did(&mut self, s: &mut StrObject, (title, detail): (impl Into<String>, impl Into<String>)) {
-        if let Some(listener) = &mut self.listener {
-            let wrote = std::mem::take(&mut s.written);
-            listener(Event { title: title.into(), detail: detail.into(), wrote }, Some(s));
+    fn did(&mut self, s: &mut StrObject, event: Event) {
+        match &mut self.listener {
+            Some(listener) => {
+                listener(Moment { event, wrote: std::mem::take(&mut s.written) }, Some(s));
+            }
+            None => s.written.clear(),
         }
     }
 
-    fn raise(&mut self, why: impl Into<String>, class: &str, message: impl Into<String>) -> Stop {
-        self.decided((format!("Raise {class}"), why));
+    /// `why` is the event, and the rest is CPython's own wording.
+    fn raise(&mut self, why: Event, class: &str, message: impl Into<String>) -> Stop {
+        self.decided(why);
         Stop::Raised(Exception::new(class, message))
     }
 }

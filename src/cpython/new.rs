@@ -1,124 +1,139 @@
-//! `PyUnicode_New`: CPython's decisions, in CPython's order.
+//! `PyUnicode_New`: CPython's decisions, in CPython's order and under its names.
 //!
-//! Lay it beside the function of that name in `Objects/unicodeobject.c`.
+//! Lay it beside the function of that name in `Objects/unicodeobject.c`. A field that a release
+//! lacks is passed over by `set`, where C would need an `#if`.
 
-use super::{CPython, Stop, say};
-use crate::layout::{Field, Layout, Struct};
-use crate::memory::{Block, BlockName, StrObject, compact_size, compact_struct};
-use crate::text::{Class, MAX_CODE_POINT, check_length};
+use super::{CPython, Event, Stop};
+use crate::layout::{Field, Layout, SSTATE_NOT_INTERNED, Struct};
+use crate::memory::{Block, BlockName, Ref, StrObject};
+use crate::text::{MAX_CODE_POINT as MAX_UNICODE, check_length};
 
 impl CPython<'_> {
     /// A string with room for `size` characters, none above `maxchar`. They are left unwritten.
-    pub fn unicode_new(&mut self, size: i128, maxchar: u32) -> Result<StrObject, Stop> {
-        self.decided(say::call(size, maxchar));
-        if size == 0 {
-            return Ok(self.singleton(None));
+    pub fn unicode_new(&mut self, size: i128, maxchar: u32) -> Result<Ref, Stop> {
+        self.decided(Event::CalledNew { size, maxchar });
+        if size == 0 && !self.is_starting_up {
+            return self.singleton(None);
         }
 
-        // Below 128, 256 or 65536? That settles the struct, the kind, and whether wstr shares.
-        let class = Class::of(maxchar);
-        let struct_size = Layout::of(&self.target).size_of(compact_struct(class));
-        self.decided(say::choice(maxchar, class, &self.target));
-        if maxchar > MAX_CODE_POINT {
-            let message = "invalid maximum character passed to PyUnicode_New";
-            return Err(self.raise(say::no_code_point(maxchar), "SystemError", message));
+        // The widest character settles the width of all, and which struct comes before them.
+        let sizeof_wchar = self.target.machine().wchar;
+        let (mut structure, mut is_ascii, mut is_sharing) = (Struct::Compact, false, false);
+        let kind;
+        if maxchar < 128 {
+            kind = 1;
+            is_ascii = true;
+            structure = Struct::Ascii;
+        } else if maxchar < 256 {
+            kind = 1;
+        } else if maxchar < 65536 {
+            kind = 2;
+            is_sharing = sizeof_wchar == 2;
+        } else {
+            if maxchar > MAX_UNICODE {
+                let message = "invalid maximum character passed to PyUnicode_New";
+                return Err(self.raise(Event::InvalidMaxchar(maxchar), "SystemError", message));
+            }
+            kind = 4;
+            is_sharing = sizeof_wchar == 4;
         }
+        let struct_size = Layout::of(&self.target).size_of(structure);
+        self.decided(Event::ChoseKind { maxchar, kind, structure, is_sharing });
 
+        // The sum below must fit a Py_ssize_t. Dividing finds that out without overflowing.
         if size < 0 {
             let message = "Negative size passed to PyUnicode_New";
-            return Err(self.raise("size is below 0.", "SystemError", message));
+            return Err(self.raise(Event::NegativeSize, "SystemError", message));
         }
-        let most = (self.target.ssize_max() - struct_size as i128) / class.kind() as i128 - 1;
-        self.decided(say::overflow_check(size, struct_size, class.kind(), most));
+        let most = (self.target.ssize_max() - struct_size as i128) / kind as i128 - 1;
+        self.decided(Event::CheckedOverflow { size, struct_size, kind, most });
         if size > most {
-            return Err(self.raise("No block can be that large.", "MemoryError", ""));
+            return Err(self.raise(Event::TooLarge, "MemoryError", ""));
         }
 
         // This limit is ours, so it comes after all of CPython's.
-        let length = usize::try_from(size).unwrap_or(usize::MAX);
-        check_length(length)?;
-        Ok(self.new_compact(length, class))
-    }
+        let size = usize::try_from(size).unwrap_or(usize::MAX);
+        check_length(size)?;
 
-    /// The second half of `PyUnicode_New`, in which nothing can fail.
-    pub(super) fn new_compact(&mut self, length: usize, class: Class) -> StrObject {
-        let (layout, structure) = (Layout::of(&self.target), compact_struct(class));
-        let request = compact_size(&layout, class, length as u64) as usize;
-        self.decided(say::sum(layout.size_of(structure), length, class.kind(), request));
+        // One block holds the struct, the characters and a terminator.
+        let request = struct_size + (size + 1) * kind;
+        self.decided(Event::AddedUp { struct_size, size, kind, request });
+        let mut s = self.object_malloc(structure, kind, request);
+        self.did(&mut s, Event::Allocated { request });
+        self.object_init(&mut s);
 
-        let mut s = self.allocate(structure, class.kind(), request);
-        self.did(&mut s, say::allocation(request, &self.target));
-        self.init_object(&mut s);
-
-        s.set(Field::Length, length);
-        self.did(&mut s, say::length(length));
+        s.set(Field::Length, size);
+        self.did(&mut s, Event::WroteLength(size));
 
         s.set(Field::Hash, -1);
-        self.did(&mut s, say::HASH);
+        self.did(&mut s, Event::WroteHash);
 
-        self.write_state(&mut s, Some(class));
+        s.set(Field::Interned, SSTATE_NOT_INTERNED);
+        s.set(Field::Kind, kind);
+        s.set(Field::Compact, 1);
+        s.set(Field::Ascii, is_ascii);
+        s.set(Field::Ready, 1);
+        s.set(Field::Static, 0);
+        self.wrote_state(&mut s);
 
-        s.store(BlockName::Object, length, [0]);
-        self.did(&mut s, say::terminator(length, class.kind()));
+        s.store(BlockName::Object, size, [0]);
+        self.did(&mut s, Event::WroteTerminator { size, kind });
 
-        self.write_caches(&mut s);
+        self.init_cache(&mut s, Field::Utf8, Field::Utf8Length, false);
+        self.init_cache(&mut s, Field::Wstr, Field::WstrLength, is_sharing);
 
         if self.target.is_debug() {
-            s.store(BlockName::Object, 0, std::iter::repeat_n(u32::MAX, length));
-            s.is_unfilled = true;
-            self.did(&mut s, say::POISON);
+            s.store(BlockName::Object, 0, std::iter::repeat_n(u32::MAX, size));
+            s.nature.is_unfilled = true;
+            self.did(&mut s, Event::Poisoned);
         }
-        s
+        Ok(Ref::new(s))
     }
 
     /// `PyObject_Malloc`.
-    pub(super) fn allocate(&self, structure: Struct, kind: usize, request: usize) -> StrObject {
+    pub(super) fn object_malloc(
+        &self,
+        structure: Struct,
+        kind: usize,
+        request: usize,
+    ) -> StrObject {
         let big_endian = self.target.machine().big_endian;
         let block = Block::uninitialised(BlockName::Object, request, big_endian);
         StrObject::new(self.target, structure, kind, block)
     }
 
     /// `PyObject_Init`: one reference, and the type.
-    pub(super) fn init_object(&mut self, s: &mut StrObject) {
+    pub(super) fn object_init(&mut self, s: &mut StrObject) {
         use Field::*;
+        let is_subclass = s.is_subclass();
         for address in [Next, Prev, Tid, Type] {
             s.point(address);
         }
         for zero in [Overflow, Flags, Reserved, Mutex, RefShared] {
             s.set(zero, 0);
         }
-        s.set(Refcnt, 1);
-        s.set(RefLocal, 1);
-        s.set(GcBits, s.is_subclass);
-        self.did(s, say::object_header(s));
+        s.set(s.refcount_field(), 1);
+        s.set(GcBits, is_subclass);
+        self.did(s, Event::WroteObjectHeader { is_subclass });
     }
 
-    /// The bits of `state`. A legacy string has no class until it is made ready.
-    pub(super) fn write_state(&mut self, s: &mut StrObject, class: Option<Class>) {
-        s.set(Field::Interned, 0);
-        s.set(Field::Kind, class.map_or(0, Class::kind));
-        s.set(Field::Compact, s.structure != Struct::Unicode);
-        s.set(Field::Ascii, class == Some(Class::Ascii));
-        s.set(Field::Ready, class.is_some());
-        s.set(Field::Static, 0);
-        self.did(s, say::state(s));
-    }
-
-    /// The caches start empty, except where the characters already have the cache's form.
-    pub(super) fn write_caches(&mut self, s: &mut StrObject) {
-        let caches = [(Field::Utf8, Field::Utf8Length), (Field::Wstr, Field::WstrLength)];
-        for (pointer, length) in caches {
-            if s.slot(pointer).is_none() {
-                continue;
-            }
-            if s.shares_data(pointer) {
-                s.point(pointer);
-                s.set(length, s.length());
-            } else {
-                s.set(pointer, 0);
-                s.set(length, 0);
-            }
-            self.did(s, say::cache(s, pointer));
+    /// A cache starts empty, unless the characters already have its form.
+    pub(super) fn init_cache(
+        &mut self,
+        s: &mut StrObject,
+        pointer: Field,
+        length: Field,
+        is_sharing: bool,
+    ) {
+        if s.slot(pointer).is_some() {
+            s.share(pointer, length, is_sharing);
+            self.did(s, Event::WroteCache { pointer, is_sharing });
         }
+    }
+
+    pub(super) fn wrote_state(&mut self, s: &mut StrObject) {
+        let bits = s.layout.state_bits.iter().map(|slot| (slot.field, s.count(slot.field)));
+        let event = Event::WroteState(bits.collect());
+        self.did(s, event);
     }
 }

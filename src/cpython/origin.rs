@@ -2,12 +2,11 @@
 
 use std::str::FromStr;
 
-use super::{CPython, Stop};
+use super::{CPython, Event, Stop};
 use crate::Error;
-use crate::layout::{Field, Layout, Struct};
-use crate::memory::{BlockName, StrObject, Unknown};
-use crate::text::{Class, Widest, describe, quote};
-use crate::words::{commas, count};
+use crate::layout::{Field, Layout, SSTATE_NOT_INTERNED, Struct};
+use crate::memory::{BlockName, Ref, StrObject, Subclass, Unknown};
+use crate::text::{Class, quote};
 
 /// Where a string comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,151 +42,154 @@ impl FromStr for Origin {
 }
 
 impl CPython<'_> {
-    pub fn make(&mut self, text: &[u32], origin: Origin) -> Result<StrObject, Stop> {
+    pub fn make(&mut self, text: &[u32], origin: Origin) -> Result<Ref, Stop> {
         match origin {
             Origin::Runtime => self.runtime(text),
             Origin::Literal => self.literal(text),
-            Origin::Subclass => Ok(self.subclass(text)),
-            Origin::Legacy => Ok(self.legacy(text)),
+            Origin::Subclass => self.subclass(text),
+            Origin::Legacy => self.legacy(text),
         }
     }
 
-    /// `PyUnicode_FromKindAndData`: find the widest character, allocate, copy.
-    pub(super) fn runtime(&mut self, text: &[u32]) -> Result<StrObject, Stop> {
-        let maxchar = self.find_maxchar(text);
-        if let [point @ ..256] = text {
-            return Ok(self.singleton(Some(*point)));
+    /// `PyUnicode_FromKindAndData`: find the class, allocate, copy.
+    pub fn runtime(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+        if let &[point @ ..256] = text {
+            return self.singleton(Some(point as u8));
         }
-        let mut s = self.unicode_new(text.len() as i128, maxchar)?;
-        if !text.is_empty() {
-            self.copy_characters(&mut s, text.iter().copied());
+        let class = self.find_max_char(text);
+        self.new_with(text.len(), class, text.iter().copied())
+    }
+
+    /// `PyUnicode_New`, and then the characters.
+    pub fn new_with(
+        &mut self,
+        length: usize,
+        class: Class,
+        text: impl Iterator<Item = u32>,
+    ) -> Result<Ref, Stop> {
+        let s = self.unicode_new(length as i128, class.maxchar())?;
+        if length > 0 {
+            s.edit().store(BlockName::Object, 0, text);
+            self.filled(&mut s.edit());
         }
         Ok(s)
     }
 
-    pub(super) fn copy_characters(&mut self, s: &mut StrObject, text: impl Iterator<Item = u32>) {
-        s.store(s.data_block(), 0, text);
-        s.is_unfilled = false;
-        let (characters, each) = (count(s.length(), "character"), count(s.kind(), "byte"));
-        self.did(s, ("Copy the characters", format!("{characters}, at {each} each.")));
+    pub(super) fn filled(&mut self, s: &mut StrObject) {
+        s.nature.is_unfilled = false;
+        let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
+        self.did(s, event);
+    }
+
+    /// It only tells the four classes apart, so its answer is the top of one of them.
+    fn find_max_char(&mut self, text: &[u32]) -> Class {
+        let class = Class::of(text.iter().copied().max().unwrap_or(0));
+        let decides = class.first_among(text.iter().copied());
+        self.decided(Event::Scanned { length: text.len(), class, decides });
+        class
     }
 
     /// The one shared `''`, or the shared string of one character below U+0100.
-    pub(super) fn singleton(&mut self, point: Option<u32>) -> StrObject {
-        let (rules, mut startup) = (self.target.rules, self.offstage());
-        let mut s = startup.new_compact(point.iter().len(), Class::of(point.unwrap_or(0)));
-        startup.copy_characters(&mut s, point.into_iter());
-        s.is_singleton = true;
+    pub fn singleton(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
+        let s = match self.heap.singletons.get(&point) {
+            Some(s) => s.clone(),
+            None => self.offstage(|python| python.start_up(point))?,
+        };
+        s.edit().written.clear();
+        self.did(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
+        Ok(s)
+    }
+
+    /// A singleton, as it is by the time that any script runs.
+    fn start_up(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
+        let (rules, text) = (self.target.rules, point.map(u32::from));
+        self.is_starting_up = true;
+        let made = self.new_with(text.iter().len(), Class::of(text.unwrap_or(0)), text.into_iter());
+        self.is_starting_up = false;
+        let made = made?;
+        self.heap.singletons.insert(point, made.clone());
+
+        let mut s = made.edit();
+        (s.nature.is_singleton, s.nature.is_unfilled) = (true, false);
         s.forget(Field::Refcnt, Unknown::History);
         if rules.singletons_are_static {
-            s.is_static = true;
+            s.nature.is_static = true;
             s.set(Field::Static, 1);
             s.zero_the_rest();
             self.immortalise(&mut s);
         }
         if rules.singletons_have_utf8 {
-            startup.cache_utf8(&mut s);
+            self.cache_utf8(&mut s);
         }
+        s.forget(Field::Hash, Unknown::History);
+        s.forget(Field::Interned, Unknown::History);
+        drop(s);
         if point.is_none() || rules.singletons_are_interned {
-            startup.enter_intern_table(&mut s);
-        } else {
-            s.forget(Field::Hash, Unknown::History);
-            s.forget(Field::Interned, Unknown::History);
+            self.intern_in_place(&mut made.clone());
         }
-        s.written.clear();
-        let detail = match point {
-            Some(_) => {
-                "One character below U+0100: CPython keeps one object for each of these 256."
-            }
-            None => "CPython keeps one empty string, and every '' is that object.",
-        };
-        self.did(&mut s, ("Return the singleton", detail));
-        s
+        Ok(made)
     }
 
-    fn find_maxchar(&mut self, text: &[u32]) -> u32 {
-        let Some(Widest { index, point }) = Widest::of(text.iter().copied()) else {
-            self.decided(("Scan for maxchar", "There are no characters, so maxchar = 0."));
-            return 0;
-        };
-        let (characters, widest) = (count(text.len(), "character"), describe(point));
-        let found = format!("{widest} at index {}", commas(index));
-        let detail = format!("The widest of {characters} is {found}, so maxchar = {point}.");
-        self.decided(("Scan for maxchar", detail));
-        point
-    }
-
-    fn literal(&mut self, text: &[u32]) -> Result<StrObject, Stop> {
+    fn literal(&mut self, text: &[u32]) -> Result<Ref, Stop> {
         let mut s = self.runtime(text)?;
-        self.cache_hash(&mut s);
-        if !s.is_immortal() {
-            s.forget(Field::Refcnt, Unknown::History);
-        }
-        let detail = "The compiler files its constants in a dict, which hashes them. \
-                      The code that uses one holds a reference to it.";
-        self.did(&mut s, ("Keep it as a constant", detail));
-
-        let stops_at_nul = self.target.rules.name_test_stops_at_nul && s.is_set(Field::Ascii);
-        let mut tested = text.iter().take_while(|point| **point != 0 || !stops_at_nul);
-        let in_a_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let why = if self.target.rules.interns_every_literal {
-            "A free-threaded build interns every constant of an imported module."
-        } else if tested.all(|point| char::from_u32(*point).is_some_and(in_a_name)) {
-            "It has only ASCII letters, digits and _, so it could be a name."
-        } else {
-            self.decided(("Don't intern it", "It has more than ASCII letters, digits and _."));
-            return Ok(s);
-        };
-        let result = self.enter_intern_table(&mut s);
-        self.did(&mut s, ("Intern it", format!("{why} {result}")));
+        self.keep_as_constant(&s);
+        self.intern_constant(&mut s, self.target.rules.interns_every_literal);
+        self.heap.kept.push(s.clone());
         Ok(s)
     }
 
     /// `S(text)`. The instance has a fixed size, so its characters need a block of their own.
-    fn subclass(&mut self, text: &[u32]) -> StrObject {
-        let class = Class::of(self.find_maxchar(text));
-        let detail = "Attributes must follow the struct at a fixed offset, so characters can't. \
-                      S(...) copies a plain str into a PyUnicodeObject and a second block.";
-        self.decided(("Call the subclass", detail));
+    fn subclass(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+        let (length, class) = (text.len(), self.find_max_char(text));
+        self.decided(Event::CalledSubclass);
 
         let mut s = self.allocate_full_struct(class.kind());
-        s.is_subclass = true;
-        s.zero_the_rest();
         let size = s.header_size();
-        let detail = format!(
-            "The struct's {size} bytes, and the class's own slots around them, start as zeros."
-        );
-        self.did(&mut s, ("Allocate an instance", detail));
-        self.init_object(&mut s);
+        s.nature.subclass = Some(Subclass::plain(&self.target));
+        s.zero_the_rest();
+        self.did(&mut s, Event::AllocatedInstance { size });
+        self.object_init(&mut s);
 
-        // Of the plain strings that S(...) may be given, only a singleton can have a hash yet.
+        // Of the plain strings made at run time, only a singleton can have a hash yet.
         let hash = match text {
-            [] | [..256] => self.offstage().singleton(text.first().copied()).get(Field::Hash),
+            [] | [..256] => self.offstage(|python| python.runtime(text))?.get().get(Field::Hash),
             _ => Some(-1),
         };
         match hash {
             Some(hash) => s.set(Field::Hash, hash),
             None => s.forget(Field::Hash, Unknown::History),
         }
-        s.set(Field::Length, text.len());
-        self.did(&mut s, ("Write length and hash", "Both are copied from the plain str."));
-        self.write_state(&mut s, Some(class));
+        s.set(Field::Length, length);
+        self.did(&mut s, Event::CopiedLengthAndHash);
+        self.init_full_state(&mut s, Some(class));
 
-        s.add_buffer(BlockName::Data, text.len());
+        s.add_buffer(BlockName::Data, length);
         s.point(Field::Data);
-        let (length, kind) = (text.len(), class.kind());
-        let size =
-            format!("({} + 1) * {kind} = {}", commas(length), count((length + 1) * kind, "byte"));
-        self.did(
-            &mut s,
-            ("Allocate the data", format!("{size}, terminated. data points at them.")),
-        );
-        self.write_caches(&mut s);
-        self.copy_characters(&mut s, text.iter().copied());
-        s
+        self.did(&mut s, Event::AllocatedData { length, kind: class.kind() });
+        self.init_full_caches(&mut s);
+        s.store(BlockName::Data, 0, text.iter().copied());
+        self.filled(&mut s);
+        Ok(Ref::new(s))
     }
 
     pub(super) fn allocate_full_struct(&self, kind: usize) -> StrObject {
-        self.allocate(Struct::Unicode, kind, Layout::of(&self.target).size_of(Struct::Unicode))
+        self.object_malloc(Struct::Unicode, kind, Layout::of(&self.target).size_of(Struct::Unicode))
+    }
+
+    /// The state of a string that is not compact. A legacy one has no class until it is ready.
+    pub(super) fn init_full_state(&mut self, s: &mut StrObject, class: Option<Class>) {
+        s.set(Field::Interned, SSTATE_NOT_INTERNED);
+        s.set(Field::Kind, class.map_or(0, Class::kind));
+        s.set(Field::Compact, 0);
+        s.set(Field::Ascii, class == Some(Class::Ascii));
+        s.set(Field::Ready, class.is_some());
+        s.set(Field::Static, 0);
+        self.wrote_state(s);
+    }
+
+    pub(super) fn init_full_caches(&mut self, s: &mut StrObject) {
+        let [utf8, wstr] = [Field::Utf8, Field::Wstr].map(|pointer| s.shares_data(pointer));
+        self.init_cache(s, Field::Utf8, Field::Utf8Length, utf8);
+        self.init_cache(s, Field::Wstr, Field::WstrLength, wstr);
     }
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{CPython, Stop};
+use super::{CPython, Event, Outcome, Stop};
 use crate::Error;
-use crate::memory::StrObject;
+use crate::memory::{BlockName, Ref};
 use crate::text::{Text, preview, quote};
 
 /// Something done to a string.
@@ -37,23 +37,6 @@ impl Step {
             Step::Wstr => "wstr",
             Step::Ready => "ready",
             Step::Append(_) => "append",
-        }
-    }
-
-    /// The everyday Python that does this.
-    pub(crate) fn cause(&self) -> &'static str {
-        match self {
-            Step::Hash => "hash(s) does this, and so does using s as a dict key or in a set.",
-            Step::Intern => "sys.intern(s) does this, and so does setattr with s as the name.",
-            Step::Utf8 => "pickle.dumps and sqlite3 fill the UTF-8 cache; str.encode doesn't.",
-            Step::Wstr => {
-                "Older C extensions fill wstr. Through 3.7, so do time.strftime and \
-                 ctypes.c_wchar_p."
-            }
-            Step::Ready => {
-                "Through 3.11, almost any use of a legacy string does this, even len(s)."
-            }
-            Step::Append(_) => "This is s += text, on a local variable in a warmed-up function.",
         }
     }
 }
@@ -89,40 +72,42 @@ impl fmt::Display for Step {
     }
 }
 
-/// What a step did, in words.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    pub note: String,
-    /// For an append that appended something: whether `s` is still the same object.
-    pub in_place: Option<bool>,
-}
-
-impl From<String> for Outcome {
-    fn from(note: String) -> Outcome {
-        Outcome { note, in_place: None }
-    }
-}
-
 impl CPython<'_> {
-    pub fn apply(&mut self, s: &mut StrObject, step: &Step) -> Result<Outcome, Stop> {
-        let must_ready = !s.is_ready() && !matches!(step, Step::Wstr | Step::Ready);
-        if must_ready {
-            let note = self.make_ready(s);
-            self.did(s, ("Make it ready first", note));
+    /// Does `step` to the string that a variable holds.
+    pub fn apply(&mut self, name: &mut Ref, step: &Step) -> Result<Outcome, Stop> {
+        if !name.get().is_ready() && !matches!(step, Step::Wstr | Step::Ready) {
+            let readied = self.make_ready(&mut name.edit());
+            self.did(&mut name.edit(), Event::ReadiedFirst(readied));
         }
-        let mut outcome: Outcome = match step {
-            Step::Hash => self.cache_hash(s).into(),
-            Step::Intern => self.intern(s)?.into(),
-            Step::Utf8 => self.as_utf8(s)?.into(),
-            Step::Wstr => self.as_wstr(s).into(),
-            Step::Ready if !s.is_ready() => self.make_ready(s).into(),
-            Step::Ready => "It is ready already, so nothing happens.".to_string().into(),
-            Step::Append(tail) => self.append(s, tail.code_points())?,
+        let is_ready = name.get().is_ready();
+        let outcome = match step {
+            Step::Hash => self.cache_hash(&mut name.edit()),
+            Step::Intern => Outcome::Interned(self.intern(name)?),
+            Step::Utf8 => self.as_utf8(&mut name.edit())?,
+            Step::Wstr => self.as_wstr(&mut name.edit()),
+            Step::Ready if is_ready => Outcome::ReadyAlready,
+            Step::Ready => self.make_ready(&mut name.edit()),
+            Step::Append(tail) => self.append(name, tail.code_points())?,
         };
-        self.did(s, (format!("Then {step}"), &outcome.note));
-        if must_ready {
-            outcome.note.insert_str(0, "The string is made ready first. ");
-        }
+        self.did(&mut name.edit(), Event::Then(step.clone(), outcome.clone()));
         Ok(outcome)
+    }
+
+    fn append(&mut self, name: &mut Ref, tail: &[u32]) -> Result<Outcome, Stop> {
+        let caches: Vec<_> = name.get().owned_blocks().collect();
+        let tail = self.offstage(|python| python.runtime(tail))?;
+        // The name gives up its reference for the while, or no string could ever be resized.
+        let left = std::mem::replace(name, tail.clone());
+        let how;
+        (*name, how) = self.add(left, &tail, self.target.rules.appends_in_place)?;
+
+        let s = name.get();
+        let is_lost = |block| block != BlockName::Data && s.block(block).is_none();
+        let lost = caches.into_iter().filter(|(_, block)| is_lost(*block));
+        Ok(Outcome::Appended {
+            how,
+            lost: lost.map(|(pointer, _)| pointer).collect(),
+            has_stale_wstr: s.block(BlockName::Wstr).is_some(),
+        })
     }
 }

@@ -1,24 +1,7 @@
 //! Bytes as people paste them: from `bytes.hex()`, `xxd -p`, a C array, or gdb's `x/Nxb`.
 
-use encoding_rs::UTF_8;
-
 use crate::Error;
 use crate::text::excerpt;
-
-/// Room for the longest string's object as plain hex.
-pub const MAX_DUMP: usize = 144 << 20;
-
-/// A file is hex if it is text. An object always has a zero byte, which text never has.
-pub fn from_file(bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
-    if bytes.len() > MAX_DUMP {
-        let limit = MAX_DUMP >> 20;
-        return Err(Error::Input(format!(
-            "the dump is over the limit of {limit} MiB. Cut it down to one object"
-        )));
-    }
-    let (start, ..) = UTF_8.decode(&bytes[..bytes.len().min(256)]);
-    if start.contains('\0') { Ok(bytes) } else { from_hex(&UTF_8.decode(&bytes).0) }
-}
 
 pub fn from_hex(text: &str) -> Result<Vec<u8>, Error> {
     let is_from_gdb = text.contains(':');

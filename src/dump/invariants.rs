@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Fault;
 use crate::layout::{Field, Layout, Struct};
-use crate::memory::{StrObject, compact_size, integer};
+use crate::memory::{Block, BlockName, StrObject, compact_size, integer};
 use crate::target::Target;
 use crate::text::{Class, MAX_CODE_POINT, Widest, code};
 use crate::words::{commas, count};
@@ -35,13 +35,13 @@ impl Examiner<'_> {
 
     pub fn examine(&mut self, target: Target) -> Fit {
         let (layout, have) = (Layout::of(&target), self.dump.len());
-        let read = |structure, char_size| {
+        let read = |structure| {
             let bytes = self.dump.iter().copied().chain(std::iter::repeat(0));
-            StrObject::real(
+            let bytes = bytes.take(layout.size_of(structure)).collect();
+            StrObject::found(
                 target,
                 structure,
-                char_size,
-                bytes.take(layout.size_of(structure)).collect(),
+                Block::real(BlockName::Object, bytes, target.machine().big_endian),
             )
         };
         let truncated = |at_least: &str, size: u64| Fault {
@@ -58,13 +58,13 @@ impl Examiner<'_> {
             return Fit { target, header: None, size: None, leftover: 0, missing, faults };
         }
 
-        let start = read(Struct::Ascii, 0);
+        let start = read(Struct::Ascii);
         let structure = match (start.is_set(Field::Compact), start.is_set(Field::Ascii)) {
             (false, _) => Struct::Unicode,
             (true, true) => Struct::Ascii,
             (true, false) => Struct::Compact,
         };
-        let s = read(structure, start.kind());
+        let s = read(structure);
         let has_header = have >= s.header_size();
         let mut faults = state_faults(&s);
         // Against a length or a kind that is wrong, the other fields would only seem wrong too.
@@ -148,7 +148,7 @@ fn state_faults(s: &StrObject) -> Vec<Fault> {
         (Field::Interned, interned > 3, format!("interned is {interned}, which is above 3")),
         (
             Field::Interned,
-            interned == 3 && !s.is_static,
+            interned == 3 && !s.nature.is_static,
             "interned is 3, but it is not static".into(),
         ),
         (

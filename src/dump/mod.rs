@@ -3,14 +3,12 @@
 mod hex;
 mod invariants;
 
-pub(crate) use hex::{MAX_DUMP, from_file, from_hex};
 use invariants::{Examiner, Fit};
 
 use crate::Error;
 use crate::cpython::hash_of;
-use crate::inspection::Inspection;
 use crate::layout::{Field, Struct};
-use crate::memory::StrObject;
+use crate::memory::{Block, BlockName, Memory, StrObject, Subclass, follow_pointers};
 use crate::target::{Platform, Target, Version};
 use crate::text::check_length;
 
@@ -34,33 +32,46 @@ pub(crate) struct Fault {
     pub message: String,
 }
 
-/// Reads the bytes of a `str` object, as `target` lays them out or as fits them best.
-///
-/// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`].
-///
-/// ```
-/// use pystr_inspect::{Recipe, Target, Text, decode};
-///
-/// let text = Text::new("héllo")?;
-/// let built = Recipe::new(text.clone()).inspect(Target::default())?;
-/// assert_eq!(decode(built.blocks()[0].bytes(), None)?.text(), Some(text));
-/// # Ok::<(), pystr_inspect::Error>(())
-/// ```
-pub fn decode(dump: &[u8], target: Option<Target>) -> Result<Inspection, Error> {
-    decode_among(dump, target.as_slice(), None)
+pub(crate) struct Pasted(Vec<u8>);
+
+impl Pasted {
+    pub fn raw(bytes: Vec<u8>) -> Pasted {
+        Pasted(bytes)
+    }
+
+    pub fn text(text: &str) -> Result<Pasted, Error> {
+        hex::from_hex(text).map(Pasted)
+    }
+
+    pub fn examine(
+        &self,
+        targets: &[Target],
+        hash_seed: Option<u32>,
+    ) -> Result<(Target, Option<StrObject>, Findings), Error> {
+        decode_among(&self.0, targets, hash_seed)
+    }
 }
 
-/// [`decode()`] for hex, as `bytes.hex()`, `xxd -p` or gdb's `x/Nxb` print it.
-pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Error> {
-    decode(&from_hex(dump)?, target)
+struct Dump<'a>(&'a [u8], bool);
+
+impl Memory for Dump<'_> {
+    fn fetch(
+        &mut self,
+        block: BlockName,
+        pointer: Option<u64>,
+        size: usize,
+    ) -> Result<Option<Block>, Error> {
+        let bytes = self.0.get(..size).filter(|_| pointer.is_none());
+        Ok(bytes.map(|bytes| Block::real(block, bytes.into(), self.1)))
+    }
 }
 
 /// Shows the best fit among `targets`, or among all if there are none.
-pub(crate) fn decode_among(
+fn decode_among(
     dump: &[u8],
     targets: &[Target],
     hash_seed: Option<u32>,
-) -> Result<Inspection, Error> {
+) -> Result<(Target, Option<StrObject>, Findings), Error> {
     if dump.is_empty() {
         return Err(Error::Input("the dump has no bytes. Give them as hex, or in a file".into()));
     }
@@ -100,7 +111,7 @@ pub(crate) fn decode_among(
             .flat_map(|s| notes(s, hash_seed))
             .collect(),
     };
-    Ok(Inspection { dump: Some(findings), ..Inspection::of(best.target, object) })
+    Ok((best.target, object, findings))
 }
 
 /// Lower is better.
@@ -125,18 +136,16 @@ fn every_layout() -> Vec<Target> {
 
 /// The header together with its characters, if the dump has them all.
 fn whole(header: &StrObject, fit: &Fit, dump: &[u8]) -> Result<StrObject, Error> {
-    let Some(bytes) = fit.size.and_then(|size| dump.get(..usize::try_from(size).ok()?)) else {
-        return Ok(header.clone());
-    };
-    let mut s = StrObject::real(fit.target, header.structure, header.char_size, bytes.into());
-    s.is_subclass = s.structure == Struct::Unicode && s.is_ready();
+    let mut s = follow_pointers(&mut Dump(dump, fit.target.machine().big_endian), header.clone())?;
+    let is_instance = s.structure == Struct::Unicode && s.is_ready();
+    s.nature.subclass = is_instance.then(|| Subclass::plain(&s.target));
     check_length(s.buffer(s.data_block()).map_or(0, |buffer| buffer.len()))?;
     Ok(s)
 }
 
 fn notes(s: &StrObject, hash_seed: Option<u32>) -> Vec<String> {
     let mut notes = Vec::new();
-    if s.is_subclass {
+    if s.is_subclass() {
         notes.push("The sizes take it for an instance of class S(str): pass.".into());
     }
     if let Some(seed) = hash_seed {

@@ -1,9 +1,11 @@
 //! Simulated memory, in which every bit either has a value or a reason why it has none.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Why a bit has no value that holds in every process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Unknown {
     /// CPython never wrote it, so it holds what the block's last owner left.
     Uninitialised,
@@ -32,7 +34,8 @@ impl BlockName {
 #[derive(Clone, Debug)]
 pub struct Block {
     pub(crate) name: BlockName,
-    bytes: Vec<u8>,
+    /// A copy of a block shares these until one of the two is written.
+    bytes: Arc<Vec<u8>>,
     big_endian: bool,
     /// Ranges of bits that don't overlap. They are 0 in `bytes`.
     unknown: Vec<(Range<usize>, Unknown)>,
@@ -56,12 +59,22 @@ impl Block {
 
     pub(crate) fn uninitialised(name: BlockName, size: usize, big_endian: bool) -> Block {
         let unknown = vec![(0..8 * size, Unknown::Uninitialised)];
-        Block { name, bytes: vec![0; size], big_endian, unknown }
+        Block { name, bytes: vec![0; size].into(), big_endian, unknown }
     }
 
     /// Bytes from a real process, which are all known.
     pub(crate) fn real(name: BlockName, bytes: Vec<u8>, big_endian: bool) -> Block {
-        Block { name, bytes, big_endian, unknown: Vec::new() }
+        Block { name, bytes: bytes.into(), big_endian, unknown: Vec::new() }
+    }
+
+    /// The first `size` bytes, if there are that many.
+    pub(crate) fn prefix(&self, size: usize) -> Option<Block> {
+        let mut prefix = self.clone();
+        if size != self.size() {
+            prefix.bytes = self.bytes.get(..size)?.to_vec().into();
+            prefix.mark_known(&bits_of(size..self.size()));
+        }
+        Some(prefix)
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -91,16 +104,19 @@ impl Block {
         if let Some(why) = self.why_unknown(bits) {
             return Err(why);
         }
-        let ones = bits.clone().filter(|bit| self.bytes[bit / 8] & self.mask(*bit) != 0);
-        Ok(ones.map(|bit| 1 << self.place(bits, bit)).sum())
+        let (bytes, shift) = self.locate(bits);
+        Ok((integer(&self.bytes[bytes], self.big_endian) & ones(bits) << shift) >> shift)
     }
 
     /// Stores the low bits of `value` in an integer or a bit-field.
     pub(crate) fn write(&mut self, bits: &Range<usize>, value: u64) {
-        for bit in bits.clone() {
-            let (mask, is_one) = (self.mask(bit), value >> self.place(bits, bit) & 1 == 1);
-            let byte = &mut self.bytes[bit / 8];
-            *byte = if is_one { *byte | mask } else { *byte & !mask };
+        let (bytes, shift) = self.locate(bits);
+        let (mask, size) = (ones(bits) << shift, bytes.len());
+        let others = integer(&self.bytes[bytes.clone()], self.big_endian) & !mask;
+        let bytes = &mut Arc::make_mut(&mut self.bytes)[bytes];
+        bytes.copy_from_slice(&(others | value << shift & mask).to_le_bytes()[..size]);
+        if self.big_endian {
+            bytes.reverse();
         }
         self.mark_known(bits);
     }
@@ -136,7 +152,8 @@ impl Block {
         values: impl IntoIterator<Item = u32>,
     ) -> Range<usize> {
         let mut end = offset;
-        for (bytes, value) in self.bytes[offset..].chunks_exact_mut(unit).zip(values) {
+        let units = Arc::make_mut(&mut self.bytes)[offset..].chunks_exact_mut(unit);
+        for (bytes, value) in units.zip(values) {
             bytes.copy_from_slice(&value.to_le_bytes()[..unit]);
             if self.big_endian {
                 bytes.reverse();
@@ -148,6 +165,14 @@ impl Block {
         bits
     }
 
+    /// `memcpy`, which returns the bits written.
+    pub(crate) fn write_bytes(&mut self, offset: usize, bytes: &[u8]) -> Range<usize> {
+        let place = offset..offset + bytes.len();
+        Arc::make_mut(&mut self.bytes)[place.clone()].copy_from_slice(bytes);
+        self.mark_known(&bits_of(place.clone()));
+        bits_of(place)
+    }
+
     /// `realloc`: the contents stay, and what is gained is uninitialised.
     pub(crate) fn resize(&mut self, size: usize) {
         if size > self.size() {
@@ -155,7 +180,7 @@ impl Block {
         } else {
             self.mark_known(&bits_of(size..self.size()));
         }
-        self.bytes.resize(size, 0);
+        Arc::make_mut(&mut self.bytes).resize(size, 0);
     }
 
     /// The mask of a bit in its byte. Big-endian compilers fill a byte from the top.
@@ -163,12 +188,17 @@ impl Block {
         if self.big_endian { 0x80 >> (bit % 8) } else { 1 << (bit % 8) }
     }
 
-    /// The power of two that `bit` stands for in the number that `bits` hold.
-    fn place(&self, bits: &Range<usize>, bit: usize) -> usize {
-        if self.big_endian { bits.end - 1 - bit } else { bit - bits.start }
+    /// The bytes that hold `bits`, and how far up the number in those bytes they lie.
+    fn locate(&self, bits: &Range<usize>) -> (Range<usize>, usize) {
+        let bytes = bits.start / 8..bits.end.div_ceil(8);
+        let shift = if self.big_endian { 8 * bytes.end - bits.end } else { bits.start % 8 };
+        (bytes, shift)
     }
 
     fn mark_known(&mut self, bits: &Range<usize>) {
+        if self.why_unknown(bits).is_none() {
+            return;
+        }
         let outside = |(range, why): &(Range<usize>, Unknown)| {
             let before = range.start..range.end.min(bits.start);
             let after = range.start.max(bits.end)..range.end;
@@ -177,6 +207,11 @@ impl Block {
         let rest = self.unknown.iter().flat_map(outside);
         self.unknown = rest.filter(|(range, _)| !range.is_empty()).collect();
     }
+}
+
+/// As many ones as there are `bits`.
+fn ones(bits: &Range<usize>) -> u64 {
+    u64::MAX >> (64 - bits.len())
 }
 
 /// The unsigned number in up to eight bytes.

@@ -3,12 +3,18 @@
 mod allocator;
 mod block;
 mod buffer;
+mod heap;
 mod object;
+mod reader;
 mod sizes;
+mod snapshot;
 
 pub(crate) use allocator::Allocation;
-pub use block::Block;
-pub(crate) use block::{BlockName, Unknown, bits_of, integer, overlap};
+pub use block::{Block, Unknown};
+pub(crate) use block::{BlockName, bits_of, integer, overlap};
 pub(crate) use buffer::{Buffer, Character};
+pub(crate) use heap::{Heap, Ref};
 pub(crate) use object::{Span, StrObject};
-pub(crate) use sizes::{Sizes, compact_size, compact_struct};
+pub(crate) use reader::{Memory, follow_pointers, read_header};
+pub(crate) use sizes::{Sizes, Subclass, compact_size, compact_struct};
+pub(crate) use snapshot::Snapshot;

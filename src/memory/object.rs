@@ -1,11 +1,9 @@
 //! A `str` in memory: blocks of bytes, read and written through the layout.
-//!
-//! The simulated interpreter builds these, and so do real bytes from a process or a dump.
 
 use std::ops::Range;
 
-use super::{Block, BlockName, Buffer, Unknown, bits_of};
-use crate::layout::{Field, Layout, Slot, Struct};
+use super::{Allocation, Block, BlockName, Buffer, Subclass, Unknown, bits_of};
+use crate::layout::{Field, Layout, SSTATE_INTERNED_IMMORTAL, Slot, Struct};
 use crate::target::{Immortality, Target};
 use crate::text::{Class, Widest};
 
@@ -26,14 +24,22 @@ pub(crate) struct StrObject {
     pub char_size: usize,
     /// The object block, then the others in the order of their names.
     blocks: Vec<Block>,
-    pub is_subclass: bool,
+    pub nature: Nature,
+    /// What was written since this list was last taken.
+    pub written: Vec<Span>,
+}
+
+/// What is so of a string, though its bytes may not say it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Nature {
+    pub subclass: Option<Subclass>,
     pub is_singleton: bool,
     /// It lies in the interpreter's executable and not on the heap.
     pub is_static: bool,
     /// The characters hold a debug build's filler or real leftovers: known, but no text.
     pub is_unfilled: bool,
-    /// What was written since this list was last taken.
-    pub written: Vec<Span>,
+    /// The block that `realloc` left it in, which may be larger than its size calls for.
+    pub block: Option<Allocation>,
 }
 
 /// Reading.
@@ -50,6 +56,21 @@ impl StrObject {
         &self.blocks[0]
     }
 
+    /// The struct alone, which is small however long the text is.
+    pub fn header(&self) -> StrObject {
+        let blocks = Vec::from_iter(self.head().prefix(self.header_size()));
+        StrObject { blocks, written: Vec::new(), ..self.clone() }
+    }
+
+    pub fn is_subclass(&self) -> bool {
+        self.nature.subclass.is_some()
+    }
+
+    /// The field that counts references, or that counts the owning thread's.
+    pub fn refcount_field(&self) -> Field {
+        if self.target.rules.free_threaded { Field::RefLocal } else { Field::Refcnt }
+    }
+
     pub fn header_size(&self) -> usize {
         self.layout.size_of(self.structure)
     }
@@ -64,15 +85,19 @@ impl StrObject {
         Ok(if is_negative { value - (1 << slot.bits.len()) } else { value })
     }
 
+    /// A field's value or why it is unknown, if this object has the field.
+    pub fn value(&self, field: Field) -> Option<Result<i128, Unknown>> {
+        Some(self.read(self.slot(field)?))
+    }
+
     /// A field's value, if this object has the field and its value is known.
     pub fn get(&self, field: Field) -> Option<i128> {
-        self.read(self.slot(field)?).ok()
+        self.value(field)?.ok()
     }
 
     /// Whether a flag is 1 or a pointer is not NULL.
     pub fn is_set(&self, field: Field) -> bool {
-        let value = self.slot(field).map(|slot| self.read(slot));
-        matches!(value, Some(Ok(1..) | Err(Unknown::Address)))
+        matches!(self.value(field), Some(Ok(1..) | Err(Unknown::Address)))
     }
 
     /// A length field. A dump may hold anything there, so it is kept where sums can't overflow.
@@ -155,12 +180,22 @@ impl StrObject {
     /// Where the text is, if it is there to be read.
     pub fn text(&self) -> Option<Buffer<'_>> {
         let home = if self.is_ready() { self.data_block() } else { BlockName::Wstr };
-        self.buffer(home).filter(|buffer| buffer.is_filled() && !self.is_unfilled)
+        self.buffer(home).filter(|buffer| buffer.is_filled() && !self.nature.is_unfilled)
     }
 
     /// The text's code points, or none if it isn't there.
     pub fn points(&self) -> impl Iterator<Item = u32> + Clone {
         self.text().into_iter().flat_map(Buffer::points)
+    }
+
+    pub fn has_text_of(&self, other: &StrObject) -> bool {
+        self.kind() == other.kind()
+            && self.text().map(Buffer::bytes) == other.text().map(Buffer::bytes)
+    }
+
+    /// The index and code point of the first character that forces the string's class.
+    pub fn decides(&self) -> Option<(usize, u32)> {
+        Class::of(self.widest()?.point).first_among(self.points())
     }
 
     pub fn widest(&self) -> Option<Widest> {
@@ -187,24 +222,22 @@ impl StrObject {
             structure,
             char_size,
             blocks: vec![head],
-            is_subclass: false,
-            is_singleton: false,
-            is_static: false,
-            is_unfilled: false,
+            nature: Nature::default(),
             written: Vec::new(),
         }
     }
 
-    /// An object from a real process, whose `head` holds at least the whole struct.
-    pub fn real(target: Target, structure: Struct, char_size: usize, head: Vec<u8>) -> StrObject {
-        let head = Block::real(BlockName::Object, head, target.machine().big_endian);
-        let mut s = StrObject::new(target, structure, char_size, head);
+    /// An object as its own bytes describe it. `head` holds at least the whole struct.
+    pub fn found(target: Target, structure: Struct, head: Block) -> StrObject {
+        let mut s = StrObject::new(target, structure, 0, head);
+        s.char_size = s.kind();
         // Before there was a bit for it, a static string started with a count of 999,999,999.
         let has_huge_count = s.count(Field::Refcnt) > 900_000_000;
-        let looks_static = has_huge_count && s.get(Field::Interned) != Some(2);
+        let looks_static =
+            has_huge_count && s.get(Field::Interned) != Some(SSTATE_INTERNED_IMMORTAL);
         let by_count = target.rules.singletons_are_static && looks_static;
-        s.is_static = s.get(Field::Static).map_or(by_count, |bit| bit == 1);
-        s.is_singleton = s.is_static && s.length() <= 1;
+        s.nature.is_static = s.get(Field::Static).map_or(by_count, |bit| bit == 1);
+        s.nature.is_singleton = s.nature.is_static && s.length() <= 1;
         s
     }
 
@@ -225,12 +258,36 @@ impl StrObject {
         self.forget(pointer, Unknown::Address);
     }
 
+    /// Points a cache at the string's own characters, or else empties it.
+    pub fn share(&mut self, pointer: Field, length: Field, is_sharing: bool) {
+        if is_sharing {
+            self.point(pointer);
+            self.set(length, self.length());
+        } else {
+            self.set(pointer, 0);
+            self.set(length, 0);
+        }
+    }
+
     /// Stores elements in a block's buffer from `index` on.
     pub fn store(&mut self, name: BlockName, index: usize, values: impl IntoIterator<Item = u32>) {
         let (start, unit) = self.buffer_shape(name);
         if let Some(block) = self.block_mut(name) {
             let bits = block.write_units(start + index * unit, unit, values);
             self.written.push(Span { block: name, bits });
+        }
+    }
+
+    /// Copies the characters of `from` to `index` on: by `memcpy`, if both have one kind.
+    pub fn copy(&mut self, index: usize, from: &StrObject) {
+        let name = self.data_block();
+        let (start, unit) = self.buffer_shape(name);
+        match (from.text().filter(|text| text.unit == unit), self.block_mut(name)) {
+            (Some(text), Some(block)) => {
+                let bits = block.write_bytes(start + index * unit, text.bytes());
+                self.written.push(Span { block: name, bits });
+            }
+            _ => self.store(name, index, from.points()),
         }
     }
 
@@ -247,6 +304,14 @@ impl StrObject {
             block.resize(start + (length + 1) * unit);
         }
         self.store(name, length, [0]);
+    }
+
+    /// Notes what `realloc` does with the object's `block` for its new size. Returns whether the
+    /// address stays, if that can be known.
+    pub fn reallocate(&mut self, block: Allocation) -> Option<bool> {
+        let (block, stays) = block.resized(&self.target, self.head().size() as u64);
+        self.nature.block = Some(block);
+        stays
     }
 
     pub fn attach(&mut self, block: Block) {

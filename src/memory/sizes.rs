@@ -41,23 +41,32 @@ impl Sizes {
         let (header, data, terminator) = (s.header_size() as u64, length * kind, kind);
         let utf8 = owned(BlockName::Utf8, s.count(Field::Utf8Length) + 1);
         let wstr = owned(BlockName::Wstr, (wstr_length + 1) * target.machine().wchar as u64);
-        let (preheader, trailer) = if s.is_subclass { around_an_instance(target) } else { (0, 0) };
+        let subclass = s.nature.subclass.as_ref();
+        let (preheader, trailer) = subclass.map_or((0, 0), |it| (it.before, it.after));
 
         let mut requests = vec![wstr];
         if s.structure == Struct::Unicode {
             requests.extend([preheader + header + trailer, data + terminator]);
-        } else if !s.is_static {
-            requests.push(header + data + terminator);
         }
-        if !(s.is_static && target.rules.singletons_have_utf8) {
+        if !(s.nature.is_static && target.rules.singletons_have_utf8) {
             requests.push(utf8);
         }
         requests.retain(|request| *request > 0);
-        let largest = Allocation::of(target, requests.iter().copied().max().unwrap_or(0));
-        let bytes = requests.iter().map(|request| Allocation::of(target, *request).bytes).sum();
-        let is_estimate = largest.is_estimate && bytes > 0;
-        let allocated = Allocation { bytes, is_estimate, ..largest };
+        let own = s.structure != Struct::Unicode && !s.nature.is_static;
+        let blocks = requests.into_iter().map(|request| Allocation::of(target, request));
+        let blocks: Vec<_> = blocks.chain(own.then(|| Sizes::object_block(s))).collect();
+        let largest = blocks.iter().copied().max_by_key(|block| block.bytes);
+        let largest =
+            largest.unwrap_or(Allocation { is_estimate: false, ..Allocation::of(target, 0) });
+        let allocated =
+            Allocation { bytes: blocks.iter().map(|block| block.bytes).sum(), ..largest };
         Sizes { header, data, terminator, utf8, wstr, preheader, allocated }
+    }
+
+    /// What the allocator handed out for a compact string.
+    pub fn object_block(s: &StrObject) -> Allocation {
+        let request = s.header_size() as u64 + (s.count(Field::Length) + 1) * s.kind() as u64;
+        s.nature.block.unwrap_or_else(|| Allocation::of(&s.target, request))
     }
 
     /// `str.__sizeof__(s)`.
@@ -71,15 +80,28 @@ impl Sizes {
     }
 }
 
-/// The bytes before and after the `PyUnicodeObject` in an instance of `class S(str): pass`.
-fn around_an_instance(target: &Target) -> (u64, u64) {
-    let (rules, machine, word) = (target.rules, target.machine(), target.word());
-    let gc_head = match rules.gc_head {
-        GcHead::AlignedAsLongDouble => (3 * word).next_multiple_of(machine.long_double_align),
-        GcHead::AlignedAsDouble => (3 * word).next_multiple_of(machine.double_align),
-        GcHead::TwoWords => 2 * word,
-        GcHead::None => 0,
-    };
-    let before = gc_head + rules.subclass_words_before * word;
-    (before as u64, (rules.subclass_words_after * word) as u64)
+/// A subclass of `str`, and the bytes that it puts around the `PyUnicodeObject`.
+#[derive(Clone, Debug)]
+pub struct Subclass {
+    pub name: String,
+    /// `getsizeof` counts these.
+    pub before: u64,
+    /// It misses these.
+    pub after: u64,
+}
+
+impl Subclass {
+    /// `class S(str): pass`.
+    pub fn plain(target: &Target) -> Subclass {
+        let (rules, machine, word) = (target.rules, target.machine(), target.word());
+        let gc_head = match rules.gc_head {
+            GcHead::AlignedAsLongDouble => (3 * word).next_multiple_of(machine.long_double_align),
+            GcHead::AlignedAsDouble => (3 * word).next_multiple_of(machine.double_align),
+            GcHead::TwoWords => 2 * word,
+            GcHead::None => 0,
+        };
+        let before = gc_head + rules.subclass_words_before * word;
+        let after = rules.subclass_words_after * word;
+        Subclass { name: "S".into(), before: before as u64, after: after as u64 }
+    }
 }

@@ -48,9 +48,8 @@ fn write_row(out: &mut dyn Write, row: &Row) -> io::Result<()> {
         write_cells(out, [none(), format!("**{}**", escape(heading)), none(), none(), none()])?;
     }
     let cells = match &row.cells {
-        Cells::Bytes(bytes) => format!("`{}`", bytes.join(" ")),
-        Cells::Bits(bits) => format!("`{bits}`"),
-        Cells::Folded => "…".into(),
+        Cells::Folded => row.cells.text(),
+        cells => format!("`{}`", cells.text()),
     };
     let label = format!("{}{}", if row.is_marked { "▸ " } else { "" }, escape(&row.label));
     write_cells(out, [row.shown_offset(), cells, label, escape(row.c_type), escape(&row.phrase)])

@@ -1,13 +1,12 @@
 //! A page as lines for a terminal.
 
-use std::iter::once;
-
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::theme::look;
 use crate::annotate::{Cells, Row};
 use crate::report::{Map, Page, Piece};
+use crate::view::View;
 
 /// Eight bytes in hex.
 const BYTES_WIDTH: usize = 23;
@@ -27,6 +26,10 @@ pub struct Terminal {
 }
 
 impl Terminal {
+    pub fn of(view: View) -> Terminal {
+        Terminal { columns: view.columns, has_colour: view.has_colour && cfg!(feature = "cli") }
+    }
+
     pub fn lines<'a>(self, page: Page<'a>) -> impl Iterator<Item = String> + 'a {
         let (mut is_first, mut follows_block) = (true, false);
         page.into_iter().flat_map(move |piece| {
@@ -36,6 +39,14 @@ impl Terminal {
             (is_first, follows_block) = (false, is_block);
             gap.into_iter().chain(self.piece(piece))
         })
+    }
+
+    /// The lines of a page that is one map, each with whether it belongs to a marked row.
+    pub fn marked_lines(self, mut page: Page) -> Vec<(String, bool)> {
+        let Some(Piece::Map(map)) = page.pop_if(|piece| matches!(piece, Piece::Map(_))) else {
+            return self.lines(page).map(|line| (line, false)).collect();
+        };
+        self.map(map).collect()
     }
 
     pub(super) fn paint(self, style: Style, text: &str) -> String {
@@ -64,7 +75,7 @@ impl Terminal {
                 (1..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
             }
             Piece::Table(table) => self.table(&table),
-            Piece::Map(map) => return self.map(map),
+            Piece::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),
         };
         Box::new(lines.into_iter())
     }
@@ -77,10 +88,8 @@ impl Terminal {
         lines
     }
 
-    fn map<'a>(self, map: Map<'a>) -> Lines<'a> {
-        if self.columns < NARROW {
-            return Box::new(map.rows.flat_map(move |row| self.stacked_row(&row)));
-        }
+    fn map<'a>(self, map: Map<'a>) -> impl Iterator<Item = (String, bool)> + 'a {
+        let is_narrow = self.columns < NARROW;
         let digits = map.last_offset.to_string().len().max("Offset".len());
         let types =
             if self.columns >= WIDE { format!("{:TYPE_WIDTH$} ", "C type") } else { String::new() };
@@ -89,14 +98,19 @@ impl Terminal {
             format!(" {offset:>digits$}  {bytes:BYTES_WIDTH$}  {field:FIELD_WIDTH$} {types}");
         let indent = titles.len();
         let titles = self.paint(Style::new().dimmed(), &(titles + "Value"));
-        Box::new(once(titles).chain(map.rows.flat_map(move |row| self.row(&row, digits, indent))))
+        let rows = map.rows.flat_map(move |row| {
+            let lines =
+                if is_narrow { self.stacked_row(&row) } else { self.row(&row, digits, indent) };
+            lines.into_iter().map(move |line| (line, row.is_marked))
+        });
+        (!is_narrow).then_some((titles, false)).into_iter().chain(rows)
     }
 
     fn row(self, row: &Row, digits: usize, indent: usize) -> Vec<String> {
         let (style, dim) = (self.style(row), Style::new().dimmed());
         let (cells, label) = match &row.cells {
-            Cells::Bytes(bytes) => (bytes.join(" "), row.label.clone()),
-            Cells::Bits(bits) => (format!("  {bits}"), format!("  {}", row.label)),
+            Cells::Bytes(_) => (row.cells.text(), row.label.clone()),
+            Cells::Bits(bits) => (format!("  {}", bits.pattern), format!("  {}", row.label)),
             Cells::Folded => ("…".into(), String::new()),
         };
         // A long name reaches back into the room that the bits leave.
@@ -128,8 +142,8 @@ impl Terminal {
 
     fn stacked_row(self, row: &Row) -> Vec<String> {
         let (name, cells) = match &row.cells {
-            Cells::Bytes(bytes) => (format!("{} {}", row.offset, row.label), bytes.join(" ")),
-            Cells::Bits(bits) => (row.label.clone(), bits.clone()),
+            Cells::Bytes(_) => (format!("{} {}", row.offset, row.label), row.cells.text()),
+            Cells::Bits(bits) => (row.label.clone(), bits.pattern.clone()),
             Cells::Folded => (format!("{} …", row.offset), String::new()),
         };
         let mut name = self.wrap(&name, 1, look(row.role).terminal.bold());

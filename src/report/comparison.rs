@@ -3,12 +3,12 @@
 use super::Column::{Name, Number, Prose};
 use super::side_by_side::side_by_side;
 use super::{Page, Piece, Table, notes, subject};
-use crate::annotate::{Role, Snapshot};
+use crate::annotate::{Facts, Role};
 use crate::inspection::Inspection;
 use crate::layout::Struct;
-use crate::memory::Sizes;
+use crate::memory::Snapshot;
 use crate::target::Target;
-use crate::text::{describe, glyph, preview, utf8_size};
+use crate::text::{describe, glyph, is_escaped, preview};
 use crate::words::{and, commas, count};
 
 /// A drawn format stops after this many rows or maps.
@@ -36,17 +36,6 @@ struct Entry {
     result: Result<Facts, String>,
 }
 
-#[derive(PartialEq)]
-struct Facts {
-    structure: Struct,
-    kind: usize,
-    widest: Option<u32>,
-    utf8: Option<usize>,
-    sizes: Sizes,
-    /// Keeps apart two headers that have the same size by chance.
-    is_free_threaded: bool,
-}
-
 impl Comparison {
     /// Begins the results of another string.
     pub fn next_string(&mut self) {
@@ -57,14 +46,7 @@ impl Comparison {
         let (target, object) = (inspection.target, inspection.result());
         let subject = subject(inspection, |s| preview(s.points(), 16));
         let result = match object {
-            Some(s) => Ok(Facts {
-                structure: s.structure,
-                kind: s.kind(),
-                widest: s.widest().map(|widest| widest.point),
-                utf8: s.text().and_then(|text| utf8_size(text.points())),
-                sizes: Sizes::of(s),
-                is_free_threaded: target.rules.free_threaded,
-            }),
+            Some(s) => Ok(Facts::of(s)),
             None => Err(and(inspection.exception())),
         };
         let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));
@@ -80,11 +62,15 @@ impl Comparison {
         if self.snapshots.len() < 3 {
             self.snapshots.push(object.map(Snapshot::of));
         }
-        if inspection.effects.len() > self.steps.len() {
-            self.steps = inspection.effects.iter().map(|effect| effect.step.to_string()).collect();
+        if inspection.effects().len() > self.steps.len() {
+            self.steps =
+                inspection.effects().iter().map(|effect| effect.step.to_string()).collect();
         }
         let Some(entries) = self.strings.last_mut() else { return };
-        match entries.iter_mut().find(|entry| entry.result == result) {
+        // A free-threaded header is another, even where it has the same size by chance.
+        let is_alike = |it: &Target| it.rules.free_threaded == target.rules.free_threaded;
+        match entries.iter_mut().find(|entry| entry.result == result && is_alike(&entry.targets[0]))
+        {
             Some(entry) => entry.targets.push(target),
             None => entries.push(Entry { subject, targets: vec![target], result }),
         }
@@ -175,7 +161,7 @@ impl Comparison {
                 short_name(*structure).into(),
                 target,
                 kind.to_string(),
-                widest.map_or("none".into(), widest_cell),
+                widest.map_or("none".into(), |widest| widest_cell(widest.point)),
                 utf8.map_or("none".into(), commas),
                 commas(sizes.getsizeof()),
                 format!("{about}{}", commas(sizes.allocated.bytes)),
@@ -188,19 +174,32 @@ impl Comparison {
             (Role::Cache, "caches"),
             (Role::Padding, "rounding"),
         ];
-        let mut table = Table::new(columns, rows).with_bars(bars.collect()).with_key(&key);
-        if self.strings.len() == 1 {
-            table = table.without_column("String").without_column("UTF-8");
-            table.columns.swap(0, 1);
-            table.rows.iter_mut().for_each(|row| row.swap(0, 1));
-        }
-        table.naming = if self.strings.len() > 1 && self.targets.len() > 1 { 3 } else { 1 };
-        if self.targets.len() == 1 { table.without_column("Target") } else { table }
+        let table = Table::new(columns, rows).with_bars(bars.collect()).with_key(&key);
+        let (chosen, naming): (&[usize], _) = match (self.strings.len(), self.targets.len()) {
+            (1, _) => (&[2, 1, 3, 4, 6, 7], 1),
+            (_, 1) => (&[0, 1, 3, 4, 5, 6, 7], 1),
+            _ => (&[0, 1, 2, 3, 4, 5, 6, 7], 3),
+        };
+        Table { naming, ..table.select(chosen) }
     }
 
     fn label(&self, targets: &[Target]) -> String {
         Target::label(targets, &self.targets)
     }
+}
+
+/// What tells one result from the others, on the button that shows it.
+pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
+    let subject = subject(inspection, |s| preview(s.points(), 16));
+    match targets {
+        [] | [_] => subject,
+        _ => format!("{subject} on {}", Target::label(&[inspection.target], targets)),
+    }
+}
+
+pub fn cut_short() -> Piece<'static> {
+    let advice = "Use --summary for totals, or --json for every string.";
+    Piece::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
 }
 
 fn short_name(structure: Struct) -> &'static str {
@@ -214,10 +213,7 @@ fn short_name(structure: Struct) -> &'static str {
 /// An escape says the code already. After a glyph, the code's `U` also stops a right-to-left
 /// letter from reordering the numbers that follow.
 fn widest_cell(point: u32) -> String {
-    match glyph(point) {
-        escaped if escaped.starts_with("'\\") => escaped,
-        _ => describe(point),
-    }
+    if is_escaped(point) { glyph(point) } else { describe(point) }
 }
 
 fn bar(Facts { sizes, kind, .. }: &Facts) -> Vec<(Role, u64)> {

@@ -4,14 +4,18 @@
 
 mod bill;
 mod comparison;
+mod frames;
 mod map;
+pub mod narration;
 mod notes;
-mod proof;
+pub mod proof;
 mod side_by_side;
 
 pub use bill::bills;
-pub use comparison::{Comparison, MAX_ROWS};
-pub use map::{frame, map, subject};
+pub use comparison::{Comparison, MAX_ROWS, cut_short, label};
+pub use frames::{Frame, frames};
+pub use map::map;
+use map::subject;
 
 use crate::annotate::{Role, Row};
 
@@ -106,13 +110,10 @@ impl Table {
         Table { key: key.iter().copied().filter(|(role, _)| is_used(*role)).collect(), ..self }
     }
 
-    fn without_column(mut self, title: &str) -> Table {
-        if let Some(position) = self.columns.iter().position(|column| column.title() == title) {
-            self.columns.remove(position);
-            for row in &mut self.rows {
-                row.remove(position);
-            }
-        }
-        self
+    /// Only the columns at these positions, in this order.
+    fn select(self, chosen: &[usize]) -> Table {
+        let columns = chosen.iter().map(|at| self.columns[*at].clone()).collect();
+        let rows = self.rows.iter().map(|row| chosen.iter().map(|at| row[*at].clone()).collect());
+        Table { columns, rows: rows.collect(), ..self }
     }
 }

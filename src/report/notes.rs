@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Page, Piece};
-use crate::inspection::Inspection;
+use crate::inspection::{Inspection, Source};
 use crate::layout::{Field, Layout, Struct};
 use crate::memory::{Sizes, StrObject, compact_size};
 use crate::target::{Target, Version};
@@ -38,13 +38,13 @@ pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
     let sizes = Sizes::of(s);
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
-    if s.is_singleton {
+    if s.nature.is_singleton {
         lines.push("It is a singleton: slicing and decoding return this one shared object.".into());
     }
     lines.extend(surprises(s));
     let mut page: Page = lines.into_iter().map(Piece::Text).collect();
-    let is_plain = inspection.effects.is_empty() && inspection.events.is_none();
-    if is_plain && inspection.live.is_none() && inspection.dump.is_none() {
+    let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
+    if is_plain && matches!(inspection.source, Source::Model(_)) {
         page.extend(newer_size(s).map(Piece::Hint));
     }
     page
@@ -114,15 +114,15 @@ fn total(sizes: &Sizes) -> String {
 }
 
 fn allocation(s: &StrObject, sizes: &Sizes) -> String {
-    let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator);
+    let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator.name());
     let bytes = if s.target.is_debug() { format!("{bytes} with debug guards") } else { bytes };
-    let blocks = s.owned_blocks().count() + usize::from(!s.is_static);
+    let blocks = s.owned_blocks().count() + usize::from(!s.nature.is_static);
     match blocks {
         _ if sizes.allocated.bytes == 0 => "It is static, so nothing is allocated.".into(),
         _ if sizes.allocated.is_estimate => {
             format!("{allocator} hands out about {bytes}, an estimate.")
         }
-        1 if s.is_static => {
+        1 if s.nature.is_static => {
             format!("The object is static; {allocator} hands out {bytes} for its cache.")
         }
         1 => format!("{allocator} hands out {bytes}."),
@@ -144,7 +144,8 @@ fn widening(s: &StrObject) -> Option<String> {
 
 /// Why one character can take more room than two.
 fn preset_cache(s: &StrObject) -> Option<String> {
-    let is_preset = s.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
+    let is_preset =
+        s.nature.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
     is_preset.then(|| {
         let (one, two) = (excerpt(s.points(), 12), excerpt(s.points().chain(s.points()), 12));
         let longer = compact_size(&s.layout, s.class(), 2);
@@ -154,7 +155,7 @@ fn preset_cache(s: &StrObject) -> Option<String> {
 
 fn newer_size(s: &StrObject) -> Option<String> {
     let version = Version::newest(|rules| !rules.free_threaded);
-    if s.is_singleton || s.structure == Struct::Unicode || !s.target.rules.has_wstr {
+    if s.nature.is_singleton || s.structure == Struct::Unicode || !s.target.rules.has_wstr {
         return None;
     }
     let layout = Layout::of(&s.target.with_version(version)?);

@@ -1,14 +1,57 @@
 //! What real bytes showed: the verdict of `--live`, and the findings of `--decode`.
 
 use super::{Page, Piece};
+use crate::Exception;
+use crate::annotate::Reading;
 use crate::dump::Findings;
-use crate::host::live::{Difference, Verdict};
 use crate::inspection::Inspection;
 use crate::target::Target;
+use crate::verdict::{Contrast, Difference, Verdict};
 use crate::words::{and, commas, count};
 
+/// One difference between the model and an interpreter, as the JSON has it too.
+#[derive(serde::Serialize, schemars::JsonSchema)]
+#[schemars(rename = "Difference")]
+pub struct Worded {
+    pub field: &'static str,
+    pub model: String,
+    pub real: String,
+}
+
+pub fn difference(difference: &Difference) -> Worded {
+    let (field, [model, real]) = match difference {
+        Difference::Field(it) => (it.0.name(), readings(it, |side| side.brief().into())),
+        Difference::NotShared(it) => {
+            let [_, real] = readings(it, |side| side.brief().into());
+            (it.0.name(), ["the data's address".into(), real])
+        }
+        Difference::Byte { part, offset, bytes } => {
+            (*part, bytes.map(|byte| format!("{byte:02x} at offset {offset}")))
+        }
+        Difference::Size { name, sizes } => (*name, sizes.map(|size| size.to_string())),
+        Difference::Raises(sides) => {
+            let word = |side: &Option<Exception>| {
+                side.as_ref().map_or("no exception".into(), Exception::to_string)
+            };
+            ("raises", sides.each_ref().map(word))
+        }
+    };
+    Worded { field, model, real }
+}
+
+pub fn inheritance(contrast: &Contrast) -> Worded {
+    let ([model, _], [_, real]) =
+        (readings(contrast, |side| side.brief().into()), readings(contrast, Reading::phrase));
+    Worded { field: contrast.0.name(), model, real }
+}
+
+fn readings(Contrast(field, sides): &Contrast, word: impl Fn(&Reading) -> String) -> [String; 2] {
+    sides.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&word).unwrap_or_default())
+}
+
 pub fn verdict(verdict: &Verdict) -> Page<'static> {
-    let contrast = |Difference { field, model, real }: &Difference| {
+    let contrast = |it: &Difference| {
+        let Worded { field, model, real } = difference(it);
         format!("{field}: the model has {model}, the interpreter has {real}.")
     };
     let mut page = vec![Piece::Heading(format!("Live, from CPython {}", verdict.release))];
@@ -19,7 +62,7 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
              caches may have a past. Every other field is compared."
                 .into(),
         ));
-        let inherited = verdict.inherited.iter();
+        let inherited = verdict.inherited.iter().map(inheritance);
         page.extend(
             inherited.map(|past| Piece::Text(format!("Found in {}: {}.", past.field, past.real))),
         );

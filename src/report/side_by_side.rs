@@ -2,21 +2,29 @@
 
 use super::Column::{Name, Number, Prose};
 use super::Table;
-use crate::annotate::{Reading, Snapshot};
+use crate::annotate::Reading;
 use crate::layout::Field;
+use crate::memory::Snapshot;
 use crate::words::count;
 
 pub fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Table {
-    let place = |reading: &Reading| (reading.slot.offset(), reading.brief().to_string());
-    let fields = left.pairs(right).into_iter();
-    let fields = fields.map(|(field, sides)| (field.name(), sides.map(|side| side.map(place))));
-    let data = [left, right].map(|side| Some((side.data_offset?, count(side.sizes.data, "byte"))));
-    let data = data.iter().any(Option::is_some).then_some((Field::Data.name(), data));
+    let place = |side: &Snapshot, field| {
+        Reading::find(&side.header, field).map(|it| (it.slot.offset(), it.brief().to_string()))
+    };
+    let fields = left.fields_with(right).into_iter().map(|field| {
+        let is_changed = left.header.value(field) != right.header.value(field);
+        (field.name(), [left, right].map(|side| place(side, field)), is_changed)
+    });
+    let characters = [left, right].map(|side| {
+        let is_compact = side.header.is_set(Field::Compact);
+        is_compact.then(|| (side.header.header_size(), count(side.sizes.data, "byte")))
+    });
+    let differ = (left.digest, left.sizes.data) != (right.digest, right.sizes.data);
+    let data = characters.iter().any(Option::is_some).then_some(("data", characters, differ));
 
-    let rows = fields.chain(data).map(|(name, sides)| {
-        let hides_a_change = name == Field::Data.name() && left.data_digest != right.data_digest;
+    let rows = fields.chain(data).map(|(name, sides, is_changed)| {
         let difference = match &sides {
-            [Some(old), Some(new)] => match (old.0 != new.0, old.1 != new.1 || hides_a_change) {
+            [Some(old), Some(new)] => match (old.0 != new.0, is_changed) {
                 (true, true) => "moved, changed",
                 (true, false) => "moved",
                 (false, true) => "changed",

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 /// What many strings cost on one target. Every size is in bytes.
 #[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Bill {
     /// How many strings there are.
     pub strings: u64,
@@ -31,7 +32,9 @@ pub struct Bill {
     pub sharing: Option<Sharing>,
 }
 
+/// Where the allocated bytes go.
 #[derive(Debug, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Parts {
     /// The structs.
     pub headers: u64,
@@ -45,20 +48,27 @@ pub struct Parts {
     pub rounding: u64,
 }
 
+/// The strings of one class.
 #[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Kind {
     /// `ASCII`, `Latin-1`, `UCS-2` or `UCS-4`.
     pub name: &'static str,
     /// Bytes a character.
     pub kind: usize,
+    /// How many there are.
     pub strings: u64,
+    /// What the allocator hands out for them.
     pub allocated: u64,
 }
 
 /// A character, and what the strings whose widest it is cost beyond ASCII of their length.
 #[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Widener {
+    /// The character.
     pub code_point: u32,
+    /// How many strings have it as their widest.
     pub strings: u64,
     /// For wider characters and terminators.
     pub widening: u64,
@@ -68,15 +78,21 @@ pub struct Widener {
     pub line: u64,
 }
 
+/// Another way to keep the same strings.
 #[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct WhatIf {
+    /// Words for a person, which may change.
     pub change: String,
+    /// What the allocator would then hand out.
     pub allocated: u64,
     /// Negative for a cost.
     pub saving: i64,
 }
 
+/// What equal strings cost, and what sharing them would save.
 #[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Sharing {
     /// How many different strings there are.
     pub distinct: u64,
@@ -90,10 +106,13 @@ pub struct Sharing {
     pub repeats: Vec<Waste>,
 }
 
+/// A string that occurs more than once.
 #[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Waste {
     /// The string's start, as a Python literal that may end in `…`.
     pub preview: String,
+    /// How often it occurs.
     pub count: u64,
     /// What the second and later copies take.
     pub wasted: u64,

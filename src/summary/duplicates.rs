@@ -8,7 +8,7 @@ use hashbrown::hash_table::Entry;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::census::Shape;
-use crate::host::input::as_str;
+use crate::text::as_str;
 
 /// Enough of a repeated string's start to show which it is.
 const KEPT: usize = 40;
@@ -27,7 +27,7 @@ pub struct Repeat {
 }
 
 impl Duplicates {
-    /// Adds a run of lines from [`Lines::next_run`](crate::host::input::Lines::next_run).
+    /// Adds lines of UTF-8, each ending in LF.
     pub fn add_lines(&mut self, run: &[u8]) {
         let mut start = 0;
         let ends = memchr::memchr_iter(b'\n', run);

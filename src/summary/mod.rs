@@ -4,8 +4,8 @@ mod bill;
 mod census;
 mod duplicates;
 mod price;
-mod read;
 mod scan;
+mod survey;
 
-pub use bill::{Bill, Parts};
-pub use read::{Progress, Survey};
+pub use bill::{Bill, Kind, Parts, Sharing, Waste, WhatIf, Widener};
+pub use survey::Survey;

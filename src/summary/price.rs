@@ -17,8 +17,15 @@ const NAMED: usize = 5;
 /// A Latin-1 character's two bytes of UTF-8, and their terminator.
 const SINGLETON_CACHE: u64 = 3;
 
+impl Survey {
+    /// What the strings cost on `target`.
+    pub fn bill(&self, target: Target) -> Bill {
+        Bill::of(self, target)
+    }
+}
+
 impl Bill {
-    pub fn of(survey: &Survey, target: Target) -> Bill {
+    fn of(survey: &Survey, target: Target) -> Bill {
         let (census, prices) = (&survey.census, Prices::of(target));
         let kind = |class: Class| Kind {
             name: class.name(),

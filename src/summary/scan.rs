@@ -11,8 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
 use super::census::{Census, Shape};
-use crate::host::input::{CHUNK, as_str};
-use crate::text::Class;
+use crate::text::{CHUNK, Class, as_str};
 
 const BLOCK: usize = 64;
 const TALLIES: usize = 4096;
@@ -61,7 +60,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// Counts a run of lines from [`Lines::next_run`](crate::host::input::Lines::next_run).
+    /// Counts a run of lines, as [`Feed::lines`](super::Feed::lines) takes them.
     pub fn count(&mut self, level: Level, run: &[u8]) {
         // Only the first line can reach outside a chunk.
         let Some(end) = memchr::memchr(b'\n', run) else { return };

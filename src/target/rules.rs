@@ -24,6 +24,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
     (7, 0, |_| {}),
     (7, 4, |rules| {
         rules.pymalloc_aligns_to_two_words = true;
+        rules.debug_filler = 0xcd;
         rules.gc_head = GcHead::AlignedAsLongDouble;
     }),
     (8, 0, |rules| {
@@ -92,6 +93,7 @@ const PEP_393: Rules = Rules {
     encode_error_spans_surrogates: false,
     pymalloc_aligns_to_two_words: false,
     debug_allocator_words: 4,
+    debug_filler: 0xcb,
     gc_head: GcHead::AlignedAsLongDouble,
     subclass_words_before: 0,
     subclass_words_after: 2,
@@ -136,6 +138,8 @@ pub(crate) struct Rules {
     pub pymalloc_aligns_to_two_words: bool,
     /// What the debug allocator adds to each request, for its size and guards.
     pub debug_allocator_words: usize,
+    /// What the debug allocator fills a new block with.
+    pub debug_filler: u8,
     pub gc_head: GcHead,
     /// `__dict__` and `__weakref__` slots that come before an instance; `getsizeof` counts them.
     pub subclass_words_before: usize,

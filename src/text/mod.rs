@@ -3,7 +3,11 @@
 mod escapes;
 mod show;
 
-pub(crate) use show::{Repr, code, describe, excerpt, glyph, name, preview, printable, quote};
+pub(crate) use show::{
+    Repr, code, describe, excerpt, glyph, is_escaped, name, preview, printable, quote,
+};
+
+use std::sync::Arc;
 
 use crate::{Error, MAX_LENGTH};
 
@@ -11,7 +15,7 @@ pub(crate) const MAX_CODE_POINT: u32 = 0x10_ffff;
 
 /// The value of a Python string. Unlike a Rust string, it may hold surrogates.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Text(Vec<u32>);
+pub struct Text(Arc<Vec<u32>>);
 
 impl Text {
     /// The characters of `text`, as they are.
@@ -31,14 +35,14 @@ impl Text {
         check_length(points.len())?;
         match points.iter().find(|point| **point > MAX_CODE_POINT) {
             Some(point) => Err(Error::Input(format!("{} is above U+10FFFF", code(*point)))),
-            None => Ok(Text(points)),
+            None => Ok(Text(points.into())),
         }
     }
 
     /// Python's `text * times`.
     pub fn repeat(self, times: usize) -> Result<Text, Error> {
         check_length(self.0.len().saturating_mul(times))?;
-        Ok(if times == 1 { self } else { Text(self.0.repeat(times)) })
+        Ok(if times == 1 { self } else { Text(self.0.repeat(times).into()) })
     }
 
     /// One number for each character.
@@ -48,7 +52,7 @@ impl Text {
 
     pub(crate) fn push_str(&mut self, text: &str) -> Result<(), Error> {
         check_length(self.0.len() + text.chars().count())?;
-        self.0.extend(text.chars().map(u32::from));
+        Arc::make_mut(&mut self.0).extend(text.chars().map(u32::from));
         Ok(())
     }
 }
@@ -102,6 +106,12 @@ impl Class {
         [0x7f, 0xff, 0xffff, MAX_CODE_POINT][self as usize]
     }
 
+    /// The index and code point of the first character that needs this class. None needs ASCII.
+    pub fn first_among(self, points: impl Iterator<Item = u32>) -> Option<(usize, u32)> {
+        let mut points = (self != Class::Ascii).then_some(points)?.enumerate();
+        points.find(|(_, point)| Class::of(*point) == self)
+    }
+
     pub fn name(self) -> &'static str {
         ["ASCII", "Latin-1", "UCS-2", "UCS-4"][self as usize]
     }
@@ -114,4 +124,12 @@ pub(crate) fn is_surrogate(point: u32) -> bool {
 /// The size of these characters in UTF-8, which has no form for a surrogate.
 pub(crate) fn utf8_size(points: impl IntoIterator<Item = u32>) -> Option<usize> {
     points.into_iter().map(|point| char::from_u32(point).map(char::len_utf8)).sum()
+}
+
+/// How much UTF-8 is handled at once: little enough to stay in the processor's cache.
+pub(crate) const CHUNK: usize = 64 * 1024;
+
+/// Text that a decoder wrote, or whole characters cut from it.
+pub(crate) fn as_str(decoded: &[u8]) -> &str {
+    str::from_utf8(decoded).expect("a decoder writes whole characters of UTF-8")
 }

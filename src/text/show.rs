@@ -66,6 +66,11 @@ pub fn glyph(point: u32) -> String {
     preview([point], r"'\U0010ffff'".len())
 }
 
+/// Whether [`glyph`] has to write this character as an escape.
+pub fn is_escaped(point: u32) -> bool {
+    !char::from_u32(point).is_some_and(|c| is_printable(c) && keeps_its_width(None, c))
+}
+
 /// `U+00E9`.
 pub fn code(point: u32) -> String {
     format!("U+{point:04X}")

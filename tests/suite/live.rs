@@ -220,10 +220,14 @@ mod stand_ins {
                 "platform": "linux-x86_64", "word": 8, "wchar": 4, "big_endian": false, "head": 16,
             }),
             json!({"built": {"address": 4096, "sizes": [seen["sizeof"], seen["getsizeof"]], "existed": false}}),
-            json!(hex::encode(bytes)),
         ];
         let script: String = answers.iter().map(|answer| format!("echo '{answer}'\n")).collect();
-        with_script(&format!("{script}cat >/dev/null"), &format!(r"-e 'a\x7f' {words}")).0
+        let digits = hex::encode(bytes);
+        let peeks = format!(
+            r#"while read -r line; do case $line in '{{"peek"'*) size=${{line##*,}}; size=${{size%]*}}
+               printf '"%.*s"\n' $((2 * size)) {digits};; esac; done"#
+        );
+        with_script(&(script + &peeks), &format!(r"-e 'a\x7f' {words}")).0
     }
 
     #[test]

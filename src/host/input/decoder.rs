@@ -6,9 +6,7 @@ use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Encoding, Source};
 use crate::Error;
-
-/// Small enough that a chunk stays in the processor's cache from one pass to the next.
-pub const CHUNK: usize = 64 * 1024;
+use crate::text::CHUNK;
 
 pub struct Decoder {
     source: Source,

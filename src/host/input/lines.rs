@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::decoder::CHUNK;
-use super::{Decoder, as_str, on_line};
+use super::{Decoder, on_line};
 use crate::Error;
-use crate::text::{Text, check_length};
+use crate::text::{CHUNK, Text, as_str, check_length};
 
 pub struct Lines {
     decoder: Decoder,

@@ -8,12 +8,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-pub use decoder::{CHUNK, Decoder};
+pub use decoder::Decoder;
 pub use encoding::Encoding;
 pub use lines::Lines;
 
 use crate::Error;
-use crate::text::{Text, quote};
+use crate::text::{CHUNK, Text, as_str, quote};
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -55,11 +55,6 @@ impl Source {
         }
         Ok(text)
     }
-}
-
-/// What a [`Decoder`] wrote, which is always UTF-8.
-pub fn as_str(decoded: &[u8]) -> &str {
-    str::from_utf8(decoded).expect("a decoder writes whole characters of UTF-8")
 }
 
 /// The same error, saying where in a file it lies.

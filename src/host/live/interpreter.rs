@@ -11,9 +11,11 @@ use super::child::Child;
 use crate::Error;
 use crate::cpython::Step;
 use crate::layout::{Layout, Struct};
+use crate::memory::{Block, BlockName, Memory, Sizes, StrObject, follow_pointers, read_header};
 use crate::recipe::{Birth, Recipe};
 use crate::target::{Platform, Target, Version};
-use crate::text::{Text, printable, quote};
+use crate::text::{Text, check_length, printable, quote};
+use crate::verdict::Verdict;
 
 pub struct Interpreter {
     name: String,
@@ -104,7 +106,24 @@ impl Interpreter {
         })
     }
 
-    pub fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
+    pub fn blank_verdict(&self) -> Verdict {
+        Verdict { release: self.release.clone(), notes: self.notes.clone(), ..Verdict::default() }
+    }
+
+    /// The object, with every block that it owns.
+    pub fn read(&mut self, built: &Built) -> Result<StrObject, Error> {
+        let target = self.target;
+        let memory = &mut Process { python: self, object: built.address };
+        let header = read_header(memory, target)?.expect("a process has every byte asked for");
+        // If the fields don't add up to the real size, what we take for pointers could be anything.
+        if Sizes::of(&header).sizeof() != built.sizes[0] {
+            return Ok(header);
+        }
+        check_length(header.length())?;
+        follow_pointers(memory, header)
+    }
+
+    fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
         let digits: String = self.ask(json!({"peek": [address, size]}))?;
         let bytes = hex::decode(digits).ok().filter(|bytes| bytes.len() == size);
         bytes.ok_or_else(|| failure(&self.name, "it answered with other than the bytes asked for"))
@@ -113,6 +132,23 @@ impl Interpreter {
     fn ask<T: DeserializeOwned>(&mut self, request: serde_json::Value) -> Result<T, Error> {
         self.child.send(request);
         self.child.receive().map_err(|why| failure(&self.name, why))
+    }
+}
+
+struct Process<'a> {
+    python: &'a mut Interpreter,
+    object: u64,
+}
+
+impl Memory for Process<'_> {
+    fn fetch(
+        &mut self,
+        block: BlockName,
+        pointer: Option<u64>,
+        size: usize,
+    ) -> Result<Option<Block>, Error> {
+        let bytes = self.python.peek(pointer.unwrap_or(self.object), size)?;
+        Ok(Some(Block::real(block, bytes, self.python.target.machine().big_endian)))
     }
 }
 

@@ -4,9 +4,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::theme::{ROLES, look};
 use crate::annotate::{Cells, Role, Row};
-use crate::inspection::Frame;
 use crate::memory::BlockName;
-use crate::report::{Column, Page, Piece, Table};
+use crate::report::{Column, Frame, Page, Piece, Table};
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -138,9 +137,9 @@ fn player(rows: &[Row], frames: &[Frame]) -> Markup {
                     p data-rows=(numbers) {
                         b {
                             "Step " (position + 1) " of " (frames.len()) ": "
-                            (frame.event.title) "."
+                            (frame.title) "."
                         }
-                        " " (frame.event.detail)
+                        " " (frame.detail)
                     }
                 }
             }
@@ -161,9 +160,9 @@ fn row(row: &Row) -> Markup {
                 span.cells {
                     @match &row.cells {
                         Cells::Bytes(bytes) => @for byte in bytes {
-                            span.byte tabindex="0" { (byte) }
+                            span.byte tabindex="0" { (byte.digits) }
                         },
-                        Cells::Bits(bits) => span.bits { (bits) },
+                        Cells::Bits(bits) => span.bits { (bits.pattern) },
                         Cells::Folded => "…",
                     }
                 }

@@ -7,13 +7,15 @@ use std::fmt::{self, Display};
 pub use wire::Record;
 use wire::*;
 
-use crate::annotate::Reading;
-use crate::cpython::Event;
+use crate::annotate::{Facts, Reading};
+use crate::cpython::Moment;
 use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
-use crate::memory::{self, BlockName, Sizes, StrObject, Unknown};
+use crate::memory::{self, BlockName, StrObject, Unknown};
+use crate::report::{narration, proof};
 use crate::summary::Bill;
 use crate::text::Repr;
+use crate::verdict::Verdict;
 use crate::{layout, target};
 
 const SCHEMA: u8 = 1;
@@ -37,15 +39,14 @@ impl<'a> Record<'a> {
             (None, Some(s)) => Body::Map(map(s, repr)),
             (None, None) => Body::Truncated { repr: () },
         };
-        let effects = &inspection.effects;
+        let effects = inspection.effects();
         Record {
-            steps: inspection.events.as_ref().map(|events| events.iter().map(step).collect()),
+            steps: inspection
+                .explanation()
+                .map(|moments| moments.iter().map(|it| step(it, &inspection.target)).collect()),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
-            live: inspection
-                .live
-                .as_ref()
-                .map(|verdict| Live { matches: verdict.differences.is_empty(), verdict }),
-            decode: inspection.dump.as_ref().map(decode),
+            live: inspection.verdict().map(live),
+            decode: inspection.findings().map(decode),
             ..Record::new(inspection.target, body)
         }
     }
@@ -74,17 +75,17 @@ impl<'a> Record<'a> {
 }
 
 fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>) -> Map<'a> {
-    let sizes = Sizes::of(s);
+    let Facts { sizes, widest, decides, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
     Map {
         repr,
         length: s.get(layout::Field::Length).unwrap_or(0).into(),
         kind: s.kind(),
         structure: s.structure.name(),
-        widest: s
-            .widest()
+        widest: widest
             .map(|widest| Widest { index: widest.index, code_point: widest.point })
             .into(),
+        decides: decides.map(|(index, code_point)| Widest { index, code_point }).into(),
         sizeof: number(sizes.sizeof()),
         getsizeof: number(sizes.getsizeof()),
         allocated: number(sizes.allocated.bytes),
@@ -146,12 +147,15 @@ fn block<'a>(s: &'a StrObject, block: &'a memory::Block) -> Block<'a> {
     }
 }
 
-fn value(Reading { slot, value, shown, meaning }: Reading) -> Value {
-    let number = value.ok().filter(|_| !shown.is_empty()).map(|number| match slot.field {
-        layout::Field::Hash => Number::Text(number.to_string()),
-        field if field.is_address() => Number::Text(format!("{number:#x}")),
-        _ => number.into(),
-    });
+fn value(Reading { slot, value, meaning, .. }: Reading) -> Value {
+    let number = value
+        .ok()
+        .filter(|_| !matches!(slot.field, layout::Field::State | layout::Field::Padding))
+        .map(|number| match slot.field {
+            layout::Field::Hash => Number::Text(number.to_string()),
+            field if field.is_address() => Number::Text(format!("{number:#x}")),
+            _ => number.into(),
+        });
     Value { value: number.into(), unknown: value.err().map(reason), meaning }
 }
 
@@ -163,24 +167,43 @@ fn reason(why: Unknown) -> &'static str {
     }
 }
 
-fn step(event: &Event) -> Step<'_> {
-    let wrote = event.bytes_written().into_iter().map(|(block, bytes)| Bytes {
+fn step(moment: &Moment, target: &target::Target) -> Step {
+    let (title, detail) = narration::event(&moment.event, target);
+    let wrote = moment.bytes_written().into_iter().map(|(block, bytes)| Bytes {
         block: block.as_str(),
         offset: bytes.start,
         size: bytes.len(),
     });
-    Step { title: &event.title, detail: &event.detail, wrote: wrote.collect() }
+    Step { title, detail, wrote: wrote.collect() }
 }
 
-fn then(effect: &Effect) -> Then<'_> {
+fn then(effect: &Effect) -> Then {
     Then {
         step: effect.step.name(),
-        note: &effect.outcome.note,
-        cause: effect.step.cause(),
-        changed: effect.changes.iter().map(|change| change.field).collect(),
-        getsizeof: effect.after.getsizeof(),
+        note: narration::effect(effect),
+        cause: narration::cause(&effect.step),
+        changed: effect
+            .before
+            .changed_fields(&effect.after)
+            .into_iter()
+            .map(layout::Field::name)
+            .collect(),
+        getsizeof: effect.after.sizes.getsizeof(),
         grew: effect.growth(),
-        in_place: effect.outcome.in_place,
+        in_place: effect.outcome.in_place(),
+    }
+}
+
+fn live(verdict: &Verdict) -> Live<'_> {
+    Live {
+        matches: verdict.differences.is_empty(),
+        release: &verdict.release,
+        differences: verdict.differences.iter().map(proof::difference).collect(),
+        compared: verdict.compared,
+        agreeing: verdict.agreeing,
+        already_there: verdict.already_there,
+        inherited: verdict.inherited.iter().map(proof::inheritance).collect(),
+        notes: &verdict.notes,
     }
 }
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::dump::Fault;
-use crate::host::live::Verdict;
+use crate::report::proof::Worded;
 use crate::summary::Bill;
 use crate::target;
 
@@ -22,10 +22,10 @@ pub struct Record<'a> {
     pub body: Body<'a>,
     /// With `--explain`: each thing that the interpreter decided or did.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub steps: Option<Vec<Step<'a>>>,
+    pub steps: Option<Vec<Step>>,
     /// With `--then`: what each step changed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub then: Option<Vec<Then<'a>>>,
+    pub then: Option<Vec<Then>>,
     /// With `--live`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub live: Option<Live<'a>>,
@@ -69,6 +69,8 @@ pub struct Map<'a> {
     pub structure: &'static str,
     /// The first occurrence of the highest code point.
     pub widest: Nullable<Widest>,
+    /// The first character that forces the string's class; null for ASCII.
+    pub decides: Nullable<Widest>,
     /// `str.__sizeof__(s)`.
     pub sizeof: Number,
     /// `sys.getsizeof(s)`.
@@ -155,9 +157,9 @@ pub enum Nullable<T> {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Step<'a> {
-    pub title: &'a str,
-    pub detail: &'a str,
+pub struct Step {
+    pub title: String,
+    pub detail: String,
     pub wrote: Vec<Bytes>,
 }
 
@@ -169,9 +171,9 @@ pub struct Bytes {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Then<'a> {
+pub struct Then {
     pub step: &'static str,
-    pub note: &'a str,
+    pub note: String,
     /// The everyday Python that does this.
     pub cause: &'static str,
     /// The names of the fields that changed.
@@ -187,8 +189,19 @@ pub struct Then<'a> {
 #[derive(Serialize, JsonSchema)]
 pub struct Live<'a> {
     pub matches: bool,
-    #[serde(flatten)]
-    pub verdict: &'a Verdict,
+    /// As `sys.version` begins.
+    pub release: &'a str,
+    pub differences: Vec<Worded>,
+    /// How many bytes have a bit that the model knows.
+    pub compared: usize,
+    /// How many of those agree.
+    pub agreeing: usize,
+    /// The object was already in this interpreter: a singleton, or an interned string.
+    pub already_there: bool,
+    /// The fields that its past has set, which are no differences.
+    pub inherited: Vec<Worded>,
+    /// Where the target is only the nearest that is modelled.
+    pub notes: &'a [String],
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, Font, INK, MARGIN, Svg, WIDTH, fill, look, wrap};
-use crate::annotate::{Cells, Role, Row};
+use crate::annotate::{Bits, Byte, Cells, Role, Row};
 use crate::memory::BlockName;
 use crate::report::Map;
 
@@ -23,7 +23,7 @@ struct Grid<'a> {
     top: f64,
     /// The sides of `state`, and its bit-fields, which wait for the end of its line.
     state: (f64, f64),
-    bit_fields: Vec<Row>,
+    bit_fields: Vec<(Bits, Row)>,
     /// How far down each line lies, and each pointer with where it leads.
     lines: Vec<(Place, f64)>,
     pointers: Vec<(f64, Place)>,
@@ -59,7 +59,7 @@ impl Grid<'_> {
             self.svg.text(LEFT, self.svg.y - 7.0, heading, Font { is_bold: true, ..Font::CODE });
         }
         match &row.cells {
-            Cells::Bits(_) => self.bit_fields.push(row),
+            Cells::Bits(bits) => self.bit_fields.push((bits.clone(), row)),
             Cells::Folded => {
                 self.end_line();
                 self.svg.y += 28.0;
@@ -83,7 +83,7 @@ impl Grid<'_> {
     }
 
     /// A box for those bytes of a row that fall on one line.
-    fn field(&mut self, row: &Row, offset: usize, bytes: &[String]) {
+    fn field(&mut self, row: &Row, offset: usize, bytes: &[Byte]) {
         let line = (row.block, offset / self.word * self.word);
         if self.line != Some(line) {
             self.end_line();
@@ -104,14 +104,14 @@ impl Grid<'_> {
             if x > left {
                 self.svg.path(format!("M{x} {top}v22"), "none", look(row.role).hue);
             }
-            let is_known = byte.chars().all(|digit| digit.is_ascii_hexdigit());
+            let is_known = byte.is_known;
             let font = Font {
                 size: 14.0,
                 is_bold: is_known,
                 colour: if is_known { INK } else { FAINT },
                 ..CENTRED
             };
-            self.svg.text(x + cell / 2.0, top + 18.0, byte, font);
+            self.svg.text(x + cell / 2.0, top + 18.0, &byte.digits, font);
         }
         let font = Font { size: 11.0, ..CENTRED };
         self.svg.text(
@@ -143,7 +143,7 @@ impl Grid<'_> {
         if fields.is_empty() {
             return;
         }
-        fields.sort_by_key(|row| (row.offset, pattern(row).find(|bit| bit != '.')));
+        fields.sort_by_key(|(bits, row)| (row.offset, bits.start));
         let (left, right, top) = (LEFT + 24.0, LEFT + SPAN - 24.0, self.svg.y + 18.0);
         let ((from, to), y) = (self.state, self.svg.y);
         self.svg.path(
@@ -153,14 +153,19 @@ impl Grid<'_> {
         );
 
         let wanted = |row: &Row| row.label.len().max(16) as f64;
-        let scale = (right - left) / fields.iter().map(wanted).sum::<f64>();
+        let scale = (right - left) / fields.iter().map(|(_, row)| wanted(row)).sum::<f64>();
         let mut x = left;
-        for row in &fields {
+        for (bits, row) in &fields {
             let (width, small) =
                 (wanted(row) * scale, Font { size: 11.0, anchor: "middle", ..Font::SMALL });
-            let (middle, bits) = (x + width / 2.0, pattern(row).replace('.', ""));
+            let middle = x + width / 2.0;
             self.frame([x, top, width, HEIGHT], row);
-            self.svg.text(middle, top + 18.0, &bits, Font { size: 14.0, is_bold: true, ..CENTRED });
+            self.svg.text(
+                middle,
+                top + 18.0,
+                &bits.digits,
+                Font { size: 14.0, is_bold: true, ..CENTRED },
+            );
             self.svg.text(middle, top + 35.0, &row.label, Font { size: 11.0, ..CENTRED });
             for (y, line) in
                 [50.0, 64.0].into_iter().zip(wrap(&row.phrase, small.columns(width - 12.0)))
@@ -188,10 +193,6 @@ impl Grid<'_> {
             self.svg.path(format!("M{tip} {to}l-8 -4v8Z"), INK, INK);
         }
     }
-}
-
-fn pattern(row: &Row) -> &str {
-    if let Cells::Bits(bits) = &row.cells { bits } else { "" }
 }
 
 /// The most that can be said of a row in so many columns.

@@ -1,0 +1,155 @@
+//! From a request to its answer, in any format. Each shell calls this, and repeats none of it.
+
+mod document;
+mod printer;
+
+use std::io::{self, Write};
+
+pub(crate) use document::Document;
+pub(crate) use printer::Printer;
+
+use crate::Error;
+use crate::inspection::Inspection;
+use crate::recipe::Recipe;
+use crate::render::json::Record;
+use crate::report;
+use crate::summary::Survey;
+use crate::target::Target;
+use crate::view::{Format, View};
+
+/// Why an answer stopped short.
+pub(crate) enum Failure {
+    Request(Error),
+    Output(io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Request(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+/// Each string on each target, read only when there is room for it. False if an answer is no.
+pub(crate) fn strings(
+    recipes: impl IntoIterator<Item = Result<Recipe, Error>>,
+    targets: &[Target],
+    view: View,
+    out: &mut dyn Write,
+) -> Result<bool, Failure> {
+    let mut printer = Printer::new(view, targets, out);
+    for recipe in recipes {
+        let recipe = recipe?;
+        if !printer.next_string(recipe.length())? {
+            break;
+        }
+        for target in targets {
+            printer.print(recipe.inspect(*target)?)?;
+        }
+    }
+    printer.finish()
+}
+
+/// One result that is there already.
+pub(crate) fn one(
+    inspection: Inspection,
+    view: View,
+    out: &mut dyn Write,
+) -> Result<bool, Failure> {
+    let mut printer = Printer::new(view, &[], out);
+    let text = inspection.result().and_then(|s| s.buffer(s.data_block()));
+    printer.next_string(text.map_or(0, |text| text.len()))?;
+    printer.print(inspection)?;
+    printer.finish()
+}
+
+pub(crate) fn bills(
+    survey: &Survey,
+    targets: &[Target],
+    view: View,
+    out: &mut dyn Write,
+) -> Result<bool, Failure> {
+    let bills: Vec<_> = targets.iter().map(|target| (*target, survey.bill(*target))).collect();
+    let mut document = Document::new(view, out);
+    if view.format == Format::Json {
+        bills
+            .iter()
+            .try_for_each(|(target, bill)| document.record(&Record::of_bill(*target, bill)))?;
+    } else {
+        document.finish(report::bills(&bills))?;
+    }
+    Ok(true)
+}
+
+/// An answer as text.
+pub(crate) fn to_string(
+    answer: impl FnOnce(&mut dyn Write) -> Result<bool, Failure>,
+) -> Result<String, Error> {
+    let mut text = Vec::new();
+    match answer(&mut text) {
+        Err(Failure::Request(error)) => Err(error),
+        _ => Ok(String::from_utf8(text).expect("every format is UTF-8")),
+    }
+}
+
+impl View {
+    /// Each string on each target: one result as a map, and several as a comparison.
+    ///
+    /// ```
+    /// use pystr_inspect::{Format, Recipe, Target, Text, View};
+    ///
+    /// let recipes = [Recipe::new(Text::new("hello")?), Recipe::new(Text::new("héllo")?)];
+    /// let table = View::new(Format::Markdown).compare(&recipes, &[Target::default()])?;
+    /// assert!(table.starts_with("## 2 strings on CPython 3.11"));
+    /// # Ok::<(), pystr_inspect::Error>(())
+    /// ```
+    pub fn compare(self, recipes: &[Recipe], targets: &[Target]) -> Result<String, Error> {
+        to_string(|out| strings(recipes.iter().cloned().map(Ok), targets, self, out))
+    }
+
+    /// The map of one string. It fails only if that is too large to draw unfolded.
+    pub fn map(self, inspection: &Inspection) -> Result<String, Error> {
+        to_string(|out| one(inspection.clone(), self, out))
+    }
+
+    /// The memory bill for many strings, on each target.
+    pub fn summary(self, survey: &Survey, targets: &[Target]) -> Result<String, Error> {
+        to_string(|out| bills(survey, targets, self, out))
+    }
+}
+
+impl Inspection {
+    /// The object that the JSON format has, with every field and its meaning.
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(Record::of(self)).expect("every key of a record is a string")
+    }
+
+    /// The annotated map for a terminal of this many columns, without colour.
+    pub fn to_table(&self, columns: usize) -> String {
+        self.folded(View { columns, ..View::new(Format::Table) })
+    }
+
+    /// The map as GitHub-flavoured Markdown.
+    pub fn to_markdown(&self) -> String {
+        self.folded(View::new(Format::Markdown))
+    }
+
+    /// The map as a drawing.
+    pub fn to_svg(&self) -> String {
+        self.folded(View::new(Format::Svg))
+    }
+
+    /// The map as a page that needs nothing else, with its building step by step.
+    pub fn to_html(&self) -> String {
+        self.folded(View::new(Format::Html))
+    }
+
+    fn folded(&self, view: View) -> String {
+        view.map(self).expect("a folded map is never too large")
+    }
+}

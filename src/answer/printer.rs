@@ -1,0 +1,115 @@
+//! Takes results as they come, and shows one as a map and several as a comparison.
+
+use std::io::Write;
+
+use super::{Document, Failure};
+use crate::Error;
+use crate::inspection::Inspection;
+use crate::render::json::Record;
+use crate::report::{self, Comparison, MAX_ROWS};
+use crate::target::Target;
+use crate::view::{Format, View};
+use crate::words::commas;
+
+/// With more characters than this unfolded, in one map or in all, a browser can't open a drawing.
+const MAX_DRAWN: usize = 4096;
+const MAX_DRAWN_IN_ALL: usize = 8 * MAX_DRAWN;
+
+pub struct Printer<'a> {
+    view: View,
+    targets: &'a [Target],
+    document: Document<'a>,
+    comparison: Comparison,
+    /// The first result, kept until it is known whether it will be the only one.
+    first: Option<Inspection>,
+    results: usize,
+    drawn: usize,
+    was_cut_short: bool,
+    is_yes: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(view: View, targets: &'a [Target], out: &'a mut dyn Write) -> Printer<'a> {
+        Printer {
+            view,
+            targets,
+            document: Document::new(view, out),
+            comparison: Comparison::default(),
+            first: None,
+            results: 0,
+            drawn: 0,
+            was_cut_short: false,
+            is_yes: true,
+        }
+    }
+
+    /// Begins the results of a string of this length, or returns false if there is no room.
+    pub fn next_string(&mut self, length: usize) -> Result<bool, Error> {
+        self.was_cut_short = match self.view.format {
+            Format::Json => return Ok(true),
+            Format::Table | Format::Markdown if self.view.shows_maps => return Ok(true),
+            _ if self.draws_each() => self.results >= MAX_ROWS,
+            _ => self.comparison.rows() >= MAX_ROWS,
+        };
+        if self.was_cut_short {
+            return Ok(false);
+        }
+        self.comparison.next_string();
+        self.drawn = self.drawn.saturating_add(length.saturating_mul(self.targets.len().max(1)));
+        if self.view.is_full
+            && (length > MAX_DRAWN || self.drawn > MAX_DRAWN_IN_ALL)
+            && matches!(self.view.format, Format::Svg | Format::Html)
+        {
+            let (each, all) = (commas(MAX_DRAWN), commas(MAX_DRAWN_IN_ALL));
+            return Err(Error::Input(format!(
+                "a drawing unfolds at most {each} characters of a string, and {all} in all. Leave it folded, or choose a table"
+            )));
+        }
+        Ok(true)
+    }
+
+    pub fn print(&mut self, inspection: Inspection) -> Result<(), Failure> {
+        self.is_yes &= inspection.is_ok();
+        self.results += 1;
+        if self.view.format == Format::Json {
+            return Ok(self.document.record(&Record::of(&inspection))?);
+        }
+        if !self.view.shows_maps {
+            self.comparison.add(&inspection);
+        }
+        if self.draws_each() {
+            self.draw(&inspection)
+        } else {
+            self.first = (self.results == 1).then_some(inspection);
+            Ok(())
+        }
+    }
+
+    /// Returns false if any answer was no.
+    pub fn finish(mut self) -> Result<bool, Failure> {
+        if self.view.format == Format::Json || self.results == 0 {
+            return Ok(self.is_yes);
+        }
+        if let Some(only) = self.first.take() {
+            self.draw(&only)?;
+        }
+        let compares = self.results > 1 && !self.view.shows_maps;
+        let mut overview = if compares { self.comparison.page() } else { Vec::new() };
+        overview.extend(
+            (self.was_cut_short || self.comparison.rows() > MAX_ROWS).then(report::cut_short),
+        );
+        self.document.finish(overview)?;
+        Ok(self.is_yes)
+    }
+
+    /// An HTML page has both: the comparison, and the maps to switch between.
+    fn draws_each(&self) -> bool {
+        self.view.shows_maps || self.view.format == Format::Html
+    }
+
+    fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
+        let (page, label) =
+            (report::map(inspection, self.view.is_full), report::label(inspection, self.targets));
+        Ok(self.document.add(page, label, || report::frames(inspection))?)
+    }
+}

@@ -1,0 +1,30 @@
+//! A dump from a file or from standard input: the raw bytes, or text about them.
+
+use std::io::Read;
+
+use encoding_rs::UTF_8;
+
+use super::input::Source;
+use crate::Error;
+use crate::dump::Pasted;
+
+/// Room for the longest string's object as plain hex.
+const MAX_DUMP: usize = 144 << 20;
+
+pub fn read(source: &Source) -> Result<Pasted, Error> {
+    let mut bytes = Vec::new();
+    let read = source.open()?.take(MAX_DUMP as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| source.unreadable(error))? > MAX_DUMP {
+        let limit = MAX_DUMP >> 20;
+        return Err(Error::Input(format!(
+            "the dump is over the limit of {limit} MiB. Cut it down to one object"
+        )));
+    }
+    // An object always has a zero byte, which text never has.
+    let (start, ..) = UTF_8.decode(&bytes[..bytes.len().min(256)]);
+    if start.contains('\0') {
+        Ok(Pasted::raw(bytes))
+    } else {
+        Pasted::text(&UTF_8.decode(&bytes).0)
+    }
+}

@@ -1,0 +1,103 @@
+//! Feeding a survey with lines: from a stream, or from the parts of a file at once.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+use std::thread;
+
+use super::input::{Decoder, Encoding, Lines, Source, on_line};
+use crate::Error;
+use crate::summary::Survey;
+
+/// A smaller part doesn't repay a thread, and more threads than this only wait for memory.
+const SMALLEST_PART: u64 = 1 << 20;
+const MOST_THREADS: usize = 8;
+
+/// Is told how many more bytes have been read.
+pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
+
+/// Adds each line of `source`.
+pub fn add_lines(
+    survey: &mut Survey,
+    source: &Source,
+    encoding: Encoding,
+    progress: &Progress,
+) -> Result<(), Error> {
+    let parts = match source {
+        Source::File(path) if !survey.finds_duplicates() && path.is_file() => {
+            split(path, encoding).map_err(|error| source.unreadable(error))?
+        }
+        _ => vec![(0, source.open()?)],
+    };
+    let decoders = parts.into_iter().map(|(offset, reader)| {
+        let reader = Box::new(Counted(reader, progress.clone()));
+        Decoder::new(source.clone(), reader, encoding, offset)
+    });
+    let scanned = match <[Decoder; 1]>::try_from(decoders.collect::<Vec<_>>()) {
+        Ok([whole]) => scan(survey, whole),
+        Err(parts) => scan_at_once(survey, parts),
+    };
+    scanned.map_err(|error| on_line(survey.strings() + 1, error))
+}
+
+/// On an error, the survey holds exactly the lines before it, as it does after one scan.
+fn scan_at_once(survey: &mut Survey, parts: Vec<Decoder>) -> Result<(), Error> {
+    let scan_part = |decoder| {
+        let mut part = Survey::new(false);
+        (scan(&mut part, decoder), part)
+    };
+    thread::scope(|scope| {
+        let threads: Vec<_> =
+            parts.into_iter().map(|part| scope.spawn(move || scan_part(part))).collect();
+        threads.into_iter().try_for_each(|thread| {
+            let (result, part) = thread.join().expect("a scan doesn't panic");
+            survey.absorb(&part);
+            result
+        })
+    })
+}
+
+fn scan(survey: &mut Survey, decoder: Decoder) -> Result<(), Error> {
+    let (mut lines, mut feed) = (Lines::new(decoder), survey.feed());
+    while let Some(run) = lines.next_run()? {
+        feed.lines(run);
+    }
+    Ok(())
+}
+
+/// A reader, and the offset at which it stands.
+type Part = (u64, Box<dyn Read + Send>);
+
+/// Cuts a UTF-8 file into a part for each core. Each cut follows an LF, so it splits nothing.
+fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<Part>> {
+    let open_at = |offset| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(offset))?;
+        io::Result::Ok(file)
+    };
+    let peek = |offset| {
+        let mut bytes = Vec::new();
+        open_at(offset)?.take(4096).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let size = path.metadata()?.len();
+    let cores = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let count =
+        if encoding.is_utf8(&peek(0)?) { (size / SMALLEST_PART).min(cores as u64) } else { 1 };
+
+    let mut cuts = vec![0];
+    for near in (1..count).map(|part| size / count * part) {
+        cuts.extend(memchr::memchr(b'\n', &peek(near)?).map(|end| near + end as u64 + 1));
+    }
+    cuts.push(u64::MAX);
+    let part = |cut: &[u64]| Ok((cut[0], Box::new(open_at(cut[0])?.take(cut[1] - cut[0])) as _));
+    cuts.windows(2).map(part).collect()
+}
+
+struct Counted(Box<dyn Read + Send>, Progress);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|size| self.1(*size as u64))
+    }
+}

@@ -1,0 +1,90 @@
+//! The simulated heap: objects, the references to them, and the tables that share them.
+
+use std::cell::{self, RefCell};
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
+use super::{Block, BlockName, Memory, StrObject, follow_pointers, read_header};
+use crate::Error;
+
+/// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
+#[derive(Clone, Debug)]
+pub struct Ref(Rc<RefCell<StrObject>>);
+
+impl Ref {
+    pub fn new(s: StrObject) -> Ref {
+        Ref(Rc::new(RefCell::new(s)))
+    }
+
+    /// Python's `is`.
+    pub fn is(&self, other: &Ref) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// `Py_REFCNT`.
+    pub fn count(&self) -> usize {
+        Rc::strong_count(&self.0)
+    }
+
+    pub fn get(&self) -> cell::Ref<'_, StrObject> {
+        self.0.borrow()
+    }
+
+    pub fn edit(&self) -> cell::RefMut<'_, StrObject> {
+        self.0.borrow_mut()
+    }
+
+    /// The object as it stands, read back from its bytes as a real one would be.
+    pub fn read(&self) -> StrObject {
+        let mut s = self.edit();
+        let field = s.refcount_field();
+        if s.get(field).is_some() && !s.is_immortal() {
+            s.set(field, self.count());
+        }
+        let header = read_header(&mut &*s, s.target).ok().flatten();
+        let read = header.and_then(|header| follow_pointers(&mut &*s, header).ok());
+        let mut read = read.expect("the model leaves every object whole");
+        read.nature = s.nature.clone();
+        read
+    }
+}
+
+/// The model knows no addresses, so it files each block under the pointer that owns it.
+impl Memory for &StrObject {
+    fn fetch(
+        &mut self,
+        block: BlockName,
+        _: Option<u64>,
+        size: usize,
+    ) -> Result<Option<Block>, Error> {
+        Ok(self.block(block).and_then(|block| block.prefix(size)))
+    }
+}
+
+/// What the interpreter itself holds.
+#[derive(Default)]
+pub struct Heap {
+    /// `''` and the characters below U+0100, each made when it is first asked for.
+    pub singletons: HashMap<Option<u8>, Ref>,
+    /// References that are never given up: those of immortal objects, and of running code.
+    pub kept: Vec<Ref>,
+    /// By hash. As in CPython, the table's own references don't keep a string alive.
+    interned: HashMap<i128, Vec<Weak<RefCell<StrObject>>>>,
+}
+
+impl Heap {
+    /// The interned string that has the text of `s`. If there is none, `s` becomes it.
+    pub fn intern(&mut self, hash: i128, s: &Ref) -> Ref {
+        if self.interned.len() == self.interned.capacity() {
+            self.interned.retain(|_, alike| alike.iter().any(|entry| entry.strong_count() > 0));
+        }
+        let alike = self.interned.entry(hash).or_default();
+        alike.retain(|entry| entry.strong_count() > 0);
+        let mut living = alike.iter().filter_map(Weak::upgrade).map(Ref);
+        let found = living.find(|entry| entry.get().has_text_of(&s.get()));
+        found.unwrap_or_else(|| {
+            alike.push(Rc::downgrade(&s.0));
+            s.clone()
+        })
+    }
+}

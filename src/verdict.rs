@@ -1,0 +1,133 @@
+//! Where real bytes and the model agree, and each place where they don't.
+
+use crate::Exception;
+use crate::layout::Field;
+use crate::memory::{Block, BlockName, Sizes, StrObject, Unknown, bits_of};
+
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    /// As `sys.version` begins.
+    pub release: String,
+    pub differences: Vec<Difference>,
+    /// How many bytes have a bit that the model knows.
+    pub compared: usize,
+    /// How many of those agree.
+    pub agreeing: usize,
+    /// The object was already in this interpreter: a singleton, or an interned string.
+    pub already_there: bool,
+    /// The fields that its past has set, which are no differences.
+    pub inherited: Vec<Contrast>,
+    /// Where the target is only the nearest that is modelled.
+    pub notes: Vec<String>,
+}
+
+/// One field, with the header of the model's object and that of the real one.
+#[derive(Clone, Debug)]
+pub struct Contrast(pub Field, pub Box<[StrObject; 2]>);
+
+/// In each pair the model comes first.
+#[derive(Clone, Debug)]
+pub enum Difference {
+    Field(Contrast),
+    /// A pointer that should lead to the string's own characters leads elsewhere.
+    NotShared(Contrast),
+    Byte {
+        part: &'static str,
+        offset: usize,
+        bytes: [u8; 2],
+    },
+    Size {
+        name: &'static str,
+        sizes: [u64; 2],
+    },
+    Raises([Option<Exception>; 2]),
+}
+
+impl Verdict {
+    /// `real` lies at `address`, and Python gave `sizes` for `__sizeof__` and `getsizeof`.
+    pub fn compare(&mut self, model: &StrObject, real: &StrObject, address: u64, sizes: [u64; 2]) {
+        let data = match real.data_block() {
+            BlockName::Object => Some(i128::from(address) + real.header_size() as i128),
+            _ => real.get(Field::Data),
+        };
+        for field in model.layout.values(model.structure).map(|slot| slot.field) {
+            let (theirs, contrast) = (real.get(field), || Contrast::of(field, model, real));
+            self.differences.extend(match model.value(field) {
+                _ if theirs.is_none() => None,
+                Some(Ok(ours)) if Some(ours) != theirs => Some(Difference::Field(contrast())),
+                Some(Err(Unknown::Address)) if theirs == Some(0) => {
+                    Some(Difference::Field(contrast()))
+                }
+                Some(Err(Unknown::Address)) if model.shares_data(field) && theirs != data => {
+                    Some(Difference::NotShared(contrast()))
+                }
+                _ => None,
+            });
+        }
+        for block in model.blocks() {
+            if let Some(theirs) = real.block(block.name) {
+                self.compare_bytes(model, block, theirs);
+            }
+        }
+        let ours = Sizes::of(model);
+        let both = [
+            ("__sizeof__", [ours.sizeof(), sizes[0]]),
+            ("getsizeof", [ours.getsizeof(), sizes[1]]),
+        ];
+        let unequal = both.into_iter().filter(|(_, [ours, theirs])| ours != theirs);
+        self.differences.extend(unequal.map(|(name, sizes)| Difference::Size { name, sizes }));
+    }
+
+    /// Counts the known bytes, and reports the first that differs outside a field with a value.
+    fn compare_bytes(&mut self, model: &StrObject, ours: &Block, theirs: &Block) {
+        let is_in_a_field = |bit: usize| {
+            let mut fields = model.layout.values(model.structure);
+            ours.name == BlockName::Object && fields.any(|slot| slot.bits.contains(&bit))
+        };
+        let mut first = None;
+        let masks = ours.known().take(theirs.size()).enumerate();
+        for (offset, known) in masks.filter(|(_, known)| *known != 0) {
+            let wrong = (ours.bytes()[offset] ^ theirs.bytes()[offset]) & known;
+            self.compared += 1;
+            self.agreeing += usize::from(wrong == 0);
+            let is_loose = |bit: usize| wrong & ours.mask(bit) != 0 && !is_in_a_field(bit);
+            if wrong != 0 && first.is_none() && bits_of(offset..offset + 1).any(is_loose) {
+                first = Some(offset);
+            }
+        }
+        let Some(offset) = first else { return };
+        let part = match (model.buffer(ours.name), ours.name) {
+            (Some(buffer), _) if buffer.terminator().contains(&offset) => "terminator",
+            (Some(buffer), BlockName::Object) if buffer.content().contains(&offset) => "data",
+            (_, BlockName::Object) => "padding",
+            _ => ours.name(),
+        };
+        let bytes = [ours, theirs].map(|block| block.bytes()[offset]);
+        self.differences.push(Difference::Byte { part, offset, bytes });
+    }
+
+    pub fn compare_exceptions(&mut self, model: Option<&Exception>, real: Option<&Exception>) {
+        if model != real {
+            self.differences.push(Difference::Raises([model.cloned(), real.cloned()]));
+        }
+    }
+
+    /// Lists the fields in which `real` is not what a new string would be, for a good reason.
+    pub fn note_inheritance(&mut self, model: &StrObject, real: &StrObject) {
+        for field in model.layout.values(model.structure).map(|slot| slot.field) {
+            let (ours, theirs) = (model.value(field), real.value(field));
+            let is_changed =
+                theirs.is_some() && ours != theirs && ours != Some(Err(Unknown::Address));
+            let is_this = |it: &Difference| matches!(it, Difference::Field(it) if it.0 == field);
+            if is_changed && !self.differences.iter().any(is_this) {
+                self.inherited.push(Contrast::of(field, model, real));
+            }
+        }
+    }
+}
+
+impl Contrast {
+    fn of(field: Field, model: &StrObject, real: &StrObject) -> Contrast {
+        Contrast(field, Box::new([model.header(), real.header()]))
+    }
+}

@@ -1,0 +1,50 @@
+//! How an answer is to be shown.
+
+/// One of the five formats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Text for a terminal.
+    #[default]
+    Table,
+    /// One object a line.
+    Json,
+    /// GitHub-flavoured Markdown.
+    Markdown,
+    /// One drawing.
+    Svg,
+    /// One page that needs nothing else.
+    Html,
+}
+
+/// A format, and how much to show in it. Start from [`View::new`], and set what differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct View {
+    /// The format.
+    pub format: Format,
+    /// The width of a table.
+    pub columns: usize,
+    /// Whether a table has a terminal's escapes for colour. That takes the feature `cli`.
+    pub has_colour: bool,
+    /// Whether JSON is spread over lines, for a person to read.
+    pub is_indented: bool,
+    /// Whether a long buffer is shown whole, and not folded.
+    pub is_full: bool,
+    /// Whether several results are shown as a map each, and not compared.
+    pub shows_maps: bool,
+}
+
+impl View {
+    /// The usual view in this format: 80 columns, no colour, and long buffers folded.
+    pub fn new(format: Format) -> View {
+        View {
+            format,
+            columns: 80,
+            has_colour: false,
+            is_indented: false,
+            is_full: false,
+            shows_maps: false,
+        }
+    }
+}
