@@ -131,7 +131,13 @@ fn pointers_are_shown_and_not_followed() {
 
 #[test]
 fn a_hash_is_held_against_a_given_seed() {
-    let dump = &json("abc --then hash --hash-seed 42")["blocks"][0]["bytes"];
+    let recording = crate::recorded::load("3.11-linux-x86_64");
+    let is_hashed = |row: &&serde_json::Value| {
+        row["case"]["then"] == json!(["hash"])
+            && row["case"]["origin"].as_str().is_none_or(|it| it == "runtime")
+    };
+    let dump =
+        &recording.cases.iter().find(is_hashed).unwrap()["seen"]["blocks"]["object"]["bytes"];
     run(&format!("--decode {dump} --hash-seed 42")).assert_says("The hash is that of seed 42");
     run(&format!("--decode {dump} --hash-seed 1")).assert_says("The hash is not that of seed 1");
 }

@@ -139,7 +139,7 @@ fn one_visible_character_is_taken_apart_by_name() {
 #[test]
 fn two_texts_of_one_size_differ_in_their_data() {
     run("hello world").assert_says("data 48 5 bytes 48 5 bytes changed");
-    assert!(!run("hello hello").out.contains("changed"));
+    run("hello hello").assert_says("data 48 5 bytes 48 5 bytes Add --maps");
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod decode;
 mod docs;
 mod formats;
 mod input;
+mod layers;
+mod library;
 mod life;
 mod live;
 mod properties;

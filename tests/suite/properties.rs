@@ -1,7 +1,7 @@
 //! What must hold for any text, on any target, after any steps.
 
 use proptest::prelude::*;
-use pystr_inspect::{Error, Inspection, Origin, Recipe, Step, Target, Text, decode};
+use pystr_inspect::{Error, Field, Inspection, Origin, Recipe, Step, Target, Text, decode};
 use serde_json::Value;
 
 use crate::common::*;
@@ -43,6 +43,19 @@ fn characters(record: &Value) -> Vec<u32> {
             },
         )
         .collect()
+}
+
+/// If a dump passes for a text, then CPython would store that text with the very same bytes.
+fn assert_could_be_built(decoded: &Inspection, dump: &[u8]) {
+    let Some(text) = decoded.text() else { return };
+    let built = inspect(&text, decoded.target());
+    for field in [Field::Length, Field::Kind, Field::Ascii, Field::Compact, Field::Ready] {
+        assert_eq!(decoded.value(field), built.value(field), "{field:?}");
+    }
+    let bytes = built.blocks()[0].bytes();
+    let start =
+        bytes.len() - (text.code_points().len() + 1) * built.value(Field::Kind).unwrap() as usize;
+    assert_eq!(dump.get(start..bytes.len()), Some(&bytes[start..]));
 }
 
 fn inspect(text: &Text, target: Target) -> Inspection {
@@ -139,18 +152,19 @@ proptest! {
         changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
         cut in prop_oneof![3 => Just(0), 1 => 0..40usize],
     ) {
-        let mut dump = inspect(&text, target).blocks()[0].bytes().to_vec();
+        let built = inspect(&text, target);
+        let mut dump = built.blocks()[0].bytes().to_vec();
+        let whole = dump.len();
         for (place, byte) in changes {
             *place.get_mut(&mut dump) = byte;
         }
-        dump.truncate(dump.len().saturating_sub(cut).max(1));
+        dump.truncate(whole.saturating_sub(cut).max(1));
         let decoded = decode(&dump, Some(target)).unwrap();
-        let record = decoded.to_json();
-        prop_assert_eq!(decoded.is_ok(), items(&record["decode"]["faults"]).is_empty());
-        prop_assert_eq!(decoded.is_ok(), decoded.to_table(80).contains("Decoded: a valid str"));
-        if let Some(text) = decoded.text() {
-            prop_assert_eq!(characters(&record), text.code_points());
+        prop_assert!(decoded.to_table(80).contains("Decoded: "));
+        if cut > 0 && decoded.value(Field::Length) == built.value(Field::Length) && decoded.value(Field::Compact) == Some(1) {
+            prop_assert!(decoded.text() != Some(text));
         }
+        assert_could_be_built(&decoded, &dump);
     }
 }
 
@@ -158,10 +172,15 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn random_bytes_get_a_verdict(dump in prop::collection::vec(prop_oneof![Just(0), any::<u8>()], 1..120)) {
-        let decoded = decode(&dump, None).unwrap();
-        prop_assert_eq!(&decoded.to_json()["decode"]["valid"], decoded.is_ok());
-        prop_assert!(decoded.to_table(80).contains("Decoded: "));
+    fn noise_is_never_a_text(dump in prop::collection::vec(prop_oneof![Just(0), any::<u8>()], 1..120)) {
+        match decode(&dump, None) {
+            Ok(decoded) => {
+                assert_could_be_built(&decoded, &dump);
+                prop_assert!(decoded.text().is_none(), "noise passed for {:?}", decoded.text());
+                prop_assert!(decoded.to_table(80).contains("Decoded: "));
+            }
+            Err(error) => prop_assert!(error.to_string().contains("ambiguous")),
+        }
     }
 
     #[test]
