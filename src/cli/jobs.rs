@@ -1,20 +1,14 @@
 //! The four jobs: inspect strings, step through one, decode a dump, or add up a bill.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-
 use super::args::Args;
 use super::output::Output;
 use super::settings::{Input, Settings};
-use super::{complain, player};
+use super::{complain, player, progress};
 use crate::answer::{self, Failure, Printer};
 use crate::dump::Pasted;
 use crate::host::dump;
-use crate::host::input::Source;
 use crate::host::live::{self, Interpreter};
-use crate::host::survey::{Progress, add_lines};
+use crate::host::survey::add_lines;
 use crate::inspection::Inspection;
 use crate::recipe::Birth;
 use crate::summary::Survey;
@@ -57,7 +51,7 @@ fn summarise(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool,
     let mut survey = Survey::new(args.duplicates);
     match &settings.input {
         Input::Lines(source, encoding) if settings.repeat == 1 => {
-            add_lines(&mut survey, source, *encoding, &progress_bar(source))?;
+            add_lines(&mut survey, source, *encoding, &progress::show(source))?;
         }
         _ => {
             for birth in settings.births()? {
@@ -68,28 +62,4 @@ fn summarise(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool,
         }
     }
     answer::bills(&survey, &settings.targets, settings.view, out)
-}
-
-/// A bar on a terminal's standard error, which appears only once the work has proved long.
-fn progress_bar(source: &Source) -> Progress {
-    const QUIET: Duration = Duration::from_millis(300);
-    let size = match source {
-        Source::File(path) if path.is_file() => path.metadata().ok().map(|metadata| metadata.len()),
-        _ => None,
-    };
-    let template = if size.is_some() {
-        "{wide_bar} {decimal_bytes} of {decimal_total_bytes}"
-    } else {
-        "{spinner} {decimal_bytes}"
-    };
-    let style = ProgressStyle::with_template(template).expect("the template is fixed");
-    let bar = ProgressBar::with_draw_target(size, ProgressDrawTarget::hidden());
-    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
-    let shown = std::sync::Once::new();
-    Arc::new(move |bytes| {
-        if bar.elapsed() > QUIET {
-            shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
-        }
-        bar.inc(bytes);
-    })
 }

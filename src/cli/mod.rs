@@ -4,6 +4,7 @@ mod args;
 mod jobs;
 mod output;
 mod player;
+mod progress;
 mod settings;
 mod targets;
 mod values;
@@ -11,8 +12,8 @@ mod values;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use clap::error::ErrorKind as ClapError;
-use clap::{CommandFactory, Parser};
 
 use args::Args;
 use output::Output;
@@ -28,7 +29,7 @@ const DASH_TIP: &str =
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let done = match Args::try_parse() {
+    let done = match Args::read() {
         Ok(args) => run(&args),
         Err(version) if version.kind() == ClapError::DisplayVersion => {
             version.print().map(|()| true).map_err(Failure::Output)

@@ -53,7 +53,7 @@ impl CPython<'_> {
 
     /// `PyUnicode_FromKindAndData`: find the class, allocate, copy.
     pub fn runtime(&mut self, text: &[u32]) -> Result<Ref, Stop> {
-        if let &[point @ ..256] = text {
+        if let &[point @ 0..=255] = text {
             return self.singleton(Some(point as u8));
         }
         let class = self.find_max_char(text);
@@ -152,7 +152,7 @@ impl CPython<'_> {
 
         // Of the plain strings made at run time, only a singleton can have a hash yet.
         let hash = match text {
-            [] | [..256] => self.offstage(|python| python.runtime(text))?.get().get(Field::Hash),
+            [] | [0..=255] => self.offstage(|python| python.runtime(text))?.get().get(Field::Hash),
             _ => Some(-1),
         };
         match hash {

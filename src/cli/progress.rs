@@ -1,0 +1,52 @@
+//! How much has been read, on a terminal's standard error, once the work has proved long.
+//!
+//! A crate for progress bars would bring libm, which every start would then have to load.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crate::host::input::Source;
+use crate::host::survey::Progress;
+use crate::words::amount;
+
+const PAUSE: Duration = Duration::from_millis(300);
+
+struct Line {
+    read: u64,
+    due: Instant,
+    width: usize,
+}
+
+pub fn show(source: &Source) -> Progress {
+    let size = match source {
+        Source::File(path) if path.is_file() => path.metadata().ok().map(|metadata| metadata.len()),
+        _ => None,
+    };
+    let of = size.map_or(String::new(), |size| format!(" of {}", amount(size)));
+    let line = Mutex::new(Line { read: 0, due: Instant::now() + PAUSE, width: 0 });
+    Arc::new(move |bytes| {
+        let Ok(mut line) = line.lock() else { return };
+        line.read += bytes;
+        if Instant::now() > line.due && io::stderr().is_terminal() {
+            let words = format!("Read {}{of}", amount(line.read));
+            line.replace(&words);
+            line.due = Instant::now() + PAUSE / 3;
+        }
+    })
+}
+
+impl Line {
+    fn replace(&mut self, words: &str) {
+        self.width = self.width.max(words.len());
+        if self.width > 0 {
+            write!(io::stderr(), "{words:0$}\r", self.width).ok();
+        }
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        self.replace("");
+    }
+}
