@@ -96,7 +96,8 @@ impl Recipe {
 
 /// Reads the bytes of a `str` object, as `target` lays them out or as fits them best.
 ///
-/// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`].
+/// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`]. One that two
+/// targets read as different strings, both plausible, is [`Error::Target`].
 ///
 /// ```
 /// use pystr_inspect::{Recipe, Target, Text, decode};
@@ -110,7 +111,8 @@ pub fn decode(dump: &[u8], target: Option<Target>) -> Result<Inspection, Error> 
     Inspection::of_dump(&Pasted::raw(dump.into()), target.as_slice(), None)
 }
 
-/// [`decode()`] for hex, as `bytes.hex()`, `xxd -p` or gdb's `x/Nxb` print it.
+/// [`decode()`] for a dump as text: plain hex, Python's `bytes`, a list of numbers, or the lines
+/// that xxd, hexdump, od, gdb and lldb print.
 pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Error> {
     Inspection::of_dump(&Pasted::text(dump)?, target.as_slice(), None)
 }

@@ -4,6 +4,7 @@ use super::args::Args;
 use super::output::Output;
 use super::settings::{Input, Settings};
 use super::{complain, player, progress};
+use crate::Error;
 use crate::answer::{self, Failure, Printer};
 use crate::dump::Pasted;
 use crate::host::dump;
@@ -22,7 +23,12 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
         _ if args.step => return player::play(settings, out),
         _ => return inspect(args, settings, out),
     };
-    answer::one(Inspection::of_dump(&dump, &settings.targets, args.hash_seed)?, settings.view, out)
+    let inspection = Inspection::of_dump(&dump, &settings.targets, args.hash_seed);
+    let advise = |error: Error| match error {
+        Error::Target(_) => error.advise("Use -p, and --platform if it isn't linux-x86_64"),
+        other => other,
+    };
+    answer::one(inspection.map_err(advise)?, settings.view, out)
 }
 
 fn inspect(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {

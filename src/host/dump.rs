@@ -6,10 +6,7 @@ use encoding_rs::UTF_8;
 
 use super::input::Source;
 use crate::Error;
-use crate::dump::Pasted;
-
-/// Room for the longest string's object as plain hex.
-const MAX_DUMP: usize = 144 << 20;
+use crate::dump::{MAX_DUMP, Pasted};
 
 pub fn read(source: &Source) -> Result<Pasted, Error> {
     let mut bytes = Vec::new();

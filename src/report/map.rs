@@ -79,7 +79,12 @@ pub(super) fn title(inspection: &Inspection) -> Piece<'static> {
         Some(Birth::Text(_, Origin::Legacy)) => ", from the legacy API,",
         _ => "",
     };
-    Piece::Title(format!("{subject}{origin} on {}", inspection.target))
+    let target = inspection.target;
+    let fits = inspection.findings().into_iter().flat_map(|findings| &findings.also_fits);
+    let alike = fits.filter(|it| target.with_version(it.version()) == Some(**it));
+    let mut releases: Vec<_> = alike.chain([&target]).map(Target::version).collect();
+    releases.sort_by_key(|it| (it.is_free_threaded(), *it));
+    Piece::Title(format!("{subject}{origin} on {}", target.with_releases(&releases)))
 }
 
 fn explain(moment: &Moment, target: &Target) -> (String, String) {

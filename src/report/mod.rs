@@ -4,6 +4,7 @@
 
 mod bill;
 mod comparison;
+pub mod faults;
 mod frames;
 mod map;
 pub mod narration;

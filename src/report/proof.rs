@@ -1,9 +1,10 @@
 //! What real bytes showed: the verdict of `--live`, and the findings of `--decode`.
 
+use super::faults::{Lesson, lesson};
 use super::{Page, Piece};
 use crate::Exception;
 use crate::annotate::Reading;
-use crate::dump::Findings;
+use crate::dump::{Fault, Findings};
 use crate::inspection::Inspection;
 use crate::target::Target;
 use crate::verdict::{Contrast, Difference, Verdict};
@@ -78,16 +79,37 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
     page
 }
 
+pub fn fault(fault: &Fault) -> [Piece<'static>; 2] {
+    let Lesson { offset, message, consequence, fix } = lesson(fault);
+    [
+        Piece::Alert(format!("Offset {offset}: {message}.")),
+        Piece::Text(format!("{consequence} {fix}")),
+    ]
+}
+
+/// What a valid dump was taken for, and what its hash shows.
+pub fn assumptions(findings: &Findings, inspection: &Inspection) -> Vec<String> {
+    let Some(s) = inspection.sound() else { return Vec::new() };
+    let class =
+        s.is_subclass().then(|| "The sizes take it for an instance of class S(str): pass.".into());
+    let seed = findings.seed.map(|(seed, is_its)| match is_its {
+        None => format!("There is no hash and text to hold against seed {seed}."),
+        Some(true) => format!("The hash is that of seed {seed}."),
+        Some(false) => format!(
+            "The hash is not that of seed {seed}. If that was the seed, the string was written to \
+             after it was hashed, and a set or dict won't find it by its text."
+        ),
+    });
+    class.into_iter().chain(seed).collect()
+}
+
 pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
     let verdict = match findings.faults.len() {
         0 => "Decoded: a valid str".into(),
         faults => format!("Decoded: not a valid str, with {}", count(faults, "fault")),
     };
     let mut page = vec![Piece::Heading(verdict)];
-    let faults = findings.faults.iter();
-    page.extend(
-        faults.map(|fault| Piece::Alert(format!("Offset {}: {}.", fault.offset, fault.message))),
-    );
+    page.extend(findings.faults.iter().flat_map(fault));
 
     let mut notes = Vec::new();
     let shown = inspection.target;
@@ -106,12 +128,15 @@ pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
         notes.push(format!("Ignored: {} past the object's end.", count(findings.leftover, "byte")));
     }
     if let Some(s) = inspection.result() {
-        let outside = and(s.owned_blocks().map(|(pointer, _)| pointer.name()));
+        let outside = and(s
+            .owned_blocks()
+            .filter(|(_, it)| s.block(*it).is_none())
+            .map(|(pointer, _)| pointer.name()));
         if !outside.is_empty() {
             notes.push(format!("Not followed, since the block is outside the dump: {outside}."));
         }
     }
-    notes.extend(findings.notes.iter().cloned());
+    notes.extend(assumptions(findings, inspection));
     page.extend(notes.into_iter().map(Piece::Text));
     page
 }

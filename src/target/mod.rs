@@ -89,6 +89,12 @@ impl Target {
         if self.machine().has_siphash { self.rules.hash } else { HashFunction::FnvOverBytes }
     }
 
+    /// This platform and kind of build with several releases: `CPython 3.12–3.15, wasm32`.
+    pub(crate) fn with_releases(&self, releases: &[Version]) -> String {
+        let build = if self.debug { ", debug build" } else { "" };
+        format!("CPython {}, {}{build}", Version::ranges(releases), self.platform)
+    }
+
     /// Targets in few words, one phrase for each set of platforms that has the same releases.
     fn group(targets: &[Target]) -> Vec<(String, Vec<Platform>)> {
         let mut groups: Vec<(String, Vec<Platform>)> = Vec::new();
@@ -136,7 +142,6 @@ impl Default for Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let build = if self.debug { ", debug build" } else { "" };
-        write!(f, "CPython {}, {}{build}", self.version, self.platform)
+        f.write_str(&self.with_releases(&[self.version]))
     }
 }

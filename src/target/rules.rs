@@ -186,6 +186,11 @@ pub(crate) enum DictEntries {
 }
 
 impl Rules {
+    /// The bit after `ascii` is neither `ready` nor `statically_allocated`, and may hold anything.
+    pub fn has_stray_static_bit(self) -> bool {
+        !self.has_wstr && !self.has_static_bit
+    }
+
     pub fn of(version: Version) -> Rules {
         let release = (version.minor, version.patch.unwrap_or(u8::MAX));
         let mut rules = Rules { free_threaded: version.free_threaded, ..PEP_393 };

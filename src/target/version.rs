@@ -31,6 +31,11 @@ impl Version {
         builds(false).chain(builds(true)).filter(|version| version.exists()).collect()
     }
 
+    /// Whether this is a build without the GIL.
+    pub fn is_free_threaded(self) -> bool {
+        self.free_threaded
+    }
+
     /// The older patch releases that behave unlike their latest.
     pub(crate) fn superseded_patches() -> impl Iterator<Item = Version> {
         rules::superseded_patches().map(|(minor, patch)| Version {
@@ -112,7 +117,7 @@ impl FromStr for Version {
         let unknown = || refuse("is not a known Python version");
         let (numbers, free_threaded) = numbers(typed).ok_or_else(unknown)?;
         let version = match numbers[..] {
-            [..=2, ..] | [3, ..=2, ..] => {
+            [0..=2, ..] | [3, 0..=2, ..] => {
                 return Err(refuse("is too old: this layout of str began with 3.3"));
             }
             [3, minor] => Version { minor, patch: None, free_threaded },

@@ -1,6 +1,6 @@
 //! Text as Python has it: any sequence of code points, lone surrogates included.
 
-mod escapes;
+pub(crate) mod escapes;
 mod show;
 
 pub(crate) use show::{

@@ -49,14 +49,33 @@ fn bad_hex_is_refused() {
     run("--decode 01 0g").assert_refused("'0g', at offset 1 of the dump, is not hex");
     run("--decode 03:00:").assert_refused("is not hex");
     run("--decode 010").assert_refused("odd number of digits");
-    run("--decode 0x7f00: 0x0000000000000001").assert_refused("x/Nxb");
+    for (dump, cause) in [
+        ("0000000 000003 000000\n0000004", "not a byte or a word in hex"),
+        ("000000 03 00 000002 2e 00", "Keep the line breaks"),
+        ("000000 03 00\n000010 2e 00", "line 2: its address doesn't follow"),
+        ("000000 03 00\n*\nfffffff0", "over the limit"),
+        ("03 00\n*\n2e 00", "-v"),
+        ("3, 0, 192", "[brackets]"),
+        ("[03, 00, 20]", "is no byte"),
+        ("[256]", "is no byte"),
+        ("b'\\x03", "no closing quote"),
+        ("0x7f00: 0x03 0x00\nCannot access memory", "line 2"),
+        ("00000000: 00000003 00000000 7c78e8c0 0000557b  ..........x|{U..", "either byte order"),
+    ] {
+        run_with("--decode", dump).assert_refused(cause);
+    }
+    let words = hello()[..48]
+        .chunks(8)
+        .map(|word| hex::encode(word.iter().rev().copied().collect::<Vec<_>>()) + " ")
+        .collect::<String>();
+    run_with("--decode", words + "0000006f6c6c6568").assert_refused("make sense as words");
     run_with("--decode", "").assert_refused("no bytes");
 }
 
 #[test]
 fn the_best_fit_is_shown_and_its_equals_are_named() {
     let result = run(&format!("--decode {HELLO} aabb"));
-    result.assert_says("'hello' on CPython 3.11, linux-x86_64");
+    result.assert_says("'hello' on CPython 3.3–3.11, linux-x86_64");
     result.assert_says("These fit equally: 3.3–3.10 on linux-x86_64");
     result.assert_says("Ignored: 2 bytes past the object's end");
     let elsewhere = json(&format!("--decode {HELLO} -p 3.12.0"));
@@ -140,4 +159,84 @@ fn a_hash_is_held_against_a_given_seed() {
         &recording.cases.iter().find(is_hashed).unwrap()["seen"]["blocks"]["object"]["bytes"];
     run(&format!("--decode {dump} --hash-seed 42")).assert_says("The hash is that of seed 42");
     run(&format!("--decode {dump} --hash-seed 1")).assert_says("The hash is not that of seed 1");
+}
+
+#[test]
+fn the_output_of_each_tool_is_read_as_it_was_pasted() {
+    let text = format!("'naïve{} café'", r"\x00".repeat(36));
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/dumps");
+    let files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    assert!(files.len() >= 14);
+    for file in files {
+        let dump = std::fs::read_to_string(&file).unwrap();
+        let indented = format!("\u{feff}  {}", dump.replace('\n', " \r\n  "));
+        for (words, dump) in [("-p 3.12", &dump), ("", &indented)] {
+            let record = run_with(&format!("--decode --json {words}"), dump.clone()).record();
+            assert_eq!(record["repr"], text, "{file:?}");
+        }
+        run_with("--decode", dump).assert_says("on CPython 3.12–3.15, linux-x86_64");
+    }
+}
+
+/// The real bytes of the first case that `is_wanted` picks.
+fn recorded(name: &str, is_wanted: impl Fn(&serde_json::Value) -> bool) -> serde_json::Value {
+    crate::recorded::load(name).cases.into_iter().find(|row| is_wanted(row)).unwrap()
+}
+
+#[test]
+fn words_are_in_the_targets_byte_order() {
+    let row = recorded("3.11-linux-s390x", |row| row["case"] == json!({"text": [97, 127]}));
+    let bytes = [unhex(&row["seen"]["blocks"]["object"]["bytes"]), vec![0; 5]].concat();
+    let line = |(at, word)| format!("{:#x}:\t0x{}\n", 0x1000 + 8 * at, hex::encode(word));
+    let record =
+        run_with("--decode --json", bytes.chunks(8).enumerate().map(line).collect::<String>())
+            .record();
+    assert_eq!(
+        (&record["repr"], &record["target"]["platform"]),
+        (&json!(r"'a\x7f'"), &json!("linux-s390x"))
+    );
+}
+
+#[test]
+fn a_pointer_is_followed_if_the_dump_has_its_block() {
+    let row = recorded("3.12-linux-x86_64", |row| {
+        row["case"]["then"] == json!(["utf8"])
+            && row["seen"]["blocks"]["utf8"].is_object()
+            && row["seen"]["blocks"]["data"].is_null()
+    });
+    let [object, mut utf8] =
+        ["object", "utf8"].map(|name| unhex(&row["seen"]["blocks"][name]["bytes"]));
+    let pointer = u64::from_le_bytes(object[48..56].try_into().unwrap());
+    let line = |at: u64, bytes: &[u8]| {
+        format!(
+            "{at:#x}:{}\n",
+            bytes.iter().map(|byte| format!(" {byte:#04x}")).collect::<String>()
+        )
+    };
+    let dump =
+        |utf8: &[u8]| line(0x1000, &object) + "(gdb) x/32xb s->utf8\n" + &line(pointer, utf8);
+    assert_eq!(
+        run_with("--decode --json", dump(&utf8)).record()["blocks"][1]["bytes"],
+        hex::encode(&utf8)
+    );
+    utf8[0] ^= 1;
+    run_with("--decode", dump(&utf8)).assert_says("the UTF-8 cache is stale");
+}
+
+#[test]
+fn a_cut_free_threaded_string_is_not_taken_for_nuls() {
+    let result = run(
+        "--decode 40f7b9bf2c7f00000000000001000000000000000000000060f7bf0e695500000300000000000000ffffffffffffffff000a045e99030000000000000000000000000000000000002d4e8765",
+    );
+    result.assert_refused("ambiguous");
+    result.assert_refused("cut or damaged string on CPython 3.14t, linux-x86_64");
+    result.assert_refused("Use -p");
+}
+
+#[test]
+fn a_fault_says_what_comes_of_it_and_what_to_do() {
+    let mut euro = unhex(&json("a€")["blocks"][0]["bytes"]);
+    euro[74..76].copy_from_slice(b"b\0");
+    let result = run_with("--decode -p 3.11", euro);
+    result.assert_says("s == the same text as a literal is False. Pass 127 as maxchar");
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pystr_inspect::{Inspection, Recipe, Step, Target, Text, decode};
+use pystr_inspect::{Field, Inspection, Recipe, Step, Target, Text, decode};
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -194,4 +194,54 @@ fn each_hash_function_gives_the_real_hash_of_abc() {
             hash
         );
     }
+}
+
+/// With no target named, and with more or fewer bytes than the object has. `EVERY=1` tries each
+/// length from 0 to 64, and prints the counts.
+#[test]
+fn no_dump_is_confidently_misread() {
+    let stride = if std::env::var_os("EVERY").is_some() { 1 } else { 37 };
+    let (mut right, mut faulted, mut ambiguous, mut wrong) = (0, 0, 0, Vec::new());
+    let mut turn = 0;
+    for recording in recordings() {
+        let is_text =
+            |row: &&Value| row["seen"]["raises"].is_null() && row["case"]["new"].is_null();
+        let rows: Vec<_> = recording.cases.iter().filter(is_text).collect();
+        let bytes = |row: &Value| unhex(&row["seen"]["blocks"]["object"]["bytes"]);
+        for (number, row) in rows.iter().enumerate() {
+            let (object, model) = (bytes(row), follow(&recording, &row["case"]));
+            let text = model.text().filter(|_| model.value(Field::Compact) == Some(1));
+            // What follows an object: zeros, or else the rest of its block and a neighbour.
+            let slack =
+                vec![0xa5 * (number % 2) as u8; object.len().next_multiple_of(16) - object.len()];
+            let neighbour = bytes(rows[(number + 1) % rows.len()]).repeat(3);
+            let after = if number % 3 == 0 { vec![0; 64] } else { [slack, neighbour].concat() };
+            let memory = [object.clone(), after].concat();
+            for size in object.len().saturating_sub(64).max(1)..=object.len() + 64 {
+                turn += 1;
+                if turn % stride != 0 {
+                    continue;
+                }
+                let is_whole = size >= object.len();
+                match decode(&memory[..size], None) {
+                    Err(error) if error.to_string().contains("ambiguous") => ambiguous += 1,
+                    Ok(read) if !read.is_ok() && !is_whole => faulted += 1,
+                    Ok(read) if read.is_ok() && read.text() == text && is_whole => right += 1,
+                    other => wrong.push(format!(
+                        "{} {} {size}/{}: {:?}",
+                        recording.name,
+                        row["case"],
+                        object.len(),
+                        other.map(|it| (it.target().to_string(), it.is_ok(), it.text()))
+                    )),
+                }
+            }
+        }
+    }
+    println!(
+        "{right} right, {faulted} with a named fault, {ambiguous} ambiguous, {} wrong",
+        wrong.len()
+    );
+    assert!(wrong.is_empty(), "{}", wrong[..wrong.len().min(30)].join("\n"));
+    assert!(ambiguous * 100 < right);
 }

@@ -12,7 +12,7 @@ use crate::cpython::Moment;
 use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{self, BlockName, StrObject, Unknown};
-use crate::report::{narration, proof};
+use crate::report::{faults, narration, proof};
 use crate::summary::Bill;
 use crate::text::Repr;
 use crate::verdict::Verdict;
@@ -46,7 +46,7 @@ impl<'a> Record<'a> {
                 .map(|moments| moments.iter().map(|it| step(it, &inspection.target)).collect()),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
             live: inspection.verdict().map(live),
-            decode: inspection.findings().map(decode),
+            decode: inspection.findings().map(|findings| decode(findings, inspection)),
             ..Record::new(inspection.target, body)
         }
     }
@@ -207,14 +207,14 @@ fn live(verdict: &Verdict) -> Live<'_> {
     }
 }
 
-fn decode(findings: &Findings) -> Decode<'_> {
+fn decode(findings: &Findings, inspection: &Inspection) -> Decode {
     Decode {
         valid: findings.faults.is_empty(),
-        faults: &findings.faults,
+        faults: findings.faults.iter().map(faults::lesson).collect(),
         missing: i128::from(findings.missing).into(),
         leftover: findings.leftover,
         also_fits: findings.also_fits.iter().map(|target| (*target).into()).collect(),
-        notes: &findings.notes,
+        notes: proof::assumptions(findings, inspection),
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::dump::Fault;
+use crate::report::faults::Lesson;
 use crate::report::proof::Worded;
 use crate::summary::Bill;
 use crate::target;
@@ -31,7 +31,7 @@ pub struct Record<'a> {
     pub live: Option<Live<'a>>,
     /// With `--decode`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub decode: Option<Decode<'a>>,
+    pub decode: Option<Decode>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -205,16 +205,16 @@ pub struct Live<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Decode<'a> {
+pub struct Decode {
     pub valid: bool,
-    pub faults: &'a [Fault],
+    pub faults: Vec<Lesson>,
     /// How many bytes a truncated dump lacks, at the least.
     pub missing: Number,
     /// Bytes past the object's end, which were ignored.
     pub leftover: usize,
     /// The other targets that fit as well as the one shown.
     pub also_fits: Vec<Target>,
-    pub notes: &'a [String],
+    pub notes: Vec<String>,
 }
 
 /// A string that is written as it is made, since it may run to a hundred megabytes.
