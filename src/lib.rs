@@ -61,7 +61,7 @@ pub use inspection::{FieldValue, Inspection, decode, decode_hex};
 pub use layout::Field;
 pub use memory::{Block, Unknown};
 pub use recipe::Recipe;
-pub use summary::{Bill, Kind, Parts, Sharing, Survey, Waste, WhatIf, Widener};
+pub use summary::{Bill, Change, Kind, Parts, Sharing, Survey, Waste, WhatIf, Widener};
 pub use target::{Platform, Target, Version};
 pub use text::Text;
 pub use view::{Format, View};

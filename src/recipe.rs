@@ -22,6 +22,8 @@ pub struct Recipe {
     pub(crate) steps: Vec<Step>,
     pub(crate) hash_seed: u32,
     pub(crate) explains: bool,
+    /// The line of a file that the text is, counted from 1.
+    pub(crate) line: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +49,7 @@ impl Recipe {
     }
 
     pub(crate) fn of(birth: Birth) -> Recipe {
-        Recipe { birth, steps: Vec::new(), hash_seed: 0, explains: false }
+        Recipe { birth, steps: Vec::new(), hash_seed: 0, explains: false, line: None }
     }
 
     /// Adds a step after those already given.

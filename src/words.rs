@@ -29,11 +29,20 @@ pub fn and(items: impl IntoIterator<Item = impl Display>) -> String {
 
 /// Bytes in decimal units: `950 B`, `12.3 MB`.
 pub fn amount(bytes: u64) -> String {
-    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
-    match units.iter().find(|(unit, _)| bytes as f64 >= *unit) {
-        Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit),
-        None => format!("{bytes} B"),
-    }
+    let [amount, ..] = sum(bytes, 0);
+    amount
+}
+
+/// Two amounts and their sum, in one unit and rounded so that they add up.
+pub fn sum(first: u64, second: u64) -> [String; 3] {
+    let units = [(12, "TB"), (9, "GB"), (6, "MB"), (3, "kB")];
+    let Some((power, name)) = units.iter().find(|(power, _)| first + second >= 10u64.pow(*power))
+    else {
+        return [first, second, first + second].map(|bytes| format!("{bytes} B"));
+    };
+    let tenth = 10u64.pow(power - 1);
+    let [first, all] = [first, first + second].map(|bytes| (bytes + tenth / 2) / tenth);
+    [first, all - first, all].map(|tenths| format!("{}.{} {name}", tenths / 10, tenths % 10))
 }
 
 /// `c3 a9`.

@@ -166,7 +166,7 @@ pub struct Args {
 
     /// Add up the memory of all the strings
     #[arg(long, help_heading = "Output", hide_short_help = true)]
-    #[arg(conflicts_with_all = ["new", "decode", "origin", "then", "hash_seed"])]
+    #[arg(conflicts_with_all = ["new", "decode", "origin", "hash_seed"])]
     #[arg(conflicts_with_all = ["full", "explain", "step", "live", "maps"])]
     pub summary: bool,
 

@@ -11,8 +11,7 @@ use crate::host::dump;
 use crate::host::live::{self, Interpreter};
 use crate::host::survey::add_lines;
 use crate::inspection::Inspection;
-use crate::recipe::Birth;
-use crate::summary::Survey;
+use crate::summary::{Pieces, Survey};
 
 /// Returns false if the answer is no.
 pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
@@ -59,11 +58,19 @@ fn summarise(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool,
         Input::Lines(source, encoding) if settings.repeat == 1 => {
             add_lines(&mut survey, source, *encoding, &progress::show(source))?;
         }
+        Input::Whole(source, encoding) => {
+            let mut whole = Pieces::default();
+            source.pieces(*encoding, |piece| {
+                whole.push(piece.chars().map(u32::from));
+                Ok(())
+            })?;
+            survey.add_pieces(&whole.repeat(settings.repeat)?);
+        }
         _ => {
-            for birth in settings.births()? {
-                if let Birth::Text(text, _) = birth? {
-                    survey.add(&text);
-                }
+            for text in settings.texts()? {
+                let mut whole = Pieces::default();
+                whole.push(text?.code_points().iter().copied());
+                survey.add_pieces(&whole.repeat(settings.repeat)?);
             }
         }
     }

@@ -45,9 +45,10 @@ pub fn main() -> ExitCode {
         Ok(is_yes) => ExitCode::from(u8::from(!is_yes)),
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Failure::Output(error)) => refuse(&format!("error: cannot write the output: {error}")),
-        Err(Failure::Request(Error::TooLong)) => {
-            refuse(&format!("error: {}. Try a shorter one", Error::TooLong))
-        }
+        Err(Failure::Request(Error::TooLong)) => refuse(&format!(
+            "error: {} for a map. --summary gives the size of one text of any length",
+            Error::TooLong
+        )),
         Err(Failure::Request(error)) => refuse(&format!("error: {error}")),
     }
 }

@@ -37,7 +37,7 @@ pub enum Input {
     Dump(Source),
 }
 
-pub type Births<'a> = Box<dyn Iterator<Item = Result<Birth, Error>> + 'a>;
+type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
 
 impl Settings {
     pub fn resolve(args: &Args, out: &Output) -> Result<Settings, Error> {
@@ -52,6 +52,12 @@ impl Settings {
         {
             return Err(usage(
                 "--escapes applies to TEXT and append=, and there is neither. Drop it",
+            ));
+        }
+        if args.summary && !steps.is_empty() {
+            return Err(usage(
+                "--summary takes no --then. Its last table has a row for filled UTF-8 caches and, \
+                 with --duplicates, rows for interning",
             ));
         }
         let view = View {
@@ -82,7 +88,9 @@ impl Settings {
         };
         if let Input::Texts(texts) = &settings.input {
             let longest = texts.iter().map(|text| text.code_points().len()).max().unwrap_or(0);
-            check_length(longest.saturating_mul(settings.repeat))?;
+            if !args.summary {
+                check_length(longest.saturating_mul(settings.repeat))?;
+            }
             if args.step && texts.len() > 1 {
                 return Err(usage("--step plays one string. Give one, or use --explain"));
             }
@@ -93,24 +101,33 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Each string of the input, read when it is asked for.
-    pub fn births(&self) -> Result<Births<'_>, Error> {
-        let texts: Box<dyn Iterator<Item = Result<Text, Error>>> = match &self.input {
-            &Input::New { size, maxchar } => {
-                return Ok(Box::new([Ok(Birth::New { size, maxchar })].into_iter()));
-            }
+    /// Each text of the input, read when it is asked for, and not yet repeated.
+    pub fn texts(&self) -> Result<Stream<'_, Text>, Error> {
+        Ok(match &self.input {
             Input::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
             Input::Whole(source, encoding) => Box::new([source.text(*encoding)].into_iter()),
             Input::Lines(source, encoding) => {
                 Box::new(Lines::new(source.decoder(*encoding)?).texts())
             }
-            Input::Hex(_) | Input::Dump(_) => Box::new(std::iter::empty()),
-        };
-        Ok(Box::new(texts.map(|text| Ok(Birth::Text(text?.repeat(self.repeat)?, self.origin)))))
+            _ => Box::new(std::iter::empty()),
+        })
     }
 
-    pub fn recipes(&self) -> Result<impl Iterator<Item = Result<Recipe, Error>>, Error> {
-        Ok(self.births()?.map(|birth| Ok(Recipe { birth: birth?, ..self.template.clone() })))
+    pub fn recipes(&self) -> Result<Stream<'_, Recipe>, Error> {
+        let is_by_line = matches!(self.input, Input::Lines(..));
+        let recipe = move |birth, line| Recipe {
+            birth,
+            line: is_by_line.then_some(line),
+            ..self.template.clone()
+        };
+        Ok(match self.input {
+            Input::New { size, maxchar } => {
+                Box::new([Ok(recipe(Birth::New { size, maxchar }, 0))].into_iter())
+            }
+            _ => Box::new((1..).zip(self.texts()?).map(move |(line, text)| {
+                Ok(recipe(Birth::Text(text?.repeat(self.repeat)?, self.origin), line))
+            })),
+        })
     }
 }
 

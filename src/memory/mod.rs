@@ -16,5 +16,5 @@ pub(crate) use buffer::{Buffer, Character};
 pub(crate) use heap::{Heap, Ref};
 pub(crate) use object::{Span, StrObject};
 pub(crate) use reader::{Memory, follow_pointers, read_header};
-pub(crate) use sizes::{Sizes, Subclass, compact_size, compact_struct};
+pub(crate) use sizes::{Sizes, Subclass, bytes_size, compact_size, compact_struct};
 pub(crate) use snapshot::Snapshot;

@@ -15,6 +15,11 @@ pub fn compact_size(layout: &Layout, class: Class, length: u64) -> u64 {
     layout.size_of(compact_struct(class)) as u64 + (length + 1) * class.kind() as u64
 }
 
+/// `sys.getsizeof` of a `bytes`: a `PyObject`, a size, a hash, the bytes and a terminator.
+pub fn bytes_size(layout: &Layout, target: &Target, length: u64) -> u64 {
+    (layout.size_of(Struct::Object) + 2 * target.word()) as u64 + length + 1
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sizes {
     pub header: u64,

@@ -6,7 +6,7 @@ use crate::annotate::Role;
 use crate::summary::{Bill, Parts};
 use crate::target::Target;
 use crate::text::describe;
-use crate::words::{amount, commas, count};
+use crate::words::{amount, commas, count, sum};
 
 /// One bill in full: the default target's, or else the first. Several also get their totals.
 pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
@@ -23,11 +23,9 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
         ],
     };
     let about = if bill.allocated_is_estimate { "about " } else { "" };
+    let [strings, pointers, all] = sum(bill.allocated, bill.pointers);
     page.push(Piece::Text(format!(
-        "They take {about}{}, and a list's pointers to them {} more: {} in all.",
-        amount(bill.allocated),
-        amount(bill.pointers),
-        amount(bill.allocated + bill.pointers),
+        "They take {about}{strings}, and a list's pointers to them {pointers} more: {all} in all."
     )));
     page.push(Piece::Text(format!("sys.getsizeof adds up to {}.", count(bill.getsizeof, "byte"))));
     if bill.singletons > 0 {
@@ -37,13 +35,13 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
         )));
     }
     if bill.strings > 0 {
-        page.extend(details(bill));
+        page.extend(details(bill, target));
     }
     page.extend(notes::derived(&targets));
     page
 }
 
-fn details(bill: &Bill) -> Page<'static> {
+fn details(bill: &Bill, target: &Target) -> Page<'static> {
     let share = |bytes: u64| format!("{:.1}%", 100.0 * bytes as f64 / bill.allocated.max(1) as f64);
     let parts = named(&bill.parts);
     let rows = parts.map(|(name, _, bytes)| [name.into(), amount(bytes), share(bytes)]);
@@ -94,6 +92,12 @@ fn details(bill: &Bill) -> Page<'static> {
             amount(sharing.intern_table),
             effect(sharing.net_saving),
         )));
+        if target.rules.interning_immortalises {
+            page.push(Piece::Text(
+                "On this build an interned string is never freed, so intern only what you keep."
+                    .into(),
+            ));
+        }
         if !sharing.repeats.is_empty() {
             let rows = sharing.repeats.iter().map(|repeat| {
                 [commas(repeat.count), amount(repeat.wasted), repeat.preview.clone()]

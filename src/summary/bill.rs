@@ -82,12 +82,37 @@ pub struct Widener {
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct WhatIf {
+    /// Which it is, as a word that stays the same from release to release.
+    pub id: Change,
     /// Words for a person, which may change.
     pub change: String,
     /// What the allocator would then hand out.
     pub allocated: u64,
     /// Negative for a cost.
     pub saving: i64,
+}
+
+/// What could be done, or could happen, to the strings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Change {
+    /// Run on the newest release.
+    NewerRelease,
+    /// Run on a free-threaded build.
+    FreeThreaded,
+    /// Run on a build with the GIL.
+    WithGil,
+    /// Keep `bytes` in UTF-8 in place of `str`.
+    Utf8Bytes,
+    /// Every UTF-8 cache gets filled.
+    Utf8Caches,
+    /// Each string comes straight from the UTF-8 decoder, which reserves too much and shrinks.
+    DecodedFromUtf8,
+    /// Intern every string.
+    InternAll,
+    /// Intern only the strings that occur more than once.
+    InternRepeated,
 }
 
 /// What equal strings cost, and what sharing them would save.

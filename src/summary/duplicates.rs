@@ -11,7 +11,7 @@ use super::census::Shape;
 use crate::text::as_str;
 
 /// Enough of a repeated string's start to show which it is.
-const KEPT: usize = 40;
+pub const KEPT: usize = 40;
 
 #[derive(Default)]
 pub struct Duplicates {
@@ -35,13 +35,16 @@ impl Duplicates {
         // With the hashing done first, the table's cache misses can overlap.
         let hashed: Vec<_> = lines.map(|line| (xxh3_128(line), line)).collect();
         for (hash, line) in hashed {
-            self.add(hash, || as_str(line).chars().map(u32::from));
+            self.add(hash, || {
+                let text = as_str(line);
+                (Shape::of_str(text), text.chars().map(u32::from).take(KEPT).collect())
+            });
         }
     }
 
-    pub fn add_points(&mut self, points: &[u32]) {
-        let bytes: Vec<u8> = points.iter().flat_map(|point| point.to_le_bytes()).collect();
-        self.add(xxh3_128(&bytes), || points.iter().copied());
+    /// Adds a string that was seen in pieces, by its `hash`, its shape and its `start`.
+    pub fn add_hashed(&mut self, hash: u128, shape: Shape, start: &[u32]) {
+        self.add(hash, || (shape, start.into()));
     }
 
     pub fn distinct(&self) -> u64 {
@@ -52,7 +55,7 @@ impl Duplicates {
         self.repeats.iter()
     }
 
-    fn add<I: Iterator<Item = u32>>(&mut self, hash: u128, points: impl Fn() -> I) {
+    fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) {
         let short = hash as u64;
         if let Some(repeat) = self.repeats.find_mut(short, |repeat| repeat.hash == hash) {
             repeat.count += 1;
@@ -61,12 +64,8 @@ impl Duplicates {
         {
             room.insert(hash);
         } else {
-            let repeat = Repeat {
-                hash,
-                count: 2,
-                shape: Shape::of(points()),
-                start: points().take(KEPT).collect(),
-            };
+            let (shape, start) = describe();
+            let repeat = Repeat { hash, count: 2, shape, start };
             self.repeats.insert_unique(short, repeat, |repeat| repeat.hash as u64);
         }
     }

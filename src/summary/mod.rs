@@ -6,6 +6,7 @@ mod duplicates;
 mod price;
 mod scan;
 mod survey;
+mod what_ifs;
 
-pub use bill::{Bill, Kind, Parts, Sharing, Waste, WhatIf, Widener};
-pub use survey::Survey;
+pub use bill::{Bill, Change, Kind, Parts, Sharing, Waste, WhatIf, Widener};
+pub use survey::{Pieces, Survey};

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
 use super::census::{Census, Shape};
-use crate::text::{CHUNK, Class, as_str};
+use crate::text::{CHUNK, as_str};
 
 const BLOCK: usize = 64;
 const TALLIES: usize = 4096;
@@ -95,17 +95,16 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn count_as_ascii(&mut self) {
-        let counts = &mut self.census.lengths[Class::Ascii as usize];
         let mut short = [0u32; 256];
         for pair in self.starts.as_slice().windows(2) {
             let size = usize::from(pair[1] - pair[0] - 1);
             match short.get_mut(size) {
                 Some(count) => *count += 1,
-                None => *counts.at(size) += 1,
+                None => *self.census.ascii(size) += 1,
             }
         }
         for (size, count) in short.into_iter().enumerate().filter(|(_, count)| *count > 0) {
-            *counts.at(size) += u64::from(count);
+            *self.census.ascii(size) += u64::from(count);
         }
     }
 
@@ -174,11 +173,11 @@ impl Tally {
             return;
         };
         let (utf8_size, continuation_bytes) =
-            (usize::from((self.shape >> 16) as u16), usize::from(self.shape as u16));
-        *census.lengths[Class::Ascii as usize].at(utf8_size) -= self.count;
+            (u64::from((self.shape >> 16) as u16), u64::from(self.shape as u16));
+        *census.ascii(utf8_size as usize) -= self.count;
         let shape =
             Shape { length: utf8_size - continuation_bytes, utf8_size, widest: widest.into() };
-        census.add_wide(shape, self.count, self.first_line);
+        census.file(shape, self.count, self.first_line);
     }
 }
 
@@ -263,9 +262,13 @@ mod tests {
                 runs.iter().for_each(|run| scanner.count(level, run.as_bytes()));
                 drop(scanner);
                 prop_assert_eq!(scanned.strings, plain.strings);
-                prop_assert!(scanned.shapes().eq(plain.shapes()));
-                prop_assert!(scanned.utf8_sizes.iter().eq(plain.utf8_sizes.iter()));
-                prop_assert!(scanned.culprits.iter().eq(plain.culprits.iter()));
+                let sorted = |census: &Census| {
+                    let mut shapes: Vec<_> = census.shapes().collect();
+                    shapes.sort_by_key(|(it, _)| (it.widest, it.length, it.utf8_size));
+                    shapes
+                };
+                prop_assert_eq!(sorted(&scanned), sorted(&plain));
+                prop_assert_eq!(&scanned.culprits, &plain.culprits);
             }
         }
     }

@@ -1,11 +1,14 @@
 //! One pass over the strings, in which no target has a part.
 
 use fearless_simd::Level;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::census::{Census, Shape};
-use super::duplicates::Duplicates;
+use super::duplicates::{Duplicates, KEPT};
 use super::scan::Scanner;
+use crate::Error;
 use crate::text::Text;
+use crate::words::commas;
 
 /// Many strings, counted by shape, to be priced for any target.
 ///
@@ -32,9 +35,15 @@ impl Survey {
 
     /// Counts one string, as made at run time.
     pub fn add(&mut self, text: &Text) {
-        self.census.add(Shape::of(text.code_points().iter().copied()));
+        let mut whole = Pieces::default();
+        whole.push(text.code_points().iter().copied());
+        self.add_pieces(&whole);
+    }
+
+    pub(crate) fn add_pieces(&mut self, text: &Pieces) {
+        self.census.add(text.shape);
         if let Some(duplicates) = &mut self.duplicates {
-            duplicates.add_points(text.code_points());
+            duplicates.add_hashed(text.hasher.digest128(), text.shape, &text.start);
         }
     }
 
@@ -54,6 +63,43 @@ impl Survey {
 
     pub(crate) fn feed(&mut self) -> Feed<'_> {
         Feed { scanner: Scanner::new(&mut self.census), duplicates: self.duplicates.as_mut() }
+    }
+}
+
+/// One string of any length, taken piece by piece in flat memory.
+#[derive(Default)]
+pub struct Pieces {
+    shape: Shape,
+    hasher: Xxh3Default,
+    start: Vec<u32>,
+}
+
+impl Pieces {
+    /// Beyond this, a sum of sizes could overflow. No machine holds such a string.
+    const MOST: u64 = 1 << 40;
+
+    pub fn push(&mut self, points: impl Iterator<Item = u32> + Clone) {
+        self.start.extend(points.clone().take(KEPT - self.start.len()));
+        self.shape = self.shape.followed_by(Shape::of(points.clone()));
+        self.hasher.update(&points.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+    }
+
+    /// Python's `text * times`, for the same `times` on every string of a survey.
+    pub fn repeat(self, times: usize) -> Result<Pieces, Error> {
+        let Shape { length, utf8_size, widest } = self.shape;
+        if length.saturating_mul(times as u64) > Pieces::MOST {
+            let most = commas(Pieces::MOST);
+            return Err(Error::Input(format!(
+                "a summary prices strings of up to {most} characters"
+            )));
+        }
+        if times == 0 {
+            return Ok(Pieces::default());
+        }
+        let shape =
+            Shape { length: length * times as u64, utf8_size: utf8_size * times as u64, widest };
+        let start = self.start.iter().copied().cycle().take(shape.length.min(KEPT as u64) as usize);
+        Ok(Pieces { shape, start: start.collect(), ..self })
     }
 }
 

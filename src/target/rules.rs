@@ -67,6 +67,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.subclass_words_after = 3;
         rules.interned_is_a_byte = rules.free_threaded;
         rules.appends_in_place = true;
+        rules.decoder_counts_first = true;
     }),
     (15, 0, |_| {}),
 ];
@@ -88,6 +89,7 @@ const PEP_393: Rules = Rules {
     name_test_stops_at_nul: true,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
+    decoder_counts_first: false,
     resize_resets_wstr_length: false,
     concat_copies_subclass_first: true,
     encode_error_spans_surrogates: false,
@@ -128,6 +130,9 @@ pub(crate) struct Rules {
     pub name_test_stops_at_nul: bool,
 
     pub hash: HashFunction,
+    /// The UTF-8 decoder counts the characters before it allocates, so it needn't shrink.
+    pub decoder_counts_first: bool,
+    /// `+=` on a local variable asks for a resize.
     pub appends_in_place: bool,
     pub resize_resets_wstr_length: bool,
     /// `+` turns a subclass instance into a plain `str` before it tests for `''`.

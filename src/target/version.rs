@@ -73,6 +73,10 @@ impl Version {
         ranges.collect::<Vec<_>>().join(", ")
     }
 
+    pub(crate) fn is_older_than(self, other: Version) -> bool {
+        self.minor < other.minor
+    }
+
     pub(crate) fn latest_patch(self) -> Version {
         Version { patch: None, ..self }
     }

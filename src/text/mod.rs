@@ -76,7 +76,7 @@ impl Widest {
 }
 
 /// The four classes of string, which the widest character decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Class {
     Ascii,
     Latin1,

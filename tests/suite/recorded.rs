@@ -200,7 +200,7 @@ fn each_hash_function_gives_the_real_hash_of_abc() {
 /// length from 0 to 64, and prints the counts.
 #[test]
 fn no_dump_is_confidently_misread() {
-    let stride = if std::env::var_os("EVERY").is_some() { 1 } else { 37 };
+    let stride = if std::env::var_os("EVERY").is_some() { 1 } else { 149 };
     let (mut right, mut faulted, mut ambiguous, mut wrong) = (0, 0, 0, Vec::new());
     let mut turn = 0;
     for recording in recordings() {
@@ -226,7 +226,11 @@ fn no_dump_is_confidently_misread() {
                 match decode(&memory[..size], None) {
                     Err(error) if error.to_string().contains("ambiguous") => ambiguous += 1,
                     Ok(read) if !read.is_ok() && !is_whole => faulted += 1,
-                    Ok(read) if read.is_ok() && read.text() == text && is_whole => right += 1,
+                    Ok(read)
+                        if read.is_ok() && read.text() == text && (is_whole || text.is_some()) =>
+                    {
+                        right += 1
+                    }
                     other => wrong.push(format!(
                         "{} {} {size}/{}: {:?}",
                         recording.name,

@@ -112,21 +112,70 @@ fn interning_can_save_or_cost() {
 #[test]
 fn what_ifs_are_priced_as_the_maps_are_and_ranked() {
     let bill = json("héllo --summary");
-    let what_if = |words: &str| {
-        &items(&bill["what_ifs"])
-            .iter()
-            .find(|each| each["change"].as_str().unwrap().contains(words))
-            .unwrap()["allocated"]
-    };
-    assert_eq!(*what_if("3.12"), json("héllo -p 3.12")["allocated"]);
-    assert_eq!(*what_if("free-threaded"), json("héllo -p 3.14t")["allocated"]);
-    assert_eq!(*what_if("cache"), json("héllo --then utf8")["allocated"]);
+    let what_if = |id| what_if(&bill, id);
+    assert_eq!(*what_if("newer_release"), json("héllo -p 3.12")["allocated"]);
+    assert_eq!(*what_if("free_threaded"), json("héllo -p 3.14t")["allocated"]);
+    assert_eq!(*what_if("utf8_caches"), json("héllo --then utf8")["allocated"]);
     // sys.getsizeof("héllo".encode()) is 39.
-    assert_eq!(*what_if("bytes"), 48);
+    assert_eq!(*what_if("utf8_bytes"), 48);
     assert!(items(&bill["what_ifs"]).is_sorted_by_key(|each| -each["saving"].as_i64().unwrap()));
 }
 
 #[test]
 fn no_lines_cost_nothing() {
     assert_eq!(totals(&of_file(b"", "--duplicates").record()), [0; 3]);
+}
+
+fn what_if<'a>(bill: &'a Value, id: &str) -> &'a Value {
+    &items(&bill["what_ifs"]).iter().find(|each| each["id"] == id).unwrap()["allocated"]
+}
+
+#[test]
+fn no_advice_goes_back_in_time() {
+    for (python, advice) in [
+        ("3.11", "3.12–3.15 free-threaded 3.13t–3.15t"),
+        ("3.14", "free-threaded 3.14t–3.15t"),
+        ("3.14t", "3.14–3.15"),
+    ] {
+        let bill = json(&format!("héllo --summary -p {python}"));
+        let changes = items(&bill["what_ifs"]).iter().map(|each| each["change"].as_str().unwrap());
+        let releases: Vec<_> =
+            changes.filter_map(|change| change.strip_prefix("Run on ")).collect();
+        assert_eq!(releases.join(" "), advice);
+    }
+}
+
+/// The blocks are those that real interpreters leave.
+#[test]
+fn the_decoder_leaves_its_block() {
+    for (python, block) in [("3.11", 112), ("3.12", 96), ("3.13", 96), ("3.14", 80)] {
+        let bill = json(&format!("'crème brûlée à côté' --summary -p {python}"));
+        assert_eq!(*what_if(&bill, "decoded_from_utf8"), block);
+    }
+}
+
+#[test]
+fn interning_only_the_repeated_strings_spares_the_table() {
+    let lines = (0..1000).map(|number| format!("id{number}\nsame\n")).collect::<String>();
+    let bill = run_with("--lines --summary --duplicates --json", lines.clone()).record();
+    let (repeated, all) =
+        (number(what_if(&bill, "intern_repeated")), number(what_if(&bill, "intern_all")));
+    assert!((1001 * 64..1001 * 64 + 200).contains(&repeated) && all > repeated + 20_000);
+    run_with("--lines --summary --duplicates -p 3.12.3", lines.clone()).assert_says("never freed");
+    assert!(!run_with("--lines --summary --duplicates -p 3.12", lines).out.contains("never freed"));
+}
+
+#[test]
+fn one_text_may_be_longer_than_any_map() {
+    let text = "a".repeat(24_000_000) + "😀";
+    assert_eq!(run_with("--summary --json", text.clone()).record()["getsizeof"], 96_000_080);
+    run_with("", text).assert_refused("--summary");
+    assert_eq!(json("a --repeat 5,000,000,000 --summary")["getsizeof"], 5_000_000_049u64);
+    run("a --repeat 99999999999999 --summary").assert_refused("up to 1,099,511,627,776");
+}
+
+#[test]
+fn rounded_figures_add_up() {
+    run_with("--lines --summary", format!("{}\n", "a".repeat(60)).repeat(17_500))
+        .assert_says("They take 2.0 MB, and a list's pointers to them 0.1 MB more: 2.1 MB in all");
 }

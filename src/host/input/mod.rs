@@ -48,12 +48,21 @@ impl Source {
 
     /// Everything, as one string.
     pub fn text(&self, encoding: Encoding) -> Result<Text, Error> {
-        let (mut decoder, mut text) = (self.decoder(encoding)?, Text::default());
-        let mut chunk = vec![0; CHUNK];
+        let mut text = Text::default();
+        self.pieces(encoding, |piece| text.push_str(piece)).map(|()| text)
+    }
+
+    /// Everything, a piece at a time.
+    pub fn pieces(
+        &self,
+        encoding: Encoding,
+        mut take: impl FnMut(&str) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (mut decoder, mut chunk) = (self.decoder(encoding)?, vec![0; CHUNK]);
         while let size @ 1.. = decoder.read(&mut chunk)? {
-            text.push_str(as_str(&chunk[..size]))?;
+            take(as_str(&chunk[..size]))?;
         }
-        Ok(text)
+        Ok(())
     }
 }
 

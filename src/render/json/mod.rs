@@ -44,6 +44,7 @@ impl<'a> Record<'a> {
             steps: inspection
                 .explanation()
                 .map(|moments| moments.iter().map(|it| step(it, &inspection.target)).collect()),
+            line: inspection.life().and_then(|life| life.recipe.line),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
             live: inspection.verdict().map(live),
             decode: inspection.findings().map(|findings| decode(findings, inspection)),
@@ -66,6 +67,7 @@ impl<'a> Record<'a> {
             target: target.into(),
             layout,
             body,
+            line: None,
             steps: None,
             then: None,
             live: None,

@@ -18,6 +18,9 @@ pub struct Record<'a> {
     pub target: Target,
     /// `checked against a real interpreter` or `derived from headers`.
     pub layout: &'static str,
+    /// With `--lines`: the line's number, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
     #[serde(flatten)]
     pub body: Body<'a>,
     /// With `--explain`: each thing that the interpreter decided or did.
