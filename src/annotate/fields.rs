@@ -77,6 +77,8 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (State, _) => "the bit-fields below",
         (_, Err(Unknown::Uninitialised)) => "not written yet",
 
+        (Tid | Flags | GcBits | RefShared | Overflow | Static, Err(Unknown::History)) => "varies",
+
         (Next | Prev, _) => "list of all objects",
         (Tid, Ok(0)) => "no thread owns it",
         (Tid, _) => "owning thread",
@@ -86,11 +88,11 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Flags, Ok(STATIC_FLAG)) => "static",
         (Flags, Ok(both)) if both == IMMORTAL_FLAG | STATIC_FLAG => "immortal and static",
         (Flags, _) => "other flags",
-        (Mutex, Ok(0)) => "unlocked",
+        (Mutex, Ok(bits)) if bits & 1 == 0 => "unlocked",
         (Mutex, _) => "locked",
-        (GcBits, Ok(0)) => "not tracked by the collector",
-        (GcBits, Ok(DEFERRED)) => "counting is deferred",
-        (GcBits, _) => "tracked by the collector",
+        (GcBits, Ok(bits)) if bits & 1 == 1 => "tracked by the collector",
+        (GcBits, Ok(bits)) if bits & DEFERRED != 0 => "counting is deferred",
+        (GcBits, _) => "not tracked by the collector",
         (Refcnt | RefLocal, _) if s.is_immortal() => "means immortal",
         (Refcnt | RefLocal, Err(_)) => "varies: the object is shared",
         (Refcnt, Ok(1)) => "reference to this object",
@@ -98,7 +100,12 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (RefLocal, Ok(1)) => "reference from its owner",
         (RefLocal, _) => "references from its owner",
         (RefShared, Ok(0)) => "references from other threads",
-        (RefShared, _) => "is 4 × other threads' count",
+        (RefShared, Ok(shared)) => {
+            let state =
+                ["", ", may be weakly referenced", ", queued", ", merged"][shared as usize & 3];
+            return format!(">> 2 = {} from other threads{state}", commas(shared >> 2));
+        }
+        (RefShared, _) => "the other threads' count",
         (Overflow, _) => "spare room for the count",
         (Type, _) if s.is_subclass() => "the subclass",
         (Type, _) => "&PyUnicode_Type",
@@ -107,9 +114,15 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Length, Ok(1)) => "code point",
         (Length, _) => "code points",
         (Hash, Ok(-1)) => "not computed yet",
-        (Hash, Ok(_)) => "cached",
+        (Hash, Ok(_)) => match s.nature.hash_seed {
+            Some(seed) if s.length() > 0 => return format!("under PYTHONHASHSEED={seed}"),
+            _ => "cached",
+        },
         (Hash, Err(_)) => "-1 until any user hashes it",
         (Interned, Ok(SSTATE_NOT_INTERNED)) => "not interned",
+        (Interned, Ok(SSTATE_INTERNED_MORTAL)) if s.nature.is_singleton || s.nature.is_static => {
+            "interned"
+        }
         (Interned, Ok(SSTATE_INTERNED_MORTAL)) => "interned, can be freed",
         (Interned, Ok(SSTATE_INTERNED_IMMORTAL)) => "interned and immortal",
         (Interned, Ok(SSTATE_INTERNED_IMMORTAL_STATIC)) => "interned, immortal, static",

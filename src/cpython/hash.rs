@@ -13,6 +13,7 @@ impl CPython<'_> {
             return Outcome::HashedAlready;
         }
         s.set(Field::Hash, hash_of(s, self.hash_seed));
+        s.nature.hash_seed = Some(self.hash_seed);
         Outcome::Hashed { seed: self.hash_seed }
     }
 }

@@ -38,6 +38,8 @@ pub(crate) struct Nature {
     pub is_static: bool,
     /// The characters hold a debug build's filler or real leftovers: known, but no text.
     pub is_unfilled: bool,
+    /// The `PYTHONHASHSEED` of its cached hash, if that is known.
+    pub hash_seed: Option<u32>,
     /// The block that `realloc` left it in, which may be larger than its size calls for.
     pub block: Option<Allocation>,
 }

@@ -261,7 +261,9 @@ pub fn obstacle(obstacle: Obstacle) -> String {
                 .into()
         }
         Obstacle::Hashed => "its hash is cached, and would be wrong afterwards".into(),
-        Obstacle::NotAsked => "on this release the bytecode here never asks for a resize".into(),
+        Obstacle::NotAsked => {
+            "here the bytecode calls PyUnicode_Concat, and not PyUnicode_Append".into()
+        }
     }
 }
 

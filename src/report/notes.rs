@@ -3,11 +3,13 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Page, Piece};
+use crate::cpython::Origin;
 use crate::inspection::{Inspection, Source};
 use crate::layout::{Field, Layout, Struct};
 use crate::memory::{Sizes, StrObject, compact_size};
+use crate::recipe::Birth;
 use crate::target::{Target, Version};
-use crate::text::{self, Class, Widest, excerpt, glyph};
+use crate::text::{self, Class, excerpt, glyph};
 use crate::words::{commas, count};
 
 /// The struct, the kind, and the character that decided them.
@@ -19,15 +21,18 @@ pub fn headline(s: &StrObject) -> String {
         );
     }
     let form = format!("{structure}, {} a character", count(s.kind(), "byte"));
-    let culprit = s.widest().map(|Widest { index, point }| {
-        format!("because of {} at index {}", glyph(point), commas(index))
+    let culprit = s.decides().map(|(index, point)| {
+        let others = s.points().filter(|point| Class::of(*point) == s.class()).count() - 1;
+        let others =
+            if others > 0 { format!(", and {} more", commas(others)) } else { String::new() };
+        format!("because of {} at index {}{others}", glyph(point), commas(index))
     });
     match (s.class(), culprit) {
         _ if s.text().is_none() && s.structure != Struct::Unicode => {
             format!("{form}. The caller has yet to fill it.")
         }
+        (Class::Ascii, _) if s.widest().is_some() => format!("{form}. Every character is ASCII."),
         (_, None) => format!("{form}."),
-        (Class::Ascii, _) => format!("{form}. Every character is ASCII."),
         (Class::Latin1, Some(culprit)) => format!("{form}. Not ASCII {culprit}."),
         (_, Some(culprit)) => format!("{form}, {culprit}."),
     }
@@ -39,8 +44,11 @@ pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
     if s.nature.is_singleton {
-        lines.push("It is a singleton: slicing and decoding return this one shared object.".into());
+        lines.push(
+            "It is a singleton: chr, indexing and decoding return this one shared object.".into(),
+        );
     }
+    lines.extend(caveat(inspection, s));
     lines.extend(surprises(s));
     let mut page: Page = lines.into_iter().map(Piece::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
@@ -48,6 +56,22 @@ pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
         page.extend(newer_size(s).map(Piece::Hint));
     }
     page
+}
+
+/// Where Python that looks the same as the title would make another object.
+fn caveat(inspection: &Inspection, s: &StrObject) -> Option<String> {
+    let most = s.target.rules.longest_folded;
+    match &inspection.life()?.recipe.birth {
+        Birth::Text(text, Origin::Literal) if text.code_points().len() > most => Some(format!(
+            "That is if it is spelled out. The compiler works out 'a' * n only up to {} characters; \
+             a longer one is made at run time.",
+            commas(most)
+        )),
+        Birth::Text(_, Origin::Subclass) if s.is_subclass() && s.get(Field::Hash) == Some(-1) => {
+            Some("S is given a string made at run time. Given a literal, it copies that one's cached hash.".into())
+        }
+        _ => None,
+    }
 }
 
 /// A warning, if any of these targets was never checked.
@@ -130,9 +154,9 @@ fn allocation(s: &StrObject, sizes: &Sizes) -> String {
     }
 }
 
-/// What the widest character costs, against ASCII text of the same length.
+/// What the deciding character costs, against ASCII text of the same length.
 fn widening(s: &StrObject) -> Option<String> {
-    let (culprit, length) = (glyph(s.widest()?.point), s.length() as u64);
+    let (culprit, length) = (glyph(s.decides()?.1), s.length() as u64);
     let size = |class: Class| match s.structure {
         Struct::Unicode => (length + 1) * class.kind() as u64,
         _ => compact_size(&s.layout, class, length),

@@ -21,7 +21,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.encode_error_spans_surrogates = true;
         rules.dict_entries = DictEntries::Compact { words: 3 };
     }),
-    (7, 0, |_| {}),
+    (7, 0, |rules| rules.longest_folded = 4096),
     (7, 4, |rules| {
         rules.pymalloc_aligns_to_two_words = true;
         rules.debug_filler = 0xcd;
@@ -87,6 +87,7 @@ const PEP_393: Rules = Rules {
     interning_immortalises: false,
     interns_every_literal: false,
     name_test_stops_at_nul: true,
+    longest_folded: 20,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
     decoder_counts_first: false,
@@ -128,6 +129,8 @@ pub(crate) struct Rules {
     pub interns_every_literal: bool,
     /// That test reads an ASCII literal as a C string, so it sees nothing after a NUL.
     pub name_test_stops_at_nul: bool,
+    /// The compiler works out `'a' * n` only up to this length.
+    pub longest_folded: usize,
 
     pub hash: HashFunction,
     /// The UTF-8 decoder counts the characters before it allocates, so it needn't shrink.

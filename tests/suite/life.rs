@@ -117,3 +117,54 @@ fn an_unknown_value_says_why() {
         );
     }
 }
+
+#[test]
+fn the_first_character_that_forces_the_class_is_blamed() {
+    run("Łódź").assert_says("because of 'Ł' at index 0, and 1 more");
+    run("Привет").assert_says("because of 'П' at index 0, and 5 more");
+    run("abc --then append=éŁź").assert_says("because 'Ł' widens");
+    assert_eq!(json("Łódź")["decides"], json!({"index": 0, "code_point": 0x141}));
+    assert_eq!(json("Łódź")["widest"], json!({"index": 3, "code_point": 0x17a}));
+    assert_eq!(json("abc")["decides"], json!(null));
+}
+
+#[test]
+fn the_scan_gives_only_the_top_of_a_class() {
+    for (text, call) in
+        [("hello", "5, 127"), ("héllo", "5, 255"), ("5€", "2, 65535"), ("😀", "1, 1114111")]
+    {
+        run(&format!("{text} --explain")).assert_says(&format!("PyUnicode_New({call})"));
+    }
+}
+
+#[test]
+fn no_sentence_claims_more_than_is_so() {
+    for (words, said, unsaid) in [
+        (
+            "123 --origin literal --explain",
+            "only the characters that names have",
+            "could be a name",
+        ),
+        ("é -p 3.13 --origin literal --explain", "interned already", "doesn't intern"),
+        ("''", "1, interned", "can be freed"),
+        ("ab --debug-build --explain", "fills it with cd", "uncleared"),
+        ("ab --debug-build --explain -p 3.7.3", "fills it with cb", "uncleared"),
+        ("q --repeat 4097 --origin literal", "only up to 4,096", "up to 20"),
+        ("q --repeat 21 --origin literal -p 3.4", "only up to 20", "4,096"),
+        ("héllo --then append=!!", "id(s) is the same", "changes"),
+        ("héllo --then append=!!!", "id(s) changes", "is the same"),
+        ("a --repeat 600 --then append=!", "id(s) may change", "is the same"),
+    ] {
+        let result = run(words);
+        result.assert_says(said);
+        assert!(!result.out.contains(unsaid), "{words}");
+    }
+    assert_eq!(field(&json("héllo --then hash"), "hash")["meaning"], "under PYTHONHASHSEED=0");
+}
+
+#[test]
+fn the_shared_count_is_read_without_its_flags() {
+    let mut dump = unhex(&json("ab -p 3.14t")["blocks"][0]["bytes"]);
+    dump[16] = 5;
+    run_with("--decode -p 3.14t", dump).assert_says("5 >> 2 = 1 from other threads, may be weakly");
+}
