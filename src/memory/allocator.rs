@@ -1,12 +1,12 @@
 //! What the memory allocator really hands out for a request.
 
-use crate::target::Target;
+use crate::target::{Malloc, Target};
 
 /// pymalloc passes larger requests on to the system's `malloc`.
 const PYMALLOC_LIMIT: u64 = 512;
 
-/// mimalloc gives larger requests whole pages of their own.
-const MIMALLOC_LIMIT: u64 = 128 * 1024;
+/// mimalloc cuts its memory into slices of this many words. Its size classes end at two slices.
+const SLICE: u64 = 8 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allocator {
@@ -36,7 +36,7 @@ impl Allocation {
         let request = request + guards;
 
         if rules.free_threaded {
-            let is_estimate = request > MIMALLOC_LIMIT || target.is_debug();
+            let is_estimate = request > 2 * SLICE * word || target.is_debug();
             Allocation {
                 bytes: mimalloc_class(request, word),
                 allocator: Allocator::Mimalloc,
@@ -66,10 +66,15 @@ impl Allocation {
     }
 
     fn by_malloc(target: &Target, request: u64) -> Allocation {
-        // What pymalloc passes on is guarded a second time. `malloc` adds a word of its own.
+        // What pymalloc passes on is guarded a second time.
         let machine = target.machine();
         let request = request + guards(target) * if machine.has_pymalloc { 2 } else { 1 };
-        let bytes = (request + machine.word as u64).next_multiple_of(machine.malloc_align as u64);
+        let bytes = match (machine.malloc, request) {
+            (Malloc::WordAndAlign(to), _) => (request + machine.word as u64).next_multiple_of(to),
+            (Malloc::Quanta { .. }, ..=1008) => request.next_multiple_of(16),
+            (Malloc::Quanta { .. }, ..=32_768) => request.next_multiple_of(512),
+            (Malloc::Quanta { page }, _) => request.next_multiple_of(page),
+        };
         Allocation { bytes, allocator: Allocator::Malloc, is_estimate: true }
     }
 }
@@ -79,13 +84,16 @@ fn guards(target: &Target) -> u64 {
     u64::from(target.is_debug()) * (target.rules.debug_allocator_words * target.word()) as u64
 }
 
-/// 8, then multiples of 16, then four classes between each power of two and the next.
+/// 8, then multiples of 16, then four classes between each power of two and the next. Beyond
+/// those, a page of its own: whole slices, and then eight at a time.
 fn mimalloc_class(request: u64, word: u64) -> u64 {
     if request <= 2 * word {
         request.next_multiple_of(word)
-    } else if request <= MIMALLOC_LIMIT {
+    } else if request <= 2 * SLICE * word {
         request.next_multiple_of((request.next_power_of_two() / 8).max(16))
+    } else if request <= 8 * SLICE * word {
+        request.next_multiple_of(SLICE * word)
     } else {
-        request.next_multiple_of(4096)
+        request.next_multiple_of(8 * SLICE * word)
     }
 }

@@ -7,8 +7,8 @@ mod version;
 
 use std::fmt;
 
-pub(crate) use platform::Machine;
 pub use platform::Platform;
+pub(crate) use platform::{Machine, Malloc};
 pub(crate) use rules::{DictEntries, GcHead, HashFunction, Immortality, Rules};
 pub use version::Version;
 

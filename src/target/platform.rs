@@ -24,12 +24,21 @@ pub(crate) struct Machine {
     pub msvc_bit_fields: bool,
     pub double_align: usize,
     pub long_double_align: usize,
-    pub malloc_align: usize,
+    pub malloc: Malloc,
     pub has_pymalloc: bool,
     /// Where CPython is built to avoid unaligned reads, FNV takes the place of SipHash.
     pub has_siphash: bool,
     pub has_threads: bool,
     pub first_minor: u8,
+}
+
+/// How the C library rounds a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Malloc {
+    /// It adds a word of its own, and rounds up to this.
+    WordAndAlign(u64),
+    /// Apple's adds nothing, and rounds more coarsely as requests grow.
+    Quanta { page: u64 },
 }
 
 const LINUX_64: Machine = Machine {
@@ -41,7 +50,7 @@ const LINUX_64: Machine = Machine {
     msvc_bit_fields: false,
     double_align: 8,
     long_double_align: 16,
-    malloc_align: 16,
+    malloc: Malloc::WordAndAlign(16),
     has_pymalloc: true,
     has_siphash: true,
     has_threads: true,
@@ -81,7 +90,7 @@ static MACHINES: [Machine; 11] = [
         aliases: &["armv7", "armv7l", "armhf", "linux-armv7l", "linux-armhf"],
         word: 4,
         long_double_align: 8,
-        malloc_align: 8,
+        malloc: Malloc::WordAndAlign(8),
         ..LINUX_64
     },
     WINDOWS_64,
@@ -89,7 +98,7 @@ static MACHINES: [Machine; 11] = [
         name: "windows-i686",
         aliases: &["win32", "win-32", "windows-x86"],
         word: 4,
-        malloc_align: 8,
+        malloc: Malloc::WordAndAlign(8),
         ..WINDOWS_64
     },
     Machine {
@@ -97,14 +106,20 @@ static MACHINES: [Machine; 11] = [
         aliases: &["macos", "mac", "osx", "darwin", "macos-aarch64", "darwin-arm64", "osx-arm64"],
         long_double_align: 8,
         first_minor: 8,
+        malloc: Malloc::Quanta { page: 16_384 },
         ..LINUX_64
     },
-    Machine { name: "macos-x86_64", aliases: &["darwin-x86_64", "osx-64"], ..LINUX_64 },
+    Machine {
+        name: "macos-x86_64",
+        aliases: &["darwin-x86_64", "osx-64"],
+        malloc: Malloc::Quanta { page: 4096 },
+        ..LINUX_64
+    },
     Machine {
         name: "wasm32",
         aliases: &["wasm", "wasi", "emscripten", "pyodide"],
         word: 4,
-        malloc_align: 8,
+        malloc: Malloc::WordAndAlign(8),
         has_pymalloc: false,
         has_siphash: false,
         has_threads: false,

@@ -168,3 +168,19 @@ fn the_shared_count_is_read_without_its_flags() {
     dump[16] = 5;
     run_with("--decode -p 3.14t", dump).assert_says("5 >> 2 = 1 from other threads, may be weakly");
 }
+
+/// On 3.14t, as far as real objects lie apart. On macOS, from libmalloc's source.
+#[test]
+fn large_blocks_are_rounded_as_their_allocator_does() {
+    for (words, allocated) in [
+        ("--repeat 131015 -p 3.14t", 131_072),
+        ("--repeat 140000 -p 3.14t", 196_608),
+        ("--repeat 600000 -p 3.14t", 1_048_576),
+        ("--repeat 70000 -p 3.14t --platform i686", 98_304),
+        ("--repeat 950 --platform macos", 1008),
+        ("--repeat 1000 --platform macos", 1536),
+        ("--repeat 1000", 1072),
+    ] {
+        assert_eq!(json(&format!("a {words}"))["allocated"], allocated, "{words}");
+    }
+}
