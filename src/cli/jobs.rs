@@ -2,7 +2,7 @@
 
 use super::args::Args;
 use super::output::Output;
-use super::settings::{Input, Settings};
+use super::settings::{Input, Settings, read_whole};
 use super::{complain, player, progress};
 use crate::Error;
 use crate::answer::{self, Failure, Printer};
@@ -60,7 +60,7 @@ fn summarise(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool,
         }
         Input::Whole(source, encoding) => {
             let mut whole = Pieces::default();
-            source.pieces(*encoding, |piece| {
+            read_whole(source, *encoding, |piece| {
                 whole.push(piece.chars().map(u32::from));
                 Ok(())
             })?;

@@ -1,6 +1,7 @@
 //! The command: arguments in, one job done, an exit code out.
 
 mod args;
+mod hints;
 mod jobs;
 mod output;
 mod player;

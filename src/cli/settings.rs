@@ -1,10 +1,7 @@
 //! The command line resolved: every value parsed, every default settled, before any output.
 
-use std::ffi::{OsStr, OsString};
-
-use clap::ColorChoice;
-
 use super::args::{Args, FormatName};
+use super::hints::hints;
 use super::output::Output;
 use super::{targets, values};
 use crate::Error;
@@ -12,7 +9,7 @@ use crate::cpython::{Origin, Step};
 use crate::host::input::{Encoding, Lines, Source};
 use crate::recipe::{Birth, Recipe};
 use crate::target::Target;
-use crate::text::{Text, check_length, quote};
+use crate::text::{Text, check_length};
 use crate::view::{Format, View};
 
 pub struct Settings {
@@ -105,7 +102,11 @@ impl Settings {
     pub fn texts(&self) -> Result<Stream<'_, Text>, Error> {
         Ok(match &self.input {
             Input::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
-            Input::Whole(source, encoding) => Box::new([source.text(*encoding)].into_iter()),
+            Input::Whole(source, encoding) => {
+                let mut text = Text::default();
+                read_whole(source, *encoding, |piece| text.push_str(piece))?;
+                Box::new([Ok(text)].into_iter())
+            }
             Input::Lines(source, encoding) => {
                 Box::new(Lines::new(source.decoder(*encoding)?).texts())
             }
@@ -129,6 +130,21 @@ impl Settings {
             })),
         })
     }
+}
+
+/// Hands over a file's text piece by piece, and says if it had a mark that Python would keep.
+pub fn read_whole(
+    source: &Source,
+    encoding: Encoding,
+    take: impl FnMut(&str) -> Result<(), Error>,
+) -> Result<(), Error> {
+    if source.pieces(encoding, take)? {
+        super::complain(
+            "note: the byte-order mark is left out, as by encoding='utf-8-sig'. With \
+             encoding='utf-8', Python keeps it as U+FEFF, which takes 2 bytes a character or more",
+        );
+    }
+    Ok(())
 }
 
 fn input(args: &Args) -> Result<Input, Error> {
@@ -164,29 +180,6 @@ fn format(args: &Args) -> Result<Format, Error> {
         Some(FormatName::Svg) => Ok(Format::Svg),
         Some(FormatName::Html) => Ok(Format::Html),
     }
-}
-
-fn hints(args: &Args) -> Vec<String> {
-    let is_python = |word: &&OsString| {
-        let name = std::path::Path::new(word).file_name().and_then(OsStr::to_str);
-        name.is_some_and(|name| name.starts_with("python") || name.starts_with("pypy"))
-    };
-    let mut hints = Vec::new();
-    if let (Some(None), Some(word)) = (&args.live, args.text.iter().find(is_python)) {
-        let word = quote(&word.to_string_lossy());
-        hints.push(format!(
-            "{word} is taken as a string. To name the interpreter, write --live={word}, with the ="
-        ));
-    }
-    if args.color == ColorChoice::Always
-        && (args.json || args.format.is_some_and(|format| format != FormatName::Table))
-    {
-        hints.push("--color applies only to --format table".into());
-    }
-    if args.summary && args.text.is_empty() && !args.lines {
-        hints.push("the whole input is one string. Add --lines for a string on each line".into());
-    }
-    hints
 }
 
 fn usage(message: &str) -> Error {

@@ -23,7 +23,8 @@ pub fn parse(source: &str) -> Result<Vec<u32>, Error> {
 fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
     let single = |point: u8| Ok((Some(point.into()), 1));
     match text.bytes().next() {
-        Some(b'\n') => Ok((None, 1)),
+        Some(b'\r') if text.starts_with("\r\n") => Ok((None, 2)),
+        Some(b'\n' | b'\r') => Ok((None, 1)),
         Some(same @ (b'\\' | b'\'' | b'"')) => single(same),
         Some(b'a') => single(0x07),
         Some(b'b') => single(0x08),

@@ -149,3 +149,54 @@ fn an_argument_that_is_not_utf8_is_refused() {
     Run::of(&mut command([std::ffi::OsStr::from_bytes(b"caf\xe9")]))
         .assert_refused("byte offset 3");
 }
+
+#[test]
+fn pythons_names_for_an_encoding_work() {
+    for label in [
+        "euckr",
+        "eucjp",
+        "shiftjis",
+        "iso2022_jp",
+        "latin9",
+        "iso8859_16",
+        "mac_cyrillic",
+        "koi8_u",
+        "big5hkscs",
+    ] {
+        assert_eq!(reprs(&format!("--encoding {label}"), b"abc"), ["'abc'"]);
+    }
+    assert_eq!(reprs("--encoding latin9", b"\xa4"), ["'€'"]);
+}
+
+#[test]
+fn what_may_not_be_meant_gets_a_note() {
+    for (words, input, note) in [
+        ("--encoding shift_jis", "100", "not Python's"),
+        ("", "\u{feff}hello", "Python keeps it as U+FEFF"),
+        (r#""b'abc'""#, "", "use -c"),
+        (r#"'"hello"'"#, "", "use -c"),
+        (r#""'a'*1000""#, "", "use -c"),
+        (r"'caf\xe9'", "", "use -e"),
+    ] {
+        let result = run_with(words, input);
+        assert!(result.code == 0 && result.err.contains(note), "{words}: {}", result.err);
+    }
+    for words in [r#""it's""#, r"-e 'caf\xe9'", "--encoding cp1252"] {
+        assert_eq!(run_with(words, "").err, "");
+    }
+}
+
+#[test]
+fn a_backslash_continues_a_line_that_ends_in_crlf() {
+    assert_eq!(Run::of(&mut command(["--json", "-e", "a\\\r\nb"])).record()["repr"], "'ab'");
+}
+
+#[test]
+fn each_line_has_its_number() {
+    let records = run_with("--lines --json -p 3.11,3.12", "a\n\nb").records();
+    assert_eq!(
+        records.iter().map(|it| number(&it["line"])).collect::<Vec<_>>(),
+        [1, 1, 2, 2, 3, 3]
+    );
+    assert!(json("a").get("line").is_none());
+}

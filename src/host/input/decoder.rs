@@ -16,6 +16,7 @@ pub struct Decoder {
     /// Of the next byte, from the start of the source.
     offset: u64,
     follows_cr: bool,
+    pub had_utf8_mark: bool,
     /// How the input ended. An error waits here until the text before it has been read.
     end: Option<Result<(), Error>>,
 }
@@ -30,7 +31,16 @@ impl Decoder {
     ) -> Decoder {
         let reader = BufReader::with_capacity(CHUNK, reader);
         let web = (offset > 0).then(|| UTF_8.new_decoder_without_bom_handling());
-        Decoder { source, reader, encoding, web, offset, follows_cr: false, end: None }
+        Decoder {
+            source,
+            reader,
+            encoding,
+            web,
+            offset,
+            follows_cr: false,
+            had_utf8_mark: false,
+            end: None,
+        }
     }
 
     /// Fills the start of `out` with whole characters and returns their size: 0 at the end.
@@ -49,6 +59,9 @@ impl Decoder {
     fn decode(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         let bytes = self.reader.fill_buf().map_err(|error| self.source.unreadable(error))?;
         let is_last = bytes.is_empty();
+        self.had_utf8_mark |= self.offset == 0
+            && self.encoding.is_utf8(bytes)
+            && bytes.starts_with("\u{feff}".as_bytes());
         let (read, written, bad) = match self.encoding {
             Encoding::Ascii | Encoding::Latin1 => {
                 let is_strict = self.encoding == Encoding::Ascii;

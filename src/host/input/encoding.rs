@@ -21,6 +21,13 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    /// Whether some valid bytes give other characters here than in Python's codec of this name.
+    pub fn differs_from_pythons(self) -> bool {
+        use encoding_rs::*;
+        let differing = [SHIFT_JIS, EUC_JP, ISO_2022_JP, GBK, GB18030, BIG5, KOI8_U, EUC_KR];
+        matches!(self, self::Encoding::Web(found) if differing.contains(&found))
+    }
+
     /// Whether input that begins with `start` is read as UTF-8.
     pub fn is_utf8(self, start: &[u8]) -> bool {
         match self {
@@ -46,10 +53,22 @@ impl FromStr for Encoding {
             "utf16le" => "utf-16le",
             "utf16be" => "utf-16be",
             "cp874" => "windows-874",
-            "cp932" => "shift-jis",
-            "cp936" => "gbk",
-            "cp949" => "euc-kr",
+            "cp932" | "shiftjis" | "mskanji" => "shift-jis",
+            "cp936" | "ms936" => "gbk",
+            "euccn" | "gb231280" => "gb2312",
+            "cp949" | "ms949" | "uhc" | "euckr" => "euc-kr",
+            "cp950" | "big5tw" => "big5",
+            "big5hkscs" | "hkscs" => "big5-hkscs",
+            "eucjp" | "ujis" => "euc-jp",
+            "iso2022jp" => "iso-2022-jp",
+            "koi8r" => "koi8-r",
+            "koi8u" => "koi8-u",
+            "latin7" | "l7" => "iso-8859-13",
+            "latin8" | "l8" => "iso-8859-14",
+            "latin9" => "iso-8859-15",
+            "latin10" | "l10" | "iso885916" => "iso-8859-16",
             "macroman" => "macintosh",
+            "maccyrillic" => "x-mac-cyrillic",
             _ => &dashed,
         };
         let find = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());

@@ -13,7 +13,7 @@ pub use encoding::Encoding;
 pub use lines::Lines;
 
 use crate::Error;
-use crate::text::{CHUNK, Text, as_str, quote};
+use crate::text::{CHUNK, as_str, quote};
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -46,23 +46,17 @@ impl Source {
         Ok(Decoder::new(self.clone(), self.open()?, encoding, 0))
     }
 
-    /// Everything, as one string.
-    pub fn text(&self, encoding: Encoding) -> Result<Text, Error> {
-        let mut text = Text::default();
-        self.pieces(encoding, |piece| text.push_str(piece)).map(|()| text)
-    }
-
-    /// Everything, a piece at a time.
+    /// Everything, a piece at a time. Returns whether it began with UTF-8's byte-order mark.
     pub fn pieces(
         &self,
         encoding: Encoding,
         mut take: impl FnMut(&str) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         let (mut decoder, mut chunk) = (self.decoder(encoding)?, vec![0; CHUNK]);
         while let size @ 1.. = decoder.read(&mut chunk)? {
             take(as_str(&chunk[..size]))?;
         }
-        Ok(())
+        Ok(decoder.had_utf8_mark)
     }
 }
 

@@ -1,0 +1,61 @@
+//! Notes for standard error, where a command works but may not mean what its author thinks.
+
+use std::ffi::{OsStr, OsString};
+
+use clap::ColorChoice;
+
+use super::args::{Args, FormatName};
+use crate::host::input::Encoding;
+use crate::text::quote;
+
+pub fn hints(args: &Args) -> Vec<String> {
+    let is_python = |word: &&OsString| {
+        let name = std::path::Path::new(word).file_name().and_then(OsStr::to_str);
+        name.is_some_and(|name| name.starts_with("python") || name.starts_with("pypy"))
+    };
+    let mut hints = Vec::new();
+    if let (Some(None), Some(word)) = (&args.live, args.text.iter().find(is_python)) {
+        let word = quote(&word.to_string_lossy());
+        hints.push(format!(
+            "{word} is taken as a string. To name the interpreter, write --live={word}, with the ="
+        ));
+    }
+    if args.color == ColorChoice::Always
+        && (args.json || args.format.is_some_and(|format| format != FormatName::Table))
+    {
+        hints.push("--color applies only to --format table".into());
+    }
+    if args.summary && args.text.is_empty() && !args.lines {
+        hints.push("the whole input is one string. Add --lines for a string on each line".into());
+    }
+    if let Some(label) =
+        args.encoding.as_deref().filter(|it| it.parse().is_ok_and(Encoding::differs_from_pythons))
+    {
+        let label = quote(label);
+        hints.push(format!(
+            "the table for {label} is the web's and not Python's, and a few characters differ. For \
+             Python's, pipe the file through: python3 -X utf8 -c \"import sys; \
+             sys.stdout.write(sys.stdin.buffer.read().decode({label}))\""
+        ));
+    }
+    let mut texts = args.text.iter().filter_map(|word| word.to_str()).filter(|_| !args.decode);
+    hints.extend(texts.find_map(|text| python_in(text, args.escapes)).map(String::from));
+    hints
+}
+
+/// Quotes and backslashes are mapped like any other character, which may come as a surprise.
+fn python_in(text: &str, has_escapes: bool) -> Option<&'static str> {
+    let body = text.trim_start_matches(['b', 'f', 'r', 'u']);
+    let is_quoted = ['\'', '"']
+        .into_iter()
+        .any(|quote| body.strip_prefix(quote).is_some_and(|rest| rest.contains(quote)));
+    let has_escape = ["\\x", "\\u", "\\U0", "\\N{", "\\n", "\\t", "\\0"]
+        .iter()
+        .any(|escape| text.contains(escape));
+    if is_quoted {
+        Some("the quotes are part of this string. To run it as Python, use -c")
+    } else {
+        (has_escape && !has_escapes)
+            .then_some("the backslash is part of this string. To read it as an escape, use -e")
+    }
+}
