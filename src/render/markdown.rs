@@ -78,22 +78,33 @@ fn write_cells(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> 
 
 /// Makes every character that Markdown or HTML could act on stand for itself.
 fn escape(text: &str) -> String {
-    let mut escaped = String::new();
+    let (mut escaped, mut is_code) = (String::new(), false);
     for (position, c) in text.char_indices() {
-        let is_inside_word = || {
-            let (before, after) = (&text[..position], &text[position + 1..]);
-            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
+        // No escape stops an address from becoming a link, or spaces from running together.
+        let (before, after) = (&text[..position], &text[position + c.len_utf8()..]);
+        let needs_code = match c {
+            '@' => true,
+            '.' => before.ends_with("www"),
+            ' ' => before.ends_with(' ') || after.starts_with(' '),
+            _ => false,
         };
+        if needs_code != std::mem::replace(&mut is_code, needs_code) {
+            escaped.push('`');
+        }
         match c {
             // Not every dialect lets a backslash escape these.
             '<' => escaped.push_str("&lt;"),
             '&' => escaped.push_str("&amp;"),
             '|' => escaped.push_str("&#124;"),
             ':' if text[position..].starts_with("://") => escaped.push_str("\\:"),
-            '_' if is_inside_word() => escaped.push(c),
+            '_' if before.ends_with(char::is_alphanumeric)
+                && after.starts_with(char::is_alphanumeric) =>
+            {
+                escaped.push(c)
+            }
             '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' | '#' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
         }
     }
-    escaped
+    escaped + if is_code { "`" } else { "" }
 }

@@ -1,5 +1,6 @@
 //! The formats. Each takes finished words and figures, and only arranges them.
 
+mod bidi;
 pub mod html;
 pub mod json;
 pub mod markdown;

@@ -139,5 +139,5 @@ fn legend(s: &StrObject, has_marks: bool) -> Option<Piece<'static>> {
     ];
     let items: Vec<_> =
         items.iter().filter(|(is_used, _)| *is_used).map(|(_, item)| *item).collect();
-    (!items.is_empty()).then(|| Piece::Aside(items.join("  ·  ")))
+    (!items.is_empty()).then(|| Piece::Aside(items.join(" · ")))
 }

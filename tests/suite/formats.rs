@@ -151,3 +151,17 @@ fn a_comparison_stops_after_200_rows() {
     assert!(!run_with("--lines", lines(200)).out.contains("--summary"));
     assert_eq!(run_with("--lines --maps", lines(201)).out.matches("─ PyObject").count(), 201);
 }
+
+#[test]
+fn markdown_neither_links_an_address_nor_joins_spaces() {
+    let table = run("me@example.com 'a   b' www.a.org --format markdown").out;
+    for cell in ["'me`@`example.com'", "'a`   `b'", "'www`.`a.org'"] {
+        assert!(table.contains(cell), "{table}");
+    }
+}
+
+#[test]
+fn right_to_left_text_is_isolated_in_a_drawing() {
+    let svg = run("שלום --then append=א --explain --format svg").out;
+    assert!(svg.contains("'\u{2066}א'\u{2069} ["), "{svg}");
+}

@@ -5,8 +5,9 @@
 mod grid;
 
 use maud::{Markup, html};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::bidi::isolated;
 use super::terminal::wrap;
 use super::theme::look;
 use crate::annotate::Role;
@@ -39,6 +40,25 @@ impl Font {
     /// The width of one column of text. For the proportional font that is a generous average.
     fn advance(self) -> f64 {
         self.size * if self.family == MONO || self.is_bold { 0.61 } else { 0.53 }
+    }
+
+    /// No less than `text` takes in any of the fonts that may stand in.
+    fn width(self, text: &str) -> f64 {
+        let advance = |c: char| match c {
+            _ if c.width() == Some(0) => 0.0,
+            _ if c.width() == Some(2) => 1.3 * self.size,
+            ' '..='~' if self.family == MONO => self.advance(),
+            'M' | 'W' | 'm' | 'w' | '@' | '%' | '\u{100}'.. => 1.05 * self.size,
+            'A'..='Z' | '\u{80}'.. => 0.8 * self.size,
+            _ => self.advance(),
+        };
+        text.chars().map(advance).sum()
+    }
+
+    fn wrap(self, text: &str, width: f64) -> Vec<String> {
+        let mut tries = (1..=self.columns(width)).rev().map(|columns| wrap(text, columns));
+        let fits = |lines: &Vec<String>| lines.iter().all(|line| self.width(line) <= width);
+        tries.find(fits).unwrap_or_else(|| vec![text.into()])
     }
 
     fn columns(self, width: f64) -> usize {
@@ -108,7 +128,7 @@ impl Svg {
     }
 
     fn paragraph(&mut self, text: &str, indent: f64, font: Font) {
-        for line in wrap(text, font.columns(WIDTH - 2.0 * MARGIN - indent)) {
+        for line in font.wrap(text, WIDTH - 2.0 * MARGIN - indent) {
             self.y += (font.size * 1.5).round();
             self.text(MARGIN + indent, self.y, &line, font);
         }
@@ -208,7 +228,7 @@ impl Svg {
         self.shapes.push(html! {
             text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size)
                 fill=(font.colour) font-weight=[weight] text-anchor=[anchor]
-                xml:space=[text.contains("  ").then_some("preserve")] { (text) }
+                xml:space=[text.contains("  ").then_some("preserve")] { (isolated(text)) }
         });
     }
 }

@@ -1,0 +1,16 @@
+//! Keeps right-to-left text from reordering the numbers beside it.
+
+/// `text` in runs, each with whether it must be isolated. Such text is only ever the user's,
+/// which stands in quotes.
+pub fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let is_right_to_left = |c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefe}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
+    text.split_inclusive(['\'', '"']).map(move |run| (run, run.contains(is_right_to_left)))
+}
+
+/// For a format without markup for it: with Unicode's own isolates.
+pub fn isolated(text: &str) -> String {
+    let isolate = |(run, must): (&str, bool)| {
+        if must { format!("\u{2066}{run}\u{2069}") } else { run.into() }
+    };
+    runs(text).map(isolate).collect()
+}
