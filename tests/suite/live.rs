@@ -181,6 +181,7 @@ fn neither_the_text_nor_the_current_folder_is_run() {
 #[test]
 fn a_missing_interpreter_is_refused() {
     live("no-such-python", "x").assert_refused("'no-such-python' for --live: no such program");
+    live("./src", "x").assert_refused("it is a directory");
     let result = Run::of(line("--live python3.12 x").env("PATH", "/nowhere"));
     result.assert_refused("'python3' or 'python'");
     assert!(result.err.contains("--live='python3.12', with the ="));
@@ -281,6 +282,11 @@ mod stand_ins {
             ("exit 3", "ended without an answer"),
             ("echo 'no luck' >&2; exit 1", "no luck"),
             ("yes", "it answered 'y'"),
+            ("echo 'pyenv: not found' >&2; seq 9 >&2; exit 1", "pyenv: not found"),
+            (
+                "seq 9 >&2; echo 'Fatal error: no codec' >&2; seq 9 >&2; exit 1",
+                "Fatal error: no codec",
+            ),
         ] {
             with_script(script, "x").0.assert_refused(cause);
         }
@@ -309,6 +315,18 @@ mod stand_ins {
             .assert_refused("Python 2.7.18, and this layout began with 3.3");
         lying("sys.implementation.name = 'pypy'").assert_refused("it is pypy");
         lying("sys.modules['ctypes'] = None").assert_refused("no working ctypes");
+    }
+
+    #[test]
+    #[ignore = "needs Python"]
+    fn an_interpreters_settings_make_no_false_difference() {
+        let python = &pythons()[0];
+        let isolated = with_script(&format!(r#"exec {python} -I "$@""#), "héllo --then hash").0;
+        assert_eq!(isolated.code, 0);
+        isolated.assert_says("ignored the hash seed");
+        let mut command = line(&format!("--live={python} héllo"));
+        assert_eq!(Run::of(command.env("PYTHONIOENCODING", "utf-16")).code, 0);
+        Run::of(command.env("PYTHONHOME", "/nope")).assert_refused("encoding");
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub struct Child {
     process: process::Child,
     requests: Option<Sender<String>>,
     answers: Receiver<Vec<u8>>,
-    last_complaint: Receiver<String>,
+    complaint: Receiver<String>,
 }
 
 impl Child {
@@ -40,7 +40,7 @@ impl Child {
         let mut command = Command::new(program);
         command.args(["-S", "-B", "-c", &bootstrap]);
         command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONSAFEPATH", "1");
-        command.env_remove("PYTHONPATH").env_remove("PYTHONINSPECT");
+        command.env_remove("PYTHONPATH").env_remove("PYTHONINSPECT").env_remove("PYTHONIOENCODING");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = family::spawn(&mut command)?;
         let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
@@ -55,12 +55,9 @@ impl Child {
         });
         let (answer, answers) = mpsc::sync_channel(0);
         thread::spawn(move || lines(stdout, LONGEST_ANSWER).try_for_each(|line| answer.send(line)));
-        let (complain, last_complaint) = mpsc::channel();
-        thread::spawn(move || {
-            let last = lines(stderr, 1000).filter(|line| !line.trim_ascii().is_empty()).last();
-            complain.send(printable(String::from_utf8_lossy(&last.unwrap_or_default()).trim()))
-        });
-        Ok(Child { process, requests: Some(requests), answers, last_complaint })
+        let (complain, complaint) = mpsc::channel();
+        thread::spawn(move || complain.send(cause(stderr)));
+        Ok(Child { process, requests: Some(requests), answers, complaint })
     }
 
     pub fn send(&mut self, request: serde_json::Value) {
@@ -79,7 +76,7 @@ impl Child {
                 Err(format!("it gave no answer in {} seconds", PATIENCE.as_secs()))
             }
             Err(RecvTimeoutError::Disconnected) => {
-                let complaint = self.last_complaint.recv_timeout(GRACE).unwrap_or_default();
+                let complaint = self.complaint.recv_timeout(GRACE).unwrap_or_default();
                 Err(match self.wait() {
                     Some(status) if status.code().is_none() => format!("it crashed ({status})"),
                     _ if !complaint.is_empty() => complaint,
@@ -108,6 +105,24 @@ impl Drop for Child {
         self.wait();
         family::kill(&mut self.process);
         self.process.wait().ok();
+    }
+}
+
+/// All of a short complaint. Of a long one, the lines that name an error, or else the first.
+fn cause(stderr: impl Read) -> String {
+    const SHORT: usize = 4;
+    let all = lines(stderr, 1000).map(|line| printable(String::from_utf8_lossy(&line).trim()));
+    let (mut first, mut errors) = (Vec::new(), Vec::new());
+    for line in all.filter(|line| !line.is_empty()) {
+        if errors.len() < SHORT && line.to_ascii_lowercase().contains("error:") {
+            errors.push(line.clone());
+        }
+        first.extend((first.len() <= SHORT).then_some(line));
+    }
+    match first.len() {
+        ..=SHORT => first.join(" "),
+        _ if errors.is_empty() => first.swap_remove(0),
+        _ => errors.join("; "),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::ErrorKind;
+use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -24,6 +25,7 @@ pub struct Interpreter {
     pub release: String,
     /// Where the target is only the nearest that is modelled.
     pub notes: Vec<String>,
+    pub ignores_seed: bool,
 }
 
 #[derive(Deserialize)]
@@ -57,6 +59,9 @@ struct Description {
     big_endian: bool,
     /// `sizeof(PyObject)`.
     head: usize,
+    /// It was started with `-I` or `-E`, so its hash seed is its own.
+    #[serde(default)]
+    ignores_seed: bool,
 }
 
 impl Interpreter {
@@ -69,6 +74,9 @@ impl Interpreter {
         for (program, name) in programs.into_iter().zip(names.clone()) {
             let mut child = match Child::start(program, hash_seed) {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                Err(_) if Path::new(program).is_dir() => {
+                    return Err(failure(&name, "it is a directory"));
+                }
                 started => started.map_err(|error| failure(&name, error))?,
             };
             let description: Description = child.receive().map_err(|why| failure(&name, why))?;
@@ -79,6 +87,7 @@ impl Interpreter {
                 target,
                 release: printable(&description.release),
                 notes,
+                ignores_seed: description.ignores_seed,
             });
         }
         Err(failure(&names.join(" or "), "no such program was found"))
@@ -166,6 +175,12 @@ impl Description {
             notes.push(format!(
                 "This release is newer than any that is modelled, so it is held against {version}."
             ));
+        }
+
+        if self.ignores_seed {
+            notes.push(
+                "It ignored the hash seed, as under -I or -E, so no hash is compared.".into(),
+            );
         }
 
         // The name is the kernel's, which may run a build of another word size.

@@ -29,13 +29,17 @@ pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, 
             let mut real = python.read(&built)?;
             real.nature.subclass = model.nature.subclass.clone();
             real.nature.is_singleton = model.nature.is_singleton;
+            real.nature.hash_seed = (!python.ignores_seed).then_some(recipe.hash_seed);
             real.nature.is_unfilled = model.text().is_none();
 
             verdict.already_there = built.existed || model.nature.is_singleton;
             let aged =
                 verdict.already_there.then(|| with_its_past(recipe, &inspection, &real, &built));
-            let aged = aged.transpose()?.flatten();
-            verdict.compare(aged.as_ref().unwrap_or(model), &real, built.address, built.sizes);
+            let mut expected = aged.transpose()?.flatten().unwrap_or_else(|| model.clone());
+            if python.ignores_seed && expected.get(Field::Hash) != Some(-1) {
+                expected.forget(Field::Hash, Unknown::History);
+            }
+            verdict.compare(&expected, &real, built.address, built.sizes);
             if verdict.already_there {
                 verdict.note_inheritance(model, &real);
             }

@@ -133,11 +133,13 @@ def describe() -> "dict[str, Any]":
         "wchar": WCHAR,
         "big_endian": sys.byteorder == "big",
         "head": object.__basicsize__,
+        "ignores_seed": bool(sys.flags.ignore_environment),
     }
 
 
 def answer(value: "Any") -> None:
-    print(json.dumps(value), flush=True)
+    sys.stdout.buffer.write(json.dumps(value).encode() + b"\n")
+    sys.stdout.buffer.flush()
 
 
 def serve() -> None:
