@@ -28,13 +28,34 @@ pub fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
     let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
     let inspection = recipe?.inspect(settings.targets[0])?;
 
+    #[cfg(unix)]
+    restore_on_signals()?;
     terminal::enable_raw_mode().map_err(|_| no_terminal())?;
     let played = execute!(out, EnterAlternateScreen, cursor::Hide)
         .and_then(|()| follow_keys(&inspection, out));
-    let restored =
-        execute!(out, cursor::Show, LeaveAlternateScreen).and(terminal::disable_raw_mode());
-    played.and(restored)?;
+    played.and(restore(out))?;
     Ok(inspection.is_ok())
+}
+
+fn restore(out: &mut impl Write) -> io::Result<()> {
+    execute!(out, cursor::Show, LeaveAlternateScreen).and(terminal::disable_raw_mode())
+}
+
+#[cfg(unix)]
+fn restore_on_signals() -> io::Result<()> {
+    use std::os::fd::AsFd;
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    // A handle of its own, since the main thread holds the lock on standard output.
+    let mut screen = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    std::thread::spawn(move || {
+        let signal = signals.forever().next()?;
+        restore(&mut screen).ok();
+        signal_hook::low_level::emulate_default_handler(signal).ok()
+    });
+    Ok(())
 }
 
 fn follow_keys(inspection: &Inspection, out: &mut Output) -> io::Result<()> {

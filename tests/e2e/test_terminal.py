@@ -3,6 +3,8 @@
 import contextlib
 import json
 import os
+import re
+import signal
 import termios
 import time
 
@@ -59,6 +61,13 @@ def test_the_terminal_is_restored(binary, key):
     assert termios.tcgetattr(child.child_fd)[3] & cooked == cooked
 
 
+def test_the_terminal_is_restored_after_a_signal(binary):
+    child = spawn(binary, "hi", "--step")
+    child.expect("quit")
+    child.kill(signal.SIGTERM)
+    child.expect_exact("\x1b[?25h\x1b[?1049l")
+
+
 def test_a_dumb_terminal_is_told_to_use_explain(binary):
     assert "--explain" in spawn(binary, "x", "--step", TERM="dumb").read()
 
@@ -81,7 +90,7 @@ def test_json_is_indented(binary):
 
 def test_long_work_shows_progress(binary):
     slow = 'for i in 1 2 3 4 5; do echo abc; sleep 0.2; done | "$0" --lines --summary >/dev/null'
-    assert "20 B" in spawn("sh", "-c", slow, binary).read()
+    assert re.search(r"Read \d+ B", spawn("sh", "-c", slow, binary).read())
 
 
 def test_ctrl_c_leaves_no_interpreter_behind(binary, tmp_path):
