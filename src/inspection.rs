@@ -90,7 +90,7 @@ impl Recipe {
             Err(Stop::Raised(exception)) => Some(exception),
             Ok(()) => None,
         };
-        Ok((name.map(|s| s.read()), exception))
+        Ok((name.map(|s| self.stretch(s.read())), exception))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use crate::Error;
 use crate::cpython::{Origin, Step};
+use crate::layout::Field;
+use crate::memory::StrObject;
 use crate::target::{Target, Version};
-use crate::text::{Text, check_length};
+use crate::text::{MAX_CODE_POINT, Text, check_length};
 
 /// A string's life: where it comes from and what is done to it. One recipe serves any target.
 ///
@@ -24,6 +26,15 @@ pub struct Recipe {
     pub(crate) explains: bool,
     /// The line of a file that the text is, counted from 1.
     pub(crate) line: Option<u64>,
+    pub(crate) omitted: Omitted,
+}
+
+/// What an abridged text lacks: characters, and what they would take in UTF-8 and UTF-16.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Omitted {
+    pub length: usize,
+    pub utf8: usize,
+    pub utf16: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +60,14 @@ impl Recipe {
     }
 
     pub(crate) fn of(birth: Birth) -> Recipe {
-        Recipe { birth, steps: Vec::new(), hash_seed: 0, explains: false, line: None }
+        Recipe {
+            birth,
+            steps: Vec::new(),
+            hash_seed: 0,
+            explains: false,
+            line: None,
+            omitted: Omitted::default(),
+        }
     }
 
     /// Adds a step after those already given.
@@ -71,6 +89,32 @@ impl Recipe {
         Recipe { explains: true, ..self }
     }
 
+    /// The same recipe for a short text that CPython treats alike, where only sizes are wanted.
+    /// Its header is stretched to the full length afterwards, but its hash is not the real one.
+    pub(crate) fn abridged(&self) -> Option<Recipe> {
+        const START: usize = 4096;
+        let Birth::Text(text, origin) = &self.birth else { return None };
+        let (start, rest) = text.code_points().split_at_checked(START)?;
+        let (last, middle) = rest.split_last()?;
+        let (mut kept, mut omitted) = (start.to_vec(), Omitted::default());
+        // The first of each character is enough to settle the class, and the test for a name.
+        let mut is_kept = vec![false; MAX_CODE_POINT as usize + 1];
+        for point in middle {
+            let c = char::from_u32(*point)?;
+            if std::mem::replace(&mut is_kept[*point as usize], true) {
+                omitted.length += 1;
+                omitted.utf8 += c.len_utf8();
+                omitted.utf16 += c.len_utf16();
+            } else {
+                kept.push(*point);
+            }
+        }
+        kept.push(char::from_u32(*last)?.into());
+        self.check().ok()?;
+        let birth = Birth::Text(Text::from_code_points(kept).ok()?, *origin);
+        Some(Recipe { birth, omitted, ..self.clone() })
+    }
+
     /// Refuses what `target` doesn't have.
     pub(crate) fn check_target(&self, target: Target) -> Result<(), Error> {
         let missing = match self.birth {
@@ -83,6 +127,21 @@ impl Recipe {
         Err(Error::Unsupported(format!(
             "CPython {version} has no {missing}. The last release that did is {last}"
         )))
+    }
+
+    /// Gives the object of an abridged text the lengths that the whole would have.
+    pub(crate) fn stretch(&self, mut s: StrObject) -> StrObject {
+        let Omitted { length, utf8, utf16 } = self.omitted;
+        let wchars = if s.target.machine().wchar == 2 { utf16 } else { length };
+        for (field, more) in
+            [(Field::Length, length), (Field::Utf8Length, utf8), (Field::WstrLength, wchars)]
+        {
+            if s.is_set(field) && more > 0 {
+                s.set(field, s.count(field) + more as u64);
+                s.nature.block = None;
+            }
+        }
+        s
     }
 
     /// The characters that the string ends up with, if nothing raises.

@@ -48,6 +48,8 @@ pub(crate) fn strings(
         if !printer.next_string(recipe.length())? {
             break;
         }
+        let short = printer.needs_only_sizes().then(|| recipe.abridged()).flatten();
+        let recipe = short.unwrap_or(recipe);
         for target in targets {
             printer.print(recipe.inspect(*target)?)?;
         }

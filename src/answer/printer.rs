@@ -68,6 +68,11 @@ impl<'a> Printer<'a> {
         Ok(true)
     }
 
+    /// True of a comparison, but for one of two results, which goes field by field.
+    pub fn needs_only_sizes(&self) -> bool {
+        self.targets.len() > 2 && self.view.format != Format::Json && !self.draws_each()
+    }
+
     pub fn print(&mut self, inspection: Inspection) -> Result<(), Failure> {
         self.is_yes &= inspection.is_ok();
         self.results += 1;

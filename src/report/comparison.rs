@@ -46,7 +46,11 @@ impl Comparison {
         let (target, object) = (inspection.target, inspection.result());
         let subject = subject(inspection, |s| preview(s.points(), 16));
         let result = match object {
-            Some(s) => Ok(Facts::of(s)),
+            Some(s) => {
+                let (facts, life) = (Facts::of(s), inspection.life());
+                let omitted = life.map_or(0, |life| life.recipe.omitted.utf8);
+                Ok(Facts { utf8: facts.utf8.map(|size| size + omitted), ..facts })
+            }
             None => Err(and(inspection.exception())),
         };
         let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));

@@ -165,3 +165,28 @@ fn right_to_left_text_is_isolated_in_a_drawing() {
     let svg = run("שלום --then append=א --explain --format svg").out;
     assert!(svg.contains("'\u{2066}א'\u{2069} ["), "{svg}");
 }
+
+#[test]
+fn a_comparison_of_long_strings_has_the_sizes_of_their_maps() {
+    for life in [
+        "",
+        "--origin legacy",
+        "--origin subclass --then utf8",
+        "--then wstr --then utf8",
+        "--then append=é",
+    ] {
+        let words = format!("aé😀 --repeat 3000 -p 3.6,3.11 --platform linux,win32 {life}");
+        let table = Run::of(line(&words).env("COLUMNS", "200")).out.replace([',', '~'], "");
+        let rows: Vec<Vec<_>> = table.lines().map(|row| row.split_whitespace().collect()).collect();
+        for record in run(&format!("{words} --json")).records() {
+            let sizes = ["getsizeof", "allocated"].map(|key| record[key].to_string());
+            assert!(
+                rows.iter().any(|row| row.windows(2).any(|pair| pair == sizes)),
+                "{sizes:?}\n{table}"
+            );
+        }
+    }
+    run("aé😀 --repeat 3000 -p all").assert_says("would take 21,000 bytes");
+    run("a --repeat 4096 --full --format html -p all --platform all")
+        .assert_refused("32,768 in all");
+}
