@@ -93,6 +93,12 @@ pub enum Field {
 }
 
 impl Field {
+    /// The fields in which an interned string shows who else holds it, and where it came from.
+    pub(crate) const OWNERSHIP: [Field; 9] = {
+        use Field::*;
+        [Tid, Flags, GcBits, RefLocal, RefShared, Refcnt, Overflow, Interned, Static]
+    };
+
     /// The name in CPython's headers.
     pub fn name(self) -> &'static str {
         match self {

@@ -13,6 +13,7 @@ pub(crate) use rules::{DictEntries, GcHead, HashFunction, Immortality, Rules};
 pub use version::Version;
 
 use crate::Error;
+use crate::words::count;
 
 /// One build of CPython: a release, a platform, and whether it is a debug build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +119,20 @@ impl Target {
         }
     }
 
-    pub(crate) fn share_a_platform(targets: &[Target]) -> bool {
+    /// Any targets, for a title.
+    pub(crate) fn describe(targets: &[Target]) -> String {
+        let build = if targets.iter().any(Target::is_debug) { ", debug builds" } else { "" };
+        match targets {
+            [] => "no target".into(),
+            [only] => only.to_string(),
+            [first, ..] if Target::share_a_platform(targets) => {
+                format!("CPython {}, {}{build}", Target::label(targets, targets), first.platform)
+            }
+            _ => format!("{} of CPython{build}", count(targets.len(), "build")),
+        }
+    }
+
+    fn share_a_platform(targets: &[Target]) -> bool {
         targets.windows(2).all(|pair| pair[0].platform == pair[1].platform)
     }
 

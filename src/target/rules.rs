@@ -31,12 +31,15 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.gc_head = GcHead::TwoWords;
         rules.debug_links_all_objects = false;
         rules.debug_allocator_words = 3;
+        rules.has_modelled_compiler = true;
     }),
     (9, 0, |_| {}),
     (10, 0, |_| {}),
     (11, 0, |rules| {
         rules.hash = HashFunction::SipHash13;
         rules.singletons_are_static = true;
+        rules.any_add_may_resize = false;
+        rules.errors_name_more = true;
         rules.subclass_words_before = 2;
         rules.subclass_words_after = 1;
         rules.dict_entries = DictEntries::Compact { words: 2 };
@@ -55,10 +58,12 @@ const HISTORY: &[(u8, u8, Change)] = &[
     }),
     (13, 0, |rules| {
         rules.can_be_free_threaded = true;
+        rules.fuses_store_and_load = true;
         if rules.free_threaded {
             rules.gc_head = GcHead::None;
             rules.interning_immortalises = true;
             rules.interns_every_literal = true;
+            rules.spares_the_main_script = true;
             rules.appends_in_place = false;
         }
     }),
@@ -68,6 +73,9 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.interned_is_a_byte = rules.free_threaded;
         rules.appends_in_place = true;
         rules.decoder_counts_first = true;
+        rules.spares_the_main_script = false;
+        rules.folds_in_the_flow_graph = true;
+        rules.unpack_error_counts = true;
     }),
     (15, 0, |_| {}),
 ];
@@ -87,7 +95,14 @@ const PEP_393: Rules = Rules {
     interning_immortalises: false,
     interns_every_literal: false,
     name_test_stops_at_nul: true,
+    spares_the_main_script: false,
+    has_modelled_compiler: false,
     longest_folded: 20,
+    folds_in_the_flow_graph: false,
+    any_add_may_resize: true,
+    fuses_store_and_load: false,
+    errors_name_more: false,
+    unpack_error_counts: false,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
     decoder_counts_first: false,
@@ -131,6 +146,20 @@ pub(crate) struct Rules {
     pub name_test_stops_at_nul: bool,
     /// The compiler works out `'a' * n` only up to this length.
     pub longest_folded: usize,
+    /// `interns_every_literal` holds for imports and at the prompt, but not for the file that is run.
+    pub spares_the_main_script: bool,
+    /// Snippets can be run: the compiler's folding and merging are as `snippet/` has them.
+    pub has_modelled_compiler: bool,
+    /// Folding comes after code generation, so it also sees plain slices and f-strings without fields.
+    pub folds_in_the_flow_graph: bool,
+    /// Every `+` asks for a resize, and `s += t` lets go of `s` first, even at the top level.
+    pub any_add_may_resize: bool,
+    /// A store and a load of locals on one line become one instruction, which hides the store from `+=`.
+    pub fuses_store_and_load: bool,
+    /// The messages for an unbound local and for a bad index are the longer ones.
+    pub errors_name_more: bool,
+    /// "Too many values to unpack" says how many a tuple or list has.
+    pub unpack_error_counts: bool,
 
     pub hash: HashFunction,
     /// The UTF-8 decoder counts the characters before it allocates, so it needn't shrink.
@@ -197,6 +226,11 @@ impl Rules {
     /// The bit after `ascii` is neither `ready` nor `statically_allocated`, and may hold anything.
     pub fn has_stray_static_bit(self) -> bool {
         !self.has_wstr && !self.has_static_bit
+    }
+
+    /// Some singletons have an interned twin in the interpreter's frozen modules.
+    pub fn singletons_have_twins(self) -> bool {
+        self.singletons_are_static && !self.singletons_are_interned
     }
 
     pub fn of(version: Version) -> Rules {

@@ -1,9 +1,9 @@
 //! Python's backslash escapes. Each gives one code point, so surrogates never pair up.
 
-use unicode_width::UnicodeWidthStr;
-
-use super::{MAX_CODE_POINT, printable};
+use super::{MAX_CODE_POINT, caret};
 use crate::Error;
+
+pub const NO_SUCH_ESCAPE: &str = r"Python has no such escape. For a backslash, write \\";
 
 pub fn parse(source: &str) -> Result<Vec<u32>, Error> {
     let mut points = Vec::new();
@@ -20,7 +20,7 @@ pub fn parse(source: &str) -> Result<Vec<u32>, Error> {
 }
 
 /// What follows a backslash: its code point, if it gives one, and how many bytes it takes.
-fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
+pub fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
     let single = |point: u8| Ok((Some(point.into()), 1));
     match text.bytes().next() {
         Some(b'\r') if text.starts_with("\r\n") => Ok((None, 2)),
@@ -50,7 +50,7 @@ fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
                 .ok_or(r"no character has this name. Check it, or give the number with \u")?;
             Ok((Some(found.into()), name.len() + 3))
         }
-        Some(_) => Err(r"Python has no such escape. For a backslash, write \\"),
+        Some(_) => Err(NO_SUCH_ESCAPE),
         None => Err(r"the text ends in a backslash. For a backslash, write \\"),
     }
 }
@@ -67,14 +67,8 @@ fn hex(
     }
 }
 
-/// An error that shows the text around byte `at`, with a caret under it.
 fn point_at(source: &str, at: usize, why: &str) -> Error {
-    const CONTEXT: usize = 30;
     let (before, after) = source.split_at(at);
     let index = before.chars().count();
-    let before: String = before.chars().skip(index.saturating_sub(CONTEXT)).collect();
-    let after: String = after.chars().take(CONTEXT).collect();
-    let (before, after) = (printable(&before), printable(&after));
-    let indent = " ".repeat(before.width());
-    Error::Input(format!("bad escape at index {index}: {why}\n  {before}{after}\n  {indent}^"))
+    Error::Input(format!("bad escape at index {index}: {why}\n{}", caret(before, after)))
 }

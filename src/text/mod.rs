@@ -4,7 +4,8 @@ pub(crate) mod escapes;
 mod show;
 
 pub(crate) use show::{
-    Repr, code, describe, excerpt, glyph, is_escaped, name, preview, printable, quote,
+    Repr, caret, code, describe, excerpt, glyph, hex_escape, is_escaped, name, preview, printable,
+    quote, shorten,
 };
 
 use std::sync::Arc;

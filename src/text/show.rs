@@ -99,6 +99,27 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if is_printable(c) { c.into() } else { escape(c.into()) }).collect()
 }
 
+/// Text that is printable already, cut to `columns`.
+pub fn shorten(text: &str, columns: usize) -> String {
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0).max(1);
+        used < columns
+    };
+    let start: String = text.chars().take_while(fits).collect();
+    if text[start.len()..].chars().nth(1).is_none() { text.into() } else { start + "…" }
+}
+
+/// Two lines: the text around a place, and a caret under that place.
+pub fn caret(before: &str, after: &str) -> String {
+    const CONTEXT: usize = 30;
+    let before: String =
+        before.chars().skip(before.chars().count().saturating_sub(CONTEXT)).collect();
+    let after: String = after.chars().take(CONTEXT).collect();
+    let (before, after) = (printable(&before), printable(&after));
+    format!("  {before}{after}\n  {}^", " ".repeat(before.width()))
+}
+
 fn quote_for(mut points: impl Iterator<Item = u32> + Clone) -> char {
     let has_single = points.clone().any(|point| point == u32::from('\''));
     if has_single && !points.any(|point| point == u32::from('"')) { '"' } else { '\'' }
@@ -129,8 +150,15 @@ fn escape(point: u32) -> String {
         Some('\n') => r"\n".into(),
         Some('\r') => r"\r".into(),
         Some(c @ ('\\' | '\'' | '"')) => format!("\\{c}"),
-        _ if point <= 0xff => format!("\\x{point:02x}"),
-        _ if point <= 0xffff => format!("\\u{point:04x}"),
+        _ => hex_escape(point),
+    }
+}
+
+/// `\xe9`, `\u20ac`, `\U0001f600`.
+pub fn hex_escape(point: u32) -> String {
+    match point {
+        0..=0xff => format!("\\x{point:02x}"),
+        0x100..=0xffff => format!("\\u{point:04x}"),
         _ => format!("\\U{point:08x}"),
     }
 }
