@@ -32,6 +32,12 @@ impl CPython<'_> {
             let stays = self.resize(&mut left.edit(), &right.get());
             return Ok((left, Appended::Resized { stays }));
         };
+        if obstacle == Obstacle::NotAsked && self.listener.is_none() {
+            // The old string is about to be freed. Its bytes save the model a copy of its own.
+            self.resize(&mut left.edit(), &right.get());
+            left.edit().nature = Default::default();
+            return Ok((left.recycle(), Appended::Copied(obstacle)));
+        }
         self.decided(Event::MustCopy(obstacle));
         let copy = self.unicode_new(length as i128, class.maxchar())?;
         if length > 0 {

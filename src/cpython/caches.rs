@@ -1,9 +1,8 @@
 //! The copies in other encodings that a string keeps once C code has asked for them.
 
-use super::{CPython, Event, Outcome, Stop};
+use super::{CPython, Codec, Event, Outcome, Stop};
 use crate::layout::Field;
 use crate::memory::{BlockName, StrObject};
-use crate::text::is_surrogate;
 
 impl CPython<'_> {
     /// `PyUnicode_AsUTF8`.
@@ -14,8 +13,9 @@ impl CPython<'_> {
         if s.is_set(Field::Utf8) {
             return Ok(Outcome::Utf8Already);
         }
-        if let Some(message) = self.surrogate_error(s) {
-            return Err(self.raise(Event::HasSurrogate, "UnicodeEncodeError", message));
+        if let Err(exception) = Codec::Utf8.check(s) {
+            self.decided(Event::HasSurrogate);
+            return Err(exception.into());
         }
         self.cache_utf8(s);
         Ok(Outcome::Utf8Cached { size: s.count(Field::Utf8Length) })
@@ -56,16 +56,5 @@ impl CPython<'_> {
         s.point(Field::Wstr);
         s.set(Field::WstrLength, length);
         length
-    }
-
-    fn surrogate_error(&self, s: &StrObject) -> Option<String> {
-        let (first, point) = s.points().enumerate().find(|(_, point)| is_surrogate(*point))?;
-        let run = s.points().skip(first).take_while(|point| is_surrogate(*point)).count();
-        let culprit = if run > 1 && self.target.rules.encode_error_spans_surrogates {
-            format!("characters in position {first}-{}", first + run - 1)
-        } else {
-            format!("character '\\u{point:04x}' in position {first}")
-        };
-        Some(format!("'utf-8' codec can't encode {culprit}: surrogates not allowed"))
     }
 }

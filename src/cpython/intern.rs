@@ -19,6 +19,15 @@ impl CPython<'_> {
         if s.get().is_set(Field::Interned) {
             return Interned::Already;
         }
+        let only = s.get().points().next().filter(|it| *it < 0x100 && s.get().length() == 1);
+        if let Some(point) = only
+            && self.target.rules.singletons_are_interned
+            && !s.get().nature.is_singleton
+            && let Ok(singleton) = self.offstage(|python| python.singleton(Some(point as u8)))
+        {
+            *s = singleton;
+            return Interned::Found;
+        }
         self.cache_hash(&mut s.edit());
         let hash = s.get().get(Field::Hash).unwrap_or_default();
         let entry = self.heap.intern(hash, s);
@@ -65,7 +74,17 @@ impl CPython<'_> {
         Some(result)
     }
 
-    fn all_name_chars(&self, s: &StrObject) -> bool {
+    /// The names in code are interned, and for good wherever an object can be immortal.
+    pub fn intern_name(&mut self, s: &mut Ref) {
+        self.intern_in_place(s);
+        if self.target.rules.immortality != Immortality::None && !s.get().is_immortal() {
+            s.edit().set(Field::Interned, SSTATE_INTERNED_IMMORTAL);
+            self.immortalise(&mut s.edit());
+        }
+        self.heap.kept.push(s.clone());
+    }
+
+    pub fn all_name_chars(&self, s: &StrObject) -> bool {
         let stops_at_nul = self.target.rules.name_test_stops_at_nul;
         let mut tested = s.points().take_while(|point| *point != 0 || !stops_at_nul);
         let in_a_name = |c: u8| c.is_ascii_alphanumeric() || c == b'_';

@@ -5,17 +5,23 @@
 
 mod append;
 mod caches;
+mod case;
+mod codecs;
 mod event;
 mod hash;
 mod intern;
+mod join;
 mod legacy;
 mod new;
 mod origin;
+mod slice;
 mod step;
 
+pub(crate) use codecs::{Codec, Writing};
 pub(crate) use event::{Appended, Event, Interned, Moment, Obstacle, Outcome};
 pub(crate) use hash::hash_of;
 pub use origin::Origin;
+pub(crate) use slice::Stride;
 pub use step::Step;
 
 use crate::memory::{Heap, StrObject};
@@ -34,6 +40,12 @@ pub(crate) enum Stop {
 impl From<Error> for Stop {
     fn from(error: Error) -> Stop {
         Stop::Refused(error)
+    }
+}
+
+impl From<Exception> for Stop {
+    fn from(exception: Exception) -> Stop {
+        Stop::Raised(exception)
     }
 }
 

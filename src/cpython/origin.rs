@@ -68,11 +68,17 @@ impl CPython<'_> {
         text: impl Iterator<Item = u32>,
     ) -> Result<Ref, Stop> {
         let s = self.unicode_new(length as i128, class.maxchar())?;
+        self.fill(&s, text);
+        Ok(s)
+    }
+
+    /// Writes as many characters as a new string has room for.
+    pub(super) fn fill(&mut self, s: &Ref, text: impl Iterator<Item = u32>) {
+        let length = s.get().length();
         if length > 0 {
-            s.edit().store(BlockName::Object, 0, text);
+            s.edit().store(BlockName::Object, 0, text.take(length));
             self.filled(&mut s.edit());
         }
-        Ok(s)
     }
 
     pub(super) fn filled(&mut self, s: &mut StrObject) {

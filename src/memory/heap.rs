@@ -26,6 +26,15 @@ impl Ref {
         Rc::strong_count(&self.0)
     }
 
+    pub fn watch(&self) -> Watch {
+        Watch(Rc::downgrade(&self.0))
+    }
+
+    /// The same bytes as a new object, by way of the one reference to the old.
+    pub fn recycle(self) -> Ref {
+        Ref::new(Rc::unwrap_or_clone(self.0).into_inner())
+    }
+
     pub fn get(&self) -> cell::Ref<'_, StrObject> {
         self.0.borrow()
     }
@@ -49,6 +58,16 @@ impl Ref {
     }
 }
 
+/// Sees an object without keeping it alive.
+#[derive(Clone, Debug)]
+pub struct Watch(Weak<RefCell<StrObject>>);
+
+impl Watch {
+    pub fn living(&self) -> Option<Ref> {
+        self.0.upgrade().map(Ref)
+    }
+}
+
 /// The model knows no addresses, so it files each block under the pointer that owns it.
 impl Memory for &StrObject {
     fn fetch(
@@ -69,21 +88,21 @@ pub struct Heap {
     /// References that are never given up: those of immortal objects, and of running code.
     pub kept: Vec<Ref>,
     /// By hash. As in CPython, the table's own references don't keep a string alive.
-    interned: HashMap<i128, Vec<Weak<RefCell<StrObject>>>>,
+    interned: HashMap<i128, Vec<Watch>>,
 }
 
 impl Heap {
     /// The interned string that has the text of `s`. If there is none, `s` becomes it.
     pub fn intern(&mut self, hash: i128, s: &Ref) -> Ref {
         if self.interned.len() == self.interned.capacity() {
-            self.interned.retain(|_, alike| alike.iter().any(|entry| entry.strong_count() > 0));
+            self.interned.retain(|_, alike| alike.iter().any(|entry| entry.living().is_some()));
         }
         let alike = self.interned.entry(hash).or_default();
-        alike.retain(|entry| entry.strong_count() > 0);
-        let mut living = alike.iter().filter_map(Weak::upgrade).map(Ref);
+        alike.retain(|entry| entry.living().is_some());
+        let mut living = alike.iter().filter_map(Watch::living);
         let found = living.find(|entry| entry.get().has_text_of(&s.get()));
         found.unwrap_or_else(|| {
-            alike.push(Rc::downgrade(&s.0));
+            alike.push(s.watch());
             s.clone()
         })
     }

@@ -42,6 +42,32 @@ pub(crate) struct Nature {
     pub hash_seed: Option<u32>,
     /// The block that `realloc` left it in, which may be larger than its size calls for.
     pub block: Option<Allocation>,
+    pub birth: Option<Birth>,
+}
+
+/// Where in a snippet a string was made, and where in memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Birth {
+    /// The bytes of the source.
+    pub code: Range<usize>,
+    pub by: Maker,
+    /// Stands for its address. It gets a new number whenever it may have moved.
+    pub place: u64,
+    /// The place that it was moved or copied from, which is therefore another address.
+    pub came_from: Option<u64>,
+    /// It stands in for a string of the interpreter's own. If there is none, it is the one there.
+    pub or_else: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Maker {
+    #[default]
+    Runtime,
+    Literal,
+    /// The compiler worked it out from constants.
+    Folding,
+    /// It is a name in the code.
+    Identifier,
 }
 
 /// Reading.
@@ -190,6 +216,12 @@ impl StrObject {
         self.text().into_iter().flat_map(Buffer::points)
     }
 
+    /// `PyUnicode_READ_CHAR`.
+    pub fn point_at(&self, index: usize) -> u32 {
+        let (start, unit) = self.buffer_shape(self.data_block());
+        self.block(self.data_block()).map_or(0, |block| block.unit_at(start + index * unit, unit))
+    }
+
     pub fn has_text_of(&self, other: &StrObject) -> bool {
         self.kind() == other.kind()
             && self.text().map(Buffer::bytes) == other.text().map(Buffer::bytes)
@@ -253,6 +285,10 @@ impl StrObject {
         if let Some(bits) = self.begin_write(field) {
             self.blocks[0].forget(&bits, why);
         }
+    }
+
+    pub fn forget_ownership(&mut self) {
+        Field::OWNERSHIP.into_iter().for_each(|field| self.forget(field, Unknown::History));
     }
 
     /// Stores an address, which differs from process to process.

@@ -32,6 +32,7 @@ pub struct Sizes {
     pub preheader: u64,
     /// All blocks together, named after the allocator of the largest.
     pub allocated: Allocation,
+    pub overridden: Option<u64>,
 }
 
 impl Sizes {
@@ -65,7 +66,16 @@ impl Sizes {
             largest.unwrap_or(Allocation { is_estimate: false, ..Allocation::of(target, 0) });
         let allocated =
             Allocation { bytes: blocks.iter().map(|block| block.bytes).sum(), ..largest };
-        Sizes { header, data, terminator, utf8, wstr, preheader, allocated }
+        Sizes {
+            header,
+            data,
+            terminator,
+            utf8,
+            wstr,
+            preheader,
+            allocated,
+            overridden: subclass.and_then(|it| it.getsizeof),
+        }
     }
 
     /// What the allocator handed out for a compact string.
@@ -81,7 +91,7 @@ impl Sizes {
 
     /// `sys.getsizeof(s)`.
     pub fn getsizeof(&self) -> u64 {
-        self.sizeof() + self.preheader
+        self.overridden.unwrap_or(self.sizeof() + self.preheader)
     }
 }
 
@@ -93,6 +103,8 @@ pub struct Subclass {
     pub before: u64,
     /// It misses these.
     pub after: u64,
+    /// What `getsizeof` says, if the class has a `__sizeof__` of its own.
+    pub getsizeof: Option<u64>,
 }
 
 impl Subclass {
@@ -107,6 +119,6 @@ impl Subclass {
         };
         let before = gc_head + rules.subclass_words_before * word;
         let after = rules.subclass_words_after * word;
-        Subclass { name: "S".into(), before: before as u64, after: after as u64 }
+        Subclass { name: "S".into(), before: before as u64, after: after as u64, getsizeof: None }
     }
 }

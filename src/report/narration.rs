@@ -267,7 +267,7 @@ pub fn obstacle(obstacle: Obstacle) -> String {
     }
 }
 
-fn interned(result: Interned) -> &'static str {
+pub fn interned(result: Interned) -> &'static str {
     match result {
         Interned::Already => "It is interned already.",
         Interned::Found => "The intern table has an equal string, and gives that in its place.",

@@ -134,7 +134,14 @@ fn total(sizes: &Sizes) -> String {
     ];
     let parts = parts.iter().filter(|(bytes, name)| *bytes > 0 || *name == "data");
     let sum: Vec<_> = parts.map(|(bytes, name)| format!("{} {name}", commas(bytes))).collect();
-    format!("sys.getsizeof is {} bytes = {}.", commas(sizes.getsizeof()), sum.join(" + "))
+    let sum = format!("{} bytes = {}", commas(sizes.sizeof() + sizes.preheader), sum.join(" + "));
+    match sizes.overridden {
+        Some(size) => format!(
+            "It has {sum}. Its class's own __sizeof__ makes sys.getsizeof {}.",
+            commas(size)
+        ),
+        None => format!("sys.getsizeof is {sum}."),
+    }
 }
 
 fn allocation(s: &StrObject, sizes: &Sizes) -> String {
