@@ -27,6 +27,8 @@ pub(crate) enum Source {
     /// A real interpreter that followed the same recipe as the model.
     Live(Life, Box<Verdict>),
     Dump(Findings),
+    /// An object with no recipe: one that a snippet left, or one in a running program.
+    Found,
 }
 
 /// A recipe, and what came of following it.
@@ -118,6 +120,10 @@ pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Erro
 }
 
 impl Inspection {
+    pub(crate) fn of(s: StrObject) -> Inspection {
+        Inspection { target: s.target, object: Some(s), exception: None, source: Source::Found }
+    }
+
     /// The best fit among `targets`, or among all if there are none.
     pub(crate) fn of_dump(
         dump: &Pasted,

@@ -13,6 +13,8 @@ pub struct Verdict {
     pub compared: usize,
     /// How many of those agree.
     pub agreeing: usize,
+    /// Why the model has no answer to a snippet, if it has none.
+    pub unmodelled: Option<String>,
     /// The object was already in this interpreter: a singleton, or an interned string.
     pub already_there: bool,
     /// The fields that its past has set, which are no differences.
@@ -41,6 +43,10 @@ pub enum Difference {
         sizes: [u64; 2],
     },
     Raises([Option<Exception>; 2]),
+    /// A snippet printed this line otherwise, or not at all.
+    Printed([Option<String>; 2]),
+    /// These names share an object, or have another text, on one side only.
+    Names([Vec<String>; 2]),
 }
 
 impl Verdict {

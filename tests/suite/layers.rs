@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// The top-level modules. Each may use only those before it.
-const CORE: &str = "words error text target layout memory cpython snippet dump summary verdict \
-                    recipe inspection annotate view report render answer";
+const CORE: &str = "words error text target layout memory cpython dump summary verdict recipe \
+                    inspection snippet annotate view report render answer";
 const SHELLS: &str = "host python web cli main";
 
 fn files(path: &Path) -> Vec<PathBuf> {
