@@ -33,6 +33,8 @@ pub struct View {
     pub is_full: bool,
     /// Whether several results are shown as a map each, and not compared.
     pub shows_maps: bool,
+    /// Whether this is the beginner's view, which has no C names. As SVG it is a slide.
+    pub is_brief: bool,
 }
 
 impl View {
@@ -45,6 +47,7 @@ impl View {
             is_indented: false,
             is_full: false,
             shows_maps: false,
+            is_brief: false,
         }
     }
 }

@@ -2,17 +2,20 @@
 
 mod document;
 mod printer;
+mod runs;
 
 use std::io::{self, Write};
 
 pub(crate) use document::Document;
 pub(crate) use printer::Printer;
+pub(crate) use runs::runs;
 
 use crate::Error;
 use crate::inspection::Inspection;
 use crate::recipe::Recipe;
 use crate::render::json::Record;
 use crate::report;
+use crate::snippet::Snippet;
 use crate::summary::Survey;
 use crate::target::Target;
 use crate::view::{Format, View};
@@ -119,6 +122,11 @@ impl View {
         to_string(|out| one(inspection.clone(), self, out))
     }
 
+    /// What a snippet does: on one target as a picture, and on several as a comparison.
+    pub fn snippet(self, snippet: &Snippet, targets: &[Target]) -> Result<String, Error> {
+        to_string(|out| runs(targets.iter().map(|target| snippet.run(*target)), self, out))
+    }
+
     /// The memory bill for many strings, on each target.
     pub fn summary(self, survey: &Survey, targets: &[Target]) -> Result<String, Error> {
         to_string(|out| bills(survey, targets, self, out))
@@ -128,7 +136,8 @@ impl View {
 impl Inspection {
     /// The object that the JSON format has, with every field and its meaning.
     pub fn to_json(&self) -> serde_json::Value {
-        serde_json::to_value(Record::of(self)).expect("every key of a record is a string")
+        serde_json::to_value(Record::of(self, View::new(Format::Json)))
+            .expect("every key of a record is a string")
     }
 
     /// The annotated map for a terminal of this many columns, without colour.

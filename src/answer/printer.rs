@@ -56,15 +56,7 @@ impl<'a> Printer<'a> {
         }
         self.comparison.next_string();
         self.drawn = self.drawn.saturating_add(length.saturating_mul(self.targets.len().max(1)));
-        if self.view.is_full
-            && (length > MAX_DRAWN || self.drawn > MAX_DRAWN_IN_ALL)
-            && matches!(self.view.format, Format::Svg | Format::Html)
-        {
-            let (each, all) = (commas(MAX_DRAWN), commas(MAX_DRAWN_IN_ALL));
-            return Err(Error::Input(format!(
-                "a drawing unfolds at most {each} characters of a string, and {all} in all. Leave it folded, or choose a table"
-            )));
-        }
+        check_drawing(self.view, length, self.drawn)?;
         Ok(true)
     }
 
@@ -77,7 +69,7 @@ impl<'a> Printer<'a> {
         self.is_yes &= inspection.is_ok();
         self.results += 1;
         if self.view.format == Format::Json {
-            return Ok(self.document.record(&Record::of(&inspection))?);
+            return Ok(self.document.record(&Record::of(&inspection, self.view))?);
         }
         if !self.view.shows_maps {
             self.comparison.add(&inspection);
@@ -117,4 +109,16 @@ impl<'a> Printer<'a> {
             (report::map(inspection, self.view.is_full), report::label(inspection, self.targets));
         Ok(self.document.add(page, label, || report::frames(inspection))?)
     }
+}
+
+/// Refuses to unfold a string of `length` characters, or `drawn` in all, where that is too many.
+pub fn check_drawing(view: View, length: usize, drawn: usize) -> Result<(), Error> {
+    let is_drawn = view.is_full && matches!(view.format, Format::Svg | Format::Html);
+    if is_drawn && (length > MAX_DRAWN || drawn > MAX_DRAWN_IN_ALL) {
+        let (each, all) = (commas(MAX_DRAWN), commas(MAX_DRAWN_IN_ALL));
+        return Err(Error::Input(format!(
+            "a drawing unfolds at most {each} characters of a string, and {all} in all. Leave it folded, or choose a table"
+        )));
+    }
+    Ok(())
 }

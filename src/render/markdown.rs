@@ -2,11 +2,13 @@
 
 use std::io::{self, Write};
 
+use super::Terminal;
 use super::theme::{look, runs};
 use crate::annotate::{Cells, Row};
 use crate::report::{Page, Piece, Table};
 
 const BAR_WIDTH: usize = 24;
+const PLAIN: Terminal = Terminal { columns: 100, has_colour: false };
 
 pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
     let pieces = page.into_iter().filter(|piece| !matches!(piece, Piece::Hint(_)));
@@ -23,10 +25,17 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
             }
             Piece::List(items) => {
                 for (number, (title, text)) in (1..).zip(items) {
-                    writeln!(out, "{number}. **{}**: {}", escape(&title), escape(&text))?;
+                    writeln!(
+                        out,
+                        "{number}. **{}**: {}",
+                        escape(&title),
+                        escape(&text).replace('\n', "<br>")
+                    )?;
                 }
             }
             Piece::Table(table) => write_table(out, &table)?,
+            Piece::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,
+            Piece::Names(cards) => write_drawing(out, &PLAIN.names(&cards))?,
             Piece::Map(map) => {
                 write_cells(
                     out,
@@ -40,6 +49,13 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// In a fence that is longer than any run of backticks within.
+fn write_drawing(out: &mut dyn Write, lines: &[String]) -> io::Result<()> {
+    let runs = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len);
+    let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
+    writeln!(out, "{fence}text\n{}\n{fence}", lines.join("\n"))
 }
 
 fn write_row(out: &mut dyn Write, row: &Row) -> io::Result<()> {

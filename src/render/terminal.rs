@@ -33,7 +33,7 @@ impl Terminal {
     pub fn lines<'a>(self, page: Page<'a>) -> impl Iterator<Item = String> + 'a {
         let (mut is_first, mut follows_block) = (true, false);
         page.into_iter().flat_map(move |piece| {
-            let is_block = matches!(piece, Piece::List(_) | Piece::Table(_) | Piece::Map(_));
+            let is_block = piece.is_block();
             let stands_apart = is_block || follows_block || matches!(piece, Piece::Heading(_));
             let gap = (stands_apart && !is_first).then(String::new);
             (is_first, follows_block) = (false, is_block);
@@ -75,6 +75,8 @@ impl Terminal {
                 (1..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
             }
             Piece::Table(table) => self.table(&table),
+            Piece::Listing(lines) => self.listing(&lines),
+            Piece::Names(cards) => self.names(&cards),
             Piece::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),
         };
         Box::new(lines.into_iter())

@@ -121,18 +121,7 @@ impl Comparison {
             [first, ..] if self.strings.len() == 1 => first.subject.clone(),
             _ => count(self.strings.len(), "string"),
         };
-        let on = match &self.targets[..] {
-            [] => "no target".into(),
-            [only] => only.to_string(),
-            [first, ..] => {
-                let build = if first.is_debug() { ", debug builds" } else { "" };
-                if Target::share_a_platform(&self.targets) {
-                    format!("CPython {}, {}{build}", self.label(&self.targets), first.platform())
-                } else {
-                    format!("{} of CPython{build}", count(self.targets.len(), "build"))
-                }
-            }
-        };
+        let on = Target::describe(&self.targets);
         let after = if self.steps.is_empty() {
             String::new()
         } else {

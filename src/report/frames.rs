@@ -1,28 +1,46 @@
-//! A string's life as a series of moments to step through, each with the map as it then stood.
+//! Moments to step through: of a string's building, or of a snippet's run.
 
-use super::{Map, Page, Piece, map, narration};
+use super::{Card, Listed, Map, Page, Piece, map, narration, run};
 use crate::annotate::{self, Row};
+use crate::cpython::Moment;
 use crate::inspection::Inspection;
 use crate::memory::StrObject;
+use crate::snippet::{MAX_SCENES, Run};
+use crate::words::count;
 
+#[derive(Default)]
 pub struct Frame {
     pub title: String,
     pub detail: String,
     /// What the moment wrote is marked.
     pub rows: Vec<Row>,
+    word: usize,
+    listing: Vec<Listed>,
+    cards: Vec<Card>,
+    /// How much memory there is at this moment.
+    pub size: String,
 }
 
 /// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
 pub fn frames(inspection: &Inspection) -> Vec<Frame> {
     let (target, mut frames) = (inspection.target, Vec::<Frame>::new());
-    let mut listener = |moment: crate::cpython::Moment, s: Option<&StrObject>| {
-        let rows = match (s, frames.last()) {
-            (Some(s), _) => annotate::rows(s, moment.wrote, false).collect(),
-            (None, Some(last)) => last.rows.iter().map(Row::unmarked).collect(),
-            (None, None) => Vec::new(),
+    let mut listener = |moment: Moment, s: Option<&StrObject>| {
+        let (rows, size) = match (s, frames.last()) {
+            (Some(s), _) => {
+                let bytes =
+                    count(s.blocks().iter().map(|block| block.size()).sum::<usize>(), "byte");
+                (
+                    annotate::rows(s, moment.wrote, false).collect(),
+                    format!("At this step it has {bytes}."),
+                )
+            }
+            (None, Some(last)) => {
+                (last.rows.iter().map(Row::unmarked).collect(), last.size.clone())
+            }
+            (None, None) => (Vec::new(), "No memory is allocated yet.".into()),
         };
         let (title, detail) = narration::event(&moment.event, &target);
-        frames.push(Frame { title, detail, rows });
+        frames.push(Frame { title, detail, rows, word: target.word(), size, ..Frame::default() });
     };
     if let Some(life) = inspection.life() {
         life.recipe.follow(target, &mut listener, &mut Vec::new()).ok();
@@ -30,22 +48,66 @@ pub fn frames(inspection: &Inspection) -> Vec<Frame> {
     frames
 }
 
+/// The run must have been asked to explain itself.
+pub fn run_frames(run: &Run) -> Vec<Frame> {
+    let frames = run.passages.iter().take(MAX_SCENES).map(|passage| {
+        let (title, detail) = run::explain(run, passage);
+        let bytes = count(passage.scene.iter().map(|it| it.getsizeof).sum::<u64>(), "byte");
+        Frame {
+            title,
+            detail,
+            listing: run::listing(run, Some(&passage.code), passage.printed, 12),
+            cards: run::cards(run, &passage.scene[..passage.scene.len().min(24)]),
+            size: format!("Names lead to {}, of {bytes}.", count(passage.scene.len(), "string")),
+            ..Frame::default()
+        }
+    });
+    frames.collect()
+}
+
 impl Frame {
-    /// The words and the memory of frame `number` of `total`, counted from 1.
-    pub fn pages(&self, of: &Inspection, number: usize, total: usize) -> [Page<'_>; 2] {
+    /// What there is to see, under the words.
+    pub fn figure(&self) -> Page<'_> {
+        let map = self.rows.iter().map(|row| row.offset).max().map(|last_offset| {
+            Piece::Map(Map {
+                rows: Box::new(self.rows.iter().cloned()),
+                last_offset,
+                word: self.word,
+            })
+        });
+        let listing = (!self.listing.is_empty()).then(|| Piece::Listing(self.listing.clone()));
+        let names = (!self.cards.is_empty()).then(|| Piece::Names(self.cards.clone()));
+        [map, listing, names].into_iter().flatten().collect()
+    }
+}
+
+/// Frames to play in a terminal, with what stands above them all and what ends them.
+pub struct Film {
+    title: String,
+    pub frames: Vec<Frame>,
+    ending: Option<String>,
+}
+
+impl Film {
+    pub fn of(inspection: &Inspection) -> Film {
+        let ending = inspection.exception().map(map::raises);
+        Film { title: map::title(inspection), frames: frames(inspection), ending }
+    }
+
+    pub fn of_run(run: &Run) -> Film {
+        Film { title: run::title(run), frames: run_frames(run), ending: run::raises(run) }
+    }
+
+    /// The words and the figure of one frame.
+    pub fn pages(&self, index: usize) -> [Page<'_>; 2] {
+        let (frame, total) = (&self.frames[index], self.frames.len());
         let mut words = vec![
-            map::title(of),
-            Piece::Heading(format!("Step {number} of {total}: {}", self.title)),
-            Piece::Text(self.detail.clone()),
+            Piece::Title(self.title.clone()),
+            Piece::Heading(format!("Step {} of {total}: {}", index + 1, frame.title)),
+            Piece::Text(frame.detail.clone()),
         ];
-        words.extend(of.exception().filter(|_| number == total).map(map::raises));
-        let memory = match self.rows.iter().map(|row| row.offset).max() {
-            None => Piece::Aside("No memory is allocated yet.".into()),
-            Some(last_offset) => {
-                let (rows, word) = (Box::new(self.rows.iter().cloned()), of.target.word());
-                Piece::Map(Map { rows, last_offset, word })
-            }
-        };
-        [words, vec![memory]]
+        words.extend(self.ending.clone().filter(|_| index + 1 == total).map(Piece::Alert));
+        let figure = Some(frame.figure()).filter(|figure| !figure.is_empty());
+        [words, figure.unwrap_or_else(|| vec![Piece::Aside(frame.size.clone())])]
     }
 }

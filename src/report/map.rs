@@ -26,14 +26,14 @@ pub fn map(inspection: &Inspection, is_full: bool) -> Page<'_> {
 }
 
 fn opening(inspection: &Inspection) -> Page<'static> {
-    let mut page = vec![title(inspection)];
+    let mut page = vec![Piece::Title(title(inspection))];
     page.extend(inspection.sound().map(notes::headline).map(Piece::Text));
     if let Some(moments) = inspection.explanation() {
         page.push(Piece::Heading("Step by step, with the offsets that each step writes".into()));
         page.push(Piece::List(moments.iter().map(|it| explain(it, &inspection.target)).collect()));
     }
     page.extend(inspection.effects().iter().flat_map(effect));
-    page.extend(inspection.exception().map(raises));
+    page.extend(inspection.exception().map(raises).map(Piece::Alert));
     page
 }
 
@@ -48,8 +48,8 @@ fn closing(inspection: &Inspection) -> Page<'static> {
     page
 }
 
-pub(super) fn raises(exception: &Exception) -> Piece<'static> {
-    Piece::Alert(format!("CPython raises {exception}"))
+pub(super) fn raises(exception: &Exception) -> String {
+    format!("CPython raises {exception}")
 }
 
 /// What the page is about: `'héllo'`, `S('héllo')`, `PyUnicode_New(5, 233)`.
@@ -70,7 +70,7 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&StrObject) -> String) -> 
     }
 }
 
-pub(super) fn title(inspection: &Inspection) -> Piece<'static> {
+pub(super) fn title(inspection: &Inspection) -> String {
     let subject = subject(inspection, |s| excerpt(s.points(), 36));
     let was_replaced =
         inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));
@@ -84,7 +84,7 @@ pub(super) fn title(inspection: &Inspection) -> Piece<'static> {
     let alike = fits.filter(|it| target.with_version(it.version()) == Some(**it));
     let mut releases: Vec<_> = alike.chain([&target]).map(Target::version).collect();
     releases.sort_by_key(|it| (it.is_free_threaded(), *it));
-    Piece::Title(format!("{subject}{origin} on {}", target.with_releases(&releases)))
+    format!("{subject}{origin} on {}", target.with_releases(&releases))
 }
 
 fn explain(moment: &Moment, target: &Target) -> (String, String) {

@@ -4,19 +4,24 @@
 
 mod bill;
 mod comparison;
+pub mod deeds;
 pub mod faults;
 mod frames;
 mod map;
 pub mod narration;
 mod notes;
 pub mod proof;
+mod run;
+mod runs;
 mod side_by_side;
 
 pub use bill::bills;
 pub use comparison::{Comparison, MAX_ROWS, cut_short, label};
-pub use frames::{Frame, frames};
+pub use frames::{Film, Frame, frames, run_frames};
 pub use map::map;
 use map::subject;
+pub use run::{object, run};
+pub use runs::runs;
 
 use crate::annotate::{Role, Row};
 
@@ -36,6 +41,26 @@ pub enum Piece<'a> {
     List(Vec<(String, String)>),
     Table(Table),
     Map(Map<'a>),
+    Listing(Vec<Listed>),
+    /// Objects, each with the names that lead to it.
+    Names(Vec<Card>),
+}
+
+/// A line of a snippet, or of what it printed.
+#[derive(Clone)]
+pub struct Listed {
+    pub gutter: String,
+    pub text: String,
+    pub is_output: bool,
+    pub is_marked: bool,
+}
+
+#[derive(Clone)]
+pub struct Card {
+    pub names: Vec<String>,
+    pub text: String,
+    pub size: String,
+    pub origin: String,
 }
 
 pub struct Map<'a> {
@@ -68,6 +93,14 @@ pub enum Column<T = String> {
 
 /// Parts laid end to end, each as a share of the longest bar in the table.
 pub type Bar = Vec<(Role, f64)>;
+
+impl Piece<'_> {
+    /// Whether it is a figure of some kind, and not a line of words.
+    pub fn is_block(&self) -> bool {
+        use Piece::*;
+        !matches!(self, Title(_) | Heading(_) | Text(_) | Alert(_) | Aside(_) | Hint(_))
+    }
+}
 
 impl Column {
     pub fn title(&self) -> &str {

@@ -7,6 +7,7 @@ use crate::annotate::Reading;
 use crate::dump::{Fault, Findings};
 use crate::inspection::Inspection;
 use crate::target::Target;
+use crate::text::{printable, quote};
 use crate::verdict::{Contrast, Difference, Verdict};
 use crate::words::{and, commas, count};
 
@@ -30,6 +31,16 @@ pub fn difference(difference: &Difference) -> Worded {
             (*part, bytes.map(|byte| format!("{byte:02x} at offset {offset}")))
         }
         Difference::Size { name, sizes } => (*name, sizes.map(|size| size.to_string())),
+        Difference::Printed(lines) => (
+            "printed",
+            lines.each_ref().map(|line| line.as_deref().map_or("no more lines".into(), quote)),
+        ),
+        Difference::Names(sides) => (
+            "names",
+            sides
+                .each_ref()
+                .map(|names| format!("one object for [{}]", printable(&names.join(", ")))),
+        ),
         Difference::Raises(sides) => {
             let word = |side: &Option<Exception>| {
                 side.as_ref().map_or("no exception".into(), Exception::to_string)
@@ -57,6 +68,12 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
     };
     let mut page = vec![Piece::Heading(format!("Live, from CPython {}", verdict.release))];
     page.extend(verdict.notes.iter().cloned().map(Piece::Text));
+    if let Some(why) = &verdict.unmodelled {
+        page.push(Piece::Text(format!(
+            "These are the real objects alone, since the model can't run this ({why})."
+        )));
+        return page;
+    }
     if verdict.already_there {
         page.push(Piece::Text(
             "This text was already in this interpreter, so its refcount, hash, interning and \
@@ -70,7 +87,7 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
     }
     let (agreeing, compared) = (commas(verdict.agreeing), count(verdict.compared, "known byte"));
     page.push(match (&verdict.differences[..], verdict.compared) {
-        ([], 0) => Piece::Text("The interpreter raises the same exception as the model.".into()),
+        ([], 0) => Piece::Text("The interpreter gives the same answer as the model.".into()),
         ([], _) => Piece::Text(format!("All {compared} agree with the model.")),
         (_, 0) => Piece::Alert("The interpreter and the model disagree.".into()),
         _ => Piece::Alert(format!("{agreeing} of {compared} agree with the model. What differs:")),

@@ -86,6 +86,8 @@ impl Html {
                         @for (title, text) in items { li { b { (title) } " " (text) } }
                     },
                     Piece::Table(each) => (table(&each)),
+                    Piece::Listing(lines) => pre { @for line in lines { (line.gutter) " " (line.text) "\n" } },
+                    Piece::Names(cards) => ul { @for card in cards { li { (card.names.join(", ")) " → " (card.text) ", " (card.size) ", " (card.origin) } } },
                     Piece::Map(map) => (player(&map.rows.collect::<Vec<_>>(), frames)),
                 }
                 "\n"

@@ -12,10 +12,12 @@ use crate::cpython::Moment;
 use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{self, BlockName, StrObject, Unknown};
-use crate::report::{faults, narration, proof};
+use crate::report::{deeds, faults, narration, proof};
+use crate::snippet::Run;
 use crate::summary::Bill;
 use crate::text::Repr;
 use crate::verdict::Verdict;
+use crate::view::View;
 use crate::{layout, target};
 
 const SCHEMA: u8 = 1;
@@ -28,15 +30,13 @@ pub fn schema() -> schemars::Schema {
 }
 
 impl<'a> Record<'a> {
-    pub fn of(inspection: &'a Inspection) -> Record<'a> {
-        let text = inspection.object.as_ref().and_then(StrObject::text);
-        let text = text.filter(|_| !inspection.has_faults());
-        let repr = text.map(|text| Streamed(Box::new(Repr(text.points())))).into();
+    pub fn of(inspection: &'a Inspection, view: View) -> Record<'a> {
+        let repr = || repr(inspection.object.as_ref().filter(|_| !inspection.has_faults()));
         let body = match (&inspection.exception, &inspection.object) {
             (Some(exception), _) => {
-                Body::Raised { repr, raises: &exception.class, message: &exception.message }
+                Body::Raised { repr: repr(), raises: &exception.class, message: &exception.message }
             }
-            (None, Some(s)) => Body::Map(map(s, repr)),
+            (None, Some(s)) => Body::Map(map(s, repr(), view)),
             (None, None) => Body::Truncated { repr: () },
         };
         let effects = inspection.effects();
@@ -49,6 +49,47 @@ impl<'a> Record<'a> {
             live: inspection.verdict().map(live),
             decode: inspection.findings().map(|findings| decode(findings, inspection)),
             ..Record::new(inspection.target, body)
+        }
+    }
+
+    pub fn of_run(run: &'a Run, view: View) -> Record<'a> {
+        let source = &run.snippet.source;
+        let names = run.objects.iter().enumerate();
+        let objects =
+            run.objects.iter().filter_map(|it| it.inspection.object.as_ref()).zip(run.scene());
+        let identities =
+            run.passages.iter().flat_map(|passage| &passage.answers).map(|answer| Identity {
+                line: source.line(answer.code.start),
+                code: &source.text[answer.code.clone()],
+                same: answer.is_same.into(),
+                reason: deeds::reason(run, &answer.reason),
+            });
+        let statements = run.passages.iter().map(|passage| Statement {
+            line: source.line(passage.code.start),
+            code: &source.text[passage.code.clone()],
+            notes: passage.deeds.iter().map(|deed| deeds::deed(run, deed)).collect(),
+        });
+        let snippet = Snippet {
+            mode: run.snippet.mode.name(),
+            printed: &run.printed,
+            names: names
+                .flat_map(|(index, it)| it.names.iter().map(move |name| (&name[..], index)))
+                .collect(),
+            objects: objects
+                .map(|(s, it)| Object {
+                    map: map(s, repr(Some(s)), view),
+                    origin: deeds::origin(run, &it),
+                })
+                .collect(),
+            work: run.work.into(),
+            identities: identities.collect(),
+            statements: run.snippet.explains.then(|| statements.collect()),
+            raises: run.exception().map(|it| &it.class[..]),
+            message: run.exception().map(|it| &it.message[..]),
+        };
+        Record {
+            live: run.verdict.as_ref().map(live),
+            ..Record::new(run.target, Body::Snippet(snippet))
         }
     }
 
@@ -76,7 +117,11 @@ impl<'a> Record<'a> {
     }
 }
 
-fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>) -> Map<'a> {
+fn repr(s: Option<&StrObject>) -> Nullable<Streamed<'_>> {
+    s.and_then(StrObject::text).map(|text| Streamed(Box::new(Repr(text.points())))).into()
+}
+
+fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a> {
     let Facts { sizes, widest, decides, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
     Map {
@@ -92,7 +137,7 @@ fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>) -> Map<'a> {
         getsizeof: number(sizes.getsizeof()),
         allocated: number(sizes.allocated.bytes),
         allocated_is_estimate: sizes.allocated.is_estimate,
-        blocks: s.blocks().iter().map(|each| block(s, each)).collect(),
+        blocks: (!view.is_brief).then(|| s.blocks().iter().map(|each| block(s, each)).collect()),
     }
 }
 
@@ -199,6 +244,7 @@ fn then(effect: &Effect) -> Then {
 fn live(verdict: &Verdict) -> Live<'_> {
     Live {
         matches: verdict.differences.is_empty(),
+        modelled: verdict.unmodelled.is_none(),
         release: &verdict.release,
         differences: verdict.differences.iter().map(proof::difference).collect(),
         compared: verdict.compared,

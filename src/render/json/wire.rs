@@ -1,5 +1,6 @@
 //! The JSON contract. These types are what is printed, and the schema is derived from them.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use schemars::JsonSchema;
@@ -7,10 +8,11 @@ use serde::{Serialize, Serializer};
 
 use crate::report::faults::Lesson;
 use crate::report::proof::Worded;
+use crate::snippet::Work;
 use crate::summary::Bill;
 use crate::target;
 
-/// One line of pystr-inspect's output: one string on one target, or one summary.
+/// One line of pystr-inspect's output: one string, snippet or summary on one target.
 #[derive(Serialize, JsonSchema)]
 pub struct Record<'a> {
     /// The version of this format. New keys may come without a new version.
@@ -60,6 +62,54 @@ pub enum Body<'a> {
         repr: (),
     },
     Summary(&'a Bill),
+    Snippet(Snippet<'a>),
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Snippet<'a> {
+    /// `script`, `repl` or `function`.
+    #[serde(rename = "as")]
+    pub mode: &'static str,
+    /// Each line that Python would print; null where that depends on the process.
+    pub printed: &'a [Option<String>],
+    /// Each name that holds a str at the end, with its index in `objects`.
+    pub names: BTreeMap<&'a str, usize>,
+    pub objects: Vec<Object<'a>>,
+    /// Null for code that only a real interpreter ran.
+    pub work: Nullable<Work>,
+    /// Each `is`, and each comparison of two ids.
+    pub identities: Vec<Identity<'a>>,
+    /// With `--explain`: each statement at the top level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statements: Option<Vec<Statement<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub raises: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Object<'a> {
+    #[serde(flatten)]
+    pub map: Map<'a>,
+    /// Where it came from, in words.
+    pub origin: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Identity<'a> {
+    pub line: usize,
+    pub code: &'a str,
+    /// Whether both sides are one object; null where that depends on the process.
+    pub same: Nullable<bool>,
+    pub reason: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Statement<'a> {
+    pub line: usize,
+    pub code: &'a str,
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -81,7 +131,9 @@ pub struct Map<'a> {
     /// What the allocator hands out for all blocks together.
     pub allocated: Number,
     pub allocated_is_estimate: bool,
-    pub blocks: Vec<Block<'a>>,
+    /// Left out with `--brief`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocks: Option<Vec<Block<'a>>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -192,6 +244,8 @@ pub struct Then {
 #[derive(Serialize, JsonSchema)]
 pub struct Live<'a> {
     pub matches: bool,
+    /// False for a snippet beyond the modelled subset, where nothing is compared.
+    pub modelled: bool,
     /// As `sys.version` begins.
     pub release: &'a str,
     pub differences: Vec<Worded>,

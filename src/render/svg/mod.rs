@@ -2,6 +2,7 @@
 //!
 //! It uses attributes and no style sheet, so that slide programs draw it as browsers do.
 
+mod figures;
 mod grid;
 
 use maud::{Markup, html};
@@ -66,13 +67,28 @@ impl Font {
     }
 }
 
-#[derive(Default)]
 pub struct Svg {
     shapes: Vec<Markup>,
     title: Option<String>,
     /// How far down and how far to the right the drawing has come.
     y: f64,
     right: f64,
+    /// The left and right edges of what is drawn next, and the size of its type.
+    span: [f64; 2],
+    em: f64,
+}
+
+impl Default for Svg {
+    fn default() -> Svg {
+        Svg {
+            shapes: Vec::new(),
+            title: None,
+            y: 0.0,
+            right: 0.0,
+            span: [MARGIN, WIDTH - MARGIN],
+            em: 14.0,
+        }
+    }
 }
 
 impl Svg {
@@ -102,6 +118,8 @@ impl Svg {
                 }
                 Piece::Table(table) => self.table(&table),
                 Piece::Map(map) => grid::draw(self, map),
+                Piece::Listing(lines) => self.listing(&lines),
+                Piece::Names(cards) => self.names(&cards),
             }
         }
     }
@@ -127,10 +145,14 @@ impl Svg {
         drawing.into_string() + "\n"
     }
 
+    fn small(&self) -> Font {
+        Font { size: (self.em * 6.0 / 7.0).round(), ..Font::SMALL }
+    }
+
     fn paragraph(&mut self, text: &str, indent: f64, font: Font) {
-        for line in font.wrap(text, WIDTH - 2.0 * MARGIN - indent) {
+        for line in font.wrap(text, self.span[1] - self.span[0] - indent) {
             self.y += (font.size * 1.5).round();
-            self.text(MARGIN + indent, self.y, &line, font);
+            self.text(self.span[0] + indent, self.y, &line, font);
         }
     }
 
@@ -228,7 +250,7 @@ impl Svg {
         self.shapes.push(html! {
             text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size)
                 fill=(font.colour) font-weight=[weight] text-anchor=[anchor]
-                xml:space=[text.contains("  ").then_some("preserve")] { (isolated(text)) }
+                xml:space=[(text.contains("  ") || text.starts_with(' ')).then_some("preserve")] { (isolated(text)) }
         });
     }
 }

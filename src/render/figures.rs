@@ -1,0 +1,78 @@
+//! A snippet's code and its names, drawn in characters.
+
+use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::Terminal;
+use super::terminal::wrap;
+use super::theme::look;
+use crate::annotate::Role;
+use crate::report::{Card, Listed};
+
+impl Terminal {
+    pub(super) fn listing(self, lines: &[Listed]) -> Vec<String> {
+        let gutter = lines.iter().map(|line| line.gutter.len()).max().unwrap_or(0).max(2);
+        let draw = |line: &Listed| {
+            let style =
+                if line.is_output || line.is_marked { Style::new().bold() } else { Style::new() };
+            let parts =
+                wrap(&line.text, self.columns.saturating_sub(gutter + 4).max(1)).into_iter();
+            let mut margin =
+                format!("{}{:>gutter$} │", if line.is_marked { '▸' } else { ' ' }, line.gutter);
+            let parts = parts.map(|part| {
+                let margin = std::mem::replace(&mut margin, format!(" {:gutter$} │", ""));
+                let line = format!(
+                    "{} {}",
+                    self.paint(Style::new().dimmed(), &margin),
+                    self.paint(style, &part)
+                );
+                line.trim_end().to_string()
+            });
+            parts.collect::<Vec<_>>()
+        };
+        lines.iter().flat_map(draw).collect()
+    }
+
+    /// A line for each name. Those of one object join into one arrow.
+    pub(super) fn names(self, cards: &[Card]) -> Vec<String> {
+        let widest = |of: fn(&Card) -> usize| cards.iter().map(of).max().unwrap_or(0);
+        let name_width = widest(|card| card.names.iter().map(|it| it.width()).max().unwrap_or(0));
+        let (text_width, size_width) =
+            (widest(|card| card.text.width()), widest(|card| card.size.len()));
+        let indent = name_width + 8;
+        let origin_room = self.columns.saturating_sub(indent + text_width + size_width + 4);
+        let is_wide = widest(|card| card.origin.width()) <= origin_room;
+
+        let mut lines = Vec::new();
+        for Card { names, text, size, origin } in cards {
+            let gap = " ".repeat(text_width - text.width());
+            let object = format!(
+                "{}{gap}  {size:>size_width$}",
+                self.paint(look(Role::Data).terminal.bold(), text)
+            );
+            let mut right = vec![object];
+            if is_wide {
+                right[0] += &format!("  {}", self.paint(Style::new().dimmed(), origin));
+            } else {
+                let below = wrap(origin, self.columns.saturating_sub(indent).max(1));
+                right.extend(below.iter().map(|line| self.paint(Style::new().dimmed(), line)));
+            }
+            for row in 0..names.len().max(right.len()) {
+                let name = names.get(row).map_or("", String::as_str);
+                let arrow = match (row, names.len().saturating_sub(row)) {
+                    (_, 0) => "    ",
+                    (0, 1) => "───▶",
+                    (0, _) => "─┬─▶",
+                    (_, 1) => "─╯  ",
+                    _ => "─┤  ",
+                };
+                let (gap, name) =
+                    (" ".repeat(name_width - name.width()), self.paint(Style::new().bold(), name));
+                let line =
+                    format!("  {gap}{name} {arrow} {}", right.get(row).map_or("", String::as_str));
+                lines.push(line.trim_end().into());
+            }
+        }
+        lines
+    }
+}

@@ -1,0 +1,95 @@
+//! A snippet's code and its names, at any size of type.
+
+use super::{FAINT, Font, INK, Svg, fill, look};
+use crate::annotate::Role;
+use crate::report::{Card, Listed};
+
+impl Svg {
+    pub(super) fn listing(&mut self, lines: &[Listed]) {
+        let (font, [left, right]) = (Font { size: self.em, ..Font::CODE }, self.span);
+        let gutter = font.advance()
+            * lines.iter().map(|line| line.gutter.len() + 1).max().unwrap_or(0) as f64;
+        self.y += 0.7 * self.em;
+        for line in lines {
+            let font = Font { is_bold: line.is_output || line.is_marked, ..font };
+            let parts = font.wrap(&line.text, right - left - gutter - 1.5 * self.em);
+            let (top, height) = (self.y, 1.6 * self.em);
+            let paper = if line.is_output { "#fff" } else { "#f3f5f8" };
+            self.rectangle(
+                [left, top, right - left, height * parts.len() as f64],
+                paper,
+                "none",
+                0.0,
+            );
+            let faint = Font { colour: FAINT, anchor: "end", is_bold: false, ..font };
+            self.text(left + gutter, top + 1.15 * self.em, &line.gutter, faint);
+            for part in parts {
+                self.text(left + gutter + self.em, self.y + 1.15 * self.em, &part, font);
+                self.y += height;
+            }
+        }
+        self.y += 0.5 * self.em;
+    }
+
+    pub(super) fn names(&mut self, cards: &[Card]) {
+        let (em, [left, right]) = (self.em, self.span);
+        let (name_font, small) = (Font { size: em, is_bold: true, ..Font::CODE }, self.small());
+        let names = cards.iter().flat_map(|card| &card.names);
+        let tag = names.map(|name| name_font.width(name)).fold(em, f64::max) + em;
+        let (x, step) = (left + tag + 3.5 * em, 2.1 * em);
+        let width = (right - x).min(34.0 * em);
+        self.y += 0.7 * em;
+        for card in cards {
+            let words = if card.origin.is_empty() {
+                card.size.clone()
+            } else {
+                format!("{}: {}", card.size, card.origin)
+            };
+            let (notes, top) = (small.wrap(&words, width - 1.4 * em), self.y);
+            let text = name_font.wrap(&card.text, width - 1.4 * em);
+            let own =
+                1.4 * em * text.len() as f64 + 1.4 * small.size * notes.len() as f64 + 0.9 * em;
+            let height = own.max(step * card.names.len() as f64);
+            let middle = top + height / 2.0;
+
+            for (position, name) in card.names.iter().enumerate() {
+                let y = middle + step * (position as f64 - (card.names.len() - 1) as f64 / 2.0);
+                self.rectangle(
+                    [left, y - 0.85 * em, tag, 1.7 * em],
+                    fill(Role::Field),
+                    look(Role::Object).hue,
+                    em / 14.0,
+                );
+                self.text(
+                    left + tag / 2.0,
+                    y + 0.35 * em,
+                    name,
+                    Font { anchor: "middle", ..name_font },
+                );
+                let (from, bend) = (left + tag, left + tag + 1.6 * em);
+                self.path(
+                    format!("M{from} {y}C{bend} {y} {bend} {middle} {} {middle}", x - 0.6 * em),
+                    "none",
+                    INK,
+                );
+            }
+            if !card.names.is_empty() {
+                self.path(
+                    format!("M{x} {middle}l{0} {1}v{2}Z", -0.6 * em, -0.3 * em, 0.6 * em),
+                    INK,
+                    INK,
+                );
+            }
+            self.y = middle - own / 2.0;
+            self.rectangle([x, self.y, width, own], "#e3f4ed", look(Role::Data).hue, em / 14.0);
+            self.y += 0.1 * em;
+            for (line, font) in
+                text.iter().map(|it| (it, name_font)).chain(notes.iter().map(|it| (it, small)))
+            {
+                self.y += 1.4 * font.size;
+                self.text(x + 0.7 * em, self.y, line, font);
+            }
+            self.y = top + height + 0.7 * em;
+        }
+    }
+}
