@@ -11,6 +11,7 @@ Examples:
   pystr-inspect héllo                 the annotated map of one string
   pystr-inspect hello héllo hell😀    several strings, compared
   pystr-inspect héllo -p all          one string, on every release
+  pystr-inspect -c \"a='hi'; a is a[:]\"  names, objects, and why
   pystr-inspect -f names.txt --lines --summary     a file's memory bill";
 
 const EXIT_CODES: &str = "\
@@ -36,6 +37,24 @@ pub struct Args {
     /// Read Python's escapes in TEXT: \xe9, \N{SNOWMAN}
     #[arg(short, long, help_heading = "Input")]
     pub escapes: bool,
+
+    /// Model a few lines of Python; - is standard input
+    ///
+    /// It shows the names, the objects, and why each `is` holds. Only --live ever runs the code.
+    #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, help_heading = "Input")]
+    #[arg(conflicts_with_all = ["text", "escapes", "file", "lines", "repeat", "new", "decode"])]
+    #[arg(conflicts_with_all = ["origin", "then", "summary"])]
+    pub code: Option<OsString>,
+
+    /// Compile CODE as a script (the default), as at the repl, or in a function
+    #[arg(
+        long = "as",
+        value_name = "HOW",
+        requires = "code",
+        help_heading = "Input",
+        hide_short_help = true
+    )]
+    pub mode: Option<String>,
 
     /// Take a file's text as one string; - is standard input
     #[arg(short, long, value_name = "PATH", help_heading = "Input")]
@@ -144,7 +163,7 @@ pub struct Args {
     )]
     pub color: ColorChoice,
 
-    /// Show each of the allocator's decisions
+    /// Show each of CPython's decisions
     #[arg(long, help_heading = "Output")]
     pub explain: bool,
 
@@ -155,7 +174,8 @@ pub struct Args {
 
     /// Hold the model against a real interpreter
     ///
-    /// The default is python3, then python, from PATH. The target comes from the interpreter.
+    /// The default is python3, then python, from PATH. The target comes from the interpreter. With
+    /// --code, this really runs your code, which may then be any Python.
     #[arg(long, value_name = "PYTHON", require_equals = true, help_heading = "Output")]
     #[arg(conflicts_with_all = ["python", "platform", "debug_build"])]
     pub live: Option<Option<OsString>>,

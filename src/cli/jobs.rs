@@ -1,4 +1,4 @@
-//! The four jobs: inspect strings, step through one, decode a dump, or add up a bill.
+//! The jobs: inspect strings, run a snippet, step through either, decode a dump, or add up a bill.
 
 use super::args::Args;
 use super::output::Output;
@@ -11,6 +11,8 @@ use crate::host::dump;
 use crate::host::live::{self, Interpreter};
 use crate::host::survey::add_lines;
 use crate::inspection::Inspection;
+use crate::report::Film;
+use crate::snippet::Snippet;
 use crate::summary::{Pieces, Survey};
 
 /// Returns false if the answer is no.
@@ -19,7 +21,13 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
         Input::Hex(hex) => Pasted::text(hex)?,
         Input::Dump(source) => dump::read(source)?,
         _ if args.summary => return summarise(args, settings, out),
-        _ if args.step => return player::play(settings, out),
+        Input::Code(snippet) => return run_snippet(args, snippet, settings, out),
+        _ if args.step => {
+            player::check(out)?;
+            let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
+            let inspection = recipe?.inspect(settings.targets[0])?;
+            return player::play(&Film::of(&inspection), out).map(|()| inspection.is_ok());
+        }
         _ => return inspect(args, settings, out),
     };
     let inspection = Inspection::of_dump(&dump, &settings.targets, args.hash_seed);
@@ -30,9 +38,33 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
     answer::one(inspection.map_err(advise)?, settings.view, out)
 }
 
+fn run_snippet(
+    args: &Args,
+    snippet: &Snippet,
+    settings: &Settings,
+    out: &mut Output,
+) -> Result<bool, Failure> {
+    if let Some(program) = &args.live {
+        let mut python = Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0), true)?;
+        return answer::runs([live::run(&mut python, snippet)].into_iter(), settings.view, out);
+    }
+    let offer =
+        |error| Error::Input(format!("{error}\nAdd --live to run it for real, in your own Python"));
+    let mut runs = settings.targets.iter().map(|target| snippet.run(*target).map_err(offer));
+    if !args.step {
+        return answer::runs(runs, settings.view, out);
+    }
+    player::check(out)?;
+    runs.try_fold(true, |_, run| {
+        let run = run?;
+        player::play(&Film::of_run(&run), out).map(|()| run.is_ok())
+    })
+}
+
 fn inspect(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
-    let start =
-        |program: &Option<_>| Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0));
+    let start = |program: &Option<_>| {
+        Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0), false)
+    };
     let python = args.live.as_ref().map(start).transpose()?;
     let mut recipes = settings.recipes()?.peekable();
     if recipes.peek().is_none() {

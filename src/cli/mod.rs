@@ -79,7 +79,8 @@ fn run(args: &Args) -> Result<bool, Failure> {
 
 /// What the command says about itself, if that is what was asked for.
 fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
-    let has_input = !args.text.is_empty() || args.file.is_some() || args.new.is_some();
+    let has_input =
+        !args.text.is_empty() || args.file.is_some() || args.new.is_some() || args.code.is_some();
     let lacks_input = !has_input && io::stdin().is_terminal();
     if lacks_input {
         Settings::resolve(args, output)?;

@@ -7,34 +7,35 @@ use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlt
 use crossterm::{cursor, execute, queue};
 
 use super::output::Output;
-use super::settings::Settings;
 use crate::Error;
 use crate::answer::Failure;
-use crate::inspection::Inspection;
 use crate::render::Terminal;
-use crate::report::{self, Page, Piece};
+use crate::report::{Film, Page, Piece};
 
-const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ just written   ?? uninitialised";
+const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ this step   ?? uninitialised";
 /// Lines kept for the words, so that the map stays still from step to step.
 const WORDS_HEIGHT: usize = 6;
 
-/// Returns false if the string ends in an exception.
-pub fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
-    let no_terminal =
-        || Error::Input("--step needs a terminal. Use --explain to print the same steps".into());
-    if !out.is_terminal || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
-        return Err(no_terminal().into());
+pub fn check(out: &Output) -> Result<(), Error> {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    if out.is_terminal && !is_dumb { Ok(()) } else { Err(no_terminal()) }
+}
+
+fn no_terminal() -> Error {
+    Error::Input("--step needs a terminal. Use --explain to print the same steps".into())
+}
+
+pub fn play(film: &Film, out: &mut Output) -> Result<(), Failure> {
+    if film.frames.is_empty() {
+        return Err(Error::Input("there is nothing to step through".into()).into());
     }
-    let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
-    let inspection = recipe?.inspect(settings.targets[0])?;
 
     #[cfg(unix)]
     restore_on_signals()?;
     terminal::enable_raw_mode().map_err(|_| no_terminal())?;
-    let played = execute!(out, EnterAlternateScreen, cursor::Hide)
-        .and_then(|()| follow_keys(&inspection, out));
-    played.and(restore(out))?;
-    Ok(inspection.is_ok())
+    let played =
+        execute!(out, EnterAlternateScreen, cursor::Hide).and_then(|()| follow_keys(film, out));
+    Ok(played.and(restore(out))?)
 }
 
 fn restore(out: &mut impl Write) -> io::Result<()> {
@@ -58,12 +59,11 @@ fn restore_on_signals() -> io::Result<()> {
     Ok(())
 }
 
-fn follow_keys(inspection: &Inspection, out: &mut Output) -> io::Result<()> {
-    let frames = report::frames(inspection);
-    let last = frames.len() - 1;
+fn follow_keys(film: &Film, out: &mut Output) -> io::Result<()> {
+    let last = film.frames.len() - 1;
     let (mut step, mut scroll) = (0, Scroll { top: 0, seeks_marks: true });
     loop {
-        draw(frames[step].pages(inspection, step + 1, last + 1), &mut scroll, out)?;
+        draw(film.pages(step), &mut scroll, out)?;
         let Event::Key(key) = event::read()? else { continue };
         let before = step;
         match key.code {

@@ -8,6 +8,7 @@ use crate::Error;
 use crate::cpython::{Origin, Step};
 use crate::host::input::{Encoding, Lines, Source};
 use crate::recipe::{Birth, Recipe};
+use crate::snippet::{MAX_SOURCE, Mode, Snippet};
 use crate::target::Target;
 use crate::text::{Text, check_length};
 use crate::view::{Format, View};
@@ -30,6 +31,7 @@ pub enum Input {
     Whole(Source, Encoding),
     Lines(Source, Encoding),
     New { size: i128, maxchar: u32 },
+    Code(Snippet),
     Hex(String),
     Dump(Source),
 }
@@ -62,7 +64,8 @@ impl Settings {
             has_colour: out.terminal.has_colour,
             is_indented: out.is_terminal,
             is_full: args.full,
-            shows_maps: args.maps || args.full || args.explain || args.live.is_some(),
+            shows_maps: args.maps
+                || args.code.is_none() && (args.full || args.explain || args.live.is_some()),
             ..View::new(format(args)?)
         };
         let origin = args.origin.as_deref().map_or(Ok(Origin::Runtime), str::parse)?;
@@ -73,7 +76,12 @@ impl Settings {
 
             ..Recipe::with_origin(Text::default(), origin)
         };
-        let (targets, left_out) = targets::choose(args, &template)?;
+        let (targets, left_out) = targets::choose(args, |target| match args.code {
+            Some(_) => {
+                Snippet::check_target(target).map_err(|why| why.advise("--live runs them on any"))
+            }
+            None => template.check_target(target),
+        })?;
         let settings = Settings {
             input: input(args)?,
             repeat: args.repeat.as_deref().map_or(Ok(1), values::repeat)?,
@@ -153,6 +161,9 @@ fn input(args: &Args) -> Result<Input, Error> {
         _ => Source::Stdin,
     };
     let encoding = args.encoding.as_deref().map_or(Ok(Encoding::Unnamed), str::parse)?;
+    if let Some(code) = &args.code {
+        return snippet(args, values::unicode(code)?, encoding).map(Input::Code);
+    }
     let words =
         args.text.iter().map(|word| values::unicode(word)).collect::<Result<Vec<_>, _>>()?;
     Ok(match (&args.new, &words[..]) {
@@ -165,6 +176,24 @@ fn input(args: &Args) -> Result<Input, Error> {
             words.iter().map(|word| values::text(word, args.escapes)).collect::<Result<_, _>>()?,
         ),
     })
+}
+
+fn snippet(args: &Args, code: &str, encoding: Encoding) -> Result<Snippet, Error> {
+    let mut piped = String::new();
+    if code == "-" {
+        Source::Stdin.pieces(encoding, |piece| {
+            piped.push_str(piece);
+            if piped.len() > MAX_SOURCE { Snippet::new(&piped).map(drop) } else { Ok(()) }
+        })?;
+    }
+    let snippet = Snippet::new(if code == "-" { &piped } else { code })?;
+    if snippet.source.had_prompts && args.mode.is_none() {
+        super::complain(
+            "note: the >>> prompts are dropped, and this runs as a script. For the prompt's own behaviour, add --as repl",
+        );
+    }
+    let mode = args.mode.as_deref().map_or(Ok(Mode::Script), str::parse)?;
+    Ok(Snippet { mode, hash_seed: args.hash_seed, explains: args.explain || args.step, ..snippet })
 }
 
 fn format(args: &Args) -> Result<Format, Error> {

@@ -5,12 +5,14 @@ use std::str::FromStr;
 
 use super::args::Args;
 use crate::Error;
-use crate::recipe::Recipe;
 use crate::target::{Platform, Target, Version};
 
-/// Every chosen release on every chosen platform, and a note if some can't follow `recipe`.
+/// Every chosen release on every chosen platform, and a note if some fail `check`.
 /// What doesn't exist is an error, unless `all` asked for it.
-pub fn choose(args: &Args, recipe: &Recipe) -> Result<(Vec<Target>, Option<String>), Error> {
+pub fn choose(
+    args: &Args,
+    check: impl Fn(Target) -> Result<(), Error>,
+) -> Result<(Vec<Target>, Option<String>), Error> {
     let is_named = !args.python.is_empty() || !args.platform.is_empty() || args.debug_build;
     if args.live.is_some() || args.decode && !is_named {
         return Ok((Vec::new(), None));
@@ -26,7 +28,7 @@ pub fn choose(args: &Args, recipe: &Recipe) -> Result<(Vec<Target>, Option<Strin
                 Err(_) if is_any_version || is_any_platform => continue,
                 target => target?.with_debug(args.debug_build),
             };
-            match recipe.check_target(target) {
+            match check(target) {
                 Ok(()) => targets.push(target),
                 Err(error) if is_any_version => {
                     left_out.extend((!left_out.contains(&version)).then_some(version));

@@ -3,4 +3,5 @@
 pub mod dump;
 pub mod input;
 pub mod live;
+pub mod process;
 pub mod survey;

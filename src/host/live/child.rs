@@ -12,7 +12,8 @@ use serde::de::DeserializeOwned;
 use crate::MAX_LENGTH;
 use crate::text::{excerpt, printable};
 
-const PROBE: &str = include_str!("probe.py");
+const PROBE: &str =
+    concat!(include_str!("../../python/pystr_inspect/_memory.py"), include_str!("probe.py"));
 const PATIENCE: Duration = Duration::from_secs(20);
 /// How long a child that is ending anyway is given to finish.
 const GRACE: Duration = Duration::from_secs(1);
@@ -28,7 +29,8 @@ pub struct Child {
 }
 
 impl Child {
-    pub fn start(program: &OsStr, hash_seed: u32) -> io::Result<Child> {
+    /// Only `with_packages` does it see what is installed.
+    pub fn start(program: &OsStr, hash_seed: u32, with_packages: bool) -> io::Result<Child> {
         // Python 2 can parse this line, though not the probe. The empty entry that it drops from
         // the path is the current folder; -I would do that too, but would ignore the hash seed.
         let bootstrap = format!(
@@ -38,9 +40,12 @@ impl Child {
             PROBE.len()
         );
         let mut command = Command::new(program);
-        command.args(["-S", "-B", "-c", &bootstrap]);
+        if !with_packages {
+            command.arg("-S").env_remove("PYTHONPATH");
+        }
+        command.args(["-B", "-c", &bootstrap]);
         command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONSAFEPATH", "1");
-        command.env_remove("PYTHONPATH").env_remove("PYTHONINSPECT").env_remove("PYTHONIOENCODING");
+        command.env_remove("PYTHONINSPECT").env_remove("PYTHONIOENCODING");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = family::spawn(&mut command)?;
         let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());

@@ -2,9 +2,13 @@
 
 mod child;
 mod interpreter;
+mod snippet;
 
+use interpreter::Answer;
 pub use interpreter::Interpreter;
-use interpreter::{Answer, Built};
+pub use snippet::run;
+
+use super::process::{Located, Process};
 
 use crate::cpython::Step;
 use crate::inspection::{Inspection, Source};
@@ -14,19 +18,13 @@ use crate::recipe::Recipe;
 use crate::text::printable;
 use crate::{Error, Exception};
 
-/// The fields in which an interned string shows who else holds it, and where it came from.
-const OWNERSHIP: [Field; 9] = {
-    use Field::*;
-    [Tid, Flags, GcBits, RefLocal, RefShared, Refcnt, Overflow, Interned, Static]
-};
-
 /// The model's inspection with the real object in its place, and the verdict on the two.
 pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, Error> {
     let mut inspection = recipe.inspect(python.target)?;
     let mut verdict = python.blank_verdict();
     match (python.build(recipe)?, inspection.result()) {
         (Answer::Built(built), Some(model)) => {
-            let mut real = python.read(&built)?;
+            let mut real = python.read(&built, python.target)?;
             real.nature.subclass = model.nature.subclass.clone();
             real.nature.is_singleton = model.nature.is_singleton;
             real.nature.hash_seed = (!python.ignores_seed).then_some(recipe.hash_seed);
@@ -66,7 +64,7 @@ fn with_its_past(
     recipe: &Recipe,
     inspection: &Inspection,
     real: &StrObject,
-    built: &Built,
+    built: &Located,
 ) -> Result<Option<StrObject>, Error> {
     let mut recipe = match inspection.text() {
         Some(text) if built.existed => {
@@ -82,7 +80,7 @@ fn with_its_past(
     recipe.steps.extend(past.into_iter().filter(|(_, happened)| *happened).map(|(step, _)| step));
     let mut expected = recipe.inspect(real.target)?.object;
     if let Some(s) = expected.as_mut().filter(|_| built.existed) {
-        OWNERSHIP.into_iter().for_each(|field| s.forget(field, Unknown::History));
+        s.forget_ownership();
     }
     Ok(expected)
 }

@@ -2,25 +2,27 @@
 
 Each request and each answer is one line of JSON. The probe knows nothing of
 how a str is laid out: it gives an address and reads memory where it is told.
-It runs on CPython 3.3 and later, hence the quoted annotations.
+It is sent after `_memory.py`, as one program, and runs on CPython 3.3 and later.
 """
 
+import ast
 import binascii
+import io
 import json
+import os
 import sys
-import sysconfig
 import warnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-if sys.implementation.name != "cpython":
-    sys.exit("it is " + sys.implementation.name + ", and only CPython has this layout")
-try:
-    import ctypes
-except ImportError as error:
-    sys.exit("it has no working ctypes: " + str(error))
+    from pystr_inspect._memory import describe, locate, obstacle, peek
+
+if obstacle():
+    sys.exit(obstacle())
+
+import ctypes  # noqa: E402
 
 WCHAR = ctypes.sizeof(ctypes.c_wchar)
 
@@ -117,44 +119,146 @@ def build(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
                 existed = step == "intern"
     except (SystemError, MemoryError, UnicodeEncodeError, TypeError) as error:
         return {"raised": [type(error).__name__, str(error)]}
-    sizes = [str.__sizeof__(box[0]), sys.getsizeof(box[0])]
-    return {"built": {"address": id(box[0]), "sizes": sizes, "existed": existed}}
+    return {"built": dict(locate(box[0]), existed=existed)}
 
 
-def describe() -> "dict[str, Any]":
-    return {
-        "release": sys.version.split()[0],
-        "minor": sys.version_info[1],
-        "patch": sys.version_info[2],
-        "free_threaded": bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
-        "debug": hasattr(sys, "gettotalrefcount"),
-        "platform": sysconfig.get_platform(),
-        "word": ctypes.sizeof(ctypes.c_void_p),
-        "wchar": WCHAR,
-        "big_endian": sys.byteorder == "big",
-        "head": object.__basicsize__,
-        "ignores_seed": bool(sys.flags.ignore_environment),
-    }
+SHOW = "<show>"
 
 
-def answer(value: "Any") -> None:
-    sys.stdout.buffer.write(json.dumps(value).encode() + b"\n")
-    sys.stdout.buffer.flush()
+def compile_snippet(source: str, mode: str) -> "list[Any]":
+    """The code objects to run in turn. Each bare expression becomes a call of SHOW."""
+    tree = ast.parse(source, "<snippet>")
+    pending = [tree]  # type: list[Any]
+    for node in pending:
+        if isinstance(node, ast.Expr):
+            node.value = shown_by_call(node.value)
+        elif not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            pending.extend(ast.iter_child_nodes(node))
+
+    units = [tree.body]  # type: list[Any]
+    if mode == "function":
+        wrapper = ast.parse("def f():\n try: pass\n finally: f(locals())").body[0]  # type: Any
+        wrapper.body[0].body = tree.body or wrapper.body[0].body
+        wrapper.name, wrapper.body[0].finalbody[0].value.func.id = "<function>", "<keep>"
+        units = [[wrapper]]
+    elif mode == "repl":
+        units = []
+        for node in tree.body:
+            if node.col_offset > 0 and units:
+                units[-1].append(node)
+            else:
+                units.append([node])
+    codes = []
+    for tree.body in units:
+        codes.append(compile(ast.fix_missing_locations(tree), "<snippet>", "exec"))
+    return codes
+
+
+def shown_by_call(expression: "Any") -> "Any":
+    node = ast.parse("f(0)", mode="eval").body  # type: Any
+    node.func.id, node.args = SHOW, [expression]
+    ast.copy_location(node.func, expression)
+    return ast.copy_location(node, expression)
+
+
+def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
+    """The box keeps what the snippet left alive, for its bytes to be read."""
+    mode, shown = request["as"], []  # type: str, list[Any]
+    try:
+        codes = compile_snippet(request["code"], mode)
+        body = ast.parse(request["code"]).body
+    except (SyntaxError, ValueError) as error:
+        place = [getattr(error, name, 1) or 1 for name in ("lineno", "offset")]
+        return {"invalid": place + [getattr(error, "msg", str(error))]}
+    ends_shown = bool(body) and isinstance(body[-1], ast.Expr)
+    last_line = body[-1].lineno if ends_shown else None
+    del body
+
+    def show(value: "Any") -> None:
+        if value is not None:
+            print(repr(value))
+            if mode == "repl":
+                sys.modules["builtins"].__dict__["_"] = value
+            elif sys._getframe(1).f_lineno == last_line:
+                shown[:] = [value]
+
+    scope = {"__name__": "__main__", "sys": sys, SHOW: show}  # type: dict[str, Any]
+    names = {} if mode == "function" else scope
+    scope["<keep>"] = names.update
+    raised = None
+    try:
+        output = capture()
+        while codes:
+            code = codes.pop(0)
+            box.extend([] if mode == "repl" else [code])
+            exec(code, scope)
+            del code
+        if mode == "function":
+            for _ in range(10 * request["warms_up"]):
+                try:
+                    scope["<function>"]()
+                except Exception:
+                    pass  # The real call raises it again.
+            names.clear()
+            output = capture()
+            scope["<function>"]()
+    except BaseException as error:
+        raised = [type(error).__name__, str(error), line_of(error)]
+    if mode == "repl" and ends_shown:
+        shown.extend(filter(is_str, [sys.modules["builtins"].__dict__.pop("_", None)]))
+
+    objects = {}  # type: dict[int, Any]
+    for name in sorted(names):
+        if is_str(names[name]) and not name.startswith("__"):
+            objects.setdefault(id(names[name]), [[], locate(names[name])])[0].append(name)
+    for value in filter(is_str, shown):
+        objects.setdefault(id(value), [[], locate(value)])
+    box.extend([names, shown])
+    printed = output.getvalue().decode("utf-8", "replace").split("\n")
+    printed = printed if printed[-1] else printed[:-1]
+    return {"ran": {"printed": printed, "objects": list(objects.values()), "raised": raised}}
+
+
+def is_str(value: "Any") -> bool:
+    return issubclass(type(value), str)
+
+
+def capture() -> io.BytesIO:
+    """Like a terminal, it keeps no reference to a string that was printed."""
+    output = io.BytesIO()
+    sys.stdout = io.TextIOWrapper(output, "utf-8", newline="\n", write_through=True)
+    return output
+
+
+def line_of(error: BaseException) -> "int | None":
+    trace, line = error.__traceback__, None
+    while trace:
+        if trace.tb_frame.f_code.co_filename == "<snippet>":
+            line = trace.tb_lineno
+        trace = trace.tb_next
+    return line
 
 
 def serve() -> None:
     warnings.simplefilter("ignore")
+    # The pipes get numbers of their own, so that a snippet can't read or write them by chance.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     # What the compiler interns for itself is held here, so that it is never counted.
     held = [compile_literal("")]
-    box = held[1:]
-    answer(describe())
-    for line in iter(sys.stdin.buffer.readline, b""):
+    box, answer = held[1:], describe()  # type: list[Any], Any
+    while True:
+        answers.write(json.dumps(answer).encode() + b"\n")
+        answers.flush()
+        line = requests.readline()
+        if not line:
+            return
         request = json.loads(line.decode())
         if "peek" in request:
-            address, size = request["peek"]
-            answer(binascii.hexlify(ctypes.string_at(address, size)).decode())
+            answer = peek(*request["peek"])
         else:
-            answer(build(request, box))
+            answer = (run if "code" in request else build)(request, box)
 
 
 serve()

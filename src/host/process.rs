@@ -1,0 +1,147 @@
+//! A running CPython, be it a child or the caller: which target it is, and a string in its memory.
+
+use serde::Deserialize;
+
+use crate::Error;
+use crate::layout::{Layout, Struct};
+use crate::memory::{
+    Block, BlockName, Memory, Sizes, StrObject, Subclass, follow_pointers, read_header,
+};
+use crate::target::{Platform, Target, Version};
+use crate::text::{check_length, printable, quote};
+
+/// What `describe` in `_memory.py` says.
+#[derive(Deserialize)]
+pub struct Description {
+    pub release: String,
+    minor: u8,
+    patch: u8,
+    free_threaded: bool,
+    debug: bool,
+    /// As `sysconfig` has it: `linux-x86_64`, `win-amd64`, `macosx-14.0-arm64`.
+    platform: String,
+    word: usize,
+    wchar: usize,
+    big_endian: bool,
+    /// `sizeof(PyObject)`.
+    head: usize,
+    /// It was started with `-I` or `-E`, so its hash seed is its own.
+    #[serde(default)]
+    pub ignores_seed: bool,
+}
+
+/// What `locate` in `_memory.py` says of a string.
+#[derive(Deserialize)]
+pub struct Located {
+    pub address: u64,
+    /// `str.__sizeof__` and `getsizeof`.
+    pub sizes: [u64; 2],
+    #[serde(default)]
+    subclass: Option<Class>,
+    #[serde(default)]
+    is_singleton: bool,
+    /// The intern table already had this text, and gave its own object.
+    #[serde(default)]
+    pub existed: bool,
+}
+
+#[derive(Deserialize)]
+struct Class {
+    name: String,
+    /// What `getsizeof` adds to the class's own `__sizeof__`.
+    before: u64,
+    /// What its `__basicsize__` adds to that of `str`.
+    after: u64,
+}
+
+pub trait Process: Sized {
+    fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error>;
+
+    /// The object, with every block that it owns.
+    fn read(&mut self, located: &Located, target: Target) -> Result<StrObject, Error> {
+        let memory = &mut Around { process: self, object: located.address, target };
+        let mut s = read_header(memory, target)?.expect("a process has every byte asked for");
+        s.nature.is_singleton |= located.is_singleton;
+        s.nature.subclass = located.subclass.as_ref().map(|class| Subclass {
+            name: printable(&class.name),
+            before: class.before,
+            after: class.after,
+            getsizeof: Some(located.sizes[1])
+                .filter(|size| *size != located.sizes[0] + class.before),
+        });
+        // If the fields don't add up to the real size, what we take for pointers could be anything.
+        if Sizes::of(&s).sizeof() != located.sizes[0] {
+            return Ok(s);
+        }
+        check_length(s.length())?;
+        follow_pointers(memory, s)
+    }
+}
+
+/// The memory of a process, as seen from one object.
+struct Around<'a, P> {
+    process: &'a mut P,
+    object: u64,
+    target: Target,
+}
+
+impl<P: Process> Memory for Around<'_, P> {
+    fn fetch(
+        &mut self,
+        block: BlockName,
+        pointer: Option<u64>,
+        size: usize,
+    ) -> Result<Option<Block>, Error> {
+        let bytes = self.process.peek(pointer.unwrap_or(self.object), size)?;
+        Ok(Some(Block::real(block, bytes, self.target.machine().big_endian)))
+    }
+}
+
+impl Description {
+    /// The nearest target that is modelled, and a note on each way in which it is only that.
+    pub fn target(&self) -> Result<(Target, Vec<String>), String> {
+        let mut notes = Vec::new();
+        let (version, is_newer) = Version::nearest(self.minor, self.patch, self.free_threaded);
+        if is_newer {
+            notes.push(format!(
+                "This release is newer than any that is modelled, so it is held against {version}."
+            ));
+        }
+
+        if self.ignores_seed {
+            notes.push(
+                "It ignored the hash seed, as under -I or -E, so no hash is compared.".into(),
+            );
+        }
+
+        // The name is the kernel's, which may run a build of another word size.
+        let typed = self.platform.to_ascii_lowercase().replace("macosx", "macos");
+        let (system, processor) = (typed.split('-').next(), typed.rsplit('-').next());
+        let named = format!("{}-{}", system.unwrap_or(""), processor.unwrap_or(""));
+        let named = named.parse::<Platform>().or_else(|_| typed.parse()).ok();
+        let fits = |platform: &Platform| {
+            let machine = platform.0;
+            (machine.word, machine.wchar, machine.big_endian)
+                == (self.word, self.wchar, self.big_endian)
+        };
+        let platform = named.into_iter().chain(Platform::all()).find(fits);
+        let platform =
+            platform.ok_or("no modelled platform has its word size, byte order and wchar_t")?;
+        if named != Some(platform) {
+            let (own, sizes) = (quote(&self.platform), "word size, byte order and wchar_t");
+            notes.push(format!("It calls its platform {own}, and has the {sizes} of {platform}."));
+        }
+
+        let target = Target::new(version, platform)
+            .map_err(|error| error.to_string())?
+            .with_debug(self.debug);
+        let head = Layout::of(&target).size_of(Struct::Object);
+        if head != self.head && !is_newer {
+            return Err(format!(
+                "its object header has {} bytes, not {head}, as with Py_TRACE_REFS",
+                self.head
+            ));
+        }
+        Ok((target, notes))
+    }
+}

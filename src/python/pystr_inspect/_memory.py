@@ -1,0 +1,62 @@
+"""What this interpreter is, where a string lies, and the bytes there.
+
+Nothing here knows how a str is laid out. The probe of --live begins with this file, so it
+runs on CPython 3.3 and later, hence the quoted annotations.
+"""
+
+import binascii
+import sys
+import sysconfig
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def obstacle() -> str:
+    """Why no string can be looked at here, or nothing."""
+    if sys.implementation.name != "cpython":
+        return "it is " + sys.implementation.name + ", and only CPython has this layout"
+    try:
+        import ctypes  # noqa: F401
+    except ImportError as error:
+        return "it has no working ctypes: " + str(error)
+    return ""
+
+
+def describe() -> "dict[str, Any]":
+    import ctypes
+
+    return {
+        "release": sys.version.split()[0],
+        "minor": sys.version_info[1],
+        "patch": sys.version_info[2],
+        "free_threaded": bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+        "debug": hasattr(sys, "gettotalrefcount"),
+        "platform": sysconfig.get_platform(),
+        "word": ctypes.sizeof(ctypes.c_void_p),
+        "wchar": ctypes.sizeof(ctypes.c_wchar),
+        "big_endian": sys.byteorder == "big",
+        "head": object.__basicsize__,
+        "ignores_seed": bool(sys.flags.ignore_environment),
+    }
+
+
+def locate(s: str) -> "dict[str, Any]":
+    """It neither hashes, encodes nor readies the string."""
+    kind, sizes = type(s), [str.__sizeof__(s), sys.getsizeof(s)]
+    located = {"address": id(s), "sizes": sizes}  # type: dict[str, Any]
+    if kind is not str:
+        before, after = sizes[1] - s.__sizeof__(), kind.__basicsize__ - str.__basicsize__
+        located["subclass"] = {"name": kind.__name__, "before": before, "after": after}
+    located["is_singleton"] = id(s) in SINGLETONS
+    return located
+
+
+def peek(address: int, size: int) -> str:
+    import ctypes
+
+    return binascii.hexlify(ctypes.string_at(address, size)).decode()
+
+
+SINGLETONS = frozenset(map(id, [""] + list(map(chr, range(256)))))
