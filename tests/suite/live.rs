@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::common::*;
 
-fn pythons() -> Vec<String> {
+pub fn pythons() -> Vec<String> {
     let listed = std::env::var("PYTHONS").unwrap_or("python3".into());
     listed.split_whitespace().map(String::from).collect()
 }

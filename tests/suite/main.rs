@@ -14,4 +14,5 @@ mod properties;
 mod recorded;
 mod schema;
 mod screens;
+mod snippets;
 mod summary;

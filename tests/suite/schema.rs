@@ -22,6 +22,8 @@ fn every_kind_of_output_fits_the_schema() {
         &format!("--decode {dump}"),
         &format!("--decode {huge_length} -p 3.11"),
         "--decode 00",
+        "-c 'a = \"é\"; b = a + a; a is b; hash(a)' -p 3.8,3.14t --explain",
+        "-c '\"\"[0]'",
         "a héllo --summary",
         "ab ab 😀 --summary --duplicates -p all",
     ] {
