@@ -21,7 +21,7 @@ const LEAVE_THE_HEADER: &str =
     "Let PyUnicode_New write the header, and look for a stray write or a use after free.";
 const FILL_FIRST: &str =
     "Write to a string only while it is new: before it is hashed, encoded or shared.";
-const STRAYS: &str = "Python then reads memory that the string doesn't own, and may crash.";
+const STRAYS: &str = "Python may then read memory that the string doesn't own, and crash.";
 
 pub fn lesson(Fault { offset, broken }: &Fault) -> Lesson {
     use Broken::*;
@@ -44,9 +44,10 @@ pub fn lesson(Fault { offset, broken }: &Fault) -> Lesson {
             "it is statically allocated, but not immortal",
             "Its count can reach 0, though a static object can't be freed.",
         ),
-        NegativeLength(length) => {
-            header(&format!("length {length} is negative"), "len(s) raises SystemError.")
-        }
+        NegativeLength(length) => header(
+            &format!("length {length} is negative"),
+            "len(s) raises SystemError, or on older releases is negative.",
+        ),
         HugeLength(length) => {
             header(&format!("length {} does not fit in memory", commas(length)), STRAYS)
         }

@@ -102,15 +102,15 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
             let why = if is_name_like {
                 "It has only the characters that names have: ASCII letters, digits and _."
             } else {
-                "A free-threaded build interns every constant of an imported module."
+                "A free-threaded build interns every string constant of an imported module."
             };
             say("Intern it", &format!("{why} {}", interned(result)))
         }
 
         CalledSubclass => say(
             "Call the subclass",
-            "Attributes must follow the struct at a fixed offset, so characters can't. S(...) \
-             copies a plain str into a PyUnicodeObject and a second block.",
+            "A subclass may put fields right after the struct, so the characters can't go there. \
+             S(...) copies a plain str into a PyUnicodeObject and a second block.",
         ),
         AllocatedInstance { size } => {
             say("Allocate an instance", &format!("The struct's {size} bytes start as zeros."))
@@ -247,7 +247,7 @@ pub fn appended(how: Appended) -> String {
 
 pub fn obstacle(obstacle: Obstacle) -> String {
     match obstacle {
-        Obstacle::Subclass => "+ on a subclass always gives a plain str".into(),
+        Obstacle::Subclass => "str's + gives a plain str, even for a subclass".into(),
         Obstacle::Wider { point, from, to } => {
             format!("{} widens every character from {from} to {to} bytes", glyph(point))
         }
@@ -317,9 +317,10 @@ fn allocation(request: usize, target: &Target) -> String {
     let block = if is_estimate { "an estimated" } else { "its size class of" };
     if target.is_debug() {
         let filler = target.rules.debug_filler;
+        let filled = if target.rules.free_threaded { "all but its start" } else { "it" };
         format!(
             "For {request} and the debug guards, {allocator} hands out {block} {bytes}. The debug \
-             allocator fills it with {filler:02x}."
+             allocator fills {filled} with {filler:02x}."
         )
     } else {
         format!("For {request}, {allocator} hands out {block} {bytes}, uncleared.")
