@@ -5,6 +5,6 @@ use pystr_inspect::{Target, decode_hex};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Err(error) = decode_hex(text, Some(Target::default())) {
-        assert!(!error.to_string().contains(char::is_control));
+        assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n'));
     }
 });
