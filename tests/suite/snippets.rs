@@ -61,7 +61,7 @@ fn the_model_does_what_real_interpreters_did() {
 fn each_is_has_its_reason_and_no_promise() {
     for (source, words, printed, reason) in [
         ("a = 'hi!'\nb = 'hi!'\na is b", "", "True", "equal literals"),
-        ("a = 'hi!'\nb = 'hi!'\na is b", "--as repl", "False", "compiled"),
+        ("a = 'hi!'\nb = 'hi!'\na is b", "--as repl", "False", "each line by itself"),
         ("a = 'qz'\nb = 'qz'\na is b", "--as repl", "True", "intern"),
         ("a = 'qz!'\nb = a[:]\na is b", "", "True", "a[:]"),
         ("a = 'qz'\nb = a + '!'\nb is 'qz!'", "", "False", "run time"),
