@@ -65,7 +65,7 @@ fn each_is_has_its_reason_and_no_promise() {
         ("a = 'qz'\nb = 'qz'\na is b", "--as repl", "True", "intern"),
         ("a = 'qz!'\nb = a[:]\na is b", "", "True", "a[:]"),
         ("a = 'qz'\nb = a + '!'\nb is 'qz!'", "", "False", "run time"),
-        ("a = 'x~'[1]\na is chr(126)", "", "True", "singleton"),
+        ("a = 'x~'[1]\na is chr(126)", "", "True", "ready-made"),
     ] {
         let answer = &record(source, words)["identities"][0];
         assert_eq!(record(source, words)["printed"], json!([printed]), "{source}");
