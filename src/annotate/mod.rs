@@ -6,4 +6,4 @@ mod rows;
 
 pub use facts::Facts;
 pub use fields::Reading;
-pub use rows::{Bits, Byte, Cells, Role, Row, rows};
+pub use rows::{Bits, Byte, Cells, FOLD_ABOVE, Role, Row, characters, rows};

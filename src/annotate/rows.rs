@@ -12,9 +12,7 @@ use crate::text::{self, MAX_CODE_POINT};
 use crate::words::{commas, count, spaced_hex};
 
 /// A buffer of more characters than this is folded down to its ends and its widest character.
-const FOLD_ABOVE: usize = 16;
-const KEEP_FIRST: usize = 4;
-const KEEP_LAST: usize = 2;
+pub const FOLD_ABOVE: usize = 16;
 
 /// What a byte is for. Each role has one colour in every format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +77,7 @@ pub struct Row {
     /// The value alone, and with its meaning.
     pub value: String,
     pub phrase: String,
-    point: Option<u32>,
+    pub point: Option<u32>,
     /// For a character, its index in the text.
     pub index: Option<usize>,
     /// For a pointer, the block and offset that it leads to.
@@ -111,13 +109,30 @@ pub fn rows<'a>(
 ) -> impl Iterator<Item = Row> + 'a {
     let mapper = Mapper { s };
     let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
+    let most = if is_full { usize::MAX } else { FOLD_ABOVE };
     let rows =
-        mapper.header().into_iter().chain(buffers.flat_map(move |it| mapper.buffer(it, is_full)));
+        mapper.header().into_iter().chain(buffers.flat_map(move |it| mapper.buffer(it, most)));
     rows.map(move |row| {
         let is_marked =
             marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
         Row { is_marked, ..row }
     })
+}
+
+/// The rows of the text and its terminator alone, folded if there are more than `most` characters.
+pub fn characters(s: &StrObject, most: usize) -> impl Iterator<Item = Row> {
+    let buffer = s.buffer(if s.is_ready() { s.data_block() } else { BlockName::Wstr });
+    buffer.into_iter().flat_map(move |buffer| Mapper { s }.buffer(buffer, most))
+}
+
+fn heading(s: &StrObject, part: Struct) -> String {
+    let why = match part {
+        Struct::Ascii if s.structure != part => {
+            ": the part that every str begins with, ASCII or not"
+        }
+        _ => "",
+    };
+    format!("{}{why}", part.name())
 }
 
 #[derive(Clone, Copy)]
@@ -143,7 +158,7 @@ impl<'a> Mapper<'a> {
             let start = |block| if block == BlockName::Object { s.header_size() } else { 0 };
             let bytes = slot.offset()..slot.offset() + slot.size();
             rows.push(Row {
-                heading: is_first.then(|| slot.owner.name().into()),
+                heading: is_first.then(|| heading(s, slot.owner)),
                 c_type: slot.c_type,
                 value: reading.shown.clone(),
                 phrase: reading.phrase(),
@@ -173,7 +188,6 @@ impl<'a> Mapper<'a> {
         }
         let start =
             slot.bits.clone().map(|bit| head.mask(bit).leading_zeros() as usize).min().unwrap_or(0);
-        let label = format!("{}:{}", slot.field.name(), slot.bits.len());
         Row {
             cells: Cells::Bits(Bits {
                 pattern: pattern.iter().collect(),
@@ -183,11 +197,11 @@ impl<'a> Mapper<'a> {
             c_type: slot.c_type,
             value: reading.shown.clone(),
             phrase: reading.phrase(),
-            ..self.blank(head, slot.bits.clone(), Role::State, label)
+            ..self.blank(head, slot.bits.clone(), Role::State, slot.field.name().into())
         }
     }
 
-    fn buffer(self, buffer: Buffer<'a>, is_full: bool) -> impl Iterator<Item = Row> + 'a {
+    fn buffer(self, buffer: Buffer<'a>, most: usize) -> impl Iterator<Item = Row> + 'a {
         let name = buffer.block.name;
         let is_text = name == self.s.data_block() || !self.s.is_ready();
         let role = if is_text { Role::Data } else { Role::Cache };
@@ -198,10 +212,16 @@ impl<'a> Mapper<'a> {
         });
 
         let total = buffer.characters().count();
-        let shows_all = is_full || total <= FOLD_ABOVE;
         let widest = self.s.widest().map(|widest| widest.index);
-        let is_kept = move |index: usize| {
-            shows_all || index < KEEP_FIRST || index + KEEP_LAST >= total || Some(index) == widest
+        let is_wanted = move |index: usize| {
+            total <= most
+                || index < most.div_ceil(4)
+                || index + most.div_ceil(8) >= total
+                || Some(index) == widest
+        };
+        // A fold of one character would take as much room as the character.
+        let is_kept = move |index| {
+            is_wanted(index) || index > 0 && is_wanted(index - 1) && is_wanted(index + 1)
         };
         let kept = buffer.characters().enumerate().filter(move |(index, _)| is_kept(*index));
 
