@@ -113,6 +113,7 @@ fn details(bill: &Bill, target: &Target) -> Page<'static> {
         .what_ifs
         .iter()
         .map(|what_if| [what_if.change.clone(), amount(what_if.allocated), effect(what_if.saving)]);
+    page.push(Piece::Heading("What would save memory, and what would cost more".into()));
     page.push(Piece::Table(Table::new(
         [Prose("What if"), Number("Allocated"), Name("Effect")],
         rows,

@@ -5,7 +5,6 @@ use super::side_by_side::side_by_side;
 use super::{Page, Piece, Table, notes, subject};
 use crate::annotate::{Facts, Role};
 use crate::inspection::Inspection;
-use crate::layout::Struct;
 use crate::memory::Snapshot;
 use crate::target::Target;
 use crate::text::{describe, glyph, is_escaped, preview};
@@ -94,6 +93,7 @@ impl Comparison {
                 count(utf8, "byte")
             )));
         }
+        page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
         page.extend(self.remarks.iter().cloned().map(Piece::Text));
         if facts().any(|facts| facts.sizes.allocated.is_estimate) {
             page.push(Piece::Aside("~ marks an estimate.".into()));
@@ -133,8 +133,8 @@ impl Comparison {
     fn table(&self, entries: &[&Entry]) -> Table {
         let columns = [
             Name("String"),
-            Name("Struct"),
             Prose("Target"),
+            Number("Header"),
             Number("Kind"),
             Name("Widest"),
             Number("UTF-8"),
@@ -143,16 +143,16 @@ impl Comparison {
         ];
         let rows = entries.iter().map(|entry| {
             let target = self.label(&entry.targets);
-            let Ok(Facts { structure, kind, widest, utf8, sizes, .. }) = &entry.result else {
-                let mut row = vec![entry.subject.clone(), "raises".into(), target];
+            let Ok(Facts { kind, widest, utf8, sizes, .. }) = &entry.result else {
+                let mut row = vec![entry.subject.clone(), target, "raises".into()];
                 row.resize(columns.len(), String::new());
                 return row;
             };
             let about = if sizes.allocated.is_estimate { "~" } else { "" };
             vec![
                 entry.subject.clone(),
-                short_name(*structure).into(),
                 target,
+                sizes.header.to_string(),
                 kind.to_string(),
                 widest.map_or("none".into(), |widest| widest_cell(widest.point)),
                 utf8.map_or("none".into(), commas),
@@ -169,9 +169,9 @@ impl Comparison {
         ];
         let table = Table::new(columns, rows).with_bars(bars.collect()).with_key(&key);
         let (chosen, naming): (&[usize], _) = match (self.strings.len(), self.targets.len()) {
-            (1, _) => (&[2, 1, 3, 4, 6, 7], 1),
-            (_, 1) => (&[0, 1, 3, 4, 5, 6, 7], 1),
-            _ => (&[0, 1, 2, 3, 4, 5, 6, 7], 3),
+            (1, _) => (&[1, 2, 3, 4, 6, 7], 1),
+            (_, 1) => (&[0, 2, 3, 4, 5, 6, 7], 1),
+            _ => (&[0, 1, 2, 3, 4, 5, 6, 7], 2),
         };
         Table { naming, ..table.select(chosen) }
     }
@@ -193,14 +193,6 @@ pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
 pub fn cut_short() -> Piece<'static> {
     let advice = "Use --summary for totals, or --json for every string.";
     Piece::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
-}
-
-fn short_name(structure: Struct) -> &'static str {
-    match structure {
-        Struct::Ascii => "ASCII",
-        Struct::Compact => "Compact",
-        _ => "Unicode",
-    }
 }
 
 /// An escape says the code already. After a glyph, the code's `U` also stops a right-to-left

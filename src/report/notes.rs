@@ -8,7 +8,7 @@ use crate::inspection::{Inspection, Source};
 use crate::layout::{Field, Layout, Struct};
 use crate::memory::{Sizes, StrObject, compact_size};
 use crate::recipe::Birth;
-use crate::target::{Target, Version};
+use crate::target::{Rules, Target, Version};
 use crate::text::{self, Class, excerpt, glyph};
 use crate::words::{commas, count};
 
@@ -80,9 +80,30 @@ pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
     let which = match targets {
         _ if derived.is_empty() => return None,
         [_] => "This layout".into(),
+        _ if Target::list(&derived).len() > 160 => {
+            format!("The layout of {} of these {} builds", derived.len(), targets.len())
+        }
         _ => format!("The layout of {}", Target::list(&derived)),
     };
     Some(Piece::Aside(format!("{which} is derived from headers: no standard build of it was run.")))
+}
+
+/// Why the header's size differs among these targets.
+pub fn between_releases(targets: &[Target]) -> Vec<String> {
+    let differ =
+        |rule: fn(Rules) -> bool| targets.iter().any(|it| rule(it.rules) != rule(targets[0].rules));
+    let last = Version::newest(|rules| rules.has_wstr);
+    let reasons = [
+        differ(|rules| rules.has_wstr).then(|| format!(
+            "After {last} the header is shorter: it lost the fields for a wide copy of the text, \
+             which served an old C API."
+        )),
+        differ(|rules| rules.free_threaded).then(|| {
+            "A free-threaded build (t) has a longer header: each object also has an owning thread, \
+             a lock and a second reference count.".into()
+        }),
+    ];
+    reasons.into_iter().flatten().collect()
 }
 
 /// What a reader might not expect of this text.

@@ -125,7 +125,7 @@ fn every_screen_fits_its_terminal() {
 fn columns_stay_straight() {
     let screen = run("abc 日本語 😀 e\u{301} שלום ❤\u{fe0f} 👍🏽 🇫🇷 \u{301}").out;
     let places: Vec<_> =
-        screen.lines().filter_map(|line| Some(line.split_once("  Compact")?.0.width())).collect();
+        screen.lines().filter_map(|line| Some(line.split_once("  72 ")?.0.width())).collect();
     assert_eq!((places.len(), places.iter().min()), (8, places.iter().max()), "{screen}");
 }
 
@@ -189,4 +189,19 @@ fn a_comparison_of_long_strings_has_the_sizes_of_their_maps() {
     run("aé😀 --repeat 3000 -p all").assert_says("would take 21,000 bytes");
     run("a --repeat 4096 --full --format html -p all --platform all")
         .assert_refused("32,768 in all");
+}
+
+#[test]
+fn a_fold_never_hides_a_single_character() {
+    for index in 0..20 {
+        let text = format!("{}é{}", "x".repeat(index), "x".repeat(19 - index));
+        assert!(!run(&text).out.contains(" 1 more"), "{text}");
+    }
+}
+
+#[test]
+fn a_comparison_of_releases_says_why_the_header_changed() {
+    run("héllo -p all").assert_says("After 3.11 the header is shorter");
+    run("héllo -p 3.14,3.14t").assert_says("has a longer header");
+    assert!(!run("héllo -p 3.10,3.11").out.contains("the header is"));
 }
