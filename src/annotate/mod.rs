@@ -2,8 +2,10 @@
 
 mod facts;
 mod fields;
+mod forms;
 mod rows;
 
 pub use facts::Facts;
 pub use fields::Reading;
+pub use forms::{Forms, Normal, Utf, graphemes};
 pub use rows::{Bits, Byte, Cells, FOLD_ABOVE, Role, Row, characters, rows};

@@ -229,6 +229,7 @@ impl<'a> Mapper<'a> {
         let characters = kept.flat_map(move |(index, character)| {
             let (from, offset) = std::mem::replace(&mut next, (index + 1, character.bytes.end));
             let folded = (from < index).then(|| Row {
+                value: format!("{} more", commas(index - from)),
                 phrase: format!(
                     "{} more, {}",
                     commas(index - from),

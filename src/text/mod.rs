@@ -4,8 +4,8 @@ pub(crate) mod escapes;
 mod show;
 
 pub(crate) use show::{
-    Repr, caret, code, describe, excerpt, glyph, hex_escape, is_escaped, name, preview, printable,
-    quote, shorten,
+    Repr, caret, code, describe, drawn, excerpt, face, glyph, hex_escape, is_escaped, name,
+    preview, printable, quote, shorten,
 };
 
 use std::sync::Arc;

@@ -66,6 +66,27 @@ pub fn glyph(point: u32) -> String {
     preview([point], r"'\U0010ffff'".len())
 }
 
+/// One character for a box of its own, where it needs no quotes unless it is a space.
+pub fn face(point: u32) -> String {
+    match char::from_u32(point) {
+        Some(' ') => glyph(point),
+        Some(c) if !is_escaped(point) => c.into(),
+        _ => escape(point),
+    }
+}
+
+/// One grapheme in quotes, with the joiners and tags that make an emoji of it left as they are.
+pub fn drawn(grapheme: &[u32]) -> String {
+    let is_glue = |c: char| matches!(c, '\u{200d}' | '\u{e0020}'..='\u{e007f}');
+    let text: Option<String> = grapheme.iter().copied().map(char::from_u32).collect();
+    let is_emoji =
+        |text: &String| text.width() == 2 && text.chars().all(|c| is_printable(c) || is_glue(c));
+    match text.filter(|text| grapheme.len() <= 12 && is_emoji(text)) {
+        Some(emoji) => format!("'{emoji}'"),
+        None => excerpt(grapheme.iter().copied(), 40),
+    }
+}
+
 /// Whether [`glyph`] has to write this character as an escape.
 pub fn is_escaped(point: u32) -> bool {
     !char::from_u32(point).is_some_and(|c| is_printable(c) && keeps_its_width(None, c))

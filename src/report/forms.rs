@@ -1,0 +1,125 @@
+//! One text as graphemes, as code points, and as bytes in each encoding.
+
+use super::Column::{Name, Number, Prose};
+use super::{Page, Piece, Table, map, notes};
+use crate::annotate::{Forms, Normal, Utf};
+use crate::inspection::Inspection;
+use crate::memory::StrObject;
+use crate::text::{self, excerpt, is_escaped, preview};
+use crate::view::View;
+use crate::words::{commas, count, spaced_hex};
+
+/// The table is folded after this many code points.
+const MOST: usize = 32;
+const MOST_ON_A_SLIDE: usize = 7;
+
+/// None if there is no text to show.
+pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
+    let s = inspection.sound()?;
+    let forms = Forms::of(s)?;
+    let most = if view.is_slide() {
+        MOST_ON_A_SLIDE
+    } else if view.is_full {
+        usize::MAX
+    } else {
+        MOST
+    };
+    let mut page = vec![Piece::Title(map::title(inspection))];
+    if forms.code_points > 0 {
+        page.push(Piece::Table(aligned(s, &forms, most)));
+        page.push(Piece::Aside(
+            "Bytes are in hex. UTF-16 and UTF-32 have the low byte first.".into(),
+        ));
+    }
+    page.push(Piece::Table(lengths(&forms)));
+    page.extend(notes::clusters(s).into_iter().map(Piece::Text));
+    page.push(Piece::Text(match forms.utf8 {
+        Some((size, whole)) => format!(
+            "s.encode() holds {} of UTF-8. With its own header it takes {}, and the str {}.",
+            count(size, "byte"),
+            commas(whole),
+            commas(inspection.getsizeof()?)
+        ),
+        None => {
+            "s.encode() raises UnicodeEncodeError: no encoding has a form for a surrogate.".into()
+        }
+    }));
+    let normals = [("NFC", "composed", &forms.nfc), ("NFD", "decomposed", &forms.nfd)];
+    let others = normals.into_iter().filter(|(.., it)| !s.points().eq(it.points.iter().copied()));
+    page.extend(others.map(|(name, how, it)| Piece::Text(normal(name, how, it))));
+    page.extend(map::provenance(inspection));
+    Some(page)
+}
+
+/// A row for each code point, with a bracket around those of one grapheme.
+fn aligned(s: &StrObject, forms: &Forms, most: usize) -> Table {
+    let places =
+        forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));
+    let stored = s.text().into_iter().flat_map(|text| {
+        text.characters().map(move |it| spaced_hex(&text.block.bytes()[it.bytes]))
+    });
+    let points: Vec<u32> = s.points().take(most.saturating_add(1)).collect();
+    let shown = if points.len() == forms.code_points { points.len() } else { most };
+    let rows =
+        places.zip(stored).take(shown).enumerate().map(|(index, ((place, size), stored))| {
+            let point = points[index];
+            let bracket = match (place, size - place) {
+                (0, 1) => format!("{} ─", text::face(point)),
+                (0, _) => format!("{} ┬", grapheme(&points[index..points.len().min(index + size)])),
+                (_, 1) => "└".into(),
+                _ => "├".into(),
+            };
+            let face = if size == 1 || is_escaped(point) {
+                String::new()
+            } else {
+                format!(" {}", text::face(point))
+            };
+            let encoded =
+                Utf::ALL.map(|utf| utf.encode(point).map_or("none".into(), |it| spaced_hex(&it)));
+            [&[bracket, text::code(point) + &face], &encoded[..], &[stored]].concat()
+        });
+    let mut rows: Vec<_> = rows.collect();
+    if shown < forms.code_points {
+        let more = format!("{} more", commas(forms.code_points - shown));
+        rows.push(["…", &more, "", "", "", ""].map(String::from).into());
+    }
+    let columns = [
+        Number("Grapheme"),
+        Name("Code point"),
+        Name("UTF-8"),
+        Name("UTF-16"),
+        Name("UTF-32"),
+        Name("CPython"),
+    ];
+    Table { naming: 2, ..Table::new(columns, rows) }
+}
+
+/// As it is drawn, if all terminals give it one width, and else by its start.
+fn grapheme(points: &[u32]) -> String {
+    let whole = preview(points.iter().copied(), 8);
+    match whole.contains(['\\', '…']) {
+        true => text::face(points[0]) + "…",
+        false => whole[1..whole.len() - 1].into(),
+    }
+}
+
+fn lengths(forms: &Forms) -> Table {
+    let is_unicode = |length: usize| forms.utf8.map(|_| length);
+    let rows = [
+        ("Python", "code points", Some(forms.code_points)),
+        ("JavaScript and Java", "UTF-16 units", Some(forms.utf16_units)),
+        ("Rust and Go", "UTF-8 bytes", forms.utf8.map(|(size, _)| size)),
+        ("Swift", "graphemes", is_unicode(forms.graphemes.len())),
+    ];
+    let rows = rows
+        .map(|(who, what, length)| [who.into(), length.map_or("none".into(), commas), what.into()]);
+    Table::new([Prose("The length in"), Number("is"), Prose("counting")], rows)
+}
+
+fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> String {
+    let (text, length) = (excerpt(points.iter().copied(), 24), count(points.len(), "code point"));
+    format!(
+        "In {name}, the {how} form, it is the unequal string {text}: {length}, in {}.",
+        count(getsizeof, "byte")
+    )
+}
