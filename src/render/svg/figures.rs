@@ -1,10 +1,54 @@
-//! A snippet's code and its names, at any size of type.
+//! A strip, and a snippet's code and names, at any size of type.
 
 use super::{FAINT, Font, INK, Svg, fill, look};
 use crate::annotate::Role;
-use crate::report::{Card, Listed};
+use crate::report::{Card, Listed, Strip, Tile};
 
 impl Svg {
+    pub(super) fn strip(&mut self, strip: &Strip) {
+        let (em, [left, right], bold) = (self.em, self.span, Font { size: self.em, ..Font::BOLD });
+        let bytes = Font { size: self.small().size, anchor: "middle", ..Font::CODE };
+        let (height, stroke) = (2.9 * em, em / 14.0);
+        if !strip.caption.is_empty() {
+            self.paragraph(&strip.caption, 0.0, bold);
+        }
+        self.y += 0.4 * em;
+        if let Some(Tile { role, face, bytes, note }) = &strip.header {
+            let (top, body) = (self.y, Font { is_bold: false, ..bold });
+            let lines = 1 + body.wrap(note, right - left - 2.0 * em).len();
+            let height = (1.5 * lines as f64 + 0.9) * em;
+            self.rectangle([left, top, right - left, height], fill(*role), look(*role).hue, stroke);
+            self.span = [left + em, right - em];
+            self.paragraph(&format!("{face}, {bytes}"), 0.0, bold);
+            self.paragraph(note, 0.0, body);
+            (self.span, self.y) = ([left, right], top + height + 0.3 * em);
+        }
+        let mut x = left;
+        for tile in &strip.tiles {
+            let is_word = tile.face.is_ascii() && tile.face.len() > 1;
+            let face = Font {
+                size: if is_word { bytes.size } else { (1.2 * em).round() },
+                is_bold: true,
+                ..bytes
+            };
+            let width =
+                (face.width(&tile.face).max(bytes.width(&tile.bytes)) + 0.7 * em).max(2.3 * em);
+            if x + width > right {
+                (x, self.y) = (left, self.y + height + 0.3 * em);
+            }
+            self.rectangle(
+                [x, self.y, width, height],
+                fill(tile.role),
+                look(tile.role).hue,
+                stroke,
+            );
+            self.text(x + width / 2.0, self.y + 1.35 * em, &tile.face, face);
+            self.text(x + width / 2.0, self.y + 2.5 * em, &tile.bytes, bytes);
+            x += width;
+        }
+        self.y += height + 0.3 * em;
+    }
+
     pub(super) fn listing(&mut self, lines: &[Listed]) {
         let (font, [left, right]) = (Font { size: self.em, ..Font::CODE }, self.span);
         let gutter = font.advance()

@@ -4,15 +4,19 @@
 
 mod figures;
 mod grid;
+mod slide;
+mod table;
+
+pub use slide::slide;
 
 use maud::{Markup, html};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthChar;
 
 use super::bidi::isolated;
 use super::terminal::wrap;
 use super::theme::look;
 use crate::annotate::Role;
-use crate::report::{Column, Page, Piece, Table};
+use crate::report::{Page, Piece};
 
 const WIDTH: f64 = 840.0;
 const MARGIN: f64 = 28.0;
@@ -96,36 +100,50 @@ impl Svg {
         self.y += MARGIN - 8.0;
         for piece in page {
             match piece {
-                Piece::Title(text) => {
-                    self.paragraph(&text, 0.0, Font { size: 19.0, ..Font::BOLD });
-                    self.title.get_or_insert(text);
-                }
-                Piece::Heading(text) => {
-                    self.y += 12.0;
-                    self.paragraph(&text, 0.0, Font::BOLD);
-                }
-                Piece::Text(text) => self.paragraph(&text, 0.0, Font::BODY),
-                Piece::Alert(text) => {
-                    self.paragraph(&text, 0.0, Font { colour: "#b3261e", ..Font::BOLD })
-                }
-                Piece::Aside(text) => self.paragraph(&text, 0.0, Font::SMALL),
-                Piece::Hint(_) => {}
-                Piece::List(items) => {
-                    for (number, (title, text)) in (1..).zip(items) {
-                        self.paragraph(&format!("{number}. {title}"), 0.0, Font::BODY);
-                        self.paragraph(&text, 24.0, Font::SMALL);
-                    }
-                }
-                Piece::Table(table) => self.table(&table),
                 Piece::Map(map) => grid::draw(self, map),
-                Piece::Listing(lines) => self.listing(&lines),
-                Piece::Names(cards) => self.names(&cards),
+                piece => self.piece(&piece),
             }
         }
     }
 
     pub fn finish(self) -> String {
-        let (width, height) = (WIDTH.max(self.right + MARGIN).ceil(), (self.y + MARGIN).ceil());
+        let size = [WIDTH.max(self.right + MARGIN).ceil(), (self.y + MARGIN).ceil()];
+        self.frame(size)
+    }
+
+    /// Any piece but a map, which has one size of type.
+    fn piece(&mut self, piece: &Piece) {
+        let (body, bold) =
+            (Font { size: self.em, ..Font::BODY }, Font { size: self.em, ..Font::BOLD });
+        match piece {
+            Piece::Title(text) => self.title(text, Font { size: 19.0, ..bold }),
+            Piece::Heading(text) => {
+                self.y += self.small().size;
+                self.paragraph(text, 0.0, bold);
+            }
+            Piece::Text(text) => self.paragraph(text, 0.0, body),
+            Piece::Alert(text) => self.paragraph(text, 0.0, Font { colour: "#b3261e", ..bold }),
+            Piece::Aside(text) => self.paragraph(text, 0.0, self.small()),
+            Piece::Hint(_) | Piece::Map(_) => {}
+            Piece::List(items) => {
+                for (number, (title, text)) in (1..).zip(items) {
+                    self.paragraph(&format!("{number}. {title}"), 0.0, body);
+                    self.paragraph(text, 24.0, self.small());
+                }
+            }
+            Piece::Table(table) => self.table(table),
+            Piece::Strip(strip) => self.strip(strip),
+            Piece::Listing(lines) => self.listing(lines),
+            Piece::Names(cards) => self.names(cards),
+        }
+    }
+
+    fn title(&mut self, text: &str, font: Font) {
+        self.paragraph(text, 0.0, font);
+        self.title.get_or_insert_with(|| text.into());
+    }
+
+    fn frame(self, [width, height]: [f64; 2]) -> String {
         let drawing = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
                 viewBox={ "0 0 " (width) " " (height) } role="img" {
@@ -156,82 +174,6 @@ impl Svg {
         }
     }
 
-    fn table(&mut self, table: &Table) {
-        const LINE: f64 = 17.0;
-        const SHORTEST_BAR: f64 = 150.0;
-        let lines = |column: &Column, cell: &str| match column {
-            Column::Prose(_) => wrap(cell, 28),
-            _ => vec![cell.to_string()],
-        };
-        let titles: Vec<_> =
-            table.columns.iter().map(|column| column.title().to_string()).collect();
-        let rows = [&titles].into_iter().chain(&table.rows);
-        let rows: Vec<Vec<_>> = rows
-            .map(|row| {
-                table.columns.iter().zip(row).map(|(column, cell)| lines(column, cell)).collect()
-            })
-            .collect();
-        let mut edges = vec![MARGIN];
-        for position in 0..table.columns.len() {
-            let widest = rows
-                .iter()
-                .flat_map(|row| &row[position])
-                .map(|line| line.width())
-                .max()
-                .unwrap_or(0);
-            edges.push(edges[position] + ((widest + 2) as f64 * Font::CODE.advance()).ceil());
-        }
-        let bars_at = edges[table.columns.len()];
-        let end = if table.bars.is_empty() {
-            bars_at
-        } else {
-            (WIDTH - MARGIN).max(bars_at + SHORTEST_BAR)
-        };
-        self.right = self.right.max(end);
-
-        self.y += 14.0;
-        for (number, row) in rows.iter().enumerate() {
-            let font = if number == 0 { Font { colour: FAINT, ..Font::CODE } } else { Font::CODE };
-            for ((column, cell), edge) in table.columns.iter().zip(row).zip(edges.windows(2)) {
-                let (x, anchor) =
-                    if column.is_number() { (edge[1] - 14.0, "end") } else { (edge[0], "start") };
-                for (below, line) in (1..).zip(cell) {
-                    self.text(x, self.y + LINE * f64::from(below), line, Font { anchor, ..font });
-                }
-            }
-            let mut x = bars_at;
-            for (role, share) in
-                number.checked_sub(1).and_then(|row| table.bars.get(row)).into_iter().flatten()
-            {
-                let width = share * (end - bars_at);
-                self.swatch(x, self.y + 5.0, width, *role);
-                x += width;
-            }
-            self.y += LINE * row.iter().map(Vec::len).max().unwrap_or(1) as f64 + 9.0;
-            self.path(
-                format!("M{MARGIN} {}H{end}", self.y),
-                "none",
-                if number == 0 { FAINT } else { "#e1e4e8" },
-            );
-        }
-
-        let mut x = MARGIN;
-        self.y += if table.key.is_empty() { 0.0 } else { 26.0 };
-        for (role, name) in &table.key {
-            self.swatch(x, self.y - 12.0, 22.0, *role);
-            self.text(x + 28.0, self.y, name, Font::SMALL);
-            x += 104.0;
-        }
-        self.y += 10.0;
-    }
-
-    /// A part of a bar. The roles differ in lightness or texture, for greyscale.
-    fn swatch(&mut self, x: f64, y: f64, width: f64, role: Role) {
-        let fill =
-            if matches!(role, Role::Data | Role::Cache) { look(role).hue } else { fill(role) };
-        self.rectangle([x, y, width, 16.0], fill, FAINT, 0.75);
-    }
-
     fn rectangle(&mut self, place: [f64; 4], fill: &str, stroke: &str, weight: f64) {
         let [x, y, width, height] = place.map(|length| (length * 10.0).round() / 10.0);
         self.shapes.push(html! {
@@ -241,7 +183,9 @@ impl Svg {
     }
 
     fn path(&mut self, outline: String, fill: &str, stroke: &str) {
-        self.shapes.push(html! { path d=(outline) fill=(fill) stroke=(stroke) {} });
+        let weight = Some((self.em / 14.0).round()).filter(|weight| *weight > 1.0);
+        self.shapes
+            .push(html! { path d=(outline) fill=(fill) stroke=(stroke) stroke-width=[weight] {} });
     }
 
     fn text(&mut self, x: f64, y: f64, text: &str, font: Font) {
