@@ -95,7 +95,7 @@ impl Recipe {
         const START: usize = 4096;
         let Birth::Text(text, origin) = &self.birth else { return None };
         let (start, rest) = text.code_points().split_at_checked(START)?;
-        let (last, middle) = rest.split_last()?;
+        let (middle, end) = rest.split_last_chunk::<4>()?;
         let (mut kept, mut omitted) = (start.to_vec(), Omitted::default());
         // The first of each character is enough to settle the class, and the test for a name.
         let mut is_kept = vec![false; MAX_CODE_POINT as usize + 1];
@@ -109,7 +109,11 @@ impl Recipe {
                 kept.push(*point);
             }
         }
-        kept.push(char::from_u32(*last)?.into());
+        kept.extend(
+            end.iter()
+                .map(|point| char::from_u32(*point).map(u32::from))
+                .collect::<Option<Vec<_>>>()?,
+        );
         self.check().ok()?;
         let birth = Birth::Text(Text::from_code_points(kept).ok()?, *origin);
         Some(Recipe { birth, omitted, ..self.clone() })

@@ -35,6 +35,12 @@ pub struct View {
     pub shows_maps: bool,
     /// Whether this is the beginner's view, which has no C names. As SVG it is a slide.
     pub is_brief: bool,
+    /// Whether a text is shown as graphemes, code points and encodings, in place of its map.
+    pub shows_forms: bool,
+    /// Whether it is part of another program, which has no flags to hint at and its own HTML page.
+    pub(crate) is_embedded: bool,
+    /// Whether embedded HTML opens at the first step of the building. Otherwise it has no steps.
+    pub(crate) plays: bool,
 }
 
 impl View {
@@ -48,6 +54,13 @@ impl View {
             is_full: false,
             shows_maps: false,
             is_brief: false,
+            shows_forms: false,
+            is_embedded: false,
+            plays: false,
         }
+    }
+
+    pub(crate) fn is_slide(self) -> bool {
+        self.is_brief && self.format == Format::Svg
     }
 }

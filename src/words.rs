@@ -27,6 +27,15 @@ pub fn and(items: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
+/// Gives names that are the same their positions: `'ab…' #1`, `'ab…' #3`.
+pub fn tell_apart(names: &[String]) -> Vec<String> {
+    let is_shared = |name| names.iter().filter(|other| *other == name).count() > 1;
+    let numbered = (1..).zip(names);
+    numbered
+        .map(|(number, it)| if is_shared(it) { format!("{it} #{number}") } else { it.clone() })
+        .collect()
+}
+
 /// Bytes in decimal units: `950 B`, `12.3 MB`.
 pub fn amount(bytes: u64) -> String {
     let [amount, ..] = sum(bytes, 0);

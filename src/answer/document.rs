@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::Failure;
+use crate::Error;
 use crate::render::html::Html;
-use crate::render::svg::Svg;
+use crate::render::svg::{Svg, slide};
 use crate::render::{Terminal, markdown};
-use crate::report::{Frame, Page};
+use crate::report::{Frame, Page, Piece};
 use crate::view::{Format, View};
 
 pub struct Document<'a> {
@@ -13,12 +15,14 @@ pub struct Document<'a> {
     out: &'a mut dyn Write,
     is_empty: bool,
     svg: Svg,
+    slide: String,
     html: Html,
 }
 
 impl<'a> Document<'a> {
     pub fn new(view: View, out: &'a mut dyn Write) -> Document<'a> {
-        Document { view, out, is_empty: true, svg: Svg::default(), html: Html::default() }
+        let (svg, slide, html) = Default::default();
+        Document { view, out, is_empty: true, svg, slide, html }
     }
 
     /// One whole record of JSON, flushed, so that a reader down the pipe has it at once.
@@ -35,15 +39,23 @@ impl<'a> Document<'a> {
     /// Adds a page. Only HTML has a use for its label and its frames.
     pub fn add(
         &mut self,
-        page: Page,
+        mut page: Page,
         label: String,
         frames: impl FnOnce() -> Vec<Frame>,
-    ) -> io::Result<()> {
-        match self.view.format {
+    ) -> Result<(), Failure> {
+        let View { format, is_embedded, plays, .. } = self.view;
+        page.retain(|piece| !(is_embedded && matches!(piece, Piece::Hint(_))));
+        match format {
             _ if page.is_empty() => {}
+            // A second page would be a second slide.
+            _ if self.view.is_slide() => {
+                let slide = std::mem::take(&mut self.is_empty).then(|| slide(page)).flatten();
+                self.slide = slide.ok_or_else(too_much)?;
+            }
             Format::Svg => self.svg.add(page),
+            Format::Html if is_embedded && !plays => self.html.add(label, page, &[]),
             Format::Html => self.html.add(label, page, &frames()),
-            format => {
+            _ => {
                 if !std::mem::take(&mut self.is_empty) {
                     writeln!(self.out)?;
                 }
@@ -60,14 +72,21 @@ impl<'a> Document<'a> {
     }
 
     /// Ends with a page about the whole, which HTML puts first.
-    pub fn finish(mut self, overview: Page) -> io::Result<()> {
-        if self.view.format == Format::Html {
-            return self.out.write_all(self.html.finish(overview).as_bytes());
-        }
-        self.add(overview, String::new(), Vec::new)?;
-        if self.view.format == Format::Svg {
-            self.out.write_all(self.svg.finish().as_bytes())?;
-        }
-        Ok(())
+    pub fn finish(mut self, overview: Page) -> Result<(), Failure> {
+        let drawing = if self.view.format == Format::Html {
+            self.html.finish(overview, self.view)
+        } else {
+            self.add(overview, String::new(), Vec::new)?;
+            match self.view.format {
+                _ if self.view.is_slide() => self.slide,
+                Format::Svg => self.svg.finish(),
+                _ => return Ok(()),
+            }
+        };
+        Ok(self.out.write_all(drawing.as_bytes())?)
     }
+}
+
+fn too_much() -> Error {
+    Error::Input("that is too much for one slide. Give fewer strings, releases or lines".into())
 }

@@ -15,6 +15,7 @@ use crate::inspection::Inspection;
 use crate::recipe::Recipe;
 use crate::render::json::Record;
 use crate::report;
+use crate::report::glossary::Term;
 use crate::snippet::Snippet;
 use crate::summary::Survey;
 use crate::target::Target;
@@ -87,6 +88,17 @@ pub(crate) fn bills(
             .try_for_each(|(target, bill)| document.record(&Record::of_bill(*target, bill)))?;
     } else {
         document.finish(report::bills(&bills))?;
+    }
+    Ok(true)
+}
+
+/// The entries for a word, which are all of them if it is empty.
+pub(crate) fn glossary(word: &str, view: View, out: &mut dyn Write) -> Result<bool, Failure> {
+    let (terms, mut document) = (Term::find(word)?, Document::new(view, out));
+    if view.format == Format::Json {
+        terms.iter().try_for_each(|term| document.record(&Record::of_term(term)))?;
+    } else {
+        document.finish(report::glossary::glossary(&terms))?;
     }
     Ok(true)
 }

@@ -47,7 +47,7 @@ impl<'a> Printer<'a> {
     pub fn next_string(&mut self, length: usize) -> Result<bool, Error> {
         self.was_cut_short = match self.view.format {
             Format::Json => return Ok(true),
-            Format::Table | Format::Markdown if self.view.shows_maps => return Ok(true),
+            Format::Table | Format::Markdown if !self.compares() => return Ok(true),
             _ if self.draws_each() => self.results >= MAX_ROWS,
             _ => self.comparison.rows() >= MAX_ROWS,
         };
@@ -62,7 +62,8 @@ impl<'a> Printer<'a> {
 
     /// True of a comparison, but for one of two results, which goes field by field.
     pub fn needs_only_sizes(&self) -> bool {
-        self.targets.len() > 2 && self.view.format != Format::Json && !self.draws_each()
+        let has_characters = self.view.format == Format::Json || self.view.is_brief;
+        self.targets.len() > 2 && !has_characters && !self.draws_each()
     }
 
     pub fn print(&mut self, inspection: Inspection) -> Result<(), Failure> {
@@ -71,8 +72,8 @@ impl<'a> Printer<'a> {
         if self.view.format == Format::Json {
             return Ok(self.document.record(&Record::of(&inspection, self.view))?);
         }
-        if !self.view.shows_maps {
-            self.comparison.add(&inspection);
+        if self.compares() || self.view.shows_forms && self.results <= MAX_ROWS {
+            self.comparison.add(&inspection, self.view);
         }
         if self.draws_each() {
             self.draw(&inspection)
@@ -90,24 +91,38 @@ impl<'a> Printer<'a> {
         if let Some(only) = self.first.take() {
             self.draw(&only)?;
         }
-        let compares = self.results > 1 && !self.view.shows_maps;
-        let mut overview = if compares { self.comparison.page() } else { Vec::new() };
+        let mut overview = match self.results > 1 && self.compares() {
+            true => self.comparison.page(self.view),
+            false => self.comparison.lookalikes(),
+        };
         overview.extend(
-            (self.was_cut_short || self.comparison.rows() > MAX_ROWS).then(report::cut_short),
+            (self.was_cut_short || self.compares() && self.comparison.rows() > MAX_ROWS)
+                .then(report::cut_short),
         );
         self.document.finish(overview)?;
         Ok(self.is_yes)
     }
 
+    fn compares(&self) -> bool {
+        !self.view.shows_maps && !self.view.shows_forms
+    }
+
     /// An HTML page has both: the comparison, and the maps to switch between.
     fn draws_each(&self) -> bool {
-        self.view.shows_maps || self.view.format == Format::Html
+        let View { format, is_brief, is_embedded, .. } = self.view;
+        let wants_only_the_table = is_brief || is_embedded && self.targets.len() > 1;
+        !self.compares() || format == Format::Html && !wants_only_the_table
     }
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
         let (page, label) =
-            (report::map(inspection, self.view.is_full), report::label(inspection, self.targets));
-        Ok(self.document.add(page, label, || report::frames(inspection))?)
+            (report::page(inspection, self.view), report::label(inspection, self.targets));
+        let is_map = !self.view.is_brief && !self.view.shows_forms;
+        self.document.add(
+            page,
+            label,
+            || if is_map { report::frames(inspection) } else { Vec::new() },
+        )
     }
 }
 

@@ -8,11 +8,11 @@ use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
-  pystr-inspect héllo                 the annotated map of one string
-  pystr-inspect hello héllo hell😀    several strings, compared
-  pystr-inspect héllo -p all          one string, on every release
-  pystr-inspect -c \"a='hi'; a is a[:]\"  names, objects, and why
-  pystr-inspect -f names.txt --lines --summary     a file's memory bill";
+  pystr-inspect héllo --brief              the short version: start here
+  pystr-inspect héllo                      the map of every byte
+  pystr-inspect hello héllo hell😀         several strings, compared
+  pystr-inspect -c \"a = 'hi'; a is a[:]\"   names, objects, and why
+  pystr-inspect -f FILE --lines --summary  a file's memory bill";
 
 const EXIT_CODES: &str = "\
 Exit status:
@@ -106,7 +106,7 @@ pub struct Args {
     /// Choose from linux-x86_64 (the default), linux-aarch64, linux-ppc64le, linux-s390x,
     /// linux-i686, linux-armv7, windows-x86_64, windows-i686, macos-arm64, macos-x86_64 and wasm32.
     /// PYSTR_INSPECT_PLATFORM sets the default.
-    #[arg(long, value_name = "P,...", help_heading = "Target")]
+    #[arg(long, value_name = "P,...", help_heading = "Target", hide_short_help = true)]
     pub platform: Vec<String>,
 
     /// Model a Py_DEBUG build
@@ -145,7 +145,7 @@ pub struct Args {
     pub format: Option<FormatName>,
 
     /// The same as --format json
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
     pub json: bool,
 
     /// Don't fold the middle of a long buffer
@@ -163,12 +163,25 @@ pub struct Args {
     )]
     pub color: ColorChoice,
 
+    /// The beginner's view; as svg, a slide
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["explain", "step", "summary"])]
+    pub brief: bool,
+
+    /// Show graphemes, code points and encodings
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["explain", "step", "summary", "code"])]
+    pub forms: bool,
+
+    /// Explain every term, or one
+    #[arg(long, value_name = "TERM", require_equals = true, help_heading = "Output")]
+    #[arg(conflicts_with_all = ["code", "file", "new", "decode", "summary", "live", "step"])]
+    pub glossary: Option<Option<String>>,
+
     /// Show each of CPython's decisions
     #[arg(long, help_heading = "Output")]
     pub explain: bool,
 
     /// Play those decisions, one key press at a time
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = "Output", hide_short_help = true)]
     #[arg(conflicts_with_all = ["explain", "json", "full", "maps", "live", "lines"])]
     pub step: bool,
 

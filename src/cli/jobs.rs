@@ -17,6 +17,11 @@ use crate::summary::{Pieces, Survey};
 
 /// Returns false if the answer is no.
 pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
+    if let Some(term) = &args.glossary {
+        // Without its `=`, the term arrives as text.
+        let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
+        return answer::glossary(&term.clone().unwrap_or(typed.join(" ")), settings.view, out);
+    }
     let dump = match &settings.input {
         Input::Hex(hex) => Pasted::text(hex)?,
         Input::Dump(source) => dump::read(source)?,

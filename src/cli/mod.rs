@@ -81,7 +81,7 @@ fn run(args: &Args) -> Result<bool, Failure> {
 fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
     let has_input =
         !args.text.is_empty() || args.file.is_some() || args.new.is_some() || args.code.is_some();
-    let lacks_input = !has_input && io::stdin().is_terminal();
+    let lacks_input = !has_input && args.glossary.is_none() && io::stdin().is_terminal();
     if lacks_input {
         Settings::resolve(args, output)?;
     }

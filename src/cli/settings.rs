@@ -64,8 +64,11 @@ impl Settings {
             has_colour: out.terminal.has_colour,
             is_indented: out.is_terminal,
             is_full: args.full,
+            is_brief: args.brief,
+            shows_forms: args.forms,
             shows_maps: args.maps
-                || args.code.is_none() && (args.full || args.explain || args.live.is_some()),
+                || args.code.is_none()
+                    && (args.full && !args.brief || args.explain || args.live.is_some()),
             ..View::new(format(args)?)
         };
         let origin = args.origin.as_deref().map_or(Ok(Origin::Runtime), str::parse)?;
@@ -73,7 +76,6 @@ impl Settings {
             steps,
             hash_seed: args.hash_seed.unwrap_or(0),
             explains: args.explain,
-
             ..Recipe::with_origin(Text::default(), origin)
         };
         let (targets, left_out) = targets::choose(args, |target| match args.code {

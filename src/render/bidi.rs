@@ -1,9 +1,12 @@
 //! Keeps right-to-left text from reordering the numbers beside it.
 
+fn is_right_to_left(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefe}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+}
+
 /// `text` in runs, each with whether it must be isolated. Such text is only ever the user's,
-/// which stands in quotes.
+/// which stands in quotes or alone.
 pub fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    let is_right_to_left = |c| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefe}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
     text.split_inclusive(['\'', '"']).map(move |run| (run, run.contains(is_right_to_left)))
 }
 
@@ -13,4 +16,9 @@ pub fn isolated(text: &str) -> String {
         if must { format!("\u{2066}{run}\u{2069}") } else { run.into() }
     };
     runs(text).map(isolate).collect()
+}
+
+/// For a cell in a terminal, which would otherwise trade places with its neighbours.
+pub fn anchored(text: &str) -> String {
+    format!("{text}{}", if text.contains(is_right_to_left) { "\u{200e}" } else { "" })
 }

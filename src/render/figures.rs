@@ -1,15 +1,74 @@
-//! A snippet's code and its names, drawn in characters.
+//! A strip, and a snippet's code and names, drawn in characters.
 
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
+use super::bidi::anchored;
 use super::terminal::wrap;
 use super::theme::look;
 use crate::annotate::Role;
-use crate::report::{Card, Listed};
+use crate::report::{Card, Listed, Strip, Tile};
+use crate::text::shorten;
 
 impl Terminal {
+    pub(super) fn strip(self, strip: &Strip) -> Vec<String> {
+        let mut lines = self.wrap(&strip.caption, 0, Style::new().bold());
+        lines.retain(|line| !line.is_empty());
+        lines.extend(strip.header.iter().flat_map(|header| self.header(header)));
+        let width = |tile: &Tile| tile.face.width().max(tile.bytes.len()) + 2;
+        let mut rest = &strip.tiles[..];
+        while !rest.is_empty() {
+            let mut used = 1;
+            let fitting = rest.iter().take_while(|tile| {
+                used += width(tile) + 1;
+                used <= self.columns
+            });
+            let row = rest.split_off(..fitting.count().max(1)).unwrap_or_default();
+            let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&Tile) -> String| {
+                let [left, joint, right] =
+                    [left, joint, right].map(|it| self.paint(Style::new().dimmed(), it));
+                format!("{left}{}{right}", row.iter().map(cell).collect::<Vec<_>>().join(&joint))
+            };
+            let rule = |tile: &Tile| self.paint(Style::new().dimmed(), &"─".repeat(width(tile)));
+            let centred = |tile: &Tile, text: &str, style| {
+                let (spare, text) =
+                    (width(tile) - text.width(), self.paint(style, &anchored(text)));
+                format!("{:1$}{text}{0:2$}", "", spare / 2, spare.div_ceil(2))
+            };
+            lines.extend([
+                line(["╭", "┬", "╮"], &rule),
+                line(["│"; 3], &|tile| centred(tile, &tile.face, Style::new().bold())),
+                line(["│"; 3], &|tile| centred(tile, &tile.bytes, look(tile.role).terminal)),
+                line(["╰", "┴", "╯"], &rule),
+            ]);
+        }
+        lines
+    }
+
+    /// A box with its name in the top edge.
+    fn header(self, Tile { role, face, bytes, note }: &Tile) -> Vec<String> {
+        let (name, style) = (
+            format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6)),
+            look(*role).terminal,
+        );
+        let words = wrap(note, self.columns.clamp(5, 76) - 4);
+        let inner = words.iter().map(|line| line.width()).fold(name.width(), usize::max);
+        let edge = |text: &str| self.paint(Style::new().dimmed(), text);
+        let top = format!(
+            "{}{}{}",
+            edge("╭─"),
+            self.paint(style.bold(), &name),
+            edge(&format!("{}╮", "─".repeat(inner + 1 - name.width())))
+        );
+        let body = words.iter().map(|line| format!("{0} {line:inner$} {0}", edge("│")));
+        [top]
+            .into_iter()
+            .chain(body)
+            .chain([edge(&format!("╰{}╯", "─".repeat(inner + 2)))])
+            .collect()
+    }
+
     pub(super) fn listing(self, lines: &[Listed]) -> Vec<String> {
         let gutter = lines.iter().map(|line| line.gutter.len()).max().unwrap_or(0).max(2);
         let draw = |line: &Listed| {

@@ -8,7 +8,7 @@ use crate::annotate::{Cells, Row};
 use crate::report::{Page, Piece, Table};
 
 const BAR_WIDTH: usize = 24;
-const PLAIN: Terminal = Terminal { columns: 100, has_colour: false };
+const PLAIN: Terminal = Terminal { columns: 80, has_colour: false };
 
 pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
     let pieces = page.into_iter().filter(|piece| !matches!(piece, Piece::Hint(_)));
@@ -34,6 +34,7 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
                 }
             }
             Piece::Table(table) => write_table(out, &table)?,
+            Piece::Strip(strip) => write_drawing(out, &PLAIN.strip(&strip))?,
             Piece::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,
             Piece::Names(cards) => write_drawing(out, &PLAIN.names(&cards))?,
             Piece::Map(map) => {

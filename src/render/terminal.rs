@@ -75,6 +75,7 @@ impl Terminal {
                 (1..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
             }
             Piece::Table(table) => self.table(&table),
+            Piece::Strip(strip) => self.strip(&strip),
             Piece::Listing(lines) => self.listing(&lines),
             Piece::Names(cards) => self.names(&cards),
             Piece::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),

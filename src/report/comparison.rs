@@ -1,20 +1,25 @@
 //! Several strings or several targets in one table.
 
 use super::Column::{Name, Number, Prose};
+use super::lookalikes::Lookalikes;
 use super::side_by_side::side_by_side;
-use super::{Page, Piece, Table, notes, subject};
+use super::{Page, Piece, Strip, Table, brief, notes, subject};
 use crate::annotate::{Facts, Role};
 use crate::inspection::Inspection;
-use crate::memory::Snapshot;
+use crate::memory::{Snapshot, StrObject};
 use crate::target::Target;
 use crate::text::{describe, glyph, is_escaped, preview};
-use crate::words::{and, commas, count};
+use crate::view::View;
+use crate::words::{and, commas, count, tell_apart};
 
 /// A drawn format stops after this many rows or maps.
 pub const MAX_ROWS: usize = 200;
 
 /// More sentences than this under the table would bury it.
 const MAX_REMARKS: usize = 10;
+
+/// The brief view draws this many results, and makes a table of more.
+const MAX_STRIPS: usize = 4;
 
 /// Gathers results without keeping their characters.
 #[derive(Default)]
@@ -26,13 +31,17 @@ pub struct Comparison {
     snapshots: Vec<Option<Snapshot>>,
     steps: Vec<String>,
     remarks: Vec<String>,
+    lookalikes: Lookalikes,
 }
 
+#[derive(Clone)]
 struct Entry {
     subject: String,
     targets: Vec<Target>,
     /// What CPython raises, if it does.
     result: Result<Facts, String>,
+    /// For the brief view, with the sentence on why.
+    strip: Option<(Strip, String)>,
 }
 
 impl Comparison {
@@ -41,9 +50,9 @@ impl Comparison {
         self.strings.push(Vec::new());
     }
 
-    pub fn add(&mut self, inspection: &Inspection) {
+    pub fn add(&mut self, inspection: &Inspection, view: View) {
         let (target, object) = (inspection.target, inspection.result());
-        let subject = subject(inspection, |s| preview(s.points(), 16));
+        let subject = subject(inspection, both_ends);
         let result = match object {
             Some(s) => {
                 let (facts, life) = (Facts::of(s), inspection.life());
@@ -69,13 +78,19 @@ impl Comparison {
             self.steps =
                 inspection.effects().iter().map(|effect| effect.step.to_string()).collect();
         }
+        object
+            .and_then(StrObject::text)
+            .into_iter()
+            .for_each(|it| self.lookalikes.add(it.points()));
+        let drawn = object.filter(|_| view.is_brief && self.rows() < MAX_STRIPS);
+        let strip = drawn.map(|s| (brief::strip(s, view), brief::why(s)));
         let Some(entries) = self.strings.last_mut() else { return };
         // A free-threaded header is another, even where it has the same size by chance.
         let is_alike = |it: &Target| it.rules.free_threaded == target.rules.free_threaded;
         match entries.iter_mut().find(|entry| entry.result == result && is_alike(&entry.targets[0]))
         {
             Some(entry) => entry.targets.push(target),
-            None => entries.push(Entry { subject, targets: vec![target], result }),
+            None => entries.push(Entry { subject, targets: vec![target], result, strip }),
         }
     }
 
@@ -83,9 +98,60 @@ impl Comparison {
         self.strings.iter().map(Vec::len).sum()
     }
 
-    pub fn page(&self) -> Page<'static> {
-        let entries: Vec<&Entry> = self.strings.iter().flatten().take(MAX_ROWS).collect();
-        let mut page = vec![Piece::Title(self.title(&entries)), Piece::Table(self.table(&entries))];
+    /// What there is to say of pairs of strings, whether or not they are in one table.
+    pub fn lookalikes(&self) -> Page<'static> {
+        self.lookalikes.remarks.iter().cloned().map(Piece::Text).collect()
+    }
+
+    pub fn page(&self, view: View) -> Page<'static> {
+        let entries = self.entries();
+        let mut page = vec![Piece::Title(self.title(&entries))];
+        let strips = view.is_brief.then(|| self.strips(&entries)).flatten();
+        page.extend(strips.unwrap_or_else(|| vec![Piece::Table(self.table(&entries, view))]));
+        page.extend(self.lookalikes());
+        page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
+        if view.is_brief {
+            // The widest string has the reason that matters.
+            let whys = entries
+                .iter()
+                .filter_map(|it| Some((it.result.as_ref().ok()?, &it.strip.as_ref()?.1)));
+            let why = whys.max_by_key(|(facts, _)| (facts.kind, facts.decides.is_some()));
+            let why = why
+                .filter(|_| self.targets.len() == 1 && entries.len() <= MAX_STRIPS)
+                .map(|(_, why)| why);
+            page.extend(why.into_iter().chain(&self.remarks).cloned().map(Piece::Text));
+            page.extend(notes::derived(&self.targets));
+        } else {
+            page.extend(self.details(&entries));
+        }
+        page
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let subjects = self.strings.iter().filter_map(|it| Some(it.first()?.subject.clone()));
+        let strings = self.strings.iter().zip(tell_apart(&subjects.collect::<Vec<_>>()));
+        let named = strings.flat_map(|(entries, subject)| {
+            entries.iter().map(move |entry| Entry { subject: subject.clone(), ..entry.clone() })
+        });
+        named.take(MAX_ROWS).collect()
+    }
+
+    /// None unless every result has one.
+    fn strips(&self, entries: &[Entry]) -> Option<Page<'static>> {
+        let strips = entries.iter().map(|entry| {
+            let (strip, facts) = (&entry.strip.as_ref()?.0, entry.result.as_ref().ok()?);
+            let on = format!(" on {}", self.label(&entry.targets));
+            let subject = entry.subject.clone() + if self.targets.len() > 1 { &on } else { "" };
+            Some(Piece::Strip(Strip {
+                caption: brief::caption(&subject, facts.sizes),
+                ..strip.clone()
+            }))
+        });
+        strips.chain([Some(Piece::Aside(brief::HEX.into()))]).collect()
+    }
+
+    fn details(&self, entries: &[Entry]) -> Page<'static> {
+        let mut page = Vec::new();
         let facts = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
         if let ([_], Some(Facts { utf8: Some(utf8), .. })) = (&self.strings[..], facts().next()) {
             page.push(Piece::Text(format!(
@@ -93,7 +159,6 @@ impl Comparison {
                 count(utf8, "byte")
             )));
         }
-        page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
         page.extend(self.remarks.iter().cloned().map(Piece::Text));
         if facts().any(|facts| facts.sizes.allocated.is_estimate) {
             page.push(Piece::Aside("~ marks an estimate.".into()));
@@ -116,7 +181,7 @@ impl Comparison {
         page
     }
 
-    fn title(&self, entries: &[&Entry]) -> String {
+    fn title(&self, entries: &[Entry]) -> String {
         let what = match entries {
             [first, ..] if self.strings.len() == 1 => first.subject.clone(),
             _ => count(self.strings.len(), "string"),
@@ -130,15 +195,15 @@ impl Comparison {
         format!("{what} on {on}{after}")
     }
 
-    fn table(&self, entries: &[&Entry]) -> Table {
+    fn table(&self, entries: &[Entry], view: View) -> Table {
         let columns = [
             Name("String"),
             Prose("Target"),
             Number("Header"),
-            Number("Kind"),
+            Number(if view.is_brief { "Bytes each" } else { "Kind" }),
             Name("Widest"),
             Number("UTF-8"),
-            Number("getsizeof"),
+            Number(if view.is_brief { "In all" } else { "getsizeof" }),
             Number("Allocated"),
         ];
         let rows = entries.iter().map(|entry| {
@@ -160,7 +225,11 @@ impl Comparison {
                 format!("{about}{}", commas(sizes.allocated.bytes)),
             ]
         });
-        let bars = entries.iter().map(|entry| entry.result.as_ref().map_or(Vec::new(), bar));
+        let bars = entries.iter().map(|entry| {
+            let mut bar = entry.result.as_ref().map_or(Vec::new(), bar);
+            bar.retain(|(role, _)| !view.is_brief || *role != Role::Padding);
+            bar
+        });
         let key = [
             (Role::Object, "header"),
             (Role::Data, "data"),
@@ -173,7 +242,8 @@ impl Comparison {
             (_, 1) => (&[0, 2, 3, 4, 5, 6, 7], 1),
             _ => (&[0, 1, 2, 3, 4, 5, 6, 7], 2),
         };
-        Table { naming, ..table.select(chosen) }
+        let chosen = chosen.iter().copied().filter(|at| !view.is_brief || !matches!(at, 5 | 7));
+        Table { naming, ..table.select(&chosen.collect::<Vec<_>>()) }
     }
 
     fn label(&self, targets: &[Target]) -> String {
@@ -183,11 +253,23 @@ impl Comparison {
 
 /// What tells one result from the others, on the button that shows it.
 pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
-    let subject = subject(inspection, |s| preview(s.points(), 16));
+    let subject = subject(inspection, both_ends);
     match targets {
         [] | [_] => subject,
         _ => format!("{subject} on {}", Target::label(&[inspection.target], targets)),
     }
+}
+
+/// Strings that begin alike often end otherwise.
+fn both_ends(s: &StrObject) -> String {
+    let start = preview(s.points(), 16);
+    let length = s.text().map_or(0, |text| text.len());
+    if !start[..start.len() - 1].ends_with('…') || !s.is_ready() || length < 12 {
+        return start;
+    }
+    let end = (length - 4..length).map(|index| s.point_at(index));
+    let first = start.chars().count().saturating_sub(7).min(length - 5);
+    preview(s.points().take(first).chain(['…'.into()]).chain(end), 24)
 }
 
 pub fn cut_short() -> Piece<'static> {

@@ -9,9 +9,19 @@ use crate::memory::{Block, BlockName, StrObject, Unknown};
 use crate::recipe::Birth;
 use crate::target::Target;
 use crate::text::excerpt;
+use crate::view::View;
 use crate::words::{and, commas, count};
 
-pub fn map(inspection: &Inspection, is_full: bool) -> Page<'_> {
+/// The map, or what the view has in its place.
+pub fn page(inspection: &Inspection, view: View) -> Page<'_> {
+    match view.shows_forms.then(|| super::forms::forms(inspection, view)).flatten() {
+        Some(forms) => forms,
+        None if view.is_brief => super::brief::brief(inspection, view),
+        None => map(inspection, view.is_full),
+    }
+}
+
+fn map(inspection: &Inspection, is_full: bool) -> Page<'_> {
     let memory = inspection.result().map(|s| {
         Piece::Map(Map {
             rows: Box::new(annotate::rows(s, inspection.changed(), is_full)),
@@ -40,7 +50,16 @@ fn opening(inspection: &Inspection) -> Page<'static> {
 fn closing(inspection: &Inspection) -> Page<'static> {
     let mut page = inspection.sound().map_or(Vec::new(), |s| notes::costs(inspection, s));
     page.extend(inspection.result().and_then(|s| legend(s, !inspection.changed().is_empty())));
-    page.extend(notes::derived(&[inspection.target]));
+    page.extend(provenance(inspection));
+    page.push(Piece::Hint(
+        "New to this? Add --brief for the short version; --glossary explains the terms.".into(),
+    ));
+    page
+}
+
+/// What the bytes rest on: headers alone, a live interpreter, or a dump.
+pub(super) fn provenance(inspection: &Inspection) -> Page<'static> {
+    let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
     page.extend(inspection.verdict().into_iter().flat_map(proof::verdict));
     page.extend(
         inspection.findings().into_iter().flat_map(|dump| proof::findings(dump, inspection)),

@@ -3,10 +3,14 @@
 //! Every sentence and every figure is settled here, so a renderer only formats.
 
 mod bill;
+mod brief;
 mod comparison;
 pub mod deeds;
 pub mod faults;
+mod forms;
 mod frames;
+pub mod glossary;
+mod lookalikes;
 mod map;
 pub mod narration;
 mod notes;
@@ -18,7 +22,7 @@ mod side_by_side;
 pub use bill::bills;
 pub use comparison::{Comparison, MAX_ROWS, cut_short, label};
 pub use frames::{Film, Frame, frames, run_frames};
-pub use map::map;
+pub use map::page;
 use map::subject;
 pub use run::{object, run};
 pub use runs::runs;
@@ -41,9 +45,27 @@ pub enum Piece<'a> {
     List(Vec<(String, String)>),
     Table(Table),
     Map(Map<'a>),
+    Strip(Strip),
     Listing(Vec<Listed>),
     /// Objects, each with the names that lead to it.
     Names(Vec<Card>),
+}
+
+/// A string's memory as a row of boxes.
+#[derive(Clone, Default)]
+pub struct Strip {
+    pub caption: String,
+    /// If the header stands above the rest, with its note on show.
+    pub header: Option<Tile>,
+    pub tiles: Vec<Tile>,
+}
+
+#[derive(Clone)]
+pub struct Tile {
+    pub role: Role,
+    pub face: String,
+    pub bytes: String,
+    pub note: String,
 }
 
 /// A line of a snippet, or of what it printed.

@@ -1,8 +1,7 @@
 //! The sentences around a map: why the string has this form, and what it costs.
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::{Page, Piece};
+use crate::annotate::graphemes;
 use crate::cpython::Origin;
 use crate::inspection::{Inspection, Source};
 use crate::layout::{Field, Layout, Struct};
@@ -115,27 +114,26 @@ pub fn surprises(s: &StrObject) -> Vec<String> {
 }
 
 /// A sentence for the first few characters that are drawn as one but stored as several.
-fn clusters(s: &StrObject) -> Vec<String> {
+pub fn clusters(s: &StrObject) -> Vec<String> {
     const SEARCHED: usize = 1000;
     const TOLD: usize = 2;
     const NAMED: usize = 8;
-    // NUL stands in for a surrogate, since neither joins a neighbour.
-    let start: String =
-        s.points().take(SEARCHED).map(|p| char::from_u32(p).unwrap_or('\0')).collect();
-    let mut found: Vec<&str> = Vec::new();
-    for cluster in start.graphemes(true).filter(|cluster| !cluster.is_ascii()) {
-        if cluster.chars().nth(1).is_some() && !found.contains(&cluster) {
+    let start: Vec<u32> = s.points().take(SEARCHED).collect();
+    let (mut rest, mut found) = (&start[..], Vec::new());
+    let is_ascii = |points: &[u32]| points.iter().all(|point| *point < 128);
+    for size in if is_ascii(rest) { Vec::new() } else { graphemes(rest) } {
+        let cluster = rest.split_off(..size).unwrap_or_default();
+        if size > 1 && !is_ascii(cluster) && !found.contains(&cluster) {
             found.push(cluster);
         }
     }
-    let tell = |cluster: &&str| {
-        let points: Vec<u32> = cluster.chars().map(u32::from).collect();
+    let tell = |points: &&[u32]| {
         let named = |point: &u32| {
             format!("{} {}", text::code(*point), text::name(*point).unwrap_or_default())
         };
         let mut names: Vec<_> = points.iter().take(NAMED).map(named).collect();
         names.extend((points.len() > NAMED).then(|| "…".into()));
-        let (shown, size) = (excerpt(points.iter().copied(), 40), points.len());
+        let (shown, size) = (text::drawn(points), points.len());
         format!(
             "{shown} looks like one character but is {size} code points: {}.",
             names.join(" + ")

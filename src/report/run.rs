@@ -9,9 +9,16 @@ use crate::words::{commas, count};
 
 /// More lines, objects or sentences than this are folded.
 const MOST: usize = 16;
+const MOST_ON_A_SLIDE: usize = 7;
 
 pub fn run(run: &Run, view: View) -> Page<'static> {
-    let most = if view.is_full { usize::MAX } else { MOST };
+    let most = if view.is_slide() {
+        MOST_ON_A_SLIDE
+    } else if view.is_full {
+        usize::MAX
+    } else {
+        MOST
+    };
     let mut page =
         vec![Piece::Title(title(run)), Piece::Listing(listing(run, None, run.printed.len(), most))];
     page.extend(raises(run).map(Piece::Alert));
@@ -44,7 +51,7 @@ pub fn run(run: &Run, view: View) -> Page<'static> {
 /// The map of one of a run's objects, and its label.
 pub fn object<'a>(object: &'a Named, view: View) -> (Page<'a>, String) {
     let (mut page, names) =
-        (super::map(&object.inspection, view.is_full), printable(&object.names.join(" = ")));
+        (super::page(&object.inspection, view), printable(&object.names.join(" = ")));
     if let Some(Piece::Title(title)) = page.first_mut().filter(|_| !names.is_empty()) {
         *title = format!("{names} = {title}");
     }

@@ -16,6 +16,13 @@ fn hostile(format: &str) -> impl Iterator<Item = String> {
     let appended = HOSTILE.map(|text| format!("--then=append={text}"));
     let mut runs: Vec<_> =
         alone.iter().chain([&HOSTILE.to_vec(), &HOSTILE[..2].to_vec()]).map(command).collect();
+    if format != "markdown" {
+        runs.extend(
+            HOSTILE
+                .iter()
+                .flat_map(|text| ["--brief", "--forms"].map(|view| command([text, view]))),
+        );
+    }
     runs.extend(appended.iter().map(|step| command(["x", "--explain", step])));
     runs.into_iter().map(move |mut each| {
         let result = Run::of(each.args(["-e", "--format", format]));
@@ -102,6 +109,10 @@ fn every_screen_fits_its_terminal() {
         "hello 'שלום עולם, a longer one' 👍🏽 -p all",
         "héllo -p 3.11,3.14t --then hash",
         "é --platform all",
+        "'שלום, 日本語😀 and so on and on' --brief",
+        "hello hell😀 --brief --then utf8",
+        "é👍🏽 --forms",
+        "--glossary",
         "a a héllo 😀😀 --summary --duplicates -p all",
     ];
     for columns in [20, 40, 66, 80, 100, 300] {

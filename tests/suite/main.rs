@@ -1,5 +1,6 @@
 //! Every test that runs the command or the public library.
 
+mod beginners;
 mod command_line;
 mod common;
 mod decode;

@@ -24,6 +24,8 @@ fn every_kind_of_output_fits_the_schema() {
         "--decode 00",
         "-c 'a = \"é\"; b = a + a; a is b; hash(a)' -p 3.8,3.14t --explain",
         "-c '\"\"[0]'",
+        r"-e 'e\u0301' '\ud800' --forms --brief",
+        "--glossary",
         "a héllo --summary",
         "ab ab 😀 --summary --duplicates -p all",
     ] {

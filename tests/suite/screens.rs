@@ -6,6 +6,8 @@ use crate::common::*;
 fn whole_screens() {
     for (name, columns, words) in [
         ("plain", "80", "héllo"),
+        ("brief", "80", "héllo --brief"),
+        ("forms", "80", r"-e 'ae\u0301😀' --forms"),
         ("narrow", "30", "é€ -p 3.12"),
         ("wide", "130", r"-e 'e\u0301א\x1b\ud800😀' -p 3.14 --origin subclass"),
         ("big_endian", "80", "a€ --platform s390x --then hash"),

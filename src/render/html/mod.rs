@@ -24,7 +24,7 @@ impl Html {
     }
 
     /// The file, with `overview` above the panels.
-    pub fn finish(mut self, overview: Page) -> String {
+    pub fn finish(mut self, overview: Page, _view: crate::view::View) -> String {
         let first_title = self.title.take();
         let overview = self.pieces(overview, &[]);
         let colours =
@@ -85,6 +85,7 @@ impl Html {
                     Piece::List(items) => ol {
                         @for (title, text) in items { li { b { (title) } " " (text) } }
                     },
+                    Piece::Strip(_) => {},
                     Piece::Table(each) => (table(&each)),
                     Piece::Listing(lines) => pre { @for line in lines { (line.gutter) " " (line.text) "\n" } },
                     Piece::Names(cards) => ul { @for card in cards { li { (card.names.join(", ")) " → " (card.text) ", " (card.size) ", " (card.origin) } } },

@@ -7,11 +7,12 @@ use std::fmt::{self, Display};
 pub use wire::Record;
 use wire::*;
 
-use crate::annotate::{Facts, Reading};
+use crate::annotate::{self, Facts, Reading, Utf};
 use crate::cpython::Moment;
 use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{self, BlockName, StrObject, Unknown};
+use crate::report::glossary::Term;
 use crate::report::{deeds, faults, narration, proof};
 use crate::snippet::Run;
 use crate::summary::Bill;
@@ -36,7 +37,7 @@ impl<'a> Record<'a> {
             (Some(exception), _) => {
                 Body::Raised { repr: repr(), raises: &exception.class, message: &exception.message }
             }
-            (None, Some(s)) => Body::Map(map(s, repr(), view)),
+            (None, Some(s)) => Body::Map(map(s, repr(), view).into()),
             (None, None) => Body::Truncated { repr: () },
         };
         let effects = inspection.effects();
@@ -97,6 +98,10 @@ impl<'a> Record<'a> {
         Record::new(target, Body::Summary(bill))
     }
 
+    pub fn of_term(term: &'a Term) -> Record<'a> {
+        Record::new(target::Target::default(), Body::Term(term))
+    }
+
     fn new(target: target::Target, body: Body<'a>) -> Record<'a> {
         let layout = if target.is_verified() {
             "checked against a real interpreter"
@@ -125,6 +130,7 @@ fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a
     let Facts { sizes, widest, decides, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
     Map {
+        forms: (view.shows_forms && matches!(repr, Nullable::Some(_))).then(|| forms(s)).flatten(),
         repr,
         length: s.get(layout::Field::Length).unwrap_or(0).into(),
         kind: s.kind(),
@@ -139,6 +145,19 @@ fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a
         allocated_is_estimate: sizes.allocated.is_estimate,
         blocks: (!view.is_brief).then(|| s.blocks().iter().map(|each| block(s, each)).collect()),
     }
+}
+
+fn forms(s: &StrObject) -> Option<Forms<'_>> {
+    let forms = annotate::Forms::of(s)?;
+    let [utf8, utf16le, utf32le] = Utf::ALL.map(|utf| {
+        let bytes = s.points().filter_map(move |point| utf.encode(point)).flatten();
+        forms.utf8.map(|_| Streamed(Box::new(Hex(bytes)))).into()
+    });
+    let [nfc, nfd] = [forms.nfc, forms.nfd]
+        .map(|it| Normal { length: it.points.len(), getsizeof: it.getsizeof });
+    let (graphemes, code_points) = (forms.graphemes.len(), forms.code_points);
+    let bytes_getsizeof = forms.utf8.map(|(_, whole)| whole).into();
+    Some(Forms { graphemes, code_points, utf8, utf16le, utf32le, nfc, nfd, bytes_getsizeof })
 }
 
 fn block<'a>(s: &'a StrObject, block: &'a memory::Block) -> Block<'a> {

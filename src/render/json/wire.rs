@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::report::faults::Lesson;
+use crate::report::glossary::Term;
 use crate::report::proof::Worded;
 use crate::snippet::Work;
 use crate::summary::Bill;
@@ -49,7 +50,7 @@ pub struct Target {
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Body<'a> {
-    Map(Map<'a>),
+    Map(Box<Map<'a>>),
     /// CPython would raise.
     Raised {
         repr: Nullable<Streamed<'a>>,
@@ -57,12 +58,13 @@ pub enum Body<'a> {
         message: &'a str,
     },
     /// A dump too short to hold a struct.
-    #[schemars(extend("required" = ["repr", "decode"], "not" = {"required": ["blocks"]}))]
+    #[schemars(extend("required" = ["repr", "decode"], "not" = {"required": ["struct"]}))]
     Truncated {
         repr: (),
     },
     Summary(&'a Bill),
     Snippet(Snippet<'a>),
+    Term(&'a Term),
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -134,6 +136,29 @@ pub struct Map<'a> {
     /// Left out with `--brief`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocks: Option<Vec<Block<'a>>>,
+    /// With `--forms`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forms: Option<Forms<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Forms<'a> {
+    pub graphemes: usize,
+    pub code_points: usize,
+    /// Hex; null for a text with a surrogate, which Python can't encode.
+    pub utf8: Nullable<Streamed<'a>>,
+    pub utf16le: Nullable<Streamed<'a>>,
+    pub utf32le: Nullable<Streamed<'a>>,
+    pub nfc: Normal,
+    pub nfd: Normal,
+    /// `sys.getsizeof(s.encode())`.
+    pub bytes_getsizeof: Nullable<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Normal {
+    pub length: usize,
+    pub getsizeof: u64,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -1,0 +1,182 @@
+//! The beginner's view of a string: a strip of header, characters and terminator, with no C names.
+
+use super::{Page, Piece, Strip, Tile, map, notes};
+use crate::annotate::{self, Cells, FOLD_ABOVE, Role, Row};
+use crate::cpython::{Appended, Obstacle, Outcome, Step};
+use crate::inspection::{Effect, Inspection};
+use crate::layout::{Field, Struct};
+use crate::memory::{Sizes, StrObject};
+use crate::recipe::Recipe;
+use crate::text::{self, Class, glyph, preview};
+use crate::view::View;
+use crate::words::{commas, count};
+
+pub const HEX: &str = "Under each character are its bytes, in hex.";
+
+pub fn brief(inspection: &Inspection, view: View) -> Page<'static> {
+    let mut page = vec![Piece::Title(map::title(inspection))];
+    page.extend(inspection.exception().map(map::raises).map(Piece::Alert));
+    if let Some(s) = inspection.sound() {
+        match before(inspection).as_ref().and_then(Inspection::result) {
+            Some(before) => page.extend(change(before, s, inspection.effects(), view)),
+            None => page.push(Piece::Strip(alone(s, view))),
+        }
+        page.push(Piece::Aside(HEX.into()));
+        page.extend([sum(s), why(s)].into_iter().chain(notes::surprises(s)).map(Piece::Text));
+    }
+    page.extend(map::provenance(inspection));
+    page.push(Piece::Hint(
+        "Leave out --brief to see inside the header; --glossary explains the terms.".into(),
+    ));
+    page
+}
+
+/// The string as it was before any step, if there are steps.
+fn before(inspection: &Inspection) -> Option<Inspection> {
+    let life = inspection.life().filter(|life| !life.effects.is_empty())?;
+    Recipe { steps: Vec::new(), ..life.recipe.clone() }.inspect(inspection.target).ok()
+}
+
+fn change(before: &StrObject, after: &StrObject, effects: &[Effect], view: View) -> Page<'static> {
+    let strips = [("Before", before), ("After", after)].map(|(when, s)| {
+        Piece::Strip(Strip {
+            caption: caption(&format!("{when}: {}", preview(s.points(), 24)), Sizes::of(s)),
+            ..strip(s, view)
+        })
+    });
+    strips.into_iter().chain(effects.iter().map(|it| Piece::Text(happened(it)))).collect()
+}
+
+pub fn caption(subject: &str, sizes: Sizes) -> String {
+    format!("{subject} takes {}", count(sizes.getsizeof(), "byte"))
+}
+
+/// With the header's tile opened out, to say what it remembers.
+fn alone(s: &StrObject, view: View) -> Strip {
+    let mut strip = strip(s, view);
+    strip.header = Some(strip.tiles.remove(0));
+    strip
+}
+
+pub fn strip(s: &StrObject, view: View) -> Strip {
+    let sizes = Sizes::of(s);
+    let block = |role, face: &str, size: u64, note: String| {
+        (size > 0).then(|| Tile { role, face: face.into(), bytes: count(size, "byte"), note })
+    };
+    let header = block(Role::Object, "header", sizes.preheader + sizes.header, remembers(s));
+    let copies =
+        [("UTF-8 copy", sizes.utf8), ("wide copy", if s.is_ready() { sizes.wstr } else { 0 })];
+    let copies = copies.into_iter().filter_map(|(face, size)| {
+        block(Role::Cache, face, size, "The same text again, kept for C code.".into())
+    });
+    let most = match view {
+        _ if view.is_slide() => 12.min(28 / s.kind().max(1)),
+        View { is_full: true, .. } => usize::MAX,
+        _ => FOLD_ABOVE,
+    };
+    let characters = annotate::characters(s, most).map(tile);
+    Strip {
+        tiles: header.into_iter().chain(characters).chain(copies).collect(),
+        ..Strip::default()
+    }
+}
+
+fn tile(row: Row) -> Tile {
+    let (face, bytes, note) = match (&row.cells, row.point) {
+        (Cells::Folded, _) => {
+            ("…".into(), row.value.clone(), format!("Not shown: {}.", row.phrase))
+        }
+        (cells, _) if row.role == Role::Terminator => {
+            ("end".into(), cells.text(), "The terminator: a zero that marks the end.".into())
+        }
+        (cells, Some(point)) => {
+            let name = row.name().map_or(String::new(), |name| format!(", {name}"));
+            let index = commas(row.index.unwrap_or(0));
+            (
+                text::face(point),
+                cells.text(),
+                format!("Index {index}: {}{name}.", text::describe(point)),
+            )
+        }
+        (cells, None) => ("?".into(), cells.text(), "Not written yet.".into()),
+    };
+    Tile { role: row.role, face, bytes, note }
+}
+
+fn remembers(s: &StrObject) -> String {
+    let hash = if s.get(Field::Hash) == Some(-1) { "room for its hash" } else { "its hash" };
+    format!(
+        "Remembers that it is a str, how many references it has, its length ({}) and the bytes for each character ({}). It also has {hash}.",
+        commas(s.length()),
+        s.kind()
+    )
+}
+
+fn sum(s: &StrObject) -> String {
+    let sizes = Sizes::of(s);
+    let mut parts = vec![format!("{} header", sizes.preheader + sizes.header)];
+    if s.is_ready() {
+        parts.push(format!("{} × {}", count(s.length(), "character"), s.kind()));
+        parts.push(format!("{} terminator (end)", sizes.terminator));
+    }
+    let copies = [(sizes.utf8, "UTF-8 copy"), (sizes.wstr, "wide copy")];
+    parts.extend(
+        copies
+            .iter()
+            .filter(|(size, _)| *size > 0)
+            .map(|(size, name)| format!("{} {name}", commas(size))),
+    );
+    format!("{} = {}.", count(sizes.sizeof() + sizes.preheader, "byte"), parts.join(" + "))
+}
+
+/// One sentence on why each character has this width.
+pub fn why(s: &StrObject) -> String {
+    let (kind, culprit) = (s.kind(), s.decides().map(|(_, point)| glyph(point)));
+    match (s.class(), culprit) {
+        _ if !s.is_ready() => "This old-style string has yet to choose its width.".into(),
+        _ if s.text().is_none() => {
+            format!("There is room for {} a character.", count(kind, "byte"))
+        }
+        _ if s.length() == 0 => "Even the empty string has a header and a terminator.".into(),
+        (_, None) => "Every character is ASCII, so each takes 1 byte.".into(),
+        (Class::Latin1, _) if s.structure == Struct::Unicode => {
+            "Every character fits in 1 byte.".into()
+        }
+        (Class::Latin1, Some(culprit)) => {
+            let more = s.header_size() - s.layout.size_of(Struct::Ascii);
+            format!(
+                "{culprit} fits in 1 byte but is not ASCII, which makes the header {more} bytes longer."
+            )
+        }
+        (_, Some(culprit)) => {
+            format!(
+                "{culprit} needs {kind} bytes, and all characters of a string get the same width."
+            )
+        }
+    }
+}
+
+fn happened(effect: &Effect) -> String {
+    let what = match (&effect.step, &effect.outcome) {
+        (_, Outcome::Appended { how: Appended::Copied(Obstacle::Wider { .. }), .. }) => {
+            "every character is copied into a new, wider string"
+        }
+        (_, Outcome::Appended { how: Appended::Copied(_), .. }) => {
+            "the text is copied into a new string"
+        }
+        (_, Outcome::Appended { how: Appended::Resized { .. }, .. }) => {
+            "the string is made longer, with no new one"
+        }
+        (Step::Append(_), _) => "one side is empty, so the result is the other",
+        (Step::Hash, _) => "the header now has the hash, so it needn't be worked out again",
+        (Step::Intern, _) => {
+            "Python now hands out this one object for this text, when asked to intern it"
+        }
+        (Step::Ready, _) => "the string has its final form",
+        (Step::Utf8 | Step::Wstr, _) if effect.growth() > 0 => {
+            "C code asked for a copy, and the string keeps it"
+        }
+        (Step::Utf8 | Step::Wstr, _) => "C code asked for the text, and no new copy was needed",
+    };
+    format!("Then {}: {what}.", effect.step)
+}
