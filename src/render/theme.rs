@@ -18,16 +18,6 @@ pub struct Look {
     pub tint: &'static str,
 }
 
-pub const ROLES: [Role; 7] = [
-    Role::Object,
-    Role::Field,
-    Role::State,
-    Role::Data,
-    Role::Terminator,
-    Role::Cache,
-    Role::Padding,
-];
-
 pub fn look(role: Role) -> Look {
     let plain = Style::new();
     let (class, terminal, glyph, hue, tint) = match role {

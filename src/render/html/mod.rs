@@ -1,11 +1,18 @@
-//! Pages as one HTML file that needs nothing else. Its script only shows and hides.
+//! Pages as HTML: one file that needs nothing else, or the same markup for the playground.
+//!
+//! Every word and figure is in the markup. The script only shows, hides and lights.
+
+mod figures;
+mod player;
+mod table;
+mod words;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::theme::{ROLES, look};
-use crate::annotate::{Cells, Role, Row};
-use crate::memory::BlockName;
-use crate::report::{Column, Frame, Page, Piece, Table};
+use crate::report::{Frame, Page, Piece};
+use crate::view::View;
+use crate::words::tell_apart;
+use words::Words;
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -13,22 +20,41 @@ const POLICY: &str =
 #[derive(Default)]
 pub struct Html {
     title: Option<String>,
-    /// Each with the label of the button that shows it.
-    panels: Vec<(String, Markup)>,
+    /// Each panel has a button with its label.
+    labels: Vec<String>,
+    panels: Vec<Markup>,
+    words: Words,
 }
 
 impl Html {
     pub fn add(&mut self, label: String, page: Page, frames: &[Frame]) {
-        let panel = self.pieces(page, frames);
-        self.panels.push((label, panel));
+        let panel = self.page(page, frames);
+        self.labels.push(label);
+        self.panels.push(panel);
     }
 
-    /// The file, with `overview` above the panels.
-    pub fn finish(mut self, overview: Page, _view: crate::view::View) -> String {
+    /// With `overview` above the panels.
+    pub fn finish(mut self, overview: Page, view: View) -> String {
         let first_title = self.title.take();
-        let overview = self.pieces(overview, &[]);
-        let colours =
-            ROLES.map(look).map(|look| format!(".{}{{--hue:{}}}", look.class, look.hue)).concat();
+        let overview = self.page(overview, &[]);
+        let answer = html! {
+            section { (overview) }
+            @if self.panels.len() > 1 {
+                div.switch role="group" aria-label="Choose what to show" {
+                    @for (position, label) in tell_apart(&self.labels).iter().enumerate() {
+                        button type="button" aria-pressed=(position == 0) { (words::plain(label)) }
+                    }
+                }
+            }
+            @for (position, panel) in self.panels.iter().enumerate() {
+                section.panel hidden[position > 0] { (panel) }
+            }
+            (self.words.definitions())
+        };
+        if view.is_embedded {
+            return answer.into_string();
+        }
+        let title = self.title.or(first_title).unwrap_or_else(|| "pystr-inspect".into());
         let document = html! {
             (DOCTYPE)
             html lang="en" {
@@ -37,30 +63,12 @@ impl Html {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     link rel="icon" href="data:,";
-                    title { (self.title.or(first_title).unwrap_or_default()) }
-                    style { (PreEscaped(include_str!("page.css"))) (PreEscaped(colours)) }
+                    title { (title) }
+                    style { (PreEscaped(include_str!("page.css"))) }
                 }
                 body {
-                    main {
-                        (overview)
-                        @if self.panels.len() > 1 {
-                            nav aria-label="Choose a map" {
-                                @for (position, (label, _)) in self.panels.iter().enumerate() {
-                                    button type="button" aria-pressed=(position == 0) {
-                                        (label)
-                                    }
-                                }
-                            }
-                        }
-                        @for (position, (_, panel)) in self.panels.iter().enumerate() {
-                            section.panel hidden[position > 0] { (panel) }
-                        }
-                    }
-                    @if !self.panels.is_empty() {
-                        footer #explanation aria-live="polite" {
-                            "Point at a byte, a field or a character, or tab to it."
-                        }
-                    }
+                    main tabindex="-1" autofocus { h1.unseen { "pystr-inspect" } div.answer { (answer) } }
+                    footer #explanation aria-live="polite" {}
                     script { (PreEscaped(include_str!("page.js"))) }
                 }
             }
@@ -68,158 +76,37 @@ impl Html {
         document.into_string() + "\n"
     }
 
-    fn pieces(&mut self, page: Page, frames: &[Frame]) -> Markup {
-        let has_map = page.iter().any(|piece| matches!(piece, Piece::Map(_)));
-        if let Some(Piece::Title(title)) = page.first() {
+    fn page(&mut self, mut page: Page, frames: &[Frame]) -> Markup {
+        let title = matches!(page.first(), Some(Piece::Title(_))).then(|| page.remove(0));
+        let title = title.map(|title| self.piece(title));
+        let result = html! { @for piece in page { (self.piece(piece)) "\n" } };
+        html! {
+            (title.unwrap_or_default())
+            @if frames.is_empty() { (result) } @else { (self.player(result, frames)) }
+        }
+    }
+
+    fn piece(&mut self, piece: Piece) -> Markup {
+        if let Piece::Title(title) = &piece {
             self.title.get_or_insert_with(|| title.clone());
         }
+        let words = &mut self.words;
         html! {
-            @for piece in page {
-                @match piece {
-                    Piece::Title(text) => h1 { (text) },
-                    Piece::Heading(text) => h2 { (text) },
-                    Piece::Text(text) => p { (text) },
-                    Piece::Alert(text) => p.alert { (text) },
-                    Piece::Aside(text) => p.aside { (text) },
-                    Piece::Hint(_) => {},
-                    Piece::List(items) => ol {
-                        @for (title, text) in items { li { b { (title) } " " (text) } }
-                    },
-                    Piece::Strip(_) => {},
-                    Piece::Table(each) => (table(&each)),
-                    Piece::Listing(lines) => pre { @for line in lines { (line.gutter) " " (line.text) "\n" } },
-                    Piece::Names(cards) => ul { @for card in cards { li { (card.names.join(", ")) " → " (card.text) ", " (card.size) ", " (card.origin) } } },
-                    Piece::Map(map) => (player(&map.rows.collect::<Vec<_>>(), frames)),
-                }
-                "\n"
-            }
-            @if !has_map && !frames.is_empty() { (player(&[], frames)) }
-        }
-    }
-}
-
-/// The finished map, and the frames that lead up to it.
-fn player(rows: &[Row], frames: &[Frame]) -> Markup {
-    // Most rows are the same from frame to frame, so each is stored once and named by number.
-    let mut pool: Vec<String> = Vec::new();
-    let mut number = |each: &Row| {
-        let markup = row(each).into_string();
-        let position = pool.iter().position(|known| *known == markup).unwrap_or(pool.len());
-        pool.extend((position == pool.len()).then_some(markup));
-        position.to_string()
-    };
-    let numbers: Vec<String> = frames
-        .iter()
-        .map(|frame| frame.rows.iter().map(&mut number).collect::<Vec<_>>().join(" "))
-        .collect();
-    html! {
-        div.characters {
-            @for each in rows.iter().filter(|row| row.role == Role::Data) {
-                @match each.index {
-                    Some(index) if !each.value.is_empty() => {
-                        bdi.character tabindex="0" dir="ltr" data-index=(index)
-                            data-explain=(explanation(each)) { (each.value) }
-                    },
-                    Some(_) => {},
-                    None => span { "…" },
-                }
-            }
-        }
-        @if !frames.is_empty() {
-            div.controls {
-                button.back type="button" { "← Back" }
-                button.next type="button" { "Next →" }
-                button.last type="button" { "Result" }
-                p.caption aria-live="polite" {
-                    b { "The result." } " Press Next or → to watch it being built."
-                }
-            }
-            template.rows { @for markup in pool { (PreEscaped(markup)) "\n" } }
-            template.frames {
-                @for (position, (frame, numbers)) in frames.iter().zip(numbers).enumerate() {
-                    p data-rows=(numbers) {
-                        b {
-                            "Step " (position + 1) " of " (frames.len()) ": "
-                            (frame.title) "."
-                        }
-                        " " (frame.detail)
-                    }
-                }
-            }
-        }
-        div.map { @for each in rows { (row(each)) "\n" } }
-    }
-}
-
-fn row(row: &Row) -> Markup {
-    let place = |(block, offset): (BlockName, usize)| format!("{} {offset}", block.as_str());
-    html! {
-        div {
-            @if let Some(heading) = &row.heading { h3 { (heading) } }
-            div.row.(look(row.role).class).marked[row.is_marked]
-                data-place=(place((row.block, row.offset))) data-index=[row.index]
-                data-leads=[row.leads_to.map(place)] data-explain=(explanation(row)) {
-                span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
-                span.cells {
-                    @match &row.cells {
-                        Cells::Bytes(bytes) => @for byte in bytes {
-                            span.byte tabindex="0" { (byte.digits) }
-                        },
-                        Cells::Bits(bits) => span.bits { (bits.pattern) },
-                        Cells::Folded => "…",
-                    }
-                }
-                span.label tabindex="0" { (row.label) }
-                bdi.phrase dir="ltr" { (row.phrase) }
-            }
-        }
-    }
-}
-
-fn explanation(row: &Row) -> String {
-    let place = format!("Offset {} of the {} block", row.offset, row.block.as_str());
-    let sentences = [
-        format!("{} {}: {}", row.c_type, row.label, row.phrase),
-        row.name().unwrap_or_default(),
-        place,
-    ];
-    let sentences =
-        sentences.iter().map(|sentence| sentence.trim()).filter(|sentence| !sentence.is_empty());
-    sentences.collect::<Vec<_>>().join(" · ")
-}
-
-fn table(table: &Table) -> Markup {
-    html! {
-        div.scrolls {
-            table {
-                tr {
-                    @for column in &table.columns {
-                        th.number[column.is_number()] { (column.title()) }
-                    }
-                    @if !table.bars.is_empty() { th { "To scale" } }
-                }
-                @for (position, row) in table.rows.iter().enumerate() {
-                    tr {
-                        @for (column, cell) in table.columns.iter().zip(row) {
-                            @let is_prose = matches!(column, Column::Prose(_));
-                            td.number[column.is_number()].prose[is_prose] { (cell) }
-                        }
-                        @if let Some(bar) = table.bars.get(position) {
-                            td.bar {
-                                @for (role, share) in bar {
-                                    @let width = format!("width:{:.2}%", 100.0 * share);
-                                    span.part.(look(*role).class) style=(width) {}
-                                }
-                            }
-                        }
-                    }
-                    "\n"
-                }
-            }
-        }
-        @if !table.key.is_empty() {
-            p.aside.key {
-                @for (role, name) in &table.key { span.part.(look(*role).class) {} (name) }
+            @match piece {
+                Piece::Title(text) => h2 { (words.mark(&text)) },
+                Piece::Heading(text) => h3 { (words.mark(&text)) },
+                Piece::Text(text) => p { (words.mark(&text)) },
+                Piece::Alert(text) => p.alert { (words.mark(&text)) },
+                Piece::Aside(text) => p.aside { (words.mark(&text)) },
+                Piece::Hint(_) => {},
+                Piece::List(items) => ol {
+                    @for (title, text) in items { li { b { (words::plain(&title)) } " " (words.mark(&text)) } }
+                },
+                Piece::Table(table) => (table::table(&table, words)),
+                Piece::Strip(strip) => (figures::strip(&strip, words)),
+                Piece::Listing(lines) => (figures::listing(&lines)),
+                Piece::Names(cards) => (figures::names(&cards, words)),
+                Piece::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), words)),
             }
         }
     }

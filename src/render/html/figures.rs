@@ -1,0 +1,136 @@
+//! Maps, strips and snippets. A figure is one tab stop, and the arrow keys move within it.
+//!
+//! Pointing at a part lights those whose `data-is` has one of the keys in its `data-lights`.
+
+use maud::{Markup, html};
+
+use super::words::{Words, plain};
+use crate::annotate::{Cells, Role, Row};
+use crate::memory::BlockName;
+use crate::render::bidi::isolated;
+use crate::render::theme::look;
+use crate::report::{Card, Listed, Strip, Tile};
+
+pub fn figure(name: &str, parts: Markup) -> Markup {
+    html! {
+        div.figure tabindex="0" role="group" aria-label={ (name) ". The arrow keys move within it." } { (parts) }
+    }
+}
+
+pub fn map(rows: &[Row], words: &mut Words) -> Markup {
+    let characters = rows.iter().filter(|row| row.role == Role::Data && !row.value.is_empty());
+    let parts = html! {
+        div.characters {
+            @for each in characters {
+                @match each.index {
+                    Some(index) => span.character data-is={ "index-" (index) } data-lights={ "index-" (index) }
+                        data-explain=(explanation(each)) { (plain(&each.value)) },
+                    None => span { "…" },
+                }
+            }
+        }
+        @for each in rows { (row(each, words)) "\n" }
+    };
+    figure("The map", parts)
+}
+
+pub fn row(row: &Row, words: &mut Words) -> Markup {
+    let place = |(block, offset): (BlockName, usize)| format!("{}-{offset}", block.as_str());
+    let (here, index) = (place((row.block, row.offset)), row.index.map(|it| format!("index-{it}")));
+    let (is, lights) = match (&row.cells, row.leads_to.map(place)) {
+        (Cells::Bits(_), _) => ("bits".into(), "state".into()),
+        _ if row.role == Role::State => ("state".into(), "bits".into()),
+        (_, Some(there)) => (format!("to-{there}"), there),
+        _ => {
+            let index = index.unwrap_or_default();
+            (format!("{here} {index}"), format!("to-{here} {index}"))
+        }
+    };
+    let term = if row.index.is_some() { "code point" } else { row.label.trim_matches(['(', ')']) };
+    html! {
+        @if let Some(heading) = &row.heading { p.part-name { (words.mark(heading)) } }
+        div.row.(look(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
+            data-explain=(explanation(row)) data-term=[words.define(term)] {
+            span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
+            span.cells {
+                @match &row.cells {
+                    Cells::Bytes(bytes) => @for byte in bytes { span.byte { (byte.digits) } },
+                    Cells::Bits(bits) => span.bits { (bits.pattern) },
+                    Cells::Folded => "…",
+                }
+            }
+            span.label { (row.label) }
+            span.phrase { (words.mark(&row.phrase)) }
+        }
+    }
+}
+
+fn explanation(row: &Row) -> String {
+    let place = format!("offset {} of the {} block", row.offset, row.block.as_str());
+    let parts = [
+        format!("{}: {}", row.label, row.phrase),
+        row.name().unwrap_or_default(),
+        row.c_type.into(),
+        place,
+    ];
+    isolated(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "))
+}
+
+pub fn strip(strip: &Strip, words: &mut Words) -> Markup {
+    let parts = html! {
+        @if let Some(header) = &strip.header {
+            div.header.object data-explain={ "The " (header.face) " takes " (header.bytes) "." } data-term=[term(header, words)] {
+                b { (header.face) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
+            }
+        }
+        div.tiles {
+            @for tile in &strip.tiles {
+                div.tile.(look(tile.role).class) data-explain=(isolated(&tile.note)) data-term=[term(tile, words)] {
+                    span.face.word[tile.face.is_ascii() && tile.face.len() > 1] { (plain(&tile.face)) }
+                    span.bytes { (tile.bytes) }
+                }
+            }
+        }
+    };
+    html! {
+        @if !strip.caption.is_empty() { p.caption { (plain(&strip.caption)) } }
+        (figure("The string in memory", parts))
+    }
+}
+
+fn term(tile: &Tile, words: &mut Words) -> Option<String> {
+    words.define(match tile.role {
+        Role::Object => "header",
+        Role::Terminator => "terminator",
+        Role::Cache => "cache",
+        _ => "code point",
+    })
+}
+
+pub fn listing(lines: &[Listed]) -> Markup {
+    html! {
+        div.listing {
+            @for line in lines {
+                div.output[line.is_output].marked[line.is_marked] {
+                    span { @if line.is_marked { "▸ " } (line.gutter) } code { (plain(&line.text)) }
+                }
+            }
+        }
+    }
+}
+
+pub fn names(cards: &[Card], words: &mut Words) -> Markup {
+    html! {
+        ul.names {
+            @for card in cards {
+                li {
+                    div.tags { @for name in &card.names { code { (plain(name)) } " " } }
+                    span.arrow.none[card.names.is_empty()] role="img" aria-label="leads to" {}
+                    div.card.data {
+                        code { (plain(&card.text)) } " " b { (card.size) } " " p.aside { (words.mark(&card.origin)) }
+                    }
+                }
+            }
+        }
+    }
+}
