@@ -46,14 +46,19 @@ fn every_example_shows_its_real_output() {
         let blocks =
             text.split("```console\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
         for block in blocks {
-            let (command, shown) = block.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+            // A command goes on for as long as a quote is open.
+            let block = block.strip_prefix("$ ").unwrap();
+            let mut splits =
+                block.match_indices('\n').map(|(at, _)| (&block[..at], &block[at + 1..]));
+            let (command, shown) =
+                splits.find(|(command, _)| shlex::split(command).is_some()).unwrap();
             let (real, lines) = (shell(command), shown.lines().collect::<Vec<_>>());
             examples += 1;
             if std::env::var_os("UPDATE_DOCS").is_some() && !lines.contains(&"...") {
                 let now = fs::read_to_string(&page).unwrap();
                 fs::write(
                     &page,
-                    now.replace(&format!("{block}```"), &format!("$ {command}\n{real}```")),
+                    now.replace(&format!("{block}```"), &format!("{command}\n{real}```")),
                 )
                 .unwrap();
             } else {
