@@ -50,6 +50,8 @@ mod target;
 mod text;
 mod verdict;
 mod view;
+#[cfg(feature = "web")]
+mod web;
 mod words;
 
 /// The command's entry point, which is no part of the library's interface.
