@@ -1,0 +1,223 @@
+// Keeps the address, the form and the answer in step. The core knows what a question means.
+
+const OPENING = "text=h%C3%A9llo";
+const KEYS = "lesson text code as escapes repeat origin then python platform view".split(" ");
+/** Browsers and forums cut or refuse longer addresses. */
+const LONGEST_LINK = 32_000;
+/** In milliseconds: when an answer counts as slow, and when typing counts as a new question. */
+const [PATIENCE, PAUSE] = [300, 1500];
+
+const core = new Core();
+/** @type {Record<string, string>} */
+const defaults = { as: "script", origin: "runtime", view: "brief", repeat: "", escapes: "" };
+/** The question, as the part of the address after `#`. */
+let link = "";
+let command = "";
+let lastTyped = -Infinity;
+let isDrawing = false;
+let patience = 0;
+let lesson = "";
+
+const texts = () => /** @type {HTMLTextAreaElement[]} */ (all("#texts textarea"));
+/** @param {string} name */
+const control = (name) => /** @type {HTMLInputElement} */ (one(`form [name=${name}]`));
+
+/**
+ * Changes some keys of the question, and drops those that are damaged or have their default.
+ * @param {Record<string, string[]>} changes
+ */
+function edit(changes, isTyping = false) {
+  const [old, query] = [new URLSearchParams(link), new URLSearchParams()];
+  for (const key of KEYS) {
+    const values = (changes[key] ?? old.getAll(key)).filter((value) => value !== defaults[key]);
+    const isDamaged = (key === "view" && !one("#views [aria-pressed=true]")) || (key === "lesson" && one("#lesson").hidden);
+    if (key in changes || !isDamaged) values.forEach((value) => query.append(key, value));
+  }
+  link = query.toString();
+  const goesOn = isTyping && performance.now() - lastTyped < PAUSE;
+  lastTyped = isTyping ? performance.now() : -Infinity;
+  try {
+    if (link.length <= LONGEST_LINK) history[goesOn ? "replaceState" : "pushState"](null, "", `#${link}`);
+  } catch {
+    // Safari limits how often the address may change. The next change catches up.
+  }
+  fill(isTyping);
+  draw();
+}
+
+/** @param {boolean} isTyping The controls are then right already. */
+function fill(isTyping) {
+  const query = new URLSearchParams(link);
+  const view = query.get("view") ?? defaults.view;
+  all("#views button").forEach((tab) => (tab.ariaPressed = String(tab.getAttribute("value") === view)));
+  if (isTyping) return;
+
+  const mode = ["lesson", "code"].find((key) => query.has(key)) ?? "text";
+  all(".top a").forEach((tab) => (tab.ariaCurrent = tab.id === `to-${mode}` ? "page" : null));
+  document.body.classList.toggle("is-code", query.has("code"));
+  document.body.classList.toggle("is-lesson", mode === "lesson");
+  fillTexts(query.has("text") ? query.getAll("text") : [""]);
+  for (const key of ["code", "as", "repeat", "origin", "python", "platform"]) {
+    const [element, value] = [/** @type {HTMLElement} */ (control(key)), query.get(key) ?? defaults[key] ?? ""];
+    const lacksIt = element instanceof HTMLSelectElement && !Array.from(element.options).some((it) => it.value === value);
+    if (lacksIt) element.add(new Option(value));
+    if (control(key).value !== value) control(key).value = value;
+  }
+  control("escapes").checked = query.has("escapes");
+  if (["escapes", "repeat", "origin", "platform"].some((key) => query.has(key))) one("#more").setAttribute("open", "");
+  const steps = query.getAll("then").map((name) => {
+    const properties = { type: "button", textContent: `then ${name} ×`, ariaLabel: `Remove: then ${name}` };
+    return Object.assign(document.createElement("button"), properties);
+  });
+  one("#steps").replaceChildren(...steps);
+}
+
+/** @param {string[]} values */
+function fillTexts(values) {
+  const template = /** @type {HTMLTemplateElement} */ (one("#text"));
+  all(".entry").slice(values.length).forEach((entry) => entry.remove());
+  values.slice(texts().length).forEach(() => one("#texts").append(template.content.cloneNode(true)));
+  texts().forEach((box, position) => {
+    Object.assign(box, { id: `text-${position}`, ariaLabel: position ? `String ${position + 1}` : null });
+    if (box.value !== values[position]) box.value = values[position];
+  });
+}
+
+/** Asks for the latest question only. One that is slow and out of date is given up. */
+async function draw() {
+  if (isDrawing) {
+    if (document.body.matches(".is-slow")) core.restart();
+    return;
+  }
+  const asked = link;
+  isDrawing = true;
+  patience = setTimeout(() => {
+    if (asked !== link) return core.restart();
+    document.body.classList.add("is-slow", "is-stale");
+    one("#message").textContent = "Working…";
+  }, PATIENCE);
+  const reply = await core.ask("page", asked);
+  clearTimeout(patience);
+  isDrawing = false;
+  document.body.classList.remove("is-slow");
+  if (reply) show(reply);
+  if (asked !== link || !reply) draw();
+}
+
+/** @param {Reply} reply */
+function show(reply) {
+  const words = reply.error ?? "";
+  one("#message").textContent = words.charAt(0).toUpperCase() + words.slice(1);
+  one("#done").textContent = "";
+  one("#desk").hidden = !words && reply.answer === null && reply.lesson !== null;
+  document.body.classList.toggle("is-stale", Boolean(words && one(".answer").firstChild));
+  if (words) return;
+  if (lesson !== (reply.lesson ?? "")) {
+    const hadFocus = one("#lesson").contains(document.activeElement);
+    one("#lesson").innerHTML = lesson = reply.lesson ?? "";
+    if (hadFocus) one("main").focus();
+  }
+  one("#lesson").hidden = !lesson;
+  command = reply.command;
+
+  const widths = all(".tile").map((tile) => tile.offsetWidth);
+  const hadOneStrip = all(".tiles").length === 1;
+  one(".answer").innerHTML = reply.answer ?? "";
+  explain(null);
+  all(".player").forEach((player) => step(player, 1));
+  if (hadOneStrip && all(".tiles").length === 1) widen(widths);
+  document.dispatchEvent(new Event("answered"));
+}
+
+/** @param {number[]} before How wide each tile was. */
+function widen(before) {
+  const tiles = all(".tile").map((tile) => ({ tile, width: tile.offsetWidth }));
+  if (tiles[0].width === before[0] || matchMedia("(prefers-reduced-motion)").matches) return;
+  tiles.forEach(({ tile, width }, position) => {
+    tile.animate({ width: [`${before[position] ?? 0}px`, `${width}px`] }, { duration: 600, easing: "ease-out" });
+  });
+}
+
+/** @param {string} text */
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    one("#done").textContent = "Copied.";
+  } catch {
+    prompt("Copy this:", text);
+  }
+}
+
+/** @type {(wanted: string, name: string, type: string) => Promise<void>} */
+async function save(wanted, name, type) {
+  const reply = await core.ask(wanted, link);
+  one("#done").textContent = reply?.file ? "" : `Not saved: ${reply?.error ?? "the question changed"}.`;
+  if (!reply?.file) return;
+  const href = URL.createObjectURL(new Blob([reply.file], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+const typed = () => texts().map((box) => box.value);
+const chosenSteps = () => new URLSearchParams(link).getAll("then");
+
+/** What each button does, by its selector. @type {Record<string, (button: HTMLElement) => unknown>} */
+const actions = {
+  "#add-emoji": () => edit({ text: typed().map((text, position, { length }) => text + (position + 1 === length ? "😀" : "")) }),
+  "#add-text": () => {
+    edit({ text: [...typed(), ""] });
+    texts().at(-1)?.focus();
+  },
+  ".remove": (button) => {
+    edit({ text: typed().filter((_, position) => all(".remove")[position] !== button) });
+    texts()[0].focus();
+  },
+  "[data-step]": ({ dataset: { step: name = "" } }) => {
+    const tail = name.endsWith("=") ? /** @type {HTMLInputElement} */ (one("#tail")).value : "";
+    edit({ then: [...chosenSteps(), name + tail] });
+  },
+  "#steps button": (button) => {
+    edit({ then: chosenSteps().filter((_, position) => all("#steps button")[position] !== button) });
+    one("#more summary").focus();
+  },
+  "#views button": (button) => edit({ view: [button.getAttribute("value") ?? ""] }),
+  "#copy-link": () => {
+    if (link.length > LONGEST_LINK) one("#done").textContent = "This is too long for a link.";
+    else copy(new URL(`#${link}`, location.href).href);
+  },
+  "#copy-command": () => copy(command),
+  "#save-slide": () => save("slide", "slide.svg", "image/svg+xml"),
+  "#save-json": () => save("json", "answer.json", "application/json"),
+  "#print": () => print(),
+};
+
+document.addEventListener("click", (event) => {
+  const button = around(event, "button");
+  const action = Object.entries(actions).find(([selector]) => button?.matches(selector));
+  if (button) action?.[1](button);
+});
+
+one("form").addEventListener("submit", (event) => event.preventDefault());
+one("form").addEventListener("input", ({ target }) => {
+  const { name, type, value, checked } = /** @type {HTMLInputElement} */ (target);
+  const values = name === "text" ? typed() : [type === "checkbox" && !checked ? "" : value];
+  if (name) edit({ [name]: values }, type.startsWith("text"));
+});
+
+function follow() {
+  const hash = location.hash.slice(1);
+  const isWhole = !hash || ["lesson", "text", "code"].some((key) => new URLSearchParams(hash).has(key));
+  link = hash && isWhole ? hash : [OPENING, hash].filter(Boolean).join("&");
+  lastTyped = -Infinity;
+  fill(false);
+  draw();
+}
+
+core.ask("choices").then((choices) => {
+  if (choices?.error) return show(choices);
+  for (const [name, [usual, values]] of Object.entries(choices ?? {})) {
+    defaults[name] = usual;
+    control(name).append(...values.map((/** @type {string} */ value) => new Option(value)));
+  }
+  window.addEventListener("popstate", follow);
+  follow();
+});
