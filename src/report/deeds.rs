@@ -47,6 +47,7 @@ pub fn reason(run: &Run, reason: &Reason) -> String {
     let on_line = |place: &Place| {
         format!("{} on line {}", code(run, place), run.snippet.source.line(place.start))
     };
+    let rules = run.target.rules;
     let unit = match run.snippet.mode {
         Mode::Script => "file",
         Mode::Repl => "line at the prompt",
@@ -66,7 +67,9 @@ pub fn reason(run: &Run, reason: &Reason) -> String {
             "the compiler works out {} beforehand, and makes one object of equal constants in one {unit}.",
             code(run, place)
         ),
-        Reason::InternedConstant if run.target.rules.interns_every_literal => {
+        Reason::InternedConstant
+            if rules.interns_every_literal && !rules.spares_the_main_script =>
+        {
             "this build interns every literal, which keeps one object for each text.".into()
         }
         Reason::InternedConstant => "a literal of only ASCII letters, digits and _ is interned, \

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use super::Mode;
 use super::machine::Machine;
 use super::syntax::{Action, Expression, Form, Operator, Statement};
 use super::value::{Arrival, Route, Value, birth};
@@ -122,11 +121,11 @@ impl Machine<'_> {
             Value::Str(s, _) => {
                 let (rules, text) = (self.python.target.rules, Vec::from_iter(s.get().points()));
                 self.budget.work(text.len())?;
-                let is_spared = rules.spares_the_main_script && self.snippet.mode != Mode::Repl;
+                let all = rules.interns_every_literal && !rules.spares_the_main_script;
                 let kept = constants.entry(text).or_insert_with(|| {
                     self.python.keep_as_constant(s);
                     self.allow_for_history(s);
-                    self.python.intern_constant(s, rules.interns_every_literal && !is_spared);
+                    self.python.intern_constant(s, all);
                     s.clone()
                 });
                 *s = kept.clone();

@@ -14,7 +14,14 @@ TAILS = ["", "", "_9", "!", " b ", "é", "€k", "😀", "Ößŉ", "\n", "ΑΣ",
 
 
 def snippet(rng):
-    words = ["qz" + rng.choice("jkv") + rng.choice(TAILS) for _ in range(2)] + ["", "~", "é", "€", "k", "name"]
+    words = ["qz" + rng.choice("jkv") + rng.choice(TAILS) for _ in range(2)] + [
+        "",
+        "~",
+        "é",
+        "€",
+        "k",
+        "name",
+    ]
     names = []
 
     def literal():

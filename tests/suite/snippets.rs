@@ -171,6 +171,14 @@ fn bad_code_is_pointed_at_and_limits_are_named() {
 }
 
 #[test]
+fn the_prompt_of_3_13t_interns_only_names() {
+    let source = "a = 'hi!'\nb = 'hi!'\na is b";
+    assert_eq!(record(source, "--as repl -p 3.13t")["printed"], json!(["False"]));
+    assert_eq!(record(source, "--as repl -p 3.14t")["printed"], json!(["True"]));
+    code("a = 'qz'\nb = 'qz'\na is b", "--as repl -p 3.13t").assert_says("only ASCII letters");
+}
+
+#[test]
 fn releases_are_compared() {
     let source = "s = 'xx'\nfor i in range(3): s += 'y'";
     code(source, "-p 3.10,3.11").assert_says("They differ in the cost of +.");

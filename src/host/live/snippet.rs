@@ -8,7 +8,7 @@ use crate::host::process::{Located, Process};
 use crate::inspection::Inspection;
 use crate::layout::Field;
 use crate::memory::{StrObject, Unknown};
-use crate::snippet::{Flaw, Mode, Named, Run, Snippet};
+use crate::snippet::{Flaw, Named, Run, Snippet};
 use crate::text::printable;
 use crate::verdict::{Difference, Verdict};
 use crate::{Error, Exception};
@@ -29,13 +29,7 @@ enum Answer {
 pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
     let (target, source) = (python.target, &snippet.source);
     let mut verdict = python.blank_verdict();
-    let mut as_compiled = target;
-    if std::mem::take(&mut as_compiled.rules.spares_the_main_script) && snippet.mode != Mode::Repl {
-        verdict
-            .notes
-            .push("It is run by way of compile(), so here every literal is interned.".into());
-    }
-    let model = snippet.run(as_compiled);
+    let model = snippet.run(target);
     // Calls that warm a function up would leave their own strings in the intern table.
     let warms_up =
         model.as_ref().is_ok_and(|run| run.work().resizes > 0) && !source.text.contains("intern");
