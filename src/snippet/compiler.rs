@@ -7,6 +7,7 @@ use super::machine::Machine;
 use super::syntax::{Action, Expression, Form, Operator, Statement};
 use super::value::{Arrival, Route, Value, birth};
 use crate::cpython::Stop;
+use crate::layout::Field;
 use crate::memory::{Birth, Maker, Ref};
 
 /// What some release has interned before it runs a line. `tests/scripts/startup_words.py` finds them.
@@ -124,7 +125,9 @@ impl Machine<'_> {
                 let all = rules.interns_every_literal && !rules.spares_the_main_script;
                 let kept = constants.entry(text).or_insert_with(|| {
                     self.python.keep_as_constant(s);
-                    self.allow_for_history(s);
+                    if all || self.python.all_name_chars(&s.get()) {
+                        self.allow_for_history(s);
+                    }
                     self.python.intern_constant(s, all);
                     s.clone()
                 });
@@ -150,14 +153,15 @@ impl Machine<'_> {
     /// stands for that one is put there, and the answer is true.
     pub fn allow_for_history(&mut self, s: &Ref) -> bool {
         let object = s.get();
-        if object.length() > 64 || !self.python.all_name_chars(&object) {
+        if object.length() > 64 || !object.is_set(Field::Ascii) {
             return false;
         }
         let word: String = object.points().filter_map(char::from_u32).collect();
         let may_be_there = match object.length() {
+            1 if !self.python.all_name_chars(&object) => false,
             1 if object.nature.is_singleton => self.python.target.rules.singletons_have_twins(),
             1 => !self.python.target.rules.singletons_are_interned,
-            _ => STARTUP_WORDS.contains(&word[..]),
+            _ => is_of_startup_words(&word),
         };
         if !may_be_there || !self.words_met.insert(word) {
             return false;
@@ -172,4 +176,10 @@ impl Machine<'_> {
         self.python.heap.kept.push(twin);
         true
     }
+}
+
+/// One such word, or a name made of them, as `os.path`, `utf-8` and `<module>` are.
+fn is_of_startup_words(text: &str) -> bool {
+    let mut parts = text.trim_matches(['<', '>']).split(['.', '-']).enumerate();
+    parts.all(|(nth, part)| STARTUP_WORDS.contains(part) || nth > 0 && part.parse::<u16>().is_ok())
 }

@@ -179,6 +179,17 @@ fn the_prompt_of_3_13t_interns_only_names() {
 }
 
 #[test]
+fn a_dotted_name_may_be_interned_already() {
+    // Really, 'utf-8' gives False on 3.8 and True on 3.11, and 'os.path' the reverse.
+    for text in ["utf-8", "os.path", "<module>"] {
+        let source = format!("a = '{text}'\nsys.intern(a) is a");
+        assert_eq!(record(&source, "")["printed"], json!([null]), "{text}");
+    }
+    assert_eq!(record("a = 'hi!'\nsys.intern(a) is a", "")["printed"], json!(["True"]));
+    assert_eq!(record("a = 'utf-8'\na is 'utf-8'", "--as repl")["printed"], json!(["False"]));
+}
+
+#[test]
 fn releases_are_compared() {
     let source = "s = 'xx'\nfor i in range(3): s += 'y'";
     code(source, "-p 3.10,3.11").assert_says("They differ in the cost of +.");
