@@ -75,3 +75,15 @@ def test_the_model_agrees(binary, python, release):
         if not done.stdout or not (live["matches"] and live["modelled"]):
             wrong.append(f"as {mode}:\n{code}\n{live}")
     assert not wrong, f"SEED={SEED}: {len(wrong)} differ\n" + "\n\n".join(sorted(wrong, key=len)[:3])
+
+
+def printed(binary, python, mode, code):
+    words = [binary, f"--live={python}", "--json", "--as", mode, "-c", code]
+    answer = json.loads(subprocess.run(words, capture_output=True).stdout)
+    assert answer["live"]["matches"], answer["live"]
+    return answer["printed"]
+
+
+def test_a_function_that_interns_warms_up_too(binary, python):
+    code = "a = 'qz'\na += 'j'\nold = id(a)\na += 'k'\nold == id(a)\nsys.intern(a) is a"
+    assert printed(binary, python("3.12.3"), "function", code) == ["True", "True"]

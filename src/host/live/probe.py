@@ -194,11 +194,8 @@ def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
             exec(code, scope)
             del code
         if mode == "function":
-            for _ in range(10 * request["warms_up"]):
-                try:
-                    scope["<function>"]()
-                except Exception:
-                    pass  # The real call raises it again.
+            if request["warms_up"]:
+                warm_up(scope["<function>"])
             names.clear()
             output = capture()
             scope["<function>"]()
@@ -217,6 +214,18 @@ def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
     printed = output.getvalue().decode("utf-8", "replace").split("\n")
     printed = printed if printed[-1] else printed[:-1]
     return {"ran": {"printed": printed, "objects": list(objects.values()), "raised": raised}}
+
+
+def warm_up(function: "Any") -> None:
+    """These calls must leave no strings of their own in the intern table."""
+    intern = sys.intern
+    vars(sys)["intern"] = str.__str__
+    for _ in range(10):
+        try:
+            function()
+        except Exception:
+            pass  # The real call raises it again.
+    vars(sys)["intern"] = intern
 
 
 def is_str(value: "Any") -> bool:

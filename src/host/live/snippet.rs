@@ -30,9 +30,7 @@ pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
     let (target, source) = (python.target, &snippet.source);
     let mut verdict = python.blank_verdict();
     let model = snippet.run(target);
-    // Calls that warm a function up would leave their own strings in the intern table.
-    let warms_up =
-        model.as_ref().is_ok_and(|run| run.work().resizes > 0) && !source.text.contains("intern");
+    let warms_up = model.as_ref().is_ok_and(|run| run.work().resizes > 0);
     let request = json!({"code": source.text, "as": snippet.mode.name(), "warms_up": warms_up});
     let (printed, objects, raised) = match python.ask(request)? {
         Answer::Ran { printed, objects, raised } => (printed, objects, raised),
