@@ -87,3 +87,14 @@ def printed(binary, python, mode, code):
 def test_a_function_that_interns_warms_up_too(binary, python):
     code = "a = 'qz'\na += 'j'\nold = id(a)\na += 'k'\nold == id(a)\nsys.intern(a) is a"
     assert printed(binary, python("3.12.3"), "function", code) == ["True", "True"]
+
+
+def test_a_later_line_at_the_prompt_has_interned_nothing_yet(binary, python):
+    code = "a = 'qzab'[:3]\nsys.intern(a) is a\nqza = 1"
+    assert printed(binary, python("3.11"), "repl", code) == ["True"]
+
+
+@pytest.mark.parametrize("release", ["3.5", "3.13"])
+def test_a_statement_at_the_prompt_may_span_lines(binary, python, release):
+    code = '@id\ndef f(): pass\nif f:\n s = """\nx"""\n# so\nelse: pass\nt = s \\\n+ \'y\'\n(\nt)'
+    assert printed(binary, python(release), "repl", code) == [r"'\nxy'"]

@@ -125,33 +125,38 @@ def build(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
 SHOW = "<show>"
 
 
-def compile_snippet(source: str, mode: str) -> "list[Any]":
-    """The code objects to run in turn. Each bare expression becomes a call of SHOW."""
-    tree = ast.parse(source, "<snippet>")
-    pending = [tree]  # type: list[Any]
+def trees(source: str, mode: str) -> "Any":
+    """Parsing interns names, so at the prompt a statement is parsed only when its turn comes."""
+    lines, start = source.split("\n"), 0
+    for end, line in enumerate(lines if mode == "repl" else []):
+        word = line.replace(":", " ").replace("(", " ").replace("*", " ").split(" ")[0]
+        if line[:1].strip() in ("", "#") or word in ("elif", "else", "except", "finally"):
+            continue
+        if lines[end - 1].endswith("\\"):
+            continue
+        try:
+            yield ast.parse("\n" * start + "\n".join(lines[start:end]) + "\n", "<snippet>")
+            start = end
+        except SyntaxError:
+            pass  # The statement goes on, or else the last parse raises this again.
+    yield ast.parse("\n" * start + "\n".join(lines[start:]), "<snippet>")
+
+
+def compile_snippet(tree: "Any", mode: str) -> "Any":
+    """Each bare expression becomes a call of SHOW."""
+    pending = [tree]
     for node in pending:
         if isinstance(node, ast.Expr):
             node.value = shown_by_call(node.value)
         elif not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
             pending.extend(ast.iter_child_nodes(node))
 
-    units = [tree.body]  # type: list[Any]
     if mode == "function":
         wrapper = ast.parse("def f():\n try: pass\n finally: f(locals())").body[0]  # type: Any
         wrapper.body[0].body = tree.body or wrapper.body[0].body
         wrapper.name, wrapper.body[0].finalbody[0].value.func.id = "<function>", "<keep>"
-        units = [[wrapper]]
-    elif mode == "repl":
-        units = []
-        for node in tree.body:
-            if node.col_offset > 0 and units:
-                units[-1].append(node)
-            else:
-                units.append([node])
-    codes = []
-    for tree.body in units:
-        codes.append(compile(ast.fix_missing_locations(tree), "<snippet>", "exec"))
-    return codes
+        tree.body = [wrapper]
+    return compile(ast.fix_missing_locations(tree), "<snippet>", "exec")
 
 
 def shown_by_call(expression: "Any") -> "Any":
@@ -164,15 +169,7 @@ def shown_by_call(expression: "Any") -> "Any":
 def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
     """The box keeps what the snippet left alive, for its bytes to be read."""
     mode, shown = request["as"], []  # type: str, list[Any]
-    try:
-        codes = compile_snippet(request["code"], mode)
-        body = ast.parse(request["code"]).body
-    except (SyntaxError, ValueError) as error:
-        place = [getattr(error, name, 1) or 1 for name in ("lineno", "offset")]
-        return {"invalid": place + [getattr(error, "msg", str(error))]}
-    ends_shown = bool(body) and isinstance(body[-1], ast.Expr)
-    last_line = body[-1].lineno if ends_shown else None
-    del body
+    code = last_line = None
 
     def show(value: "Any") -> None:
         if value is not None:
@@ -188,11 +185,13 @@ def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
     raised = None
     try:
         output = capture()
-        while codes:
-            code = codes.pop(0)
-            box.extend([] if mode == "repl" else [code])
+        for tree in trees(request["code"], mode):
+            ends_shown = tree.body and isinstance(tree.body[-1], ast.Expr)
+            last_line = tree.body[-1].lineno if ends_shown else None
+            code = compile_snippet(tree, mode)
+            del tree, ends_shown
             exec(code, scope)
-            del code
+            code = None if mode == "repl" else code
         if mode == "function":
             if request["warms_up"]:
                 warm_up(scope["<function>"])
@@ -200,8 +199,11 @@ def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
             output = capture()
             scope["<function>"]()
     except BaseException as error:
+        if code is None and isinstance(error, (SyntaxError, ValueError)):
+            place = [getattr(error, name, 1) or 1 for name in ("lineno", "offset")]
+            return {"invalid": place + [getattr(error, "msg", str(error))]}
         raised = [type(error).__name__, str(error), line_of(error)]
-    if mode == "repl" and ends_shown:
+    if mode == "repl" and last_line and not raised:
         shown.extend(filter(is_str, [sys.modules["builtins"].__dict__.pop("_", None)]))
 
     objects = {}  # type: dict[int, Any]
@@ -210,7 +212,7 @@ def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
             objects.setdefault(id(names[name]), [[], locate(names[name])])[0].append(name)
     for value in filter(is_str, shown):
         objects.setdefault(id(value), [[], locate(value)])
-    box.extend([names, shown])
+    box.extend([names, shown, None if mode == "repl" else code])
     printed = output.getvalue().decode("utf-8", "replace").split("\n")
     printed = printed if printed[-1] else printed[:-1]
     return {"ran": {"printed": printed, "objects": list(objects.values()), "raised": raised}}
