@@ -47,7 +47,7 @@ impl Budget {
     }
 
     pub fn print(&mut self, size: usize) -> Result<(), Error> {
-        self.printed += size + 1;
+        self.printed += size;
         within(self.printed <= MAX_PRINTED, || format!("{} printed bytes", commas(MAX_PRINTED)))
     }
 

@@ -168,11 +168,12 @@ impl Machine<'_> {
     fn print(&mut self, values: &[Value]) -> Result<(), Stop> {
         let mut words = Vec::new();
         for value in values {
-            self.budget.print(value.length().unwrap_or(0))?;
-            words.push(match value {
+            let word = match value {
                 Str(s, _) => String::from_utf8(Codec::Utf8.encode(&s.get())?).ok(),
                 _ => repr(value)?,
-            });
+            };
+            self.pay_to_print(value, &word)?;
+            words.push(word);
         }
         let mut line = Some(String::new());
         for (position, word) in words.iter().enumerate() {
@@ -185,14 +186,21 @@ impl Machine<'_> {
             }
         }
         self.printed.push(line);
-        Ok(self.budget.print(0)?)
+        Ok(self.budget.print(values.is_empty().into())?)
     }
 
     /// What the prompt does with a value.
     pub fn show(&mut self, value: &Value) -> Result<(), Stop> {
-        self.budget.print(value.length().unwrap_or(0))?;
-        self.printed.push(repr(value)?);
+        let word = repr(value)?;
+        self.pay_to_print(value, &word)?;
+        self.printed.push(word);
         Ok(())
+    }
+
+    /// A space or a newline follows each word.
+    fn pay_to_print(&mut self, value: &Value, word: &Option<String>) -> Result<(), Stop> {
+        let size = word.as_ref().map(String::len).or(value.length());
+        Ok(self.budget.print(size.unwrap_or(0) + 1)?)
     }
 }
 
@@ -208,13 +216,21 @@ fn repr(value: &Value) -> Result<Option<String>, Stop> {
             let escape = |c: char| if c.is_ascii() { c.into() } else { hex_escape(c.into()) };
             format!("b{}", text.chars().map(escape).collect::<String>())
         }
+        Value::Tuple(items) | Value::List(items)
+            if items
+                .iter()
+                .any(|it| matches!(it, Value::Hash(_) | Value::Id(_) | Value::Unknown)) =>
+        {
+            return Ok(None);
+        }
         Value::Tuple(items) | Value::List(items) => {
             if items.iter().filter_map(Value::length).sum::<usize>() > MAX_ITEMS {
                 return Err(beyond("printing so long a list"));
             }
-            let Some(words) = items.iter().map(repr).collect::<Result<Option<Vec<_>>, _>>()? else {
-                return Ok(None);
-            };
+            let words = items
+                .iter()
+                .filter_map(|it| repr(it).transpose())
+                .collect::<Result<Vec<_>, _>>()?;
             match (value, words.join(", ")) {
                 (Value::List(_), inside) => format!("[{inside}]"),
                 (_, inside) if items.len() == 1 => format!("({inside},)"),

@@ -190,6 +190,14 @@ fn a_dotted_name_may_be_interned_already() {
 }
 
 #[test]
+fn printing_is_limited_in_bytes() {
+    assert_eq!(code("print('x' * (2**20 - 1))", "--json").code, 0);
+    for source in ["print('😀' * 2**18)", "a = ['x' * 99999]\nfor i in range(5000): print(a)"] {
+        code(source, "").assert_refused("1,048,576");
+    }
+}
+
+#[test]
 fn releases_are_compared() {
     let source = "s = 'xx'\nfor i in range(3): s += 'y'";
     code(source, "-p 3.10,3.11").assert_says("They differ in the cost of +.");
