@@ -16,6 +16,9 @@ const MAX_WORK: usize = 1 << 28;
 pub const OPERATION: usize = 16;
 pub const ALLOCATION: usize = 256;
 pub const BULK: usize = 32;
+/// What a character counts as if it is looked at or converted, and an object if it is never freed.
+pub const SCAN: usize = 4;
+pub const KEPT: usize = 8 * ALLOCATION;
 /// Only objects from this size on can add up to `MAX_MEMORY`.
 const LARGE: usize = 4096;
 

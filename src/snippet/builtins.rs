@@ -1,13 +1,13 @@
 //! The functions and the methods.
 
-use super::budget::MAX_ITEMS;
+use super::budget::{KEPT, MAX_ITEMS, SCAN};
 use super::journal::Did;
 use super::machine::Machine;
 use super::operators::{beyond, type_error, unmodelled};
 use super::value::Value::{self, Bytes, Int, Str};
 use super::value::{Function, Id, Route, birth};
 use crate::Exception;
-use crate::cpython::{Codec, Stop};
+use crate::cpython::{Codec, Interned, Stop};
 use crate::layout::{Field, Layout};
 use crate::memory::{Allocation, Ref, Sizes, bytes_size};
 use crate::text::{MAX_CODE_POINT, Repr, excerpt, hex_escape};
@@ -72,7 +72,7 @@ impl Machine<'_> {
 
     /// The first operand is the object.
     pub fn method(&mut self, name: &str, operands: &[Value]) -> Result<Value, Stop> {
-        self.budget.work(4 * operands.iter().filter_map(Value::length).sum::<usize>())?;
+        self.budget.work(SCAN * operands.iter().filter_map(Value::length).sum::<usize>())?;
         let made = match (name, operands) {
             ("join", [Str(separator, _), items]) => {
                 let items = self.strings_in(items)?;
@@ -144,6 +144,7 @@ impl Machine<'_> {
         self.budget.work(s.get().length())?;
         let (offered, is_in_doubt) = (s.clone(), self.allow_for_history(&s));
         let result = self.python.intern(&mut s)?;
+        self.budget.work(if result == Interned::Immortal { KEPT } else { 0 })?;
         if is_in_doubt && !offered.get().nature.is_singleton {
             offered.edit().forget_ownership();
         }

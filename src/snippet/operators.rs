@@ -1,6 +1,6 @@
 //! What each operator does with each type, and what it raises for the others.
 
-use super::budget::BULK;
+use super::budget::{BULK, SCAN};
 use super::identity::{self, Answer, Reason};
 use super::journal::Did;
 use super::machine::Machine;
@@ -31,6 +31,7 @@ impl Machine<'_> {
             }
             (Equal { is_negated }, [a, b]) => Ok(truth(self.equal(a, b, is_negated)?, is_negated)),
             (Is { is_negated }, [Str(a, first), Str(b, second)]) => {
+                self.budget.work(if a.is(b) { 0 } else { a.get().length() / BULK })?;
                 let found = identity::is((a, first), (b, second));
                 Ok(truth(self.answer(found, is_negated), is_negated))
             }
@@ -69,6 +70,7 @@ impl Machine<'_> {
 
     pub fn concatenate(&mut self, left: Ref, right: &Ref, may_resize: bool) -> Result<Value, Stop> {
         let (old, is_recycled) = (birth(&left), left.count() == 1);
+        let sides = [&left, right].map(|s| (s.get().kind(), s.get().length()));
         let (sum, how) = self.python.add(left, right, may_resize)?;
         let (kind, length) = (sum.get().kind(), sum.get().length());
         let tail = kind * right.get().length();
@@ -86,7 +88,8 @@ impl Machine<'_> {
         };
         self.work.bytes_copied += written as u64;
         let is_free = is_recycled && how == Appended::Copied(Obstacle::NotAsked);
-        self.budget.work(if is_free { tail } else { written / BULK + tail })?;
+        let widened: usize = sides.iter().filter(|side| side.0 < kind).map(|side| side.1).sum();
+        self.budget.work(if is_free { tail } else { written } / BULK + SCAN * widened)?;
 
         let value = self.arrive_as(sum.clone(), Did::Added(how), Route::Operation)?;
         let new = Birth { came_from: stays.map(|_| old.place), ..self.new_birth() };
@@ -153,6 +156,7 @@ impl Machine<'_> {
         match sequence {
             Str(s, _) => {
                 let stride = stride(s.get().length());
+                self.budget.work(SCAN * stride.count)?;
                 self.python.slice(s, stride).and_then(|s| self.arrive(s))
             }
             Bytes(bytes) => self.bytes(stride(bytes.len()).indices().map(|at| bytes[at]).collect()),
@@ -167,6 +171,8 @@ impl Machine<'_> {
             (Bytes(a), Bytes(b)) => a == b,
             (Value::Hash(a), Value::Hash(b)) => a == b,
             (Value::Id(a), Value::Id(b)) => {
+                let other = a.object.living().filter(|_| a.birth.place != b.birth.place);
+                self.budget.work(other.map_or(0, |s| s.get().length()) / BULK)?;
                 return Ok(self.answer(identity::same_id(a, b), is_negated));
             }
             (Value::None, Value::None) => true,

@@ -198,6 +198,14 @@ fn printing_is_limited_in_bytes() {
 }
 
 #[test]
+fn work_is_counted_by_what_it_costs() {
+    let prepending = record("s = 'xx'\nfor i in range(30000): s = 'y' + s", "");
+    assert_eq!(prepending["objects"][0]["getsizeof"], 30_051);
+    let comparing = "a = 'x' * 10**6\nb = 'y' * 10**6\nfor i in range(10000): c = a is b";
+    code(comparing, "").assert_refused("limit of work");
+}
+
+#[test]
 fn releases_are_compared() {
     let source = "s = 'xx'\nfor i in range(3): s += 'y'";
     code(source, "-p 3.10,3.11").assert_says("They differ in the cost of +.");
