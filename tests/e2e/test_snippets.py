@@ -51,12 +51,13 @@ def snippet(rng):
     for name in "abcd"[: rng.randint(2, 4)]:
         lines.append(f"{name} = {value()}")
         names.append(name)
-        s, t = rng.choice(names), rng.choice(names)
+        s, t, end = rng.choice(names), rng.choice(names), rng.choice(";\n")
         extras = [
             f"{s} += {value(1)}", f"{s}, {t} = {t}, {s}", f"{s}, {t} = {value(1)}", f"h = hash({s})",
             f"print({s} == {t}, {s} is {value(1)})", f"{s}.encode()", f"print({s})", s, f"e = {s}; del e",
-            f"for i in range(4):\n {s} += {literal()}", f"print(sys.getsizeof({s}.encode()), id({s}) == id({t}))",
-            f"{s} += 'xy'\nold = id({s})\n{s} += {literal()}{rng.choice([';', chr(10)])}n = {s}\nold == id({s})",
+            f"for i in range(4):\n {s} += {literal()}",
+            f"print(sys.getsizeof({s}.encode()), id({s}) == id({t}))",
+            f"{s} += 'xy'\nold = id({s})\n{s} += {literal()}{end}n = {s}\nold == id({s})",
         ]  # fmt: skip
         lines += rng.sample(extras, rng.randint(0, 2))
     return "\n".join([*lines, "{} is {}".format(*rng.sample(names, 2))])
