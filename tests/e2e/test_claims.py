@@ -1,7 +1,8 @@
 """What the program and the manual say about Python, proved on real interpreters.
 
 A claim in `CLAIMS` is a paragraph. Its first line has the releases and the place: a page of the
-manual, or a command, which is run for each release. `--decode` reads what the proof gave to `dump`.
+manual, or a command, which is run for each release. `--decode` reads what the proof gave to `dump`,
+and `-c -` the lines that it gave to `script`, `prompt` or `function`.
 Each line that begins with `>` has words that must be found there. The rest is the proof, which may
 use `TOOLS` and has a process to itself.
 """
@@ -85,6 +86,17 @@ def is_static(s): return 0 < id(s) - addressof(c_char.in_dll(pythonapi, "_PyRunt
 
 def dump(address, size):
     dumped.append(hex(address) + ":" + "".join(" %#04x" % it for it in string_at(address, size)))
+
+def run_lines(lines, source, *flags):
+    dumped.extend(lines)
+    child = subprocess.Popen((sys.executable, "-B") + flags, stdin=-1, stdout=-1, stderr=-1)
+    return child.communicate("\n".join(["import sys"] + source + [""]).encode())[0].decode().split()
+
+def script(*lines): return run_lines(lines, list(lines))
+def prompt(*lines): return run_lines(lines, list(lines), "-i")
+def function(*lines):
+    """What the last of many calls prints, which must be one word."""
+    return run_lines(lines, ["def f():"] + [" " + it for it in lines] + ["for _ in range(99): f()"])[-1:]
 
 def growth(use, text="héllo"):
     s = new(text)
@@ -671,6 +683,114 @@ assert costs[2] > costs[-1] + 100
 ..3.11 | docs/verification.md
 > 3.11 prints `'\U0001fa77'` for 🩷
 assert repr("🩷") == "'\\U0001fa77'" and ours("🩷".encode())["repr"] == "'🩷'"
+
+3.8.. | -c -
+> a is b? True: the compiler makes one object of equal literals in one file
+> a is c? True: the compiler works out 'hi' + '!' beforehand
+> a is d? False: a[:2] + '!' on line 2 builds a new object at run time
+> d is e? True: both are the object from a[:2] + '!' on line 2, since assignment never copies
+> d is d[:]? True: d[:] on line 3 has nothing to change, so it gives back the same object
+lines = "a = 'hi!'; b = 'hi!'; c = 'hi' + '!'", "d = a[:2] + '!'; e = d"
+said = script(*lines, "print(a is b, a is c, a is d, d is e, d is d[:])")
+assert said == ["True", "True", "False", "True", "True"]
+
+3.8.. | -c - --as function
+> the compiler makes one object of equal literals in one function
+assert function("a = 'hi!'", "b = 'hi!'", "print(a is b)") == ["True"]
+
+3.8..3.13t | -c - --as repl
+> a is b? False: the prompt compiles each line by itself
+> b is c? True: the compiler makes one object of equal literals in one line at the prompt
+> d is e? True: a literal of only ASCII letters, digits and _ is interned
+lines = "a = 'hi!'", "b = 'hi!'; c = 'hi!'", "d = 'qz_9'", "e = 'qz_9'"
+assert prompt(*lines, "print(a is b, b is c, d is e)") == ["False", "True", "True"]
+
+3.14t | -c - --as repl
+> a is b? True: this build interns every literal
+assert prompt("a = 'hi!'", "b = 'hi!'", "a is b") == ["True"]
+
+3.8.. | -c -
+> CPython keeps one ready-made object for '' and for each character below U+0100
+> sys.intern gives the one interned object that has this text
+lines = "a = 'qz~'; b = sys.intern(a + '!'); c = sys.intern(a + '!')", "print(a[2] is chr(126), b is c)"
+assert script(*lines) == ["True", "True"]
+
+3.8..3.15 3.14t | -c - --as function --explain
+> the string grew within the block that it had
+> resized, since nothing else can see the string. It stays where it is
+assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k'", "print(old == id(s))") == ["True"]
+
+3.8.. | -c - --as function
+> + put the result in another block, while the old one was still in use
+assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k' * 99", "print(old == id(s))") == ["False"]
+
+3.8..3.15 | -c -
+> an address is free again once its object is gone or moved, and may be used again
+assert script("a = 'qz' * 99", "print(id(a + 'x') == id(a + 'y'))") == ["True"]
+
+3.8..3.10 | -c -
+> 2 resizes, 1 copy
+assert script("s = 'qz'; s += 'j'; old = id(s)", "s += 'k'", "s += 'v'", "print(old == id(s))") == ["True"]
+
+3.11..3.15 3.14t | -c -
+> On this release += resizes only a local variable, inside a function
+lines = "s = 'qz'; s += 'j'", "for i in range(99):", " old = id(s)", " s += 'k'", " print(old == id(s))"
+assert set(script(*lines)) == {"False"}
+
+3.13t | -c - --as function
+> This build never resizes for +
+lines = "s = 'qz'; s += 'j'", "for i in range(3):", " old = id(s)", " s += 'k'", "print(old == id(s))"
+assert function(*lines) == ["False"]
+
+3.13..3.15 | -c - --as function
+> only s += t and s = s + t can resize, best on a line of their own
+lines = "s = 'qz'; s += 'j'", "for i in range(3):", " old = id(s)", " s += 'k'; n = i", "print(old == id(s))"
+assert function(*lines) == ["False"]
+
+3.8..3.13t | -c - --explain
+> didn't intern it, since it has more than ASCII letters, digits and _
+lines = "a = 'qz!'; b = a[:2] + '!'", "print(sys.intern(b) is a)"
+assert script(*lines) == ["False"]
+
+3.8.. | -c "a = 'qz'; b = a + '!'; h = hash(b); c = b; del b; del c" --explain
+> the hash is now cached in the string
+> one more name for the same object. Nothing is copied
+> the name goes, but something else still refers to the object
+> that was the last reference, so the object is freed
+b = new("qz!")
+assert word(b, HASH).value == -1 and hash(b) == word(b, HASH).value
+c = b
+assert getrefcount(c) == 3
+del b
+assert getrefcount(c) == 2
+
+3.8..3.11 | -c "'crème brûlée à côté'.encode().decode()"
+> the decoder makes room for 25 characters, one for each byte, as ASCII. It widens to Latin-1, by a copy
+> That leaves 92 bytes in a block of 112, where 96 would do
+data = "crème brûlée à côté".encode()
+assert (len(data), getsizeof(data.decode()), spacing(data.decode)) == (25, 92, 112)
+
+3.14..3.15 | -c "'crème brûlée à côté'.encode().decode()"
+> the decoder makes room for 19 characters, having counted them
+> That leaves 76 bytes in a block of 80.
+data = "crème brûlée à côté".encode()
+assert (getsizeof(data.decode()), spacing(data.decode)) == (76, 80)
+
+3.11 | docs/snippets.md
+> `is` on a word that the interpreter may have interned before the snippet began, such as `'name'`
+> or `'k' is chr(107)` on 3.11
+assert script("a = 'na'; b = a + 'me'", "print(sys.intern(b) is b, 'k' is chr(107))") == ["False", "False"]
+
+3.8 3.11 | docs/snippets.md
+> a name made of such words, such as `'utf-8'` or `'os.path'`
+said = script("a = 'utf-8'; b = 'os.path'", "print(sys.intern(a) is a, sys.intern(b) is b)")
+assert said == (["False", "True"] if RELEASE == "3.8" else ["True", "False"])
+
+3.8.. | docs/snippets.md
+> a hash, unless `--hash-seed` is given
+assert ours("-c", "hash('qz')", "--hash-seed", "0")["printed"] == [str(hash("qz"))]
+del os.environ["PYTHONHASHSEED"]
+assert script("print(hash('qz'))") != script("print(hash('qz'))")
 """
 
 Claim = namedtuple("Claim", "releases place words proof")
