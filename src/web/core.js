@@ -1,8 +1,7 @@
-/* exported Core */
-
 /** @typedef {{error?: string, isBroken?: boolean} & Record<string, any>} Reply */
 
 /** The core in a worker. It answers in the order of asking, and can be stopped in mid-thought. */
+// oxlint-disable-next-line no-unused-vars -- playground.js uses it
 class Core {
   /** @type {((reply: Reply | null) => void)[]} */
   waiting = [];

@@ -49,7 +49,12 @@ fn ask(wanted: &str, question: &Question) -> Result<Value, Error> {
     let saved = |view| Ok(json!({"file": question.answer(view)?}));
     match wanted {
         "json" => saved(question.view(Format::Json)),
-        "slide" => saved(View { is_brief: true, shows_maps: false, ..question.view(Format::Svg) }),
+        "slide" => saved(View {
+            is_brief: true,
+            shows_maps: false,
+            is_embedded: false,
+            ..question.view(Format::Svg)
+        }),
         _ => {
             let lesson = question.lesson.map(|it| lessons::show(it, question));
             let answer = question.is_asked().then(|| question.answer(question.view(Format::Html)));

@@ -1,35 +1,19 @@
-"""The HTML page, in headless Chromium."""
-
-import shutil
+"""`--format html` and slides, in headless Chromium."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 SHOWN = ".panel:not([hidden])"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
-def visit(browser, binary, output, tmp_path):
-    """Opens the page for a command line. Any error, dialog or further request fails the test."""
-    trouble, file = [], tmp_path / "page.html"
+def visit(open_file, binary, output, tmp_path):
+    def visit(*words, form="html", **options):
+        file = tmp_path / f"page.{form}"
+        file.write_text(output(binary, "--format", form, *words), encoding="utf-8")
+        return open_file(file, **options)
 
-    def visit(*words, **options):
-        file.write_text(output(binary, "--format", "html", *words), encoding="utf-8")
-        page = browser.new_page(**options)
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(str(what)))
-        page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
-        page.goto(file.as_uri())
-        return page
-
-    yield visit
-    assert trouble == []
+    return visit
 
 
 def test_a_character_lights_up_its_bytes_in_every_block(visit):
@@ -47,50 +31,96 @@ def test_a_byte_lights_up_its_character_and_a_pointer_its_block(visit):
     expect(page.locator(".lit .label")).to_have_text(["data", "[0]"])
 
 
-def test_tabbing_explains_too(visit):
+def test_state_lights_all_its_bits(visit):
+    page = visit("hé", "-p", "3.14t")
+    page.locator(".label", has_text="state").hover()
+    names = ["state", "interned", "kind", "compact", "ascii", "statically_allocated"]
+    expect(page.locator(".lit .label")).to_have_text(names)
+
+
+def test_a_term_has_its_definition_at_hand(visit):
     page = visit("hé")
-    for _ in range(6):  # Two characters and three buttons come first.
-        page.keyboard.press("Tab")
-    expect(page.locator(".lit .label")).to_have_text("ob_refcnt")
-    expect(page.locator("#explanation")).to_contain_text("1 reference")
+    page.locator(".term", has_text="pymalloc").hover()
+    expect(page.locator("#explanation")).to_contain_text("rounds each request up")
 
 
-def test_buttons_and_keys_step_through_the_life(visit):
+def test_the_keyboard_keeps_its_place_under_a_resting_mouse(visit):
+    page = visit("héllo")
+    page.mouse.move(500, 400)
+    assert page.locator("button, [tabindex='0'], summary").locator("visible=true").count() == 5
+    for key in ["Tab"] * 4 + ["ArrowDown", "ArrowRight"] * 11:
+        page.keyboard.press(key)
+    page.wait_for_timeout(300)
+    expect(page.locator(".lit .label")).to_have_text("[3]")
+    expect(page.locator(".lit .label")).to_be_in_viewport()
+    expect(page.locator(".result .figure")).to_be_focused()
+
+
+def test_stepping_leaves_no_old_figure_and_moves_no_button(visit):
     page = visit("hé", "--then", "hash")
-    result = page.locator(".map").inner_text()
+    result, places = page.locator(".result").inner_text(), set()
+    page.locator(".row").first.hover()
     for _ in range(6):
-        page.get_by_role("button", name="Next").click()
-    expect(page.locator(".caption")).to_contain_text("Step 6 of 15: Allocate")
-    assert set(page.locator(".map .byte").all_inner_texts()) == {"??"}
+        page.locator(".next").click()
+        places.add(str(page.locator(".next").bounding_box()))
+    expect(page.locator(".telling")).to_contain_text("Step 6 of 15: Allocate")
+    assert set(page.locator(".stage .byte").all_inner_texts()) == {"??"}
+    assert len(places) == 1 and "getsizeof" not in page.locator("main").inner_text()
+    expect(page.locator("#explanation")).to_be_empty()
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".map .marked .label")).to_have_text(["ob_refcnt", "ob_type"])
-    page.get_by_role("button", name="Result").click()
-    assert page.locator(".map").inner_text() == result
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator(".caption")).to_contain_text("Then hash")
+    expect(page.locator(".stage .marked .label")).to_have_text(["ob_refcnt", "ob_type"])
+    page.locator(".last").click()
+    assert page.locator(".result").inner_text() == result
 
 
 def test_the_reader_switches_between_targets(visit):
     page = visit("hé", "--python", "3.11,3.12")
-    expect(page.locator(f"{SHOWN} h1")).to_contain_text("3.11")
-    page.locator("nav button", has_text="3.12").click()
-    expect(page.locator(f"{SHOWN} h1")).to_contain_text("3.12")
+    page.locator(".row").first.hover()
+    page.locator(".switch button", has_text="3.12").click()
+    expect(page.locator(f"{SHOWN} h2")).to_contain_text("3.12")
+    expect(page.locator("#explanation")).to_be_empty()
     page.keyboard.press("ArrowRight")
-    expect(page.locator(f"{SHOWN} .caption")).to_contain_text("Step 1 of")
+    expect(page.locator(f"{SHOWN} .telling")).to_contain_text("Step 1 of")
 
 
 def test_markup_in_the_text_is_inert(visit):
     text = "</script><img src=x onerror=f()>"
     page = visit(text, "--then", 'append="><b>')
     page.keyboard.press("ArrowLeft")
-    expect(page.locator("h1")).to_contain_text(text)
+    expect(page.locator("h2")).to_contain_text(text)
     assert page.locator("img").count() == 0
 
 
-def test_it_fits_a_phone_in_light_and_dark(visit):
-    papers = set()
-    for scheme in ("light", "dark"):
-        page = visit("hello", "日本語😀", viewport={"width": 340, "height": 700}, color_scheme=scheme)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340
-        papers.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
-    assert len(papers) == 2
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize(
+    "words", ["hello 日本語😀", "é👍🏽 --forms", "-c a=b='é';a[:] --explain", "a a é --summary"]
+)
+def test_a_phone_has_no_barrier(visit, barriers, scheme, words):
+    assert barriers(visit(*words.split(), width=375, color_scheme=scheme)) == []
+
+
+def test_type_grows_on_a_projector_and_print_has_every_row(visit):
+    page = visit("hello", "héllo", width=1920, height=1080)
+    assert page.locator(".byte").first.evaluate("it => parseFloat(getComputedStyle(it).fontSize)") > 20
+    page.emulate_media(media="print")
+    expect(page.locator("#explanation")).to_be_hidden()
+    assert page.locator(".row").locator("visible=true").count() == page.locator(".row").count()
+    assert page.locator(".part").first.evaluate("it => getComputedStyle(it).printColorAdjust") == "exact"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["héllo"],
+        ["W" * 99 + "😀", "--then", "utf8", "--then", "append=שלום"],
+        ["W" * 40 + "😀" + "W" * 40, "مرحبا بالعالم، مرحبا بالعالم", "日本語のテキスト" * 9, "👨‍👩‍👧🇫🇷" * 5],
+        ["héllo", "-p", "all"],
+        ["-c", "a_long_name = b = 'שלום' * 9\nc = '語' * len(b)\nd = b + c\nprint(b is c, a_long_name is b)"],
+    ],
+)
+def test_a_slide_cuts_no_text_off(visit, words):
+    page = visit("--brief", *words, form="svg", width=1920, height=1080)
+    edges = page.evaluate(
+        "[...document.querySelectorAll('text')].map(it => it.getBoundingClientRect().toJSON())"
+    )
+    assert edges and all(0 < it["left"] and it["right"] < 1920 and it["bottom"] < 1080 for it in edges)
