@@ -1,22 +1,28 @@
 //! Which strings occur more than once.
 //!
-//! A string is remembered by a 128-bit hash and not by its text, which takes less memory than
-//! the text would. Among a billion strings, the chance of any two colliding is below 10^-20.
+//! A string is remembered by 72 bits of a hash and not by its text, which takes less memory than
+//! the text would. Among 100 million distinct strings, the chance that any two collide is 10^-6.
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::census::Shape;
-use crate::text::as_str;
+use crate::text::{as_str, surrogate_utf8};
 
 /// Enough of a repeated string's start to show which it is.
 pub const KEPT: usize = 40;
 
-#[derive(Default)]
 pub struct Duplicates {
-    seen: HashTable<u128>,
+    /// A hash's top byte picks the table. Each grows by itself, so memory never doubles at once.
+    seen: Box<[HashTable<u64>; 256]>,
     repeats: HashTable<Repeat>,
+}
+
+impl Default for Duplicates {
+    fn default() -> Duplicates {
+        Duplicates { seen: Box::new([const { HashTable::new() }; 256]), repeats: HashTable::new() }
+    }
 }
 
 pub struct Repeat {
@@ -47,26 +53,33 @@ impl Duplicates {
         self.add(hash, || (shape, start.into()));
     }
 
+    /// Returns whether it is a repeat.
+    pub fn add_utf8(&mut self, text: &[u8], shape: Shape) -> bool {
+        self.add(xxh3_128(text), || (shape, surrogate_utf8(text).take(KEPT).collect()))
+    }
+
     pub fn distinct(&self) -> u64 {
-        self.seen.len() as u64
+        self.seen.iter().map(|table| table.len() as u64).sum()
     }
 
     pub fn repeats(&self) -> impl Iterator<Item = &Repeat> {
         self.repeats.iter()
     }
 
-    fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) {
+    fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) -> bool {
         let short = hash as u64;
         if let Some(repeat) = self.repeats.find_mut(short, |repeat| repeat.hash == hash) {
             repeat.count += 1;
         } else if let Entry::Vacant(room) =
-            self.seen.entry(short, |seen| *seen == hash, |seen| *seen as u64)
+            self.seen[(hash >> 120) as usize].entry(short, |seen| *seen == short, |seen| *seen)
         {
-            room.insert(hash);
+            room.insert(short);
+            return false;
         } else {
             let (shape, start) = describe();
             let repeat = Repeat { hash, count: 2, shape, start };
             self.repeats.insert_unique(short, repeat, |repeat| repeat.hash as u64);
         }
+        true
     }
 }

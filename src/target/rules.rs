@@ -146,7 +146,7 @@ pub(crate) struct Rules {
     pub name_test_stops_at_nul: bool,
     /// The compiler works out `'a' * n` only up to this length.
     pub longest_folded: usize,
-    /// `interns_every_literal` holds for imports and at the prompt, but not for the file that is run.
+    /// `interns_every_literal` holds for imports, but not for the file that is run or at the prompt.
     pub spares_the_main_script: bool,
     /// Snippets can be run: the compiler's folding and merging are as `snippet/` has them.
     pub has_modelled_compiler: bool,

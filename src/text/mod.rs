@@ -127,6 +127,14 @@ pub(crate) fn utf8_size(points: impl IntoIterator<Item = u32>) -> Option<usize> 
     points.into_iter().map(|point| char::from_u32(point).map(char::len_utf8)).sum()
 }
 
+/// The code points of UTF-8 that Python wrote with `surrogatepass`, which no Rust string can hold.
+pub(crate) fn surrogate_utf8(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.chunk_by(|_, next| next & 0xc0 == 0x80).map(|bytes| {
+        let first = bytes[0] & (0x7f >> bytes[0].leading_ones().min(7));
+        bytes[1..].iter().fold(first.into(), |point: u32, byte| point << 6 | u32::from(byte & 0x3f))
+    })
+}
+
 /// How much UTF-8 is handled at once: little enough to stay in the processor's cache.
 pub(crate) const CHUNK: usize = 64 * 1024;
 
