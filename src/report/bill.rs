@@ -35,13 +35,16 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
         )));
     }
     if bill.strings > 0 {
-        page.extend(details(bill, target));
+        page.extend(
+            [breakdown(bill, true), duplicates(bill, target), what_ifs(bill)].into_iter().flatten(),
+        );
     }
     page.extend(notes::derived(&targets));
     page
 }
 
-fn details(bill: &Bill, target: &Target) -> Page<'static> {
+/// By part, by class, and by the characters that widen.
+pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
     let share = |bytes: u64| format!("{:.1}%", 100.0 * bytes as f64 / bill.allocated.max(1) as f64);
     let parts = named(&bill.parts);
     let rows = parts.map(|(name, _, bytes)| [name.into(), amount(bytes), share(bytes)]);
@@ -81,9 +84,14 @@ fn details(bill: &Bill, target: &Target) -> Page<'static> {
             Number("First on line"),
         ];
         page.push(Piece::Heading("The characters that cost most, against ASCII".into()));
-        page.push(Piece::Table(Table::new(columns, rows)));
+        let chosen = &[0, 1, 2, 3, 4][..if has_lines { 5 } else { 4 }];
+        page.push(Piece::Table(Table::new(columns, rows).select(chosen)));
     }
+    page
+}
 
+pub fn duplicates(bill: &Bill, target: &Target) -> Page<'static> {
+    let mut page = Vec::new();
     if let Some(sharing) = &bill.sharing {
         page.push(Piece::Heading(format!("Duplicates: {} distinct", commas(sharing.distinct))));
         page.push(Piece::Text(format!(
@@ -108,17 +116,18 @@ fn details(bill: &Bill, target: &Target) -> Page<'static> {
             )));
         }
     }
+    page
+}
 
+fn what_ifs(bill: &Bill) -> Page<'static> {
     let rows = bill
         .what_ifs
         .iter()
         .map(|what_if| [what_if.change.clone(), amount(what_if.allocated), effect(what_if.saving)]);
-    page.push(Piece::Heading("What would save memory, and what would cost more".into()));
-    page.push(Piece::Table(Table::new(
-        [Prose("What if"), Number("Allocated"), Name("Effect")],
-        rows,
-    )));
-    page
+    vec![
+        Piece::Heading("What would save memory, and what would cost more".into()),
+        Piece::Table(Table::new([Prose("What if"), Number("Allocated"), Name("Effect")], rows)),
+    ]
 }
 
 /// A row for each distinct total.

@@ -1,0 +1,194 @@
+//! The bill for the real strings of a running program: each counted once, and also by dict key.
+
+use std::collections::BTreeMap;
+
+use hashbrown::{HashMap, HashSet};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::census::Shape;
+use super::{Bill, Marks, Survey};
+use crate::layout::{Layout, Struct};
+use crate::memory::compact_size;
+use crate::target::Target;
+use crate::text::{Class, surrogate_utf8};
+
+/// The most dict keys that are told apart.
+const MAX_KEYS: usize = 8000;
+
+/// A str object, as a program describes it.
+pub struct Real<'a> {
+    pub address: u64,
+    /// UTF-8, in which a surrogate is written like any other code point.
+    pub text: &'a [u8],
+    /// `str.__sizeof__`.
+    pub sizeof: u64,
+    /// `sys.getsizeof`, if it is an instance of a subclass.
+    pub as_instance: Option<u64>,
+    pub role: Role<'a>,
+}
+
+pub enum Role<'a> {
+    Plain,
+    Key,
+    /// The value under this key.
+    Under(&'a [u8]),
+}
+
+/// What some strings really take. Every size is in bytes.
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct Tally {
+    pub strings: u64,
+    pub getsizeof: u64,
+    pub utf8_caches: u64,
+    pub wstr_caches: u64,
+    /// What characters wider than one byte add.
+    pub widening: u64,
+    /// The size of those that equal a string met earlier.
+    pub copies: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct KeyTally {
+    /// The values under the key.
+    #[serde(flatten)]
+    pub values: Tally,
+    /// How many objects there are for the key itself, and the size of all but one.
+    pub key_objects: u64,
+    pub key_copies: u64,
+}
+
+/// A summary's bill, with the real `getsizeof`, and with what only real objects show.
+#[derive(Serialize, JsonSchema)]
+pub struct AuditBill {
+    #[serde(flatten)]
+    pub bill: Bill,
+    pub utf8_caches: u64,
+    pub wstr_caches: u64,
+    /// The size of the strings that equal one met earlier.
+    pub copies: u64,
+    pub by_key: BTreeMap<String, KeyTally>,
+}
+
+/// What has been done with one string, in two bytes: two flags, and its first key counted from 1.
+#[derive(Clone, Copy, Default)]
+struct Mark(u16);
+
+impl Mark {
+    const COUNTED: u16 = 1 << 15;
+    const COUNTED_AS_KEY: u16 = 1 << 14;
+
+    /// False if the flag was set already.
+    fn set(&mut self, flag: u16) -> bool {
+        std::mem::replace(self, Mark(self.0 | flag)).0 & flag == 0
+    }
+
+    /// If it has none yet, `key` becomes its first.
+    fn first_key(&mut self, key: usize) -> Option<usize> {
+        let first = usize::from(self.0 % Mark::COUNTED_AS_KEY).checked_sub(1);
+        self.0 |= if first.is_none() { key as u16 + 1 } else { 0 };
+        first
+    }
+}
+
+pub struct Audit {
+    target: Target,
+    layout: Layout,
+    survey: Survey,
+    total: Tally,
+    keys: HashMap<Box<[u8]>, usize>,
+    by_key: Vec<KeyTally>,
+    /// Each string that is under several keys, with each key but its first.
+    further_keys: HashSet<(u64, usize)>,
+    marks: Marks<Mark>,
+}
+
+impl Audit {
+    pub fn new(target: Target) -> Audit {
+        let (total, keys, by_key, further_keys) = Default::default();
+        let (layout, survey, marks) = (Layout::of(&target), Survey::new(true), Marks::new(target));
+        Audit { target, layout, survey, total, keys, by_key, further_keys, marks }
+    }
+
+    pub fn add(&mut self, s: &Real) {
+        let shape = match s.text.len() as u64 {
+            length if s.text.is_ascii() => Shape { length, utf8_size: length, widest: 0 },
+            _ => Shape::of(surrogate_utf8(s.text)),
+        };
+        let mut tally = self.tally(s, shape);
+        if self.marks.at(s.address).set(Mark::COUNTED) {
+            tally.copies = if self.survey.add_utf8(s.text, shape) { tally.getsizeof } else { 0 };
+            self.total.absorb(tally);
+        }
+        match s.role {
+            Role::Key if self.marks.at(s.address).set(Mark::COUNTED_AS_KEY) => {
+                let Some(key) = self.key(s.text) else { return };
+                let key = &mut self.by_key[key];
+                key.key_copies += if key.key_objects > 0 { tally.getsizeof } else { 0 };
+                key.key_objects += 1;
+            }
+            Role::Under(key) => {
+                let Some(key) = self.key(key) else { return };
+                let is_new = match self.marks.at(s.address).first_key(key) {
+                    None => true,
+                    Some(first) => first != key && self.further_keys.insert((s.address, key)),
+                };
+                self.by_key[key].values.absorb(if is_new { tally } else { Tally::default() });
+            }
+            _ => {}
+        }
+    }
+
+    pub fn bill(&self) -> AuditBill {
+        let Tally { getsizeof, utf8_caches, wstr_caches, copies, .. } = self.total;
+        let by_key = self
+            .keys
+            .iter()
+            .map(|(key, at)| (String::from_utf8_lossy(key).into(), self.by_key[*at]));
+        let bill = Bill { getsizeof, ..self.survey.bill(self.target) };
+        AuditBill { bill, utf8_caches, wstr_caches, copies, by_key: by_key.collect() }
+    }
+
+    /// Whatever it has beyond its struct and characters is in its caches.
+    fn tally(&self, s: &Real, shape: Shape) -> Tally {
+        let (class, length) = (shape.class(), shape.length);
+        let bare = match s.as_instance {
+            Some(_) => {
+                self.layout.size_of(Struct::Unicode) as u64 + (length + 1) * class.kind() as u64
+            }
+            None => compact_size(&self.layout, class, length),
+        };
+        let (caches, utf8) = (s.sizeof.saturating_sub(bare), shape.utf8_size + 1);
+        let wstr = (length + 1) * self.target.machine().wchar as u64;
+        let has_utf8 = class != Class::Ascii && (caches == utf8 || caches > utf8 && caches != wstr);
+        let utf8_caches = if has_utf8 { utf8 } else { 0 };
+        Tally {
+            strings: 1,
+            getsizeof: s.as_instance.unwrap_or(s.sizeof),
+            utf8_caches,
+            wstr_caches: caches - utf8_caches,
+            widening: length * (class.kind() as u64 - 1),
+            copies: 0,
+        }
+    }
+
+    fn key(&mut self, text: &[u8]) -> Option<usize> {
+        self.keys.get(text).copied().or_else(|| {
+            let at = Some(self.by_key.len()).filter(|at| *at < MAX_KEYS)?;
+            self.by_key.push(KeyTally::default());
+            self.keys.insert(text.into(), at);
+            Some(at)
+        })
+    }
+}
+
+impl Tally {
+    fn absorb(&mut self, more: Tally) {
+        self.strings += more.strings;
+        self.getsizeof += more.getsizeof;
+        self.utf8_caches += more.utf8_caches;
+        self.wstr_caches += more.wstr_caches;
+        self.widening += more.widening;
+        self.copies += more.copies;
+    }
+}
