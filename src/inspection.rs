@@ -1,7 +1,7 @@
 //! Everything that is known about one string on one target, and how a recipe leads to it.
 
 use crate::cpython::{CPython, Listener, Moment, Outcome, Step, Stop};
-use crate::dump::{Findings, Pasted};
+use crate::dump::{Fault, Findings, Pasted};
 use crate::layout::Field;
 use crate::memory::{Block, Sizes, Snapshot, Span, StrObject, Unknown};
 use crate::recipe::{Birth, Recipe};
@@ -27,8 +27,19 @@ pub(crate) enum Source {
     /// A real interpreter that followed the same recipe as the model.
     Live(Life, Box<Verdict>),
     Dump(Findings),
-    /// An object with no recipe: one that a snippet left, or one in a running program.
+    /// An object that a snippet left.
     Found,
+    Seen(Sighting),
+}
+
+/// What is known of an object that a running program handed over.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sighting {
+    pub release: String,
+    pub address: u64,
+    pub faults: Vec<Fault>,
+    /// Where the target is only the nearest that is modelled.
+    pub notes: Vec<String>,
 }
 
 /// A recipe, and what came of following it.
@@ -229,6 +240,10 @@ impl Inspection {
 
     pub(crate) fn findings(&self) -> Option<&Findings> {
         if let Source::Dump(findings) = &self.source { Some(findings) } else { None }
+    }
+
+    pub(crate) fn sighting(&self) -> Option<&Sighting> {
+        if let Source::Seen(sighting) = &self.source { Some(sighting) } else { None }
     }
 
     /// The result, unless it is a dump that breaks an invariant.

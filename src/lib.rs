@@ -41,6 +41,8 @@ mod host;
 mod inspection;
 mod layout;
 mod memory;
+#[cfg(feature = "cli")]
+mod python;
 mod recipe;
 mod render;
 mod report;

@@ -61,6 +61,6 @@ impl View {
     }
 
     pub(crate) fn is_slide(self) -> bool {
-        self.is_brief && self.format == Format::Svg
+        self.is_brief && self.format == Format::Svg && !self.is_embedded
     }
 }

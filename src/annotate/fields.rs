@@ -95,6 +95,10 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (GcBits, _) => "not tracked by the collector",
         (Refcnt | RefLocal, _) if s.is_immortal() => "means immortal",
         (Refcnt | RefLocal, Err(_)) => "varies: the object is shared",
+        (Refcnt, Ok(count)) if s.nature.held_by_caller > 0 => {
+            let plural = if count == 1 { "" } else { "s" };
+            return format!("reference{plural}, {} held by this call", s.nature.held_by_caller);
+        }
         (Refcnt, Ok(1)) => "reference to this object",
         (Refcnt, _) => "references to this object",
         (RefLocal, Ok(1)) => "reference from its owner",

@@ -17,7 +17,7 @@ use crate::render::json::Record;
 use crate::report;
 use crate::report::glossary::Term;
 use crate::snippet::Snippet;
-use crate::summary::Survey;
+use crate::summary::{AuditBill, Survey};
 use crate::target::Target;
 use crate::view::{Format, View};
 
@@ -88,6 +88,21 @@ pub(crate) fn bills(
             .try_for_each(|(target, bill)| document.record(&Record::of_bill(*target, bill)))?;
     } else {
         document.finish(report::bills(&bills))?;
+    }
+    Ok(true)
+}
+
+pub(crate) fn audit(
+    bill: &AuditBill,
+    target: Target,
+    view: View,
+    out: &mut dyn Write,
+) -> Result<bool, Failure> {
+    let mut document = Document::new(view, out);
+    if view.format == Format::Json {
+        document.record(&Record::of_audit(target, bill))?;
+    } else {
+        document.finish(report::audit(bill, target))?;
     }
     Ok(true)
 }

@@ -226,6 +226,10 @@ pub struct Args {
     #[arg(long, exclusive = true, help_heading = "About", hide_short_help = true)]
     pub json_schema: bool,
 
+    /// Answer the Python module. What they exchange is private to the two
+    #[arg(long, exclusive = true, hide = true)]
+    pub serve: bool,
+
     // Plain flags and not clap's own action, which would take the text -hello for a call for help.
     /// Print the short help
     #[arg(short = 'h', help_heading = "About", hide_short_help = true)]

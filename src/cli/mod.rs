@@ -31,6 +31,7 @@ const DASH_TIP: &str =
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
     let done = match Args::read() {
+        Ok(args) if args.serve => crate::python::serve(),
         Ok(args) => run(&args),
         Err(version) if version.kind() == ClapError::DisplayVersion => {
             version.print().map(|()| true).map_err(Failure::Output)

@@ -34,6 +34,7 @@ pub enum Broken {
     AllAscii,
     Terminator,
     StaleUtf8,
+    StaleHash,
 }
 
 /// What is wrong with a struct of which the first `have` bytes are known.
@@ -41,6 +42,23 @@ pub fn header_faults(s: &StrObject, have: usize) -> Vec<Fault> {
     let faults = state_faults(s);
     // Against a length or a kind that is wrong, the other fields would only seem wrong too.
     if have >= s.header_size() && faults.is_empty() { field_faults(s) } else { faults }
+}
+
+/// All that is wrong with a whole object. `hash` is its process's own, for bytes.
+pub fn faults_of<E>(
+    s: &StrObject,
+    hash: impl FnOnce(&[u8]) -> Result<i64, E>,
+) -> Result<Vec<Fault>, E> {
+    let mut faults = header_faults(s, s.header_size());
+    if let Some(text) = s.text().filter(|_| faults.is_empty() && s.is_ready()) {
+        faults.extend(character_faults(s, s.widest(), &text.block.bytes()[text.terminator()]));
+        faults.extend(stale_utf8(s));
+        if let Some(cached) = s.get(Field::Hash).filter(|cached| *cached != -1) {
+            let is_stale = cached != hash(text.bytes())?.into();
+            faults.extend(is_stale.then(|| fault(s, Field::Hash, Broken::StaleHash)));
+        }
+    }
+    Ok(faults)
 }
 
 pub fn stale_utf8(s: &StrObject) -> Option<Fault> {

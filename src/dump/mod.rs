@@ -6,7 +6,7 @@ mod paste;
 mod reading;
 mod surprise;
 
-pub(crate) use invariants::{Broken, Fault};
+pub(crate) use invariants::{Broken, Fault, faults_of};
 pub(crate) use paste::Pasted;
 use reading::{Reader, Reading};
 

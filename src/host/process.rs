@@ -98,6 +98,17 @@ impl<P: Process> Memory for Around<'_, P> {
 }
 
 impl Description {
+    /// The same, where there is nothing to hold the bytes against, so that the nearest won't do.
+    pub fn exact_target(self) -> Result<(Target, Vec<String>), Error> {
+        if let (newest, true) = Version::nearest(self.minor, self.patch, self.free_threaded) {
+            let release = printable(&self.release);
+            return Err(Error::Unsupported(format!(
+                "CPython {release} is newer than {newest}, the last that is modelled"
+            )));
+        }
+        Description { ignores_seed: false, ..self }.target().map_err(Error::Unsupported)
+    }
+
     /// The nearest target that is modelled, and a note on each way in which it is only that.
     pub fn target(&self) -> Result<(Target, Vec<String>), String> {
         let mut notes = Vec::new();

@@ -43,6 +43,8 @@ pub(crate) struct Nature {
     /// The block that `realloc` left it in, which may be larger than its size calls for.
     pub block: Option<Allocation>,
     pub birth: Option<Birth>,
+    /// How many of its references belong to the call that is looking at it.
+    pub held_by_caller: u64,
 }
 
 /// Where in a snippet a string was made, and where in memory.

@@ -104,6 +104,11 @@ pub fn lesson(Fault { offset, broken }: &Fault) -> Lesson {
             "C code that reads up to a zero runs on past the end.",
             "Write only indices below length: PyUnicode_New has put the zero there.".into(),
         ),
+        StaleHash => (
+            "the cached hash is stale: it is not that of this text".into(),
+            "A set or dict then won't find it by an equal string.",
+            FILL_FIRST.into(),
+        ),
         StaleUtf8 => (
             "the UTF-8 cache is stale: it holds another text".into(),
             "s.encode() and pickle give the old text.",

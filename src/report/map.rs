@@ -1,6 +1,6 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
-use super::{Map, Page, Piece, narration, notes, proof};
+use super::{Map, Page, Piece, narration, notes, proof, sighting};
 use crate::Exception;
 use crate::annotate::{self, Reading};
 use crate::cpython::{Moment, Origin};
@@ -60,6 +60,13 @@ fn closing(inspection: &Inspection) -> Page<'static> {
 /// What the bytes rest on: headers alone, a live interpreter, or a dump.
 pub(super) fn provenance(inspection: &Inspection) -> Page<'static> {
     let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
+    page.extend(
+        inspection
+            .sighting()
+            .zip(inspection.result())
+            .into_iter()
+            .flat_map(|(it, s)| sighting::page(it, s)),
+    );
     page.extend(inspection.verdict().into_iter().flat_map(proof::verdict));
     page.extend(
         inspection.findings().into_iter().flat_map(|dump| proof::findings(dump, inspection)),

@@ -2,6 +2,7 @@
 //!
 //! Every sentence and every figure is settled here, so a renderer only formats.
 
+mod audit;
 mod bill;
 mod brief;
 mod comparison;
@@ -18,7 +19,9 @@ pub mod proof;
 mod run;
 mod runs;
 mod side_by_side;
+pub mod sighting;
 
+pub use audit::audit;
 pub use bill::bills;
 pub use comparison::{Comparison, MAX_ROWS, cut_short, label};
 pub use frames::{Film, Frame, frames, run_frames};

@@ -13,9 +13,9 @@ use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{self, BlockName, StrObject, Unknown};
 use crate::report::glossary::Term;
-use crate::report::{deeds, faults, narration, proof};
+use crate::report::{deeds, faults, narration, proof, sighting};
 use crate::snippet::Run;
-use crate::summary::Bill;
+use crate::summary::{AuditBill, Bill};
 use crate::text::Repr;
 use crate::verdict::Verdict;
 use crate::view::View;
@@ -49,6 +49,13 @@ impl<'a> Record<'a> {
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
             live: inspection.verdict().map(live),
             decode: inspection.findings().map(|findings| decode(findings, inspection)),
+            seen: inspection.sighting().zip(inspection.result()).map(|(it, s)| Seen {
+                release: &it.release,
+                address: format!("{:#x}", it.address),
+                held: s.nature.held_by_caller,
+                faults: it.faults.iter().map(faults::lesson).collect(),
+                notes: sighting::notes(it, s),
+            }),
             ..Record::new(inspection.target, body)
         }
     }
@@ -98,6 +105,10 @@ impl<'a> Record<'a> {
         Record::new(target, Body::Summary(bill))
     }
 
+    pub fn of_audit(target: target::Target, bill: &'a AuditBill) -> Record<'a> {
+        Record::new(target, Body::Audit(bill))
+    }
+
     pub fn of_term(term: &'a Term) -> Record<'a> {
         Record::new(target::Target::default(), Body::Term(term))
     }
@@ -118,6 +129,7 @@ impl<'a> Record<'a> {
             then: None,
             live: None,
             decode: None,
+            seen: None,
         }
     }
 }

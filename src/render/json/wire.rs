@@ -10,7 +10,7 @@ use crate::report::faults::Lesson;
 use crate::report::glossary::Term;
 use crate::report::proof::Worded;
 use crate::snippet::Work;
-use crate::summary::Bill;
+use crate::summary::{AuditBill, Bill};
 use crate::target;
 
 /// One line of pystr-inspect's output: one string, snippet or summary on one target.
@@ -38,6 +38,21 @@ pub struct Record<'a> {
     /// With `--decode`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decode: Option<Decode>,
+    /// From the Python module.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen: Option<Seen<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Seen<'a> {
+    /// As `sys.version` begins.
+    pub release: &'a str,
+    /// `hex(id(s))`.
+    pub address: String,
+    /// How many of its references the call itself holds.
+    pub held: u64,
+    pub faults: Vec<Lesson>,
+    pub notes: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -65,6 +80,8 @@ pub enum Body<'a> {
     Summary(&'a Bill),
     Snippet(Snippet<'a>),
     Term(&'a Term),
+    /// From the Python module.
+    Audit(&'a AuditBill),
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -1,0 +1,130 @@
+//! The Python module's other half. The module says where its objects lie and hands over their
+//! bytes; all that is known of layouts stays here.
+//!
+//! Each message is a line of JSON. The first describes the interpreter and asks for one job.
+
+mod audit;
+
+use std::io::{self, BufRead, Write};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::Error;
+use crate::answer::{self, Failure};
+use crate::dump::faults_of;
+use crate::host::process::{Description, Located, Process};
+use crate::inspection::{Inspection, Sighting, Source};
+use crate::memory::Sizes;
+use crate::target::Target;
+use crate::text::printable;
+use crate::view::{Format, View};
+
+#[derive(Deserialize)]
+struct Request {
+    python: Description,
+    columns: usize,
+    /// The string to inspect. Without one, the job is an audit.
+    object: Option<Object>,
+}
+
+#[derive(Deserialize)]
+struct Object {
+    located: Located,
+    /// How many of its references the module itself holds.
+    held: u64,
+    format: String,
+    brief: bool,
+    forms: bool,
+}
+
+/// The interpreter that started this process.
+struct Caller {
+    input: io::StdinLock<'static>,
+}
+
+pub fn serve() -> Result<bool, Failure> {
+    let mut caller = Caller { input: io::stdin().lock() };
+    let reply = match caller.receive().and_then(|request| answer(&mut caller, request)) {
+        Ok(done) => json!({"done": done}),
+        Err(Error::Unsupported(why)) => json!({"unsupported": why}),
+        Err(error) => json!({"error": error.to_string()}),
+    };
+    caller.send(format!("{reply}\n").as_bytes())?;
+    Ok(true)
+}
+
+fn answer(
+    caller: &mut Caller,
+    Request { python, columns, object }: Request,
+) -> Result<Value, Error> {
+    let release = printable(&python.release);
+    let (target, notes) = python.exact_target()?;
+    let view = |format: &str| {
+        let format = match format {
+            "json" => Format::Json,
+            "svg" => Format::Svg,
+            _ => Format::Table,
+        };
+        View { columns, is_embedded: true, ..View::new(format) }
+    };
+    let Some(object) = object else {
+        let bill = audit::receive(caller, target)?;
+        let show =
+            |format| answer::to_string(|out| answer::audit(&bill, target, view(format), out));
+        return Ok(json!({"json": show("json")?, "table": show("table")?, "svg": show("svg")?}));
+    };
+    let inspection =
+        inspect(caller, &object, target, Sighting { release, notes, ..Sighting::default() })?;
+    let view = View { is_brief: object.brief, shows_forms: object.forms, ..view(&object.format) };
+    Ok(view.map(&inspection)?.into())
+}
+
+fn inspect(
+    caller: &mut Caller,
+    object: &Object,
+    target: Target,
+    sighting: Sighting,
+) -> Result<Inspection, Error> {
+    let Located { address, sizes, .. } = object.located;
+    let mut s = caller.read(&object.located, target)?;
+    if Sizes::of(&s).sizeof() != sizes[0] {
+        return Err(Error::Unsupported(format!("its fields are not laid out as on {target}")));
+    }
+    s.nature.held_by_caller = if s.is_immortal() { 0 } else { object.held };
+    // A str and a bytes hash alike, so the caller can hash the text without touching the string.
+    let faults = faults_of(&s, |bytes| caller.ask(json!({"hash": hex::encode(bytes)})))?;
+    Ok(Inspection {
+        source: Source::Seen(Sighting { address, faults, ..sighting }),
+        ..Inspection::of(s)
+    })
+}
+
+impl Caller {
+    fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let mut out = io::stdout().lock();
+        out.write_all(bytes).and_then(|()| out.flush()).map_err(broken)
+    }
+
+    fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
+        let mut line = String::new();
+        self.input.read_line(&mut line).map_err(broken)?;
+        serde_json::from_str(&line).map_err(broken)
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, question: Value) -> Result<T, Error> {
+        self.send(format!("{question}\n").as_bytes())?;
+        self.receive()
+    }
+}
+
+impl Process for Caller {
+    fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
+        hex::decode(self.ask::<String>(json!({"peek": [address, size]}))?).map_err(broken)
+    }
+}
+
+fn broken(why: impl std::fmt::Display) -> Error {
+    Error::Interpreter(format!("the module and the command don't understand each other: {why}"))
+}

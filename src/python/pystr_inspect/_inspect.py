@@ -1,0 +1,71 @@
+"""One string object, as it is at this moment."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import sys
+from typing import Any
+
+from ._command import check_interpreter, converse
+from ._memory import locate, peek
+from ._picture import Picture
+
+
+def inspect(s: str) -> Found:
+    """Map this very object. Looking changes nothing in it, and the result holds no reference to it."""
+    if not issubclass(type(s), str):
+        raise TypeError(f"inspect() takes a str, not {type(s).__name__}")
+    check_interpreter()
+    box = [s]
+    del s
+    return Found(locate(box[0]))
+
+
+def references_held() -> int:
+    """How many references a call such as `inspect(s)` holds. That varies with the release."""
+
+    def like_inspect(s: object) -> int:
+        box = [s]
+        del s
+        return sys.getrefcount(box[0])
+
+    control = [object()]
+    return like_inspect(control[0]) - sys.getrefcount(control[0])
+
+
+class Found(Picture):
+    """What `inspect` saw. Later changes to the string don't show in it."""
+
+    def __init__(self, located: dict[str, Any]) -> None:
+        super().__init__(self._draw)
+        self._object = {"located": located, "held": references_held()}
+        # The first drawing reads the object, while it is alive. The others get the same bytes.
+        self._peek = functools.lru_cache(maxsize=None)(peek)
+        record = self.to_dict()
+        self._repr: str = record["repr"]
+        self.getsizeof: int = record["getsizeof"]
+        self.kind: int = record["kind"]
+        #: Each of CPython's invariants that the object breaks.
+        self.faults: list[str] = [fault["message"] for fault in record["seen"]["faults"]]
+
+    @property
+    def text(self) -> str:
+        """Read back from the bytes."""
+        return str(ast.literal_eval(self._repr))
+
+    def brief(self) -> Picture:
+        """The beginner's view."""
+        return Picture(functools.partial(self._draw, brief=True))
+
+    def forms(self) -> Picture:
+        """The text as graphemes, code points, UTF-8, UTF-16 and UTF-32."""
+        return Picture(functools.partial(self._draw, forms=True))
+
+    def _draw(self, format: str, brief: bool = False, forms: bool = False) -> str:
+        with converse(object={**self._object, "format": format, "brief": brief, "forms": forms}) as talk:
+            while "done" not in (reply := talk.receive()):
+                talk.send(
+                    self._peek(*reply["peek"]) if "peek" in reply else hash(bytes.fromhex(reply["hash"]))
+                )
+        return str(reply["done"])

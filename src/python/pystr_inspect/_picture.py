@@ -1,0 +1,25 @@
+"""Something to show: as text in a terminal, and as a drawing in a notebook."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+
+class Picture:
+    """`print` gives the text. The drawing has no style sheet, so nothing leaks into a page."""
+
+    def __init__(self, render: Callable[[str], str]) -> None:
+        self._render = render
+
+    def __repr__(self) -> str:
+        return self._render("table").rstrip("\n")
+
+    def _repr_svg_(self) -> str:
+        return self._render("svg")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys of `--json`."""
+        record: dict[str, Any] = json.loads(self._render("json"))
+        return record

@@ -1,0 +1,48 @@
+//! What there is to add about an object that a running program handed over.
+
+use super::{Page, Piece, proof};
+use crate::inspection::Sighting;
+use crate::memory::{Sizes, StrObject, compact_size};
+use crate::words::{and, commas, count};
+
+pub fn page(sighting: &Sighting, s: &StrObject) -> Page<'static> {
+    let heading =
+        format!("This very object, at {:#x} in CPython {}", sighting.address, sighting.release);
+    let mut page = vec![Piece::Heading(heading)];
+    page.extend(notes(sighting, s).into_iter().map(Piece::Text));
+    page.extend(sighting.faults.iter().flat_map(proof::fault));
+    page
+}
+
+pub fn notes(sighting: &Sighting, s: &StrObject) -> Vec<String> {
+    let held = Some(s.nature.held_by_caller).filter(|held| *held > 0);
+    let held = held.map(|held| format!("The call to inspect holds {held} of its references."));
+    held.into_iter().chain(surplus(s)).chain(sighting.notes.iter().cloned()).collect()
+}
+
+/// Why it is larger than a new str with the same text.
+fn surplus(s: &StrObject) -> Option<String> {
+    let sizes = Sizes::of(s);
+    let plain = s.is_ready().then(|| compact_size(&s.layout, s.class(), s.length() as u64))?;
+    let longer =
+        (sizes.preheader + sizes.header + sizes.data + sizes.terminator).saturating_sub(plain);
+    let utf8 = match s.nature.is_static && s.target.rules.singletons_have_utf8 {
+        true => "the UTF-8 cache that a singleton comes with",
+        false => "a UTF-8 cache, which C code such as pickle or sqlite3 asked for",
+    };
+    let header = if s.is_subclass() {
+        "the longer header of a subclass"
+    } else {
+        "the longer header of a legacy string"
+    };
+    let parts = [
+        (longer, header),
+        (sizes.utf8, utf8),
+        (sizes.wstr, "a wide copy, which older C code asked for"),
+    ];
+    let parts = parts.iter().filter(|(size, _)| *size > 0);
+    let parts = and(parts.map(|(size, what)| format!("{} more for {what}", commas(size))));
+    (!parts.is_empty()).then(|| {
+        format!("A plain str with this text takes {}. This one has {parts}.", count(plain, "byte"))
+    })
+}
