@@ -1,0 +1,168 @@
+"""The Python module, held against the interpreter that runs this file. It needs no packages."""
+
+import ctypes
+import enum
+import gc
+import json
+import pickle
+import sqlite3
+import sys
+import threading
+import unittest
+from collections import OrderedDict
+from unittest import mock
+
+from pystr_inspect import _command, _inspect, _memory, audit, inspect
+
+
+class Loose(str):
+    pass
+
+
+class Slotted(str):
+    __slots__ = ()
+
+
+def new(text):
+    return "".join(list(text))
+
+
+def field(found, name):
+    return next(it for it in found.to_dict()["blocks"][0]["fields"] if it["name"] == name)
+
+
+def said(picture):
+    return " ".join(str(picture).split())
+
+
+def spoil_last_character(s, size):
+    ctypes.c_char.from_address(id(s) + size - 2).value = b"!"
+
+
+class Inspect(unittest.TestCase):
+    def test_any_str(self):
+        member = enum.Enum("Colour", {"RED": "rød"}, type=getattr(enum, "StrEnum", str)).RED
+        pickled, stored = new("héllo"), new("5 €")
+        pickle.dumps(pickled)
+        sqlite3.connect(":memory:").execute("select ?", [stored]).connection.close()
+        for s in ["", "é", "name", new("a\ud800😀"), Loose("wörd"), Slotted("word"), member, pickled, stored]:
+            size, found = sys.getsizeof(s), inspect(s)
+            self.assertEqual((found.getsizeof, found.text, found.faults), (size, str.__str__(s), []))
+            self.assertEqual((found.to_dict()["seen"]["address"], sys.getsizeof(s)), (hex(id(s)), size))
+        self.assertEqual(inspect(pickled).to_dict()["blocks"][1]["bytes"], "héllo\0".encode().hex())
+        self.assertIn("7 more for a UTF-8 cache", said(inspect(pickled)))
+        self.assertIn("more for the longer header of a subclass", said(inspect(member)))
+
+    def test_looking_changes_nothing_and_stays_inside(self):
+        s = new("héllo")
+        before = ctypes.string_at(id(s), sys.getsizeof(s))
+        with mock.patch.object(_inspect, "peek", wraps=_memory.peek) as peek:
+            found = inspect(s)
+            str(found.brief()), str(found.forms())
+        self.assertEqual(ctypes.string_at(id(s), sys.getsizeof(s)), before)
+        self.assertEqual(max(call.args for call in peek.call_args_list), (id(s), len(before)))
+        hashed = str(hash(s))
+        self.assertEqual([field(it, "hash")["value"] for it in (found, inspect(s))], ["-1", hashed])
+
+    def test_its_own_references_are_told_apart(self):
+        holders = [new("héllo")] * 3
+        found = inspect(holders[0])
+        count = field(found, "ob_ref_local" if _memory.describe()["free_threaded"] else "ob_refcnt")["value"]
+        self.assertEqual(count - found.to_dict()["seen"]["held"], 3)
+
+    def test_stale_caches_are_faults(self):
+        for use, fault in ((hash, "cached hash is stale"), (pickle.dumps, "UTF-8 cache is stale")):
+            s = new("héllo")
+            size = sys.getsizeof(s)
+            use(s)
+            spoil_last_character(s, size)
+            found = inspect(s)
+            self.assertEqual((found.text, len(found.faults)), ("héll!", 1))
+            self.assertIn(fault, found.faults[0])
+
+    def test_errors(self):
+        for value in (b"x", None, mock.Mock(spec=str)):
+            self.assertRaises(TypeError, inspect, value)
+        newer = {**_memory.describe(), "minor": 99, "release": "3.99.0"}
+        for call in (inspect, audit):
+            with mock.patch.object(_command, "describe", lambda: newer):
+                self.assertRaisesRegex(NotImplementedError, "3.99.0 is newer", call, "x")
+            with mock.patch.object(sys.implementation, "name", "pypy"):
+                self.assertRaisesRegex(NotImplementedError, "only CPython", call, "x")
+
+
+class Audit(unittest.TestCase):
+    def assert_counts(self, bill, strings):
+        once = {id(s): s for s in strings}.values()
+        self.assertEqual((bill.strings, bill.getsizeof), (len(once), sum(map(sys.getsizeof, once))))
+
+    def test_records(self):
+        line = '{"id": "u%d", "city": "Łódź %d", "tags": ["x\\u0000y", "\\ud800"], "n": 1}'
+        rows = [json.loads(line % (number, number % 7)) for number in range(20_000)]
+        for row in rows[::3]:
+            row["born"] = row["city"]
+        before = sum(sys.getsizeof(row["city"]) for row in rows)
+        pickle.dumps([row["city"] for row in rows[:100]])
+        cities = [row["city"] for row in rows]
+        strings = [s for row in rows for s in (*row, row["id"], row["city"], *row["tags"])]
+
+        bill = audit(rows)
+        self.assert_counts(bill, strings)
+        self.assert_counts(bill.by_key["city"], cities)
+        self.assert_counts(bill.by_key["born"], cities[::3])
+        self.assertEqual(bill.utf8_caches, sum(map(sys.getsizeof, cities)) - before)
+        self.assertEqual((bill.distinct, bill.by_key["city"].key_objects), (len(set(strings)), 20_000))
+        self.assertRegex(said(bill), "What to do (?=.*Share the keys).*values under 'city'")
+
+    def test_every_sort_of_holder(self):
+        class Holder:
+            __slots__ = ("slot",)
+
+        strings = [new(f"text {number}") for number in range(9)] + [Loose("é"), Slotted("é!")]
+        a, b, c, d, e, f, g, h, i, loose, slotted = strings
+        holder = Holder()
+        holder.slot, index = h, dict.fromkeys(range(2000), i)
+        root = [
+            (a,),
+            {b},
+            {c: d, 1: e},
+            OrderedDict({f: [g]}),
+            holder,
+            index,
+            {loose: slotted},
+            Holder,
+            sys,
+            len,
+        ]
+        root.append(root)
+        self.assert_counts(audit(root), strings)
+        self.assert_counts(audit(a), [a])
+        self.assert_counts(audit(None), [])
+
+    def test_deep_nesting(self):
+        root, strings = None, [new(f"level {number}") for number in range(50_000)]
+        for s in strings:
+            root = [s, root]
+        self.assert_counts(audit(root), strings)
+
+    def test_the_process_while_a_thread_changes_it(self):
+        def churn():
+            while not done.is_set():
+                for record in records:
+                    record[new("extra")] = new("value")
+                for record in records:
+                    del record["extra"]
+
+        records, done, before = [{} for _ in range(5000)], threading.Event(), audit().strings
+        local = {number: (new(f"untracked {number}"),) for number in range(30_000)}
+        gc.collect()
+        thread = threading.Thread(target=churn)
+        thread.start()
+        try:
+            self.assertGreater(audit().strings - before, 0.99 * len(local))
+        finally:
+            done.set()
+            thread.join()
+
+
+unittest.main()
