@@ -1,5 +1,6 @@
 """`import pystr_inspect`, from the checkout: on several releases, with packages, and in a notebook."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -49,3 +50,9 @@ def test_a_notebook_gets_pictures_without_styles():
     for cell, words in zip(notebook.cells, ["ob_refcnt", "Remembers", "UTF-16", "What to do"]):
         [picture] = [output["data"]["image/svg+xml"] for output in cell.outputs]
         assert words in picture and "<style" not in picture
+
+
+def test_the_manuals_examples_run():
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
+    for example, words in zip(examples, ["7 more for a UTF-8", "Share the keys"], strict=True):
+        assert words in subprocess.check_output([sys.executable, "-c", example], encoding="utf-8")
