@@ -9,9 +9,6 @@ use crate::memory::integer;
 use crate::summary::{Audit, AuditBill, Marks, Real, Role};
 use crate::target::Target;
 
-/// It ends each text, since UTF-8 never has it.
-const END: u8 = 0xff;
-
 #[derive(Clone, Copy, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Batch {
@@ -63,23 +60,24 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
 fn count(audit: &mut Audit, batch: Batch, parts: &[Vec<u8>], target: Target) {
     let [addresses, sizes, texts, instances, keys] = parts else { return };
     let (mut instances, mut keys) = (words(instances, target), split(keys));
-    for ((address, sizeof), text) in
-        words(addresses, target).zip(words(sizes, target)).zip(split(texts))
-    {
+    let strings = words(addresses, target).zip(words(sizes, target)).zip(split(texts));
+    let strings = strings.map(|((address, sizeof), text)| {
         let role = match batch {
             Batch::Keys => Role::Key,
             _ => keys.next().map_or(Role::Plain, Role::Under),
         };
-        audit.add(&Real { address, text, sizeof, as_instance: instances.next(), role });
-    }
+        Real { address, text, sizeof, as_instance: instances.next(), role }
+    });
+    audit.add(&strings.collect::<Vec<_>>());
 }
 
 fn words(bytes: &[u8], target: Target) -> impl Iterator<Item = u64> {
     bytes.chunks_exact(target.word()).map(move |word| integer(word, target.machine().big_endian))
 }
 
+/// Each text ends in the same byte, which none of them has.
 fn split(texts: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;
-    memchr::memchr_iter(END, texts)
+    memchr::memchr_iter(texts.last().copied().unwrap_or(0), texts)
         .map(move |end| &texts[std::mem::replace(&mut start, end + 1)..end])
 }

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::census::Shape;
+use super::duplicates::{Duplicates, KEPT};
 use super::{Bill, Marks, Survey};
 use crate::layout::{Layout, Struct};
 use crate::memory::compact_size;
@@ -110,14 +111,29 @@ impl Audit {
         Audit { target, layout, survey, total, keys, by_key, further_keys, marks }
     }
 
-    pub fn add(&mut self, s: &Real) {
+    pub fn add(&mut self, strings: &[Real]) {
+        for some in strings.chunks(256) {
+            let hashes = self.duplicates().hash_ahead(some.iter().map(|s| s.text));
+            some.iter().zip(hashes).for_each(|(s, hash)| self.add_one(s, hash));
+        }
+    }
+
+    fn duplicates(&mut self) -> &mut Duplicates {
+        self.survey.duplicates.get_or_insert_default()
+    }
+
+    fn add_one(&mut self, s: &Real, hash: u128) {
         let shape = match s.text.len() as u64 {
             length if s.text.is_ascii() => Shape { length, utf8_size: length, widest: 0 },
             _ => Shape::of(surrogate_utf8(s.text)),
         };
         let mut tally = self.tally(s, shape);
         if self.marks.at(s.address).set(Mark::COUNTED) {
-            tally.copies = if self.survey.add_utf8(s.text, shape) { tally.getsizeof } else { 0 };
+            self.survey.census.add(shape);
+            let is_copy = self
+                .duplicates()
+                .add(hash, || (shape, surrogate_utf8(s.text).take(KEPT).collect()));
+            tally.copies = if is_copy { tally.getsizeof } else { 0 };
             self.total.absorb(tally);
         }
         match s.role {

@@ -8,7 +8,7 @@ use hashbrown::hash_table::Entry;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::census::Shape;
-use crate::text::{as_str, surrogate_utf8};
+use crate::text::as_str;
 
 /// Enough of a repeated string's start to show which it is.
 pub const KEPT: usize = 40;
@@ -53,9 +53,16 @@ impl Duplicates {
         self.add(hash, || (shape, start.into()));
     }
 
-    /// Returns whether it is a repeat.
-    pub fn add_utf8(&mut self, text: &[u8], shape: Shape) -> bool {
-        self.add(xxh3_128(text), || (shape, surrogate_utf8(text).take(KEPT).collect()))
+    /// The hashes of texts that are about to be added. Looking them all up first lets the tables'
+    /// cache misses overlap.
+    pub fn hash_ahead<'a>(&self, texts: impl Iterator<Item = &'a [u8]>) -> Vec<u128> {
+        let hashes: Vec<_> = texts.map(xxh3_128).collect();
+        for hash in &hashes {
+            std::hint::black_box(
+                self.seen[(hash >> 120) as usize].find(*hash as u64, |_| true).is_some(),
+            );
+        }
+        hashes
     }
 
     pub fn distinct(&self) -> u64 {
@@ -66,7 +73,8 @@ impl Duplicates {
         self.repeats.iter()
     }
 
-    fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) -> bool {
+    /// Returns whether it is a repeat.
+    pub fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) -> bool {
         let short = hash as u64;
         if let Some(repeat) = self.repeats.find_mut(short, |repeat| repeat.hash == hash) {
             repeat.count += 1;

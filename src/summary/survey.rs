@@ -47,12 +47,6 @@ impl Survey {
         }
     }
 
-    /// Returns whether an equal string was added before.
-    pub(super) fn add_utf8(&mut self, text: &[u8], shape: Shape) -> bool {
-        self.census.add(shape);
-        self.duplicates.as_mut().is_some_and(|duplicates| duplicates.add_utf8(text, shape))
-    }
-
     /// How many strings have been counted.
     pub fn strings(&self) -> u64 {
         self.census.strings

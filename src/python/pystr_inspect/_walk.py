@@ -11,7 +11,7 @@ import struct
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, islice, repeat
-from operator import attrgetter, is_
+from operator import attrgetter, countOf, is_
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -123,7 +123,7 @@ class Walk:
         if not strings:
             return
         sizes = tuple(map(str.__sizeof__, strings))
-        is_plain = bytes(map(is_, map(type, strings), repeat(str)))
+        is_plain = are_exactly(strings, str)
         if 0 in is_plain and 1 in is_plain:
             for mask in (is_plain, is_plain.translate(NOT)):
                 self.hand_over(batch, tuple(compress(strings, mask)), tuple(compress(keys, mask)))
@@ -143,13 +143,23 @@ class Walk:
 
 def split(objects: Objects, kind: type) -> tuple[Objects, Objects]:
     """Those of exactly this type, and the rest."""
-    mask = bytes(map(is_, map(type, objects), repeat(kind)))
+    mask = are_exactly(objects, kind)
     if 0 not in mask or 1 not in mask:
         return ((), objects) if 0 in mask else (objects, ())
     return tuple(compress(objects, mask)), tuple(compress(objects, mask.translate(NOT)))
 
 
+def are_exactly(objects: Objects, kind: type) -> bytes:
+    """Most batches are all of one type, and to count takes half as long as to mark."""
+    count = countOf(map(type, objects), kind)
+    if count in (0, len(objects)):
+        return bytes([count > 0]) * len(objects)
+    return bytes(map(is_, map(type, objects), repeat(kind)))
+
+
 def are_strings(objects: Objects) -> bytes:
+    if countOf(map(type, objects), str) == len(objects):
+        return b"\1" * len(objects)
     return bytes(map(issubclass, map(type, objects), repeat(str)))
 
 
@@ -178,8 +188,8 @@ def words(numbers: Sequence[int]) -> bytes:
 
 
 def texts(strings: Objects) -> bytes:
-    """Each in UTF-8, and then the byte ff. Neither `join` nor `encode` fills a string's cache."""
-    joined = "\0".join([*strings, ""]).encode("utf-8", "surrogatepass")
+    """Each in UTF-8, then a byte that none of them has. `join` and `encode` fill no cache."""
+    joined = "\0".join(strings).encode("utf-8", "surrogatepass") + b"\0"
     if joined.count(0) == len(strings):
-        return joined.replace(b"\0", b"\xff")
+        return joined
     return b"".join(str.encode(s, "utf-8", "surrogatepass") + b"\xff" for s in strings)
