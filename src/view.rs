@@ -60,6 +60,15 @@ impl View {
         }
     }
 
+    /// How many items to show before folding.
+    pub(crate) fn most(self, usually: usize, on_a_slide: usize) -> usize {
+        match self.is_full {
+            _ if self.is_slide() => on_a_slide,
+            true => usize::MAX,
+            false => usually,
+        }
+    }
+
     pub(crate) fn is_slide(self) -> bool {
         self.is_brief && self.format == Format::Svg && !self.is_embedded
     }

@@ -69,11 +69,8 @@ pub fn strip(s: &StrObject, view: View) -> Strip {
     let copies = copies.into_iter().filter_map(|(face, size)| {
         block(Role::Cache, face, size, "The same text again, kept for C code.".into())
     });
-    let most = match view {
-        _ if view.is_slide() => 12.min(28 / s.kind().max(1)),
-        View { is_full: true, .. } => usize::MAX,
-        _ => FOLD_ABOVE,
-    };
+    // A line of a slide has room for 12 characters, or 28 bytes.
+    let most = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
     let characters = annotate::characters(s, most).map(tile);
     Strip {
         tiles: header.into_iter().chain(characters).chain(copies).collect(),

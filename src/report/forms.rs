@@ -17,13 +17,7 @@ const MOST_ON_A_SLIDE: usize = 7;
 pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
-    let most = if view.is_slide() {
-        MOST_ON_A_SLIDE
-    } else if view.is_full {
-        usize::MAX
-    } else {
-        MOST
-    };
+    let most = view.most(MOST, MOST_ON_A_SLIDE);
     let mut page = vec![Piece::Title(map::title(inspection))];
     if forms.code_points > 0 {
         page.push(Piece::Table(aligned(s, &forms, most)));

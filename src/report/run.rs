@@ -12,13 +12,7 @@ const MOST: usize = 16;
 const MOST_ON_A_SLIDE: usize = 7;
 
 pub fn run(run: &Run, view: View) -> Page<'static> {
-    let most = if view.is_slide() {
-        MOST_ON_A_SLIDE
-    } else if view.is_full {
-        usize::MAX
-    } else {
-        MOST
-    };
+    let most = view.most(MOST, MOST_ON_A_SLIDE);
     let mut page =
         vec![Piece::Title(title(run)), Piece::Listing(listing(run, None, run.printed.len(), most))];
     page.extend(raises(run).map(Piece::Alert));
