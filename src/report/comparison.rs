@@ -1,6 +1,7 @@
 //! Several strings or several targets in one table.
 
 use super::Column::{Name, Number, Prose};
+use super::labels::both_ends;
 use super::lookalikes::Lookalikes;
 use super::side_by_side::side_by_side;
 use super::{Page, Piece, Strip, Table, brief, notes, subject};
@@ -8,7 +9,7 @@ use crate::annotate::{Facts, Role};
 use crate::inspection::Inspection;
 use crate::memory::{Snapshot, StrObject};
 use crate::target::Target;
-use crate::text::{describe, glyph, is_escaped, preview};
+use crate::text::{describe, glyph, is_escaped};
 use crate::view::View;
 use crate::words::{and, commas, count, tell_apart};
 
@@ -249,27 +250,6 @@ impl Comparison {
     fn label(&self, targets: &[Target]) -> String {
         Target::label(targets, &self.targets)
     }
-}
-
-/// What tells one result from the others, on the button that shows it.
-pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
-    let subject = subject(inspection, both_ends);
-    match targets {
-        [] | [_] => subject,
-        _ => format!("{subject} on {}", Target::label(&[inspection.target], targets)),
-    }
-}
-
-/// Strings that begin alike often end otherwise.
-fn both_ends(s: &StrObject) -> String {
-    let start = preview(s.points(), 16);
-    let length = s.text().map_or(0, |text| text.len());
-    if !start[..start.len() - 1].ends_with('…') || !s.is_ready() || length < 12 {
-        return start;
-    }
-    let end = (length - 4..length).map(|index| s.point_at(index));
-    let first = start.chars().count().saturating_sub(7).min(length - 5);
-    preview(s.points().take(first).chain(['…'.into()]).chain(end), 24)
 }
 
 pub fn cut_short() -> Piece<'static> {

@@ -11,6 +11,7 @@ pub mod faults;
 mod forms;
 mod frames;
 pub mod glossary;
+mod labels;
 mod lookalikes;
 mod map;
 pub mod narration;
@@ -23,8 +24,9 @@ pub mod sighting;
 
 pub use audit::audit;
 pub use bill::bills;
-pub use comparison::{Comparison, MAX_ROWS, cut_short, label};
+pub use comparison::{Comparison, MAX_ROWS, cut_short};
 pub use frames::{Film, Frame, frames, run_frames};
+pub use labels::label;
 pub use map::page;
 use map::subject;
 pub use run::{object, run};
