@@ -95,7 +95,7 @@ pub fn duplicates(bill: &Bill, target: &Target) -> Page<'static> {
     if let Some(sharing) = &bill.sharing {
         page.push(Piece::Heading(format!("Duplicates: {} distinct", commas(sharing.distinct))));
         page.push(Piece::Text(format!(
-            "Copies take {}. The table to intern every string takes {}, so interning them all {}.",
+            "Copies are allocated {}. The table to intern every string takes {}, so interning them all {}.",
             amount(sharing.duplicated),
             amount(sharing.intern_table),
             effect(sharing.net_saving),

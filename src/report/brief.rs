@@ -102,8 +102,9 @@ fn tile(row: Row) -> Tile {
 
 fn remembers(s: &StrObject) -> String {
     let hash = if s.get(Field::Hash) == Some(-1) { "room for its hash" } else { "its hash" };
+    let interned = if s.is_set(Field::Interned) { ", and is interned" } else { "" };
     format!(
-        "Remembers that it is a str, how many references it has, its length ({}) and the bytes for each character ({}). It also has {hash}.",
+        "Remembers that it is a str, how many references it has, its length ({}) and the bytes for each character ({}). It also has {hash}{interned}.",
         commas(s.length()),
         s.kind()
     )

@@ -6,9 +6,8 @@ use crate::memory::{Sizes, StrObject, compact_size};
 use crate::words::{and, commas, count};
 
 pub fn page(sighting: &Sighting, s: &StrObject) -> Page<'static> {
-    let heading =
-        format!("This very object, at {:#x} in CPython {}", sighting.address, sighting.release);
-    let mut page = vec![Piece::Heading(heading)];
+    let place = format!("It lies at {:#x}.", sighting.address);
+    let mut page = vec![Piece::Heading("This very object".into()), Piece::Text(place)];
     page.extend(notes(sighting, s).into_iter().map(Piece::Text));
     page.extend(sighting.faults.iter().flat_map(proof::fault));
     page

@@ -1,5 +1,6 @@
 //! The bill for the real strings of a running program: each counted once, and also by dict key.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hashbrown::{HashMap, HashSet};
@@ -10,12 +11,13 @@ use super::census::Shape;
 use super::duplicates::{Duplicates, KEPT};
 use super::{Bill, Marks, Survey};
 use crate::layout::{Layout, Struct};
-use crate::memory::compact_size;
+use crate::memory::{bytes_size, compact_size};
 use crate::target::Target;
-use crate::text::{Class, surrogate_utf8};
+use crate::text::{Class, hex_escape, surrogate_utf8};
 
-/// The most dict keys that are told apart.
-const MAX_KEYS: usize = 8000;
+/// The most dict keys that are told apart, and the most that a bill lists.
+const MAX_KEYS: usize = 200_000;
+const LISTED_KEYS: usize = 2000;
 
 /// A str object, as a program describes it.
 pub struct Real<'a> {
@@ -45,8 +47,10 @@ pub struct Tally {
     pub wstr_caches: u64,
     /// What characters wider than one byte add.
     pub widening: u64,
-    /// The size of those that equal a string met earlier.
+    /// The size of those that equal a string met earlier, and that `sys.intern` would take.
     pub copies: u64,
+    /// What `bytes` in UTF-8 would save, on those strings that are not ASCII and would shrink.
+    pub bytes_saving: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
@@ -68,10 +72,11 @@ pub struct AuditBill {
     pub wstr_caches: u64,
     /// The size of the strings that equal one met earlier.
     pub copies: u64,
+    pub bytes_saving: u64,
     pub by_key: BTreeMap<String, KeyTally>,
 }
 
-/// What has been done with one string, in two bytes: two flags, and its first key counted from 1.
+/// What has been done with one string, in two bytes: two flags, and the badge of a key that it is under.
 #[derive(Clone, Copy, Default)]
 struct Mark(u16);
 
@@ -84,11 +89,12 @@ impl Mark {
         std::mem::replace(self, Mark(self.0 | flag)).0 & flag == 0
     }
 
-    /// If it has none yet, `key` becomes its first.
-    fn first_key(&mut self, key: usize) -> Option<usize> {
-        let first = usize::from(self.0 % Mark::COUNTED_AS_KEY).checked_sub(1);
-        self.0 |= if first.is_none() { key as u16 + 1 } else { 0 };
-        first
+    /// Whether it bears `badge`, and if so whether it has only now got it. It has room for one.
+    fn bear(&mut self, badge: u16) -> Option<bool> {
+        let borne = self.0 % Mark::COUNTED_AS_KEY;
+        let has_room = badge < Mark::COUNTED_AS_KEY && (borne == 0 || borne == badge);
+        self.0 |= if has_room { badge } else { 0 };
+        has_room.then_some(borne == 0)
     }
 }
 
@@ -98,8 +104,10 @@ pub struct Audit {
     survey: Survey,
     total: Tally,
     keys: HashMap<Box<[u8]>, usize>,
-    by_key: Vec<KeyTally>,
-    /// Each string that is under several keys, with each key but its first.
+    /// A key gets a badge, counted from 1, with its first value.
+    by_key: Vec<(KeyTally, Option<u16>)>,
+    badges: u16,
+    /// Each string with each key that it is under, where its mark has no room to say so.
     further_keys: HashSet<(u64, usize)>,
     marks: Marks<Mark>,
 }
@@ -108,7 +116,7 @@ impl Audit {
     pub fn new(target: Target) -> Audit {
         let (total, keys, by_key, further_keys) = Default::default();
         let (layout, survey, marks) = (Layout::of(&target), Survey::new(true), Marks::new(target));
-        Audit { target, layout, survey, total, keys, by_key, further_keys, marks }
+        Audit { target, layout, survey, total, keys, by_key, badges: 0, further_keys, marks }
     }
 
     pub fn add(&mut self, strings: &[Real]) {
@@ -133,36 +141,44 @@ impl Audit {
             let is_copy = self
                 .duplicates()
                 .add(hash, || (shape, surrogate_utf8(s.text).take(KEPT).collect()));
-            tally.copies = if is_copy { tally.getsizeof } else { 0 };
+            tally.copies = if is_copy && s.as_instance.is_none() { tally.getsizeof } else { 0 };
             self.total.absorb(tally);
         }
         match s.role {
             Role::Key if self.marks.at(s.address).set(Mark::COUNTED_AS_KEY) => {
                 let Some(key) = self.key(s.text) else { return };
-                let key = &mut self.by_key[key];
+                let (key, _) = &mut self.by_key[key];
                 key.key_copies += if key.key_objects > 0 { tally.getsizeof } else { 0 };
                 key.key_objects += 1;
             }
             Role::Under(key) => {
                 let Some(key) = self.key(key) else { return };
-                let is_new = match self.marks.at(s.address).first_key(key) {
-                    None => true,
-                    Some(first) => first != key && self.further_keys.insert((s.address, key)),
-                };
-                self.by_key[key].values.absorb(if is_new { tally } else { Tally::default() });
+                let (KeyTally { values, .. }, badge) = &mut self.by_key[key];
+                let badge = *badge.get_or_insert_with(|| {
+                    self.badges = self.badges.saturating_add(1);
+                    self.badges
+                });
+                let is_new = self.marks.at(s.address).bear(badge);
+                if is_new.unwrap_or_else(|| self.further_keys.insert((s.address, key))) {
+                    values.absorb(tally);
+                }
             }
             _ => {}
         }
     }
 
     pub fn bill(&self) -> AuditBill {
-        let Tally { getsizeof, utf8_caches, wstr_caches, copies, .. } = self.total;
-        let by_key = self
-            .keys
+        let Tally { getsizeof, utf8_caches, wstr_caches, copies, bytes_saving, .. } = self.total;
+        let mut keys: Vec<_> =
+            self.keys.iter().map(|(key, at)| (key, self.by_key[*at].0)).collect();
+        keys.sort_by_key(|(key, it)| (Reverse(it.values.getsizeof + it.key_copies), *key));
+        let spell = |point| char::from_u32(point).map_or_else(|| hex_escape(point), String::from);
+        let by_key = keys
             .iter()
-            .map(|(key, at)| (String::from_utf8_lossy(key).into(), self.by_key[*at]));
+            .take(LISTED_KEYS)
+            .map(|(key, it)| (surrogate_utf8(key).map(spell).collect(), *it));
         let bill = Bill { getsizeof, ..self.survey.bill(self.target) };
-        AuditBill { bill, utf8_caches, wstr_caches, copies, by_key: by_key.collect() }
+        AuditBill { bill, utf8_caches, wstr_caches, copies, bytes_saving, by_key: by_key.collect() }
     }
 
     /// Whatever it has beyond its struct and characters is in its caches.
@@ -178,7 +194,11 @@ impl Audit {
         let wstr = (length + 1) * self.target.machine().wchar as u64;
         let has_utf8 = class != Class::Ascii && (caches == utf8 || caches > utf8 && caches != wstr);
         let utf8_caches = if has_utf8 { utf8 } else { 0 };
+        let could_be_bytes =
+            class != Class::Ascii && !shape.is_singleton() && !matches!(s.role, Role::Key);
+        let as_bytes = bytes_size(&self.layout, &self.target, shape.utf8_size);
         Tally {
+            bytes_saving: if could_be_bytes { bare.saturating_sub(as_bytes) } else { 0 },
             strings: 1,
             getsizeof: s.as_instance.unwrap_or(s.sizeof),
             utf8_caches,
@@ -191,7 +211,7 @@ impl Audit {
     fn key(&mut self, text: &[u8]) -> Option<usize> {
         self.keys.get(text).copied().or_else(|| {
             let at = Some(self.by_key.len()).filter(|at| *at < MAX_KEYS)?;
-            self.by_key.push(KeyTally::default());
+            self.by_key.push(Default::default());
             self.keys.insert(text.into(), at);
             Some(at)
         })
@@ -206,5 +226,6 @@ impl Tally {
         self.wstr_caches += more.wstr_caches;
         self.widening += more.widening;
         self.copies += more.copies;
+        self.bytes_saving += more.bytes_saving;
     }
 }

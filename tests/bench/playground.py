@@ -63,7 +63,10 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
 
     rounds = [[visit(browser, f"{site}/{name}.html") for name in ("playground", "pyodide")] for _ in range(7)]
     ours, theirs = map(statistics.median, zip(*rounds))
-    print(f"{PAGE.stat().st_size / 1e6:.2f} MB, first answer in {ours:.0f} ms, {theirs / ours:.1f}x as soon as Pyodide")
+    size = PAGE.stat().st_size / 1e6
+    print(f"{size:.2f} MB, first answer in {ours:.0f} ms, {theirs / ours:.1f}x as soon as Pyodide"
+    )
     for view in ("brief", "map", "steps", "forms", "releases"):
         times = sorted(visit(browser, f"{site}/playground.html#text=a&view={view}", TYPE))
-        print(f"{view}: a keystroke takes {times[30] * 0.06:.2f} frames of 60 Hz, and 9 in 10 at most {times[54] * 0.06:.2f}")
+        usual, slow = (times[rank] * 60 / 1000 for rank in (30, 54))
+        print(f"{view}: a keystroke takes {usual:.2f} frames of 60 Hz, and 9 in 10 at most {slow:.2f}")

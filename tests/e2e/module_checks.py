@@ -9,6 +9,7 @@ import sqlite3
 import sys
 import threading
 import unittest
+import weakref
 from collections import OrderedDict
 from unittest import mock
 
@@ -138,6 +139,31 @@ class Audit(unittest.TestCase):
         self.assert_counts(audit(root), strings)
         self.assert_counts(audit(a), [a])
         self.assert_counts(audit(None), [])
+
+    def test_advice_names_only_what_it_would_save(self):
+        rows = [json.loads('{"city": "Paris", "tags": ["alpha"]}') for _ in range(1000)]
+        saving = 999 * sys.getsizeof("Paris") / 1000
+        self.assertIn(f"Share the values under 'city', to save about {saving:.1f} kB", said(audit(rows)))
+        self.assertNotIn("sys.intern", said(audit([Loose("hello") for _ in range(1000)])))
+        wide, dense = "a" * 100 + "😀", "中" * 400
+        self.assertEqual(
+            audit([wide, dense]).to_dict()["bytes_saving"], sys.getsizeof(wide) - sys.getsizeof(wide.encode())
+        )
+
+    def test_a_large_key_is_listed_after_many_others(self):
+        body = new("x" * 500)
+        many = [{f"key {number}": "small"} for number in range(20_000)]
+        bill = audit([*many, *[{"body": body, "\udc80": body}] * 2, {"body": body}, *many])
+        self.assert_counts(bill.by_key["body"], [body])
+        self.assert_counts(bill.by_key[r"\udc80"], [body])
+
+    def test_it_keeps_nothing_alive(self):
+        local = Loose("x")
+        watch = weakref.ref(local)
+        audit()
+        del local
+        gc.collect()
+        self.assertIsNone(watch())
 
     def test_deep_nesting(self):
         root, strings = None, [new(f"level {number}") for number in range(50_000)]

@@ -53,6 +53,8 @@ def test_a_notebook_gets_pictures_without_styles():
 
 
 def test_the_manuals_examples_run():
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL)
+    examples = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8"), re.DOTALL
+    )
     for example, words in zip(examples, ["7 more for a UTF-8", "Share the keys"], strict=True):
         assert words in subprocess.check_output([sys.executable, "-c", example], encoding="utf-8")

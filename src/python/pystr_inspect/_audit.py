@@ -5,6 +5,8 @@ from __future__ import annotations
 import gc
 import sys
 from dataclasses import dataclass
+from inspect import CO_OPTIMIZED
+from types import FrameType
 
 from ._command import check_interpreter, converse
 from ._picture import Picture
@@ -30,9 +32,18 @@ def whole_process() -> list[object]:
     for frame in list(sys._current_frames().values()):
         while frame:
             if frame.f_globals is not globals():
-                roots += list(frame.f_locals.values())
+                roots += locals_of(frame)
             frame = frame.f_back  # type: ignore[assignment]
     return roots
+
+
+def locals_of(frame: FrameType) -> list[object]:
+    names = frame.f_locals
+    values = list(names.values())
+    # Through 3.12 that was a copy, which the frame keeps. Unless a debugger has it too, empty it.
+    if type(names) is dict and frame.f_code.co_flags & CO_OPTIMIZED and sys.getrefcount(names) == 3:
+        names.clear()
+    return values
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,8 @@ class KeyBill:
     widening: int
     #: The size of those that equal a string met earlier.
     copies: int
+    #: What UTF-8 bytes would save, on those that are not ASCII and would shrink.
+    bytes_saving: int
     #: How many objects there are for the key itself, and the size of all but one.
     key_objects: int
     key_copies: int

@@ -12,7 +12,7 @@ impl Svg {
         if !strip.caption.is_empty() {
             self.paragraph(&strip.caption, 0.0, bold);
         }
-        self.y += 0.4 * em;
+        self.y += if strip.header.is_some() { 0.8 } else { 0.4 } * em;
         if let Some(Tile { role, face, bytes, note }) = &strip.header {
             let (top, body) = (self.y, Font { is_bold: false, ..bold });
             let lines = 1 + body.wrap(note, right - left - 2.0 * em).len();

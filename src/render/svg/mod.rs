@@ -127,8 +127,8 @@ impl Svg {
             Piece::Hint(_) | Piece::Map(_) => {}
             Piece::List(items) => {
                 for (number, (title, text)) in (1..).zip(items) {
-                    self.paragraph(&format!("{number}. {title}"), 0.0, body);
-                    self.paragraph(text, 24.0, self.small());
+                    self.paragraph(&format!("{number}. {title}"), 0.0, bold);
+                    self.paragraph(text, 24.0, body);
                 }
             }
             Piece::Table(table) => self.table(table),
