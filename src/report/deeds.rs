@@ -7,7 +7,8 @@ use crate::snippet::{Answer, Deed, Did, Glimpse, Mode, Place, Reason, Run, Work}
 use crate::text::{printable, shorten};
 use crate::words::{commas, count};
 
-pub const NO_PROMISE: &str = "The language promises none of this. To compare two texts, use ==.";
+pub const NO_PROMISE: &str =
+    "Assignment apart, the language promises none of this. Compare texts with ==.";
 
 /// A piece of the source, on one short line.
 pub fn code(run: &Run, place: &Place) -> String {
@@ -61,10 +62,10 @@ pub fn reason(run: &Run, reason: &Reason) -> String {
             format!("both are the object from {}, since assignment never copies.", on_line(place))
         }
         Reason::Merged { folded: None } => {
-            format!("the compiler makes one object of equal literals in one {unit}.")
+            format!("the compiler lets equal literals in one {unit} share one object.")
         }
         Reason::Merged { folded: Some(place) } => format!(
-            "the compiler works out {} beforehand, and makes one object of equal constants in one {unit}.",
+            "the compiler works out {} beforehand, and lets equal constants in one {unit} share one object.",
             code(run, place)
         ),
         Reason::InternedConstant

@@ -29,9 +29,7 @@ pub fn run(run: &Run, view: View) -> Page<'static> {
         page.extend(left_out(scene.len(), most, "object"));
     }
     page.extend(answers(run, most));
-    if !view.is_brief {
-        page.extend(costs(run));
-    }
+    page.extend(costs(run, view));
     page.extend(notes::derived(&[run.target]));
     page.extend(run.verdict.iter().flat_map(proof::verdict));
     if !run.snippet.explains && !view.shows_maps && run.work.is_some() {
@@ -84,8 +82,14 @@ pub fn listing(run: &Run, marked: Option<&Place>, printed: usize, most: usize) -
                 is_marked: marked.contains(&number),
             }
         });
+    let verb = |at: usize| if run.values.binary_search(&at).is_ok() { "value" } else { "prints" };
     let output = run.printed[..printed].iter().enumerate().map(|(position, line)| Listed {
-        gutter: if position == 0 { "prints" } else { "" }.into(),
+        gutter: if position > 0 && verb(position - 1) == verb(position) {
+            ""
+        } else {
+            verb(position)
+        }
+        .into(),
         text: printed_line(line.as_deref(), 200),
         is_output: true,
         is_marked: false,
@@ -146,7 +150,7 @@ fn answers(run: &Run, most: usize) -> Page<'static> {
 }
 
 /// What `+` and the decoder cost.
-fn costs(run: &Run) -> Page<'static> {
+fn costs(run: &Run, view: View) -> Page<'static> {
     let all = || run.passages.iter().flat_map(|passage| &passage.deeds);
     let is_costly = |deed: &&Deed| match deed.did {
         Did::Added(_) => deed.times > 1,
@@ -155,10 +159,10 @@ fn costs(run: &Run) -> Page<'static> {
     let was_not_asked = |deed: &Deed| {
         deed.times > 1 && matches!(deed.did, Did::Added(Appended::Copied(Obstacle::NotAsked)))
     };
-    let work = run.work.filter(|work| work.resizes + work.copies > 0);
+    let work = run.work.filter(|work| work.resizes + work.copies > u64::from(view.is_brief));
     let mut lines =
         Vec::from_iter(work.map(|work| format!("The cost of +: {}.", deeds::work(work))));
-    if !run.snippet.explains {
+    if !run.snippet.explains && !view.is_brief {
         lines.extend(all().filter(is_costly).take(4).map(|deed| deeds::deed(run, deed)));
     }
     lines.extend(all().any(was_not_asked).then(|| deeds::not_asked(run).into()));

@@ -194,6 +194,7 @@ impl Machine<'_> {
     pub fn show(&mut self, value: &Value) -> Result<(), Stop> {
         let word = repr(value)?;
         self.pay_to_print(value, &word)?;
+        self.values.extend((self.snippet.mode != super::Mode::Repl).then_some(self.printed.len()));
         self.printed.push(word);
         Ok(())
     }

@@ -36,6 +36,8 @@ pub struct Machine<'a> {
     pub journal: Journal,
     pub passages: Vec<Passage>,
     pub printed: Vec<Option<String>>,
+    /// Which of those lines are the value of a bare expression, where Python would print none.
+    pub values: Vec<usize>,
     pub work: Work,
 }
 
@@ -55,6 +57,7 @@ impl<'a> Machine<'a> {
             journal: Journal::default(),
             passages: Vec::new(),
             printed: Vec::new(),
+            values: Vec::new(),
             work: Work::default(),
         }
     }

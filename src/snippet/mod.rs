@@ -124,8 +124,7 @@ impl Snippet {
         Snippet::check_target(target)?;
         let lines = parser::parse(&self.source.text).map_err(|flaw| self.source.point_at(flaw))?;
         let ends_shown = lines.last().and_then(|line| line.last());
-        let ends_shown =
-            ends_shown.is_some_and(|last| matches!(last.action, syntax::Action::Show(_)));
+        let ends_shown = ends_shown.is_some_and(|last| last.shows_a_value());
 
         let mut machine =
             Machine::new(self, CPython::new(target, self.hash_seed.unwrap_or(0), None));
@@ -152,6 +151,7 @@ impl Snippet {
             objects: objects.collect(),
             exception,
             printed: machine.printed,
+            values: machine.values,
             work: Some(machine.work),
             passages: machine.passages,
             ..Run::new(self, target)
@@ -163,6 +163,8 @@ impl Snippet {
             return Ok(());
         }
         let last = Version::newest(|rules| !rules.has_modelled_compiler);
-        Err(Error::Unsupported(format!("snippets are modelled only for releases after {last}")))
+        Err(Error::Unsupported(format!(
+            "snippets are not modelled for {last} or older. Choose a newer release"
+        )))
     }
 }

@@ -41,6 +41,10 @@ impl Machine<'_> {
             (Is { .. }, _) => Err(unmodelled(&operands)),
             (Index, [sequence, index]) => self.index(sequence, index),
             (Slice, [sequence, bounds @ ..]) => self.slice(sequence, bounds),
+            (SetItem, [_, it @ (Str(..) | Bytes(_) | Value::Tuple(_)), ..]) => Err(type_error(
+                format!("'{}' object does not support item assignment", it.type_name()),
+            )),
+            (SetItem, _) => Err(beyond("assigning to this")),
             (_, _) if ints.is_some() => arithmetic(operator, &ints.unwrap_or_default()),
 
             (Add, [Str(left, _), Str(right, _)]) => {
@@ -280,6 +284,6 @@ pub fn unmodelled(operands: &[Value]) -> Stop {
     };
     match operands {
         [] => beyond("this, without arguments"),
-        _ => beyond(&format!("this, with {}", and(operands.iter().take(4).map(name)))),
+        _ => beyond(&format!("this operation on {}", and(operands.iter().take(4).map(name)))),
     }
 }

@@ -85,6 +85,12 @@ impl<'a> Parser<'a> {
             let sum = self.node(start, Form::Apply(Operator::Add), operands)?;
             return Ok(Action::Assign(vec![pattern], sum));
         }
+        if matches!(value.form, Form::Apply(Operator::Index | Operator::Slice)) && self.eat("=") {
+            let operands = [vec![self.expressions()?], value.operands].concat();
+            return self
+                .node(value.place.start, Form::Apply(Operator::SetItem), operands)
+                .map(Action::Show);
+        }
         while self.eat("=") {
             patterns.push(match value.form {
                 Form::Apply(Operator::Tuple | Operator::List) => {

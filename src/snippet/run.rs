@@ -12,6 +12,8 @@ pub struct Run {
     pub(crate) snippet: Snippet,
     pub(crate) target: Target,
     pub(crate) printed: Vec<Option<String>>,
+    /// Which of those lines are the value of a bare expression, where Python would print none.
+    pub(crate) values: Vec<usize>,
     pub(crate) objects: Vec<Named>,
     /// With its line, if that is known.
     pub(crate) exception: Option<(Exception, Option<usize>)>,
@@ -30,11 +32,12 @@ pub(crate) struct Named {
 
 impl Run {
     pub(crate) fn new(snippet: &Snippet, target: Target) -> Run {
-        let (printed, objects, passages) = Default::default();
+        let (printed, values, objects, passages) = Default::default();
         Run {
             snippet: snippet.clone(),
             target,
             printed,
+            values,
             objects,
             exception: None,
             work: None,

@@ -70,9 +70,10 @@ impl Source {
         };
         match flaw {
             Flaw::Syntax(at, what) | Flaw::Limit(at, what) => Error::Input(show(at, what)),
-            Flaw::Beyond(at, what) => {
-                Error::Unsupported(show(at, format!("beyond the modelled subset: {what}")))
-            }
+            Flaw::Beyond(at, what) => Error::Unsupported(show(
+                at,
+                format!("this may be good Python, but it is beyond the modelled subset: {what}"),
+            )),
         }
     }
 }

@@ -68,9 +68,17 @@ pub enum Operator {
     Index,
     /// Of a sequence, a start, a stop and a step.
     Slice,
+    /// `s[i] = x`, of `x`, `s` and `i`. It can only raise.
+    SetItem,
     Tuple,
     List,
     FString,
+}
+
+impl Statement {
+    pub fn shows_a_value(&self) -> bool {
+        matches!(&self.action, Action::Show(it) if !matches!(it.form, Form::Apply(Operator::SetItem)))
+    }
 }
 
 impl Expression {

@@ -685,7 +685,7 @@ assert costs[2] > costs[-1] + 100
 assert repr("🩷") == "'\\U0001fa77'" and ours("🩷".encode())["repr"] == "'🩷'"
 
 3.8.. | -c -
-> a is b? True: the compiler makes one object of equal literals in one file
+> a is b? True: the compiler lets equal literals in one file
 > a is c? True: the compiler works out 'hi' + '!' beforehand
 > a is d? False: a[:2] + '!' on line 2 builds a new object at run time
 > d is e? True: both are the object from a[:2] + '!' on line 2, since assignment never copies
@@ -695,12 +695,12 @@ said = script(*lines, "print(a is b, a is c, a is d, d is e, d is d[:])")
 assert said == ["True", "True", "False", "True", "True"]
 
 3.8.. | -c - --as function
-> the compiler makes one object of equal literals in one function
+> the compiler lets equal literals in one function
 assert function("a = 'hi!'", "b = 'hi!'", "print(a is b)") == ["True"]
 
 3.8..3.13t | -c - --as repl
 > a is b? False: the prompt compiles each line by itself
-> b is c? True: the compiler makes one object of equal literals in one line at the prompt
+> b is c? True: the compiler lets equal literals in one line at the prompt
 > d is e? True: a literal of only ASCII letters, digits and _ is interned
 lines = "a = 'hi!'", "b = 'hi!'; c = 'hi!'", "d = 'qz_9'", "e = 'qz_9'"
 assert prompt(*lines, "print(a is b, b is c, d is e)") == ["False", "True", "True"]

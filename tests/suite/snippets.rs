@@ -153,6 +153,8 @@ fn what_python_would_raise_is_an_answer() {
         [&record["raises"], &record["message"]],
         ["IndexError", "string index out of range"]
     );
+    code("s = 'hello'\ns[0] = 'H'", "")
+        .assert_says("TypeError: 'str' object does not support item assignment");
     code("a = 'x'\nb", "").assert_says("Line 2 raises NameError: name 'b' is not defined");
 }
 
@@ -203,6 +205,12 @@ fn work_is_counted_by_what_it_costs() {
     assert_eq!(prepending["objects"][0]["getsizeof"], 30_051);
     let comparing = "a = 'x' * 10**6\nb = 'y' * 10**6\nfor i in range(10000): c = a is b";
     code(comparing, "").assert_refused("limit of work");
+}
+
+#[test]
+fn a_script_is_not_said_to_print_a_bare_value() {
+    code("s = 'hi'; s.upper(); print(s)", "").assert_says("value │ 'HI' prints │ hi");
+    code("'hi'", "--as repl").assert_says("prints │ 'hi'");
 }
 
 #[test]

@@ -57,7 +57,7 @@ pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
             compare_outcome(&mut verdict, &model, &real);
             real.objects
                 .sort_by_key(|it| model.objects.iter().position(|ours| ours.names == it.names));
-            (real.work, real.passages) = (model.work, model.passages);
+            (real.work, real.passages, real.values) = (model.work, model.passages, model.values);
         }
         Err(why) => verdict.unmodelled = why.to_string().lines().next().map(String::from),
     }
