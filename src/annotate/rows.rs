@@ -110,8 +110,10 @@ pub fn rows<'a>(
     let mapper = Mapper { s };
     let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
     let most = if is_full { usize::MAX } else { FOLD_ABOVE };
-    let rows =
-        mapper.header().into_iter().chain(buffers.flat_map(move |it| mapper.buffer(it, most)));
+    let rows = mapper
+        .header()
+        .into_iter()
+        .chain(buffers.flat_map(move |it| mapper.buffer(it, most, s.widest().map(|it| it.index))));
     rows.map(move |row| {
         let is_marked =
             marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
@@ -122,7 +124,9 @@ pub fn rows<'a>(
 /// The rows of the text and its terminator alone, folded if there are more than `most` characters.
 pub fn characters(s: &StrObject, most: usize) -> impl Iterator<Item = Row> {
     let buffer = s.buffer(if s.is_ready() { s.data_block() } else { BlockName::Wstr });
-    buffer.into_iter().flat_map(move |buffer| Mapper { s }.buffer(buffer, most))
+    buffer.into_iter().flat_map(move |buffer| {
+        Mapper { s }.buffer(buffer, most, s.decides().map(|(index, _)| index))
+    })
 }
 
 fn heading(s: &StrObject, part: Struct) -> String {
@@ -201,7 +205,13 @@ impl<'a> Mapper<'a> {
         }
     }
 
-    fn buffer(self, buffer: Buffer<'a>, most: usize) -> impl Iterator<Item = Row> + 'a {
+    /// A fold keeps the two ends, and the character at `focus`.
+    fn buffer(
+        self,
+        buffer: Buffer<'a>,
+        most: usize,
+        focus: Option<usize>,
+    ) -> impl Iterator<Item = Row> + 'a {
         let name = buffer.block.name;
         let is_text = name == self.s.data_block() || !self.s.is_ready();
         let role = if is_text { Role::Data } else { Role::Cache };
@@ -212,12 +222,11 @@ impl<'a> Mapper<'a> {
         });
 
         let total = buffer.characters().count();
-        let widest = self.s.widest().map(|widest| widest.index);
         let is_wanted = move |index: usize| {
             total <= most
                 || index < most.div_ceil(4)
                 || index + most.div_ceil(8) >= total
-                || Some(index) == widest
+                || Some(index) == focus
         };
         // A fold of one character would take as much room as the character.
         let is_kept = move |index| {

@@ -7,11 +7,17 @@ use crate::inspection::{Effect, Inspection};
 use crate::layout::{Field, Struct};
 use crate::memory::{Sizes, StrObject};
 use crate::recipe::Recipe;
+use crate::target::Target;
 use crate::text::{self, Class, glyph, preview};
 use crate::view::View;
 use crate::words::{commas, count};
 
-pub const HEX: &str = "Under each character are its bytes, in hex.";
+/// How to read the strips of these widths.
+pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Piece<'static> {
+    let is_reversed = kinds.into_iter().any(|kind| kind > 1) && !target.machine().big_endian;
+    let order = if is_reversed { ", low byte first" } else { "" };
+    Piece::Aside(format!("Under each character are its bytes, in hex{order}."))
+}
 
 pub fn brief(inspection: &Inspection, view: View) -> Page<'static> {
     let mut page = vec![Piece::Title(map::title(inspection))];
@@ -21,7 +27,7 @@ pub fn brief(inspection: &Inspection, view: View) -> Page<'static> {
             Some(before) => page.extend(change(before, s, inspection.effects(), view)),
             None => page.push(Piece::Strip(alone(s, view))),
         }
-        page.push(Piece::Aside(HEX.into()));
+        page.push(legend([s.kind()], &s.target));
         page.extend([sum(s), why(s)].into_iter().chain(notes::surprises(s)).map(Piece::Text));
     }
     page.extend(map::provenance(inspection));
@@ -39,9 +45,16 @@ fn before(inspection: &Inspection) -> Option<Inspection> {
 
 fn change(before: &StrObject, after: &StrObject, effects: &[Effect], view: View) -> Page<'static> {
     let strips = [("Before", before), ("After", after)].map(|(when, s)| {
+        let mut strip = strip(s, view);
+        // Otherwise the two would look the same.
+        let gains = [(Field::Interned, ", interned"), (Field::Hash, " with hash")];
+        let gain = gains.iter().find(|(field, _)| {
+            before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
+        });
+        strip.tiles[0].face += gain.map_or("", |(_, words)| words);
         Piece::Strip(Strip {
             caption: caption(&format!("{when}: {}", preview(s.points(), 24)), Sizes::of(s)),
-            ..strip(s, view)
+            ..strip
         })
     });
     strips.into_iter().chain(effects.iter().map(|it| Piece::Text(happened(it)))).collect()
@@ -159,11 +172,14 @@ fn happened(effect: &Effect) -> String {
         (_, Outcome::Appended { how: Appended::Copied(Obstacle::Wider { .. }), .. }) => {
             "every character is copied into a new, wider string"
         }
+        (_, Outcome::Appended { how: Appended::Copied(Obstacle::Hashed), .. }) => {
+            "the text is copied into a new string, because the old one's hash is stored"
+        }
         (_, Outcome::Appended { how: Appended::Copied(_), .. }) => {
             "the text is copied into a new string"
         }
         (_, Outcome::Appended { how: Appended::Resized { .. }, .. }) => {
-            "the string is made longer, with no new one"
+            "nothing else refers to the string, so CPython reuses its memory. To your program it is a new string"
         }
         (Step::Append(_), _) => "one side is empty, so the result is the other",
         (Step::Hash, _) => "the header now has the hash, so it needn't be worked out again",

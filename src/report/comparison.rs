@@ -112,14 +112,11 @@ impl Comparison {
         page.extend(self.lookalikes());
         page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
         if view.is_brief {
-            // The widest string has the reason that matters.
-            let whys = entries
-                .iter()
-                .filter_map(|it| Some((it.result.as_ref().ok()?, &it.strip.as_ref()?.1)));
-            let why = whys.max_by_key(|(facts, _)| (facts.kind, facts.decides.is_some()));
-            let why = why
-                .filter(|_| self.targets.len() == 1 && entries.len() <= MAX_STRIPS)
-                .map(|(_, why)| why);
+            let wide =
+                entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.decides.is_some()));
+            let mut why: Vec<_> = wide.filter_map(|it| Some(&it.strip.as_ref()?.1)).collect();
+            why.retain(|_| self.targets.len() == 1 && entries.len() <= MAX_STRIPS);
+            why.dedup();
             page.extend(why.into_iter().chain(&self.remarks).cloned().map(Piece::Text));
             page.extend(notes::derived(&self.targets));
         } else {
@@ -148,7 +145,8 @@ impl Comparison {
                 ..strip.clone()
             }))
         });
-        strips.chain([Some(Piece::Aside(brief::HEX.into()))]).collect()
+        let kinds = entries.iter().flat_map(|it| &it.result).map(|facts| facts.kind);
+        strips.chain([self.targets.last().map(|target| brief::legend(kinds, target))]).collect()
     }
 
     fn details(&self, entries: &[Entry]) -> Page<'static> {

@@ -5,8 +5,8 @@ use super::{Page, Piece, Table, map, notes};
 use crate::annotate::{Forms, Normal, Utf};
 use crate::inspection::Inspection;
 use crate::memory::StrObject;
-use crate::text::{self, excerpt, is_escaped, preview};
-use crate::view::View;
+use crate::text::{self, is_escaped, preview};
+use crate::view::{Format, View};
 use crate::words::{commas, count, spaced_hex};
 
 /// The table is folded after this many code points.
@@ -17,10 +17,9 @@ const MOST_ON_A_SLIDE: usize = 7;
 pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
-    let most = view.most(MOST, MOST_ON_A_SLIDE);
     let mut page = vec![Piece::Title(map::title(inspection))];
     if forms.code_points > 0 {
-        page.push(Piece::Table(aligned(s, &forms, most)));
+        page.push(Piece::Table(aligned(s, &forms, view)));
         page.push(Piece::Aside(
             "Bytes are in hex. UTF-16 and UTF-32 have the low byte first.".into(),
         ));
@@ -29,7 +28,7 @@ pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
     page.extend(notes::clusters(s).into_iter().map(Piece::Text));
     page.push(Piece::Text(match forms.utf8 {
         Some((size, whole)) => format!(
-            "s.encode() holds {} of UTF-8. With its own header it takes {}, and the str {}.",
+            "s.encode() holds {} of UTF-8. In memory that bytes object takes {} bytes, and the string {}.",
             count(size, "byte"),
             commas(whole),
             commas(inspection.getsizeof()?)
@@ -46,7 +45,8 @@ pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
 }
 
 /// A row for each code point, with a bracket around those of one grapheme.
-fn aligned(s: &StrObject, forms: &Forms, most: usize) -> Table {
+fn aligned(s: &StrObject, forms: &Forms, view: View) -> Table {
+    let most = view.most(MOST, MOST_ON_A_SLIDE);
     let places =
         forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));
     let stored = s.text().into_iter().flat_map(|text| {
@@ -59,7 +59,9 @@ fn aligned(s: &StrObject, forms: &Forms, most: usize) -> Table {
             let point = points[index];
             let bracket = match (place, size - place) {
                 (0, 1) => format!("{} ─", text::face(point)),
-                (0, _) => format!("{} ┬", grapheme(&points[index..points.len().min(index + size)])),
+                (0, _) => {
+                    format!("{} ┬", grapheme(&points[index..points.len().min(index + size)], view))
+                }
                 (_, 1) => "└".into(),
                 _ => "├".into(),
             };
@@ -88,9 +90,10 @@ fn aligned(s: &StrObject, forms: &Forms, most: usize) -> Table {
     Table { naming: 2, ..Table::new(columns, rows) }
 }
 
-/// As it is drawn, if all terminals give it one width, and else by its start.
-fn grapheme(points: &[u32]) -> String {
-    let whole = preview(points.iter().copied(), 8);
+/// As it is drawn. In a terminal's table, only its start, unless all terminals give it one width.
+fn grapheme(points: &[u32], view: View) -> String {
+    let is_drawn = matches!(view.format, Format::Svg | Format::Html);
+    let whole = if is_drawn { text::drawn(points) } else { preview(points.iter().copied(), 8) };
     match whole.contains(['\\', '…']) {
         true => text::face(points[0]) + "…",
         false => whole[1..whole.len() - 1].into(),
@@ -107,13 +110,16 @@ fn lengths(forms: &Forms) -> Table {
     ];
     let rows = rows
         .map(|(who, what, length)| [who.into(), length.map_or("none".into(), commas), what.into()]);
-    Table::new([Prose("The length in"), Number("is"), Prose("counting")], rows)
+    Table::new([Prose("Language"), Number("Length"), Prose("It counts")], rows)
 }
 
 fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> String {
-    let (text, length) = (excerpt(points.iter().copied(), 24), count(points.len(), "code point"));
+    // The text would look the same, so its code points stand for it.
+    let mut codes: Vec<_> = points.iter().take(8).map(|point| text::code(*point)).collect();
+    codes.extend((points.len() > 8).then(|| "…".into()));
+    let (length, size) = (count(points.len(), "code point"), count(getsizeof, "byte"));
     format!(
-        "In {name}, the {how} form, it is the unequal string {text}: {length}, in {}.",
-        count(getsizeof, "byte")
+        "In {name}, the {how} form, it is another string, of {length} and {size}: {}",
+        codes.join(" ")
     )
 }

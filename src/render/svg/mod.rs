@@ -51,6 +51,8 @@ impl Font {
     fn width(self, text: &str) -> f64 {
         let advance = |c: char| match c {
             _ if c.width() == Some(0) => 0.0,
+            '\u{fdfd}' => 12.0 * self.size,
+            '\u{2e3a}' | '\u{2e3b}' | '\u{12000}'..='\u{1254f}' => 5.0 * self.size,
             _ if c.width() == Some(2) => 1.3 * self.size,
             ' '..='~' if self.family == MONO => self.advance(),
             'M' | 'W' | 'm' | 'w' | '@' | '%' | '\u{100}'.. => 1.05 * self.size,
