@@ -42,7 +42,8 @@ impl Lessons {
     }
 }
 
-pub fn show(which: Lessons, question: &Question) -> String {
+/// What goes above the example, and what goes below it.
+pub fn show(which: Lessons, question: &Question) -> [String; 2] {
     let lessons = all();
     let shown = html! {
         nav.numbers aria-label="Lessons" {
@@ -57,7 +58,11 @@ pub fn show(which: Lessons, question: &Question) -> String {
             Lessons::Worksheet => (worksheet(&lessons, question.wants_answers)),
         }
     };
-    shown.into_string()
+    let below = match which {
+        Lessons::One(number) if question.is_asked() => closing(&lessons, number),
+        _ => html! {},
+    };
+    [shown, below].map(Markup::into_string)
 }
 
 fn one(lessons: &[Lesson], number: usize, is_revealed: bool) -> Markup {
@@ -65,16 +70,20 @@ fn one(lessons: &[Lesson], number: usize, is_revealed: bool) -> Markup {
     html! {
         (opening(lesson))
         @if is_revealed {
-            (answer(lesson))
-            details {
-                summary { "Exercises" }
-                (markdown(lesson.exercises))
-                details { summary { "Their answers" } (markdown(lesson.solutions)) }
-            }
-            @if number < lessons.len() { a.button href={ "#lesson=" (number + 1) } { "Next lesson →" } }
+            div #revealed tabindex="-1" { (answer(lesson)) }
         } @else {
             a.button.main href={ "#lesson=" (number) "&" (lesson.link) } { "I have a guess: show me" }
         }
+    }
+}
+
+fn closing(lessons: &[Lesson], number: usize) -> Markup {
+    let lesson = &lessons[number - 1];
+    html! {
+        p { b { "Exercises." } " Change the example above to find out." }
+        (markdown(lesson.exercises))
+        details { summary { "Their answers" } (markdown(lesson.solutions)) }
+        @if number < lessons.len() { a.button.main href={ "#lesson=" (number + 1) } { "Next lesson →" } }
     }
 }
 
@@ -83,6 +92,7 @@ fn worksheet(lessons: &[Lesson], has_answers: bool) -> Markup {
         if has_answers { ("", "Hide the answers") } else { ("&answers=yes", "Show the answers") };
     html! {
         p.tools { button #print type="button" { "Print" } " " a.button href={ "#lesson=all" (other) } { (offer) } }
+        p { "Name: ______________________ (Assume Python 3.11, 64 bits and " code { "import sys" } ".)" }
         @for lesson in lessons {
             article {
                 (opening(lesson))

@@ -38,31 +38,30 @@ mod exports {
 
 /// A request is what is wanted, `#`, and a link's query.
 fn reply(request: &str) -> Value {
-    let reply = match request.split_once('#').unwrap_or((request, "")) {
-        ("choices", _) => Ok(choices()),
-        (wanted, link) => Question::read(link).and_then(|question| ask(wanted, &question)),
+    let (wanted, link) = request.split_once('#').unwrap_or((request, ""));
+    let (question, damage) = Question::read(link);
+    let answer = |view| match question.answer(view) {
+        Ok(answer) => (Some(answer), None),
+        Err(error) => (None, Some(error)),
     };
-    reply.unwrap_or_else(|error| json!({"error": error.to_string()}))
-}
-
-fn ask(wanted: &str, question: &Question) -> Result<Value, Error> {
-    let saved = |view| Ok(json!({"file": question.answer(view)?}));
-    match wanted {
-        "json" => saved(question.view(Format::Json)),
-        "slide" => saved(View {
+    let (answer, error) = match wanted {
+        "choices" => return choices(),
+        _ if !question.is_asked() => (None, None),
+        "json" => answer(question.view(Format::Json)),
+        "slide" => answer(View {
             is_brief: true,
             shows_maps: false,
             is_embedded: false,
             ..question.view(Format::Svg)
         }),
-        _ => {
-            let lesson = question.lesson.map(|it| lessons::show(it, question));
-            let answer = question.is_asked().then(|| question.answer(question.view(Format::Html)));
-            Ok(
-                json!({"lesson": lesson, "answer": answer.transpose()?, "command": question.command()}),
-            )
-        }
-    }
+        _ => answer(question.view(Format::Html)),
+    };
+    json!({
+        "answer": answer,
+        "error": damage.or(error).as_ref().map(Error::to_string),
+        "lesson": question.lesson.map(|it| lessons::show(it, &question)).unwrap_or_default(),
+        "command": question.command(),
+    })
 }
 
 /// What the page's lists offer, each after its default.

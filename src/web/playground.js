@@ -17,6 +17,7 @@ let lastTyped = -Infinity;
 let isDrawing = false;
 let patience = 0;
 let lesson = "";
+let hasAnswer = false;
 
 const texts = () => /** @type {HTMLTextAreaElement[]} */ (all("#texts textarea"));
 /** @param {string} name */
@@ -30,7 +31,7 @@ function edit(changes, isTyping = false) {
   const [old, query] = [new URLSearchParams(link), new URLSearchParams()];
   for (const key of KEYS) {
     const values = (changes[key] ?? old.getAll(key)).filter((value) => value !== defaults[key]);
-    const isDamaged = (key === "view" && !one("#views [aria-pressed=true]")) || (key === "lesson" && one("#lesson").hidden);
+    const isDamaged = (key === "view" && !one("#views [aria-pressed=true]")) || (key === "lesson" && !lesson);
     if (key in changes || !isDamaged) values.forEach((value) => query.append(key, value));
   }
   link = query.toString();
@@ -50,9 +51,11 @@ function fill(isTyping) {
   const query = new URLSearchParams(link);
   const view = query.get("view") ?? defaults.view;
   all("#views button").forEach((tab) => (tab.ariaPressed = String(tab.getAttribute("value") === view)));
+  const mode = ["lesson", "code"].find((key) => query.has(key)) ?? "text";
+  // Each tab leads back to where it was left.
+  if (link.length <= LONGEST_LINK) one(`#to-${mode}`).setAttribute("href", `#${link}`);
   if (isTyping) return;
 
-  const mode = ["lesson", "code"].find((key) => query.has(key)) ?? "text";
   all(".top a").forEach((tab) => (tab.ariaCurrent = tab.id === `to-${mode}` ? "page" : null));
   document.body.classList.toggle("is-code", query.has("code"));
   document.body.classList.toggle("is-lesson", mode === "lesson");
@@ -109,24 +112,36 @@ function show(reply) {
   const words = reply.error ?? "";
   one("#message").textContent = words.charAt(0).toUpperCase() + words.slice(1);
   one("#done").textContent = "";
-  one("#desk").hidden = !words && reply.answer === null && reply.lesson !== null;
-  document.body.classList.toggle("is-stale", Boolean(words && one(".answer").firstChild));
-  if (words) return;
-  if (lesson !== (reply.lesson ?? "")) {
-    const hadFocus = one("#lesson").contains(document.activeElement);
-    one("#lesson").innerHTML = lesson = reply.lesson ?? "";
-    if (hadFocus) one("main").focus();
+  showLesson(reply.lesson ?? ["", ""]);
+  one("#desk").hidden = !words && !reply.answer && Boolean(lesson);
+  document.body.classList.toggle("is-stale", hasAnswer && !reply.answer);
+  if (!reply.answer) {
+    if (!hasAnswer) one(".answer").replaceChildren();
+    return;
   }
-  one("#lesson").hidden = !lesson;
-  command = reply.command;
+  [hasAnswer, command] = [true, reply.command];
 
   const widths = all(".tile").map((tile) => tile.offsetWidth);
   const hadOneStrip = all(".tiles").length === 1;
-  one(".answer").innerHTML = reply.answer ?? "";
+  one(".answer").innerHTML = reply.answer;
   explain(null);
   all(".player").forEach((player) => step(player, 1));
   if (hadOneStrip && all(".tiles").length === 1) widen(widths);
   document.dispatchEvent(new Event("answered"));
+}
+
+/** @param {string[]} parts What goes above the example, and below it. */
+function showLesson([above, below]) {
+  if (lesson === above) return;
+  const wasInUse = document.activeElement?.closest(".lesson");
+  one("#lesson").innerHTML = lesson = above;
+  one("#after").innerHTML = below;
+  const start = one("#revealed") ?? one("#lesson h2");
+  if (!start || !wasInUse) return;
+  start.tabIndex = -1;
+  start.focus({ preventScroll: true });
+  // By the next frame the example is there too, so the page is long enough.
+  requestAnimationFrame(() => (start.id ? start : one(".top")).scrollIntoView());
 }
 
 /** @param {number[]} before How wide each tile was. */
@@ -151,9 +166,9 @@ async function copy(text) {
 /** @type {(wanted: string, name: string, type: string) => Promise<void>} */
 async function save(wanted, name, type) {
   const reply = await core.ask(wanted, link);
-  one("#done").textContent = reply?.file ? "" : `Not saved: ${reply?.error ?? "the question changed"}.`;
-  if (!reply?.file) return;
-  const href = URL.createObjectURL(new Blob([reply.file], { type }));
+  one("#done").textContent = reply?.answer ? "" : `Not saved: ${reply?.error ?? "the question changed"}.`;
+  if (!reply?.answer) return;
+  const href = URL.createObjectURL(new Blob([reply.answer], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
@@ -184,7 +199,10 @@ const actions = {
     if (link.length > LONGEST_LINK) one("#done").textContent = "This is too long for a link.";
     else copy(new URL(`#${link}`, location.href).href);
   },
-  "#copy-command": () => copy(command),
+  "#copy-command": () => {
+    if (command.length > LONGEST_LINK) one("#done").textContent = "This is too long for a command. Use --file.";
+    else copy(command);
+  },
   "#save-slide": () => save("slide", "slide.svg", "image/svg+xml"),
   "#save-json": () => save("json", "answer.json", "application/json"),
   "#print": () => print(),

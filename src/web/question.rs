@@ -46,42 +46,50 @@ const TABS: [(&str, Tab); 5] = [
 ];
 
 impl Question {
-    pub fn read(link: &str) -> Result<Question, Error> {
+    /// What is damaged is left out, and the first such part is named.
+    pub fn read(link: &str) -> (Question, Option<Error>) {
         let mut question = Question::default();
-        for pair in link.split('&').filter(|pair| !pair.is_empty()) {
-            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-            let value = decode(value).ok_or_else(|| damaged(pair, "is cut off or garbled"))?;
-            let wrong = |what| damaged(pair, what);
-            match key {
-                "text" => question.texts.push(value),
-                "escapes" => question.has_escapes = true,
-                "repeat" => {
-                    question.repeat = Some(value.parse().map_err(|_| {
-                        Error::Input(format!(
-                            "{} is no number of repeats. Give a whole number, from 0 up",
-                            quote(&value)
-                        ))
-                    })?)
-                }
-                "origin" => question.origin = value.parse()?,
-                "then" => question.steps.push(value),
-                "code" => question.code = Some(value),
-                "as" => question.mode = value.parse()?,
-                "python" => question.python = value.parse()?,
-                "platform" => question.platform = value.parse()?,
-                "view" => {
-                    let tab = TABS.iter().find(|(name, _)| *name == value);
-                    question.tab = tab.ok_or_else(|| wrong("names no view"))?.1;
-                }
-                "lesson" => {
-                    question.lesson =
-                        Some(Lessons::named(&value).ok_or_else(|| wrong("names no lesson"))?)
-                }
-                "answers" => question.wants_answers = true,
-                _ => return Err(wrong("means nothing here")),
+        let pairs = link.split('&').filter(|pair| !pair.is_empty());
+        // A forum may have turned each `&` into `&amp;`.
+        let damage: Vec<_> =
+            pairs.filter_map(|pair| question.set(pair.trim_start_matches("amp;")).err()).collect();
+        (question, damage.into_iter().next())
+    }
+
+    fn set(&mut self, pair: &str) -> Result<(), Error> {
+        let damaged = |what| {
+            Error::Input(format!(
+                "this link is damaged: '{}' {what}",
+                shorten(&printable(pair), 40)
+            ))
+        };
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+        let value = decode(value).ok_or_else(|| damaged("is cut off or garbled"))?;
+        let no_number = || {
+            Error::Input(format!("repeat takes a whole number from 0 up, not {}", quote(&value)))
+        };
+        match key {
+            "text" => self.texts.push(value),
+            "escapes" => self.has_escapes = true,
+            "repeat" => self.repeat = Some(value.parse().map_err(|_| no_number())?),
+            "origin" => self.origin = value.parse()?,
+            "then" => self.steps.push(value),
+            "code" => self.code = Some(value),
+            "as" => self.mode = value.parse()?,
+            "python" => self.python = value.parse()?,
+            "platform" => self.platform = value.parse()?,
+            "view" => {
+                let tab = TABS.iter().find(|(name, _)| *name == value);
+                self.tab = tab.ok_or_else(|| damaged("names no view"))?.1;
             }
+            "lesson" => {
+                self.lesson =
+                    Some(Lessons::named(&value).ok_or_else(|| damaged("names no lesson"))?)
+            }
+            "answers" => self.wants_answers = true,
+            _ => return Err(damaged("means nothing here")),
         }
-        Ok(question)
+        Ok(())
     }
 
     /// False for a lesson whose answer is not yet revealed.
@@ -183,8 +191,4 @@ fn decode(value: &str) -> Option<String> {
         |rest: &str| rest.get(..2).is_some_and(|it| it.chars().all(|c| c.is_ascii_hexdigit()));
     let spaced = value.split('%').skip(1).all(has_digits).then(|| value.replace('+', " "))?;
     Some(percent_decode_str(&spaced).decode_utf8().ok()?.into())
-}
-
-fn damaged(pair: &str, what: &str) -> Error {
-    Error::Input(format!("this link is damaged: '{}' {what}", shorten(&printable(pair), 40)))
 }

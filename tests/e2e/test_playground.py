@@ -74,7 +74,7 @@ def test_the_form_is_in_the_address(visit):
 def test_kept_links_mean_what_they_meant(visit, binary):
     page = visit()
     for link, command in LINKS:
-        assert ask(page, "json", link)["file"] == run(binary, command, "--json") != "", link
+        assert ask(page, "json", link)["answer"] == run(binary, command, "--json") != "", link
 
 
 def test_its_json_is_the_commands_on_every_target(visit, binary, output):
@@ -96,7 +96,7 @@ def test_its_json_is_the_commands_on_every_target(visit, binary, output):
                 {**question, "python": target["python"], "platform": target["platform"]}, doseq=True
             )
             command = ask(page, "page", link)["command"]
-            assert ask(page, "json", link)["file"] == run(binary, command, "--json") != "", command
+            assert ask(page, "json", link)["answer"] == run(binary, command, "--json") != "", command
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_its_json_is_the_commands_on_every_target(visit, binary, output):
 def test_numbers_beyond_32_bits(visit, binary, code):
     reply = ask(visit(), "json", urlencode({"code": code, "view": "map"}))
     assert (
-        reply.get("file", "") == run(binary, shlex.join(["", "-c", code]), "--json")
+        (reply["answer"] or "") == run(binary, shlex.join(["", "-c", code]), "--json")
         and "isBroken" not in reply
     )
 
@@ -144,6 +144,17 @@ def test_a_damaged_link_is_named_and_keeps_the_text(visit, damage, cause):
     page = visit("#text=mine&" + damage)
     expect(page.locator("#message")).to_contain_text(cause)
     expect(page.get_by_label("Type a string")).to_have_value("mine")
+    expect(page.locator(".answer h2")).to_contain_text("mine")
+
+
+def test_each_tab_keeps_its_question(visit):
+    page = visit("#text=mine&python=3.13")
+    page.locator("#to-code").click()
+    page.locator("#code").fill("a = 'ours'")
+    page.locator("#to-text").click()
+    expect(page.locator(".answer h2")).to_contain_text("'mine' on CPython 3.13")
+    page.locator("#to-code").click()
+    expect(page.locator(".card")).to_contain_text("'ours'")
 
 
 def test_a_bad_snippet_is_pointed_at_and_text_stays_text(visit):
@@ -175,6 +186,7 @@ def test_each_lesson_hides_its_answer_and_then_shows_its_own_command(visit):
         expect(page.locator("#desk")).to_be_hidden()
         page.get_by_role("link", name="show me").click()
         expect(page.locator("#lesson")).to_contain_text("Answer:")
+        expect(page.locator("#revealed")).to_be_focused()
         assert shlex.split(page.evaluate("command")) == shlex.split(command)
     page.get_by_label("Type a string").fill("mine")
     expect(page.locator(".answer h2")).to_contain_text("mine")

@@ -26,7 +26,7 @@ function explain(source) {
   }
   const entry = source?.dataset.term ? document.getElementById(source.dataset.term) : null;
   const heading = document.createElement("b");
-  heading.textContent = part?.dataset.explain ?? (entry ? one("dt", entry).textContent : "");
+  heading.textContent = source?.dataset.explain ?? (entry ? one("dt", entry).textContent : "");
   one("#explanation").replaceChildren(...(source ? [heading, entry ? one("dd", entry).textContent ?? "" : ""] : []));
 }
 
@@ -62,7 +62,7 @@ function step(player, by) {
   one(".stage", player).hidden = !frame;
   one(".last", player).ariaPressed = String(!frame);
   const numbers = frame?.dataset.parts?.split(" ").filter(Boolean) ?? [];
-  one(".telling", player).replaceChildren(frame?.cloneNode(true) ?? "");
+  one(".telling", player).replaceChildren(...(frame ? [frame.cloneNode(true)] : []));
   one(".stage .figure", player).replaceChildren(...numbers.map((number) => parts[Number(number)].cloneNode(true)));
   explain(null);
 }

@@ -27,14 +27,16 @@ impl Html {
         };
         html! {
             div.player {
-                div.controls {
-                    button.back type="button" { "← Back" }
-                    button.next type="button" { "Next step →" }
-                    button.last type="button" aria-pressed="true" { "Result" }
+                div.deck {
+                    div.controls {
+                        button.back type="button" { "← Back" }
+                        button.next type="button" { "Next step →" }
+                        button.last type="button" aria-pressed="true" { "Result" }
+                    }
+                    div.telling aria-live="polite" {}
                 }
                 div.result { (result) }
                 div.stage hidden {
-                    div.telling aria-live="polite" {}
                     (figures::figure("This step", html! {}))
                 }
                 template.frames { (captions) }
