@@ -5,6 +5,7 @@ mod command_line;
 mod common;
 mod decode;
 mod docs;
+mod edges;
 mod formats;
 mod input;
 mod layers;
