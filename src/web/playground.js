@@ -123,11 +123,28 @@ function show(reply) {
 
   const widths = all(".tile").map((tile) => tile.offsetWidth);
   const hadOneStrip = all(".tiles").length === 1;
-  one(".answer").innerHTML = reply.answer;
   explain(null);
+  patch(one(".answer"), Object.assign(document.createElement("template"), { innerHTML: reply.answer }).content);
   all(".player").forEach((player) => step(player, 1));
   if (hadOneStrip && all(".tiles").length === 1) widen(widths);
   document.dispatchEvent(new Event("answered"));
+}
+
+/**
+ * Gives `old` the children of `fresh`, but keeps those that are the same, which spares their layout.
+ * @param {Node} old
+ * @param {Node} fresh
+ */
+function patch(old, fresh) {
+  const [olds, news] = [Array.from(old.childNodes), Array.from(fresh.childNodes)];
+  olds.slice(news.length).forEach((node) => node.remove());
+  news.forEach((node, position) => {
+    const was = olds[position];
+    if (!was) old.appendChild(node);
+    else if (was.cloneNode().isEqualNode(node.cloneNode()) && !(node instanceof HTMLTemplateElement)) {
+      if (!was.isEqualNode(node)) patch(was, node);
+    } else was.replaceWith(node);
+  });
 }
 
 /** @param {string[]} parts What goes above the example, and below it. */
