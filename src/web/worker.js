@@ -9,8 +9,9 @@ let loading;
 /** @param {string} base64 */
 async function load(base64) {
   const digits = atob(base64);
-  const packed = new Uint8Array(digits.length).map((_, at) => digits.charCodeAt(at));
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const packed = new Uint8Array(digits.length);
+  for (let at = 0; at < digits.length; at++) packed[at] = digits.charCodeAt(at);
+  const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
   const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer());
   return /** @type {Exports} */ (instance.exports);
 }

@@ -55,8 +55,6 @@ function step(player, by) {
   const views = frames.length + 1;
   const at = by ? (Number(player.dataset.at ?? frames.length) + by + views) % views : frames.length;
   const frame = /** @type {HTMLElement | undefined} */ (frames[at]);
-  // If the page grew shorter, it would scroll, and the buttons would move from under the mouse.
-  player.style.minHeight = `${player.offsetHeight}px`;
   player.dataset.at = String(at);
   one(".result", player).hidden = Boolean(frame);
   one(".stage", player).hidden = !frame;
@@ -91,7 +89,11 @@ document.addEventListener("mousemove", (event) => {
 
 document.addEventListener("click", (event) => {
   const [button, player] = [around(event, "button"), around(event, ".player")];
-  if (button && player) step(player, button.matches(".back") ? -1 : button.matches(".next") ? 1 : 0);
+  if (button && player) {
+    // If the page grew shorter, it would scroll, and the buttons would move from under the mouse.
+    player.style.minHeight = `${player.offsetHeight}px`;
+    step(player, button.matches(".back") ? -1 : button.matches(".next") ? 1 : 0);
+  }
   if (button?.matches(".switch *")) switchTo(button);
   point(event);
   if (!button && around(event, ".answer")) explained?.scrollIntoView({ block: "nearest" });
