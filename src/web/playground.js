@@ -20,6 +20,7 @@ let lesson = "";
 let hasAnswer = false;
 
 const texts = () => /** @type {HTMLTextAreaElement[]} */ (all("#texts textarea"));
+const codeBox = /** @type {HTMLTextAreaElement} */ (one("#code"));
 /** @param {string} name */
 const control = (name) => /** @type {HTMLInputElement} */ (one(`form [name=${name}]`));
 
@@ -60,7 +61,8 @@ function fill(isTyping) {
   document.body.classList.toggle("is-code", query.has("code"));
   document.body.classList.toggle("is-lesson", mode === "lesson");
   fillTexts(query.has("text") ? query.getAll("text") : [""]);
-  for (const key of ["code", "as", "repeat", "origin", "python", "platform"]) {
+  write(codeBox, query.get("code") ?? "");
+  for (const key of ["as", "repeat", "origin", "python", "platform"]) {
     const [element, value] = [/** @type {HTMLElement} */ (control(key)), query.get(key) ?? defaults[key] ?? ""];
     const lacksIt = element instanceof HTMLSelectElement && !Array.from(element.options).some((it) => it.value === value);
     if (lacksIt) element.add(new Option(value));
@@ -82,7 +84,7 @@ function fillTexts(values) {
   values.slice(texts().length).forEach(() => one("#texts").append(template.content.cloneNode(true)));
   texts().forEach((box, position) => {
     Object.assign(box, { id: `text-${position}`, ariaLabel: position ? `String ${position + 1}` : null });
-    if (box.value !== values[position]) box.value = values[position];
+    write(box, values[position]);
   });
 }
 
@@ -189,7 +191,7 @@ async function save(wanted, name, type) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
-const typed = () => texts().map((box) => box.value);
+const typed = () => texts().map(read);
 const chosenSteps = () => new URLSearchParams(link).getAll("then");
 
 /** What each button does, by its selector. @type {Record<string, (button: HTMLElement) => unknown>} */
@@ -234,7 +236,7 @@ document.addEventListener("click", (event) => {
 one("form").addEventListener("submit", (event) => event.preventDefault());
 one("form").addEventListener("input", ({ target }) => {
   const { name, type, value, checked } = /** @type {HTMLInputElement} */ (target);
-  const values = name === "text" ? typed() : [type === "checkbox" && !checked ? "" : value];
+  const values = { text: typed(), code: [read(codeBox)] }[name] ?? [type === "checkbox" && !checked ? "" : value];
   if (name) edit({ [name]: values }, type.startsWith("text"));
 });
 
