@@ -64,8 +64,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     rounds = [[visit(browser, f"{site}/{name}.html") for name in ("playground", "pyodide")] for _ in range(7)]
     ours, theirs = map(statistics.median, zip(*rounds))
     size = PAGE.stat().st_size / 1e6
-    print(f"{size:.2f} MB, first answer in {ours:.0f} ms, {theirs / ours:.1f}x as soon as Pyodide"
-    )
+    print(f"{size:.2f} MB, first answer in {ours:.0f} ms, {theirs / ours:.1f}x as soon as Pyodide")
     for view in ("brief", "map", "steps", "forms", "releases"):
         times = sorted(visit(browser, f"{site}/playground.html#text=a&view={view}", TYPE))
         usual, slow = (times[rank] * 60 / 1000 for rank in (30, 54))

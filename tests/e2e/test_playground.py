@@ -110,10 +110,9 @@ def test_its_json_is_the_commands_on_every_target(visit, binary, output):
 )
 def test_numbers_beyond_32_bits(visit, binary, code):
     reply = ask(visit(), "json", urlencode({"code": code, "view": "map"}))
-    assert (
-        (reply["answer"] or "") == run(binary, shlex.join(["", "-c", code]), "--json")
-        and "isBroken" not in reply
-    )
+    assert (reply["answer"] or "") == run(
+        binary, shlex.join(["", "-c", code]), "--json"
+    ) and "isBroken" not in reply
 
 
 def test_saving_and_copying(visit, binary, output):
