@@ -83,7 +83,12 @@ impl Child {
             Err(RecvTimeoutError::Disconnected) => {
                 let complaint = self.complaint.recv_timeout(GRACE).unwrap_or_default();
                 Err(match self.wait() {
-                    Some(status) if status.code().is_none() => format!("it crashed ({status})"),
+                    Some(status) if status.code().is_none() => {
+                        // On an old release a fatal error aborts, after it has said why.
+                        let why =
+                            if complaint.is_empty() { complaint } else { format!(": {complaint}") };
+                        format!("it crashed ({status}){why}")
+                    }
                     _ if !complaint.is_empty() => complaint,
                     Some(status) => format!("it ended without an answer ({status})"),
                     None => "it closed its output without an answer".into(),
