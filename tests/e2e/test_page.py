@@ -48,10 +48,10 @@ def test_the_keyboard_keeps_its_place_under_a_resting_mouse(visit):
     page = visit("héllo")
     page.mouse.move(500, 400)
     assert page.locator("button, [tabindex='0'], summary").locator("visible=true").count() == 5
-    for key in ["Tab"] * 4 + ["ArrowDown", "ArrowRight"] * 11:
+    for key in ["Tab"] * 4 + ["Home"] + ["ArrowDown", "ArrowRight"] * 11:
         page.keyboard.press(key)
     page.wait_for_timeout(300)
-    expect(page.locator(".lit .label")).to_have_text("[3]")
+    expect(page.locator(".lit .label")).to_have_text("[2]")
     expect(page.locator(".lit .label")).to_be_in_viewport()
     expect(page.locator(".result .figure")).to_be_focused()
 
