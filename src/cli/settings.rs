@@ -43,7 +43,7 @@ impl Settings {
         let steps = args
             .then
             .iter()
-            .map(|step| values::step(step, args.escapes))
+            .map(|step| Step::read(values::unicode(step)?, args.escapes))
             .collect::<Result<Vec<_>, _>>()?;
         if args.escapes
             && args.text.is_empty()
@@ -175,7 +175,7 @@ fn input(args: &Args) -> Result<Input, Error> {
         (_, []) => Input::Whole(source, encoding),
         _ if args.decode => Input::Hex(words.join(" ")),
         _ => Input::Texts(
-            words.iter().map(|word| values::text(word, args.escapes)).collect::<Result<_, _>>()?,
+            words.iter().map(|word| Text::read(word, args.escapes)).collect::<Result<_, _>>()?,
         ),
     })
 }

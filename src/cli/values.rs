@@ -1,22 +1,9 @@
-//! Single option values: text, steps and numbers.
+//! Single option values: words and numbers.
 
 use std::ffi::OsStr;
 
 use crate::Error;
-use crate::cpython::Step;
-use crate::text::{Text, quote};
-
-pub fn text(word: &str, has_escapes: bool) -> Result<Text, Error> {
-    if has_escapes { Text::from_escapes(word) } else { Text::new(word) }
-}
-
-pub fn step(word: &OsStr, has_escapes: bool) -> Result<Step, Error> {
-    let word = unicode(word)?;
-    Ok(match (word.parse()?, word.split_once('=')) {
-        (Step::Append(_), Some((_, tail))) => Step::Append(text(tail, has_escapes)?),
-        (step, _) => step,
-    })
-}
+use crate::text::quote;
 
 pub fn unicode(word: &OsStr) -> Result<&str, Error> {
     str::from_utf8(word.as_encoded_bytes()).map_err(|error| {

@@ -39,12 +39,9 @@ impl Step {
             Step::Append(_) => "append",
         }
     }
-}
 
-impl FromStr for Step {
-    type Err = Error;
-
-    fn from_str(typed: &str) -> Result<Step, Error> {
+    /// `has_escapes` applies to the text after `append=`.
+    pub(crate) fn read(typed: &str, has_escapes: bool) -> Result<Step, Error> {
         let (name, text) = typed.split_once('=').map_or((typed, None), |(a, b)| (a, Some(b)));
         match (name.to_ascii_lowercase().as_str(), text) {
             ("hash", None) => Ok(Step::Hash),
@@ -52,12 +49,20 @@ impl FromStr for Step {
             ("utf8" | "utf-8", None) => Ok(Step::Utf8),
             ("wstr", None) => Ok(Step::Wstr),
             ("ready", None) => Ok(Step::Ready),
-            ("append", Some(text)) => Ok(Step::Append(Text::new(text)?)),
+            ("append", Some(text)) => Ok(Step::Append(Text::read(text, has_escapes)?)),
             _ => Err(Error::Input(format!(
                 "{} is not a step. Choose from hash, intern, utf8, wstr, ready or append=TEXT",
                 quote(typed)
             ))),
         }
+    }
+}
+
+impl FromStr for Step {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Step, Error> {
+        Step::read(typed, false)
     }
 }
 

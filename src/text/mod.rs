@@ -31,6 +31,11 @@ impl Text {
         Text::from_code_points(escapes::parse(source)?)
     }
 
+    /// Text as a shell was given it.
+    pub(crate) fn read(typed: &str, has_escapes: bool) -> Result<Text, Error> {
+        if has_escapes { Text::from_escapes(typed) } else { Text::new(typed) }
+    }
+
     /// Any numbers up to `0x10FFFF`.
     pub fn from_code_points(points: Vec<u32>) -> Result<Text, Error> {
         check_length(points.len())?;

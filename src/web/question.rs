@@ -115,11 +115,7 @@ impl Question {
             let snippet = Snippet { mode: self.mode, explains, ..Snippet::new(code)? };
             return view.snippet(&snippet, &self.targets(Snippet::check_target)?);
         }
-        let read = if self.has_escapes { Text::from_escapes } else { Text::new };
-        let step = |typed: &String| match (typed.parse()?, typed.split_once('=')) {
-            (Step::Append(_), Some((_, tail))) => read(tail).map(Step::Append),
-            (step, _) => Ok(step),
-        };
+        let step = |typed: &String| Step::read(typed, self.has_escapes);
         let steps: Vec<Step> = self.steps.iter().map(step).collect::<Result<_, _>>()?;
         // On the page, the player takes the place of the list.
         let explains = self.tab == Tab::Steps && view.format == Format::Json;
@@ -128,8 +124,9 @@ impl Question {
             explains,
             ..Recipe::with_origin(text, self.origin)
         };
-        let recipes =
-            self.texts.iter().map(|text| Ok(recipe(read(text)?.repeat(self.repeat.unwrap_or(1))?)));
+        let recipes = self.texts.iter().map(|text| {
+            Ok(recipe(Text::read(text, self.has_escapes)?.repeat(self.repeat.unwrap_or(1))?))
+        });
         let targets = self.targets(|target| recipe(Text::default()).check_target(target))?;
         crate::answer::to_string(|out| crate::answer::strings(recipes, &targets, view, out))
     }
