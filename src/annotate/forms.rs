@@ -5,7 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::memory::{StrObject, bytes_size, compact_size};
 use crate::recipe::Recipe;
-use crate::text::{Class, Text, utf8_size};
+use crate::text::{Class, Text, is_surrogate, utf8_size};
 
 pub struct Forms {
     /// How many code points each grapheme has.
@@ -47,10 +47,10 @@ pub fn graphemes(points: &[u32]) -> Vec<usize> {
 
 impl Normal {
     fn of(s: &StrObject, text: &[u32], normalise: fn(&str) -> Vec<u32>) -> Normal {
-        let is_surrogate = |point: &u32| char::from_u32(*point).is_none();
-        let runs = text.split_inclusive(is_surrogate).flat_map(|run| {
+        let ends_run = |point: &u32| is_surrogate(*point);
+        let runs = text.split_inclusive(ends_run).flat_map(|run| {
             let whole: String = run.iter().filter_map(|point| char::from_u32(*point)).collect();
-            normalise(&whole).into_iter().chain(run.last().copied().filter(is_surrogate))
+            normalise(&whole).into_iter().chain(run.last().copied().filter(ends_run))
         });
         let points: Vec<u32> = runs.collect();
         // The shortest strings may be singletons, which can come with a cache.

@@ -109,11 +109,12 @@ pub fn rows<'a>(
 ) -> impl Iterator<Item = Row> + 'a {
     let mapper = Mapper { s };
     let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
+    let widest = s.widest().map(|it| it.index);
     let most = if is_full { usize::MAX } else { FOLD_ABOVE };
     let rows = mapper
         .header()
         .into_iter()
-        .chain(buffers.flat_map(move |it| mapper.buffer(it, most, s.widest().map(|it| it.index))));
+        .chain(buffers.flat_map(move |it| mapper.buffer(it, most, widest)));
     rows.map(move |row| {
         let is_marked =
             marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
@@ -123,8 +124,7 @@ pub fn rows<'a>(
 
 /// The rows of the text and its terminator alone, folded if there are more than `most` characters.
 pub fn characters(s: &StrObject, most: usize) -> impl Iterator<Item = Row> {
-    let buffer = s.buffer(if s.is_ready() { s.data_block() } else { BlockName::Wstr });
-    buffer.into_iter().flat_map(move |buffer| {
+    s.text_buffer().into_iter().flat_map(move |buffer| {
         Mapper { s }.buffer(buffer, most, s.decides().map(|(index, _)| index))
     })
 }

@@ -207,10 +207,14 @@ impl StrObject {
         (block.size() > start).then_some(Buffer { block, start, unit })
     }
 
+    /// Where the characters are kept, written or not.
+    pub fn text_buffer(&self) -> Option<Buffer<'_>> {
+        self.buffer(if self.is_ready() { self.data_block() } else { BlockName::Wstr })
+    }
+
     /// Where the text is, if it is there to be read.
     pub fn text(&self) -> Option<Buffer<'_>> {
-        let home = if self.is_ready() { self.data_block() } else { BlockName::Wstr };
-        self.buffer(home).filter(|buffer| buffer.is_filled() && !self.nature.is_unfilled)
+        self.text_buffer().filter(|buffer| buffer.is_filled() && !self.nature.is_unfilled)
     }
 
     /// The text's code points, or none if it isn't there.
