@@ -81,15 +81,8 @@ pub(crate) fn bills(
     out: &mut dyn Write,
 ) -> Result<bool, Failure> {
     let bills: Vec<_> = targets.iter().map(|target| (*target, survey.bill(*target))).collect();
-    let mut document = Document::new(view, out);
-    if view.format == Format::Json {
-        bills
-            .iter()
-            .try_for_each(|(target, bill)| document.record(&Record::of_bill(*target, bill)))?;
-    } else {
-        document.finish(report::bills(&bills))?;
-    }
-    Ok(true)
+    let records = bills.iter().map(|(target, bill)| Record::of_bill(*target, bill));
+    one_page(records, || report::bills(&bills), view, out)
 }
 
 pub(crate) fn audit(
@@ -98,22 +91,28 @@ pub(crate) fn audit(
     view: View,
     out: &mut dyn Write,
 ) -> Result<bool, Failure> {
-    let mut document = Document::new(view, out);
-    if view.format == Format::Json {
-        document.record(&Record::of_audit(target, bill))?;
-    } else {
-        document.finish(report::audit(bill, target))?;
-    }
-    Ok(true)
+    one_page([Record::of_audit(target, bill)], || report::audit(bill, target), view, out)
 }
 
 /// The entries for a word, which are all of them if it is empty.
 pub(crate) fn glossary(word: &str, view: View, out: &mut dyn Write) -> Result<bool, Failure> {
-    let (terms, mut document) = (Term::find(word)?, Document::new(view, out));
+    let terms = Term::find(word)?;
+    let records = terms.iter().map(|term| Record::of_term(term));
+    one_page(records, || report::glossary::glossary(&terms), view, out)
+}
+
+/// An answer that is some records in JSON, and one page in any other format.
+fn one_page<'a>(
+    records: impl IntoIterator<Item = Record<'a>>,
+    page: impl FnOnce() -> report::Page<'static>,
+    view: View,
+    out: &mut dyn Write,
+) -> Result<bool, Failure> {
+    let mut document = Document::new(view, out);
     if view.format == Format::Json {
-        terms.iter().try_for_each(|term| document.record(&Record::of_term(term)))?;
+        records.into_iter().try_for_each(|record| document.record(&record))?;
     } else {
-        document.finish(report::glossary::glossary(&terms))?;
+        document.finish(page())?;
     }
     Ok(true)
 }
