@@ -15,7 +15,6 @@ let link = "";
 let command = "";
 let lastTyped = -Infinity;
 let isDrawing = false;
-let patience = 0;
 let lesson = "";
 let hasAnswer = false;
 
@@ -96,7 +95,7 @@ async function draw() {
   }
   const asked = link;
   isDrawing = true;
-  patience = setTimeout(() => {
+  const patience = setTimeout(() => {
     if (asked !== link) return core.restart();
     document.body.classList.add("is-slow", "is-stale");
     one("#message").textContent = "Working…";

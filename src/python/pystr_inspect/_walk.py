@@ -128,9 +128,8 @@ class Walk:
             for mask in (is_plain, is_plain.translate(NOT)):
                 self.hand_over(batch, tuple(compress(strings, mask)), tuple(compress(keys, mask)))
         elif sum(sizes) > HEAVY and len(strings) > 1:
-            middle = len(strings) // 2
-            self.hand_over(batch, strings[:middle], keys[:middle])
-            self.hand_over(batch, strings[middle:], keys[middle:])
+            for half in zip(halves(strings), halves(keys)):
+                self.hand_over(batch, *half)
         else:
             instances = tuple(map(sys.getsizeof, strings)) if 0 in is_plain else ()
             self.send(batch, addresses(strings), words(sizes), texts(strings), words(instances), texts(keys))
