@@ -32,7 +32,7 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
             .for_each(|(batch, parts): (_, Vec<_>)| count(&mut audit, batch, &parts, target));
         audit.bill()
     });
-    let mut met = Marks::<u8>::new(target);
+    let mut met = Marks::<u8>::for_objects(target);
     caller.send(b"{}\n")?;
     loop {
         let (batch, sizes): (Batch, Vec<usize>) = caller.receive()?;

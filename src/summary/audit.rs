@@ -115,7 +115,7 @@ pub struct Audit {
 impl Audit {
     pub fn new(target: Target) -> Audit {
         let (total, keys, by_key, further_keys) = Default::default();
-        let (layout, survey, marks) = (Layout::of(&target), Survey::new(true), Marks::new(target));
+        let (layout, survey, marks) = (Layout::of(&target), Survey::new(true), Marks::for_strings(target));
         Audit { target, layout, survey, total, keys, by_key, badges: 0, further_keys, marks }
     }
 

@@ -7,13 +7,19 @@ use crate::target::Target;
 const CELLS: u64 = 128;
 
 pub struct Marks<T> {
-    /// No string or container is smaller than this many bytes, so none shares its cell with another.
+    /// In bytes. No marked object is smaller, so no two start in the same cell.
     cell: u64,
     pages: HashMap<u64, Box<[T; CELLS as usize]>>,
 }
 
 impl<T: Copy + Default> Marks<T> {
-    pub fn new(target: Target) -> Marks<T> {
+    /// Any object has at least a reference count and a type.
+    pub fn for_objects(target: Target) -> Marks<T> {
+        Marks { cell: 2 * target.word() as u64, pages: HashMap::new() }
+    }
+
+    /// A string also has a length and a hash, so its marks take half the room.
+    pub fn for_strings(target: Target) -> Marks<T> {
         Marks { cell: 4 * target.word() as u64, pages: HashMap::new() }
     }
 
