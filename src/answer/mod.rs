@@ -17,7 +17,8 @@ use crate::render::json::Record;
 use crate::report;
 use crate::report::glossary::Term;
 use crate::snippet::Snippet;
-use crate::summary::{AuditBill, Survey};
+use crate::summary::Survey;
+use crate::summary::audit::{AuditBill, Growth};
 use crate::target::Target;
 use crate::view::{Format, View};
 
@@ -92,6 +93,15 @@ pub(crate) fn audit(
     out: &mut dyn Write,
 ) -> Result<bool, Failure> {
     one_page([Record::of_audit(target, bill)], || report::audit(bill, target), view, out)
+}
+
+pub(crate) fn growth(
+    growth: &Growth,
+    target: Target,
+    view: View,
+    out: &mut dyn Write,
+) -> Result<bool, Failure> {
+    one_page([Record::of_growth(target, growth)], || report::growth(growth, target), view, out)
 }
 
 /// The entries for a word, which are all of them if it is empty.

@@ -6,7 +6,8 @@ use std::sync::mpsc;
 use super::{Caller, broken};
 use crate::Error;
 use crate::memory::integer;
-use crate::summary::{Audit, AuditBill, Marks, Real, Role};
+use crate::summary::Marks;
+use crate::summary::audit::{Audit, AuditBill, Holder, InDict, Path, RealString};
 use crate::target::Target;
 
 #[derive(Clone, Copy, serde::Deserialize)]
@@ -62,13 +63,14 @@ fn count(audit: &mut Audit, batch: Batch, parts: &[Vec<u8>], target: Target) {
     let (mut instances, mut keys) = (words(instances, target), split(keys));
     let strings = words(addresses, target).zip(words(sizes, target)).zip(split(texts));
     let strings = strings.map(|((address, sizeof), text)| {
-        let role = match batch {
-            Batch::Keys => Role::Key,
-            _ => keys.next().map_or(Role::Plain, Role::Under),
+        let in_dict = match batch {
+            Batch::Keys => InDict::AsKey,
+            _ => keys.next().map_or(InDict::No, InDict::Under),
         };
-        Real { address, text, sizeof, as_instance: instances.next(), role }
+        RealString { address, text, sizeof, instance_size: instances.next(), in_dict }
     });
-    audit.add(&strings.collect::<Vec<_>>());
+    let root = audit.path(Path { text: String::new(), holder: Holder::Fixed });
+    audit.add(root, &strings.collect::<Vec<_>>());
 }
 
 fn words(bytes: &[u8], target: Target) -> impl Iterator<Item = u64> {

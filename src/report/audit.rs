@@ -1,116 +1,197 @@
-//! The bill for a running program's strings, and what to do about it.
+//! The bill for a running program's strings: who holds them, what to do about it, and what grew.
 
 use std::cmp::Reverse;
 
-use super::Column::{Name, Number};
+use super::Column::{Name, Number, Prose};
 use super::{Page, Piece, Table, bill, notes};
-use crate::summary::{AuditBill, Change, KeyTally};
+use crate::summary::audit::{Advice, AuditBill, Growth, Remedy, Skipped, Unseen};
 use crate::target::Target;
-use crate::text::preview;
-use crate::words::{amount, and, commas, count};
+use crate::text::{printable, shorten};
+use crate::words::{amount, commas, count};
 
-const NAMED: usize = 10;
+/// The most rows of a table, and the most pieces of advice.
+const LISTED: usize = 8;
 
 pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     let bill = &audit.bill;
     let mut page = vec![
         Piece::Title(format!("{} on {target}", count(bill.strings, "string"))),
-        Piece::Text(format!(
-            "sys.getsizeof adds up to {}, of which {} is in caches.",
-            amount(bill.getsizeof),
-            amount(audit.utf8_caches + audit.wstr_caches)
-        )),
+        Piece::Text(total(audit)),
     ];
-    if bill.strings == 0 {
-        return page;
+    if bill.strings > 0 {
+        page.extend(holders(audit));
     }
-    page.push(Piece::Heading(format!(
-        "As plain strings without caches, they are allocated {}",
-        amount(bill.allocated)
-    )));
-    page.extend(bill::breakdown(bill, false));
-    page.extend(bill::duplicates(bill, &target));
-
-    let keys = ranked(audit, |it| it.values.getsizeof);
-    if !keys.is_empty() {
-        let rows = keys.iter().take(NAMED).map(|(key, KeyTally { values: it, .. })| {
-            let sizes = [it.getsizeof, it.copies, it.widening, it.utf8_caches + it.wstr_caches];
-            [&[key.clone(), commas(it.strings)][..], &sizes.map(amount)].concat()
-        });
-        let columns = [
-            Name("Key"),
-            Number("Strings"),
-            Number("getsizeof"),
-            Number("Copies"),
-            Number("Widening"),
-            Number("Caches"),
-        ];
-        page.push(Piece::Heading("The values under each dict key, by sys.getsizeof".into()));
-        page.push(Piece::Table(Table::new(columns, rows)));
+    page.extend(unseen(&audit.unseen));
+    if !audit.skipped.is_empty() {
+        page.push(Piece::Heading("Not looked into".into()));
+        page.extend(audit.skipped.iter().take(LISTED).map(|it| Piece::Text(skipped(it))));
     }
-    let copied = ranked(audit, |it| it.key_copies);
-    if !copied.is_empty() {
-        let rows = copied
-            .iter()
-            .take(NAMED)
-            .map(|(key, it)| [key.clone(), commas(it.key_objects), amount(it.key_copies)]);
-        page.push(Piece::Heading("Keys that are copies of each other, by sys.getsizeof".into()));
-        page.push(Piece::Table(Table::new(
-            [Name("Key"), Number("Objects"), Number("Copies")],
-            rows,
+    if bill.strings > 0 {
+        page.push(Piece::Heading("What to do".into()));
+        page.extend(what_to_do(audit, target));
+        page.push(Piece::Heading(format!(
+            "As plain strings without caches, they are allocated {}",
+            amount(bill.allocated)
         )));
+        page.extend(bill::breakdown(bill, false));
     }
     page.extend(notes::derived(&[target]));
-    page.push(Piece::Heading("What to do".into()));
-    page.push(match advice(audit) {
-        advice if advice.is_empty() => Piece::Text("Nothing stands out.".into()),
-        advice => Piece::List(advice),
-    });
     page
 }
 
-/// The keys for which `size` is not 0, the largest first.
-fn ranked(audit: &AuditBill, size: fn(&KeyTally) -> u64) -> Vec<(String, &KeyTally)> {
-    let keys = audit.by_key.iter().filter(|(_, it)| size(it) > 0);
-    let mut keys: Vec<_> =
-        keys.map(|(key, it)| (preview(key.chars().map(u32::from), 24), it)).collect();
-    keys.sort_by_key(|(_, it)| Reverse(size(it)));
-    keys
+pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
+    let mut page = vec![
+        Piece::Title(format!("What changed between two audits on {target}")),
+        Piece::Text(format!(
+            "The number of strings changed by {}, and their size by {}.",
+            signed(growth.all.strings, commas),
+            signed(growth.all.getsizeof, amount)
+        )),
+    ];
+    let mut paths: Vec<_> = growth.by_path.iter().collect();
+    paths.sort_by_key(|(_, change)| Reverse(change.getsizeof.abs()));
+    if !paths.is_empty() {
+        let rows = paths.iter().take(LISTED).map(|(path, change)| {
+            let strings = signed(change.strings, commas);
+            [show_path(path), strings, signed(change.getsizeof, amount), printable(&change.sample)]
+        });
+        let columns = [Prose("Path"), Number("Strings"), Number("Size"), Name("Sample")];
+        page.push(Piece::Table(Table::new(columns, rows)));
+    }
+    page.extend(other_paths(paths.len()));
+    page
 }
 
-/// Each change that is worth making, the greatest first. The savings overlap, so they don't add up.
-fn advice(audit: &AuditBill) -> Vec<(String, String)> {
-    let is_worth = |saving: u64| saving >= 1000 && 50 * saving >= audit.bill.getsizeof;
-    // The few keys under which most of a saving lies, and how much of it does.
-    let under = |saving: fn(&KeyTally) -> u64| {
-        let mut keys = ranked(audit, saving);
-        keys.retain(|(_, it)| is_worth(saving(it)));
-        (keys.iter().map(|(_, it)| saving(it)).sum::<u64>(), and(keys.iter().map(|(key, _)| key)))
-    };
-    let key_copies: u64 = audit.by_key.values().map(|it| it.key_copies).sum();
-    let (value_copies, repeated) =
-        under(|it| if 2 * it.values.copies > it.values.getsizeof { it.values.copies } else { 0 });
-    let other_copies = audit.copies.saturating_sub(key_copies + value_copies);
-    let wide = match under(|it| it.values.bytes_saving) {
-        (0, _) => String::new(),
-        (saving, keys) => format!(" {} of that is under {keys}.", amount(saving)),
-    };
-    let newer =
-        audit.bill.what_ifs.iter().find(|it| it.id == Change::NewerRelease && it.saving > 0);
+fn total(audit: &AuditBill) -> String {
+    let size = audit.bill.getsizeof;
+    let mut text = format!("sys.getsizeof adds up to {}", amount(size));
+    let caches = audit.utf8_caches + audit.wstr_caches;
+    if caches > 0 {
+        text += &format!(", of which {} is in caches", amount(caches));
+    }
+    if let Some(memory) = audit.process_memory {
+        let percent = 100 * size / memory.max(1);
+        text += &format!(
+            ". That is {percent}% of the {} that the process has in memory",
+            amount(memory)
+        );
+    }
+    text + "."
+}
 
-    let mut all: Vec<(u64, String, String)> = vec![
-        (key_copies, "Share the keys".into(), "A parser such as json.loads makes them anew in each call. Rebuild each dict with sys.intern(key), or keep tuples.".into()),
-        (value_copies, format!("Share the values under {repeated}"), "Call sys.intern on each as you load it.".into()),
-        (other_copies, "Share repeated strings wherever else they are".into(), "Call sys.intern on those that repeat, as in lists and attributes. Leave unique ones alone: the table costs memory too.".into()),
-        (audit.utf8_caches, "Drop the UTF-8 caches".into(), "C code such as pickle or sqlite3 filled them. s.encode().decode() gives a string without one.".into()),
-        (audit.bytes_saving, "Keep non-ASCII text as UTF-8 bytes".into(), format!("Do so where that is smaller, and the text is only stored and passed on.{wide}")),
+fn holders(audit: &AuditBill) -> Page<'static> {
+    let mut paths: Vec<_> = audit.by_path.iter().collect();
+    paths.sort_by_key(|(_, found)| Reverse(found.tally.getsizeof));
+    let rows = paths.iter().take(LISTED).map(|(path, found)| {
+        let tally = found.tally;
+        // A copy's caches are counted twice here, so the sum is capped.
+        let waste = (tally.copies + tally.caches()).min(tally.getsizeof);
+        let size = amount(tally.getsizeof);
+        [show_path(path), commas(tally.strings), size, amount(waste), found.sample.clone()]
+    });
+    let columns =
+        [Prose("Path"), Number("Strings"), Number("Size"), Number("Waste"), Name("Sample")];
+    let mut page = vec![
+        Piece::Heading("Who holds them".into()),
+        Piece::Table(Table::new(columns, rows)),
+        Piece::Aside("[*] stands for every item. Waste is in caches, and in copies of a text that was met before.".into()),
     ];
-    all.extend(
-        newer.map(|it| (it.saving as u64, it.change.clone(), "Its headers are shorter.".into())),
-    );
-    all.retain(|(saving, ..)| is_worth(*saving));
-    all.sort_by_key(|(saving, ..)| Reverse(*saving));
-    all.into_iter()
-        .map(|(saving, what, how)| (format!("{what}, to save about {}", amount(saving)), how))
-        .collect()
+    page.extend(other_paths(paths.len()));
+    page
+}
+
+fn other_paths(all: usize) -> Option<Piece<'static>> {
+    if all <= LISTED {
+        return None;
+    }
+    Some(Piece::Aside(format!("by_path has {} more.", count(all - LISTED, "path"))))
+}
+
+fn unseen(unseen: &[Unseen]) -> Page<'static> {
+    if unseen.is_empty() {
+        return Vec::new();
+    }
+    let mut largest: Vec<_> = unseen.iter().collect();
+    largest.sort_by_key(|it| Reverse(it.nbytes));
+    let rows = largest
+        .iter()
+        .take(LISTED)
+        .map(|it| [show_path(&it.path), printable(&it.type_name), amount(it.nbytes)]);
+    let size = amount(unseen.iter().map(|it| it.nbytes).sum());
+    vec![
+        Piece::Heading(format!("Another {size} of text is not held as str objects")),
+        Piece::Table(Table::new([Prose("Path"), Prose("Type"), Number("Size")], rows)),
+    ]
+}
+
+fn skipped(skipped: &Skipped) -> String {
+    let objects = |number: &u64, type_name: &str, path: &str| {
+        let (objects, type_name) = (count(number, "object"), printable(type_name));
+        format!("{objects} of type {type_name}, as at {}", show_path(path))
+    };
+    match skipped {
+        Skipped::Threads { count: threads } => format!(
+            "The local variables of {}. A free-threaded build can't read them safely.",
+            count(threads, "other thread")
+        ),
+        Skipped::Code { type_name, count, path } => format!(
+            "{}. They lead to the rest of the program; audit() counts that.",
+            objects(count, type_name, path)
+        ),
+        Skipped::Opaque { type_name, count, path } => {
+            format!("{}. They don't show what they hold.", objects(count, type_name, path))
+        }
+    }
+}
+
+fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
+    if audit.advice.is_empty() {
+        let has_seen_all = audit.unseen.is_empty() && audit.skipped.is_empty();
+        let words = if has_seen_all {
+            "Nothing stands out."
+        } else {
+            "There is no advice for the strings that were counted. The rest was not measured."
+        };
+        return vec![Piece::Text(words.into())];
+    }
+    let mut page = vec![Piece::List(audit.advice.iter().take(LISTED).map(advice).collect())];
+    let interns = |it: &Advice| matches!(it.remedy, Remedy::InternValues | Remedy::InternKeys);
+    if audit.advice.iter().any(interns) {
+        let mut needs =
+            "Intern while loading: afterwards the copies are freed, but Python may keep \
+                         their memory. If other paths hold the same texts, intern those too."
+                .to_string();
+        if target.rules.interning_immortalises {
+            needs += " On this build an interned string is never freed.";
+        }
+        page.push(Piece::Aside(needs));
+    }
+    page
+}
+
+fn advice(advice: &Advice) -> (String, String) {
+    let (what, when) = match advice.remedy {
+        Remedy::InternValues => ("Share the equal strings", "Where you make each one, write"),
+        Remedy::InternKeys => ("Share the keys", "Where you make each dict, write"),
+        Remedy::UseCategories => ("Keep each text once", "After loading, write"),
+        Remedy::DropUtf8Caches => {
+            ("Drop the UTF-8 caches", "After C code such as pickle or sqlite3 has read one, write")
+        }
+        Remedy::KeepBytes => {
+            ("Keep UTF-8 bytes", "If you only store the text and pass it on, write")
+        }
+    };
+    let (path, saving) = (show_path(&advice.path), amount(advice.saving));
+    (
+        format!("{what} at {path}, to save about {saving}"),
+        format!("{when}:\n{}", printable(&advice.line)),
+    )
+}
+
+fn show_path(path: &str) -> String {
+    if path.is_empty() { "(the root)".into() } else { shorten(&printable(path), 60) }
+}
+
+fn signed(number: i64, show: fn(u64) -> String) -> String {
+    format!("{}{}", if number < 0 { '-' } else { '+' }, show(number.unsigned_abs()))
 }

@@ -22,7 +22,7 @@ mod runs;
 mod side_by_side;
 pub mod sighting;
 
-pub use audit::audit;
+pub use audit::{audit, growth};
 pub use bill::bills;
 pub use comparison::{Comparison, MAX_ROWS, cut_short};
 pub use frames::{Film, Frame, frames, run_frames};

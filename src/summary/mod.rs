@@ -1,6 +1,6 @@
 //! The memory bill for many strings: count their shapes once, then price them for each target.
 
-mod audit;
+pub mod audit;
 mod bill;
 mod census;
 mod duplicates;
@@ -10,7 +10,6 @@ mod scan;
 mod survey;
 mod what_ifs;
 
-pub use audit::{Audit, AuditBill, KeyTally, Real, Role};
 pub use bill::{Bill, Change, Kind, Parts, Sharing, Waste, WhatIf, Widener};
 pub use marks::Marks;
 pub use survey::{Pieces, Survey};

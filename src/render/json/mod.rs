@@ -15,7 +15,8 @@ use crate::memory::{self, BlockName, StrObject, Unknown};
 use crate::report::glossary::Term;
 use crate::report::{deeds, faults, narration, proof, sighting};
 use crate::snippet::Run;
-use crate::summary::{AuditBill, Bill};
+use crate::summary::Bill;
+use crate::summary::audit::{AuditBill, Growth};
 use crate::text::Repr;
 use crate::verdict::Verdict;
 use crate::view::View;
@@ -107,6 +108,10 @@ impl<'a> Record<'a> {
 
     pub fn of_audit(target: target::Target, bill: &'a AuditBill) -> Record<'a> {
         Record::new(target, Body::Audit(bill))
+    }
+
+    pub fn of_growth(target: target::Target, growth: &'a Growth) -> Record<'a> {
+        Record::new(target, Body::Growth(growth))
     }
 
     pub fn of_term(term: &'a Term) -> Record<'a> {

@@ -10,7 +10,8 @@ use crate::report::faults::Lesson;
 use crate::report::glossary::Term;
 use crate::report::proof::Worded;
 use crate::snippet::Work;
-use crate::summary::{AuditBill, Bill};
+use crate::summary::Bill;
+use crate::summary::audit::{AuditBill, Growth};
 use crate::target;
 
 /// One line of pystr-inspect's output: one string, snippet or summary on one target.
@@ -82,6 +83,8 @@ pub enum Body<'a> {
     Term(&'a Term),
     /// From the Python module.
     Audit(&'a AuditBill),
+    /// From the Python module: one audit less another.
+    Growth(&'a Growth),
 }
 
 #[derive(Serialize, JsonSchema)]

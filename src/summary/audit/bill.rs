@@ -1,0 +1,111 @@
+//! What an audit reports. These types are also its JSON, and every size is in bytes.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Advice;
+use crate::summary::Bill;
+
+/// A summary's bill, with the real `getsizeof`, and with what only real objects show.
+#[derive(Serialize, JsonSchema)]
+pub struct AuditBill {
+    #[serde(flatten)]
+    pub bill: Bill,
+    pub utf8_caches: u64,
+    pub wstr_caches: u64,
+    /// The size of the strings that equal one met earlier.
+    pub copies: u64,
+    pub bytes_saving: u64,
+    pub by_key: BTreeMap<String, KeyTally>,
+    /// Each string counts under one path, which is a shortest one.
+    pub by_path: BTreeMap<String, PathTally>,
+    /// The greatest saving first. Two pieces for one path overlap.
+    pub advice: Vec<Advice>,
+    pub unseen: Vec<Unseen>,
+    pub skipped: Vec<Skipped>,
+    /// The resident memory of the process, if the whole process was audited.
+    pub process_memory: Option<u64>,
+}
+
+/// What some strings really take.
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct Tally {
+    pub strings: u64,
+    pub getsizeof: u64,
+    pub utf8_caches: u64,
+    pub wstr_caches: u64,
+    /// What characters wider than one byte add.
+    pub widening: u64,
+    /// The size of those that equal a string met earlier, and that `sys.intern` would take.
+    pub copies: u64,
+    /// What `bytes` in UTF-8 would save, on those strings that are not ASCII and would shrink.
+    pub bytes_saving: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct KeyTally {
+    /// The values under the key.
+    #[serde(flatten)]
+    pub values: Tally,
+    /// How many objects there are for the key itself, and the size of all but one.
+    pub key_objects: u64,
+    pub key_copies: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct PathTally {
+    #[serde(flatten)]
+    pub tally: Tally,
+    /// The start of the first string, as a Python literal that may end in `…`.
+    pub sample: String,
+}
+
+/// Text that is not held as str objects, as in an Arrow array.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Unseen {
+    pub path: String,
+    #[serde(rename = "type")]
+    pub type_name: String,
+    pub nbytes: u64,
+}
+
+/// Something that the audit did not look into, so that strings behind it are not counted.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "what", rename_all = "snake_case")]
+pub enum Skipped {
+    /// The local variables of other threads, which a free-threaded build can't read safely.
+    Threads { count: u64 },
+    /// Objects of one type that lead to code, such as modules and classes.
+    Code {
+        #[serde(rename = "type")]
+        type_name: String,
+        count: u64,
+        /// Where the first of them is.
+        path: String,
+    },
+    /// Objects of one type that don't tell the garbage collector what they hold.
+    Opaque {
+        #[serde(rename = "type")]
+        type_name: String,
+        count: u64,
+        path: String,
+    },
+}
+
+impl Tally {
+    pub(super) fn absorb(&mut self, more: Tally) {
+        self.strings += more.strings;
+        self.getsizeof += more.getsizeof;
+        self.utf8_caches += more.utf8_caches;
+        self.wstr_caches += more.wstr_caches;
+        self.widening += more.widening;
+        self.copies += more.copies;
+        self.bytes_saving += more.bytes_saving;
+    }
+
+    pub fn caches(&self) -> u64 {
+        self.utf8_caches + self.wstr_caches
+    }
+}

@@ -1,0 +1,100 @@
+//! The tallies by dict key. A string under two keys counts under both, and once under each.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::{KeyTally, Tally};
+use crate::text::{hex_escape, surrogate_utf8};
+
+/// The most dict keys that are told apart, and the most that a bill lists.
+const MAX_KEYS: usize = 200_000;
+const LISTED_KEYS: usize = 2000;
+
+/// What has been done with one string, in two bytes: two flags, and the number of the first key
+/// that it was found under, or 0.
+#[derive(Clone, Copy, Default)]
+pub struct Mark(u16);
+
+impl Mark {
+    const COUNTED: u16 = 1 << 15;
+    const COUNTED_AS_KEY: u16 = 1 << 14;
+    const KEY_NUMBER: u16 = Mark::COUNTED_AS_KEY - 1;
+
+    /// True only the first time.
+    pub fn count(&mut self) -> bool {
+        self.set(Mark::COUNTED)
+    }
+
+    fn set(&mut self, flag: u16) -> bool {
+        let was_clear = self.0 & flag == 0;
+        self.0 |= flag;
+        was_clear
+    }
+}
+
+#[derive(Default)]
+struct Key {
+    tally: KeyTally,
+    /// Given with its first value, and counted from 1.
+    number: u32,
+}
+
+#[derive(Default)]
+pub struct Keys {
+    by_text: HashMap<Vec<u8>, Key>,
+    numbers_given: u32,
+    /// A string's address with a key's number, where its mark has no room for that.
+    further_keys: HashSet<(u64, u32)>,
+}
+
+impl Keys {
+    pub fn add_key(&mut self, text: &[u8], tally: Tally, mark: &mut Mark) {
+        if mark.set(Mark::COUNTED_AS_KEY)
+            && let Some(key) = find(&mut self.by_text, text)
+        {
+            if key.tally.key_objects > 0 {
+                key.tally.key_copies += tally.getsizeof;
+            }
+            key.tally.key_objects += 1;
+        }
+    }
+
+    pub fn add_value(&mut self, key: &[u8], address: u64, tally: Tally, mark: &mut Mark) {
+        let Some(key) = find(&mut self.by_text, key) else { return };
+        if key.number == 0 {
+            self.numbers_given += 1;
+            key.number = self.numbers_given;
+        }
+        let marked = u32::from(mark.0 & Mark::KEY_NUMBER);
+        let is_new = if marked == key.number {
+            false
+        } else if marked == 0 && key.number <= u32::from(Mark::KEY_NUMBER) {
+            mark.0 |= key.number as u16;
+            true
+        } else {
+            self.further_keys.insert((address, key.number))
+        };
+        if is_new {
+            key.tally.values.absorb(tally);
+        }
+    }
+
+    pub fn largest(&self) -> BTreeMap<String, KeyTally> {
+        let mut keys: Vec<_> = self.by_text.iter().map(|(text, key)| (text, key.tally)).collect();
+        keys.sort_by_key(|(text, tally)| {
+            (Reverse(tally.values.getsizeof + tally.key_copies), *text)
+        });
+        keys.truncate(LISTED_KEYS);
+        let spell = |point| char::from_u32(point).map_or_else(|| hex_escape(point), String::from);
+        keys.into_iter()
+            .map(|(text, tally)| (surrogate_utf8(text).map(spell).collect(), tally))
+            .collect()
+    }
+}
+
+/// None for a new key when there are too many already.
+fn find<'a>(keys: &'a mut HashMap<Vec<u8>, Key>, text: &[u8]) -> Option<&'a mut Key> {
+    if keys.len() < MAX_KEYS { Some(keys.entry_ref(text).or_default()) } else { keys.get_mut(text) }
+}
