@@ -1,10 +1,10 @@
 //! Everything that is known about one string on one target, and how a recipe leads to it.
 
-use crate::cpython::{CPython, Listener, Moment, Outcome, Step, Stop};
+use crate::cpython::{CPython, Listener, Outcome, Step, Stop, TracedEvent};
 use crate::dump::{Fault, Findings, Pasted};
 use crate::layout::Field;
-use crate::memory::{Block, Sizes, Snapshot, Span, StrObject, Unknown};
-use crate::recipe::{Birth, Recipe};
+use crate::memory::{Block, PyObject, Sizes, Snapshot, Span, Unknown};
+use crate::recipe::{Recipe, Start};
 use crate::target::Target;
 use crate::text::Text;
 use crate::verdict::Verdict;
@@ -15,26 +15,26 @@ use crate::{Error, Exception};
 pub struct Inspection {
     pub(crate) target: Target,
     /// If a step raised, the object as it then stood.
-    pub(crate) object: Option<StrObject>,
+    pub(crate) object: Option<PyObject>,
     pub(crate) exception: Option<Exception>,
-    pub(crate) source: Source,
+    pub(crate) evidence: Evidence,
 }
 
 /// Where the bytes come from.
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
-    Model(Life),
+pub(crate) enum Evidence {
+    Model(Build),
     /// A real interpreter that followed the same recipe as the model.
-    Live(Life, Box<Verdict>),
+    Live(Build, Box<Verdict>),
     Dump(Findings),
     /// An object that a snippet left.
     Found,
-    Seen(Sighting),
+    Observed(Observation),
 }
 
 /// What is known of an object that a running program handed over.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sighting {
+pub(crate) struct Observation {
     pub release: String,
     pub address: u64,
     pub faults: Vec<Fault>,
@@ -44,9 +44,9 @@ pub(crate) struct Sighting {
 
 /// A recipe, and what came of following it.
 #[derive(Clone, Debug)]
-pub(crate) struct Life {
+pub(crate) struct Build {
     pub recipe: Recipe,
-    pub moments: Vec<Moment>,
+    pub events: Vec<TracedEvent>,
     pub effects: Vec<Effect>,
 }
 
@@ -71,11 +71,11 @@ impl Recipe {
     pub fn inspect(&self, target: Target) -> Result<Inspection, Error> {
         self.check_target(target)?;
         self.check()?;
-        let (mut moments, mut effects) = (Vec::new(), Vec::new());
+        let (mut events, mut effects) = (Vec::new(), Vec::new());
         let (object, exception) =
-            self.follow(target, &mut |moment, _| moments.push(moment), &mut effects)?;
-        let source = Source::Model(Life { recipe: self.clone(), moments, effects });
-        Ok(Inspection { target, object, exception, source })
+            self.follow(target, &mut |moment, _| events.push(moment), &mut effects)?;
+        let evidence = Evidence::Model(Build { recipe: self.clone(), events, effects });
+        Ok(Inspection { target, object, exception, evidence })
     }
 
     pub(crate) fn follow(
@@ -83,12 +83,12 @@ impl Recipe {
         target: Target,
         listener: Listener,
         effects: &mut Vec<Effect>,
-    ) -> Result<(Option<StrObject>, Option<Exception>), Error> {
+    ) -> Result<(Option<PyObject>, Option<Exception>), Error> {
         let (mut python, mut name) = (CPython::new(target, self.hash_seed, Some(listener)), None);
         let mut live = || {
-            let s = name.insert(match self.birth {
-                Birth::Text(ref text, origin) => python.make(text.code_points(), origin)?,
-                Birth::New { size, maxchar } => python.unicode_new(size, maxchar)?,
+            let s = name.insert(match self.start {
+                Start::Text(ref text, origin) => python.make(text.code_points(), origin)?,
+                Start::New { size, maxchar } => python.unicode_new(size, maxchar)?,
             });
             self.steps.iter().try_for_each(|step| {
                 let before = Snapshot::of(&s.get());
@@ -131,8 +131,8 @@ pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Erro
 }
 
 impl Inspection {
-    pub(crate) fn of(s: StrObject) -> Inspection {
-        Inspection { target: s.target, object: Some(s), exception: None, source: Source::Found }
+    pub(crate) fn of(s: PyObject) -> Inspection {
+        Inspection { target: s.target, object: Some(s), exception: None, evidence: Evidence::Found }
     }
 
     /// The best fit among `targets`, or among all if there are none.
@@ -142,7 +142,7 @@ impl Inspection {
         hash_seed: Option<u32>,
     ) -> Result<Inspection, Error> {
         let (target, object, findings) = dump.examine(targets, hash_seed)?;
-        Ok(Inspection { target, object, exception: None, source: Source::Dump(findings) })
+        Ok(Inspection { target, object, exception: None, evidence: Evidence::Dump(findings) })
     }
 
     /// The interpreter that this is about.
@@ -167,7 +167,7 @@ impl Inspection {
 
     /// The separate pieces of memory, the object first.
     pub fn blocks(&self) -> &[Block] {
-        self.result().map_or(&[], StrObject::blocks)
+        self.result().map_or(&[], PyObject::blocks)
     }
 
     /// Each field of the header, with `state` opened into its bit-fields, and no padding.
@@ -211,20 +211,20 @@ impl Inspection {
         Some(Sizes::of(self.result()?).allocated.bytes)
     }
 
-    pub(crate) fn life(&self) -> Option<&Life> {
-        match &self.source {
-            Source::Model(life) | Source::Live(life, _) => Some(life),
+    pub(crate) fn build(&self) -> Option<&Build> {
+        match &self.evidence {
+            Evidence::Model(build) | Evidence::Live(build, _) => Some(build),
             _ => None,
         }
     }
 
     pub(crate) fn effects(&self) -> &[Effect] {
-        self.life().map_or(&[], |life| &life.effects)
+        self.build().map_or(&[], |build| &build.effects)
     }
 
     /// The interpreter's decisions, if they were asked for.
-    pub(crate) fn explanation(&self) -> Option<&[Moment]> {
-        self.life().filter(|life| life.recipe.explains).map(|life| &life.moments[..])
+    pub(crate) fn explanation(&self) -> Option<&[TracedEvent]> {
+        self.build().filter(|build| build.recipe.explains).map(|build| &build.events[..])
     }
 
     /// What all the steps together changed. Of a string with a past, that can't be said.
@@ -235,19 +235,19 @@ impl Inspection {
     }
 
     pub(crate) fn verdict(&self) -> Option<&Verdict> {
-        if let Source::Live(_, verdict) = &self.source { Some(verdict) } else { None }
+        if let Evidence::Live(_, verdict) = &self.evidence { Some(verdict) } else { None }
     }
 
     pub(crate) fn findings(&self) -> Option<&Findings> {
-        if let Source::Dump(findings) = &self.source { Some(findings) } else { None }
+        if let Evidence::Dump(findings) = &self.evidence { Some(findings) } else { None }
     }
 
-    pub(crate) fn sighting(&self) -> Option<&Sighting> {
-        if let Source::Seen(sighting) = &self.source { Some(sighting) } else { None }
+    pub(crate) fn observation(&self) -> Option<&Observation> {
+        if let Evidence::Observed(observation) = &self.evidence { Some(observation) } else { None }
     }
 
     /// The result, unless it is a dump that breaks an invariant.
-    pub(crate) fn sound(&self) -> Option<&StrObject> {
+    pub(crate) fn sound(&self) -> Option<&PyObject> {
         self.result().filter(|_| !self.has_faults())
     }
 
@@ -256,7 +256,7 @@ impl Inspection {
     }
 
     /// The object, unless an exception took its place.
-    pub(crate) fn result(&self) -> Option<&StrObject> {
+    pub(crate) fn result(&self) -> Option<&PyObject> {
         self.object.as_ref().filter(|_| self.exception.is_none())
     }
 }

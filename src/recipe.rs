@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::cpython::{Origin, Step};
 use crate::layout::Field;
-use crate::memory::StrObject;
+use crate::memory::PyObject;
 use crate::target::{Target, Version};
 use crate::text::{MAX_CODE_POINT, Text, check_length};
 
@@ -20,7 +20,7 @@ use crate::text::{MAX_CODE_POINT, Text, check_length};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Recipe {
-    pub(crate) birth: Birth,
+    pub(crate) start: Start,
     pub(crate) steps: Vec<Step>,
     pub(crate) hash_seed: u32,
     pub(crate) explains: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Omitted {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Birth {
+pub(crate) enum Start {
     Text(Text, Origin),
     New { size: i128, maxchar: u32 },
 }
@@ -51,17 +51,17 @@ impl Recipe {
 
     /// A string with this text, made in another way.
     pub fn with_origin(text: Text, origin: Origin) -> Recipe {
-        Recipe::of(Birth::Text(text, origin))
+        Recipe::of(Start::Text(text, origin))
     }
 
     /// What `PyUnicode_New(size, maxchar)` returns, before anything fills it.
     pub fn unicode_new(size: i128, maxchar: u32) -> Recipe {
-        Recipe::of(Birth::New { size, maxchar })
+        Recipe::of(Start::New { size, maxchar })
     }
 
-    pub(crate) fn of(birth: Birth) -> Recipe {
+    pub(crate) fn of(start: Start) -> Recipe {
         Recipe {
-            birth,
+            start,
             steps: Vec::new(),
             hash_seed: 0,
             explains: false,
@@ -92,11 +92,11 @@ impl Recipe {
     /// The same recipe for a short text that CPython treats alike, where only sizes are wanted.
     /// Its header is stretched to the full length afterwards, but its hash is not the real one.
     pub(crate) fn abridged(&self) -> Option<Recipe> {
-        const START: usize = 4096;
-        let Birth::Text(text, origin) = &self.birth else { return None };
-        let (start, rest) = text.code_points().split_at_checked(START)?;
+        const HEAD: usize = 4096;
+        let Start::Text(text, origin) = &self.start else { return None };
+        let (head, rest) = text.code_points().split_at_checked(HEAD)?;
         let (middle, end) = rest.split_last_chunk::<4>()?;
-        let (mut kept, mut omitted) = (start.to_vec(), Omitted::default());
+        let (mut kept, mut omitted) = (head.to_vec(), Omitted::default());
         // The first of each character is enough to settle the class, and the test for a name.
         let mut is_kept = vec![false; MAX_CODE_POINT as usize + 1];
         for point in middle {
@@ -115,15 +115,15 @@ impl Recipe {
                 .collect::<Option<Vec<_>>>()?,
         );
         self.check().ok()?;
-        let birth = Birth::Text(Text::from_code_points(kept).ok()?, *origin);
-        Some(Recipe { birth, omitted, ..self.clone() })
+        let start = Start::Text(Text::from_code_points(kept).ok()?, *origin);
+        Some(Recipe { start, omitted, ..self.clone() })
     }
 
     /// Refuses what `target` doesn't have.
     pub(crate) fn check_target(&self, target: Target) -> Result<(), Error> {
-        let missing = match self.birth {
+        let missing = match self.start {
             _ if target.rules.has_wstr => return Ok(()),
-            Birth::Text(_, Origin::Legacy) => "legacy strings",
+            Start::Text(_, Origin::Legacy) => "legacy strings",
             _ if self.steps.contains(&Step::Wstr) => "wstr",
             _ => return Ok(()),
         };
@@ -134,7 +134,7 @@ impl Recipe {
     }
 
     /// Gives the object of an abridged text the lengths that the whole would have.
-    pub(crate) fn stretch(&self, mut s: StrObject) -> StrObject {
+    pub(crate) fn stretch(&self, mut s: PyObject) -> PyObject {
         let Omitted { length, utf8, utf16 } = self.omitted;
         let wchars = if s.target.machine().wchar == 2 { utf16 } else { length };
         for (field, more) in
@@ -142,7 +142,7 @@ impl Recipe {
         {
             if s.is_set(field) && more > 0 {
                 s.set(field, s.count(field) + more as u64);
-                s.nature.block = None;
+                s.meta.block = None;
             }
         }
         s
@@ -150,11 +150,11 @@ impl Recipe {
 
     /// The characters that the string ends up with, if nothing raises.
     pub(crate) fn length(&self) -> usize {
-        let born = match &self.birth {
-            Birth::Text(text, _) => text.code_points().len(),
-            Birth::New { size, .. } => (*size).clamp(0, u32::MAX.into()) as usize,
+        let at_first = match &self.start {
+            Start::Text(text, _) => text.code_points().len(),
+            Start::New { size, .. } => (*size).clamp(0, u32::MAX.into()) as usize,
         };
-        self.steps.iter().fold(born, |length, step| match step {
+        self.steps.iter().fold(at_first, |length, step| match step {
             Step::Append(tail) => length.saturating_add(tail.code_points().len()),
             _ => length,
         })
@@ -162,10 +162,10 @@ impl Recipe {
 
     /// Refuses what no target can do, before any work is spent on it.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        match (&self.birth, self.steps.iter().find(|step| **step != Step::Ready)) {
+        match (&self.start, self.steps.iter().find(|step| **step != Step::Ready)) {
             // CPython's own checks on the size come before our limit.
-            (Birth::New { size: 1.., .. }, None) => Ok(()),
-            (Birth::New { size: 1.., .. }, Some(step)) => Err(Error::Input(format!(
+            (Start::New { size: 1.., .. }, None) => Ok(()),
+            (Start::New { size: 1.., .. }, Some(step)) => Err(Error::Input(format!(
                 "{} would read characters that PyUnicode_New leaves uninitialised. \
                  Start from a text",
                 step.name()

@@ -2,7 +2,7 @@
 
 use crate::Exception;
 use crate::layout::Field;
-use crate::memory::{Block, BlockName, Sizes, StrObject, Unknown, bits_of};
+use crate::memory::{Block, BlockName, PyObject, Sizes, Unknown, bits_of};
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
@@ -18,21 +18,21 @@ pub struct Verdict {
     /// The object was already in this interpreter: a singleton, or an interned string.
     pub already_there: bool,
     /// The fields that its past has set, which are no differences.
-    pub inherited: Vec<Contrast>,
+    pub inherited: Vec<FieldPair>,
     /// Where the target is only the nearest that is modelled.
     pub notes: Vec<String>,
 }
 
 /// One field, with the header of the model's object and that of the real one.
 #[derive(Clone, Debug)]
-pub struct Contrast(pub Field, pub Box<[StrObject; 2]>);
+pub struct FieldPair(pub Field, pub Box<[PyObject; 2]>);
 
 /// In each pair the model comes first.
 #[derive(Clone, Debug)]
 pub enum Difference {
-    Field(Contrast),
+    Field(FieldPair),
     /// A pointer that should lead to the string's own characters leads elsewhere.
-    NotShared(Contrast),
+    NotShared(FieldPair),
     Byte {
         part: &'static str,
         offset: usize,
@@ -51,13 +51,13 @@ pub enum Difference {
 
 impl Verdict {
     /// `real` lies at `address`, and Python gave `sizes` for `__sizeof__` and `getsizeof`.
-    pub fn compare(&mut self, model: &StrObject, real: &StrObject, address: u64, sizes: [u64; 2]) {
+    pub fn compare(&mut self, model: &PyObject, real: &PyObject, address: u64, sizes: [u64; 2]) {
         let data = match real.data_block() {
             BlockName::Object => Some(i128::from(address) + real.header_size() as i128),
             _ => real.get(Field::Data),
         };
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
-            let (theirs, contrast) = (real.get(field), || Contrast::of(field, model, real));
+            let (theirs, contrast) = (real.get(field), || FieldPair::of(field, model, real));
             self.differences.extend(match model.value(field) {
                 _ if theirs.is_none() => None,
                 Some(Ok(ours)) if Some(ours) != theirs => Some(Difference::Field(contrast())),
@@ -85,7 +85,7 @@ impl Verdict {
     }
 
     /// Counts the known bytes, and reports the first that differs outside a field with a value.
-    fn compare_bytes(&mut self, model: &StrObject, ours: &Block, theirs: &Block) {
+    fn compare_bytes(&mut self, model: &PyObject, ours: &Block, theirs: &Block) {
         let is_in_a_field = |bit: usize| {
             let mut fields = model.layout.values(model.structure);
             ours.name == BlockName::Object && fields.any(|slot| slot.bits.contains(&bit))
@@ -119,21 +119,21 @@ impl Verdict {
     }
 
     /// Lists the fields in which `real` is not what a new string would be, for a good reason.
-    pub fn note_inheritance(&mut self, model: &StrObject, real: &StrObject) {
+    pub fn note_inheritance(&mut self, model: &PyObject, real: &PyObject) {
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
             let (ours, theirs) = (model.value(field), real.value(field));
             let is_changed =
                 theirs.is_some() && ours != theirs && ours != Some(Err(Unknown::Address));
             let is_this = |it: &Difference| matches!(it, Difference::Field(it) if it.0 == field);
             if is_changed && !self.differences.iter().any(is_this) {
-                self.inherited.push(Contrast::of(field, model, real));
+                self.inherited.push(FieldPair::of(field, model, real));
             }
         }
     }
 }
 
-impl Contrast {
-    fn of(field: Field, model: &StrObject, real: &StrObject) -> Contrast {
-        Contrast(field, Box::new([model.header(), real.header()]))
+impl FieldPair {
+    fn of(field: Field, model: &PyObject, real: &PyObject) -> FieldPair {
+        FieldPair(field, Box::new([model.header(), real.header()]))
     }
 }

@@ -1,7 +1,7 @@
 //! The figures that every view of a string leads with.
 
 use crate::layout::Struct;
-use crate::memory::{Sizes, StrObject};
+use crate::memory::{PyObject, Sizes};
 use crate::text::{Widest, utf8_size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn of(s: &StrObject) -> Facts {
+    pub fn of(s: &PyObject) -> Facts {
         Facts {
             structure: s.structure,
             kind: s.kind(),

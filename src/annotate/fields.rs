@@ -1,7 +1,7 @@
 //! The value of each header field, and what it means in plain words.
 
 use crate::layout::*;
-use crate::memory::{StrObject, Unknown};
+use crate::memory::{PyObject, Unknown};
 use crate::words::commas;
 
 #[derive(Clone, Debug)]
@@ -16,15 +16,15 @@ pub struct Reading {
 
 impl Reading {
     /// The struct's fields and padding, in order.
-    pub fn members(s: &StrObject) -> impl Iterator<Item = Reading> {
+    pub fn members(s: &PyObject) -> impl Iterator<Item = Reading> {
         s.layout.members(s.structure).map(|slot| Reading::of(s, slot))
     }
 
-    pub fn state_bits(s: &StrObject) -> impl Iterator<Item = Reading> {
+    pub fn state_bits(s: &PyObject) -> impl Iterator<Item = Reading> {
         s.layout.state_bits.iter().map(|slot| Reading::of(s, slot))
     }
 
-    pub fn find(s: &StrObject, field: Field) -> Option<Reading> {
+    pub fn find(s: &PyObject, field: Field) -> Option<Reading> {
         Some(Reading::of(s, s.slot(field)?))
     }
 
@@ -50,7 +50,7 @@ impl Reading {
         format!("{}{joint}{}", self.shown, self.meaning)
     }
 
-    fn of(s: &StrObject, slot: &Slot) -> Reading {
+    fn of(s: &PyObject, slot: &Slot) -> Reading {
         let (field, value) = (slot.field, s.read(slot));
         let is_count = matches!(field, Field::Refcnt | Field::RefLocal);
         let shown = match value {
@@ -67,7 +67,7 @@ impl Reading {
     }
 }
 
-fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
+fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
     use Field::*;
     let words = match (slot.field, value) {
         (Padding, _) => {
@@ -95,9 +95,9 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (GcBits, _) => "not tracked by the collector",
         (Refcnt | RefLocal, _) if s.is_immortal() => "means immortal",
         (Refcnt | RefLocal, Err(_)) => "varies: the object is shared",
-        (Refcnt, Ok(count)) if s.nature.held_by_caller > 0 => {
+        (Refcnt, Ok(count)) if s.meta.held_by_caller > 0 => {
             let plural = if count == 1 { "" } else { "s" };
-            return format!("reference{plural}, {} held by this call", s.nature.held_by_caller);
+            return format!("reference{plural}, {} held by this call", s.meta.held_by_caller);
         }
         (Refcnt, Ok(1)) => "reference to this object",
         (Refcnt, _) => "references to this object",
@@ -118,19 +118,19 @@ fn meaning(s: &StrObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Length, Ok(1)) => "code point",
         (Length, _) => "code points",
         (Hash, Ok(-1)) => "not computed yet",
-        (Hash, Ok(_)) => match s.nature.hash_seed {
+        (Hash, Ok(_)) => match s.meta.hash_seed {
             Some(seed) if s.length() > 0 => return format!("under PYTHONHASHSEED={seed}"),
             _ => "cached",
         },
         (Hash, Err(_)) => "-1 until any user hashes it",
         (Interned, Ok(SSTATE_NOT_INTERNED)) => "not interned",
-        (Interned, Ok(SSTATE_INTERNED_MORTAL)) if s.nature.is_singleton || s.nature.is_static => {
+        (Interned, Ok(SSTATE_INTERNED_MORTAL)) if s.meta.is_singleton || s.meta.is_static => {
             "interned"
         }
         (Interned, Ok(SSTATE_INTERNED_MORTAL)) => "interned, can be freed",
         (Interned, Ok(SSTATE_INTERNED_IMMORTAL)) => "interned and immortal",
         (Interned, Ok(SSTATE_INTERNED_IMMORTAL_STATIC)) => "interned, immortal, static",
-        (Interned, Err(_)) if s.nature.is_singleton => "0 until any user interns it",
+        (Interned, Err(_)) if s.meta.is_singleton => "0 until any user interns it",
         (Interned, Err(_)) => "varies with what was interned before",
         (Kind, Ok(0)) if !s.is_ready() => "no kind until ready",
         (Kind, Ok(1)) => "one byte a character",

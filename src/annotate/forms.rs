@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::memory::{StrObject, bytes_size, compact_size};
+use crate::memory::{PyObject, bytes_size, compact_size};
 use crate::recipe::Recipe;
 use crate::text::{Class, Text, is_surrogate, utf8_size};
 
@@ -25,7 +25,7 @@ pub struct Normal {
 
 impl Forms {
     /// None if the characters are unwritten or out of reach.
-    pub fn of(s: &StrObject) -> Option<Forms> {
+    pub fn of(s: &PyObject) -> Option<Forms> {
         let points: Vec<u32> = s.text()?.points().collect();
         let utf8 = utf8_size(points.iter().copied());
         Some(Forms {
@@ -46,7 +46,7 @@ pub fn graphemes(points: &[u32]) -> Vec<usize> {
 }
 
 impl Normal {
-    fn of(s: &StrObject, text: &[u32], normalise: fn(&str) -> Vec<u32>) -> Normal {
+    fn of(s: &PyObject, text: &[u32], normalise: fn(&str) -> Vec<u32>) -> Normal {
         let ends_run = |point: &u32| is_surrogate(*point);
         let runs = text.split_inclusive(ends_run).flat_map(|run| {
             let whole: String = run.iter().filter_map(|point| char::from_u32(*point)).collect();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Reading;
 use crate::layout::{Field, Struct};
 use crate::memory::{
-    Block, BlockName, Buffer, Character, Span, StrObject, Unknown, bits_of, overlap,
+    Block, BlockName, Buffer, Character, PyObject, Span, Unknown, bits_of, overlap,
 };
 use crate::text::{self, MAX_CODE_POINT};
 use crate::words::{commas, count, spaced_hex};
@@ -103,7 +103,7 @@ impl Row {
 
 /// Every row of `s`, made one at a time. Those that overlap `marks` are marked.
 pub fn rows<'a>(
-    s: &'a StrObject,
+    s: &'a PyObject,
     marks: Vec<Span>,
     is_full: bool,
 ) -> impl Iterator<Item = Row> + 'a {
@@ -123,13 +123,13 @@ pub fn rows<'a>(
 }
 
 /// The rows of the text and its terminator alone, folded if there are more than `most` characters.
-pub fn characters(s: &StrObject, most: usize) -> impl Iterator<Item = Row> {
+pub fn characters(s: &PyObject, most: usize) -> impl Iterator<Item = Row> {
     s.text_buffer().into_iter().flat_map(move |buffer| {
         Mapper { s }.buffer(buffer, most, s.decides().map(|(index, _)| index))
     })
 }
 
-fn heading(s: &StrObject, part: Struct) -> String {
+fn heading(s: &PyObject, part: Struct) -> String {
     let why = match part {
         Struct::Ascii if s.structure != part => {
             ": the part that every str begins with, ASCII or not"
@@ -141,7 +141,7 @@ fn heading(s: &StrObject, part: Struct) -> String {
 
 #[derive(Clone, Copy)]
 struct Mapper<'a> {
-    s: &'a StrObject,
+    s: &'a PyObject,
 }
 
 impl<'a> Mapper<'a> {
@@ -258,7 +258,7 @@ impl<'a> Mapper<'a> {
 
     fn character(self, buffer: Buffer, index: usize, character: Character, role: Role) -> Row {
         let element = (character.bytes.start - buffer.start) / buffer.unit;
-        let point = character.point.filter(|_| !self.s.nature.is_unfilled);
+        let point = character.point.filter(|_| !self.s.meta.is_unfilled);
         let (value, meaning) = match point {
             None => (String::new(), "not written yet".into()),
             Some(point @ ..=MAX_CODE_POINT) => {

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::render::html::Html;
 use crate::render::svg::{Svg, slide};
 use crate::render::{Terminal, markdown};
-use crate::report::{Frame, Page, Piece};
+use crate::report::{Page, Piece, StepView};
 use crate::view::{Format, View};
 
 pub struct Document<'a> {
@@ -41,7 +41,7 @@ impl<'a> Document<'a> {
         &mut self,
         mut page: Page,
         label: String,
-        frames: impl FnOnce() -> Vec<Frame>,
+        frames: impl FnOnce() -> Vec<StepView>,
     ) -> Result<(), Failure> {
         let View { format, is_embedded, plays, .. } = self.view;
         page.retain(|piece| !(is_embedded && matches!(piece, Piece::Hint(_))));

@@ -11,7 +11,7 @@ use crate::host::dump;
 use crate::host::live::{self, Interpreter};
 use crate::host::survey::add_lines;
 use crate::inspection::Inspection;
-use crate::report::Film;
+use crate::report::Playback;
 use crate::snippet::Snippet;
 use crate::summary::{Pieces, Survey};
 
@@ -31,7 +31,7 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
             player::check(out)?;
             let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
             let inspection = recipe?.inspect(settings.targets[0])?;
-            return player::play(&Film::of(&inspection), out).map(|()| inspection.is_ok());
+            return player::play(&Playback::of(&inspection), out).map(|()| inspection.is_ok());
         }
         _ => return inspect(args, settings, out),
     };
@@ -62,7 +62,7 @@ fn run_snippet(
     player::check(out)?;
     runs.try_fold(true, |_, run| {
         let run = run?;
-        player::play(&Film::of_run(&run), out).map(|()| run.is_ok())
+        player::play(&Playback::of_run(&run), out).map(|()| run.is_ok())
     })
 }
 

@@ -10,7 +10,7 @@ use super::output::Output;
 use crate::Error;
 use crate::answer::Failure;
 use crate::render::Terminal;
-use crate::report::{Film, Page, Piece};
+use crate::report::{Page, Piece, Playback};
 
 const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ this step   ?? uninitialised";
 /// Lines kept for the words, so that the map stays still from step to step.
@@ -25,8 +25,8 @@ fn no_terminal() -> Error {
     Error::Input("--step needs a terminal. Use --explain to print the same steps".into())
 }
 
-pub fn play(film: &Film, out: &mut Output) -> Result<(), Failure> {
-    if film.frames.is_empty() {
+pub fn play(playback: &Playback, out: &mut Output) -> Result<(), Failure> {
+    if playback.frames.is_empty() {
         return Err(Error::Input("there is nothing to step through".into()).into());
     }
 
@@ -34,7 +34,7 @@ pub fn play(film: &Film, out: &mut Output) -> Result<(), Failure> {
     restore_on_signals()?;
     terminal::enable_raw_mode().map_err(|_| no_terminal())?;
     let played =
-        execute!(out, EnterAlternateScreen, cursor::Hide).and_then(|()| follow_keys(film, out));
+        execute!(out, EnterAlternateScreen, cursor::Hide).and_then(|()| follow_keys(playback, out));
     Ok(played.and(restore(out))?)
 }
 
@@ -59,11 +59,11 @@ fn restore_on_signals() -> io::Result<()> {
     Ok(())
 }
 
-fn follow_keys(film: &Film, out: &mut Output) -> io::Result<()> {
-    let last = film.frames.len() - 1;
+fn follow_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
+    let last = playback.frames.len() - 1;
     let (mut step, mut scroll) = (0, Scroll { top: 0, seeks_marks: true });
     loop {
-        draw(film.pages(step), &mut scroll, out)?;
+        draw(playback.pages(step), &mut scroll, out)?;
         let Event::Key(key) = event::read()? else { continue };
         let before = step;
         match key.code {

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::host::input::Source;
+use crate::host::input::InputSource;
 use crate::host::survey::Progress;
 use crate::words::amount;
 
@@ -18,9 +18,11 @@ struct Line {
     width: usize,
 }
 
-pub fn show(source: &Source) -> Progress {
+pub fn show(source: &InputSource) -> Progress {
     let size = match source {
-        Source::File(path) if path.is_file() => path.metadata().ok().map(|metadata| metadata.len()),
+        InputSource::File(path) if path.is_file() => {
+            path.metadata().ok().map(|metadata| metadata.len())
+        }
         _ => None,
     };
     let of = size.map_or(String::new(), |size| format!(" of {}", amount(size)));

@@ -6,8 +6,8 @@ use super::output::Output;
 use super::{targets, values};
 use crate::Error;
 use crate::cpython::{Origin, Step};
-use crate::host::input::{Encoding, Lines, Source};
-use crate::recipe::{Birth, Recipe};
+use crate::host::input::{Encoding, InputSource, Lines};
+use crate::recipe::{Recipe, Start};
 use crate::snippet::{MAX_SOURCE, Mode, Snippet};
 use crate::target::Target;
 use crate::text::{Text, check_length};
@@ -17,7 +17,7 @@ pub struct Settings {
     pub input: Input,
     pub repeat: usize,
     pub origin: Origin,
-    /// Everything in a recipe but its birth.
+    /// Everything in a recipe but its start.
     template: Recipe,
     /// Empty where a dump or an interpreter is to say.
     pub targets: Vec<Target>,
@@ -28,12 +28,12 @@ pub struct Settings {
 
 pub enum Input {
     Texts(Vec<Text>),
-    Whole(Source, Encoding),
-    Lines(Source, Encoding),
+    Whole(InputSource, Encoding),
+    Lines(InputSource, Encoding),
     New { size: i128, maxchar: u32 },
     Code(Snippet),
     Hex(String),
-    Dump(Source),
+    Dump(InputSource),
 }
 
 type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
@@ -126,17 +126,17 @@ impl Settings {
 
     pub fn recipes(&self) -> Result<Stream<'_, Recipe>, Error> {
         let is_by_line = matches!(self.input, Input::Lines(..));
-        let recipe = move |birth, line| Recipe {
-            birth,
+        let recipe = move |start, line| Recipe {
+            start,
             line: is_by_line.then_some(line),
             ..self.template.clone()
         };
         Ok(match self.input {
             Input::New { size, maxchar } => {
-                Box::new([Ok(recipe(Birth::New { size, maxchar }, 0))].into_iter())
+                Box::new([Ok(recipe(Start::New { size, maxchar }, 0))].into_iter())
             }
             _ => Box::new((1..).zip(self.texts()?).map(move |(line, text)| {
-                Ok(recipe(Birth::Text(text?.repeat(self.repeat)?, self.origin), line))
+                Ok(recipe(Start::Text(text?.repeat(self.repeat)?, self.origin), line))
             })),
         })
     }
@@ -144,7 +144,7 @@ impl Settings {
 
 /// Hands over a file's text piece by piece, and says if it had a mark that Python would keep.
 pub fn read_whole(
-    source: &Source,
+    source: &InputSource,
     encoding: Encoding,
     take: impl FnMut(&str) -> Result<(), Error>,
 ) -> Result<(), Error> {
@@ -159,8 +159,8 @@ pub fn read_whole(
 
 fn input(args: &Args) -> Result<Input, Error> {
     let source = match &args.file {
-        Some(path) if path.as_os_str() != "-" => Source::File(path.clone()),
-        _ => Source::Stdin,
+        Some(path) if path.as_os_str() != "-" => InputSource::File(path.clone()),
+        _ => InputSource::Stdin,
     };
     let encoding = args.encoding.as_deref().map_or(Ok(Encoding::Unnamed), str::parse)?;
     if let Some(code) = &args.code {
@@ -183,7 +183,7 @@ fn input(args: &Args) -> Result<Input, Error> {
 fn snippet(args: &Args, code: &str, encoding: Encoding) -> Result<Snippet, Error> {
     let mut piped = String::new();
     if code == "-" {
-        Source::Stdin.pieces(encoding, |piece| {
+        InputSource::Stdin.pieces(encoding, |piece| {
             piped.push_str(piece);
             if piped.len() > MAX_SOURCE { Snippet::new(&piped).map(drop) } else { Ok(()) }
         })?;

@@ -2,7 +2,7 @@
 
 use super::{Appended, CPython, Event, Obstacle, Stop};
 use crate::layout::{Field, Struct};
-use crate::memory::{BlockName, Ref, Sizes, StrObject};
+use crate::memory::{BlockName, PyObject, Ref, Sizes};
 use crate::text::check_length;
 
 impl CPython<'_> {
@@ -35,7 +35,7 @@ impl CPython<'_> {
         if obstacle == Obstacle::NotAsked && self.listener.is_none() {
             // The old string is about to be freed. Its bytes save the model a copy of its own.
             self.resize(&mut left.edit(), &right.get());
-            left.edit().nature = Default::default();
+            left.edit().meta = Default::default();
             return Ok((left.recycle(), Appended::Copied(obstacle)));
         }
         self.decided(Event::MustCopy(obstacle));
@@ -49,7 +49,7 @@ impl CPython<'_> {
     }
 
     /// `realloc`, and then the tail. Returns whether the object stays where it was, if that is known.
-    fn resize(&mut self, s: &mut StrObject, tail: &StrObject) -> Option<bool> {
+    fn resize(&mut self, s: &mut PyObject, tail: &PyObject) -> Option<bool> {
         let (old_length, length) = (s.length(), s.length() + tail.length());
         let block = Sizes::object_block(s);
         s.resize_buffer(s.data_block(), length);
@@ -76,7 +76,7 @@ impl CPython<'_> {
 }
 
 /// The reason that `left` can't be changed where it is, if there is one.
-fn obstacle(left: &Ref, tail: &StrObject) -> Option<Obstacle> {
+fn obstacle(left: &Ref, tail: &PyObject) -> Option<Obstacle> {
     let s = left.get();
     let (from, to) = (s.class().kind(), tail.class().kind());
     let culprit = || tail.class().first_among(tail.points()).map_or(0, |(_, point)| point);
@@ -86,7 +86,7 @@ fn obstacle(left: &Ref, tail: &StrObject) -> Option<Obstacle> {
         Obstacle::Wider { point: culprit(), from, to }
     } else if tail.class() > s.class() {
         Obstacle::NotAscii { point: culprit() }
-    } else if s.nature.is_singleton {
+    } else if s.meta.is_singleton {
         Obstacle::Singleton
     } else if s.is_set(Field::Interned) {
         Obstacle::Interned

@@ -2,11 +2,11 @@
 
 use super::{CPython, Codec, Event, Outcome, Stop};
 use crate::layout::Field;
-use crate::memory::{BlockName, StrObject};
+use crate::memory::{BlockName, PyObject};
 
 impl CPython<'_> {
     /// `PyUnicode_AsUTF8`.
-    pub(super) fn as_utf8(&mut self, s: &mut StrObject) -> Result<Outcome, Stop> {
+    pub(super) fn as_utf8(&mut self, s: &mut PyObject) -> Result<Outcome, Stop> {
         if s.is_set(Field::Ascii) {
             return Ok(Outcome::Utf8IsTheData);
         }
@@ -21,7 +21,7 @@ impl CPython<'_> {
         Ok(Outcome::Utf8Cached { size: s.count(Field::Utf8Length) })
     }
 
-    pub(super) fn cache_utf8(&mut self, s: &mut StrObject) {
+    pub(super) fn cache_utf8(&mut self, s: &mut PyObject) {
         if !s.is_set(Field::Ascii) {
             let utf8: String = s.points().filter_map(char::from_u32).collect();
             s.add_buffer(BlockName::Utf8, utf8.len());
@@ -32,7 +32,7 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_AsUnicode`.
-    pub(super) fn as_wstr(&mut self, s: &mut StrObject) -> Outcome {
+    pub(super) fn as_wstr(&mut self, s: &mut PyObject) -> Outcome {
         if s.shares_data(Field::Wstr) {
             return Outcome::WstrIsTheData;
         }
@@ -44,7 +44,7 @@ impl CPython<'_> {
     }
 
     /// Gives `s` a `wstr` block that holds `text`, and returns how many `wchar_t` that took.
-    pub(super) fn store_wstr(&mut self, s: &mut StrObject, text: &[u32]) -> usize {
+    pub(super) fn store_wstr(&mut self, s: &mut PyObject, text: &[u32]) -> usize {
         let is_utf16 = self.target.machine().wchar == 2;
         let units = text.iter().flat_map(|&point| match point.checked_sub(0x1_0000) {
             Some(rest) if is_utf16 => [Some(0xd800 | rest >> 10), Some(0xdc00 | rest & 0x3ff)],

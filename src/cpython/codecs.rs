@@ -3,7 +3,7 @@
 use super::{CPython, Stop};
 use crate::Exception;
 use crate::layout::Field;
-use crate::memory::{BlockName, Ref, Sizes, StrObject};
+use crate::memory::{BlockName, PyObject, Ref, Sizes};
 use crate::text::{Class, hex_escape, is_surrogate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl Codec {
     }
 
     /// `s.encode()`, which leaves the UTF-8 cache as it is.
-    pub fn encode(self, s: &StrObject) -> Result<Vec<u8>, Exception> {
+    pub fn encode(self, s: &PyObject) -> Result<Vec<u8>, Exception> {
         self.check(s)?;
         Ok(match self {
             Codec::Utf8 => s.points().filter_map(char::from_u32).collect::<String>().into(),
@@ -50,7 +50,7 @@ impl Codec {
     }
 
     /// Raises for the first run of characters that have no form in this encoding.
-    pub fn check(self, s: &StrObject) -> Result<(), Exception> {
+    pub fn check(self, s: &PyObject) -> Result<(), Exception> {
         let refused = s.points().enumerate().find(|(_, point)| self.refuses(*point));
         let Some((first, point)) = refused else { return Ok(()) };
         let run = s.points().skip(first).take_while(|point| self.refuses(*point)).count();
@@ -114,7 +114,7 @@ impl CPython<'_> {
 }
 
 /// `resize_compact`. The allocator may leave the string in the larger block.
-fn shrink(s: &mut StrObject, length: usize) {
+fn shrink(s: &mut PyObject, length: usize) {
     let block = Sizes::object_block(s);
     s.resize_buffer(BlockName::Object, length);
     s.set(Field::Length, length);

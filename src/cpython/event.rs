@@ -109,7 +109,7 @@ pub enum Obstacle {
 
 /// An event, and what it wrote.
 #[derive(Clone, Debug)]
-pub struct Moment {
+pub struct TracedEvent {
     pub event: Event,
     pub wrote: Vec<Span>,
 }
@@ -125,7 +125,7 @@ impl Outcome {
     }
 }
 
-impl Moment {
+impl TracedEvent {
     /// The bytes that hold what was written, with neighbours joined.
     pub fn bytes_written(&self) -> Vec<(BlockName, Range<usize>)> {
         let spans = self.wrote.iter().filter(|span| !span.bits.is_empty());

@@ -2,7 +2,7 @@
 
 use super::{CPython, Event, Interned, Stop};
 use crate::layout::*;
-use crate::memory::{Ref, StrObject, Unknown};
+use crate::memory::{PyObject, Ref, Unknown};
 use crate::target::Immortality;
 
 impl CPython<'_> {
@@ -22,8 +22,8 @@ impl CPython<'_> {
         let only = s.get().points().next().filter(|it| *it < 0x100 && s.get().length() == 1);
         if let Some(point) = only
             && self.target.rules.singletons_are_interned
-            && !s.get().nature.is_singleton
-            && let Ok(singleton) = self.offstage(|python| python.singleton(Some(point as u8)))
+            && !s.get().meta.is_singleton
+            && let Ok(singleton) = self.untraced(|python| python.singleton(Some(point as u8)))
         {
             *s = singleton;
             return Interned::Found;
@@ -37,7 +37,7 @@ impl CPython<'_> {
         }
 
         let mut s = s.edit();
-        if s.nature.is_static && s.is_immortal() {
+        if s.meta.is_static && s.is_immortal() {
             s.set(Field::Interned, SSTATE_INTERNED_IMMORTAL_STATIC);
             Interned::Static
         } else if self.target.rules.interning_immortalises {
@@ -84,7 +84,7 @@ impl CPython<'_> {
         self.heap.kept.push(s.clone());
     }
 
-    pub fn all_name_chars(&self, s: &StrObject) -> bool {
+    pub fn all_name_chars(&self, s: &PyObject) -> bool {
         let stops_at_nul = self.target.rules.name_test_stops_at_nul;
         let mut tested = s.points().take_while(|point| *point != 0 || !stops_at_nul);
         let in_a_name = |c: u8| c.is_ascii_alphanumeric() || c == b'_';
@@ -92,9 +92,9 @@ impl CPython<'_> {
     }
 
     /// Writes the header that tells this release never to free `s`.
-    pub(super) fn immortalise(&self, s: &mut StrObject) {
+    pub(super) fn immortalise(&self, s: &mut PyObject) {
         let (rules, is_32_bit) = (self.target.rules, self.target.word() == 4);
-        let static_flag = if s.nature.is_static { STATIC_FLAG } else { 0 };
+        let static_flag = if s.meta.is_static { STATIC_FLAG } else { 0 };
         match rules.immortality {
             Immortality::None => {}
             immortality if rules.free_threaded => {
@@ -109,7 +109,7 @@ impl CPython<'_> {
                 s.set(Field::Refcnt, if is_32_bit { 0x3fff_ffff } else { u32::MAX });
             }
             Immortality::Flagged if is_32_bit => {
-                s.set(Field::Refcnt, if s.nature.is_static { 0x7000_0000 } else { 0x5000_0000 });
+                s.set(Field::Refcnt, if s.meta.is_static { 0x7000_0000 } else { 0x5000_0000 });
             }
             Immortality::Flagged => {
                 s.set(Field::Refcnt, 0xc000_0000_u32);

@@ -2,7 +2,7 @@
 
 use super::{CPython, Event, Outcome, Stop};
 use crate::layout::Field;
-use crate::memory::{BlockName, Ref, StrObject};
+use crate::memory::{BlockName, PyObject, Ref};
 use crate::text::Class;
 
 impl CPython<'_> {
@@ -29,7 +29,7 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_READY`: moves the text from `wstr` into the narrowest kind that holds it.
-    pub(super) fn make_ready(&mut self, s: &mut StrObject) -> Outcome {
+    pub(super) fn make_ready(&mut self, s: &mut PyObject) -> Outcome {
         let text: Vec<u32> = s.points().collect();
         let class = Class::of(s.widest().map_or(0, |widest| widest.point));
         s.char_size = class.kind();

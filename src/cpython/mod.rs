@@ -18,18 +18,18 @@ mod slice;
 mod step;
 
 pub(crate) use codecs::{Codec, Writing};
-pub(crate) use event::{Appended, Event, Interned, Moment, Obstacle, Outcome};
+pub(crate) use event::{Appended, Event, Interned, Obstacle, Outcome, TracedEvent};
 pub(crate) use hash::hash_of;
 pub use origin::Origin;
 pub(crate) use slice::Stride;
 pub use step::Step;
 
-use crate::memory::{Heap, StrObject};
+use crate::memory::{Heap, PyObject};
 use crate::target::Target;
 use crate::{Error, Exception};
 
 /// Hears each event, with the object as the event left it, unless it was only a decision.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(Moment, Option<&StrObject>);
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(TracedEvent, Option<&PyObject>);
 
 /// Why there is no result.
 pub(crate) enum Stop {
@@ -65,7 +65,7 @@ impl<'a> CPython<'a> {
     }
 
     /// Works unheard.
-    pub fn offstage<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let listener = self.listener.take();
         let result = work(self);
         self.listener = listener;
@@ -74,14 +74,14 @@ impl<'a> CPython<'a> {
 
     fn decided(&mut self, event: Event) {
         if let Some(listener) = &mut self.listener {
-            listener(Moment { event, wrote: Vec::new() }, None);
+            listener(TracedEvent { event, wrote: Vec::new() }, None);
         }
     }
 
-    fn did(&mut self, s: &mut StrObject, event: Event) {
+    fn did(&mut self, s: &mut PyObject, event: Event) {
         match &mut self.listener {
             Some(listener) => {
-                listener(Moment { event, wrote: std::mem::take(&mut s.written) }, Some(s));
+                listener(TracedEvent { event, wrote: std::mem::take(&mut s.written) }, Some(s));
             }
             None => s.written.clear(),
         }

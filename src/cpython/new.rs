@@ -5,7 +5,7 @@
 
 use super::{CPython, Event, Stop};
 use crate::layout::{Field, Layout, SSTATE_NOT_INTERNED, Struct};
-use crate::memory::{Block, BlockName, Ref, StrObject};
+use crate::memory::{Block, BlockName, PyObject, Ref};
 use crate::text::{MAX_CODE_POINT as MAX_UNICODE, check_length};
 
 impl CPython<'_> {
@@ -84,26 +84,21 @@ impl CPython<'_> {
 
         if self.target.is_debug() {
             s.store(BlockName::Object, 0, std::iter::repeat_n(u32::MAX, size));
-            s.nature.is_unfilled = true;
+            s.meta.is_unfilled = true;
             self.did(&mut s, Event::Poisoned);
         }
         Ok(Ref::new(s))
     }
 
     /// `PyObject_Malloc`.
-    pub(super) fn object_malloc(
-        &self,
-        structure: Struct,
-        kind: usize,
-        request: usize,
-    ) -> StrObject {
+    pub(super) fn object_malloc(&self, structure: Struct, kind: usize, request: usize) -> PyObject {
         let big_endian = self.target.machine().big_endian;
         let block = Block::uninitialised(BlockName::Object, request, big_endian);
-        StrObject::new(self.target, structure, kind, block)
+        PyObject::new(self.target, structure, kind, block)
     }
 
     /// `PyObject_Init`: one reference, and the type.
-    pub(super) fn object_init(&mut self, s: &mut StrObject) {
+    pub(super) fn object_init(&mut self, s: &mut PyObject) {
         use Field::*;
         let is_subclass = s.is_subclass();
         for address in [Next, Prev, Tid, Type] {
@@ -120,7 +115,7 @@ impl CPython<'_> {
     /// A cache starts empty, unless the characters already have its form.
     pub(super) fn init_cache(
         &mut self,
-        s: &mut StrObject,
+        s: &mut PyObject,
         pointer: Field,
         length: Field,
         is_sharing: bool,
@@ -131,7 +126,7 @@ impl CPython<'_> {
         }
     }
 
-    pub(super) fn wrote_state(&mut self, s: &mut StrObject) {
+    pub(super) fn wrote_state(&mut self, s: &mut PyObject) {
         let bits = s.layout.state_bits.iter().map(|slot| (slot.field, s.count(slot.field)));
         let event = Event::WroteState(bits.collect());
         self.did(s, event);

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::{CPython, Event, Stop};
 use crate::Error;
 use crate::layout::{Field, Layout, SSTATE_NOT_INTERNED, Struct};
-use crate::memory::{BlockName, Ref, StrObject, Subclass, Unknown};
+use crate::memory::{BlockName, PyObject, Ref, Subclass, Unknown};
 use crate::text::{Class, quote};
 
 /// Where a string comes from.
@@ -81,8 +81,8 @@ impl CPython<'_> {
         }
     }
 
-    pub(super) fn filled(&mut self, s: &mut StrObject) {
-        s.nature.is_unfilled = false;
+    pub(super) fn filled(&mut self, s: &mut PyObject) {
+        s.meta.is_unfilled = false;
         let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
         self.did(s, event);
     }
@@ -99,7 +99,7 @@ impl CPython<'_> {
     pub fn singleton(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
         let s = match self.heap.singletons.get(&point) {
             Some(s) => s.clone(),
-            None => self.offstage(|python| python.start_up(point))?,
+            None => self.untraced(|python| python.start_up(point))?,
         };
         s.edit().written.clear();
         self.did(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
@@ -116,10 +116,10 @@ impl CPython<'_> {
         self.heap.singletons.insert(point, made.clone());
 
         let mut s = made.edit();
-        (s.nature.is_singleton, s.nature.is_unfilled) = (true, false);
+        (s.meta.is_singleton, s.meta.is_unfilled) = (true, false);
         s.forget(Field::Refcnt, Unknown::History);
         if rules.singletons_are_static {
-            s.nature.is_static = true;
+            s.meta.is_static = true;
             s.set(Field::Static, 1);
             s.zero_the_rest();
             self.immortalise(&mut s);
@@ -151,14 +151,14 @@ impl CPython<'_> {
 
         let mut s = self.allocate_full_struct(class.kind());
         let size = s.header_size();
-        s.nature.subclass = Some(Subclass::plain(&self.target));
+        s.meta.subclass = Some(Subclass::plain(&self.target));
         s.zero_the_rest();
         self.did(&mut s, Event::AllocatedInstance { size });
         self.object_init(&mut s);
 
         // Of the plain strings made at run time, only a singleton can have a hash yet.
         let hash = match text {
-            [] | [0..=255] => self.offstage(|python| python.runtime(text))?.get().get(Field::Hash),
+            [] | [0..=255] => self.untraced(|python| python.runtime(text))?.get().get(Field::Hash),
             _ => Some(-1),
         };
         match hash {
@@ -178,12 +178,12 @@ impl CPython<'_> {
         Ok(Ref::new(s))
     }
 
-    pub(super) fn allocate_full_struct(&self, kind: usize) -> StrObject {
+    pub(super) fn allocate_full_struct(&self, kind: usize) -> PyObject {
         self.object_malloc(Struct::Unicode, kind, Layout::of(&self.target).size_of(Struct::Unicode))
     }
 
     /// The state of a string that is not compact. A legacy one has no class until it is ready.
-    pub(super) fn init_full_state(&mut self, s: &mut StrObject, class: Option<Class>) {
+    pub(super) fn init_full_state(&mut self, s: &mut PyObject, class: Option<Class>) {
         s.set(Field::Interned, SSTATE_NOT_INTERNED);
         s.set(Field::Kind, class.map_or(0, Class::kind));
         s.set(Field::Compact, 0);
@@ -193,7 +193,7 @@ impl CPython<'_> {
         self.wrote_state(s);
     }
 
-    pub(super) fn init_full_caches(&mut self, s: &mut StrObject) {
+    pub(super) fn init_full_caches(&mut self, s: &mut PyObject) {
         let [utf8, wstr] = [Field::Utf8, Field::Wstr].map(|pointer| s.shares_data(pointer));
         self.init_cache(s, Field::Utf8, Field::Utf8Length, utf8);
         self.init_cache(s, Field::Wstr, Field::WstrLength, wstr);

@@ -1,7 +1,7 @@
 //! What CPython guarantees of every `str`, held against real bytes.
 
 use crate::layout::*;
-use crate::memory::{BlockName, StrObject};
+use crate::memory::{BlockName, PyObject};
 use crate::text::{Class, MAX_CODE_POINT, Widest};
 
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ pub enum Broken {
 }
 
 /// What is wrong with a struct of which the first `have` bytes are known.
-pub fn header_faults(s: &StrObject, have: usize) -> Vec<Fault> {
+pub fn header_faults(s: &PyObject, have: usize) -> Vec<Fault> {
     let faults = state_faults(s);
     // Against a length or a kind that is wrong, the other fields would only seem wrong too.
     if have >= s.header_size() && faults.is_empty() { field_faults(s) } else { faults }
@@ -46,7 +46,7 @@ pub fn header_faults(s: &StrObject, have: usize) -> Vec<Fault> {
 
 /// All that is wrong with a whole object. `hash` is its process's own, for bytes.
 pub fn faults_of<E>(
-    s: &StrObject,
+    s: &PyObject,
     hash: impl FnOnce(&[u8]) -> Result<i64, E>,
 ) -> Result<Vec<Fault>, E> {
     let mut faults = header_faults(s, s.header_size());
@@ -61,12 +61,12 @@ pub fn faults_of<E>(
     Ok(faults)
 }
 
-pub fn stale_utf8(s: &StrObject) -> Option<Fault> {
+pub fn stale_utf8(s: &PyObject) -> Option<Fault> {
     let (cache, text) = (s.buffer(BlockName::Utf8)?, s.text()?);
     (!cache.points().eq(text.points())).then(|| fault(s, Field::Utf8, Broken::StaleUtf8))
 }
 
-pub fn character_faults(s: &StrObject, widest: Option<Widest>, terminator: &[u8]) -> Vec<Fault> {
+pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8]) -> Vec<Fault> {
     let Widest { index, point } = widest.unwrap_or(Widest { index: 0, point: 0 });
     let (declared, needed, kind) = (s.class(), Class::of(point), s.kind());
     let at = |index: usize, broken| match s.data_block() {
@@ -87,7 +87,7 @@ pub fn character_faults(s: &StrObject, widest: Option<Widest>, terminator: &[u8]
 }
 
 /// What is wrong with the fields up to `state`.
-fn state_faults(s: &StrObject) -> Vec<Fault> {
+fn state_faults(s: &PyObject) -> Vec<Fault> {
     let (kind, interned) = (s.kind(), s.get(Field::Interned).unwrap_or(0));
     let (is_compact, is_ascii) = (s.is_set(Field::Compact), s.is_set(Field::Ascii));
     let length = s.get(Field::Length).unwrap_or(0);
@@ -104,7 +104,7 @@ fn state_faults(s: &StrObject) -> Vec<Fault> {
         (Field::Length, length < 0, Broken::NegativeLength(length)),
         (Field::Length, length > most, Broken::HugeLength(length)),
         (Field::Interned, interned > SSTATE_INTERNED_IMMORTAL_STATIC, Broken::Interned(interned)),
-        (Field::Interned, as_static && !s.nature.is_static, Broken::InternedAsStatic),
+        (Field::Interned, as_static && !s.meta.is_static, Broken::InternedAsStatic),
         (Field::Kind, s.is_ready() && !matches!(kind, 1 | 2 | 4), Broken::Kind(kind)),
         (Field::Ascii, is_ascii && matches!(kind, 2 | 4), Broken::AsciiButWide(kind)),
         (Field::Ready, !s.is_ready() && is_compact, Broken::CompactButUnready),
@@ -114,7 +114,7 @@ fn state_faults(s: &StrObject) -> Vec<Fault> {
 }
 
 /// What is wrong with the fields after `state`.
-fn field_faults(s: &StrObject) -> Vec<Fault> {
+fn field_faults(s: &PyObject) -> Vec<Fault> {
     let is_full = s.structure == Struct::Unicode;
     let (length, utf8_length) = (s.count(Field::Length), s.count(Field::Utf8Length));
     let could_be_utf8 = (length + 1..=4 * length).contains(&utf8_length);
@@ -140,11 +140,11 @@ fn field_faults(s: &StrObject) -> Vec<Fault> {
     broken(s, checks)
 }
 
-fn broken(s: &StrObject, checks: impl IntoIterator<Item = (Field, bool, Broken)>) -> Vec<Fault> {
+fn broken(s: &PyObject, checks: impl IntoIterator<Item = (Field, bool, Broken)>) -> Vec<Fault> {
     let failed = checks.into_iter().filter(|(_, is_broken, _)| *is_broken);
     failed.map(|(field, _, broken)| fault(s, field, broken)).collect()
 }
 
-fn fault(s: &StrObject, field: Field, broken: Broken) -> Fault {
+fn fault(s: &PyObject, field: Field, broken: Broken) -> Fault {
     Fault { offset: s.slot(field).map_or(0, |slot| slot.offset()), broken }
 }

@@ -13,7 +13,7 @@ use reading::{Reader, Reading};
 use crate::Error;
 use crate::cpython::hash_of;
 use crate::layout::Field;
-use crate::memory::StrObject;
+use crate::memory::PyObject;
 use crate::target::{Platform, Target, Version};
 use crate::text::excerpt;
 
@@ -42,7 +42,7 @@ impl Pasted {
         &self,
         targets: &[Target],
         hash_seed: Option<u32>,
-    ) -> Result<(Target, Option<StrObject>, Findings), Error> {
+    ) -> Result<(Target, Option<PyObject>, Findings), Error> {
         if self.segments(false)[0].bytes.is_empty() {
             return Err(Error::Input(
                 "the dump has no bytes. Give them as hex, or in a file".into(),

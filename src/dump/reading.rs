@@ -8,7 +8,7 @@ use super::surprise::surprise;
 use crate::Error;
 use crate::layout::{Field, Struct};
 use crate::memory::{
-    Block, BlockName, Memory, Sizes, StrObject, Subclass, compact_size, follow_pointers, integer,
+    Block, BlockName, Memory, PyObject, Sizes, Subclass, compact_size, follow_pointers, integer,
     read_header,
 };
 use crate::target::Target;
@@ -32,13 +32,13 @@ impl Reading<'_> {
     }
 
     /// The struct, if the dump holds all of it, and whatever else the dump has.
-    pub fn object(&self) -> Result<Option<StrObject>, Error> {
+    pub fn object(&self) -> Result<Option<PyObject>, Error> {
         let mut dump = self.dump;
         let Some(header) = read_header(&mut dump, self.target)? else { return Ok(None) };
         let mut s = follow_pointers(&mut dump, header)?;
         check_length(s.buffer(s.data_block()).map_or(0, |buffer| buffer.len()))?;
         let is_instance = s.structure == Struct::Unicode && s.is_ready();
-        s.nature.subclass = is_instance.then(|| Subclass::plain(&self.target));
+        s.meta.subclass = is_instance.then(|| Subclass::plain(&self.target));
         Ok(Some(s))
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{Broken, Fault};
 use crate::layout::*;
-use crate::memory::StrObject;
+use crate::memory::PyObject;
 use crate::target::Immortality;
 use crate::text::Widest;
 
@@ -18,7 +18,7 @@ const CUT_SHORT: u32 = 3;
 const RARE: u32 = 2;
 
 pub fn surprise(
-    s: &StrObject,
+    s: &PyObject,
     widest: Option<Widest>,
     faults: &[Fault],
     ends_with_dump: bool,
@@ -30,7 +30,7 @@ pub fn surprise(
         Broken::Truncated { .. } => CUT_SHORT,
         _ => FAULTY,
     });
-    let has_only_nuls = widest.is_some_and(|it| it.point == 0) && !s.nature.is_singleton;
+    let has_only_nuls = widest.is_some_and(|it| it.point == 0) && !s.meta.is_singleton;
     let rarities = [
         // A NULL pointer, taken for characters, reads as this.
         has_only_nuls,
@@ -46,11 +46,11 @@ pub fn surprise(
     fields + faults.sum::<u32>() + RARE * rare + u32::from(is_old_patch)
 }
 
-fn state_byte(s: &StrObject) -> usize {
+fn state_byte(s: &PyObject) -> usize {
     s.layout.state_bits[0].offset()
 }
 
-fn of_field(s: &StrObject, field: Field, value: i128) -> u32 {
+fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
     use Field::*;
     let (rules, word) = (s.target.rules, s.target.word() as i128);
     let is_address = |alignment| (1024..1 << 48).contains(&value) && value % alignment == 0;
@@ -61,10 +61,10 @@ fn of_field(s: &StrObject, field: Field, value: i128) -> u32 {
         Type | Next | Prev => is_address(word),
         Data | Wstr => value == 0 || is_address(4),
         // A static string's UTF-8 lies wherever the linker put it.
-        Utf8 => value == 0 || is_address(if s.nature.is_static { 1 } else { 4 }),
+        Utf8 => value == 0 || is_address(if s.meta.is_static { 1 } else { 4 }),
         Tid => value == 0 || is_address(4),
         Refcnt | RefLocal if s.is_immortal() => is_immortal_count(s, value),
-        Refcnt if s.nature.is_static => (999_000_000..1_100_000_000).contains(&value),
+        Refcnt if s.meta.is_static => (999_000_000..1_100_000_000).contains(&value),
         Refcnt | RefLocal => is_few,
         RefShared => (-(1 << 26)..1 << 26).contains(&value),
         Overflow | Reserved => value == 0,
@@ -78,7 +78,7 @@ fn of_field(s: &StrObject, field: Field, value: i128) -> u32 {
 }
 
 /// An extension built for an older release may have moved the count a little.
-fn is_immortal_count(s: &StrObject, count: i128) -> bool {
+fn is_immortal_count(s: &PyObject, count: i128) -> bool {
     let usual: &[i128] = match (s.target.rules.immortality, s.target.word()) {
         _ if s.target.rules.free_threaded => return true,
         (Immortality::Flagged, 8) => &[0xc000_0000],

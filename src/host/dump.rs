@@ -4,11 +4,11 @@ use std::io::Read;
 
 use encoding_rs::UTF_8;
 
-use super::input::Source;
+use super::input::InputSource;
 use crate::Error;
 use crate::dump::{MAX_DUMP, Pasted};
 
-pub fn read(source: &Source) -> Result<Pasted, Error> {
+pub fn read(source: &InputSource) -> Result<Pasted, Error> {
     let mut bytes = Vec::new();
     let read = source.open()?.take(MAX_DUMP as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|error| source.unreadable(error))? > MAX_DUMP {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::Error;
 use crate::layout::{Layout, Struct};
 use crate::memory::{
-    Block, BlockName, Memory, Sizes, StrObject, Subclass, follow_pointers, read_header,
+    Block, BlockName, Memory, PyObject, Sizes, Subclass, follow_pointers, read_header,
 };
 use crate::target::{Platform, Target, Version};
 use crate::text::{check_length, printable, quote};
@@ -58,11 +58,11 @@ pub trait Process: Sized {
     fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error>;
 
     /// The object, with every block that it owns.
-    fn read(&mut self, located: &Located, target: Target) -> Result<StrObject, Error> {
+    fn read(&mut self, located: &Located, target: Target) -> Result<PyObject, Error> {
         let memory = &mut Around { process: self, object: located.address, target };
         let mut s = read_header(memory, target)?.expect("a process has every byte asked for");
-        s.nature.is_singleton |= located.is_singleton;
-        s.nature.subclass = located.subclass.as_ref().map(|class| Subclass {
+        s.meta.is_singleton |= located.is_singleton;
+        s.meta.subclass = located.subclass.as_ref().map(|class| Subclass {
             name: printable(&class.name),
             before: class.before,
             after: class.after,

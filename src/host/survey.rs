@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 
-use super::input::{Decoder, Encoding, Lines, Source, on_line};
+use super::input::{Decoder, Encoding, InputSource, Lines, on_line};
 use crate::Error;
 use crate::summary::Survey;
 
@@ -20,12 +20,12 @@ pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
 /// Adds each line of `source`.
 pub fn add_lines(
     survey: &mut Survey,
-    source: &Source,
+    source: &InputSource,
     encoding: Encoding,
     progress: &Progress,
 ) -> Result<(), Error> {
     let parts = match source {
-        Source::File(path) if !survey.finds_duplicates() && path.is_file() => {
+        InputSource::File(path) if !survey.finds_duplicates() && path.is_file() => {
             split(path, encoding).map_err(|error| source.unreadable(error))?
         }
         _ => vec![(0, source.open()?)],

@@ -4,15 +4,15 @@ use std::cell::{self, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
-use super::{Block, BlockName, Memory, StrObject, follow_pointers, read_header};
+use super::{Block, BlockName, Memory, PyObject, follow_pointers, read_header};
 use crate::Error;
 
 /// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
 #[derive(Clone, Debug)]
-pub struct Ref(Rc<RefCell<StrObject>>);
+pub struct Ref(Rc<RefCell<PyObject>>);
 
 impl Ref {
-    pub fn new(s: StrObject) -> Ref {
+    pub fn new(s: PyObject) -> Ref {
         Ref(Rc::new(RefCell::new(s)))
     }
 
@@ -26,8 +26,8 @@ impl Ref {
         Rc::strong_count(&self.0)
     }
 
-    pub fn watch(&self) -> Watch {
-        Watch(Rc::downgrade(&self.0))
+    pub fn downgrade(&self) -> WeakRef {
+        WeakRef(Rc::downgrade(&self.0))
     }
 
     /// The same bytes as a new object, by way of the one reference to the old.
@@ -35,16 +35,16 @@ impl Ref {
         Ref::new(Rc::unwrap_or_clone(self.0).into_inner())
     }
 
-    pub fn get(&self) -> cell::Ref<'_, StrObject> {
+    pub fn get(&self) -> cell::Ref<'_, PyObject> {
         self.0.borrow()
     }
 
-    pub fn edit(&self) -> cell::RefMut<'_, StrObject> {
+    pub fn edit(&self) -> cell::RefMut<'_, PyObject> {
         self.0.borrow_mut()
     }
 
     /// The object as it stands, read back from its bytes as a real one would be.
-    pub fn read(&self) -> StrObject {
+    pub fn read(&self) -> PyObject {
         let mut s = self.edit();
         let field = s.refcount_field();
         if s.get(field).is_some() && !s.is_immortal() {
@@ -53,23 +53,23 @@ impl Ref {
         let header = read_header(&mut &*s, s.target).ok().flatten();
         let read = header.and_then(|header| follow_pointers(&mut &*s, header).ok());
         let mut read = read.expect("the model leaves every object whole");
-        read.nature = s.nature.clone();
+        read.meta = s.meta.clone();
         read
     }
 }
 
 /// Sees an object without keeping it alive.
 #[derive(Clone, Debug)]
-pub struct Watch(Weak<RefCell<StrObject>>);
+pub struct WeakRef(Weak<RefCell<PyObject>>);
 
-impl Watch {
-    pub fn living(&self) -> Option<Ref> {
+impl WeakRef {
+    pub fn upgrade(&self) -> Option<Ref> {
         self.0.upgrade().map(Ref)
     }
 }
 
 /// The model knows no addresses, so it files each block under the pointer that owns it.
-impl Memory for &StrObject {
+impl Memory for &PyObject {
     fn fetch(
         &mut self,
         block: BlockName,
@@ -88,21 +88,21 @@ pub struct Heap {
     /// References that are never given up: those of immortal objects, and of running code.
     pub kept: Vec<Ref>,
     /// By hash. As in CPython, the table's own references don't keep a string alive.
-    interned: HashMap<i128, Vec<Watch>>,
+    interned: HashMap<i128, Vec<WeakRef>>,
 }
 
 impl Heap {
     /// The interned string that has the text of `s`. If there is none, `s` becomes it.
     pub fn intern(&mut self, hash: i128, s: &Ref) -> Ref {
         if self.interned.len() == self.interned.capacity() {
-            self.interned.retain(|_, alike| alike.iter().any(|entry| entry.living().is_some()));
+            self.interned.retain(|_, alike| alike.iter().any(|entry| entry.upgrade().is_some()));
         }
         let alike = self.interned.entry(hash).or_default();
-        alike.retain(|entry| entry.living().is_some());
-        let mut living = alike.iter().filter_map(Watch::living);
+        alike.retain(|entry| entry.upgrade().is_some());
+        let mut living = alike.iter().filter_map(WeakRef::upgrade);
         let found = living.find(|entry| entry.get().has_text_of(&s.get()));
         found.unwrap_or_else(|| {
-            alike.push(s.watch());
+            alike.push(s.downgrade());
             s.clone()
         })
     }

@@ -15,7 +15,7 @@ pub(crate) struct Span {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct StrObject {
+pub(crate) struct PyObject {
     pub target: Target,
     pub layout: Layout,
     /// The C type of the object block.
@@ -24,14 +24,14 @@ pub(crate) struct StrObject {
     pub char_size: usize,
     /// The object block, then the others in the order of their names.
     blocks: Vec<Block>,
-    pub nature: Nature,
+    pub meta: Metadata,
     /// What was written since this list was last taken.
     pub written: Vec<Span>,
 }
 
 /// What is so of a string, though its bytes may not say it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Nature {
+pub(crate) struct Metadata {
     pub subclass: Option<Subclass>,
     pub is_singleton: bool,
     /// It lies in the interpreter's executable and not on the heap.
@@ -42,14 +42,14 @@ pub(crate) struct Nature {
     pub hash_seed: Option<u32>,
     /// The block that `realloc` left it in, which may be larger than its size calls for.
     pub block: Option<Allocation>,
-    pub birth: Option<Birth>,
+    pub provenance: Option<Provenance>,
     /// How many of its references belong to the call that is looking at it.
     pub held_by_caller: u64,
 }
 
 /// Where in a snippet a string was made, and where in memory.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Birth {
+pub(crate) struct Provenance {
     /// The bytes of the source.
     pub code: Range<usize>,
     pub by: Maker,
@@ -73,7 +73,7 @@ pub(crate) enum Maker {
 }
 
 /// Reading.
-impl StrObject {
+impl PyObject {
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
     }
@@ -87,13 +87,13 @@ impl StrObject {
     }
 
     /// The struct alone, which is small however long the text is.
-    pub fn header(&self) -> StrObject {
+    pub fn header(&self) -> PyObject {
         let blocks = Vec::from_iter(self.head().prefix(self.header_size()));
-        StrObject { blocks, written: Vec::new(), ..self.clone() }
+        PyObject { blocks, written: Vec::new(), ..self.clone() }
     }
 
     pub fn is_subclass(&self) -> bool {
-        self.nature.subclass.is_some()
+        self.meta.subclass.is_some()
     }
 
     /// The field that counts references, or that counts the owning thread's.
@@ -214,7 +214,7 @@ impl StrObject {
 
     /// Where the text is, if it is there to be read.
     pub fn text(&self) -> Option<Buffer<'_>> {
-        self.text_buffer().filter(|buffer| buffer.is_filled() && !self.nature.is_unfilled)
+        self.text_buffer().filter(|buffer| buffer.is_filled() && !self.meta.is_unfilled)
     }
 
     /// The text's code points, or none if it isn't there.
@@ -228,7 +228,7 @@ impl StrObject {
         self.block(self.data_block()).map_or(0, |block| block.unit_at(start + index * unit, unit))
     }
 
-    pub fn has_text_of(&self, other: &StrObject) -> bool {
+    pub fn has_text_of(&self, other: &PyObject) -> bool {
         self.kind() == other.kind()
             && self.text().map(Buffer::bytes) == other.text().map(Buffer::bytes)
     }
@@ -254,30 +254,30 @@ impl StrObject {
 }
 
 /// Writing. A field that this struct lacks on this target is passed over, as by an `#if`.
-impl StrObject {
-    pub fn new(target: Target, structure: Struct, char_size: usize, head: Block) -> StrObject {
-        StrObject {
+impl PyObject {
+    pub fn new(target: Target, structure: Struct, char_size: usize, head: Block) -> PyObject {
+        PyObject {
             target,
             layout: Layout::of(&target),
             structure,
             char_size,
             blocks: vec![head],
-            nature: Nature::default(),
+            meta: Metadata::default(),
             written: Vec::new(),
         }
     }
 
     /// An object as its own bytes describe it. `head` holds at least the whole struct.
-    pub fn found(target: Target, structure: Struct, head: Block) -> StrObject {
-        let mut s = StrObject::new(target, structure, 0, head);
+    pub fn found(target: Target, structure: Struct, head: Block) -> PyObject {
+        let mut s = PyObject::new(target, structure, 0, head);
         s.char_size = s.kind();
         // Before there was a bit for it, a static string started with a count of 999,999,999.
         let has_huge_count = s.count(Field::Refcnt) > 900_000_000;
         let looks_static =
             has_huge_count && s.get(Field::Interned) != Some(SSTATE_INTERNED_IMMORTAL);
         let by_count = target.rules.singletons_are_static && looks_static;
-        s.nature.is_static = s.get(Field::Static).map_or(by_count, |bit| bit == 1);
-        s.nature.is_singleton = s.nature.is_static && s.length() <= 1;
+        s.meta.is_static = s.get(Field::Static).map_or(by_count, |bit| bit == 1);
+        s.meta.is_singleton = s.meta.is_static && s.length() <= 1;
         s
     }
 
@@ -323,7 +323,7 @@ impl StrObject {
     }
 
     /// Copies the characters of `from` to `index` on: by `memcpy`, if both have one kind.
-    pub fn copy(&mut self, index: usize, from: &StrObject) {
+    pub fn copy(&mut self, index: usize, from: &PyObject) {
         let name = self.data_block();
         let (start, unit) = self.buffer_shape(name);
         match (from.text().filter(|text| text.unit == unit), self.block_mut(name)) {
@@ -354,7 +354,7 @@ impl StrObject {
     /// address stays, if that can be known.
     pub fn reallocate(&mut self, block: Allocation) -> Option<bool> {
         let (block, stays) = block.resized(&self.target, self.head().size() as u64);
-        self.nature.block = Some(block);
+        self.meta.block = Some(block);
         stays
     }
 

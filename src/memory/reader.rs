@@ -1,6 +1,6 @@
 //! The one way from memory to a `str`, be it the model's heap, a live interpreter or a dump.
 
-use super::{Block, BlockName, Sizes, StrObject};
+use super::{Block, BlockName, PyObject, Sizes};
 use crate::Error;
 use crate::layout::{Field, Layout, Struct};
 use crate::target::Target;
@@ -18,11 +18,11 @@ pub trait Memory {
 }
 
 /// The struct. Every `str` begins with a `PyASCIIObject`, whose bits say how much follows.
-pub fn read_header(memory: &mut impl Memory, target: Target) -> Result<Option<StrObject>, Error> {
+pub fn read_header(memory: &mut impl Memory, target: Target) -> Result<Option<PyObject>, Error> {
     let layout = Layout::of(&target);
     let mut read = |structure| {
         let head = memory.fetch(BlockName::Object, None, layout.size_of(structure))?;
-        Ok(head.map(|head| StrObject::found(target, structure, head)))
+        Ok(head.map(|head| PyObject::found(target, structure, head)))
     };
     let Some(start) = read(Struct::Ascii)? else { return Ok(None) };
     match (start.is_set(Field::Compact), start.is_set(Field::Ascii)) {
@@ -34,7 +34,7 @@ pub fn read_header(memory: &mut impl Memory, target: Target) -> Result<Option<St
 
 /// Gives a struct its characters, and the blocks behind `data`, `utf8` and `wstr`.
 /// It asks for no byte that the string doesn't own.
-pub fn follow_pointers(memory: &mut impl Memory, mut s: StrObject) -> Result<StrObject, Error> {
+pub fn follow_pointers(memory: &mut impl Memory, mut s: PyObject) -> Result<PyObject, Error> {
     let sizes = Sizes::of(&s);
     let characters = sizes.data + sizes.terminator;
     let size = |block| match block {

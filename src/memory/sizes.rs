@@ -1,6 +1,6 @@
 //! How big a string is: by `__sizeof__`, by `sys.getsizeof`, and to the allocator.
 
-use super::{Allocation, BlockName, StrObject};
+use super::{Allocation, BlockName, PyObject};
 use crate::layout::{Field, Layout, Struct};
 use crate::target::{GcHead, Target};
 use crate::text::Class;
@@ -37,7 +37,7 @@ pub struct Sizes {
 
 impl Sizes {
     /// Works from the fields, as CPython does, so it needs no block but the header.
-    pub fn of(s: &StrObject) -> Sizes {
+    pub fn of(s: &PyObject) -> Sizes {
         let (target, kind) = (&s.target, s.kind() as u64);
         let owns = |name| s.owned_blocks().any(|(_, block)| block == name);
         let owned = |name, size| if owns(name) { size } else { 0 };
@@ -47,18 +47,18 @@ impl Sizes {
         let (header, data, terminator) = (s.header_size() as u64, length * kind, kind);
         let utf8 = owned(BlockName::Utf8, s.count(Field::Utf8Length) + 1);
         let wstr = owned(BlockName::Wstr, (wstr_length + 1) * target.machine().wchar as u64);
-        let subclass = s.nature.subclass.as_ref();
+        let subclass = s.meta.subclass.as_ref();
         let (preheader, trailer) = subclass.map_or((0, 0), |it| (it.before, it.after));
 
         let mut requests = vec![wstr];
         if s.structure == Struct::Unicode {
             requests.extend([preheader + header + trailer, data + terminator]);
         }
-        if !(s.nature.is_static && target.rules.singletons_have_utf8) {
+        if !(s.meta.is_static && target.rules.singletons_have_utf8) {
             requests.push(utf8);
         }
         requests.retain(|request| *request > 0);
-        let own = s.structure != Struct::Unicode && !s.nature.is_static;
+        let own = s.structure != Struct::Unicode && !s.meta.is_static;
         let blocks = requests.into_iter().map(|request| Allocation::of(target, request));
         let blocks: Vec<_> = blocks.chain(own.then(|| Sizes::object_block(s))).collect();
         let largest = blocks.iter().copied().max_by_key(|block| block.bytes);
@@ -79,9 +79,9 @@ impl Sizes {
     }
 
     /// What the allocator handed out for a compact string.
-    pub fn object_block(s: &StrObject) -> Allocation {
+    pub fn object_block(s: &PyObject) -> Allocation {
         let request = s.header_size() as u64 + (s.count(Field::Length) + 1) * s.kind() as u64;
-        s.nature.block.unwrap_or_else(|| Allocation::of(&s.target, request))
+        s.meta.block.unwrap_or_else(|| Allocation::of(&s.target, request))
     }
 
     /// `str.__sizeof__(s)`.

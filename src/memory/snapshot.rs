@@ -2,12 +2,12 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{BlockName, Sizes, Span, StrObject, bits_of};
+use super::{BlockName, PyObject, Sizes, Span, bits_of};
 use crate::layout::Field;
 
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    pub header: StrObject,
+    pub header: PyObject,
     pub sizes: Sizes,
     /// Tells whether two objects store the same bytes for their characters.
     pub digest: Option<u64>,
@@ -23,7 +23,7 @@ struct Extent {
 }
 
 impl Snapshot {
-    pub fn of(s: &StrObject) -> Snapshot {
+    pub fn of(s: &PyObject) -> Snapshot {
         let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
         let extents = buffers.map(|buffer| Extent {
             block: buffer.block.name,
@@ -41,7 +41,7 @@ impl Snapshot {
 
     /// The fields of both, each once and in their order.
     pub fn fields_with(&self, other: &Snapshot) -> Vec<Field> {
-        let of = |s: &StrObject| s.layout.values(s.structure).map(|slot| slot.field).collect();
+        let of = |s: &PyObject| s.layout.values(s.structure).map(|slot| slot.field).collect();
         let (mut fields, theirs): (Vec<_>, Vec<_>) = (of(&self.header), of(&other.header));
         let mut next = 0;
         for field in theirs {

@@ -15,7 +15,7 @@ use crate::Error;
 use crate::answer::{self, Failure};
 use crate::dump::faults_of;
 use crate::host::process::{Description, Located, Process};
-use crate::inspection::{Inspection, Sighting, Source};
+use crate::inspection::{Evidence, Inspection, Observation};
 use crate::memory::Sizes;
 use crate::target::Target;
 use crate::text::printable;
@@ -76,7 +76,7 @@ fn answer(
         return Ok(json!({"json": show("json")?, "table": show("table")?, "svg": show("svg")?}));
     };
     let inspection =
-        inspect(caller, &object, target, Sighting { release, notes, ..Sighting::default() })?;
+        inspect(caller, &object, target, Observation { release, notes, ..Observation::default() })?;
     let view = View { is_brief: object.brief, shows_forms: object.forms, ..view(&object.format) };
     Ok(view.map(&inspection)?.into())
 }
@@ -85,18 +85,18 @@ fn inspect(
     caller: &mut Caller,
     object: &Object,
     target: Target,
-    sighting: Sighting,
+    observation: Observation,
 ) -> Result<Inspection, Error> {
     let Located { address, sizes, .. } = object.located;
     let mut s = caller.read(&object.located, target)?;
     if Sizes::of(&s).sizeof() != sizes[0] {
         return Err(Error::Unsupported(format!("its fields are not laid out as on {target}")));
     }
-    s.nature.held_by_caller = if s.is_immortal() { 0 } else { object.held };
+    s.meta.held_by_caller = if s.is_immortal() { 0 } else { object.held };
     // A str and a bytes hash alike, so the caller can hash the text without touching the string.
     let faults = faults_of(&s, |bytes| caller.ask(json!({"hash": hex::encode(bytes)})))?;
     Ok(Inspection {
-        source: Source::Seen(Sighting { address, faults, ..sighting }),
+        evidence: Evidence::Observed(Observation { address, faults, ..observation }),
         ..Inspection::of(s)
     })
 }

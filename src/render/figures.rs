@@ -8,7 +8,7 @@ use super::bidi::anchored;
 use super::terminal::wrap;
 use super::theme::look;
 use crate::annotate::Role;
-use crate::report::{Card, Listed, Strip, Tile};
+use crate::report::{Card, ListingLine, Strip, Tile};
 use crate::text::shorten;
 
 impl Terminal {
@@ -69,9 +69,9 @@ impl Terminal {
             .collect()
     }
 
-    pub(super) fn listing(self, lines: &[Listed]) -> Vec<String> {
+    pub(super) fn listing(self, lines: &[ListingLine]) -> Vec<String> {
         let gutter = lines.iter().map(|line| line.gutter.len()).max().unwrap_or(0).max(2);
-        let draw = |line: &Listed| {
+        let draw = |line: &ListingLine| {
             let style =
                 if line.is_output || line.is_marked { Style::new().bold() } else { Style::new() };
             let parts =

@@ -5,7 +5,7 @@ use crate::annotate::{self, Cells, FOLD_ABOVE, Role, Row};
 use crate::cpython::{Appended, Obstacle, Outcome, Step};
 use crate::inspection::{Effect, Inspection};
 use crate::layout::{Field, Struct};
-use crate::memory::{Sizes, StrObject};
+use crate::memory::{PyObject, Sizes};
 use crate::recipe::Recipe;
 use crate::target::Target;
 use crate::text::{self, Class, glyph, preview};
@@ -39,11 +39,11 @@ pub fn brief(inspection: &Inspection, view: View) -> Page<'static> {
 
 /// The string as it was before any step, if there are steps.
 fn before(inspection: &Inspection) -> Option<Inspection> {
-    let life = inspection.life().filter(|life| !life.effects.is_empty())?;
-    Recipe { steps: Vec::new(), ..life.recipe.clone() }.inspect(inspection.target).ok()
+    let build = inspection.build().filter(|build| !build.effects.is_empty())?;
+    Recipe { steps: Vec::new(), ..build.recipe.clone() }.inspect(inspection.target).ok()
 }
 
-fn change(before: &StrObject, after: &StrObject, effects: &[Effect], view: View) -> Page<'static> {
+fn change(before: &PyObject, after: &PyObject, effects: &[Effect], view: View) -> Page<'static> {
     let strips = [("Before", before), ("After", after)].map(|(when, s)| {
         let mut strip = strip(s, view);
         // Otherwise the two would look the same.
@@ -65,13 +65,13 @@ pub fn caption(subject: &str, sizes: Sizes) -> String {
 }
 
 /// With the header's tile opened out, to say what it remembers.
-fn alone(s: &StrObject, view: View) -> Strip {
+fn alone(s: &PyObject, view: View) -> Strip {
     let mut strip = strip(s, view);
     strip.header = Some(strip.tiles.remove(0));
     strip
 }
 
-pub fn strip(s: &StrObject, view: View) -> Strip {
+pub fn strip(s: &PyObject, view: View) -> Strip {
     let sizes = Sizes::of(s);
     let block = |role, face: &str, size: u64, note: String| {
         (size > 0).then(|| Tile { role, face: face.into(), bytes: count(size, "byte"), note })
@@ -113,7 +113,7 @@ fn tile(row: Row) -> Tile {
     Tile { role: row.role, face, bytes, note }
 }
 
-fn remembers(s: &StrObject) -> String {
+fn remembers(s: &PyObject) -> String {
     let hash = if s.get(Field::Hash) == Some(-1) { "room for its hash" } else { "its hash" };
     let interned = if s.is_set(Field::Interned) { ", and is interned" } else { "" };
     format!(
@@ -123,7 +123,7 @@ fn remembers(s: &StrObject) -> String {
     )
 }
 
-fn sum(s: &StrObject) -> String {
+fn sum(s: &PyObject) -> String {
     let sizes = Sizes::of(s);
     let mut parts = vec![format!("{} header", sizes.preheader + sizes.header)];
     if s.is_ready() {
@@ -141,7 +141,7 @@ fn sum(s: &StrObject) -> String {
 }
 
 /// One sentence on why each character has this width.
-pub fn why(s: &StrObject) -> String {
+pub fn why(s: &PyObject) -> String {
     let (kind, culprit) = (s.kind(), s.decides().map(|(_, point)| glyph(point)));
     match (s.class(), culprit) {
         _ if !s.is_ready() => "This old-style string has yet to choose its width.".into(),

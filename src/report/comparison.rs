@@ -7,7 +7,7 @@ use super::side_by_side::side_by_side;
 use super::{Page, Piece, Strip, Table, brief, notes, subject};
 use crate::annotate::{Facts, Role};
 use crate::inspection::Inspection;
-use crate::memory::{Snapshot, StrObject};
+use crate::memory::{PyObject, Snapshot};
 use crate::target::Target;
 use crate::text::{describe, glyph, is_escaped};
 use crate::view::View;
@@ -56,8 +56,8 @@ impl Comparison {
         let subject = subject(inspection, both_ends);
         let result = match object {
             Some(s) => {
-                let (facts, life) = (Facts::of(s), inspection.life());
-                let omitted = life.map_or(0, |life| life.recipe.omitted.utf8);
+                let (facts, build) = (Facts::of(s), inspection.build());
+                let omitted = build.map_or(0, |build| build.recipe.omitted.utf8);
                 Ok(Facts { utf8: facts.utf8.map(|size| size + omitted), ..facts })
             }
             None => Err(and(inspection.exception())),
@@ -79,10 +79,7 @@ impl Comparison {
             self.steps =
                 inspection.effects().iter().map(|effect| effect.step.to_string()).collect();
         }
-        object
-            .and_then(StrObject::text)
-            .into_iter()
-            .for_each(|it| self.lookalikes.add(it.points()));
+        object.and_then(PyObject::text).into_iter().for_each(|it| self.lookalikes.add(it.points()));
         let drawn = object.filter(|_| view.is_brief && self.rows() < MAX_STRIPS);
         let strip = drawn.map(|s| (brief::strip(s, view), brief::why(s)));
         let Some(entries) = self.strings.last_mut() else { return };

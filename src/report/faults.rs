@@ -7,7 +7,7 @@ use crate::words::{commas, count};
 /// An invariant of CPython's that real bytes break.
 #[derive(serde::Serialize, schemars::JsonSchema)]
 #[schemars(rename = "Fault")]
-pub struct Lesson {
+pub struct FaultNote {
     /// From the start of the object.
     pub offset: usize,
     pub message: String,
@@ -23,7 +23,7 @@ const FILL_FIRST: &str =
     "Write to a string only while it is new: before it is hashed, encoded or shared.";
 const STRAYS: &str = "Python may then read memory that the string doesn't own, and crash.";
 
-pub fn lesson(Fault { offset, broken }: &Fault) -> Lesson {
+pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
     use Broken::*;
     let pass = |point| format!("Pass {} as maxchar to PyUnicode_New.", Class::of(point).maxchar());
     let header =
@@ -115,5 +115,5 @@ pub fn lesson(Fault { offset, broken }: &Fault) -> Lesson {
             FILL_FIRST.into(),
         ),
     };
-    Lesson { offset: *offset, message, consequence, fix }
+    FaultNote { offset: *offset, message, consequence, fix }
 }

@@ -4,7 +4,7 @@ use super::Column::{Name, Number, Prose};
 use super::{Page, Piece, Table, map, notes};
 use crate::annotate::{Forms, Normal, Utf};
 use crate::inspection::Inspection;
-use crate::memory::StrObject;
+use crate::memory::PyObject;
 use crate::text::{self, is_escaped, preview};
 use crate::view::{Format, View};
 use crate::words::{commas, count, spaced_hex};
@@ -45,7 +45,7 @@ pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
 }
 
 /// A row for each code point, with a bracket around those of one grapheme.
-fn aligned(s: &StrObject, forms: &Forms, view: View) -> Table {
+fn aligned(s: &PyObject, forms: &Forms, view: View) -> Table {
     let most = view.most(MOST, MOST_ON_A_SLIDE);
     let places =
         forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));

@@ -1,30 +1,30 @@
 //! Moments to step through: of a string's building, or of a snippet's run.
 
-use super::{Card, Listed, Map, Page, Piece, map, narration, run};
+use super::{Card, ListingLine, Map, Page, Piece, map, narration, run};
 use crate::annotate::{self, Row};
-use crate::cpython::Moment;
+use crate::cpython::TracedEvent;
 use crate::inspection::Inspection;
-use crate::memory::StrObject;
+use crate::memory::PyObject;
 use crate::snippet::{MAX_SCENES, Run};
 use crate::words::count;
 
 #[derive(Default)]
-pub struct Frame {
+pub struct StepView {
     pub title: String,
     pub detail: String,
     /// What the moment wrote is marked.
     pub rows: Vec<Row>,
     word: usize,
-    listing: Vec<Listed>,
+    listing: Vec<ListingLine>,
     cards: Vec<Card>,
     /// How much memory there is at this moment.
     pub size: String,
 }
 
 /// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
-pub fn frames(inspection: &Inspection) -> Vec<Frame> {
-    let (target, mut frames) = (inspection.target, Vec::<Frame>::new());
-    let mut listener = |moment: Moment, s: Option<&StrObject>| {
+pub fn frames(inspection: &Inspection) -> Vec<StepView> {
+    let (target, mut frames) = (inspection.target, Vec::<StepView>::new());
+    let mut listener = |moment: TracedEvent, s: Option<&PyObject>| {
         let (rows, size) = match (s, frames.last()) {
             (Some(s), _) => {
                 let bytes =
@@ -40,32 +40,39 @@ pub fn frames(inspection: &Inspection) -> Vec<Frame> {
             (None, None) => (Vec::new(), "No memory is allocated yet.".into()),
         };
         let (title, detail) = narration::event(&moment.event, &target);
-        frames.push(Frame { title, detail, rows, word: target.word(), size, ..Frame::default() });
+        frames.push(StepView {
+            title,
+            detail,
+            rows,
+            word: target.word(),
+            size,
+            ..StepView::default()
+        });
     };
-    if let Some(life) = inspection.life() {
-        life.recipe.follow(target, &mut listener, &mut Vec::new()).ok();
+    if let Some(build) = inspection.build() {
+        build.recipe.follow(target, &mut listener, &mut Vec::new()).ok();
     }
     frames
 }
 
 /// The run must have been asked to explain itself.
-pub fn run_frames(run: &Run) -> Vec<Frame> {
+pub fn run_frames(run: &Run) -> Vec<StepView> {
     let frames = run.passages.iter().take(MAX_SCENES).map(|passage| {
         let (title, detail) = run::explain(run, passage);
         let bytes = count(passage.scene.iter().map(|it| it.getsizeof).sum::<u64>(), "byte");
-        Frame {
+        StepView {
             title,
             detail,
             listing: run::listing(run, Some(&passage.code), passage.printed, 12),
             cards: run::cards(run, &passage.scene[..passage.scene.len().min(24)]),
             size: format!("Names lead to {}, of {bytes}.", count(passage.scene.len(), "string")),
-            ..Frame::default()
+            ..StepView::default()
         }
     });
     frames.collect()
 }
 
-impl Frame {
+impl StepView {
     /// What there is to see, under the words.
     pub fn figure(&self) -> Page<'_> {
         let map = self.rows.iter().map(|row| row.offset).max().map(|last_offset| {
@@ -82,20 +89,20 @@ impl Frame {
 }
 
 /// Frames to play in a terminal, with what stands above them all and what ends them.
-pub struct Film {
+pub struct Playback {
     title: String,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<StepView>,
     ending: Option<String>,
 }
 
-impl Film {
-    pub fn of(inspection: &Inspection) -> Film {
+impl Playback {
+    pub fn of(inspection: &Inspection) -> Playback {
         let ending = inspection.exception().map(map::raises);
-        Film { title: map::title(inspection), frames: frames(inspection), ending }
+        Playback { title: map::title(inspection), frames: frames(inspection), ending }
     }
 
-    pub fn of_run(run: &Run) -> Film {
-        Film { title: run::title(run), frames: run_frames(run), ending: run::raises(run) }
+    pub fn of_run(run: &Run) -> Playback {
+        Playback { title: run::title(run), frames: run_frames(run), ending: run::raises(run) }
     }
 
     /// The words and the figure of one frame.

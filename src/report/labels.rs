@@ -2,7 +2,7 @@
 
 use super::subject;
 use crate::inspection::Inspection;
-use crate::memory::StrObject;
+use crate::memory::PyObject;
 use crate::target::Target;
 use crate::text::preview;
 
@@ -16,7 +16,7 @@ pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
 }
 
 /// Strings that begin alike often end otherwise.
-pub fn both_ends(s: &StrObject) -> String {
+pub fn both_ends(s: &PyObject) -> String {
     let start = preview(s.points(), 16);
     let length = s.text().map_or(0, |text| text.len());
     if !start[..start.len() - 1].ends_with('…') || !s.is_ready() || length < 12 {

@@ -1,12 +1,12 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
-use super::{Map, Page, Piece, narration, notes, proof, sighting};
+use super::{Map, Page, Piece, narration, notes, observation, proof};
 use crate::Exception;
 use crate::annotate::{self, Reading};
-use crate::cpython::{Moment, Origin};
+use crate::cpython::{Origin, TracedEvent};
 use crate::inspection::{Effect, Inspection};
-use crate::memory::{Block, BlockName, StrObject, Unknown};
-use crate::recipe::Birth;
+use crate::memory::{Block, BlockName, PyObject, Unknown};
+use crate::recipe::Start;
 use crate::target::Target;
 use crate::text::excerpt;
 use crate::view::View;
@@ -38,9 +38,9 @@ fn map(inspection: &Inspection, is_full: bool) -> Page<'_> {
 fn opening(inspection: &Inspection) -> Page<'static> {
     let mut page = vec![Piece::Title(title(inspection))];
     page.extend(inspection.sound().map(notes::headline).map(Piece::Text));
-    if let Some(moments) = inspection.explanation() {
+    if let Some(events) = inspection.explanation() {
         page.push(Piece::Heading("Step by step, with the offsets that each step writes".into()));
-        page.push(Piece::List(moments.iter().map(|it| explain(it, &inspection.target)).collect()));
+        page.push(Piece::List(events.iter().map(|it| explain(it, &inspection.target)).collect()));
     }
     page.extend(inspection.effects().iter().flat_map(effect));
     page.extend(inspection.exception().map(raises).map(Piece::Alert));
@@ -62,10 +62,10 @@ pub(super) fn provenance(inspection: &Inspection) -> Page<'static> {
     let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
     page.extend(
         inspection
-            .sighting()
+            .observation()
             .zip(inspection.result())
             .into_iter()
-            .flat_map(|(it, s)| sighting::page(it, s)),
+            .flat_map(|(it, s)| observation::page(it, s)),
     );
     page.extend(inspection.verdict().into_iter().flat_map(proof::verdict));
     page.extend(
@@ -79,16 +79,16 @@ pub(super) fn raises(exception: &Exception) -> String {
 }
 
 /// What the page is about: `'héllo'`, `S('héllo')`, `PyUnicode_New(5, 233)`.
-pub fn subject(inspection: &Inspection, show: impl Fn(&StrObject) -> String) -> String {
+pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> String {
     let filled =
         inspection.object.as_ref().filter(|s| s.text().is_some() && !inspection.has_faults());
-    let call = match inspection.life().map(|life| &life.recipe.birth) {
-        Some(Birth::New { size, maxchar }) => Some(format!("PyUnicode_New({size}, {maxchar})")),
+    let call = match inspection.build().map(|build| &build.recipe.start) {
+        Some(Start::New { size, maxchar }) => Some(format!("PyUnicode_New({size}, {maxchar})")),
         _ => None,
     };
     match (filled, call) {
         (_, Some(call)) if inspection.effects().is_empty() => call,
-        (Some(s), _) => match &s.nature.subclass {
+        (Some(s), _) => match &s.meta.subclass {
             Some(class) => format!("{}({})", class.name, show(s)),
             None => show(s),
         },
@@ -100,9 +100,10 @@ pub(super) fn title(inspection: &Inspection) -> String {
     let subject = subject(inspection, |s| excerpt(s.points(), 36));
     let was_replaced =
         inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));
-    let origin = match inspection.life().filter(|_| !was_replaced).map(|life| &life.recipe.birth) {
-        Some(Birth::Text(_, Origin::Literal)) => ", from a literal,",
-        Some(Birth::Text(_, Origin::Legacy)) => ", from the legacy API,",
+    let origin = match inspection.build().filter(|_| !was_replaced).map(|build| &build.recipe.start)
+    {
+        Some(Start::Text(_, Origin::Literal)) => ", from a literal,",
+        Some(Start::Text(_, Origin::Legacy)) => ", from the legacy API,",
         _ => "",
     };
     let target = inspection.target;
@@ -113,7 +114,7 @@ pub(super) fn title(inspection: &Inspection) -> String {
     format!("{subject}{origin} on {}", target.with_releases(&releases))
 }
 
-fn explain(moment: &Moment, target: &Target) -> (String, String) {
+fn explain(moment: &TracedEvent, target: &Target) -> (String, String) {
     let places = moment.bytes_written().into_iter().map(|(block, bytes)| {
         let block =
             if block == BlockName::Object { String::new() } else { format!("{} ", block.as_str()) };
@@ -156,7 +157,7 @@ fn effect(effect: &Effect) -> [Piece<'static>; 3] {
     ]
 }
 
-fn legend(s: &StrObject, has_marks: bool) -> Option<Piece<'static>> {
+fn legend(s: &PyObject, has_marks: bool) -> Option<Piece<'static>> {
     let has = |why| s.blocks().iter().any(|block| block.has_unknown(why));
     let items = [
         (has(Unknown::Address) || has(Unknown::History), "** differs from process to process"),

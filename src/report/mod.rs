@@ -16,16 +16,16 @@ mod lookalikes;
 mod map;
 pub mod narration;
 mod notes;
+pub mod observation;
 pub mod proof;
 mod run;
 mod runs;
 mod side_by_side;
-pub mod sighting;
 
 pub use audit::{audit, growth};
 pub use bill::bills;
 pub use comparison::{Comparison, MAX_ROWS, cut_short};
-pub use frames::{Film, Frame, frames, run_frames};
+pub use frames::{Playback, StepView, frames, run_frames};
 pub use labels::label;
 pub use map::page;
 use map::subject;
@@ -51,7 +51,7 @@ pub enum Piece<'a> {
     Table(Table),
     Map(Map<'a>),
     Strip(Strip),
-    Listing(Vec<Listed>),
+    Listing(Vec<ListingLine>),
     /// Objects, each with the names that lead to it.
     Names(Vec<Card>),
 }
@@ -75,7 +75,7 @@ pub struct Tile {
 
 /// A line of a snippet, or of what it printed.
 #[derive(Clone)]
-pub struct Listed {
+pub struct ListingLine {
     pub gutter: String,
     pub text: String,
     pub is_output: bool,

@@ -3,16 +3,16 @@
 use super::{Page, Piece};
 use crate::annotate::graphemes;
 use crate::cpython::Origin;
-use crate::inspection::{Inspection, Source};
+use crate::inspection::{Evidence, Inspection};
 use crate::layout::{Field, Layout, Struct};
-use crate::memory::{Sizes, StrObject, compact_size};
-use crate::recipe::Birth;
+use crate::memory::{PyObject, Sizes, compact_size};
+use crate::recipe::Start;
 use crate::target::{Rules, Target, Version};
 use crate::text::{self, Class, excerpt, glyph};
 use crate::words::{commas, count};
 
 /// The struct, the kind, and the character that decided them.
-pub fn headline(s: &StrObject) -> String {
+pub fn headline(s: &PyObject) -> String {
     let structure = s.structure.name();
     if !s.is_ready() {
         return format!(
@@ -38,11 +38,11 @@ pub fn headline(s: &StrObject) -> String {
 }
 
 /// The sizes, and whatever else about this string would surprise.
-pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
+pub fn costs(inspection: &Inspection, s: &PyObject) -> Page<'static> {
     let sizes = Sizes::of(s);
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
-    if s.nature.is_singleton {
+    if s.meta.is_singleton {
         lines.push(
             "It is a singleton: chr, indexing and decoding return this one shared object.".into(),
         );
@@ -51,22 +51,22 @@ pub fn costs(inspection: &Inspection, s: &StrObject) -> Page<'static> {
     lines.extend(surprises(s));
     let mut page: Page = lines.into_iter().map(Piece::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
-    if is_plain && matches!(inspection.source, Source::Model(_)) {
+    if is_plain && matches!(inspection.evidence, Evidence::Model(_)) {
         page.extend(newer_size(s).map(Piece::Hint));
     }
     page
 }
 
 /// Where Python that looks the same as the title would make another object.
-fn caveat(inspection: &Inspection, s: &StrObject) -> Option<String> {
+fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
     let most = s.target.rules.longest_folded;
-    match &inspection.life()?.recipe.birth {
-        Birth::Text(text, Origin::Literal) if text.code_points().len() > most => Some(format!(
+    match &inspection.build()?.recipe.start {
+        Start::Text(text, Origin::Literal) if text.code_points().len() > most => Some(format!(
             "That is if it is spelled out. The compiler works out 'a' * n only up to {} characters; \
              a longer one is made at run time.",
             commas(most)
         )),
-        Birth::Text(_, Origin::Subclass) if s.is_subclass() && s.get(Field::Hash) == Some(-1) => {
+        Start::Text(_, Origin::Subclass) if s.is_subclass() && s.get(Field::Hash) == Some(-1) => {
             Some("S is given a string made at run time. Given a literal, it copies that one's cached hash.".into())
         }
         _ => None,
@@ -106,7 +106,7 @@ pub fn between_releases(targets: &[Target]) -> Vec<String> {
 }
 
 /// What a reader might not expect of this text.
-pub fn surprises(s: &StrObject) -> Vec<String> {
+pub fn surprises(s: &PyObject) -> Vec<String> {
     let newline = (s.points().last() == Some('\n'.into())).then(|| {
         format!("{} ends in a newline, such as echo adds. It counts.", excerpt(s.points(), 20))
     });
@@ -114,7 +114,7 @@ pub fn surprises(s: &StrObject) -> Vec<String> {
 }
 
 /// A sentence for the first few characters that are drawn as one but stored as several.
-pub fn clusters(s: &StrObject) -> Vec<String> {
+pub fn clusters(s: &PyObject) -> Vec<String> {
     const SEARCHED: usize = 1000;
     const TOLD: usize = 2;
     const NAMED: usize = 8;
@@ -163,16 +163,16 @@ fn total(sizes: &Sizes) -> String {
     }
 }
 
-fn allocation(s: &StrObject, sizes: &Sizes) -> String {
+fn allocation(s: &PyObject, sizes: &Sizes) -> String {
     let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator.name());
     let bytes = if s.target.is_debug() { format!("{bytes} with debug guards") } else { bytes };
-    let blocks = s.owned_blocks().count() + usize::from(!s.nature.is_static);
+    let blocks = s.owned_blocks().count() + usize::from(!s.meta.is_static);
     match blocks {
         _ if sizes.allocated.bytes == 0 => "It is static, so nothing is allocated.".into(),
         _ if sizes.allocated.is_estimate => {
             format!("{allocator} hands out about {bytes}, an estimate.")
         }
-        1 if s.nature.is_static => {
+        1 if s.meta.is_static => {
             format!("The object is static; {allocator} hands out {bytes} for its cache.")
         }
         1 => format!("{allocator} hands out {bytes}."),
@@ -181,7 +181,7 @@ fn allocation(s: &StrObject, sizes: &Sizes) -> String {
 }
 
 /// What the deciding character costs, against ASCII text of the same length.
-fn widening(s: &StrObject) -> Option<String> {
+fn widening(s: &PyObject) -> Option<String> {
     let (culprit, length) = (glyph(s.decides()?.1), s.length() as u64);
     let size = |class: Class| match s.structure {
         Struct::Unicode => (length + 1) * class.kind() as u64,
@@ -193,9 +193,9 @@ fn widening(s: &StrObject) -> Option<String> {
 }
 
 /// Why one character can take more room than two.
-fn preset_cache(s: &StrObject) -> Option<String> {
+fn preset_cache(s: &PyObject) -> Option<String> {
     let is_preset =
-        s.nature.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
+        s.meta.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
     is_preset.then(|| {
         let (one, two) = (excerpt(s.points(), 12), excerpt(s.points().chain(s.points()), 12));
         let longer = compact_size(&s.layout, s.class(), 2);
@@ -203,9 +203,9 @@ fn preset_cache(s: &StrObject) -> Option<String> {
     })
 }
 
-fn newer_size(s: &StrObject) -> Option<String> {
+fn newer_size(s: &PyObject) -> Option<String> {
     let version = Version::newest(|rules| !rules.free_threaded);
-    if s.nature.is_singleton || s.structure == Struct::Unicode || !s.target.rules.has_wstr {
+    if s.meta.is_singleton || s.structure == Struct::Unicode || !s.target.rules.has_wstr {
         return None;
     }
     let layout = Layout::of(&s.target.with_version(version)?);

@@ -1,6 +1,6 @@
 //! What real bytes showed: the verdict of `--live`, and the findings of `--decode`.
 
-use super::faults::{Lesson, lesson};
+use super::faults::{FaultNote, fault_note};
 use super::{Page, Piece};
 use crate::Exception;
 use crate::annotate::Reading;
@@ -8,7 +8,7 @@ use crate::dump::{Fault, Findings};
 use crate::inspection::Inspection;
 use crate::target::Target;
 use crate::text::{printable, quote};
-use crate::verdict::{Contrast, Difference, Verdict};
+use crate::verdict::{Difference, FieldPair, Verdict};
 use crate::words::{and, commas, count};
 
 /// One difference between the model and an interpreter, as the JSON has it too.
@@ -51,13 +51,13 @@ pub fn difference(difference: &Difference) -> Worded {
     Worded { field, model, real }
 }
 
-pub fn inheritance(contrast: &Contrast) -> Worded {
+pub fn inheritance(contrast: &FieldPair) -> Worded {
     let ([model, _], [_, real]) =
         (readings(contrast, |side| side.brief().into()), readings(contrast, Reading::phrase));
     Worded { field: contrast.0.name(), model, real }
 }
 
-fn readings(Contrast(field, sides): &Contrast, word: impl Fn(&Reading) -> String) -> [String; 2] {
+fn readings(FieldPair(field, sides): &FieldPair, word: impl Fn(&Reading) -> String) -> [String; 2] {
     sides.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&word).unwrap_or_default())
 }
 
@@ -97,7 +97,7 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
 }
 
 pub fn fault(fault: &Fault) -> [Piece<'static>; 2] {
-    let Lesson { offset, message, consequence, fix } = lesson(fault);
+    let FaultNote { offset, message, consequence, fix } = fault_note(fault);
     [
         Piece::Alert(format!("Offset {offset}: {message}.")),
         Piece::Text(format!("{consequence} {fix}")),

@@ -1,6 +1,6 @@
 //! The page about a snippet: its code, what it prints, its names and objects, and why.
 
-use super::{Card, Listed, Page, Piece, deeds, notes, proof};
+use super::{Card, ListingLine, Page, Piece, deeds, notes, proof};
 use crate::cpython::{Appended, Obstacle};
 use crate::snippet::{Deed, Did, Glimpse, MAX_SCENES, Mode, Named, Passage, Place, Run};
 use crate::text::{preview, printable, shorten};
@@ -69,13 +69,13 @@ pub fn raises(run: &Run) -> Option<String> {
 }
 
 /// The code with `marked` pointed out, and the first lines that it `printed`.
-pub fn listing(run: &Run, marked: Option<&Place>, printed: usize, most: usize) -> Vec<Listed> {
+pub fn listing(run: &Run, marked: Option<&Place>, printed: usize, most: usize) -> Vec<ListingLine> {
     let source = &run.snippet.source;
     let marked = marked.map_or(0..0, |place| source.line(place.start)..source.line(place.end) + 1);
     let lines = (1..).zip(source.text.lines()).filter(|(_, text)| !text.trim().is_empty());
     let code =
         lines.skip_while(|(number, _)| number + most / 2 < marked.start).map(|(number, text)| {
-            Listed {
+            ListingLine {
                 gutter: number.to_string(),
                 text: shorten(&printable(&text.replace('\t', "    ")), 200),
                 is_output: false,
@@ -83,7 +83,7 @@ pub fn listing(run: &Run, marked: Option<&Place>, printed: usize, most: usize) -
             }
         });
     let verb = |at: usize| if run.values.binary_search(&at).is_ok() { "value" } else { "prints" };
-    let output = run.printed[..printed].iter().enumerate().map(|(position, line)| Listed {
+    let output = run.printed[..printed].iter().enumerate().map(|(position, line)| ListingLine {
         gutter: if position > 0 && verb(position - 1) == verb(position) {
             ""
         } else {
@@ -102,11 +102,11 @@ pub fn printed_line(line: Option<&str>, columns: usize) -> String {
 }
 
 /// The first lines and the last.
-fn fold(mut lines: Vec<Listed>, most: usize) -> Vec<Listed> {
+fn fold(mut lines: Vec<ListingLine>, most: usize) -> Vec<ListingLine> {
     if lines.len() > most {
         let (cut, model) = (most - 2..lines.len() - 1, lines[most - 2].clone());
         let text = format!("… {} more", commas(cut.len()));
-        lines.splice(cut, [Listed { gutter: String::new(), text, is_marked: false, ..model }]);
+        lines.splice(cut, [ListingLine { gutter: String::new(), text, is_marked: false, ..model }]);
     }
     lines
 }

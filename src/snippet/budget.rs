@@ -3,7 +3,7 @@
 use std::rc::{Rc, Weak};
 
 use crate::Error;
-use crate::memory::{Ref, Watch};
+use crate::memory::{Ref, WeakRef};
 use crate::words::commas;
 
 pub const MAX_TURNS: u64 = 1_000_000;
@@ -33,7 +33,7 @@ pub struct Budget {
 }
 
 enum Large {
-    Str(Watch),
+    Str(WeakRef),
     Bytes(Weak<Vec<u8>>),
 }
 
@@ -63,7 +63,7 @@ impl Budget {
     pub fn hold(&mut self, s: &Ref, grown: Option<usize>) -> Result<(), Error> {
         let size = s.get().head().size();
         let is_known = grown.is_some_and(|by| size - by >= LARGE);
-        self.large.extend((size >= LARGE && !is_known).then(|| Large::Str(s.watch())));
+        self.large.extend((size >= LARGE && !is_known).then(|| Large::Str(s.downgrade())));
         self.add(grown.unwrap_or(size))
     }
 
@@ -86,7 +86,7 @@ impl Budget {
 impl Large {
     fn size(&self) -> Option<usize> {
         match self {
-            Large::Str(s) => s.living().map(|s| s.get().head().size()),
+            Large::Str(s) => s.upgrade().map(|s| s.get().head().size()),
             Large::Bytes(bytes) => bytes.upgrade().map(|bytes| bytes.len()),
         }
     }

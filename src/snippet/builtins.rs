@@ -52,7 +52,7 @@ impl Machine<'_> {
             (Function::Id, [Str(s, arrival)]) => {
                 let order = self.next_number();
                 Ok(Value::Id(Id {
-                    object: s.watch(),
+                    object: s.downgrade(),
                     birth: birth(s),
                     arrival: arrival.clone(),
                     order,
@@ -145,7 +145,7 @@ impl Machine<'_> {
         let (offered, is_in_doubt) = (s.clone(), self.allow_for_history(&s));
         let result = self.python.intern(&mut s)?;
         self.budget.work(if result == Interned::Immortal { KEPT } else { 0 })?;
-        if is_in_doubt && !offered.get().nature.is_singleton {
+        if is_in_doubt && !offered.get().meta.is_singleton {
             offered.edit().forget_ownership();
         }
         self.arrive_as(

@@ -8,7 +8,7 @@ use super::syntax::{Action, Expression, Form, Operator, Statement};
 use super::value::{Arrival, Route, Value, birth};
 use crate::cpython::Stop;
 use crate::layout::Field;
-use crate::memory::{Birth, Maker, Ref};
+use crate::memory::{Maker, Provenance, Ref};
 
 /// What some release has interned before it runs a line. `tests/scripts/startup_words.py` finds them.
 static STARTUP_WORDS: LazyLock<HashSet<&str>> =
@@ -75,7 +75,7 @@ impl Machine<'_> {
         if let Value::Str(s, Arrival { route, .. }) = &mut value {
             *route =
                 Route::Constant { compilation: self.compilation, is_folded: by == Maker::Folding };
-            if let Some(birth) = s.edit().nature.birth.as_mut().filter(|it| it.code == self.at) {
+            if let Some(birth) = s.edit().meta.provenance.as_mut().filter(|it| it.code == self.at) {
                 birth.by = by;
             }
         }
@@ -132,7 +132,7 @@ impl Machine<'_> {
                     s.clone()
                 });
                 *s = kept.clone();
-                s.edit().nature.birth.get_or_insert_with(|| self.new_birth());
+                s.edit().meta.provenance.get_or_insert_with(|| self.new_birth());
             }
             _ => {}
         }
@@ -143,7 +143,8 @@ impl Machine<'_> {
         let text = Vec::from_iter(name.chars().map(u32::from));
         if text.len() > 1 && !STARTUP_WORDS.contains(name) {
             let mut s = self.python.runtime(&text)?;
-            s.edit().nature.birth = Some(Birth { by: Maker::Identifier, ..self.new_birth() });
+            s.edit().meta.provenance =
+                Some(Provenance { by: Maker::Identifier, ..self.new_birth() });
             self.python.intern_name(&mut s);
         }
         Ok(())
@@ -159,7 +160,7 @@ impl Machine<'_> {
         let word: String = object.points().filter_map(char::from_u32).collect();
         let may_be_there = match object.length() {
             1 if !self.python.all_name_chars(&object) => false,
-            1 if object.nature.is_singleton => self.python.target.rules.singletons_have_twins(),
+            1 if object.meta.is_singleton => self.python.target.rules.singletons_have_twins(),
             1 => !self.python.target.rules.singletons_are_interned,
             _ => is_of_startup_words(&word),
         };
@@ -167,9 +168,9 @@ impl Machine<'_> {
             return false;
         }
         let (mut twin, own) = (object.clone(), birth(s));
-        twin.nature = Default::default();
-        twin.nature.birth =
-            Some(Birth { place: self.new_birth().place, or_else: Some(own.place), ..own });
+        twin.meta = Default::default();
+        twin.meta.provenance =
+            Some(Provenance { place: self.new_birth().place, or_else: Some(own.place), ..own });
         let mut twin = Ref::new(twin);
         self.python.intern_in_place(&mut twin);
         twin.edit().forget_ownership();

@@ -3,7 +3,7 @@
 use super::source::Place;
 use super::value::{Arrival, Id, Route, birth};
 use crate::layout::Field;
-use crate::memory::{Birth, Maker, Ref};
+use crate::memory::{Maker, Provenance, Ref};
 
 /// What one `is`, or one comparison of two ids, found.
 #[derive(Clone, Debug)]
@@ -46,15 +46,15 @@ pub fn is(left: (&Ref, &Arrival), right: (&Ref, &Arrival)) -> (Option<bool>, Rea
         return (Some(true), why_shared(a, first, last));
     }
     let [one, other] = [a, b].map(birth);
-    let may_be = |stand_in: &Birth, s: &Ref| {
-        stand_in.or_else.is_some_and(|it| it == birth(s).place || s.get().nature.is_singleton)
+    let may_be = |stand_in: &Provenance, s: &Ref| {
+        stand_in.or_else.is_some_and(|it| it == birth(s).place || s.get().meta.is_singleton)
     };
     if (may_be(&one, b) || may_be(&other, a)) && a.get().has_text_of(&b.get()) {
         return (None, Reason::MayBeInterned);
     }
     let at_runtime = [b, a].into_iter().filter(|s| birth(s).by == Maker::Runtime);
     let at_runtime =
-        at_runtime.min_by_key(|s| s.get().is_set(Field::Interned) || s.get().nature.is_singleton);
+        at_runtime.min_by_key(|s| s.get().is_set(Field::Interned) || s.get().meta.is_singleton);
     let reason = match at_runtime {
         _ if !a.get().has_text_of(&b.get()) => Reason::OtherText,
         Some(s) => Reason::MadeAtRuntime(birth(s).code),
@@ -70,7 +70,7 @@ fn why_shared(s: &Ref, first: &Arrival, last: &Arrival) -> Reason {
     });
     match (first.route, last.route) {
         _ if first.order == last.order => Reason::Assigned(first.code.clone()),
-        _ if s.get().nature.is_singleton => Reason::Singleton,
+        _ if s.get().meta.is_singleton => Reason::Singleton,
         (Route::Constant { compilation: one, .. }, Route::Constant { compilation: other, .. })
             if one == other =>
         {
@@ -85,8 +85,8 @@ fn why_shared(s: &Ref, first: &Arrival, last: &Arrival) -> Reason {
 /// An address tells objects apart only while they live: the next object may get a freed one.
 pub fn same_id(left: &Id, right: &Id) -> (Option<bool>, Reason) {
     let (first, last) = if left.order <= right.order { (left, right) } else { (right, left) };
-    let unmoved = |id: &Id| id.object.living().filter(|s| birth(s).place == id.birth.place);
-    let (Birth { place, .. }, later) = (&first.birth, &last.birth);
+    let unmoved = |id: &Id| id.object.upgrade().filter(|s| birth(s).place == id.birth.place);
+    let (Provenance { place, .. }, later) = (&first.birth, &last.birth);
     match (unmoved(first), unmoved(last)) {
         _ if *place == later.place && first.birth.code != later.code => {
             (Some(true), Reason::ResizedInPlace)

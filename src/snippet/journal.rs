@@ -7,7 +7,7 @@ use super::identity::Answer;
 use super::source::Place;
 use crate::cpython::{Appended, Interned, Obstacle, Writing};
 use crate::layout::Field;
-use crate::memory::{Birth, Sizes, StrObject};
+use crate::memory::{Provenance, PyObject, Sizes};
 use crate::text::Class;
 
 /// One statement at the top level. A loop is one.
@@ -66,19 +66,19 @@ pub struct Glimpse {
     pub getsizeof: u64,
     pub is_interned: bool,
     pub is_singleton: bool,
-    pub birth: Option<Birth>,
+    pub birth: Option<Provenance>,
 }
 
 impl Glimpse {
-    pub fn of(s: &StrObject, names: Vec<String>) -> Glimpse {
+    pub fn of(s: &PyObject, names: Vec<String>) -> Glimpse {
         Glimpse {
             names,
             start: s.points().take(200).collect(),
-            subclass: s.nature.subclass.as_ref().map(|class| class.name.clone()),
+            subclass: s.meta.subclass.as_ref().map(|class| class.name.clone()),
             getsizeof: Sizes::of(s).getsizeof(),
             is_interned: s.is_set(Field::Interned),
-            is_singleton: s.nature.is_singleton,
-            birth: s.nature.birth.clone(),
+            is_singleton: s.meta.is_singleton,
+            birth: s.meta.provenance.clone(),
         }
     }
 }

@@ -11,7 +11,7 @@ use super::value::{Arrival, Function, Route, Value, birth};
 use super::{Mode, Snippet};
 use crate::cpython::{CPython, Stop};
 use crate::layout::Field;
-use crate::memory::{Birth, Ref, Sizes};
+use crate::memory::{Provenance, Ref, Sizes};
 use crate::text::quote;
 use crate::{Error, Exception};
 
@@ -231,7 +231,7 @@ impl<'a> Machine<'a> {
                     is_interned,
                 };
                 self.journal
-                    .note(code, if object.nature.is_singleton { Did::Singleton } else { did });
+                    .note(code, if object.meta.is_singleton { Did::Singleton } else { did });
             }
             _ => {}
         }
@@ -269,9 +269,9 @@ impl<'a> Machine<'a> {
 
     /// Takes in what an operation returned: a new object, a singleton, or one of its operands.
     pub fn arrive(&mut self, s: Ref) -> Result<Value, Stop> {
-        let (object, is_new) = (s.get(), s.get().nature.birth.is_none());
+        let (object, is_new) = (s.get(), s.get().meta.provenance.is_none());
         let did = match object.length() {
-            _ if object.nature.is_singleton => Did::Singleton,
+            _ if object.meta.is_singleton => Did::Singleton,
             _ if !is_new => Did::Unchanged,
             length => Did::Built {
                 length,
@@ -288,16 +288,16 @@ impl<'a> Machine<'a> {
 
     pub fn arrive_as(&mut self, s: Ref, did: Did, route: Route) -> Result<Value, Stop> {
         self.journal.note(&self.at, did);
-        if s.get().nature.birth.is_none() {
-            s.edit().nature.birth = Some(self.new_birth());
+        if s.get().meta.provenance.is_none() {
+            s.edit().meta.provenance = Some(self.new_birth());
             self.budget.work(ALLOCATION)?;
             self.budget.hold(&s, None)?;
         }
         Ok(Value::Str(s, Arrival { order: self.next_number(), code: self.at.clone(), route }))
     }
 
-    pub fn new_birth(&mut self) -> Birth {
-        Birth { code: self.at.clone(), place: self.next_number(), ..Birth::default() }
+    pub fn new_birth(&mut self) -> Provenance {
+        Provenance { code: self.at.clone(), place: self.next_number(), ..Provenance::default() }
     }
 
     pub fn next_number(&mut self) -> u64 {

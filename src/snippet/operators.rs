@@ -8,7 +8,7 @@ use super::syntax::Operator::{self, *};
 use super::value::Value::{self, Bool, Bytes, Int, Str};
 use super::value::{Route, birth};
 use crate::cpython::{Appended, Obstacle, Stop, Stride};
-use crate::memory::{Birth, Ref};
+use crate::memory::{Provenance, Ref};
 use crate::text::check_length;
 use crate::words::and;
 use crate::{Error, Exception};
@@ -96,9 +96,9 @@ impl Machine<'_> {
         self.budget.work(if is_free { tail } else { written } / BULK + SCAN * widened)?;
 
         let value = self.arrive_as(sum.clone(), Did::Added(how), Route::Operation)?;
-        let new = Birth { came_from: stays.map(|_| old.place), ..self.new_birth() };
-        sum.edit().nature.birth =
-            Some(if stays == Some(true) { Birth { code: new.code, ..old } } else { new });
+        let new = Provenance { came_from: stays.map(|_| old.place), ..self.new_birth() };
+        sum.edit().meta.provenance =
+            Some(if stays == Some(true) { Provenance { code: new.code, ..old } } else { new });
         Ok(value)
     }
 
@@ -175,7 +175,7 @@ impl Machine<'_> {
             (Bytes(a), Bytes(b)) => a == b,
             (Value::Hash(a), Value::Hash(b)) => a == b,
             (Value::Id(a), Value::Id(b)) => {
-                let other = a.object.living().filter(|_| a.birth.place != b.birth.place);
+                let other = a.object.upgrade().filter(|_| a.birth.place != b.birth.place);
                 self.budget.work(other.map_or(0, |s| s.get().length()) / BULK)?;
                 return Ok(self.answer(identity::same_id(a, b), is_negated));
             }

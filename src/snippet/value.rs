@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::source::Place;
-use crate::memory::{Birth, Ref, Watch};
+use crate::memory::{Provenance, Ref, WeakRef};
 
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -46,8 +46,8 @@ pub enum Route {
 /// An address, as it was when `id` was called.
 #[derive(Clone, Debug)]
 pub struct Id {
-    pub object: Watch,
-    pub birth: Birth,
+    pub object: WeakRef,
+    pub birth: Provenance,
     pub arrival: Arrival,
     pub order: u64,
 }
@@ -131,6 +131,6 @@ impl Value {
 }
 
 /// Every object that the machine has seen has one.
-pub fn birth(s: &Ref) -> Birth {
-    s.get().nature.birth.clone().unwrap_or_default()
+pub fn birth(s: &Ref) -> Provenance {
+    s.get().meta.provenance.clone().unwrap_or_default()
 }

@@ -4,12 +4,12 @@ use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Encoding, Source};
+use super::{Encoding, InputSource};
 use crate::Error;
 use crate::text::CHUNK;
 
 pub struct Decoder {
-    source: Source,
+    source: InputSource,
     reader: BufReader<Box<dyn Read + Send>>,
     encoding: Encoding,
     web: Option<encoding_rs::Decoder>,
@@ -24,7 +24,7 @@ pub struct Decoder {
 impl Decoder {
     /// `reader` stands at `offset` of `source`. Past the start, that has to be UTF-8.
     pub fn new(
-        source: Source,
+        source: InputSource,
         reader: Box<dyn Read + Send>,
         encoding: Encoding,
         offset: u64,

@@ -16,23 +16,23 @@ use crate::Error;
 use crate::text::{CHUNK, as_str, quote};
 
 #[derive(Clone, Debug)]
-pub enum Source {
+pub enum InputSource {
     Stdin,
     File(PathBuf),
 }
 
-impl Source {
+impl InputSource {
     pub fn name(&self) -> String {
         match self {
-            Source::Stdin => "standard input".into(),
-            Source::File(path) => quote(&path.to_string_lossy()),
+            InputSource::Stdin => "standard input".into(),
+            InputSource::File(path) => quote(&path.to_string_lossy()),
         }
     }
 
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Error> {
         Ok(match self {
-            Source::Stdin => Box::new(io::stdin()),
-            Source::File(path) => {
+            InputSource::Stdin => Box::new(io::stdin()),
+            InputSource::File(path) => {
                 Box::new(File::open(path).map_err(|error| self.unreadable(error))?)
             }
         })

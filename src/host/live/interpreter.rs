@@ -12,7 +12,7 @@ use super::child::Child;
 use crate::Error;
 use crate::cpython::Step;
 use crate::host::process::{Description, Located, Process};
-use crate::recipe::{Birth, Recipe};
+use crate::recipe::{Recipe, Start};
 use crate::target::Target;
 use crate::text::{Text, printable, quote};
 use crate::verdict::Verdict;
@@ -29,7 +29,7 @@ pub struct Interpreter {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Answer {
+pub enum Reply {
     Built(Located),
     /// The exception's class and message.
     Raised(String, String),
@@ -69,7 +69,7 @@ impl Interpreter {
     }
 
     /// Has the interpreter follow `recipe`. The result stays in memory until the next call.
-    pub fn build(&mut self, recipe: &Recipe) -> Result<Answer, Error> {
+    pub fn build(&mut self, recipe: &Recipe) -> Result<Reply, Error> {
         let big_endian = self.target.machine().big_endian;
         let native = if big_endian { u32::to_be_bytes } else { u32::to_le_bytes };
         let digits = |text: &Text| {
@@ -80,11 +80,11 @@ impl Interpreter {
             _ => (step.name(), String::new()),
         });
         let steps: Vec<_> = steps.collect();
-        self.ask(match &recipe.birth {
-            Birth::Text(text, origin) => {
+        self.ask(match &recipe.start {
+            Start::Text(text, origin) => {
                 json!({"origin": origin.name(), "text": digits(text), "steps": steps})
             }
-            Birth::New { size, maxchar } => {
+            Start::New { size, maxchar } => {
                 json!({"origin": "new", "call": [size.to_string(), maxchar], "steps": steps})
             }
         })

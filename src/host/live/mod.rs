@@ -4,16 +4,16 @@ mod child;
 mod interpreter;
 mod snippet;
 
-use interpreter::Answer;
 pub use interpreter::Interpreter;
+use interpreter::Reply;
 pub use snippet::run;
 
 use super::process::{Located, Process};
 
 use crate::cpython::Step;
-use crate::inspection::{Inspection, Source};
+use crate::inspection::{Evidence, Inspection};
 use crate::layout::Field;
-use crate::memory::{StrObject, Unknown};
+use crate::memory::{PyObject, Unknown};
 use crate::recipe::Recipe;
 use crate::text::printable;
 use crate::{Error, Exception};
@@ -23,14 +23,14 @@ pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, 
     let mut inspection = recipe.inspect(python.target)?;
     let mut verdict = python.blank_verdict();
     match (python.build(recipe)?, inspection.result()) {
-        (Answer::Built(built), Some(model)) => {
+        (Reply::Built(built), Some(model)) => {
             let mut real = python.read(&built, python.target)?;
-            real.nature.subclass = model.nature.subclass.clone();
-            real.nature.is_singleton = model.nature.is_singleton;
-            real.nature.hash_seed = (!python.ignores_seed).then_some(recipe.hash_seed);
-            real.nature.is_unfilled = model.text().is_none();
+            real.meta.subclass = model.meta.subclass.clone();
+            real.meta.is_singleton = model.meta.is_singleton;
+            real.meta.hash_seed = (!python.ignores_seed).then_some(recipe.hash_seed);
+            real.meta.is_unfilled = model.text().is_none();
 
-            verdict.already_there = built.existed || model.nature.is_singleton;
+            verdict.already_there = built.existed || model.meta.is_singleton;
             let aged =
                 verdict.already_there.then(|| with_its_past(recipe, &inspection, &real, &built));
             let mut expected = aged.transpose()?.flatten().unwrap_or_else(|| model.clone());
@@ -43,15 +43,15 @@ pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, 
             }
             inspection.object = Some(real);
         }
-        (Answer::Built(_), None) => verdict.compare_exceptions(inspection.exception(), None),
-        (Answer::Raised(class, message), _) => {
+        (Reply::Built(_), None) => verdict.compare_exceptions(inspection.exception(), None),
+        (Reply::Raised(class, message), _) => {
             let real = Exception::new(&printable(&class), printable(&message));
             verdict.compare_exceptions(inspection.exception(), Some(&real));
             inspection.exception = Some(real);
         }
     }
-    if let Source::Model(life) = inspection.source {
-        inspection.source = Source::Live(life, verdict.into());
+    if let Evidence::Model(build) = inspection.evidence {
+        inspection.evidence = Evidence::Live(build, verdict.into());
     }
     Ok(inspection)
 }
@@ -63,9 +63,9 @@ pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, 
 fn with_its_past(
     recipe: &Recipe,
     inspection: &Inspection,
-    real: &StrObject,
+    real: &PyObject,
     built: &Located,
-) -> Result<Option<StrObject>, Error> {
+) -> Result<Option<PyObject>, Error> {
     let mut recipe = match inspection.text() {
         Some(text) if built.existed => {
             Recipe::new(text).hash_seed(recipe.hash_seed).then(Step::Intern)

@@ -7,7 +7,7 @@ use super::Interpreter;
 use crate::host::process::{Located, Process};
 use crate::inspection::Inspection;
 use crate::layout::Field;
-use crate::memory::{StrObject, Unknown};
+use crate::memory::{PyObject, Unknown};
 use crate::snippet::{Flaw, Named, Run, Snippet};
 use crate::text::printable;
 use crate::verdict::{Difference, Verdict};
@@ -46,7 +46,7 @@ pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
     });
     for (mut names, located) in objects {
         let mut s = python.read(&located, target)?;
-        s.nature.hash_seed = (!python.ignores_seed).then_some(snippet.hash_seed.unwrap_or(0));
+        s.meta.hash_seed = (!python.ignores_seed).then_some(snippet.hash_seed.unwrap_or(0));
         if let Ok(model) = &model {
             compare_object(&mut verdict, model, &mut names, &mut s, &located);
         }
@@ -86,13 +86,13 @@ fn compare_object(
     verdict: &mut Verdict,
     model: &Run,
     names: &mut Vec<String>,
-    real: &mut StrObject,
+    real: &mut PyObject,
     located: &Located,
 ) {
     let is_ours =
         |it: &&Named| it.names.iter().any(|name| names.contains(name)) || it.names == *names;
     let is_in_doubt = |it: &Named| {
-        it.inspection.result().and_then(|s| s.nature.birth.as_ref()?.or_else).is_some()
+        it.inspection.result().and_then(|s| s.meta.provenance.as_ref()?.or_else).is_some()
     };
     let ours = model.objects.iter().find(is_ours);
     let is_same = |ours: &&Named| {
@@ -107,7 +107,7 @@ fn compare_object(
         }
         return;
     };
-    (*names, real.nature.birth) = (ours.names.clone(), s.nature.birth.clone());
+    (*names, real.meta.provenance) = (ours.names.clone(), s.meta.provenance.clone());
 
     // What the interpreter shares with others has a past, and others may have filled its caches.
     let mut expected = s.clone();
@@ -115,10 +115,10 @@ fn compare_object(
     if is_shared {
         expected.forget_ownership();
     }
-    if real.nature.hash_seed.is_none() && s.get(Field::Hash) != Some(-1) {
+    if real.meta.hash_seed.is_none() && s.get(Field::Hash) != Some(-1) {
         expected.forget(Field::Hash, Unknown::History);
     }
-    if !s.nature.is_singleton && !is_in_doubt(ours) {
+    if !s.meta.is_singleton && !is_in_doubt(ours) {
         verdict.compare(&expected, real, located.address, located.sizes);
     }
 }

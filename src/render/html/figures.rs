@@ -9,7 +9,7 @@ use crate::annotate::{Cells, Role, Row};
 use crate::memory::BlockName;
 use crate::render::bidi::isolated;
 use crate::render::theme::look;
-use crate::report::{Card, Listed, Strip, Tile};
+use crate::report::{Card, ListingLine, Strip, Tile};
 
 pub fn figure(name: &str, parts: Markup) -> Markup {
     html! {
@@ -107,7 +107,7 @@ fn term(tile: &Tile, words: &mut Words) -> Option<String> {
     })
 }
 
-pub fn listing(lines: &[Listed]) -> Markup {
+pub fn listing(lines: &[ListingLine]) -> Markup {
     html! {
         div.listing {
             @for line in lines {

@@ -9,7 +9,7 @@ mod words;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::report::{Frame, Page, Piece};
+use crate::report::{Page, Piece, StepView};
 use crate::view::View;
 use crate::words::tell_apart;
 use words::Words;
@@ -27,7 +27,7 @@ pub struct Html {
 }
 
 impl Html {
-    pub fn add(&mut self, label: String, page: Page, frames: &[Frame]) {
+    pub fn add(&mut self, label: String, page: Page, frames: &[StepView]) {
         let panel = self.page(page, frames);
         self.labels.push(label);
         self.panels.push(panel);
@@ -76,7 +76,7 @@ impl Html {
         document.into_string() + "\n"
     }
 
-    fn page(&mut self, mut page: Page, frames: &[Frame]) -> Markup {
+    fn page(&mut self, mut page: Page, frames: &[StepView]) -> Markup {
         let title = matches!(page.first(), Some(Piece::Title(_))).then(|| page.remove(0));
         let title = title.map(|title| self.piece(title));
         let result = html! { @for piece in page { (self.piece(piece)) "\n" } };

@@ -3,10 +3,10 @@
 use maud::{Markup, PreEscaped, html};
 
 use super::{Html, figures, words};
-use crate::report::{Frame, Piece};
+use crate::report::{Piece, StepView};
 
 impl Html {
-    pub(super) fn player(&mut self, result: Markup, frames: &[Frame]) -> Markup {
+    pub(super) fn player(&mut self, result: Markup, frames: &[StepView]) -> Markup {
         // Most parts are the same from frame to frame, so each is stored once and named by number.
         let mut pool: Vec<String> = Vec::new();
         let mut number = |part: Markup| {
@@ -45,7 +45,7 @@ impl Html {
         }
     }
 
-    fn parts(&mut self, frame: &Frame) -> Vec<Markup> {
+    fn parts(&mut self, frame: &StepView) -> Vec<Markup> {
         let parts = frame.figure().into_iter().flat_map(|piece| match piece {
             Piece::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.words)).collect(),
             piece => vec![self.piece(piece)],

@@ -8,12 +8,12 @@ pub use wire::Record;
 use wire::*;
 
 use crate::annotate::{self, Facts, Reading, Utf};
-use crate::cpython::Moment;
+use crate::cpython::TracedEvent;
 use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
-use crate::memory::{self, BlockName, StrObject, Unknown};
+use crate::memory::{self, BlockName, PyObject, Unknown};
 use crate::report::glossary::Term;
-use crate::report::{deeds, faults, narration, proof, sighting};
+use crate::report::{deeds, faults, narration, observation, proof};
 use crate::snippet::Run;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
@@ -45,17 +45,17 @@ impl<'a> Record<'a> {
         Record {
             steps: inspection
                 .explanation()
-                .map(|moments| moments.iter().map(|it| step(it, &inspection.target)).collect()),
-            line: inspection.life().and_then(|life| life.recipe.line),
+                .map(|events| events.iter().map(|it| step(it, &inspection.target)).collect()),
+            line: inspection.build().and_then(|build| build.recipe.line),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
             live: inspection.verdict().map(live),
             decode: inspection.findings().map(|findings| decode(findings, inspection)),
-            seen: inspection.sighting().zip(inspection.result()).map(|(it, s)| Seen {
+            seen: inspection.observation().zip(inspection.result()).map(|(it, s)| Seen {
                 release: &it.release,
                 address: format!("{:#x}", it.address),
-                held: s.nature.held_by_caller,
-                faults: it.faults.iter().map(faults::lesson).collect(),
-                notes: sighting::notes(it, s),
+                held: s.meta.held_by_caller,
+                faults: it.faults.iter().map(faults::fault_note).collect(),
+                notes: observation::notes(it, s),
             }),
             ..Record::new(inspection.target, body)
         }
@@ -139,11 +139,11 @@ impl<'a> Record<'a> {
     }
 }
 
-fn repr(s: Option<&StrObject>) -> Nullable<Streamed<'_>> {
-    s.and_then(StrObject::text).map(|text| Streamed(Box::new(Repr(text.points())))).into()
+fn repr(s: Option<&PyObject>) -> Nullable<Streamed<'_>> {
+    s.and_then(PyObject::text).map(|text| Streamed(Box::new(Repr(text.points())))).into()
 }
 
-fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a> {
+fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a> {
     let Facts { sizes, widest, decides, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
     Map {
@@ -164,7 +164,7 @@ fn map<'a>(s: &'a StrObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a
     }
 }
 
-fn forms(s: &StrObject) -> Option<Forms<'_>> {
+fn forms(s: &PyObject) -> Option<Forms<'_>> {
     let forms = annotate::Forms::of(s)?;
     let [utf8, utf16le, utf32le] = Utf::ALL.map(|utf| {
         let bytes = s.points().filter_map(move |point| utf.encode(point)).flatten();
@@ -177,7 +177,7 @@ fn forms(s: &StrObject) -> Option<Forms<'_>> {
     Some(Forms { graphemes, code_points, utf8, utf16le, utf32le, nfc, nfd, bytes_getsizeof })
 }
 
-fn block<'a>(s: &'a StrObject, block: &'a memory::Block) -> Block<'a> {
+fn block<'a>(s: &'a PyObject, block: &'a memory::Block) -> Block<'a> {
     let members = Reading::members(s).filter(|_| block.name == BlockName::Object);
     let members = members.map(|reading| {
         let slot = reading.slot.clone();
@@ -250,7 +250,7 @@ fn reason(why: Unknown) -> &'static str {
     }
 }
 
-fn step(moment: &Moment, target: &target::Target) -> Step {
+fn step(moment: &TracedEvent, target: &target::Target) -> Step {
     let (title, detail) = narration::event(&moment.event, target);
     let wrote = moment.bytes_written().into_iter().map(|(block, bytes)| Bytes {
         block: block.as_str(),
@@ -294,7 +294,7 @@ fn live(verdict: &Verdict) -> Live<'_> {
 fn decode(findings: &Findings, inspection: &Inspection) -> Decode {
     Decode {
         valid: findings.faults.is_empty(),
-        faults: findings.faults.iter().map(faults::lesson).collect(),
+        faults: findings.faults.iter().map(faults::fault_note).collect(),
         missing: i128::from(findings.missing).into(),
         leftover: findings.leftover,
         also_fits: findings.also_fits.iter().map(|target| (*target).into()).collect(),

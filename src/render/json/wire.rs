@@ -6,7 +6,7 @@ use std::fmt::Display;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::report::faults::Lesson;
+use crate::report::faults::FaultNote;
 use crate::report::glossary::Term;
 use crate::report::proof::Worded;
 use crate::snippet::Work;
@@ -52,7 +52,7 @@ pub struct Seen<'a> {
     pub address: String,
     /// How many of its references the call itself holds.
     pub held: u64,
-    pub faults: Vec<Lesson>,
+    pub faults: Vec<FaultNote>,
     pub notes: Vec<String>,
 }
 
@@ -309,7 +309,7 @@ pub struct Live<'a> {
 #[derive(Serialize, JsonSchema)]
 pub struct Decode {
     pub valid: bool,
-    pub faults: Vec<Lesson>,
+    pub faults: Vec<FaultNote>,
     /// How many bytes a truncated dump lacks, at the least.
     pub missing: Number,
     /// Bytes past the object's end, which were ignored.

@@ -2,7 +2,7 @@
 
 use super::{FAINT, Font, INK, Svg, fill, look};
 use crate::annotate::Role;
-use crate::report::{Card, Listed, Strip, Tile};
+use crate::report::{Card, ListingLine, Strip, Tile};
 
 impl Svg {
     pub(super) fn strip(&mut self, strip: &Strip) {
@@ -49,7 +49,7 @@ impl Svg {
         self.y += height + 0.3 * em;
     }
 
-    pub(super) fn listing(&mut self, lines: &[Listed]) {
+    pub(super) fn listing(&mut self, lines: &[ListingLine]) {
         let (font, [left, right]) = (Font { size: self.em, ..Font::CODE }, self.span);
         let gutter = font.advance()
             * lines.iter().map(|line| line.gutter.len() + 1).max().unwrap_or(0) as f64;

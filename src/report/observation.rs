@@ -1,31 +1,31 @@
 //! What there is to add about an object that a running program handed over.
 
 use super::{Page, Piece, proof};
-use crate::inspection::Sighting;
-use crate::memory::{Sizes, StrObject, compact_size};
+use crate::inspection::Observation;
+use crate::memory::{PyObject, Sizes, compact_size};
 use crate::words::{and, commas, count};
 
-pub fn page(sighting: &Sighting, s: &StrObject) -> Page<'static> {
-    let place = format!("It lies at {:#x}.", sighting.address);
+pub fn page(observation: &Observation, s: &PyObject) -> Page<'static> {
+    let place = format!("It lies at {:#x}.", observation.address);
     let mut page = vec![Piece::Heading("This very object".into()), Piece::Text(place)];
-    page.extend(notes(sighting, s).into_iter().map(Piece::Text));
-    page.extend(sighting.faults.iter().flat_map(proof::fault));
+    page.extend(notes(observation, s).into_iter().map(Piece::Text));
+    page.extend(observation.faults.iter().flat_map(proof::fault));
     page
 }
 
-pub fn notes(sighting: &Sighting, s: &StrObject) -> Vec<String> {
-    let held = Some(s.nature.held_by_caller).filter(|held| *held > 0);
+pub fn notes(observation: &Observation, s: &PyObject) -> Vec<String> {
+    let held = Some(s.meta.held_by_caller).filter(|held| *held > 0);
     let held = held.map(|held| format!("The call to inspect holds {held} of its references."));
-    held.into_iter().chain(surplus(s)).chain(sighting.notes.iter().cloned()).collect()
+    held.into_iter().chain(surplus(s)).chain(observation.notes.iter().cloned()).collect()
 }
 
 /// Why it is larger than a new str with the same text.
-fn surplus(s: &StrObject) -> Option<String> {
+fn surplus(s: &PyObject) -> Option<String> {
     let sizes = Sizes::of(s);
     let plain = s.is_ready().then(|| compact_size(&s.layout, s.class(), s.length() as u64))?;
     let longer =
         (sizes.preheader + sizes.header + sizes.data + sizes.terminator).saturating_sub(plain);
-    let utf8 = match s.nature.is_static && s.target.rules.singletons_have_utf8 {
+    let utf8 = match s.meta.is_static && s.target.rules.singletons_have_utf8 {
         true => "the UTF-8 cache that a singleton comes with",
         false => "a UTF-8 cache, which C code such as pickle or sqlite3 asked for",
     };
