@@ -212,9 +212,15 @@ fn repr(value: &Value) -> Result<Option<String>, Stop> {
         Value::None => "None".into(),
         Value::Bool(truth) => if *truth { "True" } else { "False" }.into(),
         Int(number) => number.to_string(),
-        Str(s, _) => Repr(s.get().points()).to_string(),
+        Str(s, _) => {
+            Repr { points: s.get().points(), unicode: s.get().target.rules.unicode }.to_string()
+        }
         Bytes(bytes) => {
-            let text = Repr(bytes.iter().map(|byte| u32::from(*byte))).to_string();
+            let text = Repr {
+                points: bytes.iter().map(|byte| u32::from(*byte)),
+                unicode: crate::text::unicode::Unicode::new(6, 1),
+            }
+            .to_string();
             let escape = |c: char| if c.is_ascii() { c.into() } else { hex_escape(c.into()) };
             format!("b{}", text.chars().map(escape).collect::<String>())
         }

@@ -3,6 +3,7 @@
 //! The rest of the crate asks for a rule by name and never compares version numbers.
 
 use super::Version;
+use crate::text::unicode::Unicode;
 
 /// Each release from 3.3 on, with what it changed: `(minor, patch, change)`.
 ///
@@ -10,32 +11,41 @@ use super::Version;
 const HISTORY: &[(u8, u8, Change)] = &[
     (3, 0, |_| {}),
     (4, 0, |rules| {
+        rules.unicode = Unicode::new(6, 3);
         rules.hash = HashFunction::SipHash24;
         rules.gc_head = GcHead::AlignedAsDouble;
     }),
-    (5, 0, |_| {}),
+    (5, 0, |rules| rules.unicode = Unicode::new(8, 0)),
     (5, 2, |rules| rules.resize_resets_wstr_length = true),
     (5, 3, |rules| rules.name_test_stops_at_nul = false),
     (6, 0, |rules| {
+        rules.unicode = Unicode::new(9, 0);
         rules.concat_copies_subclass_first = false;
         rules.encode_error_spans_surrogates = true;
         rules.dict_entries = DictEntries::Compact { words: 3 };
     }),
-    (7, 0, |rules| rules.longest_folded = 4096),
+    (7, 0, |rules| {
+        rules.unicode = Unicode::new(11, 0);
+        rules.longest_folded = 4096;
+    }),
     (7, 4, |rules| {
         rules.pymalloc_aligns_to_two_words = true;
         rules.debug_filler = 0xcd;
         rules.gc_head = GcHead::AlignedAsLongDouble;
     }),
     (8, 0, |rules| {
+        rules.unicode = Unicode::new(12, 1);
         rules.gc_head = GcHead::TwoWords;
         rules.debug_links_all_objects = false;
         rules.debug_allocator_words = 3;
         rules.has_modelled_compiler = true;
     }),
-    (9, 0, |_| {}),
+    (9, 0, |rules| {
+        rules.unicode = Unicode::new(13, 0);
+    }),
     (10, 0, |_| {}),
     (11, 0, |rules| {
+        rules.unicode = Unicode::new(14, 0);
         rules.hash = HashFunction::SipHash13;
         rules.singletons_are_static = true;
         rules.any_add_may_resize = false;
@@ -45,6 +55,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.dict_entries = DictEntries::Compact { words: 2 };
     }),
     (12, 0, |rules| {
+        rules.unicode = Unicode::new(15, 0);
         rules.has_wstr = false;
         rules.immortality = Immortality::SaturatedCount;
         rules.interning_immortalises = true;
@@ -57,6 +68,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.singletons_are_interned = true;
     }),
     (13, 0, |rules| {
+        rules.unicode = Unicode::new(15, 1);
         rules.can_be_free_threaded = true;
         rules.fuses_store_and_load = true;
         if rules.free_threaded {
@@ -68,6 +80,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         }
     }),
     (14, 0, |rules| {
+        rules.unicode = Unicode::new(16, 0);
         rules.immortality = Immortality::Flagged;
         rules.subclass_words_after = 3;
         rules.interned_is_a_byte = rules.free_threaded;
@@ -77,13 +90,16 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.folds_in_the_flow_graph = true;
         rules.unpack_error_counts = true;
     }),
-    (15, 0, |_| {}),
+    (15, 0, |rules| {
+        rules.unicode = Unicode::new(17, 0);
+    }),
 ];
 
 /// The rules of 3.3.0, the first release with the layout of PEP 393.
 const PEP_393: Rules = Rules {
     free_threaded: false,
     can_be_free_threaded: false,
+    unicode: Unicode::new(6, 1),
     has_wstr: true,
     has_static_bit: false,
     interned_is_a_byte: false,
@@ -125,6 +141,7 @@ type Change = fn(&mut Rules);
 pub(crate) struct Rules {
     pub free_threaded: bool,
     pub can_be_free_threaded: bool,
+    pub unicode: Unicode,
 
     /// `wstr`, `wstr_length`, the `ready` bit and legacy strings exist.
     pub has_wstr: bool,

@@ -1,6 +1,6 @@
 //! Python's backslash escapes. Each gives one code point, so surrogates never pair up.
 
-use super::{MAX_CODE_POINT, caret};
+use super::{MAX_CODE_POINT, caret, unicode};
 use crate::Error;
 
 pub const NO_SUCH_ESCAPE: &str = r"Python has no such escape. For a backslash, write \\";
@@ -43,12 +43,9 @@ pub fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
         Some(b'N') => {
             let braced = text.strip_prefix("N{").and_then(|rest| rest.split_once('}'));
             let (name, _) = braced.ok_or(r"\N needs a name in braces, as in \N{SNOWMAN}")?;
-            // Every name starts with a letter, and the lookup panics on one that starts with `-`.
-            let found = Some(name)
-                .filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
-                .and_then(unicode_names2::character)
+            let found = unicode::named(name)
                 .ok_or(r"no character has this name. Check it, or give the number with \u")?;
-            Ok((Some(found.into()), name.len() + 3))
+            Ok((Some(found), name.len() + 3))
         }
         Some(_) => Err(NO_SUCH_ESCAPE),
         None => Err(r"the text ends in a backslash. For a backslash, write \\"),

@@ -2,10 +2,11 @@
 
 pub(crate) mod escapes;
 mod show;
+pub(crate) mod unicode;
 
 pub(crate) use show::{
-    Repr, caret, code, describe, drawn, excerpt, face, glyph, hex_escape, is_escaped, name,
-    preview, printable, quote, shorten,
+    Repr, caret, code, describe, drawn, excerpt, face, glyph, hex_escape, is_escaped, is_printable,
+    name, preview, printable, quote, shorten,
 };
 
 use std::sync::Arc;
@@ -114,8 +115,10 @@ impl Class {
 
     /// The index and code point of the first character that needs this class. None needs ASCII.
     pub fn first_among(self, points: impl Iterator<Item = u32>) -> Option<(usize, u32)> {
-        let mut points = (self != Class::Ascii).then_some(points)?.enumerate();
-        points.find(|(_, point)| Class::of(*point) == self)
+        if self == Class::Ascii {
+            return None;
+        }
+        points.enumerate().find(|(_, point)| Class::of(*point) == self)
     }
 
     pub fn name(self) -> &'static str {

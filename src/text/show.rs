@@ -9,18 +9,22 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::is_surrogate;
+use super::unicode::{self, Unicode};
 
-/// The whole text as a Python literal.
-pub struct Repr<I>(pub I);
+/// The whole text as `repr` writes it in a release that has this version of Unicode.
+pub struct Repr<I> {
+    pub points: I,
+    pub unicode: Unicode,
+}
 
 impl<I: Iterator<Item = u32> + Clone> fmt::Display for Repr<I> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let quote = quote_for(self.0.clone());
+        let quote = quote_for(self.points.clone());
         f.write_char(quote)?;
-        for point in self.0.clone() {
+        for point in self.points.clone() {
             match as_itself(point, quote) {
-                Some(c) => f.write_char(c)?,
-                None => f.write_str(&escape(point))?,
+                Some(c) if self.unicode.knows(point) => f.write_char(c)?,
+                _ => f.write_str(&escape(point))?,
             }
         }
         f.write_char(quote)
@@ -107,7 +111,7 @@ pub fn name(point: u32) -> Option<String> {
     if is_surrogate(point) {
         return Some("a surrogate".into());
     }
-    Some(unicode_names2::name(char::from_u32(point)?)?.to_string())
+    unicode::name_of(point)
 }
 
 /// Something the user typed, for a message.
@@ -150,7 +154,7 @@ fn as_itself(point: u32, quote: char) -> Option<char> {
     char::from_u32(point).filter(|c| is_printable(*c) && *c != quote && *c != '\\')
 }
 
-fn is_printable(c: char) -> bool {
+pub fn is_printable(c: char) -> bool {
     use GeneralCategoryGroup::{Other, Separator};
     matches!(c, ' '..='~') || !matches!(c.general_category_group(), Other | Separator)
 }

@@ -140,7 +140,9 @@ impl<'a> Record<'a> {
 }
 
 fn repr(s: Option<&PyObject>) -> Nullable<Streamed<'_>> {
-    s.and_then(PyObject::text).map(|text| Streamed(Box::new(Repr(text.points())))).into()
+    let Some(s) = s else { return Nullable::Null };
+    let unicode = s.target.rules.unicode;
+    s.text().map(|text| Streamed(Box::new(Repr { points: text.points(), unicode }))).into()
 }
 
 fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a> {
