@@ -3,7 +3,7 @@
 use crate::cpython::{CPython, Listener, Outcome, Step, Stop, TracedEvent};
 use crate::dump::{Fault, Findings, Pasted};
 use crate::layout::Field;
-use crate::memory::{Block, PyObject, Sizes, Snapshot, Span, Unknown};
+use crate::memory::{BitRange, Block, PyObject, Sizes, Snapshot, Unknown};
 use crate::recipe::{Recipe, Start};
 use crate::target::Target;
 use crate::text::Text;
@@ -103,7 +103,7 @@ impl Recipe {
             Err(Stop::Raised(exception)) => Some(exception),
             Ok(()) => None,
         };
-        Ok((name.map(|s| self.stretch(s.read())), exception))
+        Ok((name.map(|s| self.stretch(s.read(0))), exception))
     }
 }
 
@@ -228,10 +228,10 @@ impl Inspection {
     }
 
     /// What all the steps together changed. Of a string with a past, that can't be said.
-    pub(crate) fn changed(&self) -> Vec<Span> {
+    pub(crate) fn changed(&self) -> Vec<BitRange> {
         let has_past = self.verdict().is_some_and(|verdict| verdict.already_there);
         let ends = self.effects().first().zip(self.effects().last()).filter(|_| !has_past);
-        ends.map_or(Vec::new(), |(first, last)| first.before.changed_spans(&last.after))
+        ends.map_or(Vec::new(), |(first, last)| first.before.changed_bits(&last.after))
     }
 
     pub(crate) fn verdict(&self) -> Option<&Verdict> {

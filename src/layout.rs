@@ -1,4 +1,4 @@
-//! The C declarations of `str`'s structs, and the offsets that a compiler gives them.
+//! The C declarations of the structs of `str` and `bytes`, and the offsets that a compiler gives them.
 
 use std::ops::Range;
 
@@ -17,18 +17,25 @@ pub const STATIC_FLAG: i128 = 4;
 /// In `ob_gc_bits`: references from the interpreter's stack are not counted.
 pub const DEFERRED: i128 = 0x40;
 
-/// Each struct begins with the one before it.
+/// Each struct of a `str` begins with the one before it. `Bytes` begins with `Object`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Struct {
     Object,
     Ascii,
     Compact,
     Unicode,
+    Bytes,
 }
 
 impl Struct {
     pub fn name(self) -> &'static str {
-        ["PyObject", "PyASCIIObject", "PyCompactUnicodeObject", "PyUnicodeObject"][self as usize]
+        match self {
+            Struct::Object => "PyObject",
+            Struct::Ascii => "PyASCIIObject",
+            Struct::Compact => "PyCompactUnicodeObject",
+            Struct::Unicode => "PyUnicodeObject",
+            Struct::Bytes => "PyBytesObject",
+        }
     }
 }
 
@@ -90,6 +97,10 @@ pub enum Field {
     Data,
     /// Bytes that the compiler leaves between members.
     Padding,
+    /// `ob_size`, the length of a `bytes`.
+    Size,
+    /// `ob_shash`, the hash of a `bytes`, or -1.
+    BytesHash,
 }
 
 impl Field {
@@ -129,6 +140,8 @@ impl Field {
             Field::WstrLength => "wstr_length",
             Field::Data => "data",
             Field::Padding => "padding",
+            Field::Size => "ob_size",
+            Field::BytesHash => "ob_shash",
         }
     }
 
@@ -162,16 +175,19 @@ impl Slot {
     }
 }
 
-/// All four structs on one target. It serves building, decoding and sizing alike.
+/// The structs of one type on one target. It serves building, decoding and sizing alike.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
-    /// Fields and padding, which cover `PyUnicodeObject` exactly.
+    /// Fields and padding, which cover the longest struct exactly.
     members: Vec<Slot>,
     /// The bit-fields inside `state`.
     pub state_bits: Vec<Slot>,
+    /// Members and bit-fields, by the number of their `Field`.
+    by_field: [Option<Slot>; Field::BytesHash as usize + 1],
 }
 
 impl Layout {
+    /// The layout of `str`.
     pub fn of(target: &Target) -> Layout {
         let (rules, word) = (target.rules, target.word());
         let mut layout = Layout::default();
@@ -179,6 +195,9 @@ impl Layout {
 
         let state = layout.end() + 2 * word;
         layout.state_bits = state_bits(target, state);
+        for slot in &layout.state_bits {
+            layout.by_field[slot.field as usize] = Some(slot.clone());
+        }
         let state_end = layout.state_bits.iter().map(|slot| slot.bits.end).max().unwrap_or(0);
         let state_size = state_end.next_multiple_of(32) / 8 - state;
 
@@ -199,9 +218,20 @@ impl Layout {
         layout
     }
 
-    /// `sizeof(structure)`.
+    pub fn of_bytes(target: &Target) -> Layout {
+        let word = target.word();
+        let mut layout = Layout::default();
+        layout.declare(Struct::Object, word, object_head(target));
+        let members =
+            vec![(Field::Size, "Py_ssize_t", word), (Field::BytesHash, "Py_hash_t", word)];
+        layout.declare(Struct::Bytes, word, members);
+        layout
+    }
+
+    /// `sizeof(structure)`, without any characters.
     pub fn size_of(&self, structure: Struct) -> usize {
-        self.members(structure).map(Slot::size).sum()
+        let last = self.members.iter().rfind(|slot| slot.owner <= structure);
+        last.map_or(0, |slot| slot.bits.end / 8)
     }
 
     /// The fields and padding of `structure`, in order.
@@ -220,7 +250,7 @@ impl Layout {
 
     /// A field or bit-field, if `structure` has it on this target.
     pub fn slot(&self, structure: Struct, field: Field) -> Option<&Slot> {
-        self.members(structure).chain(&self.state_bits).find(|slot| slot.field == field)
+        self.by_field[field as usize].as_ref().filter(|slot| slot.owner <= structure)
     }
 
     /// Lays out members as C does: each at a multiple of its size, the whole to a word.
@@ -241,7 +271,9 @@ impl Layout {
 
     fn push(&mut self, owner: Struct, (field, c_type, size): Member) {
         let start = 8 * self.end();
-        self.members.push(Slot { field, owner, c_type, bits: start..start + 8 * size });
+        let slot = Slot { field, owner, c_type, bits: start..start + 8 * size };
+        self.by_field[field as usize].get_or_insert_with(|| slot.clone());
+        self.members.push(slot);
     }
 
     fn end(&self) -> usize {

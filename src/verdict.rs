@@ -15,6 +15,8 @@ pub struct Verdict {
     pub agreeing: usize,
     /// Why the model has no answer to a snippet, if it has none.
     pub unmodelled: Option<String>,
+    /// Reasons, costs and origins from the model stand beside the real results.
+    pub has_modelled_parts: bool,
     /// The object was already in this interpreter: a singleton, or an interned string.
     pub already_there: bool,
     /// The fields that its past has set, which are no differences.

@@ -43,7 +43,7 @@ impl Reading {
         use Field::*;
         let joint = match self.slot.field {
             _ if self.shown.is_empty() => "",
-            Refcnt | RefLocal | RefShared | Length | Utf8Length | WstrLength => " ",
+            Refcnt | RefLocal | RefShared | Length | Size | Utf8Length | WstrLength => " ",
             _ if self.leads_somewhere => " ",
             _ => ", ",
         };
@@ -58,7 +58,7 @@ impl Reading {
             Ok(0) if field.is_address() && field != Field::Tid => "NULL".into(),
             Ok(address @ 1..) if field.is_address() => format!("{address:#x}"),
             Ok(count) if is_count && s.is_immortal() => format!("{count:#x}"),
-            Ok(number) if field == Field::Hash => number.to_string(),
+            Ok(number) if field == s.hash_field() => number.to_string(),
             Ok(number) => commas(number),
             Err(_) => String::new(),
         };
@@ -112,17 +112,20 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (RefShared, _) => "the other threads' count",
         (Overflow, _) => "spare room for the count",
         (Type, _) if s.is_subclass() => "the subclass",
+        (Type, _) if s.is_bytes() => "&PyBytes_Type",
         (Type, _) => "&PyUnicode_Type",
 
         (Length, _) if !s.is_ready() => "until it is ready",
         (Length, Ok(1)) => "code point",
         (Length, _) => "code points",
-        (Hash, Ok(-1)) => "not computed yet",
-        (Hash, Ok(_)) => match s.meta.hash_seed {
+        (Size, Ok(1)) => "byte of data",
+        (Size, _) => "bytes of data",
+        (Hash | BytesHash, Ok(-1)) => "not computed yet",
+        (Hash | BytesHash, Ok(_)) => match s.meta.hash_seed {
             Some(seed) if s.length() > 0 => return format!("under PYTHONHASHSEED={seed}"),
             _ => "cached",
         },
-        (Hash, Err(_)) => "-1 until any user hashes it",
+        (Hash | BytesHash, Err(_)) => "-1 until any user hashes it",
         (Interned, Ok(SSTATE_NOT_INTERNED)) => "not interned",
         (Interned, Ok(SSTATE_INTERNED_MORTAL)) if s.meta.is_singleton || s.meta.is_static => {
             "interned"

@@ -1,11 +1,9 @@
 //! One text, counted and normalised in each of the usual ways.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_segmentation::UnicodeSegmentation;
-
 use crate::memory::{PyObject, bytes_size, compact_size};
 use crate::recipe::Recipe;
-use crate::text::{Class, Text, is_surrogate, utf8_size};
+use crate::text::unicode::NormalForm;
+use crate::text::{Class, Text, graphemes, utf8_size};
 
 pub struct Forms {
     /// How many code points each grapheme has.
@@ -33,26 +31,15 @@ impl Forms {
             code_points: points.len(),
             utf16_units: points.iter().map(|point| if *point > 0xffff { 2 } else { 1 }).sum(),
             utf8: utf8.map(|size| (size, bytes_size(&s.layout, &s.target, size as u64))),
-            nfc: Normal::of(s, &points, |run| run.nfc().map(u32::from).collect()),
-            nfd: Normal::of(s, &points, |run| run.nfd().map(u32::from).collect()),
+            nfc: Normal::of(s, &points, NormalForm::Nfc),
+            nfd: Normal::of(s, &points, NormalForm::Nfd),
         })
     }
 }
 
-pub fn graphemes(points: &[u32]) -> Vec<usize> {
-    // NUL stands in for a surrogate, since neither joins a neighbour.
-    let text: String = points.iter().map(|point| char::from_u32(*point).unwrap_or('\0')).collect();
-    text.graphemes(true).map(|grapheme| grapheme.chars().count()).collect()
-}
-
 impl Normal {
-    fn of(s: &PyObject, text: &[u32], normalise: fn(&str) -> Vec<u32>) -> Normal {
-        let ends_run = |point: &u32| is_surrogate(*point);
-        let runs = text.split_inclusive(ends_run).flat_map(|run| {
-            let whole: String = run.iter().filter_map(|point| char::from_u32(*point)).collect();
-            normalise(&whole).into_iter().chain(run.last().copied().filter(ends_run))
-        });
-        let points: Vec<u32> = runs.collect();
+    fn of(s: &PyObject, text: &[u32], form: NormalForm) -> Normal {
+        let points = s.target.rules.unicode.normalize(text, form);
         // The shortest strings may be singletons, which can come with a cache.
         let built = |point| {
             Recipe::new(Text::from_code_points(vec![point]).ok()?)

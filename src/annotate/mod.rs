@@ -7,5 +7,5 @@ mod rows;
 
 pub use facts::Facts;
 pub use fields::Reading;
-pub use forms::{Forms, Normal, Utf, graphemes};
+pub use forms::{Forms, Normal, Utf};
 pub use rows::{Bits, Byte, Cells, FOLD_ABOVE, Role, Row, characters, rows};

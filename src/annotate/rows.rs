@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Reading;
 use crate::layout::{Field, Struct};
 use crate::memory::{
-    Block, BlockName, Buffer, Character, PyObject, Span, Unknown, bits_of, overlap,
+    BitRange, Block, BlockName, Buffer, Character, PyObject, Unknown, bits_of, overlap,
 };
 use crate::text::{self, MAX_CODE_POINT};
 use crate::words::{commas, count, spaced_hex};
@@ -73,6 +73,8 @@ pub struct Row {
     pub cells: Cells,
     pub role: Role,
     pub label: String,
+    /// The word of the glossary that explains it.
+    pub term: &'static str,
     pub c_type: &'static str,
     /// The value alone, and with its meaning.
     pub value: String,
@@ -104,7 +106,7 @@ impl Row {
 /// Every row of `s`, made one at a time. Those that overlap `marks` are marked.
 pub fn rows<'a>(
     s: &'a PyObject,
-    marks: Vec<Span>,
+    marks: Vec<BitRange>,
     is_full: bool,
 ) -> impl Iterator<Item = Row> + 'a {
     let mapper = Mapper { s };
@@ -163,6 +165,7 @@ impl<'a> Mapper<'a> {
             let bytes = slot.offset()..slot.offset() + slot.size();
             rows.push(Row {
                 heading: is_first.then(|| heading(s, slot.owner)),
+                term: slot.field.name(),
                 c_type: slot.c_type,
                 value: reading.shown.clone(),
                 phrase: reading.phrase(),
@@ -198,6 +201,7 @@ impl<'a> Mapper<'a> {
                 digits: pattern[start..][..slot.bits.len()].iter().collect(),
                 start,
             }),
+            term: slot.field.name(),
             c_type: slot.c_type,
             value: reading.shown.clone(),
             phrase: reading.phrase(),
@@ -217,6 +221,7 @@ impl<'a> Mapper<'a> {
         let role = if is_text { Role::Data } else { Role::Cache };
         let (c_type, elements) = (buffer.c_type(), commas(buffer.len() + 1));
         let mut heading = Some(match name {
+            BlockName::Object if buffer.is_bytes => format!("{c_type} ob_sval[{elements}]"),
             BlockName::Object => format!("{c_type} data[{elements}]"),
             _ => format!("{0} block: {c_type} {0}[{elements}]", name.as_str()),
         });
@@ -250,6 +255,7 @@ impl<'a> Mapper<'a> {
         });
         let terminator = Row {
             c_type,
+            term: "terminator",
             phrase: "not counted in the length".into(),
             ..self.bytes(buffer.block, buffer.terminator(), Role::Terminator, "terminator".into())
         };
@@ -261,6 +267,7 @@ impl<'a> Mapper<'a> {
         let point = character.point.filter(|_| !self.s.meta.is_unfilled);
         let (value, meaning) = match point {
             None => (String::new(), "not written yet".into()),
+            Some(byte) if buffer.is_bytes => (byte.to_string(), byte_meaning(self.s, index, byte)),
             Some(point @ ..=MAX_CODE_POINT) => {
                 let mut meaning = text::code(point);
                 if let Some(c) =
@@ -276,7 +283,8 @@ impl<'a> Mapper<'a> {
             c_type: buffer.c_type(),
             phrase: format!("{value} {meaning}").trim_start().into(),
             value,
-            point,
+            point: if buffer.is_bytes { None } else { point },
+            term: if buffer.is_bytes { "byte" } else { "code point" },
             index: Some(index),
             ..self.bytes(buffer.block, character.bytes, role, format!("[{element}]"))
         }
@@ -296,6 +304,7 @@ impl<'a> Mapper<'a> {
             cells: Cells::Folded,
             role,
             label,
+            term: "",
             c_type: "",
             value: String::new(),
             phrase: String::new(),
@@ -306,6 +315,22 @@ impl<'a> Mapper<'a> {
             bits,
         }
     }
+}
+
+/// The character that a byte belongs to, if the bytes came from a text.
+fn byte_meaning(bytes: &PyObject, index: usize, byte: u32) -> String {
+    let mut start = 0;
+    for character in bytes.meta.encoding.iter().flat_map(|encoding| &encoding.characters) {
+        if index < start + character.size {
+            let whole = character.point.map_or("the byte order mark".into(), text::glyph);
+            return match character.size {
+                1 => format!("is {whole}"),
+                size => format!("is byte {} of {size} of {whole}", index - start + 1),
+            };
+        }
+        start += character.size;
+    }
+    if byte < 0x80 { format!("is {} in ASCII", text::glyph(byte)) } else { "is not ASCII".into() }
 }
 
 /// A byte in hex. A digit is shown only if all four of its bits are known.

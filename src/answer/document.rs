@@ -6,8 +6,8 @@ use super::Failure;
 use crate::Error;
 use crate::render::html::Html;
 use crate::render::svg::{Svg, slide};
-use crate::render::{Terminal, markdown};
-use crate::report::{Page, Piece, StepView};
+use crate::render::{Terminal, json, markdown};
+use crate::report::{self, Page, Piece, StepView};
 use crate::view::{Format, View};
 
 pub struct Document<'a> {
@@ -27,11 +27,7 @@ impl<'a> Document<'a> {
 
     /// One whole record of JSON, flushed, so that a reader down the pipe has it at once.
     pub fn record(&mut self, record: &impl serde::Serialize) -> io::Result<()> {
-        if self.view.is_indented {
-            serde_json::to_writer_pretty(&mut self.out, record)?;
-        } else {
-            serde_json::to_writer(&mut self.out, record)?;
-        }
+        json::write(self.out, record, self.view.is_indented)?;
         writeln!(self.out)?;
         self.out.flush()
     }
@@ -43,47 +39,56 @@ impl<'a> Document<'a> {
         label: String,
         frames: impl FnOnce() -> Vec<StepView>,
     ) -> Result<(), Failure> {
-        let View { format, is_embedded, plays, .. } = self.view;
-        page.retain(|piece| !(is_embedded && matches!(piece, Piece::Hint(_))));
-        match format {
-            _ if page.is_empty() => {}
+        if self.view.is_embedded {
+            page.retain(|piece| !matches!(piece, Piece::Hint(_)));
+        }
+        if page.is_empty() {
+            return Ok(());
+        }
+        let is_first = std::mem::replace(&mut self.is_empty, false);
+        let page = report::adapt(page, self.view, is_first);
+        match self.view.format {
             // A second page would be a second slide.
-            _ if self.view.is_slide() => {
-                let slide = std::mem::take(&mut self.is_empty).then(|| slide(page)).flatten();
-                self.slide = slide.ok_or_else(too_much)?;
-            }
+            Format::Svg if self.view.is_slide() && !is_first => return Err(too_much().into()),
+            Format::Svg if self.view.is_slide() => self.slide = slide(page).ok_or_else(too_much)?,
             Format::Svg => self.svg.add(page),
-            Format::Html if is_embedded && !plays => self.html.add(label, page, &[]),
-            Format::Html => self.html.add(label, page, &frames()),
-            _ => {
-                if !std::mem::take(&mut self.is_empty) {
-                    writeln!(self.out)?;
-                }
-                if format == Format::Markdown {
-                    markdown::write(self.out, page)?;
-                } else {
-                    let mut lines = Terminal::of(self.view).lines(page);
-                    lines.try_for_each(|line| writeln!(self.out, "{line}"))?;
-                }
-                self.out.flush()?;
+            Format::Html => {
+                let has_steps =
+                    (self.view.plays || !self.view.is_embedded) && !self.view.is_question;
+                self.html.add(label, page, &if has_steps { frames() } else { Vec::new() });
             }
+            _ => self.write_text(page, is_first)?,
         }
         Ok(())
     }
 
+    fn write_text(&mut self, page: Page, is_first: bool) -> io::Result<()> {
+        if !is_first {
+            writeln!(self.out)?;
+        }
+        if self.view.format == Format::Markdown {
+            markdown::write(self.out, page)?;
+        } else {
+            for line in Terminal::of(self.view).lines(page) {
+                writeln!(self.out, "{line}")?;
+            }
+        }
+        self.out.flush()
+    }
+
     /// Ends with a page about the whole, which HTML puts first.
     pub fn finish(mut self, overview: Page) -> Result<(), Failure> {
-        let drawing = if self.view.format == Format::Html {
-            self.html.finish(overview, self.view)
-        } else {
+        if self.view.format != Format::Html {
             self.add(overview, String::new(), Vec::new)?;
-            match self.view.format {
-                _ if self.view.is_slide() => self.slide,
+            let drawing = match self.view.format {
+                Format::Svg if self.view.is_slide() => self.slide,
                 Format::Svg => self.svg.finish(),
-                _ => return Ok(()),
-            }
-        };
-        Ok(self.out.write_all(drawing.as_bytes())?)
+                _ => String::new(),
+            };
+            return Ok(self.out.write_all(drawing.as_bytes())?);
+        }
+        let page = self.html.finish(report::adapt(overview, self.view, true), self.view);
+        Ok(self.out.write_all(page.as_bytes())?)
     }
 }
 

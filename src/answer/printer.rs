@@ -6,9 +6,9 @@ use super::{Document, Failure};
 use crate::Error;
 use crate::inspection::Inspection;
 use crate::render::json::Record;
-use crate::report::{self, Comparison, MAX_ROWS};
+use crate::report::{self, Comparison, MAX_ROWS, Playback};
 use crate::target::Target;
-use crate::view::{Format, View};
+use crate::view::{Format, Subject, View};
 use crate::words::commas;
 
 /// With more characters than this unfolded, in one map or in all, a browser can't open a drawing.
@@ -45,12 +45,12 @@ impl<'a> Printer<'a> {
 
     /// Begins the results of a string of this length, or returns false if there is no room.
     pub fn next_string(&mut self, length: usize) -> Result<bool, Error> {
-        self.was_cut_short = match self.view.format {
-            Format::Json => return Ok(true),
-            Format::Table | Format::Markdown if !self.compares() => return Ok(true),
-            _ if self.draws_each() => self.results >= MAX_ROWS,
-            _ => self.comparison.rows() >= MAX_ROWS,
-        };
+        let is_text = matches!(self.view.format, Format::Table | Format::Markdown);
+        if self.view.format == Format::Json || is_text && !self.compares() {
+            return Ok(true);
+        }
+        let rows = if self.draws_each() { self.results } else { self.comparison.rows() };
+        self.was_cut_short = rows >= MAX_ROWS;
         if self.was_cut_short {
             return Ok(false);
         }
@@ -91,14 +91,14 @@ impl<'a> Printer<'a> {
         if let Some(only) = self.first.take() {
             self.draw(&only)?;
         }
-        let mut overview = match self.results > 1 && self.compares() {
-            true => self.comparison.page(self.view),
-            false => self.comparison.lookalikes(),
+        let mut overview = if self.results > 1 && self.compares() {
+            self.comparison.page(self.view)
+        } else {
+            self.comparison.lookalikes()
         };
-        overview.extend(
-            (self.was_cut_short || self.compares() && self.comparison.rows() > MAX_ROWS)
-                .then(report::cut_short),
-        );
+        if self.was_cut_short || self.compares() && self.comparison.rows() > MAX_ROWS {
+            overview.push(report::cut_short());
+        }
         self.document.finish(overview)?;
         Ok(self.is_yes)
     }
@@ -115,9 +115,16 @@ impl<'a> Printer<'a> {
     }
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
-        let (page, label) =
-            (report::page(inspection, self.view), report::label(inspection, self.targets));
-        let is_map = !self.view.is_brief && !self.view.shows_forms;
+        let label = report::label(inspection, self.targets);
+        if let Some(number) = self.view.step {
+            return self.document.add(
+                Playback::of(inspection, self.view).page(number, self.view)?,
+                label,
+                Vec::new,
+            );
+        }
+        let (page, is_map) =
+            (report::page(inspection, self.view), self.view.subject() == Subject::Map);
         self.document.add(
             page,
             label,

@@ -6,7 +6,7 @@ use super::printer::check_drawing;
 use super::{Document, Failure};
 use crate::Error;
 use crate::render::json::Record;
-use crate::report::{self, MAX_ROWS};
+use crate::report::{self, MAX_ROWS, Playback};
 use crate::snippet::Run;
 use crate::view::{Format, View};
 
@@ -27,20 +27,28 @@ pub fn runs(
         runs.try_for_each(|run| draw(&run?, view, &mut document))?;
         document.finish(Vec::new())?;
     } else {
-        document.finish(report::runs(runs)?)?;
+        document.finish(report::snippet::releases(runs, view)?)?;
     }
     Ok(is_yes)
 }
 
 fn draw(run: &Run, view: View, document: &mut Document) -> Result<(), Failure> {
-    let frames = || if run.snippet.explains { report::run_frames(run) } else { Vec::new() };
-    document.add(report::run(run, view), run.target.version().to_string(), frames)?;
+    let label = run.target.version().to_string();
+    if let Some(number) = view.step {
+        return document.add(Playback::of_run(run, view).page(number, view)?, label, Vec::new);
+    }
+    let steps =
+        || if run.snippet.explains { report::snippet::step_views(run, view) } else { Vec::new() };
+    document.add(report::snippet::page(run, view), label, steps)?;
+    if !view.shows_maps {
+        return Ok(());
+    }
     let mut drawn = 0;
-    for object in run.objects.iter().take(if view.shows_maps { MAX_ROWS } else { 0 }) {
+    for object in run.objects.iter().take(MAX_ROWS) {
         let length = object.inspection.result().map_or(0, |s| s.length());
         drawn += length;
         check_drawing(view, length, drawn)?;
-        let (page, label) = report::object(object, view);
+        let (page, label) = report::snippet::object(object, view);
         document.add(page, label, Vec::new)?;
     }
     Ok(())

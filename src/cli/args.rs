@@ -46,7 +46,9 @@ pub struct Args {
     #[arg(conflicts_with_all = ["origin", "then", "summary"])]
     pub code: Option<OsString>,
 
-    /// Compile CODE as a script (the default), as at the repl, or in a function
+    /// Compile CODE as a script, as at the repl, or in a function
+    ///
+    /// The default is a script, or the repl for code that was pasted with its prompts.
     #[arg(
         long = "as",
         value_name = "HOW",
@@ -164,11 +166,15 @@ pub struct Args {
     pub color: ColorChoice,
 
     /// The beginner's view; as svg, a slide
-    #[arg(long, help_heading = "Output", conflicts_with_all = ["explain", "step", "summary"])]
+    ///
+    /// With --explain, it tells the steps in a beginner's words.
+    #[arg(long, help_heading = "Output", conflicts_with = "summary")]
     pub brief: bool,
 
     /// Show graphemes, code points and encodings
-    #[arg(long, help_heading = "Output", conflicts_with_all = ["explain", "step", "summary", "code"])]
+    ///
+    /// With --explain, it shows how each code point's bits become UTF-8 and UTF-16.
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["step", "summary", "code"])]
     pub forms: bool,
 
     /// Explain every term, or one
@@ -180,10 +186,30 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     pub explain: bool,
 
-    /// Play those decisions, one key press at a time
-    #[arg(long, help_heading = "Output", hide_short_help = true)]
+    /// Play those decisions, one key press at a time; or print step N alone
+    #[arg(
+        long,
+        value_name = "N",
+        require_equals = true,
+        help_heading = "Output",
+        hide_short_help = true
+    )]
     #[arg(conflicts_with_all = ["explain", "json", "full", "maps", "live", "lines"])]
-    pub step: bool,
+    pub step: Option<Option<usize>>,
+
+    /// The heading of a slide, a page or Markdown
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        help_heading = "Output",
+        hide_short_help = true
+    )]
+    pub title: Option<String>,
+
+    /// Leave the answers blank, for a class to predict
+    #[arg(long, help_heading = "Output", hide_short_help = true, conflicts_with_all = ["glossary", "summary"])]
+    pub question: bool,
 
     /// Hold the model against a real interpreter
     ///
@@ -241,6 +267,11 @@ pub struct Args {
 }
 
 impl Args {
+    /// `--step` without a number.
+    pub fn plays(&self) -> bool {
+        self.step == Some(None)
+    }
+
     /// With no option among the words there is nothing to parse, which spares a tenth of a run.
     pub fn read() -> Result<Args, clap::Error> {
         let text: Vec<_> = std::env::args_os().skip(1).collect();

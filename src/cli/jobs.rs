@@ -22,20 +22,37 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
         let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
         return answer::glossary(&term.clone().unwrap_or(typed.join(" ")), settings.view, out);
     }
-    let dump = match &settings.input {
-        Input::Hex(hex) => Pasted::text(hex)?,
-        Input::Dump(source) => dump::read(source)?,
-        _ if args.summary => return summarise(args, settings, out),
-        Input::Code(snippet) => return run_snippet(args, snippet, settings, out),
-        _ if args.step => {
-            player::check(out)?;
-            let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
-            let inspection = recipe?.inspect(settings.targets[0])?;
-            return player::play(&Playback::of(&inspection), out).map(|()| inspection.is_ok());
+    match &settings.input {
+        Input::Hex(hex) => decode(&Pasted::text(hex)?, args, settings, out),
+        Input::Dump(source) => decode(&dump::read(source)?, args, settings, out),
+        Input::Code(snippet) => run_snippet(args, snippet, settings, out),
+        _ => {
+            if args.summary {
+                summarise(args, settings, out)
+            } else if args.plays() {
+                play(settings, out)
+            } else {
+                inspect(args, settings, out)
+            }
         }
-        _ => return inspect(args, settings, out),
-    };
-    let inspection = Inspection::of_dump(&dump, &settings.targets, args.hash_seed);
+    }
+}
+
+fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
+    player::check(out)?;
+    let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
+    let inspection = recipe?.inspect(settings.targets[0])?;
+    player::play(&Playback::of(&inspection, settings.view), out)?;
+    Ok(inspection.is_ok())
+}
+
+fn decode(
+    dump: &Pasted,
+    args: &Args,
+    settings: &Settings,
+    out: &mut Output,
+) -> Result<bool, Failure> {
+    let inspection = Inspection::of_dump(dump, &settings.targets, args.hash_seed);
     let advise = |error: Error| match error {
         Error::Target(_) => error.advise("Use -p, and --platform if it isn't linux-x86_64"),
         other => other,
@@ -56,13 +73,13 @@ fn run_snippet(
     let offer =
         |error| Error::Input(format!("{error}\nAdd --live to run it for real, in your own Python"));
     let mut runs = settings.targets.iter().map(|target| snippet.run(*target).map_err(offer));
-    if !args.step {
+    if !args.plays() {
         return answer::runs(runs, settings.view, out);
     }
     player::check(out)?;
     runs.try_fold(true, |_, run| {
         let run = run?;
-        player::play(&Playback::of_run(&run), out).map(|()| run.is_ok())
+        player::play(&Playback::of_run(&run, settings.view), out).map(|()| run.is_ok())
     })
 }
 

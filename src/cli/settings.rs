@@ -8,7 +8,7 @@ use crate::Error;
 use crate::cpython::{Origin, Step};
 use crate::host::input::{Encoding, InputSource, Lines};
 use crate::recipe::{Recipe, Start};
-use crate::snippet::{MAX_SOURCE, Mode, Snippet};
+use crate::snippet::{MAX_SOURCE, Snippet};
 use crate::target::Target;
 use crate::text::{Text, check_length};
 use crate::view::{Format, View};
@@ -68,9 +68,19 @@ impl Settings {
             shows_forms: args.forms,
             shows_maps: args.maps
                 || args.code.is_none()
-                    && (args.full && !args.brief || args.explain || args.live.is_some()),
-            ..View::new(format(args)?)
+                    && (args.full && !args.brief
+                        || args.explain && !args.brief
+                        || args.live.is_some()),
+            is_question: args.question,
+            step: args.step.flatten(),
+            names_platform: !args.platform.is_empty(),
+            ..View::new(format(args)?).titled(args.title.as_deref().unwrap_or_default())?
         };
+        if view.format == Format::Json
+            && (args.question || args.title.is_some() || view.step.is_some())
+        {
+            return Err(usage("JSON has no title, blanks or single step. Choose another format"));
+        }
         let origin = args.origin.as_deref().map_or(Ok(Origin::Runtime), str::parse)?;
         let template = Recipe {
             steps,
@@ -98,11 +108,11 @@ impl Settings {
             if !args.summary {
                 check_length(longest.saturating_mul(settings.repeat))?;
             }
-            if args.step && texts.len() > 1 {
+            if args.step.is_some() && texts.len() > 1 {
                 return Err(usage("--step plays one string. Give one, or use --explain"));
             }
         }
-        if args.step && settings.targets.len() > 1 {
+        if args.step.is_some() && settings.targets.len() > 1 {
             return Err(usage("--step plays one target. Name one, or use --explain"));
         }
         Ok(settings)
@@ -189,22 +199,22 @@ fn snippet(args: &Args, code: &str, encoding: Encoding) -> Result<Snippet, Error
         })?;
     }
     let snippet = Snippet::new(if code == "-" { &piped } else { code })?;
-    if snippet.source.had_prompts && args.mode.is_none() {
-        super::complain(
-            "note: the >>> prompts are dropped, and this runs as a script. For the prompt's own behaviour, add --as repl",
-        );
-    }
-    let mode = args.mode.as_deref().map_or(Ok(Mode::Script), str::parse)?;
-    Ok(Snippet { mode, hash_seed: args.hash_seed, explains: args.explain || args.step, ..snippet })
+    let mode = args.mode.as_deref().map_or(Ok(snippet.mode), str::parse)?;
+    Ok(Snippet {
+        mode,
+        hash_seed: args.hash_seed,
+        explains: args.explain || args.step.is_some(),
+        ..snippet
+    })
 }
 
 fn format(args: &Args) -> Result<Format, Error> {
     match args.format {
         Some(FormatName::Json) | None if args.json => Ok(Format::Json),
         Some(_) if args.json => Err(usage("--json and --format name two formats. Drop one")),
-        Some(other) if args.step && other != FormatName::Table => {
-            Err(usage("--step draws in the terminal, so it takes no --format. Use --explain"))
-        }
+        Some(other) if args.plays() && other != FormatName::Table => Err(usage(
+            "--step draws in the terminal, so it takes no --format. Use --explain, or --step=N for one step",
+        )),
         None | Some(FormatName::Table) => Ok(Format::Table),
         Some(FormatName::Json) => Ok(Format::Json),
         Some(FormatName::Markdown) => Ok(Format::Markdown),

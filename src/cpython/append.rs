@@ -2,7 +2,7 @@
 
 use super::{Appended, CPython, Event, Obstacle, Stop};
 use crate::layout::{Field, Struct};
-use crate::memory::{BlockName, PyObject, Ref, Sizes};
+use crate::memory::{BlockName, Metadata, PyObject, Ref, Sizes};
 use crate::text::check_length;
 
 impl CPython<'_> {
@@ -24,20 +24,23 @@ impl CPython<'_> {
         let length = old.length() + tail.length();
         check_length(length)?;
 
-        let not_asked = (!may_resize).then_some(Obstacle::NotAsked);
-        let (obstacle, class) =
-            (obstacle(&left, &tail).or(not_asked), old.class().max(tail.class()));
+        let class = old.class().max(tail.class());
+        let obstacle = obstacle(&left, &tail);
         drop((old, tail));
-        let Some(obstacle) = obstacle else {
-            let stays = self.resize(&mut left.edit(), &right.get());
-            return Ok((left, Appended::Resized { stays }));
+        let obstacle = match (obstacle, may_resize) {
+            (None, true) => {
+                let stays = self.resize(&mut left.edit(), &right.get());
+                return Ok((left, Appended::Resized { stays }));
+            }
+            // The old string is about to be freed. To reuse its bytes spares the model the copy.
+            (None, false) if self.listener.is_none() => {
+                self.resize(&mut left.edit(), &right.get());
+                left.edit().meta = Metadata::default();
+                return Ok((left.recycle(), Appended::Copied(Obstacle::NotAsked)));
+            }
+            (_, false) => Obstacle::NotAsked,
+            (Some(obstacle), true) => obstacle,
         };
-        if obstacle == Obstacle::NotAsked && self.listener.is_none() {
-            // The old string is about to be freed. Its bytes save the model a copy of its own.
-            self.resize(&mut left.edit(), &right.get());
-            left.edit().meta = Default::default();
-            return Ok((left.recycle(), Appended::Copied(obstacle)));
-        }
         self.decided(Event::MustCopy(obstacle));
         let copy = self.unicode_new(length as i128, class.maxchar())?;
         if length > 0 {

@@ -1,8 +1,9 @@
 //! The copies in other encodings that a string keeps once C code has asked for them.
 
-use super::{CPython, Codec, Event, Outcome, Stop};
+use super::{CPython, Codec, Event, Handler, Outcome, Stop};
 use crate::layout::Field;
 use crate::memory::{BlockName, PyObject};
+use crate::text::is_surrogate;
 
 impl CPython<'_> {
     /// `PyUnicode_AsUTF8`.
@@ -13,9 +14,11 @@ impl CPython<'_> {
         if s.is_set(Field::Utf8) {
             return Ok(Outcome::Utf8Already);
         }
-        if let Err(exception) = Codec::Utf8.check(s) {
+        if s.points().any(is_surrogate) {
+            let text = s.code_points();
             self.decided(Event::HasSurrogate);
-            return Err(exception.into());
+            let encoded = Codec::Utf8.encode(&text, Handler::Strict, &self.target);
+            encoded.map_err(|error| error.encode_error(&text))?;
         }
         self.cache_utf8(s);
         Ok(Outcome::Utf8Cached { size: s.count(Field::Utf8Length) })

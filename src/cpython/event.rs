@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Step;
 use crate::layout::{Field, Struct};
-use crate::memory::{BlockName, Span};
+use crate::memory::{BitRange, BlockName};
 use crate::text::Class;
 
 #[derive(Clone, Debug)]
@@ -111,7 +111,7 @@ pub enum Obstacle {
 #[derive(Clone, Debug)]
 pub struct TracedEvent {
     pub event: Event,
-    pub wrote: Vec<Span>,
+    pub wrote: Vec<BitRange>,
 }
 
 impl Outcome {

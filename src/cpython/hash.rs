@@ -3,16 +3,15 @@
 use siphasher::sip::{SipHasher13, SipHasher24};
 
 use super::{CPython, Outcome};
-use crate::layout::Field;
 use crate::memory::{PyObject, integer};
 use crate::target::HashFunction;
 
 impl CPython<'_> {
     pub fn cache_hash(&mut self, s: &mut PyObject) -> Outcome {
-        if s.get(Field::Hash).is_some_and(|hash| hash != -1) {
+        if s.get(s.hash_field()).is_some_and(|hash| hash != -1) {
             return Outcome::HashedAlready;
         }
-        s.set(Field::Hash, hash_of(s, self.hash_seed));
+        s.set(s.hash_field(), hash_of(s, self.hash_seed));
         s.meta.hash_seed = Some(self.hash_seed);
         Outcome::Hashed { seed: self.hash_seed }
     }
@@ -20,7 +19,7 @@ impl CPython<'_> {
 
 /// The hash of a ready string. It reads the stored bytes, so kind and byte order matter.
 pub fn hash_of(s: &PyObject, seed: u32) -> i64 {
-    let bytes = s.text().map_or(&[][..], |text| text.bytes());
+    let bytes = s.data();
     if bytes.is_empty() {
         return 0;
     }

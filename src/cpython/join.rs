@@ -7,12 +7,9 @@ use crate::memory::Ref;
 use crate::text::Class;
 
 impl CPython<'_> {
-    /// `_PyUnicode_JoinArray`, which builds f-strings too.
-    pub fn join(&mut self, separator: Option<&Ref>, items: &[Ref]) -> Result<Ref, Stop> {
-        if let [only] = items {
-            return Ok(only.clone());
-        }
-        let pieces = items.iter().flat_map(|item| separator.into_iter().chain([item]));
+    /// `_PyUnicode_JoinArray`, for any number of items but one.
+    pub fn join(&mut self, separator: Option<&Ref>, items: &[&Ref]) -> Result<Ref, Stop> {
+        let pieces = items.iter().flat_map(|item| separator.into_iter().chain([*item]));
         let pieces = pieces.skip(usize::from(separator.is_some()));
         let length = pieces.clone().map(|piece| piece.get().length() as i128).sum();
         let class = pieces.clone().map(|piece| piece.get().class()).max().unwrap_or(Class::Ascii);
@@ -21,7 +18,6 @@ impl CPython<'_> {
         let mut index = 0;
         for piece in pieces.filter(|piece| piece.get().length() > 0) {
             joined.edit().copy(index, &piece.get());
-            joined.edit().written.clear();
             index += piece.get().length();
         }
         self.filled(&mut joined.edit());
@@ -33,7 +29,7 @@ impl CPython<'_> {
         if times == 1 {
             return Ok(s.clone());
         }
-        let (class, once) = (s.get().class(), Vec::from_iter(s.get().points()));
+        let (class, once) = (s.get().class(), s.get().code_points());
         let length = once.len() as i128 * i128::from(times.max(0));
         if length > self.target.ssize_max() {
             return Err(Exception::new("OverflowError", "repeated string is too long").into());

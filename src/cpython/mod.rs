@@ -4,8 +4,8 @@
 //! it does it, as an [`Event`], so an explanation cannot drift from the bytes.
 
 mod append;
+mod bytes;
 mod caches;
-mod case;
 mod codecs;
 mod event;
 mod hash;
@@ -17,13 +17,18 @@ mod origin;
 mod slice;
 mod step;
 
-pub(crate) use codecs::{Codec, Writing};
+pub(crate) use codecs::{
+    BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK, Writing,
+};
 pub(crate) use event::{Appended, Event, Interned, Obstacle, Outcome, TracedEvent};
 pub(crate) use hash::hash_of;
 pub use origin::Origin;
 pub(crate) use slice::Stride;
 pub use step::Step;
 
+use std::sync::Arc;
+
+use crate::layout::Layout;
 use crate::memory::{Heap, PyObject};
 use crate::target::Target;
 use crate::{Error, Exception};
@@ -53,6 +58,8 @@ impl From<Exception> for Stop {
 pub(crate) struct CPython<'a> {
     pub target: Target,
     pub hash_seed: u32,
+    str_layout: Arc<Layout>,
+    bytes_layout: Arc<Layout>,
     pub heap: Heap,
     pub listener: Option<Listener<'a>>,
     /// The singletons are being made, so there are none to return yet.
@@ -61,10 +68,18 @@ pub(crate) struct CPython<'a> {
 
 impl<'a> CPython<'a> {
     pub fn new(target: Target, hash_seed: u32, listener: Option<Listener<'a>>) -> CPython<'a> {
-        CPython { target, hash_seed, heap: Heap::default(), listener, is_starting_up: false }
+        CPython {
+            target,
+            hash_seed,
+            str_layout: Layout::of(&target).into(),
+            bytes_layout: Layout::of_bytes(&target).into(),
+            heap: Heap::default(),
+            listener,
+            is_starting_up: false,
+        }
     }
 
-    /// Works unheard.
+    /// Does some work without telling the listener.
     pub fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let listener = self.listener.take();
         let result = work(self);
@@ -79,11 +94,9 @@ impl<'a> CPython<'a> {
     }
 
     fn did(&mut self, s: &mut PyObject, event: Event) {
-        match &mut self.listener {
-            Some(listener) => {
-                listener(TracedEvent { event, wrote: std::mem::take(&mut s.written) }, Some(s));
-            }
-            None => s.written.clear(),
+        if let Some(listener) = &mut self.listener {
+            let wrote = s.written.replace(Vec::new()).unwrap_or_default();
+            listener(TracedEvent { event, wrote }, Some(s));
         }
     }
 

@@ -4,7 +4,7 @@
 //! lacks is passed over by `set`, where C would need an `#if`.
 
 use super::{CPython, Event, Stop};
-use crate::layout::{Field, Layout, SSTATE_NOT_INTERNED, Struct};
+use crate::layout::{Field, SSTATE_NOT_INTERNED, Struct};
 use crate::memory::{Block, BlockName, PyObject, Ref};
 use crate::text::{MAX_CODE_POINT as MAX_UNICODE, check_length};
 
@@ -37,7 +37,7 @@ impl CPython<'_> {
             kind = 4;
             is_sharing = sizeof_wchar == 4;
         }
-        let struct_size = Layout::of(&self.target).size_of(structure);
+        let struct_size = self.str_layout.size_of(structure);
         self.decided(Event::ChoseKind { maxchar, kind, structure, is_sharing });
 
         // The sum below must fit a Py_ssize_t. Dividing finds that out without overflowing.
@@ -94,7 +94,11 @@ impl CPython<'_> {
     pub(super) fn object_malloc(&self, structure: Struct, kind: usize, request: usize) -> PyObject {
         let big_endian = self.target.machine().big_endian;
         let block = Block::uninitialised(BlockName::Object, request, big_endian);
-        PyObject::new(self.target, structure, kind, block)
+        let mut s = PyObject::new(self.target, self.str_layout.clone(), structure, kind, block);
+        if self.listener.is_some() {
+            s.written = Some(Vec::new());
+        }
+        s
     }
 
     /// `PyObject_Init`: one reference, and the type.
@@ -127,8 +131,10 @@ impl CPython<'_> {
     }
 
     pub(super) fn wrote_state(&mut self, s: &mut PyObject) {
-        let bits = s.layout.state_bits.iter().map(|slot| (slot.field, s.count(slot.field)));
-        let event = Event::WroteState(bits.collect());
-        self.did(s, event);
+        if self.listener.is_some() {
+            let bits = s.layout.state_bits.iter().map(|slot| (slot.field, s.count(slot.field)));
+            let event = Event::WroteState(bits.collect());
+            self.did(s, event);
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{CPython, Event, Stop};
 use crate::Error;
-use crate::layout::{Field, Layout, SSTATE_NOT_INTERNED, Struct};
+use crate::layout::{Field, SSTATE_NOT_INTERNED, Struct};
 use crate::memory::{BlockName, PyObject, Ref, Subclass, Unknown};
 use crate::text::{Class, quote};
 
@@ -25,7 +25,12 @@ pub enum Origin {
 
 impl Origin {
     pub(crate) fn name(self) -> &'static str {
-        ["runtime", "literal", "subclass", "legacy"][self as usize]
+        match self {
+            Origin::Runtime => "runtime",
+            Origin::Literal => "literal",
+            Origin::Subclass => "subclass",
+            Origin::Legacy => "legacy",
+        }
     }
 }
 
@@ -44,7 +49,7 @@ impl FromStr for Origin {
 impl CPython<'_> {
     pub fn make(&mut self, text: &[u32], origin: Origin) -> Result<Ref, Stop> {
         match origin {
-            Origin::Runtime => self.runtime(text),
+            Origin::Runtime => self.str_from(text),
             Origin::Literal => self.literal(text),
             Origin::Subclass => self.subclass(text),
             Origin::Legacy => self.legacy(text),
@@ -52,7 +57,7 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_FromKindAndData`: find the class, allocate, copy.
-    pub fn runtime(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+    pub fn str_from(&mut self, text: &[u32]) -> Result<Ref, Stop> {
         if let &[point @ 0..=255] = text {
             return self.singleton(Some(point as u8));
         }
@@ -60,8 +65,14 @@ impl CPython<'_> {
         self.new_with(text.len(), class, text.iter().copied())
     }
 
+    /// `PyUnicode_New` in the narrowest class, even for a character that has a singleton.
+    pub fn new_str(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+        let class = Class::of(text.iter().copied().max().unwrap_or(0));
+        self.new_with(text.len(), class, text.iter().copied())
+    }
+
     /// `PyUnicode_New`, and then the characters.
-    pub fn new_with(
+    fn new_with(
         &mut self,
         length: usize,
         class: Class,
@@ -101,7 +112,7 @@ impl CPython<'_> {
             Some(s) => s.clone(),
             None => self.untraced(|python| python.start_up(point))?,
         };
-        s.edit().written.clear();
+        s.edit().written = self.listener.as_ref().map(|_| Vec::new());
         self.did(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
         Ok(s)
     }
@@ -137,7 +148,7 @@ impl CPython<'_> {
     }
 
     fn literal(&mut self, text: &[u32]) -> Result<Ref, Stop> {
-        let mut s = self.runtime(text)?;
+        let mut s = self.str_from(text)?;
         self.keep_as_constant(&s);
         self.intern_constant(&mut s, self.target.rules.interns_every_literal);
         self.heap.kept.push(s.clone());
@@ -158,7 +169,7 @@ impl CPython<'_> {
 
         // Of the plain strings made at run time, only a singleton can have a hash yet.
         let hash = match text {
-            [] | [0..=255] => self.untraced(|python| python.runtime(text))?.get().get(Field::Hash),
+            [] | [0..=255] => self.untraced(|python| python.str_from(text))?.get().get(Field::Hash),
             _ => Some(-1),
         };
         match hash {
@@ -179,7 +190,7 @@ impl CPython<'_> {
     }
 
     pub(super) fn allocate_full_struct(&self, kind: usize) -> PyObject {
-        self.object_malloc(Struct::Unicode, kind, Layout::of(&self.target).size_of(Struct::Unicode))
+        self.object_malloc(Struct::Unicode, kind, self.str_layout.size_of(Struct::Unicode))
     }
 
     /// The state of a string that is not compact. A legacy one has no class until it is ready.

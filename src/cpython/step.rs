@@ -100,7 +100,7 @@ impl CPython<'_> {
 
     fn append(&mut self, name: &mut Ref, tail: &[u32]) -> Result<Outcome, Stop> {
         let caches: Vec<_> = name.get().owned_blocks().collect();
-        let tail = self.untraced(|python| python.runtime(tail))?;
+        let tail = self.untraced(|python| python.str_from(tail))?;
         // The name gives up its reference for the while, or no string could ever be resized.
         let left = std::mem::replace(name, tail.clone());
         let how;

@@ -17,7 +17,11 @@ pub enum Allocator {
 
 impl Allocator {
     pub fn name(self) -> &'static str {
-        ["pymalloc", "mimalloc", "malloc"][self as usize]
+        match self {
+            Allocator::Pymalloc => "pymalloc",
+            Allocator::Mimalloc => "mimalloc",
+            Allocator::Malloc => "malloc",
+        }
     }
 }
 

@@ -26,7 +26,12 @@ pub enum BlockName {
 
 impl BlockName {
     pub fn as_str(self) -> &'static str {
-        ["object", "data", "utf8", "wstr"][self as usize]
+        match self {
+            BlockName::Object => "object",
+            BlockName::Data => "data",
+            BlockName::Utf8 => "utf8",
+            BlockName::Wstr => "wstr",
+        }
     }
 }
 
@@ -196,16 +201,15 @@ impl Block {
     }
 
     fn mark_known(&mut self, bits: &Range<usize>) {
-        if self.why_unknown(bits).is_none() {
-            return;
+        // What an overlapping range has before and after these bits stays unknown.
+        while let Some(index) = self.unknown.iter().position(|(range, _)| overlap(range, bits)) {
+            let (range, why) = self.unknown.remove(index);
+            for rest in [bits.end..range.end, range.start..bits.start] {
+                if !rest.is_empty() {
+                    self.unknown.insert(index, (rest, why));
+                }
+            }
         }
-        let outside = |(range, why): &(Range<usize>, Unknown)| {
-            let before = range.start..range.end.min(bits.start);
-            let after = range.start.max(bits.end)..range.end;
-            [(before, *why), (after, *why)]
-        };
-        let rest = self.unknown.iter().flat_map(outside);
-        self.unknown = rest.filter(|(range, _)| !range.is_empty()).collect();
     }
 }
 

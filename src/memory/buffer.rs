@@ -11,6 +11,8 @@ pub struct Buffer<'a> {
     pub start: usize,
     /// The size of one element.
     pub unit: usize,
+    /// It holds the data of a `bytes`, and no characters.
+    pub is_bytes: bool,
 }
 
 /// One code point, which takes several elements in UTF-8 or as a UTF-16 pair.
@@ -47,6 +49,7 @@ impl<'a> Buffer<'a> {
     pub fn c_type(self) -> &'static str {
         match (self.block.name, self.unit) {
             (BlockName::Utf8, _) => "char",
+            (BlockName::Object, _) if self.is_bytes => "char",
             (BlockName::Wstr, _) => "wchar_t",
             (_, 1) => "Py_UCS1",
             (_, 2) => "Py_UCS2",

@@ -1,19 +1,29 @@
 //! The simulated heap: objects, the references to them, and the tables that share them.
 
-use std::cell::{self, RefCell};
-use std::collections::HashMap;
+use std::cell::{self, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-use super::{Block, BlockName, Memory, PyObject, follow_pointers, read_header};
+use hashbrown::HashMap;
+
+use super::{Block, BlockName, Charge, Memory, Meter, PyObject, follow_pointers, read_header};
 use crate::Error;
 
 /// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
 #[derive(Clone, Debug)]
-pub struct Ref(Rc<RefCell<PyObject>>);
+pub struct Ref(Rc<Cell>);
+
+#[derive(Debug)]
+struct Cell {
+    object: RefCell<PyObject>,
+    charge: OnceCell<Charge>,
+}
+
+/// About what the model takes for an object, beside the object's own bytes.
+const BOOKKEEPING: usize = 900;
 
 impl Ref {
     pub fn new(s: PyObject) -> Ref {
-        Ref(Rc::new(RefCell::new(s)))
+        Ref(Rc::new(Cell { object: RefCell::new(s), charge: OnceCell::new() }))
     }
 
     /// Python's `is`.
@@ -32,23 +42,35 @@ impl Ref {
 
     /// The same bytes as a new object, by way of the one reference to the old.
     pub fn recycle(self) -> Ref {
-        Ref::new(Rc::unwrap_or_clone(self.0).into_inner())
+        match Rc::try_unwrap(self.0) {
+            Ok(cell) => Ref(Rc::new(cell)),
+            Err(shared) => Ref::new(shared.object.borrow().clone()),
+        }
+    }
+
+    /// Counts the object at its present size, for as long as it lives.
+    pub fn charge_to(&self, meter: &Meter) {
+        self.0.charge.get_or_init(|| meter.open()).set(BOOKKEEPING + self.get().head().size());
     }
 
     pub fn get(&self) -> cell::Ref<'_, PyObject> {
-        self.0.borrow()
+        self.0.object.borrow()
     }
 
     pub fn edit(&self) -> cell::RefMut<'_, PyObject> {
-        self.0.borrow_mut()
+        self.0.object.borrow_mut()
     }
 
-    /// The object as it stands, read back from its bytes as a real one would be.
-    pub fn read(&self) -> PyObject {
+    /// The object as it stands, read back from its bytes as a real one would be. Its count of
+    /// references leaves out those that the caller holds only to look at it.
+    pub fn read(&self, held_by_caller: usize) -> PyObject {
         let mut s = self.edit();
         let field = s.refcount_field();
         if s.get(field).is_some() && !s.is_immortal() {
-            s.set(field, self.count());
+            s.set(field, self.count() - held_by_caller);
+        }
+        if s.is_bytes() {
+            return s.clone();
         }
         let header = read_header(&mut &*s, s.target).ok().flatten();
         let read = header.and_then(|header| follow_pointers(&mut &*s, header).ok());
@@ -60,7 +82,7 @@ impl Ref {
 
 /// Sees an object without keeping it alive.
 #[derive(Clone, Debug)]
-pub struct WeakRef(Weak<RefCell<PyObject>>);
+pub struct WeakRef(Weak<Cell>);
 
 impl WeakRef {
     pub fn upgrade(&self) -> Option<Ref> {
@@ -85,6 +107,8 @@ impl Memory for &PyObject {
 pub struct Heap {
     /// `''` and the characters below U+0100, each made when it is first asked for.
     pub singletons: HashMap<Option<u8>, Ref>,
+    /// The same for `bytes`.
+    pub bytes_singletons: HashMap<Option<u8>, Ref>,
     /// References that are never given up: those of immortal objects, and of running code.
     pub kept: Vec<Ref>,
     /// By hash. As in CPython, the table's own references don't keep a string alive.

@@ -1,15 +1,16 @@
-//! A `str` in memory: blocks of bytes, read and written through the layout.
+//! A `str` or a `bytes` in memory: blocks of bytes, read and written through the layout.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Allocation, Block, BlockName, Buffer, Subclass, Unknown, bits_of};
+use super::{Allocation, Block, BlockName, Buffer, Metadata, Unknown, bits_of, integer};
 use crate::layout::{Field, Layout, SSTATE_INTERNED_IMMORTAL, Slot, Struct};
 use crate::target::{Immortality, Target};
 use crate::text::{Class, Widest};
 
 /// Some bits of one block.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct BitRange {
     pub block: BlockName,
     pub bits: Range<usize>,
 }
@@ -17,7 +18,7 @@ pub(crate) struct Span {
 #[derive(Clone, Debug)]
 pub(crate) struct PyObject {
     pub target: Target,
-    pub layout: Layout,
+    pub layout: Arc<Layout>,
     /// The C type of the object block.
     pub structure: Struct,
     /// The C type of its characters, by size. `state.kind` says the same once it is written.
@@ -25,51 +26,8 @@ pub(crate) struct PyObject {
     /// The object block, then the others in the order of their names.
     blocks: Vec<Block>,
     pub meta: Metadata,
-    /// What was written since this list was last taken.
-    pub written: Vec<Span>,
-}
-
-/// What is so of a string, though its bytes may not say it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Metadata {
-    pub subclass: Option<Subclass>,
-    pub is_singleton: bool,
-    /// It lies in the interpreter's executable and not on the heap.
-    pub is_static: bool,
-    /// The characters hold a debug build's filler or real leftovers: known, but no text.
-    pub is_unfilled: bool,
-    /// The `PYTHONHASHSEED` of its cached hash, if that is known.
-    pub hash_seed: Option<u32>,
-    /// The block that `realloc` left it in, which may be larger than its size calls for.
-    pub block: Option<Allocation>,
-    pub provenance: Option<Provenance>,
-    /// How many of its references belong to the call that is looking at it.
-    pub held_by_caller: u64,
-}
-
-/// Where in a snippet a string was made, and where in memory.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Provenance {
-    /// The bytes of the source.
-    pub code: Range<usize>,
-    pub by: Maker,
-    /// Stands for its address. It gets a new number whenever it may have moved.
-    pub place: u64,
-    /// The place that it was moved or copied from, which is therefore another address.
-    pub came_from: Option<u64>,
-    /// It stands in for a string of the interpreter's own. If there is none, it is the one there.
-    pub or_else: Option<u64>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Maker {
-    #[default]
-    Runtime,
-    Literal,
-    /// The compiler worked it out from constants.
-    Folding,
-    /// It is a name in the code.
-    Identifier,
+    /// What was written since this list was last taken, if anything is tracing the object.
+    pub written: Option<Vec<BitRange>>,
 }
 
 /// Reading.
@@ -89,7 +47,15 @@ impl PyObject {
     /// The struct alone, which is small however long the text is.
     pub fn header(&self) -> PyObject {
         let blocks = Vec::from_iter(self.head().prefix(self.header_size()));
-        PyObject { blocks, written: Vec::new(), ..self.clone() }
+        PyObject { blocks, written: None, ..self.clone() }
+    }
+
+    pub fn is_bytes(&self) -> bool {
+        self.structure == Struct::Bytes
+    }
+
+    pub fn hash_field(&self) -> Field {
+        if self.is_bytes() { Field::BytesHash } else { Field::Hash }
     }
 
     pub fn is_subclass(&self) -> bool {
@@ -136,11 +102,11 @@ impl PyObject {
     }
 
     pub fn length(&self) -> usize {
-        self.count(Field::Length) as usize
+        self.count(if self.is_bytes() { Field::Size } else { Field::Length }) as usize
     }
 
     pub fn kind(&self) -> usize {
-        self.count(Field::Kind) as usize
+        if self.is_bytes() { 1 } else { self.count(Field::Kind) as usize }
     }
 
     /// The class that `kind` and `ascii` declare.
@@ -148,8 +114,13 @@ impl PyObject {
         match self.kind() {
             4 => Class::Ucs4,
             2 => Class::Ucs2,
-            _ if self.is_set(Field::Ascii) => Class::Ascii,
-            _ => Class::Latin1,
+            _ => {
+                if self.is_set(Field::Ascii) {
+                    Class::Ascii
+                } else {
+                    Class::Latin1
+                }
+            }
         }
     }
 
@@ -159,9 +130,11 @@ impl PyObject {
 
     /// CPython's own test, which leaves room for counts that an old extension has moved.
     pub fn is_immortal(&self) -> bool {
+        if self.target.rules.free_threaded {
+            return self.get(Field::RefLocal) == Some(0xffff_ffff);
+        }
         let count = self.get(Field::Refcnt).unwrap_or(0);
         match (self.target.rules.immortality, self.target.word()) {
-            _ if self.target.rules.free_threaded => self.get(Field::RefLocal) == Some(0xffff_ffff),
             (Immortality::None, _) => false,
             (_, 8) => count & 0x8000_0000 != 0,
             (Immortality::SaturatedCount, _) => count == 0x3fff_ffff,
@@ -180,9 +153,13 @@ impl PyObject {
 
     /// The block that a pointer leads into.
     pub fn destination(&self, pointer: Field) -> Option<BlockName> {
+        if !self.is_set(pointer) {
+            return None;
+        }
+        if self.shares_data(pointer) {
+            return Some(self.data_block());
+        }
         match pointer {
-            _ if !self.is_set(pointer) => None,
-            _ if self.shares_data(pointer) => Some(self.data_block()),
             Field::Data => Some(BlockName::Data),
             Field::Utf8 => Some(BlockName::Utf8),
             Field::Wstr => Some(BlockName::Wstr),
@@ -204,7 +181,7 @@ impl PyObject {
 
     pub fn buffer(&self, name: BlockName) -> Option<Buffer<'_>> {
         let (block, (start, unit)) = (self.block(name)?, self.buffer_shape(name));
-        (block.size() > start).then_some(Buffer { block, start, unit })
+        (block.size() > start).then_some(Buffer { block, start, unit, is_bytes: self.is_bytes() })
     }
 
     /// Where the characters are kept, written or not.
@@ -220,6 +197,20 @@ impl PyObject {
     /// The text's code points, or none if it isn't there.
     pub fn points(&self) -> impl Iterator<Item = u32> + Clone {
         self.text().into_iter().flat_map(Buffer::points)
+    }
+
+    /// The stored bytes of the text, without the terminator.
+    pub fn data(&self) -> &[u8] {
+        self.text().map_or(&[], Buffer::bytes)
+    }
+
+    /// The code points of a ready string, all at once.
+    pub fn code_points(&self) -> Vec<u32> {
+        let big_endian = self.target.machine().big_endian;
+        match self.char_size {
+            1 => self.data().iter().map(|byte| u32::from(*byte)).collect(),
+            size => self.data().chunks(size).map(|unit| integer(unit, big_endian) as u32).collect(),
+        }
     }
 
     /// `PyUnicode_READ_CHAR`.
@@ -255,21 +246,32 @@ impl PyObject {
 
 /// Writing. A field that this struct lacks on this target is passed over, as by an `#if`.
 impl PyObject {
-    pub fn new(target: Target, structure: Struct, char_size: usize, head: Block) -> PyObject {
+    pub fn new(
+        target: Target,
+        layout: Arc<Layout>,
+        structure: Struct,
+        char_size: usize,
+        head: Block,
+    ) -> PyObject {
         PyObject {
             target,
-            layout: Layout::of(&target),
+            layout,
             structure,
             char_size,
             blocks: vec![head],
             meta: Metadata::default(),
-            written: Vec::new(),
+            written: None,
         }
     }
 
     /// An object as its own bytes describe it. `head` holds at least the whole struct.
     pub fn found(target: Target, structure: Struct, head: Block) -> PyObject {
-        let mut s = PyObject::new(target, structure, 0, head);
+        let layout = if structure == Struct::Bytes {
+            Layout::of_bytes(&target)
+        } else {
+            Layout::of(&target)
+        };
+        let mut s = PyObject::new(target, layout.into(), structure, 0, head);
         s.char_size = s.kind();
         // Before there was a bit for it, a static string started with a count of 999,999,999.
         let has_huge_count = s.count(Field::Refcnt) > 900_000_000;
@@ -318,7 +320,7 @@ impl PyObject {
         let (start, unit) = self.buffer_shape(name);
         if let Some(block) = self.block_mut(name) {
             let bits = block.write_units(start + index * unit, unit, values);
-            self.written.push(Span { block: name, bits });
+            self.wrote(name, bits);
         }
     }
 
@@ -329,7 +331,7 @@ impl PyObject {
         match (from.text().filter(|text| text.unit == unit), self.block_mut(name)) {
             (Some(text), Some(block)) => {
                 let bits = block.write_bytes(start + index * unit, text.bytes());
-                self.written.push(Span { block: name, bits });
+                self.wrote(name, bits);
             }
             _ => self.store(name, index, from.points()),
         }
@@ -376,12 +378,18 @@ impl PyObject {
                 self.blocks[0].write(&bit, 0);
             }
         }
-        self.written.push(Span { block: BlockName::Object, bits: bits_of(0..self.header_size()) });
+        self.wrote(BlockName::Object, bits_of(0..self.header_size()));
+    }
+
+    fn wrote(&mut self, block: BlockName, bits: Range<usize>) {
+        if let Some(written) = &mut self.written {
+            written.push(BitRange { block, bits });
+        }
     }
 
     fn begin_write(&mut self, field: Field) -> Option<Range<usize>> {
         let bits = self.slot(field)?.bits.clone();
-        self.written.push(Span { block: BlockName::Object, bits: bits.clone() });
+        self.wrote(BlockName::Object, bits.clone());
         Some(bits)
     }
 

@@ -44,7 +44,9 @@ pub fn follow_pointers(memory: &mut impl Memory, mut s: PyObject) -> Result<PyOb
         BlockName::Wstr => sizes.wstr,
     };
     let mut wanted: Vec<_> = s.owned_blocks().map(|(at, block)| (block, s.get(at))).collect();
-    wanted.extend((s.structure != Struct::Unicode).then_some((BlockName::Object, None)));
+    if s.structure != Struct::Unicode {
+        wanted.push((BlockName::Object, None));
+    }
     wanted.retain(|(block, _)| *block != s.data_block() || matches!(s.kind(), 1 | 2 | 4));
     for (block, pointer) in wanted {
         let Ok(size) = usize::try_from(size(block)) else { continue };

@@ -41,7 +41,7 @@ impl Sizes {
         let (target, kind) = (&s.target, s.kind() as u64);
         let owns = |name| s.owned_blocks().any(|(_, block)| block == name);
         let owned = |name, size| if owns(name) { size } else { 0 };
-        let length = s.count(Field::Length);
+        let length = s.length() as u64;
         let wstr_length = s.slot(Field::WstrLength).map_or(length, |_| s.count(Field::WstrLength));
 
         let (header, data, terminator) = (s.header_size() as u64, length * kind, kind);
@@ -58,9 +58,11 @@ impl Sizes {
             requests.push(utf8);
         }
         requests.retain(|request| *request > 0);
-        let own = s.structure != Struct::Unicode && !s.meta.is_static;
-        let blocks = requests.into_iter().map(|request| Allocation::of(target, request));
-        let blocks: Vec<_> = blocks.chain(own.then(|| Sizes::object_block(s))).collect();
+        let mut blocks: Vec<_> =
+            requests.iter().map(|size| Allocation::of(target, *size)).collect();
+        if s.structure != Struct::Unicode && !s.meta.is_static {
+            blocks.push(Sizes::object_block(s));
+        }
         let largest = blocks.iter().copied().max_by_key(|block| block.bytes);
         let largest =
             largest.unwrap_or(Allocation { is_estimate: false, ..Allocation::of(target, 0) });
@@ -80,7 +82,7 @@ impl Sizes {
 
     /// What the allocator handed out for a compact string.
     pub fn object_block(s: &PyObject) -> Allocation {
-        let request = s.header_size() as u64 + (s.count(Field::Length) + 1) * s.kind() as u64;
+        let request = s.header_size() as u64 + (s.length() as u64 + 1) * s.kind() as u64;
         s.meta.block.unwrap_or_else(|| Allocation::of(&s.target, request))
     }
 

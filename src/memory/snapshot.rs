@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{BlockName, PyObject, Sizes, Span, bits_of};
+use super::{BitRange, BlockName, PyObject, Sizes, bits_of};
 use crate::layout::Field;
 
 #[derive(Clone, Debug)]
@@ -61,16 +61,17 @@ impl Snapshot {
     }
 
     /// The parts of `after` that are not as they are here.
-    pub fn changed_spans(&self, after: &Snapshot) -> Vec<Span> {
+    pub fn changed_bits(&self, after: &Snapshot) -> Vec<BitRange> {
         let slots = self.changed_fields(after).into_iter().filter_map(|it| after.header.slot(it));
-        let fields = slots.map(|slot| Span { block: BlockName::Object, bits: slot.bits.clone() });
+        let fields =
+            slots.map(|slot| BitRange { block: BlockName::Object, bits: slot.bits.clone() });
 
         let buffers = after.buffers.iter().filter(|new| !self.buffers.contains(new)).map(|new| {
             let same =
                 self.buffers.iter().find(|old| Extent { length: new.length, ..**old } == *new);
             let offset = |index| new.start + index * new.unit;
             let kept = same.map_or(0, |old| old.length);
-            Span { block: new.block, bits: bits_of(offset(kept)..offset(new.length + 1)) }
+            BitRange { block: new.block, bits: bits_of(offset(kept)..offset(new.length + 1)) }
         });
         fields.chain(buffers).collect()
     }

@@ -7,7 +7,19 @@ fn is_right_to_left(c: char) -> bool {
 /// `text` in runs, each with whether it must be isolated. Such text is only ever the user's,
 /// which stands in quotes or alone.
 pub fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    text.split_inclusive(['\'', '"']).map(move |run| (run, run.contains(is_right_to_left)))
+    let (mut runs, mut start) = (Vec::new(), 0);
+    let (mut open_quote, mut previous) = (None, ' ');
+    for (at, c) in text.char_indices() {
+        // A quote inside a word is an apostrophe, and one inside a literal is part of its text.
+        let opens = open_quote.is_none() && matches!(c, '\'' | '"') && !previous.is_alphabetic();
+        if opens || open_quote == Some(c) && previous != '\\' {
+            runs.push(&text[start..=at]);
+            (start, open_quote) = (at + 1, opens.then_some(c));
+        }
+        previous = if previous == '\\' && c == '\\' { ' ' } else { c };
+    }
+    runs.push(&text[start..]);
+    runs.into_iter().map(|run| (run, run.contains(is_right_to_left)))
 }
 
 /// For a format without markup for it: with Unicode's own isolates.

@@ -7,17 +7,24 @@ use super::Terminal;
 use super::bidi::anchored;
 use super::terminal::wrap;
 use super::theme::look;
-use crate::annotate::Role;
 use crate::report::{Card, ListingLine, Strip, Tile};
 use crate::text::shorten;
 
 impl Terminal {
     pub(super) fn strip(self, strip: &Strip) -> Vec<String> {
-        let mut lines = self.wrap(&strip.caption, 0, Style::new().bold());
+        let mut lines = self.wrap(&strip.caption(), 0, Style::new().bold());
         lines.retain(|line| !line.is_empty());
         lines.extend(strip.header.iter().flat_map(|header| self.header(header)));
-        let width = |tile: &Tile| tile.face.width().max(tile.bytes.len()) + 2;
-        let mut rest = &strip.tiles[..];
+        lines.extend(self.tiles(&strip.tiles));
+        lines
+    }
+
+    /// Boxes side by side, in as many rows as it takes.
+    fn tiles(self, mut rest: &[Tile]) -> Vec<String> {
+        let foot = |tile: &Tile| tile.foot.clone().unwrap_or_default();
+        let width =
+            |tile: &Tile| tile.face.width().max(tile.bytes.width()).max(foot(tile).width()) + 2;
+        let mut lines = Vec::new();
         while !rest.is_empty() {
             let mut used = 1;
             let fitting = rest.iter().take_while(|tile| {
@@ -40,14 +47,19 @@ impl Terminal {
                 line(["╭", "┬", "╮"], &rule),
                 line(["│"; 3], &|tile| centred(tile, &tile.face, Style::new().bold())),
                 line(["│"; 3], &|tile| centred(tile, &tile.bytes, look(tile.role).terminal)),
-                line(["╰", "┴", "╯"], &rule),
             ]);
+            if row.iter().any(|tile| tile.foot.is_some()) {
+                lines.push(line(["│"; 3], &|tile| {
+                    centred(tile, &foot(tile), Style::new().bold())
+                }));
+            }
+            lines.push(line(["╰", "┴", "╯"], &rule));
         }
         lines
     }
 
     /// A box with its name in the top edge.
-    fn header(self, Tile { role, face, bytes, note }: &Tile) -> Vec<String> {
+    fn header(self, Tile { role, face, bytes, note, .. }: &Tile) -> Vec<String> {
         let (name, style) = (
             format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6)),
             look(*role).terminal,
@@ -103,19 +115,22 @@ impl Terminal {
         let is_wide = widest(|card| card.origin.width()) <= origin_room;
 
         let mut lines = Vec::new();
-        for Card { names, text, size, origin } in cards {
+        for Card { role, names, text, size, origin, tiles } in cards {
             let gap = " ".repeat(text_width - text.width());
             let object = format!(
                 "{}{gap}  {size:>size_width$}",
-                self.paint(look(Role::Data).terminal.bold(), text)
+                self.paint(look(*role).terminal.bold(), text)
             );
             let mut right = vec![object];
-            if is_wide {
+            if is_wide && !origin.is_empty() {
                 right[0] += &format!("  {}", self.paint(Style::new().dimmed(), origin));
-            } else {
+            } else if !origin.is_empty() {
                 let below = wrap(origin, self.columns.saturating_sub(indent).max(1));
                 right.extend(below.iter().map(|line| self.paint(Style::new().dimmed(), line)));
             }
+            right.extend(
+                Terminal { columns: self.columns.saturating_sub(indent), ..self }.tiles(tiles),
+            );
             for row in 0..names.len().max(right.len()) {
                 let name = names.get(row).map_or("", String::as_str);
                 let arrow = match (row, names.len().saturating_sub(row)) {

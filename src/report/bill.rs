@@ -67,25 +67,25 @@ pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
 
     if !bill.culprits.is_empty() {
         let rows = bill.culprits.iter().map(|culprit| {
-            let (strings, line) = (commas(culprit.strings), culprit.line.to_string());
             [
                 describe(culprit.code_point),
-                strings,
+                commas(culprit.strings),
                 amount(culprit.widening),
                 amount(culprit.headers),
-                line,
             ]
         });
-        let columns = [
-            Name("Widest"),
-            Number("Strings"),
-            Number("Widening"),
-            Number("Longer headers"),
-            Number("First on line"),
-        ];
+        let mut table = Table::new(
+            [Name("Widest"), Number("Strings"), Number("Widening"), Number("Longer headers")],
+            rows,
+        );
+        if has_lines {
+            table.add_column(
+                Number("First on line"),
+                bill.culprits.iter().map(|it| it.line.to_string()),
+            );
+        }
         page.push(Piece::Heading("The characters that cost most, against ASCII".into()));
-        let chosen = &[0, 1, 2, 3, 4][..if has_lines { 5 } else { 4 }];
-        page.push(Piece::Table(Table::new(columns, rows).select(chosen)));
+        page.push(Piece::Table(table));
     }
     page
 }

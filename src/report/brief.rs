@@ -20,15 +20,20 @@ pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Piece<
 }
 
 pub fn brief(inspection: &Inspection, view: View) -> Page<'static> {
-    let mut page = vec![Piece::Title(map::title(inspection))];
+    let mut page = vec![Piece::Title(map::title(inspection, view))];
     page.extend(inspection.exception().map(map::raises).map(Piece::Alert));
     if let Some(s) = inspection.sound() {
+        if inspection.explanation().is_some() && !view.is_slide() && s.is_ready() {
+            page.push(Piece::List(steps(
+                before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s),
+            )));
+        }
         match before(inspection).as_ref().and_then(Inspection::result) {
             Some(before) => page.extend(change(before, s, inspection.effects(), view)),
             None => page.push(Piece::Strip(alone(s, view))),
         }
         page.push(legend([s.kind()], &s.target));
-        page.extend([sum(s), why(s)].into_iter().chain(notes::surprises(s)).map(Piece::Text));
+        page.extend([sum(s), why(s)].into_iter().chain(notes::surprises(s, view)).map(Piece::Text));
     }
     page.extend(map::provenance(inspection));
     page.push(Piece::Hint(
@@ -52,16 +57,34 @@ fn change(before: &PyObject, after: &PyObject, effects: &[Effect], view: View) -
             before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
         });
         strip.tiles[0].face += gain.map_or("", |(_, words)| words);
-        Piece::Strip(Strip {
-            caption: caption(&format!("{when}: {}", preview(s.points(), 24)), Sizes::of(s)),
-            ..strip
-        })
+        Piece::Strip(captioned(strip, format!("{when}: {}", preview(s.points(), 24)), Sizes::of(s)))
     });
     strips.into_iter().chain(effects.iter().map(|it| Piece::Text(happened(it)))).collect()
 }
 
-pub fn caption(subject: &str, sizes: Sizes) -> String {
-    format!("{subject} takes {}", count(sizes.getsizeof(), "byte"))
+pub fn captioned(strip: Strip, subject: String, sizes: Sizes) -> Strip {
+    Strip { subject, size: Some(count(sizes.getsizeof(), "byte")), ..strip }
+}
+
+/// How CPython comes by the string, in a beginner's words.
+fn steps(s: &PyObject) -> Vec<(String, String)> {
+    let step = |title: &str, text: String| (title.to_string(), text);
+    if s.meta.is_singleton {
+        let why = "CPython keeps one object for the empty string and for each character below U+0100, so it builds nothing.";
+        return vec![step("Take a ready-made string", why.into())];
+    }
+    vec![
+        step("Find the widest character", why(s)),
+        step("Add up the room, and ask for it", sum(s)),
+        step("Fill in the header", remembers(s)),
+        step(
+            "Copy the characters",
+            format!(
+                "Each gets {}, and a zero after the last one marks the end.",
+                count(s.kind(), "byte")
+            ),
+        ),
+    ]
 }
 
 /// With the header's tile opened out, to say what it remembers.
@@ -74,7 +97,7 @@ fn alone(s: &PyObject, view: View) -> Strip {
 pub fn strip(s: &PyObject, view: View) -> Strip {
     let sizes = Sizes::of(s);
     let block = |role, face: &str, size: u64, note: String| {
-        (size > 0).then(|| Tile { role, face: face.into(), bytes: count(size, "byte"), note })
+        (size > 0).then(|| Tile::new(role, face.into(), count(size, "byte"), note))
     };
     let header = block(Role::Object, "header", sizes.preheader + sizes.header, remembers(s));
     let copies =
@@ -87,6 +110,7 @@ pub fn strip(s: &PyObject, view: View) -> Strip {
     let characters = annotate::characters(s, most).map(tile);
     Strip {
         tiles: header.into_iter().chain(characters).chain(copies).collect(),
+        is_memory: true,
         ..Strip::default()
     }
 }
@@ -110,7 +134,7 @@ fn tile(row: Row) -> Tile {
         }
         (cells, None) => ("?".into(), cells.text(), "Not written yet.".into()),
     };
-    Tile { role: row.role, face, bytes, note }
+    Tile::new(row.role, face, bytes, note)
 }
 
 fn remembers(s: &PyObject) -> String {
@@ -142,28 +166,29 @@ fn sum(s: &PyObject) -> String {
 
 /// One sentence on why each character has this width.
 pub fn why(s: &PyObject) -> String {
-    let (kind, culprit) = (s.kind(), s.decides().map(|(_, point)| glyph(point)));
-    match (s.class(), culprit) {
-        _ if !s.is_ready() => "This old-style string has yet to choose its width.".into(),
-        _ if s.text().is_none() => {
-            format!("There is room for {} a character.", count(kind, "byte"))
-        }
-        _ if s.length() == 0 => "Even the empty string has a header and a terminator.".into(),
-        (_, None) => "Every character is ASCII, so each takes 1 byte.".into(),
-        (Class::Latin1, _) if s.structure == Struct::Unicode => {
-            "Every character fits in 1 byte.".into()
-        }
-        (Class::Latin1, Some(culprit)) => {
-            let more = s.header_size() - s.layout.size_of(Struct::Ascii);
-            format!(
-                "{culprit} fits in 1 byte but is not ASCII, which makes the header {more} bytes longer."
-            )
-        }
-        (_, Some(culprit)) => {
-            format!(
-                "{culprit} needs {kind} bytes, and all characters of a string get the same width."
-            )
-        }
+    let kind = s.kind();
+    if !s.is_ready() {
+        return "This old-style string has yet to choose its width.".into();
+    } else if s.text().is_none() {
+        return format!("There is room for {} a character.", count(kind, "byte"));
+    } else if s.length() == 0 {
+        return "Even the empty string has a header and a terminator.".into();
+    }
+    let Some(culprit) = s.decides().map(|(_, point)| glyph(point)) else {
+        return "Every character is ASCII, so each takes 1 byte.".into();
+    };
+    let longer = s.header_size() - s.layout.size_of(Struct::Ascii);
+    match (s.class(), s.structure) {
+        (Class::Latin1, Struct::Unicode) => "Every character fits in 1 byte.".into(),
+        (Class::Latin1, _) => format!(
+            "{culprit} fits in 1 byte but is not ASCII, which makes the header {longer} bytes longer."
+        ),
+        (_, Struct::Unicode) => format!(
+            "{culprit} needs {kind} bytes, and all characters of a string get the same width."
+        ),
+        _ => format!(
+            "{culprit} needs {kind} bytes, so all characters get {kind}, and text that is not ASCII makes the header {longer} bytes longer."
+        ),
     }
 }
 

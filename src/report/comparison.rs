@@ -1,6 +1,6 @@
 //! Several strings or several targets in one table.
 
-use super::Column::{Name, Number, Prose};
+use super::Column::{self, Name, Number, Prose};
 use super::labels::both_ends;
 use super::lookalikes::Lookalikes;
 use super::side_by_side::side_by_side;
@@ -41,8 +41,14 @@ struct Entry {
     targets: Vec<Target>,
     /// What CPython raises, if it does.
     result: Result<Facts, String>,
-    /// For the brief view, with the sentence on why.
-    strip: Option<(Strip, String)>,
+    drawing: Option<Drawing>,
+}
+
+/// What the brief view has of one result.
+#[derive(Clone)]
+struct Drawing {
+    strip: Strip,
+    why: String,
 }
 
 impl Comparison {
@@ -63,7 +69,7 @@ impl Comparison {
             None => Err(and(inspection.exception())),
         };
         let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));
-        let surprises = object.into_iter().flat_map(notes::surprises);
+        let surprises = object.into_iter().flat_map(|s| notes::surprises(s, view));
         for remark in raised.into_iter().chain(surprises) {
             if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&remark) {
                 self.remarks.push(remark);
@@ -79,16 +85,22 @@ impl Comparison {
             self.steps =
                 inspection.effects().iter().map(|effect| effect.step.to_string()).collect();
         }
-        object.and_then(PyObject::text).into_iter().for_each(|it| self.lookalikes.add(it.points()));
-        let drawn = object.filter(|_| view.is_brief && self.rows() < MAX_STRIPS);
-        let strip = drawn.map(|s| (brief::strip(s, view), brief::why(s)));
+        if let Some(text) = object.and_then(PyObject::text) {
+            self.lookalikes.add(text.points());
+        }
+        let drawing = match object {
+            Some(s) if view.is_brief && self.rows() < MAX_STRIPS => {
+                Some(Drawing { strip: brief::strip(s, view), why: brief::why(s) })
+            }
+            _ => None,
+        };
         let Some(entries) = self.strings.last_mut() else { return };
         // A free-threaded header is another, even where it has the same size by chance.
         let is_alike = |it: &Target| it.rules.free_threaded == target.rules.free_threaded;
         match entries.iter_mut().find(|entry| entry.result == result && is_alike(&entry.targets[0]))
         {
             Some(entry) => entry.targets.push(target),
-            None => entries.push(Entry { subject, targets: vec![target], result, strip }),
+            None => entries.push(Entry { subject, targets: vec![target], result, drawing }),
         }
     }
 
@@ -103,18 +115,20 @@ impl Comparison {
 
     pub fn page(&self, view: View) -> Page<'static> {
         let entries = self.entries();
-        let mut page = vec![Piece::Title(self.title(&entries))];
-        let strips = view.is_brief.then(|| self.strips(&entries)).flatten();
+        let mut page = vec![Piece::Title(self.title(&entries, view))];
+        let strips = self.strips(&entries);
         page.extend(strips.unwrap_or_else(|| vec![Piece::Table(self.table(&entries, view))]));
         page.extend(self.lookalikes());
         page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
         if view.is_brief {
             let wide =
                 entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.decides.is_some()));
-            let mut why: Vec<_> = wide.filter_map(|it| Some(&it.strip.as_ref()?.1)).collect();
-            why.retain(|_| self.targets.len() == 1 && entries.len() <= MAX_STRIPS);
+            let mut why: Vec<_> = wide.filter_map(|it| Some(&it.drawing.as_ref()?.why)).collect();
             why.dedup();
-            page.extend(why.into_iter().chain(&self.remarks).cloned().map(Piece::Text));
+            if self.targets.len() == 1 && entries.len() <= MAX_STRIPS {
+                page.extend(why.into_iter().cloned().map(Piece::Text));
+            }
+            page.extend(self.remarks.iter().cloned().map(Piece::Text));
             page.extend(notes::derived(&self.targets));
         } else {
             page.extend(self.details(&entries));
@@ -134,13 +148,10 @@ impl Comparison {
     /// None unless every result has one.
     fn strips(&self, entries: &[Entry]) -> Option<Page<'static>> {
         let strips = entries.iter().map(|entry| {
-            let (strip, facts) = (&entry.strip.as_ref()?.0, entry.result.as_ref().ok()?);
+            let (strip, facts) = (&entry.drawing.as_ref()?.strip, entry.result.as_ref().ok()?);
             let on = format!(" on {}", self.label(&entry.targets));
             let subject = entry.subject.clone() + if self.targets.len() > 1 { &on } else { "" };
-            Some(Piece::Strip(Strip {
-                caption: brief::caption(&subject, facts.sizes),
-                ..strip.clone()
-            }))
+            Some(Piece::Strip(brief::captioned(strip.clone(), subject, facts.sizes)))
         });
         let kinds = entries.iter().flat_map(|it| &it.result).map(|facts| facts.kind);
         strips.chain([self.targets.last().map(|target| brief::legend(kinds, target))]).collect()
@@ -177,12 +188,12 @@ impl Comparison {
         page
     }
 
-    fn title(&self, entries: &[Entry]) -> String {
+    fn title(&self, entries: &[Entry], view: View) -> String {
         let what = match entries {
             [first, ..] if self.strings.len() == 1 => first.subject.clone(),
             _ => count(self.strings.len(), "string"),
         };
-        let on = Target::describe(&self.targets);
+        let on = view.name_of(&self.targets);
         let after = if self.steps.is_empty() {
             String::new()
         } else {
@@ -192,35 +203,51 @@ impl Comparison {
     }
 
     fn table(&self, entries: &[Entry], view: View) -> Table {
-        let columns = [
-            Name("String"),
-            Prose("Target"),
-            Number("Header"),
-            Number(if view.is_brief { "Bytes each" } else { "Kind" }),
-            Name("Widest"),
-            Number("UTF-8"),
-            Number(if view.is_brief { "In all" } else { "getsizeof" }),
-            Number("Allocated"),
-        ];
-        let rows = entries.iter().map(|entry| {
-            let target = self.label(&entry.targets);
-            let Ok(Facts { kind, widest, utf8, sizes, .. }) = &entry.result else {
-                let mut row = vec![entry.subject.clone(), target, "raises".into()];
-                row.resize(columns.len(), String::new());
-                return row;
-            };
-            let about = if sizes.allocated.is_estimate { "~" } else { "" };
-            vec![
-                entry.subject.clone(),
-                target,
-                sizes.header.to_string(),
-                kind.to_string(),
-                widest.map_or("none".into(), |widest| widest_cell(widest.point)),
-                utf8.map_or("none".into(), commas),
-                commas(sizes.getsizeof()),
-                format!("{about}{}", commas(sizes.allocated.bytes)),
-            ]
+        let subjects = entries.iter().map(|entry| entry.subject.clone());
+        let targets = entries.iter().map(|entry| self.label(&entry.targets));
+        let mut table = if self.strings.len() == 1 {
+            Table::of_column(Prose("Target"), targets.clone())
+        } else {
+            Table::of_column(Name("String"), subjects)
+        };
+        if self.strings.len() > 1 && self.targets.len() > 1 {
+            table.add_column(Prose("Target"), targets);
+            table.naming = 2;
+        }
+
+        // A result that is an exception says so in its first figure, and has no others.
+        let header = |entry: &Entry| {
+            entry.result.as_ref().map_or("raises".into(), |facts| facts.sizes.header.to_string())
+        };
+        table.add_column(Number("Header"), entries.iter().map(header));
+        let mut add = |column: Column<&str>, cell: fn(&Facts) -> String| {
+            table.add_column(
+                column,
+                entries.iter().map(|entry| entry.result.as_ref().map(cell).unwrap_or_default()),
+            );
+        };
+        add(Number(if view.is_brief { "Bytes each" } else { "Kind" }), |facts| {
+            facts.kind.to_string()
         });
+        add(Name("Widest"), |facts| {
+            facts.widest.map_or("none".into(), |widest| widest_cell(widest.point))
+        });
+        if self.strings.len() > 1 && !view.is_brief {
+            add(Number("UTF-8"), |facts| facts.utf8.map_or("none".into(), commas));
+        }
+        add(Number(if view.is_brief { "In all" } else { "getsizeof" }), |facts| {
+            commas(facts.sizes.getsizeof())
+        });
+        if !view.is_brief {
+            add(Number("Allocated"), |Facts { sizes, .. }| {
+                format!(
+                    "{}{}",
+                    if sizes.allocated.is_estimate { "~" } else { "" },
+                    commas(sizes.allocated.bytes)
+                )
+            });
+        }
+
         let bars = entries.iter().map(|entry| {
             let mut bar = entry.result.as_ref().map_or(Vec::new(), bar);
             bar.retain(|(role, _)| !view.is_brief || *role != Role::Padding);
@@ -232,14 +259,7 @@ impl Comparison {
             (Role::Cache, "caches"),
             (Role::Padding, "rounding"),
         ];
-        let table = Table::new(columns, rows).with_bars(bars.collect()).with_key(&key);
-        let (chosen, naming): (&[usize], _) = match (self.strings.len(), self.targets.len()) {
-            (1, _) => (&[1, 2, 3, 4, 6, 7], 1),
-            (_, 1) => (&[0, 2, 3, 4, 5, 6, 7], 1),
-            _ => (&[0, 1, 2, 3, 4, 5, 6, 7], 2),
-        };
-        let chosen = chosen.iter().copied().filter(|at| !view.is_brief || !matches!(at, 5 | 7));
-        Table { naming, ..table.select(&chosen.collect::<Vec<_>>()) }
+        table.with_bars(bars.collect()).with_key(&key)
     }
 
     fn label(&self, targets: &[Target]) -> String {

@@ -1,10 +1,11 @@
 //! One text as graphemes, as code points, and as bytes in each encoding.
 
 use super::Column::{Name, Number, Prose};
-use super::{Page, Piece, Table, map, notes};
+use super::{Page, Piece, Table, bits, map, mojibake, notes};
 use crate::annotate::{Forms, Normal, Utf};
 use crate::inspection::Inspection;
 use crate::memory::PyObject;
+use crate::text::mojibake::Mojibake;
 use crate::text::{self, is_escaped, preview};
 use crate::view::{Format, View};
 use crate::words::{commas, count, spaced_hex};
@@ -12,19 +13,34 @@ use crate::words::{commas, count, spaced_hex};
 /// The table is folded after this many code points.
 const MOST: usize = 32;
 const MOST_ON_A_SLIDE: usize = 7;
+const MOST_IN_BITS: usize = 6;
+const MOST_IN_BITS_ON_A_SLIDE: usize = 2;
 
 /// None if there is no text to show.
 pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
-    let mut page = vec![Piece::Title(map::title(inspection))];
+    let mut page = vec![Piece::Title(map::title(inspection, view))];
+    if inspection.explanation().is_some() {
+        page.extend(bits::bits(s.points(), view.most(MOST_IN_BITS, MOST_IN_BITS_ON_A_SLIDE)));
+        page.extend(map::provenance(inspection));
+        return Some(page);
+    }
+    if let Some(found) = Mojibake::find(s.points()) {
+        page.extend(mojibake::page(&s.points().take(100).collect::<Vec<_>>(), &found));
+        if view.is_slide() {
+            return Some(page);
+        }
+    }
     if forms.code_points > 0 {
         page.push(Piece::Table(aligned(s, &forms, view)));
         page.push(Piece::Aside(
             "Bytes are in hex. UTF-16 and UTF-32 have the low byte first.".into(),
         ));
     }
-    page.push(Piece::Table(lengths(&forms)));
+    if !view.is_slide() {
+        page.push(Piece::Table(lengths(&forms)));
+    }
     page.extend(notes::clusters(s).into_iter().map(Piece::Text));
     page.push(Piece::Text(match forms.utf8 {
         Some((size, whole)) => format!(
@@ -94,19 +110,19 @@ fn aligned(s: &PyObject, forms: &Forms, view: View) -> Table {
 fn grapheme(points: &[u32], view: View) -> String {
     let is_drawn = matches!(view.format, Format::Svg | Format::Html);
     let whole = if is_drawn { text::drawn(points) } else { preview(points.iter().copied(), 8) };
-    match whole.contains(['\\', '…']) {
-        true => text::face(points[0]) + "…",
-        false => whole[1..whole.len() - 1].into(),
+    if whole.contains(['\\', '…']) {
+        text::face(points[0]) + "…"
+    } else {
+        whole[1..whole.len() - 1].into()
     }
 }
 
 fn lengths(forms: &Forms) -> Table {
-    let is_unicode = |length: usize| forms.utf8.map(|_| length);
     let rows = [
         ("Python", "code points", Some(forms.code_points)),
         ("JavaScript and Java", "UTF-16 units", Some(forms.utf16_units)),
         ("Rust and Go", "UTF-8 bytes", forms.utf8.map(|(size, _)| size)),
-        ("Swift", "graphemes", is_unicode(forms.graphemes.len())),
+        ("Swift", "graphemes", forms.utf8.is_some().then_some(forms.graphemes.len())),
     ];
     let rows = rows
         .map(|(who, what, length)| [who.into(), length.map_or("none".into(), commas), what.into()]);
@@ -116,7 +132,9 @@ fn lengths(forms: &Forms) -> Table {
 fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> String {
     // The text would look the same, so its code points stand for it.
     let mut codes: Vec<_> = points.iter().take(8).map(|point| text::code(*point)).collect();
-    codes.extend((points.len() > 8).then(|| "…".into()));
+    if points.len() > 8 {
+        codes.push("…".into());
+    }
     let (length, size) = (count(points.len(), "code point"), count(getsizeof, "byte"));
     format!(
         "In {name}, the {how} form, it is another string, of {length} and {size}: {}",

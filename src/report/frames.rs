@@ -1,11 +1,13 @@
 //! Moments to step through: of a string's building, or of a snippet's run.
 
-use super::{Card, ListingLine, Map, Page, Piece, map, narration, run};
+use super::{Card, ListingLine, Map, Page, Piece, Strip, Tile, map, narration, snippet};
+use crate::Error;
 use crate::annotate::{self, Row};
 use crate::cpython::TracedEvent;
 use crate::inspection::Inspection;
 use crate::memory::PyObject;
-use crate::snippet::{MAX_SCENES, Run};
+use crate::snippet::Run;
+use crate::view::View;
 use crate::words::count;
 
 #[derive(Default)]
@@ -14,9 +16,9 @@ pub struct StepView {
     pub detail: String,
     /// What the moment wrote is marked.
     pub rows: Vec<Row>,
-    word: usize,
-    listing: Vec<ListingLine>,
-    cards: Vec<Card>,
+    pub(super) word: usize,
+    pub(super) listing: Vec<ListingLine>,
+    pub(super) cards: Vec<Card>,
     /// How much memory there is at this moment.
     pub size: String,
 }
@@ -55,24 +57,21 @@ pub fn frames(inspection: &Inspection) -> Vec<StepView> {
     frames
 }
 
-/// The run must have been asked to explain itself.
-pub fn run_frames(run: &Run) -> Vec<StepView> {
-    let frames = run.passages.iter().take(MAX_SCENES).map(|passage| {
-        let (title, detail) = run::explain(run, passage);
-        let bytes = count(passage.scene.iter().map(|it| it.getsizeof).sum::<u64>(), "byte");
-        StepView {
-            title,
-            detail,
-            listing: run::listing(run, Some(&passage.code), passage.printed, 12),
-            cards: run::cards(run, &passage.scene[..passage.scene.len().min(24)]),
-            size: format!("Names lead to {}, of {bytes}.", count(passage.scene.len(), "string")),
-            ..StepView::default()
-        }
-    });
-    frames.collect()
-}
-
 impl StepView {
+    /// The fields that this step wrote, since a slide has no room for a whole map.
+    fn written(&self) -> Option<Strip> {
+        const MOST: usize = 8;
+        let rows = self.rows.iter().filter(|row| row.is_marked).take(MOST);
+        let tiles: Vec<_> = rows
+            .map(|row| Tile::new(row.role, row.label.clone(), row.cells.text(), row.phrase.clone()))
+            .collect();
+        (!tiles.is_empty()).then(|| Strip {
+            subject: "What this step writes".into(),
+            tiles,
+            ..Strip::default()
+        })
+    }
+
     /// What there is to see, under the words.
     pub fn figure(&self) -> Page<'_> {
         let map = self.rows.iter().map(|row| row.offset).max().map(|last_offset| {
@@ -96,13 +95,39 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn of(inspection: &Inspection) -> Playback {
+    pub fn of(inspection: &Inspection, view: View) -> Playback {
         let ending = inspection.exception().map(map::raises);
-        Playback { title: map::title(inspection), frames: frames(inspection), ending }
+        Playback { title: map::title(inspection, view), frames: frames(inspection), ending }
     }
 
-    pub fn of_run(run: &Run) -> Playback {
-        Playback { title: run::title(run), frames: run_frames(run), ending: run::raises(run) }
+    pub fn of_run(run: &Run, view: View) -> Playback {
+        Playback {
+            title: snippet::title(run, view),
+            frames: snippet::step_views(run, view),
+            ending: run.uncaught.last().map(snippet::raises),
+        }
+    }
+
+    /// One step as a page of its own. `number` counts from 1.
+    pub fn page(&self, number: usize, view: View) -> Result<Page<'_>, Error> {
+        let total = self.frames.len();
+        let Some(frame) = number.checked_sub(1).and_then(|index| self.frames.get(index)) else {
+            return Err(Error::Input(format!(
+                "there is no step {number}. This has {}",
+                count(total, "step")
+            )));
+        };
+        let mut page = vec![
+            Piece::Title(self.title.clone()),
+            Piece::Heading(format!("Step {number} of {total}: {}", frame.title)),
+        ];
+        if view.is_slide() && !frame.rows.is_empty() {
+            page.extend(frame.written().map(Piece::Strip));
+        } else {
+            page.extend(frame.figure());
+        }
+        page.extend(frame.detail.lines().map(|line| Piece::Text(line.into())));
+        Ok(page)
     }
 
     /// The words and the figure of one frame.
@@ -113,7 +138,9 @@ impl Playback {
             Piece::Heading(format!("Step {} of {total}: {}", index + 1, frame.title)),
             Piece::Text(frame.detail.clone()),
         ];
-        words.extend(self.ending.clone().filter(|_| index + 1 == total).map(Piece::Alert));
+        if index + 1 == total {
+            words.extend(self.ending.clone().map(Piece::Alert));
+        }
         let figure = Some(frame.figure()).filter(|figure| !figure.is_empty());
         [words, figure.unwrap_or_else(|| vec![Piece::Aside(frame.size.clone())])]
     }

@@ -9,34 +9,40 @@ use crate::memory::{Block, BlockName, PyObject, Unknown};
 use crate::recipe::Start;
 use crate::target::Target;
 use crate::text::excerpt;
-use crate::view::View;
+use crate::view::{Subject, View};
 use crate::words::{and, commas, count};
 
 /// The map, or what the view has in its place.
 pub fn page(inspection: &Inspection, view: View) -> Page<'_> {
-    match view.shows_forms.then(|| super::forms::forms(inspection, view)).flatten() {
-        Some(forms) => forms,
-        None if view.is_brief => super::brief::brief(inspection, view),
-        None => map(inspection, view.is_full),
+    if let Some(bytes) = inspection.result().filter(|object| object.is_bytes()) {
+        return super::bytes::page(inspection, bytes, view);
+    }
+    match view.subject() {
+        Subject::Map => map(inspection, view),
+        Subject::Brief => super::brief::brief(inspection, view),
+        // Without a text there are no forms.
+        Subject::Forms => super::forms::forms(inspection, view)
+            .unwrap_or_else(|| page(inspection, View { shows_forms: false, ..view })),
     }
 }
 
-fn map(inspection: &Inspection, is_full: bool) -> Page<'_> {
-    let memory = inspection.result().map(|s| {
-        Piece::Map(Map {
-            rows: Box::new(annotate::rows(s, inspection.changed(), is_full)),
-            last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
-            word: s.target.word(),
-        })
-    });
-    [opening(inspection), Vec::from_iter(memory), closing(inspection)]
-        .into_iter()
-        .flatten()
-        .collect()
+fn map(inspection: &Inspection, view: View) -> Page<'_> {
+    let mut page = opening(inspection, view);
+    page.extend(inspection.result().map(|s| memory(inspection, s, view.is_full)));
+    page.extend(closing(inspection, view));
+    page
 }
 
-fn opening(inspection: &Inspection) -> Page<'static> {
-    let mut page = vec![Piece::Title(title(inspection))];
+pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Piece<'a> {
+    Piece::Map(Map {
+        rows: Box::new(annotate::rows(s, inspection.changed(), is_full)),
+        last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
+        word: s.target.word(),
+    })
+}
+
+fn opening(inspection: &Inspection, view: View) -> Page<'static> {
+    let mut page = vec![Piece::Title(title(inspection, view))];
     page.extend(inspection.sound().map(notes::headline).map(Piece::Text));
     if let Some(events) = inspection.explanation() {
         page.push(Piece::Heading("Step by step, with the offsets that each step writes".into()));
@@ -47,8 +53,8 @@ fn opening(inspection: &Inspection) -> Page<'static> {
     page
 }
 
-fn closing(inspection: &Inspection) -> Page<'static> {
-    let mut page = inspection.sound().map_or(Vec::new(), |s| notes::costs(inspection, s));
+fn closing(inspection: &Inspection, view: View) -> Page<'static> {
+    let mut page = inspection.sound().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
     page.extend(inspection.result().and_then(|s| legend(s, !inspection.changed().is_empty())));
     page.extend(provenance(inspection));
     page.push(Piece::Hint(
@@ -96,14 +102,13 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> S
     }
 }
 
-pub(super) fn title(inspection: &Inspection) -> String {
+pub(super) fn title(inspection: &Inspection, view: View) -> String {
     let subject = subject(inspection, |s| excerpt(s.points(), 36));
     let was_replaced =
         inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));
-    let origin = match inspection.build().filter(|_| !was_replaced).map(|build| &build.recipe.start)
-    {
-        Some(Start::Text(_, Origin::Literal)) => ", from a literal,",
-        Some(Start::Text(_, Origin::Legacy)) => ", from the legacy API,",
+    let origin = match inspection.build().map(|build| &build.recipe.start) {
+        Some(Start::Text(_, Origin::Literal)) if !was_replaced => ", from a literal,",
+        Some(Start::Text(_, Origin::Legacy)) if !was_replaced => ", from the legacy API,",
         _ => "",
     };
     let target = inspection.target;
@@ -111,7 +116,9 @@ pub(super) fn title(inspection: &Inspection) -> String {
     let alike = fits.filter(|it| target.with_version(it.version()) == Some(**it));
     let mut releases: Vec<_> = alike.chain([&target]).map(Target::version).collect();
     releases.sort_by_key(|it| (it.is_free_threaded(), *it));
-    format!("{subject}{origin} on {}", target.with_releases(&releases))
+    let targets =
+        if releases.len() == 1 { view.name_of(&[target]) } else { target.with_releases(&releases) };
+    format!("{subject}{origin} on {targets}")
 }
 
 fn explain(moment: &TracedEvent, target: &Target) -> (String, String) {
@@ -157,7 +164,7 @@ fn effect(effect: &Effect) -> [Piece<'static>; 3] {
     ]
 }
 
-fn legend(s: &PyObject, has_marks: bool) -> Option<Piece<'static>> {
+pub(super) fn legend(s: &PyObject, has_marks: bool) -> Option<Piece<'static>> {
     let has = |why| s.blocks().iter().any(|block| block.has_unknown(why));
     let items = [
         (has(Unknown::Address) || has(Unknown::History), "** differs from process to process"),

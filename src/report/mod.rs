@@ -4,9 +4,11 @@
 
 mod audit;
 mod bill;
+mod bits;
 mod brief;
+mod bytes;
+mod classroom;
 mod comparison;
-pub mod deeds;
 pub mod faults;
 mod forms;
 mod frames;
@@ -14,23 +16,22 @@ pub mod glossary;
 mod labels;
 mod lookalikes;
 mod map;
+mod mojibake;
 pub mod narration;
 mod notes;
 pub mod observation;
 pub mod proof;
-mod run;
-mod runs;
 mod side_by_side;
+pub mod snippet;
 
 pub use audit::{audit, growth};
 pub use bill::bills;
+pub use classroom::adapt;
 pub use comparison::{Comparison, MAX_ROWS, cut_short};
-pub use frames::{Playback, StepView, frames, run_frames};
+pub use frames::{Playback, StepView, frames};
 pub use labels::label;
 pub use map::page;
 use map::subject;
-pub use run::{object, run};
-pub use runs::runs;
 
 use crate::annotate::{Role, Row};
 
@@ -59,7 +60,11 @@ pub enum Piece<'a> {
 /// A string's memory as a row of boxes.
 #[derive(Clone, Default)]
 pub struct Strip {
-    pub caption: String,
+    /// What it shows, and for a whole string how much memory that takes.
+    pub subject: String,
+    pub size: Option<String>,
+    /// Its tiles are the parts of a string in memory, and not some other row of things.
+    pub is_memory: bool,
     /// If the header stands above the rest, with its note on show.
     pub header: Option<Tile>,
     pub tiles: Vec<Tile>,
@@ -70,6 +75,8 @@ pub struct Tile {
     pub role: Role,
     pub face: String,
     pub bytes: String,
+    /// A third line, under the bytes.
+    pub foot: Option<String>,
     pub note: String,
 }
 
@@ -82,12 +89,16 @@ pub struct ListingLine {
     pub is_marked: bool,
 }
 
+/// An object or a call, with the names and slots that lead to it.
 #[derive(Clone)]
 pub struct Card {
+    pub role: Role,
     pub names: Vec<String>,
     pub text: String,
     pub size: String,
     pub origin: String,
+    /// A container's slots, a call's names, or the data of a `bytes`.
+    pub tiles: Vec<Tile>,
 }
 
 pub struct Map<'a> {
@@ -129,6 +140,38 @@ impl Piece<'_> {
     }
 }
 
+impl Strip {
+    /// Empty if it has none.
+    pub fn caption(&self) -> String {
+        self.size
+            .as_ref()
+            .map_or(self.subject.clone(), |size| format!("{} takes {size}", self.subject))
+    }
+}
+
+impl Tile {
+    fn new(role: Role, face: String, bytes: String, note: String) -> Tile {
+        Tile { role, face, bytes, foot: None, note }
+    }
+}
+
+impl Card {
+    fn new(role: Role) -> Card {
+        let (names, text, size, origin, tiles) = Default::default();
+        Card { role, names, text, size, origin, tiles }
+    }
+}
+
+impl Column<&str> {
+    fn owned(self) -> Column {
+        match self {
+            Column::Name(title) => Column::Name(title.into()),
+            Column::Number(title) => Column::Number(title.into()),
+            Column::Prose(title) => Column::Prose(title.into()),
+        }
+    }
+}
+
 impl Column {
     pub fn title(&self) -> &str {
         let (Column::Name(title) | Column::Number(title) | Column::Prose(title)) = self;
@@ -145,11 +188,7 @@ impl Table {
         columns: impl IntoIterator<Item = Column<&'a str>>,
         rows: impl IntoIterator<Item = impl Into<Vec<String>>>,
     ) -> Table {
-        let columns = columns.into_iter().map(|column| match column {
-            Column::Name(title) => Column::Name(title.into()),
-            Column::Number(title) => Column::Number(title.into()),
-            Column::Prose(title) => Column::Prose(title.into()),
-        });
+        let columns = columns.into_iter().map(Column::owned);
         let rows = rows.into_iter().map(Into::into).collect();
         Table { columns: columns.collect(), rows, naming: 1, ..Table::default() }
     }
@@ -171,10 +210,15 @@ impl Table {
         Table { key: key.iter().copied().filter(|(role, _)| is_used(*role)).collect(), ..self }
     }
 
-    /// Only the columns at these positions, in this order.
-    fn select(self, chosen: &[usize]) -> Table {
-        let columns = chosen.iter().map(|at| self.columns[*at].clone()).collect();
-        let rows = self.rows.iter().map(|row| chosen.iter().map(|at| row[*at].clone()).collect());
-        Table { columns, rows: rows.collect(), ..self }
+    /// A table of one column, which names its rows.
+    fn of_column(column: Column<&str>, cells: impl IntoIterator<Item = String>) -> Table {
+        Table::new([column], cells.into_iter().map(|cell| vec![cell]))
+    }
+
+    fn add_column(&mut self, column: Column<&str>, cells: impl IntoIterator<Item = String>) {
+        self.columns.push(column.owned());
+        for (row, cell) in self.rows.iter_mut().zip(cells) {
+            row.push(cell);
+        }
     }
 }

@@ -1,15 +1,20 @@
 //! The sentences around a map: why the string has this form, and what it costs.
 
-use super::{Page, Piece};
-use crate::annotate::graphemes;
+use super::{Page, Piece, mojibake};
 use crate::cpython::Origin;
 use crate::inspection::{Evidence, Inspection};
 use crate::layout::{Field, Layout, Struct};
 use crate::memory::{PyObject, Sizes, compact_size};
 use crate::recipe::Start;
 use crate::target::{Rules, Target, Version};
+use crate::text::mojibake::Mojibake;
+use crate::text::unicode::NormalForm;
 use crate::text::{self, Class, excerpt, glyph};
+use crate::view::View;
 use crate::words::{commas, count};
+
+/// Only so many characters at the start of a text are searched for a surprise.
+const SEARCHED: usize = 1000;
 
 /// The struct, the kind, and the character that decided them.
 pub fn headline(s: &PyObject) -> String {
@@ -38,7 +43,7 @@ pub fn headline(s: &PyObject) -> String {
 }
 
 /// The sizes, and whatever else about this string would surprise.
-pub fn costs(inspection: &Inspection, s: &PyObject) -> Page<'static> {
+pub fn costs(inspection: &Inspection, s: &PyObject, view: View) -> Page<'static> {
     let sizes = Sizes::of(s);
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
@@ -48,7 +53,7 @@ pub fn costs(inspection: &Inspection, s: &PyObject) -> Page<'static> {
         );
     }
     lines.extend(caveat(inspection, s));
-    lines.extend(surprises(s));
+    lines.extend(surprises(s, view));
     let mut page: Page = lines.into_iter().map(Piece::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
     if is_plain && matches!(inspection.evidence, Evidence::Model(_)) {
@@ -106,53 +111,73 @@ pub fn between_releases(targets: &[Target]) -> Vec<String> {
 }
 
 /// What a reader might not expect of this text.
-pub fn surprises(s: &PyObject) -> Vec<String> {
-    let newline = (s.points().last() == Some('\n'.into())).then(|| {
-        format!("{} ends in a newline, such as echo adds. It counts.", excerpt(s.points(), 20))
-    });
-    preset_cache(s).into_iter().chain(clusters(s)).chain(newline).collect()
+pub fn surprises(s: &PyObject, view: View) -> Vec<String> {
+    let mut surprises = Vec::from_iter(preset_cache(s));
+    surprises.extend(clusters(s));
+    surprises.extend(two_spellings(s));
+    if let Some(found) = Mojibake::find(s.points()) {
+        let more = if view.is_embedded { "The forms view" } else { "--forms" };
+        let start: Vec<u32> = s.points().take(100).collect();
+        surprises.push(format!("{} {more} shows how.", mojibake::diagnosis(&start, &found)));
+    }
+    if s.points().last() == Some('\n'.into()) {
+        let cause = if view.is_embedded { "" } else { ", such as echo adds" };
+        surprises.push(format!("{} ends in a newline{cause}. It counts.", excerpt(s.points(), 20)));
+    }
+    surprises
+}
+
+/// A letter that the text has both as one code point and as several.
+fn two_spellings(s: &PyObject) -> Option<String> {
+    let start: Vec<u32> = s.points().take(SEARCHED).collect();
+    text::clusters(&start).into_iter().find_map(|cluster| {
+        let [composed] = s.target.rules.unicode.normalize(cluster, NormalForm::Nfc)[..] else { return None };
+        let whole = start.iter().position(|point| *point == composed)?;
+        let parts = start.windows(cluster.len()).position(|window| window == cluster)?;
+        Some(format!(
+            "{} is spelt in two ways here: as the one code point {} at index {whole}, and as {} from index {parts}.",
+            glyph(composed),
+            text::code(composed),
+            count(cluster.len(), "code point")
+        ))
+    })
 }
 
 /// A sentence for the first few characters that are drawn as one but stored as several.
 pub fn clusters(s: &PyObject) -> Vec<String> {
-    const SEARCHED: usize = 1000;
     const TOLD: usize = 2;
-    const NAMED: usize = 8;
     let start: Vec<u32> = s.points().take(SEARCHED).collect();
-    let (mut rest, mut found) = (&start[..], Vec::new());
-    let is_ascii = |points: &[u32]| points.iter().all(|point| *point < 128);
-    for size in if is_ascii(rest) { Vec::new() } else { graphemes(rest) } {
-        let cluster = rest.split_off(..size).unwrap_or_default();
-        if size > 1 && !is_ascii(cluster) && !found.contains(&cluster) {
-            found.push(cluster);
-        }
+    text::clusters(&start).into_iter().take(TOLD).map(cluster).collect()
+}
+
+pub fn cluster(points: &[u32]) -> String {
+    const NAMED: usize = 8;
+    let mut names: Vec<_> = points.iter().take(NAMED).map(|point| named(*point)).collect();
+    if points.len() > NAMED {
+        names.push("…".into());
     }
-    let tell = |points: &&[u32]| {
-        let named = |point: &u32| {
-            format!("{} {}", text::code(*point), text::name(*point).unwrap_or_default())
-        };
-        let mut names: Vec<_> = points.iter().take(NAMED).map(named).collect();
-        names.extend((points.len() > NAMED).then(|| "…".into()));
-        let (shown, size) = (text::drawn(points), points.len());
-        format!(
-            "{shown} looks like one character but is {size} code points: {}.",
-            names.join(" + ")
-        )
-    };
-    found.iter().take(TOLD).map(tell).collect()
+    let (shown, size) = (text::drawn(points), points.len());
+    format!("{shown} looks like one character but is {size} code points: {}.", names.join(" + "))
+}
+
+/// `U+0301 COMBINING ACUTE ACCENT`.
+pub fn named(point: u32) -> String {
+    format!("{} {}", text::code(point), text::name(point).unwrap_or_default()).trim_end().into()
 }
 
 fn total(sizes: &Sizes) -> String {
-    let parts = [
-        (sizes.preheader, "before the object"),
-        (sizes.header, "header"),
-        (sizes.data, "data"),
-        (sizes.terminator, "terminator"),
-        (sizes.utf8, "utf8"),
-        (sizes.wstr, "wstr"),
-    ];
-    let parts = parts.iter().filter(|(bytes, name)| *bytes > 0 || *name == "data");
-    let sum: Vec<_> = parts.map(|(bytes, name)| format!("{} {name}", commas(bytes))).collect();
+    let mut sum = Vec::new();
+    if sizes.preheader > 0 {
+        sum.push(format!("{} before the object", sizes.preheader));
+    }
+    sum.extend([format!("{} header", sizes.header), format!("{} data", commas(sizes.data))]);
+    for (bytes, name) in
+        [(sizes.terminator, "terminator"), (sizes.utf8, "utf8"), (sizes.wstr, "wstr")]
+    {
+        if bytes > 0 {
+            sum.push(format!("{} {name}", commas(bytes)));
+        }
+    }
     let sum = format!("{} bytes = {}", commas(sizes.sizeof() + sizes.preheader), sum.join(" + "));
     match sizes.overridden {
         Some(size) => format!(
@@ -163,7 +188,7 @@ fn total(sizes: &Sizes) -> String {
     }
 }
 
-fn allocation(s: &PyObject, sizes: &Sizes) -> String {
+pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
     let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator.name());
     let bytes = if s.target.is_debug() { format!("{bytes} with debug guards") } else { bytes };
     let blocks = s.owned_blocks().count() + usize::from(!s.meta.is_static);

@@ -93,6 +93,10 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
         _ => Piece::Alert(format!("{agreeing} of {compared} agree with the model. What differs:")),
     });
     page.extend(verdict.differences.iter().map(contrast).map(Piece::Alert));
+    if verdict.has_modelled_parts {
+        let label = "The output, the arrows and the sizes above are real. Steps, reasons, costs and origins come from the model.";
+        page.push(Piece::Text(label.into()));
+    }
     page
 }
 

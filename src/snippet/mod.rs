@@ -1,40 +1,48 @@
 //! A few lines of Python, run on the model. It is a model of strings, and not a Python.
 //!
-//! `source`, `lexer` and `parser` make a tree of the text. `compiler` does to it what CPython's
-//! compiler does to constants, and `machine` runs it by calls on `cpython`.
+//! | Part | Job |
+//! |---|---|
+//! | `source`, `paste` | the code as it was meant, from the code as it was pasted |
+//! | `compile`, `syntax` | from source to a typed tree, with its constants made and interned |
+//! | `program` | runs that tree as a file, at the prompt or as a function |
+//! | `eval` | the language: statements, expressions, operators and calls |
+//! | `library` | the built-in functions, and the methods of `str` and the other types |
+//! | `vm`, `value`, `frames`, `interning`, `output` | the state of a run |
+//! | `limits`, `halt` | how a run stops early |
+//! | `trace`, `run` | what a run leaves to be told |
 
-mod budget;
-mod builtins;
-mod compiler;
-mod grammar;
-mod identity;
-mod journal;
-mod lexer;
-mod literal;
-mod machine;
-mod operators;
-mod parser;
+mod compile;
+mod eval;
+mod frames;
+mod halt;
+mod interning;
+mod library;
+mod limits;
+mod output;
+mod paste;
+mod program;
 mod run;
 mod source;
 mod syntax;
+pub(crate) mod trace;
 mod value;
+mod vm;
 
 use std::str::FromStr;
 
-pub(crate) use identity::{Answer, Reason};
-pub use journal::Work;
-pub(crate) use journal::{Deed, Did, Glimpse, Passage};
-pub(crate) use machine::MAX_SCENES;
-pub(crate) use run::Named;
+pub(crate) use halt::Refusal;
+pub(crate) use limits::MAX_SOURCE;
+pub(crate) use output::OutputLine;
+pub(crate) use paste::Prompt;
 pub use run::Run;
-pub(crate) use source::{Flaw, MAX_SOURCE, Place, Source};
+pub(crate) use run::{NamedObject, PasteMismatch, Uncaught};
+pub(crate) use source::Source;
+pub use trace::Work;
+pub(crate) use value::{Part, Placeholder};
 
 use crate::Error;
-use crate::cpython::{CPython, Stop};
-use crate::inspection::Inspection;
 use crate::target::{Target, Version};
 use crate::text::quote;
-use machine::Machine;
 
 /// Python source, and how it is to be compiled. Nothing in it is ever really run.
 ///
@@ -61,7 +69,7 @@ pub enum Mode {
     /// As one file.
     #[default]
     Script,
-    /// Line by line, as at the prompt.
+    /// Input by input, as at the prompt.
     Repl,
     /// As the body of a function that has warmed up.
     Function,
@@ -69,7 +77,11 @@ pub enum Mode {
 
 impl Mode {
     pub(crate) fn name(self) -> &'static str {
-        ["script", "repl", "function"][self as usize]
+        match self {
+            Mode::Script => "script",
+            Mode::Repl => "repl",
+            Mode::Function => "function",
+        }
     }
 }
 
@@ -91,15 +103,12 @@ impl FromStr for Mode {
 impl Snippet {
     /// Takes code as it is pasted: with `>>>` prompts, CRLF or a common indent.
     pub fn new(code: &str) -> Result<Snippet, Error> {
-        Ok(Snippet {
-            source: Source::tidy(code)?,
-            mode: Mode::Script,
-            hash_seed: None,
-            explains: false,
-        })
+        let source = Source::from_paste(code)?;
+        let mode = if source.session.is_some() { Mode::Repl } else { Mode::Script };
+        Ok(Snippet { source, mode, hash_seed: None, explains: false })
     }
 
-    /// The default is a script.
+    /// The default is a script, or the prompt for code that was pasted with its prompts.
     #[must_use]
     pub fn mode(self, mode: Mode) -> Snippet {
         Snippet { mode, ..self }
@@ -122,40 +131,27 @@ impl Snippet {
     /// Code beyond the modelled subset is [`Error::Unsupported`].
     pub fn run(&self, target: Target) -> Result<Run, Error> {
         Snippet::check_target(target)?;
-        let lines = parser::parse(&self.source.text).map_err(|flaw| self.source.point_at(flaw))?;
-        let ends_shown = lines.last().and_then(|line| line.last());
-        let ends_shown = ends_shown.is_some_and(|last| last.shows_a_value());
-
-        let mut machine =
-            Machine::new(self, CPython::new(target, self.hash_seed.unwrap_or(0), None));
-        let (done, at) = (machine.run(lines), machine.at.start);
-        let exception = match done {
-            Ok(()) => None,
-            Err(Stop::Raised(exception)) => Some((exception, Some(self.source.line(at)))),
-            Err(Stop::Refused(Error::Unsupported(what))) => {
-                return Err(self.source.point_at(Flaw::Beyond(at, what)));
+        // The model recurses as deep as the code does, and not every thread has the room for that.
+        stacker::grow(limits::STACK_SIZE, || {
+            let (mut run, work) = program::run(self, target)?;
+            run.paste_mismatch = run.compare_with_paste();
+            if let Some(mismatch) = &mut run.paste_mismatch
+                && work * (Version::all().len() as u64) < limits::MAX_WORK
+            {
+                mismatch.releases = Some(self.releases_that_print_the_paste(target));
             }
-            Err(Stop::Refused(error)) => {
-                return Err(self.source.point_at(Flaw::Limit(at, error.to_string())));
-            }
-        };
-
-        let mut objects = machine.objects();
-        let shown = machine.shown.as_ref().and_then(|value| value.object()).filter(|_| ends_shown);
-        let unnamed = shown.filter(|s| !objects.iter().any(|(named, _)| named.is(s)));
-        objects.extend(unnamed.map(|s| (s, Vec::new())));
-        let objects = objects
-            .into_iter()
-            .map(|(s, names)| Named { names, inspection: Inspection::of(s.read()) });
-        Ok(Run {
-            objects: objects.collect(),
-            exception,
-            printed: machine.printed,
-            values: machine.values,
-            work: Some(machine.work),
-            passages: machine.passages,
-            ..Run::new(self, target)
+            Ok(run)
         })
+    }
+
+    fn releases_that_print_the_paste(&self, like: Target) -> Vec<Version> {
+        let agrees = |target: &Target| {
+            Snippet::check_target(*target).is_ok()
+                && program::run(self, *target)
+                    .is_ok_and(|(run, _)| run.compare_with_paste().is_none())
+        };
+        let targets = Version::all().into_iter().filter_map(|version| like.with_version(version));
+        targets.filter(agrees).map(|target| target.version()).collect()
     }
 
     pub(crate) fn check_target(target: Target) -> Result<(), Error> {

@@ -1,85 +1,96 @@
-//! A snippet as it was pasted, made into the source that was meant.
+//! A snippet's source, and how a place in it is pointed out.
 
-use std::ops::Range;
-
+use super::halt::Refusal;
+use super::limits::MAX_SOURCE;
+use super::paste::{self, Session};
 use crate::Error;
-use crate::text::caret;
+use crate::text::{Span, caret};
 use crate::words::commas;
-
-pub const MAX_SOURCE: usize = 64 * 1024;
-
-/// Some bytes of the source.
-pub type Place = Range<usize>;
 
 #[derive(Clone, Debug)]
 pub struct Source {
     pub text: String,
-    /// It was copied from an interactive session.
-    pub had_prompts: bool,
+    /// What else was pasted, if the code was copied from a prompt.
+    pub session: Option<Session>,
     line_starts: Vec<usize>,
-}
-
-/// Why the model can't run a snippet, and from which byte on.
-#[derive(Debug)]
-pub enum Flaw {
-    Syntax(usize, String),
-    /// It may well be Python, but it is not modelled.
-    Beyond(usize, String),
-    Limit(usize, String),
 }
 
 impl Source {
     /// Every line keeps its number, so what a pasted session printed becomes blank lines.
-    pub fn tidy(pasted: &str) -> Result<Source, Error> {
+    pub fn from_paste(pasted: &str) -> Result<Source, Error> {
         if pasted.len() > MAX_SOURCE {
             let limit = commas(MAX_SOURCE);
             return Err(Error::Input(format!("the snippet is over the limit of {limit} bytes")));
         }
-        let mut text =
-            pasted.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        let had_prompts = first.trim_start().starts_with(">>>");
-        if had_prompts {
-            text = text.lines().map(|line| format!("{}\n", after_prompt(line))).collect();
-        } else if first.starts_with([' ', '\t']) {
-            text = textwrap::dedent(&text);
-        }
-        text.truncate(text.trim_end().len());
-        let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-        Ok(Source { line_starts: line_starts.collect(), text, had_prompts })
+        let text = pasted.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let (mut text, session) = match paste::read_session(&text) {
+            Some((code, session)) => (code, Some(session)),
+            None => (paste::without_margin(&text), None),
+        };
+        text.truncate(text.trim_end_matches([' ', '\t', '\n']).len());
+        let mut line_starts = vec![0];
+        line_starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
+        Ok(Source { text, session, line_starts })
     }
 
-    /// The number of the line that has byte `at`, from 1.
-    pub fn line(&self, at: usize) -> usize {
-        self.line_starts.partition_point(|start| *start <= at)
+    pub fn code(&self, span: Span) -> &str {
+        &self.text[span.bytes()]
     }
 
-    /// The byte at a line and a column of characters, both from 1, or the nearest that there is.
-    pub fn offset(&self, line: usize, column: usize) -> usize {
+    /// The number of the line on which `span` starts, from 1.
+    pub fn line(&self, span: Span) -> usize {
+        self.line_at(span.start as usize)
+    }
+
+    pub fn last_line(&self, span: Span) -> usize {
+        self.line_at(span.end as usize)
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|start| *start <= offset)
+    }
+
+    /// A whole line, without its indent.
+    pub fn line_span(&self, line: usize) -> Span {
+        let start = self.line_starts[line.clamp(1, self.line_starts.len()) - 1];
+        let text = self.text[start..].lines().next().unwrap_or_default();
+        let end = start + text.len();
+        Span { start: (end - text.trim_start().len()) as u32, end: end as u32 }
+    }
+
+    /// The place at a line and a column of characters, both from 1, or the nearest that there is.
+    pub fn place(&self, line: usize, column: usize) -> Span {
         let start = self.line_starts[line.clamp(1, self.line_starts.len()) - 1];
         let before =
             self.text[start..].chars().take_while(|c| *c != '\n').take(column.saturating_sub(1));
-        start + before.map(char::len_utf8).sum::<usize>()
+        let offset = (start + before.map(char::len_utf8).sum::<usize>()) as u32;
+        Span { start: offset, end: offset }
     }
 
-    pub fn point_at(&self, flaw: Flaw) -> Error {
-        let show = |at: usize, what: String| {
-            let before = &self.text[self.line_starts[self.line(at) - 1]..at];
-            let after = self.text[at..].lines().next().unwrap_or_default();
-            format!("line {}: {what}\n{}", self.line(at), caret(before, after))
-        };
-        match flaw {
-            Flaw::Syntax(at, what) | Flaw::Limit(at, what) => Error::Input(show(at, what)),
-            Flaw::Beyond(at, what) => Error::Unsupported(show(
-                at,
-                format!("this may be good Python, but it is beyond the modelled subset: {what}"),
+    /// The error for a refusal, with its line and a caret under its place.
+    pub fn refuse(&self, span: Span, refusal: Refusal) -> Error {
+        let at = self.text.floor_char_boundary(span.start as usize);
+        let line = self.line_at(at);
+        let before = &self.text[self.line_starts[line - 1]..at];
+        let after = self.text[at..].lines().next().unwrap_or_default();
+        let show = |what: String| format!("line {line}: {what}\n{}", caret(before, after));
+        let unsupported =
+            |what: &str| Error::Unsupported(show(format!("the model doesn't cover {what}")));
+        match refusal {
+            Refusal::Syntax(message) => Error::Input(show(format!("SyntaxError: {message}"))),
+            Refusal::Limit(limit) => Error::Input(show(format!("this goes over the limit of {limit}"))),
+            Refusal::TooLong => Error::Input(show(format!(
+                "this goes over the limit of {} characters in a string. For the size of a longer text, the command has --summary, with --repeat",
+                commas(crate::MAX_LENGTH)
+            ))),
+            Refusal::Unmodelled(what) => unsupported(&what),
+            Refusal::Arguments => unsupported("these arguments"),
+            Refusal::UnknownOperand => unsupported("this use of a value that depends on the process"),
+            Refusal::UnknownBranch => Error::Unsupported(show(
+                "what happens next depends on a value that differs from run to run, such as a time, \
+                 an address or the order of a set"
+                    .into(),
             )),
         }
     }
-}
-
-fn after_prompt(line: &str) -> &str {
-    let line = line.trim_start();
-    let typed = line.strip_prefix(">>>").or(line.strip_prefix("...")).unwrap_or_default();
-    typed.strip_prefix(' ').unwrap_or(typed)
 }

@@ -1,54 +1,274 @@
-//! The subset of Python that is modelled, as a tree.
+//! The Python that is modelled, as a typed tree. Its names are resolved and its constants are made.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::source::Place;
 use super::value::Value;
+use crate::text::Span;
 
 pub type Name = Rc<str>;
+pub type Block = Vec<Statement>;
 
-/// What the prompt compiles at once: the statements of one line, or a loop.
-pub type Line = Vec<Statement>;
-
-#[derive(Clone, Debug)]
 pub struct Statement {
-    pub place: Place,
-    pub action: Action,
+    pub span: Span,
+    pub kind: StatementKind,
 }
 
-#[derive(Clone, Debug)]
-pub enum Action {
-    /// `s += t` is `s = s + t`, as it is for every immutable type.
-    Assign(Vec<Pattern>, Expression),
-    Delete(Vec<Name>),
-    For(Pattern, Expression, Vec<Statement>),
-    Show(Expression),
+pub enum StatementKind {
+    /// An expression whose value is dropped.
+    Evaluate(Expression),
+    /// An expression whose value is shown, as the prompt does.
+    Echo(Expression),
+    Assign {
+        targets: Vec<Assignee>,
+        value: Expression,
+    },
+    Accumulate(Box<Accumulate>),
+    AugmentedAssign {
+        target: Assignee,
+        operator: Operator,
+        value: Expression,
+    },
+    Delete(Vec<Assignee>),
+    If {
+        branches: Vec<Branch>,
+        otherwise: Block,
+    },
+    While {
+        test: Expression,
+        body: Block,
+        otherwise: Block,
+    },
+    For {
+        target: Assignee,
+        iterable: Expression,
+        body: Block,
+        otherwise: Block,
+    },
+    Try(Box<Try>),
+    Assert {
+        test: Expression,
+        message: Option<Expression>,
+    },
+    Def {
+        variable: Variable,
+        code: Rc<FunctionCode>,
+        defaults: Vec<Expression>,
+    },
+    Return(Option<Expression>),
+    /// IPython's `%timeit`.
+    Timeit(Box<TimedCode>),
+    Break,
+    Continue,
     Pass,
 }
 
-#[derive(Clone, Debug)]
-pub enum Pattern {
-    One(Name),
-    Many(Vec<Name>),
+/// `s += t`, or `s = left + right`. CPython looks for this shape, since it may let a string grow.
+pub struct Accumulate {
+    pub span: Span,
+    pub variable: Variable,
+    pub left: Expression,
+    pub right: Expression,
+    /// It is `+=`, which changes a list in place.
+    pub is_augmented: bool,
+    /// The store is part of one instruction with the next statement's first load.
+    pub store_is_fused: bool,
+    pub has_run: Cell<bool>,
 }
 
-#[derive(Clone, Debug)]
+pub struct Branch {
+    pub test: Expression,
+    pub body: Block,
+}
+
+pub struct Try {
+    pub body: Block,
+    pub handlers: Vec<ExceptClause>,
+    pub otherwise: Block,
+    pub finally: Block,
+}
+
+pub struct ExceptClause {
+    pub classes: Option<Expression>,
+    pub variable: Option<Variable>,
+    pub body: Block,
+}
+
+/// What stands to the left of `=`, or after `for` or `del`.
+pub enum Assignee {
+    Variable(Variable),
+    Item { container: Box<Expression>, subscript: Box<Subscript> },
+    Unpack(Vec<Assignee>),
+}
+
 pub struct Expression {
-    pub place: Place,
-    pub form: Form,
-    pub operands: Vec<Expression>,
+    pub span: Span,
+    pub kind: ExpressionKind,
 }
 
+pub enum ExpressionKind {
+    Constant(Constant),
+    Variable(Variable),
+    Unary {
+        operator: UnaryOperator,
+        operand: Box<Expression>,
+    },
+    Binary {
+        operator: Operator,
+        left: Box<Expression>,
+        right: Box<Expression>,
+    },
+    /// `'%s' % (a,)`, where the compiler has made an f-string of it.
+    CompiledPercent {
+        template: Box<Expression>,
+        values: Box<Expression>,
+    },
+    And(Vec<Expression>),
+    Or(Vec<Expression>),
+    Compare {
+        first: Box<Expression>,
+        rest: Vec<Comparison>,
+    },
+    Conditional {
+        test: Box<Expression>,
+        then: Box<Expression>,
+        otherwise: Box<Expression>,
+    },
+    Call {
+        function: Box<Expression>,
+        arguments: Vec<Argument>,
+    },
+    Attribute {
+        object: Box<Expression>,
+        name: Name,
+    },
+    Subscript {
+        container: Box<Expression>,
+        subscript: Box<Subscript>,
+    },
+    List(Vec<Expression>),
+    Tuple(Vec<Expression>),
+    Set(Vec<Expression>),
+    Dict(Vec<Pair>),
+    Comprehension {
+        iterable: Box<Expression>,
+        code: Rc<Comprehension>,
+    },
+    FString(Vec<Expression>),
+    /// `{value!r:spec}` in an f-string.
+    Field {
+        value: Box<Expression>,
+        conversion: Option<Conversion>,
+        spec: Option<Box<Expression>>,
+    },
+}
+
+/// The compiler swaps the value for the one that it keeps, once it has seen all the code.
+pub type Constant = Rc<RefCell<Value>>;
+
 #[derive(Clone, Debug)]
-pub enum Form {
-    /// A str literal, before the compiler has made it an object.
-    Text(Vec<u32>),
-    Constant(Value),
-    Load(Name),
-    Apply(Operator),
-    /// Its first operand is the function.
-    Call,
-    Method(Name),
+pub struct Variable {
+    pub name: Name,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Global(usize),
+    Local(usize),
+}
+
+pub enum Subscript {
+    Index(Expression),
+    Slice {
+        start: Option<Expression>,
+        stop: Option<Expression>,
+        step: Option<Expression>,
+        /// Each bound is left out or is a literal, such as `2`. To the parser, `-1` is an operation.
+        is_written_plainly: bool,
+    },
+}
+
+pub struct Comparison {
+    pub relation: Relation,
+    pub right: Expression,
+}
+
+pub struct Pair {
+    pub key: Expression,
+    pub value: Expression,
+}
+
+pub enum Argument {
+    Positional(Expression),
+    /// `*items`.
+    Spread(Expression),
+    Keyword(Name, Expression),
+}
+
+/// The variables of a function or a comprehension.
+#[derive(Debug, Default)]
+pub struct Scope {
+    pub name: String,
+    /// With the functions around it: `outer.<locals>.inner`.
+    pub qualified_name: String,
+    pub locals: Vec<Local>,
+    /// Its calls and backward jumps so far, by which one release decides to specialise it.
+    pub ticks: Cell<u32>,
+}
+
+#[derive(Debug)]
+pub struct Local {
+    pub name: Name,
+    /// Its slot in the scope around this one, if it belongs there.
+    pub outer_slot: Option<usize>,
+    /// An inner function uses it, so CPython keeps it in a cell.
+    pub is_captured: bool,
+}
+
+/// The parameters are the first locals.
+pub struct FunctionCode {
+    pub scope: Rc<Scope>,
+    pub parameters: usize,
+    pub body: Block,
+}
+
+/// What `timeit` runs, as one function.
+pub struct TimedCode {
+    pub scope: Rc<Scope>,
+    pub setup: Block,
+    pub body: Block,
+}
+
+pub struct Comprehension {
+    pub kind: ComprehensionKind,
+    pub scope: Rc<Scope>,
+    pub loops: Vec<ComprehensionLoop>,
+    /// For a dict, a tuple of the key and the value.
+    pub element: Expression,
+}
+
+pub struct ComprehensionLoop {
+    pub target: Assignee,
+    /// None for the first loop, whose iterable is evaluated outside the comprehension.
+    pub iterable: Option<Expression>,
+    pub conditions: Vec<Expression>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ComprehensionKind {
+    List,
+    Set,
+    Dict,
+    Generator,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Not,
+    Minus,
+    Plus,
+    Invert,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,46 +276,99 @@ pub enum Operator {
     Add,
     Subtract,
     Multiply,
+    Divide,
     FloorDivide,
+    Modulo,
     Power,
-    Negate,
-    Equal {
-        is_negated: bool,
-    },
-    Is {
-        is_negated: bool,
-    },
-    Index,
-    /// Of a sequence, a start, a stop and a step.
-    Slice,
-    /// `s[i] = x`, of `x`, `s` and `i`. It can only raise.
-    SetItem,
-    Tuple,
-    List,
-    FString,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitOr,
+    BitXor,
 }
 
-impl Statement {
-    pub fn shows_a_value(&self) -> bool {
-        matches!(&self.action, Action::Show(it) if !matches!(it.form, Form::Apply(Operator::SetItem)))
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Order(Order),
+    Is,
+    IsNot,
+    In,
+    NotIn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// `!s`, `!r` and `!a`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conversion {
+    Str,
+    Repr,
+    Ascii,
 }
 
 impl Expression {
-    pub fn leaf(place: Place, form: Form) -> Expression {
-        Expression { place, form, operands: Vec::new() }
-    }
-
-    pub fn depth(&self) -> usize {
-        1 + self.operands.iter().map(Expression::depth).max().unwrap_or(0)
+    pub fn constant(&self) -> Option<Value> {
+        match &self.kind {
+            ExpressionKind::Constant(constant) => Some(constant.borrow().clone()),
+            _ => None,
+        }
     }
 }
 
-impl Pattern {
-    pub fn names(&self) -> &[Name] {
+impl Operator {
+    pub fn symbol(self) -> &'static str {
         match self {
-            Pattern::One(name) => std::slice::from_ref(name),
-            Pattern::Many(names) => names,
+            Operator::Add => "+",
+            Operator::Subtract => "-",
+            Operator::Multiply => "*",
+            Operator::Divide => "/",
+            Operator::FloorDivide => "//",
+            Operator::Modulo => "%",
+            Operator::Power => "**",
+            Operator::ShiftLeft => "<<",
+            Operator::ShiftRight => ">>",
+            Operator::BitAnd => "&",
+            Operator::BitOr => "|",
+            Operator::BitXor => "^",
+        }
+    }
+}
+
+impl Order {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Order::Less => "<",
+            Order::LessOrEqual => "<=",
+            Order::Greater => ">",
+            Order::GreaterOrEqual => ">=",
+        }
+    }
+
+    pub fn holds_for(self, ordering: std::cmp::Ordering) -> bool {
+        match self {
+            Order::Less => ordering.is_lt(),
+            Order::LessOrEqual => ordering.is_le(),
+            Order::Greater => ordering.is_gt(),
+            Order::GreaterOrEqual => ordering.is_ge(),
+        }
+    }
+}
+
+impl Conversion {
+    pub fn from_letter(letter: char) -> Option<Conversion> {
+        match letter {
+            's' => Some(Conversion::Str),
+            'r' => Some(Conversion::Repr),
+            'a' => Some(Conversion::Ascii),
+            _ => None,
         }
     }
 }

@@ -9,7 +9,7 @@ use std::fmt;
 
 pub use platform::Platform;
 pub(crate) use platform::{Machine, Malloc};
-pub(crate) use rules::{DictEntries, GcHead, HashFunction, Immortality, Rules};
+pub(crate) use rules::{DictEntries, GcHead, HashFunction, Immortality, Rules, Specialising};
 pub use version::Version;
 
 use crate::Error;

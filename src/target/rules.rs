@@ -42,25 +42,40 @@ const HISTORY: &[(u8, u8, Change)] = &[
     }),
     (9, 0, |rules| {
         rules.unicode = Unicode::new(13, 0);
+        rules.has_remove_affix = true;
+        rules.replaces_in_empty_with_count = true;
     }),
-    (10, 0, |_| {}),
+    (10, 0, |rules| {
+        rules.errors_qualify_functions = true;
+        rules.reports_unclosed_bracket = true;
+        rules.percent_wants_a_real_number = true;
+        rules.zero_flag_keeps_str_alignment = true;
+    }),
     (11, 0, |rules| {
         rules.unicode = Unicode::new(14, 0);
         rules.hash = HashFunction::SipHash13;
         rules.singletons_are_static = true;
         rules.any_add_may_resize = false;
+        rules.specialises = Specialising::AfterWarmUp { ticks: 8 };
         rules.errors_name_more = true;
         rules.subclass_words_before = 2;
         rules.subclass_words_after = 1;
         rules.dict_entries = DictEntries::Compact { words: 2 };
+        rules.calls_take_over_arguments = true;
+        rules.compiles_percent_as_fstring = true;
+        rules.modulo_error_is_its_own = true;
     }),
     (12, 0, |rules| {
         rules.unicode = Unicode::new(15, 0);
         rules.has_wstr = false;
+        rules.specialises = Specialising::FromSecondExecution;
         rules.immortality = Immortality::SaturatedCount;
         rules.interning_immortalises = true;
         rules.singletons_have_utf8 = true;
         rules.subclass_words_after = 0;
+        rules.inlines_comprehensions = true;
+        rules.sum_compensates = true;
+        rules.empty_extreme_names_iterable = true;
     }),
     (12, 1, |rules| rules.has_static_bit = true),
     (12, 7, |rules| {
@@ -78,6 +93,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
             rules.spares_the_main_script = true;
             rules.appends_in_place = false;
         }
+        rules.prompt_compiles_statements_apart = true;
+        rules.errors_suggest_keywords = true;
     }),
     (14, 0, |rules| {
         rules.unicode = Unicode::new(16, 0);
@@ -89,9 +106,12 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.spares_the_main_script = false;
         rules.folds_in_the_flow_graph = true;
         rules.unpack_error_counts = true;
+        rules.errors_are_reworded = true;
     }),
     (15, 0, |rules| {
         rules.unicode = Unicode::new(17, 0);
+        rules.charmap_shares_single_bytes = true;
+        rules.percent_errors_say_more = true;
     }),
 ];
 
@@ -119,6 +139,24 @@ const PEP_393: Rules = Rules {
     fuses_store_and_load: false,
     errors_name_more: false,
     unpack_error_counts: false,
+    has_remove_affix: false,
+    replaces_in_empty_with_count: false,
+    errors_qualify_functions: false,
+    reports_unclosed_bracket: false,
+    zero_flag_keeps_str_alignment: false,
+    calls_take_over_arguments: false,
+    compiles_percent_as_fstring: false,
+    inlines_comprehensions: false,
+    sum_compensates: false,
+    empty_extreme_names_iterable: false,
+    modulo_error_is_its_own: false,
+    prompt_compiles_statements_apart: false,
+    errors_suggest_keywords: false,
+    errors_are_reworded: false,
+    charmap_shares_single_bytes: false,
+    percent_wants_a_real_number: false,
+    percent_errors_say_more: false,
+    specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
     decoder_counts_first: false,
@@ -177,6 +215,41 @@ pub(crate) struct Rules {
     pub errors_name_more: bool,
     /// "Too many values to unpack" says how many a tuple or list has.
     pub unpack_error_counts: bool,
+    /// `str.removeprefix` and `str.removesuffix` exist.
+    pub has_remove_affix: bool,
+    /// `''.replace('', new, 1)` gives `new`, as it does without a count.
+    pub replaces_in_empty_with_count: bool,
+    /// An error in a call names a nested function with the functions around it.
+    pub errors_qualify_functions: bool,
+    /// A bracket that is never closed is blamed, and not the place where parsing stopped.
+    pub reports_unclosed_bracket: bool,
+    /// A `0` before the width of a str pads with zeros on the right, and is no error.
+    pub zero_flag_keeps_str_alignment: bool,
+    /// A call moves its arguments into the new frame, so the caller keeps no reference to them.
+    pub calls_take_over_arguments: bool,
+    /// `'%s' % (a,)` with a literal format is compiled as an f-string.
+    pub compiles_percent_as_fstring: bool,
+    /// A list, set or dict comprehension is no function of its own, so it needs no closure.
+    pub inlines_comprehensions: bool,
+    /// `sum` keeps track of the rounding error of floats.
+    pub sum_compensates: bool,
+    /// `max([])` complains of an empty iterable, and not of an empty sequence.
+    pub empty_extreme_names_iterable: bool,
+    /// `1 % 0` has another message than `1 // 0`.
+    pub modulo_error_is_its_own: bool,
+    /// The prompt compiles each statement of a line by itself, and echoes only the last.
+    pub prompt_compiles_statements_apart: bool,
+    /// The message for an unknown keyword argument may suggest another.
+    pub errors_suggest_keywords: bool,
+    /// The newer messages for division by zero, `in`, `list.index`, `fromhex` and unhashable keys.
+    pub errors_are_reworded: bool,
+    /// A one-byte result of a codec such as cp1252 is the shared object.
+    pub charmap_shares_single_bytes: bool,
+    /// `'%d' % 'a'` asks for "a real number", and not for "a number".
+    pub percent_wants_a_real_number: bool,
+    /// The errors of `%` count its values, and name the one at fault.
+    pub percent_errors_say_more: bool,
+    pub specialises: Specialising,
 
     pub hash: HashFunction,
     /// The UTF-8 decoder counts the characters before it allocates, so it needn't shrink.
@@ -219,6 +292,17 @@ pub(crate) enum HashFunction {
     SipHash13,
 }
 
+/// When the interpreter swaps an instruction for a faster one, such as a `+=` that resizes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Specialising {
+    Never,
+    /// Once the function has had this many calls and backward jumps together.
+    AfterWarmUp {
+        ticks: u32,
+    },
+    FromSecondExecution,
+}
+
 /// The garbage collector's header, which precedes an instance of a Python class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GcHead {
@@ -248,6 +332,11 @@ impl Rules {
     /// Some singletons have an interned twin in the interpreter's frozen modules.
     pub fn singletons_have_twins(self) -> bool {
         self.singletons_are_static && !self.singletons_are_interned
+    }
+
+    /// A snippet is a main script or is typed at the prompt, and is never imported.
+    pub fn interns_every_literal_of_a_snippet(self) -> bool {
+        self.interns_every_literal && !self.spares_the_main_script
     }
 
     pub fn of(version: Version) -> Rules {

@@ -73,6 +73,11 @@ impl Version {
         ranges.collect::<Vec<_>>().join(", ")
     }
 
+    /// The 11 of 3.11, for a parser that has its own rules for each release.
+    pub(crate) fn minor(self) -> u8 {
+        self.minor
+    }
+
     pub(crate) fn is_older_than(self, other: Version) -> bool {
         self.minor < other.minor
     }

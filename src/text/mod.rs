@@ -1,12 +1,16 @@
 //! Text as Python has it: any sequence of code points, lone surrogates included.
 
+mod appearance;
+pub(crate) mod cp1252;
 pub(crate) mod escapes;
+pub(crate) mod mojibake;
 mod show;
 pub(crate) mod unicode;
 
+pub(crate) use appearance::{clusters, graphemes, is_invisible, look, look_alike};
 pub(crate) use show::{
-    Repr, caret, code, describe, drawn, excerpt, face, glyph, hex_escape, is_escaped, is_printable,
-    name, preview, printable, quote, shorten,
+    Repr, bytes_repr, caret, code, describe, drawn, excerpt, face, glyph, hex_escape, is_escaped,
+    is_printable, name, preview, printable, quote, shorten,
 };
 
 use std::sync::Arc;
@@ -68,6 +72,23 @@ pub(crate) fn check_length(length: usize) -> Result<(), Error> {
     if length > MAX_LENGTH { Err(Error::TooLong) } else { Ok(()) }
 }
 
+/// Some bytes of a snippet's source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn bytes(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+pub(crate) fn code_points(text: &str) -> Vec<u32> {
+    text.chars().map(u32::from).collect()
+}
+
 /// The first occurrence of the highest code point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Widest {
@@ -105,12 +126,21 @@ impl Class {
 
     /// CPython's `kind`, which is also the bytes that one character takes.
     pub fn kind(self) -> usize {
-        [1, 1, 2, 4][self as usize]
+        match self {
+            Class::Ascii | Class::Latin1 => 1,
+            Class::Ucs2 => 2,
+            Class::Ucs4 => 4,
+        }
     }
 
     /// The highest code point that this class holds.
     pub fn maxchar(self) -> u32 {
-        [0x7f, 0xff, 0xffff, MAX_CODE_POINT][self as usize]
+        match self {
+            Class::Ascii => 0x7f,
+            Class::Latin1 => 0xff,
+            Class::Ucs2 => 0xffff,
+            Class::Ucs4 => MAX_CODE_POINT,
+        }
     }
 
     /// The index and code point of the first character that needs this class. None needs ASCII.
@@ -122,7 +152,12 @@ impl Class {
     }
 
     pub fn name(self) -> &'static str {
-        ["ASCII", "Latin-1", "UCS-2", "UCS-4"][self as usize]
+        match self {
+            Class::Ascii => "ASCII",
+            Class::Latin1 => "Latin-1",
+            Class::Ucs2 => "UCS-2",
+            Class::Ucs4 => "UCS-4",
+        }
     }
 }
 

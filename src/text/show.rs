@@ -31,6 +31,20 @@ impl<I: Iterator<Item = u32> + Clone> fmt::Display for Repr<I> {
     }
 }
 
+/// `repr` of a `bytes`.
+pub fn bytes_repr(bytes: &[u8]) -> String {
+    let quote = quote_for(bytes.iter().map(|byte| u32::from(*byte)));
+    let mut text = format!("b{quote}");
+    for byte in bytes {
+        match as_itself((*byte).into(), quote).filter(char::is_ascii) {
+            Some(c) => text.push(c),
+            None => text += &escape((*byte).into()),
+        }
+    }
+    text.push(quote);
+    text
+}
+
 /// A Python literal for a sentence, cut to `columns`.
 pub fn excerpt(points: impl IntoIterator<Item = u32>, columns: usize) -> String {
     cut(points, columns, |previous, c| previous.is_some() || keeps_its_width(None, c))

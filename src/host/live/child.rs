@@ -1,6 +1,7 @@
 //! The interpreter as a child process: it answers in time, or it is stopped.
 
 use std::ffi::OsStr;
+use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -12,13 +13,54 @@ use serde::de::DeserializeOwned;
 use crate::MAX_LENGTH;
 use crate::text::{excerpt, printable};
 
-const PROBE: &str =
-    concat!(include_str!("../../python/pystr_inspect/_memory.py"), include_str!("probe.py"));
-const PATIENCE: Duration = Duration::from_secs(20);
+const PROBE: &str = concat!(
+    include_str!("../../python/pystr_inspect/_memory.py"),
+    include_str!("strings.py"),
+    include_str!("scenes.py"),
+    include_str!("snippets.py"),
+    include_str!("probe.py")
+);
+pub const PATIENCE: Duration = Duration::from_secs(20);
 /// How long a child that is ending anyway is given to finish.
 const GRACE: Duration = Duration::from_secs(1);
 /// The longest block as hex, with room to spare.
 const LONGEST_ANSWER: u64 = 17 * MAX_LENGTH as u64;
+
+/// Why there is no answer.
+pub enum Silence {
+    /// The start of what came in its place.
+    Nonsense(String),
+    TooSlow,
+    /// The process is gone, or has closed its output. `complaint` is from its standard error.
+    Ended {
+        status: Option<process::ExitStatus>,
+        complaint: String,
+    },
+}
+
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (status, complaint) = match self {
+            Silence::Nonsense(start) => {
+                return write!(f, "it answered {start}, which no CPython would");
+            }
+            Silence::TooSlow => {
+                return write!(f, "it gave no answer in {} seconds", PATIENCE.as_secs());
+            }
+            Silence::Ended { status, complaint } => (status, complaint),
+        };
+        match (status, complaint.is_empty()) {
+            (Some(status), true) if status.code().is_none() => write!(f, "it crashed ({status})"),
+            // On an old release a fatal error aborts, after it has said why.
+            (Some(status), false) if status.code().is_none() => {
+                write!(f, "it crashed ({status}): {complaint}")
+            }
+            (_, false) => f.write_str(complaint),
+            (Some(status), true) => write!(f, "it ended without an answer ({status})"),
+            (None, true) => f.write_str("it closed its output without an answer"),
+        }
+    }
+}
 
 /// Each pipe has a thread, so that no read or write can outlast the deadline.
 pub struct Child {
@@ -71,28 +113,16 @@ impl Child {
     }
 
     /// The next answer, or why there is none.
-    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, String> {
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Silence> {
         match self.answers.recv_timeout(PATIENCE) {
             Ok(line) => serde_json::from_slice(&line).map_err(|_| {
                 let start = line.trim_ascii().iter().map(|byte| u32::from(*byte));
-                format!("it answered {}, which no CPython would", excerpt(start, 40))
+                Silence::Nonsense(excerpt(start, 40))
             }),
-            Err(RecvTimeoutError::Timeout) => {
-                Err(format!("it gave no answer in {} seconds", PATIENCE.as_secs()))
-            }
+            Err(RecvTimeoutError::Timeout) => Err(Silence::TooSlow),
             Err(RecvTimeoutError::Disconnected) => {
                 let complaint = self.complaint.recv_timeout(GRACE).unwrap_or_default();
-                Err(match self.wait() {
-                    Some(status) if status.code().is_none() => {
-                        // On an old release a fatal error aborts, after it has said why.
-                        let why =
-                            if complaint.is_empty() { complaint } else { format!(": {complaint}") };
-                        format!("it crashed ({status}){why}")
-                    }
-                    _ if !complaint.is_empty() => complaint,
-                    Some(status) => format!("it ended without an answer ({status})"),
-                    None => "it closed its output without an answer".into(),
-                })
+                Err(Silence::Ended { status: self.wait(), complaint })
             }
         }
     }
@@ -127,12 +157,16 @@ fn cause(stderr: impl Read) -> String {
         if errors.len() < SHORT && line.to_ascii_lowercase().contains("error:") {
             errors.push(line.clone());
         }
-        first.extend((first.len() <= SHORT).then_some(line));
+        if first.len() <= SHORT {
+            first.push(line);
+        }
     }
-    match first.len() {
-        ..=SHORT => first.join(" "),
-        _ if errors.is_empty() => first.swap_remove(0),
-        _ => errors.join("; "),
+    if first.len() <= SHORT {
+        first.join(" ")
+    } else if errors.is_empty() {
+        first.swap_remove(0)
+    } else {
+        errors.join("; ")
     }
 }
 

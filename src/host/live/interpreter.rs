@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::child::Child;
+use super::child::{Child, PATIENCE, Silence};
 use crate::Error;
 use crate::cpython::Step;
 use crate::host::process::{Description, Located, Process};
@@ -94,7 +94,30 @@ impl Interpreter {
         Verdict { release: self.release.clone(), notes: self.notes.clone(), ..Verdict::default() }
     }
 
-    pub fn ask<T: DeserializeOwned>(&mut self, request: serde_json::Value) -> Result<T, Error> {
+    /// The interpreter has answered before, so if it doesn't now, that is the code's doing.
+    pub fn run_code<T: DeserializeOwned>(
+        &mut self,
+        request: serde_json::Value,
+    ) -> Result<T, Error> {
+        self.child.send(request);
+        self.child.receive().map_err(|silence| {
+            Error::Interpreter(match silence {
+                Silence::TooSlow => format!(
+                    "your code ran too long, and was stopped after {} seconds",
+                    PATIENCE.as_secs()
+                ),
+                Silence::Ended { status: Some(status), .. } if status.code().is_none() => {
+                    format!("your code crashed the interpreter ({status})")
+                }
+                Silence::Ended { status: Some(status), .. } => {
+                    format!("your code made the interpreter exit ({status})")
+                }
+                other => format!("your code broke off the talk with {}: {other}", self.name),
+            })
+        })
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, request: serde_json::Value) -> Result<T, Error> {
         self.child.send(request);
         self.child.receive().map_err(|why| failure(&self.name, why))
     }

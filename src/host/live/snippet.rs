@@ -1,4 +1,6 @@
 //! A snippet, really run, and held against the model if that can run it too.
+//!
+//! The real run comes first, and nothing from the model decides how it goes.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -6,58 +8,123 @@ use serde_json::json;
 use super::Interpreter;
 use crate::host::process::{Located, Process};
 use crate::inspection::Inspection;
-use crate::layout::Field;
-use crate::memory::{PyObject, Unknown};
-use crate::snippet::{Flaw, Named, Run, Snippet};
-use crate::text::printable;
+use crate::layout::{Field, Struct};
+use crate::memory::{Block, BlockName, PyObject, Unknown};
+use crate::snippet::trace::{Content, Item, Scene, TraceStep};
+use crate::snippet::{NamedObject, OutputLine, Prompt, Refusal, Run, Snippet, Uncaught};
+use crate::text::{check_length, printable};
 use crate::verdict::{Difference, Verdict};
 use crate::{Error, Exception};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Answer {
-    Ran {
-        printed: Vec<String>,
-        objects: Vec<(Vec<String>, Located)>,
-        /// The exception's class, message and line.
-        raised: Option<(String, String, Option<usize>)>,
+enum Reply {
+    Ran(Box<Ran>),
+    /// A `SyntaxError`. Its line and column count from 1.
+    Invalid {
+        line: usize,
+        column: usize,
+        message: String,
     },
-    /// A `SyntaxError`: its line and column, both from 1, and its message.
-    Invalid(usize, usize, String),
+}
+
+#[derive(Deserialize)]
+struct Ran {
+    printed: Vec<String>,
+    /// The indices of the lines that show the value of a bare expression outside the prompt.
+    values: Vec<usize>,
+    objects: Vec<RealObject>,
+    raised: Vec<Raised>,
+    scene: Scene,
+    calls: Vec<Call>,
+}
+
+#[derive(Deserialize)]
+struct RealObject {
+    names: Vec<String>,
+    is_bytes: bool,
+    located: Located,
+}
+
+#[derive(Deserialize)]
+struct Raised {
+    class: String,
+    message: String,
+    line: Option<usize>,
+}
+
+/// A function's first call, as it returns.
+#[derive(Deserialize)]
+struct Call {
+    function: String,
+    line: usize,
+    scene: Scene,
 }
 
 pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
-    let (target, source) = (python.target, &snippet.source);
-    let mut verdict = python.blank_verdict();
-    let model = snippet.run(target);
-    let warms_up = model.as_ref().is_ok_and(|run| run.work().resizes > 0);
-    let request = json!({"code": source.text, "as": snippet.mode.name(), "warms_up": warms_up});
-    let (printed, objects, raised) = match python.ask(request)? {
-        Answer::Ran { printed, objects, raised } => (printed, objects, raised),
-        Answer::Invalid(line, column, why) => {
-            return Err(source.point_at(Flaw::Syntax(source.offset(line, column), printable(&why))));
+    let source = &snippet.source;
+    let cells = source.session.as_ref().filter(|session| session.prompt == Prompt::IPython);
+    let cells: Option<Vec<usize>> =
+        cells.map(|session| session.inputs.iter().map(|input| input.line).collect());
+    let ran = match python
+        .run_code(json!({"code": source.text, "as": snippet.mode.name(), "cells": cells}))?
+    {
+        Reply::Ran(ran) => *ran,
+        Reply::Invalid { line, column, message } => {
+            return Err(
+                source.refuse(source.place(line, column), Refusal::Syntax(printable(&message)))
+            );
         }
     };
 
-    let mut real = Run::new(snippet, target);
-    real.printed = printed.into_iter().map(Some).collect();
-    real.exception = raised.map(|(class, message, line)| {
-        (Exception::new(&printable(&class), printable(&message)), line)
-    });
-    for (mut names, located) in objects {
-        let mut s = python.read(&located, target)?;
-        s.meta.hash_seed = (!python.ignores_seed).then_some(snippet.hash_seed.unwrap_or(0));
-        if let Ok(model) = &model {
-            compare_object(&mut verdict, model, &mut names, &mut s, &located);
+    let mut output: Vec<_> = ran.printed.iter().map(|line| OutputLine::of_text(line)).collect();
+    for index in ran.values {
+        if let Some(line) = output.get_mut(index) {
+            line.is_value = true;
         }
-        real.objects.push(Named { names, inspection: Inspection::of(s) });
+    }
+    let mut real = Run::new(snippet, python.target, output);
+    real.scene = ran.scene;
+    for Raised { class, message, line } in ran.raised {
+        let exception = Exception::new(&printable(&class), message);
+        real.uncaught.push(Uncaught {
+            exception,
+            line,
+            suggestion: None,
+            statement: Default::default(),
+        });
+    }
+    for Call { function, line, scene } in ran.calls {
+        real.steps.push(TraceStep {
+            span: source.line_span(line),
+            function: Some(function),
+            scene,
+            ..TraceStep::default()
+        });
+    }
+
+    let (mut verdict, model) = (python.blank_verdict(), snippet.run(python.target));
+    for RealObject { mut names, is_bytes, located } in ran.objects {
+        let mut object = if is_bytes {
+            read_bytes(python, &located)?
+        } else {
+            python.read(&located, python.target)?
+        };
+        object.meta.hash_seed = (!python.ignores_seed).then_some(snippet.hash_seed.unwrap_or(0));
+        if let Ok(model) = &model {
+            compare_object(&mut verdict, model, &mut names, &mut object, &located);
+        }
+        real.objects.push(NamedObject { names, inspection: Inspection::of(object) });
     }
     match model {
         Ok(model) => {
             compare_outcome(&mut verdict, &model, &real);
             real.objects
                 .sort_by_key(|it| model.objects.iter().position(|ours| ours.names == it.names));
-            (real.work, real.passages, real.values) = (model.work, model.passages, model.values);
+            if verdict.differences.is_empty() {
+                borrow_explanations(&mut real, model);
+                verdict.has_modelled_parts = true;
+            }
         }
         Err(why) => verdict.unmodelled = why.to_string().lines().next().map(String::from),
     }
@@ -65,20 +132,88 @@ pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
     Ok(real)
 }
 
+fn read_bytes(python: &mut Interpreter, located: &Located) -> Result<PyObject, Error> {
+    let [size, _] = located.sizes.map(|size| size as usize);
+    check_length(size)?;
+    let block = Block::real(
+        BlockName::Object,
+        python.peek(located.address, size)?,
+        python.target.machine().big_endian,
+    );
+    let mut bytes = PyObject::found(python.target, Struct::Bytes, block);
+    bytes.meta.is_singleton |= bytes.length() == 0;
+    Ok(bytes)
+}
+
+/// What no interpreter reports: reasons, costs, steps, and where each object came from. The verdict
+/// says that these are the model's.
+fn borrow_explanations(real: &mut Run, model: Run) {
+    for step in &mut real.steps {
+        if let Some(ours) = model.steps.iter().find(|ours| ours.function == step.function) {
+            borrow_origins(&mut step.scene, &ours.scene);
+        }
+    }
+    borrow_origins(&mut real.scene, &model.scene);
+    if real.snippet.explains {
+        real.steps = model.steps;
+    }
+    for (real, ours) in real.uncaught.iter_mut().zip(model.uncaught) {
+        real.suggestion = ours.suggestion;
+    }
+    (real.reasons, real.costs, real.paste_mismatch) =
+        (model.reasons, model.costs, model.paste_mismatch);
+}
+
+/// Pairs the objects of two scenes by the names and slots that lead to them.
+fn borrow_origins(real: &mut Scene, model: &Scene) {
+    let mut pairs: Vec<(Item, Item)> =
+        real.result.clone().into_iter().zip(model.result.clone()).collect();
+    for (real, ours) in real.frames.iter_mut().zip(&model.frames) {
+        real.names.sort_by_key(|(name, _)| ours.names.iter().position(|(own, _)| own == name));
+        for (name, item) in &real.names {
+            pairs.extend(
+                ours.names
+                    .iter()
+                    .find(|(own, _)| own == name)
+                    .map(|(_, ours)| (item.clone(), ours.clone())),
+            );
+        }
+    }
+    let mut is_paired = vec![false; real.objects.len()];
+    while let Some((item, ours)) = pairs.pop() {
+        let Some((index, ours)) = item.index().zip(ours.index()) else { continue };
+        if is_paired.get_mut(index).is_none_or(|it| std::mem::replace(it, true)) {
+            continue;
+        }
+        match (&mut real.objects[index], &model.objects[ours]) {
+            (Content::Text(real), Content::Text(ours)) if real.start == ours.start => {
+                (real.provenance, real.encoding) = (ours.provenance, ours.encoding.clone());
+            }
+            (Content::Container(real), Content::Container(ours)) if real.is_ordered => {
+                pairs.extend(real.items.iter().cloned().zip(ours.items.iter().cloned()));
+            }
+            _ => {}
+        }
+    }
+}
+
 fn compare_outcome(verdict: &mut Verdict, model: &Run, real: &Run) {
     verdict.compare_exceptions(model.exception(), real.exception());
-    let mut lines = (0..model.printed.len().max(real.printed.len()))
-        .map(|at| [model, real].map(|run| run.printed.get(at)));
-    let differing =
-        lines.find(|[ours, theirs]| ours != theirs && (*ours != Some(&None) || theirs.is_none()));
-    verdict.differences.extend(
-        differing.map(|lines| Difference::Printed(lines.map(|line| line.cloned().flatten()))),
-    );
-    let is_lost = |ours: &&Named| ours.names.iter().any(|name| real.get(name).is_none());
-    let lost = model.objects.iter().filter(is_lost);
-    verdict
-        .differences
-        .extend(lost.map(|ours| Difference::Names([ours.names.clone(), Vec::new()])));
+    for index in 0..model.output.len().max(real.output.len()) {
+        let (ours, theirs) =
+            (model.output.get(index), real.printed().get(index).cloned().flatten());
+        if !ours.zip(theirs.as_ref()).is_some_and(|(ours, theirs)| ours.could_be(theirs)) {
+            verdict
+                .differences
+                .push(Difference::Printed([ours.and_then(OutputLine::text), theirs]));
+            break;
+        }
+    }
+    for ours in &model.objects {
+        if ours.names.iter().any(|name| real.named(name).is_none()) {
+            verdict.differences.push(Difference::Names([ours.names.clone(), Vec::new()]));
+        }
+    }
 }
 
 /// Also gives the real object what only the model knows: where it came from.
@@ -89,36 +224,50 @@ fn compare_object(
     real: &mut PyObject,
     located: &Located,
 ) {
-    let is_ours =
-        |it: &&Named| it.names.iter().any(|name| names.contains(name)) || it.names == *names;
-    let is_in_doubt = |it: &Named| {
-        it.inspection.result().and_then(|s| s.meta.provenance.as_ref()?.or_else).is_some()
+    // A string that the model knows only as "depends on the process" has nothing to be held against.
+    let is_unknown = |name: &String| {
+        model
+            .scene
+            .frames
+            .iter()
+            .flat_map(|frame| &frame.names)
+            .any(|(own, item)| own == name && item.index().is_none())
+            && model.named(name).is_none()
     };
-    let ours = model.objects.iter().find(is_ours);
-    let is_same = |ours: &&Named| {
-        ours.names.len() == names.len() && ours.names.iter().all(|it| names.contains(it))
+    let known_names: Vec<_> = names.iter().filter(|name| !is_unknown(name)).collect();
+    let is_in_doubt = |it: &NamedObject| {
+        it.inspection.result().and_then(|s| s.meta.provenance?.stands_in_for).is_some()
     };
-    let Some((ours, s)) =
-        ours.filter(is_same).and_then(|ours| Some((ours, ours.inspection.result()?)))
-    else {
-        if !model.objects.iter().filter(is_ours).any(is_in_doubt) {
-            let ours = ours.map_or(Vec::new(), |ours| ours.names.clone());
-            verdict.differences.push(Difference::Names([ours, names.clone()]));
+    let shares_a_name =
+        |it: &&NamedObject| it.names.iter().any(|name| names.contains(name)) || it.names == *names;
+    let Some(ours) = model.objects.iter().find(shares_a_name) else {
+        if !known_names.is_empty() {
+            verdict.differences.push(Difference::Names([Vec::new(), names.clone()]));
         }
         return;
     };
-    (*names, real.meta.provenance) = (ours.names.clone(), s.meta.provenance.clone());
+    if ours.names.len() != known_names.len() || !ours.names.iter().all(|name| names.contains(name))
+    {
+        if !model.objects.iter().filter(shares_a_name).any(is_in_doubt) {
+            verdict.differences.push(Difference::Names([ours.names.clone(), names.clone()]));
+        }
+        return;
+    }
+    let Some(mut expected) = ours.inspection.result().cloned() else { return };
+    names.sort_by_key(|name| ours.names.iter().position(|own| own == name));
+    (real.meta.provenance, real.meta.encoding) =
+        (expected.meta.provenance, expected.meta.encoding.clone());
 
     // What the interpreter shares with others has a past, and others may have filled its caches.
-    let mut expected = s.clone();
-    let is_shared = real.is_set(Field::Interned) && s.get(Field::Interned) != Some(0);
-    if is_shared {
+    if real.is_set(Field::Interned) && expected.get(Field::Interned) != Some(0) {
         expected.forget_ownership();
     }
-    if real.meta.hash_seed.is_none() && s.get(Field::Hash) != Some(-1) {
-        expected.forget(Field::Hash, Unknown::History);
+    let hash = expected.hash_field();
+    if real.meta.hash_seed.is_none() && expected.get(hash) != Some(-1) {
+        expected.forget(hash, Unknown::History);
     }
-    if !s.meta.is_singleton && !is_in_doubt(ours) {
+    let has_a_past = expected.meta.is_singleton && !expected.is_bytes() || is_in_doubt(ours);
+    if !has_a_past {
         verdict.compare(&expected, real, located.address, located.sizes);
     }
 }

@@ -46,11 +46,10 @@ pub fn row(row: &Row, words: &mut Words) -> Markup {
             (format!("{here} {index}"), format!("to-{here} {index}"))
         }
     };
-    let term = if row.index.is_some() { "code point" } else { row.label.trim_matches(['(', ')']) };
     html! {
         @if let Some(heading) = &row.heading { p.part-name { (words.mark(heading)) } }
         div.row.(look(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
-            data-explain=(explanation(row)) data-term=[words.define(term)] {
+            data-explain=(explanation(row)) data-term=[words.define(row.term)] {
             span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
             span.cells {
                 @match &row.cells {
@@ -83,18 +82,25 @@ pub fn strip(strip: &Strip, words: &mut Words) -> Markup {
                 b { (header.face) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
             }
         }
+        (tiles(&strip.tiles, |tile| if strip.is_memory { term(tile, words) } else { None }))
+    };
+    html! {
+        @if !strip.subject.is_empty() { p.caption { (plain(&strip.caption())) } }
+        (figure(if strip.is_memory { "The string in memory" } else { &strip.subject }, parts))
+    }
+}
+
+fn tiles(tiles: &[Tile], mut term: impl FnMut(&Tile) -> Option<String>) -> Markup {
+    html! {
         div.tiles {
-            @for tile in &strip.tiles {
-                div.tile.(look(tile.role).class) data-explain=(isolated(&tile.note)) data-term=[term(tile, words)] {
+            @for tile in tiles {
+                div.tile.(look(tile.role).class) data-explain=(isolated(&tile.note)) data-term=[term(tile)] {
                     span.face.word[tile.face.is_ascii() && tile.face.len() > 1] { (plain(&tile.face)) }
-                    span.bytes { (tile.bytes) }
+                    span.bytes { (plain(&tile.bytes)) }
+                    @if let Some(foot) = &tile.foot { span.face { (plain(foot)) } }
                 }
             }
         }
-    };
-    html! {
-        @if !strip.caption.is_empty() { p.caption { (plain(&strip.caption)) } }
-        (figure("The string in memory", parts))
     }
 }
 
@@ -126,8 +132,9 @@ pub fn names(cards: &[Card], words: &mut Words) -> Markup {
                 li {
                     div.tags { @for name in &card.names { code { (plain(name)) } " " } }
                     span.arrow.none[card.names.is_empty()] role="img" aria-label="leads to" {}
-                    div.card.data {
+                    div.card.(look(card.role).class) {
                         code { (plain(&card.text)) } " " b { (card.size) } " " p.aside { (words.mark(&card.origin)) }
+                        @if !card.tiles.is_empty() { (tiles(&card.tiles, |_| None)) }
                     }
                 }
             }

@@ -64,7 +64,7 @@ impl Html {
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     link rel="icon" href="data:,";
                     title { (title) }
-                    style { (PreEscaped(include_str!("page.css"))) }
+                    style { (PreEscaped(include_str!("page.css"))) (PreEscaped(include_str!("picture.css"))) }
                 }
                 body {
                     main tabindex="-1" autofocus { h1.unseen { "pystr-inspect" } div.answer { (answer) } }

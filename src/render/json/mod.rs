@@ -1,8 +1,10 @@
 //! An inspection or a bill as JSON.
 
+mod snippet;
 mod wire;
 
 use std::fmt::{self, Display};
+use std::io::{self, Write};
 
 pub use wire::Record;
 use wire::*;
@@ -13,11 +15,12 @@ use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{self, BlockName, PyObject, Unknown};
 use crate::report::glossary::Term;
-use crate::report::{deeds, faults, narration, observation, proof};
+use crate::report::{faults, narration, observation, proof};
 use crate::snippet::Run;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
-use crate::text::Repr;
+use crate::text::mojibake;
+use crate::text::{Repr, is_printable};
 use crate::verdict::Verdict;
 use crate::view::View;
 use crate::{layout, target};
@@ -29,6 +32,46 @@ pub fn schema() -> schemars::Schema {
         .for_serialize()
         .into_generator()
         .into_root_schema_for::<Record>()
+}
+
+/// One record. Like the rest of the output, it has no character that a terminal could act on.
+pub fn write(
+    out: &mut dyn Write,
+    record: &impl serde::Serialize,
+    is_indented: bool,
+) -> io::Result<()> {
+    if is_indented {
+        Ok(serde_json::to_writer_pretty(Escaping(out), record)?)
+    } else {
+        Ok(serde_json::to_writer(Escaping(out), record)?)
+    }
+}
+
+/// `serde_json` writes whole characters, and escapes only those below U+0020 itself.
+struct Escaping<'a>(&'a mut dyn Write);
+
+impl Write for Escaping<'_> {
+    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
+        if json.iter().all(|byte| *byte < 0x7f) {
+            return self.0.write(json);
+        }
+        let mut escaped = String::new();
+        for c in String::from_utf8_lossy(json).chars() {
+            if is_printable(c) {
+                escaped.push(c);
+            } else {
+                escaped.extend(
+                    c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")),
+                );
+            }
+        }
+        self.0.write_all(escaped.as_bytes())?;
+        Ok(json.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 impl<'a> Record<'a> {
@@ -62,43 +105,9 @@ impl<'a> Record<'a> {
     }
 
     pub fn of_run(run: &'a Run, view: View) -> Record<'a> {
-        let source = &run.snippet.source;
-        let names = run.objects.iter().enumerate();
-        let objects =
-            run.objects.iter().filter_map(|it| it.inspection.object.as_ref()).zip(run.scene());
-        let identities =
-            run.passages.iter().flat_map(|passage| &passage.answers).map(|answer| Identity {
-                line: source.line(answer.code.start),
-                code: &source.text[answer.code.clone()],
-                same: answer.is_same.into(),
-                reason: deeds::reason(run, &answer.reason),
-            });
-        let statements = run.passages.iter().map(|passage| Statement {
-            line: source.line(passage.code.start),
-            code: &source.text[passage.code.clone()],
-            notes: passage.deeds.iter().map(|deed| deeds::deed(run, deed)).collect(),
-        });
-        let snippet = Snippet {
-            mode: run.snippet.mode.name(),
-            printed: &run.printed,
-            names: names
-                .flat_map(|(index, it)| it.names.iter().map(move |name| (&name[..], index)))
-                .collect(),
-            objects: objects
-                .map(|(s, it)| Object {
-                    map: map(s, repr(Some(s)), view),
-                    origin: deeds::origin(run, &it),
-                })
-                .collect(),
-            work: run.work.into(),
-            identities: identities.collect(),
-            statements: run.snippet.explains.then(|| statements.collect()),
-            raises: run.exception().map(|it| &it.class[..]),
-            message: run.exception().map(|it| &it.message[..]),
-        };
         Record {
             live: run.verdict.as_ref().map(live),
-            ..Record::new(run.target, Body::Snippet(snippet))
+            ..Record::new(run.target, Body::Snippet(snippet::of(run, view).into()))
         }
     }
 
@@ -150,6 +159,11 @@ fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a>
     let number = |size: u64| Number::from(i128::from(size));
     Map {
         forms: (view.shows_forms && matches!(repr, Nullable::Some(_))).then(|| forms(s)).flatten(),
+        mojibake: mojibake::Mojibake::find(s.points()).map(|found| Mojibake {
+            read_as: found.read_as.codec(),
+            text: found.text,
+            is_partial: found.is_partial,
+        }),
         repr,
         length: s.get(layout::Field::Length).unwrap_or(0).into(),
         kind: s.kind(),
@@ -237,7 +251,7 @@ fn value(Reading { slot, value, meaning, .. }: Reading) -> Value {
         .ok()
         .filter(|_| !matches!(slot.field, layout::Field::State | layout::Field::Padding))
         .map(|number| match slot.field {
-            layout::Field::Hash => Number::Text(number.to_string()),
+            layout::Field::Hash | layout::Field::BytesHash => Number::Text(number.to_string()),
             field if field.is_address() => Number::Text(format!("{number:#x}")),
             _ => number.into(),
         });
@@ -283,6 +297,11 @@ fn live(verdict: &Verdict) -> Live<'_> {
     Live {
         matches: verdict.differences.is_empty(),
         modelled: verdict.unmodelled.is_none(),
+        from_model: if verdict.has_modelled_parts {
+            &["work", "cost", "identities", "reasons", "statements", "origin"]
+        } else {
+            &[]
+        },
         release: &verdict.release,
         differences: verdict.differences.iter().map(proof::difference).collect(),
         compared: verdict.compared,

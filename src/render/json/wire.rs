@@ -1,15 +1,14 @@
 //! The JSON contract. These types are what is printed, and the schema is derived from them.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
+use super::snippet::Snippet;
 use crate::report::faults::FaultNote;
 use crate::report::glossary::Term;
 use crate::report::proof::Worded;
-use crate::snippet::Work;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
 use crate::target;
@@ -79,59 +78,12 @@ pub enum Body<'a> {
         repr: (),
     },
     Summary(&'a Bill),
-    Snippet(Snippet<'a>),
+    Snippet(Box<Snippet<'a>>),
     Term(&'a Term),
     /// From the Python module.
     Audit(&'a AuditBill),
     /// From the Python module: one audit less another.
     Growth(&'a Growth),
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Snippet<'a> {
-    /// `script`, `repl` or `function`.
-    #[serde(rename = "as")]
-    pub mode: &'static str,
-    /// Each line that Python would print; null where that depends on the process.
-    pub printed: &'a [Option<String>],
-    /// Each name that holds a str at the end, with its index in `objects`.
-    pub names: BTreeMap<&'a str, usize>,
-    pub objects: Vec<Object<'a>>,
-    /// Null for code that only a real interpreter ran.
-    pub work: Nullable<Work>,
-    /// Each `is`, and each comparison of two ids.
-    pub identities: Vec<Identity<'a>>,
-    /// With `--explain`: each statement at the top level.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub statements: Option<Vec<Statement<'a>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub raises: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<&'a str>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Object<'a> {
-    #[serde(flatten)]
-    pub map: Map<'a>,
-    /// Where it came from, in words.
-    pub origin: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Identity<'a> {
-    pub line: usize,
-    pub code: &'a str,
-    /// Whether both sides are one object; null where that depends on the process.
-    pub same: Nullable<bool>,
-    pub reason: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Statement<'a> {
-    pub line: usize,
-    pub code: &'a str,
-    pub notes: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -159,6 +111,20 @@ pub struct Map<'a> {
     /// With `--forms`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forms: Option<Forms<'a>>,
+    /// Only if the text looks like UTF-8 that was read as something else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mojibake: Option<Mojibake>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Mojibake {
+    /// The text as it was meant.
+    pub text: String,
+    /// `cp1252` or `latin-1`.
+    pub read_as: &'static str,
+    /// Only if the string is so long that `text` is just its start.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_partial: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -291,6 +257,8 @@ pub struct Live<'a> {
     pub matches: bool,
     /// False for a snippet beyond the modelled subset, where nothing is compared.
     pub modelled: bool,
+    /// The keys of a snippet's record that come from the model, and not from the interpreter.
+    pub from_model: &'static [&'static str],
     /// As `sys.version` begins.
     pub release: &'a str,
     pub differences: Vec<Worded>,

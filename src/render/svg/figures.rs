@@ -7,46 +7,72 @@ use crate::report::{Card, ListingLine, Strip, Tile};
 impl Svg {
     pub(super) fn strip(&mut self, strip: &Strip) {
         let (em, [left, right], bold) = (self.em, self.span, Font { size: self.em, ..Font::BOLD });
-        let bytes = Font { size: self.small().size, anchor: "middle", ..Font::CODE };
-        let (height, stroke) = (2.9 * em, em / 14.0);
-        if !strip.caption.is_empty() {
-            self.paragraph(&strip.caption, 0.0, bold);
+        if !strip.subject.is_empty() {
+            self.paragraph(&strip.caption(), 0.0, bold);
         }
         self.y += if strip.header.is_some() { 0.8 } else { 0.4 } * em;
-        if let Some(Tile { role, face, bytes, note }) = &strip.header {
+        if let Some(Tile { role, face, bytes, note, .. }) = &strip.header {
             let (top, body) = (self.y, Font { is_bold: false, ..bold });
             let lines = 1 + body.wrap(note, right - left - 2.0 * em).len();
             let height = (1.5 * lines as f64 + 0.9) * em;
-            self.rectangle([left, top, right - left, height], fill(*role), look(*role).hue, stroke);
+            self.rectangle(
+                [left, top, right - left, height],
+                fill(*role),
+                look(*role).hue,
+                em / 14.0,
+            );
             self.span = [left + em, right - em];
             self.paragraph(&format!("{face}, {bytes}"), 0.0, bold);
             self.paragraph(note, 0.0, body);
             (self.span, self.y) = ([left, right], top + height + 0.3 * em);
         }
+        self.tiles(&strip.tiles, 1.2);
+    }
+
+    /// Boxes side by side, in as many rows as it takes. `scale` is that of a character on one.
+    fn tiles(&mut self, tiles: &[Tile], scale: f64) {
+        let (em, [left, right]) = (self.em, self.span);
+        let bytes = Font { size: self.small().size, anchor: "middle", ..Font::CODE };
+        let has_feet = tiles.iter().any(|tile| tile.foot.is_some());
+        let height = if has_feet { 4.4 } else { 2.9 } * em;
         let mut x = left;
-        for tile in &strip.tiles {
+        for tile in tiles {
             let is_word = tile.face.is_ascii() && tile.face.len() > 1;
             let face = Font {
-                size: if is_word { bytes.size } else { (1.2 * em).round() },
+                size: if is_word { bytes.size } else { (scale * em).round() },
                 is_bold: true,
                 ..bytes
             };
             let width =
                 (face.width(&tile.face).max(bytes.width(&tile.bytes)) + 0.7 * em).max(2.3 * em);
-            if x + width > right {
+            if x + width > right && x > left {
                 (x, self.y) = (left, self.y + height + 0.3 * em);
             }
             self.rectangle(
                 [x, self.y, width, height],
                 fill(tile.role),
                 look(tile.role).hue,
-                stroke,
+                em / 14.0,
             );
             self.text(x + width / 2.0, self.y + 1.35 * em, &tile.face, face);
             self.text(x + width / 2.0, self.y + 2.5 * em, &tile.bytes, bytes);
+            if let Some(foot) = &tile.foot {
+                self.text(x + width / 2.0, self.y + 3.95 * em, foot, face);
+            }
             x += width;
+            self.right = self.right.max(x);
         }
         self.y += height + 0.3 * em;
+    }
+
+    /// The width at which no line of a listing wraps, for lines of up to `columns` characters.
+    pub(super) fn listing_width(&self, lines: &[ListingLine], columns: usize) -> f64 {
+        let font = Font { size: self.em, is_bold: true, ..Font::CODE };
+        let gutter = lines.iter().map(|line| line.gutter.len() + 1).max().unwrap_or(0);
+        let widest = lines.iter().map(|line| font.width(&line.text)).fold(0.0, f64::max);
+        font.advance() * (gutter + 1) as f64
+            + widest.min(font.advance() * columns as f64)
+            + 1.5 * self.em
     }
 
     pub(super) fn listing(&mut self, lines: &[ListingLine]) {
@@ -84,11 +110,8 @@ impl Svg {
         let width = (right - x).min(34.0 * em);
         self.y += 0.7 * em;
         for card in cards {
-            let words = if card.origin.is_empty() {
-                card.size.clone()
-            } else {
-                format!("{}: {}", card.size, card.origin)
-            };
+            let colon = if card.size.is_empty() || card.origin.is_empty() { "" } else { ": " };
+            let words = format!("{}{colon}{}", card.size, card.origin);
             let (notes, top) = (small.wrap(&words, width - 1.4 * em), self.y);
             let text = name_font.wrap(&card.text, width - 1.4 * em);
             let own =
@@ -125,7 +148,8 @@ impl Svg {
                 );
             }
             self.y = middle - own / 2.0;
-            self.rectangle([x, self.y, width, own], "#e3f4ed", look(Role::Data).hue, em / 14.0);
+            let paper = if card.role == Role::Data { "#e3f4ed" } else { fill(card.role) };
+            self.rectangle([x, self.y, width, own], paper, look(card.role).hue, em / 14.0);
             self.y += 0.1 * em;
             for (line, font) in
                 text.iter().map(|it| (it, name_font)).chain(notes.iter().map(|it| (it, small)))
@@ -133,7 +157,13 @@ impl Svg {
                 self.y += 1.4 * font.size;
                 self.text(x + 0.7 * em, self.y, line, font);
             }
-            self.y = top + height + 0.7 * em;
+            self.y = top + height;
+            if !card.tiles.is_empty() {
+                self.span = [x, right];
+                self.tiles(&card.tiles, 0.9);
+                self.span = [left, right];
+            }
+            self.y += 0.7 * em;
         }
     }
 }

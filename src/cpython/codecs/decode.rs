@@ -1,0 +1,189 @@
+//! `bytes.decode`.
+
+use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
+use crate::cpython::{CPython, Stop};
+use crate::layout::Field;
+use crate::memory::{BlockName, PyObject, Ref, Sizes, integer};
+use crate::target::Target;
+use crate::text::{Class, MAX_CODE_POINT, cp1252, hex_escape};
+
+/// What the next bytes are.
+enum Next {
+    Character { point: u32, size: usize },
+    Invalid { problem: Problem, size: usize },
+}
+
+impl Codec {
+    pub fn decode(
+        self,
+        bytes: &[u8],
+        handler: Handler,
+        target: &Target,
+    ) -> Result<Vec<u32>, CodecError> {
+        let (codec, mark) = self.after_mark(bytes, target.machine().big_endian);
+        let mut text = Vec::with_capacity(bytes.len());
+        let mut at = mark;
+        while at < bytes.len() {
+            let (problem, size) = match codec.next(&bytes[at..]) {
+                Next::Character { point, size } => {
+                    text.push(point);
+                    at += size;
+                    continue;
+                }
+                Next::Invalid { problem, size } => (problem, size),
+            };
+            let mut invalid = &bytes[at..at + size];
+            match handler {
+                Handler::Ignore => {}
+                Handler::Replace => text.push(char::REPLACEMENT_CHARACTER.into()),
+                Handler::BackslashReplace => {
+                    for byte in invalid {
+                        text.extend(hex_escape((*byte).into()).chars().map(u32::from));
+                    }
+                }
+                // It never escapes an ASCII byte, so decoding goes on at the first one.
+                Handler::SurrogateEscape if !invalid[0].is_ascii() => {
+                    invalid = &invalid[..invalid.iter().position(u8::is_ascii).unwrap_or(size)];
+                    text.extend(invalid.iter().map(|byte| 0xdc00 + u32::from(*byte)));
+                }
+                Handler::SurrogateEscape | Handler::Strict => {
+                    let skipped = if self == Codec::Utf8Sig { mark } else { 0 };
+                    return Err(CodecError { codec, range: at..at + size, skipped, problem });
+                }
+            }
+            at += invalid.len();
+        }
+        Ok(text)
+    }
+
+    /// The codec that reads what follows a byte order mark, and the size of that mark.
+    fn after_mark(self, bytes: &[u8], machine_is_big: bool) -> (Codec, usize) {
+        let (unit, in_order): (usize, fn(ByteOrder) -> Codec) = match self {
+            Codec::Utf8Sig if bytes.starts_with(UTF8_MARK) => {
+                return (Codec::Utf8, UTF8_MARK.len());
+            }
+            Codec::Utf8Sig => return (Codec::Utf8, 0),
+            Codec::Utf16(ByteOrder::Marked) => (2, Codec::Utf16),
+            Codec::Utf32(ByteOrder::Marked) => (4, Codec::Utf32),
+            _ => return (self, 0),
+        };
+        for order in [ByteOrder::Little, ByteOrder::Big] {
+            if read_unit(bytes, unit, order) == Some(BYTE_ORDER_MARK) {
+                return (in_order(order), unit);
+            }
+        }
+        (in_order(if machine_is_big { ByteOrder::Big } else { ByteOrder::Little }), 0)
+    }
+
+    fn next(self, bytes: &[u8]) -> Next {
+        let point = match self {
+            Codec::Utf8 | Codec::Utf8Sig => return next_in_utf8(bytes),
+            Codec::Utf16(order) => return next_in_utf16(bytes, order),
+            Codec::Utf32(order) => return next_in_utf32(bytes, order),
+            Codec::Latin1 => Some(bytes[0].into()),
+            Codec::Ascii => bytes[0].is_ascii().then_some(bytes[0].into()),
+            Codec::Cp1252 => cp1252::decode(bytes[0]),
+        };
+        match point {
+            Some(point) => Next::Character { point, size: 1 },
+            None => Next::Invalid { problem: Problem::OutOfRange, size: 1 },
+        }
+    }
+}
+
+fn next_in_utf8(bytes: &[u8]) -> Next {
+    let size = match bytes[0] {
+        byte @ ..0x80 => return Next::Character { point: byte.into(), size: 1 },
+        lead @ 0xc2..=0xf4 => lead.leading_ones() as usize,
+        _ => return Next::Invalid { problem: Problem::InvalidStart, size: 1 },
+    };
+    match str::from_utf8(&bytes[..size.min(bytes.len())]) {
+        Ok(text) => Next::Character { point: text.chars().map(u32::from).sum(), size },
+        Err(error) => match error.error_len() {
+            Some(size) => Next::Invalid { problem: Problem::InvalidContinuation, size },
+            None => Next::Invalid { problem: Problem::UnexpectedEnd, size: bytes.len() },
+        },
+    }
+}
+
+fn next_in_utf16(bytes: &[u8], order: ByteOrder) -> Next {
+    match read_unit(bytes, 2, order) {
+        None => Next::Invalid { problem: Problem::Truncated, size: bytes.len() },
+        Some(0xdc00..0xe000) => Next::Invalid { problem: Problem::LoneLowSurrogate, size: 2 },
+        Some(high @ 0xd800..0xdc00) => match read_unit(&bytes[2..], 2, order) {
+            None => Next::Invalid { problem: Problem::UnexpectedEnd, size: bytes.len() },
+            Some(low @ 0xdc00..0xe000) => {
+                let point = 0x1_0000 + ((high & 0x3ff) << 10 | low & 0x3ff);
+                Next::Character { point, size: 4 }
+            }
+            Some(_) => Next::Invalid { problem: Problem::LoneHighSurrogate, size: 2 },
+        },
+        Some(point) => Next::Character { point, size: 2 },
+    }
+}
+
+fn next_in_utf32(bytes: &[u8], order: ByteOrder) -> Next {
+    match read_unit(bytes, 4, order) {
+        None => Next::Invalid { problem: Problem::Truncated, size: bytes.len() },
+        Some(0xd800..0xdc00) => Next::Invalid { problem: Problem::LoneHighSurrogate, size: 4 },
+        Some(0xdc00..0xe000) => Next::Invalid { problem: Problem::LoneLowSurrogate, size: 4 },
+        Some(point @ ..=MAX_CODE_POINT) => Next::Character { point, size: 4 },
+        Some(_) => Next::Invalid { problem: Problem::OutOfRange, size: 4 },
+    }
+}
+
+fn read_unit(bytes: &[u8], size: usize, order: ByteOrder) -> Option<u32> {
+    Some(integer(bytes.get(..size)?, order == ByteOrder::Big) as u32)
+}
+
+/// What the UTF-8 decoder's writer went through.
+#[derive(Clone, Debug)]
+pub struct Writing {
+    /// The characters that it made room for.
+    pub room: usize,
+    /// The class of each object that it allocated in turn.
+    pub classes: Vec<Class>,
+}
+
+impl CPython<'_> {
+    /// The string for `text`, which came from `size` bytes of valid UTF-8. Beyond ASCII that takes
+    /// a writer, since the bytes don't say how long or how wide the string will be.
+    pub fn decoded_from_utf8(
+        &mut self,
+        text: &[u32],
+        size: usize,
+    ) -> Result<(Ref, Option<Writing>), Stop> {
+        if text.len() == size || matches!(text, [] | [0..=255]) {
+            return Ok((self.str_from(text)?, None));
+        }
+
+        // The writer starts narrow. Each wider character makes it start again in a new object.
+        let counts_first = self.target.rules.decoder_counts_first;
+        let room = if counts_first { text.len() } else { size };
+        let mut classes = if counts_first { Vec::new() } else { vec![Class::Ascii] };
+        let mut widest = Class::Ascii;
+        for class in text.iter().map(|point| Class::of(*point)) {
+            if class > widest {
+                widest = class;
+                classes.push(class);
+            }
+        }
+        let s = self.unicode_new(room as i128, widest.maxchar())?;
+        self.fill(&s, text.iter().copied());
+        if room > text.len() {
+            shrink(&mut s.edit(), text.len());
+        }
+        Ok((s, Some(Writing { room, classes })))
+    }
+}
+
+/// `resize_compact`. The allocator may leave the string in the larger block.
+fn shrink(s: &mut PyObject, length: usize) {
+    let block = Sizes::object_block(s);
+    s.resize_buffer(BlockName::Object, length);
+    s.set(Field::Length, length);
+    if s.shares_data(Field::Wstr) {
+        s.set(Field::WstrLength, length);
+    }
+    s.reallocate(block);
+}

@@ -1,0 +1,106 @@
+//! `str.encode`.
+
+use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem};
+use crate::memory::{EncodedCharacter, Encoding};
+use crate::target::Target;
+use crate::text::{cp1252, hex_escape, is_surrogate};
+
+/// How many characters a bytes object remembers, to be drawn beside their bytes.
+const REMEMBERED: usize = 64;
+
+impl Codec {
+    pub fn encode(
+        self,
+        text: &[u32],
+        handler: Handler,
+        target: &Target,
+    ) -> Result<(Vec<u8>, Encoding), CodecError> {
+        let big_endian = target.machine().big_endian;
+        let mut bytes = Vec::with_capacity(text.len());
+        let mut characters = Vec::new();
+        if matches!(
+            self,
+            Codec::Utf8Sig | Codec::Utf16(ByteOrder::Marked) | Codec::Utf32(ByteOrder::Marked)
+        ) {
+            self.write(BYTE_ORDER_MARK, big_endian, &mut bytes);
+            characters.push(EncodedCharacter { point: None, size: bytes.len() });
+        }
+        for (index, &point) in text.iter().enumerate() {
+            let start = bytes.len();
+            if self.can_encode(point) {
+                self.write(point, big_endian, &mut bytes);
+            } else {
+                match handler {
+                    Handler::Ignore => {}
+                    Handler::Replace => self.write('?'.into(), big_endian, &mut bytes),
+                    Handler::BackslashReplace => {
+                        for c in hex_escape(point).chars() {
+                            self.write(c.into(), big_endian, &mut bytes);
+                        }
+                    }
+                    Handler::SurrogateEscape if self.can_unescape(point) => bytes.push(point as u8),
+                    Handler::SurrogateEscape | Handler::Strict => {
+                        return Err(self.error_at(text, index, target));
+                    }
+                }
+            }
+            if index < REMEMBERED {
+                characters.push(EncodedCharacter { point: Some(point), size: bytes.len() - start });
+            }
+        }
+        Ok((bytes, Encoding { codec: self.name(), characters }))
+    }
+
+    pub fn can_encode(self, point: u32) -> bool {
+        match self {
+            Codec::Ascii => point < 0x80,
+            Codec::Latin1 => point < 0x100,
+            Codec::Cp1252 => cp1252::encode(point).is_some(),
+            _ => !is_surrogate(point),
+        }
+    }
+
+    /// `surrogateescape` hides a byte in a surrogate. One byte is no whole unit of a wider codec.
+    fn can_unescape(self, point: u32) -> bool {
+        (0xdc80..=0xdcff).contains(&point) && !matches!(self, Codec::Utf16(_) | Codec::Utf32(_))
+    }
+
+    /// Adds a character that the codec has.
+    fn write(self, point: u32, machine_is_big: bool, bytes: &mut Vec<u8>) {
+        let c = char::from_u32(point).unwrap_or_default();
+        match self {
+            Codec::Ascii | Codec::Latin1 => bytes.push(point as u8),
+            Codec::Cp1252 => bytes.extend(cp1252::encode(point)),
+            Codec::Utf8 | Codec::Utf8Sig => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+            Codec::Utf16(order) => {
+                let is_big = order.is_big(machine_is_big);
+                for unit in c.encode_utf16(&mut [0; 2]) {
+                    bytes.extend(if is_big { unit.to_be_bytes() } else { unit.to_le_bytes() });
+                }
+            }
+            Codec::Utf32(order) => {
+                let is_big = order.is_big(machine_is_big);
+                bytes.extend(if is_big { point.to_be_bytes() } else { point.to_le_bytes() });
+            }
+        }
+    }
+
+    /// Most codecs blame the whole run of characters that they lack.
+    fn error_at(self, text: &[u32], index: usize, target: &Target) -> CodecError {
+        let is_lacking = |point: &&u32| !self.can_encode(**point);
+        let end = index + text[index..].iter().take_while(is_lacking).count();
+        let (codec, problem, range) = match self {
+            Codec::Ascii | Codec::Latin1 => (self, Problem::OutOfRange, index..end),
+            Codec::Cp1252 => {
+                let escaped = text[..index].iter().rev().take_while(is_lacking).count();
+                (self, Problem::OutOfRange, index - escaped..end)
+            }
+            Codec::Utf8 | Codec::Utf8Sig => {
+                let end = if target.rules.encode_error_spans_surrogates { end } else { index + 1 };
+                (Codec::Utf8, Problem::Surrogate, index..end)
+            }
+            Codec::Utf16(_) | Codec::Utf32(_) => (self, Problem::Surrogate, index..index + 1),
+        };
+        CodecError { codec, range, skipped: 0, problem }
+    }
+}

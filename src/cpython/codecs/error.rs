@@ -1,0 +1,71 @@
+//! Where a codec stopped and why, and the exception that Python makes of that.
+
+use std::ops::Range;
+
+use super::Codec;
+use crate::Exception;
+use crate::text::hex_escape;
+
+#[derive(Clone, Debug)]
+pub struct CodecError {
+    /// The codec that stopped. `utf-8-sig` and `utf-16` hand their work to another one.
+    pub codec: Codec,
+    /// The characters or the bytes at fault.
+    pub range: Range<usize>,
+    /// How many bytes were cut off before that codec began, so that its message doesn't count them.
+    pub skipped: usize,
+    pub problem: Problem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Problem {
+    /// The codec has no such character, or no such byte.
+    OutOfRange,
+    Surrogate,
+    InvalidStart,
+    InvalidContinuation,
+    /// The data ends inside a character.
+    UnexpectedEnd,
+    /// The data ends inside a unit of UTF-16 or UTF-32.
+    Truncated,
+    LoneHighSurrogate,
+    LoneLowSurrogate,
+}
+
+impl CodecError {
+    pub fn encode_error(&self, text: &[u32]) -> Exception {
+        let culprit = format!("character '{}'", hex_escape(text[self.range.start]));
+        Exception::new("UnicodeEncodeError", self.message("encode", &culprit, "characters"))
+    }
+
+    pub fn decode_error(&self, bytes: &[u8]) -> Exception {
+        let culprit = format!("byte {:#04x}", bytes[self.range.start]);
+        Exception::new("UnicodeDecodeError", self.message("decode", &culprit, "bytes"))
+    }
+
+    fn message(&self, verb: &str, one: &str, several: &str) -> String {
+        let first = self.range.start - self.skipped;
+        let culprit = match self.range.len() {
+            1 => format!("{one} in position {first}"),
+            length => format!("{several} in position {first}-{}", first + length - 1),
+        };
+        let name = if self.codec == Codec::Cp1252 { "charmap" } else { self.codec.name() };
+        let reason = match (self.problem, self.codec) {
+            (Problem::OutOfRange, Codec::Ascii) => "ordinal not in range(128)",
+            (Problem::OutOfRange, Codec::Latin1) => "ordinal not in range(256)",
+            (Problem::OutOfRange, Codec::Cp1252) => "character maps to <undefined>",
+            (Problem::OutOfRange, _) => "code point not in range(0x110000)",
+            (Problem::Surrogate, _) => "surrogates not allowed",
+            (Problem::InvalidStart, _) => "invalid start byte",
+            (Problem::InvalidContinuation, _) => "invalid continuation byte",
+            (Problem::UnexpectedEnd, _) => "unexpected end of data",
+            (Problem::Truncated, _) => "truncated data",
+            (Problem::LoneHighSurrogate | Problem::LoneLowSurrogate, Codec::Utf32(_)) => {
+                "code point in surrogate code point range(0xd800, 0xe000)"
+            }
+            (Problem::LoneHighSurrogate, _) => "illegal UTF-16 surrogate",
+            (Problem::LoneLowSurrogate, _) => "illegal encoding",
+        };
+        format!("'{name}' codec can't {verb} {culprit}: {reason}")
+    }
+}

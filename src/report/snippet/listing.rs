@@ -1,0 +1,97 @@
+//! A snippet's code, and what it printed with a placeholder for each part that can't be known.
+
+use crate::memory::Address;
+use crate::report::ListingLine;
+use crate::snippet::{Part, Placeholder, Run};
+use crate::text::{Span, printable, shorten};
+use crate::words::{commas, count};
+
+const LONGEST_LINE: usize = 200;
+
+/// The code with `marked` pointed out, and the first lines that it `printed`.
+pub fn listing(run: &Run, marked: Option<Span>, printed: usize, most: usize) -> Vec<ListingLine> {
+    let source = &run.snippet.source;
+    let marked = marked.map_or(0..0, |span| source.line(span)..source.last_line(span) + 1);
+    let mut code = Vec::new();
+    for (number, text) in (1..).zip(source.text.lines()) {
+        if !text.trim().is_empty() && (most / 2).saturating_add(number) >= marked.start {
+            code.push(ListingLine {
+                gutter: number.to_string(),
+                text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
+                is_output: false,
+                is_marked: marked.contains(&number),
+            });
+        }
+    }
+    let mut output = Vec::new();
+    let mut last_label = "";
+    for (line, text) in run.output.iter().zip(shown(run)).take(printed) {
+        let label = if line.is_value { "value" } else { "prints" };
+        output.push(ListingLine {
+            gutter: if label == last_label { String::new() } else { label.into() },
+            text: shorten(&printable(&text), LONGEST_LINE),
+            is_output: true,
+            is_marked: false,
+        });
+        last_label = label;
+    }
+    [fold(code, most), fold(output, most)].concat()
+}
+
+/// The first lines and the last.
+fn fold(mut lines: Vec<ListingLine>, most: usize) -> Vec<ListingLine> {
+    if lines.len() > most {
+        let cut = most - 2..lines.len() - 1;
+        let (text, is_output) =
+            (format!("… {} more", commas(cut.len())), lines[cut.start].is_output);
+        lines.splice(
+            cut,
+            [ListingLine { gutter: String::new(), text, is_output, is_marked: false }],
+        );
+    }
+    lines
+}
+
+/// Each printed line. Addresses are numbered in the order in which they are first printed.
+pub fn shown(run: &Run) -> Vec<String> {
+    let mut addresses = indexmap::IndexSet::new();
+    let mut lines = Vec::new();
+    for line in &run.output {
+        let mut text = String::new();
+        for part in &line.parts {
+            match part {
+                Part::Known(points) => text += &as_string(points),
+                Part::Unknown(unknown) => {
+                    text += &format!("<{}>", placeholder(unknown, &mut addresses))
+                }
+            }
+        }
+        lines.push(text);
+    }
+    lines
+}
+
+fn placeholder(placeholder: &Placeholder, addresses: &mut indexmap::IndexSet<Address>) -> String {
+    match placeholder {
+        Placeholder::Time => "time".into(),
+        Placeholder::Timing(cost) => {
+            format!(
+                "time of runs that each make {} and write {}",
+                count(cost.objects, "string"),
+                count(cost.bytes_written, "byte")
+            )
+        }
+        Placeholder::Id(address) => format!("id {}", addresses.insert_full(*address).0 + 1),
+        Placeholder::Hash => "hash".into(),
+        Placeholder::ReferenceCount => "reference count".into(),
+        Placeholder::Size => "size".into(),
+        Placeholder::Truth => "True or False".into(),
+        Placeholder::SetOrder(items) => format!("{} in some order", as_string(items)),
+        Placeholder::SetItem => "an item of the set".into(),
+        Placeholder::Derived => "unknown".into(),
+    }
+}
+
+fn as_string(points: &[u32]) -> String {
+    points.iter().filter_map(|point| char::from_u32(*point)).collect()
+}

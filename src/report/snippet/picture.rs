@@ -1,0 +1,258 @@
+//! A scene as cards: each object once, with every name and slot that leads to it.
+
+use super::{code, left_out};
+use crate::annotate::Role;
+use crate::memory::Maker;
+use crate::report::{Card, Page, Piece, Tile};
+use crate::snippet::Run;
+use crate::snippet::trace::{Container, Content, Item, Scene, SceneFrame, Snapshot};
+use crate::text::{self, bytes_repr, preview, printable, shorten};
+use crate::words::{commas, count, spaced_hex};
+
+/// A string that only one slot leads to gets a card of its own only in a picture this small.
+const FEW_OBJECTS: usize = 6;
+const MOST_NAMES: usize = 6;
+const MOST_CALLS: usize = 3;
+const MOST_TILES: usize = 8;
+
+/// What leads to one object.
+#[derive(Clone, Default)]
+struct Holders {
+    labels: Vec<String>,
+    /// The Python that reaches it, from which the labels of its own slots are made.
+    path: Option<String>,
+    has_a_name: bool,
+    is_in_a_slot: bool,
+}
+
+pub fn picture(run: &Run, scene: &Scene, most: usize) -> Page<'static> {
+    let holders = holders(scene);
+    let is_drawn = |index: &usize| {
+        let Holders { labels, has_a_name, is_in_a_slot, .. } = &holders[*index];
+        let is_container = matches!(scene.objects[*index], Content::Container(_));
+        *has_a_name
+            || labels.len() > 1
+            || *is_in_a_slot && (is_container || scene.objects.len() <= FEW_OBJECTS)
+    };
+    let drawn: Vec<usize> = (0..scene.objects.len()).filter(is_drawn).collect();
+
+    let calls: Vec<_> = scene.frames.iter().filter_map(|frame| call_card(scene, frame)).collect();
+    let mut cards = calls[calls.len().saturating_sub(MOST_CALLS)..].to_vec();
+    for &index in drawn.iter().take(most) {
+        let mut names: Vec<_> =
+            holders[index].labels.iter().map(|label| shorten(label, 20)).collect();
+        if names.len() > MOST_NAMES {
+            names.truncate(MOST_NAMES - 1);
+            names.push("…".into());
+        }
+        cards.push(match &scene.objects[index] {
+            Content::Text(snapshot) => Card { names, ..text_card(run, snapshot) },
+            Content::Container(container) => Card { names, ..container_card(scene, container) },
+        });
+    }
+    if cards.is_empty() {
+        return Vec::new();
+    }
+    let mut page = vec![Piece::Names(cards)];
+    page.extend(left_out(drawn.len(), most, "object"));
+    page
+}
+
+fn holders(scene: &Scene) -> Vec<Holders> {
+    let mut holders = vec![Holders::default(); scene.objects.len()];
+    for frame in &scene.frames {
+        for (name, item) in &frame.names {
+            let Some(held) = item.index().and_then(|index| holders.get_mut(index)) else {
+                continue;
+            };
+            let name = printable(name);
+            held.labels.push(
+                frame
+                    .function
+                    .as_ref()
+                    .map_or(name.clone(), |function| format!("{name} in {}", printable(function))),
+            );
+            held.path.get_or_insert(name);
+            held.has_a_name = true;
+        }
+    }
+    if let Some(held) =
+        scene.result.as_ref().and_then(Item::index).and_then(|index| holders.get_mut(index))
+    {
+        held.has_a_name = true;
+        if scene.frames.len() > 1 {
+            held.labels.push("returned".into());
+        }
+    }
+    for (index, content) in scene.objects.iter().enumerate() {
+        let Content::Container(container) = content else { continue };
+        let path = shorten(holders[index].path.as_deref().unwrap_or("…"), 40);
+        for key in &container.keys {
+            if let Some(held) = key.index().and_then(|index| holders.get_mut(index)) {
+                held.labels.push(format!("key of {path}"));
+            }
+        }
+        for (position, item) in container.items.iter().enumerate() {
+            let Some(held) = item.index().and_then(|index| holders.get_mut(index)) else {
+                continue;
+            };
+            let label = if container.is_ordered {
+                format!("{path}[{}]", slot_name(scene, container, position))
+            } else {
+                format!("in {path}")
+            };
+            held.path.get_or_insert_with(|| label.clone());
+            held.labels.push(label);
+            held.is_in_a_slot = true;
+        }
+    }
+    holders
+}
+
+fn call_card(scene: &Scene, frame: &SceneFrame) -> Option<Card> {
+    let function = frame.function.as_ref()?;
+    let slots = frame
+        .names
+        .iter()
+        .take(MOST_TILES)
+        .map(|(name, item)| slot(scene, shorten(&printable(name), 16), item));
+    Some(Card {
+        text: format!("{}()", shorten(&printable(function), 20)),
+        origin: if frame.names.is_empty() {
+            "a call with no names of its own"
+        } else {
+            "a call, with its own names"
+        }
+        .into(),
+        tiles: slots.collect(),
+        ..Card::new(Role::State)
+    })
+}
+
+fn container_card(scene: &Scene, container: &Container) -> Card {
+    let slots = container.items.iter().enumerate().map(|(position, item)| {
+        let name =
+            if container.is_ordered { slot_name(scene, container, position) } else { "·".into() };
+        slot(scene, name, item)
+    });
+    let mut tiles: Vec<_> = slots.collect();
+    tiles.extend(fold_tile(container.length.saturating_sub(container.items.len())));
+    Card {
+        text: shorten(&printable(&container.type_name), 20),
+        size: count(container.length, "item"),
+        origin: if container.is_ordered { "" } else { "in no fixed order" }.into(),
+        tiles,
+        ..Card::new(Role::Field)
+    }
+}
+
+/// A dict's key, or else the index.
+fn slot_name(scene: &Scene, container: &Container, position: usize) -> String {
+    container.keys.get(position).map_or(position.to_string(), |key| describe(scene, key))
+}
+
+/// A slot holds a reference, which the arrow stands for. A number is simply written in it.
+fn slot(scene: &Scene, name: String, item: &Item) -> Tile {
+    let arrow = if item.index().is_some() { "→ " } else { "" };
+    let value = describe(scene, item);
+    Tile::new(Role::Field, name, format!("{arrow}{value}"), format!("This slot leads to {value}."))
+}
+
+fn fold_tile(more: usize) -> Option<Tile> {
+    let more = (more > 0).then(|| format!("{} more", commas(more)))?;
+    Some(Tile::new(Role::Padding, "…".into(), more.clone(), format!("Not shown: {more}.")))
+}
+
+fn describe(scene: &Scene, item: &Item) -> String {
+    match item {
+        Item::Plain(text) | Item::Other(text) => shorten(&printable(text), 14),
+        Item::Object(index) => match scene.objects.get(*index) {
+            Some(Content::Text(snapshot)) => literal(snapshot, 12),
+            Some(Content::Container(container)) => shorten(&printable(&container.type_name), 14),
+            None => String::new(),
+        },
+    }
+}
+
+fn literal(snapshot: &Snapshot, columns: usize) -> String {
+    if snapshot.is_bytes {
+        return shorten(&bytes_repr(&snapshot.data()), columns);
+    }
+    let text = preview(snapshot.start.iter().copied(), columns);
+    snapshot
+        .subclass
+        .as_ref()
+        .map_or(text.clone(), |class| format!("{}({text})", shorten(&printable(class), 20)))
+}
+
+fn text_card(run: &Run, snapshot: &Snapshot) -> Card {
+    let card = Card {
+        text: literal(snapshot, 22),
+        size: count(snapshot.getsizeof, "byte"),
+        origin: origin(run, snapshot),
+        ..Card::new(Role::Data)
+    };
+    if snapshot.is_bytes {
+        Card { role: Role::Cache, tiles: byte_tiles(snapshot), ..card }
+    } else {
+        card
+    }
+}
+
+/// Each character over the bytes that it became. Bytes of no known text stand under their indices.
+fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
+    let (data, mut tiles, mut shown) = (snapshot.data(), Vec::new(), 0);
+    if let Some(encoding) = &snapshot.encoding {
+        for character in encoding.characters.iter().take(MOST_TILES) {
+            let Some(bytes) = data.get(shown..shown + character.size) else { break };
+            let (face, name) = match character.point {
+                Some(point) => (text::face(point), text::describe(point)),
+                None => ("mark".into(), "The byte order mark".into()),
+            };
+            let note =
+                format!("{name} became {} in {}.", count(bytes.len(), "byte"), encoding.codec);
+            tiles.push(Tile::new(
+                Role::Cache,
+                face,
+                if bytes.is_empty() { "none".into() } else { spaced_hex(bytes) },
+                note,
+            ));
+            shown += character.size;
+        }
+    } else {
+        for (index, byte) in data.iter().enumerate().take(MOST_TILES) {
+            tiles.push(Tile::new(
+                Role::Cache,
+                format!("[{index}]"),
+                spaced_hex(&[*byte]),
+                format!("Byte {index} is the number {byte}."),
+            ));
+            shown += 1;
+        }
+    }
+    tiles.extend(fold_tile(snapshot.length - shown.min(snapshot.length)));
+    tiles
+}
+
+pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
+    if snapshot.is_singleton {
+        return "a singleton, which CPython keeps ready".into();
+    }
+    let Some(provenance) = snapshot.provenance else {
+        return if snapshot.is_interned { "interned" } else { "" }.into();
+    };
+    let (line, interned) = (
+        run.snippet.source.line(provenance.span),
+        if snapshot.is_interned { ", interned" } else { "" },
+    );
+    if provenance.stands_in_for.is_some() {
+        return format!("line {line}, interned; CPython may have had it");
+    }
+    match provenance.maker {
+        Maker::Literal => format!("the literal on line {line}{interned}"),
+        Maker::Folding => format!("line {line}, by the compiler{interned}"),
+        Maker::Identifier => "a name in the code, interned".into(),
+        Maker::Interpreter => "CPython keeps it ready".into(),
+        Maker::Runtime => format!("line {line}, by {}{interned}", code(run, provenance.span)),
+    }
+}

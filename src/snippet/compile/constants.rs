@@ -1,0 +1,178 @@
+//! The compiler's constants: it works out what it can, keeps one copy of each text, and interns
+//! those that look like names.
+
+use hashbrown::HashMap;
+
+use super::Compiler;
+use crate::memory::{Maker, Ref};
+use crate::snippet::eval::Selection;
+use crate::snippet::halt::{Halt, Result};
+use crate::snippet::syntax::{Expression, ExpressionKind, Operator, Subscript};
+use crate::snippet::value::{Reference, Value, Way};
+
+/// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
+const LONGEST_FOLDED_TUPLE: u64 = 256;
+
+/// What equal constants are merged by.
+#[derive(PartialEq, Eq, Hash)]
+struct ConstantKey {
+    is_bytes: bool,
+    text: Vec<u32>,
+}
+
+impl Compiler<'_, '_> {
+    /// A str or a bytes that the compiler has just made, as one of its constants.
+    pub(super) fn literal(&mut self, object: Ref) -> Result<ExpressionKind> {
+        let value = self.vm.made(object)?;
+        let value = self.as_constant(value, Maker::Literal);
+        Ok(self.constant(value))
+    }
+
+    fn as_constant(&self, mut value: Value, maker: Maker) -> Value {
+        if let Value::Str(reference) | Value::Bytes(reference) = &mut value {
+            let span = self.vm.span;
+            if let Some(provenance) = &mut reference.object.edit().meta.provenance
+                && provenance.span == span
+            {
+                provenance.maker = maker;
+            }
+            let way = Way::Constant { unit: self.unit, is_folded: maker == Maker::Folding };
+            *reference = Reference::new(reference.object.clone(), span, way);
+        }
+        value
+    }
+
+    /// Replaces an operation on constants by its result. One that raises is left for run time.
+    pub(super) fn fold(&mut self, expression: Expression) -> Result<Expression> {
+        self.vm.span = expression.span;
+        match self.work_out(&expression.kind) {
+            None | Some(Err(Halt::Raised(_))) => Ok(expression),
+            Some(Err(refusal)) => Err(refusal),
+            Some(Ok(value)) => {
+                let value = self.as_constant(value, Maker::Folding);
+                Ok(Expression { span: expression.span, kind: self.constant(value) })
+            }
+        }
+    }
+
+    /// None if the compiler doesn't try.
+    fn work_out(&mut self, kind: &ExpressionKind) -> Option<Result<Value>> {
+        Some(match kind {
+            ExpressionKind::Unary { operator, operand } => {
+                self.vm.unary(*operator, &operand.constant()?)
+            }
+            ExpressionKind::Binary { operator, left, right } => {
+                let (left, right) = (left.constant()?, right.constant()?);
+                if !self.is_safe_to_fold(*operator, &left, &right) {
+                    return None;
+                }
+                self.vm.binary(*operator, left, right)
+            }
+            ExpressionKind::Tuple(items) => {
+                self.vm.new_tuple(items.iter().map(Expression::constant).collect::<Option<_>>()?)
+            }
+            ExpressionKind::Subscript { container, subscript } => {
+                let container = container.constant()?;
+                let selection = self.constant_selection(subscript)?;
+                self.vm.get_item(&container, &selection)
+            }
+            ExpressionKind::FString(parts) if self.vm.rules().folds_in_the_flow_graph => {
+                let [only] = &parts[..] else { return None };
+                Ok(only.constant()?)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The compiler avoids results that could be huge, and never formats.
+    fn is_safe_to_fold(&self, operator: Operator, left: &Value, right: &Value) -> bool {
+        match operator {
+            Operator::Modulo => left.as_reference().is_none(),
+            Operator::Multiply => {
+                let (sequence, times) =
+                    if left.length().is_some() { (left, right) } else { (right, left) };
+                let longest = match sequence {
+                    Value::Tuple(_) => LONGEST_FOLDED_TUPLE,
+                    _ => self.vm.rules().longest_folded as u64,
+                };
+                match (sequence.length(), times.as_int()) {
+                    (Some(length @ 1..), Some(times)) => {
+                        (0..=(longest / length) as i64).contains(&times)
+                    }
+                    _ => true,
+                }
+            }
+            _ => true,
+        }
+    }
+
+    fn constant_selection(&self, subscript: &Subscript) -> Option<Selection> {
+        let (start, stop, step) = match subscript {
+            Subscript::Index(index) => return Some(Selection::Index(index.constant()?)),
+            Subscript::Slice { start, stop, step, is_written_plainly: true }
+                if self.vm.rules().folds_in_the_flow_graph =>
+            {
+                (start, stop, step)
+            }
+            Subscript::Slice { .. } => return None,
+        };
+        let bound = |bound: &Option<Expression>| match bound {
+            Some(bound) => bound.constant(),
+            None => Some(Value::None),
+        };
+        Some(Selection::Slice { start: bound(start)?, stop: bound(stop)?, step: bound(step)? })
+    }
+
+    /// Once the whole unit is compiled, equal constants become one object, which may be interned.
+    pub(super) fn keep_constants(&mut self) -> Result<()> {
+        let mut kept = HashMap::new();
+        for constant in std::mem::take(&mut self.constants) {
+            if let Some(constant) = constant.upgrade() {
+                self.keep(&mut constant.borrow_mut(), &mut kept)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, value: &mut Value, kept: &mut HashMap<ConstantKey, Ref>) -> Result<()> {
+        let is_bytes = matches!(value, Value::Bytes(_));
+        match value {
+            Value::Tuple(items) => {
+                for item in items.edit().iter_mut() {
+                    self.keep(item, kept)?;
+                }
+            }
+            Value::Str(reference) | Value::Bytes(reference) => {
+                let key = ConstantKey { is_bytes, text: self.vm.text_of(reference)? };
+                if let Some(equal) = kept.get(&key) {
+                    reference.object = equal.clone();
+                    return Ok(());
+                }
+                self.vm.python.keep_as_constant(&reference.object);
+                if !is_bytes {
+                    self.intern_if_name_like(&mut reference.object)?;
+                }
+                kept.insert(key, reference.object.clone());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn intern_if_name_like(&mut self, s: &mut Ref) -> Result<()> {
+        let interns_all = self.vm.rules().interns_every_literal_of_a_snippet();
+        if interns_all || self.vm.python.all_name_chars(&s.get()) {
+            self.vm.add_stand_in(s);
+        } else if self.vm.is_at_prompt() && self.vm.rules().spares_the_main_script {
+            // To see whether the input is complete, the prompt has compiled it once already, in the
+            // way that interns every literal. That left an equal string in the table.
+            let text = s.get().code_points();
+            let mut twin = self.vm.python.str_from(&text)?;
+            self.vm.adopt(twin.clone())?;
+            self.vm.python.intern_in_place(&mut twin);
+        }
+        self.vm.python.intern_constant(s, interns_all);
+        self.vm.adopt(s.clone())?;
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! From source to the typed tree, as CPython's compiler goes from source to bytecode.
+//!
+//! `parse` has Ruff's parser read the source. `statements` and `expressions` turn its tree into
+//! ours, and refuse by name what is not modelled. On the way, `scopes` gives each name its slot,
+//! `literals` reads the strings, and `constants` folds, merges and interns them.
+
+mod constants;
+mod expressions;
+mod literals;
+mod parse;
+mod scopes;
+mod statements;
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use ruff_python_ast as ast;
+use ruff_text_size::Ranged;
+
+pub use parse::parse;
+
+use super::halt::{Result, unmodelled};
+use super::limits::{MAX_NESTING, reached};
+use super::syntax::{Block, FunctionCode, TimedCode};
+use super::value::Value;
+use super::vm::Vm;
+use crate::text::Span;
+use scopes::OpenScope;
+
+/// Compiles one unit: a file, or what the prompt takes at once.
+struct Compiler<'a, 'vm> {
+    vm: &'a mut Vm<'vm>,
+    source: &'a str,
+    /// Where all of the code counts as standing, if it came from a string in the snippet.
+    fixed_span: Option<Span>,
+    /// Tells this unit from the others.
+    unit: usize,
+    scopes: Vec<OpenScope>,
+    /// Each constant that was made. One that was folded into another is gone by the end.
+    constants: Vec<Weak<RefCell<Value>>>,
+    /// Whether a bare expression here shows its value.
+    echoes: bool,
+    /// Whether the code has the snippet's globals, as all but `timeit`'s does.
+    sees_globals: bool,
+    is_in_loop: bool,
+    nesting: usize,
+}
+
+/// Statements at the top level.
+pub fn module(vm: &mut Vm, body: &[ast::Stmt], echoes: bool) -> Result<Block> {
+    let source = &vm.snippet.source.text;
+    Compiler::new(vm, source, None).compile(|compiler| {
+        compiler.echoes = echoes;
+        compiler.declare_globals(body);
+        compiler.block(body)
+    })
+}
+
+/// The whole snippet as the body of a function.
+pub fn function(vm: &mut Vm, body: &[ast::Stmt]) -> Result<FunctionCode> {
+    let source = &vm.snippet.source.text;
+    Compiler::new(vm, source, None).compile(|compiler| {
+        compiler.echoes = true;
+        compiler.open_function("f", &[], &[body])?;
+        let body = compiler.block(body)?;
+        Ok(FunctionCode { scope: compiler.close_scope(), parameters: 0, body })
+    })
+}
+
+/// The two pieces of source that `timeit` is given.
+pub fn timed(vm: &mut Vm, setup: &str, body: &str, sees_globals: bool) -> Result<TimedCode> {
+    let span = vm.span;
+    let source = format!("{setup}\n{body}");
+    let statements = parse(vm, &source);
+    vm.span = span;
+    let statements = statements.map_err(|_| unmodelled("timing code that doesn't compile"))?;
+    let in_setup = statements.partition_point(|it| it.start().to_usize() < setup.len());
+    let (setup, body) = statements.split_at(in_setup);
+    Compiler::new(vm, &source, Some(span)).compile(|compiler| {
+        compiler.sees_globals = sees_globals;
+        compiler.open_function("inner", &[], &[setup, body])?;
+        let (setup, body) = (compiler.block(setup)?, compiler.block(body)?);
+        Ok(TimedCode { scope: compiler.close_scope(), setup, body })
+    })
+}
+
+impl<'a, 'vm> Compiler<'a, 'vm> {
+    fn new(vm: &'a mut Vm<'vm>, source: &'a str, fixed_span: Option<Span>) -> Self {
+        Compiler {
+            unit: vm.new_address().0 as usize,
+            vm,
+            source,
+            fixed_span,
+            scopes: Vec::new(),
+            constants: Vec::new(),
+            echoes: false,
+            sees_globals: true,
+            is_in_loop: false,
+            nesting: 0,
+        }
+    }
+
+    /// What the compiler works out is no part of the run, so it goes into a trace that is dropped.
+    fn compile<T>(mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let trace = std::mem::take(&mut self.vm.trace);
+        let code = lower(&mut self).and_then(|code| self.keep_constants().map(|()| code));
+        self.vm.trace = trace;
+        code
+    }
+
+    /// Makes a node the place of any refusal, and returns its span.
+    fn visit(&mut self, node: &impl Ranged) -> Span {
+        let own = Span { start: node.start().into(), end: node.end().into() };
+        self.vm.span = self.fixed_span.unwrap_or(own);
+        self.vm.span
+    }
+
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting == MAX_NESTING {
+            return Err(reached(format!("{MAX_NESTING} levels of nesting")));
+        }
+        self.nesting += 1;
+        let lowered = lower(self);
+        self.nesting -= 1;
+        lowered
+    }
+
+    fn constant(&mut self, value: Value) -> super::syntax::ExpressionKind {
+        let constant = Rc::new(RefCell::new(value));
+        self.constants.push(Rc::downgrade(&constant));
+        super::syntax::ExpressionKind::Constant(constant)
+    }
+}

@@ -1,0 +1,62 @@
+//! Ruff's parser, set to the release in use, and its errors put where Python puts them.
+
+use ruff_python_ast::token::{TokenKind, Tokens};
+use ruff_python_ast::{PythonVersion, Suite};
+use ruff_python_parser::{LexicalErrorType, Mode, ParseErrorType, ParseOptions, parse_unchecked};
+use ruff_text_size::Ranged;
+
+use crate::snippet::halt::{Result, syntax_error};
+use crate::snippet::vm::Vm;
+use crate::text::{Span, printable};
+
+struct Mistake {
+    offset: u32,
+    message: String,
+}
+
+pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
+    let has_magic =
+        source.lines().any(|line| line.starts_with("%time") || line.starts_with("%%time"));
+    let version = PythonVersion { major: 3, minor: vm.python.target.version().minor() };
+    let options = ParseOptions::from(if has_magic { Mode::Ipython } else { Mode::Module });
+    let parsed = parse_unchecked(source, options.with_target_version(version));
+
+    // The parser knows fewer names of characters than the newest release, so `literals` checks them.
+    let errors = parsed.errors().iter().filter(|error| {
+        !matches!(error.error, ParseErrorType::Lexical(LexicalErrorType::UnicodeError))
+    });
+    let errors = errors
+        .map(|it| Mistake { offset: it.location.start().into(), message: it.error.to_string() });
+    let too_new = parsed.unsupported_syntax_errors().iter();
+    let too_new =
+        too_new.map(|it| Mistake { offset: it.range.start().into(), message: it.to_string() });
+    let Some(mut mistake) = errors.chain(too_new).min_by_key(|it| it.offset) else {
+        return Ok(parsed.try_into_module().expect("a module was asked for").into_suite());
+    };
+    if vm.rules().reports_unclosed_bracket
+        && let Some(bracket) = unclosed_bracket(parsed.tokens())
+        && bracket <= mistake.offset
+    {
+        let message = format!("'{}' was never closed", &source[bracket as usize..][..1]);
+        mistake = Mistake { offset: bracket, message };
+    }
+    vm.span = Span { start: mistake.offset, end: mistake.offset };
+    Err(syntax_error(printable(&mistake.message)))
+}
+
+/// Where the innermost bracket is that stays open to the end.
+fn unclosed_bracket(tokens: &Tokens) -> Option<u32> {
+    let mut open = Vec::new();
+    for token in tokens.iter() {
+        match token.kind() {
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
+                open.push(token.start().into())
+            }
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => drop(open.pop()),
+            // A string that never ends has swallowed whatever closed the bracket.
+            TokenKind::Unknown => return None,
+            _ => {}
+        }
+    }
+    open.pop()
+}

@@ -1,0 +1,186 @@
+//! Calls: of the program's own functions, and of those in the library.
+
+use std::rc::Rc;
+
+use super::statements::Flow;
+use super::wrong_types;
+use crate::snippet::frames::{Closure, Frame};
+use crate::snippet::halt::{Halt, Refusal, Result, nearest, type_error, unmodelled};
+use crate::snippet::library::{Arguments, Builtin};
+use crate::snippet::limits::{MAX_CALLS, cost, reached};
+use crate::snippet::syntax::{Argument, Expression, FunctionCode};
+use crate::snippet::value::{Unknown, Value};
+use crate::snippet::vm::Vm;
+use crate::text::{Span, quote};
+use crate::words::count;
+
+#[derive(Clone)]
+pub struct Function {
+    pub code: Rc<FunctionCode>,
+    /// For its last parameters.
+    pub defaults: Vec<Value>,
+    pub closure: Closure,
+}
+
+impl Vm<'_> {
+    pub fn evaluate_call(
+        &mut self,
+        span: Span,
+        function: &Expression,
+        written: &[Argument],
+    ) -> Result<Value> {
+        let function = self.evaluate(function)?;
+        let mut arguments = Arguments::default();
+        for argument in written {
+            match argument {
+                Argument::Positional(value) => {
+                    arguments.positional.push_back(self.evaluate(value)?)
+                }
+                Argument::Keyword(name, value) => {
+                    arguments.keywords.push((name.clone(), self.evaluate(value)?))
+                }
+                Argument::Spread(items) => {
+                    let items = self.evaluate(items)?;
+                    if items.length().is_none() && !matches!(items, Value::Iterator(_)) {
+                        return Err(items.as_wrong_argument());
+                    }
+                    arguments.positional.extend(self.collect(items)?);
+                }
+            }
+        }
+        self.at(span).call(function, arguments)
+    }
+
+    pub fn call(&mut self, function: Value, mut arguments: Arguments) -> Result<Value> {
+        self.limits.spend(cost::CALL)?;
+        match function {
+            Value::Function(object) => {
+                let function = object.get().clone().ok_or(Refusal::Arguments)?;
+                self.call_function(&function, arguments)
+            }
+            Value::Builtin(builtin) => self.call_builtin(builtin, arguments),
+            Value::Method(method, receiver) => {
+                arguments.positional.push_front(Rc::unwrap_or_clone(receiver));
+                self.call_builtin(method, arguments)
+            }
+            // A method of a value that is unknown.
+            Value::Unknown(_) if !arguments.positional.iter().any(Value::may_change) => {
+                Ok(function)
+            }
+            _ => Err(wrong_types(
+                &[&function],
+                format!("'{}' object is not callable", function.type_name()),
+            )),
+        }
+    }
+
+    /// A function that needs an unknown value gives an unknown result, if it changes nothing.
+    fn call_builtin(&mut self, builtin: &Builtin, mut arguments: Arguments) -> Result<Value> {
+        let containers: Vec<Value> =
+            arguments.positional.iter().filter(|it| it.may_change()).cloned().collect();
+        let unknown = arguments.positional.iter().find(|it| it.is_unknown()).cloned();
+        let result = (builtin.run)(self, &mut arguments);
+        let wrong_arguments = || unmodelled(format!("this call of {}", builtin.name));
+        let Err(Halt::Refused(refusal)) = &result else {
+            return if arguments.are_all_taken() { result } else { Err(wrong_arguments()) };
+        };
+        match **refusal {
+            Refusal::Arguments => Err(wrong_arguments()),
+            Refusal::UnknownOperand if !builtin.has_effects => {
+                for container in &containers {
+                    if self.holds_mutable(container)? {
+                        return result;
+                    }
+                }
+                Ok(Unknown::derived_from(&Vec::from_iter(&unknown)))
+            }
+            _ => result,
+        }
+    }
+
+    fn call_function(&mut self, function: &Function, arguments: Arguments) -> Result<Value> {
+        let (span, code) = (self.span, &function.code);
+        if self.frames.len() >= MAX_CALLS {
+            return Err(reached(format!("{MAX_CALLS} calls in progress at once")));
+        }
+        self.limits.spend(cost::STEP * code.scope.locals.len())?;
+        let kept_by_caller =
+            if self.rules().calls_take_over_arguments { Vec::new() } else { arguments.values() };
+        let values = self.bind(function, arguments)?;
+        let watched = self.observe_call(&code.scope, &values);
+        let frame = Frame::new(&code.scope, &function.closure, true);
+        for (cell, value) in frame.cells.iter().zip(values) {
+            cell.replace(Some(value));
+        }
+
+        self.frames.push(frame);
+        self.tick();
+        let result = self.execute_block(&code.body).map(|flow| match flow {
+            Flow::Return(value) => value,
+            _ => Value::None,
+        });
+        if let (Ok(value), Some(watched)) = (&result, watched) {
+            self.at(span).observe_return(watched, value);
+        }
+        self.frames.pop();
+        drop(kept_by_caller);
+        if result.is_ok() {
+            self.span = span;
+        }
+        result
+    }
+
+    /// A value for each parameter, or the `TypeError` that Python has for this call.
+    fn bind(&self, function: &Function, arguments: Arguments) -> Result<Vec<Value>> {
+        let scope = &function.code.scope;
+        let name =
+            if self.rules().errors_qualify_functions { &scope.qualified_name } else { &scope.name };
+        let parameters = &scope.locals[..function.code.parameters];
+        let (given, required) =
+            (arguments.positional.len(), parameters.len() - function.defaults.len());
+
+        let mut values: Vec<Option<Value>> = arguments.positional.into_iter().map(Some).collect();
+        values.resize(parameters.len(), None);
+        for (keyword, value) in arguments.keywords {
+            let Some(position) = parameters.iter().position(|it| it.name == keyword) else {
+                let is_close = nearest(&keyword, parameters.iter().map(|it| &*it.name)).is_some();
+                if is_close && self.rules().errors_suggest_keywords {
+                    return Err(unmodelled(format!(
+                        "the message for the misspelt keyword {}",
+                        quote(&keyword)
+                    )));
+                }
+                return Err(type_error(format!(
+                    "{name}() got an unexpected keyword argument '{keyword}'"
+                )));
+            };
+            if values[position].replace(value).is_some() {
+                return Err(type_error(format!(
+                    "{name}() got multiple values for argument '{keyword}'"
+                )));
+            }
+        }
+        if given > parameters.len() {
+            let takes = match function.defaults.len() {
+                0 => count(required, "positional argument"),
+                _ => format!("from {required} to {} positional arguments", parameters.len()),
+            };
+            let verb = if given == 1 { "was" } else { "were" };
+            return Err(type_error(format!("{name}() takes {takes} but {given} {verb} given")));
+        }
+        for (value, default) in values[required..].iter_mut().zip(&function.defaults) {
+            value.get_or_insert_with(|| default.clone());
+        }
+        let missing = parameters.iter().zip(&values).filter(|(_, value)| value.is_none());
+        let missing: Vec<String> =
+            missing.map(|(parameter, _)| format!("'{}'", parameter.name)).collect();
+        let names = match &missing[..] {
+            [] => return Ok(values.into_iter().flatten().collect()),
+            [only] => only.clone(),
+            [first, second] => format!("{first} and {second}"),
+            [most @ .., last] => format!("{}, and {last}", most.join(", ")),
+        };
+        let how_many = count(missing.len(), "required positional argument");
+        Err(type_error(format!("{name}() missing {how_many}: {names}")))
+    }
+}

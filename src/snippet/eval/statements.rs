@@ -1,0 +1,354 @@
+//! Statements, and the flow of control.
+
+use super::call::Function;
+use crate::Exception;
+use crate::snippet::halt::{Halt, Raised, Result, unmodelled, value_error};
+use crate::snippet::library::is_subclass;
+use crate::snippet::syntax::*;
+use crate::snippet::trace::Event;
+use crate::snippet::value::Value;
+use crate::snippet::vm::Vm;
+use crate::text::Span;
+
+/// How a statement ended.
+pub enum Flow {
+    Next,
+    Break,
+    Continue,
+    Return(Value),
+}
+
+impl Vm<'_> {
+    pub fn execute_block(&mut self, block: &[Statement]) -> Result<Flow> {
+        for statement in block {
+            match self.execute(statement)? {
+                Flow::Next => {}
+                jump => return Ok(jump),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    pub fn execute(&mut self, statement: &Statement) -> Result<Flow> {
+        self.span = statement.span;
+        self.nested(|vm| vm.execute_kind(statement.span, &statement.kind))
+    }
+
+    fn execute_kind(&mut self, span: Span, kind: &StatementKind) -> Result<Flow> {
+        match kind {
+            StatementKind::Evaluate(expression) => {
+                let value = self.evaluate(expression)?;
+                self.observe_dropped(expression, &value);
+            }
+            StatementKind::Echo(expression) => {
+                let value = self.evaluate(expression)?;
+                self.observe_dropped(expression, &value);
+                self.echo(value)?;
+            }
+            StatementKind::Assign { targets, value: expression } => {
+                let value = self.evaluate(expression)?;
+                if matches!(expression.kind, ExpressionKind::Variable(_))
+                    && value.as_reference().is_some()
+                {
+                    self.trace.record(span, Event::Assigned);
+                }
+                for target in targets {
+                    self.span = span;
+                    self.assign(target, value.clone())?;
+                }
+            }
+            StatementKind::Accumulate(sum) => self.accumulate(sum)?,
+            StatementKind::AugmentedAssign { target, operator, value } => {
+                self.augment(span, target, *operator, value)?;
+            }
+            StatementKind::Delete(targets) => {
+                for target in targets {
+                    self.delete(span, target)?;
+                }
+            }
+            StatementKind::If { branches, otherwise } => {
+                for branch in branches {
+                    if self.test(&branch.test)? {
+                        return self.execute_block(&branch.body);
+                    }
+                }
+                return self.execute_block(otherwise);
+            }
+            StatementKind::While { test, body, otherwise } => {
+                let flow = self.in_loop(span, |vm| vm.while_loop(test, body))?;
+                return self.after_loop(flow, otherwise);
+            }
+            StatementKind::For { target, iterable, body, otherwise } => {
+                let iterable = self.evaluate(iterable)?;
+                let flow = self.in_loop(span, |vm| vm.for_loop(target, iterable, body))?;
+                return self.after_loop(flow, otherwise);
+            }
+            StatementKind::Try(attempt) => return self.try_statement(attempt),
+            StatementKind::Assert { test, message } => self.assert(span, test, message.as_ref())?,
+            StatementKind::Def { variable, code, defaults } => {
+                let defaults = self.evaluate_all(defaults)?;
+                let function =
+                    Function { code: code.clone(), defaults, closure: self.capture(&code.scope) };
+                let function = self.new_object(Some(function))?;
+                self.store(variable, Value::Function(function));
+            }
+            StatementKind::Return(None) => return Ok(Flow::Return(Value::None)),
+            StatementKind::Return(Some(value)) => return self.evaluate(value).map(Flow::Return),
+            StatementKind::Timeit(code) => self.timeit_magic(code)?,
+            StatementKind::Break => return Ok(Flow::Break),
+            StatementKind::Continue => return Ok(Flow::Continue),
+            StatementKind::Pass => {}
+        }
+        Ok(Flow::Next)
+    }
+
+    pub fn test(&mut self, condition: &Expression) -> Result<bool> {
+        let value = self.evaluate(condition)?;
+        self.span = condition.span;
+        value.truth()
+    }
+
+    /// What the prompt does with a value.
+    fn echo(&mut self, value: Value) -> Result<()> {
+        if matches!(value, Value::None) {
+            return Ok(());
+        }
+        let first_line = self.output.lines.len();
+        let parts = self.repr(&value)?;
+        self.write(&parts)?;
+        self.write_text("\n")?;
+        self.observe_shown(&value);
+        let is_value = !self.is_at_prompt();
+        for line in &mut self.output.lines[first_line..] {
+            line.is_value = is_value;
+        }
+        self.last_echo = Some(value);
+        Ok(())
+    }
+
+    fn in_loop(&mut self, span: Span, run: impl FnOnce(&mut Self) -> Result<Flow>) -> Result<Flow> {
+        let outer = self.trace.costs.enter_loop(Some(span));
+        let flow = run(self);
+        self.trace.costs.leave_loop(outer);
+        flow
+    }
+
+    /// A loop's `else` runs unless `break` or `return` ended it.
+    fn after_loop(&mut self, flow: Flow, otherwise: &[Statement]) -> Result<Flow> {
+        match flow {
+            Flow::Break => Ok(Flow::Next),
+            Flow::Return(_) => Ok(flow),
+            Flow::Next | Flow::Continue => self.execute_block(otherwise),
+        }
+    }
+
+    fn while_loop(&mut self, test: &Expression, body: &[Statement]) -> Result<Flow> {
+        while self.test(test)? {
+            let flow = self.execute_block(body)?;
+            self.trace.costs.end_turn();
+            match flow {
+                Flow::Break | Flow::Return(_) => return Ok(flow),
+                Flow::Continue => self.tick(),
+                // A turn that ends with the test jumps back in a way that doesn't count.
+                Flow::Next if test.constant().is_some() => self.tick(),
+                Flow::Next => {}
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn for_loop(&mut self, target: &Assignee, iterable: Value, body: &[Statement]) -> Result<Flow> {
+        let span = self.span;
+        let iterator = self.iterate(iterable)?;
+        loop {
+            self.span = span;
+            let Some(item) = self.next(&iterator)? else { return Ok(Flow::Next) };
+            self.assign(target, item)?;
+            let flow = self.execute_block(body)?;
+            self.trace.costs.end_turn();
+            if let Flow::Break | Flow::Return(_) = flow {
+                return Ok(flow);
+            }
+            self.tick();
+        }
+    }
+
+    /// Counts a call or a backward jump towards the running function's warm-up.
+    pub fn tick(&self) {
+        if let Some(frame) = self.frames.last() {
+            frame.scope.ticks.update(|ticks| ticks.saturating_add(1));
+        }
+    }
+
+    fn try_statement(&mut self, attempt: &Try) -> Result<Flow> {
+        let outcome = match self.execute_block(&attempt.body) {
+            Ok(Flow::Next) => self.execute_block(&attempt.otherwise),
+            Err(Halt::Raised(raised)) => self.handle(raised, &attempt.handlers),
+            other => other,
+        };
+        if let Err(Halt::Refused(_)) = outcome {
+            return outcome;
+        }
+        let span = self.span;
+        match self.execute_block(&attempt.finally)? {
+            Flow::Next => {
+                self.span = span;
+                outcome
+            }
+            jump => Ok(jump),
+        }
+    }
+
+    fn handle(&mut self, raised: Box<Raised>, handlers: &[ExceptClause]) -> Result<Flow> {
+        let span = self.span;
+        for handler in handlers {
+            if let Some(classes) = &handler.classes
+                && !catches(&self.evaluate(classes)?, &raised.exception)?
+            {
+                continue;
+            }
+            let Some(variable) = &handler.variable else {
+                return self.execute_block(&handler.body);
+            };
+            self.store(variable, Value::Exception(raised.into()));
+            let flow = self.execute_block(&handler.body);
+            self.replace(variable, None);
+            return flow;
+        }
+        self.span = span;
+        Err(Halt::Raised(raised))
+    }
+
+    fn assert(
+        &mut self,
+        span: Span,
+        test: &Expression,
+        message: Option<&Expression>,
+    ) -> Result<()> {
+        if self.test(test)? {
+            return Ok(());
+        }
+        let mut raised = Raised {
+            exception: Exception::new("AssertionError", ""),
+            message: None,
+            suggestion: None,
+        };
+        if let Some(message) = message {
+            let value = self.evaluate(message)?;
+            raised.exception.message = self.known_str(&value)?;
+            raised.message = Some(value);
+        }
+        self.span = span;
+        Err(Halt::Raised(Box::new(raised)))
+    }
+
+    pub fn assign(&mut self, target: &Assignee, value: Value) -> Result<()> {
+        match target {
+            Assignee::Variable(variable) => self.store(variable, value),
+            Assignee::Item { container, subscript } => {
+                let span = self.span;
+                let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
+                self.span = span;
+                self.set_item(&container, selection, value)?;
+            }
+            Assignee::Unpack(targets) => {
+                for (target, item) in targets.iter().zip(self.unpack(value, targets.len())?) {
+                    self.assign(target, item)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn unpack(&mut self, value: Value, wanted: usize) -> Result<Vec<Value>> {
+        let known_count = match value {
+            Value::List(_) | Value::Tuple(_) | Value::Dict(_) => value.length(),
+            Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
+                let message = format!("cannot unpack non-iterable {} object", value.type_name());
+                return Err(super::wrong_types(&[&value], message));
+            }
+            _ => None,
+        };
+        let iterator = self.iterate(value)?;
+        let mut items = Vec::new();
+        while items.len() <= wanted
+            && let Some(item) = self.next(&iterator)?
+        {
+            items.push(item);
+        }
+        if items.len() == wanted {
+            return Ok(items);
+        }
+        Err(value_error(if items.len() < wanted {
+            format!("not enough values to unpack (expected {wanted}, got {})", items.len())
+        } else if let Some(got) = known_count
+            && self.rules().unpack_error_counts
+        {
+            format!("too many values to unpack (expected {wanted}, got {got})")
+        } else {
+            format!("too many values to unpack (expected {wanted})")
+        }))
+    }
+
+    fn augment(
+        &mut self,
+        span: Span,
+        target: &Assignee,
+        operator: Operator,
+        value: &Expression,
+    ) -> Result<()> {
+        match target {
+            Assignee::Variable(variable) => {
+                let (left, right) = (self.load(variable)?, self.evaluate(value)?);
+                self.span = span;
+                let result = self.binary_in_place(operator, left, right)?;
+                self.store(variable, result);
+                Ok(())
+            }
+            Assignee::Item { container, subscript } => {
+                let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
+                self.span = span;
+                let (left, right) = (self.get_item(&container, &selection)?, self.evaluate(value)?);
+                self.span = span;
+                let result = self.binary_in_place(operator, left, right)?;
+                self.set_item(&container, selection, result)
+            }
+            Assignee::Unpack(_) => Err(unmodelled("this assignment")),
+        }
+    }
+
+    fn delete(&mut self, span: Span, target: &Assignee) -> Result<()> {
+        match target {
+            Assignee::Variable(variable) => {
+                let value = self.replace(variable, None).ok_or_else(|| self.unbound(variable))?;
+                if let Some(reference) = value.as_reference() {
+                    self.trace
+                        .record(span, Event::Deleted { is_freed: reference.object.count() == 1 });
+                }
+                Ok(())
+            }
+            Assignee::Item { container, subscript } => {
+                let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
+                self.span = span;
+                self.delete_item(&container, selection)
+            }
+            Assignee::Unpack(targets) => {
+                targets.iter().try_for_each(|target| self.delete(span, target))
+            }
+        }
+    }
+}
+
+/// Whether `except classes:` takes this exception.
+fn catches(classes: &Value, exception: &Exception) -> Result<bool> {
+    let classes = match classes {
+        Value::Tuple(classes) => classes.get().clone(),
+        one => vec![one.clone()],
+    };
+    let mut is_caught = false;
+    for class in classes {
+        let Value::ExceptionClass(class) = class else { return Err(unmodelled("catching this")) };
+        is_caught |= is_subclass(&exception.class, class);
+    }
+    Ok(is_caught)
+}

@@ -1,0 +1,259 @@
+//! `container[index]` and `container[start:stop:step]`: to read, to assign and to delete.
+
+use super::wrong_types;
+use crate::cpython::Stride;
+use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
+use crate::snippet::limits::cost;
+use crate::snippet::syntax::{Expression, Subscript};
+use crate::snippet::value::{Sequence, Unknown, Value};
+use crate::snippet::vm::Vm;
+
+/// A subscript, evaluated.
+pub enum Selection {
+    Index(Value),
+    Slice { start: Value, stop: Value, step: Value },
+}
+
+impl Selection {
+    fn is_unknown(&self) -> bool {
+        match self {
+            Selection::Index(index) => index.is_unknown(),
+            Selection::Slice { start, stop, step } => {
+                [start, stop, step].iter().any(|it| it.is_unknown())
+            }
+        }
+    }
+}
+
+/// The items of a sequence that a selection means.
+enum Positions {
+    One(usize),
+    Many(Stride),
+}
+
+impl Vm<'_> {
+    pub fn select(&mut self, subscript: &Subscript) -> Result<Selection> {
+        let mut bound = |bound: &Option<Expression>| match bound {
+            Some(bound) => self.evaluate(bound),
+            None => Ok(Value::None),
+        };
+        Ok(match subscript {
+            Subscript::Slice { start, stop, step, .. } => {
+                Selection::Slice { start: bound(start)?, stop: bound(stop)?, step: bound(step)? }
+            }
+            Subscript::Index(index) => Selection::Index(self.evaluate(index)?),
+        })
+    }
+
+    pub fn get_item(&mut self, container: &Value, selection: &Selection) -> Result<Value> {
+        if container.is_unknown() || selection.is_unknown() && !self.holds_mutable(container)? {
+            return Ok(Unknown::derived_from(&[]));
+        }
+        match (container, selection) {
+            (Value::Dict(dict), Selection::Index(key)) => match self.dict_get(dict, key)? {
+                Some(value) => Ok(value),
+                None => Err(self.key_error(key)),
+            },
+            (Value::Str(_) | Value::Bytes(_) | Value::List(_) | Value::Tuple(_), _)
+            | (Value::Range(_), Selection::Index(Value::Int(_))) => {
+                match self.positions(container, selection, "")? {
+                    Positions::One(index) => self.item_at(container, index),
+                    Positions::Many(stride) => self.slice(container, stride),
+                }
+            }
+            (Value::Dict(_), _) => Err(unmodelled("a slice of a dict")),
+            _ => Err(wrong_types(
+                &[container],
+                format!("'{}' object is not subscriptable", container.type_name()),
+            )),
+        }
+    }
+
+    /// An item of a sequence, at an index that it has.
+    pub fn item_at(&mut self, sequence: &Value, index: usize) -> Result<Value> {
+        match sequence {
+            Value::Str(s) => {
+                self.limits.spend(cost::LOOKUP)?;
+                let character = self.python.getitem(&s.object, index)?;
+                self.made(character)
+            }
+            Value::Bytes(bytes) => Ok(Value::Int(bytes.object.get().point_at(index).into())),
+            Value::List(items) | Value::Tuple(items) => Ok(items.get()[index].clone()),
+            Value::Range(range) => Ok(Value::Int(range.item(index as u64))),
+            other => Err(other.as_wrong_argument()),
+        }
+    }
+
+    fn slice(&mut self, sequence: &Value, stride: Stride) -> Result<Value> {
+        let is_whole = stride.step == 1 && Some(stride.count as u64) == sequence.length();
+        match sequence {
+            Value::Str(s) | Value::Bytes(s) if is_whole => Ok(self.unchanged(s)),
+            Value::Tuple(_) if is_whole => Ok(sequence.clone()),
+            Value::Str(s) => {
+                self.limits.spend(3 * cost::CHARACTER * stride.count)?;
+                let part = self.python.slice(&s.object, stride)?;
+                self.made(part)
+            }
+            Value::Bytes(bytes) => {
+                self.limits.spend(cost::CHARACTER * stride.count)?;
+                let whole = bytes.object.get();
+                let data = whole.data();
+                let part: Vec<u8> = stride.indices().map(|index| data[index]).collect();
+                drop(whole);
+                let part = if stride.step == 1 {
+                    self.python.bytes_from(&part)
+                } else {
+                    self.python.new_bytes(&part)
+                };
+                self.made(part?)
+            }
+            _ => {
+                let items = stride
+                    .indices()
+                    .map(|index| self.item_at(sequence, index))
+                    .collect::<Result<_>>()?;
+                if let Value::List(_) = sequence {
+                    self.new_list(items)
+                } else {
+                    self.new_tuple(items)
+                }
+            }
+        }
+    }
+
+    pub fn set_item(
+        &mut self,
+        container: &Value,
+        selection: Selection,
+        value: Value,
+    ) -> Result<()> {
+        match (container, selection) {
+            (Value::Dict(dict), Selection::Index(key)) => self.dict_insert(dict, key, value),
+            (Value::Dict(_), _) => Err(unmodelled("a slice of a dict")),
+            (Value::List(list), selection) => {
+                match self.positions(container, &selection, "assignment ")? {
+                    Positions::One(index) => {
+                        list.edit()[index] = value;
+                        self.sequence_changed(list)
+                    }
+                    Positions::Many(stride) if value.length().is_some() => {
+                        let items = self.collect(value)?;
+                        self.splice(list, stride, items)
+                    }
+                    Positions::Many(_) => Err(unmodelled("assigning this to a slice")),
+                }
+            }
+            _ => {
+                self.observe_item_assignment(container);
+                let message =
+                    format!("'{}' object does not support item assignment", container.type_name());
+                Err(wrong_types(&[container], message))
+            }
+        }
+    }
+
+    pub fn delete_item(&mut self, container: &Value, selection: Selection) -> Result<()> {
+        match (container, selection) {
+            (Value::Dict(dict), Selection::Index(key)) => match self.dict_remove(dict, &key)? {
+                Some(_) => Ok(()),
+                None => Err(self.key_error(&key)),
+            },
+            (Value::List(list), selection) => {
+                match self.positions(container, &selection, "assignment ")? {
+                    Positions::One(index) => self.remove_at(list, index).map(drop),
+                    Positions::Many(stride) => self.splice(list, stride, Vec::new()),
+                }
+            }
+            (
+                Value::Str(_) | Value::Bytes(_) | Value::Tuple(_),
+                Selection::Index(Value::Int(_)),
+            ) => {
+                self.observe_item_assignment(container);
+                let message =
+                    format!("'{}' object doesn't support item deletion", container.type_name());
+                Err(wrong_types(&[container], message))
+            }
+            _ => Err(unmodelled("deleting this")),
+        }
+    }
+
+    fn splice(&mut self, list: &Sequence, stride: Stride, items: Vec<Value>) -> Result<()> {
+        if stride.step != 1 {
+            return Err(unmodelled("changing a slice that has a step"));
+        }
+        let start = stride.start as usize;
+        self.limits.spend(cost::CHARACTER * list.get().len())?;
+        list.edit().splice(start..start + stride.count, items);
+        self.sequence_changed(list)
+    }
+
+    /// `purpose` is a word of the message for an index out of range.
+    fn positions(
+        &self,
+        sequence: &Value,
+        selection: &Selection,
+        purpose: &str,
+    ) -> Result<Positions> {
+        let length = sequence.length().unwrap_or(0).min(i64::MAX as u64) as i64;
+        let index = match selection {
+            Selection::Index(index) => index,
+            Selection::Slice { start, stop, step } => {
+                let bounds = [slice_bound(start)?, slice_bound(stop)?, slice_bound(step)?];
+                if step.as_int() == Some(0) {
+                    return Err(value_error("slice step cannot be zero"));
+                }
+                return Ok(Positions::Many(Stride::new(bounds, length as usize)));
+            }
+        };
+        let Some(number) = index.as_int() else {
+            let given = index.type_name();
+            let message = match sequence {
+                Value::Str(_) if self.rules().errors_name_more => {
+                    format!("string indices must be integers, not '{given}'")
+                }
+                Value::Str(_) => "string indices must be integers".into(),
+                Value::Bytes(_) => format!("byte indices must be integers or slices, not {given}"),
+                _ => format!(
+                    "{} indices must be integers or slices, not {given}",
+                    sequence.type_name()
+                ),
+            };
+            return Err(wrong_types(&[index], message));
+        };
+        let position = if self.as_ssize(number)? < 0 { number + length } else { number };
+        if (0..length).contains(&position) {
+            return usize::try_from(position)
+                .map(Positions::One)
+                .map_err(|_| Refusal::Arguments.into());
+        }
+        let subject = match sequence {
+            Value::Str(_) => "string ".into(),
+            Value::Bytes(_) => String::new(),
+            Value::Range(_) => "range object ".into(),
+            _ => format!("{} {purpose}", sequence.type_name()),
+        };
+        Err(raise("IndexError", format!("{subject}index out of range")))
+    }
+
+    /// Whether an item of it could be changed later, so that it matters which item was taken.
+    pub fn holds_mutable(&mut self, container: &Value) -> Result<bool> {
+        self.limits.spend(container.length().unwrap_or(0).min(1 << 24) as usize)?;
+        Ok(match container {
+            Value::List(items) | Value::Tuple(items) => items.get().iter().any(Value::may_change),
+            Value::Dict(table) | Value::View(table, _) => {
+                table.get().values().any(|it| it.value.may_change())
+            }
+            _ => false,
+        })
+    }
+}
+
+pub fn slice_bound(bound: &Value) -> Result<Option<i64>> {
+    if bound.as_int().is_some() || matches!(bound, Value::None) {
+        return Ok(bound.as_int());
+    }
+    Err(wrong_types(
+        &[bound],
+        "slice indices must be integers or None or have an __index__ method".into(),
+    ))
+}

@@ -1,0 +1,116 @@
+//! The two ways in which a run stops early: Python raises, or the model refuses to go on.
+//!
+//! Neither carries a place. It is the `span` of the `Vm`, which stays on the operation at fault.
+
+use super::value::Value;
+use crate::cpython::Stop;
+use crate::{Error, Exception};
+
+pub type Result<T> = std::result::Result<T, Halt>;
+
+#[derive(Debug)]
+pub enum Halt {
+    Raised(Box<Raised>),
+    Refused(Box<Refusal>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Raised {
+    pub exception: Exception,
+    /// The program's own string, if that is the message, as in `assert x, message`.
+    pub message: Option<Value>,
+    /// The name that was probably meant.
+    pub suggestion: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Refusal {
+    /// Python would raise a `SyntaxError` with about this message.
+    Syntax(String),
+    /// The name of something outside the modelled subset.
+    Unmodelled(String),
+    /// The name of the limit that was reached.
+    Limit(String),
+    /// A string would have more characters than the model holds.
+    TooLong,
+    /// A built-in function was called in a way that the model doesn't know.
+    Arguments,
+    /// An operation needs a value that depends on the process.
+    UnknownOperand,
+    /// What runs next depends on such a value.
+    UnknownBranch,
+}
+
+pub fn raise(class: &str, message: impl Into<String>) -> Halt {
+    Exception::new(class, message).into()
+}
+
+pub fn type_error(message: impl Into<String>) -> Halt {
+    raise("TypeError", message)
+}
+
+pub fn value_error(message: impl Into<String>) -> Halt {
+    raise("ValueError", message)
+}
+
+/// An exception about a name that doesn't exist, with the nearest of those that do.
+pub fn misspelt<'a>(
+    exception: Exception,
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Halt {
+    let suggestion = nearest(name, candidates).map(String::from);
+    Halt::Raised(Box::new(Raised { exception, message: None, suggestion }))
+}
+
+/// A candidate that differs in no more than a third of the letters, whatever their case.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_NAME: usize = 40;
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let lower = name.to_lowercase();
+    let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
+    let others = candidates.into_iter().filter(|it| *it != name && it.len() <= LONGEST_NAME);
+    others
+        .min_by_key(|other| distance(other))
+        .filter(|it| 3 * distance(it) <= name.len().max(it.len()))
+}
+
+pub fn unmodelled(what: impl Into<String>) -> Halt {
+    Refusal::Unmodelled(what.into()).into()
+}
+
+pub fn syntax_error(message: impl Into<String>) -> Halt {
+    Refusal::Syntax(message.into()).into()
+}
+
+impl From<Refusal> for Halt {
+    fn from(refusal: Refusal) -> Halt {
+        Halt::Refused(Box::new(refusal))
+    }
+}
+
+impl From<Exception> for Halt {
+    fn from(exception: Exception) -> Halt {
+        Halt::Raised(Box::new(Raised { exception, message: None, suggestion: None }))
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        match error {
+            Error::TooLong => Refusal::TooLong.into(),
+            other => unmodelled(other.to_string()),
+        }
+    }
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        match stop {
+            Stop::Raised(exception) => exception.into(),
+            Stop::Refused(error) => error.into(),
+        }
+    }
+}

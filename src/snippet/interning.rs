@@ -1,0 +1,95 @@
+//! Interning, in an interpreter that has interned strings of its own before the snippet begins.
+
+use std::sync::LazyLock;
+
+use hashbrown::HashSet;
+
+use super::halt::Result;
+use super::limits::cost;
+use super::trace::Event;
+use super::value::{Reference, Value, Way};
+use super::vm::Vm;
+use crate::cpython::Interned;
+use crate::layout::Field;
+use crate::memory::{Maker, Metadata, Provenance, Ref};
+use crate::text::code_points;
+
+/// What some release has interned before it runs a line. `tests/scripts/startup_words.py` finds them.
+static STARTUP_WORDS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| include_str!("startup_words.txt").split_ascii_whitespace().collect());
+const LONGEST_STARTUP_WORD: usize = 64;
+
+impl Vm<'_> {
+    /// `sys.intern(s)`.
+    pub fn intern(&mut self, s: &Reference) -> Result<Value> {
+        self.limits.spend(cost::NEW_OBJECT + s.length())?;
+        let is_in_doubt = self.add_stand_in(&s.object);
+        let mut interned = s.object.clone();
+        let outcome = self.python.intern(&mut interned)?;
+        if is_in_doubt && !s.object.get().meta.is_singleton {
+            s.object.edit().forget_ownership();
+        }
+        let event = if is_in_doubt { Event::MayBeInterned } else { Event::Interned(outcome) };
+        self.trace.record(self.span, event);
+
+        if !interned.is(&s.object) {
+            let found = self.adopt(interned)?.object;
+            return Ok(Value::Str(Reference::new(found, self.span, Way::InternFound)));
+        }
+        if outcome != Interned::Already {
+            let provenance = Provenance { interned_by: Some(self.span), ..s.provenance() };
+            s.object.edit().meta.provenance = Some(provenance);
+        }
+        Ok(Value::Str(s.passed_through(self.span, Way::InternKept)))
+    }
+
+    /// The parser interns every name in the code, so a literal with the same text is that object.
+    pub fn intern_identifier(&mut self, name: &str) -> Result<()> {
+        let text = code_points(name);
+        if text.len() > 1 && !STARTUP_WORDS.contains(name) {
+            let mut s = self.python.str_from(&text)?;
+            let provenance = Provenance { maker: Maker::Identifier, ..self.new_provenance() };
+            s.edit().meta.provenance = Some(provenance);
+            self.python.intern_name(&mut s);
+        }
+        Ok(())
+    }
+
+    /// Call it before `s` is interned. If the interpreter may have this text in its table already,
+    /// an object that stands for that one is put there, and the answer is true.
+    pub fn add_stand_in(&mut self, s: &Ref) -> bool {
+        let object = s.get();
+        if object.length() > LONGEST_STARTUP_WORD || !object.is_set(Field::Ascii) {
+            return false;
+        }
+        let word: String = object.points().filter_map(char::from_u32).collect();
+        let may_be_there = if object.length() != 1 {
+            is_made_of_startup_words(&word)
+        } else if !self.python.all_name_chars(&object) {
+            false
+        } else if object.meta.is_singleton {
+            self.rules().singletons_have_twins()
+        } else {
+            !self.rules().singletons_are_interned
+        };
+        if !may_be_there || !self.stand_ins.insert(word) {
+            return false;
+        }
+        let own = object.meta.provenance.unwrap_or_default();
+        let provenance =
+            Provenance { address: self.new_address(), stands_in_for: Some(own.address), ..own };
+        let mut stand_in = object.clone();
+        stand_in.meta = Metadata { provenance: Some(provenance), ..Metadata::default() };
+        let mut stand_in = Ref::new(stand_in);
+        self.python.intern_in_place(&mut stand_in);
+        stand_in.edit().forget_ownership();
+        self.python.heap.kept.push(stand_in);
+        true
+    }
+}
+
+/// One such word, or a name made of them, as `os.path`, `utf-8` and `<module>` are.
+fn is_made_of_startup_words(text: &str) -> bool {
+    let mut parts = text.trim_matches(['<', '>']).split(['.', '-']).enumerate();
+    parts.all(|(nth, part)| STARTUP_WORDS.contains(part) || nth > 0 && part.parse::<u16>().is_ok())
+}

@@ -1,0 +1,85 @@
+//! The arguments of a call, which a built-in function takes one by one.
+
+use std::collections::VecDeque;
+
+use crate::snippet::eval::wrong_types;
+use crate::snippet::halt::{Refusal, Result};
+use crate::snippet::syntax::Name;
+use crate::snippet::value::{Reference, Value};
+
+#[derive(Default)]
+pub struct Arguments {
+    pub positional: VecDeque<Value>,
+    pub keywords: Vec<(Name, Value)>,
+}
+
+impl Arguments {
+    pub fn of(values: impl IntoIterator<Item = Value>) -> Arguments {
+        Arguments { positional: values.into_iter().collect(), keywords: Vec::new() }
+    }
+
+    pub fn required(&mut self) -> Result<Value> {
+        self.optional().ok_or_else(|| Refusal::Arguments.into())
+    }
+
+    pub fn optional(&mut self) -> Option<Value> {
+        self.positional.pop_front()
+    }
+
+    /// All the positional arguments that are left.
+    pub fn rest(&mut self) -> Vec<Value> {
+        self.positional.drain(..).collect()
+    }
+
+    /// One that can only be given by name.
+    pub fn keyword(&mut self, name: &str) -> Option<Value> {
+        let position = self.keywords.iter().position(|(given, _)| **given == *name)?;
+        Some(self.keywords.remove(position).1)
+    }
+
+    /// One that can be given in its place or by name.
+    pub fn optional_named(&mut self, name: &str) -> Option<Value> {
+        self.optional().or_else(|| self.keyword(name))
+    }
+
+    pub fn str(&mut self) -> Result<Reference> {
+        self.required()?.into_str()
+    }
+
+    /// A whole number, where Python has its usual message for a str in its place.
+    pub fn int(&mut self) -> Result<i64> {
+        match self.required()? {
+            text @ Value::Str(_) => Err(wrong_types(
+                &[&text],
+                "'str' object cannot be interpreted as an integer".into(),
+            )),
+            other => other.to_int(),
+        }
+    }
+
+    pub fn are_all_taken(&self) -> bool {
+        self.positional.is_empty() && self.keywords.is_empty()
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.positional
+            .iter()
+            .chain(self.keywords.iter().map(|(_, value)| value))
+            .cloned()
+            .collect()
+    }
+}
+
+/// For a parameter whose default is `None`.
+pub fn unless_none(argument: Option<Value>) -> Option<Value> {
+    argument.filter(|value| !matches!(value, Value::None))
+}
+
+pub fn int_or(argument: Option<Value>, default: i64) -> Result<i64> {
+    argument.map_or(Ok(default), |value| value.to_int())
+}
+
+/// A `count` or a `maxsplit`, of which a negative one means no limit.
+pub fn most(argument: Option<Value>) -> Result<usize> {
+    Ok(usize::try_from(int_or(argument, -1)?).unwrap_or(usize::MAX))
+}

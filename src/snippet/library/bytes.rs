@@ -1,0 +1,186 @@
+//! `bytes`, its methods, and `str.encode`.
+
+use super::arguments::int_or;
+use super::{Arguments, Builtin, functions, pure};
+use crate::cpython::{Codec, Handler};
+use crate::memory::Sizes;
+use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
+use crate::snippet::limits::cost;
+use crate::snippet::trace::{CodecFailure, Event};
+use crate::snippet::value::{Reference, Value};
+use crate::snippet::vm::Vm;
+use crate::text::{check_length, quote};
+
+pub const METHODS: &[Builtin] =
+    &[pure("decode", decode), pure("hex", hex), pure("__sizeof__", functions::getsizeof)];
+pub static FROMHEX: Builtin = pure("fromhex", fromhex);
+
+/// `bytes(…)`.
+pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let has_encoding = arguments.positional.len() > 1 || !arguments.keywords.is_empty();
+    let made = match arguments.optional() {
+        None => vm.python.bytes_from(&[])?,
+        Some(Value::Str(s)) if has_encoding => return encode_with(vm, &s, arguments),
+        Some(Value::Str(_)) => return Err(type_error("string argument without an encoding")),
+        Some(Value::Bytes(bytes)) => return Ok(vm.unchanged(&bytes)),
+        Some(Value::Int(count)) => {
+            let count = usize::try_from(count).map_err(|_| value_error("negative count"))?;
+            check_length(count)?;
+            vm.python.new_bytes(&vec![0; count])?
+        }
+        Some(items @ (Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Iterator(_))) => {
+            let mut numbers = Arguments::of(vm.collect(items)?);
+            let mut data = Vec::new();
+            while !numbers.are_all_taken() {
+                data.push(
+                    u8::try_from(numbers.int()?)
+                        .map_err(|_| value_error("bytes must be in range(0, 256)"))?,
+                );
+            }
+            vm.python.bytes_from(&data)?
+        }
+        Some(other) => return Err(other.as_wrong_argument()),
+    };
+    vm.made(made)
+}
+
+/// It leaves the string's UTF-8 cache as it is.
+pub fn encode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    encode_with(vm, &s, arguments)
+}
+
+fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<Value> {
+    let (codec, handler) = codec_and_handler(vm, arguments)?;
+    vm.limits.spend(s.length().saturating_mul(cost::STEP))?;
+    let text = vm.text_of(s)?;
+    let (data, encoding) = match codec.encode(&text, handler, &vm.python.target) {
+        Ok(encoded) => encoded,
+        Err(error) => {
+            vm.observe_codec_failure(CodecFailure::of_encoding(codec, &text, &error));
+            return Err(error.encode_error(&text).into());
+        }
+    };
+    let is_always_new = codec == Codec::Cp1252 && !vm.rules().charmap_shares_single_bytes;
+    let bytes =
+        if is_always_new { vm.python.new_bytes(&data)? } else { vm.python.bytes_from(&data)? };
+    if !bytes.get().meta.is_singleton {
+        bytes.edit().meta.encoding = Some(encoding.into());
+    }
+    vm.made(bytes)
+}
+
+pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let data = data_of(vm, arguments.required()?)?;
+    let (codec, handler) = codec_and_handler(vm, arguments)?;
+    let target = vm.python.target;
+    let text = match codec.decode(&data, Handler::Strict, &target) {
+        Ok(text) if codec == Codec::Utf8 => return decoded_from_utf8(vm, &text, data.len()),
+        Ok(text) => text,
+        Err(first_error) => match codec.decode(&data, handler, &target) {
+            Ok(text) => {
+                vm.observe_codec_failure(CodecFailure::of_decoding(
+                    codec,
+                    &data,
+                    &first_error,
+                    handler,
+                    &target,
+                ));
+                text
+            }
+            Err(error) => {
+                vm.observe_codec_failure(CodecFailure::of_decoding(
+                    codec,
+                    &data,
+                    &error,
+                    Handler::Strict,
+                    &target,
+                ));
+                return Err(error.decode_error(&data).into());
+            }
+        },
+    };
+    let s = vm.str_from(&text)?;
+    vm.observe_shown(&s);
+    Ok(s)
+}
+
+fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
+    let (s, writing) = vm.python.decoded_from_utf8(text, size)?;
+    let Some(writing) = writing else { return vm.made(s) };
+    let sizes = Sizes::of(&s.get());
+    vm.trace.costs.add_new(vm.span, sizes.data);
+    vm.trace.record(vm.span, Event::Decoded { writing, length: text.len(), sizes });
+    Ok(Value::Str(vm.adopt(s)?))
+}
+
+fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Codec, Handler)> {
+    let mut name = |parameter, default: &str| match arguments.optional_named(parameter) {
+        Some(given) => vm.known_str(&Value::Str(given.into_str()?)),
+        None => Ok(default.into()),
+    };
+    let (codec, handler) = (name("encoding", "utf-8")?, name("errors", "strict")?);
+    let unknown = |kind, name: &str| {
+        unmodelled(format!("the {kind} {}", crate::text::shorten(&quote(name), 40)))
+    };
+    Ok((
+        Codec::named(&codec).ok_or_else(|| unknown("codec", &codec))?,
+        Handler::named(&handler).ok_or_else(|| unknown("error handler", &handler))?,
+    ))
+}
+
+/// A positive `bytes_per_sep` counts its groups from the right.
+fn hex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let data = data_of(vm, arguments.required()?)?;
+    let separator = arguments.optional_named("sep").map(Value::into_str).transpose()?;
+    let group = int_or(arguments.optional_named("bytes_per_sep"), 1)?;
+    let separator = match separator.map(|it| vm.text_of(&it)).transpose()?.as_deref() {
+        None => None,
+        Some(&[point @ ..0x80]) => Some(point),
+        Some(_) => return Err(Refusal::Arguments.into()),
+    };
+    let mut text = Vec::new();
+    for (index, byte) in data.iter().enumerate() {
+        let counted = if group > 0 { data.len() - index } else { index } as u64;
+        if index > 0 && counted.checked_rem(group.unsigned_abs()) == Some(0) {
+            text.extend(separator);
+        }
+        text.extend(
+            [byte >> 4, byte & 0xf].map(|digit| u32::from(b"0123456789abcdef"[usize::from(digit)])),
+        );
+    }
+    vm.new_str(&text)
+}
+
+fn fromhex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let text = vm.text_of(&arguments.str()?)?;
+    let not_hex =
+        |at| value_error(format!("non-hexadecimal number found in fromhex() arg at position {at}"));
+    if let Some(at) = text.iter().position(|point| *point >= 0x80) {
+        return Err(not_hex(at));
+    }
+    let digit = |at: usize| char::from_u32(*text.get(at)?)?.to_digit(16);
+    let (mut data, mut at) = (Vec::new(), 0);
+    while at < text.len() {
+        if matches!(text[at], 0x09..=0x0d | 0x20) {
+            at += 1;
+            continue;
+        }
+        let high = digit(at).ok_or_else(|| not_hex(at))?;
+        if at + 1 == text.len() && vm.rules().errors_are_reworded {
+            return Err(value_error(
+                "fromhex() arg must contain an even number of hexadecimal digits",
+            ));
+        }
+        data.push((high << 4 | digit(at + 1).ok_or_else(|| not_hex(at + 1))?) as u8);
+        at += 2;
+    }
+    let bytes = vm.python.bytes_from(&data)?;
+    vm.made(bytes)
+}
+
+fn data_of(vm: &mut Vm, value: Value) -> Result<Vec<u8>> {
+    let Value::Bytes(bytes) = value else { return Err(value.as_wrong_argument()) };
+    vm.limits.spend(bytes.length().saturating_mul(cost::STEP))?;
+    Ok(bytes.object.get().data().into())
+}

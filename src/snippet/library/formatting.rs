@@ -1,0 +1,255 @@
+//! F-strings and `str.format`, and the writer that `%` shares with them.
+
+use super::Arguments;
+use super::format_spec::{Cursor, Spec, unmodelled_spec};
+use super::repr::{TextBuilder, known};
+use crate::snippet::eval::wrong_types;
+use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
+use crate::snippet::limits::cost;
+use crate::snippet::syntax::Conversion;
+use crate::snippet::value::{Part, Reference, Value};
+use crate::snippet::vm::Vm;
+
+/// One piece of a formatted string.
+pub enum Formatted {
+    /// A str that formatting left as it was.
+    Whole(Reference),
+    Text(Vec<Part>),
+}
+
+/// How the pieces become one string.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Assembly {
+    /// As for an f-string: each piece is an object, and they are joined.
+    Join,
+    /// `_PyUnicodeWriter`: each piece is written into one growing buffer.
+    Writer,
+}
+
+impl Formatted {
+    pub fn of(text: Vec<u32>) -> Formatted {
+        Formatted::Text(vec![Part::Known(text)])
+    }
+}
+
+impl Vm<'_> {
+    /// `BUILD_STRING`.
+    pub fn build_string(&mut self, mut pieces: Vec<Value>) -> Result<Value> {
+        if pieces.len() == 1 {
+            return Ok(pieces.remove(0));
+        }
+        if pieces.iter().any(Value::is_unknown) {
+            let mut text = TextBuilder::default();
+            for piece in &pieces {
+                text.extend(self.str_parts(piece)?)?;
+            }
+            return self.text_value(text.parts);
+        }
+        let pieces: Vec<_> = pieces.into_iter().map(Value::into_str).collect::<Result<_>>()?;
+        self.join(None, &pieces)
+    }
+
+    /// One field of an f-string, as an object.
+    pub fn format_field(
+        &mut self,
+        mut value: Value,
+        conversion: Option<Conversion>,
+        spec: &[u32],
+    ) -> Result<Value> {
+        if let Some(conversion) = conversion {
+            value = self.convert(value, conversion)?;
+        }
+        if spec.is_empty() {
+            return self.convert(value, Conversion::Str);
+        }
+        let formatted = self.format(&value, spec)?;
+        self.assemble(vec![formatted], Assembly::Writer)
+    }
+
+    /// `format(value, spec)`.
+    fn format(&mut self, value: &Value, written: &[u32]) -> Result<Formatted> {
+        if let (Value::Str(s), []) = (value, written) {
+            return Ok(Formatted::Whole(s.clone()));
+        } else if written.is_empty() || value.is_unknown() {
+            return self.str_parts(value).map(Formatted::Text);
+        } else if value.as_float().is_none() && !matches!(value, Value::Str(_)) {
+            let message =
+                format!("unsupported format string passed to {}.__format__", value.type_name());
+            return Err(wrong_types(&[value], message));
+        }
+        let spec = Spec::parse(written)?;
+        self.limits.spend(cost::NEW_OBJECT + cost::CHARACTER * spec.width)?;
+        let text = match value {
+            Value::Str(s) => {
+                let takes_zero_flag = self.rules().zero_flag_keeps_str_alignment;
+                spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
+                return self.format_str(s, &spec);
+            }
+            Value::Float(number) => spec.format_float(*number),
+            Value::Bool(_) if spec.presentation == Some('s') => None,
+            other => spec.format_int(other.to_int()?),
+        };
+        text.ok_or_else(|| unmodelled_spec(written))?.map(Formatted::of)
+    }
+
+    pub fn format_str(&mut self, s: &Reference, spec: &Spec) -> Result<Formatted> {
+        if spec.leaves_alone(s.length()) {
+            return Ok(Formatted::Whole(s.clone()));
+        }
+        Ok(Formatted::of(spec.format_text(&self.text_of(s)?)))
+    }
+
+    /// If the writer is still empty when it gets its last piece, and that is a whole str, it keeps
+    /// that object and copies nothing.
+    pub fn assemble(&mut self, pieces: Vec<Formatted>, assembly: Assembly) -> Result<Value> {
+        let (mut text, count) = (TextBuilder::default(), pieces.len());
+        for (position, piece) in (1..).zip(pieces) {
+            let may_be_kept = position == count
+                && text.length == 0
+                && (assembly == Assembly::Writer || count == 1);
+            match piece {
+                Formatted::Whole(s) if may_be_kept => return Ok(self.unchanged(&s)),
+                Formatted::Whole(s) => text.push(Part::Known(self.text_of(&s)?))?,
+                Formatted::Text(parts) => text.extend(parts)?,
+            }
+        }
+        match known(&text.parts) {
+            Some(text) if assembly == Assembly::Join && count > 1 => self.new_str(&text),
+            _ => self.text_value(text.parts),
+        }
+    }
+}
+
+/// `str.format`.
+pub fn str_format(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let template = arguments.str()?;
+    let mut fields = Fields { given: std::mem::take(arguments), numbering: Numbering::Undecided };
+    let text = vm.text_of(&template)?;
+    if !text.iter().any(|point| is_brace(*point)) {
+        return Ok(vm.unchanged(&template));
+    }
+    let pieces = fields.expand(vm, &text, true)?;
+    vm.assemble(pieces, Assembly::Writer)
+}
+
+/// The arguments of one call of `format`, and how its fields refer to them.
+struct Fields {
+    given: Arguments,
+    numbering: Numbering,
+}
+
+#[derive(Clone, Copy)]
+enum Numbering {
+    Undecided,
+    Automatic { next: usize },
+    Manual,
+}
+
+impl Fields {
+    /// `may_nest` is false within a field's spec, whose own fields can't have fields.
+    fn expand(&mut self, vm: &mut Vm, mut rest: &[u32], may_nest: bool) -> Result<Vec<Formatted>> {
+        let mut pieces = Vec::new();
+        while let Some(at) = rest.iter().position(|point| is_brace(*point)) {
+            if rest.get(at + 1) == Some(&rest[at]) {
+                pieces.push(Formatted::of(rest[..=at].into()));
+                rest = &rest[at + 2..];
+                continue;
+            }
+            if rest[at] == u32::from('}') {
+                return Err(value_error("Single '}' encountered in format string"));
+            } else if at + 1 == rest.len() {
+                return Err(value_error("Single '{' encountered in format string"));
+            }
+            pieces.push(Formatted::of(rest[..at].into()));
+            let end = at
+                + closing_brace(&rest[at..])
+                    .ok_or_else(|| unmodelled("a field that is never closed"))?;
+            pieces.push(self.field(vm, &rest[at + 1..end], may_nest)?);
+            rest = &rest[end + 1..];
+        }
+        if !rest.is_empty() {
+            pieces.push(Formatted::of(rest.into()));
+        }
+        Ok(pieces)
+    }
+
+    /// What stands between one pair of braces: `name!r:spec`.
+    fn field(&mut self, vm: &mut Vm, field: &[u32], may_nest: bool) -> Result<Formatted> {
+        vm.limits.spend(cost::CALL)?;
+        let (mut cursor, mut name) = (Cursor(field), String::new());
+        while cursor.peek().is_some_and(|c| c != '!' && c != ':') {
+            name.extend(cursor.take());
+        }
+        let mut value = self.argument(&name)?;
+        if cursor.take_one_of("!").is_some() {
+            let conversion =
+                cursor.take().and_then(Conversion::from_letter).ok_or(Refusal::Arguments)?;
+            value = vm.convert(value, conversion)?;
+        }
+        let is_too_deep = !may_nest && cursor.0.iter().any(|point| is_brace(*point));
+        if cursor.take().is_some_and(|c| c != ':') || is_too_deep {
+            return Err(Refusal::Arguments.into());
+        }
+        let mut spec = Vec::new();
+        for piece in self.expand(vm, cursor.0, false)? {
+            spec.extend(match piece {
+                Formatted::Whole(s) => vm.text_of(&s)?,
+                Formatted::Text(parts) => known(&parts).ok_or(Refusal::UnknownOperand)?,
+            });
+        }
+        vm.format(&value, &spec)
+    }
+
+    fn argument(&mut self, name: &str) -> Result<Value> {
+        if !name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | ' ') || c.is_alphabetic())
+        {
+            return Err(unmodelled("an index or an attribute in a field of format"));
+        }
+        let index;
+        (index, self.numbering) = match (name, name.parse::<usize>(), self.numbering) {
+            ("", _, Numbering::Undecided) => (0, Numbering::Automatic { next: 1 }),
+            ("", _, Numbering::Automatic { next }) => {
+                (next, Numbering::Automatic { next: next + 1 })
+            }
+            ("", _, Numbering::Manual) => {
+                return Err(value_error(
+                    "cannot switch from manual field specification to automatic field numbering",
+                ));
+            }
+            (_, Ok(_), Numbering::Automatic { .. }) => {
+                return Err(value_error(
+                    "cannot switch from automatic field numbering to manual field specification",
+                ));
+            }
+            (_, Ok(index), _) => (index, Numbering::Manual),
+            (_, Err(_), _) => {
+                let found = self.given.keywords.iter().find(|(keyword, _)| **keyword == *name);
+                return found
+                    .map(|(_, value)| value.clone())
+                    .ok_or_else(|| raise("KeyError", format!("'{name}'")));
+            }
+        };
+        let missing = || {
+            raise(
+                "IndexError",
+                format!("Replacement index {index} out of range for positional args tuple"),
+            )
+        };
+        self.given.positional.get(index).cloned().ok_or_else(missing)
+    }
+}
+
+fn is_brace(point: u32) -> bool {
+    point == u32::from('{') || point == u32::from('}')
+}
+
+/// The index of the brace that closes the one with which `text` starts.
+fn closing_brace(text: &[u32]) -> Option<usize> {
+    let mut depth = 0;
+    text.iter().position(|point| {
+        depth += i32::from(*point == u32::from('{')) - i32::from(*point == u32::from('}'));
+        depth == 0
+    })
+}

@@ -1,0 +1,124 @@
+//! The functions, methods and modules that a snippet can use.
+//!
+//! Each is a short function, and one line in the table at the top of its file. It takes its
+//! arguments in their order, and then makes its result as CPython does: with `vm.str_from` or
+//! `vm.new_str`, or with `vm.unchanged` where CPython gives back the same object.
+
+mod arguments;
+mod bytes;
+mod dict;
+mod format_spec;
+mod formatting;
+mod functions;
+mod list;
+mod modules;
+mod names;
+mod percent;
+mod repr;
+pub mod search;
+mod set;
+mod sorting;
+mod str_case;
+mod str_methods;
+mod timeit;
+
+use std::rc::Rc;
+
+pub use arguments::Arguments;
+pub use formatting::Assembly;
+pub use modules::Module;
+pub use names::{is_pythons_name, is_subclass};
+pub use percent::is_plain_percent_template;
+
+use super::halt::{Result, misspelt, unmodelled};
+use super::value::{Unknown, Value};
+use super::vm::Vm;
+use crate::Exception;
+
+type Implementation = fn(&mut Vm, &mut Arguments) -> Result<Value>;
+
+/// A function or a method. A method's first argument is its object.
+pub struct Builtin {
+    pub name: &'static str,
+    pub run: Implementation,
+    /// It prints, or changes its object, so a run can't go on without doing it.
+    pub has_effects: bool,
+}
+
+/// One that only works out a result.
+const fn pure(name: &'static str, run: Implementation) -> Builtin {
+    Builtin { name, run, has_effects: false }
+}
+
+const fn effectful(name: &'static str, run: Implementation) -> Builtin {
+    Builtin { name, run, has_effects: true }
+}
+
+/// What a name means if the program hasn't bound it. `sys` needs no import.
+pub fn builtin(name: &str) -> Option<Value> {
+    if let Some(function) = functions::FUNCTIONS.iter().find(|it| it.name == name) {
+        Some(Value::Builtin(function))
+    } else if name == "sys" {
+        Module::named(name).ok().map(Value::Module)
+    } else {
+        names::exception_class(name).map(Value::ExceptionClass)
+    }
+}
+
+pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+    functions::FUNCTIONS.iter().map(|function| function.name).chain(["True", "False", "None"])
+}
+
+fn method(type_name: &str, name: &str) -> Option<&'static Builtin> {
+    let tables: &[&[Builtin]] = match type_name {
+        "str" => &[str_methods::METHODS, str_case::METHODS],
+        "bytes" => &[bytes::METHODS],
+        "list" => &[list::METHODS, list::SEQUENCE_METHODS],
+        "tuple" => &[list::SEQUENCE_METHODS],
+        "dict" => &[dict::METHODS],
+        "set" => &[set::METHODS],
+        _ => &[],
+    };
+    tables.iter().copied().flatten().find(|method| method.name == name)
+}
+
+impl Vm<'_> {
+    /// `object.name`.
+    pub fn attribute(&mut self, object: Value, name: &str) -> Result<Value> {
+        let type_name = object.type_name();
+        match &object {
+            Value::Module(module) => return module.attribute(name),
+            Value::Unknown(_) => return Ok(Unknown::derived_from(&[])),
+            // `str.lower` and `bytes.fromhex`.
+            Value::Builtin(class) => {
+                let found = if class.name == "bytes" && name == "fromhex" {
+                    Some(&bytes::FROMHEX)
+                } else {
+                    method(class.name, name)
+                };
+                return found
+                    .map(Value::Builtin)
+                    .ok_or_else(|| unmodelled(format!("{}.{name}", class.name)));
+            }
+            _ => {}
+        }
+        let is_too_new =
+            matches!(name, "removeprefix" | "removesuffix") && !self.rules().has_remove_affix;
+        if !is_too_new && let Some(method) = method(type_name, name) {
+            return Ok(Value::Method(method, Rc::new(object)));
+        }
+        let Some(real_names) = names::attributes_of(type_name) else {
+            return Err(unmodelled(format!("the attribute {name} of this {type_name}")));
+        };
+        let exists = name.starts_with("__") || real_names.clone().any(|real| real == name);
+        if exists && !is_too_new {
+            return Err(unmodelled(format!("{type_name}.{name}")));
+        }
+        let message = format!("'{type_name}' object has no attribute '{name}'");
+        // `encode` and `decode` are near, but to call the other is no slip of the finger.
+        let candidates = real_names.filter(|real| {
+            !is_too_new && !(real.ends_with("code") && matches!(name, "encode" | "decode"))
+        });
+        Err(misspelt(Exception::new("AttributeError", message), name, candidates.map(|it| &it[..])))
+    }
+}

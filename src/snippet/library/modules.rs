@@ -1,0 +1,188 @@
+//! The few parts of the standard library that a snippet can import.
+
+use hashbrown::HashMap;
+
+use super::{Arguments, Builtin, effectful, functions, pure, timeit};
+use crate::Exception;
+use crate::memory::Address;
+use crate::snippet::eval::wrong_types;
+use crate::snippet::halt::{Refusal, Result, misspelt, nearest, unmodelled, value_error};
+use crate::snippet::limits::cost;
+use crate::snippet::value::{Placeholder, Table, Unknown, Value};
+use crate::snippet::vm::Vm;
+use crate::text::describe;
+use crate::text::unicode::{NormalForm, Property, name_of};
+
+pub struct Module {
+    name: &'static str,
+    functions: &'static [Builtin],
+}
+
+static MODULES: &[Module] = &[
+    Module {
+        name: "sys",
+        functions: &[
+            pure("getsizeof", functions::getsizeof),
+            pure("intern", intern),
+            pure("getrefcount", getrefcount),
+        ],
+    },
+    Module { name: "copy", functions: &[pure("copy", copy), pure("deepcopy", deepcopy)] },
+    Module { name: "unicodedata", functions: &[pure("normalize", normalize), pure("name", name)] },
+    Module {
+        name: "time",
+        functions: &[
+            pure("time", clock),
+            pure("time_ns", clock),
+            pure("perf_counter", clock),
+            pure("perf_counter_ns", clock),
+            pure("monotonic", clock),
+            pure("monotonic_ns", clock),
+            pure("process_time", clock),
+            pure("process_time_ns", clock),
+        ],
+    },
+    Module {
+        name: "timeit",
+        functions: &[effectful("timeit", timeit::timeit), pure("default_timer", clock)],
+    },
+];
+
+/// What `globals()` gives.
+pub static MAIN: Module = Module { name: "globals()", functions: &[] };
+
+impl Module {
+    pub fn named(name: &str) -> Result<&'static Module> {
+        MODULES
+            .iter()
+            .find(|module| module.name == name)
+            .ok_or_else(|| unmodelled(format!("the module {name}")))
+    }
+
+    pub fn attribute(&self, name: &str) -> Result<Value> {
+        let names = || self.functions.iter().map(|function| &function.name[..]);
+        if let Some(function) = self.functions.iter().find(|function| function.name == name) {
+            return Ok(Value::Builtin(function));
+        }
+        // Nothing else in `sys` is spelt so much like one of these.
+        if self.name == "sys"
+            && nearest(name, names())
+                .is_some_and(|near| strsim::osa_distance(&name.to_lowercase(), near) <= 2)
+        {
+            let message = format!("module 'sys' has no attribute '{name}'");
+            return Err(misspelt(Exception::new("AttributeError", message), name, names()));
+        }
+        Err(unmodelled(format!("{}.{name}", self.name)))
+    }
+}
+
+fn intern(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.required()? {
+        Value::Str(s) => vm.intern(&s),
+        Value::None => Err(Refusal::Arguments.into()),
+        other => Err(wrong_types(
+            &[&other],
+            format!("intern() argument must be str, not {}", other.type_name()),
+        )),
+    }
+}
+
+fn getrefcount(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    arguments.required()?;
+    Ok(Unknown::Plain(Placeholder::ReferenceCount).into())
+}
+
+fn clock(_: &mut Vm, _: &mut Arguments) -> Result<Value> {
+    Ok(Unknown::Plain(Placeholder::Time).into())
+}
+
+/// What can't change needs no copy, so it is its own.
+pub fn copy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.required()? {
+        Value::Str(s) | Value::Bytes(s) => Ok(vm.unchanged(&s)),
+        Value::List(items) => vm.new_list(items.get().clone()),
+        Value::Dict(table) => vm.new_mapping(table.get().clone()).map(Value::Dict),
+        Value::Set(table) => vm.new_mapping(table.get().clone()).map(Value::Set),
+        Value::Iterator(_) | Value::View(..) | Value::Module(_) => Err(Refusal::Arguments.into()),
+        other => Ok(other),
+    }
+}
+
+fn deepcopy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    copy_deeply(vm, &arguments.required()?, &mut HashMap::new())
+}
+
+/// `copies` has the copy of each list and dict that was met, so that sharing and cycles are kept.
+fn copy_deeply(vm: &mut Vm, value: &Value, copies: &mut HashMap<Address, Value>) -> Result<Value> {
+    match value {
+        Value::List(list) if copies.contains_key(&list.address) => {
+            Ok(copies[&list.address].clone())
+        }
+        Value::Dict(dict) if copies.contains_key(&dict.address) => {
+            Ok(copies[&dict.address].clone())
+        }
+        Value::List(list) => {
+            let copy = vm.new_object(Vec::new())?;
+            copies.insert(list.address, Value::List(copy.clone()));
+            for item in list.get().iter() {
+                let item = vm.nested(|vm| copy_deeply(vm, item, copies))?;
+                copy.edit().push(item);
+                vm.sequence_changed(&copy)?;
+            }
+            Ok(Value::List(copy))
+        }
+        Value::Dict(dict) => {
+            let copy = vm.new_mapping(Table::default())?;
+            copies.insert(dict.address, Value::Dict(copy.clone()));
+            for entry in dict.get().values() {
+                let value = vm.nested(|vm| copy_deeply(vm, &entry.value, copies))?;
+                vm.dict_insert(&copy, entry.key.clone(), value)?;
+            }
+            Ok(Value::Dict(copy))
+        }
+        Value::Tuple(items) if vm.holds_mutable(value)? => {
+            let items = items
+                .get()
+                .iter()
+                .map(|item| vm.nested(|vm| copy_deeply(vm, item, copies)))
+                .collect::<Result<_>>();
+            vm.new_tuple(items?)
+        }
+        other => copy(vm, &mut Arguments::of([other.clone()])),
+    }
+}
+
+fn normalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (form, s) = (arguments.str()?, arguments.str()?);
+    if s.length() == 0 {
+        return Ok(vm.unchanged(&s));
+    }
+    let form = match &vm.known_str(&Value::Str(form))?[..] {
+        "NFC" => NormalForm::Nfc,
+        "NFD" => NormalForm::Nfd,
+        "NFKC" => NormalForm::Nfkc,
+        "NFKD" => NormalForm::Nfkd,
+        _ => return Err(value_error("invalid normalization form")),
+    };
+    vm.limits.spend(s.length().saturating_mul(3 * cost::LOOKUP))?;
+    let (text, unicode) = (vm.text_of(&s)?, vm.rules().unicode);
+    if unicode.is_plainly_normal(&text, form) {
+        return Ok(vm.unchanged(&s));
+    }
+    vm.str_from(&unicode.normalize(&text, form))
+}
+
+fn name(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (character, default) = (arguments.str()?, arguments.optional());
+    let [point] = vm.text_of(&character)?[..] else { return Err(Refusal::Arguments.into()) };
+    vm.limits.spend(cost::NEW_OBJECT)?;
+    let unicode = vm.rules().unicode;
+    match name_of(point) {
+        Some(name) if unicode.knows(point) => vm.str_from_utf8(&name),
+        // Only some releases give a name to the ideographs of Tangut.
+        None if unicode.has(point, Property::Alpha) => {
+            Err(unmodelled(format!("the name of {}", describe(point))))
+        }
+        _ => default.ok_or_else(|| value_error("no such name")),
+    }
+}

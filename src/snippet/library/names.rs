@@ -1,0 +1,76 @@
+//! The names that Python has, modelled or not. A name that it has is refused, and any other raises.
+
+/// Whether Python itself defines this name, so that to use it is no `NameError`.
+pub fn is_pythons_name(name: &str) -> bool {
+    const BUILTINS: &str = "abs aiter all anext any bool breakpoint bytearray callable classmethod \
+        compile complex copyright credits delattr dict dir divmod eval exec exit filter float format \
+        frozendict frozenset getattr hasattr help input isinstance issubclass iter license locals map \
+        memoryview next object oct open pow property quit sentinel setattr slice staticmethod super \
+        type vars Ellipsis NotImplemented KeyboardInterrupt";
+    let endings = ["__", "Error", "Warning", "Exception", "Group", "Exit", "Iteration"];
+    BUILTINS.split(' ').any(|it| it == name) || endings.iter().any(|it| name.ends_with(it))
+}
+
+/// Each class that `except` can name, with its base.
+const EXCEPTIONS: &[(&str, &str)] = &[
+    ("BaseException", ""),
+    ("Exception", "BaseException"),
+    ("ArithmeticError", "Exception"),
+    ("AssertionError", "Exception"),
+    ("AttributeError", "Exception"),
+    ("IndexError", "LookupError"),
+    ("KeyError", "LookupError"),
+    ("LookupError", "Exception"),
+    ("MemoryError", "Exception"),
+    ("NameError", "Exception"),
+    ("OverflowError", "ArithmeticError"),
+    ("RuntimeError", "Exception"),
+    ("TypeError", "Exception"),
+    ("UnboundLocalError", "NameError"),
+    ("UnicodeDecodeError", "UnicodeError"),
+    ("UnicodeEncodeError", "UnicodeError"),
+    ("UnicodeError", "ValueError"),
+    ("ValueError", "Exception"),
+    ("ZeroDivisionError", "ArithmeticError"),
+];
+
+pub fn exception_class(name: &str) -> Option<&'static str> {
+    EXCEPTIONS.iter().map(|(class, _)| *class).find(|class| *class == name)
+}
+
+pub fn is_subclass(class: &str, ancestor: &str) -> bool {
+    let base = EXCEPTIONS.iter().find(|(name, _)| *name == class);
+    class == ancestor || base.is_some_and(|(_, base)| is_subclass(base, ancestor))
+}
+
+/// Every attribute that the type has in any release, without those in double underscores.
+pub fn attributes_of(
+    type_name: &str,
+) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
+    const OF_STR_AND_BYTES: &str = "capitalize center count endswith expandtabs find index isalnum \
+        isalpha isascii isdigit islower isspace istitle isupper join ljust lower lstrip maketrans \
+        partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split \
+        splitlines startswith strip swapcase title translate upper zfill";
+    const OF_NUMBERS: &str = "as_integer_ratio conjugate imag is_integer real";
+    let lists = match type_name {
+        "str" => [
+            OF_STR_AND_BYTES,
+            "casefold encode format format_map isdecimal isidentifier isnumeric isprintable",
+        ],
+        "bytes" => [OF_STR_AND_BYTES, "decode fromhex hex"],
+        "list" => ["count index", "append clear copy extend insert pop remove reverse sort"],
+        "tuple" => ["count index", ""],
+        "dict" => ["clear copy pop update", "fromkeys get items keys popitem setdefault values"],
+        "set" => [
+            "clear copy pop update add discard remove union difference intersection symmetric_difference",
+            "difference_update intersection_update symmetric_difference_update isdisjoint issubset issuperset",
+        ],
+        "int" | "bool" => {
+            [OF_NUMBERS, "bit_count bit_length denominator from_bytes numerator to_bytes"]
+        }
+        "float" => [OF_NUMBERS, "from_number fromhex hex"],
+        "NoneType" => ["", ""],
+        _ => return None,
+    };
+    Some(lists.into_iter().flat_map(str::split_ascii_whitespace))
+}

@@ -1,0 +1,220 @@
+//! `template % values`.
+
+use std::collections::VecDeque;
+
+use super::format_spec::{Cursor, Spec, unmodelled_spec};
+use super::formatting::{Assembly, Formatted};
+use crate::snippet::eval::wrong_types;
+use crate::snippet::halt::{Halt, Result, type_error, unmodelled};
+use crate::snippet::limits::cost;
+use crate::snippet::syntax::Conversion;
+use crate::snippet::value::{Reference, Value};
+use crate::snippet::vm::Vm;
+use crate::text::check_length;
+
+enum Segment<'a> {
+    Literal(&'a [u32]),
+    /// `%(key)-10s`, with its source for a message.
+    Directive {
+        key: Option<&'a [u32]>,
+        spec: Spec,
+        source: &'a [u32],
+    },
+}
+
+/// None if a directive is cut short, or takes its width from the values.
+fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
+    let (mut segments, mut rest) = (Vec::new(), template);
+    while let Some(at) = rest.iter().position(|point| *point == u32::from('%')) {
+        let mut cursor = Cursor(&rest[at + 1..]);
+        if cursor.take_one_of("%").is_some() {
+            segments.push(Segment::Literal(&rest[..=at]));
+            rest = cursor.0;
+            continue;
+        }
+        if at > 0 {
+            segments.push(Segment::Literal(&rest[..at]));
+        }
+        let mut key = None;
+        if cursor.take_one_of("(").is_some() {
+            let end = cursor.0.iter().position(|point| *point == u32::from(')'))?;
+            (key, cursor.0) = (Some(&cursor.0[..end]), &cursor.0[end + 1..]);
+        }
+        let spec = parse_spec(&mut cursor)?;
+        segments.push(Segment::Directive {
+            key,
+            spec,
+            source: &rest[at..rest.len() - cursor.0.len()],
+        });
+        rest = cursor.0;
+    }
+    if !rest.is_empty() {
+        segments.push(Segment::Literal(rest));
+    }
+    Some(segments)
+}
+
+fn parse_spec(cursor: &mut Cursor) -> Option<Spec> {
+    let mut spec = Spec::default();
+    while let Some(flag) = cursor.take_one_of("-+ #0") {
+        match flag {
+            '-' => spec.align = Some('<'),
+            '#' => spec.is_alternate = true,
+            '0' => spec.pads_with_zeros = true,
+            sign => spec.sign = spec.sign.max(Some(sign)),
+        }
+    }
+    spec.pads_with_zeros &= spec.align.is_none();
+    spec.width = cursor.take_number().unwrap_or(0);
+    if cursor.take_one_of(".").is_some() {
+        spec.precision = Some(cursor.take_number().unwrap_or(0));
+    }
+    spec.presentation = Some(cursor.take_one_of("srauidxXoeEfFgGc")?);
+    Some(spec)
+}
+
+/// Whether the compiler can turn this template, with a tuple of so many values, into an f-string.
+pub fn is_plain_percent_template(template: &[u32], values: usize) -> bool {
+    let mut directives = 0;
+    for segment in parse(template).unwrap_or_default() {
+        match segment {
+            Segment::Literal(_) => {}
+            Segment::Directive {
+                key: None,
+                spec: Spec { presentation: Some('s' | 'r' | 'a'), .. },
+                ..
+            } => directives += 1,
+            Segment::Directive { .. } => return false,
+        }
+    }
+    directives > 0 && directives == values
+}
+
+impl Vm<'_> {
+    /// `PyUnicode_Format`.
+    pub fn percent_format(
+        &mut self,
+        template: &Reference,
+        values: &Value,
+        assembly: Assembly,
+    ) -> Result<Value> {
+        let text = self.text_of(template)?;
+        let segments = parse(&text).ok_or_else(|| unmodelled("this format for %"))?;
+        let mut unused: VecDeque<Value> = match values {
+            Value::Tuple(items) => items.get().iter().cloned().collect(),
+            one => [one.clone()].into(),
+        };
+        let (mut pieces, given) = (Vec::new(), unused.len());
+        for segment in segments {
+            pieces.push(match segment {
+                Segment::Literal(literal) if literal.len() == text.len() => {
+                    Formatted::Whole(template.clone())
+                }
+                Segment::Literal(literal) => Formatted::of(literal.into()),
+                Segment::Directive { key, spec, source } => {
+                    let value = match (key, values) {
+                        (None, _) => unused.pop_front().ok_or_else(|| {
+                            self.miscount(
+                                "not enough arguments for format string",
+                                format!("got {given}"),
+                            )
+                        })?,
+                        (Some(key), Value::Dict(dict)) => {
+                            unused.clear();
+                            let key = self.str_from(key)?;
+                            self.dict_get(dict, &key)?.ok_or_else(|| self.key_error(&key))?
+                        }
+                        (Some(_), _) => return Err(unmodelled_spec(source)),
+                    };
+                    self.directive(value, spec, assembly)?.ok_or_else(|| unmodelled_spec(source))?
+                }
+            });
+        }
+        // What has subscripts could be a mapping of keys, of which none need be used.
+        let could_be_mapping =
+            matches!(values, Value::Dict(_) | Value::List(_) | Value::Bytes(_) | Value::Range(_));
+        if !unused.is_empty() && !could_be_mapping {
+            return Err(self.miscount(
+                "not all arguments converted during string formatting",
+                format!("required {}, got {given}", given - unused.len()),
+            ));
+        }
+        self.assemble(pieces, assembly)
+    }
+
+    /// `counts` is what a newer release adds to the message.
+    fn miscount(&self, message: &str, counts: String) -> Halt {
+        if self.rules().percent_errors_say_more {
+            type_error(format!("{message} ({counts})"))
+        } else {
+            type_error(message)
+        }
+    }
+
+    /// None where the model doesn't have Python's result or its message.
+    fn directive(
+        &mut self,
+        value: Value,
+        spec: Spec,
+        assembly: Assembly,
+    ) -> Result<Option<Formatted>> {
+        check_length(spec.width.max(spec.precision.unwrap_or(0)))?;
+        self.limits.spend(cost::CALL + cost::CHARACTER * spec.width)?;
+        let code = spec.presentation.unwrap_or('s');
+        let as_text = Spec { align: spec.align.or(Some('>')), pads_with_zeros: false, ..spec };
+        if value.is_unknown() {
+            return Ok(Some(Formatted::Text(self.str_parts(&value)?)));
+        }
+        if let Some(conversion) = Conversion::from_letter(code) {
+            let is_written_directly = matches!(value, Value::Int(_))
+                && assembly == Assembly::Writer
+                && spec.leaves_alone(0)
+                && spec.precision.is_none();
+            if is_written_directly {
+                return Ok(Some(Formatted::Text(self.str_parts(&value)?)));
+            }
+            return match self.convert(value, conversion)? {
+                Value::Str(s) => self.format_str(&s, &as_text).map(Some),
+                unknown => Ok(Some(Formatted::Text(self.str_parts(&unknown)?))),
+            };
+        }
+        let text = match (code, &value, value.as_int(), value.as_float()) {
+            ('c', Value::Str(s), ..) if s.length() == 1 => {
+                Some(Ok(Spec { precision: None, ..as_text }.format_text(&self.text_of(s)?)))
+            }
+            ('c', _, Some(point), _) => as_text.format_int(point),
+            ('d' | 'i' | 'u' | 'x' | 'X' | 'o', _, Some(number), _) => percent_int(spec, number),
+            ('d' | 'i' | 'u', _, _, Some(number)) if number.abs() < 1e18 => {
+                percent_int(spec, number as i64)
+            }
+            ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _, _, Some(number)) => spec.format_float(number),
+            ('d' | 'i' | 'u', _, _, None) if !self.rules().percent_errors_say_more => {
+                let wanted = if self.rules().percent_wants_a_real_number {
+                    "a real number"
+                } else {
+                    "a number"
+                };
+                let message =
+                    format!("%{code} format: {wanted} is required, not {}", value.type_name());
+                return Err(wrong_types(&[&value], message));
+            }
+            _ => None,
+        };
+        Ok(text.transpose()?.map(Formatted::of))
+    }
+}
+
+/// Here a precision is the least number of digits.
+fn percent_int(spec: Spec, number: i64) -> Option<Result<Vec<u32>>> {
+    let (size, least) = (number.unsigned_abs(), spec.precision.unwrap_or(0));
+    if least > usize::from(u8::MAX) {
+        return None;
+    }
+    let (prefix, digits) = match spec.presentation {
+        Some('x') => ("0x", format!("{size:0least$x}")),
+        Some('X') => ("0X", format!("{size:0least$X}")),
+        Some('o') => ("0o", format!("{size:0least$o}")),
+        _ => ("", format!("{size:0least$}")),
+    };
+    Some(Ok(spec.assemble(number < 0, if spec.is_alternate { prefix } else { "" }, &digits, 3, "")))
+}

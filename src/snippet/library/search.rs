@@ -1,0 +1,30 @@
+//! Where one text occurs in another, in linear time.
+
+use memchr::memmem;
+
+/// The indices of up to `most` occurrences that don't overlap, from the left. An empty text occurs
+/// before each character, and at the end.
+pub fn occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize> {
+    if wanted.is_empty() {
+        return (0..=text.len()).take(most).collect();
+    }
+    let (text, wanted) = (as_bytes(text), as_bytes(wanted));
+    memmem::find_iter(&text, &wanted).take(most).map(|offset| offset / 3).collect()
+}
+
+/// The same for occurrences that are taken from the right. They are still listed from the left.
+pub fn last_occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize> {
+    let (text, wanted) = (as_bytes(text), as_bytes(wanted));
+    let mut found: Vec<_> =
+        memmem::rfind_iter(&text, &wanted).take(most).map(|offset| offset / 3).collect();
+    found.reverse();
+    found
+}
+
+/// Three bytes for each code point. Only the first has its top bit set, so that no match can start
+/// in the middle of a character.
+fn as_bytes(text: &[u32]) -> Vec<u8> {
+    let three =
+        |point: &u32| [0x80 | (point >> 14) as u8, (point >> 7 & 0x7f) as u8, (point & 0x7f) as u8];
+    text.iter().flat_map(three).collect()
+}

@@ -1,0 +1,337 @@
+//! The methods of `str` that search, cut, join and pad. Those about letters are in `str_case`.
+
+use std::ops::Range;
+
+use hashbrown::HashSet;
+
+use super::arguments::{most, unless_none};
+use super::search::{last_occurrences, occurrences};
+use super::{Arguments, Builtin, bytes, formatting, functions, pure};
+use crate::snippet::eval::{slice_bound, wrong_types};
+use crate::snippet::halt::{Refusal, Result, type_error, value_error};
+use crate::snippet::limits::cost;
+use crate::snippet::value::{Reference, Value};
+use crate::snippet::vm::Vm;
+use crate::text::check_length;
+use crate::text::unicode::is_space;
+
+pub const METHODS: &[Builtin] = &[
+    pure("join", join),
+    pure("split", |vm, arguments| split(vm, arguments, Side::Left)),
+    pure("rsplit", |vm, arguments| split(vm, arguments, Side::Right)),
+    pure("splitlines", splitlines),
+    pure("partition", partition),
+    pure("strip", |vm, arguments| strip(vm, arguments, Side::Both)),
+    pure("lstrip", |vm, arguments| strip(vm, arguments, Side::Left)),
+    pure("rstrip", |vm, arguments| strip(vm, arguments, Side::Right)),
+    pure("replace", replace),
+    pure("removeprefix", removeprefix),
+    pure("removesuffix", removesuffix),
+    pure("find", find),
+    pure("index", index),
+    pure("count", count),
+    pure("startswith", |vm, arguments| has_affix(vm, arguments, <[u32]>::starts_with)),
+    pure("endswith", |vm, arguments| has_affix(vm, arguments, <[u32]>::ends_with)),
+    pure("center", |vm, arguments| pad(vm, arguments, Side::Both)),
+    pure("ljust", |vm, arguments| pad(vm, arguments, Side::Right)),
+    pure("rjust", |vm, arguments| pad(vm, arguments, Side::Left)),
+    pure("zfill", zfill),
+    pure("format", formatting::str_format),
+    pure("encode", bytes::encode),
+    pure("__sizeof__", functions::getsizeof),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Left,
+    Right,
+    Both,
+}
+
+/// `PyUnicode_Join`.
+fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (separator, iterable) = (arguments.str()?, arguments.required()?);
+    if iterable.length().is_none() && !matches!(iterable, Value::Iterator(_)) {
+        return Err(wrong_types(&[&iterable], "can only join an iterable".into()));
+    }
+    let mut strings = Vec::new();
+    for (index, item) in vm.collect(iterable)?.into_iter().enumerate() {
+        let Value::Str(s) = item else {
+            let message =
+                format!("sequence item {index}: expected str instance, {} found", item.type_name());
+            return Err(wrong_types(&[&item], message));
+        };
+        strings.push(s);
+    }
+    vm.trace.costs.mark_as_join(vm.span, strings.len());
+    vm.join(Some(&separator), &strings)
+}
+
+/// `split` and `rsplit`. A string that isn't cut at all is its own only piece.
+fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
+    let s = arguments.str()?;
+    let separator =
+        unless_none(arguments.optional_named("sep")).map(Value::into_str).transpose()?;
+    let most = most(arguments.optional_named("maxsplit"))?;
+    let text = vm.text_of(&s)?;
+    let Some(separator) = separator else {
+        let pieces = words(&text, most, from);
+        // With no split allowed, CPython copies the rest without asking whether it is the whole.
+        return list_of_pieces(vm, &s, &text, pieces, most > 0);
+    };
+    let separator = vm.text_of(&separator)?;
+    if separator.is_empty() {
+        return Err(value_error("empty separator"));
+    }
+    let search = if from == Side::Left { occurrences } else { last_occurrences };
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for at in search(&text, &separator, most) {
+        pieces.push(start..at);
+        start = at + separator.len();
+    }
+    pieces.push(start..text.len());
+    list_of_pieces(vm, &s, &text, pieces, true)
+}
+
+/// The runs of other characters than white space. Beyond `most` splits, they stay together.
+fn words(text: &[u32], most: usize, from: Side) -> Vec<Range<usize>> {
+    let (mut words, mut start) = (Vec::new(), 0);
+    for run in text.chunk_by(|a, b| is_space(*a) == is_space(*b)) {
+        if !is_space(run[0]) {
+            words.push(start..start + run.len());
+        }
+        start += run.len();
+    }
+    if words.len() > most && from == Side::Left {
+        words.truncate(most + 1);
+        words[most].end = text.len();
+    } else if words.len() > most {
+        words.drain(..words.len() - most - 1);
+        words[0].start = 0;
+    }
+    words
+}
+
+fn list_of_pieces(
+    vm: &mut Vm,
+    s: &Reference,
+    text: &[u32],
+    pieces: Vec<Range<usize>>,
+    shares_whole: bool,
+) -> Result<Value> {
+    vm.check_room_for(pieces.len())?;
+    let mut items = Vec::new();
+    for piece in pieces {
+        items.push(if shares_whole {
+            vm.substring(s, text, piece)?
+        } else {
+            vm.str_from(&text[piece])?
+        });
+    }
+    vm.new_list(items)
+}
+
+fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let keeps_ends = super::arguments::int_or(arguments.optional_named("keepends"), 0)? != 0;
+    let text = vm.text_of(&s)?;
+    let ends_a_line =
+        |point: &u32| matches!(point, 0x0a..=0x0d | 0x1c..=0x1e | 0x85 | 0x2028 | 0x2029);
+    let (mut lines, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let end =
+            text[start..].iter().position(ends_a_line).map_or(text.len(), |length| start + length);
+        let next = text.len().min(end + if text[end..].starts_with(&[0x0d, 0x0a]) { 2 } else { 1 });
+        lines.push(start..if keeps_ends { next } else { end });
+        start = next;
+    }
+    list_of_pieces(vm, &s, &text, lines, true)
+}
+
+/// The middle part is the separator that was given, and no copy of it.
+fn partition(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (s, separator) = (arguments.str()?, arguments.str()?);
+    let (text, wanted) = (vm.text_of(&s)?, vm.text_of(&separator)?);
+    if wanted.is_empty() {
+        return Err(value_error("empty separator"));
+    }
+    let parts = match occurrences(&text, &wanted, 1).first() {
+        Some(&at) => vec![
+            vm.str_from(&text[..at])?,
+            vm.unchanged(&separator),
+            vm.str_from(&text[at + wanted.len()..])?,
+        ],
+        None => vec![vm.unchanged(&s), vm.str_from(&[])?, vm.str_from(&[])?],
+    };
+    vm.new_tuple(parts)
+}
+
+/// `do_strip`.
+fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
+    let s = arguments.str()?;
+    let these: Option<HashSet<u32>> = match unless_none(arguments.optional()) {
+        Some(these) => Some(vm.text_of(&these.into_str()?)?.into_iter().collect()),
+        None => None,
+    };
+    let goes =
+        |point: &&u32| these.as_ref().map_or(is_space(**point), |these| these.contains(*point));
+    let text = vm.text_of(&s)?;
+    let start = if side == Side::Right { 0 } else { text.iter().take_while(goes).count() };
+    let cut =
+        if side == Side::Left { 0 } else { text[start..].iter().rev().take_while(goes).count() };
+    vm.substring(&s, &text, start..text.len() - cut)
+}
+
+/// CPython sees that there is nothing to do if `old` and `new` are one object, but not if they are
+/// only equal.
+fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (s, old, new) = (arguments.str()?, arguments.str()?, arguments.str()?);
+    let most = most(arguments.optional())?;
+    let (text, old_text, new_text) = (vm.text_of(&s)?, vm.text_of(&old)?, vm.text_of(&new)?);
+    let places = occurrences(&text, &old_text, most);
+    let is_old_quirk =
+        text.is_empty() && most != usize::MAX && !vm.rules().replaces_in_empty_with_count;
+    if places.is_empty() || old.is(&new) || is_old_quirk {
+        return Ok(vm.unchanged(&s));
+    }
+    check_length(
+        (text.len() - places.len() * old_text.len())
+            .saturating_add(places.len().saturating_mul(new_text.len())),
+    )?;
+    let (mut result, mut start) = (Vec::new(), 0);
+    for at in places {
+        result.extend(&text[start..at]);
+        result.extend(&new_text);
+        start = at + old_text.len();
+    }
+    result.extend(&text[start..]);
+    vm.new_str(&result)
+}
+
+fn removeprefix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (s, prefix) = (arguments.str()?, arguments.str()?);
+    let (text, prefix) = (vm.text_of(&s)?, vm.text_of(&prefix)?);
+    let start = if text.starts_with(&prefix) { prefix.len() } else { 0 };
+    vm.substring(&s, &text, start..text.len())
+}
+
+fn removesuffix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (s, suffix) = (arguments.str()?, arguments.str()?);
+    let (text, suffix) = (vm.text_of(&s)?, vm.text_of(&suffix)?);
+    let end = text.strip_suffix(&suffix[..]).unwrap_or(&text).len();
+    vm.substring(&s, &text, 0..end)
+}
+
+/// The part of a text that the optional `start` and `end` choose. None if `start` lies beyond `end`.
+fn searched_range(arguments: &mut Arguments, length: usize) -> Result<Option<Range<usize>>> {
+    let length = length as i64;
+    let mut bound = |default: i64| -> Result<i64> {
+        let given = slice_bound(&arguments.optional().unwrap_or_default())?.unwrap_or(default);
+        Ok(if given < 0 { (given + length).max(0) } else { given })
+    };
+    let (start, end) = (bound(0)?, bound(length)?.min(length));
+    Ok((start <= end).then_some(start as usize..end as usize))
+}
+
+/// The indices at which the first argument occurs.
+fn search(vm: &mut Vm, arguments: &mut Arguments, most: usize) -> Result<Vec<usize>> {
+    let (s, wanted) = (arguments.str()?, arguments.str()?);
+    let Some(range) = searched_range(arguments, s.length())? else { return Ok(Vec::new()) };
+    let (text, wanted) = (vm.text_of(&s)?, vm.text_of(&wanted)?);
+    Ok(occurrences(&text[range.clone()], &wanted, most)
+        .into_iter()
+        .map(|at| range.start + at)
+        .collect())
+}
+
+fn find(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    Ok(Value::Int(search(vm, arguments, 1)?.first().map_or(-1, |at| *at as i64)))
+}
+
+fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match search(vm, arguments, 1)?.first() {
+        Some(at) => Ok(Value::Int(*at as i64)),
+        None => Err(value_error("substring not found")),
+    }
+}
+
+fn count(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    Ok(Value::Int(search(vm, arguments, usize::MAX)?.len() as i64))
+}
+
+/// `startswith` and `endswith`, of one text or of any in a tuple.
+fn has_affix(
+    vm: &mut Vm,
+    arguments: &mut Arguments,
+    test: fn(&[u32], &[u32]) -> bool,
+) -> Result<Value> {
+    let s = arguments.str()?;
+    let affixes = match arguments.required()? {
+        Value::Tuple(affixes) => affixes.get().clone(),
+        one => vec![one],
+    };
+    let (range, text) = (searched_range(arguments, s.length())?, vm.text_of(&s)?);
+    for affix in affixes {
+        let affix = vm.text_of(&affix.into_str()?)?;
+        if range.clone().is_some_and(|range| test(&text[range], &affix)) {
+            return Ok(Value::Bool(true));
+        }
+    }
+    Ok(Value::Bool(false))
+}
+
+/// `center`, `ljust` and `rjust`. The fill goes on `side`.
+fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
+    let (s, width) = (arguments.str()?, arguments.int()?);
+    let fill = match arguments.optional() {
+        Some(fill) => vm.text_of(&fill.into_str()?)?,
+        None => vec![' '.into()],
+    };
+    let [fill] = fill[..] else {
+        return Err(type_error("The fill character must be exactly one character long"));
+    };
+    let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    let left = match side {
+        Side::Left => spare,
+        Side::Right => 0,
+        // An odd one goes to the left only if the width is odd too.
+        Side::Both => spare / 2 + usize::from(spare % 2 == 1 && width % 2 == 1),
+    };
+    let padded = [vec![fill; left], vm.text_of(&s)?, vec![fill; spare - left]].concat();
+    vm.new_str(&padded)
+}
+
+fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (s, width) = (arguments.str()?, arguments.int()?);
+    let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    let text = vm.text_of(&s)?;
+    let has_sign =
+        text.first().is_some_and(|first| [u32::from('+'), u32::from('-')].contains(first));
+    let (sign, digits) = text.split_at(usize::from(has_sign));
+    vm.new_str(&[sign, &vec!['0'.into(); spare], digits].concat())
+}
+
+/// None if the string is wide enough already.
+fn room_to_fill(s: &Reference, width: i64) -> Result<Option<usize>> {
+    let width = usize::try_from(width.max(0)).map_err(|_| Refusal::Arguments)?;
+    check_length(width)?;
+    Ok(width.checked_sub(s.length()).filter(|spare| *spare > 0))
+}
+
+impl Vm<'_> {
+    /// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.
+    pub fn join(&mut self, separator: Option<&Reference>, pieces: &[Reference]) -> Result<Value> {
+        if let [only] = pieces {
+            return Ok(self.unchanged(only));
+        }
+        self.limits.spend(3 * cost::LOOKUP * pieces.len())?;
+        let objects: Vec<_> = pieces.iter().map(|piece| &piece.object).collect();
+        let joined = self.python.join(separator.map(|it| &it.object), &objects)?;
+        // A piece of a narrower kind is copied one character at a time.
+        let kind = joined.get().kind();
+        let copied_whole: usize =
+            pieces.iter().filter(|it| it.object.get().kind() == kind).map(Reference::length).sum();
+        self.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
+        self.made(joined)
+    }
+}

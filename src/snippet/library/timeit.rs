@@ -1,0 +1,95 @@
+//! `timeit.timeit` and `%timeit`. The model has no clock, so it reports what one run costs.
+
+use super::Arguments;
+use super::arguments::{int_or, unless_none};
+use crate::snippet::compile;
+use crate::snippet::frames::Frame;
+use crate::snippet::halt::{Refusal, Result};
+use crate::snippet::limits::MAX_WORK;
+use crate::snippet::syntax::TimedCode;
+use crate::snippet::trace::Timing;
+use crate::snippet::value::{Part, Placeholder, Unknown, Value};
+use crate::snippet::vm::Vm;
+
+const USUAL_NUMBER: i64 = 1_000_000;
+/// Code that changes nothing outside itself is run only until it has taken this much work.
+const ENOUGH_WORK: u64 = MAX_WORK / 50;
+
+pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let timed = arguments.optional_named("stmt").ok_or(Refusal::Arguments)?;
+    let setup = match arguments.optional_named("setup") {
+        Some(setup) => vm.known_str(&Value::Str(setup.into_str()?))?,
+        None => String::new(),
+    };
+    let number = int_or(arguments.keyword("number"), USUAL_NUMBER)?.max(0) as u64;
+    let sees_globals = match unless_none(arguments.keyword("globals")) {
+        None => false,
+        Some(Value::Module(_)) => true,
+        Some(_) => return Err(Refusal::Arguments.into()),
+    };
+    let placeholder = match timed {
+        Value::Str(_) => {
+            let body = vm.known_str(&timed)?;
+            let code = compile::timed(vm, &setup, &body, sees_globals)?;
+            vm.time_code(&code, number)?
+        }
+        Value::Function(_) if setup.is_empty() => {
+            vm.time_runs(number, |vm| vm.call(timed.clone(), Arguments::default()).map(drop))?
+        }
+        _ => return Err(Refusal::Arguments.into()),
+    };
+    Ok(Unknown::Plain(placeholder).into())
+}
+
+impl Vm<'_> {
+    pub fn timeit_magic(&mut self, code: &TimedCode) -> Result<()> {
+        /// IPython chooses its number of runs by the clock. This is enough to warm the code up.
+        const RUNS: u64 = 10;
+        let placeholder = self.time_code(code, RUNS)?;
+        self.write(&[Part::Unknown(placeholder)])?;
+        self.write_text("\n")
+    }
+
+    /// `timeit` makes one function of the setup and a loop around the code.
+    fn time_code(&mut self, code: &TimedCode, number: u64) -> Result<Placeholder> {
+        self.frames.push(Frame::new(&code.scope, &self.capture(&code.scope), false));
+        self.tick();
+        let timing = self.execute_block(&code.setup).and_then(|_| {
+            self.time_runs(number, |vm| {
+                vm.execute_block(&code.body)?;
+                vm.tick();
+                Ok(())
+            })
+        });
+        self.frames.pop();
+        timing
+    }
+
+    fn time_runs(
+        &mut self,
+        number: u64,
+        mut run: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Placeholder> {
+        let (span, work_before, first_own) = (self.span, self.limits.work, self.new_address());
+        let changed_before = self.oldest_changed.take();
+        let outer_loop = self.trace.costs.enter_loop(None);
+        let mut timing = Timing { span, asked: number, ..Timing::default() };
+        let mut outcome = Ok(());
+        while timing.runs < number && outcome.is_ok() {
+            let has_effects = self.oldest_changed.is_some_and(|changed| changed < first_own);
+            if !has_effects && self.limits.work - work_before > ENOUGH_WORK {
+                break;
+            }
+            let before = self.trace.costs.total;
+            outcome = self.nested(&mut run);
+            timing.last_run = self.trace.costs.total.since(before);
+            timing.runs += 1;
+        }
+        self.trace.costs.leave_loop(outer_loop);
+        self.oldest_changed = self.oldest_changed.into_iter().chain(changed_before).min();
+        outcome?;
+        self.span = span;
+        self.trace.costs.add_timing(timing);
+        Ok(Placeholder::Timing(timing.last_run))
+    }
+}

@@ -1,0 +1,100 @@
+//! The limits that keep any snippet to about a second and a bounded memory.
+
+use super::halt::{Halt, Refusal, Result};
+use crate::memory::Meter;
+use crate::words::commas;
+
+pub const MAX_SOURCE: usize = 64 * 1024;
+/// How deep the source may nest its expressions and blocks.
+pub const MAX_NESTING: usize = 100;
+/// How many calls may be in progress at once.
+pub const MAX_CALLS: usize = 200;
+/// How deep the model itself may recurse, into code and data together.
+const MAX_DEPTH: usize = 1500;
+/// The room on the machine's stack that so deep a recursion may need.
+pub const STACK_SIZE: usize = 16 << 20;
+const MAX_ITEMS: usize = 1 << 20;
+const MAX_PRINTED: usize = 1 << 20;
+const MAX_PRINTED_LINES: usize = 100_000;
+const MAX_MEMORY: usize = 128 << 20;
+
+/// Work is counted and not timed, so a snippet gets the same answer on every machine. A unit takes
+/// about a nanosecond.
+pub const MAX_WORK: u64 = 1_000_000_000;
+
+/// What things cost, in units of work.
+pub mod cost {
+    /// A statement, an expression, or one item of a container.
+    pub const STEP: usize = 30;
+    pub const CALL: usize = 200;
+    pub const NEW_OBJECT: usize = 1000;
+    pub const CONCATENATION: usize = 500;
+    /// A character that is read and written one at a time.
+    pub const CHARACTER: usize = 5;
+    /// A character that is looked up in Unicode's tables.
+    pub const LOOKUP: usize = 100;
+    /// How many bytes are copied or compared in bulk for one unit.
+    pub const BYTES_A_UNIT: usize = 8;
+}
+
+#[derive(Default)]
+pub struct Limits {
+    pub work: u64,
+    pub memory: Meter,
+    depth: usize,
+    printed: usize,
+}
+
+impl Limits {
+    pub fn spend(&mut self, units: usize) -> Result<()> {
+        self.work = self.work.saturating_add(units as u64);
+        if self.work > MAX_WORK {
+            return Err(reached("work that a run may do".into()));
+        }
+        Ok(())
+    }
+
+    /// Checks the memory, with `more` bytes that are about to be taken.
+    pub fn check_memory(&self, more: usize) -> Result<()> {
+        if self.memory.bytes().saturating_add(more) > MAX_MEMORY {
+            return Err(reached(format!("{} MiB for the model's objects", MAX_MEMORY >> 20)));
+        }
+        Ok(())
+    }
+
+    pub fn check_items(&self, count: usize) -> Result<()> {
+        if count > MAX_ITEMS {
+            return Err(reached(format!("{} items in a container", commas(MAX_ITEMS))));
+        }
+        Ok(())
+    }
+
+    pub fn print(&mut self, bytes: usize, lines: usize) -> Result<()> {
+        self.printed += bytes;
+        if self.printed > MAX_PRINTED {
+            return Err(reached(format!("{} printed bytes", commas(MAX_PRINTED))));
+        }
+        if lines > MAX_PRINTED_LINES {
+            return Err(reached(format!("{} printed lines", commas(MAX_PRINTED_LINES))));
+        }
+        Ok(())
+    }
+
+    /// Each `enter` that succeeds needs its `leave`.
+    pub fn enter(&mut self) -> Result<()> {
+        self.spend(cost::STEP)?;
+        if self.depth == MAX_DEPTH {
+            return Err(reached(format!("{} levels of code and data", commas(MAX_DEPTH))));
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    pub fn leave(&mut self) {
+        self.depth -= 1;
+    }
+}
+
+pub fn reached(limit: String) -> Halt {
+    Refusal::Limit(limit).into()
+}

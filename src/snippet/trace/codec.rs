@@ -1,0 +1,166 @@
+//! A codec's failure, with the data around it and the likely cure.
+
+use std::ops::Range;
+
+use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
+use crate::target::Target;
+use crate::text::{is_printable, is_surrogate};
+
+/// How many characters or bytes are kept before the fault, and from it on.
+const BEFORE: usize = 6;
+const AFTER: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct CodecFailure {
+    pub direction: Direction,
+    /// The codec that the program asked for.
+    pub codec: Codec,
+    /// Unless this is `Strict`, the failure raised nothing.
+    pub handler: Handler,
+    pub problem: Problem,
+    /// The characters or bytes around the fault, of which the first has the index `offset`.
+    pub window: Vec<u32>,
+    pub offset: usize,
+    pub fault: Range<usize>,
+    pub length: usize,
+    pub cure: Option<Cure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Encoding,
+    Decoding,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cure {
+    /// The data starts with the byte order mark of this codec.
+    HasMark(Codec),
+    /// This codec reads the data, as this text.
+    LooksLike(Codec, Vec<u32>),
+    CutAtTheEnd,
+    CutAtTheStart,
+    UseUtf8,
+    /// The text starts with a byte order mark that was decoded as a character.
+    KeptMark,
+    /// The surrogate is a byte that `surrogateescape` hid.
+    HiddenByte,
+    HalfAPair,
+}
+
+impl CodecFailure {
+    pub fn of_encoding(codec: Codec, text: &[u32], error: &CodecError) -> CodecFailure {
+        let cure = match text[error.range.start] {
+            BYTE_ORDER_MARK if error.range.start == 0 => Cure::KeptMark,
+            0xdc80..=0xdcff => Cure::HiddenByte,
+            point if is_surrogate(point) => Cure::HalfAPair,
+            _ => Cure::UseUtf8,
+        };
+        CodecFailure::new(Direction::Encoding, codec, text, error, Some(cure))
+    }
+
+    pub fn of_decoding(
+        codec: Codec,
+        bytes: &[u8],
+        error: &CodecError,
+        handler: Handler,
+        target: &Target,
+    ) -> CodecFailure {
+        let cure = decoding_cure(codec, bytes, error, target);
+        CodecFailure {
+            handler,
+            ..CodecFailure::new(Direction::Decoding, codec, bytes, error, cure)
+        }
+    }
+
+    fn new(
+        direction: Direction,
+        codec: Codec,
+        data: &[impl Copy + Into<u32>],
+        error: &CodecError,
+        cure: Option<Cure>,
+    ) -> CodecFailure {
+        let window =
+            error.range.start.saturating_sub(BEFORE)..data.len().min(error.range.start + AFTER);
+        CodecFailure {
+            direction,
+            codec,
+            handler: Handler::Strict,
+            problem: error.problem,
+            offset: window.start,
+            window: data[window].iter().map(|item| (*item).into()).collect(),
+            fault: error.range.clone(),
+            length: data.len(),
+            cure,
+        }
+    }
+}
+
+fn decoding_cure(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Option<Cure> {
+    let read_as = |other: Codec, bytes: &[u8]| {
+        let mut text = other.decode(bytes, Handler::Strict, target).ok()?;
+        let is_readable = |c: char| is_printable(c) || c.is_ascii_whitespace();
+        let is_text = other != codec
+            && text.iter().all(|point| char::from_u32(*point).is_some_and(is_readable));
+        text.truncate(40);
+        is_text.then_some(text)
+    };
+    let marks: [(&[u8], Codec); 5] = [
+        (UTF8_MARK, Codec::Utf8Sig),
+        (b"\xff\xfe\0\0", Codec::Utf32(ByteOrder::Marked)),
+        (b"\0\0\xfe\xff", Codec::Utf32(ByteOrder::Marked)),
+        (b"\xff\xfe", Codec::Utf16(ByteOrder::Marked)),
+        (b"\xfe\xff", Codec::Utf16(ByteOrder::Marked)),
+    ];
+    if let Some((_, marked)) = marks
+        .iter()
+        .find(|(mark, other)| bytes.starts_with(mark) && read_as(*other, bytes).is_some())
+    {
+        return Some(Cure::HasMark(*marked));
+    }
+    if let Some(text) = read_as(Codec::Utf8, bytes) {
+        return Some(Cure::LooksLike(Codec::Utf8, text));
+    }
+    let is_utf8 = matches!(codec, Codec::Utf8 | Codec::Utf8Sig);
+    let ends_early = matches!(error.problem, Problem::UnexpectedEnd | Problem::Truncated);
+    // At the end of `caf\xe9`, a lead byte of UTF-8 is far more likely to be a letter of cp1252.
+    let could_be_a_letter = is_utf8
+        && error.range.len() == 1
+        && bytes[..error.range.start].is_ascii()
+        && matches!(bytes[error.range.start], 0xc7..=0xcd | 0xe0..=0xe1 | 0xe3..=0xee | 0xf1..);
+    if ends_early && !could_be_a_letter {
+        return Some(Cure::CutAtTheEnd);
+    }
+    let continuations = bytes.iter().take(4).take_while(|byte| **byte & 0xc0 == 0x80).count();
+    let starts_like_a_word =
+        continuations == 1 && matches!(bytes[0], 0x80 | 0x91 | 0x93 | 0xa1 | 0xa3 | 0xab | 0xbf);
+    if is_utf8
+        && (1..4).contains(&continuations)
+        && !starts_like_a_word
+        && str::from_utf8(&bytes[continuations..]).is_ok()
+    {
+        return Some(Cure::CutAtTheStart);
+    }
+    // Text in cp1252 is mostly ASCII, and has no whole character of UTF-8 beyond that.
+    let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+    let is_mostly_ascii =
+        2 * bytes.iter().filter(|byte| byte.is_ascii()).count() + 1 >= bytes.len();
+    let others: &[Codec] = if bytes.contains(&0) {
+        &[
+            Codec::Utf32(ByteOrder::Little),
+            Codec::Utf32(ByteOrder::Big),
+            utf16_with_zeros_where(bytes),
+        ]
+    } else if is_mostly_ascii && !has_utf8 {
+        &[Codec::Cp1252]
+    } else {
+        &[]
+    };
+    others.iter().find_map(|other| Some(Cure::LooksLike(*other, read_as(*other, bytes)?)))
+}
+
+/// Latin letters have a zero for their high byte.
+fn utf16_with_zeros_where(bytes: &[u8]) -> Codec {
+    let first_zero = bytes.iter().position(|byte| *byte == 0).unwrap_or(0);
+    Codec::Utf16(if first_zero % 2 == 0 { ByteOrder::Big } else { ByteOrder::Little })
+}

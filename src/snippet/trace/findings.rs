@@ -1,0 +1,382 @@
+//! The things in a run that may surprise a beginner. The `Vm` calls these as it goes, and none of
+//! them changes what the program does.
+
+use std::mem::discriminant;
+
+use super::{Cause, CodecFailure, Event, Identity, MAX_SCENES};
+use crate::layout::{Field, Struct};
+use crate::memory::{Address, Sizes};
+use crate::snippet::syntax::{Expression, ExpressionKind, Name, Scope, Variable};
+use crate::snippet::value::{Reference, Value, Way};
+use crate::snippet::vm::Vm;
+use crate::text::mojibake::Mojibake;
+use crate::text::{Class, Span, clusters, look_alike};
+
+/// A place in a loop is searched for a surprise only so often, and gives only so many reasons.
+const MAX_LOOKS: u32 = 32;
+const MAX_REASONS_AT_ONE_PLACE: usize = 4;
+const MAX_REASONS: usize = 1000;
+/// Longer texts are not searched.
+const LONGEST_SEARCHED: usize = 1000;
+/// How much of a text is kept to name it by.
+const KEPT: usize = 40;
+
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub span: Span,
+    pub finding: Finding,
+}
+
+#[derive(Clone, Debug)]
+pub enum Finding {
+    Identity {
+        identity: Identity,
+        is_negated: bool,
+    },
+    LookAlikes {
+        left: Vec<u32>,
+        right: Vec<u32>,
+    },
+    /// A str was compared with a bytes.
+    TextIsNotBytes,
+    /// Several code points that are drawn as one character.
+    Cluster {
+        length: usize,
+        cluster: Vec<u32>,
+    },
+    /// A code point that takes no room on the screen.
+    Invisible {
+        length: usize,
+        point: u32,
+    },
+    /// A character that became several bytes, or a byte order mark if there is no `point`.
+    ByteLength {
+        length: usize,
+        codec: &'static str,
+        point: Option<u32>,
+        size: usize,
+    },
+    Size(Box<SizeFacts>),
+    /// A function gave its parameter a new string.
+    ParameterRebound {
+        function: String,
+        parameter: String,
+        original: Vec<u32>,
+    },
+    /// `+=` gave one name a new string, while another name keeps the old one.
+    OtherNameKept {
+        name: String,
+        other: String,
+        original: Vec<u32>,
+    },
+    /// A method's new string was not kept.
+    Dropped {
+        variable: String,
+    },
+    ItemAssignment {
+        is_bytes: bool,
+    },
+    Codec(Box<CodecFailure>),
+    Mojibake {
+        seen: Vec<u32>,
+        mojibake: Mojibake,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct SizeFacts {
+    pub start: Vec<u32>,
+    pub is_bytes: bool,
+    pub length: usize,
+    pub class: Class,
+    /// The first character that forces the class.
+    pub decided_by: Option<u32>,
+    pub sizes: Sizes,
+    /// The header that an ASCII string has.
+    pub ascii_header: u64,
+}
+
+/// A function's first call, and the strings that its caller holds too.
+pub struct WatchedCall {
+    function: String,
+    arguments: Vec<WatchedArgument>,
+}
+
+struct WatchedArgument {
+    slot: usize,
+    address: Address,
+    start: Vec<u32>,
+}
+
+impl Vm<'_> {
+    fn find(&mut self, finding: Finding) {
+        let here = self.trace.reasons.iter().filter(|reason| reason.span == self.span);
+        let is_told = here.clone().any(|reason| reason.finding.says_the_same_as(&finding));
+        if !is_told
+            && here.count() < MAX_REASONS_AT_ONE_PLACE
+            && self.trace.reasons.len() < MAX_REASONS
+        {
+            self.trace.reasons.push(Reason { span: self.span, finding });
+        }
+    }
+
+    fn may_look(&mut self) -> bool {
+        let looks = self.trace.looks.entry(self.span).or_default();
+        *looks = looks.saturating_add(1);
+        *looks <= MAX_LOOKS
+    }
+
+    /// The text of a str that has more than ASCII, if it is short enough to be searched.
+    fn unusual_text(&mut self, s: &Reference) -> Option<Vec<u32>> {
+        let is_unusual = s.length() <= LONGEST_SEARCHED && s.object.get().class() != Class::Ascii;
+        (is_unusual && self.may_look()).then(|| s.object.get().code_points())
+    }
+
+    pub fn observe_identity(&mut self, identity: Identity, is_negated: bool) -> Option<bool> {
+        let is_same = identity.is_same;
+        if self.may_look() {
+            self.find(Finding::Identity { identity, is_negated });
+        }
+        is_same
+    }
+
+    pub fn observe_containers(&mut self, is_same: bool, is_negated: bool) -> bool {
+        let cause = if is_same { Cause::OneContainer } else { Cause::TwoContainers };
+        self.observe_identity(Identity::because(Some(is_same), cause), is_negated);
+        is_same
+    }
+
+    pub fn observe_unequal(&mut self, left: &Value, right: &Value) {
+        match (left, right) {
+            (Value::Str(a), Value::Str(b)) if a.length().max(b.length()) <= LONGEST_SEARCHED => {
+                if self.unusual_text(a).or_else(|| self.unusual_text(b)).is_some() {
+                    let (left, right) =
+                        (a.object.get().code_points(), b.object.get().code_points());
+                    if look_alike(&left, &right) {
+                        self.find(Finding::LookAlikes { left, right });
+                    }
+                }
+            }
+            (Value::Str(_), Value::Bytes(_)) | (Value::Bytes(_), Value::Str(_))
+                if self.may_look() =>
+            {
+                self.find(Finding::TextIsNotBytes);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn observe_length(&mut self, value: &Value) {
+        match value {
+            Value::Str(s) => {
+                let Some(text) = self.unusual_text(s) else { return };
+                let is_invisible = |point: &&u32| crate::text::is_invisible(**point);
+                if let Some(&cluster) = clusters(&text).first() {
+                    self.find(Finding::Cluster { length: text.len(), cluster: cluster.into() });
+                } else if let Some(&point) = text.iter().find(is_invisible) {
+                    self.find(Finding::Invisible { length: text.len(), point });
+                }
+            }
+            Value::Bytes(bytes) => {
+                let Some(encoding) = bytes.object.get().meta.encoding.clone() else { return };
+                let mut characters = encoding.characters.iter();
+                let surprise = characters.clone().find(|it| it.point.is_none());
+                let surprise = surprise.or_else(|| characters.find(|it| it.size > 1));
+                if let Some(character) = surprise
+                    && self.may_look()
+                {
+                    let (length, codec) = (bytes.length(), encoding.codec);
+                    self.find(Finding::ByteLength {
+                        length,
+                        codec,
+                        point: character.point,
+                        size: character.size,
+                    });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn observe_size(&mut self, s: &Reference) {
+        if !self.may_look() {
+            return;
+        }
+        let object = s.object.get();
+        let class = object.class();
+        let decided_by = if object.is_bytes() { None } else { class.first_among(object.points()) };
+        let _ = self.limits.spend(decided_by.map_or(0, |(index, _)| 8 * index));
+        self.find(Finding::Size(Box::new(SizeFacts {
+            start: start_of(s),
+            is_bytes: object.is_bytes(),
+            length: object.length(),
+            class,
+            decided_by: decided_by.map(|(_, point)| point),
+            sizes: Sizes::of(&object),
+            ascii_header: object.layout.size_of(Struct::Ascii) as u64,
+        })));
+    }
+
+    /// A string that is printed, decoded or left under a name may be mojibake.
+    pub fn observe_shown(&mut self, value: &Value) {
+        let Value::Str(s) = value else { return };
+        let Some(seen) = self.unusual_text(s) else { return };
+        let is_told = |reason: &Reason| matches!(&reason.finding, Finding::Mojibake { seen: told, .. } if *told == seen);
+        if !self.trace.reasons.iter().any(is_told)
+            && let Some(mojibake) = Mojibake::find(seen.iter().copied())
+        {
+            self.find(Finding::Mojibake { seen, mojibake });
+        }
+    }
+
+    pub fn observe_codec_failure(&mut self, failure: CodecFailure) {
+        self.find(Finding::Codec(Box::new(failure)));
+    }
+
+    pub fn observe_item_assignment(&mut self, container: &Value) {
+        if container.as_reference().is_some() {
+            self.find(Finding::ItemAssignment { is_bytes: matches!(container, Value::Bytes(_)) });
+        }
+    }
+
+    /// `s.upper()` on a line of its own, where a beginner expects `s` to change.
+    pub fn observe_dropped(&mut self, expression: &Expression, value: &Value) {
+        if let (ExpressionKind::Call { function, .. }, Value::Str(result)) =
+            (&expression.kind, value)
+            && let ExpressionKind::Attribute { object, name } = &function.kind
+            && let ExpressionKind::Variable(variable) = &object.kind
+            && let Some(Value::Str(s)) = self.peek(variable)
+            && !matches!(&**name, "join" | "format")
+            && self.at(expression.span).may_look()
+            && !s.object.get().has_text_of(&result.object.get())
+            && self.is_mentioned_later(variable, expression.span)
+        {
+            self.find(Finding::Dropped { variable: variable.name.to_string() });
+        }
+    }
+
+    /// At the prompt, a program that only tries out methods is not surprised by anything.
+    fn is_mentioned_later(&self, variable: &Variable, span: Span) -> bool {
+        let later = &self.snippet.source.text[span.end as usize..];
+        let mut words = later.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.'));
+        words.any(|word| word == &*variable.name)
+    }
+
+    /// `variable` is about to get a new string in place of `old`.
+    pub fn observe_rebinding(&mut self, variable: &Variable, old: &Reference) {
+        let holds_old = |value: &Option<Value>| matches!(value, Some(Value::Str(s)) if std::rc::Rc::ptr_eq(&s.route, &old.route));
+        let other: Option<&Name> = match self.frames.last() {
+            Some(frame) => frame
+                .variables()
+                .find(|(name, cell)| **name != variable.name && holds_old(&cell.borrow()))
+                .map(|(name, _)| name),
+            None => self
+                .globals
+                .iter()
+                .find(|(name, global)| **name != variable.name && holds_old(&global.value))
+                .map(|(name, _)| name),
+        };
+        if let Some(other) = other
+            && old.length() > 0
+        {
+            let (name, other) = (variable.name.to_string(), other.to_string());
+            self.find(Finding::OtherNameKept { name, other, original: start_of(old) });
+        }
+    }
+
+    pub fn observe_call(&mut self, scope: &Scope, arguments: &[Value]) -> Option<WatchedCall> {
+        let pictured = &mut self.trace.pictured_functions;
+        if pictured.len() == MAX_SCENES || pictured.contains(&scope.name) {
+            return None;
+        }
+        pictured.insert(scope.name.clone());
+        let mut watched = Vec::new();
+        for (slot, argument) in arguments.iter().enumerate() {
+            if let Value::Str(s) = argument
+                && self.has_a_name(s)
+            {
+                watched.push(WatchedArgument {
+                    slot,
+                    address: s.provenance().address,
+                    start: start_of(s),
+                });
+            }
+        }
+        Some(WatchedCall { function: scope.name.clone(), arguments: watched })
+    }
+
+    /// Whether the calling code has this object under a name.
+    fn has_a_name(&self, s: &Reference) -> bool {
+        let holds = |value: &Option<Value>| matches!(value, Some(Value::Str(held)) if held.is(s));
+        let mut cells = self.frames.last().into_iter().flat_map(|frame| &frame.cells);
+        cells.any(|cell| holds(&cell.borrow()))
+            || self.globals.values().any(|global| holds(&global.value))
+    }
+
+    /// The call's frame is still there.
+    pub fn observe_return(&mut self, call: WatchedCall, result: &Value) {
+        let frame = self.frame().clone();
+        for argument in call.arguments {
+            let now = frame.cells[argument.slot].borrow();
+            if matches!(&*now, Some(Value::Str(s)) if s.provenance().address != argument.address) {
+                let (function, parameter) =
+                    (call.function.clone(), frame.scope.locals[argument.slot].name.to_string());
+                self.find(Finding::ParameterRebound {
+                    function,
+                    parameter,
+                    original: argument.start,
+                });
+            }
+        }
+        let scene = self.scene(Some(result));
+        self.trace.end_step(self.span, Some(call.function), self.output.lines.len(), scene);
+    }
+
+    pub fn observe_constant(&mut self, value: &Value) {
+        if !self.trace.is_recording() {
+            return;
+        }
+        match value {
+            Value::Tuple(items) => {
+                items.get().iter().take(MAX_SCENES).for_each(|item| self.observe_constant(item))
+            }
+            Value::Str(s) | Value::Bytes(s) => {
+                let (object, provenance) = (s.object.get(), s.provenance());
+                let event = if object.meta.is_singleton {
+                    Event::Singleton { is_bytes: object.is_bytes() }
+                } else if object.is_bytes() {
+                    Event::BytesConstant
+                } else {
+                    Event::Constant {
+                        is_folded: matches!(s.route.way, Way::Constant { is_folded: true, .. }),
+                        is_merged: provenance.span != s.route.span,
+                        is_interned: object.is_set(Field::Interned)
+                            && provenance.interned_by.is_none()
+                            || provenance.stands_in_for.is_some(),
+                    }
+                };
+                self.trace.record(s.route.span, event);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Finding {
+    /// Whether a reader who has been told this learns nothing from `other`, at the same place.
+    fn says_the_same_as(&self, other: &Finding) -> bool {
+        match (self, other) {
+            (Finding::Identity { identity: a, .. }, Finding::Identity { identity: b, .. }) => {
+                a.is_same == b.is_same
+            }
+            (Finding::Size(a), Finding::Size(b)) => {
+                a.class == b.class && a.sizes.utf8 == b.sizes.utf8
+            }
+            _ => discriminant(self) == discriminant(other),
+        }
+    }
+}
+
+fn start_of(s: &Reference) -> Vec<u32> {
+    s.object.get().points().take(KEPT).collect()
+}

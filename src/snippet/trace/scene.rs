@@ -1,0 +1,218 @@
+//! The names and objects at one moment, as a picture needs them. `--live` fills the same types from
+//! a real interpreter.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+use serde::Deserialize;
+
+use crate::layout::Field;
+use crate::memory::{Address, Encoding, Provenance, PyObject, Sizes};
+use crate::snippet::Mode;
+use crate::snippet::value::Value;
+use crate::snippet::vm::Vm;
+
+/// A picture has at most so many objects, so many slots of a container, and so much of a text.
+const MAX_OBJECTS: usize = 200;
+const MAX_SLOTS: usize = 6;
+const MAX_TEXT: usize = 100;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Scene {
+    /// The snippet's own names first, and then those of each call in progress.
+    pub frames: Vec<SceneFrame>,
+    pub objects: Vec<Content>,
+    /// What the last call is about to return, or else the value of a last bare expression.
+    pub result: Option<Item>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct SceneFrame {
+    pub function: Option<String>,
+    pub names: Vec<(String, Item)>,
+}
+
+/// What a name or a slot holds.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Item {
+    /// An index into the scene's objects.
+    Object(usize),
+    /// The `repr` of a number, a bool or `None`.
+    Plain(String),
+    /// The name of a type that isn't drawn.
+    Other(String),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    Text(Snapshot),
+    Container(Container),
+}
+
+/// A str or a bytes, without most of its characters.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Snapshot {
+    pub is_bytes: bool,
+    pub start: Vec<u32>,
+    pub length: usize,
+    pub subclass: Option<String>,
+    pub getsizeof: u64,
+    pub is_interned: bool,
+    pub is_singleton: bool,
+    /// Only the model knows these.
+    #[serde(skip)]
+    pub provenance: Option<Provenance>,
+    #[serde(skip)]
+    pub encoding: Option<Arc<Encoding>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Container {
+    pub type_name: String,
+    pub length: usize,
+    /// Its first items, or for a dict its first values.
+    pub items: Vec<Item>,
+    /// For a dict, the key of each of those.
+    pub keys: Vec<Item>,
+    /// False for a set.
+    pub is_ordered: bool,
+}
+
+impl Item {
+    pub fn index(&self) -> Option<usize> {
+        if let Item::Object(index) = self { Some(*index) } else { None }
+    }
+}
+
+impl Scene {
+    pub fn last_call_has_objects(&self) -> bool {
+        let names = self.frames.last().into_iter().flat_map(|frame| &frame.names);
+        names.filter_map(|(_, item)| item.index()).next().is_some()
+    }
+}
+
+impl Snapshot {
+    /// The start of a `bytes`.
+    pub fn data(&self) -> Vec<u8> {
+        self.start.iter().map(|byte| *byte as u8).collect()
+    }
+
+    pub fn of(object: &PyObject) -> Snapshot {
+        Snapshot {
+            is_bytes: object.is_bytes(),
+            start: object.points().take(MAX_TEXT).collect(),
+            length: object.length(),
+            subclass: object.meta.subclass.as_ref().map(|class| class.name.clone()),
+            getsizeof: Sizes::of(object).getsizeof(),
+            is_interned: object.is_set(Field::Interned),
+            is_singleton: object.meta.is_singleton,
+            provenance: object.meta.provenance,
+            encoding: object.meta.encoding.clone(),
+        }
+    }
+}
+
+impl Vm<'_> {
+    /// The variables that count as the snippet's own: its globals, or the locals of its function.
+    pub fn own_variables(&self) -> Vec<(String, Value)> {
+        match self.frames.first() {
+            Some(frame) if self.snippet.mode == Mode::Function => bound_variables(frame),
+            _ => {
+                let globals = self.globals.iter();
+                globals
+                    .filter_map(|(name, global)| Some((name.to_string(), global.value.clone()?)))
+                    .collect()
+            }
+        }
+    }
+
+    pub fn scene(&mut self, result: Option<&Value>) -> Scene {
+        let mut frames = vec![(None, self.own_variables())];
+        let calls = self.frames.iter().filter(|frame| frame.is_call);
+        frames.extend(calls.map(|frame| (Some(frame.scope.name.clone()), bound_variables(frame))));
+
+        let mut builder = SceneBuilder::default();
+        let mut scene = Scene::default();
+        for (function, variables) in frames {
+            let names = variables
+                .into_iter()
+                .take(MAX_OBJECTS)
+                .map(|(name, value)| (name, builder.item(self, &value)));
+            scene.frames.push(SceneFrame { function, names: names.collect() });
+        }
+        scene.result = result.map(|value| builder.item(self, value));
+        // Containers are opened after all names, so that a long list can't crowd a name out.
+        while let Some(value) = builder.found.get(scene.objects.len()).cloned() {
+            scene.objects.push(builder.content(self, &value));
+        }
+        scene
+    }
+}
+
+fn bound_variables(frame: &crate::snippet::frames::Frame) -> Vec<(String, Value)> {
+    frame
+        .variables()
+        .filter_map(|(name, cell)| Some((name.to_string(), cell.borrow().clone()?)))
+        .collect()
+}
+
+#[derive(Default)]
+struct SceneBuilder {
+    found: Vec<Value>,
+    indices: HashMap<Address, usize>,
+}
+
+impl SceneBuilder {
+    fn item(&mut self, vm: &mut Vm, value: &Value) -> Item {
+        let other = || Item::Other(value.type_name().into());
+        let address = match value {
+            Value::Str(s) | Value::Bytes(s) => s.provenance().address,
+            Value::List(items) | Value::Tuple(items) => items.address,
+            Value::Dict(table) | Value::Set(table) => table.address,
+            Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
+                return vm.known_repr(value).map_or_else(|_| other(), Item::Plain);
+            }
+            _ => return other(),
+        };
+        if !self.indices.contains_key(&address) && self.found.len() < MAX_OBJECTS {
+            self.indices.insert(address, self.found.len());
+            self.found.push(value.clone());
+        }
+        self.indices.get(&address).map_or_else(other, |index| Item::Object(*index))
+    }
+
+    fn content(&mut self, vm: &mut Vm, value: &Value) -> Content {
+        let mut container = Container {
+            type_name: value.type_name().into(),
+            length: value.length().unwrap_or(0) as usize,
+            is_ordered: !matches!(value, Value::Set(_)),
+            ..Container::default()
+        };
+        match value {
+            Value::Str(s) | Value::Bytes(s) => return Content::Text(Snapshot::of(&s.object.get())),
+            Value::List(items) | Value::Tuple(items) => {
+                container.items =
+                    items.get().iter().take(MAX_SLOTS).map(|item| self.item(vm, item)).collect();
+            }
+            Value::Set(table) => {
+                container.items = table
+                    .get()
+                    .values()
+                    .take(MAX_SLOTS)
+                    .map(|entry| self.item(vm, &entry.key))
+                    .collect();
+            }
+            Value::Dict(table) => {
+                for entry in table.get().values().take(MAX_SLOTS) {
+                    container.keys.push(self.item(vm, &entry.key));
+                    container.items.push(self.item(vm, &entry.value));
+                }
+            }
+            _ => {}
+        }
+        Content::Container(container)
+    }
+}

@@ -1,0 +1,209 @@
+//! What an expression gives. A str or a bytes is an object in simulated memory; the other types
+//! are modelled only as far as they hold strings or steer the program.
+
+mod container;
+mod reference;
+mod unknown;
+
+use std::rc::Rc;
+
+pub use container::{Entry, Key, Object, Table};
+pub use reference::{Reference, Route, Way};
+pub use unknown::{Id, Part, Placeholder, Unknown};
+
+use super::eval::{Function, Iteration};
+use super::halt::{Halt, Raised, Refusal, Result};
+use super::library::{Builtin, Module};
+
+pub type Sequence = Rc<Object<Vec<Value>>>;
+pub type Mapping = Rc<Object<Table>>;
+pub type PyIterator = Rc<Object<Iteration>>;
+
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    None,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str(Reference),
+    Bytes(Reference),
+    List(Sequence),
+    Tuple(Sequence),
+    Dict(Mapping),
+    /// Its entries' values are all `None`.
+    Set(Mapping),
+    /// What `keys`, `values` and `items` give.
+    View(Mapping, ViewOf),
+    Range(Rc<Range>),
+    Iterator(PyIterator),
+    Function(Rc<Object<Option<Function>>>),
+    Builtin(&'static Builtin),
+    /// A method with the object that it was looked up on.
+    Method(&'static Builtin, Rc<Value>),
+    Module(&'static Module),
+    ExceptionClass(&'static str),
+    Exception(Rc<Raised>),
+    Unknown(Rc<Unknown>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ViewOf {
+    Keys,
+    Values,
+    Items,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Range {
+    pub start: i64,
+    pub stop: i64,
+    pub step: i64,
+}
+
+impl Range {
+    pub fn length(&self) -> u64 {
+        let [start, stop, step] = [self.start, self.stop, self.step].map(i128::from);
+        ((stop - start + step - step.signum()) / step).max(0) as u64
+    }
+
+    pub fn item(&self, index: u64) -> i64 {
+        self.start.wrapping_add(self.step.wrapping_mul(index as i64))
+    }
+}
+
+impl Value {
+    /// A bool is an int too.
+    pub fn as_int(&self) -> Option<i64> {
+        match *self {
+            Value::Int(number) => Some(number),
+            Value::Bool(truth) => Some(truth.into()),
+            _ => None,
+        }
+    }
+
+    pub fn as_float(&self) -> Option<f64> {
+        match *self {
+            Value::Float(number) => Some(number),
+            _ => self.as_int().map(|number| number as f64),
+        }
+    }
+
+    /// A str or a bytes.
+    pub fn as_reference(&self) -> Option<&Reference> {
+        match self {
+            Value::Str(reference) | Value::Bytes(reference) => Some(reference),
+            _ => None,
+        }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Value::Unknown(_))
+    }
+
+    /// An argument that must be a str.
+    pub fn into_str(self) -> Result<Reference> {
+        match self {
+            Value::Str(s) => Ok(s),
+            other => Err(other.as_wrong_argument()),
+        }
+    }
+
+    /// An argument that must be an int.
+    pub fn to_int(&self) -> Result<i64> {
+        self.as_int().ok_or_else(|| self.as_wrong_argument())
+    }
+
+    /// Python's message for a wrong argument varies with the function and the release, so the model
+    /// refuses the call.
+    pub fn as_wrong_argument(&self) -> Halt {
+        if self.is_unknown() { Refusal::UnknownOperand } else { Refusal::Arguments }.into()
+    }
+
+    /// `len(value)`, for a type that has one.
+    pub fn length(&self) -> Option<u64> {
+        Some(match self {
+            Value::Str(s) | Value::Bytes(s) => s.length() as u64,
+            Value::List(items) | Value::Tuple(items) => items.get().len() as u64,
+            Value::Dict(table) | Value::Set(table) | Value::View(table, _) => {
+                table.get().len() as u64
+            }
+            Value::Range(range) => range.length(),
+            _ => return None,
+        })
+    }
+
+    /// What `if` makes of it.
+    pub fn truth(&self) -> Result<bool> {
+        Ok(match self {
+            Value::None => false,
+            Value::Bool(truth) => *truth,
+            Value::Int(number) => *number != 0,
+            Value::Float(number) => *number != 0.0,
+            Value::Unknown(_) => return Err(Refusal::UnknownBranch.into()),
+            other => other.length() != Some(0),
+        })
+    }
+
+    /// Whether the model knows everything that Python lets an operator do with this type. Only then
+    /// may it say that an operation raises.
+    pub fn is_fully_modelled(&self) -> bool {
+        use Value::*;
+        matches!(self, None | Bool(_) | Int(_) | Float(_) | Str(_) | Bytes(_))
+            || matches!(self, List(_) | Tuple(_) | Dict(_) | Set(_) | Function(_) | Method(..))
+    }
+
+    /// Whether it is a container that can change, or may lead to one.
+    pub fn may_change(&self) -> bool {
+        use Value::*;
+        !matches!(
+            self,
+            None | Bool(_) | Int(_) | Float(_) | Str(_) | Bytes(_) | Range(_) | Unknown(_)
+        )
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Value::None => "NoneType",
+            Value::Bool(_) => "bool",
+            Value::Int(_) => "int",
+            Value::Float(_) => "float",
+            Value::Str(_) => "str",
+            Value::Bytes(_) => "bytes",
+            Value::List(_) => "list",
+            Value::Tuple(_) => "tuple",
+            Value::Dict(_) => "dict",
+            Value::Set(_) => "set",
+            Value::View(_, ViewOf::Keys) => "dict_keys",
+            Value::View(_, ViewOf::Values) => "dict_values",
+            Value::View(_, ViewOf::Items) => "dict_items",
+            Value::Range(_) => "range",
+            Value::Iterator(_) => "iterator",
+            Value::Function(_) => "function",
+            Value::Builtin(_) | Value::Method(..) => "builtin_function_or_method",
+            Value::Module(_) => "module",
+            Value::ExceptionClass(_) => "type",
+            Value::Exception(_) => "exception",
+            Value::Unknown(unknown) => unknown.type_name().unwrap_or("unknown value"),
+        }
+    }
+}
+
+impl From<Unknown> for Value {
+    fn from(unknown: Unknown) -> Value {
+        Value::Unknown(Rc::new(unknown))
+    }
+}
+
+/// A truth that may depend on the process.
+impl From<Option<bool>> for Value {
+    fn from(truth: Option<bool>) -> Value {
+        truth.map_or_else(|| Unknown::Plain(Placeholder::Truth).into(), Value::Bool)
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.type_name())
+    }
+}

@@ -1,0 +1,109 @@
+//! Values that depend on the process. They can be passed on and printed, but not branched on.
+
+use std::rc::Rc;
+
+use super::{Route, Value};
+use crate::memory::{Address, Provenance, WeakRef};
+use crate::snippet::trace::Cost;
+
+#[derive(Debug)]
+pub enum Unknown {
+    /// Nothing is known of it but what it stands for.
+    Plain(Placeholder),
+    /// A hash under a seed that the user didn't name. Two of them can be compared.
+    Hash(i64),
+    Id(Id),
+    /// A str with unknown parts.
+    Text(Vec<Part>),
+    /// What one pass over a set gave at some turn. All the items of the pass together are known.
+    SetItem {
+        pass: u64,
+        index: usize,
+        length: usize,
+        stand_in: Value,
+    },
+}
+
+/// An address, as it was when `id` was called.
+#[derive(Debug)]
+pub struct Id {
+    /// Later calls have higher numbers.
+    pub order: u64,
+    pub provenance: Provenance,
+    /// For a str or a bytes.
+    pub object: Option<(WeakRef, Rc<Route>)>,
+}
+
+/// A piece of some text.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    Known(Vec<u32>),
+    Unknown(Placeholder),
+}
+
+/// What is shown in place of an unknown value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Placeholder {
+    Time,
+    /// The time that `timeit` gives, with what one run cost.
+    Timing(Cost),
+    Id(Address),
+    Hash,
+    ReferenceCount,
+    /// The size of an object that is no str and no bytes.
+    Size,
+    Truth,
+    /// The items of a set as `repr` shows them, in the order in which they were added.
+    SetOrder(Vec<u32>),
+    SetItem,
+    /// Something worked out from unknown values.
+    Derived,
+}
+
+impl Unknown {
+    pub fn placeholder(&self) -> Placeholder {
+        match self {
+            Unknown::Plain(placeholder) => placeholder.clone(),
+            Unknown::Hash(_) => Placeholder::Hash,
+            Unknown::Id(id) => Placeholder::Id(id.provenance.address),
+            Unknown::Text(_) => Placeholder::Derived,
+            Unknown::SetItem { .. } => Placeholder::SetItem,
+        }
+    }
+
+    /// The text that `str` gives of it.
+    pub fn parts(&self) -> Vec<Part> {
+        match self {
+            Unknown::Text(parts) => parts.clone(),
+            other => vec![Part::Unknown(other.placeholder())],
+        }
+    }
+
+    pub fn type_name(&self) -> Option<&'static str> {
+        match self {
+            Unknown::Text(_) => Some("str"),
+            Unknown::Hash(_) | Unknown::Id(_) => Some("int"),
+            Unknown::Plain(Placeholder::ReferenceCount | Placeholder::Size) => Some("int"),
+            Unknown::Plain(Placeholder::Truth) => Some("bool"),
+            _ => None,
+        }
+    }
+
+    /// The result of an operation on these values. Arithmetic on a time gives a time.
+    pub fn derived_from(operands: &[&Value]) -> Value {
+        let is_time = |value: &&Value| {
+            let Value::Unknown(unknown) = value else { return false };
+            matches!(**unknown, Unknown::Plain(Placeholder::Time | Placeholder::Timing(_)))
+        };
+        let placeholder =
+            if operands.iter().any(is_time) { Placeholder::Time } else { Placeholder::Derived };
+        Unknown::Plain(placeholder).into()
+    }
+}
+
+impl Placeholder {
+    /// How many characters of the program's own it holds.
+    pub fn length(&self) -> usize {
+        if let Placeholder::SetOrder(items) = self { items.len() } else { 0 }
+    }
+}

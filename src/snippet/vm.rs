@@ -1,0 +1,238 @@
+//! The state of one run, and how new objects come into it.
+
+use std::rc::Rc;
+
+use hashbrown::HashSet;
+
+use super::frames::{Frame, Globals};
+use super::halt::Result;
+use super::limits::{Limits, cost};
+use super::output::Output;
+use super::trace::{Event, Trace};
+use super::value::{Mapping, Object, Reference, Sequence, Table, Value, Way};
+use super::{Mode, Snippet};
+use crate::cpython::CPython;
+use crate::memory::{Address, Provenance, Ref, Sizes};
+use crate::target::{Rules, Target};
+use crate::text::{Span, code_points};
+
+/// About what the model takes for a container, for an item of a list, and for an entry of a dict.
+const CONTAINER_SIZE: usize = 128;
+const ITEM_SIZE: usize = 40;
+const ENTRY_SIZE: usize = 200;
+
+pub struct Vm<'a> {
+    pub snippet: &'a Snippet,
+    pub python: CPython<'static>,
+    pub globals: Globals,
+    /// The calls and comprehensions in progress, the innermost last.
+    pub frames: Vec<Frame>,
+    /// The code that is being compiled or run.
+    pub span: Span,
+    pub output: Output,
+    pub trace: Trace,
+    pub limits: Limits,
+    /// The last value that was echoed. At the prompt, that is `_`.
+    pub last_echo: Option<Value>,
+    /// The oldest thing that has been changed, since this was last reset. Names and the output count
+    /// as older than any object.
+    pub oldest_changed: Option<Address>,
+    /// The texts for which the intern table has been given a stand-in.
+    pub stand_ins: HashSet<String>,
+    /// What `str` gives for `False` and for `True`.
+    pub truth_texts: [Option<Reference>; 2],
+    addresses: u64,
+}
+
+impl<'a> Vm<'a> {
+    pub fn new(snippet: &'a Snippet, target: Target) -> Vm<'a> {
+        Vm {
+            snippet,
+            python: CPython::new(target, snippet.hash_seed.unwrap_or(0), None),
+            globals: Globals::default(),
+            frames: Vec::new(),
+            span: Span::default(),
+            output: Output::default(),
+            trace: Trace::new(snippet.explains),
+            limits: Limits::default(),
+            last_echo: None,
+            oldest_changed: None,
+            stand_ins: HashSet::new(),
+            truth_texts: [None, None],
+            addresses: 0,
+        }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.python.target.rules
+    }
+
+    pub fn is_at_prompt(&self) -> bool {
+        self.snippet.mode == Mode::Repl
+    }
+
+    pub fn new_address(&mut self) -> Address {
+        self.addresses += 1;
+        Address(self.addresses)
+    }
+
+    pub fn new_provenance(&mut self) -> Provenance {
+        Provenance { span: self.span, address: self.new_address(), ..Provenance::default() }
+    }
+
+    /// Runs one level of a recursion, within the limit on depth.
+    pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.limits.enter()?;
+        let result = work(self);
+        self.limits.leave();
+        result
+    }
+
+    pub fn note_change(&mut self, changed: Address) {
+        self.oldest_changed = Some(self.oldest_changed.map_or(changed, |it| it.min(changed)));
+    }
+}
+
+/// Strings and bytes.
+impl Vm<'_> {
+    /// The code points of a str, for an operation that goes through all of them.
+    pub fn text_of(&mut self, s: &Reference) -> Result<Vec<u32>> {
+        self.limits.spend(cost::STEP + cost::CHARACTER * s.length())?;
+        self.limits.check_memory(size_of::<u32>() * s.length())?;
+        Ok(s.object.get().code_points())
+    }
+
+    /// A result that CPython passes through its test for the shared short strings.
+    pub fn str_from(&mut self, text: &[u32]) -> Result<Value> {
+        self.limits.spend(cost::CHARACTER * text.len())?;
+        let s = self.python.str_from(text)?;
+        self.made(s)
+    }
+
+    /// A result that comes straight from `PyUnicode_New`, so even one character is a new object.
+    pub fn new_str(&mut self, text: &[u32]) -> Result<Value> {
+        self.limits.spend(cost::CHARACTER * text.len())?;
+        let s = self.python.new_str(text)?;
+        self.made(s)
+    }
+
+    pub fn str_from_utf8(&mut self, text: &str) -> Result<Value> {
+        self.str_from(&code_points(text))
+    }
+
+    /// `PyUnicode_Substring`. `text` is that of `s`.
+    pub fn substring(
+        &mut self,
+        s: &Reference,
+        text: &[u32],
+        range: std::ops::Range<usize>,
+    ) -> Result<Value> {
+        if range.len() == text.len() { Ok(self.unchanged(s)) } else { self.str_from(&text[range]) }
+    }
+
+    /// The result of an operation that has nothing to change: its operand itself.
+    pub fn unchanged(&mut self, operand: &Reference) -> Value {
+        self.trace.record(self.span, Event::GaveBack);
+        as_value(operand.passed_through(self.span, Way::GaveBack))
+    }
+
+    /// Takes in a new object, or a singleton, that an operation returned.
+    pub fn made(&mut self, object: Ref) -> Result<Value> {
+        let (is_singleton, is_bytes) = (object.get().meta.is_singleton, object.get().is_bytes());
+        if is_singleton {
+            self.trace.record(self.span, Event::Singleton { is_bytes });
+        } else {
+            let (length, kind) = (object.get().length(), object.get().kind());
+            if !is_bytes {
+                self.trace.costs.add_new(self.span, (length * kind) as u64);
+            }
+            if self.trace.is_recording() {
+                let (class, getsizeof) =
+                    (object.get().class(), Sizes::of(&object.get()).getsizeof());
+                let event = if is_bytes {
+                    Event::BuiltBytes { length, getsizeof }
+                } else {
+                    Event::Built { length, class, getsizeof }
+                };
+                self.trace.record(self.span, event);
+            }
+        }
+        Ok(as_value(self.adopt(object)?))
+    }
+
+    /// Gives an object its provenance, if it has none yet, and counts it against the limits.
+    pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
+        if object.get().meta.provenance.is_none() {
+            object.edit().meta.provenance = Some(self.new_provenance());
+            object.charge_to(&self.limits.memory);
+            self.limits
+                .spend(cost::NEW_OBJECT + object.get().head().size() / cost::BYTES_A_UNIT)?;
+            self.limits.check_memory(0)?;
+        }
+        Ok(Reference::new(object, self.span, Way::Made))
+    }
+}
+
+/// Containers.
+impl Vm<'_> {
+    pub fn new_object<T: Default>(&mut self, body: T) -> Result<Rc<Object<T>>> {
+        let object = Object::new(body, self.new_address(), self.limits.memory.open());
+        object.charge.set(CONTAINER_SIZE + size_of::<T>());
+        self.limits.spend(cost::CALL)?;
+        self.limits.check_memory(0)?;
+        Ok(Rc::new(object))
+    }
+
+    pub fn new_list(&mut self, items: Vec<Value>) -> Result<Value> {
+        Ok(Value::List(self.new_sequence(items)?))
+    }
+
+    pub fn new_tuple(&mut self, items: Vec<Value>) -> Result<Value> {
+        Ok(Value::Tuple(self.new_sequence(items)?))
+    }
+
+    fn new_sequence(&mut self, items: Vec<Value>) -> Result<Sequence> {
+        self.limits.spend(cost::STEP * items.len())?;
+        let sequence = self.new_object(items)?;
+        self.sequence_changed(&sequence)?;
+        Ok(sequence)
+    }
+
+    pub fn new_mapping(&mut self, table: Table) -> Result<Mapping> {
+        self.limits.spend(cost::STEP * table.len())?;
+        let mapping = self.new_object(table)?;
+        self.mapping_changed(&mapping)?;
+        Ok(mapping)
+    }
+
+    /// Call it after every change to a list.
+    pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
+        let length = sequence.get().len();
+        sequence.charge.set(CONTAINER_SIZE + ITEM_SIZE * length);
+        self.container_changed(sequence.address, length)
+    }
+
+    /// Call it after every change to a dict or a set.
+    pub fn mapping_changed(&mut self, mapping: &Mapping) -> Result<()> {
+        let length = mapping.get().len();
+        mapping.charge.set(2 * CONTAINER_SIZE + ENTRY_SIZE * length);
+        self.container_changed(mapping.address, length)
+    }
+
+    fn container_changed(&mut self, address: Address, length: usize) -> Result<()> {
+        self.note_change(address);
+        self.limits.check_items(length)?;
+        self.limits.check_memory(0)
+    }
+
+    /// Checks that there is room for a list of so many items, before it is built.
+    pub fn check_room_for(&self, items: usize) -> Result<()> {
+        self.limits.check_items(items)?;
+        self.limits.check_memory(ITEM_SIZE * items)
+    }
+}
+
+fn as_value(reference: Reference) -> Value {
+    let is_bytes = reference.object.get().is_bytes();
+    if is_bytes { Value::Bytes(reference) } else { Value::Str(reference) }
+}

@@ -1,0 +1,48 @@
+//! What a reader sees of a text, which is not always its code points.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// Cyrillic and Greek letters, and under each the Latin one that it is drawn like.
+const OTHER_LETTERS: &str = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ";
+const LATIN_LETTERS: &str = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX";
+
+/// How many code points each grapheme has.
+pub fn graphemes(points: &[u32]) -> Vec<usize> {
+    // NUL stands in for a surrogate, since neither joins a neighbour.
+    let text: String = points.iter().map(|point| char::from_u32(*point).unwrap_or('\0')).collect();
+    text.graphemes(true).map(|grapheme| grapheme.chars().count()).collect()
+}
+
+/// The graphemes of several code points, other than CR LF.
+pub fn clusters(points: &[u32]) -> Vec<&[u32]> {
+    let is_ascii = |points: &[u32]| points.iter().all(|point| *point < 0x80);
+    let (mut rest, mut found) = (points, Vec::new());
+    for size in if is_ascii(points) { Vec::new() } else { graphemes(points) } {
+        let cluster = rest.split_off(..size).unwrap_or_default();
+        if size > 1 && !is_ascii(cluster) && !found.contains(&cluster) {
+            found.push(cluster);
+        }
+    }
+    found
+}
+
+pub fn is_invisible(point: u32) -> bool {
+    let is_format = |c: char| c.general_category() == GeneralCategory::Format;
+    (0xfe00..=0xfe0f).contains(&point) || char::from_u32(point).is_some_and(is_format)
+}
+
+/// The same for all texts that look alike. None for one with a surrogate.
+pub fn look(points: &[u32]) -> Option<String> {
+    let text: String = points.iter().copied().map(char::from_u32).collect::<Option<_>>()?;
+    let as_latin = |c: char| {
+        let mut pairs = OTHER_LETTERS.chars().zip(LATIN_LETTERS.chars());
+        pairs.find(|(other, _)| *other == c).map_or(c, |(_, latin)| latin)
+    };
+    Some(text.nfkd().filter(|c| !is_invisible((*c).into())).map(as_latin).collect())
+}
+
+pub fn look_alike(a: &[u32], b: &[u32]) -> bool {
+    look(a).is_some_and(|looks| look(b) == Some(looks))
+}
