@@ -90,7 +90,8 @@ impl View {
 
     /// The same view with a heading of your own. It fails if that is too long for one.
     pub fn titled(self, title: &str) -> Result<View, Error> {
-        let too_long = |_| Error::Input(format!("a title has at most {} bytes", self.title.capacity()));
+        let too_long =
+            |_| Error::Input(format!("a title has at most {} bytes", self.title.capacity()));
         Ok(View { title: Title::from(&printable(title.trim())).map_err(too_long)?, ..self })
     }
 

@@ -43,12 +43,14 @@ const HISTORY: &[(u8, u8, Change)] = &[
     (9, 0, |rules| {
         rules.unicode = Unicode::new(13, 0);
         rules.has_remove_affix = true;
+        rules.errors_qualify_methods = true;
         rules.replaces_in_empty_with_count = true;
     }),
     (10, 0, |rules| {
         rules.errors_qualify_functions = true;
         rules.reports_unclosed_bracket = true;
-        rules.percent_wants_a_real_number = true;
+        rules.errors_say_real_number = true;
+        rules.c_ints_need_index = true;
         rules.zero_flag_keeps_str_alignment = true;
     }),
     (11, 0, |rules| {
@@ -95,6 +97,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         }
         rules.prompt_compiles_statements_apart = true;
         rules.errors_suggest_keywords = true;
+        rules.search_errors_name_method = true;
     }),
     (14, 0, |rules| {
         rules.unicode = Unicode::new(16, 0);
@@ -112,6 +115,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.unicode = Unicode::new(17, 0);
         rules.charmap_shares_single_bytes = true;
         rules.percent_errors_say_more = true;
+        rules.slice_error_omits_none = true;
     }),
 ];
 
@@ -154,8 +158,12 @@ const PEP_393: Rules = Rules {
     errors_suggest_keywords: false,
     errors_are_reworded: false,
     charmap_shares_single_bytes: false,
-    percent_wants_a_real_number: false,
+    errors_say_real_number: false,
     percent_errors_say_more: false,
+    errors_qualify_methods: false,
+    c_ints_need_index: false,
+    search_errors_name_method: false,
+    slice_error_omits_none: false,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -245,10 +253,18 @@ pub(crate) struct Rules {
     pub errors_are_reworded: bool,
     /// A one-byte result of a codec such as cp1252 is the shared object.
     pub charmap_shares_single_bytes: bool,
-    /// `'%d' % 'a'` asks for "a real number", and not for "a number".
-    pub percent_wants_a_real_number: bool,
+    /// `'%d' % 'a'` and `int(None)` ask for "a real number", and not for "a number".
+    pub errors_say_real_number: bool,
     /// The errors of `%` count its values, and name the one at fault.
     pub percent_errors_say_more: bool,
+    /// An error in a call says `str.upper()`, and not `upper()`.
+    pub errors_qualify_methods: bool,
+    /// A C function's integer parameter gives the same message as `range` does for another type.
+    pub c_ints_need_index: bool,
+    /// `s.find(1)` names the method and the argument.
+    pub search_errors_name_method: bool,
+    /// The message for a bad bound of a slice no longer offers `None`.
+    pub slice_error_omits_none: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,

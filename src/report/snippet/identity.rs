@@ -9,6 +9,12 @@ pub const NO_PROMISE: &str =
 
 /// One sentence, which starts with a small letter.
 pub fn causes(run: &Run, causes: &[Cause]) -> String {
+    if let [Cause::MadeAtRuntime(one), Cause::MadeAtRuntime(other)] = *causes {
+        let (one, other) = (code_on_line(run, one), code_on_line(run, other));
+        return format!(
+            "{one} and {other} each build a new object at run time, without looking for an equal one."
+        );
+    }
     let clauses: Vec<_> = causes.iter().map(|it| cause(run, *it)).collect();
     clauses.join("; and ") + "."
 }

@@ -58,8 +58,12 @@ impl Vm<'_> {
                 let function = object.get().clone().ok_or(Refusal::Arguments)?;
                 self.call_function(&function, arguments)
             }
-            Value::Builtin(builtin) => self.call_builtin(builtin, arguments),
+            Value::Builtin(builtin) => {
+                self.check_count(builtin, None, &arguments)?;
+                self.call_builtin(builtin, arguments)
+            }
             Value::Method(method, receiver) => {
+                self.check_count(method, Some(&receiver), &arguments)?;
                 arguments.positional.push_front(Rc::unwrap_or_clone(receiver));
                 self.call_builtin(method, arguments)
             }

@@ -13,7 +13,7 @@ pub use arithmetic::too_large;
 pub use call::Function;
 pub use iterate::Iteration;
 pub use statements::Flow;
-pub use subscript::{Selection, slice_bound};
+pub use subscript::Selection;
 
 use super::halt::{Halt, Refusal, type_error, unmodelled};
 use super::value::Value;

@@ -198,7 +198,8 @@ impl Vm<'_> {
         let index = match selection {
             Selection::Index(index) => index,
             Selection::Slice { start, stop, step } => {
-                let bounds = [slice_bound(start)?, slice_bound(stop)?, slice_bound(step)?];
+                let bounds =
+                    [self.slice_bound(start)?, self.slice_bound(stop)?, self.slice_bound(step)?];
                 if step.as_int() == Some(0) {
                     return Err(value_error("slice step cannot be zero"));
                 }
@@ -246,14 +247,15 @@ impl Vm<'_> {
             _ => false,
         })
     }
-}
 
-pub fn slice_bound(bound: &Value) -> Result<Option<i64>> {
-    if bound.as_int().is_some() || matches!(bound, Value::None) {
-        return Ok(bound.as_int());
+    pub fn slice_bound(&self, bound: &Value) -> Result<Option<i64>> {
+        if bound.as_int().is_some() || matches!(bound, Value::None) {
+            return Ok(bound.as_int());
+        }
+        let or_none = if self.rules().slice_error_omits_none { "" } else { " or None" };
+        Err(wrong_types(
+            &[bound],
+            format!("slice indices must be integers{or_none} or have an __index__ method"),
+        ))
     }
-    Err(wrong_types(
-        &[bound],
-        "slice indices must be integers or None or have an __index__ method".into(),
-    ))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use crate::snippet::eval::wrong_types;
 use crate::snippet::halt::{Refusal, Result};
 use crate::snippet::syntax::Name;
 use crate::snippet::value::{Reference, Value};
@@ -34,7 +33,8 @@ impl Arguments {
     /// One that can only be given by name.
     pub fn keyword(&mut self, name: &str) -> Option<Value> {
         let position = self.keywords.iter().position(|(given, _)| **given == *name)?;
-        Some(self.keywords.remove(position).1)
+        let (_, value) = self.keywords.remove(position);
+        Some(value)
     }
 
     /// One that can be given in its place or by name.
@@ -44,17 +44,6 @@ impl Arguments {
 
     pub fn str(&mut self) -> Result<Reference> {
         self.required()?.into_str()
-    }
-
-    /// A whole number, where Python has its usual message for a str in its place.
-    pub fn int(&mut self) -> Result<i64> {
-        match self.required()? {
-            text @ Value::Str(_) => Err(wrong_types(
-                &[&text],
-                "'str' object cannot be interpreted as an integer".into(),
-            )),
-            other => other.to_int(),
-        }
     }
 
     pub fn are_all_taken(&self) -> bool {

@@ -1,6 +1,7 @@
 //! `bytes`, its methods, and `str.encode`.
 
 use super::arguments::int_or;
+use super::mistakes::{index, wrong_type};
 use super::{Arguments, Builtin, functions, pure};
 use crate::cpython::{Codec, Handler};
 use crate::memory::Sizes;
@@ -29,13 +30,10 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             vm.python.new_bytes(&vec![0; count])?
         }
         Some(items @ (Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Iterator(_))) => {
-            let mut numbers = Arguments::of(vm.collect(items)?);
             let mut data = Vec::new();
-            while !numbers.are_all_taken() {
-                data.push(
-                    u8::try_from(numbers.int()?)
-                        .map_err(|_| value_error("bytes must be in range(0, 256)"))?,
-                );
+            for item in vm.collect(items)? {
+                let out_of_range = |_| value_error("bytes must be in range(0, 256)");
+                data.push(u8::try_from(index(&item)?).map_err(out_of_range)?);
             }
             vm.python.bytes_from(&data)?
         }
@@ -47,6 +45,11 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 /// It leaves the string's UTF-8 cache as it is.
 pub fn encode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
+    if let Some(number @ Value::Int(_)) = arguments.positional.front() {
+        let error = wrong_type(number, "encode() argument 'encoding' must be str, not");
+        arguments.optional();
+        return Err(error);
+    }
     encode_with(vm, &s, arguments)
 }
 

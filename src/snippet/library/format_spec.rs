@@ -24,16 +24,18 @@ pub struct Spec {
 }
 
 /// Reads a format from left to right.
-pub struct Cursor<'a>(pub &'a [u32]);
+pub struct Cursor<'a> {
+    pub rest: &'a [u32],
+}
 
 impl Cursor<'_> {
     pub fn peek(&self) -> Option<char> {
-        self.0.first().map(|point| char::from_u32(*point).unwrap_or(char::REPLACEMENT_CHARACTER))
+        self.rest.first().map(|point| char::from_u32(*point).unwrap_or(char::REPLACEMENT_CHARACTER))
     }
 
     pub fn take(&mut self) -> Option<char> {
         let next = self.peek()?;
-        self.0 = &self.0[1..];
+        self.rest = &self.rest[1..];
         Some(next)
     }
 
@@ -58,8 +60,9 @@ pub fn unmodelled_spec(text: &[u32]) -> Halt {
 impl Spec {
     pub fn parse(text: &[u32]) -> Result<Spec> {
         const ALIGNMENTS: &str = "<>^=";
-        let has_fill = Cursor(text.get(1..).unwrap_or_default()).take_one_of(ALIGNMENTS).is_some();
-        let mut cursor = Cursor(&text[usize::from(has_fill)..]);
+        let has_fill =
+            Cursor { rest: text.get(1..).unwrap_or_default() }.take_one_of(ALIGNMENTS).is_some();
+        let mut cursor = Cursor { rest: &text[usize::from(has_fill)..] };
         let spec = Spec {
             fill: has_fill.then(|| text[0]),
             align: cursor.take_one_of(ALIGNMENTS),
@@ -93,10 +96,17 @@ impl Spec {
     pub fn check_for_str(&self, takes_zero_flag: bool) -> Option<Result<()>> {
         let is_after_sign = self.align == Some('=')
             || self.align.is_none() && self.pads_with_zeros && !takes_zero_flag;
-        if self.grouping.is_some() {
-            return None;
+        match (self.presentation, self.grouping) {
+            (Some('s') | None, Some(mark)) => {
+                return Some(Err(value_error(format!("Cannot specify '{mark}' with 's'."))));
+            }
+            (_, Some(_)) => return None,
+            _ => {}
         }
         match self.presentation {
+            Some('s') | None if matches!(self.sign, Some('+' | '-')) => {
+                Some(Err(value_error("Sign not allowed in string format specifier")))
+            }
             Some('s') | None if self.sign.is_some() || self.is_alternate => None,
             Some('s') | None if is_after_sign => {
                 Some(Err(value_error("'=' alignment not allowed in string format specifier")))
@@ -145,15 +155,15 @@ impl Spec {
 
     pub fn format_float(&self, number: f64) -> Option<Result<Vec<u32>>> {
         let (size, precision) = (number.abs(), self.precision.unwrap_or(6));
-        if self.is_alternate || precision > MAX_PRECISION || !number.is_finite() {
+        if precision > MAX_PRECISION || !number.is_finite() {
             return None;
         }
         let text = match (self.presentation, self.precision) {
             (Some('f' | 'F'), _) => format!("{size:.precision$}"),
             (Some('%'), _) => format!("{:.precision$}%", size * 100.0),
             (Some('e' | 'E'), _) => with_exponent(&format!("{size:.precision$e}")),
-            (Some('g' | 'G'), _) => general(size, precision.max(1), false),
-            (None, Some(_)) => general(size, precision.max(1), true),
+            (Some('g' | 'G'), _) => self.general(size, precision.max(1)),
+            (None, Some(_)) => self.general(size, precision.max(1)),
             (None, None) => float_repr(size),
             (Some(code), _) => {
                 return self.grouping.is_none().then(|| Err(unknown_code(code, "float")));
@@ -163,7 +173,28 @@ impl Spec {
             if matches!(self.presentation, Some('E' | 'G')) { text.to_uppercase() } else { text };
         let (whole, rest) =
             text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-        Some(Ok(self.assemble(number.is_sign_negative(), "", whole, 3, rest)))
+        let point = if self.is_alternate && !rest.starts_with('.') { "." } else { "" };
+        Some(Ok(self.assemble(number.is_sign_negative(), "", whole, 3, &format!("{point}{rest}"))))
+    }
+
+    /// `g`: so many significant digits, and an exponent only if it is needed. Without a presentation,
+    /// a whole number still gets its `.0`.
+    fn general(&self, size: f64, significant: usize) -> String {
+        let keeps_point = self.presentation.is_none();
+        let trim = |digits: &str| {
+            if digits.contains('.') && !self.is_alternate {
+                digits.trim_end_matches('0').trim_end_matches('.').to_string()
+            } else {
+                digits.to_string()
+            }
+        };
+        let scientific = format!("{size:.*e}", significant - 1);
+        let (digits, exponent) = split_exponent(&scientific);
+        if exponent < -4 || exponent >= significant as i32 - i32::from(keeps_point) {
+            return with_exponent(&format!("{}e{exponent}", trim(digits)));
+        }
+        let plain = trim(&format!("{size:.*}", (significant as i32 - 1 - exponent) as usize));
+        if keeps_point && !plain.contains('.') { plain + ".0" } else { plain }
     }
 
     /// A number from its sign, a prefix such as `0x`, its whole digits in groups, and what follows.
@@ -247,23 +278,4 @@ fn with_exponent(scientific: &str) -> String {
 fn split_exponent(scientific: &str) -> (&str, i32) {
     let (digits, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
     (digits, exponent.parse().unwrap_or(0))
-}
-
-/// `g`: so many significant digits, without zeros at the end, and an exponent only if it is needed.
-fn general(size: f64, significant: usize, keeps_point: bool) -> String {
-    let trim = |digits: &str| {
-        if digits.contains('.') {
-            digits.trim_end_matches('0').trim_end_matches('.')
-        } else {
-            digits
-        }
-        .to_string()
-    };
-    let scientific = format!("{size:.*e}", significant - 1);
-    let (digits, exponent) = split_exponent(&scientific);
-    if exponent < -4 || exponent >= significant as i32 - i32::from(keeps_point) {
-        return with_exponent(&format!("{}e{exponent}", trim(digits)));
-    }
-    let plain = trim(&format!("{size:.*}", (significant as i32 - 1 - exponent) as usize));
-    if keeps_point && !plain.contains('.') { plain + ".0" } else { plain }
 }

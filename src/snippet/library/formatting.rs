@@ -3,7 +3,7 @@
 use super::Arguments;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::repr::{TextBuilder, known};
-use crate::snippet::eval::wrong_types;
+use crate::snippet::eval::{Selection, wrong_types};
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::Conversion;
@@ -173,25 +173,36 @@ impl Fields {
         Ok(pieces)
     }
 
-    /// What stands between one pair of braces: `name!r:spec`.
+    /// What stands between one pair of braces: `name[key]!r:spec`.
     fn field(&mut self, vm: &mut Vm, field: &[u32], may_nest: bool) -> Result<Formatted> {
         vm.limits.spend(cost::CALL)?;
-        let (mut cursor, mut name) = (Cursor(field), String::new());
-        while cursor.peek().is_some_and(|c| c != '!' && c != ':') {
+        let (mut cursor, mut name) = (Cursor { rest: field }, String::new());
+        while cursor.peek().is_some_and(|c| !"!:[".contains(c)) {
             name.extend(cursor.take());
         }
         let mut value = self.argument(&name)?;
+        while cursor.take_one_of("[").is_some() {
+            let key: String =
+                std::iter::from_fn(|| cursor.take()).take_while(|c| *c != ']').collect();
+            let is_number = key.bytes().all(|byte| byte.is_ascii_digit());
+            let key = if is_number {
+                Value::Int(key.parse().map_err(|_| Refusal::Arguments)?)
+            } else {
+                vm.str_from_utf8(&key)?
+            };
+            value = vm.get_item(&value, &Selection::Index(key))?;
+        }
         if cursor.take_one_of("!").is_some() {
             let conversion =
                 cursor.take().and_then(Conversion::from_letter).ok_or(Refusal::Arguments)?;
             value = vm.convert(value, conversion)?;
         }
-        let is_too_deep = !may_nest && cursor.0.iter().any(|point| is_brace(*point));
+        let is_too_deep = !may_nest && cursor.rest.iter().any(|point| is_brace(*point));
         if cursor.take().is_some_and(|c| c != ':') || is_too_deep {
             return Err(Refusal::Arguments.into());
         }
         let mut spec = Vec::new();
-        for piece in self.expand(vm, cursor.0, false)? {
+        for piece in self.expand(vm, cursor.rest, false)? {
             spec.extend(match piece {
                 Formatted::Whole(s) => vm.text_of(&s)?,
                 Formatted::Text(parts) => known(&parts).ok_or(Refusal::UnknownOperand)?,
@@ -205,7 +216,7 @@ impl Fields {
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | ' ') || c.is_alphabetic())
         {
-            return Err(unmodelled("an index or an attribute in a field of format"));
+            return Err(unmodelled("an attribute in a field of format"));
         }
         let index;
         (index, self.numbering) = match (name, name.parse::<usize>(), self.numbering) {

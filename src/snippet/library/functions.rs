@@ -3,11 +3,13 @@
 use std::rc::Rc;
 
 use super::arguments::{int_or, unless_none};
+use super::mistakes::index;
 use super::modules::MAIN;
 use super::{Arguments, Builtin, bytes, effectful, pure, set, sorting};
 use crate::memory::{Provenance, Sizes};
 use crate::snippet::eval::{Iteration, too_large, wrong_types};
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
+use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
 use crate::snippet::value::{Id, Placeholder, Range, Reference, Unknown, Value};
 use crate::snippet::vm::Vm;
@@ -78,12 +80,7 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn range(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let mut numbers = Vec::new();
-    for number in arguments.rest() {
-        let message =
-            || format!("'{}' object cannot be interpreted as an integer", number.type_name());
-        numbers.push(number.as_int().ok_or_else(|| wrong_types(&[&number], message()))?);
-    }
+    let numbers: Vec<i64> = arguments.rest().iter().map(index).collect::<Result<_>>()?;
     let range = match numbers[..] {
         [_, _, 0] => return Err(value_error("range() arg 3 must not be zero")),
         [stop] => Range { start: 0, stop, step: 1 },
@@ -96,6 +93,12 @@ fn range(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if arguments.positional.len() > 1 || !arguments.keywords.is_empty() {
+        if let Some(Value::Str(_)) = arguments.positional.front()
+            && arguments.positional.len() == 2
+        {
+            arguments.rest();
+            return Err(type_error("decoding str is not supported"));
+        }
         return bytes::decode(vm, arguments);
     }
     match arguments.optional() {
@@ -105,7 +108,14 @@ fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn chr(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let number = i32::try_from(arguments.required()?.to_int()?).map_err(|_| Refusal::Arguments)?;
+    let number = match arguments.required()? {
+        Value::Str(_) if !vm.rules().c_ints_need_index => {
+            return Err(type_error("an integer is required (got type str)"));
+        }
+        number @ (Value::Str(_) | Value::Float(_)) => vm.c_int(number)?,
+        number => number.to_int()?,
+    };
+    let number = i32::try_from(number).map_err(|_| Refusal::Arguments)?;
     match u32::try_from(number) {
         Ok(point @ ..=MAX_CODE_POINT) => vm.str_from(&[point]),
         _ => Err(value_error("chr() arg not in range(0x110000)")),
@@ -156,7 +166,7 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(s) = value.as_reference() else { return Ok(Unknown::Plain(Placeholder::Size).into()) };
-    vm.limits.spend(crate::snippet::limits::cost::NEW_OBJECT)?;
+    vm.limits.spend(cost::NEW_OBJECT)?;
     vm.observe_size(s);
     Ok(Value::Int(Sizes::of(&s.object.get()).getsizeof() as i64))
 }
@@ -170,6 +180,14 @@ fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             _ => Err(Refusal::Arguments.into()),
         },
         (Value::Float(number), None) => whole(number.trunc()),
+        (other @ (Value::None | Value::List(_) | Value::Tuple(_) | Value::Dict(_)), None) => {
+            let number =
+                if vm.rules().errors_say_real_number { "a real number" } else { "a number" };
+            Err(type_error(format!(
+                "int() argument must be a string, a bytes-like object or {number}, not '{}'",
+                other.type_name()
+            )))
+        }
         (other, None) => other.to_int().map(Value::Int),
         (other, Some(_)) => Err(other.as_wrong_argument()),
     }
@@ -218,7 +236,7 @@ fn in_base(vm: &mut Vm, arguments: &mut Arguments, write: fn(u64) -> String) -> 
         let text = Unknown::Text(unknown.parts());
         return arguments.required().map(|_| text.into());
     }
-    let number = arguments.int()?;
+    let number = index(&arguments.required()?)?;
     let sign = if number < 0 { "-" } else { "" };
     vm.new_str(&code_points(&format!("{sign}{}", write(number.unsigned_abs()))))
 }
@@ -242,6 +260,7 @@ fn round(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
                 .map(Value::Int)
                 .map_err(|_| too_large())
         }
+        (Value::Str(_), _) => Err(type_error("type str doesn't define __round__ method")),
         (_, None | Some(0..)) => number.to_int().map(Value::Int),
         _ => Err(number.as_wrong_argument()),
     }

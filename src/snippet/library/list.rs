@@ -50,7 +50,8 @@ fn extend(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (list, index, item) = (the_list(arguments)?, arguments.int()?, arguments.required()?);
+    let (list, index, item) =
+        (the_list(arguments)?, vm.c_int(arguments.required()?)?, arguments.required()?);
     let length = list.get().len() as i64;
     let index = if index < 0 { index + length } else { index }.clamp(0, length);
     vm.limits.spend((length - index) as usize)?;

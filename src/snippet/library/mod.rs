@@ -11,6 +11,7 @@ mod format_spec;
 mod formatting;
 mod functions;
 mod list;
+mod mistakes;
 mod modules;
 mod names;
 mod percent;

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::formatting::{Assembly, Formatted};
-use crate::snippet::eval::wrong_types;
+use super::mistakes::wrong_type;
+use crate::snippet::eval::too_large;
 use crate::snippet::halt::{Halt, Result, type_error, unmodelled};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::Conversion;
@@ -18,18 +19,20 @@ enum Segment<'a> {
     Directive {
         key: Option<&'a [u32]>,
         spec: Spec,
+        /// `*` takes the width from the values.
+        takes_width: bool,
         source: &'a [u32],
     },
 }
 
-/// None if a directive is cut short, or takes its width from the values.
+/// None if a directive is cut short, or takes its precision from the values.
 fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
     let (mut segments, mut rest) = (Vec::new(), template);
     while let Some(at) = rest.iter().position(|point| *point == u32::from('%')) {
-        let mut cursor = Cursor(&rest[at + 1..]);
+        let mut cursor = Cursor { rest: &rest[at + 1..] };
         if cursor.take_one_of("%").is_some() {
             segments.push(Segment::Literal(&rest[..=at]));
-            rest = cursor.0;
+            rest = cursor.rest;
             continue;
         }
         if at > 0 {
@@ -37,16 +40,17 @@ fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
         }
         let mut key = None;
         if cursor.take_one_of("(").is_some() {
-            let end = cursor.0.iter().position(|point| *point == u32::from(')'))?;
-            (key, cursor.0) = (Some(&cursor.0[..end]), &cursor.0[end + 1..]);
+            let end = cursor.rest.iter().position(|point| *point == u32::from(')'))?;
+            (key, cursor.rest) = (Some(&cursor.rest[..end]), &cursor.rest[end + 1..]);
         }
-        let spec = parse_spec(&mut cursor)?;
+        let (spec, takes_width) = parse_spec(&mut cursor)?;
         segments.push(Segment::Directive {
             key,
             spec,
-            source: &rest[at..rest.len() - cursor.0.len()],
+            takes_width,
+            source: &rest[at..rest.len() - cursor.rest.len()],
         });
-        rest = cursor.0;
+        rest = cursor.rest;
     }
     if !rest.is_empty() {
         segments.push(Segment::Literal(rest));
@@ -54,7 +58,7 @@ fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
     Some(segments)
 }
 
-fn parse_spec(cursor: &mut Cursor) -> Option<Spec> {
+fn parse_spec(cursor: &mut Cursor) -> Option<(Spec, bool)> {
     let mut spec = Spec::default();
     while let Some(flag) = cursor.take_one_of("-+ #0") {
         match flag {
@@ -65,12 +69,13 @@ fn parse_spec(cursor: &mut Cursor) -> Option<Spec> {
         }
     }
     spec.pads_with_zeros &= spec.align.is_none();
+    let takes_width = cursor.take_one_of("*").is_some();
     spec.width = cursor.take_number().unwrap_or(0);
     if cursor.take_one_of(".").is_some() {
         spec.precision = Some(cursor.take_number().unwrap_or(0));
     }
     spec.presentation = Some(cursor.take_one_of("srauidxXoeEfFgGc")?);
-    Some(spec)
+    Some((spec, takes_width))
 }
 
 /// Whether the compiler can turn this template, with a tuple of so many values, into an f-string.
@@ -81,6 +86,7 @@ pub fn is_plain_percent_template(template: &[u32], values: usize) -> bool {
             Segment::Literal(_) => {}
             Segment::Directive {
                 key: None,
+                takes_width: false,
                 spec: Spec { presentation: Some('s' | 'r' | 'a'), .. },
                 ..
             } => directives += 1,
@@ -111,7 +117,14 @@ impl Vm<'_> {
                     Formatted::Whole(template.clone())
                 }
                 Segment::Literal(literal) => Formatted::of(literal.into()),
-                Segment::Directive { key, spec, source } => {
+                Segment::Directive { key, mut spec, takes_width, source } => {
+                    if takes_width {
+                        let width = unused.pop_front().unwrap_or_default().to_int()?;
+                        spec.width = usize::try_from(width.unsigned_abs()).unwrap_or(usize::MAX);
+                        if width < 0 {
+                            (spec.align, spec.pads_with_zeros) = (Some('<'), false);
+                        }
+                    }
                     let value = match (key, values) {
                         (None, _) => unused.pop_front().ok_or_else(|| {
                             self.miscount(
@@ -126,7 +139,13 @@ impl Vm<'_> {
                         }
                         (Some(_), _) => return Err(unmodelled_spec(source)),
                     };
-                    self.directive(value, spec, assembly)?.ok_or_else(|| unmodelled_spec(source))?
+                    self.directive(
+                        value,
+                        spec,
+                        assembly,
+                        key.is_none() && !matches!(values, Value::Tuple(_)),
+                    )?
+                    .ok_or_else(|| unmodelled_spec(source))?
                 }
             });
         }
@@ -151,12 +170,33 @@ impl Vm<'_> {
         }
     }
 
-    /// None where the model doesn't have Python's result or its message.
+    fn not_a_number(&self, code: char, value: &Value, is_alone: bool) -> Halt {
+        let (is_integer, is_float) = (matches!(code, 'x' | 'X' | 'o'), "eEfFgG".contains(code));
+        let number = if self.rules().errors_say_real_number { "a real number" } else { "a number" };
+        let wanted = if is_integer { "an integer" } else { number };
+        if let (Value::Float(_), false) = (value, is_integer) {
+            too_large()
+        } else if !self.rules().percent_errors_say_more {
+            let complaint = if is_float {
+                "must be real number, not".into()
+            } else {
+                format!("%{code} format: {wanted} is required, not")
+            };
+            wrong_type(value, &complaint)
+        } else if is_alone {
+            wrong_type(value, &format!("format argument: %{code} requires {wanted}, not"))
+        } else {
+            unmodelled("the message for a wrong value in a tuple for %")
+        }
+    }
+
+    /// `is_alone` is true of a value that came in no tuple and no dict. None where the model doesn't have Python's result or its message.
     fn directive(
         &mut self,
         value: Value,
         spec: Spec,
         assembly: Assembly,
+        is_alone: bool,
     ) -> Result<Option<Formatted>> {
         check_length(spec.width.max(spec.precision.unwrap_or(0)))?;
         self.limits.spend(cost::CALL + cost::CHARACTER * spec.width)?;
@@ -188,17 +228,8 @@ impl Vm<'_> {
                 percent_int(spec, number as i64)
             }
             ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _, _, Some(number)) => spec.format_float(number),
-            ('d' | 'i' | 'u', _, _, None) if !self.rules().percent_errors_say_more => {
-                let wanted = if self.rules().percent_wants_a_real_number {
-                    "a real number"
-                } else {
-                    "a number"
-                };
-                let message =
-                    format!("%{code} format: {wanted} is required, not {}", value.type_name());
-                return Err(wrong_types(&[&value], message));
-            }
-            _ => None,
+            ('c', ..) => None,
+            _ => return Err(self.not_a_number(code, &value, is_alone)),
         };
         Ok(text.transpose()?.map(Formatted::of))
     }

@@ -1,8 +1,9 @@
-//! The methods and operators of `set`. The order of a set is unknown, so `pop` is left out.
+//! The methods and operators of `set`. The order of a set is unknown, so `pop` is refused
+//! unless there is no choice.
 
 use super::sorting::all_of_a_set;
 use super::{Arguments, Builtin, dict, effectful, functions, pure};
-use crate::snippet::halt::{Result, unmodelled};
+use crate::snippet::halt::{Refusal, Result, raise, unmodelled};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Operator, Order};
 use crate::snippet::value::{Entry, Mapping, Table, Value};
@@ -13,6 +14,7 @@ pub const METHODS: &[Builtin] = &[
     effectful("update", update),
     effectful("discard", discard),
     effectful("remove", remove),
+    effectful("pop", pop),
     effectful("clear", dict::clear),
     pure("union", |vm, arguments| combine(vm, arguments, Operator::BitOr)),
     pure("intersection", |vm, arguments| combine(vm, arguments, Operator::BitAnd)),
@@ -75,6 +77,16 @@ fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let key = vm.set_key(&item)?;
     vm.remove_entry(&set, &key)?.ok_or_else(|| vm.key_error(&item))?;
     Ok(Value::None)
+}
+
+fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let set = the_set(arguments)?;
+    let (_, last) = set.edit().pop().ok_or_else(|| raise("KeyError", "'pop from an empty set'"))?;
+    if !set.get().is_empty() {
+        return Err(Refusal::UnknownBranch.into());
+    }
+    vm.mapping_changed(&set)?;
+    Ok(last.key)
 }
 
 fn combine(vm: &mut Vm, arguments: &mut Arguments, operator: Operator) -> Result<Value> {

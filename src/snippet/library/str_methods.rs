@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use hashbrown::HashSet;
 
-use super::arguments::{most, unless_none};
+use super::arguments::{int_or, most, unless_none};
+use super::mistakes::{str_or, wrong_type};
 use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, bytes, formatting, functions, pure};
-use crate::snippet::eval::{slice_bound, wrong_types};
+use crate::snippet::eval::wrong_types;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Reference, Value};
@@ -30,8 +31,8 @@ pub const METHODS: &[Builtin] = &[
     pure("find", find),
     pure("index", index),
     pure("count", count),
-    pure("startswith", |vm, arguments| has_affix(vm, arguments, <[u32]>::starts_with)),
-    pure("endswith", |vm, arguments| has_affix(vm, arguments, <[u32]>::ends_with)),
+    pure("startswith", |vm, arguments| has_affix(vm, arguments, Side::Left)),
+    pure("endswith", |vm, arguments| has_affix(vm, arguments, Side::Right)),
     pure("center", |vm, arguments| pad(vm, arguments, Side::Both)),
     pure("ljust", |vm, arguments| pad(vm, arguments, Side::Right)),
     pure("rjust", |vm, arguments| pad(vm, arguments, Side::Left)),
@@ -70,8 +71,9 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 /// `split` and `rsplit`. A string that isn't cut at all is its own only piece.
 fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let s = arguments.str()?;
-    let separator =
-        unless_none(arguments.optional_named("sep")).map(Value::into_str).transpose()?;
+    let separator = unless_none(arguments.optional_named("sep"))
+        .map(|sep| str_or(sep, "must be str or None, not"))
+        .transpose()?;
     let most = most(arguments.optional_named("maxsplit"))?;
     let text = vm.text_of(&s)?;
     let Some(separator) = separator else {
@@ -133,7 +135,7 @@ fn list_of_pieces(
 
 fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
-    let keeps_ends = super::arguments::int_or(arguments.optional_named("keepends"), 0)? != 0;
+    let keeps_ends = int_or(arguments.optional_named("keepends"), 0)? != 0;
     let text = vm.text_of(&s)?;
     let ends_a_line =
         |point: &u32| matches!(point, 0x0a..=0x0d | 0x1c..=0x1e | 0x85 | 0x2028 | 0x2029);
@@ -170,7 +172,15 @@ fn partition(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let s = arguments.str()?;
     let these: Option<HashSet<u32>> = match unless_none(arguments.optional()) {
-        Some(these) => Some(vm.text_of(&these.into_str()?)?.into_iter().collect()),
+        Some(Value::Str(these)) => Some(vm.text_of(&these)?.into_iter().collect()),
+        Some(other) => {
+            let method = match side {
+                Side::Left => "lstrip",
+                Side::Right => "rstrip",
+                Side::Both => "strip",
+            };
+            return Err(wrong_types(&[&other], format!("{method} arg must be None or str")));
+        }
         None => None,
     };
     let goes =
@@ -185,8 +195,10 @@ fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
 /// CPython sees that there is nothing to do if `old` and `new` are one object, but not if they are
 /// only equal.
 fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (s, old, new) = (arguments.str()?, arguments.str()?, arguments.str()?);
+    let (s, old, new) = (arguments.str()?, arguments.required()?, arguments.required()?);
     let most = most(arguments.optional())?;
+    let old = str_or(old, "replace() argument 1 must be str, not")?;
+    let new = str_or(new, "replace() argument 2 must be str, not")?;
     let (text, old_text, new_text) = (vm.text_of(&s)?, vm.text_of(&old)?, vm.text_of(&new)?);
     let places = occurrences(&text, &old_text, most);
     let is_old_quirk =
@@ -223,10 +235,14 @@ fn removesuffix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// The part of a text that the optional `start` and `end` choose. None if `start` lies beyond `end`.
-fn searched_range(arguments: &mut Arguments, length: usize) -> Result<Option<Range<usize>>> {
+fn searched_range(
+    vm: &Vm,
+    arguments: &mut Arguments,
+    length: usize,
+) -> Result<Option<Range<usize>>> {
     let length = length as i64;
     let mut bound = |default: i64| -> Result<i64> {
-        let given = slice_bound(&arguments.optional().unwrap_or_default())?.unwrap_or(default);
+        let given = vm.slice_bound(&arguments.optional().unwrap_or_default())?.unwrap_or(default);
         Ok(if given < 0 { (given + length).max(0) } else { given })
     };
     let (start, end) = (bound(0)?, bound(length)?.min(length));
@@ -234,9 +250,16 @@ fn searched_range(arguments: &mut Arguments, length: usize) -> Result<Option<Ran
 }
 
 /// The indices at which the first argument occurs.
-fn search(vm: &mut Vm, arguments: &mut Arguments, most: usize) -> Result<Vec<usize>> {
-    let (s, wanted) = (arguments.str()?, arguments.str()?);
-    let Some(range) = searched_range(arguments, s.length())? else { return Ok(Vec::new()) };
+fn search(vm: &mut Vm, arguments: &mut Arguments, method: &str, most: usize) -> Result<Vec<usize>> {
+    let (s, wanted) = (arguments.str()?, arguments.required()?);
+    let range = searched_range(vm, arguments, s.length())?;
+    let subject = if vm.rules().search_errors_name_method {
+        format!("{method}() argument 1 ")
+    } else {
+        String::new()
+    };
+    let wanted = str_or(wanted, &format!("{subject}must be str, not"))?;
+    let Some(range) = range else { return Ok(Vec::new()) };
     let (text, wanted) = (vm.text_of(&s)?, vm.text_of(&wanted)?);
     Ok(occurrences(&text[range.clone()], &wanted, most)
         .into_iter()
@@ -245,32 +268,36 @@ fn search(vm: &mut Vm, arguments: &mut Arguments, most: usize) -> Result<Vec<usi
 }
 
 fn find(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    Ok(Value::Int(search(vm, arguments, 1)?.first().map_or(-1, |at| *at as i64)))
+    Ok(Value::Int(search(vm, arguments, "find", 1)?.first().map_or(-1, |at| *at as i64)))
 }
 
 fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    match search(vm, arguments, 1)?.first() {
+    match search(vm, arguments, "index", 1)?.first() {
         Some(at) => Ok(Value::Int(*at as i64)),
         None => Err(value_error("substring not found")),
     }
 }
 
 fn count(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    Ok(Value::Int(search(vm, arguments, usize::MAX)?.len() as i64))
+    Ok(Value::Int(search(vm, arguments, "count", usize::MAX)?.len() as i64))
 }
 
 /// `startswith` and `endswith`, of one text or of any in a tuple.
-fn has_affix(
-    vm: &mut Vm,
-    arguments: &mut Arguments,
-    test: fn(&[u32], &[u32]) -> bool,
-) -> Result<Value> {
+fn has_affix(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let s = arguments.str()?;
     let affixes = match arguments.required()? {
         Value::Tuple(affixes) => affixes.get().clone(),
-        one => vec![one],
+        one @ (Value::Str(_) | Value::Bytes(_) | Value::None) => vec![one],
+        other => {
+            let method = if side == Side::Left { "startswith" } else { "endswith" };
+            return Err(wrong_type(
+                &other,
+                &format!("{method} first arg must be str or a tuple of str, not"),
+            ));
+        }
     };
-    let (range, text) = (searched_range(arguments, s.length())?, vm.text_of(&s)?);
+    let test = if side == Side::Left { <[u32]>::starts_with } else { <[u32]>::ends_with };
+    let (range, text) = (searched_range(vm, arguments, s.length())?, vm.text_of(&s)?);
     for affix in affixes {
         let affix = vm.text_of(&affix.into_str()?)?;
         if range.clone().is_some_and(|range| test(&text[range], &affix)) {
@@ -282,7 +309,7 @@ fn has_affix(
 
 /// `center`, `ljust` and `rjust`. The fill goes on `side`.
 fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
-    let (s, width) = (arguments.str()?, arguments.int()?);
+    let (s, width) = (arguments.str()?, vm.c_int(arguments.required()?)?);
     let fill = match arguments.optional() {
         Some(fill) => vm.text_of(&fill.into_str()?)?,
         None => vec![' '.into()],
@@ -302,7 +329,7 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
 }
 
 fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (s, width) = (arguments.str()?, arguments.int()?);
+    let (s, width) = (arguments.str()?, vm.c_int(arguments.required()?)?);
     let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
     let text = vm.text_of(&s)?;
     let has_sign =
