@@ -73,7 +73,7 @@ impl Recipe {
         self.check()?;
         let (mut events, mut effects) = (Vec::new(), Vec::new());
         let (object, exception) =
-            self.follow(target, &mut |moment, _| events.push(moment), &mut effects)?;
+            self.follow(target, &mut |event, _| events.push(event), &mut effects)?;
         let evidence = Evidence::Model(Build { recipe: self.clone(), events, effects });
         Ok(Inspection { target, object, exception, evidence })
     }
@@ -230,8 +230,10 @@ impl Inspection {
     /// What all the steps together changed. Of a string with a past, that can't be said.
     pub(crate) fn changed(&self) -> Vec<BitRange> {
         let has_past = self.verdict().is_some_and(|verdict| verdict.already_there);
-        let ends = self.effects().first().zip(self.effects().last()).filter(|_| !has_past);
-        ends.map_or(Vec::new(), |(first, last)| first.before.changed_bits(&last.after))
+        match (self.effects().first(), self.effects().last()) {
+            (Some(first), Some(last)) if !has_past => first.before.changed_bits(&last.after),
+            _ => Vec::new(),
+        }
     }
 
     pub(crate) fn verdict(&self) -> Option<&Verdict> {
@@ -248,7 +250,7 @@ impl Inspection {
 
     /// The result, unless it is a dump that breaks an invariant.
     pub(crate) fn sound(&self) -> Option<&PyObject> {
-        self.result().filter(|_| !self.has_faults())
+        if self.has_faults() { None } else { self.result() }
     }
 
     pub(crate) fn has_faults(&self) -> bool {
@@ -257,7 +259,7 @@ impl Inspection {
 
     /// The object, unless an exception took its place.
     pub(crate) fn result(&self) -> Option<&PyObject> {
-        self.object.as_ref().filter(|_| self.exception.is_none())
+        if self.exception.is_some() { None } else { self.object.as_ref() }
     }
 }
 

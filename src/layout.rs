@@ -145,6 +145,11 @@ impl Field {
         }
     }
 
+    /// `state` is several numbers, and padding is none.
+    pub(crate) fn is_one_number(self) -> bool {
+        !matches!(self, Field::State | Field::Padding)
+    }
+
     pub(crate) fn is_address(self) -> bool {
         use Field::*;
         matches!(self, Next | Prev | Tid | Type | Wstr | Utf8 | Data)

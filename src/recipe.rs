@@ -121,11 +121,15 @@ impl Recipe {
 
     /// Refuses what `target` doesn't have.
     pub(crate) fn check_target(&self, target: Target) -> Result<(), Error> {
-        let missing = match self.start {
-            _ if target.rules.has_wstr => return Ok(()),
-            Start::Text(_, Origin::Legacy) => "legacy strings",
-            _ if self.steps.contains(&Step::Wstr) => "wstr",
-            _ => return Ok(()),
+        if target.rules.has_wstr {
+            return Ok(());
+        }
+        let missing = if let Start::Text(_, Origin::Legacy) = self.start {
+            "legacy strings"
+        } else if self.steps.contains(&Step::Wstr) {
+            "wstr"
+        } else {
+            return Ok(());
         };
         let (version, last) = (target.version(), Version::newest(|rules| rules.has_wstr));
         Err(Error::Unsupported(format!(

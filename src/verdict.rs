@@ -27,7 +27,10 @@ pub struct Verdict {
 
 /// One field, with the header of the model's object and that of the real one.
 #[derive(Clone, Debug)]
-pub struct FieldPair(pub Field, pub Box<[PyObject; 2]>);
+pub struct FieldPair {
+    pub field: Field,
+    pub headers: Box<[PyObject; 2]>,
+}
 
 /// In each pair the model comes first.
 #[derive(Clone, Debug)]
@@ -59,18 +62,20 @@ impl Verdict {
             _ => real.get(Field::Data),
         };
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
-            let (theirs, contrast) = (real.get(field), || FieldPair::of(field, model, real));
-            self.differences.extend(match model.value(field) {
-                _ if theirs.is_none() => None,
-                Some(Ok(ours)) if Some(ours) != theirs => Some(Difference::Field(contrast())),
-                Some(Err(Unknown::Address)) if theirs == Some(0) => {
-                    Some(Difference::Field(contrast()))
+            let (theirs, pair) = (real.get(field), || FieldPair::of(field, model, real));
+            let Some(theirs) = theirs else { continue };
+            match model.value(field) {
+                Some(Ok(ours)) if ours != theirs => {
+                    self.differences.push(Difference::Field(pair()))
                 }
-                Some(Err(Unknown::Address)) if model.shares_data(field) && theirs != data => {
-                    Some(Difference::NotShared(contrast()))
+                Some(Err(Unknown::Address)) if theirs == 0 => {
+                    self.differences.push(Difference::Field(pair()))
                 }
-                _ => None,
-            });
+                Some(Err(Unknown::Address)) if model.shares_data(field) && Some(theirs) != data => {
+                    self.differences.push(Difference::NotShared(pair()));
+                }
+                _ => {}
+            }
         }
         for block in model.blocks() {
             if let Some(theirs) = real.block(block.name) {
@@ -126,7 +131,8 @@ impl Verdict {
             let (ours, theirs) = (model.value(field), real.value(field));
             let is_changed =
                 theirs.is_some() && ours != theirs && ours != Some(Err(Unknown::Address));
-            let is_this = |it: &Difference| matches!(it, Difference::Field(it) if it.0 == field);
+            let is_this =
+                |it: &Difference| matches!(it, Difference::Field(it) if it.field == field);
             if is_changed && !self.differences.iter().any(is_this) {
                 self.inherited.push(FieldPair::of(field, model, real));
             }
@@ -136,6 +142,6 @@ impl Verdict {
 
 impl FieldPair {
     fn of(field: Field, model: &PyObject, real: &PyObject) -> FieldPair {
-        FieldPair(field, Box::new([model.header(), real.header()]))
+        FieldPair { field, headers: Box::new([model.header(), real.header()]) }
     }
 }

@@ -41,11 +41,16 @@ impl Reading {
     /// The value and its meaning as one phrase: `5 code points`, `-1, not computed yet`.
     pub fn phrase(&self) -> String {
         use Field::*;
-        let joint = match self.slot.field {
-            _ if self.shown.is_empty() => "",
-            Refcnt | RefLocal | RefShared | Length | Size | Utf8Length | WstrLength => " ",
-            _ if self.leads_somewhere => " ",
-            _ => ", ",
+        let is_count = matches!(
+            self.slot.field,
+            Refcnt | RefLocal | RefShared | Length | Size | Utf8Length | WstrLength
+        );
+        let joint = if self.shown.is_empty() {
+            ""
+        } else if is_count || self.leads_somewhere {
+            " "
+        } else {
+            ", "
         };
         format!("{}{joint}{}", self.shown, self.meaning)
     }
@@ -54,7 +59,7 @@ impl Reading {
         let (field, value) = (slot.field, s.read(slot));
         let is_count = matches!(field, Field::Refcnt | Field::RefLocal);
         let shown = match value {
-            _ if matches!(field, Field::State | Field::Padding) => String::new(),
+            Ok(_) if !field.is_one_number() => String::new(),
             Ok(0) if field.is_address() && field != Field::Tid => "NULL".into(),
             Ok(address @ 1..) if field.is_address() => format!("{address:#x}"),
             Ok(count) if is_count && s.is_immortal() => format!("{count:#x}"),

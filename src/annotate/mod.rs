@@ -8,4 +8,7 @@ mod rows;
 pub use facts::Facts;
 pub use fields::Reading;
 pub use forms::{Forms, Normal, Utf};
-pub use rows::{Bits, Byte, Cells, FOLD_ABOVE, Role, Row, characters, rows};
+pub use rows::{
+    BYTES_DATA_MEANING, Bits, Byte, Cells, DATA_MEANING, FOLD_ABOVE, Role, Row, TERMINATOR_MEANING,
+    characters, rows,
+};

@@ -14,6 +14,10 @@ use crate::words::{commas, count, spaced_hex};
 /// A buffer of more characters than this is folded down to its ends and its widest character.
 pub const FOLD_ABOVE: usize = 16;
 
+pub const DATA_MEANING: &str = "the characters";
+pub const BYTES_DATA_MEANING: &str = "the bytes";
+pub const TERMINATOR_MEANING: &str = "not counted in the length";
+
 /// What a byte is for. Each role has one colour in every format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -91,6 +95,17 @@ impl Row {
     /// A character's Unicode name, for where there is room. Looking it up is not free.
     pub fn name(&self) -> Option<String> {
         text::name(self.point?)
+    }
+
+    /// All that is known of the row, for someone who points at it.
+    pub fn explanation(&self) -> String {
+        let mut parts = vec![format!("{}: {}", self.label, self.phrase)];
+        parts.extend(self.name());
+        if !self.c_type.is_empty() {
+            parts.push(self.c_type.into());
+        }
+        parts.push(format!("offset {} of the {} block", self.offset, self.block.as_str()));
+        parts.join(" · ")
     }
 
     pub fn unmarked(&self) -> Row {
@@ -256,7 +271,7 @@ impl<'a> Mapper<'a> {
         let terminator = Row {
             c_type,
             term: "terminator",
-            phrase: "not counted in the length".into(),
+            phrase: TERMINATOR_MEANING.into(),
             ..self.bytes(buffer.block, buffer.terminator(), Role::Terminator, "terminator".into())
         };
         characters.chain(once(terminator)).map(move |row| Row { heading: heading.take(), ..row })
@@ -264,7 +279,7 @@ impl<'a> Mapper<'a> {
 
     fn character(self, buffer: Buffer, index: usize, character: Character, role: Role) -> Row {
         let element = (character.bytes.start - buffer.start) / buffer.unit;
-        let point = character.point.filter(|_| !self.s.meta.is_unfilled);
+        let point = if self.s.meta.is_unfilled { None } else { character.point };
         let (value, meaning) = match point {
             None => (String::new(), "not written yet".into()),
             Some(byte) if buffer.is_bytes => (byte.to_string(), byte_meaning(self.s, index, byte)),

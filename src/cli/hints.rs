@@ -38,8 +38,10 @@ pub fn hints(args: &Args) -> Vec<String> {
              sys.stdout.write(sys.stdin.buffer.read().decode({label}))\""
         ));
     }
-    let mut texts = args.text.iter().filter_map(|word| word.to_str()).filter(|_| !args.decode);
-    hints.extend(texts.find_map(|text| python_in(text, args.escapes)).map(String::from));
+    if !args.decode {
+        let mut texts = args.text.iter().filter_map(|word| word.to_str());
+        hints.extend(texts.find_map(|text| python_in(text, args.escapes)).map(String::from));
+    }
     hints
 }
 

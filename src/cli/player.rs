@@ -65,9 +65,11 @@ fn follow_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
     loop {
         draw(playback.pages(step), &mut scroll, out)?;
         let Event::Key(key) = event::read()? else { continue };
+        if key.kind == KeyEventKind::Release {
+            continue;
+        }
         let before = step;
         match key.code {
-            _ if key.kind == KeyEventKind::Release => {}
             KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => {
                 return Ok(());
             }
@@ -110,7 +112,9 @@ fn draw([words, memory]: [Page; 2], scroll: &mut Scroll, out: &mut Output) -> io
     let room = usize::saturating_sub(height, lines.len() + 1);
     let is_marked = |(_, is_marked): &(String, bool)| *is_marked;
     let marks = memory.iter().position(is_marked).zip(memory.iter().rposition(is_marked));
-    if let Some((first, last)) = marks.filter(|_| scroll.seeks_marks) {
+    if scroll.seeks_marks
+        && let Some((first, last)) = marks
+    {
         scroll.top = scroll.top.max((last + 2).saturating_sub(room)).min(first.saturating_sub(2));
     }
     scroll.top = scroll.top.min(memory.len().saturating_sub(room));

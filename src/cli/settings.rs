@@ -181,9 +181,9 @@ fn input(args: &Args) -> Result<Input, Error> {
     Ok(match (&args.new, &words[..]) {
         (Some(call), _) => values::new(call).map(|(size, maxchar)| Input::New { size, maxchar })?,
         (_, []) if args.decode => Input::Dump(source),
+        (_, [_, ..]) if args.decode => Input::Hex(words.join(" ")),
         (_, []) if args.lines => Input::Lines(source, encoding),
         (_, []) => Input::Whole(source, encoding),
-        _ if args.decode => Input::Hex(words.join(" ")),
         _ => Input::Texts(
             words.iter().map(|word| Text::read(word, args.escapes)).collect::<Result<_, _>>()?,
         ),

@@ -31,7 +31,9 @@ pub fn choose(
             match check(target) {
                 Ok(()) => targets.push(target),
                 Err(error) if is_any_version => {
-                    left_out.extend((!left_out.contains(&version)).then_some(version));
+                    if !left_out.contains(&version) {
+                        left_out.push(version);
+                    }
                     refusal.get_or_insert(error);
                 }
                 Err(error) => return Err(error),
@@ -51,12 +53,13 @@ fn choices<T>(
 where
     T: FromStr<Err = Error> + Default + PartialEq,
 {
-    let inherited =
-        variable.filter(|_| given.is_empty()).and_then(|name| Some((name, env::var_os(name)?)));
-    let (list, blame) = match inherited.filter(|(_, value)| !value.is_empty()) {
-        Some((name, value)) => (value.to_string_lossy().into_owned(), format!("{name}: ")),
-        None if given.is_empty() => return Ok(vec![(T::default(), false)]),
-        None => (given.join(","), String::new()),
+    let inherited = variable.and_then(|name| Some((name, env::var_os(name)?)));
+    let (list, blame) = match (given, inherited) {
+        ([], Some((name, value))) if !value.is_empty() => {
+            (value.to_string_lossy().into_owned(), format!("{name}: "))
+        }
+        ([], _) => return Ok(vec![(T::default(), false)]),
+        _ => (given.join(","), String::new()),
     };
     let mut chosen: Vec<(T, bool)> = Vec::new();
     for word in list.split(',') {

@@ -17,8 +17,8 @@ pub fn unicode(word: &OsStr) -> Result<&str, Error> {
 
 pub fn repeat(typed: &str) -> Result<usize, Error> {
     let has_thousands = typed.split(',').skip(1).all(|group| group.len() == 3);
-    match integer(&typed.replace(',', "")).filter(|_| has_thousands) {
-        Some(times @ 0..) => Ok(usize::try_from(times).unwrap_or(usize::MAX)),
+    match integer(&typed.replace(',', "")) {
+        Some(times @ 0..) if has_thousands => Ok(usize::try_from(times).unwrap_or(usize::MAX)),
         _ => Err(Error::Input(format!(
             "--repeat takes a whole number from 0 up, not {}",
             quote(typed)

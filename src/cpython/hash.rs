@@ -48,9 +48,14 @@ pub fn hash_of(s: &PyObject, seed: u32) -> i64 {
     }
 }
 
-fn fnv(key: (u64, u64), first: u64, values: impl Iterator<Item = u64>, length: usize) -> u64 {
-    let mixed = values.fold(key.0 ^ first << 7, |x, value| x.wrapping_mul(1_000_003) ^ value);
-    mixed ^ length as u64 ^ key.1
+fn fnv(
+    (prefix, suffix): (u64, u64),
+    first: u64,
+    values: impl Iterator<Item = u64>,
+    length: usize,
+) -> u64 {
+    let mixed = values.fold(prefix ^ first << 7, |x, value| x.wrapping_mul(1_000_003) ^ value);
+    mixed ^ length as u64 ^ suffix
 }
 
 /// The key that CPython stretches a seed into. Seed 0 turns the key off.

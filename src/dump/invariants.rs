@@ -50,12 +50,17 @@ pub fn faults_of<E>(
     hash: impl FnOnce(&[u8]) -> Result<i64, E>,
 ) -> Result<Vec<Fault>, E> {
     let mut faults = header_faults(s, s.header_size());
-    if let Some(text) = s.text().filter(|_| faults.is_empty() && s.is_ready()) {
+    if faults.is_empty()
+        && s.is_ready()
+        && let Some(text) = s.text()
+    {
         faults.extend(character_faults(s, s.widest(), &text.block.bytes()[text.terminator()]));
         faults.extend(stale_utf8(s));
-        if let Some(cached) = s.get(Field::Hash).filter(|cached| *cached != -1) {
-            let is_stale = cached != hash(text.bytes())?.into();
-            faults.extend(is_stale.then(|| fault(s, Field::Hash, Broken::StaleHash)));
+        if let Some(cached) = s.get(Field::Hash)
+            && cached != -1
+            && cached != hash(text.bytes())?.into()
+        {
+            faults.push(fault(s, Field::Hash, Broken::StaleHash));
         }
     }
     Ok(faults)
@@ -93,7 +98,7 @@ fn state_faults(s: &PyObject) -> Vec<Fault> {
     let length = s.get(Field::Length).unwrap_or(0);
     let most = (s.target.ssize_max() / kind.max(1) as i128).min((1 << 58) - 1);
     // Where the header has a flag for it, a high count alone doesn't make an object immortal.
-    let flags = s.get(Field::Flags).filter(|_| !s.target.rules.free_threaded);
+    let flags = if s.target.rules.free_threaded { None } else { s.get(Field::Flags) };
     let is_immortal = s.is_immortal() && flags.is_none_or(|flags| flags & IMMORTAL_FLAG != 0);
     let is_used =
         kind != 0 || is_ascii || length != 0 || interned != 0 || s.get(Field::Hash) != Some(-1);

@@ -75,7 +75,7 @@ impl<'a> Line<'a> {
     fn parse(number: usize, line: &'a str, big_endian: bool) -> Result<Line<'a>, Error> {
         let (address, rest) = line.split_at(line.find([':', ' ', '\t']).unwrap_or(line.len()));
         // gdb may put `<symbol+8>` before the colon.
-        let symbol = rest.split_once(">:").filter(|_| rest.trim_start().starts_with('<'));
+        let symbol = if rest.trim_start().starts_with('<') { rest.split_once(">:") } else { None };
         let after_colon = symbol.map(|(_, rest)| rest).or(rest.strip_prefix(':'));
         let (cells, column) = match after_colon.map(str::trim_start) {
             Some(rest) if rest.starts_with("0x") => (rest, None),

@@ -74,7 +74,9 @@ impl Pasted {
         };
         let object = best.object()?;
         let mut faults = best.faults.clone();
-        faults.extend(object.iter().filter(|_| best.is_valid()).flat_map(invariants::stale_utf8));
+        if best.is_valid() {
+            faults.extend(object.iter().flat_map(invariants::stale_utf8));
+        }
         let is_of_seed = |seed| {
             let s = object.as_ref().filter(|s| faults.is_empty() && s.text().is_some())?;
             s.get(Field::Hash)
@@ -118,10 +120,10 @@ impl Pasted {
 fn ambiguous(readings: [&Reading; 2]) -> Error {
     let [one, other] = readings.map(|reading| {
         let object = reading.object().ok().flatten().filter(|s| s.text().is_some());
-        let what = match object {
-            _ if !reading.is_valid() => "a cut or damaged string".into(),
-            Some(s) => excerpt(s.points(), 24),
-            None => "a string whose text lies elsewhere".into(),
+        let what = match (reading.is_valid(), object) {
+            (false, _) => "a cut or damaged string".into(),
+            (true, Some(s)) => excerpt(s.points(), 24),
+            (true, None) => "a string whose text lies elsewhere".into(),
         };
         format!("{what} on {}", reading.target)
     });

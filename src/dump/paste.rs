@@ -56,7 +56,10 @@ impl Pasted {
     }
 
     pub(super) fn segments(&self, big_endian: bool) -> &[Segment] {
-        self.big_endian.as_ref().filter(|_| big_endian).unwrap_or(&self.little_endian)
+        match &self.big_endian {
+            Some(segments) if big_endian => segments,
+            _ => &self.little_endian,
+        }
     }
 
     fn of(little_endian: Vec<Segment>, big_endian: Option<Vec<Segment>>) -> Pasted {
@@ -75,8 +78,10 @@ impl Pasted {
 
 fn python_bytes(body: &str) -> Result<Vec<u8>, Error> {
     let points = escapes::parse(body)?.into_iter().map(|point| u8::try_from(point).ok());
-    let bytes = points.collect::<Option<_>>().filter(|_| body.is_ascii());
-    bytes.ok_or_else(|| Error::Input("the bytes literal has a character that is no byte".into()))
+    match points.collect() {
+        Some(bytes) if body.is_ascii() => Ok(bytes),
+        _ => Err(Error::Input("the bytes literal has a character that is no byte".into())),
+    }
 }
 
 fn list(items: &str) -> Result<Vec<u8>, Error> {
@@ -84,7 +89,8 @@ fn list(items: &str) -> Result<Vec<u8>, Error> {
         let number = match without_0x(item) {
             Some(digits) => u8::from_str_radix(digits, 16).ok(),
             // `03` is more likely hex than decimal, but then so is `20`.
-            None => item.parse().ok().filter(|_| item == "0" || !item.starts_with('0')),
+            None if item != "0" && item.starts_with('0') => None,
+            None => item.parse().ok(),
         };
         number
             .ok_or_else(|| refuse(item, offset, "is no byte. A list has 0 to 255, or 0x00 to 0xff"))

@@ -92,13 +92,16 @@ impl<'a> Reader<'a> {
         let has_state = s.layout.state_bits.iter().all(|slot| slot.offset() < bytes.len());
         let mut faults = if has_state { header_faults(&s, bytes.len()) } else { Vec::new() };
         let sizes = Sizes::of(&s);
-        let size = match s.get(Field::Length) {
-            _ if !has_state => Some(compact_size(&s.layout, Class::Ascii, 0)),
-            _ if s.structure == Struct::Unicode => Some(sizes.header),
-            Some(0..0x400_0000_0000_0000) if matches!(s.kind(), 1 | 2 | 4) => {
-                Some(sizes.header + sizes.data + sizes.terminator)
-            }
-            _ => None,
+        let is_sane = matches!(s.get(Field::Length), Some(0..0x400_0000_0000_0000))
+            && matches!(s.kind(), 1 | 2 | 4);
+        let size = if !has_state {
+            Some(compact_size(&s.layout, Class::Ascii, 0))
+        } else if s.structure == Struct::Unicode {
+            Some(sizes.header)
+        } else if is_sane {
+            Some(sizes.header + sizes.data + sizes.terminator)
+        } else {
+            None
         };
 
         let (have, mut characters, mut widest) = (bytes.len() as u64, None, None);
@@ -122,7 +125,7 @@ impl<'a> Reader<'a> {
         Reading {
             target,
             dump,
-            characters: characters.filter(|_| faults.is_empty()),
+            characters: if faults.is_empty() { characters } else { None },
             leftover: size.map_or(0, |size| have.saturating_sub(size) as usize),
             missing: size.unwrap_or(sizes.header).saturating_sub(have),
             surprise: surprise(&s, widest, &faults, size == Some(have)),

@@ -79,8 +79,10 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
 
 /// An extension built for an older release may have moved the count a little.
 fn is_immortal_count(s: &PyObject, count: i128) -> bool {
+    if s.target.rules.free_threaded {
+        return true;
+    }
     let usual: &[i128] = match (s.target.rules.immortality, s.target.word()) {
-        _ if s.target.rules.free_threaded => return true,
         (Immortality::Flagged, 8) => &[0xc000_0000],
         (Immortality::Flagged, _) => &[0x5000_0000, 0x7000_0000],
         (_, 8) => &[0xffff_ffff],

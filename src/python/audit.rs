@@ -31,7 +31,9 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
         batches
             .into_iter()
             .for_each(|(batch, parts): (_, Vec<_>)| count(&mut audit, batch, &parts, target));
-        audit.bill()
+        let mut bill = audit.bill();
+        bill.bill.add_words();
+        bill
     });
     let mut met = Marks::<u8>::for_objects(target);
     caller.send(b"{}\n")?;

@@ -99,7 +99,9 @@ impl Terminal {
     fn cards(self, table: &Table) -> Vec<String> {
         let mut lines = Vec::new();
         for (position, row) in table.rows.iter().enumerate() {
-            lines.extend((position > 0).then(String::new));
+            if position > 0 {
+                lines.push(String::new());
+            }
             for (column, cell) in table.columns.iter().zip(row).filter(|(_, cell)| !cell.is_empty())
             {
                 lines.extend(self.wrap(&format!("{}: {cell}", column.title()), 0, Style::new()));

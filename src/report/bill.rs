@@ -3,10 +3,36 @@
 use super::Column::{Name, Number, Prose};
 use super::{Page, Piece, Table, notes};
 use crate::annotate::Role;
-use crate::summary::{Bill, Parts};
-use crate::target::Target;
+use crate::summary::{Bill, Change, Parts, Survey};
+use crate::target::{Target, Version};
 use crate::text::describe;
 use crate::words::{amount, commas, count, sum};
+
+impl Survey {
+    /// What the strings cost on `target`.
+    pub fn bill(&self, target: Target) -> Bill {
+        let mut bill = self.price(target);
+        bill.add_words();
+        bill
+    }
+}
+
+impl Bill {
+    pub(crate) fn add_words(&mut self) {
+        for what_if in &mut self.what_ifs {
+            let releases = Version::ranges(&what_if.releases);
+            what_if.change = match what_if.id {
+                Change::NewerRelease | Change::WithGil => format!("Run on {releases}"),
+                Change::FreeThreaded => format!("Run on free-threaded {releases}"),
+                Change::Utf8Bytes => "Keep UTF-8 bytes in place of str".into(),
+                Change::Utf8Caches => "Every UTF-8 cache gets filled".into(),
+                Change::DecodedFromUtf8 => "Each is decoded from UTF-8 on its own".into(),
+                Change::InternAll => "Intern every string".into(),
+                Change::InternRepeated => "Intern only the repeated strings".into(),
+            };
+        }
+    }
+}
 
 /// One bill in full: the default target's, or else the first. Several also get their totals.
 pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
@@ -141,14 +167,14 @@ fn totals(bills: &[(Target, Bill)]) -> Table {
     let distinct: Vec<_> =
         bills.iter().enumerate().filter(is_first).map(|(_, this)| this).collect();
     let all: Vec<_> = bills.iter().map(|(target, _)| *target).collect();
-    let rows = distinct.iter().map(|this| {
+    let rows = distinct.iter().map(|this @ (_, bill)| {
         let alike = bills.iter().filter(|other| sums(other) == sums(this));
         let alike: Vec<_> = alike.map(|(target, _)| *target).collect();
         [
             Target::label(&alike, &all),
-            amount(this.1.getsizeof),
-            amount(this.1.allocated),
-            amount(this.1.pointers),
+            amount(bill.getsizeof),
+            amount(bill.allocated),
+            amount(bill.pointers),
         ]
     });
     let bars = distinct

@@ -26,13 +26,13 @@ pub struct StepView {
 /// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
 pub fn frames(inspection: &Inspection) -> Vec<StepView> {
     let (target, mut frames) = (inspection.target, Vec::<StepView>::new());
-    let mut listener = |moment: TracedEvent, s: Option<&PyObject>| {
+    let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
         let (rows, size) = match (s, frames.last()) {
             (Some(s), _) => {
                 let bytes =
                     count(s.blocks().iter().map(|block| block.size()).sum::<usize>(), "byte");
                 (
-                    annotate::rows(s, moment.wrote, false).collect(),
+                    annotate::rows(s, traced.wrote, false).collect(),
                     format!("At this step it has {bytes}."),
                 )
             }
@@ -41,7 +41,7 @@ pub fn frames(inspection: &Inspection) -> Vec<StepView> {
             }
             (None, None) => (Vec::new(), "No memory is allocated yet.".into()),
         };
-        let (title, detail) = narration::event(&moment.event, &target);
+        let (title, detail) = narration::event(&traced.event, &target);
         frames.push(StepView {
             title,
             detail,

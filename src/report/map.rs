@@ -121,8 +121,8 @@ pub(super) fn title(inspection: &Inspection, view: View) -> String {
     format!("{subject}{origin} on {targets}")
 }
 
-fn explain(moment: &TracedEvent, target: &Target) -> (String, String) {
-    let places = moment.bytes_written().into_iter().map(|(block, bytes)| {
+fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
+    let places = traced.bytes_written().into_iter().map(|(block, bytes)| {
         let block =
             if block == BlockName::Object { String::new() } else { format!("{} ", block.as_str()) };
         let last = if bytes.len() == 1 { String::new() } else { format!("–{}", bytes.end - 1) };
@@ -130,7 +130,7 @@ fn explain(moment: &TracedEvent, target: &Target) -> (String, String) {
     });
     let places: Vec<_> = places.collect();
     let wrote = if places.is_empty() { String::new() } else { format!(" [{}]", places.join(", ")) };
-    let (title, detail) = narration::event(&moment.event, target);
+    let (title, detail) = narration::event(&traced.event, target);
     (title + &wrote, detail)
 }
 

@@ -18,7 +18,7 @@ mod lookalikes;
 mod map;
 mod mojibake;
 pub mod narration;
-mod notes;
+pub mod notes;
 pub mod observation;
 pub mod proof;
 mod side_by_side;
@@ -150,6 +150,11 @@ impl Strip {
 }
 
 impl Tile {
+    /// For a part that is drawn with its name and its size.
+    pub fn size_in_words(&self) -> String {
+        format!("The {} takes {}.", self.face, self.bytes)
+    }
+
     fn new(role: Role, face: String, bytes: String, note: String) -> Tile {
         Tile { role, face, bytes, foot: None, note }
     }

@@ -283,8 +283,10 @@ pub fn interned(result: Interned) -> &'static str {
 }
 
 fn scan(length: usize, class: Class, decides: Option<(usize, u32)>) -> String {
+    if length == 0 {
+        return "There are no characters, so nothing is above ASCII.".into();
+    }
     let found = match decides {
-        _ if length == 0 => return "There are no characters, so nothing is above ASCII.".into(),
         None => "Every character is ASCII".into(),
         Some((index, point)) => {
             format!("{} at index {} needs {}", describe(point), commas(index), class.name())

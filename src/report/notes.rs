@@ -31,10 +31,10 @@ pub fn headline(s: &PyObject) -> String {
             if others > 0 { format!(", and {} more", commas(others)) } else { String::new() };
         format!("because of {} at index {}{others}", glyph(point), commas(index))
     });
+    if s.text().is_none() && s.structure != Struct::Unicode {
+        return format!("{form}. The caller has yet to fill it.");
+    }
     match (s.class(), culprit) {
-        _ if s.text().is_none() && s.structure != Struct::Unicode => {
-            format!("{form}. The caller has yet to fill it.")
-        }
         (Class::Ascii, _) if s.widest().is_some() => format!("{form}. Every character is ASCII."),
         (_, None) => format!("{form}."),
         (Class::Latin1, Some(culprit)) => format!("{form}. Not ASCII {culprit}."),
@@ -78,16 +78,22 @@ fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
     }
 }
 
+pub fn layout_basis(target: &Target) -> &'static str {
+    if target.is_verified() { "checked against a real interpreter" } else { "derived from headers" }
+}
+
 /// A warning, if any of these targets was never checked.
 pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
     let derived: Vec<_> = targets.iter().copied().filter(|target| !target.is_verified()).collect();
-    let which = match targets {
-        _ if derived.is_empty() => return None,
-        [_] => "This layout".into(),
-        _ if Target::list(&derived).len() > 160 => {
-            format!("The layout of {} of these {} builds", derived.len(), targets.len())
-        }
-        _ => format!("The layout of {}", Target::list(&derived)),
+    if derived.is_empty() {
+        return None;
+    }
+    let which = if targets.len() == 1 {
+        "This layout".into()
+    } else if Target::list(&derived).len() > 160 {
+        format!("The layout of {} of these {} builds", derived.len(), targets.len())
+    } else {
+        format!("The layout of {}", Target::list(&derived))
     };
     Some(Piece::Aside(format!("{which} is derived from headers: no standard build of it was run.")))
 }
@@ -192,11 +198,12 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
     let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator.name());
     let bytes = if s.target.is_debug() { format!("{bytes} with debug guards") } else { bytes };
     let blocks = s.owned_blocks().count() + usize::from(!s.meta.is_static);
+    if sizes.allocated.bytes == 0 {
+        return "It is static, so nothing is allocated.".into();
+    } else if sizes.allocated.is_estimate {
+        return format!("{allocator} hands out about {bytes}, an estimate.");
+    }
     match blocks {
-        _ if sizes.allocated.bytes == 0 => "It is static, so nothing is allocated.".into(),
-        _ if sizes.allocated.is_estimate => {
-            format!("{allocator} hands out about {bytes}, an estimate.")
-        }
         1 if s.meta.is_static => {
             format!("The object is static; {allocator} hands out {bytes} for its cache.")
         }
@@ -207,7 +214,8 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
 
 /// What the deciding character costs, against ASCII text of the same length.
 fn widening(s: &PyObject) -> Option<String> {
-    let (culprit, length) = (glyph(s.decides()?.1), s.length() as u64);
+    let (_, point) = s.decides()?;
+    let (culprit, length) = (glyph(point), s.length() as u64);
     let size = |class: Class| match s.structure {
         Struct::Unicode => (length + 1) * class.kind() as u64,
         _ => compact_size(&s.layout, class, length),

@@ -25,9 +25,10 @@ fn surplus(s: &PyObject) -> Option<String> {
     let plain = s.is_ready().then(|| compact_size(&s.layout, s.class(), s.length() as u64))?;
     let longer =
         (sizes.preheader + sizes.header + sizes.data + sizes.terminator).saturating_sub(plain);
-    let utf8 = match s.meta.is_static && s.target.rules.singletons_have_utf8 {
-        true => "the UTF-8 cache that a singleton comes with",
-        false => "a UTF-8 cache, which C code such as pickle or sqlite3 asked for",
+    let utf8 = if s.meta.is_static && s.target.rules.singletons_have_utf8 {
+        "the UTF-8 cache that a singleton comes with"
+    } else {
+        "a UTF-8 cache, which C code such as pickle or sqlite3 asked for"
     };
     let header = if s.is_subclass() {
         "the longer header of a subclass"

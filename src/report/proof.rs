@@ -22,10 +22,10 @@ pub struct Worded {
 
 pub fn difference(difference: &Difference) -> Worded {
     let (field, [model, real]) = match difference {
-        Difference::Field(it) => (it.0.name(), readings(it, |side| side.brief().into())),
+        Difference::Field(it) => (it.field.name(), readings(it, |side| side.brief().into())),
         Difference::NotShared(it) => {
             let [_, real] = readings(it, |side| side.brief().into());
-            (it.0.name(), ["the data's address".into(), real])
+            (it.field.name(), ["the data's address".into(), real])
         }
         Difference::Byte { part, offset, bytes } => {
             (*part, bytes.map(|byte| format!("{byte:02x} at offset {offset}")))
@@ -51,14 +51,17 @@ pub fn difference(difference: &Difference) -> Worded {
     Worded { field, model, real }
 }
 
-pub fn inheritance(contrast: &FieldPair) -> Worded {
+pub fn inheritance(pair: &FieldPair) -> Worded {
     let ([model, _], [_, real]) =
-        (readings(contrast, |side| side.brief().into()), readings(contrast, Reading::phrase));
-    Worded { field: contrast.0.name(), model, real }
+        (readings(pair, |side| side.brief().into()), readings(pair, Reading::phrase));
+    Worded { field: pair.field.name(), model, real }
 }
 
-fn readings(FieldPair(field, sides): &FieldPair, word: impl Fn(&Reading) -> String) -> [String; 2] {
-    sides.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&word).unwrap_or_default())
+fn readings(
+    FieldPair { field, headers }: &FieldPair,
+    word: impl Fn(&Reading) -> String,
+) -> [String; 2] {
+    headers.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&word).unwrap_or_default())
 }
 
 pub fn verdict(verdict: &Verdict) -> Page<'static> {

@@ -24,12 +24,14 @@ pub fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Ta
 
     let rows = fields.chain(data).map(|(name, sides, is_changed)| {
         let difference = match &sides {
-            [Some(old), Some(new)] => match (old.0 != new.0, is_changed) {
-                (true, true) => "moved, changed",
-                (true, false) => "moved",
-                (false, true) => "changed",
-                (false, false) => "",
-            },
+            [Some((old_offset, _)), Some((new_offset, _))] => {
+                match (old_offset != new_offset, is_changed) {
+                    (true, true) => "moved, changed",
+                    (true, false) => "moved",
+                    (false, true) => "changed",
+                    (false, false) => "",
+                }
+            }
             [Some(_), None] => "removed",
             _ => "added",
         };

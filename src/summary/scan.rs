@@ -168,8 +168,11 @@ impl Drop for Scanner<'_> {
 impl Tally {
     #[inline(never)]
     fn file(self, census: &mut Census) {
+        if self.count == 0 {
+            return;
+        }
         let character = ((self.shape >> 32) as u32).to_be_bytes();
-        let Some(widest) = as_str(&character).chars().next_back().filter(|_| self.count > 0) else {
+        let Some(widest) = as_str(&character).chars().next_back() else {
             return;
         };
         let (utf8_size, continuation_bytes) =

@@ -12,67 +12,49 @@ impl Prices {
     /// The greatest saving first.
     pub fn what_ifs(&self, survey: &Survey, bill: &Bill) -> Vec<WhatIf> {
         let (census, now) = (&survey.census, bill.allocated);
-        let mut all = self.other_builds(census, now);
-        let mut add = |id, words: &str, allocated| all.push((id, words.into(), allocated));
-        add(
-            Change::Utf8Bytes,
-            "Keep UTF-8 bytes in place of str",
-            total(census, |it| self.bytes(it)),
-        );
-        add(
-            Change::Utf8Caches,
-            "Every UTF-8 cache gets filled",
-            now + total(census, |it| self.cache(it)),
-        );
-        add(
-            Change::DecodedFromUtf8,
-            "Each is decoded from UTF-8 on its own",
-            total(census, |it| self.decoded(it)),
-        );
-        if let Some((sharing, duplicates)) = bill.sharing.as_ref().zip(survey.duplicates.as_ref()) {
+        let mut all = Vec::new();
+        all.extend(self.on_newest(census, now, false));
+        all.extend(self.on_newest(census, now, true));
+        let mut add = |id, allocated| all.push(WhatIf::new(id, allocated, now));
+        add(Change::Utf8Bytes, total(census, |shape| self.bytes(shape)));
+        add(Change::Utf8Caches, now + total(census, |shape| self.cache(shape)));
+        add(Change::DecodedFromUtf8, total(census, |shape| self.decoded(shape)));
+        if let (Some(sharing), Some(duplicates)) = (&bill.sharing, &survey.duplicates) {
             let shared = now - sharing.duplicated;
             let repeated = duplicates.repeats().filter(|it| !it.shape.is_singleton()).count();
-            add(
-                Change::InternRepeated,
-                "Intern only the repeated strings",
-                shared + self.dict(repeated as u64),
-            );
-            add(Change::InternAll, "Intern every string", shared + sharing.intern_table);
+            add(Change::InternRepeated, shared + self.dict(repeated as u64));
+            add(Change::InternAll, shared + sharing.intern_table);
         }
-        all.sort_by_key(|(.., allocated)| *allocated);
-        let what_if = |(id, change, allocated)| WhatIf {
-            id,
-            change,
-            allocated,
-            saving: now as i64 - allocated as i64,
-        };
-        all.into_iter().map(what_if).collect()
+        all.sort_by_key(|what_if| what_if.allocated);
+        all
     }
 
-    /// The newest releases, with and without the GIL. Nobody should go back in time for this.
-    fn other_builds(&self, census: &Census, now: u64) -> Vec<(Change, String, u64)> {
+    /// The newest releases with or without the GIL that all cost the same. Nobody should go back in
+    /// time for this.
+    fn on_newest(&self, census: &Census, now: u64, is_free_threaded: bool) -> Option<WhatIf> {
         let own = self.target.version();
-        let price = |target: Target| {
-            let prices = Prices::of(target);
-            total(census, |shape| prices.string(shape))
-        };
-        let newest = |is_free_threaded: bool| {
+        let (mut releases, mut allocated) = (Vec::new(), 0);
+        for version in Version::all() {
             let is_wanted =
-                |it: &Version| it.is_free_threaded() == is_free_threaded && !it.is_older_than(own);
-            let versions = Version::all().into_iter().filter(is_wanted);
-            let priced = versions.filter_map(|it| Some((it, price(self.target.with_version(it)?))));
-            let priced: Vec<_> = priced.collect();
-            let alike = priced.chunk_by(|a, b| a.1 == b.1).next_back()?;
-            let (id, build) = match (own.is_free_threaded(), is_free_threaded) {
-                (false, true) => (Change::FreeThreaded, "free-threaded "),
-                (true, false) => (Change::WithGil, ""),
-                _ if alike[0].1 == now => return None,
-                _ => (Change::NewerRelease, ""),
-            };
-            let releases = Version::ranges(&alike.iter().map(|(it, _)| *it).collect::<Vec<_>>());
-            Some((id, format!("Run on {build}{releases}"), alike[0].1))
+                version.is_free_threaded() == is_free_threaded && !version.is_older_than(own);
+            if is_wanted && let Some(target) = self.target.with_version(version) {
+                let prices = Prices::of(target);
+                let price = total(census, |shape| prices.string(shape));
+                if price != std::mem::replace(&mut allocated, price) {
+                    releases.clear();
+                }
+                releases.push(version);
+            }
+        }
+        let id = match (own.is_free_threaded(), is_free_threaded) {
+            (false, true) => Change::FreeThreaded,
+            (true, false) => Change::WithGil,
+            _ => Change::NewerRelease,
         };
-        [false, true].into_iter().filter_map(newest).collect()
+        if releases.is_empty() || id == Change::NewerRelease && allocated == now {
+            return None;
+        }
+        Some(WhatIf { releases, ..WhatIf::new(id, allocated, now) })
     }
 
     /// A `bytes` of one byte or none is a singleton too.
@@ -97,7 +79,21 @@ impl Prices {
         }
         let size = |length| compact_size(&self.layout, shape.class(), length);
         let reserved = Allocation::of(&self.target, size(shape.utf8_size));
-        reserved.resized(&self.target, size(shape.length)).0.bytes
+        let (block, _) = reserved.resized(&self.target, size(shape.length));
+        block.bytes
+    }
+}
+
+impl WhatIf {
+    /// Its words are added by `report`.
+    fn new(id: Change, allocated: u64, now: u64) -> WhatIf {
+        WhatIf {
+            id,
+            change: String::new(),
+            allocated,
+            saving: now as i64 - allocated as i64,
+            releases: Vec::new(),
+        }
     }
 }
 

@@ -79,7 +79,9 @@ fn with_its_past(
     ];
     recipe.steps.extend(past.into_iter().filter(|(_, happened)| *happened).map(|(step, _)| step));
     let mut expected = recipe.inspect(real.target)?.object;
-    if let Some(s) = expected.as_mut().filter(|_| built.existed) {
+    if built.existed
+        && let Some(s) = &mut expected
+    {
         s.forget_ownership();
     }
     Ok(expected)

@@ -39,7 +39,7 @@ pub fn row(row: &Row, words: &mut Words) -> Markup {
     let (here, index) = (place((row.block, row.offset)), row.index.map(|it| format!("index-{it}")));
     let (is, lights) = match (&row.cells, row.leads_to.map(place)) {
         (Cells::Bits(_), _) => ("bits".into(), "state".into()),
-        _ if row.role == Role::State => ("state".into(), "bits".into()),
+        (Cells::Bytes(_), None) if row.role == Role::State => ("state".into(), "bits".into()),
         (_, Some(there)) => (format!("to-{there}"), there),
         _ => {
             let index = index.unwrap_or_default();
@@ -65,20 +65,13 @@ pub fn row(row: &Row, words: &mut Words) -> Markup {
 }
 
 fn explanation(row: &Row) -> String {
-    let place = format!("offset {} of the {} block", row.offset, row.block.as_str());
-    let parts = [
-        format!("{}: {}", row.label, row.phrase),
-        row.name().unwrap_or_default(),
-        row.c_type.into(),
-        place,
-    ];
-    isolated(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "))
+    isolated(&row.explanation())
 }
 
 pub fn strip(strip: &Strip, words: &mut Words) -> Markup {
     let parts = html! {
         @if let Some(header) = &strip.header {
-            div.header.object data-explain={ "The " (header.face) " takes " (header.bytes) "." } data-term=[term(header, words)] {
+            div.header.object data-explain=(header.size_in_words()) data-term=[term(header, words)] {
                 b { (header.face) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
             }
         }

@@ -12,7 +12,9 @@ impl Html {
         let mut number = |part: Markup| {
             let part = part.into_string();
             let position = pool.iter().position(|known| *known == part).unwrap_or(pool.len());
-            pool.extend((position == pool.len()).then_some(part));
+            if position == pool.len() {
+                pool.push(part);
+            }
             position.to_string()
         };
         let captions = html! {

@@ -15,7 +15,7 @@ use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{self, BlockName, PyObject, Unknown};
 use crate::report::glossary::Term;
-use crate::report::{faults, narration, observation, proof};
+use crate::report::{faults, narration, notes, observation, proof};
 use crate::snippet::Run;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
@@ -76,7 +76,9 @@ impl Write for Escaping<'_> {
 
 impl<'a> Record<'a> {
     pub fn of(inspection: &'a Inspection, view: View) -> Record<'a> {
-        let repr = || repr(inspection.object.as_ref().filter(|_| !inspection.has_faults()));
+        let repr = || {
+            if inspection.has_faults() { Nullable::Null } else { repr(inspection.object.as_ref()) }
+        };
         let body = match (&inspection.exception, &inspection.object) {
             (Some(exception), _) => {
                 Body::Raised { repr: repr(), raises: &exception.class, message: &exception.message }
@@ -128,15 +130,10 @@ impl<'a> Record<'a> {
     }
 
     fn new(target: target::Target, body: Body<'a>) -> Record<'a> {
-        let layout = if target.is_verified() {
-            "checked against a real interpreter"
-        } else {
-            "derived from headers"
-        };
         Record {
             schema: SCHEMA,
             target: target.into(),
-            layout,
+            layout: notes::layout_basis(&target),
             body,
             line: None,
             steps: None,
@@ -158,7 +155,7 @@ fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a>
     let Facts { sizes, widest, decides, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
     Map {
-        forms: (view.shows_forms && matches!(repr, Nullable::Some(_))).then(|| forms(s)).flatten(),
+        forms: if view.shows_forms && matches!(repr, Nullable::Some(_)) { forms(s) } else { None },
         mojibake: mojibake::Mojibake::find(s.points()).map(|found| Mojibake {
             read_as: found.read_as.codec(),
             text: found.text,
@@ -194,8 +191,9 @@ fn forms(s: &PyObject) -> Option<Forms<'_>> {
 }
 
 fn block<'a>(s: &'a PyObject, block: &'a memory::Block) -> Block<'a> {
-    let members = Reading::members(s).filter(|_| block.name == BlockName::Object);
-    let members = members.map(|reading| {
+    let members =
+        if block.name == BlockName::Object { Reading::members(s).collect() } else { Vec::new() };
+    let members = members.into_iter().map(|reading| {
         let slot = reading.slot.clone();
         let bits = Reading::state_bits(s).map(|bit| BitField {
             name: bit.slot.field.name(),
@@ -216,8 +214,13 @@ fn block<'a>(s: &'a PyObject, block: &'a memory::Block) -> Block<'a> {
     });
     let characters = s.buffer(block.name).into_iter().flat_map(|buffer| {
         let parts = [
-            ("data", buffer.content(), "the characters", None),
-            ("terminator", buffer.terminator(), "not counted in the length", Some(buffer.unit)),
+            (
+                "data",
+                buffer.content(),
+                if buffer.is_bytes { annotate::BYTES_DATA_MEANING } else { annotate::DATA_MEANING },
+                None,
+            ),
+            ("terminator", buffer.terminator(), annotate::TERMINATOR_MEANING, Some(buffer.unit)),
         ];
         parts.map(|(name, bytes, meaning, unit)| Field {
             name,
@@ -247,14 +250,14 @@ fn block<'a>(s: &'a PyObject, block: &'a memory::Block) -> Block<'a> {
 }
 
 fn value(Reading { slot, value, meaning, .. }: Reading) -> Value {
-    let number = value
-        .ok()
-        .filter(|_| !matches!(slot.field, layout::Field::State | layout::Field::Padding))
-        .map(|number| match slot.field {
-            layout::Field::Hash | layout::Field::BytesHash => Number::Text(number.to_string()),
-            field if field.is_address() => Number::Text(format!("{number:#x}")),
-            _ => number.into(),
-        });
+    let number = match (value, slot.field) {
+        (Err(_), _) | (_, layout::Field::State | layout::Field::Padding) => None,
+        (Ok(hash), layout::Field::Hash | layout::Field::BytesHash) => {
+            Some(Number::Text(hash.to_string()))
+        }
+        (Ok(address), field) if field.is_address() => Some(Number::Text(format!("{address:#x}"))),
+        (Ok(number), _) => Some(number.into()),
+    };
     Value { value: number.into(), unknown: value.err().map(reason), meaning }
 }
 
@@ -266,9 +269,9 @@ fn reason(why: Unknown) -> &'static str {
     }
 }
 
-fn step(moment: &TracedEvent, target: &target::Target) -> Step {
-    let (title, detail) = narration::event(&moment.event, target);
-    let wrote = moment.bytes_written().into_iter().map(|(block, bytes)| Bytes {
+fn step(traced: &TracedEvent, target: &target::Target) -> Step {
+    let (title, detail) = narration::event(&traced.event, target);
+    let wrote = traced.bytes_written().into_iter().map(|(block, bytes)| Bytes {
         block: block.as_str(),
         offset: bytes.start,
         size: bytes.len(),

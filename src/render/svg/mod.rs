@@ -49,14 +49,14 @@ impl Font {
 
     /// No less than `text` takes in any of the fonts that may stand in.
     fn width(self, text: &str) -> f64 {
-        let advance = |c: char| match c {
-            _ if c.width() == Some(0) => 0.0,
-            '\u{fdfd}' => 12.0 * self.size,
-            '\u{2e3a}' | '\u{2e3b}' | '\u{12000}'..='\u{1254f}' => 5.0 * self.size,
-            _ if c.width() == Some(2) => 1.3 * self.size,
-            ' '..='~' if self.family == MONO => self.advance(),
-            'M' | 'W' | 'm' | 'w' | '@' | '%' | '\u{100}'.. => 1.05 * self.size,
-            'A'..='Z' | '\u{80}'.. => 0.8 * self.size,
+        let advance = |c: char| match (c, c.width()) {
+            (_, Some(0)) => 0.0,
+            ('\u{fdfd}', _) => 12.0 * self.size,
+            ('\u{2e3a}' | '\u{2e3b}' | '\u{12000}'..='\u{1254f}', _) => 5.0 * self.size,
+            (_, Some(2)) => 1.3 * self.size,
+            (' '..='~', _) if self.family == MONO => self.advance(),
+            ('M' | 'W' | 'm' | 'w' | '@' | '%' | '\u{100}'.., _) => 1.05 * self.size,
+            ('A'..='Z' | '\u{80}'.., _) => 0.8 * self.size,
             _ => self.advance(),
         };
         text.chars().map(advance).sum()

@@ -92,7 +92,7 @@ impl Audit {
     pub fn bill(self) -> AuditBill {
         let total = self.total;
         AuditBill {
-            bill: Bill { getsizeof: total.getsizeof, ..self.survey.bill(self.target) },
+            bill: Bill { getsizeof: total.getsizeof, ..self.survey.price(self.target) },
             utf8_caches: total.utf8_caches,
             wstr_caches: total.wstr_caches,
             copies: total.copies,
