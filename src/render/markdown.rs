@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Terminal;
 use super::theme::{look, runs};
-use crate::annotate::{Cells, Row};
+use crate::report::rows::{Cells, Row};
 use crate::report::{Page, Piece, Table};
 
 const BAR_WIDTH: usize = 24;

@@ -4,7 +4,7 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::theme::look;
-use crate::annotate::{Cells, Row};
+use crate::report::rows::{Cells, Row};
 use crate::report::{Map, Page, Piece};
 use crate::view::View;
 

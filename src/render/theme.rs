@@ -5,7 +5,7 @@
 
 use owo_colors::Style;
 
-use crate::annotate::Role;
+use crate::report::rows::Role;
 
 pub struct Look {
     /// The CSS class.

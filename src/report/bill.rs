@@ -2,7 +2,7 @@
 
 use super::Column::{Name, Number, Prose};
 use super::{Page, Piece, Table, notes};
-use crate::annotate::Role;
+use crate::report::rows::Role;
 use crate::summary::{Bill, Change, Parts, Survey};
 use crate::target::{Target, Version};
 use crate::text::describe;

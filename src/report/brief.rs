@@ -1,12 +1,12 @@
 //! The beginner's view of a string: a strip of header, characters and terminator, with no C names.
 
 use super::{Page, Piece, Strip, Tile, map, notes};
-use crate::annotate::{self, Cells, FOLD_ABOVE, Role, Row};
 use crate::cpython::{Appended, Obstacle, Outcome, Step};
 use crate::inspection::{Effect, Inspection};
 use crate::layout::{Field, Struct};
 use crate::memory::{PyObject, Sizes};
 use crate::recipe::Recipe;
+use crate::report::rows::{self, Cells, FOLD_ABOVE, Role, Row};
 use crate::target::Target;
 use crate::text::{self, Class, glyph, preview};
 use crate::view::View;
@@ -107,7 +107,7 @@ pub fn strip(s: &PyObject, view: View) -> Strip {
     });
     // A line of a slide has room for 12 characters, or 28 bytes.
     let most = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
-    let characters = annotate::characters(s, most).map(tile);
+    let characters = rows::characters(s, most).map(tile);
     Strip {
         tiles: header.into_iter().chain(characters).chain(copies).collect(),
         is_memory: true,

@@ -1,7 +1,7 @@
 //! What a teacher may ask of any page: a title of their own, the answers left blank, or a slide.
 
 use super::{Card, Map, Page, Piece, Strip, Table, Tile};
-use crate::annotate::{Cells, Row};
+use crate::report::rows::{Cells, Row};
 use crate::view::View;
 
 const BLANK: &str = "?";
@@ -43,7 +43,7 @@ fn as_question(piece: Piece<'_>) -> Option<Piece<'_>> {
             let blank = |name| Card {
                 names: vec![name],
                 text: BLANK.into(),
-                ..Card::new(crate::annotate::Role::Padding)
+                ..Card::new(crate::report::rows::Role::Padding)
             };
             Piece::Names(names.into_iter().map(blank).collect())
         }

@@ -2,10 +2,10 @@
 
 use super::{Card, ListingLine, Map, Page, Piece, Strip, Tile, map, narration, snippet};
 use crate::Error;
-use crate::annotate::{self, Row};
 use crate::cpython::TracedEvent;
 use crate::inspection::Inspection;
 use crate::memory::PyObject;
+use crate::report::rows::{self, Row};
 use crate::snippet::Run;
 use crate::view::View;
 use crate::words::count;
@@ -32,7 +32,7 @@ pub fn frames(inspection: &Inspection) -> Vec<StepView> {
                 let bytes =
                     count(s.blocks().iter().map(|block| block.size()).sum::<usize>(), "byte");
                 (
-                    annotate::rows(s, traced.wrote, false).collect(),
+                    rows::rows(s, traced.wrote, false).collect(),
                     format!("At this step it has {bytes}."),
                 )
             }

@@ -2,11 +2,12 @@
 
 use super::{Map, Page, Piece, narration, notes, observation, proof};
 use crate::Exception;
-use crate::annotate::{self, Reading};
 use crate::cpython::{Origin, TracedEvent};
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{Block, BlockName, PyObject, Unknown};
 use crate::recipe::Start;
+use crate::report::fields::Reading;
+use crate::report::rows::{self};
 use crate::target::Target;
 use crate::text::excerpt;
 use crate::view::{Subject, View};
@@ -35,7 +36,7 @@ fn map(inspection: &Inspection, view: View) -> Page<'_> {
 
 pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Piece<'a> {
     Piece::Map(Map {
-        rows: Box::new(annotate::rows(s, inspection.changed(), is_full)),
+        rows: Box::new(rows::rows(s, inspection.changed(), is_full)),
         last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
         word: s.target.word(),
     })

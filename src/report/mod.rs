@@ -10,6 +10,7 @@ mod bytes;
 mod classroom;
 mod comparison;
 pub mod faults;
+pub mod fields;
 mod forms;
 mod frames;
 pub mod glossary;
@@ -21,6 +22,7 @@ pub mod narration;
 pub mod notes;
 pub mod observation;
 pub mod proof;
+pub mod rows;
 mod side_by_side;
 pub mod snippet;
 
@@ -33,7 +35,7 @@ pub use labels::label;
 pub use map::page;
 use map::subject;
 
-use crate::annotate::{Role, Row};
+use rows::{Role, Row};
 
 pub type Page<'a> = Vec<Piece<'a>>;
 

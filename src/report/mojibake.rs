@@ -1,7 +1,7 @@
 //! Text that looks like UTF-8 read as something else: what it says, and how to repair it.
 
 use super::{Page, Piece, Strip, Tile};
-use crate::annotate::Role;
+use crate::report::rows::Role;
 use crate::text::mojibake::{Misreading, Mojibake};
 use crate::text::{excerpt, face};
 use crate::words::spaced_hex;

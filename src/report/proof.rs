@@ -3,9 +3,9 @@
 use super::faults::{FaultNote, fault_note};
 use super::{Page, Piece};
 use crate::Exception;
-use crate::annotate::Reading;
 use crate::dump::{Fault, Findings};
 use crate::inspection::Inspection;
+use crate::report::fields::Reading;
 use crate::target::Target;
 use crate::text::{printable, quote};
 use crate::verdict::{Difference, FieldPair, Verdict};

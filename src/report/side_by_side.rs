@@ -2,9 +2,9 @@
 
 use super::Column::{Name, Number, Prose};
 use super::Table;
-use crate::annotate::Reading;
 use crate::layout::Field;
 use crate::memory::Snapshot;
+use crate::report::fields::Reading;
 use crate::words::count;
 
 pub fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Table {

@@ -5,10 +5,10 @@
 use maud::{Markup, html};
 
 use super::words::{Words, plain};
-use crate::annotate::{Cells, Role, Row};
 use crate::memory::BlockName;
 use crate::render::bidi::isolated;
 use crate::render::theme::look;
+use crate::report::rows::{Cells, Role, Row};
 use crate::report::{Card, ListingLine, Strip, Tile};
 
 pub fn figure(name: &str, parts: Markup) -> Markup {

@@ -9,12 +9,14 @@ use std::io::{self, Write};
 pub use wire::Record;
 use wire::*;
 
-use crate::annotate::{self, Facts, Reading, Utf};
+use crate::annotate::{self, Facts, Utf};
 use crate::cpython::TracedEvent;
 use crate::dump::Findings;
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{self, BlockName, PyObject, Unknown};
+use crate::report::fields::Reading;
 use crate::report::glossary::Term;
+use crate::report::rows::{self};
 use crate::report::{faults, narration, notes, observation, proof};
 use crate::snippet::Run;
 use crate::summary::Bill;
@@ -217,10 +219,10 @@ fn block<'a>(s: &'a PyObject, block: &'a memory::Block) -> Block<'a> {
             (
                 "data",
                 buffer.content(),
-                if buffer.is_bytes { annotate::BYTES_DATA_MEANING } else { annotate::DATA_MEANING },
+                if buffer.is_bytes { rows::BYTES_DATA_MEANING } else { rows::DATA_MEANING },
                 None,
             ),
-            ("terminator", buffer.terminator(), annotate::TERMINATOR_MEANING, Some(buffer.unit)),
+            ("terminator", buffer.terminator(), rows::TERMINATOR_MEANING, Some(buffer.unit)),
         ];
         parts.map(|(name, bytes, meaning, unit)| Field {
             name,

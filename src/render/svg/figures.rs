@@ -1,7 +1,7 @@
 //! A strip, and a snippet's code and names, at any size of type.
 
 use super::{FAINT, Font, INK, Svg, fill, look};
-use crate::annotate::Role;
+use crate::report::rows::Role;
 use crate::report::{Card, ListingLine, Strip, Tile};
 
 impl Svg {

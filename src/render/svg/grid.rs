@@ -3,9 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{FAINT, Font, INK, MARGIN, Svg, WIDTH, fill, look, wrap};
-use crate::annotate::{Bits, Byte, Cells, Role, Row};
 use crate::memory::BlockName;
 use crate::report::Map;
+use crate::report::rows::{Bits, Byte, Cells, Role, Row};
 
 /// The arrows run down the space to the left of this.
 const LEFT: f64 = MARGIN + 48.0;

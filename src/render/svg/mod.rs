@@ -15,7 +15,7 @@ use unicode_width::UnicodeWidthChar;
 use super::bidi::isolated;
 use super::terminal::wrap;
 use super::theme::look;
-use crate::annotate::Role;
+use crate::report::rows::Role;
 use crate::report::{Page, Piece};
 
 const WIDTH: f64 = 840.0;

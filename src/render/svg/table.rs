@@ -1,7 +1,7 @@
 //! A table with its bars, at any size of type.
 
 use super::{FAINT, Font, Svg, fill, look, wrap};
-use crate::annotate::Role;
+use crate::report::rows::Role;
 use crate::report::{Column, Table};
 
 impl Svg {

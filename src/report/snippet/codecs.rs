@@ -1,7 +1,7 @@
 //! A codec's failure: the data with its fault marked, what was expected there, and the likely cure.
 
-use crate::annotate::Role;
 use crate::cpython::{Codec, Handler, Problem};
+use crate::report::rows::Role;
 use crate::report::{Strip, Tile};
 use crate::snippet::trace::{CodecFailure, Cure, Direction};
 use crate::text::{self, excerpt};

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use super::reasons::{About, Explained};
 use super::{code, code_on_line, events};
-use crate::annotate::Role;
 use crate::report::Column::{Name, Number};
+use crate::report::rows::Role;
 use crate::report::{Page, Piece, Table};
 use crate::snippet::Run;
 use crate::snippet::trace::{Cost, Costs, Growth, Loop, Site, Work};

@@ -1,8 +1,8 @@
 //! A scene as cards: each object once, with every name and slot that leads to it.
 
 use super::{code, left_out};
-use crate::annotate::Role;
 use crate::memory::Maker;
+use crate::report::rows::Role;
 use crate::report::{Card, Page, Piece, Tile};
 use crate::snippet::Run;
 use crate::snippet::trace::{Container, Content, Item, Scene, SceneFrame, Snapshot};

@@ -3,7 +3,7 @@
 use std::iter::once;
 use std::ops::Range;
 
-use super::Reading;
+use super::fields::Reading;
 use crate::layout::{Field, Struct};
 use crate::memory::{
     BitRange, Block, BlockName, Buffer, Character, PyObject, Unknown, bits_of, overlap,
