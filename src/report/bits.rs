@@ -35,7 +35,7 @@ pub fn bits(points: impl Iterator<Item = u32>, most: usize) -> Page<'static> {
         Piece::Text("In UTF-8, [0] marks ASCII, [110], [1110] and [11110] mark the lead byte of 2, 3 and 4, and [10] marks a continuation byte.".into()),
     ];
     if chosen.iter().any(|c| c.len_utf16() == 2) {
-        page.push(Piece::Text("UTF-16 takes 0x10000 from a code point above U+FFFF, and puts the 20 bits that are left into a surrogate pair.".into()));
+        page.push(Piece::Text("UTF-16 takes 0x10000 from a code point above U+FFFF, and puts the 20 bits that are left into two units of 16 bits, called a surrogate pair.".into()));
     }
     page
 }
@@ -55,7 +55,7 @@ fn rows(c: char) -> Vec<[String; 3]> {
     ];
     if let [high, low] = *c.encode_utf16(&mut [0; 2]) {
         let pair = pack(point - 0x1_0000, &["110110", "110111"], 16);
-        rows.push(["  less 0x10000".into(), payloads(&pair), String::new()]);
+        rows.push(["  minus 0x10000".into(), payloads(&pair), String::new()]);
         rows.push(["  in UTF-16".into(), with_markers(&pair), format!("{high:04x} {low:04x}")]);
     }
     rows

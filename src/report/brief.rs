@@ -23,17 +23,22 @@ pub fn brief(inspection: &Inspection, view: View) -> Page<'static> {
     let mut page = vec![Piece::Title(map::title(inspection, view))];
     page.extend(inspection.exception().map(map::raises).map(Piece::Alert));
     if let Some(s) = inspection.sound() {
-        if inspection.explanation().is_some() && !view.is_slide() && s.is_ready() {
+        let tells_steps = inspection.explanation().is_some() && !view.is_slide() && s.is_ready();
+        if tells_steps {
             page.push(Piece::List(steps(
                 before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s),
             )));
         }
         match before(inspection).as_ref().and_then(Inspection::result) {
             Some(before) => page.extend(change(before, s, inspection.effects(), view)),
+            None if tells_steps => page.push(Piece::Strip(strip(s, view))),
             None => page.push(Piece::Strip(alone(s, view))),
         }
         page.push(legend([s.kind()], &s.target));
-        page.extend([sum(s), why(s)].into_iter().chain(notes::surprises(s, view)).map(Piece::Text));
+        if !tells_steps || !inspection.effects().is_empty() {
+            page.extend([sum(s), why(s)].map(Piece::Text));
+        }
+        page.extend(notes::surprises(s, view).into_iter().map(Piece::Text));
     }
     page.extend(map::provenance(inspection));
     page.push(Piece::Hint(

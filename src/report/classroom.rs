@@ -11,6 +11,9 @@ const SENTENCES_ON_A_SLIDE: usize = 2;
 pub fn adapt(mut page: Page<'_>, view: View, is_first: bool) -> Page<'_> {
     if view.is_question {
         page = page.into_iter().filter_map(as_question).collect();
+        if !page.is_empty() {
+            page.push(Piece::Text("Predict what belongs in each blank.".into()));
+        }
     }
     if view.is_slide() {
         page = as_slide(page);

@@ -124,7 +124,10 @@ pub fn surprises(s: &PyObject, view: View) -> Vec<String> {
     if let Some(found) = Mojibake::find(s.points()) {
         let more = if view.is_embedded { "The forms view" } else { "--forms" };
         let start: Vec<u32> = s.points().take(100).collect();
-        surprises.push(format!("{} {more} shows how.", mojibake::diagnosis(&start, &found)));
+        surprises.push(format!(
+            "{} {more} shows how, and the repair.",
+            mojibake::diagnosis(&start, &found)
+        ));
     }
     if s.points().last() == Some('\n'.into()) {
         let cause = if view.is_embedded { "" } else { ", such as echo adds" };

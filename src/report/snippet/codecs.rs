@@ -98,7 +98,7 @@ fn expectation(failure: &CodecFailure) -> String {
             format!("{codec} reads 4 bytes at a time, and the data ends before the fourth")
         }
         (Problem::OutOfRange, Codec::Ascii) => {
-            format!("ascii expects a byte below 80, and this is {item:02x}")
+            format!("ascii expects a byte from 00 to 7f in hex, and this is {item:02x}")
         }
         (Problem::OutOfRange, Codec::Cp1252) => {
             format!("cp1252 has no character for the byte {item:02x}")

@@ -46,7 +46,7 @@ pub fn page(run: &Run, view: View) -> Page<'static> {
         if costs.work != Work::default() && costs.timings.is_empty() {
             page.push(Piece::Text(format!("The cost of +: {}.", work(costs.work))));
         }
-    } else if !view.is_brief {
+    } else if run.snippet.explains {
         page.extend(in_one_sentence(run, costs).map(Piece::Aside));
     }
     page.extend(reasons(run).iter().map(|reason| Piece::Text(reason.text())));
@@ -169,19 +169,26 @@ pub fn reasons(run: &Run) -> Vec<Explained> {
     let explained = |span, sentences| Explained { span, about: About::Cost, sentences };
     let mut reasons =
         Vec::from_iter(winner(run, costs).map(|(span, sentence)| explained(span, vec![sentence])));
-    let is_the_story = is_the_story(run);
+    if !is_the_story(run) {
+        return reasons;
+    }
     let mut has_named_releases = false;
-    for growing in
-        growing_loops(costs).iter().filter(|it| is_the_story || it.growth > Growth::Linear)
-    {
+    for growing in &growing_loops(costs) {
         let mut sentences = vec![growth(run, growing)];
-        if is_the_story && growing.site.work != Work::default() {
+        if growing.site.work != Work::default() {
             sentences.extend(why_copied(growing.site));
             if !std::mem::replace(&mut has_named_releases, true) {
                 sentences.push(releases_that_resize());
             }
         }
         reasons.push(explained(growing.site_span, sentences));
+    }
+    if reasons.is_empty()
+        && let Some((span, _)) = costs.sites.iter().find(|(_, site)| site.joined as u64 >= SEVERAL)
+    {
+        let how =
+            "first adds up the lengths, then makes one string and copies each piece into it once.";
+        reasons.push(explained(*span, vec![format!("{} {how}", code_on_line(run, *span))]));
     }
     reasons
 }
@@ -192,7 +199,7 @@ fn winner(run: &Run, costs: &Costs) -> Option<(Span, String)> {
         let [(plus_span, plus), (join_span, join)] = rivals(costs)?;
         let names = [
             format!("join on line {}, which copies each piece once,", line(join_span)),
-            format!("+ on line {}", line(plus_span)),
+            format!("the + alone on line {}", line(plus_span)),
         ];
         ((join_span, join.cost), plus.cost, names)
     } else {
@@ -266,7 +273,7 @@ fn releases_that_resize() -> String {
         )
     };
     format!(
-        "s += t can grow a function's local variable on every release but {}, and a name at the top level only on {}. ''.join(parts) needs no such luck.",
+        "s += t can grow a function's local variable on every build but the free-threaded {}, and a name at the top level only on {}. ''.join(parts) copies each piece once on every release.",
         releases(|rules| !rules.appends_in_place),
         releases(|rules| rules.any_add_may_resize)
     )

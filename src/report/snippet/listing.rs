@@ -29,13 +29,29 @@ pub fn listing(run: &Run, marked: Option<Span>, printed: usize, most: usize) -> 
         let label = if line.is_value { "value" } else { "prints" };
         output.push(ListingLine {
             gutter: if label == last_label { String::new() } else { label.into() },
-            text: shorten(&printable(&text), LONGEST_LINE),
+            text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
             is_output: true,
             is_marked: false,
         });
         last_label = label;
     }
     [fold(code, most), fold(output, most)].concat()
+}
+
+/// What the placeholders and the label "value" mean, if the output has any.
+pub fn legend(run: &Run) -> Option<String> {
+    let mut parts = run.output.iter().flat_map(|line| &line.parts);
+    let mut sentences = Vec::new();
+    if parts.clone().any(|part| matches!(part, Part::Unknown(_))) {
+        sentences.push("What stands in <angle brackets> depends on the real process, so the model can't know it.");
+    }
+    if parts.any(|part| matches!(part, Part::Unknown(Placeholder::Id(_)))) {
+        sentences.push("An id is an object's address: the same number means the same address. Once an object is freed, another may get its address.");
+    }
+    if run.output.iter().any(|line| line.is_value) {
+        sentences.push("A value is that of a bare expression, which only the prompt would print.");
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 /// The first lines and the last.

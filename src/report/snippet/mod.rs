@@ -6,6 +6,7 @@ mod events;
 mod identity;
 mod listing;
 mod picture;
+mod pitfalls;
 mod reasons;
 mod releases;
 mod steps;
@@ -42,6 +43,7 @@ pub fn page(run: &Run, view: View) -> Page<'static> {
         page.extend(slide(run, view));
         return page;
     }
+    page.extend(listing::legend(run).map(Piece::Aside));
     page.extend(run.paste_mismatch.iter().map(|it| Piece::Text(paste_mismatch(it, run))));
     if run.snippet.explains && !run.steps.is_empty() {
         let steps = run.steps.iter().take(MAX_SCENES).map(|step| steps::list_item(run, step, view));
@@ -56,7 +58,7 @@ pub fn page(run: &Run, view: View) -> Page<'static> {
     page.extend(run.verdict.iter().flat_map(proof::verdict));
     if !run.snippet.explains && !view.shows_maps && run.costs.is_some() {
         page.push(Piece::Hint(
-            "Add --explain to go line by line, or --maps for each object's bytes.".into(),
+            "Add --explain for steps and costs, --maps for bytes; --glossary has the terms.".into(),
         ));
     }
     page

@@ -199,7 +199,7 @@ fn text_card(run: &Run, snapshot: &Snapshot) -> Card {
     }
 }
 
-/// Each character over the bytes that it became. Bytes of no known text stand under their indices.
+/// Each character over the bytes that it became. Bytes of no known text stand under what they are in ASCII.
 fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
     let (data, mut tiles, mut shown) = (snapshot.data(), Vec::new(), 0);
     if let Some(encoding) = &snapshot.encoding {
@@ -223,7 +223,7 @@ fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
         for (index, byte) in data.iter().enumerate().take(MOST_TILES) {
             tiles.push(Tile::new(
                 Role::Cache,
-                format!("[{index}]"),
+                if byte.is_ascii_graphic() { char::from(*byte).into() } else { "·".into() },
                 spaced_hex(&[*byte]),
                 format!("Byte {index} is the number {byte}."),
             ));
@@ -246,7 +246,7 @@ pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
         if snapshot.is_interned { ", interned" } else { "" },
     );
     if provenance.stands_in_for.is_some() {
-        return format!("line {line}, interned; CPython may have had it");
+        return format!("interned, and used on line {line}");
     }
     match provenance.maker {
         Maker::Literal => format!("the literal on line {line}{interned}"),

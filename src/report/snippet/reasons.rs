@@ -1,6 +1,6 @@
 //! Each surprise of a run, in a sentence or two for a beginner.
 
-use super::{code, code_on_line, codecs, cost, identity, left_out};
+use super::{code, code_on_line, codecs, cost, identity, left_out, pitfalls};
 use crate::report::{Page, Piece, Strip, lookalikes, mojibake, notes};
 use crate::snippet::Run;
 use crate::snippet::trace::{Finding, Reason, SizeFacts};
@@ -70,6 +70,15 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
     let (about, sentences) = match finding {
         // `a is b is False` reads badly, so the question ends in a question mark.
         Finding::Identity { identity, is_negated } => {
+            let source = &run.snippet.source;
+            let is_twin = |other: &Reason| {
+                other.span != *span && source.code(other.span) == source.code(*span)
+            };
+            let place = if run.reasons.iter().any(is_twin) {
+                format!(" on line {line}")
+            } else {
+                String::new()
+            };
             let result = match identity.is_same.map(|is_same| is_same != *is_negated) {
                 Some(true) => "True",
                 Some(false) => "False",
@@ -77,7 +86,10 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
             };
             (
                 About::Is,
-                vec![format!("{code}? {result}: {}", identity::causes(run, &identity.causes))],
+                vec![format!(
+                    "{code}{place}? {result}: {}",
+                    identity::causes(run, &identity.causes)
+                )],
             )
         }
         Finding::LookAlikes { left, right } => (About::Equal, lookalikes::unequal(left, right)),
@@ -152,6 +164,13 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
                 format!("To keep the result, write {} = {code}.", name(variable)),
             ],
         ),
+        Finding::AddedNonText => (
+            About::Equal,
+            vec![
+                format!("In {code}, + joins a str only to another str."),
+                "Turn the other value into one with str(), or use an f-string.".into(),
+            ],
+        ),
         Finding::ItemAssignment { is_bytes } => (
             About::Unchanged,
             vec![
@@ -162,6 +181,7 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
                 "Build a new one from its slices, as in s[:i] + new + s[i + 1:].".into(),
             ],
         ),
+        Finding::Pitfall(pitfall) => pitfalls::explain(pitfall, &code_on_line(run, *span)),
         Finding::Codec(failure) => (About::Codec, codecs::sentences(failure)),
         Finding::Mojibake { seen, mojibake } => {
             (About::Codec, vec![mojibake::diagnosis(seen, mojibake), mojibake::repair(mojibake)])

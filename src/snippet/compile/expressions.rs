@@ -8,6 +8,7 @@ use super::Compiler;
 use crate::snippet::halt::{Result, syntax_error, unmodelled};
 use crate::snippet::library::is_plain_percent_template;
 use crate::snippet::syntax::*;
+use crate::snippet::trace::Pitfall;
 use crate::snippet::value::Value;
 
 impl Compiler<'_, '_> {
@@ -69,7 +70,7 @@ impl Compiler<'_, '_> {
                 container: self.boxed(&item.value)?,
                 subscript: self.subscript(&item.slice)?,
             },
-            Expr::List(list) => ExpressionKind::List(self.all(&list.elts)?),
+            Expr::List(list) => self.list(list)?,
             Expr::Tuple(tuple) => ExpressionKind::Tuple(self.all(&tuple.elts)?),
             Expr::Set(set) => ExpressionKind::Set(self.all(&set.elts)?),
             Expr::Dict(dict) => self.dict(dict)?,
@@ -158,6 +159,19 @@ impl Compiler<'_, '_> {
             stop: self.optional(slice.upper.as_deref())?,
             step: self.optional(slice.step.as_deref())?,
         }))
+    }
+
+    fn list(&mut self, list: &ast::ExprList) -> Result<ExpressionKind> {
+        let is_joined = |item: &&ast::Expr| {
+            item.as_string_literal_expr().is_some_and(|it| it.value.is_implicit_concatenated())
+        };
+        if list.elts.len() > 1
+            && let Some(joined) = list.elts.iter().find(is_joined)
+        {
+            self.visit(joined);
+            self.vm.observe_pitfall(Pitfall::MissingComma);
+        }
+        Ok(ExpressionKind::List(self.all(&list.elts)?))
     }
 
     fn dict(&mut self, dict: &ast::ExprDict) -> Result<ExpressionKind> {

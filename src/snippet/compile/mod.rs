@@ -100,11 +100,13 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
         }
     }
 
-    /// What the compiler works out is no part of the run, so it goes into a trace that is dropped.
+    /// What the compiler works out is no part of the run, so it has a trace of its own. Only
+    /// the surprises that it found are kept.
     fn compile<T>(mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let trace = std::mem::take(&mut self.vm.trace);
         let code = lower(&mut self).and_then(|code| self.keep_constants().map(|()| code));
-        self.vm.trace = trace;
+        let reasons = std::mem::replace(&mut self.vm.trace, trace).reasons;
+        self.vm.trace.reasons.extend(reasons);
         code
     }
 

@@ -5,6 +5,7 @@ use crate::snippet::halt::{Halt, Result, raise, type_error, unmodelled, value_er
 use crate::snippet::library::Assembly;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Operator, UnaryOperator};
+use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Part, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
@@ -88,6 +89,9 @@ impl Vm<'_> {
             && let Some(result) = self.on_floats(operator, a, b)
         {
             return result.map(Value::Float);
+        }
+        if operator == Add {
+            self.observe_failed_addition(&left, &right);
         }
         match (operator, left, right) {
             (Add, Value::Str(left), Value::Str(right)) => self.add_strings(left, &right),
@@ -254,6 +258,9 @@ impl Vm<'_> {
             Value::Tuple(_) if times == 1 => Ok(sequence.clone()),
             _ => {
                 self.check_room_for(total)?;
+                if times > 1 && self.holds_mutable(sequence)? {
+                    self.observe_pitfall(Pitfall::RepeatedReferences);
+                }
                 let items =
                     self.collect(sequence.clone())?.iter().cycle().take(total).cloned().collect();
                 if let Value::List(_) = sequence {

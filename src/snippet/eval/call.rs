@@ -119,13 +119,14 @@ impl Vm<'_> {
 
         self.frames.push(frame);
         self.tick();
-        let result = self.execute_block(&code.body).map(|flow| match flow {
-            Flow::Return(value) => value,
-            _ => Value::None,
+        let returned = self.execute_block(&code.body).map(|flow| match flow {
+            Flow::Return(value) => Some(value),
+            _ => None,
         });
-        if let (Ok(value), Some(watched)) = (&result, watched) {
-            self.at(span).observe_return(watched, value);
+        if let (Ok(value), Some(watched)) = (&returned, watched) {
+            self.at(span).observe_return(watched, value.as_ref());
         }
+        let result = returned.map(Option::unwrap_or_default);
         self.frames.pop();
         drop(kept_by_caller);
         if result.is_ok() {

@@ -47,6 +47,7 @@ impl Vm<'_> {
         let answer = self.equal(left, right)?;
         if answer == Some(false) {
             self.observe_unequal(left, right);
+            self.observe_near_miss(left, right);
         }
         Ok(answer)
     }
@@ -132,6 +133,7 @@ impl Vm<'_> {
             (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),
             (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
                 self.limits.spend(cost::STEP + 2 * cost::CHARACTER * a.length().min(b.length()))?;
+                self.observe_order(left, right);
                 a.object.get().points().cmp(b.object.get().points())
             }
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {

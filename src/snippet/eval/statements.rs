@@ -36,13 +36,9 @@ impl Vm<'_> {
 
     fn execute_kind(&mut self, span: Span, kind: &StatementKind) -> Result<Flow> {
         match kind {
-            StatementKind::Evaluate(expression) => {
-                let value = self.evaluate(expression)?;
-                self.observe_dropped(expression, &value);
-            }
+            StatementKind::Evaluate(expression) => drop(self.evaluate_bare(expression)?),
             StatementKind::Echo(expression) => {
-                let value = self.evaluate(expression)?;
-                self.observe_dropped(expression, &value);
+                let value = self.evaluate_bare(expression)?;
                 self.echo(value)?;
             }
             StatementKind::Assign { targets, value: expression } => {
@@ -80,6 +76,7 @@ impl Vm<'_> {
             }
             StatementKind::For { target, iterable, body, otherwise } => {
                 let iterable = self.evaluate(iterable)?;
+                self.observe_loop(target, &iterable, body);
                 let flow = self.in_loop(span, |vm| vm.for_loop(target, iterable, body))?;
                 return self.after_loop(flow, otherwise);
             }
@@ -102,9 +99,16 @@ impl Vm<'_> {
         Ok(Flow::Next)
     }
 
+    fn evaluate_bare(&mut self, expression: &Expression) -> Result<Value> {
+        self.trace.bare_expression = expression.span;
+        let value = self.evaluate(expression)?;
+        self.observe_dropped(expression, &value);
+        Ok(value)
+    }
+
     pub fn test(&mut self, condition: &Expression) -> Result<bool> {
         let value = self.evaluate(condition)?;
-        self.span = condition.span;
+        self.at(condition.span).observe_condition(condition);
         value.truth()
     }
 

@@ -11,6 +11,7 @@ use crate::snippet::eval::{Iteration, too_large, wrong_types};
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
+use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Id, Placeholder, Range, Reference, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::unicode::is_space;
@@ -102,7 +103,12 @@ fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         return bytes::decode(vm, arguments);
     }
     match arguments.optional() {
-        Some(value) => vm.convert(value, Conversion::Str),
+        Some(value) => {
+            if let Value::Bytes(_) = value {
+                vm.observe_pitfall(Pitfall::StrOfBytes);
+            }
+            vm.convert(value, Conversion::Str)
+        }
         None => vm.str_from(&[]),
     }
 }
@@ -165,7 +171,12 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 /// `sys.getsizeof` and `__sizeof__`, which agree for a str and for a bytes.
 pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
-    let Some(s) = value.as_reference() else { return Ok(Unknown::Plain(Placeholder::Size).into()) };
+    let Some(s) = value.as_reference() else {
+        if let Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Set(_) = value {
+            vm.observe_pitfall(Pitfall::ContainerSize);
+        }
+        return Ok(Unknown::Plain(Placeholder::Size).into());
+    };
     vm.limits.spend(cost::NEW_OBJECT)?;
     vm.observe_size(s);
     Ok(Value::Int(Sizes::of(&s.object.get()).getsizeof() as i64))

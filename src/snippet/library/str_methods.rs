@@ -171,8 +171,8 @@ fn partition(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 /// `do_strip`.
 fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let s = arguments.str()?;
-    let these: Option<HashSet<u32>> = match unless_none(arguments.optional()) {
-        Some(Value::Str(these)) => Some(vm.text_of(&these)?.into_iter().collect()),
+    let listed: Option<Vec<u32>> = match unless_none(arguments.optional()) {
+        Some(Value::Str(these)) => Some(vm.text_of(&these)?),
         Some(other) => {
             let method = match side {
                 Side::Left => "lstrip",
@@ -183,12 +183,15 @@ fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
         }
         None => None,
     };
+    let these: Option<HashSet<u32>> =
+        listed.as_ref().map(|listed| listed.iter().copied().collect());
     let goes =
         |point: &&u32| these.as_ref().map_or(is_space(**point), |these| these.contains(*point));
     let text = vm.text_of(&s)?;
     let start = if side == Side::Right { 0 } else { text.iter().take_while(goes).count() };
     let cut =
         if side == Side::Left { 0 } else { text[start..].iter().rev().take_while(goes).count() };
+    vm.observe_strip(&text, &listed.unwrap_or_default(), start + cut);
     vm.substring(&s, &text, start..text.len() - cut)
 }
 

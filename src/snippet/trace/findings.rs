@@ -3,7 +3,7 @@
 
 use std::mem::discriminant;
 
-use super::{Cause, CodecFailure, Event, Identity, MAX_SCENES};
+use super::{Cause, CodecFailure, Event, Identity, MAX_SCENES, Pitfall};
 use crate::layout::{Field, Struct};
 use crate::memory::{Address, Sizes};
 use crate::snippet::syntax::{Expression, ExpressionKind, Name, Scope, Variable};
@@ -13,11 +13,13 @@ use crate::text::mojibake::Mojibake;
 use crate::text::{Class, Span, clusters, look_alike};
 
 /// A place in a loop is searched for a surprise only so often, and gives only so many reasons.
-const MAX_LOOKS: u32 = 32;
+const MAX_LOOKS: u32 = 64;
 const MAX_REASONS_AT_ONE_PLACE: usize = 4;
 const MAX_REASONS: usize = 1000;
 /// Longer texts are not searched.
 const LONGEST_SEARCHED: usize = 1000;
+/// How far the character that sets a width is looked for.
+const FAR: usize = 2_000_000;
 /// How much of a text is kept to name it by.
 const KEPT: usize = 40;
 
@@ -73,9 +75,12 @@ pub enum Finding {
     Dropped {
         variable: String,
     },
+    /// `'age ' + 7`.
+    AddedNonText,
     ItemAssignment {
         is_bytes: bool,
     },
+    Pitfall(Pitfall),
     Codec(Box<CodecFailure>),
     Mojibake {
         seen: Vec<u32>,
@@ -100,6 +105,7 @@ pub struct SizeFacts {
 pub struct WatchedCall {
     function: String,
     arguments: Vec<WatchedArgument>,
+    is_result_used: bool,
 }
 
 struct WatchedArgument {
@@ -109,7 +115,7 @@ struct WatchedArgument {
 }
 
 impl Vm<'_> {
-    fn find(&mut self, finding: Finding) {
+    pub(super) fn find(&mut self, finding: Finding) {
         let here = self.trace.reasons.iter().filter(|reason| reason.span == self.span);
         let is_told = here.clone().any(|reason| reason.finding.says_the_same_as(&finding));
         if !is_told
@@ -120,7 +126,7 @@ impl Vm<'_> {
         }
     }
 
-    fn may_look(&mut self) -> bool {
+    pub(super) fn may_look(&mut self) -> bool {
         let looks = self.trace.looks.entry(self.span).or_default();
         *looks = looks.saturating_add(1);
         *looks <= MAX_LOOKS
@@ -204,8 +210,8 @@ impl Vm<'_> {
         }
         let object = s.object.get();
         let class = object.class();
-        let decided_by = if object.is_bytes() { None } else { class.first_among(object.points()) };
-        let _ = self.limits.spend(decided_by.map_or(0, |(index, _)| 8 * index));
+        let decided_by =
+            if object.is_bytes() { None } else { class.first_among(object.points().take(FAR)) };
         self.find(Finding::Size(Box::new(SizeFacts {
             start: start_of(s),
             is_bytes: object.is_bytes(),
@@ -231,6 +237,14 @@ impl Vm<'_> {
 
     pub fn observe_codec_failure(&mut self, failure: CodecFailure) {
         self.find(Finding::Codec(Box::new(failure)));
+    }
+
+    pub fn observe_failed_addition(&mut self, left: &Value, right: &Value) {
+        if let (Value::Str(_), Value::Int(_) | Value::Float(_))
+        | (Value::Int(_) | Value::Float(_), Value::Str(_)) = (left, right)
+        {
+            self.find(Finding::AddedNonText);
+        }
     }
 
     pub fn observe_item_assignment(&mut self, container: &Value) {
@@ -302,7 +316,11 @@ impl Vm<'_> {
                 });
             }
         }
-        Some(WatchedCall { function: scope.name.clone(), arguments: watched })
+        Some(WatchedCall {
+            function: scope.name.clone(),
+            arguments: watched,
+            is_result_used: self.trace.bare_expression != self.span,
+        })
     }
 
     /// Whether the calling code has this object under a name.
@@ -313,8 +331,8 @@ impl Vm<'_> {
             || self.globals.values().any(|global| holds(&global.value))
     }
 
-    /// The call's frame is still there.
-    pub fn observe_return(&mut self, call: WatchedCall, result: &Value) {
+    /// The call's frame is still there. There is no `result` if it ended without a `return`.
+    pub fn observe_return(&mut self, call: WatchedCall, result: Option<&Value>) {
         let frame = self.frame().clone();
         for argument in call.arguments {
             let now = frame.cells[argument.slot].borrow();
@@ -328,7 +346,12 @@ impl Vm<'_> {
                 });
             }
         }
-        let scene = self.scene(Some(result));
+        let has_a_string =
+            frame.variables().any(|(_, cell)| matches!(*cell.borrow(), Some(Value::Str(_))));
+        if result.is_none() && has_a_string && call.is_result_used {
+            self.observe_pitfall(Pitfall::NoReturn { function: call.function.clone() });
+        }
+        let scene = self.scene(Some(result.unwrap_or(&Value::None)));
         self.trace.end_step(self.span, Some(call.function), self.output.lines.len(), scene);
     }
 

@@ -5,6 +5,7 @@ mod codec;
 mod cost;
 mod findings;
 mod identity;
+mod pitfalls;
 mod scene;
 
 use std::mem::{Discriminant, discriminant};
@@ -15,6 +16,7 @@ pub use codec::{CodecFailure, Cure, Direction};
 pub use cost::{Cost, Costs, Growth, Loop, Site, Timing, Work};
 pub use findings::{Finding, Reason, SizeFacts};
 pub use identity::{Cause, Identity};
+pub use pitfalls::Pitfall;
 pub use scene::{Container, Content, Item, Scene, SceneFrame, Snapshot};
 
 use crate::cpython::{Appended, Interned, Writing};
@@ -37,6 +39,8 @@ pub struct Trace {
     /// How often each place has been searched for a surprise.
     looks: HashMap<Span, u32>,
     pictured_functions: HashSet<String>,
+    /// The last expression that was a statement of its own, so that nothing uses its value.
+    pub bare_expression: Span,
 }
 
 /// A statement at the top level, of which a loop is one. Or else a function's first call.
