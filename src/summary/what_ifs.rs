@@ -5,7 +5,7 @@ use super::bill::{Bill, Change, WhatIf};
 use super::census::{Census, Shape};
 use super::price::Prices;
 use crate::memory::{Allocation, bytes_size, compact_size};
-use crate::target::{Target, Version};
+use crate::target::Version;
 use crate::text::Class;
 
 impl Prices {

@@ -112,6 +112,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.errors_are_reworded = true;
     }),
     (15, 0, |rules| {
+        rules.names_tangut_ideographs = true;
         rules.unicode = Unicode::new(17, 0);
         rules.charmap_shares_single_bytes = true;
         rules.percent_errors_say_more = true;
@@ -147,6 +148,7 @@ const PEP_393: Rules = Rules {
     replaces_in_empty_with_count: false,
     errors_qualify_functions: false,
     reports_unclosed_bracket: false,
+    names_tangut_ideographs: false,
     zero_flag_keeps_str_alignment: false,
     calls_take_over_arguments: false,
     compiles_percent_as_fstring: false,
@@ -231,6 +233,8 @@ pub(crate) struct Rules {
     pub errors_qualify_functions: bool,
     /// A bracket that is never closed is blamed, and not the place where parsing stopped.
     pub reports_unclosed_bracket: bool,
+    /// `unicodedata.name` has a name for each ideograph of Tangut.
+    pub names_tangut_ideographs: bool,
     /// A `0` before the width of a str pads with zeros on the right, and is no error.
     pub zero_flag_keeps_str_alignment: bool,
     /// A call moves its arguments into the new frame, so the caller keeps no reference to them.

@@ -95,7 +95,8 @@ impl Compiler<'_, '_> {
                 }
                 return Err(unmodelled("a generator with yield"));
             }
-            Expr::Await(_) => return Err(unmodelled("await")),
+            // An async function is refused before its body is read.
+            Expr::Await(_) => return Err(syntax_error("'await' outside async function")),
             Expr::TString(_) => return Err(unmodelled("a template string")),
             Expr::Starred(_) => return Err(unmodelled("unpacking with *")),
             Expr::EllipsisLiteral(_) => return Err(unmodelled("the value ...")),

@@ -14,6 +14,7 @@ mod statements;
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+use indexmap::IndexSet;
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 
@@ -21,7 +22,7 @@ pub use parse::parse;
 
 use super::halt::{Result, unmodelled};
 use super::limits::{MAX_NESTING, reached};
-use super::syntax::{Block, FunctionCode, TimedCode};
+use super::syntax::{Block, FunctionCode, Name, TimedCode};
 use super::value::Value;
 use super::vm::Vm;
 use crate::text::Span;
@@ -36,6 +37,7 @@ struct Compiler<'a, 'vm> {
     /// Tells this unit from the others.
     unit: usize,
     scopes: Vec<OpenScope>,
+    mentioned_at_top_level: IndexSet<Name>,
     /// Each constant that was made. One that was folded into another is gone by the end.
     constants: Vec<Weak<RefCell<Value>>>,
     /// Whether a bare expression here shows its value.
@@ -92,6 +94,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
             source,
             fixed_span,
             scopes: Vec::new(),
+            mentioned_at_top_level: IndexSet::new(),
             constants: Vec::new(),
             echoes: false,
             sees_globals: true,

@@ -33,19 +33,25 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     let Some(mut mistake) = errors.chain(too_new).min_by_key(|it| it.offset) else {
         return Ok(parsed.try_into_module().expect("a module was asked for").into_suite());
     };
-    if vm.rules().reports_unclosed_bracket
-        && let Some(bracket) = unclosed_bracket(parsed.tokens())
+    if let Some(bracket) = unclosed_bracket(source, parsed.tokens())
         && bracket <= mistake.offset
     {
-        let message = format!("'{}' was never closed", &source[bracket as usize..][..1]);
-        mistake = Mistake { offset: bracket, message };
+        if vm.rules().reports_unclosed_bracket {
+            let message = format!("'{}' was never closed", &source[bracket as usize..][..1]);
+            mistake = Mistake { offset: bracket, message };
+        } else {
+            // A line break means nothing inside brackets, so Python stumbles on what follows it.
+            let rest = &source[mistake.offset as usize..];
+            let next = source.len() - rest.trim_start().len();
+            mistake.offset = next.min(source.trim_end().len()) as u32;
+        }
     }
     vm.span = Span { start: mistake.offset, end: mistake.offset };
     Err(syntax_error(printable(&mistake.message)))
 }
 
 /// Where the innermost bracket is that stays open to the end.
-fn unclosed_bracket(tokens: &Tokens) -> Option<u32> {
+fn unclosed_bracket(source: &str, tokens: &Tokens) -> Option<u32> {
     let mut open = Vec::new();
     for token in tokens.iter() {
         match token.kind() {
@@ -54,7 +60,7 @@ fn unclosed_bracket(tokens: &Tokens) -> Option<u32> {
             }
             TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => drop(open.pop()),
             // A string that never ends has swallowed whatever closed the bracket.
-            TokenKind::Unknown => return None,
+            TokenKind::Unknown if !source[token.range()].trim().is_empty() => return None,
             _ => {}
         }
     }

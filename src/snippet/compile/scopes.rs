@@ -15,6 +15,8 @@ use crate::snippet::syntax::{Local, Name, Scope, Slot, Variable};
 pub struct OpenScope {
     scope: Scope,
     declared_global: IndexSet<Name>,
+    /// The names that the code so far has used or bound.
+    mentioned: IndexSet<Name>,
     /// CPython runs it in the frame around it, so what it uses from there needs no cell.
     is_inlined: bool,
 }
@@ -45,11 +47,26 @@ impl Compiler<'_, '_> {
         for body in bodies {
             bindings.visit_body(body);
         }
-        if let Some(both) = parameters.iter().find(|it| bindings.declared_global.contains(*it)) {
-            return Err(syntax_error(format!("name '{both}' is parameter and global")));
-        }
         self.open_scope(name, bindings, false);
+        self.mentioned().extend(parameters.iter().cloned());
         Ok(())
+    }
+
+    /// `global` has to come before any other mention of a name in its scope.
+    pub(super) fn check_global(&mut self, names: &[ast::Identifier]) -> Result<()> {
+        match names.iter().find(|name| self.mentioned().contains(name.as_str())) {
+            Some(name) => {
+                Err(syntax_error(format!("name '{name}' is used before its global declaration")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn mentioned(&mut self) -> &mut IndexSet<Name> {
+        match self.scopes.last_mut() {
+            Some(open) => &mut open.mentioned,
+            None => &mut self.mentioned_at_top_level,
+        }
     }
 
     pub(super) fn open_comprehension(&mut self, loops: &[ast::Comprehension], is_inlined: bool) {
@@ -73,7 +90,8 @@ impl Compiler<'_, '_> {
             None => name.into(),
         };
         let scope = Scope { name: name.into(), qualified_name, locals, ..Scope::default() };
-        self.scopes.push(OpenScope { scope, declared_global, is_inlined });
+        let mentioned = IndexSet::new();
+        self.scopes.push(OpenScope { scope, declared_global, mentioned, is_inlined });
     }
 
     pub(super) fn close_scope(&mut self) -> Rc<Scope> {
@@ -82,6 +100,7 @@ impl Compiler<'_, '_> {
 
     pub(super) fn variable(&mut self, name: &str) -> Result<Variable> {
         let name = self.identifier(name)?;
+        self.mentioned().insert(name.clone());
         let slot = match find_local(&mut self.scopes, &name, false) {
             Some(slot) => Slot::Local(slot),
             None if self.sees_globals => self.global_slot(name.clone()),

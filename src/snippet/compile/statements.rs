@@ -70,7 +70,11 @@ impl Compiler<'_, '_> {
             Stmt::Break(_) => return Err(syntax_error("'break' outside loop")),
             Stmt::Continue(_) if self.is_in_loop => StatementKind::Continue,
             Stmt::Continue(_) => return Err(syntax_error("'continue' not properly in loop")),
-            Stmt::Pass(_) | Stmt::Global(_) => StatementKind::Pass,
+            Stmt::Pass(_) => StatementKind::Pass,
+            Stmt::Global(global) => {
+                self.check_global(&global.names)?;
+                StatementKind::Pass
+            }
             Stmt::Import(import) => self.import(None, &import.names)?,
             Stmt::ImportFrom(import) => match &import.module {
                 Some(module) if import.level == 0 => self.import(Some(module), &import.names)?,
@@ -81,6 +85,9 @@ impl Compiler<'_, '_> {
             Stmt::With(_) => return Err(unmodelled("a with statement")),
             Stmt::Match(_) => return Err(unmodelled("a match statement")),
             Stmt::Raise(_) => return Err(unmodelled("a raise statement")),
+            Stmt::Nonlocal(_) if self.scopes.len() < 2 => {
+                return Err(syntax_error("nonlocal needs a function around this one"));
+            }
             Stmt::Nonlocal(_) => return Err(unmodelled("nonlocal")),
             Stmt::TypeAlias(_) => return Err(unmodelled("a type statement")),
         })
@@ -119,6 +126,9 @@ impl Compiler<'_, '_> {
     pub(super) fn assignee(&mut self, target: &ast::Expr) -> Result<Assignee> {
         self.visit(target);
         Ok(match target {
+            ast::Expr::Name(name) if name.id == "__debug__" => {
+                return Err(syntax_error("cannot assign to __debug__"));
+            }
             ast::Expr::Name(name) => Assignee::Variable(self.variable(&name.id)?),
             ast::Expr::Subscript(item) => Assignee::Item {
                 container: self.boxed(&item.value)?,
@@ -126,9 +136,15 @@ impl Compiler<'_, '_> {
             },
             ast::Expr::Tuple(ast::ExprTuple { elts, .. })
             | ast::Expr::List(ast::ExprList { elts, .. }) => {
-                Assignee::Unpack(self.nested(|compiler| compiler.assignees(elts))?)
+                match elts.iter().filter(|part| part.is_starred_expr()).count() {
+                    0 => Assignee::Unpack(self.nested(|compiler| compiler.assignees(elts))?),
+                    1 => return Err(unmodelled("unpacking with *")),
+                    _ => return Err(syntax_error("multiple starred expressions in assignment")),
+                }
             }
-            ast::Expr::Starred(_) => return Err(unmodelled("unpacking with *")),
+            ast::Expr::Starred(_) => {
+                return Err(syntax_error("starred assignment target must be in a list or tuple"));
+            }
             _ => return Err(unmodelled("assignment to an attribute")),
         })
     }
@@ -213,7 +229,9 @@ impl Compiler<'_, '_> {
     ) -> Result<StatementKind> {
         let (span, mut targets, mut values) = (self.vm.span, Vec::new(), Vec::new());
         for alias in aliases {
-            if alias.name.as_str() == "*" {
+            if alias.name.as_str() == "*" && !self.scopes.is_empty() {
+                return Err(syntax_error("import * only allowed at module level"));
+            } else if alias.name.as_str() == "*" {
                 return Err(unmodelled("import *"));
             }
             let name = self.identifier(&alias.name)?;

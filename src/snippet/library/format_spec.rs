@@ -127,6 +127,8 @@ impl Spec {
         let (prefix, digits, group) = match self.presentation.unwrap_or('d') {
             'e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%' => return self.format_float(number as f64),
             'd' => ("", size.to_string(), 3),
+            // A program starts in the C locale, which groups no digits.
+            'n' if self.grouping.is_none() => ("", size.to_string(), 3),
             'b' => ("0b", format!("{size:b}"), 4),
             'o' => ("0o", format!("{size:o}"), 4),
             'x' => ("0x", format!("{size:x}"), 4),
@@ -163,6 +165,7 @@ impl Spec {
             (Some('%'), _) => format!("{:.precision$}%", size * 100.0),
             (Some('e' | 'E'), _) => with_exponent(&format!("{size:.precision$e}")),
             (Some('g' | 'G'), _) => self.general(size, precision.max(1)),
+            (Some('n'), _) => return None,
             (None, Some(_)) => self.general(size, precision.max(1)),
             (None, None) => float_repr(size),
             (Some(code), _) => {

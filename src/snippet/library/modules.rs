@@ -177,12 +177,14 @@ fn name(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let [point] = vm.text_of(&character)?[..] else { return Err(Refusal::Arguments.into()) };
     vm.limits.spend(cost::NEW_OBJECT)?;
     let unicode = vm.rules().unicode;
-    match name_of(point) {
+    let is_tangut = matches!(point, 0x17000..=0x187FF | 0x18D00..=0x18D7F);
+    let name = if is_tangut && vm.rules().names_tangut_ideographs {
+        Some(format!("TANGUT IDEOGRAPH-{point:X}"))
+    } else {
+        name_of(point)
+    };
+    match name {
         Some(name) if unicode.knows(point) => vm.str_from_utf8(&name),
-        // Only some releases give a name to the ideographs of Tangut.
-        None if unicode.has(point, Property::Alpha) => {
-            Err(unmodelled(format!("the name of {}", describe(point))))
-        }
         _ => default.ok_or_else(|| value_error("no such name")),
     }
 }
