@@ -1,0 +1,298 @@
+"""Seeded random programs in the Python of a first course.
+
+A program is put together from the files in `templates/`. There `$s` and `$t` are names that hold a
+str, `$new` is the name being made, `$text` is any expression that gives a str, and `Writer.draw`
+has the other blanks. Nothing that a program prints depends on the process, and its words are
+invented, so that no interpreter has interned them beforehand.
+"""
+
+from __future__ import annotations
+
+import ast
+import random
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable
+
+MODES = ["script", "repl", "function"]
+MODULES = ["copy", "sys", "time", "timeit", "unicodedata"]
+NOT_IN_A_FUNCTION = "# not in a function\n"
+
+# What a word may end in: each width of character, and letters whose case or normal form is special.
+ENDINGS = ["", "", "", "_9", "!", " j", "é", "éé", "ÿµ", "Öß", "€k", "😀", "e\u0301", "ﬁ", "ΑΣ", "İǆ", "'k"]
+SEPARATORS = [" ", " ", ",", ", ", "\n", "\r\n", "\t", "--", "·", "€"]
+
+# Each blank that is one of a list, as Python source.
+CHOICES = {
+    "bit": ["0", "1"],
+    "k": ["0", "1", "2", "3"],
+    "n": ["0", "1", "3", "6", "12", "40"],
+    "i": ["0", "1", "2", "4", "-1", "-2", "-5"],
+    "j": ["1", "2", "3", "5", "-1", "50"],
+    "number": ["0", "7", "42", "255", "(-3)", "(-1234)", "1234567", "10_000_000_000"],
+    "real": ["0.0", "0.1", "2.5", "2.675", "3.14159", "(-0.004)", "1234567.891", "1e16", "1.5e-7", "100.0"],
+    "code_point": ["10", "126", "160", "233", "255", "256", "8364", "0x1F600"],
+    "short": ["''", "'~'", "' '", "'é'", "'€'", "'😀'"],
+    "fill": ["'*'", "' '", "'é'", "'·'", "'€'", "'😀'"],
+    "sep": [repr(separator) for separator in SEPARATORS],
+    "digits": ["'2024'", "'007'", "'-5'", "'3.5'", "''", "'²'", "'½'", "'٤٢'", "'Ⅷ'"],
+    "form": ["'NFC'", "'NFD'", "'NFKC'", "'NFKD'"],
+    "clock": ["time", "perf_counter", "monotonic", "process_time", "perf_counter_ns", "time_ns"],
+    "wrong_arguments": ["", "'~', '~', '~'", "right='~'", "'~', left='~'", "'~', qzk='~'"],
+    "percent_int": ["d", "i", "5d", "-5d", "05d", "+d", " d", ".3d", "x", "#X", "#06x", "o", "s", "r"],
+    "percent_float": ["f", ".2f", ".0f", "8.3f", "-8.1f", "+08.2f", "e", ".2E", "g", ".3g", "#g", "s"],
+    "byte": ["0", "0x41", "0x7E", "0x80", "0x81", "0x9D", "0xA9", "0xC0", "0xC3", "0xE9", "0xF4", "0xFF"],
+    "bad_bytes": [
+        r"b'\x80'", r"b'\xc0\xaf'", r"b'\xe2\x82'", r"b'\xe0\x80\x80'", r"b'\xed\xa0\x80'",
+        r"b'\xf0\x9f\x98'", r"b'\xf4\x90\x80\x80'", r"b'\x00\xd8'", r"b'\xd8\x00'", r"b'\x00\xdc\x00\x00'",
+        r"b'\x00\x00\x11\x00'", r"b'\x81\x8d'",
+    ],
+    "handler": ["'strict'", "'replace'", "'ignore'", "'backslashreplace'", "'surrogateescape'"],
+    "codec": [
+        "'utf-8'", "'utf-8'", "'utf-8'", "'utf8'", "'UTF-8'", "'utf_8'", "'U8'", "'utf-8-sig'", "'utf_8_sig'",
+        "'utf-16'", "'UTF16'", "'utf-16-le'", "'utf-16le'", "'utf-16-be'", "'UTF-16BE'",
+        "'utf-32'", "'utf32'", "'utf-32-le'", "'utf_32_be'", "'utf-32-be'",
+        "'latin-1'", "'latin1'", "'iso-8859-1'", "'L1'", "'ascii'", "'ascii'", "'us-ascii'",
+        "'cp1252'", "'cp1252'", "'windows-1252'",
+    ],
+}  # fmt: skip
+
+# Each blank that is a format spec, as the choices for each of its parts.
+ALIGNMENTS = ["", "", "", "<", ">", "^", "*^", "é<", "€>", "0>"]
+SIGNS = ["", "", "", "+", "-", " "]
+SPECS = {
+    "text_spec": [ALIGNMENTS, ["", "1", "5", "12", "30"], ["", "", ".0", ".1", ".4", ".50"], ["", "", "s"]],
+    "int_spec": [
+        [*ALIGNMENTS, "=", "*="], SIGNS, ["", "", "#"], ["", "", "4", "08", "012"], ["", "", "", ",", "_"],
+        ["", "d", "d", "b", "o", "x", "X", "n"],
+    ],
+    "float_spec": [
+        [*ALIGNMENTS, "="], SIGNS, ["", "", "", "#"], ["", "", "9", "012"], ["", "", ",", "_"],
+        ["f", ".0f", ".2f", ".2f", ".3F", "e", ".1E", "g", ".3g", ".10G", "%", ".1%"],
+    ],
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Program:
+    code: str
+    mode: str
+
+
+@dataclass(frozen=True)
+class Template:
+    code: str
+    may_raise: str = ""
+
+
+def read_templates(name: str) -> list[Template]:
+    text = (Path(__file__).parent / "templates" / f"{name}.txt").read_text(encoding="utf-8")
+    if name == "statements":
+        _heading, *groups = text.strip().split("\n\n")
+        return [Template(group) for group in groups]
+    lines = [line for line in text.splitlines() if line and not line.startswith("#")]
+    return [Template(*line.split("  # may raise ")) for line in lines]
+
+
+class Dealer:
+    """Deals each file's templates like cards, so that all are used before any is used again."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self.rng = rng
+        self.decks: dict[str, list[Template]] = {}
+
+    def deal(self, name: str) -> Template:
+        if not self.decks.get(name):
+            self.decks[name] = read_templates(name)
+            self.rng.shuffle(self.decks[name])
+        return self.decks[name].pop()
+
+
+class Writer:
+    """One program, as it is being written."""
+
+    def __init__(self, dealer: Dealer, mode: str) -> None:
+        self.dealer = dealer
+        self.rng = dealer.rng
+        self.mode = mode
+        self.words = [self.invent_word(), self.invent_word()]
+        self.names: list[str] = []
+        self.statements: list[str] = []
+
+    def invent_word(self) -> str:
+        return "qz" + "".join(self.rng.choices("jkvwx", k=3)) + self.rng.choice(ENDINGS)
+
+    def invent_line(self) -> str:
+        words = self.rng.choices(self.words, k=self.rng.randint(1, 3))
+        line = self.rng.choice(SEPARATORS).join(words)
+        margin = self.rng.choice(["", "", "", " ", "\n", "\u00a0"])
+        return margin + self.rng.choice([line, line, line, line.title(), line.upper()]) + margin
+
+    def draw(self, blank: str) -> str:
+        """The source that fills one blank of a template."""
+        if blank in CHOICES:
+            return self.rng.choice(CHOICES[blank])
+        if blank in SPECS:
+            return "".join(self.rng.choice(part) for part in SPECS[blank])
+        if blank in ("s", "t"):
+            return self.rng.choice(self.names)
+        if blank == "new":
+            return self.next_name()
+        if blank == "text":
+            safe = [template for template in STRINGS if not template.may_raise]
+            return self.as_operand(self.fill(self.rng.choice(safe).code))
+        first, second = self.words
+        texts = {"w": first, "v": second, "head": first[:3], "tail": first[3:], "part": second[:3]}
+        return repr(texts[blank])
+
+    @staticmethod
+    def as_operand(expression: str) -> str:
+        binds_loosely = isinstance(ast.parse(expression, mode="eval").body, (ast.BoolOp, ast.IfExp))
+        return f"({expression})" if binds_loosely else expression
+
+    def next_name(self) -> str:
+        return "abcdeg"[len(self.names)]
+
+    def fill(self, code: str) -> str:
+        """Fills the blanks. One that appears twice gets the same source both times."""
+        blank = re.compile(r"\$([a-z_]+)")
+        drawn = {name: self.draw(name) for name in dict.fromkeys(blank.findall(code))}
+        return blank.sub(lambda match: drawn[match[1]], code)
+
+    def write(self, code: str) -> None:
+        self.statements.append(self.fill(code))
+
+    def write_guarded(self, code: str, may_raise: str, fallback: str = "") -> None:
+        """Writes one line, inside `try` if it may raise."""
+        if may_raise:
+            code = f"try:\n    {code}\nexcept {may_raise} as error:\n    print(error)"
+            if fallback:
+                code += f"\n    {fallback}"
+        self.write(code)
+
+    def define(self, code: str) -> None:
+        """Writes statements that leave a str in `$new`."""
+        self.write(code)
+        self.names.append(self.next_name())
+
+    def define_by(self, template: Template, fallback: str) -> None:
+        self.write_guarded(f"$new = {template.code}", template.may_raise, f"$new = {fallback}")
+        self.names.append(self.next_name())
+
+    def show(self, template: Template) -> None:
+        self.write_guarded(f"print({template.code})", template.may_raise)
+
+    def echo_at_the_prompt(self, expression: str) -> None:
+        if self.mode == "repl":
+            self.write(expression)
+
+    def compare_two_names(self) -> None:
+        self.write("print({} is {})".format(*self.rng.sample(self.names, 2)))
+
+    def program(self) -> Program:
+        code = "\n".join(self.statements)
+        modules = [module for module in MODULES if re.search(rf"\b{module}\.", code)]
+        if modules:
+            code = f"import {', '.join(modules)}\n{code}"
+        return Program(as_typed(code) if self.mode == "repl" else code, self.mode)
+
+
+STRINGS = read_templates("strings")
+
+
+def as_typed(code: str) -> str:
+    """The code with a blank line after each block, as the prompt needs."""
+    lines = code.split("\n")
+    for statement in reversed(ast.parse(code).body):
+        if hasattr(statement, "body") and statement.end_lineno:
+            lines.insert(statement.end_lineno, "")
+    return "\n".join(lines)
+
+
+def snippets(writer: Writer) -> None:
+    """Literals, folded constants and interning: when are two equal strings one object?"""
+    rng = writer.rng
+    writer.define(rng.choice(["$new = $w", "$new = $w", "$new = $short", "$new = $head + $tail"]))
+    for _ in range(rng.randint(1, 3)):
+        writer.define(f"$new = {writer.dealer.deal('constants').code}")
+        if rng.random() < 0.3 and not writer.statements[-2].startswith("for"):
+            last = writer.statements.pop()
+            writer.statements[-1] += f"; {last}"
+        if rng.random() < 0.4:
+            extras = ["$s += $w", "h = hash($s)", "print($s == $t)", "print(sys.getsizeof($s))"]
+            writer.write(rng.choice([*extras, "for i in range(3): $s += $short"]))
+    writer.compare_two_names()
+
+
+def everyday(writer: Writer) -> None:
+    """Functions, branches, loops, containers, formatting and str's methods."""
+    rng, deal = writer.rng, writer.dealer.deal
+    writer.define(rng.choice(["$new = $w", "$new = $w", "$new = $w", "$new = $short"]))
+    writer.define(f"$new = {writer.invent_line()!r}")
+    for _ in range(rng.randint(2, 3)):
+        writer.define_by(deal("strings"), fallback="$s")
+    statements = deal("statements").code
+    while writer.mode == "function" and statements.startswith(NOT_IN_A_FUNCTION):
+        statements = deal("statements").code
+    writer.define(statements.replace(NOT_IN_A_FUNCTION, ""))
+    writer.show(deal("facts"))
+    writer.echo_at_the_prompt(rng.choice(["$s", "$text", "$s; len($t)", "$s\nprint(_ is $s)"]))
+    mistake = deal("mistakes")
+    if rng.random() < 0.25:
+        writer.write(f"print({mistake.code})")
+    else:
+        writer.show(mistake)
+    writer.compare_two_names()
+
+
+def encodings(writer: Writer) -> None:
+    """Text to bytes and back, often with the wrong codec or with damaged bytes."""
+    rng, deal = writer.rng, writer.dealer.deal
+    middle = rng.choice(["", "", " ", "\u2019", "Ł", "\x81", "\ufeff", "\ud83d", "\udce9", "\udce9\udc80"])
+    text = rng.choice([middle.join(writer.words)] * 5 + [middle, "é", "~", "😀"])
+    writer.define(f"$new = {text!r}")
+
+    codec = writer.draw("codec")
+    arguments = rng.choice(["", codec, codec, f"{codec}, $handler", f"{codec}, errors=$handler"])
+    fallback = f"data = a.encode({codec}, 'replace')"
+    writer.write_guarded(f"data = a.encode({arguments})", "UnicodeEncodeError", fallback)
+    if rng.random() < 0.6:
+        writer.write(deal("bytes").code)
+    for _ in range(2):
+        writer.show(deal("bytes_facts"))
+    writer.echo_at_the_prompt("data")
+
+    for _ in range(2):
+        reader = rng.choice([codec, "$codec"])
+        arguments = rng.choice(["", reader, f"{reader}, $handler", f"encoding={reader}, errors=$handler"])
+        caught = rng.choice(["UnicodeDecodeError", "UnicodeDecodeError", "UnicodeError", "ValueError", ""])
+        writer.define_by(Template(f"data.decode({arguments})", caught), fallback="a")
+    writer.write("print(ascii(b), a == b, b is c)")
+
+
+def doubtful(writer: Writer) -> None:
+    """Addresses, words that the interpreter may know already, and lone surrogates.
+
+    The model may answer "unknown" here, so these are for `--live` and not for a recording.
+    """
+    rng, deal = writer.rng, writer.dealer.deal
+    writer.words[0] = rng.choice(["k", "name", "qzj\ud800", "qzj\x1c", "qzÖßŉ", "é€😀" * 9])
+    writer.define("$new = $w")
+    for _ in range(rng.randint(1, 3)):
+        writer.define(f"$new = {deal('constants').code}")
+        writer.write(deal("addresses").code)
+    writer.compare_two_names()
+
+
+KINDS = {kind.__name__: kind for kind in (snippets, everyday, encodings)}
+
+
+def generate(kind: Callable[[Writer], None], seed: str, count: int) -> list[Program]:
+    dealer = Dealer(random.Random(f"{kind.__name__} {seed}"))
+    programs = []
+    for index in range(count):
+        writer = Writer(dealer, MODES[index % len(MODES)])
+        kind(writer)
+        programs.append(writer.program())
+    return programs
