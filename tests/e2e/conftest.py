@@ -3,17 +3,31 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
+# The tests share the generator of programs and the recorder with the scripts.
+sys.path.append(str(ROOT / "tests/scripts"))
+SEED = os.environ.get("SEED", "1")
+
+
+def pytest_report_header():
+    return f"SEED={SEED}"
+
+
+@pytest.fixture(scope="session")
+def seed():
+    return SEED
 
 
 @pytest.fixture(scope="session")
 def binary():
-    return str(ROOT / "target/release/pystr-inspect")
+    """The command under test: the release build, unless PYSTR_INSPECT_BINARY names another."""
+    return str(Path(os.environ.get("PYSTR_INSPECT_BINARY", ROOT / "target/release/pystr-inspect")).resolve())
 
 
 @pytest.fixture(scope="session")
@@ -23,9 +37,15 @@ def output():
 
 
 @pytest.fixture(scope="session")
-def python():
-    """The interpreter of a release, from where `install-pythons` put it."""
-    return lambda release: Path(os.environ["PYTHON_BUILDS"]) / release / "bin/python"
+def builds():
+    """The folder that `install-pythons` filled."""
+    return Path(os.environ["PYTHON_BUILDS"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def python(builds):
+    """The interpreter of a release."""
+    return lambda release: builds / release / "bin/python"
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +63,12 @@ def open_file(browser):
         page = browser.new_page(viewport={"width": width, "height": height}, **options)
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: trouble.append(str(what)))
-        page.on("request", lambda it: it.url.startswith((file.as_uri(), "blob:")) or trouble.append(it.url))
+
+        def check_request(request):
+            if not request.url.startswith((file.as_uri(), "blob:")):
+                trouble.append(request.url)
+
+        page.on("request", check_request)
         page.goto(file.as_uri() + link)
         pages.append(page)
         return page
@@ -63,6 +88,8 @@ def barriers():
         page.evaluate(axe)
         found = [(it["id"], it["nodes"][0]["html"]) for it in page.evaluate("axe.run()")["violations"]]
         overhang = page.locator("main").evaluate("main => main.scrollWidth - main.clientWidth")
-        return found + [("too wide", overhang)] * (overhang > 0)
+        if overhang > 0:
+            found.append(("too wide", overhang))
+        return found
 
     return barriers
