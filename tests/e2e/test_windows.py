@@ -221,7 +221,8 @@ def test_live_code(wine, windows_python, exe, mode):
 
 
 def test_the_module(wine, windows_python):
-    done = wine(windows_python, "-W", "error", windows_path(ROOT / "tests/e2e/module_checks.py"))
+    checks = ["-W", "error", "-m", "unittest", "check_basics", "check_paths"]
+    done = wine(windows_python, *checks, folder=ROOT / "tests/e2e/module")
     assert done.returncode == 0, done.stderr.decode(errors="replace")
 
 
