@@ -53,18 +53,6 @@ impl Duplicates {
         self.add(hash, || (shape, start.into()));
     }
 
-    /// The hashes of texts that are about to be added. Looking them all up first lets the tables'
-    /// cache misses overlap.
-    pub fn hash_ahead<'a>(&self, texts: impl Iterator<Item = &'a [u8]>) -> Vec<u128> {
-        let hashes: Vec<_> = texts.map(xxh3_128).collect();
-        for hash in &hashes {
-            std::hint::black_box(
-                self.seen[(hash >> 120) as usize].find(*hash as u64, |_| true).is_some(),
-            );
-        }
-        hashes
-    }
-
     pub fn distinct(&self) -> u64 {
         self.seen.iter().map(|table| table.len() as u64).sum()
     }
@@ -74,6 +62,7 @@ impl Duplicates {
     }
 
     /// Returns whether it is a repeat.
+    #[inline]
     pub fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) -> bool {
         let short = hash as u64;
         if let Some(repeat) = self.repeats.find_mut(short, |repeat| repeat.hash == hash) {

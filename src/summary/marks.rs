@@ -4,31 +4,48 @@ use hashbrown::HashMap;
 
 use crate::target::Target;
 
-const CELLS: u64 = 128;
+const CELLS: u64 = 512;
 
 pub struct Marks<T> {
     /// In bytes. No marked object is smaller, so no two start in the same cell.
     cell: u64,
-    pages: HashMap<u64, Box<[T; CELLS as usize]>>,
+    pages: Vec<Box<[T; CELLS as usize]>>,
+    /// By a page's number in the heap, its index in `pages`.
+    indexes: HashMap<u64, usize>,
+    /// Objects that were made together lie together, so the last page is often the next.
+    latest: Option<(u64, usize)>,
 }
 
 impl<T: Copy + Default> Marks<T> {
     /// Any object has at least a reference count and a type.
     pub fn for_objects(target: Target) -> Marks<T> {
-        Marks { cell: 2 * target.word() as u64, pages: HashMap::new() }
+        Marks::with_cell(2 * target.word())
     }
 
     /// A string also has a length and a hash, so its marks take half the room.
     pub fn for_strings(target: Target) -> Marks<T> {
-        Marks { cell: 4 * target.word() as u64, pages: HashMap::new() }
+        Marks::with_cell(4 * target.word())
+    }
+
+    fn with_cell(cell: usize) -> Marks<T> {
+        Marks { cell: cell as u64, pages: Vec::new(), indexes: HashMap::new(), latest: None }
     }
 
     pub fn at(&mut self, address: u64) -> &mut T {
         let cell = address >> self.cell.ilog2();
-        let page = self
-            .pages
-            .entry(cell / CELLS)
-            .or_insert_with(|| Box::new([T::default(); CELLS as usize]));
-        &mut page[(cell % CELLS) as usize]
+        let index = match self.latest {
+            Some((number, index)) if number == cell / CELLS => index,
+            Some(_) | None => self.turn_to(cell / CELLS),
+        };
+        &mut self.pages[index][(cell % CELLS) as usize]
+    }
+
+    fn turn_to(&mut self, number: u64) -> usize {
+        let index = *self.indexes.entry(number).or_insert(self.pages.len());
+        if index == self.pages.len() {
+            self.pages.push(Box::new([T::default(); CELLS as usize]));
+        }
+        self.latest = Some((number, index));
+        index
     }
 }

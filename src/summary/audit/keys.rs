@@ -36,6 +36,7 @@ impl Mark {
 
 #[derive(Default)]
 struct Key {
+    text: Box<[u8]>,
     tally: KeyTally,
     /// Given with its first value, and counted from 1.
     number: u32,
@@ -43,7 +44,10 @@ struct Key {
 
 #[derive(Default)]
 pub struct Keys {
-    by_text: HashMap<Vec<u8>, Key>,
+    entries: Vec<Key>,
+    indexes: HashMap<Box<[u8]>, usize>,
+    /// The index of the key that was last asked for. Values come column by column.
+    latest: usize,
     numbers_given: u32,
     /// A string's address with a key's number, where its mark has no room for that.
     further_keys: HashSet<(u64, u32)>,
@@ -52,8 +56,9 @@ pub struct Keys {
 impl Keys {
     pub fn add_key(&mut self, text: &[u8], tally: Tally, mark: &mut Mark) {
         if mark.set(Mark::COUNTED_AS_KEY)
-            && let Some(key) = find(&mut self.by_text, text)
+            && let Some(index) = self.index_of(text)
         {
+            let key = &mut self.entries[index];
             if key.tally.key_objects > 0 {
                 key.tally.key_copies += tally.getsizeof;
             }
@@ -62,7 +67,8 @@ impl Keys {
     }
 
     pub fn add_value(&mut self, key: &[u8], address: u64, tally: Tally, mark: &mut Mark) {
-        let Some(key) = find(&mut self.by_text, key) else { return };
+        let Some(index) = self.index_of(key) else { return };
+        let key = &mut self.entries[index];
         if key.number == 0 {
             self.numbers_given += 1;
             key.number = self.numbers_given;
@@ -82,7 +88,7 @@ impl Keys {
     }
 
     pub fn largest(&self) -> BTreeMap<String, KeyTally> {
-        let mut keys: Vec<_> = self.by_text.iter().map(|(text, key)| (text, key.tally)).collect();
+        let mut keys: Vec<_> = self.entries.iter().map(|key| (&key.text, key.tally)).collect();
         keys.sort_by_key(|(text, tally)| {
             (Reverse(tally.values.getsizeof + tally.key_copies), *text)
         });
@@ -92,9 +98,21 @@ impl Keys {
             .map(|(text, tally)| (surrogate_utf8(text).map(spell).collect(), tally))
             .collect()
     }
-}
 
-/// None for a new key when there are too many already.
-fn find<'a>(keys: &'a mut HashMap<Vec<u8>, Key>, text: &[u8]) -> Option<&'a mut Key> {
-    if keys.len() < MAX_KEYS { Some(keys.entry_ref(text).or_default()) } else { keys.get_mut(text) }
+    /// None for a new key when there are too many already.
+    fn index_of(&mut self, text: &[u8]) -> Option<usize> {
+        if self.entries.get(self.latest).is_some_and(|key| *key.text == *text) {
+            return Some(self.latest);
+        }
+        if let Some(index) = self.indexes.get(text) {
+            self.latest = *index;
+        } else if self.entries.len() < MAX_KEYS {
+            self.latest = self.entries.len();
+            self.indexes.insert(text.into(), self.latest);
+            self.entries.push(Key { text: text.into(), ..Key::default() });
+        } else {
+            return None;
+        }
+        Some(self.latest)
+    }
 }

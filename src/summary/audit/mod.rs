@@ -10,13 +10,15 @@ mod paths;
 pub use advice::{Advice, Remedy};
 pub use bill::{AuditBill, KeyTally, PathTally, Skipped, Tally, Unseen};
 pub use growth::{Growth, Totals};
-pub use paths::{Holder, Path, PathId};
+pub use paths::{Path, PathId};
+
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::census::Shape;
-use super::duplicates::{Duplicates, KEPT};
+use super::duplicates::KEPT;
 use super::{Bill, Marks, Survey};
 use crate::layout::{Layout, Struct};
-use crate::memory::{bytes_size, compact_size};
+use crate::memory::{bytes_size, compact_struct};
 use crate::target::Target;
 use crate::text::{Class, surrogate_utf8};
 use keys::{Keys, Mark};
@@ -43,9 +45,37 @@ pub enum InDict<'a> {
     Under(&'a [u8]),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Novelty {
+    /// This very object was met before.
+    Counted,
+    /// Another object with its text was.
+    Copy,
+    NewText,
+}
+
+/// What objects take apart from their characters. The layout is too slow to ask for each string.
+struct Overheads {
+    /// The struct of a compact string, by its class.
+    compact: [u64; Class::ALL.len()],
+    subclass: u64,
+    empty_bytes: u64,
+}
+
+impl Overheads {
+    fn of(target: Target) -> Overheads {
+        let layout = Layout::of(&target);
+        Overheads {
+            compact: Class::ALL.map(|class| layout.size_of(compact_struct(class)) as u64),
+            subclass: layout.size_of(Struct::Unicode) as u64,
+            empty_bytes: bytes_size(&layout, &target, 0),
+        }
+    }
+}
+
 pub struct Audit {
     target: Target,
-    layout: Layout,
+    overheads: Overheads,
     survey: Survey,
     total: Tally,
     marks: Marks<Mark>,
@@ -62,7 +92,7 @@ impl Audit {
     pub fn new(target: Target) -> Audit {
         Audit {
             target,
-            layout: Layout::of(&target),
+            overheads: Overheads::of(target),
             survey: Survey::new(true),
             total: Tally::default(),
             marks: Marks::for_strings(target),
@@ -81,11 +111,9 @@ impl Audit {
 
     /// Counts strings that one path leads to. Shorter paths must come first.
     pub fn add(&mut self, path: PathId, strings: &[RealString]) {
-        for chunk in strings.chunks(256) {
-            let hashes = self.duplicates().hash_ahead(chunk.iter().map(|s| s.text));
-            for (s, hash) in chunk.iter().zip(hashes) {
-                self.add_one(path, s, hash);
-            }
+        let novelties = self.novelties(strings);
+        for (s, novelty) in strings.iter().zip(novelties) {
+            self.add_one(path, s, novelty);
         }
     }
 
@@ -106,25 +134,37 @@ impl Audit {
         }
     }
 
-    fn duplicates(&mut self) -> &mut Duplicates {
-        self.survey.duplicates.get_or_insert_default()
+    /// The table of texts is far larger than the processor's caches. Its misses overlap only in a
+    /// loop that does little else, so each step here is a pass of its own.
+    fn novelties(&mut self, strings: &[RealString]) -> Vec<Novelty> {
+        let mut uncounted = Vec::with_capacity(strings.len());
+        for (index, s) in strings.iter().enumerate() {
+            if self.marks.at(s.address).count() {
+                uncounted.push((index, xxh3_128(s.text)));
+            }
+        }
+        let duplicates = self.survey.duplicates.get_or_insert_default();
+        let mut novelties = vec![Novelty::Counted; strings.len()];
+        for (index, hash) in uncounted {
+            let describe = || {
+                let text = strings[index].text;
+                (shape_of(text), surrogate_utf8(text).take(KEPT).collect())
+            };
+            let is_repeat = duplicates.add(hash, describe);
+            novelties[index] = if is_repeat { Novelty::Copy } else { Novelty::NewText };
+        }
+        novelties
     }
 
-    fn add_one(&mut self, path: PathId, s: &RealString, hash: u128) {
-        let shape = if s.text.is_ascii() {
-            Shape { length: s.text.len() as u64, utf8_size: s.text.len() as u64, widest: 0 }
-        } else {
-            Shape::of(surrogate_utf8(s.text))
-        };
+    fn add_one(&mut self, path: PathId, s: &RealString, novelty: Novelty) {
+        let shape = shape_of(s.text);
         let mut tally = self.measure(s, shape);
-        if self.marks.at(s.address).count() {
+        // `sys.intern` refuses an instance of a subclass.
+        if novelty == Novelty::Copy && s.instance_size.is_none() {
+            tally.copies = tally.getsizeof;
+        }
+        if novelty != Novelty::Counted {
             self.survey.census.add(shape);
-            let describe = || (shape, surrogate_utf8(s.text).take(KEPT).collect());
-            let is_repeat = self.duplicates().add(hash, describe);
-            // `sys.intern` refuses an instance of a subclass.
-            if is_repeat && s.instance_size.is_none() {
-                tally.copies = tally.getsizeof;
-            }
             self.total.absorb(tally);
             self.paths.add(path, tally, s.text);
         }
@@ -141,10 +181,11 @@ impl Audit {
     fn measure(&self, s: &RealString, shape: Shape) -> Tally {
         let (class, length) = (shape.class(), shape.length);
         let kind = class.kind() as u64;
-        let without_caches = match s.instance_size {
-            Some(_) => self.layout.size_of(Struct::Unicode) as u64 + (length + 1) * kind,
-            None => compact_size(&self.layout, class, length),
+        let header = match s.instance_size {
+            Some(_) => self.overheads.subclass,
+            None => self.overheads.compact[class as usize],
         };
+        let without_caches = header + (length + 1) * kind;
         let caches = s.sizeof.saturating_sub(without_caches);
         let utf8 = shape.utf8_size + 1;
         let wstr = (length + 1) * self.target.machine().wchar as u64;
@@ -153,7 +194,7 @@ impl Audit {
 
         let could_be_bytes =
             class != Class::Ascii && !shape.is_singleton() && !matches!(s.in_dict, InDict::AsKey);
-        let as_bytes = bytes_size(&self.layout, &self.target, shape.utf8_size);
+        let as_bytes = self.overheads.empty_bytes + shape.utf8_size;
         Tally {
             strings: 1,
             getsizeof: s.instance_size.unwrap_or(s.sizeof),
@@ -163,5 +204,13 @@ impl Audit {
             copies: 0,
             bytes_saving: if could_be_bytes { without_caches.saturating_sub(as_bytes) } else { 0 },
         }
+    }
+}
+
+fn shape_of(text: &[u8]) -> Shape {
+    if text.is_ascii() {
+        Shape { length: text.len() as u64, utf8_size: text.len() as u64, widest: 0 }
+    } else {
+        Shape::of(surrogate_utf8(text))
     }
 }
