@@ -104,7 +104,7 @@ fn other_paths(all: usize) -> Option<Piece<'static>> {
     if all <= LISTED {
         return None;
     }
-    Some(Piece::Aside(format!("by_path has {} more.", count(all - LISTED, "path"))))
+    Some(Piece::Aside(format!("by_path has {}.", count(all - LISTED, "more path"))))
 }
 
 fn unseen(unseen: &[Unseen]) -> Page<'static> {
@@ -135,11 +135,15 @@ fn skipped(skipped: &Skipped) -> String {
             count(threads, "other thread")
         ),
         Skipped::Code { type_name, count, path } => format!(
-            "{}. They lead to the rest of the program; audit() counts that.",
+            "{}. Code leads to the rest of the program, which audit() counts.",
+            objects(count, type_name, path)
+        ),
+        Skipped::View { type_name, count, path } => format!(
+            "{}. A slice keeps a larger array alive, but only the slice is counted.",
             objects(count, type_name, path)
         ),
         Skipped::Opaque { type_name, count, path } => {
-            format!("{}. They don't show what they hold.", objects(count, type_name, path))
+            format!("{}. That type doesn't show what it holds.", objects(count, type_name, path))
         }
     }
 }

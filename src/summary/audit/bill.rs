@@ -92,6 +92,13 @@ pub enum Skipped {
         count: u64,
         path: String,
     },
+    /// Arrays of one type that are slices, and keep a larger array of objects alive.
+    View {
+        #[serde(rename = "type")]
+        type_name: String,
+        count: u64,
+        path: String,
+    },
 }
 
 impl Tally {
