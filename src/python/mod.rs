@@ -5,7 +5,7 @@
 
 mod audit;
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -17,6 +17,7 @@ use crate::dump::faults_of;
 use crate::host::process::{Description, Located, Process};
 use crate::inspection::{Evidence, Inspection, Observation};
 use crate::memory::Sizes;
+use crate::summary::audit::{Growth, Totals};
 use crate::target::Target;
 use crate::text::printable;
 use crate::view::{Format, View};
@@ -25,8 +26,15 @@ use crate::view::{Format, View};
 struct Request {
     python: Description,
     columns: usize,
-    /// The string to inspect. Without one, the job is an audit.
-    object: Option<Object>,
+    job: Job,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Job {
+    Inspect(Object),
+    Audit,
+    Growth { before: Totals, after: Totals },
 }
 
 #[derive(Deserialize)]
@@ -34,9 +42,18 @@ struct Object {
     located: Located,
     /// How many of its references the module itself holds.
     held: u64,
-    format: String,
+    format: Drawn,
     brief: bool,
     forms: bool,
+}
+
+/// The formats that a result of the module has.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Drawn {
+    Json,
+    Table,
+    Svg,
 }
 
 /// The interpreter that started this process.
@@ -55,30 +72,43 @@ pub fn serve() -> Result<bool, Failure> {
     Ok(true)
 }
 
-fn answer(
-    caller: &mut Caller,
-    Request { python, columns, object }: Request,
-) -> Result<Value, Error> {
+fn answer(caller: &mut Caller, Request { python, columns, job }: Request) -> Result<Value, Error> {
     let release = printable(&python.release);
     let (target, notes) = python.exact_target()?;
-    let view = |format: &str| {
-        let format = match format {
-            "json" => Format::Json,
-            "svg" => Format::Svg,
-            _ => Format::Table,
-        };
-        View { columns, is_embedded: true, ..View::new(format) }
+    match job {
+        Job::Inspect(object) => {
+            let observation = Observation { release, notes, ..Observation::default() };
+            let inspection = inspect(caller, &object, target, observation)?;
+            let plain = view(object.format, columns);
+            let view = View { is_brief: object.brief, shows_forms: object.forms, ..plain };
+            Ok(view.map(&inspection)?.into())
+        }
+        Job::Audit => {
+            let bill = audit::receive(caller, target)?;
+            in_each_format(columns, |view, out| answer::audit(&bill, target, view, out))
+        }
+        Job::Growth { before, after } => {
+            let growth = Growth::between(&before, &after);
+            in_each_format(columns, |view, out| answer::growth(&growth, target, view, out))
+        }
+    }
+}
+
+fn view(format: Drawn, columns: usize) -> View {
+    let format = match format {
+        Drawn::Json => Format::Json,
+        Drawn::Table => Format::Table,
+        Drawn::Svg => Format::Svg,
     };
-    let Some(object) = object else {
-        let bill = audit::receive(caller, target)?;
-        let show =
-            |format| answer::to_string(|out| answer::audit(&bill, target, view(format), out));
-        return Ok(json!({"json": show("json")?, "table": show("table")?, "svg": show("svg")?}));
-    };
-    let inspection =
-        inspect(caller, &object, target, Observation { release, notes, ..Observation::default() })?;
-    let view = View { is_brief: object.brief, shows_forms: object.forms, ..view(&object.format) };
-    Ok(view.map(&inspection)?.into())
+    View { columns, is_embedded: true, ..View::new(format) }
+}
+
+fn in_each_format(
+    columns: usize,
+    write: impl Fn(View, &mut dyn Write) -> Result<bool, Failure>,
+) -> Result<Value, Error> {
+    let text = |format| answer::to_string(|out| write(view(format, columns), out));
+    Ok(json!({"json": text(Drawn::Json)?, "table": text(Drawn::Table)?, "svg": text(Drawn::Svg)?}))
 }
 
 fn inspect(
@@ -111,6 +141,12 @@ impl Caller {
         let mut line = String::new();
         self.input.read_line(&mut line).map_err(broken)?;
         serde_json::from_str(&line).map_err(broken)
+    }
+
+    fn read_bytes(&mut self, size: usize) -> Result<Vec<u8>, Error> {
+        let mut bytes = vec![0; size];
+        self.input.read_exact(&mut bytes).map_err(broken)?;
+        Ok(bytes)
     }
 
     fn ask<T: DeserializeOwned>(&mut self, question: Value) -> Result<T, Error> {

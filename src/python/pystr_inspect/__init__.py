@@ -1,10 +1,26 @@
 """What a Python string really is in memory.
 
 `inspect(s)` maps one string object, and `audit(root)` adds up all that a program holds.
+In a notebook, `%load_ext pystr_inspect` gives `%%pystr`, which models a cell.
 """
 
-from ._audit import Bill, KeyBill, audit
+from ._audit import audit
+from ._bill import Advice, Bill, Change, KeyBill, PathBill, PathChange, Skipped, Unseen
 from ._inspect import Found, inspect
+from ._magic import load_ipython_extension as load_ipython_extension
 from ._picture import Picture
 
-__all__ = ["Bill", "Found", "KeyBill", "Picture", "audit", "inspect"]
+__all__ = [
+    "Advice",
+    "Bill",
+    "Change",
+    "Found",
+    "KeyBill",
+    "PathBill",
+    "PathChange",
+    "Picture",
+    "Skipped",
+    "Unseen",
+    "audit",
+    "inspect",
+]

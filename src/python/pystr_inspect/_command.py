@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import contextlib
+import csv
 import functools
 import json
 import os
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 from typing import IO, Any, cast
 
 from ._memory import describe, obstacle
+
+NAME = "pystr-inspect.exe" if os.name == "nt" else "pystr-inspect"
 
 
 @functools.lru_cache(maxsize=None)
@@ -21,14 +24,28 @@ def find() -> str:
     """Where the installer put it. PYSTR_INSPECT_BINARY names another, as for a checkout."""
     if os.environ.get("PYSTR_INSPECT_BINARY"):
         return os.environ["PYSTR_INSPECT_BINARY"]
-    name = "pystr-inspect.exe" if os.name == "nt" else "pystr-inspect"
-    # `pip install --target` moves it here, after it has written its list of files.
-    places = [Path(__file__).parents[1] / "bin" / name]
-    with contextlib.suppress(metadata.PackageNotFoundError):
-        places += [Path(file.locate()) for file in metadata.files("pystr-inspect") or [] if file.name == name]
-    for place in filter(Path.is_file, places):
-        return str(place)
-    raise FileNotFoundError(f"{name} was not installed with this module. Install the wheel again")
+    home = Path(__file__).absolute().parents[1]
+    # `pip install --target` moves it into the target, after it has written its list of files.
+    places = [home / "bin" / NAME, home / "Scripts" / NAME, *recorded_places(home)]
+    for place in places:
+        if place.is_file():
+            return str(place)
+    raise FileNotFoundError(
+        f"{NAME} is not beside the module in {home}. `pip install --target` leaves it out if the target "
+        "has a bin folder already. Install into an empty folder, or name the binary in PYSTR_INSPECT_BINARY"
+    )
+
+
+def recorded_places(home: Path) -> list[Path]:
+    """From the installer's list of files. An editable install keeps that away from the module.
+
+    `importlib.metadata` would add dozens of modules to the process that is about to be measured.
+    """
+    for folder in (home, *map(Path, sys.path)):
+        for record in folder.glob("pystr_inspect-*.dist-info/RECORD"):
+            rows = csv.reader(record.read_text(encoding="utf-8").splitlines())
+            return [folder / file for file, *_ in filter(None, rows) if Path(file).name == NAME]
+    return []
 
 
 def check_interpreter() -> None:
@@ -41,8 +58,18 @@ class Conversation:
         self.requests, self.replies = requests, replies
 
     def send(self, message: object, *parts: bytes) -> None:
-        self.requests.writelines([json.dumps(message).encode(), b"\n", *parts])
+        self.write(as_line(message), *parts)
         self.requests.flush()
+
+    def write(self, *parts: bytes) -> None:
+        """They may wait in a buffer until the next `send`."""
+        self.requests.writelines(parts)
+
+    def read(self, size: int) -> bytes:
+        reply = self.replies.read(size)
+        if len(reply) < size:
+            raise ValueError("the command stopped")
+        return reply
 
     def receive(self) -> dict[str, Any]:
         reply: dict[str, Any] = json.loads(self.replies.readline() or '{"error": "the command stopped"}')
@@ -53,9 +80,13 @@ class Conversation:
         return reply
 
 
+def as_line(message: object) -> bytes:
+    return json.dumps(message).encode() + b"\n"
+
+
 @contextlib.contextmanager
-def converse(**job: object) -> Iterator[Conversation]:
+def converse(job: object) -> Iterator[Conversation]:
     with subprocess.Popen([find(), "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         talk = Conversation(cast("IO[bytes]", child.stdin), cast("IO[bytes]", child.stdout))
-        talk.send({"python": describe(), "columns": shutil.get_terminal_size().columns, **job})
+        talk.send({"python": describe(), "columns": shutil.get_terminal_size().columns, "job": job})
         yield talk

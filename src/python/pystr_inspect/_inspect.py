@@ -63,7 +63,8 @@ class Found(Picture):
         return Picture(functools.partial(self._draw, forms=True))
 
     def _draw(self, format: str, brief: bool = False, forms: bool = False) -> str:
-        with converse(object={**self._object, "format": format, "brief": brief, "forms": forms}) as talk:
+        request = {**self._object, "format": format, "brief": brief, "forms": forms}
+        with converse({"inspect": request}) as talk:
             while "done" not in (reply := talk.receive()):
                 talk.send(
                     self._peek(*reply["peek"]) if "peek" in reply else hash(bytes.fromhex(reply["hash"]))

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import weakref
 from collections.abc import Callable
 from typing import Any
+
+LIVING: set[weakref.ref[Picture]] = set()
 
 
 class Picture:
@@ -12,6 +15,7 @@ class Picture:
 
     def __init__(self, render: Callable[[str], str]) -> None:
         self._render = render
+        LIVING.add(weakref.ref(self, LIVING.discard))
 
     def __repr__(self) -> str:
         return self._render("table").rstrip("\n")
@@ -23,3 +27,8 @@ class Picture:
         """The keys of `--json`."""
         record: dict[str, Any] = json.loads(self._render("json"))
         return record
+
+
+def living_pictures() -> list[Picture]:
+    """Every result that the program still has. An audit leaves their strings out."""
+    return [picture for reference in LIVING.copy() if (picture := reference())]

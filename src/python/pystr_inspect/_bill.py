@@ -1,0 +1,124 @@
+"""What `audit` returns, and the difference of two of them. Every size is in bytes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ._command import converse
+from ._picture import Picture
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What some strings take."""
+
+    strings: int
+    getsizeof: int
+    utf8_caches: int
+    wstr_caches: int
+    widening: int
+    #: The size of those that equal a string met earlier.
+    copies: int
+    #: What UTF-8 bytes would save, on those that are not ASCII and would shrink.
+    bytes_saving: int
+
+
+@dataclass(frozen=True)
+class KeyBill(Tally):
+    """The strings that are values under one dict key."""
+
+    #: How many objects there are for the key itself, and the size of all but one.
+    key_objects: int
+    key_copies: int
+
+
+@dataclass(frozen=True)
+class PathBill(Tally):
+    """The strings at the end of one path."""
+
+    #: The start of one of them, in quotes.
+    sample: str
+
+
+@dataclass(frozen=True)
+class PathChange:
+    """How the strings at the end of one path changed. A figure is negative if it shrank."""
+
+    strings: int
+    getsizeof: int
+    utf8_caches: int
+    wstr_caches: int
+    copies: int
+    bytes_saving: int
+    sample: str = ""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """One change that would save memory."""
+
+    remedy: str
+    path: str
+    #: The Python to write.
+    line: str
+    saving: int
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """Text that is not held as str objects, as in an Arrow array."""
+
+    path: str
+    type: str
+    nbytes: int
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Objects that were not looked into. `path` leads to the first. Threads have no type or path."""
+
+    what: str
+    count: int
+    type: str | None = None
+    path: str | None = None
+
+
+class Bill(Picture):
+    """What `audit` counted. `to_dict` has the rest."""
+
+    def __init__(self, formats: dict[str, str]) -> None:
+        super().__init__(formats.__getitem__)
+        record = self.to_dict()
+        self.strings: int = record["strings"]
+        self.getsizeof: int = record["getsizeof"]
+        self.distinct: int = record["distinct"]
+        self.utf8_caches: int = record["utf8_caches"]
+        #: The resident memory of the process, if the whole process was audited.
+        self.process_memory: int | None = record["process_memory"]
+        self.by_key = {key: KeyBill(**sizes) for key, sizes in record["by_key"].items()}
+        self.by_path = {path: PathBill(**sizes) for path, sizes in largest_first(record["by_path"])}
+        self.advice = [Advice(**it) for it in record["advice"]]
+        self.unseen = [Unseen(**it) for it in record["unseen"]]
+        self.skipped = [Skipped(**it) for it in record["skipped"]]
+
+    def __sub__(self, before: Bill) -> Change:
+        if not isinstance(before, Bill):
+            return NotImplemented
+        with converse({"growth": {"before": before.to_dict(), "after": self.to_dict()}}) as talk:
+            return Change(talk.receive()["done"])
+
+
+class Change(Picture):
+    """What grew or shrank between two audits: `after - before`."""
+
+    def __init__(self, formats: dict[str, str]) -> None:
+        super().__init__(formats.__getitem__)
+        record = self.to_dict()
+        self.strings: int = record["strings"]
+        self.getsizeof: int = record["getsizeof"]
+        self.by_path = {path: PathChange(**sizes) for path, sizes in largest_first(record["by_path"])}
+
+
+def largest_first(by_path: dict[str, Any]) -> list[tuple[str, Any]]:
+    return [(path, by_path[path]) for path in sorted(by_path, key=lambda it: -abs(by_path[it]["getsizeof"]))]

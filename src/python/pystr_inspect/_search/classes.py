@@ -1,0 +1,161 @@
+"""What a class says about its instances, read without running its metaclass or its descriptors."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import sys
+from collections.abc import Mapping
+from types import FunctionType, MemberDescriptorType
+from typing import Any, NamedTuple
+
+from .batches import WORD
+
+#: Bits of `__flags__`.
+MANAGED_WEAKREF, MANAGED_DICT, HEAP_TYPE, HAS_GC = 1 << 3, 1 << 4, 1 << 9, 1 << 14
+#: The most attributes that an instance keeps without a dict.
+MOST_INLINE = 30
+MISSING = object()
+
+
+def field(kind: type, name: str) -> Any:
+    """One of the fields that every class has, such as `__mro__`."""
+    return type.__dict__[name].__get__(kind)
+
+
+def has_flag(kind: type, flag: int) -> bool:
+    return bool(field(kind, "__flags__") & flag)
+
+
+def ancestors(kind: type) -> tuple[type, ...]:
+    """The class and its bases. One that is still being made has none yet."""
+    return field(kind, "__mro__") or ()
+
+
+def namespace(kind: type) -> Mapping[str, Any]:
+    return field(kind, "__dict__") or {}
+
+
+def lookup(kind: type, name: str) -> Any:
+    """The class attribute of this name, or MISSING."""
+    for base in ancestors(kind):
+        value = namespace(base).get(name, MISSING)
+        if value is not MISSING:
+            return value
+    return MISSING
+
+
+def module_name(kind: type) -> str:
+    name = namespace(kind).get("__module__") if has_flag(kind, HEAP_TYPE) else field(kind, "__module__")
+    return name if type(name) is str else "builtins"
+
+
+def full_name(kind: type) -> str:
+    name = f"{module_name(kind)}.{str.__str__(field(kind, '__name__'))}"
+    return name.removeprefix("builtins.").encode("utf-8", "backslashreplace").decode()
+
+
+def members(kind: type) -> dict[str, Any]:
+    """The descriptors of its slots, and of the fields that a class written in C declares."""
+    found = {}
+    for base in reversed(ancestors(kind)):
+        for value in list(namespace(base).values()):
+            if type(value) is MemberDescriptorType and value.__objclass__ is base:
+                found[value.__name__] = value
+    found.pop("__weakref__", None)
+    return found
+
+
+def has_only_attributes(kind: type) -> bool:
+    """Whether its instances have no field but slots, a dict and a list of weak references."""
+    pointers = len(members(kind))
+    pointers += field(kind, "__dictoffset__") > 0
+    pointers += field(kind, "__weakrefoffset__") > 0
+    size = object.__basicsize__ + WORD * pointers
+    return bool(field(kind, "__basicsize__") == size and field(kind, "__itemsize__") == 0)
+
+
+def inline_names(kind: type) -> list[str]:
+    """The attributes that its instances may keep without a dict, and that no descriptor guards."""
+    return [name for name in shared_keys(kind) if not is_computed(lookup(kind, name))]
+
+
+def is_computed(class_attribute: object) -> bool:
+    kind = type(class_attribute)
+    return kind is not FunctionType and lookup(kind, "__get__") is not MISSING
+
+
+class KeysLayout(NamedTuple):
+    """In words: where a class points to its table of keys, and where each key is in that table."""
+
+    pointer: int
+    keys: range
+
+
+def shared_keys(kind: type) -> list[str]:
+    """From 3.11 an instance keeps only its values, and their names are in a table of its class.
+
+    Python shows that table only by giving an instance a `__dict__` for good, so it is read from memory.
+    """
+    layout = keys_layout()
+    if not layout or not has_flag(kind, MANAGED_DICT) or not has_flag(kind, HEAP_TYPE):
+        return []
+    table = word_at(id(kind), layout.pointer)
+    names: list[str] = []
+    for index in layout.keys if table else ():
+        address = word_at(table, index)
+        if not address:
+            break
+        names.append(ctypes.cast(address, ctypes.py_object).value)
+    return names
+
+
+@functools.lru_cache(maxsize=None)
+def keys_layout() -> KeysLayout | None:
+    """Found from a class of our own, whose names are known. None if there is no such table."""
+    kind = type("Sample", (), {"__qualname__": "keys_layout.Sample"})
+    table_size = type.__sizeof__(kind) - type.__basicsize__
+    if sys.version_info < (3, 11) or table_size <= 0:
+        return None
+    sample = kind()
+    names = [sys.intern(f"name{number}") for number in range(MOST_INLINE - 1)]
+    for name in names:
+        setattr(sample, name, None)
+
+    # The pointer follows the qualified name.
+    fields = [word_at(id(kind), index) for index in range(type.__basicsize__ // WORD)]
+    pointer = fields.index(id(kind.__qualname__)) + 1
+    table = [word_at(fields[pointer], index) for index in range(table_size // WORD)]
+    first, second = table.index(id(names[0])), table.index(id(names[1]))
+    keys = range(first, len(table), second - first)[:MOST_INLINE]
+    is_right = [table[index] for index in keys] == [*map(id, names), 0]
+    return KeysLayout(pointer, keys) if is_right else None
+
+
+def word_at(address: int, index: int) -> int:
+    return ctypes.c_size_t.from_address(address + index * WORD).value
+
+
+class WithDict(str):
+    __slots__ = ("__dict__",)
+
+
+class WithWeakref(str):
+    __slots__ = ("__weakref__",)
+
+
+class WithSlot(str):
+    __slots__ = ("slot",)
+
+
+def bytes_before(kind: type) -> int:
+    """What `sys.getsizeof` adds for a subclass of str. To ask it would run the class's `__sizeof__`."""
+    if not has_flag(kind, HAS_GC):
+        return 0
+    if has_flag(kind, MANAGED_DICT):
+        sample: str = WithDict()
+    elif has_flag(kind, MANAGED_WEAKREF):
+        sample = WithWeakref()
+    else:
+        sample = WithSlot()
+    return sys.getsizeof(sample) - str.__sizeof__(sample)

@@ -1,0 +1,149 @@
+"""Readers for modules, classes, functions and code objects."""
+
+from __future__ import annotations
+
+import gc
+from types import (
+    BuiltinFunctionType,
+    ClassMethodDescriptorType,
+    CodeType,
+    FunctionType,
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+    ModuleType,
+    WrapperDescriptorType,
+)
+from typing import Any
+
+from . import classes
+from .batches import WORD, Objects
+from .containers import read_attribute_dicts
+from .paths import ATTRIBUTES, Flat, Path, PathTree
+from .walk import Walk
+
+#: What a class has for its methods and fields.
+DESCRIPTORS = (
+    ClassMethodDescriptorType,
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+    WrapperDescriptorType,
+    property,
+)
+DESCRIPTOR_IDS = frozenset(map(id, DESCRIPTORS))
+MODULE_DICT = classes.namespace(ModuleType)["__dict__"]
+
+
+class Code:
+    """Reads code, for an audit of the whole process.
+
+    The program has far more functions than variables, and a path for each would be slow and of no
+    use. So their names, constants and docstrings all count under one path.
+    """
+
+    def __init__(self, tree: PathTree) -> None:
+        self.path = tree.root("<code>", Flat)
+
+    def read_modules(self, walk: Walk, path: Path, modules: Objects) -> None:
+        walk.enter(self.read_namespaces, path, namespaces(modules))
+        walk.postpone(self.path, gc.get_referents(*modules))
+
+    def read_classes(self, walk: Walk, path: Path, kinds: Objects) -> None:
+        walk.enter(self.read_namespaces, path, namespaces(kinds))
+        walk.postpone(self.path, gc.get_referents(*kinds))
+
+    def read_namespaces(self, walk: Walk, path: Path, dicts: Objects) -> None:
+        code, names = [], []
+        for namespace in dicts:
+            for name, value in variables(namespace):
+                names.append(name)
+                if is_only_code(value):
+                    code.append(value)
+                elif type(name) is not str:
+                    walk.reach(path.child(ATTRIBUTES), [value])
+                elif name.startswith("__") and name.endswith("__"):
+                    code.append(value)
+                elif type(value) is str or walk.reader_for(type(value)):
+                    walk.reach(path.attribute(name), [value], [name])
+        walk.postpone(self.path, code + names)
+
+    def read_functions(self, walk: Walk, path: Path, functions: Objects) -> None:
+        read_function_data(walk, path, functions)
+        walk.postpone(self.path, gc.get_referents(*functions))
+
+    def read_code_objects(self, walk: Walk, path: Path, codes: Objects) -> None:
+        """The collector doesn't look into these."""
+        parts: list[object] = []
+        for code in codes:
+            parts += code.co_consts + code.co_names + code.co_varnames + code.co_freevars + code.co_cellvars
+            parts += code.co_name, code.co_filename, getattr(code, "co_qualname", None)
+        walk.reach(self.path, parts)
+
+
+def namespaces(owners: Objects) -> list[dict[Any, Any]]:
+    """The dict of each module or class. A class shows only a proxy of it."""
+    if issubclass(type(owners[0]), ModuleType):
+        found = list(map(MODULE_DICT.__get__, owners))
+    else:
+        found = gc.get_referents(*(classes.field(kind, "__dict__") for kind in owners))
+    return [it for it in found if type(it) is dict]
+
+
+def variables(namespace: dict[Any, Any]) -> list[tuple[Any, Any]]:
+    """Public names come first, so that `rows` and not a prompt's `_` gets the strings."""
+    pairs = zip(list(namespace), list(namespace.values()))
+    return sorted(pairs, key=lambda pair: type(pair[0]) is str and pair[0].startswith("_"))
+
+
+def is_only_code(value: Any) -> bool:
+    """Whether it is a function or a descriptor in which a program can't keep data."""
+    kind = type(value)
+    if kind is FunctionType:
+        has_closure = value.__closure__ and value.__code__.co_freevars != ("__class__",)
+        return not (has_closure or own_dict_address(value) or has_container_default(value))
+    if kind is classmethod or kind is staticmethod:
+        return type(value.__func__) is FunctionType and is_only_code(value.__func__)
+    if kind is BuiltinFunctionType:
+        return issubclass(type(value.__self__), (ModuleType, type, type(None)))
+    return id(kind) in DESCRIPTOR_IDS or kind is CodeType
+
+
+def has_container_default(function: FunctionType) -> bool:
+    defaults = gc.get_referents(function.__defaults__, function.__kwdefaults__)
+    return any(issubclass(type(value), (dict, list, set)) for value in defaults)
+
+
+def own_dict_address(function: FunctionType) -> int:
+    """0 if it has none. To ask for `__dict__` would make one."""
+    return classes.word_at(id(function), FunctionType.__dictoffset__ // WORD)
+
+
+def read_function_data(walk: Walk, path: Path, functions: Objects) -> None:
+    """Their closures, defaults and attributes."""
+    closed_over: dict[str, list[object]] = {}
+    for function in functions:
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+            closed_over.setdefault(name, []).extend(gc.get_referents(cell))
+    for name, values in closed_over.items():
+        walk.reach(path.child(".<closure>").attribute(name), values)
+    for name in ("__defaults__", "__kwdefaults__"):
+        walk.reach(path.attribute(name), [getattr(function, name) for function in functions])
+    if own := [function.__dict__ for function in functions if own_dict_address(function)]:
+        walk.enter(read_attribute_dicts, path, own)
+
+
+def stop_at_code(walk: Walk, path: Path, objects: Objects) -> None:
+    """From a module, a class or a frame, everything in the process can be reached."""
+    walk.ledger.skip("code", path, objects)
+
+
+def read_functions_alone(walk: Walk, path: Path, functions: Objects) -> None:
+    """Not their code or their globals."""
+    read_function_data(walk, path, functions)
+    stop_at_code(walk, path, functions)
+
+
+def read_builtin_methods(walk: Walk, path: Path, methods: Objects) -> None:
+    """Such as `rows.append`, which holds `rows`."""
+    walk.reach(path.attribute("__self__"), [method.__self__ for method in methods])

@@ -1,0 +1,187 @@
+"""Readers for lists, tuples and dicts.
+
+`gc.get_referents` copies what containers hold in one step, which no other thread can disturb.
+"""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Mapping, Sequence
+from itertools import chain, repeat
+
+from .batches import BATCH, Objects, addresses, batches, by_type, grouped, in_parts
+from .paths import ATTRIBUTES, Path
+from .walk import Walk
+
+#: A dict with more entries is an index and no record, so its values are not listed by key.
+WIDEST_RECORD = 1000
+#: Up to this many keys or positions are named. More are named only if many rows have them.
+FEW_KEYS, FEW_POSITIONS, MANY_ROWS = 64, 8, 8
+LONGEST_NAME = 80
+
+
+def read_items(walk: Walk, path: Path, containers: Objects) -> None:
+    """Any containers whose referents are their items, such as sets."""
+    for part in in_parts(containers, len):
+        items = gc.get_referents(*reversed(part))
+        items.reverse()
+        for batch in batches(items):
+            walk.reach(path.items(), batch)
+
+
+def read_lists(walk: Walk, path: Path, lists: Objects) -> None:
+    for part in in_parts(lists, len):
+        if len(part) == 1 and len(part[0]) > BATCH:
+            # A copy of all its items at once would take much memory.
+            for batch in batches(part[0]):
+                walk.reach(path.items(), batch)
+        else:
+            read_items(walk, path, part)
+
+
+def read_tuples(walk: Walk, path: Path, tuples: Objects, names: Sequence[str] = ()) -> None:
+    """`names` are the fields of a named tuple."""
+    for part in in_parts(tuples, tuple.__len__):
+        lengths = tuple(map(tuple.__len__, part))
+        is_even = lengths.count(lengths[0]) == len(part)
+        for length, rows in ({lengths[0]: part} if is_even else grouped(part, lengths)).items():
+            items = tuple(chain.from_iterable(map(tuple.__iter__, rows)))
+            if length == len(names):
+                for index, name in enumerate(names):
+                    walk.reach(path.attribute(name), items[index::length])
+            elif are_records(path, len(rows), length):
+                for index in range(length):
+                    walk.reach(path.position(index), items[index::length])
+            else:
+                for batch in batches(items):
+                    walk.reach(path.items(), batch)
+
+
+def are_records(path: Path, rows: int, length: int) -> bool:
+    """Whether so many tuples of this length are told apart by position, or are sequences."""
+    if length <= FEW_POSITIONS or path.has_key(length - 1):
+        return True
+    return rows > 1 and length <= (WIDEST_RECORD if rows >= MANY_ROWS else FEW_KEYS)
+
+
+def read_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
+    Entries(walk, path).read(dicts)
+
+
+def read_attribute_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
+    """Each is the `__dict__` of an object at `path`."""
+    Attributes(walk, path).read(dicts)
+
+
+class Entries:
+    """Sorts the entries of dicts into columns, one for each key."""
+
+    def __init__(self, walk: Walk, path: Path) -> None:
+        self.walk, self.path = walk, path
+
+    def path_of_keys(self) -> Path:
+        return self.path.keys()
+
+    def path_of_any_value(self) -> Path:
+        return self.path.items()
+
+    def path_of_value(self, key: str) -> Path:
+        return self.path.key(key)
+
+    def is_named(self, key: str, rows: int, fields: int) -> bool:
+        """Whether a key that so many dicts have, among so many different keys, gets its own path."""
+        if len(key) > LONGEST_NAME:
+            return False
+        return fields <= FEW_KEYS or rows >= MANY_ROWS or self.path.has_key(key)
+
+    def read(self, dicts: Objects) -> None:
+        for part in in_parts(dicts, dict.__len__):
+            if max(map(dict.__len__, part)) <= WIDEST_RECORD:
+                self.read_records(part)
+                continue
+            self.read_records([it for it in part if dict.__len__(it) <= WIDEST_RECORD])
+            for index in part:
+                if dict.__len__(index) > WIDEST_RECORD:
+                    self.read_index(index)
+
+    def read_index(self, index: dict[object, object]) -> None:
+        for batch in batches(list(dict.keys(index))):
+            self.walk.reach(self.path_of_keys(), batch)
+        for batch in batches(list(dict.values(index))):
+            self.walk.reach(self.path_of_any_value(), batch)
+
+    def read_records(self, dicts: Objects) -> None:
+        keys, values = entries(dicts)
+        if not keys:
+            return
+        width = len(keys) // len(dicts) or 1
+        first = keys[:width]
+        shares_keys = len(dicts) == 1 or addresses(keys) == addresses(first) * len(dicts)
+        different = first if shares_keys else keys
+        self.walk.reach(self.path_of_keys(), different, are_keys=True)
+
+        groups = by_type(different)
+        if len(groups) > 1 or type(keys[0]) is not str:
+            keys, values = self.with_text_keys(keys, values)
+        elif shares_keys or keys == list(first) * len(dicts):
+            columns = {key: values[index::width] for index, key in enumerate(first)}
+            if len(columns) == width:
+                self.read_columns(columns)
+                return
+        self.read_columns(grouped(values, keys))
+
+    def with_text_keys(self, keys: Objects, values: Objects) -> tuple[Objects, Objects]:
+        """Reads the values under other keys, and returns the rest, with plain strings as keys."""
+        text_keys, text_values, others = [], [], []
+        for key, value in zip(keys, values):
+            if issubclass(type(key), str):
+                text_keys.append(str.__str__(key))
+                text_values.append(value)
+            else:
+                others.append(value)
+        self.walk.reach(self.path_of_any_value(), others)
+        return text_keys, text_values
+
+    def read_columns(self, columns: Mapping[str, Objects]) -> None:
+        other_keys: list[str] = []
+        other_values: list[object] = []
+        for key, column in columns.items():
+            if self.is_named(key, len(column), len(columns)):
+                self.walk.reach(self.path_of_value(key), column, [key])
+            else:
+                other_keys += repeat(key, len(column))
+                other_values += column
+        if other_values:
+            self.walk.reach(self.path_of_any_value(), other_values, other_keys)
+
+
+class Attributes(Entries):
+    def path_of_keys(self) -> Path:
+        return self.path.child(".<names>")
+
+    def path_of_any_value(self) -> Path:
+        return self.path.child(ATTRIBUTES)
+
+    def path_of_value(self, key: str) -> Path:
+        return self.path.attribute(key)
+
+    def is_named(self, key: str, rows: int, fields: int) -> bool:
+        return (fields <= WIDEST_RECORD or rows >= MANY_ROWS) and len(key) <= LONGEST_NAME
+
+
+def entries(dicts: Objects) -> tuple[Objects, Objects]:
+    """All their keys, and the value of each."""
+    try:
+        keys = list(chain.from_iterable(map(dict.keys, dicts)))
+        values = list(chain.from_iterable(map(dict.values, dicts)))
+        if len(keys) == len(values):
+            return keys, values
+    except RuntimeError:
+        pass
+    # Another thread changed one. To list one dict's keys or values is a single step.
+    keys, values = [], []
+    for each in dicts:
+        for key, value in zip(list(dict.keys(each)), list(dict.values(each))):
+            keys.append(key)
+            values.append(value)
+    return keys, values

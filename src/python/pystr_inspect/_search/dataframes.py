@@ -1,0 +1,94 @@
+"""The reader for pandas.
+
+It reads pandas' private attributes, since the public ones fill caches, convert Arrow text and call a
+subclass's methods. Whatever it doesn't know is walked like any other attribute, so nothing is lost.
+"""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from . import arrays
+from .batches import Objects
+from .instances import Instances
+from .paths import Path
+from .walk import Walk
+
+#: Where an index, a column or a categorical type keeps its values.
+STORAGE = ("_data", "_ndarray", "_pa_array", "_levels", "_dtype", "_categories", "_sparse_values")
+#: These lead only to what is read by other ways, or to pandas' own settings.
+BOOKKEEPING = ("_cache", "_cacher", "_flags", "_is_copy", "_item_cache", "_references", "_storage")
+
+
+class Pandas:
+    """Reads the instances of one class: frames, series, indexes or extension arrays."""
+
+    def __init__(self, kind: type) -> None:
+        self.instances = Instances(kind)
+
+    def __call__(self, walk: Walk, path: Path, objects: Objects) -> None:
+        for each in objects:
+            for name, value in self.instances.attributes(each).items():
+                if name == "_mgr" and hasattr(value, "blocks"):
+                    read_manager(walk, path, value)
+                elif name == "_levels":
+                    for level in value:
+                        enter(walk, path, level)
+                elif name in STORAGE and is_array(walk, value):
+                    enter(walk, path, value)
+                elif name not in BOOKKEEPING:
+                    walk.reach(path.attribute(name), [value])
+
+
+def is_array(walk: Walk, value: object) -> bool:
+    reader = walk.reader_for(type(value))
+    return isinstance(reader, Pandas) or reader in (arrays.read_arrays, arrays.read_arrow_arrays)
+
+
+def enter(walk: Walk, path: Path, storage: object) -> None:
+    """To the user, the values of a column are its own, however many objects wrap them."""
+    if reader := walk.reader_for(type(storage)):
+        walk.enter(reader, path, [storage])
+
+
+def read_manager(walk: Walk, path: Path, manager: Any) -> None:
+    """A manager has the axes, and the values in blocks. A block has the columns of one type."""
+    *columns, index = manager.axes
+    walk.reach(path.attribute("index"), [index])
+    if not columns:
+        enter(walk, path, manager.blocks[0].values)
+        return
+    walk.reach(path.attribute("columns"), columns)
+    for block in manager.blocks:
+        values = block.values
+        is_numpy = type(values) is sys.modules["numpy"].ndarray
+        if is_numpy and values.dtype.kind not in "OUST":
+            continue
+        if is_numpy:
+            arrays.note_if_part(walk, path, values)
+        for row, position in enumerate(block.mgr_locs):
+            column = column_path(path, columns[0][position], position)
+            if is_numpy:
+                view = values[row]
+                walk.keep(view)
+                walk.reach_with(arrays.read_columns, column, [view])
+            else:
+                walk.reach(column, [values])
+
+
+def column_path(path: Path, label: object, position: int) -> Path:
+    source = as_source(label)
+    return path.column(source) if source else path.child(f".iloc[:, {position}]")
+
+
+def as_source(label: Any) -> str:
+    """Empty for a label of any other type, whose `repr` could be the user's."""
+    kind = type(label)
+    if issubclass(kind, str):
+        return str.__repr__(label)
+    if kind is int or issubclass(kind, sys.modules["numpy"].integer):
+        return str(int(label))
+    if kind is tuple and len(label) > 1 and all(map(as_source, label)):
+        return ", ".join(map(as_source, label))
+    return ""

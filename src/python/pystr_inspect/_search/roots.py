@@ -1,0 +1,162 @@
+"""Where a walk starts: at one object, or at all that the process has."""
+
+from __future__ import annotations
+
+import _thread
+import functools
+import gc
+import sys
+from contextlib import closing
+from inspect import CO_OPTIMIZED
+from itertools import chain, compress, repeat, starmap
+from operator import is_not
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from .._memory import describe
+from .._picture import living_pictures
+from .._resident import resident_bytes
+from . import classes, code, containers, readers
+from .batches import Objects, batches, by_type
+from .ledger import Ledger
+from .paths import ATTRIBUTES, Path, PathTree
+from .walk import Walk
+
+PACKAGE = __name__.partition(".")[0]
+
+
+def walk_from(root: object, ledger: Ledger) -> None:
+    with closing(PathTree()) as tree:
+        walk, path = Walk(ledger, readers.for_root), tree.root("")
+        # The walk stops at code, but not at the root itself.
+        if issubclass(type(root), (type, ModuleType)):
+            walk.reach_with(read_namespaces, path, [root])
+        elif type(root) is FrameType:
+            walk.reach_with(read_calls, path, [Call("", variables_of(root))])
+        elif type(root) is CodeType:
+            walk.reach_with(code.Code(tree).read_code_objects, path, [root])
+        else:
+            walk.reach(path, [root])
+        walk.run()
+    ledger.close()
+
+
+def read_namespaces(walk: Walk, path: Path, owners: Objects) -> None:
+    walk.enter(containers.read_attribute_dicts, path, code.namespaces(owners))
+
+
+class Process:
+    """The roots of the process. They are listed before the walk exists, so it never meets itself."""
+
+    def __init__(self) -> None:
+        self.memory = resident_bytes()
+        self.tracked = tracked_objects()
+        self.left_out = [self, self.tracked, *parts_of(living_pictures())]
+        if describe()["free_threaded"]:
+            # To read the frame of a thread that is running can crash the interpreter.
+            self.calls = calls_from(sys._getframe())
+            self.unread_threads = _thread._count()
+        else:
+            self.calls = list(chain.from_iterable(map(calls_from, sys._current_frames().values())))
+            self.unread_threads = 0
+
+    def close(self) -> None:
+        """The lists hold themselves, and would keep the whole process alive until a collection."""
+        self.tracked.clear()
+        self.left_out.clear()
+
+    def walk(self, ledger: Ledger) -> None:
+        with closing(PathTree()) as tree:
+            walk = Walk(ledger, functools.partial(readers.for_process, code.Code(tree)), is_whole=True)
+            ledger.unmet_here(self.left_out)
+            for name, module in modules():
+                walk.reach(tree.root(name), [module])
+            for call in self.calls:
+                walk.reach_with(read_calls, tree.root(f"{call.function}.<locals>"), [call])
+            walk.run()
+            self.reach_the_rest(walk, tree)
+            walk.run()
+        ledger.close(self.unread_threads, self.memory)
+
+    def reach_the_rest(self, walk: Walk, tree: PathTree) -> None:
+        """What is left is held by C code, by a thread whose frames were not read, or by nothing."""
+        for batch in batches(self.tracked):
+            for group in by_type(batch):
+                kind = type(group[0])
+                path = tree.root(f"<other {classes.full_name(kind)}>")
+                if kind is list:
+                    # One that C code is still filling has gaps, which only the collector steps over.
+                    walk.reach_with(containers.read_items, path, group)
+                else:
+                    walk.reach(path, group)
+
+
+def modules() -> list[tuple[str, object]]:
+    """In the order of their imports. `__main__` comes late, since it imports what others define."""
+    named = [(name, module) for name, module in sys.modules.copy().items() if type(name) is str]
+    order = {"__main__": 1, "builtins": 2}
+    return sorted(named, key=lambda pair: order.get(pair[0], 0))
+
+
+def tracked_objects() -> list[object]:
+    """All but tuples: `tuple(items)` fails if anything else refers to the one that it is filling."""
+    everything: list[object] = []
+    # These are lazy. One call then runs all three, so that under the GIL no other thread comes between.
+    fill = map(everything.extend, starmap(gc.get_objects, [()]))
+    sift = compress(everything, map(is_not, map(type, everything), repeat(tuple)))
+    empty = starmap(everything.clear, [()])
+    return list(chain(fill, sift, empty))
+
+
+def parts_of(results: Objects) -> list[object]:
+    """The containers inside this module's own results."""
+    parts: dict[int, object] = {}
+    pending = list(results)
+    while pending:
+        part = pending.pop()
+        if id(part) not in parts and not issubclass(type(part), (str, type, ModuleType, FunctionType)):
+            parts[id(part)] = part
+            pending += gc.get_referents(part)
+    return list(parts.values())
+
+
+class Call(NamedTuple):
+    """A function that is running."""
+
+    function: str
+    variables: list[tuple[Any, Any]]
+
+
+def read_calls(walk: Walk, path: Path, calls: Objects) -> None:
+    """They are entered as modules are, so that a global wins over a local with the same object."""
+    walk.enter(read_variables, path, [call.variables for call in calls])
+
+
+def read_variables(walk: Walk, path: Path, lists: Objects) -> None:
+    for name, value in chain.from_iterable(lists):
+        walk.reach(path.attribute(name) if type(name) is str else path.child(ATTRIBUTES), [value])
+
+
+def calls_from(frame: FrameType | None) -> list[Call]:
+    """This frame and its callers, the outermost first."""
+    calls = []
+    while frame:
+        module = dict.get(frame.f_globals, "__name__")
+        module = module if type(module) is str else "<unknown>"
+        if module.partition(".")[0] != PACKAGE:
+            function = getattr(frame.f_code, "co_qualname", frame.f_code.co_name)
+            calls.append(Call(f"{module}.{function}", variables_of(frame)))
+        frame = frame.f_back
+    return calls[::-1]
+
+
+def variables_of(frame: FrameType) -> list[tuple[Any, Any]]:
+    names = frame.f_locals
+    if not frame.f_code.co_flags & CO_OPTIMIZED:
+        # The body of a module or a class, whose namespace may be any mapping.
+        return code.variables(names) if type(names) is dict and names is not frame.f_globals else []
+    variables = list(names.items())
+    # Through 3.12 that was a copy, which the frame keeps. Unless a debugger has it too, empty it.
+    if type(names) is dict and sys.getrefcount(names) == 3:
+        names.clear()
+    return variables

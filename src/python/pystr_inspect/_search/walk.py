@@ -1,0 +1,119 @@
+"""A breadth-first walk over objects, so that the first path to a string is a shortest one.
+
+Objects move in groups that share a path and a type. A reader takes such a group, and tells the
+walk what they hold. Strings go to the binary at once, and the rest wait for the next level.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import chain, compress
+from typing import Any, Optional
+
+from .batches import BATCH, Objects, batches, by_type
+from .ledger import Ledger
+from .paths import INSIDE, Path
+
+#: A long chain has this many levels and more, each of few objects. To ask the binary about each
+#: level would take longer than to read it.
+DEEP, FEW = 200, 32
+
+Reader = Callable[["Walk", Path, Objects], None]
+Level = dict[tuple[Path, Reader], list[Any]]
+#: Gives the reader for a type, or None if its objects hold nothing.
+Chooser = Callable[[type], Optional[Reader]]
+
+
+class Walk:
+    def __init__(self, ledger: Ledger, choose_reader: Chooser, is_whole: bool = False) -> None:
+        self.ledger = ledger
+        #: Whether it covers the whole process.
+        self.is_whole = is_whole
+        self._choose_reader = choose_reader
+        #: By id, since a metaclass can define `__hash__`.
+        self._readers: dict[int, Reader | None] = {}
+        self._this_level: Level = {}
+        self._next_level: Level = {}
+        self._postponed: list[tuple[Path, Objects]] = []
+        self._kept: list[object] = []
+
+    def reach(self, path: Path, objects: Objects, keys: Objects = (), are_keys: bool = False) -> None:
+        """These objects lie at `path`, one step further. `Ledger.count` explains the keys."""
+        if not objects or self.ledger.count_if_short_ascii(path, objects, keys, are_keys):
+            return
+        for group in by_type(objects):
+            kind = type(group[0])
+            if issubclass(kind, str):
+                own_keys = keys
+                if len(keys) > 1 and len(group) < len(objects):
+                    own_keys = [key for key, item in zip(keys, objects) if type(item) is kind]
+                self.ledger.count(path, group, own_keys, are_keys)
+            reader = self.reader_for(kind)
+            if reader:
+                self.reach_with(reader, path, group)
+
+    def reach_with(self, reader: Reader, path: Path, objects: Objects) -> None:
+        self._next_level.setdefault((path, reader), []).extend(objects)
+
+    def enter(self, reader: Reader, path: Path, parts: Objects) -> None:
+        """These objects take no step of their own, as an instance's `__dict__` doesn't."""
+        self._this_level.setdefault((path, reader), []).extend(parts)
+
+    def postpone(self, path: Path, objects: Objects) -> None:
+        """These count only if no path of the user's leads to them."""
+        self._postponed.append((path, objects))
+
+    def keep(self, temporary: object) -> None:
+        """Objects are known by their addresses, so one that the walk has met must outlive it."""
+        self._kept.append(temporary)
+
+    def reader_for(self, kind: type) -> Reader | None:
+        if id(kind) not in self._readers:
+            self.keep(kind)
+            self._readers[id(kind)] = self._choose_reader(kind)
+        return self._readers[id(kind)]
+
+    def run(self) -> None:
+        """Reads all that has been reached, and all that it leads to."""
+        depth = 0
+        while self._next_level or self._postponed:
+            if not self._next_level:
+                postponed, self._postponed = self._postponed, []
+                for path, objects in postponed:
+                    self.reach(path, objects)
+            self._this_level, self._next_level = self._next_level, {}
+            while self._this_level:
+                level, self._this_level = self._this_level, {}
+                self._read(level, depth)
+            depth += 1
+
+    def _read(self, level: Level, depth: int) -> None:
+        if depth > DEEP and sum(map(len, level.values())) < FEW:
+            for (path, reader), objects in level.items():
+                if unmet := self.ledger.unmet_here(objects):
+                    reader(self, path, unmet)
+            return
+        for groups in questions(level):
+            is_new = self.ledger.unmet(tuple(chain.from_iterable(batch for _, _, batch in groups)))
+            start = 0
+            for path, reader, batch in groups:
+                mask = is_new[start : start + len(batch)]
+                start += len(batch)
+                if 1 in mask:
+                    reader(self, path, tuple(compress(batch, mask)) if 0 in mask else batch)
+
+
+def questions(level: Level) -> Iterator[list[tuple[Path, Reader, Objects]]]:
+    """Empties the level, in runs of groups that are worth one question to the binary."""
+    groups: list[tuple[Path, Reader, Objects]] = []
+    size = 0
+    # Of two paths that are equally short, one with names is the more useful.
+    for path, reader in sorted(level, key=lambda group: group[0].step == INSIDE):
+        for batch in batches(level.pop((path, reader))):
+            groups.append((path, reader, batch))
+            size += len(batch)
+            if size >= BATCH:
+                yield groups
+                groups, size = [], 0
+    if groups:
+        yield groups
