@@ -17,22 +17,33 @@ pub struct Duplicates {
     /// A hash's top byte picks the table. Each grows by itself, so memory never doubles at once.
     seen: Box<[HashTable<u64>; 256]>,
     repeats: HashTable<Repeat>,
+    distinct: u64,
 }
 
 impl Default for Duplicates {
     fn default() -> Duplicates {
-        Duplicates { seen: Box::new([const { HashTable::new() }; 256]), repeats: HashTable::new() }
+        let seen = Box::new([const { HashTable::new() }; 256]);
+        Duplicates { seen, repeats: HashTable::new(), distinct: 0 }
     }
 }
 
 pub struct Repeat {
-    hash: u128,
+    pub hash: u128,
     pub count: u64,
     pub shape: Shape,
     pub start: Box<[u32]>,
 }
 
 impl Duplicates {
+    /// What was found in another way. Nothing more can be added.
+    pub fn settled(distinct: u64, repeats: Vec<Repeat>) -> Duplicates {
+        let mut table = HashTable::with_capacity(repeats.len());
+        for repeat in repeats {
+            table.insert_unique(repeat.hash as u64, repeat, |repeat| repeat.hash as u64);
+        }
+        Duplicates { repeats: table, distinct, ..Duplicates::default() }
+    }
+
     /// Adds lines of UTF-8, each ending in LF.
     pub fn add_lines(&mut self, run: &[u8]) {
         let mut start = 0;
@@ -54,16 +65,14 @@ impl Duplicates {
     }
 
     pub fn distinct(&self) -> u64 {
-        self.seen.iter().map(|table| table.len() as u64).sum()
+        self.distinct
     }
 
     pub fn repeats(&self) -> impl Iterator<Item = &Repeat> {
         self.repeats.iter()
     }
 
-    /// Returns whether it is a repeat.
-    #[inline]
-    pub fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) -> bool {
+    fn add(&mut self, hash: u128, describe: impl Fn() -> (Shape, Box<[u32]>)) {
         let short = hash as u64;
         if let Some(repeat) = self.repeats.find_mut(short, |repeat| repeat.hash == hash) {
             repeat.count += 1;
@@ -71,12 +80,11 @@ impl Duplicates {
             self.seen[(hash >> 120) as usize].entry(short, |seen| *seen == short, |seen| *seen)
         {
             room.insert(short);
-            return false;
+            self.distinct += 1;
         } else {
             let (shape, start) = describe();
             let repeat = Repeat { hash, count: 2, shape, start };
             self.repeats.insert_unique(short, repeat, |repeat| repeat.hash as u64);
         }
-        true
     }
 }

@@ -87,6 +87,11 @@ impl Keys {
         }
     }
 
+    /// A value that has been added under the key with this index is a copy after all.
+    pub fn add_copy(&mut self, index: usize, waste: u64) {
+        self.entries[index].tally.values.copies += waste;
+    }
+
     pub fn largest(&self) -> BTreeMap<String, KeyTally> {
         let mut keys: Vec<_> = self.entries.iter().map(|key| (&key.text, key.tally)).collect();
         keys.sort_by_key(|(text, tally)| {
@@ -100,7 +105,7 @@ impl Keys {
     }
 
     /// None for a new key when there are too many already.
-    fn index_of(&mut self, text: &[u8]) -> Option<usize> {
+    pub fn index_of(&mut self, text: &[u8]) -> Option<usize> {
         if self.entries.get(self.latest).is_some_and(|key| *key.text == *text) {
             return Some(self.latest);
         }

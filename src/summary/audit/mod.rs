@@ -3,6 +3,7 @@
 
 mod advice;
 mod bill;
+mod copies;
 mod growth;
 mod keys;
 mod paths;
@@ -15,12 +16,13 @@ pub use paths::{Path, PathId};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::census::Shape;
-use super::duplicates::KEPT;
+use super::duplicates::{KEPT, Repeat};
 use super::{Bill, Marks, Survey};
 use crate::layout::{Layout, Struct};
 use crate::memory::{bytes_size, compact_struct};
 use crate::target::Target;
 use crate::text::{Class, surrogate_utf8};
+use copies::Copies;
 use keys::{Keys, Mark};
 use paths::Paths;
 
@@ -45,13 +47,29 @@ pub enum InDict<'a> {
     Under(&'a [u8]),
 }
 
+impl RealString<'_> {
+    /// `sys.intern` refuses an instance of a subclass.
+    fn waste_as_copy(&self) -> u64 {
+        if self.instance_size.is_some() { 0 } else { self.sizeof }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Novelty {
     /// This very object was met before.
     Counted,
     /// Another object with its text was.
     Copy,
-    NewText,
+    /// Its text is new, unless `Copies::settle` finds otherwise.
+    New,
+}
+
+/// Where a string was counted, in case it turns out to be a copy.
+struct Owner {
+    path: PathId,
+    key: Option<usize>,
+    /// What sharing it would save.
+    waste: u64,
 }
 
 /// What objects take apart from their characters. The layout is too slow to ask for each string.
@@ -77,6 +95,7 @@ pub struct Audit {
     target: Target,
     overheads: Overheads,
     survey: Survey,
+    copies: Copies<Owner>,
     total: Tally,
     marks: Marks<Mark>,
     paths: Paths,
@@ -93,7 +112,8 @@ impl Audit {
         Audit {
             target,
             overheads: Overheads::of(target),
-            survey: Survey::new(true),
+            survey: Survey::new(false),
+            copies: Copies::new(),
             total: Tally::default(),
             marks: Marks::for_strings(target),
             paths: Paths::default(),
@@ -111,13 +131,22 @@ impl Audit {
 
     /// Counts strings that one path leads to. Shorter paths must come first.
     pub fn add(&mut self, path: PathId, strings: &[RealString]) {
-        let novelties = self.novelties(strings);
+        let novelties = self.novelties(path, strings);
         for (s, novelty) in strings.iter().zip(novelties) {
             self.add_one(path, s, novelty);
         }
     }
 
-    pub fn bill(self) -> AuditBill {
+    pub fn bill(mut self) -> AuditBill {
+        let (duplicates, late_copies) = self.copies.settle();
+        self.survey.duplicates = Some(duplicates);
+        for Owner { path, key, waste } in late_copies {
+            self.total.copies += waste;
+            self.paths.add_first_copy(path, waste);
+            if let Some(key) = key {
+                self.keys.add_copy(key, waste);
+            }
+        }
         let total = self.total;
         AuditBill {
             bill: Bill { getsizeof: total.getsizeof, ..self.survey.price(self.target) },
@@ -134,24 +163,28 @@ impl Audit {
         }
     }
 
-    /// The table of texts is far larger than the processor's caches. Its misses overlap only in a
-    /// loop that does little else, so each step here is a pass of its own.
-    fn novelties(&mut self, strings: &[RealString]) -> Vec<Novelty> {
+    /// The filter's cache misses overlap only in a loop that does little else, so it has its own.
+    fn novelties(&mut self, path: PathId, strings: &[RealString]) -> Vec<Novelty> {
         let mut uncounted = Vec::with_capacity(strings.len());
         for (index, s) in strings.iter().enumerate() {
             if self.marks.at(s.address).count() {
                 uncounted.push((index, xxh3_128(s.text)));
             }
         }
-        let duplicates = self.survey.duplicates.get_or_insert_default();
         let mut novelties = vec![Novelty::Counted; strings.len()];
         for (index, hash) in uncounted {
             let describe = || {
-                let text = strings[index].text;
-                (shape_of(text), surrogate_utf8(text).take(KEPT).collect())
+                let s = &strings[index];
+                let start = surrogate_utf8(s.text).take(KEPT).collect();
+                let key = match s.in_dict {
+                    InDict::Under(key) => self.keys.index_of(key),
+                    InDict::No | InDict::AsKey => None,
+                };
+                let owner = Owner { path, key, waste: s.waste_as_copy() };
+                (Repeat { hash, count: 1, shape: shape_of(s.text), start }, owner)
             };
-            let is_repeat = duplicates.add(hash, describe);
-            novelties[index] = if is_repeat { Novelty::Copy } else { Novelty::NewText };
+            let is_copy = self.copies.add(hash, describe);
+            novelties[index] = if is_copy { Novelty::Copy } else { Novelty::New };
         }
         novelties
     }
@@ -159,9 +192,8 @@ impl Audit {
     fn add_one(&mut self, path: PathId, s: &RealString, novelty: Novelty) {
         let shape = shape_of(s.text);
         let mut tally = self.measure(s, shape);
-        // `sys.intern` refuses an instance of a subclass.
-        if novelty == Novelty::Copy && s.instance_size.is_none() {
-            tally.copies = tally.getsizeof;
+        if novelty == Novelty::Copy {
+            tally.copies = s.waste_as_copy();
         }
         if novelty != Novelty::Counted {
             self.survey.census.add(shape);

@@ -70,6 +70,13 @@ impl Paths {
         entry.originals += u64::from(tally.copies == 0);
     }
 
+    /// A string that has been added is the first copy of its text after all.
+    pub fn add_first_copy(&mut self, PathId(index): PathId, waste: u64) {
+        let entry = &mut self.entries[index];
+        entry.found.tally.copies += waste;
+        entry.originals -= u64::from(waste > 0);
+    }
+
     pub fn largest(&self) -> BTreeMap<String, PathTally> {
         let mut used: Vec<_> =
             self.entries.iter().filter(|it| it.found.tally.strings > 0).collect();

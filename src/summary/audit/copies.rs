@@ -1,0 +1,117 @@
+//! Which strings are copies of an earlier one, without a table of every text.
+//!
+//! Such a table is far larger than the processor's caches, and to wait for it took most of an
+//! audit's time. Here a small Bloom filter tells at once that most texts are new, and their hashes
+//! are only appended to a list. The few that the filter may have seen are suspects, which are held
+//! against that list at the end.
+
+use hashbrown::HashTable;
+
+use crate::summary::duplicates::{Duplicates, Repeat};
+
+/// At this load, the filter suspects about one new text in 200.
+const MOST_HASHES_A_WORD: usize = 4;
+
+/// `T` says whose a string is, for the one copy of each text that is known only at the end.
+pub struct Copies<T> {
+    /// A hash's top byte picks the shard, which keeps its low 64 bits.
+    shards: Vec<Shard>,
+    suspects: HashTable<Suspect<T>>,
+}
+
+struct Shard {
+    new_texts: Vec<u64>,
+    /// Each hash sets four bits in one word.
+    filter: Vec<u64>,
+}
+
+struct Suspect<T> {
+    /// Its count is of the strings from the suspected one on.
+    repeat: Repeat,
+    owner: T,
+    is_copy: bool,
+}
+
+impl<T> Copies<T> {
+    pub fn new() -> Copies<T> {
+        let shards = (0..=u8::MAX).map(|_| Shard { new_texts: Vec::new(), filter: vec![0] });
+        Copies { shards: shards.collect(), suspects: HashTable::new() }
+    }
+
+    /// True if the string is surely a copy. `describe` is called if it may be one.
+    pub fn add(&mut self, hash: u128, describe: impl FnOnce() -> (Repeat, T)) -> bool {
+        let short = hash as u64;
+        if let Some(suspect) = self.suspects.find_mut(short, |it| it.repeat.hash == hash) {
+            suspect.repeat.count += 1;
+            return true;
+        }
+        let shard = &mut self.shards[shard_of(hash)];
+        if shard.may_have(short) {
+            let (repeat, owner) = describe();
+            let suspect = Suspect { repeat, owner, is_copy: false };
+            self.suspects.insert_unique(short, suspect, |it| it.repeat.hash as u64);
+        } else {
+            shard.add(short);
+        }
+        false
+    }
+
+    /// Every repeated text, and the owner of each copy for which `add` returned false.
+    pub fn settle(mut self) -> (Duplicates, Vec<T>) {
+        let mut distinct = 0;
+        for (index, shard) in self.shards.into_iter().enumerate() {
+            distinct += shard.new_texts.len() as u64;
+            for short in shard.new_texts {
+                let is_same = |hash: u128| hash as u64 == short && shard_of(hash) == index;
+                if let Some(suspect) = self.suspects.find_mut(short, |it| is_same(it.repeat.hash)) {
+                    suspect.is_copy = true;
+                }
+            }
+        }
+        let (mut repeats, mut owners) = (Vec::new(), Vec::new());
+        for Suspect { mut repeat, owner, is_copy } in self.suspects {
+            if is_copy {
+                repeat.count += 1;
+                owners.push(owner);
+            } else {
+                distinct += 1;
+            }
+            if repeat.count > 1 {
+                repeats.push(repeat);
+            }
+        }
+        (Duplicates::settled(distinct, repeats), owners)
+    }
+}
+
+impl Shard {
+    fn may_have(&self, hash: u64) -> bool {
+        self.filter[self.word_of(hash)] & bits_of(hash) == bits_of(hash)
+    }
+
+    fn add(&mut self, hash: u64) {
+        self.new_texts.push(hash);
+        let mut unfiltered = self.new_texts.len() - 1;
+        if self.new_texts.len() > MOST_HASHES_A_WORD * self.filter.len() {
+            self.filter = vec![0; 2 * self.filter.len()];
+            unfiltered = 0;
+        }
+        for hash in &self.new_texts[unfiltered..] {
+            let word = self.word_of(*hash);
+            self.filter[word] |= bits_of(*hash);
+        }
+    }
+
+    /// The filter's length is a power of two.
+    fn word_of(&self, hash: u64) -> usize {
+        (hash >> 32) as usize & (self.filter.len() - 1)
+    }
+}
+
+fn shard_of(hash: u128) -> usize {
+    (hash >> 120) as usize
+}
+
+fn bits_of(hash: u64) -> u64 {
+    [0, 6, 12, 18].iter().fold(0, |bits, shift| bits | 1 << (hash >> shift & 63))
+}
