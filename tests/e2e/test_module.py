@@ -24,7 +24,7 @@ def checkout(monkeypatch, binary):
 @pytest.mark.parametrize("release", ["3.9", "3.11", "3.12.3", "3.13t", "3.14t", "3.15"])
 def test_on_a_release(python, release):
     subprocess.run(
-        [python(release), "-W", "error", ROOT / "tests/e2e/module_checks.py"], check=True, timeout=120
+        [python(release), "-W", "error", ROOT / "tests/e2e/module/check_basics.py"], check=True, timeout=120
     )
 
 
