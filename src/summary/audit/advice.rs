@@ -47,7 +47,11 @@ fn options(entry: &Entry, prices: &Prices) -> Vec<Advice> {
     let advice =
         |remedy, line, saving| Advice { remedy, path: entry.path.text.clone(), line, saving };
     // Each different text takes an entry in the intern table.
-    let by_interning = tally.copies.saturating_sub(prices.dict(entry.originals));
+    let texts = entry.originals.max(entry.first_copies);
+    let by_interning = tally.copies.saturating_sub(prices.dict(texts));
+    // The line encodes every string, but it is advised only for the sake of the wide ones.
+    let by_encoding = tally.getsizeof.saturating_sub(entry.as_bytes);
+    let by_encoding = if 2 * tally.bytes_saving >= by_encoding { by_encoding } else { 0 };
     match &entry.path.holder {
         Holder::Value { name } => vec![
             advice(Remedy::InternValues, format!("{name} = sys.intern({name})"), by_interning),
@@ -56,16 +60,28 @@ fn options(entry: &Entry, prices: &Prices) -> Vec<Advice> {
                 format!("{name} = {name}.encode().decode()"),
                 tally.utf8_caches,
             ),
-            advice(Remedy::KeepBytes, format!("{name} = {name}.encode()"), tally.bytes_saving),
+            advice(Remedy::KeepBytes, format!("{name} = {name}.encode()"), by_encoding),
         ],
         Holder::Keys => {
             let line = "row = {sys.intern(key): value for key, value in row.items()}";
             vec![advice(Remedy::InternKeys, line.into(), by_interning)]
         }
         Holder::Column { label } => {
-            let line = format!("df[{label}] = df[{label}].astype('category')");
-            vec![advice(Remedy::UseCategories, line, by_interning)]
+            // Without the copy, the other columns keep the old block of values alive.
+            let line = format!("df = df.astype({{{label}: 'category'}}).copy()");
+            let by_codes = tally.strings * (prices.target.word() as u64 - code_size(texts));
+            let saving = if by_interning > 0 { by_interning + by_codes } else { 0 };
+            vec![advice(Remedy::UseCategories, line, saving)]
         }
         Holder::Fixed => Vec::new(),
+    }
+}
+
+/// In a categorical column, a row has a signed number in place of a pointer.
+fn code_size(categories: u64) -> u64 {
+    match categories {
+        ..127 => 1,
+        127..32_767 => 2,
+        32_767.. => 4,
     }
 }

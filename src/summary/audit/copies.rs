@@ -38,6 +38,17 @@ impl<T> Copies<T> {
         Copies { shards: shards.collect(), suspects: HashTable::new() }
     }
 
+    /// Reads the filter for hashes that are about to be added. In a loop this short, the cache
+    /// misses overlap.
+    pub fn look_ahead(&self, hashes: impl Iterator<Item = u128>) {
+        let mut all_words = 0;
+        for hash in hashes {
+            let shard = &self.shards[shard_of(hash)];
+            all_words |= shard.filter[shard.word_of(hash as u64)];
+        }
+        std::hint::black_box(all_words);
+    }
+
     /// True if the string is surely a copy. `describe` is called if it may be one.
     pub fn add(&mut self, hash: u128, describe: impl FnOnce() -> (Repeat, T)) -> bool {
         let short = hash as u64;

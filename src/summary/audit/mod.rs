@@ -131,9 +131,10 @@ impl Audit {
 
     /// Counts strings that one path leads to. Shorter paths must come first.
     pub fn add(&mut self, path: PathId, strings: &[RealString]) {
-        let novelties = self.novelties(path, strings);
-        for (s, novelty) in strings.iter().zip(novelties) {
-            self.add_one(path, s, novelty);
+        for chunk in strings.chunks(256) {
+            for (s, novelty) in chunk.iter().zip(self.novelties(path, chunk)) {
+                self.add_one(path, s, novelty);
+            }
         }
     }
 
@@ -163,7 +164,6 @@ impl Audit {
         }
     }
 
-    /// The filter's cache misses overlap only in a loop that does little else, so it has its own.
     fn novelties(&mut self, path: PathId, strings: &[RealString]) -> Vec<Novelty> {
         let mut uncounted = Vec::with_capacity(strings.len());
         for (index, s) in strings.iter().enumerate() {
@@ -171,6 +171,7 @@ impl Audit {
                 uncounted.push((index, xxh3_128(s.text)));
             }
         }
+        self.copies.look_ahead(uncounted.iter().map(|(_, hash)| *hash));
         let mut novelties = vec![Novelty::Counted; strings.len()];
         for (index, hash) in uncounted {
             let describe = || {
@@ -198,7 +199,7 @@ impl Audit {
         if novelty != Novelty::Counted {
             self.survey.census.add(shape);
             self.total.absorb(tally);
-            self.paths.add(path, tally, s.text);
+            self.paths.add(path, tally, s.text, self.overheads.empty_bytes + shape.utf8_size);
         }
         match s.in_dict {
             InDict::No => {}

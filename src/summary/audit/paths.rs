@@ -42,6 +42,10 @@ pub struct Entry {
     pub found: PathTally,
     /// How many of its strings equal none that was met earlier.
     pub originals: u64,
+    /// How many texts have their first copy here. Their originals may be under another path.
+    pub first_copies: u64,
+    /// What all its strings would take as `bytes` in UTF-8.
+    pub as_bytes: u64,
 }
 
 #[derive(Default)]
@@ -57,16 +61,23 @@ impl Paths {
         }
         let id = PathId(self.entries.len());
         self.ids.insert(path.text.clone(), id);
-        self.entries.push(Entry { path, found: PathTally::default(), originals: 0 });
+        self.entries.push(Entry {
+            path,
+            found: PathTally::default(),
+            originals: 0,
+            first_copies: 0,
+            as_bytes: 0,
+        });
         id
     }
 
-    pub fn add(&mut self, PathId(index): PathId, tally: Tally, text: &[u8]) {
+    pub fn add(&mut self, PathId(index): PathId, tally: Tally, text: &[u8], as_bytes: u64) {
         let entry = &mut self.entries[index];
         if entry.found.tally.strings == 0 {
             entry.found.sample = preview(surrogate_utf8(text), 24);
         }
         entry.found.tally.absorb(tally);
+        entry.as_bytes += as_bytes;
         entry.originals += u64::from(tally.copies == 0);
     }
 
@@ -75,6 +86,7 @@ impl Paths {
         let entry = &mut self.entries[index];
         entry.found.tally.copies += waste;
         entry.originals -= u64::from(waste > 0);
+        entry.first_copies += 1;
     }
 
     pub fn largest(&self) -> BTreeMap<String, PathTally> {
