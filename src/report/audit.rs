@@ -11,6 +11,8 @@ use crate::words::{amount, commas, count};
 
 /// The most rows of a table, and the most pieces of advice.
 const LISTED: usize = 8;
+/// Each of these takes a paragraph.
+const SKIPS_LISTED: usize = 4;
 
 pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     let bill = &audit.bill;
@@ -24,7 +26,11 @@ pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     page.extend(unseen(&audit.unseen));
     if !audit.skipped.is_empty() {
         page.push(Piece::Heading("Not looked into".into()));
-        page.extend(audit.skipped.iter().take(LISTED).map(|it| Piece::Text(skipped(it))));
+        page.extend(audit.skipped.iter().take(SKIPS_LISTED).map(|it| Piece::Text(skipped(it))));
+        if audit.skipped.len() > SKIPS_LISTED {
+            let more = count(audit.skipped.len() - SKIPS_LISTED, "more type");
+            page.push(Piece::Aside(format!("skipped has {more}.")));
+        }
     }
     if bill.strings > 0 {
         page.push(Piece::Heading("What to do".into()));
