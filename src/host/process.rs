@@ -20,6 +20,9 @@ pub struct Description {
     debug: bool,
     /// As `sysconfig` has it: `linux-x86_64`, `win-amd64`, `macosx-14.0-arm64`.
     platform: String,
+    /// The processor, as `uname` has it. The platform of a universal build names none.
+    #[serde(default)]
+    machine: String,
     word: usize,
     wchar: usize,
     big_endian: bool,
@@ -126,10 +129,7 @@ impl Description {
         }
 
         // The name is the kernel's, which may run a build of another word size.
-        let typed = self.platform.to_ascii_lowercase().replace("macosx", "macos");
-        let (system, processor) = (typed.split('-').next(), typed.rsplit('-').next());
-        let named = format!("{}-{}", system.unwrap_or(""), processor.unwrap_or(""));
-        let named = named.parse::<Platform>().or_else(|_| typed.parse()).ok();
+        let named = self.named_platform();
         let fits = |platform: &Platform| {
             let machine = platform.0;
             (machine.word, machine.wchar, machine.big_endian)
@@ -154,5 +154,16 @@ impl Description {
             ));
         }
         Ok((target, notes))
+    }
+
+    fn named_platform(&self) -> Option<Platform> {
+        let name = self.platform.to_ascii_lowercase().replace("macosx", "macos");
+        let system = name.split('-').next().unwrap_or_default();
+        let processor = name.rsplit('-').next().unwrap_or_default();
+        let mut candidates = vec![format!("{system}-{processor}"), name.clone()];
+        if system == "macos" {
+            candidates.extend([format!("macos-{}", self.machine), "macos".into()]);
+        }
+        candidates.iter().find_map(|candidate| candidate.parse().ok())
     }
 }

@@ -5,6 +5,7 @@ runs on CPython 3.3 and later, hence the quoted annotations.
 """
 
 import binascii
+import os
 import sys
 import sysconfig
 
@@ -34,6 +35,7 @@ def describe() -> "dict[str, Any]":
         "free_threaded": bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
         "debug": hasattr(sys, "gettotalrefcount"),
         "platform": sysconfig.get_platform(),
+        "machine": os.uname().machine if sys.platform != "win32" else "",
         "word": ctypes.sizeof(ctypes.c_void_p),
         "wchar": ctypes.sizeof(ctypes.c_wchar),
         "big_endian": sys.byteorder == "big",
