@@ -17,6 +17,8 @@ from typing import IO, Any, cast
 from ._memory import describe, obstacle
 
 NAME = "pystr-inspect.exe" if os.name == "nt" else "pystr-inspect"
+#: Each write lets other threads take the GIL, and to get it back is slow. So writes are few.
+BUFFER = 1 << 16
 
 
 @functools.lru_cache(maxsize=None)
@@ -86,7 +88,9 @@ def as_line(message: object) -> bytes:
 
 @contextlib.contextmanager
 def converse(job: object) -> Iterator[Conversation]:
-    with subprocess.Popen([find(), "--serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        [find(), "--serve"], BUFFER, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as child:
         talk = Conversation(cast("IO[bytes]", child.stdin), cast("IO[bytes]", child.stdout))
         talk.send({"python": describe(), "columns": shutil.get_terminal_size().columns, "job": job})
         yield talk

@@ -12,13 +12,13 @@ from typing import Any
 from . import arrays
 from .batches import Objects
 from .instances import Instances
-from .paths import Path
+from .paths import INSIDE, Path
 from .walk import Walk
 
 #: Where an index, a column or a categorical type keeps its values.
 STORAGE = ("_data", "_ndarray", "_pa_array", "_levels", "_dtype", "_categories", "_sparse_values")
 #: These lead only to what is read by other ways, or to pandas' own settings.
-BOOKKEEPING = ("_cache", "_cacher", "_flags", "_is_copy", "_item_cache", "_references", "_storage")
+BOOKKEEPING = ("_cache", "_cacher", "_flags", "_is_copy", "_item_cache", "_references", "_storage", "storage")
 
 
 class Pandas:
@@ -29,16 +29,26 @@ class Pandas:
 
     def __call__(self, walk: Walk, path: Path, objects: Objects) -> None:
         for each in objects:
-            for name, value in self.instances.attributes(each).items():
-                if name == "_mgr" and hasattr(value, "blocks"):
-                    read_manager(walk, path, value)
-                elif name == "_levels":
-                    for level in value:
-                        enter(walk, path, level)
-                elif name in STORAGE and is_array(walk, value):
+            named, unnamed = self.instances.contents(each)
+            for name, value in named.items():
+                read_attribute(walk, path, name, value)
+            for value in unnamed:
+                if is_array(walk, value):
                     enter(walk, path, value)
-                elif name not in BOOKKEEPING:
-                    walk.reach(path.attribute(name), [value])
+                else:
+                    walk.reach(path.child(INSIDE), [value])
+
+
+def read_attribute(walk: Walk, path: Path, name: str, value: Any) -> None:
+    if name == "_mgr" and hasattr(value, "blocks"):
+        read_manager(walk, path, value)
+    elif name == "_levels":
+        for level in value:
+            enter(walk, path, level)
+    elif name in STORAGE and is_array(walk, value):
+        enter(walk, path, value)
+    elif name not in BOOKKEEPING:
+        walk.reach(path.attribute(name), [value])
 
 
 def is_array(walk: Walk, value: object) -> bool:
@@ -90,5 +100,5 @@ def as_source(label: Any) -> str:
     if kind is int or issubclass(kind, sys.modules["numpy"].integer):
         return str(int(label))
     if kind is tuple and len(label) > 1 and all(map(as_source, label)):
-        return ", ".join(map(as_source, label))
+        return f"({', '.join(map(as_source, label))})"
     return ""

@@ -54,13 +54,14 @@ class Instances:
             for batch in batches(group):
                 walk.reach(path.items() if self.unnamed == ITEMS else path.child(self.unnamed), batch)
 
-    def attributes(self, instance: object) -> dict[str, Any]:
-        """What `vars` would give, with slots too."""
+    def contents(self, instance: object) -> tuple[dict[str, Any], Objects]:
+        """What `vars` would give, with slots too, and the referents that have no name."""
         columns, others = self.split([instance])
-        found = {name: column[0] for name, column in columns.items()}
-        for own in self.own_dicts([instance], [it for it in others if type(it) is dict]):
-            found.update((key, value) for key, value in list(own.items()) if type(key) is str)
-        return found
+        named = {name: column[0] for name, column in columns.items()}
+        dicts = self.own_dicts([instance], [it for it in others if type(it) is dict])
+        for own in dicts:
+            named.update((key, value) for key, value in list(own.items()) if type(key) is str)
+        return named, without(others, set(map(id, dicts)))
 
     def split(self, objects: Objects) -> tuple[dict[str, Objects], Objects]:
         """Their referents: those that are attributes by name, and the others apart from the class."""

@@ -18,6 +18,7 @@ from .walk import Reader, Walk
 #: Their classes are written in C, and hold numbers, times and handles, but no text to speak of.
 TEXTLESS_MODULES = {
     "numpy",
+    "pandas",
     *getattr(sys, "stdlib_module_names", ()),
     # Python 3.9 has no such list.
     *"_csv _ctypes _random _struct _thread collections ctypes datetime decimal itertools re zoneinfo".split(),
@@ -84,6 +85,8 @@ def for_package(kind: type) -> Reader | None:
             return arrays.read_arrow_arrays
         if package == "pyarrow" and name in ("Table", "RecordBatch"):
             return arrays.read_arrow_tables
+        if package == "pyarrow" and name in ("DataType", "Function"):
+            return read_nothing
         if package == "pandas" and name in ("NDFrame", "Index", "ExtensionArray", "ExtensionDtype"):
             return Pandas(kind)
     return None
@@ -107,6 +110,10 @@ def is_opaque(kind: type) -> bool:
         # An extension's class that names no module is here too.
         return classes.has_flag(kind, classes.HEAP_TYPE)
     return module not in TEXTLESS_MODULES
+
+
+def read_nothing(walk: Walk, path: Path, objects: Objects) -> None:
+    """They don't show what they hold, but it is known not to be the program's text."""
 
 
 def stop_at_opaque(walk: Walk, path: Path, objects: Objects) -> None:

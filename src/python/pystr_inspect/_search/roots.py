@@ -32,7 +32,7 @@ def walk_from(root: object, ledger: Ledger) -> None:
         if issubclass(type(root), (type, ModuleType)):
             walk.reach_with(read_namespaces, path, [root])
         elif type(root) is FrameType:
-            walk.reach_with(read_calls, path, [Call("", variables_of(root))])
+            walk.reach_with(read_calls, path, [call_of(root)])
         elif type(root) is CodeType:
             walk.reach_with(code.Code(tree).read_code_objects, path, [root])
         else:
@@ -67,12 +67,14 @@ class Process:
 
     def walk(self, ledger: Ledger) -> None:
         with closing(PathTree()) as tree:
-            walk = Walk(ledger, functools.partial(readers.for_process, code.Code(tree)), is_whole=True)
+            program = code.Code(tree)
+            walk = Walk(ledger, functools.partial(readers.for_process, program), is_whole=True)
             ledger.unmet_here(self.left_out)
             for name, module in modules():
                 walk.reach(tree.root(name), [module])
+            read_call = functools.partial(read_calls_and_globals, program)
             for call in self.calls:
-                walk.reach_with(read_calls, tree.root(f"{call.function}.<locals>"), [call])
+                walk.reach_with(read_call, tree.root(f"{call.module}.{call.function}.<locals>"), [call])
             walk.run()
             self.reach_the_rest(walk, tree)
             walk.run()
@@ -123,13 +125,23 @@ def parts_of(results: Objects) -> list[object]:
 class Call(NamedTuple):
     """A function that is running."""
 
+    module: str
     function: str
     variables: list[tuple[Any, Any]]
+    globals: dict[str, Any]
 
 
 def read_calls(walk: Walk, path: Path, calls: Objects) -> None:
     """They are entered as modules are, so that a global wins over a local with the same object."""
     walk.enter(read_variables, path, [call.variables for call in calls])
+
+
+def read_calls_and_globals(program: code.Code, walk: Walk, path: Path, calls: Objects) -> None:
+    """A script that a profiler or `exec` runs has globals, but no module."""
+    for call in calls:
+        if type(call.globals) is dict:
+            walk.enter(program.read_namespaces, path.tree.root(call.module), [call.globals])
+    read_calls(walk, path, calls)
 
 
 def read_variables(walk: Walk, path: Path, lists: Objects) -> None:
@@ -141,13 +153,20 @@ def calls_from(frame: FrameType | None) -> list[Call]:
     """This frame and its callers, the outermost first."""
     calls = []
     while frame:
-        module = dict.get(frame.f_globals, "__name__")
-        module = module if type(module) is str else "<unknown>"
-        if module.partition(".")[0] != PACKAGE:
-            function = getattr(frame.f_code, "co_qualname", frame.f_code.co_name)
-            calls.append(Call(f"{module}.{function}", variables_of(frame)))
+        if module_of(frame).partition(".")[0] != PACKAGE:
+            calls.append(call_of(frame))
         frame = frame.f_back
     return calls[::-1]
+
+
+def call_of(frame: FrameType) -> Call:
+    function = getattr(frame.f_code, "co_qualname", frame.f_code.co_name)
+    return Call(module_of(frame), function, variables_of(frame), frame.f_globals)
+
+
+def module_of(frame: FrameType) -> str:
+    name = dict.get(frame.f_globals, "__name__")
+    return name if type(name) is str else "<unnamed>"
 
 
 def variables_of(frame: FrameType) -> list[tuple[Any, Any]]:
