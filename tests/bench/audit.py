@@ -14,11 +14,11 @@ import statistics
 import subprocess
 import sys
 
+FIELDS = "f'u{i}', f'né {i}', f'city {i % 1000}', f'u{i}@a.org'"
 HEAPS = {
-    "a million dicts": "[{'id': f'u{i}', 'name': f'né {i}', 'city': f'city {i % 1000}', 'mail': f'u{i}@a.org'}"
-    " for i in range(10**6)]",
-    "a million instances": "[Row(f'u{i}', f'né {i}', f'city {i % 1000}', f'u{i}@a.org') for i in range(10**6)]",
-    "a million tuples": "[(f'u{i}', f'né {i}', f'city {i % 1000}', f'u{i}@a.org') for i in range(10**6)]",
+    "a million dicts": f"[record({FIELDS}) for i in range(10**6)]",
+    "a million instances": f"[Row({FIELDS}) for i in range(10**6)]",
+    "a million tuples": f"[({FIELDS}) for i in range(10**6)]",
     "one list": "[f'string {i}' for i in range(4 * 10**6)]",
 }
 SHAPES = {
@@ -33,6 +33,9 @@ GUPPY = ("import guppy", "(guppy.hpy().heap() & str).count")
 PROGRAM = """
 import json, os, time
 {setup}
+
+def record(id, name, city, mail):
+    return {{'id': id, 'name': name, 'city': city, 'mail': mail}}
 
 class Row:
     def __init__(self, id, name, city, mail):

@@ -1,18 +1,19 @@
-"""The Python module, held against the interpreter that runs this file. It needs no packages."""
+"""`inspect`, and the totals of `audit`."""
 
 import ctypes
 import enum
 import gc
 import json
+import os
 import pickle
 import sqlite3
 import sys
-import threading
 import unittest
 import weakref
 from collections import OrderedDict
 from unittest import mock
 
+from common import Case, new, said
 from pystr_inspect import _command, _inspect, _memory, audit, inspect
 
 
@@ -24,16 +25,8 @@ class Slotted(str):
     __slots__ = ()
 
 
-def new(text):
-    return "".join(list(text))
-
-
 def field(found, name):
     return next(it for it in found.to_dict()["blocks"][0]["fields"] if it["name"] == name)
-
-
-def said(picture):
-    return " ".join(str(picture).split())
 
 
 def spoil_last_character(s, size):
@@ -92,11 +85,7 @@ class Inspect(unittest.TestCase):
                 self.assertRaisesRegex(NotImplementedError, "only CPython", call, "x")
 
 
-class Audit(unittest.TestCase):
-    def assert_counts(self, bill, strings):
-        once = {id(s): s for s in strings}.values()
-        self.assertEqual((bill.strings, bill.getsizeof), (len(once), sum(map(sys.getsizeof, once))))
-
+class Audit(Case):
     def test_records(self):
         line = '{"id": "u%d", "city": "Łódź %d", "tags": ["x\\u0000y", "\\ud800"], "n": 1}'
         rows = [json.loads(line % (number, number % 7)) for number in range(20_000)]
@@ -113,7 +102,7 @@ class Audit(unittest.TestCase):
         self.assert_counts(bill.by_key["born"], cities[::3])
         self.assertEqual(bill.utf8_caches, sum(map(sys.getsizeof, cities)) - before)
         self.assertEqual((bill.distinct, bill.by_key["city"].key_objects), (len(set(strings)), 20_000))
-        self.assertRegex(said(bill), "What to do (?=.*Share the keys).*values under 'city'")
+        self.assertRegex(said(bill), "What to do (?=.*Share the keys).*sys.intern.city.")
 
     def test_every_sort_of_holder(self):
         class Holder:
@@ -141,9 +130,6 @@ class Audit(unittest.TestCase):
         self.assert_counts(audit(None), [])
 
     def test_advice_names_only_what_it_would_save(self):
-        rows = [json.loads('{"city": "Paris", "tags": ["alpha"]}') for _ in range(1000)]
-        saving = 999 * sys.getsizeof("Paris") / 1000
-        self.assertIn(f"Share the values under 'city', to save about {saving:.1f} kB", said(audit(rows)))
         self.assertNotIn("sys.intern", said(audit([Loose("hello") for _ in range(1000)])))
         wide, dense = "a" * 100 + "😀", "中" * 400
         self.assertEqual(
@@ -171,24 +157,47 @@ class Audit(unittest.TestCase):
             root = [s, root]
         self.assert_counts(audit(root), strings)
 
-    def test_the_process_while_a_thread_changes_it(self):
-        def churn():
-            while not done.is_set():
-                for record in records:
-                    record[new("extra")] = new("value")
-                for record in records:
-                    del record["extra"]
+    def test_small_objects_side_by_side(self):
+        class Plain:
+            def __init__(self, x):
+                self.x = x
 
-        records, done, before = [{} for _ in range(5000)], threading.Event(), audit().strings
-        local = {number: (new(f"untracked {number}"),) for number in range(30_000)}
-        gc.collect()
-        thread = threading.Thread(target=churn)
-        thread.start()
-        try:
-            self.assertGreater(audit().strings - before, 0.99 * len(local))
-        finally:
-            done.set()
-            thread.join()
+        bill = audit([Plain(str(number)) for number in range(200_000)])
+        self.assertEqual(bill.by_path["[*].x"].strings, 200_000)
+
+    def test_copies_are_found_however_far_apart(self):
+        originals = [f"text {number}" for number in range(300_000)]
+        copies = [new(s) for s in originals[::7] + originals[::21]]
+        bill = audit({"a": originals, "b": [{"key": s} for s in copies]})
+        size = sum(map(sys.getsizeof, copies))
+        self.assertEqual((bill.distinct, bill.to_dict()["copies"]), (len(originals) + 3, size))
+        self.assertEqual((bill.by_path["['a'][*]"].copies, bill.by_path["['b'][*]['key']"].copies), (0, size))
+        self.assertEqual(bill.by_key["key"].copies, size)
+
+    def test_large_strings_with_many_references(self):
+        large = [new("é" * 3_000_000), new("x" * 3_000_000)]
+        rows = [{"a": large[0], "b": large[number % 2]} for number in range(5000)]
+        bill = audit(rows)
+        self.assert_counts(bill, [*large, *rows[0]])
+        self.assert_counts(bill.by_key["b"], large)
+
+    def test_subclasses_of_every_layout(self):
+        for slots in (None, (), ("a",), ("__dict__",), ("__weakref__",), ("a", "__weakref__")):
+            s = type("Text", (str,), {} if slots is None else {"__slots__": slots})("wörd")
+            self.assert_counts(audit([s]), [s])
 
 
-unittest.main()
+class Platform(unittest.TestCase):
+    def test_a_universal_build_is_macos(self):
+        for machine in ("arm64", "x86_64"):
+            real = {**_memory.describe(), "platform": "macosx-10.13-universal2", "machine": machine}
+            with mock.patch.object(_command, "describe", return_value=real):
+                self.assertEqual(audit("x").to_dict()["target"]["platform"], f"macos-{machine}")
+
+    def test_a_missing_binary_is_explained(self):
+        with mock.patch.dict(os.environ, PYSTR_INSPECT_BINARY=""), mock.patch.object(
+            _command, "NAME", "absent"
+        ):
+            self.assertRaisesRegex(
+                FileNotFoundError, "--target.*PYSTR_INSPECT_BINARY", _command.find.__wrapped__
+            )

@@ -1,0 +1,147 @@
+"""`audit()` of the whole process, what grew, and other threads."""
+
+import functools
+import gc
+import sys
+import sysconfig
+import threading
+import types
+from unittest import mock
+
+from common import Case, counts, in_fresh_process, said, texts
+from pystr_inspect import _resident, audit
+
+IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+
+BUSY = """
+import threading, time
+from pystr_inspect import audit
+
+class Row:
+    pass
+
+def small(number):
+    text = f"made {number}"
+    return text + "!"
+
+def call():
+    for number in range(1000):
+        small(number)
+
+def churn():
+    for row, record in shared:
+        row.extra = record["extra"] = small(1)
+        items.append(tuple(small(number) for number in range(3)))
+    for row, record in shared:
+        del row.extra, record["extra"]
+    items.clear()
+
+def keep_on(work):
+    while not done.is_set():
+        work()
+
+shared, items = [(Row(), {}) for _ in range(300)], []
+steady = [f"steady {number}" for number in range(5000)]
+done, errors = threading.Event(), []
+threading.excepthook = errors.append
+threads = [threading.Thread(target=keep_on, args=[work], daemon=True) for work in (call, call, churn)]
+for thread in threads:
+    thread.start()
+found = {audit().by_path["__main__.steady[*]"].strings for _ in range(%d)}
+done.set()
+for thread in threads:
+    thread.join()
+print(found, errors)
+"""
+
+TWICE = """
+from pystr_inspect import audit, inspect
+kept = [audit(), inspect("é!")]
+kept.append(audit() - kept[0])
+before = audit()
+kept.append(before - kept[0])
+change = audit() - before
+print(change.strings, change.by_path)
+"""
+
+
+class Process(Case):
+    def setUp(self):
+        gc.collect()
+        self.app = types.ModuleType("app")
+        patch = mock.patch.dict(sys.modules, app=self.app)
+        patch.start()
+        self.addCleanup(patch.stop)
+
+    def test_paths_start_at_a_modules_name(self):
+        def remember(seen=texts(3000, "default")):  # noqa: B008
+            return seen
+
+        self.app.cache = dict(enumerate(texts(1000)))
+        self.app.Settings = type("Settings", (), {"names": texts(2000)})
+        self.app.remember = remember
+        self.app.lookup = functools.lru_cache(maxsize=None)("cached {}".format)
+        for number in range(4000):
+            self.app.lookup(number)
+        alias, local = self.app.cache, texts(5000)  # noqa: F841
+        found = {count: path for path, count in counts(audit()).items()}
+        self.assertEqual(found[1000], "app.cache[*]")
+        self.assertEqual(found[2000], "app.Settings.names[*]")
+        self.assertEqual(found[3000], "app.remember.__defaults__[0][*]")
+        self.assertEqual(found[4000], "app.lookup.<inside>[*]")
+        self.assertRegex(found[5000], r"^check_process\..*_modules_name\.<locals>\.local\[\*\]$")
+
+    def test_a_script_without_a_module(self):
+        scope = {"__name__": "script", "audit": audit, "rows": texts(1000)}
+        exec("bill = audit()", scope)
+        self.assertEqual(counts(scope["bill"])["script.rows[*]"], 1000)
+
+    def test_what_grew(self):
+        self.app.leak, self.app.queue, self.app.steady = texts(100), texts(2000), texts(3000)
+        before, gone = audit(), sum(map(sys.getsizeof, self.app.queue))
+        self.app.leak += texts(5000, "leaked")
+        self.app.queue.clear()
+        change, grown = audit() - before, sum(map(sys.getsizeof, self.app.leak[100:]))
+        largest = [(path, it.strings, it.getsizeof) for path, it in change.by_path.items()][:2]
+        self.assertEqual(largest, [("app.leak[*]", 5000, grown), ("app.queue[*]", -2000, -gone)])
+        self.assertNotIn("app.steady[*]", change.by_path)
+        self.assertAlmostEqual(change.strings, 3000, delta=20)
+        self.assertRegex(said(change), r"app.leak\[\*\] \+5,000 .* app.queue\[\*\] -2,000")
+        self.assertRaises(TypeError, lambda: before - 1)
+
+    def test_its_own_results_are_left_out(self):
+        self.assertEqual(in_fresh_process(TWICE), "0 {}\n")
+
+    def test_the_strings_share_of_memory(self):
+        before = audit()
+        self.app.text = "x" * 200_000_000
+        bill = audit()
+        self.assertAlmostEqual(bill.process_memory - before.process_memory, 200e6, delta=20e6)
+        self.assertIn(f"{100 * bill.getsizeof // bill.process_memory}% of", said(bill))
+        self.assertIsNone(audit([]).process_memory)
+        self.assertAlmostEqual(_resident.from_ps(), _resident.resident_bytes(), delta=5e6)
+
+    def test_another_threads_locals_are_counted_or_named_as_skipped(self):
+        def wait():
+            mine = tuple(texts(1234))  # noqa: F841
+            ready.set()
+            done.wait()
+
+        ready, done = threading.Event(), threading.Event()
+        threading.Thread(target=wait).start()
+        ready.wait()
+        bill = audit()
+        done.set()
+        threads = [it.count for it in bill.skipped if it.what == "threads"]
+        if IS_FREE_THREADED:
+            self.assertEqual(threads, [1])
+            self.assertIn("1 other thread", said(bill))
+        else:
+            [path] = [path for path, count in counts(bill).items() if count == 1234]
+            self.assertEqual((threads, path.endswith("wait.<locals>.mine[*]")), ([], True))
+
+    def test_while_threads_run(self):
+        self.assertEqual(in_fresh_process(BUSY % (50 if IS_FREE_THREADED else 2)), "{5000} []\n")
+
+    def test_inside_a_tuple_that_is_being_filled(self):
+        self.assertEqual(len(tuple(audit().strings for _ in range(2))), 2)

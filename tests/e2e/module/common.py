@@ -1,0 +1,59 @@
+"""The check_*.py files hold the module against the interpreter that runs them, and need no packages."""
+
+import gc
+import re
+import subprocess
+import sys
+import tracemalloc
+import unittest
+from pathlib import Path
+
+
+def new(text):
+    return "".join(list(text))
+
+
+def texts(count, word="text"):
+    return [f"{word} {number}" for number in range(count)]
+
+
+def said(picture):
+    return " ".join(str(picture).split())
+
+
+def counts(bill):
+    """By path, without attribute names, which only some releases keep in each instance."""
+    return {path: it.strings for path, it in bill.by_path.items() if not path.endswith(".<names>")}
+
+
+def in_fresh_process(program):
+    """What it prints. A crash fails the test."""
+    words = [sys.executable, "-X", "faulthandler", "-W", "error", "-c", program]
+    return subprocess.check_output(words, cwd=Path(__file__).parent, encoding="utf-8", timeout=900)
+
+
+def memory_of(load):
+    """The bytes that what `load` returns keeps allocated."""
+    gc.collect()
+    tracemalloc.start()
+    try:
+        kept = load()  # noqa: F841
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+
+
+class Case(unittest.TestCase):
+    def assert_counts(self, bill, strings):
+        once = {id(s): s for s in strings}.values()
+        self.assertEqual((bill.strings, bill.getsizeof), (len(once), sum(map(sys.getsizeof, once))))
+
+    def advice(self, bill, remedy, path):
+        """The one such piece, which the printed bill must show too."""
+        [advice] = [it for it in bill.advice if (it.remedy, it.path) == (remedy, path)]
+        self.assertRegex(said(bill), f"{re.escape(path)}, to save .*{re.escape(advice.line)}")
+        return advice
+
+    def assert_comes_true(self, advice, saved):
+        self.assertAlmostEqual(advice.saving, saved, delta=0.1 * saved, msg=advice)

@@ -1,0 +1,115 @@
+"""`audit` of numpy, pandas and pyarrow objects. It runs under pandas 2 and under pandas 3."""
+
+import sys
+
+import numpy
+import pandas
+import pyarrow
+from common import Case, counts, memory_of, said, texts
+from pystr_inspect import audit
+
+ROWS = 5000
+
+
+def objects(strings):
+    return pandas.Series(strings, dtype=object)
+
+
+def unseen(bill):
+    return {it.path: it.nbytes for it in bill.unseen}
+
+
+class Numpy(Case):
+    def test_object_arrays(self):
+        strings = texts(ROWS * 2)
+        array = numpy.array(strings, dtype=object)
+        for same in (array, array.reshape(2, -1).T, numpy.ma.masked_array(array)):
+            self.assertEqual(counts(audit([same]))["[*][*]"], len(strings))
+        self.assert_counts(audit(array), strings)
+
+    def test_records_and_fixed_text(self):
+        array = numpy.zeros(ROWS, dtype=[("city", object), ("code", "U8"), ("size", int)])
+        array["city"] = texts(ROWS)
+        bill = audit(array)
+        self.assertEqual((counts(bill), unseen(bill)), ({"['city'][*]": ROWS}, {"['code']": ROWS * 32}))
+        self.assertEqual(audit(numpy.arange(9)).unseen, [])
+
+    def test_a_slice_says_that_it_keeps_more(self):
+        bill = audit(numpy.array(texts(ROWS), dtype=object)[:10])
+        self.assertEqual((bill.strings, [it.what for it in bill.skipped]), (10, ["view"]))
+
+
+class Pandas(Case):
+    def test_columns_against_memory_usage(self):
+        frame = pandas.DataFrame({"n": range(ROWS), "city": texts(ROWS, "é"), 7: texts(ROWS)}, dtype=object)
+        frame.index = pandas.Index(texts(ROWS, "row"), dtype=object)
+        bill, usage = audit(frame), frame.memory_usage(deep=True) - frame.memory_usage()
+        for path, label in (("['city'][*]", "city"), ("[7][*]", 7), (".index[*]", "Index")):
+            self.assertEqual(bill.by_path[path].getsizeof, usage[label])
+        self.assertEqual((bill.strings, bill.unseen, bill.skipped), (3 * ROWS + 2, [], []))
+        self.assertEqual(counts(audit(frame["city"]))["[*]"], ROWS)
+
+    def test_memory_usage_counts_a_shared_string_in_every_row(self):
+        column = objects(texts(1) * ROWS)
+        size = audit(column).getsizeof
+        self.assertEqual(size, sys.getsizeof(column[0]))
+        self.assertEqual(column.memory_usage(deep=True) - column.memory_usage(), ROWS * size)
+
+    def test_categories_and_other_wrappers(self):
+        kinds = pandas.Index(texts(7, "kind"), dtype=object)
+        columns = {
+            "kind": pandas.Categorical.from_codes([0, 6] * 50, kinds),
+            "name": pandas.array(texts(100), dtype="string[python]"),
+            "tags": objects([[s] for s in texts(100, "tag")]),
+        }
+        frame = pandas.DataFrame(columns)
+        found = counts(audit(frame))
+        self.assertEqual(found["['kind'][*]"], 7)
+        self.assertEqual((found["['name'][*]"], found["['tags'][*][*]"]), (100, 100))
+        index = pandas.MultiIndex(levels=[kinds, range(3)], codes=[[0], [0]])
+        self.assertEqual(counts(audit(pandas.Series([1], index=index))), {".index[*]": 7})
+
+    def test_arrow_text_is_listed_and_not_converted(self):
+        frame = pandas.DataFrame({"city": pandas.array(texts(ROWS), dtype="string[pyarrow]")})
+        before = pyarrow.total_allocated_bytes()
+        bill = audit(frame)
+        self.assertEqual(unseen(bill)["['city']"], frame.memory_usage(deep=True)["city"])
+        self.assertLess(bill.strings, 5)
+        self.assertEqual(pyarrow.total_allocated_bytes(), before)
+        self.assertIn("not held as str objects", said(bill))
+        self.assertNotIn("Nothing stands out", said(bill))
+
+    def test_a_default_frame_is_accounted_for(self):
+        frame = pandas.DataFrame({"city": texts(ROWS)})
+        bill, usage = audit(frame), frame.memory_usage(deep=True)["city"]
+        if frame["city"].dtype == object:
+            self.assertEqual(bill.by_path["['city'][*]"].getsizeof + 8 * ROWS, usage)
+        else:
+            self.assertEqual(unseen(bill)["['city']"], usage)
+
+    def test_in_the_whole_process(self):
+        global FRAME
+        FRAME = pandas.DataFrame({"city": objects(texts(ROWS))})
+        FRAME["name"] = pandas.array(texts(ROWS), dtype="string[pyarrow]")
+        bill = audit()
+        self.assertEqual(counts(bill)["with_packages.FRAME['city'][*]"], ROWS)
+        self.assertEqual(
+            [it.path for it in bill.unseen if it.nbytes > ROWS * 8], ["with_packages.FRAME['name']"]
+        )
+
+    def test_the_advice_to_use_categories(self):
+        def load(line=""):
+            cities = [f"city {number % 50}" for number in range(20 * ROWS)]
+            scope = {"df": pandas.DataFrame({"city": cities, "id": texts(len(cities))}, dtype=object)}
+            exec(line, scope)
+            return scope["df"]
+
+        advice = self.advice(audit(load()), "use_categories", "['city'][*]")
+        self.assert_comes_true(advice, memory_of(load) - memory_of(lambda: load(advice.line)))
+
+
+class Arrow(Case):
+    def test_a_table_by_column(self):
+        table = pyarrow.table({"n": range(ROWS), "city": texts(ROWS), "tags": [["x"]] * ROWS})
+        expected = {"['city']": table["city"].nbytes, "['tags']": table["tags"].nbytes}
+        self.assertEqual(unseen(audit(table)), expected)
