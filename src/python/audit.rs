@@ -13,8 +13,8 @@ use crate::summary::Marks;
 use crate::summary::audit::{Audit, AuditBill, InDict, Path, RealString, Skipped, Unseen};
 use crate::target::Target;
 
-/// How many batches may wait to be counted.
-const BACKLOG: usize = 16;
+/// How many batches may wait. The walk gets ahead in a long list, and the counting catches up later.
+const BACKLOG: usize = 192;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]

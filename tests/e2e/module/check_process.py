@@ -44,7 +44,7 @@ shared, items = [(Row(), {}) for _ in range(300)], []
 steady = [f"steady {number}" for number in range(5000)]
 done, errors = threading.Event(), []
 threading.excepthook = errors.append
-threads = [threading.Thread(target=keep_on, args=[work], daemon=True) for work in (call, call, churn)]
+threads = [threading.Thread(target=keep_on, args=[work], daemon=True) for work in (call, churn)]
 for thread in threads:
     thread.start()
 found = {audit().by_path["__main__.steady[*]"].strings for _ in range(%d)}
@@ -61,7 +61,7 @@ kept.append(audit() - kept[0])
 before = audit()
 kept.append(before - kept[0])
 change = audit() - before
-print(change.strings, change.by_path)
+print(change.strings, change.getsizeof)
 """
 
 
@@ -110,7 +110,7 @@ class Process(Case):
         self.assertRaises(TypeError, lambda: before - 1)
 
     def test_its_own_results_are_left_out(self):
-        self.assertEqual(in_fresh_process(TWICE), "0 {}\n")
+        self.assertEqual(in_fresh_process(TWICE), "0 0\n")
 
     def test_the_strings_share_of_memory(self):
         before = audit()

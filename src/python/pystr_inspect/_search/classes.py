@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import gc
 import sys
 from collections.abc import Mapping
 from types import FunctionType, MemberDescriptorType
@@ -34,6 +35,14 @@ def ancestors(kind: type) -> tuple[type, ...]:
 
 def namespace(kind: type) -> Mapping[str, Any]:
     return field(kind, "__dict__") or {}
+
+
+def own_dict(kind: type) -> object:
+    """The dict itself, of which `__dict__` is a proxy. The collector knows it too, but is slower."""
+    address = word_at(id(kind), type.__dictoffset__ // WORD)
+    if address:
+        return ctypes.cast(address, ctypes.py_object).value
+    return next(iter(gc.get_referents(field(kind, "__dict__"))), None)
 
 
 def lookup(kind: type, name: str) -> Any:

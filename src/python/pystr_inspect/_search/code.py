@@ -17,7 +17,7 @@ from types import (
 from typing import Any
 
 from . import classes
-from .batches import WORD, Objects
+from .batches import WORD, Objects, batches
 from .containers import read_attribute_dicts
 from .paths import ATTRIBUTES, Flat, Path, PathTree
 from .walk import Walk
@@ -51,7 +51,8 @@ class Code:
 
     def read_classes(self, walk: Walk, path: Path, kinds: Objects) -> None:
         walk.enter(self.read_namespaces, path, namespaces(kinds))
-        walk.postpone(self.path, gc.get_referents(*kinds))
+        for kind in kinds:
+            walk.postpone(self.path, classes.ancestors(kind))
 
     def read_namespaces(self, walk: Walk, path: Path, dicts: Objects) -> None:
         code, names = [], []
@@ -74,19 +75,21 @@ class Code:
 
     def read_code_objects(self, walk: Walk, path: Path, codes: Objects) -> None:
         """The collector doesn't look into these."""
-        parts: list[object] = []
+        names: list[str] = []
+        others: list[object] = []
         for code in codes:
-            parts += code.co_consts + code.co_names + code.co_varnames + code.co_freevars + code.co_cellvars
-            parts += code.co_name, code.co_filename, getattr(code, "co_qualname", None)
-        walk.reach(self.path, parts)
+            names += code.co_names + code.co_varnames + code.co_freevars + code.co_cellvars
+            names += code.co_name, getattr(code, "co_qualname", code.co_name)
+            others += code.co_consts
+            others.append(code.co_filename)
+        for batch in (*batches(names), *batches(others)):
+            walk.reach(self.path, batch)
 
 
 def namespaces(owners: Objects) -> list[dict[Any, Any]]:
-    """The dict of each module or class. A class shows only a proxy of it."""
-    if issubclass(type(owners[0]), ModuleType):
-        found = list(map(MODULE_DICT.__get__, owners))
-    else:
-        found = gc.get_referents(*(classes.field(kind, "__dict__") for kind in owners))
+    """The dict of each module, or of each class."""
+    is_module = issubclass(type(owners[0]), ModuleType)
+    found = map(MODULE_DICT.__get__ if is_module else classes.own_dict, owners)
     return [it for it in found if type(it) is dict]
 
 
@@ -110,7 +113,9 @@ def is_only_code(value: Any) -> bool:
 
 
 def has_container_default(function: FunctionType) -> bool:
-    defaults = gc.get_referents(function.__defaults__, function.__kwdefaults__)
+    positional, by_keyword = function.__defaults__, function.__kwdefaults__
+    defaults = [] if positional is None else list(tuple.__iter__(positional))
+    defaults += () if by_keyword is None else list(dict.values(by_keyword))
     return any(issubclass(type(value), (dict, list, set)) for value in defaults)
 
 
@@ -124,9 +129,9 @@ def read_function_data(walk: Walk, path: Path, functions: Objects) -> None:
     closed_over: dict[str, list[object]] = {}
     for function in functions:
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
-            closed_over.setdefault(name, []).extend(gc.get_referents(cell))
-    for name, values in closed_over.items():
-        walk.reach(path.child(".<closure>").attribute(name), values)
+            closed_over.setdefault(name, []).append(cell)
+    for name, cells in closed_over.items():
+        walk.reach(path.child(".<closure>").attribute(name), gc.get_referents(*cells))
     for name in ("__defaults__", "__kwdefaults__"):
         walk.reach(path.attribute(name), [getattr(function, name) for function in functions])
     if own := [function.__dict__ for function in functions if own_dict_address(function)]:

@@ -1,15 +1,17 @@
 """Readers for lists, tuples and dicts.
 
-`gc.get_referents` copies what containers hold in one step, which no other thread can disturb.
+`gc.get_referents` copies what containers hold in one step, which no other thread can disturb. On a
+free-threaded build it pauses them all for that, so it is called for many objects at once.
 """
 
 from __future__ import annotations
 
 import gc
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, repeat
+from typing import Any
 
-from .batches import BATCH, Objects, addresses, batches, by_type, grouped, in_parts
+from .batches import Objects, addresses, batches, by_type, grouped, in_parts
 from .paths import ATTRIBUTES, Path
 from .walk import Walk
 
@@ -31,21 +33,22 @@ def read_items(walk: Walk, path: Path, containers: Objects) -> None:
 
 def read_lists(walk: Walk, path: Path, lists: Objects) -> None:
     for part in in_parts(lists, len):
-        if len(part) == 1 and len(part[0]) > BATCH:
-            # A copy of all its items at once would take much memory.
-            for batch in batches(part[0]):
-                walk.reach(path.items(), batch)
-        else:
-            read_items(walk, path, part)
+        # A copy of one long list would take much memory.
+        items = part[0] if len(part) == 1 else tuple(chain.from_iterable(map(list.copy, part)))
+        for batch in batches(items):
+            walk.reach(path.items(), batch)
 
 
 def read_tuples(walk: Walk, path: Path, tuples: Objects, names: Sequence[str] = ()) -> None:
     """`names` are the fields of a named tuple."""
-    for part in in_parts(tuples, tuple.__len__):
-        lengths = tuple(map(tuple.__len__, part))
+    if type(tuples[0]) is not tuple:
+        # A subclass may have its own `__len__` and `__iter__`. This slice is a plain tuple.
+        tuples = tuple(map(tuple.__getitem__, tuples, repeat(slice(None))))
+    for part in in_parts(tuples, len):
+        lengths = tuple(map(len, part))
         is_even = lengths.count(lengths[0]) == len(part)
         for length, rows in ({lengths[0]: part} if is_even else grouped(part, lengths)).items():
-            items = tuple(chain.from_iterable(map(tuple.__iter__, rows)))
+            items = tuple(chain.from_iterable(rows))
             if length == len(names):
                 for index, name in enumerate(names):
                     walk.reach(path.attribute(name), items[index::length])
@@ -95,13 +98,15 @@ class Entries:
         return fields <= FEW_KEYS or rows >= MANY_ROWS or self.path.has_key(key)
 
     def read(self, dicts: Objects) -> None:
-        for part in in_parts(dicts, dict.__len__):
-            if max(map(dict.__len__, part)) <= WIDEST_RECORD:
+        # A subclass may have its own `__len__`, but `len` is the faster.
+        length: Callable[[Any], int] = len if type(dicts[0]) is dict else dict.__len__
+        for part in in_parts(dicts, length):
+            if max(map(length, part)) <= WIDEST_RECORD:
                 self.read_records(part)
                 continue
-            self.read_records([it for it in part if dict.__len__(it) <= WIDEST_RECORD])
+            self.read_records([it for it in part if length(it) <= WIDEST_RECORD])
             for index in part:
-                if dict.__len__(index) > WIDEST_RECORD:
+                if length(index) > WIDEST_RECORD:
                     self.read_index(index)
 
     def read_index(self, index: dict[object, object]) -> None:
@@ -111,7 +116,7 @@ class Entries:
             self.walk.reach(self.path_of_any_value(), batch)
 
     def read_records(self, dicts: Objects) -> None:
-        keys, values = entries(dicts)
+        keys, values = entries(dicts) if dicts else ((), ())
         if not keys:
             return
         width = len(keys) // len(dicts) or 1
@@ -172,7 +177,7 @@ class Attributes(Entries):
 def entries(dicts: Objects) -> tuple[Objects, Objects]:
     """All their keys, and the value of each."""
     try:
-        keys = list(chain.from_iterable(map(dict.keys, dicts)))
+        keys = list(chain.from_iterable(dicts if type(dicts[0]) is dict else map(dict.keys, dicts)))
         values = list(chain.from_iterable(map(dict.values, dicts)))
         if len(keys) == len(values):
             return keys, values

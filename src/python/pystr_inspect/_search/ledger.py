@@ -12,7 +12,7 @@ from .classes import bytes_before, full_name
 from .paths import Path
 
 #: Strings that take more bytes than this go in two messages.
-HEAVY = 1 << 20
+HEAVY = 1 << 19
 #: Strings of this average size are sent only once, however many objects refer to them.
 LARGE = 2000
 #: The commonest message, which `json.dumps` would take far longer to write.

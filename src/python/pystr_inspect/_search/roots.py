@@ -113,12 +113,11 @@ def tracked_objects() -> list[object]:
 def parts_of(results: Objects) -> list[object]:
     """The containers inside this module's own results."""
     parts: dict[int, object] = {}
-    pending = list(results)
-    while pending:
-        part = pending.pop()
-        if id(part) not in parts and not issubclass(type(part), (str, type, ModuleType, FunctionType)):
-            parts[id(part)] = part
-            pending += gc.get_referents(part)
+    level = results
+    while level:
+        new = {id(it): it for it in level if not issubclass(type(it), (str, type, ModuleType, FunctionType))}
+        level = gc.get_referents(*(it for key, it in new.items() if key not in parts))
+        parts.update(new)
     return list(parts.values())
 
 

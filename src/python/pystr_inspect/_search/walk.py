@@ -34,7 +34,7 @@ class Walk:
         self._readers: dict[int, Reader | None] = {}
         self._this_level: Level = {}
         self._next_level: Level = {}
-        self._postponed: list[tuple[Path, Objects]] = []
+        self._postponed: dict[Path, list[Any]] = {}
         self._kept: list[object] = []
 
     def reach(self, path: Path, objects: Objects, keys: Objects = (), are_keys: bool = False) -> None:
@@ -61,7 +61,7 @@ class Walk:
 
     def postpone(self, path: Path, objects: Objects) -> None:
         """These count only if no path of the user's leads to them."""
-        self._postponed.append((path, objects))
+        self._postponed.setdefault(path, []).extend(objects)
 
     def keep(self, temporary: object) -> None:
         """Objects are known by their addresses, so one that the walk has met must outlive it."""
@@ -78,9 +78,10 @@ class Walk:
         depth = 0
         while self._next_level or self._postponed:
             if not self._next_level:
-                postponed, self._postponed = self._postponed, []
-                for path, objects in postponed:
-                    self.reach(path, objects)
+                postponed, self._postponed = self._postponed, {}
+                for path, objects in postponed.items():
+                    for batch in batches(objects):
+                        self.reach(path, batch)
             self._this_level, self._next_level = self._next_level, {}
             while self._this_level:
                 level, self._this_level = self._this_level, {}
