@@ -146,7 +146,7 @@ class Audit(Case):
     def test_it_keeps_nothing_alive(self):
         local = Loose("x")
         watch = weakref.ref(local)
-        audit()
+        audit(), audit()
         del local
         gc.collect()
         self.assertIsNone(watch())

@@ -50,8 +50,6 @@ class Process:
 
     def __init__(self) -> None:
         self.memory = resident_bytes()
-        self.tracked = tracked_objects()
-        self.left_out = [self, self.tracked, *parts_of(living_pictures())]
         if describe()["free_threaded"]:
             # To read the frame of a thread that is running can crash the interpreter.
             self.calls = calls_from(sys._getframe())
@@ -59,6 +57,9 @@ class Process:
         else:
             self.calls = list(chain.from_iterable(map(calls_from, sys._current_frames().values())))
             self.unread_threads = 0
+        # After the frames, or this list would refer to their copies of the locals, as a debugger does.
+        self.tracked = tracked_objects()
+        self.left_out = [self, self.tracked, *parts_of(living_pictures())]
 
     def close(self) -> None:
         """The lists hold themselves, and would keep the whole process alive until a collection."""
