@@ -11,6 +11,8 @@ use crate::words::{amount, commas, count};
 
 /// The most rows of a table, and the most pieces of advice.
 const LISTED: usize = 8;
+/// Each of these takes a paragraph.
+const SKIPS_LISTED: usize = 4;
 
 pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     let bill = &audit.bill;
@@ -24,7 +26,11 @@ pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     page.extend(unseen(&audit.unseen));
     if !audit.skipped.is_empty() {
         page.push(Piece::Heading("Not looked into".into()));
-        page.extend(audit.skipped.iter().take(LISTED).map(|it| Piece::Text(skipped(it))));
+        page.extend(audit.skipped.iter().take(SKIPS_LISTED).map(|it| Piece::Text(skipped(it))));
+        if audit.skipped.len() > SKIPS_LISTED {
+            let more = count(audit.skipped.len() - SKIPS_LISTED, "more type");
+            page.push(Piece::Aside(format!("skipped has {more}.")));
+        }
     }
     if bill.strings > 0 {
         page.push(Piece::Heading("What to do".into()));
@@ -104,7 +110,7 @@ fn other_paths(all: usize) -> Option<Piece<'static>> {
     if all <= LISTED {
         return None;
     }
-    Some(Piece::Aside(format!("by_path has {} more.", count(all - LISTED, "path"))))
+    Some(Piece::Aside(format!("by_path has {}.", count(all - LISTED, "more path"))))
 }
 
 fn unseen(unseen: &[Unseen]) -> Page<'static> {
@@ -135,11 +141,15 @@ fn skipped(skipped: &Skipped) -> String {
             count(threads, "other thread")
         ),
         Skipped::Code { type_name, count, path } => format!(
-            "{}. They lead to the rest of the program; audit() counts that.",
+            "{}. Code leads to the rest of the program, which audit() counts.",
+            objects(count, type_name, path)
+        ),
+        Skipped::View { type_name, count, path } => format!(
+            "{}. A slice keeps a larger array alive, but only the slice is counted.",
             objects(count, type_name, path)
         ),
         Skipped::Opaque { type_name, count, path } => {
-            format!("{}. They don't show what they hold.", objects(count, type_name, path))
+            format!("{}. That type doesn't show what it holds.", objects(count, type_name, path))
         }
     }
 }
