@@ -10,8 +10,7 @@ use crate::snippet::halt::{Refusal, Result, misspelt, nearest, unmodelled, value
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Placeholder, Table, Unknown, Value};
 use crate::snippet::vm::Vm;
-use crate::text::describe;
-use crate::text::unicode::{NormalForm, Property, name_of};
+use crate::text::unicode::{NormalForm, name_of};
 
 pub struct Module {
     name: &'static str,
