@@ -137,7 +137,8 @@ fn skipped(skipped: &Skipped) -> String {
     };
     match skipped {
         Skipped::Threads { count: threads } => format!(
-            "The local variables of {}. A free-threaded build can't read them safely.",
+            "The local variables of {}, and whatever no module leads to. A free-threaded build \
+             can't read them safely.",
             count(threads, "other thread")
         ),
         Skipped::Code { type_name, count, path } => format!(

@@ -58,7 +58,8 @@ class Process:
             self.calls = list(chain.from_iterable(map(calls_from, sys._current_frames().values())))
             self.unread_threads = 0
         # After the frames, or this list would refer to their copies of the locals, as a debugger does.
-        self.tracked = tracked_objects()
+        # Without a GIL it would also hold the objects that other threads are still building.
+        self.tracked = [] if self.unread_threads else tracked_objects()
         self.left_out = [self, self.tracked, *parts_of(living_pictures())]
 
     def close(self) -> None:
