@@ -3,7 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::Parser;
 
-use super::question::Question;
+use super::example::Question;
 
 #[derive(Clone, Copy)]
 pub enum Lessons {

@@ -1,7 +1,7 @@
 //! The playground's shell: a link goes into WebAssembly, and its answer comes out as JSON.
 
 mod lessons;
-mod question;
+mod example;
 
 use std::sync::Mutex;
 
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::Error;
 use crate::target::{Platform, Target, Version};
 use crate::view::{Format, View};
-use question::Question;
+use example::Question;
 
 /// The request, and then its reply. The script writes and reads it through the module's memory.
 static LETTER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
