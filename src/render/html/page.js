@@ -17,17 +17,26 @@ let explained = null;
  */
 function explain(source) {
   explained = source;
-  const part = /** @type {HTMLElement | null | undefined} */ (source?.closest("[data-explain]"));
-  const keys = part?.dataset.lights?.split(" ") ?? [];
-  all(".lit").forEach((other) => other.classList.remove("lit"));
-  for (const other of part ? all("[data-explain]", part.closest(".figure") ?? part) : []) {
+  for (const other of all(".lit")) other.classList.remove("lit");
+  if (!source) {
+    one("#explanation").replaceChildren();
+    return;
+  }
+  const part = /** @type {HTMLElement | null} */ (source.closest("[data-explain]"));
+  if (part) light(part);
+  const entry = source.dataset.term ? document.getElementById(source.dataset.term) : null;
+  const heading = document.createElement("b");
+  heading.textContent = source.dataset.explain ?? source.textContent;
+  one("#explanation").replaceChildren(heading, source.dataset.meaning ?? (entry ? one("dd", entry).textContent : ""));
+}
+
+/** @param {HTMLElement} part */
+function light(part) {
+  const keys = part.dataset.lights?.split(" ") ?? [];
+  for (const other of all("[data-explain]", part.closest(".figure") ?? part)) {
     const belongs = other === part || keys.some((key) => other.dataset.is?.split(" ").includes(key));
     other.classList.toggle("lit", belongs);
   }
-  const entry = source?.dataset.term ? document.getElementById(source.dataset.term) : null;
-  const heading = document.createElement("b");
-  heading.textContent = source?.dataset.explain ?? (entry ? one("dt", entry).textContent : "");
-  one("#explanation").replaceChildren(...(source ? [heading, entry ? one("dd", entry).textContent ?? "" : ""] : []));
 }
 
 /**
@@ -43,39 +52,70 @@ function wander(figure, by) {
   part?.scrollIntoView({ block: "nearest" });
 }
 
+/** @type {(player: HTMLElement, selector: string) => HTMLCollection} */
+const stored = (player, selector) => /** @type {HTMLTemplateElement} */ (one(selector, player)).content.children;
+/** @param {HTMLElement} player */
+const frameCount = (player) => stored(player, "template.frames").length;
+
 /**
- * Shows another frame. The result comes after the last one, and `by` of 0 goes there.
  * @param {HTMLElement} player
- * @param {number} by
+ * @param {number} at Counted from 0. The result comes after the last frame.
  */
-function step(player, by) {
-  const [frames, parts] = [".frames", ".parts"].map(
-    (selector) => /** @type {HTMLTemplateElement} */ (one(selector, player)).content.children,
-  );
-  const views = frames.length + 1;
-  const at = by ? (Number(player.dataset.at ?? frames.length) + by + views) % views : frames.length;
-  const frame = /** @type {HTMLElement | undefined} */ (frames[at]);
+function showFrame(player, at) {
+  const frame = /** @type {HTMLElement | undefined} */ (stored(player, "template.frames")[at]);
+  const parts = stored(player, "template.parts");
+  const numbers = frame?.dataset.parts?.split(" ").filter(Boolean) ?? [];
   player.dataset.at = String(at);
   one(".result", player).hidden = Boolean(frame);
   one(".stage", player).hidden = !frame;
   one(".last", player).ariaPressed = String(!frame);
-  const numbers = frame?.dataset.parts?.split(" ").filter(Boolean) ?? [];
   one(".telling", player).replaceChildren(...(frame ? [frame.cloneNode(true)] : []));
   one(".stage .figure", player).replaceChildren(...numbers.map((number) => parts[Number(number)].cloneNode(true)));
+  centreMarked(one(".stage", player));
   explain(null);
+}
+
+/**
+ * Scrolls to what the step wrote. The stage scrolls by itself, so the buttons stay under the mouse.
+ * @param {HTMLElement} stage
+ */
+function centreMarked(stage) {
+  const marked = all(".row.marked", stage);
+  stage.style.removeProperty("--room");
+  if (marked.length === 0) return;
+  const room = one("main").getBoundingClientRect().bottom - Math.max(stage.getBoundingClientRect().top, 0);
+  stage.style.setProperty("--room", `${room}px`);
+  const last = marked[marked.length - 1];
+  const spare = stage.clientHeight - (last.offsetTop + last.offsetHeight - marked[0].offsetTop);
+  stage.scrollTop = marked[0].offsetTop - Math.max(spare / 2, 0);
+}
+
+/**
+ * Goes forward or back, round and round. `by` of 0 goes to the result.
+ * @param {HTMLElement} player
+ * @param {number} by
+ */
+function step(player, by) {
+  const frames = frameCount(player);
+  const from = Number(player.dataset.at ?? frames);
+  showFrame(player, by ? (from + by + frames + 1) % (frames + 1) : frames);
+  one(".stage .marked", player)?.scrollIntoView({ block: "nearest" });
+  player.dispatchEvent(new Event("stepped", { bubbles: true }));
 }
 
 /** @param {HTMLElement} button */
 function switchTo(button) {
-  const chosen = all(".switch button").indexOf(button);
-  all(".switch button").forEach((each) => (each.ariaPressed = String(each === button)));
-  all(".panel").forEach((panel, position) => (panel.hidden = position !== chosen));
+  const answer = button.closest(".answer") ?? document;
+  const buttons = all(".switch button", answer);
+  const chosen = buttons.indexOf(button);
+  for (const each of buttons) each.ariaPressed = String(each === button);
+  all(".panel", answer).forEach((panel, position) => (panel.hidden = position !== chosen));
   explain(null);
 }
 
 /** @param {Event} event */
 function point(event) {
-  const source = around(event, "[data-term], [data-explain]");
+  const source = around(event, "[data-term], [data-meaning], [data-explain]");
   if (source && source !== explained) explain(source);
 }
 
@@ -88,11 +128,13 @@ document.addEventListener("mousemove", (event) => {
 });
 
 document.addEventListener("click", (event) => {
-  const [button, player] = [around(event, "button"), around(event, ".player")];
+  const button = around(event, "button");
+  const player = around(event, ".player");
   if (button && player) {
     // If the page grew shorter, it would scroll, and the buttons would move from under the mouse.
     player.style.minHeight = `${player.offsetHeight}px`;
-    step(player, button.matches(".back") ? -1 : button.matches(".next") ? 1 : 0);
+    if (button.matches(".back")) step(player, -1);
+    else step(player, button.matches(".next") ? 1 : 0);
   }
   if (button?.matches(".switch *")) switchTo(button);
   point(event);
@@ -107,7 +149,9 @@ document.addEventListener("focusin", (event) => {
 document.addEventListener("keydown", (event) => {
   /** @type {Record<string, number>} */
   const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity };
-  const [by, figure, player] = [moves[event.key], around(event, ".figure"), one(".panel:not([hidden]) .player")];
+  const by = moves[event.key];
+  const figure = around(event, ".figure");
+  const player = all(".player").find((each) => !each.closest("[hidden]"));
   if (!by || event.altKey || event.metaKey || around(event, "input, textarea, select")) return;
   if (figure) wander(figure, by);
   else if (player && /Left|Right/.test(event.key)) step(player, by);
