@@ -6,32 +6,21 @@ import re
 import shlex
 import shutil
 import subprocess
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 from marionette_driver import By, Wait
 from marionette_driver.marionette import Marionette
+from playground import PAGE, ROOT, ask, go, loaded
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
-PAGE = ROOT / "target/playground.html"
 # Links that people may have kept, with the command that each means. Add to them; never change one.
 LINKS = [line.split("\t") for line in (ROOT / "tests/links.tsv").read_text(encoding="utf-8").splitlines()]
 
 
 @pytest.fixture
 def visit(open_file):
-    def visit(link="", **options):
-        page = open_file(PAGE, link, **options)
-        page.locator(".answer h2, #lesson h2, #message:not(:empty)").first.wait_for()
-        return page
-
-    return visit
-
-
-def ask(page, wanted, link):
-    return page.evaluate("([wanted, link]) => core.ask(wanted, link)", [wanted, link])
+    return lambda link="", **options: loaded(open_file(PAGE, link, **options))
 
 
 def run(binary, command, *more):
@@ -39,11 +28,17 @@ def run(binary, command, *more):
     return subprocess.run(words, capture_output=True, encoding="utf-8").stdout
 
 
+def copied(page):
+    expect(page.locator("#done")).to_have_text("Copied.")
+    page.get_by_role("button", name="Close").click()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
 def test_it_opens_on_hello_and_answers_as_you_type(visit):
     page = visit()
     expect(page.locator(".tile .bytes")).to_have_text(["68", "e9", "6c", "6c", "6f", "00"])
     page.get_by_label("Type a string").fill("hi")
-    expect(page.locator(".answer")).to_contain_text("51 bytes")
+    expect(page.locator(".answer")).to_contain_text("43 bytes")
     page.get_by_role("button", name="Add 😀").click()
     expect(page.locator(".tile .bytes").first).to_have_text("68 00 00 00")
     assert page.evaluate("document.getAnimations().length") > 0
@@ -95,7 +90,7 @@ def test_its_json_is_the_commands_on_every_target(visit, binary, output):
             link = urlencode(
                 {**question, "python": target["python"], "platform": target["platform"]}, doseq=True
             )
-            command = ask(page, "page", link)["command"]
+            command = ask(page, "command", link)["answer"]
             assert ask(page, "json", link)["answer"] == run(binary, command, "--json") != "", command
 
 
@@ -126,7 +121,7 @@ def test_saving_and_copying(visit, binary, output):
         ("Copy command", 'pystr-inspect "it\'s" --python 3.12 --brief'),
     ):
         page.get_by_role("button", name=button).click()
-        assert page.evaluate("navigator.clipboard.readText()") == text
+        assert copied(page) == text
 
 
 @pytest.mark.parametrize(
@@ -166,7 +161,7 @@ def test_a_bad_snippet_is_pointed_at_and_text_stays_text(visit):
 
 
 def test_a_megabyte_or_a_long_loop_does_not_hold_up_the_next_question(visit):
-    page = visit()
+    page = visit("#text=a")
     page.get_by_label("Type a string").fill("héllo " * 170_000)
     expect(page.locator(".answer")).to_contain_text("1,020,073 bytes", timeout=30_000)
     expect(page.get_by_label("Type a string")).to_have_value("")
@@ -178,28 +173,150 @@ def test_a_megabyte_or_a_long_loop_does_not_hold_up_the_next_question(visit):
     expect(page.locator(".listing .output")).to_contain_text("next", timeout=30_000)
 
 
-def test_each_lesson_hides_its_answer_and_then_shows_its_own_command(visit):
-    page, manual = visit("#lesson=1"), (ROOT / "docs/lessons.md").read_text(encoding="utf-8")
-    commands = re.findall(r"```console\n\$ (.*?)\n\.\.\.", manual, re.DOTALL)
-    assert len(commands) == page.locator(".numbers a").count() - 1
-    for number, command in enumerate(commands, 1):
-        page.locator(".numbers a").nth(number - 1).click()
-        expect(page.locator("#lesson h2")).to_contain_text(f"{number}. ")
-        expect(page.locator("#desk")).to_be_hidden()
-        page.get_by_role("link", name="show me").click()
-        expect(page.locator("#lesson")).to_contain_text("Answer:")
-        expect(page.locator("#revealed")).to_be_focused()
-        assert shlex.split(page.evaluate("command")) == shlex.split(command)
-    page.get_by_label("Type a string").fill("mine")
-    expect(page.locator(".answer h2")).to_contain_text("mine")
-    expect(page.locator("#lesson")).to_be_visible()
+def test_the_bare_page_opens_on_the_newest_release_and_then_on_the_chosen_one(visit, binary, output):
+    records = output(binary, "a", "--json", "-p", "all").splitlines()
+    releases = [json.loads(record)["target"]["python"] for record in records]
+    page = visit()
+    expect(page.locator("[name=python]")).to_have_value([it for it in releases if "t" not in it][-1])
+    page.locator("[name=python]").select_option("3.9")
+    for link, release in (("", "3.9"), ("#text=a", "3.11"), ("#lesson=4", "3.11"), ("", "3.9")):
+        page.goto("about:blank")
+        page.goto(PAGE.as_uri() + link)
+        expect(page.locator("[name=python]")).to_have_value(release)
 
 
-def test_the_worksheet_prints_with_or_without_answers(visit):
-    page = visit("#lesson=all")
-    assert page.locator("article").count() == 10 and "Answer:" not in page.inner_text("main")
-    page.get_by_role("link", name="Show the answers").click()
-    expect(page.locator("article", has_text="Answer:")).to_have_count(10)
+def test_an_example_and_a_tab_keep_the_release(visit):
+    page = visit("#text=a&python=3.13&view=map")
+    page.get_by_role("link", name="5 €").click()
+    expect(page.locator(".answer h2")).to_contain_text("'5 €' on CPython 3.13")
+    expect(page.locator(".answer")).to_contain_text("ob_refcnt")
+    page.locator("#to-code").click()
+    page.get_by_role("link", name="at the prompt").click()
+    expect(page.locator(".answer h2")).to_contain_text("At the prompt on CPython 3.13")
+
+
+@pytest.mark.parametrize(
+    "link", ["code=a='x'", "text=a&origin=legacy", "text=a&platform=macos-arm64", "text=a&python=3.3"]
+)
+def test_the_lists_offer_only_what_works(visit, link):
+    page = visit("#" + link)
+    for name in ("python", "platform"):
+        choices = page.locator(f"[name={name}] option").all_text_contents()
+        assert len(choices) > 3
+        for choice in choices:
+            assert ask(page, "page", f"{link}&{name}={choice}")["error"] is None
+
+
+def test_code_leaves_a_release_that_is_too_old_for_it(visit):
+    page = visit("#text=a&python=3.5")
+    page.locator("#to-code").click()
+    expect(page.locator(".listing .output")).to_contain_text("True")
+
+
+def test_enter_adds_no_line_break_to_a_string(visit):
+    page = visit("#text=a")
+    page.get_by_label("Type a string").press("End")
+    page.keyboard.type("\nb")
+    expect(page.locator(".answer h2")).to_contain_text("'ab'")
+
+
+def test_what_was_opened_stays_open_when_the_text_changes(visit):
+    page = visit("#text=aa&text=bb&view=steps")
+    page.locator(".switch button").nth(1).click()
+    for _ in range(2):
+        page.locator(".next").locator("visible=true").click()
+    page.locator(".definitions summary").click()
+    page.get_by_label("String 2").fill("bé")
+    expect(page.locator(".panel:not([hidden]) h2")).to_contain_text("'bé'")
+    expect(page.locator(".panel:not([hidden]) .telling")).to_contain_text("Step 3 of")
+    expect(page.locator(".definitions dl")).to_be_visible()
+
+
+def test_a_link_holds_its_step(visit):
+    page = visit("#text=ab&view=steps&step=3")
+    expect(page.locator(".telling")).to_contain_text("Step 3 of")
+    page.locator(".next").click()
+    assert page.url.endswith("&step=4")
+    page.locator(".last").click()
+    page.reload()
+    expect(page.locator(".player .result")).to_be_visible()
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 667), (853, 480), (1280, 720)])
+def test_playing_keeps_the_written_row_in_sight(visit, width, height):
+    page = visit("#text=héllo&then=utf8&view=steps", width=width, height=height)
+    written = 0
+    while page.locator(".stage").is_visible():
+        if page.locator(".stage .marked").count():
+            expect(page.locator(".stage .marked").first).to_be_in_viewport(ratio=0.9)
+            expect(page.locator(".telling h3")).to_be_in_viewport()
+            written += 1
+        page.keyboard.press("ArrowRight")
+    assert written > 5
+
+
+def test_the_command_is_that_of_the_box_even_if_it_has_an_error(visit):
+    page = visit("#code=a=1", permissions=["clipboard-read", "clipboard-write"])
+    page.locator("#code").fill("a = (")
+    page.get_by_role("button", name="Copy command").click()
+    expect(page.locator("#message")).to_contain_text("^")
+    assert shlex.split(copied(page)) == ["pystr-inspect", "-c", "a = (", "--brief"]
+
+
+def test_the_box_for_code_indents_and_lets_the_keyboard_out(visit):
+    page = visit("#code=", width=1280)
+    box = page.locator("#code")
+    box.focus()
+    page.keyboard.press("Tab")
+    expect(box).not_to_be_focused()
+    box.click()
+    page.keyboard.type("for i in range(2):\nprint(i)\n")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("a = 1")
+    expect(box).to_have_value("for i in range(2):\n    print(i)\na = 1")
+    for keys, lines in (
+        ("Control+a Tab", "    for i in range(2):\n        print(i)\n    a = 1"),
+        ("Shift+Tab Shift+Tab", "for i in range(2):\nprint(i)\na = 1"),
+        ("Control+z", "for i in range(2):\n    print(i)\na = 1"),
+    ):
+        for key in keys.split():
+            page.keyboard.press(key)
+        expect(box).to_have_value(lines)
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(box).not_to_be_focused()
+    box.fill("#" * 60)
+    assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
+def test_the_caret_of_an_error_is_under_its_place_on_a_phone(visit):
+    code = "a_rather_long_name = 'some text that is long' + 'and some more of it' + $ + 'and yet more text'"
+    page = visit("#" + urlencode({"code": code}), width=375)
+    pointer = page.locator("#message pre")
+    line, caret = pointer.text_content().split("\n")
+    assert line[caret.index("^")] == "$"
+    place = pointer.evaluate("""pre => {
+      const range = new Range(), at = pre.textContent.lastIndexOf("^");
+      range.setStart(pre.firstChild, at);
+      range.setEnd(pre.firstChild, at + 1);
+      const caret = range.getBoundingClientRect(), box = pre.getBoundingClientRect();
+      return {inside: caret.right <= box.right && caret.left >= box.left, lines: box.height / caret.height};
+    }""")
+    assert place["inside"] and place["lines"] < 3
+
+
+def test_on_a_phone_the_result_is_right_under_the_box(visit):
+    page = visit(width=375, height=667)
+    for link, box in (("text=héllo", "#text-0"), ("code=a='hi'", "#code")):
+        go(page, link)
+        typed, result = page.locator(box).bounding_box(), page.locator(".answer h2").bounding_box()
+        assert 0 < result["y"] - typed["y"] - typed["height"] < 130
+
+
+def test_on_a_phone_a_columns_head_can_be_tapped(visit):
+    page = visit("#text=héllo&view=releases", width=375, has_touch=True)
+    page.locator("th .term", has_text="Kind").tap()
+    expect(page.locator("#explanation b")).to_have_text("Kind")
 
 
 @pytest.mark.parametrize(
@@ -216,11 +333,17 @@ def test_no_barrier(visit, barriers, width, scheme):
         "code=(",
         "lesson=2&text=a",
         "lesson=all&answers=yes",
+        "lesson=contents",
+        "lesson=4",
+        "lesson=4&guess=1",
+        "lesson=6&guess=true",
+        "lesson=end",
+        "lesson=write",
     ]
+    page = visit(width=width, color_scheme=scheme, reduced_motion="reduce")
     for link in links:
-        page = visit("#" + link, width=width, color_scheme=scheme)
+        go(page, link)
         assert barriers(page) == [], link
-        page.close()
 
 
 def test_it_is_small():
@@ -232,7 +355,7 @@ def test_firefox_loads_it_and_types(tmp_path):
     try:
         firefox.start_session()
         firefox.navigate(PAGE.as_uri())
-        for keys, size in (("", "78 bytes"), ("€", "86 bytes")):
+        for keys, size in (("", "62 bytes"), ("€", "70 bytes")):
             if keys:
                 firefox.find_element(By.ID, "text-0").send_keys(keys)
             Wait(firefox, 30).until(

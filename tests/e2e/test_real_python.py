@@ -1,7 +1,6 @@
-"""The summary and the lessons, against real interpreters."""
+"""The summary, against real interpreters."""
 
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -43,16 +42,3 @@ def test_allocated_is_the_growth_in_resident_memory(release, corpus, bill, pytho
     grown = int(output(python(release), ROOT / "tests/scripts/resident.py", corpus))
     ours = bill(corpus, release)
     assert ours["allocated"] + ours["pointers"] == pytest.approx(grown, rel=0.05 if "t" in release else 0.02)
-
-
-def lessons():
-    text = (ROOT / "docs/lessons.md").read_text(encoding="utf-8")
-    found = re.findall(r"```pycon\n# on (\S+)\n(.*?)```", text, re.DOTALL)
-    assert len(found) == text.count("```pycon") >= 6
-    return found
-
-
-@pytest.mark.parametrize(("release", "session"), lessons())
-def test_python_confirms_the_lesson(release, session, python, output, tmp_path):
-    (tmp_path / "lesson.txt").write_text(">>> import sys\n" + session, encoding="utf-8")
-    assert output(python(release), "-m", "doctest", tmp_path / "lesson.txt") == ""

@@ -1,0 +1,277 @@
+//! Holds what a student typed against the answer, and takes it as people type it.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::Answer;
+
+const NUMBER_WORDS: [&str; 13] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve",
+];
+/// The words that may follow a number. `kB` and `bits` would change its meaning.
+const UNITS: [&str; 14] = [
+    "b",
+    "byte",
+    "character",
+    "char",
+    "letter",
+    "code",
+    "point",
+    "codepoint",
+    "object",
+    "string",
+    "time",
+    "more",
+    "long",
+    "item",
+];
+const QUOTES: [char; 7] = ['\'', '"', '`', '‘', '’', '“', '”'];
+
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    Right,
+    Wrong,
+    /// It is no answer of the right kind, so the student is asked again, with these words.
+    Unclear(&'static str),
+}
+
+impl Verdict {
+    fn of(is_right: bool) -> Verdict {
+        if is_right { Verdict::Right } else { Verdict::Wrong }
+    }
+}
+
+impl Answer {
+    pub fn judge(&self, guess: &str) -> Verdict {
+        let guess = guess.trim();
+        match self {
+            Answer::Raises(class) => Verdict::of(names_exception(guess, class)),
+            Answer::Text(text) => judge_text(guess, text.trim()),
+        }
+    }
+}
+
+fn judge_text(guess: &str, answer: &str) -> Verdict {
+    if is_same_text(guess, answer) || is_same_text(unquoted(guess), answer) {
+        return Verdict::Right;
+    }
+    let (expected, guessed) = (words(answer), words(guess));
+    match Value::printed(answer) {
+        Some(Value::Number(number)) => match typed_number(guess) {
+            Some(typed) => Verdict::of(typed == number),
+            None if mentions_error(guess) => Verdict::Wrong,
+            None => Verdict::Unclear("Type one whole number, such as 12."),
+        },
+        Some(Value::Truth(truth)) => match guessed.first().and_then(|word| typed_truth(word)) {
+            Some(typed) if guessed.len() == 1 => Verdict::of(typed == truth),
+            _ => Verdict::Unclear("Type True or False."),
+        },
+        None => Verdict::of(are_same_values(&guessed, &expected) || is_same_repr(guess, answer)),
+    }
+}
+
+/// A printed word that can be typed in more ways than one.
+enum Value {
+    Number(i128),
+    Truth(bool),
+}
+
+impl Value {
+    fn printed(word: &str) -> Option<Value> {
+        match word {
+            "True" => Some(Value::Truth(true)),
+            "False" => Some(Value::Truth(false)),
+            _ => {
+                let number: i128 = word.parse().ok()?;
+                // `007` is a text, and 7 is a wrong answer for it.
+                if number.to_string() == word { Some(Value::Number(number)) } else { None }
+            }
+        }
+    }
+
+    fn is_typed_as(&self, word: &str) -> bool {
+        match self {
+            Value::Number(number) => typed_number(word) == Some(*number),
+            Value::Truth(truth) => typed_truth(word) == Some(*truth),
+        }
+    }
+}
+
+/// Several numbers and truths, as in `yes and no` for `True False`.
+fn are_same_values(guessed: &[&str], expected: &[&str]) -> bool {
+    let is_filler = |word: &str| word.eq_ignore_ascii_case("and") || is_unit(word);
+    let guessed: Vec<&str> = guessed.iter().copied().filter(|word| !is_filler(word)).collect();
+    let is_same = |(typed, printed): (&&str, &&str)| {
+        Value::printed(printed).is_some_and(|value| value.is_typed_as(typed))
+    };
+    !expected.is_empty()
+        && guessed.len() == expected.len()
+        && guessed.iter().zip(expected).all(is_same)
+}
+
+fn words(text: &str) -> Vec<&str> {
+    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '(' | ')' | '[' | ']');
+    text.split(is_gap).filter(|word| !word.is_empty()).collect()
+}
+
+/// Texts that look the same count as the same. The box has one line, so a space or a comma may
+/// stand for a line break.
+fn is_same_text(guess: &str, answer: &str) -> bool {
+    let straight = |text: &str| -> String {
+        text.replace(['‘', '’'], "'").replace(['“', '”'], "\"").nfc().collect()
+    };
+    let (guess, answer) = (straight(guess), straight(answer));
+    ["\n", " ", ", "].iter().any(|gap| guess.trim() == answer.replace('\n', gap))
+}
+
+/// A list, a tuple or a literal, with either kind of quotes and any spaces between its items.
+fn is_same_repr(guess: &str, answer: &str) -> bool {
+    answer.starts_with(['[', '(', '{', '\'']) && tidy_repr(guess) == tidy_repr(answer)
+        || answer.starts_with("b'") && tidy_repr(guess) == answer
+}
+
+fn tidy_repr(text: &str) -> String {
+    let mut tidy = String::new();
+    let mut is_quoted = false;
+    for character in text.nfc() {
+        if QUOTES.contains(&character) {
+            is_quoted = !is_quoted;
+            tidy.push('\'');
+        } else if is_quoted || !character.is_whitespace() {
+            tidy.push(character);
+        }
+    }
+    tidy
+}
+
+fn unquoted(text: &str) -> &str {
+    text.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES)).unwrap_or(text)
+}
+
+/// In lower case, with ordinary digits, and without the marks around a short sentence.
+fn plain(text: &str) -> String {
+    let text = text.nfkc().collect::<String>().to_lowercase().replace('−', "-");
+    unquoted(text.trim_start_matches('=').trim_end_matches(['.', '!', '?']).trim()).into()
+}
+
+fn typed_truth(word: &str) -> Option<bool> {
+    match plain(word).as_str() {
+        "true" | "t" | "yes" | "y" => Some(true),
+        "false" | "f" | "no" | "n" => Some(false),
+        _ => None,
+    }
+}
+
+fn typed_number(text: &str) -> Option<i128> {
+    let text = plain(text);
+    let mut words: Vec<&str> = text.split_whitespace().collect();
+    while words.last().is_some_and(|word| is_unit(word)) {
+        words.pop();
+    }
+    let text = words.join(" ");
+    if let Some(number) = NUMBER_WORDS.iter().position(|word| *word == text) {
+        return number.try_into().ok();
+    }
+    if let Some(digits) = text.strip_prefix("0x").or(text.strip_prefix("u+")) {
+        return i128::from_str_radix(digits, 16).ok();
+    }
+    // The unit may touch the number: `78B`.
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = &text[digits.len()..];
+    if !unit.is_empty() && !is_unit(unit) {
+        return None;
+    }
+    grouped_digits(digits.strip_suffix(".0").unwrap_or(digits))
+}
+
+/// `1049`, or in groups of three: `1,049`, `1 049`, `1.049`, `1_049`.
+fn grouped_digits(text: &str) -> Option<i128> {
+    let groups: Vec<&str> = text.split([',', ' ', '.', '_', '\'']).collect();
+    if groups.iter().skip(1).any(|group| group.len() != 3) {
+        return None;
+    }
+    groups.concat().parse().ok()
+}
+
+fn is_unit(word: &str) -> bool {
+    let word = word.to_lowercase();
+    UNITS.contains(&word.strip_suffix('s').unwrap_or(&word))
+}
+
+fn mentions_error(guess: &str) -> bool {
+    plain(guess).contains("error")
+}
+
+/// The class by its name, or just that there is an error.
+fn names_exception(guess: &str, class: &str) -> bool {
+    let guess = plain(guess);
+    let before_message = guess.split(':').next().unwrap_or_default();
+    let is_filler = |word: &&str| ["it", "raises", "a", "an"].contains(word);
+    let name: String = before_message.split_whitespace().filter(|word| !is_filler(word)).collect();
+    name == class.to_lowercase() || name == "error" || name == "exception"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(answer: &Answer, right: &[&str], wrong: &[&str], unclear: &[&str]) {
+        for guess in right {
+            assert_eq!(answer.judge(guess), Verdict::Right, "{guess} for {answer}");
+        }
+        for guess in wrong {
+            assert_eq!(answer.judge(guess), Verdict::Wrong, "{guess} for {answer}");
+        }
+        for guess in unclear {
+            assert!(matches!(answer.judge(guess), Verdict::Unclear(_)), "{guess} for {answer}");
+        }
+    }
+
+    fn text(printed: &str) -> Answer {
+        Answer::Text(printed.into())
+    }
+
+    #[test]
+    fn numbers() {
+        let right = ["78", " 78 bytes.", "78B", "78 Bytes", "= 78", "７８", "0x4e", "78.0", "'78'"];
+        check(
+            &text("78"),
+            &right,
+            &["79", "-78", "780", "error"],
+            &["78 kB", "7 8", "7.8", "many"],
+        );
+        check(&text("1049"), &["1,049", "1 049", "1.049", "1_049 bytes"], &["1,048"], &["10,49"]);
+        check(&text("4"), &["four", "Four code points", "4 characters"], &["five"], &["4 or 5"]);
+        check(&text("007"), &["007", "'007'"], &["7"], &[]);
+    }
+
+    #[test]
+    fn truths() {
+        check(
+            &text("True"),
+            &["true", "TRUE.", "yes", "T"],
+            &["false", "no"],
+            &["1", "true false"],
+        );
+        let right = ["true false", "True, False", "yes and no", "(True, False)"];
+        check(&text("True False"), &right, &["False True", "True", "True False True"], &[]);
+        check(&text("5\n6"), &["5 6", "5, 6", "5 and 6 bytes"], &["56", "6 5"], &[]);
+    }
+
+    #[test]
+    fn texts() {
+        let right = ["café", "'café'", "“café”", "cafe\u{301}"];
+        check(&text("café"), &right, &["Café", "cafe", "ca fé"], &[]);
+        check(&text("it's"), &["it’s", "\"it's\""], &["its"], &[]);
+        check(&text("a\nb"), &["a b", "a, b"], &["ab"], &[]);
+        check(&text(""), &["''"], &["a", "and"], &[]);
+        check(&text("['a b', 'c']"), &[r#"["a b","c"]"#], &["['ab', 'c']"], &[]);
+        check(&text(r"b'\xc3'"), &[r#"b"\xc3""#], &[r"'\xc3'"], &[]);
+    }
+
+    #[test]
+    fn exceptions() {
+        let right = ["TypeError", "type error", "an error", "It raises a TypeError: no"];
+        check(&Answer::Raises("TypeError".into()), &right, &["ValueError", "no error", "5"], &[]);
+    }
+}

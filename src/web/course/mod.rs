@@ -1,0 +1,89 @@
+//! A course: lessons of questions, whose answers the model works out.
+//!
+//! `sections`, `parse` and `settings` read the Markdown file that `docs/courses.md` describes. `variant` gives
+//! a question other values, `solution` runs it, and `guess` holds a student's answer against that.
+
+mod guess;
+mod parse;
+mod prose;
+mod review;
+mod sections;
+mod settings;
+mod solution;
+mod variant;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use guess::Verdict;
+pub use prose::{Prose, Writer};
+pub use review::Review;
+pub use settings::{Ask, Picture, Settings};
+pub use solution::{Answer, Solution};
+pub use variant::{Code, Variant};
+
+pub const BUILT_IN: &str = include_str!("../../../docs/lessons.md");
+
+#[derive(Debug, Default)]
+pub struct Course {
+    pub title: Prose,
+    pub introduction: Prose,
+    /// In the order of teaching, which need not be that of their numbers.
+    pub lessons: Vec<Lesson>,
+    /// Those that reading the file shows. [`Course::review`] finds the rest.
+    pub mistakes: Vec<Mistake>,
+}
+
+#[derive(Debug)]
+pub struct Lesson {
+    /// What a link calls it.
+    pub number: usize,
+    pub title: Prose,
+    pub introduction: Prose,
+    /// The one that opens the lesson, and then the exercises.
+    pub questions: Vec<Question>,
+}
+
+#[derive(Debug)]
+pub struct Question {
+    pub wording: Prose,
+    /// What stands between the wording and the code.
+    pub hint: Prose,
+    pub code: Code,
+    pub settings: Settings,
+    /// Shown once the student has answered.
+    pub explanation: Prose,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mistake {
+    /// Counted from 1.
+    pub line: usize,
+    pub message: String,
+}
+
+/// How far a student has come with each question, by [`Question::id`].
+pub type Progress = BTreeMap<String, Mark>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    /// They have seen the answer, and not yet given a right one.
+    Seen,
+    Right,
+}
+
+impl Question {
+    /// It stays the same when the question moves, or when the rest of the course is edited.
+    pub fn id(&self) -> String {
+        let content = format!("{}\n{}", self.wording.markdown, self.code.original());
+        format!("{:x}", xxhash_rust::xxh3::xxh3_64(content.as_bytes()))
+    }
+}
+
+impl Mistake {
+    fn new(line: usize, message: impl Into<String>) -> Mistake {
+        Mistake { line, message: message.into() }
+    }
+}

@@ -1,0 +1,77 @@
+//! Tries out a whole course, to show its author every mistake and every answer.
+
+use super::{Answer, Course, Mistake, Question, Variant, Writer};
+use crate::Error;
+use crate::target::Version;
+
+/// Of each question, this many variants are tried.
+const VARIANTS_TRIED: usize = 30;
+
+pub struct Review {
+    /// In the order of their lines.
+    pub mistakes: Vec<Mistake>,
+    /// For each lesson, the answer to each of its questions that has one.
+    pub answers: Vec<Vec<Option<Answer>>>,
+}
+
+impl Course {
+    pub fn review(&self, release: Version) -> Review {
+        let mut mistakes = self.mistakes.clone();
+        let mut answers = Vec::new();
+        let mut writer = Writer::new(release);
+        writer.phrase(&self.title);
+        writer.paragraphs(&self.introduction);
+        for lesson in &self.lessons {
+            writer.phrase(&lesson.title);
+            writer.paragraphs(&lesson.introduction);
+            let mut lesson_answers = Vec::new();
+            for question in &lesson.questions {
+                writer.phrase(&question.wording);
+                writer.paragraphs(&question.hint);
+                writer.paragraphs(&question.explanation);
+                match try_out(question, release) {
+                    Ok(answer) => lesson_answers.push(Some(answer)),
+                    Err(mistake) => {
+                        lesson_answers.push(None);
+                        mistakes.push(mistake);
+                    }
+                }
+            }
+            answers.push(lesson_answers);
+        }
+        mistakes.append(&mut writer.mistakes);
+        mistakes.sort_by_key(|mistake| mistake.line);
+        Review { mistakes, answers }
+    }
+}
+
+/// The answer to the question as it was written, if its variants have one too.
+fn try_out(question: &Question, release: Version) -> Result<Answer, Mistake> {
+    let original =
+        question.solve(&Variant::default(), release).map_err(|error| locate(question, &error))?;
+    for number in 1..question.code.variant_count().min(VARIANTS_TRIED) {
+        let variant = Variant::numbered(number);
+        if let Err(error) = question.solve(&variant, release) {
+            let mut mistake = locate(question, &error);
+            let (code, original) = (question.code.text(&variant), question.code.original());
+            let changed: Vec<&str> =
+                code.lines().filter(|line| !original.lines().any(|old| old == *line)).collect();
+            mistake.message = format!("With {}, {}", changed.join(" and "), mistake.message);
+            return Err(mistake);
+        }
+    }
+    Ok(original.answer)
+}
+
+/// An error about one line of a snippet starts with `line 2: `, counted from the snippet's start.
+fn locate(question: &Question, error: &Error) -> Mistake {
+    let message = error.to_string();
+    let fence = question.code.first_line - 1;
+    if let Some(rest) = message.strip_prefix("line ")
+        && let Some((digits, what)) = rest.split_once(": ")
+        && let Ok(line) = digits.parse::<usize>()
+    {
+        return Mistake::new(fence + line, what);
+    }
+    Mistake::new(fence, message + ".")
+}

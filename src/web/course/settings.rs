@@ -1,0 +1,128 @@
+//! The words after `python` on a question's opening fence, such as `as=repl show=a,b`.
+
+use super::Mistake;
+use crate::cpython::Step;
+use crate::snippet::Mode;
+use crate::target::Version;
+use crate::text::quote;
+use crate::web::example::Tab;
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub mode: Option<Mode>,
+    /// The release that the question is about, whichever the student has chosen.
+    pub python: Option<Version>,
+    pub ask: Ask,
+    /// The names whose strings are drawn. Without any, the picture is of the code.
+    pub shown_names: Vec<String>,
+    pub picture: Picture,
+    /// What is then done to each shown string.
+    pub steps: Vec<String>,
+}
+
+/// What the student is to predict.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Ask {
+    /// What the code prints. It is a mistake if it raises.
+    #[default]
+    Output,
+    /// The exception that it raises, or else what it prints.
+    Error,
+    /// The bytes that the first shown string takes, after the steps.
+    Size,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Picture {
+    /// As that tab of the page has it.
+    Tab(Tab),
+    /// A tile for each code point, with its number.
+    CodePoints,
+    /// A tile for each code point, with its bytes in UTF-8.
+    Utf8,
+}
+
+impl Default for Picture {
+    fn default() -> Picture {
+        Picture::Tab(Tab::Brief)
+    }
+}
+
+impl Settings {
+    pub fn read(words: &str, line: usize, mistakes: &mut Vec<Mistake>) -> Settings {
+        let mut settings = Settings::default();
+        for word in words.split_whitespace() {
+            if let Err(message) = settings.set(word) {
+                mistakes.push(Mistake::new(line, message));
+            }
+        }
+        if let Some(setting) = settings.what_needs_a_string()
+            && settings.shown_names.is_empty()
+        {
+            let message = format!("{setting} needs a string to show. Add show=NAME.");
+            mistakes.push(Mistake::new(line, message));
+        }
+        settings
+    }
+
+    fn set(&mut self, word: &str) -> Result<(), String> {
+        let (key, value) = word.split_once('=').unwrap_or((word, ""));
+        let sentence = |error: crate::Error| format!("{error}.");
+        match key {
+            "as" => self.mode = Some(value.parse().map_err(sentence)?),
+            "python" => self.python = Some(value.parse().map_err(sentence)?),
+            "ask" => self.ask = ask(value)?,
+            "show" => self.shown_names = value.split_terminator(',').map(String::from).collect(),
+            "view" => self.picture = picture(value)?,
+            "then" => {
+                Step::read(value, true).map_err(sentence)?;
+                self.steps.push(value.into());
+            }
+            _ => {
+                return Err(format!(
+                    "{} is no setting. Choose from as, ask, python, show, then and view, \
+                     and write each without spaces, as in show=a,b.",
+                    quote(word)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn what_needs_a_string(&self) -> Option<&'static str> {
+        if self.ask == Ask::Size {
+            return Some("ask=size");
+        }
+        if !self.steps.is_empty() {
+            return Some("then");
+        }
+        match self.picture {
+            Picture::CodePoints => Some("view=points"),
+            Picture::Utf8 => Some("view=utf8"),
+            Picture::Tab(Tab::Forms) => Some("view=forms"),
+            Picture::Tab(_) => None,
+        }
+    }
+}
+
+fn ask(name: &str) -> Result<Ask, String> {
+    match name {
+        "output" => Ok(Ask::Output),
+        "error" => Ok(Ask::Error),
+        "size" => Ok(Ask::Size),
+        _ => Err(format!("{} can't be asked. Choose from output, error and size.", quote(name))),
+    }
+}
+
+fn picture(name: &str) -> Result<Picture, String> {
+    match name {
+        "points" => Ok(Picture::CodePoints),
+        "utf8" => Ok(Picture::Utf8),
+        _ => Tab::named(name).map(Picture::Tab).ok_or_else(|| {
+            format!(
+                "{} is no view. Choose from brief, points, utf8, forms, map, steps and releases.",
+                quote(name)
+            )
+        }),
+    }
+}

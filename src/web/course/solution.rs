@@ -1,0 +1,120 @@
+//! The model's answer to a question, and what is to be drawn beside it.
+
+use std::fmt;
+
+use super::{Ask, Picture, Question, Variant};
+use crate::Error;
+use crate::snippet::Run;
+use crate::target::{Platform, Target, Version};
+use crate::text::{Text, hex_escape, printable, quote};
+use crate::web::example::{Example, Tab, snippet};
+
+pub struct Solution {
+    pub answer: Answer,
+    /// The strings that the question shows, if it names any.
+    pub shown: Vec<Text>,
+    /// Those strings or else the code, as the reader could have typed them in.
+    pub example: Example,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Answer {
+    /// Lines of output, or a size.
+    Text(String),
+    /// The class of an exception.
+    Raises(String),
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Answer::Text(text) | Answer::Raises(text) => f.write_str(text),
+        }
+    }
+}
+
+impl Question {
+    /// The release that it is answered for, when the student has chosen this one.
+    pub fn release(&self, chosen: Version) -> Version {
+        self.settings.python.unwrap_or(chosen)
+    }
+
+    pub fn solve(&self, variant: &Variant, chosen: Version) -> Result<Solution, Error> {
+        let code = self.code.text(variant);
+        let target = Target::new(self.release(chosen), Platform::default())?;
+        let run = snippet(&code, self.settings.mode)?.run(target)?;
+        if let Some(exception) = run.exception()
+            && self.settings.ask != Ask::Error
+        {
+            let message = format!("this code raises {exception}. If it should, write ask=error");
+            return Err(Error::Input(message));
+        }
+
+        let shown = self.shown_texts(&run)?;
+        let example = self.example(code, &shown, target);
+        let answer = match (self.settings.ask, run.exception(), shown.first()) {
+            (Ask::Size, _, Some(text)) => size(&example, text, target)?,
+            (_, Some(exception), _) => Answer::Raises(exception.class.clone()),
+            _ => output(&run)?,
+        };
+        Ok(Solution { answer, shown, example })
+    }
+
+    fn shown_texts(&self, run: &Run) -> Result<Vec<Text>, Error> {
+        let text = |name: &String| {
+            let text = run.get(name).and_then(|string| string.text());
+            text.ok_or_else(|| {
+                Error::Input(format!("{} is to be shown, but holds no string", quote(name)))
+            })
+        };
+        self.settings.shown_names.iter().map(text).collect()
+    }
+
+    fn example(&self, code: String, shown: &[Text], target: Target) -> Example {
+        let tab = match self.settings.picture {
+            Picture::Tab(tab) => tab,
+            Picture::CodePoints | Picture::Utf8 => Tab::Forms,
+        };
+        let mut example = Example { tab, python: target.version(), ..Example::default() };
+        if shown.is_empty() {
+            example.code = Some(code);
+            example.mode = self.settings.mode;
+        } else {
+            example.texts = shown.iter().map(escaped).collect();
+            example.steps = self.settings.steps.clone();
+            example.has_escapes =
+                example.texts.iter().chain(&example.steps).any(|text| text.contains('\\'));
+        }
+        example
+    }
+}
+
+fn output(run: &Run) -> Result<Answer, Error> {
+    let lines: Option<Vec<String>> = run.printed().iter().cloned().collect();
+    let Some(lines) = lines else {
+        let message = "what this code prints differs from run to run, so it can't be predicted";
+        return Err(Error::Input(message.into()));
+    };
+    if lines.is_empty() {
+        let message = "this code prints nothing, so there is nothing to predict. Add a print()";
+        return Err(Error::Input(message.into()));
+    }
+    Ok(Answer::Text(lines.join("\n")))
+}
+
+fn size(example: &Example, text: &Text, target: Target) -> Result<Answer, Error> {
+    match example.recipe(text.clone())?.inspect(target)?.getsizeof() {
+        Some(bytes) => Ok(Answer::Text(bytes.to_string())),
+        None => Err(Error::Input("a step raises, so the string has no size".into())),
+    }
+}
+
+/// With escapes for what can't be typed into a box.
+fn escaped(text: &Text) -> String {
+    let escape = |point: &u32| match char::from_u32(*point) {
+        Some('\\') => r"\\".into(),
+        Some(character) => printable(&character.to_string()),
+        None => hex_escape(*point),
+    };
+    text.code_points().iter().map(escape).collect()
+}

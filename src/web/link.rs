@@ -1,0 +1,189 @@
+//! All that is on the screen, as a link holds it. Links are kept, so no key may change its meaning.
+
+use std::str::FromStr;
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::course::Variant;
+use super::example::{Example, Tab};
+use crate::Error;
+use crate::text::{printable, quote, shorten};
+
+#[derive(Default)]
+pub struct Link {
+    pub example: Example,
+    pub place: Option<Place>,
+    /// Which question of the lesson. The one that opens it is 0.
+    pub exercise: usize,
+    pub variant: Variant,
+    /// What the student answered. It is empty if they asked to be shown.
+    pub guess: Option<String>,
+    /// The numbers of the lessons on the worksheet. Without any choice, it has them all.
+    pub picked: Option<Vec<usize>>,
+    pub wants_answers: bool,
+    /// The parts that were left out.
+    pub damage: Vec<Damage>,
+}
+
+/// A place in the course.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    Contents,
+    Lesson(usize),
+    End,
+    Worksheet,
+    Editor,
+}
+
+pub struct Damage {
+    pub key: String,
+    pub error: Error,
+}
+
+impl Link {
+    pub fn read(query: &str) -> Link {
+        let mut link = Link::default();
+        for pair in query.split('&').filter(|pair| !pair.is_empty()) {
+            // A forum may have turned each `&` into `&amp;`.
+            let pair = pair.trim_start_matches("amp;");
+            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+            if let Err(error) = link.set(key, value, pair) {
+                link.damage.push(Damage { key: key.into(), error });
+            }
+        }
+        link
+    }
+
+    fn set(&mut self, key: &str, encoded: &str, pair: &str) -> Result<(), Error> {
+        let Some(value) = decode(encoded) else {
+            return Err(damaged(pair, "is cut off or garbled"));
+        };
+        let example = &mut self.example;
+        match key {
+            "text" => example.texts.push(value),
+            "escapes" => example.has_escapes = true,
+            "repeat" => example.repeat = Some(number(key, &value)?),
+            "origin" => example.origin = value.parse()?,
+            "then" => example.steps.push(value),
+            "code" => example.code = Some(value),
+            "as" => example.mode = Some(value.parse()?),
+            "python" => example.python = value.parse()?,
+            "platform" => example.platform = value.parse()?,
+            "view" => {
+                example.tab = Tab::named(&value).ok_or_else(|| damaged(pair, "names no view"))?;
+            }
+            "step" if value == "result" => example.frame = None,
+            "step" => example.frame = Some(number(key, &value)?),
+            "lesson" => {
+                let place = Place::named(&value).ok_or_else(|| damaged(pair, "names no lesson"))?;
+                self.place = Some(place);
+            }
+            "exercise" => self.exercise = number(key, &value)?,
+            "variant" => self.variant.number = number(key, &value)?,
+            "name" => self.variant.set_name(&value),
+            "guess" => self.guess = Some(value),
+            "pick" => {
+                let numbers = value.split_terminator(',').map(|item| number(key, item));
+                self.picked = Some(numbers.collect::<Result<_, _>>()?);
+            }
+            "answers" => self.wants_answers = true,
+            _ => return Err(damaged(pair, "means nothing here")),
+        }
+        Ok(())
+    }
+
+    /// Which lessons there are is known only once the course has been read.
+    pub fn drop_unknown_lesson(&mut self, number: usize) {
+        let error = damaged(&format!("lesson={number}"), "names no lesson");
+        self.damage.push(Damage { key: "lesson".into(), error });
+        self.place = None;
+    }
+}
+
+impl Place {
+    fn named(name: &str) -> Option<Place> {
+        match name {
+            "contents" => Some(Place::Contents),
+            "end" => Some(Place::End),
+            "all" => Some(Place::Worksheet),
+            "write" => Some(Place::Editor),
+            number => number.parse().ok().map(Place::Lesson),
+        }
+    }
+
+    fn name(self) -> String {
+        match self {
+            Place::Contents => "contents".into(),
+            Place::End => "end".into(),
+            Place::Worksheet => "all".into(),
+            Place::Editor => "write".into(),
+            Place::Lesson(number) => number.to_string(),
+        }
+    }
+}
+
+/// A link that is being written.
+#[derive(Clone)]
+pub struct Href(String);
+
+impl Href {
+    pub fn to(place: Place) -> Href {
+        Href(format!("#lesson={}", place.name()))
+    }
+
+    pub fn with(self, key: &str, value: impl ToString) -> Href {
+        let value = value.to_string();
+        Href(format!("{}&{key}={}", self.0, utf8_percent_encode(&value, RESERVED)))
+    }
+
+    /// Adds the keys that say what the example is and how it is shown.
+    pub fn with_example(mut self, example: &Example) -> Href {
+        for text in &example.texts {
+            self = self.with("text", text);
+        }
+        if example.has_escapes {
+            self = self.with("escapes", "yes");
+        }
+        for step in &example.steps {
+            self = self.with("then", step);
+        }
+        if let Some(code) = &example.code {
+            self = self.with("code", code);
+        }
+        if let Some(mode) = example.mode {
+            self = self.with("as", mode.name());
+        }
+        self.with("view", example.tab.name())
+    }
+}
+
+const RESERVED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b',');
+
+impl maud::Render for Href {
+    fn render_to(&self, markup: &mut String) {
+        self.0.render_to(markup);
+    }
+}
+
+fn damaged(pair: &str, how: &str) -> Error {
+    Error::Input(format!("this link is damaged: '{}' {how}", shorten(&printable(pair), 40)))
+}
+
+fn number<N: FromStr>(key: &str, value: &str) -> Result<N, Error> {
+    value.parse().map_err(|_| {
+        let value = quote(&shorten(value, 40));
+        Error::Input(format!("{key} takes a whole number from 0 up, not {value}"))
+    })
+}
+
+/// None if a `%` lacks its digits, or the bytes are no UTF-8.
+fn decode(value: &str) -> Option<String> {
+    for after_percent in value.split('%').skip(1) {
+        let digits = after_percent.get(..2)?;
+        if !digits.chars().all(|digit| digit.is_ascii_hexdigit()) {
+            return None;
+        }
+    }
+    let spaced = value.replace('+', " ");
+    Some(percent_decode_str(&spaced).decode_utf8().ok()?.into())
+}

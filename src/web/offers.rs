@@ -1,0 +1,70 @@
+//! What the page's lists offer: only choices that have an answer.
+
+use serde::Serialize;
+
+use super::link::Link;
+use crate::snippet::Snippet;
+use crate::target::{Platform, Target, Version};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Offers {
+    python: List,
+    platform: List,
+    /// Whether the chosen release can go along when the reader turns to code or to a lesson.
+    runs_code: bool,
+}
+
+#[derive(Serialize)]
+struct List {
+    chosen: String,
+    choices: Vec<String>,
+}
+
+impl List {
+    /// The chosen one is listed even if it doesn't work, since a link may name any.
+    fn new<T: ToString + PartialEq>(chosen: T, mut choices: Vec<T>) -> List {
+        let name = chosen.to_string();
+        if !choices.contains(&chosen) {
+            choices.push(chosen);
+        }
+        List { chosen: name, choices: choices.iter().map(T::to_string).collect() }
+    }
+}
+
+impl Offers {
+    pub fn of(link: &Link) -> Offers {
+        let example = &link.example;
+        let mut python = example.python;
+        let mut releases = Version::all();
+        releases.retain(|release| example.target(*release, example.platform).is_ok());
+        if link.place.is_some() {
+            python = for_course(python);
+            releases.retain(|release| runs_code(*release));
+        }
+        let mut platforms = Platform::all();
+        platforms.retain(|platform| example.target(python, *platform).is_ok());
+        Offers {
+            python: List::new(python, releases),
+            platform: List::new(example.platform, platforms),
+            runs_code: runs_code(python),
+        }
+    }
+}
+
+pub fn newest() -> Version {
+    let usual_builds = Version::all().into_iter().filter(|release| !release.is_free_threaded());
+    usual_builds.max().unwrap_or_default()
+}
+
+/// A course's questions are code, so a release that is too old gives way to the oldest that isn't.
+pub fn for_course(release: Version) -> Version {
+    if runs_code(release) {
+        return release;
+    }
+    Version::all().into_iter().find(|release| runs_code(*release)).unwrap_or_default()
+}
+
+fn runs_code(release: Version) -> bool {
+    Target::new(release, Platform::default()).and_then(Snippet::check_target).is_ok()
+}

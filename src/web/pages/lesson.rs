@@ -1,0 +1,209 @@
+//! One question of a lesson: asked, or answered with its picture and its reason.
+
+use maud::{Markup, html};
+
+use super::picture::picture;
+use super::{Context, answer, code, letter};
+use crate::text::{printable, shorten};
+use crate::web::course::{
+    Answer, Ask, Lesson, Mark, Progress, Question, Solution, Verdict, Writer,
+};
+use crate::web::link::{Href, Place};
+
+pub struct LessonPage {
+    pub markup: Markup,
+    /// With what the student has just earned.
+    pub progress: Progress,
+}
+
+enum State {
+    /// With a word on why the last guess didn't count, if it didn't.
+    Asking(Option<&'static str>),
+    /// The student asked to be shown.
+    Shown(Solution),
+    Right(Solution),
+    Wrong(Solution),
+    /// The model has no answer on this release, or for this name.
+    Unanswerable(String),
+}
+
+struct Screen<'a> {
+    context: &'a Context<'a>,
+    lesson: &'a Lesson,
+    exercise: usize,
+    question: &'a Question,
+}
+
+/// None if the course has no lesson of that number.
+pub fn lesson(context: &Context, number: usize) -> Option<LessonPage> {
+    let lesson = context.course.lessons.iter().find(|lesson| lesson.number == number)?;
+    let exercise = context.link.exercise.min(lesson.questions.len().checked_sub(1)?);
+    let question = &lesson.questions[exercise];
+    let state = state(context, question);
+
+    let earned = match state {
+        State::Asking(_) => None,
+        State::Right(_) => Some(Mark::Right),
+        State::Shown(_) | State::Wrong(_) | State::Unanswerable(_) => Some(Mark::Seen),
+    };
+    let mut progress = context.progress.clone();
+    if let Some(best) = earned.max(context.mark(question)) {
+        progress.insert(question.id(), best);
+    }
+    let context = &Context { progress: &progress, ..*context };
+    let markup = Screen { context, lesson, exercise, question }.markup(&state);
+    Some(LessonPage { markup, progress })
+}
+
+fn state(context: &Context, question: &Question) -> State {
+    let link = context.link;
+    let solution = match question.solve(&link.variant, context.release) {
+        Ok(solution) => solution,
+        Err(error) => return State::Unanswerable(error.to_string()),
+    };
+    let Some(guess) = link.guess.as_deref().map(str::trim) else {
+        // A link with a lesson and an example has always shown the lesson's answer.
+        return if link.example.is_empty() { State::Asking(None) } else { State::Shown(solution) };
+    };
+    if guess.is_empty() {
+        return State::Shown(solution);
+    }
+    match solution.answer.judge(guess) {
+        Verdict::Right => State::Right(solution),
+        Verdict::Wrong => State::Wrong(solution),
+        Verdict::Unclear(advice) => State::Asking(Some(advice)),
+    }
+}
+
+impl Screen<'_> {
+    fn markup(&self, state: &State) -> Markup {
+        let Screen { context, lesson, question, .. } = self;
+        let mut headings = Writer::new(context.release);
+        let mut writer = Writer::with_terms(context.release);
+        html! {
+            div.lesson-head {
+                h2 tabindex="-1" { (lesson.number) ". " (headings.phrase(&lesson.title)) }
+                nav aria-label="The course" {
+                    (context.dots(lesson, Some(self.exercise)))
+                    a href=(context.href(Place::Contents)) { "All lessons" }
+                }
+            }
+            div.sides {
+                div.asking {
+                    div.introduction { (writer.paragraphs(&lesson.introduction)) }
+                    div.question {
+                        h3 { span.unseen { (lesson.number) (letter(self.exercise)) ". " } (headings.phrase(&question.wording)) }
+                        (writer.paragraphs(&question.hint))
+                        (code(question, &context.link.variant))
+                    }
+                    (self.response(state))
+                }
+                @match state {
+                    State::Shown(solution) | State::Right(solution) | State::Wrong(solution) => {
+                        div.telling-why {
+                            div.picture { (picture(question, solution)) }
+                            div.reason { (writer.paragraphs(&question.explanation)) }
+                        }
+                        (self.ways_on(Some(solution)))
+                    }
+                    State::Unanswerable(_) => (self.ways_on(None)),
+                    State::Asking(_) => p.awaited { "The picture comes once you have answered." },
+                }
+            }
+        }
+    }
+
+    /// The box to answer in, or the verdict.
+    fn response(&self, state: &State) -> Markup {
+        let guess = self.context.link.guess.as_deref().unwrap_or_default();
+        html! {
+            @match state {
+                State::Asking(advice) => {
+                    div.line.guess {
+                        input #guess value=(guess) placeholder="Your answer" aria-label="Your answer"
+                            aria-describedby="advice" autocomplete="off" autocapitalize="off"
+                            spellcheck="false" enterkeyhint="done" data-enter="check";
+                        button #check.main type="button" { "Check" }
+                        button #reveal type="button" { "Show me" }
+                    }
+                    p #advice.alert role="alert" { (advice.unwrap_or_default()) }
+                }
+                State::Right(solution) => p #verdict.right tabindex="-1" {
+                    b { "✓ Right." } " " (self.statement(solution))
+                },
+                State::Wrong(solution) => p #verdict.wrong tabindex="-1" {
+                    b { "Not quite." } " You said " code { (shorten(&printable(guess.trim()), 40)) } ". "
+                    (self.statement(solution))
+                },
+                State::Shown(solution) => p #verdict tabindex="-1" { (self.statement(solution)) },
+                State::Unanswerable(cause) => p #verdict.wrong tabindex="-1" {
+                    "This one has no answer on Python " (self.question.release(self.context.release))
+                    ": " (cause)
+                },
+            }
+        }
+    }
+
+    fn statement(&self, solution: &Solution) -> Markup {
+        let release = self.question.release(self.context.release);
+        html! {
+            @match (&solution.answer, self.question.settings.ask) {
+                (Answer::Raises(_), _) => { "Python " (release) " raises " (answer(&solution.answer)) "." }
+                (_, Ask::Size) => { "On Python " (release) " it takes " (answer(&solution.answer)) " bytes." }
+                _ => { "Python " (release) " prints " (answer(&solution.answer)) }
+            }
+        }
+    }
+
+    fn ways_on(&self, solution: Option<&Solution>) -> Markup {
+        let variant = &self.context.link.variant;
+        let here = self.context.question_href(self.lesson, self.exercise);
+        let (next, next_label) = self.next();
+        html! {
+            div.ways-on {
+                p.line {
+                    a #next.button.main href=(next) { (next_label) }
+                    @if self.question.code.variant_count() > 1 {
+                        a.button href=(here.with("variant", variant.number.wrapping_add(1))) { "Another like this" }
+                    }
+                    @if let Some(solution) = solution {
+                        a #explore href=(self.explore(solution)) { "Change it yourself" }
+                    }
+                }
+                @if self.question.code.takes_name() {
+                    p.line {
+                        input #name placeholder="Your name" aria-label="Your name" autocomplete="off"
+                            spellcheck="false" enterkeyhint="go" data-enter="with-name";
+                        button #with-name type="button" { "One with my name" }
+                    }
+                }
+            }
+        }
+    }
+
+    fn next(&self) -> (Href, &'static str) {
+        let context = self.context;
+        if self.exercise + 1 < self.lesson.questions.len() {
+            return (context.question_href(self.lesson, self.exercise + 1), "Next →");
+        }
+        let lessons = context.course.lessons.iter();
+        match lessons.skip_while(|lesson| lesson.number != self.lesson.number).nth(1) {
+            Some(lesson) => (context.question_href(lesson, 0), "Next lesson →"),
+            None => (context.href(Place::End), "Finish →"),
+        }
+    }
+
+    /// This same screen, with the example in the boxes below it.
+    fn explore(&self, solution: &Solution) -> Href {
+        let link = self.context.link;
+        let mut href = self.context.question_href(self.lesson, self.exercise);
+        if link.variant.number > 0 {
+            href = href.with("variant", link.variant.number);
+        }
+        if let Some(name) = &link.variant.name {
+            href = href.with("name", name);
+        }
+        href.with("guess", link.guess.as_deref().unwrap_or_default())
+            .with_example(&solution.example)
+    }
+}

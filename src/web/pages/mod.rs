@@ -1,0 +1,110 @@
+//! The markup of each place in a course.
+
+mod contents;
+mod lesson;
+mod picture;
+mod review;
+mod worksheet;
+
+use maud::{Markup, html};
+
+pub use contents::{contents, end};
+pub use lesson::lesson;
+pub use review::review;
+pub use worksheet::{answer_key, worksheet};
+
+use super::course::{Answer, Course, Lesson, Mark, Progress, Question, Variant};
+use super::link::{Href, Link, Place};
+use super::offers;
+use crate::snippet::Mode;
+use crate::target::Version;
+use crate::text::{printable, shorten};
+
+/// What every page needs.
+pub struct Context<'a> {
+    course: &'a Course,
+    link: &'a Link,
+    progress: &'a Progress,
+    pub release: Version,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(course: &'a Course, link: &'a Link, progress: &'a Progress) -> Context<'a> {
+        Context { course, link, progress, release: offers::for_course(link.example.python) }
+    }
+
+    fn href(&self, place: Place) -> Href {
+        Href::to(place).with("python", self.release)
+    }
+
+    fn question_href(&self, lesson: &Lesson, exercise: usize) -> Href {
+        let href = self.href(Place::Lesson(lesson.number));
+        if exercise == 0 { href } else { href.with("exercise", exercise) }
+    }
+
+    fn mark(&self, question: &Question) -> Option<Mark> {
+        self.progress.get(&question.id()).copied()
+    }
+
+    /// A link to each question of a lesson, which shows how the student did.
+    fn dots(&self, lesson: &Lesson, current: Option<usize>) -> Markup {
+        html! {
+            span.dots {
+                @for (exercise, question) in lesson.questions.iter().enumerate() {
+                    @let (class, face, state) = match self.mark(question) {
+                        Some(Mark::Right) => ("right", "✓".into(), ", right"),
+                        Some(Mark::Seen) => ("seen", letter(exercise), ", not right yet"),
+                        None => ("open", letter(exercise), ""),
+                    };
+                    a.(class) href=(self.question_href(lesson, exercise))
+                        aria-label={ "Question " (lesson.number) (letter(exercise)) (state) }
+                        aria-current=[(current == Some(exercise)).then_some("step")] { (face) }
+                }
+            }
+        }
+    }
+}
+
+/// The questions of lesson 4 are 4a, 4b and so on.
+fn letter(exercise: usize) -> String {
+    match ('a'..='z').nth(exercise) {
+        Some(letter) => letter.into(),
+        None => format!(".{}", exercise + 1),
+    }
+}
+
+/// The code, under a note on where it runs if that is not the usual.
+fn code(question: &Question, variant: &Variant) -> Markup {
+    let settings = &question.settings;
+    let mut notes = Vec::new();
+    match settings.mode {
+        Some(Mode::Repl) => notes.push("Typed at the prompt".to_string()),
+        Some(Mode::Function) => notes.push("Inside a function".to_string()),
+        _ => {}
+    }
+    if let Some(release) = settings.python {
+        notes.push(format!("On Python {release}"));
+    }
+    html! {
+        @if !notes.is_empty() { p.aside { (notes.join(" · ")) } }
+        pre.code {
+            @for line in question.code.text(variant).lines() {
+                @if settings.mode == Some(Mode::Repl) {
+                    @let goes_on = line.is_empty() || line.starts_with(char::is_whitespace);
+                    span.prompt { @if goes_on { "... " } @else { ">>> " } }
+                }
+                (printable(&line.replace('\t', "    "))) "\n"
+            }
+        }
+    }
+}
+
+fn answer(answer: &Answer) -> Markup {
+    /// More than this could not have been typed.
+    const MOST_COLUMNS: usize = 400;
+    let lines: Vec<String> = answer.to_string().lines().map(printable).collect();
+    let text = lines.join("\n");
+    html! {
+        @if text.trim().is_empty() { "an empty line" } @else { code { (shorten(&text, MOST_COLUMNS)) } }
+    }
+}

@@ -1,0 +1,94 @@
+//! The picture beside an answer. Two are a course's own, with less in them than any tab has.
+
+use maud::{Markup, PreEscaped, html};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::text::{self, Text};
+use crate::view::Format;
+use crate::web::course::{Picture, Question, Solution};
+use crate::words::{commas, count, spaced_hex};
+
+/// A string has tiles for this many code points.
+const MOST_TILES: usize = 24;
+
+pub fn picture(question: &Question, solution: &Solution) -> Markup {
+    let settings = &question.settings;
+    let strings = settings.shown_names.iter().zip(&solution.shown);
+    match settings.picture {
+        Picture::Tab(_) => match solution.example.answer(Format::Html) {
+            Ok(markup) => html! { div.answer { (PreEscaped(markup)) } },
+            Err(error) => html! { p.aside { "There is no picture: " (error) } },
+        },
+        Picture::CodePoints => html! {
+            @for (name, text) in strings {
+                p.caption { code { (name) } " has " (count(text.code_points().len(), "code point")) }
+                (tiles(text, number))
+            }
+            p.aside { "Under each is its number, and the same in hex, as Unicode writes it." }
+        },
+        Picture::Utf8 => html! {
+            @for (name, text) in strings {
+                p.caption { code { (name) } " in UTF-8" }
+                (tiles(text, utf8))
+            }
+            p.aside { "Under each character are its bytes, in hex." }
+        },
+    }
+}
+
+fn number(point: u32) -> Markup {
+    html! { span.bytes { (point) } span.aside { (text::code(point)) } }
+}
+
+fn utf8(point: u32) -> Markup {
+    let Some(character) = char::from_u32(point) else { return html! { span.bytes { "none" } } };
+    html! {
+        span.bytes { (spaced_hex(character.to_string().as_bytes())) }
+        span.aside { (count(character.len_utf8(), "byte")) }
+    }
+}
+
+/// A tile for each code point, with a brace under those that are drawn as one.
+fn tiles(text: &Text, detail: fn(u32) -> Markup) -> Markup {
+    let all = text.code_points();
+    let shown = &all[..all.len().min(MOST_TILES)];
+    html! {
+        div.figure tabindex="0" role="group" aria-label="The code points. The arrow keys move within it." {
+            div.tiles {
+                @for grapheme in graphemes(shown) {
+                    div.grapheme {
+                        div.tiles { @for point in grapheme { (tile(*point, detail)) } }
+                        @if grapheme.len() > 1 { p.brace { "seen as " bdi { (text::drawn(grapheme)) } } }
+                    }
+                }
+                @if shown.len() < all.len() { p.aside { "and " (commas(all.len() - shown.len())) " more" } }
+            }
+        }
+    }
+}
+
+fn tile(point: u32, detail: fn(u32) -> Markup) -> Markup {
+    let face = text::face(point);
+    let explanation = match text::name(point) {
+        Some(name) => format!("{}, {name}", text::code(point)),
+        None => text::code(point),
+    };
+    html! {
+        div.tile.data data-explain=(explanation) {
+            span.face.word[face.is_ascii() && face.len() > 1] { (face) }
+            (detail(point))
+        }
+    }
+}
+
+fn graphemes(mut points: &[u32]) -> Vec<&[u32]> {
+    let character = |point: &u32| char::from_u32(*point).unwrap_or(char::REPLACEMENT_CHARACTER);
+    let text: String = points.iter().map(character).collect();
+    let mut graphemes = Vec::new();
+    for grapheme in text.graphemes(true) {
+        let (first, rest) = points.split_at(grapheme.chars().count());
+        graphemes.push(first);
+        points = rest;
+    }
+    graphemes
+}

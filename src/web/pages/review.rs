@@ -1,0 +1,55 @@
+//! What a teacher sees beside the course that they are writing.
+
+use maud::{Markup, html};
+
+use super::{answer, letter};
+use crate::target::Version;
+use crate::web::course::{Course, Review, Writer};
+use crate::words::count;
+
+/// More mistakes than this are counted, and not listed.
+const MOST_MISTAKES: usize = 50;
+
+pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
+    let mut writer = Writer::new(release);
+    let questions: usize = course.lessons.iter().map(|lesson| lesson.questions.len()).sum();
+    html! {
+        @if review.mistakes.is_empty() {
+            h2.right {
+                "✓ " (count(course.lessons.len(), "lesson")) ", " (count(questions, "question"))
+                " and no mistakes"
+            }
+        } @else {
+            h2.alert { (count(review.mistakes.len(), "mistake")) }
+            ul.mistakes {
+                @for mistake in review.mistakes.iter().take(MOST_MISTAKES) {
+                    li {
+                        button type="button" data-line=(mistake.line) { "Line " (mistake.line) }
+                        @match mistake.message.split_once('\n') {
+                            Some((sentence, caret)) => { p { (sentence) } pre { (caret) } }
+                            None => p { (mistake.message) },
+                        }
+                    }
+                }
+            }
+        }
+        @if questions > 0 {
+            p.aside {
+                "The model's answers to " b #course-title { (writer.phrase(&course.title)) }
+                ", on Python " (release) ":"
+            }
+        }
+        @for (lesson, answers) in course.lessons.iter().zip(&review.answers) {
+            h3 { (lesson.number) ". " (writer.phrase(&lesson.title)) }
+            @for (exercise, (question, found)) in lesson.questions.iter().zip(answers).enumerate() {
+                p.reviewed {
+                    (letter(exercise)) ". " (writer.phrase(&question.wording)) " "
+                    @match found {
+                        Some(found) => b { (answer(found)) },
+                        None => span.aside { "(no answer)" },
+                    }
+                }
+            }
+        }
+    }
+}

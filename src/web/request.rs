@@ -1,0 +1,135 @@
+//! What the script asks for, and what it gets back.
+
+use serde::{Deserialize, Serialize};
+
+use super::command::command;
+use super::course::{self, Course, Progress};
+use super::link::{Link, Place};
+use super::offers::{self, Offers};
+use super::pages;
+use crate::Error;
+use crate::view::Format;
+
+#[derive(Deserialize)]
+struct Request {
+    wanted: Wanted,
+    /// The part of the address after `#`.
+    link: String,
+    /// The Markdown of a teacher's course, in place of the built-in one.
+    course: Option<String>,
+    #[serde(default)]
+    progress: Progress,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Wanted {
+    /// The newest release, which the bare page opens on.
+    Newest,
+    /// All that the screen shows for the link.
+    Page,
+    Command,
+    Json,
+    Slide,
+    /// The answers to a worksheet, as JSON.
+    AnswerKey,
+    /// The Markdown of the built-in course.
+    BuiltInCourse,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Reply {
+    /// The text that was wanted. For a page, it is the markup of the example's result.
+    answer: Option<String>,
+    error: Option<String>,
+    /// The keys of the link that were left out, being damaged.
+    damaged_keys: Vec<String>,
+    /// The markup of the link's place in the course.
+    lesson: Option<String>,
+    /// The student's progress with what they have just earned. It is empty outside a lesson.
+    progress: Progress,
+    /// Whether the course that is being written has no mistakes.
+    is_sound: bool,
+    offers: Option<Offers>,
+    /// How the example's code is run, which the code itself may imply.
+    mode: Option<&'static str>,
+}
+
+impl From<Result<String, Error>> for Reply {
+    fn from(result: Result<String, Error>) -> Reply {
+        match result {
+            Ok(text) => Reply { answer: Some(text), ..Reply::default() },
+            Err(error) => Reply { error: Some(error.to_string()), ..Reply::default() },
+        }
+    }
+}
+
+pub fn reply(request: &[u8]) -> Vec<u8> {
+    let reply = match serde_json::from_slice::<Request>(request) {
+        Ok(request) => request.reply(),
+        Err(error) => Err(Error::Input(format!("the request can't be read: {error}"))).into(),
+    };
+    serde_json::to_vec(&reply).expect("every key of a reply is a string")
+}
+
+impl Request {
+    fn reply(&self) -> Reply {
+        let link = Link::read(&self.link);
+        let text = match self.wanted {
+            Wanted::Page => return self.page(link),
+            Wanted::Newest => Ok(offers::newest().to_string()),
+            Wanted::Command => Ok(command(&link.example)),
+            Wanted::Json => link.example.answer(Format::Json),
+            Wanted::Slide => link.example.slide(),
+            Wanted::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
+            Wanted::BuiltInCourse => Ok(course::BUILT_IN.into()),
+        };
+        text.into()
+    }
+
+    fn course(&self) -> Course {
+        Course::parse(self.course.as_deref().unwrap_or(course::BUILT_IN))
+    }
+
+    fn page(&self, mut link: Link) -> Reply {
+        let mut reply = Reply::default();
+        if !link.example.is_empty() {
+            reply = link.example.answer(Format::Html).into();
+            reply.mode = link.example.mode_name();
+        }
+        if let Some(place) = link.place {
+            self.add_lesson(place, &mut link, &mut reply);
+        }
+        if let Some(damage) = link.damage.first() {
+            reply.error = Some(damage.error.to_string());
+        }
+        reply.offers = Some(Offers::of(&link));
+        reply.damaged_keys = link.damage.into_iter().map(|damage| damage.key).collect();
+        reply
+    }
+
+    fn add_lesson(&self, place: Place, link: &mut Link, reply: &mut Reply) {
+        let course = self.course();
+        let context = pages::Context::new(&course, link, &self.progress);
+        let markup = match place {
+            Place::Contents => pages::contents(&context),
+            Place::End => pages::end(&context),
+            Place::Worksheet => pages::worksheet(&context),
+            Place::Editor => {
+                let review = course.review(context.release);
+                reply.is_sound = review.mistakes.is_empty();
+                pages::review(&course, &review, context.release)
+            }
+            Place::Lesson(number) => {
+                let Some(page) = pages::lesson(&context, number) else {
+                    link.drop_unknown_lesson(number);
+                    return;
+                };
+                reply.progress = page.progress;
+                page.markup
+            }
+        };
+        reply.lesson = Some(markup.into_string());
+    }
+}

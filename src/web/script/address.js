@@ -1,0 +1,73 @@
+// The link, which holds all that is on the screen. Every change of it sends the event "linked".
+
+/** Browsers and forums cut or refuse longer addresses. */
+export const LONGEST_LINK = 32_000;
+/** Typing after a pause of this many milliseconds gets its own entry in the history. */
+const TYPING_PAUSE = 1500;
+const KEY_ORDER = `lesson exercise variant name guess pick answers text code as escapes repeat origin then
+  python platform view step`.split(/\s+/);
+
+export const address = {
+  /** The part of the address after `#`. */
+  link: "",
+  /** @type {string[]} The next edit drops these. */
+  damagedKeys: [],
+  /** Whether the last change was typed, so that the boxes are right already. */
+  isTyping: false,
+  lastTyped: -Infinity,
+};
+
+export const query = () => new URLSearchParams(address.link);
+
+/** Shows a link that is in the address already. @param {string} link */
+export function arrive(link, isTyping = false) {
+  Object.assign(address, { link, isTyping, damagedKeys: [] });
+  address.lastTyped = isTyping ? performance.now() : -Infinity;
+  document.dispatchEvent(new Event("linked"));
+}
+
+/** @param {string} link */
+export function go(link, isTyping = false) {
+  const goesOn = isTyping && performance.now() - address.lastTyped < TYPING_PAUSE;
+  record(link, goesOn ? "replaceState" : "pushState");
+  arrive(link, isTyping);
+}
+
+/** Gives some keys new values. An empty list drops its key. @param {Record<string, string[]>} changes */
+export function edit(changes, isTyping = false) {
+  go(edited(changes), isTyping);
+}
+
+/** Notes a change that is on the screen already. @param {Record<string, string[]>} changes */
+export function amend(changes) {
+  address.link = edited(changes);
+  record(address.link, "replaceState");
+}
+
+/** @param {Record<string, string[]>} changes */
+function edited(changes) {
+  const old = query();
+  for (const key of address.damagedKeys) {
+    if (key !== "text" && key !== "code") old.delete(key);
+  }
+  const fresh = new URLSearchParams();
+  for (const key of KEY_ORDER) {
+    for (const value of changes[key] ?? old.getAll(key)) fresh.append(key, value);
+  }
+  return fresh.toString();
+}
+
+/** @type {(link: string, how: "pushState" | "replaceState") => void} */
+function record(link, how) {
+  if (link.length > LONGEST_LINK) return;
+  try {
+    history[how](null, "", fullAddress(link));
+  } catch {
+    // Some frames forbid it, and Safari limits how often. The page works without.
+  }
+}
+
+/** @param {string} link */
+export function fullAddress(link) {
+  return `${location.href.split("#")[0]}#${link}`;
+}

@@ -1,0 +1,113 @@
+// The boxes and lists that hold the example: filled from the link, and written back to it.
+
+import { field, onPress } from "./actions.js";
+import { address, edit, query } from "./address.js";
+import { readBox, writeBox } from "./boxes.js";
+import { codeBox } from "./editor.js";
+
+/** @type {Record<string, string>} What a key means when the link lacks it. */
+const USUAL = { origin: "runtime", repeat: "", escapes: "", platform: "linux-x86_64", view: "brief" };
+const FEWEST_CODE_ROWS = 4;
+const MOST_CODE_ROWS = 16;
+
+const textBoxes = () => /** @type {HTMLTextAreaElement[]} */ (all("#texts textarea"));
+const typedTexts = () => textBoxes().map(readBox);
+
+export function fillForm() {
+  const keys = query();
+  const view = keys.get("view") ?? USUAL.view;
+  for (const tab of all("#views button")) tab.ariaPressed = String(tab.getAttribute("value") === view);
+  const codeLines = (keys.get("code") ?? "").split("\n").length;
+  codeBox.rows = Math.min(Math.max(codeLines + 1, FEWEST_CODE_ROWS), MOST_CODE_ROWS);
+  if (address.isTyping) return;
+
+  fillTexts(keys.has("text") ? keys.getAll("text") : [""]);
+  writeBox(codeBox, keys.get("code") ?? "");
+  for (const key of ["repeat", "origin"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
+  field("[name=escapes]").checked = keys.has("escapes");
+  if (["escapes", "repeat", "origin", "platform"].some((key) => keys.has(key))) one("#more").setAttribute("open", "");
+  one("#steps").replaceChildren(...keys.getAll("then").map(stepButton));
+}
+
+/** @param {string[]} texts */
+function fillTexts(texts) {
+  const template = /** @type {HTMLTemplateElement} */ (one("#text"));
+  for (const entry of all(".entry").slice(texts.length)) entry.remove();
+  while (textBoxes().length < texts.length) one("#texts").append(template.content.cloneNode(true));
+  textBoxes().forEach((box, position) => {
+    box.id = `text-${position}`;
+    box.ariaLabel = position ? `String ${position + 1}` : null;
+    writeBox(box, texts[position]);
+  });
+}
+
+/** @param {string} name */
+function stepButton(name) {
+  const properties = { type: "button", textContent: `then ${name} ×`, ariaLabel: `Remove: then ${name}` };
+  return Object.assign(document.createElement("button"), properties);
+}
+
+/** Fills in what only the core knows. @param {import("./core.js").Reply} reply */
+export function fillLists({ offers, mode }) {
+  if (mode) field("[name=as]").value = mode;
+  if (!offers) return;
+  fillList("python", offers.python);
+  fillList("platform", offers.platform);
+}
+
+/** @type {(name: string, list: import("./core.js").List) => void} */
+function fillList(name, { chosen, choices }) {
+  const select = /** @type {HTMLSelectElement} */ (one(`[name=${name}]`));
+  const present = Array.from(select.options, (option) => option.value);
+  if (String(present) !== String(choices)) select.replaceChildren(...choices.map((choice) => new Option(choice)));
+  if (select.value !== chosen) select.value = chosen;
+}
+
+/** @type {(key: string, value: string) => string[]} */
+const unlessUsual = (key, value) => (value === USUAL[key] ? [] : [value]);
+
+one("#desk").addEventListener("input", ({ target }) => {
+  const { name, type, value, checked } = /** @type {HTMLInputElement} */ (target);
+  if (name === "text") edit({ text: typedTexts() }, true);
+  else if (name === "code") edit({ code: [readBox(codeBox)] }, true);
+  else if (type === "checkbox") edit({ [name]: checked ? [value] : [] });
+  else if (name) edit({ [name]: unlessUsual(name, value) }, type === "text");
+});
+
+// People press Enter to send what they typed. Shift and Enter still adds a line break.
+one("#texts").addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault();
+});
+
+onPress("#views button", (tab) => edit({ view: unlessUsual("view", tab.getAttribute("value") ?? ""), step: [] }));
+
+onPress("#add-emoji", () => {
+  const texts = typedTexts();
+  texts[texts.length - 1] += "😀";
+  edit({ text: texts });
+});
+
+onPress("#add-text", () => {
+  edit({ text: [...typedTexts(), ""] });
+  textBoxes().at(-1)?.focus();
+});
+
+onPress(".remove", (button) => {
+  const texts = typedTexts();
+  texts.splice(all(".remove").indexOf(button), 1);
+  edit({ text: texts });
+  textBoxes()[0].focus();
+});
+
+onPress("[data-step]", (button) => {
+  const name = button.dataset.step ?? "";
+  const tail = name.endsWith("=") ? field("#tail").value : "";
+  edit({ then: [...query().getAll("then"), name + tail] });
+});
+
+onPress("#steps button", (button) => {
+  const steps = query().getAll("then");
+  steps.splice(all("#steps button").indexOf(button), 1);
+  edit({ then: steps });
+  one("#more summary").focus();
+});

@@ -1,0 +1,81 @@
+// Shows a place in the course, and passes on what the student does there.
+
+import { field, onPress } from "./actions.js";
+import { address, arrive, edit, query } from "./address.js";
+import { storeProgress } from "./course.js";
+import { patch } from "./patch.js";
+
+/** The sizes at which a picture is tried. Smaller than the last, it could not be read from the back. */
+const ZOOMS = ["0.95", "0.9", "0.85", "0.8", "0.75"];
+
+const lesson = one("#lesson");
+let lessonMarkup = "";
+/** The question on the screen and the guess at it, to tell a move from a change in place. */
+let shownPlace = "";
+let shownGuess = /** @type {string | null} */ (null);
+
+/** @param {string} markup */
+export function showLesson(markup) {
+  const keys = query();
+  const place = ["lesson", "exercise", "variant", "name"].map((key) => keys.get(key)).join("&");
+  const hasMoved = place !== shownPlace;
+  const hasGuessed = keys.get("guess") !== shownGuess;
+  const isFirst = shownPlace === "";
+  shownPlace = place;
+  shownGuess = keys.get("guess");
+
+  if (markup !== lessonMarkup) patch(lesson, markup);
+  lessonMarkup = markup;
+  if (!address.isTyping) fitPicture();
+  if (hasMoved) one("main").scrollTo(0, 0);
+  if (!isFirst && (hasMoved || hasGuessed)) moveFocus();
+}
+
+function moveFocus() {
+  const verdict = one("#verdict");
+  // On a touch screen, the keyboard would rise over the question before it is read.
+  const box = matchMedia("(pointer: fine)").matches ? one("#guess") : undefined;
+  if (!document.activeElement?.matches("#picks *, #guess, .tools button")) {
+    (verdict ?? box ?? one("h2[tabindex]", lesson))?.focus({ preventScroll: true });
+  }
+  if (verdict) one(".picture", lesson)?.scrollIntoView({ block: "nearest" });
+  verdict?.scrollIntoView({ block: "nearest" });
+}
+
+/** Where the picture stands beside its question, it shrinks until it and its reason are in the window. */
+function fitPicture() {
+  const picture = one(".sides .picture", lesson);
+  if (!picture) return;
+  picture.style.zoom = "";
+  const side = one(".telling-why", lesson);
+  if (side.getBoundingClientRect().left < one(".asking", lesson).getBoundingClientRect().right) return;
+  const main = one("main");
+  for (const zoom of ZOOMS) {
+    if (side.getBoundingClientRect().bottom + main.scrollTop <= main.clientHeight) return;
+    picture.style.zoom = zoom;
+  }
+}
+window.addEventListener("resize", fitPicture);
+
+onPress("#check", () => {
+  const guess = field("#guess").value.trim();
+  if (guess) edit({ guess: [guess] });
+  else one("#advice").textContent = "Type your answer first. A guess is fine.";
+});
+
+onPress("#reveal", () => edit({ guess: [""] }));
+
+onPress("#with-name", () => {
+  const name = field("#name").value.trim();
+  if (name) edit({ name: [name], guess: [], text: [], code: [], as: [], then: [], escapes: [], view: [] });
+  else field("#name").focus();
+});
+
+onPress("#forget", () => {
+  storeProgress({});
+  arrive(address.link);
+});
+
+onPress("#explore", () => {
+  document.addEventListener("answered", () => one("#desk").scrollIntoView(), { once: true });
+});

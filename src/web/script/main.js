@@ -1,0 +1,90 @@
+// Starts the page, and redraws it whenever the link changes.
+//
+// These modules also use the globals of ../../render/html/page.js, such as `one` and `all`.
+// The build joins them into one script, so no two may declare the same name.
+
+import { address, query } from "./address.js";
+import { core } from "./core.js";
+import { courseRequest, storeProgress } from "./course.js";
+import { fillForm, fillLists } from "./form.js";
+import { showLesson } from "./lesson.js";
+import { fillTabs, followAddress, releases } from "./navigation.js";
+import { showResult } from "./result.js";
+import { notify } from "./share.js";
+import { allowHandingOut, fillEditor } from "./teacher.js";
+
+/** An answer counts as slow after this many milliseconds. */
+const PATIENCE = 300;
+
+let isDrawing = false;
+/** Whether something has changed since the core was asked. */
+let isOutOfDate = false;
+
+/** Asks for the latest link only. An answer that is slow and out of date is given up. */
+async function draw() {
+  if (isDrawing) {
+    isOutOfDate = true;
+    if (document.body.matches(".is-slow")) core.restart();
+    return;
+  }
+  isDrawing = true;
+  isOutOfDate = false;
+  const timer = setTimeout(() => (isOutOfDate ? core.restart() : showWorking()), PATIENCE);
+  const reply = await core.ask("page", address.link, courseRequest());
+  clearTimeout(timer);
+  isDrawing = false;
+  document.body.classList.remove("is-slow");
+  // While the reader types, a result that is a key behind is better than none.
+  if (reply && (!isOutOfDate || address.isTyping)) show(reply);
+  if (isOutOfDate || !reply) draw();
+}
+
+function showWorking() {
+  document.body.classList.add("is-slow", "is-stale");
+  showMessage("Working…");
+}
+
+/** What follows the first line points at a place in the code, and must not wrap. @param {string} message */
+function showMessage(message) {
+  const [sentence, ...pointer] = message.split("\n");
+  one("#message p").textContent = sentence.charAt(0).toUpperCase() + sentence.slice(1);
+  one("#message pre").textContent = pointer.join("\n");
+}
+
+/** @param {import("./core.js").Reply} reply */
+function show(reply) {
+  explain(null);
+  notify("");
+  showMessage(reply.error ?? "");
+  fillLists(reply);
+  if (reply.offers) releases.runsCode = reply.offers.runsCode;
+  if (!isOutOfDate) address.damagedKeys = reply.damagedKeys ?? [];
+  if (reply.progress && Object.keys(reply.progress).length > 0) storeProgress(reply.progress);
+  allowHandingOut(Boolean(reply.isSound) && !isOutOfDate);
+
+  one("#loading").hidden = true;
+  one("#desk").hidden = !reply.error && !query().has("text") && !query().has("code");
+  showLesson(reply.lesson ?? "");
+  showResult(reply.answer);
+  document.dispatchEvent(new Event("answered"));
+}
+
+async function start() {
+  core.start();
+  const reply = await core.ask("newest");
+  if (!reply?.answer) {
+    one("#loading").textContent = `Sorry, ${reply?.error}`;
+    return;
+  }
+  releases.newest = reply.answer;
+  fillEditor();
+  document.addEventListener("linked", () => {
+    fillTabs();
+    fillForm();
+    draw();
+  });
+  window.addEventListener("popstate", followAddress);
+  followAddress();
+}
+
+start();

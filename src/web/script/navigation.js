@@ -1,0 +1,77 @@
+// The tabs, the links within the page, and the release, which goes wherever the reader goes.
+
+import { field } from "./actions.js";
+import { LONGEST_LINK, address, arrive, edit, go, query } from "./address.js";
+import { handout, isTryingDraft } from "./course.js";
+import { recall, remember } from "./storage.js";
+
+const OPENING = "text=h%C3%A9llo";
+/** A handout has its own, so that it opens on the teacher's release until the student picks another. */
+const RELEASE_KEY = handout ? `release ${document.title}` : "release";
+
+export const releases = {
+  newest: "",
+  /** Whether the chosen one can run a snippet or a lesson. */
+  runsCode: true,
+};
+
+/** Shows what the address says. Only the bare page picks a release: in a link, none means 3.11. */
+export function followAddress() {
+  const link = location.hash.slice(1);
+  const keys = new URLSearchParams(link);
+  if (!link) {
+    const python = encodeURIComponent(recall(RELEASE_KEY) ?? handout?.python ?? releases.newest);
+    arrive(`${handout ? "lesson=contents" : OPENING}&python=${python}`);
+  } else if (["lesson", "text", "code"].some((key) => keys.has(key))) {
+    arrive(link);
+  } else {
+    arrive(`${OPENING}&${link}`);
+  }
+}
+
+function currentTab() {
+  const keys = query();
+  if (keys.get("lesson") === "write") return "write";
+  return ["lesson", "code"].find((key) => keys.has(key)) ?? "text";
+}
+
+export function fillTabs() {
+  const current = currentTab();
+  // Each tab leads back to where it was left.
+  if (address.link.length <= LONGEST_LINK) one(`#to-${current}`).setAttribute("href", `#${address.link}`);
+  for (const tab of all(".top a")) tab.ariaCurrent = tab.id === `to-${current}` ? "page" : null;
+  document.body.dataset.tab = current;
+  document.body.classList.toggle("is-code", query().has("code"));
+  one("#teach").hidden = current !== "write";
+  one("#trying").hidden = current !== "lesson" || !isTryingDraft();
+}
+
+/** A tab or an example keeps the release, and an example also the platform and the view. @param {HTMLElement} anchor */
+function destination(anchor) {
+  const keys = new URLSearchParams(anchor.getAttribute("href")?.slice(1));
+  const python = field("[name=python]").value;
+  if (python && (anchor.matches(".top a") || !keys.has("python"))) {
+    const isTooOld = (keys.has("code") || keys.has("lesson")) && !releases.runsCode;
+    keys.set("python", isTooOld ? releases.newest : python);
+  }
+  for (const key of anchor.matches(".examples a") ? ["platform", "view"] : []) {
+    const value = query().get(key);
+    if (value && !keys.has(key)) keys.set(key, value);
+  }
+  return keys.toString();
+}
+
+// The page follows its own links, since in a `srcdoc` frame the browser would load the outer page.
+document.addEventListener("click", (event) => {
+  const anchor = around(event, "a[href^='#']");
+  if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(destination(anchor));
+});
+
+field("[name=python]").addEventListener("input", () => {
+  const python = field("[name=python]").value;
+  remember(RELEASE_KEY, python);
+  // A guess was made for the other release, so the question is asked again.
+  edit({ python: [python], guess: query().get("guess") === "" ? [""] : [] });
+});

@@ -1,0 +1,83 @@
+// The editor of a teacher's own course, and the page that they hand out.
+
+import { field, onPress } from "./actions.js";
+import { address, arrive, go } from "./address.js";
+import { readBox, writeBox } from "./boxes.js";
+import { draft } from "./course.js";
+import { save, saveAnswer } from "./share.js";
+import { remember } from "./storage.js";
+
+/** The page as it was loaded. No script has changed it yet. */
+const pristinePage = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
+const courseBox = /** @type {HTMLTextAreaElement} */ (one("#course"));
+/** Of a file, this many bytes are read. That is over the limit of a course in any encoding. */
+const MOST_FILE_BYTES = 500_000;
+
+export function fillEditor() {
+  writeBox(courseBox, draft());
+}
+
+/** A course with mistakes can't be tried or handed out. @param {boolean} isSound */
+export function allowHandingOut(isSound) {
+  for (const button of all("#try-course, #save-handout")) button.toggleAttribute("disabled", !isSound);
+}
+
+function reviewDraft() {
+  remember("draft", readBox(courseBox));
+  allowHandingOut(false);
+  arrive(address.link, true);
+}
+
+/** @param {File} file */
+function openCourse(file) {
+  // This reader follows a byte order mark, so it also takes what Notepad calls Unicode.
+  const reader = new FileReader();
+  reader.onload = () => {
+    writeBox(courseBox, String(reader.result));
+    reviewDraft();
+  };
+  reader.readAsText(file.slice(0, MOST_FILE_BYTES), "utf-8");
+}
+
+function handoutPage() {
+  const page = /** @type {HTMLElement} */ (pristinePage.cloneNode(true));
+  const contents = { markdown: draft(), python: field("[name=python]").value };
+  // Without a `<`, nothing in the course can end the element that holds it.
+  one("#handout", page).textContent = JSON.stringify(contents).replaceAll("<", "\\u003c");
+  one("title", page).textContent = one("#course-title").textContent;
+  one("#to-write", page).hidden = true;
+  return `<!DOCTYPE html>\n${page.outerHTML}\n`;
+}
+
+courseBox.addEventListener("input", reviewDraft);
+
+field("#course-file").addEventListener("change", () => {
+  const file = field("#course-file").files?.[0];
+  if (file) openCourse(file);
+  // The same file can then be opened again, once it is mended.
+  field("#course-file").value = "";
+});
+
+onPress("[data-line]", (button) => {
+  const lines = courseBox.value.split("\n");
+  const before = lines.slice(0, Number(button.dataset.line) - 1);
+  const start = before.reduce((length, line) => length + line.length + 1, 0);
+  courseBox.focus();
+  courseBox.setSelectionRange(start, start + (lines[before.length]?.length ?? 0));
+  courseBox.scrollTop = (courseBox.scrollHeight * before.length) / lines.length - courseBox.clientHeight / 2;
+});
+
+onPress("#try-course", () => {
+  remember("trying", "yes", "sessionStorage");
+  go(`lesson=contents&python=${field("[name=python]").value}`);
+});
+
+onPress("#stop-trying", () => {
+  remember("trying", "no", "sessionStorage");
+  go(`lesson=contents&python=${field("[name=python]").value}`);
+});
+
+onPress("#open-course", () => field("#course-file").click());
+onPress("#save-handout", () => save(handoutPage(), "course.html", "text/html"));
+onPress("#save-course", () => save(draft(), "course.md", "text/markdown"));
+onPress("#save-built-in", () => saveAnswer("built-in-course", "lessons.md", "text/markdown"));
