@@ -1,0 +1,207 @@
+"""The built-in course, as a student takes it. Its answers are held against real interpreters."""
+
+import json
+import re
+import subprocess
+from urllib.parse import urlencode
+
+import pytest
+from playground import PAGE, ask, go, loaded
+from playwright.sync_api import expect
+
+RELEASES = ["3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.13t", "3.14", "3.14t", "3.15"]
+NEWEST = RELEASES[-1]
+
+
+@pytest.fixture
+def visit(open_file):
+    return lambda link="", **options: loaded(open_file(PAGE, link, **options))
+
+
+def answer_key(page, **keys):
+    lines = ask(page, "answer-key", urlencode({"lesson": "all", **keys}))["answer"].splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def link_to(record, **keys):
+    lesson, letter = record["question"][:-1], record["question"][-1]
+    return urlencode({"lesson": lesson, "exercise": ord(letter) - ord("a"), **keys})
+
+
+def answer(page, guess):
+    page.get_by_label("Your answer").fill(guess)
+    page.keyboard.press("Enter")
+
+
+def real_answer(interpreter, record):
+    """What Python prints, or the class that it raises."""
+    code = record["code"] + "\n"
+    if record["question"].startswith("9"):  # Pickling is C code that asks for UTF-8.
+        code += "import pickle, sys; _ = pickle.dumps(word); print(sys.getsizeof(word))\n"
+    words = [interpreter, "-I", "-Xutf8", "-i" if record["as"] == "repl" else "-"]
+    done = subprocess.run(words, input=code, capture_output=True, encoding="utf-8")
+    return done.stderr.splitlines()[-1].split(":")[0] if done.returncode else done.stdout.rstrip("\n")
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_python_confirms_every_answer(visit, python, release):
+    page, records = visit(), {}
+    variants = [{"variant": number} for number in range(30 if release == NEWEST else 4)]
+    for variant in [*variants, {"name": "O'Néil"}, {"name": "Ö"}]:
+        for record in answer_key(page, python=release, **variant):
+            records[record["question"], record["code"]] = record
+    assert len(records) > 100
+    for record in records.values():
+        assert record["answer"] == real_answer(python(record["python"]), record), record
+
+
+def test_it_has_no_mistakes_on_any_release(visit):
+    page = visit()
+    for release in RELEASES:
+        reply = ask(page, "page", f"lesson=write&python={release}")
+        assert reply["isSound"], reply["lesson"]
+
+
+def test_lessons_keep_their_numbers(visit):
+    titles = visit("#lesson=contents").locator(".lessons li > a").all_inner_texts()
+    topics = "code points|several|encoding|header|widest|objects|prompt|\\+=|grow|Releases".split("|")
+    for number, topic in enumerate(topics, 1):
+        assert any(re.match(rf"{number}\. .*{topic}", title) for title in titles), number
+
+
+def test_an_old_link_to_a_lessons_example_shows_the_answer_and_the_example(visit):
+    page = visit("#lesson=4&text=hello&view=brief")
+    expect(page.locator("#verdict")).to_contain_text("3.11 prints 54")
+    page.get_by_label("Type a string").fill("mine")
+    expect(page.locator("#result h2")).to_contain_text("mine")
+    expect(page.get_by_label("Type a string")).to_be_focused()
+
+
+def test_a_guess_is_checked_for_the_release_in_use(visit):
+    page = visit("#lesson=4&python=3.11")
+    assert "54" not in page.inner_text("main") and page.locator(".picture").count() == 0
+    answer(page, "lots")
+    expect(page.locator("#advice")).to_contain_text("whole number")
+    answer(page, "54 bytes")
+    expect(page.locator("#verdict")).to_contain_text("Right")
+    expect(page.locator("#verdict")).to_be_focused()
+    page.locator("[name=python]").select_option("3.12")
+    answer(page, "54")
+    expect(page.locator("#verdict")).to_have_text("Not quite. You said 54. Python 3.12 prints 46")
+    expect(page.locator(".picture")).to_contain_text("40 header")
+    expect(page.locator(".reason")).to_contain_text("The header comes first")
+
+
+def test_a_value_in_the_prose_is_that_of_the_release(visit, python, output):
+    page = visit()
+    for release in ("3.11", "3.14t"):
+        go(page, f"lesson=4&exercise=2&python={release}")
+        size = output(python(release), "-c", "import sys; print(sys.getsizeof(''), end='')")
+        expect(page.locator(".question")).to_contain_text(f"The empty string takes {size}.")
+
+
+def test_another_like_this_is_fresh_and_can_have_the_students_name(visit):
+    page, seen = visit("#lesson=1"), set()
+    for _ in range(8):
+        page.get_by_role("button", name="Show me").wait_for()
+        seen.add(page.locator(".code").inner_text())
+        page.get_by_role("button", name="Show me").click()
+        page.get_by_role("link", name="Another like this").click()
+    assert len(seen) == 8
+    page.get_by_role("button", name="Show me").click()
+    page.get_by_label("Your name").fill("<i>O'Néil")
+    page.keyboard.press("Enter")
+    expect(page.locator(".code")).to_contain_text(r"word = '<i>O\'Néil'")
+    answer(page, "nine")
+    expect(page.locator("#verdict")).to_contain_text("Right")
+
+
+def test_the_example_can_be_changed_where_it_stands(visit):
+    page = visit("#lesson=7&exercise=1&guess=no")
+    page.get_by_role("link", name="Change it yourself").click()
+    expect(page.locator("#code")).to_be_in_viewport()
+    expect(page.locator("[name=as]")).to_have_value("repl")
+    expect(page.locator("#verdict")).to_contain_text("Right")
+
+
+def test_the_course_can_be_taken_to_its_end_and_progress_survives_a_reload(visit):
+    page = visit()
+    records = answer_key(page, python=NEWEST)
+    page.get_by_role("link", name="Lessons").click()
+    page.get_by_role("link", name="Start").click()
+    for position, record in enumerate(records):
+        answer(page, record["answer"] if position else "99")
+        expect(page.locator("#verdict")).to_contain_text("Right" if position else "Not quite")
+        page.locator("#next").click()
+    page.reload()
+    expect(page.locator("#lesson h2")).to_have_text("You have finished the course")
+    expect(page.locator("#lesson")).to_contain_text(f"{len(records) - 1} of {len(records)} questions")
+    page.get_by_role("button", name="Forget my answers").click()
+    expect(page.locator(".lessons .open")).to_have_count(len(records))
+
+
+@pytest.mark.parametrize("release", ["3.11", NEWEST])
+@pytest.mark.parametrize(("width", "height"), [(853, 480), (1280, 720)])
+def test_each_question_fits_the_room_with_its_picture(visit, release, width, height):
+    page = visit(width=width, height=height)
+    for record in answer_key(page):
+        go(page, link_to(record, python=release, guess=record["answer"]))
+        page.locator("main").evaluate("main => main.scrollTo(0, 0)")
+        room = page.locator("main").bounding_box()
+        for part in (".question", "#verdict", ".picture", ".reason", "#next"):
+            box = page.locator(part).bounding_box()
+            assert box["y"] + box["height"] <= room["height"] + 1, (record["question"], part)
+            assert box["x"] + box["width"] <= room["width"], (record["question"], part)
+
+
+def test_on_a_phone_the_verdict_and_the_picture_come_where_the_answer_was_typed(visit):
+    page = visit(width=375, height=667)
+    for record in answer_key(page):
+        go(page, link_to(record))
+        assert page.locator(".code").evaluate(
+            "code => code.clientHeight < (code.innerText.trim().split('\\n').length + 1) * 22"
+        ), f"{record['question']} wraps"
+        answer(page, record["answer"])
+        expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.95)
+        expect(page.locator(".picture")).to_be_in_viewport(ratio=0.5)
+
+
+def test_no_lesson_names_a_flag_and_the_first_have_nothing_advanced(visit):
+    page = visit()
+    for record in answer_key(page):
+        go(page, link_to(record, python=NEWEST, guess=""))
+        words = page.locator("#lesson").evaluate("""lesson => {
+          const terms = all("[data-term], [data-meaning]", lesson).filter((term) => term.checkVisibility());
+          const footers = terms.map((term) => (explain(term), one("#explanation").textContent));
+          return [lesson.innerText, ...footers].join("\\n");
+        }""")
+        assert not re.findall(r".*(?:--[a-z]|\b1 (?:code points|bytes|characters)).*", words), record
+        if int(record["question"][:-1]) <= 8:
+            assert not re.findall(r".*(?:[Pp]ickle|thread|NFD|bytes object).*", words), record
+
+
+def test_a_term_in_the_prose_can_be_tapped_and_its_meaning_does_not_linger(visit):
+    page = visit("#lesson=1", has_touch=True)
+    page.locator(".introduction .term", has_text="Unicode").tap()
+    expect(page.locator("#explanation")).to_contain_text("a number")
+    go(page, "lesson=2")
+    expect(page.locator("#explanation")).to_be_empty()
+
+
+def test_the_worksheet_has_the_chosen_lessons_and_its_answers_stand_alone(visit):
+    page = visit("#lesson=all&python=3.12")
+    page.get_by_role("button", name="Choose none").click()
+    expect(page.locator("article")).to_have_count(0)
+    for count, title in enumerate(("4. A string", "2. What you"), 1):
+        page.get_by_label(title).click()
+        expect(page.locator("article")).to_have_count(count)
+    assert page.url.endswith("pick=2%2C4&python=3.12") and page.locator(".solved").count() == 0
+    page.get_by_role("button", name="Show the answers").click()
+    expect(page.locator(".sheet h2")).to_contain_text("Answers: A first course")
+    page.emulate_media(media="print")
+    sheet = page.inner_text("main")
+    for words in ("Python 3.12", "4a. Make a guess", "word = 'hello'", "Answer: 46", "The header comes"):
+        assert words in sheet
+    assert "Print" not in sheet
+    go(page, "lesson=all&answers")
+    assert not re.findall(r"picture|column|table|above|below", page.inner_text(".sheet"))

@@ -1,0 +1,155 @@
+"""A teacher's own course: opened, mended, tried and handed out."""
+
+import json
+import os
+import random
+import re
+import subprocess
+
+import pytest
+from playground import PAGE, ROOT, ask, loaded
+from playwright.sync_api import expect
+
+SAMPLE = (ROOT / "tests/courses/sample.md").read_text(encoding="utf-8")
+# What Python 3.12 gives, apart from 7b, which asks about 3.11.
+ANSWERS = {"7a": "62", "7b": "85", "2a": "False True", "2b": "IndexError", "8a": "</\n9"}
+START = "# Title\n\n## Lesson\n\n### Question\n\n"
+
+
+@pytest.fixture
+def editor(open_file):
+    return loaded(open_file(PAGE, "#lesson=write&python=3.12"))
+
+
+def open_course(page, content):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Open a file").click()
+    chooser.value.set_files({"name": "course.md", "mimeType": "text/markdown", "buffer": content})
+
+
+def answers(page, course, more=""):
+    lines = ask(page, "answer-key", "lesson=all&python=3.12" + more, course=course)["answer"].splitlines()
+    return {record["question"]: record["answer"] for record in map(json.loads, lines)}
+
+
+def test_the_frozen_sample_keeps_its_meaning(editor):
+    assert list(answers(editor, SAMPLE).items()) == list(ANSWERS.items())
+    assert answers(editor, SAMPLE, "&variant=1")["7a"] == "49"
+    assert {answers(editor, SAMPLE, f"&variant={number}")["2b"] for number in (1, 2)} == {"a", "b"}
+    assert answers(editor, SAMPLE, "&name=Al")["7a"] == "43"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it(editor, encoding):
+    open_course(editor, SAMPLE.replace("\n", "\r\n").encode(encoding))
+    expect(editor.locator("#lesson h2")).to_contain_text("3 lessons, 5 questions and no mistakes")
+    expect(editor.locator(".reviewed b")).to_have_text(list(ANSWERS.values()))
+
+
+def test_a_file_in_an_old_code_page_is_named_as_such(editor):
+    open_course(editor, (START + "```python\nprint('é')\n```\n").encode("cp1252"))
+    expect(editor.locator(".mistakes li")).to_have_text(re.compile("Line 8.*Save the file as UTF-8"))
+
+
+@pytest.mark.parametrize(
+    ("course", "line", "words"),
+    [
+        (START[9:] + "```python\nprint(1)\n```", 1, "no title"),
+        ("# Title\n", 1, "no lesson"),
+        ("# Title\n\n## Lesson\n", 3, "no question"),
+        (START + "print(1)\n", 5, "no code"),
+        (START + "```python\nprint(1)\n\n### Next\n\n```python\nprint(2)\n```", 7, "never ends"),
+        (START + "```python\nprint(1)\n```\n## 1. Again\n### Q\n```py\nprint(1)\n```", 10, "already"),
+        (START + "```python\nprint(1)\n```\n# Second\n", 10, "one title"),
+        (START + "```python shw=a\nprint(1)\n```", 7, "no setting"),
+        (START + "```python view=utf8\nprint(1)\n```", 7, "show=NAME"),
+        (START + "```python show=b\na = 'x'\nprint(a)\n```", 7, "holds no string"),
+        (START + "```python python=2.7\nprint(1)\n```", 7, "too old"),
+        (START + "```python\na = 'x'\n\nb = $\n```", 10, r"b = \$"),
+        (START + "```python\na = 'x'\n```", 7, "prints nothing"),
+        (START + "```python\nprint(wrod)\n```", 7, "NameError"),
+        (START + "```python\nprint(id('ab'))\n```", 7, "run to run"),
+        (START + "```python\nn = 0 # or 9\nprint('ab'[n])\n```", 7, "n = 9.*IndexError"),
+        (START + "```python\nn = 0 # or 9..1\nprint(n)\n```", 8, "smaller number"),
+        (START + "```python\nprint(1) # or 2\n```", 8, "assignment"),
+        (START + "```python\n>>> 'a'\n'a'\n```", 8, "as=repl"),
+        (START + "```python\nprint(1)\n```\n\nSee\n![this](a.png)", 12, "image"),
+        (START + "It is `= nope`.\n\n```python\nprint(1)\n```", 7, "NameError"),
+        pytest.param(START + "x" * 200_000, 1, "limit", id="too long"),
+    ],
+)
+def test_a_mistake_is_shown_with_its_line(editor, course, line, words):
+    open_course(editor, course.encode())
+    expect(editor.locator(".mistakes li")).to_have_text([re.compile(f"Line {line}\\D(.|\n)*{words}")])
+    expect(editor.get_by_role("button", name="hand out")).to_be_disabled()
+
+
+def test_all_mistakes_are_shown_at_once_and_each_leads_to_its_line(editor):
+    editor.locator("#course").fill(START + "```python as=now\nprint(1)\n```\n\n### Empty\n")
+    expect(editor.locator(".mistakes button")).to_have_text(["Line 7", "Line 11"])
+    editor.get_by_role("button", name="Line 11").click()
+    editor.keyboard.press("Delete")
+    expect(editor.locator(".mistakes button")).to_have_text(["Line 7"])
+    editor.reload()
+    expect(editor.locator(".mistakes button")).to_have_text(["Line 7"])
+
+
+def test_no_damage_to_a_file_breaks_the_page(editor):
+    rng = random.Random(int(os.environ.get("SEED", 1)))
+    pieces = ["\n", "#", "## ", "### ", "```", "```python ", "# or ", "é", "'", "<!--", "> ", "\t", "===\n"]
+    for _ in range(100):
+        course = SAMPLE
+        for _ in range(6):
+            at = rng.randrange(len(course))
+            course = course[:at] + rng.choice(pieces) + course[at + rng.choice([0, 1, 30]) :]
+        for link in ("lesson=write", "lesson=all&answers", "lesson=7&guess=1", "lesson=end"):
+            assert "isBroken" not in ask(editor, "page", link, course=course), course
+
+
+def test_a_course_can_be_tried_and_put_away(editor):
+    open_course(editor, SAMPLE.encode())
+    expect(editor.locator("#course-title")).to_contain_text("Week 3")
+    editor.get_by_role("button", name="Try it").click()
+    editor.reload()
+    expect(editor.locator("#lesson h2")).to_contain_text("Week 3")
+    editor.get_by_role("button", name="Back to the built-in course").click()
+    expect(editor.locator("#lesson h2")).to_contain_text("A first course")
+
+
+def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_path):
+    open_course(editor, SAMPLE.encode())
+    expect(editor.locator("#course-title")).to_contain_text("Week 3")
+    with editor.expect_download() as saved:
+        editor.get_by_role("button", name="hand out").click()
+    saved.value.save_as(tmp_path / "course.html")
+
+    page = loaded(open_file(tmp_path / "course.html"))
+    assert page.title() == page.inner_text("#lesson h2") == "Week 3: <b>text</b> & bytes"
+    expect(page.locator("[name=python]")).to_have_value("3.12")
+    expect(page.locator("#lesson")).to_contain_text('<script>alert("</script>")</script>')
+    expect(page.locator("#lesson")).to_contain_text("onerror=alert(1)> stays text")
+    expect(page.locator("#lesson")).to_contain_text("takes 41 bytes")
+    expect(page.locator("#lesson a:not([href^='#'])")).to_have_text(["the notes"])
+    expect(page.get_by_role("link", name="Teach")).to_be_hidden()
+    page.get_by_role("link", name="Start").click()
+    for guess in ("62", "85 bytes", "no, yes", "index error", "</ 9"):
+        page.get_by_label("Your answer").fill(guess)
+        page.get_by_role("button", name="Check").click()
+        expect(page.locator("#verdict")).to_contain_text("Right")
+        page.locator("#next").click()
+    expect(page.locator("#lesson")).to_contain_text("5 of 5 questions")
+
+
+def test_the_manuals_course_and_recipe_work(editor, binary, python, output, tmp_path):
+    manual = (ROOT / "docs/courses.md").read_text(encoding="utf-8")
+    [course] = re.findall(r"````markdown\n(.*?)````", manual, re.DOTALL)
+    assert ask(editor, "page", "lesson=write", course=course)["isSound"]
+
+    [recipe] = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)
+    (tmp_path / "names.txt").write_text("Zoë\nAl\n李明\n", encoding="utf-8")
+    path = os.pathsep.join([os.path.dirname(binary), os.environ["PATH"]])
+    subprocess.run(["sh", "-ec", recipe], cwd=tmp_path, env={**os.environ, "PATH": path}, check=True)
+    rows = [row.split("\t") for row in (tmp_path / "key.tsv").read_text(encoding="utf-8").splitlines()]
+    assert len(rows) == 3
+    for question, size in rows:
+        assert output(python("3.14"), "-c", f"import sys; print({question})") == size + "\n"
