@@ -1,4 +1,4 @@
-"""playground.py PYODIDE: the playground's first answer beside Pyodide's, and a keystroke beside a frame.
+"""playground.py [PYODIDE]: a keystroke beside a frame, and the playground's first answer beside Pyodide's.
 
 PYODIDE is the folder of the npm package `pyodide`. Needs Chromium, Playwright and a built page.
 Both come from one local server into a fresh browser profile, by turns.
@@ -23,19 +23,28 @@ document.dispatchEvent(new Event("answered"));
 </script>"""
 FIRST = "first = new Promise(done => document.addEventListener('answered', () => done(performance.now())))"
 # From the input event until the new answer is laid out.
-TYPE = """async () => {
-  const [box, times] = [document.querySelector("textarea"), []];
+TYPE = """async ([selector, typed]) => {
+  const [box, times] = [document.querySelector(selector), []];
   for (let turn = 0; turn < 60; turn++) {
     await new Promise((done) => setTimeout(done, 60));
-    box.value = "héllo wörld ".repeat(9).slice(0, 98) + (10 + turn);
-    const start = performance.now();
+    box.value = typed.replace("TURN", 10 + turn);
+    const began = performance.now();
     box.dispatchEvent(new Event("input", { bubbles: true }));
     await new Promise((done) => document.addEventListener("answered", done, { once: true }));
     document.body.offsetHeight;
-    times.push(performance.now() - start);
+    times.push(performance.now() - began);
   }
   return times;
 }"""
+TEXT = ("héllo wörld " * 9)[:98] + "TURN"
+CODE = "a = 'hi there TURN'\nb = a[:2] + ' you'\nfor i in range(100):\n    b += '!'\nprint(a is b, len(b))"
+VIEWS = ["brief", "map", "steps", "forms", "releases"]
+# Each is a link, its box, and what is typed there.
+TYPING = [
+    *((f"text=a&view={view}", "#text-0", TEXT) for view in VIEWS),
+    *((f"code=1&view={view}", "#code", CODE) for view in VIEWS if view != "forms"),
+    ("lesson=4&text=a", "#text-0", TEXT),
+]
 
 
 class Quiet(http.server.SimpleHTTPRequestHandler):
@@ -43,29 +52,32 @@ class Quiet(http.server.SimpleHTTPRequestHandler):
         pass
 
 
-def visit(browser, address, script="first"):
+def visit(browser, address, script="first", argument=None):
     with browser.new_context() as context:
         context.add_init_script(FIRST)
         page = context.new_page()
         page.goto(address)
         page.evaluate("first")
-        return page.evaluate(script)
+        return page.evaluate(script, argument)
 
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     shutil.copy(PAGE, folder)
-    shutil.copytree(sys.argv[1], Path(folder, "pyodide"))
-    Path(folder, "pyodide.html").write_text(PYODIDE)
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     site = f"http://127.0.0.1:{server.server_port}"
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
-    rounds = [[visit(browser, f"{site}/{name}.html") for name in ("playground", "pyodide")] for _ in range(7)]
-    ours, theirs = map(statistics.median, zip(*rounds))
-    size = PAGE.stat().st_size / 1e6
-    print(f"{size:.2f} MB, first answer in {ours:.0f} ms, {theirs / ours:.1f}x as soon as Pyodide")
-    for view in ("brief", "map", "steps", "forms", "releases"):
-        times = sorted(visit(browser, f"{site}/playground.html#text=a&view={view}", TYPE))
+    for link, *typing in TYPING:
+        times = sorted(visit(browser, f"{site}/playground.html#{link}", TYPE, typing))
         usual, slow = (times[rank] * 60 / 1000 for rank in (30, 54))
-        print(f"{view}: a keystroke takes {usual:.2f} frames of 60 Hz, and 9 in 10 at most {slow:.2f}")
+        print(f"{link}: a keystroke takes {usual:.2f} frames of 60 Hz, and 9 in 10 at most {slow:.2f}")
+    print(f"The page has {PAGE.stat().st_size / 1e6:.2f} MB")
+
+    if len(sys.argv) > 1:
+        shutil.copytree(sys.argv[1], Path(folder, "pyodide"))
+        Path(folder, "pyodide.html").write_text(PYODIDE)
+        pages = [f"{site}/{name}.html" for name in ("playground", "pyodide")]
+        rounds = [[visit(browser, page) for page in pages] for _ in range(7)]
+        ours, theirs = map(statistics.median, zip(*rounds))
+        print(f"The first answer comes in {ours:.0f} ms, {theirs / ours:.1f}x as soon as Pyodide's")
