@@ -111,7 +111,7 @@ def test_another_like_this_is_fresh_and_can_have_the_students_name(visit):
     page.get_by_role("button", name="Show me").click()
     page.get_by_label("Your name").fill("<i>O'Néil")
     page.keyboard.press("Enter")
-    expect(page.locator(".code")).to_contain_text(r"word = '<i>O\'Néil'")
+    expect(page.locator(".code")).to_contain_text('''word = "<i>O'Néil"''')
     answer(page, "nine")
     expect(page.locator("#verdict")).to_contain_text("Right")
 

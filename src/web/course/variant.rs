@@ -223,7 +223,12 @@ fn range(item: &str) -> Option<Result<Vec<String>, String>> {
 
 /// `text` as a literal of Python.
 fn literal(text: &str) -> String {
-    format!("'{}'", printable(&text.replace('\\', r"\\").replace('\'', r"\'")))
+    let text = printable(&text.replace('\\', r"\\"));
+    if text.contains('\'') && !text.contains('"') {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"\'"))
+    }
 }
 
 #[cfg(test)]
@@ -262,7 +267,7 @@ mod tests {
     fn a_name_is_only_ever_a_string() {
         let code = Code::read("s = 'a'  # or NAME", 1, &mut Vec::new());
         let mut variant = Variant::default();
-        variant.set_name(" O'Neil\\\n\u{202e}x ");
-        assert_eq!(code.text(&variant), r"s = 'O\'Neil\\\n\u202ex'");
+        variant.set_name(" O'Neil\"\\\n\u{202e}x ");
+        assert_eq!(code.text(&variant), r#"s = 'O\'Neil"\\\n\u202ex'"#);
     }
 }

@@ -1,6 +1,7 @@
 //! The picture beside an answer. Two are a course's own, with less in them than any tab has.
 
 use maud::{Markup, PreEscaped, html};
+use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::text::{self, Text};
@@ -68,7 +69,7 @@ fn tiles(text: &Text, detail: fn(u32) -> Markup) -> Markup {
 }
 
 fn tile(point: u32, detail: fn(u32) -> Markup) -> Markup {
-    let face = text::face(point);
+    let face = face(point);
     let explanation = match text::name(point) {
         Some(name) => format!("{}, {name}", text::code(point)),
         None => text::code(point),
@@ -78,6 +79,14 @@ fn tile(point: u32, detail: fn(u32) -> Markup) -> Markup {
             span.face.word[face.is_ascii() && face.len() > 1] { (face) }
             (detail(point))
         }
+    }
+}
+
+/// An accent is drawn on a dotted circle, which stands for the letter that it would land on.
+fn face(point: u32) -> String {
+    match char::from_u32(point) {
+        Some(mark) if canonical_combining_class(mark) != 0 => format!("◌{mark}"),
+        _ => text::face(point),
     }
 }
 

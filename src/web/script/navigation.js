@@ -17,7 +17,8 @@ export const releases = {
 
 /** Shows what the address says. Only the bare page picks a release: in a link, none means 3.11. */
 export function followAddress() {
-  const link = location.hash.slice(1);
+  // A forum may have turned each `&` into `&amp;`.
+  const link = location.hash.slice(1).replaceAll("&amp;", "&");
   const keys = new URLSearchParams(link);
   if (!link) {
     const python = encodeURIComponent(recall(RELEASE_KEY) ?? handout?.python ?? releases.newest);
