@@ -173,6 +173,47 @@ def test_a_megabyte_or_a_long_loop_does_not_hold_up_the_next_question(visit):
     expect(page.locator(".listing .output")).to_contain_text("next", timeout=30_000)
 
 
+def test_an_endless_loop_meets_a_limit_and_never_freezes_the_page(visit):
+    page = visit("#code=1")
+    endless = "s = 'a'\nwhile True:\n    t = s.upper()"
+    # The page's own thread goes on drawing while the loop runs: the reply comes after a frame.
+    order = page.evaluate(
+        """link => Promise.race([
+          core.ask("page", link).then(() => "reply"),
+          new Promise((done) => requestAnimationFrame(() => done("frame"))),
+        ])""",
+        urlencode({"code": endless}),
+    )
+    assert order == "frame"
+    page.locator("#code").fill(endless)
+    expect(page.locator("#message")).to_contain_text(re.compile("Line [23].*limit"), timeout=60_000)
+    page.locator("#code").fill("def f(): f()\nf()")
+    expect(page.locator("#desk")).to_contain_text(re.compile("deep|Recursion"), timeout=60_000)
+    page.locator("#code").fill(endless)
+    page.locator("#code").fill("print('next')")
+    expect(page.locator(".listing .output")).to_contain_text("next", timeout=60_000)
+
+
+def test_a_pasted_session_is_run_at_the_prompt_unless_the_link_says_otherwise(visit):
+    page = visit("#code=1")
+    page.locator("#code").fill(">>> a = 'hi you'\n>>> b = 'hi you'\n>>> a is b")
+    expect(page.locator(".listing .output")).to_contain_text("False")
+    expect(page.locator("[name=as]")).to_have_value("repl")
+    page.locator("[name=as]").select_option("script")
+    expect(page.locator(".listing .output")).to_contain_text("True")
+    assert page.url.endswith("&as=script")
+
+
+def test_every_example_has_an_answer_without_advice_for_the_command(visit):
+    page = visit()
+    links = page.locator(".examples a").evaluate_all("all => all.map((a) => a.hash.slice(1))")
+    assert len(links) > 8
+    for link in [*links, "text=a%0A", "code=class A: pass", "code=open('a')", "text=a&repeat=99999999"]:
+        go(page, link)
+        assert (link in links) <= (page.inner_text("#message") == ""), link
+        assert not re.findall(r".*(?:--[a-z]|\becho\b).*", page.inner_text("#desk")), link
+
+
 def test_the_bare_page_opens_on_the_newest_release_and_then_on_the_chosen_one(visit, binary, output):
     records = output(binary, "a", "--json", "-p", "all").splitlines()
     releases = [json.loads(record)["target"]["python"] for record in records]
