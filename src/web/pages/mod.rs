@@ -88,10 +88,13 @@ fn code(question: &Question, variant: &Variant) -> Markup {
     html! {
         @if !notes.is_empty() { p.aside { (notes.join(" · ")) } }
         pre.code {
-            @for line in question.code.text(variant).lines() {
+            @for (number, line) in (1..).zip(question.code.text(variant).lines()) {
                 @if settings.mode == Some(Mode::Repl) {
                     @let goes_on = line.is_empty() || line.starts_with(char::is_whitespace);
-                    span.prompt { @if goes_on { "... " } @else { ">>> " } }
+                    span.gutter data-text=(if goes_on { "..." } else { ">>>" }) {}
+                } @else if settings.shown_names.is_empty() {
+                    // The picture of a snippet names its lines.
+                    span.gutter data-text=(format!("{number:<2}")) {}
                 }
                 (printable(&line.replace('\t', "    "))) "\n"
             }
