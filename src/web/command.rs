@@ -77,5 +77,14 @@ fn view_words(example: &Example) -> Vec<String> {
         (Tab::Releases, _) => &["--python", "all"],
     };
     words.extend(flags.iter().map(|flag| flag.to_string()));
+    if example.has_explanation() {
+        words.push("--explain".into());
+    }
+    if !example.title.is_empty() {
+        words.push(format!("--title={}", printable(&example.title)));
+    }
+    if example.is_question {
+        words.push("--question".into());
+    }
     words
 }

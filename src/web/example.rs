@@ -24,8 +24,27 @@ pub struct Example {
     pub python: Version,
     pub platform: Platform,
     pub tab: Tab,
-    /// The frame that the player shows, counted from 1.
-    pub frame: Option<usize>,
+    /// Whether the brief view also tells the steps, or the forms also show their bits.
+    pub explains: bool,
+    pub frame: Frame,
+    /// The teacher's own heading, unless it is empty.
+    pub title: String,
+    /// Whether the answers are left blank.
+    pub is_question: bool,
+}
+
+/// What the player shows.
+#[derive(Clone, Copy)]
+pub enum Frame {
+    /// Counted from 1.
+    Step(usize),
+    Result,
+}
+
+impl Default for Frame {
+    fn default() -> Frame {
+        Frame::Step(1)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -71,11 +90,14 @@ impl Example {
 
     /// The result, to be put into the page or saved as JSON.
     pub fn answer(&self, format: Format) -> Result<String, Error> {
-        self.show(self.view(format))
+        self.show(self.view(format)?)
     }
 
     pub fn slide(&self) -> Result<String, Error> {
-        let mut view = self.view(Format::Svg);
+        let mut view = self.view(Format::Svg)?;
+        if let (Tab::Steps, Frame::Step(number)) = (self.tab, self.frame) {
+            view.step = Some(number);
+        }
         view.is_brief = true;
         view.shows_maps = false;
         view.is_embedded = false;
@@ -107,9 +129,10 @@ impl Example {
         Ok(recipe)
     }
 
-    fn view(&self, format: Format) -> View {
+    fn view(&self, format: Format) -> Result<View, Error> {
         let is_code = self.code.is_some();
-        let mut view = View::new(format);
+        let mut view = View::new(format).titled(&self.title)?;
+        view.is_question = self.is_question;
         view.is_embedded = true;
         match self.tab {
             Tab::Brief => view.is_brief = true,
@@ -118,7 +141,16 @@ impl Example {
             Tab::Forms => view.shows_forms = !is_code,
             Tab::Releases => {}
         }
-        view
+        Ok(view)
+    }
+
+    /// Whether the reader asked for more words than the tab usually has.
+    pub fn has_explanation(&self) -> bool {
+        match self.tab {
+            Tab::Brief => self.explains,
+            Tab::Forms => self.explains && self.code.is_none(),
+            Tab::Map | Tab::Steps | Tab::Releases => false,
+        }
     }
 
     fn show(&self, view: View) -> Result<String, Error> {
@@ -130,7 +162,8 @@ impl Example {
 
     fn show_code(&self, code: &str, view: View) -> Result<String, Error> {
         let mut snippet = snippet(code, self.mode)?;
-        if self.tab == Tab::Steps && !view.is_slide() {
+        let needs_steps = self.tab == Tab::Steps && (view.step.is_some() || !view.is_slide());
+        if needs_steps || self.has_explanation() {
             snippet = snippet.explain();
         }
         view.snippet(&snippet, &self.targets()?)
@@ -138,7 +171,8 @@ impl Example {
 
     fn show_texts(&self, view: View) -> Result<String, Error> {
         // On the page, the player takes the place of the list of steps.
-        let explains = self.tab == Tab::Steps && view.format == Format::Json;
+        let lists_steps = self.tab == Tab::Steps && view.format == Format::Json;
+        let explains = lists_steps || self.has_explanation();
         let recipes = self.texts.iter().map(|typed| {
             let text = Text::read(typed, self.has_escapes)?.repeat(self.repeat.unwrap_or(1))?;
             let recipe = self.recipe(text)?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::course::Variant;
-use super::example::{Example, Tab};
+use super::example::{Example, Frame, Tab};
 use crate::Error;
 use crate::text::{printable, quote, shorten};
 
@@ -72,8 +72,11 @@ impl Link {
             "view" => {
                 example.tab = Tab::named(&value).ok_or_else(|| damaged(pair, "names no view"))?;
             }
-            "step" if value == "result" => example.frame = None,
-            "step" => example.frame = Some(number(key, &value)?),
+            "explain" => example.explains = true,
+            "step" if value == "result" => example.frame = Frame::Result,
+            "step" => example.frame = Frame::Step(number(key, &value)?),
+            "title" => example.title = value,
+            "question" => example.is_question = true,
             "lesson" => {
                 let place = Place::named(&value).ok_or_else(|| damaged(pair, "names no lesson"))?;
                 self.place = Some(place);

@@ -94,8 +94,8 @@ def test_all_mistakes_are_shown_at_once_and_each_leads_to_its_line(editor):
     expect(editor.locator(".mistakes button")).to_have_text(["Line 7"])
 
 
-def test_no_damage_to_a_file_breaks_the_page(editor):
-    rng = random.Random(int(os.environ.get("SEED", 1)))
+def test_no_damage_to_a_file_breaks_the_page(editor, seed):
+    rng = random.Random(seed)
     pieces = ["\n", "#", "## ", "### ", "```", "```python ", "# or ", "é", "'", "<!--", "> ", "\t", "===\n"]
     for _ in range(100):
         course = SAMPLE

@@ -214,6 +214,34 @@ def test_every_example_has_an_answer_without_advice_for_the_command(visit):
         assert not re.findall(r".*(?:--[a-z]|\becho\b).*", page.inner_text("#desk")), link
 
 
+@pytest.mark.parametrize(
+    ("link", "options"),
+    [
+        ("text=hé&title=-Why<b>&question", "hé '--title=-Why<b>' --question"),
+        ("text=hé&explain", "hé --explain"),
+        ("text=hé&view=steps", "hé --step=1"),
+        ("text=hé&view=steps&step=7&platform=windows-i686", "hé --step=7 --platform windows-i686"),
+        ("text=hé&view=steps&step=result", "hé"),
+        ("code=a='x y'%0Ab=a*2&view=steps&step=2", "-c \"a='x y'\nb=a*2\" --step=2"),
+    ],
+)
+def test_a_slide_is_the_commands(visit, binary, link, options):
+    slide = run(binary, f"pystr-inspect {options} --brief --format svg")
+    assert ask(visit(), "slide", link)["answer"] == slide != ""
+
+
+def test_a_teacher_gives_a_title_and_hides_the_answers(visit):
+    page = visit("#text=héllo")
+    page.get_by_text("For a slide or a class").click()
+    page.get_by_label("Title").fill("How <big>?")
+    expect(page.locator(".answer h2")).to_have_text("How <big>?")
+    expect(page.locator(".answer")).to_contain_text("78 bytes")
+    page.get_by_label("Leave the answers blank").check()
+    expect(page.locator(".answer")).not_to_contain_text("78")
+    command = ask(page, "command", page.url.split("#")[1])["answer"]
+    assert shlex.split(command)[-2:] == ["--title=How <big>?", "--question"]
+
+
 def test_the_bare_page_opens_on_the_newest_release_and_then_on_the_chosen_one(visit, binary, output):
     records = output(binary, "a", "--json", "-p", "all").splitlines()
     releases = [json.loads(record)["target"]["python"] for record in records]

@@ -6,7 +6,7 @@ import { readBox, writeBox } from "./boxes.js";
 import { codeBox } from "./editor.js";
 
 /** @type {Record<string, string>} What a key means when the link lacks it. */
-const USUAL = { origin: "runtime", repeat: "", escapes: "", platform: "linux-x86_64", view: "brief" };
+const USUAL = { origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
 const FEWEST_CODE_ROWS = 4;
 const MOST_CODE_ROWS = 16;
 
@@ -23,9 +23,12 @@ export function fillForm() {
 
   fillTexts(keys.has("text") ? keys.getAll("text") : [""]);
   writeBox(codeBox, keys.get("code") ?? "");
-  for (const key of ["repeat", "origin"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
-  field("[name=escapes]").checked = keys.has("escapes");
+  for (const key of ["repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
+  for (const key of ["escapes", "explain", "question"]) field(`[name=${key}]`).checked = keys.has(key);
+  one("#explain").hidden = view !== "brief" && view !== "forms";
+  one("#explain span").textContent = view === "forms" ? "Show the bits" : "Tell the steps";
   if (["escapes", "repeat", "origin", "platform"].some((key) => keys.has(key))) one("#more").setAttribute("open", "");
+  if (keys.has("title") || keys.has("question")) one("#for-class").setAttribute("open", "");
   one("#steps").replaceChildren(...keys.getAll("then").map(stepButton));
 }
 

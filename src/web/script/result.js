@@ -34,6 +34,8 @@ function showLinkedStep() {
     const frames = frameCount(player);
     const number = Math.min(Math.max(Math.trunc(Number(linked)) || 1, 1), frames);
     showFrame(player, linked === "result" ? frames : number - 1);
+    // An edit may have left fewer steps, and a slide is to be of the one that is shown.
+    if (Number(linked) > frames) amend({ step: [String(number)] });
   }
 }
 
