@@ -1,0 +1,196 @@
+//! Some strings or a snippet, and how they are to be shown.
+
+use crate::Error;
+use crate::answer;
+use crate::cpython::{Origin, Step};
+use crate::recipe::Recipe;
+use crate::snippet::{Mode, Snippet};
+use crate::target::{Platform, Target, Version};
+use crate::text::Text;
+use crate::view::{Format, View};
+
+#[derive(Clone, Default)]
+pub struct Example {
+    pub texts: Vec<String>,
+    pub has_escapes: bool,
+    pub repeat: Option<usize>,
+    pub origin: Origin,
+    /// What is then done to each string, such as `hash`.
+    pub steps: Vec<String>,
+    /// If there is code, the strings don't count.
+    pub code: Option<String>,
+    /// Without one, the code decides: a pasted session is run at the prompt.
+    pub mode: Option<Mode>,
+    pub python: Version,
+    pub platform: Platform,
+    pub tab: Tab,
+    /// Whether the brief view also tells the steps, or the forms also show their bits.
+    pub explains: bool,
+    pub frame: Frame,
+    /// The teacher's own heading, unless it is empty.
+    pub title: String,
+    /// Whether the answers are left blank.
+    pub is_question: bool,
+}
+
+/// What the player shows.
+#[derive(Clone, Copy)]
+pub enum Frame {
+    /// Counted from 1.
+    Step(usize),
+    Result,
+}
+
+impl Default for Frame {
+    fn default() -> Frame {
+        Frame::Step(1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tab {
+    #[default]
+    Brief,
+    Map,
+    Steps,
+    Forms,
+    Releases,
+}
+
+impl Tab {
+    pub fn named(name: &str) -> Option<Tab> {
+        let all = [Tab::Brief, Tab::Map, Tab::Steps, Tab::Forms, Tab::Releases];
+        all.into_iter().find(|tab| tab.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Tab::Brief => "brief",
+            Tab::Map => "map",
+            Tab::Steps => "steps",
+            Tab::Forms => "forms",
+            Tab::Releases => "releases",
+        }
+    }
+}
+
+/// `code` as a snippet. It is given a mode only if one was chosen.
+pub fn snippet(code: &str, mode: Option<Mode>) -> Result<Snippet, Error> {
+    let snippet = Snippet::new(code)?;
+    Ok(match mode {
+        Some(mode) => snippet.mode(mode),
+        None => snippet,
+    })
+}
+
+impl Example {
+    pub fn is_empty(&self) -> bool {
+        self.code.is_none() && self.texts.is_empty()
+    }
+
+    /// The result, to be put into the page or saved as JSON.
+    pub fn answer(&self, format: Format) -> Result<String, Error> {
+        self.show(self.view(format)?)
+    }
+
+    pub fn slide(&self) -> Result<String, Error> {
+        let mut view = self.view(Format::Svg)?;
+        if let (Tab::Steps, Frame::Step(number)) = (self.tab, self.frame) {
+            view.step = Some(number);
+        }
+        view.is_brief = true;
+        view.shows_maps = false;
+        view.is_embedded = false;
+        self.show(view)
+    }
+
+    /// How the code is run, if there is code that can be read.
+    pub fn mode_name(&self) -> Option<&'static str> {
+        let snippet = snippet(self.code.as_ref()?, self.mode).ok()?;
+        Some(snippet.mode.name())
+    }
+
+    /// The target for this example on that release and platform, unless it would be refused there.
+    pub fn target(&self, python: Version, platform: Platform) -> Result<Target, Error> {
+        let target = Target::new(python, platform)?;
+        if self.code.is_some() {
+            Snippet::check_target(target)?;
+        } else {
+            self.recipe(Text::default())?.check_target(target)?;
+        }
+        Ok(target)
+    }
+
+    pub fn recipe(&self, text: Text) -> Result<Recipe, Error> {
+        let mut recipe = Recipe::with_origin(text, self.origin);
+        for step in &self.steps {
+            recipe = recipe.then(Step::read(step, self.has_escapes)?);
+        }
+        Ok(recipe)
+    }
+
+    fn view(&self, format: Format) -> Result<View, Error> {
+        let is_code = self.code.is_some();
+        let mut view = View::new(format).titled(&self.title)?;
+        view.is_question = self.is_question;
+        view.is_embedded = true;
+        match self.tab {
+            Tab::Brief => view.is_brief = true,
+            Tab::Map => view.shows_maps = is_code,
+            Tab::Steps => view.plays = true,
+            Tab::Forms => view.shows_forms = !is_code,
+            Tab::Releases => {}
+        }
+        Ok(view)
+    }
+
+    /// Whether the reader asked for more words than the tab usually has.
+    pub fn has_explanation(&self) -> bool {
+        match self.tab {
+            Tab::Brief => self.explains,
+            Tab::Forms => self.explains && self.code.is_none(),
+            Tab::Map | Tab::Steps | Tab::Releases => false,
+        }
+    }
+
+    fn show(&self, view: View) -> Result<String, Error> {
+        match &self.code {
+            Some(code) => self.show_code(code, view),
+            None => self.show_texts(view),
+        }
+    }
+
+    fn show_code(&self, code: &str, view: View) -> Result<String, Error> {
+        let mut snippet = snippet(code, self.mode)?;
+        let needs_steps = self.tab == Tab::Steps && (view.step.is_some() || !view.is_slide());
+        if needs_steps || self.has_explanation() {
+            snippet = snippet.explain();
+        }
+        view.snippet(&snippet, &self.targets()?)
+    }
+
+    fn show_texts(&self, view: View) -> Result<String, Error> {
+        // On the page, the player takes the place of the list of steps.
+        let lists_steps = self.tab == Tab::Steps && view.format == Format::Json;
+        let explains = lists_steps || self.has_explanation();
+        let recipes = self.texts.iter().map(|typed| {
+            let text = Text::read(typed, self.has_escapes)?.repeat(self.repeat.unwrap_or(1))?;
+            let recipe = self.recipe(text)?;
+            Ok(if explains { recipe.explain() } else { recipe })
+        });
+        let targets = self.targets()?;
+        answer::to_string(|out| answer::strings(recipes, &targets, view, out))
+    }
+
+    fn targets(&self) -> Result<Vec<Target>, Error> {
+        if self.tab == Tab::Releases {
+            let releases = Version::all().into_iter();
+            let targets: Vec<_> =
+                releases.filter_map(|python| self.target(python, self.platform).ok()).collect();
+            if !targets.is_empty() {
+                return Ok(targets);
+            }
+        }
+        Ok(vec![self.target(self.python, self.platform)?])
+    }
+}
