@@ -69,7 +69,9 @@ for old, new in zip(releases, releases[1:]):
         names = {point: new["names"][str(point)] for point in sorted(added)}
         # A name that ends in its own number is left to the code.
         names = {point: name for point, name in names.items() if name and not name.endswith(f"-{point:X}")}
-        print("name", new["version"], *(f"{point:x}={name.replace(' ', '_')}" for point, name in names.items()))
+        print(
+            "name", new["version"], *(f"{point:x}={name.replace(' ', '_')}" for point, name in names.items())
+        )
 for name, points in sorted(newest["classes"].items()):
     show_ranges(name, newest["version"], points)
 for kind in ("title", "fold"):
