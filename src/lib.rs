@@ -19,7 +19,8 @@
 //!
 //! A [`Recipe`] says how the string is made, a [`Target`] says by which interpreter, and the
 //! [`Inspection`] holds the result. [`decode()`] gets one from a memory dump instead. A [`Survey`] adds
-//! up many strings, and a [`View`] shows any of these in any [`Format`].
+//! up many strings, a [`Snippet`] models a few lines of Python, and a [`View`] shows any of these in
+//! any [`Format`]. `docs/architecture.md` is a map of the source.
 //!
 //! Without the default feature `cli`, the crate touches no file, process or terminal, and builds
 //! for WebAssembly.

@@ -59,6 +59,7 @@ impl Settings {
                  with --duplicates, rows for interning",
             ));
         }
+        let needs_a_map = ((args.full || args.explain) && !args.brief) || args.live.is_some();
         let view = View {
             columns: out.terminal.columns,
             has_colour: out.terminal.has_colour,
@@ -66,11 +67,7 @@ impl Settings {
             is_full: args.full,
             is_brief: args.brief,
             shows_forms: args.forms,
-            shows_maps: args.maps
-                || args.code.is_none()
-                    && (args.full && !args.brief
-                        || args.explain && !args.brief
-                        || args.live.is_some()),
+            shows_maps: args.maps || (args.code.is_none() && needs_a_map),
             is_question: args.question,
             step: args.step.flatten(),
             names_platform: !args.platform.is_empty(),

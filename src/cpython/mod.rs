@@ -1,7 +1,8 @@
 //! What CPython does to strings, done again in simulated memory.
 //!
 //! Start with [`new`], which is `PyUnicode_New`. Every function tells of each thing it does as
-//! it does it, as an [`Event`], so an explanation cannot drift from the bytes.
+//! it does it, as an [`Event`], so an explanation cannot drift from the bytes. The methods of
+//! `str`, which are built on these, are in `snippet/library`.
 
 mod append;
 mod bytes;

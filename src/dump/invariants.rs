@@ -18,9 +18,9 @@ pub enum Broken {
     StaticButMortal,
     NegativeLength(i128),
     HugeLength(i128),
-    Interned(i128),
+    InvalidInternedState(i128),
     InternedAsStatic,
-    Kind(usize),
+    InvalidKind(usize),
     AsciiButWide(usize),
     CompactButUnready,
     UnreadyButUsed,
@@ -28,11 +28,11 @@ pub enum Broken {
     Utf8Length,
     WstrLength,
     NoData,
-    NoCodePoint(u32),
+    AboveMaxCodePoint(u32),
     NotAscii(u32),
     NotNarrowest { kind: usize, widest: u32 },
-    AllAscii,
-    Terminator,
+    AsciiFlagMissing,
+    MissingTerminator,
     StaleUtf8,
     StaleHash,
 }
@@ -44,7 +44,7 @@ pub fn header_faults(s: &PyObject, have: usize) -> Vec<Fault> {
     if have >= s.header_size() && faults.is_empty() { field_faults(s) } else { faults }
 }
 
-/// All that is wrong with a whole object. `hash` is its process's own, for bytes.
+/// All that is wrong with a whole object. `hash` hashes bytes as the object's process would.
 pub fn faults_of<E>(
     s: &PyObject,
     hash: impl FnOnce(&[u8]) -> Result<i64, E>,
@@ -79,16 +79,19 @@ pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8])
         _ => fault(s, Field::Data, broken),
     };
     let width = if point > MAX_CODE_POINT {
-        Some(at(index, Broken::NoCodePoint(point)))
+        Some(at(index, Broken::AboveMaxCodePoint(point)))
     } else if needed > declared {
         Some(at(index, Broken::NotAscii(point)))
     } else if needed.kind() < kind {
         Some(fault(s, Field::Kind, Broken::NotNarrowest { kind, widest: point }))
     } else {
-        (needed < declared).then(|| fault(s, Field::Ascii, Broken::AllAscii))
+        (needed < declared).then(|| fault(s, Field::Ascii, Broken::AsciiFlagMissing))
     };
-    let is_open = terminator.iter().any(|byte| *byte != 0);
-    width.into_iter().chain(is_open.then(|| at(s.length(), Broken::Terminator))).collect()
+    let is_unterminated = terminator.iter().any(|byte| *byte != 0);
+    width
+        .into_iter()
+        .chain(is_unterminated.then(|| at(s.length(), Broken::MissingTerminator)))
+        .collect()
 }
 
 /// What is wrong with the fields up to `state`.
@@ -96,7 +99,8 @@ fn state_faults(s: &PyObject) -> Vec<Fault> {
     let (kind, interned) = (s.kind(), s.get(Field::Interned).unwrap_or(0));
     let (is_compact, is_ascii) = (s.is_set(Field::Compact), s.is_set(Field::Ascii));
     let length = s.get(Field::Length).unwrap_or(0);
-    let most = (s.target.ssize_max() / kind.max(1) as i128).min((1 << 58) - 1);
+    // No machine has the memory for 2^58 characters.
+    let max_length = (s.target.ssize_max() / kind.max(1) as i128).min((1 << 58) - 1);
     // Where the header has a flag for it, a high count alone doesn't make an object immortal.
     let flags = if s.target.rules.free_threaded { None } else { s.get(Field::Flags) };
     let is_immortal = s.is_immortal() && flags.is_none_or(|flags| flags & IMMORTAL_FLAG != 0);
@@ -107,10 +111,14 @@ fn state_faults(s: &PyObject) -> Vec<Fault> {
     let checks = [
         (s.refcount_field(), s.is_set(Field::Static) && !is_immortal, Broken::StaticButMortal),
         (Field::Length, length < 0, Broken::NegativeLength(length)),
-        (Field::Length, length > most, Broken::HugeLength(length)),
-        (Field::Interned, interned > SSTATE_INTERNED_IMMORTAL_STATIC, Broken::Interned(interned)),
+        (Field::Length, length > max_length, Broken::HugeLength(length)),
+        (
+            Field::Interned,
+            interned > SSTATE_INTERNED_IMMORTAL_STATIC,
+            Broken::InvalidInternedState(interned),
+        ),
         (Field::Interned, as_static && !s.meta.is_static, Broken::InternedAsStatic),
-        (Field::Kind, s.is_ready() && !matches!(kind, 1 | 2 | 4), Broken::Kind(kind)),
+        (Field::Kind, s.is_ready() && !matches!(kind, 1 | 2 | 4), Broken::InvalidKind(kind)),
         (Field::Ascii, is_ascii && matches!(kind, 2 | 4), Broken::AsciiButWide(kind)),
         (Field::Ready, !s.is_ready() && is_compact, Broken::CompactButUnready),
         (Field::Ready, !s.is_ready() && !is_compact && is_used, Broken::UnreadyButUsed),
@@ -120,14 +128,16 @@ fn state_faults(s: &PyObject) -> Vec<Fault> {
 
 /// What is wrong with the fields after `state`.
 fn field_faults(s: &PyObject) -> Vec<Fault> {
-    let is_full = s.structure == Struct::Unicode;
+    let is_compact = s.structure != Struct::Unicode;
     let (length, utf8_length) = (s.count(Field::Length), s.count(Field::Utf8Length));
     let could_be_utf8 = (length + 1..=4 * length).contains(&utf8_length);
     let utf8_agrees = match (s.is_set(Field::Ascii), s.is_set(Field::Utf8)) {
-        (true, _) => !is_full || s.get(Field::Utf8) == s.get(Field::Data) && utf8_length == length,
+        (true, _) => {
+            is_compact || (s.get(Field::Utf8) == s.get(Field::Data) && utf8_length == length)
+        }
         (false, true) => could_be_utf8,
-        // A length beside NULL is let through, since the model's own bytes have 0 for an address.
-        (false, false) => s.get(Field::Utf8Length) == Some(0) || !is_full && could_be_utf8,
+        // A `utf8_length` with a NULL `utf8` is let through, since the model's own bytes have 0 for an address.
+        (false, false) => s.get(Field::Utf8Length) == Some(0) || (is_compact && could_be_utf8),
     };
     let length = i128::from(length);
     let possible = if s.shares_data(Field::Wstr) { length..=length } else { 0..=2 * length };
@@ -137,10 +147,10 @@ fn field_faults(s: &PyObject) -> Vec<Fault> {
         (Field::WstrLength, s.is_ready() && !wstr_agrees, Broken::WstrLength),
         (
             Field::Wstr,
-            is_full && !s.is_ready() && !s.is_set(Field::Wstr),
+            !is_compact && !s.is_ready() && !s.is_set(Field::Wstr),
             Broken::UnreadyWithoutWstr,
         ),
-        (Field::Data, is_full && s.is_ready() && !s.is_set(Field::Data), Broken::NoData),
+        (Field::Data, !is_compact && s.is_ready() && !s.is_set(Field::Data), Broken::NoData),
     ];
     broken(s, checks)
 }

@@ -30,8 +30,9 @@ pub struct Sizes {
     pub wstr: u64,
     /// What precedes an instance of a subclass.
     pub preheader: u64,
-    /// All blocks together, named after the allocator of the largest.
+    /// The bytes of all blocks together. Its other fields are those of the largest block.
     pub allocated: Allocation,
+    /// What a subclass with its own `__sizeof__` makes `getsizeof` say.
     pub overridden: Option<u64>,
 }
 
@@ -50,17 +51,19 @@ impl Sizes {
         let subclass = s.meta.subclass.as_ref();
         let (preheader, trailer) = subclass.map_or((0, 0), |it| (it.before, it.after));
 
+        let is_compact = s.structure != Struct::Unicode;
         let mut requests = vec![wstr];
-        if s.structure == Struct::Unicode {
+        if !is_compact {
             requests.extend([preheader + header + trailer, data + terminator]);
         }
+        // A static singleton's UTF-8 is static too, so nothing is allocated for it.
         if !(s.meta.is_static && target.rules.singletons_have_utf8) {
             requests.push(utf8);
         }
         requests.retain(|request| *request > 0);
         let mut blocks: Vec<_> =
             requests.iter().map(|size| Allocation::of(target, *size)).collect();
-        if s.structure != Struct::Unicode && !s.meta.is_static {
+        if is_compact && !s.meta.is_static {
             blocks.push(Sizes::object_block(s));
         }
         let largest = blocks.iter().copied().max_by_key(|block| block.bytes);
@@ -101,9 +104,9 @@ impl Sizes {
 #[derive(Clone, Debug)]
 pub struct Subclass {
     pub name: String,
-    /// `getsizeof` counts these.
+    /// The bytes before the struct, which `getsizeof` counts.
     pub before: u64,
-    /// It misses these.
+    /// The bytes after the struct, which `getsizeof` doesn't count.
     pub after: u64,
     /// What `getsizeof` says, if the class has a `__sizeof__` of its own.
     pub getsizeof: Option<u64>,

@@ -51,7 +51,7 @@ pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
         HugeLength(length) => {
             header(&format!("length {} does not fit in memory", commas(length)), STRAYS)
         }
-        Interned(state) => header(
+        InvalidInternedState(state) => header(
             &format!("interned is {state}, which is above 3"),
             "sys.intern takes it for interned, so an equal string may be another object.",
         ),
@@ -59,7 +59,7 @@ pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
             "interned is 3, but it is not static",
             "sys.intern takes it for interned, so an equal string may be another object.",
         ),
-        Kind(kind) => header(&format!("kind is {kind}, not 1, 2 or 4"), STRAYS),
+        InvalidKind(kind) => header(&format!("kind is {kind}, not 1, 2 or 4"), STRAYS),
         AsciiButWide(kind) => header(&format!("ascii is 1, but kind is {kind}"), STRAYS),
         CompactButUnready => header("it is compact, but not ready", STRAYS),
         UnreadyButUsed => {
@@ -77,7 +77,7 @@ pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
             "C code that asks for wchar_t can get the wrong number of them.",
             "Leave it to PyUnicode_AsUnicode.".into(),
         ),
-        NoCodePoint(point) => (
+        AboveMaxCodePoint(point) => (
             format!("the code point {point:#x} is above U+10FFFF"),
             "Indexing that character raises SystemError.",
             "Check each value before it is written: PyUnicode_WRITE doesn't.".into(),
@@ -96,10 +96,10 @@ pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
             "Strings of two kinds are never equal, so s == the same text as a literal is False.",
             pass(widest),
         ),
-        AllAscii => {
+        AsciiFlagMissing => {
             ("ascii is 0, but every character is ASCII".into(), "s.isascii() is False.", pass(0))
         }
-        Terminator => (
+        MissingTerminator => (
             "the terminator is not zero".into(),
             "C code that reads up to a zero runs on past the end.",
             "Write only indices below length: PyUnicode_New has put the zero there.".into(),

@@ -87,7 +87,7 @@ impl Vm<'_> {
             if let Some(builtin) = library::builtin(name) {
                 return Ok(builtin);
             }
-            if library::is_pythons_name(name) {
+            if library::is_unmodelled_builtin(name) {
                 return Err(unmodelled(quote(name)));
             }
         }
@@ -116,11 +116,8 @@ impl Vm<'_> {
             let locals = self.frames.last().into_iter().flat_map(|frame| &frame.scope.locals);
             let globals = self.globals.iter().filter(|(_, global)| global.value.is_some());
             let names = locals.map(|local| &*local.name).chain(globals.map(|(name, _)| &**name));
-            return misspelt(
-                exception,
-                name,
-                names.chain(library::builtin_names().map(|it| &it[..])),
-            );
+            let builtins: Vec<&str> = library::builtin_names().collect();
+            return misspelt(exception, name, names.chain(builtins));
         };
         if self.frame().scope.locals[slot].outer_slot.is_some() {
             return unmodelled(format!(

@@ -108,7 +108,7 @@ fn next_in_utf8(bytes: &[u8]) -> Next {
 
 fn next_in_utf16(bytes: &[u8], order: ByteOrder) -> Next {
     match read_unit(bytes, 2, order) {
-        None => Next::Invalid { problem: Problem::Truncated, size: bytes.len() },
+        None => Next::Invalid { problem: Problem::PartialCodeUnit, size: bytes.len() },
         Some(0xdc00..0xe000) => Next::Invalid { problem: Problem::LoneLowSurrogate, size: 2 },
         Some(high @ 0xd800..0xdc00) => match read_unit(&bytes[2..], 2, order) {
             None => Next::Invalid { problem: Problem::UnexpectedEnd, size: bytes.len() },
@@ -124,7 +124,7 @@ fn next_in_utf16(bytes: &[u8], order: ByteOrder) -> Next {
 
 fn next_in_utf32(bytes: &[u8], order: ByteOrder) -> Next {
     match read_unit(bytes, 4, order) {
-        None => Next::Invalid { problem: Problem::Truncated, size: bytes.len() },
+        None => Next::Invalid { problem: Problem::PartialCodeUnit, size: bytes.len() },
         Some(0xd800..0xdc00) => Next::Invalid { problem: Problem::LoneHighSurrogate, size: 4 },
         Some(0xdc00..0xe000) => Next::Invalid { problem: Problem::LoneLowSurrogate, size: 4 },
         Some(point @ ..=MAX_CODE_POINT) => Next::Character { point, size: 4 },

@@ -12,7 +12,7 @@ pub struct CodecError {
     pub codec: Codec,
     /// The characters or the bytes at fault.
     pub range: Range<usize>,
-    /// How many bytes were cut off before that codec began, so that its message doesn't count them.
+    /// The bytes of a byte order mark, which `range` counts and Python's message doesn't.
     pub skipped: usize,
     pub problem: Problem,
 }
@@ -21,14 +21,17 @@ pub struct CodecError {
 pub enum Problem {
     /// The codec has no such character, or no such byte.
     OutOfRange,
+    /// A surrogate that was to be encoded, or that UTF-32 spells.
     Surrogate,
     InvalidStart,
     InvalidContinuation,
     /// The data ends inside a character.
     UnexpectedEnd,
     /// The data ends inside a unit of UTF-16 or UTF-32.
-    Truncated,
+    PartialCodeUnit,
+    /// In UTF-16, the first half of a pair without the second.
     LoneHighSurrogate,
+    /// In UTF-16, the second half of a pair without the first.
     LoneLowSurrogate,
 }
 
@@ -59,7 +62,7 @@ impl CodecError {
             (Problem::InvalidStart, _) => "invalid start byte",
             (Problem::InvalidContinuation, _) => "invalid continuation byte",
             (Problem::UnexpectedEnd, _) => "unexpected end of data",
-            (Problem::Truncated, _) => "truncated data",
+            (Problem::PartialCodeUnit, _) => "truncated data",
             (Problem::LoneHighSurrogate | Problem::LoneLowSurrogate, Codec::Utf32(_)) => {
                 "code point in surrogate code point range(0xd800, 0xe000)"
             }

@@ -1,6 +1,8 @@
-//! A snippet, really run, and held against the model if that can run it too.
+//! A snippet, really run, and compared with the model if that can run it too.
 //!
 //! The real run comes first, and nothing from the model decides how it goes.
+
+use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::json;
@@ -31,7 +33,8 @@ enum Reply {
 #[derive(Deserialize)]
 struct Ran {
     printed: Vec<String>,
-    /// The indices of the lines that show the value of a bare expression outside the prompt.
+    /// The indices of the lines of `printed` that only the prompt would print, such as that of a
+    /// bare `s.upper()` in a script.
     values: Vec<usize>,
     objects: Vec<RealObject>,
     raised: Vec<Raised>,
@@ -119,10 +122,11 @@ pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
     match model {
         Ok(model) => {
             compare_outcome(&mut verdict, &model, &real);
-            real.objects
-                .sort_by_key(|it| model.objects.iter().position(|ours| ours.names == it.names));
+            real.objects.sort_by_key(|it| {
+                model.objects.iter().position(|modelled| modelled.names == it.names)
+            });
             if verdict.differences.is_empty() {
-                borrow_explanations(&mut real, model);
+                copy_explanations(&mut real, model);
                 verdict.has_modelled_parts = true;
             }
         }
@@ -147,50 +151,55 @@ fn read_bytes(python: &mut Interpreter, located: &Located) -> Result<PyObject, E
 
 /// What no interpreter reports: reasons, costs, steps, and where each object came from. The verdict
 /// says that these are the model's.
-fn borrow_explanations(real: &mut Run, model: Run) {
+fn copy_explanations(real: &mut Run, model: Run) {
     for step in &mut real.steps {
-        if let Some(ours) = model.steps.iter().find(|ours| ours.function == step.function) {
-            borrow_origins(&mut step.scene, &ours.scene);
+        if let Some(modelled) =
+            model.steps.iter().find(|modelled| modelled.function == step.function)
+        {
+            copy_origins(&mut step.scene, &modelled.scene);
         }
     }
-    borrow_origins(&mut real.scene, &model.scene);
+    copy_origins(&mut real.scene, &model.scene);
     if real.snippet.explains {
         real.steps = model.steps;
     }
-    for (real, ours) in real.uncaught.iter_mut().zip(model.uncaught) {
-        real.suggestion = ours.suggestion;
+    for (real, modelled) in real.uncaught.iter_mut().zip(model.uncaught) {
+        real.suggestion = modelled.suggestion;
     }
     (real.reasons, real.costs, real.paste_mismatch) =
         (model.reasons, model.costs, model.paste_mismatch);
 }
 
 /// Pairs the objects of two scenes by the names and slots that lead to them.
-fn borrow_origins(real: &mut Scene, model: &Scene) {
+fn copy_origins(real: &mut Scene, model: &Scene) {
     let mut pairs: Vec<(Item, Item)> =
         real.result.clone().into_iter().zip(model.result.clone()).collect();
-    for (real, ours) in real.frames.iter_mut().zip(&model.frames) {
-        real.names.sort_by_key(|(name, _)| ours.names.iter().position(|(own, _)| own == name));
+    for (real, modelled) in real.frames.iter_mut().zip(&model.frames) {
+        real.names.sort_by_key(|(name, _)| modelled.names.iter().position(|(own, _)| own == name));
         for (name, item) in &real.names {
             pairs.extend(
-                ours.names
+                modelled
+                    .names
                     .iter()
                     .find(|(own, _)| own == name)
-                    .map(|(_, ours)| (item.clone(), ours.clone())),
+                    .map(|(_, modelled)| (item.clone(), modelled.clone())),
             );
         }
     }
-    let mut is_paired = vec![false; real.objects.len()];
-    while let Some((item, ours)) = pairs.pop() {
-        let Some((index, ours)) = item.index().zip(ours.index()) else { continue };
-        if is_paired.get_mut(index).is_none_or(|it| std::mem::replace(it, true)) {
+    let mut paired = HashSet::new();
+    while let Some((real_item, model_item)) = pairs.pop() {
+        let (Some(real_index), Some(model_index)) = (real_item.index(), model_item.index()) else {
+            continue;
+        };
+        if real_index >= real.objects.len() || !paired.insert(real_index) {
             continue;
         }
-        match (&mut real.objects[index], &model.objects[ours]) {
-            (Content::Text(real), Content::Text(ours)) if real.start == ours.start => {
-                (real.provenance, real.encoding) = (ours.provenance, ours.encoding.clone());
+        match (&mut real.objects[real_index], &model.objects[model_index]) {
+            (Content::Text(real), Content::Text(modelled)) if real.start == modelled.start => {
+                (real.provenance, real.encoding) = (modelled.provenance, modelled.encoding.clone());
             }
-            (Content::Container(real), Content::Container(ours)) if real.is_ordered => {
-                pairs.extend(real.items.iter().cloned().zip(ours.items.iter().cloned()));
+            (Content::Container(real), Content::Container(modelled)) if real.is_ordered => {
+                pairs.extend(real.items.iter().cloned().zip(modelled.items.iter().cloned()));
             }
             _ => {}
         }
@@ -200,18 +209,21 @@ fn borrow_origins(real: &mut Scene, model: &Scene) {
 fn compare_outcome(verdict: &mut Verdict, model: &Run, real: &Run) {
     verdict.compare_exceptions(model.exception(), real.exception());
     for index in 0..model.output.len().max(real.output.len()) {
-        let (ours, theirs) =
+        let (modelled, printed) =
             (model.output.get(index), real.printed().get(index).cloned().flatten());
-        if !ours.zip(theirs.as_ref()).is_some_and(|(ours, theirs)| ours.could_be(theirs)) {
+        if !modelled
+            .zip(printed.as_ref())
+            .is_some_and(|(modelled, printed)| modelled.could_be(printed))
+        {
             verdict
                 .differences
-                .push(Difference::Printed([ours.and_then(OutputLine::text), theirs]));
+                .push(Difference::Printed([modelled.and_then(OutputLine::text), printed]));
             break;
         }
     }
-    for ours in &model.objects {
-        if ours.names.iter().any(|name| real.named(name).is_none()) {
-            verdict.differences.push(Difference::Names([ours.names.clone(), Vec::new()]));
+    for modelled in &model.objects {
+        if modelled.names.iter().any(|name| real.named(name).is_none()) {
+            verdict.differences.push(Difference::Names([modelled.names.clone(), Vec::new()]));
         }
     }
 }
@@ -224,7 +236,7 @@ fn compare_object(
     real: &mut PyObject,
     located: &Located,
 ) {
-    // A string that the model knows only as "depends on the process" has nothing to be held against.
+    // A string that the model knows only as "depends on the process" can't be compared.
     let is_unknown = |name: &String| {
         model
             .scene
@@ -235,30 +247,31 @@ fn compare_object(
             && model.named(name).is_none()
     };
     let known_names: Vec<_> = names.iter().filter(|name| !is_unknown(name)).collect();
-    let is_in_doubt = |it: &NamedObject| {
+    let may_be_the_interpreters = |it: &NamedObject| {
         it.inspection.result().and_then(|s| s.meta.provenance?.stands_in_for).is_some()
     };
     let shares_a_name =
         |it: &&NamedObject| it.names.iter().any(|name| names.contains(name)) || it.names == *names;
-    let Some(ours) = model.objects.iter().find(shares_a_name) else {
+    let Some(modelled) = model.objects.iter().find(shares_a_name) else {
         if !known_names.is_empty() {
             verdict.differences.push(Difference::Names([Vec::new(), names.clone()]));
         }
         return;
     };
-    if ours.names.len() != known_names.len() || !ours.names.iter().all(|name| names.contains(name))
+    if modelled.names.len() != known_names.len()
+        || !modelled.names.iter().all(|name| names.contains(name))
     {
-        if !model.objects.iter().filter(shares_a_name).any(is_in_doubt) {
-            verdict.differences.push(Difference::Names([ours.names.clone(), names.clone()]));
+        if !model.objects.iter().filter(shares_a_name).any(may_be_the_interpreters) {
+            verdict.differences.push(Difference::Names([modelled.names.clone(), names.clone()]));
         }
         return;
     }
-    let Some(mut expected) = ours.inspection.result().cloned() else { return };
-    names.sort_by_key(|name| ours.names.iter().position(|own| own == name));
+    let Some(mut expected) = modelled.inspection.result().cloned() else { return };
+    names.sort_by_key(|name| modelled.names.iter().position(|own| own == name));
     (real.meta.provenance, real.meta.encoding) =
         (expected.meta.provenance, expected.meta.encoding.clone());
 
-    // What the interpreter shares with others has a past, and others may have filled its caches.
+    // Other code may hold references to a string that the interpreter had interned already.
     if real.is_set(Field::Interned) && expected.get(Field::Interned) != Some(0) {
         expected.forget_ownership();
     }
@@ -266,8 +279,10 @@ fn compare_object(
     if real.meta.hash_seed.is_none() && expected.get(hash) != Some(-1) {
         expected.forget(hash, Unknown::History);
     }
-    let has_a_past = expected.meta.is_singleton && !expected.is_bytes() || is_in_doubt(ours);
-    if !has_a_past {
+    // Other code may have filled the caches of a string that was there before the snippet.
+    let was_there_before =
+        (expected.meta.is_singleton && !expected.is_bytes()) || may_be_the_interpreters(modelled);
+    if !was_there_before {
         verdict.compare(&expected, real, located.address, located.sizes);
     }
 }

@@ -91,10 +91,10 @@ fn expectation(failure: &CodecFailure) -> String {
                 "In UTF-8, {item:02x} starts a character of {sequence}, but the data ends first"
             )
         }
-        (Problem::Truncated, Codec::Utf16(_)) => {
+        (Problem::PartialCodeUnit, Codec::Utf16(_)) => {
             format!("{codec} reads 2 bytes at a time, and 1 is left over")
         }
-        (Problem::Truncated, _) => {
+        (Problem::PartialCodeUnit, _) => {
             format!("{codec} reads 4 bytes at a time, and the data ends before the fourth")
         }
         (Problem::OutOfRange, Codec::Ascii) => {

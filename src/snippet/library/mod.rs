@@ -1,8 +1,11 @@
 //! The functions, methods and modules that a snippet can use.
 //!
 //! Each is a short function, and one line in the table at the top of its file. It takes its
-//! arguments in their order, and then makes its result as CPython does: with `vm.str_from` or
-//! `vm.new_str`, or with `vm.unchanged` where CPython gives back the same object.
+//! arguments in their order, and then makes its result as CPython does, with one of these:
+//!
+//! - `vm.str_from`, where CPython gives the singleton for a result of one character;
+//! - `vm.new_str`, where it builds a new object even then;
+//! - `vm.unchanged`, where it gives back the same object.
 
 mod arguments;
 mod bytes;
@@ -28,7 +31,7 @@ use std::rc::Rc;
 pub use arguments::Arguments;
 pub use formatting::Assembly;
 pub use modules::Module;
-pub use names::{is_pythons_name, is_subclass};
+pub use names::{is_subclass, is_unmodelled_builtin};
 pub use percent::is_plain_percent_template;
 
 use super::halt::{Result, misspelt, unmodelled};
@@ -117,9 +120,8 @@ impl Vm<'_> {
         }
         let message = format!("'{type_name}' object has no attribute '{name}'");
         // `encode` and `decode` are near, but to call the other is no slip of the finger.
-        let candidates = real_names.filter(|real| {
-            !is_too_new && !(real.ends_with("code") && matches!(name, "encode" | "decode"))
-        });
-        Err(misspelt(Exception::new("AttributeError", message), name, candidates.map(|it| &it[..])))
+        let is_misspelt = !is_too_new && !matches!(name, "encode" | "decode");
+        let candidates = real_names.filter(|_| is_misspelt);
+        Err(misspelt(Exception::new("AttributeError", message), name, candidates))
     }
 }

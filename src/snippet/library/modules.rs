@@ -59,7 +59,7 @@ impl Module {
     }
 
     pub fn attribute(&self, name: &str) -> Result<Value> {
-        let names = || self.functions.iter().map(|function| &function.name[..]);
+        let names = || self.functions.iter().map(|function| function.name);
         if let Some(function) = self.functions.iter().find(|function| function.name == name) {
             return Ok(Value::Builtin(function));
         }

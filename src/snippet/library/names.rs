@@ -1,14 +1,16 @@
-//! The names that Python has, modelled or not. A name that it has is refused, and any other raises.
+//! The names that real Python has. One of these that the model lacks is refused as not modelled,
+//! and a name that Python lacks too raises `NameError` or `AttributeError`.
 
-/// Whether Python itself defines this name, so that to use it is no `NameError`.
-pub fn is_pythons_name(name: &str) -> bool {
-    const BUILTINS: &str = "abs aiter all anext any bool breakpoint bytearray callable classmethod \
+/// Whether Python may define this name, which the model doesn't. Its many exception classes are
+/// guessed by their endings, so `MyError` is refused where Python would raise.
+pub fn is_unmodelled_builtin(name: &str) -> bool {
+    const UNMODELLED: &str = "abs aiter all anext any bool breakpoint bytearray callable classmethod \
         compile complex copyright credits delattr dict dir divmod eval exec exit filter float format \
         frozendict frozenset getattr hasattr help input isinstance issubclass iter license locals map \
         memoryview next object oct open pow property quit sentinel setattr slice staticmethod super \
         type vars Ellipsis NotImplemented KeyboardInterrupt";
     let endings = ["__", "Error", "Warning", "Exception", "Group", "Exit", "Iteration"];
-    BUILTINS.split(' ').any(|it| it == name) || endings.iter().any(|it| name.ends_with(it))
+    UNMODELLED.split(' ').any(|it| it == name) || endings.iter().any(|it| name.ends_with(it))
 }
 
 /// Each class that `except` can name, with its base.
@@ -52,25 +54,25 @@ pub fn attributes_of(
         partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split \
         splitlines startswith strip swapcase title translate upper zfill";
     const OF_NUMBERS: &str = "as_integer_ratio conjugate imag is_integer real";
-    let lists = match type_name {
-        "str" => [
+    let lists: &[&str] = match type_name {
+        "str" => &[
             OF_STR_AND_BYTES,
             "casefold encode format format_map isdecimal isidentifier isnumeric isprintable",
         ],
-        "bytes" => [OF_STR_AND_BYTES, "decode fromhex hex"],
-        "list" => ["count index", "append clear copy extend insert pop remove reverse sort"],
-        "tuple" => ["count index", ""],
-        "dict" => ["clear copy pop update", "fromkeys get items keys popitem setdefault values"],
-        "set" => [
+        "bytes" => &[OF_STR_AND_BYTES, "decode fromhex hex"],
+        "list" => &["count index append clear copy extend insert pop remove reverse sort"],
+        "tuple" => &["count index"],
+        "dict" => &["clear copy pop update fromkeys get items keys popitem setdefault values"],
+        "set" => &[
             "clear copy pop update add discard remove union difference intersection symmetric_difference",
             "difference_update intersection_update symmetric_difference_update isdisjoint issubset issuperset",
         ],
         "int" | "bool" => {
-            [OF_NUMBERS, "bit_count bit_length denominator from_bytes numerator to_bytes"]
+            &[OF_NUMBERS, "bit_count bit_length denominator from_bytes numerator to_bytes"]
         }
-        "float" => [OF_NUMBERS, "from_number fromhex hex"],
-        "NoneType" => ["", ""],
+        "float" => &[OF_NUMBERS, "from_number fromhex hex"],
+        "NoneType" => &[],
         _ => return None,
     };
-    Some(lists.into_iter().flat_map(str::split_ascii_whitespace))
+    Some(lists.iter().flat_map(|list| list.split_ascii_whitespace()))
 }

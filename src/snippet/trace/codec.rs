@@ -122,7 +122,7 @@ fn decoding_cure(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target
         return Some(Cure::LooksLike(Codec::Utf8, text));
     }
     let is_utf8 = matches!(codec, Codec::Utf8 | Codec::Utf8Sig);
-    let ends_early = matches!(error.problem, Problem::UnexpectedEnd | Problem::Truncated);
+    let ends_early = matches!(error.problem, Problem::UnexpectedEnd | Problem::PartialCodeUnit);
     // At the end of `caf\xe9`, a lead byte of UTF-8 is far more likely to be a letter of cp1252.
     let could_be_a_letter = is_utf8
         && error.range.len() == 1

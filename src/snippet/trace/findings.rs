@@ -155,12 +155,12 @@ impl Vm<'_> {
     pub fn observe_unequal(&mut self, left: &Value, right: &Value) {
         match (left, right) {
             (Value::Str(a), Value::Str(b)) if a.length().max(b.length()) <= LONGEST_SEARCHED => {
-                if self.unusual_text(a).or_else(|| self.unusual_text(b)).is_some() {
-                    let (left, right) =
-                        (a.object.get().code_points(), b.object.get().code_points());
-                    if look_alike(&left, &right) {
-                        self.find(Finding::LookAlikes { left, right });
-                    }
+                if self.unusual_text(a).is_none() && self.unusual_text(b).is_none() {
+                    return;
+                }
+                let (left, right) = (a.object.get().code_points(), b.object.get().code_points());
+                if look_alike(&left, &right) {
+                    self.find(Finding::LookAlikes { left, right });
                 }
             }
             (Value::Str(_), Value::Bytes(_)) | (Value::Bytes(_), Value::Str(_))
