@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::frames::{Frame, Globals};
 use super::halt::Result;
@@ -39,6 +39,8 @@ pub struct Vm<'a> {
     pub oldest_changed: Option<Address>,
     /// The texts for which the intern table has been given a stand-in.
     pub stand_ins: HashSet<String>,
+    /// The bytes constants that a free-threaded build shares, by their content.
+    pub shared_bytes: HashMap<Vec<u32>, Ref>,
     /// What `str` gives for `False` and for `True`.
     pub truth_texts: [Option<Reference>; 2],
     addresses: u64,
@@ -58,6 +60,7 @@ impl<'a> Vm<'a> {
             last_echo: None,
             oldest_changed: None,
             stand_ins: HashSet::new(),
+            shared_bytes: HashMap::new(),
             truth_texts: [None, None],
             addresses: 0,
         }

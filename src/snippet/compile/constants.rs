@@ -151,12 +151,20 @@ impl Compiler<'_, '_> {
                 self.vm.python.keep_as_constant(&reference.object);
                 if !is_bytes {
                     self.intern_if_name_like(&mut reference.object)?;
+                } else if self.vm.rules().interns_every_literal {
+                    self.share_bytes(&mut reference.object, key.text.clone());
                 }
                 kept.insert(key, reference.object.clone());
             }
             _ => {}
         }
         Ok(())
+    }
+
+    /// A free-threaded build keeps one immortal object for each bytes constant of the whole process.
+    fn share_bytes(&mut self, bytes: &mut Ref, content: Vec<u32>) {
+        *bytes = self.vm.shared_bytes.entry(content).or_insert(bytes.clone()).clone();
+        self.vm.python.immortalise(&mut bytes.edit());
     }
 
     fn intern_if_name_like(&mut self, s: &mut Ref) -> Result<()> {
