@@ -11,9 +11,16 @@ const SHOWN: usize = 7;
 const BEFORE: usize = 3;
 
 pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
+    let is_latin_1 = seen.iter().all(|point| *point <= 0xff);
     let (seen, meant) =
         (excerpt(seen.iter().copied(), 24), excerpt(mojibake.text.chars().map(u32::from), 24));
-    format!("{seen} looks like the UTF-8 of {meant}, read as {}.", mojibake.read_as.codec())
+    // The two agree on every character up to U+00FF that isn't a control.
+    let codec = if is_latin_1 && mojibake.read_as == Misreading::Cp1252 {
+        "cp1252 or latin-1"
+    } else {
+        mojibake.read_as.codec()
+    };
+    format!("{seen} looks like the UTF-8 of {meant}, read as {codec}.")
 }
 
 pub fn repair(mojibake: &Mojibake) -> String {

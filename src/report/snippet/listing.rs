@@ -43,13 +43,13 @@ pub fn legend(run: &Run) -> Option<String> {
     let mut parts = run.output.iter().flat_map(|line| &line.parts);
     let mut sentences = Vec::new();
     if parts.clone().any(|part| matches!(part, Part::Unknown(_))) {
-        sentences.push("What stands in <angle brackets> depends on the real process, so the model can't know it.");
+        sentences.push("What stands in <angle brackets> is a value that the model doesn't know, and that only a real run shows.");
     }
     if parts.any(|part| matches!(part, Part::Unknown(Placeholder::Id(_)))) {
         sentences.push("An id is an object's address: the same number means the same address. Once an object is freed, another may get its address.");
     }
     if run.output.iter().any(|line| line.is_value) {
-        sentences.push("A value is that of a bare expression, which only the prompt would print.");
+        sentences.push("A row marked value has the result of a bare expression, which only the prompt would print.");
     }
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }

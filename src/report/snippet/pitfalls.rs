@@ -3,6 +3,7 @@
 use super::reasons::About;
 use crate::snippet::trace::Pitfall;
 use crate::text::{excerpt, printable, shorten};
+use crate::words::count;
 
 /// `place` is the code at fault, with its line.
 pub fn explain(pitfall: &Pitfall, place: &str) -> (About, Vec<String>) {
@@ -49,7 +50,7 @@ pub fn explain(pitfall: &Pitfall, place: &str) -> (About, Vec<String>) {
             format!(
                 "{place} is always true, because what follows or is a string on its own, and any string but '' counts as true."
             ),
-            "Write x in ('a', 'b').",
+            "To test for one of several texts, use in, as in x in ('a', 'b').",
         ),
         Pitfall::FindAsCondition => (
             About::Equal,
@@ -105,6 +106,33 @@ pub fn explain(pitfall: &Pitfall, place: &str) -> (About, Vec<String>) {
                 name(variable)
             ),
             "Build a new list with a comprehension, or assign to the slot by its index.",
+        ),
+        Pitfall::IndexBeyondText { length } => (
+            About::Length,
+            format!(
+                "In {place}, the string has {}, and indices start at 0.",
+                count(*length, "character")
+            ),
+            "An index must name a character, while a slice just stops at the end.",
+        ),
+        Pitfall::ByteIsNumber => (
+            About::Codec,
+            format!(
+                "{place} is a number, because a bytes object is a row of numbers from 0 to 255."
+            ),
+            "Python prints it in decimal, and the picture has it in hex.",
+        ),
+        Pitfall::CaseChangesLength { before, after } => (
+            About::Length,
+            format!("In {place}, the one character {} becomes {}.", text(&[*before]), text(after)),
+            "So a change of case can change the length.",
+        ),
+        Pitfall::SplitAtEachSpace => (
+            About::Length,
+            format!(
+                "{place} cuts at every single space, so it finds '' beside a space that has no word there."
+            ),
+            "split() with no argument cuts at each run of white space.",
         ),
         Pitfall::NoReturn { function } => (
             About::Unchanged,

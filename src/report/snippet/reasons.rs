@@ -4,6 +4,7 @@ use super::{code, code_on_line, codecs, cost, identity, left_out, pitfalls};
 use crate::report::{Page, Piece, Strip, lookalikes, mojibake, notes};
 use crate::snippet::Run;
 use crate::snippet::trace::{Finding, Reason, SizeFacts};
+use crate::text::unicode::NormalForm;
 use crate::text::{Class, Span, bytes_repr, excerpt, glyph, printable, shorten};
 use crate::words::{commas, count};
 
@@ -92,7 +93,14 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
                 )],
             )
         }
-        Finding::LookAlikes { left, right } => (About::Equal, lookalikes::unequal(left, right)),
+        Finding::LookAlikes { left, right } => {
+            let mut sentences = lookalikes::unequal(left, right);
+            let composed = |text| run.target.rules.unicode.normalize(text, NormalForm::Nfc);
+            if composed(left) == composed(right) {
+                sentences.push("unicodedata.normalize('NFC', s) spells both the same way.".into());
+            }
+            (About::Equal, sentences)
+        }
         Finding::TextIsNotBytes => (
             About::Equal,
             vec![

@@ -5,6 +5,7 @@ use crate::cpython::Stride;
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Expression, Subscript};
+use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Sequence, Unknown, Value};
 use crate::snippet::vm::Vm;
 
@@ -52,12 +53,20 @@ impl Vm<'_> {
         match (container, selection) {
             (Value::Dict(dict), Selection::Index(key)) => match self.dict_get(dict, key)? {
                 Some(value) => Ok(value),
-                None => Err(self.key_error(key)),
+                None => {
+                    self.observe_missing_key(key, dict);
+                    Err(self.key_error(key))
+                }
             },
             (Value::Str(_) | Value::Bytes(_) | Value::List(_) | Value::Tuple(_), _)
             | (Value::Range(_), Selection::Index(Value::Int(_))) => {
                 match self.positions(container, selection, "")? {
-                    Positions::One(index) => self.item_at(container, index),
+                    Positions::One(index) => {
+                        if let Value::Bytes(_) = container {
+                            self.observe_pitfall(Pitfall::ByteIsNumber);
+                        }
+                        self.item_at(container, index)
+                    }
                     Positions::Many(stride) => self.slice(container, stride),
                 }
             }
@@ -189,7 +198,7 @@ impl Vm<'_> {
 
     /// `purpose` is a word of the message for an index out of range.
     fn positions(
-        &self,
+        &mut self,
         sequence: &Value,
         selection: &Selection,
         purpose: &str,
@@ -226,6 +235,9 @@ impl Vm<'_> {
             return usize::try_from(position)
                 .map(Positions::One)
                 .map_err(|_| Refusal::Arguments.into());
+        }
+        if let Value::Str(s) = sequence {
+            self.observe_pitfall(Pitfall::IndexBeyondText { length: s.length() });
         }
         let subject = match sequence {
             Value::Str(_) => "string ".into(),

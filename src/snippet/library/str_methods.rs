@@ -11,6 +11,7 @@ use super::{Arguments, Builtin, bytes, formatting, functions, pure};
 use crate::snippet::eval::wrong_types;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
+use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
@@ -92,6 +93,9 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
         start = at + separator.len();
     }
     pieces.push(start..text.len());
+    if separator == [u32::from(' ')] && !text.is_empty() && pieces.iter().any(Range::is_empty) {
+        vm.observe_pitfall(Pitfall::SplitAtEachSpace);
+    }
     list_of_pieces(vm, &s, &text, pieces, true)
 }
 

@@ -4,11 +4,11 @@ use super::Finding;
 use crate::snippet::syntax::{
     Assignee, Expression, ExpressionKind, Relation, Statement, StatementKind,
 };
-use crate::snippet::value::Value;
+use crate::snippet::value::{Mapping, Value};
 use crate::snippet::vm::Vm;
 use crate::text::unicode::is_space;
 
-/// Only texts this short are compared for a likely mistake.
+/// Only texts and dicts this short are compared for a likely mistake.
 const SHORT: usize = 80;
 
 #[derive(Clone, Debug)]
@@ -47,6 +47,19 @@ pub enum Pitfall {
     LoopVariableRebound {
         variable: String,
     },
+    /// `'abc'[3]`.
+    IndexBeyondText {
+        length: usize,
+    },
+    /// `b'hi'[0]`.
+    ByteIsNumber,
+    /// `'ß'.upper()`.
+    CaseChangesLength {
+        before: u32,
+        after: Vec<u32>,
+    },
+    /// `'a  b'.split(' ')`.
+    SplitAtEachSpace,
     NoReturn {
         function: String,
     },
@@ -91,6 +104,14 @@ impl Vm<'_> {
                 self.observe_pitfall(Pitfall::TextIsNotNumber);
             }
             _ => {}
+        }
+    }
+
+    pub fn observe_missing_key(&mut self, key: &Value, dict: &Mapping) {
+        if self.may_look() {
+            for entry in dict.get().values().take(SHORT) {
+                self.observe_near_miss(key, &entry.key);
+            }
         }
     }
 
