@@ -78,10 +78,10 @@ impl Spec {
             presentation: cursor.take(),
         };
         check_length(spec.width)?;
-        let is_plain_letter = spec
-            .presentation
-            .is_none_or(|c| c == '%' || c.is_ascii_alphabetic() && !"nz".contains(c));
-        if cursor.peek().is_some() || !is_plain_letter {
+        let is_plain_letter =
+            spec.presentation.is_none_or(|c| c == '%' || (c.is_ascii_alphabetic() && c != 'z'));
+        let groups_twice = spec.presentation == Some('n') && spec.grouping.is_some();
+        if cursor.peek().is_some() || !is_plain_letter || groups_twice {
             return Err(unmodelled_spec(text));
         }
         Ok(spec)
@@ -128,7 +128,7 @@ impl Spec {
             'e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%' => return self.format_float(number as f64),
             'd' => ("", size.to_string(), 3),
             // A program starts in the C locale, which groups no digits.
-            'n' if self.grouping.is_none() => ("", size.to_string(), 3),
+            'n' => ("", size.to_string(), 3),
             'b' => ("0b", format!("{size:b}"), 4),
             'o' => ("0o", format!("{size:o}"), 4),
             'x' => ("0x", format!("{size:x}"), 4),
@@ -146,8 +146,10 @@ impl Spec {
             'c' => return None,
             code => return self.grouping.is_none().then(|| Err(unknown_code(code, "int"))),
         };
-        if self.grouping == Some(',') && group == 4 {
-            return None;
+        if let (Some(','), Some(code @ ('b' | 'o' | 'x' | 'X'))) =
+            (self.grouping, self.presentation)
+        {
+            return Some(Err(value_error(format!("Cannot specify ',' with '{code}'."))));
         } else if self.precision.is_some() {
             return Some(Err(value_error("Precision not allowed in integer format specifier")));
         }
@@ -164,8 +166,7 @@ impl Spec {
             (Some('f' | 'F'), _) => format!("{size:.precision$}"),
             (Some('%'), _) => format!("{:.precision$}%", size * 100.0),
             (Some('e' | 'E'), _) => with_exponent(&format!("{size:.precision$e}")),
-            (Some('g' | 'G'), _) => self.general(size, precision.max(1)),
-            (Some('n'), _) => return None,
+            (Some('g' | 'G' | 'n'), _) => self.general(size, precision.max(1)),
             (None, Some(_)) => self.general(size, precision.max(1)),
             (None, None) => float_repr(size),
             (Some(code), _) => {

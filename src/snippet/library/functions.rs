@@ -187,7 +187,7 @@ fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         (arguments.optional().unwrap_or(Value::Int(0)), arguments.optional_named("base"));
     match (value, base) {
         (Value::Str(s), base) => match int_or(base, 10)? {
-            base @ 2..=36 => parse_int(vm, &s, base as u32),
+            base @ (0 | 2..=36) => parse_int(vm, &s, base as u32),
             _ => Err(Refusal::Arguments.into()),
         },
         (Value::Float(number), None) => whole(number.trunc()),
@@ -219,19 +219,23 @@ fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
     let text: String = vm.text_of(s)?.into_iter().map(in_ascii).collect();
     let text = text.trim_matches(' ');
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let digits = match (base, unsigned.split_at_checked(2)) {
-        (2, Some(("0b", rest))) | (8, Some(("0o", rest))) | (16, Some(("0x", rest))) => {
-            rest.strip_prefix('_').unwrap_or(rest)
-        }
-        _ => unsigned,
+    let (radix, digits) = match (base, unsigned.split_at_checked(2)) {
+        (0 | 2, Some(("0b", rest))) => (2, rest.strip_prefix('_').unwrap_or(rest)),
+        (0 | 8, Some(("0o", rest))) => (8, rest.strip_prefix('_').unwrap_or(rest)),
+        (0 | 16, Some(("0x", rest))) => (16, rest.strip_prefix('_').unwrap_or(rest)),
+        // Base 0 reads the text as a literal, where only zero may start with 0.
+        (0, _) if unsigned.starts_with('0') => (1, unsigned),
+        (0, _) => (10, unsigned),
+        _ => (base, unsigned),
     };
-    if !digits.split('_').all(|group| !group.is_empty() && group.chars().all(|c| c.is_digit(base)))
-    {
+    let is_digit = |c: char| c.to_digit(36).is_some_and(|digit| digit < radix);
+    if !digits.split('_').all(|group| !group.is_empty() && group.chars().all(is_digit)) {
         let given = vm.known_repr(&Value::Str(s.clone()))?;
         let given: String = given.chars().take(200).collect();
         return Err(value_error(format!("invalid literal for int() with base {base}: {given}")));
     }
-    let number = i64::from_str_radix(&digits.replace('_', ""), base).map_err(|_| too_large())?;
+    let number =
+        i64::from_str_radix(&digits.replace('_', ""), radix.max(2)).map_err(|_| too_large())?;
     Ok(Value::Int(if text.starts_with('-') { -number } else { number }))
 }
 
