@@ -80,6 +80,9 @@ impl Misreading {
 /// writer's own.
 fn could_be_meant(before: &[char], rest: &[char], repaired: char) -> bool {
     let (lead, tail) = (rest[0], &rest[1..repaired.len_utf8()]);
+    if lead == '×' && before.last().is_some_and(char::is_ascii_digit) {
+        return true;
+    }
     let is_in_a_word = rest.get(repaired.len_utf8()).is_some_and(|next| next.is_alphabetic());
     // Outside a word, or as a capital after a small letter, the lead is no letter of a real word.
     let is_plausible_lead = match before.last() {
