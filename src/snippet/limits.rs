@@ -28,7 +28,7 @@ pub mod cost {
     pub const STEP: usize = 30;
     pub const CALL: usize = 200;
     pub const NEW_OBJECT: usize = 1000;
-    pub const CONCATENATION: usize = 500;
+    pub const CONCATENATION: usize = 700;
     /// A character that is read and written one at a time.
     pub const CHARACTER: usize = 5;
     /// A character that is looked up in Unicode's tables.

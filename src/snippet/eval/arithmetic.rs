@@ -245,7 +245,7 @@ impl Vm<'_> {
             Value::Str(s) | Value::Bytes(s) if times == 1 => Ok(self.unchanged(s)),
             Value::Str(s) => {
                 let repeated = self.python.repeat(&s.object, times)?;
-                self.limits.spend(cost::CHARACTER * total)?;
+                self.limits.spend(2 * cost::CHARACTER * total)?;
                 self.made(repeated)
             }
             Value::Bytes(bytes) => {
