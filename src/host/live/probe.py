@@ -11,12 +11,9 @@ import warnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from pystr_inspect._memory import describe, peek
     from snippets import run
     from strings import build, compile_literal
-
-    from pystr_inspect._memory import describe, peek
 
 
 def serve() -> None:

@@ -13,9 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from scenes import is_a, own_names, scene
-
     from pystr_inspect._memory import locate
+    from scenes import is_a, own_names, scene
 
 FILE = "<snippet>"
 # The flag of a function's code, which the body of a class lacks.
@@ -152,7 +151,8 @@ class Runner:
                 tree = ast.parse("", mode="exec")  # type: Any
                 tree.body = units.pop(0)
                 tree = ast.Interactive(tree.body) if echoes else tree
-                code = compile(ast.fix_missing_locations(tree), FILE, "single" if echoes else "exec")
+                mode = "single" if echoes else "exec"
+                code = compile(ast.fix_missing_locations(tree), FILE, mode)  # type: Any
                 printed, tree = self.output.tell(), None
                 has_ended = self.execute(exec, code, self.scope)
                 has_echoed = has_ended and is_expression and self.output.tell() > printed
@@ -255,5 +255,7 @@ def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
             runner.run_whole(request["code"])
     except (SyntaxError, ValueError) as error:
         line, column = [getattr(error, name, 1) or 1 for name in ("lineno", "offset")]
-        return {"invalid": {"line": line, "column": max(column, 1), "message": getattr(error, "msg", str(error))}}
+        return {
+            "invalid": {"line": line, "column": max(column, 1), "message": getattr(error, "msg", str(error))}
+        }
     return {"ran": runner.report()}
