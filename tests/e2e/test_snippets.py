@@ -57,6 +57,22 @@ def printed(binary, python, mode, code):
     return answer["printed"]
 
 
+@pytest.mark.parametrize("release", RELEASES)
+def test_live_holds_bytes_objects_against_the_real_ones(binary, python, release):
+    code = "s = 'né'\nbuilt = s.encode()\nliteral = b'qz jv'\none = built[:1]\nempty = built[:0]"
+    answer = run_live(binary, python(release), "script", code)
+    assert answer["live"]["matches"] and answer["live"]["modelled"], answer["live"]
+    assert [it["length"] for it in answer["bytes_objects"]] == [3, 5, 1, 0]
+
+
+def test_live_draws_calls_and_containers_from_real_objects(binary, python):
+    code = "class Box: pass\ndef f(s):\n    s += '!'\nwords = ['qz jv'] * 2\nf(words[0])"
+    answer = run_live(binary, python("3.12"), "script", code)
+    assert not answer["live"]["modelled"]
+    assert [it["type"] for it in answer["picture"]["objects"]] == ["list", "str"]
+    assert len(answer["calls"]) == 1
+
+
 def test_a_function_that_interns_warms_up_too(binary, python):
     code = "a = 'qz'\na += 'j'\nold = id(a)\na += 'k'\nold == id(a)\nsys.intern(a) is a"
     assert printed(binary, python("3.12.3"), "function", code) == ["True", "True"]
