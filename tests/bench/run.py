@@ -1,4 +1,4 @@
-"""run.py PYTHON: speed and memory beside other programs, as ratios from one run.
+"""run.py PYTHON [one|loop|limits|many]...: speed and memory beside other programs, as ratios from one run.
 
 PYTHON is the interpreter to compare with: the program itself, not a shim.
 Needs a release build, 2 GB of temporary space, and Debian's hyperfine, hexyl,
@@ -22,16 +22,38 @@ SUM = f"import sys; print(sum(sys.getsizeof({LINE}) {EACH}))"
 COUNTER = f"import collections, sys; print(len(collections.Counter({LINE} {EACH})))"
 
 
-def seconds(*commands, runs):
+BEYOND_A_LIMIT = [
+    "while True: pass",
+    "def f(): f()\nf()",
+    "def f(n): return f(n - 1) + f(n - 1) if n else 1\nf(99)",
+    "s = 'ab'\nwhile True: s += s",
+    "s = ''\nwhile True: s += 'c'",
+    "s = ''\nwhile True: s = 'c' + s",
+    "s = 'é' * 10**6\nwhile True: s.upper()",
+    "s = 'a ' * 10**5\nwhile True: s.split()",
+    "s = '€' * 10**6\nwhile True: s.encode().decode()",
+    "s = 'a' * 10**7\nwhile True: s.replace('a', 'b')",
+    "while True: f'{1.5:.2f} {7:>5}'",
+    "while True: print('x')",
+    "a = []\nwhile True: a.append(str(len(a)))",
+    "a = []\nwhile True: a.append([0] * 10**6)",
+    "a = []\nwhile True: a = [a]",
+    "a = {}\nwhile True: a[str(len(a))] = {}",
+    "a = list(range(10**6))\nwhile True: sorted(a, reverse=True)",
+    "a = ['x' * 10**7 + str(i) for i in range(99)]",
+]
+
+
+def seconds(*commands, runs, rounds=7):
     """Each command's median time. They take turns, so that a slow spell hits them all."""
-    rounds = []
-    for _ in range(7):
+    medians = []
+    for _ in range(rounds):
         with tempfile.NamedTemporaryFile() as report:
             lines = [shlex.join(map(str, command)) for command in commands]
             options = ["-N", "--runs", str(runs), "--export-json", report.name]
             subprocess.run(["hyperfine", *options, *lines], check=True, capture_output=True)
-            rounds.append([result["median"] for result in json.load(report)["results"]])
-    return [statistics.median(times) for times in zip(*rounds)]
+            medians.append([result["median"] for result in json.load(report)["results"]])
+    return [statistics.median(times) for times in zip(*medians)]
 
 
 def megabytes(command):
@@ -57,6 +79,27 @@ def one_string(folder):
         print(f"10M emoji as {form}: {long:.2f} s, {long / short:.1f}x 1M, {megabytes(large):.0f} MB")
 
 
+def a_loop():
+    code = "s = ''\nfor i in range(1_000_000):\n    s += 'c'"
+    command = [OURS, "--python", "3.12", "-c", code]
+    ours, python = seconds(command, [PYTHON, "-c", code], runs=1, rounds=3)
+    print(f"1M turns: {ours:.2f} s, {python / ours:.0f}x as soon as Python, {megabytes(command):.0f} MB")
+
+
+def limits():
+    """The slowest and the largest refusal."""
+    results = []
+    for code in BEYOND_A_LIMIT:
+        words = ["/usr/bin/time", "-f", "%e %M", OURS, "-c", code]
+        *refusal, measured = subprocess.run(words, capture_output=True, text=True).stderr.splitlines()
+        assert "limit" in refusal[0] or "at most" in refusal[0], (code, refusal)
+        elapsed, kilobytes = map(float, measured.split())
+        results.append((elapsed, kilobytes * 1024 / 1e6))
+        print(f"  {elapsed:.2f} s, {results[-1][1]:3.0f} MB: {code!r}")
+    slowest, largest = map(max, zip(*results))
+    print(f"{len(results)} refusals: at most {slowest:.2f} s and {largest:.0f} MB")
+
+
 def many_strings(folder):
     corpus, tenfold = folder / "corpus", folder / "tenfold"
     corpus.write_bytes(subprocess.check_output([PYTHON, ROOT / "tests/scripts/make-corpus", "5000000"]))
@@ -77,5 +120,11 @@ def many_strings(folder):
 
 
 with tempfile.TemporaryDirectory() as name:
-    one_string(Path(name))
-    many_strings(Path(name))
+    parts = {
+        "one": lambda: one_string(Path(name)),
+        "loop": a_loop,
+        "limits": limits,
+        "many": lambda: many_strings(Path(name)),
+    }
+    for part in sys.argv[2:] or parts:
+        parts[part]()
