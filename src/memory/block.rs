@@ -159,7 +159,7 @@ impl Block {
         let mut end = offset;
         let units = Arc::make_mut(&mut self.bytes)[offset..].chunks_exact_mut(unit);
         for (bytes, value) in units.zip(values) {
-            match bytes {
+            match &mut *bytes {
                 [only] => *only = value as u8,
                 [low, high] => [*low, *high] = (value as u16).to_le_bytes(),
                 four => four.copy_from_slice(&value.to_le_bytes()[..unit]),
