@@ -698,8 +698,14 @@ assert said == ["True", "True", "False", "True", "True"]
 > the compiler lets equal literals in one function
 assert function("a = 'hi!'", "b = 'hi!'", "print(a is b)") == ["True"]
 
-3.8..3.13t | -c - --as repl
-> a is b? False: the prompt compiles each line by itself
+3.13..3.13t | -c - --as repl
+> b is c? False: each statement at the prompt is compiled by itself
+> d is e? True: a literal of only ASCII letters, digits and _ is interned
+lines = "b = 'hi!'", "c = 'hi!'", "d = 'qz_9'", "e = 'qz_9'"
+assert prompt(*lines, "print(b is c, d is e)") == ["False", "True"]
+
+3.8..3.12 | -c - --as repl
+> a is b? False: each line at the prompt is compiled by itself
 > b is c? True: the compiler lets equal literals in one line at the prompt
 > d is e? True: a literal of only ASCII letters, digits and _ is interned
 lines = "a = 'hi!'", "b = 'hi!'; c = 'hi!'", "d = 'qz_9'", "e = 'qz_9'"
@@ -711,13 +717,13 @@ assert prompt("a = 'hi!'", "b = 'hi!'", "a is b") == ["True"]
 
 3.8.. | -c -
 > CPython keeps one ready-made object for '' and for each character below U+0100
-> sys.intern gives the one interned object that has this text
+> gives the object that was already interned for this text
 lines = "a = 'qz~'; b = sys.intern(a + '!'); c = sys.intern(a + '!')", "print(a[2] is chr(126), b is c)"
 assert script(*lines) == ["True", "True"]
 
 3.8..3.15 3.14t | -c - --as function --explain
 > the string grew within the block that it had
-> resized, since nothing else can see the string. It stays where it is
+> resized, since nothing else can see it. It stays where it is
 assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k'", "print(old == id(s))") == ["True"]
 
 3.8.. | -c - --as function
@@ -728,22 +734,22 @@ assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k' * 99", "print(o
 > an address is free again once its object is gone or moved, and may be used again
 assert script("a = 'qz' * 99", "print(id(a + 'x') == id(a + 'y'))") == ["True"]
 
-3.8..3.10 | -c -
-> 2 resizes, 1 copy
+3.8..3.10 | -c - --explain
+> s += 'v': the string is resized
 assert script("s = 'qz'; s += 'j'; old = id(s)", "s += 'k'", "s += 'v'", "print(old == id(s))") == ["True"]
 
-3.11..3.15 3.14t | -c -
-> On this release += resizes only a local variable, inside a function
+3.11..3.15 3.14t | -c - --explain
+> on this release += tries to resize only a local variable, inside a function
 lines = "s = 'qz'; s += 'j'", "for i in range(99):", " old = id(s)", " s += 'k'", " print(old == id(s))"
 assert set(script(*lines)) == {"False"}
 
-3.13t | -c - --as function
-> This build never resizes for +
+3.13t | -c - --as function --explain
+> this build never resizes for +
 lines = "s = 'qz'; s += 'j'", "for i in range(3):", " old = id(s)", " s += 'k'", "print(old == id(s))"
 assert function(*lines) == ["False"]
 
-3.13..3.15 | -c - --as function
-> only s += t and s = s + t can resize, best on a line of their own
+3.13..3.15 | -c - --as function --explain
+> += can't resize when the next statement on its line starts with a local variable
 lines = "s = 'qz'; s += 'j'", "for i in range(3):", " old = id(s)", " s += 'k'; n = i", "print(old == id(s))"
 assert function(*lines) == ["False"]
 
@@ -764,13 +770,13 @@ assert getrefcount(c) == 3
 del b
 assert getrefcount(c) == 2
 
-3.8..3.11 | -c "'crème brûlée à côté'.encode().decode()"
+3.8..3.11 | -c "'crème brûlée à côté'.encode().decode()" --explain
 > the decoder makes room for 25 characters, one for each byte, as ASCII. It widens to Latin-1, by a copy
 > That leaves 92 bytes in a block of 112, where 96 would do
 data = "crème brûlée à côté".encode()
 assert (len(data), getsizeof(data.decode()), spacing(data.decode)) == (25, 92, 112)
 
-3.14..3.15 | -c "'crème brûlée à côté'.encode().decode()"
+3.14..3.15 | -c "'crème brûlée à côté'.encode().decode()" --explain
 > the decoder makes room for 19 characters, having counted them
 > That leaves 76 bytes in a block of 80.
 data = "crème brûlée à côté".encode()

@@ -81,6 +81,17 @@ pub fn json(words: &str) -> Value {
     run(&format!("--json {words}")).record()
 }
 
+/// Runs `-c` with this code.
+pub fn code(code: &str, words: &str) -> Run {
+    Run::of(line(words).args(["-c", code]))
+}
+
+/// The JSON of `-c` with this code.
+#[track_caller]
+pub fn record(source: &str, words: &str) -> Value {
+    code(source, &format!("--json {words}")).record()
+}
+
 /// A field of the object block, or a bit-field of `state`.
 #[track_caller]
 pub fn field<'a>(record: &'a Value, name: &str) -> &'a Value {
@@ -114,7 +125,8 @@ pub fn target(python: &str, platform: &str) -> Target {
 }
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(393), failure_persistence: None, ..Config::default() }
+    let seed = std::env::var("SEED").map_or(393, |seed| seed.parse().expect("SEED is a number"));
+    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }
 
 pub fn all_targets() -> Vec<Target> {

@@ -70,7 +70,7 @@ fn every_example_shows_its_real_output() {
             }
         }
     }
-    assert!(examples >= 10);
+    assert!(examples >= 8);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! Every test that runs the command or the public library.
 
 mod beginners;
+mod classroom;
 mod command_line;
 mod common;
 mod decode;
 mod docs;
 mod edges;
+mod encodings;
+mod everyday;
 mod formats;
 mod input;
 mod layers;

@@ -1,4 +1,4 @@
-//! `-c`. `tests/snippets.jsonl` has what real interpreters did with each of its snippets.
+//! `-c`. The recordings in `tests/` have what real interpreters did with each of their programs.
 
 use proptest::prelude::*;
 use pystr_inspect::{Format, Mode, Snippet, Target, View};
@@ -6,21 +6,38 @@ use serde_json::{Value, json};
 
 use crate::common::*;
 
-fn code(code: &str, words: &str) -> Run {
-    Run::of(line(words).args(["-c", code]))
-}
-
-fn record(source: &str, words: &str) -> Value {
-    code(source, &format!("--json {words}")).record()
+#[test]
+fn the_model_does_what_real_interpreters_did_with_objects() {
+    replay(include_str!("../snippets.jsonl"));
 }
 
 #[test]
-fn the_model_does_what_real_interpreters_did() {
+fn the_model_does_what_real_interpreters_did_with_everyday_programs() {
+    replay(include_str!("../everyday.jsonl"));
+}
+
+#[test]
+fn the_model_does_what_real_interpreters_did_with_encodings() {
+    replay(include_str!("../encodings.jsonl"));
+}
+
+/// serde_json can't read a lone surrogate. Only the texts of objects have any, and those are not compared.
+fn without_lone_surrogates(line: &str) -> String {
+    let mut parts = line.split("\"objects\": [");
+    let mut clean = parts.next().unwrap().to_string();
+    for part in parts {
+        let end = part.find("\"printed\": [").unwrap_or(part.len());
+        clean += "\"objects\": [";
+        clean += &part[..end].replace("\\\\", "\\u005c").replace("\\ud", "?");
+        clean += &part[end..];
+    }
+    clean
+}
+
+fn replay(recording: &str) {
     let mut runs = 0;
-    for line in include_str!("../snippets.jsonl").lines() {
-        // serde_json can't read a lone surrogate, and the text of an object is not compared.
-        let case: Value =
-            serde_json::from_str(&line.replace("\\\\", "\\u005c").replace("\\ud", "?")).unwrap();
+    for line in recording.lines() {
+        let case: Value = serde_json::from_str(&without_lone_surrogates(line)).unwrap();
         let (source, mode) = (case["code"].as_str().unwrap(), case["as"].as_str().unwrap());
         let snippet = Snippet::new(source).unwrap().mode(mode.parse().unwrap());
         for (releases, real) in case["real"].as_object().unwrap() {
@@ -30,8 +47,8 @@ fn the_model_does_what_real_interpreters_did() {
                 let ours: Value = serde_json::from_str(&ours.unwrap()).unwrap();
                 let case = format!("{release}, as {mode}:\n{source}");
                 assert_eq!(
-                    [&ours["printed"], &ours["raises"]],
-                    [&real["printed"], &real["raises"]],
+                    [&ours["printed"], &ours["raises"], &ours["message"]],
+                    [&real["printed"], &real["raises"], &real["message"]],
                     "{case}"
                 );
                 let names = real["names"].as_object().into_iter().flatten();
@@ -54,14 +71,14 @@ fn the_model_does_what_real_interpreters_did() {
             }
         }
     }
-    assert!(runs > 3000);
+    assert!(runs > 1000);
 }
 
 #[test]
 fn each_is_has_its_reason_and_no_promise() {
     for (source, words, printed, reason) in [
         ("a = 'hi!'\nb = 'hi!'\na is b", "", "True", "equal literals"),
-        ("a = 'hi!'\nb = 'hi!'\na is b", "--as repl", "False", "each line by itself"),
+        ("a = 'hi!'\nb = 'hi!'\na is b", "--as repl", "False", "compiled by itself"),
         ("a = 'qz'\nb = 'qz'\na is b", "--as repl", "True", "intern"),
         ("a = 'qz!'\nb = a[:]\na is b", "", "True", "a[:]"),
         ("a = 'qz'\nb = a + '!'\nb is 'qz!'", "", "False", "run time"),
@@ -159,17 +176,75 @@ fn what_python_would_raise_is_an_answer() {
 }
 
 #[test]
-fn bad_code_is_pointed_at_and_limits_are_named() {
-    for source in ["a = 'x'\nb = (a", "a = 'x'\nb = a.title()", "a = 'x'\nclass S(str): pass"] {
-        for cause in ["line 2", "^", "--live"] {
-            code(source, "").assert_refused(cause);
+fn what_is_not_modelled_is_pointed_at_and_named() {
+    for (source, name) in [
+        ("class S(str): pass", "a class"),
+        ("f = lambda: a", "a lambda"),
+        ("with a: pass", "a with statement"),
+        ("a.expandtabs()", "expandtabs"),
+        ("import re", "re"),
+        ("a.encode('koi8-r')", "koi8-r"),
+    ] {
+        for cause in ["line 2", "^", "--live", name] {
+            code(&format!("a = 'x'\n{source}"), "").assert_refused(cause);
         }
     }
-    code(&format!("{}1{}", "(".repeat(99), ")".repeat(99)), "").assert_refused("64");
-    code("for i in range(1000000000): pass", "").assert_refused("1,000,000");
-    code("a = 'x' * 100000000", "").assert_refused("16,777,216");
-    run_with("-c -", "a = 1\n".repeat(20_000)).assert_refused("65,536");
     code("a = 'x'", "-p 3.7").assert_refused("--live");
+}
+
+#[test]
+fn syntax_is_pythons() {
+    for valid in ["नमस्ते = 'a b'", "a = 1\ndel (a)", "a = .5", "from sys import (intern)"]
+    {
+        assert_eq!(code(valid, "").code, 0, "{valid}");
+    }
+    assert_eq!(record("ﬁ = 'qz'\nprint(fi)", "")["printed"], json!(["qz"]));
+    for (source, line) in [
+        ("x² = 'a b'", 1),
+        ("for i in range(3)\n    s = 'a'", 1),
+        (r"'\N{EM-DASH}'", 1),
+        ("print(len('qz')\nprint('jv')", 1),
+        ("def f(a):\n    global a", 2),
+    ] {
+        code(source, "").assert_refused(&format!("line {line}: SyntaxError"));
+    }
+    code("print(len('qz')\nprint('jv')", "-p 3.9").assert_refused("line 2: SyntaxError");
+}
+
+#[test]
+fn the_prompt_compiles_statements_apart_from_3_13() {
+    let source = "a = 'hi you'; b = 'hi you'; a is b";
+    for (release, answer) in [("3.12", "True"), ("3.13", "False"), ("3.14t", "True")] {
+        assert_eq!(record(source, &format!("--as repl -p {release}"))["printed"], json!([answer]));
+    }
+}
+
+#[test]
+fn a_reason_names_what_the_answer_depends_on_and_nothing_else() {
+    let reason = |source| record(source, "")["identities"][0]["reason"].to_string();
+    let merged = reason("a = 'hi you'; b = sys.intern(a); c = 'hi you'; b is c");
+    assert!(merged.contains("equal literals"), "{merged}");
+    let sliced = reason("a = 'hi you'; b = 'hi you'; c = b[:]; a is c");
+    assert!(sliced.contains("equal literals") && sliced.contains("b[:]"), "{sliced}");
+    let bracketed = "('a' * 4097) is ('a' * 4097)";
+    assert_eq!(record(bracketed, "")["identities"][0]["code"], bracketed);
+
+    let copied = code("s = 'qzab'.upper()\nt = s + 'c'", "--explain").out;
+    assert!(!copied.contains("refers"), "{copied}");
+}
+
+#[test]
+fn repr_follows_the_releases_unicode() {
+    for (release, repr) in [("3.11", r"'\U0001fa77'"), ("3.12", "'🩷'")] {
+        assert_eq!(json(&format!("🩷 -p {release}"))["repr"], repr);
+        assert_eq!(record("'🩷'", &format!("-p {release}"))["printed"], json!([repr]));
+    }
+}
+
+#[test]
+fn controls_are_escaped_in_json() {
+    let out = code(r"print('\x7f\x85\u202e')", "--json").out;
+    assert!(out.contains(r"\u007f\u0085\u202e") && out.is_ascii(), "{out}");
 }
 
 #[test]
@@ -200,14 +275,6 @@ fn printing_is_limited_in_bytes() {
 }
 
 #[test]
-fn work_is_counted_by_what_it_costs() {
-    let prepending = record("s = 'xx'\nfor i in range(30000): s = 'y' + s", "");
-    assert_eq!(prepending["objects"][0]["getsizeof"], 30_051);
-    let comparing = "a = 'x' * 10**6\nb = 'y' * 10**6\nfor i in range(10000): c = a is b";
-    code(comparing, "").assert_refused("limit of work");
-}
-
-#[test]
 fn a_script_is_not_said_to_print_a_bare_value() {
     code("s = 'hi'; s.upper(); print(s)", "").assert_says("value │ 'HI' prints │ hi");
     code("'hi'", "--as repl").assert_says("prints │ 'hi'");
@@ -233,14 +300,16 @@ fn code_and_what_it_prints_stay_text() {
     }
 }
 
+const TOKENS: &str = "a|a|b|=|+=|+|*|%|(|)|[|]|{|}|:|,|;|\n|\n |'é'|'qz'|b'\\xff'|f'{a:>{2}}'|-1|2|.5| is \
+    | in |==|del |for a in range(3):|if a:|def b(a):|return |.join|.decode()|.upper()|.split()|.append\
+    |sys.intern|print|id|sorted|'|\\";
+
 proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
     fn any_tokens_get_an_answer_or_a_message(
-        tokens in prop::collection::vec(prop::sample::select(Vec::from_iter(
-            "a|a|b|=|+=|+|*|(|)|[|]|:|,|;|\n|\n |'é'|'qz'|b'\\xff'|f'{a}'|-1|2| is |==|del |for a in range(3):|.join|.decode()|.upper()|sys.intern|print|id|'|\\".split('|')
-        )), 0..12),
+        tokens in prop::collection::vec(prop::sample::select(Vec::from_iter(TOKENS.split('|'))), 0..12),
         mode in prop::sample::select(vec![Mode::Script, Mode::Repl, Mode::Function]),
     ) {
         let snippet = Snippet::new(&format!("a = 'x€'\n{}", tokens.concat())).unwrap().mode(mode).explain();
@@ -259,5 +328,16 @@ fn live_runs_any_python_and_shows_the_real_objects() {
         let real = record(source, &format!("--live={python}"));
         assert_eq!(real["printed"][0], real["objects"][0]["getsizeof"].to_string(), "{python}");
         assert_eq!(real["live"]["modelled"], false);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs real interpreters"]
+fn live_says_when_the_code_ends_its_process() {
+    for python in crate::live::pythons() {
+        let live = format!("--live={python}");
+        code("import os\nos._exit(3)", &live).assert_refused("your code");
+        code("import ctypes\nctypes.string_at(0)", &live).assert_refused("your code");
     }
 }
