@@ -101,7 +101,7 @@ impl Block {
     }
 
     pub(crate) fn has_unknown(&self, why: Unknown) -> bool {
-        self.unknown.iter().any(|(_, reason)| *reason == why)
+        self.unknown.iter().any(|(bits, reason)| *reason == why && !bits.is_empty())
     }
 
     /// The unsigned number in an integer or a bit-field.
