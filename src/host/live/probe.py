@@ -11,6 +11,8 @@ import warnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any  # noqa: F401
+
     from pystr_inspect._memory import describe, peek
     from snippets import run
     from strings import build, compile_literal
