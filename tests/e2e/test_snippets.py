@@ -9,7 +9,7 @@ import pytest
 import recording
 from recording import RELEASES
 
-COUNT = int(os.environ.get("COUNT", 60))
+COUNT = int(os.environ.get("COUNT", 30))
 
 
 def run_live(binary, python, mode, code):

@@ -80,9 +80,11 @@ impl Spec {
         check_length(spec.width)?;
         let is_plain_letter =
             spec.presentation.is_none_or(|c| c == '%' || (c.is_ascii_alphabetic() && c != 'z'));
-        let groups_twice = spec.presentation == Some('n') && spec.grouping.is_some();
-        if cursor.peek().is_some() || !is_plain_letter || groups_twice {
+        if cursor.peek().is_some() || !is_plain_letter {
             return Err(unmodelled_spec(text));
+        }
+        if let (Some(mark), Some('n')) = (spec.grouping, spec.presentation) {
+            return Err(value_error(format!("Cannot specify '{mark}' with 'n'.")));
         }
         Ok(spec)
     }
