@@ -221,7 +221,9 @@ fn winner(run: &Run, costs: &Costs) -> Option<(Span, String)> {
     let ((span, cheap), [first, second]) = (cheap, names);
     let (less, more) = (count(cheap.bytes_written, "byte"), commas(dear.bytes_written));
     let verdict = match dear.bytes_written.checked_div(cheap.bytes_written) {
-        Some(times @ 2..) => format!("{} times as many", commas(times)),
+        Some(times @ 2..) => {
+            format!("{} times as many, so line {} wins on copying", commas(times), line(span))
+        }
         Some(_) if 2 * dear.bytes_written >= cheap.bytes_written => {
             "so neither is far ahead in what it copies".into()
         }
