@@ -224,6 +224,7 @@ impl Vm<'_> {
 
     fn container_changed(&mut self, address: Address, length: usize) -> Result<()> {
         self.note_change(address);
+        self.observe_change(address);
         self.limits.check_items(length)?;
         self.limits.check_memory(0)
     }

@@ -61,6 +61,8 @@ CLAIMS = [
     Claim("'€' needs 2 bytes", "import sys\nprint(sys.getsizeof('qz€'))", "€", "é"),
     Claim("text that is not ASCII has", "import sys\nprint(sys.getsizeof('qzé'))", "é", "e"),
     Claim("counts code points", r"print(len('qe\u0301'))", r"e\u0301", "é"),
+    Claim("takes a character apart", r"s = 'e\u0301'; print(s[::-1] == s)", r"e\u0301", "é"),
+    Claim("changes the one list", "a = ['qz']\nb = a\nb.append('jv')\nprint(a)", "b = a", "b = a[:]"),
     Claim("can't be seen", r"print(len('q\u200bz'))", r"\u200b", ""),
     Claim("'é' takes 2 of them", "print(len('qé'.encode()))", "é", "e"),
     Claim(

@@ -76,6 +76,10 @@ fn each_surprise_gets_its_reason() {
         ("print('python'[10])", "length", "6 characters"),
         ("print(b'hi'[0])", "codec", "row of numbers"),
         (r"print({'alice': 1}['alice\n'])", "equal", "white space"),
+        ("print('ok 🇫🇷'[::-1])", "length", "takes a character apart"),
+        ("s = 'q z'\nprint(id(s))\ns += '!'\nprint(id(s))", "is", "the one from s += '!'"),
+        ("a = 'q z'\nb = a\nprint(f'{id(a)}', hex(id(b)))", "is", "id(b) on line 3 equals id(a)"),
+        ("def f(xs):\n    xs.append('q')\nws = []\nf(ws)", "is", "both ws and xs in f()"),
         ("print('Bob' == 'bob')", "equal", "differ in case"),
         ("print(sorted(['10', '9']))", "equal", "one character at a time"),
         ("print('text.txt'.rstrip('.txt'))", "length", "set of characters"),
@@ -93,6 +97,11 @@ fn a_program_with_no_surprise_gets_no_lecture() {
         "name = 'ada lovelace'\nfor word in name.split():\n    print(word.title(), len(word))";
     assert_eq!(record(source, "")["reasons"], json!([]));
     assert!(!code(source, "").out.contains("PyUnicode"));
+    for calm in
+        ["print('ok 🇫🇷'[3:])", "a = []\na.append('q')", "for s in ['q z', 'j v']: print(id(s))"]
+    {
+        assert_eq!(record(calm, "")["reasons"], json!([]), "{calm}");
+    }
 }
 
 #[test]

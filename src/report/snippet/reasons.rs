@@ -93,6 +93,39 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
                 )],
             )
         }
+        Finding::Ids { earlier, identity } => {
+            let verb = if identity.is_same == Some(true) { "equals" } else { "differs from" };
+            let (later, earlier) = (code_on_line(run, *span), code_on_line(run, *earlier));
+            let causes = identity::causes(run, &identity.causes);
+            (About::Is, vec![format!("{later} {verb} {earlier}: {causes}")])
+        }
+        Finding::IdOfAnotherString { earlier, made_by, may_be_reused } => {
+            let mut sentences = vec![format!(
+                "A string never changes, so {code} on line {line} asks about another string than on line {}: the one from {}.",
+                run.snippet.source.line(*earlier),
+                code_on_line(run, *made_by)
+            )];
+            if *may_be_reused {
+                sentences.push(
+                    "Its id may still be the same, since a freed address can be used again.".into(),
+                );
+            }
+            (About::Is, sentences)
+        }
+        Finding::SharedContainerChanged { type_name, names: [one, other] } => (
+            About::Is,
+            vec![
+                format!(
+                    "{} changes the one {type_name} that both {} and {} lead to.",
+                    code_on_line(run, *span),
+                    name(one),
+                    name(other)
+                ),
+                format!(
+                    "Unlike a string, a {type_name} can change, and to assign or pass it makes no copy."
+                ),
+            ],
+        ),
         Finding::LookAlikes { left, right } => {
             let mut sentences = lookalikes::unequal(left, right);
             let composed = |text| run.target.rules.unicode.normalize(text, NormalForm::Nfc);
@@ -114,6 +147,16 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
                 format!(
                     "In {code}, the length is {}, because Python counts code points.",
                     commas(length)
+                ),
+                notes::cluster(cluster),
+            ],
+        ),
+        Finding::ClusterCut { cluster } => (
+            About::Length,
+            vec![
+                format!(
+                    "{} works on code points, so it takes a character apart.",
+                    code_on_line(run, *span)
                 ),
                 notes::cluster(cluster),
             ],

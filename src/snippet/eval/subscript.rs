@@ -62,8 +62,10 @@ impl Vm<'_> {
             | (Value::Range(_), Selection::Index(Value::Int(_))) => {
                 match self.positions(container, selection, "")? {
                     Positions::One(index) => {
-                        if let Value::Bytes(_) = container {
-                            self.observe_pitfall(Pitfall::ByteIsNumber);
+                        match container {
+                            Value::Bytes(_) => self.observe_pitfall(Pitfall::ByteIsNumber),
+                            Value::Str(s) => self.observe_pieces(s, std::iter::once(index)),
+                            _ => {}
                         }
                         self.item_at(container, index)
                     }
@@ -100,6 +102,7 @@ impl Vm<'_> {
             Value::Tuple(_) if is_whole => Ok(sequence.clone()),
             Value::Str(s) => {
                 self.limits.spend(3 * cost::CHARACTER * stride.count)?;
+                self.observe_pieces(s, stride.indices());
                 let part = self.python.slice(&s.object, stride)?;
                 self.made(part)
             }

@@ -165,7 +165,7 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::Dict(table) | Value::Set(table) => (at(table.address), None),
         _ => return Ok(Unknown::derived_from(&[])),
     };
-    Ok(Unknown::Id(Id { order: vm.new_address().0, provenance, object }).into())
+    Ok(Unknown::Id(Id { order: vm.new_address().0, span: vm.span, provenance, object }).into())
 }
 
 /// `sys.getsizeof` and `__sizeof__`, which agree for a str and for a bytes.
@@ -247,6 +247,7 @@ fn in_base(vm: &mut Vm, arguments: &mut Arguments, write: fn(u64) -> String) -> 
     if let Some(Value::Unknown(unknown)) = arguments.positional.front()
         && let Unknown::Id(_) = **unknown
     {
+        vm.observe_shown_id(unknown);
         // It is still that address, so it keeps that placeholder.
         let text = Unknown::Text(unknown.parts());
         return arguments.required().map(|_| text.into());
@@ -321,5 +322,8 @@ fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         ));
     };
     let remaining = usize::try_from(length).map_err(|_| too_large())?;
+    if let Value::Str(s) = &sequence {
+        vm.observe_pieces(s, (0..remaining).rev());
+    }
     vm.new_object(Iteration::Backward { sequence, remaining }).map(Value::Iterator)
 }

@@ -130,7 +130,10 @@ impl Vm<'_> {
             Value::Exception(raised) => {
                 Ok(vec![Part::Known(code_points(&raised.exception.message))])
             }
-            Value::Unknown(unknown) => Ok(unknown.parts()),
+            Value::Unknown(unknown) => {
+                self.observe_shown_id(unknown);
+                Ok(unknown.parts())
+            }
             other => self.repr(other),
         }
     }

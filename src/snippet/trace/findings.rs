@@ -10,7 +10,7 @@ use crate::snippet::syntax::{Expression, ExpressionKind, Name, Scope, Variable};
 use crate::snippet::value::{Reference, Value, Way};
 use crate::snippet::vm::Vm;
 use crate::text::mojibake::Mojibake;
-use crate::text::{Class, Span, clusters, look_alike};
+use crate::text::{Class, Span, clusters, graphemes, look_alike};
 
 /// A place in a loop is searched for a surprise only so often, and gives only so many reasons.
 const MAX_LOOKS: u32 = 64;
@@ -35,6 +35,21 @@ pub enum Finding {
         identity: Identity,
         is_negated: bool,
     },
+    /// Two ids that are printed one after the other.
+    Ids {
+        earlier: Span,
+        identity: Identity,
+    },
+    /// `id(s)` is printed again, after `s` got the string that was `made_by` some code.
+    IdOfAnotherString {
+        earlier: Span,
+        made_by: Span,
+        may_be_reused: bool,
+    },
+    SharedContainerChanged {
+        type_name: String,
+        names: [String; 2],
+    },
     LookAlikes {
         left: Vec<u32>,
         right: Vec<u32>,
@@ -44,6 +59,10 @@ pub enum Finding {
     /// Several code points that are drawn as one character.
     Cluster {
         length: usize,
+        cluster: Vec<u32>,
+    },
+    /// An index, a slice or a reversal took such a character apart.
+    ClusterCut {
         cluster: Vec<u32>,
     },
     /// A code point that takes no room on the screen.
@@ -127,9 +146,17 @@ impl Vm<'_> {
     }
 
     pub(super) fn may_look(&mut self) -> bool {
+        self.count_look() <= MAX_LOOKS
+    }
+
+    pub(super) fn is_first_look(&mut self) -> bool {
+        self.count_look() == 1
+    }
+
+    fn count_look(&mut self) -> u32 {
         let looks = self.trace.looks.entry(self.span).or_default();
         *looks = looks.saturating_add(1);
-        *looks <= MAX_LOOKS
+        *looks
     }
 
     /// The text of a str that has more than ASCII, if it is short enough to be searched.
@@ -201,6 +228,25 @@ impl Vm<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// The code points of `s` at these indices are taken, in this order.
+    pub fn observe_pieces(&mut self, s: &Reference, indices: impl Iterator<Item = usize>) {
+        let Some(text) = self.unusual_text(s) else { return };
+        let indices: Vec<usize> = indices.collect();
+        let mut start = 0;
+        for size in graphemes(&text) {
+            let cluster = start..start + size;
+            start += size;
+            if size == 1 || text[cluster.clone()] == ['\r', '\n'].map(u32::from) {
+                continue;
+            }
+            let is_touched = indices.iter().any(|index| cluster.contains(index));
+            let is_whole = indices.windows(size).any(|run| run.iter().copied().eq(cluster.clone()));
+            if is_touched && !is_whole {
+                return self.find(Finding::ClusterCut { cluster: text[cluster].into() });
+            }
         }
     }
 
@@ -389,7 +435,8 @@ impl Finding {
     /// Whether a reader who has been told this learns nothing from `other`, at the same place.
     fn says_the_same_as(&self, other: &Finding) -> bool {
         match (self, other) {
-            (Finding::Identity { identity: a, .. }, Finding::Identity { identity: b, .. }) => {
+            (Finding::Identity { identity: a, .. }, Finding::Identity { identity: b, .. })
+            | (Finding::Ids { identity: a, .. }, Finding::Ids { identity: b, .. }) => {
                 a.is_same == b.is_same
             }
             (Finding::Size(a), Finding::Size(b)) => {

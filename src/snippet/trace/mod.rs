@@ -7,8 +7,10 @@ mod findings;
 mod identity;
 mod pitfalls;
 mod scene;
+mod sharing;
 
 use std::mem::{Discriminant, discriminant};
+use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -21,6 +23,7 @@ pub use scene::{Container, Content, Item, Scene, SceneFrame, Snapshot};
 
 use crate::cpython::{Appended, Interned, Writing};
 use crate::memory::Sizes;
+use crate::snippet::value::Unknown;
 use crate::text::{Class, Span};
 
 /// So many steps have a picture of their own.
@@ -39,6 +42,8 @@ pub struct Trace {
     /// How often each place has been searched for a surprise.
     looks: HashMap<Span, u32>,
     pictured_functions: HashSet<String>,
+    last_shown_id: Option<Rc<Unknown>>,
+    has_told_of_a_shared_container: bool,
     /// The last expression that was a statement of its own, so that nothing uses its value.
     pub bare_expression: Span,
 }

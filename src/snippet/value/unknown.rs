@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Route, Value};
 use crate::memory::{Address, Provenance, WeakRef};
 use crate::snippet::trace::Cost;
+use crate::text::Span;
 
 #[derive(Debug)]
 pub enum Unknown {
@@ -29,6 +30,8 @@ pub enum Unknown {
 pub struct Id {
     /// Later calls have higher numbers.
     pub order: u64,
+    /// The call.
+    pub span: Span,
     pub provenance: Provenance,
     /// For a str or a bytes.
     pub object: Option<(WeakRef, Rc<Route>)>,
