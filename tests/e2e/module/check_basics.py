@@ -190,7 +190,8 @@ class Audit(Case):
 class Platform(unittest.TestCase):
     def test_a_universal_build_is_macos(self):
         for machine in ("arm64", "x86_64"):
-            real = {**_memory.describe(), "platform": "macosx-10.13-universal2", "machine": machine}
+            macos = {"platform": "macosx-10.13-universal2", "machine": machine, "wchar": 4}
+            real = {**_memory.describe(), **macos}
             with mock.patch.object(_command, "describe", return_value=real):
                 self.assertEqual(audit("x").to_dict()["target"]["platform"], f"macos-{machine}")
 
