@@ -21,9 +21,17 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     let options = ParseOptions::from(if has_magic { Mode::Ipython } else { Mode::Module });
     let parsed = parse_unchecked(source, options.with_target_version(version));
 
-    // The parser knows fewer names of characters than the newest release, so `literals` checks them.
-    let errors = parsed.errors().iter().filter(|error| {
-        !matches!(error.error, ParseErrorType::Lexical(LexicalErrorType::UnicodeError))
+    let unclosed = unclosed_bracket(source, parsed.tokens());
+    let errors = parsed.errors().iter().filter(|error| match error.error {
+        // The parser knows fewer names of characters than the newest release, so `literals` checks them.
+        ParseErrorType::Lexical(LexicalErrorType::UnicodeError) => false,
+        // Python looks at a call's arguments together only once it has read them all.
+        ParseErrorType::PositionalAfterKeywordArgument
+        | ParseErrorType::UnparenthesizedGeneratorExpression => {
+            unclosed.is_none_or(|bracket| bracket > error.location.start().into())
+                || vm.rules().reports_unclosed_bracket
+        }
+        _ => true,
     });
     let errors = errors
         .map(|it| Mistake { offset: it.location.start().into(), message: it.error.to_string() });
@@ -33,7 +41,7 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     let Some(mut mistake) = errors.chain(too_new).min_by_key(|it| it.offset) else {
         return Ok(parsed.try_into_module().expect("a module was asked for").into_suite());
     };
-    if let Some(bracket) = unclosed_bracket(source, parsed.tokens())
+    if let Some(bracket) = unclosed
         && bracket <= mistake.offset
     {
         if vm.rules().reports_unclosed_bracket {
