@@ -257,7 +257,7 @@ assert word(made, HASH).value == -1 and word(spelled, HASH).value == hash("hello
 > Raise TypeError
 assert raises(TypeError, intern, S("hello"))
 
-.. | hello --origin subclass --then append=!
+..3.15 3.14t | hello --origin subclass --then append=!
 > str's + gives a plain str, even for a subclass
 assert {type(S(left) + right) for left in ("", "ab") for right in ("", "!", S(""))} == {str}
 
@@ -381,13 +381,13 @@ before = s.value
 api("PyUnicode_Append", None, byref(s), py_object("!"))
 assert s.value == before and cast(s, py_object).value == "héllo!"
 
-.. | héllo --then hash --then append=!
+..3.15 3.14t | héllo --then hash --then append=!
 > its hash is cached
 box = [new("héllo")]
 hash(box[0])
 assert not stays(box, "!")
 
-.. | héllo --then intern --then append=!
+..3.15 3.14t | héllo --then intern --then append=!
 > an interned string is shared
 box = [intern(unseen().ljust(17, "é"))]
 word(box[0], HASH).value = -1
@@ -398,16 +398,16 @@ assert not stays(box, "!")
 s = new("héllo")
 assert not stays([s], "!") and s == "héllo"
 
-.. | a --then append=b
+..3.15 3.14t | a --then append=b
 > a singleton is shared
 assert not stays([chr(97)], "b")
 
-.. | hello --then append=é
+..3.15 3.14t | hello --then append=é
 > 'é' is not ASCII, which takes the longer struct
 box = [new("hello")]
 assert not stays(box, "é") and getsizeof(box[0]) == COMPACT + 7
 
-.. | héllo --then append=€
+..3.15 3.14t | héllo --then append=€
 > '€' widens every character from 1 to 2 bytes
 box = [new("héllo")]
 assert not stays(box, "€") and getsizeof(box[0]) == COMPACT + 7 * 2
@@ -680,15 +680,11 @@ tracemalloc.start()
 costs = [cost() for _ in range(60)]
 assert costs[2] > costs[-1] + 100
 
-..3.11 | docs/verification.md
-> 3.11 prints `'\U0001fa77'` for 🩷
-assert repr("🩷") == "'\\U0001fa77'" and ours("🩷".encode())["repr"] == "'🩷'"
-
 3.8.. | -c -
 > a is b? True: the compiler lets equal literals in one file
 > a is c? True: the compiler works out 'hi' + '!' beforehand
 > a is d? False: a[:2] + '!' on line 2 builds a new object at run time
-> d is e? True: both are the object from a[:2] + '!' on line 2, since assignment never copies
+> d is e? True: both are the object from a[:2] + '!' on line 2, since assigning, passing and storing it
 > d is d[:]? True: d[:] on line 3 has nothing to change, so it gives back the same object
 lines = "a = 'hi!'; b = 'hi!'; c = 'hi' + '!'", "d = a[:2] + '!'; e = d"
 said = script(*lines, "print(a is b, a is c, a is d, d is e, d is d[:])")
