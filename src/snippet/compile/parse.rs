@@ -1,8 +1,10 @@
 //! Ruff's parser, set to the release in use, and its errors put where Python puts them.
 
-use ruff_python_ast::token::{TokenKind, Tokens};
+use ruff_python_ast::token::{Token, TokenKind, Tokens};
 use ruff_python_ast::{PythonVersion, Suite};
-use ruff_python_parser::{LexicalErrorType, Mode, ParseErrorType, ParseOptions, parse_unchecked};
+use ruff_python_parser::{
+    LexicalErrorType, Mode, ParseError, ParseErrorType, ParseOptions, parse_unchecked,
+};
 use ruff_text_size::Ranged;
 
 use crate::snippet::halt::{Result, syntax_error};
@@ -33,8 +35,10 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
         }
         _ => true,
     });
-    let errors = errors
-        .map(|it| Mistake { offset: it.location.start().into(), message: it.error.to_string() });
+    let errors = errors.map(|it| Mistake {
+        offset: offset_of(it, source, parsed.tokens()),
+        message: it.error.to_string(),
+    });
     let too_new = parsed.unsupported_syntax_errors().iter();
     let too_new =
         too_new.map(|it| Mistake { offset: it.range.start().into(), message: it.to_string() });
@@ -56,6 +60,21 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     }
     vm.span = Span { start: mistake.offset, end: mistake.offset };
     Err(syntax_error(printable(&mistake.message)))
+}
+
+/// For a missing block, Python names the code that stands in its place, or else the last line.
+fn offset_of(error: &ParseError, source: &str, tokens: &Tokens) -> u32 {
+    let start = error.location.start();
+    let lacks_a_block = matches!(&error.error, ParseErrorType::OtherError(message) if message.starts_with("Expected an indented block"));
+    if !lacks_a_block {
+        return start.into();
+    }
+    let is_code = |token: &&Token| {
+        let is_blank = token.kind().is_trivia() || source[token.range()].trim().is_empty();
+        token.start() >= start && !is_blank
+    };
+    let last_line_end = source.strip_suffix('\n').unwrap_or(source).len() as u32;
+    tokens.iter().find(is_code).map_or(last_line_end, |token| token.start().into())
 }
 
 /// Where the innermost bracket is that stays open to the end.
