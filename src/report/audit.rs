@@ -65,6 +65,17 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
         page.push(Piece::Table(Table::new(columns, rows)));
     }
     page.extend(other_paths(paths.len()));
+    if !growth.unseen.is_empty() {
+        let mut unseen: Vec<_> = growth.unseen.iter().collect();
+        unseen.sort_by_key(|(_, change)| Reverse(change.abs()));
+        let rows = unseen.iter().take(LISTED);
+        let rows = rows.map(|(path, change)| [show_path(path), signed(**change, amount)]);
+        let size = signed(growth.unseen.values().sum(), amount);
+        page.push(Piece::Heading(format!(
+            "Text that is not held as str objects changed by {size}"
+        )));
+        page.push(Piece::Table(Table::new([Prose("Path"), Number("Size")], rows)));
+    }
     page
 }
 
@@ -167,6 +178,13 @@ fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
     }
     let mut page = vec![Piece::List(audit.advice.iter().take(LISTED).map(advice).collect())];
     let interns = |it: &Advice| matches!(it.remedy, Remedy::InternValues | Remedy::InternKeys);
+    let takes_values =
+        |it: &Advice| !matches!(it.remedy, Remedy::InternKeys | Remedy::UseCategories);
+    if audit.advice.iter().any(takes_values) {
+        page.push(Piece::Aside(
+            "If a value can be None or a number, apply the line only to a str.".into(),
+        ));
+    }
     if audit.advice.iter().any(interns) {
         let mut needs =
             "Intern while loading: afterwards the copies are freed, but Python may keep \

@@ -37,8 +37,9 @@ class KeyBill(Tally):
 class PathBill(Tally):
     """The strings at the end of one path."""
 
-    #: The start of one of them, in quotes.
+    #: The start of the first and of the last of them, in quotes.
     sample: str
+    last_sample: str
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,8 @@ class Bill(Picture):
     def __sub__(self, before: Bill) -> Change:
         if not isinstance(before, Bill):
             return NotImplemented
+        if (self.process_memory is None) != (before.process_memory is None):
+            raise ValueError("one audit is of the whole process and the other of a root, so they can't be compared")
         with converse({"growth": {"before": before.to_dict(), "after": self.to_dict()}}) as talk:
             return Change(talk.receive()["done"])
 
@@ -118,6 +121,8 @@ class Change(Picture):
         self.strings: int = record["strings"]
         self.getsizeof: int = record["getsizeof"]
         self.by_path = {path: PathChange(**sizes) for path, sizes in largest_first(record["by_path"])}
+        #: By path, the change in the bytes of text that is not held as str objects.
+        self.unseen: dict[str, int] = record["unseen"]
 
 
 def largest_first(by_path: dict[str, Any]) -> list[tuple[str, Any]]:

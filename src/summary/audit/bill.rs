@@ -60,6 +60,8 @@ pub struct PathTally {
     pub tally: Tally,
     /// The start of the first string, as a Python literal that may end in `…`.
     pub sample: String,
+    /// The same for the last string. A list or a dict has its newest one there.
+    pub last_sample: String,
 }
 
 /// Text that is not held as str objects, as in an Arrow array.

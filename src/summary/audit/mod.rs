@@ -131,10 +131,17 @@ impl Audit {
 
     /// Counts strings that one path leads to. Shorter paths must come first.
     pub fn add(&mut self, path: PathId, strings: &[RealString]) {
+        let mut last = None;
         for chunk in strings.chunks(256) {
             for (s, novelty) in chunk.iter().zip(self.novelties(path, chunk)) {
                 self.add_one(path, s, novelty);
+                if novelty != Novelty::Counted {
+                    last = Some(s);
+                }
             }
+        }
+        if let Some(s) = last {
+            self.paths.note_last(path, s.text);
         }
     }
 

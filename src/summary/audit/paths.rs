@@ -74,11 +74,15 @@ impl Paths {
     pub fn add(&mut self, PathId(index): PathId, tally: Tally, text: &[u8], as_bytes: u64) {
         let entry = &mut self.entries[index];
         if entry.found.tally.strings == 0 {
-            entry.found.sample = preview(surrogate_utf8(text), 24);
+            entry.found.sample = sample(text);
         }
         entry.found.tally.absorb(tally);
         entry.as_bytes += as_bytes;
         entry.originals += u64::from(tally.copies == 0);
+    }
+
+    pub fn note_last(&mut self, PathId(index): PathId, text: &[u8]) {
+        self.entries[index].found.last_sample = sample(text);
     }
 
     /// A string that has been added is the first copy of its text after all.
@@ -103,4 +107,8 @@ impl Paths {
         }
         listed
     }
+}
+
+fn sample(text: &[u8]) -> String {
+    preview(surrogate_utf8(text), 24)
 }

@@ -107,7 +107,19 @@ class Process(Case):
         self.assertNotIn("app.steady[*]", change.by_path)
         self.assertAlmostEqual(change.strings, 3000, delta=20)
         self.assertRegex(said(change), r"app.leak\[\*\] \+5,000 .* app.queue\[\*\] -2,000")
+        self.assertEqual(change.by_path["app.leak[*]"].sample, repr(self.app.leak[-1]))
         self.assertRaises(TypeError, lambda: before - 1)
+        self.assertRaisesRegex(ValueError, "whole process", lambda: before - audit([]))
+
+    def test_a_dict_that_outgrows_its_named_keys_shows_only_what_it_gained(self):
+        values = texts(70)
+        cache = {f"it's [{number}].\\": [values[number]] for number in range(60)}
+        before = audit({"cache": cache})
+        cache.update({f"new {number}": [values[number]] for number in range(60, 70)})
+        after = audit({"cache": cache})
+        for change, sign in ((after - before, 1), (before - after, -1)):
+            found = {path: sign * it.strings for path, it in change.by_path.items()}
+            self.assertEqual(found, {"['cache'][*][*]": 10, "['cache'].keys()": 10})
 
     def test_its_own_results_are_left_out(self):
         self.assertEqual(in_fresh_process(TWICE), "0 0\n")

@@ -79,6 +79,12 @@ class Pandas(Case):
         self.assertIn("not held as str objects", said(bill))
         self.assertNotIn("Nothing stands out", said(bill))
 
+    def test_arrow_text_that_grows_is_a_change(self):
+        steady, leaked = pyarrow.array(texts(10)), pyarrow.array(texts(ROWS))
+        change = audit({"steady": steady, "leak": leaked}) - audit({"steady": steady, "leak": None})
+        self.assertEqual(change.unseen, {"['leak']": leaked.nbytes})
+        self.assertIn("not held as str objects changed by +", said(change))
+
     def test_a_default_frame_is_accounted_for(self):
         frame = pandas.DataFrame({"city": texts(ROWS)})
         bill, usage = audit(frame), frame.memory_usage(deep=True)["city"]
