@@ -3,7 +3,7 @@
 use crate::memory::Address;
 use crate::report::ListingLine;
 use crate::snippet::{Part, Placeholder, Run};
-use crate::text::{Span, printable, shorten};
+use crate::text::{Span, is_printable, printable, shorten};
 use crate::words::{commas, count};
 
 const LONGEST_LINE: usize = 200;
@@ -38,15 +38,24 @@ pub fn listing(run: &Run, marked: Option<Span>, printed: usize, most: usize) -> 
     [fold(code, most), fold(output, most)].concat()
 }
 
-/// What the placeholders and the label "value" mean, if the output has any.
+/// What the placeholders, the escapes and the label "value" mean, if the output has any.
 pub fn legend(run: &Run) -> Option<String> {
     let mut parts = run.output.iter().flat_map(|line| &line.parts);
+    let escapes;
     let mut sentences = Vec::new();
     if parts.clone().any(|part| matches!(part, Part::Unknown(_))) {
         sentences.push("What stands in <angle brackets> is a value that the model doesn't know, and that only a real run shows.");
     }
     if parts.any(|part| matches!(part, Part::Unknown(Placeholder::Id(_)))) {
         sentences.push("An id is an object's address: the same number means the same address. Once an object is freed, another may get its address.");
+    }
+    let is_escaped = |c: char| c != '\t' && !is_printable(c);
+    if let Some(c) = shown(run).iter().flat_map(|line| line.chars()).find(|c| is_escaped(*c)) {
+        escapes = format!(
+            "Python prints the character itself where {} stands here, since a terminal would hide it or act on it.",
+            printable(&c.to_string())
+        );
+        sentences.push(&escapes);
     }
     if run.output.iter().any(|line| line.is_value) {
         sentences.push("A row marked value has the result of a bare expression, which only the prompt would print.");

@@ -193,7 +193,9 @@ fn text_card(run: &Run, snapshot: &Snapshot) -> Card {
         ..Card::new(Role::Data)
     };
     if snapshot.is_bytes {
-        Card { role: Role::Cache, tiles: byte_tiles(snapshot), ..card }
+        // Beside its own bytes, a bare "39 bytes" would be taken for its length.
+        let size = format!("{} in memory", card.size);
+        Card { role: Role::Cache, size, tiles: byte_tiles(snapshot), ..card }
     } else {
         card
     }
