@@ -3,10 +3,11 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
-/// Cyrillic and Greek letters, and under each the Latin one that it is drawn like.
-const OTHER_LETTERS: &str = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ";
-const LATIN_LETTERS: &str = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX";
+/// Cyrillic and Greek letters and a word processor's marks, and under each the ASCII that it is drawn like.
+const IMITATIONS: &str = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’‐–−“”";
+const IMITATED: &str = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX''---\"\"";
 
 /// How many code points each grapheme has.
 pub fn graphemes(points: &[u32]) -> Vec<usize> {
@@ -36,11 +37,16 @@ pub fn is_invisible(point: u32) -> bool {
 /// The same for all texts that look alike. None for one with a surrogate.
 pub fn look(points: &[u32]) -> Option<String> {
     let text: String = points.iter().copied().map(char::from_u32).collect::<Option<_>>()?;
-    let as_latin = |c: char| {
-        let mut pairs = OTHER_LETTERS.chars().zip(LATIN_LETTERS.chars());
-        pairs.find(|(other, _)| *other == c).map_or(c, |(_, latin)| latin)
+    let as_ascii = |c: char| {
+        let mut pairs = IMITATIONS.chars().zip(IMITATED.chars());
+        pairs.find(|(other, _)| *other == c).map_or(c, |(_, ascii)| ascii)
     };
-    Some(text.nfkd().filter(|c| !is_invisible((*c).into())).map(as_latin).collect())
+    Some(text.nfkd().filter(|c| !is_invisible((*c).into())).map(as_ascii).collect())
+}
+
+/// How many columns a terminal usually gives this text.
+pub fn columns(points: &[u32]) -> usize {
+    points.iter().copied().filter_map(char::from_u32).collect::<String>().width()
 }
 
 pub fn look_alike(a: &[u32], b: &[u32]) -> bool {

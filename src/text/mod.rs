@@ -7,7 +7,7 @@ pub(crate) mod mojibake;
 mod show;
 pub(crate) mod unicode;
 
-pub(crate) use appearance::{clusters, graphemes, is_invisible, look, look_alike};
+pub(crate) use appearance::{clusters, columns, graphemes, is_invisible, look, look_alike};
 pub(crate) use show::{
     Repr, bytes_repr, caret, code, describe, drawn, excerpt, face, glyph, hex_escape, is_escaped,
     is_printable, name, preview, printable, quote, shorten,

@@ -80,6 +80,17 @@ fn each_surprise_gets_its_reason() {
         ("s = 'q z'\nprint(id(s))\ns += '!'\nprint(id(s))", "is", "the one from s += '!'"),
         ("a = 'q z'\nb = a\nprint(f'{id(a)}', hex(id(b)))", "is", "id(b) on line 3 equals id(a)"),
         ("def f(xs):\n    xs.append('q')\nws = []\nf(ws)", "is", "both ws and xs in f()"),
+        ("s = 'q z'\nold = id(s)\ns += '!'\nold == id(s)", "is", "A string never changes"),
+        (r"{'café': 3}['cafe\u0301']", "equal", "look alike"),
+        (r"{'café': 3}.get('cafe\u0301')", "equal", "look alike"),
+        ("'don’t' in ['the', \"don't\"]", "equal", "RIGHT SINGLE QUOTATION MARK"),
+        ("'Bob' in {'bob'}", "equal", "differ in case"),
+        ("['ann', 'bob'].index('bob ')", "equal", "white space"),
+        ("for c in 'ok 👍🏽': pass", "length", "one code point at a time"),
+        (r"'q\xa0z'.split(' ')", "length", "NO-BREAK SPACE"),
+        (r"'Zoe\u0308'.ljust(6)", "length", "has 4, but usually takes 3 columns"),
+        ("f\"{'日本':<6}\"", "length", "has 2, but usually takes 4 columns"),
+        ("'5€'.encode('ascii', 'replace')", "codec", "so ? takes its place"),
         ("print('Bob' == 'bob')", "equal", "differ in case"),
         ("print(sorted(['10', '9']))", "equal", "one character at a time"),
         ("print('text.txt'.rstrip('.txt'))", "length", "set of characters"),
@@ -97,11 +108,24 @@ fn a_program_with_no_surprise_gets_no_lecture() {
         "name = 'ada lovelace'\nfor word in name.split():\n    print(word.title(), len(word))";
     assert_eq!(record(source, "")["reasons"], json!([]));
     assert!(!code(source, "").out.contains("PyUnicode"));
-    for calm in
-        ["print('ok 🇫🇷'[3:])", "a = []\na.append('q')", "for s in ['q z', 'j v']: print(id(s))"]
-    {
+    for calm in [
+        "'Zoë'.ljust(6)",
+        "'q z' == 'qz'",
+        "'qz' in ['jv']",
+        "list('né')",
+        "print('ok 🇫🇷'[3:])",
+        "a = []\na.append('q')",
+        "for s in ['q z', 'j v']: print(id(s))",
+    ] {
         assert_eq!(record(calm, "")["reasons"], json!([]), "{calm}");
     }
+}
+
+#[test]
+fn an_escape_that_python_would_not_print_is_pointed_out() {
+    let legend = r"Python prints the character itself where \xa0 stands";
+    assert!(code(r"print('q\xa0z')", "").out.contains(legend));
+    assert!(!code(r"print(['q\xa0z'])", "").out.contains(legend));
 }
 
 #[test]

@@ -50,6 +50,7 @@ pub fn figure(failure: &CodecFailure) -> Strip {
 pub fn sentences(failure: &CodecFailure) -> Vec<String> {
     let handled = match failure.handler {
         Handler::Strict => "",
+        Handler::Replace if failure.direction == Direction::Encoding => ", so ? takes its place",
         Handler::Replace => ", so U+FFFD takes its place",
         Handler::Ignore => ", so it is dropped",
         Handler::BackslashReplace => ", so it is written as an escape",

@@ -57,7 +57,7 @@ fn cause(run: &Run, cause: Cause) -> String {
         Cause::OneContainer => "both lead to one container, since assigning and passing it never copy it".into(),
         Cause::OtherText => "their contents differ, so they can't be one object".into(),
         Cause::CompiledApart if run.snippet.mode == Mode::Repl => {
-            format!("each {unit} is compiled by itself, and this literal is not one that CPython interns, as it does a text of only ASCII letters, digits and _")
+            format!("each {unit} is compiled by itself, and this literal is not interned, because it is not a str of only ASCII letters, digits and _")
         }
         Cause::CompiledApart => "they are constants that were compiled apart".into(),
         Cause::MadeAtRuntime(span) => format!("{} builds a new object at run time, without looking for an equal one", on_line(span)),

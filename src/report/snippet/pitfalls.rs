@@ -1,9 +1,10 @@
 //! The classic mistakes with strings, each with what happens and what to write.
 
 use super::reasons::About;
+use crate::report::notes;
 use crate::snippet::trace::Pitfall;
-use crate::text::{excerpt, printable, shorten};
-use crate::words::count;
+use crate::text::{columns, excerpt, printable, shorten};
+use crate::words::{commas, count};
 
 /// `place` is the code at fault, with its line.
 pub fn explain(pitfall: &Pitfall, place: &str) -> (About, Vec<String>) {
@@ -133,6 +134,24 @@ pub fn explain(pitfall: &Pitfall, place: &str) -> (About, Vec<String>) {
                 "{place} cuts at every single space, so it finds '' beside a space that has no word there."
             ),
             "split() with no argument cuts at each run of white space.",
+        ),
+        Pitfall::SplitMissesSpace { point } => (
+            About::Length,
+            format!(
+                "{place} cuts only at the ordinary space, and this text has {}.",
+                notes::named(*point)
+            ),
+            "split() with no argument cuts at every kind of white space.",
+        ),
+        Pitfall::PaddingCountsCodePoints { text: padded } => (
+            About::Length,
+            format!(
+                "{place} pads by counting code points: {} has {}, but usually takes {} on a screen.",
+                text(padded),
+                commas(padded.len()),
+                count(columns(padded), "column")
+            ),
+            "So it may not line up with other rows.",
         ),
         Pitfall::NoReturn { function } => (
             About::Unchanged,

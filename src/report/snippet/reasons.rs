@@ -161,6 +161,16 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
                 notes::cluster(cluster),
             ],
         ),
+        Finding::ClusterIterated { cluster } => (
+            About::Length,
+            vec![
+                format!(
+                    "In {}, Python goes through the string one code point at a time.",
+                    code_on_line(run, *span)
+                ),
+                notes::cluster(cluster),
+            ],
+        ),
         Finding::Invisible { length, point } => (
             About::Length,
             vec![format!(

@@ -25,7 +25,13 @@ impl Vm<'_> {
                 self.equal_as_written(left, right, is_negated)?
             }
             Relation::Is | Relation::IsNot => self.is(left, right, is_negated)?,
-            Relation::In | Relation::NotIn => self.contains(right, left)?,
+            Relation::In | Relation::NotIn => {
+                let is_there = self.contains(right, left)?;
+                if is_there == Some(false) {
+                    self.observe_miss(left, right);
+                }
+                is_there
+            }
             Relation::Order(order) => self.is_in_order(order, left, right)?,
         };
         Ok(answer.map(|answer| answer != is_negated))
@@ -41,13 +47,11 @@ impl Vm<'_> {
         if let (Value::Unknown(a), Value::Unknown(b)) = (left, right)
             && let (Unknown::Id(a), Unknown::Id(b)) = (&**a, &**b)
         {
-            let identity = Identity::of_ids(a, b, self.rules());
-            return Ok(self.observe_identity(identity, is_negated));
+            return Ok(self.observe_compared_ids(a, b, is_negated));
         }
         let answer = self.equal(left, right)?;
         if answer == Some(false) {
             self.observe_unequal(left, right);
-            self.observe_near_miss(left, right);
         }
         Ok(answer)
     }

@@ -53,6 +53,7 @@ pub struct Generator {
 impl Vm<'_> {
     /// `iter(value)`.
     pub fn iterate(&mut self, value: Value) -> Result<PyIterator> {
+        self.observe_iteration(&value);
         let length = value.length().unwrap_or(0) as usize;
         let iteration = match value {
             Value::Iterator(iterator) => return Ok(iterator),

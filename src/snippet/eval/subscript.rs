@@ -54,7 +54,7 @@ impl Vm<'_> {
             (Value::Dict(dict), Selection::Index(key)) => match self.dict_get(dict, key)? {
                 Some(value) => Ok(value),
                 None => {
-                    self.observe_missing_key(key, dict);
+                    self.observe_miss(key, container);
                     Err(self.key_error(key))
                 }
             },

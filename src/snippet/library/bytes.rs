@@ -60,10 +60,21 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
     let (data, encoding) = match codec.encode(&text, handler, &vm.python.target) {
         Ok(encoded) => encoded,
         Err(error) => {
-            vm.observe_codec_failure(CodecFailure::of_encoding(codec, &text, &error));
+            vm.observe_codec_failure(CodecFailure::of_encoding(
+                codec,
+                &text,
+                &error,
+                Handler::Strict,
+            ));
             return Err(error.encode_error(&text).into());
         }
     };
+    // `surrogateescape` loses nothing here: it only writes back the bytes that it hid.
+    if !matches!(handler, Handler::Strict | Handler::SurrogateEscape)
+        && let Err(error) = codec.encode(&text, Handler::Strict, &vm.python.target)
+    {
+        vm.observe_codec_failure(CodecFailure::of_encoding(codec, &text, &error, handler));
+    }
     let is_always_new = codec == Codec::Cp1252 && !vm.rules().charmap_shares_single_bytes;
     let bytes =
         if is_always_new { vm.python.new_bytes(&data)? } else { vm.python.bytes_from(&data)? };

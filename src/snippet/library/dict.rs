@@ -29,7 +29,11 @@ fn the_dict(arguments: &mut Arguments) -> Result<Mapping> {
 
 fn get(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (dict, key, default) = (the_dict(arguments)?, arguments.required()?, arguments.optional());
-    Ok(vm.dict_get(&dict, &key)?.or(default).unwrap_or_default())
+    let found = vm.dict_get(&dict, &key)?;
+    if found.is_none() {
+        vm.observe_miss(&key, &Value::Dict(dict));
+    }
+    Ok(found.or(default).unwrap_or_default())
 }
 
 fn setdefault(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

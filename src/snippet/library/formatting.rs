@@ -83,6 +83,9 @@ impl Vm<'_> {
             Value::Str(s) => {
                 let takes_zero_flag = self.rules().zero_flag_keeps_str_alignment;
                 spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
+                if spec.width > s.length() {
+                    self.observe_padding(s);
+                }
                 return self.format_str(s, &spec);
             }
             Value::Float(number) => spec.format_float(*number),

@@ -131,6 +131,7 @@ fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usiz
             return Ok(Some(index));
         }
     }
+    vm.observe_miss(wanted, &Value::List(items.clone()));
     Ok(None)
 }
 

@@ -11,7 +11,6 @@ use super::{Arguments, Builtin, bytes, formatting, functions, pure};
 use crate::snippet::eval::wrong_types;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
-use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
@@ -93,8 +92,8 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
         start = at + separator.len();
     }
     pieces.push(start..text.len());
-    if separator == [u32::from(' ')] && !text.is_empty() && pieces.iter().any(Range::is_empty) {
-        vm.observe_pitfall(Pitfall::SplitAtEachSpace);
+    if separator == [u32::from(' ')] {
+        vm.observe_split_at_spaces(&s, pieces.iter().any(Range::is_empty));
     }
     list_of_pieces(vm, &s, &text, pieces, true)
 }
@@ -325,6 +324,7 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
         return Err(type_error("The fill character must be exactly one character long"));
     };
     let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    vm.observe_padding(&s);
     let left = match side {
         Side::Left => spare,
         Side::Right => 0,

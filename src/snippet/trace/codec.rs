@@ -49,14 +49,22 @@ pub enum Cure {
 }
 
 impl CodecFailure {
-    pub fn of_encoding(codec: Codec, text: &[u32], error: &CodecError) -> CodecFailure {
+    pub fn of_encoding(
+        codec: Codec,
+        text: &[u32],
+        error: &CodecError,
+        handler: Handler,
+    ) -> CodecFailure {
         let cure = match text[error.range.start] {
             BYTE_ORDER_MARK if error.range.start == 0 => Cure::KeptMark,
             0xdc80..=0xdcff => Cure::HiddenByte,
             point if is_surrogate(point) => Cure::HalfAPair,
             _ => Cure::UseUtf8,
         };
-        CodecFailure::new(Direction::Encoding, codec, text, error, Some(cure))
+        CodecFailure {
+            handler,
+            ..CodecFailure::new(Direction::Encoding, codec, text, error, Some(cure))
+        }
     }
 
     pub fn of_decoding(

@@ -7,7 +7,7 @@ use super::{Cause, CodecFailure, Event, Identity, MAX_SCENES, Pitfall};
 use crate::layout::{Field, Struct};
 use crate::memory::{Address, Sizes};
 use crate::snippet::syntax::{Expression, ExpressionKind, Name, Scope, Variable};
-use crate::snippet::value::{Reference, Value, Way};
+use crate::snippet::value::{Reference, Value, ViewOf, Way};
 use crate::snippet::vm::Vm;
 use crate::text::mojibake::Mojibake;
 use crate::text::{Class, Span, clusters, graphemes, look_alike};
@@ -63,6 +63,10 @@ pub enum Finding {
     },
     /// An index, a slice or a reversal took such a character apart.
     ClusterCut {
+        cluster: Vec<u32>,
+    },
+    /// A loop, or a function such as `list`, went through such a character piece by piece.
+    ClusterIterated {
         cluster: Vec<u32>,
     },
     /// A code point that takes no room on the screen.
@@ -160,7 +164,7 @@ impl Vm<'_> {
     }
 
     /// The text of a str that has more than ASCII, if it is short enough to be searched.
-    fn unusual_text(&mut self, s: &Reference) -> Option<Vec<u32>> {
+    pub(super) fn unusual_text(&mut self, s: &Reference) -> Option<Vec<u32>> {
         let is_unusual = s.length() <= LONGEST_SEARCHED && s.object.get().class() != Class::Ascii;
         (is_unusual && self.may_look()).then(|| s.object.get().code_points())
     }
@@ -181,21 +185,42 @@ impl Vm<'_> {
 
     pub fn observe_unequal(&mut self, left: &Value, right: &Value) {
         match (left, right) {
-            (Value::Str(a), Value::Str(b)) if a.length().max(b.length()) <= LONGEST_SEARCHED => {
-                if self.unusual_text(a).is_none() && self.unusual_text(b).is_none() {
-                    return;
-                }
+            (Value::Str(a), Value::Str(b)) if self.are_look_alikes(a, b) => {
                 let (left, right) = (a.object.get().code_points(), b.object.get().code_points());
-                if look_alike(&left, &right) {
-                    self.find(Finding::LookAlikes { left, right });
-                }
+                self.find(Finding::LookAlikes { left, right });
             }
             (Value::Str(_), Value::Bytes(_)) | (Value::Bytes(_), Value::Str(_))
                 if self.may_look() =>
             {
                 self.find(Finding::TextIsNotBytes);
             }
-            _ => {}
+            _ => self.observe_near_miss(left, right),
+        }
+    }
+
+    fn are_look_alikes(&mut self, a: &Reference, b: &Reference) -> bool {
+        a.length().max(b.length()) <= LONGEST_SEARCHED
+            && (self.unusual_text(a).is_some() || self.unusual_text(b).is_some())
+            && look_alike(&a.object.get().code_points(), &b.object.get().code_points())
+    }
+
+    /// A search of a container has not found `wanted`, though something much like it may be there.
+    pub fn observe_miss(&mut self, wanted: &Value, container: &Value) {
+        if !self.may_look() {
+            return;
+        }
+        let most = MAX_LOOKS as usize;
+        let candidates: Vec<Value> = match container {
+            Value::List(items) | Value::Tuple(items) => {
+                items.get().iter().take(most).cloned().collect()
+            }
+            Value::Dict(table) | Value::Set(table) | Value::View(table, ViewOf::Keys) => {
+                table.get().values().take(most).map(|entry| entry.key.clone()).collect()
+            }
+            _ => return,
+        };
+        for candidate in &candidates {
+            self.observe_unequal(wanted, candidate);
         }
     }
 
@@ -247,6 +272,15 @@ impl Vm<'_> {
             if is_touched && !is_whole {
                 return self.find(Finding::ClusterCut { cluster: text[cluster].into() });
             }
+        }
+    }
+
+    pub fn observe_iteration(&mut self, iterable: &Value) {
+        if let Value::Str(s) = iterable
+            && let Some(text) = self.unusual_text(s)
+            && let Some(&cluster) = clusters(&text).first()
+        {
+            self.find(Finding::ClusterIterated { cluster: cluster.into() });
         }
     }
 

@@ -4,11 +4,11 @@ use super::Finding;
 use crate::snippet::syntax::{
     Assignee, Expression, ExpressionKind, Relation, Statement, StatementKind,
 };
-use crate::snippet::value::{Mapping, Value};
+use crate::snippet::value::{Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::text::unicode::is_space;
 
-/// Only texts and dicts this short are compared for a likely mistake.
+/// Only texts this short are compared for a likely mistake.
 const SHORT: usize = 80;
 
 #[derive(Clone, Debug)]
@@ -60,6 +60,14 @@ pub enum Pitfall {
     },
     /// `'a  b'.split(' ')`.
     SplitAtEachSpace,
+    /// `'a\xa0b'.split(' ')`.
+    SplitMissesSpace {
+        point: u32,
+    },
+    /// `'日本'.ljust(6)`.
+    PaddingCountsCodePoints {
+        text: Vec<u32>,
+    },
     NoReturn {
         function: String,
     },
@@ -72,8 +80,8 @@ impl Vm<'_> {
         }
     }
 
-    /// Two values that `==` has just found unequal.
-    pub fn observe_near_miss(&mut self, left: &Value, right: &Value) {
+    /// Two unequal values that don't look the same.
+    pub(super) fn observe_near_miss(&mut self, left: &Value, right: &Value) {
         let is_number = |text: Option<Vec<u32>>, number: &i64| {
             text == Some(crate::text::code_points(&number.to_string()))
         };
@@ -88,12 +96,9 @@ impl Vm<'_> {
                         .collect::<String>()
                         .to_lowercase()
                 };
-                let trim = |text: &[u32]| {
-                    text.iter().copied().filter(|point| !is_space(*point)).collect::<Vec<_>>()
-                };
                 if lower(&left) == lower(&right) {
                     self.find(Finding::Pitfall(Pitfall::DifferInCase { left, right }));
-                } else if trim(&left) == trim(&right) {
+                } else if stripped(&left) == stripped(&right) {
                     self.find(Finding::Pitfall(Pitfall::DifferInSpace { left, right }));
                 }
             }
@@ -107,11 +112,23 @@ impl Vm<'_> {
         }
     }
 
-    pub fn observe_missing_key(&mut self, key: &Value, dict: &Mapping) {
-        if self.may_look() {
-            for entry in dict.get().values().take(SHORT) {
-                self.observe_near_miss(key, &entry.key);
-            }
+    /// `s.split(' ')`.
+    pub fn observe_split_at_spaces(&mut self, s: &Reference, has_empty_piece: bool) {
+        let is_other_space = |point: &u32| *point > 0x7f && is_space(*point);
+        let text = self.unusual_text(s).unwrap_or_default();
+        if let Some(point) = text.into_iter().find(is_other_space) {
+            self.observe_pitfall(Pitfall::SplitMissesSpace { point });
+        } else if has_empty_piece && s.length() > 0 {
+            self.observe_pitfall(Pitfall::SplitAtEachSpace);
+        }
+    }
+
+    /// `s` is about to be padded to a width.
+    pub fn observe_padding(&mut self, s: &Reference) {
+        if let Some(text) = self.unusual_text(s)
+            && crate::text::columns(&text) != text.len()
+        {
+            self.find(Finding::Pitfall(Pitfall::PaddingCountsCodePoints { text }));
         }
     }
 
@@ -186,6 +203,12 @@ impl Vm<'_> {
             self.span = span;
         }
     }
+}
+
+fn stripped(text: &[u32]) -> &[u32] {
+    let start = text.iter().take_while(|point| is_space(**point)).count();
+    let cut = text[start..].iter().rev().take_while(|point| is_space(**point)).count();
+    &text[start..text.len() - cut]
 }
 
 fn short_text(value: &Value) -> Option<Vec<u32>> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Cause, Finding, Identity};
 use crate::memory::Address;
-use crate::snippet::value::{Unknown, Value};
+use crate::snippet::value::{Id, Unknown, Value};
 use crate::snippet::vm::Vm;
 
 impl Vm<'_> {
@@ -19,10 +19,7 @@ impl Vm<'_> {
         let span = std::mem::replace(&mut self.span, later.span);
         if self.may_look() {
             let identity = Identity::of_ids(earlier, later, self.rules());
-            let source = &self.snippet.source;
-            // One `id(s)` in a loop over strings gives many ids, which surprises nobody.
-            let is_asked_again =
-                earlier.span != later.span && source.code(earlier.span) == source.code(later.span);
+            let is_asked_again = self.is_asked_again(earlier, later);
             let has_other_text = identity.causes == [Cause::OtherText];
             let may_be_reused = identity.causes == [Cause::MayBeReused];
             if is_asked_again && (identity.is_same == Some(false) || may_be_reused) {
@@ -36,6 +33,29 @@ impl Vm<'_> {
             }
         }
         self.span = span;
+    }
+
+    /// `before == id(s)`. Returns whether the ids are equal, if that is known.
+    pub fn observe_compared_ids(&mut self, a: &Id, b: &Id, is_negated: bool) -> Option<bool> {
+        let identity = Identity::of_ids(a, b, self.rules());
+        let (earlier, later) = if a.order <= b.order { (a, b) } else { (b, a) };
+        if identity.causes != [Cause::OtherText] || !self.is_asked_again(earlier, later) {
+            return self.observe_identity(identity, is_negated);
+        }
+        let span = std::mem::replace(&mut self.span, later.span);
+        self.find(Finding::IdOfAnotherString {
+            earlier: earlier.span,
+            made_by: later.provenance.span,
+            may_be_reused: false,
+        });
+        self.span = span;
+        identity.is_same
+    }
+
+    /// The same code in two places. One `id(s)` in a loop gives many ids, which surprises nobody.
+    fn is_asked_again(&self, earlier: &Id, later: &Id) -> bool {
+        let source = &self.snippet.source;
+        earlier.span != later.span && source.code(earlier.span) == source.code(later.span)
     }
 
     /// The first change to a list, a dict or a set that two names lead to.
