@@ -123,7 +123,7 @@ fn a_program_with_no_surprise_gets_no_lecture() {
 
 #[test]
 fn an_escape_that_python_would_not_print_is_pointed_out() {
-    let legend = r"Python prints the character itself where \xa0 stands";
+    let legend = r"Python prints the character itself, and not \xa0";
     assert!(code(r"print('q\xa0z')", "").out.contains(legend));
     assert!(!code(r"print(['q\xa0z'])", "").out.contains(legend));
 }

@@ -52,7 +52,7 @@ pub fn legend(run: &Run) -> Option<String> {
     let is_escaped = |c: char| c != '\t' && !is_printable(c);
     if let Some(c) = shown(run).iter().flat_map(|line| line.chars()).find(|c| is_escaped(*c)) {
         escapes = format!(
-            "Python prints the character itself where {} stands here, since a terminal would hide it or act on it.",
+            "Python prints the character itself, and not {}. Here it is escaped, so that you can see it.",
             printable(&c.to_string())
         );
         sentences.push(&escapes);

@@ -52,6 +52,7 @@ pub fn page(run: &Run, view: View) -> Page<'static> {
         page.extend(left_out(run.steps.len(), MAX_SCENES, "step"));
     }
     page.extend(pictures(run, view));
+    page.extend(picture::legend(&run.scene).map(|it| Piece::Aside(it.into())));
     page.extend(reasons::page(run, view.most(MOST_REASONS, MOST_REASONS)));
     page.extend(cost::page(run, view));
     page.extend(notes::derived(&[run.target]));

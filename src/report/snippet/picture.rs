@@ -25,6 +25,13 @@ struct Holders {
     is_in_a_slot: bool,
 }
 
+/// Beside a row of its own 6 bytes, "39 bytes" would be taken for a wrong length.
+pub fn legend(scene: &Scene) -> Option<&'static str> {
+    let is_bytes = |object: &Content| matches!(object, Content::Text(it) if it.is_bytes);
+    let legend = "A size counts the object's header too, so it is more than len() of the bytes.";
+    scene.objects.iter().any(is_bytes).then_some(legend)
+}
+
 pub fn picture(run: &Run, scene: &Scene, most: usize) -> Page<'static> {
     let holders = holders(scene);
     let is_drawn = |index: &usize| {
@@ -193,9 +200,7 @@ fn text_card(run: &Run, snapshot: &Snapshot) -> Card {
         ..Card::new(Role::Data)
     };
     if snapshot.is_bytes {
-        // Beside its own bytes, a bare "39 bytes" would be taken for its length.
-        let size = format!("{} in memory", card.size);
-        Card { role: Role::Cache, size, tiles: byte_tiles(snapshot), ..card }
+        Card { role: Role::Cache, tiles: byte_tiles(snapshot), ..card }
     } else {
         card
     }
