@@ -58,7 +58,7 @@ def test_a_file_in_an_old_code_page_is_named_as_such(editor):
         ("# Title\n", 1, "no lesson"),
         ("# Title\n\n## Lesson\n", 3, "no question"),
         (START + "print(1)\n", 5, "no code"),
-        (START + "```python\nprint(1)\n\n### Next\n\n```python\nprint(2)\n```", 7, "never ends"),
+        (START + "```python\nprint(1)\n\n### Next\n\n```python\nprint(2)\n```", 7, "is not closed"),
         (START + "```python\nprint(1)\n```\n## 1. Again\n### Q\n```py\nprint(1)\n```", 10, "already"),
         (START + "```python\nprint(1)\n```\n# Second\n", 10, "one title"),
         (START + "```python shw=a\nprint(1)\n```", 7, "no setting"),

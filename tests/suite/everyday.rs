@@ -129,6 +129,13 @@ fn an_escape_that_python_would_not_print_is_pointed_out() {
 }
 
 #[test]
+fn a_word_processors_quote_is_named() {
+    for source in ["a = ‘qz’", "print(“qz”)"] {
+        assert!(code(source, "").err.contains("this quote is curly"), "{source}");
+    }
+}
+
+#[test]
 fn each_line_has_its_cost() {
     // The first turn only takes over 'ab'. Each later one writes the whole new string.
     let plus: usize = (2..=1000).map(|turn| 2 * turn).sum();

@@ -58,6 +58,9 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
             mistake.offset = next.min(source.trim_end().len()) as u32;
         }
     }
+    if source[mistake.offset as usize..].starts_with(['‘', '’', '“', '”']) {
+        mistake.message = "this quote is curly, and Python needs a straight one: ' or \"".into();
+    }
     vm.span = Span { start: mistake.offset, end: mistake.offset };
     Err(syntax_error(printable(&mistake.message)))
 }

@@ -93,7 +93,10 @@ impl Course {
             self.complain(line, "This heading is empty. Ask the question in it.");
         }
         if !block.is_closed {
-            return self.complain(block.line, "This code never ends. Put a line of ``` under it.");
+            return self.complain(
+                block.line,
+                "This block of code is not closed. Put a line of ``` under it.",
+            );
         }
         let question = Question {
             hint: block.before.clone(),
