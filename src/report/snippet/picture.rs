@@ -243,7 +243,7 @@ fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
 
 pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
     if snapshot.is_singleton {
-        return "a singleton, which CPython keeps ready".into();
+        return "a singleton, which CPython keeps for reuse".into();
     }
     let Some(provenance) = snapshot.provenance else {
         return if snapshot.is_interned { "interned" } else { "" }.into();
