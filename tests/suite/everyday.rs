@@ -71,6 +71,7 @@ fn each_surprise_gets_its_reason() {
         ("s = 'hi'\ns.upper()\nprint(s)", "unchanged", "s = s.upper()"),
         ("print('qz' == b'qz')", "equal", "never equal"),
         (PLUS_AND_JOIN, "cost", "square"),
+        (PLUS_AND_JOIN, "cost", "On a global variable, s += 'ab' on line 3 copies"),
         ("print('straße'.upper())", "length", "'ß' becomes 'SS'"),
         ("print('a  b'.split(' '))", "length", "every single space"),
         ("print('python'[10])", "length", "6 characters"),

@@ -9,7 +9,7 @@ use crate::report::Column::{Name, Number};
 use crate::report::rows::Role;
 use crate::report::{Page, Piece, Table};
 use crate::snippet::Run;
-use crate::snippet::trace::{Cost, Costs, Growth, Loop, Site, Work};
+use crate::snippet::trace::{Cost, Costs, Growth, Loop, NoResize, Site, Work};
 use crate::target::{Rules, Version};
 use crate::text::{Span, shorten};
 use crate::view::View;
@@ -243,9 +243,14 @@ fn growth(run: &Run, growing: &GrowingLoop) -> String {
         Growth::Linear => format!(
             "{code} writes about as much on each turn, so the work grows in step with the turns."
         ),
-        Growth::Quadratic if work.copies > work.resizes => format!(
-            "{code} copies the whole string on each turn, so the work grows with the square of the turns: twice the turns, about four times the bytes."
-        ),
+        Growth::Quadratic if work.copies > work.resizes => {
+            // A slide has no room for the next sentence, which says why.
+            let is_global = growing.site.no_resize == Some(NoResize::NotLocal);
+            let place = if is_global { "On a global variable, " } else { "" };
+            format!(
+                "{place}{code} copies the whole string on each turn, so the work grows with the square of the turns: twice the turns, about four times the bytes."
+            )
+        }
         Growth::Quadratic => format!(
             "{code} builds a string whose length follows the turns, so the work grows with the square of the turns."
         ),
