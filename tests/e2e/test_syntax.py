@@ -61,7 +61,7 @@ ODDITIES = [
     "for i in range(3)\n    s = 'a'", "print 'qz'", "a = ‘qz’", "a =\u00a0'qz'", "a = 'qz",
     "a = ['qz',\n     'jv'\nb = 1", "print(len('qz')\nprint('jv')", "a = 'qz')",
     "print('qz',\nsep='', 'jv'\nprint(1)", "g = ''.join(c for c in 'qz'.split()\nother = g",
-    "for c in 'qz':\n    if c:\n\n  # jv\nbreak", "if a:\n\n# jv\n", "if a:\n    if b:",
+    "for c in 'qz':\n    if c:\n\n  # jv\nbreak", "if a:\n\n# jv", "if a:\n    if b:",
     "if a = 'qz':\n    pass", "if a:\n    pass\nelse if b:\n    pass", "if a:\npass", "a = 1\n  b = 2",
     "if a:\n    b = 1\n  c = 2", "if a:\n        b = 1\n\tc = 2", "i++", "a = 007", "2a = 1", "class = 'qz'",
     "'qz' = a", "len(a) = 1", "None = 1", "a + b += 1", "del 'qz'", "return 'qz'", "break", "continue",

@@ -76,8 +76,7 @@ fn offset_of(error: &ParseError, source: &str, tokens: &Tokens) -> u32 {
         let is_blank = token.kind().is_trivia() || source[token.range()].trim().is_empty();
         token.start() >= start && !is_blank
     };
-    let last_line_end = source.strip_suffix('\n').unwrap_or(source).len() as u32;
-    tokens.iter().find(is_code).map_or(last_line_end, |token| token.start().into())
+    tokens.iter().find(is_code).map_or(source.len() as u32, |token| token.start().into())
 }
 
 /// Where the innermost bracket is that stays open to the end.
