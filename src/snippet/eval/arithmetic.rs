@@ -289,8 +289,9 @@ fn cannot_concatenate(left: &str, right: &str) -> Halt {
     type_error(format!("can only concatenate {left} (not \"{right}\") to {left}"))
 }
 
+/// Correctly rounded. `powf` would give other last digits in a browser than in a terminal.
 fn power(base: f64, exponent: f64) -> Result<f64> {
-    let result = base.powf(exponent);
+    let result = pxfm::f_pow(base, exponent);
     if result.is_finite() {
         Ok(result)
     } else {
