@@ -73,6 +73,9 @@ enum Work {
 
 /// The counting has a thread of its own, so that the walk goes on meanwhile.
 pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, Error> {
+    // One batch is more than a usual pipe holds, so the walk would wait at each. A refusal costs only time.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdin(), 1 << 19);
     let (sender, work) = mpsc::sync_channel(BACKLOG);
     let counter = std::thread::spawn(move || count_all(work, target));
     let mut met = Marks::<bool>::for_objects(target);
