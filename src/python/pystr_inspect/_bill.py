@@ -107,7 +107,7 @@ class Bill(Picture):
         if not isinstance(before, Bill):
             return NotImplemented
         if (self.process_memory is None) != (before.process_memory is None):
-            raise ValueError("one audit is of the whole process and the other of a root, so they can't be compared")
+            raise ValueError("an audit of the whole process can't be compared with one of a root")
         with converse({"growth": {"before": before.to_dict(), "after": self.to_dict()}}) as talk:
             return Change(talk.receive()["done"])
 
