@@ -56,15 +56,19 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     ];
     let mut paths: Vec<_> = growth.by_path.iter().collect();
     paths.sort_by_key(|(_, change)| Reverse(change.getsizeof.abs()));
-    if !paths.is_empty() {
-        let rows = paths.iter().take(LISTED).map(|(path, change)| {
+    // The interpreter's own caches always stir a little, and would crowd out a leak.
+    let largest = paths.first().map_or(0, |(_, change)| change.getsizeof.abs());
+    let notable = paths.iter().filter(|(_, change)| 100 * change.getsizeof.abs() >= largest);
+    let listed = notable.count().min(LISTED);
+    if listed > 0 {
+        let rows = paths.iter().take(listed).map(|(path, change)| {
             let strings = signed(change.strings, commas);
             [show_path(path), strings, signed(change.getsizeof, amount), printable(&change.sample)]
         });
         let columns = [Prose("Path"), Number("Strings"), Number("Size"), Name("Sample")];
         page.push(Piece::Table(Table::new(columns, rows)));
     }
-    page.extend(other_paths(paths.len()));
+    page.extend(other_paths(paths.len() - listed));
     if !growth.unseen.is_empty() {
         let mut unseen: Vec<_> = growth.unseen.iter().collect();
         unseen.sort_by_key(|(_, change)| Reverse(change.abs()));
@@ -113,15 +117,15 @@ fn holders(audit: &AuditBill) -> Page<'static> {
         Piece::Table(Table::new(columns, rows)),
         Piece::Aside("[*] stands for every item. Waste is in caches, and in copies of a text that was met before.".into()),
     ];
-    page.extend(other_paths(paths.len()));
+    page.extend(other_paths(paths.len().saturating_sub(LISTED)));
     page
 }
 
-fn other_paths(all: usize) -> Option<Piece<'static>> {
-    if all <= LISTED {
+fn other_paths(unlisted: usize) -> Option<Piece<'static>> {
+    if unlisted == 0 {
         return None;
     }
-    Some(Piece::Aside(format!("by_path has {}.", count(all - LISTED, "more path"))))
+    Some(Piece::Aside(format!("by_path has {}.", count(unlisted, "more path"))))
 }
 
 fn unseen(unseen: &[Unseen]) -> Page<'static> {

@@ -111,6 +111,12 @@ class Process(Case):
         self.assertRaises(TypeError, lambda: before - 1)
         self.assertRaisesRegex(ValueError, "whole process", lambda: before - audit([]))
 
+    def test_a_tiny_change_beside_a_leak_is_not_printed(self):
+        change = audit({"leak": texts(5000), "stir": texts(1)}) - audit({"leak": [], "stir": []})
+        self.assertEqual(list(change.by_path), ["['leak'][*]", "['stir'][*]"])
+        self.assertRegex(said(change), r"'leak'.*by_path has 1 more path")
+        self.assertNotIn("stir", said(change))
+
     def test_a_dict_that_outgrows_its_named_keys_shows_only_what_it_gained(self):
         values = texts(70)
         cache = {f"it's [{number}].\\": [values[number]] for number in range(60)}
