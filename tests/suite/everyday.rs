@@ -150,6 +150,14 @@ fn each_line_has_its_cost() {
 }
 
 #[test]
+fn join_is_held_against_every_plus_of_a_line() {
+    let source = "s = 'qz'\nfor i in range(100): s = s + 'j' + 'v'\nt = ''.join(['jv'] * 100)";
+    // The new strings have each length from 3 to 202, and those add up to 20,500.
+    let reason = record(source, "")["reasons"][0]["text"].to_string();
+    assert!(reason.contains("+ on line 2 writes 20,500, 102 times as many"), "{reason}");
+}
+
+#[test]
 fn timeit_gives_a_cost_in_place_of_a_time() {
     let source = "import timeit\nprint(timeit.timeit(\"'-'.join(['ab', 'cd'])\", number=10))";
     let answer = record(source, "");

@@ -196,12 +196,15 @@ pub fn reasons(run: &Run) -> Vec<Explained> {
 fn winner(run: &Run, costs: &Costs) -> Option<(Span, String)> {
     let line = |span| run.snippet.source.line(span);
     let (cheap, dear, names) = if costs.timings.is_empty() {
-        let [(plus_span, plus), (join_span, join)] = rivals(costs)?;
+        let [(plus_span, _), (join_span, join)] = rivals(costs)?;
         let names = [
             format!("join on line {}, which copies each piece once,", line(join_span)),
-            format!("the + alone on line {}", line(plus_span)),
+            format!("+ on line {}", line(plus_span)),
         ];
-        ((join_span, join.cost), plus.cost, names)
+        // A line such as `s = s + word + ','` has more than one +.
+        let on_that_line = costs.sites.iter().filter(|(span, _)| line(**span) == line(plus_span));
+        let copied = on_that_line.map(|(_, site)| site.work.bytes_copied).sum();
+        ((join_span, join.cost.bytes_written), copied, names)
     } else {
         let cheap = costs.timings.iter().min_by_key(|it| it.last_run.bytes_written)?;
         let dear = costs
@@ -210,8 +213,8 @@ fn winner(run: &Run, costs: &Costs) -> Option<(Span, String)> {
             .max_by_key(|it| it.last_run.bytes_written)
             .filter(|it| it.span != cheap.span)?;
         (
-            (cheap.span, cheap.last_run),
-            dear.last_run,
+            (cheap.span, cheap.last_run.bytes_written),
+            dear.last_run.bytes_written,
             [
                 format!("One run of line {}", line(cheap.span)),
                 format!("one of line {}", line(dear.span)),
@@ -219,14 +222,12 @@ fn winner(run: &Run, costs: &Costs) -> Option<(Span, String)> {
         )
     };
     let ((span, cheap), [first, second]) = (cheap, names);
-    let (less, more) = (count(cheap.bytes_written, "byte"), commas(dear.bytes_written));
-    let verdict = match dear.bytes_written.checked_div(cheap.bytes_written) {
+    let (less, more) = (count(cheap, "byte"), commas(dear));
+    let verdict = match dear.checked_div(cheap) {
         Some(times @ 2..) => {
             format!("{} times as many, so line {} wins on copying", commas(times), line(span))
         }
-        Some(_) if 2 * dear.bytes_written >= cheap.bytes_written => {
-            "so neither is far ahead in what it copies".into()
-        }
+        Some(_) if 2 * dear >= cheap => "so neither is far ahead in what it copies".into(),
         _ => return Some((span, format!("{first} writes {less}, and {second} writes {more}."))),
     };
     Some((span, format!("{first} writes {less}, and {second} writes {more}, {verdict}.")))
