@@ -92,6 +92,8 @@ fn each_surprise_gets_its_reason() {
         (r"'Zoe\u0308'.ljust(6)", "length", "has 4, but usually takes 3 columns"),
         ("f\"{'日本':<6}\"", "length", "has 2, but usually takes 4 columns"),
         ("'5€'.encode('ascii', 'replace')", "codec", "so ? takes its place"),
+        (r"b'\xef\xbb\xbfname'.decode() == 'name'", "equal", "utf-8-sig"),
+        ("print(sys.getsizeof(''))", "size", "The header holds"),
         ("print('Bob' == 'bob')", "equal", "differ in case"),
         ("print(sorted(['10', '9']))", "equal", "one character at a time"),
         ("print('text.txt'.rstrip('.txt'))", "length", "set of characters"),

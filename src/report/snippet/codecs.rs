@@ -7,6 +7,9 @@ use crate::snippet::trace::{CodecFailure, Cure, Direction};
 use crate::text::{self, excerpt};
 use crate::words::{commas, count};
 
+pub const KEPT_MARK: &str =
+    "U+FEFF at the start is a byte order mark, which decode('utf-8-sig') would have dropped.";
+
 pub fn figure(failure: &CodecFailure) -> Strip {
     let is_text = failure.direction == Direction::Encoding;
     let fold = || Tile::new(Role::Padding, "…".into(), "…".into(), "More is not shown.".into());
@@ -124,7 +127,7 @@ fn cure(cure: &Cure) -> String {
         Cure::CutAtTheEnd => "This looks cut in the middle of a character, so decode first and slice the str, or read the rest.".into(),
         Cure::CutAtTheStart => "This looks cut in the middle of a character at its start, so decode first and slice the str.".into(),
         Cure::UseUtf8 => "encode('utf-8') can write every character.".into(),
-        Cure::KeptMark => "That is a byte order mark, which decode('utf-8-sig') would have dropped.".into(),
+        Cure::KeptMark => KEPT_MARK.into(),
         Cure::HiddenByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
         Cure::HalfAPair => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
     }

@@ -51,7 +51,7 @@ fn cause(run: &Run, cause: Cause) -> String {
         }
         Cause::InternKept(span) => format!("{} makes its argument the interned object for this text, and gives it back", on_line(span)),
         Cause::InternFound(span) => format!("{} gives the object that was already interned for this text", on_line(span)),
-        Cause::GaveBack(span) => format!("{} has nothing to change, so it gives back the same object", on_line(span)),
+        Cause::GaveBack(span) => format!("{} has nothing to change, so it gives back the same object, which is safe because it never changes", on_line(span)),
         Cause::ResizedInPlace => "the string grew within the block that it had".into(),
         Cause::KeptByInterpreter => "CPython keeps one string for the text of True, and one for False".into(),
         Cause::OneContainer => "both lead to one container, since assigning and passing it never copy it".into(),

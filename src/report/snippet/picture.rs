@@ -230,7 +230,7 @@ fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
         for (index, byte) in data.iter().enumerate().take(MOST_TILES) {
             tiles.push(Tile::new(
                 Role::Cache,
-                if byte.is_ascii_graphic() { char::from(*byte).into() } else { "·".into() },
+                if (b' '..=b'~').contains(byte) { text::face((*byte).into()) } else { "·".into() },
                 spaced_hex(&[*byte]),
                 format!("Byte {index} is the number {byte}."),
             ));

@@ -1,6 +1,7 @@
 //! Each surprise of a run, in a sentence or two for a beginner.
 
 use super::{code, code_on_line, codecs, cost, identity, left_out, pitfalls};
+use crate::cpython::BYTE_ORDER_MARK;
 use crate::report::{Page, Piece, Strip, lookalikes, mojibake, notes};
 use crate::snippet::Run;
 use crate::snippet::trace::{Finding, Reason, SizeFacts};
@@ -131,6 +132,8 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
             let composed = |text| run.target.rules.unicode.normalize(text, NormalForm::Nfc);
             if composed(left) == composed(right) {
                 sentences.push("unicodedata.normalize('NFC', s) spells both the same way.".into());
+            } else if [left, right].iter().any(|text| text.first() == Some(&BYTE_ORDER_MARK)) {
+                sentences.push(codecs::KEPT_MARK.into());
             }
             (About::Equal, sentences)
         }
@@ -182,14 +185,21 @@ pub fn explain(run: &Run, Reason { span, finding }: &Reason) -> Explained {
         Finding::ByteLength { length, codec, point, size } => {
             let why = match point {
                 Some(point) => format!("{} takes {size} of them in {codec}", glyph(*point)),
-                None => format!("{codec} starts with a byte order mark of {size}"),
+                None => format!("{codec} starts with a byte order mark of {size} bytes"),
             };
             (
                 About::Length,
                 vec![format!("{code} is {}, because it counts bytes, and {why}.", commas(length))],
             )
         }
-        Finding::Size(facts) => (About::Size, size(facts)),
+        Finding::Size(facts) => {
+            let mut sentences = size(facts);
+            let first = run.reasons.iter().find(|it| matches!(it.finding, Finding::Size(_)));
+            if sentences.len() == 1 && first.is_some_and(|it| it.span == *span) {
+                sentences.push("The header holds notes such as the type and the length, and the terminator is a zero at the end.".into());
+            }
+            (About::Size, sentences)
+        }
         Finding::ParameterRebound { function, parameter, original } => (
             About::Unchanged,
             vec![
