@@ -96,8 +96,8 @@ def test_a_value_in_the_prose_is_that_of_the_release(visit, python, output):
     page = visit()
     for release in ("3.11", "3.14t"):
         go(page, f"lesson=4&exercise=2&python={release}")
-        size = output(python(release), "-c", "import sys; print(sys.getsizeof(''), end='')")
-        expect(page.locator(".question")).to_contain_text(f"The empty string takes {size}.")
+        size = output(python(release), "-c", "import sys; print(sys.getsizeof('a' * 10), end='')")
+        expect(page.locator(".question")).to_contain_text(f"Ten letters take {size}.")
 
 
 def test_another_like_this_is_fresh_and_can_have_the_students_name(visit):
