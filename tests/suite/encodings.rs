@@ -101,7 +101,8 @@ fn the_bits_of_an_encoding_are_shown_without_colour() {
 #[test]
 fn a_failure_is_marked_and_has_its_likely_cure() {
     for (source, mark, cure) in [
-        (r"b'caf\xe9 noir'.decode()", "▸e9◂", "looks like cp1252"),
+        (r"b'caf\xe9 noir'.decode()", "▸e9◂", "looks like cp1252 or latin-1:"),
+        (r"b'it\x92s'.decode()", "▸92◂", "looks like cp1252:"),
         ("'hi'.encode('utf-16').decode()", "▸ff◂", "byte order mark"),
         ("'€€'.encode()[:5].decode()", "▸e2", "cut"),
         ("'café'.encode('ascii')", "▸U+00E9◂", "utf-8"),

@@ -124,6 +124,10 @@ fn cure(cure: &Cure) -> String {
             let (name, text) = (codec.name(), excerpt(text.iter().copied(), 30));
             format!("This looks like {name}: decode('{name}') gives {text}.")
         }
+        Cure::LooksLikeCp1252OrLatin1(text) => {
+            let text = excerpt(text.iter().copied(), 30);
+            format!("This looks like cp1252 or latin-1: decode('cp1252') gives {text}.")
+        }
         Cure::CutAtTheEnd => "This looks cut in the middle of a character, so decode first and slice the str, or read the rest.".into(),
         Cure::CutAtTheStart => "This looks cut in the middle of a character at its start, so decode first and slice the str.".into(),
         Cure::UseUtf8 => "encode('utf-8') can write every character.".into(),

@@ -38,6 +38,8 @@ pub enum Cure {
     HasMark(Codec),
     /// This codec reads the data, as this text.
     LooksLike(Codec, Vec<u32>),
+    /// Both cp1252 and Latin-1 read the data as this text, so it could be either.
+    LooksLikeCp1252OrLatin1(Vec<u32>),
     CutAtTheEnd,
     CutAtTheStart,
     UseUtf8,
@@ -164,7 +166,12 @@ fn decoding_cure(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target
     } else {
         &[]
     };
-    others.iter().find_map(|other| Some(Cure::LooksLike(*other, read_as(*other, bytes)?)))
+    let (other, text) = others.iter().find_map(|other| Some((*other, read_as(*other, bytes)?)))?;
+    // Latin-1 has only controls where the two differ, so it finds no text in such data.
+    if other == Codec::Cp1252 && read_as(Codec::Latin1, bytes).is_some() {
+        return Some(Cure::LooksLikeCp1252OrLatin1(text));
+    }
+    Some(Cure::LooksLike(other, text))
 }
 
 /// Latin letters have a zero for their high byte.
