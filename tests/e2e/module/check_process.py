@@ -54,12 +54,29 @@ for thread in threads:
 print(found, errors)
 """
 
+# The imports leave garbage, which is collected first. Any that the audits leave then stays, and shows.
 TWICE = """
+import gc
 from pystr_inspect import audit, inspect
 kept = [audit(), inspect("é!")]
 kept.append(audit() - kept[0])
+gc.collect()
+gc.disable()
 before = audit()
 kept.append(before - kept[0])
+change = audit() - before
+print(change.strings, change.getsizeof)
+"""
+
+# The cache of attribute lookups holds each name until another one happens to take its place.
+LOOKUPS = """
+import gc, sys
+from pystr_inspect import audit
+audit()
+gc.collect()
+before = audit()
+for _ in range(1000):
+    hasattr(before, sys.intern(f"missing{_}"))
 change = audit() - before
 print(change.strings, change.getsizeof)
 """
@@ -129,6 +146,9 @@ class Process(Case):
 
     def test_its_own_results_are_left_out(self):
         self.assertEqual(in_fresh_process(TWICE), "0 0\n")
+
+    def test_names_that_only_the_interpreter_remembers_are_left_out(self):
+        self.assertEqual(in_fresh_process(LOOKUPS), "0 0\n")
 
     def test_the_strings_share_of_memory(self):
         before = audit()

@@ -23,6 +23,8 @@ from .paths import ATTRIBUTES, Path, PathTree
 from .walk import Walk
 
 PACKAGE = __name__.partition(".")[0]
+#: Only the interpreter's table of interned strings has this key.
+INTERNED_MARK = sys.intern("pystr_inspect: the mark of the interned strings")
 
 
 def walk_from(root: object, ledger: Ledger) -> None:
@@ -91,8 +93,19 @@ class Process:
                 if kind is list:
                     # One that C code is still filling has gaps, which only the collector steps over.
                     walk.reach_with(containers.read_items, path, group)
+                elif kind is dict:
+                    walk.reach_with(read_other_dicts, path, group)
                 else:
                     walk.reach(path, group)
+
+
+def read_other_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
+    """All but the table of interned strings, which the collector lists from 3.14.
+
+    It keeps no string alive, and the names in it come and go with the cache of attribute lookups.
+    """
+    if holders := [it for it in dicts if it.get(INTERNED_MARK) is not INTERNED_MARK]:
+        containers.read_dicts(walk, path, holders)
 
 
 def modules() -> list[tuple[str, object]]:
