@@ -150,6 +150,19 @@ class Process(Case):
     def test_names_that_only_the_interpreter_remembers_are_left_out(self):
         self.assertEqual(in_fresh_process(LOOKUPS), "0 0\n")
 
+    def test_a_string_that_garbage_shares_has_one_path_in_any_order(self):
+        gc.disable()
+        self.addCleanup(gc.enable)
+        for names in (["First", "Second"], ["Second", "First"]):
+            [shared] = texts(1, "shared")
+            for name in names:
+                holder = type(name, (), {"__module__": "app", "__slots__": ("itself", "text")})()
+                holder.itself, holder.text = holder, shared
+            del holder, shared
+            found = [path for path in audit().by_path if path.startswith("<other app.")]
+            self.assertEqual(found, ["<other app.First>.text"])
+            gc.collect()
+
     def test_the_strings_share_of_memory(self):
         before = audit()
         self.app.text = "x" * 200_000_000

@@ -97,6 +97,8 @@ class Process:
                     walk.reach_with(read_other_dicts, path, group)
                 else:
                     walk.reach(path, group)
+        # The collector's order changes, and a string that two of these share would seem to move.
+        walk.sort_by_path()
 
 
 def read_other_dicts(walk: Walk, path: Path, dicts: Objects) -> None:

@@ -73,6 +73,11 @@ class Walk:
             self._readers[id(kind)] = self._choose_reader(kind)
         return self._readers[id(kind)]
 
+    def sort_by_path(self) -> None:
+        """What has been reached is read in the order of its paths, and not in the order that it came."""
+        groups = sorted(self._next_level, key=lambda group: group[0].text)
+        self._next_level = {group: self._next_level[group] for group in groups}
+
     def run(self) -> None:
         """Reads all that has been reached, and all that it leads to."""
         depth = 0
