@@ -9,7 +9,7 @@ import types
 from unittest import mock
 
 from common import Case, counts, in_fresh_process, said, texts
-from pystr_inspect import _resident, audit
+from pystr_inspect import audit
 
 IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 
@@ -79,6 +79,15 @@ for _ in range(1000):
     hasattr(before, sys.intern(f"missing{_}"))
 change = audit() - before
 print(change.strings, change.getsizeof)
+"""
+
+# In a process that has done other work, the allocator may reuse memory that is resident already.
+GROWTH = """
+from pystr_inspect import _resident, audit
+audit()
+before = audit()
+text = "x" * 200_000_000
+print(_resident.from_ps(), audit().process_memory, before.process_memory)
 """
 
 
@@ -163,14 +172,16 @@ class Process(Case):
             self.assertEqual(found, ["<other app.First>.text"])
             gc.collect()
 
+    def test_the_memory_of_the_process_grows_with_a_string(self):
+        from_ps, after, before = map(int, in_fresh_process(GROWTH).split())
+        self.assertAlmostEqual(after - before, 200e6, delta=20e6)
+        self.assertAlmostEqual(from_ps, after, delta=10e6)
+
     def test_the_strings_share_of_memory(self):
-        before = audit()
         self.app.text = "x" * 200_000_000
         bill = audit()
-        self.assertAlmostEqual(bill.process_memory - before.process_memory, 200e6, delta=20e6)
         self.assertIn(f"{100 * bill.getsizeof // bill.process_memory}% of", said(bill))
         self.assertIsNone(audit([]).process_memory)
-        self.assertAlmostEqual(_resident.from_ps(), _resident.resident_bytes(), delta=5e6)
 
     def test_another_threads_locals_are_counted_or_named_as_skipped(self):
         def wait():
