@@ -6,7 +6,6 @@ import sys
 import sysconfig
 import threading
 import types
-from unittest import mock
 
 from common import Case, counts, in_fresh_process, said, texts
 from pystr_inspect import audit
@@ -94,10 +93,9 @@ print(_resident.from_ps(), audit().process_memory, before.process_memory)
 class Process(Case):
     def setUp(self):
         gc.collect()
-        self.app = types.ModuleType("app")
-        patch = mock.patch.dict(sys.modules, app=self.app)
-        patch.start()
-        self.addCleanup(patch.stop)
+        # Restoring all of sys.modules would make each test import ctypes again, and count the garbage.
+        self.app = sys.modules["app"] = types.ModuleType("app")
+        self.addCleanup(sys.modules.pop, "app")
 
     def test_paths_start_at_a_modules_name(self):
         def remember(seen=texts(3000, "default")):  # noqa: B008
