@@ -173,7 +173,7 @@ class Process(Case):
     def test_the_memory_of_the_process_grows_with_a_string(self):
         from_ps, after, before = map(int, in_fresh_process(GROWTH).split())
         self.assertAlmostEqual(after - before, 200e6, delta=20e6)
-        self.assertAlmostEqual(from_ps, after, delta=10e6)
+        self.assertAlmostEqual(from_ps, after, delta=5e6)
 
     def test_the_strings_share_of_memory(self):
         self.app.text = "x" * 200_000_000
