@@ -329,6 +329,24 @@ mod stand_ins {
         Run::of(command.env("PYTHONHOME", "/nope")).assert_refused("encoding");
     }
 
+    /// The interpreter starts with its attribute cache full of interned names that nothing else holds.
+    #[test]
+    #[ignore = "needs Python"]
+    fn names_that_leave_the_intern_table_do_not_change_what_was_there() {
+        let fill = "import sys; any(hasattr(value, name) \
+                    for name in [sys.intern('zq%d' % n) for n in range(9999)] \
+                    for value in (0, 0.0, '', b'', (), [], {}))";
+        for python in pythons() {
+            let script = format!(r#"exec {python} -S -B -c "{fill}; $4""#);
+            for (word, was_there) in [("name", true), ("zq_unheard_of", false)] {
+                let words = format!("--json --origin literal {word}");
+                let record = with_script(&script, &words).0.record();
+                assert_eq!(record["live"]["already_there"], was_there, "{python} {word}");
+                assert_eq!(record["live"]["matches"], true, "{python} {word}");
+            }
+        }
+    }
+
     #[test]
     #[ignore = "needs Python"]
     fn one_interpreter_serves_every_string() {

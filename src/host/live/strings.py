@@ -55,6 +55,14 @@ def interned_count() -> int:
     return int(getattr(sys, "getunicodeinternedsize", int)())
 
 
+def empty_attribute_cache() -> None:
+    """The cache may hold the last reference to an interned name, and any lookup may evict that."""
+    if sys.version_info >= (3, 13):
+        sys._clear_internal_caches()
+    else:
+        sys._clear_type_cache()
+
+
 def append(box: "list[Any]", tail: str) -> None:
     s = box.pop()
     s += tail
@@ -70,6 +78,8 @@ def make(request: "dict[str, Any]", box: "list[Any]") -> bool:
         arguments = ctypes.c_ssize_t(size), ctypes.c_uint32(maxchar)
         box.append(call("PyUnicode_New", ctypes.py_object, *arguments))
     elif origin == "literal":
+        # After this only the literal can change the count.
+        empty_attribute_cache()
         before = interned_count()
         box.append(eval(compile_literal(runtime(digits))))
         return sys.getrefcount(box[0]) > 2 and interned_count() == before
