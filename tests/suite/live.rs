@@ -303,14 +303,15 @@ mod stand_ins {
         assert!(state.trim().is_empty() || state.trim().starts_with('Z'), "{state}");
     }
 
-    /// A real interpreter that runs `lie` before it runs what it was given.
-    fn lying(lie: &str) -> Run {
-        with_script(&format!(r#"exec {} -S -c "import sys; {lie}; $4""#, pythons()[0]), "x").0
+    /// Runs `--live` with a real interpreter that runs `prelude` before what it was given.
+    fn with_prelude(python: &str, prelude: &str, words: &str) -> Run {
+        with_script(&format!(r#"exec {python} -S -B -c "import sys; {prelude}; $4""#), words).0
     }
 
     #[test]
     #[ignore = "needs Python"]
     fn the_wrong_kind_of_python_is_refused() {
+        let lying = |lie| with_prelude(&pythons()[0], lie, "x");
         lying("sys.version_info = (2, 7); sys.version = '2.7.18'")
             .assert_refused("Python 2.7.18, and this layout began with 3.3");
         lying("sys.implementation.name = 'pypy'").assert_refused("it is pypy");
@@ -333,14 +334,13 @@ mod stand_ins {
     #[test]
     #[ignore = "needs Python"]
     fn names_that_leave_the_intern_table_do_not_change_what_was_there() {
-        let fill = "import sys; any(hasattr(value, name) \
+        let fill = "any(hasattr(value, name) \
                     for name in [sys.intern('zq%d' % n) for n in range(9999)] \
                     for value in (0, 0.0, '', b'', (), [], {}))";
         for python in pythons() {
-            let script = format!(r#"exec {python} -S -B -c "{fill}; $4""#);
             for (word, was_there) in [("name", true), ("zq_unheard_of", false)] {
                 let words = format!("--json --origin literal {word}");
-                let record = with_script(&script, &words).0.record();
+                let record = with_prelude(&python, fill, &words).record();
                 assert_eq!(record["live"]["already_there"], was_there, "{python} {word}");
                 assert_eq!(record["live"]["matches"], true, "{python} {word}");
             }
