@@ -331,16 +331,21 @@ mod stand_ins {
     }
 
     /// The interpreter starts with its attribute cache full of interned names that nothing else holds.
+    /// Which of them a lookup evicts depends on addresses, so here each count evicts them all.
     #[test]
     #[ignore = "needs Python"]
     fn names_that_leave_the_intern_table_do_not_change_what_was_there() {
         let fill = "any(hasattr(value, name) \
                     for name in [sys.intern('zq%d' % n) for n in range(9999)] \
                     for value in (0, 0.0, '', b'', (), [], {}))";
+        let evict = "count = getattr(sys, 'getunicodeinternedsize', int); \
+                     evict = getattr(sys, '_clear_internal_caches', None) or sys._clear_type_cache; \
+                     sys.getunicodeinternedsize = lambda: (count(), evict())[0]";
+        let prelude = format!("{fill}; {evict}");
         for python in pythons() {
             for (word, was_there) in [("name", true), ("zq_unheard_of", false)] {
                 let words = format!("--json --origin literal {word}");
-                let record = with_prelude(&python, fill, &words).record();
+                let record = with_prelude(&python, &prelude, &words).record();
                 assert_eq!(record["live"]["already_there"], was_there, "{python} {word}");
                 assert_eq!(record["live"]["matches"], true, "{python} {word}");
             }
