@@ -71,4 +71,4 @@ pub use snippet::{Mode, Run, Snippet, Work};
 pub use summary::{Bill, Change, Kind, Parts, Sharing, Survey, Waste, WhatIf, Widener};
 pub use target::{Platform, Target, Version};
 pub use text::Text;
-pub use view::{Format, View};
+pub use view::{Format, View, ViewKind};

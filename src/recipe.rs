@@ -70,6 +70,18 @@ impl Recipe {
         }
     }
 
+    /// The same life for another text.
+    pub(crate) fn with_text(&self, text: Text) -> Recipe {
+        Recipe { start: Start::Text(text, self.origin()), ..self.clone() }
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        match self.start {
+            Start::Text(_, origin) => origin,
+            Start::New { .. } => Origin::Runtime,
+        }
+    }
+
     /// Adds a step after those already given.
     #[must_use]
     pub fn then(mut self, step: Step) -> Recipe {

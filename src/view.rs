@@ -1,15 +1,13 @@
-//! How an answer is to be shown.
-
-use arrayvec::ArrayString;
+//! How an answer is to be shown: which view, and in which format.
 
 use crate::Error;
 use crate::target::{Platform, Target};
 use crate::text::printable;
 
-/// A `View` is `Copy`, so it holds its title within itself, in at most so many bytes of UTF-8.
-type Title = ArrayString<240>;
+/// A longer title has no room on a slide. It counts bytes of UTF-8.
+const LONGEST_TITLE: usize = 240;
 
-/// One of the five formats.
+/// The medium of an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
@@ -24,12 +22,41 @@ pub enum Format {
     Svg,
     /// One page that needs nothing else.
     Html,
+    /// A drawing of 16:9, with little text and none of it small.
+    Slide,
 }
 
-/// A format, and how much to show in it. Start from [`View::new`], and set what differs.
+/// What an answer shows of each string.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ViewKind {
+    /// The map of every byte. Several results are compared in one table.
+    #[default]
+    Map,
+    /// A map for each result, and for each object that a snippet leaves.
+    Maps,
+    /// The beginner's view, which has no C names. Several results are compared.
+    Brief,
+    /// The text as graphemes, code points and encodings.
+    Forms,
+}
+
+/// Which part of a string's building, or of a snippet's run, is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Moment {
+    End,
+    /// Each step, for the reader to play.
+    Every,
+    /// One step, counted from 1.
+    Step(usize),
+}
+
+/// A view in a format. Start from [`View::new`], and set what differs.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct View {
+    /// What is shown.
+    pub kind: ViewKind,
     /// The format.
     pub format: Format,
     /// The width of a table.
@@ -40,77 +67,52 @@ pub struct View {
     pub is_indented: bool,
     /// Whether a long buffer is shown whole, and not folded.
     pub is_full: bool,
-    /// Whether several results are shown as a map each, and not compared.
-    pub shows_maps: bool,
-    /// Whether this is the beginner's view, which has no C names. As SVG it is a slide.
-    pub is_brief: bool,
-    /// Whether a text is shown as graphemes, code points and encodings, in place of its map.
-    pub shows_forms: bool,
     /// Whether the answers are left blank, for a class to predict. JSON ignores it.
     pub is_question: bool,
-    pub(crate) title: Title,
-    /// The one step to show, counted from 1, in place of the result.
-    pub(crate) step: Option<usize>,
+    pub(crate) title: Option<String>,
+    pub(crate) moment: Moment,
     /// Whether the user chose the platform. Otherwise a slide doesn't name the default one.
     pub(crate) names_platform: bool,
     /// Whether it is part of another program, which has no flags to hint at and its own HTML page.
     pub(crate) is_embedded: bool,
-    /// Whether embedded HTML opens at the first step of the building. Otherwise it has no steps.
-    pub(crate) plays: bool,
 }
 
-/// What a page about one string leads with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Subject {
-    Map,
-    Brief,
-    Forms,
+impl ViewKind {
+    /// Whether several results share one table, in place of a page for each.
+    pub(crate) fn compares(self) -> bool {
+        matches!(self, ViewKind::Map | ViewKind::Brief)
+    }
 }
 
 impl View {
-    /// The usual view in this format: 80 columns, no colour, and long buffers folded.
+    /// The map in this format: 80 columns, no colour, and long buffers folded.
     pub fn new(format: Format) -> View {
         View {
+            kind: ViewKind::Map,
             format,
             columns: 80,
             has_colour: false,
             is_indented: false,
             is_full: false,
-            shows_maps: false,
-            is_brief: false,
-            shows_forms: false,
             is_question: false,
-            title: Title::new(),
-            step: None,
+            title: None,
+            moment: Moment::End,
             names_platform: false,
             is_embedded: false,
-            plays: false,
         }
     }
 
     /// The same view with a heading of your own. It fails if that is too long for one.
-    pub fn titled(self, title: &str) -> Result<View, Error> {
-        let too_long =
-            |_| Error::Input(format!("a title has at most {} bytes", self.title.capacity()));
-        Ok(View { title: Title::from(&printable(title.trim())).map_err(too_long)?, ..self })
-    }
-
-    pub(crate) fn title(&self) -> Option<&str> {
-        (!self.title.is_empty()).then_some(&self.title)
-    }
-
-    pub(crate) fn subject(self) -> Subject {
-        if self.shows_forms {
-            Subject::Forms
-        } else if self.is_brief {
-            Subject::Brief
-        } else {
-            Subject::Map
+    pub fn titled(&self, title: &str) -> Result<View, Error> {
+        let title = printable(title.trim());
+        if title.len() > LONGEST_TITLE {
+            return Err(Error::Input(format!("a title has at most {LONGEST_TITLE} bytes")));
         }
+        Ok(View { title: Some(title).filter(|title| !title.is_empty()), ..self.clone() })
     }
 
     /// Targets, for a title.
-    pub(crate) fn name_of(self, targets: &[Target]) -> String {
+    pub(crate) fn name_of(&self, targets: &[Target]) -> String {
         let is_usual =
             |target: &Target| target.platform() == Platform::default() && !target.is_debug();
         if self.is_slide() && !self.names_platform && targets.iter().all(is_usual) {
@@ -121,7 +123,7 @@ impl View {
     }
 
     /// How many items to show before folding.
-    pub(crate) fn most(self, usually: usize, on_a_slide: usize) -> usize {
+    pub(crate) fn most(&self, usually: usize, on_a_slide: usize) -> usize {
         if self.is_slide() {
             on_a_slide
         } else if self.is_full {
@@ -131,7 +133,11 @@ impl View {
         }
     }
 
-    pub(crate) fn is_slide(self) -> bool {
-        self.is_brief && self.format == Format::Svg && !self.is_embedded
+    pub(crate) fn is_slide(&self) -> bool {
+        self.format == Format::Slide
+    }
+
+    pub(crate) fn is_brief(&self) -> bool {
+        self.kind == ViewKind::Brief
     }
 }

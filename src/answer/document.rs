@@ -8,10 +8,10 @@ use crate::render::html::Html;
 use crate::render::svg::{Svg, slide};
 use crate::render::{Terminal, json, markdown};
 use crate::report::{self, Page, Piece, StepView};
-use crate::view::{Format, View};
+use crate::view::{Format, Moment, View};
 
 pub struct Document<'a> {
-    view: View,
+    pub view: &'a View,
     out: &'a mut dyn Write,
     is_empty: bool,
     svg: Svg,
@@ -20,9 +20,15 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(view: View, out: &'a mut dyn Write) -> Document<'a> {
-        let (svg, slide, html) = Default::default();
-        Document { view, out, is_empty: true, svg, slide, html }
+    pub fn new(view: &'a View, out: &'a mut dyn Write) -> Document<'a> {
+        Document {
+            view,
+            out,
+            is_empty: true,
+            svg: Svg::default(),
+            slide: String::new(),
+            html: Html::default(),
+        }
     }
 
     /// One whole record of JSON, flushed, so that a reader down the pipe has it at once.
@@ -49,13 +55,14 @@ impl<'a> Document<'a> {
         let page = report::adapt(page, self.view, is_first);
         match self.view.format {
             // A second page would be a second slide.
-            Format::Svg if self.view.is_slide() && !is_first => return Err(too_much().into()),
-            Format::Svg if self.view.is_slide() => self.slide = slide(page).ok_or_else(too_much)?,
+            Format::Slide if !is_first => return Err(too_much().into()),
+            Format::Slide => self.slide = slide(page).ok_or_else(too_much)?,
             Format::Svg => self.svg.add(page),
             Format::Html => {
-                let has_steps =
-                    (self.view.plays || !self.view.is_embedded) && !self.view.is_question;
-                self.html.add(label, page, &if has_steps { frames() } else { Vec::new() });
+                // A page that stands alone has room for the steps beside the result.
+                let has_steps = self.view.moment == Moment::Every || !self.view.is_embedded;
+                let steps = if has_steps && !self.view.is_question { frames() } else { Vec::new() };
+                self.html.add(label, page, &steps);
             }
             _ => self.write_text(page, is_first)?,
         }
@@ -81,7 +88,7 @@ impl<'a> Document<'a> {
         if self.view.format != Format::Html {
             self.add(overview, String::new(), Vec::new)?;
             let drawing = match self.view.format {
-                Format::Svg if self.view.is_slide() => self.slide,
+                Format::Slide => self.slide,
                 Format::Svg => self.svg.finish(),
                 _ => String::new(),
             };

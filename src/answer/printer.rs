@@ -1,24 +1,32 @@
 //! Takes results as they come, and shows one as a map and several as a comparison.
 
-use std::io::Write;
-
 use super::{Document, Failure};
 use crate::Error;
 use crate::inspection::Inspection;
 use crate::render::json::Record;
 use crate::report::{self, Comparison, MAX_ROWS, Playback};
 use crate::target::Target;
-use crate::view::{Format, Subject, View};
+use crate::view::{Format, Moment, View, ViewKind};
 use crate::words::commas;
 
 /// With more characters than this unfolded, in one map or in all, a browser can't open a drawing.
 const MAX_DRAWN: usize = 4096;
 const MAX_DRAWN_IN_ALL: usize = 8 * MAX_DRAWN;
 
+/// How several results are set out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrangement {
+    Compared,
+    OneByOne,
+    /// A page of HTML has the comparison, and under it the maps to switch between.
+    Both,
+}
+
 pub struct Printer<'a> {
-    view: View,
+    view: &'a View,
     targets: &'a [Target],
     document: Document<'a>,
+    arrangement: Arrangement,
     comparison: Comparison,
     /// The first result, kept until it is known whether it will be the only one.
     first: Option<Inspection>,
@@ -29,11 +37,22 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(view: View, targets: &'a [Target], out: &'a mut dyn Write) -> Printer<'a> {
+    pub fn new(document: Document<'a>, targets: &'a [Target]) -> Printer<'a> {
+        let view = document.view;
+        // The playground's table of releases has no maps under it.
+        let has_room = view.format == Format::Html && !(view.is_embedded && targets.len() > 1);
+        let arrangement = if !view.kind.compares() || view.moment != Moment::End {
+            Arrangement::OneByOne
+        } else if view.kind == ViewKind::Map && has_room {
+            Arrangement::Both
+        } else {
+            Arrangement::Compared
+        };
         Printer {
             view,
             targets,
-            document: Document::new(view, out),
+            document,
+            arrangement,
             comparison: Comparison::default(),
             first: None,
             results: 0,
@@ -41,6 +60,11 @@ impl<'a> Printer<'a> {
             was_cut_short: false,
             is_yes: true,
         }
+    }
+
+    /// For real strings, each of which has evidence of its own to show.
+    pub fn one_by_one(document: Document<'a>) -> Printer<'a> {
+        Printer { arrangement: Arrangement::OneByOne, ..Printer::new(document, &[]) }
     }
 
     /// Begins the results of a string of this length, or returns false if there is no room.
@@ -62,7 +86,7 @@ impl<'a> Printer<'a> {
 
     /// True of a comparison, but for one of two results, which goes field by field.
     pub fn needs_only_sizes(&self) -> bool {
-        let has_characters = self.view.format == Format::Json || self.view.is_brief;
+        let has_characters = self.view.format == Format::Json || self.view.is_brief();
         self.targets.len() > 2 && !has_characters && !self.draws_each()
     }
 
@@ -72,7 +96,7 @@ impl<'a> Printer<'a> {
         if self.view.format == Format::Json {
             return Ok(self.document.record(&Record::of(&inspection, self.view))?);
         }
-        if self.compares() || self.view.shows_forms && self.results <= MAX_ROWS {
+        if self.compares() || self.view.kind == ViewKind::Forms && self.results <= MAX_ROWS {
             self.comparison.add(&inspection, self.view);
         }
         if self.draws_each() {
@@ -104,37 +128,30 @@ impl<'a> Printer<'a> {
     }
 
     fn compares(&self) -> bool {
-        !self.view.shows_maps && !self.view.shows_forms
+        self.arrangement != Arrangement::OneByOne
     }
 
-    /// An HTML page has both: the comparison, and the maps to switch between.
     fn draws_each(&self) -> bool {
-        let View { format, is_brief, is_embedded, .. } = self.view;
-        let wants_only_the_table = is_brief || is_embedded && self.targets.len() > 1;
-        !self.compares() || format == Format::Html && !wants_only_the_table
+        self.arrangement != Arrangement::Compared
     }
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
         let label = report::label(inspection, self.targets);
-        if let Some(number) = self.view.step {
+        if let Moment::Step(number) = self.view.moment {
             return self.document.add(
                 Playback::of(inspection, self.view).page(number, self.view)?,
                 label,
                 Vec::new,
             );
         }
-        let (page, is_map) =
-            (report::page(inspection, self.view), self.view.subject() == Subject::Map);
-        self.document.add(
-            page,
-            label,
-            || if is_map { report::frames(inspection) } else { Vec::new() },
-        )
+        let is_map = matches!(self.view.kind, ViewKind::Map | ViewKind::Maps);
+        let steps = || if is_map { report::frames(inspection) } else { Vec::new() };
+        self.document.add(report::page(inspection, self.view), label, steps)
     }
 }
 
 /// Refuses to unfold a string of `length` characters, or `drawn` in all, where that is too many.
-pub fn check_drawing(view: View, length: usize, drawn: usize) -> Result<(), Error> {
+pub fn check_drawing(view: &View, length: usize, drawn: usize) -> Result<(), Error> {
     let is_drawn = view.is_full && matches!(view.format, Format::Svg | Format::Html);
     if is_drawn && (length > MAX_DRAWN || drawn > MAX_DRAWN_IN_ALL) {
         let (each, all) = (commas(MAX_DRAWN), commas(MAX_DRAWN_IN_ALL));

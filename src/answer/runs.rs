@@ -1,30 +1,31 @@
 //! A snippet's runs: one as a picture, and several as a comparison.
 
-use std::io::Write;
-
 use super::printer::check_drawing;
 use super::{Document, Failure};
 use crate::Error;
 use crate::render::json::Record;
 use crate::report::{self, MAX_ROWS, Playback};
 use crate::snippet::Run;
-use crate::view::{Format, View};
+use crate::view::{Format, Moment, View};
 
 /// Returns false if any answer is no.
 pub fn runs(
     runs: impl ExactSizeIterator<Item = Result<Run, Error>>,
-    view: View,
-    out: &mut dyn Write,
+    mut document: Document,
 ) -> Result<bool, Failure> {
-    let (mut is_yes, is_one) = (true, runs.len() == 1);
+    let view = document.view;
+    let is_one = runs.len() == 1;
+    let mut is_yes = true;
     let mut runs = runs.inspect(|run| is_yes &= run.as_ref().is_ok_and(Run::is_ok)).peekable();
-    let explains =
-        runs.peek().is_some_and(|run| run.as_ref().is_ok_and(|run| run.snippet.explains));
-    let mut document = Document::new(view, out);
+    let explains = matches!(runs.peek(), Some(Ok(run)) if run.snippet.explains);
     if view.format == Format::Json {
-        runs.try_for_each(|run| Ok::<_, Failure>(document.record(&Record::of_run(&run?, view))?))?;
-    } else if is_one || view.shows_maps || explains {
-        runs.try_for_each(|run| draw(&run?, view, &mut document))?;
+        for run in runs {
+            document.record(&Record::of_run(&run?, view))?;
+        }
+    } else if is_one || explains || !view.kind.compares() {
+        for run in runs {
+            draw(&run?, view, &mut document)?;
+        }
         document.finish(Vec::new())?;
     } else {
         document.finish(report::snippet::releases(runs, view)?)?;
@@ -32,15 +33,15 @@ pub fn runs(
     Ok(is_yes)
 }
 
-fn draw(run: &Run, view: View, document: &mut Document) -> Result<(), Failure> {
+fn draw(run: &Run, view: &View, document: &mut Document) -> Result<(), Failure> {
     let label = run.target.version().to_string();
-    if let Some(number) = view.step {
+    if let Moment::Step(number) = view.moment {
         return document.add(Playback::of_run(run, view).page(number, view)?, label, Vec::new);
     }
     let steps =
         || if run.snippet.explains { report::snippet::step_views(run, view) } else { Vec::new() };
     document.add(report::snippet::page(run, view), label, steps)?;
-    if !view.shows_maps {
+    if view.kind.compares() {
         return Ok(());
     }
     let mut drawn = 0;

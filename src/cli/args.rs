@@ -136,7 +136,7 @@ pub struct Args {
     #[arg(long, value_name = "STEP", help_heading = "Life")]
     pub then: Vec<OsString>,
 
-    /// table, json, markdown, svg or html
+    /// table, json, markdown, svg, html or slide
     #[arg(
         long,
         value_name = "FORMAT",
@@ -288,4 +288,5 @@ pub enum FormatName {
     Markdown,
     Svg,
     Html,
+    Slide,
 }

@@ -1,118 +1,115 @@
-//! The jobs: inspect strings, run a snippet, step through either, decode a dump, or add up a bill.
+//! From the settings to a request. Whatever must be read or run outside the core is done here.
 
 use super::args::Args;
 use super::output::Output;
-use super::settings::{Input, Settings, read_whole};
+use super::settings::{Given, Settings, read_whole};
 use super::{complain, player, progress};
 use crate::Error;
-use crate::answer::{self, Failure, Printer};
+use crate::answer::{Failure, Input, Request, Stream};
 use crate::dump::Pasted;
 use crate::host::dump;
 use crate::host::live::{self, Interpreter};
 use crate::host::survey::add_lines;
 use crate::inspection::Inspection;
+use crate::recipe::Recipe;
 use crate::report::Playback;
-use crate::snippet::Snippet;
 use crate::summary::{Pieces, Survey};
 
 /// Returns false if the answer is no.
 pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
-    if let Some(term) = &args.glossary {
-        // Without its `=`, the term arrives as text.
-        let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
-        return answer::glossary(&term.clone().unwrap_or(typed.join(" ")), settings.view, out);
+    if args.plays() {
+        return play(settings, out);
     }
-    match &settings.input {
-        Input::Hex(hex) => decode(&Pasted::text(hex)?, args, settings, out),
-        Input::Dump(source) => decode(&dump::read(source)?, args, settings, out),
-        Input::Code(snippet) => run_snippet(args, snippet, settings, out),
-        _ => {
-            if args.summary {
-                summarise(args, settings, out)
-            } else if args.plays() {
-                play(settings, out)
-            } else {
-                inspect(args, settings, out)
-            }
-        }
-    }
-}
-
-fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
-    player::check(out)?;
-    let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
-    let inspection = recipe?.inspect(settings.targets[0])?;
-    player::play(&Playback::of(&inspection, settings.view), out)?;
-    Ok(inspection.is_ok())
-}
-
-fn decode(
-    dump: &Pasted,
-    args: &Args,
-    settings: &Settings,
-    out: &mut Output,
-) -> Result<bool, Failure> {
-    let inspection = Inspection::of_dump(dump, &settings.targets, args.hash_seed);
-    let advise = |error: Error| match error {
-        Error::Target(_) => error.advise("Use -p, and --platform if it isn't linux-x86_64"),
-        other => other,
+    let survey = args.summary.then(|| survey(args, settings)).transpose()?;
+    let input = match &survey {
+        Some(survey) => Input::Survey(survey),
+        None => input(args, settings)?,
     };
-    answer::one(inspection.map_err(advise)?, settings.view, out)
-}
-
-fn run_snippet(
-    args: &Args,
-    snippet: &Snippet,
-    settings: &Settings,
-    out: &mut Output,
-) -> Result<bool, Failure> {
-    if let Some(program) = &args.live {
-        let mut python = Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0), true)?;
-        return answer::runs([live::run(&mut python, snippet)].into_iter(), settings.view, out);
-    }
-    let offer =
-        |error| Error::Input(format!("{error}\nAdd --live to run it for real, in your own Python"));
-    let mut runs = settings.targets.iter().map(|target| snippet.run(*target).map_err(offer));
-    if !args.plays() {
-        return answer::runs(runs, settings.view, out);
-    }
-    player::check(out)?;
-    runs.try_fold(true, |_, run| {
-        let run = run?;
-        player::play(&Playback::of_run(&run, settings.view), out).map(|()| run.is_ok())
+    let request = Request { input, targets: settings.targets.clone(), view: settings.view.clone() };
+    request.answer(out).map_err(|failure| match failure {
+        Failure::Request(error) if args.code.is_some() => offer_live(error).into(),
+        other => other,
     })
 }
 
-fn inspect(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
-    let start = |program: &Option<_>| {
-        Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0), false)
-    };
-    let python = args.live.as_ref().map(start).transpose()?;
+fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
+    if let Some(term) = &args.glossary {
+        // Without its `=`, the term arrives as text.
+        let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
+        return Ok(Input::Glossary(term.clone().unwrap_or(typed.join(" "))));
+    }
+    let python = interpreter(args)?;
+    Ok(match (&settings.given, python) {
+        (Given::Hex(hex), _) => decode(&Pasted::text(hex)?, args, settings)?,
+        (Given::Dump(source), _) => decode(&dump::read(source)?, args, settings)?,
+        (Given::Code(snippet), None) => Input::Snippet(snippet.clone()),
+        (Given::Code(snippet), Some(mut python)) => {
+            Input::Run(Box::new(live::run(&mut python, snippet)?))
+        }
+        (_, None) => Input::Recipes(recipes(settings)?),
+        (_, Some(mut python)) => {
+            let inspect = move |recipe: Result<_, _>| live::inspect(&mut python, &recipe?);
+            Input::Inspections(Box::new(recipes(settings)?.map(inspect)))
+        }
+    })
+}
+
+fn interpreter(args: &Args) -> Result<Option<Interpreter>, Error> {
+    let Some(program) = &args.live else { return Ok(None) };
+    Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0), args.code.is_some())
+        .map(Some)
+}
+
+fn recipes(settings: &Settings) -> Result<Stream<'_, Recipe>, Error> {
     let mut recipes = settings.recipes()?.peekable();
     if recipes.peek().is_none() {
         complain("note: the input has no lines, so there are no strings to show");
     }
-    let Some(mut python) = python else {
-        return answer::strings(recipes, &settings.targets, settings.view, out);
-    };
-    let mut printer = Printer::new(settings.view, &[], out);
-    for recipe in recipes {
-        let recipe = recipe?;
-        if !printer.next_string(recipe.length())? {
-            break;
-        }
-        printer.print(live::inspect(&mut python, &recipe)?)?;
-    }
-    printer.finish()
+    Ok(Box::new(recipes))
 }
 
-fn summarise(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
+fn decode(dump: &Pasted, args: &Args, settings: &Settings) -> Result<Input<'static>, Error> {
+    match Inspection::of_dump(dump, &settings.targets, args.hash_seed) {
+        Ok(inspection) => Ok(Input::of_inspection(inspection)),
+        Err(error @ Error::Target(_)) => {
+            Err(error.advise("Use -p, and --platform if it isn't linux-x86_64"))
+        }
+        Err(other) => Err(other),
+    }
+}
+
+/// A real interpreter can run what the model refuses.
+fn offer_live(error: Error) -> Error {
+    match error {
+        Error::Unsupported(why) => {
+            Error::Unsupported(format!("{why}\nAdd --live to run it for real, in your own Python"))
+        }
+        other => other,
+    }
+}
+
+/// `--step`, of one string or snippet on one target.
+fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
+    player::check(out)?;
+    let target = settings.targets[0];
+    if let Given::Code(snippet) = &settings.given {
+        let run = snippet.run(target).map_err(offer_live)?;
+        player::play(&Playback::of_run(&run, &settings.view), out)?;
+        return Ok(run.is_ok());
+    }
+    let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
+    let inspection = recipe?.inspect(target)?;
+    player::play(&Playback::of(&inspection, &settings.view), out)?;
+    Ok(inspection.is_ok())
+}
+
+fn survey(args: &Args, settings: &Settings) -> Result<Survey, Error> {
     let mut survey = Survey::new(args.duplicates);
-    match &settings.input {
-        Input::Lines(source, encoding) if settings.repeat == 1 => {
+    match &settings.given {
+        Given::Lines(source, encoding) if settings.repeat == 1 => {
             add_lines(&mut survey, source, *encoding, &progress::show(source))?;
         }
-        Input::Whole(source, encoding) => {
+        Given::Whole(source, encoding) => {
             let mut whole = Pieces::default();
             read_whole(source, *encoding, |piece| {
                 whole.push(piece.chars().map(u32::from));
@@ -128,5 +125,5 @@ fn summarise(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool,
             }
         }
     }
-    answer::bills(&survey, &settings.targets, settings.view, out)
+    Ok(survey)
 }

@@ -5,16 +5,17 @@ use super::hints::hints;
 use super::output::Output;
 use super::{targets, values};
 use crate::Error;
+use crate::answer::Stream;
 use crate::cpython::{Origin, Step};
 use crate::host::input::{Encoding, InputSource, Lines};
 use crate::recipe::{Recipe, Start};
 use crate::snippet::{MAX_SOURCE, Snippet};
 use crate::target::Target;
 use crate::text::{Text, check_length};
-use crate::view::{Format, View};
+use crate::view::{Format, Moment, View, ViewKind};
 
 pub struct Settings {
-    pub input: Input,
+    pub given: Given,
     pub repeat: usize,
     pub origin: Origin,
     /// Everything in a recipe but its start.
@@ -26,7 +27,8 @@ pub struct Settings {
     pub notes: Vec<String>,
 }
 
-pub enum Input {
+/// What the command line names as the input.
+pub enum Given {
     Texts(Vec<Text>),
     Whole(InputSource, Encoding),
     Lines(InputSource, Encoding),
@@ -35,8 +37,6 @@ pub enum Input {
     Hex(String),
     Dump(InputSource),
 }
-
-type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
 
 impl Settings {
     pub fn resolve(args: &Args, out: &Output) -> Result<Settings, Error> {
@@ -59,22 +59,23 @@ impl Settings {
                  with --duplicates, rows for interning",
             ));
         }
-        let needs_a_map = ((args.full || args.explain) && !args.brief) || args.live.is_some();
         let view = View {
             columns: out.terminal.columns,
             has_colour: out.terminal.has_colour,
             is_indented: out.is_terminal,
             is_full: args.full,
-            is_brief: args.brief,
-            shows_forms: args.forms,
-            shows_maps: args.maps || (args.code.is_none() && needs_a_map),
+            kind: view_kind(args),
             is_question: args.question,
-            step: args.step.flatten(),
+            moment: match args.step {
+                None => Moment::End,
+                Some(None) => Moment::Every,
+                Some(Some(number)) => Moment::Step(number),
+            },
             names_platform: !args.platform.is_empty(),
             ..View::new(format(args)?).titled(args.title.as_deref().unwrap_or_default())?
         };
         if view.format == Format::Json
-            && (args.question || args.title.is_some() || view.step.is_some())
+            && (args.question || args.title.is_some() || args.step.is_some())
         {
             return Err(usage("JSON has no title, blanks or single step. Choose another format"));
         }
@@ -92,7 +93,7 @@ impl Settings {
             None => template.check_target(target),
         })?;
         let settings = Settings {
-            input: input(args)?,
+            given: given(args)?,
             repeat: args.repeat.as_deref().map_or(Ok(1), values::repeat)?,
             origin,
             template,
@@ -100,7 +101,7 @@ impl Settings {
             view,
             notes: hints(args).into_iter().chain(left_out).collect(),
         };
-        if let Input::Texts(texts) = &settings.input {
+        if let Given::Texts(texts) = &settings.given {
             let longest = texts.iter().map(|text| text.code_points().len()).max().unwrap_or(0);
             if !args.summary {
                 check_length(longest.saturating_mul(settings.repeat))?;
@@ -117,14 +118,14 @@ impl Settings {
 
     /// Each text of the input, read when it is asked for, and not yet repeated.
     pub fn texts(&self) -> Result<Stream<'_, Text>, Error> {
-        Ok(match &self.input {
-            Input::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
-            Input::Whole(source, encoding) => {
+        Ok(match &self.given {
+            Given::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
+            Given::Whole(source, encoding) => {
                 let mut text = Text::default();
                 read_whole(source, *encoding, |piece| text.push_str(piece))?;
                 Box::new([Ok(text)].into_iter())
             }
-            Input::Lines(source, encoding) => {
+            Given::Lines(source, encoding) => {
                 Box::new(Lines::new(source.decoder(*encoding)?).texts())
             }
             _ => Box::new(std::iter::empty()),
@@ -132,14 +133,14 @@ impl Settings {
     }
 
     pub fn recipes(&self) -> Result<Stream<'_, Recipe>, Error> {
-        let is_by_line = matches!(self.input, Input::Lines(..));
+        let is_by_line = matches!(self.given, Given::Lines(..));
         let recipe = move |start, line| Recipe {
             start,
             line: is_by_line.then_some(line),
             ..self.template.clone()
         };
-        Ok(match self.input {
-            Input::New { size, maxchar } => {
+        Ok(match self.given {
+            Given::New { size, maxchar } => {
                 Box::new([Ok(recipe(Start::New { size, maxchar }, 0))].into_iter())
             }
             _ => Box::new((1..).zip(self.texts()?).map(move |(line, text)| {
@@ -164,24 +165,24 @@ pub fn read_whole(
     Ok(())
 }
 
-fn input(args: &Args) -> Result<Input, Error> {
+fn given(args: &Args) -> Result<Given, Error> {
     let source = match &args.file {
         Some(path) if path.as_os_str() != "-" => InputSource::File(path.clone()),
         _ => InputSource::Stdin,
     };
     let encoding = args.encoding.as_deref().map_or(Ok(Encoding::Unnamed), str::parse)?;
     if let Some(code) = &args.code {
-        return snippet(args, values::unicode(code)?, encoding).map(Input::Code);
+        return snippet(args, values::unicode(code)?, encoding).map(Given::Code);
     }
     let words =
         args.text.iter().map(|word| values::unicode(word)).collect::<Result<Vec<_>, _>>()?;
     Ok(match (&args.new, &words[..]) {
-        (Some(call), _) => values::new(call).map(|(size, maxchar)| Input::New { size, maxchar })?,
-        (_, []) if args.decode => Input::Dump(source),
-        (_, [_, ..]) if args.decode => Input::Hex(words.join(" ")),
-        (_, []) if args.lines => Input::Lines(source, encoding),
-        (_, []) => Input::Whole(source, encoding),
-        _ => Input::Texts(
+        (Some(call), _) => values::new(call).map(|(size, maxchar)| Given::New { size, maxchar })?,
+        (_, []) if args.decode => Given::Dump(source),
+        (_, [_, ..]) if args.decode => Given::Hex(words.join(" ")),
+        (_, []) if args.lines => Given::Lines(source, encoding),
+        (_, []) => Given::Whole(source, encoding),
+        _ => Given::Texts(
             words.iter().map(|word| Text::read(word, args.escapes)).collect::<Result<_, _>>()?,
         ),
     })
@@ -205,6 +206,19 @@ fn snippet(args: &Args, code: &str, encoding: Encoding) -> Result<Snippet, Error
     })
 }
 
+fn view_kind(args: &Args) -> ViewKind {
+    let needs_a_map = args.code.is_none() && (args.full || args.explain);
+    if args.forms {
+        ViewKind::Forms
+    } else if args.brief {
+        ViewKind::Brief
+    } else if args.maps || needs_a_map {
+        ViewKind::Maps
+    } else {
+        ViewKind::Map
+    }
+}
+
 fn format(args: &Args) -> Result<Format, Error> {
     match args.format {
         Some(FormatName::Json) | None if args.json => Ok(Format::Json),
@@ -215,6 +229,8 @@ fn format(args: &Args) -> Result<Format, Error> {
         None | Some(FormatName::Table) => Ok(Format::Table),
         Some(FormatName::Json) => Ok(Format::Json),
         Some(FormatName::Markdown) => Ok(Format::Markdown),
+        Some(FormatName::Slide) => Ok(Format::Slide),
+        Some(FormatName::Svg) if args.brief => Ok(Format::Slide),
         Some(FormatName::Svg) => Ok(Format::Svg),
         Some(FormatName::Html) => Ok(Format::Html),
     }

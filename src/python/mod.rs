@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::Error;
-use crate::answer::{self, Failure};
+use crate::answer::{Failure, Input, Request};
 use crate::dump::faults_of;
 use crate::host::process::{Description, Located, Process};
 use crate::inspection::{Evidence, Inspection, Observation};
@@ -20,10 +20,10 @@ use crate::memory::Sizes;
 use crate::summary::audit::{Growth, Totals};
 use crate::target::Target;
 use crate::text::printable;
-use crate::view::{Format, View};
+use crate::view::{Format, View, ViewKind};
 
 #[derive(Deserialize)]
-struct Request {
+struct Opening {
     python: Description,
     columns: usize,
     job: Job,
@@ -72,24 +72,31 @@ pub fn serve() -> Result<bool, Failure> {
     Ok(true)
 }
 
-fn answer(caller: &mut Caller, Request { python, columns, job }: Request) -> Result<Value, Error> {
+fn answer(caller: &mut Caller, Opening { python, columns, job }: Opening) -> Result<Value, Error> {
     let release = printable(&python.release);
     let (target, notes) = python.exact_target()?;
     match job {
         Job::Inspect(object) => {
             let observation = Observation { release, notes, ..Observation::default() };
             let inspection = inspect(caller, &object, target, observation)?;
-            let plain = view(object.format, columns);
-            let view = View { is_brief: object.brief, shows_forms: object.forms, ..plain };
-            Ok(view.map(&inspection)?.into())
+            let kind = if object.forms {
+                ViewKind::Forms
+            } else if object.brief {
+                ViewKind::Brief
+            } else {
+                ViewKind::Map
+            };
+            let view = View { kind, ..view(object.format, columns) };
+            let input = Input::of_inspection(inspection);
+            Ok(Request { input, targets: Vec::new(), view }.text()?.into())
         }
         Job::Audit => {
             let bill = audit::receive(caller, target)?;
-            in_each_format(columns, |view, out| answer::audit(&bill, target, view, out))
+            in_each_format(|| Input::Audit(&bill), target, columns)
         }
         Job::Growth { before, after } => {
             let growth = Growth::between(&before, &after);
-            in_each_format(columns, |view, out| answer::growth(&growth, target, view, out))
+            in_each_format(|| Input::Growth(&growth), target, columns)
         }
     }
 }
@@ -103,11 +110,14 @@ fn view(format: Drawn, columns: usize) -> View {
     View { columns, is_embedded: true, ..View::new(format) }
 }
 
-fn in_each_format(
+fn in_each_format<'a>(
+    input: impl Fn() -> Input<'a>,
+    target: Target,
     columns: usize,
-    write: impl Fn(View, &mut dyn Write) -> Result<bool, Failure>,
 ) -> Result<Value, Error> {
-    let text = |format| answer::to_string(|out| write(view(format, columns), out));
+    let text = |format| {
+        Request { input: input(), targets: vec![target], view: view(format, columns) }.text()
+    };
     Ok(json!({"json": text(Drawn::Json)?, "table": text(Drawn::Table)?, "svg": text(Drawn::Svg)?}))
 }
 

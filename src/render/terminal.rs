@@ -26,7 +26,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn of(view: View) -> Terminal {
+    pub fn of(view: &View) -> Terminal {
         Terminal { columns: view.columns, has_colour: view.has_colour && cfg!(feature = "cli") }
     }
 

@@ -19,7 +19,7 @@ pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Piece<
     Piece::Aside(format!("Under each character are its bytes, in hex{order}."))
 }
 
-pub fn brief(inspection: &Inspection, view: View) -> Page<'static> {
+pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = vec![Piece::Title(map::title(inspection, view))];
     page.extend(inspection.exception().map(map::raises).map(Piece::Alert));
     if let Some(s) = inspection.sound() {
@@ -53,7 +53,7 @@ fn before(inspection: &Inspection) -> Option<Inspection> {
     Recipe { steps: Vec::new(), ..build.recipe.clone() }.inspect(inspection.target).ok()
 }
 
-fn change(before: &PyObject, after: &PyObject, effects: &[Effect], view: View) -> Page<'static> {
+fn change(before: &PyObject, after: &PyObject, effects: &[Effect], view: &View) -> Page<'static> {
     let strips = [("Before", before), ("After", after)].map(|(when, s)| {
         let mut strip = strip(s, view);
         // Otherwise the two would look the same.
@@ -93,13 +93,13 @@ fn steps(s: &PyObject) -> Vec<(String, String)> {
 }
 
 /// With the header's tile opened out, to say what it remembers.
-fn alone(s: &PyObject, view: View) -> Strip {
+fn alone(s: &PyObject, view: &View) -> Strip {
     let mut strip = strip(s, view);
     strip.header = Some(strip.tiles.remove(0));
     strip
 }
 
-pub fn strip(s: &PyObject, view: View) -> Strip {
+pub fn strip(s: &PyObject, view: &View) -> Strip {
     let sizes = Sizes::of(s);
     let block = |role, face: &str, size: u64, note: String| {
         (size > 0).then(|| Tile::new(role, face.into(), count(size, "byte"), note))

@@ -7,7 +7,7 @@ use crate::text::{bytes_repr, shorten};
 use crate::view::View;
 use crate::words::commas;
 
-pub fn page<'a>(inspection: &'a Inspection, bytes: &'a PyObject, view: View) -> Page<'a> {
+pub fn page<'a>(inspection: &'a Inspection, bytes: &'a PyObject, view: &View) -> Page<'a> {
     let (sizes, start) = (Sizes::of(bytes), &bytes.data()[..bytes.data().len().min(40)]);
     let mut page = vec![
         Piece::Title(format!("{} on {}", shorten(&bytes_repr(start), 36), view.name_of(&[bytes.target]))),

@@ -8,7 +8,7 @@ const BLANK: &str = "?";
 const SENTENCES_ON_A_SLIDE: usize = 2;
 
 /// `is_first` is true of the page that opens the document, which alone gets the title.
-pub fn adapt(mut page: Page<'_>, view: View, is_first: bool) -> Page<'_> {
+pub fn adapt<'a>(mut page: Page<'a>, view: &View, is_first: bool) -> Page<'a> {
     if view.is_question {
         page = page.into_iter().filter_map(as_question).collect();
         if !page.is_empty() {
@@ -18,7 +18,7 @@ pub fn adapt(mut page: Page<'_>, view: View, is_first: bool) -> Page<'_> {
     if view.is_slide() {
         page = as_slide(page);
     }
-    if let Some(title) = view.title()
+    if let Some(title) = &view.title
         && is_first
         && let Some(Piece::Title(own)) = page.first_mut()
     {

@@ -58,7 +58,7 @@ impl Comparison {
         self.strings.push(Vec::new());
     }
 
-    pub fn add(&mut self, inspection: &Inspection, view: View) {
+    pub fn add(&mut self, inspection: &Inspection, view: &View) {
         let (target, object) = (inspection.target, inspection.result());
         let subject = subject(inspection, both_ends);
         let result = match object {
@@ -90,7 +90,7 @@ impl Comparison {
             self.lookalikes.add(text.points());
         }
         let drawing = match object {
-            Some(s) if view.is_brief && self.rows() < MAX_STRIPS => {
+            Some(s) if view.is_brief() && self.rows() < MAX_STRIPS => {
                 Some(Drawing { strip: brief::strip(s, view), why: brief::why(s) })
             }
             _ => None,
@@ -114,14 +114,14 @@ impl Comparison {
         self.lookalikes.remarks.iter().cloned().map(Piece::Text).collect()
     }
 
-    pub fn page(&self, view: View) -> Page<'static> {
+    pub fn page(&self, view: &View) -> Page<'static> {
         let entries = self.entries();
         let mut page = vec![Piece::Title(self.title(&entries, view))];
         let strips = self.strips(&entries);
         page.extend(strips.unwrap_or_else(|| vec![Piece::Table(self.table(&entries, view))]));
         page.extend(self.lookalikes());
         page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
-        if view.is_brief {
+        if view.is_brief() {
             let wide =
                 entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.decides.is_some()));
             let mut why: Vec<_> = wide.filter_map(|it| Some(&it.drawing.as_ref()?.why)).collect();
@@ -189,7 +189,7 @@ impl Comparison {
         page
     }
 
-    fn title(&self, entries: &[Entry], view: View) -> String {
+    fn title(&self, entries: &[Entry], view: &View) -> String {
         let what = match entries {
             [first, ..] if self.strings.len() == 1 => first.subject.clone(),
             _ => count(self.strings.len(), "string"),
@@ -203,7 +203,7 @@ impl Comparison {
         format!("{what} on {on}{after}")
     }
 
-    fn table(&self, entries: &[Entry], view: View) -> Table {
+    fn table(&self, entries: &[Entry], view: &View) -> Table {
         let subjects = entries.iter().map(|entry| entry.subject.clone());
         let targets = entries.iter().map(|entry| self.label(&entry.targets));
         let mut table = if self.strings.len() == 1 {
@@ -227,19 +227,19 @@ impl Comparison {
                 entries.iter().map(|entry| entry.result.as_ref().map(cell).unwrap_or_default()),
             );
         };
-        add(Number(if view.is_brief { "Bytes each" } else { "Kind" }), |facts| {
+        add(Number(if view.is_brief() { "Bytes each" } else { "Kind" }), |facts| {
             facts.kind.to_string()
         });
         add(Name("Widest"), |facts| {
             facts.widest.map_or("none".into(), |widest| widest_cell(widest.point))
         });
-        if self.strings.len() > 1 && !view.is_brief {
+        if self.strings.len() > 1 && !view.is_brief() {
             add(Number("UTF-8"), |facts| facts.utf8.map_or("none".into(), commas));
         }
-        add(Number(if view.is_brief { "In all" } else { "getsizeof" }), |facts| {
+        add(Number(if view.is_brief() { "In all" } else { "getsizeof" }), |facts| {
             commas(facts.sizes.getsizeof())
         });
-        if !view.is_brief {
+        if !view.is_brief() {
             add(Number("Allocated"), |Facts { sizes, .. }| {
                 format!(
                     "{}{}",
@@ -251,7 +251,7 @@ impl Comparison {
 
         let bars = entries.iter().map(|entry| {
             let mut bar = entry.result.as_ref().map_or(Vec::new(), bar);
-            bar.retain(|(role, _)| !view.is_brief || *role != Role::Padding);
+            bar.retain(|(role, _)| !view.is_brief() || *role != Role::Padding);
             bar
         });
         let key = [

@@ -17,7 +17,7 @@ const MOST_IN_BITS: usize = 6;
 const MOST_IN_BITS_ON_A_SLIDE: usize = 2;
 
 /// None if there is no text to show.
-pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
+pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
     let mut page = vec![Piece::Title(map::title(inspection, view))];
@@ -61,7 +61,7 @@ pub fn forms(inspection: &Inspection, view: View) -> Option<Page<'static>> {
 }
 
 /// A row for each code point, with a bracket around those of one grapheme.
-fn aligned(s: &PyObject, forms: &Forms, view: View) -> Table {
+fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
     let most = view.most(MOST, MOST_ON_A_SLIDE);
     let places =
         forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));
@@ -107,8 +107,8 @@ fn aligned(s: &PyObject, forms: &Forms, view: View) -> Table {
 }
 
 /// As it is drawn. In a terminal's table, only its start, unless all terminals give it one width.
-fn grapheme(points: &[u32], view: View) -> String {
-    let is_drawn = matches!(view.format, Format::Svg | Format::Html);
+fn grapheme(points: &[u32], view: &View) -> String {
+    let is_drawn = matches!(view.format, Format::Svg | Format::Slide | Format::Html);
     let whole = if is_drawn { text::drawn(points) } else { preview(points.iter().copied(), 8) };
     if whole.contains(['\\', '…']) {
         text::face(points[0]) + "…"

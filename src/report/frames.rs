@@ -95,12 +95,12 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn of(inspection: &Inspection, view: View) -> Playback {
+    pub fn of(inspection: &Inspection, view: &View) -> Playback {
         let ending = inspection.exception().map(map::raises);
         Playback { title: map::title(inspection, view), frames: frames(inspection), ending }
     }
 
-    pub fn of_run(run: &Run, view: View) -> Playback {
+    pub fn of_run(run: &Run, view: &View) -> Playback {
         Playback {
             title: snippet::title(run, view),
             frames: snippet::step_views(run, view),
@@ -109,7 +109,7 @@ impl Playback {
     }
 
     /// One step as a page of its own. `number` counts from 1.
-    pub fn page(&self, number: usize, view: View) -> Result<Page<'_>, Error> {
+    pub fn page(&self, number: usize, view: &View) -> Result<Page<'_>, Error> {
         let total = self.frames.len();
         let Some(frame) = number.checked_sub(1).and_then(|index| self.frames.get(index)) else {
             return Err(Error::Input(format!(

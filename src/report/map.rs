@@ -10,24 +10,10 @@ use crate::report::fields::Reading;
 use crate::report::rows::{self};
 use crate::target::Target;
 use crate::text::excerpt;
-use crate::view::{Subject, View};
+use crate::view::View;
 use crate::words::{and, commas, count};
 
-/// The map, or what the view has in its place.
-pub fn page(inspection: &Inspection, view: View) -> Page<'_> {
-    if let Some(bytes) = inspection.result().filter(|object| object.is_bytes()) {
-        return super::bytes::page(inspection, bytes, view);
-    }
-    match view.subject() {
-        Subject::Map => map(inspection, view),
-        Subject::Brief => super::brief::brief(inspection, view),
-        // Without a text there are no forms.
-        Subject::Forms => super::forms::forms(inspection, view)
-            .unwrap_or_else(|| page(inspection, View { shows_forms: false, ..view })),
-    }
-}
-
-fn map(inspection: &Inspection, view: View) -> Page<'_> {
+pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     let mut page = opening(inspection, view);
     page.extend(inspection.result().map(|s| memory(inspection, s, view.is_full)));
     page.extend(closing(inspection, view));
@@ -42,7 +28,7 @@ pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool
     })
 }
 
-fn opening(inspection: &Inspection, view: View) -> Page<'static> {
+fn opening(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = vec![Piece::Title(title(inspection, view))];
     page.extend(inspection.sound().map(notes::headline).map(Piece::Text));
     if let Some(events) = inspection.explanation() {
@@ -54,7 +40,7 @@ fn opening(inspection: &Inspection, view: View) -> Page<'static> {
     page
 }
 
-fn closing(inspection: &Inspection, view: View) -> Page<'static> {
+fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = inspection.sound().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
     page.extend(inspection.result().and_then(|s| legend(s, !inspection.changed().is_empty())));
     page.extend(provenance(inspection));
@@ -103,7 +89,7 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> S
     }
 }
 
-pub(super) fn title(inspection: &Inspection, view: View) -> String {
+pub(super) fn title(inspection: &Inspection, view: &View) -> String {
     let subject = subject(inspection, |s| excerpt(s.points(), 36));
     let was_replaced =
         inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));

@@ -25,6 +25,7 @@ pub mod proof;
 pub mod rows;
 mod side_by_side;
 pub mod snippet;
+mod views;
 
 pub use audit::{audit, growth};
 pub use bill::bills;
@@ -32,8 +33,8 @@ pub use classroom::adapt;
 pub use comparison::{Comparison, MAX_ROWS, cut_short};
 pub use frames::{Playback, StepView, frames};
 pub use labels::label;
-pub use map::page;
 use map::subject;
+pub use views::page;
 
 use rows::{Role, Row};
 

@@ -43,7 +43,7 @@ pub fn headline(s: &PyObject) -> String {
 }
 
 /// The sizes, and whatever else about this string would surprise.
-pub fn costs(inspection: &Inspection, s: &PyObject, view: View) -> Page<'static> {
+pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static> {
     let sizes = Sizes::of(s);
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
@@ -117,7 +117,7 @@ pub fn between_releases(targets: &[Target]) -> Vec<String> {
 }
 
 /// What a reader might not expect of this text.
-pub fn surprises(s: &PyObject, view: View) -> Vec<String> {
+pub fn surprises(s: &PyObject, view: &View) -> Vec<String> {
     let mut surprises = Vec::from_iter(preset_cache(s));
     surprises.extend(clusters(s));
     surprises.extend(two_spellings(s));

@@ -1,5 +1,6 @@
 //! A snippet's source, and how a place in it is pointed out.
 
+use super::Mode;
 use super::halt::Refusal;
 use super::limits::MAX_SOURCE;
 use super::paste::{self, Session};
@@ -9,6 +10,9 @@ use crate::words::commas;
 
 #[derive(Clone, Debug)]
 pub struct Source {
+    /// As the user gave it.
+    pub pasted: String,
+    /// The code alone.
     pub text: String,
     /// What else was pasted, if the code was copied from a prompt.
     pub session: Option<Session>,
@@ -30,7 +34,12 @@ impl Source {
         text.truncate(text.trim_end_matches([' ', '\t', '\n']).len());
         let mut line_starts = vec![0];
         line_starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
-        Ok(Source { text, session, line_starts })
+        Ok(Source { pasted: pasted.into(), text, session, line_starts })
+    }
+
+    /// How it is compiled unless the user says otherwise.
+    pub fn usual_mode(&self) -> Mode {
+        if self.session.is_some() { Mode::Repl } else { Mode::Script }
     }
 
     pub fn code(&self, span: Span) -> &str {

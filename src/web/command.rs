@@ -1,56 +1,67 @@
-//! An example as a command for a POSIX shell.
+//! A request as a command for a POSIX shell.
 
-use super::example::{Example, Tab};
-use crate::cpython::Origin;
-use crate::target::{Platform, Version};
-use crate::text::printable;
+use crate::answer::{Input, Request};
+use crate::cpython::{Origin, Step};
+use crate::recipe::Recipe;
+use crate::snippet::Snippet;
+use crate::target::{Platform, Target, Version};
+use crate::text::{Text, hex_escape, is_printable};
+use crate::view::{Moment, View, ViewKind};
 
-pub fn command(example: &Example) -> String {
-    let words = match &example.code {
-        Some(code) => code_words(example, code),
-        None => text_words(example),
+pub fn command(request: &Request) -> String {
+    let mut options = target_words(&request.targets);
+    options.extend(view_words(&request.view));
+    let words = match &request.input {
+        Input::Snippet(snippet) => [code_words(snippet, &request.view), options].concat(),
+        Input::Texts { texts, repeat, recipe } => text_words(texts, *repeat, recipe, options),
+        _ => options,
     };
     let quoted = shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str));
     format!("pystr-inspect {}", quoted.expect("NUL is allowed, and nothing else is refused"))
 }
 
-fn code_words(example: &Example, code: &str) -> Vec<String> {
-    let mut words = vec!["-c".into(), code.into()];
-    if let Some(mode) = example.mode {
-        words.extend(["--as".into(), mode.name().into()]);
+fn code_words(snippet: &Snippet, view: &View) -> Vec<String> {
+    let mut words = vec!["-c".into(), snippet.source.pasted.clone()];
+    if snippet.mode != snippet.source.usual_mode() {
+        words.extend(["--as".into(), snippet.mode.name().into()]);
     }
-    words.extend(view_words(example));
+    if snippet.explains && view.moment == Moment::End {
+        words.push("--explain".into());
+    }
     words
 }
 
-fn text_words(example: &Example) -> Vec<String> {
-    // A control character is not safe to paste, so it goes as an escape.
-    let has_controls =
-        example.texts.iter().chain(&example.steps).any(|text| printable(text) != *text);
-    let safe = |text: &String| {
-        if has_controls && !example.has_escapes {
-            printable(&text.replace('\\', r"\\"))
-        } else {
-            printable(text)
-        }
-    };
+fn text_words(texts: &[Text], repeat: usize, recipe: &Recipe, last: Vec<String>) -> Vec<String> {
+    let tails = recipe.steps.iter().filter_map(|step| match step {
+        Step::Append(tail) => Some(tail),
+        _ => None,
+    });
+    let mut points = texts.iter().chain(tails).flat_map(Text::code_points);
+    let has_escapes = points.any(|point| safe_to_paste(*point).is_none());
 
     let mut options: Vec<String> = Vec::new();
-    if example.has_escapes || has_controls {
+    if has_escapes {
         options.push("--escapes".into());
     }
-    if let Some(times) = example.repeat {
-        options.extend(["--repeat".into(), times.to_string()]);
+    if repeat != 1 {
+        options.extend(["--repeat".into(), repeat.to_string()]);
     }
-    if example.origin != Origin::Runtime {
-        options.extend(["--origin".into(), example.origin.name().into()]);
+    if recipe.origin() != Origin::Runtime {
+        options.extend(["--origin".into(), recipe.origin().name().into()]);
     }
-    for step in &example.steps {
-        options.extend(["--then".into(), safe(step)]);
+    for step in &recipe.steps {
+        options.push("--then".into());
+        options.push(match step {
+            Step::Append(tail) => format!("append={}", typed(tail, has_escapes)),
+            other => other.name().into(),
+        });
     }
-    options.extend(view_words(example));
+    options.extend(last);
+    if recipe.explains {
+        options.push("--explain".into());
+    }
 
-    let texts: Vec<String> = example.texts.iter().map(safe).collect();
+    let texts: Vec<String> = texts.iter().map(|text| typed(text, has_escapes)).collect();
     if texts.iter().any(|text| text.starts_with('-')) {
         [options, vec!["--".into()], texts].concat()
     } else {
@@ -58,32 +69,50 @@ fn text_words(example: &Example) -> Vec<String> {
     }
 }
 
-/// The target and the view.
-fn view_words(example: &Example) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    if example.tab != Tab::Releases && example.python != Version::default() {
-        words.extend(["--python".into(), example.python.to_string()]);
-    }
-    if example.platform != Platform::default() {
-        words.extend(["--platform".into(), example.platform.to_string()]);
-    }
-    let is_code = example.code.is_some();
-    let flags: &[&str] = match (example.tab, is_code) {
-        (Tab::Brief, _) => &["--brief"],
-        (Tab::Map, true) => &["--maps"],
-        (Tab::Forms, false) => &["--forms"],
-        (Tab::Map, false) | (Tab::Forms, true) => &[],
-        (Tab::Steps, _) => &["--explain"],
-        (Tab::Releases, _) => &["--python", "all"],
+fn safe_to_paste(point: u32) -> Option<char> {
+    char::from_u32(point).filter(|c| is_printable(*c))
+}
+
+fn typed(text: &Text, has_escapes: bool) -> String {
+    let spell = |point: &u32| match safe_to_paste(*point) {
+        Some('\\') if has_escapes => r"\\".into(),
+        Some(c) => c.to_string(),
+        None => hex_escape(*point),
     };
-    words.extend(flags.iter().map(|flag| flag.to_string()));
-    if example.has_explanation() {
-        words.push("--explain".into());
+    text.code_points().iter().map(spell).collect()
+}
+
+/// The page asks for one platform, and for one release or all of them.
+fn target_words(targets: &[Target]) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    if targets.len() > 1 {
+        words.extend(["--python".into(), "all".into()]);
+    } else if targets[0].version() != Version::default() {
+        words.extend(["--python".into(), targets[0].version().to_string()]);
     }
-    if !example.title.is_empty() {
-        words.push(format!("--title={}", printable(&example.title)));
+    if targets[0].platform() != Platform::default() {
+        words.extend(["--platform".into(), targets[0].platform().to_string()]);
     }
-    if example.is_question {
+    words
+}
+
+fn view_words(view: &View) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    match view.kind {
+        ViewKind::Map => {}
+        ViewKind::Maps => words.push("--maps".into()),
+        ViewKind::Brief => words.push("--brief".into()),
+        ViewKind::Forms => words.push("--forms".into()),
+    }
+    match view.moment {
+        Moment::End => {}
+        Moment::Every => words.push("--step".into()),
+        Moment::Step(number) => words.push(format!("--step={number}")),
+    }
+    if let Some(title) = &view.title {
+        words.push(format!("--title={title}"));
+    }
+    if view.is_question {
         words.push("--question".into());
     }
     words

@@ -1,13 +1,13 @@
 //! Some strings or a snippet, and how they are to be shown.
 
 use crate::Error;
-use crate::answer;
+use crate::answer::{Input, Request};
 use crate::cpython::{Origin, Step};
 use crate::recipe::Recipe;
 use crate::snippet::{Mode, Snippet};
 use crate::target::{Platform, Target, Version};
 use crate::text::Text;
-use crate::view::{Format, View};
+use crate::view::{Format, Moment, View, ViewKind};
 
 #[derive(Clone, Default)]
 pub struct Example {
@@ -88,20 +88,32 @@ impl Example {
         self.code.is_none() && self.texts.is_empty()
     }
 
-    /// The result, to be put into the page or saved as JSON.
+    /// The result, to be put into the page or saved.
     pub fn answer(&self, format: Format) -> Result<String, Error> {
-        self.show(self.view(format)?)
+        self.request(format)?.text()
     }
 
-    pub fn slide(&self) -> Result<String, Error> {
-        let mut view = self.view(Format::Svg)?;
-        if let (Tab::Steps, Frame::Step(number)) = (self.tab, self.frame) {
-            view.step = Some(number);
-        }
-        view.is_brief = true;
-        view.shows_maps = false;
-        view.is_embedded = false;
-        self.show(view)
+    /// What is on the screen, as a request for that format.
+    pub fn request(&self, format: Format) -> Result<Request<'static>, Error> {
+        let view = self.view(format)?;
+        // A player, or one of its steps, takes the place of the list of steps.
+        let lists_steps = self.tab == Tab::Steps && view.moment == Moment::End && !view.is_slide();
+        let explains = lists_steps || self.has_explanation();
+        let input = match &self.code {
+            Some(code) => {
+                let explains = explains || view.moment != Moment::End;
+                Input::Snippet(Snippet { explains, ..snippet(code, self.mode)? })
+            }
+            None => {
+                let texts = self.texts.iter().map(|typed| Text::read(typed, self.has_escapes));
+                Input::Texts {
+                    texts: texts.collect::<Result<_, _>>()?,
+                    repeat: self.repeat.unwrap_or(1),
+                    recipe: Recipe { explains, ..self.recipe(Text::default())? },
+                }
+            }
+        };
+        Ok(Request { input, targets: self.targets()?, view })
     }
 
     /// How the code is run, if there is code that can be read.
@@ -130,56 +142,38 @@ impl Example {
     }
 
     fn view(&self, format: Format) -> Result<View, Error> {
-        let is_code = self.code.is_some();
-        let mut view = View::new(format).titled(&self.title)?;
-        view.is_question = self.is_question;
-        view.is_embedded = true;
-        match self.tab {
-            Tab::Brief => view.is_brief = true,
-            Tab::Map => view.shows_maps = is_code,
-            Tab::Steps => view.plays = true,
-            Tab::Forms => view.shows_forms = !is_code,
-            Tab::Releases => {}
-        }
-        Ok(view)
+        let kind = match (self.tab, self.code.is_some()) {
+            (Tab::Forms, false) => ViewKind::Forms,
+            _ if format == Format::Slide => ViewKind::Brief,
+            (Tab::Brief, _) => ViewKind::Brief,
+            (Tab::Map, true) => ViewKind::Maps,
+            _ => ViewKind::Map,
+        };
+        let moment = match (self.tab, format, self.frame) {
+            (Tab::Steps, Format::Html, _) => Moment::Every,
+            (Tab::Steps, Format::Table | Format::Slide, Frame::Step(number))
+                if self.code.is_some() || self.texts.len() == 1 =>
+            {
+                Moment::Step(number)
+            }
+            _ => Moment::End,
+        };
+        Ok(View {
+            kind,
+            moment,
+            is_question: self.is_question,
+            is_embedded: format == Format::Html,
+            ..View::new(format).titled(&self.title)?
+        })
     }
 
     /// Whether the reader asked for more words than the tab usually has.
-    pub fn has_explanation(&self) -> bool {
+    fn has_explanation(&self) -> bool {
         match self.tab {
             Tab::Brief => self.explains,
             Tab::Forms => self.explains && self.code.is_none(),
             Tab::Map | Tab::Steps | Tab::Releases => false,
         }
-    }
-
-    fn show(&self, view: View) -> Result<String, Error> {
-        match &self.code {
-            Some(code) => self.show_code(code, view),
-            None => self.show_texts(view),
-        }
-    }
-
-    fn show_code(&self, code: &str, view: View) -> Result<String, Error> {
-        let mut snippet = snippet(code, self.mode)?;
-        let needs_steps = self.tab == Tab::Steps && (view.step.is_some() || !view.is_slide());
-        if needs_steps || self.has_explanation() {
-            snippet = snippet.explain();
-        }
-        view.snippet(&snippet, &self.targets()?)
-    }
-
-    fn show_texts(&self, view: View) -> Result<String, Error> {
-        // On the page, the player takes the place of the list of steps.
-        let lists_steps = self.tab == Tab::Steps && view.format == Format::Json;
-        let explains = lists_steps || self.has_explanation();
-        let recipes = self.texts.iter().map(|typed| {
-            let text = Text::read(typed, self.has_escapes)?.repeat(self.repeat.unwrap_or(1))?;
-            let recipe = self.recipe(text)?;
-            Ok(if explains { recipe.explain() } else { recipe })
-        });
-        let targets = self.targets()?;
-        answer::to_string(|out| answer::strings(recipes, &targets, view, out))
     }
 
     fn targets(&self) -> Result<Vec<Target>, Error> {

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::view::Format;
 
 #[derive(Deserialize)]
-struct Request {
+struct Message {
     wanted: Wanted,
     /// The part of the address after `#`.
     link: String,
@@ -66,22 +66,22 @@ impl From<Result<String, Error>> for Reply {
 }
 
 pub fn reply(request: &[u8]) -> Vec<u8> {
-    let reply = match serde_json::from_slice::<Request>(request) {
+    let reply = match serde_json::from_slice::<Message>(request) {
         Ok(request) => request.reply(),
         Err(error) => Err(Error::Input(format!("the request can't be read: {error}"))).into(),
     };
     serde_json::to_vec(&reply).expect("every key of a reply is a string")
 }
 
-impl Request {
+impl Message {
     fn reply(&self) -> Reply {
         let link = Link::read(&self.link);
         let text = match self.wanted {
             Wanted::Page => return self.page(link),
             Wanted::Newest => Ok(offers::newest().to_string()),
-            Wanted::Command => Ok(command(&link.example)),
+            Wanted::Command => link.example.request(Format::Table).map(|it| command(&it)),
             Wanted::Json => link.example.answer(Format::Json),
-            Wanted::Slide => link.example.slide(),
+            Wanted::Slide => link.example.answer(Format::Slide),
             Wanted::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
             Wanted::BuiltInCourse => Ok(course::BUILT_IN.into()),
         };

@@ -34,7 +34,7 @@ impl Html {
     }
 
     /// With `overview` above the panels.
-    pub fn finish(mut self, overview: Page, view: View) -> String {
+    pub fn finish(mut self, overview: Page, view: &View) -> String {
         let first_title = self.title.take();
         let overview = self.page(overview, &[]);
         let answer = html! {

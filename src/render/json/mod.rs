@@ -24,7 +24,7 @@ use crate::summary::audit::{AuditBill, Growth};
 use crate::text::mojibake;
 use crate::text::{Repr, is_printable};
 use crate::verdict::Verdict;
-use crate::view::View;
+use crate::view::{View, ViewKind};
 use crate::{layout, target};
 
 const SCHEMA: u8 = 1;
@@ -77,7 +77,7 @@ impl Write for Escaping<'_> {
 }
 
 impl<'a> Record<'a> {
-    pub fn of(inspection: &'a Inspection, view: View) -> Record<'a> {
+    pub fn of(inspection: &'a Inspection, view: &View) -> Record<'a> {
         let repr = || {
             if inspection.has_faults() { Nullable::Null } else { repr(inspection.object.as_ref()) }
         };
@@ -108,7 +108,7 @@ impl<'a> Record<'a> {
         }
     }
 
-    pub fn of_run(run: &'a Run, view: View) -> Record<'a> {
+    pub fn of_run(run: &'a Run, view: &View) -> Record<'a> {
         Record {
             live: run.verdict.as_ref().map(live),
             ..Record::new(run.target, Body::Snippet(snippet::of(run, view).into()))
@@ -153,11 +153,15 @@ fn repr(s: Option<&PyObject>) -> Nullable<Streamed<'_>> {
     s.text().map(|text| Streamed(Box::new(Repr { points: text.points(), unicode }))).into()
 }
 
-fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a> {
+fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: &View) -> Map<'a> {
     let Facts { sizes, widest, decides, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
     Map {
-        forms: if view.shows_forms && matches!(repr, Nullable::Some(_)) { forms(s) } else { None },
+        forms: if view.kind == ViewKind::Forms && matches!(repr, Nullable::Some(_)) {
+            forms(s)
+        } else {
+            None
+        },
         mojibake: mojibake::Mojibake::find(s.points()).map(|found| Mojibake {
             read_as: found.read_as.codec(),
             text: found.text,
@@ -175,7 +179,7 @@ fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: View) -> Map<'a>
         getsizeof: number(sizes.getsizeof()),
         allocated: number(sizes.allocated.bytes),
         allocated_is_estimate: sizes.allocated.is_estimate,
-        blocks: (!view.is_brief).then(|| s.blocks().iter().map(|each| block(s, each)).collect()),
+        blocks: (!view.is_brief()).then(|| s.blocks().iter().map(|each| block(s, each)).collect()),
     }
 }
 

@@ -180,7 +180,7 @@ struct Pasted<'a> {
     releases: Nullable<Vec<String>>,
 }
 
-pub fn of(run: &Run, view: View) -> Snippet<'_> {
+pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
     let source = &run.snippet.source;
     let (bytes, strings): (Vec<_>, Vec<_>) =
         run.objects.iter().partition(|object| object.is_bytes());
@@ -243,14 +243,14 @@ fn memory_of<'a>(objects: &[&'a NamedObject]) -> impl Iterator<Item = &'a PyObje
     objects.iter().filter_map(|object| object.inspection.object.as_ref())
 }
 
-fn bytes_object(bytes: &PyObject, origin: String, view: View) -> BytesObject<'_> {
+fn bytes_object<'a>(bytes: &'a PyObject, origin: String, view: &View) -> BytesObject<'a> {
     let sizes = Sizes::of(bytes);
     BytesObject {
         repr: bytes_repr(bytes.data()),
         length: bytes.length(),
         getsizeof: sizes.getsizeof(),
         allocated: sizes.allocated.bytes,
-        blocks: (!view.is_brief).then(|| vec![super::block(bytes, bytes.head())]),
+        blocks: (!view.is_brief()).then(|| vec![super::block(bytes, bytes.head())]),
         origin,
     }
 }
@@ -320,12 +320,13 @@ fn identity<'a>(run: &'a Run, reason: &trace::Reason) -> Option<Identity<'a>> {
 }
 
 /// What happened inside a call belongs to the statement that made the call.
-fn statements(run: &Run, view: View) -> Vec<Statement<'_>> {
+fn statements<'a>(run: &'a Run, view: &View) -> Vec<Statement<'a>> {
     let source = &run.snippet.source;
     let (mut statements, mut notes) = (Vec::new(), Vec::new());
     for step in &run.steps {
-        notes
-            .extend(step.events.iter().filter_map(|event| words::event(run, event, view.is_brief)));
+        notes.extend(
+            step.events.iter().filter_map(|event| words::event(run, event, view.is_brief())),
+        );
         if step.function.is_none() {
             let notes = std::mem::take(&mut notes);
             statements.push(Statement {

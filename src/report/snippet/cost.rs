@@ -37,7 +37,7 @@ pub fn is_the_story(run: &Run) -> bool {
         || costs.sites.values().any(|site| site.times >= OFTEN)
 }
 
-pub fn page(run: &Run, view: View) -> Page<'static> {
+pub fn page(run: &Run, view: &View) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
     let mut page = Vec::new();
     if is_the_story(run) {
@@ -50,7 +50,7 @@ pub fn page(run: &Run, view: View) -> Page<'static> {
         page.extend(in_one_sentence(run, costs).map(Piece::Aside));
     }
     page.extend(reasons(run).iter().map(|reason| Piece::Text(reason.text())));
-    if is_the_story(run) && !view.is_brief {
+    if is_the_story(run) && !view.is_brief() {
         page.extend(growing_loops(costs).first().map(|it| Piece::Table(growth_table(run, it))));
     }
     if !costs.timings.is_empty() {

@@ -20,12 +20,12 @@ pub use reasons::{About, explain_all};
 pub use releases::releases;
 pub use steps::step_views;
 
-use super::{Page, Piece, map, notes, proof};
+use super::{Page, Piece, notes, proof, views};
 use crate::snippet::trace::{Finding, MAX_SCENES, TraceStep};
 use crate::snippet::{Mode, NamedObject, PasteMismatch, Prompt, Run, Uncaught};
 use crate::target::Version;
 use crate::text::{Span, printable, quote, shorten};
-use crate::view::View;
+use crate::view::{View, ViewKind};
 use crate::words::count;
 
 /// More lines, objects or reasons than this are folded.
@@ -34,7 +34,7 @@ const MOST_REASONS: usize = 8;
 const MOST_LINES_ON_A_SLIDE: usize = 15;
 const MOST_OBJECTS_ON_A_SLIDE: usize = 5;
 
-pub fn page(run: &Run, view: View) -> Page<'static> {
+pub fn page(run: &Run, view: &View) -> Page<'static> {
     let lines =
         listing::listing(run, None, run.output.len(), view.most(MOST, MOST_LINES_ON_A_SLIDE));
     let mut page = vec![Piece::Title(title(run, view)), Piece::Listing(lines)];
@@ -57,7 +57,7 @@ pub fn page(run: &Run, view: View) -> Page<'static> {
     page.extend(cost::page(run, view));
     page.extend(notes::derived(&[run.target]));
     page.extend(run.verdict.iter().flat_map(proof::verdict));
-    if !run.snippet.explains && !view.shows_maps && run.costs.is_some() {
+    if !run.snippet.explains && view.kind != ViewKind::Maps && run.costs.is_some() {
         page.push(Piece::Hint(
             "Add --explain for steps and costs, --maps for bytes; --glossary has the terms.".into(),
         ));
@@ -66,7 +66,7 @@ pub fn page(run: &Run, view: View) -> Page<'static> {
 }
 
 /// One call, if it has a story of its own, and the end of the run.
-fn pictures(run: &Run, view: View) -> Page<'static> {
+fn pictures(run: &Run, view: &View) -> Page<'static> {
     let most = view.most(MOST / 2, MOST_OBJECTS_ON_A_SLIDE);
     let at_the_end = picture::picture(run, &run.scene, most);
     let Some((call, function)) = pictured_call(run) else { return at_the_end };
@@ -99,7 +99,7 @@ fn pictured_call(run: &Run) -> Option<(&TraceStep, &str)> {
 }
 
 /// One picture, and the sentences that go with it.
-fn slide(run: &Run, view: View) -> Page<'static> {
+fn slide(run: &Run, view: &View) -> Page<'static> {
     if cost::is_the_story(run) {
         return cost::slide(run);
     }
@@ -121,9 +121,9 @@ fn slide(run: &Run, view: View) -> Page<'static> {
 }
 
 /// The map of one of a run's objects, and its label.
-pub fn object<'a>(object: &'a NamedObject, view: View) -> (Page<'a>, String) {
+pub fn object<'a>(object: &'a NamedObject, view: &View) -> (Page<'a>, String) {
     let (mut page, names) =
-        (map::page(&object.inspection, view), printable(&object.names.join(" = ")));
+        (views::page(&object.inspection, view), printable(&object.names.join(" = ")));
     if names.is_empty() {
         return (page, "The value".into());
     }
@@ -133,7 +133,7 @@ pub fn object<'a>(object: &'a NamedObject, view: View) -> (Page<'a>, String) {
     (page, shorten(&names, 24))
 }
 
-pub fn title(run: &Run, view: View) -> String {
+pub fn title(run: &Run, view: &View) -> String {
     format!("{} on {}", setting(run), view.name_of(&[run.target]))
 }
 

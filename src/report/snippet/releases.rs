@@ -29,7 +29,7 @@ struct Group<T> {
 /// Takes the runs one at a time, since each may hold much memory.
 pub fn releases<E>(
     runs: impl Iterator<Item = Result<Run, E>>,
-    view: View,
+    view: &View,
 ) -> Result<Page<'static>, E> {
     let (mut outcomes, mut targets) = (Vec::new(), Vec::new());
     let mut identities: Vec<Group<(Span, String)>> = Vec::new();

@@ -11,8 +11,8 @@ use crate::words::count;
 const LINES_AROUND: usize = 12;
 
 /// A step's title, and what happened in it.
-pub fn list_item(run: &Run, step: &TraceStep, view: View) -> (String, String) {
-    let told = step.events.iter().filter_map(|it| events::event(run, it, view.is_brief));
+pub fn list_item(run: &Run, step: &TraceStep, view: &View) -> (String, String) {
+    let told = step.events.iter().filter_map(|it| events::event(run, it, view.is_brief()));
     let mut told: Vec<_> = told.take(MOST).collect();
     if told.is_empty() {
         told.push("No string is built.".into());
@@ -28,7 +28,7 @@ pub fn list_item(run: &Run, step: &TraceStep, view: View) -> (String, String) {
 }
 
 /// The run must have been asked to explain itself.
-pub fn step_views(run: &Run, view: View) -> Vec<StepView> {
+pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
     let mut views = Vec::new();
     let mut reasons_told = 0;
     for step in run.steps.iter().take(MAX_SCENES) {

@@ -1,0 +1,18 @@
+//! Which page each view has for one string. A new view is a line here, and a file beside this one.
+
+use super::{Page, brief, bytes, forms, map};
+use crate::inspection::Inspection;
+use crate::view::{View, ViewKind};
+
+pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
+    if let Some(object) = inspection.result().filter(|object| object.is_bytes()) {
+        return bytes::page(inspection, object, view);
+    }
+    let own_page = match view.kind {
+        ViewKind::Map | ViewKind::Maps => None,
+        ViewKind::Brief => Some(brief::page(inspection, view)),
+        ViewKind::Forms => forms::page(inspection, view),
+    };
+    // A view has nothing to show if CPython raises, for instance. The map then says why.
+    own_page.unwrap_or_else(|| map::page(inspection, view))
+}
