@@ -16,12 +16,11 @@ from collections import namedtuple
 from pathlib import Path
 
 import pytest
+import releases
 
 ROOT = Path(__file__).parents[2]
 # In a claim, `A..B` is a run of these, and either end may be left open.
-RELEASES = "3.4 3.5 3.6 3.7 3.8 3.9 3.10 3.11 3.12.0 3.12.3 3.12 3.13 3.14 3.15 3.13t 3.14t".split()
-# These must be installed. The others are used if they are.
-REQUIRED = "3.5 3.8 3.10 3.11 3.12.3 3.13 3.13t 3.14t 3.15".split()
+RELEASES = sorted(releases.ALL, key=releases.is_free_threaded)
 
 TOOLS = r'''
 import json, marshal, os, pickle, resource, subprocess, sys, threading, time, traceback, warnings
@@ -801,13 +800,13 @@ Claim = namedtuple("Claim", "releases place words proof")
 def parse(paragraph):
     head, *lines = paragraph.split("\n")
     runs, place = head.split(" | ")
-    releases = []
+    named = []
     for run in runs.split():
         first, dots, last = run.partition("..")
         last = (last or RELEASES[-1]) if dots else first
-        releases += RELEASES[RELEASES.index(first or RELEASES[0]) : RELEASES.index(last) + 1]
+        named += RELEASES[RELEASES.index(first or RELEASES[0]) : RELEASES.index(last) + 1]
     words = tuple(line[2:] for line in lines if line.startswith("> "))
-    return Claim(tuple(releases), place, words, "\n".join(lines[len(words) :]))
+    return Claim(tuple(named), place, words, "\n".join(lines[len(words) :]))
 
 
 ALL = [parse(paragraph) for paragraph in CLAIMS.strip().split("\n\n")]
@@ -815,7 +814,7 @@ RUNS = [
     pytest.param(claim, release, id=f"{release}-{claim.words[0][:50]}")
     for claim in ALL
     for release in claim.releases
-    if release in REQUIRED or Path(os.environ["PYTHON_BUILDS"], release).exists()
+    if release in releases.INSTALLED or Path(os.environ["PYTHON_BUILDS"], release).exists()
 ]
 
 
@@ -840,8 +839,10 @@ def results(binary, python, tmp_path_factory):
     return run
 
 
-def test_every_claim_has_words_and_a_required_release():
-    assert [claim for claim in ALL if not claim.words or set(claim.releases).isdisjoint(REQUIRED)] == []
+def test_every_claim_has_words_and_an_installed_release():
+    assert [
+        claim for claim in ALL if not claim.words or set(claim.releases).isdisjoint(releases.INSTALLED)
+    ] == []
 
 
 @pytest.mark.parametrize(("claim", "release"), RUNS)

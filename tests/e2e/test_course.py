@@ -8,8 +8,9 @@ from urllib.parse import urlencode
 import pytest
 from playground import PAGE, ask, go, loaded
 from playwright.sync_api import expect
+from releases import MODELLED, is_old_patch
 
-RELEASES = ["3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.13t", "3.14", "3.14t", "3.15"]
+RELEASES = [release for release in MODELLED if not is_old_patch(release)]
 NEWEST = RELEASES[-1]
 
 

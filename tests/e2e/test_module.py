@@ -13,6 +13,7 @@ import nbformat
 import numpy
 import pyarrow
 import pytest
+from releases import since
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,7 +30,7 @@ def run_checks(python, *words):
     subprocess.run(command, cwd=ROOT / "tests/e2e/module", check=True, timeout=1200)
 
 
-@pytest.mark.parametrize("release", "3.9 3.10 3.11 3.12 3.12.3 3.13 3.13t 3.14 3.14t 3.15".split())
+@pytest.mark.parametrize("release", since("3.9"))
 def test_on_a_release(python, release):
     run_checks(python(release), "discover", "--pattern", "check_*.py")
 

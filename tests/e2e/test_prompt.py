@@ -11,7 +11,7 @@ import programs
 import pyte
 import pytest
 import recording
-from recording import RELEASES
+from releases import MODELLED
 
 SESSIONS = {
     "literals on one line": "a = 'qz jv'; b = 'qz jv'; a is b",
@@ -137,14 +137,14 @@ def ask(binary, *options):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", MODELLED)
 def test_the_terminal_gets_the_new_prompt_from_3_13(typed, release):
     """On a terminal that it doesn't like, Python falls back to the old prompt, which echoes every value."""
     echoes_the_first = "'qzj'" in typed(release, "several values on one line")["printed"]
     assert echoes_the_first != recording.has_new_prompt(release)
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", MODELLED)
 @pytest.mark.parametrize("name", SESSIONS)
 class TestASession:
     def test_the_model(self, binary, typed, release, name):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 import recording
 from programs import Program
+from releases import since
 
 
 class Claim(NamedTuple):
@@ -100,7 +101,7 @@ def test_changing_what_a_reason_names_changes_the_answer(binary, builds, claim):
     assert other["printed"] != real["printed"]
 
 
-@pytest.mark.parametrize("release", ["3.10", "3.11", "3.13", "3.13t", "3.14", "3.14t", "3.15"])
+@pytest.mark.parametrize("release", since("3.10"))
 @pytest.mark.parametrize("mode", ["script", "function"])
 def test_a_loop_is_said_to_copy_just_when_two_strings_are_alive(binary, python, output, release, mode):
     loop = "s = 'q' * size\nfor i in range(200):\n    {}\n    s += 'z'"

@@ -7,7 +7,7 @@ import subprocess
 import programs
 import pytest
 import recording
-from recording import RELEASES
+from releases import MODELLED
 
 COUNT = int(os.environ.get("COUNT", 30))
 
@@ -22,14 +22,14 @@ def run_live(binary, python, mode, code):
 @pytest.mark.parametrize("kind", programs.KINDS)
 def test_the_model_does_what_each_release_does(binary, builds, seed, kind):
     # The recordings in tests/ have plain numbers as their seeds, so these programs are others.
-    cases = recording.record(programs.generate(programs.KINDS[kind], f"e2e {seed}", COUNT), builds, RELEASES)
+    cases = recording.record(programs.generate(programs.KINDS[kind], f"e2e {seed}", COUNT), builds, MODELLED)
     assert len(cases) > COUNT / 2
     failures = recording.check(binary, cases)
     if failures:
         pytest.fail(f"SEED={seed}\n{recording.summarise(failures)}", pytrace=False)
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", MODELLED)
 def test_live_does_what_a_plain_run_does(binary, builds, python, seed, release):
     for kind in programs.KINDS.values():
         for program in programs.generate(kind, f"{seed} {release}", max(COUNT // 10, 3)):
@@ -39,7 +39,7 @@ def test_live_does_what_a_plain_run_does(binary, builds, python, seed, release):
                 assert live.get(key) == plain.get(key), f"as {program.mode}:\n{program.code}"
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", MODELLED)
 def test_the_model_claims_nothing_that_depends_on_the_process(binary, python, seed, release):
     wrong = []
     for program in programs.generate(programs.doubtful, f"{seed} {release}", COUNT):
@@ -57,7 +57,7 @@ def printed(binary, python, mode, code):
     return answer["printed"]
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", MODELLED)
 def test_live_holds_bytes_objects_against_the_real_ones(binary, python, release):
     code = "s = 'né'\nbuilt = s.encode()\nliteral = b'qz jv'\none = built[:1]\nempty = built[:0]"
     answer = run_live(binary, python(release), "script", code)

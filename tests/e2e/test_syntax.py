@@ -14,9 +14,10 @@ from pathlib import Path
 
 import programs
 import pytest
+from releases import MODELLED, is_free_threaded, is_old_patch
 
 # A patch release and a free-threaded build have the grammar of their release.
-RELEASES = ["3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
+RELEASES = [it for it in MODELLED if not is_old_patch(it) and not is_free_threaded(it)]
 LONGEST_SOURCE = 65_536
 LIBRARY_SAMPLE = 40
 COUNT = int(os.environ.get("COUNT", 60))

@@ -11,10 +11,8 @@ import subprocess
 from collections import defaultdict
 
 import pytest
-from recording import RELEASES
+from releases import MODELLED
 
-# The first release with each Unicode version, from 12.1 to 17.0.
-UNICODE_RELEASES = ["3.8", "3.9", "3.11", "3.12", "3.13", "3.14", "3.15"]
 # New in 12.1, which no earlier modelled release can show: SQUARE ERA NAME REIWA.
 NEW_IN_THE_FIRST = 0x32FF
 CHARACTERS_PER_SNIPPET = 250
@@ -50,10 +48,20 @@ print(json.dumps(found))
 
 
 @pytest.fixture(scope="module")
-def code_points(python, output, seed):
+def unicode_releases(python, output):
+    """The first release with each Unicode version."""
+    first = {}
+    for release in MODELLED:
+        version = output(python(release), "-c", "import unicodedata; print(unicodedata.unidata_version)")
+        first.setdefault(version, release)
+    return list(first.values())
+
+
+@pytest.fixture(scope="module")
+def code_points(python, output, seed, unicode_releases):
     """Every character that changed, and of the new ones each that differs in kind from a neighbour."""
     chosen, earlier = {NEW_IN_THE_FIRST}, None
-    for release in UNICODE_RELEASES:
+    for release in unicode_releases:
         survey = json.loads(output(python(release), "-c", SURVEY))
         answers = {point: checksum for point, checksum, _ in survey}
         if earlier:
@@ -79,7 +87,7 @@ def snippet_for(points):
     return f"{IMPORTS}\nfor point in {points}:\n    c = chr(point)\n    print({answers}, sep='\\t')"
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", MODELLED)
 def test_new_and_changed_characters(binary, python, output, code_points, release):
     wrong = defaultdict(list)
     for start in range(0, len(code_points), CHARACTERS_PER_SNIPPET):
@@ -98,7 +106,7 @@ def test_new_and_changed_characters(binary, python, output, code_points, release
         pytest.fail("\n".join(report), pytrace=False)
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", MODELLED)
 def test_the_repr_of_a_mapped_text(binary, python, output, code_points, release):
     text = "".join(map(chr, code_points))
     command = [python(release), "-c", "import sys; sys.stdout.write(repr(sys.argv[1]))", text]

@@ -25,15 +25,15 @@ from pathlib import Path
 from typing import Any
 
 from programs import Program
+from releases import minor
 
 Json = Any
 OBSERVER = Path(__file__).resolve().parent / "observer"
 TIMEOUT_SECONDS = 120
-RELEASES = ["3.8", "3.9", "3.10", "3.11", "3.12.3", "3.12", "3.13", "3.13t", "3.14", "3.14t", "3.15"]
 
 
 def has_new_prompt(release: str) -> bool:
-    return int(release.rstrip("t").split(".")[1]) >= 13
+    return minor(release) >= 13
 
 
 def run_for_real(program: Program, builds: Path, release: str, hash_seed: int = 1) -> Json:
