@@ -38,26 +38,20 @@ fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
         let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
         return Ok(Input::Glossary(term.clone().unwrap_or(typed.join(" "))));
     }
-    let python = interpreter(args)?;
-    Ok(match (&settings.given, python) {
+    Ok(match (&settings.given, &args.live) {
         (Given::Hex(hex), _) => decode(&Pasted::text(hex)?, args, settings)?,
         (Given::Dump(source), _) => decode(&dump::read(source)?, args, settings)?,
         (Given::Code(snippet), None) => Input::Snippet(snippet.clone()),
-        (Given::Code(snippet), Some(mut python)) => {
-            Input::Run(Box::new(live::run(&mut python, snippet)?))
+        (Given::Code(snippet), Some(program)) => {
+            Input::Run(Box::new(live::run(program.as_deref(), snippet)?))
         }
         (_, None) => Input::Recipes(recipes(settings)?),
-        (_, Some(mut python)) => {
+        (_, Some(program)) => {
+            let mut python = Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0))?;
             let inspect = move |recipe: Result<_, _>| live::inspect(&mut python, &recipe?);
             Input::Inspections(Box::new(recipes(settings)?.map(inspect)))
         }
     })
-}
-
-fn interpreter(args: &Args) -> Result<Option<Interpreter>, Error> {
-    let Some(program) = &args.live else { return Ok(None) };
-    Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0), args.code.is_some())
-        .map(Some)
 }
 
 fn recipes(settings: &Settings) -> Result<Stream<'_, Recipe>, Error> {

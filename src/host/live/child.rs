@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
+use super::system::{Process, Stopping};
 use crate::MAX_LENGTH;
 use crate::text::{excerpt, printable};
 
@@ -17,6 +19,9 @@ const PROBE: &str = concat!(
     include_str!("../../python/pystr_inspect/_memory.py"),
     include_str!("strings.py"),
     include_str!("scenes.py"),
+    include_str!("streams.py"),
+    include_str!("hooks.py"),
+    include_str!("prompt.py"),
     include_str!("snippets.py"),
     include_str!("probe.py")
 );
@@ -62,35 +67,52 @@ impl fmt::Display for Silence {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Strings,
+    /// Only the user's code sees what is installed, and may read from the terminal.
+    Code {
+        folder: &'a Path,
+        is_typed: bool,
+    },
+}
+
 /// Each pipe has a thread, so that no read or write can outlast the deadline.
 pub struct Child {
-    process: process::Child,
+    process: Process,
     requests: Option<Sender<String>>,
     answers: Receiver<Vec<u8>>,
     complaint: Receiver<String>,
 }
 
 impl Child {
-    /// Only `with_packages` does it see what is installed.
-    pub fn start(program: &OsStr, hash_seed: u32, with_packages: bool) -> io::Result<Child> {
+    pub fn start(program: &OsStr, hash_seed: u32, purpose: Purpose) -> io::Result<Child> {
         // Python 2 can parse this line, though not the probe. The empty entry that it drops from
         // the path is the current folder; -I would do that too, but would ignore the hash seed.
+        // The probe has globals of its own, which leaves `__main__` to a snippet.
         let bootstrap = format!(
             "import sys; sys.path[:] = filter(None, sys.path); sys.version_info < (3, 3) and \
              sys.exit('it is Python %s, and this layout began with 3.3' % sys.version.split()[0]); \
-             exec(sys.stdin.buffer.read({}))",
+             exec(sys.stdin.buffer.read({}), dict(__name__='probe'))",
             PROBE.len()
         );
         let mut command = Command::new(program);
-        if !with_packages {
-            command.arg("-S").env_remove("PYTHONPATH");
-        }
+        let stopping = match purpose {
+            Purpose::Strings => {
+                command.arg("-S").env_remove("PYTHONPATH");
+                Stopping::default()
+            }
+            Purpose::Code { folder, is_typed } => {
+                Stopping { shares_terminal: is_typed, folder: Some(folder.into()) }
+            }
+        };
         command.args(["-B", "-c", &bootstrap]);
         command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONSAFEPATH", "1");
         command.env_remove("PYTHONINSPECT").env_remove("PYTHONIOENCODING");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = family::spawn(&mut command)?;
-        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
+        let mut process = Process::spawn(&mut command, stopping)?;
+        let child = &mut process.child;
+        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             unreachable!("all three are piped")
         };
@@ -114,7 +136,11 @@ impl Child {
 
     /// The next answer, or why there is none.
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Silence> {
-        match self.answers.recv_timeout(PATIENCE) {
+        self.receive_within(PATIENCE)
+    }
+
+    pub fn receive_within<T: DeserializeOwned>(&mut self, time: Duration) -> Result<T, Silence> {
+        match self.answers.recv_timeout(time) {
             Ok(line) => serde_json::from_slice(&line).map_err(|_| {
                 let start = line.trim_ascii().iter().map(|byte| u32::from(*byte));
                 Silence::Nonsense(excerpt(start, 40))
@@ -122,15 +148,21 @@ impl Child {
             Err(RecvTimeoutError::Timeout) => Err(Silence::TooSlow),
             Err(RecvTimeoutError::Disconnected) => {
                 let complaint = self.complaint.recv_timeout(GRACE).unwrap_or_default();
-                Err(Silence::Ended { status: self.wait(), complaint })
+                Err(Silence::Ended { status: self.wait(GRACE), complaint })
             }
         }
     }
 
-    fn wait(&mut self) -> Option<process::ExitStatus> {
-        let deadline = Instant::now() + GRACE;
+    /// Lets the interpreter end, which it does once its input closes. Returns whether it has.
+    pub fn ends_within(&mut self, time: Duration) -> bool {
+        self.requests = None;
+        self.wait(time).is_some()
+    }
+
+    fn wait(&mut self, time: Duration) -> Option<process::ExitStatus> {
+        let deadline = Instant::now() + time;
         loop {
-            match self.process.try_wait() {
+            match self.process.child.try_wait() {
                 Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
                 ended => return ended.ok().flatten(),
             }
@@ -140,11 +172,9 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        // The probe ends by itself once its input closes.
-        self.requests = None;
-        self.wait();
-        family::kill(&mut self.process);
-        self.process.wait().ok();
+        self.ends_within(GRACE);
+        self.process.kill();
+        self.process.child.wait().ok();
     }
 }
 
@@ -177,46 +207,4 @@ fn lines(pipe: impl Read, longest: u64) -> impl Iterator<Item = Vec<u8>> {
         let size = reader.by_ref().take(longest).read_until(b'\n', &mut line).ok()?;
         (size > 0).then_some(line)
     })
-}
-
-/// An interpreter is often behind a wrapper script, so it is stopped with its process group.
-#[cfg(unix)]
-mod family {
-    use std::io;
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
-
-    use rustix::process::{Pid, Signal, kill_process_group};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        // A group of its own doesn't hear Ctrl-C, so that has to be passed on.
-        let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
-        let child = command.process_group(0).spawn()?;
-        let group = Pid::from_child(&child);
-        std::thread::spawn(move || {
-            let signal = signals.forever().next()?;
-            kill_process_group(group, Signal::KILL).ok();
-            signal_hook::low_level::emulate_default_handler(signal).ok()
-        });
-        Ok(child)
-    }
-
-    pub fn kill(child: &mut Child) {
-        kill_process_group(Pid::from_child(child), Signal::KILL).ok();
-    }
-}
-
-#[cfg(not(unix))]
-mod family {
-    use std::io;
-    use std::process::{Child, Command};
-
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        command.spawn()
-    }
-
-    pub fn kill(child: &mut Child) {
-        child.kill().ok();
-    }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::child::{Child, PATIENCE, Silence};
+use super::child::{Child, Purpose};
 use crate::Error;
 use crate::cpython::Step;
 use crate::host::process::{Description, Located, Process};
@@ -18,8 +18,8 @@ use crate::text::{Text, printable, quote};
 use crate::verdict::Verdict;
 
 pub struct Interpreter {
-    name: String,
-    child: Child,
+    pub(super) name: String,
+    pub(super) child: Child,
     pub target: Target,
     pub release: String,
     /// Where the target is only the nearest that is modelled.
@@ -37,17 +37,21 @@ pub enum Reply {
 
 impl Interpreter {
     /// Starts `program`, or else `python3` or `python` from the path.
-    pub fn start(
+    pub fn start(program: Option<&OsStr>, hash_seed: u32) -> Result<Interpreter, Error> {
+        Interpreter::start_for(Purpose::Strings, program, hash_seed)
+    }
+
+    pub(super) fn start_for(
+        purpose: Purpose,
         program: Option<&OsStr>,
         hash_seed: u32,
-        with_packages: bool,
     ) -> Result<Interpreter, Error> {
         let programs =
             program.map_or(vec!["python3".as_ref(), "python".as_ref()], |named| vec![named]);
         let names: Vec<_> =
             programs.iter().map(|program| quote(&program.to_string_lossy())).collect();
         for (program, name) in programs.into_iter().zip(names.clone()) {
-            let mut child = match Child::start(program, hash_seed, with_packages) {
+            let mut child = match Child::start(program, hash_seed, purpose) {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 Err(_) if Path::new(program).is_dir() => {
                     return Err(failure(&name, "it is a directory"));
@@ -92,29 +96,6 @@ impl Interpreter {
 
     pub fn blank_verdict(&self) -> Verdict {
         Verdict { release: self.release.clone(), notes: self.notes.clone(), ..Verdict::default() }
-    }
-
-    /// The interpreter has answered before, so if it doesn't now, that is the code's doing.
-    pub fn run_code<T: DeserializeOwned>(
-        &mut self,
-        request: serde_json::Value,
-    ) -> Result<T, Error> {
-        self.child.send(request);
-        self.child.receive().map_err(|silence| {
-            Error::Interpreter(match silence {
-                Silence::TooSlow => format!(
-                    "your code ran too long, and was stopped after {} seconds",
-                    PATIENCE.as_secs()
-                ),
-                Silence::Ended { status: Some(status), .. } if status.code().is_none() => {
-                    format!("your code crashed the interpreter ({status})")
-                }
-                Silence::Ended { status: Some(status), .. } => {
-                    format!("your code made the interpreter exit ({status})")
-                }
-                other => format!("your code broke off the talk with {}: {other}", self.name),
-            })
-        })
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: serde_json::Value) -> Result<T, Error> {

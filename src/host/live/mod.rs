@@ -1,8 +1,11 @@
 //! The same recipe in a real interpreter, whose bytes are then held against the model.
 
 mod child;
+mod execution;
+mod folder;
 mod interpreter;
 mod snippet;
+mod system;
 
 pub use interpreter::Interpreter;
 use interpreter::Reply;

@@ -1,8 +1,8 @@
 """Build strings and run snippets in this interpreter on request, and hand over their bytes.
 
 Each request and each answer is one line of JSON. The probe knows nothing of how a str is laid
-out: it gives an address and reads memory where it is told. It is sent after `_memory.py`,
-`strings.py`, `scenes.py` and `snippets.py`, as one program, and runs on CPython 3.3 and later.
+out: it gives an address and reads memory where it is told. It is sent after its parts, which
+`child.rs` lists, as one program, and runs on CPython 3.3 and later.
 """
 
 import json
@@ -11,7 +11,7 @@ import warnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any  # noqa: F401
+    from typing import Any
 
     from pystr_inspect._memory import describe, peek
     from snippets import run
@@ -19,26 +19,32 @@ if TYPE_CHECKING:
 
 
 def serve() -> None:
-    warnings.simplefilter("ignore")
     # The pipes get numbers of their own, so that a snippet can't read or write them by chance.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    # A snippet may change the module, but not these.
+    encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
+
+    def tell(answer: "Any") -> None:
+        answers.write(encode(answer).encode() + b"\n")
+        answers.flush()
+
     # What the compiler interns for itself is held here, so that it is never counted.
     held = [compile_literal("")]
     box = held[1:]  # type: list[Any]
-    answer = describe()  # type: Any
-    while True:
-        answers.write(json.dumps(answer).encode() + b"\n")
-        answers.flush()
-        line = requests.readline()
-        if not line:
-            return
-        request = json.loads(line.decode())
+    tell(describe())
+    for line in iter(requests.readline, b""):
+        request = decode(line.decode())
         if "peek" in request:
-            answer = peek(*request["peek"])
+            tell(peek(*request["peek"]))
+        elif "code" in request:
+            tell(run(request, box, tell))
         else:
-            answer = (run if "code" in request else build)(request, box)
+            warnings.simplefilter("ignore")
+            tell(build(request, box))
+    requests.close()
+    answers.close()
 
 
 serve()

@@ -3,90 +3,34 @@
 //! The real run comes first, and nothing from the model decides how it goes.
 
 use std::collections::HashSet;
-
-use serde::Deserialize;
-use serde_json::json;
+use std::ffi::OsStr;
 
 use super::Interpreter;
+use super::execution::{Call, Execution, Raised, RealObject};
 use crate::host::process::{Located, Process};
 use crate::inspection::Inspection;
 use crate::layout::{Field, Struct};
 use crate::memory::{Block, BlockName, PyObject, Unknown};
 use crate::snippet::trace::{Content, Item, Scene, TraceStep};
-use crate::snippet::{NamedObject, OutputLine, Prompt, Refusal, Run, Snippet, Uncaught};
+use crate::snippet::{NamedObject, OutputLine, Run, Snippet, Uncaught};
 use crate::text::{check_length, printable};
 use crate::verdict::{Difference, Verdict};
 use crate::{Error, Exception};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Reply {
-    Ran(Box<Ran>),
-    /// A `SyntaxError`. Its line and column count from 1.
-    Invalid {
-        line: usize,
-        column: usize,
-        message: String,
-    },
-}
-
-#[derive(Deserialize)]
-struct Ran {
-    printed: Vec<String>,
-    /// The indices of the lines of `printed` that only the prompt would print, such as that of a
-    /// bare `s.upper()` in a script.
-    values: Vec<usize>,
-    objects: Vec<RealObject>,
-    raised: Vec<Raised>,
-    scene: Scene,
-    calls: Vec<Call>,
-}
-
-#[derive(Deserialize)]
-struct RealObject {
-    names: Vec<String>,
-    is_bytes: bool,
-    located: Located,
-}
-
-#[derive(Deserialize)]
-struct Raised {
-    class: String,
-    message: String,
-    line: Option<usize>,
-}
-
-/// A function's first call, as it returns.
-#[derive(Deserialize)]
-struct Call {
-    function: String,
-    line: usize,
-    scene: Scene,
-}
-
-pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
+pub fn run(program: Option<&OsStr>, snippet: &Snippet) -> Result<Run, Error> {
     let source = &snippet.source;
-    let cells = source.session.as_ref().filter(|session| session.prompt == Prompt::IPython);
-    let cells: Option<Vec<usize>> =
-        cells.map(|session| session.inputs.iter().map(|input| input.line).collect());
-    let ran = match python
-        .run_code(json!({"code": source.text, "as": snippet.mode.name(), "cells": cells}))?
-    {
-        Reply::Ran(ran) => *ran,
-        Reply::Invalid { line, column, message } => {
-            return Err(
-                source.refuse(source.place(line, column), Refusal::Syntax(printable(&message)))
-            );
-        }
-    };
+    let mut execution = Execution::start(program, snippet)?;
+    let ran = execution.run(snippet)?;
+    let python = &mut execution.python;
+    let objects: Vec<_> = ran
+        .objects
+        .into_iter()
+        .map(|found| Ok((read_object(python, &found, snippet)?, found)))
+        .collect::<Result<_, Error>>()?;
+    let (mut verdict, target) = (python.blank_verdict(), python.target);
+    let output = execution.finish(ran.values)?;
 
-    let mut output: Vec<_> = ran.printed.iter().map(|line| OutputLine::of_text(line)).collect();
-    for index in ran.values {
-        if let Some(line) = output.get_mut(index) {
-            line.is_value = true;
-        }
-    }
-    let mut real = Run::new(snippet, python.target, output);
+    let mut real = Run::new(snippet, target, output);
     real.scene = ran.scene;
     for Raised { class, message, line } in ran.raised {
         let exception = Exception::new(&printable(&class), message);
@@ -106,14 +50,8 @@ pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
         });
     }
 
-    let (mut verdict, model) = (python.blank_verdict(), snippet.run(python.target));
-    for RealObject { mut names, is_bytes, located } in ran.objects {
-        let mut object = if is_bytes {
-            read_bytes(python, &located)?
-        } else {
-            python.read(&located, python.target)?
-        };
-        object.meta.hash_seed = (!python.ignores_seed).then_some(snippet.hash_seed.unwrap_or(0));
+    let model = snippet.run(target);
+    for (mut object, RealObject { mut names, located, .. }) in objects {
         if let Ok(model) = &model {
             compare_object(&mut verdict, model, &mut names, &mut object, &located);
         }
@@ -134,6 +72,20 @@ pub fn run(python: &mut Interpreter, snippet: &Snippet) -> Result<Run, Error> {
     }
     real.verdict = Some(verdict);
     Ok(real)
+}
+
+fn read_object(
+    python: &mut Interpreter,
+    found: &RealObject,
+    snippet: &Snippet,
+) -> Result<PyObject, Error> {
+    let mut object = if found.is_bytes {
+        read_bytes(python, &found.located)?
+    } else {
+        python.read(&found.located, python.target)?
+    };
+    object.meta.hash_seed = (!python.ignores_seed).then_some(snippet.hash_seed.unwrap_or(0));
+    Ok(object)
 }
 
 fn read_bytes(python: &mut Interpreter, located: &Located) -> Result<PyObject, Error> {
@@ -208,22 +160,32 @@ fn copy_origins(real: &mut Scene, model: &Scene) {
 
 fn compare_outcome(verdict: &mut Verdict, model: &Run, real: &Run) {
     verdict.compare_exceptions(model.exception(), real.exception());
-    for index in 0..model.output.len().max(real.output.len()) {
-        let (modelled, printed) =
-            (model.output.get(index), real.printed().get(index).cloned().flatten());
-        if !modelled
-            .zip(printed.as_ref())
-            .is_some_and(|(modelled, printed)| modelled.could_be(printed))
-        {
-            verdict
-                .differences
-                .push(Difference::Printed([modelled.and_then(OutputLine::text), printed]));
-            break;
-        }
-    }
+    verdict.differences.extend(
+        first_difference(model, real, |line| !line.is_value)
+            .or_else(|| first_difference(model, real, |line| line.is_value)),
+    );
     for modelled in &model.objects {
         if modelled.names.iter().any(|name| real.named(name).is_none()) {
             verdict.differences.push(Difference::Names([modelled.names.clone(), Vec::new()]));
+        }
+    }
+}
+
+/// The first of the chosen lines that the model couldn't have printed.
+fn first_difference(
+    model: &Run,
+    real: &Run,
+    is_chosen: fn(&&OutputLine) -> bool,
+) -> Option<Difference> {
+    let mut modelled_lines = model.output.iter().filter(is_chosen);
+    let mut real_lines = real.output.iter().filter(is_chosen);
+    loop {
+        match (modelled_lines.next(), real_lines.next().and_then(OutputLine::text)) {
+            (None, None) => return None,
+            (Some(modelled), Some(printed)) if modelled.could_be(&printed) => {}
+            (modelled, printed) => {
+                return Some(Difference::Printed([modelled.and_then(OutputLine::text), printed]));
+            }
         }
     }
 }

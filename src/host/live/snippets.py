@@ -1,128 +1,90 @@
-"""The part of the probe that runs a snippet: as a file, at the prompt, or as a function.
-
-It adds calls of its own to the code, under names that no program can have. They show the value of
-a bare expression, and picture a function's first call as it returns.
-"""
+"""The part of the probe that runs a snippet in `__main__`: as a file, function or cell, or at the prompt."""
 
 import ast
-import codeop
+import builtins
 import io
+import os
 import sys
+from importlib.machinery import SourceFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hooks import FUNCTION, KEEP, RETURN, SHOW, show_values, watch_returns, wrap_in_function
+    from prompt import HAS_NEW_PROMPT, cells, inputs, is_taken, quietly
     from pystr_inspect._memory import locate
     from scenes import is_a, own_names, scene
+    from streams import connect, printed_size, silence
 
-FILE = "<snippet>"
 # The flag of a function's code, which the body of a class lacks.
 CO_OPTIMIZED = 1
-SHOW, RETURN, KEEP, FUNCTION = "<show>", "<return>", "<keep>", "<function>"
-# From 3.13 the prompt is written in Python, and compiles each statement of an input by itself.
-HAS_NEW_PROMPT = sys.version_info >= (3, 13)
-
-
-def called(name: str, expression: "Any") -> "Any":
-    node = ast.parse("f(0)", mode="eval").body  # type: Any
-    node.func.id, node.args = name, [expression]
-    ast.copy_location(node.func, expression)
-    return ast.copy_location(node, expression)
-
-
-def own_nodes(statements: "list[Any]") -> "list[Any]":
-    """The statements and all within them, but for the insides of functions and classes."""
-    nodes = list(statements)
-    for node in nodes:
-        if not isinstance(node, (ast.FunctionDef, ast.ClassDef, ast.expr)):
-            nodes.extend(ast.iter_child_nodes(node))
-    return nodes
-
-
-def show_values(statements: "list[Any]") -> None:
-    for node in own_nodes(statements):
-        if isinstance(node, ast.Expr):
-            node.value = called(SHOW, node.value)
-
-
-def watch_returns(statements: "list[Any]") -> None:
-    for function in own_nodes(statements):
-        if isinstance(function, ast.FunctionDef):
-            watch_returns(function.body)
-            if not any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in ast.walk(function)):
-                function.body.append(ast.copy_location(ast.Return(None), function.body[-1]))
-                for node in own_nodes(function.body):
-                    if isinstance(node, ast.Return):
-                        nothing = ast.copy_location(ast.parse("None", mode="eval").body, node)
-                        node.value = called(RETURN, node.value or nothing)
-
-
-def inputs(source: str, cells: "list[int] | None") -> "Any":
-    """Each input's source, on the lines where it stood. IPython's cells start at known lines."""
-    lines, start = source.split("\n"), 0
-    for end, line in enumerate(lines):
-        word = line.replace(":", " ").replace("(", " ").replace("*", " ").split(" ")[0]
-        goes_on = line[:1].strip() in ("", "#") or word in ("elif", "else", "except", "finally")
-        if goes_on or lines[end - 1].endswith("\\") or cells is not None and end + 1 not in cells:
-            continue
-        typed = "\n" * start + "\n".join(lines[start:end]) + "\n"
-        try:
-            ast.parse(typed, FILE)
-        except SyntaxError:
-            continue  # The statement goes on, or else the last parse raises this again.
-        yield typed
-        start = end
-    yield "\n" * start + "\n".join(lines[start:]) + "\n"
 
 
 class Runner:
-    def __init__(self, mode: str) -> None:
-        self.mode = mode
-        self.scope = {"__name__": "__main__", "sys": sys}  # type: dict[str, Any]
-        self.names = {} if mode == "function" else self.scope
-        self.scope.update({SHOW: self.show, RETURN: self.picture_call, KEEP: self.names.update})
+    def __init__(self, request: "dict[str, Any]", tell: "Any") -> None:
+        self.request, self.tell = request, tell
+        self.mode, self.file = request["as"], request["file"]
+        self.scope = vars(sys.modules["__main__"])
+        self.names = {} if self.mode == "function" else self.scope
+        self.process, self.first_excepthook = os.getpid(), sys.excepthook
         self.code = None  # type: Any
         self.last_line = None  # type: int | None
-        self.start()
+        self.forget()
 
-    def start(self) -> None:
-        """Like a terminal, the output keeps no reference to a string that was printed."""
-        self.output = io.BytesIO()
-        sys.stdout = io.TextIOWrapper(self.output, "utf-8", newline="\n", write_through=True)
+    def forget(self) -> None:
         self.result = []  # type: list[Any]
-        self.values = []  # type: list[int]
+        self.values = []  # type: list[dict[str, Any]]
         self.calls = {}  # type: dict[str, Any]
         self.raised = []  # type: list[dict[str, Any]]
-        if self.mode == "function":
-            self.names.clear()
+        self.has_exited = False
+
+    def become_main(self) -> None:
+        """Leaves `__main__` and `sys` as the snippet would find them if it lay in the current folder."""
+        for name in own_names(self.scope):
+            del self.scope[name]
+        sys.argv[:] = [""]
+        if self.mode in ("script", "function"):
+            sys.argv[:] = [self.file]
+            self.scope.update(__file__=self.file, __loader__=SourceFileLoader("__main__", self.file))
+            if sys.version_info < (3, 15):
+                self.scope["__cached__"] = None
+        if not self.request["has_safe_path"]:
+            os.environ.pop("PYTHONSAFEPATH", None)
+            sys.path.insert(0, os.getcwd())
+        vars(builtins).update(
+            {"sys": sys, SHOW: self.show, RETURN: self.picture_call, KEEP: self.names.update}
+        )
 
     def show(self, value: "Any") -> None:
         if value is not None:
-            self.values.append(self.output.getvalue().count(b"\n"))
-            print(repr(value))
+            self.values.append({"offset": printed_size(), "text": harmless(repr, value)})
             if sys._getframe(1).f_lineno == self.last_line:
                 self.result = [value]
 
     def picture_call(self, value: "Any") -> "Any":
-        frame = sys._getframe(1)  # type: Any
-        function = frame.f_code.co_name
-        if function not in self.calls:
-            frames, line = [], None  # type: list[tuple[str | None, Any]], int | None
-            own = self.scope
-            while frame:
-                name, is_snippet = frame.f_code.co_name, frame.f_code.co_filename == FILE
-                if is_snippet and line is None and frames:
-                    line = frame.f_lineno
-                if is_snippet and name == FUNCTION:
-                    own = variables_of(frame)
-                elif is_snippet and not name.startswith("<") and frame.f_code.co_flags & CO_OPTIMIZED:
-                    frames.insert(0, (name, variables_of(frame)))
-                frame = frame.f_back
-            frames.insert(0, (None, own))
-            pictured = scene(frames, [value])
-            self.calls[function] = {"function": function, "line": line or 1, "scene": pictured}
+        frame = sys._getframe(1)
+        if frame.f_code.co_name not in self.calls:
+            try:
+                self.calls[frame.f_code.co_name] = self.describe_call(frame, value)
+            except RuntimeError:
+                pass  # The recursion limit leaves no room, so a call further out is pictured.
         return value
+
+    def describe_call(self, frame: "Any", value: "Any") -> "dict[str, Any]":
+        function, own = frame.f_code.co_name, self.scope
+        frames, line = [], None  # type: list[tuple[str | None, Any]], int | None
+        while frame:
+            name, is_snippet = frame.f_code.co_name, frame.f_code.co_filename == self.file
+            if is_snippet and line is None and frames:
+                line = frame.f_lineno
+            if is_snippet and name == FUNCTION:
+                own = variables_of(frame)
+            elif is_snippet and not name.startswith("<") and frame.f_code.co_flags & CO_OPTIMIZED:
+                frames.insert(0, (name, variables_of(frame)))
+            frame = frame.f_back
+        frames.insert(0, (None, own))
+        return {"function": function, "line": line or 1, "scene": scene(frames, [value])}
 
     def execute(self, action: "Any", *arguments: "Any") -> bool:
         """Returns whether it ran to its end."""
@@ -130,68 +92,113 @@ class Runner:
             action(*arguments)
             return True
         except BaseException as error:
-            message = str(error).encode("utf-8", "backslashreplace").decode()
-            self.raised.append({"class": type(error).__name__, "message": message, "line": line_of(error)})
+            if os.getpid() != self.process:
+                raise
+            self.has_exited = isinstance(error, SystemExit)
+            if not (isinstance(error, SystemExit) and error.code in (None, 0)):
+                self.note(error, harmless(str, error), line_of(error, self.file))
+            if not self.has_exited and sys.excepthook is not self.first_excepthook:
+                sys.excepthook(type(error), error, error.__traceback__)
             return False
 
-    def run_at_prompt(self, source: str, cells: "list[int] | None") -> None:
-        """The value of an expression is echoed by the interpreter itself, in the mode "single"."""
-        builtins = vars(sys.modules["builtins"])
-        for typed in inputs(source, cells):
-            if HAS_NEW_PROMPT and cells is None:
-                is_complete(typed)
-            statements = ast.parse(typed, FILE).body  # type: Any
-            watch_returns(statements)
-            are_apart = HAS_NEW_PROMPT or cells is not None
-            units = [[it] for it in statements] if are_apart else [statements] if statements else []
-            del statements
-            while units:
-                is_expression = isinstance(units[0][-1], ast.Expr)
-                echoes = len(units) == 1 and (cells is None or is_expression)
-                tree = ast.parse("", mode="exec")  # type: Any
-                tree.body = units.pop(0)
-                tree = ast.Interactive(tree.body) if echoes else tree
-                mode = "single" if echoes else "exec"
-                code = compile(ast.fix_missing_locations(tree), FILE, mode)  # type: Any
-                printed, tree = self.output.tell(), None
-                has_ended = self.execute(exec, code, self.scope)
-                has_echoed = has_ended and is_expression and self.output.tell() > printed
-                self.last_line, code = 1 if has_echoed else None, None
-                if not has_ended:
-                    break
-        if self.last_line and "_" in builtins:
-            self.result = [builtins.pop("_")]
+    def note(self, error: BaseException, message: str, line: "int | None") -> None:
+        self.raised.append({"class": type(error).__name__, "message": message, "line": line})
 
-    def run_whole(self, source: str) -> None:
-        tree = ast.parse(source, FILE)  # type: Any
+    def compile(self, tree: "Any", mode: str) -> "Any":
+        return quietly(compile, ast.fix_missing_locations(tree), self.file, mode)
+
+    def run(self) -> None:
+        self.become_main()
+        if self.mode == "function":
+            self.run_function()
+            return
+        connect(self.request, self.tell)
+        if self.mode == "script":
+            self.code = self.compile(self.parse_file(), "exec")
+            self.execute(exec, self.code, self.scope)
+        elif self.mode == "cell":
+            self.run_input(self.request["code"], is_cell=True)
+        else:
+            self.run_at_prompt(self.request["code"], self.request["prompts"], self.request["is_ipython"])
+
+    def parse_file(self) -> "Any":
+        """It is read as bytes, so that a line that names an encoding counts."""
+        with open(self.file, "rb") as file:
+            tree = quietly(ast.parse, file.read(), self.file)
         body = tree.body
         self.last_line = body[-1].lineno if body and isinstance(body[-1], ast.Expr) else None
         has_docstring = len(body) > 1 and ast.get_docstring(tree, clean=False) is not None
-        adds = any(isinstance(node, ast.Add) for node in ast.walk(tree))
         show_values(body[1:] if has_docstring else body)
         watch_returns(body)
-        if self.mode == "function":
-            wrapper = ast.parse("def f():\n try: pass\n finally: f(locals())").body[0]  # type: Any
-            wrapper.body[0].body = body or wrapper.body[0].body
-            wrapper.name, wrapper.body[0].finalbody[0].value.func.id = FUNCTION, KEEP
-            tree.body = [wrapper]
-            del wrapper
-        self.code = compile(ast.fix_missing_locations(tree), FILE, "exec")
-        del tree, body
-        self.execute(exec, self.code, self.scope)
-        if self.mode == "function":
-            if adds and sys.version_info >= (3, 11):
-                self.warm_up()
-            self.execute(self.scope[FUNCTION])
+        return tree
+
+    def run_function(self) -> None:
+        tree = self.parse_file()
+        adds = any(isinstance(node, ast.Add) for node in ast.walk(tree))
+        wrap_in_function(tree)
+        self.code = self.compile(tree, "exec")
+        del tree
+        exec(self.code, self.scope)
+        if adds and sys.version_info >= (3, 11):
+            self.warm_up()
+        connect(self.request, self.tell)
+        self.execute(self.scope[FUNCTION])
 
     def warm_up(self) -> None:
         """Only + depends on it. These calls must leave no strings of their own in the intern table."""
+        silence()
         intern = sys.intern
         vars(sys)["intern"] = str.__str__
         for _ in range(8):
             self.execute(self.scope[FUNCTION])
         vars(sys)["intern"] = intern
-        self.start()
+        self.names.clear()
+        self.forget()
+
+    def run_at_prompt(self, source: str, prompts: "list[int]", is_ipython: bool) -> None:
+        """An exception, be it a syntax error, ends only its input."""
+        for typed in cells(source, prompts) if is_ipython else inputs(source, prompts):
+            if HAS_NEW_PROMPT and not is_ipython:
+                # The new prompt asks this first, and on 3.13t that interns the input's literals.
+                is_taken(typed + "\n")
+            try:
+                self.run_input(typed, is_cell=is_ipython)
+            except (SyntaxError, ValueError) as error:
+                self.note(error, getattr(error, "msg", str(error)), getattr(error, "lineno", None))
+                self.last_line = None
+            if self.has_exited:
+                break
+        if self.last_line and "_" in vars(builtins):
+            self.result = [vars(builtins).pop("_")]
+
+    def run_input(self, typed: str, is_cell: bool) -> None:
+        """At the prompt, the interpreter itself echoes the value of an expression, in the mode "single"."""
+        statements = quietly(ast.parse, typed, self.file).body
+        watch_returns(statements)
+        are_apart = HAS_NEW_PROMPT or is_cell
+        units = [[it] for it in statements] if are_apart else [statements] if statements else []
+        del statements
+        while units:
+            tree = ast.parse("", mode="exec")  # type: Any
+            tree.body = units.pop(0)
+            is_expression = isinstance(tree.body[-1], ast.Expr)
+            echoes = not units and (is_expression or not is_cell)
+            if echoes and self.mode == "cell":
+                self.last_line = tree.body[-1].lineno
+                show_values(tree.body)
+                code = self.compile(tree, "exec")
+            else:
+                code = (
+                    self.compile(ast.Interactive(tree.body), "single")
+                    if echoes
+                    else self.compile(tree, "exec")
+                )
+            printed, tree = printed_size(), None
+            has_ended = self.execute(exec, code, self.scope)
+            has_echoed = has_ended and is_expression and echoes and printed_size() > printed
+            self.last_line, code = 1 if has_echoed else None, None
+            if not has_ended:
+                break
 
     def report(self) -> "dict[str, Any]":
         objects = {}  # type: dict[int, Any]
@@ -200,9 +207,7 @@ class Runner:
             if is_a(value, str) or type(value) is bytes:
                 entry = {"names": [], "is_bytes": type(value) is bytes, "located": locate_text(value)}
                 objects.setdefault(id(value), entry)["names"] += [name] if name else []
-        printed = self.output.getvalue().decode("utf-8", "replace").split("\n")
         return {
-            "printed": printed if printed[-1] else printed[:-1],
             "values": self.values,
             "objects": list(objects.values()),
             "raised": self.raised,
@@ -211,12 +216,16 @@ class Runner:
         }
 
 
-def is_complete(typed: str) -> bool:
-    """The new prompt asks this before it runs an input. On 3.13t that interns the input's literals."""
+def harmless(describe: "Any", value: "Any") -> str:
+    """A plain run wouldn't ask for this text, so a class that prints or raises here changes nothing."""
+    output, sys.stdout = sys.stdout, io.StringIO()
     try:
-        return codeop.compile_command(typed.lstrip("\n"), FILE, "single") is not None
-    except (SyntaxError, ValueError):
-        return False
+        text = describe(value)  # type: str
+    except Exception:
+        text = object.__repr__(value)
+    finally:
+        sys.stdout = output
+    return text.encode("utf-8", "backslashreplace").decode()
 
 
 def variables_of(frame: "Any") -> "dict[str, Any]":
@@ -235,27 +244,35 @@ def locate_text(value: "Any") -> "dict[str, Any]":
     return locate(value)
 
 
-def line_of(error: BaseException) -> "int | None":
+def line_of(error: BaseException, file: str) -> "int | None":
     trace, line = error.__traceback__, None
     while trace:
-        if trace.tb_frame.f_code.co_filename == FILE:
+        if trace.tb_frame.f_code.co_filename == file:
             line = trace.tb_lineno
         trace = trace.tb_next
     return line
 
 
-def run(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
+def wait_for_threads() -> None:
+    """The interpreter would do this only as it ends, and it can't be done twice."""
+    if "threading" in sys.modules:
+        threading = vars(sys.modules["threading"])
+        threading["_shutdown"]()
+        threading["_shutdown"] = lambda: None
+
+
+def run(request: "dict[str, Any]", box: "list[Any]", tell: "Any") -> "dict[str, Any]":
     """The box keeps what the snippet left alive, for its bytes to be read."""
-    runner = Runner(request["as"])
+    runner = Runner(request, tell)
     box.append(runner)
     try:
-        if runner.mode == "repl":
-            runner.run_at_prompt(request["code"], request["cells"])
-        else:
-            runner.run_whole(request["code"])
+        runner.run()
     except (SyntaxError, ValueError) as error:
-        line, column = [getattr(error, name, 1) or 1 for name in ("lineno", "offset")]
-        return {
-            "invalid": {"line": line, "column": max(column, 1), "message": getattr(error, "msg", str(error))}
-        }
+        if os.getpid() != runner.process:
+            raise
+        line, column = [max(getattr(error, name, 1) or 1, 1) for name in ("lineno", "offset")]
+        return {"invalid": {"line": line, "column": column, "message": getattr(error, "msg", str(error))}}
+    if os.getpid() != runner.process:
+        sys.exit()  # The snippet has forked, and only the first process answers.
+    wait_for_threads()
     return {"ran": runner.report()}

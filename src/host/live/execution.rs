@@ -1,0 +1,192 @@
+//! One real run of a snippet, from the start of its interpreter to that interpreter's end.
+
+use std::ffi::OsStr;
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Interpreter;
+use super::child::{PATIENCE, Purpose, Silence};
+use super::folder::Folder;
+use super::system::{LentStreams, lend_streams};
+use crate::Error;
+use crate::host::process::Located;
+use crate::snippet::trace::Scene;
+use crate::snippet::{OutputLine, Prompt, Refusal, Snippet};
+use crate::text::printable;
+
+const MOST_OUTPUT_MIB: u64 = 64;
+/// How often the limits are checked.
+const TICK: Duration = Duration::from_millis(50);
+
+pub struct Execution {
+    pub python: Interpreter,
+    folder: Folder,
+    streams: LentStreams,
+    /// Standard input is a terminal.
+    is_typed: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Reply {
+    /// The code is reading from the terminal, until it `GoesOn`.
+    Waits,
+    GoesOn,
+    Ran(Box<Ran>),
+    /// A `SyntaxError`. Its line and column count from 1.
+    Invalid {
+        line: usize,
+        column: usize,
+        message: String,
+    },
+}
+
+#[derive(Deserialize)]
+pub struct Ran {
+    pub values: Vec<BareValue>,
+    pub objects: Vec<RealObject>,
+    pub raised: Vec<Raised>,
+    pub scene: Scene,
+    pub calls: Vec<Call>,
+}
+
+/// What only the prompt would print, such as the value of a bare `s.upper()` in a script.
+#[derive(Deserialize)]
+pub struct BareValue {
+    /// How many bytes had been printed before it.
+    offset: usize,
+    text: String,
+}
+
+#[derive(Deserialize)]
+pub struct RealObject {
+    pub names: Vec<String>,
+    pub is_bytes: bool,
+    pub located: Located,
+}
+
+#[derive(Deserialize)]
+pub struct Raised {
+    pub class: String,
+    pub message: String,
+    pub line: Option<usize>,
+}
+
+/// A function's first call, as it returns.
+#[derive(Deserialize)]
+pub struct Call {
+    pub function: String,
+    pub line: usize,
+    pub scene: Scene,
+}
+
+impl Execution {
+    pub fn start(program: Option<&OsStr>, snippet: &Snippet) -> Result<Execution, Error> {
+        let folder = Folder::new().map_err(no_folder)?;
+        fs::write(folder.program(), format!("{}\n", snippet.source.text)).map_err(no_folder)?;
+        let streams = lend_streams();
+        let is_typed = io::stdin().is_terminal();
+        let purpose = Purpose::Code { folder: folder.path(), is_typed };
+        let python = Interpreter::start_for(purpose, program, snippet.hash_seed.unwrap_or(0))?;
+        Ok(Execution { python, folder, streams, is_typed })
+    }
+
+    /// Runs the code. Its objects stay in memory until `finish`.
+    pub fn run(&mut self, snippet: &Snippet) -> Result<Ran, Error> {
+        let source = &snippet.source;
+        let session = source.session.as_ref();
+        let inputs = session.iter().flat_map(|session| &session.inputs);
+        self.python.child.send(json!({
+            "code": source.text,
+            "as": snippet.mode.name(),
+            "prompts": inputs.map(|input| input.line).collect::<Vec<_>>(),
+            "is_ipython": session.is_some_and(|session| session.prompt == Prompt::IPython),
+            "file": self.folder.program().to_string_lossy(),
+            "output": self.folder.output().to_string_lossy(),
+            "streams": self.streams,
+            "is_typed": self.is_typed,
+            "has_safe_path": env::var_os("PYTHONSAFEPATH").is_some_and(|it| !it.is_empty()),
+        }));
+        let mut running_since = Some(Instant::now());
+        loop {
+            match self.python.child.receive_within(TICK) {
+                Ok(Reply::Waits) => running_since = None,
+                Ok(Reply::GoesOn) => running_since = Some(Instant::now()),
+                Ok(Reply::Ran(ran)) => return Ok(*ran),
+                Ok(Reply::Invalid { line, column, message }) => {
+                    let refusal = Refusal::Syntax(printable(&message));
+                    return Err(source.refuse(source.place(line, column), refusal));
+                }
+                Err(Silence::TooSlow) => self.check_limits(running_since)?,
+                Err(silence) => return Err(self.blame_the_code(silence)),
+            }
+        }
+    }
+
+    /// All that the code printed, which includes what it prints as the interpreter ends.
+    pub fn finish(mut self, values: Vec<BareValue>) -> Result<Vec<OutputLine>, Error> {
+        let running_since = Some(Instant::now());
+        while !self.python.child.ends_within(TICK) {
+            self.check_limits(running_since)?;
+        }
+        self.check_limits(None)?;
+        let printed = fs::read(self.folder.output()).map_err(no_folder)?;
+        Ok(interleave(&printed, values))
+    }
+
+    fn check_limits(&self, running_since: Option<Instant>) -> Result<(), Error> {
+        let excess = if self.folder.output_size() > MOST_OUTPUT_MIB << 20 {
+            format!("printed more than {MOST_OUTPUT_MIB} MiB, which is too much to show")
+        } else if running_since.is_some_and(|start| start.elapsed() > PATIENCE) {
+            format!("ran too long, and was stopped after {} seconds", PATIENCE.as_secs())
+        } else {
+            return Ok(());
+        };
+        Err(Error::Interpreter(format!("your code {excess}")))
+    }
+
+    /// The interpreter has answered before, so if it doesn't now, that is the code's doing.
+    fn blame_the_code(&self, silence: Silence) -> Error {
+        Error::Interpreter(match silence {
+            Silence::Ended { status: Some(status), .. } if status.code().is_none() => {
+                format!("your code crashed the interpreter ({status})")
+            }
+            Silence::Ended { status: Some(status), .. } => {
+                format!("your code made the interpreter exit ({status})")
+            }
+            other => format!("your code broke off the talk with {}: {other}", self.python.name),
+        })
+    }
+}
+
+/// The printed lines, with each value after those that had been begun before it.
+fn interleave(printed: &[u8], values: Vec<BareValue>) -> Vec<OutputLine> {
+    let lines_of = |value: BareValue| -> Vec<OutputLine> {
+        let marked = |line| OutputLine { is_value: true, ..OutputLine::of_text(line) };
+        value.text.split('\n').map(marked).collect()
+    };
+    let mut values = values.into_iter().peekable();
+    let mut output = Vec::new();
+    let mut offset = 0;
+    for line in printed.split_inclusive(|byte| *byte == b'\n') {
+        while let Some(value) = values.next_if(|value| value.offset <= offset) {
+            output.extend(lines_of(value));
+        }
+        offset += line.len();
+        let windows_line = line.strip_suffix(b"\r\n").filter(|_| cfg!(windows));
+        let line = windows_line.or(line.strip_suffix(b"\n")).unwrap_or(line);
+        output.push(OutputLine::of_text(&String::from_utf8_lossy(line)));
+    }
+    output.extend(values.flat_map(lines_of));
+    output
+}
+
+fn no_folder(error: io::Error) -> Error {
+    Error::Interpreter(format!(
+        "cannot keep your code and its output in a temporary folder: {error}"
+    ))
+}

@@ -1,0 +1,87 @@
+"""The part of the probe that splits a snippet into what a prompt takes as one input."""
+
+import ast
+import codeop
+import sys
+import warnings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# From 3.13 the prompt is written in Python, and compiles each statement of an input by itself.
+HAS_NEW_PROMPT = sys.version_info >= (3, 13)
+
+
+def quietly(action: "Any", *arguments: "Any") -> "Any":
+    """The compiler warns of `is` with a literal, which is what many a snippet is about."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return action(*arguments)
+
+
+def typed_lines(lines: "list[str]", start: int, end: int) -> str:
+    """The source of these lines, where they stood."""
+    return "\n" * start + "\n".join(lines[start:end]) + "\n"
+
+
+def cells(source: str, first_lines: "list[int]") -> "list[str]":
+    lines = source.split("\n")
+    starts = [0] + [line - 1 for line in first_lines if line > 1]
+    return [typed_lines(lines, start, end) for start, end in zip(starts, starts[1:] + [len(lines)])]
+
+
+def inputs(source: str, prompts: "list[int]") -> "Any":
+    """Each input, which ends early at a line with a syntax error. `prompts` has the lines with `>>>`."""
+    lines, start = source.split("\n"), 0
+    while start < len(lines):
+        end = end_of_input(lines, start, prompts)
+        yield typed_lines(lines, start, end)
+        start = end
+
+
+def end_of_input(lines: "list[str]", start: int, prompts: "list[int]") -> int:
+    for end in range(start + 1, len(lines) + 1):
+        if end < len(lines) and goes_on(lines, end):
+            continue
+        if is_valid(typed_lines(lines, start, end)):
+            return end
+        if is_broken(typed_lines(lines, start, end)):
+            break
+    # There is a syntax error before `end`.
+    if prompts:
+        return min([line - 1 for line in prompts if line - 1 > start] + [len(lines)])
+    return next((it for it in range(start + 1, end) if is_taken(typed_lines(lines, start, it))), end)
+
+
+def goes_on(lines: "list[str]", index: int) -> bool:
+    """Whether this line may belong to the statement above it."""
+    line = lines[index]
+    word = line.replace(":", " ").replace("(", " ").replace("*", " ").split(" ")[0]
+    is_clause = word in ("elif", "else", "except", "finally")
+    return is_clause or line[:1].strip() in ("", "#") or lines[index - 1].endswith("\\")
+
+
+def is_valid(typed: str) -> bool:
+    try:
+        quietly(ast.parse, typed)
+    except (SyntaxError, ValueError):
+        return False
+    return True
+
+
+def is_broken(typed: str) -> bool:
+    """Whether no further line could make it valid."""
+    try:
+        quietly(codeop.compile_command, typed[:-1], "<input>", "exec")
+    except (SyntaxError, ValueError):
+        return True
+    return False
+
+
+def is_taken(typed: str) -> bool:
+    """Whether the prompt runs or rejects these lines, without asking for more."""
+    try:
+        return quietly(codeop.compile_command, typed[:-1].lstrip("\n"), "<input>", "single") is not None
+    except (SyntaxError, ValueError):
+        return True

@@ -1,0 +1,107 @@
+"""The part of the probe that gives a snippet its standard streams.
+
+Input and errors are the command's own. Output goes to a file, which also catches what other
+processes write, and which the command reads once this one has ended.
+"""
+
+import io
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def borrow(lent: "dict[str, Any]", name: str, flags: int) -> int:
+    """A descriptor for one of the command's streams, or for nothing if a wrapper has closed it."""
+    try:
+        if sys.platform == "win32":
+            import _winapi
+            import msvcrt
+
+            command = _winapi.OpenProcess(_winapi.PROCESS_DUP_HANDLE, False, lent["process"])
+            own, same = _winapi.GetCurrentProcess(), _winapi.DUPLICATE_SAME_ACCESS
+            return msvcrt.open_osfhandle(
+                _winapi.DuplicateHandle(command, lent[name], own, 0, True, same), flags
+            )
+        else:
+            os.fstat(lent[name])
+            return int(lent[name])
+    except (OSError, TypeError):
+        return os.open(os.devnull, flags)
+
+
+def move(descriptor: int, number: int) -> None:
+    os.dup2(descriptor, number)
+    os.close(descriptor)
+
+
+class Keyboard(io.RawIOBase):
+    """A terminal as input. Whoever types must see the question, and may take any time over it."""
+
+    name = "<stdin>"
+
+    def __init__(self, output: str, tell: "Any") -> None:
+        self.terminal = io.open(0, "rb", buffering=0, closefd=False)
+        self.output, self.tell_command = output, tell
+        self.shown = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: "Any") -> "int | None":
+        with open(self.output, "rb") as printed:
+            printed.seek(self.shown)
+            sys.stderr.flush()
+            sys.stderr.buffer.write(printed.read())
+            sys.stderr.buffer.flush()
+            self.shown = printed.tell()
+        self.tell_command("waits")
+        try:
+            return self.terminal.readinto(buffer)
+        finally:
+            self.tell_command("goes_on")
+
+
+def install(name: str, stream: "Any") -> None:
+    vars(sys)[name] = vars(sys)["__" + name + "__"] = stream
+
+
+def open_output() -> None:
+    """Like a terminal, it keeps no reference to a string that was printed."""
+    file = io.FileIO(1, "w", closefd=False)  # type: Any
+    file.name = "<stdout>"
+    install("stdout", io.TextIOWrapper(file, "utf-8", write_through=True))
+
+
+def silence() -> None:
+    """Until `connect`, input is empty and what is written is dropped."""
+    for number in (0, 1, 2):
+        move(os.open(os.devnull, os.O_RDWR), number)
+    open_output()
+
+
+def connect(request: "dict[str, Any]", tell: "Any") -> None:
+    move(borrow(request["streams"], "input", os.O_RDONLY), 0)
+    move(os.open(request["output"], os.O_WRONLY | os.O_APPEND), 1)
+    move(borrow(request["streams"], "errors", os.O_WRONLY), 2)
+    if request["is_typed"]:
+        source = Keyboard(request["output"], tell)  # type: Any
+    else:
+        source = io.FileIO(0, closefd=False)
+        source.name = "<stdin>"
+    former = sys.__stdin__  # type: Any
+    newline = None if sys.platform == "win32" else "\n"
+    install("stdin", io.TextIOWrapper(io.BufferedReader(source), former.encoding, former.errors, newline))
+    open_output()
+
+
+def printed_size() -> int:
+    return os.fstat(1).st_size

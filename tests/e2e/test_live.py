@@ -1,0 +1,104 @@
+"""`--live -c`, held against `python file.py` on programs that the model refuses."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pexpect
+import pytest
+from releases import INSTALLED, minor
+
+INPUT = "first\nsécond\r\nthird\nlast"
+_, *SECTIONS = Path(__file__).with_name("live_programs.txt").read_text(encoding="utf-8").split("\n== ")
+PROGRAMS = dict(section.split("\n", 1) for section in SECTIONS)
+ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "PYTHONUNBUFFERED": "1"}
+
+
+def run(*words, folder=None, **variables):
+    environment = {**ENVIRONMENT, **variables}
+    done = subprocess.run(words, input=INPUT.encode(), capture_output=True, cwd=folder, env=environment)
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def live(binary, python, code, *options, **settings):
+    status, output, errors = run(binary, f"--live={python}", "--json", *options, "-c", code, **settings)
+    assert output, errors
+    return status, json.loads(output), errors
+
+
+def releases_for(heading):
+    _, _, first = heading.partition(", from ")
+    return [release for release in INSTALLED if not first or minor(release) >= minor(first)]
+
+
+@pytest.mark.parametrize(("name", "release"), [(name, it) for name in PROGRAMS for it in releases_for(name)])
+def test_live_does_what_python_file_does(binary, python, tmp_path, name, release):
+    (tmp_path / "neighbour.py").write_text("WORD = 'next door'")
+    (tmp_path / "file.py").write_text(PROGRAMS[name], encoding="utf-8")
+    plain_status, printed, plain_errors = run(python(release), tmp_path / "file.py", folder=tmp_path)
+    assert printed, plain_errors
+
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    status, answer, errors = live(binary, python(release), PROGRAMS[name], folder=tmp_path, TMPDIR=temporary)
+    assert answer["printed"] == printed.splitlines()
+    assert status == min(plain_status, 1), answer["live"]
+    if plain_status == 0:
+        assert errors == plain_errors
+    assert list(temporary.iterdir()) == []
+
+
+def test_an_exit_that_fails_is_told(binary, python):
+    _, answer, _ = live(binary, python("3.12"), "sys.exit('no luck')")
+    assert (answer["raises"], answer["message"]) == ("SystemExit", "no luck")
+
+
+def test_warming_up_takes_no_input_and_prints_nothing(binary, python):
+    code = "class A: pass\nprint('a' + 'b', file=sys.stderr)\nprint(input() + '!')"
+    _, answer, errors = live(binary, python("3.12"), code, "--as", "function")
+    assert (answer["printed"], errors) == (["first!"], "ab\n")
+
+
+def test_endless_output_is_stopped(binary, python):
+    status, _, errors = run(binary, f"--live={python('3.12')}", "-c", "while True: print('a' * 100_000)")
+    assert status == 2 and "printed more than 64 MiB" in errors
+
+
+def test_a_question_is_seen_before_it_is_answered(binary, python):
+    code = "class A: pass\nprint('Hello')\nprint(input('Name? ').upper(), sys.stdin.isatty())"
+    child = pexpect.spawn(binary, [f"--live={python('3.12')}", "-c", code], encoding="utf-8", env=ENVIRONMENT)
+    child.expect_exact("Hello\r\nName? ")
+    child.sendline("zoé")
+    child.expect_exact("ZOÉ True")
+    child.expect(pexpect.EOF)
+    assert child.wait() == 0
+
+
+def test_ctrl_c_leaves_no_folder_behind(binary, python, tmp_path):
+    environment = {**ENVIRONMENT, "TMPDIR": str(tmp_path)}
+    child = pexpect.spawn(binary, [f"--live={python('3.12')}", "-c", "input('Name? ')"], env=environment)
+    child.expect_exact("Name? ")
+    assert len(list(tmp_path.iterdir())) == 1
+    child.sendintr()
+    child.expect(pexpect.EOF)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("release", INSTALLED)
+@pytest.mark.parametrize(
+    "session",
+    [
+        "print('a')\nprint 'b'\nprint('c')",
+        "print('a')\ns = 'b\nprint('c')",
+        "for c in 'ab'\nprint('c')\n  print('d')\nprint('e')",
+        "for c in 'ab':\n    print(c)\n    print(c c)\nprint('c')",
+        "print('a')\nreturn\nprint(('c',\n'd'))\n1 +",
+        "print('a')\nexit()\nprint('b')",
+    ],
+)
+def test_a_session_goes_on_or_ends_as_at_the_prompt(binary, python, release, session):
+    real = subprocess.run([python(release), "-i"], input=session + "\n", capture_output=True, text=True)
+    _, answer, _ = live(binary, python(release), session, "--as", "repl")
+    assert answer["printed"] == real.stdout.splitlines()
+    assert answer.get("raises") == ("SyntaxError" if "SyntaxError" in real.stderr else None)
