@@ -2,11 +2,9 @@
 //!
 //! `PYTHONS="python3.11 python3.14t" cargo test -- --ignored`
 
-use std::time::SystemTime;
-
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -18,14 +16,6 @@ pub fn pythons() -> Vec<String> {
 
 fn live(python: &str, words: &str) -> Run {
     run(&format!("--live={python} {words}"))
-}
-
-/// A new seed for each run, unless `SEED` repeats one.
-fn fresh_runner() -> TestRunner {
-    let now = || SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
-    let seed = std::env::var("SEED").map_or_else(|_| now(), |seed| seed.parse().unwrap());
-    println!("SEED={seed}");
-    TestRunner::new(Config { rng_seed: RngSeed::Fixed(seed), ..Config::default() })
 }
 
 fn draw<T>(runner: &mut TestRunner, strategy: impl Strategy<Value = T>) -> T {
@@ -58,7 +48,7 @@ fn lives(runner: &mut TestRunner, has_wstr: bool) -> Vec<Vec<&'static str>> {
 #[test]
 #[ignore = "needs Python"]
 fn agrees_on_every_origin_and_step() {
-    let mut runner = fresh_runner();
+    let mut runner = TestRunner::new(seeded(1));
     let mut disagreements = Vec::new();
     for python in pythons() {
         let about = live(&python, "--json hello").record();
