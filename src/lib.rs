@@ -53,7 +53,8 @@ mod target;
 mod text;
 mod verdict;
 mod view;
-#[cfg(feature = "web")]
+// Tests always have it, so that plain `cargo test` covers the course.
+#[cfg(any(feature = "web", test))]
 mod web;
 mod words;
 
