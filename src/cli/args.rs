@@ -213,10 +213,10 @@ pub struct Args {
 
     /// Hold the model against a real interpreter
     ///
-    /// The default is python3, then python, from PATH. The target comes from the interpreter. With
-    /// --code, this really runs your code, which may then be any Python.
+    /// The default is python3, then python, from PATH; with -p 3.13, python3.13 comes first. It must
+    /// be the target that is named, if any. With --code, this really runs your code, which may then
+    /// be any Python.
     #[arg(long, value_name = "PYTHON", require_equals = true, help_heading = "Output")]
-    #[arg(conflicts_with_all = ["python", "platform", "debug_build"])]
     pub live: Option<Option<OsString>>,
 
     /// Show a map for each string and target, in place of the comparison

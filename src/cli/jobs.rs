@@ -3,7 +3,7 @@
 use super::args::Args;
 use super::output::Output;
 use super::settings::{Given, Settings, read_whole};
-use super::{complain, player, progress};
+use super::{complain, player, progress, targets};
 use crate::Error;
 use crate::answer::{Failure, Input, Request, Stream};
 use crate::dump::Pasted;
@@ -38,16 +38,14 @@ fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
         let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
         return Ok(Input::Glossary(term.clone().unwrap_or(typed.join(" "))));
     }
-    Ok(match (&settings.given, &args.live) {
+    Ok(match (&settings.given, targets::interpreter(args)?) {
         (Given::Hex(hex), _) => decode(&Pasted::text(hex)?, args, settings)?,
         (Given::Dump(source), _) => decode(&dump::read(source)?, args, settings)?,
         (Given::Code(snippet), None) => Input::Snippet(snippet.clone()),
-        (Given::Code(snippet), Some(program)) => {
-            Input::Run(Box::new(live::run(program.as_deref(), snippet)?))
-        }
+        (Given::Code(snippet), Some(wanted)) => Input::Run(Box::new(live::run(&wanted, snippet)?)),
         (_, None) => Input::Recipes(recipes(settings)?),
-        (_, Some(program)) => {
-            let mut python = Interpreter::start(program.as_deref(), args.hash_seed.unwrap_or(0))?;
+        (_, Some(wanted)) => {
+            let mut python = Interpreter::start(&wanted)?;
             let inspect = move |recipe: Result<_, _>| live::inspect(&mut python, &recipe?);
             Input::Inspections(Box::new(recipes(settings)?.map(inspect)))
         }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::args::Args;
 use crate::Error;
+use crate::host::live::Wanted;
 use crate::target::{Platform, Target, Version};
 
 /// Every chosen release on every chosen platform, and a note if some fail `check`.
@@ -42,6 +43,31 @@ pub fn choose(
     }
     let note = refusal.map(|why| format!("left out {}: {why}", Version::ranges(&left_out)));
     Ok((targets, note))
+}
+
+/// The interpreter that `--live` asks for. The environment's defaults don't choose it.
+pub fn interpreter(args: &Args) -> Result<Option<Wanted>, Error> {
+    let Some(program) = &args.live else { return Ok(None) };
+    Ok(Some(Wanted {
+        program: program.clone(),
+        version: only_choice(&args.python, "--python", Version::all)?,
+        platform: only_choice(&args.platform, "--platform", Platform::all)?,
+        needs_debug: args.debug_build,
+        hash_seed: args.hash_seed.unwrap_or(0),
+    }))
+}
+
+fn only_choice<T>(given: &[String], option: &str, all: fn() -> Vec<T>) -> Result<Option<T>, Error>
+where
+    T: FromStr<Err = Error> + Default + PartialEq + Copy,
+{
+    if given.is_empty() {
+        return Ok(None);
+    }
+    match choices(given, None, all)?[..] {
+        [(only, _)] => Ok(Some(only)),
+        _ => Err(Error::Input(format!("--live runs one interpreter, so give {option} one value"))),
+    }
 }
 
 /// The values of a list option, each once, with whether only `all` stood for it.

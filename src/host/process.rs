@@ -112,6 +112,12 @@ impl Description {
         Description { ignores_seed: false, ..self }.target().map_err(Error::Unsupported)
     }
 
+    /// None if it is newer than any that is modelled.
+    pub fn version(&self) -> Option<Version> {
+        let (nearest, is_newer) = Version::nearest(self.minor, self.patch, self.free_threaded);
+        (!is_newer).then_some(nearest)
+    }
+
     /// The nearest target that is modelled, and a note on each way in which it is only that.
     pub fn target(&self) -> Result<(Target, Vec<String>), String> {
         let mut notes = Vec::new();

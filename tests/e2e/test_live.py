@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from releases import INSTALLED, minor
+from releases import INSTALLED, is_free_threaded, minor
 
 INPUT = "first\nsécond\r\nthird\nlast"
 _, *SECTIONS = Path(__file__).with_name("live_programs.txt").read_text(encoding="utf-8").split("\n== ")
@@ -102,3 +102,47 @@ def test_a_session_goes_on_or_ends_as_at_the_prompt(binary, python, release, ses
     _, answer, _ = live(binary, python(release), session, "--as", "repl")
     assert answer["printed"] == real.stdout.splitlines()
     assert answer.get("raises") == ("SyntaxError" if "SyntaxError" in real.stderr else None)
+
+
+@pytest.fixture
+def path_with(python, tmp_path):
+    """Makes a PATH on which each of these names is an interpreter of the given release."""
+
+    def path_with(programs):
+        for name, release in programs.items():
+            (tmp_path / name).write_text(f'#!/bin/sh\nexec "{python(release)}" "$@"\n')
+            (tmp_path / name).chmod(0o755)
+        return str(tmp_path)
+
+    return path_with
+
+
+@pytest.mark.parametrize("question", [["héllo"], ["-c", "class A: pass"]])
+@pytest.mark.parametrize("release", ["3.5", "3.11", "3.12.3", "3.13", "3.13t"])
+def test_a_named_release_is_taken_from_the_path(binary, python, output, path_with, release, question):
+    named = {"python3.5": "3.5", "python3.12": "3.12.3", "python3.13": "3.13", "python3.13t": "3.13t"}
+    path = path_with({**named, "python3": "3.11"})
+    status, printed, errors = run(binary, "-p", release, "--live", "--json", *question, PATH=path)
+    assert status == 0, errors
+    number = output(python(release), "-c", "import platform; print(platform.python_version())").strip()
+    assert json.loads(printed)["target"]["python"] == number + "t" * is_free_threaded(release)
+
+
+@pytest.mark.parametrize(
+    ("release", "options", "cause"),
+    [
+        ("3.12.3", "-p 3.13", "is CPython 3.12.3, and not 3.13"),
+        ("3.12.3", "-p 3.12.4", "is CPython 3.12.3, and not 3.12.4"),
+        ("3.13t", "-p 3.13", "t, and not 3.13"),
+        ("3.13", "-p 3.13t", ", and not 3.13t"),
+        ("3.13", "--platform win64", "is for linux-x86_64, and not windows-x86_64"),
+        ("3.13", "--debug-build", "is no debug build"),
+    ],
+)
+def test_another_target_than_the_named_one_runs_nothing(binary, python, path_with, release, options, cause):
+    code = "print('it ran', file=sys.stderr)"
+    for flag in ("--live", f"--live={python(release)}"):
+        path = path_with({"python3": release})
+        status, printed, errors = run(binary, flag, *options.split(), "-c", code, PATH=path)
+        assert (status, printed) == (2, "")
+        assert cause in errors and "it ran" not in errors

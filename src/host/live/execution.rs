@@ -1,6 +1,5 @@
 //! One real run of a snippet, from the start of its interpreter to that interpreter's end.
 
-use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 use std::{env, fs};
@@ -8,10 +7,10 @@ use std::{env, fs};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Interpreter;
 use super::child::{PATIENCE, Purpose, Silence};
 use super::folder::Folder;
 use super::system::{LentStreams, lend_streams};
+use super::{Interpreter, Wanted};
 use crate::Error;
 use crate::host::process::Located;
 use crate::snippet::trace::Scene;
@@ -85,13 +84,13 @@ pub struct Call {
 }
 
 impl Execution {
-    pub fn start(program: Option<&OsStr>, snippet: &Snippet) -> Result<Execution, Error> {
+    pub fn start(wanted: &Wanted, snippet: &Snippet) -> Result<Execution, Error> {
         let folder = Folder::new().map_err(no_folder)?;
         fs::write(folder.program(), format!("{}\n", snippet.source.text)).map_err(no_folder)?;
         let streams = lend_streams();
         let is_typed = io::stdin().is_terminal();
         let purpose = Purpose::Code { folder: folder.path(), is_typed };
-        let python = Interpreter::start_for(purpose, program, snippet.hash_seed.unwrap_or(0))?;
+        let python = Interpreter::start_for(purpose, wanted)?;
         Ok(Execution { python, folder, streams, is_typed })
     }
 

@@ -1,6 +1,5 @@
 //! A real CPython that runs the probe: which target it is, and what can be asked of it.
 
-use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use super::Wanted;
 use super::child::{Child, Purpose};
 use crate::Error;
 use crate::cpython::Step;
@@ -36,40 +36,49 @@ pub enum Reply {
 }
 
 impl Interpreter {
-    /// Starts `program`, or else `python3` or `python` from the path.
-    pub fn start(program: Option<&OsStr>, hash_seed: u32) -> Result<Interpreter, Error> {
-        Interpreter::start_for(Purpose::Strings, program, hash_seed)
+    /// Starts the first program that is what is wanted, to build strings in.
+    pub fn start(wanted: &Wanted) -> Result<Interpreter, Error> {
+        Interpreter::start_for(Purpose::Strings, wanted)
     }
 
-    pub(super) fn start_for(
-        purpose: Purpose,
-        program: Option<&OsStr>,
-        hash_seed: u32,
-    ) -> Result<Interpreter, Error> {
-        let programs =
-            program.map_or(vec!["python3".as_ref(), "python".as_ref()], |named| vec![named]);
-        let names: Vec<_> =
-            programs.iter().map(|program| quote(&program.to_string_lossy())).collect();
-        for (program, name) in programs.into_iter().zip(names.clone()) {
-            let mut child = match Child::start(program, hash_seed, purpose) {
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                Err(_) if Path::new(program).is_dir() => {
+    pub(super) fn start_for(purpose: Purpose, wanted: &Wanted) -> Result<Interpreter, Error> {
+        let (mut missing, mut mismatches) = (Vec::new(), Vec::new());
+        for program in wanted.programs() {
+            let name = quote(&program.to_string_lossy());
+            let mut child = match Child::start(&program, wanted.hash_seed, purpose) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    missing.push(name);
+                    continue;
+                }
+                Err(_) if Path::new(&program).is_dir() => {
                     return Err(failure(&name, "it is a directory"));
                 }
                 started => started.map_err(|error| failure(&name, error))?,
             };
-            let description: Description = child.receive().map_err(|why| failure(&name, why))?;
+            let description: Description = match child.receive() {
+                // A last resort, such as a `python` that is Python 2, mustn't hide the first cause.
+                Err(_) if !mismatches.is_empty() => continue,
+                received => received.map_err(|why| failure(&name, why))?,
+            };
             let (target, notes) = description.target().map_err(|why| failure(&name, why))?;
-            return Ok(Interpreter {
-                name,
-                child,
-                target,
-                release: printable(&description.release),
-                notes,
-                ignores_seed: description.ignores_seed,
-            });
+            let release = printable(&description.release);
+            if let Some(mismatch) = wanted.mismatch(&release, description.version(), target) {
+                mismatches.push(format!("{name} {mismatch}"));
+                continue;
+            }
+            let ignores_seed = description.ignores_seed;
+            return Ok(Interpreter { name, child, target, release, notes, ignores_seed });
         }
-        Err(failure(&names.join(" or "), "no such program was found"))
+        let missing = missing.join(" or ");
+        let Some(mismatch) = mismatches.first() else {
+            return Err(failure(&missing, "no such program was found"));
+        };
+        let unfound =
+            if missing.is_empty() { missing } else { format!("no {missing} was found, and ") };
+        Err(Error::Interpreter(format!(
+            "--live has no such interpreter: {unfound}{mismatch}. Name one with --live=PYTHON, or \
+             leave the target to the interpreter"
+        )))
     }
 
     /// Has the interpreter follow `recipe`. The result stays in memory until the next call.

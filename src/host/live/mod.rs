@@ -6,10 +6,12 @@ mod folder;
 mod interpreter;
 mod snippet;
 mod system;
+mod wanted;
 
 pub use interpreter::Interpreter;
 use interpreter::Reply;
 pub use snippet::run;
+pub use wanted::Wanted;
 
 use super::process::{Located, Process};
 

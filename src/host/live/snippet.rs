@@ -3,10 +3,9 @@
 //! The real run comes first, and nothing from the model decides how it goes.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 
-use super::Interpreter;
 use super::execution::{Call, Execution, Raised, RealObject};
+use super::{Interpreter, Wanted};
 use crate::host::process::{Located, Process};
 use crate::inspection::Inspection;
 use crate::layout::{Field, Struct};
@@ -17,9 +16,9 @@ use crate::text::{check_length, printable};
 use crate::verdict::{Difference, Verdict};
 use crate::{Error, Exception};
 
-pub fn run(program: Option<&OsStr>, snippet: &Snippet) -> Result<Run, Error> {
+pub fn run(wanted: &Wanted, snippet: &Snippet) -> Result<Run, Error> {
     let source = &snippet.source;
-    let mut execution = Execution::start(program, snippet)?;
+    let mut execution = Execution::start(wanted, snippet)?;
     let ran = execution.run(snippet)?;
     let python = &mut execution.python;
     let objects: Vec<_> = ran

@@ -1,0 +1,45 @@
+//! Which interpreter was asked for.
+
+use std::ffi::OsString;
+
+use crate::target::{Platform, Target, Version};
+
+/// What isn't given is left to the interpreter that is found.
+#[derive(Debug)]
+pub struct Wanted {
+    pub program: Option<OsString>,
+    pub version: Option<Version>,
+    pub platform: Option<Platform>,
+    pub needs_debug: bool,
+    pub hash_seed: u32,
+}
+
+impl Wanted {
+    /// The programs to try, in order. Windows has no `python3.13`, but its `python` may be 3.13.
+    pub(super) fn programs(&self) -> Vec<OsString> {
+        if let Some(program) = &self.program {
+            return vec![program.clone()];
+        }
+        let of_release = self.version.map(|version| format!("python{}", version.latest_patch()));
+        of_release.into_iter().chain(["python3".into(), "python".into()]).map(Into::into).collect()
+    }
+
+    /// How an interpreter differs from the wanted one. `own` is none for an unmodelled release.
+    pub(super) fn mismatch(
+        &self,
+        release: &str,
+        own: Option<Version>,
+        target: Target,
+    ) -> Option<String> {
+        let is_release =
+            |wanted| own.is_some_and(|own| own == wanted || own.latest_patch() == wanted);
+        if let Some(wanted) = self.version.filter(|wanted| !is_release(*wanted)) {
+            let build = if target.version().is_free_threaded() { "t" } else { "" };
+            return Some(format!("is CPython {release}{build}, and not {wanted}"));
+        }
+        if let Some(wanted) = self.platform.filter(|wanted| *wanted != target.platform()) {
+            return Some(format!("is for {}, and not {wanted}", target.platform()));
+        }
+        (self.needs_debug && !target.is_debug()).then(|| "is no debug build".into())
+    }
+}
