@@ -39,6 +39,19 @@ def test_the_frozen_sample_keeps_its_meaning(editor):
     assert answers(editor, SAMPLE, "&name=Al")["7a"] == "43"
 
 
+@pytest.mark.parametrize(
+    ("settings", "code", "answer"),
+    [
+        ("", "l = ['a']\nl.pop()\nprint(l)", "[]"),
+        ("as=function", "l = ['a']\nprint(l)\nl.pop()", "['a']"),
+        ("as=repl", "l = ['a']\nl.pop()\nprint(l)", "'a'\n[]"),
+        ("", "'a'.upper()", "'A'"),
+    ],
+)
+def test_a_bare_value_is_the_answer_only_where_nothing_is_printed(editor, settings, code, answer):
+    assert answers(editor, f"{START}```python {settings}\n{code}\n```") == {"1a": answer}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_windows_saves_it(editor, encoding):
     open_course(editor, SAMPLE.replace("\n", "\r\n").encode(encoding))

@@ -46,7 +46,7 @@ impl Answer {
         let guess = guess.trim();
         match self {
             Answer::Raises(class) => Verdict::of(names_exception(guess, class)),
-            Answer::Text(text) => judge_text(guess, text.trim()),
+            Answer::Text(text) | Answer::Value(text) => judge_text(guess, text.trim()),
         }
     }
 }

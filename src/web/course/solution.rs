@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Ask, Picture, Question, Variant};
 use crate::Error;
-use crate::snippet::Run;
+use crate::snippet::{OutputLine, Run};
 use crate::target::{Platform, Target, Version};
 use crate::text::{Text, hex_escape, printable, quote};
 use crate::web::example::{Example, Tab, snippet};
@@ -21,6 +21,8 @@ pub struct Solution {
 pub enum Answer {
     /// Lines of output, or a size.
     Text(String),
+    /// The value of a bare expression, in code that prints nothing.
+    Value(String),
     /// The class of an exception.
     Raises(String),
 }
@@ -28,7 +30,7 @@ pub enum Answer {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Answer::Text(text) | Answer::Raises(text) => f.write_str(text),
+            Answer::Text(text) | Answer::Value(text) | Answer::Raises(text) => f.write_str(text),
         }
     }
 }
@@ -89,17 +91,23 @@ impl Question {
     }
 }
 
+/// What the code prints. Only if that is nothing do the values of its bare expressions count.
 fn output(run: &Run) -> Result<Answer, Error> {
-    let lines: Option<Vec<String>> = run.printed().iter().cloned().collect();
-    let Some(lines) = lines else {
-        let message = "what this code prints differs from run to run, so it can't be predicted";
-        return Err(Error::Input(message.into()));
-    };
-    if lines.is_empty() {
+    let (values, printed): (Vec<_>, Vec<_>) = run.output.iter().partition(|line| line.is_value);
+    if !printed.is_empty() {
+        Ok(Answer::Text(known_text(&printed)?))
+    } else if !values.is_empty() {
+        Ok(Answer::Value(known_text(&values)?))
+    } else {
         let message = "this code prints nothing, so there is nothing to predict. Add a print()";
-        return Err(Error::Input(message.into()));
+        Err(Error::Input(message.into()))
     }
-    Ok(Answer::Text(lines.join("\n")))
+}
+
+fn known_text(lines: &[&OutputLine]) -> Result<String, Error> {
+    let texts: Option<Vec<String>> = lines.iter().map(|line| line.text()).collect();
+    let message = "what this code prints differs from run to run, so it can't be predicted";
+    Ok(texts.ok_or_else(|| Error::Input(message.into()))?.join("\n"))
 }
 
 fn size(example: &Example, text: &Text, target: Target) -> Result<Answer, Error> {

@@ -149,6 +149,7 @@ impl Screen<'_> {
         html! {
             @match (&solution.answer, self.question.settings.ask) {
                 (Answer::Raises(_), _) => { "Python " (release) " raises " (answer(&solution.answer)) "." }
+                (Answer::Value(_), _) => { "On Python " (release) " its value is " (answer(&solution.answer)) }
                 (_, Ask::Size) => { "On Python " (release) " it takes " (answer(&solution.answer)) " bytes." }
                 _ => { "Python " (release) " prints " (answer(&solution.answer)) }
             }
