@@ -107,6 +107,14 @@ def test_all_mistakes_are_shown_at_once_and_each_leads_to_its_line(editor):
     expect(editor.locator(".mistakes button")).to_have_text(["Line 7"])
 
 
+def test_a_lost_question_gets_a_warning_and_the_course_still_opens(editor):
+    block = "```python\nprint(1)\n```\n"
+    editor.locator("#course").fill(f"{START}{block}\n###Second\n\n{block}")
+    expect(editor.locator("#lesson h2")).to_have_text("1 lesson, 1 question and 1 warning")
+    expect(editor.locator(".warnings li")).to_have_text(re.compile("Line 11.*no question"))
+    expect(editor.get_by_role("button", name="hand out")).to_be_enabled()
+
+
 def test_no_damage_to_a_file_breaks_the_page(editor, seed):
     rng = random.Random(seed)
     pieces = ["\n", "#", "## ", "### ", "```", "```python ", "# or ", "é", "'", "<!--", "> ", "\t", "===\n"]

@@ -1,7 +1,8 @@
 //! A course: lessons of questions, whose answers the model works out.
 //!
-//! `sections`, `parse` and `settings` read the Markdown file that `docs/courses.md` describes. `variant` gives
-//! a question other values, `solution` runs it, and `guess` holds a student's answer against that.
+//! `sections`, `parse`, `settings` and `warnings` read the Markdown file that `docs/courses.md`
+//! describes. `variant` gives a question other values, `solution` runs it, and `guess` holds a
+//! student's answer against that.
 
 mod guess;
 mod parse;
@@ -11,6 +12,7 @@ mod sections;
 mod settings;
 mod solution;
 mod variant;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -33,6 +35,8 @@ pub struct Course {
     pub lessons: Vec<Lesson>,
     /// Those that reading the file shows. [`Course::review`] finds the rest.
     pub mistakes: Vec<Mistake>,
+    /// What is valid, and probably not what the author meant.
+    pub warnings: Vec<Mistake>,
 }
 
 #[derive(Debug)]

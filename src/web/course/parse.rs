@@ -25,6 +25,7 @@ impl Course {
             }
         }
         course.check_whole();
+        course.warnings = course.find_warnings(&text);
         course
     }
 

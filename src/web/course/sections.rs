@@ -56,6 +56,13 @@ pub fn sections(text: &str) -> Vec<Section> {
     sections
 }
 
+/// What follows the language on an opening fence, if that language is Python.
+pub fn python_settings(info: &str) -> Option<&str> {
+    let (language, settings) = info.split_once(char::is_whitespace).unwrap_or((info, ""));
+    let is_python = ["python", "python3", "py"].contains(&language.to_lowercase().as_str());
+    is_python.then(|| settings.trim())
+}
+
 fn blocks(text: &str) -> Vec<Block<'_>> {
     let mut blocks: Vec<Block> = Vec::new();
     let mut depth = 0;
@@ -112,17 +119,14 @@ impl File<'_> {
 
     fn code_block(&self, block: &Block, body: &Range<usize>) -> Option<CodeBlock> {
         let Tag::CodeBlock(CodeBlockKind::Fenced(info)) = &block.tag else { return None };
-        let (language, settings) = info.split_once(char::is_whitespace).unwrap_or((info, ""));
-        if !["python", "python3", "py"].contains(&language.to_lowercase().as_str()) {
-            return None;
-        }
+        let settings = python_settings(info)?;
         let text = &self.text[block.inside()];
         let is_fence = |line: &str| line.trim_start().starts_with("```") || line.starts_with("~~~");
         // Without its own closing fence, a block runs on over the next one's opening fence.
         let fences = self.text[block.range.clone()].lines().filter(|line| is_fence(line)).count();
         Some(CodeBlock {
             line: self.line(block.range.start),
-            settings: settings.trim().into(),
+            settings: settings.into(),
             text: text.into(),
             is_closed: fences == 2,
             before: self.prose(body.start..block.range.start),

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{answer, letter};
 use crate::target::Version;
-use crate::web::course::{Course, Review, Writer};
+use crate::web::course::{Course, Mistake, Review, Writer};
 use crate::words::count;
 
 /// More mistakes than this are counted, and not listed.
@@ -13,25 +13,20 @@ const MOST_MISTAKES: usize = 50;
 pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
     let mut writer = Writer::new(release);
     let questions: usize = course.lessons.iter().map(|lesson| lesson.questions.len()).sum();
+    let size =
+        format!("{}, {}", count(course.lessons.len(), "lesson"), count(questions, "question"));
     html! {
-        @if review.mistakes.is_empty() {
-            h2.right {
-                "✓ " (count(course.lessons.len(), "lesson")) ", " (count(questions, "question"))
-                " and no mistakes"
-            }
-        } @else {
+        @if !review.mistakes.is_empty() {
             h2.alert { (count(review.mistakes.len(), "mistake")) }
-            ul.mistakes {
-                @for mistake in review.mistakes.iter().take(MOST_MISTAKES) {
-                    li {
-                        button type="button" data-line=(mistake.line) { "Line " (mistake.line) }
-                        @match mistake.message.split_once('\n') {
-                            Some((sentence, caret)) => { p { (sentence) } pre { (caret) } }
-                            None => p { (mistake.message) },
-                        }
-                    }
-                }
-            }
+            ul.mistakes { (items(&review.mistakes)) }
+        } @else if course.warnings.is_empty() {
+            h2.right { "✓ " (size) " and no mistakes" }
+        } @else {
+            h2.warning { (size) " and " (count(course.warnings.len(), "warning")) }
+        }
+        @if !course.warnings.is_empty() {
+            @if !review.mistakes.is_empty() { h3.warning { (count(course.warnings.len(), "warning")) } }
+            ul.warnings { (items(&course.warnings)) }
         }
         @if questions > 0 {
             p.aside {
@@ -48,6 +43,21 @@ pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
                         Some(found) => b { (answer(found)) },
                         None => span.aside { "(no answer)" },
                     }
+                }
+            }
+        }
+    }
+}
+
+/// Each with a button that leads to its line.
+fn items(mistakes: &[Mistake]) -> Markup {
+    html! {
+        @for mistake in mistakes.iter().take(MOST_MISTAKES) {
+            li {
+                button type="button" data-line=(mistake.line) { "Line " (mistake.line) }
+                @match mistake.message.split_once('\n') {
+                    Some((sentence, caret)) => { p { (sentence) } pre { (caret) } }
+                    None => p { (mistake.message) },
                 }
             }
         }
