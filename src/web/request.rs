@@ -28,6 +28,8 @@ enum Wanted {
     Newest,
     /// All that the screen shows for the link.
     Page,
+    /// The student's progress, now that they have made the link's guess themselves.
+    Progress,
     Command,
     Json,
     Slide,
@@ -47,8 +49,8 @@ struct Reply {
     damaged_keys: Vec<String>,
     /// The markup of the link's place in the course.
     lesson: Option<String>,
-    /// The student's progress with what they have just earned. It is empty outside a lesson.
-    progress: Progress,
+    /// None unless it was wanted, and the guess counts as a try.
+    progress: Option<Progress>,
     /// Whether the course that is being written has no mistakes.
     is_sound: bool,
     offers: Option<Offers>,
@@ -78,6 +80,7 @@ impl Message {
         let link = Link::read(&self.link);
         let text = match self.wanted {
             Wanted::Page => return self.page(link),
+            Wanted::Progress => return self.progress(&link),
             Wanted::Newest => Ok(offers::newest().to_string()),
             Wanted::Command => link.example.request(Format::Table).map(|it| command(&it)),
             Wanted::Json => link.example.answer(Format::Json),
@@ -90,6 +93,12 @@ impl Message {
 
     fn course(&self) -> Course {
         Course::parse(self.course.as_deref().unwrap_or(course::BUILT_IN))
+    }
+
+    fn progress(&self, link: &Link) -> Reply {
+        let course = self.course();
+        let context = pages::Context::new(&course, link, &self.progress);
+        Reply { progress: pages::progress_after_guess(&context), ..Reply::default() }
     }
 
     fn page(&self, mut link: Link) -> Reply {
@@ -126,8 +135,7 @@ impl Message {
                     link.drop_unknown_lesson(number);
                     return;
                 };
-                reply.progress = page.progress;
-                page.markup
+                page
             }
         };
         reply.lesson = Some(markup.into_string());

@@ -20,6 +20,24 @@ def ask(page, wanted, link, **more):
     return page.evaluate("request => core.ask(...request)", [wanted, link, more])
 
 
+def answer(page, guess):
+    page.get_by_label("Your answer").fill(guess)
+    page.keyboard.press("Enter")
+
+
+def open_course(page, content):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Open a file").click()
+    chooser.value.set_files({"name": "course.md", "mimeType": "text/markdown", "buffer": content})
+
+
+def saved(page, button):
+    """The text of the file that a button saves."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path().read_text(encoding="utf-8")
+
+
 def go(page, link):
     """Follows a link within the page, and waits for its answer."""
     page.evaluate(GO, link)

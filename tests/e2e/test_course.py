@@ -6,7 +6,7 @@ import subprocess
 from urllib.parse import urlencode
 
 import pytest
-from playground import PAGE, ask, go, loaded
+from playground import PAGE, answer, ask, go, loaded
 from playwright.sync_api import expect
 from releases import MODELLED, is_old_patch
 
@@ -27,11 +27,6 @@ def answer_key(page, **keys):
 def link_to(record, **keys):
     lesson, letter = record["question"][:-1], record["question"][-1]
     return urlencode({"lesson": lesson, "exercise": ord(letter) - ord("a"), **keys})
-
-
-def answer(page, guess):
-    page.get_by_label("Your answer").fill(guess)
-    page.keyboard.press("Enter")
 
 
 def real_answer(interpreter, record):
@@ -88,7 +83,9 @@ def test_a_guess_is_checked_for_the_release_in_use(visit):
     expect(page.locator("#verdict")).to_be_focused()
     page.locator("[name=python]").select_option("3.12")
     answer(page, "54")
-    expect(page.locator("#verdict")).to_have_text("Not quite. You said 54. Python 3.12 prints 46")
+    expect(page.locator("#verdict")).to_have_text(
+        "This one isn't marked. The guess was 54. Python 3.12 prints 46"
+    )
     expect(page.locator(".picture")).to_contain_text("40 header")
     expect(page.locator(".reason")).to_contain_text("The header comes first")
 
@@ -136,9 +133,14 @@ def test_the_course_can_be_taken_to_its_end_and_progress_survives_a_reload(visit
         page.locator("#next").click()
     page.reload()
     expect(page.locator("#lesson h2")).to_have_text("You have finished the course")
-    expect(page.locator("#lesson")).to_contain_text(f"{len(records) - 1} of {len(records)} questions")
+    marked = len(records) - page.get_by_text("not marked").count()
+    expect(page.locator("#record")).to_contain_text(f"{marked - 1} of {marked} questions")
     page.get_by_role("button", name="Forget my answers").click()
-    expect(page.locator(".lessons .open")).to_have_count(len(records))
+    page.get_by_role("button", name="Cancel").click()
+    page.reload()
+    page.get_by_role("button", name="Forget my answers").click()
+    page.get_by_role("button", name="Forget them").click()
+    expect(page.locator(".outcome")).to_have_text(["Not tried"] * len(records))
 
 
 @pytest.mark.parametrize("release", ["3.11", NEWEST])

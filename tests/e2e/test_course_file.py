@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from playground import PAGE, ROOT, ask, loaded
+from playground import PAGE, ROOT, ask, loaded, open_course
 from playwright.sync_api import expect
 
 SAMPLE = (ROOT / "tests/courses/sample.md").read_text(encoding="utf-8")
@@ -19,12 +19,6 @@ START = "# Title\n\n## Lesson\n\n### Question\n\n"
 @pytest.fixture
 def editor(open_file):
     return loaded(open_file(PAGE, "#lesson=write&python=3.12"))
-
-
-def open_course(page, content):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Open a file").click()
-    chooser.value.set_files({"name": "course.md", "mimeType": "text/markdown", "buffer": content})
 
 
 def answers(page, course, more=""):

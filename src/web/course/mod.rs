@@ -2,10 +2,11 @@
 //!
 //! `sections`, `parse`, `settings` and `warnings` read the Markdown file that `docs/courses.md`
 //! describes. `variant` gives a question other values, `solution` runs it, and `guess` holds a
-//! student's answer against that.
+//! student's answer against that. `progress` is what the student has earned.
 
 mod guess;
 mod parse;
+mod progress;
 mod prose;
 mod review;
 mod sections;
@@ -14,11 +15,8 @@ mod solution;
 mod variant;
 mod warnings;
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
 pub use guess::Verdict;
+pub use progress::{Outcome, Progress, Standing, Try};
 pub use prose::{Prose, Writer};
 pub use review::Review;
 pub use settings::{Ask, Picture, Settings};
@@ -65,17 +63,6 @@ pub struct Mistake {
     /// Counted from 1.
     pub line: usize,
     pub message: String,
-}
-
-/// How far a student has come with each question, by [`Question::id`].
-pub type Progress = BTreeMap<String, Mark>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mark {
-    /// They have seen the answer, and not yet given a right one.
-    Seen,
-    Right,
 }
 
 impl Question {

@@ -13,6 +13,8 @@ pub struct Settings {
     /// The release that the question is about, whichever the student has chosen.
     pub python: Option<Version>,
     pub ask: Ask,
+    /// A student can only guess at the answer, so it counts neither for them nor against them.
+    pub is_guess: bool,
     /// The names whose strings are drawn. Without any, the picture is of the code.
     pub shown_names: Vec<String>,
     pub picture: Picture,
@@ -72,6 +74,7 @@ impl Settings {
             "as" => self.mode = Some(value.parse().map_err(sentence)?),
             "python" => self.python = Some(value.parse().map_err(sentence)?),
             "ask" => self.ask = ask(value)?,
+            "marked" => self.is_guess = !is_marked(value)?,
             "show" => self.shown_names = value.split_terminator(',').map(String::from).collect(),
             "view" => self.picture = picture(value)?,
             "then" => {
@@ -80,7 +83,7 @@ impl Settings {
             }
             _ => {
                 return Err(format!(
-                    "{} is no setting. Choose from as, ask, python, show, then and view, \
+                    "{} is no setting. Choose from as, ask, marked, python, show, then and view, \
                      and write each without spaces, as in show=a,b.",
                     quote(word)
                 ));
@@ -111,6 +114,14 @@ fn ask(name: &str) -> Result<Ask, String> {
         "error" => Ok(Ask::Error),
         "size" => Ok(Ask::Size),
         _ => Err(format!("{} can't be asked. Choose from output, error and size.", quote(name))),
+    }
+}
+
+fn is_marked(value: &str) -> Result<bool, String> {
+    match value {
+        "yes" => Ok(true),
+        "no" => Ok(false),
+        _ => Err(format!("marked takes yes or no, not {}.", quote(value))),
     }
 }
 

@@ -6,15 +6,9 @@ use super::picture::picture;
 use super::{Context, answer, code, letter};
 use crate::text::{printable, shorten};
 use crate::web::course::{
-    Answer, Ask, Lesson, Mark, Progress, Question, Solution, Verdict, Writer,
+    Answer, Ask, Lesson, Outcome, Progress, Question, Solution, Try, Verdict, Writer,
 };
 use crate::web::link::{Href, Place};
-
-pub struct LessonPage {
-    pub markup: Markup,
-    /// With what the student has just earned.
-    pub progress: Progress,
-}
 
 enum State {
     /// With a word on why the last guess didn't count, if it didn't.
@@ -35,24 +29,24 @@ struct Screen<'a> {
 }
 
 /// None if the course has no lesson of that number.
-pub fn lesson(context: &Context, number: usize) -> Option<LessonPage> {
-    let lesson = context.course.lessons.iter().find(|lesson| lesson.number == number)?;
-    let exercise = context.link.exercise.min(lesson.questions.len().checked_sub(1)?);
-    let question = &lesson.questions[exercise];
-    let state = state(context, question);
+pub fn lesson(context: &Context, number: usize) -> Option<Markup> {
+    let screen = Screen::find(context, number)?;
+    Some(screen.markup(&state(context, screen.question)))
+}
 
-    let earned = match state {
-        State::Asking(_) => None,
-        State::Right(_) => Some(Mark::Right),
-        State::Shown(_) | State::Wrong(_) | State::Unanswerable(_) => Some(Mark::Seen),
+/// The progress of a student who has just made the link's guess. None if that is no try.
+pub fn progress_after_guess(context: &Context) -> Option<Progress> {
+    let Some(Place::Lesson(number)) = context.link.place else { return None };
+    let question = Screen::find(context, number)?.question;
+    let outcome = match state(context, question) {
+        State::Right(_) => Outcome::Right,
+        State::Wrong(_) => Outcome::Wrong,
+        State::Shown(_) => Outcome::Shown,
+        State::Asking(_) | State::Unanswerable(_) => return None,
     };
     let mut progress = context.progress.clone();
-    if let Some(best) = earned.max(context.mark(question)) {
-        progress.insert(question.id(), best);
-    }
-    let context = &Context { progress: &progress, ..*context };
-    let markup = Screen { context, lesson, exercise, question }.markup(&state);
-    Some(LessonPage { markup, progress })
+    progress.record(question, Try::new(outcome, context.link.guess.as_deref()?));
+    Some(progress)
 }
 
 fn state(context: &Context, question: &Question) -> State {
@@ -75,7 +69,13 @@ fn state(context: &Context, question: &Question) -> State {
     }
 }
 
-impl Screen<'_> {
+impl<'a> Screen<'a> {
+    fn find(context: &'a Context<'a>, number: usize) -> Option<Screen<'a>> {
+        let lesson = context.course.lessons.iter().find(|lesson| lesson.number == number)?;
+        let exercise = context.link.exercise.min(lesson.questions.len().checked_sub(1)?);
+        Some(Screen { context, lesson, exercise, question: &lesson.questions[exercise] })
+    }
+
     fn markup(&self, state: &State) -> Markup {
         let Screen { context, lesson, question, .. } = self;
         let mut headings = Writer::new(context.release);
@@ -116,6 +116,7 @@ impl Screen<'_> {
     /// The box to answer in, or the verdict.
     fn response(&self, state: &State) -> Markup {
         let guess = self.context.link.guess.as_deref().unwrap_or_default();
+        let is_guess = self.question.settings.is_guess;
         html! {
             @match state {
                 State::Asking(advice) => {
@@ -131,8 +132,10 @@ impl Screen<'_> {
                 State::Right(solution) => p #verdict.right tabindex="-1" {
                     b { "✓ Right." } " " (self.statement(solution))
                 },
-                State::Wrong(solution) => p #verdict.wrong tabindex="-1" {
-                    b { "Not quite." } " You said " code { (shorten(&printable(guess.trim()), 40)) } ". "
+                // A link may hold someone else's guess, so this doesn't say whose it is.
+                State::Wrong(solution) => p #verdict.wrong[!is_guess] tabindex="-1" {
+                    b { @if is_guess { "This one isn't marked." } @else { "Not quite." } }
+                    " The guess was " code { (shorten(&printable(guess.trim()), 40)) } ". "
                     (self.statement(solution))
                 },
                 State::Shown(solution) => p #verdict tabindex="-1" { (self.statement(solution)) },

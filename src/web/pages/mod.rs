@@ -1,19 +1,22 @@
 //! The markup of each place in a course.
 
 mod contents;
+mod end;
 mod lesson;
 mod picture;
 mod review;
+mod score;
 mod worksheet;
 
 use maud::{Markup, html};
 
-pub use contents::{contents, end};
-pub use lesson::lesson;
+pub use contents::contents;
+pub use end::end;
+pub use lesson::{lesson, progress_after_guess};
 pub use review::review;
 pub use worksheet::{answer_key, worksheet};
 
-use super::course::{Answer, Course, Lesson, Mark, Progress, Question, Variant};
+use super::course::{Answer, Course, Lesson, Progress, Question, Variant};
 use super::link::{Href, Link, Place};
 use super::offers;
 use crate::snippet::Mode;
@@ -42,8 +45,9 @@ impl<'a> Context<'a> {
         if exercise == 0 { href } else { href.with("exercise", exercise) }
     }
 
-    fn mark(&self, question: &Question) -> Option<Mark> {
-        self.progress.get(&question.id()).copied()
+    /// A teacher's question may have no answer on the student's release.
+    fn can_ask(&self, question: &Question) -> bool {
+        question.solve(&Variant::default(), self.release).is_ok()
     }
 
     /// A link to each question of a lesson, which shows how the student did.
@@ -51,13 +55,16 @@ impl<'a> Context<'a> {
         html! {
             span.dots {
                 @for (exercise, question) in lesson.questions.iter().enumerate() {
-                    @let (class, face, state) = match self.mark(question) {
-                        Some(Mark::Right) => ("right", "✓".into(), ", right"),
-                        Some(Mark::Seen) => ("seen", letter(exercise), ", not right yet"),
+                    @let (class, face, state) = match self.progress.standing(question) {
                         None => ("open", letter(exercise), ""),
+                        Some(_) if question.settings.is_guess => ("guessed", letter(exercise), ", not marked"),
+                        Some(it) if !it.is_right => ("seen", letter(exercise), ", not right yet"),
+                        Some(it) if it.was_missed_at_first() => ("later", "↻".into(), ", right at a later try"),
+                        Some(_) => ("right", "✓".into(), ", right"),
                     };
+                    @let label = format!("Question {}{}{state}", lesson.number, letter(exercise));
                     a.(class) href=(self.question_href(lesson, exercise))
-                        aria-label={ "Question " (lesson.number) (letter(exercise)) (state) }
+                        aria-label=(label) title=(label)
                         aria-current=[(current == Some(exercise)).then_some("step")] { (face) }
                 }
             }

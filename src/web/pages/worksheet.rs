@@ -99,7 +99,7 @@ fn solved(context: &Context, question: &Question, writer: &mut Writer) -> Markup
 
 /// One line of JSON for each question of the worksheet.
 pub fn answer_key(course: &Course, link: &Link) -> String {
-    let release = Context::new(course, link, &Progress::new()).release;
+    let release = Context::new(course, link, &Progress::default()).release;
     let mut lines = String::new();
     for lesson in picked(course, link) {
         for (exercise, question) in lesson.questions.iter().enumerate() {

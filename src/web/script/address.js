@@ -44,8 +44,8 @@ export function amend(changes) {
   record(address.link, "replaceState");
 }
 
-/** @param {Record<string, string[]>} changes */
-function edited(changes) {
+/** The link with these changes. @param {Record<string, string[]>} changes */
+export function edited(changes) {
   const old = query();
   for (const key of address.damagedKeys) {
     if (key !== "text" && key !== "code") old.delete(key);

@@ -5,12 +5,13 @@ import { exchange, loadModule } from "./wasm.js";
 /**
  * @typedef {{chosen: string, choices: string[]}} List
  * @typedef {{python: List, platform: List, runsCode: boolean}} Offers
+ * @typedef {{marks: Record<string, string>, firstTries: Record<string, object>}} Progress
  * @typedef {object} Reply The fields are described in request.rs.
  * @property {string} [answer]
  * @property {string} [error]
  * @property {string[]} [damagedKeys]
  * @property {string} [lesson]
- * @property {Record<string, string>} [progress]
+ * @property {Progress} [progress]
  * @property {boolean} [isSound]
  * @property {Offers} [offers]
  * @property {string} [mode]

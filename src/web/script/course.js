@@ -1,41 +1,62 @@
 // Which course the page has, and the student's progress in it.
 
 import { query } from "./address.js";
-import { recall, remember } from "./storage.js";
+import { core } from "./core.js";
+import { draft } from "./drafts.js";
+import { forget, recall, remember } from "./storage.js";
 
 /** @type {{markdown: string, python: string} | null} Only a page that a teacher has saved has one. */
 export const handout = JSON.parse(one("#handout").textContent);
-
-/** The course in the teacher's editor. */
-export const draft = () => recall("draft") ?? one("#course").textContent;
 
 export const isTryingDraft = () => !handout && recall("trying", "sessionStorage") === "yes";
 
 /** Null stands for the built-in course. */
 function courseMarkdown() {
-  if (query().get("lesson") === "write" || isTryingDraft()) return draft();
+  if (query().get("lesson") === "write" || isTryingDraft()) return draft().markdown;
   return handout?.markdown ?? null;
 }
 
+const MARKS = ["seen", "right"];
+const OUTCOMES = ["right", "wrong", "shown", "missed", "unrecorded"];
+
 /** A course is known by its first line, so that its progress outlives an edit. */
-function progressKey() {
+function progressKeys() {
   const [title] = (courseMarkdown() ?? "").trimStart().split("\n", 1);
-  return `progress ${title}`;
+  return { marks: `progress ${title}`, firstTries: `first tries ${title}` };
 }
 
-/** @returns {Record<string, string>} */
-function storedProgress() {
+/** A stored object, without what is damaged in it. @type {(key: string, isSound: (value: any) => boolean) => Record<string, any>} */
+function soundEntries(key, isSound) {
   try {
-    const marks = Object.entries(JSON.parse(recall(progressKey()) ?? "{}"));
-    return Object.fromEntries(marks.filter(([, mark]) => mark === "seen" || mark === "right"));
+    const entries = Object.entries(JSON.parse(recall(key) ?? "{}"));
+    return Object.fromEntries(entries.filter(([, value]) => isSound(value)));
   } catch {
     return {};
   }
 }
 
-/** @param {Record<string, string>} progress */
-export function storeProgress(progress) {
-  remember(progressKey(), JSON.stringify(progress));
+/** @returns {import("./core.js").Progress} */
+function storedProgress() {
+  const keys = progressKeys();
+  return {
+    marks: soundEntries(keys.marks, (mark) => MARKS.includes(mark)),
+    firstTries: soundEntries(keys.firstTries, (it) => OUTCOMES.includes(it?.outcome) && typeof it.guess === "string"),
+  };
+}
+
+/** Counts the guess in a link as the student's own. Merely opening a link never does. @param {string} link */
+export async function recordGuess(link) {
+  const keys = progressKeys();
+  const request = courseRequest();
+  let reply = null;
+  while (!reply) reply = await core.ask("progress", link, request);
+  if (!reply.progress) return;
+  remember(keys.marks, JSON.stringify(reply.progress.marks));
+  remember(keys.firstTries, JSON.stringify(reply.progress.firstTries));
+}
+
+export function forgetProgress() {
+  for (const key of Object.values(progressKeys())) forget(key);
 }
 
 /** What the core needs beside the link. */

@@ -1,9 +1,10 @@
 // Shows a place in the course, and passes on what the student does there.
 
 import { field, onPress } from "./actions.js";
-import { address, arrive, edit, query } from "./address.js";
-import { storeProgress } from "./course.js";
+import { address, edit, edited, go, query } from "./address.js";
+import { recordGuess } from "./course.js";
 import { patch } from "./patch.js";
+import { signRecord } from "./record.js";
 
 /** The sizes at which a picture is tried. Smaller than the last, it could not be read from the back. */
 const ZOOMS = ["0.95", "0.9", "0.85", "0.8", "0.75"];
@@ -26,6 +27,7 @@ export function showLesson(markup) {
 
   if (markup !== lessonMarkup) patch(lesson, markup);
   lessonMarkup = markup;
+  signRecord();
   if (!address.isTyping) fitPicture();
   if (hasMoved) one("main").scrollTo(0, 0);
   if (!isFirst && (hasMoved || hasGuessed)) moveFocus();
@@ -57,23 +59,26 @@ function fitPicture() {
 }
 window.addEventListener("resize", fitPicture);
 
+/** An empty guess asks to be shown. @param {string} guess */
+async function submit(guess) {
+  const asked = address.link;
+  const link = edited({ guess: [guess] });
+  await recordGuess(link);
+  if (address.link === asked) go(link);
+}
+
 onPress("#check", () => {
   const guess = field("#guess").value.trim();
-  if (guess) edit({ guess: [guess] });
+  if (guess) submit(guess);
   else one("#advice").textContent = "Type your answer first. A guess is fine.";
 });
 
-onPress("#reveal", () => edit({ guess: [""] }));
+onPress("#reveal", () => submit(""));
 
 onPress("#with-name", () => {
   const name = field("#name").value.trim();
   if (name) edit({ name: [name], guess: [], text: [], code: [], as: [], then: [], escapes: [], view: [] });
   else field("#name").focus();
-});
-
-onPress("#forget", () => {
-  storeProgress({});
-  arrive(address.link);
 });
 
 onPress("#explore", () => {

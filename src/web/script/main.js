@@ -5,7 +5,7 @@
 
 import { address, query } from "./address.js";
 import { core } from "./core.js";
-import { courseRequest, storeProgress } from "./course.js";
+import { courseRequest } from "./course.js";
 import { fillForm, fillLists } from "./form.js";
 import { showLesson } from "./lesson.js";
 import { fillTabs, followAddress, releases } from "./navigation.js";
@@ -59,7 +59,6 @@ function show(reply) {
   fillLists(reply);
   if (reply.offers) releases.runsCode = reply.offers.runsCode;
   if (!isOutOfDate) address.damagedKeys = reply.damagedKeys ?? [];
-  if (reply.progress && Object.keys(reply.progress).length > 0) storeProgress(reply.progress);
   allowHandingOut(Boolean(reply.isSound) && !isOutOfDate);
 
   one("#loading").hidden = true;

@@ -2,24 +2,47 @@
 
 /** @typedef {"localStorage" | "sessionStorage"} Shelf */
 
+const PREFIX = "pystr-inspect ";
+
 /** @type {Map<string, string>} What could not be stored. */
 const unstored = new Map();
 
 /** @type {(key: string, shelf?: Shelf) => string | null} */
 export function recall(key, shelf = "localStorage") {
   try {
-    return unstored.get(key) ?? window[shelf].getItem(`pystr-inspect ${key}`);
+    return unstored.get(key) ?? window[shelf].getItem(PREFIX + key);
   } catch {
     return null;
   }
 }
 
-/** @type {(key: string, value: string, shelf?: Shelf) => void} */
+/** False if it will not outlast the page. @type {(key: string, value: string, shelf?: Shelf) => boolean} */
 export function remember(key, value, shelf = "localStorage") {
   try {
-    window[shelf].setItem(`pystr-inspect ${key}`, value);
+    window[shelf].setItem(PREFIX + key, value);
     unstored.delete(key);
+    return true;
   } catch {
     unstored.set(key, value);
+    return false;
+  }
+}
+
+/** @param {string} key */
+export function forget(key) {
+  unstored.delete(key);
+  try {
+    localStorage.removeItem(PREFIX + key);
+  } catch {
+    // Then it was never stored there.
+  }
+}
+
+export function storedKeys() {
+  try {
+    const own = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    return [...new Set([...own.map((key) => key.slice(PREFIX.length)), ...unstored.keys()])];
+  } catch {
+    return [...unstored.keys()];
   }
 }

@@ -3,7 +3,8 @@
 import { field, onPress } from "./actions.js";
 import { address, arrive, go } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
-import { draft } from "./course.js";
+import { agrees } from "./dialog.js";
+import { beginDraft, changeDraft, deleteDraft, draft, storedDrafts, turnToDraft } from "./drafts.js";
 import { save, saveAnswer } from "./share.js";
 import { remember } from "./storage.js";
 
@@ -14,7 +15,35 @@ const courseBox = /** @type {HTMLTextAreaElement} */ (one("#course"));
 const MOST_FILE_BYTES = 500_000;
 
 export function fillEditor() {
-  writeBox(courseBox, draft());
+  writeBox(courseBox, draft().markdown);
+  listDrafts();
+}
+
+function listDrafts() {
+  const others = storedDrafts().filter(({ key }) => key !== draft().key);
+  one("#drafts").hidden = others.length === 0;
+  one("#drafts summary").textContent = `Your other drafts (${others.length})`;
+  one("#drafts ul").replaceChildren(...others.map(draftItem));
+}
+
+/** @param {import("./drafts.js").Draft} other */
+function draftItem(other) {
+  const title = /^# +(.+)/m.exec(other.markdown)?.[1] ?? "No title";
+  const when = new Date(other.changed).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  const item = /** @type {DocumentFragment} */ (/** @type {HTMLTemplateElement} */ (one("#draft")).content.cloneNode(true));
+  one("bdi", item).textContent = title;
+  one(".aside", item).textContent = other.changed ? when : "";
+  one(".open-draft", item).onclick = () => {
+    turnToDraft(other);
+    fillEditor();
+    reviewDraft();
+    one("#drafts summary").focus();
+  };
+  one(".delete-draft", item).onclick = async () => {
+    if (await agrees(`Delete this draft of “${title}”? That can't be undone.`, "Delete it")) deleteDraft(other);
+    listDrafts();
+  };
+  return item;
 }
 
 /** A course with mistakes can't be tried or handed out. @param {boolean} isSound */
@@ -23,7 +52,6 @@ export function allowHandingOut(isSound) {
 }
 
 function reviewDraft() {
-  remember("draft", readBox(courseBox));
   allowHandingOut(false);
   arrive(address.link, true);
 }
@@ -33,7 +61,9 @@ function openCourse(file) {
   // This reader follows a byte order mark, so it also takes what Notepad calls Unicode.
   const reader = new FileReader();
   reader.onload = () => {
-    writeBox(courseBox, String(reader.result));
+    one("#unstored").hidden = beginDraft(String(reader.result));
+    fillEditor();
+    one("#drafts").setAttribute("open", "");
     reviewDraft();
   };
   reader.readAsText(file.slice(0, MOST_FILE_BYTES), "utf-8");
@@ -41,7 +71,7 @@ function openCourse(file) {
 
 function handoutPage() {
   const page = /** @type {HTMLElement} */ (pristinePage.cloneNode(true));
-  const contents = { markdown: draft(), python: field("[name=python]").value };
+  const contents = { markdown: draft().markdown, python: field("[name=python]").value };
   // Without a `<`, nothing in the course can end the element that holds it.
   one("#handout", page).textContent = JSON.stringify(contents).replaceAll("<", "\\u003c");
   one("title", page).textContent = one("#course-title").textContent;
@@ -49,7 +79,15 @@ function handoutPage() {
   return `<!DOCTYPE html>\n${page.outerHTML}\n`;
 }
 
-courseBox.addEventListener("input", reviewDraft);
+courseBox.addEventListener("input", () => {
+  const { key } = draft();
+  one("#unstored").hidden = changeDraft(readBox(courseBox));
+  if (draft().key !== key) listDrafts();
+  reviewDraft();
+});
+
+// Another tab has stored something.
+window.addEventListener("storage", listDrafts);
 
 field("#course-file").addEventListener("change", () => {
   const file = field("#course-file").files?.[0];
@@ -79,5 +117,5 @@ onPress("#stop-trying", () => {
 
 onPress("#open-course", () => field("#course-file").click());
 onPress("#save-handout", () => save(handoutPage(), "course.html", "text/html"));
-onPress("#save-course", () => save(draft(), "course.md", "text/markdown"));
+onPress("#save-course", () => save(draft().markdown, "course.md", "text/markdown"));
 onPress("#save-built-in", () => saveAnswer("built-in-course", "lessons.md", "text/markdown"));

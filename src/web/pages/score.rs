@@ -1,0 +1,56 @@
+//! A student's progress, added up over the course.
+
+use super::Context;
+use crate::web::course::{Outcome, Standing};
+use crate::web::link::Href;
+
+#[derive(Default)]
+pub struct Score {
+    /// The questions that are marked. `right` and the two after it count only these.
+    pub marked: usize,
+    pub right: usize,
+    pub right_at_first: usize,
+    /// Right at a try whose number is not known.
+    pub unrecorded: usize,
+    pub tried: usize,
+    /// A link to each question that is left.
+    pub open: Vec<Href>,
+    /// It leads to a variant, since the student has seen the original's answer.
+    pub first_missed: Option<Href>,
+}
+
+impl Score {
+    pub fn of(context: &Context) -> Score {
+        let mut score = Score::default();
+        for lesson in &context.course.lessons {
+            for (exercise, question) in lesson.questions.iter().enumerate() {
+                let href = context.question_href(lesson, exercise);
+                let standing = context.progress.standing(question);
+                match &standing {
+                    Some(_) => score.tried += 1,
+                    None if context.can_ask(question) => score.open.push(href.clone()),
+                    None => continue,
+                }
+                if !question.settings.is_guess {
+                    score.add_marked(standing, href);
+                }
+            }
+        }
+        score
+    }
+
+    fn add_marked(&mut self, standing: Option<Standing>, href: Href) {
+        self.marked += 1;
+        let Some(standing) = standing else { return };
+        if standing.is_right {
+            self.right += 1;
+        } else {
+            self.first_missed.get_or_insert(href.with("variant", 1));
+        }
+        match standing.first.outcome {
+            Outcome::Right => self.right_at_first += 1,
+            Outcome::Unrecorded => self.unrecorded += 1,
+            Outcome::Wrong | Outcome::Shown | Outcome::Missed => {}
+        }
+    }
+}

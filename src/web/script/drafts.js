@@ -1,0 +1,78 @@
+// The courses that a teacher has written in this browser, and the one that this tab has open.
+//
+// A page writes only to a draft that it began itself. So neither another tab nor a file that is
+// opened can overwrite one, and the first change after a reload begins a new version.
+
+import { forget, recall, remember, storedKeys } from "./storage.js";
+
+/**
+ * @typedef {object} Draft
+ * @property {string} key Where it is stored. The starter has none.
+ * @property {string} markdown
+ * @property {number} changed In milliseconds since 1970, or 0 if that is not known.
+ */
+
+/** Earlier releases kept one draft under this key, as plain text. */
+const ONLY_DRAFT = "draft";
+
+/** @type {(key: string) => Draft | null} */
+function storedDraft(key) {
+  const stored = recall(key);
+  if (stored === null) return null;
+  if (key === ONLY_DRAFT) return { key, markdown: stored, changed: 0 };
+  try {
+    const { markdown, changed } = JSON.parse(stored);
+    return typeof markdown === "string" ? { key, markdown, changed: Number(changed) || 0 } : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The latest comes first. */
+export function storedDrafts() {
+  const keys = storedKeys().filter((key) => key.split(" ")[0] === ONLY_DRAFT);
+  const drafts = keys.flatMap((key) => storedDraft(key) ?? []);
+  drafts.sort((a, b) => b.changed - a.changed);
+  return drafts;
+}
+
+/** @type {Draft | null} */
+let openDraft = null;
+/** Whether this page began the open draft. */
+let ownsDraft = false;
+
+/** The one in the editor: that which this tab had before a reload, or else the latest. */
+export function draft() {
+  if (openDraft) return openDraft;
+  const starter = { key: "", markdown: one("#course").textContent, changed: 0 };
+  return turnToDraft(storedDraft(recall("open draft", "sessionStorage") ?? "") ?? storedDrafts()[0] ?? starter);
+}
+
+/** @param {Draft} chosen */
+export function turnToDraft(chosen) {
+  openDraft = chosen;
+  ownsDraft = false;
+  remember("open draft", chosen.key, "sessionStorage");
+  return chosen;
+}
+
+/** Begins another draft, and leaves the open one as it is. False if it can't be stored. @param {string} markdown */
+export function beginDraft(markdown) {
+  const [unique] = crypto.getRandomValues(new BigUint64Array(1));
+  turnToDraft({ key: `${ONLY_DRAFT} ${unique}`, markdown, changed: 0 });
+  ownsDraft = true;
+  return changeDraft(markdown);
+}
+
+/** False if it can't be stored. @type {(markdown: string) => boolean} */
+export function changeDraft(markdown) {
+  if (!ownsDraft) return beginDraft(markdown);
+  const changed = Date.now();
+  openDraft = { key: draft().key, markdown, changed };
+  return remember(openDraft.key, JSON.stringify({ markdown, changed }));
+}
+
+/** @param {Draft} unwanted */
+export function deleteDraft(unwanted) {
+  forget(unwanted.key);
+}
