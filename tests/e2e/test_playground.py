@@ -151,6 +151,31 @@ def test_each_tab_keeps_its_question(visit):
     expect(page.locator(".card")).to_contain_text("'ours'")
 
 
+@pytest.mark.parametrize(
+    ("tab", "box", "example"), [("#to-code", "#code", "a function"), ("#to-text", "#text-0", "5 €")]
+)
+def test_what_an_example_replaces_can_be_had_back(visit, tab, box, example):
+    page = visit()
+    page.locator(tab).click()
+    page.get_by_role("link", name=example).click()
+    expect(page.locator("#undo")).to_be_hidden()
+    page.locator(box).fill("mine = 1")
+    page.get_by_role("link", name=example).click()
+    page.locator(".examples a").locator("visible=true").last.click()
+    expect(page.locator(box)).not_to_have_value("mine = 1")
+    page.get_by_role("button", name="Back to what you had typed").click()
+    expect(page.locator(box)).to_have_value("mine = 1")
+    expect(page.locator("#undo")).to_be_hidden()
+
+
+def test_a_tab_keeps_code_that_is_too_long_for_a_link(visit):
+    page, code = visit("#code=1"), f"a = '{'é' * 6000}'"
+    page.locator("#code").fill(code)
+    page.locator("#to-text").click()
+    page.locator("#to-code").click()
+    expect(page.locator("#code")).to_have_value(code)
+
+
 def test_a_bad_snippet_is_pointed_at_and_text_stays_text(visit):
     page = visit("#" + urlencode({"code": "a = '<img src=x onerror=f()>'"}))
     page.locator("#code").press("Control+End")

@@ -1,9 +1,10 @@
 // The boxes and lists that hold the example: filled from the link, and written back to it.
 
 import { field, onPress } from "./actions.js";
-import { address, edit, query } from "./address.js";
+import { address, edit, edited, query } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
 import { codeBox } from "./editor.js";
+import { keepWhatIsReplaced } from "./undo.js";
 
 /** @type {Record<string, string>} What a key means when the link lacks it. */
 const USUAL = { origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
@@ -98,6 +99,7 @@ onPress("#add-text", () => {
 onPress(".remove", (button) => {
   const texts = typedTexts();
   texts.splice(all(".remove").indexOf(button), 1);
+  keepWhatIsReplaced(edited({ text: texts }));
   edit({ text: texts });
   textBoxes()[0].focus();
 });

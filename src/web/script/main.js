@@ -12,6 +12,7 @@ import { fillTabs, followAddress, releases } from "./navigation.js";
 import { showResult } from "./result.js";
 import { notify } from "./share.js";
 import { allowHandingOut, fillEditor } from "./teacher.js";
+import { fillUndo } from "./undo.js";
 
 /** An answer counts as slow after this many milliseconds. */
 const PATIENCE = 300;
@@ -80,6 +81,7 @@ async function start() {
   document.addEventListener("linked", () => {
     fillTabs();
     fillForm();
+    fillUndo();
     draw();
   });
   window.addEventListener("popstate", followAddress);

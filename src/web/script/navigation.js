@@ -4,6 +4,7 @@ import { field } from "./actions.js";
 import { LONGEST_LINK, address, arrive, edit, go, query } from "./address.js";
 import { handout, isTryingDraft } from "./course.js";
 import { recall, remember } from "./storage.js";
+import { keepWhatIsReplaced } from "./undo.js";
 
 const OPENING = "text=h%C3%A9llo";
 /** A handout has its own, so that it opens on the teacher's release until the student picks another. */
@@ -36,9 +37,12 @@ function currentTab() {
   return ["lesson", "code"].find((key) => keys.has(key)) ?? "text";
 }
 
+/** @type {Map<string, string>} Each tab leads back to where it was left, even if that is too long for an address. */
+const leftAt = new Map();
+
 export function fillTabs() {
   const current = currentTab();
-  // Each tab leads back to where it was left.
+  leftAt.set(`to-${current}`, address.link);
   if (address.link.length <= LONGEST_LINK) one(`#to-${current}`).setAttribute("href", `#${address.link}`);
   for (const tab of all(".top a")) tab.ariaCurrent = tab.id === `to-${current}` ? "page" : null;
   document.body.dataset.tab = current;
@@ -49,7 +53,7 @@ export function fillTabs() {
 
 /** A tab or an example keeps the release, and an example also the platform and the view. @param {HTMLElement} anchor */
 function destination(anchor) {
-  const keys = new URLSearchParams(anchor.getAttribute("href")?.slice(1));
+  const keys = new URLSearchParams(leftAt.get(anchor.id) ?? anchor.getAttribute("href")?.slice(1));
   const python = field("[name=python]").value;
   if (python && (anchor.matches(".top a") || !keys.has("python"))) {
     const isTooOld = (keys.has("code") || keys.has("lesson")) && !releases.runsCode;
@@ -67,7 +71,9 @@ document.addEventListener("click", (event) => {
   const anchor = around(event, "a[href^='#']");
   if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go(destination(anchor));
+  const link = destination(anchor);
+  keepWhatIsReplaced(link);
+  go(link);
 });
 
 field("[name=python]").addEventListener("input", () => {
