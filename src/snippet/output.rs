@@ -12,8 +12,8 @@ pub struct Output {
     pub lines: Vec<OutputLine>,
     /// The statement at the top level that is running.
     pub statement: Span,
-    /// The last line has no line break yet.
-    is_open: bool,
+    /// The index of the printed line that has no line break yet.
+    open: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,12 +64,11 @@ impl OutputLine {
 
 impl Output {
     fn open_line(&mut self) -> &mut Vec<Part> {
-        if !self.is_open {
+        let index = *self.open.get_or_insert(self.lines.len());
+        if index == self.lines.len() {
             self.lines.push(OutputLine { statement: self.statement, ..OutputLine::default() });
-            self.is_open = true;
         }
-        let last = self.lines.len() - 1;
-        &mut self.lines[last].parts
+        &mut self.lines[index].parts
     }
 
     fn write_known(&mut self, text: &[u32]) {
@@ -80,7 +79,9 @@ impl Output {
                 Some(Part::Known(last)) => last.extend(ended.unwrap_or(piece)),
                 _ => parts.push(Part::Known(ended.unwrap_or(piece).into())),
             }
-            self.is_open = ended.is_none();
+            if ended.is_some() {
+                self.open = None;
+            }
         }
     }
 }
@@ -110,6 +111,16 @@ impl Vm<'_> {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Shows a value that Python would not print. It leaves what is printed as it is.
+    pub fn write_value(&mut self, parts: &[Part]) -> Result<()> {
+        let open = self.output.open.take();
+        let line = self.output.lines.len();
+        self.write(parts)?;
+        self.output.lines[line].is_value = true;
+        self.output.open = open;
         Ok(())
     }
 

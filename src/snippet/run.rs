@@ -61,7 +61,7 @@ impl Run {
         Run {
             snippet: snippet.clone(),
             target,
-            printed: output.iter().map(OutputLine::text).collect(),
+            printed: output.iter().filter(|line| !line.is_value).map(OutputLine::text).collect(),
             output,
             objects: Vec::new(),
             scene: Scene::default(),

@@ -117,15 +117,14 @@ impl Vm<'_> {
         if matches!(value, Value::None) {
             return Ok(());
         }
-        let first_line = self.output.lines.len();
         let parts = self.repr(&value)?;
-        self.write(&parts)?;
-        self.write_text("\n")?;
-        self.observe_shown(&value);
-        let is_value = !self.is_at_prompt();
-        for line in &mut self.output.lines[first_line..] {
-            line.is_value = is_value;
+        if self.is_at_prompt() {
+            self.write(&parts)?;
+            self.write_text("\n")?;
+        } else {
+            self.write_value(&parts)?;
         }
+        self.observe_shown(&value);
         self.last_echo = Some(value);
         Ok(())
     }
