@@ -56,6 +56,11 @@ impl Exception {
     pub(crate) fn new(class: &str, message: impl Into<String>) -> Exception {
         Exception { class: class.into(), message: message.into() }
     }
+
+    /// The model has its parser's words for these, and not Python's.
+    pub(crate) fn is_about_syntax(&self) -> bool {
+        matches!(&*self.class, "SyntaxError" | "IndentationError" | "TabError")
+    }
 }
 
 impl fmt::Display for Exception {

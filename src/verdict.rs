@@ -120,7 +120,9 @@ impl Verdict {
     }
 
     pub fn compare_exceptions(&mut self, model: Option<&Exception>, real: Option<&Exception>) {
-        if model != real {
+        let is_about_syntax =
+            |side: Option<&Exception>| side.is_some_and(Exception::is_about_syntax);
+        if model != real && !(is_about_syntax(model) && is_about_syntax(real)) {
             self.differences.push(Difference::Raises([model.cloned(), real.cloned()]));
         }
     }

@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["origin", "then", "summary"])]
     pub code: Option<OsString>,
 
-    /// Compile CODE as a script, as at the repl, or in a function
+    /// Compile CODE as a script, as at the repl, in a function, or as a notebook's cell
     ///
     /// The default is a script, or the repl for code that was pasted with its prompts.
     #[arg(

@@ -73,6 +73,8 @@ pub enum Mode {
     Repl,
     /// As the body of a function that has warmed up.
     Function,
+    /// As one cell of a notebook: each statement apart, and only the last value is shown.
+    Cell,
 }
 
 impl Mode {
@@ -81,6 +83,7 @@ impl Mode {
             Mode::Script => "script",
             Mode::Repl => "repl",
             Mode::Function => "function",
+            Mode::Cell => "cell",
         }
     }
 }
@@ -89,7 +92,7 @@ impl FromStr for Mode {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Mode, Error> {
-        let all = [Mode::Script, Mode::Repl, Mode::Function];
+        let all = [Mode::Script, Mode::Repl, Mode::Function, Mode::Cell];
         all.into_iter().find(|mode| typed.eq_ignore_ascii_case(mode.name())).ok_or_else(|| {
             let valid = all.map(Mode::name).join(", ");
             Error::Input(format!(
@@ -152,6 +155,11 @@ impl Snippet {
         };
         let targets = Version::all().into_iter().filter_map(|version| like.with_version(version));
         targets.filter(agrees).map(|target| target.version()).collect()
+    }
+
+    pub(crate) fn is_in_ipython(&self) -> bool {
+        let prompt = self.source.session.as_ref().map(|session| session.prompt);
+        self.mode == Mode::Cell || self.mode == Mode::Repl && prompt == Some(Prompt::IPython)
     }
 
     pub(crate) fn check_target(target: Target) -> Result<(), Error> {

@@ -4,19 +4,18 @@ use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 
 use super::frames::Frame;
-use super::halt::{Halt, Result};
-use super::paste::Prompt;
+use super::halt::{Halt, Refusal, Result};
+use super::paste::Session;
 use super::run::{NamedObject, Run, Uncaught};
 use super::syntax::{Block, Statement, StatementKind};
 use super::trace::{MAX_SCENES, Scene};
 use super::value::{Reference, Value};
 use super::vm::Vm;
 use super::{Mode, Snippet, compile};
-use crate::Error;
 use crate::inspection::Inspection;
 use crate::snippet::eval::Flow;
 use crate::target::Target;
-use crate::text::Span;
+use crate::{Error, Exception};
 
 struct Program<'a> {
     vm: Vm<'a>,
@@ -35,12 +34,7 @@ pub fn run(snippet: &Snippet, target: Target) -> std::result::Result<(Run, u64),
         code: Vec::new(),
         ends_with_echo: false,
     };
-    let outcome =
-        compile::parse(&mut program.vm, &snippet.source.text).and_then(|body| match snippet.mode {
-            Mode::Script => program.run_file(&body),
-            Mode::Repl => program.run_at_prompt(&body),
-            Mode::Function => program.run_function(&body),
-        });
+    let outcome = program.run();
     if let Err(Halt::Refused(refusal)) = outcome {
         return Err(snippet.source.refuse(program.vm.span, *refusal));
     }
@@ -49,6 +43,20 @@ pub fn run(snippet: &Snippet, target: Target) -> std::result::Result<(Run, u64),
 }
 
 impl Program<'_> {
+    fn run(&mut self) -> Result<()> {
+        let snippet = self.vm.snippet;
+        if let (Mode::Repl, Some(session)) = (snippet.mode, &snippet.source.session) {
+            return self.run_session(session);
+        }
+        let body = compile::parse(&mut self.vm, &snippet.source.text)?;
+        match snippet.mode {
+            Mode::Script => self.run_file(&body),
+            Mode::Function => self.run_function(&body),
+            Mode::Repl => self.run_lines(&body),
+            Mode::Cell => self.run_input(&body),
+        }
+    }
+
     /// A file is compiled whole before any of it runs.
     fn run_file(&mut self, body: &[Stmt]) -> Result<()> {
         let code = without_docstring(compile::module(&mut self.vm, body, true)?);
@@ -66,34 +74,55 @@ impl Program<'_> {
         outcome
     }
 
-    /// The prompt compiles and runs by turns. An exception ends only the input that raised it.
-    fn run_at_prompt(&mut self, body: &[Stmt]) -> Result<()> {
-        let source = &self.vm.snippet.source;
-        let is_ipython = source.session.as_ref().is_some_and(|it| it.prompt == Prompt::IPython);
-        let line = |offset: ruff_text_size::TextSize| {
-            source.line(Span { start: offset.into(), end: offset.into() })
-        };
-        let is_one_input = |a: &Stmt, b: &Stmt| match &source.session {
-            Some(session) if is_ipython => !session
-                .inputs
-                .iter()
-                .any(|it| (line(a.end()) + 1..=line(b.start())).contains(&it.line)),
-            _ => line(a.end()) == line(b.start()),
-        };
-        for input in body.chunk_by(is_one_input) {
-            let unit_size = if is_ipython || self.vm.rules().prompt_compiles_statements_apart {
-                1
+    /// Each input is read apart, so that a slip in one doesn't keep the others from running.
+    fn run_session(&mut self, session: &Session) -> Result<()> {
+        let snippet = self.vm.snippet;
+        for lines in session.lines_of_inputs() {
+            let code = snippet.source.only(lines.clone());
+            let outcome = compile::parse(&mut self.vm, &code).and_then(|body| {
+                if snippet.is_in_ipython() { self.run_input(&body) } else { self.run_lines(&body) }
+            });
+            if let Err(Halt::Refused(refusal)) = &outcome
+                && let Refusal::Syntax(message) = &**refusal
+            {
+                let is_indent = message.contains("indent");
+                let class = if is_indent { "IndentationError" } else { "SyntaxError" };
+                self.uncaught.push(Uncaught {
+                    exception: Exception::new(class, message),
+                    line: Some(snippet.source.line(self.vm.span)),
+                    suggestion: None,
+                    statement: snippet.source.line_span(lines.start),
+                });
             } else {
-                input.len()
-            };
-            let units = input.chunks(unit_size);
-            for (remaining, unit) in (0..units.len()).rev().zip(units) {
-                let echoes = remaining == 0 && (!is_ipython || unit[0].is_expr_stmt());
-                let code = compile::module(&mut self.vm, unit, echoes)?;
-                match self.run_statements(&code) {
-                    Err(Halt::Raised(_)) => break,
-                    outcome => outcome?,
-                }
+                outcome?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Python's own prompt takes a line at a time, or a whole block.
+    fn run_lines(&mut self, body: &[Stmt]) -> Result<()> {
+        let source = &self.vm.snippet.source;
+        let share_a_line = |a: &Stmt, b: &Stmt| {
+            !source.text[a.end().to_usize()..b.start().to_usize()].contains('\n')
+        };
+        body.chunk_by(share_a_line).try_for_each(|input| self.run_input(input))
+    }
+
+    /// The prompt compiles and runs by turns. An exception ends only the input that raised it.
+    fn run_input(&mut self, input: &[Stmt]) -> Result<()> {
+        let is_ipython = self.vm.snippet.is_in_ipython();
+        let are_apart = is_ipython || self.vm.rules().prompt_compiles_statements_apart;
+        let units = input.chunks(if are_apart { 1 } else { input.len() });
+        for (remaining, unit) in (0..units.len()).rev().zip(units) {
+            // IPython shows no value from inside a loop, nor one that a semicolon follows.
+            let after = &self.vm.snippet.source.text[unit[0].end().to_usize()..];
+            let is_shown = unit[0].is_expr_stmt() && !after.trim_start().starts_with(';');
+            let echoes = remaining == 0 && (!is_ipython || is_shown);
+            let code = compile::module(&mut self.vm, unit, echoes)?;
+            match self.run_statements(&code) {
+                Err(Halt::Raised(_)) => break,
+                outcome => outcome?,
             }
         }
         Ok(())

@@ -106,9 +106,8 @@ impl Run {
     /// Holds each input's pasted output against this run's. An input with none is passed over.
     pub(super) fn compare_with_paste(&self) -> Option<PasteMismatch> {
         let source = &self.snippet.source;
-        let inputs = &source.session.as_ref()?.inputs;
-        for (position, input) in inputs.iter().enumerate() {
-            let lines = input.line..inputs.get(position + 1).map_or(usize::MAX, |next| next.line);
+        let session = source.session.as_ref()?;
+        for (input, lines) in session.inputs.iter().zip(session.lines_of_inputs()) {
             let is_own = |statement: Span| lines.contains(&source.line(statement));
             let is_shown = |line: &&OutputLine| {
                 is_own(line.statement) && line.text().is_none_or(|it| !it.trim().is_empty())
@@ -123,7 +122,10 @@ impl Run {
             let mut wrong = input.printed().find(differs);
             if let Some(raised) = input.exception() {
                 let is_raised = |it: &Uncaught| {
-                    is_own(it.statement) && raised.starts_with(&it.exception.to_string())
+                    let class = Exception::new(raised.split(':').next().unwrap_or_default(), "");
+                    let is_same = raised.starts_with(&it.exception.to_string())
+                        || class.is_about_syntax() && it.exception.is_about_syntax();
+                    is_own(it.statement) && is_same
                 };
                 if !self.uncaught.iter().any(is_raised) {
                     wrong = wrong.or(Some(raised));

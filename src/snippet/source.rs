@@ -1,5 +1,7 @@
 //! A snippet's source, and how a place in it is pointed out.
 
+use std::ops::Range;
+
 use super::Mode;
 use super::halt::Refusal;
 use super::limits::MAX_SOURCE;
@@ -57,6 +59,14 @@ impl Source {
 
     fn line_at(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset)
+    }
+
+    /// These lines, behind a comment that keeps each of their characters at its offset.
+    pub fn only(&self, lines: Range<usize>) -> String {
+        let start_of = |line: usize| *self.line_starts.get(line - 1).unwrap_or(&self.text.len());
+        let start = start_of(lines.start);
+        let comment = if start == 0 { String::new() } else { "#".repeat(start - 1) + "\n" };
+        comment + self.text[start..start_of(lines.end)].trim_end()
     }
 
     /// A whole line, without its indent.

@@ -71,7 +71,7 @@ impl<'a> Vm<'a> {
     }
 
     pub fn is_at_prompt(&self) -> bool {
-        self.snippet.mode == Mode::Repl
+        matches!(self.snippet.mode, Mode::Repl | Mode::Cell)
     }
 
     pub fn new_address(&mut self) -> Address {

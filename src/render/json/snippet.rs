@@ -15,7 +15,7 @@ use crate::view::View;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Snippet<'a> {
-    /// `script`, `repl` or `function`.
+    /// `script`, `repl`, `function` or `cell`.
     #[serde(rename = "as")]
     mode: &'static str,
     /// Each line that Python would print; null where that depends on the process.

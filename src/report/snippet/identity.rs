@@ -2,7 +2,7 @@
 
 use super::{code, code_on_line};
 use crate::snippet::trace::Cause;
-use crate::snippet::{Mode, Prompt, Run};
+use crate::snippet::{Mode, Run};
 
 pub const NO_PROMISE: &str =
     "Python promises only that assignment shares an object. To compare texts, use ==.";
@@ -56,7 +56,7 @@ fn cause(run: &Run, cause: Cause) -> String {
         Cause::KeptByInterpreter => "CPython keeps one string for the text of True, and one for False".into(),
         Cause::OneContainer => "both lead to one container, since assigning and passing it never copy it".into(),
         Cause::OtherText => "their contents differ, so they can't be one object".into(),
-        Cause::CompiledApart if run.snippet.mode == Mode::Repl => {
+        Cause::CompiledApart if matches!(run.snippet.mode, Mode::Repl | Mode::Cell) => {
             format!("each {unit} is compiled by itself, and this literal is not interned, because it is not a str of only ASCII letters, digits and _")
         }
         Cause::CompiledApart => "they are constants that were compiled apart".into(),
@@ -73,14 +73,11 @@ fn cause(run: &Run, cause: Cause) -> String {
 
 /// What is compiled at once.
 fn unit(run: &Run) -> &'static str {
-    let is_ipython =
-        run.snippet.source.session.as_ref().is_some_and(|it| it.prompt == Prompt::IPython);
     match run.snippet.mode {
         Mode::Script => "file",
         Mode::Function => "function",
-        Mode::Repl if is_ipython || run.target.rules.prompt_compiles_statements_apart => {
-            "statement at the prompt"
-        }
-        Mode::Repl => "line at the prompt",
+        _ if run.snippet.is_in_ipython() => "statement in IPython",
+        _ if run.target.rules.prompt_compiles_statements_apart => "statement at the prompt",
+        _ => "line at the prompt",
     }
 }

@@ -22,7 +22,7 @@ pub use steps::step_views;
 
 use super::{Page, Piece, notes, proof, views};
 use crate::snippet::trace::{Finding, MAX_SCENES, TraceStep};
-use crate::snippet::{Mode, NamedObject, PasteMismatch, Prompt, Run, Uncaught};
+use crate::snippet::{Mode, NamedObject, PasteMismatch, Run, Uncaught};
 use crate::target::Version;
 use crate::text::{Span, printable, quote, shorten};
 use crate::view::{View, ViewKind};
@@ -45,6 +45,10 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     }
     page.extend(listing::legend(run).map(Piece::Aside));
     page.extend(run.paste_mismatch.iter().map(|it| Piece::Text(paste_mismatch(it, run))));
+    if let Some(line) = run.snippet.source.session.as_ref().and_then(|it| it.unrun_from) {
+        let words = format!("The session has ended before line {line}, so the rest is not run.");
+        page.push(Piece::Text(words));
+    }
     if run.snippet.explains && !run.steps.is_empty() {
         let steps = run.steps.iter().take(MAX_SCENES).map(|step| steps::list_item(run, step, view));
         page.push(Piece::Heading("Line by line".into()));
@@ -138,13 +142,12 @@ pub fn title(run: &Run, view: &View) -> String {
 }
 
 fn setting(run: &Run) -> &'static str {
-    let is_ipython =
-        run.snippet.source.session.as_ref().is_some_and(|it| it.prompt == Prompt::IPython);
     match run.snippet.mode {
         Mode::Script => "A script",
-        Mode::Repl if is_ipython => "In IPython",
+        Mode::Repl if run.snippet.is_in_ipython() => "In IPython",
         Mode::Repl => "At the prompt",
         Mode::Function => "In a function",
+        Mode::Cell => "A notebook's cell",
     }
 }
 
@@ -166,9 +169,10 @@ pub fn paste_mismatch(mismatch: &PasteMismatch, run: &Run) -> String {
     );
     match mismatch.releases.as_deref() {
         None => difference,
-        Some([]) => format!(
-            "{difference} No modelled release prints all that was pasted. It may be from an older one."
-        ),
+        Some([]) if run.snippet.mode != Mode::Repl => {
+            format!("{difference} It was typed at the prompt, and is run here in another way.")
+        }
+        Some([]) => format!("{difference} No modelled release prints all that was pasted."),
         Some(releases) => {
             format!("{difference} What was pasted is printed by {}.", Version::ranges(releases))
         }

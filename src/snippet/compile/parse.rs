@@ -9,7 +9,7 @@ use ruff_text_size::Ranged;
 
 use crate::snippet::halt::{Result, syntax_error};
 use crate::snippet::vm::Vm;
-use crate::text::{Span, printable};
+use crate::text::{Span, code, is_invisible, name, printable};
 
 struct Mistake {
     offset: u32,
@@ -58,11 +58,32 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
             mistake.offset = next.min(source.trim_end().len()) as u32;
         }
     }
-    if source[mistake.offset as usize..].starts_with(['‘', '’', '“', '”']) {
-        mistake.message = "this quote is curly, and Python needs a straight one: ' or \"".into();
+    if let Some(plainer) = in_plainer_words(source, mistake.offset as usize) {
+        mistake.message = plainer;
     }
     vm.span = Span { start: mistake.offset, end: mistake.offset };
     Err(syntax_error(printable(&mistake.message)))
+}
+
+/// For the slips that come of pasting, or of an older Python, the parser's words don't name the cause.
+fn in_plainer_words(source: &str, offset: usize) -> Option<String> {
+    let start = source[..offset].rfind('\n').map_or(0, |end| end + 1);
+    let line = source[start..].lines().next()?;
+    let indent = line.chars().take_while(|c| c.is_whitespace());
+    let is_hidden = |c: &char| !c.is_ascii() && (c.is_whitespace() || is_invisible((*c).into()));
+    if let Some(c) = indent.chain(source[offset..].chars().next()).find(is_hidden) {
+        let (code, name) = (code(c.into()), name(c.into()).unwrap_or_default());
+        return Some(format!(
+            "Python takes no {code} {name} here. Type an ordinary space, or delete it"
+        ));
+    }
+    if source[offset..].starts_with(['‘', '’', '“', '”']) {
+        return Some("this quote is curly, and Python needs a straight one: ' or \"".into());
+    }
+    let before = source[start..offset].trim_end();
+    let word = before.rsplit([' ', '\t', ':', ';']).next()?;
+    let hint = "Missing parentheses in call to 'print'. Did you mean print(...)?";
+    (word == "print").then(|| hint.into())
 }
 
 /// For a missing block, Python names the code that stands in its place, or else the last line.

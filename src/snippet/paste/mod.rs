@@ -1,0 +1,199 @@
+//! Code as people paste it: indented, or copied from a prompt together with what it printed.
+
+mod notebook;
+
+use std::ops::Range;
+
+/// What a pasted session has beside its code.
+#[derive(Clone, Debug)]
+pub struct Session {
+    pub prompt: Prompt,
+    pub inputs: Vec<Input>,
+    /// The line of the first input that follows an `exit()`.
+    pub unrun_from: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prompt {
+    /// `>>>`.
+    Python,
+    /// `In [1]:`.
+    IPython,
+}
+
+/// What was typed after one prompt.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// Its first line, from 1.
+    pub line: usize,
+    /// What the paste shows under it, without blank lines.
+    pub output: Vec<String>,
+}
+
+/// Drops the indent that all lines share.
+pub fn without_margin(text: &str) -> String {
+    let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    if first.starts_with([' ', '\t']) { textwrap::dedent(text) } else { text.into() }
+}
+
+/// The code of a session, on the lines where it stood. None if `text` is no session.
+pub fn read_session(text: &str) -> Option<(String, Session)> {
+    let text = without_margin(text);
+    let prompt = find_prompt(&text)?;
+    let lines: Vec<&str> = text.lines().collect();
+    let mut parts = lines.chunk_by(|_, next| prompt.after_first(next).is_none());
+    let mut session = Session { prompt, inputs: Vec::new(), unrun_from: None };
+    let mut code: Vec<&str> = Vec::new();
+    while let Some(part) = parts.next() {
+        let line = code.len() + 1;
+        let typed = prompt.typed(part);
+        if typed.is_empty() {
+            // What stands before the first prompt is the interpreter's greeting, or else code.
+            code.extend(part.iter().map(|line| if is_banner(line) { "" } else { line }));
+            session.inputs.push(Input { line, output: Vec::new() });
+        } else if ends_the_session(typed[0]) {
+            session.unrun_from = parts.next().map(|_| line + part.len());
+            break;
+        } else {
+            session.inputs.push(Input { line, output: output(&part[typed.len()..]) });
+            code.extend(typed);
+            code.resize(line - 1 + part.len(), "");
+        }
+    }
+    Some((code.join("\n"), session))
+}
+
+/// What was printed under an input. IPython may spread a long value over several lines.
+fn output(lines: &[&str]) -> Vec<String> {
+    let value_start = lines.iter().position(|line| after_numbered(line, "Out").is_some());
+    let (printed, value) = lines.split_at(value_start.unwrap_or(lines.len()));
+    let value = value.iter().map(|line| after_numbered(line, "Out").unwrap_or(line).trim());
+    let value: Vec<&str> = value.take_while(|line| !line.starts_with('#')).collect();
+    let printed = printed.iter().filter(|line| !line.contains("= RESTART"));
+    let mut output: Vec<String> = printed.map(|line| line.trim_end().into()).collect();
+    output.push(value.join(" ").trim().into());
+    output.retain(|line| !line.is_empty());
+    output
+}
+
+fn ends_the_session(typed: &str) -> bool {
+    matches!(typed.trim(), "exit()" | "quit()" | "exit(0)" | "sys.exit()")
+}
+
+impl Session {
+    /// For each input, the lines from its own up to the next one's.
+    pub fn lines_of_inputs(&self) -> impl Iterator<Item = Range<usize>> {
+        let ends = self.inputs.iter().skip(1).map(|next| next.line).chain([usize::MAX]);
+        self.inputs.iter().zip(ends).map(|(input, end)| input.line..end)
+    }
+}
+
+/// A prompt inside a docstring belongs to a script. Anywhere else, `>>>` is no Python.
+fn find_prompt(text: &str) -> Option<Prompt> {
+    let mut quotes = 0;
+    for line in text.lines() {
+        let prompts = [Prompt::Python, Prompt::IPython];
+        if quotes % 2 == 0
+            && let Some(prompt) = prompts.into_iter().find(|it| it.after_first(line).is_some())
+        {
+            return Some(prompt);
+        }
+        quotes += line.matches("\"\"\"").count() + line.matches("'''").count();
+    }
+    None
+}
+
+impl Prompt {
+    /// The code at the start of `lines`, which run from one prompt to the next.
+    fn typed<'a>(self, lines: &[&'a str]) -> Vec<&'a str> {
+        let Some(first) = self.after_first(lines[0]) else { return Vec::new() };
+        let rest = &lines[1..];
+        let mut further: Vec<&str> = rest.iter().map_while(|it| self.after_further(it)).collect();
+        if further.is_empty() {
+            let count = match self {
+                Prompt::IPython if first.trim().is_empty() => notebook::lines_of_code(rest),
+                _ => lines_of_block(first, rest),
+            };
+            further.extend(&rest[..count]);
+        }
+        [vec![first], further].concat()
+    }
+
+    fn after_first(self, line: &str) -> Option<&str> {
+        match self {
+            Prompt::Python => line.trim_start().strip_prefix(">>>").map(after_space),
+            Prompt::IPython => after_numbered(line, "In"),
+        }
+    }
+
+    fn after_further(self, line: &str) -> Option<&str> {
+        let line = line.trim_start();
+        match self {
+            Prompt::Python => line.strip_prefix("...").map(after_space),
+            Prompt::IPython => {
+                let rest = line.strip_prefix("...")?.trim_start_matches('.');
+                rest.strip_prefix(':').map(after_space)
+            }
+        }
+    }
+}
+
+/// IDLE shows no prompt before the further lines of a block. It ends at the first blank one.
+fn lines_of_block(first: &str, rest: &[&str]) -> usize {
+    let is_in_block = |line: &&&str| {
+        let is_clause =
+            ["else", "elif ", "except", "finally"].iter().any(|it| line.starts_with(it));
+        !line.trim().is_empty() && (line.starts_with(char::is_whitespace) || is_clause)
+    };
+    let opens_a_block = first.split(" #").next().is_some_and(|it| it.trim_end().ends_with(':'));
+    let lines = rest.iter().take_while(is_in_block).take_while(|line| !starts_traceback(line));
+    if opens_a_block { lines.count() } else { 0 }
+}
+
+/// What follows `In [12]:` or `Out[12]:`.
+fn after_numbered<'a>(line: &'a str, opening: &str) -> Option<&'a str> {
+    let numbered = line.trim_start().strip_prefix(opening)?.trim_start();
+    let (number, rest) = numbered.strip_prefix('[')?.split_once("]:")?;
+    number.chars().all(|c| c.is_ascii_digit() || c.is_whitespace()).then(|| after_space(rest))
+}
+
+fn after_space(text: &str) -> &str {
+    text.strip_prefix([' ', '\u{a0}']).unwrap_or(text)
+}
+
+/// The command that started the interpreter, and its greeting.
+fn is_banner(line: &str) -> bool {
+    let openings = [
+        "Python 2", "Python 3", "IPython ", "[GCC", "[Clang", "Type \"", "Type '", "Tip: ",
+        "Enter \"",
+    ];
+    let command = line.rsplit_once(['$', '%', '>']).map(|(_, command)| command.trim_start());
+    openings.iter().any(|opening| line.starts_with(opening))
+        || line.contains("= RESTART")
+        || command.is_some_and(|it| it.starts_with("py") || it.starts_with("ipython"))
+}
+
+impl Input {
+    /// What it printed, without comments, warnings and any traceback.
+    pub fn printed(&self) -> impl Iterator<Item = &String> {
+        let before_traceback = self.output.iter().take_while(|line| !starts_traceback(line));
+        before_traceback.filter(|line| !line.starts_with('#') && !line.contains("Warning: "))
+    }
+
+    /// The last line of its traceback, such as `IndexError: string index out of range`.
+    pub fn exception(&self) -> Option<&String> {
+        self.output.iter().rfind(|line| is_exception(line))
+    }
+}
+
+fn starts_traceback(line: &str) -> bool {
+    let openings = ["Traceback (", "File \"<", "Cell In[", "--------------------"];
+    openings.iter().any(|opening| line.trim_start().starts_with(opening)) || is_exception(line)
+}
+
+fn is_exception(line: &str) -> bool {
+    let class = line.split(':').next().unwrap_or_default();
+    class.ends_with("Error")
+        && class.len() > "Error".len()
+        && class.bytes().all(|byte| byte.is_ascii_alphabetic())
+}

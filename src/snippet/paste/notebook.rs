@@ -1,0 +1,47 @@
+//! A cell as it is copied from a notebook, where nothing marks the end of the code and the start of
+//! what it printed.
+
+use ruff_python_ast::Stmt;
+use ruff_python_parser::{Mode, ParseOptions, parse_unchecked};
+use ruff_text_size::Ranged;
+
+use super::{after_numbered, starts_traceback};
+
+/// How many of the lines under `In [1]:` are code. Where the cell prints, the code ends with the
+/// last statement that does something, and with the value that an `Out[1]:` shows.
+pub fn lines_of_code(lines: &[&str]) -> usize {
+    let is_value = |line: &&str| after_numbered(line, "Out").is_some();
+    let has_value = lines.iter().any(is_value);
+    let count = lines.iter().take_while(|it| !is_value(it) && !starts_traceback(it)).count();
+    let cell = lines[..count].join("\n");
+    let Some(last_print) = cell.rfind("print(").or(cell.rfind("%timeit")) else { return count };
+
+    let parsed = parse_unchecked(&cell, ParseOptions::from(Mode::Ipython));
+    let line_at = |offset: usize| cell[..offset].matches('\n').count();
+    let mistakes = parsed.errors().iter().map(|error| error.location.start().to_usize());
+    let first_garbled = mistakes.min().map_or(count, line_at);
+    if first_garbled <= line_at(last_print) {
+        // A slip in the code itself, which has then printed nothing.
+        return count;
+    }
+    let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
+    let last_line = |statement: &Stmt| line_at(statement.end().to_usize());
+    let sound = &body[..body.partition_point(|it| last_line(it) < first_garbled)];
+    let is_later = |statement: &Stmt| statement.start().to_usize() > last_print;
+    let code = sound.iter().take_while(|it| !is_later(it) || does_something(it, &cell)).count();
+    let shows_a_call = sound[..code].last().is_some_and(|it| is_later(it) && it.is_expr_stmt());
+    let code = if has_value && !shows_a_call { sound.len().min(code + 1) } else { code };
+    sound[..code].last().map_or(count, |last| last_line(last) + 1)
+}
+
+/// A printed line such as `True`, `[1, 2]` or `size: 5` is valid Python, but calls and sets nothing.
+fn does_something(statement: &Stmt, cell: &str) -> bool {
+    match statement {
+        Stmt::Expr(bare) => {
+            let code = &cell[bare.range()];
+            code.match_indices('(').any(|(at, _)| code[..at].ends_with(char::is_alphanumeric))
+        }
+        Stmt::AnnAssign(assign) => assign.value.is_some(),
+        _ => true,
+    }
+}
