@@ -15,6 +15,8 @@ pub struct Fault {
 #[derive(Clone, Copy, Debug)]
 pub enum Broken {
     Truncated { missing: u64, size: u64, is_exact: bool },
+    Freed,
+    FreedAndFilled(u8),
     StaticButMortal,
     NegativeLength(i128),
     HugeLength(i128),
@@ -35,6 +37,25 @@ pub enum Broken {
     MissingTerminator,
     StaleUtf8,
     StaleHash,
+}
+
+impl Broken {
+    /// Whether the bytes that a `str` has for its length and state make no sense as those.
+    pub fn is_of_state(self) -> bool {
+        use Broken::*;
+        matches!(
+            self,
+            StaticButMortal
+                | NegativeLength(_)
+                | HugeLength(_)
+                | InvalidInternedState(_)
+                | InternedAsStatic
+                | InvalidKind(_)
+                | AsciiButWide(_)
+                | CompactButUnready
+                | UnreadyButUsed
+        )
+    }
 }
 
 /// What is wrong with a struct of which the first `have` bytes are known.

@@ -36,6 +36,14 @@ pub fn have_addresses(lines: &[Numbered]) -> bool {
             || matches!(address.len(), 6..=8) && next.len() != address.len() && is_column)
 }
 
+/// `0x7ffff7a4c2b0:` or `0x7ffff7a4c2b0 <symbol+8>:`, and then some memory.
+pub fn is_a_debuggers(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix("0x") else { return false };
+    let rest = rest.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+    let is_placed = rest.starts_with(':') || rest.starts_with(" <") && rest.contains(">:");
+    is_placed && !rest.contains("Cannot access memory")
+}
+
 /// The memory that the lines hold, and whether they give it in words.
 pub fn read(text: &[Numbered], big_endian: bool) -> Result<(Vec<Segment>, bool), Error> {
     let (mut lines, mut follows_star) = (Vec::new(), false);

@@ -4,6 +4,7 @@ mod invariants;
 mod lines;
 mod paste;
 mod reading;
+mod signs;
 mod surprise;
 
 pub(crate) use invariants::{Broken, Fault, faults_of};
@@ -24,7 +25,7 @@ pub(crate) const MAX_DUMP: usize = 144 << 20;
 const MARGIN: u32 = 2;
 
 /// What a dump turned out to be.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Findings {
     pub faults: Vec<Fault>,
     pub leftover: usize,
@@ -34,6 +35,28 @@ pub(crate) struct Findings {
     pub also_fits: Vec<Target>,
     /// A seed, and whether the cached hash is that seed's, if there is a hash and a text.
     pub seed: Option<(u32, Option<bool>)>,
+    pub remains: Option<Remains>,
+    pub may_be_another_type: bool,
+}
+
+/// What can still be read of a string that is freed or cut.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Remains {
+    pub start: Vec<u32>,
+    /// How many of its characters the dump has.
+    pub present: usize,
+    pub length: usize,
+}
+
+impl Findings {
+    pub fn is_freed(&self) -> bool {
+        self.faults.iter().any(|it| matches!(it.broken, Broken::Freed | Broken::FreedAndFilled(_)))
+    }
+
+    /// Whether the dump's only fault is that it ends too soon.
+    pub fn is_cut(&self) -> bool {
+        matches!(self.faults[..], [Fault { broken: Broken::Truncated { .. }, .. }])
+    }
 }
 
 impl Pasted {
@@ -47,6 +70,11 @@ impl Pasted {
             return Err(Error::Input(
                 "the dump has no bytes. Give them as hex, or in a file".into(),
             ));
+        }
+        if let Some(filler) = signs::debug_filler(&self.segments(false)[0].bytes) {
+            let faults = vec![Fault { offset: 0, broken: Broken::FreedAndFilled(filler) }];
+            let target = targets.first().copied().unwrap_or_default();
+            return Ok((target, None, Findings { faults, ..Findings::default() }));
         }
         let targets = if targets.is_empty() { every_layout() } else { targets.to_vec() };
         let readings = self.readings(&targets);
@@ -66,7 +94,12 @@ impl Pasted {
             return Err(ambiguous([best, rival]));
         }
 
-        let is_equal = |it: &&Reading| it.is_valid() && it.leftover == best.leftover;
+        let is_equal = |it: &&Reading| {
+            it.fits()
+                && it.faults.len() == best.faults.len()
+                && (it.leftover, it.missing) == (best.leftover, best.missing)
+        };
+        let is_agreed = |own: &Remains| close().filter_map(Reading::remains).all(|it| it == *own);
         let equals: Vec<Target> = close().filter(is_equal).map(|it| it.target).collect();
         let adds_something = |target: &Target| {
             let latest = target.with_version(target.version().latest_patch());
@@ -77,6 +110,11 @@ impl Pasted {
         if best.is_valid() {
             faults.extend(object.iter().flat_map(invariants::stale_utf8));
         }
+        let is_freed = faults.iter().any(|it| matches!(it.broken, Broken::Freed));
+        if is_freed {
+            // Whatever else is wrong, the allocator or the block's next owner may have done.
+            faults.retain(|it| matches!(it.broken, Broken::Freed) || best.fits());
+        }
         let is_of_seed = |seed| {
             let s = object.as_ref().filter(|s| faults.is_empty() && s.text().is_some())?;
             s.get(Field::Hash)
@@ -86,6 +124,8 @@ impl Pasted {
         let findings = Findings {
             seed: hash_seed.map(|seed| (seed, is_of_seed(seed))),
             faults,
+            remains: best.remains().filter(|it| !best.is_valid() && is_agreed(it)),
+            may_be_another_type: !is_freed && best.may_be_another_type(),
             leftover: best.leftover,
             missing: best.missing,
             was_searched: targets.len() > 1,

@@ -31,7 +31,14 @@ impl Pasted {
                 .any(|it| line.starts_with(it))
         };
         let numbered = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
-        let lines: Vec<_> = numbered.filter(|(_, it)| !it.is_empty() && !is_prompt(it)).collect();
+        let mut lines: Vec<_> =
+            numbered.filter(|(_, it)| !it.is_empty() && !is_prompt(it)).collect();
+        // Around the memory, a debugger says much else: of threads, breakpoints and frames.
+        if lines.iter().any(|(_, line)| lines::is_a_debuggers(line)) {
+            let is_hex =
+                |line: &str| groups(line).all(|it| it.starts_with("0x") && hex_group(it).is_ok());
+            lines.retain(|(_, line)| lines::is_a_debuggers(line) || is_hex(line));
+        }
         if lines::have_addresses(&lines) {
             let (little, has_words) = lines::read(&lines, false)?;
             let big = has_words.then(|| lines::read(&lines, true)).transpose()?;

@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
+use super::Remains;
 use super::invariants::{Broken, Fault, character_faults, header_faults};
 use super::paste::{Pasted, Segment};
+use super::signs::{fits_bytes, looks_freed};
 use super::surprise::surprise;
 use crate::Error;
 use crate::layout::{Field, Struct};
 use crate::memory::{
-    Block, BlockName, Memory, PyObject, Sizes, Subclass, compact_size, follow_pointers, integer,
-    read_header,
+    Block, BlockName, Memory, Metadata, PyObject, Sizes, Subclass, compact_size, follow_pointers,
+    integer, read_header,
 };
 use crate::target::Target;
 use crate::text::{Class, Widest, check_length};
@@ -31,16 +33,53 @@ impl Reading<'_> {
         self.faults.is_empty()
     }
 
+    /// Whether all that is there is as a `str` has it, though it may be freed or cut.
+    pub fn fits(&self) -> bool {
+        self.faults.iter().all(|it| matches!(it.broken, Broken::Freed | Broken::Truncated { .. }))
+    }
+
+    /// As many of a compact string's characters as the dump holds, if it fits.
+    pub fn remains(&self) -> Option<Remains> {
+        let header = read_header(&mut { self.dump }, self.target).ok()??;
+        if !self.fits() || header.structure == Struct::Unicode {
+            return None;
+        }
+        let data = &self.dump.segments[0].bytes[header.header_size()..];
+        let units = data.chunks_exact(header.kind()).take(header.length());
+        let present = units.len();
+        let start = units.take(60).map(|unit| integer(unit, self.dump.big_endian) as u32);
+        let start: Vec<u32> = start.collect();
+        let is_text = start.iter().all(|point| *point <= header.class().maxchar());
+        is_text.then(|| Remains { start, present, length: header.length() })
+    }
+
+    /// Whether the header is no likelier a damaged `str` than a sound object of another type.
+    pub fn may_be_another_type(&self) -> bool {
+        let header = read_header(&mut Dump { pads: true, ..self.dump }, self.target).ok().flatten();
+        let is_unlike = header.is_some_and(|s| {
+            let is_compact = s.get(Field::Compact) != Some(0);
+            !self.is_valid() && !is_compact || self.faults.iter().any(|it| it.broken.is_of_state())
+        });
+        is_unlike || fits_bytes(&self.dump.segments[0].bytes, &self.target)
+    }
+
     /// The struct, if the dump holds all of it, and whatever else the dump has.
     pub fn object(&self) -> Result<Option<PyObject>, Error> {
         let mut dump = self.dump;
         let Some(header) = read_header(&mut dump, self.target)? else { return Ok(None) };
-        let mut s = follow_pointers(&mut dump, header)?;
+        let mut s = follow_pointers(&mut dump, marked_if_freed(header))?;
         check_length(s.buffer(s.data_block()).map_or(0, |buffer| buffer.len()))?;
         let is_instance = s.structure == Struct::Unicode && s.is_ready();
         s.meta.subclass = is_instance.then(|| Subclass::plain(&self.target));
         Ok(Some(s))
     }
+}
+
+fn marked_if_freed(mut s: PyObject) -> PyObject {
+    if looks_freed(&s) {
+        s.meta = Metadata { is_freed: true, ..Metadata::default() };
+    }
+    s
 }
 
 #[derive(Clone, Copy)]
@@ -87,10 +126,13 @@ impl<'a> Reader<'a> {
         let dump = Dump { segments: self.pasted.segments(big_endian), big_endian, pads: false };
         let bytes = &dump.segments[0].bytes[..];
         let s = read_header(&mut Dump { pads: true, ..dump }, target).ok().flatten();
-        let s = s.expect("a padded dump has a struct of any size");
+        let s = marked_if_freed(s.expect("a padded dump has a struct of any size"));
 
         let has_state = s.layout.state_bits.iter().all(|slot| slot.offset() < bytes.len());
         let mut faults = if has_state { header_faults(&s, bytes.len()) } else { Vec::new() };
+        if s.meta.is_freed {
+            faults.insert(0, Fault { offset: 0, broken: Broken::Freed });
+        }
         let sizes = Sizes::of(&s);
         let is_sane = matches!(s.get(Field::Length), Some(0..0x400_0000_0000_0000))
             && matches!(s.kind(), 1 | 2 | 4);

@@ -1,10 +1,10 @@
 //! How unlikely a reading is. Many layouts make some string of the same bytes, but in the wrong
 //! one the pointers, counts and flags are none that a real process would have.
 
+use super::signs::{MANY_REFERENCES, is_count_of_a_shared};
 use super::{Broken, Fault};
 use crate::layout::*;
 use crate::memory::PyObject;
-use crate::target::Immortality;
 use crate::text::Widest;
 
 /// No process has this.
@@ -23,7 +23,8 @@ pub fn surprise(
     faults: &[Fault],
     ends_with_dump: bool,
 ) -> u32 {
-    let known = s.layout.values(s.structure).filter_map(|it| Some((it.field, s.read(it).ok()?)));
+    let own = s.layout.values(s.structure).filter(|slot| !s.is_under_link(slot));
+    let known = own.filter_map(|it| Some((it.field, s.read(it).ok()?)));
     let fields: u32 = known.map(|(field, value)| of_field(s, field, value)).sum();
     let faults = faults.iter().map(|fault| match fault.broken {
         Broken::Truncated { size: 0x1000_0000.., .. } => FAULTY,
@@ -54,7 +55,7 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
     use Field::*;
     let (rules, word) = (s.target.rules, s.target.word() as i128);
     let is_address = |alignment| (1024..1 << 48).contains(&value) && value % alignment == 0;
-    let is_few = (0..1 << 24).contains(&value);
+    let is_few = (0..MANY_REFERENCES).contains(&value);
     let is_plausible = match field {
         Type | Next | Prev if value == 0 => return BLANK,
         Refcnt if value == 0 && !rules.free_threaded => return BLANK,
@@ -63,7 +64,8 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
         // A static string's UTF-8 lies wherever the linker put it.
         Utf8 => value == 0 || is_address(if s.meta.is_static { 1 } else { 4 }),
         Tid => value == 0 || is_address(4),
-        Refcnt | RefLocal if s.is_immortal() => is_immortal_count(s, value),
+        RefLocal if s.is_immortal() => true,
+        Refcnt if s.is_immortal() => is_count_of_a_shared(s, value),
         Refcnt if s.meta.is_static => (999_000_000..1_100_000_000).contains(&value),
         Refcnt | RefLocal => is_few,
         RefShared => (-(1 << 26)..1 << 26).contains(&value),
@@ -75,18 +77,4 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
         _ => true,
     };
     if is_plausible { 0 } else { ABSURD }
-}
-
-/// An extension built for an older release may have moved the count a little.
-fn is_immortal_count(s: &PyObject, count: i128) -> bool {
-    if s.target.rules.free_threaded {
-        return true;
-    }
-    let usual: &[i128] = match (s.target.rules.immortality, s.target.word()) {
-        (Immortality::Flagged, 8) => &[0xc000_0000],
-        (Immortality::Flagged, _) => &[0x5000_0000, 0x7000_0000],
-        (_, 8) => &[0xffff_ffff],
-        _ => &[0x3fff_ffff],
-    };
-    usual.iter().any(|usual| (count - usual).abs() < 1 << 24)
 }

@@ -11,6 +11,8 @@ pub struct Metadata {
     pub is_singleton: bool,
     /// It lies in the interpreter's executable and not on the heap.
     pub is_static: bool,
+    /// Its block has gone back to the allocator, so its bytes are only what is left of it.
+    pub is_freed: bool,
     /// The characters hold a debug build's filler or real leftovers: known, but no text.
     pub is_unfilled: bool,
     /// The `PYTHONHASHSEED` of its cached hash, if that is known.

@@ -67,6 +67,11 @@ impl PyObject {
         if self.target.rules.free_threaded { Field::RefLocal } else { Field::Refcnt }
     }
 
+    /// Whether `slot` lies in the first word, which the allocator takes for its list of free blocks.
+    pub fn is_under_link(&self, slot: &Slot) -> bool {
+        self.meta.is_freed && !self.target.is_debug() && slot.offset() < self.target.word()
+    }
+
     pub fn header_size(&self) -> usize {
         self.layout.size_of(self.structure)
     }
@@ -130,6 +135,9 @@ impl PyObject {
 
     /// CPython's own test, which leaves room for counts that an old extension has moved.
     pub fn is_immortal(&self) -> bool {
+        if self.meta.is_freed {
+            return false;
+        }
         if self.target.rules.free_threaded {
             return self.get(Field::RefLocal) == Some(0xffff_ffff);
         }

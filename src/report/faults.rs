@@ -19,6 +19,7 @@ pub struct FaultNote {
 
 const LEAVE_THE_HEADER: &str =
     "Let PyUnicode_New write the header, and look for a stray write or a use after free.";
+const LOOK_FOR_A_USE_AFTER_FREE: &str = "Look for a missing Py_INCREF, or one Py_DECREF too many.";
 const FILL_FIRST: &str =
     "Write to a string only while it is new: before it is hashed, encoded or shared.";
 const STRAYS: &str = "Python may then read memory that the string doesn't own, and crash.";
@@ -34,12 +35,24 @@ pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
             let (missing, size) = (count(missing, "byte"), commas(size));
             (
                 format!(
-                    "the dump is truncated, with {about}{missing} missing from an object of {about}{size}"
+                    "the dump is cut, with {about}{missing} missing from an object of {about}{size}"
                 ),
                 "The object may be sound. If length is what is wrong, Python reads past its end.",
                 format!("Dump {about}{size} bytes."),
             )
         }
+        Freed => (
+            "where a living object counts its references, this has 0 or an allocator's link".into(),
+            "It was probably freed, and a new object may take its place at any time.",
+            LOOK_FOR_A_USE_AFTER_FREE.into(),
+        ),
+        FreedAndFilled(filler) => (
+            format!(
+                "it is filled with {filler:02x}, which the debug allocator writes over a block that it frees"
+            ),
+            "It was probably freed, and nothing of its text is left.",
+            LOOK_FOR_A_USE_AFTER_FREE.into(),
+        ),
         StaticButMortal => header(
             "it is statically allocated, but not immortal",
             "Its count can reach 0, though a static object can't be freed.",

@@ -98,6 +98,10 @@ pub(super) fn title(inspection: &Inspection, view: &View) -> String {
         Some(Start::Text(_, Origin::Legacy)) if !was_replaced => ", from the legacy API,",
         _ => "",
     };
+    if inspection.object.is_none() && inspection.findings().is_some_and(|it| it.is_freed()) {
+        // Filler is the same on every target.
+        return subject;
+    }
     let target = inspection.target;
     let fits = inspection.findings().into_iter().flat_map(|findings| &findings.also_fits);
     let alike = fits.filter(|it| target.with_version(it.version()) == Some(**it));

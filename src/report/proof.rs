@@ -3,11 +3,11 @@
 use super::faults::{FaultNote, fault_note};
 use super::{Page, Piece};
 use crate::Exception;
-use crate::dump::{Fault, Findings};
+use crate::dump::{Fault, Findings, Remains};
 use crate::inspection::Inspection;
 use crate::report::fields::Reading;
 use crate::target::Target;
-use crate::text::{printable, quote};
+use crate::text::{excerpt, printable, quote};
 use crate::verdict::{Difference, FieldPair, Verdict};
 use crate::words::{and, commas, count};
 
@@ -129,25 +129,22 @@ pub fn assumptions(findings: &Findings, inspection: &Inspection) -> Vec<String> 
 
 pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
     let verdict = match findings.faults.len() {
-        0 => "Decoded: a valid str".into(),
-        faults => format!("Decoded: not a valid str, with {}", count(faults, "fault")),
+        _ if findings.is_freed() => "probably freed".into(),
+        _ if findings.may_be_another_type => "this may not be a str".into(),
+        _ if findings.is_cut() => "a str whose dump is cut short".into(),
+        0 => "a valid str".into(),
+        faults => format!("not a valid str, with {}", count(faults, "fault")),
     };
-    let mut page = vec![Piece::Heading(verdict)];
-    page.extend(findings.faults.iter().flat_map(fault));
-
-    let mut notes = Vec::new();
-    let shown = inspection.target;
-    match (findings.was_searched, &findings.faults[..], &findings.also_fits[..]) {
-        (false, [], _) => {}
-        (false, ..) => {
-            notes.push(format!("That is as {shown}. With no target named, all are tried."))
-        }
-        (_, [_, ..], _) => notes.push(format!("No layout fits. The nearest is shown: {shown}.")),
-        (_, _, []) => notes.push(format!("Shown as {shown}, the layout that fits best.")),
-        (_, _, others) => {
-            notes.push(format!("Shown as {shown}. These fit equally: {}.", Target::list(others)));
+    let mut page = vec![Piece::Heading(format!("Decoded: {verdict}"))];
+    for [what, advice] in findings.faults.iter().map(fault) {
+        page.push(what);
+        if !findings.may_be_another_type {
+            page.push(advice);
         }
     }
+
+    let mut notes = Vec::from_iter(doubt(findings));
+    notes.extend(layouts(findings, inspection.target));
     if findings.leftover > 0 {
         notes.push(format!("Ignored: {} past the object's end.", count(findings.leftover, "byte")));
     }
@@ -163,4 +160,32 @@ pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
     notes.extend(assumptions(findings, inspection));
     page.extend(notes.into_iter().map(Piece::Text));
     page
+}
+
+/// What is left of a string that is not whole, or else why it may be none.
+pub fn doubt(findings: &Findings) -> Option<String> {
+    if findings.may_be_another_type {
+        return Some("A dump doesn't name its type, and these bytes may be those of a list, a bytes or any other object. If ob_type is &PyUnicode_Type, it is a str, and any fault above is real.".into());
+    }
+    let Remains { start, present, length } = findings.remains.as_ref()?;
+    let text = excerpt(start.iter().copied(), 48);
+    Some(if present == length {
+        format!("Its characters are all there: {text}.")
+    } else {
+        format!("The dump has {} of its {}: {text}.", commas(present), count(length, "character"))
+    })
+}
+
+/// Which target the dump is shown as, and which others it could be.
+fn layouts(findings: &Findings, shown: Target) -> Option<String> {
+    let fits = findings.faults.is_empty() || findings.is_cut() || findings.remains.is_some();
+    Some(match (findings.was_searched, fits, &findings.also_fits[..]) {
+        (false, ..) if fits || findings.is_freed() => return None,
+        (false, ..) => format!("That is as {shown}. With no target named, all are tried."),
+        (true, false, _) => format!("No layout fits. The nearest is shown: {shown}."),
+        (true, true, []) => format!("Shown as {shown}, the layout that fits best."),
+        (true, true, others) => {
+            format!("Shown as {shown}. These fit equally: {}.", Target::list(others))
+        }
+    })
 }

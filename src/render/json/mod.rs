@@ -324,11 +324,15 @@ fn live(verdict: &Verdict) -> Live<'_> {
 fn decode(findings: &Findings, inspection: &Inspection) -> Decode {
     Decode {
         valid: findings.faults.is_empty(),
+        freed: findings.is_freed(),
         faults: findings.faults.iter().map(faults::fault_note).collect(),
         missing: i128::from(findings.missing).into(),
         leftover: findings.leftover,
         also_fits: findings.also_fits.iter().map(|target| (*target).into()).collect(),
-        notes: proof::assumptions(findings, inspection),
+        notes: proof::doubt(findings)
+            .into_iter()
+            .chain(proof::assumptions(findings, inspection))
+            .collect(),
     }
 }
 

@@ -277,6 +277,8 @@ pub struct Live<'a> {
 #[derive(Serialize, JsonSchema)]
 pub struct Decode {
     pub valid: bool,
+    /// It has the signs of a block that went back to the allocator.
+    pub freed: bool,
     pub faults: Vec<FaultNote>,
     /// How many bytes a truncated dump lacks, at the least.
     pub missing: Number,
