@@ -2,8 +2,8 @@
 
 use super::{Page, Piece, Strip, Tile};
 use crate::report::rows::Role;
-use crate::text::mojibake::{Misreading, Mojibake};
-use crate::text::{excerpt, face};
+use crate::text::mojibake::{Misreading, Mojibake, Stretch};
+use crate::text::{excerpt, face, quote};
 use crate::words::spaced_hex;
 
 /// How many characters the figure has, and how many of them come before the first wrong one.
@@ -11,6 +11,14 @@ const SHOWN: usize = 7;
 const BEFORE: usize = 3;
 
 pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
+    if mojibake.is_mixed {
+        let Stretch { seen, meant } = &mojibake.first;
+        let [seen, meant] = [seen, meant].map(|text| excerpt(text.chars().map(u32::from), 24));
+        return format!(
+            "In this text, {seen} looks like the UTF-8 of {meant}, read as {}.",
+            mojibake.read_as.codec()
+        );
+    }
     let is_latin_1 = seen.iter().all(|point| *point <= 0xff);
     let (seen, meant) =
         (excerpt(seen.iter().copied(), 24), excerpt(mojibake.text.chars().map(u32::from), 24));
@@ -25,6 +33,10 @@ pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
 
 pub fn repair(mojibake: &Mojibake) -> String {
     let line = match mojibake.read_as {
+        // The sound characters would not survive a round trip.
+        _ if mojibake.is_mixed => {
+            format!("s.replace({}, {})", quote(&mojibake.first.seen), quote(&mojibake.first.meant))
+        }
         // Python's cp1252 refuses five bytes that the reader let through.
         Misreading::LenientCp1252 => {
             "b''.join(c.encode('latin-1' if c < 'Ā' else 'cp1252') for c in s).decode()".into()
@@ -38,7 +50,8 @@ pub fn repair(mojibake: &Mojibake) -> String {
 
 /// Each byte with the character that it was read as, under the character that it belongs to.
 pub fn figure(mojibake: &Mojibake) -> Strip {
-    let first_wrong = mojibake.text.chars().position(|c| !c.is_ascii()).unwrap_or(0);
+    let text = if mojibake.is_mixed { &mojibake.first.meant } else { &mojibake.text };
+    let first_wrong = text.chars().position(|c| !c.is_ascii()).unwrap_or(0);
     let tile = |meant: char| {
         let bytes = meant.to_string().into_bytes();
         let seen: Vec<_> =
@@ -56,8 +69,7 @@ pub fn figure(mojibake: &Mojibake) -> Strip {
     };
     Strip {
         subject: "What you see, the bytes behind it, and what they mean in UTF-8".into(),
-        tiles: mojibake
-            .text
+        tiles: text
             .chars()
             .skip(first_wrong.saturating_sub(BEFORE))
             .take(SHOWN)

@@ -1,7 +1,10 @@
 //! Text that was written as UTF-8 and read as cp1252 or Latin-1, such as `cafÃ©`.
 //!
 //! Such a text turns back into bytes that are valid UTF-8. So does some real text, such as `CAFÉ®`,
-//! where an accented letter ends a word and a sign follows it. That is not accused.
+//! where an accented letter ends a word and a sign follows it. That is not accused, and neither
+//! is a text whose repair would put a rare letter, or one of another script, into a Latin word.
+
+use std::ops::Range;
 
 use super::cp1252;
 
@@ -12,6 +15,10 @@ pub const SEARCHED: usize = 10_000;
 /// can be read as.
 const SIGNS_AFTER_A_WORD: &str = "’‘”“»«›‹…–—™®©°²³¹·•†\u{a0}\u{ad}";
 const LETTERS: &str = "ŠšŽž";
+/// Beyond Latin-1, the Latin letters that text often has.
+const USUAL_LETTERS: &str =
+    "ĀāĂăĄąĆćČčĎďĐđĒēĖėĘęĚěĞğĪīĮįİıĽľŁłŃńŅņŇňŌōŐőŒœŘřŚśŞşŠšŢţŤťŪūŮůŰűŲųŸŹźŻżŽžƠơƯưȘșȚț";
+const USUAL_GREEK: &str = "αβγδελμπστφωΔΣΩ";
 
 #[derive(Clone, Debug)]
 pub struct Mojibake {
@@ -20,6 +27,16 @@ pub struct Mojibake {
     pub text: String,
     /// Whether the text goes on beyond what was looked at.
     pub is_partial: bool,
+    /// The first run of garbled characters, and what it means.
+    pub first: Stretch,
+    /// Whether some characters beyond ASCII are sound, so that the whole can't be turned back.
+    pub is_mixed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    pub seen: String,
+    pub meant: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,38 +47,67 @@ pub enum Misreading {
     LenientCp1252,
 }
 
+/// Characters whose bytes are one character in UTF-8.
+struct Suspect {
+    place: Range<usize>,
+    meant: char,
+}
+
 impl Mojibake {
     pub fn find(points: impl Iterator<Item = u32>) -> Option<Mojibake> {
-        let mut seen: Vec<u32> = points.take(SEARCHED + 1).collect();
+        let characters = points.map(|point| char::from_u32(point).unwrap_or('\u{fffd}'));
+        let mut seen: Vec<char> = characters.take(SEARCHED + 1).collect();
         let is_partial = seen.len() > SEARCHED;
-        seen.truncate(SEARCHED);
-        let as_byte = |point: &u32| u8::try_from(*point).ok().or_else(|| cp1252::encode(*point));
-        let bytes: Vec<u8> = seen.iter().map(as_byte).collect::<Option<_>>()?;
-        let text = match str::from_utf8(&bytes) {
-            Ok(text) => text,
-            Err(cut) if is_partial && cut.error_len().is_none() => {
-                bytes.utf8_chunks().next()?.valid()
-            }
-            Err(_) => return None,
-        };
+        if is_partial {
+            // The cut must not fall inside a garbled character.
+            let tail = seen.iter().rev().take(3).take_while(|c| is_continuation(**c)).count();
+            seen.truncate(SEARCHED - tail);
+        }
+        let suspects = suspects(&seen);
+        let suspected: usize = suspects.iter().map(|it| it.place.len()).sum();
+        let is_mixed = suspected < seen.iter().filter(|c| !c.is_ascii()).count();
 
-        // Each character of `seen` is one byte of `text`, so the two have the same indices.
-        let seen: Vec<char> = seen.iter().filter_map(|point| char::from_u32(*point)).collect();
-        let mut wide = text.char_indices().filter(|(_, c)| !c.is_ascii());
-        if wide.all(|(index, c)| could_be_meant(&seen[..index], &seen[index..], c)) {
+        let runs = suspects.chunk_by(|a, b| a.place.end == b.place.start);
+        let mut garbled: Vec<&[Suspect]> = runs.collect();
+        if !garbled.iter().any(|run| is_garbled(run, &seen)) {
             return None;
         }
-        let has_controls = seen.iter().any(|c| ('\u{80}'..'\u{a0}').contains(c));
-        let read_as = match (has_controls, seen.iter().any(|c| *c > 'ÿ')) {
-            (false, _) => Misreading::Cp1252,
-            (true, false) => Misreading::Latin1,
-            (true, true) => Misreading::LenientCp1252,
+        // If all turns back into UTF-8, all was garbled. Otherwise each run needs its own evidence.
+        garbled.retain(|run| !is_mixed || is_garbled(run, &seen));
+
+        let (mut text, mut next) = (String::new(), 0);
+        let mut wrong = String::new();
+        for suspect in garbled.iter().copied().flatten() {
+            text.extend(&seen[next..suspect.place.start]);
+            text.push(suspect.meant);
+            wrong.extend(&seen[suspect.place.clone()]);
+            next = suspect.place.end;
+        }
+        text.extend(&seen[next..]);
+        let first = Stretch {
+            seen: garbled[0].iter().flat_map(|it| &seen[it.place.clone()]).collect(),
+            meant: garbled[0].iter().map(|it| it.meant).collect(),
         };
-        Some(Mojibake { read_as, text: text.into(), is_partial })
+        Some(Mojibake {
+            read_as: Misreading::that_gives(&wrong),
+            text,
+            is_partial,
+            first,
+            is_mixed,
+        })
     }
 }
 
 impl Misreading {
+    fn that_gives(seen: &str) -> Misreading {
+        let has_controls = seen.chars().any(|c| ('\u{80}'..'\u{a0}').contains(&c));
+        match (has_controls, seen.chars().any(|c| c > 'ÿ')) {
+            (false, _) => Misreading::Cp1252,
+            (true, false) => Misreading::Latin1,
+            (true, true) => Misreading::LenientCp1252,
+        }
+    }
+
     /// Python's name for the codec.
     pub fn codec(self) -> &'static str {
         if self == Misreading::Latin1 { "latin-1" } else { "cp1252" }
@@ -76,19 +122,61 @@ impl Misreading {
     }
 }
 
-/// Whether the characters at the start of `rest`, which UTF-8 reads as `repaired`, could be the
-/// writer's own.
-fn could_be_meant(before: &[char], rest: &[char], repaired: char) -> bool {
-    let (lead, tail) = (rest[0], &rest[1..repaired.len_utf8()]);
-    if lead == '×' && before.last().is_some_and(char::is_ascii_digit) {
+fn as_byte(c: char) -> Option<u8> {
+    u8::try_from(c).ok().or_else(|| cp1252::encode(c.into()))
+}
+
+fn is_continuation(c: char) -> bool {
+    matches!(as_byte(c), Some(0x80..0xc0))
+}
+
+fn suspects(seen: &[char]) -> Vec<Suspect> {
+    let starting_at = |start: usize| {
+        let size = as_byte(seen[start]).filter(|lead| *lead >= 0xc2)?.leading_ones() as usize;
+        let place = start..start + size;
+        let bytes: Option<Vec<u8>> = seen.get(place.clone())?.iter().map(|c| as_byte(*c)).collect();
+        Some(Suspect { place, meant: str::from_utf8(&bytes?).ok()?.chars().next()? })
+    };
+    (0..seen.len()).filter_map(starting_at).collect()
+}
+
+fn is_garbled(run: &[Suspect], seen: &[char]) -> bool {
+    let place = run[0].place.start..run[run.len() - 1].place.end;
+    let neighbours = [seen[..place.start].last(), seen.get(place.end)];
+    let touches_latin = neighbours.into_iter().flatten().any(char::is_ascii_alphabetic);
+    let is_likely = |meant: char| {
+        is_usual(meant) || run.len() > 1 || !touches_latin && is_of_a_wide_script(meant)
+    };
+    run.iter().any(|it| is_likely(it.meant) && !could_be_meant(it, seen))
+}
+
+/// A character that may stand anywhere in Latin text.
+fn is_usual(c: char) -> bool {
+    let is_accent = matches!(c, '\u{300}'..='\u{30c}' | '\u{327}');
+    let is_sign = matches!(c, '\u{2000}'..='\u{2bff}' | '\u{fe0f}' | '\u{feff}' | '\u{fffd}' | '\u{1f000}'..='\u{1faff}');
+    let is_latin =
+        matches!(c, '\u{80}'..='ÿ' | 'Ạ'..='ỹ' | 'ﬁ' | 'ﬂ' | 'ʼ') || USUAL_LETTERS.contains(c);
+    is_latin || is_accent || is_sign || USUAL_GREEK.contains(c)
+}
+
+/// Cyrillic, Chinese, Japanese and Korean, where one character alone may be a word.
+fn is_of_a_wide_script(c: char) -> bool {
+    matches!(c, 'А'..='я' | '\u{3000}'..='\u{30ff}' | '一'..='鿿' | '가'..='힣')
+}
+
+/// Whether the characters could be the writer's own.
+fn could_be_meant(Suspect { place, .. }: &Suspect, seen: &[char]) -> bool {
+    let (before, lead) = (seen[..place.start].last(), seen[place.start]);
+    if lead == '×' && before.is_some_and(char::is_ascii_digit) {
         return true;
     }
-    let is_in_a_word = rest.get(repaired.len_utf8()).is_some_and(|next| next.is_alphabetic());
+    let is_in_a_word = seen.get(place.end).is_some_and(|next| next.is_alphabetic());
     // Outside a word, or as a capital after a small letter, the lead is no letter of a real word.
-    let is_plausible_lead = match before.last() {
+    let is_plausible_lead = match before {
         Some(letter) if letter.is_alphabetic() => lead.is_lowercase() || letter.is_uppercase(),
         _ => matches!(lead, 'É' | 'Ú' | 'Ö' | 'Ü' | 'È' | 'Ó' | 'à' | 'é' | 'è'),
     };
+    let tail = &seen[place.start + 1..place.end];
     let is_plausible_tail =
         tail.iter().all(|c| SIGNS_AFTER_A_WORD.contains(*c) || LETTERS.contains(*c));
     // These three lead to the accented letters of most languages, and hardly end a real word.

@@ -13,7 +13,7 @@ const TEXTS: &str = "café|it’s|naïve|São Paulo|Müller|Straße|“quoted”
 /// Real text that happens to be valid UTF-8 when it is written as cp1252.
 const LOOK_ALIKES: &str = "CAFÉ®|NESTLÉ®|NESCAFÉ™|“CAFÉ”|‘JOSÉ’|JOSÉ’S|ANDRÉ…|PERÚ”|BOGOTÁ…|„Fuß“|Spaß…|\
     „weiß“|groß–klein|«OLÉ»|CAFÉ\u{a0}NOIR|MALMÖ”|PÅ…|AMANHÃ”|ÉTÉ—HIVER|Maß²|CITTÀ’|BEYONCÉ©|SÍ…|NIÑO Ñ”|\
-    3×½|2×£5|TROMSØ®|CHLOË’S|MENÜ“|café\u{a0}»";
+    3×½|2×£5|TROMSØ®|CHLOË’S|MENÜ“|café\u{a0}»|HYVÄ\u{a0}ON|5 Å—wide";
 
 /// What reading the UTF-8 of `text` as Latin-1 gives.
 fn as_latin_1(text: &str) -> String {
@@ -41,8 +41,18 @@ fn mojibake_is_found_and_real_text_is_not_accused() {
     );
 
     assert!(missed.len() * 10 <= garbled.len(), "{missed:?}");
-    assert!(accused.len() * 15 < look_alikes.len(), "{accused:?}");
+    assert!(accused.is_empty(), "{accused:?}");
     assert!(!TEXTS.split('|').any(is_accused));
+}
+
+#[test]
+fn a_garbled_stretch_is_found_beside_sound_text() {
+    for (seen, meant) in
+        [("“cafÃ©”", "“café”"), ("cafÃ© 😀", "café 😀"), ("CAFÉ® 😀 itâ€™s", "CAFÉ® 😀 it’s")]
+    {
+        assert_eq!(json(&format!("'{seen}'"))["mojibake"]["text"], meant);
+    }
+    run("'cafÃ© 😀' --forms").assert_says("s.replace('Ã©', 'é')");
 }
 
 #[test]
