@@ -131,7 +131,7 @@ pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
     let verdict = match findings.faults.len() {
         _ if findings.is_freed() => "probably freed".into(),
         _ if findings.may_be_another_type => "this may not be a str".into(),
-        _ if findings.is_cut() => "a str whose dump is cut short".into(),
+        _ if findings.is_cut() => "the dump is cut short".into(),
         0 => "a valid str".into(),
         faults => format!("not a valid str, with {}", count(faults, "fault")),
     };

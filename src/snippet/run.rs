@@ -79,6 +79,11 @@ impl Run {
         &self.printed
     }
 
+    /// Outside the prompt, the `repr` of each bare expression, which Python would not print.
+    pub fn values(&self) -> Vec<Option<String>> {
+        self.output.iter().filter(|line| line.is_value).map(OutputLine::text).collect()
+    }
+
     /// The str that a name holds at the end.
     pub fn get(&self, name: &str) -> Option<&Inspection> {
         self.named(name).filter(|it| !it.is_bytes()).map(|it| &it.inspection)

@@ -789,7 +789,7 @@ assert said == (["False", "True"] if RELEASE == "3.8" else ["True", "False"])
 
 3.8.. | docs/snippets.md
 > a hash, unless `--hash-seed` is given
-assert ours("-c", "hash('qz')", "--hash-seed", "0")["printed"] == [str(hash("qz"))]
+assert ours("-c", "hash('qz')", "--hash-seed", "0")["values"] == [str(hash("qz"))]
 del os.environ["PYTHONHASHSEED"]
 assert script("print(hash('qz'))") != script("print(hash('qz'))")
 """

@@ -59,7 +59,7 @@ fn bad_hex_is_refused() {
         ("[03, 00, 20]", "is no byte"),
         ("[256]", "is no byte"),
         ("b'\\x03", "no closing quote"),
-        ("0x7f00: 0x03 0x00\nCannot access memory", "line 2"),
+        ("0x7f00: 0x03 0x00\n0x7f02: 0x03 zz", "line 2"),
         ("00000000: 00000003 00000000 7c78e8c0 0000557b  ..........x|{U..", "either byte order"),
     ] {
         run_with("--decode", dump).assert_refused(cause);

@@ -17,7 +17,7 @@ fn a_pasted_prompt_runs_as_the_prompt_unless_told_otherwise() {
     ] {
         let answer = record(pasted, "");
         assert_eq!([&answer["as"], &answer["printed"]], [&json!("repl"), &json!(["False"])]);
-        assert_eq!(record(pasted, "--as script")["printed"], json!(["True"]), "{pasted}");
+        assert_eq!(record(pasted, "--as script")["values"], json!(["True"]), "{pasted}");
     }
 }
 

@@ -15,6 +15,7 @@ mod layers;
 mod library;
 mod life;
 mod live;
+mod pastes;
 mod properties;
 mod recorded;
 mod schema;

@@ -85,7 +85,8 @@ fn each_is_has_its_reason_and_no_promise() {
         ("a = 'x~'[1]\na is chr(126)", "", "True", "ready-made"),
     ] {
         let answer = &record(source, words)["identities"][0];
-        assert_eq!(record(source, words)["printed"], json!([printed]), "{source}");
+        let key = if words.contains("repl") { "printed" } else { "values" };
+        assert_eq!(record(source, words)[key], json!([printed]), "{source}");
         assert!(answer.to_string().contains(reason), "{source}: {answer}");
         code(source, words).assert_says("promise");
     }
@@ -96,11 +97,11 @@ fn what_depends_on_the_process_is_not_guessed() {
     for source in
         ["'k' is chr(107)", "hash('qz')", "a = 'na'\nsys.intern(a + 'me') is a + 'me'\nid(a)"]
     {
-        assert_eq!(items(&record(source, "")["printed"]).last(), Some(&Value::Null), "{source}");
+        assert_eq!(items(&record(source, "")["values"]).last(), Some(&Value::Null), "{source}");
     }
-    assert_eq!(record("'k' is chr(107)", "-p 3.13")["printed"], json!(["True"]));
+    assert_eq!(record("'k' is chr(107)", "-p 3.13")["values"], json!(["True"]));
     assert_eq!(
-        record("hash('qz')", "--hash-seed 0")["printed"][0],
+        record("hash('qz')", "--hash-seed 0")["values"][0],
         field(&json("qz --then hash"), "hash")["value"]
     );
 }
@@ -237,7 +238,7 @@ fn a_reason_names_what_the_answer_depends_on_and_nothing_else() {
 fn repr_follows_the_releases_unicode() {
     for (release, repr) in [("3.11", r"'\U0001fa77'"), ("3.12", "'🩷'")] {
         assert_eq!(json(&format!("🩷 -p {release}"))["repr"], repr);
-        assert_eq!(record("'🩷'", &format!("-p {release}"))["printed"], json!([repr]));
+        assert_eq!(record("'🩷'", &format!("-p {release}"))["values"], json!([repr]));
     }
 }
 
@@ -260,9 +261,9 @@ fn a_dotted_name_may_be_interned_already() {
     // Really, 'utf-8' gives False on 3.8 and True on 3.11, and 'os.path' the reverse.
     for text in ["utf-8", "os.path", "<module>"] {
         let source = format!("a = '{text}'\nsys.intern(a) is a");
-        assert_eq!(record(&source, "")["printed"], json!([null]), "{text}");
+        assert_eq!(record(&source, "")["values"], json!([null]), "{text}");
     }
-    assert_eq!(record("a = 'hi!'\nsys.intern(a) is a", "")["printed"], json!(["True"]));
+    assert_eq!(record("a = 'hi!'\nsys.intern(a) is a", "")["values"], json!(["True"]));
     assert_eq!(record("a = 'utf-8'\na is 'utf-8'", "--as repl")["printed"], json!(["False"]));
 }
 

@@ -22,8 +22,8 @@ pub struct Snippet<'a> {
     printed: &'a [Option<String>],
     /// The same lines, with a placeholder for each part that depends on the process.
     shown: Vec<String>,
-    /// Outside the prompt, the `repr` of each bare expression, with the same placeholders.
-    values: Vec<String>,
+    /// Outside the prompt, the `repr` of each bare expression; null where that depends on the process.
+    values: Vec<Option<String>>,
     /// Each name that holds a str at the end, with its index in `objects`.
     names: BTreeMap<&'a str, usize>,
     objects: Vec<Object<'a>>,
@@ -198,16 +198,12 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
             picture: picture(&step.scene),
         })
     });
-    let shown = words::shown(run);
-    let lines = |are_values: bool| {
-        let wanted = run.output.iter().zip(&shown).filter(|(line, _)| line.is_value == are_values);
-        wanted.map(|(_, text)| text.clone()).collect()
-    };
+    let lines = run.output.iter().zip(words::shown(run));
     Snippet {
         mode: run.snippet.mode.name(),
         printed: run.printed(),
-        shown: lines(false),
-        values: lines(true),
+        shown: lines.filter(|(line, _)| !line.is_value).map(|(_, text)| text).collect(),
+        values: run.values(),
         names: indices(&strings),
         objects: memory_of(&strings)
             .map(|s| Object { map: super::map(s, super::repr(Some(s)), view), origin: origin(s) })

@@ -1,0 +1,56 @@
+//! Sessions as people copy them, and what counts as printed.
+
+use serde_json::json;
+
+use crate::common::*;
+
+#[test]
+fn a_bare_value_is_not_printed() {
+    let answer = record("l = ['a']\nl.pop()\nprint(l)", "");
+    assert_eq!((&answer["printed"], &answer["values"]), (&json!(["[]"]), &json!(["'a'"])));
+    let answer = record("print('a', end='')\n1 + 1\nprint('b')", "");
+    assert_eq!((&answer["printed"], &answer["values"]), (&json!(["ab"]), &json!(["2"])));
+}
+
+#[test]
+fn each_paste_prints_what_it_shows() {
+    for (paste, printed) in [
+        (
+            "In [1]:\na = 'hi'\na * 2\nOut[1]:\n'hihi'\nIn [2]:\nlen(a)\nOut[2]:\n2",
+            json!(["'hihi'", "2"]),
+        ),
+        (
+            "In [1]:\nprint('hi')\nprint('size:', 5)\nhi\nsize: 5\nIn [2]:\n1\nOut[2]:\n1",
+            json!(["hi", "size: 5", "1"]),
+        ),
+        ("In [1]:\nb = 'x'\nprint('a b')\nb\na b\nOut[1]:\n'x'", json!(["a b", "'x'"])),
+        ("In [2]: ['a', 'b']\nOut[2]: \n['a',\n 'b']", json!(["['a', 'b']"])),
+        (">>> for c in 'ab':\n\tprint(c)\n\n\t\na\nb\n>>> 1\n1", json!(["a", "b", "1"])),
+        (">>> 1\n1\n>>> exit()\n$ ls\nnotes.txt", json!(["1"])),
+        (
+            ">>> print 'a'\n  File \"<stdin>\", line 1\n    print 'a'\n    ^^^^^^^^^\nSyntaxError: Missing parentheses\n>>> 2\n2",
+            json!(["2"]),
+        ),
+    ] {
+        let answer = record(paste, "");
+        assert_eq!(answer["printed"], printed, "{paste}");
+        assert!(answer["pasted"].is_null(), "{paste}\n{}", answer["pasted"]);
+    }
+}
+
+#[test]
+fn a_paste_names_what_is_wrong_with_it() {
+    code("if 1:\n\u{a0}\u{a0}print(1)", "").assert_refused("U+00A0 NO-BREAK SPACE");
+    code(">>> if 1:\n... \u{a0}\u{a0}print(1)", "").assert_says("U+00A0 NO-BREAK SPACE");
+    code("print 'a'", "").assert_refused("Did you mean print(...)?");
+    code(">>> 1\n1\n>>> exit()\n>>> 2", "").assert_says("ended before line 4");
+    assert!(!code(">>> 1 + 1\n3", "").out.contains("older"));
+}
+
+/// As IPython runs them.
+#[test]
+fn a_cell_compiles_each_statement_apart() {
+    let cell = "a = 'hi you'\nb = 'hi you'\nlen(a)\na is b";
+    assert_eq!(record(cell, "--as cell")["printed"], json!(["False"]));
+    assert_eq!(record("'quiet';", "--as cell")["printed"], json!([]));
+}
