@@ -5,12 +5,13 @@
 use std::sync::mpsc::{self, Receiver};
 
 use serde::Deserialize;
+use serde_json::json;
 
 use super::{Caller, broken};
 use crate::Error;
 use crate::memory::integer;
 use crate::summary::Marks;
-use crate::summary::audit::{Audit, AuditBill, InDict, Path, RealString, Skipped, Unseen};
+use crate::summary::audit::{Audit, AuditBill, Closing, InDict, Instance, PathId, RealString};
 use crate::target::Target;
 
 /// How many batches may wait. The walk gets ahead in a long list, and the counting catches up later.
@@ -21,16 +22,15 @@ const BACKLOG: usize = 192;
 enum Message {
     /// So many addresses follow. The reply has a byte for each: 1 if it is met for the first time.
     Meet(usize),
-    /// Paths are numbered from 0, in the order in which they come.
-    Path(Path),
     Strings(Header),
-    End(Remarks),
+    /// The reply has the totals, which the bill keeps in order to be compared with another.
+    End(Closing),
 }
 
 /// Some strings of one type, at the end of one path.
 #[derive(Deserialize)]
 struct Header {
-    path: usize,
+    path: PathId,
     count: usize,
     text_bytes: usize,
     key_bytes: usize,
@@ -44,7 +44,8 @@ struct Header {
 enum Form {
     /// Each size takes a word, and each text has a terminator.
     Plain,
-    /// The same, for instances of a subclass. `getsizeof` adds `before` to each size.
+    /// The same, for instances of a subclass. `getsizeof` adds `before` to each size, and the
+    /// sizes are followed by that of each `__dict__`.
     Subclass { before: u64 },
     /// Each size takes a byte, and is `overhead` more than the length of the text.
     ShortAscii { overhead: u8 },
@@ -54,21 +55,10 @@ struct Batch {
     header: Header,
     addresses: Vec<u8>,
     sizes: Vec<u8>,
+    dict_sizes: Vec<u8>,
     texts: Vec<u8>,
     /// For values of small dicts: the key of each, or one key for all.
     keys: Vec<u8>,
-}
-
-#[derive(Deserialize)]
-struct Remarks {
-    unseen: Vec<Unseen>,
-    skipped: Vec<Skipped>,
-    process_memory: Option<u64>,
-}
-
-enum Work {
-    Name(Path),
-    Count(Batch),
 }
 
 /// The counting has a thread of its own, so that the walk goes on meanwhile.
@@ -76,65 +66,64 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     // One batch is more than a usual pipe holds, so the walk would wait at each. A refusal costs only time.
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdin(), 1 << 19);
-    let (sender, work) = mpsc::sync_channel(BACKLOG);
-    let counter = std::thread::spawn(move || count_all(work, target));
+    let (sender, batches) = mpsc::sync_channel(BACKLOG);
+    let counter = std::thread::spawn(move || count_all(batches, target));
     let mut met = Marks::<bool>::for_objects(target);
     caller.send(b"{}\n")?;
-    let remarks = loop {
+    let closing = loop {
         match caller.receive()? {
             Message::Meet(count) => {
                 let addresses = caller.read_bytes(count * target.word())?;
                 let is_new = |address| u8::from(!std::mem::replace(met.at(address), true));
                 caller.send(&words(&addresses, target).map(is_new).collect::<Vec<_>>())?;
             }
-            Message::Path(path) => sender.send(Work::Name(path)).map_err(broken)?,
             Message::Strings(header) => {
-                let size_bytes = match header.form {
-                    Form::ShortAscii { .. } => 1,
-                    Form::Plain | Form::Subclass { .. } => target.word(),
-                };
-                let batch = Batch {
-                    addresses: caller.read_bytes(header.count * target.word())?,
-                    sizes: caller.read_bytes(header.count * size_bytes)?,
-                    texts: caller.read_bytes(header.text_bytes)?,
-                    keys: caller.read_bytes(header.key_bytes)?,
-                    header,
-                };
-                sender.send(Work::Count(batch)).map_err(broken)?;
+                sender.send(Batch::read(caller, header, target)?).map_err(broken)?;
             }
-            Message::End(remarks) => break remarks,
+            Message::End(closing) => break closing,
         }
     };
     drop(sender);
-    let mut audit = counter.join().map_err(|_| broken("the counting failed"))??;
-    audit.unseen = remarks.unseen;
-    audit.skipped = remarks.skipped;
-    audit.process_memory = remarks.process_memory;
-    let mut bill = audit.bill();
+    let audit = counter.join().map_err(|_| broken("the counting failed"))??;
+    let (mut bill, totals) = audit.close(closing).ok_or_else(|| broken("no such path"))?;
+    // As text, it is one object to the module and not thousands.
+    let totals = serde_json::to_string(&totals).map_err(broken)?;
+    caller.send(format!("{}\n", json!({"totals": totals})).as_bytes())?;
     bill.bill.add_words();
     Ok(bill)
 }
 
-fn count_all(work: Receiver<Work>, target: Target) -> Result<Audit, Error> {
+fn count_all(batches: Receiver<Batch>, target: Target) -> Result<Audit, Error> {
     let mut audit = Audit::new(target);
-    let mut paths = Vec::new();
-    for piece in work {
-        match piece {
-            Work::Name(path) => paths.push(audit.path(path)),
-            Work::Count(batch) => {
-                let path = paths.get(batch.header.path).ok_or_else(|| broken("no such path"))?;
-                audit.add(*path, &batch.strings(target)?);
-            }
-        }
+    for batch in batches {
+        audit.add(batch.header.path, &batch.strings(target)?);
     }
     Ok(audit)
 }
 
 impl Batch {
+    fn read(caller: &mut Caller, header: Header, target: Target) -> Result<Batch, Error> {
+        let word_each = header.count * target.word();
+        let (size_bytes, dict_bytes) = match header.form {
+            Form::ShortAscii { .. } => (header.count, 0),
+            Form::Plain => (word_each, 0),
+            Form::Subclass { .. } => (word_each, word_each),
+        };
+        Ok(Batch {
+            addresses: caller.read_bytes(word_each)?,
+            sizes: caller.read_bytes(size_bytes)?,
+            dict_sizes: caller.read_bytes(dict_bytes)?,
+            texts: caller.read_bytes(header.text_bytes)?,
+            keys: caller.read_bytes(header.key_bytes)?,
+            header,
+        })
+    }
+
     fn strings(&self, target: Target) -> Result<Vec<RealString<'_>>, Error> {
         let (sizes, texts) = self.sizes_and_texts(target)?;
         let keys: Vec<_> = split(&self.keys).collect();
         let mut keys = keys.iter().cycle();
+        let mut dict_sizes = words(&self.dict_sizes, target);
         let mut strings = Vec::with_capacity(self.header.count);
         for ((address, sizeof), text) in words(&self.addresses, target).zip(sizes).zip(texts) {
             let in_dict = match keys.next() {
@@ -142,11 +131,13 @@ impl Batch {
                 None if self.header.are_keys => InDict::AsKey,
                 None => InDict::No,
             };
-            let instance_size = match self.header.form {
-                Form::Subclass { before } => Some(before + sizeof),
+            let instance = match self.header.form {
+                Form::Subclass { before } => {
+                    dict_sizes.next().map(|dict| Instance { getsizeof: before + sizeof, dict })
+                }
                 Form::Plain | Form::ShortAscii { .. } => None,
             };
-            strings.push(RealString { address, text, sizeof, instance_size, in_dict });
+            strings.push(RealString { address, text, sizeof, instance, in_dict });
         }
         Ok(strings)
     }

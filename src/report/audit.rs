@@ -20,6 +20,8 @@ pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
         Piece::Title(format!("{} on {target}", count(bill.strings, "string"))),
         Piece::Text(total(audit)),
     ];
+    page.extend(share(audit).map(Piece::Text));
+    page.extend(immortals(audit, target).map(Piece::Text));
     if bill.strings > 0 {
         page.extend(holders(audit));
     }
@@ -54,6 +56,13 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
             signed(growth.all.getsizeof, amount)
         )),
     ];
+    if let Some(more @ 1..) = growth.immortal_interned {
+        page.push(Piece::Text(format!(
+            "The intern table grew by {}, which will never be freed. The figures above leave out \
+             any that only the table holds.",
+            count(more.unsigned_abs(), "immortal string")
+        )));
+    }
     let mut paths: Vec<_> = growth.by_path.iter().collect();
     paths.sort_by_key(|(_, change)| Reverse(change.getsizeof.abs()));
     // The interpreter's own caches always stir a little, and would crowd out a leak.
@@ -61,12 +70,12 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     let notable = paths.iter().filter(|(_, change)| 100 * change.getsizeof.abs() >= largest);
     let listed = notable.count().min(LISTED);
     if listed > 0 {
-        let rows = paths.iter().take(listed).map(|(path, change)| {
-            let strings = signed(change.strings, commas);
-            [show_path(path), strings, signed(change.getsizeof, amount), printable(&change.sample)]
+        let rows = paths[..listed].iter().map(|(path, change)| {
+            [show_path(path), signed(change.strings, commas), signed(change.getsizeof, amount)]
         });
-        let columns = [Prose("Path"), Number("Strings"), Number("Size"), Name("Sample")];
-        page.push(Piece::Table(Table::new(columns, rows)));
+        let mut table = Table::new([Prose("Path"), Number("Strings"), Number("Size")], rows);
+        add_samples(&mut table, paths[..listed].iter().map(|(_, change)| &change.sample));
+        page.push(Piece::Table(table));
     }
     page.extend(other_paths(paths.len() - listed));
     if !growth.unseen.is_empty() {
@@ -84,41 +93,83 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
 }
 
 fn total(audit: &AuditBill) -> String {
-    let size = audit.bill.getsizeof;
-    let mut text = format!("sys.getsizeof adds up to {}", amount(size));
-    let caches = audit.utf8_caches + audit.wstr_caches;
-    if caches > 0 {
-        text += &format!(", of which {} is in caches", amount(caches));
-    }
-    if let Some(memory) = audit.process_memory {
-        let percent = 100 * size / memory.max(1);
+    let mut text = format!("sys.getsizeof adds up to {}", amount(audit.bill.getsizeof));
+    if audit.instance_dicts > 0 {
         text += &format!(
-            ". That is {percent}% of the {} that the process has in memory",
-            amount(memory)
+            ", with {} for the attributes of strings whose class is a subclass of str",
+            amount(audit.instance_dicts)
         );
     }
+    let caches = audit.utf8_caches + audit.wstr_caches;
+    if caches > 0 {
+        text += &format!(". Of the total, {} is in caches", amount(caches));
+    }
     text + "."
+}
+
+/// The strings' share of the process. It is no verdict while other objects may hold text.
+fn share(audit: &AuditBill) -> Option<String> {
+    let memory = audit.process_memory?;
+    let percent = 100 * audit.bill.getsizeof / memory.max(1);
+    let mut text =
+        format!("That is {percent}% of the {} that the process has in memory.", amount(memory));
+    let opaque = audit.skipped.iter().filter_map(|it| match it {
+        Skipped::Opaque { type_name, .. } => Some(printable(type_name)),
+        _ => None,
+    });
+    let opaque: Vec<_> = opaque.take(SKIPS_LISTED).collect();
+    if !opaque.is_empty() {
+        text += &format!(
+            " How much of the rest is text is unknown, since some types don't show all that they \
+             hold: {}.",
+            opaque.join(", ")
+        );
+    }
+    Some(text)
+}
+
+/// Elsewhere only the names in code are immortal, which is no news.
+fn immortals(audit: &AuditBill, target: Target) -> Option<String> {
+    let strings = audit.immortal_interned.filter(|_| target.rules.interning_immortalises)?;
+    Some(format!(
+        "The intern table has {}. Any that only the table holds are not counted here.",
+        count(strings, "immortal string")
+    ))
 }
 
 fn holders(audit: &AuditBill) -> Page<'static> {
     let mut paths: Vec<_> = audit.by_path.iter().collect();
     paths.sort_by_key(|(_, found)| Reverse(found.tally.getsizeof));
-    let rows = paths.iter().take(LISTED).map(|(path, found)| {
+    let listed = &paths[..paths.len().min(LISTED)];
+    let rows = listed.iter().map(|(path, found)| {
         let tally = found.tally;
         // A copy's caches are counted twice here, so the sum is capped.
         let waste = (tally.copies + tally.caches()).min(tally.getsizeof);
-        let size = amount(tally.getsizeof);
-        [show_path(path), commas(tally.strings), size, amount(waste), found.sample.clone()]
+        [show_path(path), commas(tally.strings), amount(tally.getsizeof), amount(waste)]
     });
-    let columns =
-        [Prose("Path"), Number("Strings"), Number("Size"), Number("Waste"), Name("Sample")];
+    let mut table =
+        Table::new([Prose("Path"), Number("Strings"), Number("Size"), Number("Waste")], rows);
+    add_samples(&mut table, listed.iter().map(|(_, found)| &found.sample));
     let mut page = vec![
         Piece::Heading("Who holds them".into()),
-        Piece::Table(Table::new(columns, rows)),
+        Piece::Table(table),
         Piece::Aside("[*] stands for every item. Waste is in caches, and in copies of a text that was met before.".into()),
     ];
-    page.extend(other_paths(paths.len().saturating_sub(LISTED)));
+    if !audit.samples {
+        page.push(Piece::Aside(
+            "The strings' text is left out, and so are most dict keys. samples=True shows them."
+                .into(),
+        ));
+    }
+    page.extend(other_paths(paths.len() - listed.len()));
     page
+}
+
+/// A column with a sample for each row, if there are any.
+fn add_samples<'a>(table: &mut Table, samples: impl Iterator<Item = &'a Option<String>> + Clone) {
+    if samples.clone().any(Option::is_some) {
+        table.add_column(Name("Sample"), samples.map(|it| printable(it.as_deref().unwrap_or(""))));
+    }
 }
 
 fn other_paths(unlisted: usize) -> Option<Piece<'static>> {
@@ -165,7 +216,10 @@ fn skipped(skipped: &Skipped) -> String {
             objects(count, type_name, path)
         ),
         Skipped::Opaque { type_name, count, path } => {
-            format!("{}. That type doesn't show what it holds.", objects(count, type_name, path))
+            format!(
+                "{}. That type doesn't show all that it holds.",
+                objects(count, type_name, path)
+            )
         }
     }
 }
@@ -215,9 +269,25 @@ fn advice(advice: &Advice) -> (String, String) {
         }
     };
     let (path, saving) = (show_path(&advice.path), amount(advice.saving));
+    let when = advice.library.as_deref().map_or(when.into(), in_loading_hook);
     (
         format!("{what} at {path}, to save about {saving}"),
         format!("{when}:\n{}", printable(&advice.line)),
+    )
+}
+
+fn in_loading_hook(library: &str) -> String {
+    let example = match library {
+        "sqlalchemy" => ", which is process_result_value of a TypeDecorator",
+        "django" => ", which is from_db_value of a field",
+        "pydantic" => ", which is a validator",
+        _ => ", if it has one",
+    };
+    format!(
+        "They are in objects of {}. Don't assign to those, since a library may keep the old \
+         value or take it for a change. If you made the strings, intern them before you hand them \
+         over. Otherwise the line belongs in the library's loading hook{example}",
+        printable(library)
     )
 }
 

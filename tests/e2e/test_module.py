@@ -45,6 +45,10 @@ def test_with_numpy_pyarrow_and_pandas(major, monkeypatch, output):
     run_checks(sys.executable, "with_packages")
 
 
+def test_with_sqlalchemy_lxml_and_beautiful_soup():
+    run_checks(sys.executable, "with_libraries")
+
+
 def test_strings_from_numpy_and_pyarrow():
     from pystr_inspect import inspect
 

@@ -2,25 +2,37 @@
 
 from __future__ import annotations
 
+import sys
 from contextlib import closing
 
 from ._bill import Bill
-from ._command import check_interpreter, converse
+from ._command import Conversation, check_interpreter, converse
 
 PROCESS = object()
 
 
-def audit(root: object = PROCESS) -> Bill:
-    """Count each str that `root` leads to, once. With no argument, each one in this process."""
+def audit(root: object = PROCESS, *, samples: bool | None = None) -> Bill:
+    """Count each str that `root` leads to, once. With no argument, each one in this process.
+
+    Without `samples` the bill holds no string's text, so it can be shared. That is the default for the
+    whole process, and not for a root.
+    """
     check_interpreter()
     # These need ctypes, whose absence the check has just explained.
     from ._search.ledger import Ledger
-    from ._search.roots import Process, walk_from
+    from ._search.libraries import Libraries
+    from ._search.roots import Process, module_of, walk_from
 
+    caller = module_of(sys._getframe().f_back or sys._getframe())
     if root is not PROCESS:
         with converse("audit") as talk:
-            walk_from(root, Ledger(talk))
-            return Bill(talk.receive()["done"])
+            walk_from(root, Ledger(talk, samples is None or bool(samples)), Libraries(caller))
+            return receive_bill(talk)
     with closing(Process()) as process, converse("audit") as talk:
-        process.walk(Ledger(talk))
-        return Bill(talk.receive()["done"])
+        process.walk(Ledger(talk, bool(samples)), Libraries(caller))
+        return receive_bill(talk)
+
+
+def receive_bill(talk: Conversation) -> Bill:
+    totals = talk.receive()["totals"]
+    return Bill(talk.receive()["done"], totals)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,9 +38,9 @@ class KeyBill(Tally):
 class PathBill(Tally):
     """The strings at the end of one path."""
 
-    #: The start of the first and of the last of them, in quotes.
-    sample: str
-    last_sample: str
+    #: The start of the first and of the last of them, in quotes. None in a bill without samples.
+    sample: str | None
+    last_sample: str | None
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class PathChange:
     wstr_caches: int
     copies: int
     bytes_saving: int
-    sample: str = ""
+    sample: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class Advice:
     #: The Python to write.
     line: str
     saving: int
+    #: The package that made the objects which hold the strings. The line is then for its loading hook.
+    library: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,8 +91,10 @@ class Skipped:
 class Bill(Picture):
     """What `audit` counted. `to_dict` has the rest."""
 
-    def __init__(self, formats: dict[str, str]) -> None:
+    def __init__(self, formats: dict[str, str], totals: str) -> None:
         super().__init__(formats.__getitem__)
+        #: What the binary needs to compare this bill with another, as JSON.
+        self._totals = totals
         record = self.to_dict()
         self.strings: int = record["strings"]
         self.getsizeof: int = record["getsizeof"]
@@ -97,6 +102,8 @@ class Bill(Picture):
         self.utf8_caches: int = record["utf8_caches"]
         #: The resident memory of the process, if the whole process was audited.
         self.process_memory: int | None = record["process_memory"]
+        #: How many interned strings are never freed, for the whole process on 3.12 or later.
+        self.immortal_interned: int | None = record["immortal_interned"]
         self.by_key = {key: KeyBill(**sizes) for key, sizes in record["by_key"].items()}
         self.by_path = {path: PathBill(**sizes) for path, sizes in largest_first(record["by_path"])}
         self.advice = [Advice(**it) for it in record["advice"]]
@@ -108,7 +115,8 @@ class Bill(Picture):
             return NotImplemented
         if (self.process_memory is None) != (before.process_memory is None):
             raise ValueError("an audit of the whole process can't be compared with one of a root")
-        with converse({"growth": {"before": before.to_dict(), "after": self.to_dict()}}) as talk:
+        totals = {"before": json.loads(before._totals), "after": json.loads(self._totals)}
+        with converse({"growth": totals}) as talk:
             return Change(talk.receive()["done"])
 
 
@@ -123,6 +131,8 @@ class Change(Picture):
         self.by_path = {path: PathChange(**sizes) for path, sizes in largest_first(record["by_path"])}
         #: By path, the change in the bytes of text that is not held as str objects.
         self.unseen: dict[str, int] = record["unseen"]
+        #: The change in the number of interned strings that are never freed.
+        self.immortal_interned: int | None = record["immortal_interned"]
 
 
 def largest_first(by_path: dict[str, Any]) -> list[tuple[str, Any]]:

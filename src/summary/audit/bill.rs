@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Advice;
+use super::{Advice, PathId};
 use crate::summary::Bill;
 
 /// A summary's bill, with the real `getsizeof`, and with what only real objects show.
@@ -15,6 +15,8 @@ pub struct AuditBill {
     pub bill: Bill,
     pub utf8_caches: u64,
     pub wstr_caches: u64,
+    /// The part of `getsizeof` that is in the `__dict__` of instances of subclasses of str.
+    pub instance_dicts: u64,
     /// The size of the strings that equal one met earlier.
     pub copies: u64,
     pub bytes_saving: u64,
@@ -27,6 +29,10 @@ pub struct AuditBill {
     pub skipped: Vec<Skipped>,
     /// The resident memory of the process, if the whole process was audited.
     pub process_memory: Option<u64>,
+    /// How many interned strings are never freed, if the whole process was audited on 3.12 or later.
+    pub immortal_interned: Option<u64>,
+    /// Whether the bill holds any of the strings' text.
+    pub samples: bool,
 }
 
 /// What some strings really take.
@@ -58,16 +64,16 @@ pub struct KeyTally {
 pub struct PathTally {
     #[serde(flatten)]
     pub tally: Tally,
-    /// The start of the first string, as a Python literal that may end in `…`.
-    pub sample: String,
+    /// The start of the first string, as a Python literal that may end in `…`. Null without samples.
+    pub sample: Option<String>,
     /// The same for the last string. A list or a dict has its newest one there.
-    pub last_sample: String,
+    pub last_sample: Option<String>,
 }
 
 /// Text that is not held as str objects, as in an Arrow array.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Unseen {
-    pub path: String,
+pub struct Unseen<P = String> {
+    pub path: P,
     #[serde(rename = "type")]
     pub type_name: String,
     pub nbytes: u64,
@@ -76,7 +82,7 @@ pub struct Unseen {
 /// Something that the audit did not look into, so that strings behind it are not counted.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "what", rename_all = "snake_case")]
-pub enum Skipped {
+pub enum Skipped<P = String> {
     /// The local variables of other threads, which a free-threaded build can't read safely.
     Threads { count: u64 },
     /// Objects of one type that lead to code, such as modules and classes.
@@ -85,22 +91,39 @@ pub enum Skipped {
         type_name: String,
         count: u64,
         /// Where the first of them is.
-        path: String,
+        path: P,
     },
-    /// Objects of one type that don't tell the garbage collector what they hold.
+    /// Objects of one type that don't tell the garbage collector all that they hold.
     Opaque {
         #[serde(rename = "type")]
         type_name: String,
         count: u64,
-        path: String,
+        path: P,
     },
     /// Arrays of one type that are slices, and keep a larger array of objects alive.
     View {
         #[serde(rename = "type")]
         type_name: String,
         count: u64,
-        path: String,
+        path: P,
     },
+}
+
+impl Skipped<PathId> {
+    pub(super) fn with_path(self, text_of: impl Fn(PathId) -> Option<String>) -> Option<Skipped> {
+        Some(match self {
+            Skipped::Threads { count } => Skipped::Threads { count },
+            Skipped::Code { type_name, count, path } => {
+                Skipped::Code { type_name, count, path: text_of(path)? }
+            }
+            Skipped::Opaque { type_name, count, path } => {
+                Skipped::Opaque { type_name, count, path: text_of(path)? }
+            }
+            Skipped::View { type_name, count, path } => {
+                Skipped::View { type_name, count, path: text_of(path)? }
+            }
+        })
+    }
 }
 
 impl Tally {

@@ -1,28 +1,24 @@
 //! What changed between two audits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Unseen;
+use super::PathTally;
+use super::steps::{KeptStep, StepId};
 
-/// The steps of a path that stand for every item, and for every attribute.
-const ITEMS: &str = "[*]";
-const ATTRIBUTES: &str = ".*";
-
-/// The part of a bill's JSON that is compared.
-#[derive(Deserialize)]
+/// What a bill keeps in order to be compared. It has every path, and none of them merged.
+#[derive(Serialize, Deserialize)]
 pub struct Totals {
-    #[serde(flatten)]
-    all: Amounts,
-    by_path: BTreeMap<String, Amounts>,
-    unseen: Vec<Unseen>,
+    pub(super) strings: Vec<(Vec<KeptStep>, Amounts)>,
+    /// The bytes of text that is not held as str objects.
+    pub(super) unseen: Vec<(Vec<KeptStep>, u64)>,
+    pub(super) immortal_interned: Option<u64>,
 }
 
 /// A tally in which any figure may be negative.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
 pub struct Amounts {
     pub strings: i64,
     pub getsizeof: i64,
@@ -30,9 +26,8 @@ pub struct Amounts {
     pub wstr_caches: i64,
     pub copies: i64,
     pub bytes_saving: i64,
-    /// The last string at the path, which is the likeliest to be new.
-    #[serde(skip_serializing_if = "String::is_empty", rename(deserialize = "last_sample"))]
-    pub sample: String,
+    /// The last string at the path, which is the likeliest to be new. Null without samples.
+    pub sample: Option<String>,
 }
 
 /// The later audit less the earlier one.
@@ -44,94 +39,109 @@ pub struct Growth {
     pub by_path: BTreeMap<String, Amounts>,
     /// By path, the change in the bytes of text that is not held as str objects.
     pub unseen: BTreeMap<String, i64>,
+    /// The change in the number of interned strings that are never freed.
+    pub immortal_interned: Option<i64>,
 }
+
+type Ids = Vec<StepId>;
 
 impl Growth {
     pub fn between(before: &Totals, after: &Totals) -> Growth {
-        let nothing = Amounts::default();
-        let (earlier, later) = (before.folded_like(after), after.folded_like(before));
-        let paths: BTreeSet<_> = earlier.keys().chain(later.keys()).collect();
-        let mut by_path = BTreeMap::new();
-        for path in paths {
-            let earlier = earlier.get(path).unwrap_or(&nothing);
-            let change = later.get(path).unwrap_or(&nothing).plus(earlier, -1);
-            if change.strings != 0 || change.getsizeof != 0 {
-                by_path.insert(path.to_string(), change);
+        // A key is hidden until it leads to much, so it may be that only one bill names it.
+        let sources: HashMap<_, _> = before.sources().chain(after.sources()).collect();
+        let spell = |ids: &[StepId]| -> String {
+            ids.iter().map(|id| sources.get(id).copied().unwrap_or(id.wildcard())).collect()
+        };
+
+        let (earlier, later) = (before.by_ids(), after.by_ids());
+        let mut all = Amounts::default();
+        let mut by_path: BTreeMap<String, Amounts> = BTreeMap::new();
+        for (own, other, sign) in [(&earlier, &later, -1), (&later, &earlier, 1)] {
+            for (ids, amounts) in folded_like(own, other) {
+                all.add(amounts, sign);
+                by_path.entry(spell(ids)).or_default().add(amounts, sign);
             }
         }
+        all.sample = None;
+        by_path.retain(|_, change| change.strings != 0 || change.getsizeof != 0);
+
         let mut unseen = BTreeMap::new();
         for (totals, sign) in [(before, -1), (after, 1)] {
-            for text in &totals.unseen {
-                *unseen.entry(text.path.clone()).or_default() += sign * text.nbytes as i64;
+            for (steps, nbytes) in &totals.unseen {
+                *unseen.entry(spell(&ids_of(steps))).or_default() += sign * *nbytes as i64;
             }
         }
         unseen.retain(|_, change| *change != 0);
-        Growth { all: after.all.plus(&before.all, -1), by_path, unseen }
+
+        let interned = before.immortal_interned.zip(after.immortal_interned);
+        let immortal_interned = interned.map(|(before, after)| after as i64 - before as i64);
+        Growth { all, by_path, unseen, immortal_interned }
     }
 }
 
 impl Totals {
-    /// A dict that outgrows its named keys goes from `['a']` and `['b']` to `[*]`. So that its
-    /// strings don't seem to have moved, a path that only this audit has joins the one that folds it.
-    fn folded_like<'a>(&'a self, other: &'a Totals) -> BTreeMap<&'a str, Amounts> {
-        let folds: Vec<_> = other.by_path.keys().filter(|path| path.contains('*')).collect();
-        let mut by_path: BTreeMap<&str, Amounts> = BTreeMap::new();
-        for (mut path, amounts) in &self.by_path {
-            if !other.by_path.contains_key(path) {
-                path = folds.iter().find(|fold| stands_for(fold, path)).unwrap_or(&path);
-            }
-            let sum = by_path.entry(path).or_default();
-            *sum = sum.plus(amounts, 1);
+    fn by_ids(&self) -> BTreeMap<Ids, Amounts> {
+        let mut by_ids: BTreeMap<Ids, Amounts> = BTreeMap::new();
+        for (steps, amounts) in &self.strings {
+            by_ids.entry(ids_of(steps)).or_default().add(amounts, 1);
         }
-        by_path
+        by_ids
+    }
+
+    /// How each step that isn't hidden is written.
+    fn sources(&self) -> impl Iterator<Item = (StepId, &str)> {
+        let of_strings = self.strings.iter().flat_map(|(steps, _)| steps);
+        let of_unseen = self.unseen.iter().flat_map(|(steps, _)| steps);
+        of_strings.chain(of_unseen).filter_map(|step| Some((step.id, step.source.as_deref()?)))
     }
 }
 
-/// Whether `fold` is `path` with `[*]` or `.*` in place of some steps.
-fn stands_for(mut fold: &str, mut path: &str) -> bool {
-    while !fold.is_empty() && !path.is_empty() {
-        let (general, particular) = (first_step(fold), first_step(path));
-        let is_match = match general {
-            ITEMS => particular.starts_with('[') && particular != "[...]",
-            ATTRIBUTES => particular.starts_with('.') && !particular.ends_with([')', '>']),
-            _ => general == particular,
-        };
-        if !is_match {
-            return false;
-        }
-        (fold, path) = (&fold[general.len()..], &path[particular.len()..]);
-    }
-    fold == path
+fn ids_of(steps: &[KeptStep]) -> Ids {
+    steps.iter().map(|step| step.id).collect()
 }
 
-/// A step ends before the next `.` or `[`. What stands in a key's quotes doesn't count.
-fn first_step(path: &str) -> &str {
-    let (mut quote, mut is_in_brackets) = (None, path.starts_with('['));
-    let mut characters = path.char_indices().skip(1);
-    while let Some((index, c)) = characters.next() {
-        match (quote, c) {
-            (Some(_), '\\') => _ = characters.next(),
-            (Some(open), _) if c == open => quote = None,
-            (None, '\'' | '"') => quote = Some(c),
-            (None, ']') => is_in_brackets = false,
-            (None, '.' | '[') if !is_in_brackets => return &path[..index],
-            _ => {}
+/// A dict that outgrows its named keys goes from `['a']` and `['b']` to `[*]`. So that its strings
+/// don't seem to have moved, a path that only one audit has joins the other's that folds it.
+fn folded_like<'a>(
+    own: &'a BTreeMap<Ids, Amounts>,
+    other: &'a BTreeMap<Ids, Amounts>,
+) -> impl Iterator<Item = (&'a Ids, &'a Amounts)> {
+    let folds: Vec<_> = other.keys().filter(|ids| ids.iter().any(|id| id.is_wildcard())).collect();
+    own.iter().map(move |(ids, amounts)| {
+        if other.contains_key(ids) {
+            return (ids, amounts);
         }
-    }
-    path
+        (folds.iter().copied().find(|fold| stands_for(fold, ids)).unwrap_or(ids), amounts)
+    })
+}
+
+fn stands_for(fold: &[StepId], path: &[StepId]) -> bool {
+    fold.len() == path.len() && fold.iter().zip(path).all(|(any, one)| any.stands_for(*one))
 }
 
 impl Amounts {
-    /// With a `sign` of -1, this subtracts.
-    fn plus(&self, other: &Amounts, sign: i64) -> Amounts {
+    pub(super) fn of(PathTally { tally, last_sample, .. }: &PathTally) -> Amounts {
         Amounts {
-            strings: self.strings + sign * other.strings,
-            getsizeof: self.getsizeof + sign * other.getsizeof,
-            utf8_caches: self.utf8_caches + sign * other.utf8_caches,
-            wstr_caches: self.wstr_caches + sign * other.wstr_caches,
-            copies: self.copies + sign * other.copies,
-            bytes_saving: self.bytes_saving + sign * other.bytes_saving,
-            sample: if self.sample.is_empty() { &other.sample } else { &self.sample }.clone(),
+            strings: tally.strings as i64,
+            getsizeof: tally.getsizeof as i64,
+            utf8_caches: tally.utf8_caches as i64,
+            wstr_caches: tally.wstr_caches as i64,
+            copies: tally.copies as i64,
+            bytes_saving: tally.bytes_saving as i64,
+            sample: last_sample.clone(),
+        }
+    }
+
+    /// With a `sign` of -1, this subtracts. The sample that is added last stays.
+    fn add(&mut self, other: &Amounts, sign: i64) {
+        self.strings += sign * other.strings;
+        self.getsizeof += sign * other.getsizeof;
+        self.utf8_caches += sign * other.utf8_caches;
+        self.wstr_caches += sign * other.wstr_caches;
+        self.copies += sign * other.copies;
+        self.bytes_saving += sign * other.bytes_saving;
+        if other.sample.is_some() {
+            self.sample.clone_from(&other.sample);
         }
     }
 }

@@ -3,13 +3,17 @@
 
 mod advice;
 mod bill;
+mod closing;
 mod copies;
 mod growth;
 mod keys;
 mod paths;
+mod privacy;
+mod steps;
 
 pub use advice::{Advice, Remedy};
 pub use bill::{AuditBill, KeyTally, PathTally, Skipped, Tally, Unseen};
+pub use closing::Closing;
 pub use growth::{Growth, Totals};
 pub use paths::{Path, PathId};
 
@@ -17,7 +21,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::census::Shape;
 use super::duplicates::{KEPT, Repeat};
-use super::{Bill, Marks, Survey};
+use super::{Marks, Survey};
 use crate::layout::{Layout, Struct};
 use crate::memory::{bytes_size, compact_struct};
 use crate::target::Target;
@@ -33,9 +37,17 @@ pub struct RealString<'a> {
     pub text: &'a [u8],
     /// `str.__sizeof__`.
     pub sizeof: u64,
-    /// `sys.getsizeof`, if it is an instance of a subclass.
-    pub instance_size: Option<u64>,
+    /// If it is an instance of a subclass.
+    pub instance: Option<Instance>,
     pub in_dict: InDict<'a>,
+}
+
+/// What an instance of a subclass of str takes.
+#[derive(Clone, Copy)]
+pub struct Instance {
+    pub getsizeof: u64,
+    /// Its `__dict__`, which `sys.getsizeof` leaves out.
+    pub dict: u64,
 }
 
 /// The part that a string has in a small dict, which `by_key` reports.
@@ -50,7 +62,7 @@ pub enum InDict<'a> {
 impl RealString<'_> {
     /// `sys.intern` refuses an instance of a subclass.
     fn waste_as_copy(&self) -> u64 {
-        if self.instance_size.is_some() { 0 } else { self.sizeof }
+        if self.instance.is_some() { 0 } else { self.sizeof }
     }
 }
 
@@ -100,11 +112,7 @@ pub struct Audit {
     marks: Marks<Mark>,
     paths: Paths,
     keys: Keys,
-    /// Text that the program holds in some other form than str objects.
-    pub unseen: Vec<Unseen>,
-    pub skipped: Vec<Skipped>,
-    /// The resident memory of the process, if the whole process is audited.
-    pub process_memory: Option<u64>,
+    instance_dicts: u64,
 }
 
 impl Audit {
@@ -118,15 +126,8 @@ impl Audit {
             marks: Marks::for_strings(target),
             paths: Paths::default(),
             keys: Keys::default(),
-            unseen: Vec::new(),
-            skipped: Vec::new(),
-            process_memory: None,
+            instance_dicts: 0,
         }
-    }
-
-    /// The same text always gives the same id.
-    pub fn path(&mut self, path: Path) -> PathId {
-        self.paths.id_of(path)
     }
 
     /// Counts strings that one path leads to. Shorter paths must come first.
@@ -142,32 +143,6 @@ impl Audit {
         }
         if let Some(s) = last {
             self.paths.note_last(path, s.text);
-        }
-    }
-
-    pub fn bill(mut self) -> AuditBill {
-        let (duplicates, late_copies) = self.copies.settle();
-        self.survey.duplicates = Some(duplicates);
-        for Owner { path, key, waste } in late_copies {
-            self.total.copies += waste;
-            self.paths.add_first_copy(path, waste);
-            if let Some(key) = key {
-                self.keys.add_copy(key, waste);
-            }
-        }
-        let total = self.total;
-        AuditBill {
-            bill: Bill { getsizeof: total.getsizeof, ..self.survey.price(self.target) },
-            utf8_caches: total.utf8_caches,
-            wstr_caches: total.wstr_caches,
-            copies: total.copies,
-            bytes_saving: total.bytes_saving,
-            by_key: self.keys.largest(),
-            by_path: self.paths.largest(),
-            advice: advice::for_paths(&self.paths, total.getsizeof, self.target),
-            unseen: self.unseen,
-            skipped: self.skipped,
-            process_memory: self.process_memory,
         }
     }
 
@@ -206,6 +181,7 @@ impl Audit {
         if novelty != Novelty::Counted {
             self.survey.census.add(shape);
             self.total.absorb(tally);
+            self.instance_dicts += s.instance.map_or(0, |it| it.dict);
             self.paths.add(path, tally, s.text, self.overheads.empty_bytes + shape.utf8_size);
         }
         match s.in_dict {
@@ -221,7 +197,7 @@ impl Audit {
     fn measure(&self, s: &RealString, shape: Shape) -> Tally {
         let (class, length) = (shape.class(), shape.length);
         let kind = class.kind() as u64;
-        let header = match s.instance_size {
+        let header = match s.instance {
             Some(_) => self.overheads.subclass,
             None => self.overheads.compact[class as usize],
         };
@@ -237,7 +213,7 @@ impl Audit {
         let as_bytes = self.overheads.empty_bytes + shape.utf8_size;
         Tally {
             strings: 1,
-            getsizeof: s.instance_size.unwrap_or(s.sizeof),
+            getsizeof: s.instance.map_or(s.sizeof, |it| it.getsizeof + it.dict),
             utf8_caches,
             wstr_caches: caches - utf8_caches,
             widening: length * (kind - 1),

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use serde::Deserialize;
 
+use super::steps::{KeptStep, Step, spell};
 use super::{PathTally, Tally};
 use crate::text::{preview, surrogate_utf8};
 
@@ -16,14 +17,21 @@ const OTHER_PATHS: &str = "(other paths)";
 /// The way from the root to some strings.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Path {
-    pub text: String,
+    pub steps: Vec<Step>,
     pub holder: Holder,
 }
 
 /// What holds the strings at the end of a path. Advice is written for it.
 #[derive(Clone, Debug, Deserialize)]
+pub struct Holder {
+    pub place: Place,
+    /// The package that made the object which holds them, unless the program did.
+    pub library: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Holder {
+pub enum Place {
     /// An attribute, an item or a dict's value, with a name that a variable for it could have.
     Value { name: String },
     /// They are the keys of dicts.
@@ -34,11 +42,13 @@ pub enum Holder {
     Fixed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PathId(usize);
+/// A path's index in the list that ends the walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct PathId(pub usize);
 
-pub struct Entry {
-    pub path: Path,
+/// The strings at the end of one path.
+#[derive(Clone, Default)]
+pub struct Counted {
     pub found: PathTally,
     /// How many of its strings equal none that was met earlier.
     pub originals: u64,
@@ -48,65 +58,115 @@ pub struct Entry {
     pub as_bytes: u64,
 }
 
+/// A line of the bill. Paths that differ only in hidden steps share one.
+pub struct Entry {
+    pub path: String,
+    pub holder: Holder,
+    pub counted: Counted,
+}
+
 #[derive(Default)]
 pub struct Paths {
-    ids: HashMap<String, PathId>,
-    pub entries: Vec<Entry>,
+    /// By `PathId`. It ends at the last path that has strings.
+    pub counted: Vec<Counted>,
 }
 
 impl Paths {
-    pub fn id_of(&mut self, path: Path) -> PathId {
-        if let Some(id) = self.ids.get(&path.text) {
-            return *id;
+    pub fn add(&mut self, path: PathId, tally: Tally, text: &[u8], as_bytes: u64) {
+        let counted = self.at(path);
+        if counted.found.tally.strings == 0 {
+            counted.found.sample = Some(sample(text));
         }
-        let id = PathId(self.entries.len());
-        self.ids.insert(path.text.clone(), id);
-        self.entries.push(Entry {
-            path,
-            found: PathTally::default(),
-            originals: 0,
-            first_copies: 0,
-            as_bytes: 0,
-        });
-        id
+        counted.found.tally.absorb(tally);
+        counted.as_bytes += as_bytes;
+        counted.originals += u64::from(tally.copies == 0);
     }
 
-    pub fn add(&mut self, PathId(index): PathId, tally: Tally, text: &[u8], as_bytes: u64) {
-        let entry = &mut self.entries[index];
-        if entry.found.tally.strings == 0 {
-            entry.found.sample = sample(text);
-        }
-        entry.found.tally.absorb(tally);
-        entry.as_bytes += as_bytes;
-        entry.originals += u64::from(tally.copies == 0);
-    }
-
-    pub fn note_last(&mut self, PathId(index): PathId, text: &[u8]) {
-        self.entries[index].found.last_sample = sample(text);
+    pub fn note_last(&mut self, path: PathId, text: &[u8]) {
+        self.at(path).found.last_sample = Some(sample(text));
     }
 
     /// A string that has been added is the first copy of its text after all.
-    pub fn add_first_copy(&mut self, PathId(index): PathId, waste: u64) {
-        let entry = &mut self.entries[index];
-        entry.found.tally.copies += waste;
-        entry.originals -= u64::from(waste > 0);
-        entry.first_copies += 1;
+    pub fn add_first_copy(&mut self, path: PathId, waste: u64) {
+        let counted = self.at(path);
+        counted.found.tally.copies += waste;
+        counted.originals -= u64::from(waste > 0);
+        counted.first_copies += 1;
     }
 
-    pub fn largest(&self) -> BTreeMap<String, PathTally> {
-        let mut used: Vec<_> =
-            self.entries.iter().filter(|it| it.found.tally.strings > 0).collect();
-        used.sort_by_key(|entry| Reverse(entry.found.tally.getsizeof));
-        let mut listed: BTreeMap<String, PathTally> = BTreeMap::new();
-        for (rank, entry) in used.into_iter().enumerate() {
-            if rank < LISTED_PATHS {
-                listed.insert(entry.path.text.clone(), entry.found.clone());
+    pub fn forget_samples(&mut self) {
+        for counted in &mut self.counted {
+            counted.found.sample = None;
+            counted.found.last_sample = None;
+        }
+    }
+
+    /// The largest first. `kept` has what may be shown of each of the `paths`.
+    pub fn entries(&self, paths: &[Path], kept: &[Vec<KeptStep>]) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = Vec::new();
+        let mut indexes: HashMap<String, usize> = HashMap::new();
+        for ((counted, path), steps) in self.counted.iter().zip(paths).zip(kept) {
+            if counted.found.tally.strings == 0 {
+                continue;
+            }
+            let text = spell(steps);
+            let holder = path.holder_as_shown(steps);
+            if let Some(index) = indexes.get(&text) {
+                entries[*index].absorb(holder, counted);
             } else {
-                listed.entry(OTHER_PATHS.into()).or_default().tally.absorb(entry.found.tally);
+                indexes.insert(text.clone(), entries.len());
+                entries.push(Entry { path: text, holder, counted: counted.clone() });
             }
         }
-        listed
+        entries.sort_by_key(|entry| Reverse(entry.counted.found.tally.getsizeof));
+        entries
     }
+
+    fn at(&mut self, PathId(index): PathId) -> &mut Counted {
+        if index >= self.counted.len() {
+            self.counted.resize_with(index + 1, Counted::default);
+        }
+        &mut self.counted[index]
+    }
+}
+
+impl Path {
+    /// A holder is named after the last step that has a name, so it is hidden with that step.
+    fn holder_as_shown(&self, kept: &[KeptStep]) -> Holder {
+        let last_named = self.steps.iter().rposition(|step| step.name.is_some());
+        let is_hidden = last_named.is_some_and(|index| kept[index].source.is_none());
+        let place = match &self.holder.place {
+            Place::Value { .. } if is_hidden => Place::Value { name: "value".into() },
+            Place::Column { .. } if is_hidden => Place::Column { label: "column".into() },
+            place => place.clone(),
+        };
+        Holder { place, library: self.holder.library.clone() }
+    }
+}
+
+impl Entry {
+    fn absorb(&mut self, holder: Holder, more: &Counted) {
+        self.holder.library = self.holder.library.take().or(holder.library);
+        let counted = &mut self.counted;
+        counted.found.tally.absorb(more.found.tally);
+        counted.found.last_sample.clone_from(&more.found.last_sample);
+        counted.originals += more.originals;
+        counted.first_copies += more.first_copies;
+        counted.as_bytes += more.as_bytes;
+    }
+}
+
+/// The first of the entries by name, and the sum of the rest.
+pub fn listed(entries: &[Entry]) -> BTreeMap<String, PathTally> {
+    let mut listed: BTreeMap<String, PathTally> = BTreeMap::new();
+    for (rank, Entry { path, counted, .. }) in entries.iter().enumerate() {
+        if rank < LISTED_PATHS {
+            listed.insert(path.clone(), counted.found.clone());
+        } else {
+            listed.entry(OTHER_PATHS.into()).or_default().tally.absorb(counted.found.tally);
+        }
+    }
+    listed
 }
 
 fn sample(text: &[u8]) -> String {

@@ -3,6 +3,7 @@
 import json
 import pickle
 import sys
+from xml.dom import minidom
 
 from common import Case, memory_of
 from pystr_inspect import audit
@@ -60,6 +61,19 @@ class Advice(Case):
             return [{"body": rewrite(f"{kinds[number % 3]}{number}")} for number in range(ROWS)]
 
         self.follow(load, "keep_bytes", "[*]['body']", "body")
+
+    def test_no_line_assigns_to_a_librarys_object(self):
+        def track(self, name, value):
+            object.__setattr__(self, name, value)
+
+        model = type("Model", (), {"__module__": "some_orm", "__setattr__": track})
+        user = type("User", (Row, model), {})
+        rows = [user(f"Łódź {number % 5}") for number in range(1000)]
+        pickle.dumps([row.city for row in rows])
+        document = minidom.parseString(f"<a>{'<b>same text</b>' * 1000}</a>")
+        for root, library in ((rows, "some_orm"), (document, "xml")):
+            found = {(it.library, it.line) for it in audit(root).advice}
+            self.assertEqual(found, {(library, "return sys.intern(value)")})
 
     def test_none_where_it_would_not_pay(self):
         self.assertEqual(audit([f"unique {number}" for number in range(ROWS)]).advice, [])

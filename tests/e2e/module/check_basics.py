@@ -186,6 +186,15 @@ class Audit(Case):
             s = type("Text", (str,), {} if slots is None else {"__slots__": slots})("wörd")
             self.assert_counts(audit([s]), [s])
 
+    def test_a_subclass_counts_with_its_dict(self):
+        for slots in (None, ("a", "b", "__dict__")):
+            s = type("Text", (str,), {} if slots is None else {"__slots__": slots})("wörd")
+            s.a, s.line = {1: 2}, 7
+            size = sys.getsizeof(vars(s))
+            bill = audit([s])
+            self.assertEqual(bill.by_path["[*]"].getsizeof, sys.getsizeof(s) + size)
+            self.assertEqual(bill.to_dict()["instance_dicts"], size)
+
 
 class Platform(unittest.TestCase):
     def test_a_universal_build_is_macos(self):

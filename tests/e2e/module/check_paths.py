@@ -1,12 +1,18 @@
 """Who holds the strings, what an audit says it skipped, and what it leaves untouched."""
 
+import array
+import builtins
 import collections
 import dataclasses
 import functools
 import gc
 import io
 import json
+import os
+import re
+import tempfile
 import types
+import unittest
 
 from common import Case, counts, memory_of, said, texts
 from pystr_inspect import audit
@@ -78,6 +84,23 @@ class Paths(Case):
         different = [{s: s + "!"} for s in texts(5000)]
         self.assertEqual(counts(audit(different)), {"[*][*]": 5000, "[*].keys()": 5000})
 
+    @unittest.skipUnless(hasattr(builtins, "frozendict"), "it came with 3.15")
+    def test_frozendicts(self):
+        for kind in (builtins.frozendict, type("Frozen", (builtins.frozendict,), {})):
+            for size in (1000, 5000):
+                self.assertEqual(counts(audit(kind(dict.fromkeys(texts(size))))), {".keys()": size})
+            rows = [kind(city=s) for s in texts(100)]
+            self.assertEqual(counts(audit(rows)), {"[*]['city']": 100, "[*].keys()": 1})
+
+    def test_types_of_the_standard_library_that_the_collector_passes_over(self):
+        with tempfile.NamedTemporaryFile() as file, os.scandir(os.path.dirname(file.name)) as entries:
+            [entry] = [it for it in entries if it.path == file.name]
+        self.assert_counts(audit(entry), [entry.name, entry.path])
+        match = re.match("te.t", texts(1)[0])
+        self.assert_counts(audit(match), [match.string, match.re.pattern])
+        letters = array.array("w" if "w" in array.typecodes else "u", "text")
+        self.assertEqual([it.nbytes for it in audit([letters, array.array("i", [1])]).unseen], [16])
+
     def test_the_bill_leads_with_the_largest(self):
         bill = audit([Row("x" * 100 + s, [s]) for s in texts(1000)])
         self.assertEqual(list(counts(bill)), ["[*].city", "[*].tags[*]", "[*].note"])
@@ -100,6 +123,21 @@ class Paths(Case):
         found = counts(audit(tree(13)))
         self.assertEqual(sum(found.values()), 2**13 - 1)
         self.assertLess(len(found), 30)
+
+    def test_paths_that_wander_name_the_holders_class(self):
+        nodes = [Node(s) for s in texts(5000)]
+        for number, node in enumerate(nodes):
+            node.left, node.right = nodes[number - 1], [nodes[7 * number % len(nodes)]]
+        found = counts(audit({"graph": nodes[1]}))
+        self.assertGreater(found["['graph'][...]Node.value"], 4980)
+        self.assertLess(len(found), 20)
+
+    def test_nested_objects_of_one_class_keep_their_paths(self):
+        root = Plain()
+        root.database = Plain()
+        root.database.replica = Plain()
+        root.database.replica.hosts = texts(3)
+        self.assertEqual(counts(audit(root)), {".database.replica.hosts[*]": 3})
 
     def test_a_long_ring(self):
         nodes = [Node(s) for s in texts(10_000)]

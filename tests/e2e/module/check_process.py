@@ -89,6 +89,21 @@ text = "x" * 200_000_000
 print(_resident.from_ps(), audit().process_memory, before.process_memory)
 """
 
+# Some releases intern each part of a path, and some never free an interned string.
+INTERNING = """
+import gc, pathlib, sys
+from pystr_inspect import audit
+before = audit()
+gc.collect()
+blocks = sys.getallocatedblocks()
+for number in range(100_000):
+    sys.intern(pathlib.Path(f"/srv/name{number}").name)
+gc.collect()
+kept = sys.getallocatedblocks() - blocks
+change = audit() - before
+print(kept, change.immortal_interned or 0, change)
+"""
+
 
 class Process(Case):
     def setUp(self):
@@ -125,7 +140,7 @@ class Process(Case):
         before, gone = audit(), sum(map(sys.getsizeof, self.app.queue))
         self.app.leak += texts(5000, "leaked")
         self.app.queue.clear()
-        change, grown = audit() - before, sum(map(sys.getsizeof, self.app.leak[100:]))
+        change, grown = audit(samples=True) - before, sum(map(sys.getsizeof, self.app.leak[100:]))
         largest = [(path, it.strings, it.getsizeof) for path, it in change.by_path.items()][:2]
         self.assertEqual(largest, [("app.leak[*]", 5000, grown), ("app.queue[*]", -2000, -gone)])
         self.assertNotIn("app.steady[*]", change.by_path)
@@ -156,6 +171,12 @@ class Process(Case):
 
     def test_names_that_only_the_interpreter_remembers_are_left_out(self):
         self.assertEqual(in_fresh_process(LOOKUPS), "0 0\n")
+
+    def test_immortal_strings_that_only_the_intern_table_holds(self):
+        kept, reported, *words = in_fresh_process(INTERNING).split()
+        self.assertAlmostEqual(int(reported), int(kept), delta=5000)
+        if int(kept) > 50_000:
+            self.assertIn(f"The intern table grew by {int(reported):,} immortal strings", " ".join(words))
 
     def test_a_string_that_garbage_shares_has_one_path_in_any_order(self):
         gc.disable()

@@ -34,6 +34,30 @@ class Numpy(Case):
         self.assertEqual((counts(bill), unseen(bill)), ({"['city'][*]": ROWS}, {"['code']": ROWS * 32}))
         self.assertEqual(audit(numpy.arange(9)).unseen, [])
 
+    def test_one_row_of_a_structured_array(self):
+        array = numpy.zeros(9, dtype=[("city", object), ("code", "U8")])
+        array["city"] = texts(9)
+        for row in (array[3], array.view(numpy.recarray)[3]):
+            bill = audit(row)
+            self.assert_counts(bill, [array["city"][3]])
+            self.assertEqual((unseen(bill), [it.what for it in bill.skipped]), ({"['code']": 32}, ["view"]))
+        self.assertEqual([it.what for it in audit(array.flat).skipped], ["opaque"])
+
+    def test_a_shared_buffer_counts_once(self):
+        for array in (numpy.array(texts(ROWS)), pyarrow.array(texts(ROWS))):
+            size = sum(unseen(audit([array, array[:], array[10:]])).values())
+            self.assertAlmostEqual(size, array.nbytes, delta=8)
+
+    def test_the_long_texts_of_a_string_dtype(self):
+        strings = texts(ROWS, "é" * 100)
+
+        def load():
+            return numpy.array(strings, dtype=numpy.dtypes.StringDType())
+
+        # The first conversion fills the strings' UTF-8 caches. The array's arena grows by quarters.
+        [size] = unseen(audit(load())).values()
+        self.assertTrue(size <= memory_of(load) <= 1.3 * size, (size, memory_of(load)))
+
     def test_a_slice_says_that_it_keeps_more(self):
         bill = audit(numpy.array(texts(ROWS), dtype=object)[:10])
         self.assertEqual((bill.strings, [it.what for it in bill.skipped]), (10, ["view"]))
@@ -102,6 +126,13 @@ class Pandas(Case):
         self.assertEqual(
             [it.path for it in bill.unseen if it.nbytes > ROWS * 8], ["with_packages.FRAME['name']"]
         )
+
+    def test_labels_that_are_data_are_hidden_without_samples(self):
+        columns = {"ann@example.org": ["".join("same text") for _ in range(ROWS)], "city": texts(ROWS)}
+        bill = audit(pandas.DataFrame(columns, dtype=object), samples=False)
+        self.assertEqual((counts(bill)["[*][*]"], counts(bill)["['city'][*]"]), (ROWS, ROWS))
+        self.assertIn("category", bill.advice[0].line)
+        self.assertNotIn("ann@", said(bill) + str(bill.to_dict()))
 
     def test_the_advice_to_use_categories(self):
         def load(line=""):

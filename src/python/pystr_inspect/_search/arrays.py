@@ -1,4 +1,4 @@
-"""Readers for numpy and pyarrow. Neither is imported: if the program has an array, it has done so."""
+"""Readers for numpy, pyarrow and `array`. None is imported: if the program has an array, it has done so."""
 
 from __future__ import annotations
 
@@ -7,8 +7,12 @@ from typing import Any
 
 from .batches import BATCH, Objects
 from .classes import full_name
+from .ledger import Buffer
 from .paths import Path
 from .walk import Walk
+
+#: How many texts of a StringDType are copied at once, to be measured.
+FEW_TEXTS = 256
 
 
 def read_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
@@ -23,16 +27,55 @@ def read_columns(walk: Walk, path: Path, arrays: Objects) -> None:
         read_elements(walk, path, plain(array))
 
 
+def read_records(walk: Walk, path: Path, records: Objects) -> None:
+    """Each is a `numpy.void`, which is one row of a structured array."""
+    generic = sys.modules["numpy"].generic
+    for record in records:
+        row = generic.__array__(record)
+        walk.keep(row)
+        note_if_within(walk, path, record, row.nbytes, sys.modules["numpy"].void.base.__get__(record))
+        read_elements(walk, path, row)
+
+
 def read_elements(walk: Walk, path: Path, array: Any) -> None:
     dtype = array.dtype
     if dtype.names:
         for name in dtype.names:
-            read_elements(walk, path.key(str.__str__(name)), array[name])
+            read_elements(walk, field_path(walk, path, str.__str__(name)), array[name])
     elif dtype.kind == "O":
         for start in range(0, array.size, BATCH):
             walk.reach(path.items(), array.flat[start : start + BATCH].tolist())
     elif dtype.kind in "UST":
-        walk.ledger.unseen(path, f"numpy.ndarray of {dtype}", array.nbytes)
+        # A StringDType's name could quote its value for a missing text.
+        name = "StringDType()" if dtype.kind == "T" else str(dtype)
+        owner, size = owner_of(array), text_bytes(array)
+        buffer = Buffer(owner.__array_interface__["data"][0], owner.nbytes + size - array.nbytes)
+        walk.ledger.unseen(path, f"numpy.ndarray of {name}", size, buffer)
+
+
+def field_path(walk: Walk, path: Path, name: str) -> Path:
+    walk.ledger.fields.add(name)
+    return path.key(name)
+
+
+def text_bytes(array: Any) -> int:
+    """A StringDType keeps a text elsewhere if it doesn't fit in the item, and `nbytes` leaves that out."""
+    size: int = array.nbytes
+    if array.dtype.kind == "T":
+        flat = array.reshape(-1)
+        for start in range(0, array.size, FEW_TEXTS):
+            texts = flat[start : start + FEW_TEXTS].tolist()
+            lengths = (len(text.encode()) for text in texts if type(text) is str)
+            size += sum(length for length in lengths if length >= array.itemsize)
+    return size
+
+
+def owner_of(array: Any) -> Any:
+    """The array whose memory it views, or itself."""
+    ndarray = sys.modules["numpy"].ndarray
+    while issubclass(type(ndarray.base.__get__(array)), ndarray):
+        array = ndarray.base.__get__(array)
+    return plain(array)
 
 
 def plain(array: Any) -> Any:
@@ -42,28 +85,46 @@ def plain(array: Any) -> Any:
 
 
 def note_if_part(walk: Walk, path: Path, array: Any) -> None:
-    """A slice keeps the whole array alive, with all its strings."""
-    ndarray = sys.modules["numpy"].ndarray
-    base = ndarray.base.__get__(array)
-    if not issubclass(type(base), ndarray):
+    base = sys.modules["numpy"].ndarray.base.__get__(array)
+    note_if_within(walk, path, array, plain(array).nbytes, base)
+
+
+def note_if_within(walk: Walk, path: Path, part: object, nbytes: int, base: Any) -> None:
+    """A slice or a row keeps the whole array alive, with all its strings."""
+    if not issubclass(type(base), sys.modules["numpy"].ndarray):
         return
-    if plain(base).dtype.hasobject and plain(base).nbytes > plain(array).nbytes:
+    if plain(base).dtype.hasobject and plain(base).nbytes > nbytes:
         if walk.is_whole:
             walk.postpone(path.attribute("base"), [base])
         else:
-            walk.ledger.skip("view", path, [array])
+            walk.ledger.skip("view", path, [part])
+
+
+def read_character_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
+    """Those of the standard library's `array`."""
+    kind = sys.modules["array"].array
+    for array in arrays:
+        if kind.typecode.__get__(array) in ("u", "w"):
+            address, length = kind.buffer_info(array)
+            size = length * kind.itemsize.__get__(array)
+            walk.ledger.unseen(path, "array.array of characters", size, Buffer(address, size))
 
 
 def read_arrow_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
     for array in arrays:
-        if has_text(array.type):
-            walk.ledger.unseen(path, f"{full_name(type(array))} of {array.type}", array.nbytes)
+        if not has_text(array.type):
+            continue
+        # The rest of a nested type's name has the names of its fields, which may be data.
+        name = f"{full_name(type(array))} of {str(array.type).partition('<')[0]}"
+        for chunk in getattr(array, "chunks", [array]):
+            address = tuple(buffer.address for buffer in chunk.buffers() if buffer is not None)
+            walk.ledger.unseen(path, name, chunk.nbytes, Buffer(address, chunk.get_total_buffer_size()))
 
 
 def read_arrow_tables(walk: Walk, path: Path, tables: Objects) -> None:
     for table in tables:
         for name, column in zip(table.schema.names, table.columns):
-            read_arrow_arrays(walk, path.key(name), [column])
+            read_arrow_arrays(walk, field_path(walk, path, name), [column])
 
 
 def has_text(arrow_type: Any) -> bool:

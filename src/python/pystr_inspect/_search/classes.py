@@ -7,16 +7,21 @@ import functools
 import gc
 import sys
 from collections.abc import Mapping
-from types import FunctionType, MemberDescriptorType
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
 from .batches import WORD
 
 #: Bits of `__flags__`.
-MANAGED_WEAKREF, MANAGED_DICT, HEAP_TYPE, HAS_GC = 1 << 3, 1 << 4, 1 << 9, 1 << 14
+INLINE_VALUES = 1 << 2
+MANAGED_WEAKREF = 1 << 3
+MANAGED_DICT = 1 << 4
+HEAP_TYPE = 1 << 9
+HAS_GC = 1 << 14
 #: The most attributes that an instance keeps without a dict.
 MOST_INLINE = 30
 MISSING = object()
+MODULE_DICT = vars(ModuleType)["__dict__"]
 
 
 def field(kind: type, name: str) -> Any:
@@ -143,28 +148,3 @@ def keys_layout() -> KeysLayout | None:
 
 def word_at(address: int, index: int) -> int:
     return ctypes.c_size_t.from_address(address + index * WORD).value
-
-
-class WithDict(str):
-    __slots__ = ("__dict__",)
-
-
-class WithWeakref(str):
-    __slots__ = ("__weakref__",)
-
-
-class WithSlot(str):
-    __slots__ = ("slot",)
-
-
-def bytes_before(kind: type) -> int:
-    """What `sys.getsizeof` adds for a subclass of str. To ask it would run the class's `__sizeof__`."""
-    if not has_flag(kind, HAS_GC):
-        return 0
-    if has_flag(kind, MANAGED_DICT):
-        sample: str = WithDict()
-    elif has_flag(kind, MANAGED_WEAKREF):
-        sample = WithWeakref()
-    else:
-        sample = WithSlot()
-    return sys.getsizeof(sample) - str.__sizeof__(sample)

@@ -19,7 +19,7 @@ from typing import Any
 from . import classes
 from .batches import WORD, Objects, batches
 from .containers import read_attribute_dicts
-from .paths import ATTRIBUTES, Flat, Path, PathTree
+from .paths import Flat, Path, PathTree
 from .walk import Walk
 
 #: What a class has for its methods and fields.
@@ -32,7 +32,6 @@ DESCRIPTORS = (
     property,
 )
 DESCRIPTOR_IDS = frozenset(map(id, DESCRIPTORS))
-MODULE_DICT = classes.namespace(ModuleType)["__dict__"]
 
 
 class Code:
@@ -62,7 +61,7 @@ class Code:
                 if is_only_code(value):
                     code.append(value)
                 elif type(name) is not str:
-                    walk.reach(path.child(ATTRIBUTES), [value])
+                    walk.reach(path.any_attribute(), [value])
                 elif name.startswith("__") and name.endswith("__"):
                     code.append(value)
                 elif type(value) is str or walk.reader_for(type(value)):
@@ -89,7 +88,7 @@ class Code:
 def namespaces(owners: Objects) -> list[dict[Any, Any]]:
     """The dict of each module, or of each class."""
     is_module = issubclass(type(owners[0]), ModuleType)
-    found = map(MODULE_DICT.__get__ if is_module else classes.own_dict, owners)
+    found = map(classes.MODULE_DICT.__get__ if is_module else classes.own_dict, owners)
     return [it for it in found if type(it) is dict]
 
 

@@ -6,13 +6,15 @@ free-threaded build it pauses them all for that, so it is called for many object
 
 from __future__ import annotations
 
+import builtins
 import gc
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, repeat
 from typing import Any
 
 from .batches import Objects, addresses, batches, by_type, grouped, in_parts
-from .paths import ATTRIBUTES, Path
+from .paths import Path
 from .walk import Walk
 
 #: A dict with more entries is an index and no record, so its values are not listed by key.
@@ -20,6 +22,8 @@ WIDEST_RECORD = 1000
 #: Up to this many keys or positions are named. More are named only if many rows have them.
 FEW_KEYS, FEW_POSITIONS, MANY_ROWS = 64, 8, 8
 LONGEST_NAME = 80
+#: From 3.15. It is no subclass of dict, and like a dict it hides its keys from the collector.
+FROZENDICT: Any = vars(builtins).get("frozendict") if sys.version_info >= (3, 15) else None
 
 
 def read_items(walk: Walk, path: Path, containers: Objects) -> None:
@@ -71,6 +75,10 @@ def read_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
     Entries(walk, path).read(dicts)
 
 
+def read_frozendicts(walk: Walk, path: Path, dicts: Objects) -> None:
+    Entries(walk, path, FROZENDICT).read(dicts)
+
+
 def read_attribute_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
     """Each is the `__dict__` of an object at `path`."""
     Attributes(walk, path).read(dicts)
@@ -79,8 +87,10 @@ def read_attribute_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
 class Entries:
     """Sorts the entries of dicts into columns, one for each key."""
 
-    def __init__(self, walk: Walk, path: Path) -> None:
+    def __init__(self, walk: Walk, path: Path, base: Any = dict) -> None:
         self.walk, self.path = walk, path
+        #: Its methods are called, since a subclass may have its own.
+        self.base = base
 
     def path_of_keys(self) -> Path:
         return self.path.keys()
@@ -99,7 +109,7 @@ class Entries:
 
     def read(self, dicts: Objects) -> None:
         # A subclass may have its own `__len__`, but `len` is the faster.
-        length: Callable[[Any], int] = len if type(dicts[0]) is dict else dict.__len__
+        length: Callable[[Any], int] = len if type(dicts[0]) is self.base else self.base.__len__
         for part in in_parts(dicts, length):
             if max(map(length, part)) <= WIDEST_RECORD:
                 self.read_records(part)
@@ -110,13 +120,13 @@ class Entries:
                     self.read_index(index)
 
     def read_index(self, index: dict[object, object]) -> None:
-        for batch in batches(list(dict.keys(index))):
+        for batch in batches(list(self.base.keys(index))):
             self.walk.reach(self.path_of_keys(), batch)
-        for batch in batches(list(dict.values(index))):
+        for batch in batches(list(self.base.values(index))):
             self.walk.reach(self.path_of_any_value(), batch)
 
     def read_records(self, dicts: Objects) -> None:
-        keys, values = entries(dicts) if dicts else ((), ())
+        keys, values = entries(dicts, self.base) if dicts else ((), ())
         if not keys:
             return
         width = len(keys) // len(dicts) or 1
@@ -151,6 +161,8 @@ class Entries:
         other_keys: list[str] = []
         other_values: list[object] = []
         for key, column in columns.items():
+            if len(column) >= MANY_ROWS:
+                self.walk.ledger.fields.add(key)
             if self.is_named(key, len(column), len(columns)):
                 self.walk.reach(self.path_of_value(key), column, [key])
             else:
@@ -165,7 +177,7 @@ class Attributes(Entries):
         return self.path.child(".<names>")
 
     def path_of_any_value(self) -> Path:
-        return self.path.child(ATTRIBUTES)
+        return self.path.any_attribute()
 
     def path_of_value(self, key: str) -> Path:
         return self.path.attribute(key)
@@ -174,11 +186,11 @@ class Attributes(Entries):
         return (fields <= WIDEST_RECORD or rows >= MANY_ROWS) and len(key) <= LONGEST_NAME
 
 
-def entries(dicts: Objects) -> tuple[Objects, Objects]:
+def entries(dicts: Objects, base: Any) -> tuple[Objects, Objects]:
     """All their keys, and the value of each."""
     try:
-        keys = list(chain.from_iterable(dicts if type(dicts[0]) is dict else map(dict.keys, dicts)))
-        values = list(chain.from_iterable(map(dict.values, dicts)))
+        keys = list(chain.from_iterable(dicts if type(dicts[0]) is base else map(base.keys, dicts)))
+        values = list(chain.from_iterable(map(base.values, dicts)))
         if len(keys) == len(values):
             return keys, values
     except RuntimeError:
@@ -186,7 +198,7 @@ def entries(dicts: Objects) -> tuple[Objects, Objects]:
     # Another thread changed one. To list one dict's keys or values is a single step.
     keys, values = [], []
     for each in dicts:
-        for key, value in zip(list(dict.keys(each)), list(dict.values(each))):
+        for key, value in zip(list(base.keys(each)), list(base.values(each))):
             keys.append(key)
             values.append(value)
     return keys, values

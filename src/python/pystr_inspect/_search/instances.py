@@ -41,6 +41,7 @@ class Instances:
         self.is_plain = classes.has_only_attributes(kind)
 
     def __call__(self, walk: Walk, path: Path, objects: Objects) -> None:
+        path = walk.arrive(path, self.kind)
         if self.read_items:
             self.read_items(walk, path, objects)
         columns, others = self.split(objects)
@@ -101,6 +102,13 @@ class Instances:
                 break
             previous = referent
         return id(previous)
+
+
+def read_members(walk: Walk, path: Path, objects: Objects) -> None:
+    """For a type that the collector doesn't look into, but whose fields all have names."""
+    for name, descriptor in classes.members(type(objects[0])).items():
+        values = each_getter(descriptor.__get__)(objects)
+        walk.reach(path.attribute(name), [value for value in values if value is not MISSING])
 
 
 def without(objects: Objects, ids: set[int]) -> Objects:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import struct
+from dataclasses import dataclass
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
-from .._command import Conversation, as_line
+from .._command import Conversation
 from .batches import Objects, addresses
-from .classes import bytes_before, full_name
-from .paths import Path
+from .classes import field, full_name
+from .paths import INSIDE, Path
+from .subclasses import bytes_before, dict_sizes
 
 #: Strings that take more bytes than this go in two messages.
 HEAVY = 1 << 19
@@ -22,17 +24,38 @@ ASCII_OVERHEAD = str(10**9).__sizeof__() - 10
 SHORT_ASCII = b'{"short_ascii":{"overhead":%d}}' % ASCII_OVERHEAD
 
 
+class Buffer(NamedTuple):
+    """Memory that several arrays may view."""
+
+    address: object
+    size: int
+
+
+@dataclass
+class Skip:
+    """The objects of one type that were not looked into, and their own size without what they hold."""
+
+    path: Path
+    count: int = 0
+    size: int = 0
+
+
 class Ledger:
-    def __init__(self, talk: Conversation) -> None:
+    def __init__(self, talk: Conversation, samples: bool) -> None:
         talk.receive()  # The binary is ready, or refuses this interpreter.
         self._talk = talk
-        self._paths = 0
+        self._samples = samples
+        #: The keys that rows share.
+        self.fields: set[str] = set()
+        #: What the binary calls each path. It learns the steps at the end.
+        self._numbers: dict[Path, int] = {}
         self._large_sent: set[tuple[int, str | None, bool]] = set()
         #: Objects that were met without asking the binary, and those that it has yet to hear of.
         self._met_here: set[int] = set()
         self._untold: list[int] = []
-        self._unseen: dict[tuple[str, str], int] = {}
-        self._skipped: dict[tuple[str, str], dict[str, Any]] = {}
+        self._unseen: dict[tuple[Path, str], int] = {}
+        self._reported_of_buffer: dict[object, int] = {}
+        self._skipped: dict[tuple[str, str], Skip] = {}
 
     def unmet(self, objects: Objects) -> bytes:
         """1 for each object that is met for the first time. The binary needs less room than a set."""
@@ -64,10 +87,13 @@ class Ledger:
             is_new = self._are_unsent(strings, keys, are_keys)
             strings, sizes = tuple(compress(strings, is_new)), tuple(compress(sizes, is_new))
             keys = tuple(compress(keys, is_new)) if len(keys) > 1 else keys
-        if strings:
-            kind = type(strings[0])
-            form = b'"plain"' if kind is str else b'{"subclass":{"before":%d}}' % bytes_before(kind)
-            self._write(path, strings, form, words(sizes), texts(strings), keys, are_keys)
+        if not strings:
+            return
+        form = b'"plain"'
+        if type(strings[0]) is not str:
+            form = b'{"subclass":{"before":%d}}' % bytes_before(type(strings[0]))
+            sizes += tuple(dict_sizes(strings))
+        self._write(path, strings, form, words(sizes), texts(strings), keys, are_keys)
 
     def count_if_short_ascii(self, path: Path, objects: Objects, keys: Objects, are_keys: bool) -> bool:
         """Most batches are such strings alone. Their sizes prove it, and tell where each text ends."""
@@ -83,23 +109,53 @@ class Ledger:
         self._write(path, objects, SHORT_ASCII, sizes, text.encode(), keys, are_keys)
         return True
 
-    def unseen(self, path: Path, type_name: str, nbytes: int) -> None:
-        place = (encodable(path.text), type_name)
-        self._unseen[place] = self._unseen.get(place, 0) + nbytes
+    def unseen(self, path: Path, type_name: str, nbytes: int, buffer: Buffer) -> None:
+        """Arrays that share a buffer report no more in all than it has."""
+        reported = self._reported_of_buffer.get(buffer.address)
+        if reported is not None:
+            nbytes = min(nbytes, buffer.size - reported)
+            if nbytes <= 0:
+                return
+        self._reported_of_buffer[buffer.address] = (reported or 0) + nbytes
+        self._unseen[path, type_name] = self._unseen.get((path, type_name), 0) + nbytes
 
     def skip(self, what: str, path: Path, objects: Objects) -> None:
         """Objects of one type. `what` is a variant of the core's `Skipped`."""
-        name = full_name(type(objects[0]))
-        if (what, name) not in self._skipped:
-            self._skipped[what, name] = {"what": what, "type": name, "count": 0, "path": encodable(path.text)}
-        self._skipped[what, name]["count"] += len(objects)
+        kind = type(objects[0])
+        skip = self._skipped.setdefault((what, full_name(kind)), Skip(path))
+        skip.count += len(objects)
+        skip.size += len(objects) * field(kind, "__basicsize__")
+        if remoteness(path) < remoteness(skip.path):
+            skip.path = path
 
-    def close(self, unread_threads: int = 0, process_memory: int | None = None) -> None:
-        skipped = sorted(self._skipped.values(), key=lambda it: -it["count"])
+    def close(
+        self, unread_threads: int = 0, process_memory: int | None = None, immortal_interned: int | None = None
+    ) -> None:
+        skipped = self._list_skipped()
         if unread_threads:
             skipped.insert(0, {"what": "threads", "count": unread_threads})
-        unseen = [{"path": path, "type": name, "nbytes": size} for (path, name), size in self._unseen.items()]
-        self._talk.send({"end": {"unseen": unseen, "skipped": skipped, "process_memory": process_memory}})
+        unseen = [
+            {"path": self._number(path), "type": name, "nbytes": size}
+            for (path, name), size in self._unseen.items()
+        ]
+        closing = {
+            "paths": [describe(path) for path in self._numbers],
+            "fields": [encodable(key) for key in self.fields],
+            "samples": self._samples,
+            "unseen": unseen,
+            "skipped": skipped,
+            "process_memory": process_memory,
+            "immortal_interned": immortal_interned,
+        }
+        self._talk.send({"end": closing})
+
+    def _list_skipped(self) -> list[dict[str, Any]]:
+        """The largest first, but what the program holds before what its libraries keep for themselves."""
+        ranked = sorted(self._skipped.items(), key=lambda it: (remoteness(it[1].path), -it[1].size))
+        return [
+            {"what": what, "type": name, "count": skip.count, "path": self._number(skip.path)}
+            for (what, name), skip in ranked
+        ]
 
     def _are_unsent(self, strings: Objects, keys: Objects, are_keys: bool) -> list[bool]:
         is_new = []
@@ -125,11 +181,22 @@ class Ledger:
         self._talk.write(line, addresses(strings), sizes, text, key_text)
 
     def _number(self, path: Path) -> int:
-        if path.number is None:
-            self._talk.write(as_line({"path": {"text": encodable(path.text), "holder": path.holder}}))
-            path.number = self._paths
-            self._paths += 1
-        return path.number
+        return self._numbers.setdefault(path, len(self._numbers))
+
+
+def remoteness(path: Path) -> tuple[bool, bool]:
+    """Least for what the program's own modules hold, and hold by name."""
+    return not path.is_the_programs(), any(it.step.source == INSIDE for it in path.way())
+
+
+def describe(path: Path) -> dict[str, Any]:
+    """As the core's `Path`."""
+    steps = []
+    for source, kind, name in (it.step for it in path.way()):
+        name = name and {sort: encodable(text) for sort, text in name.items()}
+        steps.append({"source": encodable(source), "kind": kind, "name": name})
+    library = path.holders_library()
+    return {"steps": steps, "holder": {"place": path.place, "library": library and encodable(library)}}
 
 
 def words(numbers: Objects) -> bytes:
@@ -145,5 +212,5 @@ def texts(strings: Objects) -> bytes:
 
 
 def encodable(text: str) -> str:
-    """A module's name may have a surrogate, which the binary's JSON may not."""
+    """A name may have a surrogate, which the binary's JSON may not."""
     return text.encode("utf-8", "backslashreplace").decode()

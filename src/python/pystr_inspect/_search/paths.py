@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import keyword
-from typing import Any
+from typing import Any, NamedTuple
 
 #: Every item of a container, and every attribute of an object that has too many to name.
 ITEMS, ATTRIBUTES = "[*]", ".*"
@@ -18,75 +18,125 @@ MOST_REPEATS = 2
 MOST_CHILDREN = 2000
 MOST_IN_BRANCH = 5000
 
-#: What holds the strings at the end of a path, as the core's `Holder` has it.
-Holder = Any
-FIXED: Holder = "fixed"
-KEYS: Holder = "keys"
+#: What holds the strings at the end of a path, as the core's `Place` has it.
+Place = Any
+FIXED: Place = "fixed"
+KEYS: Place = "keys"
+
+
+class Step(NamedTuple):
+    """As the core's `Step`, which decides whether a bill may show the name."""
+
+    source: str
+    kind: str = "other"
+    name: dict[str, str] | None = None
+
+
+ANY_ITEM, ANY_ATTRIBUTE = Step(ITEMS, "any_item"), Step(ATTRIBUTES, "any_attribute")
 
 
 class Path:
     """A node in a tree of paths. A root is a module's name, or empty."""
 
-    __slots__ = ("ancestors", "children", "descendants", "holder", "number", "step", "text", "tree")
-
-    def __init__(self, tree: PathTree, step: str, holder: Holder, ancestors: tuple[Path, ...]) -> None:
-        self.tree, self.step, self.holder, self.ancestors = tree, step, holder, ancestors
-        self.text: str = ancestors[-1].text + step if ancestors else step
+    def __init__(self, tree: PathTree, step: Step, place: Place, parent: Path | None) -> None:
+        self.tree, self.step, self.place, self.parent = tree, step, place, parent
+        #: Those that count towards folding it.
+        self.ancestors: tuple[Path, ...] = (*parent.ancestors, parent) if parent else ()
         self.children: dict[str, Path] = {}
         self.descendants = 0
-        #: What the binary calls this path, once it has been told of it.
-        self.number: int | None = None
+        #: Whether a module or an instance lies here, and the library that it belongs to, if any.
+        self.has_owner = False
+        self.library: str | None = None
         tree.paths.append(self)
 
+    def way(self) -> list[Path]:
+        """From the root to here."""
+        return [*self.parent.way(), self] if self.parent else [self]
+
+    def note_owner(self, library: str | None) -> None:
+        self.has_owner = True
+        self.library = self.library or library
+        if self.parent and self.parent.step.source == GAP and self.ancestors:
+            # What these objects hold will follow the gap, and not this path.
+            self.parent.note_owner(library)
+
+    def holders_library(self) -> str | None:
+        """That of the nearest owner. Lists and dicts go with whoever holds them."""
+        return next((path.library for path in reversed(self.way()[:-1]) if path.has_owner), None)
+
+    def is_the_programs(self) -> bool:
+        """Whether it starts in one of the program's own modules."""
+        return self.way()[0] in self.tree.own_roots
+
     def items(self) -> Path:
-        is_column = isinstance(self.holder, dict) and "column" in self.holder
-        return self.child(ITEMS, self.holder if is_column else variable("item"))
+        is_column = isinstance(self.place, dict) and "column" in self.place and self.step is not ANY_ITEM
+        return self._child(ANY_ITEM, self.place if is_column else variable("item"))
+
+    def any_attribute(self) -> Path:
+        return self._child(ANY_ATTRIBUTE, FIXED)
 
     def keys(self) -> Path:
-        return self.child(".keys()", KEYS)
+        return self._child(Step(".keys()"), KEYS)
 
     def position(self, index: int) -> Path:
-        return self.child(f"[{index}]", variable("value"))
+        return self._child(Step(f"[{index}]", "item"), variable("value"))
 
     def has_key(self, key: str | int) -> bool:
         """Whether this key or position has been given a path."""
         return f"[{key!r}]" in self.children
 
     def key(self, key: str) -> Path:
-        return self.child(f"[{key!r}]", variable(key))
+        source = f"[{key!r}]"
+        if source in self.children:
+            return self.children[source]
+        return self._child(Step(source, "item", {"key": key}), variable(key))
 
-    def column(self, label: str) -> Path:
-        return self.child(f"[{label}]", {"column": {"label": label}})
+    def column(self, label: str, name: str) -> Path:
+        """`label` is Python source, and `name` the same without quotes."""
+        return self._child(Step(f"[{label}]", "item", {"key": name}), {"column": {"label": label}})
 
     def attribute(self, name: str) -> Path:
-        step = f".{name}" if name.isidentifier() else f".__dict__[{name!r}]"
-        if step in self.children:
-            return self.children[step]
-        return self.child(step, FIXED if name.startswith("__") else variable(name))
+        source = f".{name}" if name.isidentifier() else f".__dict__[{name!r}]"
+        if source in self.children:
+            return self.children[source]
+        step = Step(source, "attribute", {"identifier" if name.isidentifier() else "key": name})
+        return self._child(step, FIXED if name.startswith("__") else variable(name))
 
-    def child(self, step: str, holder: Holder = FIXED) -> Path:
-        if step not in self.children:
-            if len(self.children) >= MOST_CHILDREN and step not in (ITEMS, ATTRIBUTES):
-                return self.child(ATTRIBUTES if step.startswith(".") else ITEMS, variable("value"))
-            gap = self._gap_for(step)
-            self.children[step] = gap.child(step, holder) if gap else self._new_child(step, holder)
-        return self.children[step]
+    def child(self, source: str) -> Path:
+        """By a step that has none of the program's text, such as `.<closure>`."""
+        return self.children.get(source) or self._child(Step(source), FIXED)
 
-    def _new_child(self, step: str, holder: Holder) -> Path:
-        way = (*self.ancestors, self)
-        for path in way:
+    def gathering(self, class_name: str) -> Path:
+        """For the instances of a class, anywhere below. Paths from there are folded as from a root."""
+        gap = self._gap_after()
+        if class_name not in gap.children:
+            gap.children[class_name] = Path(self.tree, Step(class_name), FIXED, gap)
+            gap.children[class_name].ancestors = ()
+        return gap.children[class_name]
+
+    def _child(self, step: Step, place: Place) -> Path:
+        if step.source not in self.children:
+            if len(self.children) >= MOST_CHILDREN and step not in (ANY_ITEM, ANY_ATTRIBUTE):
+                wildcard = ANY_ATTRIBUTE if step.source.startswith(".") else ANY_ITEM
+                return self._child(wildcard, variable("value"))
+            gap = self._gap_for(step.source)
+            self.children[step.source] = gap._child(step, place) if gap else self._new_child(step, place)
+        return self.children[step.source]
+
+    def _new_child(self, step: Step, place: Place) -> Path:
+        for path in (*self.ancestors, self):
             path.descendants += 1
-        return Path(self.tree, step, holder, way)
+        return Path(self.tree, step, place, self)
 
     def _gap_for(self, step: str) -> Path | None:
         """Where to go on from, if one more step would make this path too long or too rare."""
-        if not self.ancestors or self.step == GAP:
+        if not self.ancestors or self.step.source == GAP:
             return None
         way = (*self.ancestors, self)
-        steps = [path.step for path in way[1:]]
+        steps = [path.step.source for path in way[1:]]
         if GAP in steps:
             # A gap is followed by the last step alone, or by a named one and its items.
-            is_kept = steps[-2] == GAP and self.step != ITEMS and step == ITEMS
+            is_kept = steps[-2] == GAP and steps[-1] != ITEMS and step == ITEMS
             return None if is_kept else way[1 + steps.index(GAP)]
         branch = way[1]
         if branch.descendants >= MOST_IN_BRANCH:
@@ -101,27 +151,27 @@ class Path:
 
     def _gap_after(self) -> Path:
         if GAP not in self.children:
-            self.children[GAP] = self._new_child(GAP, FIXED)
+            self.children[GAP] = self._new_child(Step(GAP), FIXED)
         return self.children[GAP]
 
 
 class Flat(Path):
     """A root that stands for all that lies below it."""
 
-    __slots__ = ()
-
-    def child(self, step: str, holder: Holder = FIXED) -> Path:
+    def _child(self, step: Step, place: Place) -> Path:
         return self
 
 
 class PathTree:
     def __init__(self) -> None:
         self.paths: list[Path] = []
+        #: Those in the program's own modules.
+        self.own_roots: set[Path] = set()
         self._roots: dict[str, Path] = {}
 
     def root(self, name: str, kind: type[Path] = Path) -> Path:
         if name not in self._roots:
-            self._roots[name] = kind(self, name, FIXED, ())
+            self._roots[name] = kind(self, Step(name), FIXED, None)
         return self._roots[name]
 
     def close(self) -> None:
@@ -129,10 +179,11 @@ class PathTree:
         for path in self.paths:
             path.children.clear()
         self.paths.clear()
+        self.own_roots.clear()
         self._roots.clear()
 
 
-def variable(name: str) -> Holder:
+def variable(name: str) -> Place:
     """Advice calls the string by this name, if a variable can have it."""
     is_usable = name.isidentifier() and not keyword.iskeyword(name) and name != "sys"
     return {"value": {"name": name if is_usable else "value"}}

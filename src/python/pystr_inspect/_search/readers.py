@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 import functools
-import io
-import sys
 from collections import deque
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, ModuleType
 
-from . import arrays, classes, code, containers
+from . import arrays, classes, code, containers, opaque
 from .batches import Objects
 from .dataframes import Pandas
-from .instances import Instances
+from .instances import Instances, read_members
+from .libraries import package_of
 from .paths import ITEMS, Path
 from .walk import Reader, Walk
 
-#: Their classes are written in C, and hold numbers, times and handles, but no text to speak of.
-TEXTLESS_MODULES = {
-    "numpy",
-    "pandas",
-    *getattr(sys, "stdlib_module_names", ()),
-    # Python 3.9 has no such list.
-    *"_csv _ctypes _random _struct _thread collections ctypes datetime decimal itertools re zoneinfo".split(),
-}
+#: These name all that they hold, though on some releases the collector doesn't look into them.
+NAMED_FIELDS = ("nt.DirEntry", "posix.DirEntry", "re.Match", "re.Pattern")
 
 
 def for_root(kind: type) -> Reader | None:
@@ -61,6 +54,10 @@ def for_data(kind: type) -> Reader | None:
         return Instances(kind, unnamed=ITEMS)
     if issubclass(kind, dict):
         return Instances(kind, containers.read_dicts)
+    if kind is containers.FROZENDICT:
+        return containers.read_frozendicts
+    if containers.FROZENDICT and issubclass(kind, containers.FROZENDICT):
+        return Instances(kind, containers.read_frozendicts)
     if issubclass(kind, tuple):
         return for_tuple_subclass(kind)
     return for_package(kind) or for_instance(kind)
@@ -77,10 +74,16 @@ def for_tuple_subclass(kind: type) -> Reader:
 def for_package(kind: type) -> Reader | None:
     """By name, so that nothing is imported."""
     for base in classes.ancestors(kind):
-        package = classes.module_name(base).partition(".")[0]
+        package = package_of(base)
         name = str.__str__(classes.field(base, "__name__"))
         if package == "numpy" and name == "ndarray":
             return arrays.read_arrays if kind is base else both(arrays.read_arrays, Instances(kind))
+        if package == "numpy" and name == "void":
+            return arrays.read_records
+        if package == "numpy" and name in ("broadcast", "flatiter", "nditer"):
+            return opaque.stop
+        if package == "array" and name == "array":
+            return both(arrays.read_character_arrays, Instances(kind))
         if package == "pyarrow" and name in ("Array", "ChunkedArray"):
             return arrays.read_arrow_arrays
         if package == "pyarrow" and name in ("Table", "RecordBatch"):
@@ -94,30 +97,19 @@ def for_package(kind: type) -> Reader | None:
 
 def for_instance(kind: type) -> Reader | None:
     is_traversed = classes.has_flag(kind, classes.HAS_GC)
-    if any(map(is_opaque, classes.ancestors(kind))):
-        return both(stop_at_opaque, Instances(kind)) if is_traversed else stop_at_opaque
-    return Instances(kind) if is_traversed else None
-
-
-def is_opaque(kind: type) -> bool:
-    """Whether it has fields that the garbage collector doesn't see, and that could hold text."""
-    if kind is io.StringIO:
-        return True
-    if classes.has_flag(kind, classes.HAS_GC) or classes.field(kind, "__basicsize__") <= object.__basicsize__:
-        return False
-    module = classes.module_name(kind).partition(".")[0]
-    if module == "builtins":
-        # An extension's class that names no module is here too.
-        return classes.has_flag(kind, classes.HEAP_TYPE)
-    return module not in TEXTLESS_MODULES
+    if not is_traversed and classes.full_name(kind) in NAMED_FIELDS:
+        return read_members
+    if any(map(opaque.hides_all, classes.ancestors(kind))):
+        return both(opaque.stop, Instances(kind)) if is_traversed else opaque.stop
+    if not is_traversed:
+        return None
+    if any(map(opaque.may_hide_some, classes.ancestors(kind))):
+        return both(opaque.note_if_partly_shown, Instances(kind))
+    return Instances(kind)
 
 
 def read_nothing(walk: Walk, path: Path, objects: Objects) -> None:
     """They don't show what they hold, but it is known not to be the program's text."""
-
-
-def stop_at_opaque(walk: Walk, path: Path, objects: Objects) -> None:
-    walk.ledger.skip("opaque", path, objects)
 
 
 def both(first: Reader, second: Reader) -> Reader:

@@ -6,7 +6,7 @@ import _thread
 import functools
 import gc
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from inspect import CO_OPTIMIZED
 from itertools import chain, compress, repeat, starmap
 from operator import is_not
@@ -19,7 +19,8 @@ from .._resident import resident_bytes
 from . import classes, code, containers, readers
 from .batches import Objects, batches, by_type
 from .ledger import Ledger
-from .paths import ATTRIBUTES, Path, PathTree
+from .libraries import Libraries
+from .paths import Path, PathTree
 from .walk import Walk
 
 PACKAGE = __name__.partition(".")[0]
@@ -27,9 +28,9 @@ PACKAGE = __name__.partition(".")[0]
 INTERNED_MARK = sys.intern("pystr_inspect: the mark of the interned strings")
 
 
-def walk_from(root: object, ledger: Ledger) -> None:
+def walk_from(root: object, ledger: Ledger, libraries: Libraries) -> None:
     with closing(PathTree()) as tree:
-        walk, path = Walk(ledger, readers.for_root), tree.root("")
+        walk, path = Walk(ledger, readers.for_root, libraries), tree.root("")
         # The walk stops at code, but not at the root itself.
         if issubclass(type(root), (type, ModuleType)):
             walk.reach_with(read_namespaces, path, [root])
@@ -40,7 +41,7 @@ def walk_from(root: object, ledger: Ledger) -> None:
         else:
             walk.reach(path, [root])
         walk.run()
-    ledger.close()
+        ledger.close()
 
 
 def read_namespaces(walk: Walk, path: Path, owners: Objects) -> None:
@@ -69,20 +70,21 @@ class Process:
         self.tracked.clear()
         self.left_out.clear()
 
-    def walk(self, ledger: Ledger) -> None:
+    def walk(self, ledger: Ledger, libraries: Libraries) -> None:
         with closing(PathTree()) as tree:
             program = code.Code(tree)
-            walk = Walk(ledger, functools.partial(readers.for_process, program), is_whole=True)
+            walk = Walk(ledger, functools.partial(readers.for_process, program), libraries, is_whole=True)
             ledger.unmet_here(self.left_out)
             for name, module in modules():
-                walk.reach(tree.root(name), [module])
+                walk.reach(root_in(walk, tree, name), [module])
             read_call = functools.partial(read_calls_and_globals, program)
             for call in self.calls:
-                walk.reach_with(read_call, tree.root(f"{call.module}.{call.function}.<locals>"), [call])
+                path = root_in(walk, tree, call.module, f".{call.function}.<locals>")
+                walk.reach_with(read_call, path, [call])
             walk.run()
             self.reach_the_rest(walk, tree)
             walk.run()
-        ledger.close(self.unread_threads, self.memory)
+            ledger.close(self.unread_threads, self.memory, immortal_interned())
 
     def reach_the_rest(self, walk: Walk, tree: PathTree) -> None:
         """What is left is held by C code, by a thread whose frames were not read, or by nothing."""
@@ -99,6 +101,26 @@ class Process:
                     walk.reach(path, group)
         # The collector's order changes, and a string that two of these share would seem to move.
         walk.sort_by_path()
+
+
+def root_in(walk: Walk, tree: PathTree, module: str, within: str = "") -> Path:
+    root = tree.root(module + within)
+    root.note_owner(walk.libraries.of_module(module))
+    if root.library is None:
+        tree.own_roots.add(root)
+    return root
+
+
+def immortal_interned() -> int | None:
+    """How many interned strings will never be freed. No walk finds one that only the table holds."""
+    count = getattr(sys, "getunicodeinternedsize", None)
+    if count is None:
+        return None
+    if not describe()["free_threaded"]:
+        # A release that lacks this argument makes them all immortal, as a free-threaded build does.
+        with suppress(TypeError):
+            return int(count(_only_immortal=True))
+    return int(count())
 
 
 def read_other_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
@@ -156,13 +178,13 @@ def read_calls_and_globals(program: code.Code, walk: Walk, path: Path, calls: Ob
     """A script that a profiler or `exec` runs has globals, but no module."""
     for call in calls:
         if type(call.globals) is dict:
-            walk.enter(program.read_namespaces, path.tree.root(call.module), [call.globals])
+            walk.enter(program.read_namespaces, root_in(walk, path.tree, call.module), [call.globals])
     read_calls(walk, path, calls)
 
 
 def read_variables(walk: Walk, path: Path, lists: Objects) -> None:
     for name, value in chain.from_iterable(lists):
-        walk.reach(path.attribute(name) if type(name) is str else path.child(ATTRIBUTES), [value])
+        walk.reach(path.attribute(name) if type(name) is str else path.any_attribute(), [value])
 
 
 def calls_from(frame: FrameType | None) -> list[Call]:

@@ -12,7 +12,9 @@ from typing import Any, Optional
 
 from .batches import BATCH, Objects, batches, by_type
 from .ledger import Ledger
+from .libraries import Libraries, is_container
 from .paths import INSIDE, Path
+from .wandering import Wandering
 
 #: A long chain has this many levels and more, each of few objects. To ask the binary about each
 #: level would take longer than to read it.
@@ -25,8 +27,11 @@ Chooser = Callable[[type], Optional[Reader]]
 
 
 class Walk:
-    def __init__(self, ledger: Ledger, choose_reader: Chooser, is_whole: bool = False) -> None:
+    def __init__(
+        self, ledger: Ledger, choose_reader: Chooser, libraries: Libraries, is_whole: bool = False
+    ) -> None:
         self.ledger = ledger
+        self.libraries = libraries
         #: Whether it covers the whole process.
         self.is_whole = is_whole
         self._choose_reader = choose_reader
@@ -36,6 +41,7 @@ class Walk:
         self._next_level: Level = {}
         self._postponed: dict[Path, list[Any]] = {}
         self._kept: list[object] = []
+        self._wandering = Wandering()
 
     def reach(self, path: Path, objects: Objects, keys: Objects = (), are_keys: bool = False) -> None:
         """These objects lie at `path`, one step further. `Ledger.count` explains the keys."""
@@ -47,10 +53,19 @@ class Walk:
                 own_keys = keys
                 if len(keys) > 1 and len(group) < len(objects):
                     own_keys = [key for key, item in zip(keys, objects) if type(item) is kind]
-                self.ledger.count(path, group, own_keys, are_keys)
+                home = path if kind is str else self._wandering.home(path, kind)
+                self.ledger.count(home, group, own_keys, are_keys)
             reader = self.reader_for(kind)
             if reader:
                 self.reach_with(reader, path, group)
+
+    def arrive(self, path: Path, kind: type) -> Path:
+        """New instances of this class lie at `path`. What they hold goes under the result."""
+        if is_container(kind):
+            return path
+        home = self._wandering.arrive(path, kind)
+        home.note_owner(self.libraries.of_class(kind))
+        return home
 
     def reach_with(self, reader: Reader, path: Path, objects: Objects) -> None:
         self._next_level.setdefault((path, reader), []).extend(objects)
@@ -75,7 +90,7 @@ class Walk:
 
     def sort_by_path(self) -> None:
         """What has been reached is read in the order of its paths, and not in the order that it came."""
-        groups = sorted(self._next_level, key=lambda group: group[0].text)
+        groups = sorted(self._next_level, key=lambda group: [it.step.source for it in group[0].way()])
         self._next_level = {group: self._next_level[group] for group in groups}
 
     def run(self) -> None:
@@ -114,7 +129,7 @@ def questions(level: Level) -> Iterator[list[tuple[Path, Reader, Objects]]]:
     groups: list[tuple[Path, Reader, Objects]] = []
     size = 0
     # Of two paths that are equally short, one with names is the more useful.
-    for path, reader in sorted(level, key=lambda group: group[0].step == INSIDE):
+    for path, reader in sorted(level, key=lambda group: group[0].step.source == INSIDE):
         for batch in batches(level.pop((path, reader))):
             groups.append((path, reader, batch))
             size += len(batch)

@@ -1,0 +1,118 @@
+//! The end of an audit: the paths get their names, and the tallies become a bill.
+
+use std::collections::BTreeMap;
+
+use hashbrown::HashSet;
+use serde::Deserialize;
+
+use super::copies::Copies;
+use super::growth::Amounts;
+use super::privacy::Privacy;
+use super::steps::spell;
+use super::{Audit, AuditBill, Owner, Path, PathId, Skipped, Totals, Unseen, advice, paths};
+use crate::summary::Bill;
+
+/// What is known only when the walk is over.
+#[derive(Deserialize)]
+pub struct Closing {
+    /// By `PathId`.
+    paths: Vec<Path>,
+    /// The keys that rows share.
+    fields: Vec<String>,
+    /// Whether the bill may hold the program's text.
+    samples: bool,
+    unseen: Vec<Unseen<PathId>>,
+    skipped: Vec<Skipped<PathId>>,
+    process_memory: Option<u64>,
+    immortal_interned: Option<u64>,
+}
+
+impl Audit {
+    /// None if the walk used a path that it doesn't describe.
+    pub fn close(mut self, closing: Closing) -> Option<(AuditBill, Totals)> {
+        let Closing { paths, samples, process_memory, immortal_interned, .. } = closing;
+        self.settle_copies();
+        if !samples {
+            self.paths.forget_samples();
+        }
+
+        let mut sizes = vec![0; paths.len()];
+        for (index, counted) in self.paths.counted.iter().enumerate() {
+            *sizes.get_mut(index)? += counted.found.tally.getsizeof;
+        }
+        for text in &closing.unseen {
+            *sizes.get_mut(text.path.0)? += text.nbytes;
+        }
+        let fields: HashSet<_> = closing.fields.into_iter().collect();
+        let steps = paths.iter().map(|path| &path.steps[..]);
+        let privacy = Privacy::new(samples, &fields, steps.zip(sizes));
+        let kept: Vec<_> = paths.iter().map(|path| privacy.keep(&path.steps)).collect();
+        let text_of = |PathId(index)| kept.get(index).map(|steps| spell(steps));
+
+        let amounts = self.paths.counted.iter().map(|counted| Amounts::of(&counted.found));
+        let totals = Totals {
+            strings: kept.iter().cloned().zip(amounts).collect(),
+            unseen: closing.unseen.iter().map(|it| (kept[it.path.0].clone(), it.nbytes)).collect(),
+            immortal_interned,
+        };
+
+        let entries = self.paths.entries(&paths, &kept);
+        let mut by_key = self.keys.largest();
+        by_key.retain(|key, tally| privacy.shows_key(key, tally.values.getsizeof));
+        let skipped = closing.skipped.into_iter().map(|it| it.with_path(text_of));
+        let bill = AuditBill {
+            bill: self.summary(samples),
+            utf8_caches: self.total.utf8_caches,
+            wstr_caches: self.total.wstr_caches,
+            instance_dicts: self.instance_dicts,
+            copies: self.total.copies,
+            bytes_saving: self.total.bytes_saving,
+            by_key,
+            by_path: paths::listed(&entries),
+            advice: advice::for_paths(&entries, self.total.getsizeof, self.target),
+            unseen: merged(closing.unseen, text_of)?,
+            skipped: skipped.collect::<Option<_>>()?,
+            samples,
+            process_memory,
+            immortal_interned,
+        };
+        Some((bill, totals))
+    }
+
+    fn settle_copies(&mut self) {
+        let (duplicates, late_copies) = std::mem::replace(&mut self.copies, Copies::new()).settle();
+        self.survey.duplicates = Some(duplicates);
+        for Owner { path, key, waste } in late_copies {
+            self.total.copies += waste;
+            self.paths.add_first_copy(path, waste);
+            if let Some(key) = key {
+                self.keys.add_copy(key, waste);
+            }
+        }
+    }
+
+    /// Two of a summary's lists quote the strings: the repeated ones, and the widest characters.
+    fn summary(&self, samples: bool) -> Bill {
+        let mut bill = Bill { getsizeof: self.total.getsizeof, ..self.survey.price(self.target) };
+        if !samples {
+            bill.culprits.clear();
+            if let Some(sharing) = &mut bill.sharing {
+                sharing.repeats.clear();
+            }
+        }
+        bill
+    }
+}
+
+/// One for each type at each path, as the bill writes it.
+fn merged(
+    unseen: Vec<Unseen<PathId>>,
+    text_of: impl Fn(PathId) -> Option<String>,
+) -> Option<Vec<Unseen>> {
+    let mut sizes: BTreeMap<(String, String), u64> = BTreeMap::new();
+    for text in unseen {
+        *sizes.entry((text_of(text.path)?, text.type_name)).or_default() += text.nbytes;
+    }
+    let unseen = |((path, type_name), nbytes)| Unseen { path, type_name, nbytes };
+    Some(sizes.into_iter().map(unseen).collect())
+}
