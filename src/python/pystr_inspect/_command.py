@@ -56,8 +56,8 @@ def check_interpreter() -> None:
 
 
 class Conversation:
-    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
-        self.requests, self.replies = requests, replies
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], complaints: IO[bytes]) -> None:
+        self.requests, self.replies, self.complaints = requests, replies, complaints
 
     def send(self, message: object, *parts: bytes) -> None:
         self.write(as_line(message), *parts)
@@ -70,16 +70,23 @@ class Conversation:
     def read(self, size: int) -> bytes:
         reply = self.replies.read(size)
         if len(reply) < size:
-            raise ValueError("the command stopped")
+            raise self.stopped()
         return reply
 
     def receive(self) -> dict[str, Any]:
-        reply: dict[str, Any] = json.loads(self.replies.readline() or '{"error": "the command stopped"}')
+        line = self.replies.readline()
+        if not line:
+            raise self.stopped()
+        reply: dict[str, Any] = json.loads(line)
         if "unsupported" in reply:
             raise NotImplementedError(f"pystr_inspect cannot look into this Python: {reply['unsupported']}")
         if "error" in reply:
             raise ValueError(reply["error"])
         return reply
+
+    def stopped(self) -> ValueError:
+        """The error for a binary that has ended, with its last words."""
+        return ValueError(f"the command stopped. {self.complaints.read().decode(errors='replace')}".strip())
 
 
 def as_line(message: object) -> bytes:
@@ -88,9 +95,30 @@ def as_line(message: object) -> bytes:
 
 @contextlib.contextmanager
 def converse(job: object) -> Iterator[Conversation]:
-    with subprocess.Popen(
-        [find(), "--serve"], BUFFER, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-    ) as child:
-        talk = Conversation(cast("IO[bytes]", child.stdin), cast("IO[bytes]", child.stdout))
-        talk.send({"python": describe(), "columns": shutil.get_terminal_size().columns, "job": job})
-        yield talk
+    with start() as child:
+        talk = Conversation(*(cast("IO[bytes]", pipe) for pipe in (child.stdin, child.stdout, child.stderr)))
+        try:
+            talk.send({"python": describe(), "columns": shutil.get_terminal_size().columns, "job": job})
+            yield talk
+        except BaseException as error:
+            child.kill()
+            # To flush what is left would fail, and that error would hide this one.
+            with contextlib.suppress(OSError):
+                talk.requests.close()
+            child.wait()
+            if isinstance(error, BrokenPipeError):
+                raise talk.stopped() from None
+            raise
+
+
+def start() -> subprocess.Popen[bytes]:
+    """Apart from the terminal's process group, so that Ctrl-C reaches only Python, which may handle it."""
+    return subprocess.Popen(
+        [find(), "--serve"],
+        BUFFER,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
