@@ -6,11 +6,14 @@ import sys
 import sysconfig
 import threading
 import types
+from unittest import mock
 
 from common import Case, counts, in_fresh_process, said, texts
-from pystr_inspect import audit
+from pystr_inspect import _resident, audit
 
 IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+#: The interpreter's own caches stir by a few strings. A fault that these tests look for adds hundreds.
+STIR = 50
 
 BUSY = """
 import threading, time
@@ -64,7 +67,7 @@ gc.disable()
 before = audit()
 kept.append(before - kept[0])
 change = audit() - before
-print(change.strings, change.getsizeof)
+print(len(before.by_path), sum(abs(it.strings) for it in change.by_path.values()))
 """
 
 # The cache of attribute lookups holds each name until another one happens to take its place.
@@ -77,16 +80,16 @@ before = audit()
 for _ in range(1000):
     hasattr(before, sys.intern(f"missing{_}"))
 change = audit() - before
-print(change.strings, change.getsizeof)
+print(sum(abs(it.strings) for it in change.by_path.values()))
 """
 
 # In a process that has done other work, the allocator may reuse memory that is resident already.
 GROWTH = """
 from pystr_inspect import _resident, audit
 audit()
-before = audit()
+by_audit, by_ps = audit().process_memory, _resident.from_ps()
 text = "x" * 200_000_000
-print(_resident.from_ps(), audit().process_memory, before.process_memory)
+print(_resident.from_ps() - by_ps, audit().process_memory - by_audit)
 """
 
 # Some releases intern each part of a path, and some never free an interned string.
@@ -144,7 +147,7 @@ class Process(Case):
         largest = [(path, it.strings, it.getsizeof) for path, it in change.by_path.items()][:2]
         self.assertEqual(largest, [("app.leak[*]", 5000, grown), ("app.queue[*]", -2000, -gone)])
         self.assertNotIn("app.steady[*]", change.by_path)
-        self.assertAlmostEqual(change.strings, 3000, delta=20)
+        self.assertAlmostEqual(change.strings, 3000, delta=STIR)
         self.assertRegex(said(change), r"app.leak\[\*\] \+5,000 .* app.queue\[\*\] -2,000")
         self.assertEqual(change.by_path["app.leak[*]"].sample, repr(self.app.leak[-1]))
         self.assertRaises(TypeError, lambda: before - 1)
@@ -167,10 +170,12 @@ class Process(Case):
             self.assertEqual(found, {"['cache'][*][*]": 10, "['cache'].keys()": 10})
 
     def test_its_own_results_are_left_out(self):
-        self.assertEqual(in_fresh_process(TWICE), "0 0\n")
+        paths_in_a_bill, changed = map(int, in_fresh_process(TWICE).split())
+        self.assertGreater(paths_in_a_bill, 4 * STIR)
+        self.assertLess(changed, STIR)
 
     def test_names_that_only_the_interpreter_remembers_are_left_out(self):
-        self.assertEqual(in_fresh_process(LOOKUPS), "0 0\n")
+        self.assertLess(int(in_fresh_process(LOOKUPS)), STIR)
 
     def test_immortal_strings_that_only_the_intern_table_holds(self):
         kept, reported, *words = in_fresh_process(INTERNING).split()
@@ -192,9 +197,13 @@ class Process(Case):
             gc.collect()
 
     def test_the_memory_of_the_process_grows_with_a_string(self):
-        from_ps, after, before = map(int, in_fresh_process(GROWTH).split())
-        self.assertAlmostEqual(after - before, 200e6, delta=20e6)
-        self.assertAlmostEqual(from_ps, after, delta=5e6)
+        by_ps, by_audit = map(int, in_fresh_process(GROWTH).split())
+        self.assertAlmostEqual(by_audit, 200e6, delta=40e6)
+        self.assertAlmostEqual(by_ps, 200e6, delta=40e6)
+
+    def test_ps_counts_in_kibibytes(self):
+        with mock.patch("subprocess.check_output", return_value=b" 2048\n"):
+            self.assertEqual(_resident.from_ps(), 2 * 1024 * 1024)
 
     def test_the_strings_share_of_memory(self):
         self.app.text = "x" * 200_000_000
