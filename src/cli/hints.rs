@@ -5,7 +5,6 @@ use std::ffi::{OsStr, OsString};
 use clap::ColorChoice;
 
 use super::args::{Args, FormatName};
-use crate::host::input::Encoding;
 use crate::text::quote;
 
 pub fn hints(args: &Args) -> Vec<String> {
@@ -27,16 +26,6 @@ pub fn hints(args: &Args) -> Vec<String> {
     }
     if args.summary && args.text.is_empty() && !args.lines {
         hints.push("the whole input is one string. Add --lines for a string on each line".into());
-    }
-    if let Some(label) =
-        args.encoding.as_deref().filter(|it| it.parse().is_ok_and(Encoding::differs_from_pythons))
-    {
-        let label = quote(label);
-        hints.push(format!(
-            "the table for {label} is the web's and not Python's, and a few characters differ. For \
-             Python's, pipe the file through: python3 -X utf8 -c \"import sys; \
-             sys.stdout.write(sys.stdin.buffer.read().decode({label}))\""
-        ));
     }
     if !args.decode {
         let mut texts = args.text.iter().filter_map(|word| word.to_str());

@@ -570,18 +570,11 @@ assert sys.getunicodeinternedsize() == before
 [first], [second] = json.loads('[{"name": 1}, {"name": 2}]')
 assert one is not other and first is second
 
-.. | --encoding shift_jis --file /dev/null
-> the table for 'shift_jis' is the web's and not Python's, and a few characters differ
-run = subprocess.Popen([BINARY, "--encoding=shift_jis", "--json"], stdin=-1, stdout=-1, stderr=-1)
-assert json.loads(run.communicate(b"\x81\x92")[0].decode())["repr"] == "'￡'"
-assert b"\x81\x92".decode("shift_jis") == "£"
-
 .. | docs/command-line.md
 > `\ud83d\ude00` has length 2
 > CRLF and CR become LF, and only those end a line
-> such as `81` in cp1252
 import io
-assert len("\ud83d\ude00") == 2 and raises(UnicodeDecodeError, b"\x81".decode, "cp1252")
+assert len("\ud83d\ude00") == 2
 file = io.TextIOWrapper(io.BytesIO("a\r\nb\rc\v\f\x1c\x85\u2028\n".encode()), "utf-8")
 assert list(file) == ["a\n", "b\n", "c\v\f\x1c\x85\u2028\n"]
 

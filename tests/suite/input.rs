@@ -81,11 +81,15 @@ fn a_named_encoding_is_pythons() {
         ("utf_16_le", b"a\0", "'a'"),
         ("shift_jis", b"\x93\xfa", "'日'"),
         ("iso8859_2", b"\xb3", "'ł'"),
+        ("shift_jis", b"\x81\x60", "'〜'"),
+        ("cp932", b"\x81\x60", "'～'"),
+        ("utf-8", b"\xef\xbb\xbfa", r"'\ufeffa'"),
     ] {
         assert_eq!(reprs(&format!("--encoding {encoding}"), input), [repr]);
     }
     run_with("--encoding ascii", "aé").assert_refused("not valid ASCII at byte offset 1");
-    for label in ["klingon", "iso-8859-9", "ansi_x3.4-1968"] {
+    run_with("--encoding cp1252", b"a\x81").assert_refused("cp1252 at byte offset 1");
+    for label in ["klingon", "utf-32", "cp437"] {
         run_with(&format!("--encoding {label}"), "a").assert_refused("not a supported encoding");
     }
 }
@@ -171,7 +175,6 @@ fn pythons_names_for_an_encoding_work() {
 #[test]
 fn what_may_not_be_meant_gets_a_note() {
     for (words, input, note) in [
-        ("--encoding shift_jis", "100", "not Python's"),
         ("", "\u{feff}hello", "Python keeps it as U+FEFF"),
         (r#""b'abc'""#, "", "use -c"),
         (r#"'"hello"'"#, "", "use -c"),

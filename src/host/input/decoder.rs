@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::legacy::LegacyDecoder;
 use super::{Encoding, InputSource};
 use crate::Error;
 use crate::text::CHUNK;
@@ -12,13 +13,23 @@ pub struct Decoder {
     source: InputSource,
     reader: BufReader<Box<dyn Read + Send>>,
     encoding: Encoding,
-    web: Option<encoding_rs::Decoder>,
+    /// These are made once the first bytes are in.
+    unicode: Option<encoding_rs::Decoder>,
+    legacy: Option<LegacyDecoder>,
     /// Of the next byte, from the start of the source.
     offset: u64,
     follows_cr: bool,
     pub had_utf8_mark: bool,
     /// How the input ended. An error waits here until the text before it has been read.
     end: Option<Result<(), Error>>,
+}
+
+/// How far one piece of decoding got.
+pub struct Progress {
+    pub read: usize,
+    pub written: usize,
+    /// If it stopped at bad bytes, how far back from what has been read they begin.
+    pub bad: Option<usize>,
 }
 
 impl Decoder {
@@ -30,12 +41,13 @@ impl Decoder {
         offset: u64,
     ) -> Decoder {
         let reader = BufReader::with_capacity(CHUNK, reader);
-        let web = (offset > 0).then(|| UTF_8.new_decoder_without_bom_handling());
+        let unicode = (offset > 0).then(|| UTF_8.new_decoder_without_bom_handling());
         Decoder {
             source,
             reader,
             encoding,
-            web,
+            unicode,
+            legacy: None,
             offset,
             follows_cr: false,
             had_utf8_mark: false,
@@ -59,53 +71,32 @@ impl Decoder {
     fn decode(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         let bytes = self.reader.fill_buf().map_err(|error| self.source.unreadable(error))?;
         let is_last = bytes.is_empty();
-        self.had_utf8_mark |= self.offset == 0
-            && self.encoding.is_utf8(bytes)
-            && bytes.starts_with("\u{feff}".as_bytes());
-        let (read, written, bad) = match self.encoding {
-            Encoding::Ascii | Encoding::Latin1 => {
-                let is_strict = self.encoding == Encoding::Ascii;
-                let valid = if is_strict {
-                    encoding_rs::Encoding::ascii_valid_up_to(bytes)
-                } else {
-                    bytes.len()
-                };
-                let (read, written) =
-                    encoding_rs::mem::convert_latin1_to_utf8_partial(&bytes[..valid], out);
-                (read, written, (read == valid && valid < bytes.len()).then_some(("ASCII", 0)))
-            }
-            // Its mark begins as UTF-16's does, so it would pass for text full of NULs.
-            Encoding::Unnamed if self.offset == 0 && bytes.starts_with(b"\xff\xfe\0\0") => {
-                let name = self.source.name();
-                return Err(Error::Input(format!(
-                    "{name} is UTF-32. Convert it to UTF-8 with iconv"
-                )));
+        if self.offset == 0 {
+            check_mark(self.encoding, bytes, &self.source)?;
+            self.had_utf8_mark =
+                self.encoding == Encoding::Unnamed && bytes.starts_with("\u{feff}".as_bytes());
+        }
+        let (Progress { read, written, bad }, complaint, name) = match self.encoding {
+            Encoding::Ascii => (ascii(bytes, out), "is not valid", "ASCII"),
+            Encoding::Latin1 => (latin1(bytes, out), "is not valid", "Latin-1"),
+            // A few rare forms that Python reads are refused, so the bytes may be valid.
+            Encoding::Legacy(codec) => {
+                let legacy = self.legacy.get_or_insert_with(|| LegacyDecoder::new(codec));
+                (legacy.decode(bytes, out), "cannot be read as", codec.name)
             }
             encoding => {
-                let web = self.web.get_or_insert_with(|| match encoding {
-                    Encoding::Web(named) => named.new_decoder_with_bom_removal(),
-                    Encoding::Utf16 if bytes.starts_with(b"\xfe\xff") => {
-                        UTF_16BE.new_decoder_with_bom_removal()
-                    }
-                    Encoding::Utf16 => UTF_16LE.new_decoder_with_bom_removal(),
-                    _ => UTF_8.new_decoder(),
-                });
-                match web.decode_to_utf8_without_replacement(bytes, out, is_last) {
-                    (DecoderResult::Malformed(size, after), read, written) => {
-                        (read, written, Some((web.encoding().name(), size + after)))
-                    }
-                    (_, read, written) => (read, written, None),
-                }
+                let decoder = self.unicode.get_or_insert_with(|| unicode_decoder(encoding, bytes));
+                (unicode(decoder, bytes, out), "is not valid", decoder.encoding().name())
             }
         };
         self.reader.consume(read);
         self.offset += read as u64;
         self.end = match bad {
-            Some((encoding, back)) => Some(Err(Error::Input(format!(
-                "{} is not valid {encoding} at byte offset {}. If it is text, name its encoding, \
-                 as in --encoding latin-1",
+            Some(back) => Some(Err(Error::Input(format!(
+                "{} {complaint} {name} at byte offset {}. If it is text, name its encoding, as in \
+                 --encoding latin-1",
                 self.source.name(),
-                self.offset - u64::from(back)
+                self.offset - back as u64
             )))),
             None => is_last.then_some(Ok(())),
         };
@@ -128,4 +119,50 @@ impl Decoder {
         }
         to + text.len() - from
     }
+}
+
+fn check_mark(encoding: Encoding, start: &[u8], source: &InputSource) -> Result<(), Error> {
+    let fault = match (encoding, start) {
+        // Its mark begins as UTF-16's does, so it would pass for text full of NULs.
+        (Encoding::Unnamed, [0xff, 0xfe, 0, 0, ..]) => "is UTF-32. Convert it to UTF-8 with iconv",
+        (Encoding::Utf16, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => return Ok(()),
+        (Encoding::Utf16, [_, _, ..]) => {
+            "has no byte-order mark, which Python's utf-16 needs in a file. Name utf-16-le or utf-16-be"
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::Input(format!("{} {fault}", source.name())))
+}
+
+fn ascii(bytes: &[u8], out: &mut [u8]) -> Progress {
+    let valid = encoding_rs::Encoding::ascii_valid_up_to(bytes);
+    let done = latin1(&bytes[..valid], out);
+    Progress { bad: (done.read == valid && valid < bytes.len()).then_some(0), ..done }
+}
+
+fn latin1(bytes: &[u8], out: &mut [u8]) -> Progress {
+    let (read, written) = encoding_rs::mem::convert_latin1_to_utf8_partial(bytes, out);
+    Progress { read, written, bad: None }
+}
+
+fn unicode_decoder(encoding: Encoding, start: &[u8]) -> encoding_rs::Decoder {
+    match encoding {
+        Encoding::Utf8 => UTF_8.new_decoder_without_bom_handling(),
+        Encoding::Utf8Sig => UTF_8.new_decoder_with_bom_removal(),
+        Encoding::Utf16 if start.starts_with(b"\xfe") => UTF_16BE.new_decoder_with_bom_removal(),
+        Encoding::Utf16 => UTF_16LE.new_decoder_with_bom_removal(),
+        Encoding::Utf16Le => UTF_16LE.new_decoder_without_bom_handling(),
+        Encoding::Utf16Be => UTF_16BE.new_decoder_without_bom_handling(),
+        _ => UTF_8.new_decoder(),
+    }
+}
+
+fn unicode(decoder: &mut encoding_rs::Decoder, bytes: &[u8], out: &mut [u8]) -> Progress {
+    let (result, read, written) =
+        decoder.decode_to_utf8_without_replacement(bytes, out, bytes.is_empty());
+    let bad = match result {
+        DecoderResult::Malformed(size, after) => Some(usize::from(size + after)),
+        _ => None,
+    };
+    Progress { read, written, bad }
 }

@@ -2,6 +2,7 @@
 
 mod decoder;
 mod encoding;
+mod legacy;
 mod lines;
 
 use std::fs::File;
@@ -46,7 +47,7 @@ impl InputSource {
         Ok(Decoder::new(self.clone(), self.open()?, encoding, 0))
     }
 
-    /// Everything, a piece at a time. Returns whether it began with UTF-8's byte-order mark.
+    /// Everything, a piece at a time. Returns whether UTF-8's byte-order mark was dropped unasked.
     pub fn pieces(
         &self,
         encoding: Encoding,

@@ -1,0 +1,125 @@
+//! Legacy encodings to UTF-8, with the characters that Python's codecs give.
+
+mod codecs;
+#[cfg(test)]
+mod tests;
+
+use hashbrown::HashMap;
+
+use super::decoder::Progress;
+pub use codecs::Codec;
+use codecs::{Difference, Framing, as_number};
+
+const ESCAPE: u8 = 0x1b;
+/// In UTF-8. A few sequences of Big5-HKSCS stand for two code points.
+const LONGEST_TEXT: usize = 8;
+
+pub struct LegacyDecoder {
+    codec: Codec,
+    differences: Vec<Difference>,
+    /// The text of each sequence that has come before.
+    known: HashMap<u32, String>,
+    /// The bytes of a sequence that isn't whole yet.
+    sequence: Vec<u8>,
+    shift: Shift,
+}
+
+/// What the last escape of ISO-2022-JP chose.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shift {
+    Ascii,
+    Roman,
+    Pairs,
+}
+
+impl LegacyDecoder {
+    pub fn new(codec: Codec) -> LegacyDecoder {
+        LegacyDecoder {
+            codec,
+            differences: codec.differences(),
+            known: HashMap::new(),
+            sequence: Vec::new(),
+            shift: Shift::Ascii,
+        }
+    }
+
+    /// Decodes as much as `out` has room for. No bytes stand for the end of the input.
+    pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Progress {
+        let is_cut = bytes.is_empty() && !self.sequence.is_empty();
+        let mut done = Progress { read: 0, written: 0, bad: is_cut.then_some(self.sequence.len()) };
+        while done.read < bytes.len() && done.written + LONGEST_TEXT <= out.len() {
+            let (rest, room) = (&bytes[done.read..], &mut out[done.written..]);
+            if rest[0].is_ascii()
+                && self.sequence.is_empty()
+                && self.codec.framing != Framing::Iso2022
+            {
+                let size = encoding_rs::mem::copy_ascii_to_ascii(
+                    &rest[..rest.len().min(room.len())],
+                    room,
+                );
+                done.read += size;
+                done.written += size;
+                continue;
+            }
+            self.sequence.push(rest[0]);
+            done.read += 1;
+            if self.sequence.len() < self.length_of_sequence() {
+                continue;
+            }
+            let Some(size) = self.write_sequence(room) else {
+                return Progress { bad: Some(self.sequence.len()), ..done };
+            };
+            done.written += size;
+            self.sequence.clear();
+        }
+        done
+    }
+
+    /// As far as the bytes that have come can tell.
+    fn length_of_sequence(&self) -> usize {
+        match (self.codec.framing, &self.sequence[..]) {
+            (Framing::Gb18030, [_, b'0'..=b'9', ..]) => 4,
+            (Framing::EucJp, [0x8f, ..]) | (Framing::Iso2022, [ESCAPE, ..]) => 3,
+            (Framing::ShiftJis, [0x81..=0x9f | 0xe0..=0xfc, ..]) => 2,
+            (Framing::Double | Framing::Gb18030 | Framing::EucJp, [0x81..=0xfe, ..]) => 2,
+            (Framing::Iso2022, [b' '..=0xff, ..]) if self.shift == Shift::Pairs => 2,
+            _ => 1,
+        }
+    }
+
+    /// Returns the size of its text, or none if it is bad.
+    fn write_sequence(&mut self, out: &mut [u8]) -> Option<usize> {
+        let number = as_number(&self.sequence);
+        if self.codec.framing != Framing::Iso2022 {
+            return self.write_from_table(number, out);
+        }
+        match (&self.sequence[..], self.shift) {
+            (b"\x1b(B", _) => self.shift = Shift::Ascii,
+            (b"\x1b(J", _) => self.shift = Shift::Roman,
+            (b"\x1b$B" | b"\x1b$@", _) => self.shift = Shift::Pairs,
+            (b"\\", Shift::Roman) => return Some('¥'.encode_utf8(out).len()),
+            (b"~", Shift::Roman) => return Some('‾'.encode_utf8(out).len()),
+            ([byte @ 0..0x80], _) => return Some(char::from(*byte).encode_utf8(out).len()),
+            ([0x21..0x7f, 0x21..0x7f], _) => return self.write_from_table(number | 0x8080, out),
+            _ => return None,
+        }
+        Some(0)
+    }
+
+    fn write_from_table(&mut self, number: u32, out: &mut [u8]) -> Option<usize> {
+        if !self.known.contains_key(&number) {
+            self.known.insert(number, self.look_up(number)?);
+        }
+        let text = self.known[&number].as_bytes();
+        out[..text.len()].copy_from_slice(text);
+        Some(text.len())
+    }
+
+    fn look_up(&self, number: u32) -> Option<String> {
+        let next = self.differences.partition_point(|it| *it.sequences.end() < number);
+        match self.differences.get(next).filter(|it| it.sequences.contains(&number)) {
+            Some(difference) => difference.character.map(String::from),
+            None => self.codec.by_the_web(&number.to_be_bytes()[4 - self.sequence.len()..]),
+        }
+    }
+}
