@@ -1,23 +1,14 @@
 //! Interning, in an interpreter that has interned strings of its own before the snippet begins.
 
-use std::sync::LazyLock;
-
-use hashbrown::HashSet;
-
 use super::halt::Result;
 use super::limits::cost;
+use super::startup::Startup;
 use super::trace::Event;
 use super::value::{Reference, Value, Way};
 use super::vm::Vm;
 use crate::cpython::Interned;
-use crate::layout::Field;
 use crate::memory::{Maker, Metadata, Provenance, Ref};
 use crate::text::code_points;
-
-/// What some release has interned before it runs a line. `tests/scripts/startup_words.py` finds them.
-static STARTUP_WORDS: LazyLock<HashSet<&str>> =
-    LazyLock::new(|| include_str!("startup_words.txt").split_ascii_whitespace().collect());
-const LONGEST_STARTUP_WORD: usize = 64;
 
 impl Vm<'_> {
     /// `sys.intern(s)`.
@@ -46,7 +37,7 @@ impl Vm<'_> {
     /// The parser interns every name in the code, so a literal with the same text is that object.
     pub fn intern_identifier(&mut self, name: &str) -> Result<()> {
         let text = code_points(name);
-        if text.len() > 1 && !STARTUP_WORDS.contains(name) {
+        if text.len() > 1 && !self.startup().may_have(name) {
             let mut s = self.python.str_from(&text)?;
             let provenance = Provenance { maker: Maker::Identifier, ..self.new_provenance() };
             s.edit().meta.provenance = Some(provenance);
@@ -59,12 +50,10 @@ impl Vm<'_> {
     /// an object that stands for that one is put there, and the answer is true.
     pub fn add_stand_in(&mut self, s: &Ref) -> bool {
         let object = s.get();
-        if object.length() > LONGEST_STARTUP_WORD || !object.is_set(Field::Ascii) {
-            return false;
-        }
-        let word: String = object.points().filter_map(char::from_u32).collect();
+        let word: String =
+            object.points().map(|point| char::from_u32(point).unwrap_or(char::MAX)).collect();
         let may_be_there = if object.length() != 1 {
-            is_made_of_startup_words(&word)
+            self.startup().may_have_or_make(&word)
         } else if !self.python.all_name_chars(&object) {
             false
         } else if object.meta.is_singleton {
@@ -86,10 +75,11 @@ impl Vm<'_> {
         self.python.heap.kept.push(stand_in);
         true
     }
-}
 
-/// One such word, or a name made of them, as `os.path`, `utf-8` and `<module>` are.
-fn is_made_of_startup_words(text: &str) -> bool {
-    let mut parts = text.trim_matches(['<', '>']).split(['.', '-']).enumerate();
-    parts.all(|(nth, part)| STARTUP_WORDS.contains(part) || nth > 0 && part.parse::<u16>().is_ok())
+    fn startup(&self) -> Startup {
+        Startup {
+            is_free_threaded: self.rules().free_threaded,
+            has_new_prompt: self.is_at_prompt() && self.rules().prompt_compiles_statements_apart,
+        }
+    }
 }

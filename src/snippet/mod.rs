@@ -7,7 +7,7 @@
 //! | `program` | runs that tree as a file, at the prompt or as a function |
 //! | `eval` | the language: statements, expressions, operators and calls |
 //! | `library` | the built-in functions, and the methods of `str` and the other types |
-//! | `vm`, `value`, `frames`, `interning`, `output` | the state of a run |
+//! | `vm`, `value`, `frames`, `interning`, `startup`, `output` | the state of a run |
 //! | `limits`, `halt` | how a run stops early |
 //! | `trace`, `run` | what a run leaves to be told |
 
@@ -23,6 +23,7 @@ mod paste;
 mod program;
 mod run;
 mod source;
+mod startup;
 mod syntax;
 pub(crate) mod trace;
 mod value;

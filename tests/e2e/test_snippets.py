@@ -2,11 +2,13 @@
 
 import json
 import os
+import random
 import subprocess
 
 import programs
 import pytest
 import recording
+import startup_texts
 from releases import MODELLED
 
 COUNT = int(os.environ.get("COUNT", 30))
@@ -49,6 +51,22 @@ def test_the_model_claims_nothing_that_depends_on_the_process(binary, python, se
     if wrong:
         shortest = "\n\n".join(sorted(wrong, key=len)[:3])
         pytest.fail(f"SEED={seed}: {len(wrong)} differ\n{shortest}", pytrace=False)
+
+
+@pytest.mark.parametrize("release", MODELLED)
+def test_no_text_that_a_fresh_interpreter_has_is_taken_for_new(binary, builds, python, output, seed, release):
+    texts = sorted(startup_texts.interned(python(release), "import sys"))
+    others = [text for text in texts if not text.isidentifier() and len(text) < 200]
+    rng = random.Random(seed)
+    chosen = ["%%", *rng.sample(texts, 10), *rng.sample(others, min(len(others), 100))]
+    # Each is built backwards, so that no literal of the program has its text.
+    code = "import sys\n" + "".join(
+        f"d = {it[::-1] + '#'!a}[-2::-1]\nprint(sys.intern(d) is d)\n" for it in chosen
+    )
+    real = recording.run_for_real(programs.Program(code, "script"), builds, release)["printed"]
+    model = json.loads(output(binary, "--json", "-p", release, "-c", code))["printed"]
+    assert "False" in real
+    assert [it for it, ours, theirs in zip(chosen, model, real) if ours not in (None, theirs)] == []
 
 
 def printed(binary, python, mode, code):

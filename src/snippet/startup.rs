@@ -1,0 +1,52 @@
+//! The texts that an interpreter has interned before it runs a line.
+
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
+const ONLY_FREE_THREADED: u32 = 1;
+const ONLY_AT_THE_NEW_PROMPT: u32 = 2;
+
+/// The hash of each text, and where alone it is interned. `tests/scripts/startup_texts.py` writes
+/// the file and describes it.
+static TEXTS: LazyLock<HashMap<u32, u32>> = LazyLock::new(|| {
+    let (entries, _) = include_bytes!("startup_texts.bin").as_chunks();
+    let mut hash = 0;
+    let read = |&[low, middle, high]: &[u8; 3]| {
+        let entry = u32::from_le_bytes([low, middle, high, 0]);
+        hash += entry >> 2;
+        (hash, entry & (ONLY_FREE_THREADED | ONLY_AT_THE_NEW_PROMPT))
+    };
+    entries.iter().map(read).collect()
+});
+
+/// How an interpreter was started, as far as that changes what it has interned.
+#[derive(Clone, Copy)]
+pub struct Startup {
+    /// Such a build interns the literals of every module that it loads.
+    pub is_free_threaded: bool,
+    /// The prompt that is written in Python loads many more modules.
+    pub has_new_prompt: bool,
+}
+
+impl Startup {
+    /// Whether some release has this text. A few others share a hash with one, so it is never sure.
+    pub fn may_have(self, text: &str) -> bool {
+        TEXTS.get(&fnv1a(text)).is_some_and(|only| {
+            (self.is_free_threaded || only & ONLY_FREE_THREADED == 0)
+                && (self.has_new_prompt || only & ONLY_AT_THE_NEW_PROMPT == 0)
+        })
+    }
+
+    /// Also a name that is made of such texts, as those of modules and codecs are.
+    pub fn may_have_or_make(self, text: &str) -> bool {
+        let mut parts = text.split(['.', '-']).enumerate();
+        self.may_have(text)
+            || parts
+                .all(|(nth, part)| self.may_have(part) || nth > 0 && part.parse::<u16>().is_ok())
+    }
+}
+
+fn fnv1a(text: &str) -> u32 {
+    text.chars().fold(0x811c_9dc5, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193))
+}
