@@ -3,11 +3,12 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pexpect
 import pytest
-from releases import INSTALLED, is_free_threaded, minor
+from releases import INSTALLED, MODELLED, is_free_threaded, minor
 
 INPUT = "first\nsécond\r\nthird\nlast"
 _, *SECTIONS = Path(__file__).with_name("live_programs.txt").read_text(encoding="utf-8").split("\n== ")
@@ -102,6 +103,38 @@ def test_a_session_goes_on_or_ends_as_at_the_prompt(binary, python, release, ses
     _, answer, _ = live(binary, python(release), session, "--as", "repl")
     assert answer["printed"] == real.stdout.splitlines()
     assert answer.get("raises") == ("SyntaxError" if "SyntaxError" in real.stderr else None)
+
+
+@pytest.mark.parametrize("release", MODELLED)
+def test_the_model_agrees_on_a_pasted_session_with_a_slip(binary, python, release):
+    paste = ">>> a = 'qz'\n>>> print a\n>>> for c in a:\n...     c\n...\n>>> exit()\n>>> print('after')"
+    _, answer, _ = live(binary, python(release), paste)
+    assert (answer["printed"], answer["raises"]) == (["'q'", "'z'"], "SyntaxError")
+    assert answer["live"]["matches"] and answer["live"]["modelled"], answer["live"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "a = 'qz jv'\nb = 'qz jv'\na is b",
+        "'qz'\nprint('a')\n'jv'",
+        "for c in 'qz':\n    c",
+        "'qz';  # not shown",
+        "'qz'; 'jv;'  # shown;",
+        "print('a')\n'qz'[5]\nprint('b')",
+    ],
+)
+def test_a_cell_shows_what_ipython_shows(binary, tmp_path, cell):
+    shell = (
+        "import sys; from IPython.core.interactiveshell import InteractiveShell\n"
+        "shell = InteractiveShell.instance(); shell.showtraceback = lambda *_, **__: None\n"
+        "shell.displayhook.write_output_prompt = lambda: None\n"
+        "shell.run_cell(sys.argv[1], store_history=True)"
+    )
+    _, printed, _ = run(sys.executable, "-c", shell, cell, IPYTHONDIR=tmp_path)
+    _, answer, _ = live(binary, sys.executable, cell, "--as", "cell")
+    assert answer["printed"] == printed.splitlines()
+    assert answer["live"]["matches"] and answer["live"]["modelled"], answer["live"]
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import ast
 import codeop
+import io
 import sys
 import warnings
 
@@ -85,3 +86,13 @@ def is_taken(typed: str) -> bool:
         return quietly(codeop.compile_command, typed[:-1].lstrip("\n"), "<input>", "single") is not None
     except (SyntaxError, ValueError):
         return True
+
+
+def ends_with_semicolon(typed: str) -> bool:
+    """That keeps IPython from showing a value."""
+    if ";" not in typed:
+        return False
+    import tokenize  # Only now, since an import interns names.
+
+    tokens = tokenize.generate_tokens(io.StringIO(typed).readline)
+    return [it.string for it in tokens if it.string.strip() and it.type != tokenize.COMMENT][-1] == ";"

@@ -158,7 +158,10 @@ fn copy_origins(real: &mut Scene, model: &Scene) {
 }
 
 fn compare_outcome(verdict: &mut Verdict, model: &Run, real: &Run) {
-    verdict.compare_exceptions(model.exception(), real.exception());
+    // The model has the parser's words for a syntax error, and not Python's.
+    if ![model, real].iter().all(|run| run.exception().is_some_and(Exception::is_about_syntax)) {
+        verdict.compare_exceptions(model.exception(), real.exception());
+    }
     verdict.differences.extend(
         first_difference(model, real, |line| !line.is_value)
             .or_else(|| first_difference(model, real, |line| line.is_value)),

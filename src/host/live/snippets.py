@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hooks import FUNCTION, KEEP, RETURN, SHOW, show_values, watch_returns, wrap_in_function
-    from prompt import HAS_NEW_PROMPT, cells, inputs, is_taken, quietly
+    from prompt import HAS_NEW_PROMPT, cells, ends_with_semicolon, inputs, is_taken, quietly
     from pystr_inspect._memory import locate
     from scenes import is_a, own_names, scene
     from streams import connect, printed_size, silence
@@ -118,6 +118,7 @@ class Runner:
             self.execute(exec, self.code, self.scope)
         elif self.mode == "cell":
             self.run_input(self.request["code"], is_cell=True)
+            self.take_last_echo()
         else:
             self.run_at_prompt(self.request["code"], self.request["prompts"], self.request["is_ipython"])
 
@@ -168,6 +169,9 @@ class Runner:
                 self.last_line = None
             if self.has_exited:
                 break
+        self.take_last_echo()
+
+    def take_last_echo(self) -> None:
         if self.last_line and "_" in vars(builtins):
             self.result = [vars(builtins).pop("_")]
 
@@ -182,17 +186,9 @@ class Runner:
             tree = ast.parse("", mode="exec")  # type: Any
             tree.body = units.pop(0)
             is_expression = isinstance(tree.body[-1], ast.Expr)
-            echoes = not units and (is_expression or not is_cell)
-            if echoes and self.mode == "cell":
-                self.last_line = tree.body[-1].lineno
-                show_values(tree.body)
-                code = self.compile(tree, "exec")
-            else:
-                code = (
-                    self.compile(ast.Interactive(tree.body), "single")
-                    if echoes
-                    else self.compile(tree, "exec")
-                )
+            echoes = not units and (not is_cell or is_expression and not ends_with_semicolon(typed))
+            tree = ast.Interactive(tree.body) if echoes else tree
+            code = self.compile(tree, "single" if echoes else "exec")
             printed, tree = printed_size(), None
             has_ended = self.execute(exec, code, self.scope)
             has_echoed = has_ended and is_expression and echoes and printed_size() > printed
