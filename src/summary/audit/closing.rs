@@ -6,17 +6,17 @@ use hashbrown::HashSet;
 use serde::Deserialize;
 
 use super::copies::Copies;
-use super::growth::Amounts;
+use super::paths::{self, Branch, Path};
 use super::privacy::Privacy;
 use super::steps::spell;
-use super::{Audit, AuditBill, Owner, Path, PathId, Skipped, Totals, Unseen, advice, paths};
+use super::{Audit, AuditBill, Owner, PathId, Skipped, Totals, Unseen, advice};
 use crate::summary::Bill;
 
 /// What is known only when the walk is over.
 #[derive(Deserialize)]
 pub struct Closing {
     /// By `PathId`.
-    paths: Vec<Path>,
+    paths: Vec<Branch>,
     /// The keys that rows share.
     fields: Vec<String>,
     /// Whether the bill may hold the program's text.
@@ -30,7 +30,8 @@ pub struct Closing {
 impl Audit {
     /// None if the walk used a path that it doesn't describe.
     pub fn close(mut self, closing: Closing) -> Option<(AuditBill, Totals)> {
-        let Closing { paths, samples, process_memory, immortal_interned, .. } = closing;
+        let Closing { samples, process_memory, immortal_interned, .. } = closing;
+        let paths = Path::of_each(&closing.paths)?;
         self.settle_copies();
         if !samples {
             self.paths.forget_samples();
@@ -49,12 +50,13 @@ impl Audit {
         let kept: Vec<_> = paths.iter().map(|path| privacy.keep(&path.steps)).collect();
         let text_of = |PathId(index)| kept.get(index).map(|steps| spell(steps));
 
-        let amounts = self.paths.counted.iter().map(|counted| Amounts::of(&counted.found));
-        let totals = Totals {
-            strings: kept.iter().cloned().zip(amounts).collect(),
-            unseen: closing.unseen.iter().map(|it| (kept[it.path.0].clone(), it.nbytes)).collect(),
-            immortal_interned,
-        };
+        let mut totals = Totals::new(immortal_interned);
+        for (steps, counted) in kept.iter().zip(&self.paths.counted) {
+            totals.add_strings(steps, &counted.found);
+        }
+        for text in &closing.unseen {
+            totals.add_unseen(&kept[text.path.0], text.nbytes);
+        }
 
         let entries = self.paths.entries(&paths, &kept);
         let mut by_key = self.keys.largest();

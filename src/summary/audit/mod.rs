@@ -10,12 +10,14 @@ mod keys;
 mod paths;
 mod privacy;
 mod steps;
+mod totals;
 
 pub use advice::{Advice, Remedy};
 pub use bill::{AuditBill, KeyTally, PathTally, Skipped, Tally, Unseen};
 pub use closing::Closing;
-pub use growth::{Growth, Totals};
-pub use paths::{Path, PathId};
+pub use growth::Growth;
+pub use paths::PathId;
+pub use totals::Totals;
 
 use xxhash_rust::xxh3::xxh3_128;
 

@@ -14,11 +14,18 @@ use crate::text::{preview, surrogate_utf8};
 const LISTED_PATHS: usize = 2000;
 const OTHER_PATHS: &str = "(other paths)";
 
+/// A path as the walk describes it: an earlier path, unless it is a root, and one more step.
+#[derive(Deserialize)]
+pub struct Branch {
+    parent: Option<PathId>,
+    step: Step,
+    holder: Holder,
+}
+
 /// The way from the root to some strings.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Path {
-    pub steps: Vec<Step>,
-    pub holder: Holder,
+pub struct Path<'a> {
+    pub steps: Vec<&'a Step>,
+    holder: &'a Holder,
 }
 
 /// What holds the strings at the end of a path. Advice is written for it.
@@ -130,7 +137,21 @@ impl Paths {
     }
 }
 
-impl Path {
+impl<'a> Path<'a> {
+    /// None if a branch comes before its parent.
+    pub fn of_each(branches: &'a [Branch]) -> Option<Vec<Path<'a>>> {
+        let mut paths: Vec<Path> = Vec::with_capacity(branches.len());
+        for Branch { parent, step, holder } in branches {
+            let mut steps = match parent {
+                Some(PathId(index)) => paths.get(*index)?.steps.clone(),
+                None => Vec::new(),
+            };
+            steps.push(step);
+            paths.push(Path { steps, holder });
+        }
+        Some(paths)
+    }
+
     /// A holder is named after the last step that has a name, so it is hidden with that step.
     fn holder_as_shown(&self, kept: &[KeptStep]) -> Holder {
         let last_named = self.steps.iter().rposition(|step| step.name.is_some());

@@ -17,7 +17,7 @@ pub struct Privacy<'a> {
     shows_text: bool,
     fields: &'a HashSet<String>,
     /// The bytes that each start of a path leads to.
-    sizes: HashMap<&'a [Step], u64>,
+    sizes: HashMap<&'a [&'a Step], u64>,
     total: u64,
 }
 
@@ -26,7 +26,7 @@ impl<'a> Privacy<'a> {
     pub fn new(
         shows_text: bool,
         fields: &'a HashSet<String>,
-        sizes: impl Iterator<Item = (&'a [Step], u64)>,
+        sizes: impl Iterator<Item = (&'a [&'a Step], u64)>,
     ) -> Privacy<'a> {
         let mut privacy = Privacy { shows_text, fields, sizes: HashMap::new(), total: 0 };
         for (steps, size) in sizes {
@@ -40,7 +40,7 @@ impl<'a> Privacy<'a> {
         privacy
     }
 
-    pub fn keep(&self, steps: &[Step]) -> Vec<KeptStep> {
+    pub fn keep(&self, steps: &'a [&'a Step]) -> Vec<KeptStep> {
         let is_shown = |index: usize| match &steps[index].name {
             None => true,
             Some(Name::Identifier(name)) => self.shows_text || !looks_generated(name),

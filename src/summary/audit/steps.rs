@@ -33,46 +33,45 @@ pub enum Name {
 }
 
 /// What a bill keeps of a step. A hidden one can still be matched with its like in a later bill.
-#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct KeptStep {
     pub id: StepId,
+    pub kind: StepKind,
     /// None if it is hidden.
     pub source: Option<String>,
 }
 
-/// A kind and a hash of the source, which is too short to give a token back.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct StepId(StepKind, u32);
+/// 48 bits of a hash of a step, which are too few to give a token back.
+pub type StepId = u64;
 
 impl Step {
     pub fn kept(&self, is_shown: bool) -> KeptStep {
         KeptStep {
-            id: StepId(self.kind, xxh3_64(self.source.as_bytes()) as u32),
+            id: xxh3_64(self.source.as_bytes()) >> 16,
+            kind: self.kind,
             source: is_shown.then(|| self.source.clone()),
         }
     }
 }
 
-impl StepId {
+impl StepKind {
     pub fn is_wildcard(self) -> bool {
-        matches!(self.0, StepKind::AnyItem | StepKind::AnyAttribute)
+        matches!(self, StepKind::AnyItem | StepKind::AnyAttribute)
     }
 
-    /// Whether this is the same step, or a wildcard for it.
-    pub fn stands_for(self, other: StepId) -> bool {
-        match (self.0, other.0) {
-            (StepKind::AnyItem, StepKind::Item) => true,
-            (StepKind::AnyAttribute, StepKind::Attribute) => true,
-            _ => self == other,
-        }
+    /// Whether it is the wildcard for steps of the other kind.
+    pub fn covers(self, other: StepKind) -> bool {
+        matches!(
+            (self, other),
+            (StepKind::AnyItem, StepKind::Item) | (StepKind::AnyAttribute, StepKind::Attribute)
+        )
     }
 
     /// What a path has in place of a hidden step.
     pub fn wildcard(self) -> &'static str {
-        if self.0 == StepKind::Attribute { ".*" } else { "[*]" }
+        if self == StepKind::Attribute { ".*" } else { "[*]" }
     }
 }
 
 pub fn spell(steps: &[KeptStep]) -> String {
-    steps.iter().map(|step| step.source.as_deref().unwrap_or(step.id.wildcard())).collect()
+    steps.iter().map(|step| step.source.as_deref().unwrap_or(step.kind.wildcard())).collect()
 }

@@ -139,7 +139,7 @@ class Ledger:
             for (path, name), size in self._unseen.items()
         ]
         closing = {
-            "paths": [describe(path) for path in self._numbers],
+            "paths": [self._describe(path) for path in self._numbers],
             "fields": [encodable(key) for key in self.fields],
             "samples": self._samples,
             "unseen": unseen,
@@ -181,22 +181,28 @@ class Ledger:
         self._talk.write(line, addresses(strings), sizes, text, key_text)
 
     def _number(self, path: Path) -> int:
-        return self._numbers.setdefault(path, len(self._numbers))
+        """A parent gets its number before its child."""
+        if path not in self._numbers:
+            if path.parent:
+                self._number(path.parent)
+            self._numbers[path] = len(self._numbers)
+        return self._numbers[path]
+
+    def _describe(self, path: Path) -> dict[str, Any]:
+        """As the core's `Branch`."""
+        source, kind, name = path.step
+        name = name and {sort: encodable(text) for sort, text in name.items()}
+        library = path.holders_library()
+        return {
+            "parent": path.parent and self._numbers[path.parent],
+            "step": {"source": encodable(source), "kind": kind, "name": name},
+            "holder": {"place": path.place, "library": library and encodable(library)},
+        }
 
 
 def remoteness(path: Path) -> tuple[bool, bool]:
     """Least for what the program's own modules hold, and hold by name."""
     return not path.is_the_programs(), any(it.step.source == INSIDE for it in path.way())
-
-
-def describe(path: Path) -> dict[str, Any]:
-    """As the core's `Path`."""
-    steps = []
-    for source, kind, name in (it.step for it in path.way()):
-        name = name and {sort: encodable(text) for sort, text in name.items()}
-        steps.append({"source": encodable(source), "kind": kind, "name": name})
-    library = path.holders_library()
-    return {"steps": steps, "holder": {"place": path.place, "library": library and encodable(library)}}
 
 
 def words(numbers: Objects) -> bytes:

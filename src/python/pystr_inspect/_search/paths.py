@@ -62,7 +62,10 @@ class Path:
 
     def holders_library(self) -> str | None:
         """That of the nearest owner. Lists and dicts go with whoever holds them."""
-        return next((path.library for path in reversed(self.way()[:-1]) if path.has_owner), None)
+        path = self.parent
+        while path and not path.has_owner:
+            path = path.parent
+        return path.library if path else None
 
     def is_the_programs(self) -> bool:
         """Whether it starts in one of the program's own modules."""
