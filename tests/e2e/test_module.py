@@ -83,10 +83,55 @@ def test_the_cell_magic():
     assert f"CPython {platform.python_version()}" in plain["data"]["image/svg+xml"]
     assert "hi you" in plain["data"]["text/plain"] and "<style" not in plain["data"]["image/svg+xml"]
     assert "CPython 3.14t" in chosen["data"]["image/svg+xml"]
-    assert json.loads(record["text"])["printed"] == ["True"]
+    assert json.loads(record["text"])["printed"] == ["False"]
     assert unknown["name"] == "stderr" and "--no-such-flag" in unknown["text"]
     assert unclosed["name"] == "stderr" and "quotation" in unclosed["text"]
     assert was_run["data"]["text/plain"] == "False"
+
+
+def run_cells(*cells):
+    """What each one prints or shows in a real kernel, with the magic loaded."""
+    cells = ["%load_ext pystr_inspect", *cells]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    nbclient.execute(notebook)
+    return [
+        "".join(it["text"] if "text" in it else it["data"]["text/plain"] for it in cell.outputs)
+        for cell in notebook.cells[1:]
+    ]
+
+
+def test_the_magic_shows_what_the_cell_itself_would():
+    codes = [
+        "a = 'hi you'\nb = 'hi you'\na is b",
+        "a = 'hi you'; b = 'hi you'; a is b",
+        "a, b = 'hi you', 'hi you'\na is b",
+        "a = 'word'\nb = 'word'\na is b",
+        "if True:\n    a = 'hi you'\n    b = 'hi you'\na is b",
+        "a = 'one'\na\nprint(a)\na.upper()",
+        "for a in 'xy':\n    a\nprint('done')",
+    ]
+    real = run_cells(*codes)
+    assert real[:3] == ["False", "False", "True"]
+    for flags in ("--json", "--json --live"):
+        records = run_cells(*(f"%%pystr {flags}\n{code}" for code in codes))
+        assert [json.loads(it)["printed"] for it in records] == [it.splitlines() for it in real]
+
+
+def test_the_magic_tells_a_pasted_sessions_output_from_its_code():
+    sessions = [
+        "# from a book\n>>> a = 'hi you'\n>>> print(a)\nhi you\n>>> a\n'hi you'",
+        "In [1]: a = 'hi you'\n\nIn [2]: print(a)\nhi you\n\nIn [3]: a\nOut[3]: 'hi you'",
+    ]
+    for record in run_cells(*(f"%%pystr --json\n{session}" for session in sessions)):
+        assert json.loads(record)["printed"] == ["hi you", "'hi you'"]
+
+
+def test_the_magic_keeps_the_backslashes_of_a_path(tmp_path):
+    bare, spaced = tmp_path / r"C:\new\python", tmp_path / r"C:\Program Files\python"
+    for link in (bare, spaced):
+        link.symlink_to(Path(sys.executable).resolve())
+    for record in run_cells(*(f"%%pystr --json --live={it}\nprint('ok')" for it in (bare, f'"{spaced}"'))):
+        assert json.loads(record)["live"]["release"] == platform.python_version()
 
 
 def test_the_manuals_examples_run():
