@@ -15,6 +15,7 @@ from . import classes
 from .batches import WORD, Objects, addresses, batches, by_type
 from .classes import MISSING
 from .containers import read_attribute_dicts
+from .libraries import is_container
 from .paths import INSIDE, ITEMS, Path
 from .walk import Reader, Walk
 
@@ -27,6 +28,7 @@ class Instances:
 
     def __init__(self, kind: type, read_items: Reader | None = None, unnamed: str = INSIDE) -> None:
         self.kind = kind
+        self.is_container = is_container(kind)
         #: For a subclass of dict or tuple, whose items have names of their own.
         self.read_items = read_items
         #: The step to what is not an attribute.
@@ -41,7 +43,8 @@ class Instances:
         self.is_plain = classes.has_only_attributes(kind)
 
     def __call__(self, walk: Walk, path: Path, objects: Objects) -> None:
-        path = walk.arrive(path, self.kind)
+        if not self.is_container:
+            path = walk.arrive(path, self.kind)
         if self.read_items:
             self.read_items(walk, path, objects)
         columns, others = self.split(objects)

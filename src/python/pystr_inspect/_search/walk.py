@@ -12,7 +12,7 @@ from typing import Any, Optional
 
 from .batches import BATCH, Objects, batches, by_type
 from .ledger import Ledger
-from .libraries import Libraries, is_container
+from .libraries import Libraries
 from .paths import INSIDE, Path
 from .wandering import Wandering
 
@@ -61,8 +61,6 @@ class Walk:
 
     def arrive(self, path: Path, kind: type) -> Path:
         """New instances of this class lie at `path`. What they hold goes under the result."""
-        if is_container(kind):
-            return path
         home = self._wandering.arrive(path, kind)
         home.note_owner(self.libraries.of_class(kind))
         return home
