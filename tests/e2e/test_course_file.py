@@ -131,6 +131,17 @@ def test_a_course_can_be_tried_and_put_away(editor):
     expect(editor.locator("#lesson h2")).to_contain_text("A first course")
 
 
+def test_an_empty_box_is_the_answer_only_to_an_empty_line(editor):
+    editor.locator("#course").fill(START + "```py\nprint()\n```\n### Next\n```py\nprint('a')\n```")
+    editor.get_by_role("button", name="Try it").click()
+    editor.get_by_role("link", name="Start").click()
+    editor.get_by_role("button", name="Check").click()
+    expect(editor.locator("#verdict")).to_have_text("✓ Right. Python 3.12 prints an empty line")
+    editor.locator("#next").click()
+    editor.get_by_role("button", name="Check").click()
+    expect(editor.locator("#advice")).to_contain_text("Type your answer first")
+
+
 def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_path):
     open_course(editor, SAMPLE.encode())
     expect(editor.locator("#course-title")).to_contain_text("Week 3")

@@ -42,6 +42,11 @@ impl Verdict {
 }
 
 impl Answer {
+    /// Whether there is nothing to see in it, so that an empty box is the right answer.
+    pub fn is_blank(&self) -> bool {
+        self.to_string().trim().is_empty()
+    }
+
     pub fn judge(&self, guess: &str) -> Verdict {
         let guess = guess.trim();
         match self {
@@ -55,18 +60,17 @@ fn judge_text(guess: &str, answer: &str) -> Verdict {
     if is_same_text(guess, answer) || is_same_text(unquoted(guess), answer) {
         return Verdict::Right;
     }
-    let (expected, guessed) = (words(answer), words(guess));
     match Value::printed(answer) {
         Some(Value::Number(number)) => match typed_number(guess) {
             Some(typed) => Verdict::of(typed == number),
             None if mentions_error(guess) => Verdict::Wrong,
             None => Verdict::Unclear("Type one whole number, such as 12."),
         },
-        Some(Value::Truth(truth)) => match guessed.first().and_then(|word| typed_truth(word)) {
-            Some(typed) if guessed.len() == 1 => Verdict::of(typed == truth),
-            _ => Verdict::Unclear("Type True or False."),
+        Some(Value::Truth(truth)) => match typed_truth(guess.trim_end_matches(',')) {
+            Some(typed) => Verdict::of(typed == truth),
+            None => Verdict::Unclear("Type True or False."),
         },
-        None => Verdict::of(are_same_values(&guessed, &expected) || is_same_repr(guess, answer)),
+        None => Verdict::of(are_same_values(guess, answer) || is_same_repr(guess, answer)),
     }
 }
 
@@ -98,36 +102,55 @@ impl Value {
 }
 
 /// Several numbers and truths, as in `yes and no` for `True False`.
-fn are_same_values(guessed: &[&str], expected: &[&str]) -> bool {
-    let is_filler = |word: &str| word.eq_ignore_ascii_case("and") || is_unit(word);
-    let guessed: Vec<&str> = guessed.iter().copied().filter(|word| !is_filler(word)).collect();
-    let is_same = |(typed, printed): (&&str, &&str)| {
-        Value::printed(printed).is_some_and(|value| value.is_typed_as(typed))
+fn are_same_values(guess: &str, answer: &str) -> bool {
+    let printed: Option<Vec<Value>> = answer.split_whitespace().map(Value::printed).collect();
+    let Some(printed) = printed.filter(|values| !values.is_empty()) else { return false };
+    let fits = |words: Vec<&str>| {
+        let is_filler =
+            |word: &str| word.is_empty() || word.eq_ignore_ascii_case("and") || is_unit(word);
+        let typed: Vec<&str> = words.into_iter().filter(|word| !is_filler(word)).collect();
+        typed.len() == printed.len()
+            && printed.iter().zip(typed).all(|(value, word)| value.is_typed_as(word))
     };
-    !expected.is_empty()
-        && guessed.len() == expected.len()
-        && guessed.iter().zip(expected).all(is_same)
+    // A comma inside a word may part two numbers, or the thousands of one.
+    fits(guess.split(is_gap).collect())
+        || fits(guess.split_whitespace().map(|word| word.trim_matches(is_gap)).collect())
 }
 
-fn words(text: &str) -> Vec<&str> {
-    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '(' | ')' | '[' | ']');
-    text.split(is_gap).filter(|word| !word.is_empty()).collect()
+fn is_gap(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';')
 }
 
-/// Texts that look the same count as the same. The box has one line, so a space or a comma may
-/// stand for a line break.
+/// Texts that look the same count as the same.
 fn is_same_text(guess: &str, answer: &str) -> bool {
     let straight = |text: &str| -> String {
         text.replace(['‘', '’'], "'").replace(['“', '”'], "\"").nfc().collect()
     };
-    let (guess, answer) = (straight(guess), straight(answer));
-    ["\n", " ", ", "].iter().any(|gap| guess.trim() == answer.replace('\n', gap))
+    is_lines_in_a_row(&straight(guess), &straight(answer))
 }
 
-/// A list, a tuple or a literal, with either kind of quotes and any spaces between its items.
+/// The box has one line, so spaces or a comma stand for a line break.
+fn is_lines_in_a_row(guess: &str, answer: &str) -> bool {
+    let mut lines = answer.lines().map(str::trim).filter(|line| !line.is_empty());
+    let mut rest = guess.trim().strip_prefix(lines.next().unwrap_or_default());
+    for line in lines {
+        rest = rest.and_then(|rest| after_gap_and_line(rest, line));
+    }
+    rest == Some("")
+}
+
+fn after_gap_and_line<'a>(text: &'a str, line: &str) -> Option<&'a str> {
+    let spaced = text.trim_start();
+    let after_comma =
+        spaced.strip_prefix(',').and_then(|rest| rest.trim_start().strip_prefix(line));
+    after_comma.or_else(|| spaced.strip_prefix(line).filter(|_| spaced.len() < text.len()))
+}
+
+/// Lists, tuples or literals, with either kind of quotes and any spaces between their items.
 fn is_same_repr(guess: &str, answer: &str) -> bool {
-    answer.starts_with(['[', '(', '{', '\'']) && tidy_repr(guess) == tidy_repr(answer)
-        || answer.starts_with("b'") && tidy_repr(guess) == answer
+    let is_repr = |line: &str| line.starts_with(['[', '(', '{', '\'']) || line.starts_with("b'");
+    let lines: Vec<String> = answer.lines().map(tidy_repr).collect();
+    answer.lines().any(is_repr) && ["", ","].iter().any(|gap| tidy_repr(guess) == lines.join(gap))
 }
 
 fn tidy_repr(text: &str) -> String {
@@ -253,8 +276,9 @@ mod tests {
             &["false", "no"],
             &["1", "true false"],
         );
-        let right = ["true false", "True, False", "yes and no", "(True, False)"];
+        let right = ["true false", "True, False", "yes and no", "true,false"];
         check(&text("True False"), &right, &["False True", "True", "True False True"], &[]);
+        check(&text("1049 2000"), &["1,049 and 2,000", "1049,2000"], &["1 49 2 0"], &[]);
         check(&text("5\n6"), &["5 6", "5, 6", "5 and 6 bytes"], &["56", "6 5"], &[]);
     }
 
@@ -267,6 +291,24 @@ mod tests {
         check(&text(""), &["''"], &["a", "and"], &[]);
         check(&text("['a b', 'c']"), &[r#"["a b","c"]"#], &["['ab', 'c']"], &[]);
         check(&text(r"b'\xc3'"), &[r#"b"\xc3""#], &[r"'\xc3'"], &[]);
+    }
+
+    #[test]
+    fn brackets_and_commas_that_are_printed_count() {
+        check(&text("[1, 2]"), &["[1,2]", "[ 1, 2 ]"], &["(1, 2)", "1, 2", "[1 2]"], &[]);
+        check(&text("(True, False)"), &["(True,False)"], &["[True, False]", "True False"], &[]);
+        check(&text("1 2"), &["1, 2"], &["(1, 2)", "[1, 2]"], &[]);
+        check(&text("[5]"), &["[5]"], &["5", "(5)"], &[]);
+        check(&text("1, 2"), &["1, 2"], &["1 2"], &[]);
+    }
+
+    #[test]
+    fn a_space_or_a_comma_stands_for_a_line_break() {
+        let right = ["a,b,c", "a b c", "a, b c", "a ,b,  c"];
+        check(&text("a\nb\nc"), &right, &["abc", "a,b", "a,,b,c", "a,b,c,d"], &[]);
+        check(&text("a\n\n  b"), &["a b", "a,b"], &["ab"], &[]);
+        check(&text("a\n,b"), &["a ,b", "a,,b"], &["a b"], &[]);
+        check(&text("[1, 2]\n['a']"), &[r#"[1,2], ["a"]"#, "[1,2] ['a']"], &["[1, 2, 'a']"], &[]);
     }
 
     #[test]

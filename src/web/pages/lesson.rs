@@ -12,7 +12,7 @@ use crate::web::link::{Href, Place};
 
 enum State {
     /// With a word on why the last guess didn't count, if it didn't.
-    Asking(Option<&'static str>),
+    Asking(Solution, Option<&'static str>),
     /// The student asked to be shown.
     Shown(Solution),
     Right(Solution),
@@ -42,7 +42,7 @@ pub fn progress_after_guess(context: &Context) -> Option<Progress> {
         State::Right(_) => Outcome::Right,
         State::Wrong(_) => Outcome::Wrong,
         State::Shown(_) => Outcome::Shown,
-        State::Asking(_) | State::Unanswerable(_) => return None,
+        State::Asking(..) | State::Unanswerable(_) => return None,
     };
     let mut progress = context.progress.clone();
     progress.record(question, Try::new(outcome, context.link.guess.as_deref()?));
@@ -57,7 +57,11 @@ fn state(context: &Context, question: &Question) -> State {
     };
     let Some(guess) = link.guess.as_deref().map(str::trim) else {
         // A link with a lesson and an example has always shown the lesson's answer.
-        return if link.example.is_empty() { State::Asking(None) } else { State::Shown(solution) };
+        return if link.example.is_empty() {
+            State::Asking(solution, None)
+        } else {
+            State::Shown(solution)
+        };
     };
     if guess.is_empty() {
         return State::Shown(solution);
@@ -65,7 +69,7 @@ fn state(context: &Context, question: &Question) -> State {
     match solution.answer.judge(guess) {
         Verdict::Right => State::Right(solution),
         Verdict::Wrong => State::Wrong(solution),
-        Verdict::Unclear(advice) => State::Asking(Some(advice)),
+        Verdict::Unclear(advice) => State::Asking(solution, Some(advice)),
     }
 }
 
@@ -107,7 +111,7 @@ impl<'a> Screen<'a> {
                         (self.ways_on(Some(solution)))
                     }
                     State::Unanswerable(_) => (self.ways_on(None)),
-                    State::Asking(_) => p.awaited { "The picture comes once you have answered." },
+                    State::Asking(..) => p.awaited { "The picture comes once you have answered." },
                 }
             }
         }
@@ -119,11 +123,12 @@ impl<'a> Screen<'a> {
         let is_guess = self.question.settings.is_guess;
         html! {
             @match state {
-                State::Asking(advice) => {
+                State::Asking(solution, advice) => {
                     div.line.guess {
                         input #guess value=(guess) placeholder="Your answer" aria-label="Your answer"
                             aria-describedby="advice" autocomplete="off" autocapitalize="off"
-                            spellcheck="false" enterkeyhint="done" data-enter="check";
+                            spellcheck="false" enterkeyhint="done" data-enter="check"
+                            data-if-empty=[solution.answer.is_blank().then_some("''")];
                         button #check.main type="button" { "Check" }
                         button #reveal type="button" { "Show me" }
                     }

@@ -68,7 +68,8 @@ async function submit(guess) {
 }
 
 onPress("#check", () => {
-  const guess = field("#guess").value.trim();
+  // In a link, an empty guess asks to be shown. So an empty line as the answer goes in other words.
+  const guess = field("#guess").value.trim() || field("#guess").dataset.ifEmpty;
   if (guess) submit(guess);
   else one("#advice").textContent = "Type your answer first. A guess is fine.";
 });
