@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Ask, Picture, Question, Variant};
 use crate::Error;
-use crate::snippet::{OutputLine, Run};
+use crate::snippet::{OutputLine, Run, Uncaught};
 use crate::target::{Platform, Target, Version};
 use crate::text::{Text, hex_escape, printable, quote};
 use crate::web::example::{Example, Tab, snippet};
@@ -45,10 +45,11 @@ impl Question {
         let code = self.code.text(variant);
         let target = Target::new(self.release(chosen), Platform::default())?;
         let run = snippet(&code, self.settings.mode)?.run(target)?;
-        if let Some(exception) = run.exception()
+        if let Some(Uncaught { exception, line, .. }) = run.uncaught.first()
             && self.settings.ask != Ask::Error
         {
-            let message = format!("this code raises {exception}. If it should, write ask=error");
+            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+            let message = format!("{place}this raises {exception}. If it should, write ask=error.");
             return Err(Error::Input(message));
         }
 
