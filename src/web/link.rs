@@ -33,6 +33,8 @@ pub enum Place {
     End,
     Worksheet,
     Editor,
+    /// A word that names none of these.
+    Nowhere,
 }
 
 pub struct Damage {
@@ -77,10 +79,7 @@ impl Link {
             "step" => example.frame = Frame::Step(number(key, &value)?),
             "title" => example.title = value,
             "question" => example.is_question = true,
-            "lesson" => {
-                let place = Place::named(&value).ok_or_else(|| damaged(pair, "names no lesson"))?;
-                self.place = Some(place);
-            }
+            "lesson" => self.place = Some(Place::named(&value)),
             "exercise" => self.exercise = number(key, &value)?,
             "variant" => self.variant.number = number(key, &value)?,
             "name" => self.variant.set_name(&value),
@@ -94,29 +93,22 @@ impl Link {
         }
         Ok(())
     }
-
-    /// Which lessons there are is known only once the course has been read.
-    pub fn drop_unknown_lesson(&mut self, number: usize) {
-        let error = damaged(&format!("lesson={number}"), "names no lesson");
-        self.damage.push(Damage { key: "lesson".into(), error });
-        self.place = None;
-    }
 }
 
 impl Place {
-    fn named(name: &str) -> Option<Place> {
+    fn named(name: &str) -> Place {
         match name {
-            "contents" => Some(Place::Contents),
-            "end" => Some(Place::End),
-            "all" => Some(Place::Worksheet),
-            "write" => Some(Place::Editor),
-            number => number.parse().ok().map(Place::Lesson),
+            "contents" => Place::Contents,
+            "end" => Place::End,
+            "all" => Place::Worksheet,
+            "write" => Place::Editor,
+            number => number.parse().map_or(Place::Nowhere, Place::Lesson),
         }
     }
 
     fn name(self) -> String {
         match self {
-            Place::Contents => "contents".into(),
+            Place::Contents | Place::Nowhere => "contents".into(),
             Place::End => "end".into(),
             Place::Worksheet => "all".into(),
             Place::Editor => "write".into(),

@@ -101,14 +101,14 @@ impl Message {
         Reply { progress: pages::progress_after_guess(&context), ..Reply::default() }
     }
 
-    fn page(&self, mut link: Link) -> Reply {
+    fn page(&self, link: Link) -> Reply {
         let mut reply = Reply::default();
         if !link.example.is_empty() {
             reply = link.example.answer(Format::Html).into();
             reply.mode = link.example.mode_name();
         }
         if let Some(place) = link.place {
-            self.add_lesson(place, &mut link, &mut reply);
+            self.add_lesson(place, &link, &mut reply);
         }
         if let Some(damage) = link.damage.first() {
             reply.error = Some(damage.error.to_string());
@@ -118,7 +118,7 @@ impl Message {
         reply
     }
 
-    fn add_lesson(&self, place: Place, link: &mut Link, reply: &mut Reply) {
+    fn add_lesson(&self, place: Place, link: &Link, reply: &mut Reply) {
         let course = self.course();
         let context = pages::Context::new(&course, link, &self.progress);
         let markup = match place {
@@ -131,12 +131,9 @@ impl Message {
                 pages::review(&course, &review, context.release)
             }
             Place::Lesson(number) => {
-                let Some(page) = pages::lesson(&context, number) else {
-                    link.drop_unknown_lesson(number);
-                    return;
-                };
-                page
+                pages::lesson(&context, number).unwrap_or_else(|| pages::no_such_lesson(&context))
             }
+            Place::Nowhere => pages::no_such_lesson(&context),
         };
         reply.lesson = Some(markup.into_string());
     }

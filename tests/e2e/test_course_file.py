@@ -143,6 +143,19 @@ def test_an_empty_box_is_the_answer_only_to_an_empty_line(editor):
     expect(editor.locator("#advice")).to_contain_text("Type your answer first")
 
 
+def test_a_lesson_that_is_gone_leads_to_the_contents(editor):
+    lesson = "## Lesson\n### Question\n```py\nprint(1)\n```\n"
+    editor.locator("#course").fill("# Title\n" + lesson * 2)
+    editor.get_by_role("button", name="Try it").click()
+    editor.get_by_role("link", name="2. Lesson").click()
+    editor.get_by_role("link", name="Edit it").click()
+    editor.locator("#course").fill("# Title\n" + lesson)
+    editor.locator("#to-lesson").click()
+    expect(editor.locator(".lessons li")).to_have_count(1)
+    expect(editor.locator("#desk")).to_be_hidden()
+    assert "no such lesson" in ask(editor, "page", "lesson=nonsense")["lesson"]
+
+
 def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_path):
     open_course(editor, SAMPLE.encode())
     expect(editor.locator("#course-title")).to_contain_text("Week 3")

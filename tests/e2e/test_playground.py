@@ -131,7 +131,6 @@ def test_saving_and_copying(visit, binary, output):
         ("python=2.7", "2.7"),
         ("then=%C3", "garbled"),
         ("pyt", "nothing"),
-        ("lesson=99", "no lesson"),
     ],
 )
 def test_a_damaged_link_is_named_and_keeps_the_text(visit, damage, cause):

@@ -7,6 +7,14 @@ use super::score::Score;
 use crate::web::course::Writer;
 use crate::web::link::Place;
 
+/// For a link to a lesson that the course doesn't have, or no longer has.
+pub fn no_such_lesson(context: &Context) -> Markup {
+    html! {
+        p.contents.aside { "This course has no such lesson. Here are those that it has." }
+        (contents(context))
+    }
+}
+
 pub fn contents(context: &Context) -> Markup {
     let mut headings = Writer::new(context.release);
     let mut writer = Writer::with_terms(context.release);

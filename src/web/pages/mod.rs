@@ -10,7 +10,7 @@ mod worksheet;
 
 use maud::{Markup, html};
 
-pub use contents::contents;
+pub use contents::{contents, no_such_lesson};
 pub use end::end;
 pub use lesson::{lesson, progress_after_guess};
 pub use review::review;
