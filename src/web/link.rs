@@ -1,10 +1,9 @@
 //! All that is on the screen, as a link holds it. Links are kept, so no key may change its meaning.
 
-use std::str::FromStr;
-
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::course::Variant;
+use super::digits::whole_number;
 use super::example::{Example, Frame, Tab};
 use crate::Error;
 use crate::text::{printable, quote, shorten};
@@ -164,8 +163,8 @@ fn damaged(pair: &str, how: &str) -> Error {
     Error::Input(format!("this link is damaged: '{}' {how}", shorten(&printable(pair), 40)))
 }
 
-fn number<N: FromStr>(key: &str, value: &str) -> Result<N, Error> {
-    value.parse().map_err(|_| {
+fn number(key: &str, value: &str) -> Result<usize, Error> {
+    whole_number(value).and_then(|number| number.try_into().ok()).ok_or_else(|| {
         let value = quote(&shorten(value, 40));
         Error::Input(format!("{key} takes a whole number from 0 up, not {value}"))
     })

@@ -5,6 +5,7 @@
 
 mod command;
 mod course;
+mod digits;
 mod example;
 mod link;
 mod offers;

@@ -66,6 +66,12 @@ def test_the_form_is_in_the_address(visit):
     assert page.url.endswith("#text=a&text=b+c&then=append%3D%21&python=3.14t")
 
 
+def test_a_count_may_have_its_thousands_marked(visit):
+    page = visit("#text=a&repeat=2")
+    page.get_by_label("Repeated").fill("1,000")
+    expect(page.locator(".answer")).to_contain_text("1,049 bytes")
+
+
 def test_kept_links_mean_what_they_meant(visit, binary):
     page = visit()
     for link, command in LINKS:

@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::Answer;
+use crate::web::digits::whole_number;
 
 const NUMBER_WORDS: [&str; 13] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
@@ -204,16 +205,7 @@ fn typed_number(text: &str) -> Option<i128> {
     if !unit.is_empty() && !is_unit(unit) {
         return None;
     }
-    grouped_digits(digits.strip_suffix(".0").unwrap_or(digits))
-}
-
-/// `1049`, or in groups of three: `1,049`, `1 049`, `1.049`, `1_049`.
-fn grouped_digits(text: &str) -> Option<i128> {
-    let groups: Vec<&str> = text.split([',', ' ', '.', '_', '\'']).collect();
-    if groups.iter().skip(1).any(|group| group.len() != 3) {
-        return None;
-    }
-    groups.concat().parse().ok()
+    whole_number(digits.strip_suffix(".0").unwrap_or(digits))
 }
 
 fn is_unit(word: &str) -> bool {
