@@ -319,6 +319,18 @@ def test_enter_adds_no_line_break_to_a_string(visit):
     expect(page.locator(".answer h2")).to_contain_text("'ab'")
 
 
+@pytest.mark.parametrize(("link", "box"), [("lesson=1", "#guess"), ("text=a", "#text-0"), ("code=a", "#code")])
+def test_the_enter_that_confirms_a_word_in_safari_is_left_alone(visit, link, box):
+    is_taken = """(box, keyCode) => {
+      let isPressed = false;
+      document.addEventListener("click", () => (isPressed = true));
+      const event = new KeyboardEvent("keydown", {key: "Enter", keyCode, bubbles: true, cancelable: true});
+      return !box.dispatchEvent(event) || isPressed;
+    }"""
+    box = visit("#" + link).locator(box)
+    assert [box.evaluate(is_taken, code) for code in (229, 13)] == [False, True]
+
+
 def test_what_was_opened_stays_open_when_the_text_changes(visit):
     page = visit("#text=aa&text=bb&view=steps")
     page.locator(".switch button").nth(1).click()

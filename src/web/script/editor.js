@@ -1,5 +1,7 @@
 // Gives the box for code the habits of an editor. Escape and then Tab leaves it.
 
+import { isComposing } from "./actions.js";
+
 const INDENT = "    ";
 export const codeBox = /** @type {HTMLTextAreaElement} */ (one("#code"));
 /** Tab indents only once the reader works in the box, so that it traps nobody who is passing through. */
@@ -44,7 +46,7 @@ function isAfterIndent() {
 }
 
 codeBox.addEventListener("keydown", (event) => {
-  if (event.isComposing || event.ctrlKey || event.altKey || event.metaKey || event.key === "Shift") return;
+  if (isComposing(event) || event.ctrlKey || event.altKey || event.metaKey || event.key === "Shift") return;
   if (event.key !== "Tab") keepsTab = event.key !== "Escape";
 
   if (event.key === "Enter") breakLine();

@@ -1,6 +1,6 @@
 // The boxes and lists that hold the example: filled from the link, and written back to it.
 
-import { field, onPress } from "./actions.js";
+import { field, isComposing, onPress } from "./actions.js";
 import { address, edit, edited, query } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
 import { codeBox } from "./editor.js";
@@ -80,7 +80,7 @@ one("#desk").addEventListener("input", ({ target }) => {
 
 // People press Enter to send what they typed. Shift and Enter still adds a line break.
 one("#texts").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) event.preventDefault();
+  if (event.key === "Enter" && !event.shiftKey && !isComposing(event)) event.preventDefault();
 });
 
 onPress("#views button", (tab) => edit({ view: unlessUsual("view", tab.getAttribute("value") ?? ""), step: [] }));
