@@ -29,7 +29,7 @@ def run(binary, command, *more):
 
 
 def copied(page):
-    expect(page.locator("#done")).to_have_text("Copied.")
+    expect(page.locator("#done")).to_contain_text("Copied.")
     page.get_by_role("button", name="Close").click()
     return page.evaluate("navigator.clipboard.readText()")
 

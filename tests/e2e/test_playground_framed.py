@@ -21,7 +21,7 @@ def site(browser):
     page = browser.new_page()
     page.on("pageerror", lambda error: errors.append(str(error)))
 
-    def site(frame=None, policy=None):
+    def site(frame=None, policy=None, host="localhost"):
         def serve(route):
             is_outer = frame and not route.request.url.endswith("playground.html")
             body = FRAMES[frame].replace("SOURCE", html.escape(source)) if is_outer else source
@@ -29,7 +29,7 @@ def site(browser):
             route.fulfill(body=body, headers={"Content-Type": "text/html; charset=utf-8", **headers})
 
         page.route("**/*", serve)
-        page.goto("http://localhost/")
+        page.goto(f"http://{host}/")
         return page.frame_locator("iframe") if frame else page
 
     yield site
@@ -75,3 +75,13 @@ def test_what_cannot_be_copied_or_saved_is_offered_by_hand(site, frame):
     page.get_by_role("link", name="Worksheet").click()
     page.get_by_role("button", name="Print").click()
     expect(page.locator("#done")).to_contain_text("forbids printing")
+
+
+def test_a_link_that_no_one_else_can_open_is_said_to_be_so(site, open_file):
+    def is_warned(page):
+        loaded(page).get_by_role("button", name="Copy link").click()
+        expect(page.locator("#notice")).to_be_visible()
+        return "only on this computer" in page.inner_text("#done")
+
+    assert is_warned(open_file(PAGE)) and is_warned(site())
+    assert not is_warned(site(host="course.test"))

@@ -20,13 +20,18 @@ export function notify(words, text = "") {
   }
 }
 
-/** @param {string} text */
-async function copy(text) {
+/** Whether the page's address means nothing on another computer. */
+const isPrivate = !location.protocol.startsWith("http") || /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
+const PRIVATE_LINK = `This link works only on this computer. To share it, put the page on a web site, or send
+  its file with the part of the link from # on.`;
+
+/** @type {(text: string, remark?: string) => Promise<void>} */
+async function copy(text, remark = "") {
   try {
     await navigator.clipboard.writeText(text);
-    notify("Copied.");
+    notify(`Copied. ${remark}`.trim());
   } catch {
-    notify("The page may not copy here. Copy this by hand:", text);
+    notify(`${remark} The page may not copy here. Copy this by hand:`.trim(), text);
   }
 }
 
@@ -54,13 +59,14 @@ export function printPage() {
 
 onPress("#copy-link", () => {
   if (address.link.length > LONGEST_LINK) notify("This is too long for a link.");
-  else if (location.protocol !== "about:") copy(fullAddress(address.link));
+  else if (location.protocol !== "about:") copy(fullAddress(address.link), isPrivate ? PRIVATE_LINK : "");
   else notify("In this frame the page has no address. Put this after the address of its file:", `#${address.link}`);
 });
 
 onPress("#copy-command", async () => {
-  const command = (await core.ask("command", address.link))?.answer;
-  if (!command) notify("Not copied: the example changed.");
+  const reply = await core.ask("command", address.link);
+  const command = reply?.answer;
+  if (!command) notify(`Not copied: ${reply?.error ?? "the example changed"}.`);
   else if (command.length > LONGEST_LINK) notify("This is too long for a command.");
   else copy(command);
 });
