@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 NO_WORKERS = "worker-src 'none'"
 FRAMES = {
     "sandboxed": '<iframe sandbox="allow-scripts" src="/playground.html" width=1200 height=700></iframe>',
+    "low": '<iframe src="/playground.html#lesson=1&guess=4" height=400 style="margin: 3000px 0"></iframe>',
     "srcdoc": '<iframe srcdoc="SOURCE" width=1200 height=700></iframe>',
     "both": '<iframe sandbox="allow-scripts" srcdoc="SOURCE" width=1200 height=700></iframe>',
 }
@@ -85,3 +86,13 @@ def test_a_link_that_no_one_else_can_open_is_said_to_be_so(site, open_file):
 
     assert is_warned(open_file(PAGE)) and is_warned(site())
     assert not is_warned(site(host="course.test"))
+
+
+def test_the_site_around_it_is_never_scrolled(site):
+    page = loaded(site("low"))
+    scrolled = "() => new Promise((done) => parent.requestAnimationFrame(() => done(parent.scrollY)))"
+    assert page.locator("main").evaluate(scrolled) == 0
+    page.locator("#explore").dispatch_event("click")
+    page.locator("#desk").wait_for()
+    assert page.locator("main").evaluate("main => main.scrollTop") > 0
+    assert page.locator("main").evaluate(scrolled) == 0

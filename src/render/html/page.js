@@ -1,12 +1,34 @@
 "use strict";
 // Lights, steps and switches. It listens on the document, so the answer can be replaced at any time.
 
+/** In pixels. */
+const SIGHT_MARGIN = 6;
+
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
 const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
 /** @type {(selector: string, within?: ParentNode) => HTMLElement} */
 const one = (selector, within = document) => all(selector, within)[0];
 /** @type {(event: Event, selector: string) => HTMLElement | null} */
 const around = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);
+
+/**
+ * Scrolls this page until a part is in sight: as little as it takes, or until the part is at the top.
+ * `scrollIntoView` would also scroll a site that has this page in a frame.
+ * @type {(part: Element | null | undefined, where?: "nearest" | "top") => void}
+ */
+function bringIntoSight(part, where = "nearest") {
+  if (!part) return;
+  for (const pane of [part.closest(".stage"), one("main")]) {
+    if (!pane) continue;
+    const box = part.getBoundingClientRect();
+    const room = pane.getBoundingClientRect();
+    // The buttons of a player stay at the top, over whatever scrolls.
+    const deck = pane.matches("main") ? part.closest(".player")?.querySelector(".deck") : null;
+    const above = box.top - room.top - (deck?.clientHeight ?? 0) - SIGHT_MARGIN;
+    const below = box.bottom - room.bottom + SIGHT_MARGIN;
+    pane.scrollTop += where === "top" ? above : Math.min(above, Math.max(below, 0));
+  }
+}
 
 /** @type {HTMLElement | null} */
 let explained = null;
@@ -49,7 +71,7 @@ function wander(figure, by) {
   const at = parts.findIndex((part) => part.contains(explained));
   const part = parts[at < 0 ? 0 : Math.min(Math.max(at + by, 0), parts.length - 1)];
   explain(part ?? null);
-  part?.scrollIntoView({ block: "nearest" });
+  bringIntoSight(part);
 }
 
 /** @type {(player: HTMLElement, selector: string) => HTMLCollection} */
@@ -99,7 +121,7 @@ function step(player, by) {
   const frames = frameCount(player);
   const from = Number(player.dataset.at ?? frames);
   showFrame(player, by ? (from + by + frames + 1) % (frames + 1) : frames);
-  one(".stage .marked", player)?.scrollIntoView({ block: "nearest" });
+  bringIntoSight(one(".stage .marked", player));
   player.dispatchEvent(new Event("stepped", { bubbles: true }));
 }
 
@@ -138,7 +160,7 @@ document.addEventListener("click", (event) => {
   }
   if (button?.matches(".switch *")) switchTo(button);
   point(event);
-  if (!button && around(event, ".answer")) explained?.scrollIntoView({ block: "nearest" });
+  if (!button && around(event, ".answer")) bringIntoSight(explained);
 });
 
 document.addEventListener("focusin", (event) => {
@@ -158,3 +180,6 @@ document.addEventListener("keydown", (event) => {
   else return;
   event.preventDefault();
 });
+
+// The keys can then scroll at once. In a frame the focus is the site's, and taking it would scroll that.
+if (window.self === window.top) one("main").focus({ preventScroll: true });

@@ -40,8 +40,8 @@ function moveFocus() {
   if (!document.activeElement?.matches("#picks *, #guess, .tools button")) {
     (verdict ?? box ?? one("h2[tabindex]", lesson))?.focus({ preventScroll: true });
   }
-  if (verdict) one(".picture", lesson)?.scrollIntoView({ block: "nearest" });
-  verdict?.scrollIntoView({ block: "nearest" });
+  if (verdict) bringIntoSight(one(".picture", lesson));
+  bringIntoSight(verdict);
 }
 
 /** Where the picture stands beside its question, it shrinks until it and its reason are in the window. */
@@ -83,5 +83,5 @@ onPress("#with-name", () => {
 });
 
 onPress("#explore", () => {
-  document.addEventListener("answered", () => one("#desk").scrollIntoView(), { once: true });
+  document.addEventListener("answered", () => bringIntoSight(one("#desk"), "top"), { once: true });
 });
