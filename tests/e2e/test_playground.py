@@ -284,6 +284,14 @@ def test_the_bare_page_opens_on_the_newest_release_and_then_on_the_chosen_one(vi
         expect(page.locator("[name=python]")).to_have_value(release)
 
 
+def test_a_tab_that_is_chosen_while_the_page_loads_opens_on_the_usual_release(visit):
+    page = visit()
+    usual = page.locator("[name=python]").input_value()
+    page.add_init_script("addEventListener('DOMContentLoaded', () => document.querySelector('#to-code')?.click())")
+    page.reload()
+    expect(page.locator(".answer h2")).to_contain_text(f"A script on CPython {usual}")
+
+
 def test_an_example_and_a_tab_keep_the_release(visit):
     page = visit("#text=a&python=3.13&view=map")
     page.get_by_role("link", name="5 €").click()

@@ -3,31 +3,34 @@
 import { field } from "./actions.js";
 import { LONGEST_LINK, address, arrive, edit, go, query } from "./address.js";
 import { handout, isTryingDraft } from "./course.js";
+import { OPENINGS } from "./openings.js";
 import { recall, remember } from "./storage.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
-const OPENING = "text=h%C3%A9llo";
 /** A handout has its own, so that it opens on the teacher's release until the student picks another. */
 const RELEASE_KEY = handout ? `release ${document.title}` : "release";
 
 export const releases = {
+  /** Empty until the core has loaded. */
   newest: "",
   /** Whether the chosen one can run a snippet or a lesson. */
   runsCode: true,
 };
 
-/** Shows what the address says. Only the bare page picks a release: in a link, none means 3.11. */
+const usualRelease = () => recall(RELEASE_KEY) ?? handout?.python ?? releases.newest;
+
+/** Shows what the address says. Only a bare page or tab picks a release: in a link, none means 3.11. */
 export function followAddress() {
   // A forum may have turned each `&` into `&amp;`.
   const link = location.hash.slice(1).replaceAll("&amp;", "&");
+  const bareTab = link ? /^tab=(text|code|lesson|write)$/.exec(link)?.[1] : handout ? "lesson" : "text";
   const keys = new URLSearchParams(link);
-  if (!link) {
-    const python = encodeURIComponent(recall(RELEASE_KEY) ?? handout?.python ?? releases.newest);
-    arrive(`${handout ? "lesson=contents" : OPENING}&python=${python}`);
+  if (bareTab) {
+    arrive(`${OPENINGS[bareTab]}&python=${encodeURIComponent(usualRelease())}`);
   } else if (["lesson", "text", "code"].some((key) => keys.has(key))) {
     arrive(link);
   } else {
-    arrive(`${OPENING}&${link}`);
+    arrive(`${OPENINGS.text}&${link}`);
   }
 }
 
@@ -38,7 +41,7 @@ function currentTab() {
 }
 
 /** @type {Map<string, string>} Each tab leads back to where it was left, even if that is too long for an address. */
-const leftAt = new Map();
+const leftAt = new Map(Object.entries(OPENINGS).map(([tab, link]) => [`to-${tab}`, link]));
 
 export function fillTabs() {
   const current = currentTab();
@@ -54,7 +57,8 @@ export function fillTabs() {
 /** A tab or an example keeps the release, and an example also the platform and the view. @param {HTMLElement} anchor */
 function destination(anchor) {
   const keys = new URLSearchParams(leftAt.get(anchor.id) ?? anchor.getAttribute("href")?.slice(1));
-  const python = field("[name=python]").value;
+  // The list is empty until the first answer has come.
+  const python = field("[name=python]").value || query().get("python");
   if (python && (anchor.matches(".top a") || !keys.has("python"))) {
     const isTooOld = (keys.has("code") || keys.has("lesson")) && !releases.runsCode;
     keys.set("python", isTooOld ? releases.newest : python);
@@ -71,6 +75,11 @@ document.addEventListener("click", (event) => {
   const anchor = around(event, "a[href^='#']");
   if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  // Until the core has loaded, no release is known. The address keeps the tab for then.
+  if (!releases.newest) {
+    go(anchor.getAttribute("href")?.slice(1) ?? "");
+    return;
+  }
   const link = destination(anchor);
   keepWhatIsReplaced(link);
   go(link);

@@ -2,6 +2,7 @@
 
 import { onPress } from "./actions.js";
 import { address, go, query } from "./address.js";
+import { OPENINGS } from "./openings.js";
 
 /** @typedef {"text" | "code"} Kind */
 
@@ -19,7 +20,8 @@ function kindOf(keys) {
 /** @type {(link: string, kind: Kind) => string} */
 const inputOf = (link, kind) => new URLSearchParams(link).getAll(kind).join("\0");
 
-const stockLinks = all(".top a, .examples a").map((anchor) => anchor.getAttribute("href")?.slice(1) ?? "");
+const exampleLinks = all(".examples a").map((anchor) => anchor.getAttribute("href")?.slice(1) ?? "");
+const stockLinks = [...Object.values(OPENINGS), ...exampleLinks];
 
 /** Call this before a link takes the place of what is in the boxes. @param {string} link */
 export function keepWhatIsReplaced(link) {
