@@ -339,6 +339,16 @@ def test_the_enter_that_confirms_a_word_in_safari_is_left_alone(visit, link, box
     assert [box.evaluate(is_taken, code) for code in (229, 13)] == [False, True]
 
 
+def test_telling_the_steps_and_showing_the_bits_are_apart(visit):
+    page = visit("#text=cafÃ©")
+    page.get_by_label("Tell the steps").check()
+    page.get_by_role("button", name="Forms").click()
+    expect(page.get_by_label("Show the bits")).not_to_be_checked()
+    expect(page.locator(".answer")).to_contain_text("s.encode('cp1252')")
+    page.get_by_role("button", name="Brief").click()
+    expect(page.get_by_label("Tell the steps")).to_be_checked()
+
+
 def test_what_was_opened_stays_open_when_the_text_changes(visit):
     page = visit("#text=aa&text=bb&view=steps")
     page.locator(".switch button").nth(1).click()

@@ -83,7 +83,14 @@ one("#texts").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.shiftKey && !isComposing(event)) event.preventDefault();
 });
 
-onPress("#views button", (tab) => edit({ view: unlessUsual("view", tab.getAttribute("value") ?? ""), step: [] }));
+/** @type {Map<string, string[]>} The key `explain` means something else in each view, so each keeps its own. */
+const explainByView = new Map();
+
+onPress("#views button", (tab) => {
+  const view = tab.getAttribute("value") ?? USUAL.view;
+  explainByView.set(query().get("view") ?? USUAL.view, query().getAll("explain"));
+  edit({ view: unlessUsual("view", view), explain: explainByView.get(view) ?? [], step: [] });
+});
 
 onPress("#add-emoji", () => {
   const texts = typedTexts();
