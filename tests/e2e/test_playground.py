@@ -349,6 +349,12 @@ def test_telling_the_steps_and_showing_the_bits_are_apart(visit):
     expect(page.get_by_label("Tell the steps")).to_be_checked()
 
 
+def test_the_box_grows_with_a_pasted_line_break(visit):
+    box = visit("#text=").get_by_label("Type a string")
+    box.fill("a line\n")
+    assert box.evaluate("box => [box.scrollTop, box.scrollHeight - box.clientHeight]") == [0, 0]
+
+
 def test_what_was_opened_stays_open_when_the_text_changes(visit):
     page = visit("#text=aa&text=bb&view=steps")
     page.locator(".switch button").nth(1).click()

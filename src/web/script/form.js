@@ -8,6 +8,7 @@ import { keepWhatIsReplaced } from "./undo.js";
 
 /** @type {Record<string, string>} What a key means when the link lacks it. */
 const USUAL = { origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
+const MOST_TEXT_ROWS = 6;
 const FEWEST_CODE_ROWS = 4;
 const MOST_CODE_ROWS = 16;
 
@@ -18,10 +19,16 @@ export function fillForm() {
   const keys = query();
   const view = keys.get("view") ?? USUAL.view;
   for (const tab of all("#views button")) tab.ariaPressed = String(tab.getAttribute("value") === view);
-  const codeLines = (keys.get("code") ?? "").split("\n").length;
-  codeBox.rows = Math.min(Math.max(codeLines + 1, FEWEST_CODE_ROWS), MOST_CODE_ROWS);
-  if (address.isTyping) return;
+  if (!address.isTyping) fillBoxes(keys, view);
+  codeBox.rows = Math.min(Math.max(lineCount(codeBox) + 1, FEWEST_CODE_ROWS), MOST_CODE_ROWS);
+  for (const box of textBoxes()) box.rows = Math.min(lineCount(box), MOST_TEXT_ROWS);
+}
 
+/** @param {HTMLTextAreaElement} box */
+const lineCount = (box) => box.value.split("\n").length;
+
+/** @type {(keys: URLSearchParams, view: string) => void} */
+function fillBoxes(keys, view) {
   fillTexts(keys.has("text") ? keys.getAll("text") : [""]);
   writeBox(codeBox, keys.get("code") ?? "");
   for (const key of ["repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
