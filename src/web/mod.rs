@@ -11,6 +11,7 @@ mod link;
 mod offers;
 mod pages;
 mod request;
+mod suggestion;
 
 use std::sync::Mutex;
 

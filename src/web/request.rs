@@ -7,6 +7,7 @@ use super::course::{self, Course, Progress};
 use super::link::{Link, Place};
 use super::offers::{self, Offers};
 use super::pages;
+use super::suggestion::Suggestion;
 use crate::Error;
 use crate::view::Format;
 
@@ -56,6 +57,7 @@ struct Reply {
     offers: Option<Offers>,
     /// How the example's code is run, which the code itself may imply.
     mode: Option<&'static str>,
+    suggestion: Option<Suggestion>,
 }
 
 impl From<Result<String, Error>> for Reply {
@@ -106,6 +108,7 @@ impl Message {
         if !link.example.is_empty() {
             reply = link.example.answer(Format::Html).into();
             reply.mode = link.example.mode_name();
+            reply.suggestion = Suggestion::of(&link.example);
         }
         if let Some(place) = link.place {
             self.add_lesson(place, &link, &mut reply);

@@ -228,10 +228,25 @@ def test_a_pasted_session_is_run_at_the_prompt_unless_the_link_says_otherwise(vi
     page = visit("#code=1")
     page.locator("#code").fill(">>> a = 'hi you'\n>>> b = 'hi you'\n>>> a is b")
     expect(page.locator(".listing .output")).to_contain_text("False")
-    expect(page.locator("[name=as]")).to_have_value("repl")
+    expect(page.locator("[name=as] :checked")).to_have_text("automatically: at the prompt")
     page.locator("[name=as]").select_option("script")
     expect(page.locator(".listing .output")).to_contain_text("True")
     assert page.url.endswith("&as=script")
+    page.locator("[name=as]").select_option("")
+    expect(page.locator(".listing .output")).to_contain_text("False")
+    page.locator("[name=as]").select_option("function")
+    page.get_by_role("button", name="Run it at the prompt").click()
+    expect(page.locator(".listing .output")).to_contain_text("False")
+    assert "as=" not in page.url
+
+
+def test_an_escape_that_is_typed_out_can_be_read(visit):
+    page = visit("#" + urlencode({"text": r"e\u0301"}))
+    page.get_by_role("button", name="Read escapes").click()
+    expect(page.locator(".answer")).to_contain_text("COMBINING ACUTE ACCENT")
+    expect(page.locator("#suggestion")).to_be_hidden()
+    for text in ("plain", r"C:\Users", "a\\"):
+        assert ask(page, "page", urlencode({"text": text}))["suggestion"] is None, text
 
 
 def test_every_example_has_an_answer_without_advice_for_the_command(visit):

@@ -6,6 +6,7 @@ import { exchange, loadModule } from "./wasm.js";
  * @typedef {{chosen: string, choices: string[]}} List
  * @typedef {{python: List, platform: List, runsCode: boolean}} Offers
  * @typedef {{marks: Record<string, string>, firstTries: Record<string, object>}} Progress
+ * @typedef {{remark: string, button: string, key: string, value: string | null}} Suggestion
  * @typedef {object} Reply The fields are described in request.rs.
  * @property {string} [answer]
  * @property {string} [error]
@@ -15,6 +16,7 @@ import { exchange, loadModule } from "./wasm.js";
  * @property {boolean} [isSound]
  * @property {Offers} [offers]
  * @property {string} [mode]
+ * @property {Suggestion} [suggestion]
  * @property {boolean} [isBroken]
  */
 

@@ -7,7 +7,7 @@ import { codeBox } from "./editor.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
 /** @type {Record<string, string>} What a key means when the link lacks it. */
-const USUAL = { origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
+const USUAL = { as: "", origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
 const MOST_TEXT_ROWS = 6;
 const FEWEST_CODE_ROWS = 4;
 const MOST_CODE_ROWS = 16;
@@ -31,7 +31,7 @@ const lineCount = (box) => box.value.split("\n").length;
 function fillBoxes(keys, view) {
   fillTexts(keys.has("text") ? keys.getAll("text") : [""]);
   writeBox(codeBox, keys.get("code") ?? "");
-  for (const key of ["repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
+  for (const key of ["as", "repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
   for (const key of ["escapes", "explain", "question"]) field(`[name=${key}]`).checked = keys.has(key);
   one("#explain").hidden = view !== "brief" && view !== "forms";
   one("#explain span").textContent = view === "forms" ? "Show the bits" : "Tell the steps";
@@ -60,10 +60,21 @@ function stepButton(name) {
 
 /** Fills in what only the core knows. @param {import("./core.js").Reply} reply */
 export function fillLists({ offers, mode }) {
-  if (mode) field("[name=as]").value = mode;
+  const implied = field("[name=as]").value === "" && one(`[name=as] [value="${mode}"]`);
+  one('[name=as] [value=""]').textContent = implied ? `automatically: ${implied.textContent}` : "automatically";
   if (!offers) return;
   fillList("python", offers.python);
   fillList("platform", offers.platform);
+}
+
+/** @param {import("./core.js").Suggestion | undefined} suggestion */
+export function showSuggestion(suggestion) {
+  one("#suggestion").hidden = !suggestion;
+  if (!suggestion) return;
+  const { remark, button, key, value } = suggestion;
+  one("#suggestion span").textContent = remark;
+  one("#suggestion button").textContent = button;
+  one("#suggestion button").onclick = () => edit({ [key]: value === null ? [] : [value] });
 }
 
 /** @type {(name: string, list: import("./core.js").List) => void} */

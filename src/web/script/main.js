@@ -6,7 +6,7 @@
 import { address, query } from "./address.js";
 import { core } from "./core.js";
 import { courseRequest } from "./course.js";
-import { fillForm, fillLists } from "./form.js";
+import { fillForm, fillLists, showSuggestion } from "./form.js";
 import { showLesson } from "./lesson.js";
 import { fillTabs, followAddress, releases } from "./navigation.js";
 import { showResult } from "./result.js";
@@ -58,6 +58,7 @@ function show(reply) {
   notify("");
   showMessage(reply.error ?? "");
   fillLists(reply);
+  showSuggestion(reply.suggestion);
   if (reply.offers) releases.runsCode = reply.offers.runsCode;
   if (!isOutOfDate) address.damagedKeys = reply.damagedKeys ?? [];
   allowHandingOut(Boolean(reply.isSound) && !isOutOfDate);

@@ -1,0 +1,50 @@
+//! Another way to take what was typed, which the page offers as a button.
+
+use serde::Serialize;
+
+use super::example::Example;
+use crate::snippet::{Mode, Snippet};
+use crate::text::Text;
+
+#[derive(Serialize)]
+pub struct Suggestion {
+    /// How it is taken now.
+    remark: &'static str,
+    button: &'static str,
+    /// What the button gives this key of the link. No value takes the key out.
+    key: &'static str,
+    value: Option<&'static str>,
+}
+
+impl Suggestion {
+    pub fn of(example: &Example) -> Option<Suggestion> {
+        match &example.code {
+            Some(code) => is_session_run_otherwise(code, example.mode).then_some(Suggestion {
+                remark: "This was typed at the prompt, and is not being run there.",
+                button: "Run it at the prompt",
+                key: "as",
+                value: None,
+            }),
+            None => has_unread_escapes(example).then_some(Suggestion {
+                remark: "Here a backslash is a character like any other.",
+                button: "Read escapes, as Python does",
+                key: "escapes",
+                value: Some("yes"),
+            }),
+        }
+    }
+}
+
+fn is_session_run_otherwise(code: &str, chosen: Option<Mode>) -> bool {
+    chosen.is_some_and(|mode| mode != Mode::Repl)
+        && Snippet::new(code).is_ok_and(|snippet| snippet.mode == Mode::Repl)
+}
+
+/// Whether reading escapes would work, and would change some text.
+fn has_unread_escapes(example: &Example) -> bool {
+    let read = |typed: &&String| Text::read(typed, true).ok();
+    let with_backslash: Vec<_> = example.texts.iter().filter(|it| it.contains('\\')).collect();
+    !example.has_escapes
+        && with_backslash.iter().all(|typed| read(typed).is_some())
+        && with_backslash.iter().any(|typed| read(typed) != Text::read(typed, false).ok())
+}
