@@ -439,6 +439,37 @@ def test_the_box_for_code_indents_and_lets_the_keyboard_out(visit):
     assert box.evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [
+        ("if a:\nb\nelif c[1:]:\nd\nelse:\ne", "if a:\n    b\nelif c[1:]:\n    d\nelse:\n    e"),
+        ("for a in b:\nif c:\nbreak\nelse:", "for a in b:\n    if c:\n        break\n    else:"),
+        ("try:\nif a:\nb\nexcept E:\nc\nfinally:", "try:\n    if a:\n        b\nexcept E:\n    c\nfinally:"),
+        ("if a:\nelsewhere = b[1:", "if a:\n    elsewhere = b[1:"),
+    ],
+)
+def test_a_clause_goes_under_the_line_that_it_belongs_to(visit, typed, code):
+    box = visit("#code=").locator("#code")
+    box.press_sequentially(typed)
+    expect(box).to_have_value(code)
+
+
+def test_dedenting_leaves_the_caret_at_its_place(visit):
+    box = visit("#code=").locator("#code")
+    box.fill("if a:\n    bc")
+    for key in ("ArrowLeft", "Shift+Tab", "x"):
+        box.press(key)
+    expect(box).to_have_value("if a:\nbxc")
+
+
+def test_the_lines_are_numbered_and_the_numbers_scroll_along(visit):
+    page = visit("#" + urlencode({"code": "a = 1\n" * 39}))
+    numbers = page.locator("#boxes .numbers")
+    assert numbers.inner_text().split() == [str(number) for number in range(1, 41)]
+    page.locator("#code").evaluate("box => box.scrollTo(0, 100)")
+    expect(numbers).to_have_css("translate", "0px -100px")
+
+
 def test_the_caret_of_an_error_is_under_its_place_on_a_phone(visit):
     code = "a_rather_long_name = 'some text that is long' + 'and some more of it' + $ + 'and yet more text'"
     page = visit("#" + urlencode({"code": code}), width=375)

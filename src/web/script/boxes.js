@@ -1,5 +1,7 @@
 // A browser takes seconds to lay out a megabyte in a text box, so a long text is held beside it.
 
+import { numberLines } from "./gutter.js";
+
 /** @type {Record<string, number>} The most that a box shows. No snippet or course that works is longer. */
 const ROOM = { text: 10_000, code: 66_000, course: 201_000 };
 
@@ -18,6 +20,7 @@ export function writeBox(box, text) {
   box.placeholder = isLong ? "(too long to show)" : "";
   const shown = isLong ? "" : text;
   if (box.value !== shown) box.value = shown;
+  numberLines(box);
 }
 
 document.addEventListener("beforeinput", (event) => {

@@ -17,11 +17,42 @@ function replaceCode(start, end, text) {
 const lineStart = () => codeBox.value.slice(0, codeBox.selectionStart).lastIndexOf("\n") + 1;
 const beforeCaret = () => codeBox.value.slice(lineStart(), codeBox.selectionStart);
 
+/** @param {string} line */
+const indentOf = (line) => line.slice(0, line.length - line.trimStart().length);
+
+/** @type {Record<string, RegExp>} For each clause, the lines that it can go on from. */
+const CLAUSE_OPENERS = {
+  else: /^\s*(if|elif|for|while|except)\b/,
+  elif: /^\s*(if|elif)\b/,
+  except: /^\s*(try|except)\b/,
+  finally: /^\s*(try|except|else)\b/,
+};
+
+/** Moves a clause such as `else:`, which ends at the caret, under the nearest line that it can belong to. */
+function alignClause() {
+  const line = beforeCaret();
+  const keyword = /^\s+(else(?=\s*:$)|elif|except|finally)\b.*:$/.exec(line)?.[1];
+  if (!keyword) return;
+  let widest = indentOf(line).length;
+  const above = codeBox.value.slice(0, lineStart()).split("\n");
+  above.reverse();
+  for (const other of above.filter((each) => /^\s*[^\s#]/.test(each))) {
+    const indent = indentOf(other);
+    if (indent.length > widest) continue;
+    if (CLAUSE_OPENERS[keyword].test(other)) {
+      replaceCode(lineStart(), codeBox.selectionStart, indent + line.trimStart());
+      return;
+    }
+    // Any other statement has ended what was open at its own depth.
+    widest = indent.length - 1;
+  }
+}
+
 function breakLine() {
   const line = beforeCaret();
-  let indent = line.slice(0, line.length - line.trimStart().length);
+  let indent = indentOf(line);
   if (/^[^#]*:\s*(#.*)?$/.test(line)) indent += INDENT;
-  else if (/^\s*(return|break|continue|pass)\b/.test(line)) indent = indent.slice(INDENT.length);
+  else if (/^\s*(return|raise|break|continue|pass)\b/.test(line)) indent = indent.slice(INDENT.length);
   replaceCode(codeBox.selectionStart, codeBox.selectionEnd, `\n${indent}`);
 }
 
@@ -38,7 +69,9 @@ function shiftLines(isBack) {
   const lines = value.slice(start, end).split("\n");
   const shifted = lines.map((line) => (isBack ? line.replace(/^( {1,4}|\t)/, "") : INDENT + line)).join("\n");
   replaceCode(start, end, shifted);
+  const caret = Math.max(start, selectionStart + shifted.length - (end - start));
   if (selectionStart < selectionEnd) codeBox.setSelectionRange(start, start + shifted.length);
+  else codeBox.setSelectionRange(caret, caret);
 }
 
 function isAfterIndent() {
@@ -55,6 +88,13 @@ codeBox.addEventListener("keydown", (event) => {
     replaceCode(codeBox.selectionStart - INDENT.length, codeBox.selectionStart, "");
   } else return;
   event.preventDefault();
+});
+// A phone's keyboard names no key, so this goes by what is about to be put in.
+codeBox.addEventListener("beforeinput", (event) => {
+  if (event.inputType !== "insertText" || event.data !== ":") return;
+  event.preventDefault();
+  document.execCommand("insertText", false, ":");
+  alignClause();
 });
 codeBox.addEventListener("pointerdown", () => (keepsTab = true));
 codeBox.addEventListener("input", () => (keepsTab = true));
