@@ -11,6 +11,8 @@ use crate::text::{printable, quote, shorten};
 #[derive(Default)]
 pub struct Link {
     pub example: Example,
+    /// Which string is on the screen, where a view shows one at a time. It is counted from 1.
+    pub panel: usize,
     pub place: Option<Place>,
     /// Which question of the lesson. The one that opens it is 0.
     pub exercise: usize,
@@ -55,6 +57,16 @@ impl Link {
         link
     }
 
+    /// The example, without the strings that wait behind their buttons.
+    pub fn on_screen(&self) -> Example {
+        let mut example = self.example.clone();
+        if matches!(example.tab, Tab::Steps | Tab::Forms) && !example.texts.is_empty() {
+            let position = self.panel.clamp(1, example.texts.len()) - 1;
+            example.texts = vec![example.texts.swap_remove(position)];
+        }
+        example
+    }
+
     fn set(&mut self, key: &str, encoded: &str, pair: &str) -> Result<(), Error> {
         let Some(value) = decode(encoded) else {
             return Err(damaged(pair, "is cut off or garbled"));
@@ -76,6 +88,7 @@ impl Link {
             "explain" => example.explains = true,
             "step" if value == "result" => example.frame = Frame::Result,
             "step" => example.frame = Frame::Step(number(key, &value)?),
+            "panel" => self.panel = number(key, &value)?,
             "title" => example.title = value,
             "question" => example.is_question = true,
             "lesson" => self.place = Some(Place::named(&value)),

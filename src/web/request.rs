@@ -86,7 +86,7 @@ impl Message {
             Wanted::Newest => Ok(offers::newest().to_string()),
             Wanted::Command => link.example.request(Format::Table).map(|it| command(&it)),
             Wanted::Json => link.example.answer(Format::Json),
-            Wanted::Slide => link.example.answer(Format::Slide),
+            Wanted::Slide => link.on_screen().answer(Format::Slide),
             Wanted::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
             Wanted::BuiltInCourse => Ok(course::BUILT_IN.into()),
         };

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 import pytest
 from marionette_driver import By, Wait
 from marionette_driver.marionette import Marionette
-from playground import PAGE, ROOT, ask, go, loaded
+from playground import PAGE, ROOT, ask, go, loaded, saved
 from playwright.sync_api import expect
 
 # Links that people may have kept, with the command that each means. Add to them; never change one.
@@ -119,9 +119,7 @@ def test_numbers_beyond_32_bits(visit, binary, code):
 def test_saving_and_copying(visit, binary, output):
     page = visit("#text=it's&python=3.12", permissions=["clipboard-read", "clipboard-write"])
     for button, form in (("Save slide", "svg"), ("Save JSON", "json")):
-        with page.expect_download() as saved:
-            page.get_by_role("button", name=button).click()
-        assert saved.value.path().read_text() == output(binary, "it's", "-p3.12", "--brief", "--format", form)
+        assert saved(page, button) == output(binary, "it's", "-p3.12", "--brief", "--format", form)
     for button, text in (
         ("Copy link", page.url),
         ("Copy command", 'pystr-inspect "it\'s" --python 3.12 --brief'),
@@ -188,6 +186,15 @@ def test_a_bad_snippet_is_pointed_at_and_text_stays_text(visit):
     expect(page.locator("#message")).to_contain_text("^")
     expect(page.locator("#code")).to_have_value(re.compile(r"onerror.*; b = \($"))
     assert page.locator("img").count() == 0
+
+
+def test_a_refusal_takes_the_place_of_the_last_keystrokes_result(visit):
+    page = visit("#code=")
+    page.locator("#code").fill("clas")
+    expect(page.locator(".answer")).to_contain_text("NameError")
+    page.locator("#code").fill("class A: pass")
+    expect(page.locator("#result #message")).to_contain_text("class")
+    expect(page.locator(".answer")).to_be_empty()
 
 
 def test_a_megabyte_or_a_long_loop_does_not_hold_up_the_next_question(visit):
@@ -267,6 +274,7 @@ def test_every_example_has_an_answer_without_advice_for_the_command(visit):
         ("text=hé&view=steps", "hé --step=1"),
         ("text=hé&view=steps&step=7&platform=windows-i686", "hé --step=7 --platform windows-i686"),
         ("text=hé&view=steps&step=result", "hé"),
+        ("text=é&text=e%CC%81&view=forms&panel=2", "e\u0301 --forms"),
         ("code=a='x y'%0Ab=a*2&view=steps&step=2", "-c \"a='x y'\nb=a*2\" --step=2"),
     ],
 )
@@ -380,6 +388,17 @@ def test_what_was_opened_stays_open_when_the_text_changes(visit):
     expect(page.locator(".panel:not([hidden]) h2")).to_contain_text("'bé'")
     expect(page.locator(".panel:not([hidden]) .telling")).to_contain_text("Step 3 of")
     expect(page.locator(".definitions dl")).to_be_visible()
+
+
+def test_a_slide_and_a_reload_have_the_string_and_the_step_that_are_shown(visit):
+    page = visit("#text=a&text=héllo&view=steps")
+    page.locator(".switch button").nth(1).click()
+    for _ in range(6):
+        page.keyboard.press("ArrowRight")
+    page.reload()
+    expect(page.locator(".panel:not([hidden]) h2")).to_contain_text("'héllo'")
+    expect(page.locator(".panel:not([hidden]) .telling")).to_contain_text("Step 7 of")
+    assert saved(page, "Save slide") == ask(page, "slide", "text=héllo&view=steps&step=7")["answer"]
 
 
 def test_a_link_holds_its_step(visit):

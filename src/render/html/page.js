@@ -158,7 +158,10 @@ document.addEventListener("click", (event) => {
     if (button.matches(".back")) step(player, -1);
     else step(player, button.matches(".next") ? 1 : 0);
   }
-  if (button?.matches(".switch *")) switchTo(button);
+  if (button?.matches(".switch *")) {
+    switchTo(button);
+    button.dispatchEvent(new Event("switched", { bubbles: true }));
+  }
   point(event);
   if (!button && around(event, ".answer")) bringIntoSight(explained);
 });

@@ -107,7 +107,7 @@ const explainByView = new Map();
 onPress("#views button", (tab) => {
   const view = tab.getAttribute("value") ?? USUAL.view;
   explainByView.set(query().get("view") ?? USUAL.view, query().getAll("explain"));
-  edit({ view: unlessUsual("view", view), explain: explainByView.get(view) ?? [], step: [] });
+  edit({ view: unlessUsual("view", view), explain: explainByView.get(view) ?? [], panel: [], step: [] });
 });
 
 onPress("#add-emoji", () => {

@@ -41,7 +41,7 @@ async function draw() {
 }
 
 function showWorking() {
-  document.body.classList.add("is-slow", "is-stale");
+  document.body.classList.add("is-slow");
   showMessage("Working…");
 }
 
@@ -66,7 +66,7 @@ function show(reply) {
   one("#loading").hidden = true;
   one("#desk").hidden = !reply.error && !query().has("text") && !query().has("code");
   showLesson(reply.lesson ?? "");
-  showResult(reply.answer);
+  showResult(reply.answer ?? "");
   document.dispatchEvent(new Event("answered"));
 }
 

@@ -1,48 +1,56 @@
-// Shows the example's result, at the panel and the step where the reader was.
+// Shows the example's result, at the panel and the step that the link names.
 
 import { address, amend, query } from "./address.js";
 import { patch } from "./patch.js";
 
+/** Output of no more lines and characters than this is set as large as a size is. */
+const SHORT_OUTPUT = { lines: 3, characters: 24 };
+
 const result = one("#result > .answer");
-let hasResult = false;
 
-/**
- * While the reader types something that has no result, the previous one stays and is marked as such.
- * @param {string | undefined} markup
- */
+/** @param {string} markup */
 export function showResult(markup) {
-  hasResult &&= address.isTyping;
-  document.body.classList.toggle("is-stale", hasResult && !markup);
-  if (!markup) {
-    if (!hasResult) result.replaceChildren();
-    return;
-  }
-  hasResult = true;
-
   const widths = tileWidths();
-  const panel = all(".switch button", result).findIndex((button) => button.ariaPressed === "true");
   patch(result, markup);
-  const panelButton = all(".switch button", result)[panel];
-  if (panel > 0 && panelButton) switchTo(panelButton);
+  const buttons = all(".switch button", result);
+  if (buttons.length > 0) switchTo(buttons[linkedNumber("panel", buttons.length) - 1]);
   showLinkedStep();
+  const printed = all(".listing .output code", shownPanel()).map((line) => line.textContent);
+  const isShort = printed.length <= SHORT_OUTPUT.lines && printed.every((line) => line.length <= SHORT_OUTPUT.characters);
+  result.classList.toggle("prints-little", isShort);
   widenTiles(widths);
 }
 
+const shownPanel = () => one(".panel:not([hidden])", result) ?? result;
+
+/**
+ * A number of the link, from 1 to `most`. An edit may have left fewer than it names. The link is then
+ * mended, since a slide is to be of what is shown.
+ * @type {(key: string, most: number) => number}
+ */
+function linkedNumber(key, most) {
+  const linked = Math.trunc(Number(query().get(key))) || 1;
+  if (linked > most && address.damagedKeys.length === 0) amend({ [key]: [String(most)] });
+  return Math.min(Math.max(linked, 1), most);
+}
+
 function showLinkedStep() {
-  const linked = query().get("step");
-  for (const player of all(".player", result)) {
-    const frames = frameCount(player);
-    const number = Math.min(Math.max(Math.trunc(Number(linked)) || 1, 1), frames);
-    showFrame(player, linked === "result" ? frames : number - 1);
-    // An edit may have left fewer steps, and a slide is to be of the one that is shown.
-    if (Number(linked) > frames) amend({ step: [String(number)] });
-  }
+  const player = one(".player", shownPanel());
+  if (!player) return;
+  const frames = frameCount(player);
+  showFrame(player, query().get("step") === "result" ? frames : linkedNumber("step", frames) - 1);
 }
 
 result.addEventListener("stepped", ({ target }) => {
   const player = /** @type {HTMLElement} */ (target);
   const at = Number(player.dataset.at);
   amend({ step: [at === frameCount(player) ? "result" : String(at + 1)] });
+});
+
+result.addEventListener("switched", ({ target }) => {
+  const position = all(".switch button", result).indexOf(/** @type {HTMLElement} */ (target));
+  amend({ panel: position > 0 ? [String(position + 1)] : [] });
+  showLinkedStep();
 });
 
 /** Only one string's tiles are followed. */
