@@ -310,7 +310,9 @@ def test_the_bare_page_opens_on_the_newest_release_and_then_on_the_chosen_one(vi
 def test_a_tab_that_is_chosen_while_the_page_loads_opens_on_the_usual_release(visit):
     page = visit()
     usual = page.locator("[name=python]").input_value()
-    page.add_init_script("addEventListener('DOMContentLoaded', () => document.querySelector('#to-code')?.click())")
+    page.add_init_script(
+        "addEventListener('DOMContentLoaded', () => document.querySelector('#to-code')?.click())"
+    )
     page.reload()
     expect(page.locator(".answer h2")).to_contain_text(f"A script on CPython {usual}")
 
@@ -350,7 +352,9 @@ def test_enter_adds_no_line_break_to_a_string(visit):
     expect(page.locator(".answer h2")).to_contain_text("'ab'")
 
 
-@pytest.mark.parametrize(("link", "box"), [("lesson=1", "#guess"), ("text=a", "#text-0"), ("code=a", "#code")])
+@pytest.mark.parametrize(
+    ("link", "box"), [("lesson=1", "#guess"), ("text=a", "#text-0"), ("code=a", "#code")]
+)
 def test_the_enter_that_confirms_a_word_in_safari_is_left_alone(visit, link, box):
     is_taken = """(box, keyCode) => {
       let isPressed = false;
