@@ -220,6 +220,18 @@ def test_live_code(wine, windows_python, exe, mode):
     assert found["live"]["matches"] and found["live"]["modelled"], found["live"]
 
 
+def test_live_code_has_standard_input_and_runs_as_main(wine, windows_python, exe):
+    code = (
+        "import multiprocessing, sys\ndef shout(s):\n    print(s)\n    return s.upper()\n"
+        "if __name__ == '__main__':\n    print('to errors', file=sys.stderr)\n"
+        "    with multiprocessing.Pool(1) as pool:\n        print(pool.map(shout, [input(), input()]))\n"
+        "        pool.close()\n        pool.join()"
+    )
+    done = wine(exe, f"--live={windows_python}", "--json", "-c", code, stdin=b"qz\r\njv\r\n")
+    assert sorted(json.loads(done.stdout)["printed"]) == ["['QZ', 'JV']", "jv", "qz"]
+    assert b"to errors" in done.stderr
+
+
 def test_the_module(wine, windows_python):
     checks = ["-W", "error", "-m", "unittest", "check_basics", "check_paths"]
     done = wine(windows_python, *checks, folder=ROOT / "tests/e2e/module")
