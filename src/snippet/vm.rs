@@ -27,7 +27,7 @@ pub struct Vm<'a> {
     pub globals: Globals,
     /// The calls and comprehensions in progress, the innermost last.
     pub frames: Vec<Frame>,
-    /// The code that is being compiled or run.
+    /// The code that is being compiled or run. While code runs, only `at` moves it.
     pub span: Span,
     pub output: Output,
     pub trace: Trace,
@@ -81,6 +81,14 @@ impl<'a> Vm<'a> {
 
     pub fn new_provenance(&mut self) -> Provenance {
         Provenance { span: self.span, address: self.new_address(), ..Provenance::default() }
+    }
+
+    /// Does the work of the code at `span`. If that halts, the span stays there, as the place at fault.
+    pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.span, span);
+        let result = self.nested(work)?;
+        self.span = outer;
+        Ok(result)
     }
 
     /// Runs one level of a recursion, within the limit on depth.

@@ -11,7 +11,7 @@ use crate::snippet::limits::{MAX_CALLS, cost, reached};
 use crate::snippet::syntax::{Argument, Expression, FunctionCode};
 use crate::snippet::value::{Unknown, Value};
 use crate::snippet::vm::Vm;
-use crate::text::{Span, quote};
+use crate::text::quote;
 use crate::words::count;
 
 #[derive(Clone)]
@@ -23,12 +23,7 @@ pub struct Function {
 }
 
 impl Vm<'_> {
-    pub fn evaluate_call(
-        &mut self,
-        span: Span,
-        function: &Expression,
-        written: &[Argument],
-    ) -> Result<Value> {
+    pub fn evaluate_call(&mut self, function: &Expression, written: &[Argument]) -> Result<Value> {
         let function = self.evaluate(function)?;
         let mut arguments = Arguments::default();
         for argument in written {
@@ -48,7 +43,7 @@ impl Vm<'_> {
                 }
             }
         }
-        self.at(span).call(function, arguments)
+        self.call(function, arguments)
     }
 
     pub fn call(&mut self, function: Value, mut arguments: Arguments) -> Result<Value> {
@@ -103,7 +98,7 @@ impl Vm<'_> {
     }
 
     fn call_function(&mut self, function: &Function, arguments: Arguments) -> Result<Value> {
-        let (span, code) = (self.span, &function.code);
+        let code = &function.code;
         if self.frames.len() >= MAX_CALLS {
             return Err(reached(format!("{MAX_CALLS} calls in progress at once")));
         }
@@ -124,14 +119,11 @@ impl Vm<'_> {
             _ => None,
         });
         if let (Ok(value), Some(watched)) = (&returned, watched) {
-            self.at(span).observe_return(watched, value.as_ref());
+            self.observe_return(watched, value.as_ref());
         }
         let result = returned.map(Option::unwrap_or_default);
         self.frames.pop();
         drop(kept_by_caller);
-        if result.is_ok() {
-            self.span = span;
-        }
         result
     }
 

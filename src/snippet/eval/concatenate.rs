@@ -14,7 +14,6 @@ use crate::target::Specialising;
 impl Vm<'_> {
     pub fn accumulate(&mut self, sum: &Accumulate) -> Result<()> {
         let (left, right) = (self.evaluate(&sum.left)?, self.evaluate(&sum.right)?);
-        self.span = sum.span;
         let result = match (left, right) {
             (Value::Str(left), Value::Str(right)) => self.append_to_variable(sum, left, &right)?,
             (left, right) if sum.is_augmented => {

@@ -1,4 +1,4 @@
-//! Expressions. Each evaluates its operands, becomes the current span, and then does its own work.
+//! Expressions. Each evaluates its operands, and then does its own work.
 
 use crate::snippet::halt::Result;
 use crate::snippet::library::Assembly;
@@ -9,15 +9,14 @@ use crate::text::Span;
 
 impl Vm<'_> {
     pub fn evaluate(&mut self, expression: &Expression) -> Result<Value> {
-        self.span = expression.span;
-        self.nested(|vm| vm.evaluate_kind(expression.span, &expression.kind))
+        self.at(expression.span, |vm| vm.evaluate_kind(&expression.kind))
     }
 
     pub fn evaluate_all(&mut self, expressions: &[Expression]) -> Result<Vec<Value>> {
         expressions.iter().map(|expression| self.evaluate(expression)).collect()
     }
 
-    fn evaluate_kind(&mut self, span: Span, kind: &ExpressionKind) -> Result<Value> {
+    fn evaluate_kind(&mut self, kind: &ExpressionKind) -> Result<Value> {
         match kind {
             ExpressionKind::Constant(constant) => {
                 let value = constant.borrow().clone();
@@ -27,62 +26,60 @@ impl Vm<'_> {
             ExpressionKind::Variable(variable) => self.load(variable),
             ExpressionKind::Unary { operator, operand } => {
                 let operand = self.evaluate(operand)?;
-                self.at(span).unary(*operator, &operand)
+                self.unary(*operator, &operand)
             }
             ExpressionKind::Binary { operator, left, right } => {
                 let (left, right) = (self.evaluate(left)?, self.evaluate(right)?);
-                self.at(span).binary(*operator, left, right)
+                self.binary(*operator, left, right)
             }
             ExpressionKind::CompiledPercent { template, values } => {
                 let (template, values) =
                     (self.evaluate(template)?.into_str()?, self.evaluate(values)?);
-                self.at(span).percent_format(&template, &values, Assembly::Join)
+                self.percent_format(&template, &values, Assembly::Join)
             }
             ExpressionKind::And(operands) => self.first_that_is(false, operands),
             ExpressionKind::Or(operands) => self.first_that_is(true, operands),
-            ExpressionKind::Compare { first, rest } => self.compare_chain(span, first, rest),
+            ExpressionKind::Compare { first, rest } => self.compare_chain(first, rest),
             ExpressionKind::Conditional { test, then, otherwise } => {
                 let chosen = if self.test(test)? { then } else { otherwise };
                 self.evaluate(chosen)
             }
-            ExpressionKind::Call { function, arguments } => {
-                self.evaluate_call(span, function, arguments)
-            }
+            ExpressionKind::Call { function, arguments } => self.evaluate_call(function, arguments),
             ExpressionKind::Attribute { object, name } => {
                 let object = self.evaluate(object)?;
-                self.at(span).attribute(object, name)
+                self.attribute(object, name)
             }
             ExpressionKind::Subscript { container, subscript } => {
                 let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
-                self.at(span).get_item(&container, &selection)
+                self.get_item(&container, &selection)
             }
             ExpressionKind::List(items) => {
                 let items = self.evaluate_all(items)?;
-                self.at(span).new_list(items)
+                self.new_list(items)
             }
             ExpressionKind::Tuple(items) => {
                 let items = self.evaluate_all(items)?;
-                self.at(span).new_tuple(items)
+                self.new_tuple(items)
             }
             ExpressionKind::Set(items) => {
                 let items = self.evaluate_all(items)?;
-                self.at(span).new_set(items)
+                self.new_set(items)
             }
             ExpressionKind::Dict(pairs) => {
                 let dict = self.new_mapping(Table::default())?;
                 for pair in pairs {
                     let (key, value) = (self.evaluate(&pair.key)?, self.evaluate(&pair.value)?);
-                    self.at(span).dict_insert(&dict, key, value)?;
+                    self.dict_insert(&dict, key, value)?;
                 }
                 Ok(Value::Dict(dict))
             }
             ExpressionKind::Comprehension { iterable, code } => {
                 let iterable = self.evaluate(iterable)?;
-                self.at(span).comprehension(code, iterable)
+                self.comprehension(code, iterable)
             }
             ExpressionKind::FString(parts) => {
                 let parts = self.evaluate_all(parts)?;
-                self.at(span).build_string(parts)
+                self.build_string(parts)
             }
             ExpressionKind::Field { value, conversion, spec } => {
                 let value = self.evaluate(value)?;
@@ -93,14 +90,9 @@ impl Vm<'_> {
                     }
                     None => Vec::new(),
                 };
-                self.at(span).format_field(value, *conversion, &spec)
+                self.format_field(value, *conversion, &spec)
             }
         }
-    }
-
-    pub fn at(&mut self, span: Span) -> &mut Self {
-        self.span = span;
-        self
     }
 
     /// `and` and `or` give the first operand that settles the matter, or else the last.
@@ -116,25 +108,20 @@ impl Vm<'_> {
     }
 
     /// `a < b < c` is `a < b and b < c`, with `b` evaluated once.
-    fn compare_chain(
-        &mut self,
-        span: Span,
-        first: &Expression,
-        rest: &[Comparison],
-    ) -> Result<Value> {
-        let (mut left, mut left_span) = (self.evaluate(first)?, first.span);
+    fn compare_chain(&mut self, first: &Expression, rest: &[Comparison]) -> Result<Value> {
+        let mut left = self.evaluate(first)?;
+        let mut start = first.span.start;
         let mut result = Value::Bool(true);
-        for comparison in rest {
+        for Comparison { relation, right: written } in rest {
             if !result.truth()? {
                 break;
             }
-            let right = self.evaluate(&comparison.right)?;
-            self.span = match rest {
-                [_] => span,
-                _ => Span { start: left_span.start, end: comparison.right.span.end },
-            };
-            result = self.compare(comparison.relation, &left, &right)?.into();
-            (left, left_span) = (right, comparison.right.span);
+            let right = self.evaluate(written)?;
+            let link =
+                if rest.len() == 1 { self.span } else { Span { start, end: written.span.end } };
+            result = self.at(link, |vm| vm.compare(*relation, &left, &right))?.into();
+            left = right;
+            start = written.span.start;
         }
         Ok(result)
     }

@@ -149,14 +149,11 @@ impl Vm<'_> {
                 if items.is_empty() { Ok(None) } else { self.new_tuple(items).map(Some) }
             }
             Iteration::Generator(generator) => {
-                let (span, outer_loop) = (self.span, self.trace.costs.enter_loop(None));
+                let outer_loop = self.trace.costs.enter_loop(None);
                 self.frames.push(generator.frame.clone());
                 let item = self.resume(generator);
                 self.frames.pop();
                 self.trace.costs.leave_loop(outer_loop);
-                if item.is_ok() {
-                    self.span = span;
-                }
                 item
             }
         }

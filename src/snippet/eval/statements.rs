@@ -8,7 +8,6 @@ use crate::snippet::syntax::*;
 use crate::snippet::trace::Event;
 use crate::snippet::value::Value;
 use crate::snippet::vm::Vm;
-use crate::text::Span;
 
 /// How a statement ended.
 pub enum Flow {
@@ -30,11 +29,10 @@ impl Vm<'_> {
     }
 
     pub fn execute(&mut self, statement: &Statement) -> Result<Flow> {
-        self.span = statement.span;
-        self.nested(|vm| vm.execute_kind(statement.span, &statement.kind))
+        self.at(statement.span, |vm| vm.execute_kind(&statement.kind))
     }
 
-    fn execute_kind(&mut self, span: Span, kind: &StatementKind) -> Result<Flow> {
+    fn execute_kind(&mut self, kind: &StatementKind) -> Result<Flow> {
         match kind {
             StatementKind::Evaluate(expression) => drop(self.evaluate_bare(expression)?),
             StatementKind::Echo(expression) => {
@@ -46,20 +44,19 @@ impl Vm<'_> {
                 if matches!(expression.kind, ExpressionKind::Variable(_))
                     && value.as_reference().is_some()
                 {
-                    self.trace.record(span, Event::Assigned);
+                    self.trace.record(self.span, Event::Assigned);
                 }
                 for target in targets {
-                    self.span = span;
                     self.assign(target, value.clone())?;
                 }
             }
-            StatementKind::Accumulate(sum) => self.accumulate(sum)?,
+            StatementKind::Accumulate(sum) => self.at(sum.span, |vm| vm.accumulate(sum))?,
             StatementKind::AugmentedAssign { target, operator, value } => {
-                self.augment(span, target, *operator, value)?;
+                self.augment(target, *operator, value)?;
             }
             StatementKind::Delete(targets) => {
                 for target in targets {
-                    self.delete(span, target)?;
+                    self.delete(target)?;
                 }
             }
             StatementKind::If { branches, otherwise } => {
@@ -71,17 +68,18 @@ impl Vm<'_> {
                 return self.execute_block(otherwise);
             }
             StatementKind::While { test, body, otherwise } => {
-                let flow = self.in_loop(span, |vm| vm.while_loop(test, body))?;
+                let flow = self.in_loop(|vm| vm.while_loop(test, body))?;
                 return self.after_loop(flow, otherwise);
             }
             StatementKind::For { target, iterable, body, otherwise } => {
-                let iterable = self.evaluate(iterable)?;
-                self.observe_loop(target, &iterable, body);
-                let flow = self.in_loop(span, |vm| vm.for_loop(target, iterable, body))?;
+                let items = self.evaluate(iterable)?;
+                self.observe_loop(target, &items, body);
+                let flow =
+                    self.in_loop(|vm| vm.at(iterable.span, |vm| vm.for_loop(target, items, body)))?;
                 return self.after_loop(flow, otherwise);
             }
             StatementKind::Try(attempt) => return self.try_statement(attempt),
-            StatementKind::Assert { test, message } => self.assert(span, test, message.as_ref())?,
+            StatementKind::Assert { test, message } => self.assert(test, message.as_ref())?,
             StatementKind::Def { variable, code, defaults } => {
                 let defaults = self.evaluate_all(defaults)?;
                 let function =
@@ -108,8 +106,10 @@ impl Vm<'_> {
 
     pub fn test(&mut self, condition: &Expression) -> Result<bool> {
         let value = self.evaluate(condition)?;
-        self.at(condition.span).observe_condition(condition);
-        value.truth()
+        self.at(condition.span, |vm| {
+            vm.observe_condition(condition);
+            value.truth()
+        })
     }
 
     /// What the prompt does with a value.
@@ -129,8 +129,8 @@ impl Vm<'_> {
         Ok(())
     }
 
-    fn in_loop(&mut self, span: Span, run: impl FnOnce(&mut Self) -> Result<Flow>) -> Result<Flow> {
-        let outer = self.trace.costs.enter_loop(Some(span));
+    fn in_loop(&mut self, run: impl FnOnce(&mut Self) -> Result<Flow>) -> Result<Flow> {
+        let outer = self.trace.costs.enter_loop(Some(self.span));
         let flow = run(self);
         self.trace.costs.leave_loop(outer);
         flow
@@ -161,10 +161,8 @@ impl Vm<'_> {
     }
 
     fn for_loop(&mut self, target: &Assignee, iterable: Value, body: &[Statement]) -> Result<Flow> {
-        let span = self.span;
         let iterator = self.iterate(iterable)?;
         loop {
-            self.span = span;
             let Some(item) = self.next(&iterator)? else { return Ok(Flow::Next) };
             self.assign(target, item)?;
             let flow = self.execute_block(body)?;
@@ -192,18 +190,13 @@ impl Vm<'_> {
         if let Err(Halt::Refused(_)) = outcome {
             return outcome;
         }
-        let span = self.span;
         match self.execute_block(&attempt.finally)? {
-            Flow::Next => {
-                self.span = span;
-                outcome
-            }
+            Flow::Next => outcome,
             jump => Ok(jump),
         }
     }
 
     fn handle(&mut self, raised: Box<Raised>, handlers: &[ExceptClause]) -> Result<Flow> {
-        let span = self.span;
         for handler in handlers {
             if let Some(classes) = &handler.classes
                 && !catches(&self.evaluate(classes)?, &raised.exception)?
@@ -218,16 +211,10 @@ impl Vm<'_> {
             self.replace(variable, None);
             return flow;
         }
-        self.span = span;
         Err(Halt::Raised(raised))
     }
 
-    fn assert(
-        &mut self,
-        span: Span,
-        test: &Expression,
-        message: Option<&Expression>,
-    ) -> Result<()> {
+    fn assert(&mut self, test: &Expression, message: Option<&Expression>) -> Result<()> {
         if self.test(test)? {
             return Ok(());
         }
@@ -241,7 +228,6 @@ impl Vm<'_> {
             raised.exception.message = self.known_str(&value)?;
             raised.message = Some(value);
         }
-        self.span = span;
         Err(Halt::Raised(Box::new(raised)))
     }
 
@@ -249,9 +235,7 @@ impl Vm<'_> {
         match target {
             Assignee::Variable(variable) => self.store(variable, value),
             Assignee::Item { container, subscript } => {
-                let span = self.span;
                 let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
-                self.span = span;
                 self.set_item(&container, selection, value)?;
             }
             Assignee::Unpack(targets) => {
@@ -293,26 +277,17 @@ impl Vm<'_> {
         }))
     }
 
-    fn augment(
-        &mut self,
-        span: Span,
-        target: &Assignee,
-        operator: Operator,
-        value: &Expression,
-    ) -> Result<()> {
+    fn augment(&mut self, target: &Assignee, operator: Operator, value: &Expression) -> Result<()> {
         match target {
             Assignee::Variable(variable) => {
                 let (left, right) = (self.load(variable)?, self.evaluate(value)?);
-                self.span = span;
                 let result = self.binary_in_place(operator, left, right)?;
                 self.store(variable, result);
                 Ok(())
             }
             Assignee::Item { container, subscript } => {
                 let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
-                self.span = span;
                 let (left, right) = (self.get_item(&container, &selection)?, self.evaluate(value)?);
-                self.span = span;
                 let result = self.binary_in_place(operator, left, right)?;
                 self.set_item(&container, selection, result)
             }
@@ -320,24 +295,23 @@ impl Vm<'_> {
         }
     }
 
-    fn delete(&mut self, span: Span, target: &Assignee) -> Result<()> {
+    fn delete(&mut self, target: &Assignee) -> Result<()> {
         match target {
             Assignee::Variable(variable) => {
                 let value = self.replace(variable, None).ok_or_else(|| self.unbound(variable))?;
                 if let Some(reference) = value.as_reference() {
-                    self.trace
-                        .record(span, Event::Deleted { is_freed: reference.object.count() == 1 });
+                    self.trace.record(
+                        self.span,
+                        Event::Deleted { is_freed: reference.object.count() == 1 },
+                    );
                 }
                 Ok(())
             }
             Assignee::Item { container, subscript } => {
                 let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
-                self.span = span;
                 self.delete_item(&container, selection)
             }
-            Assignee::Unpack(targets) => {
-                targets.iter().try_for_each(|target| self.delete(span, target))
-            }
+            Assignee::Unpack(targets) => targets.iter().try_for_each(|target| self.delete(target)),
         }
     }
 }

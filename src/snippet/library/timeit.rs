@@ -88,7 +88,6 @@ impl Vm<'_> {
         self.trace.costs.leave_loop(outer_loop);
         self.oldest_changed = self.oldest_changed.into_iter().chain(changed_before).min();
         outcome?;
-        self.span = span;
         self.trace.costs.add_timing(timing);
         Ok(Placeholder::Timing(timing.last_run))
     }

@@ -341,7 +341,7 @@ impl Vm<'_> {
             && let ExpressionKind::Variable(variable) = &object.kind
             && let Some(Value::Str(s)) = self.peek(variable)
             && !matches!(&**name, "join" | "format")
-            && self.at(expression.span).may_look()
+            && self.may_look()
             && !s.object.get().has_text_of(&result.object.get())
             && self.is_mentioned_later(variable, expression.span)
         {
