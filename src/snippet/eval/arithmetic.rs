@@ -6,7 +6,7 @@ use crate::snippet::library::Assembly;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Operator, UnaryOperator};
 use crate::snippet::trace::Pitfall;
-use crate::snippet::value::{Part, Unknown, Value};
+use crate::snippet::value::{Part, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
 
@@ -195,13 +195,13 @@ impl Vm<'_> {
         if left.may_change() || right.may_change() {
             return Err(wrong_types(&[left, right], String::new()));
         }
-        match (operator, left.type_name(), right.type_name()) {
-            (Operator::Add, "str", "str") => {
+        match (operator, left.type_of(), right.type_of()) {
+            (Operator::Add, Type::Str, Type::Str) => {
                 let parts: Vec<Part> = [self.str_parts(left)?, self.str_parts(right)?].concat();
                 self.text_value(parts)
             }
-            (Operator::Add, "str", other @ ("int" | "bool")) => {
-                Err(cannot_concatenate("str", other))
+            (Operator::Add, Type::Str, other @ (Type::Int | Type::Bool)) => {
+                Err(cannot_concatenate("str", other.name()))
             }
             _ => Ok(Unknown::derived_from(&[left, right])),
         }

@@ -6,7 +6,7 @@ use super::statements::Flow;
 use super::wrong_types;
 use crate::snippet::frames::{Closure, Frame};
 use crate::snippet::halt::{Halt, Refusal, Result, nearest, type_error, unmodelled};
-use crate::snippet::library::{Arguments, Builtin};
+use crate::snippet::library::{Arguments, Builtin, constructor};
 use crate::snippet::limits::{MAX_CALLS, cost, reached};
 use crate::snippet::syntax::{Argument, Expression, FunctionCode};
 use crate::snippet::value::{Unknown, Value};
@@ -56,6 +56,11 @@ impl Vm<'_> {
             Value::Builtin(builtin) => {
                 self.check_count(builtin, None, &arguments)?;
                 self.call_builtin(builtin, arguments)
+            }
+            Value::Class(class) => {
+                let construct = constructor(class);
+                let what = || unmodelled(format!("calling {}", class.name()));
+                self.call_builtin(construct.ok_or_else(what)?, arguments)
             }
             Value::Method(method, receiver) => {
                 self.check_count(method, Some(&receiver), &arguments)?;

@@ -78,6 +78,7 @@ impl Vm<'_> {
             (Value::Dict(a), Value::Dict(b)) | (Value::Set(a), Value::Set(b)) => {
                 return self.tables_are_equal(a, b);
             }
+            (Value::Class(a), Value::Class(b)) => a == b,
             (Value::Function(a), Value::Function(b)) => Rc::ptr_eq(a, b),
             _ => {
                 let is_method = matches!((left, right), (Value::Method(..), Value::Method(..)));
@@ -252,6 +253,7 @@ impl Vm<'_> {
             (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),
             (Value::None, Value::None) => true,
             (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Class(a), Value::Class(b)) => a == b,
             (Value::List(a), Value::List(b)) => {
                 self.observe_containers(Rc::ptr_eq(a, b), is_negated)
             }
@@ -262,8 +264,7 @@ impl Vm<'_> {
             // Every release keeps one object for each of these.
             (Value::Int(a @ -5..=256), Value::Int(b)) => a == b,
             _ => {
-                if left.type_name() == right.type_name() && self.equal(left, right)? != Some(false)
-                {
+                if left.type_of() == right.type_of() && self.equal(left, right)? != Some(false) {
                     return Err(unmodelled(format!(
                         "is on two equal values of type {}",
                         left.type_name()

@@ -6,7 +6,7 @@ use crate::snippet::halt::{Halt, Raised, Result, unmodelled, value_error};
 use crate::snippet::library::is_subclass;
 use crate::snippet::syntax::*;
 use crate::snippet::trace::Event;
-use crate::snippet::value::Value;
+use crate::snippet::value::{Type, Value};
 use crate::snippet::vm::Vm;
 
 /// How a statement ended.
@@ -324,7 +324,9 @@ fn catches(classes: &Value, exception: &Exception) -> Result<bool> {
     };
     let mut is_caught = false;
     for class in classes {
-        let Value::ExceptionClass(class) = class else { return Err(unmodelled("catching this")) };
+        let Value::Class(Type::Exception(class)) = class else {
+            return Err(unmodelled("catching this"));
+        };
         is_caught |= is_subclass(&exception.class, class);
     }
     Ok(is_caught)

@@ -12,7 +12,7 @@ use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error}
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
 use crate::snippet::trace::Pitfall;
-use crate::snippet::value::{Id, Placeholder, Range, Reference, Unknown, Value};
+use crate::snippet::value::{Id, Placeholder, Range, Reference, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::unicode::is_space;
 use crate::text::{MAX_CODE_POINT, code_points};
@@ -20,22 +20,15 @@ use crate::text::{MAX_CODE_POINT, code_points};
 pub const FUNCTIONS: &[Builtin] = &[
     pure("len", len),
     effectful("print", print),
-    pure("range", range),
-    pure("str", str),
     pure("repr", |vm, arguments| vm.convert(arguments.required()?, Conversion::Repr)),
     pure("ascii", |vm, arguments| vm.convert(arguments.required()?, Conversion::Ascii)),
     pure("chr", chr),
     pure("ord", ord),
     pure("hash", hash),
     pure("id", id),
-    pure("int", int),
     pure("hex", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#x}"))),
     pure("bin", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#b}"))),
     pure("round", round),
-    pure("bytes", bytes::new),
-    pure("list", list),
-    pure("tuple", tuple),
-    pure("set", set::new),
     pure("enumerate", enumerate),
     pure("zip", zip),
     pure("reversed", reversed),
@@ -45,6 +38,17 @@ pub const FUNCTIONS: &[Builtin] = &[
     pure("sum", sorting::sum),
     // Only to be handed to `timeit`.
     pure("globals", |_, _| Ok(Value::Module(&MAIN))),
+];
+
+/// The types that a program can name, and what it gets by calling one.
+pub static CLASSES: &[(Type, Builtin)] = &[
+    (Type::Str, pure("str", str)),
+    (Type::Bytes, pure("bytes", bytes::new)),
+    (Type::Int, pure("int", int)),
+    (Type::List, pure("list", list)),
+    (Type::Tuple, pure("tuple", tuple)),
+    (Type::Set, pure("set", set::new)),
+    (Type::Range, pure("range", range)),
 ];
 
 fn len(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

@@ -31,11 +31,11 @@ use std::rc::Rc;
 pub use arguments::Arguments;
 pub use formatting::Assembly;
 pub use modules::Module;
-pub use names::{is_subclass, is_unmodelled_builtin};
+pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
 pub use percent::is_plain_percent_template;
 
 use super::halt::{Result, misspelt, unmodelled};
-use super::value::{Unknown, Value};
+use super::value::{Type, Unknown, Value};
 use super::vm::Vm;
 use crate::Exception;
 
@@ -62,25 +62,36 @@ const fn effectful(name: &'static str, run: Implementation) -> Builtin {
 pub fn builtin(name: &str) -> Option<Value> {
     if let Some(function) = functions::FUNCTIONS.iter().find(|it| it.name == name) {
         Some(Value::Builtin(function))
+    } else if let Some((class, _)) = functions::CLASSES.iter().find(|(_, it)| it.name == name) {
+        Some(Value::Class(*class))
     } else if name == "sys" {
         Module::named(name).ok().map(Value::Module)
     } else {
-        names::exception_class(name).map(Value::ExceptionClass)
+        exception_class(name).map(Value::Class)
     }
 }
 
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
-    functions::FUNCTIONS.iter().map(|function| function.name).chain(["True", "False", "None"])
+    let constructors = functions::CLASSES.iter().map(|(_, constructor)| constructor);
+    functions::FUNCTIONS
+        .iter()
+        .chain(constructors)
+        .map(|it| it.name)
+        .chain(["True", "False", "None"])
 }
 
-fn method(type_name: &str, name: &str) -> Option<&'static Builtin> {
-    let tables: &[&[Builtin]] = match type_name {
-        "str" => &[str_methods::METHODS, str_case::METHODS],
-        "bytes" => &[bytes::METHODS],
-        "list" => &[list::METHODS, list::SEQUENCE_METHODS],
-        "tuple" => &[list::SEQUENCE_METHODS],
-        "dict" => &[dict::METHODS],
-        "set" => &[set::METHODS],
+pub fn constructor(class: Type) -> Option<&'static Builtin> {
+    functions::CLASSES.iter().find(|(own, _)| *own == class).map(|(_, constructor)| constructor)
+}
+
+fn method(class: Type, name: &str) -> Option<&'static Builtin> {
+    let tables: &[&[Builtin]] = match class {
+        Type::Str => &[str_methods::METHODS, str_case::METHODS],
+        Type::Bytes => &[bytes::METHODS],
+        Type::List => &[list::METHODS, list::SEQUENCE_METHODS],
+        Type::Tuple => &[list::SEQUENCE_METHODS],
+        Type::Dict => &[dict::METHODS],
+        Type::Set => &[set::METHODS],
         _ => &[],
     };
     tables.iter().copied().flatten().find(|method| method.name == name)
@@ -94,24 +105,24 @@ impl Vm<'_> {
             Value::Module(module) => return module.attribute(name),
             Value::Unknown(_) => return Ok(Unknown::derived_from(&[])),
             // `str.lower` and `bytes.fromhex`.
-            Value::Builtin(class) => {
-                let found = if class.name == "bytes" && name == "fromhex" {
+            Value::Class(class) => {
+                let found = if *class == Type::Bytes && name == "fromhex" {
                     Some(&bytes::FROMHEX)
                 } else {
-                    method(class.name, name)
+                    method(*class, name)
                 };
                 return found
                     .map(Value::Builtin)
-                    .ok_or_else(|| unmodelled(format!("{}.{name}", class.name)));
+                    .ok_or_else(|| unmodelled(format!("{}.{name}", class.name())));
             }
             _ => {}
         }
         let is_too_new =
             matches!(name, "removeprefix" | "removesuffix") && !self.rules().has_remove_affix;
-        if !is_too_new && let Some(method) = method(type_name, name) {
+        if !is_too_new && let Some(method) = method(object.type_of(), name) {
             return Ok(Value::Method(method, Rc::new(object)));
         }
-        let Some(real_names) = names::attributes_of(type_name) else {
+        let Some(real_names) = names::attributes_of(object.type_of()) else {
             return Err(unmodelled(format!("the attribute {name} of this {type_name}")));
         };
         let exists = name.starts_with("__") || real_names.clone().any(|real| real == name);

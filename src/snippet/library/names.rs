@@ -1,6 +1,8 @@
 //! The names that real Python has. One of these that the model lacks is refused as not modelled,
 //! and a name that Python lacks too raises `NameError` or `AttributeError`.
 
+use crate::snippet::value::Type;
+
 /// Whether Python may define this name, which the model doesn't. Its many exception classes are
 /// guessed by their endings, so `MyError` is refused where Python would raise.
 pub fn is_unmodelled_builtin(name: &str) -> bool {
@@ -36,8 +38,8 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     ("ZeroDivisionError", "ArithmeticError"),
 ];
 
-pub fn exception_class(name: &str) -> Option<&'static str> {
-    EXCEPTIONS.iter().map(|(class, _)| *class).find(|class| *class == name)
+pub fn exception_class(name: &str) -> Option<Type> {
+    EXCEPTIONS.iter().find(|(class, _)| *class == name).map(|(class, _)| Type::Exception(class))
 }
 
 pub fn is_subclass(class: &str, ancestor: &str) -> bool {
@@ -46,32 +48,30 @@ pub fn is_subclass(class: &str, ancestor: &str) -> bool {
 }
 
 /// Every attribute that the type has in any release, without those in double underscores.
-pub fn attributes_of(
-    type_name: &str,
-) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
+pub fn attributes_of(class: Type) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
     const OF_STR_AND_BYTES: &str = "capitalize center count endswith expandtabs find index isalnum \
         isalpha isascii isdigit islower isspace istitle isupper join ljust lower lstrip maketrans \
         partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split \
         splitlines startswith strip swapcase title translate upper zfill";
     const OF_NUMBERS: &str = "as_integer_ratio conjugate imag is_integer real";
-    let lists: &[&str] = match type_name {
-        "str" => &[
+    let lists: &[&str] = match class {
+        Type::Str => &[
             OF_STR_AND_BYTES,
             "casefold encode format format_map isdecimal isidentifier isnumeric isprintable",
         ],
-        "bytes" => &[OF_STR_AND_BYTES, "decode fromhex hex"],
-        "list" => &["count index append clear copy extend insert pop remove reverse sort"],
-        "tuple" => &["count index"],
-        "dict" => &["clear copy pop update fromkeys get items keys popitem setdefault values"],
-        "set" => &[
+        Type::Bytes => &[OF_STR_AND_BYTES, "decode fromhex hex"],
+        Type::List => &["count index append clear copy extend insert pop remove reverse sort"],
+        Type::Tuple => &["count index"],
+        Type::Dict => &["clear copy pop update fromkeys get items keys popitem setdefault values"],
+        Type::Set => &[
             "clear copy pop update add discard remove union difference intersection symmetric_difference",
             "difference_update intersection_update symmetric_difference_update isdisjoint issubset issuperset",
         ],
-        "int" | "bool" => {
+        Type::Int | Type::Bool => {
             &[OF_NUMBERS, "bit_count bit_length denominator from_bytes numerator to_bytes"]
         }
-        "float" => &[OF_NUMBERS, "from_number fromhex hex"],
-        "NoneType" => &[],
+        Type::Float => &[OF_NUMBERS, "from_number fromhex hex"],
+        Type::None => &[],
         _ => return None,
     };
     Some(lists.iter().flat_map(|list| list.split_ascii_whitespace()))

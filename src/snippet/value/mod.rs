@@ -3,17 +3,19 @@
 
 mod container;
 mod reference;
+mod types;
 mod unknown;
 
 use std::rc::Rc;
 
 pub use container::{Entry, Key, Object, Table};
 pub use reference::{Reference, Route, Way};
+pub use types::Type;
 pub use unknown::{Id, Part, Placeholder, Unknown};
 
 use super::eval::{Function, Iteration};
 use super::halt::{Halt, Raised, Refusal, Result};
-use super::library::{Builtin, Module};
+use super::library::{Builtin, Module, exception_class};
 
 pub type Sequence = Rc<Object<Vec<Value>>>;
 pub type Mapping = Rc<Object<Table>>;
@@ -42,12 +44,13 @@ pub enum Value {
     /// A method with the object that it was looked up on.
     Method(&'static Builtin, Rc<Value>),
     Module(&'static Module),
-    ExceptionClass(&'static str),
+    /// A type, as `str` and `KeyError` name one.
+    Class(Type),
     Exception(Rc<Raised>),
     Unknown(Rc<Unknown>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ViewOf {
     Keys,
     Values,
@@ -162,30 +165,34 @@ impl Value {
         )
     }
 
-    pub fn type_name(&self) -> &'static str {
+    pub fn type_of(&self) -> Type {
         match self {
-            Value::None => "NoneType",
-            Value::Bool(_) => "bool",
-            Value::Int(_) => "int",
-            Value::Float(_) => "float",
-            Value::Str(_) => "str",
-            Value::Bytes(_) => "bytes",
-            Value::List(_) => "list",
-            Value::Tuple(_) => "tuple",
-            Value::Dict(_) => "dict",
-            Value::Set(_) => "set",
-            Value::View(_, ViewOf::Keys) => "dict_keys",
-            Value::View(_, ViewOf::Values) => "dict_values",
-            Value::View(_, ViewOf::Items) => "dict_items",
-            Value::Range(_) => "range",
-            Value::Iterator(_) => "iterator",
-            Value::Function(_) => "function",
-            Value::Builtin(_) | Value::Method(..) => "builtin_function_or_method",
-            Value::Module(_) => "module",
-            Value::ExceptionClass(_) => "type",
-            Value::Exception(_) => "exception",
-            Value::Unknown(unknown) => unknown.type_name().unwrap_or("unknown value"),
+            Value::None => Type::None,
+            Value::Bool(_) => Type::Bool,
+            Value::Int(_) => Type::Int,
+            Value::Float(_) => Type::Float,
+            Value::Str(_) => Type::Str,
+            Value::Bytes(_) => Type::Bytes,
+            Value::List(_) => Type::List,
+            Value::Tuple(_) => Type::Tuple,
+            Value::Dict(_) => Type::Dict,
+            Value::Set(_) => Type::Set,
+            Value::View(_, view) => Type::View(*view),
+            Value::Range(_) => Type::Range,
+            Value::Iterator(_) => Type::Iterator,
+            Value::Function(_) => Type::Function,
+            Value::Builtin(_) | Value::Method(..) => Type::Builtin,
+            Value::Module(_) => Type::Module,
+            Value::Class(_) => Type::Class,
+            Value::Exception(raised) => {
+                exception_class(&raised.exception.class).unwrap_or(Type::Unknown)
+            }
+            Value::Unknown(unknown) => unknown.type_of(),
         }
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        self.type_of().name()
     }
 }
 

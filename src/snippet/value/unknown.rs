@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Route, Value};
+use super::{Route, Type, Value};
 use crate::memory::{Address, Provenance, WeakRef};
 use crate::snippet::trace::Cost;
 use crate::text::Span;
@@ -82,13 +82,13 @@ impl Unknown {
         }
     }
 
-    pub fn type_name(&self) -> Option<&'static str> {
+    pub fn type_of(&self) -> Type {
         match self {
-            Unknown::Text(_) => Some("str"),
-            Unknown::Hash(_) | Unknown::Id(_) => Some("int"),
-            Unknown::Plain(Placeholder::ReferenceCount | Placeholder::Size) => Some("int"),
-            Unknown::Plain(Placeholder::Truth) => Some("bool"),
-            _ => None,
+            Unknown::Text(_) => Type::Str,
+            Unknown::Hash(_) | Unknown::Id(_) => Type::Int,
+            Unknown::Plain(Placeholder::ReferenceCount | Placeholder::Size) => Type::Int,
+            Unknown::Plain(Placeholder::Truth) => Type::Bool,
+            _ => Type::Unknown,
         }
     }
 

@@ -1,0 +1,57 @@
+//! The types that a value can have.
+
+use super::ViewOf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    None,
+    Bool,
+    Int,
+    Float,
+    Str,
+    Bytes,
+    List,
+    Tuple,
+    Dict,
+    Set,
+    View(ViewOf),
+    Range,
+    /// Python has many types of iterator, which the model doesn't tell apart.
+    Iterator,
+    Function,
+    Builtin,
+    Module,
+    Class,
+    /// By its name, such as `KeyError`.
+    Exception(&'static str),
+    /// That of an unknown value of which the model has no example.
+    Unknown,
+}
+
+impl Type {
+    pub fn name(self) -> &'static str {
+        match self {
+            Type::None => "NoneType",
+            Type::Bool => "bool",
+            Type::Int => "int",
+            Type::Float => "float",
+            Type::Str => "str",
+            Type::Bytes => "bytes",
+            Type::List => "list",
+            Type::Tuple => "tuple",
+            Type::Dict => "dict",
+            Type::Set => "set",
+            Type::View(ViewOf::Keys) => "dict_keys",
+            Type::View(ViewOf::Values) => "dict_values",
+            Type::View(ViewOf::Items) => "dict_items",
+            Type::Range => "range",
+            Type::Iterator => "iterator",
+            Type::Function => "function",
+            Type::Builtin => "builtin_function_or_method",
+            Type::Module => "module",
+            Type::Class => "type",
+            Type::Exception(name) => name,
+            Type::Unknown => "unknown value",
+        }
+    }
+}
