@@ -44,13 +44,16 @@ mod layout;
 mod memory;
 #[cfg(feature = "cli")]
 mod python;
+mod reasons;
 mod recipe;
 mod render;
 mod report;
+mod run;
 mod snippet;
 mod summary;
 mod target;
 mod text;
+mod trace;
 mod verdict;
 mod view;
 // Tests always have it, so that plain `cargo test` covers the course.
@@ -68,8 +71,10 @@ pub use inspection::{FieldValue, Inspection, decode, decode_hex};
 pub use layout::Field;
 pub use memory::{Block, Unknown};
 pub use recipe::Recipe;
-pub use snippet::{Mode, Run, Snippet, Work};
+pub use run::Run;
+pub use snippet::{Mode, Snippet};
 pub use summary::{Bill, Change, Kind, Parts, Sharing, Survey, Waste, WhatIf, Widener};
 pub use target::{Platform, Target, Version};
 pub use text::Text;
+pub use trace::Work;
 pub use view::{Format, View, ViewKind};

@@ -5,7 +5,7 @@ use super::{Document, Failure};
 use crate::Error;
 use crate::render::json::Record;
 use crate::report::{self, MAX_ROWS, Playback};
-use crate::snippet::Run;
+use crate::run::Run;
 use crate::view::{Format, Moment, View};
 
 /// Returns false if any answer is no.

@@ -33,6 +33,7 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
                     )?;
                 }
             }
+            Piece::Code(code) => write_drawing(out, &[code])?,
             Piece::Table(table) => write_table(out, &table)?,
             Piece::Strip(strip) => write_drawing(out, &PLAIN.strip(&strip))?,
             Piece::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,

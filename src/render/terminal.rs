@@ -74,6 +74,9 @@ impl Terminal {
             Piece::List(items) => {
                 (1..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
             }
+            Piece::Code(code) => {
+                code.lines().map(|line| format!("    {line}").trim_end().into()).collect()
+            }
             Piece::Table(table) => self.table(&table),
             Piece::Strip(strip) => self.strip(&strip),
             Piece::Listing(lines) => self.listing(&lines),

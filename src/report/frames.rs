@@ -6,7 +6,7 @@ use crate::cpython::TracedEvent;
 use crate::inspection::Inspection;
 use crate::memory::PyObject;
 use crate::report::rows::{self, Row};
-use crate::snippet::Run;
+use crate::run::Run;
 use crate::view::View;
 use crate::words::count;
 

@@ -1,7 +1,7 @@
 //! Strings that look the same and are not equal.
 
-use crate::text::{self, excerpt};
-use crate::words::commas;
+use crate::annotate::remarks;
+use crate::text;
 
 /// Longer strings are not compared.
 const LONGEST: usize = 1000;
@@ -23,20 +23,7 @@ impl Lookalikes {
         }
         let Some(look) = text::look(&points) else { return };
         let twin = self.seen.iter().find(|(known, _)| *known == look);
-        self.remarks.extend(twin.map(|(_, twin)| unequal(twin, &points).join(" ")));
+        self.remarks.extend(twin.map(|(_, twin)| remarks::unequal(twin, &points).join(" ")));
         self.seen.push((look, points));
     }
-}
-
-pub fn unequal(a: &[u32], b: &[u32]) -> Vec<String> {
-    let index = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let [first, second] = [a, b].map(|text| match text.get(index) {
-        Some(point) => format!("{} {}", text::code(*point), text::name(*point).unwrap_or_default()),
-        None => "nothing more".into(),
-    });
-    let [a, b] = [a, b].map(|text| excerpt(text.iter().copied(), 20));
-    vec![
-        format!("{a} and {b} look alike, but are unequal: == is False."),
-        format!("At index {} the first has {first}, and the second {second}.", commas(index)),
-    ]
 }

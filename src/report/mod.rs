@@ -50,6 +50,8 @@ pub enum Piece<'a> {
     Aside(String),
     /// A flag to try next, which means nothing outside a terminal.
     Hint(String),
+    /// Source to copy and use, which is never wrapped.
+    Code(String),
     /// Numbered items, each a title and its text.
     List(Vec<(String, String)>),
     Table(Table),

@@ -1,11 +1,12 @@
 //! The interpreter's events in English.
 
-use crate::cpython::{Appended, Event, Interned, Obstacle, Outcome, Step};
+use crate::cpython::{Appended, Event, Interned, Outcome, Step};
 use crate::inspection::Effect;
 use crate::layout::{Field, Struct};
 use crate::memory::Allocation;
+use crate::reasons::why_copied;
 use crate::target::{HashFunction, Target};
-use crate::text::{Class, describe, glyph};
+use crate::text::{Class, describe};
 use crate::words::{and, commas, count};
 
 /// A title, and a sentence with the real numbers.
@@ -135,9 +136,10 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
         }
         ReadiedFirst(ref readied) => say("Make it ready first", &outcome(readied, target)),
 
-        MustCopy(why) => {
-            say("Can't append in place", &format!("A copy is needed, because {}.", obstacle(why)))
-        }
+        MustCopy(why) => say(
+            "Can't append in place",
+            &format!("A copy is needed, because {}.", why_copied(why, None)),
+        ),
         HasSurrogate => say(
             "Raise UnicodeEncodeError",
             "UTF-8 has no form for a surrogate, so the cache stays empty.",
@@ -241,28 +243,8 @@ pub fn appended(how: Appended) -> String {
                 "Resized: nothing else can see the string, and the new text fits its kind. {address}"
             )
         }
-        Appended::Copied(why) => format!("Copied into a new object, because {}.", obstacle(why)),
-    }
-}
-
-pub fn obstacle(obstacle: Obstacle) -> String {
-    match obstacle {
-        Obstacle::Subclass => "str's + gives a plain str, even for a subclass".into(),
-        Obstacle::Wider { point, from, to } => {
-            format!("{} widens every character from {from} to {to} bytes", glyph(point))
-        }
-        Obstacle::NotAscii { point } => {
-            format!("{} is not ASCII, which takes the longer struct", glyph(point))
-        }
-        Obstacle::Singleton => "a singleton is shared".into(),
-        Obstacle::Interned => "an interned string is shared".into(),
-        Obstacle::Shared => {
-            "something else refers to the string: a name, or the code that has it as a literal"
-                .into()
-        }
-        Obstacle::Hashed => "its hash is cached, and would be wrong afterwards".into(),
-        Obstacle::NotAsked => {
-            "here the bytecode calls PyUnicode_Concat, and not PyUnicode_Append".into()
+        Appended::Copied(why) => {
+            format!("Copied into a new object, because {}.", why_copied(why, None))
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The sentences around a map: why the string has this form, and what it costs.
 
-use super::{Page, Piece, mojibake};
+use super::{Page, Piece};
+use crate::annotate::remarks;
 use crate::cpython::Origin;
 use crate::inspection::{Evidence, Inspection};
 use crate::layout::{Field, Layout, Struct};
@@ -126,7 +127,7 @@ pub fn surprises(s: &PyObject, view: &View) -> Vec<String> {
         let start: Vec<u32> = s.points().take(100).collect();
         surprises.push(format!(
             "{} {more} shows how, and the repair.",
-            mojibake::diagnosis(&start, &found)
+            remarks::diagnosis(&start, &found)
         ));
     }
     if s.points().last() == Some('\n'.into()) {
@@ -144,7 +145,7 @@ fn two_spellings(s: &PyObject) -> Option<String> {
         let whole = start.iter().position(|point| *point == composed)?;
         let parts = start.windows(cluster.len()).position(|window| window == cluster)?;
         Some(format!(
-            "{} is spelt in two ways here: as the one code point {} at index {whole}, and as {} from index {parts}.",
+            "{} is spelt in two ways here: as the one code point {} at index {whole}, and as {} from index {parts}. To == the two are unequal, until unicodedata.normalize('NFC', s) spells both the same way.",
             glyph(composed),
             text::code(composed),
             count(cluster.len(), "code point")
@@ -156,22 +157,7 @@ fn two_spellings(s: &PyObject) -> Option<String> {
 pub fn clusters(s: &PyObject) -> Vec<String> {
     const TOLD: usize = 2;
     let start: Vec<u32> = s.points().take(SEARCHED).collect();
-    text::clusters(&start).into_iter().take(TOLD).map(cluster).collect()
-}
-
-pub fn cluster(points: &[u32]) -> String {
-    const NAMED: usize = 8;
-    let mut names: Vec<_> = points.iter().take(NAMED).map(|point| named(*point)).collect();
-    if points.len() > NAMED {
-        names.push("…".into());
-    }
-    let (shown, size) = (text::drawn(points), points.len());
-    format!("{shown} looks like one character but is {size} code points: {}.", names.join(" + "))
-}
-
-/// `U+0301 COMBINING ACUTE ACCENT`.
-pub fn named(point: u32) -> String {
-    format!("{} {}", text::code(point), text::name(point).unwrap_or_default()).trim_end().into()
+    text::clusters(&start).into_iter().take(TOLD).map(remarks::cluster).collect()
 }
 
 fn total(sizes: &Sizes) -> String {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+use super::event::Variables;
 use super::halt::{Halt, Result, misspelt, raise, unmodelled};
 use super::library;
 use super::syntax::{Name, Scope, Slot, Variable};
@@ -51,6 +52,13 @@ impl Frame {
             .filter(|(local, _)| local.outer_slot.is_none())
             .map(|(local, cell)| (&local.name, cell))
     }
+
+    pub fn bound_variables(&self) -> Variables {
+        let variables = self.variables();
+        variables
+            .filter_map(|(name, cell)| Some((name.to_string(), cell.borrow().clone()?)))
+            .collect()
+    }
 }
 
 impl Vm<'_> {
@@ -80,7 +88,7 @@ impl Vm<'_> {
         if let Slot::Global(_) = variable.slot {
             if let Some(echoed) = &self.last_echo
                 && name == "_"
-                && self.is_at_prompt()
+                && self.snippet.is_at_prompt()
             {
                 return Ok(echoed.clone());
             }

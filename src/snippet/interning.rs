@@ -1,9 +1,9 @@
 //! Interning, in an interpreter that has interned strings of its own before the snippet begins.
 
+use super::event::Event;
 use super::halt::Result;
 use super::limits::cost;
 use super::startup::Startup;
-use super::trace::Event;
 use super::value::{Reference, Value, Way};
 use super::vm::Vm;
 use crate::cpython::Interned;
@@ -20,8 +20,7 @@ impl Vm<'_> {
         if is_in_doubt && !s.object.get().meta.is_singleton {
             s.object.edit().forget_ownership();
         }
-        let event = if is_in_doubt { Event::MayBeInterned } else { Event::Interned(outcome) };
-        self.trace.record(self.span, event);
+        self.report(Event::Interned((!is_in_doubt).then_some(outcome)));
 
         if !interned.is(&s.object) {
             let found = self.adopt(interned)?.object;
@@ -79,7 +78,8 @@ impl Vm<'_> {
     fn startup(&self) -> Startup {
         Startup {
             is_free_threaded: self.rules().free_threaded,
-            has_new_prompt: self.is_at_prompt() && self.rules().prompt_compiles_statements_apart,
+            has_new_prompt: self.snippet.is_at_prompt()
+                && self.rules().prompt_compiles_statements_apart,
         }
     }
 }

@@ -9,10 +9,11 @@
 //! | `library` | the built-in functions, and the methods of `str` and the other types |
 //! | `vm`, `value`, `frames`, `interning`, `startup`, `output` | the state of a run |
 //! | `limits`, `halt` | how a run stops early |
-//! | `trace`, `run` | what a run leaves to be told |
+//! | `event` | what a run reports. `trace` and `reasons` listen to it, and nothing here knows of them |
 
 mod compile;
 mod eval;
+pub(crate) mod event;
 mod frames;
 mod halt;
 mod interning;
@@ -21,25 +22,21 @@ mod limits;
 mod output;
 mod paste;
 mod program;
-mod run;
 mod source;
 mod startup;
-mod syntax;
-pub(crate) mod trace;
-mod value;
+pub(crate) mod syntax;
+pub(crate) mod value;
 mod vm;
 
 use std::str::FromStr;
 
 pub(crate) use halt::Refusal;
-pub(crate) use limits::MAX_SOURCE;
-pub(crate) use output::OutputLine;
+pub(crate) use library::float_repr;
+pub(crate) use limits::{MAX_SOURCE, MAX_WORK};
+pub(crate) use output::{OutputLine, OutputMark};
 pub(crate) use paste::Prompt;
-pub use run::Run;
-pub(crate) use run::{NamedObject, PasteMismatch, Uncaught};
+pub(crate) use program::{Outcome, Uncaught, execute};
 pub(crate) use source::Source;
-pub use trace::Work;
-pub(crate) use value::{Part, Placeholder};
 
 use crate::Error;
 use crate::target::{Target, Version};
@@ -130,32 +127,8 @@ impl Snippet {
         Snippet { explains: true, ..self }
     }
 
-    /// What `target` would do with it. If CPython would raise, that is in the result.
-    ///
-    /// Code beyond the modelled subset is [`Error::Unsupported`].
-    pub fn run(&self, target: Target) -> Result<Run, Error> {
-        Snippet::check_target(target)?;
-        // The model recurses as deep as the code does, and not every thread has the room for that.
-        stacker::grow(limits::STACK_SIZE, || {
-            let (mut run, work) = program::run(self, target)?;
-            run.paste_mismatch = run.compare_with_paste();
-            if let Some(mismatch) = &mut run.paste_mismatch
-                && work * (Version::all().len() as u64) < limits::MAX_WORK
-            {
-                mismatch.releases = Some(self.releases_that_print_the_paste(target));
-            }
-            Ok(run)
-        })
-    }
-
-    fn releases_that_print_the_paste(&self, like: Target) -> Vec<Version> {
-        let agrees = |target: &Target| {
-            Snippet::check_target(*target).is_ok()
-                && program::run(self, *target)
-                    .is_ok_and(|(run, _)| run.compare_with_paste().is_none())
-        };
-        let targets = Version::all().into_iter().filter_map(|version| like.with_version(version));
-        targets.filter(agrees).map(|target| target.version()).collect()
+    pub(crate) fn is_at_prompt(&self) -> bool {
+        matches!(self.mode, Mode::Repl | Mode::Cell)
     }
 
     pub(crate) fn is_in_ipython(&self) -> bool {

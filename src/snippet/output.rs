@@ -62,7 +62,39 @@ impl OutputLine {
     }
 }
 
+/// How far the output had come at some moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OutputMark {
+    pub lines: usize,
+    /// The index of a line that was not finished, and the parts and characters that it had.
+    open: Option<(usize, usize, usize)>,
+}
+
+impl OutputMark {
+    /// The finished output, as it then stood.
+    pub fn cut(self, lines: &[OutputLine]) -> Vec<OutputLine> {
+        let mut lines = lines[..self.lines.min(lines.len())].to_vec();
+        if let Some((index, parts, characters)) = self.open
+            && let Some(line) = lines.get_mut(index)
+        {
+            line.parts.truncate(parts);
+            if let Some(Part::Known(text)) = line.parts.last_mut() {
+                text.truncate(characters);
+            }
+        }
+        lines
+    }
+}
+
 impl Output {
+    pub fn mark(&self) -> OutputMark {
+        let open = self.open.map(|index| match &self.lines[index].parts[..] {
+            parts @ [.., Part::Known(text)] => (index, parts.len(), text.len()),
+            parts => (index, parts.len(), 0),
+        });
+        OutputMark { lines: self.lines.len(), open }
+    }
+
     fn open_line(&mut self) -> &mut Vec<Part> {
         let index = *self.open.get_or_insert(self.lines.len());
         if index == self.lines.len() {
@@ -97,9 +129,7 @@ impl Vm<'_> {
                 Part::Known(text) => {
                     let size = utf8_size(text.iter().copied());
                     if size.is_none() {
-                        let encoded =
-                            Codec::Utf8.encode(text, Handler::Strict, &self.python.target);
-                        encoded.map_err(|error| error.encode_error(text))?;
+                        self.encode(text, Codec::Utf8, Handler::Strict)?;
                     }
                     self.limits.print(size.unwrap_or(0), self.output.lines.len())?;
                     self.output.write_known(text);

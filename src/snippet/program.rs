@@ -3,19 +3,38 @@
 use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 
+use super::event::{Event, Listener};
 use super::frames::Frame;
 use super::halt::{Halt, Refusal, Result};
+use super::output::OutputLine;
 use super::paste::Session;
-use super::run::{NamedObject, Run, Uncaught};
 use super::syntax::{Block, Statement, StatementKind};
-use super::trace::{MAX_SCENES, Scene};
-use super::value::{Reference, Value};
+use super::value::Value;
 use super::vm::Vm;
 use super::{Mode, Snippet, compile};
-use crate::inspection::Inspection;
 use crate::snippet::eval::Flow;
 use crate::target::Target;
+use crate::text::Span;
 use crate::{Error, Exception};
+
+/// What a real interpreter would show of the run.
+pub struct Outcome {
+    pub output: Vec<OutputLine>,
+    /// Only the prompt goes on after one.
+    pub uncaught: Vec<Uncaught>,
+    /// How much of the model's limit it took.
+    pub work: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Uncaught {
+    pub exception: Exception,
+    pub line: Option<usize>,
+    /// The name that was probably meant.
+    pub suggestion: Option<String>,
+    /// The statement at the top level that it ended.
+    pub statement: Span,
+}
 
 struct Program<'a> {
     vm: Vm<'a>,
@@ -26,20 +45,24 @@ struct Program<'a> {
     ends_with_echo: bool,
 }
 
-/// Returns the run, and the work that it took.
-pub fn run(snippet: &Snippet, target: Target) -> std::result::Result<(Run, u64), Error> {
-    let mut program = Program {
-        vm: Vm::new(snippet, target),
-        uncaught: Vec::new(),
-        code: Vec::new(),
-        ends_with_echo: false,
-    };
-    let outcome = program.run();
-    if let Err(Halt::Refused(refusal)) = outcome {
-        return Err(snippet.source.refuse(program.vm.span, *refusal));
-    }
-    let work = program.vm.limits.work;
-    Ok((program.finish(target), work))
+pub fn execute(
+    snippet: &Snippet,
+    target: Target,
+    listener: &mut dyn Listener,
+) -> std::result::Result<Outcome, Error> {
+    // The model recurses as deep as the code does, and not every thread has the room for that.
+    stacker::grow(super::limits::STACK_SIZE, || {
+        let mut program = Program {
+            vm: Vm::new(snippet, target, listener),
+            uncaught: Vec::new(),
+            code: Vec::new(),
+            ends_with_echo: false,
+        };
+        if let Err(Halt::Refused(refusal)) = program.run() {
+            return Err(snippet.source.refuse(program.vm.span, *refusal));
+        }
+        Ok(program.finish())
+    })
 }
 
 impl Program<'_> {
@@ -120,6 +143,7 @@ impl Program<'_> {
             let is_shown = unit[0].is_expr_stmt() && !after.trim_start().starts_with(';');
             let echoes = remaining == 0 && (!is_ipython || is_shown);
             let code = compile::module(&mut self.vm, unit, echoes)?;
+            self.vm.line = None;
             match self.run_statements(&code) {
                 Err(Halt::Raised(_)) => break,
                 outcome => outcome?,
@@ -128,14 +152,14 @@ impl Program<'_> {
         Ok(())
     }
 
-    /// Each is one step of the trace.
     fn run_statements(&mut self, statements: &[Statement]) -> Result<()> {
         let vm = &mut self.vm;
         for statement in statements {
             vm.output.statement = statement.span;
-            if !vm.is_at_prompt() {
+            if !vm.snippet.is_at_prompt() {
                 vm.last_echo = None;
             }
+            vm.span = statement.span;
             let printed_before = vm.output.lines.len();
             let outcome = vm.execute(statement);
             if let Err(Halt::Raised(raised)) = &outcome {
@@ -149,11 +173,7 @@ impl Program<'_> {
             self.ends_with_echo = matches!(statement.kind, StatementKind::Echo(_))
                 && outcome.is_ok()
                 && vm.output.lines.len() > printed_before;
-            let is_pictured = vm.snippet.explains
-                && vm.trace.steps.len() < MAX_SCENES
-                && !matches!(outcome, Err(Halt::Refused(_)));
-            let scene = if is_pictured { vm.scene(None) } else { Scene::default() };
-            vm.trace.end_step(statement.span, None, vm.output.lines.len(), scene);
+            vm.report(Event::StatementEnded(statement.span));
             if let Flow::Return(_) = outcome? {
                 break;
             }
@@ -161,27 +181,12 @@ impl Program<'_> {
         Ok(())
     }
 
-    fn finish(mut self, target: Target) -> Run {
+    fn finish(mut self) -> Outcome {
         let vm = &mut self.vm;
-        vm.limits.work = 0;
-        let variables = vm.own_variables();
-        for (_, value) in variables.iter().take(MAX_SCENES) {
-            vm.span = value.as_reference().map(|it| it.provenance().span).unwrap_or_default();
-            vm.observe_shown(value);
-        }
-        let result = if self.ends_with_echo { vm.last_echo.clone() } else { None };
-        let scene = vm.scene(result.as_ref());
-        let objects = named_objects(variables, result);
-        let trace = std::mem::take(&mut vm.trace);
-        Run {
-            objects,
-            scene,
-            uncaught: self.uncaught,
-            steps: trace.steps,
-            reasons: trace.reasons,
-            costs: Some(trace.costs),
-            ..Run::new(vm.snippet, target, std::mem::take(&mut vm.output.lines))
-        }
+        let result = vm.last_echo.take().filter(|_| self.ends_with_echo);
+        vm.report(Event::Ended(result.as_ref()));
+        let output = std::mem::take(&mut vm.output.lines);
+        Outcome { output, uncaught: self.uncaught, work: vm.limits.work }
     }
 }
 
@@ -197,22 +202,4 @@ fn without_docstring(mut code: Block) -> Block {
         first.kind = StatementKind::Evaluate(docstring);
     }
     code
-}
-
-/// Each str and bytes that has a name, or that is the snippet's result.
-fn named_objects(variables: Vec<(String, Value)>, result: Option<Value>) -> Vec<NamedObject> {
-    let mut found: indexmap::IndexMap<_, (Vec<String>, Reference)> = indexmap::IndexMap::new();
-    let named = variables.into_iter().map(|(name, value)| (Some(name), value));
-    for (name, value) in named.chain(result.map(|value| (None, value))) {
-        if let Value::Str(s) | Value::Bytes(s) = value {
-            let (names, _) = found.entry(s.provenance().address).or_insert((Vec::new(), s));
-            names.extend(name);
-        }
-    }
-    // The reference that is held here is none of the program's.
-    let read = |(names, s): (Vec<String>, Reference)| NamedObject {
-        names,
-        inspection: Inspection::of(s.object.read(1)),
-    };
-    found.into_values().map(read).collect()
 }

@@ -7,7 +7,7 @@ use super::halt::Refusal;
 use super::limits::MAX_SOURCE;
 use super::paste::{self, Session};
 use crate::Error;
-use crate::text::{Span, caret};
+use crate::text::{Span, caret, printable, shorten};
 use crate::words::commas;
 
 #[derive(Clone, Debug)]
@@ -46,6 +46,18 @@ impl Source {
 
     pub fn code(&self, span: Span) -> &str {
         &self.text[span.bytes()]
+    }
+
+    /// The same on one short line, for a sentence.
+    pub fn quote(&self, span: Span) -> String {
+        let code = self.code(span);
+        let first = code.lines().next().unwrap_or_default();
+        shorten(&(printable(first) + if first.len() < code.len() { " …" } else { "" }), 36)
+    }
+
+    /// `a[:2] on line 3`.
+    pub fn locate(&self, span: Span) -> String {
+        format!("{} on line {}", self.quote(span), self.line(span))
     }
 
     /// The number of the line on which `span` starts, from 1.

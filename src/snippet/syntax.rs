@@ -61,6 +61,8 @@ pub enum StatementKind {
     Break,
     Continue,
     Pass,
+    /// `global`, or something else that the compiler makes no instruction of.
+    Declaration,
 }
 
 /// `s += t`, or `s = left + right`. CPython looks for this shape, since it may let a string grow.
@@ -89,6 +91,7 @@ pub struct Try {
 }
 
 pub struct ExceptClause {
+    pub span: Span,
     pub classes: Option<Expression>,
     pub variable: Option<Variable>,
     pub body: Block,
@@ -209,6 +212,7 @@ pub enum Argument {
 /// The variables of a function or a comprehension.
 #[derive(Debug, Default)]
 pub struct Scope {
+    pub span: Span,
     pub name: String,
     /// With the functions around it: `outer.<locals>.inner`.
     pub qualified_name: String,
@@ -241,6 +245,7 @@ pub struct TimedCode {
 }
 
 pub struct Comprehension {
+    pub span: Span,
     pub kind: ComprehensionKind,
     pub scope: Rc<Scope>,
     pub loops: Vec<ComprehensionLoop>,

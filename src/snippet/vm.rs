@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::Snippet;
+use super::event::{Event, Listener, Phase, State};
 use super::frames::{Frame, Globals};
 use super::halt::Result;
 use super::limits::{Limits, cost};
 use super::output::Output;
-use super::trace::{Event, Trace};
-use super::value::{Mapping, Object, Reference, Sequence, Table, Value, Way};
-use super::{Mode, Snippet};
+use super::value::{Mapping, Object, Reference, Sequence, Table, Unknown, Value, Way};
 use crate::cpython::CPython;
-use crate::memory::{Address, Provenance, Ref, Sizes};
+use crate::memory::{Address, Provenance, Ref};
 use crate::target::{Rules, Target};
 use crate::text::{Span, code_points};
 
@@ -30,7 +30,11 @@ pub struct Vm<'a> {
     /// The code that is being compiled or run. While code runs, only `at` moves it.
     pub span: Span,
     pub output: Output,
-    pub trace: Trace,
+    pub phase: Phase,
+    listener: &'a mut dyn Listener,
+    /// The line that the running frame was last on. A jump backwards forgets it.
+    pub line: Option<usize>,
+    lines_run: usize,
     pub limits: Limits,
     /// The last value that was echoed. At the prompt, that is `_`.
     pub last_echo: Option<Value>,
@@ -43,11 +47,15 @@ pub struct Vm<'a> {
     pub shared_bytes: HashMap<Vec<u32>, Ref>,
     /// What `str` gives for `False` and for `True`.
     pub truth_texts: [Option<Reference>; 2],
+    /// The first ids that the program has taken, each of another address.
+    pub ids: Vec<Rc<Unknown>>,
+    /// How many calls of `timeit` have ended.
+    pub timings: usize,
     addresses: u64,
 }
 
 impl<'a> Vm<'a> {
-    pub fn new(snippet: &'a Snippet, target: Target) -> Vm<'a> {
+    pub fn new(snippet: &'a Snippet, target: Target, listener: &'a mut dyn Listener) -> Vm<'a> {
         Vm {
             snippet,
             python: CPython::new(target, snippet.hash_seed.unwrap_or(0), None),
@@ -55,23 +63,55 @@ impl<'a> Vm<'a> {
             frames: Vec::new(),
             span: Span::default(),
             output: Output::default(),
-            trace: Trace::new(snippet.explains),
+            phase: Phase::Running,
+            listener,
+            line: None,
+            lines_run: 0,
             limits: Limits::default(),
             last_echo: None,
             oldest_changed: None,
             stand_ins: HashSet::new(),
             shared_bytes: HashMap::new(),
             truth_texts: [None, None],
+            ids: Vec::new(),
+            timings: 0,
             addresses: 0,
+        }
+    }
+
+    pub fn report(&mut self, event: Event) {
+        let state = State {
+            snippet: self.snippet,
+            target: &self.python.target,
+            phase: self.phase,
+            span: self.span,
+            lines_run: self.lines_run,
+            globals: &self.globals,
+            frames: &self.frames,
+            output: &self.output,
+        };
+        if self.phase != Phase::Trying {
+            self.listener.hear(&event, &state);
+        }
+    }
+
+    /// An instruction of the current span is about to run, which may begin another line.
+    pub fn reach_line(&mut self) {
+        self.reach_line_of(self.span);
+    }
+
+    pub fn reach_line_of(&mut self, span: Span) {
+        if self.snippet.explains {
+            let line = self.snippet.source.line(span);
+            if self.line.replace(line) != Some(line) {
+                self.lines_run += 1;
+                self.report(Event::Line(line));
+            }
         }
     }
 
     pub fn rules(&self) -> &Rules {
         &self.python.target.rules
-    }
-
-    pub fn is_at_prompt(&self) -> bool {
-        matches!(self.snippet.mode, Mode::Repl | Mode::Cell)
     }
 
     pub fn new_address(&mut self) -> Address {
@@ -143,32 +183,15 @@ impl Vm<'_> {
 
     /// The result of an operation that has nothing to change: its operand itself.
     pub fn unchanged(&mut self, operand: &Reference) -> Value {
-        self.trace.record(self.span, Event::GaveBack);
+        self.report(Event::GaveBack);
         as_value(operand.passed_through(self.span, Way::GaveBack))
     }
 
     /// Takes in a new object, or a singleton, that an operation returned.
     pub fn made(&mut self, object: Ref) -> Result<Value> {
-        let (is_singleton, is_bytes) = (object.get().meta.is_singleton, object.get().is_bytes());
-        if is_singleton {
-            self.trace.record(self.span, Event::Singleton { is_bytes });
-        } else {
-            let (length, kind) = (object.get().length(), object.get().kind());
-            if !is_bytes {
-                self.trace.costs.add_new(self.span, (length * kind) as u64);
-            }
-            if self.trace.is_recording() {
-                let (class, getsizeof) =
-                    (object.get().class(), Sizes::of(&object.get()).getsizeof());
-                let event = if is_bytes {
-                    Event::BuiltBytes { length, getsizeof }
-                } else {
-                    Event::Built { length, class, getsizeof }
-                };
-                self.trace.record(self.span, event);
-            }
-        }
-        Ok(as_value(self.adopt(object)?))
+        let reference = self.adopt(object)?;
+        self.report(Event::Made(&reference));
+        Ok(as_value(reference))
     }
 
     /// Gives an object its provenance, if it has none yet, and counts it against the limits.
@@ -205,34 +228,42 @@ impl Vm<'_> {
     fn new_sequence(&mut self, items: Vec<Value>) -> Result<Sequence> {
         self.limits.spend(cost::STEP * items.len())?;
         let sequence = self.new_object(items)?;
-        self.sequence_changed(&sequence)?;
+        self.count_sequence(&sequence)?;
         Ok(sequence)
     }
 
     pub fn new_mapping(&mut self, table: Table) -> Result<Mapping> {
         self.limits.spend(cost::STEP * table.len())?;
         let mapping = self.new_object(table)?;
-        self.mapping_changed(&mapping)?;
+        self.count_mapping(&mapping)?;
         Ok(mapping)
     }
 
     /// Call it after every change to a list.
     pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
-        let length = sequence.get().len();
-        sequence.charge.set(CONTAINER_SIZE + ITEM_SIZE * length);
-        self.container_changed(sequence.address, length)
+        self.note_change(sequence.address);
+        self.report(Event::Changed(sequence.address));
+        self.count_sequence(sequence)
     }
 
     /// Call it after every change to a dict or a set.
     pub fn mapping_changed(&mut self, mapping: &Mapping) -> Result<()> {
-        let length = mapping.get().len();
-        mapping.charge.set(2 * CONTAINER_SIZE + ENTRY_SIZE * length);
-        self.container_changed(mapping.address, length)
+        self.note_change(mapping.address);
+        self.report(Event::Changed(mapping.address));
+        self.count_mapping(mapping)
     }
 
-    fn container_changed(&mut self, address: Address, length: usize) -> Result<()> {
-        self.note_change(address);
-        self.observe_change(address);
+    /// Counts it against the limits, at its present length.
+    pub fn count_sequence(&self, sequence: &Sequence) -> Result<()> {
+        let length = sequence.get().len();
+        sequence.charge.set(CONTAINER_SIZE + ITEM_SIZE * length);
+        self.limits.check_items(length)?;
+        self.limits.check_memory(0)
+    }
+
+    fn count_mapping(&self, mapping: &Mapping) -> Result<()> {
+        let length = mapping.get().len();
+        mapping.charge.set(2 * CONTAINER_SIZE + ENTRY_SIZE * length);
         self.limits.check_items(length)?;
         self.limits.check_memory(0)
     }

@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import tomllib
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -114,3 +116,22 @@ def test_a_loop_is_said_to_copy_just_when_two_strings_are_alive(binary, python, 
         real = "def f():\n    " + real.replace("\n", "\n    ") + "\nf()"
     copies = output(python(release), "-c", real).strip() == "True"
     assert (model["work"]["copies"] > model["work"]["resizes"]) == copies
+
+
+CASES = tomllib.loads((Path(__file__).parents[1] / "reasons.toml").read_text())["case"]
+
+
+@pytest.mark.parametrize("release", since("3.8"))
+def test_advice_runs_on_its_release(binary, python, release):
+    advised = set()
+    for case in CASES:
+        words = [binary, "--json", "-p", release, "-c", case["speaks"]]
+        reasons = json.loads(subprocess.run(words, capture_output=True).stdout)["reasons"]
+        for reason in (reason for reason in reasons if "advice" in reason):
+            program = f"try: exec({case['speaks']!a})\nexcept AttributeError: pass\nexec({reason['advice']!a})"
+            subprocess.run([python(release), "-X", "utf8", "-c", program], check=True, capture_output=True)
+            # The model takes its own advice too.
+            words = [binary, "-p", release, "-c", reason["advice"]]
+            assert subprocess.run(words, capture_output=True).returncode != 2, reason["advice"]
+            advised.add(reason["id"])
+    assert len(advised) >= 7

@@ -153,10 +153,11 @@ fn each_line_has_its_cost() {
 
 #[test]
 fn join_is_held_against_every_plus_of_a_line() {
-    let source = "s = 'qz'\nfor i in range(100): s = s + 'j' + 'v'\nt = ''.join(['jv'] * 100)";
+    let source =
+        "s = 'qz'\nfor i in range(100): s = s + 'j' + 'v'\nt = ''.join(['qz'] + ['jv'] * 100)";
     // The new strings have each length from 3 to 202, and those add up to 20,500.
     let reason = record(source, "")["reasons"][0]["text"].to_string();
-    assert!(reason.contains("+ on line 2 writes 20,500, 102 times as many"), "{reason}");
+    assert!(reason.contains("the loop on line 2 writes 20,500, 101 times as many"), "{reason}");
 }
 
 #[test]

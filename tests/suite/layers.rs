@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// The top-level modules. Each may use only those before it.
 const CORE: &str = "words error text target layout memory cpython dump summary verdict recipe \
-                    inspection snippet annotate view report render answer";
+                    inspection snippet annotate trace reasons run view report render answer";
 const SHELLS: &str = "host python web cli main";
 
 fn files(path: &Path) -> Vec<PathBuf> {

@@ -17,6 +17,7 @@ mod life;
 mod live;
 mod pastes;
 mod properties;
+mod reasons;
 mod recorded;
 mod schema;
 mod screens;

@@ -13,9 +13,9 @@ use super::system::{LentStreams, lend_streams};
 use super::{Interpreter, Wanted};
 use crate::Error;
 use crate::host::process::Located;
-use crate::snippet::trace::Scene;
 use crate::snippet::{OutputLine, Prompt, Refusal, Snippet};
 use crate::text::printable;
+use crate::trace::Scene;
 
 const MOST_OUTPUT_MIB: u64 = 64;
 /// How often the limits are checked.

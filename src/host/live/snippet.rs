@@ -10,9 +10,10 @@ use crate::host::process::{Located, Process};
 use crate::inspection::Inspection;
 use crate::layout::{Field, Struct};
 use crate::memory::{Block, BlockName, PyObject, Unknown};
-use crate::snippet::trace::{Content, Item, Scene, TraceStep};
-use crate::snippet::{NamedObject, OutputLine, Run, Snippet, Uncaught};
+use crate::run::Run;
+use crate::snippet::{OutputLine, Snippet, Uncaught};
 use crate::text::{check_length, printable};
+use crate::trace::{self, Content, Item, NamedObject, Scene};
 use crate::verdict::{Difference, Verdict};
 use crate::{Error, Exception};
 
@@ -41,12 +42,7 @@ pub fn run(wanted: &Wanted, snippet: &Snippet) -> Result<Run, Error> {
         });
     }
     for Call { function, line, scene } in ran.calls {
-        real.steps.push(TraceStep {
-            span: source.line_span(line),
-            function: Some(function),
-            scene,
-            ..TraceStep::default()
-        });
+        real.calls.push(trace::Call { span: source.line_span(line), function, scene });
     }
 
     let model = snippet.run(target);
@@ -103,17 +99,15 @@ fn read_bytes(python: &mut Interpreter, located: &Located) -> Result<PyObject, E
 /// What no interpreter reports: reasons, costs, steps, and where each object came from. The verdict
 /// says that these are the model's.
 fn copy_explanations(real: &mut Run, model: Run) {
-    for step in &mut real.steps {
-        if let Some(modelled) =
-            model.steps.iter().find(|modelled| modelled.function == step.function)
-        {
-            copy_origins(&mut step.scene, &modelled.scene);
+    for call in &mut real.calls {
+        if let Some(modelled) = model.calls.iter().find(|it| it.function == call.function) {
+            copy_origins(&mut call.scene, &modelled.scene);
+            call.span = modelled.span;
         }
     }
     copy_origins(&mut real.scene, &model.scene);
-    if real.snippet.explains {
-        real.steps = model.steps;
-    }
+    real.statements = model.statements;
+    real.walk = model.walk;
     for (real, modelled) in real.uncaught.iter_mut().zip(model.uncaught) {
         real.suggestion = modelled.suggestion;
     }

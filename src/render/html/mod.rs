@@ -99,6 +99,7 @@ impl Html {
                 Piece::Alert(text) => p.alert { (words.mark(&text)) },
                 Piece::Aside(text) => p.aside { (words.mark(&text)) },
                 Piece::Hint(_) => {},
+                Piece::Code(code) => pre.to-copy { code { (words::plain(&code)) } },
                 Piece::List(items) => ol {
                     @for (title, text) in items { li { b { (words::plain(&title)) } " " (words.mark(&text)) } }
                 },

@@ -18,7 +18,7 @@ use crate::report::fields::Reading;
 use crate::report::glossary::Term;
 use crate::report::rows::{self};
 use crate::report::{faults, narration, notes, observation, proof};
-use crate::snippet::Run;
+use crate::run::Run;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
 use crate::text::mojibake;
@@ -307,7 +307,7 @@ fn live(verdict: &Verdict) -> Live<'_> {
         matches: verdict.differences.is_empty(),
         modelled: verdict.unmodelled.is_none(),
         from_model: if verdict.has_modelled_parts {
-            &["work", "cost", "identities", "reasons", "statements", "origin"]
+            &["work", "cost", "identities", "reasons", "statements", "walk", "origin"]
         } else {
             &[]
         },

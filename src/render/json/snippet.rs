@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::wire::{Block, Map, Nullable};
 use crate::memory::{PyObject, Sizes};
-use crate::report::snippet::{self as words, About};
-use crate::snippet::trace::{self, Content, Cost, Finding, Item, Snapshot, Work};
-use crate::snippet::{NamedObject, Run};
+use crate::reasons::{self, About, Figure};
+use crate::report::snippet as words;
+use crate::run::Run;
 use crate::text::{bytes_repr, excerpt, shorten};
+use crate::trace::{self, Content, Cost, Item, NamedObject, Snapshot, Work};
 use crate::view::View;
 
 #[derive(Serialize, JsonSchema)]
@@ -39,10 +40,13 @@ pub struct Snippet<'a> {
     cost: Nullable<Costs>,
     /// Each `is`, and each comparison of two ids.
     identities: Vec<Identity<'a>>,
-    reasons: Vec<Reason>,
+    reasons: Vec<Reason<'a>>,
     /// With `--explain`: each statement at the top level.
     #[serde(skip_serializing_if = "Option::is_none")]
     statements: Option<Vec<Statement<'a>>>,
+    /// With `--explain`: the first 1,000 lines that run, in the order that `sys.settrace` gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    walk: Option<Vec<Line<'a>>>,
     /// The first exception that nothing catches.
     #[serde(skip_serializing_if = "Option::is_none")]
     raises: Option<&'a str>,
@@ -160,10 +164,22 @@ struct Identity<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Reason {
+struct Reason<'a> {
+    /// A stable name for the kind of reason, such as `shared-list`.
+    id: &'static str,
     line: usize,
     about: About,
     text: String,
+    /// A line of Python that does what was probably meant. The text ends with it too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Line<'a> {
+    line: usize,
+    /// Null outside any function.
+    function: Nullable<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -187,18 +203,24 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
     let (bytes, strings): (Vec<_>, Vec<_>) =
         run.objects.iter().partition(|object| object.is_bytes());
     let origin = |object: &PyObject| words::origin(run, &Snapshot::of(object));
-    let reasons = words::explain_all(run).into_iter();
-    let calls = run.steps.iter().filter_map(|step| {
-        let (function, returns) =
-            (step.function.as_deref()?, step.scene.result.as_ref().map(slot).into());
-        Some(Call {
-            function,
-            line: source.line(step.span),
-            returns,
-            picture: picture(&step.scene),
-        })
+    let calls = run.calls.iter().map(|call| Call {
+        function: &call.function,
+        line: source.line(call.span),
+        returns: call.scene.result.as_ref().map(slot).into(),
+        picture: picture(&call.scene),
     });
-    let lines = run.output.iter().zip(words::shown(run));
+    let reasons = run.reasons.iter().map(|it| Reason {
+        id: it.id,
+        line: source.line(it.span),
+        about: it.about,
+        text: it.text(),
+        advice: it.advice.as_deref(),
+    });
+    let walk = run.walk.steps.iter().filter(|step| !step.is_resumed).map(|step| Line {
+        line: step.line,
+        function: step.scene.frames.last().and_then(|it| it.function.as_deref()).into(),
+    });
+    let lines = run.output.iter().zip(words::shown(run, &run.output));
     Snippet {
         mode: run.snippet.mode.name(),
         printed: run.printed(),
@@ -217,9 +239,8 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
         work: run.costs.as_ref().map(|costs| costs.work).into(),
         cost: run.costs.as_ref().map(|all| costs(run, all)).into(),
         identities: run.reasons.iter().filter_map(|reason| identity(run, reason)).collect(),
-        reasons: reasons
-            .map(|it| Reason { line: source.line(it.span), about: it.about, text: it.text() })
-            .collect(),
+        reasons: reasons.collect(),
+        walk: run.snippet.explains.then(|| walk.collect()),
         statements: run.snippet.explains.then(|| statements(run, view)),
         raises: run.exception().map(|it| &it.class[..]),
         message: run.exception().map(|it| &it.message[..]),
@@ -303,7 +324,7 @@ fn slot(item: &Item) -> Slot<'_> {
 }
 
 fn costs(run: &Run, costs: &trace::Costs) -> Costs {
-    let timings = costs.timings.iter().map(|timing| Timing {
+    let timings = costs.last_timings().into_iter().map(|timing| Timing {
         one_run: LineCost { line: run.snippet.source.line(timing.span), cost: timing.last_run },
         number: timing.asked,
         modelled: timing.runs,
@@ -312,33 +333,27 @@ fn costs(run: &Run, costs: &trace::Costs) -> Costs {
     Costs { total: costs.total, lines: lines.collect(), timings: timings.collect() }
 }
 
-fn identity<'a>(run: &'a Run, reason: &trace::Reason) -> Option<Identity<'a>> {
-    let Finding::Identity { identity, .. } = &reason.finding else { return None };
+fn identity<'a>(run: &'a Run, reason: &reasons::Reason) -> Option<Identity<'a>> {
+    let Some(Figure::Identity { is_same, causes }) = &reason.figure else { return None };
     let source = &run.snippet.source;
     Some(Identity {
         line: source.line(reason.span),
         code: source.code(reason.span),
-        same: identity.is_same.into(),
-        reason: words::causes(run, &identity.causes),
+        same: (*is_same).into(),
+        reason: causes.clone(),
     })
 }
 
-/// What happened inside a call belongs to the statement that made the call.
 fn statements<'a>(run: &'a Run, view: &View) -> Vec<Statement<'a>> {
     let source = &run.snippet.source;
-    let (mut statements, mut notes) = (Vec::new(), Vec::new());
-    for step in &run.steps {
-        notes.extend(
-            step.events.iter().filter_map(|event| words::event(run, event, view.is_brief())),
-        );
-        if step.function.is_none() {
-            let notes = std::mem::take(&mut notes);
-            statements.push(Statement {
-                line: source.line(step.span),
-                code: source.code(step.span),
-                notes,
-            });
-        }
-    }
-    statements
+    let statements = run.statements.ended.iter().map(|statement| Statement {
+        line: source.line(statement.span),
+        code: source.code(statement.span),
+        notes: statement
+            .notes
+            .iter()
+            .filter_map(|it| words::note(run, it, view.is_brief()))
+            .collect(),
+    });
+    statements.collect()
 }

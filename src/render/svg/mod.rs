@@ -133,6 +133,13 @@ impl Svg {
                     self.paragraph(text, 24.0, body);
                 }
             }
+            Piece::Code(code) => {
+                self.y += 0.3 * self.em;
+                code.lines().for_each(|line| {
+                    self.paragraph(line, self.em, Font { size: self.em, ..Font::CODE })
+                });
+                self.y += 0.3 * self.em;
+            }
             Piece::Table(table) => self.table(table),
             Piece::Strip(strip) => self.strip(strip),
             Piece::Listing(lines) => self.listing(lines),

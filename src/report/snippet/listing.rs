@@ -2,30 +2,36 @@
 
 use crate::memory::Address;
 use crate::report::ListingLine;
-use crate::snippet::{Part, Placeholder, Run};
-use crate::text::{Span, is_printable, printable, shorten};
+use crate::run::Run;
+use crate::snippet::OutputLine;
+use crate::snippet::value::{Part, Placeholder};
+use crate::text::{is_printable, printable, shorten};
 use crate::words::{commas, count};
 
 const LONGEST_LINE: usize = 200;
 
-/// The code with `marked` pointed out, and the first lines that it `printed`.
-pub fn listing(run: &Run, marked: Option<Span>, printed: usize, most: usize) -> Vec<ListingLine> {
+/// The code with one line `marked`, and what it has `printed`.
+pub fn listing(
+    run: &Run,
+    marked: Option<usize>,
+    printed: &[OutputLine],
+    most: usize,
+) -> Vec<ListingLine> {
     let source = &run.snippet.source;
-    let marked = marked.map_or(0..0, |span| source.line(span)..source.last_line(span) + 1);
     let mut code = Vec::new();
     for (number, text) in (1..).zip(source.text.lines()) {
-        if !text.trim().is_empty() && (most / 2).saturating_add(number) >= marked.start {
+        if !text.trim().is_empty() && (most / 2).saturating_add(number) >= marked.unwrap_or(0) {
             code.push(ListingLine {
                 gutter: number.to_string(),
                 text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
                 is_output: false,
-                is_marked: marked.contains(&number),
+                is_marked: marked == Some(number),
             });
         }
     }
     let mut output = Vec::new();
     let mut last_label = "";
-    for (line, text) in run.output.iter().zip(shown(run)).take(printed) {
+    for (line, text) in printed.iter().zip(shown(run, printed)) {
         let label = if line.is_value { "value" } else { "prints" };
         output.push(ListingLine {
             gutter: if label == last_label { String::new() } else { label.into() },
@@ -46,11 +52,17 @@ pub fn legend(run: &Run) -> Option<String> {
     if parts.clone().any(|part| matches!(part, Part::Unknown(_))) {
         sentences.push("What stands in <angle brackets> is a value that the model doesn't know, and that only a real run shows.");
     }
-    if parts.any(|part| matches!(part, Part::Unknown(Placeholder::Id(_)))) {
-        sentences.push("An id is an object's address: the same number means the same address. Once an object is freed, another may get its address.");
+    if parts.clone().any(|part| matches!(part, Part::Unknown(Placeholder::Id { .. }))) {
+        sentences.push("An id is an object's address: the same number means the same address.");
+    }
+    if parts.any(|part| matches!(part, Part::Unknown(Placeholder::Id { may_repeat: true, .. }))) {
+        sentences
+            .push("One with a ? may be an earlier address again, since that was free by then.");
     }
     let is_escaped = |c: char| c != '\t' && !is_printable(c);
-    if let Some(c) = shown(run).iter().flat_map(|line| line.chars()).find(|c| is_escaped(*c)) {
+    if let Some(c) =
+        shown(run, &run.output).iter().flat_map(|line| line.chars()).find(|c| is_escaped(*c))
+    {
         escapes = format!(
             "Python prints the character itself, and not {}. Here it is escaped, so that you can see it.",
             printable(&c.to_string())
@@ -78,16 +90,16 @@ fn fold(mut lines: Vec<ListingLine>, most: usize) -> Vec<ListingLine> {
 }
 
 /// Each printed line. Addresses are numbered in the order in which they are first printed.
-pub fn shown(run: &Run) -> Vec<String> {
+pub fn shown(run: &Run, printed: &[OutputLine]) -> Vec<String> {
     let mut addresses = indexmap::IndexSet::new();
     let mut lines = Vec::new();
-    for line in &run.output {
+    for line in printed {
         let mut text = String::new();
         for part in &line.parts {
             match part {
                 Part::Known(points) => text += &as_string(points),
                 Part::Unknown(unknown) => {
-                    text += &format!("<{}>", placeholder(unknown, &mut addresses))
+                    text += &format!("<{}>", placeholder(run, unknown, &mut addresses))
                 }
             }
         }
@@ -96,17 +108,26 @@ pub fn shown(run: &Run) -> Vec<String> {
     lines
 }
 
-fn placeholder(placeholder: &Placeholder, addresses: &mut indexmap::IndexSet<Address>) -> String {
+fn placeholder(
+    run: &Run,
+    placeholder: &Placeholder,
+    addresses: &mut indexmap::IndexSet<Address>,
+) -> String {
     match placeholder {
         Placeholder::Time => "time".into(),
-        Placeholder::Timing(cost) => {
+        Placeholder::Timing(index) => {
+            let timing = run.costs.as_ref().and_then(|costs| costs.timings.get(*index));
+            let Some(cost) = timing.map(|it| it.last_run) else { return "time".into() };
             format!(
                 "time of runs that each make {} and write {}",
                 count(cost.objects, "string"),
                 count(cost.bytes_written, "byte")
             )
         }
-        Placeholder::Id(address) => format!("id {}", addresses.insert_full(*address).0 + 1),
+        Placeholder::Id { address, may_repeat } => {
+            let number = addresses.insert_full(*address).0 + 1;
+            format!("id {number}{}", if *may_repeat { "?" } else { "" })
+        }
         Placeholder::Hash => "hash".into(),
         Placeholder::ReferenceCount => "reference count".into(),
         Placeholder::Size => "size".into(),

@@ -2,41 +2,39 @@
 
 mod codecs;
 mod cost;
-mod events;
-mod identity;
 mod listing;
+mod notes;
 mod picture;
-mod pitfalls;
 mod reasons;
 mod releases;
 mod steps;
 
 pub use cost::by_line;
-pub use events::event;
-pub use identity::causes;
 pub use listing::shown;
+pub use notes::note;
 pub use picture::origin;
-pub use reasons::{About, explain_all};
 pub use releases::releases;
 pub use steps::step_views;
 
-use super::{Page, Piece, notes, proof, views};
-use crate::snippet::trace::{Finding, MAX_SCENES, TraceStep};
-use crate::snippet::{Mode, NamedObject, PasteMismatch, Run, Uncaught};
+use super::notes::derived;
+use super::{Page, Piece, proof, views};
+use crate::run::{PasteMismatch, Run};
+use crate::snippet::{Mode, Uncaught};
 use crate::target::Version;
-use crate::text::{Span, printable, quote, shorten};
+use crate::text::{printable, quote, shorten};
+use crate::trace::{Call, NamedObject};
 use crate::view::{View, ViewKind};
 use crate::words::count;
 
 /// More lines, objects or reasons than this are folded.
 const MOST: usize = 24;
+const MOST_STATEMENTS: usize = 200;
 const MOST_REASONS: usize = 8;
 const MOST_LINES_ON_A_SLIDE: usize = 15;
 const MOST_OBJECTS_ON_A_SLIDE: usize = 5;
 
 pub fn page(run: &Run, view: &View) -> Page<'static> {
-    let lines =
-        listing::listing(run, None, run.output.len(), view.most(MOST, MOST_LINES_ON_A_SLIDE));
+    let lines = listing::listing(run, None, &run.output, view.most(MOST, MOST_LINES_ON_A_SLIDE));
     let mut page = vec![Piece::Title(title(run, view)), Piece::Listing(lines)];
     page.extend(run.uncaught.iter().take(MOST_REASONS).map(|it| Piece::Alert(raises(it))));
     if view.is_slide() {
@@ -49,17 +47,16 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
         let words = format!("The session has ended before line {line}, so the rest is not run.");
         page.push(Piece::Text(words));
     }
-    if run.snippet.explains && !run.steps.is_empty() {
-        let steps = run.steps.iter().take(MAX_SCENES).map(|step| steps::list_item(run, step, view));
+    if !run.statements.ended.is_empty() {
         page.push(Piece::Heading("Line by line".into()));
-        page.push(Piece::List(steps.collect()));
-        page.extend(left_out(run.steps.len(), MAX_SCENES, "step"));
+        page.push(Piece::List(steps::statements(run, view).take(MOST_STATEMENTS).collect()));
+        page.extend(left_out(run.statements.ended.len(), MOST_STATEMENTS, "statement"));
     }
     page.extend(pictures(run, view));
     page.extend(picture::legend(&run.scene).map(|it| Piece::Aside(it.into())));
     page.extend(reasons::page(run, view.most(MOST_REASONS, MOST_REASONS)));
     page.extend(cost::page(run, view));
-    page.extend(notes::derived(&[run.target]));
+    page.extend(derived(&[run.target]));
     page.extend(run.verdict.iter().flat_map(proof::verdict));
     if !run.snippet.explains && view.kind != ViewKind::Maps && run.costs.is_some() {
         page.push(Piece::Hint(
@@ -73,13 +70,8 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
 fn pictures(run: &Run, view: &View) -> Page<'static> {
     let most = view.most(MOST / 2, MOST_OBJECTS_ON_A_SLIDE);
     let at_the_end = picture::picture(run, &run.scene, most);
-    let Some((call, function)) = pictured_call(run) else { return at_the_end };
-    let line = run.snippet.source.line(call.span);
-    let mut page = vec![Piece::Heading(format!(
-        "Inside {}(), called on line {line}, as it returns",
-        printable(function)
-    ))];
-    page.extend(picture::picture(run, &call.scene, most));
+    let Some(call) = pictured_call(run) else { return at_the_end };
+    let mut page = call_picture(run, call, most);
     if !at_the_end.is_empty() {
         page.push(Piece::Heading("At the end".into()));
         page.extend(at_the_end);
@@ -87,19 +79,25 @@ fn pictures(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
-/// A call that left its caller's string unchanged, or else the first call, unless cost is the story.
-fn pictured_call(run: &Run) -> Option<(&TraceStep, &str)> {
-    let mut calls = run.steps.iter().filter_map(|step| Some((step, step.function.as_deref()?)));
-    let is_rebinding = |name: &str| {
-        run.reasons.iter().any(|it| matches!(&it.finding, Finding::ParameterRebound { function, .. } if function == name))
-    };
+fn call_picture(run: &Run, call: &Call, most: usize) -> Page<'static> {
+    let line = run.snippet.source.line(call.span);
+    let heading =
+        format!("Inside {}(), called on line {line}, as it returns", printable(&call.function));
+    let mut page = vec![Piece::Heading(heading)];
+    page.extend(picture::picture(run, &call.scene, most));
+    page
+}
+
+/// A call that a reason is about, or else the first that has an object, unless cost is the story.
+fn pictured_call(run: &Run) -> Option<&Call> {
     if cost::is_the_story(run) {
         return None;
     }
-    calls
-        .clone()
-        .find(|(_, function)| is_rebinding(function))
-        .or_else(|| calls.find(|(step, _)| step.scene.last_call_has_objects()))
+    let has_a_reason = |call: &&Call| run.reasons.iter().any(|reason| reason.span == call.span);
+    run.calls
+        .iter()
+        .find(has_a_reason)
+        .or_else(|| run.calls.iter().find(|call| call.scene.last_call_has_objects()))
 }
 
 /// One picture, and the sentences that go with it.
@@ -107,20 +105,21 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     if cost::is_the_story(run) {
         return cost::slide(run);
     }
-    let mut page = reasons::figure(run).map(Piece::Strip).into_iter().collect::<Page>();
-    if page.is_empty() {
-        let scene = pictured_call(run).map_or(&run.scene, |(call, _)| &call.scene);
-        page = picture::picture(run, scene, view.most(MOST, MOST_OBJECTS_ON_A_SLIDE));
+    let most = view.most(MOST, MOST_OBJECTS_ON_A_SLIDE);
+    let mut page = match (run.reasons.iter().find_map(reasons::figure), pictured_call(run)) {
+        (Some(figure), _) => vec![Piece::Strip(figure)],
+        (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
+            call_picture(run, call, most)
+        }
+        (None, _) => picture::picture(run, &run.scene, most),
+    };
+    match &run.reasons[..] {
+        [only] if only.advice.is_none() => {
+            page.extend(only.sentences.iter().cloned().map(Piece::Text))
+        }
+        [only] => page.push(Piece::Text(only.text())),
+        several => page.extend(several.iter().map(|it| Piece::Text(it.sentences[0].clone()))),
     }
-    // Each reason's first sentence comes before any reason's second.
-    let explained = explain_all(run);
-    let sentences = if explained.len() == 1 { usize::MAX } else { 1 };
-    page.extend(
-        explained
-            .into_iter()
-            .flat_map(|it| it.sentences.into_iter().take(sentences))
-            .map(Piece::Text),
-    );
     page
 }
 
@@ -177,18 +176,6 @@ pub fn paste_mismatch(mismatch: &PasteMismatch, run: &Run) -> String {
             format!("{difference} What was pasted is printed by {}.", Version::ranges(releases))
         }
     }
-}
-
-/// A piece of the source, on one short line.
-fn code(run: &Run, span: Span) -> String {
-    let code = run.snippet.source.code(span);
-    let first = code.lines().next().unwrap_or_default();
-    shorten(&(printable(first) + if first.len() < code.len() { " …" } else { "" }), 36)
-}
-
-/// `a[:2] on line 3`.
-fn code_on_line(run: &Run, span: Span) -> String {
-    format!("{} on line {}", code(run, span), run.snippet.source.line(span))
 }
 
 fn left_out(all: usize, shown: usize, noun: &str) -> Option<Piece<'static>> {

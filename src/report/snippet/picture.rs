@@ -1,12 +1,12 @@
 //! A scene as cards: each object once, with every name and slot that leads to it.
 
-use super::{code, left_out};
+use super::left_out;
 use crate::memory::Maker;
 use crate::report::rows::Role;
 use crate::report::{Card, Page, Piece, Tile};
-use crate::snippet::Run;
-use crate::snippet::trace::{Container, Content, Item, Scene, SceneFrame, Snapshot};
+use crate::run::Run;
 use crate::text::{self, bytes_repr, preview, printable, shorten};
+use crate::trace::{Container, Content, Item, Scene, SceneFrame, Snapshot};
 use crate::words::{commas, count, spaced_hex};
 
 /// A string that only one slot leads to gets a card of its own only in a picture this small.
@@ -260,6 +260,8 @@ pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
         Maker::Folding => format!("line {line}, by the compiler{interned}"),
         Maker::Identifier => "a name in the code, interned".into(),
         Maker::Interpreter => "CPython keeps it ready".into(),
-        Maker::Runtime => format!("line {line}, by {}{interned}", code(run, provenance.span)),
+        Maker::Runtime => {
+            format!("line {line}, by {}{interned}", run.snippet.source.quote(provenance.span))
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! One snippet on several targets, and where they differ.
 
-use super::{MOST, identity, listing, reasons, setting};
+use super::{MOST, listing, reasons, setting};
 use crate::report::Column::{self, Number, Prose};
 use crate::report::{Page, Piece, Table, notes};
-use crate::snippet::Run;
-use crate::snippet::trace::{Finding, Work};
+use crate::run::Run;
 use crate::target::Target;
 use crate::text::{Span, printable, shorten};
+use crate::trace::Work;
 use crate::view::View;
 use crate::words::{and, commas};
 
@@ -36,16 +36,10 @@ pub fn releases<E>(
     let mut opening = None;
     for run in runs {
         let run = run?;
-        opening.get_or_insert_with(|| (setting(&run), listing::listing(&run, None, 0, MOST)));
+        opening.get_or_insert_with(|| (setting(&run), listing::listing(&run, None, &[], MOST)));
         add_to_group(&mut outcomes, Outcome::of(&run), run.target);
-        for reason in
-            run.reasons.iter().filter(|it| matches!(it.finding, Finding::Identity { .. })).take(8)
-        {
-            add_to_group(
-                &mut identities,
-                (reason.span, reasons::explain(&run, reason).text()),
-                run.target,
-            );
+        for reason in run.reasons.iter().filter(|it| reasons::causes(it).is_some()).take(8) {
+            add_to_group(&mut identities, (reason.span, reason.text()), run.target);
         }
         targets.push(run.target);
     }
@@ -67,7 +61,7 @@ pub fn releases<E>(
         }));
     }
     if !identities.is_empty() {
-        page.push(Piece::Aside(identity::NO_PROMISE.into()));
+        page.push(Piece::Aside(reasons::NO_PROMISE.into()));
     }
     page.extend(notes::derived(&targets));
     page.push(Piece::Hint("Name one release to see its names and objects.".into()));
@@ -148,7 +142,7 @@ fn differences(groups: &[Group<Outcome>]) -> String {
 impl Outcome {
     fn of(run: &Run) -> Outcome {
         Outcome {
-            printed: listing::shown(run),
+            printed: listing::shown(run, &run.output),
             raises: run.exception().map(|exception| {
                 format!("raises {}", shorten(&printable(&exception.to_string()), 200))
             }),

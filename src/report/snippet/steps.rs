@@ -1,62 +1,73 @@
 //! A run, one step at a time.
 
-use super::{MOST, code, events, listing, picture, reasons};
+use super::{MOST, MOST_OBJECTS_ON_A_SLIDE, listing, notes, picture};
 use crate::report::{Piece, StepView};
-use crate::snippet::Run;
-use crate::snippet::trace::{Content, MAX_SCENES, TraceStep};
+use crate::run::Run;
 use crate::text::printable;
+use crate::trace::{CountedNote, WalkStep};
 use crate::view::View;
-use crate::words::count;
 
 const LINES_AROUND: usize = 12;
 
-/// A step's title, and what happened in it.
-pub fn list_item(run: &Run, step: &TraceStep, view: &View) -> (String, String) {
-    let told = step.events.iter().filter_map(|it| events::event(run, it, view.is_brief()));
-    let mut told: Vec<_> = told.take(MOST).collect();
-    if told.is_empty() {
-        told.push("No string is built.".into());
-    }
-    let (line, code) = (run.snippet.source.line(step.span), code(run, step.span));
-    let title = match &step.function {
-        Some(function) => {
-            format!("Line {line}: inside {}(), until it returns", printable(function))
-        }
-        None => format!("Line {line}: {code}"),
-    };
-    (title, told.join("\n"))
+/// Each statement at the top level, with what it did.
+pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, String)> {
+    let source = &run.snippet.source;
+    run.statements.ended.iter().map(|statement| {
+        let title =
+            format!("Line {}: {}", source.line(statement.span), source.quote(statement.span));
+        let told = told(run, &statement.notes, view);
+        (title, if told.is_empty() { "No string is built.".into() } else { told.join("\n") })
+    })
 }
 
 /// The run must have been asked to explain itself.
 pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
+    let steps = &run.walk.steps;
     let mut views = Vec::new();
-    let mut reasons_told = 0;
-    for step in run.steps.iter().take(MAX_SCENES) {
-        let (title, mut detail) = list_item(run, step, view);
-        for reason in run.reasons.iter().take(step.reasons).skip(reasons_told).take(MOST) {
-            detail += &format!("\n{}", reasons::explain(run, reason).text());
+    for (position, step) in steps.iter().enumerate() {
+        let mut detail = told(run, &step.notes, view);
+        let next = steps.get(position + 1);
+        if next.is_none_or(|next| next.number > step.number) {
+            // What the code's shape shows is known before the first line, and a cost after the last.
+            let found = run
+                .reasons
+                .iter()
+                .filter(|it| it.lines_run.clamp(1, run.walk.lines_run) == step.number);
+            detail.extend(found.take(MOST).map(|reason| reason.text()));
         }
-        reasons_told = step.reasons;
-        let sizes = step.scene.objects.iter().filter_map(|content| match content {
-            Content::Text(snapshot) if !snapshot.is_bytes => Some(snapshot.getsizeof),
-            _ => None,
-        });
-        let sizes: Vec<u64> = sizes.collect();
-        let mut picture =
-            picture::picture(run, &step.scene, view.most(MOST, super::MOST_OBJECTS_ON_A_SLIDE))
-                .into_iter();
+        let picture = picture::picture(run, &step.scene, view.most(MOST, MOST_OBJECTS_ON_A_SLIDE));
         views.push(StepView {
-            title,
-            detail,
-            listing: listing::listing(run, Some(step.span), step.printed, LINES_AROUND),
-            cards: if let Some(Piece::Names(cards)) = picture.next() { cards } else { Vec::new() },
-            size: format!(
-                "The picture has {}, of {}.",
-                count(sizes.len(), "string"),
-                count(sizes.iter().sum::<u64>(), "byte")
+            title: title(run, step),
+            detail: detail.join("\n"),
+            listing: listing::listing(
+                run,
+                Some(step.line),
+                &step.printed.cut(&run.output),
+                LINES_AROUND,
             ),
+            cards: if let Some(Piece::Names(cards)) = picture.into_iter().next() {
+                cards
+            } else {
+                Vec::new()
+            },
             ..StepView::default()
         });
     }
     views
+}
+
+fn title(run: &Run, step: &WalkStep) -> String {
+    let source = &run.snippet.source;
+    let code = source.quote(source.line_span(step.line));
+    let place = if step.is_resumed { "Back on line" } else { "Line" };
+    match step.scene.frames.last().and_then(|frame| frame.function.as_ref()) {
+        Some(function) if step.returns => {
+            format!("{place} {}: {code}, and {}() returns", step.line, printable(function))
+        }
+        _ => format!("{place} {}: {code}", step.line),
+    }
+}
+
+fn told(run: &Run, notes: &[CountedNote], view: &View) -> Vec<String> {
+    notes.iter().filter_map(|it| notes::note(run, it, view.is_brief())).take(MOST).collect()
 }

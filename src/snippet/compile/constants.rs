@@ -171,7 +171,7 @@ impl Compiler<'_, '_> {
         let interns_all = self.vm.rules().interns_every_literal_of_a_snippet();
         if interns_all || self.vm.python.all_name_chars(&s.get()) {
             self.vm.add_stand_in(s);
-        } else if self.vm.is_at_prompt() && self.vm.rules().spares_the_main_script {
+        } else if self.vm.snippet.is_at_prompt() && self.vm.rules().spares_the_main_script {
             // To see whether the input is complete, the prompt has compiled it once already, in the
             // way that interns every literal. That left an equal string in the table.
             let text = s.get().code_points();

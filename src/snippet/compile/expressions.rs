@@ -8,7 +8,6 @@ use super::Compiler;
 use crate::snippet::halt::{Result, syntax_error, unmodelled};
 use crate::snippet::library::is_plain_percent_template;
 use crate::snippet::syntax::*;
-use crate::snippet::trace::Pitfall;
 use crate::snippet::value::Value;
 
 impl Compiler<'_, '_> {
@@ -70,7 +69,7 @@ impl Compiler<'_, '_> {
                 container: self.boxed(&item.value)?,
                 subscript: self.subscript(&item.slice)?,
             },
-            Expr::List(list) => self.list(list)?,
+            Expr::List(list) => ExpressionKind::List(self.all(&list.elts)?),
             Expr::Tuple(tuple) => ExpressionKind::Tuple(self.all(&tuple.elts)?),
             Expr::Set(set) => ExpressionKind::Set(self.all(&set.elts)?),
             Expr::Dict(dict) => self.dict(dict)?,
@@ -162,19 +161,6 @@ impl Compiler<'_, '_> {
         }))
     }
 
-    fn list(&mut self, list: &ast::ExprList) -> Result<ExpressionKind> {
-        let is_joined = |item: &&ast::Expr| {
-            item.as_string_literal_expr().is_some_and(|it| it.value.is_implicit_concatenated())
-        };
-        if list.elts.len() > 1
-            && let Some(joined) = list.elts.iter().find(is_joined)
-        {
-            self.visit(joined);
-            self.vm.observe_pitfall(Pitfall::MissingComma);
-        }
-        Ok(ExpressionKind::List(self.all(&list.elts)?))
-    }
-
     fn dict(&mut self, dict: &ast::ExprDict) -> Result<ExpressionKind> {
         let mut pairs = Vec::new();
         for item in &dict.items {
@@ -194,6 +180,7 @@ impl Compiler<'_, '_> {
         if written.iter().any(|each| each.is_async) {
             return Err(unmodelled("async for"));
         }
+        let span = self.vm.span;
         let iterable = self.boxed(&written[0].iter)?;
         let is_inlined =
             kind != ComprehensionKind::Generator && self.vm.rules().inlines_comprehensions;
@@ -212,7 +199,7 @@ impl Compiler<'_, '_> {
             element =
                 Expression { span: key.span, kind: ExpressionKind::Tuple(vec![key, element]) };
         }
-        let code = Comprehension { kind, scope: self.close_scope(), loops, element };
+        let code = Comprehension { span, kind, scope: self.close_scope(), loops, element };
         Ok(ExpressionKind::Comprehension { iterable, code: Rc::new(code) })
     }
 }

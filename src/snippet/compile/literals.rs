@@ -9,7 +9,6 @@ use ruff_text_size::TextRange;
 use super::Compiler;
 use crate::snippet::halt::{Result, syntax_error};
 use crate::snippet::syntax::{Conversion, Expression, ExpressionKind};
-use crate::snippet::trace::Pitfall;
 use crate::text::escapes::{NO_SUCH_ESCAPE, escape};
 use crate::text::{Span, code_points, describe};
 
@@ -36,11 +35,6 @@ impl Compiler<'_, '_> {
         let mut text = Vec::new();
         for part in &literal.value {
             text.extend(self.read_plain(part)?);
-        }
-        // A drive such as `C:`, and then a line break or a tab.
-        let is_path = self.source[literal.range].get(2..4) == Some(":\\");
-        if is_path && text.iter().any(|point| (0x07..=0x0d).contains(point)) {
-            self.vm.observe_pitfall(Pitfall::EscapeInPath);
         }
         self.text_constant(&text)
     }

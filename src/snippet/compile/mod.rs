@@ -20,6 +20,7 @@ use ruff_text_size::Ranged;
 
 pub use parse::parse;
 
+use super::event::{Event, Phase};
 use super::halt::{Result, unmodelled};
 use super::limits::{MAX_NESTING, reached};
 use super::syntax::{Block, FunctionCode, Name, TimedCode};
@@ -54,7 +55,7 @@ pub fn module(vm: &mut Vm, body: &[ast::Stmt], echoes: bool) -> Result<Block> {
     Compiler::new(vm, source, None).compile(|compiler| {
         compiler.echoes = echoes;
         compiler.declare_globals(body);
-        compiler.block(body)
+        compiler.unit(body)
     })
 }
 
@@ -64,7 +65,7 @@ pub fn function(vm: &mut Vm, body: &[ast::Stmt]) -> Result<FunctionCode> {
     Compiler::new(vm, source, None).compile(|compiler| {
         compiler.echoes = true;
         compiler.open_function("f", &[], &[body])?;
-        let body = compiler.block(body)?;
+        let body = compiler.unit(body)?;
         Ok(FunctionCode { scope: compiler.close_scope(), parameters: 0, body })
     })
 }
@@ -103,14 +104,21 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
         }
     }
 
-    /// What the compiler works out is no part of the run, so it has a trace of its own. Only
-    /// the surprises that it found are kept.
     fn compile<T>(mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let trace = std::mem::take(&mut self.vm.trace);
+        let (span, phase) = (self.vm.span, self.vm.phase);
+        self.vm.phase = Phase::Compiling;
         let code = lower(&mut self).and_then(|code| self.keep_constants().map(|()| code));
-        let reasons = std::mem::replace(&mut self.vm.trace, trace).reasons;
-        self.vm.trace.reasons.extend(reasons);
+        self.vm.phase = phase;
+        if code.is_ok() {
+            self.vm.span = span;
+        }
         code
+    }
+
+    fn unit(&mut self, body: &[ast::Stmt]) -> Result<Block> {
+        let block = self.block(body)?;
+        self.vm.report(Event::Compiled(body));
+        Ok(block)
     }
 
     /// Makes a node the place of any refusal, and returns its span.

@@ -89,7 +89,13 @@ impl Compiler<'_, '_> {
             Some(outer) => format!("{}.<locals>.{name}", outer.scope.qualified_name),
             None => name.into(),
         };
-        let scope = Scope { name: name.into(), qualified_name, locals, ..Scope::default() };
+        let scope = Scope {
+            span: self.vm.span,
+            name: name.into(),
+            qualified_name,
+            locals,
+            ..Scope::default()
+        };
         let mentioned = IndexSet::new();
         self.scopes.push(OpenScope { scope, declared_global, mentioned, is_inlined });
     }

@@ -73,7 +73,7 @@ impl Compiler<'_, '_> {
             Stmt::Pass(_) => StatementKind::Pass,
             Stmt::Global(global) => {
                 self.check_global(&global.names)?;
-                StatementKind::Pass
+                StatementKind::Declaration
             }
             Stmt::Import(import) => self.import(None, &import.names)?,
             Stmt::ImportFrom(import) => match &import.module {
@@ -186,6 +186,7 @@ impl Compiler<'_, '_> {
                 return Err(syntax_error("default 'except:' must be last"));
             }
             handlers.push(ExceptClause {
+                span: self.visit(clause),
                 classes: self.optional(clause.type_.as_deref())?,
                 variable: clause.name.as_ref().map(|name| self.variable(name)).transpose()?,
                 body: self.block(&clause.body)?,

@@ -1,11 +1,11 @@
 //! What each arithmetic operator does with each type, and what it raises for the others.
 
 use super::wrong_types;
+use crate::snippet::event::{Event, NoResize};
 use crate::snippet::halt::{Halt, Result, raise, type_error, unmodelled, value_error};
 use crate::snippet::library::Assembly;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Operator, UnaryOperator};
-use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Part, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
@@ -90,11 +90,12 @@ impl Vm<'_> {
         {
             return result.map(Value::Float);
         }
-        if operator == Add {
-            self.observe_failed_addition(&left, &right);
-        }
+        self.report(Event::Operating { operator, left: &left, right: &right });
         match (operator, left, right) {
-            (Add, Value::Str(left), Value::Str(right)) => self.add_strings(left, &right),
+            (Add, Value::Str(left), Value::Str(right)) => {
+                let shape = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
+                self.add_strings(left, &right, shape)
+            }
             (Modulo, Value::Str(template), values) => {
                 self.percent_format(&template, &values, Assembly::Writer)
             }
@@ -214,11 +215,7 @@ impl Vm<'_> {
         match (left, right) {
             (Value::Bytes(a), Value::Bytes(b)) if a.length() == 0 => Ok(self.unchanged(b)),
             (Value::Bytes(a), Value::Bytes(b)) if b.length() == 0 => Ok(self.unchanged(a)),
-            (Value::Bytes(a), Value::Bytes(b)) => {
-                let data = [a.object.get().data(), b.object.get().data()].concat();
-                let sum = self.python.new_bytes(&data)?;
-                self.made(sum)
-            }
+            (Value::Bytes(a), Value::Bytes(b)) => self.add_bytes(a, b),
             (Value::List(a), Value::List(b)) => {
                 self.new_list([&a.get()[..], &b.get()[..]].concat())
             }
@@ -258,9 +255,6 @@ impl Vm<'_> {
             Value::Tuple(_) if times == 1 => Ok(sequence.clone()),
             _ => {
                 self.check_room_for(total)?;
-                if times > 1 && self.holds_mutable(sequence)? {
-                    self.observe_pitfall(Pitfall::RepeatedReferences);
-                }
                 let items =
                     self.collect(sequence.clone())?.iter().cycle().take(total).cloned().collect();
                 if let Value::List(_) = sequence {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::statements::Flow;
 use super::wrong_types;
+use crate::snippet::event::Event;
 use crate::snippet::frames::{Closure, Frame};
 use crate::snippet::halt::{Halt, Refusal, Result, nearest, type_error, unmodelled};
 use crate::snippet::library::{Arguments, Builtin, constructor};
@@ -43,6 +44,7 @@ impl Vm<'_> {
                 }
             }
         }
+        self.reach_line();
         self.call(function, arguments)
     }
 
@@ -83,6 +85,7 @@ impl Vm<'_> {
         let containers: Vec<Value> =
             arguments.positional.iter().filter(|it| it.may_change()).cloned().collect();
         let unknown = arguments.positional.iter().find(|it| it.is_unknown()).cloned();
+        self.report(Event::Calling { name: builtin.name, arguments: &arguments });
         let result = (builtin.run)(self, &mut arguments);
         let wrong_arguments = || unmodelled(format!("this call of {}", builtin.name));
         let Err(Halt::Refused(refusal)) = &result else {
@@ -111,21 +114,23 @@ impl Vm<'_> {
         let kept_by_caller =
             if self.rules().calls_take_over_arguments { Vec::new() } else { arguments.values() };
         let values = self.bind(function, arguments)?;
-        let watched = self.observe_call(&code.scope, &values);
         let frame = Frame::new(&code.scope, &function.closure, true);
         for (cell, value) in frame.cells.iter().zip(values) {
             cell.replace(Some(value));
         }
 
         self.frames.push(frame);
+        let callers_line = self.line.take();
+        self.report(Event::Called);
         self.tick();
         let returned = self.execute_block(&code.body).map(|flow| match flow {
             Flow::Return(value) => Some(value),
             _ => None,
         });
-        if let (Ok(value), Some(watched)) = (&returned, watched) {
-            self.observe_return(watched, value.as_ref());
+        if let Ok(value) = &returned {
+            self.report(Event::Returned(value.as_ref()));
         }
+        self.line = callers_line;
         let result = returned.map(Option::unwrap_or_default);
         self.frames.pop();
         drop(kept_by_caller);

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::wrong_types;
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled};
 use crate::snippet::library::search;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Order, Relation};
-use crate::snippet::trace::Identity;
-use crate::snippet::value::{Mapping, Sequence, Unknown, Value, ViewOf};
+use crate::snippet::value::{Mapping, Placement, Sequence, Unknown, Value, ViewOf};
 use crate::snippet::vm::Vm;
 
 impl Vm<'_> {
@@ -21,37 +21,25 @@ impl Vm<'_> {
     ) -> Result<Option<bool>> {
         let is_negated = matches!(relation, Relation::NotEqual | Relation::IsNot | Relation::NotIn);
         let answer = match relation {
-            Relation::Equal | Relation::NotEqual => {
-                self.equal_as_written(left, right, is_negated)?
-            }
-            Relation::Is | Relation::IsNot => self.is(left, right, is_negated)?,
+            Relation::Equal | Relation::NotEqual => self.equal_as_written(left, right)?,
+            Relation::Is | Relation::IsNot => self.is(left, right)?,
             Relation::In | Relation::NotIn => {
                 let is_there = self.contains(right, left)?;
                 if is_there == Some(false) {
-                    self.observe_miss(left, right);
+                    self.report(Event::Missed { wanted: left, container: right });
                 }
                 is_there
             }
             Relation::Order(order) => self.is_in_order(order, left, right)?,
         };
+        self.report(Event::Compared { relation, left, right });
         Ok(answer.map(|answer| answer != is_negated))
     }
 
-    /// An `==` of the program's own, which may deserve a reason.
-    fn equal_as_written(
-        &mut self,
-        left: &Value,
-        right: &Value,
-        is_negated: bool,
-    ) -> Result<Option<bool>> {
-        if let (Value::Unknown(a), Value::Unknown(b)) = (left, right)
-            && let (Unknown::Id(a), Unknown::Id(b)) = (&**a, &**b)
-        {
-            return Ok(self.observe_compared_ids(a, b, is_negated));
-        }
+    fn equal_as_written(&mut self, left: &Value, right: &Value) -> Result<Option<bool>> {
         let answer = self.equal(left, right)?;
         if answer == Some(false) {
-            self.observe_unequal(left, right);
+            self.report(Event::Unequal { left, right });
         }
         Ok(answer)
     }
@@ -65,6 +53,7 @@ impl Vm<'_> {
             }
             (Value::Unknown(a), Value::Unknown(b)) => match (&**a, &**b) {
                 (Unknown::Hash(a), Unknown::Hash(b)) => a == b,
+                (Unknown::Id(a), Unknown::Id(b)) => return Ok(Placement::of(a, b).is_same()),
                 _ => return Ok(None),
             },
             (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),
@@ -138,7 +127,7 @@ impl Vm<'_> {
             (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),
             (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
                 self.limits.spend(cost::STEP + 2 * cost::CHARACTER * a.length().min(b.length()))?;
-                self.observe_order(left, right);
+                self.report(Event::Ordering { left: a, right: b });
                 a.object.get().points().cmp(b.object.get().points())
             }
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
@@ -243,23 +232,18 @@ impl Vm<'_> {
         Ok(answer)
     }
 
-    fn is(&mut self, left: &Value, right: &Value, is_negated: bool) -> Result<Option<bool>> {
+    fn is(&mut self, left: &Value, right: &Value) -> Result<Option<bool>> {
         Ok(Some(match (left, right) {
             (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
                 self.limits.spend(cost::CALL + a.length().min(b.length()) / cost::BYTES_A_UNIT)?;
-                let identity = Identity::of(a, b, self.rules());
-                return Ok(self.observe_identity(identity, is_negated));
+                return Ok(a.is_same_as(b));
             }
             (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),
             (Value::None, Value::None) => true,
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Class(a), Value::Class(b)) => a == b,
-            (Value::List(a), Value::List(b)) => {
-                self.observe_containers(Rc::ptr_eq(a, b), is_negated)
-            }
-            (Value::Dict(a), Value::Dict(b)) | (Value::Set(a), Value::Set(b)) => {
-                self.observe_containers(Rc::ptr_eq(a, b), is_negated)
-            }
+            (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b),
+            (Value::Dict(a), Value::Dict(b)) | (Value::Set(a), Value::Set(b)) => Rc::ptr_eq(a, b),
             (Value::Tuple(a), Value::Tuple(b)) if Rc::ptr_eq(a, b) => true,
             // Every release keeps one object for each of these.
             (Value::Int(a @ -5..=256), Value::Int(b)) => a == b,

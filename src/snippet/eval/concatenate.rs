@@ -3,10 +3,10 @@
 use crate::cpython::{Appended, Obstacle};
 use crate::memory::Provenance;
 use crate::snippet::Mode;
+use crate::snippet::event::{Event, NoResize};
 use crate::snippet::halt::Result;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Accumulate, Operator, Slot};
-use crate::snippet::trace::{Event, NoResize};
 use crate::snippet::value::{Reference, Value, Way};
 use crate::snippet::vm::Vm;
 use crate::target::Specialising;
@@ -22,6 +22,7 @@ impl Vm<'_> {
             (left, right) => self.binary(Operator::Add, left, right)?,
         };
         sum.has_run.set(true);
+        self.reach_line();
         self.store(&sum.variable, result);
         Ok(())
     }
@@ -36,10 +37,13 @@ impl Vm<'_> {
         let held = self.peek(&sum.variable);
         let holds_left = matches!(held, Some(Value::Str(held)) if held.is(&left));
         if !holds_left {
-            return self.add_strings(left, right);
+            let holds_right =
+                matches!(self.peek(&sum.variable), Some(Value::Str(it)) if it.is(right));
+            let cause = if holds_right { NoResize::GrowsAtTheFront } else { NoResize::PlainAdd };
+            return self.add_strings(left, right, cause);
         }
         if !sum.has_run.get() && right.length() > 0 {
-            self.observe_rebinding(&sum.variable, &left);
+            self.report(Event::Rebinding { variable: &sum.variable, old: &left });
         }
         let no_resize = self.why_no_resize(sum);
         self.replace(&sum.variable, None);
@@ -51,7 +55,7 @@ impl Vm<'_> {
         let rules = self.rules();
         if rules.any_add_may_resize {
             // At the prompt, another input's `global` statement is unknown to this one.
-            let knows_declarations = !self.frames.is_empty() || !self.is_at_prompt();
+            let knows_declarations = !self.frames.is_empty() || !self.snippet.is_at_prompt();
             let is_declared =
                 matches!(sum.variable.slot, Slot::Global(slot) if self.globals[slot].is_declared);
             return (is_declared && knows_declarations).then_some(NoResize::DeclaredGlobal);
@@ -61,26 +65,48 @@ impl Vm<'_> {
         }
         let Slot::Local(slot) = sum.variable.slot else { return Some(NoResize::NotLocal) };
         let scope = &self.frame().scope;
-        let is_warm = match rules.specialises {
-            Specialising::Never => false,
-            Specialising::AfterWarmUp { ticks } => scope.ticks.get() >= ticks,
-            Specialising::FromSecondExecution => sum.has_run.get(),
+        let too_early = match rules.specialises {
+            Specialising::Never => Some(NoResize::NeverOnThisBuild),
+            Specialising::AfterWarmUp { ticks } => {
+                (scope.ticks.get() < ticks).then_some(NoResize::NotWarm { ticks })
+            }
+            Specialising::FromSecondExecution => {
+                (!sum.has_run.get()).then_some(NoResize::FirstExecution)
+            }
         };
         if scope.locals[slot].is_captured {
             Some(NoResize::Captured)
         } else if sum.store_is_fused {
             Some(NoResize::SharesItsLine)
-        } else if !is_warm && self.snippet.mode != Mode::Function {
-            Some(NoResize::NotWarm)
         } else {
-            None
+            too_early.filter(|_| self.snippet.mode != Mode::Function)
         }
     }
 
-    /// Any other `left + right`.
-    pub fn add_strings(&mut self, left: Reference, right: &Reference) -> Result<Value> {
-        let no_resize = (!self.rules().any_add_may_resize).then_some(NoResize::PlainAdd);
-        self.concatenate(left, right, no_resize)
+    /// Any other `left + right`. `shape` is what keeps the bytecode from letting go of `left` first.
+    pub fn add_strings(
+        &mut self,
+        left: Reference,
+        right: &Reference,
+        shape: NoResize,
+    ) -> Result<Value> {
+        // An older release still tries, and succeeds if nothing else holds `left`.
+        let is_unshared = left.object.count() == 1 || shape == NoResize::PlainAdd;
+        let tries = self.rules().any_add_may_resize && is_unshared;
+        self.concatenate(left, right, (!tries).then_some(shape))
+    }
+
+    pub fn add_bytes(&mut self, left: &Reference, right: &Reference) -> Result<Value> {
+        let data = [left.object.get().data(), right.object.get().data()].concat();
+        let sum = self.python.new_bytes(&data)?;
+        let result = self.adopt(sum)?;
+        self.report(Event::Concatenated {
+            result: &result,
+            bytes_written: data.len() as u64,
+            how: Appended::Copied(Obstacle::NotAsked),
+            no_resize: Some(NoResize::Bytes),
+        });
+        Ok(Value::Bytes(result))
     }
 
     fn concatenate(
@@ -114,8 +140,13 @@ impl Vm<'_> {
         };
         sum.edit().meta.provenance = Some(provenance);
         sum.charge_to(&self.limits.memory);
-        self.trace.costs.add_concatenation(self.span, written as u64, how, no_resize);
-        self.trace.record(self.span, Event::Concatenated { how, no_resize });
+        let result = Reference::new(sum, self.span, Way::Made);
+        self.report(Event::Concatenated {
+            result: &result,
+            bytes_written: written as u64,
+            how,
+            no_resize,
+        });
 
         // To count a copy the model need not make it, if it can reuse the old string's bytes.
         let is_reused = how == Appended::Copied(Obstacle::NotAsked)
@@ -136,6 +167,6 @@ impl Vm<'_> {
         };
         self.limits.spend(cost::CONCATENATION + copying + 2 * cost::CHARACTER * widened)?;
         self.limits.check_memory(0)?;
-        Ok(Value::Str(Reference::new(sum, self.span, Way::Made)))
+        Ok(Value::Str(result))
     }
 }

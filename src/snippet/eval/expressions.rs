@@ -1,5 +1,6 @@
 //! Expressions. Each evaluates its operands, and then does its own work.
 
+use crate::snippet::event::Event;
 use crate::snippet::halt::Result;
 use crate::snippet::library::Assembly;
 use crate::snippet::syntax::*;
@@ -9,7 +10,15 @@ use crate::text::Span;
 
 impl Vm<'_> {
     pub fn evaluate(&mut self, expression: &Expression) -> Result<Value> {
-        self.at(expression.span, |vm| vm.evaluate_kind(&expression.kind))
+        self.at(expression.span, |vm| {
+            let value = vm.evaluate_kind(&expression.kind)?;
+            // These only choose one of their operands, and have no instruction after it.
+            use ExpressionKind::{And, Conditional, Or};
+            if !matches!(expression.kind, And(_) | Or(_) | Conditional { .. }) {
+                vm.reach_line();
+            }
+            Ok(value)
+        })
     }
 
     pub fn evaluate_all(&mut self, expressions: &[Expression]) -> Result<Vec<Value>> {
@@ -20,10 +29,14 @@ impl Vm<'_> {
         match kind {
             ExpressionKind::Constant(constant) => {
                 let value = constant.borrow().clone();
-                self.observe_constant(&value);
+                self.reach_line();
+                self.report(Event::LoadedConstant(&value));
                 Ok(value)
             }
-            ExpressionKind::Variable(variable) => self.load(variable),
+            ExpressionKind::Variable(variable) => {
+                self.reach_line();
+                self.load(variable)
+            }
             ExpressionKind::Unary { operator, operand } => {
                 let operand = self.evaluate(operand)?;
                 self.unary(*operator, &operand)

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::wrong_types;
+use crate::snippet::event::Event;
 use crate::snippet::frames::Frame;
 use crate::snippet::halt::{Refusal, Result, raise};
 use crate::snippet::syntax::{Comprehension, ComprehensionKind};
@@ -48,12 +49,14 @@ pub struct Generator {
     frame: Frame,
     /// One for each `for` that is in progress, the outermost first.
     iterators: Vec<PyIterator>,
+    /// Its next item is its first, and it runs in the frame around it. So it starts on no new line.
+    goes_straight_on: bool,
 }
 
 impl Vm<'_> {
     /// `iter(value)`.
     pub fn iterate(&mut self, value: Value) -> Result<PyIterator> {
-        self.observe_iteration(&value);
+        self.report(Event::Iterating(&value));
         let length = value.length().unwrap_or(0) as usize;
         let iteration = match value {
             Value::Iterator(iterator) => return Ok(iterator),
@@ -97,7 +100,7 @@ impl Vm<'_> {
         let items = self.new_object(Vec::new())?;
         while let Some(item) = self.next(&iterator)? {
             items.edit().push(item);
-            self.sequence_changed(&items)?;
+            self.count_sequence(&items)?;
         }
         Ok(std::mem::take(&mut *items.edit()))
     }
@@ -149,11 +152,11 @@ impl Vm<'_> {
                 if items.is_empty() { Ok(None) } else { self.new_tuple(items).map(Some) }
             }
             Iteration::Generator(generator) => {
-                let outer_loop = self.trace.costs.enter_loop(None);
+                let outer_line = self.line;
                 self.frames.push(generator.frame.clone());
                 let item = self.resume(generator);
                 self.frames.pop();
-                self.trace.costs.leave_loop(outer_loop);
+                self.line = outer_line;
                 item
             }
         }
@@ -169,8 +172,11 @@ impl Vm<'_> {
     /// Every comprehension is a generator here. All but a generator expression drain it at once.
     pub fn comprehension(&mut self, code: &Rc<Comprehension>, iterable: Value) -> Result<Value> {
         let frame = Frame::new(&code.scope, &self.capture(&code.scope), false);
+        let is_inlined =
+            code.kind != ComprehensionKind::Generator && self.rules().inlines_comprehensions;
+        let iterators = vec![self.iterate(iterable)?];
         let generator =
-            Generator { code: code.clone(), frame, iterators: vec![self.iterate(iterable)?] };
+            Generator { code: code.clone(), frame, iterators, goes_straight_on: is_inlined };
         let generator =
             Value::Iterator(self.new_object(Iteration::Generator(Box::new(generator)))?);
         match code.kind {
@@ -188,8 +194,12 @@ impl Vm<'_> {
     }
 
     fn resume(&mut self, generator: &mut Generator) -> Result<Option<Value>> {
-        let Generator { code, iterators, .. } = generator;
+        let Generator { code, iterators, goes_straight_on, .. } = generator;
         'turns: while let Some(iterator) = iterators.last() {
+            if !std::mem::take(goes_straight_on) {
+                self.line = None;
+            }
+            self.reach_line_of(code.span);
             let Some(item) = self.next(iterator)? else {
                 iterators.pop();
                 continue;
@@ -205,6 +215,7 @@ impl Vm<'_> {
             let Some(iterable) = inner else { return self.evaluate(&code.element).map(Some) };
             let iterable = self.evaluate(iterable)?;
             iterators.push(self.iterate(iterable)?);
+            *goes_straight_on = true;
         }
         Ok(None)
     }

@@ -2,10 +2,10 @@
 
 use super::call::Function;
 use crate::Exception;
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Halt, Raised, Result, unmodelled, value_error};
 use crate::snippet::library::is_subclass;
 use crate::snippet::syntax::*;
-use crate::snippet::trace::Event;
 use crate::snippet::value::{Type, Value};
 use crate::snippet::vm::Vm;
 
@@ -33,6 +33,21 @@ impl Vm<'_> {
     }
 
     fn execute_kind(&mut self, kind: &StatementKind) -> Result<Flow> {
+        use StatementKind::{Break, Continue, Def, Pass, Return, Timeit};
+        // Any other statement begins with an expression, which has a line of its own.
+        if matches!(
+            kind,
+            StatementKind::Try(_)
+                | StatementKind::Delete(_)
+                | Def { .. }
+                | Return(None)
+                | Timeit(_)
+                | Break
+                | Continue
+                | Pass
+        ) {
+            self.reach_line();
+        }
         match kind {
             StatementKind::Evaluate(expression) => drop(self.evaluate_bare(expression)?),
             StatementKind::Echo(expression) => {
@@ -44,8 +59,9 @@ impl Vm<'_> {
                 if matches!(expression.kind, ExpressionKind::Variable(_))
                     && value.as_reference().is_some()
                 {
-                    self.trace.record(self.span, Event::Assigned);
+                    self.report(Event::Aliased);
                 }
+                self.reach_line();
                 for target in targets {
                     self.assign(target, value.clone())?;
                 }
@@ -73,7 +89,7 @@ impl Vm<'_> {
             }
             StatementKind::For { target, iterable, body, otherwise } => {
                 let items = self.evaluate(iterable)?;
-                self.observe_loop(target, &items, body);
+
                 let flow =
                     self.in_loop(|vm| vm.at(iterable.span, |vm| vm.for_loop(target, items, body)))?;
                 return self.after_loop(flow, otherwise);
@@ -88,28 +104,28 @@ impl Vm<'_> {
                 self.store(variable, Value::Function(function));
             }
             StatementKind::Return(None) => return Ok(Flow::Return(Value::None)),
-            StatementKind::Return(Some(value)) => return self.evaluate(value).map(Flow::Return),
+            StatementKind::Return(Some(value)) => {
+                let value = self.evaluate(value)?;
+                self.reach_line();
+                return Ok(Flow::Return(value));
+            }
             StatementKind::Timeit(code) => self.timeit_magic(code)?,
             StatementKind::Break => return Ok(Flow::Break),
             StatementKind::Continue => return Ok(Flow::Continue),
-            StatementKind::Pass => {}
+            StatementKind::Pass | StatementKind::Declaration => {}
         }
         Ok(Flow::Next)
     }
 
     fn evaluate_bare(&mut self, expression: &Expression) -> Result<Value> {
-        self.trace.bare_expression = expression.span;
         let value = self.evaluate(expression)?;
-        self.observe_dropped(expression, &value);
+        self.report(Event::Discarded { expression, value: &value });
         Ok(value)
     }
 
     pub fn test(&mut self, condition: &Expression) -> Result<bool> {
         let value = self.evaluate(condition)?;
-        self.at(condition.span, |vm| {
-            vm.observe_condition(condition);
-            value.truth()
-        })
+        self.at(condition.span, |_| value.truth())
     }
 
     /// What the prompt does with a value.
@@ -118,21 +134,21 @@ impl Vm<'_> {
             return Ok(());
         }
         let parts = self.repr(&value)?;
-        if self.is_at_prompt() {
+        if self.snippet.is_at_prompt() {
             self.write(&parts)?;
             self.write_text("\n")?;
         } else {
             self.write_value(&parts)?;
         }
-        self.observe_shown(&value);
+        self.report(Event::Printed(&value));
         self.last_echo = Some(value);
         Ok(())
     }
 
     fn in_loop(&mut self, run: impl FnOnce(&mut Self) -> Result<Flow>) -> Result<Flow> {
-        let outer = self.trace.costs.enter_loop(Some(self.span));
+        self.report(Event::LoopStarted);
         let flow = run(self);
-        self.trace.costs.leave_loop(outer);
+        self.report(Event::LoopEnded);
         flow
     }
 
@@ -148,7 +164,7 @@ impl Vm<'_> {
     fn while_loop(&mut self, test: &Expression, body: &[Statement]) -> Result<Flow> {
         while self.test(test)? {
             let flow = self.execute_block(body)?;
-            self.trace.costs.end_turn();
+            self.end_turn();
             match flow {
                 Flow::Break | Flow::Return(_) => return Ok(flow),
                 Flow::Continue => self.tick(),
@@ -163,15 +179,21 @@ impl Vm<'_> {
     fn for_loop(&mut self, target: &Assignee, iterable: Value, body: &[Statement]) -> Result<Flow> {
         let iterator = self.iterate(iterable)?;
         loop {
+            self.reach_line();
             let Some(item) = self.next(&iterator)? else { return Ok(Flow::Next) };
             self.assign(target, item)?;
             let flow = self.execute_block(body)?;
-            self.trace.costs.end_turn();
+            self.end_turn();
             if let Flow::Break | Flow::Return(_) = flow {
                 return Ok(flow);
             }
             self.tick();
         }
+    }
+
+    fn end_turn(&mut self) {
+        self.report(Event::TurnEnded);
+        self.line = None;
     }
 
     /// Counts a call or a backward jump towards the running function's warm-up.
@@ -198,6 +220,7 @@ impl Vm<'_> {
 
     fn handle(&mut self, raised: Box<Raised>, handlers: &[ExceptClause]) -> Result<Flow> {
         for handler in handlers {
+            self.reach_line_of(handler.span);
             if let Some(classes) = &handler.classes
                 && !catches(&self.evaluate(classes)?, &raised.exception)?
             {
@@ -280,6 +303,7 @@ impl Vm<'_> {
     fn augment(&mut self, target: &Assignee, operator: Operator, value: &Expression) -> Result<()> {
         match target {
             Assignee::Variable(variable) => {
+                self.reach_line();
                 let (left, right) = (self.load(variable)?, self.evaluate(value)?);
                 let result = self.binary_in_place(operator, left, right)?;
                 self.store(variable, result);
@@ -300,10 +324,7 @@ impl Vm<'_> {
             Assignee::Variable(variable) => {
                 let value = self.replace(variable, None).ok_or_else(|| self.unbound(variable))?;
                 if let Some(reference) = value.as_reference() {
-                    self.trace.record(
-                        self.span,
-                        Event::Deleted { is_freed: reference.object.count() == 1 },
-                    );
+                    self.report(Event::Deleted { is_freed: reference.object.count() == 1 });
                 }
                 Ok(())
             }

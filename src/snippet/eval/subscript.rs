@@ -2,10 +2,10 @@
 
 use super::wrong_types;
 use crate::cpython::Stride;
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Expression, Subscript};
-use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Sequence, Unknown, Value};
 use crate::snippet::vm::Vm;
 
@@ -54,7 +54,7 @@ impl Vm<'_> {
             (Value::Dict(dict), Selection::Index(key)) => match self.dict_get(dict, key)? {
                 Some(value) => Ok(value),
                 None => {
-                    self.observe_miss(key, container);
+                    self.report(Event::Missed { wanted: key, container });
                     Err(self.key_error(key))
                 }
             },
@@ -62,11 +62,7 @@ impl Vm<'_> {
             | (Value::Range(_), Selection::Index(Value::Int(_))) => {
                 match self.positions(container, selection, "")? {
                     Positions::One(index) => {
-                        match container {
-                            Value::Bytes(_) => self.observe_pitfall(Pitfall::ByteIsNumber),
-                            Value::Str(s) => self.observe_pieces(s, std::iter::once(index)),
-                            _ => {}
-                        }
+                        self.report(Event::Indexing { sequence: container, index });
                         self.item_at(container, index)
                     }
                     Positions::Many(stride) => self.slice(container, stride),
@@ -86,7 +82,9 @@ impl Vm<'_> {
             Value::Str(s) => {
                 self.limits.spend(cost::LOOKUP)?;
                 let character = self.python.getitem(&s.object, index)?;
-                self.made(character)
+                let character = self.adopt(character)?;
+                self.report(Event::TookCharacter(&character));
+                Ok(Value::Str(character))
             }
             Value::Bytes(bytes) => Ok(Value::Int(bytes.object.get().point_at(index).into())),
             Value::List(items) | Value::Tuple(items) => Ok(items.get()[index].clone()),
@@ -96,13 +94,14 @@ impl Vm<'_> {
     }
 
     fn slice(&mut self, sequence: &Value, stride: Stride) -> Result<Value> {
+        self.report(Event::Slicing { sequence, stride });
         let is_whole = stride.step == 1 && Some(stride.count as u64) == sequence.length();
         match sequence {
             Value::Str(s) | Value::Bytes(s) if is_whole => Ok(self.unchanged(s)),
             Value::Tuple(_) if is_whole => Ok(sequence.clone()),
             Value::Str(s) => {
                 self.limits.spend(3 * cost::CHARACTER * stride.count)?;
-                self.observe_pieces(s, stride.indices());
+
                 let part = self.python.slice(&s.object, stride)?;
                 self.made(part)
             }
@@ -156,7 +155,7 @@ impl Vm<'_> {
                 }
             }
             _ => {
-                self.observe_item_assignment(container);
+                self.report(Event::ItemRefused(container));
                 let message =
                     format!("'{}' object does not support item assignment", container.type_name());
                 Err(wrong_types(&[container], message))
@@ -180,7 +179,7 @@ impl Vm<'_> {
                 Value::Str(_) | Value::Bytes(_) | Value::Tuple(_),
                 Selection::Index(Value::Int(_)),
             ) => {
-                self.observe_item_assignment(container);
+                self.report(Event::ItemRefused(container));
                 let message =
                     format!("'{}' object doesn't support item deletion", container.type_name());
                 Err(wrong_types(&[container], message))
@@ -239,9 +238,7 @@ impl Vm<'_> {
                 .map(Positions::One)
                 .map_err(|_| Refusal::Arguments.into());
         }
-        if let Value::Str(s) = sequence {
-            self.observe_pitfall(Pitfall::IndexBeyondText { length: s.length() });
-        }
+        self.report(Event::IndexOutOfRange(sequence));
         let subject = match sequence {
             Value::Str(_) => "string ".into(),
             Value::Bytes(_) => String::new(),

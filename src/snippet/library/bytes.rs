@@ -4,10 +4,10 @@ use super::arguments::int_or;
 use super::mistakes::{index, wrong_type};
 use super::{Arguments, Builtin, functions, pure};
 use crate::cpython::{Codec, Handler};
-use crate::memory::Sizes;
+use crate::memory::Encoding;
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::limits::cost;
-use crate::snippet::trace::{CodecFailure, Event};
 use crate::snippet::value::{Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::text::{check_length, quote};
@@ -57,24 +57,7 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
     let (codec, handler) = codec_and_handler(vm, arguments)?;
     vm.limits.spend(s.length().saturating_mul(cost::STEP))?;
     let text = vm.text_of(s)?;
-    let (data, encoding) = match codec.encode(&text, handler, &vm.python.target) {
-        Ok(encoded) => encoded,
-        Err(error) => {
-            vm.observe_codec_failure(CodecFailure::of_encoding(
-                codec,
-                &text,
-                &error,
-                Handler::Strict,
-            ));
-            return Err(error.encode_error(&text).into());
-        }
-    };
-    // `surrogateescape` loses nothing here: it only writes back the bytes that it hid.
-    if !matches!(handler, Handler::Strict | Handler::SurrogateEscape)
-        && let Err(error) = codec.encode(&text, Handler::Strict, &vm.python.target)
-    {
-        vm.observe_codec_failure(CodecFailure::of_encoding(codec, &text, &error, handler));
-    }
+    let (data, encoding) = vm.encode(&text, codec, handler)?;
     let is_always_new = codec == Codec::Cp1252 && !vm.rules().charmap_shares_single_bytes;
     let bytes =
         if is_always_new { vm.python.new_bytes(&data)? } else { vm.python.bytes_from(&data)? };
@@ -85,47 +68,33 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
 }
 
 pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let data = data_of(vm, arguments.required()?)?;
+    let bytes = &data_of(vm, arguments.required()?)?;
     let (codec, handler) = codec_and_handler(vm, arguments)?;
     let target = vm.python.target;
-    let text = match codec.decode(&data, Handler::Strict, &target) {
-        Ok(text) if codec == Codec::Utf8 => return decoded_from_utf8(vm, &text, data.len()),
-        Ok(text) => text,
-        Err(first_error) => match codec.decode(&data, handler, &target) {
-            Ok(text) => {
-                vm.observe_codec_failure(CodecFailure::of_decoding(
-                    codec,
-                    &data,
-                    &first_error,
-                    handler,
-                    &target,
-                ));
-                text
-            }
-            Err(error) => {
-                vm.observe_codec_failure(CodecFailure::of_decoding(
-                    codec,
-                    &data,
-                    &error,
-                    Handler::Strict,
-                    &target,
-                ));
-                return Err(error.decode_error(&data).into());
-            }
-        },
+    let first_error = match codec.decode(bytes, Handler::Strict, &target) {
+        Ok(text) if codec == Codec::Utf8 => return decoded_from_utf8(vm, &text, bytes.len()),
+        Ok(text) => return vm.str_from(&text),
+        Err(error) => error,
     };
-    let s = vm.str_from(&text)?;
-    vm.observe_shown(&s);
-    Ok(s)
+    match codec.decode(bytes, handler, &target) {
+        Ok(text) => {
+            vm.report(Event::DecodingFailed { codec, handler, bytes, error: &first_error });
+            vm.str_from(&text)
+        }
+        Err(error) => {
+            let handler = Handler::Strict;
+            vm.report(Event::DecodingFailed { codec, handler, bytes, error: &error });
+            Err(error.decode_error(bytes).into())
+        }
+    }
 }
 
 fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
     let (s, writing) = vm.python.decoded_from_utf8(text, size)?;
     let Some(writing) = writing else { return vm.made(s) };
-    let sizes = Sizes::of(&s.get());
-    vm.trace.costs.add_new(vm.span, sizes.data);
-    vm.trace.record(vm.span, Event::Decoded { writing, length: text.len(), sizes });
-    Ok(Value::Str(vm.adopt(s)?))
+    let result = vm.adopt(s)?;
+    vm.report(Event::DecodedUtf8 { result: &result, writing: &writing });
+    Ok(Value::Str(result))
 }
 
 fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Codec, Handler)> {
@@ -197,4 +166,30 @@ fn data_of(vm: &mut Vm, value: Value) -> Result<Vec<u8>> {
     let Value::Bytes(bytes) = value else { return Err(value.as_wrong_argument()) };
     vm.limits.spend(bytes.length().saturating_mul(cost::STEP))?;
     Ok(bytes.object.get().data().into())
+}
+
+impl Vm<'_> {
+    pub fn encode(
+        &mut self,
+        text: &[u32],
+        codec: Codec,
+        handler: Handler,
+    ) -> Result<(Vec<u8>, Encoding)> {
+        let target = self.python.target;
+        let first_error = match codec.encode(text, Handler::Strict, &target) {
+            Ok(encoded) => return Ok(encoded),
+            Err(error) => error,
+        };
+        match codec.encode(text, handler, &target) {
+            Ok(encoded) => {
+                self.report(Event::EncodingFailed { codec, handler, text, error: &first_error });
+                Ok(encoded)
+            }
+            Err(error) => {
+                let handler = Handler::Strict;
+                self.report(Event::EncodingFailed { codec, handler, text, error: &error });
+                Err(error.encode_error(text).into())
+            }
+        }
+    }
 }

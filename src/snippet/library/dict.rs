@@ -1,6 +1,7 @@
 //! The methods of `dict`, and the keys of dicts and sets. To use a str as a key caches its hash.
 
 use super::{Arguments, Builtin, effectful, functions, pure};
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Halt, Refusal, Result, raise, type_error, unmodelled};
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Entry, Key, Mapping, Reference, Value, ViewOf};
@@ -31,7 +32,7 @@ fn get(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (dict, key, default) = (the_dict(arguments)?, arguments.required()?, arguments.optional());
     let found = vm.dict_get(&dict, &key)?;
     if found.is_none() {
-        vm.observe_miss(&key, &Value::Dict(dict));
+        vm.report(Event::Missed { wanted: &key, container: &Value::Dict(dict) });
     }
     Ok(found.or(default).unwrap_or_default())
 }
@@ -177,7 +178,7 @@ impl Vm<'_> {
         self.limits.spend(if is_new { s.length() } else { s.length() / cost::BYTES_A_UNIT })?;
         self.python.cache_hash(&mut s.object.edit());
         if is_new {
-            self.trace.record(self.span, crate::snippet::trace::Event::Hashed);
+            self.report(Event::Hashed);
         }
         Ok(s.object.get().get(field).unwrap_or_default() as i64)
     }

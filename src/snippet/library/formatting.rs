@@ -4,6 +4,7 @@ use super::Arguments;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::repr::{TextBuilder, known};
 use crate::snippet::eval::{Selection, wrong_types};
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::Conversion;
@@ -83,9 +84,7 @@ impl Vm<'_> {
             Value::Str(s) => {
                 let takes_zero_flag = self.rules().zero_flag_keeps_str_alignment;
                 spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
-                if spec.width > s.length() {
-                    self.observe_padding(s);
-                }
+                self.report(Event::Padding { text: s, width: spec.width });
                 return self.format_str(s, &spec);
             }
             Value::Float(number) => spec.format_float(*number),

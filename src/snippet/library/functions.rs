@@ -8,11 +8,13 @@ use super::modules::MAIN;
 use super::{Arguments, Builtin, bytes, effectful, pure, set, sorting};
 use crate::memory::{Provenance, Sizes};
 use crate::snippet::eval::{Iteration, too_large, wrong_types};
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
-use crate::snippet::trace::Pitfall;
-use crate::snippet::value::{Id, Placeholder, Range, Reference, Type, Unknown, Value};
+use crate::snippet::value::{
+    Id, Owner, Placeholder, Placement, Range, Reference, Type, Unknown, Value,
+};
 use crate::snippet::vm::Vm;
 use crate::text::unicode::is_space;
 use crate::text::{MAX_CODE_POINT, code_points};
@@ -51,7 +53,7 @@ pub static CLASSES: &[(Type, Builtin)] = &[
     (Type::Range, pure("range", range)),
 ];
 
-fn len(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+fn len(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(length) = value.length() else {
         return Err(wrong_types(
@@ -59,7 +61,7 @@ fn len(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             format!("object of type '{}' has no len()", value.type_name()),
         ));
     };
-    vm.observe_length(&value);
+
     i64::try_from(length).map(Value::Int).map_err(|_| too_large())
 }
 
@@ -78,7 +80,7 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             write_or(vm, separator.as_ref(), " ")?;
         }
         write_or(vm, Some(value), "")?;
-        vm.observe_shown(value);
+        vm.report(Event::Printed(value));
     }
     write_or(vm, end.as_ref(), "\n")?;
     Ok(Value::None)
@@ -107,12 +109,7 @@ fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         return bytes::decode(vm, arguments);
     }
     match arguments.optional() {
-        Some(value) => {
-            if let Value::Bytes(_) = value {
-                vm.observe_pitfall(Pitfall::StrOfBytes);
-            }
-            vm.convert(value, Conversion::Str)
-        }
+        Some(value) => vm.convert(value, Conversion::Str),
         None => vm.str_from(&[]),
     }
 }
@@ -132,7 +129,7 @@ fn chr(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
 }
 
-fn ord(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+fn ord(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(s) = value.as_reference() else {
         return Err(wrong_types(
@@ -141,7 +138,6 @@ fn ord(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         ));
     };
     if s.length() != 1 {
-        vm.observe_length(&value);
         return Err(type_error(format!(
             "ord() expected a character, but string of length {} found",
             s.length()
@@ -162,27 +158,50 @@ fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    /// So many addresses are remembered. Any later one may repeat one that was not.
+    const REMEMBERED: usize = 256;
     let at = |address| Provenance { address, ..Provenance::default() };
-    let (provenance, object) = match arguments.required()? {
-        Value::Str(s) | Value::Bytes(s) => (s.provenance(), Some((s.object.downgrade(), s.route))),
-        Value::List(items) | Value::Tuple(items) => (at(items.address), None),
-        Value::Dict(table) | Value::Set(table) => (at(table.address), None),
+    let value = arguments.required()?;
+    let (provenance, owner) = match &value {
+        Value::Str(s) | Value::Bytes(s) => {
+            (s.provenance(), Owner::Text { object: s.object.downgrade(), route: s.route.clone() })
+        }
+        Value::List(items) | Value::Tuple(items) => {
+            (at(items.address), Owner::Container(Rc::downgrade(items) as _))
+        }
+        Value::Dict(table) | Value::Set(table) => {
+            (at(table.address), Owner::Container(Rc::downgrade(table) as _))
+        }
         _ => return Ok(Unknown::derived_from(&[])),
     };
-    Ok(Unknown::Id(Id { order: vm.new_address().0, span: vm.span, provenance, object }).into())
+    vm.limits.spend(cost::STEP * vm.ids.len())?;
+    let mut id =
+        Id { order: vm.new_address().0, span: vm.span, provenance, owner, may_repeat: false };
+    let earlier = || vm.ids.iter().filter_map(|unknown| unknown.as_id());
+    let same = earlier().find(|it| it.provenance.address == provenance.address);
+    id.may_repeat = match same {
+        Some(same) => same.may_repeat,
+        None => {
+            vm.ids.len() == REMEMBERED
+                || earlier().any(|it| Placement::of(it, &id).is_same().is_none())
+        }
+    };
+    let is_new = same.is_none();
+    let id = Rc::new(Unknown::Id(id));
+    if is_new && vm.ids.len() < REMEMBERED {
+        vm.ids.push(id.clone());
+    }
+    Ok(Value::Unknown(id))
 }
 
 /// `sys.getsizeof` and `__sizeof__`, which agree for a str and for a bytes.
 pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(s) = value.as_reference() else {
-        if let Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Set(_) = value {
-            vm.observe_pitfall(Pitfall::ContainerSize);
-        }
         return Ok(Unknown::Plain(Placeholder::Size).into());
     };
     vm.limits.spend(cost::NEW_OBJECT)?;
-    vm.observe_size(s);
+
     Ok(Value::Int(Sizes::of(&s.object.get()).getsizeof() as i64))
 }
 
@@ -251,7 +270,7 @@ fn in_base(vm: &mut Vm, arguments: &mut Arguments, write: fn(u64) -> String) -> 
     if let Some(Value::Unknown(unknown)) = arguments.positional.front()
         && let Unknown::Id(_) = **unknown
     {
-        vm.observe_shown_id(unknown);
+        vm.report(Event::Formatting(unknown));
         // It is still that address, so it keeps that placeholder.
         let text = Unknown::Text(unknown.parts());
         return arguments.required().map(|_| text.into());
@@ -326,8 +345,5 @@ fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         ));
     };
     let remaining = usize::try_from(length).map_err(|_| too_large())?;
-    if let Value::Str(s) = &sequence {
-        vm.observe_pieces(s, (0..remaining).rev());
-    }
     vm.new_object(Iteration::Backward { sequence, remaining }).map(Value::Iterator)
 }

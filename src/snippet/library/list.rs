@@ -3,6 +3,7 @@
 use super::arguments::int_or;
 use super::sorting::sort;
 use super::{Arguments, Builtin, effectful, functions, pure};
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Result, raise, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Sequence, Value};
@@ -131,7 +132,7 @@ fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usiz
             return Ok(Some(index));
         }
     }
-    vm.observe_miss(wanted, &Value::List(items.clone()));
+    vm.report(Event::Missed { wanted, container: &Value::List(items.clone()) });
     Ok(None)
 }
 

@@ -29,11 +29,13 @@ mod timeit;
 use std::rc::Rc;
 
 pub use arguments::Arguments;
+pub use format_spec::float_repr;
 pub use formatting::Assembly;
 pub use modules::Module;
 pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
 pub use percent::is_plain_percent_template;
 
+use super::event::Event;
 use super::halt::{Result, misspelt, unmodelled};
 use super::value::{Type, Unknown, Value};
 use super::vm::Vm;
@@ -129,6 +131,7 @@ impl Vm<'_> {
         if exists && !is_too_new {
             return Err(unmodelled(format!("{type_name}.{name}")));
         }
+        self.report(Event::NoAttribute { object: &object, name });
         let message = format!("'{type_name}' object has no attribute '{name}'");
         // `encode` and `decode` are near, but to call the other is no slip of the finger.
         let is_misspelt = !is_too_new && !matches!(name, "encode" | "decode");

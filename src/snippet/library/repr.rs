@@ -2,6 +2,7 @@
 
 use super::format_spec::float_repr;
 use crate::memory::{Address, Maker};
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, unmodelled};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::Conversion;
@@ -131,7 +132,7 @@ impl Vm<'_> {
                 Ok(vec![Part::Known(code_points(&raised.exception.message))])
             }
             Value::Unknown(unknown) => {
-                self.observe_shown_id(unknown);
+                self.report(Event::Formatting(unknown));
                 Ok(unknown.parts())
             }
             other => self.repr(other),

@@ -6,7 +6,6 @@
 use super::{Arguments, Builtin, pure};
 use crate::snippet::halt::Result;
 use crate::snippet::limits::cost;
-use crate::snippet::trace::Pitfall;
 use crate::snippet::value::{Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::text::is_printable;
@@ -84,24 +83,14 @@ fn change_case(
 ) -> Result<Value> {
     let (text, unicode) = letters_of(vm, s)?;
     let (mut changed, mut previous) = (Vec::with_capacity(text.len()), None);
-    let mut grown = None;
+
     for (index, &point) in text.iter().enumerate() {
-        let start = changed.len();
         match choose(previous, point) {
             Some(Case::Lower) if is_final_sigma(&text, index, unicode) => changed.push('ς'.into()),
             Some(case) => unicode.push_in_case(point, case, &mut changed),
             None => changed.push(point),
         }
-        if changed.len() > start + 1 {
-            grown.get_or_insert_with(|| Pitfall::CaseChangesLength {
-                before: point,
-                after: changed[start..].to_vec(),
-            });
-        }
         previous = Some(point);
-    }
-    if let Some(pitfall) = grown {
-        vm.observe_pitfall(pitfall);
     }
     vm.new_str(&changed)
 }

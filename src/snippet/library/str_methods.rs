@@ -9,6 +9,7 @@ use super::mistakes::{str_or, wrong_type};
 use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, bytes, formatting, functions, pure};
 use crate::snippet::eval::wrong_types;
+use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Reference, Value};
@@ -64,8 +65,11 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         };
         strings.push(s);
     }
-    vm.trace.costs.mark_as_join(vm.span, strings.len());
-    vm.join(Some(&separator), &strings)
+    let joined = vm.join(Some(&separator), &strings)?;
+    if let Value::Str(result) = &joined {
+        vm.report(Event::Joined { result, pieces: strings.len() });
+    }
+    Ok(joined)
 }
 
 /// `split` and `rsplit`. A string that isn't cut at all is its own only piece.
@@ -92,9 +96,6 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
         start = at + separator.len();
     }
     pieces.push(start..text.len());
-    if separator == [u32::from(' ')] {
-        vm.observe_split_at_spaces(&s, pieces.iter().any(Range::is_empty));
-    }
     list_of_pieces(vm, &s, &text, pieces, true)
 }
 
@@ -194,7 +195,7 @@ fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let start = if side == Side::Right { 0 } else { text.iter().take_while(goes).count() };
     let cut =
         if side == Side::Left { 0 } else { text[start..].iter().rev().take_while(goes).count() };
-    vm.observe_strip(&text, &listed.unwrap_or_default(), start + cut);
+
     vm.substring(&s, &text, start..text.len() - cut)
 }
 
@@ -324,7 +325,7 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
         return Err(type_error("The fill character must be exactly one character long"));
     };
     let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
-    vm.observe_padding(&s);
+    vm.report(Event::Padding { text: &s, width: s.length() + spare });
     let left = match side {
         Side::Left => spare,
         Side::Right => 0,

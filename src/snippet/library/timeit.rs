@@ -3,11 +3,11 @@
 use super::Arguments;
 use super::arguments::{int_or, unless_none};
 use crate::snippet::compile;
+use crate::snippet::event::Event;
 use crate::snippet::frames::Frame;
 use crate::snippet::halt::{Refusal, Result};
 use crate::snippet::limits::MAX_WORK;
 use crate::snippet::syntax::TimedCode;
-use crate::snippet::trace::Timing;
 use crate::snippet::value::{Part, Placeholder, Unknown, Value};
 use crate::snippet::vm::Vm;
 
@@ -70,25 +70,24 @@ impl Vm<'_> {
         number: u64,
         mut run: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<Placeholder> {
-        let (span, work_before, first_own) = (self.span, self.limits.work, self.new_address());
+        let work_before = self.limits.work;
+        let first_own = self.new_address();
         let changed_before = self.oldest_changed.take();
-        let outer_loop = self.trace.costs.enter_loop(None);
-        let mut timing = Timing { span, asked: number, ..Timing::default() };
+        let mut runs = 0;
         let mut outcome = Ok(());
-        while timing.runs < number && outcome.is_ok() {
+        while runs < number && outcome.is_ok() {
             let has_effects = self.oldest_changed.is_some_and(|changed| changed < first_own);
             if !has_effects && self.limits.work - work_before > ENOUGH_WORK {
                 break;
             }
-            let before = self.trace.costs.total;
+            self.report(Event::TimedRunStarted);
             outcome = self.nested(&mut run);
-            timing.last_run = self.trace.costs.total.since(before);
-            timing.runs += 1;
+            runs += 1;
         }
-        self.trace.costs.leave_loop(outer_loop);
         self.oldest_changed = self.oldest_changed.into_iter().chain(changed_before).min();
         outcome?;
-        self.trace.costs.add_timing(timing);
-        Ok(Placeholder::Timing(timing.last_run))
+        self.report(Event::TimingEnded { asked: number, runs });
+        self.timings += 1;
+        Ok(Placeholder::Timing(self.timings - 1))
     }
 }

@@ -2,6 +2,7 @@
 //! are modelled only as far as they hold strings or steer the program.
 
 mod container;
+mod identity;
 mod reference;
 mod types;
 mod unknown;
@@ -9,9 +10,10 @@ mod unknown;
 use std::rc::Rc;
 
 pub use container::{Entry, Key, Object, Table};
+pub use identity::{Id, Owner, Placement};
 pub use reference::{Reference, Route, Way};
 pub use types::Type;
-pub use unknown::{Id, Part, Placeholder, Unknown};
+pub use unknown::{Part, Placeholder, Unknown};
 
 use super::eval::{Function, Iteration};
 use super::halt::{Halt, Raised, Refusal, Result};

@@ -1,11 +1,7 @@
 //! Values that depend on the process. They can be passed on and printed, but not branched on.
 
-use std::rc::Rc;
-
-use super::{Route, Type, Value};
-use crate::memory::{Address, Provenance, WeakRef};
-use crate::snippet::trace::Cost;
-use crate::text::Span;
+use super::{Id, Type, Value};
+use crate::memory::Address;
 
 #[derive(Debug)]
 pub enum Unknown {
@@ -25,18 +21,6 @@ pub enum Unknown {
     },
 }
 
-/// An address, as it was when `id` was called.
-#[derive(Debug)]
-pub struct Id {
-    /// Later calls have higher numbers.
-    pub order: u64,
-    /// The call.
-    pub span: Span,
-    pub provenance: Provenance,
-    /// For a str or a bytes.
-    pub object: Option<(WeakRef, Rc<Route>)>,
-}
-
 /// A piece of some text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
@@ -48,9 +32,12 @@ pub enum Part {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Placeholder {
     Time,
-    /// The time that `timeit` gives, with what one run cost.
-    Timing(Cost),
-    Id(Address),
+    /// The time that `timeit` gives, with how many timings had ended before it.
+    Timing(usize),
+    Id {
+        address: Address,
+        may_repeat: bool,
+    },
     Hash,
     ReferenceCount,
     /// The size of an object that is no str and no bytes.
@@ -68,10 +55,16 @@ impl Unknown {
         match self {
             Unknown::Plain(placeholder) => placeholder.clone(),
             Unknown::Hash(_) => Placeholder::Hash,
-            Unknown::Id(id) => Placeholder::Id(id.provenance.address),
+            Unknown::Id(id) => {
+                Placeholder::Id { address: id.provenance.address, may_repeat: id.may_repeat }
+            }
             Unknown::Text(_) => Placeholder::Derived,
             Unknown::SetItem { .. } => Placeholder::SetItem,
         }
+    }
+
+    pub fn as_id(&self) -> Option<&Id> {
+        if let Unknown::Id(id) = self { Some(id) } else { None }
     }
 
     /// The text that `str` gives of it.

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::{Ask, Picture, Question, Variant};
 use crate::Error;
-use crate::snippet::{OutputLine, Run, Uncaught};
+use crate::run::Run;
+use crate::snippet::{OutputLine, Uncaught};
 use crate::target::{Platform, Target, Version};
 use crate::text::{Text, hex_escape, printable, quote};
 use crate::web::example::{Example, Tab, snippet};

@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
 use crate::target::Target;
-use crate::text::{is_printable, is_surrogate};
+use crate::text::{excerpt, is_printable, is_surrogate};
+
+pub const KEPT_MARK: &str =
+    "U+FEFF at the start is a byte order mark, which decode('utf-8-sig') would have dropped.";
 
 /// How many characters or bytes are kept before the fault, and from it on.
 const BEFORE: usize = 6;
@@ -23,7 +26,8 @@ pub struct CodecFailure {
     pub offset: usize,
     pub fault: Range<usize>,
     pub length: usize,
-    pub cure: Option<Cure>,
+    /// The likeliest first.
+    pub cures: Vec<Cure>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +69,7 @@ impl CodecFailure {
         };
         CodecFailure {
             handler,
-            ..CodecFailure::new(Direction::Encoding, codec, text, error, Some(cure))
+            ..CodecFailure::new(Direction::Encoding, codec, text, error, vec![cure])
         }
     }
 
@@ -76,10 +80,10 @@ impl CodecFailure {
         handler: Handler,
         target: &Target,
     ) -> CodecFailure {
-        let cure = decoding_cure(codec, bytes, error, target);
+        let cures = decoding_cures(codec, bytes, error, target);
         CodecFailure {
             handler,
-            ..CodecFailure::new(Direction::Decoding, codec, bytes, error, cure)
+            ..CodecFailure::new(Direction::Decoding, codec, bytes, error, cures)
         }
     }
 
@@ -88,7 +92,7 @@ impl CodecFailure {
         codec: Codec,
         data: &[impl Copy + Into<u32>],
         error: &CodecError,
-        cure: Option<Cure>,
+        cures: Vec<Cure>,
     ) -> CodecFailure {
         let window =
             error.range.start.saturating_sub(BEFORE)..data.len().min(error.range.start + AFTER);
@@ -101,12 +105,12 @@ impl CodecFailure {
             window: data[window].iter().map(|item| (*item).into()).collect(),
             fault: error.range.clone(),
             length: data.len(),
-            cure,
+            cures,
         }
     }
 }
 
-fn decoding_cure(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Option<Cure> {
+fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Vec<Cure> {
     let read_as = |other: Codec, bytes: &[u8]| {
         let mut text = other.decode(bytes, Handler::Strict, target).ok()?;
         let is_readable = |c: char| is_printable(c) || c.is_ascii_whitespace();
@@ -126,30 +130,10 @@ fn decoding_cure(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target
         .iter()
         .find(|(mark, other)| bytes.starts_with(mark) && read_as(*other, bytes).is_some())
     {
-        return Some(Cure::HasMark(*marked));
+        return vec![Cure::HasMark(*marked)];
     }
     if let Some(text) = read_as(Codec::Utf8, bytes) {
-        return Some(Cure::LooksLike(Codec::Utf8, text));
-    }
-    let is_utf8 = matches!(codec, Codec::Utf8 | Codec::Utf8Sig);
-    let ends_early = matches!(error.problem, Problem::UnexpectedEnd | Problem::PartialCodeUnit);
-    // At the end of `caf\xe9`, a lead byte of UTF-8 is far more likely to be a letter of cp1252.
-    let could_be_a_letter = is_utf8
-        && error.range.len() == 1
-        && bytes[..error.range.start].is_ascii()
-        && matches!(bytes[error.range.start], 0xc7..=0xcd | 0xe0..=0xe1 | 0xe3..=0xee | 0xf1..);
-    if ends_early && !could_be_a_letter {
-        return Some(Cure::CutAtTheEnd);
-    }
-    let continuations = bytes.iter().take(4).take_while(|byte| **byte & 0xc0 == 0x80).count();
-    let starts_like_a_word =
-        continuations == 1 && matches!(bytes[0], 0x80 | 0x91 | 0x93 | 0xa1 | 0xa3 | 0xab | 0xbf);
-    if is_utf8
-        && (1..4).contains(&continuations)
-        && !starts_like_a_word
-        && str::from_utf8(&bytes[continuations..]).is_ok()
-    {
-        return Some(Cure::CutAtTheStart);
+        return vec![Cure::LooksLike(Codec::Utf8, text)];
     }
     // Text in cp1252 is mostly ASCII, and has no whole character of UTF-8 beyond that.
     let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
@@ -166,16 +150,62 @@ fn decoding_cure(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target
     } else {
         &[]
     };
-    let (other, text) = others.iter().find_map(|other| Some((*other, read_as(*other, bytes)?)))?;
-    // Latin-1 has only controls where the two differ, so it finds no text in such data.
-    if other == Codec::Cp1252 && read_as(Codec::Latin1, bytes).is_some() {
-        return Some(Cure::LooksLikeCp1252OrLatin1(text));
+    let other = others.iter().find_map(|other| {
+        let text = read_as(*other, bytes)?;
+        // Latin-1 has only controls where the two differ, so it finds no text in such data.
+        let is_either = *other == Codec::Cp1252 && read_as(Codec::Latin1, bytes).is_some();
+        Some(if is_either {
+            Cure::LooksLikeCp1252OrLatin1(text)
+        } else {
+            Cure::LooksLike(*other, text)
+        })
+    });
+    // One stray byte is more often a letter of cp1252 than what is left of a character.
+    let cut = cut(codec, bytes, error);
+    if error.range.len() == 1 {
+        other.into_iter().chain(cut).collect()
+    } else {
+        Vec::from_iter(cut.or(other))
     }
-    Some(Cure::LooksLike(other, text))
+}
+
+/// Whether the data could be sound text, of which one end is missing.
+fn cut(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Cure> {
+    if matches!(error.problem, Problem::UnexpectedEnd | Problem::PartialCodeUnit) {
+        return Some(Cure::CutAtTheEnd);
+    }
+    let is_utf8 = matches!(codec, Codec::Utf8 | Codec::Utf8Sig);
+    let continuations = bytes.iter().take(4).take_while(|byte| **byte & 0xc0 == 0x80).count();
+    let is_cut = is_utf8
+        && (1..4).contains(&continuations)
+        && str::from_utf8(&bytes[continuations..]).is_ok();
+    is_cut.then_some(Cure::CutAtTheStart)
 }
 
 /// Latin letters have a zero for their high byte.
 fn utf16_with_zeros_where(bytes: &[u8]) -> Codec {
     let first_zero = bytes.iter().position(|byte| *byte == 0).unwrap_or(0);
     Codec::Utf16(if first_zero % 2 == 0 { ByteOrder::Big } else { ByteOrder::Little })
+}
+
+impl Cure {
+    pub fn in_words(&self) -> String {
+        match self {
+        Cure::HasMark(codec) => format!("This starts with a byte order mark, so try decode('{}').", codec.name()),
+        Cure::LooksLike(codec, text) => {
+            let (name, text) = (codec.name(), excerpt(text.iter().copied(), 30));
+            format!("This looks like {name}: decode('{name}') gives {text}.")
+        }
+        Cure::LooksLikeCp1252OrLatin1(text) => {
+            let text = excerpt(text.iter().copied(), 30);
+            format!("This looks like cp1252 or latin-1: decode('cp1252') gives {text}.")
+        }
+        Cure::CutAtTheEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
+        Cure::CutAtTheStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
+        Cure::UseUtf8 => "encode('utf-8') can write every character.".into(),
+        Cure::KeptMark => KEPT_MARK.into(),
+        Cure::HiddenByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
+        Cure::HalfAPair => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
+    }
+    }
 }

@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use crate::layout::Field;
 use crate::memory::{Address, Encoding, Provenance, PyObject, Sizes};
-use crate::snippet::Mode;
+use crate::snippet::event::State;
+use crate::snippet::float_repr;
 use crate::snippet::value::Value;
-use crate::snippet::vm::Vm;
 
 /// A picture has at most so many objects, so many slots of a container, and so much of a text.
 const MAX_OBJECTS: usize = 200;
@@ -115,24 +115,12 @@ impl Snapshot {
     }
 }
 
-impl Vm<'_> {
-    /// The variables that count as the snippet's own: its globals, or the locals of its function.
-    pub fn own_variables(&self) -> Vec<(String, Value)> {
-        match self.frames.first() {
-            Some(frame) if self.snippet.mode == Mode::Function => bound_variables(frame),
-            _ => {
-                let globals = self.globals.iter();
-                globals
-                    .filter_map(|(name, global)| Some((name.to_string(), global.value.clone()?)))
-                    .collect()
-            }
-        }
-    }
-
-    pub fn scene(&mut self, result: Option<&Value>) -> Scene {
-        let mut frames = vec![(None, self.own_variables())];
-        let calls = self.frames.iter().filter(|frame| frame.is_call);
-        frames.extend(calls.map(|frame| (Some(frame.scope.name.clone()), bound_variables(frame))));
+impl Scene {
+    pub fn of(state: &State, result: Option<&Value>) -> Scene {
+        let mut frames = vec![(None, state.own_variables())];
+        frames.extend(
+            state.calls().map(|call| (Some(call.scope.name.clone()), call.bound_variables())),
+        );
 
         let mut builder = SceneBuilder::default();
         let mut scene = Scene::default();
@@ -140,23 +128,16 @@ impl Vm<'_> {
             let names = variables
                 .into_iter()
                 .take(MAX_OBJECTS)
-                .map(|(name, value)| (name, builder.item(self, &value)));
+                .map(|(name, value)| (name, builder.item(&value)));
             scene.frames.push(SceneFrame { function, names: names.collect() });
         }
-        scene.result = result.map(|value| builder.item(self, value));
+        scene.result = result.map(|value| builder.item(value));
         // Containers are opened after all names, so that a long list can't crowd a name out.
         while let Some(value) = builder.found.get(scene.objects.len()).cloned() {
-            scene.objects.push(builder.content(self, &value));
+            scene.objects.push(builder.content(&value));
         }
         scene
     }
-}
-
-fn bound_variables(frame: &crate::snippet::frames::Frame) -> Vec<(String, Value)> {
-    frame
-        .variables()
-        .filter_map(|(name, cell)| Some((name.to_string(), cell.borrow().clone()?)))
-        .collect()
 }
 
 #[derive(Default)]
@@ -166,15 +147,16 @@ struct SceneBuilder {
 }
 
 impl SceneBuilder {
-    fn item(&mut self, vm: &mut Vm, value: &Value) -> Item {
+    fn item(&mut self, value: &Value) -> Item {
         let other = || Item::Other(value.type_name().into());
         let address = match value {
             Value::Str(s) | Value::Bytes(s) => s.provenance().address,
             Value::List(items) | Value::Tuple(items) => items.address,
             Value::Dict(table) | Value::Set(table) => table.address,
-            Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
-                return vm.known_repr(value).map_or_else(|_| other(), Item::Plain);
-            }
+            Value::None => return Item::Plain("None".into()),
+            Value::Bool(truth) => return Item::Plain(if *truth { "True" } else { "False" }.into()),
+            Value::Int(number) => return Item::Plain(number.to_string()),
+            Value::Float(number) => return Item::Plain(float_repr(*number)),
             _ => return other(),
         };
         if !self.indices.contains_key(&address) && self.found.len() < MAX_OBJECTS {
@@ -184,7 +166,7 @@ impl SceneBuilder {
         self.indices.get(&address).map_or_else(other, |index| Item::Object(*index))
     }
 
-    fn content(&mut self, vm: &mut Vm, value: &Value) -> Content {
+    fn content(&mut self, value: &Value) -> Content {
         let mut container = Container {
             type_name: value.type_name().into(),
             length: value.length().unwrap_or(0) as usize,
@@ -195,20 +177,20 @@ impl SceneBuilder {
             Value::Str(s) | Value::Bytes(s) => return Content::Text(Snapshot::of(&s.object.get())),
             Value::List(items) | Value::Tuple(items) => {
                 container.items =
-                    items.get().iter().take(MAX_SLOTS).map(|item| self.item(vm, item)).collect();
+                    items.get().iter().take(MAX_SLOTS).map(|item| self.item(item)).collect();
             }
             Value::Set(table) => {
                 container.items = table
                     .get()
                     .values()
                     .take(MAX_SLOTS)
-                    .map(|entry| self.item(vm, &entry.key))
+                    .map(|entry| self.item(&entry.key))
                     .collect();
             }
             Value::Dict(table) => {
                 for entry in table.get().values().take(MAX_SLOTS) {
-                    container.keys.push(self.item(vm, &entry.key));
-                    container.items.push(self.item(vm, &entry.value));
+                    container.keys.push(self.item(&entry.key));
+                    container.items.push(self.item(&entry.value));
                 }
             }
             _ => {}

@@ -1,0 +1,73 @@
+//! How the bytes that a loop writes grow with its turns, as far as the counts show it.
+
+/// A loop keeps between half this many samples and this many.
+const SAMPLES: usize = 8;
+/// With fewer turns than this, a trend could be chance.
+const ENOUGH_TURNS: u64 = 8;
+
+/// All the turns of one loop, over all the times that it ran.
+#[derive(Clone, Debug, Default)]
+pub struct Loop {
+    /// After evenly spaced numbers of turns.
+    pub samples: Vec<Sample>,
+    pub last: Sample,
+}
+
+/// What a loop has written so far, with the loops and calls inside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    pub turns: u64,
+    pub bytes_written: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Growth {
+    Linear,
+    Quadratic,
+    Exponential,
+}
+
+impl Loop {
+    pub fn end_turn(&mut self, bytes_written: u64) {
+        self.last.turns += 1;
+        self.last.bytes_written += bytes_written;
+        let spacing = self.samples.first().map_or(1, |first| first.turns);
+        // The spacing is a power of two.
+        if self.last.turns & (spacing - 1) == 0 {
+            self.samples.push(self.last);
+        }
+        if self.samples.len() == SAMPLES {
+            self.samples.retain(|sample| sample.turns % (2 * spacing) == 0);
+        }
+    }
+
+    /// Two samples, of which the second has twice the turns.
+    pub fn doubling(&self) -> Option<[Sample; 2]> {
+        let half = self.samples.len() / 2;
+        (self.last.turns >= ENOUGH_TURNS)
+            .then(|| [self.samples[half - 1], self.samples[2 * half - 1]])
+    }
+
+    /// None if the loop is too short, or if its stretches don't agree.
+    pub fn growth(&self) -> Option<Growth> {
+        let [half, whole] = self.doubling()?;
+        let early = power(self.samples[0], self.samples[1]);
+        let powers = [power(half, whole), power(self.samples[1], self.last)];
+        let all_are = |low: f64, high: f64| powers.iter().all(|power| (low..=high).contains(power));
+        if all_are(0.8, 1.25) && (0.5..=1.6).contains(&early) {
+            Some(Growth::Linear)
+        } else if all_are(1.6, 2.35) && early >= 1.1 {
+            Some(Growth::Quadratic)
+        } else if all_are(3.0, f64::MAX) && powers[0] >= 1.6 * early {
+            Some(Growth::Exponential)
+        } else {
+            None
+        }
+    }
+}
+
+/// The power of the turns with which the bytes grow from one sample to a later one.
+fn power(earlier: Sample, later: Sample) -> f64 {
+    let bytes = later.bytes_written as f64 / earlier.bytes_written as f64;
+    bytes.ln() / (later.turns as f64 / earlier.turns as f64).ln()
+}

@@ -1,0 +1,173 @@
+//! Each reason speaks where it must, and what is said of growth holds against the counts.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use pystr_inspect::{Format, Mode, Snippet, View};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::common::*;
+
+#[derive(Deserialize)]
+struct Table {
+    case: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    id: String,
+    speaks: String,
+    quiet: String,
+}
+
+fn cases() -> Vec<Case> {
+    toml::from_str::<Table>(include_str!("../reasons.toml")).unwrap().case
+}
+
+fn answer(snippet: &Snippet, release: &str) -> Value {
+    let json = View::new(Format::Json).snippet(snippet, &[target(release, "linux")]).unwrap();
+    serde_json::from_str(&json).unwrap()
+}
+
+/// All that the reasons with this id say.
+fn said(answer: &Value, id: &str) -> String {
+    let own = items(&answer["reasons"]).iter().filter(|reason| reason["id"] == id);
+    own.map(|reason| reason["text"].as_str().unwrap()).collect()
+}
+
+fn said_of(source: &str, release: &str, id: &str) -> String {
+    said(&answer(&Snippet::new(source).unwrap(), release), id)
+}
+
+#[test]
+fn each_reason_speaks_for_its_program_and_not_for_the_twin() {
+    for Case { id, speaks, quiet } in cases() {
+        for release in ["3.8", "3.11", "3.15"] {
+            assert_ne!(said_of(&speaks, release, &id), "", "{id} on {release}:\n{speaks}");
+            assert_eq!(said_of(&quiet, release, &id), "", "{id} on {release}:\n{quiet}");
+        }
+    }
+}
+
+#[test]
+fn every_detector_has_a_case_and_a_line_in_the_manual() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/reasons");
+    let mut ids = BTreeSet::new();
+    for file in folder.read_dir().unwrap() {
+        let code = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        ids.extend(
+            code.split(" id: \"").skip(1).map(|rest| rest.split('"').next().unwrap().to_string()),
+        );
+    }
+    assert_eq!(ids, cases().into_iter().map(|case| case.id).collect(), "see tests/reasons.toml");
+    let manual = include_str!("../../docs/snippets.md");
+    for id in ids {
+        assert!(manual.contains(&format!("`{id}`")), "docs/snippets.md lacks {id}");
+    }
+}
+
+#[test]
+fn the_readers_of_the_steps_change_nothing() {
+    for Case { speaks, .. } in cases() {
+        let snippet = Snippet::new(&speaks).unwrap();
+        let [plain, explained] = [snippet.clone(), snippet.explain()].map(|it| answer(&it, "3.10"));
+        for key in ["printed", "objects", "work", "cost", "reasons"] {
+            assert_eq!(plain[key], explained[key], "{speaks}");
+        }
+    }
+}
+
+#[test]
+fn a_reason_names_the_true_cause() {
+    let in_while = "def f():\n    s = 'q z'\n    while len(s) < 99: s += 'x'\nf()";
+    for (source, release, id, words) in [
+        (in_while, "3.11", "growth", "a while loop's test counts as neither"),
+        ("s = 'q z'\nfor i in range(99): s = 'x' + s", "3.10", "growth", "only the left side"),
+        ("l = ['q z']\nfor i in range(99): l[0] += 'x'", "3.10", "growth", "slot still holds"),
+        ("print('-1' < '-2')", "3.11", "digits-sort-as-text", "'-1' comes before '-2'"),
+        ("'text.txt'.rstrip('.txt')", "3.8", "strip-takes-characters", "'text.txt'[:-len('.txt')]"),
+        (r"'caf\xe9'.decode()", "3.11", "decode-of-str", r"b'caf\xe9'"),
+        (r"b'gro\xdf'.decode()", "3.11", "codec-failure", "gives 'groß'"),
+        (r"b'\xb0C'.decode()", "3.11", "codec-failure", "gives '°C'"),
+    ] {
+        let text = said_of(source, release, id);
+        assert!(text.contains(words), "{source}: {text}");
+    }
+    assert_eq!(record("'age ' + 7", "")["reasons"][0]["about"], "type");
+    code("for c in 'qzj': pass", "--explain").assert_says("each character");
+}
+
+#[test]
+fn an_id_that_may_repeat_is_marked() {
+    let source = "s = 'q z' * len('ab')\nfor i in range(3):\n    s += str(i)\n    print(id(s))";
+    assert_eq!(record(source, "")["shown"], json!(["<id 1>", "<id 2>", "<id 3?>"]));
+    let both_alive = "a = ['q']\nprint(id(a))\nb = ['z']\nprint(id(b))";
+    assert_eq!(record(both_alive, "")["shown"], json!(["<id 1>", "<id 2>"]));
+}
+
+#[test]
+fn timed_ways_that_grow_alike_have_no_winner() {
+    let short = "import timeit\na, b = 'qz', 'jv'\ntimeit.timeit(\"a + ' ' + b\", globals=globals())\n\
+                 timeit.timeit(\"'{} {}'.format(a, b)\", globals=globals())";
+    let local = "import timeit\ndef f():\n    s = ''\n    for i in range(99): s += 'ab'\n\
+                 def g(): ''.join(['ab'] * 99)\ntimeit.timeit(f, number=9)\ntimeit.timeit(g, number=9)";
+    assert_eq!(said_of(short, "3.12", "join-wins"), "");
+    assert_eq!(said_of(local, "3.12", "join-wins"), "");
+    assert_ne!(said_of(local, "3.13t", "join-wins"), "");
+}
+
+#[test]
+fn a_nested_loop_is_charted_whole() {
+    let source = "s = ''\nfor i in range(10):\n    for j in range(20):\n        s += 'x'";
+    let total: usize = (2..=200).sum();
+    assert_eq!(record(source, "")["cost"]["bytes_written"], total);
+    code(source, "").assert_says("200 20,099");
+}
+
+const BODIES: &[&str] = &[
+    "s += 'ab'",
+    "s = 'x' + s",
+    "s = s + str(i) + ','",
+    "s = f'{s}y'",
+    "l[0] += 'word'",
+    "b += b'xy'",
+    "t = 'item ' + str(i)",
+    "t = '*' * i",
+    "t = 'qz jv'[i % 3:].upper()",
+    "if i % 3: s += 'c'",
+    "for j in range(5): s += 'c'",
+    "line += 'word '\n    if len(line) > 60: line = ''",
+    "l.append(f'{i:08}')",
+];
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// Twice the turns must write about twice the bytes, or about four times.
+    #[test]
+    fn a_claim_about_growth_holds_for_twice_the_turns(
+        bodies in prop::sample::subsequence(BODIES, 1..3),
+        turns in 24..200usize,
+        start in 0..40usize,
+        release in prop::sample::select(vec!["3.10", "3.11", "3.13", "3.13t"]),
+        mode in prop::sample::select(vec![Mode::Script, Mode::Function]),
+    ) {
+        let program = |turns| {
+            let body = bodies.join("\n    ");
+            format!("s = 'q' * {start}\nl = ['']\nb = b''\nline = ''\nfor i in range({turns}):\n    {body}")
+        };
+        let [once, twice] = [turns, 2 * turns].map(|it| answer(&Snippet::new(&program(it)).unwrap().mode(mode), release));
+        let ratio = number(&twice["cost"]["bytes_written"]) as f64 / number(&once["cost"]["bytes_written"]) as f64;
+        let claim = said(&once, "growth");
+        prop_assert!(!claim.contains("in step") || (1.7..2.7).contains(&ratio), "{ratio}: {claim}");
+        prop_assert!(!claim.contains("the square") || (3.0..5.0).contains(&ratio), "{ratio}: {claim}");
+    }
+}
+
+#[test]
+fn a_line_that_is_emptied_now_and_then_grows_in_step() {
+    let source =
+        "line = ''\nfor i in range(500):\n    line += 'word '\n    if len(line) > 60: line = ''";
+    assert!(said_of(source, "3.11", "growth").contains("in step"));
+}
