@@ -50,11 +50,23 @@ pub struct Exception {
     pub class: String,
     /// `str(exception)`, which may be empty.
     pub message: String,
+    /// Some part of the message depends on the process, and stands in angle brackets.
+    pub(crate) has_placeholder: bool,
 }
 
 impl Exception {
     pub(crate) fn new(class: &str, message: impl Into<String>) -> Exception {
-        Exception { class: class.into(), message: message.into() }
+        Exception { class: class.into(), message: message.into(), has_placeholder: false }
+    }
+
+    pub(crate) fn with_placeholder(class: &str, message: String) -> Exception {
+        Exception { has_placeholder: true, ..Exception::new(class, message) }
+    }
+
+    /// Whether a real interpreter's exception is this one, as far as the model knows its words.
+    pub(crate) fn could_be(&self, real: &Exception) -> bool {
+        let are_about_syntax = self.is_about_syntax() && real.is_about_syntax();
+        self == real || are_about_syntax || self.has_placeholder && self.class == real.class
     }
 
     /// The model has its parser's words for these, and not Python's.

@@ -120,9 +120,7 @@ impl Verdict {
     }
 
     pub fn compare_exceptions(&mut self, model: Option<&Exception>, real: Option<&Exception>) {
-        let is_about_syntax =
-            |side: Option<&Exception>| side.is_some_and(Exception::is_about_syntax);
-        if model != real && !(is_about_syntax(model) && is_about_syntax(real)) {
+        if !model.zip(real).map_or(model == real, |(model, real)| model.could_be(real)) {
             self.differences.push(Difference::Raises([model.cloned(), real.cloned()]));
         }
     }

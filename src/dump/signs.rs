@@ -40,8 +40,13 @@ pub fn is_count_of_a_shared(s: &PyObject, count: i128) -> bool {
 
 /// The debug allocator fills a block that it frees with `dd`, or before 3.7.4 with `db`.
 pub fn debug_filler(bytes: &[u8]) -> Option<u8> {
-    let start = bytes.get(..16)?;
-    [0xdd, 0xdb].into_iter().find(|filler| start.iter().all(|byte| byte == filler))
+    // A free-threaded build then writes over the first three words, so those can't be relied on.
+    let mut stretches = [bytes.get(..16), bytes.get(24..48)].into_iter().flatten();
+    stretches
+        .find(|stretch| {
+            matches!(stretch[0], 0xdd | 0xdb) && stretch.iter().all(|it| *it == stretch[0])
+        })
+        .map(|it| it[0])
 }
 
 /// A `bytes` has its data where a `str` has its state, so its first letter can pass for one.

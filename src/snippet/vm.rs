@@ -241,6 +241,7 @@ impl Vm<'_> {
 
     /// Call it after every change to a list.
     pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
+        sequence.changes.update(|changes| changes + 1);
         self.note_change(sequence.address);
         self.report(Event::Changed(sequence.address));
         self.count_sequence(sequence)

@@ -110,6 +110,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.folds_in_the_flow_graph = true;
         rules.unpack_error_counts = true;
         rules.errors_are_reworded = true;
+        rules.sum_compensates_ints = true;
     }),
     (15, 0, |rules| {
         rules.names_tangut_ideographs = true;
@@ -166,6 +167,7 @@ const PEP_393: Rules = Rules {
     c_ints_need_index: false,
     search_errors_name_method: false,
     slice_error_omits_none: false,
+    sum_compensates_ints: false,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -269,6 +271,8 @@ pub(crate) struct Rules {
     pub search_errors_name_method: bool,
     /// The message for a bad bound of a slice no longer offers `None`.
     pub slice_error_omits_none: bool,
+    /// It does so for an int that it adds to a float, too.
+    pub sum_compensates_ints: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,

@@ -6,7 +6,7 @@ use crate::snippet::halt::{Halt, Result, raise, type_error, unmodelled, value_er
 use crate::snippet::library::Assembly;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Operator, UnaryOperator};
-use crate::snippet::value::{Part, Type, Unknown, Value};
+use crate::snippet::value::{Part, Type, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
 
@@ -17,7 +17,7 @@ pub fn too_large() -> Halt {
 impl Vm<'_> {
     pub fn unary(&mut self, operator: UnaryOperator, operand: &Value) -> Result<Value> {
         match (operator, operand, operand.as_int()) {
-            (_, Value::Unknown(_), _) => Ok(Unknown::derived_from(&[operand])),
+            (_, Value::Unknown(_), _) => self.derive([operand], |vm, [it]| vm.unary(operator, &it)),
             (UnaryOperator::Not, ..) => Ok(Value::Bool(!operand.truth()?)),
             (UnaryOperator::Minus, _, Some(number)) => {
                 number.checked_neg().map(Value::Int).ok_or_else(too_large)
@@ -61,7 +61,7 @@ impl Vm<'_> {
                 let Value::Set(result) = self.operate(operator, left.clone(), right, true)? else {
                     return Err(unmodelled("this operation on a set"));
                 };
-                *set.edit() = result.edit().clone();
+                set.edit().replace(result.get().clone());
                 self.mapping_changed(set)?;
             }
             _ => return self.operate(operator, left, right, true),
@@ -100,7 +100,7 @@ impl Vm<'_> {
                 self.percent_format(&template, &values, Assembly::Writer)
             }
             (_, left, right) if left.is_unknown() || right.is_unknown() => {
-                self.on_unknown(operator, &left, &right)
+                self.on_unknown(operator, &left, &right, is_in_place)
             }
             (Add, left, right) if is_sequence(&left) => self.add_sequences(&left, &right),
             (Multiply, sequence, times) | (Multiply, times, sequence) if is_sequence(&sequence) => {
@@ -180,7 +180,12 @@ impl Vm<'_> {
             Operator::Subtract => Ok(a - b),
             Operator::Multiply => Ok(a * b),
             Operator::Divide => Ok(a / b),
-            Operator::FloorDivide => Ok(((a - remainder) / b).round().copysign(a / b)),
+            Operator::FloorDivide => {
+                let is_adjusted = a % b != 0.0 && (a % b < 0.0) != (b < 0.0);
+                let quotient = (a - a % b) / b - f64::from(u8::from(is_adjusted));
+                let floor = quotient.floor();
+                Ok((floor + f64::from(u8::from(quotient - floor > 0.5))).copysign(a / b))
+            }
             Operator::Modulo => Ok(remainder),
             Operator::Power => power(a, b),
             _ => return None,
@@ -192,20 +197,21 @@ impl Vm<'_> {
         raise("ZeroDivisionError", if is_reworded { "division by zero" } else { older_message })
     }
 
-    fn on_unknown(&mut self, operator: Operator, left: &Value, right: &Value) -> Result<Value> {
+    fn on_unknown(
+        &mut self,
+        operator: Operator,
+        left: &Value,
+        right: &Value,
+        is_in_place: bool,
+    ) -> Result<Value> {
         if left.may_change() || right.may_change() {
             return Err(wrong_types(&[left, right], String::new()));
         }
-        match (operator, left.type_of(), right.type_of()) {
-            (Operator::Add, Type::Str, Type::Str) => {
-                let parts: Vec<Part> = [self.str_parts(left)?, self.str_parts(right)?].concat();
-                self.text_value(parts)
-            }
-            (Operator::Add, Type::Str, other @ (Type::Int | Type::Bool)) => {
-                Err(cannot_concatenate("str", other.name()))
-            }
-            _ => Ok(Unknown::derived_from(&[left, right])),
+        if (operator, left.type_of(), right.type_of()) == (Operator::Add, Type::Str, Type::Str) {
+            let parts: Vec<Part> = [self.str_parts(left)?, self.str_parts(right)?].concat();
+            return self.text_value(parts);
         }
+        self.derive([left, right], |vm, [a, b]| vm.operate(operator, a, b, is_in_place))
     }
 
     fn add_sequences(&mut self, left: &Value, right: &Value) -> Result<Value> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::statements::Flow;
 use super::wrong_types;
-use crate::snippet::event::Event;
+use crate::snippet::event::{Event, Phase};
 use crate::snippet::frames::{Closure, Frame};
 use crate::snippet::halt::{Halt, Refusal, Result, nearest, type_error, unmodelled};
 use crate::snippet::library::{Arguments, Builtin, constructor};
@@ -69,9 +69,8 @@ impl Vm<'_> {
                 arguments.positional.push_front(Rc::unwrap_or_clone(receiver));
                 self.call_builtin(method, arguments)
             }
-            // A method of a value that is unknown.
-            Value::Unknown(_) if !arguments.positional.iter().any(Value::may_change) => {
-                Ok(function)
+            Value::Unknown(_) => {
+                self.derive([&function], |vm, [it]| vm.call(it, Arguments::default()))
             }
             _ => Err(wrong_types(
                 &[&function],
@@ -80,29 +79,43 @@ impl Vm<'_> {
         }
     }
 
-    /// A function that needs an unknown value gives an unknown result, if it changes nothing.
     fn call_builtin(&mut self, builtin: &Builtin, mut arguments: Arguments) -> Result<Value> {
-        let containers: Vec<Value> =
-            arguments.positional.iter().filter(|it| it.may_change()).cloned().collect();
-        let unknown = arguments.positional.iter().find(|it| it.is_unknown()).cloned();
+        let may_be_unknown = |value: &Value| value.is_unknown() || value.may_change();
+        let given = (!builtin.has_effects && arguments.values().any(may_be_unknown))
+            .then(|| arguments.clone());
         self.report(Event::Calling { name: builtin.name, arguments: &arguments });
         let result = (builtin.run)(self, &mut arguments);
         let wrong_arguments = || unmodelled(format!("this call of {}", builtin.name));
         let Err(Halt::Refused(refusal)) = &result else {
             return if arguments.are_all_taken() { result } else { Err(wrong_arguments()) };
         };
-        match **refusal {
-            Refusal::Arguments => Err(wrong_arguments()),
-            Refusal::UnknownOperand if !builtin.has_effects => {
-                for container in &containers {
-                    if self.holds_mutable(container)? {
-                        return result;
-                    }
-                }
-                Ok(Unknown::derived_from(&Vec::from_iter(&unknown)))
+        match (&**refusal, given) {
+            (Refusal::Arguments, _) => Err(wrong_arguments()),
+            (Refusal::UnknownOperand, Some(given)) if self.phase != Phase::Trying => {
+                self.call_on_unknown(builtin, &given)
             }
             _ => result,
         }
+    }
+
+    /// A function that needs an unknown value gives an unknown result, if it changes nothing.
+    fn call_on_unknown(&mut self, builtin: &Builtin, given: &Arguments) -> Result<Value> {
+        let operands: Vec<&Value> = given.values().collect();
+        for operand in &operands {
+            if self.holds_mutable(operand)? {
+                return Err(Refusal::UnknownOperand.into());
+            }
+        }
+        // None of these can be gone through a second time, or in a known order.
+        if operands
+            .iter()
+            .any(|it| matches!(it, Value::Iterator(_) | Value::Function(_) | Value::Set(_)))
+        {
+            return Ok(Unknown::derived(None));
+        }
+        self.derive_from_all(&operands, |vm, examples| {
+            vm.call_builtin(builtin, given.with_values(examples))
+        })
     }
 
     fn call_function(&mut self, function: &Function, arguments: Arguments) -> Result<Value> {
@@ -111,8 +124,11 @@ impl Vm<'_> {
             return Err(reached(format!("{MAX_CALLS} calls in progress at once")));
         }
         self.limits.spend(cost::STEP * code.scope.locals.len())?;
-        let kept_by_caller =
-            if self.rules().calls_take_over_arguments { Vec::new() } else { arguments.values() };
+        let kept_by_caller = if self.rules().calls_take_over_arguments {
+            Vec::new()
+        } else {
+            arguments.values().cloned().collect()
+        };
         let values = self.bind(function, arguments)?;
         let frame = Frame::new(&code.scope, &function.closure, true);
         for (cell, value) in frame.cells.iter().zip(values) {

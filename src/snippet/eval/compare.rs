@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::wrong_types;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled};
-use crate::snippet::library::search;
+use crate::snippet::library::{nan_in_a_container, search};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Order, Relation};
 use crate::snippet::value::{Mapping, Placement, Sequence, Unknown, Value, ViewOf};
@@ -83,16 +83,26 @@ impl Vm<'_> {
         }))
     }
 
+    /// As a container compares its items: one object is equal to itself, without being asked.
+    fn items_equal(&mut self, left: &Value, right: &Value) -> Result<Option<bool>> {
+        match (left, right) {
+            (Value::Float(a), Value::Float(b)) if a.is_nan() && b.is_nan() => {
+                Err(nan_in_a_container())
+            }
+            _ => self.equal(left, right),
+        }
+    }
+
     /// For an operation that can't go on without the answer.
     pub fn is_equal(&mut self, left: &Value, right: &Value) -> Result<bool> {
-        self.equal(left, right)?.ok_or_else(|| Refusal::UnknownOperand.into())
+        self.items_equal(left, right)?.ok_or_else(|| Refusal::UnknownOperand.into())
     }
 
     /// How many items at the start of both are equal.
     fn common_prefix(&mut self, a: &Sequence, b: &Sequence) -> Result<Option<usize>> {
         let (a, b) = (a.get(), b.get());
         for (index, (x, y)) in a.iter().zip(b.iter()).enumerate() {
-            match self.nested(|vm| vm.equal(x, y))? {
+            match self.nested(|vm| vm.items_equal(x, y))? {
                 Some(true) => {}
                 Some(false) => return Ok(Some(index)),
                 None => return Ok(None),
@@ -108,7 +118,7 @@ impl Vm<'_> {
         let b = b.get();
         for (key, entry) in a.get().iter() {
             let Some(other) = b.get(key) else { return Ok(Some(false)) };
-            let answer = self.nested(|vm| vm.equal(&entry.value, &other.value))?;
+            let answer = self.nested(|vm| vm.items_equal(&entry.value, &other.value))?;
             if answer != Some(true) {
                 return Ok(answer);
             }
@@ -124,7 +134,12 @@ impl Vm<'_> {
     ) -> Result<Option<bool>> {
         self.limits.spend(cost::STEP)?;
         let ordering = match (left, right) {
-            (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),
+            (Value::Unknown(_), _) | (_, Value::Unknown(_)) => {
+                self.derive([left, right], |vm, [a, b]| {
+                    vm.is_in_order(order, &a, &b).map(Value::from)
+                })?;
+                return Ok(None);
+            }
             (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
                 self.limits.spend(cost::STEP + 2 * cost::CHARACTER * a.length().min(b.length()))?;
                 self.report(Event::Ordering { left: a, right: b });
@@ -141,7 +156,7 @@ impl Vm<'_> {
             (Value::Set(a), Value::Set(b)) => {
                 let (a, b) = (a.get(), b.get());
                 self.limits.spend(cost::LOOKUP * a.len())?;
-                let shared = a.keys().filter(|key| b.contains_key(*key)).count();
+                let shared = a.iter().filter(|(key, _)| b.contains_key(*key)).count();
                 return Ok(Some(
                     shared == a.len().min(b.len()) && order.holds_for(a.len().cmp(&b.len())),
                 ));
@@ -163,6 +178,10 @@ impl Vm<'_> {
 
     fn contains(&mut self, container: &Value, item: &Value) -> Result<Option<bool>> {
         if container.is_unknown() || item.is_unknown() {
+            if let Value::Iterator(_) = container {
+                return Err(Refusal::UnknownBranch.into());
+            }
+            self.derive([container, item], |vm, [a, b]| vm.contains(&a, &b).map(Value::from))?;
             return Ok(None);
         }
         match (container, item) {
@@ -223,7 +242,7 @@ impl Vm<'_> {
         let iterator = self.iterate(items.clone())?;
         let mut answer = Some(false);
         while let Some(item) = self.next(&iterator)? {
-            match self.equal(&item, wanted)? {
+            match self.items_equal(&item, wanted)? {
                 Some(true) => return Ok(Some(true)),
                 Some(false) => {}
                 None => answer = None,
@@ -264,6 +283,13 @@ impl Vm<'_> {
 fn compare_numbers(left: &Value, right: &Value) -> Option<Ordering> {
     match (left.as_int(), right.as_int()) {
         (Some(a), Some(b)) => Some(a.cmp(&b)),
-        _ => left.as_float()?.partial_cmp(&right.as_float()?),
+        // A large whole number has more digits than a float can hold, and they all count.
+        (Some(a), None) => Some(
+            (a as f64)
+                .partial_cmp(&right.as_float()?)?
+                .then(i128::from(a).cmp(&(a as f64 as i128))),
+        ),
+        (None, Some(_)) => compare_numbers(right, left).map(Ordering::reverse),
+        (None, None) => left.as_float()?.partial_cmp(&right.as_float()?),
     }
 }

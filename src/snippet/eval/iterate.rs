@@ -2,12 +2,18 @@
 
 use std::rc::Rc;
 
+use hashbrown::HashSet;
+
 use super::wrong_types;
 use crate::snippet::event::Event;
 use crate::snippet::frames::Frame;
-use crate::snippet::halt::{Refusal, Result, raise};
+use crate::snippet::halt::{Refusal, Result, raise, unmodelled};
+use crate::snippet::library::set_of;
+use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Comprehension, ComprehensionKind};
-use crate::snippet::value::{Entry, Mapping, PyIterator, Table, Unknown, Value, ViewOf};
+use crate::snippet::value::{
+    Entry, Mapping, PyIterator, SetItem, Table, Type, Unknown, Value, ViewOf,
+};
 use crate::snippet::vm::Vm;
 
 /// Where an iterator stands.
@@ -24,17 +30,15 @@ pub enum Iteration {
         remaining: usize,
     },
     Dict {
-        dict: Mapping,
+        cursor: Cursor,
         view: ViewOf,
-        next: usize,
-        length: usize,
     },
     /// `pass` tells this iterator's items from another's.
     Set {
-        set: Mapping,
+        cursor: Cursor,
         pass: u64,
-        next: usize,
-        length: usize,
+        taken: usize,
+        is_uniform: bool,
     },
     Enumerate {
         items: PyIterator,
@@ -42,6 +46,15 @@ pub enum Iteration {
     },
     Zip(Vec<PyIterator>),
     Generator(Box<Generator>),
+}
+
+/// A place in a dict or a set, and what the table was like at the start.
+pub struct Cursor {
+    table: Mapping,
+    positions: std::ops::Range<usize>,
+    is_reversed: bool,
+    length: usize,
+    key_changes: u64,
 }
 
 pub struct Generator {
@@ -57,7 +70,6 @@ impl Vm<'_> {
     /// `iter(value)`.
     pub fn iterate(&mut self, value: Value) -> Result<PyIterator> {
         self.report(Event::Iterating(&value));
-        let length = value.length().unwrap_or(0) as usize;
         let iteration = match value {
             Value::Iterator(iterator) => return Ok(iterator),
             Value::Str(_)
@@ -65,10 +77,25 @@ impl Vm<'_> {
             | Value::List(_)
             | Value::Tuple(_)
             | Value::Range(_) => Iteration::Forward { sequence: value, next: 0 },
-            Value::Dict(dict) => Iteration::Dict { dict, view: ViewOf::Keys, next: 0, length },
-            Value::View(dict, view) => Iteration::Dict { dict, view, next: 0, length },
-            Value::Set(set) => Iteration::Set { set, pass: self.new_address().0, next: 0, length },
-            Value::Unknown(_) => return Err(Refusal::UnknownBranch.into()),
+            Value::Dict(dict) => {
+                Iteration::Dict { cursor: Cursor::new(dict, false), view: ViewOf::Keys }
+            }
+            Value::View(dict, view) => Iteration::Dict { cursor: Cursor::new(dict, false), view },
+            Value::Set(set) => {
+                let types: HashSet<Type> = set.get().values().map(|it| it.key.type_of()).collect();
+                self.limits.spend(cost::STEP * set.get().len())?;
+                let pass = self.new_address().0;
+                Iteration::Set {
+                    cursor: Cursor::new(set, false),
+                    pass,
+                    taken: 0,
+                    is_uniform: types.len() == 1,
+                }
+            }
+            Value::Unknown(_) => {
+                self.derive([&value], |vm, [example]| vm.iterate(example).map(Value::Iterator))?;
+                return Err(Refusal::UnknownBranch.into());
+            }
             _ => {
                 return Err(wrong_types(
                     &[&value],
@@ -105,6 +132,37 @@ impl Vm<'_> {
         Ok(std::mem::take(&mut *items.edit()))
     }
 
+    /// Hands over each item before it asks for the next, which a generator may notice. The order must
+    /// not matter to `take`, since it gets the items of a set as known values.
+    pub fn for_each(
+        &mut self,
+        iterable: Value,
+        mut take: impl FnMut(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_with_origin(iterable, |vm, item, _| take(vm, item))
+    }
+
+    /// The same, and tells `take` whether the item came from a set.
+    pub fn for_each_with_origin(
+        &mut self,
+        iterable: Value,
+        mut take: impl FnMut(&mut Self, Value, bool) -> Result<()>,
+    ) -> Result<()> {
+        let iterator = self.iterate(iterable)?;
+        while let Some(item) = self.next(&iterator)? {
+            if item.as_set_item().is_some() {
+                let rest = self.collect(Value::Iterator(iterator))?;
+                let items = [vec![item], rest].concat();
+                return SetItem::all_of(&items)
+                    .unwrap_or(items)
+                    .into_iter()
+                    .try_for_each(|item| take(self, item, true));
+            }
+            take(self, item, false)?;
+        }
+        Ok(())
+    }
+
     fn advance(&mut self, iteration: &mut Iteration) -> Result<Option<Value>> {
         match iteration {
             Iteration::Exhausted => Ok(None),
@@ -117,9 +175,8 @@ impl Vm<'_> {
                 *remaining -= 1;
                 self.item_if_any(sequence, *remaining)
             }
-            Iteration::Dict { dict, view, next, length } => {
-                let Some(Entry { key, value }) = next_entry(dict, next, *length, "dictionary")?
-                else {
+            Iteration::Dict { cursor, view } => {
+                let Some(Entry { key, value }) = cursor.next("dictionary")? else {
                     return Ok(None);
                 };
                 Ok(Some(match view {
@@ -128,14 +185,20 @@ impl Vm<'_> {
                     ViewOf::Items => self.new_tuple(vec![key, value])?,
                 }))
             }
-            Iteration::Set { set, pass, next, length } => {
-                let index = *next;
-                let Some(Entry { key, .. }) = next_entry(set, next, *length, "Set")? else {
-                    return Ok(None);
+            Iteration::Set { cursor, pass, taken, is_uniform } => {
+                let Some(Entry { key, .. }) = cursor.next("Set")? else { return Ok(None) };
+                *taken += 1;
+                if cursor.length == 1 {
+                    return Ok(Some(key));
+                }
+                let item = SetItem {
+                    pass: *pass,
+                    index: *taken - 1,
+                    stand_in: key,
+                    is_typical: *is_uniform,
+                    length: cursor.length,
                 };
-                let unknown =
-                    Unknown::SetItem { pass: *pass, index, length: *length, stand_in: key.clone() };
-                Ok(Some(if *length == 1 { key } else { unknown.into() }))
+                Ok(Some(Unknown::SetItem(item).into()))
             }
             Iteration::Enumerate { items, count } => {
                 let Some(item) = self.next(items)? else { return Ok(None) };
@@ -184,7 +247,7 @@ impl Vm<'_> {
             ComprehensionKind::List => {
                 self.collect(generator).and_then(|items| self.new_list(items))
             }
-            ComprehensionKind::Set => self.collect(generator).and_then(|items| self.new_set(items)),
+            ComprehensionKind::Set => set_of(self, generator).map(Value::Set),
             ComprehensionKind::Dict => {
                 let dict = self.new_mapping(Table::default())?;
                 self.dict_update(&dict, generator)?;
@@ -221,17 +284,29 @@ impl Vm<'_> {
     }
 }
 
-/// `noun` is what Python calls the table when it has changed under the iterator.
-fn next_entry(
-    table: &Mapping,
-    next: &mut usize,
-    length: usize,
-    noun: &str,
-) -> Result<Option<Entry>> {
-    let table = table.get();
-    if table.len() != length {
-        return Err(raise("RuntimeError", format!("{noun} changed size during iteration")));
+impl Cursor {
+    pub fn new(table: Mapping, is_reversed: bool) -> Cursor {
+        let entries = table.get();
+        let (positions, length, key_changes) =
+            (entries.positions(), entries.len(), entries.key_changes);
+        drop(entries);
+        Cursor { table, positions, is_reversed, length, key_changes }
     }
-    *next += 1;
-    Ok(table.get_index(*next - 1).map(|(_, entry)| entry.clone()))
+
+    /// `noun` is what Python calls the table when it has changed under the iterator.
+    fn next(&mut self, noun: &str) -> Result<Option<Entry>> {
+        let table = self.table.get();
+        if table.len() != self.length {
+            return Err(raise("RuntimeError", format!("{noun} changed size during iteration")));
+        } else if table.key_changes != self.key_changes {
+            // Python may raise, skip a key or meet a new one, as its table happens to have room.
+            return Err(unmodelled("a loop over a dict or a set whose keys it replaces"));
+        }
+        let entry_at = |position| table.at(position).cloned();
+        Ok(if self.is_reversed {
+            self.positions.by_ref().rev().find_map(entry_at)
+        } else {
+            self.positions.find_map(entry_at)
+        })
+    }
 }

@@ -8,10 +8,11 @@ mod expressions;
 mod iterate;
 mod statements;
 mod subscript;
+mod unknown;
 
 pub use arithmetic::too_large;
 pub use call::Function;
-pub use iterate::Iteration;
+pub use iterate::{Cursor, Iteration};
 pub use statements::Flow;
 pub use subscript::Selection;
 

@@ -6,24 +6,13 @@ use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Expression, Subscript};
-use crate::snippet::value::{Sequence, Unknown, Value};
+use crate::snippet::value::{Sequence, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 
 /// A subscript, evaluated.
 pub enum Selection {
     Index(Value),
     Slice { start: Value, stop: Value, step: Value },
-}
-
-impl Selection {
-    fn is_unknown(&self) -> bool {
-        match self {
-            Selection::Index(index) => index.is_unknown(),
-            Selection::Slice { start, stop, step } => {
-                [start, stop, step].iter().any(|it| it.is_unknown())
-            }
-        }
-    }
 }
 
 /// The items of a sequence that a selection means.
@@ -47,8 +36,14 @@ impl Vm<'_> {
     }
 
     pub fn get_item(&mut self, container: &Value, selection: &Selection) -> Result<Value> {
-        if container.is_unknown() || selection.is_unknown() && !self.holds_mutable(container)? {
-            return Ok(Unknown::derived_from(&[]));
+        let is_unknown = match selection {
+            Selection::Index(index) => index.is_unknown(),
+            Selection::Slice { start, stop, step } => {
+                [start, stop, step].iter().any(|it| it.is_unknown())
+            }
+        };
+        if container.is_unknown() || is_unknown && !self.holds_mutable(container)? {
+            return self.get_unknown_item(container, selection);
         }
         match (container, selection) {
             (Value::Dict(dict), Selection::Index(key)) => match self.dict_get(dict, key)? {
@@ -73,6 +68,29 @@ impl Vm<'_> {
                 &[container],
                 format!("'{}' object is not subscriptable", container.type_name()),
             )),
+        }
+    }
+
+    fn get_unknown_item(&mut self, container: &Value, selection: &Selection) -> Result<Value> {
+        match selection {
+            Selection::Slice { start, stop, step } => {
+                self.derive([container, start, stop, step], |vm, [container, start, stop, step]| {
+                    vm.get_item(&container, &Selection::Slice { start, stop, step })
+                })
+            }
+            Selection::Index(index) => {
+                let item = self.derive([container, index], |vm, [container, index]| {
+                    vm.get_item(&container, &Selection::Index(index))
+                })?;
+                // One item of a mixed list is no example of another.
+                let is_mixed = match container {
+                    Value::List(items) | Value::Tuple(items) => {
+                        items.get().iter().any(|it| it.type_of() != item.type_of())
+                    }
+                    _ => container.type_of() == Type::Dict,
+                };
+                Ok(if is_mixed { Unknown::derived(None) } else { item })
+            }
         }
     }
 

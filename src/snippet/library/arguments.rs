@@ -6,7 +6,7 @@ use crate::snippet::halt::{Refusal, Result};
 use crate::snippet::syntax::Name;
 use crate::snippet::value::{Reference, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arguments {
     pub positional: VecDeque<Value>,
     pub keywords: Vec<(Name, Value)>,
@@ -50,12 +50,15 @@ impl Arguments {
         self.positional.is_empty() && self.keywords.is_empty()
     }
 
-    pub fn values(&self) -> Vec<Value> {
-        self.positional
-            .iter()
-            .chain(self.keywords.iter().map(|(_, value)| value))
-            .cloned()
-            .collect()
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.positional.iter().chain(self.keywords.iter().map(|(_, value)| value))
+    }
+
+    /// The same call with other values, in the order of `values`.
+    pub fn with_values(&self, mut values: Vec<Value>) -> Arguments {
+        let names = self.keywords.iter().map(|(name, _)| name.clone());
+        let keywords = names.zip(values.split_off(self.positional.len())).collect();
+        Arguments { positional: values.into(), keywords }
     }
 }
 

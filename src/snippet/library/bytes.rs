@@ -18,11 +18,15 @@ pub static FROMHEX: Builtin = pure("fromhex", fromhex);
 
 /// `bytes(…)`.
 pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let has_encoding = arguments.positional.len() > 1 || !arguments.keywords.is_empty();
+    let names_encoding = arguments.keywords.iter().any(|(name, _)| &**name == "encoding");
+    let has_encoding = arguments.positional.len() > 1 || names_encoding;
     let made = match arguments.optional() {
         None => vm.python.bytes_from(&[])?,
         Some(Value::Str(s)) if has_encoding => return encode_with(vm, &s, arguments),
-        Some(Value::Str(_)) => return Err(type_error("string argument without an encoding")),
+        Some(Value::Str(_)) => {
+            arguments.keyword("errors").map(Value::into_str).transpose()?;
+            return Err(type_error("string argument without an encoding"));
+        }
         Some(Value::Bytes(bytes)) => return Ok(vm.unchanged(&bytes)),
         Some(Value::Int(count)) => {
             let count = usize::try_from(count).map_err(|_| value_error("negative count"))?;
@@ -31,7 +35,9 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         }
         Some(items @ (Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Iterator(_))) => {
             let mut data = Vec::new();
-            for item in vm.collect(items)? {
+            let items = vm.iterate(items)?;
+            while let Some(item) = vm.next(&items)? {
+                vm.limits.check_items(data.len())?;
                 let out_of_range = |_| value_error("bytes must be in range(0, 256)");
                 data.push(u8::try_from(index(&item)?).map_err(out_of_range)?);
             }

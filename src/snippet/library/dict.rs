@@ -4,7 +4,7 @@ use super::{Arguments, Builtin, effectful, functions, pure};
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Halt, Refusal, Result, raise, type_error, unmodelled};
 use crate::snippet::limits::cost;
-use crate::snippet::value::{Entry, Key, Mapping, Reference, Value, ViewOf};
+use crate::snippet::value::{Entry, Key, Mapping, Reference, Table, Value, ViewOf};
 use crate::snippet::vm::Vm;
 
 pub const METHODS: &[Builtin] = &[
@@ -56,7 +56,7 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn popitem(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let dict = the_dict(arguments)?;
-    let (_, last) =
+    let last =
         dict.edit().pop().ok_or_else(|| raise("KeyError", "'popitem(): dictionary is empty'"))?;
     vm.mapping_changed(&dict)?;
     vm.new_tuple(vec![last.key, last.value])
@@ -73,7 +73,7 @@ pub fn clear(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (Value::Dict(table) | Value::Set(table)) = arguments.required()? else {
         return Err(Refusal::Arguments.into());
     };
-    *table.edit() = Default::default();
+    table.edit().replace(Table::default());
     vm.mapping_changed(&table)?;
     Ok(Value::None)
 }
@@ -87,7 +87,7 @@ impl Vm<'_> {
     /// A dict that has an equal key already keeps that one.
     pub fn dict_insert(&mut self, dict: &Mapping, key: Value, value: Value) -> Result<()> {
         let hashed = self.dict_key(&key)?;
-        dict.edit().entry(hashed).or_insert(Entry { key, value: Value::None }).value = value;
+        dict.edit().insert(hashed, Entry { key, value });
         self.mapping_changed(dict)
     }
 
@@ -97,8 +97,7 @@ impl Vm<'_> {
     }
 
     pub fn remove_entry(&mut self, table: &Mapping, key: &Key) -> Result<Option<Entry>> {
-        let Some((index, _, entry)) = table.edit().shift_remove_full(key) else { return Ok(None) };
-        self.limits.spend(2 * cost::CHARACTER * (table.get().len() - index))?;
+        let Some(entry) = table.edit().remove(key) else { return Ok(None) };
         self.mapping_changed(table)?;
         Ok(Some(entry))
     }
@@ -109,16 +108,15 @@ impl Vm<'_> {
             Value::Dict(other) => Value::View(other, ViewOf::Items),
             pairs => pairs,
         };
-        for pair in self.collect(pairs)? {
+        self.for_each(pairs, |vm, pair| {
             let (Value::Tuple(items) | Value::List(items)) = &pair else {
                 return Err(pair.as_wrong_argument());
             };
             let Ok([key, value]) = <[Value; 2]>::try_from(items.get().clone()) else {
                 return Err(Refusal::Arguments.into());
             };
-            self.dict_insert(dict, key, value)?;
-        }
-        Ok(())
+            vm.dict_insert(dict, key, value)
+        })
     }
 
     pub fn key_error(&mut self, key: &Value) -> Halt {
@@ -153,6 +151,7 @@ impl Vm<'_> {
             Value::Bool(truth) => Key::Int((*truth).into()),
             Value::Int(number) => Key::Int(*number),
             Value::Float(number) if *number as i64 as f64 == *number => Key::Int(*number as i64),
+            Value::Float(number) if number.is_nan() => return Err(super::nan_in_a_container()),
             Value::Float(number) => Key::Float(number.to_bits()),
             Value::Str(s) | Value::Bytes(s) => Key::of_text(self.hash_of(s)?, s.object.downgrade()),
             Value::Tuple(items) => {

@@ -264,15 +264,18 @@ fn unknown_code(code: char, type_name: &str) -> Halt {
     value_error(format!("Unknown format code '{code}' for object of type '{type_name}'"))
 }
 
-/// The fewest digits that read back as the same float.
+/// The fewest digits that read back as the same float. Of two such, the nearer, and then the even one.
 pub fn float_repr(number: f64) -> String {
-    if number.is_nan() {
-        "nan".into()
-    } else if number.is_infinite() || number == 0.0 || (1e-4..1e16).contains(&number.abs()) {
-        format!("{number:?}")
-    } else {
-        with_exponent(&format!("{number:e}"))
+    if !number.is_finite() || number == 0.0 {
+        return format!("{number:?}").to_lowercase();
     }
+    let is_plain = (1e-4..1e16).contains(&number.abs());
+    let shortest = if is_plain { format!("{number:?}") } else { format!("{number:e}") };
+    let decimals = split_exponent(&shortest).0.split_once('.').map_or(0, |(_, rest)| rest.len());
+    let rounded =
+        if is_plain { format!("{number:.decimals$}") } else { format!("{number:.decimals$e}") };
+    let digits = if rounded.parse() == Ok(number) { rounded } else { shortest };
+    if is_plain { digits } else { with_exponent(&digits) }
 }
 
 /// Rust writes `1e5` where Python writes `1e+05`.

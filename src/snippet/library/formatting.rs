@@ -71,7 +71,10 @@ impl Vm<'_> {
     fn format(&mut self, value: &Value, written: &[u32]) -> Result<Formatted> {
         if let (Value::Str(s), []) = (value, written) {
             return Ok(Formatted::Whole(s.clone()));
-        } else if written.is_empty() || value.is_unknown() {
+        } else if written.is_empty() {
+            return self.str_parts(value).map(Formatted::Text);
+        } else if value.is_unknown() {
+            self.check_format(value, |vm, example| vm.format(&example, written))?;
             return self.str_parts(value).map(Formatted::Text);
         } else if value.as_float().is_none() && !matches!(value, Value::Str(_)) {
             let message =
@@ -163,9 +166,7 @@ impl Fields {
                 return Err(value_error("Single '{' encountered in format string"));
             }
             pieces.push(Formatted::of(rest[..at].into()));
-            let end = at
-                + closing_brace(&rest[at..])
-                    .ok_or_else(|| unmodelled("a field that is never closed"))?;
+            let end = at + closing_brace(&rest[at..])?;
             pieces.push(self.field(vm, &rest[at + 1..end], may_nest)?);
             rest = &rest[end + 1..];
         }
@@ -182,26 +183,32 @@ impl Fields {
         while cursor.peek().is_some_and(|c| !"!:[".contains(c)) {
             name.extend(cursor.take());
         }
-        let mut value = self.argument(&name)?;
+        // Python reads all of the field before it looks anything up.
+        let mut keys: Vec<String> = Vec::new();
         while cursor.take_one_of("[").is_some() {
-            let key: String =
-                std::iter::from_fn(|| cursor.take()).take_while(|c| *c != ']').collect();
-            let is_number = key.bytes().all(|byte| byte.is_ascii_digit());
-            let key = if is_number {
+            keys.push(std::iter::from_fn(|| cursor.take()).take_while(|c| *c != ']').collect());
+        }
+        let mut conversion = None;
+        if cursor.take_one_of("!").is_some() {
+            conversion =
+                Some(cursor.take().and_then(Conversion::from_letter).ok_or(Refusal::Arguments)?);
+        }
+        let is_too_deep = !may_nest && cursor.rest.iter().any(|point| is_brace(*point));
+        if cursor.take().is_some_and(|c| c != ':') || is_too_deep {
+            return Err(Refusal::Arguments.into());
+        }
+
+        let mut value = self.argument(&name)?;
+        for key in keys {
+            let key = if key.bytes().all(|byte| byte.is_ascii_digit()) {
                 Value::Int(key.parse().map_err(|_| Refusal::Arguments)?)
             } else {
                 vm.str_from_utf8(&key)?
             };
             value = vm.get_item(&value, &Selection::Index(key))?;
         }
-        if cursor.take_one_of("!").is_some() {
-            let conversion =
-                cursor.take().and_then(Conversion::from_letter).ok_or(Refusal::Arguments)?;
+        if let Some(conversion) = conversion {
             value = vm.convert(value, conversion)?;
-        }
-        let is_too_deep = !may_nest && cursor.rest.iter().any(|point| is_brace(*point));
-        if cursor.take().is_some_and(|c| c != ':') || is_too_deep {
-            return Err(Refusal::Arguments.into());
         }
         let mut spec = Vec::new();
         for piece in self.expand(vm, cursor.rest, false)? {
@@ -258,11 +265,23 @@ fn is_brace(point: u32) -> bool {
     point == u32::from('{') || point == u32::from('}')
 }
 
-/// The index of the brace that closes the one with which `text` starts.
-fn closing_brace(text: &[u32]) -> Option<usize> {
-    let mut depth = 0;
-    text.iter().position(|point| {
+/// The index of the brace that closes the one with which `text` starts. A key in square brackets may
+/// hold any character.
+fn closing_brace(text: &[u32]) -> Result<usize> {
+    let mut cursor = Cursor { rest: &text[1..] };
+    while cursor.peek().is_some_and(|c| !"!:{}".contains(c)) {
+        if cursor.take() == Some('[') {
+            while cursor.take().is_some_and(|c| c != ']') {}
+        }
+    }
+    if cursor.rest.is_empty() {
+        return Err(value_error("expected '}' before end of string"));
+    }
+    let mut depth = 1;
+    let further = cursor.rest.iter().position(|point| {
         depth += i32::from(*point == u32::from('{')) - i32::from(*point == u32::from('}'));
         depth == 0
-    })
+    });
+    let further = further.ok_or_else(|| unmodelled("a field that is never closed"))?;
+    Ok(text.len() - cursor.rest.len() + further)
 }

@@ -7,13 +7,13 @@ use super::mistakes::index;
 use super::modules::MAIN;
 use super::{Arguments, Builtin, bytes, effectful, pure, set, sorting};
 use crate::memory::{Provenance, Sizes};
-use crate::snippet::eval::{Iteration, too_large, wrong_types};
+use crate::snippet::eval::{Cursor, Iteration, too_large, wrong_types};
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
 use crate::snippet::value::{
-    Id, Owner, Placeholder, Placement, Range, Reference, Type, Unknown, Value,
+    Id, Owner, Placeholder, Placement, Range, Reference, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::vm::Vm;
 use crate::text::unicode::is_space;
@@ -150,7 +150,7 @@ fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(s) = value.as_reference() else {
         vm.key(&value)?;
-        return Ok(Unknown::Plain(Placeholder::Hash).into());
+        return Ok(Unknown::like(Placeholder::Hash, Value::Int(1)));
     };
     let hash = vm.hash_of(s)?;
     let is_known = vm.snippet.hash_seed.is_some() || s.length() == 0;
@@ -172,7 +172,7 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::Dict(table) | Value::Set(table) => {
             (at(table.address), Owner::Container(Rc::downgrade(table) as _))
         }
-        _ => return Ok(Unknown::derived_from(&[])),
+        _ => return Ok(Unknown::derived(Some(Value::Int(1)))),
     };
     vm.limits.spend(cost::STEP * vm.ids.len())?;
     let mut id =
@@ -198,7 +198,7 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(s) = value.as_reference() else {
-        return Ok(Unknown::Plain(Placeholder::Size).into());
+        return Ok(Unknown::like(Placeholder::Size, Value::Int(1)));
     };
     vm.limits.spend(cost::NEW_OBJECT)?;
 
@@ -331,9 +331,13 @@ fn zip(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let backwards = |dict, view| Iteration::Dict { cursor: Cursor::new(dict, true), view };
     let sequence = match arguments.required()? {
-        entries @ (Value::Dict(_) | Value::View(..)) => {
-            vm.collect(entries).and_then(|items| vm.new_list(items))?
+        Value::Dict(dict) => {
+            return vm.new_object(backwards(dict, ViewOf::Keys)).map(Value::Iterator);
+        }
+        Value::View(dict, view) => {
+            return vm.new_object(backwards(dict, view)).map(Value::Iterator);
         }
         sequence => sequence,
     };

@@ -4,7 +4,7 @@ use super::arguments::int_or;
 use super::sorting::sort;
 use super::{Arguments, Builtin, effectful, functions, pure};
 use crate::snippet::event::Event;
-use crate::snippet::halt::{Result, raise, value_error};
+use crate::snippet::halt::{Result, raise, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Sequence, Value};
 use crate::snippet::vm::Vm;
@@ -51,8 +51,9 @@ fn extend(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (list, index, item) =
-        (the_list(arguments)?, vm.c_int(arguments.required()?)?, arguments.required()?);
+    let list = the_list(arguments)?;
+    let [index, item] = [arguments.required()?, arguments.required()?];
+    let index = vm.c_int(index)?;
     let length = list.get().len() as i64;
     let index = if index < 0 { index + length } else { index }.clamp(0, length);
     vm.limits.spend((length - index) as usize)?;
@@ -94,10 +95,19 @@ fn reverse(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     changed(vm, &list)
 }
 
+/// While it is sorted, a list is empty to any code that looks at it.
 fn sort_in_place(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let list = the_list(arguments)?;
-    let items = list.get().clone();
-    *list.edit() = sort(vm, items, arguments)?;
+    let changes = list.changes.get();
+    let mut items = std::mem::take(&mut *list.edit());
+    let outcome = sort(vm, &mut items, arguments);
+    let added = std::mem::replace(&mut *list.edit(), items);
+    outcome?;
+    if !added.is_empty() {
+        return Err(value_error("list modified during sort"));
+    } else if list.changes.get() != changes {
+        return Err(unmodelled("a change to a list while it is sorted"));
+    }
     changed(vm, &list)
 }
 
@@ -138,9 +148,17 @@ fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usiz
 
 impl Vm<'_> {
     pub fn extend(&mut self, list: &Sequence, iterable: Value) -> Result<()> {
-        let items = self.collect(iterable)?;
-        list.edit().extend(items);
-        self.sequence_changed(list)
+        // An iterator may look at the list as it grows. Anything else is copied as it is now.
+        let Value::Iterator(iterator) = iterable else {
+            let items = self.collect(iterable)?;
+            list.edit().extend(items);
+            return self.sequence_changed(list);
+        };
+        while let Some(item) = self.next(&iterator)? {
+            list.edit().push(item);
+            self.sequence_changed(list)?;
+        }
+        Ok(())
     }
 
     pub fn remove_at(&mut self, list: &Sequence, index: usize) -> Result<Value> {

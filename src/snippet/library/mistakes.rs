@@ -16,6 +16,12 @@ impl Vm<'_> {
         arguments: &Arguments,
     ) -> Result<()> {
         let (name, given) = (builtin.name, arguments.positional.len());
+        if let (Some(Value::List(_)), "insert", true) =
+            (receiver, name, arguments.keywords.is_empty())
+            && given != 2
+        {
+            return Err(type_error(format!("insert expected 2 arguments, got {given}")));
+        }
         let wanted = match (receiver, name) {
             (None, "len" | "ord" | "chr" | "repr" | "ascii" | "id" | "hash" | "bin") => 1,
             (Some(Value::Str(_)), "join")

@@ -34,10 +34,11 @@ pub use formatting::Assembly;
 pub use modules::Module;
 pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
 pub use percent::is_plain_percent_template;
+pub use set::set_of;
 
 use super::event::Event;
-use super::halt::{Result, misspelt, unmodelled};
-use super::value::{Type, Unknown, Value};
+use super::halt::{Halt, Refusal, Result, misspelt, unmodelled};
+use super::value::{Type, Value};
 use super::vm::Vm;
 use crate::Exception;
 
@@ -58,6 +59,11 @@ const fn pure(name: &'static str, run: Implementation) -> Builtin {
 
 const fn effectful(name: &'static str, run: Implementation) -> Builtin {
     Builtin { name, run, has_effects: true }
+}
+
+/// A container takes a NaN for equal to itself if it is one object, and the model's floats are none.
+pub fn nan_in_a_container() -> Halt {
+    unmodelled("a search for nan in a container")
 }
 
 /// What a name means if the program hasn't bound it. `sys` needs no import.
@@ -105,7 +111,9 @@ impl Vm<'_> {
         let type_name = object.type_name();
         match &object {
             Value::Module(module) => return module.attribute(name),
-            Value::Unknown(_) => return Ok(Unknown::derived_from(&[])),
+            Value::Unknown(unknown) if unknown.type_of() == Type::Unknown => {
+                return Err(Refusal::UnknownOperand.into());
+            }
             // `str.lower` and `bytes.fromhex`.
             Value::Class(class) => {
                 let found = if *class == Type::Bytes && name == "fromhex" {

@@ -32,13 +32,13 @@ static MODULES: &[Module] = &[
         name: "time",
         functions: &[
             pure("time", clock),
-            pure("time_ns", clock),
+            pure("time_ns", clock_in_nanoseconds),
             pure("perf_counter", clock),
-            pure("perf_counter_ns", clock),
+            pure("perf_counter_ns", clock_in_nanoseconds),
             pure("monotonic", clock),
-            pure("monotonic_ns", clock),
+            pure("monotonic_ns", clock_in_nanoseconds),
             pure("process_time", clock),
-            pure("process_time_ns", clock),
+            pure("process_time_ns", clock_in_nanoseconds),
         ],
     },
     Module {
@@ -88,11 +88,15 @@ fn intern(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn getrefcount(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     arguments.required()?;
-    Ok(Unknown::Plain(Placeholder::ReferenceCount).into())
+    Ok(Unknown::like(Placeholder::ReferenceCount, Value::Int(1)))
 }
 
 fn clock(_: &mut Vm, _: &mut Arguments) -> Result<Value> {
-    Ok(Unknown::Plain(Placeholder::Time).into())
+    Ok(Unknown::like(Placeholder::Time, Value::Float(1.5)))
+}
+
+fn clock_in_nanoseconds(_: &mut Vm, _: &mut Arguments) -> Result<Value> {
+    Ok(Unknown::like(Placeholder::Time, Value::Int(1)))
 }
 
 /// What can't change needs no copy, so it is its own.

@@ -203,6 +203,9 @@ impl Vm<'_> {
         let code = spec.presentation.unwrap_or('s');
         let as_text = Spec { align: spec.align.or(Some('>')), pads_with_zeros: false, ..spec };
         if value.is_unknown() {
+            if Conversion::from_letter(code).is_none() {
+                self.check_format(&value, |vm, it| vm.directive(it, spec, assembly, is_alone))?;
+            }
             return Ok(Some(Formatted::Text(self.str_parts(&value)?)));
         }
         if let Some(conversion) = Conversion::from_letter(code) {

@@ -128,6 +128,9 @@ impl Vm<'_> {
     pub fn str_parts(&mut self, value: &Value) -> Result<Vec<Part>> {
         match value {
             Value::Str(s) => Ok(vec![Part::Known(self.text_of(s)?)]),
+            Value::Exception(raised) if raised.exception.has_placeholder => {
+                Ok(vec![Part::Unknown(Placeholder::Derived)])
+            }
             Value::Exception(raised) => {
                 Ok(vec![Part::Known(code_points(&raised.exception.message))])
             }

@@ -1,7 +1,6 @@
 //! The methods and operators of `set`. The order of a set is unknown, so `pop` is refused
 //! unless there is no choice.
 
-use super::sorting::all_of_a_set;
 use super::{Arguments, Builtin, dict, effectful, functions, pure};
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled};
 use crate::snippet::limits::cost;
@@ -44,23 +43,22 @@ fn the_set(arguments: &mut Arguments) -> Result<Mapping> {
     }
 }
 
-fn set_of(vm: &mut Vm, iterable: Value) -> Result<Mapping> {
-    let (items, set) = (vm.collect(iterable)?, vm.new_mapping(Table::default())?);
-    vm.add_all(&set, items)?;
+pub fn set_of(vm: &mut Vm, iterable: Value) -> Result<Mapping> {
+    let set = vm.new_mapping(Table::default())?;
+    vm.for_each(iterable, |vm, item| vm.set_add(&set, item))?;
     Ok(set)
 }
 
 fn add(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (set, item) = (the_set(arguments)?, arguments.required()?);
-    vm.add_all(&set, vec![item])?;
+    vm.set_add(&set, item)?;
     Ok(Value::None)
 }
 
 fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let set = the_set(arguments)?;
     for iterable in arguments.rest() {
-        let items = vm.collect(iterable)?;
-        vm.add_all(&set, items)?;
+        vm.for_each(iterable, |vm, item| vm.set_add(&set, item))?;
     }
     Ok(Value::None)
 }
@@ -81,7 +79,7 @@ fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let set = the_set(arguments)?;
-    let (_, last) = set.edit().pop().ok_or_else(|| raise("KeyError", "'pop from an empty set'"))?;
+    let last = set.edit().pop().ok_or_else(|| raise("KeyError", "'pop from an empty set'"))?;
     if !set.get().is_empty() {
         return Err(Refusal::UnknownBranch.into());
     }
@@ -104,17 +102,14 @@ fn relate(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value>
 impl Vm<'_> {
     pub fn new_set(&mut self, items: Vec<Value>) -> Result<Value> {
         let set = self.new_mapping(Table::default())?;
-        self.add_all(&set, items)?;
+        items.into_iter().try_for_each(|item| self.set_add(&set, item))?;
         Ok(Value::Set(set))
     }
 
-    fn add_all(&mut self, set: &Mapping, items: Vec<Value>) -> Result<()> {
-        for item in all_of_a_set(&items).unwrap_or(items) {
-            let key = self.set_key(&item)?;
-            set.edit().entry(key).or_insert(Entry { key: item, value: Value::None });
-            self.mapping_changed(set)?;
-        }
-        Ok(())
+    fn set_add(&mut self, set: &Mapping, item: Value) -> Result<()> {
+        let key = self.set_key(&item)?;
+        set.edit().insert(key, Entry { key: item, value: Value::None });
+        self.mapping_changed(set)
     }
 
     /// `|`, `&`, `-` and `^`.

@@ -4,7 +4,7 @@ use super::Arguments;
 use super::arguments::{int_or, unless_none};
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::syntax::{Operator, Order};
-use crate::snippet::value::{Unknown, Value};
+use crate::snippet::value::{SetItem, Unknown, Value};
 use crate::snippet::vm::Vm;
 
 #[derive(Clone)]
@@ -16,28 +16,44 @@ struct Keyed {
 }
 
 pub fn sorted(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let items = vm.collect(arguments.required()?)?;
-    let items = sort(vm, items, arguments)?;
+    let mut items = vm.collect(arguments.required()?)?;
+    sort(vm, &mut items, arguments)?;
     vm.new_list(items)
 }
 
 /// A stable sort, with the arguments `key` and `reverse`.
-pub fn sort(vm: &mut Vm, items: Vec<Value>, arguments: &mut Arguments) -> Result<Vec<Value>> {
-    let (key, is_reversed) =
-        (arguments.keyword("key"), int_or(arguments.keyword("reverse"), 0)? != 0);
-    let mut keyed = with_keys(vm, items, key)?;
+pub fn sort(vm: &mut Vm, items: &mut Vec<Value>, arguments: &mut Arguments) -> Result<()> {
+    let function = unless_none(arguments.keyword("key"));
+    let is_reversed = int_or(arguments.keyword("reverse"), 0)? != 0;
+    let of_a_set = SetItem::all_of(items);
+    let mut keyed = Vec::new();
+    for item in of_a_set.as_ref().unwrap_or(items) {
+        keyed.push(with_key(vm, item.clone(), function.as_ref(), of_a_set.is_some())?);
+    }
     if is_reversed {
         keyed.reverse();
     }
-    // CPython meets two types that can't be compared in this order, which its message shows.
-    for pair in keyed.windows(2) {
-        is_before(vm, Order::Less, &pair[1], &pair[0])?;
+    // CPython first looks how far they are in order, and moves nothing until then.
+    let mut in_order = 1;
+    while in_order < keyed.len()
+        && !is_before(vm, Order::Less, &keyed[in_order], &keyed[in_order - 1])?
+    {
+        in_order += 1;
     }
-    let mut keyed = merge_sort(vm, &keyed)?;
+    if in_order < keyed.len() {
+        // If a comparison raises from here on, the order that it leaves is not modelled.
+        items.fill(Unknown::derived(None));
+        // It meets two types that can't be compared in this order, which its message shows.
+        for pair in keyed[in_order..].windows(2) {
+            is_before(vm, Order::Less, &pair[1], &pair[0])?;
+        }
+        keyed = merge_sort(vm, &keyed)?;
+    }
     if is_reversed {
         keyed.reverse();
     }
-    Ok(keyed.into_iter().map(|it| it.item).collect())
+    *items = keyed.into_iter().map(|it| it.item).collect();
+    Ok(())
 }
 
 /// The standard sort can't stop when a comparison raises or reaches a limit.
@@ -64,59 +80,45 @@ fn is_before(vm: &mut Vm, order: Order, a: &Keyed, b: &Keyed) -> Result<bool> {
     vm.is_in_order(order, &a.key, &b.key)?.ok_or_else(|| Refusal::UnknownOperand.into())
 }
 
-fn with_keys(vm: &mut Vm, items: Vec<Value>, key: Option<Value>) -> Result<Vec<Keyed>> {
-    let known = all_of_a_set(&items);
-    let (is_unordered, function) = (known.is_some(), unless_none(key));
-    let mut keyed = Vec::new();
-    for item in known.unwrap_or(items) {
-        let key = match &function {
-            Some(function) => vm.call(function.clone(), Arguments::of([item.clone()]))?,
-            None => item.clone(),
-        };
-        keyed.push(Keyed { key, item, is_unordered });
-    }
-    Ok(keyed)
-}
-
-/// If these are all the items of one pass over a set, they are known, though their order is not.
-pub fn all_of_a_set(items: &[Value]) -> Option<Vec<Value>> {
-    let mut first_pass = None;
-    let mut known = Vec::new();
-    for (position, item) in items.iter().enumerate() {
-        let Value::Unknown(unknown) = item else { return None };
-        let Unknown::SetItem { pass, index, length, stand_in } = &**unknown else { return None };
-        if *first_pass.get_or_insert(*pass) != *pass || *index != position || *length != items.len()
-        {
-            return None;
-        }
-        known.push(stand_in.clone());
-    }
-    Some(known)
+fn with_key(
+    vm: &mut Vm,
+    item: Value,
+    function: Option<&Value>,
+    is_unordered: bool,
+) -> Result<Keyed> {
+    let key = match function {
+        Some(function) => vm.call(function.clone(), Arguments::of([item.clone()]))?,
+        None => item.clone(),
+    };
+    Ok(Keyed { key, item, is_unordered })
 }
 
 /// `min` with `Order::Less`, and `max` with `Order::Greater`. Of equal items it gives the first.
 pub fn extreme(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
-    let (mut items, key, default) =
-        (arguments.rest(), arguments.keyword("key"), arguments.keyword("default"));
-    match (&items[..], &default) {
-        ([iterable], _) => items = vm.collect(iterable.clone())?,
-        ([], _) | (_, Some(_)) => return Err(Refusal::Arguments.into()),
-        _ => {}
-    }
-    let mut candidates = with_keys(vm, items, key)?.into_iter();
-    let Some(mut best) = candidates.next() else {
+    let function = unless_none(arguments.keyword("key"));
+    let default = arguments.keyword("default");
+    let mut given = arguments.rest();
+    let iterable = match (given.len(), &default) {
+        (1, _) => given.remove(0),
+        (0, _) | (_, Some(_)) => return Err(Refusal::Arguments.into()),
+        _ => vm.new_tuple(given)?,
+    };
+    let mut best: Option<Keyed> = None;
+    let mut consider = |vm: &mut Vm, item, is_unordered| {
+        let candidate = with_key(vm, item, function.as_ref(), is_unordered)?;
+        if best.as_ref().map_or(Ok(true), |best| is_before(vm, order, &candidate, best))? {
+            best = Some(candidate);
+        }
+        Ok(())
+    };
+    vm.for_each_with_origin(iterable, &mut consider)?;
+    best.map(|it| it.item).or(default).ok_or_else(|| {
         let name = if order == Order::Less { "min" } else { "max" };
         let is_newer = vm.rules().empty_extreme_names_iterable;
         let complaint =
             if is_newer { "iterable argument is empty" } else { "arg is an empty sequence" };
-        return default.ok_or_else(|| value_error(format!("{name}() {complaint}")));
-    };
-    for candidate in candidates {
-        if is_before(vm, order, &candidate, &best)? {
-            best = candidate;
-        }
-    }
-    Ok(best.item)
+        value_error(format!("{name}() {complaint}"))
+    })
 }
 
 pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -129,16 +131,17 @@ pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::Bytes(_) => return Err(Refusal::Arguments.into()),
         _ => {}
     }
-    let items = vm.collect(iterable)?;
     // What rounding has lost so far, by Neumaier's method.
     let mut lost = 0.0;
-    for item in all_of_a_set(&items).unwrap_or(items) {
-        if let (Value::Float(a), Value::Float(b)) = (&total, &item) {
-            let (larger, smaller) = if a.abs() >= b.abs() { (a, b) } else { (b, a) };
+    vm.for_each(iterable, |vm, item| {
+        let is_compensated = matches!(item, Value::Float(_)) || vm.rules().sum_compensates_ints;
+        if let (Value::Float(a), Some(b), true) = (&total, item.as_float(), is_compensated) {
+            let (larger, smaller) = if a.abs() >= b.abs() { (*a, b) } else { (b, *a) };
             lost += (larger - (a + b)) + smaller;
         }
-        total = vm.binary(Operator::Add, total, item)?;
-    }
+        total = vm.binary(Operator::Add, std::mem::take(&mut total), item)?;
+        Ok(())
+    })?;
     Ok(match total {
         Value::Float(total) if vm.rules().sum_compensates && lost.is_finite() => {
             Value::Float(total + lost)

@@ -8,11 +8,12 @@ use super::arguments::{int_or, most, unless_none};
 use super::mistakes::{str_or, wrong_type};
 use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, bytes, formatting, functions, pure};
+use crate::Exception;
 use crate::snippet::eval::wrong_types;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
-use crate::snippet::value::{Reference, Value};
+use crate::snippet::value::{Part, Placeholder, Reference, SetItem, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
 use crate::text::unicode::is_space;
@@ -56,15 +57,33 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if iterable.length().is_none() && !matches!(iterable, Value::Iterator(_)) {
         return Err(wrong_types(&[&iterable], "can only join an iterable".into()));
     }
-    let mut strings = Vec::new();
-    for (index, item) in vm.collect(iterable)?.into_iter().enumerate() {
-        let Value::Str(s) = item else {
-            let message =
-                format!("sequence item {index}: expected str instance, {} found", item.type_name());
-            return Err(wrong_types(&[&item], message));
-        };
-        strings.push(s);
+    let items = vm.collect(iterable)?;
+    let of_a_set = SetItem::all_of(&items);
+    let mut wrong = of_a_set
+        .as_ref()
+        .unwrap_or(&items)
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.type_of() != Type::Str);
+    if let Some((index, item)) = wrong.next() {
+        let complaint = format!("expected str instance, {} found", item.type_name());
+        return Err(match (of_a_set.is_some(), item.type_of()) {
+            (_, Type::Unknown | Type::Iterator) => Refusal::UnknownOperand.into(),
+            (false, _) => type_error(format!("sequence item {index}: {complaint}")),
+            (true, _) if wrong.any(|(_, other)| other.type_of() != item.type_of()) => {
+                Refusal::UnknownBranch.into()
+            }
+            (true, _) => Exception::with_placeholder(
+                "TypeError",
+                format!("sequence item <index>: {complaint}"),
+            )
+            .into(),
+        });
     }
+    if items.iter().any(Value::is_unknown) {
+        return Ok(Unknown::Text(vec![Part::Unknown(Placeholder::Derived)]).into());
+    }
+    let strings: Vec<_> = items.into_iter().map(Value::into_str).collect::<Result<_>>()?;
     let joined = vm.join(Some(&separator), &strings)?;
     if let Value::Str(result) = &joined {
         vm.report(Event::Joined { result, pieces: strings.len() });

@@ -38,7 +38,7 @@ pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         }
         _ => return Err(Refusal::Arguments.into()),
     };
-    Ok(Unknown::Plain(placeholder).into())
+    Ok(Unknown::like(placeholder, Value::Float(1.5)))
 }
 
 impl Vm<'_> {

@@ -2,22 +2,20 @@
 
 use std::any::Any;
 use std::cell::{self, Cell, RefCell};
-use std::hash::{Hash, Hasher};
 
-use indexmap::IndexMap;
-
-use super::Value;
-use crate::memory::{Address, Charge, WeakRef};
+use crate::memory::{Address, Charge};
 
 pub struct Object<T: Default + 'static> {
     pub address: Address,
     pub charge: Charge,
+    /// How often the program has changed it.
+    pub changes: Cell<u64>,
     body: RefCell<T>,
 }
 
 impl<T: Default> Object<T> {
     pub fn new(body: T, address: Address, charge: Charge) -> Object<T> {
-        Object { address, charge, body: RefCell::new(body) }
+        Object { address, charge, changes: Cell::new(0), body: RefCell::new(body) }
     }
 
     pub fn get(&self) -> cell::Ref<'_, T> {
@@ -52,55 +50,5 @@ impl<T: Default> Drop for Object<T> {
             }
         }
         DROP_DEPTH.set(depth);
-    }
-}
-
-/// A dict or a set, in the order in which its keys were added.
-pub type Table = IndexMap<Key, Entry, hashbrown::DefaultHashBuilder>;
-
-#[derive(Clone)]
-pub struct Entry {
-    pub key: Value,
-    pub value: Value,
-}
-
-/// What a key is compared by. Equal numbers are one key, whatever their types.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Key {
-    None,
-    Int(i64),
-    /// The bits of a float that is no whole number.
-    Float(u64),
-    Text(TextKey),
-    Tuple(Box<[Key]>),
-}
-
-/// A str or a bytes. The entry keeps it alive, so that a table counts as one reference.
-#[derive(Clone)]
-pub struct TextKey {
-    hash: i64,
-    object: WeakRef,
-}
-
-impl Key {
-    pub fn of_text(hash: i64, object: WeakRef) -> Key {
-        Key::Text(TextKey { hash, object })
-    }
-}
-
-impl PartialEq for TextKey {
-    fn eq(&self, other: &TextKey) -> bool {
-        let (Some(a), Some(b)) = (self.object.upgrade(), other.object.upgrade()) else {
-            return false;
-        };
-        a.is(&b) || a.get().is_bytes() == b.get().is_bytes() && a.get().has_text_of(&b.get())
-    }
-}
-
-impl Eq for TextKey {}
-
-impl Hash for TextKey {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.hash.hash(hasher);
     }
 }

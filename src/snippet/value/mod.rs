@@ -4,16 +4,18 @@
 mod container;
 mod identity;
 mod reference;
+mod table;
 mod types;
 mod unknown;
 
 use std::rc::Rc;
 
-pub use container::{Entry, Key, Object, Table};
+pub use container::Object;
 pub use identity::{Id, Owner, Placement};
 pub use reference::{Reference, Route, Way};
+pub use table::{Entry, Key, Table};
 pub use types::Type;
-pub use unknown::{Part, Placeholder, Unknown};
+pub use unknown::{Part, Placeholder, SetItem, Unknown};
 
 use super::eval::{Function, Iteration};
 use super::halt::{Halt, Raised, Refusal, Result};
@@ -100,6 +102,11 @@ impl Value {
             Value::Str(reference) | Value::Bytes(reference) => Some(reference),
             _ => None,
         }
+    }
+
+    pub fn as_set_item(&self) -> Option<&SetItem> {
+        let Value::Unknown(unknown) = self else { return None };
+        if let Unknown::SetItem(item) = &**unknown { Some(item) } else { None }
     }
 
     pub fn is_unknown(&self) -> bool {
@@ -207,7 +214,7 @@ impl From<Unknown> for Value {
 /// A truth that may depend on the process.
 impl From<Option<bool>> for Value {
     fn from(truth: Option<bool>) -> Value {
-        truth.map_or_else(|| Unknown::Plain(Placeholder::Truth).into(), Value::Bool)
+        truth.map_or_else(|| Unknown::like(Placeholder::Truth, Value::Bool(true)), Value::Bool)
     }
 }
 

@@ -5,20 +5,28 @@ use crate::memory::Address;
 
 #[derive(Debug)]
 pub enum Unknown {
-    /// Nothing is known of it but what it stands for.
-    Plain(Placeholder),
+    /// What it stands for, and some value of its type, if the model knows that.
+    Plain {
+        placeholder: Placeholder,
+        example: Option<Value>,
+    },
     /// A hash under a seed that the user didn't name. Two of them can be compared.
     Hash(i64),
     Id(Id),
     /// A str with unknown parts.
     Text(Vec<Part>),
-    /// What one pass over a set gave at some turn. All the items of the pass together are known.
-    SetItem {
-        pass: u64,
-        index: usize,
-        length: usize,
-        stand_in: Value,
-    },
+    SetItem(SetItem),
+}
+
+/// What one pass over a set gave at some turn. All the items of the pass together are known.
+#[derive(Debug)]
+pub struct SetItem {
+    pub pass: u64,
+    pub index: usize,
+    pub length: usize,
+    pub stand_in: Value,
+    /// All the items of its set have one type.
+    pub is_typical: bool,
 }
 
 /// A piece of some text.
@@ -53,13 +61,13 @@ pub enum Placeholder {
 impl Unknown {
     pub fn placeholder(&self) -> Placeholder {
         match self {
-            Unknown::Plain(placeholder) => placeholder.clone(),
+            Unknown::Plain { placeholder, .. } => placeholder.clone(),
             Unknown::Hash(_) => Placeholder::Hash,
             Unknown::Id(id) => {
                 Placeholder::Id { address: id.provenance.address, may_repeat: id.may_repeat }
             }
             Unknown::Text(_) => Placeholder::Derived,
-            Unknown::SetItem { .. } => Placeholder::SetItem,
+            Unknown::SetItem(_) => Placeholder::SetItem,
         }
     }
 
@@ -79,21 +87,31 @@ impl Unknown {
         match self {
             Unknown::Text(_) => Type::Str,
             Unknown::Hash(_) | Unknown::Id(_) => Type::Int,
-            Unknown::Plain(Placeholder::ReferenceCount | Placeholder::Size) => Type::Int,
-            Unknown::Plain(Placeholder::Truth) => Type::Bool,
-            _ => Type::Unknown,
+            Unknown::Plain { example: Some(example), .. } => example.type_of(),
+            Unknown::SetItem(item) if item.is_typical => item.stand_in.type_of(),
+            Unknown::Plain { .. } | Unknown::SetItem(_) => Type::Unknown,
         }
     }
 
-    /// The result of an operation on these values. Arithmetic on a time gives a time.
-    pub fn derived_from(operands: &[&Value]) -> Value {
-        let is_time = |value: &&Value| {
-            let Value::Unknown(unknown) = value else { return false };
-            matches!(**unknown, Unknown::Plain(Placeholder::Time | Placeholder::Timing(_)))
-        };
-        let placeholder =
-            if operands.iter().any(is_time) { Placeholder::Time } else { Placeholder::Derived };
-        Unknown::Plain(placeholder).into()
+    pub fn like(placeholder: Placeholder, example: Value) -> Value {
+        Unknown::Plain { placeholder, example: Some(example) }.into()
+    }
+
+    pub fn derived(example: Option<Value>) -> Value {
+        Unknown::Plain { placeholder: Placeholder::Derived, example }.into()
+    }
+}
+
+impl SetItem {
+    /// If these are all the items of one pass over a set, they are known, though their order is not.
+    pub fn all_of(items: &[Value]) -> Option<Vec<Value>> {
+        let pass = items.first()?.as_set_item()?.pass;
+        let known = items.iter().enumerate().map(|(position, item)| {
+            let item = item.as_set_item()?;
+            (item.pass == pass && item.index == position && item.length == items.len())
+                .then(|| item.stand_in.clone())
+        });
+        known.collect()
     }
 }
 
