@@ -45,21 +45,33 @@ impl Vm<'_> {
         Ok(())
     }
 
+    /// The interned string that the parser made of a name in the code, or that the interpreter has.
+    pub fn name_as_str(&mut self, name: &str) -> Result<Value> {
+        let mut s = self.python.str_from(&code_points(name))?;
+        self.adopt(s.clone())?;
+        self.add_stand_in(&s);
+        self.python.intern_name(&mut s);
+        Ok(Value::Str(self.adopt(s)?))
+    }
+
     /// Call it before `s` is interned. If the interpreter may have this text in its table already,
     /// an object that stands for that one is put there, and the answer is true.
     pub fn add_stand_in(&mut self, s: &Ref) -> bool {
         let object = s.get();
         let word: String =
             object.points().map(|point| char::from_u32(point).unwrap_or(char::MAX)).collect();
-        let may_be_there = if object.length() != 1 {
-            self.startup().may_have_or_make(&word)
-        } else if !self.python.all_name_chars(&object) {
-            false
-        } else if object.meta.is_singleton {
-            self.rules().singletons_have_twins()
-        } else {
-            !self.rules().singletons_are_interned
-        };
+        let may_be_there =
+            if object.length() > 1 && self.maybe_interned.contains(&object.code_points()) {
+                true
+            } else if object.length() != 1 {
+                self.startup().may_have_or_make(&word)
+            } else if !self.python.all_name_chars(&object) {
+                false
+            } else if object.meta.is_singleton {
+                self.rules().singletons_have_twins()
+            } else {
+                !self.rules().singletons_are_interned
+            };
         if !may_be_there || !self.stand_ins.insert(word) {
             return false;
         }

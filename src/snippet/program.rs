@@ -5,7 +5,7 @@ use ruff_text_size::Ranged;
 
 use super::event::{Event, Listener};
 use super::frames::Frame;
-use super::halt::{Halt, Refusal, Result};
+use super::halt::{Halt, Refusal, Result, unmodelled};
 use super::output::OutputLine;
 use super::paste::Session;
 use super::syntax::{Block, Statement, StatementKind};
@@ -72,6 +72,11 @@ impl Program<'_> {
             return self.run_session(session);
         }
         let body = compile::parse(&mut self.vm, &snippet.source.text)?;
+        if snippet.mode == Mode::Script
+            && let Some(codec) = snippet.source.declared_encoding()
+        {
+            return Err(unmodelled(format!("a file that declares the encoding {codec}")));
+        }
         match snippet.mode {
             Mode::Script => self.run_file(&body),
             Mode::Function => self.run_function(&body),

@@ -44,6 +44,24 @@ impl Source {
         if self.session.is_some() { Mode::Repl } else { Mode::Script }
     }
 
+    /// The encoding that a comment in the first two lines names, unless the code reads the same in
+    /// it as in UTF-8.
+    pub fn declared_encoding(&self) -> Option<&str> {
+        let is_blank_or_comment =
+            |line: &&str| matches!(line.trim_start().chars().next(), None | Some('#'));
+        let mut comments = self.text.lines().take(2).take_while(is_blank_or_comment);
+        let (_, rest) =
+            comments.find_map(|it| it.split_once("coding:").or(it.split_once("coding=")))?;
+        let mut words =
+            rest.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
+        let name = words.next().filter(|name| !name.is_empty())?;
+        let plain = name.to_ascii_lowercase().replace(['-', '_'], "");
+        let reads_the_same = plain == "utf8"
+            || self.text.is_ascii()
+                && ["ascii", "latin1", "iso88591", "cp1252", "gbk"].contains(&&*plain);
+        (!reads_the_same).then_some(name)
+    }
+
     pub fn code(&self, span: Span) -> &str {
         &self.text[span.bytes()]
     }
@@ -63,10 +81,6 @@ impl Source {
     /// The number of the line on which `span` starts, from 1.
     pub fn line(&self, span: Span) -> usize {
         self.line_at(span.start as usize)
-    }
-
-    pub fn last_line(&self, span: Span) -> usize {
-        self.line_at(span.end as usize)
     }
 
     fn line_at(&self, offset: usize) -> usize {

@@ -23,6 +23,11 @@ pub enum StatementKind {
         targets: Vec<Assignee>,
         value: Expression,
     },
+    /// `name: annotation = value`, where Python evaluates the annotation.
+    Annotated {
+        assignment: Box<StatementKind>,
+        annotation: Annotation,
+    },
     Accumulate(Box<Accumulate>),
     AugmentedAssign {
         target: Assignee,
@@ -54,6 +59,7 @@ pub enum StatementKind {
         variable: Variable,
         code: Rc<FunctionCode>,
         defaults: Vec<Expression>,
+        annotations: Vec<Annotation>,
     },
     Return(Option<Expression>),
     /// IPython's `%timeit`.
@@ -76,6 +82,21 @@ pub struct Accumulate {
     /// The store is part of one instruction with the next statement's first load.
     pub store_is_fused: bool,
     pub has_run: Cell<bool>,
+}
+
+/// A type hint. It matters only in that evaluating it may raise.
+pub enum Annotation {
+    Plain(Expression),
+    /// `list[str]`.
+    Generic {
+        class: Expression,
+        arguments: Vec<Annotation>,
+    },
+    /// `int | None`.
+    Union {
+        left: Box<Annotation>,
+        right: Box<Annotation>,
+    },
 }
 
 pub struct Branch {
@@ -320,6 +341,10 @@ pub enum Conversion {
 }
 
 impl Expression {
+    pub fn constant_truth(&self) -> Option<bool> {
+        self.constant()?.truth().ok()
+    }
+
     pub fn constant(&self) -> Option<Value> {
         match &self.kind {
             ExpressionKind::Constant(constant) => Some(constant.borrow().clone()),

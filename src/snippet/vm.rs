@@ -43,6 +43,8 @@ pub struct Vm<'a> {
     pub oldest_changed: Option<Address>,
     /// The texts for which the intern table has been given a stand-in.
     pub stand_ins: HashSet<String>,
+    /// Texts that the compiler may or may not have interned, such as literals in dead code.
+    pub maybe_interned: HashSet<Vec<u32>>,
     /// The bytes constants that a free-threaded build shares, by their content.
     pub shared_bytes: HashMap<Vec<u32>, Ref>,
     /// What `str` gives for `False` and for `True`.
@@ -71,6 +73,7 @@ impl<'a> Vm<'a> {
             last_echo: None,
             oldest_changed: None,
             stand_ins: HashSet::new(),
+            maybe_interned: HashSet::new(),
             shared_bytes: HashMap::new(),
             truth_texts: [None, None],
             ids: Vec::new(),

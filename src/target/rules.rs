@@ -45,6 +45,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.has_remove_affix = true;
         rules.errors_qualify_methods = true;
         rules.replaces_in_empty_with_count = true;
+        rules.builtins_are_generic = true;
+        rules.limits_brackets = true;
     }),
     (10, 0, |rules| {
         rules.errors_qualify_functions = true;
@@ -52,6 +54,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.errors_say_real_number = true;
         rules.c_ints_need_index = true;
         rules.zero_flag_keeps_str_alignment = true;
+        rules.types_have_unions = true;
     }),
     (11, 0, |rules| {
         rules.unicode = Unicode::new(14, 0);
@@ -78,6 +81,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.inlines_comprehensions = true;
         rules.sum_compensates = true;
         rules.empty_extreme_names_iterable = true;
+        rules.parses_fstrings_as_code = true;
     }),
     (12, 1, |rules| rules.has_static_bit = true),
     (12, 7, |rules| {
@@ -98,6 +102,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.prompt_compiles_statements_apart = true;
         rules.errors_suggest_keywords = true;
         rules.search_errors_name_method = true;
+        rules.cleans_docstrings = true;
     }),
     (14, 0, |rules| {
         rules.unicode = Unicode::new(16, 0);
@@ -111,6 +116,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.unpack_error_counts = true;
         rules.errors_are_reworded = true;
         rules.sum_compensates_ints = true;
+        rules.defers_annotations = true;
     }),
     (15, 0, |rules| {
         rules.names_tangut_ideographs = true;
@@ -168,6 +174,12 @@ const PEP_393: Rules = Rules {
     search_errors_name_method: false,
     slice_error_omits_none: false,
     sum_compensates_ints: false,
+    builtins_are_generic: false,
+    limits_brackets: false,
+    types_have_unions: false,
+    parses_fstrings_as_code: false,
+    cleans_docstrings: false,
+    defers_annotations: false,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -273,6 +285,18 @@ pub(crate) struct Rules {
     pub slice_error_omits_none: bool,
     /// It does so for an int that it adds to a float, too.
     pub sum_compensates_ints: bool,
+    /// `list[int]` is a type, and no error.
+    pub builtins_are_generic: bool,
+    /// More than 200 open brackets are a `SyntaxError`, and not an overflow of the parser.
+    pub limits_brackets: bool,
+    /// `int | None` is a type, and no error.
+    pub types_have_unions: bool,
+    /// The parser reads an f-string itself, so a space may follow `!r`.
+    pub parses_fstrings_as_code: bool,
+    /// The compiler encodes a docstring to strip its indent, which leaves a UTF-8 copy in it.
+    pub cleans_docstrings: bool,
+    /// An annotation is evaluated only when something asks for it.
+    pub defers_annotations: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,

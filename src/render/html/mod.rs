@@ -67,7 +67,7 @@ impl Html {
                     style { (PreEscaped(include_str!("page.css"))) (PreEscaped(include_str!("picture.css"))) }
                 }
                 body {
-                    main tabindex="-1" autofocus { h1.unseen { "pystr-inspect" } div.answer { (answer) } }
+                    main tabindex="-1" { h1.unseen { "pystr-inspect" } div.answer { (answer) } }
                     footer #explanation aria-live="polite" {}
                     script { (PreEscaped(include_str!("page.js"))) }
                 }

@@ -1,14 +1,18 @@
 //! The compiler's constants: it works out what it can, keeps one copy of each text, and interns
 //! those that look like names.
 
+use std::rc::Weak;
+
 use hashbrown::HashMap;
+use ruff_python_ast as ast;
 
 use super::Compiler;
 use crate::memory::{Maker, Ref};
 use crate::snippet::eval::Selection;
-use crate::snippet::halt::{Halt, Result};
+use crate::snippet::halt::{Halt, Result, unmodelled};
 use crate::snippet::syntax::{Expression, ExpressionKind, Operator, Subscript};
 use crate::snippet::value::{Reference, Value, Way};
+use crate::text::code_points;
 
 /// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
 const LONGEST_FOLDED_TUPLE: u64 = 256;
@@ -123,6 +127,56 @@ impl Compiler<'_, '_> {
         Some(Selection::Slice { start: bound(start)?, stop: bound(stop)?, step: bound(step)? })
     }
 
+    /// Compiles code that can never run. Whether its literals are interned all the same depends on
+    /// the release and on the code around it, so that is left in doubt.
+    pub(super) fn unreachable<T>(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let reachable = self.constants.len();
+        let code = lower(self)?;
+        for constant in self.constants.split_off(reachable).iter().filter_map(Weak::upgrade) {
+            self.doubt(&constant.borrow());
+        }
+        Ok(code)
+    }
+
+    pub(super) fn unreachable_if<T>(
+        &mut self,
+        is_unreachable: bool,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if is_unreachable { self.unreachable(lower) } else { lower(self) }
+    }
+
+    fn doubt(&mut self, constant: &Value) {
+        match constant {
+            Value::Str(s) => drop(self.vm.maybe_interned.insert(s.object.get().code_points())),
+            Value::Tuple(items) => items.get().iter().for_each(|item| self.doubt(item)),
+            _ => {}
+        }
+    }
+
+    /// A `%` format that is compiled as an f-string leaves the text between its fields as constants.
+    pub(super) fn doubt_pieces_of(&mut self, template: &Reference) {
+        let template = template.object.get().code_points();
+        let is_conversion = |point: &u32| "sra".chars().any(|c| u32::from(c) == *point);
+        for (position, piece) in template.split(|point| *point == u32::from('%')).enumerate() {
+            let field_end = piece.iter().position(is_conversion).filter(|_| position > 0);
+            self.vm.maybe_interned.insert(piece[field_end.map_or(0, |end| end + 1)..].to_vec());
+        }
+    }
+
+    pub(super) fn note_docstring(&mut self, body: &[ast::Stmt]) {
+        if let Some(ast::Stmt::Expr(first)) = body.first()
+            && let Some(literal) = first.value.as_string_literal_expr()
+            && !literal.value.to_str().is_ascii()
+            && self.vm.rules().cleans_docstrings
+        {
+            self.encoded_docstrings.push(code_points(literal.value.to_str()));
+        }
+    }
+
     /// Once the whole unit is compiled, equal constants become one object, which may be interned.
     pub(super) fn keep_constants(&mut self) -> Result<()> {
         let mut kept = HashMap::new();
@@ -145,6 +199,9 @@ impl Compiler<'_, '_> {
             Value::Str(reference) | Value::Bytes(reference) => {
                 let key = ConstantKey { is_bytes, text: self.vm.text_of(reference)? };
                 if let Some(equal) = kept.get(&key) {
+                    if self.encoded_docstrings.contains(&key.text) {
+                        return Err(unmodelled("a literal that equals a docstring outside ASCII"));
+                    }
                     reference.object = equal.clone();
                     return Ok(());
                 }

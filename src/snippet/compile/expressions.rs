@@ -48,15 +48,20 @@ impl Compiler<'_, '_> {
             },
             Expr::BinOp(binary) => self.binary(binary)?,
             Expr::BoolOp(chain) => match chain.op {
-                ast::BoolOp::And => ExpressionKind::And(self.all(&chain.values)?),
-                ast::BoolOp::Or => ExpressionKind::Or(self.all(&chain.values)?),
+                ast::BoolOp::And => ExpressionKind::And(self.until_one_is(false, &chain.values)?),
+                ast::BoolOp::Or => ExpressionKind::Or(self.until_one_is(true, &chain.values)?),
             },
             Expr::Compare(chain) => self.comparison(chain)?,
-            Expr::If(choice) => ExpressionKind::Conditional {
-                test: self.boxed(&choice.test)?,
-                then: self.boxed(&choice.body)?,
-                otherwise: self.boxed(&choice.orelse)?,
-            },
+            Expr::If(choice) => {
+                let test = self.boxed(&choice.test)?;
+                let truth = test.constant_truth();
+                ExpressionKind::Conditional {
+                    test,
+                    then: self.unreachable_if(truth == Some(false), |it| it.boxed(&choice.body))?,
+                    otherwise: self
+                        .unreachable_if(truth == Some(true), |it| it.boxed(&choice.orelse))?,
+                }
+            }
             Expr::Call(call) => ExpressionKind::Call {
                 function: self.boxed(&call.func)?,
                 arguments: self.arguments(&call.arguments)?,
@@ -104,6 +109,19 @@ impl Compiler<'_, '_> {
         })
     }
 
+    /// The operands of `and` or `or`. A constant with this truth keeps the rest from running.
+    fn until_one_is(&mut self, truth: bool, written: &[ast::Expr]) -> Result<Vec<Expression>> {
+        let mut operands = Vec::new();
+        let mut is_settled = false;
+        for operand in written {
+            let operand =
+                self.unreachable_if(is_settled, |compiler| compiler.expression(operand))?;
+            is_settled |= operand.constant_truth() == Some(truth);
+            operands.push(operand);
+        }
+        Ok(operands)
+    }
+
     fn binary(&mut self, binary: &ast::ExprBinOp) -> Result<ExpressionKind> {
         let operator = binary_operator(binary.op)?;
         let (left, right) = (self.boxed(&binary.left)?, self.boxed(&binary.right)?);
@@ -113,6 +131,7 @@ impl Compiler<'_, '_> {
                 (left.constant(), &right.kind)
             && is_plain_percent_template(&template.object.get().code_points(), items.len())
         {
+            self.doubt_pieces_of(&template);
             return Ok(ExpressionKind::CompiledPercent { template: left, values: right });
         }
         Ok(ExpressionKind::Binary { operator, left, right })

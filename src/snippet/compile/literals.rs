@@ -96,6 +96,9 @@ impl Compiler<'_, '_> {
         field: &ast::InterpolatedElement,
         spelling: Spelling,
     ) -> Result<ExpressionKind> {
+        if self.has_space_after_conversion(field) && !self.vm.rules().parses_fstrings_as_code {
+            return Err(syntax_error("f-string: expecting '}'"));
+        }
         let value = self.boxed(&field.expression)?;
         let mut conversion = field.conversion.to_char().and_then(Conversion::from_letter);
         let mut spec = None;
@@ -109,6 +112,12 @@ impl Compiler<'_, '_> {
             conversion = conversion.or(Some(Conversion::Repr));
         }
         Ok(ExpressionKind::Field { value, conversion, spec })
+    }
+
+    fn has_space_after_conversion(&self, field: &ast::InterpolatedElement) -> bool {
+        let end = field.format_spec.as_ref().map_or(field.range.end(), |spec| spec.range.start());
+        let before_mark = &self.source[..end.to_usize() - 1];
+        field.conversion.to_char().is_some() && before_mark.ends_with(char::is_whitespace)
     }
 
     fn finish(&mut self, mut parts: Parts) -> Result<ExpressionKind> {

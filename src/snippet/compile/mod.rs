@@ -4,6 +4,7 @@
 //! ours, and refuse by name what is not modelled. On the way, `scopes` gives each name its slot,
 //! `literals` reads the strings, and `constants` folds, merges and interns them.
 
+mod annotations;
 mod constants;
 mod expressions;
 mod literals;
@@ -41,6 +42,8 @@ struct Compiler<'a, 'vm> {
     mentioned_at_top_level: IndexSet<Name>,
     /// Each constant that was made. One that was folded into another is gone by the end.
     constants: Vec<Weak<RefCell<Value>>>,
+    /// The docstrings in which the compiler has left a UTF-8 copy.
+    encoded_docstrings: Vec<Vec<u32>>,
     /// Whether a bare expression here shows its value.
     echoes: bool,
     /// Whether the code has the snippet's globals, as all but `timeit`'s does.
@@ -97,6 +100,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
             scopes: Vec::new(),
             mentioned_at_top_level: IndexSet::new(),
             constants: Vec::new(),
+            encoded_docstrings: Vec::new(),
             echoes: false,
             sees_globals: true,
             is_in_loop: false,
@@ -116,6 +120,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
     }
 
     fn unit(&mut self, body: &[ast::Stmt]) -> Result<Block> {
+        self.note_docstring(body);
         let block = self.block(body)?;
         self.vm.report(Event::Compiled(body));
         Ok(block)

@@ -7,7 +7,8 @@ use ruff_python_parser::{
 };
 use ruff_text_size::Ranged;
 
-use crate::snippet::halt::{Result, syntax_error};
+use crate::snippet::halt::{Result, syntax_error, unmodelled};
+use crate::snippet::limits::{MAX_NESTING, reached};
 use crate::snippet::vm::Vm;
 use crate::text::{Span, code, is_invisible, name, printable};
 
@@ -22,6 +23,8 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     let version = PythonVersion { major: 3, minor: vm.python.target.version().minor() };
     let options = ParseOptions::from(if has_magic { Mode::Ipython } else { Mode::Module });
     let parsed = parse_unchecked(source, options.with_target_version(version));
+
+    check_tokens(vm, parsed.tokens())?;
 
     let unclosed = unclosed_bracket(source, parsed.tokens());
     let errors = parsed.errors().iter().filter(|error| match error.error {
@@ -45,6 +48,10 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     let Some(mut mistake) = errors.chain(too_new).min_by_key(|it| it.offset) else {
         return Ok(parsed.try_into_module().expect("a module was asked for").into_suite());
     };
+    if is_match_inside_a_line(source, mistake.offset as usize) {
+        vm.span = Span { start: mistake.offset, end: mistake.offset };
+        return Err(unmodelled("the name match after a semicolon or a colon"));
+    }
     if let Some(bracket) = unclosed
         && bracket <= mistake.offset
     {
@@ -63,6 +70,34 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     }
     vm.span = Span { start: mistake.offset, end: mistake.offset };
     Err(syntax_error(printable(&mistake.message)))
+}
+
+/// Python's tokenizer has a limit of its own on open brackets.
+fn check_tokens(vm: &mut Vm, tokens: &Tokens) -> Result<()> {
+    const MAX_BRACKETS: usize = 200;
+    let mut depth: usize = 0;
+    for token in tokens.iter() {
+        match token.kind() {
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => depth += 1,
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => {
+                depth = depth.saturating_sub(1)
+            }
+            _ => {}
+        }
+        if depth > MAX_BRACKETS && vm.rules().limits_brackets {
+            vm.span = Span { start: token.start().into(), end: token.end().into() };
+            return Err(syntax_error("too many nested parentheses"));
+        } else if depth > MAX_NESTING && !vm.rules().limits_brackets {
+            return Err(reached(format!("{MAX_NESTING} levels of nesting")));
+        }
+    }
+    Ok(())
+}
+
+/// The parser takes `match` for a keyword there, though Python takes it for a name.
+fn is_match_inside_a_line(source: &str, offset: usize) -> bool {
+    let (before, after) = source.split_at(offset);
+    after.starts_with("match") && before.trim_end_matches(' ').ends_with([';', ':'])
 }
 
 /// For the slips that come of pasting, or of an older Python, the parser's words don't name the cause.

@@ -16,10 +16,16 @@ use crate::snippet::value::Value;
 impl Compiler<'_, '_> {
     pub(super) fn block(&mut self, written: &[ast::Stmt]) -> Result<Block> {
         let mut block = Vec::new();
+        let mut has_jumped = false;
         for (position, statement) in written.iter().enumerate() {
             let span = self.visit(statement);
             let next = written.get(position + 1);
-            let mut kind = self.nested(|compiler| compiler.statement(statement))?;
+            let lower = |compiler: &mut Self| compiler.nested(|it| it.statement(statement));
+            let mut kind = self.unreachable_if(has_jumped, lower)?;
+            has_jumped |= matches!(
+                kind,
+                StatementKind::Return(_) | StatementKind::Break | StatementKind::Continue
+            );
             if let (StatementKind::Accumulate(sum), Some(next)) = (&mut kind, next) {
                 sum.store_is_fused = self.fuses(statement, next);
             }
@@ -37,18 +43,23 @@ impl Compiler<'_, '_> {
             Stmt::Expr(bare) if self.echoes => StatementKind::Echo(self.expression(&bare.value)?),
             Stmt::Expr(bare) => StatementKind::Evaluate(self.expression(&bare.value)?),
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value)?,
-            Stmt::AnnAssign(assign) => match &assign.value {
-                Some(value) => self.assignment(std::slice::from_ref(&assign.target), value)?,
-                None => StatementKind::Pass,
-            },
+            Stmt::AnnAssign(assign) => self.annotated_assignment(assign)?,
             Stmt::AugAssign(assign) => self.augmented_assignment(assign)?,
             Stmt::Delete(delete) => StatementKind::Delete(self.assignees(&delete.targets)?),
             Stmt::If(choice) => self.if_statement(choice)?,
-            Stmt::While(it) => StatementKind::While {
-                test: self.expression(&it.test)?,
-                body: self.loop_body(&it.body)?,
-                otherwise: self.block(&it.orelse)?,
-            },
+            Stmt::While(it) => {
+                let test = self.expression(&it.test)?;
+                let truth = test.constant_truth();
+                StatementKind::While {
+                    test,
+                    body: self.unreachable_if(truth == Some(false), |compiler| {
+                        compiler.loop_body(&it.body)
+                    })?,
+                    otherwise: self.unreachable_if(truth == Some(true), |compiler| {
+                        compiler.block(&it.orelse)
+                    })?,
+                }
+            }
             Stmt::For(it) if it.is_async => return Err(unmodelled("async for")),
             Stmt::For(it) => StatementKind::For {
                 iterable: self.expression(&it.iter)?,
@@ -107,6 +118,23 @@ impl Compiler<'_, '_> {
         })
     }
 
+    /// The annotation of a function's own variable is never evaluated.
+    fn annotated_assignment(&mut self, assign: &ast::StmtAnnAssign) -> Result<StatementKind> {
+        if !assign.simple {
+            return Err(unmodelled("an annotation of anything but a name"));
+        }
+        let assignment = match &assign.value {
+            Some(value) => self.assignment(std::slice::from_ref(&assign.target), value)?,
+            None => StatementKind::Declaration,
+        };
+        if self.scopes.is_empty()
+            && let Some(annotation) = self.annotation(&assign.annotation)?
+        {
+            return Ok(StatementKind::Annotated { assignment: Box::new(assignment), annotation });
+        }
+        Ok(assignment)
+    }
+
     fn augmented_assignment(&mut self, assign: &ast::StmtAugAssign) -> Result<StatementKind> {
         let span = self.visit(assign);
         let operator = binary_operator(assign.op)?;
@@ -150,21 +178,23 @@ impl Compiler<'_, '_> {
     }
 
     fn if_statement(&mut self, choice: &ast::StmtIf) -> Result<StatementKind> {
-        let first =
-            Branch { test: self.expression(&choice.test)?, body: self.block(&choice.body)? };
-        let (mut branches, mut otherwise) = (vec![first], Vec::new());
+        let mut branches = vec![self.branch(&choice.test, &choice.body)?];
+        let mut otherwise = Vec::new();
         for clause in &choice.elif_else_clauses {
+            let is_settled = branches.iter().any(|it| it.test.constant_truth() == Some(true));
             match &clause.test {
-                Some(test) => {
-                    branches.push(Branch {
-                        test: self.expression(test)?,
-                        body: self.block(&clause.body)?,
-                    });
-                }
-                None => otherwise = self.block(&clause.body)?,
+                Some(test) => branches
+                    .push(self.unreachable_if(is_settled, |it| it.branch(test, &clause.body))?),
+                None => otherwise = self.unreachable_if(is_settled, |it| it.block(&clause.body))?,
             }
         }
         Ok(StatementKind::If { branches, otherwise })
+    }
+
+    fn branch(&mut self, test: &ast::Expr, body: &[ast::Stmt]) -> Result<Branch> {
+        let test = self.expression(test)?;
+        let is_never_taken = test.constant_truth() == Some(false);
+        Ok(Branch { test, body: self.unreachable_if(is_never_taken, |it| it.block(body))? })
     }
 
     fn loop_body(&mut self, body: &[ast::Stmt]) -> Result<Block> {
@@ -196,7 +226,6 @@ impl Compiler<'_, '_> {
         Ok(StatementKind::Try(Box::new(Try { body, handlers, otherwise, finally })))
     }
 
-    /// Annotations change nothing about strings, so they are passed over.
     fn def(&mut self, function: &ast::StmtFunctionDef) -> Result<StatementKind> {
         let written = &function.parameters;
         if function.is_async {
@@ -212,6 +241,12 @@ impl Compiler<'_, '_> {
             parameters.push(self.identifier(parameter.name())?);
             defaults.extend(self.optional(parameter.default())?);
         }
+        let mut annotations = Vec::new();
+        let of_parameters = written.iter().filter_map(|parameter| parameter.annotation());
+        for annotation in of_parameters.chain(function.returns.as_deref()) {
+            annotations.extend(self.annotation(annotation)?);
+        }
+        self.note_docstring(&function.body);
         self.visit(function);
         self.open_function(&function.name, &parameters, &[&function.body])?;
         let (echoed, was_in_loop) = (self.echoes, self.is_in_loop);
@@ -219,7 +254,7 @@ impl Compiler<'_, '_> {
         let body = self.block(&function.body)?;
         (self.echoes, self.is_in_loop) = (echoed, was_in_loop);
         let code = FunctionCode { scope: self.close_scope(), parameters: parameters.len(), body };
-        Ok(StatementKind::Def { variable, code: Rc::new(code), defaults })
+        Ok(StatementKind::Def { variable, code: Rc::new(code), defaults, annotations })
     }
 
     /// An import is an assignment of modules, or of their attributes.

@@ -1,5 +1,6 @@
 //! The language: what each statement and expression does. What can be done to a str is in `library`.
 
+mod annotations;
 mod arithmetic;
 mod call;
 mod compare;

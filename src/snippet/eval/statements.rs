@@ -66,6 +66,10 @@ impl Vm<'_> {
                     self.assign(target, value.clone())?;
                 }
             }
+            StatementKind::Annotated { assignment, annotation } => {
+                self.execute_kind(assignment)?;
+                self.evaluate_annotation(annotation)?;
+            }
             StatementKind::Accumulate(sum) => self.at(sum.span, |vm| vm.accumulate(sum))?,
             StatementKind::AugmentedAssign { target, operator, value } => {
                 self.augment(target, *operator, value)?;
@@ -96,8 +100,11 @@ impl Vm<'_> {
             }
             StatementKind::Try(attempt) => return self.try_statement(attempt),
             StatementKind::Assert { test, message } => self.assert(test, message.as_ref())?,
-            StatementKind::Def { variable, code, defaults } => {
+            StatementKind::Def { variable, code, defaults, annotations } => {
                 let defaults = self.evaluate_all(defaults)?;
+                for annotation in annotations {
+                    self.evaluate_annotation(annotation)?;
+                }
                 let function =
                     Function { code: code.clone(), defaults, closure: self.capture(&code.scope) };
                 let function = self.new_object(Some(function))?;

@@ -21,6 +21,19 @@ pub const METHODS: &[Builtin] = &[
     effectful("clear", clear),
 ];
 
+/// `dict(…)`.
+pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let dict = vm.new_mapping(Table::default())?;
+    if let Some(source) = arguments.optional() {
+        vm.dict_update(&dict, source)?;
+    }
+    for (name, value) in std::mem::take(&mut arguments.keywords) {
+        let key = vm.name_as_str(&name)?;
+        vm.dict_insert(&dict, key, value)?;
+    }
+    Ok(Value::Dict(dict))
+}
+
 fn the_dict(arguments: &mut Arguments) -> Result<Mapping> {
     match arguments.required()? {
         Value::Dict(dict) => Ok(dict),

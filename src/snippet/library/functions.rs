@@ -5,19 +5,19 @@ use std::rc::Rc;
 use super::arguments::{int_or, unless_none};
 use super::mistakes::index;
 use super::modules::MAIN;
-use super::{Arguments, Builtin, bytes, effectful, pure, set, sorting};
+use super::numbers::{self, in_base};
+use super::{Arguments, Builtin, bytes, dict, effectful, pure, set, sorting};
 use crate::memory::{Provenance, Sizes};
 use crate::snippet::eval::{Cursor, Iteration, too_large, wrong_types};
 use crate::snippet::event::Event;
-use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
+use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
 use crate::snippet::value::{
-    Id, Owner, Placeholder, Placement, Range, Reference, Type, Unknown, Value, ViewOf,
+    Id, Owner, Placeholder, Placement, Range, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::vm::Vm;
-use crate::text::unicode::is_space;
-use crate::text::{MAX_CODE_POINT, code_points};
+use crate::text::MAX_CODE_POINT;
 
 pub const FUNCTIONS: &[Builtin] = &[
     pure("len", len),
@@ -30,7 +30,9 @@ pub const FUNCTIONS: &[Builtin] = &[
     pure("id", id),
     pure("hex", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#x}"))),
     pure("bin", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#b}"))),
-    pure("round", round),
+    pure("round", numbers::round),
+    pure("abs", numbers::abs),
+    pure("divmod", numbers::divmod),
     pure("enumerate", enumerate),
     pure("zip", zip),
     pure("reversed", reversed),
@@ -46,7 +48,10 @@ pub const FUNCTIONS: &[Builtin] = &[
 pub static CLASSES: &[(Type, Builtin)] = &[
     (Type::Str, pure("str", str)),
     (Type::Bytes, pure("bytes", bytes::new)),
-    (Type::Int, pure("int", int)),
+    (Type::Int, pure("int", numbers::int)),
+    (Type::Float, pure("float", numbers::float)),
+    (Type::Bool, pure("bool", bool)),
+    (Type::Dict, pure("dict", dict::new)),
     (Type::List, pure("list", list)),
     (Type::Tuple, pure("tuple", tuple)),
     (Type::Set, pure("set", set::new)),
@@ -111,6 +116,13 @@ fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     match arguments.optional() {
         Some(value) => vm.convert(value, Conversion::Str),
         None => vm.str_from(&[]),
+    }
+}
+
+fn bool(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.optional().unwrap_or_default() {
+        Value::Unknown(_) => Ok(Value::from(None)),
+        known => known.truth().map(Value::Bool),
     }
 }
 
@@ -203,106 +215,6 @@ pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.limits.spend(cost::NEW_OBJECT)?;
 
     Ok(Value::Int(Sizes::of(&s.object.get()).getsizeof() as i64))
-}
-
-fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (value, base) =
-        (arguments.optional().unwrap_or(Value::Int(0)), arguments.optional_named("base"));
-    match (value, base) {
-        (Value::Str(s), base) => match int_or(base, 10)? {
-            base @ (0 | 2..=36) => parse_int(vm, &s, base as u32),
-            _ => Err(Refusal::Arguments.into()),
-        },
-        (Value::Float(number), None) => whole(number.trunc()),
-        (other @ (Value::None | Value::List(_) | Value::Tuple(_) | Value::Dict(_)), None) => {
-            let number =
-                if vm.rules().errors_say_real_number { "a real number" } else { "a number" };
-            Err(type_error(format!(
-                "int() argument must be a string, a bytes-like object or {number}, not '{}'",
-                other.type_name()
-            )))
-        }
-        (other, None) => other.to_int().map(Value::Int),
-        (other, Some(_)) => Err(other.as_wrong_argument()),
-    }
-}
-
-/// Python takes the digits and the spaces of any script, a base's own prefix, and `_` between digits.
-fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
-    const LONGEST: usize = 100;
-    if s.length() > LONGEST {
-        return Err(unmodelled("int of so long a text"));
-    }
-    let unicode = vm.rules().unicode;
-    let in_ascii = |point: u32| match unicode.decimal(point) {
-        Some(digit) => char::from(b'0' + digit as u8),
-        None if is_space(point) && !(0x1c..=0x1f).contains(&point) => ' ',
-        None => char::from_u32(point).unwrap_or('?').to_ascii_lowercase(),
-    };
-    let text: String = vm.text_of(s)?.into_iter().map(in_ascii).collect();
-    let text = text.trim_matches(' ');
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (radix, digits) = match (base, unsigned.split_at_checked(2)) {
-        (0 | 2, Some(("0b", rest))) => (2, rest.strip_prefix('_').unwrap_or(rest)),
-        (0 | 8, Some(("0o", rest))) => (8, rest.strip_prefix('_').unwrap_or(rest)),
-        (0 | 16, Some(("0x", rest))) => (16, rest.strip_prefix('_').unwrap_or(rest)),
-        // Base 0 reads the text as a literal, where only zero may start with 0.
-        (0, _) if unsigned.starts_with('0') => (1, unsigned),
-        (0, _) => (10, unsigned),
-        _ => (base, unsigned),
-    };
-    let is_digit = |c: char| c.to_digit(36).is_some_and(|digit| digit < radix);
-    if !digits.split('_').all(|group| !group.is_empty() && group.chars().all(is_digit)) {
-        let given = vm.known_repr(&Value::Str(s.clone()))?;
-        let given: String = given.chars().take(200).collect();
-        return Err(value_error(format!("invalid literal for int() with base {base}: {given}")));
-    }
-    let number =
-        i64::from_str_radix(&digits.replace('_', ""), radix.max(2)).map_err(|_| too_large())?;
-    Ok(Value::Int(if text.starts_with('-') { -number } else { number }))
-}
-
-fn whole(number: f64) -> Result<Value> {
-    if number.abs() < i64::MAX as f64 { Ok(Value::Int(number as i64)) } else { Err(too_large()) }
-}
-
-fn in_base(vm: &mut Vm, arguments: &mut Arguments, write: fn(u64) -> String) -> Result<Value> {
-    if let Some(Value::Unknown(unknown)) = arguments.positional.front()
-        && let Unknown::Id(_) = **unknown
-    {
-        vm.report(Event::Formatting(unknown));
-        // It is still that address, so it keeps that placeholder.
-        let text = Unknown::Text(unknown.parts());
-        return arguments.required().map(|_| text.into());
-    }
-    let number = index(&arguments.required()?)?;
-    let sign = if number < 0 { "-" } else { "" };
-    vm.new_str(&code_points(&format!("{sign}{}", write(number.unsigned_abs()))))
-}
-
-/// A half goes to the even neighbour.
-fn round(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let number = arguments.required()?;
-    let digits =
-        unless_none(arguments.optional_named("ndigits")).map(|it| it.to_int()).transpose()?;
-    match (&number, digits) {
-        (Value::Float(number), None) => whole(number.round_ties_even()),
-        (Value::Float(number), Some(digits @ 0..=300)) => {
-            let rounded = format!("{number:.*}", digits as usize);
-            Ok(Value::Float(rounded.parse().unwrap_or(*number)))
-        }
-        (Value::Int(number), Some(digits @ -18..0)) => {
-            let (number, unit) = (i128::from(*number), 10_i128.pow(digits.unsigned_abs() as u32));
-            let (quotient, rest) = (number.div_euclid(unit), number.rem_euclid(unit));
-            let rounds_up = 2 * rest > unit || 2 * rest == unit && quotient % 2 != 0;
-            i64::try_from((quotient + i128::from(rounds_up)) * unit)
-                .map(Value::Int)
-                .map_err(|_| too_large())
-        }
-        (Value::Str(_), _) => Err(type_error("type str doesn't define __round__ method")),
-        (_, None | Some(0..)) => number.to_int().map(Value::Int),
-        _ => Err(number.as_wrong_argument()),
-    }
 }
 
 pub fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

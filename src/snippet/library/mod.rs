@@ -17,6 +17,7 @@ mod list;
 mod mistakes;
 mod modules;
 mod names;
+mod numbers;
 mod percent;
 mod repr;
 pub mod search;

@@ -6,8 +6,8 @@ use crate::snippet::value::Type;
 /// Whether Python may define this name, which the model doesn't. Its many exception classes are
 /// guessed by their endings, so `MyError` is refused where Python would raise.
 pub fn is_unmodelled_builtin(name: &str) -> bool {
-    const UNMODELLED: &str = "abs aiter all anext any bool breakpoint bytearray callable classmethod \
-        compile complex copyright credits delattr dict dir divmod eval exec exit filter float format \
+    const UNMODELLED: &str = "aiter all anext any breakpoint bytearray callable classmethod \
+        compile complex copyright credits delattr dir eval exec exit filter format \
         frozendict frozenset getattr hasattr help input isinstance issubclass iter license locals map \
         memoryview next object oct open pow property quit sentinel setattr slice staticmethod super \
         type vars Ellipsis NotImplemented KeyboardInterrupt";
