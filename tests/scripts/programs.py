@@ -11,6 +11,7 @@ from __future__ import annotations
 import ast
 import random
 import re
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
@@ -18,6 +19,8 @@ from typing import Callable
 MODES = ["script", "repl", "function"]
 MODULES = ["copy", "sys", "time", "timeit", "unicodedata"]
 NOT_IN_A_FUNCTION = "# not in a function\n"
+FILES_OF_STATEMENTS = ["statements", "consumers", "changes", "annotations"]
+NOTE = "def note(item):\n    print('note', item)\n    seen.append(item)\n    return item"
 
 # What a word may end in: each width of character, and letters whose case or normal form is special.
 ENDINGS = ["", "", "", "_9", "!", " j", "é", "éé", "ÿµ", "Öß", "€k", "😀", "e\u0301", "ﬁ", "ΑΣ", "İǆ", "'k"]
@@ -56,6 +59,26 @@ CHOICES = {
         "'latin-1'", "'latin1'", "'iso-8859-1'", "'L1'", "'ascii'", "'ascii'", "'us-ascii'",
         "'cp1252'", "'cp1252'", "'windows-1252'",
     ],
+    "keys": ["table", "table", "table.keys()", "reversed(table)", "list(table)"],
+    "view": ["keys", "values", "items"],
+    "dict_change": [
+        "table[key.lower()] = table.pop(key)", "table[key.lower()] = table.pop(key)", "table[key] = 0",
+        "table[key.lower()] = 0", "del table[key]", "table[key] = table.pop(key)", "table.clear()",
+        "table.setdefault('~', 0)",
+    ],
+    "elements": ["seen", "seen", "reversed(seen)", "enumerate(seen)", "zip(seen, seen)", "seen[:]"],
+    "list_change": [
+        "seen.append('~')", "seen.insert(0, '~')", "seen.pop()", "del seen[:1]", "seen.clear()",
+        "seen.reverse()", "seen.sort()",
+    ],
+    "set_change": ["add(item)", "add(item + '~')", "discard(item)", "clear()"],
+    "chooser": ["sorted", "min", "max"],
+    "annotation": [
+        "str", "int", "None", "'List[str]'", "List[str]", "Qzjv", "list[int]", "tuple[str, ...]",
+        "str | None", "str[0]", "note('annotation')", "seen[9]",
+    ],
+    "unknown_number": ["time.time()", "time.time_ns()", "id(a)", "hash(a)", "sys.getrefcount(a)"],
+    "unknown_text": ["str(time.time())", "hex(id(a))", "repr(hash(a))"],
 }  # fmt: skip
 
 # Each blank that is a format spec, as the choices for each of its parts.
@@ -88,7 +111,7 @@ class Template:
 
 def read_templates(name: str) -> list[Template]:
     text = (Path(__file__).parent / "templates" / f"{name}.txt").read_text(encoding="utf-8")
-    if name == "statements":
+    if name in FILES_OF_STATEMENTS:
         _heading, *groups = text.strip().split("\n\n")
         return [Template(group) for group in groups]
     lines = [line for line in text.splitlines() if line and not line.startswith("#")]
@@ -170,6 +193,12 @@ class Writer:
             if fallback:
                 code += f"\n    {fallback}"
         self.write(code)
+
+    def write_caught(self, code: str) -> None:
+        """Writes statements that may raise anything. Only the class is shown, as a message may vary."""
+        classes = "Attribute Index Key Name Runtime Type Value".split()
+        handlers = [f"except {name}Error:\n    print('{name}Error')" for name in classes]
+        self.write("\n".join(["try:", textwrap.indent(code, "    "), *handlers]))
 
     def define(self, code: str) -> None:
         """Writes statements that leave a str in `$new`."""
@@ -285,7 +314,46 @@ def doubtful(writer: Writer) -> None:
     writer.compare_two_names()
 
 
-KINDS = {kind.__name__: kind for kind in (snippets, everyday, encodings)}
+def set_the_scene(writer: Writer) -> None:
+    """The names that the corners share. Each program has one corner, so that a refusal hides no other."""
+    writer.define("$new = $w")
+    writer.write(f"seen = {writer.rng.sample(['qzj', 'jvq', 'zq', 'kwz'], writer.rng.randint(1, 4))}")
+    writer.write(NOTE)
+
+
+def generators(writer: Writer) -> None:
+    """Generators with effects, each given to one of the things that take their items."""
+    set_the_scene(writer)
+    generator = writer.dealer.deal("generators").code
+    writer.write_caught(writer.dealer.deal("consumers").code.replace("$items", f"({generator})"))
+    writer.write("print(seen)")
+
+
+def changes(writer: Writer) -> None:
+    """Containers that change while they are looped over or sorted."""
+    set_the_scene(writer)
+    keys = ["QZJ", "JVQ", "KWZ", "XVQ", "ZJW", "WQX"][: writer.rng.randint(1, 6)]
+    writer.write(f"table = {dict.fromkeys(keys, 1)}")
+    writer.write_caught(writer.dealer.deal("changes").code)
+    writer.write("print(seen, table)")
+
+
+def annotated(writer: Writer) -> None:
+    """Annotations that raise, or have an effect, on the releases that evaluate them."""
+    set_the_scene(writer)
+    writer.write_caught(writer.dealer.deal("annotations").code)
+    writer.write("print(seen)")
+
+
+def misuses(writer: Writer) -> None:
+    """Values that depend on the process, used as their type doesn't allow."""
+    writer.define("$new = $w")
+    writer.write_caught(f"print({writer.dealer.deal('misuses').code})")
+
+
+#: The model may refuse a program of these kinds, but must not answer wrongly.
+CORNERS = {kind.__name__: kind for kind in (generators, changes, annotated, misuses)}
+KINDS = {kind.__name__: kind for kind in (snippets, everyday, encodings, *CORNERS.values())}
 
 
 def generate(kind: Callable[[Writer], None], seed: str, count: int) -> list[Program]:

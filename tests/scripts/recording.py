@@ -109,6 +109,9 @@ class Fault:
     kind: str
     detail: str
 
+    def is_refusal(self) -> bool:
+        return self.kind.startswith(("no answer: the model doesn't cover", "no answer: what happens next"))
+
 
 @dataclass(frozen=True)
 class Failure:
