@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from releases import is_free_threaded, since
+from releases import since
 
 # The copy is made through views that exist beforehand, so that nothing new can take a freed block.
 DUMP = """
@@ -63,9 +63,7 @@ def as_json(decode, digits):
 
 @pytest.mark.parametrize("environment", [{}, {"PYTHONMALLOC": "debug"}], ids=["usual", "debug"])
 class TestAString:
-    def test_that_was_just_freed(self, dump, decode, environment, release, request):
-        if environment and is_free_threaded(release) and request.node.callspec.params["decode"] == "unnamed":
-            pytest.skip("a block of dd that begins with mimalloc's link is not recognised yet")
+    def test_that_was_just_freed(self, dump, decode, environment):
         for text in TEXTS:
             digits = dump(built(text), frees=True, **environment)
             status, said = decode(digits)
