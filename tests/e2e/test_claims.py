@@ -2,7 +2,8 @@
 
 A claim in `CLAIMS` is a paragraph. Its first line has the releases and the place: a page of the
 manual, or a command, which is run for each release. `--decode` reads what the proof gave to `dump`,
-and `-c -` the lines that it gave to `script`, `prompt` or `function`.
+and `-c -` the lines that it gave to `script`, `prompt` or `function`. Where a dump may be of another
+type, only the JSON says what its fault leads to.
 Each line that begins with `>` has words that must be found there. The rest is the proof, which may
 use `TOOLS` and has a process to itself.
 """
@@ -479,7 +480,7 @@ dump(id(s), COMPACT + 12)
 api("PyUnicode_AsUnicodeAndSize", c_void_p, py_object(s), byref(size))
 assert size.value == 9
 
-.. | --decode
+.. | --decode --json
 > len(s) raises SystemError, or on older releases is negative
 s = new("abc")
 word(s, LENGTH).value = -5
@@ -493,7 +494,7 @@ word(s, LENGTH).value = 5
 dump(id(s), ASCII + 4)
 assert s[3] == "\0" and ord(s[4]) == byte(s, ASCII + 4).value
 
-.. | --decode
+.. | --decode --json
 > data is NULL
 > Python may then read memory that the string doesn't own, and crash
 s = S("héllo")
@@ -501,7 +502,7 @@ word(s, COMPACT).value = 0
 dump(id(s), COMPACT + 8)
 assert crashes(lambda: s[0])
 
-3.12.3.. | --decode
+3.12.3.. | --decode --json
 > sys.intern takes it for interned, so an equal string may be another object
 s = unseen()
 byte(s, STATE).value |= 3
@@ -771,12 +772,12 @@ data = "crème brûlée à côté".encode()
 assert (getsizeof(data.decode()), spacing(data.decode)) == (76, 80)
 
 3.11 | docs/snippets.md
-> `is` on a word that the interpreter may have interned before the snippet began, such as `'name'`
+> `is` on a text that the interpreter may have interned before the snippet began, such as `'name'`
 > or `'k' is chr(107)` on 3.11
 assert script("a = 'na'; b = a + 'me'", "print(sys.intern(b) is b, 'k' is chr(107))") == ["False", "False"]
 
 3.8 3.11 | docs/snippets.md
-> a name made of such words, such as `'utf-8'` or `'os.path'`
+> the same for a name made of such words
 said = script("a = 'utf-8'; b = 'os.path'", "print(sys.intern(a) is a, sys.intern(b) is b)")
 assert said == (["False", "True"] if RELEASE == "3.8" else ["True", "False"])
 

@@ -81,7 +81,7 @@ CLAIMS = [
         "pass\na = 'qz'\n",
         "return s\na = 'qz'\na = ",
     ),
-    Claim("write s = s.upper()", "s = 'qz'\ns.upper()\ns", "s.upper()", "s = s.upper()", mode="repl"),
+    Claim("write: s = s.upper()", "s = 'qz'\ns.upper()\ns", "s.upper()", "s = s.upper()", mode="repl"),
     Claim("decode('cp1252')", r"print(b'caf\xe9 noir'.decode('utf-8'))", "utf-8", "cp1252"),
     Claim("byte order mark", "print('qz'.encode('utf-16').decode('utf-8'))", "utf-8", "utf-16"),
     Claim("read as cp1252 or latin-1", "print('café'.encode().decode('latin-1'))", "latin-1", "utf-8"),
@@ -128,7 +128,9 @@ def test_advice_runs_on_its_release(binary, python, release):
         words = [binary, "--json", "-p", release, "-c", case["speaks"]]
         reasons = json.loads(subprocess.run(words, capture_output=True).stdout)["reasons"]
         for reason in (reason for reason in reasons if "advice" in reason):
-            program = f"try: exec({case['speaks']!a})\nexcept AttributeError: pass\nexec({reason['advice']!a})"
+            program = (
+                f"try: exec({case['speaks']!a})\nexcept AttributeError: pass\nexec({reason['advice']!a})"
+            )
             subprocess.run([python(release), "-X", "utf8", "-c", program], check=True, capture_output=True)
             # The model takes its own advice too.
             words = [binary, "-p", release, "-c", reason["advice"]]
