@@ -28,8 +28,8 @@ def test_the_model_does_what_each_release_does(binary, builds, seed, kind):
     assert len(cases) > COUNT / 2
     failures = recording.check(binary, cases)
     if kind in programs.CORNERS:
-        assert len({it.program for it in failures if it.fault.is_refusal()}) < COUNT, "all were refused"
-        failures = [it for it in failures if not it.fault.is_refusal()]
+        assert len({it.program for it in failures if it.fault.withholds()}) < COUNT, "all were refused"
+        failures = [it for it in failures if not it.fault.withholds()]
     if failures:
         pytest.fail(f"SEED={seed}\n{recording.summarise(failures)}", pytrace=False)
 

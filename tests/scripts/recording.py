@@ -15,6 +15,7 @@ from __future__ import annotations
 import ast
 import json
 import os
+import re
 import subprocess
 import tempfile
 import textwrap
@@ -112,6 +113,10 @@ class Fault:
     def is_refusal(self) -> bool:
         return self.kind.startswith(("no answer: the model doesn't cover", "no answer: what happens next"))
 
+    def withholds(self) -> bool:
+        """Whether the model only declined to say."""
+        return self.is_refusal() or self.kind == "a line is unknown"
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -133,11 +138,19 @@ def describe(string: Json) -> list[object]:
     return [ast.literal_eval(string["repr"]), string["getsizeof"], state["interned"], is_hashed]
 
 
+def fits(shown: str | None, real: str | None) -> bool:
+    """Whether two messages are the same, but for what a placeholder such as `<index>` stands for."""
+    if shown is None or real is None:
+        return shown == real
+    parts = re.split(r"<[a-z][a-z ]*(?: \d+\??)?>", shown)
+    return re.fullmatch(".+".join(map(re.escape, parts)), real) is not None
+
+
 def find_fault(model: Json, real: Json) -> Fault | None:
     if model.get("raises") != real.get("raises"):
         kind = f"raises {model.get('raises')}, really {real.get('raises')}"
         return Fault(kind, f"{model.get('message')!r}; really {real.get('message')!r}")
-    if model.get("message") != real.get("message"):
+    if not fits(model.get("message"), real.get("message")):
         return Fault("another message", f"{model.get('message')!r}; really {real.get('message')!r}")
     for line, real_line in zip(model["printed"], real["printed"]):
         if line != real_line:
