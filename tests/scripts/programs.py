@@ -351,16 +351,57 @@ def misuses(writer: Writer) -> None:
     writer.write_caught(f"print({writer.dealer.deal('misuses').code})")
 
 
-#: The model may refuse a program of these kinds, but must not answer wrongly.
+def block(rng: random.Random, depth: int, exits: list[str]) -> str:
+    """Nested statements that always end. `exits` are those that may leave the block early."""
+
+    def inner(*more_exits: str) -> str:
+        return textwrap.indent(block(rng, depth - 1, [*exits, *more_exits]), "    ")
+
+    def condition() -> str:
+        return f"len(seen) % {rng.randint(2, 3)} == {rng.randint(0, 1)}"
+
+    def statement() -> str:
+        shape = rng.choice(["plain", "if", "elif", "for", "while", "try"]) if depth else "plain"
+        otherwise = f"\nelse:\n{inner()}" if depth and rng.random() < 0.3 else ""
+        if shape == "if":
+            return f"if {condition()}:\n{inner()}{otherwise}"
+        if shape == "elif":
+            return f"if {condition()}:\n{inner()}\nelif {condition()}:\n{inner()}{otherwise}"
+        if shape == "for":
+            return f"for i in range({rng.randint(0, 3)}):\n{inner('break', 'continue')}{otherwise}"
+        if shape == "while":
+            head = f"while len(seen) < {rng.randint(2, 9)}:\n    seen.append(0)"
+            return f"{head}\n{inner('break', 'continue')}{otherwise}"
+        if shape == "try":
+            return f"try:\n{inner('seen[999]')}\nexcept IndexError:\n{inner()}{otherwise}"
+        return rng.choice(["seen.append(1)", "seen.append(2)", "print(len(seen))", "note(3)"])
+
+    statements = [statement() for _ in range(rng.randint(1, 2))]
+    if exits and rng.random() < 0.4:
+        statements.append(f"if {condition()}:\n    {rng.choice(exits)}")
+    return "\n".join(statements)
+
+
+def branching(writer: Writer) -> None:
+    """Branches, loops, handlers and calls within one another, for the order in which lines run."""
+    writer.write(f"seen = []\n{NOTE}")
+    writer.write("def work():\n" + textwrap.indent(block(writer.rng, 2, ["return len(seen)"]), "    "))
+    writer.write(block(writer.rng, 1, []))
+    writer.write("print(work())")
+
+
+#: The model may refuse a program of these kinds, or leave a line unknown, but must not answer wrongly.
 CORNERS = {kind.__name__: kind for kind in (generators, changes, annotated, misuses)}
 KINDS = {kind.__name__: kind for kind in (snippets, everyday, encodings, *CORNERS.values())}
 
 
-def generate(kind: Callable[[Writer], None], seed: str, count: int) -> list[Program]:
+def generate(
+    kind: Callable[[Writer], None], seed: str, count: int, modes: list[str] = MODES
+) -> list[Program]:
     dealer = Dealer(random.Random(f"{kind.__name__} {seed}"))
     programs = []
     for index in range(count):
-        writer = Writer(dealer, MODES[index % len(MODES)])
+        writer = Writer(dealer, modes[index % len(modes)])
         kind(writer)
         programs.append(writer.program())
     return programs

@@ -1,0 +1,69 @@
+"""The lines that `--explain` walks through are those that `sys.settrace` reports, in its order."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import programs
+import pytest
+from releases import MODELLED
+
+COUNT = int(os.environ.get("COUNT", 30))
+KEPT_STEPS = 1000
+WRITTEN = (
+    (Path(__file__).parent / "walked_programs.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
+)
+
+TRACE = """
+import contextlib, io, json, sys
+
+def lines_of(source):
+    lines = []
+    def trace(frame, event, _):
+        if frame.f_code.co_filename != "<program>":
+            return None
+        if event == "line":
+            lines.append(frame.f_lineno)
+        return trace
+    code = compile(source, "<program>", "exec")
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(Exception):
+        sys.settrace(trace)
+        exec(code, {"__name__": "__main__"})
+    sys.settrace(None)
+    return lines
+
+print(json.dumps([lines_of(source) for source in json.load(sys.stdin)]))
+"""
+
+
+@pytest.fixture
+def compare(binary, python, release):
+    def compare(sources):
+        command = [python(release), "-W", "ignore", "-c", TRACE]
+        traced = json.loads(subprocess.check_output(command, input=json.dumps(sources), text=True))
+        wrong = []
+        for source, real in zip(sources, traced, strict=True):
+            command = [binary, "--json", "--explain", "-p", release, "-c", source]
+            done = subprocess.run(command, capture_output=True, encoding="utf-8")
+            assert done.returncode in (0, 1), f"{source}\n{done.stderr}"
+            walked = [step["line"] for step in json.loads(done.stdout)["walk"]]
+            if walked != real[:KEPT_STEPS]:
+                wrong.append(f"{source}\nwalks  {walked[:60]}\nreally {real[:60]}")
+        if wrong:
+            shortest = "\n\n".join(sorted(wrong, key=len)[:COUNT])
+            pytest.fail(f"{len(wrong)} of {len(sources)} differ\n{shortest}", pytrace=False)
+
+    return compare
+
+
+@pytest.mark.parametrize("release", MODELLED)
+def test_written_programs(compare):
+    compare(WRITTEN)
+
+
+@pytest.mark.parametrize("release", MODELLED)
+def test_random_programs(compare, seed, release):
+    made = programs.generate(programs.branching, f"{seed} {release}", COUNT // 2, modes=["script"])
+    made += programs.generate(programs.everyday, f"{seed} {release}", COUNT // 3, modes=["script"])
+    compare([program.code for program in made])
