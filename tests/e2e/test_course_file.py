@@ -156,6 +156,13 @@ def test_a_lesson_that_is_gone_leads_to_the_contents(editor):
     assert "no such lesson" in ask(editor, "page", "lesson=nonsense")["lesson"]
 
 
+def test_a_title_and_a_paragraph_run_the_way_of_their_language(editor):
+    editor.locator("#course").fill("# שלום😀\n\nשלום!\n" + START[7:] + "```py\nprint(1)\n```")
+    editor.get_by_role("button", name="Try it").click()
+    expect(editor.locator(".contents h2 bdi")).to_have_css("direction", "rtl")
+    expect(editor.get_by_text("שלום!").locator("visible=true")).to_have_css("direction", "rtl")
+
+
 def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_path):
     open_course(editor, SAMPLE.encode())
     expect(editor.locator("#course-title")).to_contain_text("Week 3")

@@ -56,7 +56,8 @@ impl Writer {
     /// The words of a heading, without its tags.
     pub fn phrase(&mut self, prose: &Prose) -> Markup {
         // As a heading again, so that a phrase such as `1. Sizes` doesn't become a list.
-        self.write(prose, &format!("# {}", prose.markdown.replace('\n', " ")), true)
+        let heading = format!("# {}", prose.markdown.replace('\n', " "));
+        html! { bdi { (self.write(prose, &heading, true)) } }
     }
 
     fn write(&mut self, prose: &Prose, markdown: &str, is_phrase: bool) -> Markup {
@@ -68,6 +69,10 @@ impl Writer {
             let line = || prose.line + markdown[..range.start].matches('\n').count();
             match event {
                 Event::Start(Tag::Heading { .. }) | Event::End(TagEnd::Heading(_)) if is_phrase => {
+                }
+                // Each paragraph runs the way that its language does.
+                Event::Start(Tag::Paragraph) => {
+                    events.push(Event::Html(r#"<p dir="auto">"#.into()))
                 }
                 Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
                     is_in_code = !is_in_code;
@@ -134,7 +139,7 @@ impl Writer {
                 }
             }
         }
-        markup(html! { code { (code) } })
+        markup(html! { code dir="ltr" { (code) } })
     }
 
     fn value(&self, expression: &str) -> Result<String, Error> {

@@ -125,7 +125,7 @@ impl<'a> Screen<'a> {
             @match state {
                 State::Asking(solution, advice) => {
                     div.line.guess {
-                        input #guess value=(guess) placeholder="Your answer" aria-label="Your answer"
+                        input #guess dir="auto" value=(guess) placeholder="Your answer" aria-label="Your answer"
                             aria-describedby="advice" autocomplete="off" autocapitalize="off"
                             spellcheck="false" enterkeyhint="done" data-enter="check"
                             data-if-empty=[solution.answer.is_blank().then_some("''")];
@@ -181,7 +181,7 @@ impl<'a> Screen<'a> {
                 }
                 @if self.question.code.takes_name() {
                     p.line {
-                        input #name placeholder="Your name" aria-label="Your name" autocomplete="off"
+                        input #name dir="auto" placeholder="Your name" aria-label="Your name" autocomplete="off"
                             spellcheck="false" enterkeyhint="go" data-enter="with-name";
                         button #with-name type="button" { "One with my name" }
                     }
