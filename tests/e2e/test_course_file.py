@@ -55,7 +55,13 @@ def test_a_file_as_windows_saves_it(editor, encoding):
 
 def test_a_file_in_an_old_code_page_is_named_as_such(editor):
     open_course(editor, (START + "```python\nprint('é')\n```\n").encode("cp1252"))
-    expect(editor.locator(".mistakes li")).to_have_text(re.compile("Line 8.*Save the file as UTF-8"))
+    expect(editor.locator("#done")).to_have_text(re.compile("line 8.*Save the file as UTF-8"))
+    expect(editor.locator("#course-title")).to_have_text("My course")
+
+
+def test_a_course_may_hold_the_replacement_character(editor):
+    open_course(editor, (START + "```python\nprint('caf\ufffd')\n```\n").encode())
+    expect(editor.locator(".reviewed b")).to_have_text("caf\ufffd")
 
 
 @pytest.mark.parametrize(

@@ -136,8 +136,8 @@ fn unreadable(text: &str) -> Option<Mistake> {
         let message = format!("The course is over the limit of {} bytes.", commas(MAX_SIZE));
         return Some(Mistake::new(1, message));
     }
-    // A browser puts U+FFFD for each byte that is no UTF-8.
-    let position = text.lines().position(|line| line.contains(['\u{fffd}', '\0']))?;
+    // UTF-16 without a byte order mark can pass for UTF-8, with a zero beside each letter.
+    let position = text.lines().position(|line| line.contains('\0'))?;
     let message = "A character here could not be read. Save the file as UTF-8, and open it again.";
     Some(Mistake::new(position + 1, message))
 }

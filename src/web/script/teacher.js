@@ -5,7 +5,7 @@ import { address, arrive, go } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
 import { agrees } from "./dialog.js";
 import { beginDraft, changeDraft, deleteDraft, draft, storedDrafts, turnToDraft } from "./drafts.js";
-import { save, saveAnswer } from "./share.js";
+import { notify, save, saveAnswer } from "./share.js";
 import { remember } from "./storage.js";
 
 /** The page as it was loaded. No script has changed it yet. */
@@ -56,17 +56,28 @@ function reviewDraft() {
   arrive(address.link, true);
 }
 
+/** What Notepad calls Unicode has a byte order mark. @param {Uint8Array} bytes */
+function encodingOf([first, second]) {
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+}
+
 /** @param {File} file */
-function openCourse(file) {
-  // This reader follows a byte order mark, so it also takes what Notepad calls Unicode.
-  const reader = new FileReader();
-  reader.onload = () => {
-    one("#unstored").hidden = beginDraft(String(reader.result));
-    fillEditor();
-    one("#drafts").setAttribute("open", "");
-    reviewDraft();
-  };
-  reader.readAsText(file.slice(0, MOST_FILE_BYTES), "utf-8");
+async function openCourse(file) {
+  const bytes = new Uint8Array(await file.slice(0, MOST_FILE_BYTES).arrayBuffer());
+  let markdown;
+  try {
+    // A file that was cut may end in the middle of a character.
+    markdown = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes, { stream: file.size > bytes.length });
+  } catch {
+    const [before] = new TextDecoder(encodingOf(bytes)).decode(bytes).split("\ufffd", 1);
+    notify(`Not opened: line ${before.split("\n").length} has a character that can't be read. Save the file as UTF-8.`);
+    return;
+  }
+  one("#unstored").hidden = beginDraft(markdown);
+  fillEditor();
+  one("#drafts").setAttribute("open", "");
+  reviewDraft();
 }
 
 function handoutPage() {
