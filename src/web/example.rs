@@ -176,7 +176,7 @@ impl Example {
         }
     }
 
-    fn targets(&self) -> Result<Vec<Target>, Error> {
+    pub fn targets(&self) -> Result<Vec<Target>, Error> {
         if self.tab == Tab::Releases {
             let releases = Version::all().into_iter();
             let targets: Vec<_> =

@@ -7,6 +7,7 @@ mod command;
 mod course;
 mod digits;
 mod example;
+mod headline;
 mod link;
 mod offers;
 mod pages;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command::command;
 use super::course::{self, Course, Progress};
+use super::headline::headline;
 use super::link::{Link, Place};
 use super::offers::{self, Offers};
 use super::pages;
@@ -107,6 +108,11 @@ impl Message {
         let mut reply = Reply::default();
         if !link.example.is_empty() {
             reply = link.example.answer(Format::Html).into();
+            if let Some(answer) = &mut reply.answer
+                && let Some(headline) = headline(&link.example)
+            {
+                answer.insert_str(0, &headline.into_string());
+            }
             reply.mode = link.example.mode_name();
             reply.suggestion = Suggestion::of(&link.example);
         }

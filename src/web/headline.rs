@@ -1,0 +1,99 @@
+//! The figure that a result about strings leads with, such as `84 bytes`.
+//!
+//! A snippet needs none, since it leads with what it prints.
+
+use maud::{Markup, html};
+
+use super::example::{Example, Tab};
+use crate::recipe::Recipe;
+use crate::text::Text;
+use crate::words::{and, commas};
+
+/// More figures than this are given as a range.
+const MOST_LISTED: usize = 3;
+
+/// None where a step leads, or an exception.
+pub fn headline(example: &Example) -> Option<Markup> {
+    if example.code.is_some() {
+        return None;
+    }
+    let (figures, unit) = match example.tab {
+        Tab::Brief | Tab::Map | Tab::Releases => (sizes(example)?, "byte"),
+        Tab::Forms => (lengths(example)?, "code point"),
+        Tab::Steps => return None,
+    };
+    let (least, most) = (figures.iter().min()?, figures.iter().max()?);
+    let figure = if example.is_question {
+        "?".into()
+    } else if least == most {
+        commas(most)
+    } else if example.tab == Tab::Releases || figures.len() > MOST_LISTED {
+        format!("{} to {}", commas(least), commas(most))
+    } else {
+        and(figures.iter().map(commas))
+    };
+    let is_shared = least == most && example.texts.len() > 1 && !example.is_question;
+    Some(
+        html! { p.lead { (figure) " " (unit) @if figure != "1" { "s" } @if is_shared { " each" } } },
+    )
+}
+
+/// Of each string on each target.
+fn sizes(example: &Example) -> Option<Vec<u64>> {
+    let targets = example.targets().ok()?;
+    let mut sizes = Vec::new();
+    for typed in &example.texts {
+        let whole = recipe(example, typed)?;
+        let recipe = whole.abridged().unwrap_or(whole);
+        for target in &targets {
+            let inspection = recipe.inspect(*target).ok()?;
+            sizes.push(inspection.getsizeof().filter(|_| inspection.is_ok())?);
+        }
+    }
+    Some(sizes)
+}
+
+/// Of each string, after its steps.
+fn lengths(example: &Example) -> Option<Vec<u64>> {
+    let target = *example.targets().ok()?.first()?;
+    let length = |typed: &String| {
+        let inspection = recipe(example, typed)?.inspect(target).ok()?;
+        let text = inspection.text().filter(|_| inspection.is_ok())?;
+        Some(text.code_points().len() as u64)
+    };
+    example.texts.iter().map(length).collect()
+}
+
+fn recipe(example: &Example, typed: &str) -> Option<Recipe> {
+    let text = Text::read(typed, example.has_escapes).ok()?;
+    example.recipe(text.repeat(example.repeat.unwrap_or(1)).ok()?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::web::link::Link;
+
+    /// The sizes are those of `sys.getsizeof` on real interpreters.
+    #[test]
+    fn it_is_the_answer_of_each_view() {
+        let cases = [
+            ("text=héllo", Some("78 bytes")),
+            ("text=héllo&then=utf8&view=map", Some("85 bytes")),
+            ("text=ab&repeat=5000&then=append=€", Some("20,076 bytes")),
+            ("text=hello&text=hi", Some("54 and 51 bytes")),
+            ("text=ab&text=cd", Some("51 bytes each")),
+            ("text=hello&view=releases", Some("46 to 62 bytes")),
+            ("text=👍🏽&view=forms", Some("2 code points")),
+            ("text=a&view=forms", Some("1 code point")),
+            ("text=ab&text=cd&question", Some("? bytes")),
+            ("text=%5Cud800&escapes&then=utf8", None),
+            ("text=a&view=steps", None),
+            ("code=1", None),
+        ];
+        for (link, words) in cases {
+            let markup = headline(&Link::read(link).example).map(Markup::into_string);
+            assert_eq!(markup, words.map(|it| format!(r#"<p class="lead">{it}</p>"#)), "{link}");
+        }
+    }
+}
