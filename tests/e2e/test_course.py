@@ -59,7 +59,7 @@ def test_it_has_no_mistakes_on_any_release(visit):
 
 
 def test_lessons_keep_their_numbers(visit):
-    titles = visit("#lesson=contents").locator(".lessons li > a").all_inner_texts()
+    titles = visit("#lesson=contents").locator(".lessons li > a").all_text_contents()
     topics = "code points|several|encoding|header|widest|objects|prompt|\\+=|grow|Releases".split("|")
     for number, topic in enumerate(topics, 1):
         assert any(re.match(rf"{number}\. .*{topic}", title) for title in titles), number
@@ -157,7 +157,7 @@ def test_each_question_fits_the_room_with_its_picture(visit, release, width, hei
             assert box["x"] + box["width"] <= room["width"], (record["question"], part)
 
 
-def test_on_a_phone_the_verdict_and_the_picture_come_where_the_answer_was_typed(visit):
+def test_on_a_phone_the_question_the_verdict_and_the_picture_are_in_sight_together(visit):
     page = visit(width=375, height=667)
     for record in answer_key(page):
         go(page, link_to(record))
@@ -166,7 +166,9 @@ def test_on_a_phone_the_verdict_and_the_picture_come_where_the_answer_was_typed(
         ), f"{record['question']} wraps"
         answer(page, record["answer"])
         expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.95)
-        expect(page.locator(".picture")).to_be_in_viewport(ratio=0.5)
+        for part in (".question", ".picture"):
+            box, room = page.locator(part).bounding_box(), page.locator("main").bounding_box()
+            assert -1 <= box["y"] and box["y"] + box["height"] <= room["height"] + 1, record["question"]
 
 
 def test_no_lesson_names_a_flag_and_the_first_have_nothing_advanced(visit):

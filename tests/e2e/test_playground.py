@@ -504,7 +504,9 @@ def test_the_caret_of_an_error_is_under_its_place_on_a_phone(visit):
       range.setStart(pre.firstChild, at);
       range.setEnd(pre.firstChild, at + 1);
       const caret = range.getBoundingClientRect(), box = pre.getBoundingClientRect();
-      return {inside: caret.right <= box.right && caret.left >= box.left, lines: box.height / caret.height};
+      range.selectNodeContents(pre);
+      const lines = range.getBoundingClientRect().height / caret.height;
+      return {inside: caret.right <= box.right && caret.left >= box.left, lines};
     }""")
     assert place["inside"] and place["lines"] < 3
 
@@ -513,7 +515,7 @@ def test_on_a_phone_the_result_is_right_under_the_box(visit):
     page = visit(width=375, height=667)
     for link, box in (("text=héllo", "#text-0"), ("code=a='hi'", "#code")):
         go(page, link)
-        typed, result = page.locator(box).bounding_box(), page.locator(".answer h2").bounding_box()
+        typed, result = page.locator(box).bounding_box(), page.locator(".answer").bounding_box()
         assert 0 < result["y"] - typed["y"] - typed["height"] < 130
 
 
@@ -523,9 +525,7 @@ def test_on_a_phone_a_columns_head_can_be_tapped(visit):
     expect(page.locator("#explanation b")).to_have_text("Kind")
 
 
-@pytest.mark.parametrize(
-    ("width", "scheme"), [(375, "light"), (375, "dark"), (1920, "light"), (1366, "dark")]
-)
+@pytest.mark.parametrize(("width", "scheme"), [(375, "light"), (375, "dark"), (853, "light"), (1366, "dark")])
 def test_no_barrier(visit, barriers, width, scheme):
     links = [
         f"text=é👍🏽&then=utf8&repeat=2&view={view}"

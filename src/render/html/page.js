@@ -30,6 +30,40 @@ function bringIntoSight(part, where = "nearest") {
   }
 }
 
+/** @param {Element} part */
+const isShown = (part) => part.getClientRects().length > 0;
+
+/** The definition of a term, or of what a part stands for. @param {HTMLElement} source */
+function meaningOf(source) {
+  const entry = source.dataset.term ? document.getElementById(source.dataset.term) : null;
+  return source.dataset.meaning ?? (entry ? one("dd", entry).textContent : "");
+}
+
+/** Call this whenever other words are shown. It underlines each term once, and gives each line to use its button. */
+function touchUp() {
+  const marked = new Set();
+  const terms = all(".term").filter((term) => isShown(term) && !term.closest("h2"));
+  for (const term of terms) {
+    term.classList.toggle("first", !marked.has(meaningOf(term)));
+    marked.add(meaningOf(term));
+  }
+  for (const line of all(".to-copy:not(:has(button))")) {
+    line.append(Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" }));
+  }
+}
+
+/** Where copying is forbidden, the line is selected for the reader to copy. @param {HTMLElement} button */
+async function copyLine(button) {
+  const code = one("code", button.closest(".to-copy") ?? button);
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = "Copied";
+  } catch {
+    getSelection()?.selectAllChildren(code);
+    button.textContent = "Now copy it by hand";
+  }
+}
+
 /** @type {HTMLElement | null} */
 let explained = null;
 
@@ -46,10 +80,9 @@ function explain(source) {
   }
   const part = /** @type {HTMLElement | null} */ (source.closest("[data-explain]"));
   if (part) light(part);
-  const entry = source.dataset.term ? document.getElementById(source.dataset.term) : null;
   const heading = document.createElement("b");
   heading.textContent = source.dataset.explain ?? source.textContent;
-  one("#explanation").replaceChildren(heading, source.dataset.meaning ?? (entry ? one("dd", entry).textContent : ""));
+  one("#explanation").replaceChildren(heading, meaningOf(source));
 }
 
 /** @param {HTMLElement} part */
@@ -93,6 +126,7 @@ function showFrame(player, at) {
   one(".last", player).ariaPressed = String(!frame);
   one(".telling", player).replaceChildren(...(frame ? [frame.cloneNode(true)] : []));
   one(".stage .figure", player).replaceChildren(...numbers.map((number) => parts[Number(number)].cloneNode(true)));
+  touchUp();
   centreMarked(one(".stage", player));
   explain(null);
 }
@@ -132,6 +166,7 @@ function switchTo(button) {
   const chosen = buttons.indexOf(button);
   for (const each of buttons) each.ariaPressed = String(each === button);
   all(".panel", answer).forEach((panel, position) => (panel.hidden = position !== chosen));
+  touchUp();
   explain(null);
 }
 
@@ -162,6 +197,7 @@ document.addEventListener("click", (event) => {
     switchTo(button);
     button.dispatchEvent(new Event("switched", { bubbles: true }));
   }
+  if (button?.matches(".to-copy *")) copyLine(button);
   point(event);
   if (!button && around(event, ".answer")) bringIntoSight(explained);
 });
@@ -184,5 +220,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+touchUp();
 // The keys can then scroll at once. In a frame the focus is the site's, and taking it would scroll that.
 if (window.self === window.top) one("main").focus({ preventScroll: true });

@@ -14,6 +14,15 @@ function replaceCode(start, end, text) {
   document.execCommand(text ? "insertText" : "delete", false, text);
 }
 
+/** Tints the lines from the first of these to the last, and scrolls to them. @param {number[]} numbers */
+export function markLines(numbers) {
+  const above = numbers.length > 0 ? numbers[0] - 1 : 0;
+  codeBox.style.setProperty("--lines-above", String(above));
+  codeBox.style.setProperty("--lines-marked", String((numbers.at(-1) ?? 0) - above));
+  if (numbers.length === 0 || document.activeElement === codeBox) return;
+  codeBox.scrollTop = above * parseFloat(getComputedStyle(codeBox).lineHeight) - codeBox.clientHeight / 2;
+}
+
 const lineStart = () => codeBox.value.slice(0, codeBox.selectionStart).lastIndexOf("\n") + 1;
 const beforeCaret = () => codeBox.value.slice(lineStart(), codeBox.selectionStart);
 

@@ -107,7 +107,9 @@ const explainByView = new Map();
 onPress("#views button", (tab) => {
   const view = tab.getAttribute("value") ?? USUAL.view;
   explainByView.set(query().get("view") ?? USUAL.view, query().getAll("explain"));
-  edit({ view: unlessUsual("view", view), explain: explainByView.get(view) ?? [], panel: [], step: [] });
+  // The first panel of a snippet's maps has the picture again, and no map.
+  const panel = view === "map" && query().has("code") ? ["2"] : [];
+  edit({ view: unlessUsual("view", view), explain: explainByView.get(view) ?? [], panel, step: [] });
 });
 
 onPress("#add-emoji", () => {

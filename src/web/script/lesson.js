@@ -40,20 +40,27 @@ function moveFocus() {
   if (!document.activeElement?.matches("#picks *, #guess, .tools button")) {
     (verdict ?? box ?? one("h2[tabindex]", lesson))?.focus({ preventScroll: true });
   }
-  if (verdict) bringIntoSight(one(".picture", lesson));
-  bringIntoSight(verdict);
+  if (!verdict) return;
+  // Where not all fits, each of these counts for more than the one before.
+  for (const part of [".picture", ".question", "#verdict"]) bringIntoSight(one(part, lesson));
 }
 
-/** Where the picture stands beside its question, it shrinks until it and its reason are in the window. */
+/** @param {string} selector */
+const edges = (selector) => one(selector).getBoundingClientRect();
+
+/**
+ * The picture shrinks until it is in the window with its question. Where it stands beside the
+ * question, so are the lesson's head and the reason.
+ */
 function fitPicture() {
   const picture = one(".sides .picture", lesson);
   if (!picture) return;
   picture.style.zoom = "";
-  const side = one(".telling-why", lesson);
-  if (side.getBoundingClientRect().left < one(".asking", lesson).getBoundingClientRect().right) return;
-  const main = one("main");
+  const isBeside = edges(".telling-why").left >= edges(".asking").right;
+  const [first, last] = isBeside ? [".top", ".telling-why"] : [".question", ".sides .picture"];
+  const room = one("main").clientHeight - (isBeside ? 0 : SIGHT_MARGIN);
   for (const zoom of ZOOMS) {
-    if (side.getBoundingClientRect().bottom + main.scrollTop <= main.clientHeight) return;
+    if (edges(last).bottom - edges(first).top <= room) return;
     picture.style.zoom = zoom;
   }
 }

@@ -11,6 +11,7 @@ import { showLesson } from "./lesson.js";
 import { fillTabs, followAddress, releases } from "./navigation.js";
 import { showResult } from "./result.js";
 import { notify } from "./share.js";
+import { showOutcome } from "./sight.js";
 import { allowHandingOut, fillEditor } from "./teacher.js";
 import { fillUndo } from "./undo.js";
 
@@ -67,6 +68,8 @@ function show(reply) {
   one("#desk").hidden = !reply.error && !query().has("text") && !query().has("code");
   showLesson(reply.lesson ?? "");
   showResult(reply.answer ?? "");
+  touchUp();
+  showOutcome();
   document.dispatchEvent(new Event("answered"));
 }
 

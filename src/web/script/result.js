@@ -1,6 +1,7 @@
 // Shows the example's result, at the panel and the step that the link names.
 
 import { address, amend, query } from "./address.js";
+import { markLines } from "./editor.js";
 import { patch } from "./patch.js";
 
 /** Output of no more lines and characters than this is set as large as a size is. */
@@ -18,6 +19,8 @@ export function showResult(markup) {
   const printed = all(".listing .output code", shownPanel()).map((line) => line.textContent);
   const isShort = printed.length <= SHORT_OUTPUT.lines && printed.every((line) => line.length <= SHORT_OUTPUT.characters);
   result.classList.toggle("prints-little", isShort);
+  one("#result").classList.toggle("has-title", Boolean(query().get("title")?.trim()));
+  markStepInEditor();
   widenTiles(widths);
 }
 
@@ -41,10 +44,16 @@ function showLinkedStep() {
   showFrame(player, query().get("step") === "result" ? frames : linkedNumber("step", frames) - 1);
 }
 
+function markStepInEditor() {
+  const gutters = all(".stage:not([hidden]) .listing .marked > span", shownPanel());
+  markLines(gutters.map((gutter) => Number(gutter.textContent.replace(/\D/g, ""))));
+}
+
 result.addEventListener("stepped", ({ target }) => {
   const player = /** @type {HTMLElement} */ (target);
   const at = Number(player.dataset.at);
   amend({ step: [at === frameCount(player) ? "result" : String(at + 1)] });
+  markStepInEditor();
 });
 
 result.addEventListener("switched", ({ target }) => {

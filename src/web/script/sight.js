@@ -1,0 +1,34 @@
+// Keeps the outcome of a tap in sight. On a phone, the options lie a screen below the result.
+
+import { notify } from "./share.js";
+
+/** Whether the next answer is to a tap on an option or a view. */
+let wasTapped = false;
+
+/** @type {(type: string, selector: string) => void} */
+function noteTaps(type, selector) {
+  document.addEventListener(type, (event) => (wasTapped = Boolean(around(event, selector))), { capture: true });
+}
+noteTaps("click", "#options :is(a, button), #views button, #explain input");
+noteTaps("input", "#options :is(select, [type=checkbox]), #explain input");
+
+/** @param {HTMLElement} part */
+function isInSight(part) {
+  const { top, bottom } = part.getBoundingClientRect();
+  return top >= 0 && bottom <= one("main").clientHeight;
+}
+
+export function showOutcome() {
+  const parts = all("#message p:not(:empty), #result :is(.lead, .output, .alert, .deck, .names li, tr)");
+  const first = parts.find(isShown);
+  if (first && !isInSight(first)) {
+    if (wasTapped) {
+      bringIntoSight(one("#desk"), "top");
+      bringIntoSight(first);
+    } else if (first.matches("#message *") && document.activeElement?.matches("#options input")) {
+      // Scrolling would take away the box that the reader is typing in.
+      notify(first.textContent);
+    }
+  }
+  wasTapped = false;
+}
