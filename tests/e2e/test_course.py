@@ -90,6 +90,18 @@ def test_a_guess_is_checked_for_the_release_in_use(visit):
     expect(page.locator(".reason")).to_contain_text("The header comes first")
 
 
+def test_a_reason_covers_the_variant_whose_answer_is_the_other(visit):
+    page = visit()
+    for link, printed, words in (
+        ("lesson=5&exercise=1", "True", "only if both are all ASCII"),
+        ("lesson=7", "False", "Different texts are always"),
+        ("lesson=14&exercise=2", "False", "Only ASCII survives"),
+    ):
+        go(page, f"{link}&variant=1&guess={printed}")
+        expect(page.locator("#verdict")).to_contain_text("Right")
+        expect(page.locator(".reason")).to_contain_text(words)
+
+
 def test_a_value_in_the_prose_is_that_of_the_release(visit, python, output):
     page = visit()
     for release in ("3.11", "3.14t"):

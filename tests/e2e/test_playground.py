@@ -371,9 +371,32 @@ def test_telling_the_steps_and_showing_the_bits_are_apart(visit):
     page.get_by_label("Tell the steps").check()
     page.get_by_role("button", name="Forms").click()
     expect(page.get_by_label("Show the bits")).not_to_be_checked()
-    expect(page.locator(".answer")).to_contain_text("s.encode('cp1252')")
+    expect(page.locator(".answer")).to_contain_text(".encode('cp1252')")
     page.get_by_role("button", name="Brief").click()
     expect(page.get_by_label("Tell the steps")).to_be_checked()
+
+
+@pytest.mark.parametrize(("garbled", "meant"), [("cafÃ©", "café"), ("×©×œ×•×\x9d", "שלום")])
+def test_the_repair_can_be_copied_and_runs_in_the_code_tab(visit, garbled, meant):
+    link = urlencode({"text": garbled, "view": "forms"})
+    page = visit("#" + link, permissions=["clipboard-read", "clipboard-write"])
+    page.locator(".to-copy button").click()
+    expect(page.locator(".to-copy button")).to_have_text("Copied")
+    page.locator("#to-code").click()
+    page.locator("#code").fill(page.evaluate("navigator.clipboard.readText()"))
+    expect(page.locator(".listing .output code")).to_have_text(f"'{meant}'")
+
+
+def test_common_slips_get_a_true_word(visit):
+    page = visit()
+    session = ">>> a = 'hi you'\n>>> b = 'hi you'\n>>> a is b\nFalse"
+    for keys, words in (
+        ({"code": "print a"}, "Missing parentheses in call to 'print'"),
+        ({"code": session, "as": "script"}, "It was typed at the prompt"),
+        ({"text": "ée\u0301"}, "unequal, until unicodedata.normalize"),
+    ):
+        go(page, urlencode(keys))
+        expect(page.locator("#result")).to_contain_text(words)
 
 
 def test_the_box_grows_with_a_pasted_line_break(visit):
