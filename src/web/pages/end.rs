@@ -47,8 +47,8 @@ fn record(context: &Context, score: &Score) -> Markup {
                 }
             }
             p.line.signature {
-                label { "Name " input #student dir="auto" maxlength="80" autocomplete="name"; }
-                span { "Date " time #today {} }
+                label { "Name: " input #student dir="auto" maxlength="80" autocomplete="name"; }
+                span { "Date: " time #today {} }
             }
             table {
                 thead { tr { th { "Question" } th { "First try" } } }
