@@ -93,9 +93,8 @@ def test_its_json_is_the_commands_on_every_target(visit, binary, output):
             code = f"s = {text!a} + 'xy'\nfor i in range(9): s += s[:2]\nprint(s is s[:], s.upper())"
             questions.append({"code": code, "as": rng.choice(["script", "repl", "function"]), "view": view})
         for question in questions:
-            link = urlencode(
-                {**question, "python": target["python"], "platform": target["platform"]}, doseq=True
-            )
+            keys = {**question, "python": target["python"], "platform": target["platform"], "step": "result"}
+            link = urlencode(keys, doseq=True)
             command = ask(page, "command", link)["answer"]
             assert ask(page, "json", link)["answer"] == run(binary, command, "--json") != "", command
 
@@ -449,6 +448,11 @@ def test_playing_keeps_the_written_row_in_sight(visit, width, height):
             written += 1
         page.keyboard.press("ArrowRight")
     assert written > 5
+
+
+def test_the_command_shows_the_step_that_is_on_the_screen(visit, binary):
+    command = ask(visit(), "command", "text=hi&view=steps&step=3")["answer"]
+    assert "Step 3 of" in run(binary, command)
 
 
 def test_the_command_is_that_of_the_box_even_if_it_has_an_error(visit):
