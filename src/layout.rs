@@ -28,6 +28,10 @@ pub enum Struct {
 }
 
 impl Struct {
+    /// Those of a `str`, from the innermost out.
+    pub const OF_STR: [Struct; 4] =
+        [Struct::Object, Struct::Ascii, Struct::Compact, Struct::Unicode];
+
     pub fn name(self) -> &'static str {
         match self {
             Struct::Object => "PyObject",
@@ -40,7 +44,7 @@ impl Struct {
 }
 
 /// Every member that any release declares, the bit-fields of `state` included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumIter)]
 #[non_exhaustive]
 pub enum Field {
     /// `_ob_next`, in a debug build through 3.7.
@@ -175,6 +179,16 @@ impl Slot {
         self.bits.len() / 8
     }
 
+    /// For a bit-field: its value is `(object[offset] & mask) >> shift`.
+    pub fn shift(&self, target: &Target) -> usize {
+        let before = self.bits.start % 8;
+        if target.machine().big_endian { 8 - before - self.bits.len() } else { before }
+    }
+
+    pub fn mask(&self, target: &Target) -> u8 {
+        u8::MAX >> (8 - self.bits.len()) << self.shift(target)
+    }
+
     pub fn is_signed(&self) -> bool {
         matches!(self.c_type, "Py_ssize_t" | "Py_hash_t")
     }
@@ -242,6 +256,11 @@ impl Layout {
     /// The fields and padding of `structure`, in order.
     pub fn members(&self, structure: Struct) -> impl Iterator<Item = &Slot> {
         self.members.iter().take_while(move |slot| slot.owner <= structure)
+    }
+
+    /// Those that `structure` adds to the struct that it begins with.
+    pub fn own_members(&self, structure: Struct) -> impl Iterator<Item = &Slot> {
+        self.members.iter().filter(move |slot| slot.owner == structure)
     }
 
     /// Everything that has a value of its own: no padding, and `state` opened into its bits.

@@ -77,4 +77,4 @@ pub use summary::{Bill, Change, Kind, Parts, Sharing, Survey, Waste, WhatIf, Wid
 pub use target::{Platform, Target, Version};
 pub use text::Text;
 pub use trace::Work;
-pub use view::{Format, View, ViewKind};
+pub use view::{Format, Language, Part, View, ViewKind};

@@ -1,8 +1,13 @@
 //! How an answer is to be shown: which view, and in which format.
 
+use std::str::FromStr;
+
+use strum::IntoEnumIterator;
+
 use crate::Error;
+use crate::layout::Field;
 use crate::target::{Platform, Target};
-use crate::text::printable;
+use crate::text::{printable, quote};
 
 /// A longer title has no room on a slide. It counts bytes of UTF-8.
 const LONGEST_TITLE: usize = 240;
@@ -39,6 +44,87 @@ pub enum ViewKind {
     Brief,
     /// The text as graphemes, code points and encodings.
     Forms,
+    /// The three structs, one within the next. A string marks the one that it has.
+    Structs,
+    /// The same structs as source that stands alone.
+    Declarations(Language),
+    /// One part of the string enlarged, and the rest as an outline.
+    Focus(Part),
+    /// The block, the pool and the arena in which the string lies.
+    Pool,
+}
+
+/// A language in which the structs can be declared. It parses from `c`, `rust` or `ctypes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// C11.
+    C,
+    /// Rust, with `#[repr(C)]`.
+    Rust,
+    /// Python, with its module `ctypes`.
+    Ctypes,
+}
+
+/// A part of a string to enlarge. It parses from `header`, `data` or the name of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The whole struct.
+    Header,
+    /// The characters and their terminator.
+    Data,
+    /// One field, or one bit-field of `state`.
+    Field(Field),
+}
+
+impl Language {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Language::C => "c",
+            Language::Rust => "rust",
+            Language::Ctypes => "ctypes",
+        }
+    }
+}
+
+impl FromStr for Language {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Language, Error> {
+        let all = [Language::C, Language::Rust, Language::Ctypes];
+        all.into_iter().find(|it| typed.eq_ignore_ascii_case(it.name())).ok_or_else(|| {
+            Error::Input(format!(
+                "the structs can't be declared in {}. Choose from c, rust or ctypes",
+                quote(typed)
+            ))
+        })
+    }
+}
+
+impl Part {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Part::Header => "header",
+            Part::Data => "data",
+            Part::Field(field) => field.name(),
+        }
+    }
+}
+
+impl FromStr for Part {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Part, Error> {
+        let name = typed.strip_prefix("state.").unwrap_or(typed);
+        let mut all = [Part::Header, Part::Data].into_iter().chain(Field::iter().map(Part::Field));
+        all.find(|part| name.eq_ignore_ascii_case(part.name())).ok_or_else(|| {
+            Error::Input(format!(
+                "{} is no part of a string. Choose header, state, data, or a field such as hash or kind",
+                quote(typed)
+            ))
+        })
+    }
 }
 
 /// Which part of a string's building, or of a snippet's run, is shown.
@@ -78,6 +164,11 @@ pub struct View {
 }
 
 impl ViewKind {
+    /// Whether it is about the targets, and so needs no string.
+    pub(crate) fn shows_structs(self) -> bool {
+        matches!(self, ViewKind::Structs | ViewKind::Declarations(_))
+    }
+
     /// Whether several results share one table, in place of a page for each.
     pub(crate) fn compares(self) -> bool {
         matches!(self, ViewKind::Map | ViewKind::Brief)

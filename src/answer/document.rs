@@ -38,12 +38,17 @@ impl<'a> Document<'a> {
         self.out.flush()
     }
 
-    /// Adds a page. Only HTML has a use for its label and its frames.
+    /// Source that is the whole answer, so that it can be piped into a file.
+    pub fn verbatim(&mut self, source: &str) -> io::Result<()> {
+        self.out.write_all(source.as_bytes())
+    }
+
+    /// Adds a page. Only HTML has a use for its label and its steps.
     pub fn add(
         &mut self,
         mut page: Page,
         label: String,
-        frames: impl FnOnce() -> Vec<StepView>,
+        steps: impl FnOnce() -> Vec<StepView>,
     ) -> Result<(), Failure> {
         if self.view.is_embedded {
             page.retain(|piece| !matches!(piece, Piece::Hint(_)));
@@ -61,7 +66,7 @@ impl<'a> Document<'a> {
             Format::Html => {
                 // A page that stands alone has room for the steps beside the result.
                 let has_steps = self.view.moment == Moment::Every || !self.view.is_embedded;
-                let steps = if has_steps && !self.view.is_question { frames() } else { Vec::new() };
+                let steps = if has_steps && !self.view.is_question { steps() } else { Vec::new() };
                 self.html.add(label, page, &steps);
             }
             _ => self.write_text(page, is_first)?,

@@ -4,6 +4,7 @@ mod document;
 mod printer;
 mod request;
 mod runs;
+mod structs;
 
 use std::io;
 
@@ -11,6 +12,7 @@ use document::Document;
 use printer::Printer;
 pub(crate) use request::{Input, Request, Stream};
 use runs::runs;
+use structs::structs;
 
 use crate::Error;
 use crate::inspection::Inspection;

@@ -139,13 +139,13 @@ impl<'a> Printer<'a> {
         let label = report::label(inspection, self.targets);
         if let Moment::Step(number) = self.view.moment {
             return self.document.add(
-                Playback::of(inspection, self.view).page(number, self.view)?,
+                Playback::of(inspection, self.view).page(number)?,
                 label,
                 Vec::new,
             );
         }
         let is_map = matches!(self.view.kind, ViewKind::Map | ViewKind::Maps);
-        let steps = || if is_map { report::frames(inspection) } else { Vec::new() };
+        let steps = || if is_map { report::step_views(inspection) } else { Vec::new() };
         self.document.add(report::page(inspection, self.view), label, steps)
     }
 }

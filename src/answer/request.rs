@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Document, Failure, Printer, runs};
+use super::{Document, Failure, Printer, runs, structs};
 use crate::Error;
 use crate::inspection::Inspection;
 use crate::recipe::Recipe;
@@ -59,6 +59,9 @@ impl Request<'_> {
                 modelled(texts.into_iter().map(each), &targets, document)
             }
             Input::Recipes(recipes) => modelled(recipes, &targets, document),
+            Input::Inspections(inspections) if view.kind.shows_structs() => {
+                structs(inspections, &[], document)
+            }
             Input::Inspections(inspections) => one_by_one(inspections, document),
             Input::Snippet(snippet) => {
                 runs(targets.iter().map(|target| snippet.run(*target)), document)
@@ -107,6 +110,11 @@ fn modelled<'a>(
     targets: &'a [Target],
     document: Document<'a>,
 ) -> Result<bool, Failure> {
+    if document.view.kind.shows_structs() {
+        let on_each = recipes
+            .flat_map(|recipe| targets.iter().map(move |target| recipe.clone()?.inspect(*target)));
+        return structs(Box::new(on_each), targets, document);
+    }
     let mut printer = Printer::new(document, targets);
     for recipe in recipes {
         let mut recipe = recipe?;

@@ -36,7 +36,7 @@ pub fn runs(
 fn draw(run: &Run, view: &View, document: &mut Document) -> Result<(), Failure> {
     let label = run.target.version().to_string();
     if let Moment::Step(number) = view.moment {
-        return document.add(Playback::of_run(run, view).page(number, view)?, label, Vec::new);
+        return document.add(Playback::of_run(run, view).page(number)?, label, Vec::new);
     }
     let steps =
         || if run.snippet.explains { report::snippet::step_views(run, view) } else { Vec::new() };

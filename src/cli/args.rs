@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use clap::{ColorChoice, Parser, ValueEnum};
 use clap_complete::Shell;
 
+use crate::view::{Language, Part};
+
 const EXAMPLES: &str = "\
 Examples:
   pystr-inspect héllo --brief              the short version: start here
@@ -176,6 +178,30 @@ pub struct Args {
     /// With --explain, it shows how each code point's bits become UTF-8 and UTF-16.
     #[arg(long, help_heading = "Output", conflicts_with_all = ["step", "summary", "code"])]
     pub forms: bool,
+
+    /// Draw the C structs; =c, =rust or =ctypes declares them
+    ///
+    /// It needs no TEXT. With one, it marks the struct that the string has. Two targets are drawn
+    /// side by side.
+    #[arg(long, value_name = "LANG", require_equals = true, help_heading = "Output")]
+    #[arg(conflicts_with_all = ["code", "summary", "step", "explain", "glossary", "view", "brief", "forms"])]
+    pub structs: Option<Option<Language>>,
+
+    /// Enlarge header, state, data or one field
+    #[arg(
+        long,
+        value_name = "PART",
+        help_heading = "Output",
+        hide_short_help = true,
+        group = "view"
+    )]
+    #[arg(conflicts_with_all = ["summary", "step", "explain", "glossary", "brief", "forms"])]
+    pub focus: Option<Part>,
+
+    /// Show the block, pool and arena that hold the string
+    #[arg(long, help_heading = "Output", hide_short_help = true, group = "view")]
+    #[arg(conflicts_with_all = ["summary", "step", "explain", "glossary", "brief", "forms"])]
+    pub pool: bool,
 
     /// Explain every term, or one
     #[arg(long, value_name = "TERM", require_equals = true, help_heading = "Output")]

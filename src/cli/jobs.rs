@@ -54,7 +54,7 @@ fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
 
 fn recipes(settings: &Settings) -> Result<Stream<'_, Recipe>, Error> {
     let mut recipes = settings.recipes()?.peekable();
-    if recipes.peek().is_none() {
+    if recipes.peek().is_none() && matches!(settings.given, Given::Lines(..)) {
         complain("note: the input has no lines, so there are no strings to show");
     }
     Ok(Box::new(recipes))

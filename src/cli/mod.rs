@@ -82,7 +82,8 @@ fn run(args: &Args) -> Result<bool, Failure> {
 fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
     let has_input =
         !args.text.is_empty() || args.file.is_some() || args.new.is_some() || args.code.is_some();
-    let lacks_input = !has_input && args.glossary.is_none() && io::stdin().is_terminal();
+    let needs_input = args.glossary.is_none() && args.structs.is_none();
+    let lacks_input = !has_input && needs_input && io::stdin().is_terminal();
     if lacks_input {
         Settings::resolve(args, output)?;
     }

@@ -26,7 +26,7 @@ fn no_terminal() -> Error {
 }
 
 pub fn play(playback: &Playback, out: &mut Output) -> Result<(), Failure> {
-    if playback.frames.is_empty() {
+    if playback.steps.is_empty() {
         return Err(Error::Input("there is nothing to step through".into()).into());
     }
 
@@ -60,7 +60,7 @@ fn restore_on_signals() -> io::Result<()> {
 }
 
 fn follow_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
-    let last = playback.frames.len() - 1;
+    let last = playback.steps.len() - 1;
     let (mut step, mut scroll) = (0, Scroll { top: 0, seeks_marks: true });
     loop {
         draw(playback.pages(step), &mut scroll, out)?;

@@ -180,6 +180,10 @@ fn given(args: &Args) -> Result<Given, Error> {
         (Some(call), _) => values::new(call).map(|(size, maxchar)| Given::New { size, maxchar })?,
         (_, []) if args.decode => Given::Dump(source),
         (_, [_, ..]) if args.decode => Given::Hex(words.join(" ")),
+        (_, []) if args.structs.is_some() && args.file.is_none() && !args.lines => {
+            // A real interpreter is asked for a string, since that is how it names its target.
+            Given::Texts(Vec::from_iter(args.live.as_ref().map(|_| Text::default())))
+        }
         (_, []) if args.lines => Given::Lines(source, encoding),
         (_, []) => Given::Whole(source, encoding),
         _ => Given::Texts(
@@ -208,7 +212,13 @@ fn snippet(args: &Args, code: &str, encoding: Encoding) -> Result<Snippet, Error
 
 fn view_kind(args: &Args) -> ViewKind {
     let needs_a_map = args.code.is_none() && (args.full || args.explain);
-    if args.forms {
+    if let Some(language) = args.structs {
+        language.map_or(ViewKind::Structs, ViewKind::Declarations)
+    } else if let Some(part) = args.focus {
+        ViewKind::Focus(part)
+    } else if args.pool {
+        ViewKind::Pool
+    } else if args.forms {
         ViewKind::Forms
     } else if args.brief {
         ViewKind::Brief

@@ -38,6 +38,12 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
             Piece::Strip(strip) => write_drawing(out, &PLAIN.strip(&strip))?,
             Piece::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,
             Piece::Names(cards) => write_drawing(out, &PLAIN.names(&cards))?,
+            Piece::Ruler(ruler) => write_drawing(out, &PLAIN.ruler(&ruler))?,
+            Piece::Nests(nests) => {
+                write_drawing(out, &Terminal { columns: 100, ..PLAIN }.nests(&nests))?
+            }
+            Piece::Chart(chart) => write_drawing(out, &PLAIN.chart(&chart))?,
+            Piece::Mosaic(mosaic) => write_drawing(out, &PLAIN.mosaic(&mosaic))?,
             Piece::Map(map) => {
                 write_cells(
                     out,

@@ -1,6 +1,7 @@
 //! The formats. Each takes finished words and figures, and only arranges them.
 
 mod bidi;
+mod diagrams;
 mod figures;
 pub mod html;
 pub mod json;

@@ -81,6 +81,10 @@ impl Terminal {
             Piece::Strip(strip) => self.strip(&strip),
             Piece::Listing(lines) => self.listing(&lines),
             Piece::Names(cards) => self.names(&cards),
+            Piece::Ruler(ruler) => self.ruler(&ruler),
+            Piece::Nests(nests) => self.nests(&nests),
+            Piece::Chart(chart) => self.chart(&chart),
+            Piece::Mosaic(mosaic) => self.mosaic(&mosaic),
             Piece::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),
         };
         Box::new(lines.into_iter())

@@ -1,7 +1,7 @@
 //! What a teacher may ask of any page: a title of their own, the answers left blank, or a slide.
 
-use super::{Card, Map, Page, Piece, Strip, Table, Tile};
-use crate::report::rows::{Cells, Row};
+use super::{Card, ListingLine, Map, Page, Piece, Strip, Table, Tile};
+use crate::report::rows::{Cells, Role, Row};
 use crate::view::View;
 
 const BLANK: &str = "?";
@@ -34,30 +34,57 @@ fn as_question(piece: Piece<'_>) -> Option<Piece<'_>> {
     Some(match piece {
         Piece::Title(_) => piece,
         Piece::Listing(mut lines) => {
-            for line in lines.iter_mut().filter(|line| line.is_output) {
-                line.text = BLANK.into();
-            }
+            // How many lines are printed is part of the answer too.
+            lines.retain(|line| !line.is_output);
+            let (gutter, text) = ("out".into(), BLANK.into());
+            lines.push(ListingLine { gutter, text, is_output: true, is_marked: false });
             Piece::Listing(lines)
         }
         Piece::Names(cards) => {
             let mut names: Vec<String> = cards.into_iter().flat_map(|card| card.names).collect();
             // In the cards' own order, names that share an object would stand together.
             names.sort();
-            let blank = |name| Card {
-                names: vec![name],
-                text: BLANK.into(),
-                ..Card::new(crate::report::rows::Role::Padding)
-            };
+            let blank =
+                |name| Card { names: vec![name], text: BLANK.into(), ..Card::new(Role::Padding) };
             Piece::Names(names.into_iter().map(blank).collect())
         }
-        Piece::Strip(strip) => Piece::Strip(Strip {
+        // Any other strip is a reason's figure, which is the answer.
+        Piece::Strip(strip) if strip.is_memory => Piece::Strip(Strip {
             size: strip.size.map(|_| format!("{BLANK} bytes")),
             header: strip
                 .header
                 .map(|header| Tile { bytes: format!("{BLANK} bytes"), ..blank_tile(header) }),
-            tiles: strip.tiles.into_iter().map(blank_tile).collect(),
+            tiles: strip
+                .tiles
+                .into_iter()
+                .filter(|it| it.role != Role::Cache)
+                .map(blank_tile)
+                .collect(),
             ..strip
         }),
+        Piece::Nests(mut nests) => {
+            for layer in nests.iter_mut().flat_map(|nest| &mut nest.layers) {
+                let name = layer.title.split(',').next().unwrap_or_default();
+                (layer.title, layer.followed_by, layer.is_marked) =
+                    (format!("{name}, {BLANK} bytes"), None, false);
+            }
+            Piece::Nests(nests)
+        }
+        Piece::Chart(mut chart) => {
+            for rung in &mut chart.rungs {
+                (rung.is_reached, rung.is_here) = (false, false);
+                rung.branch.iter_mut().for_each(|branch| branch.is_taken = false);
+            }
+            Piece::Chart(chart)
+        }
+        // The bits are the answer, and their widths give nothing away.
+        Piece::Ruler(mut ruler) if ruler.unit == "bit" => {
+            for segment in ruler.rows.iter_mut().flat_map(|row| &mut row.segments) {
+                segment.cells.fill("_".into());
+                segment.note.clear();
+            }
+            Piece::Ruler(ruler)
+        }
         Piece::Table(table) => Piece::Table(blank_table(table)),
         Piece::Map(map) => Piece::Map(Map { rows: Box::new(map.rows.map(blank_row)), ..map }),
         _ => return None,

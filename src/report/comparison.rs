@@ -1,10 +1,11 @@
 //! Several strings or several targets in one table.
 
 use super::Column::{self, Name, Number, Prose};
+use super::diagrams::{Ruler, RulerRow, Segment};
 use super::labels::both_ends;
 use super::lookalikes::Lookalikes;
 use super::side_by_side::side_by_side;
-use super::{Page, Piece, Strip, Table, brief, notes, subject};
+use super::{Page, Piece, Strip, Table, brief, notes, scale, subject};
 use crate::annotate::Facts;
 use crate::inspection::Inspection;
 use crate::memory::{PyObject, Snapshot};
@@ -42,13 +43,15 @@ struct Entry {
     targets: Vec<Target>,
     /// What CPython raises, if it does.
     result: Result<Facts, String>,
+    /// Only the first few results have one.
     drawing: Option<Drawing>,
 }
 
-/// What the brief view has of one result.
+/// What the brief view and a slide have of one result.
 #[derive(Clone)]
 struct Drawing {
     strip: Strip,
+    segments: Vec<Segment>,
     why: String,
 }
 
@@ -90,8 +93,9 @@ impl Comparison {
             self.lookalikes.add(text.points());
         }
         let drawing = match object {
-            Some(s) if view.is_brief() && self.rows() < MAX_STRIPS => {
-                Some(Drawing { strip: brief::strip(s, view), why: brief::why(s) })
+            Some(s) if (view.is_brief() || view.is_slide()) && self.rows() < MAX_STRIPS => {
+                let segments = if view.is_brief() { scale::outline(s) } else { scale::detailed(s) };
+                Some(Drawing { strip: brief::strip(s, view), segments, why: brief::why(s) })
             }
             _ => None,
         };
@@ -117,8 +121,12 @@ impl Comparison {
     pub fn page(&self, view: &View) -> Page<'static> {
         let entries = self.entries();
         let mut page = vec![Piece::Title(self.title(&entries, view))];
-        let strips = self.strips(&entries);
-        page.extend(strips.unwrap_or_else(|| vec![Piece::Table(self.table(&entries, view))]));
+        let pictures = if view.is_question { self.strips(&entries) } else { self.ruler(&entries) };
+        let is_drawn = pictures.is_some();
+        page.extend(pictures.unwrap_or_else(|| vec![Piece::Table(self.table(&entries, view))]));
+        if is_drawn && !view.is_question && !view.is_slide() {
+            page.extend(self.characters(&entries));
+        }
         page.extend(self.lookalikes());
         page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
         if view.is_brief() {
@@ -131,7 +139,7 @@ impl Comparison {
             }
             page.extend(self.remarks.iter().cloned().map(Piece::Text));
             page.extend(notes::derived(&self.targets));
-        } else {
+        } else if !is_drawn {
             page.extend(self.details(&entries));
         }
         page
@@ -146,16 +154,51 @@ impl Comparison {
         named.take(MAX_ROWS).collect()
     }
 
-    /// None unless every result has one.
+    /// None unless every result has a drawing.
+    fn ruler(&self, entries: &[Entry]) -> Option<Page<'static>> {
+        let row = |entry: &Entry| {
+            let size = count(entry.result.as_ref().ok()?.sizes.getsizeof(), "byte");
+            let caption = format!("{} takes {size}", self.name(entry));
+            Some(RulerRow { caption, segments: entry.drawing.as_ref()?.segments.clone() })
+        };
+        Some(vec![Piece::Ruler(Ruler::of_bytes(entries.iter().map(row).collect::<Option<_>>()?))])
+    }
+
+    /// Not to scale, so that a question gives no size away. None unless every result has one.
     fn strips(&self, entries: &[Entry]) -> Option<Page<'static>> {
-        let strips = entries.iter().map(|entry| {
+        let strip = |entry: &Entry| {
             let (strip, facts) = (&entry.drawing.as_ref()?.strip, entry.result.as_ref().ok()?);
-            let on = format!(" on {}", self.label(&entry.targets));
-            let subject = entry.subject.clone() + if self.targets.len() > 1 { &on } else { "" };
-            Some(Piece::Strip(brief::captioned(strip.clone(), subject, facts.sizes)))
-        });
+            Some(Piece::Strip(brief::captioned(strip.clone(), self.name(entry), facts.sizes)))
+        };
+        entries.iter().map(strip).collect()
+    }
+
+    /// The bytes of each string's characters, for which a ruler has no room.
+    fn characters(&self, entries: &[Entry]) -> Page<'static> {
+        let mut entries: Vec<&Entry> = entries.iter().collect();
+        if Target::share_a_platform(&self.targets) {
+            entries.dedup_by_key(|entry| &entry.subject);
+        }
+        let strip = |entry: &&Entry| {
+            let mut strip = entry.drawing.as_ref()?.strip.clone();
+            strip.tiles.retain(|tile| matches!(tile.role, Role::Data | Role::Terminator));
+            let name = if entries.len() == self.strings.len() {
+                entry.subject.clone()
+            } else {
+                self.name(entry)
+            };
+            Some(Piece::Strip(Strip { subject: format!("The data of {name}"), ..strip }))
+        };
         let kinds = entries.iter().flat_map(|it| &it.result).map(|facts| facts.kind);
-        strips.chain([self.targets.last().map(|target| brief::legend(kinds, target))]).collect()
+        let legend = self.targets.last().map(|target| brief::legend(kinds, target));
+        entries.iter().filter_map(strip).chain(legend).collect()
+    }
+
+    fn name(&self, entry: &Entry) -> String {
+        match self.targets.len() {
+            1 => entry.subject.clone(),
+            _ => format!("{} on {}", entry.subject, self.label(&entry.targets)),
+        }
     }
 
     fn details(&self, entries: &[Entry]) -> Page<'static> {

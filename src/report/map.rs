@@ -1,5 +1,6 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
+use super::chart::Path;
 use super::{Map, Page, Piece, narration, notes, observation, proof};
 use crate::Exception;
 use crate::cpython::{Origin, TracedEvent};
@@ -14,6 +15,11 @@ use crate::view::View;
 use crate::words::{and, commas, count};
 
 pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
+    if view.is_slide()
+        && let Some(chart) = inspection.explanation().and_then(|it| chart(it, &inspection.target))
+    {
+        return vec![Piece::Title(title(inspection, view)), chart];
+    }
     let mut page = opening(inspection, view);
     page.extend(inspection.result().map(|s| memory(inspection, s, view.is_full)));
     page.extend(closing(inspection, view));
@@ -32,12 +38,20 @@ fn opening(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = vec![Piece::Title(title(inspection, view))];
     page.extend(inspection.sound().map(notes::headline).map(Piece::Text));
     if let Some(events) = inspection.explanation() {
+        page.extend(chart(events, &inspection.target));
         page.push(Piece::Heading("Step by step, with the offsets that each step writes".into()));
         page.push(Piece::List(events.iter().map(|it| explain(it, &inspection.target)).collect()));
     }
     page.extend(inspection.effects().iter().flat_map(effect));
     page.extend(inspection.exception().map(raises).map(Piece::Alert));
     page
+}
+
+/// The path of the last call of `PyUnicode_New`, if there was one.
+fn chart(events: &[TracedEvent], target: &Target) -> Option<Piece<'static>> {
+    let mut path = Path::default();
+    events.iter().for_each(|traced| path.follow(&traced.event));
+    path.was_called().then(|| Piece::Chart(path.chart(target, false)))
 }
 
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {

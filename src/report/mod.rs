@@ -7,12 +7,15 @@ mod bill;
 mod bits;
 mod brief;
 mod bytes;
+mod chart;
 mod classroom;
 mod comparison;
+mod declarations;
+pub mod diagrams;
 pub mod faults;
 pub mod fields;
+mod focus;
 mod forms;
-mod frames;
 pub mod glossary;
 mod labels;
 mod lookalikes;
@@ -21,21 +24,26 @@ mod mojibake;
 pub mod narration;
 pub mod notes;
 pub mod observation;
+mod playback;
 pub mod proof;
 pub mod rows;
+mod scale;
 mod side_by_side;
 pub mod snippet;
+pub mod structs;
 mod views;
 
 pub use audit::{audit, growth};
 pub use bill::bills;
 pub use classroom::adapt;
 pub use comparison::{Comparison, MAX_ROWS, cut_short};
-pub use frames::{Playback, StepView, frames};
+pub use declarations::declarations;
 pub use labels::label;
 use map::subject;
+pub use playback::{Playback, StepView, step_views};
 pub use views::page;
 
+use diagrams::{Chart, Mosaic, Nest, Ruler};
 use rows::{Role, Row};
 
 pub type Page<'a> = Vec<Piece<'a>>;
@@ -60,6 +68,11 @@ pub enum Piece<'a> {
     Listing(Vec<ListingLine>),
     /// Objects, each with the names that lead to it.
     Names(Vec<Card>),
+    Ruler(Ruler),
+    /// One, or two side by side.
+    Nests(Vec<Nest>),
+    Chart(Chart),
+    Mosaic(Mosaic),
 }
 
 /// A string's memory as a row of boxes.
@@ -142,6 +155,13 @@ impl Piece<'_> {
     pub fn is_block(&self) -> bool {
         use Piece::*;
         !matches!(self, Title(_) | Heading(_) | Text(_) | Alert(_) | Aside(_) | Hint(_))
+    }
+}
+
+impl Map<'_> {
+    pub fn of_rows(rows: Vec<Row>, word: usize) -> Map<'static> {
+        let last_offset = rows.iter().map(|row| row.offset).max().unwrap_or(0);
+        Map { rows: Box::new(rows.into_iter()), last_offset, word }
     }
 }
 

@@ -106,9 +106,9 @@ pub fn between_releases(targets: &[Target]) -> Vec<String> {
     let last = Version::newest(|rules| rules.has_wstr);
     let reasons = [
         differ(|rules| rules.has_wstr).then(|| format!(
-            "After {last} the header is shorter: it lost the fields for a wide copy of the text, \
-             which served an old C API."
-        )),
+            "After {last} the header is shorter: it lost wstr, which pointed to a wide copy of the text \
+             for an old C API."
+)),
         differ(|rules| rules.free_threaded).then(|| {
             "A free-threaded build (t) has a longer header: each object also has an owning thread, \
              a lock and a second reference count.".into()

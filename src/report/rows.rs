@@ -4,7 +4,7 @@ use std::iter::once;
 use std::ops::Range;
 
 use super::fields::Reading;
-use crate::layout::{Field, Struct};
+use crate::layout::{Field, Slot, Struct};
 use crate::memory::{
     BitRange, Block, BlockName, Buffer, Character, PyObject, Unknown, bits_of, overlap,
 };
@@ -28,6 +28,22 @@ pub enum Role {
     Terminator,
     Cache,
     Padding,
+}
+
+impl Role {
+    pub fn of(slot: &Slot) -> Role {
+        match slot.field {
+            Field::Padding => Role::Padding,
+            Field::State => Role::State,
+            Field::Wstr | Field::WstrLength | Field::Utf8 | Field::Utf8Length => Role::Cache,
+            _ if slot.owner == Struct::Object => Role::Object,
+            _ => Role::Field,
+        }
+    }
+}
+
+pub fn label_of(slot: &Slot) -> &'static str {
+    if slot.field == Field::Padding { "(padding)" } else { slot.field.name() }
 }
 
 #[derive(Clone, Debug)]
@@ -167,15 +183,7 @@ impl<'a> Mapper<'a> {
         for reading in Reading::members(s) {
             let slot = &reading.slot;
             let is_first = owner.replace(slot.owner) != Some(slot.owner);
-            let (role, label) = match slot.field {
-                Field::Padding => (Role::Padding, "(padding)"),
-                Field::State => (Role::State, "state"),
-                Field::Wstr | Field::WstrLength | Field::Utf8 | Field::Utf8Length => {
-                    (Role::Cache, slot.field.name())
-                }
-                field if slot.owner == Struct::Object => (Role::Object, field.name()),
-                field => (Role::Field, field.name()),
-            };
+            let (role, label) = (Role::of(slot), label_of(slot));
             let start = |block| if block == BlockName::Object { s.header_size() } else { 0 };
             let bytes = slot.offset()..slot.offset() + slot.size();
             rows.push(Row {

@@ -132,7 +132,7 @@ impl Target {
         }
     }
 
-    fn share_a_platform(targets: &[Target]) -> bool {
+    pub(crate) fn share_a_platform(targets: &[Target]) -> bool {
         targets.windows(2).all(|pair| pair[0].platform == pair[1].platform)
     }
 

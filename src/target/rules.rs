@@ -55,6 +55,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.c_ints_need_index = true;
         rules.zero_flag_keeps_str_alignment = true;
         rules.types_have_unions = true;
+        rules.keeps_empty_from_the_start = true;
     }),
     (11, 0, |rules| {
         rules.unicode = Unicode::new(14, 0);
@@ -180,6 +181,7 @@ const PEP_393: Rules = Rules {
     parses_fstrings_as_code: false,
     cleans_docstrings: false,
     defers_annotations: false,
+    keeps_empty_from_the_start: false,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -297,6 +299,8 @@ pub(crate) struct Rules {
     pub cleans_docstrings: bool,
     /// An annotation is evaluated only when something asks for it.
     pub defers_annotations: bool,
+    /// The empty string exists before any call of `PyUnicode_New`, which so needn't test for it.
+    pub keeps_empty_from_the_start: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,

@@ -103,6 +103,10 @@ fn view_words(view: &View) -> Vec<String> {
         ViewKind::Maps => words.push("--maps".into()),
         ViewKind::Brief => words.push("--brief".into()),
         ViewKind::Forms => words.push("--forms".into()),
+        ViewKind::Structs => words.push("--structs".into()),
+        ViewKind::Declarations(language) => words.push(format!("--structs={}", language.name())),
+        ViewKind::Focus(part) => words.extend(["--focus".into(), part.name().into()]),
+        ViewKind::Pool => words.push("--pool".into()),
     }
     match view.moment {
         Moment::End => {}

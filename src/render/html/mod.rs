@@ -2,6 +2,7 @@
 //!
 //! Every word and figure is in the markup. The script only shows, hides and lights.
 
+mod diagrams;
 mod figures;
 mod player;
 mod table;
@@ -27,8 +28,8 @@ pub struct Html {
 }
 
 impl Html {
-    pub fn add(&mut self, label: String, page: Page, frames: &[StepView]) {
-        let panel = self.page(page, frames);
+    pub fn add(&mut self, label: String, page: Page, steps: &[StepView]) {
+        let panel = self.page(page, steps);
         self.labels.push(label);
         self.panels.push(panel);
     }
@@ -76,13 +77,13 @@ impl Html {
         document.into_string() + "\n"
     }
 
-    fn page(&mut self, mut page: Page, frames: &[StepView]) -> Markup {
+    fn page(&mut self, mut page: Page, steps: &[StepView]) -> Markup {
         let title = matches!(page.first(), Some(Piece::Title(_))).then(|| page.remove(0));
         let title = title.map(|title| self.piece(title));
         let result = html! { @for piece in page { (self.piece(piece)) "\n" } };
         html! {
             (title.unwrap_or_default())
-            @if frames.is_empty() { (result) } @else { (self.player(result, frames)) }
+            @if steps.is_empty() { (result) } @else { (self.player(result, steps)) }
         }
     }
 
@@ -96,7 +97,7 @@ impl Html {
                 Piece::Title(text) => h2 { (words.mark(&text)) },
                 Piece::Heading(text) => h3 { (words.mark(&text)) },
                 Piece::Text(text) => p { (words.mark(&text)) },
-                Piece::Alert(text) => p.alert { (words.mark(&text)) },
+                Piece::Alert(text) => p.alert { (words::plain(&text)) },
                 Piece::Aside(text) => p.aside { (words.mark(&text)) },
                 Piece::Hint(_) => {},
                 Piece::Code(code) => pre.to-copy { code { (words::plain(&code)) } },
@@ -107,6 +108,10 @@ impl Html {
                 Piece::Strip(strip) => (figures::strip(&strip, words)),
                 Piece::Listing(lines) => (figures::listing(&lines)),
                 Piece::Names(cards) => (figures::names(&cards, words)),
+                Piece::Ruler(ruler) => (diagrams::ruler(&ruler, words)),
+                Piece::Nests(nests) => (diagrams::nests(&nests, words)),
+                Piece::Chart(chart) => (diagrams::chart(&chart)),
+                Piece::Mosaic(mosaic) => (diagrams::mosaic(&mosaic)),
                 Piece::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), words)),
             }
         }

@@ -1,4 +1,4 @@
-//! A result, and the frames that lead up to it.
+//! A result, and the steps that lead up to it.
 
 use maud::{Markup, PreEscaped, html};
 
@@ -6,8 +6,8 @@ use super::{Html, figures, words};
 use crate::report::{Piece, StepView};
 
 impl Html {
-    pub(super) fn player(&mut self, result: Markup, frames: &[StepView]) -> Markup {
-        // Most parts are the same from frame to frame, so each is stored once and named by number.
+    pub(super) fn player(&mut self, result: Markup, steps: &[StepView]) -> Markup {
+        // Most parts are the same from step to step, so each is stored once and named by number.
         let mut pool: Vec<String> = Vec::new();
         let mut number = |part: Markup| {
             let part = part.into_string();
@@ -18,12 +18,12 @@ impl Html {
             position.to_string()
         };
         let captions = html! {
-            @for (position, frame) in (1..).zip(frames) {
-                @let parts: Vec<_> = self.parts(frame).into_iter().map(&mut number).collect();
+            @for (position, step) in (1..).zip(steps) {
+                @let parts: Vec<_> = self.parts(step).into_iter().map(&mut number).collect();
                 div data-parts=(parts.join(" ")) {
-                    h3 { "Step " (position) " of " (frames.len()) ": " (words::plain(&frame.title)) }
-                    p { (self.words.mark(&frame.detail)) }
-                    p.aside { (frame.size) }
+                    h3 { "Step " (position) " of " (steps.len()) ": " (words::plain(&step.title)) }
+                    p { (self.words.mark(&step.detail)) }
+                    p.aside { (step.size) @if let Some(place) = &step.place { " " (place) } }
                 }
             }
         };
@@ -47,8 +47,8 @@ impl Html {
         }
     }
 
-    fn parts(&mut self, frame: &StepView) -> Vec<Markup> {
-        let parts = frame.figure().into_iter().flat_map(|piece| match piece {
+    fn parts(&mut self, step: &StepView) -> Vec<Markup> {
+        let parts = step.figure().into_iter().flat_map(|piece| match piece {
             Piece::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.words)).collect(),
             piece => vec![self.piece(piece)],
         });

@@ -1,6 +1,7 @@
 //! An inspection or a bill as JSON.
 
 mod snippet;
+mod structs;
 mod wire;
 
 use std::fmt::{self, Display};
@@ -17,7 +18,7 @@ use crate::memory::{self, BlockName, PyObject, Unknown};
 use crate::report::fields::Reading;
 use crate::report::glossary::Term;
 use crate::report::rows::{self};
-use crate::report::{faults, narration, notes, observation, proof};
+use crate::report::{declarations, faults, narration, notes, observation, proof};
 use crate::run::Run;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
@@ -104,7 +105,21 @@ impl<'a> Record<'a> {
                 faults: it.faults.iter().map(faults::fault_note).collect(),
                 notes: observation::notes(it, s),
             }),
-            ..Record::new(inspection.target, body)
+            body,
+            ..Record::of_structs(inspection.target, view)
+        }
+    }
+
+    /// The structs, if the view shows them.
+    pub fn of_structs(target: target::Target, view: &View) -> Record<'a> {
+        let source = match view.kind {
+            ViewKind::Declarations(language) => Some(declarations(language, &target).source()),
+            _ => None,
+        };
+        Record {
+            structs: view.kind.shows_structs().then(|| structs::of(&target)),
+            declarations: source,
+            ..Record::new(target, Body::Structs {})
         }
     }
 
@@ -140,6 +155,8 @@ impl<'a> Record<'a> {
             line: None,
             steps: None,
             then: None,
+            structs: None,
+            declarations: None,
             live: None,
             decode: None,
             seen: None,
@@ -205,6 +222,7 @@ fn block<'a>(s: &'a PyObject, block: &'a memory::Block) -> Block<'a> {
             name: bit.slot.field.name(),
             offset: bit.slot.bits.start - slot.bits.start,
             width: bit.slot.bits.len(),
+            place: structs::BitPlace::of(&bit.slot, &s.target),
             value: value(bit),
         });
         Field {

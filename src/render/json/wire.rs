@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::snippet::Snippet;
+use super::structs::{BitPlace, Declared};
 use crate::report::faults::FaultNote;
 use crate::report::glossary::Term;
 use crate::report::proof::Worded;
@@ -32,6 +33,12 @@ pub struct Record<'a> {
     /// With `--then`: what each step changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Vec<Then>>,
+    /// With `--structs`: each struct of a `str`, from the innermost out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub structs: Option<Vec<Declared>>,
+    /// With `--structs=c`, `=rust` or `=ctypes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declarations: Option<String>,
     /// With `--live`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub live: Option<Live<'a>>,
@@ -77,6 +84,9 @@ pub enum Body<'a> {
     Truncated {
         repr: (),
     },
+    /// `--structs` without a string.
+    #[schemars(extend("required" = ["structs"], "not" = {"required": ["repr"]}))]
+    Structs {},
     Summary(&'a Bill),
     Snippet(Box<Snippet<'a>>),
     Term(&'a Term),
@@ -191,6 +201,8 @@ pub struct BitField {
     /// In bits from the start of `state`, in declaration order.
     pub offset: usize,
     pub width: usize,
+    #[serde(flatten)]
+    pub place: BitPlace,
     #[serde(flatten)]
     pub value: Value,
 }

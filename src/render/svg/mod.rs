@@ -2,8 +2,11 @@
 //!
 //! It uses attributes and no style sheet, so that slide programs draw it as browsers do.
 
+mod chart;
 mod figures;
 mod grid;
+mod nest;
+mod ruler;
 mod slide;
 mod table;
 
@@ -22,6 +25,7 @@ const WIDTH: f64 = 840.0;
 const MARGIN: f64 = 28.0;
 const INK: &str = "#1b1f24";
 const FAINT: &str = "#57606a";
+const ALERT: &str = "#b3261e";
 const SANS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 const MONO: &str = "Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
@@ -82,6 +86,8 @@ pub struct Svg {
     /// The left and right edges of what is drawn next, and the size of its type.
     span: [f64; 2],
     em: f64,
+    /// No text is smaller than this.
+    smallest: f64,
 }
 
 impl Default for Svg {
@@ -93,6 +99,7 @@ impl Default for Svg {
             right: 0.0,
             span: [MARGIN, WIDTH - MARGIN],
             em: 14.0,
+            smallest: 9.0,
         }
     }
 }
@@ -102,7 +109,7 @@ impl Svg {
         self.y += MARGIN - 8.0;
         for piece in page {
             match piece {
-                Piece::Map(map) => grid::draw(self, map),
+                Piece::Map(map) => grid::draw(self, map.rows, map.word),
                 piece => self.piece(&piece),
             }
         }
@@ -110,10 +117,10 @@ impl Svg {
 
     pub fn finish(self) -> String {
         let size = [WIDTH.max(self.right + MARGIN).ceil(), (self.y + MARGIN).ceil()];
-        self.frame(size)
+        self.frame(size, None)
     }
 
-    /// Any piece but a map, which has one size of type.
+    /// Any piece but a map, whose rows can be gone through only once.
     fn piece(&mut self, piece: &Piece) {
         let (body, bold) =
             (Font { size: self.em, ..Font::BODY }, Font { size: self.em, ..Font::BOLD });
@@ -124,7 +131,7 @@ impl Svg {
                 self.paragraph(text, 0.0, bold);
             }
             Piece::Text(text) => self.paragraph(text, 0.0, body),
-            Piece::Alert(text) => self.paragraph(text, 0.0, Font { colour: "#b3261e", ..bold }),
+            Piece::Alert(text) => self.paragraph(text, 0.0, Font { colour: ALERT, ..bold }),
             Piece::Aside(text) => self.paragraph(text, 0.0, self.small()),
             Piece::Hint(_) | Piece::Map(_) => {}
             Piece::List(items) => {
@@ -133,18 +140,27 @@ impl Svg {
                     self.paragraph(text, 24.0, body);
                 }
             }
-            Piece::Code(code) => {
-                self.y += 0.3 * self.em;
-                code.lines().for_each(|line| {
-                    self.paragraph(line, self.em, Font { size: self.em, ..Font::CODE })
-                });
-                self.y += 0.3 * self.em;
-            }
+            Piece::Code(code) => self.code(code.lines()),
             Piece::Table(table) => self.table(table),
             Piece::Strip(strip) => self.strip(strip),
             Piece::Listing(lines) => self.listing(lines),
             Piece::Names(cards) => self.names(cards),
+            Piece::Ruler(ruler) => self.ruler(ruler),
+            Piece::Nests(nests) => self.nests(nests),
+            Piece::Chart(chart) => self.chart(chart),
+            Piece::Mosaic(mosaic) => self.mosaic(mosaic),
         }
+    }
+
+    fn code<'a>(&mut self, lines: impl IntoIterator<Item = &'a str>) {
+        let font = Font { size: self.small().size, ..Font::CODE };
+        self.y += 0.3 * self.em;
+        for line in lines {
+            self.y += (font.size * if line.is_empty() { 0.6 } else { 1.3 }).round();
+            self.text(self.span[0], self.y, line, font);
+            self.right = self.right.max(self.span[0] + font.width(line));
+        }
+        self.y += 0.5 * self.em;
     }
 
     fn title(&mut self, text: &str, font: Font) {
@@ -152,10 +168,11 @@ impl Svg {
         self.title.get_or_insert_with(|| text.into());
     }
 
-    fn frame(self, [width, height]: [f64; 2]) -> String {
+    /// `style` is for a browser that shows the drawing alone.
+    fn frame(self, [width, height]: [f64; 2], style: Option<&str>) -> String {
         let drawing = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
-                viewBox={ "0 0 " (width) " " (height) } role="img" {
+                viewBox={ "0 0 " (width) " " (height) } style=[style] role="img" {
                 title { (self.title.unwrap_or_default()) }
                 defs {
                     pattern id="hatch" width="6" height="6"
@@ -173,7 +190,7 @@ impl Svg {
     }
 
     fn small(&self) -> Font {
-        Font { size: (self.em * 6.0 / 7.0).round(), ..Font::SMALL }
+        Font { size: (self.em * 6.0 / 7.0).round().max(self.smallest), ..Font::SMALL }
     }
 
     fn paragraph(&mut self, text: &str, indent: f64, font: Font) {
@@ -201,7 +218,7 @@ impl Svg {
         let (weight, anchor) =
             (font.is_bold.then_some("bold"), (font.anchor != "start").then_some(font.anchor));
         self.shapes.push(html! {
-            text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size)
+            text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size.max(self.smallest))
                 fill=(font.colour) font-weight=[weight] text-anchor=[anchor]
                 xml:space=[(text.contains("  ") || text.starts_with(' ')).then_some("preserve")] { (isolated(text)) }
         });

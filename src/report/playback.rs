@@ -1,6 +1,8 @@
 //! Moments to step through: of a string's building, or of a snippet's run.
 
-use super::{Card, ListingLine, Map, Page, Piece, Strip, Tile, map, narration, snippet};
+use super::chart::Path;
+use super::diagrams::Chart;
+use super::{Card, ListingLine, Map, Page, Piece, map, narration, snippet};
 use crate::Error;
 use crate::cpython::TracedEvent;
 use crate::inspection::Inspection;
@@ -19,15 +21,21 @@ pub struct StepView {
     pub(super) word: usize,
     pub(super) listing: Vec<ListingLine>,
     pub(super) cards: Vec<Card>,
+    /// It takes the place of the rows while `PyUnicode_New` is deciding.
+    pub(super) chart: Option<Chart>,
+    /// Where in `PyUnicode_New` it is, if no chart shows that.
+    pub place: Option<String>,
     /// How much memory there is at this moment.
     pub size: String,
 }
 
 /// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
-pub fn frames(inspection: &Inspection) -> Vec<StepView> {
-    let (target, mut frames) = (inspection.target, Vec::<StepView>::new());
+pub fn step_views(inspection: &Inspection) -> Vec<StepView> {
+    let (target, mut steps) = (inspection.target, Vec::<StepView>::new());
+    let mut path = Path::default();
     let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
-        let (rows, size) = match (s, frames.last()) {
+        path.follow(&traced.event);
+        let (rows, size): (Vec<Row>, _) = match (s, steps.last()) {
             (Some(s), _) => {
                 let bytes =
                     count(s.blocks().iter().map(|block| block.size()).sum::<usize>(), "byte");
@@ -42,7 +50,11 @@ pub fn frames(inspection: &Inspection) -> Vec<StepView> {
             (None, None) => (Vec::new(), "No memory is allocated yet.".into()),
         };
         let (title, detail) = narration::event(&traced.event, &target);
-        frames.push(StepView {
+        let chart = (rows.is_empty() || s.is_none() && path.is_deciding())
+            .then(|| path.chart(&target, true));
+        steps.push(StepView {
+            place: path.whereabouts().filter(|_| chart.is_none()),
+            chart,
             title,
             detail,
             rows,
@@ -54,64 +66,48 @@ pub fn frames(inspection: &Inspection) -> Vec<StepView> {
     if let Some(build) = inspection.build() {
         build.recipe.follow(target, &mut listener, &mut Vec::new()).ok();
     }
-    frames
+    steps
 }
 
 impl StepView {
-    /// The fields that this step wrote, since a slide has no room for a whole map.
-    fn written(&self) -> Option<Strip> {
-        const MOST: usize = 8;
-        let rows = self.rows.iter().filter(|row| row.is_marked).take(MOST);
-        let tiles: Vec<_> = rows
-            .map(|row| Tile::new(row.role, row.label.clone(), row.cells.text(), row.phrase.clone()))
-            .collect();
-        (!tiles.is_empty()).then(|| Strip {
-            subject: "What this step writes".into(),
-            tiles,
-            ..Strip::default()
-        })
-    }
-
     /// What there is to see, under the words.
     pub fn figure(&self) -> Page<'_> {
-        let map = self.rows.iter().map(|row| row.offset).max().map(|last_offset| {
-            Piece::Map(Map {
-                rows: Box::new(self.rows.iter().cloned()),
-                last_offset,
-                word: self.word,
-            })
-        });
+        if let Some(chart) = &self.chart {
+            return vec![Piece::Chart(chart.clone())];
+        }
+        let map =
+            (!self.rows.is_empty()).then(|| Piece::Map(Map::of_rows(self.rows.clone(), self.word)));
         let listing = (!self.listing.is_empty()).then(|| Piece::Listing(self.listing.clone()));
         let names = (!self.cards.is_empty()).then(|| Piece::Names(self.cards.clone()));
         [map, listing, names].into_iter().flatten().collect()
     }
 }
 
-/// Frames to play in a terminal, with what stands above them all and what ends them.
+/// Steps to play in a terminal, with what stands above them all and what ends them.
 pub struct Playback {
     title: String,
-    pub frames: Vec<StepView>,
+    pub steps: Vec<StepView>,
     ending: Option<String>,
 }
 
 impl Playback {
     pub fn of(inspection: &Inspection, view: &View) -> Playback {
         let ending = inspection.exception().map(map::raises);
-        Playback { title: map::title(inspection, view), frames: frames(inspection), ending }
+        Playback { title: map::title(inspection, view), steps: step_views(inspection), ending }
     }
 
     pub fn of_run(run: &Run, view: &View) -> Playback {
         Playback {
             title: snippet::title(run, view),
-            frames: snippet::step_views(run, view),
+            steps: snippet::step_views(run, view),
             ending: run.uncaught.last().map(snippet::raises),
         }
     }
 
     /// One step as a page of its own. `number` counts from 1.
-    pub fn page(&self, number: usize, view: &View) -> Result<Page<'_>, Error> {
-        let total = self.frames.len();
-        let Some(frame) = number.checked_sub(1).and_then(|index| self.frames.get(index)) else {
+    pub fn page(&self, number: usize) -> Result<Page<'_>, Error> {
+        let total = self.steps.len();
+        let Some(step) = number.checked_sub(1).and_then(|index| self.steps.get(index)) else {
             return Err(Error::Input(format!(
                 "there is no step {number}. This has {}",
                 count(total, "step")
@@ -119,29 +115,27 @@ impl Playback {
         };
         let mut page = vec![
             Piece::Title(self.title.clone()),
-            Piece::Heading(format!("Step {number} of {total}: {}", frame.title)),
+            Piece::Heading(format!("Step {number} of {total}: {}", step.title)),
         ];
-        if view.is_slide() && !frame.rows.is_empty() {
-            page.extend(frame.written().map(Piece::Strip));
-        } else {
-            page.extend(frame.figure());
-        }
-        page.extend(frame.detail.lines().map(|line| Piece::Text(line.into())));
+        page.extend(step.place.clone().map(Piece::Aside));
+        page.extend(step.figure());
+        page.extend(step.detail.lines().map(|line| Piece::Text(line.into())));
         Ok(page)
     }
 
-    /// The words and the figure of one frame.
+    /// The words and the figure of one step.
     pub fn pages(&self, index: usize) -> [Page<'_>; 2] {
-        let (frame, total) = (&self.frames[index], self.frames.len());
+        let (step, total) = (&self.steps[index], self.steps.len());
         let mut words = vec![
             Piece::Title(self.title.clone()),
-            Piece::Heading(format!("Step {} of {total}: {}", index + 1, frame.title)),
-            Piece::Text(frame.detail.clone()),
+            Piece::Heading(format!("Step {} of {total}: {}", index + 1, step.title)),
+            Piece::Text(step.detail.clone()),
         ];
+        words.extend(step.place.clone().map(Piece::Aside));
         if index + 1 == total {
             words.extend(self.ending.clone().map(Piece::Alert));
         }
-        let figure = Some(frame.figure()).filter(|figure| !figure.is_empty());
-        [words, figure.unwrap_or_else(|| vec![Piece::Aside(frame.size.clone())])]
+        let figure = Some(step.figure()).filter(|figure| !figure.is_empty());
+        [words, figure.unwrap_or_else(|| vec![Piece::Aside(step.size.clone())])]
     }
 }
