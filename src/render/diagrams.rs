@@ -11,10 +11,13 @@ use crate::report::diagrams::{
     Chart, Ending, Member, Mosaic, Nest, Ruler, RulerRow, Rung, Segment, Stone,
 };
 use crate::report::rows::Role;
+use crate::text::shorten;
 use crate::words::commas;
 
 /// No diagram is drawn wider than this.
 const WIDEST: usize = 100;
+/// A label that would be cut to fewer columns gives way to a pattern.
+const SHORTEST_LABEL: usize = 6;
 
 impl Terminal {
     pub(super) fn ruler(self, ruler: &Ruler) -> Vec<String> {
@@ -53,9 +56,8 @@ impl Terminal {
         }
         lines.push(line(["│"; 3], &|segment, width| {
             let look = look(segment.role);
-            let fits = segment.label.width() <= width;
-            let text = if fits {
-                centred(&segment.label, width, " ")
+            let text = if segment.label.width() <= width || width >= SHORTEST_LABEL {
+                centred(&shorten(&segment.label, width), width, " ")
             } else {
                 look.glyph.to_string().repeat(width)
             };
@@ -233,6 +235,7 @@ impl Terminal {
                 lines.push(format!(" {}", self.paint(lit(is_lit), &rail)));
             }
         }
+        lines.push(self.dim("A no leads down, and the heavy line is this call's path."));
         lines
     }
 
@@ -267,11 +270,11 @@ impl Terminal {
         );
         let Some(branch) = &rung.branch else { return vec![start] };
 
-        let answer = if rung.code == "else" { "" } else { rung.answer() };
-        let used = 3 + rung.code.len() + 1 + answer.len();
-        let indent = (used + 5).max(BRANCH_COLUMN);
+        let used = 3 + rung.code.len();
+        let indent = (used + 10).max(BRANCH_COLUMN);
         let (rule, tip) = if branch.is_taken { ("━", "▶") } else { ("─", "▷") };
-        let arrow = format!(" {}{tip} ", rule.repeat(indent - used - 3));
+        let word = if rung.code == "else" { rule.repeat(5) } else { " yes ".into() };
+        let arrow = format!(" {}{word}{rule}{tip} ", rule.repeat(indent - used - 9));
         let style = match branch.ending {
             _ if !branch.is_taken => lit(false),
             Ending::Raises => Style::new().red().bold(),
@@ -283,11 +286,7 @@ impl Terminal {
         let mut lines = Vec::new();
         for (number, text) in wrap(&branch.text, room).iter().enumerate() {
             let mut line = match number {
-                0 => format!(
-                    "{start} {}{}",
-                    self.paint(lit(true), answer),
-                    self.paint(lit(branch.is_taken), &arrow)
-                ),
+                0 => format!("{start}{}", self.paint(lit(branch.is_taken), &arrow)),
                 _ => format!(" {spine}{:1$}", "", indent - 2),
             };
             line += &self.paint(style, text);
@@ -346,7 +345,7 @@ impl Terminal {
 
 const CHART_WIDTH: usize = 78;
 /// Where the text of a branch starts, unless its condition is too long for that.
-const BRANCH_COLUMN: usize = 33;
+const BRANCH_COLUMN: usize = 34;
 
 fn lit(is_lit: bool) -> Style {
     if is_lit { Style::new().bold() } else { Style::new().dimmed() }

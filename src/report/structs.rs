@@ -102,8 +102,8 @@ fn nest(family: &Family, caption: String, specimens: &[Specimen], beside: Option
             (Struct::Ascii | Struct::Compact, Some(first)) => {
                 Some(format!("{size}: the text of {first}"))
             }
-            (Struct::Ascii, None) => Some(format!("{size}: ASCII text starts")),
-            (Struct::Compact, None) => Some(format!("{size}: other text starts")),
+            (Struct::Ascii, None) => Some(format!("{size}: an ASCII text")),
+            (Struct::Compact, None) => Some(format!("{size}: any other text")),
             _ => None,
         };
         Layer {
@@ -122,7 +122,7 @@ fn member(slot: &Slot, beside: Option<Beside>) -> Member {
         Some(Beside::Later(other)) if twin(other).is_none() => Some("gone".into()),
         Some(Beside::Earlier(other)) => match twin(other) {
             None => Some("new".into()),
-            Some(offset) => (offset != slot.offset()).then(|| format!("was {offset}")),
+            Some(offset) => (offset != slot.offset()).then(|| format!("was at {offset}")),
         },
         _ => None,
     };
@@ -183,9 +183,10 @@ fn bit_fields(family: &Family) -> Table {
 
 fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
     let only_in = |these: &Layout, others: &Layout| {
-        let own = these
-            .values(Struct::Unicode)
-            .filter(|it| others.slot(Struct::Unicode, it.field).is_none());
+        let all = these.members(Struct::Unicode).chain(&these.state_bits);
+        let own = all.filter(|it| {
+            it.field != Field::Padding && others.slot(Struct::Unicode, it.field).is_none()
+        });
         let name = |slot: &Slot| {
             if slot.size() == 0 {
                 format!("the bit {}", slot.field.name())

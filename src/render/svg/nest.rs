@@ -3,6 +3,7 @@
 use super::{ALERT, FAINT, Font, INK, Svg, fill, look};
 use crate::report::diagrams::{Member, Nest};
 use crate::report::rows::Role;
+use crate::words::count;
 
 /// The frames' papers, from the innermost out.
 const PAPERS: [&str; 4] = ["#ffffff", "#f6f8fa", "#e9edf2", "#d9e0e8"];
@@ -115,7 +116,7 @@ impl Svg {
             (x - needed, needed)
         };
         self.text(start + margin, baseline, &member.declaration(), Font { colour: INK, ..code });
-        let size = member.size.to_string();
+        let size = count(member.size, "byte");
         self.text(
             start + room - margin,
             baseline,
@@ -143,5 +144,5 @@ fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Mem
 
 fn room_for(member: &Member, code: Font) -> f64 {
     let change = member.change.as_ref().map_or(0, |change| change.len() + 1);
-    code.advance() * (member.declaration().len() + change + 4) as f64
+    code.advance() * (member.declaration().len() + change + 10) as f64
 }

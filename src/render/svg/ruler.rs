@@ -11,11 +11,11 @@ impl Svg {
             self.y += 0.3 * self.em;
             self.paragraph(&row.caption, 0.0, Font { size: self.em, ..Font::BOLD });
             self.y += 0.5 * self.em;
-            self.ruler_row(row, scale, ruler.unit);
+            self.ruler_row(row, scale);
         }
     }
 
-    fn ruler_row(&mut self, row: &RulerRow, scale: f64, unit: &str) {
+    fn ruler_row(&mut self, row: &RulerRow, scale: f64) {
         let (em, top) = (self.em, self.y);
         let small = Font { anchor: "middle", ..self.small() };
         let code = Font { size: small.size, anchor: "middle", ..Font::CODE };
@@ -83,24 +83,33 @@ impl Svg {
                 self.text(x + width / 2.0, y, &line, small);
                 bottom = bottom.max(y);
             }
-            if label.is_empty() || !has_room {
-                unlabelled.push(format!(
-                    "{} ({})",
-                    segment.label,
-                    crate::words::count(segment.size, unit)
-                ));
+            if label.is_empty() {
+                unlabelled.push((x + width / 2.0, &segment.label[..]));
             }
             x += width;
         }
         self.y = bottom;
-        if !unlabelled.is_empty() {
-            self.paragraph(
-                &format!("Too narrow to name: {}", unlabelled.join(", ")),
-                0.0,
-                self.small(),
-            );
-        }
+        self.call_outs(&unlabelled);
         self.y += 0.3 * em;
+    }
+
+    /// Labels under the segments that are too narrow for them, each with a line to its middle.
+    fn call_outs(&mut self, labels: &[(f64, &str)]) {
+        let font = Font { size: self.small().size, ..Font::CODE };
+        let (top, mut limit) = (self.y + 0.2 * font.size, self.span[1]);
+        for (middle, label) in labels.iter().rev() {
+            let width = font.width(label);
+            let left = (middle - width / 2.0).min(limit - width).max(self.span[0]);
+            let foot = middle.clamp(left + font.advance() / 2.0, left + width);
+            self.path(
+                format!("M{middle:.1} {top:.1}L{foot:.1} {:.1}", top + 0.5 * font.size),
+                "none",
+                FAINT,
+            );
+            self.y = top + 1.4 * font.size;
+            self.text(left, self.y, label, font);
+            limit = left - font.advance();
+        }
     }
 
     /// The largest type in which each of a segment's cells fits, if any does.

@@ -82,6 +82,7 @@ fn lay_out(items: &[Item], em: f64, drop: f64) -> Svg {
             Item::Piece(Piece::Code(code)) => code_in_columns(&mut svg, code),
             Item::Piece(piece) => svg.piece(piece),
             Item::Map { rows, word } => {
+                svg.y += 0.4 * em;
                 let (first, second) = rows.split_at(halfway(rows, *word));
                 let draw =
                     |rows: &[Row], svg: &mut Svg| grid::draw(svg, rows.iter().cloned(), *word);
