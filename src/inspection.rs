@@ -1,6 +1,6 @@
 //! Everything that is known about one string on one target, and how a recipe leads to it.
 
-use crate::cpython::{CPython, Listener, Outcome, Step, Stop, TracedEvent};
+use crate::cpython::{CPython, Fate, Listener, Outcome, Step, Stop, TracedEvent};
 use crate::dump::{Fault, Findings, Pasted};
 use crate::layout::Field;
 use crate::memory::{BitRange, Block, PyObject, Sizes, Snapshot, Unknown};
@@ -103,7 +103,11 @@ impl Recipe {
             Err(Stop::Raised(exception)) => Some(exception),
             Ok(()) => None,
         };
-        Ok((name.map(|s| self.stretch(s.read(0))), exception))
+        // After `free`, the name is only the model's way to look at the object.
+        Ok((
+            name.map(|s| self.stretch(s.read(usize::from(self.frees() && exception.is_none())))),
+            exception,
+        ))
     }
 }
 
@@ -231,6 +235,7 @@ impl Inspection {
     pub(crate) fn changed(&self) -> Vec<BitRange> {
         let has_past = self.verdict().is_some_and(|verdict| verdict.already_there);
         match (self.effects().first(), self.effects().last()) {
+            (_, Some(last)) if self.was_freed() => last.before.changed_bits(&last.after),
             (Some(first), Some(last)) if !has_past => first.before.changed_bits(&last.after),
             _ => Vec::new(),
         }
@@ -248,9 +253,21 @@ impl Inspection {
         if let Evidence::Observed(observation) = &self.evidence { Some(observation) } else { None }
     }
 
+    /// Whether the last step freed the string.
+    pub(crate) fn was_freed(&self) -> bool {
+        self.effects()
+            .last()
+            .is_some_and(|it| matches!(it.outcome, Outcome::Released(Fate::Freed { .. })))
+    }
+
     /// The result, unless it is a dump that breaks an invariant.
     pub(crate) fn sound(&self) -> Option<&PyObject> {
         if self.has_faults() { None } else { self.result() }
+    }
+
+    /// The same, unless it was freed.
+    pub(crate) fn living(&self) -> Option<&PyObject> {
+        self.sound().filter(|_| !self.was_freed())
     }
 
     pub(crate) fn has_faults(&self) -> bool {

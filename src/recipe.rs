@@ -75,6 +75,10 @@ impl Recipe {
         Recipe { start: Start::Text(text, self.origin()), ..self.clone() }
     }
 
+    pub(crate) fn frees(&self) -> bool {
+        self.steps.last() == Some(&Step::Free)
+    }
+
     pub(crate) fn origin(&self) -> Origin {
         match self.start {
             Start::Text(_, origin) => origin,
@@ -106,6 +110,9 @@ impl Recipe {
     pub(crate) fn abridged(&self) -> Option<Recipe> {
         const HEAD: usize = 4096;
         let Start::Text(text, origin) = &self.start else { return None };
+        if self.frees() {
+            return None;
+        }
         let (head, rest) = text.code_points().split_at_checked(HEAD)?;
         let (middle, end) = rest.split_last_chunk::<4>()?;
         let (mut kept, mut omitted) = (head.to_vec(), Omitted::default());
@@ -178,7 +185,15 @@ impl Recipe {
 
     /// Refuses what no target can do, before any work is spent on it.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        match (&self.start, self.steps.iter().find(|step| **step != Step::Ready)) {
+        if self.steps.iter().rev().skip(1).any(|step| *step == Step::Free) {
+            return Err(Error::Input(
+                "no step can follow free, since the string is gone. Put free last".into(),
+            ));
+        }
+        match (
+            &self.start,
+            self.steps.iter().find(|step| !matches!(step, Step::Ready | Step::Free)),
+        ) {
             // CPython's own checks on the size come before our limit.
             (Start::New { size: 1.., .. }, None) => Ok(()),
             (Start::New { size: 1.., .. }, Some(step)) => Err(Error::Input(format!(

@@ -2,7 +2,7 @@
 
 use crate::Exception;
 use crate::layout::Field;
-use crate::memory::{Block, BlockName, PyObject, Sizes, Unknown, bits_of};
+use crate::memory::{Block, BlockName, PyObject, RealPool, Sizes, Unknown, bits_of};
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
@@ -21,6 +21,8 @@ pub struct Verdict {
     pub already_there: bool,
     /// The fields that its past has set, which are no differences.
     pub inherited: Vec<FieldPair>,
+    /// The pool in which the real string lay, if that was asked for.
+    pub pool: Option<RealPool>,
     /// Where the target is only the nearest that is modelled.
     pub notes: Vec<String>,
 }
@@ -47,6 +49,8 @@ pub enum Difference {
         name: &'static str,
         sizes: [u64; 2],
     },
+    /// The memory around the string is not a pool of its size class.
+    Pool,
     Raises([Option<Exception>; 2]),
     /// A snippet printed this line otherwise, or not at all.
     Printed([Option<String>; 2]),
@@ -89,6 +93,17 @@ impl Verdict {
         ];
         let unequal = both.into_iter().filter(|(_, [ours, theirs])| ours != theirs);
         self.differences.extend(unequal.map(|(name, sizes)| Difference::Size { name, sizes }));
+    }
+
+    /// Holds what is left of a freed string against the model, in place of all that was compared.
+    pub fn compare_remains(&mut self, model: &PyObject, real: &PyObject) {
+        (self.compared, self.agreeing) = (0, 0);
+        for field in model.layout.values(model.structure).map(|slot| slot.field) {
+            if model.get(field).is_some_and(|ours| Some(ours) != real.get(field)) {
+                self.differences.push(Difference::Field(FieldPair::of(field, model, real)));
+            }
+        }
+        self.compare_bytes(model, model.head(), real.head());
     }
 
     /// Counts the known bytes, and reports the first that differs outside a field with a value.

@@ -92,6 +92,10 @@ impl<'a> Printer<'a> {
 
     pub fn print(&mut self, inspection: Inspection) -> Result<(), Failure> {
         self.is_yes &= inspection.is_ok();
+        // A freed string has no size to compare.
+        if self.results == 0 && inspection.build().is_some_and(|build| build.recipe.frees()) {
+            self.arrangement = Arrangement::OneByOne;
+        }
         self.results += 1;
         if self.view.format == Format::Json {
             return Ok(self.document.record(&Record::of(&inspection, self.view))?);

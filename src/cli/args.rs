@@ -132,7 +132,7 @@ pub struct Args {
     #[arg(long, value_name = "ORIGIN", help_heading = "Life", hide_short_help = true)]
     pub origin: Option<String>,
 
-    /// Then hash, intern, utf8, wstr, ready or append=TEXT
+    /// Then hash, intern, utf8, wstr, ready, append=TEXT or free
     ///
     /// Repeat it for several steps, which are applied in order. --escapes applies to append= too.
     #[arg(long, value_name = "STEP", help_heading = "Life")]

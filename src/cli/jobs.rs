@@ -46,7 +46,9 @@ fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
         (_, None) => Input::Recipes(recipes(settings)?),
         (_, Some(wanted)) => {
             let mut python = Interpreter::start(&wanted)?;
-            let inspect = move |recipe: Result<_, _>| live::inspect(&mut python, &recipe?);
+            let reads_pool = args.pool;
+            let inspect =
+                move |recipe: Result<_, _>| live::inspect(&mut python, &recipe?, reads_pool);
             Input::Inspections(Box::new(recipes(settings)?.map(inspect)))
         }
     })

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Step;
 use crate::layout::{Field, Struct};
-use crate::memory::{BitRange, BlockName};
+use crate::memory::{Allocation, BitRange, BlockName};
 use crate::text::Class;
 
 #[derive(Clone, Debug)]
@@ -64,6 +64,21 @@ pub enum Outcome {
     Readied { class: Class, is_sharing: bool },
     ReadyAlready,
     Appended { how: Appended, lost: Vec<Field>, has_stale_wstr: bool },
+    Released(Fate),
+}
+
+/// What becomes of a string when a variable lets go of it.
+#[derive(Clone, Debug)]
+pub enum Fate {
+    Immortal,
+    Singleton,
+    /// The code in which it is a literal has a reference too.
+    HeldByCode,
+    /// `owned` has the pointers whose blocks went with it.
+    Freed {
+        allocation: Allocation,
+        owned: Vec<Field>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

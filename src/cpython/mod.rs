@@ -9,6 +9,7 @@ mod bytes;
 mod caches;
 mod codecs;
 mod event;
+mod free;
 mod hash;
 mod intern;
 mod join;
@@ -21,7 +22,7 @@ mod step;
 pub(crate) use codecs::{
     BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK, Writing,
 };
-pub(crate) use event::{Appended, Event, Interned, Obstacle, Outcome, TracedEvent};
+pub(crate) use event::{Appended, Event, Fate, Interned, Obstacle, Outcome, TracedEvent};
 pub(crate) use hash::hash_of;
 pub use origin::Origin;
 pub(crate) use slice::Stride;

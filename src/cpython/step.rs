@@ -10,7 +10,7 @@ use crate::text::{Text, preview, quote};
 
 /// Something done to a string.
 ///
-/// It parses from `hash`, `intern`, `utf8`, `wstr`, `ready` or `append=TEXT`.
+/// It parses from `hash`, `intern`, `utf8`, `wstr`, `ready`, `append=TEXT` or `free`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Step {
@@ -26,6 +26,8 @@ pub enum Step {
     Ready,
     /// `s += text`, on a local variable in a function that has warmed up.
     Append(Text),
+    /// `del s`, which drops the last reference. No step can follow it.
+    Free,
 }
 
 impl Step {
@@ -37,7 +39,13 @@ impl Step {
             Step::Wstr => "wstr",
             Step::Ready => "ready",
             Step::Append(_) => "append",
+            Step::Free => "free",
         }
+    }
+
+    /// Whether a legacy string is made ready before it.
+    pub(crate) fn needs_ready(&self) -> bool {
+        !matches!(self, Step::Wstr | Step::Ready | Step::Free)
     }
 
     /// `has_escapes` applies to the text after `append=`.
@@ -49,9 +57,10 @@ impl Step {
             ("utf8" | "utf-8", None) => Ok(Step::Utf8),
             ("wstr", None) => Ok(Step::Wstr),
             ("ready", None) => Ok(Step::Ready),
+            ("free", None) => Ok(Step::Free),
             ("append", Some(text)) => Ok(Step::Append(Text::read(text, has_escapes)?)),
             _ => Err(Error::Input(format!(
-                "{} is not a step. Choose from hash, intern, utf8, wstr, ready or append=TEXT",
+                "{} is not a step. Choose from hash, intern, utf8, wstr, ready, append=TEXT or free",
                 quote(typed)
             ))),
         }
@@ -80,7 +89,7 @@ impl fmt::Display for Step {
 impl CPython<'_> {
     /// Does `step` to the string that a variable holds.
     pub fn apply(&mut self, name: &mut Ref, step: &Step) -> Result<Outcome, Stop> {
-        if !name.get().is_ready() && !matches!(step, Step::Wstr | Step::Ready) {
+        if !name.get().is_ready() && step.needs_ready() {
             let readied = self.make_ready(&mut name.edit());
             self.did(&mut name.edit(), Event::ReadiedFirst(readied));
         }
@@ -93,6 +102,7 @@ impl CPython<'_> {
             Step::Ready if is_ready => Outcome::ReadyAlready,
             Step::Ready => self.make_ready(&mut name.edit()),
             Step::Append(tail) => self.append(name, tail.code_points())?,
+            Step::Free => Outcome::Released(self.release(name)),
         };
         self.did(&mut name.edit(), Event::Then(step.clone(), outcome.clone()));
         Ok(outcome)

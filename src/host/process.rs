@@ -31,6 +31,8 @@ pub struct Description {
     /// It was started with `-I` or `-E`, so its hash seed is its own.
     #[serde(default)]
     pub ignores_seed: bool,
+    #[serde(default)]
+    pub has_usual_allocator: bool,
 }
 
 /// What `locate` in `_memory.py` says of a string.

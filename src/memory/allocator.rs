@@ -3,7 +3,7 @@
 use crate::target::{Malloc, Target};
 
 /// pymalloc passes larger requests on to the system's `malloc`.
-const PYMALLOC_LIMIT: u64 = 512;
+pub const PYMALLOC_LIMIT: u64 = 512;
 
 /// mimalloc cuts its memory into slices of this many words. Its size classes end at two slices.
 const SLICE: u64 = 8 * 1024;
@@ -47,8 +47,7 @@ impl Allocation {
                 is_estimate,
             }
         } else if machine.has_pymalloc && request <= PYMALLOC_LIMIT {
-            let alignment = if rules.pymalloc_aligns_to_two_words { 2 * word } else { 8 };
-            let bytes = request.next_multiple_of(alignment);
+            let bytes = request.next_multiple_of(alignment(target));
             Allocation { bytes, allocator: Allocator::Pymalloc, is_estimate: false }
         } else {
             Allocation::by_malloc(target, request - guards)
@@ -83,8 +82,18 @@ impl Allocation {
     }
 }
 
+/// The step from one of pymalloc's size classes to the next.
+pub fn alignment(target: &Target) -> u64 {
+    if target.rules.pymalloc_aligns_to_two_words { 2 * target.word() as u64 } else { 8 }
+}
+
+/// The part of a debug build's guards that comes before the object.
+pub fn guard_before(target: &Target) -> u64 {
+    u64::from(target.is_debug()) * 2 * target.word() as u64
+}
+
 /// What the debug allocator adds to each request.
-fn guards(target: &Target) -> u64 {
+pub fn guards(target: &Target) -> u64 {
     u64::from(target.is_debug()) * (target.rules.debug_allocator_words * target.word()) as u64
 }
 

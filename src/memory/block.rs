@@ -132,6 +132,12 @@ impl Block {
         self.unknown.push((bits.clone(), why));
     }
 
+    /// The same for any number of whole bytes.
+    pub(crate) fn forget_bytes(&mut self, bytes: Range<usize>) {
+        let bits = self.write_bytes(bytes.start, &vec![0; bytes.len()]);
+        self.unknown.push((bits, Unknown::History));
+    }
+
     /// The character of `unit` bytes at `offset`.
     pub(crate) fn read_unit(&self, offset: usize, unit: usize) -> Option<u32> {
         let is_known = self.why_unknown(&bits_of(offset..offset + unit)).is_none();

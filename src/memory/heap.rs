@@ -65,6 +65,9 @@ impl Ref {
     /// references leaves out those that the caller holds only to look at it.
     pub fn read(&self, held_by_caller: usize) -> PyObject {
         let mut s = self.edit();
+        if s.meta.is_freed {
+            return s.clone();
+        }
         let field = s.refcount_field();
         if s.get(field).is_some() && !s.is_immortal() {
             s.set(field, self.count() - held_by_caller);

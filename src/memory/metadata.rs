@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Allocation, Subclass};
+use super::{Allocation, Sizes, Subclass};
 use crate::text::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct Metadata {
     pub is_static: bool,
     /// Its block has gone back to the allocator, so its bytes are only what is left of it.
     pub is_freed: bool,
+    /// The sizes that it had, if it was freed and nothing is left of its fields.
+    pub wiped: Option<Sizes>,
     /// The characters hold a debug build's filler or real leftovers: known, but no text.
     pub is_unfilled: bool,
     /// The `PYTHONHASHSEED` of its cached hash, if that is known.

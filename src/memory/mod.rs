@@ -7,11 +7,14 @@ mod heap;
 mod metadata;
 mod meter;
 mod object;
+mod pool;
 mod reader;
 mod sizes;
 mod snapshot;
 
-pub(crate) use allocator::Allocation;
+pub(crate) use allocator::{
+    Allocation, Allocator, PYMALLOC_LIMIT, alignment, guard_before, guards,
+};
 pub use block::{Block, Unknown};
 pub(crate) use block::{BlockName, bits_of, integer, overlap};
 pub(crate) use buffer::{Buffer, Character};
@@ -19,6 +22,7 @@ pub(crate) use heap::{Heap, Ref, WeakRef};
 pub(crate) use metadata::{Address, EncodedCharacter, Encoding, Maker, Metadata, Provenance};
 pub(crate) use meter::{Charge, Meter};
 pub(crate) use object::{BitRange, PyObject};
+pub(crate) use pool::{Lodging, Pool, PoolField, PoolSlot, RealPool, Tenant};
 pub(crate) use reader::{Memory, follow_pointers, read_header};
 pub(crate) use sizes::{Sizes, Subclass, bytes_size, compact_size, compact_struct};
 pub(crate) use snapshot::Snapshot;

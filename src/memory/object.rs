@@ -69,7 +69,8 @@ impl PyObject {
 
     /// Whether `slot` lies in the first word, which the allocator takes for its list of free blocks.
     pub fn is_under_link(&self, slot: &Slot) -> bool {
-        self.meta.is_freed && !self.target.is_debug() && slot.offset() < self.target.word()
+        let begins_block = !self.target.is_debug() && !self.is_subclass();
+        self.meta.is_freed && begins_block && slot.offset() < self.target.word()
     }
 
     pub fn header_size(&self) -> usize {
@@ -107,11 +108,18 @@ impl PyObject {
     }
 
     pub fn length(&self) -> usize {
+        if let Some(sizes) = &self.meta.wiped {
+            return (sizes.data / sizes.terminator.max(1)) as usize;
+        }
         self.count(if self.is_bytes() { Field::Size } else { Field::Length }) as usize
     }
 
     pub fn kind(&self) -> usize {
-        if self.is_bytes() { 1 } else { self.count(Field::Kind) as usize }
+        if self.is_bytes() || self.meta.wiped.is_some() {
+            self.char_size
+        } else {
+            self.count(Field::Kind) as usize
+        }
     }
 
     /// The class that `kind` and `ascii` declare.
@@ -130,7 +138,7 @@ impl PyObject {
     }
 
     pub fn is_ready(&self) -> bool {
-        self.get(Field::Ready) != Some(0)
+        self.meta.wiped.is_some() || self.get(Field::Ready) != Some(0)
     }
 
     /// CPython's own test, which leaves room for counts that an old extension has moved.
@@ -161,7 +169,7 @@ impl PyObject {
 
     /// The block that a pointer leads into.
     pub fn destination(&self, pointer: Field) -> Option<BlockName> {
-        if !self.is_set(pointer) {
+        if !self.is_set(pointer) || self.meta.wiped.is_some() {
             return None;
         }
         if self.shares_data(pointer) {
@@ -301,6 +309,21 @@ impl PyObject {
         if let Some(bits) = self.begin_write(field) {
             self.blocks[0].forget(&bits, why);
         }
+    }
+
+    /// Records that the allocator has written to these bytes of the object.
+    pub fn forget_bytes(&mut self, bytes: Range<usize>) {
+        if !bytes.is_empty() {
+            self.wrote(BlockName::Object, bits_of(bytes.clone()));
+            self.blocks[0].forget_bytes(bytes);
+        }
+    }
+
+    /// `memset`, over the whole object.
+    pub fn fill_bytes(&mut self, filler: u8) {
+        let filling = vec![filler; self.head().size()];
+        let bits = self.blocks[0].write_bytes(0, &filling);
+        self.wrote(BlockName::Object, bits);
     }
 
     pub fn forget_ownership(&mut self) {

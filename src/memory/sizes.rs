@@ -39,6 +39,9 @@ pub struct Sizes {
 impl Sizes {
     /// Works from the fields, as CPython does, so it needs no block but the header.
     pub fn of(s: &PyObject) -> Sizes {
+        if let Some(sizes) = s.meta.wiped {
+            return sizes;
+        }
         let (target, kind) = (&s.target, s.kind() as u64);
         let owns = |name| s.owned_blocks().any(|(_, block)| block == name);
         let owned = |name, size| if owns(name) { size } else { 0 };

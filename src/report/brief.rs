@@ -216,6 +216,9 @@ fn happened(effect: &Effect) -> String {
         (Step::Intern, _) => {
             "Python now hands out this one object for this text, when asked to intern it"
         }
+        (Step::Free, _) => {
+            "something else still holds the string, or it is immortal, so it lives on"
+        }
         (Step::Ready, _) => "the string has its final form",
         (Step::Utf8 | Step::Wstr, _) if effect.growth() > 0 => {
             "C code asked for a copy, and the string keeps it"

@@ -59,7 +59,7 @@ impl Reading {
         let (field, value) = (slot.field, s.read(slot));
         let is_count = matches!(field, Field::Refcnt | Field::RefLocal);
         let shown = match value {
-            Ok(_) if !field.is_one_number() => String::new(),
+            Ok(_) if !field.is_one_number() || s.meta.wiped.is_some() => String::new(),
             Ok(0) if field.is_address() && field != Field::Tid => "NULL".into(),
             Ok(address @ 1..) if field.is_address() => format!("{address:#x}"),
             Ok(link @ 1..) if s.is_under_link(slot) => format!("{link:#x}"),
@@ -76,6 +76,8 @@ impl Reading {
 fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
     use Field::*;
     let words = match (slot.field, value) {
+        (_, Ok(_)) if s.meta.wiped.is_some() => "filler",
+        (_, Err(_)) if s.meta.wiped.is_some() => "unknown once freed",
         (Padding, _) => {
             let next = s.layout.members(s.structure).find(|next| next.bits.start == slot.bits.end);
             return format!("aligns {}", next.map_or("what follows", |next| next.field.name()));
@@ -161,6 +163,7 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Utf8, Ok(0)) => "no UTF-8 copy yet",
         (Data, Ok(0)) => "no data until ready",
         (Wstr | Utf8, _) if s.shares_data(slot.field) => "→ the data",
+        (Wstr | Utf8 | Data, _) if s.meta.is_freed => "→ a block that was freed too",
         (Wstr | Utf8 | Data, _) => return format!("→ {} block", slot.field.name()),
         (Utf8Length, Ok(1)) => "byte in utf8",
         (Utf8Length, _) => "bytes in utf8",

@@ -3,7 +3,7 @@
 use super::chart::Path;
 use super::{Map, Page, Piece, narration, notes, observation, proof};
 use crate::Exception;
-use crate::cpython::{Origin, TracedEvent};
+use crate::cpython::{Fate, Origin, Outcome, TracedEvent};
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{Block, BlockName, PyObject, Unknown};
 use crate::recipe::Start;
@@ -36,7 +36,7 @@ pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool
 
 fn opening(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = vec![Piece::Title(title(inspection, view))];
-    page.extend(inspection.sound().map(notes::headline).map(Piece::Text));
+    page.extend(inspection.living().map(notes::headline).map(Piece::Text));
     if let Some(events) = inspection.explanation() {
         page.extend(chart(events, &inspection.target));
         page.push(Piece::Heading("Step by step, with the offsets that each step writes".into()));
@@ -55,7 +55,7 @@ fn chart(events: &[TracedEvent], target: &Target) -> Option<Piece<'static>> {
 }
 
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
-    let mut page = inspection.sound().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
+    let mut page = inspection.living().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
     page.extend(inspection.result().and_then(|s| legend(s, !inspection.changed().is_empty())));
     page.extend(provenance(inspection));
     page.push(Piece::Hint(
@@ -99,6 +99,7 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> S
             Some(class) => format!("{}({})", class.name, show(s)),
             None => show(s),
         },
+        (None, None) if inspection.was_freed() => "A freed string".into(),
         (None, call) => call.unwrap_or_else(|| "A dump".into()),
     }
 }
@@ -140,6 +141,15 @@ fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
 }
 
 fn effect(effect: &Effect) -> [Piece<'static>; 3] {
+    if let Outcome::Released(fate) = &effect.outcome {
+        let heading =
+            if let Fate::Freed { .. } = fate { "what is left of it" } else { "it lives on" };
+        return [
+            Piece::Heading(format!("Then free: {heading}")),
+            Piece::Text(narration::effect(effect)),
+            Piece::Aside(narration::cause(&effect.step).into()),
+        ];
+    }
     let (before, after) = (effect.before.sizes.getsizeof(), effect.after.sizes.getsizeof());
     let (from, to, by) = (commas(before), commas(after), count(effect.growth().abs(), "byte"));
     let size = match effect.growth() {

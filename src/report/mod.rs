@@ -25,6 +25,7 @@ pub mod narration;
 pub mod notes;
 pub mod observation;
 mod playback;
+mod pool;
 pub mod proof;
 pub mod rows;
 mod scale;

@@ -1,9 +1,9 @@
 //! The interpreter's events in English.
 
-use crate::cpython::{Appended, Event, Interned, Outcome, Step};
+use crate::cpython::{Appended, Event, Fate, Interned, Outcome, Step};
 use crate::inspection::Effect;
 use crate::layout::{Field, Struct};
-use crate::memory::Allocation;
+use crate::memory::{Allocation, Allocator};
 use crate::reasons::why_copied;
 use crate::target::{HashFunction, Target};
 use crate::text::{Class, describe};
@@ -153,8 +153,7 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
 
 /// What a step did.
 pub fn effect(effect: &Effect) -> String {
-    let was_readied =
-        !effect.before.header.is_ready() && !matches!(effect.step, Step::Wstr | Step::Ready);
+    let was_readied = !effect.before.header.is_ready() && effect.step.needs_ready();
     let first = if was_readied { "The string is made ready first. " } else { "" };
     format!("{first}{}", outcome(&effect.outcome, &effect.after.header.target))
 }
@@ -198,6 +197,7 @@ fn outcome(outcome: &Outcome, target: &Target) -> String {
             };
             format!("A scan of wstr finds {}, so kind = {}. {fate}", class.name(), class.kind())
         }
+        Released(ref fate) => released(fate, target),
         ReadyAlready => "It is ready already, so nothing happens.".into(),
         Appended { how, ref lost, has_stale_wstr } => {
             let mut note = appended(how);
@@ -223,8 +223,42 @@ pub fn cause(step: &Step) -> &'static str {
             "Older C extensions fill wstr. Through 3.7, so do time.strftime and ctypes.c_wchar_p."
         }
         Step::Ready => "Through 3.11, almost any use of a legacy string does this, even len(s).",
+        Step::Free => {
+            "del s does this, and so does giving s another value, if no other reference is left."
+        }
         Step::Append(_) => "This is s += text, on a local variable in a warmed-up function.",
     }
+}
+
+pub fn released(fate: &Fate, target: &Target) -> String {
+    let (allocation, owned) = match fate {
+        Fate::Immortal => {
+            return "It is immortal, so its count never falls and it is not freed.".into();
+        }
+        Fate::Singleton => {
+            return "It is a singleton, which the interpreter holds too, so it is not freed.".into();
+        }
+        Fate::HeldByCode => {
+            return "The code in which it is a literal still holds a reference, so it is not freed."
+                .into();
+        }
+        Fate::Freed { allocation, owned } => (allocation, owned),
+    };
+    let (allocator, size) = (allocation.allocator.name(), commas(allocation.bytes));
+    let mut words = match (allocation.allocator, target.is_debug()) {
+        (Allocator::Malloc, _) => "The block goes back to the C library, which may overwrite it, merge it with a neighbour or return it to the system. What is left of it can't be known.".into(),
+        (_, true) => format!("A debug build fills the block with {:02x}, so that code that still uses it fails at once. Then {allocator} takes it back.", target.rules.debug_freed_filler),
+        (Allocator::Pymalloc, _) => format!("pymalloc clears nothing. The block's first word becomes a link to the pool's next free block, or NULL, and the rest is still there. The next object that this pool gives {size} bytes gets this address."),
+        (Allocator::Mimalloc, _) => format!("mimalloc clears nothing. The block's first word becomes a link to the next free block, or NULL, and the rest is still there. A later object of {size} bytes gets this address."),
+    };
+    match &owned[..] {
+        [] => {}
+        [only] => words += &format!(" The {} block is freed too.", only.name()),
+        many => {
+            words += &format!(" The {} blocks are freed too.", and(many.iter().map(|it| it.name())))
+        }
+    }
+    words
 }
 
 pub fn appended(how: Appended) -> String {

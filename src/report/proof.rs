@@ -41,6 +41,7 @@ pub fn difference(difference: &Difference) -> Worded {
                 .each_ref()
                 .map(|names| format!("one object for [{}]", printable(&names.join(", ")))),
         ),
+        Difference::Pool => ("pool", ["a pool of its size class".into(), "other bytes".into()]),
         Difference::Raises(sides) => {
             let word = |side: &Option<Exception>| {
                 side.as_ref().map_or("no exception".into(), Exception::to_string)

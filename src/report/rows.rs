@@ -89,7 +89,7 @@ pub struct Row {
     pub block: BlockName,
     pub offset: usize,
     pub bits: Range<usize>,
-    repeats_offset: bool,
+    pub repeats_offset: bool,
     pub cells: Cells,
     pub role: Role,
     pub label: String,
@@ -108,6 +108,33 @@ pub struct Row {
 }
 
 impl Row {
+    /// Some bytes of any block, with nothing said of them yet.
+    pub fn of_bytes(block: &Block, bytes: Range<usize>, role: Role, label: String) -> Row {
+        let cells = Cells::Bytes(bytes.clone().map(|offset| hex_digits(block, offset)).collect());
+        Row { cells, ..Row::blank(block, bits_of(bytes), role, label) }
+    }
+
+    fn blank(block: &Block, bits: Range<usize>, role: Role, label: String) -> Row {
+        Row {
+            heading: None,
+            block: block.name,
+            offset: bits.start / 8,
+            repeats_offset: false,
+            cells: Cells::Folded,
+            role,
+            label,
+            term: "",
+            c_type: "",
+            value: String::new(),
+            phrase: String::new(),
+            point: None,
+            index: None,
+            leads_to: None,
+            is_marked: false,
+            bits,
+        }
+    }
+
     /// A character's Unicode name, for where there is room. Looking it up is not free.
     pub fn name(&self) -> Option<String> {
         text::name(self.point?)
@@ -193,7 +220,7 @@ impl<'a> Mapper<'a> {
                 value: reading.shown.clone(),
                 phrase: reading.phrase(),
                 leads_to: s.destination(slot.field).map(|block| (block, start(block))),
-                ..self.bytes(s.head(), bytes, role, label.into())
+                ..Row::of_bytes(s.head(), bytes, role, label.into())
             });
             if slot.field == Field::State {
                 for row in Reading::state_bits(s).map(|reading| self.bit_field(&reading)) {
@@ -228,7 +255,7 @@ impl<'a> Mapper<'a> {
             c_type: slot.c_type,
             value: reading.shown.clone(),
             phrase: reading.phrase(),
-            ..self.blank(head, slot.bits.clone(), Role::State, slot.field.name().into())
+            ..Row::blank(head, slot.bits.clone(), Role::State, slot.field.name().into())
         }
     }
 
@@ -272,7 +299,7 @@ impl<'a> Mapper<'a> {
                     commas(index - from),
                     count(character.bytes.start - offset, "byte")
                 ),
-                ..self.blank(buffer.block, bits_of(offset..character.bytes.start), role, "…".into())
+                ..Row::blank(buffer.block, bits_of(offset..character.bytes.start), role, "…".into())
             });
             folded.into_iter().chain([self.character(buffer, index, character, role)])
         });
@@ -280,7 +307,12 @@ impl<'a> Mapper<'a> {
             c_type,
             term: "terminator",
             phrase: TERMINATOR_MEANING.into(),
-            ..self.bytes(buffer.block, buffer.terminator(), Role::Terminator, "terminator".into())
+            ..Row::of_bytes(
+                buffer.block,
+                buffer.terminator(),
+                Role::Terminator,
+                "terminator".into(),
+            )
         };
         characters.chain(once(terminator)).map(move |row| Row { heading: heading.take(), ..row })
     }
@@ -289,6 +321,7 @@ impl<'a> Mapper<'a> {
         let element = (character.bytes.start - buffer.start) / buffer.unit;
         let point = if self.s.meta.is_unfilled { None } else { character.point };
         let (value, meaning) = match point {
+            None if self.s.meta.wiped.is_some() => (String::new(), "no character now".into()),
             None => (String::new(), "not written yet".into()),
             Some(byte) if buffer.is_bytes => (byte.to_string(), byte_meaning(self.s, index, byte)),
             Some(point @ ..=MAX_CODE_POINT) => {
@@ -309,33 +342,7 @@ impl<'a> Mapper<'a> {
             point: if buffer.is_bytes { None } else { point },
             term: if buffer.is_bytes { "byte" } else { "code point" },
             index: Some(index),
-            ..self.bytes(buffer.block, character.bytes, role, format!("[{element}]"))
-        }
-    }
-
-    fn bytes(self, block: &Block, bytes: Range<usize>, role: Role, label: String) -> Row {
-        let cells = Cells::Bytes(bytes.clone().map(|offset| hex_digits(block, offset)).collect());
-        Row { cells, ..self.blank(block, bits_of(bytes), role, label) }
-    }
-
-    fn blank(self, block: &Block, bits: Range<usize>, role: Role, label: String) -> Row {
-        Row {
-            heading: None,
-            block: block.name,
-            offset: bits.start / 8,
-            repeats_offset: false,
-            cells: Cells::Folded,
-            role,
-            label,
-            term: "",
-            c_type: "",
-            value: String::new(),
-            phrase: String::new(),
-            point: None,
-            index: None,
-            leads_to: None,
-            is_marked: false,
-            bits,
+            ..Row::of_bytes(buffer.block, character.bytes, role, format!("[{element}]"))
         }
     }
 }

@@ -27,17 +27,20 @@ pub fn fields(s: &PyObject) -> Vec<Segment> {
     members.map(|slot| Segment::new(Role::of(slot), label_of(slot), slot.size() as u64)).collect()
 }
 
-fn after_header(s: &PyObject) -> Vec<Segment> {
+/// The data and its terminator.
+pub fn characters(s: &PyObject) -> [Segment; 2] {
     let sizes = Sizes::of(s);
-    let mut data = Segment::new(Role::Data, "data", sizes.data);
+    let mut data = Segment::new(Role::Data, "data", sizes.data).folded_to(FOLD_ABOVE);
     if sizes.data <= FOLD_ABOVE && s.is_ready() && !s.is_bytes() {
         data.cells = s.points().map(text::face).collect();
     }
-    let parts = [
-        data,
-        Segment::new(Role::Terminator, "terminator", sizes.terminator),
-        Segment::new(Role::Cache, "utf8 block", sizes.utf8),
-        Segment::new(Role::Cache, "wstr block", sizes.wstr),
-    ];
-    parts.into_iter().filter(|part| part.size > 0).map(|part| part.folded_to(FOLD_ABOVE)).collect()
+    [data, Segment::new(Role::Terminator, "terminator", sizes.terminator)]
+}
+
+fn after_header(s: &PyObject) -> Vec<Segment> {
+    let sizes = Sizes::of(s);
+    let caches = [("utf8 block", sizes.utf8), ("wstr block", sizes.wstr)];
+    let caches =
+        caches.map(|(label, size)| Segment::new(Role::Cache, label, size).folded_to(FOLD_ABOVE));
+    characters(s).into_iter().chain(caches).filter(|part| part.size > 0).collect()
 }

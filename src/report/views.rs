@@ -1,7 +1,7 @@
 //! Which page each view has for one string. A new view is a line here, and a file beside this one.
 
 use super::structs::{self, Specimen};
-use super::{Page, brief, bytes, focus, forms, map};
+use super::{Page, brief, bytes, focus, forms, map, pool};
 use crate::inspection::Inspection;
 use crate::view::{View, ViewKind};
 
@@ -10,15 +10,16 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
         return bytes::page(inspection, object, view);
     }
     let own_page = match view.kind {
+        ViewKind::Pool => pool::page(inspection, view),
+        _ if inspection.was_freed() => None,
         ViewKind::Map | ViewKind::Maps => None,
         ViewKind::Brief => Some(brief::page(inspection, view)),
         ViewKind::Forms => forms::page(inspection, view),
         ViewKind::Focus(part) => focus::page(inspection, part, view),
-        ViewKind::Pool => None,
         ViewKind::Structs | ViewKind::Declarations(_) => {
             Specimen::of(inspection).map(|it| structs::page(&[it.target], &[it], view))
         }
     };
-    // A view has nothing to show if CPython raises, for instance. The map then says why.
+    // A view has nothing to show if CPython raises, or the string is gone. The map then says why.
     own_page.unwrap_or_else(|| map::page(inspection, view))
 }

@@ -32,6 +32,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.pymalloc_aligns_to_two_words = true;
         rules.debug_filler = 0xcd;
         rules.gc_head = GcHead::AlignedAsLongDouble;
+        rules.debug_freed_filler = 0xdd;
     }),
     (8, 0, |rules| {
         rules.unicode = Unicode::new(12, 1);
@@ -56,6 +57,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.zero_flag_keeps_str_alignment = true;
         rules.types_have_unions = true;
         rules.keeps_empty_from_the_start = true;
+        rules.has_large_pools = true;
     }),
     (11, 0, |rules| {
         rules.unicode = Unicode::new(14, 0);
@@ -182,6 +184,8 @@ const PEP_393: Rules = Rules {
     cleans_docstrings: false,
     defers_annotations: false,
     keeps_empty_from_the_start: false,
+    has_large_pools: false,
+    debug_freed_filler: 0xdb,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -301,6 +305,8 @@ pub(crate) struct Rules {
     pub defers_annotations: bool,
     /// The empty string exists before any call of `PyUnicode_New`, which so needn't test for it.
     pub keeps_empty_from_the_start: bool,
+    /// On a 64-bit machine, the pools and arenas of pymalloc are four times as large.
+    pub has_large_pools: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,
@@ -319,6 +325,8 @@ pub(crate) struct Rules {
     pub debug_allocator_words: usize,
     /// What the debug allocator fills a new block with.
     pub debug_filler: u8,
+    /// What it fills a freed one with.
+    pub debug_freed_filler: u8,
     pub gc_head: GcHead,
     /// `__dict__` and `__weakref__` slots that come before an instance; `getsizeof` counts them.
     pub subclass_words_before: usize,

@@ -25,6 +25,8 @@ pub struct Interpreter {
     /// Where the target is only the nearest that is modelled.
     pub notes: Vec<String>,
     pub ignores_seed: bool,
+    /// It allocates as its target does by default.
+    pub has_usual_allocator: bool,
 }
 
 #[derive(Deserialize)]
@@ -66,8 +68,16 @@ impl Interpreter {
                 mismatches.push(format!("{name} {mismatch}"));
                 continue;
             }
-            let ignores_seed = description.ignores_seed;
-            return Ok(Interpreter { name, child, target, release, notes, ignores_seed });
+            let Description { ignores_seed, has_usual_allocator, .. } = description;
+            return Ok(Interpreter {
+                name,
+                child,
+                target,
+                release,
+                notes,
+                ignores_seed,
+                has_usual_allocator,
+            });
         }
         let missing = missing.join(" or ");
         let Some(mismatch) = mismatches.first() else {
@@ -103,6 +113,17 @@ impl Interpreter {
         })
     }
 
+    /// Drops the string that was built, and reads these bytes before anything else can take its block.
+    pub fn free(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
+        self.ask_for_bytes(json!({"free": [address, size]}), size)
+    }
+
+    fn ask_for_bytes(&mut self, request: serde_json::Value, size: usize) -> Result<Vec<u8>, Error> {
+        let digits: String = self.ask(request)?;
+        let bytes = hex::decode(digits).ok().filter(|bytes| bytes.len() == size);
+        bytes.ok_or_else(|| failure(&self.name, "it answered with other than the bytes asked for"))
+    }
+
     pub fn blank_verdict(&self) -> Verdict {
         Verdict { release: self.release.clone(), notes: self.notes.clone(), ..Verdict::default() }
     }
@@ -115,9 +136,7 @@ impl Interpreter {
 
 impl Process for Interpreter {
     fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
-        let digits: String = self.ask(json!({"peek": [address, size]}))?;
-        let bytes = hex::decode(digits).ok().filter(|bytes| bytes.len() == size);
-        bytes.ok_or_else(|| failure(&self.name, "it answered with other than the bytes asked for"))
+        self.ask_for_bytes(json!({"peek": [address, size]}), size)
     }
 }
 

@@ -18,15 +18,83 @@ use super::process::{Located, Process};
 use crate::cpython::Step;
 use crate::inspection::{Evidence, Inspection};
 use crate::layout::Field;
-use crate::memory::{PyObject, Unknown};
+use crate::memory::{Allocator, Block, BlockName, Lodging, PyObject, Unknown};
 use crate::recipe::Recipe;
 use crate::text::printable;
+use crate::verdict::Difference;
 use crate::{Error, Exception};
 
 /// The model's inspection with the real object in its place, and the verdict on the two.
-pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, Error> {
+pub fn inspect(
+    python: &mut Interpreter,
+    recipe: &Recipe,
+    reads_pool: bool,
+) -> Result<Inspection, Error> {
+    let whole = recipe.inspect(python.target)?;
+    let mut until_freed = recipe.clone();
+    until_freed.steps.retain(|step| *step != Step::Free);
+    let (mut inspection, address) = compare(python, &until_freed)?;
+    let (Evidence::Live(build, verdict), Some(real), Some(address)) =
+        (&mut inspection.evidence, &mut inspection.object, address)
+    else {
+        return Ok(inspection);
+    };
+    let lodging = Lodging::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
+    let lodging = lodging.filter(|_| python.has_usual_allocator);
+    let pool = lodging.and_then(|it| it.pool(&python.target)).filter(|_| reads_pool);
+    if !python.has_usual_allocator && (reads_pool || recipe.frees()) {
+        verdict.notes.push("PYTHONMALLOC, or the way it was built, gives it another allocator, so no pool or freed block is read.".into());
+    }
+    let living = real.clone();
+    let pool_range = pool.as_ref().map(|pool| (pool.start(address), pool.size as usize));
+    let mut pool_bytes = None;
+
+    if let (Evidence::Model(whole_build), Some(model), true) =
+        (&whole.evidence, whole.result(), recipe.frees())
+    {
+        *build = whole_build.clone();
+        if whole.was_freed() && verdict.already_there {
+            build.effects.pop();
+            verdict.notes.push(
+                "This interpreter had the string already and still holds it, so it was not freed."
+                    .into(),
+            );
+        } else if whole.was_freed() && lodging.is_some() {
+            let (start, size) = pool_range.unwrap_or((address, real.head().size()));
+            let bytes = python.free(start, size)?;
+            let remains = bytes[(address - start) as usize..][..real.head().size()].to_vec();
+            *real = model.clone();
+            real.attach(Block::real(
+                BlockName::Object,
+                remains,
+                python.target.machine().big_endian,
+            ));
+            verdict.compare_remains(model, real);
+            pool_bytes = Some(bytes);
+        } else if whole.was_freed() {
+            *real = model.clone();
+            verdict.notes.push("The string was compared while it lived. Its freed block may be gone from the process, so the map is the model's.".into());
+        } else {
+            verdict
+                .notes
+                .push("The map shows the real string before its variable let go of it.".into());
+        }
+    }
+    if let (Some(pool), Some(lodging), Some((start, size))) = (pool, lodging, pool_range) {
+        let bytes = pool_bytes.map_or_else(|| python.peek(start, size), Ok)?;
+        verdict.pool = pool.read(&bytes, address - lodging.offset, &living);
+        if verdict.pool.is_none() {
+            verdict.differences.push(Difference::Pool);
+        }
+    }
+    Ok(inspection)
+}
+
+/// Builds the string on both sides. Also returns where the real one lies, unless building it raised.
+fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Option<u64>), Error> {
     let mut inspection = recipe.inspect(python.target)?;
     let mut verdict = python.blank_verdict();
+    let mut address = None;
     match (python.build(recipe)?, inspection.result()) {
         (Reply::Built(built), Some(model)) => {
             let mut real = python.read(&built, python.target)?;
@@ -46,6 +114,8 @@ pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, 
             if verdict.already_there {
                 verdict.note_inheritance(model, &real);
             }
+            real.meta.block = model.meta.block;
+            address = Some(built.address);
             inspection.object = Some(real);
         }
         (Reply::Built(_), None) => verdict.compare_exceptions(inspection.exception(), None),
@@ -58,7 +128,7 @@ pub fn inspect(python: &mut Interpreter, recipe: &Recipe) -> Result<Inspection, 
     if let Evidence::Model(build) = inspection.evidence {
         inspection.evidence = Evidence::Live(build, verdict.into());
     }
-    Ok(inspection)
+    Ok((inspection, address))
 }
 
 /// The model of an object that was there before we asked for it.

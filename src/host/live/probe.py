@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from pystr_inspect._memory import describe, peek
     from snippets import run
-    from strings import build, compile_literal
+    from strings import build, compile_literal, free
 
 
 def serve() -> None:
@@ -38,6 +38,8 @@ def serve() -> None:
         request = decode(line.decode())
         if "peek" in request:
             tell(peek(*request["peek"]))
+        elif "free" in request:
+            tell(free(request["free"][0], request["free"][1], box))
         elif "code" in request:
             tell(run(request, box, tell))
         else:

@@ -1,6 +1,7 @@
 """The part of the probe that builds one string from a recipe, with CPython's own C functions."""
 
 import binascii
+import io
 import sys
 
 TYPE_CHECKING = False
@@ -120,3 +121,16 @@ def build(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
     except (SystemError, MemoryError, UnicodeEncodeError, TypeError) as error:
         return {"raised": [type(error).__name__, str(error)]}
     return {"built": dict(locate(box[0]), existed=existed)}
+
+
+def free(address: int, size: int, box: "list[Any]") -> str:
+    """Drop the string and copy the memory, with no allocation between that could take its block."""
+    memory = (ctypes.c_char * size).from_address(address)
+    copy = io.BytesIO()
+    write = copy.write
+    write(memory)
+    copy.seek(0)
+    empty_attribute_cache()
+    box[0] = None
+    write(memory)
+    return binascii.hexlify(copy.getvalue()).decode()

@@ -25,6 +25,13 @@ def obstacle() -> str:
     return ""
 
 
+def has_usual_allocator() -> bool:
+    """Without pymalloc or mimalloc, the interpreter counts no blocks."""
+    is_changed = os.environ.get("PYTHONMALLOC", "") not in ("", "default")
+    counts_blocks = getattr(sys, "getallocatedblocks", lambda: 1)() > 0
+    return counts_blocks and not is_changed and not getattr(sys.flags, "dev_mode", False)
+
+
 def describe() -> "dict[str, Any]":
     import ctypes
 
@@ -41,6 +48,7 @@ def describe() -> "dict[str, Any]":
         "big_endian": sys.byteorder == "big",
         "head": object.__basicsize__,
         "ignores_seed": bool(sys.flags.ignore_environment),
+        "has_usual_allocator": has_usual_allocator(),
     }
 
 

@@ -1,5 +1,6 @@
 //! An inspection or a bill as JSON.
 
+mod pool;
 mod snippet;
 mod structs;
 mod wire;
@@ -26,7 +27,7 @@ use crate::text::mojibake;
 use crate::text::{Repr, is_printable};
 use crate::verdict::Verdict;
 use crate::view::{View, ViewKind};
-use crate::{layout, target};
+use crate::{cpython, layout, target};
 
 const SCHEMA: u8 = 1;
 
@@ -96,6 +97,7 @@ impl<'a> Record<'a> {
                 .map(|events| events.iter().map(|it| step(it, &inspection.target)).collect()),
             line: inspection.build().and_then(|build| build.recipe.line),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
+            pool: if view.kind == ViewKind::Pool { pool::of(inspection) } else { None },
             live: inspection.verdict().map(live),
             decode: inspection.findings().map(|findings| decode(findings, inspection)),
             seen: inspection.observation().zip(inspection.result()).map(|(it, s)| Seen {
@@ -155,6 +157,7 @@ impl<'a> Record<'a> {
             line: None,
             steps: None,
             then: None,
+            pool: None,
             structs: None,
             declarations: None,
             live: None,
@@ -185,7 +188,11 @@ fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: &View) -> Map<'a
             is_partial: found.is_partial,
         }),
         repr,
-        length: s.get(layout::Field::Length).unwrap_or(0).into(),
+        length: s
+            .get(layout::Field::Length)
+            .filter(|_| s.meta.wiped.is_none())
+            .unwrap_or(if s.is_bytes() { 0 } else { s.length() as i128 })
+            .into(),
         kind: s.kind(),
         structure: s.structure.name(),
         widest: widest
@@ -317,6 +324,7 @@ fn then(effect: &Effect) -> Then {
         getsizeof: effect.after.sizes.getsizeof(),
         grew: effect.growth(),
         in_place: effect.outcome.in_place(),
+        freed: (effect.step == cpython::Step::Free).then_some(effect.after.header.meta.is_freed),
     }
 }
 

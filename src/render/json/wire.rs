@@ -5,6 +5,7 @@ use std::fmt::Display;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
+use super::pool::Pool;
 use super::snippet::Snippet;
 use super::structs::{BitPlace, Declared};
 use crate::report::faults::FaultNote;
@@ -39,6 +40,9 @@ pub struct Record<'a> {
     /// With `--structs=c`, `=rust` or `=ctypes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub declarations: Option<String>,
+    /// With `--pool`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pool: Option<Pool>,
     /// With `--live`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub live: Option<Live<'a>>,
@@ -262,6 +266,9 @@ pub struct Then {
     /// For an append: whether the object was resized, and not replaced.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub in_place: Option<bool>,
+    /// For `free`: whether the object was freed. The sizes are then those that it had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub freed: Option<bool>,
 }
 
 #[derive(Serialize, JsonSchema)]
