@@ -236,7 +236,8 @@ pub fn released(fate: &Fate, target: &Target) -> String {
             return "It is immortal, so its count never falls and it is not freed.".into();
         }
         Fate::Singleton => {
-            return "It is a singleton, which the interpreter holds too, so it is not freed.".into();
+            return "It is a singleton, which the interpreter holds too, so it is not freed."
+                .into();
         }
         Fate::HeldByCode => {
             return "The code in which it is a literal still holds a reference, so it is not freed."

@@ -69,6 +69,8 @@ pub enum StatementKind {
     Pass,
     /// `global`, or something else that the compiler makes no instruction of.
     Declaration,
+    /// That of a function, which holds it and never runs it.
+    Docstring(#[expect(dead_code, reason = "it only keeps the string alive")] Constant),
 }
 
 /// `s += t`, or `s = left + right`. CPython looks for this shape, since it may let a string grow.

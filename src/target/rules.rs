@@ -58,6 +58,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.types_have_unions = true;
         rules.keeps_empty_from_the_start = true;
         rules.has_large_pools = true;
+        rules.traces_every_line = true;
+        rules.repeats_while_test = true;
     }),
     (11, 0, |rules| {
         rules.unicode = Unicode::new(14, 0);
@@ -119,6 +121,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.unpack_error_counts = true;
         rules.errors_are_reworded = true;
         rules.sum_compensates_ints = true;
+        rules.repeats_while_test = false;
         rules.defers_annotations = true;
     }),
     (15, 0, |rules| {
@@ -186,6 +189,8 @@ const PEP_393: Rules = Rules {
     keeps_empty_from_the_start: false,
     has_large_pools: false,
     debug_freed_filler: 0xdb,
+    traces_every_line: false,
+    repeats_while_test: false,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -307,6 +312,10 @@ pub(crate) struct Rules {
     pub keeps_empty_from_the_start: bool,
     /// On a 64-bit machine, the pools and arenas of pymalloc are four times as large.
     pub has_large_pools: bool,
+    /// `sys.settrace` hears of a line even if the compiler can drop its code, as of `while True:`.
+    pub traces_every_line: bool,
+    /// A `while` loop has a second copy of its test after its body, before the jump back.
+    pub repeats_while_test: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,

@@ -251,7 +251,15 @@ impl Compiler<'_, '_> {
         self.open_function(&function.name, &parameters, &[&function.body])?;
         let (echoed, was_in_loop) = (self.echoes, self.is_in_loop);
         (self.echoes, self.is_in_loop) = (false, false);
-        let body = self.block(&function.body)?;
+        let mut body = self.block(&function.body)?;
+        if let ast::Stmt::Expr(first) = &function.body[0]
+            && first.value.is_string_literal_expr()
+            && let StatementKind::Evaluate(Expression {
+                kind: ExpressionKind::Constant(text), ..
+            }) = &body[0].kind
+        {
+            body[0].kind = StatementKind::Docstring(text.clone());
+        }
         (self.echoes, self.is_in_loop) = (echoed, was_in_loop);
         let code = FunctionCode { scope: self.close_scope(), parameters: parameters.len(), body };
         Ok(StatementKind::Def { variable, code: Rc::new(code), defaults, annotations })

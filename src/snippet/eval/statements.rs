@@ -119,7 +119,7 @@ impl Vm<'_> {
             StatementKind::Timeit(code) => self.timeit_magic(code)?,
             StatementKind::Break => return Ok(Flow::Break),
             StatementKind::Continue => return Ok(Flow::Continue),
-            StatementKind::Pass | StatementKind::Declaration => {}
+            StatementKind::Pass | StatementKind::Declaration | StatementKind::Docstring(_) => {}
         }
         Ok(Flow::Next)
     }
@@ -169,15 +169,24 @@ impl Vm<'_> {
     }
 
     fn while_loop(&mut self, test: &Expression, body: &[Statement]) -> Result<Flow> {
-        while self.test(test)? {
+        let is_endless = test.constant_truth() == Some(true);
+        let mut jumps_after_test = false;
+        while is_endless && !self.rules().traces_every_line || self.test(test)? {
+            if jumps_after_test {
+                self.line = None;
+            }
             let flow = self.execute_block(body)?;
-            self.end_turn();
+            self.report(Event::TurnEnded);
+            let ends_with_test = matches!(flow, Flow::Next) && !is_endless;
+            jumps_after_test = ends_with_test && self.rules().repeats_while_test;
+            if !jumps_after_test {
+                self.line = None;
+            }
             match flow {
                 Flow::Break | Flow::Return(_) => return Ok(flow),
-                Flow::Continue => self.tick(),
                 // A turn that ends with the test jumps back in a way that doesn't count.
-                Flow::Next if test.constant().is_some() => self.tick(),
-                Flow::Next => {}
+                _ if ends_with_test => {}
+                _ => self.tick(),
             }
         }
         Ok(Flow::Next)
@@ -190,17 +199,13 @@ impl Vm<'_> {
             let Some(item) = self.next(&iterator)? else { return Ok(Flow::Next) };
             self.assign(target, item)?;
             let flow = self.execute_block(body)?;
-            self.end_turn();
+            self.report(Event::TurnEnded);
+            self.line = None;
             if let Flow::Break | Flow::Return(_) = flow {
                 return Ok(flow);
             }
             self.tick();
         }
-    }
-
-    fn end_turn(&mut self) {
-        self.report(Event::TurnEnded);
-        self.line = None;
     }
 
     /// Counts a call or a backward jump towards the running function's warm-up.
