@@ -15,7 +15,8 @@ pub struct Document<'a> {
     out: &'a mut dyn Write,
     is_empty: bool,
     svg: Svg,
-    slide: String,
+    /// All the pages of a slide, which is laid out once they are there.
+    slide: Page<'static>,
     html: Html,
 }
 
@@ -26,7 +27,7 @@ impl<'a> Document<'a> {
             out,
             is_empty: true,
             svg: Svg::default(),
-            slide: String::new(),
+            slide: Vec::new(),
             html: Html::default(),
         }
     }
@@ -59,9 +60,7 @@ impl<'a> Document<'a> {
         let is_first = std::mem::replace(&mut self.is_empty, false);
         let page = report::adapt(page, self.view, is_first);
         match self.view.format {
-            // A second page would be a second slide.
-            Format::Slide if !is_first => return Err(too_much().into()),
-            Format::Slide => self.slide = slide(page).ok_or_else(too_much)?,
+            Format::Slide => self.add_to_slide(page)?,
             Format::Svg => self.svg.add(page),
             Format::Html => {
                 // A page that stands alone has room for the steps beside the result.
@@ -72,6 +71,20 @@ impl<'a> Document<'a> {
             _ => self.write_text(page, is_first)?,
         }
         Ok(())
+    }
+
+    /// Each page after the first keeps only its title, as a heading, and its figures.
+    fn add_to_slide(&mut self, page: Page) -> Result<(), Error> {
+        const MOST_PIECES: usize = 16;
+        let is_first = self.slide.is_empty();
+        for piece in page {
+            match piece.into_owned() {
+                Piece::Title(title) if !is_first => self.slide.push(Piece::Heading(title)),
+                piece if is_first || piece.is_block() => self.slide.push(piece),
+                _ => {}
+            }
+        }
+        if self.slide.len() > MOST_PIECES { Err(too_much()) } else { Ok(()) }
     }
 
     fn write_text(&mut self, page: Page, is_first: bool) -> io::Result<()> {
@@ -93,7 +106,7 @@ impl<'a> Document<'a> {
         if self.view.format != Format::Html {
             self.add(overview, String::new(), Vec::new)?;
             let drawing = match self.view.format {
-                Format::Slide => self.slide,
+                Format::Slide => slide(self.slide).ok_or_else(too_much)?,
                 Format::Svg => self.svg.finish(),
                 _ => String::new(),
             };

@@ -121,6 +121,8 @@ impl<'a> Printer<'a> {
         }
         let mut overview = if self.results > 1 && self.compares() {
             self.comparison.page(self.view)
+        } else if self.view.is_slide() {
+            Vec::new()
         } else {
             self.comparison.lookalikes()
         };

@@ -13,8 +13,10 @@ pub fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
         // A quote inside a word is an apostrophe, and one inside a literal is part of its text.
         let opens = open_quote.is_none() && matches!(c, '\'' | '"') && !previous.is_alphabetic();
         if opens || open_quote == Some(c) && previous != '\\' {
-            runs.push(&text[start..=at]);
-            (start, open_quote) = (at + 1, opens.then_some(c));
+            // The quotes stay outside, so that they keep their sides.
+            let end = if opens { at + 1 } else { at };
+            runs.push(&text[start..end]);
+            (start, open_quote) = (end, opens.then_some(c));
         }
         previous = if previous == '\\' && c == '\\' { ' ' } else { c };
     }
@@ -22,10 +24,22 @@ pub fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
     runs.into_iter().map(|run| (run, run.contains(is_right_to_left)))
 }
 
+/// By its first letter, as Unicode's own rule has it.
+pub fn starts_right_to_left(run: &str) -> bool {
+    run.chars().find(|c| c.is_alphabetic()).is_some_and(is_right_to_left)
+}
+
 /// For a format without markup for it: with Unicode's own isolates.
 pub fn isolated(text: &str) -> String {
     let isolate = |(run, must): (&str, bool)| {
-        if must { format!("\u{2066}{run}\u{2069}") } else { run.into() }
+        if must {
+            format!(
+                "{}{run}\u{2069}",
+                if starts_right_to_left(run) { '\u{2067}' } else { '\u{2066}' }
+            )
+        } else {
+            run.into()
+        }
     };
     runs(text).map(isolate).collect()
 }

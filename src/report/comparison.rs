@@ -90,7 +90,7 @@ impl Comparison {
                 inspection.effects().iter().map(|effect| effect.step.to_string()).collect();
         }
         if let Some(text) = object.and_then(PyObject::text) {
-            self.lookalikes.add(text.points());
+            self.lookalikes.add(text.points(), target.rules.unicode);
         }
         let drawing = match object {
             Some(s) if (view.is_brief() || view.is_slide()) && self.rows() < MAX_STRIPS => {

@@ -119,7 +119,11 @@ impl Ruler {
 
     /// A row in words, for where its labels have no room.
     pub fn sum(&self, row: &RulerRow) -> String {
-        let parts = row.segments.iter().map(|it| format!("{} {}", commas(it.size), it.label));
+        let parts = row.segments.iter().map(|it| {
+            let joint =
+                if it.label.starts_with(|c: char| c.is_ascii_digit()) { " in " } else { " " };
+            format!("{}{joint}{}", commas(it.size), it.label)
+        });
         let total: u64 = row.segments.iter().map(|it| it.size).sum();
         format!("{} = {}", parts.collect::<Vec<_>>().join(" + "), count(total, self.unit))
     }

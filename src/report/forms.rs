@@ -21,7 +21,11 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
     let mut page = vec![Piece::Title(map::title(inspection, view))];
-    if inspection.explanation().is_some() {
+    if view.is_question {
+        // A row for each code point would give the lengths away.
+        page.push(Piece::Table(lengths(&forms)));
+        return Some(page);
+    } else if inspection.explanation().is_some() {
         page.extend(bits::bits(s.points(), view.most(MOST_IN_BITS, MOST_IN_BITS_ON_A_SLIDE)));
         page.extend(map::provenance(inspection));
         return Some(page);

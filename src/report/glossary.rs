@@ -94,8 +94,10 @@ pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
     while let Some(c) = text[at..].chars().next() {
         let one = word_end(at);
         let two = if text[one..].starts_with(' ') { word_end(one + 1) } else { one };
-        let term =
-            [two, one].into_iter().find_map(|end| Some((end, Term::position(&text[at..end])?)));
+        let three = if text[two..].starts_with(' ') { word_end(two + 1) } else { two };
+        let term = [three, two, one]
+            .into_iter()
+            .find_map(|end| Some((end, term_in_a_sentence(&text[at..end])?)));
         at = match term {
             Some((end, position)) => {
                 runs.extend([(&text[plain..at], None), (&text[at..end], Some(position))]);
@@ -110,4 +112,13 @@ pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
     }
     runs.push((&text[plain..], None));
     runs
+}
+
+/// Some words are terms only in one spelling, or only in a map.
+fn term_in_a_sentence(words: &str) -> Option<usize> {
+    match words {
+        "latin-1" => Term::position("codec"),
+        "data" => None,
+        _ => Term::position(words),
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::annotate::remarks;
 use crate::text;
+use crate::text::unicode::{NormalForm, Unicode};
 
 /// Longer strings are not compared.
 const LONGEST: usize = 1000;
@@ -15,7 +16,7 @@ pub struct Lookalikes {
 }
 
 impl Lookalikes {
-    pub fn add(&mut self, points: impl Iterator<Item = u32>) {
+    pub fn add(&mut self, points: impl Iterator<Item = u32>, unicode: Unicode) {
         let points: Vec<u32> = points.take(LONGEST + 1).collect();
         let is_full = self.remarks.len() == TOLD || self.seen.len() == super::MAX_ROWS;
         if is_full || points.len() > LONGEST || self.seen.iter().any(|(_, it)| *it == points) {
@@ -23,7 +24,17 @@ impl Lookalikes {
         }
         let Some(look) = text::look(&points) else { return };
         let twin = self.seen.iter().find(|(known, _)| *known == look);
-        self.remarks.extend(twin.map(|(_, twin)| remarks::unequal(twin, &points).join(" ")));
+        if let Some((_, twin)) = twin {
+            let mut sentences = remarks::unequal(twin, &points);
+            let composed = |text: &[u32]| unicode.normalize(text, NormalForm::Nfc);
+            if composed(twin) == composed(&points) {
+                sentences.push(
+                    "They are equal once each has been through unicodedata.normalize('NFC', s)."
+                        .into(),
+                );
+            }
+            self.remarks.push(sentences.join(" "));
+        }
         self.seen.push((look, points));
     }
 }

@@ -21,7 +21,9 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
         return vec![Piece::Title(title(inspection, view)), chart];
     }
     let mut page = opening(inspection, view);
-    page.extend(inspection.result().map(|s| memory(inspection, s, view.is_full)));
+    page.extend(
+        inspection.result().map(|s| memory(inspection, s, view.is_full && !view.is_slide())),
+    );
     page.extend(closing(inspection, view));
     page
 }

@@ -17,6 +17,7 @@ pub mod fields;
 mod focus;
 mod forms;
 pub mod glossary;
+mod inline_code;
 mod labels;
 mod lookalikes;
 mod map;
@@ -39,6 +40,7 @@ pub use bill::bills;
 pub use classroom::adapt;
 pub use comparison::{Comparison, MAX_ROWS, cut_short};
 pub use declarations::declarations;
+pub use inline_code::code_in;
 pub use labels::label;
 use map::subject;
 pub use playback::{Playback, StepView, step_views};
@@ -152,6 +154,29 @@ pub enum Column<T = String> {
 pub type Bar = Vec<(Role, f64)>;
 
 impl Piece<'_> {
+    /// With a map's rows all made, so that it no longer needs its string.
+    pub fn into_owned(self) -> Piece<'static> {
+        match self {
+            Piece::Map(map) => Piece::Map(Map::of_rows(map.rows.collect(), map.word)),
+            Piece::Title(text) => Piece::Title(text),
+            Piece::Heading(text) => Piece::Heading(text),
+            Piece::Text(text) => Piece::Text(text),
+            Piece::Alert(text) => Piece::Alert(text),
+            Piece::Aside(text) => Piece::Aside(text),
+            Piece::Hint(text) => Piece::Hint(text),
+            Piece::Code(code) => Piece::Code(code),
+            Piece::List(items) => Piece::List(items),
+            Piece::Table(table) => Piece::Table(table),
+            Piece::Strip(strip) => Piece::Strip(strip),
+            Piece::Listing(lines) => Piece::Listing(lines),
+            Piece::Names(cards) => Piece::Names(cards),
+            Piece::Ruler(ruler) => Piece::Ruler(ruler),
+            Piece::Nests(nests) => Piece::Nests(nests),
+            Piece::Chart(chart) => Piece::Chart(chart),
+            Piece::Mosaic(mosaic) => Piece::Mosaic(mosaic),
+        }
+    }
+
     /// Whether it is a figure of some kind, and not a line of words.
     pub fn is_block(&self) -> bool {
         use Piece::*;

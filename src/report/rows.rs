@@ -306,7 +306,12 @@ impl<'a> Mapper<'a> {
         let terminator = Row {
             c_type,
             term: "terminator",
-            phrase: TERMINATOR_MEANING.into(),
+            phrase: if self.s.meta.wiped.is_some() {
+                "no terminator now"
+            } else {
+                TERMINATOR_MEANING
+            }
+            .into(),
             ..Row::of_bytes(
                 buffer.block,
                 buffer.terminator(),

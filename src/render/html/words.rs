@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use maud::{Markup, html};
 
 use crate::render::bidi;
+use crate::report::code_in;
 use crate::report::glossary::{TERMS, Term, terms_in};
 
 /// The terms that a page has used.
@@ -12,7 +13,16 @@ use crate::report::glossary::{TERMS, Term, terms_in};
 pub struct Words(BTreeSet<usize>);
 
 impl Words {
+    /// A sentence, with its code set as code and its terms marked.
     pub fn mark(&mut self, text: &str) -> Markup {
+        html! {
+            @for (run, is_code) in code_in(text) {
+                @if is_code { code { (self.mark_terms(run)) } } @else { (self.mark_terms(run)) }
+            }
+        }
+    }
+
+    fn mark_terms(&mut self, text: &str) -> Markup {
         html! {
             @for (run, term) in terms_in(text) {
                 @match term {
@@ -52,7 +62,7 @@ impl Words {
 pub fn plain(text: &str) -> Markup {
     html! {
         @for (run, must_be_isolated) in bidi::runs(text) {
-            @if must_be_isolated { bdi dir="ltr" { (run) } } @else { (run) }
+            @if must_be_isolated { bdi dir=(if bidi::starts_right_to_left(run) { "rtl" } else { "ltr" }) { (run) } } @else { (run) }
         }
     }
 }

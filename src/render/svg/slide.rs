@@ -22,8 +22,7 @@ enum Item<'a> {
     Map { rows: Vec<Row>, word: usize },
 }
 
-/// What comes last is left off if it must be: sentences, and then all figures but the first two.
-/// None if those don't fit.
+/// Sentences are left off from the end if they must be. None if the figures alone don't fit.
 pub fn slide(page: Page) -> Option<String> {
     let item = |piece| match piece {
         Piece::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
@@ -37,15 +36,7 @@ pub fn slide(page: Page) -> Option<String> {
             let svg = lay_out(&items, svg.em, (spare / 3.0).round());
             return Some(svg.frame([WIDTH, HEIGHT], Some("width:100%;height:100%")));
         }
-        let is_figure = |item: &&Item| !matches!(item, Item::Piece(piece) if !piece.is_block());
-        match items.iter().rposition(|item| matches!(item, Item::Piece(Piece::Text(_)))) {
-            Some(sentence) => drop(items.remove(sentence)),
-            None if items.iter().filter(is_figure).count() > 2 => {
-                items.pop();
-                items.pop_if(|item| matches!(item, Item::Piece(Piece::Heading(_))));
-            }
-            None => return None,
-        }
+        items.remove(items.iter().rposition(|item| matches!(item, Item::Piece(Piece::Text(_))))?);
     }
 }
 
