@@ -95,7 +95,7 @@ def test_live_draws_calls_and_containers_from_real_objects(binary, python):
 
 
 def test_a_function_that_interns_warms_up_too(binary, python):
-    code = "a = 'qz'\na += 'j'\nold = id(a)\na += 'k'\nold == id(a)\nsys.intern(a) is a"
+    code = "a = 'qz'\na += 'j'\nold = id(a)\na += 'k'\nprint(old == id(a))\nprint(sys.intern(a) is a)"
     assert printed(binary, python("3.12.3"), "function", code) == ["True", "True"]
 
 
