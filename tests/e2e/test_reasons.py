@@ -2,12 +2,12 @@
 
 import json
 import subprocess
-import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 import recording
+import tomllib
 from programs import Program
 from releases import since
 
