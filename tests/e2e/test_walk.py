@@ -7,7 +7,7 @@ from pathlib import Path
 
 import programs
 import pytest
-from releases import MODELLED
+from releases import MODELLED, minor
 
 COUNT = int(os.environ.get("COUNT", 30))
 KEPT_STEPS = 1000
@@ -58,8 +58,8 @@ def compare(binary, python, release):
 
 
 @pytest.mark.parametrize("release", MODELLED)
-def test_written_programs(compare):
-    compare(WRITTEN)
+def test_written_programs(compare, release):
+    compare([source for source in WRITTEN if minor(release) >= 10 or not source.startswith("# from 3.10")])
 
 
 @pytest.mark.parametrize("release", MODELLED)
