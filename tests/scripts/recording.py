@@ -153,9 +153,8 @@ def find_fault(model: Json, real: Json) -> Fault | None:
     if not fits(model.get("message"), real.get("message")):
         return Fault("another message", f"{model.get('message')!r}; really {real.get('message')!r}")
     for line, real_line in zip(model["printed"], real["printed"]):
-        if line != real_line:
-            kind = "a line is unknown" if line is None else "prints another line"
-            return Fault(kind, f"{line!r}; really {real_line!r}")
+        if line not in (real_line, None):
+            return Fault("prints another line", f"{line!r}; really {real_line!r}")
     if len(model["printed"]) != len(real["printed"]):
         return Fault("prints more or fewer lines", f"{model['printed']}; really {real['printed']}")
     sharing, real_sharing = names_sharing(model["names"]), names_sharing(real["names"])
@@ -167,6 +166,9 @@ def find_fault(model: Json, real: Json) -> Fault | None:
         for column, value, real_value in zip(columns, values, real["objects"][place]):
             if real_value is not None and value != real_value:
                 return Fault(f"{column} differs", f"{name}: {value!r}; really {real_value!r}")
+    # This comes last, so that it hides no wrong answer.
+    if None in model["printed"]:
+        return Fault("a line is unknown", f"really {real['printed'][model['printed'].index(None)]!r}")
     return None
 
 
