@@ -1,6 +1,7 @@
 """The releases that the tests run on, by the names that `install-pythons` gives their builds.
 
 Run it to print those that CI installs, or with `all` to print the optional ones too.
+With `special` it prints the debug build and those for other platforms.
 """
 
 import sys
@@ -30,5 +31,21 @@ def is_old_patch(release: str) -> bool:
 #: Those whose snippets are modelled.
 MODELLED = since("3.8")
 
+#: Builds for other platforms that CI installs, with the platform of each.
+FOREIGN = {
+    "3.11-i386": "linux-i686",
+    "3.11-s390x": "linux-s390x",
+    "3.12-win64": "windows-x86_64",
+    "3.14t-win64": "windows-x86_64",
+}
+DEBUG_BUILD = "3.11-dbg"
+
+
+def target_options(build: str) -> "list[str]":
+    """The options that make the command model this build."""
+    options = ["--python", build.split("-")[0], "--platform", FOREIGN.get(build, "linux-x86_64")]
+    return [*options, "--debug-build"] if build == DEBUG_BUILD else options
+
+
 if __name__ == "__main__":
-    print(*(ALL if sys.argv[1:] == ["all"] else INSTALLED))
+    print(*{"all": ALL, "special": [*FOREIGN, DEBUG_BUILD], "": INSTALLED}["".join(sys.argv[1:])])
