@@ -82,10 +82,12 @@ fn typed(text: &Text, has_escapes: bool) -> String {
     text.code_points().iter().map(spell).collect()
 }
 
-/// The page asks for one platform, and for one release or all of them.
+/// The page asks for one platform, and for one release, two, or all of them.
 fn target_words(targets: &[Target]) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
-    if targets.len() > 1 {
+    if let [first, second] = targets {
+        words.extend(["--python".into(), format!("{},{}", first.version(), second.version())]);
+    } else if targets.len() > 2 {
         words.extend(["--python".into(), "all".into()]);
     } else if targets[0].version() != Version::default() {
         words.extend(["--python".into(), targets[0].version().to_string()]);

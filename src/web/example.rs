@@ -7,7 +7,7 @@ use crate::recipe::Recipe;
 use crate::snippet::{Mode, Snippet};
 use crate::target::{Platform, Target, Version};
 use crate::text::Text;
-use crate::view::{Format, Moment, View, ViewKind};
+use crate::view::{Format, Language, Moment, Part, View, ViewKind};
 
 #[derive(Clone, Default)]
 pub struct Example {
@@ -24,6 +24,12 @@ pub struct Example {
     pub python: Version,
     pub platform: Platform,
     pub tab: Tab,
+    /// What the map enlarges.
+    pub focus: Option<Part>,
+    /// With one, the structs are source and not a drawing.
+    pub language: Option<Language>,
+    /// A second release, whose structs stand beside those of the first.
+    pub beside: Option<Version>,
     /// Whether the brief view also tells the steps, or the forms also show their bits.
     pub explains: bool,
     pub frame: Frame,
@@ -55,11 +61,14 @@ pub enum Tab {
     Steps,
     Forms,
     Releases,
+    Structs,
+    Pool,
 }
 
 impl Tab {
     pub fn named(name: &str) -> Option<Tab> {
-        let all = [Tab::Brief, Tab::Map, Tab::Steps, Tab::Forms, Tab::Releases];
+        let all =
+            [Tab::Brief, Tab::Map, Tab::Steps, Tab::Forms, Tab::Releases, Tab::Structs, Tab::Pool];
         all.into_iter().find(|tab| tab.name() == name)
     }
 
@@ -70,6 +79,8 @@ impl Tab {
             Tab::Steps => "steps",
             Tab::Forms => "forms",
             Tab::Releases => "releases",
+            Tab::Structs => "structs",
+            Tab::Pool => "pool",
         }
     }
 }
@@ -144,6 +155,11 @@ impl Example {
     fn view(&self, format: Format) -> Result<View, Error> {
         let kind = match (self.tab, self.code.is_some()) {
             (Tab::Forms, false) => ViewKind::Forms,
+            (Tab::Map, false) => self.focus.map_or(ViewKind::Map, ViewKind::Focus),
+            (Tab::Structs, false) => {
+                self.language.map_or(ViewKind::Structs, ViewKind::Declarations)
+            }
+            (Tab::Pool, false) => ViewKind::Pool,
             _ if format == Format::Slide => ViewKind::Brief,
             (Tab::Brief, _) => ViewKind::Brief,
             (Tab::Map, true) => ViewKind::Maps,
@@ -172,7 +188,7 @@ impl Example {
         match self.tab {
             Tab::Brief => self.explains,
             Tab::Forms => self.explains && self.code.is_none(),
-            Tab::Map | Tab::Steps | Tab::Releases => false,
+            Tab::Map | Tab::Steps | Tab::Releases | Tab::Structs | Tab::Pool => false,
         }
     }
 
@@ -185,6 +201,12 @@ impl Example {
                 return Ok(targets);
             }
         }
-        Ok(vec![self.target(self.python, self.platform)?])
+        let draws_structs =
+            self.tab == Tab::Structs && self.code.is_none() && self.language.is_none();
+        let beside = self.beside.filter(|other| draws_structs && *other != self.python);
+        let mut releases: Vec<Version> = [self.python].into_iter().chain(beside).collect();
+        // The answer tells what the second adds and drops, so that must be the later one.
+        releases.sort();
+        releases.into_iter().map(|python| self.target(python, self.platform)).collect()
     }
 }

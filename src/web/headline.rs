@@ -5,6 +5,7 @@
 use maud::{Markup, html};
 
 use super::example::{Example, Tab};
+use crate::cpython::Step;
 use crate::recipe::Recipe;
 use crate::text::Text;
 use crate::words::{and, commas};
@@ -12,15 +13,15 @@ use crate::words::{and, commas};
 /// More figures than this are given as a range.
 const MOST_LISTED: usize = 3;
 
-/// None where a step leads, or an exception.
+/// None where a step, a drawing or an exception leads.
 pub fn headline(example: &Example) -> Option<Markup> {
-    if example.code.is_some() {
+    if example.code.is_some() || example.steps.iter().any(|step| step == Step::Free.name()) {
         return None;
     }
     let (figures, unit) = match example.tab {
         Tab::Brief | Tab::Map | Tab::Releases => (sizes(example)?, "byte"),
         Tab::Forms => (lengths(example)?, "code point"),
-        Tab::Steps => return None,
+        Tab::Steps | Tab::Structs | Tab::Pool => return None,
     };
     let (least, most) = (figures.iter().min()?, figures.iter().max()?);
     let figure = if example.is_question {
@@ -89,6 +90,7 @@ mod tests {
             ("text=ab&text=cd&question", Some("? bytes")),
             ("text=%5Cud800&escapes&then=utf8", None),
             ("text=a&view=steps", None),
+            ("text=hi&then=free", None),
             ("code=1", None),
         ];
         for (link, words) in cases {

@@ -60,7 +60,12 @@ impl Link {
     /// The example, without the strings that wait behind their buttons.
     pub fn on_screen(&self) -> Example {
         let mut example = self.example.clone();
-        if matches!(example.tab, Tab::Steps | Tab::Forms) && !example.texts.is_empty() {
+        let shows_one = match example.tab {
+            Tab::Steps | Tab::Forms | Tab::Pool => true,
+            Tab::Map => example.focus.is_some(),
+            Tab::Brief | Tab::Releases | Tab::Structs => false,
+        };
+        if shows_one && !example.texts.is_empty() {
             let position = self.panel.clamp(1, example.texts.len()) - 1;
             example.texts = vec![example.texts.swap_remove(position)];
         }
@@ -85,6 +90,9 @@ impl Link {
             "view" => {
                 example.tab = Tab::named(&value).ok_or_else(|| damaged(pair, "names no view"))?;
             }
+            "focus" => example.focus = Some(value.parse()?),
+            "language" => example.language = Some(value.parse()?),
+            "beside" => example.beside = Some(value.parse()?),
             "explain" => example.explains = true,
             "step" if value == "result" => example.frame = Frame::Result,
             "step" => example.frame = Frame::Step(number(key, &value)?),
@@ -159,6 +167,12 @@ impl Href {
         }
         if let Some(mode) = example.mode {
             self = self.with("as", mode.name());
+        }
+        if let Some(part) = example.focus {
+            self = self.with("focus", part.name());
+        }
+        if let Some(release) = example.beside {
+            self = self.with("beside", release);
         }
         self.with("view", example.tab.name())
     }

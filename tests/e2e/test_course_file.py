@@ -169,6 +169,14 @@ def test_a_title_and_a_paragraph_run_the_way_of_their_language(editor):
     expect(editor.get_by_text("שלום!").locator("visible=true")).to_have_css("direction", "rtl")
 
 
+@pytest.mark.parametrize(
+    ("setting", "words"), [("view=pool", "arena"), ("focus=state", "interned"), ("beside=3.11", "wstr")]
+)
+def test_a_picture_can_be_of_the_pool_a_part_or_the_structs(editor, setting, words):
+    course = f"{START}```python show=s {setting}\ns = 'hi'\nprint(s)\n```"
+    assert words in ask(editor, "page", "lesson=1&guess=&python=3.12", course=course)["lesson"]
+
+
 def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_path):
     open_course(editor, SAMPLE.encode())
     expect(editor.locator("#course-title")).to_contain_text("Week 3")

@@ -55,6 +55,19 @@ def test_each_view_is_a_tap_away_and_back_works(visit):
     expect(page.locator(".answer")).to_contain_text("UTF-16", use_inner_text=True)
 
 
+def test_the_structs_the_pool_and_a_part_have_their_controls(visit):
+    page = visit("#text=hi&view=map")
+    page.get_by_label("Enlarge").select_option("state")
+    assert page.url.endswith("&view=map&focus=state")
+    page.get_by_role("button", name="Structs").click()
+    page.get_by_label("Beside").select_option("3.8")
+    expect(page.locator(".answer h2")).to_contain_text("3.8, 3.11")
+    page.locator("[name=language]").select_option("rust")
+    expect(page.locator(".answer")).to_contain_text("#[repr(C)]")
+    page.get_by_role("button", name="Pool").click()
+    expect(page.locator(".answer")).to_contain_text("arena")
+
+
 def test_the_form_is_in_the_address(visit):
     page = visit("#text=a")
     page.get_by_role("button", name="Compare with another").click()
@@ -280,6 +293,13 @@ def test_every_example_has_an_answer_without_advice_for_the_command(visit):
 def test_a_slide_is_the_commands(visit, binary, link, options):
     slide = run(binary, f"pystr-inspect {options} --brief --format svg")
     assert ask(visit(), "slide", link)["answer"] == slide != ""
+
+
+@pytest.mark.parametrize("view", ["map", "map&focus=state", "structs", "structs&beside=3.12", "pool"])
+def test_a_slide_is_of_the_view_on_the_screen(visit, binary, view):
+    page, link = visit(), f"text=héllo&view={view}"
+    command = ask(page, "command", link)["answer"]
+    assert ask(page, "slide", link)["answer"] == run(binary, command, "--format=slide") != ""
 
 
 def test_a_teacher_gives_a_title_and_hides_the_answers(visit):

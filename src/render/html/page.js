@@ -48,7 +48,7 @@ function touchUp() {
     marked.add(meaningOf(term));
   }
   for (const line of all(".to-copy:not(:has(button))")) {
-    line.append(Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" }));
+    line.prepend(Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" }));
   }
 }
 

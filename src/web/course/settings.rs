@@ -5,6 +5,7 @@ use crate::cpython::Step;
 use crate::snippet::Mode;
 use crate::target::Version;
 use crate::text::quote;
+use crate::view::Part;
 use crate::web::example::Tab;
 
 #[derive(Debug, Default)]
@@ -18,6 +19,10 @@ pub struct Settings {
     /// The names whose strings are drawn. Without any, the picture is of the code.
     pub shown_names: Vec<String>,
     pub picture: Picture,
+    /// What the map enlarges.
+    pub focus: Option<Part>,
+    /// A second release, for a picture of the structs.
+    pub beside: Option<Version>,
     /// What is then done to each shown string.
     pub steps: Vec<String>,
 }
@@ -77,13 +82,21 @@ impl Settings {
             "marked" => self.is_guess = !is_marked(value)?,
             "show" => self.shown_names = value.split_terminator(',').map(String::from).collect(),
             "view" => self.picture = picture(value)?,
+            "focus" => {
+                self.focus = Some(value.parse().map_err(sentence)?);
+                self.picture = Picture::Tab(Tab::Map);
+            }
+            "beside" => {
+                self.beside = Some(value.parse().map_err(sentence)?);
+                self.picture = Picture::Tab(Tab::Structs);
+            }
             "then" => {
                 Step::read(value, true).map_err(sentence)?;
                 self.steps.push(value.into());
             }
             _ => {
                 return Err(format!(
-                    "{} is no setting. Choose from as, ask, marked, python, show, then and view, \
+                    "{} is no setting. Choose from as, ask, beside, focus, marked, python, show, then and view, \
                      and write each without spaces, as in show=a,b.",
                     quote(word)
                 ));
@@ -103,7 +116,9 @@ impl Settings {
             Picture::CodePoints => Some("view=points"),
             Picture::Utf8 => Some("view=utf8"),
             Picture::Tab(Tab::Forms) => Some("view=forms"),
-            Picture::Tab(_) => None,
+            Picture::Tab(Tab::Structs) => Some("view=structs"),
+            Picture::Tab(Tab::Pool) => Some("view=pool"),
+            Picture::Tab(_) => self.focus.map(|_| "focus"),
         }
     }
 }
@@ -131,7 +146,7 @@ fn picture(name: &str) -> Result<Picture, String> {
         "utf8" => Ok(Picture::Utf8),
         _ => Tab::named(name).map(Picture::Tab).ok_or_else(|| {
             format!(
-                "{} is no view. Choose from brief, points, utf8, forms, map, steps and releases.",
+                "{} is no view. Choose from brief, points, utf8, forms, map, steps, releases, structs and pool.",
                 quote(name)
             )
         }),

@@ -85,6 +85,8 @@ impl Question {
             example.mode = self.settings.mode;
         } else {
             example.texts = shown.iter().map(escaped).collect();
+            example.focus = self.settings.focus;
+            example.beside = self.settings.beside;
             example.steps = self.settings.steps.clone();
             example.has_escapes =
                 example.texts.iter().chain(&example.steps).any(|text| text.contains('\\'));

@@ -7,7 +7,7 @@ import { codeBox } from "./editor.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
 /** @type {Record<string, string>} What a key means when the link lacks it. */
-const USUAL = { as: "", origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
+const USUAL = { focus: "", language: "", beside: "", as: "", origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
 const MOST_TEXT_ROWS = 6;
 const FEWEST_CODE_ROWS = 4;
 const MOST_CODE_ROWS = 16;
@@ -33,11 +33,21 @@ function fillBoxes(keys, view) {
   writeBox(codeBox, keys.get("code") ?? "");
   for (const key of ["as", "repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
   for (const key of ["escapes", "explain", "question"]) field(`[name=${key}]`).checked = keys.has(key);
+  for (const key of ["focus", "language", "beside"]) chooseInList(key, keys.get(key) ?? "");
+  for (const label of all("#view-options label")) label.hidden = label.dataset.view !== view;
+  one("#beside").hidden ||= keys.has("language");
   one("#explain").hidden = view !== "brief" && view !== "forms";
   one("#explain span").textContent = view === "forms" ? "Show the bits" : "Tell the steps";
   if (["escapes", "repeat", "origin", "platform"].some((key) => keys.has(key))) one("#more").setAttribute("open", "");
   if (keys.has("title") || keys.has("question")) one("#for-class").setAttribute("open", "");
   one("#steps").replaceChildren(...keys.getAll("then").map(stepButton));
+}
+
+/** A link may name a choice that the list lacks, which is then added. @type {(name: string, value: string) => void} */
+function chooseInList(name, value) {
+  const select = /** @type {HTMLSelectElement} */ (one(`[name=${name}]`));
+  if (!Array.from(select.options).some((option) => option.value === value)) select.add(new Option(value));
+  select.value = value;
 }
 
 /** @param {string[]} texts */
@@ -65,6 +75,8 @@ export function fillLists({ offers, mode }) {
   if (!offers) return;
   fillList("python", offers.python);
   fillList("platform", offers.platform);
+  const beside = query().get("beside") ?? "";
+  for (const release of [...offers.python.choices, beside]) chooseInList("beside", release);
 }
 
 /** @param {import("./core.js").Suggestion | undefined} suggestion */

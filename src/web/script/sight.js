@@ -19,7 +19,7 @@ function isInSight(part) {
 }
 
 export function showOutcome() {
-  const parts = all("#message p:not(:empty), #result :is(.lead, .output, .alert, .deck, .names li, tr)");
+  const parts = all("#message p:not(:empty), #result :is(.lead, .output, .alert, .deck, .names li, tr, .figure)");
   const first = parts.find(isShown);
   if (first && !isInSight(first)) {
     if (wasTapped) {
