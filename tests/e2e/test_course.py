@@ -102,6 +102,23 @@ def test_a_reason_covers_the_variant_whose_answer_is_the_other(visit):
         expect(page.locator(".reason")).to_contain_text(words)
 
 
+@pytest.mark.parametrize(
+    ("question", "giveaway"),
+    [
+        ("2", "U\\+1F3FD"),
+        ("9", "copy"),
+        ("13&exercise=2", "Error|stuck"),
+        ("14", "Ã"),
+        ("2&exercise=2", "unequal"),
+    ],
+)
+def test_a_questions_slide_is_saved_and_gives_nothing_away(visit, question, giveaway):
+    page = visit(f"#lesson={question}&guess=")
+    link = page.locator("#explore").get_attribute("href")[1:]
+    assert "<svg" in ask(page, "slide", link)["answer"]
+    assert not re.findall(giveaway, ask(page, "slide", link + "&question")["answer"])
+
+
 def test_a_value_in_the_prose_is_that_of_the_release(visit, python, output):
     page = visit()
     for release in ("3.11", "3.14t"):

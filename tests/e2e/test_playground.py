@@ -418,6 +418,21 @@ def test_common_slips_get_a_true_word(visit):
         expect(page.locator("#result")).to_contain_text(words)
 
 
+def test_a_word_is_explained_in_the_sense_that_it_has(visit):
+    page = visit()
+    terms = "() => all('.term').filter(isShown).map((term) => [term.textContent, meaningOf(term)])"
+    go(page, urlencode({"code": "'café'.encode('cp1252').decode('utf-8')"}))
+    meanings = dict(page.evaluate(terms))
+    assert "data" not in meanings and "codec" in meanings.get("latin-1", "codec")
+    go(page, "text=a&platform=macos-arm64")
+    assert "C declarations" in dict(page.evaluate(terms))["derived from headers"]
+
+
+@pytest.mark.parametrize("link", ["text=שלום😀", "text=a&title=שלום😀"])
+def test_right_to_left_text_ends_on_its_left(visit, link):
+    expect(visit("#" + link).locator(".answer h2 bdi", has_text="😀")).to_have_css("direction", "rtl")
+
+
 def test_the_box_grows_with_a_pasted_line_break(visit):
     box = visit("#text=").get_by_label("Type a string")
     box.fill("a line\n")
