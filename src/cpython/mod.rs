@@ -14,6 +14,7 @@ mod hash;
 mod intern;
 mod join;
 mod legacy;
+mod list;
 mod new;
 mod origin;
 mod slice;
@@ -24,6 +25,7 @@ pub(crate) use codecs::{
 };
 pub(crate) use event::{Appended, Event, Fate, Interned, Obstacle, Outcome, TracedEvent};
 pub(crate) use hash::hash_of;
+pub(crate) use list::Array;
 pub use origin::Origin;
 pub(crate) use slice::Stride;
 pub use step::Step;

@@ -5,7 +5,9 @@ use std::rc::{Rc, Weak};
 
 use hashbrown::HashMap;
 
-use super::{Block, BlockName, Charge, Memory, Meter, PyObject, follow_pointers, read_header};
+use super::{
+    Block, BlockName, Charge, Memory, Meter, PyObject, Sizes, follow_pointers, read_header,
+};
 use crate::Error;
 
 /// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
@@ -51,6 +53,11 @@ impl Ref {
     /// Counts the object at its present size, for as long as it lives.
     pub fn charge_to(&self, meter: &Meter) {
         self.0.charge.get_or_init(|| meter.open()).set(BOOKKEEPING + self.get().head().size());
+    }
+
+    /// `sys.getsizeof`.
+    pub fn getsizeof(&self) -> u64 {
+        Sizes::of(&self.get()).getsizeof()
     }
 
     pub fn get(&self) -> cell::Ref<'_, PyObject> {

@@ -20,6 +20,8 @@ mod size;
 mod types;
 mod unchanged;
 
+use std::ops::Range;
+
 use ruff_python_ast::AnyNodeRef;
 use strum::EnumCount;
 
@@ -27,6 +29,9 @@ pub use copying::why_copied;
 pub use cost::{growing_loops, is_about_cost};
 pub use cures::{CodecFailure, Direction};
 
+pub use size::Holder;
+
+use crate::memory::PyObject;
 use crate::snippet::event::{Event, EventKind, Listener, State};
 use crate::snippet::value::{Reference, Value};
 use crate::snippet::{Snippet, Source};
@@ -64,6 +69,7 @@ const DETECTORS: &[Detector] = &[
     shape::ESCAPE_IN_PATH,
     size::SIZE,
     size::CONTAINER_SIZE,
+    size::MEMORY_READ,
     unchanged::RESULT_DROPPED,
     unchanged::PARAMETER_REBOUND,
     unchanged::OTHER_NAME_KEPT,
@@ -143,6 +149,12 @@ pub enum About {
 pub enum Figure {
     Codec(Box<CodecFailure>),
     Mojibake(Mojibake),
+    Holder(Holder),
+    /// An object, and those of its bytes that the program read.
+    Memory {
+        object: Box<PyObject>,
+        bytes: Range<usize>,
+    },
     /// The answer to an `is`, whether or not that was negated, and its causes alone.
     Identity {
         is_same: Option<bool>,
@@ -233,7 +245,9 @@ impl Detectors {
 impl Detector {
     fn add(&self, found: impl IntoIterator<Item = Reason>, told: &mut Vec<Reason>) {
         for reason in found {
-            let is_told = told.iter().any(|it| it.id == self.id && it.topic == reason.topic);
+            let is_told = told.iter().any(|it| {
+                it.id == self.id && (it.topic == reason.topic || it.sentences == reason.sentences)
+            });
             if !is_told && told.len() < MAX_REASONS {
                 told.push(Reason { id: self.id, about: self.about, ..reason });
             }

@@ -1,11 +1,13 @@
 //! What a size is made of.
 
-use super::{About, Detector, Reads, Reason, call_of, place, quoted_start};
+use hashbrown::HashSet;
+
+use super::{About, Detector, Figure, Reads, Reason, call_of, place, quoted_start};
 use crate::layout::Struct;
 use crate::memory::Sizes;
 use crate::snippet::event::{Event, State};
-use crate::snippet::value::Value;
-use crate::text::{Class, bytes_repr, glyph, shorten};
+use crate::snippet::value::{Footprint, Value};
+use crate::text::{Class, bytes_repr, glyph, preview, shorten};
 use crate::words::{commas, count};
 
 const MEASURES: &[&str] = &["getsizeof", "__sizeof__"];
@@ -55,16 +57,94 @@ pub const CONTAINER_SIZE: Detector =
 
 /// `sys.getsizeof(words)`. It is quiet about an empty container.
 fn container_size(event: &Event, state: &State) -> Option<Reason> {
-    let container = *call_of(event, MEASURES)?.first()?;
+    let container = *call_of(event, &["getsizeof"])?.first()?;
     if !matches!(container, Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Set(_))
         || container.length() == Some(0)
     {
         return None;
     }
-    let sentences = [format!(
-        "{} counts only the {} and its references, and not the objects that they lead to.",
+    let name = container.type_name();
+    let mut reason = Reason::new(
+        state.span,
+        [format!(
+            "{} counts only the {name} and its references, and not the objects that they lead to.",
+            place(state)
+        )],
+    );
+    if let Some(holder) = Holder::of(container, state) {
+        let (own, held) = (holder.footprint.getsizeof(), holder.held);
+        reason.sentences.push(format!(
+            "The {name} takes {}, and its strings {} more, which makes {}.",
+            count(own, "byte"),
+            commas(held),
+            commas(own + held)
+        ));
+        if holder.has_repeats {
+            reason.sentences.push("A string that is in it twice is counted once.".into());
+        }
+        reason.figure = Some(Figure::Holder(holder));
+    }
+    Some(reason)
+}
+
+/// A list or a tuple of strings.
+#[derive(Clone, Debug)]
+pub struct Holder {
+    pub type_name: &'static str,
+    pub footprint: Footprint,
+    /// The first few strings, each with its size.
+    pub first: Vec<(String, u64)>,
+    /// How many different objects it holds, and their sizes together.
+    pub strings: usize,
+    pub held: u64,
+    has_repeats: bool,
+}
+
+impl Holder {
+    /// None if it holds anything else, or if its own size is unknown.
+    fn of(container: &Value, state: &State) -> Option<Holder> {
+        const SHOWN: usize = 4;
+        let (Value::List(items) | Value::Tuple(items)) = container else { return None };
+        let footprint = Footprint::of(container, state.target)?;
+        let mut holder = Holder {
+            type_name: container.type_name(),
+            footprint,
+            first: Vec::new(),
+            strings: 0,
+            held: 0,
+            has_repeats: false,
+        };
+        let mut seen = HashSet::new();
+        for item in items.get().iter() {
+            let Value::Str(s) = item else { return None };
+            if !seen.insert(s.provenance().address) {
+                holder.has_repeats = true;
+                continue;
+            }
+            let size = s.object.getsizeof();
+            holder.strings += 1;
+            holder.held += size;
+            if holder.first.len() < SHOWN {
+                holder.first.push((preview(s.object.get().points(), 12), size));
+            }
+        }
+        Some(holder)
+    }
+}
+
+pub const MEMORY_READ: Detector =
+    Detector { id: "memory-read", about: About::Size, reads: Reads::Events(memory_read) };
+
+/// `ctypes.string_at(id(s), n)`.
+fn memory_read(event: &Event, state: &State) -> Option<Reason> {
+    let Event::ReadMemory { object, bytes } = event else { return None };
+    let sentence = format!(
+        "{} reads {} of the object, from offset {}. The map marks them.",
         place(state),
-        container.type_name()
-    )];
-    Some(Reason::new(state.span, sentences))
+        count(bytes.len(), "byte"),
+        bytes.start
+    );
+    let figure = Figure::Memory { object: Box::new((*object).clone()), bytes: bytes.clone() };
+    (!bytes.is_empty())
+        .then(|| Reason { figure: Some(figure), ..Reason::new(state.span, [sentence]) })
 }

@@ -1,5 +1,6 @@
 //! What the evaluator reports as it runs. It doesn't know who listens, and takes no answer.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use ruff_python_ast::Stmt;
@@ -11,7 +12,7 @@ use super::output::Output;
 use super::syntax::{Expression, Operator, Relation, Slot, Variable};
 use super::value::{Reference, Unknown, Value};
 use crate::cpython::{Appended, Codec, CodecError, Handler, Interned, Stride, Writing};
-use crate::memory::Address;
+use crate::memory::{Address, PyObject};
 use crate::target::Target;
 use crate::text::Span;
 
@@ -72,6 +73,11 @@ pub enum Event<'a> {
     /// With no outcome if the interpreter may have interned the text before.
     Interned(Option<Interned>),
     Hashed,
+    /// `ctypes.string_at` reads these bytes of a str or a bytes.
+    ReadMemory {
+        object: &'a PyObject,
+        bytes: Range<usize>,
+    },
     /// A string got one more name.
     Aliased,
     Deleted {

@@ -11,7 +11,7 @@ use super::halt::Result;
 use super::limits::{Limits, cost};
 use super::output::Output;
 use super::value::{Mapping, Object, Reference, Sequence, Table, Unknown, Value, Way};
-use crate::cpython::CPython;
+use crate::cpython::{Array, CPython};
 use crate::memory::{Address, Provenance, Ref};
 use crate::target::{Rules, Target};
 use crate::text::{Span, code_points};
@@ -220,15 +220,25 @@ impl Vm<'_> {
         Ok(Rc::new(object))
     }
 
+    /// One with no room to spare.
     pub fn new_list(&mut self, items: Vec<Value>) -> Result<Value> {
-        Ok(Value::List(self.new_sequence(items)?))
+        let array = Array::exact(items.len());
+        self.new_list_in(array, items)
+    }
+
+    /// One that started with this array, and had the rest of its items appended.
+    pub fn new_list_in(&mut self, array: Array, items: Vec<Value>) -> Result<Value> {
+        let array = array.appended_to(items.len(), self.rules());
+        let list = self.new_sequence(items)?;
+        list.array.set(Some(array));
+        Ok(Value::List(list))
     }
 
     pub fn new_tuple(&mut self, items: Vec<Value>) -> Result<Value> {
         Ok(Value::Tuple(self.new_sequence(items)?))
     }
 
-    fn new_sequence(&mut self, items: Vec<Value>) -> Result<Sequence> {
+    pub fn new_sequence(&mut self, items: Vec<Value>) -> Result<Sequence> {
         self.limits.spend(cost::STEP * items.len())?;
         let sequence = self.new_object(items)?;
         self.count_sequence(&sequence)?;
@@ -242,7 +252,17 @@ impl Vm<'_> {
         Ok(mapping)
     }
 
-    /// Call it after every change to a list.
+    /// Call it after a change to a list's length, with what CPython then does to its array.
+    pub fn list_resized(
+        &mut self,
+        list: &Sequence,
+        resize: impl FnOnce(Array, &Rules) -> Option<Array>,
+    ) -> Result<()> {
+        list.array.set(list.array.get().and_then(|array| resize(array, self.rules())));
+        self.sequence_changed(list)
+    }
+
+    /// Call it after any other change to a list.
     pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
         sequence.changes.update(|changes| changes + 1);
         self.note_change(sequence.address);

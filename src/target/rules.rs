@@ -48,6 +48,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.replaces_in_empty_with_count = true;
         rules.builtins_are_generic = true;
         rules.limits_brackets = true;
+        rules.lists_grow_in_fours = true;
     }),
     (10, 0, |rules| {
         rules.errors_qualify_functions = true;
@@ -60,6 +61,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.has_large_pools = true;
         rules.traces_every_line = true;
         rules.repeats_while_test = true;
+        rules.preallocates_on_extend = true;
+        rules.appends_long_literals = true;
     }),
     (11, 0, |rules| {
         rules.unicode = Unicode::new(14, 0);
@@ -74,6 +77,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.calls_take_over_arguments = true;
         rules.compiles_percent_as_fstring = true;
         rules.modulo_error_is_its_own = true;
+        rules.append_never_shrinks = true;
+        rules.zero_has_a_digit = true;
     }),
     (12, 0, |rules| {
         rules.unicode = Unicode::new(15, 0);
@@ -87,6 +92,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.sum_compensates = true;
         rules.empty_extreme_names_iterable = true;
         rules.parses_fstrings_as_code = true;
+        rules.split_guesses_its_pieces = true;
+        rules.last_pop_clears = true;
     }),
     (12, 1, |rules| rules.has_static_bit = true),
     (12, 7, |rules| {
@@ -108,6 +115,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.errors_suggest_keywords = true;
         rules.search_errors_name_method = true;
         rules.cleans_docstrings = true;
+        rules.del_keeps_room = true;
     }),
     (14, 0, |rules| {
         rules.unicode = Unicode::new(16, 0);
@@ -123,6 +131,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.sum_compensates_ints = true;
         rules.repeats_while_test = false;
         rules.defers_annotations = true;
+        rules.tuples_cache_hash = true;
     }),
     (15, 0, |rules| {
         rules.names_tangut_ideographs = true;
@@ -191,6 +200,16 @@ const PEP_393: Rules = Rules {
     debug_freed_filler: 0xdb,
     traces_every_line: false,
     repeats_while_test: false,
+    lists_grow_in_fours: false,
+    preallocates_on_extend: false,
+    appends_long_literals: false,
+    append_never_shrinks: false,
+    zero_has_a_digit: false,
+    split_guesses_its_pieces: false,
+    last_pop_clears: false,
+    del_keeps_room: false,
+    tuples_cache_hash: false,
+    knows_list_room: true,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -316,6 +335,26 @@ pub(crate) struct Rules {
     pub traces_every_line: bool,
     /// A `while` loop has a second copy of its test after its body, before the jump back.
     pub repeats_while_test: bool,
+    /// A list's room is a multiple of four, and a literal of three constants or more extends an empty list.
+    pub lists_grow_in_fours: bool,
+    /// An empty list that is extended gets just enough room, rounded up to an even number.
+    pub preallocates_on_extend: bool,
+    /// A list literal of more than 30 items is built by appending each.
+    pub appends_long_literals: bool,
+    /// `append` to a list that has room leaves that room alone.
+    pub append_never_shrinks: bool,
+    /// `sys.getsizeof(0)` counts one digit, and a digit has 30 bits on every platform.
+    pub zero_has_a_digit: bool,
+    /// `str.split` makes room for no more pieces than the text could have.
+    pub split_guesses_its_pieces: bool,
+    /// `pop` of a list's only item frees its array.
+    pub last_pop_clears: bool,
+    /// `del items[i]` never shrinks the array.
+    pub del_keeps_room: bool,
+    /// A tuple has a field for its hash.
+    pub tuples_cache_hash: bool,
+    /// False for a patch release of 3.10 that is named, since one of them changed how lists grow.
+    pub knows_list_room: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,
@@ -416,6 +455,7 @@ impl Rules {
                 change(&mut rules);
             }
         }
+        rules.knows_list_room = version.minor != 10 || version.patch.is_none();
         rules
     }
 }

@@ -98,6 +98,7 @@ pub fn shown(run: &Run, printed: &[OutputLine]) -> Vec<String> {
         for part in &line.parts {
             match part {
                 Part::Known(points) => text += &as_string(points),
+                Part::Unknown(Placeholder::Quote) => text.push('\''),
                 Part::Unknown(unknown) => {
                     text += &format!("<{}>", placeholder(run, unknown, &mut addresses))
                 }
@@ -131,6 +132,9 @@ fn placeholder(
         Placeholder::Hash => "hash".into(),
         Placeholder::ReferenceCount => "reference count".into(),
         Placeholder::Size => "size".into(),
+        Placeholder::Bytes(number) => count(number, "byte"),
+        Placeholder::HexByte => "?".into(),
+        Placeholder::Quote => "quote".into(),
         Placeholder::Truth => "True or False".into(),
         Placeholder::SetOrder(items) => format!("{} in some order", as_string(items)),
         Placeholder::SetItem => "an item of the set".into(),

@@ -2,6 +2,7 @@
 
 mod codecs;
 mod cost;
+mod holder;
 mod listing;
 mod notes;
 mod picture;
@@ -107,7 +108,7 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     }
     let most = view.most(MOST, MOST_OBJECTS_ON_A_SLIDE);
     let mut page = match (run.reasons.iter().find_map(reasons::figure), pictured_call(run)) {
-        (Some(figure), _) => vec![Piece::Strip(figure)],
+        (Some(figure), _) => vec![figure],
         (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
             call_picture(run, call, most)
         }

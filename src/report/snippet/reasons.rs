@@ -1,8 +1,9 @@
 //! A run's reasons on the page.
 
-use super::{codecs, left_out};
+use super::{codecs, holder, left_out};
+use crate::memory::{BitRange, BlockName, bits_of};
 use crate::reasons::{About, Figure, Reason};
-use crate::report::{Page, Piece, Strip, mojibake};
+use crate::report::{Map, Page, Piece, mojibake, rows};
 use crate::run::Run;
 
 pub const NO_PROMISE: &str =
@@ -13,8 +14,8 @@ pub fn page(run: &Run, most: usize) -> Page<'static> {
     let reasons: Vec<&Reason> = run.reasons.iter().filter(|it| it.about != About::Cost).collect();
     let mut page = Vec::new();
     for (position, reason) in reasons.iter().enumerate().take(most) {
-        page.extend(figure(reason).map(Piece::Strip));
         page.extend(pieces(&without_repeats(reason, &reasons[..position])));
+        page.extend(figure(reason));
     }
     page.extend(left_out(reasons.len(), most, "reason"));
     if reasons.iter().any(|reason| causes(reason).is_some()) {
@@ -49,10 +50,18 @@ pub fn causes(reason: &Reason) -> Option<&str> {
     Some(causes)
 }
 
-pub fn figure(reason: &Reason) -> Option<Strip> {
-    match reason.figure.as_ref()? {
-        Figure::Codec(failure) => Some(codecs::figure(failure)),
-        Figure::Mojibake(found) => Some(mojibake::figure(found)),
-        Figure::Identity { .. } => None,
-    }
+pub fn figure(reason: &Reason) -> Option<Piece<'static>> {
+    Some(match reason.figure.as_ref()? {
+        Figure::Codec(failure) => Piece::Strip(codecs::figure(failure)),
+        Figure::Mojibake(found) => Piece::Strip(mojibake::figure(found)),
+        Figure::Holder(list) => Piece::Ruler(holder::figure(list)),
+        Figure::Memory { object, bytes } => {
+            let read = BitRange { block: BlockName::Object, bits: bits_of(bytes.clone()) };
+            Piece::Map(Map::of_rows(
+                rows::rows(object, vec![read], false).collect(),
+                object.target.word(),
+            ))
+        }
+        Figure::Identity { .. } => return None,
+    })
 }

@@ -6,7 +6,7 @@ use crate::snippet::halt::{Halt, Result, raise, type_error, unmodelled, value_er
 use crate::snippet::library::Assembly;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Operator, UnaryOperator};
-use crate::snippet::value::{Part, Type, Value};
+use crate::snippet::value::{Part, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
 
@@ -55,7 +55,7 @@ impl Vm<'_> {
             (Value::List(list), Operator::Multiply) => {
                 let repeated = self.operate(operator, left.clone(), right, true)?;
                 *list.edit() = self.collect(repeated)?;
-                self.sequence_changed(list)?;
+                self.list_resized(list, |_, _| None)?;
             }
             (Value::Set(set), _) => {
                 let Value::Set(result) = self.operate(operator, left.clone(), right, true)? else {
@@ -206,6 +206,22 @@ impl Vm<'_> {
     ) -> Result<Value> {
         if left.may_change() || right.may_change() {
             return Err(wrong_types(&[left, right], String::new()));
+        }
+        if let (Operator::Add, Value::Unknown(address), Value::Int(more)) = (operator, left, right)
+        {
+            match &**address {
+                Unknown::Id(_) => {
+                    return Ok(Unknown::Within { id: address.clone(), offset: *more }.into());
+                }
+                Unknown::Within { id, offset } => {
+                    return Ok(Unknown::Within {
+                        id: id.clone(),
+                        offset: offset.saturating_add(*more),
+                    }
+                    .into());
+                }
+                _ => {}
+            }
         }
         if (operator, left.type_of(), right.type_of()) == (Operator::Add, Type::Str, Type::Str) {
             let parts: Vec<Part> = [self.str_parts(left)?, self.str_parts(right)?].concat();

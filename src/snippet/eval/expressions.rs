@@ -1,5 +1,6 @@
 //! Expressions. Each evaluates its operands, and then does its own work.
 
+use crate::cpython::Array;
 use crate::snippet::event::Event;
 use crate::snippet::halt::Result;
 use crate::snippet::library::Assembly;
@@ -66,9 +67,9 @@ impl Vm<'_> {
                 let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
                 self.get_item(&container, &selection)
             }
-            ExpressionKind::List(items) => {
-                let items = self.evaluate_all(items)?;
-                self.new_list(items)
+            ExpressionKind::List(written) => {
+                let items = self.evaluate_all(written)?;
+                self.new_list_in(self.array_of_literal(written), items)
             }
             ExpressionKind::Tuple(items) => {
                 let items = self.evaluate_all(items)?;
@@ -105,6 +106,21 @@ impl Vm<'_> {
                 };
                 self.format_field(value, *conversion, &spec)
             }
+        }
+    }
+
+    /// The array that the bytecode of `[a, b, c]` starts from. It appends any items beyond that.
+    fn array_of_literal(&self, items: &[Expression]) -> Array {
+        const MOST_ON_THE_STACK: usize = 30;
+        let rules = self.rules();
+        let is_long = items.len() > MOST_ON_THE_STACK && rules.appends_long_literals;
+        let is_constant = items.len() > 2 && items.iter().all(|item| item.constant().is_some());
+        if is_constant && rules.lists_grow_in_fours && !(is_long && rules.folds_in_the_flow_graph) {
+            Array::default().extended(items.len(), rules)
+        } else if is_long {
+            Array::default()
+        } else {
+            Array::exact(items.len())
         }
     }
 

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use hashbrown::HashSet;
 
 use super::wrong_types;
+use crate::cpython::Array;
 use crate::snippet::event::Event;
 use crate::snippet::frames::Frame;
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled};
-use crate::snippet::library::set_of;
+use crate::snippet::library::{Arguments, set_of};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Comprehension, ComprehensionKind};
 use crate::snippet::value::{
@@ -45,6 +46,15 @@ pub enum Iteration {
         count: i64,
     },
     Zip(Vec<PyIterator>),
+    Map {
+        function: Value,
+        iterators: Vec<PyIterator>,
+    },
+    /// Without a function, an item is kept if it is true.
+    Filter {
+        function: Option<Value>,
+        items: PyIterator,
+    },
     Generator(Box<Generator>),
 }
 
@@ -91,6 +101,9 @@ impl Vm<'_> {
                     taken: 0,
                     is_uniform: types.len() == 1,
                 }
+            }
+            Value::Unknown(_) if value.as_partly_known().is_some() => {
+                Iteration::Forward { sequence: value, next: 0 }
             }
             Value::Unknown(_) => {
                 self.derive([&value], |vm, [example]| vm.iterate(example).map(Value::Iterator))?;
@@ -207,12 +220,25 @@ impl Vm<'_> {
                 self.new_tuple(vec![number, item]).map(Some)
             }
             Iteration::Zip(iterators) => {
-                let mut items = Vec::new();
-                for iterator in iterators.iter() {
-                    let Some(item) = self.next(iterator)? else { return Ok(None) };
-                    items.push(item);
+                self.next_of_each(iterators)?.map(|items| self.new_tuple(items)).transpose()
+            }
+            Iteration::Map { function, iterators } => {
+                let Some(items) = self.next_of_each(iterators)? else { return Ok(None) };
+                self.call(function.clone(), Arguments::of(items)).map(Some)
+            }
+            Iteration::Filter { function, items } => {
+                while let Some(item) = self.next(items)? {
+                    let verdict = match function {
+                        Some(function) => {
+                            self.call(function.clone(), Arguments::of([item.clone()]))?
+                        }
+                        None => item.clone(),
+                    };
+                    if verdict.truth()? {
+                        return Ok(Some(item));
+                    }
                 }
-                if items.is_empty() { Ok(None) } else { self.new_tuple(items).map(Some) }
+                Ok(None)
             }
             Iteration::Generator(generator) => {
                 let outer_line = self.line;
@@ -223,6 +249,16 @@ impl Vm<'_> {
                 item
             }
         }
+    }
+
+    /// None once any of them has run out, or if there are none.
+    fn next_of_each(&mut self, iterators: &[PyIterator]) -> Result<Option<Vec<Value>>> {
+        let mut items = Vec::new();
+        for iterator in iterators {
+            let Some(item) = self.next(iterator)? else { return Ok(None) };
+            items.push(item);
+        }
+        Ok(Some(items).filter(|items| !items.is_empty()))
     }
 
     fn item_if_any(&mut self, sequence: &Value, index: usize) -> Result<Option<Value>> {
@@ -245,7 +281,7 @@ impl Vm<'_> {
         match code.kind {
             ComprehensionKind::Generator => Ok(generator),
             ComprehensionKind::List => {
-                self.collect(generator).and_then(|items| self.new_list(items))
+                self.collect(generator).and_then(|items| self.new_list_in(Array::default(), items))
             }
             ComprehensionKind::Set => set_of(self, generator).map(Value::Set),
             ComprehensionKind::Dict => {
@@ -281,6 +317,14 @@ impl Vm<'_> {
             *goes_straight_on = true;
         }
         Ok(None)
+    }
+}
+
+impl Iteration {
+    /// Whether it can't tell how many items it has left.
+    pub fn has_no_length_hint(&self) -> bool {
+        use Iteration::*;
+        matches!(self, Enumerate { .. } | Zip(_) | Map { .. } | Filter { .. } | Generator(_))
     }
 }
 

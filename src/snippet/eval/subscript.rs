@@ -4,9 +4,10 @@ use super::wrong_types;
 use crate::cpython::Stride;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, raise, unmodelled, value_error};
+use crate::snippet::library::Removal;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Expression, Subscript};
-use crate::snippet::value::{Sequence, Type, Unknown, Value};
+use crate::snippet::value::{Placeholder, Sequence, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 
 /// A subscript, evaluated.
@@ -42,6 +43,14 @@ impl Vm<'_> {
                 [start, stop, step].iter().any(|it| it.is_unknown())
             }
         };
+        if let (Some(bytes), false) = (container.as_partly_known(), is_unknown) {
+            return match self.positions(container, selection, "")? {
+                Positions::One(index) => self.item_at(container, index),
+                Positions::Many(stride) => {
+                    self.partly_known(stride.indices().map(|index| bytes[index]).collect())
+                }
+            };
+        }
         if container.is_unknown() || is_unknown && !self.holds_mutable(container)? {
             return self.get_unknown_item(container, selection);
         }
@@ -107,7 +116,12 @@ impl Vm<'_> {
             Value::Bytes(bytes) => Ok(Value::Int(bytes.object.get().point_at(index).into())),
             Value::List(items) | Value::Tuple(items) => Ok(items.get()[index].clone()),
             Value::Range(range) => Ok(Value::Int(range.item(index as u64))),
-            other => Err(other.as_wrong_argument()),
+            other => {
+                Ok(match other.as_partly_known().ok_or_else(|| other.as_wrong_argument())?[index] {
+                    Some(byte) => Value::Int(byte.into()),
+                    None => Unknown::like(Placeholder::Bytes(1), Value::Int(1)),
+                })
+            }
         }
     }
 
@@ -189,7 +203,7 @@ impl Vm<'_> {
             },
             (Value::List(list), selection) => {
                 match self.positions(container, &selection, "assignment ")? {
-                    Positions::One(index) => self.remove_at(list, index).map(drop),
+                    Positions::One(index) => self.remove_at(list, index, Removal::Del).map(drop),
                     Positions::Many(stride) => self.splice(list, stride, Vec::new()),
                 }
             }
@@ -213,7 +227,8 @@ impl Vm<'_> {
         let start = stride.start as usize;
         self.limits.spend(cost::CHARACTER * list.get().len())?;
         list.edit().splice(start..start + stride.count, items);
-        self.sequence_changed(list)
+        let length = list.get().len();
+        self.list_resized(list, |array, rules| Some(array.spliced(length, rules)))
     }
 
     /// `purpose` is a word of the message for an index out of range.
@@ -257,10 +272,10 @@ impl Vm<'_> {
                 .map_err(|_| Refusal::Arguments.into());
         }
         self.report(Event::IndexOutOfRange(sequence));
-        let subject = match sequence {
-            Value::Str(_) => "string ".into(),
-            Value::Bytes(_) => String::new(),
-            Value::Range(_) => "range object ".into(),
+        let subject = match sequence.type_of() {
+            Type::Str => "string ".into(),
+            Type::Bytes => String::new(),
+            Type::Range => "range object ".into(),
             _ => format!("{} {purpose}", sequence.type_name()),
         };
         Err(raise("IndexError", format!("{subject}index out of range")))

@@ -85,7 +85,10 @@ impl Vm<'_> {
             known => return Ok(known.clone()),
         };
         match &**unknown {
-            Unknown::Hash(_) | Unknown::Id(_) => Ok(Value::Int(1)),
+            Unknown::Hash(_) | Unknown::Id(_) | Unknown::Within { .. } => Ok(Value::Int(1)),
+            Unknown::Bytes(bytes) => {
+                self.partly_known(bytes.iter().map(|byte| byte.or(Some(1))).collect())
+            }
             Unknown::Plain { example: Some(example), .. } => {
                 self.nested(|vm| vm.example_of(example))
             }

@@ -2,18 +2,19 @@
 
 use super::arguments::int_or;
 use super::mistakes::{index, wrong_type};
+use super::repr::{TextBuilder, known};
 use super::{Arguments, Builtin, functions, pure};
 use crate::cpython::{Codec, Handler};
 use crate::memory::Encoding;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::limits::cost;
-use crate::snippet::value::{Reference, Value};
+use crate::snippet::value::{Part, Placeholder, Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::text::{check_length, quote};
 
 pub const METHODS: &[Builtin] =
-    &[pure("decode", decode), pure("hex", hex), pure("__sizeof__", functions::getsizeof)];
+    &[pure("decode", decode), pure("hex", hex), pure("__sizeof__", functions::sizeof)];
 pub static FROMHEX: Builtin = pure("fromhex", fromhex);
 
 /// `bytes(…)`.
@@ -120,7 +121,11 @@ fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Codec, H
 
 /// A positive `bytes_per_sep` counts its groups from the right.
 fn hex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let data = data_of(vm, arguments.required()?)?;
+    let bytes = arguments.required()?;
+    let data: Vec<Option<u8>> = match bytes.as_partly_known() {
+        Some(data) => data.into(),
+        None => data_of(vm, bytes)?.into_iter().map(Some).collect(),
+    };
     let separator = arguments.optional_named("sep").map(Value::into_str).transpose()?;
     let group = int_or(arguments.optional_named("bytes_per_sep"), 1)?;
     let separator = match separator.map(|it| vm.text_of(&it)).transpose()?.as_deref() {
@@ -128,17 +133,21 @@ fn hex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Some(&[point @ ..0x80]) => Some(point),
         Some(_) => return Err(Refusal::Arguments.into()),
     };
-    let mut text = Vec::new();
+    let mut text = TextBuilder::default();
     for (index, byte) in data.iter().enumerate() {
         let counted = if group > 0 { data.len() - index } else { index } as u64;
         if index > 0 && counted.checked_rem(group.unsigned_abs()) == Some(0) {
-            text.extend(separator);
+            text.push(Part::Known(Vec::from_iter(separator)))?;
         }
-        text.extend(
-            [byte >> 4, byte & 0xf].map(|digit| u32::from(b"0123456789abcdef"[usize::from(digit)])),
-        );
+        match byte {
+            Some(byte) => text.push_str(&format!("{byte:02x}"))?,
+            None => text.push(Part::Unknown(Placeholder::HexByte))?,
+        }
     }
-    vm.new_str(&text)
+    match known(&text.parts) {
+        Some(text) => vm.new_str(&text),
+        None => vm.text_value(text.parts),
+    }
 }
 
 fn fromhex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

@@ -13,7 +13,7 @@ pub const METHODS: &[Builtin] = &[
     pure("values", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Values))),
     pure("items", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Items))),
     pure("copy", super::modules::copy),
-    pure("__sizeof__", functions::getsizeof),
+    pure("__sizeof__", functions::sizeof),
     effectful("setdefault", setdefault),
     effectful("pop", pop),
     effectful("popitem", popitem),

@@ -7,6 +7,7 @@ use super::mistakes::index;
 use super::modules::MAIN;
 use super::numbers::{self, in_base};
 use super::{Arguments, Builtin, bytes, dict, effectful, pure, set, sorting};
+use crate::cpython::Array;
 use crate::memory::{Provenance, Sizes};
 use crate::snippet::eval::{Cursor, Iteration, too_large, wrong_types};
 use crate::snippet::event::Event;
@@ -14,7 +15,7 @@ use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
 use crate::snippet::value::{
-    Id, Owner, Placeholder, Placement, Range, Type, Unknown, Value, ViewOf,
+    Footprint, Id, Owner, Placeholder, Placement, Range, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::vm::Vm;
 use crate::text::MAX_CODE_POINT;
@@ -206,20 +207,37 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     Ok(Value::Unknown(id))
 }
 
-/// `sys.getsizeof` and `__sizeof__`, which agree for a str and for a bytes.
 pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let value = arguments.required()?;
-    let Some(s) = value.as_reference() else {
-        return Ok(Unknown::like(Placeholder::Size, Value::Int(1)));
-    };
-    vm.limits.spend(cost::NEW_OBJECT)?;
-
-    Ok(Value::Int(Sizes::of(&s.object.get()).getsizeof() as i64))
+    size(vm, arguments, Footprint::getsizeof)
 }
 
-pub fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let items = arguments.optional().map(|iterable| vm.collect(iterable)).transpose()?;
-    vm.new_list(items.unwrap_or_default())
+/// The method `__sizeof__`.
+pub fn sizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    size(vm, arguments, Footprint::sizeof)
+}
+
+/// The two measures agree for a str and for a bytes.
+fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&Footprint) -> u64) -> Result<Value> {
+    let value = arguments.required()?;
+    vm.limits.spend(cost::NEW_OBJECT)?;
+    let size = match value.as_reference() {
+        Some(s) => Some(Sizes::of(&s.object.get()).getsizeof()),
+        None => Footprint::of(&value, &vm.python.target).as_ref().map(measure),
+    };
+    Ok(size.map_or_else(
+        || Unknown::like(Placeholder::Size, Value::Int(1)),
+        |size| Value::Int(size as i64),
+    ))
+}
+
+fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let Some(iterable) = arguments.optional() else { return vm.new_list(Vec::new()) };
+    let is_exact = !vm.rules().preallocates_on_extend && iterable.length().is_some();
+    let list = vm.list_of(iterable)?;
+    if is_exact {
+        list.array.set(Some(Array::exact(list.get().len())));
+    }
+    Ok(Value::List(list))
 }
 
 fn tuple(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

@@ -3,11 +3,13 @@
 use super::arguments::int_or;
 use super::sorting::sort;
 use super::{Arguments, Builtin, effectful, functions, pure};
+use crate::cpython::Array;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Result, raise, unmodelled, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Sequence, Value};
 use crate::snippet::vm::Vm;
+use crate::target::Rules;
 
 pub const METHODS: &[Builtin] = &[
     effectful("append", append),
@@ -18,12 +20,12 @@ pub const METHODS: &[Builtin] = &[
     effectful("clear", clear),
     effectful("reverse", reverse),
     effectful("sort", sort_in_place),
-    pure("copy", functions::list),
+    pure("copy", super::modules::copy),
 ];
 
 /// Those that a tuple has too.
 pub const SEQUENCE_METHODS: &[Builtin] =
-    &[pure("index", index), pure("count", count), pure("__sizeof__", functions::getsizeof)];
+    &[pure("index", index), pure("count", count), pure("__sizeof__", functions::sizeof)];
 
 fn the_list(arguments: &mut Arguments) -> Result<Sequence> {
     match arguments.required()? {
@@ -41,7 +43,8 @@ fn changed(vm: &mut Vm, list: &Sequence) -> Result<Value> {
 fn append(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (list, item) = (the_list(arguments)?, arguments.required()?);
     list.edit().push(item);
-    changed(vm, &list)
+    vm.list_resized(&list, |array, rules| Some(array.appended(rules)))?;
+    Ok(Value::None)
 }
 
 fn extend(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -58,7 +61,8 @@ fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let index = if index < 0 { index + length } else { index }.clamp(0, length);
     vm.limits.spend((length - index) as usize)?;
     list.edit().insert(index as usize, item);
-    changed(vm, &list)
+    vm.list_resized(&list, |array, rules| Some(array.resized(array.length + 1, rules)))?;
+    Ok(Value::None)
 }
 
 fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -70,7 +74,7 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     } else if !(0..length).contains(&index) {
         Err(raise("IndexError", "pop index out of range"))
     } else {
-        vm.remove_at(&list, index as usize)
+        vm.remove_at(&list, index as usize, Removal::Pop)
     }
 }
 
@@ -78,13 +82,14 @@ fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (list, item) = (the_list(arguments)?, arguments.required()?);
     let index =
         position(vm, &list, &item)?.ok_or_else(|| value_error("list.remove(x): x not in list"))?;
-    vm.remove_at(&list, index)?;
+    vm.remove_at(&list, index, Removal::Remove)?;
     Ok(Value::None)
 }
 
 fn clear(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let list = the_list(arguments)?;
     *list.edit() = Vec::new();
+    list.array.set(Some(Array::default()));
     changed(vm, &list)
 }
 
@@ -146,25 +151,90 @@ fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usiz
     Ok(None)
 }
 
+/// The ways to take one item out of a list, which differ in what becomes of its array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Removal {
+    Pop,
+    Remove,
+    Del,
+}
+
 impl Vm<'_> {
-    pub fn extend(&mut self, list: &Sequence, iterable: Value) -> Result<()> {
-        // An iterator may look at the list as it grows. Anything else is copied as it is now.
-        let Value::Iterator(iterator) = iterable else {
-            let items = self.collect(iterable)?;
-            list.edit().extend(items);
-            return self.sequence_changed(list);
-        };
-        while let Some(item) = self.next(&iterator)? {
-            list.edit().push(item);
-            self.sequence_changed(list)?;
-        }
-        Ok(())
+    /// `PySequence_List`.
+    pub fn list_of(&mut self, iterable: Value) -> Result<Sequence> {
+        let growth = Growth::of(&iterable);
+        let items = self.collect(iterable)?;
+        let array = growth.apply(Array::default(), items.len(), self.rules());
+        let list = self.new_sequence(items)?;
+        list.array.set(array);
+        Ok(list)
     }
 
-    pub fn remove_at(&mut self, list: &Sequence, index: usize) -> Result<Value> {
+    pub fn extend(&mut self, list: &Sequence, iterable: Value) -> Result<()> {
+        let (growth, before) = (Growth::of(&iterable), list.get().len());
+        let (array, mut added) = (list.array.take(), 0);
+        // An iterator may look at the list as it grows. Anything else is copied as it is now.
+        if let Value::Iterator(iterator) = iterable {
+            while let Some(item) = self.next(&iterator)? {
+                list.edit().push(item);
+                added += 1;
+                self.sequence_changed(list)?;
+            }
+        } else {
+            let items = self.collect(iterable)?;
+            added = items.len();
+            list.edit().extend(items);
+        }
+        let was_left_alone = list.get().len() == before + added;
+        list.array.set(array.filter(|_| was_left_alone));
+        self.list_resized(list, |array, rules| growth.apply(array, added, rules))
+    }
+
+    pub fn remove_at(&mut self, list: &Sequence, index: usize, removal: Removal) -> Result<Value> {
         self.limits.spend(list.get().len() - index)?;
         let item = list.edit().remove(index);
-        self.sequence_changed(list)?;
+        let length = list.get().len();
+        self.list_resized(list, |array, rules| {
+            Some(match removal {
+                Removal::Del if rules.del_keeps_room => Array { length, ..array },
+                Removal::Pop if !rules.last_pop_clears => array.resized(length, rules),
+                _ => array.spliced(length, rules),
+            })
+        })?;
         Ok(item)
+    }
+}
+
+/// How a list makes room for the items of some iterable.
+#[derive(Clone, Copy)]
+enum Growth {
+    AtOnce,
+    /// By this guess at their number.
+    ByGuess(usize),
+    Unknown,
+}
+
+impl Growth {
+    fn of(iterable: &Value) -> Growth {
+        /// What CPython expects of an iterator that can't say.
+        const USUAL_GUESS: usize = 8;
+        match iterable {
+            Value::List(_) | Value::Tuple(_) => Growth::AtOnce,
+            Value::Str(_) | Value::Bytes(_) | Value::Range(_) => {
+                Growth::ByGuess(iterable.length().unwrap_or(0) as usize)
+            }
+            Value::Iterator(iterator) if iterator.get().has_no_length_hint() => {
+                Growth::ByGuess(USUAL_GUESS)
+            }
+            _ => Growth::Unknown,
+        }
+    }
+
+    fn apply(self, array: Array, added: usize, rules: &Rules) -> Option<Array> {
+        match self {
+            Growth::AtOnce => Some(array.extended(added, rules)),
+            Growth::ByGuess(expected) => Some(array.extended_by_guess(expected, added, rules)),
+            Growth::Unknown => None,
+        }
     }
 }

@@ -9,6 +9,7 @@
 
 mod arguments;
 mod bytes;
+mod ctypes;
 mod dict;
 mod format_spec;
 mod formatting;
@@ -32,6 +33,7 @@ use std::rc::Rc;
 pub use arguments::Arguments;
 pub use format_spec::float_repr;
 pub use formatting::Assembly;
+pub use list::Removal;
 pub use modules::Module;
 pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
 pub use percent::is_plain_percent_template;

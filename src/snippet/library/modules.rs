@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Arguments, Builtin, effectful, functions, pure, timeit};
+use super::{Arguments, Builtin, ctypes, effectful, functions, pure, timeit};
 use crate::Exception;
 use crate::memory::Address;
 use crate::snippet::eval::wrong_types;
@@ -26,6 +26,7 @@ static MODULES: &[Module] = &[
             pure("getrefcount", getrefcount),
         ],
     },
+    Module { name: "ctypes", functions: &[effectful("string_at", ctypes::string_at)] },
     Module { name: "copy", functions: &[pure("copy", copy), pure("deepcopy", deepcopy)] },
     Module { name: "unicodedata", functions: &[pure("normalize", normalize), pure("name", name)] },
     Module {

@@ -6,7 +6,7 @@ use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, unmodelled};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::Conversion;
-use crate::snippet::value::{Part, Placeholder, Reference, Unknown, Value, Way};
+use crate::snippet::value::{Part, Placeholder, Reference, Type, Unknown, Value, Way};
 use crate::snippet::vm::Vm;
 use crate::text::{Repr, bytes_repr, check_length, code_points, hex_escape};
 
@@ -87,7 +87,7 @@ impl Vm<'_> {
     /// A str with this text, or an unknown one.
     pub fn text_value(&mut self, parts: Vec<Part>) -> Result<Value> {
         /// An unknown text is not in the run's memory, so only a short one keeps its known parts.
-        const LONGEST_UNKNOWN: usize = 1000;
+        const LONGEST_UNKNOWN: usize = 2000;
         if let Some(text) = known(&parts) {
             return self.str_from(&text);
         }
@@ -239,6 +239,16 @@ impl Vm<'_> {
                 text.push_str(value.type_name())?;
                 let items = self.collect(value.clone())?;
                 self.write_items(["([", "])"], &items, text, open)
+            }
+            Value::Class(class) if *class != Type::Unknown => {
+                text.push_str(&format!("<class '{}'>", class.name()))
+            }
+            Value::Exception(raised) if let Some(argument) = &raised.message => {
+                text.push_str(&raised.exception.class)?;
+                self.write_items(["(", ")"], [argument], text, open)
+            }
+            Value::Unknown(unknown) if let Unknown::Bytes(_) = **unknown => {
+                text.extend(unknown.parts())
             }
             Value::Unknown(unknown) => text.push(Part::Unknown(unknown.placeholder())),
             other => Err(unmodelled(format!("showing a value of type {}", other.type_name()))),

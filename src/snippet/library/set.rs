@@ -25,7 +25,7 @@ pub const METHODS: &[Builtin] = &[
         Ok(Value::Bool(!combine(vm, arguments, Operator::BitAnd)?.truth()?))
     }),
     pure("copy", super::modules::copy),
-    pure("__sizeof__", functions::getsizeof),
+    pure("__sizeof__", functions::sizeof),
 ];
 
 /// `set(…)`.

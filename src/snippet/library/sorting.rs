@@ -16,9 +16,11 @@ struct Keyed {
 }
 
 pub fn sorted(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let mut items = vm.collect(arguments.required()?)?;
+    let list = vm.list_of(arguments.required()?)?;
+    let mut items = std::mem::take(&mut *list.edit());
     sort(vm, &mut items, arguments)?;
-    vm.new_list(items)
+    *list.edit() = items;
+    Ok(Value::List(list))
 }
 
 /// A stable sort, with the arguments `key` and `reverse`.

@@ -9,6 +9,7 @@ use super::mistakes::{str_or, wrong_type};
 use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, bytes, formatting, functions, pure};
 use crate::Exception;
+use crate::cpython::Array;
 use crate::snippet::eval::wrong_types;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
@@ -41,7 +42,7 @@ pub const METHODS: &[Builtin] = &[
     pure("zfill", zfill),
     pure("format", formatting::str_format),
     pure("encode", bytes::encode),
-    pure("__sizeof__", functions::getsizeof),
+    pure("__sizeof__", functions::sizeof),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,8 +103,11 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let Some(separator) = separator else {
         let pieces = words(&text, most, from);
         // With no split allowed, CPython copies the rest without asking whether it is the whole.
-        return list_of_pieces(vm, &s, &text, pieces, most > 0);
+        let room = room_for_pieces(vm, most, text.len().saturating_sub(1) / 2 + 1);
+        return list_of_pieces(vm, &s, &text, pieces, most > 0, room);
     };
+    let cannot_occur =
+        separator.length() > s.length() || separator.object.get().kind() > s.object.get().kind();
     let separator = vm.text_of(&separator)?;
     if separator.is_empty() {
         return Err(value_error("empty separator"));
@@ -115,7 +119,15 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
         start = at + separator.len();
     }
     pieces.push(start..text.len());
-    list_of_pieces(vm, &s, &text, pieces, true)
+    let room =
+        if cannot_occur { 1 } else { room_for_pieces(vm, most, text.len() / separator.len() + 1) };
+    list_of_pieces(vm, &s, &text, pieces, true, room)
+}
+
+/// `split` makes room for up to 12 pieces before it looks. `possible` is the most that it could cut.
+fn room_for_pieces(vm: &Vm, most: usize, possible: usize) -> usize {
+    let guesses = most == usize::MAX && vm.rules().split_guesses_its_pieces;
+    (if guesses { possible } else { most }).min(11) + 1
 }
 
 /// The runs of other characters than white space. Beyond `most` splits, they stay together.
@@ -143,6 +155,7 @@ fn list_of_pieces(
     text: &[u32],
     pieces: Vec<Range<usize>>,
     shares_whole: bool,
+    room: usize,
 ) -> Result<Value> {
     vm.check_room_for(pieces.len())?;
     let mut items = Vec::new();
@@ -153,7 +166,7 @@ fn list_of_pieces(
             vm.str_from(&text[piece])?
         });
     }
-    vm.new_list(items)
+    vm.new_list_in(Array { length: items.len().min(room), room }, items)
 }
 
 fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -170,7 +183,7 @@ fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         lines.push(start..if keeps_ends { next } else { end });
         start = next;
     }
-    list_of_pieces(vm, &s, &text, lines, true)
+    list_of_pieces(vm, &s, &text, lines, true, 0)
 }
 
 /// The middle part is the separator that was given, and no copy of it.

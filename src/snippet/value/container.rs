@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::{self, Cell, RefCell};
 
+use crate::cpython::Array;
 use crate::memory::{Address, Charge};
 
 pub struct Object<T: Default + 'static> {
@@ -10,12 +11,20 @@ pub struct Object<T: Default + 'static> {
     pub charge: Charge,
     /// How often the program has changed it.
     pub changes: Cell<u64>,
+    /// For a list, its array of pointers, unless the model has lost track of that.
+    pub array: Cell<Option<Array>>,
     body: RefCell<T>,
 }
 
 impl<T: Default> Object<T> {
     pub fn new(body: T, address: Address, charge: Charge) -> Object<T> {
-        Object { address, charge, changes: Cell::new(0), body: RefCell::new(body) }
+        Object {
+            address,
+            charge,
+            changes: Cell::new(0),
+            array: Cell::new(None),
+            body: RefCell::new(body),
+        }
     }
 
     pub fn get(&self) -> cell::Ref<'_, T> {

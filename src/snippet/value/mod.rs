@@ -4,6 +4,7 @@
 mod container;
 mod identity;
 mod reference;
+mod size;
 mod table;
 mod types;
 mod unknown;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 pub use container::Object;
 pub use identity::{Id, Owner, Placement};
 pub use reference::{Reference, Route, Way};
+pub use size::Footprint;
 pub use table::{Entry, Key, Table};
 pub use types::Type;
 pub use unknown::{Part, Placeholder, SetItem, Unknown};
@@ -109,6 +111,11 @@ impl Value {
         if let Unknown::SetItem(item) = &**unknown { Some(item) } else { None }
     }
 
+    pub fn as_partly_known(&self) -> Option<&[Option<u8>]> {
+        let Value::Unknown(unknown) = self else { return None };
+        if let Unknown::Bytes(bytes) = &**unknown { Some(bytes) } else { None }
+    }
+
     pub fn is_unknown(&self) -> bool {
         matches!(self, Value::Unknown(_))
     }
@@ -141,7 +148,7 @@ impl Value {
                 table.get().len() as u64
             }
             Value::Range(range) => range.length(),
-            _ => return None,
+            other => other.as_partly_known()?.len() as u64,
         })
     }
 

@@ -1,7 +1,10 @@
 //! Values that depend on the process. They can be passed on and printed, but not branched on.
 
+use std::rc::Rc;
+
 use super::{Id, Type, Value};
 use crate::memory::Address;
+use crate::text::{bytes_repr, code_points};
 
 #[derive(Debug)]
 pub enum Unknown {
@@ -16,6 +19,13 @@ pub enum Unknown {
     /// A str with unknown parts.
     Text(Vec<Part>),
     SetItem(SetItem),
+    /// An `Id` plus a number.
+    Within {
+        id: Rc<Unknown>,
+        offset: i64,
+    },
+    /// A bytes, of which some are unknown.
+    Bytes(Vec<Option<u8>>),
 }
 
 /// What one pass over a set gave at some turn. All the items of the pass together are known.
@@ -51,6 +61,12 @@ pub enum Placeholder {
     /// The size of an object that is no str and no bytes.
     Size,
     Truth,
+    /// So many bytes of memory.
+    Bytes(usize),
+    /// The two digits of one.
+    HexByte,
+    /// The quote around a `repr`, which depends on the quotes within it.
+    Quote,
     /// The items of a set as `repr` shows them, in the order in which they were added.
     SetOrder(Vec<u32>),
     SetItem,
@@ -66,7 +82,7 @@ impl Unknown {
             Unknown::Id(id) => {
                 Placeholder::Id { address: id.provenance.address, may_repeat: id.may_repeat }
             }
-            Unknown::Text(_) => Placeholder::Derived,
+            Unknown::Text(_) | Unknown::Within { .. } | Unknown::Bytes(_) => Placeholder::Derived,
             Unknown::SetItem(_) => Placeholder::SetItem,
         }
     }
@@ -79,6 +95,7 @@ impl Unknown {
     pub fn parts(&self) -> Vec<Part> {
         match self {
             Unknown::Text(parts) => parts.clone(),
+            Unknown::Bytes(bytes) => repr_of(bytes),
             other => vec![Part::Unknown(other.placeholder())],
         }
     }
@@ -86,7 +103,8 @@ impl Unknown {
     pub fn type_of(&self) -> Type {
         match self {
             Unknown::Text(_) => Type::Str,
-            Unknown::Hash(_) | Unknown::Id(_) => Type::Int,
+            Unknown::Bytes(_) => Type::Bytes,
+            Unknown::Hash(_) | Unknown::Id(_) | Unknown::Within { .. } => Type::Int,
             Unknown::Plain { example: Some(example), .. } => example.type_of(),
             Unknown::SetItem(item) if item.is_typical => item.stand_in.type_of(),
             Unknown::Plain { .. } | Unknown::SetItem(_) => Type::Unknown,
@@ -100,6 +118,22 @@ impl Unknown {
     pub fn derived(example: Option<Value>) -> Value {
         Unknown::Plain { placeholder: Placeholder::Derived, example }.into()
     }
+}
+
+fn repr_of(bytes: &[Option<u8>]) -> Vec<Part> {
+    let mut parts = vec![Part::Known(code_points("b")), Part::Unknown(Placeholder::Quote)];
+    for run in bytes.chunk_by(|a, b| a.is_some() == b.is_some()) {
+        // Whether a quote is escaped depends on the unknown bytes too.
+        let known: Option<Vec<u8>> = run.iter().copied().collect();
+        parts.push(
+            match known.filter(|known| !known.contains(&b'\'')).map(|known| bytes_repr(&known)) {
+                Some(literal) => Part::Known(code_points(&literal[2..literal.len() - 1])),
+                None => Part::Unknown(Placeholder::Bytes(run.len())),
+            },
+        );
+    }
+    parts.push(Part::Unknown(Placeholder::Quote));
+    parts
 }
 
 impl SetItem {
