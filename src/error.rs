@@ -33,6 +33,16 @@ impl Error {
     #[must_use]
     pub fn advise(self, advice: &str) -> Error {
         let message = format!("{self}. {advice}");
+        self.with_message(message)
+    }
+
+    /// The same error with one more line under it.
+    pub(crate) fn and_line(self, line: &str) -> Error {
+        let message = format!("{self}\n{line}");
+        self.with_message(message)
+    }
+
+    fn with_message(self, message: String) -> Error {
         match self {
             Error::Target(_) => Error::Target(message),
             Error::Input(_) | Error::TooLong => Error::Input(message),

@@ -3,7 +3,7 @@
 use crate::inspection::Inspection;
 use crate::reasons::{Detectors, Reason};
 use crate::snippet::event::{Deaf, Event, Listener, State};
-use crate::snippet::{self, MAX_WORK, Outcome, OutputLine, Snippet, Uncaught};
+use crate::snippet::{self, MAX_WORK, Outcome, OutputLine, Snippet, Stop, Uncaught};
 use crate::target::{Target, Version};
 use crate::text::Span;
 use crate::trace::{Call, Costs, Counter, NamedObject, Pictures, Scene, Statements, Walk, Work};
@@ -33,6 +33,9 @@ pub struct Run {
     pub(crate) costs: Option<Costs>,
     pub(crate) paste_mismatch: Option<PasteMismatch>,
     pub(crate) verdict: Option<Verdict>,
+    pub(crate) stop: Option<Stop>,
+    /// It asks which object a string is, or how large.
+    pub(crate) asks_about_memory: bool,
 }
 
 /// The first place at which a pasted session shows other output than this run has.
@@ -71,12 +74,18 @@ impl Snippet {
     ///
     /// Code beyond the modelled subset is [`Error::Unsupported`].
     pub fn run(&self, target: Target) -> Result<Run, Error> {
+        self.attempt(target)?.whole()
+    }
+
+    /// The same, but if the model can't go on, the run has all that came before.
+    pub(crate) fn attempt(&self, target: Target) -> Result<Run, Error> {
         Snippet::check_target(target)?;
         let mut readers = Readers::default();
         let outcome = snippet::execute(self, target, &mut readers)?;
         let Readers { counter, pictures, statements, walk, detectors } = readers;
         let is_short = outcome.work * (Version::all().len() as u64) < MAX_WORK;
-        let mut paste_mismatch = self.compare_with_paste(&outcome);
+        let mut paste_mismatch =
+            self.compare_with_paste(&outcome).filter(|_| outcome.stop.is_none());
         if let Some(mismatch) = &mut paste_mismatch
             && is_short
         {
@@ -92,6 +101,7 @@ impl Snippet {
             reasons: detectors.finish(&counter.costs, self, &target),
             costs: Some(counter.costs),
             paste_mismatch,
+            stop: outcome.stop,
             ..Run::new(self, target, outcome.output)
         })
     }
@@ -99,8 +109,9 @@ impl Snippet {
     fn releases_that_print_the_paste(&self, like: Target) -> Vec<Version> {
         let agrees = |target: &Target| {
             Snippet::check_target(*target).is_ok()
-                && snippet::execute(self, *target, &mut Deaf)
-                    .is_ok_and(|outcome| self.compare_with_paste(&outcome).is_none())
+                && snippet::execute(self, *target, &mut Deaf).is_ok_and(|outcome| {
+                    outcome.stop.is_none() && self.compare_with_paste(&outcome).is_none()
+                })
         };
         let targets = Version::all().into_iter().filter_map(|version| like.with_version(version));
         targets.filter(agrees).map(|target| target.version()).collect()
@@ -163,7 +174,14 @@ impl Run {
             costs: None,
             paste_mismatch: None,
             verdict: None,
+            stop: None,
+            asks_about_memory: snippet.asks_about_memory(),
         }
+    }
+
+    /// The run, unless the model stopped it.
+    pub(crate) fn whole(mut self) -> Result<Run, Error> {
+        self.stop.take().map_or(Ok(self), |stop| Err(stop.error))
     }
 
     /// Each line that Python would print, or none where that depends on the process.

@@ -18,7 +18,7 @@ use crate::Error;
 use crate::inspection::Inspection;
 use crate::recipe::Recipe;
 use crate::render::json::Record;
-use crate::snippet::Snippet;
+use crate::snippet::{Snippet, Stop};
 use crate::summary::Survey;
 use crate::target::Target;
 use crate::view::{Format, View};
@@ -26,6 +26,8 @@ use crate::view::{Format, View};
 /// Why an answer stopped short.
 pub(crate) enum Failure {
     Request(Error),
+    /// The model could not go on with a snippet. The answer up to there has been written.
+    Stopped(Stop),
     Output(io::Error),
 }
 

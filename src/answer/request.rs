@@ -10,7 +10,7 @@ use crate::render::json::Record;
 use crate::report::glossary::Term;
 use crate::report::{self, Page};
 use crate::run::Run;
-use crate::snippet::Snippet;
+use crate::snippet::{Snippet, Stop};
 use crate::summary::Survey;
 use crate::summary::audit::{AuditBill, Growth};
 use crate::target::Target;
@@ -64,7 +64,7 @@ impl Request<'_> {
             }
             Input::Inspections(inspections) => one_by_one(inspections, document),
             Input::Snippet(snippet) => {
-                runs(targets.iter().map(|target| snippet.run(*target)), document)
+                runs(targets.iter().map(|target| snippet.attempt(*target)), document)
             }
             Input::Run(run) => runs([Ok(*run)].into_iter(), document),
             Input::Survey(survey) => {
@@ -92,7 +92,7 @@ impl Request<'_> {
     pub fn text(self) -> Result<String, Error> {
         let mut text = Vec::new();
         match self.answer(&mut text) {
-            Err(Failure::Request(error)) => Err(error),
+            Err(Failure::Request(error) | Failure::Stopped(Stop { error, .. })) => Err(error),
             _ => Ok(String::from_utf8(text).expect("every format is UTF-8")),
         }
     }

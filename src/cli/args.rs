@@ -60,6 +60,17 @@ pub struct Args {
     )]
     pub mode: Option<String>,
 
+    /// One line for the code's input() to read. Repeat it for more
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "code",
+        allow_hyphen_values = true,
+        help_heading = "Input",
+        hide_short_help = true
+    )]
+    pub input: Vec<String>,
+
     /// Take a file's text as one string; - is standard input
     #[arg(short, long, value_name = "PATH", help_heading = "Input")]
     pub file: Option<PathBuf>,

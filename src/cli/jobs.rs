@@ -26,10 +26,7 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
         None => input(args, settings)?,
     };
     let request = Request { input, targets: settings.targets.clone(), view: settings.view.clone() };
-    request.answer(out).map_err(|failure| match failure {
-        Failure::Request(error) if args.code.is_some() => offer_live(error).into(),
-        other => other,
-    })
+    request.answer(out)
 }
 
 fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
@@ -72,24 +69,16 @@ fn decode(dump: &Pasted, args: &Args, settings: &Settings) -> Result<Input<'stat
     }
 }
 
-/// A real interpreter can run what the model refuses.
-fn offer_live(error: Error) -> Error {
-    match error {
-        Error::Unsupported(why) => {
-            Error::Unsupported(format!("{why}\nAdd --live to run it for real, in your own Python"))
-        }
-        other => other,
-    }
-}
-
 /// `--step`, of one string or snippet on one target.
 fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
     player::check(out)?;
     let target = settings.targets[0];
     if let Given::Code(snippet) = &settings.given {
-        let run = snippet.run(target).map_err(offer_live)?;
-        player::play(&Playback::of_run(&run, &settings.view), out)?;
-        return Ok(run.is_ok());
+        let run = snippet.attempt(target)?;
+        if run.stop.is_none() || !run.walk.steps.is_empty() {
+            player::play(&Playback::of_run(&run, &settings.view), out)?;
+        }
+        return run.stop.clone().map_or(Ok(run.is_ok()), |stop| Err(Failure::Stopped(stop)));
     }
     let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
     let inspection = recipe?.inspect(target)?;

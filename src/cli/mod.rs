@@ -23,6 +23,7 @@ use settings::Settings;
 use crate::Error;
 use crate::answer::Failure;
 use crate::render::json;
+use crate::snippet::Cause;
 use crate::text::printable;
 
 const DASH_TIP: &str =
@@ -51,6 +52,17 @@ pub fn main() -> ExitCode {
             "error: {} for a map. --summary gives the size of one text of any length",
             Error::TooLong
         )),
+        Err(Failure::Stopped(stop)) => {
+            let next_step = match stop.cause {
+                Cause::Unmodelled => "\nAdd --live to run it for real, in your own Python",
+                Cause::Limit => {
+                    "\nUse smaller numbers, or add --live to run it for real, in your own Python"
+                }
+                Cause::Loop => "\nMend the loop, or add --step to watch its first turns",
+                Cause::NoInput => "\nAdd --input TEXT for each line that it reads",
+            };
+            refuse(&format!("error: {}{next_step}", stop.error))
+        }
         Err(Failure::Request(error)) => refuse(&format!("error: {error}")),
     }
 }
@@ -71,7 +83,9 @@ fn run(args: &Args) -> Result<bool, Failure> {
         None => {
             let settings = Settings::resolve(args, &output)?;
             settings.notes.iter().for_each(|note| complain(&format!("note: {note}")));
-            jobs::run(args, &settings, &mut output)?
+            let done = jobs::run(args, &settings, &mut output);
+            output.flush()?;
+            done?
         }
     };
     output.flush()?;

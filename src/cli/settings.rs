@@ -201,6 +201,7 @@ fn snippet(args: &Args, code: &str, encoding: Encoding) -> Result<Snippet, Error
         })?;
     }
     let snippet = Snippet::new(if code == "-" { &piped } else { code })?;
+    let snippet = args.input.iter().fold(snippet, |snippet, line| snippet.input(line));
     let mode = args.mode.as_deref().map_or(Ok(snippet.mode), str::parse)?;
     Ok(Snippet {
         mode,

@@ -6,18 +6,22 @@ use crate::annotate::remarks;
 use crate::cpython::{Codec, Handler, Problem};
 use crate::snippet::event::{Event, State};
 use crate::snippet::value::Value;
-use crate::text;
 use crate::text::mojibake::Mojibake;
+use crate::text::{self, Span};
 use crate::words::count;
 
 pub const CODEC_FAILURE: Detector =
     Detector { id: "codec-failure", about: About::Codec, reads: Reads::Events(codec_failure) };
 
 /// What the codec expected, and the likely cure. It is quiet where `surrogateescape` only writes
-/// back the bytes that it hid.
+/// back the bytes that it hid, and where `surrogatepass` loses nothing.
 fn codec_failure(event: &Event, state: &State) -> Option<Reason> {
     let failure = match *event {
-        Event::EncodingFailed { handler: Handler::SurrogateEscape, .. } => return None,
+        Event::EncodingFailed {
+            handler: Handler::SurrogateEscape | Handler::SurrogatePass,
+            ..
+        }
+        | Event::DecodingFailed { handler: Handler::SurrogatePass, .. } => return None,
         Event::EncodingFailed { codec, handler, text, error } => {
             CodecFailure::of_encoding(codec, text, error, handler)
         }
@@ -26,12 +30,12 @@ fn codec_failure(event: &Event, state: &State) -> Option<Reason> {
         }
         _ => return None,
     };
-    let reason = Reason::new(state.span, sentences(&failure));
-    Some(Reason {
-        topic: format!("{:?}", state.span),
-        figure: Some(Figure::Codec(Box::new(failure))),
-        ..reason
-    })
+    Some(explain(failure, state.span))
+}
+
+pub(super) fn explain(failure: CodecFailure, span: Span) -> Reason {
+    let reason = Reason::new(span, sentences(&failure));
+    Reason { topic: format!("{span:?}"), figure: Some(Figure::Codec(Box::new(failure))), ..reason }
 }
 
 pub const MOJIBAKE: Detector =
@@ -39,27 +43,32 @@ pub const MOJIBAKE: Detector =
 
 /// A string that is printed, or is left under a name, looks like UTF-8 that was read as cp1252.
 fn mojibake(event: &Event, state: &State) -> Option<Reason> {
-    let garbled = |value: &Value| {
+    let of_value = |value: &Value| {
         let Value::Str(s) = value else { return None };
-        let seen = unusual_text(s)?;
-        let mojibake = Mojibake::find(seen.iter().copied())?;
-        let sentences = [remarks::diagnosis(&seen, &mojibake), "This line repairs it:".into()];
-        let advice = remarks::repair(&mojibake, &remarks::literal_or_s(&seen));
-        let reason = Reason::new(s.provenance().span, sentences).advising(advice);
-        Some(Reason { figure: Some(Figure::Mojibake(mojibake)), ..reason })
+        garbled(&unusual_text(s)?, s.provenance().span)
     };
     match *event {
-        Event::Printed(value) => garbled(value),
+        Event::Printed(value) => of_value(value),
         Event::Ended(_) => {
-            state.own_variables().iter().take(200).find_map(|(_, value)| garbled(value))
+            state.own_variables().iter().take(200).find_map(|(_, value)| of_value(value))
         }
         _ => None,
     }
 }
 
+pub(super) fn garbled(seen: &[u32], span: Span) -> Option<Reason> {
+    let mojibake = Mojibake::find(seen.iter().copied())?;
+    let sentences = [remarks::diagnosis(seen, &mojibake), "This line repairs it:".into()];
+    let advice = remarks::repair(&mojibake, &remarks::literal_or_s(seen));
+    Some(Reason {
+        figure: Some(Figure::Mojibake(mojibake)),
+        ..Reason::new(span, sentences).advising(advice)
+    })
+}
+
 fn sentences(failure: &CodecFailure) -> Vec<String> {
     let handled = match failure.handler {
-        Handler::Strict => "",
+        Handler::Strict | Handler::SurrogatePass => "",
         Handler::Replace if failure.direction == Direction::Encoding => ", so ? takes its place",
         Handler::Replace => ", so U+FFFD takes its place",
         Handler::Ignore => ", so it is dropped",
@@ -72,19 +81,32 @@ fn sentences(failure: &CodecFailure) -> Vec<String> {
 }
 
 fn expectation(failure: &CodecFailure) -> String {
-    let (codec, at) = (failure.codec.name(), failure.fault.start - failure.offset);
+    let (codec, at) = (&failure.name, failure.fault.start - failure.offset);
     let item = failure.window[at];
     if failure.direction == Direction::Encoding {
         let has = match failure.codec {
-            Codec::Ascii => "has only the characters below U+0080",
-            Codec::Latin1 => "has only the characters below U+0100",
-            Codec::Cp1252 => "has only 251 characters, for Western Europe",
-            _ => "has every character, but a lone surrogate is none",
+            None => return format!("{codec} can't write {}", text::describe(item)),
+            Some(Codec::Ascii) => "has only the characters below U+0080".into(),
+            Some(Codec::Latin1) => "has only the characters below U+0100".into(),
+            Some(Codec::CodePage(table) | Codec::DoubleByte(table)) => {
+                format!("has only {}", count(table.size(), "character"))
+            }
+            _ => "has every character, but a lone surrogate is none".into(),
         };
         return format!("{codec} {has}, and it can't write {}", text::describe(item));
     }
     let sequence = count((item as u8).leading_ones(), "byte");
-    match (failure.problem, failure.codec) {
+    let Some(own) = failure.codec else {
+        return format!("{codec} can't read the data at the byte {item:02x}");
+    };
+    match (failure.problem, own) {
+        (Problem::OutOfRange, Codec::DoubleByte(_)) => {
+            let next = failure.window.get(at + 1).copied().unwrap_or_default();
+            format!("{codec} has no character for the bytes {item:02x} {next:02x}")
+        }
+        (_, Codec::DoubleByte(_)) => {
+            format!("{codec} reads {item:02x} as the first of 2 bytes, but the data ends there")
+        }
         (Problem::InvalidStart, _) if item < 0xc0 => {
             format!("UTF-8 expects a character to start here, but {item:02x} can only continue one")
         }
@@ -111,8 +133,8 @@ fn expectation(failure: &CodecFailure) -> String {
         (Problem::OutOfRange, Codec::Ascii) => {
             format!("ascii expects a byte from 00 to 7f in hex, and this is {item:02x}")
         }
-        (Problem::OutOfRange, Codec::Cp1252) => {
-            format!("cp1252 has no character for the byte {item:02x}")
+        (Problem::OutOfRange, Codec::CodePage(_)) => {
+            format!("{codec} has no character for the byte {item:02x}")
         }
         (Problem::OutOfRange, _) => format!(
             "{codec} expects a code point up to U+10FFFF, and these 4 bytes are a larger number"

@@ -16,8 +16,9 @@ const AFTER: usize = 5;
 #[derive(Clone, Debug)]
 pub struct CodecFailure {
     pub direction: Direction,
-    /// The codec that the program asked for.
-    pub codec: Codec,
+    /// The codec that the program asked for, unless only a real interpreter has it.
+    pub codec: Option<Codec>,
+    pub name: String,
     /// Unless this is `Strict`, the failure raised nothing.
     pub handler: Handler,
     pub problem: Problem,
@@ -98,7 +99,8 @@ impl CodecFailure {
             error.range.start.saturating_sub(BEFORE)..data.len().min(error.range.start + AFTER);
         CodecFailure {
             direction,
-            codec,
+            codec: Some(codec),
+            name: codec.name().into(),
             handler: Handler::Strict,
             problem: error.problem,
             offset: window.start,
@@ -146,14 +148,14 @@ fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
             utf16_with_zeros_where(bytes),
         ]
     } else if is_mostly_ascii && !has_utf8 {
-        &[Codec::Cp1252]
+        &[Codec::cp1252()]
     } else {
         &[]
     };
     let other = others.iter().find_map(|other| {
         let text = read_as(*other, bytes)?;
         // Latin-1 has only controls where the two differ, so it finds no text in such data.
-        let is_either = *other == Codec::Cp1252 && read_as(Codec::Latin1, bytes).is_some();
+        let is_either = *other == Codec::cp1252() && read_as(Codec::Latin1, bytes).is_some();
         Some(if is_either {
             Cure::LooksLikeCp1252OrLatin1(text)
         } else {

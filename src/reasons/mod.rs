@@ -14,6 +14,7 @@ mod equality;
 mod identity;
 mod length;
 mod methods;
+mod real;
 mod shape;
 mod sharing;
 mod size;
@@ -29,6 +30,7 @@ pub use copying::why_copied;
 pub use cost::{growing_loops, is_about_cost};
 pub use cures::{CodecFailure, Direction};
 
+pub use real::{RealCodecError, of_real_run};
 pub use size::Holder;
 
 use crate::memory::PyObject;

@@ -2,12 +2,12 @@
 
 use hashbrown::HashSet;
 
-use super::{About, Detector, Figure, Reads, Reason, call_of, place, quoted_start};
+use super::{About, Detector, Figure, Reads, Reason, call_of, place};
 use crate::layout::Struct;
-use crate::memory::Sizes;
+use crate::memory::{PyObject, Sizes};
 use crate::snippet::event::{Event, State};
 use crate::snippet::value::{Footprint, Value};
-use crate::text::{Class, bytes_repr, glyph, preview, shorten};
+use crate::text::{Class, Span, bytes_repr, excerpt, glyph, preview, shorten};
 use crate::words::{commas, count};
 
 const MEASURES: &[&str] = &["getsizeof", "__sizeof__"];
@@ -19,29 +19,32 @@ pub const SIZE: Detector = Detector { id: "size", about: About::Size, reads: Rea
 /// The size of a str or a bytes. One place in a loop gets one reason for each width.
 fn size(event: &Event, state: &State) -> Option<Reason> {
     let s = call_of(event, MEASURES)?.first()?.as_reference()?;
-    let object = s.object.get();
-    let sizes = Sizes::of(&object);
+    Some(of_object(&s.object.get(), state.span))
+}
+
+pub(super) fn of_object(object: &PyObject, span: Span) -> Reason {
+    let sizes = Sizes::of(object);
     let total = count(sizes.getsizeof(), "byte");
     let header = sizes.header;
     let class = object.class();
-    let topic = format!("{:?} {class:?} {}", state.span, sizes.utf8);
+    let topic = format!("{span:?} {class:?} {}", sizes.utf8);
     if object.is_bytes() {
-        let bytes = shorten(&bytes_repr(&object.data()[..s.length().min(24)]), 24);
+        let bytes = shorten(&bytes_repr(&object.data()[..object.length().min(24)]), 24);
         let sum = format!(
             "{bytes} takes {total} = {header} header + {} of data + 1 terminator.",
-            commas(s.length())
+            commas(object.length())
         );
-        return Some(Reason { topic, ..Reason::new(state.span, [sum]) });
+        return Reason { topic, ..Reason::new(span, [sum]) };
     }
     let kind = class.kind();
-    let characters = count(s.length(), "character");
+    let characters = count(object.length(), "character");
     let cache = match sizes.utf8 {
         0 => String::new(),
-        size => format!(" + {size} for a UTF-8 copy that comes with it"),
+        size => format!(" + {size} for a UTF-8 copy"),
     };
     let sum = format!(
         "{} takes {total} = {header} header + {characters} × {kind} + {kind} terminator{cache}.",
-        quoted_start(s)
+        excerpt(object.points(), 24)
     );
     let longer = header - object.layout.size_of(Struct::Ascii) as u64;
     let why = match class.first_among(object.points().take(FAR)).map(|(_, point)| glyph(point)) {
@@ -49,7 +52,7 @@ fn size(event: &Event, state: &State) -> Option<Reason> {
     Some(culprit) if class == Class::Latin1 => format!("{culprit} fits in 1 byte, but text that is not ASCII has {longer} more bytes of header, to keep track of a UTF-8 copy."),
     Some(culprit) => format!("{culprit} needs {kind} bytes, so every character gets {kind}, and text that is not ASCII has {longer} more bytes of header."),
 };
-    Some(Reason { topic, ..Reason::new(state.span, [sum, why]) })
+    Reason { topic, ..Reason::new(span, [sum, why]) }
 }
 
 pub const CONTAINER_SIZE: Detector =

@@ -111,17 +111,24 @@ impl Terminal {
         let (text_width, size_width) =
             (widest(|card| card.text.width()), widest(|card| card.size.len()));
         let indent = name_width + 8;
-        let origin_room = self.columns.saturating_sub(indent + text_width + size_width + 4);
+        let mark_width = widest(|card| if card.is_changed { 10 } else { 0 });
+        let origin_room =
+            self.columns.saturating_sub(indent + text_width + size_width + mark_width + 4);
         let is_wide = widest(|card| card.origin.width()) <= origin_room;
 
         let mut lines = Vec::new();
-        for Card { role, names, text, size, origin, tiles } in cards {
+        for Card { role, names, text, size, origin, tiles, is_changed } in cards {
             let gap = " ".repeat(text_width - text.width());
             let object = format!(
                 "{}{gap}  {size:>size_width$}",
                 self.paint(look(*role).terminal.bold(), text)
             );
-            let mut right = vec![object];
+            let mark = if *is_changed {
+                self.paint(Style::new().bold().yellow(), " ◂ changed")
+            } else {
+                String::new()
+            };
+            let mut right = vec![object + &mark];
             if is_wide && !origin.is_empty() {
                 right[0] += &format!("  {}", self.paint(Style::new().dimmed(), origin));
             } else if !origin.is_empty() {

@@ -120,6 +120,8 @@ pub struct Card {
     pub origin: String,
     /// A container's slots, a call's names, or the data of a `bytes`.
     pub tiles: Vec<Tile>,
+    /// The step that is shown made it, or changed it.
+    pub is_changed: bool,
 }
 
 pub struct Map<'a> {
@@ -214,7 +216,14 @@ impl Tile {
 impl Card {
     fn new(role: Role) -> Card {
         let (names, text, size, origin, tiles) = Default::default();
-        Card { role, names, text, size, origin, tiles }
+        Card { role, names, text, size, origin, tiles, is_changed: false }
+    }
+
+    fn looks_like(&self, other: &Card) -> bool {
+        let slots = |card: &Card| {
+            card.tiles.iter().map(|it| format!("{} {}", it.face, it.bytes)).collect::<Vec<_>>()
+        };
+        self.text == other.text && self.size == other.size && slots(self) == slots(other)
     }
 }
 

@@ -24,6 +24,8 @@ pub type Globals = IndexMap<Name, Global>;
 #[derive(Default)]
 pub struct Global {
     pub value: Option<Value>,
+    /// Some statement at the top level gives it a value.
+    pub is_assigned: bool,
     /// Some function has a `global` statement for it.
     pub is_declared: bool,
 }
@@ -80,7 +82,7 @@ impl Vm<'_> {
         }
     }
 
-    pub fn load(&self, variable: &Variable) -> Result<Value> {
+    pub fn load(&mut self, variable: &Variable) -> Result<Value> {
         if let Some(value) = self.peek(variable) {
             return Ok(value);
         }
@@ -91,6 +93,9 @@ impl Vm<'_> {
                 && self.snippet.is_at_prompt()
             {
                 return Ok(echoed.clone());
+            }
+            if name == "__name__" {
+                return self.name_as_str("__main__");
             }
             if let Some(builtin) = library::builtin(name) {
                 return Ok(builtin);

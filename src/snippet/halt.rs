@@ -31,6 +31,12 @@ pub enum Refusal {
     Unmodelled(String),
     /// The name of the limit that was reached.
     Limit(String),
+    /// A limit was reached in a `while` loop that nothing can end. It has the variables of its test.
+    Endless(Vec<String>),
+    /// This limit was reached in a `while` loop that took most of the run.
+    LongLoop(String),
+    /// `input` has no line left to read.
+    NoInput,
     /// A string would have more characters than the model holds.
     TooLong,
     /// A built-in function was called in a way that the model doesn't know.

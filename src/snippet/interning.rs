@@ -7,7 +7,8 @@ use super::startup::Startup;
 use super::value::{Reference, Value, Way};
 use super::vm::Vm;
 use crate::cpython::Interned;
-use crate::memory::{Maker, Metadata, Provenance, Ref};
+use crate::layout::Field;
+use crate::memory::{Maker, Metadata, Provenance, Ref, Unknown};
 use crate::text::code_points;
 
 impl Vm<'_> {
@@ -52,6 +53,20 @@ impl Vm<'_> {
         self.add_stand_in(&s);
         self.python.intern_name(&mut s);
         Ok(Value::Str(self.adopt(s)?))
+    }
+
+    /// One object for this text, such as what `str(True)` gives. Its past is unknown, and so is whether
+    /// a literal with the same text is that object.
+    pub fn kept_by_the_interpreter(&mut self, text: &str) -> Result<Value> {
+        if !self.interpreter_texts.contains_key(text) {
+            let object = self.python.str_from(&code_points(text))?;
+            let provenance = Provenance { maker: Maker::Interpreter, ..self.new_provenance() };
+            object.edit().meta.provenance = Some(provenance);
+            object.edit().forget_ownership();
+            object.edit().forget(Field::Hash, Unknown::History);
+            self.interpreter_texts.insert(text.into(), object);
+        }
+        Ok(Value::Str(Reference::new(self.interpreter_texts[text].clone(), self.span, Way::Made)))
     }
 
     /// Call it before `s` is interned. If the interpreter may have this text in its table already,

@@ -35,8 +35,10 @@ pub(crate) use library::float_repr;
 pub(crate) use limits::{MAX_SOURCE, MAX_WORK};
 pub(crate) use output::{OutputLine, OutputMark};
 pub(crate) use paste::Prompt;
-pub(crate) use program::{Outcome, Uncaught, execute};
+pub(crate) use program::{Cause, Outcome, Stop, Uncaught, execute};
 pub(crate) use source::Source;
+
+use ruff_text_size::Ranged;
 
 use crate::Error;
 use crate::target::{Target, Version};
@@ -58,6 +60,8 @@ pub struct Snippet {
     pub(crate) mode: Mode,
     pub(crate) hash_seed: Option<u32>,
     pub(crate) explains: bool,
+    /// The lines that `input()` reads.
+    pub(crate) inputs: Vec<String>,
 }
 
 /// How a snippet is compiled.
@@ -106,7 +110,7 @@ impl Snippet {
     pub fn new(code: &str) -> Result<Snippet, Error> {
         let source = Source::from_paste(code)?;
         let mode = source.usual_mode();
-        Ok(Snippet { source, mode, hash_seed: None, explains: false })
+        Ok(Snippet { source, mode, hash_seed: None, explains: false, inputs: Vec::new() })
     }
 
     /// The default is a script, or the prompt for code that was pasted with its prompts.
@@ -121,10 +125,31 @@ impl Snippet {
         Snippet { hash_seed: Some(seed), ..self }
     }
 
+    /// Adds a line for `input()` to read, or several if the text has line breaks.
+    #[must_use]
+    pub fn input(mut self, text: &str) -> Snippet {
+        self.inputs.extend(text.split('\n').map(String::from));
+        self
+    }
+
     /// Adds what each line did to the answer.
     #[must_use]
     pub fn explain(self) -> Snippet {
         Snippet { explains: true, ..self }
+    }
+
+    /// By the words of its code, so that this is known of code that only a real interpreter runs too.
+    pub(crate) fn asks_about_memory(&self) -> bool {
+        let Ok(parsed) = ruff_python_parser::parse_module(&self.source.text) else { return true };
+        let words: Vec<&str> =
+            parsed.tokens().iter().map(|token| &self.source.text[token.range()]).collect();
+        let is_about_memory = |at: usize| match words[at..] {
+            ["is", "None", ..] | ["is", "not", "None", ..] => false,
+            ["is" | "getsizeof" | "__sizeof__" | "intern" | "getrefcount", ..]
+            | ["id", "(", ..] => true,
+            _ => false,
+        };
+        (0..words.len()).any(is_about_memory)
     }
 
     pub(crate) fn is_at_prompt(&self) -> bool {

@@ -1,6 +1,6 @@
 //! A whole snippet, compiled and run as a file, at the prompt, or as a function.
 
-use ruff_python_ast::Stmt;
+use ruff_python_ast::{IpyEscapeKind, Stmt};
 use ruff_text_size::Ranged;
 
 use super::event::{Event, Listener};
@@ -14,7 +14,8 @@ use super::vm::Vm;
 use super::{Mode, Snippet, compile};
 use crate::snippet::eval::Flow;
 use crate::target::Target;
-use crate::text::Span;
+use crate::text::{Span, printable, shorten};
+use crate::words::and;
 use crate::{Error, Exception};
 
 /// What a real interpreter would show of the run.
@@ -24,6 +25,26 @@ pub struct Outcome {
     pub uncaught: Vec<Uncaught>,
     /// How much of the model's limit it took.
     pub work: u64,
+    pub stop: Option<Stop>,
+}
+
+/// Where and why the model could not go on.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub line: usize,
+    pub cause: Cause,
+    pub error: Error,
+    /// All that the program needs and the model lacks, as far as the code shows it.
+    pub lacks: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Unmodelled,
+    Limit,
+    /// A limit, in a loop that may never end.
+    Loop,
+    NoInput,
 }
 
 #[derive(Clone, Debug)]
@@ -58,10 +79,11 @@ pub fn execute(
             code: Vec::new(),
             ends_with_echo: false,
         };
-        if let Err(Halt::Refused(refusal)) = program.run() {
-            return Err(snippet.source.refuse(program.vm.span, *refusal));
-        }
-        Ok(program.finish())
+        let stop = match program.run() {
+            Err(Halt::Refused(refusal)) => Some(program.stop(*refusal)?),
+            _ => None,
+        };
+        Ok(program.finish(stop))
     })
 }
 
@@ -76,6 +98,14 @@ impl Program<'_> {
             && let Some(codec) = snippet.source.declared_encoding()
         {
             return Err(unmodelled(format!("a file that declares the encoding {codec}")));
+        }
+        if let Some((Stmt::IpyEscapeCommand(magic), timed)) = body.split_first()
+            && magic.kind == IpyEscapeKind::Magic2
+        {
+            self.vm.span = snippet
+                .source
+                .place(snippet.source.line(Span { start: magic.start().into(), end: 0 }), 1);
+            return self.run_timed_cell(&magic.value, timed);
         }
         match snippet.mode {
             Mode::Script => self.run_file(&body),
@@ -100,6 +130,22 @@ impl Program<'_> {
         let outcome = self.run_statements(&code);
         self.code = code;
         outcome
+    }
+
+    /// A cell that begins with `%%timeit`, and perhaps with how often to run it.
+    fn run_timed_cell(&mut self, magic: &str, body: &[Stmt]) -> Result<()> {
+        let is_count = |word: &str| {
+            word.trim_start_matches(['-', 'n', 'r']).bytes().all(|it| it.is_ascii_digit())
+        };
+        let mut words = magic.split_whitespace();
+        if words.next() != Some("timeit")
+            || !words.all(|word| is_count(word) && !word.starts_with(char::is_alphabetic))
+        {
+            return Err(unmodelled("this command of IPython"));
+        }
+        let span = self.vm.span;
+        let kind = StatementKind::Timeit(Box::new(compile::timed_cell(&mut self.vm, body)?));
+        self.run_statements(&[Statement { span, kind }])
     }
 
     /// Each input is read apart, so that a slip in one doesn't keep the others from running.
@@ -186,12 +232,43 @@ impl Program<'_> {
         Ok(())
     }
 
-    fn finish(mut self) -> Outcome {
+    /// Code with a syntax error never starts, so that is an error and no stop.
+    fn stop(&mut self, refusal: Refusal) -> std::result::Result<Stop, Error> {
+        let (source, span) = (&self.vm.snippet.source, self.vm.span);
+        let mut lacks = std::mem::take(&mut self.vm.lacks);
+        let own = if let Refusal::Unmodelled(what) = &refusal { Some(what.clone()) } else { None };
+        lacks.retain(|it| Some(it) != own.as_ref());
+        let cause = match refusal {
+            Refusal::Syntax(_) => return Err(source.refuse(span, refusal)),
+            Refusal::Limit(_) | Refusal::TooLong => Cause::Limit,
+            Refusal::Endless(_) | Refusal::LongLoop(_) => Cause::Loop,
+            Refusal::NoInput => Cause::NoInput,
+            _ => Cause::Unmodelled,
+        };
+        let mut error = source.refuse(span, refusal);
+        if !lacks.is_empty() {
+            let also = if cause == Cause::Unmodelled {
+                "Nor does it cover"
+            } else {
+                "The model also lacks"
+            };
+            error = error.and_line(&format!("{also} {}.", shorten(&printable(&and(&lacks)), 400)));
+        }
+        self.ends_with_echo = false;
+        Ok(Stop {
+            line: source.line(span),
+            cause,
+            error,
+            lacks: own.into_iter().chain(lacks).collect(),
+        })
+    }
+
+    fn finish(mut self, stop: Option<Stop>) -> Outcome {
         let vm = &mut self.vm;
         let result = vm.last_echo.take().filter(|_| self.ends_with_echo);
         vm.report(Event::Ended(result.as_ref()));
         let output = std::mem::take(&mut vm.output.lines);
-        Outcome { output, uncaught: self.uncaught, work: vm.limits.work }
+        Outcome { output, uncaught: self.uncaught, work: vm.limits.work, stop }
     }
 }
 

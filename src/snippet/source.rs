@@ -124,6 +124,17 @@ impl Source {
         match refusal {
             Refusal::Syntax(message) => Error::Input(show(format!("SyntaxError: {message}"))),
             Refusal::Limit(limit) => Error::Input(show(format!("this goes over the limit of {limit}"))),
+            Refusal::Endless(names) => {
+                let cause = match &names[..] {
+                    [] => "its test is always true".into(),
+                    _ => format!("nothing in it changes {}", printable(&names.join(" or "))),
+                };
+                Error::Input(show(format!("this is an endless loop: {cause}, and it has no break. It was stopped at the model's limit")))
+            }
+            Refusal::LongLoop(limit) => Error::Input(show(format!(
+                "this loop may be endless: it was still running at the limit of {limit}. Check that its test can become false"
+            ))),
+            Refusal::NoInput => Error::Input(show("input() needs one more line of input".into())),
             Refusal::TooLong => Error::Input(show(format!(
                 "this goes over the limit of {} characters in a string. For the size of a longer text, the command has --summary, with --repeat",
                 commas(crate::MAX_LENGTH)

@@ -41,6 +41,8 @@ pub enum StatementKind {
     },
     While {
         test: Expression,
+        /// The variables of the test, if nothing in the loop assigns them or leaves it.
+        watched: Option<Vec<Variable>>,
         body: Block,
         otherwise: Block,
     },
@@ -62,6 +64,13 @@ pub enum StatementKind {
         annotations: Vec<Annotation>,
     },
     Return(Option<Expression>),
+    /// Without an exception, it raises again the one that is being handled.
+    Raise {
+        exception: Option<Expression>,
+        cause: Option<Expression>,
+    },
+    /// What the model lacks here. The run stops if it gets this far.
+    Unmodelled(String),
     /// IPython's `%timeit`.
     Timeit(Box<TimedCode>),
     Break,
@@ -180,6 +189,12 @@ pub enum ExpressionKind {
         iterable: Box<Expression>,
         code: Rc<Comprehension>,
     },
+    Lambda {
+        code: Rc<FunctionCode>,
+        defaults: Vec<Expression>,
+    },
+    /// What the model lacks here. The run stops if it gets this far.
+    Unmodelled(String),
     FString(Vec<Expression>),
     /// `{value!r:spec}` in an f-string.
     Field {
@@ -257,6 +272,8 @@ pub struct Local {
 pub struct FunctionCode {
     pub scope: Rc<Scope>,
     pub parameters: usize,
+    /// One more local, `*args`, takes the arguments beyond those.
+    pub takes_rest: bool,
     pub body: Block,
 }
 

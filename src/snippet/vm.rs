@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
+use indexmap::IndexSet;
 
 use super::Snippet;
 use super::event::{Event, Listener, Phase, State};
 use super::frames::{Frame, Globals};
-use super::halt::Result;
+use super::halt::{Raised, Result};
 use super::limits::{Limits, cost};
 use super::output::Output;
 use super::value::{Mapping, Object, Reference, Sequence, Table, Unknown, Value, Way};
@@ -47,8 +48,14 @@ pub struct Vm<'a> {
     pub maybe_interned: HashSet<Vec<u32>>,
     /// The bytes constants that a free-threaded build shares, by their content.
     pub shared_bytes: HashMap<Vec<u32>, Ref>,
-    /// What `str` gives for `False` and for `True`.
-    pub truth_texts: [Option<Reference>; 2],
+    /// The strings that the interpreter had before the snippet, such as what `str(True)` gives.
+    pub interpreter_texts: HashMap<String, Ref>,
+    /// How many lines `input` has read.
+    pub lines_read: usize,
+    /// The exceptions that are being handled, the innermost last.
+    pub handling: Vec<Raised>,
+    /// All that the compiler has met and the model lacks.
+    pub lacks: IndexSet<String>,
     /// The first ids that the program has taken, each of another address.
     pub ids: Vec<Rc<Unknown>>,
     /// How many calls of `timeit` have ended.
@@ -75,7 +82,10 @@ impl<'a> Vm<'a> {
             stand_ins: HashSet::new(),
             maybe_interned: HashSet::new(),
             shared_bytes: HashMap::new(),
-            truth_texts: [None, None],
+            interpreter_texts: HashMap::new(),
+            lines_read: 0,
+            handling: Vec::new(),
+            lacks: IndexSet::new(),
             ids: Vec::new(),
             timings: 0,
             addresses: 0,

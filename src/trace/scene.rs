@@ -88,6 +88,13 @@ impl Item {
 }
 
 impl Scene {
+    pub fn is_empty(&self) -> bool {
+        self.frames
+            .iter()
+            .flat_map(|frame| &frame.names)
+            .all(|(_, item)| matches!(item, Item::Other(_)))
+    }
+
     pub fn last_call_has_objects(&self) -> bool {
         let names = self.frames.last().into_iter().flat_map(|frame| &frame.names);
         names.filter_map(|(_, item)| item.index()).next().is_some()

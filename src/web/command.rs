@@ -25,6 +25,7 @@ fn code_words(snippet: &Snippet, view: &View) -> Vec<String> {
     if snippet.mode != snippet.source.usual_mode() {
         words.extend(["--as".into(), snippet.mode.name().into()]);
     }
+    words.extend(snippet.inputs.iter().map(|line| format!("--input={line}")));
     if snippet.explains && view.moment == Moment::End {
         words.push("--explain".into());
     }

@@ -1,11 +1,11 @@
 //! `bytes.decode`.
 
-use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
+use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_MARK};
 use crate::cpython::{CPython, Stop};
 use crate::layout::Field;
 use crate::memory::{BlockName, PyObject, Ref, Sizes, integer};
 use crate::target::Target;
-use crate::text::{Class, MAX_CODE_POINT, cp1252, hex_escape};
+use crate::text::{Class, MAX_CODE_POINT, hex_escape, is_surrogate};
 
 /// What the next bytes are.
 enum Next {
@@ -46,7 +46,13 @@ impl Codec {
                     invalid = &invalid[..invalid.iter().position(u8::is_ascii).unwrap_or(size)];
                     text.extend(invalid.iter().map(|byte| 0xdc00 + u32::from(*byte)));
                 }
-                Handler::SurrogateEscape | Handler::Strict => {
+                Handler::SurrogatePass
+                    if let Some((point, size)) = codec.surrogate_at(&bytes[at..]) =>
+                {
+                    text.push(point);
+                    invalid = &bytes[at..at + size];
+                }
+                Handler::SurrogateEscape | Handler::SurrogatePass | Handler::Strict => {
                     let skipped = if self == Codec::Utf8Sig { mark } else { 0 };
                     return Err(CodecError { codec, range: at..at + size, skipped, problem });
                 }
@@ -75,6 +81,19 @@ impl Codec {
         (in_order(if machine_is_big { ByteOrder::Big } else { ByteOrder::Little }), 0)
     }
 
+    /// The lone surrogate that these bytes begin with, and its size.
+    fn surrogate_at(self, bytes: &[u8]) -> Option<(u32, usize)> {
+        let (point, size) = match (self, bytes) {
+            (Codec::Utf8, [0xed, second @ 0x80..0xc0, third @ 0x80..0xc0, ..]) => {
+                (0xd000 | u32::from(second & 0x3f) << 6 | u32::from(third & 0x3f), 3)
+            }
+            (Codec::Utf16(order), _) => (read_unit(bytes, 2, order)?, 2),
+            (Codec::Utf32(order), _) => (read_unit(bytes, 4, order)?, 4),
+            _ => return None,
+        };
+        is_surrogate(point).then_some((point, size))
+    }
+
     fn next(self, bytes: &[u8]) -> Next {
         let point = match self {
             Codec::Utf8 | Codec::Utf8Sig => return next_in_utf8(bytes),
@@ -82,12 +101,24 @@ impl Codec {
             Codec::Utf32(order) => return next_in_utf32(bytes, order),
             Codec::Latin1 => Some(bytes[0].into()),
             Codec::Ascii => bytes[0].is_ascii().then_some(bytes[0].into()),
-            Codec::Cp1252 => cp1252::decode(bytes[0]),
+            Codec::CodePage(table) => table.character(bytes[0].into()),
+            Codec::DoubleByte(table) => return next_of_two(bytes, table),
         };
         match point {
             Some(point) => Next::Character { point, size: 1 },
             None => Next::Invalid { problem: Problem::OutOfRange, size: 1 },
         }
+    }
+}
+
+fn next_of_two(bytes: &[u8], table: &Table) -> Next {
+    match *bytes {
+        [byte @ ..0x80, ..] => Next::Character { point: byte.into(), size: 1 },
+        [lead, trail, ..] => match table.character(u16::from_be_bytes([lead, trail])) {
+            Some(point) => Next::Character { point, size: 2 },
+            None => Next::Invalid { problem: Problem::OutOfRange, size: 1 },
+        },
+        _ => Next::Invalid { problem: Problem::UnexpectedEnd, size: 1 },
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem};
 use crate::memory::{EncodedCharacter, Encoding};
 use crate::target::Target;
-use crate::text::{cp1252, hex_escape, is_surrogate};
+use crate::text::{hex_escape, is_surrogate};
 
 /// How many characters a bytes object remembers, to be drawn beside their bytes.
 const REMEMBERED: usize = 64;
@@ -39,7 +39,10 @@ impl Codec {
                         }
                     }
                     Handler::SurrogateEscape if self.can_unescape(point) => bytes.push(point as u8),
-                    Handler::SurrogateEscape | Handler::Strict => {
+                    Handler::SurrogatePass if self.is_unicode() => {
+                        self.write(point, big_endian, &mut bytes)
+                    }
+                    Handler::SurrogateEscape | Handler::SurrogatePass | Handler::Strict => {
                         return Err(self.error_at(text, index, target));
                     }
                 }
@@ -55,9 +58,13 @@ impl Codec {
         match self {
             Codec::Ascii => point < 0x80,
             Codec::Latin1 => point < 0x100,
-            Codec::Cp1252 => cp1252::encode(point).is_some(),
+            Codec::CodePage(table) | Codec::DoubleByte(table) => table.code(point).is_some(),
             _ => !is_surrogate(point),
         }
+    }
+
+    fn is_unicode(self) -> bool {
+        matches!(self, Codec::Utf8 | Codec::Utf8Sig | Codec::Utf16(_) | Codec::Utf32(_))
     }
 
     /// `surrogateescape` hides a byte in a surrogate. One byte is no whole unit of a wider codec.
@@ -65,16 +72,30 @@ impl Codec {
         (0xdc80..=0xdcff).contains(&point) && !matches!(self, Codec::Utf16(_) | Codec::Utf32(_))
     }
 
-    /// Adds a character that the codec has.
+    /// Adds a character that the codec has, or a surrogate as if it were one.
     fn write(self, point: u32, machine_is_big: bool, bytes: &mut Vec<u8>) {
-        let c = char::from_u32(point).unwrap_or_default();
+        let c = char::from_u32(point);
         match self {
             Codec::Ascii | Codec::Latin1 => bytes.push(point as u8),
-            Codec::Cp1252 => bytes.extend(cp1252::encode(point)),
-            Codec::Utf8 | Codec::Utf8Sig => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+            Codec::CodePage(table) | Codec::DoubleByte(table) => {
+                match table.code(point).unwrap_or(0).to_be_bytes() {
+                    [0, only] => bytes.push(only),
+                    both => bytes.extend(both),
+                }
+            }
+            Codec::Utf8 | Codec::Utf8Sig => match c {
+                Some(c) => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+                None => bytes.extend([
+                    0xed,
+                    0x80 | (point >> 6 & 0x3f) as u8,
+                    0x80 | (point & 0x3f) as u8,
+                ]),
+            },
             Codec::Utf16(order) => {
                 let is_big = order.is_big(machine_is_big);
-                for unit in c.encode_utf16(&mut [0; 2]) {
+                let mut units = [point as u16, 0];
+                let count = c.map_or(1, |c| c.encode_utf16(&mut units).len());
+                for unit in &units[..count] {
                     bytes.extend(if is_big { unit.to_be_bytes() } else { unit.to_le_bytes() });
                 }
             }
@@ -91,7 +112,8 @@ impl Codec {
         let end = index + text[index..].iter().take_while(is_lacking).count();
         let (codec, problem, range) = match self {
             Codec::Ascii | Codec::Latin1 => (self, Problem::OutOfRange, index..end),
-            Codec::Cp1252 => {
+            Codec::DoubleByte(_) => (self, Problem::OutOfRange, index..index + 1),
+            Codec::CodePage(_) => {
                 let escaped = text[..index].iter().rev().take_while(is_lacking).count();
                 (self, Problem::OutOfRange, index - escaped..end)
             }

@@ -52,11 +52,13 @@ impl CodecError {
             1 => format!("{one} in position {first}"),
             length => format!("{several} in position {first}-{}", first + length - 1),
         };
-        let name = if self.codec == Codec::Cp1252 { "charmap" } else { self.codec.name() };
+        let name = if let Codec::CodePage(_) = self.codec { "charmap" } else { self.codec.name() };
         let reason = match (self.problem, self.codec) {
             (Problem::OutOfRange, Codec::Ascii) => "ordinal not in range(128)",
             (Problem::OutOfRange, Codec::Latin1) => "ordinal not in range(256)",
-            (Problem::OutOfRange, Codec::Cp1252) => "character maps to <undefined>",
+            (Problem::OutOfRange, Codec::CodePage(_)) => "character maps to <undefined>",
+            (Problem::OutOfRange, Codec::DoubleByte(_)) => "illegal multibyte sequence",
+            (Problem::UnexpectedEnd, Codec::DoubleByte(_)) => "incomplete multibyte sequence",
             (Problem::OutOfRange, _) => "code point not in range(0x110000)",
             (Problem::Surrogate, _) => "surrogates not allowed",
             (Problem::InvalidStart, _) => "invalid start byte",

@@ -3,9 +3,11 @@
 mod decode;
 mod encode;
 mod error;
+mod tables;
 
 pub use decode::Writing;
 pub use error::{CodecError, Problem};
+use tables::{GB2312, GBK, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Codec {
@@ -16,7 +18,10 @@ pub enum Codec {
     Utf32(ByteOrder),
     Latin1,
     Ascii,
-    Cp1252,
+    /// One byte for each character, as in cp1252.
+    CodePage(&'static Table),
+    /// ASCII, and two bytes for any other character, as in GBK.
+    DoubleByte(&'static Table),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +40,7 @@ pub enum Handler {
     Ignore,
     BackslashReplace,
     SurrogateEscape,
+    SurrogatePass,
 }
 
 pub const BYTE_ORDER_MARK: u32 = 0xfeff;
@@ -54,9 +60,17 @@ impl Codec {
             "utf_32_be" | "utf_32be" => Codec::Utf32(ByteOrder::Big),
             "latin_1" | "latin1" | "latin" | "l1" | "iso_8859_1" | "iso8859_1" => Codec::Latin1,
             "ascii" | "us_ascii" | "646" => Codec::Ascii,
-            "cp1252" | "windows_1252" | "1252" => Codec::Cp1252,
-            _ => return None,
+            other => match Table::code_page(other) {
+                Some(table) => Codec::CodePage(table),
+                None => {
+                    Codec::DoubleByte([&GBK, &GB2312].into_iter().find(|it| it.is_named(other))?)
+                }
+            },
         })
+    }
+
+    pub fn cp1252() -> Codec {
+        Codec::named("cp1252").expect("it is among the code pages")
     }
 
     pub fn name(self) -> &'static str {
@@ -71,7 +85,7 @@ impl Codec {
             Codec::Utf32(ByteOrder::Big) => "utf-32-be",
             Codec::Latin1 => "latin-1",
             Codec::Ascii => "ascii",
-            Codec::Cp1252 => "cp1252",
+            Codec::CodePage(table) | Codec::DoubleByte(table) => table.name,
         }
     }
 }
@@ -90,6 +104,7 @@ impl Handler {
             "ignore" => Handler::Ignore,
             "backslashreplace" => Handler::BackslashReplace,
             "surrogateescape" => Handler::SurrogateEscape,
+            "surrogatepass" => Handler::SurrogatePass,
             _ => return None,
         })
     }

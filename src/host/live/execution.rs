@@ -13,6 +13,7 @@ use super::system::{LentStreams, lend_streams};
 use super::{Interpreter, Wanted};
 use crate::Error;
 use crate::host::process::Located;
+use crate::reasons::RealCodecError;
 use crate::snippet::{OutputLine, Prompt, Refusal, Snippet};
 use crate::text::printable;
 use crate::trace::Scene;
@@ -73,6 +74,7 @@ pub struct Raised {
     pub class: String,
     pub message: String,
     pub line: Option<usize>,
+    pub codec: Option<RealCodecError>,
 }
 
 /// A function's first call, as it returns.
@@ -87,6 +89,7 @@ impl Execution {
     pub fn start(wanted: &Wanted, snippet: &Snippet) -> Result<Execution, Error> {
         let folder = Folder::new().map_err(no_folder)?;
         fs::write(folder.program(), format!("{}\n", snippet.source.text)).map_err(no_folder)?;
+        fs::write(folder.input(), snippet.inputs.join("\n") + "\n").map_err(no_folder)?;
         let streams = lend_streams();
         let is_typed = io::stdin().is_terminal();
         let purpose = Purpose::Code { folder: folder.path(), is_typed };
@@ -107,7 +110,8 @@ impl Execution {
             "file": self.folder.program().to_string_lossy(),
             "output": self.folder.output().to_string_lossy(),
             "streams": self.streams,
-            "is_typed": self.is_typed,
+            "is_typed": self.is_typed && snippet.inputs.is_empty(),
+            "input": (!snippet.inputs.is_empty()).then(|| self.folder.input().to_string_lossy().into_owned()),
             "has_safe_path": env::var_os("PYTHONSAFEPATH").is_some_and(|it| !it.is_empty()),
         }));
         let mut running_since = Some(Instant::now());

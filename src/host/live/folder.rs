@@ -29,6 +29,11 @@ impl Folder {
         self.0.join("snippet.py")
     }
 
+    /// The lines of `--input`.
+    pub fn input(&self) -> PathBuf {
+        self.0.join("input")
+    }
+
     pub fn output(&self) -> PathBuf {
         self.0.join("output")
     }

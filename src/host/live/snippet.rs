@@ -10,6 +10,7 @@ use crate::host::process::{Located, Process};
 use crate::inspection::Inspection;
 use crate::layout::{Field, Struct};
 use crate::memory::{Block, BlockName, PyObject, Unknown};
+use crate::reasons::of_real_run;
 use crate::run::Run;
 use crate::snippet::{OutputLine, Snippet, Uncaught};
 use crate::text::{check_length, printable};
@@ -32,7 +33,9 @@ pub fn run(wanted: &Wanted, snippet: &Snippet) -> Result<Run, Error> {
 
     let mut real = Run::new(snippet, target, output);
     real.scene = ran.scene;
-    for Raised { class, message, line } in ran.raised {
+    let mut codec_errors = Vec::new();
+    for Raised { class, message, line, codec } in ran.raised {
+        codec_errors.extend(codec.map(|error| (source.line_span(line.unwrap_or(1)), error)));
         let exception = Exception::new(&printable(&class), message);
         real.uncaught.push(Uncaught {
             exception,
@@ -63,7 +66,10 @@ pub fn run(wanted: &Wanted, snippet: &Snippet) -> Result<Run, Error> {
                 verdict.has_modelled_parts = true;
             }
         }
-        Err(why) => verdict.unmodelled = why.to_string().lines().next().map(String::from),
+        Err(why) => {
+            verdict.unmodelled = why.to_string().lines().next().map(String::from);
+            real.reasons = of_real_run(snippet, &codec_errors, &real.objects, &target);
+        }
     }
     real.verdict = Some(verdict);
     Ok(real)

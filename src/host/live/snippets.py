@@ -21,6 +21,19 @@ if TYPE_CHECKING:
 CO_OPTIMIZED = 1
 
 
+def codec_error(error: "Any") -> "dict[str, Any] | None":
+    """Where a codec was stuck, unless its data is too long to send."""
+    if type(error) not in (UnicodeDecodeError, UnicodeEncodeError) or len(error.object) > 100000:
+        return None
+    is_decoding = type(error) is UnicodeDecodeError
+    return {
+        "encoding": str(error.encoding),
+        "is_decoding": is_decoding,
+        "data": list(error.object if is_decoding else map(ord, error.object)),
+        "fault": {"start": max(error.start, 0), "end": max(error.end, 0)},
+    }
+
+
 class Runner:
     def __init__(self, request: "dict[str, Any]", tell: "Any") -> None:
         self.request, self.tell = request, tell
@@ -102,7 +115,8 @@ class Runner:
             return False
 
     def note(self, error: BaseException, message: str, line: "int | None") -> None:
-        self.raised.append({"class": type(error).__name__, "message": message, "line": line})
+        raised = {"class": type(error).__name__, "message": message, "line": line}
+        self.raised.append(dict(raised, codec=codec_error(error)))
 
     def compile(self, tree: "Any", mode: str) -> "Any":
         return quietly(compile, ast.fix_missing_locations(tree), self.file, mode)

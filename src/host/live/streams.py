@@ -90,6 +90,8 @@ def silence() -> None:
 
 def connect(request: "dict[str, Any]", tell: "Any") -> None:
     move(borrow(request["streams"], "input", os.O_RDONLY), 0)
+    if request["input"]:
+        move(os.open(request["input"], os.O_RDONLY), 0)
     move(os.open(request["output"], os.O_WRONLY | os.O_APPEND), 1)
     move(borrow(request["streams"], "errors", os.O_WRONLY), 2)
     if request["is_typed"]:

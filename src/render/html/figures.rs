@@ -125,8 +125,8 @@ pub fn names(cards: &[Card], words: &mut Words) -> Markup {
                 li {
                     div.tags { @for name in &card.names { code { (plain(name)) } " " } }
                     span.arrow.none[card.names.is_empty()] role="img" aria-label="leads to" {}
-                    div.card.(look(card.role).class) {
-                        code { (plain(&card.text)) } " " b { (card.size) } " " p.aside { (words.mark(&card.origin)) }
+                    div.card.(look(card.role).class).changed[card.is_changed] {
+                        code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (words.mark(&card.origin)) }
                         @if !card.tiles.is_empty() { (tiles(&card.tiles, |_| None)) }
                     }
                 }

@@ -10,6 +10,7 @@ use crate::memory::{PyObject, Sizes};
 use crate::reasons::{self, About, Figure};
 use crate::report::snippet as words;
 use crate::run::Run;
+use crate::snippet::Cause;
 use crate::text::{bytes_repr, excerpt, shorten};
 use crate::trace::{self, Content, Cost, Item, NamedObject, Snapshot, Work};
 use crate::view::View;
@@ -47,6 +48,9 @@ pub struct Snippet<'a> {
     /// With `--explain`: the first 1,000 lines that run, in the order that `sys.settrace` gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     walk: Option<Vec<Line<'a>>>,
+    /// Only if the model could not go on. The other keys hold the answer up to there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stopped<'a>>,
     /// The first exception that nothing catches.
     #[serde(skip_serializing_if = "Option::is_none")]
     raises: Option<&'a str>,
@@ -176,6 +180,16 @@ struct Reason<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
+struct Stopped<'a> {
+    line: usize,
+    /// `unmodelled` or `limit`. To run out of lines for `input()` counts as a limit.
+    why: &'static str,
+    message: String,
+    /// All that the program needs and the model lacks, as far as the code shows it.
+    lacks: &'a [String],
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Line<'a> {
     line: usize,
     /// Null outside any function.
@@ -242,6 +256,12 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
         reasons: reasons.collect(),
         walk: run.snippet.explains.then(|| walk.collect()),
         statements: run.snippet.explains.then(|| statements(run, view)),
+        stopped: run.stop.as_ref().map(|stop| Stopped {
+            line: stop.line,
+            why: if stop.cause == Cause::Unmodelled { "unmodelled" } else { "limit" },
+            message: stop.error.to_string().lines().next().unwrap_or_default().into(),
+            lacks: &stop.lacks,
+        }),
         raises: run.exception().map(|it| &it.class[..]),
         message: run.exception().map(|it| &it.message[..]),
         suggestion: run.uncaught.first().and_then(|it| it.suggestion.as_deref()),

@@ -149,7 +149,9 @@ impl Svg {
             }
             self.y = middle - own / 2.0;
             let paper = if card.role == Role::Data { "#e3f4ed" } else { fill(card.role) };
-            self.rectangle([x, self.y, width, own], paper, look(card.role).hue, em / 14.0);
+            let (stroke, weight) =
+                if card.is_changed { (INK, em / 5.0) } else { (look(card.role).hue, em / 14.0) };
+            self.rectangle([x, self.y, width, own], paper, stroke, weight);
             self.y += 0.1 * em;
             for (line, font) in
                 text.iter().map(|it| (it, name_font)).chain(notes.iter().map(|it| (it, small)))

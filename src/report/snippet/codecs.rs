@@ -40,7 +40,7 @@ pub fn figure(failure: &CodecFailure) -> Strip {
     }
     let subject = if is_text { "The characters" } else { "The bytes" };
     Strip {
-        subject: format!("{subject}, and where {} is stuck", failure.codec.name()),
+        subject: format!("{subject}, and where {} is stuck", failure.name),
         tiles,
         ..Strip::default()
     }

@@ -9,6 +9,7 @@ use crate::text::{is_printable, printable, shorten};
 use crate::words::{commas, count};
 
 const LONGEST_LINE: usize = 200;
+const LATEST_OUTPUT: usize = 6;
 
 /// The code with one line `marked`, and what it has `printed`.
 pub fn listing(
@@ -40,6 +41,11 @@ pub fn listing(
             is_marked: false,
         });
         last_label = label;
+    }
+    // A step shows the latest output, and a whole run its start.
+    if marked.is_some() && output.len() > LATEST_OUTPUT {
+        output.drain(1..=output.len() - LATEST_OUTPUT);
+        output[0].text = "…".into();
     }
     [fold(code, most), fold(output, most)].concat()
 }

@@ -24,7 +24,7 @@ use crate::snippet::{Mode, Uncaught};
 use crate::target::Version;
 use crate::text::{printable, quote, shorten};
 use crate::trace::{Call, NamedObject};
-use crate::view::{View, ViewKind};
+use crate::view::{Moment, View, ViewKind};
 use crate::words::count;
 
 /// More lines, objects or reasons than this are folded.
@@ -38,6 +38,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     let lines = listing::listing(run, None, &run.output, view.most(MOST, MOST_LINES_ON_A_SLIDE));
     let mut page = vec![Piece::Title(title(run, view)), Piece::Listing(lines)];
     page.extend(run.uncaught.iter().take(MOST_REASONS).map(|it| Piece::Alert(raises(it))));
+    page.extend(stopped(run).map(Piece::Alert));
     if view.is_slide() {
         page.extend(slide(run, view));
         return page;
@@ -48,14 +49,18 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
         let words = format!("The session has ended before line {line}, so the rest is not run.");
         page.push(Piece::Text(words));
     }
+    page.extend(reasons::page(run, view.most(MOST_REASONS, MOST_REASONS)));
     if !run.statements.ended.is_empty() {
         page.push(Piece::Heading("Line by line".into()));
         page.push(Piece::List(steps::statements(run, view).take(MOST_STATEMENTS).collect()));
         page.extend(left_out(run.statements.ended.len(), MOST_STATEMENTS, "statement"));
     }
     page.extend(pictures(run, view));
-    page.extend(picture::legend(&run.scene).map(|it| Piece::Aside(it.into())));
-    page.extend(reasons::page(run, view.most(MOST_REASONS, MOST_REASONS)));
+    page.extend(
+        picture::legend(&run.scene)
+            .filter(|_| shows_memory(run, view))
+            .map(|it| Piece::Aside(it.into())),
+    );
     page.extend(cost::page(run, view));
     page.extend(derived(&[run.target]));
     page.extend(run.verdict.iter().flat_map(proof::verdict));
@@ -67,12 +72,25 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
+pub fn stopped(run: &Run) -> Option<String> {
+    run.stop.as_ref().map(|stop| {
+        format!("The model stopped on line {}. This is the answer up to there.", stop.line)
+    })
+}
+
+/// Sizes, interning and singletons are shown only to a program or a user that asks about them.
+fn shows_memory(run: &Run, view: &View) -> bool {
+    let asks_for_more = view.kind == ViewKind::Maps
+        || run.snippet.explains && view.moment == Moment::End && !view.is_brief();
+    asks_for_more || run.asks_about_memory
+}
+
 /// One call, if it has a story of its own, and the end of the run.
 fn pictures(run: &Run, view: &View) -> Page<'static> {
     let most = view.most(MOST / 2, MOST_OBJECTS_ON_A_SLIDE);
-    let at_the_end = picture::picture(run, &run.scene, most);
+    let at_the_end = picture::picture(run, &run.scene, view, most);
     let Some(call) = pictured_call(run) else { return at_the_end };
-    let mut page = call_picture(run, call, most);
+    let mut page = call_picture(run, call, view, most);
     if !at_the_end.is_empty() {
         page.push(Piece::Heading("At the end".into()));
         page.extend(at_the_end);
@@ -80,12 +98,12 @@ fn pictures(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
-fn call_picture(run: &Run, call: &Call, most: usize) -> Page<'static> {
+fn call_picture(run: &Run, call: &Call, view: &View, most: usize) -> Page<'static> {
     let line = run.snippet.source.line(call.span);
     let heading =
         format!("Inside {}(), called on line {line}, as it returns", printable(&call.function));
     let mut page = vec![Piece::Heading(heading)];
-    page.extend(picture::picture(run, &call.scene, most));
+    page.extend(picture::picture(run, &call.scene, view, most));
     page
 }
 
@@ -110,9 +128,9 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     let mut page = match (run.reasons.iter().find_map(reasons::figure), pictured_call(run)) {
         (Some(figure), _) => vec![figure],
         (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
-            call_picture(run, call, most)
+            call_picture(run, call, view, most)
         }
-        (None, _) => picture::picture(run, &run.scene, most),
+        (None, _) => picture::picture(run, &run.scene, view, most),
     };
     match &run.reasons[..] {
         [only] if only.advice.is_none() => {

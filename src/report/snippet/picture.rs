@@ -1,12 +1,13 @@
 //! A scene as cards: each object once, with every name and slot that leads to it.
 
-use super::left_out;
+use super::{left_out, shows_memory};
 use crate::memory::Maker;
 use crate::report::rows::Role;
 use crate::report::{Card, Page, Piece, Tile};
 use crate::run::Run;
 use crate::text::{self, bytes_repr, preview, printable, shorten};
 use crate::trace::{Container, Content, Item, Scene, SceneFrame, Snapshot};
+use crate::view::View;
 use crate::words::{commas, count, spaced_hex};
 
 /// A string that only one slot leads to gets a card of its own only in a picture this small.
@@ -32,7 +33,7 @@ pub fn legend(scene: &Scene) -> Option<&'static str> {
     scene.objects.iter().any(is_bytes).then_some(legend)
 }
 
-pub fn picture(run: &Run, scene: &Scene, most: usize) -> Page<'static> {
+pub fn picture(run: &Run, scene: &Scene, view: &View, most: usize) -> Page<'static> {
     let holders = holders(scene);
     let is_drawn = |index: &usize| {
         let Holders { labels, has_a_name, is_in_a_slot, .. } = &holders[*index];
@@ -53,7 +54,9 @@ pub fn picture(run: &Run, scene: &Scene, most: usize) -> Page<'static> {
             names.push("…".into());
         }
         cards.push(match &scene.objects[index] {
-            Content::Text(snapshot) => Card { names, ..text_card(run, snapshot) },
+            Content::Text(snapshot) => {
+                Card { names, ..text_card(run, snapshot, shows_memory(run, view)) }
+            }
             Content::Container(container) => Card { names, ..container_card(scene, container) },
         });
     }
@@ -192,13 +195,16 @@ fn literal(snapshot: &Snapshot, columns: usize) -> String {
         .map_or(text.clone(), |class| format!("{}({text})", shorten(&printable(class), 20)))
 }
 
-fn text_card(run: &Run, snapshot: &Snapshot) -> Card {
-    let card = Card {
-        text: literal(snapshot, 22),
-        size: count(snapshot.getsizeof, "byte"),
-        origin: origin(run, snapshot),
-        ..Card::new(Role::Data)
-    };
+fn text_card(run: &Run, snapshot: &Snapshot, shows_memory: bool) -> Card {
+    let mut card = Card { text: literal(snapshot, 22), ..Card::new(Role::Data) };
+    if shows_memory {
+        (card.size, card.origin) = (count(snapshot.getsizeof, "byte"), origin(run, snapshot));
+    } else if let Some(provenance) =
+        snapshot.provenance.filter(|it| it.maker == Maker::Runtime && !snapshot.is_singleton)
+    {
+        card.origin =
+            origin(run, &Snapshot { provenance: Some(provenance), ..Snapshot::default() });
+    }
     if snapshot.is_bytes {
         Card { role: Role::Cache, tiles: byte_tiles(snapshot), ..card }
     } else {
@@ -264,4 +270,39 @@ pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
             format!("line {line}, by {}{interned}", run.snippet.source.quote(provenance.span))
         }
     }
+}
+
+/// The cards of one step: every name, numbers too, with a mark on those that it changed.
+pub fn step_cards(
+    run: &Run,
+    scene: &Scene,
+    before: Option<&Scene>,
+    view: &View,
+    most: usize,
+) -> Vec<Card> {
+    let draw = |scene: &Scene| {
+        let mut cards = match picture(run, scene, view, most).into_iter().next() {
+            Some(Piece::Names(cards)) => cards,
+            _ => Vec::new(),
+        };
+        let own = scene.frames.first().into_iter().flat_map(|frame| &frame.names);
+        let plain =
+            own.filter(|(_, item)| item.index().is_none() && *item != Item::Other("module".into()));
+        let card = |(name, item): &(String, Item)| Card {
+            names: vec![shorten(&printable(name), 20)],
+            text: describe(scene, item),
+            ..Card::new(Role::Object)
+        };
+        cards.extend(plain.take(most).map(card));
+        cards
+    };
+    let (mut cards, earlier) = (draw(scene), before.map_or(Vec::new(), draw));
+    for card in &mut cards {
+        let is_as_it_was =
+            |name: &String| earlier.iter().any(|it| it.names.contains(name) && it.looks_like(card));
+        let is_unchanged =
+            card.names.iter().all(is_as_it_was) && earlier.iter().any(|it| it.looks_like(card));
+        card.is_changed = !is_unchanged;
+    }
+    cards
 }

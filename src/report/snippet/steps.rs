@@ -1,11 +1,12 @@
 //! A run, one step at a time.
 
 use super::{MOST, MOST_OBJECTS_ON_A_SLIDE, listing, notes, picture};
-use crate::report::{Piece, StepView};
+use crate::report::StepView;
 use crate::run::Run;
 use crate::text::printable;
 use crate::trace::{CountedNote, WalkStep};
-use crate::view::View;
+use crate::view::{View, ViewKind};
+use crate::words::commas;
 
 const LINES_AROUND: usize = 12;
 
@@ -15,7 +16,7 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
     run.statements.ended.iter().map(|statement| {
         let title =
             format!("Line {}: {}", source.line(statement.span), source.quote(statement.span));
-        let told = told(run, &statement.notes, view);
+        let told = told(run, &statement.notes, view.is_brief());
         (title, if told.is_empty() { "No string is built.".into() } else { told.join("\n") })
     })
 }
@@ -23,9 +24,14 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
 /// The run must have been asked to explain itself.
 pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
     let steps = &run.walk.steps;
+    let has_notes = super::shows_memory(run, view);
     let mut views = Vec::new();
     for (position, step) in steps.iter().enumerate() {
-        let mut detail = told(run, &step.notes, view);
+        let mut detail = if has_notes {
+            told(run, &step.notes, view.kind != ViewKind::Maps)
+        } else {
+            Vec::new()
+        };
         let next = steps.get(position + 1);
         if next.is_none_or(|next| next.number > step.number) {
             // What the code's shape shows is known before the first line, and a cost after the last.
@@ -35,7 +41,10 @@ pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
                 .filter(|it| it.lines_run.clamp(1, run.walk.lines_run) == step.number);
             detail.extend(found.take(MOST).map(|reason| reason.text()));
         }
-        let picture = picture::picture(run, &step.scene, view.most(MOST, MOST_OBJECTS_ON_A_SLIDE));
+        if next.is_none() {
+            detail.extend(cut_short(run).or_else(|| super::stopped(run)));
+        }
+        let before = position.checked_sub(1).map(|previous| &steps[previous].scene);
         views.push(StepView {
             title: title(run, step),
             detail: detail.join("\n"),
@@ -45,15 +54,25 @@ pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
                 &step.printed.cut(&run.output),
                 LINES_AROUND,
             ),
-            cards: if let Some(Piece::Names(cards)) = picture.into_iter().next() {
-                cards
-            } else {
-                Vec::new()
-            },
+            cards: picture::step_cards(
+                run,
+                &step.scene,
+                before,
+                view,
+                view.most(MOST, MOST_OBJECTS_ON_A_SLIDE),
+            ),
             ..StepView::default()
         });
     }
     views
+}
+
+fn cut_short(run: &Run) -> Option<String> {
+    let kept = run.walk.steps.last()?.number;
+    let (kept, all) = (commas(kept), commas(run.walk.lines_run));
+    run.walk.is_cut_short().then(|| {
+        format!("The steps end here: they have only the first {kept} of the {all} lines that ran.")
+    })
 }
 
 fn title(run: &Run, step: &WalkStep) -> String {
@@ -68,6 +87,6 @@ fn title(run: &Run, step: &WalkStep) -> String {
     }
 }
 
-fn told(run: &Run, notes: &[CountedNote], view: &View) -> Vec<String> {
-    notes.iter().filter_map(|it| notes::note(run, it, view.is_brief())).take(MOST).collect()
+fn told(run: &Run, notes: &[CountedNote], is_brief: bool) -> Vec<String> {
+    notes.iter().filter_map(|it| notes::note(run, it, is_brief)).take(MOST).collect()
 }

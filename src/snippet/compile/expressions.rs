@@ -13,7 +13,7 @@ use crate::snippet::value::Value;
 impl Compiler<'_, '_> {
     pub(super) fn expression(&mut self, expression: &ast::Expr) -> Result<Expression> {
         let span = self.visit(expression);
-        let kind = self.nested(|compiler| compiler.expression_kind(expression))?;
+        let kind = self.nested(|compiler| compiler.expression_or_gap(expression))?;
         self.fold(Expression { span, kind })
     }
 
@@ -32,7 +32,7 @@ impl Compiler<'_, '_> {
         expressions.iter().map(|expression| self.expression(expression)).collect()
     }
 
-    fn expression_kind(&mut self, expression: &ast::Expr) -> Result<ExpressionKind> {
+    pub(super) fn expression_kind(&mut self, expression: &ast::Expr) -> Result<ExpressionKind> {
         use ast::Expr;
         Ok(match expression {
             Expr::NoneLiteral(_) => self.constant(Value::None),
@@ -41,7 +41,10 @@ impl Compiler<'_, '_> {
             Expr::StringLiteral(literal) => self.str_literal(literal)?,
             Expr::BytesLiteral(literal) => self.bytes_literal(literal)?,
             Expr::FString(fstring) => self.fstring(fstring)?,
-            Expr::Name(name) => ExpressionKind::Variable(self.variable(&name.id)?),
+            Expr::Name(name) => {
+                self.note_if_lacking(&name.id);
+                ExpressionKind::Variable(self.variable(&name.id)?)
+            }
             Expr::UnaryOp(unary) => ExpressionKind::Unary {
                 operator: unary_operator(unary.op),
                 operand: self.boxed(&unary.operand)?,
@@ -91,7 +94,7 @@ impl Compiler<'_, '_> {
                 let key = it.key.as_deref().ok_or_else(|| unmodelled("unpacking with **"))?;
                 self.comprehension(ComprehensionKind::Dict, &it.generators, Some(key), &it.value)?
             }
-            Expr::Lambda(_) => return Err(unmodelled("a lambda")),
+            Expr::Lambda(lambda) => self.lambda(lambda)?,
             Expr::Named(_) => return Err(unmodelled("an assignment with :=")),
             Expr::Yield(_) | Expr::YieldFrom(_) => {
                 if self.scopes.is_empty() {

@@ -1,12 +1,15 @@
 //! From source to the typed tree, as CPython's compiler goes from source to bytecode.
 //!
 //! `parse` has Ruff's parser read the source. `statements` and `expressions` turn its tree into
-//! ours, and refuse by name what is not modelled. On the way, `scopes` gives each name its slot,
+//! ours, with a gap for what is not modelled. On the way, `scopes` gives each name its slot,
 //! `literals` reads the strings, and `constants` folds, merges and interns them.
 
 mod annotations;
 mod constants;
+mod endless;
 mod expressions;
+mod functions;
+mod gaps;
 mod literals;
 mod parse;
 mod scopes;
@@ -23,7 +26,7 @@ pub use parse::parse;
 
 use super::event::{Event, Phase};
 use super::halt::{Result, unmodelled};
-use super::limits::{MAX_NESTING, reached};
+use super::limits::{MAX_NESTING, cost, reached};
 use super::syntax::{Block, FunctionCode, Name, TimedCode};
 use super::value::Value;
 use super::vm::Vm;
@@ -69,7 +72,17 @@ pub fn function(vm: &mut Vm, body: &[ast::Stmt]) -> Result<FunctionCode> {
         compiler.echoes = true;
         compiler.open_function("f", &[], &[body])?;
         let body = compiler.unit(body)?;
-        Ok(FunctionCode { scope: compiler.close_scope(), parameters: 0, body })
+        Ok(FunctionCode { scope: compiler.close_scope(), parameters: 0, takes_rest: false, body })
+    })
+}
+
+/// The rest of a cell that begins with `%%timeit`.
+pub fn timed_cell(vm: &mut Vm, body: &[ast::Stmt]) -> Result<TimedCode> {
+    let source = &vm.snippet.source.text;
+    Compiler::new(vm, source, None).compile(|compiler| {
+        compiler.open_function("inner", &[], &[body])?;
+        let body = compiler.unit(body)?;
+        Ok(TimedCode { scope: compiler.close_scope(), setup: Vec::new(), body })
     })
 }
 
@@ -137,6 +150,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
         if self.nesting == MAX_NESTING {
             return Err(reached(format!("{MAX_NESTING} levels of nesting")));
         }
+        self.vm.limits.spend(cost::NEW_OBJECT)?;
         self.nesting += 1;
         let lowered = lower(self);
         self.nesting -= 1;

@@ -8,8 +8,10 @@ use ruff_python_ast::visitor::{self, Visitor};
 
 use super::Compiler;
 use crate::snippet::halt::{Result, syntax_error};
+use crate::snippet::library;
 use crate::snippet::limits::MAX_NESTING;
 use crate::snippet::syntax::{Local, Name, Scope, Slot, Variable};
+use crate::text::quote;
 
 /// A function or a comprehension that is being compiled.
 pub struct OpenScope {
@@ -27,7 +29,7 @@ impl Compiler<'_, '_> {
         let mut bindings = Bindings::default();
         bindings.visit_body(body);
         for name in bindings.bound {
-            self.vm.globals.entry(name).or_default();
+            self.vm.globals.entry(name).or_default().is_assigned = true;
         }
     }
 
@@ -116,6 +118,21 @@ impl Compiler<'_, '_> {
         Ok(Variable { name, slot })
     }
 
+    /// For a name that only Python's built-ins can give.
+    pub(super) fn note_if_lacking(&mut self, name: &str) {
+        let is_local =
+            self.scopes.iter().flat_map(|open| &open.scope.locals).any(|it| *it.name == *name);
+        let is_bound =
+            is_local || self.vm.globals.get(name).is_some_and(|global| global.is_assigned);
+        if !is_bound
+            && name != "__name__"
+            && library::builtin(name).is_none()
+            && library::is_unmodelled_builtin(name)
+        {
+            self.vm.lacks.insert(quote(name));
+        }
+    }
+
     pub(super) fn global_slot(&mut self, name: Name) -> Slot {
         let entry = self.vm.globals.entry(name);
         let slot = entry.index();
@@ -174,6 +191,7 @@ impl Visitor<'_> for Bindings {
     fn visit_stmt(&mut self, statement: &ast::Stmt) {
         match statement {
             ast::Stmt::FunctionDef(function) => self.bind(&function.name),
+            ast::Stmt::ClassDef(class) => self.bind(&class.name),
             ast::Stmt::Global(global) => {
                 self.declared_global.extend(global.names.iter().map(|name| name.as_str().into()));
             }

@@ -1,7 +1,6 @@
 //! Statements, from the parser's tree to ours.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
@@ -20,11 +19,14 @@ impl Compiler<'_, '_> {
         for (position, statement) in written.iter().enumerate() {
             let span = self.visit(statement);
             let next = written.get(position + 1);
-            let lower = |compiler: &mut Self| compiler.nested(|it| it.statement(statement));
+            let lower = |compiler: &mut Self| compiler.nested(|it| it.statement_or_gap(statement));
             let mut kind = self.unreachable_if(has_jumped, lower)?;
             has_jumped |= matches!(
                 kind,
-                StatementKind::Return(_) | StatementKind::Break | StatementKind::Continue
+                StatementKind::Return(_)
+                    | StatementKind::Raise { .. }
+                    | StatementKind::Break
+                    | StatementKind::Continue
             );
             if let (StatementKind::Accumulate(sum), Some(next)) = (&mut kind, next) {
                 sum.store_is_fused = self.fuses(statement, next);
@@ -34,7 +36,7 @@ impl Compiler<'_, '_> {
         Ok(block)
     }
 
-    fn statement(&mut self, statement: &ast::Stmt) -> Result<StatementKind> {
+    pub(super) fn statement(&mut self, statement: &ast::Stmt) -> Result<StatementKind> {
         use ast::Stmt;
         Ok(match statement {
             Stmt::Expr(bare) if bare.value.is_ellipsis_literal_expr() && !self.echoes => {
@@ -51,6 +53,9 @@ impl Compiler<'_, '_> {
                 let test = self.expression(&it.test)?;
                 let truth = test.constant_truth();
                 StatementKind::While {
+                    watched: super::endless::watched(it)
+                        .map(|names| names.iter().map(|name| self.variable(name)).collect())
+                        .transpose()?,
                     test,
                     body: self.unreachable_if(truth == Some(false), |compiler| {
                         compiler.loop_body(&it.body)
@@ -95,7 +100,10 @@ impl Compiler<'_, '_> {
             Stmt::ClassDef(_) => return Err(unmodelled("a class")),
             Stmt::With(_) => return Err(unmodelled("a with statement")),
             Stmt::Match(_) => return Err(unmodelled("a match statement")),
-            Stmt::Raise(_) => return Err(unmodelled("a raise statement")),
+            Stmt::Raise(it) => StatementKind::Raise {
+                exception: self.optional(it.exc.as_deref())?,
+                cause: self.optional(it.cause.as_deref())?,
+            },
             Stmt::Nonlocal(_) if self.scopes.len() < 2 => {
                 return Err(syntax_error("nonlocal needs a function around this one"));
             }
@@ -226,45 +234,6 @@ impl Compiler<'_, '_> {
         Ok(StatementKind::Try(Box::new(Try { body, handlers, otherwise, finally })))
     }
 
-    fn def(&mut self, function: &ast::StmtFunctionDef) -> Result<StatementKind> {
-        let written = &function.parameters;
-        if function.is_async {
-            return Err(unmodelled("an async function"));
-        } else if !function.decorator_list.is_empty() {
-            return Err(unmodelled("a decorator"));
-        } else if written.len() != written.args.len() {
-            return Err(unmodelled("*, ** or / among the parameters"));
-        }
-        let variable = self.variable(&function.name)?;
-        let (mut parameters, mut defaults) = (Vec::new(), Vec::new());
-        for parameter in &written.args {
-            parameters.push(self.identifier(parameter.name())?);
-            defaults.extend(self.optional(parameter.default())?);
-        }
-        let mut annotations = Vec::new();
-        let of_parameters = written.iter().filter_map(|parameter| parameter.annotation());
-        for annotation in of_parameters.chain(function.returns.as_deref()) {
-            annotations.extend(self.annotation(annotation)?);
-        }
-        self.note_docstring(&function.body);
-        self.visit(function);
-        self.open_function(&function.name, &parameters, &[&function.body])?;
-        let (echoed, was_in_loop) = (self.echoes, self.is_in_loop);
-        (self.echoes, self.is_in_loop) = (false, false);
-        let mut body = self.block(&function.body)?;
-        if let ast::Stmt::Expr(first) = &function.body[0]
-            && first.value.is_string_literal_expr()
-            && let StatementKind::Evaluate(Expression {
-                kind: ExpressionKind::Constant(text), ..
-            }) = &body[0].kind
-        {
-            body[0].kind = StatementKind::Docstring(text.clone());
-        }
-        (self.echoes, self.is_in_loop) = (echoed, was_in_loop);
-        let code = FunctionCode { scope: self.close_scope(), parameters: parameters.len(), body };
-        Ok(StatementKind::Def { variable, code: Rc::new(code), defaults, annotations })
-    }
-
     /// An import is an assignment of modules, or of their attributes.
     fn import(
         &mut self,
@@ -285,7 +254,13 @@ impl Compiler<'_, '_> {
                     slot: self.global_slot(name.clone()),
                     name,
                 }),
-                Some(module) => self.constant(Module::named(module)?.attribute(&name)?),
+                Some(module) => {
+                    let module = Expression {
+                        span,
+                        kind: self.constant(Value::Module(Module::named(module)?)),
+                    };
+                    ExpressionKind::Attribute { object: Box::new(module), name }
+                }
             };
             values.push(Expression { span, kind });
             targets.push(Assignee::Variable(

@@ -10,7 +10,7 @@ use crate::snippet::halt::{Halt, Refusal, Result, nearest, type_error, unmodelle
 use crate::snippet::library::{Arguments, Builtin, constructor};
 use crate::snippet::limits::{MAX_CALLS, cost, reached};
 use crate::snippet::syntax::{Argument, Expression, FunctionCode};
-use crate::snippet::value::{Unknown, Value};
+use crate::snippet::value::{Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::quote;
 use crate::words::count;
@@ -24,6 +24,17 @@ pub struct Function {
 }
 
 impl Vm<'_> {
+    pub fn new_function(
+        &mut self,
+        code: &Rc<FunctionCode>,
+        defaults: &[Expression],
+    ) -> Result<Value> {
+        let defaults = self.evaluate_all(defaults)?;
+        let function =
+            Function { code: code.clone(), defaults, closure: self.capture(&code.scope) };
+        self.new_object(Some(function)).map(Value::Function)
+    }
+
     pub fn evaluate_call(&mut self, function: &Expression, written: &[Argument]) -> Result<Value> {
         let function = self.evaluate(function)?;
         let mut arguments = Arguments::default();
@@ -58,6 +69,9 @@ impl Vm<'_> {
             Value::Builtin(builtin) => {
                 self.check_count(builtin, None, &arguments)?;
                 self.call_builtin(builtin, arguments)
+            }
+            Value::Class(Type::Exception(class)) => {
+                Ok(Value::Exception(Rc::new(self.new_exception(class, arguments)?)))
             }
             Value::Class(class) => {
                 let construct = constructor(class);
@@ -118,7 +132,7 @@ impl Vm<'_> {
         })
     }
 
-    fn call_function(&mut self, function: &Function, arguments: Arguments) -> Result<Value> {
+    fn call_function(&mut self, function: &Function, mut arguments: Arguments) -> Result<Value> {
         let code = &function.code;
         if self.frames.len() >= MAX_CALLS {
             return Err(reached(format!("{MAX_CALLS} calls in progress at once")));
@@ -129,7 +143,10 @@ impl Vm<'_> {
         } else {
             arguments.values().cloned().collect()
         };
-        let values = self.bind(function, arguments)?;
+        let named = code.parameters.min(arguments.positional.len());
+        let rest = code.takes_rest.then(|| arguments.positional.split_off(named));
+        let mut values = self.bind(function, arguments)?;
+        values.extend(rest.map(|rest| self.new_tuple(rest.into())).transpose()?);
         let frame = Frame::new(&code.scope, &function.closure, true);
         for (cell, value) in frame.cells.iter().zip(values) {
             cell.replace(Some(value));

@@ -68,6 +68,9 @@ impl Vm<'_> {
                 return self.tables_are_equal(a, b);
             }
             (Value::Class(a), Value::Class(b)) => a == b,
+            (Value::Class(_), other) | (other, Value::Class(_)) if other.is_fully_modelled() => {
+                false
+            }
             (Value::Function(a), Value::Function(b)) => Rc::ptr_eq(a, b),
             _ => {
                 let is_method = matches!((left, right), (Value::Method(..), Value::Method(..)));

@@ -2,7 +2,7 @@
 
 use crate::cpython::Array;
 use crate::snippet::event::Event;
-use crate::snippet::halt::Result;
+use crate::snippet::halt::{Result, unmodelled};
 use crate::snippet::library::Assembly;
 use crate::snippet::syntax::*;
 use crate::snippet::value::{Table, Value};
@@ -91,6 +91,8 @@ impl Vm<'_> {
                 let iterable = self.evaluate(iterable)?;
                 self.comprehension(code, iterable)
             }
+            ExpressionKind::Lambda { code, defaults } => self.new_function(code, defaults),
+            ExpressionKind::Unmodelled(what) => Err(unmodelled(what)),
             ExpressionKind::FString(parts) => {
                 let parts = self.evaluate_all(parts)?;
                 self.build_string(parts)

@@ -5,6 +5,7 @@ mod arithmetic;
 mod call;
 mod compare;
 mod concatenate;
+mod exceptions;
 mod expressions;
 mod iterate;
 mod statements;

@@ -1,12 +1,9 @@
 //! Statements, and the flow of control.
 
-use super::call::Function;
-use crate::Exception;
 use crate::snippet::event::Event;
-use crate::snippet::halt::{Halt, Raised, Result, unmodelled, value_error};
-use crate::snippet::library::is_subclass;
+use crate::snippet::halt::{Halt, Refusal, Result, unmodelled, value_error};
 use crate::snippet::syntax::*;
-use crate::snippet::value::{Type, Value};
+use crate::snippet::value::Value;
 use crate::snippet::vm::Vm;
 
 /// How a statement ended.
@@ -41,6 +38,7 @@ impl Vm<'_> {
                 | StatementKind::Delete(_)
                 | Def { .. }
                 | Return(None)
+                | StatementKind::Raise { exception: None, .. }
                 | Timeit(_)
                 | Break
                 | Continue
@@ -87,8 +85,11 @@ impl Vm<'_> {
                 }
                 return self.execute_block(otherwise);
             }
-            StatementKind::While { test, body, otherwise } => {
-                let flow = self.in_loop(|vm| vm.while_loop(test, body))?;
+            StatementKind::While { test, watched, body, otherwise } => {
+                let work_before = self.limits.work;
+                let flow = self.in_loop(|vm| vm.while_loop(test, body));
+                let flow = flow
+                    .map_err(|halt| self.blame_loop(halt, test, watched.as_deref(), work_before))?;
                 return self.after_loop(flow, otherwise);
             }
             StatementKind::For { target, iterable, body, otherwise } => {
@@ -101,14 +102,11 @@ impl Vm<'_> {
             StatementKind::Try(attempt) => return self.try_statement(attempt),
             StatementKind::Assert { test, message } => self.assert(test, message.as_ref())?,
             StatementKind::Def { variable, code, defaults, annotations } => {
-                let defaults = self.evaluate_all(defaults)?;
+                let function = self.new_function(code, defaults)?;
                 for annotation in annotations {
                     self.evaluate_annotation(annotation)?;
                 }
-                let function =
-                    Function { code: code.clone(), defaults, closure: self.capture(&code.scope) };
-                let function = self.new_object(Some(function))?;
-                self.store(variable, Value::Function(function));
+                self.store(variable, function);
             }
             StatementKind::Return(None) => return Ok(Flow::Return(Value::None)),
             StatementKind::Return(Some(value)) => {
@@ -116,6 +114,11 @@ impl Vm<'_> {
                 self.reach_line();
                 return Ok(Flow::Return(value));
             }
+            StatementKind::Raise { exception, cause } => {
+                let raised = self.exception_to_raise(exception.as_ref(), cause.as_ref())?;
+                return Err(Halt::Raised(Box::new(raised)));
+            }
+            StatementKind::Unmodelled(what) => return Err(unmodelled(what)),
             StatementKind::Timeit(code) => self.timeit_magic(code)?,
             StatementKind::Break => return Ok(Flow::Break),
             StatementKind::Continue => return Ok(Flow::Continue),
@@ -215,55 +218,35 @@ impl Vm<'_> {
         }
     }
 
-    fn try_statement(&mut self, attempt: &Try) -> Result<Flow> {
-        let outcome = match self.execute_block(&attempt.body) {
-            Ok(Flow::Next) => self.execute_block(&attempt.otherwise),
-            Err(Halt::Raised(raised)) => self.handle(raised, &attempt.handlers),
-            other => other,
-        };
-        if let Err(Halt::Refused(_)) = outcome {
-            return outcome;
-        }
-        match self.execute_block(&attempt.finally)? {
-            Flow::Next => outcome,
-            jump => Ok(jump),
-        }
-    }
-
-    fn handle(&mut self, raised: Box<Raised>, handlers: &[ExceptClause]) -> Result<Flow> {
-        for handler in handlers {
-            self.reach_line_of(handler.span);
-            if let Some(classes) = &handler.classes
-                && !catches(&self.evaluate(classes)?, &raised.exception)?
-            {
-                continue;
-            }
-            let Some(variable) = &handler.variable else {
-                return self.execute_block(&handler.body);
+    /// Names this loop as the cause, if the run reached a limit while in it.
+    fn blame_loop(
+        &mut self,
+        halt: Halt,
+        test: &Expression,
+        watched: Option<&[Variable]>,
+        work_before: u64,
+    ) -> Halt {
+        let Halt::Refused(refusal) = &halt else { return halt };
+        let is_stuck = |variable: &Variable| {
+            let is_shared = match variable.slot {
+                Slot::Global(slot) => self.globals[slot].is_declared,
+                Slot::Local(_) => false,
             };
-            self.store(variable, Value::Exception(raised.into()));
-            let flow = self.execute_block(&handler.body);
-            self.replace(variable, None);
-            return flow;
-        }
-        Err(Halt::Raised(raised))
-    }
-
-    fn assert(&mut self, test: &Expression, message: Option<&Expression>) -> Result<()> {
-        if self.test(test)? {
-            return Ok(());
-        }
-        let mut raised = Raised {
-            exception: Exception::new("AssertionError", ""),
-            message: None,
-            suggestion: None,
+            !is_shared && self.peek(variable).is_none_or(|value| !value.may_change())
         };
-        if let Some(message) = message {
-            let value = self.evaluate(message)?;
-            raised.exception.message = self.known_str(&value)?;
-            raised.message = Some(value);
-        }
-        Err(Halt::Raised(Box::new(raised)))
+        let took_most = 2 * (self.limits.work - work_before) > self.limits.work;
+        let blamed = match (&**refusal, watched) {
+            (Refusal::Limit(_) | Refusal::TooLong, Some(watched))
+                if watched.iter().all(is_stuck) =>
+            {
+                let names = watched.iter().filter(|it| self.peek(it).is_some());
+                Refusal::Endless(names.map(|it| it.name.to_string()).collect())
+            }
+            (Refusal::Limit(limit), _) if took_most => Refusal::LongLoop(limit.clone()),
+            _ => return halt,
+        };
+        self.span = test.span;
+        blamed.into()
     }
 
     pub fn assign(&mut self, target: &Assignee, value: Value) -> Result<()> {
@@ -347,20 +330,4 @@ impl Vm<'_> {
             Assignee::Unpack(targets) => targets.iter().try_for_each(|target| self.delete(target)),
         }
     }
-}
-
-/// Whether `except classes:` takes this exception.
-fn catches(classes: &Value, exception: &Exception) -> Result<bool> {
-    let classes = match classes {
-        Value::Tuple(classes) => classes.get().clone(),
-        one => vec![one.clone()],
-    };
-    let mut is_caught = false;
-    for class in classes {
-        let Value::Class(Type::Exception(class)) = class else {
-            return Err(unmodelled("catching this"));
-        };
-        is_caught |= is_subclass(&exception.class, class);
-    }
-    Ok(is_caught)
 }

@@ -59,7 +59,8 @@ impl Vm<'_> {
         })
     }
 
-    fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Does some work of which no listener hears.
+    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let phase = std::mem::replace(&mut self.phase, Phase::Trying);
         let result = work(self);
         self.phase = phase;

@@ -3,7 +3,7 @@
 use super::arguments::int_or;
 use super::mistakes::{index, wrong_type};
 use super::repr::{TextBuilder, known};
-use super::{Arguments, Builtin, functions, pure};
+use super::{Arguments, Builtin, escapes, functions, pure};
 use crate::cpython::{Codec, Handler};
 use crate::memory::Encoding;
 use crate::snippet::event::Event;
@@ -61,11 +61,14 @@ pub fn encode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<Value> {
-    let (codec, handler) = codec_and_handler(vm, arguments)?;
+    let (Some(codec), handler) = codec_and_handler(vm, arguments)? else {
+        return escapes::encode(vm, s);
+    };
     vm.limits.spend(s.length().saturating_mul(cost::STEP))?;
     let text = vm.text_of(s)?;
     let (data, encoding) = vm.encode(&text, codec, handler)?;
-    let is_always_new = codec == Codec::Cp1252 && !vm.rules().charmap_shares_single_bytes;
+    let is_always_new =
+        matches!(codec, Codec::CodePage(_)) && !vm.rules().charmap_shares_single_bytes;
     let bytes =
         if is_always_new { vm.python.new_bytes(&data)? } else { vm.python.bytes_from(&data)? };
     if !bytes.get().meta.is_singleton {
@@ -76,7 +79,9 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
 
 pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let bytes = &data_of(vm, arguments.required()?)?;
-    let (codec, handler) = codec_and_handler(vm, arguments)?;
+    let (Some(codec), handler) = codec_and_handler(vm, arguments)? else {
+        return escapes::decode(vm, bytes);
+    };
     let target = vm.python.target;
     let first_error = match codec.decode(bytes, Handler::Strict, &target) {
         Ok(text) if codec == Codec::Utf8 => return decoded_from_utf8(vm, &text, bytes.len()),
@@ -104,7 +109,8 @@ fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
     Ok(Value::Str(result))
 }
 
-fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Codec, Handler)> {
+/// There is no codec for `unicode_escape`, which is no encoding of characters one by one.
+fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Option<Codec>, Handler)> {
     let mut name = |parameter, default: &str| match arguments.optional_named(parameter) {
         Some(given) => vm.known_str(&Value::Str(given.into_str()?)),
         None => Ok(default.into()),
@@ -114,7 +120,11 @@ fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Codec, H
         unmodelled(format!("the {kind} {}", crate::text::shorten(&quote(name), 40)))
     };
     Ok((
-        Codec::named(&codec).ok_or_else(|| unknown("codec", &codec))?,
+        if codec.to_ascii_lowercase().replace('-', "_") == "unicode_escape" {
+            None
+        } else {
+            Some(Codec::named(&codec).ok_or_else(|| unknown("codec", &codec))?)
+        },
         Handler::named(&handler).ok_or_else(|| unknown("error handler", &handler))?,
     ))
 }
@@ -177,7 +187,7 @@ fn fromhex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.made(bytes)
 }
 
-fn data_of(vm: &mut Vm, value: Value) -> Result<Vec<u8>> {
+pub fn data_of(vm: &mut Vm, value: Value) -> Result<Vec<u8>> {
     let Value::Bytes(bytes) = value else { return Err(value.as_wrong_argument()) };
     vm.limits.spend(bytes.length().saturating_mul(cost::STEP))?;
     Ok(bytes.object.get().data().into())

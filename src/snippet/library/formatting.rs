@@ -128,18 +128,28 @@ impl Vm<'_> {
 /// `str.format`.
 pub fn str_format(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let template = arguments.str()?;
-    let mut fields = Fields { given: std::mem::take(arguments), numbering: Numbering::Undecided };
-    let text = vm.text_of(&template)?;
-    if !text.iter().any(|point| is_brace(*point)) {
-        return Ok(vm.unchanged(&template));
-    }
-    let pieces = fields.expand(vm, &text, true)?;
-    vm.assemble(pieces, Assembly::Writer)
+    Fields { given: std::mem::take(arguments), mapping: None, numbering: Numbering::Undecided }
+        .fill(vm, &template)
+}
+
+pub fn format_map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (template, mapping) = (arguments.str()?, arguments.required()?);
+    Fields { given: Arguments::default(), mapping: Some(mapping), numbering: Numbering::Undecided }
+        .fill(vm, &template)
+}
+
+/// The function `format`.
+pub fn format(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let value = arguments.required()?;
+    let spec = arguments.optional().map(|spec| vm.text_of(&spec.into_str()?)).transpose()?;
+    vm.format_field(value, None, &spec.unwrap_or_default())
 }
 
 /// The arguments of one call of `format`, and how its fields refer to them.
 struct Fields {
     given: Arguments,
+    /// For `format_map`, what the names are looked up in.
+    mapping: Option<Value>,
     numbering: Numbering,
 }
 
@@ -151,6 +161,15 @@ enum Numbering {
 }
 
 impl Fields {
+    fn fill(mut self, vm: &mut Vm, template: &Reference) -> Result<Value> {
+        let text = vm.text_of(template)?;
+        if !text.iter().any(|point| is_brace(*point)) {
+            return Ok(vm.unchanged(template));
+        }
+        let pieces = self.expand(vm, &text, true)?;
+        vm.assemble(pieces, Assembly::Writer)
+    }
+
     /// `may_nest` is false within a field's spec, whose own fields can't have fields.
     fn expand(&mut self, vm: &mut Vm, mut rest: &[u32], may_nest: bool) -> Result<Vec<Formatted>> {
         let mut pieces = Vec::new();
@@ -198,7 +217,7 @@ impl Fields {
             return Err(Refusal::Arguments.into());
         }
 
-        let mut value = self.argument(&name)?;
+        let mut value = self.argument(vm, &name)?;
         for key in keys {
             let key = if key.bytes().all(|byte| byte.is_ascii_digit()) {
                 Value::Int(key.parse().map_err(|_| Refusal::Arguments)?)
@@ -220,12 +239,19 @@ impl Fields {
         vm.format(&value, &spec)
     }
 
-    fn argument(&mut self, name: &str) -> Result<Value> {
+    fn argument(&mut self, vm: &mut Vm, name: &str) -> Result<Value> {
         if !name
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | ' ') || c.is_alphabetic())
         {
             return Err(unmodelled("an attribute in a field of format"));
+        }
+        if let Some(mapping) = &self.mapping {
+            if name.is_empty() || name.parse::<usize>().is_ok() {
+                return Err(value_error("Format string contains positional fields"));
+            }
+            let key = vm.str_from_utf8(name)?;
+            return vm.get_item(mapping, &Selection::Index(key));
         }
         let index;
         (index, self.numbering) = match (name, name.parse::<usize>(), self.numbering) {

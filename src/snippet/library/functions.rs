@@ -6,19 +6,20 @@ use super::arguments::{int_or, unless_none};
 use super::mistakes::index;
 use super::modules::MAIN;
 use super::numbers::{self, in_base};
-use super::{Arguments, Builtin, bytes, dict, effectful, pure, set, sorting};
+use super::repr::known;
+use super::{Arguments, Builtin, bytes, classes, dict, effectful, formatting, pure, set, sorting};
 use crate::cpython::Array;
-use crate::memory::{Provenance, Sizes};
+use crate::memory::{Address, Provenance, Sizes};
 use crate::snippet::eval::{Cursor, Iteration, too_large, wrong_types};
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Conversion, Order};
 use crate::snippet::value::{
-    Footprint, Id, Owner, Placeholder, Placement, Range, Type, Unknown, Value, ViewOf,
+    Footprint, Id, Owner, Part, Placeholder, Placement, Range, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::vm::Vm;
-use crate::text::MAX_CODE_POINT;
+use crate::text::{MAX_CODE_POINT, code_points};
 
 pub const FUNCTIONS: &[Builtin] = &[
     pure("len", len),
@@ -37,6 +38,15 @@ pub const FUNCTIONS: &[Builtin] = &[
     pure("enumerate", enumerate),
     pure("zip", zip),
     pure("reversed", reversed),
+    pure("map", map),
+    pure("filter", filter),
+    pure("any", |vm, arguments| has_item_that_is(true, vm, arguments).map(Value::Bool)),
+    pure("all", |vm, arguments| {
+        has_item_that_is(false, vm, arguments).map(|has| Value::Bool(!has))
+    }),
+    pure("isinstance", classes::isinstance),
+    pure("format", formatting::format),
+    effectful("input", input),
     pure("sorted", sorting::sorted),
     pure("min", |vm, arguments| sorting::extreme(vm, arguments, Order::Less)),
     pure("max", |vm, arguments| sorting::extreme(vm, arguments, Order::Greater)),
@@ -56,6 +66,7 @@ pub static CLASSES: &[(Type, Builtin)] = &[
     (Type::List, pure("list", list)),
     (Type::Tuple, pure("tuple", tuple)),
     (Type::Set, pure("set", set::new)),
+    (Type::Class, pure("type", classes::type_of)),
     (Type::Range, pure("range", range)),
 ];
 
@@ -77,9 +88,18 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     };
     let (separator, end) = (option("sep")?, option("end")?);
     arguments.keyword("flush");
-    let write_or = |vm: &mut Vm, value: Option<&Value>, default: &str| match value {
-        Some(value) => vm.str_parts(value).and_then(|parts| vm.write(&parts)),
-        None => vm.write_text(default),
+    let file = match unless_none(arguments.keyword("file")) {
+        None => None,
+        Some(Value::StringIo(buffer)) => Some(buffer),
+        Some(other) => return Err(other.as_wrong_argument()),
+    };
+    let write_or = |vm: &mut Vm, value: Option<&Value>, default: &str| {
+        let parts = value
+            .map_or(Ok(vec![Part::Known(code_points(default))]), |value| vm.str_parts(value))?;
+        match &file {
+            Some(buffer) => vm.write_to(buffer, &known(&parts).ok_or(Refusal::UnknownOperand)?),
+            None => vm.write(&parts),
+        }
     };
     for (position, value) in arguments.rest().iter().enumerate() {
         if position > 0 {
@@ -258,6 +278,45 @@ fn zip(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let iterators =
         arguments.rest().into_iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?;
     vm.new_object(Iteration::Zip(iterators)).map(Value::Iterator)
+}
+
+fn map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let function = arguments.required()?;
+    let iterators: Vec<_> =
+        arguments.rest().into_iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?;
+    if iterators.is_empty() {
+        return Err(Refusal::Arguments.into());
+    }
+    vm.new_object(Iteration::Map { function, iterators }).map(Value::Iterator)
+}
+
+fn filter(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let function = unless_none(Some(arguments.required()?));
+    let items = vm.iterate(arguments.required()?)?;
+    vm.new_object(Iteration::Filter { function, items }).map(Value::Iterator)
+}
+
+/// For `any` and `all`, which stop at the first item that settles the matter.
+fn has_item_that_is(truth: bool, vm: &mut Vm, arguments: &mut Arguments) -> Result<bool> {
+    let items = vm.iterate(arguments.required()?)?;
+    while let Some(item) = vm.next(&items)? {
+        if item.truth()? == truth {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// As with piped input, the prompt is printed and the line is not.
+fn input(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    if let Some(prompt) = arguments.optional() {
+        let parts = vm.str_parts(&prompt)?;
+        vm.write(&parts)?;
+    }
+    let line = vm.snippet.inputs.get(vm.lines_read).ok_or(Refusal::NoInput)?;
+    vm.lines_read += 1;
+    vm.note_change(Address::default());
+    vm.str_from_utf8(line)
 }
 
 fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

@@ -9,8 +9,11 @@
 
 mod arguments;
 mod bytes;
+mod bytes_twins;
+mod classes;
 mod ctypes;
 mod dict;
+mod escapes;
 mod format_spec;
 mod formatting;
 mod functions;
@@ -26,7 +29,9 @@ mod set;
 mod sorting;
 mod str_case;
 mod str_methods;
+mod string_io;
 mod timeit;
+mod translation;
 
 use std::rc::Rc;
 
@@ -38,6 +43,7 @@ pub use modules::Module;
 pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
 pub use percent::is_plain_percent_template;
 pub use set::set_of;
+pub use string_io::StringIo;
 
 use super::event::Event;
 use super::halt::{Halt, Refusal, Result, misspelt, unmodelled};
@@ -98,7 +104,9 @@ pub fn constructor(class: Type) -> Option<&'static Builtin> {
 fn method(class: Type, name: &str) -> Option<&'static Builtin> {
     let tables: &[&[Builtin]] = match class {
         Type::Str => &[str_methods::METHODS, str_case::METHODS],
-        Type::Bytes => &[bytes::METHODS],
+        Type::Bytes => &[bytes::METHODS, bytes_twins::METHODS, bytes_twins::OTHERS],
+        Type::StringIo => &[string_io::METHODS],
+        Type::Timer => &[timeit::TIMER_METHODS],
         Type::List => &[list::METHODS, list::SEQUENCE_METHODS],
         Type::Tuple => &[list::SEQUENCE_METHODS],
         Type::Dict => &[dict::METHODS],
@@ -108,25 +116,36 @@ fn method(class: Type, name: &str) -> Option<&'static Builtin> {
     tables.iter().copied().flatten().find(|method| method.name == name)
 }
 
+/// One that is called on a type or on any of its values, and is given neither.
+fn static_method(object: &Value, name: &str) -> Option<&'static Builtin> {
+    let class = if let Value::Class(class) = object { *class } else { object.type_of() };
+    match (class, name) {
+        (Type::Bytes, "fromhex") => Some(&bytes::FROMHEX),
+        (Type::Bytes, "maketrans") => Some(&translation::BYTES_MAKETRANS),
+        (Type::Str, "maketrans") => Some(&translation::STR_MAKETRANS),
+        _ => None,
+    }
+}
+
 impl Vm<'_> {
     /// `object.name`.
     pub fn attribute(&mut self, object: Value, name: &str) -> Result<Value> {
         let type_name = object.type_name();
         match &object {
-            Value::Module(module) => return module.attribute(name),
+            Value::Module(module) => return self.module_attribute(module, name),
             Value::Unknown(unknown) if unknown.type_of() == Type::Unknown => {
                 return Err(Refusal::UnknownOperand.into());
             }
-            // `str.lower` and `bytes.fromhex`.
+            Value::Class(class) if name == "__name__" && *class != Type::Unknown => {
+                return self.str_from_utf8(class.name());
+            }
+            _ if let Some(function) = static_method(&object, name) => {
+                return Ok(Value::Builtin(function));
+            }
+            // `str.lower`.
             Value::Class(class) => {
-                let found = if *class == Type::Bytes && name == "fromhex" {
-                    Some(&bytes::FROMHEX)
-                } else {
-                    method(*class, name)
-                };
-                return found
-                    .map(Value::Builtin)
-                    .ok_or_else(|| unmodelled(format!("{}.{name}", class.name())));
+                let found = method(*class, name).map(Value::Builtin);
+                return found.ok_or_else(|| unmodelled(format!("{}.{name}", class.name())));
             }
             _ => {}
         }

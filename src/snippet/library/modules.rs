@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Arguments, Builtin, ctypes, effectful, functions, pure, timeit};
+use super::{Arguments, Builtin, bytes, ctypes, effectful, functions, pure, string_io, timeit};
 use crate::Exception;
 use crate::memory::Address;
 use crate::snippet::eval::wrong_types;
@@ -44,8 +44,19 @@ static MODULES: &[Module] = &[
     },
     Module {
         name: "timeit",
-        functions: &[effectful("timeit", timeit::timeit), pure("default_timer", clock)],
+        functions: &[
+            effectful("timeit", timeit::timeit),
+            effectful("repeat", timeit::repeat),
+            effectful("Timer", timeit::timer),
+            pure("default_timer", clock),
+        ],
     },
+    Module {
+        name: "codecs",
+        functions: &[pure("encode", bytes::encode), pure("decode", bytes::decode)],
+    },
+    Module { name: "io", functions: &[pure("StringIO", string_io::new)] },
+    Module { name: "string", functions: &[] },
 ];
 
 /// What `globals()` gives.
@@ -59,7 +70,7 @@ impl Module {
             .ok_or_else(|| unmodelled(format!("the module {name}")))
     }
 
-    pub fn attribute(&self, name: &str) -> Result<Value> {
+    fn attribute(&self, name: &str) -> Result<Value> {
         let names = || self.functions.iter().map(|function| function.name);
         if let Some(function) = self.functions.iter().find(|function| function.name == name) {
             return Ok(Value::Builtin(function));
@@ -73,6 +84,32 @@ impl Module {
             return Err(misspelt(Exception::new("AttributeError", message), name, names()));
         }
         Err(unmodelled(format!("{}.{name}", self.name)))
+    }
+}
+
+impl Vm<'_> {
+    pub fn module_attribute(&mut self, module: &Module, name: &str) -> Result<Value> {
+        match string_constant(name).filter(|_| module.name == "string") {
+            Some(text) => self.kept_by_the_interpreter(&text),
+            None => module.attribute(name),
+        }
+    }
+}
+
+fn string_constant(name: &str) -> Option<String> {
+    let ascii = |is_wanted: fn(&char) -> bool| ('\0'..='\x7f').filter(is_wanted).collect();
+    let joined = |names: &[&str]| names.iter().copied().map(string_constant).collect();
+    match name {
+        "ascii_lowercase" => Some(ascii(char::is_ascii_lowercase)),
+        "ascii_uppercase" => Some(ascii(char::is_ascii_uppercase)),
+        "ascii_letters" => joined(&["ascii_lowercase", "ascii_uppercase"]),
+        "digits" => Some(ascii(char::is_ascii_digit)),
+        "hexdigits" => Some("0123456789abcdefABCDEF".into()),
+        "octdigits" => Some("01234567".into()),
+        "punctuation" => Some(ascii(char::is_ascii_punctuation)),
+        "whitespace" => Some(" \t\n\r\x0b\x0c".into()),
+        "printable" => joined(&["digits", "ascii_letters", "punctuation", "whitespace"]),
+        _ => None,
     }
 }
 
@@ -107,7 +144,11 @@ pub fn copy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::List(items) => vm.new_list(items.get().clone()),
         Value::Dict(table) => vm.new_mapping(table.get().clone()).map(Value::Dict),
         Value::Set(table) => vm.new_mapping(table.get().clone()).map(Value::Set),
-        Value::Iterator(_) | Value::View(..) | Value::Module(_) => Err(Refusal::Arguments.into()),
+        Value::Iterator(_)
+        | Value::View(..)
+        | Value::Module(_)
+        | Value::StringIo(_)
+        | Value::Timer(_) => Err(Refusal::Arguments.into()),
         other => Ok(other),
     }
 }

@@ -6,11 +6,10 @@ use crate::snippet::value::Type;
 /// Whether Python may define this name, which the model doesn't. Its many exception classes are
 /// guessed by their endings, so `MyError` is refused where Python would raise.
 pub fn is_unmodelled_builtin(name: &str) -> bool {
-    const UNMODELLED: &str = "aiter all anext any breakpoint bytearray callable classmethod \
-        compile complex copyright credits delattr dir eval exec exit filter format \
-        frozendict frozenset getattr hasattr help input isinstance issubclass iter license locals map \
-        memoryview next object oct open pow property quit sentinel setattr slice staticmethod super \
-        type vars Ellipsis NotImplemented KeyboardInterrupt";
+    const UNMODELLED: &str = "aiter anext breakpoint bytearray callable classmethod compile complex \
+        copyright credits delattr dir eval exec exit frozendict frozenset getattr hasattr help \
+        issubclass iter license locals memoryview next object oct open pow property quit sentinel \
+        setattr slice staticmethod super vars Ellipsis NotImplemented KeyboardInterrupt";
     let endings = ["__", "Error", "Warning", "Exception", "Group", "Exit", "Iteration"];
     UNMODELLED.split(' ').any(|it| it == name) || endings.iter().any(|it| name.ends_with(it))
 }
@@ -27,6 +26,7 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     ("LookupError", "Exception"),
     ("MemoryError", "Exception"),
     ("NameError", "Exception"),
+    ("NotImplementedError", "RuntimeError"),
     ("OverflowError", "ArithmeticError"),
     ("RuntimeError", "Exception"),
     ("TypeError", "Exception"),

@@ -1,12 +1,12 @@
 //! The text of a value: `str`, `repr` and `ascii`.
 
 use super::format_spec::float_repr;
-use crate::memory::{Address, Maker};
+use crate::memory::Address;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, unmodelled};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::Conversion;
-use crate::snippet::value::{Part, Placeholder, Reference, Type, Unknown, Value, Way};
+use crate::snippet::value::{Part, Placeholder, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
 use crate::text::{Repr, bytes_repr, check_length, code_points, hex_escape};
 
@@ -54,10 +54,14 @@ impl Vm<'_> {
     pub fn convert(&mut self, value: Value, conversion: Conversion) -> Result<Value> {
         match (&value, conversion) {
             (Value::Str(s), Conversion::Str) => return Ok(self.unchanged(s)),
-            (Value::Exception(raised), Conversion::Str) if raised.message.is_some() => {
+            (Value::Exception(raised), Conversion::Str)
+                if raised.message.is_some() && raised.exception.class != "KeyError" =>
+            {
                 return self.convert(raised.message.clone().unwrap_or_default(), conversion);
             }
-            (Value::Bool(truth), _) => return self.truth_text(*truth),
+            (Value::Bool(truth), _) => {
+                return self.kept_by_the_interpreter(if *truth { "True" } else { "False" });
+            }
             _ => {}
         }
         let parts = self.converted_parts(&value, conversion)?;
@@ -100,28 +104,6 @@ impl Vm<'_> {
             text.parts
         };
         Ok(Unknown::Text(parts).into())
-    }
-
-    /// The interpreter keeps one string for each truth value.
-    fn truth_text(&mut self, truth: bool) -> Result<Value> {
-        let object = match &self.truth_texts[usize::from(truth)] {
-            Some(kept) => kept.object.clone(),
-            None => {
-                let object =
-                    self.python.str_from(&code_points(if truth { "True" } else { "False" }))?;
-                let provenance = crate::memory::Provenance {
-                    maker: Maker::Interpreter,
-                    ..self.new_provenance()
-                };
-                object.edit().meta.provenance = Some(provenance);
-                object.edit().forget_ownership();
-                object.edit().forget(crate::layout::Field::Hash, crate::memory::Unknown::History);
-                object
-            }
-        };
-        let reference = Reference::new(object, self.span, Way::Made);
-        self.truth_texts[usize::from(truth)] = Some(reference.clone());
-        Ok(Value::Str(reference))
     }
 
     /// What `print` writes for a value.

@@ -14,6 +14,11 @@ pub fn occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize> {
 
 /// The same for occurrences that are taken from the right. They are still listed from the left.
 pub fn last_occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize> {
+    if wanted.is_empty() {
+        return (text.len().saturating_sub(most.saturating_sub(1))..=text.len())
+            .take(most)
+            .collect();
+    }
     let (text, wanted) = (as_bytes(text), as_bytes(wanted));
     let mut found: Vec<_> =
         memmem::rfind_iter(&text, &wanted).take(most).map(|offset| offset / 3).collect();

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use super::arguments::{int_or, most, unless_none};
 use super::mistakes::{str_or, wrong_type};
 use super::search::{last_occurrences, occurrences};
-use super::{Arguments, Builtin, bytes, formatting, functions, pure};
+use super::{Arguments, Builtin, bytes, formatting, functions, pure, translation};
 use crate::Exception;
 use crate::cpython::Array;
 use crate::snippet::eval::wrong_types;
@@ -24,15 +24,18 @@ pub const METHODS: &[Builtin] = &[
     pure("split", |vm, arguments| split(vm, arguments, Side::Left)),
     pure("rsplit", |vm, arguments| split(vm, arguments, Side::Right)),
     pure("splitlines", splitlines),
-    pure("partition", partition),
+    pure("partition", |vm, arguments| partition(vm, arguments, Side::Left)),
+    pure("rpartition", |vm, arguments| partition(vm, arguments, Side::Right)),
     pure("strip", |vm, arguments| strip(vm, arguments, Side::Both)),
     pure("lstrip", |vm, arguments| strip(vm, arguments, Side::Left)),
     pure("rstrip", |vm, arguments| strip(vm, arguments, Side::Right)),
     pure("replace", replace),
     pure("removeprefix", removeprefix),
     pure("removesuffix", removesuffix),
-    pure("find", find),
-    pure("index", index),
+    pure("find", |vm, arguments| find(vm, arguments, "find", occurrences)),
+    pure("rfind", |vm, arguments| find(vm, arguments, "rfind", last_occurrences)),
+    pure("index", |vm, arguments| index(vm, arguments, "index", occurrences)),
+    pure("rindex", |vm, arguments| index(vm, arguments, "rindex", last_occurrences)),
     pure("count", count),
     pure("startswith", |vm, arguments| has_affix(vm, arguments, Side::Left)),
     pure("endswith", |vm, arguments| has_affix(vm, arguments, Side::Right)),
@@ -41,9 +44,15 @@ pub const METHODS: &[Builtin] = &[
     pure("rjust", |vm, arguments| pad(vm, arguments, Side::Left)),
     pure("zfill", zfill),
     pure("format", formatting::str_format),
+    pure("format_map", formatting::format_map),
+    pure("expandtabs", expandtabs),
+    pure("translate", translation::translate),
     pure("encode", bytes::encode),
     pure("__sizeof__", functions::sizeof),
 ];
+
+/// From the left or from the right.
+type Search = fn(&[u32], &[u32], usize) -> Vec<usize>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -187,19 +196,21 @@ fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// The middle part is the separator that was given, and no copy of it.
-fn partition(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+fn partition(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let (s, separator) = (arguments.str()?, arguments.str()?);
     let (text, wanted) = (vm.text_of(&s)?, vm.text_of(&separator)?);
     if wanted.is_empty() {
         return Err(value_error("empty separator"));
     }
-    let parts = match occurrences(&text, &wanted, 1).first() {
+    let search = if from == Side::Left { occurrences } else { last_occurrences };
+    let parts = match search(&text, &wanted, 1).first() {
         Some(&at) => vec![
             vm.str_from(&text[..at])?,
             vm.unchanged(&separator),
             vm.str_from(&text[at + wanted.len()..])?,
         ],
-        None => vec![vm.unchanged(&s), vm.str_from(&[])?, vm.str_from(&[])?],
+        None if from == Side::Left => vec![vm.unchanged(&s), vm.str_from(&[])?, vm.str_from(&[])?],
+        None => vec![vm.str_from(&[])?, vm.str_from(&[])?, vm.unchanged(&s)],
     };
     vm.new_tuple(parts)
 }
@@ -289,7 +300,13 @@ fn searched_range(
 }
 
 /// The indices at which the first argument occurs.
-fn search(vm: &mut Vm, arguments: &mut Arguments, method: &str, most: usize) -> Result<Vec<usize>> {
+fn search(
+    vm: &mut Vm,
+    arguments: &mut Arguments,
+    method: &str,
+    look: Search,
+    most: usize,
+) -> Result<Vec<usize>> {
     let (s, wanted) = (arguments.str()?, arguments.required()?);
     let range = searched_range(vm, arguments, s.length())?;
     let subject = if vm.rules().search_errors_name_method {
@@ -300,25 +317,22 @@ fn search(vm: &mut Vm, arguments: &mut Arguments, method: &str, most: usize) -> 
     let wanted = str_or(wanted, &format!("{subject}must be str, not"))?;
     let Some(range) = range else { return Ok(Vec::new()) };
     let (text, wanted) = (vm.text_of(&s)?, vm.text_of(&wanted)?);
-    Ok(occurrences(&text[range.clone()], &wanted, most)
-        .into_iter()
-        .map(|at| range.start + at)
-        .collect())
+    Ok(look(&text[range.clone()], &wanted, most).into_iter().map(|at| range.start + at).collect())
 }
 
-fn find(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    Ok(Value::Int(search(vm, arguments, "find", 1)?.first().map_or(-1, |at| *at as i64)))
+fn find(vm: &mut Vm, arguments: &mut Arguments, method: &str, look: Search) -> Result<Value> {
+    Ok(Value::Int(search(vm, arguments, method, look, 1)?.first().map_or(-1, |at| *at as i64)))
 }
 
-fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    match search(vm, arguments, "index", 1)?.first() {
+fn index(vm: &mut Vm, arguments: &mut Arguments, method: &str, look: Search) -> Result<Value> {
+    match search(vm, arguments, method, look, 1)?.first() {
         Some(at) => Ok(Value::Int(*at as i64)),
         None => Err(value_error("substring not found")),
     }
 }
 
 fn count(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    Ok(Value::Int(search(vm, arguments, "count", usize::MAX)?.len() as i64))
+    Ok(Value::Int(search(vm, arguments, "count", occurrences, usize::MAX)?.len() as i64))
 }
 
 /// `startswith` and `endswith`, of one text or of any in a tuple.
@@ -376,6 +390,30 @@ fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         text.first().is_some_and(|first| [u32::from('+'), u32::from('-')].contains(first));
     let (sign, digits) = text.split_at(usize::from(has_sign));
     vm.new_str(&[sign, &vec!['0'.into(); spare], digits].concat())
+}
+
+fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let size = i32::try_from(int_or(arguments.optional_named("tabsize"), 8)?)
+        .map_err(|_| Refusal::Arguments)?;
+    let text = vm.text_of(&s)?;
+    if !text.contains(&'\t'.into()) {
+        return Ok(vm.unchanged(&s));
+    }
+    let (mut expanded, mut line_start) = (Vec::new(), 0);
+    for point in text {
+        if point != u32::from('\t') {
+            expanded.push(point);
+        } else if let Ok(size @ 1..) = usize::try_from(size) {
+            let end = line_start + (expanded.len() - line_start + 1).next_multiple_of(size);
+            check_length(end)?;
+            expanded.resize(end, ' '.into());
+        }
+        if matches!(point, 0x0a | 0x0d) {
+            line_start = expanded.len();
+        }
+    }
+    vm.new_str(&expanded)
 }
 
 /// None if the string is wide enough already.

@@ -1,7 +1,10 @@
 //! `timeit.timeit` and `%timeit`. The model has no clock, so it reports what one run costs.
 
-use super::Arguments;
+use std::rc::Rc;
+
 use super::arguments::{int_or, unless_none};
+use super::{Arguments, Builtin, effectful};
+use crate::cpython::Array;
 use crate::snippet::compile;
 use crate::snippet::event::Event;
 use crate::snippet::frames::Frame;
@@ -14,6 +17,45 @@ use crate::snippet::vm::Vm;
 const USUAL_NUMBER: i64 = 1_000_000;
 /// Code that changes nothing outside itself is run only until it has taken this much work.
 const ENOUGH_WORK: u64 = MAX_WORK / 50;
+
+pub const TIMER_METHODS: &[Builtin] = &[
+    effectful("timeit", |vm, arguments| {
+        timeit(vm, &mut with_those_of_timer(arguments, &["number"])?)
+    }),
+    effectful("repeat", |vm, arguments| {
+        repeat(vm, &mut with_those_of_timer(arguments, &["repeat", "number"])?)
+    }),
+];
+
+/// `timeit.Timer`.
+pub fn timer(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let mut kept = Arguments::default();
+    for name in ["stmt", "setup"] {
+        kept.keywords.extend(arguments.optional_named(name).map(|value| (name.into(), value)));
+    }
+    kept.keywords.extend(arguments.keyword("globals").map(|value| ("globals".into(), value)));
+    Ok(Value::Timer(Rc::new(kept)))
+}
+
+/// The arguments of a timer and of its method, as one call of the module's function.
+fn with_those_of_timer(arguments: &mut Arguments, names: &[&str]) -> Result<Arguments> {
+    let Value::Timer(timer) = arguments.required()? else { return Err(Refusal::Arguments.into()) };
+    let mut all = Rc::unwrap_or_clone(timer);
+    for name in names {
+        all.keywords.extend(arguments.optional_named(name).map(|value| ((*name).into(), value)));
+    }
+    Ok(all)
+}
+
+pub fn repeat(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let times = int_or(arguments.keyword("repeat"), 5)?;
+    let (given, mut timings) = (arguments.clone(), Vec::new());
+    for _ in 0..times {
+        *arguments = given.clone();
+        timings.push(timeit(vm, arguments)?);
+    }
+    vm.new_list_in(Array::default(), timings)
+}
 
 pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let timed = arguments.optional_named("stmt").ok_or(Refusal::Arguments)?;

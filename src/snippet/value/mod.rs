@@ -21,7 +21,7 @@ pub use unknown::{Part, Placeholder, SetItem, Unknown};
 
 use super::eval::{Function, Iteration};
 use super::halt::{Halt, Raised, Refusal, Result};
-use super::library::{Builtin, Module, exception_class};
+use super::library::{Arguments, Builtin, Module, StringIo, exception_class};
 
 pub type Sequence = Rc<Object<Vec<Value>>>;
 pub type Mapping = Rc<Object<Table>>;
@@ -50,6 +50,9 @@ pub enum Value {
     /// A method with the object that it was looked up on.
     Method(&'static Builtin, Rc<Value>),
     Module(&'static Module),
+    StringIo(Rc<Object<StringIo>>),
+    /// A `timeit.Timer`, as the arguments that it was made with.
+    Timer(Rc<Arguments>),
     /// A type, as `str` and `KeyError` name one.
     Class(Type),
     Exception(Rc<Raised>),
@@ -199,6 +202,8 @@ impl Value {
             Value::Function(_) => Type::Function,
             Value::Builtin(_) | Value::Method(..) => Type::Builtin,
             Value::Module(_) => Type::Module,
+            Value::StringIo(_) => Type::StringIo,
+            Value::Timer(_) => Type::Timer,
             Value::Class(_) => Type::Class,
             Value::Exception(raised) => {
                 exception_class(&raised.exception.class).unwrap_or(Type::Unknown)

@@ -21,6 +21,8 @@ pub enum Type {
     Function,
     Builtin,
     Module,
+    StringIo,
+    Timer,
     Class,
     /// By its name, such as `KeyError`.
     Exception(&'static str),
@@ -49,6 +51,8 @@ impl Type {
             Type::Function => "function",
             Type::Builtin => "builtin_function_or_method",
             Type::Module => "module",
+            Type::StringIo => "StringIO",
+            Type::Timer => "Timer",
             Type::Class => "type",
             Type::Exception(name) => name,
             Type::Unknown => "unknown value",

@@ -1,0 +1,71 @@
+//! `io.StringIO`, as a buffer that text is written to and then taken from.
+
+use super::{Arguments, Builtin, effectful, pure};
+use crate::memory::Address;
+use crate::snippet::eval::wrong_types;
+use crate::snippet::halt::{Refusal, Result};
+use crate::snippet::value::{Object, Value};
+use crate::snippet::vm::Vm;
+use crate::text::check_length;
+
+pub const METHODS: &[Builtin] = &[effectful("write", write), pure("getvalue", getvalue)];
+
+#[derive(Default)]
+pub struct StringIo {
+    text: Vec<u32>,
+    /// A string that has its whole text. Some releases keep that object, and give it back.
+    whole: Option<Address>,
+}
+
+pub fn new(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
+    vm.new_object(StringIo::default()).map(Value::StringIo)
+}
+
+fn write(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (Value::StringIo(buffer), value) = (arguments.required()?, arguments.required()?) else {
+        return Err(Refusal::Arguments.into());
+    };
+    let Value::Str(s) = &value else {
+        return Err(wrong_types(
+            &[&value],
+            format!("string argument expected, got '{}'", value.type_name()),
+        ));
+    };
+    let is_first = buffer.get().text.is_empty();
+    let text = vm.text_of(s)?;
+    vm.write_to(&buffer, &text)?;
+    if is_first {
+        buffer.edit().whole = Some(s.provenance().address);
+    }
+    Ok(Value::Int(text.len() as i64))
+}
+
+fn getvalue(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let Value::StringIo(buffer) = arguments.required()? else {
+        return Err(Refusal::Arguments.into());
+    };
+    let value = vm.str_from(&buffer.get().text)?;
+    if let Value::Str(s) = &value
+        && s.length() > 1
+    {
+        let earlier = *buffer.edit().whole.get_or_insert(s.provenance().address);
+        if earlier != s.provenance().address
+            && let Some(provenance) = &mut s.object.edit().meta.provenance
+        {
+            provenance.stands_in_for = Some(earlier);
+        }
+    }
+    Ok(value)
+}
+
+impl Vm<'_> {
+    pub fn write_to(&mut self, buffer: &Object<StringIo>, text: &[u32]) -> Result<()> {
+        let mut body = buffer.edit();
+        body.text.extend(text);
+        body.whole = body.whole.filter(|_| text.is_empty());
+        check_length(body.text.len())?;
+        buffer.charge.set(size_of_val(&body.text[..]));
+        self.note_change(buffer.address);
+        self.limits.check_memory(0)
+    }
+}
