@@ -21,7 +21,7 @@ mod slice;
 mod step;
 
 pub(crate) use codecs::{
-    BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK, Writing,
+    BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_MARK, Writing,
 };
 pub(crate) use event::{Appended, Event, Fate, Interned, Obstacle, Outcome, TracedEvent};
 pub(crate) use hash::hash_of;

@@ -7,7 +7,8 @@ mod tables;
 
 pub use decode::Writing;
 pub use error::{CodecError, Problem};
-use tables::{GB2312, GBK, Table};
+pub use tables::Table;
+use tables::{GB2312, GBK};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Codec {

@@ -31,6 +31,10 @@ pub static GB2312: LazyLock<Table> = LazyLock::new(|| {
 });
 
 impl Table {
+    pub fn code_pages() -> &'static [Table] {
+        &CODE_PAGES
+    }
+
     /// `name` is in lower case, with underscores.
     pub fn code_page(name: &str) -> Option<&'static Table> {
         CODE_PAGES.iter().find(|table| table.is_named(name))

@@ -1,8 +1,11 @@
-//! Python's legacy codecs, each as one of the web's tables and the places where the two differ.
+//! Python's legacy codecs. Each is a code page, or else one of the web's tables and the places
+//! where the two differ.
 
 use std::ops::RangeInclusive;
 
 use encoding_rs::*;
+
+use crate::cpython::Table;
 
 /// The test `every_sequence_is_decoded_as_by_python` writes this from a real interpreter.
 const DIFFERENCES: &str = include_str!("differences.txt");
@@ -11,8 +14,15 @@ const DIFFERENCES: &str = include_str!("differences.txt");
 pub struct Codec {
     /// Python's name for it.
     pub name: &'static str,
-    pub(super) web: &'static Encoding,
+    source: Source,
     pub(super) framing: Framing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Source {
+    /// The table that snippets use, which is Python's own.
+    CodePage(&'static Table),
+    Web(&'static Encoding),
 }
 
 /// How the bytes are grouped into sequences, each of which stands for a character.
@@ -37,37 +47,6 @@ pub(super) struct Difference {
 
 impl Codec {
     pub fn all() -> impl Iterator<Item = Codec> {
-        let single = [
-            ("cp866", IBM866),
-            ("cp874", WINDOWS_874),
-            ("cp1250", WINDOWS_1250),
-            ("cp1251", WINDOWS_1251),
-            ("cp1252", WINDOWS_1252),
-            ("cp1253", WINDOWS_1253),
-            ("cp1254", WINDOWS_1254),
-            ("cp1255", WINDOWS_1255),
-            ("cp1256", WINDOWS_1256),
-            ("cp1257", WINDOWS_1257),
-            ("cp1258", WINDOWS_1258),
-            ("iso8859_2", ISO_8859_2),
-            ("iso8859_3", ISO_8859_3),
-            ("iso8859_4", ISO_8859_4),
-            ("iso8859_5", ISO_8859_5),
-            ("iso8859_6", ISO_8859_6),
-            ("iso8859_7", ISO_8859_7),
-            ("iso8859_8", ISO_8859_8),
-            ("iso8859_9", WINDOWS_1254),
-            ("iso8859_10", ISO_8859_10),
-            ("iso8859_11", WINDOWS_874),
-            ("iso8859_13", ISO_8859_13),
-            ("iso8859_14", ISO_8859_14),
-            ("iso8859_15", ISO_8859_15),
-            ("iso8859_16", ISO_8859_16),
-            ("koi8_r", KOI8_R),
-            ("koi8_u", KOI8_U),
-            ("mac_cyrillic", X_MAC_CYRILLIC),
-            ("mac_roman", MACINTOSH),
-        ];
         let multiple = [
             ("big5", BIG5, Framing::Double),
             ("big5hkscs", BIG5, Framing::Double),
@@ -82,9 +61,13 @@ impl Codec {
             ("euc_jp", EUC_JP, Framing::EucJp),
             ("iso2022_jp", EUC_JP, Framing::Iso2022),
         ];
-        let all =
-            single.map(|(name, web)| (name, web, Framing::Single)).into_iter().chain(multiple);
-        all.map(|(name, web, framing)| Codec { name, web, framing })
+        let multiple =
+            multiple.map(|(name, web, framing)| Codec { name, source: Source::Web(web), framing });
+        multiple.into_iter().chain(Table::code_pages().iter().map(|table| Codec {
+            name: table.name,
+            source: Source::CodePage(table),
+            framing: Framing::Single,
+        }))
     }
 
     /// In ascending order. The file has a paragraph for each codec: its name, and then `81` or
@@ -108,8 +91,24 @@ impl Codec {
         words.take_while(|word| !word.ends_with(':')).map(read).collect()
     }
 
-    pub(super) fn by_the_web(self, sequence: &[u8]) -> Option<String> {
-        self.web.decode_without_bom_handling_and_without_replacement(sequence).map(String::from)
+    /// Whether a byte below 0x80 that begins a sequence stands for itself. In EBCDIC it doesn't.
+    pub(super) fn keeps_ascii(self) -> bool {
+        match self.source {
+            Source::CodePage(table) => (0..0x80).all(|it| table.character(it) == Some(it.into())),
+            Source::Web(_) => self.framing != Framing::Iso2022,
+        }
+    }
+
+    /// What its table says, before the differences are applied.
+    pub(super) fn by_its_table(self, sequence: &[u8]) -> Option<String> {
+        match self.source {
+            Source::CodePage(table) => {
+                table.character(sequence[0].into()).and_then(char::from_u32).map(String::from)
+            }
+            Source::Web(web) => {
+                web.decode_without_bom_handling_and_without_replacement(sequence).map(String::from)
+            }
+        }
     }
 }
 

@@ -16,6 +16,7 @@ const LONGEST_TEXT: usize = 8;
 
 pub struct LegacyDecoder {
     codec: Codec,
+    keeps_ascii: bool,
     differences: Vec<Difference>,
     /// The text of each sequence that has come before.
     known: HashMap<u32, String>,
@@ -36,6 +37,7 @@ impl LegacyDecoder {
     pub fn new(codec: Codec) -> LegacyDecoder {
         LegacyDecoder {
             codec,
+            keeps_ascii: codec.keeps_ascii(),
             differences: codec.differences(),
             known: HashMap::new(),
             sequence: Vec::new(),
@@ -49,10 +51,7 @@ impl LegacyDecoder {
         let mut done = Progress { read: 0, written: 0, bad: is_cut.then_some(self.sequence.len()) };
         while done.read < bytes.len() && done.written + LONGEST_TEXT <= out.len() {
             let (rest, room) = (&bytes[done.read..], &mut out[done.written..]);
-            if rest[0].is_ascii()
-                && self.sequence.is_empty()
-                && self.codec.framing != Framing::Iso2022
-            {
+            if rest[0].is_ascii() && self.sequence.is_empty() && self.keeps_ascii {
                 let size = encoding_rs::mem::copy_ascii_to_ascii(
                     &rest[..rest.len().min(room.len())],
                     room,
@@ -119,7 +118,7 @@ impl LegacyDecoder {
         let next = self.differences.partition_point(|it| *it.sequences.end() < number);
         match self.differences.get(next).filter(|it| it.sequences.contains(&number)) {
             Some(difference) => difference.character.map(String::from),
-            None => self.codec.by_the_web(&number.to_be_bytes()[4 - self.sequence.len()..]),
+            None => self.codec.by_its_table(&number.to_be_bytes()[4 - self.sequence.len()..]),
         }
     }
 }

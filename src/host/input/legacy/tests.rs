@@ -80,7 +80,7 @@ fn differences(python: &str, codec: Codec) -> String {
     let mut first_rejected = None;
     for (sequence, real) in sequences.iter().zip(by_python(python, codec, &sequences)) {
         let number = as_number(sequence);
-        let differs = real != codec.by_the_web(sequence);
+        let differs = real != codec.by_its_table(sequence);
         if let Some(text) = real {
             first_rejected = None;
             if differs {
@@ -110,7 +110,8 @@ fn every_sequence_is_decoded_as_by_python() {
     let pythons = std::env::var("PYTHONS").unwrap_or("python3".into());
     if std::env::var_os("UPDATE_TABLES").is_some() {
         let python = pythons.split_whitespace().last().unwrap();
-        let tabled = Codec::all().filter(|codec| codec.framing != Framing::Iso2022);
+        let tabled = Codec::all()
+            .filter(|codec| !matches!(codec.framing, Framing::Single | Framing::Iso2022));
         let table: String = tabled.map(|codec| differences(python, codec)).collect();
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/host/input/legacy/differences.txt");
         return std::fs::write(path, table.trim_end().to_string() + "\n").unwrap();
