@@ -146,6 +146,15 @@ def fits(shown: str | None, real: str | None) -> bool:
     return re.fullmatch(".+".join(map(re.escape, parts)), real) is not None
 
 
+def find_fault_before_a_stop(model: Json, real: Json) -> Fault:
+    # The last line may be unfinished.
+    for line, real_line in zip(model["printed"][:-1], real["printed"]):
+        if line not in (real_line, None):
+            return Fault("prints another line", f"{line!r}; really {real_line!r}")
+    message = model["stopped"]["message"]
+    return Fault("no answer: " + message.split(": ", 1)[-1], message)
+
+
 def find_fault(model: Json, real: Json) -> Fault | None:
     if model.get("raises") != real.get("raises"):
         kind = f"raises {model.get('raises')}, really {real.get('raises')}"
@@ -186,7 +195,12 @@ def check_one(binary: str, case: Json) -> list[Failure]:
     refusal = Fault("no answer: " + complaint.split("\n")[0].split(": ", 2)[-1], complaint)
     failures = []
     for release, answer in real.items():
-        fault = find_fault(runs[release], answer) if release in runs else refusal
+        if release not in runs:
+            fault: Fault | None = refusal
+        elif "stopped" in runs[release]:
+            fault = find_fault_before_a_stop(runs[release], answer)
+        else:
+            fault = find_fault(runs[release], answer)
         if fault:
             failures.append(Failure(fault, program, release))
     return failures
