@@ -17,9 +17,17 @@ from pathlib import Path
 from typing import Callable
 
 MODES = ["script", "repl", "function"]
-MODULES = ["copy", "sys", "time", "timeit", "unicodedata"]
+MODULES = ["codecs", "copy", "io", "string", "sys", "time", "timeit", "unicodedata"]
 NOT_IN_A_FUNCTION = "# not in a function\n"
-FILES_OF_STATEMENTS = ["statements", "consumers", "changes", "annotations"]
+FILES_OF_STATEMENTS = [
+    "statements",
+    "consumers",
+    "changes",
+    "annotations",
+    "builtin_statements",
+    "list_changes",
+    "unsure_lists",
+]
 NOTE = "def note(item):\n    print('note', item)\n    seen.append(item)\n    return item"
 
 # What a word may end in: each width of character, and letters whose case or normal form is special.
@@ -59,6 +67,12 @@ CHOICES = {
         "'latin-1'", "'latin1'", "'iso-8859-1'", "'L1'", "'ascii'", "'ascii'", "'us-ascii'",
         "'cp1252'", "'cp1252'", "'windows-1252'",
     ],
+    "page": [
+        "'cp437'", "'cp850'", "'cp1251'", "'windows-1250'", "'cp1253'", "'koi8-r'", "'mac-roman'", "'cp037'",
+        "'iso-8859-2'", "'iso8859_7'", "'latin9'", "'tis-620'", "'gbk'", "'GB2312'",
+    ],
+    "escape": [r"b'q\\n\\x41\\101'", r"b'\\u20ac\\U0001f600'", r"b'\\N{EURO SIGN}'", r"b'q\\\nz\xe9'"],
+    "m": ["0", "1", "2", "3", "4", "5", "7", "8", "9", "11", "12", "13", "16", "17", "31", "40", "100"],
     "keys": ["table", "table", "table.keys()", "reversed(table)", "list(table)"],
     "view": ["keys", "values", "items"],
     "dict_change": [
@@ -160,6 +174,10 @@ class Writer:
             return "".join(self.rng.choice(part) for part in SPECS[blank])
         if blank in ("s", "t"):
             return self.rng.choice(self.names)
+        if blank == "b":
+            return f"{self.rng.choice(self.names)}.encode()"
+        if blank == "row":
+            return ", ".join(map(str, range(self.rng.choice([1, 2, 3, 4, 5, 6, 8, 9, 17, 30, 31, 45]))))
         if blank == "new":
             return self.next_name()
         if blank == "text":
@@ -300,6 +318,30 @@ def encodings(writer: Writer) -> None:
     writer.write("print(ascii(b), a == b, b is c)")
 
 
+def builtins(writer: Writer) -> None:
+    """The rarer methods, functions, modules and codecs, with `raise`, `lambda` and `*args`."""
+    deal = writer.dealer.deal
+    writer.define("$new = $w")
+    writer.define(f"$new = {writer.invent_line()!r}")
+    for _ in range(2):
+        writer.define_by(deal("builtin_strings"), fallback="$s")
+    for name in ["builtin_facts"] * 3 + ["builtin_mistakes"] * 2:
+        writer.show(deal(name))
+    writer.define(deal("builtin_statements").code)
+    writer.compare_two_names()
+
+
+def sizes(writer: Writer) -> None:
+    """The sizes of numbers, of tuples, and of lists as they are made and changed."""
+    deal = writer.dealer.deal
+    writer.define("$new = $w")
+    writer.write(f"print(sys.getsizeof({deal('sized').code}))")
+    for _ in range(2):
+        writer.write(f"items = {deal('lists').code}\nprint(sys.getsizeof(items))")
+        for _ in range(3):
+            writer.write(f"{deal('list_changes').code}\nprint(sys.getsizeof(items))")
+
+
 def doubtful(writer: Writer) -> None:
     """Addresses, words that the interpreter may know already, and lone surrogates.
 
@@ -351,6 +393,16 @@ def misuses(writer: Writer) -> None:
     writer.write_caught(f"print({writer.dealer.deal('misuses').code})")
 
 
+def unsure_sizes(writer: Writer) -> None:
+    """Lists that are made in rarer ways, and then changed. A change may make the size sure again."""
+    deal = writer.dealer.deal
+    writer.define("$new = $w")
+    writer.write(writer.rng.choice([deal("unsure_lists").code] * 4 + ["items = [$row]"]))
+    for _ in range(2):
+        writer.write(f"print(sys.getsizeof(items))\n{deal('list_changes').code}")
+    writer.write("print(sys.getsizeof(items))")
+
+
 def block(rng: random.Random, depth: int, exits: list[str]) -> str:
     """Nested statements that always end. `exits` are those that may leave the block early."""
 
@@ -391,8 +443,8 @@ def branching(writer: Writer) -> None:
 
 
 #: The model may refuse a program of these kinds, or leave a line unknown, but must not answer wrongly.
-CORNERS = {kind.__name__: kind for kind in (generators, changes, annotated, misuses)}
-KINDS = {kind.__name__: kind for kind in (snippets, everyday, encodings, *CORNERS.values())}
+CORNERS = {kind.__name__: kind for kind in (generators, changes, annotated, misuses, unsure_sizes)}
+KINDS = {kind.__name__: kind for kind in (snippets, everyday, encodings, builtins, sizes, *CORNERS.values())}
 
 
 def generate(
