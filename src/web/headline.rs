@@ -6,6 +6,9 @@ use maud::{Markup, html};
 
 use super::example::{Example, Tab};
 use crate::cpython::Step;
+use crate::inspection::Inspection;
+use crate::layout::Layout;
+use crate::memory::{Allocation, Lodging};
 use crate::recipe::Recipe;
 use crate::text::Text;
 use crate::words::{and, commas};
@@ -18,10 +21,21 @@ pub fn headline(example: &Example) -> Option<Markup> {
     if example.code.is_some() || example.steps.iter().any(|step| step == Step::Free.name()) {
         return None;
     }
-    let (figures, unit) = match example.tab {
-        Tab::Brief | Tab::Map | Tab::Releases => (sizes(example)?, "byte"),
-        Tab::Forms => (lengths(example)?, "code point"),
-        Tab::Steps | Tab::Structs | Tab::Pool => return None,
+    let mut is_estimate = false;
+    let (figures, unit, of_what) = match example.tab {
+        Tab::Brief | Tab::Map | Tab::Releases => {
+            (measure(example, Inspection::getsizeof)?, "byte", "")
+        }
+        Tab::Forms => (lengths(example)?, "code point", ""),
+        Tab::Structs if example.language.is_none() => {
+            (measure(example, header)?, "byte", " of header")
+        }
+        Tab::Pool => {
+            let blocks = measure(example, block)?;
+            is_estimate = blocks.iter().any(|it| it.is_estimate);
+            (blocks.iter().map(|it| it.bytes).collect(), "byte", " allocated")
+        }
+        Tab::Steps | Tab::Structs => return None,
     };
     let (least, most) = (figures.iter().min()?, figures.iter().max()?);
     let figure = if example.is_question {
@@ -35,12 +49,21 @@ pub fn headline(example: &Example) -> Option<Markup> {
     };
     let is_shared = least == most && example.texts.len() > 1 && !example.is_question;
     Some(
-        html! { p.lead { (figure) " " (unit) @if figure != "1" { "s" } @if is_shared { " each" } } },
+        html! { p.lead { @if is_estimate { "about " } (figure) " " (unit) @if figure != "1" { "s" } (of_what) @if is_shared { " each" } } },
     )
 }
 
+fn header(inspection: &Inspection) -> Option<u64> {
+    Some(Layout::of(&inspection.target()).size_of(inspection.sound()?.structure) as u64)
+}
+
+/// None for a static string.
+fn block(inspection: &Inspection) -> Option<Allocation> {
+    Some(Lodging::of(inspection.sound()?)?.allocation)
+}
+
 /// Of each string on each target.
-fn sizes(example: &Example) -> Option<Vec<u64>> {
+fn measure<T>(example: &Example, size: fn(&Inspection) -> Option<T>) -> Option<Vec<T>> {
     let targets = example.targets().ok()?;
     let mut sizes = Vec::new();
     for typed in &example.texts {
@@ -48,7 +71,7 @@ fn sizes(example: &Example) -> Option<Vec<u64>> {
         let recipe = whole.abridged().unwrap_or(whole);
         for target in &targets {
             let inspection = recipe.inspect(*target).ok()?;
-            sizes.push(inspection.getsizeof().filter(|_| inspection.is_ok())?);
+            sizes.push(size(&inspection).filter(|_| inspection.is_ok())?);
         }
     }
     Some(sizes)
@@ -89,6 +112,10 @@ mod tests {
             ("text=a&view=forms", Some("1 code point")),
             ("text=ab&text=cd&question", Some("? bytes")),
             ("text=%5Cud800&escapes&then=utf8", None),
+            ("text=héllo&view=structs", Some("72 bytes of header")),
+            ("text=hi&view=structs&beside=3.12", Some("48 and 40 bytes of header")),
+            ("text=héllo&view=pool", Some("80 bytes allocated")),
+            ("text=hi&view=structs&language=c", None),
             ("text=a&view=steps", None),
             ("text=hi&then=free", None),
             ("code=1", None),
