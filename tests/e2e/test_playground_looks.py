@@ -113,3 +113,18 @@ def test_on_a_phone_no_head_of_a_table_breaks_within_a_word(visit):
     ):
         go(page, link)
         assert page.locator("th").count() > 0 and page.evaluate(BROKEN_WORDS) == [], link
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_no_text_of_a_ruler_overprints_or_breaks_within_a_word(visit, width):
+    page = visit(width=width)
+    for link in (
+        "text=héllo wörld&focus=data",
+        "text=日本語のテキスト&focus=hash",
+        "text=hello&view=pool",
+        "text=hi&focus=state",
+    ):
+        go(page, f"view=map&python=3.12&{link}")
+        spilled = page.evaluate("""() => all(".segment > span, .contents b")
+          .filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.textContent)""")
+        assert page.locator(".segment").count() > 0 and spilled == [], link

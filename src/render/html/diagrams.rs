@@ -1,6 +1,7 @@
 //! Rulers, nested structs, a chart and a mosaic.
 
 use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
 
 use super::words::{Words, plain};
 use crate::render::theme::look;
@@ -20,9 +21,11 @@ pub fn ruler(ruler: &Ruler, words: &mut Words) -> Markup {
                         style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }
                         data-explain=(explanation(segment)) data-term=[words.define(&segment.label)] {
                         @if !segment.cells.is_empty() {
-                            div.contents { @for cell in &segment.cells { b { (plain(cell)) } } }
+                            div.contents style={ "--columns:" (columns(&segment.cells)) } { @for cell in &segment.cells { b { (plain(cell)) } } }
                         }
-                        span { (plain(&segment.label)) }
+                        span style={ "--columns:" (words_of(&segment.label).map(str::width).max().unwrap_or(0)) } {
+                            @for word in words_of(&segment.label) { (plain(word)) wbr; }
+                        }
                         small { (commas(segment.size)) }
                     }
                 }
@@ -30,6 +33,16 @@ pub fn ruler(ruler: &Ruler, words: &mut Words) -> Markup {
             p.aside { (plain(&ruler.sum(row))) }
         }
     }
+}
+
+/// How many columns of text these take, when each is as wide as the widest.
+fn columns(cells: &[String]) -> usize {
+    cells.len() * cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
+}
+
+/// The pieces between which a label may break.
+fn words_of(label: &str) -> impl Iterator<Item = &str> {
+    label.split_inclusive([' ', '_'])
 }
 
 pub fn nests(nests: &[Nest], words: &mut Words) -> Markup {
