@@ -1,5 +1,7 @@
 //! A result, and the steps that lead up to it.
 
+use std::collections::HashMap;
+
 use maud::{Markup, PreEscaped, html};
 
 use super::{Html, figures, words};
@@ -8,14 +10,10 @@ use crate::report::{Piece, StepView};
 impl Html {
     pub(super) fn player(&mut self, result: Markup, steps: &[StepView]) -> Markup {
         // Most parts are the same from step to step, so each is stored once and named by number.
-        let mut pool: Vec<String> = Vec::new();
+        let mut pool: HashMap<String, usize> = HashMap::new();
         let mut number = |part: Markup| {
-            let part = part.into_string();
-            let position = pool.iter().position(|known| *known == part).unwrap_or(pool.len());
-            if position == pool.len() {
-                pool.push(part);
-            }
-            position.to_string()
+            let next = pool.len();
+            pool.entry(part.into_string()).or_insert(next).to_string()
         };
         let captions = html! {
             @for (position, step) in (1..).zip(steps) {
@@ -27,6 +25,8 @@ impl Html {
                 }
             }
         };
+        let mut pool = Vec::from_iter(pool);
+        pool.sort_unstable_by_key(|(_, number)| *number);
         html! {
             div.player {
                 div.deck {
@@ -42,7 +42,7 @@ impl Html {
                     (figures::figure("This step", html! {}))
                 }
                 template.frames { (captions) }
-                template.parts { @for part in pool { div { (PreEscaped(part)) } "\n" } }
+                template.parts { @for (part, _) in pool { div { (PreEscaped(part)) } "\n" } }
             }
         }
     }
