@@ -47,8 +47,8 @@ def test_a_term_has_its_definition_at_hand(visit):
 def test_the_keyboard_keeps_its_place_under_a_resting_mouse(visit):
     page = visit("héllo")
     page.mouse.move(500, 400)
-    assert page.locator("button, [tabindex='0'], summary").locator("visible=true").count() == 5
-    for key in ["Tab"] * 4 + ["Home"] + ["ArrowDown", "ArrowRight"] * 11:
+    assert page.locator("button, input, [tabindex='0'], summary").locator("visible=true").count() == 6
+    for key in ["Tab"] * 5 + ["Home"] + ["ArrowDown", "ArrowRight"] * 11:
         page.keyboard.press(key)
     page.wait_for_timeout(300)
     expect(page.locator(".lit .label")).to_have_text("[2]")

@@ -124,6 +124,9 @@ function showFrame(player, at) {
   one(".result", player).hidden = Boolean(frame);
   one(".stage", player).hidden = !frame;
   one(".last", player).ariaPressed = String(!frame);
+  const slider = /** @type {HTMLInputElement} */ (one(".slider", player));
+  slider.value = String(at);
+  slider.ariaValueText = frame ? `Step ${at + 1} of ${frameCount(player)}` : "Result";
   one(".telling", player).replaceChildren(...(frame ? [frame.cloneNode(true)] : []));
   one(".stage .figure", player).replaceChildren(...numbers.map((number) => parts[Number(number)].cloneNode(true)));
   touchUp();
@@ -136,11 +139,12 @@ function showFrame(player, at) {
  * @param {HTMLElement} stage
  */
 function centreMarked(stage) {
-  const marked = all(".row.marked", stage);
+  const marked = all(".row.marked, .card.changed", stage);
   stage.style.removeProperty("--room");
-  if (marked.length === 0) return;
+  if (marked.length === 0 && !one(".names", stage)) return;
   const room = one("main").getBoundingClientRect().bottom - Math.max(stage.getBoundingClientRect().top, 0);
   stage.style.setProperty("--room", `${room}px`);
+  if (marked.length === 0) return;
   const last = marked[marked.length - 1];
   const spare = stage.clientHeight - (last.offsetTop + last.offsetHeight - marked[0].offsetTop);
   stage.scrollTop = marked[0].offsetTop - Math.max(spare / 2, 0);
@@ -157,6 +161,11 @@ function step(player, by) {
   showFrame(player, by ? (from + by + frames + 1) % (frames + 1) : frames);
   bringIntoSight(one(".stage .marked", player));
   player.dispatchEvent(new Event("stepped", { bubbles: true }));
+}
+
+/** If the page grew shorter, it would scroll, and the controls would move from under the mouse. @param {HTMLElement} player */
+function holdHeight(player) {
+  player.style.minHeight = `${player.offsetHeight}px`;
 }
 
 /** @param {HTMLElement} button */
@@ -188,8 +197,7 @@ document.addEventListener("click", (event) => {
   const button = around(event, "button");
   const player = around(event, ".player");
   if (button && player) {
-    // If the page grew shorter, it would scroll, and the buttons would move from under the mouse.
-    player.style.minHeight = `${player.offsetHeight}px`;
+    holdHeight(player);
     if (button.matches(".back")) step(player, -1);
     else step(player, button.matches(".next") ? 1 : 0);
   }
@@ -200,6 +208,18 @@ document.addEventListener("click", (event) => {
   if (button?.matches(".to-copy *")) copyLine(button);
   point(event);
   if (!button && around(event, ".answer")) bringIntoSight(explained);
+});
+
+document.addEventListener("input", (event) => {
+  const player = around(event, ".player");
+  if (!player) return;
+  holdHeight(player);
+  showFrame(player, /** @type {HTMLInputElement} */ (event.target).valueAsNumber);
+  player.dispatchEvent(new Event("slid", { bubbles: true }));
+});
+
+document.addEventListener("change", (event) => {
+  around(event, ".player")?.dispatchEvent(new Event("stepped", { bubbles: true }));
 });
 
 document.addEventListener("focusin", (event) => {

@@ -34,6 +34,8 @@ impl Html {
                         button.back type="button" { "← Back" }
                         button.next type="button" { "Next step →" }
                         button.last type="button" aria-pressed="true" { "Result" }
+                        input.slider type="range" min="0" max=(steps.len()) value=(steps.len())
+                            aria-label="Step" aria-valuetext="Result" autocomplete="off";
                     }
                     div.telling aria-live="polite" {}
                 }

@@ -56,6 +56,9 @@ result.addEventListener("stepped", ({ target }) => {
   markStepInEditor();
 });
 
+// Browsers limit how often the address may change, so it waits until the slider is let go.
+result.addEventListener("slid", markStepInEditor);
+
 result.addEventListener("switched", ({ target }) => {
   const position = all(".switch button", result).indexOf(/** @type {HTMLElement} */ (target));
   amend({ panel: position > 0 ? [String(position + 1)] : [] });
