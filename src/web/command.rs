@@ -12,23 +12,33 @@ pub fn command(request: &Request) -> String {
     let mut options = target_words(&request.targets);
     options.extend(view_words(&request.view));
     let words = match &request.input {
-        Input::Snippet(snippet) => [code_words(snippet, &request.view), options].concat(),
+        Input::Snippet(snippet) => {
+            let explains = snippet.explains && request.view.moment == Moment::End;
+            let explain = Vec::from_iter(explains.then(|| "--explain".into()));
+            [code_words(snippet), explain, options].concat()
+        }
         Input::Texts { texts, repeat, recipe } => text_words(texts, *repeat, recipe, options),
         _ => options,
     };
+    line(&words)
+}
+
+/// It names no target, so that it works with whichever Python the reader has.
+pub fn live_command(snippet: &Snippet) -> String {
+    line(&[vec!["--live".into()], code_words(snippet)].concat())
+}
+
+fn line(words: &[String]) -> String {
     let quoted = shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str));
     format!("pystr-inspect {}", quoted.expect("NUL is allowed, and nothing else is refused"))
 }
 
-fn code_words(snippet: &Snippet, view: &View) -> Vec<String> {
+fn code_words(snippet: &Snippet) -> Vec<String> {
     let mut words = vec!["-c".into(), snippet.source.pasted.clone()];
     if snippet.mode != snippet.source.usual_mode() {
         words.extend(["--as".into(), snippet.mode.name().into()]);
     }
     words.extend(snippet.inputs.iter().map(|line| format!("--input={line}")));
-    if snippet.explains && view.moment == Moment::End {
-        words.push("--explain".into());
-    }
     words
 }
 

@@ -1,10 +1,10 @@
 //! Some strings or a snippet, and how they are to be shown.
 
 use crate::Error;
-use crate::answer::{Input, Request};
+use crate::answer::{Failure, Input, Request};
 use crate::cpython::{Origin, Step};
 use crate::recipe::Recipe;
-use crate::snippet::{Mode, Snippet};
+use crate::snippet::{Mode, Snippet, Stop};
 use crate::target::{Platform, Target, Version};
 use crate::text::Text;
 use crate::view::{Format, Language, Moment, Part, View, ViewKind};
@@ -21,6 +21,8 @@ pub struct Example {
     pub code: Option<String>,
     /// Without one, the code decides: a pasted session is run at the prompt.
     pub mode: Option<Mode>,
+    /// The lines that the code reads with `input()`.
+    pub inputs: Vec<String>,
     pub python: Version,
     pub platform: Platform,
     pub tab: Tab,
@@ -99,9 +101,34 @@ impl Example {
         self.code.is_none() && self.texts.is_empty()
     }
 
-    /// The result, to be put into the page or saved.
+    /// The whole result. It is an error if the model stops.
     pub fn answer(&self, format: Format) -> Result<String, Error> {
         self.request(format)?.text()
+    }
+
+    /// The result as far as the model gets, which may be empty, and why it got no further.
+    pub fn attempt(&self, format: Format) -> Result<(String, Option<Stop>), Error> {
+        let mut text = Vec::new();
+        let stop = match self.request(format)?.answer(&mut text) {
+            Err(Failure::Request(error)) => return Err(error),
+            Err(Failure::Stopped(stop)) => Some(stop),
+            Ok(_) | Err(Failure::Output(_)) => None,
+        };
+        Ok((String::from_utf8(text).expect("every format is UTF-8"), stop))
+    }
+
+    /// What a file of the result holds. A stop is an error only if nothing came before it.
+    pub fn file(&self, format: Format) -> Result<String, Error> {
+        match self.attempt(format)? {
+            (text, Some(stop)) if text.is_empty() => Err(stop.error),
+            (text, _) => Ok(text),
+        }
+    }
+
+    /// The code with its input, if there is code.
+    pub fn snippet(&self) -> Option<Result<Snippet, Error>> {
+        let with_input = |bare| self.inputs.iter().fold(bare, |it: Snippet, line| it.input(line));
+        Some(snippet(self.code.as_ref()?, self.mode).map(with_input))
     }
 
     /// What is on the screen, as a request for that format.
@@ -110,10 +137,10 @@ impl Example {
         // A player, or one of its steps, takes the place of the list of steps.
         let lists_steps = self.tab == Tab::Steps && view.moment == Moment::End && !view.is_slide();
         let explains = lists_steps || self.has_explanation();
-        let input = match &self.code {
-            Some(code) => {
+        let input = match self.snippet() {
+            Some(snippet) => {
                 let explains = explains || view.moment != Moment::End;
-                Input::Snippet(Snippet { explains, ..snippet(code, self.mode)? })
+                Input::Snippet(Snippet { explains, ..snippet? })
             }
             None => {
                 let texts = self.texts.iter().map(|typed| Text::read(typed, self.has_escapes));
@@ -129,8 +156,7 @@ impl Example {
 
     /// How the code is run, if there is code that can be read.
     pub fn mode_name(&self) -> Option<&'static str> {
-        let snippet = snippet(self.code.as_ref()?, self.mode).ok()?;
-        Some(snippet.mode.name())
+        Some(self.snippet()?.ok()?.mode.name())
     }
 
     /// The target for this example on that release and platform, unless it would be refused there.

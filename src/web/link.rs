@@ -85,6 +85,7 @@ impl Link {
             "then" => example.steps.push(value),
             "code" => example.code = Some(value),
             "as" => example.mode = Some(value.parse()?),
+            "input" => example.inputs.push(value),
             "python" => example.python = value.parse()?,
             "platform" => example.platform = value.parse()?,
             "view" => {
@@ -167,6 +168,9 @@ impl Href {
         }
         if let Some(mode) = example.mode {
             self = self.with("as", mode.name());
+        }
+        for line in &example.inputs {
+            self = self.with("input", line);
         }
         if let Some(part) = example.focus {
             self = self.with("focus", part.name());

@@ -9,6 +9,7 @@ mod digits;
 mod example;
 mod headline;
 mod link;
+mod next_step;
 mod offers;
 mod pages;
 mod request;

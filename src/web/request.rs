@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::command::command;
 use super::course::{self, Course, Progress};
+use super::example::Example;
 use super::headline::headline;
 use super::link::{Link, Place};
+use super::next_step::NextStep;
 use super::offers::{self, Offers};
 use super::pages;
 use super::suggestion::Suggestion;
@@ -46,7 +48,9 @@ enum Wanted {
 struct Reply {
     /// The text that was wanted. For a page, it is the markup of the example's result.
     answer: Option<String>,
+    /// It comes with an answer if the model stopped on the way.
     error: Option<String>,
+    next_step: Option<NextStep>,
     /// The keys of the link that were left out, being damaged.
     damaged_keys: Vec<String>,
     /// The markup of the link's place in the course.
@@ -70,6 +74,18 @@ impl From<Result<String, Error>> for Reply {
     }
 }
 
+fn result(example: &Example) -> Reply {
+    match example.attempt(Format::Html) {
+        Ok((markup, Some(stop))) => Reply {
+            answer: Some(markup),
+            error: Some(stop.error.to_string()),
+            next_step: NextStep::after(stop.cause, example),
+            ..Reply::default()
+        },
+        whole => whole.map(|(markup, _)| markup).into(),
+    }
+}
+
 pub fn reply(request: &[u8]) -> Vec<u8> {
     let reply = match serde_json::from_slice::<Message>(request) {
         Ok(request) => request.reply(),
@@ -86,8 +102,8 @@ impl Message {
             Wanted::Progress => return self.progress(&link),
             Wanted::Newest => Ok(offers::newest().to_string()),
             Wanted::Command => link.example.request(Format::Table).map(|it| command(&it)),
-            Wanted::Json => link.example.answer(Format::Json),
-            Wanted::Slide => link.on_screen().answer(Format::Slide),
+            Wanted::Json => link.example.file(Format::Json),
+            Wanted::Slide => link.on_screen().file(Format::Slide),
             Wanted::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
             Wanted::BuiltInCourse => Ok(course::BUILT_IN.into()),
         };
@@ -107,7 +123,7 @@ impl Message {
     fn page(&self, link: Link) -> Reply {
         let mut reply = Reply::default();
         if !link.example.is_empty() {
-            reply = link.example.answer(Format::Html).into();
+            reply = result(&link.example);
             if let Some(answer) = &mut reply.answer
                 && let Some(headline) = headline(&link.example)
             {

@@ -3,7 +3,7 @@
 import { numberLines } from "./gutter.js";
 
 /** @type {Record<string, number>} The most that a box shows. No snippet or course that works is longer. */
-const ROOM = { text: 10_000, code: 66_000, course: 201_000 };
+const ROOM = { text: 10_000, input: 10_000, code: 66_000, course: 201_000 };
 
 /** @type {WeakMap<HTMLTextAreaElement, string>} */
 const held = new WeakMap();

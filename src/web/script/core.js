@@ -7,9 +7,11 @@ import { exchange, loadModule } from "./wasm.js";
  * @typedef {{python: List, platform: List, runsCode: boolean}} Offers
  * @typedef {{marks: Record<string, string>, firstTries: Record<string, object>}} Progress
  * @typedef {{remark: string, button: string, key: string, value: string | null}} Suggestion
+ * @typedef {{remark: string, action?: "copy" | "show-steps" | "type-input", command?: string}} NextStep
  * @typedef {object} Reply The fields are described in request.rs.
  * @property {string} [answer]
  * @property {string} [error]
+ * @property {NextStep} [nextStep]
  * @property {string[]} [damagedKeys]
  * @property {string} [lesson]
  * @property {Progress} [progress]

@@ -4,6 +4,7 @@ import { field, isComposing, onPress } from "./actions.js";
 import { address, edit, edited, query } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
 import { codeBox } from "./editor.js";
+import { fillInput, typedInput } from "./input.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
 /** @type {Record<string, string>} What a key means when the link lacks it. */
@@ -20,6 +21,7 @@ export function fillForm() {
   const view = keys.get("view") ?? USUAL.view;
   for (const tab of all("#views button")) tab.ariaPressed = String(tab.getAttribute("value") === view);
   if (!address.isTyping) fillBoxes(keys, view);
+  fillInput();
   codeBox.rows = Math.min(Math.max(lineCount(codeBox) + 1, FEWEST_CODE_ROWS), MOST_CODE_ROWS);
   for (const box of textBoxes()) box.rows = Math.min(lineCount(box), MOST_TEXT_ROWS);
 }
@@ -104,6 +106,7 @@ one("#desk").addEventListener("input", ({ target }) => {
   const { name, type, value, checked } = /** @type {HTMLInputElement} */ (target);
   if (name === "text") edit({ text: typedTexts() }, true);
   else if (name === "code") edit({ code: [readBox(codeBox)] }, true);
+  else if (name === "input") edit({ input: typedInput() }, true);
   else if (type === "checkbox") edit({ [name]: checked ? [value] : [] });
   else if (name) edit({ [name]: unlessUsual(name, value) }, type === "text");
 });

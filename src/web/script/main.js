@@ -9,6 +9,7 @@ import { courseRequest } from "./course.js";
 import { fillForm, fillLists, showSuggestion } from "./form.js";
 import { showLesson } from "./lesson.js";
 import { fillTabs, followAddress, releases } from "./navigation.js";
+import { showNextStep } from "./next-step.js";
 import { showResult } from "./result.js";
 import { notify } from "./share.js";
 import { showOutcome } from "./sight.js";
@@ -44,13 +45,16 @@ async function draw() {
 function showWorking() {
   document.body.classList.add("is-slow");
   showMessage("Working…");
+  showNextStep(undefined);
 }
 
-/** What follows the first line points at a place in the code, and must not wrap. @param {string} message */
+/** The lines from the second to the caret point at a place in the code, and must not wrap. @param {string} message */
 function showMessage(message) {
-  const [sentence, ...pointer] = message.split("\n");
+  const [sentence, ...rest] = message.split("\n");
+  const pointer = rest.splice(0, rest.findIndex((line) => /^ *\^+$/.test(line)) + 1);
   one("#message p").textContent = sentence.charAt(0).toUpperCase() + sentence.slice(1);
   one("#message pre").textContent = pointer.join("\n");
+  one("#message div").textContent = rest.join(" ");
 }
 
 /** @param {import("./core.js").Reply} reply */
@@ -58,6 +62,7 @@ function show(reply) {
   explain(null);
   notify("");
   showMessage(reply.error ?? "");
+  showNextStep(reply.nextStep);
   fillLists(reply);
   showSuggestion(reply.suggestion);
   if (reply.offers) releases.runsCode = reply.offers.runsCode;

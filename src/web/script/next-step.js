@@ -1,0 +1,24 @@
+// Offers one way on, once the model has stopped.
+
+import { onPress } from "./actions.js";
+import { offerInput, startInputLine } from "./input.js";
+
+/** @param {import("./core.js").NextStep | undefined} next */
+export function showNextStep(next) {
+  one("#next-step").hidden = !next;
+  if (!next) return;
+  one("#next-step span").textContent = next.remark;
+  for (const button of all("#next-step .line button")) button.hidden = button.id !== next.action;
+  one("#next-step .to-copy").hidden = !next.command;
+  one("#next-step code").textContent = next.command ?? "";
+  // It may say "Copied" of an earlier command. `touchUp` adds a new one.
+  one("#next-step .to-copy button")?.remove();
+  if (next.action === "type-input") offerInput();
+}
+
+onPress("#type-input", startInputLine);
+onPress("#show-steps", () => {
+  const tab = one('#views [value="steps"]');
+  tab.focus();
+  tab.click();
+});
