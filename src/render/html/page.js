@@ -125,7 +125,8 @@ function showFrame(player, at) {
   one(".stage", player).hidden = !frame;
   one(".last", player).ariaPressed = String(!frame);
   const slider = /** @type {HTMLInputElement} */ (one(".slider", player));
-  slider.value = String(at);
+  // Setting it during a drag would keep the browser from reporting the change.
+  if (slider.valueAsNumber !== at) slider.value = String(at);
   slider.ariaValueText = frame ? `Step ${at + 1} of ${frameCount(player)}` : "Result";
   one(".telling", player).replaceChildren(...(frame ? [frame.cloneNode(true)] : []));
   one(".stage .figure", player).replaceChildren(...numbers.map((number) => parts[Number(number)].cloneNode(true)));
