@@ -71,6 +71,11 @@ impl CPython<'_> {
         self.new_with(text.len(), class, text.iter().copied())
     }
 
+    /// The same for a text that is known to be ASCII.
+    pub fn ascii_str(&mut self, text: &[u8]) -> Result<Ref, Stop> {
+        self.new_with(text.len(), Class::Ascii, text.iter().map(|byte| u32::from(*byte)))
+    }
+
     /// `PyUnicode_New`, and then the characters.
     fn new_with(
         &mut self,

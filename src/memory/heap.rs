@@ -1,14 +1,17 @@
 //! The simulated heap: objects, the references to them, and the tables that share them.
 
 use std::cell::{self, OnceCell, RefCell};
+use std::cmp::Ordering;
 use std::rc::{Rc, Weak};
 
 use hashbrown::HashMap;
 
 use super::{
-    Block, BlockName, Charge, Memory, Meter, PyObject, Sizes, follow_pointers, read_header,
+    Block, BlockName, Charge, Memory, Meter, Provenance, PyObject, Sizes, Sketch, follow_pointers,
+    read_header,
 };
 use crate::Error;
+use crate::text::Class;
 
 /// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
 #[derive(Clone, Debug)]
@@ -16,16 +19,27 @@ pub struct Ref(Rc<Cell>);
 
 #[derive(Debug)]
 struct Cell {
-    object: RefCell<PyObject>,
+    /// Empty while the sketch is all there is.
+    object: OnceCell<Box<RefCell<PyObject>>>,
+    sketch: Option<Sketch>,
     charge: OnceCell<Charge>,
 }
 
-/// About what the model takes for an object, beside the object's own bytes.
+/// About what the model takes for an object and for a sketch, beside their own bytes.
 const BOOKKEEPING: usize = 900;
+const SKETCH_SIZE: usize = 112;
 
 impl Ref {
     pub fn new(s: PyObject) -> Ref {
-        Ref(Rc::new(Cell { object: RefCell::new(s), charge: OnceCell::new() }))
+        let object = OnceCell::from(Box::new(RefCell::new(s)));
+        Ref(Rc::new(Cell { object, sketch: None, charge: OnceCell::new() }))
+    }
+
+    /// An object that is laid out only once `get` or `edit` asks for it.
+    pub fn sketched(sketch: Sketch, meter: &Meter) -> Ref {
+        let charge = meter.open();
+        charge.set(SKETCH_SIZE + sketch.text.len());
+        Ref(Rc::new(Cell { object: OnceCell::new(), sketch: Some(sketch), charge: charge.into() }))
     }
 
     /// Python's `is`.
@@ -46,7 +60,7 @@ impl Ref {
     pub fn recycle(self) -> Ref {
         match Rc::try_unwrap(self.0) {
             Ok(cell) => Ref(Rc::new(cell)),
-            Err(shared) => Ref::new(shared.object.borrow().clone()),
+            Err(shared) => Ref::new(Ref(shared).get().clone()),
         }
     }
 
@@ -55,17 +69,23 @@ impl Ref {
         self.0.charge.get_or_init(|| meter.open()).set(BOOKKEEPING + self.get().head().size());
     }
 
-    /// `sys.getsizeof`.
-    pub fn getsizeof(&self) -> u64 {
-        Sizes::of(&self.get()).getsizeof()
-    }
-
     pub fn get(&self) -> cell::Ref<'_, PyObject> {
-        self.0.object.borrow()
+        self.laid_out().borrow()
     }
 
     pub fn edit(&self) -> cell::RefMut<'_, PyObject> {
-        self.0.object.borrow_mut()
+        self.laid_out().borrow_mut()
+    }
+
+    fn laid_out(&self) -> &RefCell<PyObject> {
+        self.0.object.get_or_init(|| {
+            let s =
+                self.0.sketch.as_ref().expect("a cell starts with an object or a sketch").lay_out();
+            if let Some(charge) = self.0.charge.get() {
+                charge.set(BOOKKEEPING + s.head().size());
+            }
+            Box::new(RefCell::new(s))
+        })
     }
 
     /// The object as it stands, read back from its bytes as a real one would be. Its count of
@@ -87,6 +107,63 @@ impl Ref {
         let mut read = read.expect("the model leaves every object whole");
         read.meta = s.meta.clone();
         read
+    }
+}
+
+/// What can be asked of an object without laying it out.
+impl Ref {
+    fn sketch(&self) -> Option<&Sketch> {
+        self.0.sketch.as_ref().filter(|_| self.0.object.get().is_none())
+    }
+
+    pub fn length(&self) -> usize {
+        self.sketch().map_or_else(|| self.get().length(), |sketch| sketch.text.len())
+    }
+
+    pub fn class(&self) -> Class {
+        self.sketch().map_or_else(|| self.get().class(), |_| Class::Ascii)
+    }
+
+    pub fn is_bytes(&self) -> bool {
+        self.sketch().is_none() && self.get().is_bytes()
+    }
+
+    pub fn is_singleton(&self) -> bool {
+        self.sketch().is_none() && self.get().meta.is_singleton
+    }
+
+    pub fn provenance(&self) -> Option<Provenance> {
+        self.sketch().map_or_else(|| self.get().meta.provenance, |sketch| Some(sketch.provenance()))
+    }
+
+    pub fn getsizeof(&self) -> u64 {
+        self.sketch().map_or_else(|| Sizes::of(&self.get()).getsizeof(), Sketch::getsizeof)
+    }
+
+    pub fn code_points(&self) -> Vec<u32> {
+        let of_sketch = |sketch: &Sketch| sketch.text.iter().map(|byte| u32::from(*byte)).collect();
+        self.sketch().map_or_else(|| self.get().code_points(), of_sketch)
+    }
+
+    /// Lends out the stored bytes of the text.
+    pub fn with_data<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
+        match self.sketch() {
+            Some(sketch) => read(&sketch.text),
+            None => read(self.get().data()),
+        }
+    }
+
+    /// By code points.
+    pub fn compare_text(&self, other: &Ref) -> Ordering {
+        if self.class().max(other.class()).kind() == 1 {
+            return self.with_data(|own| other.with_data(|others| own.cmp(others)));
+        }
+        self.get().points().cmp(other.get().points())
+    }
+
+    pub fn has_text_of(&self, other: &Ref) -> bool {
+        self.class().kind() == other.class().kind()
+            && self.with_data(|own| other.with_data(|others| own == others))
     }
 }
 

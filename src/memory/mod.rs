@@ -10,6 +10,7 @@ mod object;
 mod pool;
 mod reader;
 mod sizes;
+mod sketch;
 mod snapshot;
 
 pub(crate) use allocator::{
@@ -25,4 +26,5 @@ pub(crate) use object::{BitRange, PyObject};
 pub(crate) use pool::{Lodging, Pool, PoolField, PoolSlot, RealPool, Tenant};
 pub(crate) use reader::{Memory, follow_pointers, read_header};
 pub(crate) use sizes::{Sizes, Subclass, bytes_size, compact_size, compact_struct};
+pub(crate) use sketch::Sketch;
 pub(crate) use snapshot::Snapshot;

@@ -1,4 +1,4 @@
-//! The limits that keep any snippet to about a second and a bounded memory.
+//! The limits that keep any snippet to a second or two and a bounded memory.
 
 use super::halt::{Halt, Refusal, Result};
 use crate::memory::Meter;
@@ -13,14 +13,14 @@ pub const MAX_CALLS: usize = 200;
 const MAX_DEPTH: usize = 1500;
 /// The room on the machine's stack that so deep a recursion may need.
 pub const STACK_SIZE: usize = 16 << 20;
-const MAX_ITEMS: usize = 1 << 20;
+const MAX_ITEMS: usize = 1 << 21;
 const MAX_PRINTED: usize = 1 << 20;
 const MAX_PRINTED_LINES: usize = 100_000;
-const MAX_MEMORY: usize = 128 << 20;
+const MAX_MEMORY: usize = 224 << 20;
 
 /// Work is counted and not timed, so a snippet gets the same answer on every machine. A unit takes
 /// about a nanosecond.
-pub const MAX_WORK: u64 = 1_000_000_000;
+pub const MAX_WORK: u64 = 1_500_000_000;
 
 /// What things cost, in units of work.
 pub mod cost {
@@ -28,6 +28,8 @@ pub mod cost {
     pub const STEP: usize = 30;
     pub const CALL: usize = 200;
     pub const NEW_OBJECT: usize = 1000;
+    /// A short ASCII string, before it is laid out.
+    pub const SKETCH: usize = 150;
     pub const CONCATENATION: usize = 700;
     /// A character that is read and written one at a time.
     pub const CHARACTER: usize = 5;
@@ -51,7 +53,8 @@ impl Limits {
         if self.work > MAX_WORK {
             return Err(reached("work that a run may do".into()));
         }
-        Ok(())
+        // Any operation may have laid a string out.
+        self.check_memory(0)
     }
 
     /// Checks the memory, with `more` bytes that are about to be taken.

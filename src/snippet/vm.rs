@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use hashbrown::{HashMap, HashSet};
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use super::Snippet;
 use super::event::{Event, Listener, Phase, State};
@@ -11,9 +12,9 @@ use super::frames::{Frame, Globals};
 use super::halt::{Raised, Result};
 use super::limits::{Limits, cost};
 use super::output::Output;
-use super::value::{Mapping, Object, Reference, Sequence, Table, Unknown, Value, Way};
+use super::value::{Mapping, Object, Reference, Route, Sequence, Table, Unknown, Value, Way};
 use crate::cpython::{Array, CPython};
-use crate::memory::{Address, Provenance, Ref};
+use crate::memory::{Address, Provenance, PyObject, Ref, Sketch};
 use crate::target::{Rules, Target};
 use crate::text::{Span, code_points};
 
@@ -61,6 +62,9 @@ pub struct Vm<'a> {
     /// How many calls of `timeit` have ended.
     pub timings: usize,
     addresses: u64,
+    /// What a sketch is laid out from.
+    template: Option<Rc<PyObject>>,
+    first_steps: HashMap<Span, Rc<Route>>,
 }
 
 impl<'a> Vm<'a> {
@@ -89,6 +93,8 @@ impl<'a> Vm<'a> {
             ids: Vec::new(),
             timings: 0,
             addresses: 0,
+            template: None,
+            first_steps: HashMap::new(),
         }
     }
 
@@ -163,12 +169,14 @@ impl Vm<'_> {
     pub fn text_of(&mut self, s: &Reference) -> Result<Vec<u32>> {
         self.limits.spend(cost::STEP + cost::CHARACTER * s.length())?;
         self.limits.check_memory(size_of::<u32>() * s.length())?;
-        Ok(s.object.get().code_points())
+        Ok(s.object.code_points())
     }
 
     /// A result that CPython passes through its test for the shared short strings.
     pub fn str_from(&mut self, text: &[u32]) -> Result<Value> {
-        self.limits.spend(cost::CHARACTER * text.len())?;
+        if text.len() > 1 {
+            return self.new_str(text);
+        }
         let s = self.python.str_from(text)?;
         self.made(s)
     }
@@ -176,8 +184,39 @@ impl Vm<'_> {
     /// A result that comes straight from `PyUnicode_New`, so even one character is a new object.
     pub fn new_str(&mut self, text: &[u32]) -> Result<Value> {
         self.limits.spend(cost::CHARACTER * text.len())?;
+        if (1..=Sketch::LONGEST).contains(&text.len()) && text.iter().all(|point| *point < 0x80) {
+            return self.sketch(text.iter().map(|point| *point as u8).collect());
+        }
         let s = self.python.new_str(text)?;
         self.made(s)
+    }
+
+    /// The same for a short ASCII text that isn't empty. Its bytes are laid out if someone looks.
+    pub fn sketch(&mut self, text: SmallVec<[u8; 24]>) -> Result<Value> {
+        self.limits.spend(cost::SKETCH)?;
+        let template = match &self.template {
+            Some(template) => template.clone(),
+            None => {
+                let template = self.python.new_str(&['?'.into()])?.get().clone();
+                self.template.insert(Rc::new(template)).clone()
+            }
+        };
+        let sketch = Sketch { text, span: self.span, address: self.new_address(), template };
+        let reference = Reference {
+            object: Ref::sketched(sketch, &self.limits.memory),
+            route: self.route_from_here(),
+        };
+        self.report(Event::Made(&reference));
+        Ok(Value::Str(reference))
+    }
+
+    /// All that is made at one place can share the first step of its route.
+    fn route_from_here(&mut self) -> Rc<Route> {
+        let span = self.span;
+        self.first_steps
+            .entry(span)
+            .or_insert_with(|| Rc::new(Route { span, way: Way::Made, previous: None }))
+            .clone()
     }
 
     pub fn str_from_utf8(&mut self, text: &str) -> Result<Value> {
@@ -209,14 +248,14 @@ impl Vm<'_> {
 
     /// Gives an object its provenance, if it has none yet, and counts it against the limits.
     pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
-        if object.get().meta.provenance.is_none() {
+        if object.provenance().is_none() {
             object.edit().meta.provenance = Some(self.new_provenance());
             object.charge_to(&self.limits.memory);
             self.limits
                 .spend(cost::NEW_OBJECT + object.get().head().size() / cost::BYTES_A_UNIT)?;
             self.limits.check_memory(0)?;
         }
-        Ok(Reference::new(object, self.span, Way::Made))
+        Ok(Reference { object, route: self.route_from_here() })
     }
 }
 
@@ -310,6 +349,6 @@ impl Vm<'_> {
 }
 
 fn as_value(reference: Reference) -> Value {
-    let is_bytes = reference.object.get().is_bytes();
+    let is_bytes = reference.object.is_bytes();
     if is_bytes { Value::Bytes(reference) } else { Value::Str(reference) }
 }

@@ -174,9 +174,9 @@ impl Listener for Counter {
 
 impl Counter {
     fn add_new(&mut self, span: Span, s: &Reference) {
-        let object = s.object.get();
-        if !object.meta.is_singleton && !object.is_bytes() {
-            let bytes_written = (object.length() * object.kind()) as u64;
+        let object = &s.object;
+        if !object.is_singleton() && !object.is_bytes() {
+            let bytes_written = (object.length() * object.class().kind()) as u64;
             self.add(span, Cost { objects: 1, bytes_written });
         }
     }
@@ -235,7 +235,7 @@ impl Counter {
 impl Site {
     fn add_product(&mut self, text: &Ref, bytes_written: u64) {
         if self.products.len() < MAX_PRODUCTS {
-            self.products.push(Product { digest: xxh3_64(text.get().data()), bytes_written });
+            self.products.push(Product { digest: text.with_data(xxh3_64), bytes_written });
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::snippet::value::{Part, Placeholder};
 use crate::text::{is_printable, printable, shorten};
 use crate::words::{commas, count};
 
-const LONGEST_LINE: usize = 200;
+const LONGEST_LINE: usize = 400;
 const LATEST_OUTPUT: usize = 6;
 
 /// The code with one line `marked`, and what it has `printed`.

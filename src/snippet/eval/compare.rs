@@ -49,7 +49,7 @@ impl Vm<'_> {
         Ok(Some(match (left, right) {
             (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
                 self.limits.spend(a.length().min(b.length()) / cost::BYTES_A_UNIT)?;
-                a.object.get().has_text_of(&b.object.get())
+                a.object.has_text_of(&b.object)
             }
             (Value::Unknown(a), Value::Unknown(b)) => match (&**a, &**b) {
                 (Unknown::Hash(a), Unknown::Hash(b)) => a == b,
@@ -146,7 +146,7 @@ impl Vm<'_> {
             (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
                 self.limits.spend(cost::STEP + 2 * cost::CHARACTER * a.length().min(b.length()))?;
                 self.report(Event::Ordering { left: a, right: b });
-                a.object.get().points().cmp(b.object.get().points())
+                a.object.compare_text(&b.object)
             }
             (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
                 let Some(index) = self.common_prefix(a, b)? else { return Ok(None) };

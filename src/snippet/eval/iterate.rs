@@ -135,6 +135,11 @@ impl Vm<'_> {
         if let Value::Range(range) = &value {
             self.check_room_for(usize::try_from(range.length()).unwrap_or(usize::MAX))?;
         }
+        if let Value::List(items) | Value::Tuple(items) = &value {
+            self.report(Event::Iterating(&value));
+            self.limits.spend(cost::CHARACTER * items.get().len())?;
+            return Ok(items.get().clone());
+        }
         let iterator = self.iterate(value)?;
         // In a list of the run's own, the items count against its memory from the start.
         let items = self.new_object(Vec::new())?;

@@ -1,6 +1,7 @@
 //! `ctypes.string_at`, with which articles look inside a string, and the partly known bytes that it gives.
 
 use super::Arguments;
+use crate::memory::{self, Ref};
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Halt, Refusal, Result, unmodelled};
 use crate::snippet::limits::cost;
@@ -19,24 +20,24 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     };
     let Some(id) = id else { return Err(elsewhere()) };
     let Owner::Text { object, .. } = &id.owner else { return Err(elsewhere()) };
-    let is_still_there = |it: &crate::memory::Ref| {
-        it.get().meta.provenance.is_some_and(|it| it.address == id.provenance.address)
-    };
+    let is_still_there =
+        |it: &Ref| it.provenance().is_some_and(|it| it.address == id.provenance.address);
     let object = object
         .upgrade()
         .filter(is_still_there)
         .ok_or_else(|| unmodelled("reading an object that was freed or has moved"))?;
 
-    let mut object = object.get().clone();
+    let mapped = object.read(1);
+    let mut object = mapped.clone();
     // The call itself may hold references, in ways that vary with the release.
     if !object.is_immortal() {
-        object.forget(object.refcount_field(), crate::memory::Unknown::History);
+        object.forget(object.refcount_field(), memory::Unknown::History);
     }
     if vm.snippet.hash_seed.is_none()
         && object.length() > 0
         && object.get(object.hash_field()) != Some(-1)
     {
-        object.forget(object.hash_field(), crate::memory::Unknown::History);
+        object.forget(object.hash_field(), memory::Unknown::History);
     }
     let head = object.head();
     let bytes = match (usize::try_from(offset), usize::try_from(size)) {
@@ -51,7 +52,7 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.limits.spend(cost::NEW_OBJECT + cost::STEP * bytes.len())?;
     let read =
         bytes.clone().map(|at| (head.known_at(at) == 0xff).then(|| head.bytes()[at])).collect();
-    vm.report(Event::ReadMemory { object: &object, bytes });
+    vm.report(Event::ReadMemory { object: &mapped, bytes });
     vm.partly_known(read)
 }
 

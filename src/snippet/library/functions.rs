@@ -9,7 +9,7 @@ use super::numbers::{self, in_base};
 use super::repr::known;
 use super::{Arguments, Builtin, bytes, classes, dict, effectful, formatting, pure, set, sorting};
 use crate::cpython::Array;
-use crate::memory::{Address, Provenance, Sizes};
+use crate::memory::{Address, Provenance};
 use crate::snippet::eval::{Cursor, Iteration, too_large, wrong_types};
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
@@ -239,9 +239,13 @@ pub fn sizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 /// The two measures agree for a str and for a bytes.
 fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&Footprint) -> u64) -> Result<Value> {
     let value = arguments.required()?;
-    vm.limits.spend(cost::NEW_OBJECT)?;
+    vm.limits.spend(if value.as_reference().is_some() {
+        cost::LOOKUP
+    } else {
+        cost::NEW_OBJECT
+    })?;
     let size = match value.as_reference() {
-        Some(s) => Some(Sizes::of(&s.object.get()).getsizeof()),
+        Some(s) => Some(s.object.getsizeof()),
         None => Footprint::of(&value, &vm.python.target).as_ref().map(measure),
     };
     Ok(size.map_or_else(

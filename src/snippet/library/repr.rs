@@ -1,5 +1,7 @@
 //! The text of a value: `str`, `repr` and `ascii`.
 
+use smallvec::SmallVec;
+
 use super::format_spec::float_repr;
 use crate::memory::Address;
 use crate::snippet::event::Event;
@@ -62,14 +64,15 @@ impl Vm<'_> {
             (Value::Bool(truth), _) => {
                 return self.kept_by_the_interpreter(if *truth { "True" } else { "False" });
             }
+            // Even one digit is a new object.
+            (Value::Int(number), _) => {
+                return self
+                    .sketch(SmallVec::from_slice(itoa::Buffer::new().format(*number).as_bytes()));
+            }
             _ => {}
         }
         let parts = self.converted_parts(&value, conversion)?;
-        match (known(&parts), value) {
-            // Even one digit is a new object.
-            (Some(digits), Value::Int(_)) => self.new_str(&digits),
-            _ => self.text_value(parts),
-        }
+        self.text_value(parts)
     }
 
     /// The same text without an object, for writing into something else.

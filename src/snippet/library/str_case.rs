@@ -8,8 +8,8 @@ use crate::snippet::halt::Result;
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Reference, Value};
 use crate::snippet::vm::Vm;
-use crate::text::is_printable;
 use crate::text::unicode::{Case, Property, Unicode, is_space};
+use crate::text::{Class, is_printable};
 
 pub const METHODS: &[Builtin] = &[
     pure("upper", upper),
@@ -136,7 +136,7 @@ fn isspace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 /// It reads one bit of the header, and no character.
 fn isascii(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    Ok(Value::Bool(arguments.str()?.object.get().is_set(crate::layout::Field::Ascii)))
+    Ok(Value::Bool(arguments.str()?.object.class() == Class::Ascii))
 }
 
 fn isprintable(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -157,7 +157,7 @@ fn isidentifier(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 /// The text of a string whose characters are about to be looked up.
 fn letters_of(vm: &mut Vm, s: &Reference) -> Result<(Vec<u32>, Unicode)> {
-    let is_ascii = s.object.get().is_set(crate::layout::Field::Ascii);
+    let is_ascii = s.object.class() == Class::Ascii;
     vm.limits.spend(s.length().saturating_mul(if is_ascii { cost::STEP } else { cost::LOOKUP }))?;
     Ok((vm.text_of(s)?, vm.rules().unicode))
 }

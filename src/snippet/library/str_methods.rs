@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use hashbrown::HashSet;
+use smallvec::SmallVec;
 
 use super::arguments::{int_or, most, unless_none};
 use super::mistakes::{str_or, wrong_type};
@@ -10,14 +11,15 @@ use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, bytes, formatting, functions, pure, translation};
 use crate::Exception;
 use crate::cpython::Array;
+use crate::memory::Sketch;
 use crate::snippet::eval::wrong_types;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::limits::cost;
 use crate::snippet::value::{Part, Placeholder, Reference, SetItem, Type, Unknown, Value};
 use crate::snippet::vm::Vm;
-use crate::text::check_length;
 use crate::text::unicode::is_space;
+use crate::text::{Class, check_length};
 
 pub const METHODS: &[Builtin] = &[
     pure("join", join),
@@ -115,8 +117,8 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
         let room = room_for_pieces(vm, most, text.len().saturating_sub(1) / 2 + 1);
         return list_of_pieces(vm, &s, &text, pieces, most > 0, room);
     };
-    let cannot_occur =
-        separator.length() > s.length() || separator.object.get().kind() > s.object.get().kind();
+    let cannot_occur = separator.length() > s.length()
+        || separator.object.class().kind() > s.object.class().kind();
     let separator = vm.text_of(&separator)?;
     if separator.is_empty() {
         return Err(value_error("empty separator"));
@@ -429,7 +431,16 @@ impl Vm<'_> {
         if let [only] = pieces {
             return Ok(self.unchanged(only));
         }
+        self.limits.spend(cost::STEP * pieces.len())?;
+        if separator.into_iter().chain(pieces).all(|it| it.object.class() == Class::Ascii) {
+            return self.join_ascii(separator, pieces);
+        }
         self.limits.spend(3 * cost::LOOKUP * pieces.len())?;
+        // This lays each piece out, which may take more memory than there is.
+        for piece in pieces {
+            drop(piece.object.get());
+            self.limits.check_memory(0)?;
+        }
         let objects: Vec<_> = pieces.iter().map(|piece| &piece.object).collect();
         let joined = self.python.join(separator.map(|it| &it.object), &objects)?;
         // A piece of a narrower kind is copied one character at a time.
@@ -437,6 +448,22 @@ impl Vm<'_> {
         let copied_whole: usize =
             pieces.iter().filter(|it| it.object.get().kind() == kind).map(Reference::length).sum();
         self.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
+        self.made(joined)
+    }
+
+    /// The same result, for which no piece needs to be laid out.
+    fn join_ascii(&mut self, separator: Option<&Reference>, pieces: &[Reference]) -> Result<Value> {
+        let mut text = SmallVec::new();
+        for (position, piece) in pieces.iter().enumerate() {
+            for part in separator.filter(|_| position > 0).into_iter().chain([piece]) {
+                part.object.with_data(|data| text.extend_from_slice(data));
+            }
+            check_length(text.len())?;
+        }
+        if (1..=Sketch::LONGEST).contains(&text.len()) {
+            return self.sketch(text);
+        }
+        let joined = self.python.ascii_str(&text)?;
         self.made(joined)
     }
 }

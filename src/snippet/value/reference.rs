@@ -57,11 +57,11 @@ impl Reference {
     }
 
     pub fn length(&self) -> usize {
-        self.object.get().length()
+        self.object.length()
     }
 
     pub fn provenance(&self) -> Provenance {
-        self.object.get().meta.provenance.unwrap_or_default()
+        self.object.provenance().unwrap_or_default()
     }
 }
 
