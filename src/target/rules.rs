@@ -94,6 +94,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.parses_fstrings_as_code = true;
         rules.split_guesses_its_pieces = true;
         rules.last_pop_clears = true;
+        rules.string_io_has_a_writer = true;
     }),
     (12, 1, |rules| rules.has_static_bit = true),
     (12, 7, |rules| {
@@ -210,6 +211,7 @@ const PEP_393: Rules = Rules {
     del_keeps_room: false,
     tuples_cache_hash: false,
     knows_list_room: true,
+    string_io_has_a_writer: false,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -355,6 +357,8 @@ pub(crate) struct Rules {
     pub tuples_cache_hash: bool,
     /// False for a patch release of 3.10 that is named, since one of them changed how lists grow.
     pub knows_list_room: bool,
+    /// `io.StringIO` copies what is written, and keeps none of the strings themselves.
+    pub string_io_has_a_writer: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,

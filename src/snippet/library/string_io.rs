@@ -1,10 +1,9 @@
 //! `io.StringIO`, as a buffer that text is written to and then taken from.
 
 use super::{Arguments, Builtin, effectful, pure};
-use crate::memory::Address;
 use crate::snippet::eval::wrong_types;
 use crate::snippet::halt::{Refusal, Result};
-use crate::snippet::value::{Object, Value};
+use crate::snippet::value::{Object, Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::text::check_length;
 
@@ -13,8 +12,8 @@ pub const METHODS: &[Builtin] = &[effectful("write", write), pure("getvalue", ge
 #[derive(Default)]
 pub struct StringIo {
     text: Vec<u32>,
-    /// A string that has its whole text. Some releases keep that object, and give it back.
-    whole: Option<Address>,
+    /// A string that has its whole text, where the release keeps that and gives it back.
+    whole: Option<Reference>,
 }
 
 pub fn new(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
@@ -34,8 +33,8 @@ fn write(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let is_first = buffer.get().text.is_empty();
     let text = vm.text_of(s)?;
     vm.write_to(&buffer, &text)?;
-    if is_first {
-        buffer.edit().whole = Some(s.provenance().address);
+    if is_first && !vm.rules().string_io_has_a_writer {
+        buffer.edit().whole = Some(s.clone());
     }
     Ok(Value::Int(text.len() as i64))
 }
@@ -44,25 +43,22 @@ fn getvalue(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let Value::StringIo(buffer) = arguments.required()? else {
         return Err(Refusal::Arguments.into());
     };
-    let value = vm.str_from(&buffer.get().text)?;
-    if let Value::Str(s) = &value
-        && s.length() > 1
-    {
-        let earlier = *buffer.edit().whole.get_or_insert(s.provenance().address);
-        if earlier != s.provenance().address
-            && let Some(provenance) = &mut s.object.edit().meta.provenance
-        {
-            provenance.stands_in_for = Some(earlier);
-        }
+    if let Some(whole) = &buffer.get().whole {
+        return Ok(vm.unchanged(whole));
     }
-    Ok(value)
+    if vm.rules().string_io_has_a_writer {
+        return vm.str_from(&buffer.get().text);
+    }
+    let joined = vm.new_str(&buffer.get().text)?;
+    buffer.edit().whole = joined.as_reference().cloned();
+    Ok(joined)
 }
 
 impl Vm<'_> {
     pub fn write_to(&mut self, buffer: &Object<StringIo>, text: &[u32]) -> Result<()> {
         let mut body = buffer.edit();
         body.text.extend(text);
-        body.whole = body.whole.filter(|_| text.is_empty());
+        body.whole.take_if(|_| !text.is_empty());
         check_length(body.text.len())?;
         buffer.charge.set(size_of_val(&body.text[..]));
         self.note_change(buffer.address);
