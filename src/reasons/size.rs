@@ -142,7 +142,7 @@ pub const MEMORY_READ: Detector =
 fn memory_read(event: &Event, state: &State) -> Option<Reason> {
     let Event::ReadMemory { object, bytes } = event else { return None };
     let sentence = format!(
-        "{} reads {} of the object, from offset {}. The map marks them.",
+        "{} reads {} of the object, from offset {}. The map marks them with ▸.",
         place(state),
         count(bytes.len(), "byte"),
         bytes.start

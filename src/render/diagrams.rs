@@ -12,7 +12,7 @@ use crate::report::diagrams::{
 };
 use crate::report::rows::Role;
 use crate::text::shorten;
-use crate::words::commas;
+use crate::words::{commas, count};
 
 /// No diagram is drawn wider than this.
 const WIDEST: usize = 100;
@@ -41,6 +41,9 @@ impl Terminal {
             lines.extend(self.wrap(&ruler.sum(row), 0, Style::new()));
             return lines;
         }
+        let size_of = |segment: &Segment| {
+            if ruler.unit == "bit" { count(segment.size, "bit") } else { commas(segment.size) }
+        };
         let parts = || row.segments.iter().zip(widths.iter().copied());
         let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&Segment, usize) -> String| {
             let cells: Vec<_> = parts().map(|(segment, width)| cell(segment, width)).collect();
@@ -334,7 +337,7 @@ impl Terminal {
         );
         let key: Vec<_> =
             mosaic.key.iter().map(|(stone, words)| format!("{} {words}", stone.face)).collect();
-        lines.extend(self.wrap(&key.join(", "), 0, Style::new().dimmed()));
+        lines.extend(self.wrap(&key.join("; "), 0, Style::new().dimmed()));
         lines
     }
 
@@ -358,8 +361,7 @@ fn centred(text: &str, width: usize, fill: &str) -> String {
 
 /// A segment's cells, spread over its width. None if it has none, or they don't fit.
 fn cells(segment: &Segment, width: usize) -> Option<String> {
-    let count = segment.cells.len();
-    let each = (width + 1).checked_div(count)?;
+    let each = (width + 1).checked_div(segment.cells.len())?;
     if segment.cells.iter().all(|cell| cell.width() < each) {
         let spread: Vec<_> =
             segment.cells.iter().map(|cell| centred(cell, each - 1, " ")).collect();

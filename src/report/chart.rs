@@ -2,7 +2,7 @@
 
 use super::diagrams::{Branch, Chart, Ending, Rung};
 use crate::cpython::Event;
-use crate::layout::{Layout, Struct};
+use crate::layout::Struct;
 use crate::target::Target;
 use crate::words::commas;
 
@@ -120,9 +120,8 @@ impl Path {
 
 /// A rung's C, and where its "yes" leads.
 fn wording(place: Place, target: &Target) -> (&'static str, Option<(Ending, String)>) {
-    let layout = Layout::of(target);
     let width = |kind: usize, structure: Struct| {
-        let mut text = format!("kind {kind}, {} ({})", structure.name(), layout.size_of(structure));
+        let mut text = format!("kind {kind}, in a {}", structure.name());
         if target.rules.has_wstr && kind > 1 {
             text += &format!("; shares wstr if sizeof(wchar_t) == {kind}");
         }

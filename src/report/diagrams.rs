@@ -121,7 +121,7 @@ impl Ruler {
     pub fn sum(&self, row: &RulerRow) -> String {
         let parts = row.segments.iter().map(|it| {
             let joint =
-                if it.label.starts_with(|c: char| c.is_ascii_digit()) { " in " } else { " " };
+                if it.label.starts_with(|c: char| c.is_ascii_digit()) { " for " } else { " " };
             format!("{}{joint}{}", commas(it.size), it.label)
         });
         let total: u64 = row.segments.iter().map(|it| it.size).sum();
@@ -147,6 +147,9 @@ impl Segment {
 impl Member {
     /// As C declares it: `char *utf8`.
     pub fn declaration(&self) -> String {
+        if matches!(self.c_type, "struct" | "union") {
+            return format!("{} {{…}} {}", self.c_type, self.name);
+        }
         let gap = if self.c_type.is_empty() || self.c_type.ends_with('*') { "" } else { " " };
         format!("{}{gap}{}", self.c_type, self.name)
     }

@@ -13,7 +13,12 @@ use crate::words::{and, count};
 pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let is_in_state = |field| s.layout.state_bits.iter().any(|slot| slot.field == field);
-    let mut page = vec![Piece::Title(map::title(inspection, view))];
+    let subject = match part {
+        Part::Field(Field::State) => "The state bits".into(),
+        Part::Field(field) => format!("The field {}", field.name()),
+        _ => format!("The {}", part.name()),
+    };
+    let mut page = vec![Piece::Title(format!("{subject} of {}", map::title(inspection, view)))];
     page.extend(match part {
         Part::Header => header(s),
         Part::Data => data(s, view),
@@ -26,18 +31,21 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
     if view.is_slide() {
         page.retain(|piece| !matches!(piece, Piece::Map(_)));
     }
-    page.extend(map::legend(s, false));
+    if part == Part::Header {
+        page.extend(map::legend(s, false));
+    }
     page.extend(map::provenance(inspection));
     Some(page)
 }
 
 fn header(s: &PyObject) -> Page<'static> {
     let (name, size) = (s.structure.name(), s.header_size());
-    let caption = format!("Why {size} bytes: the fields of {name}");
-    let mut page = vec![
-        marked(scale::outline(s), "header"),
-        Piece::Ruler(Ruler::of_bytes(vec![RulerRow { caption, segments: scale::fields(s) }])),
-    ];
+    let fields = scale::fields(s);
+    let sum: Vec<_> = fields.iter().map(|field| field.size.to_string()).collect();
+    let caption = format!("Why {size} bytes: the fields of {name} are {}", sum.join(" + "));
+    let rows =
+        vec![marked_row(scale::outline(s), "header"), RulerRow { caption, segments: fields }];
+    let mut page = vec![Piece::Ruler(Ruler::of_bytes(rows))];
     let common = s.layout.size_of(Struct::Object);
     let mut words = format!(
         "Every Python object begins with the first {common} bytes, and a str adds {}.",
@@ -134,7 +142,7 @@ fn how_bits_add_up(s: &PyObject, fields: &[(&Slot, &Row)]) -> Option<String> {
     let (mut terms, mut byte, mut used) = (Vec::new(), 0, 0);
     for (slot, _) in fields.iter().rev() {
         let (value, shift) = (s.read(slot).ok()?, slot.shift(&s.target));
-        terms.push(format!("{value} << {shift}"));
+        terms.push(format!("({value} << {shift})"));
         byte |= value << shift;
         used |= slot.mask(&s.target);
     }
@@ -142,7 +150,7 @@ fn how_bits_add_up(s: &PyObject, fields: &[(&Slot, &Row)]) -> Option<String> {
         terms.reverse();
     }
     let rest = if used == u8::MAX { "" } else { ", apart from the unused bits" };
-    Some(format!("Each value is shifted to its place: {} = {byte:#04x}{rest}.", terms.join(" | ")))
+    Some(format!("The byte is {byte:#04x} = {}{rest}.", terms.join(" | ")))
 }
 
 fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
@@ -189,12 +197,22 @@ fn absent(s: &PyObject, field: Field) -> Page<'static> {
     vec![marked(scale::detailed(s), name), Piece::Text(why)]
 }
 
+fn marked(segments: Vec<Segment>, label: &str) -> Piece<'static> {
+    Piece::Ruler(Ruler::of_bytes(vec![marked_row(segments, label)]))
+}
+
 /// The whole string, with one part picked out.
-fn marked(mut segments: Vec<Segment>, label: &str) -> Piece<'static> {
+fn marked_row(mut segments: Vec<Segment>, label: &str) -> RulerRow {
     for segment in &mut segments {
         segment.is_marked = segment.label == label;
     }
-    Piece::Ruler(Ruler::of_bytes(vec![RulerRow { caption: "The whole string".into(), segments }]))
+    let size = count(segments.iter().map(|it| it.size).sum::<u64>(), "byte");
+    let mark = if segments.iter().any(|it| it.is_marked) {
+        format!(", with {label} marked")
+    } else {
+        String::new()
+    };
+    RulerRow { caption: format!("The whole string, {size}{mark}"), segments }
 }
 
 fn digits(row: &Row) -> Vec<String> {

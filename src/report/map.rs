@@ -3,7 +3,7 @@
 use super::chart::Path;
 use super::{Map, Page, Piece, narration, notes, observation, proof};
 use crate::Exception;
-use crate::cpython::{Fate, Origin, Outcome, TracedEvent};
+use crate::cpython::{Event, Fate, Origin, Outcome, TracedEvent};
 use crate::inspection::{Effect, Inspection};
 use crate::memory::{Block, BlockName, PyObject, Unknown};
 use crate::recipe::Start;
@@ -18,14 +18,26 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     if view.is_slide()
         && let Some(chart) = inspection.explanation().and_then(|it| chart(it, &inspection.target))
     {
-        return vec![Piece::Title(title(inspection, view)), chart];
+        let scan = inspection
+            .explanation()
+            .into_iter()
+            .flatten()
+            .find(|it| matches!(it.event, Event::Scanned { .. }));
+        let scan = scan.map(|it| Piece::Text(narration::event(&it.event, &inspection.target).1));
+        let title = Piece::Title(format!("The branches for {}", title(inspection, view)));
+        return [Some(title), scan, Some(chart)].into_iter().flatten().collect();
     }
     let mut page = opening(inspection, view);
     page.extend(
-        inspection.result().map(|s| memory(inspection, s, view.is_full && !view.is_slide())),
+        mapped(inspection).map(|s| memory(inspection, s, view.is_full && !view.is_slide())),
     );
     page.extend(closing(inspection, view));
     page
+}
+
+/// The object, unless it was freed and none of its bytes can be known.
+fn mapped(inspection: &Inspection) -> Option<&PyObject> {
+    inspection.result().filter(|s| s.meta.wiped.is_none() || s.head().known().any(|mask| mask != 0))
 }
 
 pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Piece<'a> {
@@ -58,7 +70,7 @@ fn chart(events: &[TracedEvent], target: &Target) -> Option<Piece<'static>> {
 
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = inspection.living().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
-    page.extend(inspection.result().and_then(|s| legend(s, !inspection.changed().is_empty())));
+    page.extend(mapped(inspection).and_then(|s| legend(s, !inspection.changed().is_empty())));
     page.extend(provenance(inspection));
     page.push(Piece::Hint(
         "New to this? Add --brief for the short version; --glossary explains the terms.".into(),

@@ -224,7 +224,7 @@ pub fn cause(step: &Step) -> &'static str {
         }
         Step::Ready => "Through 3.11, almost any use of a legacy string does this, even len(s).",
         Step::Free => {
-            "del s does this, and so does giving s another value, if no other reference is left."
+            "A variable lets go of its string at del s, or when it is given another value."
         }
         Step::Append(_) => "This is s += text, on a local variable in a warmed-up function.",
     }

@@ -47,7 +47,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             ));
         }
         if real.is_none() {
-            page.push(Piece::Aside("** differs from process to process, as does which block of which pool the string gets.".into()));
+            page.push(Piece::Aside("** differs from process to process, as does which block of which pool the string gets. An arena that is not aligned to a pool's size has one pool fewer.".into()));
         }
         if inspection.verdict().is_none() {
             page.push(Piece::Hint("Add --live to see a real pool.".into()));
@@ -160,25 +160,26 @@ fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
 }
 
 fn any_pool(pool: &Pool) -> Piece<'static> {
-    let mut segments = vec![Segment::new(Role::Field, "pool_header", pool.header_size())];
+    let mut segments = vec![Segment::new(Role::Field, "header", pool.header_size())];
     segments.extend(row_of(Role::Data, "block", pool.block_size, pool.blocks()));
     segments.extend(
         (pool.remainder() > 0).then(|| Segment::new(Role::Padding, "unused", pool.remainder())),
     );
     let caption = format!(
-        "Its pool: {}, with {} of {}",
+        "Its pool: {} = {} + {} × {} + {}. It has one of these blocks",
         count(pool.size, "byte"),
-        count(pool.blocks(), "block"),
-        pool.block_size
+        pool.header_size(),
+        pool.blocks(),
+        pool.block_size,
+        pool.remainder()
     );
     Piece::Ruler(Ruler::of_bytes(vec![RulerRow { caption, segments }]))
 }
 
 fn arena(pool: &Pool) -> Piece<'static> {
     let pools = pool.arena_size / pool.size;
-    // An arena that doesn't start at a multiple of the pool's size loses one pool to alignment.
     let caption = format!(
-        "Its arena: {}, with up to {pools} pools of any size classes",
+        "Its arena: {}, with room for {pools} pools, each for one size class",
         count(pool.arena_size, "byte")
     );
     Piece::Ruler(Ruler::of_bytes(vec![RulerRow {
@@ -208,8 +209,8 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
         (stones[real.own].clone(), "this string's block".to_string()),
         (stone(Tenant::Str, false), "another str".into()),
         (stone(Tenant::Other, false), "something else".into()),
-        (stone(Tenant::Free(1), false), "free, and so far down the free list".into()),
-        (stone(Tenant::Free(100), false), "free, and further down".into()),
+        (stone(Tenant::Free(1), false), "(and 2, 3 …) free, in the order of the free list".into()),
+        (stone(Tenant::Free(100), false), "free, beyond the 99th".into()),
         (stone(Tenant::NeverUsed, false), "never used".into()),
     ];
     key.retain(|(stone, _)| stones.contains(stone));
@@ -242,7 +243,7 @@ fn header(pool: &Pool, header: &Block) -> Piece<'static> {
             PoolField::PrevPool => pointer("the one before"),
             PoolField::ArenaIndex => number("its arena's number"),
             PoolField::SizeIndex => number(&format!("the class of {} bytes", pool.block_size)),
-            PoolField::NextOffset => number("first block never used"),
+            PoolField::NextOffset => number("where fresh blocks begin"),
             PoolField::MaxNextOffset => number("last place for a block"),
         };
         let role = if slot.field == PoolField::Padding { Role::Padding } else { Role::Field };

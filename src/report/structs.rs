@@ -73,7 +73,11 @@ pub fn page(targets: &[Target], specimens: &[Specimen], view: &View) -> Page<'st
             let right = nest(new, name(new), specimens, Some(Beside::Earlier(&old.layout)));
             page.push(Piece::Nests(vec![left, right]));
             page.push(Piece::Text(changes(&old.layout, &new.layout, &name(new))));
-            page.extend(notes::between_releases(targets).into_iter().map(Piece::Text));
+            if old.targets[0].rules.has_wstr != new.targets[0].rules.has_wstr {
+                page.push(Piece::Text(
+                    "wstr pointed to a copy of the text in wchar_t, for an old C API.".into(),
+                ));
+            }
         }
         many => page
             .extend(many.iter().map(|it| Piece::Nests(vec![nest(it, name(it), specimens, None)]))),
@@ -100,10 +104,10 @@ fn nest(family: &Family, caption: String, specimens: &[Specimen], beside: Option
         let own: Vec<_> = specimens.iter().filter(is_own).map(|it| &it.subject).collect();
         let followed_by = match (structure, own.first()) {
             (Struct::Ascii | Struct::Compact, Some(first)) => {
-                Some(format!("{size}: the text of {first}"))
+                Some(format!("{first} starts at {size}"))
             }
-            (Struct::Ascii, None) => Some(format!("{size}: an ASCII text")),
-            (Struct::Compact, None) => Some(format!("{size}: any other text")),
+            (Struct::Ascii, None) => Some(format!("ASCII characters start at {size}")),
+            (Struct::Compact, None) => Some(format!("all others start at {size}")),
             _ => None,
         };
         Layer {
@@ -119,10 +123,10 @@ fn nest(family: &Family, caption: String, specimens: &[Specimen], beside: Option
 fn member(slot: &Slot, beside: Option<Beside>) -> Member {
     let twin = |other: &Layout| other.slot(Struct::Unicode, slot.field).map(Slot::offset);
     let change = match beside.filter(|_| slot.field != Field::Padding) {
-        Some(Beside::Later(other)) if twin(other).is_none() => Some("gone".into()),
+        Some(Beside::Later(other)) if twin(other).is_none() => Some("(gone)".into()),
         Some(Beside::Earlier(other)) => match twin(other) {
-            None => Some("new".into()),
-            Some(offset) => (offset != slot.offset()).then(|| format!("was at {offset}")),
+            None => Some("(new)".into()),
+            Some(offset) => (offset != slot.offset()).then(|| format!("(was at {offset})")),
         },
         _ => None,
     };

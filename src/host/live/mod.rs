@@ -73,7 +73,7 @@ pub fn inspect(
             pool_bytes = Some(bytes);
         } else if whole.was_freed() {
             *real = model.clone();
-            verdict.notes.push("The string was compared while it lived. Its freed block may be gone from the process, so the map is the model's.".into());
+            verdict.notes.push("The string was compared while it lived. Its freed block may be gone from the process, so it was not read.".into());
         } else {
             verdict
                 .notes

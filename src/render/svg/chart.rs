@@ -10,12 +10,19 @@ impl Svg {
     pub(super) fn chart(&mut self, chart: &Chart) {
         let (em, [left, right]) = (self.em, self.span);
         let code = Font { size: self.small().size, ..Font::CODE };
-        let (height, gap, spine, rail) = (1.45 * em, 0.85 * em, left + 1.2 * em, right - 0.2 * em);
+        let (height, gap, spine) = (1.4 * em, 0.95 * em, left + 1.2 * em);
         self.paragraph(&chart.call, 0.0, Font { size: em, is_bold: true, ..Font::CODE });
         self.y += 0.35 * em;
         let tests = chart.rungs.iter().filter(|rung| rung.rejoins());
         let test_width =
             tests.map(|rung| code.width(&rung.code)).fold(21.0 * code.advance(), f64::max) + em;
+
+        let choices =
+            chart.rungs.iter().filter(|rung| rung.rejoins()).flat_map(|rung| &rung.branch);
+        let widest = choices
+            .map(|it| Font { is_bold: it.is_taken, ..self.small() }.width(&it.text))
+            .fold(0.0, f64::max);
+        let rail = right.min(left + test_width + widest + 5.0 * em);
 
         let mut rail_top = None;
         for (position, rung) in chart.rungs.iter().enumerate() {
@@ -40,7 +47,7 @@ impl Svg {
             let width = test_width.max(code.width(&rung.code) + em);
             self.right = self.right.max(left + width);
             self.test(rung, [left, self.y, width, height], code);
-            let end = self.branch(rung, left + width, height, rail - 1.2 * em);
+            let end = self.branch(rung, left + width, height);
             if rung.rejoins() {
                 let middle = self.y + height / 2.0;
                 self.wire(format!("M{end} {middle}H{rail}"), rung.is_taken());
@@ -67,7 +74,7 @@ impl Svg {
     }
 
     /// The arrow from a test, and what it leads to. Returns where that ends.
-    fn branch(&mut self, rung: &Rung, from: f64, height: f64, most: f64) -> f64 {
+    fn branch(&mut self, rung: &Rung, from: f64, height: f64) -> f64 {
         let Some(branch) = &rung.branch else { return from };
         let (em, middle) = (self.em, self.y + height / 2.0);
         let x = from + 3.0 * em;
@@ -75,17 +82,16 @@ impl Svg {
         self.tip([x, middle], true, branch.is_taken);
         if rung.code != "else" {
             let colour = if branch.is_taken { INK } else { FAINT };
-            self.text(from + 0.4 * em, middle - 0.25 * em, "yes", Font { colour, ..self.small() });
+            self.text(from + 0.4 * em, middle - 0.35 * em, "yes", Font { colour, ..self.small() });
         }
         let (paper, stroke, colour) = match (branch.is_taken, branch.ending) {
             (false, _) => ("#fff", UNLIT, FAINT),
             (true, Ending::Raises) => (fill(Role::Terminator), ALERT, INK),
             (true, _) => (fill(Role::Data), look(Role::Data).hue, INK),
         };
-        let font = Font { colour, ..self.small() };
-        let needed = font.width(&branch.text) + em;
-        let width = if rung.rejoins() { needed.max(most - x) } else { needed };
-        self.right = self.right.max(x + width);
+        let font = Font { colour, is_bold: branch.is_taken, ..self.small() };
+        let width = font.width(&branch.text) + em;
+        self.right = self.right.max(x + width + if rung.rejoins() { em } else { 0.0 });
         self.rectangle([x, self.y, width, height], paper, stroke, em / 14.0);
         self.text(x + 0.5 * em, middle + 0.35 * font.size, &branch.text, font);
         x + width

@@ -144,5 +144,5 @@ fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Mem
 
 fn room_for(member: &Member, code: Font) -> f64 {
     let change = member.change.as_ref().map_or(0, |change| change.len() + 1);
-    code.advance() * (member.declaration().len() + change + 10) as f64
+    code.advance() * (member.declaration().chars().count() + change + 10) as f64
 }

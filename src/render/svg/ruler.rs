@@ -108,7 +108,7 @@ impl Svg {
             );
             self.y = top + 1.4 * font.size;
             self.text(left, self.y, label, font);
-            limit = left - font.advance();
+            limit = left - 3.0 * font.advance();
         }
     }
 
@@ -122,7 +122,15 @@ impl Svg {
             anchor: "middle",
             ..Font::CODE
         });
-        let room = |font: &Font| if font.size > self.em { 0.6 * each } else { each };
+        let room = |font: &Font| {
+            if font.size > self.em {
+                0.6 * each
+            } else if font.size > self.smallest {
+                0.8 * each
+            } else {
+                each
+            }
+        };
         let fits = |font: &Font| segment.cells.iter().all(|cell| font.width(cell) <= room(font));
         fonts.into_iter().find(fits).filter(|_| !segment.cells.is_empty())
     }

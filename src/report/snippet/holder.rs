@@ -11,7 +11,8 @@ const FOLD_ABOVE: u64 = 120;
 pub fn figure(holder: &Holder) -> Ruler {
     let footprint = holder.footprint;
     let own = vec![
-        Segment::new(Role::Object, "header", footprint.links + footprint.header),
+        Segment::new(Role::Cache, "GC links", footprint.links),
+        Segment::new(Role::Object, "header", footprint.header),
         Segment::new(Role::Field, "pointers", footprint.content),
         Segment::new(Role::Padding, "spare", footprint.spare),
     ];

@@ -35,6 +35,7 @@ pub fn legend(scene: &Scene) -> Option<&'static str> {
 
 pub fn picture(run: &Run, scene: &Scene, view: &View, most: usize) -> Page<'static> {
     let holders = holders(scene);
+    let draws_intern_table = run.snippet.source.text.contains("intern(");
     let is_drawn = |index: &usize| {
         let Holders { labels, has_a_name, is_in_a_slot, .. } = &holders[*index];
         let is_container = matches!(scene.objects[*index], Content::Container(_));
@@ -52,6 +53,11 @@ pub fn picture(run: &Run, scene: &Scene, view: &View, most: usize) -> Page<'stat
         if names.len() > MOST_NAMES {
             names.truncate(MOST_NAMES - 1);
             names.push("…".into());
+        }
+        if draws_intern_table
+            && matches!(&scene.objects[index], Content::Text(it) if it.is_interned)
+        {
+            names.push("intern table".into());
         }
         cards.push(match &scene.objects[index] {
             Content::Text(snapshot) => {
