@@ -70,7 +70,7 @@ impl Terminal {
             )
         }));
         lines.push(line(["└", "┴", "┘"], &|segment, width| {
-            self.edge(segment, &commas(segment.size), width)
+            self.edge(segment, &size_of(segment), width)
         }));
         if parts()
             .any(|(segment, width)| segment.label.width().max(commas(segment.size).len()) > width)

@@ -16,7 +16,8 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
     let subject = match part {
         Part::Field(Field::State) => "The state bits".into(),
         Part::Field(field) => format!("The field {}", field.name()),
-        _ => format!("The {}", part.name()),
+        Part::Header => format!("Why {} bytes: the header", s.header_size()),
+        Part::Data => "The data".into(),
     };
     let mut page = vec![Piece::Title(format!("{subject} of {}", map::title(inspection, view)))];
     page.extend(match part {
@@ -42,7 +43,7 @@ fn header(s: &PyObject) -> Page<'static> {
     let (name, size) = (s.structure.name(), s.header_size());
     let fields = scale::fields(s);
     let sum: Vec<_> = fields.iter().map(|field| field.size.to_string()).collect();
-    let caption = format!("Why {size} bytes: the fields of {name} are {}", sum.join(" + "));
+    let caption = format!("{name}: {size} = {}", sum.join(" + "));
     let rows =
         vec![marked_row(scale::outline(s), "header"), RulerRow { caption, segments: fields }];
     let mut page = vec![Piece::Ruler(Ruler::of_bytes(rows))];

@@ -311,7 +311,7 @@ fn scan(length: usize, class: Class, decides: Option<(usize, u32)>) -> String {
     };
     let (none, top) =
         (if decides.is_some() { ", and none needs more" } else { "" }, class.maxchar());
-    format!("{found}{none}. The scan answers with the top of that range: maxchar = {top}.")
+    format!("{found}{none}. So maxchar = {top}, the top of that range.")
 }
 
 /// The chain of `if`s, with the answer to each that was asked.

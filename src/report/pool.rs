@@ -15,7 +15,7 @@ use crate::words::{and, commas, count};
 
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
-    let mut page = vec![Piece::Title(map::title(inspection, view))];
+    let mut page = vec![Piece::Title(format!("{}: where it lives", map::title(inspection, view)))];
     let Some(lodging) = Lodging::of(s) else {
         let why = "This string is static: it is part of the interpreter, and lies in no block, pool or arena.";
         page.push(Piece::Text(why.into()));

@@ -83,9 +83,11 @@ pub fn page(targets: &[Target], specimens: &[Specimen], view: &View) -> Page<'st
             .extend(many.iter().map(|it| Piece::Nests(vec![nest(it, name(it), specimens, None)]))),
     }
     page.extend(notes::derived(targets));
-    page.push(Piece::Hint(
-        "Try --structs=c for declarations, or -p 3.11,3.12 for two side by side.".into(),
-    ));
+    if targets.len() == 1 {
+        page.push(Piece::Hint(
+            "Try --structs=c for declarations, or -p 3.11,3.12 for two side by side.".into(),
+        ));
+    }
     page
 }
 

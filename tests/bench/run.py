@@ -1,4 +1,4 @@
-"""run.py PYTHON [one|loop|limits|many]...: speed and memory beside other programs, as ratios from one run.
+"""run.py PYTHON [one|loop|million|limits|many]...: speed and memory beside other programs, as ratios from one run.
 
 PYTHON is the interpreter to compare with: the program itself, not a shim.
 Needs a release build, 2 GB of temporary space, and Debian's hyperfine, hexyl,
@@ -41,6 +41,9 @@ BEYOND_A_LIMIT = [
     "a = {}\nwhile True: a[str(len(a))] = {}",
     "a = list(range(10**6))\nwhile True: sorted(a, reverse=True)",
     "a = ['x' * 10**7 + str(i) for i in range(99)]",
+    "a = [f'item {i}' for i in range(10**6)]\nb = set(a)",
+    "a = []\nwhile True: a.append(f'é{len(a)}')",
+    "while True: b'a b c'.split()",
 ]
 
 
@@ -86,6 +89,14 @@ def a_loop():
     print(f"1M turns: {ours:.2f} s, {python / ours:.0f}x as soon as Python, {megabytes(command):.0f} MB")
 
 
+def a_million():
+    code = "a = []\nfor i in range(1_000_000):\n    a.append(f'item {i}')\nprint(len(','.join(a)))"
+    commands = [OURS, "--python", "3.12", "-c", code], [PYTHON, "-c", code]
+    ours, python = seconds(*commands, runs=2)
+    own, its = map(megabytes, commands)
+    print(f"1M f-strings: {ours:.2f} s, {ours / python:.1f}x Python, {own:.0f} MB, {own / its:.1f}x its memory")
+
+
 def limits():
     """The slowest and the largest refusal."""
     results = []
@@ -123,6 +134,7 @@ with tempfile.TemporaryDirectory() as name:
     parts = {
         "one": lambda: one_string(Path(name)),
         "loop": a_loop,
+        "million": a_million,
         "limits": limits,
         "many": lambda: many_strings(Path(name)),
     }

@@ -89,7 +89,7 @@ impl Svg {
                 self.member(
                     member,
                     [x, self.y, byte * member.size as f64, line],
-                    inner_right,
+                    [inner_left, inner_right],
                     code,
                 );
             }
@@ -97,8 +97,8 @@ impl Svg {
         }
     }
 
-    /// Its words stand beside its box if they don't fit within.
-    fn member(&mut self, member: &Member, place: [f64; 4], right: f64, code: Font) {
+    /// Its words stand beside its box if they don't fit within, and lose the type and the size if they must.
+    fn member(&mut self, member: &Member, place: [f64; 4], [left, right]: [f64; 2], code: Font) {
         let [x, y, width, height] = place;
         let (stroke, weight) = if member.change.is_some() {
             (ALERT, self.em / 10.0)
@@ -106,29 +106,35 @@ impl Svg {
             (look(member.role).hue, self.em / 20.0)
         };
         self.rectangle(place, fill(member.role), stroke, weight);
-        let (margin, baseline, needed) =
-            (0.4 * self.em, y + height / 2.0 + 0.35 * code.size, room_for(member, code));
-        let (start, room) = if needed <= width {
-            (x, width)
-        } else if x + width + needed <= right {
-            (x + width, needed)
-        } else {
-            (x - needed, needed)
+
+        let [whole, short] = Words::of(member);
+        let within = |words: &Words| (words.width(code) <= width).then_some((x, width));
+        let beside = |words: &Words| {
+            let needed = words.width(code);
+            let start = [x + width, x - needed]
+                .into_iter()
+                .find(|it| *it >= left && it + needed <= right)?;
+            Some((start, needed))
         };
-        self.text(start + margin, baseline, &member.declaration(), Font { colour: INK, ..code });
-        let size = count(member.size, "byte");
-        self.text(
-            start + room - margin,
-            baseline,
-            &size,
-            Font { colour: FAINT, anchor: "end", ..code },
-        );
-        if let Some(change) = &member.change {
+        let tries = [
+            (&whole, within(&whole)),
+            (&short, within(&short)),
+            (&whole, beside(&whole)),
+            (&short, beside(&short)),
+        ];
+        let fitting = tries.into_iter().find_map(|(words, room)| Some((words, room?)));
+        let (words, (start, room)) = fitting.unwrap_or((&short, (left, right - left)));
+
+        let (margin, baseline) = (0.6 * code.advance(), y + height / 2.0 + 0.35 * code.size);
+        let end = start + room - margin;
+        self.text(start + margin, baseline, &words.name, Font { colour: INK, ..code });
+        self.text(end, baseline, &words.size, Font { colour: FAINT, anchor: "end", ..code });
+        if !words.change.is_empty() {
             let font = Font { colour: ALERT, is_bold: true, anchor: "end", ..code };
             self.text(
-                start + room - margin - code.width(&size) - code.advance(),
+                end - code.width(&words.size) - code.advance(),
                 baseline,
-                change,
+                &words.change,
                 font,
             );
         }
@@ -137,12 +143,33 @@ impl Svg {
 
 /// A word's members share a line if each has room for its words. Otherwise each has a line.
 fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Member]> {
-    let fits = |member: &Member| room_for(member, code) <= byte * member.size as f64;
+    let fits = |member: &Member| Words::of(member)[1].width(code) <= byte * member.size as f64;
     let words = members.chunk_by(|a, b| a.offset / word == b.offset / word);
     words.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
 }
 
-fn room_for(member: &Member, code: Font) -> f64 {
-    let change = member.change.as_ref().map_or(0, |change| change.len() + 1);
-    code.advance() * (member.declaration().chars().count() + change + 10) as f64
+/// What is written of a member.
+struct Words {
+    name: String,
+    change: String,
+    size: String,
+}
+
+impl Words {
+    /// In full, and in short.
+    fn of(member: &Member) -> [Words; 2] {
+        let change = member.change.clone().unwrap_or_default();
+        [
+            Words {
+                name: member.declaration(),
+                change: change.clone(),
+                size: count(member.size, "byte"),
+            },
+            Words { name: member.name.into(), change, size: member.size.to_string() },
+        ]
+    }
+
+    fn width(&self, code: Font) -> f64 {
+        code.width(&format!(" {} {} {}", self.name, self.change, self.size))
+    }
 }
