@@ -17,7 +17,9 @@ impl Array {
     /// `list_resize`. It keeps an array that would be at least half full, and otherwise leaves an
     /// eighth to spare, so that a run of appends seldom has to copy.
     pub fn resized(self, length: usize, rules: &Rules) -> Array {
-        if (self.room / 2..=self.room).contains(&length) {
+        let fewest =
+            if rules.small_lists_never_shrink && self.room <= 32 { 0 } else { self.room / 2 };
+        if (fewest..=self.room).contains(&length) {
             return Array { length, ..self };
         }
         let room = if length == 0 {

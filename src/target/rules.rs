@@ -140,6 +140,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.charmap_shares_single_bytes = true;
         rules.percent_errors_say_more = true;
         rules.slice_error_omits_none = true;
+        rules.small_lists_never_shrink = true;
+        rules.inlines_list_of_generator = true;
     }),
 ];
 
@@ -212,6 +214,8 @@ const PEP_393: Rules = Rules {
     tuples_cache_hash: false,
     knows_list_room: true,
     string_io_has_a_writer: false,
+    small_lists_never_shrink: false,
+    inlines_list_of_generator: false,
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
@@ -359,6 +363,10 @@ pub(crate) struct Rules {
     pub knows_list_room: bool,
     /// `io.StringIO` copies what is written, and keeps none of the strings themselves.
     pub string_io_has_a_writer: bool,
+    /// A list keeps an array with room for up to 32 items, however few are left.
+    pub small_lists_never_shrink: bool,
+    /// `list(x for x in xs)` is compiled as a loop of appends.
+    pub inlines_list_of_generator: bool,
     pub specialises: Specialising,
 
     pub hash: HashFunction,

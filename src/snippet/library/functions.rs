@@ -257,7 +257,12 @@ fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&Footprint) -> u64) 
 fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let Some(iterable) = arguments.optional() else { return vm.new_list(Vec::new()) };
     let is_exact = !vm.rules().preallocates_on_extend && iterable.length().is_some();
+    let may_be_inlined = vm.rules().inlines_list_of_generator
+        && matches!(&iterable, Value::Iterator(it) if matches!(*it.get(), Iteration::Generator(_)));
     let list = vm.list_of(iterable)?;
+    if may_be_inlined {
+        list.array.set(None);
+    }
     if is_exact {
         list.array.set(Some(Array::exact(list.get().len())));
     }
