@@ -25,6 +25,7 @@ pub fn runs(
         .peekable();
     let has_nothing = |run: &Run| {
         run.stop.is_some()
+            && run.walk.steps.is_empty()
             && run.output.is_empty()
             && run.scene.is_empty()
             && run.reasons.is_empty()

@@ -70,7 +70,7 @@ pub fn function(vm: &mut Vm, body: &[ast::Stmt]) -> Result<FunctionCode> {
     let source = &vm.snippet.source.text;
     Compiler::new(vm, source, None).compile(|compiler| {
         compiler.echoes = true;
-        compiler.open_function("f", &[], &[body])?;
+        compiler.open_function("<function>", &[], &[body])?;
         let body = compiler.unit(body)?;
         Ok(FunctionCode { scope: compiler.close_scope(), parameters: 0, takes_rest: false, body })
     })

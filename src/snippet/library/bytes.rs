@@ -101,6 +101,19 @@ pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
 }
 
+/// `codecs.decode`, which for `unicode_escape` takes a str too, as its UTF-8.
+pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    if let Some(Value::Str(s)) = arguments.positional.front().cloned() {
+        arguments.optional();
+        let (None, _) = codec_and_handler(vm, arguments)? else {
+            return Err(Refusal::Arguments.into());
+        };
+        let text = vm.known_str(&Value::Str(s))?;
+        return escapes::decode(vm, text.as_bytes());
+    }
+    decode(vm, arguments)
+}
+
 fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
     let (s, writing) = vm.python.decoded_from_utf8(text, size)?;
     let Some(writing) = writing else { return vm.made(s) };

@@ -53,7 +53,7 @@ static MODULES: &[Module] = &[
     },
     Module {
         name: "codecs",
-        functions: &[pure("encode", bytes::encode), pure("decode", bytes::decode)],
+        functions: &[pure("encode", bytes::encode), pure("decode", bytes::decode_any)],
     },
     Module { name: "io", functions: &[pure("StringIO", string_io::new)] },
     Module { name: "string", functions: &[] },
