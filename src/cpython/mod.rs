@@ -18,6 +18,7 @@ mod list;
 mod new;
 mod origin;
 mod slice;
+mod startup;
 mod step;
 
 pub(crate) use codecs::{
@@ -28,6 +29,7 @@ pub(crate) use hash::hash_of;
 pub(crate) use list::Array;
 pub use origin::Origin;
 pub(crate) use slice::Stride;
+pub(crate) use startup::Startup;
 pub use step::Step;
 
 use std::sync::Arc;

@@ -3,10 +3,9 @@
 use super::event::Event;
 use super::halt::Result;
 use super::limits::cost;
-use super::startup::Startup;
 use super::value::{Reference, Value, Way};
 use super::vm::Vm;
-use crate::cpython::Interned;
+use crate::cpython::{Interned, Startup};
 use crate::layout::Field;
 use crate::memory::{Maker, Metadata, Provenance, Ref, Unknown};
 use crate::text::code_points;

@@ -23,7 +23,6 @@ mod output;
 mod paste;
 mod program;
 mod source;
-mod startup;
 pub(crate) mod syntax;
 pub(crate) mod value;
 mod vm;
