@@ -90,9 +90,11 @@ impl Recipe {
                 Start::Text(ref text, origin) => python.make(text.code_points(), origin)?,
                 Start::New { size, maxchar } => python.unicode_new(size, maxchar)?,
             });
+            python.note_doubt(s);
             self.steps.iter().try_for_each(|step| {
                 let before = Snapshot::of(&s.get());
                 let outcome = python.apply(s, step)?;
+                python.note_doubt(s);
                 let after = Snapshot::of(&s.get());
                 effects.push(Effect { step: step.clone(), outcome, before, after });
                 Ok(())
@@ -103,6 +105,11 @@ impl Recipe {
             Err(Stop::Raised(exception)) => Some(exception),
             Ok(()) => None,
         };
+        if let Some(s) = &name
+            && s.get().meta.may_be_interpreters
+        {
+            s.edit().forget_ownership();
+        }
         // After `free`, the name is only the model's way to look at the object.
         Ok((
             name.map(|s| self.stretch(s.read(usize::from(self.frees() && exception.is_none())))),

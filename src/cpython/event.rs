@@ -74,6 +74,8 @@ pub enum Fate {
     Singleton,
     /// The code in which it is a literal has a reference too.
     HeldByCode,
+    /// The interpreter may have had it interned, and may hold it too.
+    Unknown,
     /// `owned` has the pointers whose blocks went with it.
     Freed {
         allocation: Allocation,

@@ -12,6 +12,8 @@ impl CPython<'_> {
             return Fate::Immortal;
         } else if s.meta.is_singleton {
             return Fate::Singleton;
+        } else if s.meta.may_be_interpreters {
+            return Fate::Unknown;
         } else if name.count() > 1 {
             return Fate::HeldByCode;
         }

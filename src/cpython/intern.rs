@@ -1,11 +1,28 @@
 //! Interning, which the compiler and `sys.intern` do, and the immortality that can come with it.
 
-use super::{CPython, Event, Interned, Stop};
+use super::{CPython, Event, Interned, Startup, Stop};
 use crate::layout::*;
 use crate::memory::{PyObject, Ref, Unknown};
 use crate::target::Immortality;
+use crate::text::Class;
 
 impl CPython<'_> {
+    /// The model's table starts empty, but a real one has the interpreter's own names.
+    pub fn note_doubt(&self, s: &Ref) {
+        let mut s = s.edit();
+        if s.is_set(Field::Interned)
+            && s.length() > 1
+            && s.class() == Class::Ascii
+            && !s.meta.is_freed
+        {
+            let startup = Startup {
+                is_free_threaded: self.target.rules.free_threaded,
+                has_new_prompt: false,
+            };
+            s.meta.may_be_interpreters = startup.may_have(&String::from_utf8_lossy(s.data()));
+        }
+    }
+
     /// `s = sys.intern(s)`.
     pub fn intern(&mut self, s: &mut Ref) -> Result<Interned, Stop> {
         if s.get().is_subclass() {

@@ -107,6 +107,13 @@ fn list(items: &str) -> Result<Vec<u8>, Error> {
 
 /// Hex with no addresses.
 fn bare_hex(text: &str) -> Result<Pasted, Error> {
+    let is_octal_word =
+        |group: &str| group.len() == 6 && group.bytes().all(|digit| matches!(digit, b'0'..=b'7'));
+    if groups(text).count() > 1 && groups(text).filter(|it| *it != "*").all(is_octal_word) {
+        return Err(Error::Input(
+            "these look like the octal words of od. Give hex, as from od -An -tx1".into(),
+        ));
+    }
     let (mut bytes, mut sizes, mut all_prefixed) = (Vec::new(), Vec::new(), true);
     for group in groups(text) {
         let decoded = match group {

@@ -9,6 +9,8 @@ use crate::text::Span;
 pub struct Metadata {
     pub subclass: Option<Subclass>,
     pub is_singleton: bool,
+    /// A fresh interpreter may have its text interned already, and would give that object in its place.
+    pub may_be_interpreters: bool,
     /// It lies in the interpreter's executable and not on the heap.
     pub is_static: bool,
     /// Its block has gone back to the allocator, so its bytes are only what is left of it.

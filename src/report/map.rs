@@ -156,8 +156,11 @@ fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
 
 fn effect(effect: &Effect) -> [Piece<'static>; 3] {
     if let Outcome::Released(fate) = &effect.outcome {
-        let heading =
-            if let Fate::Freed { .. } = fate { "what is left of it" } else { "it lives on" };
+        let heading = match fate {
+            Fate::Freed { .. } => "what is left of it",
+            Fate::Unknown => "it may live on",
+            _ => "it lives on",
+        };
         return [
             Piece::Heading(format!("Then free: {heading}")),
             Piece::Text(narration::effect(effect)),

@@ -243,6 +243,9 @@ pub fn released(fate: &Fate, target: &Target) -> String {
             return "The code in which it is a literal still holds a reference, so it is not freed."
                 .into();
         }
+        Fate::Unknown => {
+            return "It is freed only if the interpreter has no reference of its own.".into();
+        }
         Fate::Freed { allocation, owned } => (allocation, owned),
     };
     let (allocator, size) = (allocation.allocator.name(), commas(allocation.bytes));

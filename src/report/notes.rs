@@ -53,6 +53,9 @@ pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static
             "It is a singleton: chr, indexing and decoding return this one shared object.".into(),
         );
     }
+    if s.meta.may_be_interpreters {
+        lines.push("A fresh interpreter may have interned this text already. You would then get that object, with its own count and caches.".into());
+    }
     lines.extend(caveat(inspection, s));
     lines.extend(surprises(s, view));
     let mut page: Page = lines.into_iter().map(Piece::Text).collect();
