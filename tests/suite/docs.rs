@@ -74,10 +74,10 @@ fn every_example_shows_its_real_output() {
 }
 
 #[test]
-fn the_readmes_picture_is_the_tools_own() {
-    let picture = fs::read_to_string(Path::new(ROOT).join("docs/hello.svg")).unwrap();
-    assert!(
-        picture == run("héllo --format svg").out,
-        "run: pystr-inspect héllo --format svg > docs/hello.svg"
-    );
+fn the_manuals_pictures_are_the_tools_own() {
+    for (name, command) in [("hello", "héllo --format svg"), ("structs", "--structs --format svg")]
+    {
+        let picture = fs::read_to_string(Path::new(ROOT).join(format!("docs/{name}.svg"))).unwrap();
+        assert!(picture == run(command).out, "run: pystr-inspect {command} > docs/{name}.svg");
+    }
 }
