@@ -124,3 +124,15 @@ def test_a_slide_cuts_no_text_off(visit, words):
         "[...document.querySelectorAll('text')].map(it => it.getBoundingClientRect().toJSON())"
     )
     assert edges and all(0 < it["left"] and it["right"] < 1920 and it["bottom"] < 1080 for it in edges)
+
+
+def test_a_step_of_a_snippet_has_its_code_beside_its_picture(visit):
+    code = "a = 'x'\nfor i in range(3):\n    a += 'y'\nprint(a)"
+    page = visit("-c", code, "--explain", width=1280, height=720)
+    page.get_by_role("slider").fill("4")
+    line, card = page.locator(".stage .listing .marked"), page.locator(".stage .card.changed")
+    expect(line).to_contain_text("a += 'y'")
+    expect(card).to_contain_text("'xyy'")
+    for part in (line, card):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert line.bounding_box()["x"] + line.bounding_box()["width"] < card.bounding_box()["x"]

@@ -275,7 +275,8 @@ def test_every_example_has_an_answer_without_advice_for_the_command(visit):
     for link in [*links, "text=a%0A", "code=class A: pass", "code=open('a')", "text=a&repeat=99999999"]:
         go(page, link)
         assert (link in links) <= (page.inner_text("#message") == ""), link
-        assert not re.findall(r".*(?:--[a-z]|\becho\b).*", page.inner_text("#desk")), link
+        words = page.inner_text("#desk").replace(page.text_content("#next-step code"), "")
+        assert not re.findall(r".*(?:--[a-z]|\becho\b).*", words), link
 
 
 @pytest.mark.parametrize(
@@ -399,8 +400,8 @@ def test_telling_the_steps_and_showing_the_bits_are_apart(visit):
 def test_the_repair_can_be_copied_and_runs_in_the_code_tab(visit, garbled, meant):
     link = urlencode({"text": garbled, "view": "forms"})
     page = visit("#" + link, permissions=["clipboard-read", "clipboard-write"])
-    page.locator(".to-copy button").click()
-    expect(page.locator(".to-copy button")).to_have_text("Copied")
+    page.locator(".answer .to-copy button").click()
+    expect(page.locator(".answer .to-copy button")).to_have_text("Copied")
     page.locator("#to-code").click()
     page.locator("#code").fill(page.evaluate("navigator.clipboard.readText()"))
     expect(page.locator(".listing .output code")).to_have_text(f"'{meant}'")
