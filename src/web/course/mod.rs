@@ -37,10 +37,19 @@ pub struct Course {
     pub warnings: Vec<Mistake>,
 }
 
+/// A heading over the lessons that follow, on the course's first page.
+#[derive(Debug)]
+pub struct Part {
+    pub title: Prose,
+    pub introduction: Prose,
+}
+
 #[derive(Debug)]
 pub struct Lesson {
     /// What a link calls it.
     pub number: usize,
+    /// The part of the course that begins with it, if one does.
+    pub part: Option<Part>,
     pub title: Prose,
     pub introduction: Prose,
     /// The one that opens the lesson, and then the exercises.

@@ -3,7 +3,7 @@
 use pulldown_cmark::HeadingLevel;
 
 use super::sections::{Section, sections};
-use super::{Code, Course, Lesson, Mistake, Prose, Question, Settings};
+use super::{Code, Course, Lesson, Mistake, Part, Prose, Question, Settings};
 use crate::words::commas;
 
 /// The most bytes that a course may have.
@@ -16,11 +16,16 @@ impl Course {
             return Course { mistakes: vec![mistake], ..Course::default() };
         }
         let mut course = Course::default();
-        for section in sections(&text) {
+        let mut sections = sections(&text).into_iter().peekable();
+        while let Some(section) = sections.next() {
             match section.level {
                 None => course.set_preamble(&section),
-                Some(HeadingLevel::H1) => course.set_title(section),
-                Some(HeadingLevel::H2) => course.add_lesson(section),
+                Some(HeadingLevel::H1) if !course.has_begun() => course.set_title(section),
+                Some(HeadingLevel::H1) => {
+                    let lesson = sections.next_if(|next| next.level == Some(HeadingLevel::H2));
+                    course.add_part(section, lesson);
+                }
+                Some(HeadingLevel::H2) => course.add_lesson(section, None),
                 Some(_) => course.add_question(section),
             }
         }
@@ -40,16 +45,30 @@ impl Course {
         }
     }
 
+    fn has_begun(&self) -> bool {
+        !self.title.is_empty() || !self.lessons.is_empty()
+    }
+
     fn set_title(&mut self, section: Section) {
-        if !self.title.is_empty() || !self.lessons.is_empty() {
-            let message = "A course has one title, at its top. A lesson starts with ##.";
-            return self.complain(section.heading.line, message);
-        }
         self.introduction = section.body;
         self.title = section.heading;
     }
 
-    fn add_lesson(&mut self, section: Section) {
+    fn add_part(&mut self, section: Section, first_lesson: Option<Section>) {
+        let line = section.heading.line;
+        let Some(first_lesson) = first_lesson else {
+            let message = "A course has one title, at its top. A later # starts a part, \
+                           and needs a lesson under it. A lesson starts with ##.";
+            return self.complain(line, message);
+        };
+        if section.heading.is_empty() {
+            self.complain(line, "This part has no title.");
+        }
+        let part = Part { title: section.heading, introduction: section.body };
+        self.add_lesson(first_lesson, Some(part));
+    }
+
+    fn add_lesson(&mut self, section: Section, part: Option<Part>) {
         let line = section.heading.line;
         let (number, title) = match split_number(&section.heading.markdown) {
             Some(numbered) => numbered,
@@ -68,6 +87,7 @@ impl Course {
         }
         self.lessons.push(Lesson {
             number,
+            part,
             title: Prose::new(title, line),
             introduction: section.body,
             questions: Vec::new(),
@@ -149,4 +169,41 @@ fn split_number(heading: &str) -> Option<(usize, &str)> {
         return None;
     }
     Some((digits.parse().ok()?, title.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const QUESTION: &str = "### Question\n```python\nprint(1)\n```\n";
+
+    /// `more` starts on line 7 of a sound course.
+    fn course(more: &str) -> Course {
+        Course::parse(&format!("# Title\n## First\n{QUESTION}{more}"))
+    }
+
+    #[test]
+    fn a_later_title_starts_a_part_at_the_next_lesson() {
+        let course = course(&format!("# Harder\nWords.\n## Second\n{QUESTION}"));
+        assert_eq!(course.mistakes, []);
+        assert_eq!(course.title.markdown, "Title");
+        assert!(course.lessons[0].part.is_none());
+        let part = course.lessons[1].part.as_ref().unwrap();
+        assert_eq!([&part.title.markdown, &part.introduction.markdown], ["Harder", "Words."]);
+    }
+
+    #[test]
+    fn a_part_needs_a_title_and_a_lesson() {
+        for (more, words) in [
+            ("# Harder\n".into(), "needs a lesson"),
+            (format!("# Harder\n{QUESTION}"), "needs a lesson"),
+            (format!("#\n## Second\n{QUESTION}"), "no title"),
+        ] {
+            let found = course(&more).mistakes;
+            assert!(
+                matches!(&found[..], [Mistake { line: 7, message }] if message.contains(words)),
+                "{more}: {found:?}"
+            );
+        }
+    }
 }

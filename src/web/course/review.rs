@@ -22,6 +22,10 @@ impl Course {
         writer.phrase(&self.title);
         writer.paragraphs(&self.introduction);
         for lesson in &self.lessons {
+            if let Some(part) = &lesson.part {
+                writer.phrase(&part.title);
+                writer.paragraphs(&part.introduction);
+            }
             writer.phrase(&lesson.title);
             writer.paragraphs(&lesson.introduction);
             let mut lesson_answers = Vec::new();

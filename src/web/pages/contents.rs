@@ -33,13 +33,19 @@ pub fn contents(context: &Context) -> Markup {
                 a.button href=(context.href(Place::Worksheet)) { "Worksheet" }
                 @if score.tried > 0 { span.aside { (score.right) " of " (score.marked) " right so far." } }
             }
-            ul.lessons {
-                @for lesson in &context.course.lessons {
-                    li {
-                        a href=(context.question_href(lesson, 0)) {
-                            span.ordinal { (lesson.number) ". " } span { (headings.phrase(&lesson.title)) }
+            @for lessons in context.course.lessons.chunk_by(|_, next| next.part.is_none()) {
+                @if let Some(part) = &lessons[0].part {
+                    h3.part { (headings.phrase(&part.title)) }
+                    (writer.paragraphs(&part.introduction))
+                }
+                ul.lessons {
+                    @for lesson in lessons {
+                        li {
+                            a href=(context.question_href(lesson, 0)) {
+                                span.ordinal { (lesson.number) ". " } span { (headings.phrase(&lesson.title)) }
+                            }
+                            (context.dots(lesson, None))
                         }
-                        (context.dots(lesson, None))
                     }
                 }
             }
