@@ -35,7 +35,7 @@ pub fn contents(context: &Context) -> Markup {
             }
             @for lessons in context.course.lessons.chunk_by(|_, next| next.part.is_none()) {
                 @if let Some(part) = &lessons[0].part {
-                    h3.part { (headings.phrase(&part.title)) }
+                    h3.course-part { (headings.phrase(&part.title)) }
                     (writer.paragraphs(&part.introduction))
                 }
                 ul.lessons {

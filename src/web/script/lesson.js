@@ -41,8 +41,11 @@ function moveFocus() {
     (verdict ?? box ?? one("h2[tabindex]", lesson))?.focus({ preventScroll: true });
   }
   if (!verdict) return;
+  // A tall picture has its reason above it, and is read from there.
+  const reason = one(".reason", lesson);
+  const telling = reason && getComputedStyle(reason).order === "-1" ? ".reason" : ".picture";
   // Where not all fits, each of these counts for more than the one before.
-  for (const part of [".picture", ".question", "#verdict"]) bringIntoSight(one(part, lesson));
+  for (const part of [telling, ".question", "#verdict"]) bringIntoSight(one(part, lesson));
 }
 
 /** @param {string} selector */
