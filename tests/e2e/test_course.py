@@ -12,6 +12,13 @@ from releases import MODELLED, is_old_patch
 
 RELEASES = [release for release in MODELLED if not is_old_patch(release)]
 NEWEST = RELEASES[-1]
+# What fills a cache, for the questions that ask for a size after it. Pickling asks for UTF-8.
+STEPS = {
+    "9a": "pickle.dumps(word)",
+    "9b": "pickle.dumps(word)",
+    "19b": "ctypes.pythonapi.PyUnicode_AsUTF8(ctypes.py_object(word))",
+    "19c": "ctypes.pythonapi.PyUnicode_AsUnicode(ctypes.py_object(word))",
+}
 
 
 @pytest.fixture
@@ -24,6 +31,11 @@ def answer_key(page, **keys):
     return [json.loads(line) for line in lines]
 
 
+def first_part(page):
+    """The second part's pictures are whole structs and pools, which a small window has to scroll."""
+    return [record for record in answer_key(page) if int(record["question"][:-1]) < 15]
+
+
 def link_to(record, **keys):
     lesson, letter = record["question"][:-1], record["question"][-1]
     return urlencode({"lesson": lesson, "exercise": ord(letter) - ord("a"), **keys})
@@ -32,8 +44,9 @@ def link_to(record, **keys):
 def real_answer(interpreter, record):
     """What Python prints, or the class that it raises."""
     code = record["code"] + "\n"
-    if record["question"].startswith("9"):  # Pickling is C code that asks for UTF-8.
-        code += "import pickle, sys; _ = pickle.dumps(word); print(sys.getsizeof(word))\n"
+    step = STEPS.get(record["question"])
+    if step:
+        code += f"import ctypes, pickle, sys; _ = {step}; print(sys.getsizeof(word))\n"
     words = [interpreter, "-I", "-Xutf8", "-i" if record["as"] == "repl" else "-"]
     done = subprocess.run(words, input=code, capture_output=True, encoding="utf-8")
     return done.stderr.splitlines()[-1].split(":")[0] if done.returncode else done.stdout.rstrip("\n")
@@ -63,6 +76,46 @@ def test_lessons_keep_their_numbers(visit):
     topics = "code points|several|encoding|header|widest|objects|prompt|\\+=|grow|Releases".split("|")
     for number, topic in enumerate(topics, 1):
         assert any(re.match(rf"{number}\. .*{topic}", title) for title in titles), number
+
+
+def test_the_contents_show_where_the_second_part_begins(visit):
+    page = visit("#lesson=contents")
+    expect(page.locator(".course-part")).to_have_text("Part 2: for those who read C")
+    expect(page.locator(".course-part ~ .lessons li").first).to_contain_text("15. Every object")
+    first, heading, second = (it.bounding_box() for it in page.locator(".lessons, .course-part").all())
+    assert first["y"] + first["height"] <= heading["y"] <= second["y"] - heading["height"]
+
+
+def test_a_new_string_gets_a_dead_ones_id(python, output):
+    code = """
+def reused(old_length, new_length):
+    old = 'x' * old_length
+    address = id(old)
+    del old
+    return id('y' * new_length) == address
+print(reused(10, 20), reused(10, 30))
+"""
+    assert output(python("3.12"), "-I", "-c", code).split() == ["True", "False"]
+
+
+def test_one_string_in_a_thousand_holds_every_arena(python, output):
+    code = """
+def mebibytes():
+    with open('/proc/self/statm') as pages:
+        return int(pages.read().split()[1]) * os.sysconf('SC_PAGE_SIZE') / 2**20
+import os
+words, length = [None] * 160_000, 10
+before = mebibytes()
+for index in range(len(words)):
+    words[index] = 'x' * length
+full = mebibytes()
+for index in range(len(words)):
+    if index % 1000:
+        words[index] = None
+print(full - before, mebibytes() - before)
+"""
+    full, thinned = map(float, output(python("3.12"), "-I", "-c", code).split())
+    assert 9 < full < 11 and thinned > full - 0.5
 
 
 def test_an_old_link_to_a_lessons_example_shows_the_answer_and_the_example(visit):
@@ -176,7 +229,7 @@ def test_the_course_can_be_taken_to_its_end_and_progress_survives_a_reload(visit
 @pytest.mark.parametrize(("width", "height"), [(853, 480), (1280, 720)])
 def test_each_question_fits_the_room_with_its_picture(visit, release, width, height):
     page = visit(width=width, height=height)
-    for record in answer_key(page):
+    for record in first_part(page):
         go(page, link_to(record, python=release, guess=record["answer"]))
         page.locator("main").evaluate("main => main.scrollTo(0, 0)")
         room = page.locator("main").bounding_box()
@@ -186,8 +239,17 @@ def test_each_question_fits_the_room_with_its_picture(visit, release, width, hei
             assert box["x"] + box["width"] <= room["width"], (record["question"], part)
 
 
+def test_each_reason_is_in_sight_beside_a_tall_picture(visit):
+    page = visit(width=1280, height=720)
+    for record in answer_key(page)[len(first_part(page)) :]:
+        go(page, link_to(record, guess=record["answer"]))
+        for part in ("#verdict", ".reason", "#next"):
+            expect(page.locator(part), record["question"]).to_be_in_viewport(ratio=0.95)
+
+
 def test_on_a_phone_the_question_the_verdict_and_the_picture_are_in_sight_together(visit):
     page = visit(width=375, height=667)
+    fitting = first_part(page)
     for record in answer_key(page):
         go(page, link_to(record))
         assert page.locator(".code").evaluate(
@@ -195,7 +257,7 @@ def test_on_a_phone_the_question_the_verdict_and_the_picture_are_in_sight_togeth
         ), f"{record['question']} wraps"
         answer(page, record["answer"])
         expect(page.locator("#verdict")).to_be_in_viewport(ratio=0.95)
-        for part in (".question", ".picture"):
+        for part in (".question", ".picture") if record in fitting else ():
             box, room = page.locator(part).bounding_box(), page.locator("main").bounding_box()
             assert -1 <= box["y"] and box["y"] + box["height"] <= room["height"] + 1, record["question"]
 
