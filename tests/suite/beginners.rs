@@ -145,6 +145,64 @@ fn every_field_and_term_of_a_map_has_an_entry() {
     assert!(unknown.is_empty(), "{unknown:?}");
 }
 
+/// Whether only C would spell a word so.
+fn is_c_name(word: &str) -> bool {
+    let has_inner_capital = word
+        .as_bytes()
+        .windows(2)
+        .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+    word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && (word.contains('_') || has_inner_capital)
+        && !["_", "x86_64"].contains(&word)
+}
+
+#[test]
+fn every_c_name_in_any_view_has_an_entry() {
+    let glossary = include_str!("../../docs/glossary.md");
+    let headings = glossary.lines().filter_map(|line| line.strip_prefix("## "));
+    let known: BTreeSet<&str> =
+        headings.flat_map(|names| names.split(", ")).map(|name| name.trim_matches('`')).collect();
+    let targets = [
+        "3.3",
+        "3.7 --debug-build",
+        "3.11 --platform win32",
+        "3.12",
+        "3.13t",
+        "3.14",
+        "3.14t",
+        "3.15 --platform linux-s390x",
+    ];
+    let views = [
+        "--structs",
+        "--structs=c",
+        "'' --explain",
+        "héllo --then append=! --then append=😀 --then utf8 --explain",
+        "hi --origin subclass --explain",
+        "héllo --pool",
+        "héllo --then utf8 --then free",
+    ];
+    let mut unknown = BTreeSet::new();
+    for (target, view) in targets.iter().flat_map(|target| views.map(|view| (target, view))) {
+        let screen = Run::of(line(&format!("{view} -p {target}")).env("COLUMNS", "400"));
+        assert_eq!(screen.code, 0, "{view} -p {target}: {}", screen.err);
+        // A bar cuts a name that doesn't fit, and marks the cut.
+        let words = screen.out.split(|c: char| !c.is_alphanumeric() && !"_…".contains(c));
+        let names = words.filter(|word| is_c_name(word) && !word.ends_with('…'));
+        unknown.extend(names.filter(|name| !known.contains(name)).map(String::from));
+    }
+    // A pool's fields are spelt like any other word, so they are taken from their column.
+    let pool = Run::of(line("hello --pool").env("COLUMNS", "400")).out;
+    let rows = pool.lines().skip_while(|row| !row.starts_with("─ pool_header")).skip(1);
+    let fields: Vec<&str> = rows
+        .take_while(|row| !row.is_empty())
+        .filter_map(|row| row.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).nth(2))
+        .filter(|field| *field != "(padding)")
+        .collect();
+    assert!(fields.contains(&"szidx"), "{pool}");
+    unknown.extend(fields.into_iter().filter(|field| !known.contains(field)).map(String::from));
+    assert!(unknown.is_empty(), "{unknown:?}");
+}
+
 #[test]
 fn each_entry_is_two_or_three_sentences_and_a_command_that_works() {
     let entries = run("--glossary --json").records();
