@@ -69,13 +69,20 @@ pub fn is_about_cost(costs: &Costs) -> bool {
 pub const GROWTH: Detector =
     Detector { id: "growth", about: About::Cost, reads: Reads::Costs(growth) };
 
-/// How the bytes that a loop writes grow with its turns. It is quiet about a short loop, and about
-/// one whose stretches grow in different ways.
+/// How the bytes that a loop writes grow with its turns. It is quiet about a short loop, about
+/// one whose stretches grow in different ways, and about a cheap loop inside a dearer one.
 fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
     let mut has_named_releases = false;
     for growing in growing_loops(costs).iter().filter(|_| is_about_cost(costs)) {
         let Site { work, no_resize, obstacle, longest_rise, .. } = *growing.site;
+        let outgrows_it = |(span, outer): (&Span, &Loop)| {
+            let writes_more = 4 * outer.last.bytes_written > 5 * growing.history.last.bytes_written;
+            span.contains(growing.span) && writes_more && outer.growth() != Some(Growth::Linear)
+        };
+        if growing.growth == Some(Growth::Linear) && costs.loops.iter().any(outgrows_it) {
+            continue;
+        }
         let copies_itself =
             work.copies > work.resizes && longest_rise >= LONG_RISE.min(work.copies - 1);
         let code = source.locate(growing.site_span);
