@@ -1,5 +1,6 @@
 //! The same recipe in a real interpreter, whose bytes are then held against the model.
 
+mod block;
 mod child;
 mod execution;
 mod folder;
@@ -8,6 +9,7 @@ mod snippet;
 mod system;
 mod wanted;
 
+use block::Visit;
 pub use interpreter::Interpreter;
 use interpreter::Reply;
 pub use snippet::run;
@@ -18,10 +20,9 @@ use super::process::{Located, Process};
 use crate::cpython::Step;
 use crate::inspection::{Evidence, Inspection};
 use crate::layout::Field;
-use crate::memory::{Allocator, Block, BlockName, Lodging, PyObject, Unknown};
+use crate::memory::{PyObject, Unknown};
 use crate::recipe::Recipe;
 use crate::text::printable;
-use crate::verdict::Difference;
 use crate::{Error, Exception};
 
 /// The model's inspection with the real object in its place, and the verdict on the two.
@@ -30,62 +31,19 @@ pub fn inspect(
     recipe: &Recipe,
     reads_pool: bool,
 ) -> Result<Inspection, Error> {
-    let whole = recipe.inspect(python.target)?;
     let mut until_freed = recipe.clone();
     until_freed.steps.retain(|step| *step != Step::Free);
     let (mut inspection, address) = compare(python, &until_freed)?;
-    let (Evidence::Live(build, verdict), Some(real), Some(address)) =
+    let whole = recipe.frees().then(|| recipe.inspect(python.target)).transpose()?;
+    if let (Evidence::Live(build, verdict), Some(real), Some(address)) =
         (&mut inspection.evidence, &mut inspection.object, address)
-    else {
-        return Ok(inspection);
-    };
-    let lodging = Lodging::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
-    let lodging = lodging.filter(|_| python.has_usual_allocator);
-    let pool = lodging.and_then(|it| it.pool(&python.target)).filter(|_| reads_pool);
-    if !python.has_usual_allocator && (reads_pool || recipe.frees()) {
-        verdict.notes.push("PYTHONMALLOC, or the way it was built, gives it another allocator, so no pool or freed block is read.".into());
-    }
-    let living = real.clone();
-    let pool_range = pool.as_ref().map(|pool| (pool.start(address), pool.size as usize));
-    let mut pool_bytes = None;
-
-    if let (Evidence::Model(whole_build), Some(model), true) =
-        (&whole.evidence, whole.result(), recipe.frees())
+        && (reads_pool || whole.is_some())
     {
-        *build = whole_build.clone();
-        if whole.was_freed() && verdict.already_there {
-            build.effects.pop();
-            verdict.notes.push(
-                "This interpreter had the string already and still holds it, so it was not freed."
-                    .into(),
-            );
-        } else if whole.was_freed() && lodging.is_some() {
-            let (start, size) = pool_range.unwrap_or((address, real.head().size()));
-            let bytes = python.free(start, size)?;
-            let remains = bytes[(address - start) as usize..][..real.head().size()].to_vec();
-            *real = model.clone();
-            real.attach(Block::real(
-                BlockName::Object,
-                remains,
-                python.target.machine().big_endian,
-            ));
-            verdict.compare_remains(model, real);
-            pool_bytes = Some(bytes);
-        } else if whole.was_freed() {
-            *real = model.clone();
-            verdict.notes.push("The string was compared while it lived. Its freed block may be gone from the process, so it was not read.".into());
-        } else {
-            verdict
-                .notes
-                .push("The map shows the real string before its variable let go of it.".into());
+        let mut visit = Visit::new(python, real, address, reads_pool, verdict);
+        if let Some(whole) = whole {
+            visit.free(&whole, build, real)?;
         }
-    }
-    if let (Some(pool), Some(lodging), Some((start, size))) = (pool, lodging, pool_range) {
-        let bytes = pool_bytes.map_or_else(|| python.peek(start, size), Ok)?;
-        verdict.pool = pool.read(&bytes, address - lodging.offset, &living);
-        if verdict.pool.is_none() {
-            verdict.differences.push(Difference::Pool);
-        }
+        visit.read_pool()?;
     }
     Ok(inspection)
 }

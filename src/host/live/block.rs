@@ -1,0 +1,96 @@
+//! The block of a real string: its pool, and what is left of it when it is freed.
+
+use super::Interpreter;
+use crate::Error;
+use crate::host::process::Process;
+use crate::inspection::{Build, Inspection};
+use crate::memory::{Allocator, Block, BlockName, Lodging, Pool, PyObject};
+use crate::verdict::{Difference, Verdict};
+
+pub struct Visit<'a> {
+    python: &'a mut Interpreter,
+    verdict: &'a mut Verdict,
+    /// The string while it lived, and its address.
+    living: PyObject,
+    address: u64,
+    /// None if its memory might be gone from the process once it is freed.
+    lodging: Option<Lodging>,
+    /// None unless it is to be read.
+    pool: Option<Pool>,
+    /// The pool's bytes, if they had to be read at the moment of the free.
+    snapshot: Option<Vec<u8>>,
+}
+
+impl<'a> Visit<'a> {
+    pub fn new(
+        python: &'a mut Interpreter,
+        real: &PyObject,
+        address: u64,
+        reads_pool: bool,
+        verdict: &'a mut Verdict,
+    ) -> Visit<'a> {
+        let mut lodging =
+            Lodging::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
+        if !python.has_usual_allocator {
+            lodging = None;
+            verdict.notes.push("PYTHONMALLOC, or the way it was built, gives it another allocator, so no pool or freed block is read.".into());
+        }
+        let pool = lodging.and_then(|it| it.pool(&python.target)).filter(|_| reads_pool);
+        Visit { python, verdict, living: real.clone(), address, lodging, pool, snapshot: None }
+    }
+
+    /// Takes the last step of `whole`, which is the model's. `build` and `real` then tell of it too.
+    pub fn free(
+        &mut self,
+        whole: &Inspection,
+        build: &mut Build,
+        real: &mut PyObject,
+    ) -> Result<(), Error> {
+        let (Some(whole_build), Some(model)) = (whole.build(), whole.result()) else {
+            return Ok(());
+        };
+        if whole.was_freed() && self.verdict.already_there {
+            self.note(
+                "This interpreter had the string already and still holds it, so it was not freed.",
+            );
+            return Ok(());
+        }
+        *build = whole_build.clone();
+        if !whole.was_freed() {
+            self.note("The map shows the real string before its variable let go of it.");
+            return Ok(());
+        }
+        *real = model.clone();
+        if self.lodging.is_none() {
+            self.note("The string was compared while it lived. Its freed block may be gone from the process, so it was not read.");
+            return Ok(());
+        }
+        let own_size = self.living.head().size();
+        let (start, size) = self.pool.as_ref().map_or((self.address, own_size), |pool| {
+            (pool.start(self.address), pool.size as usize)
+        });
+        let bytes = self.python.free(start, size)?;
+        let remains = bytes[(self.address - start) as usize..][..own_size].to_vec();
+        real.attach(Block::real(BlockName::Object, remains, model.target.machine().big_endian));
+        self.verdict.compare_remains(model, real);
+        self.snapshot = Some(bytes);
+        Ok(())
+    }
+
+    pub fn read_pool(self) -> Result<(), Error> {
+        let (Some(pool), Some(lodging)) = (self.pool, self.lodging) else { return Ok(()) };
+        let bytes = match self.snapshot {
+            Some(bytes) => bytes,
+            None => self.python.peek(pool.start(self.address), pool.size as usize)?,
+        };
+        self.verdict.pool = pool.read(&bytes, self.address - lodging.offset, &self.living);
+        if self.verdict.pool.is_none() {
+            self.verdict.differences.push(Difference::Pool);
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, words: &str) {
+        self.verdict.notes.push(words.into());
+    }
+}
