@@ -30,6 +30,10 @@ pub struct Request<'a> {
 /// What is asked about.
 pub enum Input<'a> {
     /// Each text is repeated, and then takes the place of the recipe's own.
+    #[cfg_attr(
+        not(any(feature = "web", test)),
+        expect(dead_code, reason = "only the playground asks so")
+    )]
     Texts {
         texts: Vec<Text>,
         repeat: usize,

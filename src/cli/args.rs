@@ -37,7 +37,7 @@ pub struct Args {
     pub text: Vec<OsString>,
 
     /// Read Python's escapes in TEXT: \xe9, \N{SNOWMAN}
-    #[arg(short, long, help_heading = "Input")]
+    #[arg(short, long, help_heading = "Input", hide_short_help = true)]
     pub escapes: bool,
 
     /// Model a few lines of Python; - is standard input
@@ -143,7 +143,7 @@ pub struct Args {
     #[arg(long, value_name = "ORIGIN", help_heading = "Life", hide_short_help = true)]
     pub origin: Option<String>,
 
-    /// Then hash, intern, utf8, wstr, ready, append=TEXT or free
+    /// hash, intern, utf8, wstr, ready, append=TEXT or free
     ///
     /// Repeat it for several steps, which are applied in order. --escapes applies to append= too.
     #[arg(long, value_name = "STEP", help_heading = "Life")]
@@ -190,7 +190,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output", conflicts_with_all = ["step", "summary", "code"])]
     pub forms: bool,
 
-    /// Draw the C structs; =c, =rust or =ctypes declares them
+    /// Draw the C structs, or declare them: c, rust, ctypes
     ///
     /// It needs no TEXT. With one, it marks the struct that the string has. Two targets are drawn
     /// side by side.

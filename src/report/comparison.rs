@@ -128,7 +128,7 @@ impl Comparison {
             page.extend(self.characters(&entries));
         }
         page.extend(self.lookalikes());
-        page.extend(notes::between_releases(&self.targets).into_iter().map(Piece::Text));
+        page.extend(notes::between_releases(&self.targets, view).into_iter().map(Piece::Text));
         if view.is_brief() {
             let wide =
                 entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.decides.is_some()));

@@ -54,7 +54,10 @@ pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static
         );
     }
     if s.meta.may_be_interpreters {
-        lines.push("A fresh interpreter may have interned this text already. You would then get that object, with its own count and caches.".into());
+        lines.push(
+            "The interpreter may have this text interned already, with its own count and caches."
+                .into(),
+        );
     }
     lines.extend(caveat(inspection, s));
     lines.extend(surprises(s, view));
@@ -103,18 +106,22 @@ pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
 }
 
 /// Why the header's size differs among these targets.
-pub fn between_releases(targets: &[Target]) -> Vec<String> {
+pub fn between_releases(targets: &[Target], view: &View) -> Vec<String> {
     let differ =
         |rule: fn(Rules) -> bool| targets.iter().any(|it| rule(it.rules) != rule(targets[0].rules));
     let last = Version::newest(|rules| rules.has_wstr);
+    let fields = if view.is_brief() { "the fields" } else { "wstr, the field" };
     let reasons = [
-        differ(|rules| rules.has_wstr).then(|| format!(
-            "After {last} the header is shorter: it lost wstr, which pointed to a wide copy of the text \
-             for an old C API."
-)),
+        differ(|rules| rules.has_wstr).then(|| {
+            format!(
+                "After {last} the header is shorter: it lost {fields} for a wide copy of the text, \
+             which served an old C API."
+            )
+        }),
         differ(|rules| rules.free_threaded).then(|| {
             "A free-threaded build (t) has a longer header: each object also has an owning thread, \
-             a lock and a second reference count.".into()
+             a lock and a second reference count."
+                .into()
         }),
     ];
     reasons.into_iter().flatten().collect()

@@ -13,6 +13,10 @@ use crate::words::commas;
 #[derive(Clone, Debug)]
 pub struct Source {
     /// As the user gave it.
+    #[cfg_attr(
+        not(any(feature = "web", test)),
+        expect(dead_code, reason = "only the playground reads it")
+    )]
     pub pasted: String,
     /// The code alone.
     pub text: String,

@@ -104,9 +104,9 @@ fn strings_that_begin_alike_have_their_own_labels() {
 }
 
 /// The words of a map that need no entry.
-const EVERYDAY: &str = "a add after all an and any as at because before begins below but by c can come \
+const EVERYDAY: &str = "a add after all already an and any as at because before begins below but by c can come \
     comes computed copy costs counted counting decoding deferred differs every filled follows for four \
-    from hands has in index indexing interpreter into is it its larger list means more no none not \
+    from hands has have in index indexing interpreter into is it its larger list may means more no none not \
     nothing of on one only or other out own owner owning owns part place process return room see set \
     shared so spare text than that the this to two unlocked until unused user varies with yet never \
     freed be built try version short new explains terms value changed python linux-x86_64 windows-i686 \

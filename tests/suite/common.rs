@@ -43,6 +43,12 @@ impl Run {
         assert!(self.err.contains(cause), "no {cause:?} in {:?}", self.err);
     }
 
+    /// Exit 2 and a message that has `cause`, after the answer up to there.
+    #[track_caller]
+    pub fn assert_stopped(&self, cause: &str) {
+        assert!(self.code == 2 && self.err.contains(cause), "no {cause:?} in {:?}", self.err);
+    }
+
     /// Standard output has `words`, wherever its lines break.
     #[track_caller]
     pub fn assert_says(&self, words: &str) {

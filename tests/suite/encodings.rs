@@ -52,7 +52,7 @@ fn a_garbled_stretch_is_found_beside_sound_text() {
     {
         assert_eq!(json(&format!("'{seen}'"))["mojibake"]["text"], meant);
     }
-    run("'cafÃ© 😀' --forms").assert_says("s.replace('Ã©', 'é')");
+    run("'cafÃ© 😀' --forms").assert_says("'cafÃ© 😀'.replace('Ã©', 'é')");
 }
 
 #[test]

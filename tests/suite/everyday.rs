@@ -45,10 +45,10 @@ fn what_cannot_be_known_is_a_placeholder_in_its_line() {
     let answer = record(source, "");
     assert_eq!(answer["printed"], json!([null, "x y"]));
     assert_eq!(answer["shown"], json!(["3 <id 1> <id 1> <time>", "x y"]));
-    for unknown in ["sys.getrefcount('a b')", "sys.getsizeof(['a'])", "{'ab', 'cd'}"] {
+    for unknown in ["sys.getrefcount('a b')", "sys.getsizeof({'a': 1})", "{'ab', 'cd'}"] {
         assert_eq!(record(&format!("print({unknown})"), "")["printed"], json!([null]));
     }
-    code("import time\nif time.time() > 5:\n    pass", "").assert_refused("line 2");
+    code("import time\nif time.time() > 5:\n    pass", "").assert_stopped("line 2");
 }
 
 #[test]
@@ -178,18 +178,59 @@ fn a_million_turns_are_priced() {
 #[test]
 fn a_limit_is_named_with_the_line_at_fault() {
     for (source, limit) in [
-        ("while True: b = a * 10**6", "work"),
+        ("for i in range(10**9): b = a * 10**6", "work"),
         ("def f(): f()\nf()", "200 calls"),
-        ("b = [a] * 10**9", "1,048,576 items"),
+        ("b = [a] * 10**9", "2,097,152 items"),
         ("b = a * 10**8", "16,777,216"),
         (&format!("{}1{}", "[".repeat(150), "]".repeat(150)), "100 levels"),
     ] {
         let refused = code(&format!("a = 'x'\n{source}"), "");
-        refused.assert_refused(limit);
-        refused.assert_refused("line 2");
+        refused.assert_stopped(limit);
+        refused.assert_stopped("line 2");
     }
     code("a = 'x' * 10**8", "").assert_refused("--summary");
     run_with("-c -", "a = 1\n".repeat(20_000)).assert_refused("65,536");
+}
+
+#[test]
+fn a_stop_keeps_what_came_before_and_names_all_that_is_lacking() {
+    let source = "print('so far')\nimport re\nclass A:\n    def f(self): open('x')";
+    let stopped = code(source, "--json");
+    let answer = stopped.record();
+    assert_eq!((stopped.code, &answer["printed"]), (2, &json!(["so far"])));
+    assert_eq!(answer["stopped"]["line"], 2);
+    assert_eq!(answer["stopped"]["lacks"], json!(["the module re", "a class", "'open'"]));
+    assert_eq!(record("if False:\n    class A: pass\nprint(1)", "")["printed"], json!(["1"]));
+}
+
+#[test]
+fn only_a_loop_that_nothing_can_end_is_called_endless() {
+    code("i = 0\nwhile i < 3:\n    print('x' * 999)", "")
+        .assert_stopped("line 2: this is an endless loop");
+    let counting = code("i = 0\nwhile i < 10**9:\n    i += 1\n    print('x' * 999)", "");
+    counting.assert_stopped("line 2: this loop may be endless");
+}
+
+#[test]
+fn a_loop_that_is_cut_short_still_says_how_its_cost_grows() {
+    let cut_short = code("s = ''\nfor i in range(10**7):\n    s = 'x' * 999 + s", "");
+    cut_short.assert_stopped("limit");
+    cut_short.assert_says("the square of the turns");
+}
+
+#[test]
+fn a_step_draws_numbers_and_marks_what_changed() {
+    let step = code("s = 'ab'\nn = len(s)", "--step=2").out;
+    let line_of = |name| step.lines().find(|line| line.contains(name)).unwrap();
+    assert!(line_of("n ─").ends_with("changed") && !line_of("s ─").contains("changed"), "{step}");
+    code("for i in range(600):\n    pass", "--step=1000")
+        .assert_says("first 1,000 of the 1,201 lines");
+}
+
+#[test]
+fn sizes_are_shown_only_to_a_program_that_asks() {
+    assert!(!code("s = 'ab'\nprint(s)", "").out.contains("51 bytes"));
+    code("s = 'ab'\nprint(s is s)", "").assert_says("51 bytes");
 }
 
 #[test]

@@ -59,6 +59,9 @@ fn the_users_text_stays_text_in_html() {
 #[test]
 fn the_users_text_leaves_markdown_tables_unbroken() {
     for markdown in hostile("markdown") {
+        // The chart stands in a fence, and has none of the user's text.
+        let markdown: String =
+            markdown.split("```").filter(|it| !it.starts_with("text\nPyUnicode_New(")).collect();
         assert!(!markdown.contains('<') && !markdown.contains("[a]") && !markdown.contains("`a`"));
         let tables: Vec<_> =
             markdown.split("\n\n").filter(|paragraph| paragraph.starts_with('|')).collect();
@@ -174,7 +177,7 @@ fn markdown_neither_links_an_address_nor_joins_spaces() {
 #[test]
 fn right_to_left_text_is_isolated_in_a_drawing() {
     let svg = run("שלום --then append=א --explain --format svg").out;
-    assert!(svg.contains("'\u{2066}א'\u{2069} ["), "{svg}");
+    assert!(svg.contains("'\u{2067}א\u{2069}' ["), "{svg}");
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn a_named_encoding_is_pythons() {
     }
     run_with("--encoding ascii", "aé").assert_refused("not valid ASCII at byte offset 1");
     run_with("--encoding cp1252", b"a\x81").assert_refused("cp1252 at byte offset 1");
-    for label in ["klingon", "utf-32", "cp437"] {
+    for label in ["klingon", "utf-32", "palmos"] {
         run_with(&format!("--encoding {label}"), "a").assert_refused("not a supported encoding");
     }
 }

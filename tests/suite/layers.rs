@@ -64,7 +64,7 @@ fn the_core_touches_nothing_outside() {
         "std::process",
         "std::thread",
         "std::time",
-        "stdin",
+        "stdin(",
         "stdout",
         "stderr",
         "println!",

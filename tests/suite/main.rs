@@ -11,6 +11,7 @@ mod encodings;
 mod everyday;
 mod formats;
 mod input;
+mod internals;
 mod layers;
 mod library;
 mod life;

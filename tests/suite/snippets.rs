@@ -180,14 +180,14 @@ fn what_python_would_raise_is_an_answer() {
 fn what_is_not_modelled_is_pointed_at_and_named() {
     for (source, name) in [
         ("class S(str): pass", "a class"),
-        ("f = lambda: a", "a lambda"),
+        ("def f(): yield", "a generator"),
         ("with a: pass", "a with statement"),
-        ("a.expandtabs()", "expandtabs"),
+        ("open(a)", "open"),
         ("import re", "re"),
-        ("a.encode('koi8-r')", "koi8-r"),
+        ("a.encode('big5')", "big5"),
     ] {
         for cause in ["line 2", "^", "--live", name] {
-            code(&format!("a = 'x'\n{source}"), "").assert_refused(cause);
+            code(&format!("a = 'x'\n{source}"), "").assert_stopped(cause);
         }
     }
     code("a = 'x'", "-p 3.7").assert_refused("--live");
@@ -271,7 +271,7 @@ fn a_dotted_name_may_be_interned_already() {
 fn printing_is_limited_in_bytes() {
     assert_eq!(code("print('x' * (2**20 - 1))", "--json").code, 0);
     for source in ["print('😀' * 2**18)", "a = ['x' * 99999]\nfor i in range(5000): print(a)"] {
-        code(source, "").assert_refused("1,048,576");
+        code(source, "").assert_stopped("1,048,576");
     }
 }
 
