@@ -115,7 +115,9 @@ impl PyObject {
     }
 
     pub fn kind(&self) -> usize {
-        if self.is_bytes() || self.meta.wiped.is_some() {
+        if self.is_bytes() {
+            1
+        } else if self.meta.wiped.is_some() {
             self.char_size
         } else {
             self.count(Field::Kind) as usize

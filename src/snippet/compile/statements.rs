@@ -240,6 +240,10 @@ impl Compiler<'_, '_> {
         from: Option<&ast::Identifier>,
         aliases: &[ast::Alias],
     ) -> Result<StatementKind> {
+        // The run stops at the first module that is lacking, but the message names them all.
+        let modules = aliases.iter().filter(|_| from.is_none());
+        let lacking = modules.filter(|alias| Module::named(&alias.name).is_err());
+        self.vm.lacks.extend(lacking.map(|alias| format!("the module {}", alias.name)));
         let (span, mut targets, mut values) = (self.vm.span, Vec::new(), Vec::new());
         for alias in aliases {
             if alias.name.as_str() == "*" && !self.scopes.is_empty() {

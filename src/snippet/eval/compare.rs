@@ -159,7 +159,7 @@ impl Vm<'_> {
             (Value::Set(a), Value::Set(b)) => {
                 let (a, b) = (a.get(), b.get());
                 self.limits.spend(cost::LOOKUP * a.len())?;
-                let shared = a.iter().filter(|(key, _)| b.contains_key(*key)).count();
+                let shared = a.iter().filter(|(key, _)| b.contains_key(key)).count();
                 return Ok(Some(
                     shared == a.len().min(b.len()) && order.holds_for(a.len().cmp(&b.len())),
                 ));

@@ -121,15 +121,15 @@ impl Vm<'_> {
     ) -> Result<Value> {
         let (left, right) = (left.get(), right.get());
         self.limits.spend(2 * cost::LOOKUP * (left.len() + right.len()))?;
-        let only_left = left.iter().filter(|(key, _)| !right.contains_key(*key));
-        let only_right = right.iter().filter(|(key, _)| !left.contains_key(*key));
+        let only_left = left.iter().filter(|(key, _)| !right.contains_key(key));
+        let only_right = right.iter().filter(|(key, _)| !left.contains_key(key));
         // Of two equal items, an intersection takes the one in the smaller set.
         let (smaller, larger) =
             if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
         let entries: Vec<_> = match operator {
             Operator::BitOr => left.iter().chain(only_right).collect(),
             Operator::BitAnd => {
-                smaller.iter().filter(|(key, _)| larger.contains_key(*key)).collect()
+                smaller.iter().filter(|(key, _)| larger.contains_key(key)).collect()
             }
             Operator::Subtract => only_left.collect(),
             Operator::BitXor => only_left.chain(only_right).collect(),
