@@ -40,7 +40,8 @@ class Screen:
 
 def test_memory_fills_in_forwards_and_empties_backwards(binary):
     screen = Screen(spawn(binary, "héllo", "--step"))
-    assert "No memory" in screen.after("", "Step 1 of")
+    first = screen.after("", "Step 1 of")
+    assert "PyUnicode_New(size, maxchar)" in first and "Offset" not in first
     empty = screen.after(RIGHT * 5, "Step 6 of")
     assert "16  ?? ?? ?? ??" in empty
     assert "▸    16  05 00 00 00" in screen.after("  ", "Step 8 of")
