@@ -80,7 +80,7 @@ impl<'a> Document<'a> {
         for piece in page {
             match piece.into_owned() {
                 Piece::Title(title) if !is_first => self.slide.push(Piece::Heading(title)),
-                piece if is_first || piece.is_block() => self.slide.push(piece),
+                piece if is_first || piece.is_figure() => self.slide.push(piece),
                 _ => {}
             }
         }

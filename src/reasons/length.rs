@@ -53,7 +53,7 @@ fn byte_length(event: &Event, state: &State) -> Option<Reason> {
     let wide = encoding.characters.iter().find(|it| it.point.is_none() || it.size > 1)?;
     let why = match wide.point {
         Some(point) => {
-            format!("{} takes {} of them in {}", glyph(point), wide.size, encoding.codec)
+            format!("{} alone takes {} of them in {}", glyph(point), wide.size, encoding.codec)
         }
         None => format!("{} starts with a byte order mark of {} bytes", encoding.codec, wide.size),
     };

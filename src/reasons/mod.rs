@@ -132,6 +132,8 @@ pub struct Reason {
     topic: String,
 }
 
+/// The question that a reason answers: why `is` or `==` gave that, why a length, a size or a cost is
+/// that, why something did not change, or why a codec or a type failed. Take the nearest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum About {

@@ -26,7 +26,7 @@ fn added_non_text(event: &Event, state: &State) -> Option<Reason> {
             "In {}, + joins a str only to another str.",
             state.snippet.source.quote(state.span)
         ),
-        "Turn the other value into one with str(), or use an f-string.".into(),
+        "Turn the other value into one with str(), or use an f-string. To add two numbers, turn the text into one with int().".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }

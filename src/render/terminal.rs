@@ -31,12 +31,12 @@ impl Terminal {
     }
 
     pub fn lines<'a>(self, page: Page<'a>) -> impl Iterator<Item = String> + 'a {
-        let (mut is_first, mut follows_block) = (true, false);
+        let (mut is_first, mut follows_figure) = (true, false);
         page.into_iter().flat_map(move |piece| {
-            let is_block = piece.is_block();
-            let stands_apart = is_block || follows_block || matches!(piece, Piece::Heading(_));
+            let is_figure = piece.is_figure();
+            let stands_apart = is_figure || follows_figure || matches!(piece, Piece::Heading(_));
             let gap = (stands_apart && !is_first).then(String::new);
-            (is_first, follows_block) = (false, is_block);
+            (is_first, follows_figure) = (false, is_figure);
             gap.into_iter().chain(self.piece(piece))
         })
     }

@@ -118,6 +118,11 @@ fn blank_row(mut row: Row) -> Row {
 
 /// The figures, an exception if there is one, and the first sentences. Small print goes.
 fn as_slide(mut page: Page<'_>) -> Page<'_> {
+    // A page of many tables, as a bill is, keeps only the first.
+    let mut tables = (0..page.len()).filter(|at| matches!(page[*at], Piece::Table(_)));
+    if let (Some(first), Some(_)) = (tables.next(), tables.next()) {
+        page.truncate(first + 1);
+    }
     let mut sentences = 0;
     page.retain(|piece| match piece {
         Piece::Text(_) | Piece::Alert(_) => {

@@ -180,7 +180,7 @@ impl Piece<'_> {
     }
 
     /// Whether it is a figure of some kind, and not a line of words.
-    pub fn is_block(&self) -> bool {
+    pub fn is_figure(&self) -> bool {
         use Piece::*;
         !matches!(self, Title(_) | Heading(_) | Text(_) | Alert(_) | Aside(_) | Hint(_))
     }

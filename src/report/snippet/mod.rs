@@ -66,7 +66,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     page.extend(run.verdict.iter().flat_map(proof::verdict));
     if !run.snippet.explains && view.kind != ViewKind::Maps && run.costs.is_some() {
         page.push(Piece::Hint(
-            "Add --explain for steps and costs, --maps for bytes; --glossary has the terms.".into(),
+            "Add --step to watch it run, --explain for costs, or --maps for bytes.".into(),
         ));
     }
     page
@@ -113,10 +113,11 @@ fn pictured_call(run: &Run) -> Option<&Call> {
         return None;
     }
     let has_a_reason = |call: &&Call| run.reasons.iter().any(|reason| reason.span == call.span);
-    run.calls
-        .iter()
-        .find(has_a_reason)
-        .or_else(|| run.calls.iter().find(|call| call.scene.last_call_has_objects()))
+    // After an exception, a call that went well would be taken for the one that failed.
+    let is_worth_showing = |call: &&Call| {
+        call.scene.last_call_has_objects() && call.function != "<lambda>" && run.uncaught.is_empty()
+    };
+    run.calls.iter().find(has_a_reason).or_else(|| run.calls.iter().find(is_worth_showing))
 }
 
 /// One picture, and the sentences that go with it.

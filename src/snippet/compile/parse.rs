@@ -115,6 +115,11 @@ fn in_plainer_words(source: &str, offset: usize) -> Option<String> {
     if source[offset..].starts_with(['‘', '’', '“', '”']) {
         return Some("this quote is curly, and Python needs a straight one: ' or \"".into());
     }
+    let is_a_test =
+        ["if ", "elif ", "while "].iter().any(|word| line.trim_start().starts_with(word));
+    if is_a_test && source[offset..].starts_with('=') {
+        return Some("a test compares with ==, since one = assigns".into());
+    }
     let before = source[start..offset].trim_end();
     let word = before.rsplit([' ', '\t', ':', ';']).next()?;
     let hint = "Missing parentheses in call to 'print'. Did you mean print(...)?";
