@@ -67,7 +67,7 @@ CLAIMS = [
     Claim("takes a character apart", r"s = 'e\u0301'; print(s[::-1] == s)", r"e\u0301", "é"),
     Claim("changes the one list", "a = ['qz']\nb = a\nb.append('jv')\nprint(a)", "b = a", "b = a[:]"),
     Claim("can't be seen", r"print(len('q\u200bz'))", r"\u200b", ""),
-    Claim("'é' takes 2 of them", "print(len('qé'.encode()))", "é", "e"),
+    Claim("'é' alone takes 2 of them", "print(len('qé'.encode()))", "é", "e"),
     Claim(
         "normalize",
         "from unicodedata import normalize\na = 'é'\nb = 'e\\u0301'\nprint(a == b)",
