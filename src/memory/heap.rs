@@ -11,6 +11,7 @@ use super::{
     read_header,
 };
 use crate::Error;
+use crate::layout::Struct;
 use crate::text::Class;
 
 /// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
@@ -110,18 +111,23 @@ impl Ref {
     }
 }
 
-/// What can be asked of an object without laying it out.
+/// What can be asked of an object without laying it out, or reading its fields. A snippet asks these
+/// often, and all its strings are compact.
 impl Ref {
     fn sketch(&self) -> Option<&Sketch> {
         self.0.sketch.as_ref().filter(|_| self.0.object.get().is_none())
     }
 
     pub fn length(&self) -> usize {
-        self.sketch().map_or_else(|| self.get().length(), |sketch| sketch.text.len())
+        self.with_data(<[u8]>::len) / self.sketch().map_or_else(|| self.get().char_size, |_| 1)
     }
 
     pub fn class(&self) -> Class {
-        self.sketch().map_or_else(|| self.get().class(), |_| Class::Ascii)
+        if self.sketch().is_some() || self.get().structure == Struct::Ascii {
+            Class::Ascii
+        } else {
+            self.get().class()
+        }
     }
 
     pub fn is_bytes(&self) -> bool {
@@ -149,7 +155,11 @@ impl Ref {
     pub fn with_data<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
         match self.sketch() {
             Some(sketch) => read(&sketch.text),
-            None => read(self.get().data()),
+            None => {
+                let s = self.get();
+                let bytes = s.head().bytes();
+                read(&bytes[s.header_size()..bytes.len() - s.char_size])
+            }
         }
     }
 

@@ -48,10 +48,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    #[inline]
     pub fn spend(&mut self, units: usize) -> Result<()> {
         self.work = self.work.saturating_add(units as u64);
         if self.work > MAX_WORK {
-            return Err(reached("work that a run may do".into()));
+            return Err(out_of_work());
         }
         // Any operation may have laid a string out.
         self.check_memory(0)
@@ -60,7 +61,7 @@ impl Limits {
     /// Checks the memory, with `more` bytes that are about to be taken.
     pub fn check_memory(&self, more: usize) -> Result<()> {
         if self.memory.bytes().saturating_add(more) > MAX_MEMORY {
-            return Err(reached(format!("{} MiB for the model's objects", MAX_MEMORY >> 20)));
+            return Err(out_of_memory());
         }
         Ok(())
     }
@@ -87,7 +88,7 @@ impl Limits {
     pub fn enter(&mut self) -> Result<()> {
         self.spend(cost::STEP)?;
         if self.depth == MAX_DEPTH {
-            return Err(reached(format!("{} levels of code and data", commas(MAX_DEPTH))));
+            return Err(too_deep());
         }
         self.depth += 1;
         Ok(())
@@ -96,6 +97,23 @@ impl Limits {
     pub fn leave(&mut self) {
         self.depth -= 1;
     }
+}
+
+// These stand apart, so that the checks stay small enough to be inlined.
+
+#[cold]
+fn out_of_work() -> Halt {
+    reached("work that a run may do".into())
+}
+
+#[cold]
+fn out_of_memory() -> Halt {
+    reached(format!("{} MiB for the model's objects", MAX_MEMORY >> 20))
+}
+
+#[cold]
+fn too_deep() -> Halt {
+    reached(format!("{} levels of code and data", commas(MAX_DEPTH)))
 }
 
 pub fn reached(limit: String) -> Halt {

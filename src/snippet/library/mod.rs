@@ -130,7 +130,6 @@ fn static_method(object: &Value, name: &str) -> Option<&'static Builtin> {
 impl Vm<'_> {
     /// `object.name`.
     pub fn attribute(&mut self, object: Value, name: &str) -> Result<Value> {
-        let type_name = object.type_name();
         match &object {
             Value::Module(module) => return self.module_attribute(module, name),
             Value::Unknown(unknown) if unknown.type_of() == Type::Unknown => {
@@ -154,6 +153,7 @@ impl Vm<'_> {
         if !is_too_new && let Some(method) = method(object.type_of(), name) {
             return Ok(Value::Method(method, Rc::new(object)));
         }
+        let type_name = object.type_name();
         let Some(real_names) = names::attributes_of(object.type_of()) else {
             return Err(unmodelled(format!("the attribute {name} of this {type_name}")));
         };

@@ -75,6 +75,10 @@ pub struct Range {
 
 impl Range {
     pub fn length(&self) -> u64 {
+        // A loop asks this on every turn, and a division of 128 bits is slow.
+        if self.step == 1 {
+            return self.stop.max(self.start).abs_diff(self.start);
+        }
         let [start, stop, step] = [self.start, self.stop, self.step].map(i128::from);
         ((stop - start + step - step.signum()) / step).max(0) as u64
     }
