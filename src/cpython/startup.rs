@@ -4,16 +4,16 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-const ONLY_FREE_THREADED: u32 = 1;
-const ONLY_AT_THE_NEW_PROMPT: u32 = 2;
+const ONLY_FREE_THREADED: u64 = 1;
+const ONLY_AT_THE_NEW_PROMPT: u64 = 2;
 
 /// The hash of each text, and where alone it is interned. `tests/scripts/startup_texts.py` writes
 /// the file and describes it.
-static TEXTS: LazyLock<HashMap<u32, u32>> = LazyLock::new(|| {
+static TEXTS: LazyLock<HashMap<u64, u64>> = LazyLock::new(|| {
     let (entries, _) = include_bytes!("startup_texts.bin").as_chunks();
     let mut hash = 0;
-    let read = |&[low, middle, high]: &[u8; 3]| {
-        let entry = u32::from_le_bytes([low, middle, high, 0]);
+    let read = |&bytes: &[u8; 4]| {
+        let entry = u64::from(u32::from_le_bytes(bytes));
         hash += entry >> 2;
         (hash, entry & (ONLY_FREE_THREADED | ONLY_AT_THE_NEW_PROMPT))
     };
@@ -32,7 +32,7 @@ pub struct Startup {
 impl Startup {
     /// Whether some release has this text. A few others share a hash with one, so it is never sure.
     pub fn may_have(self, text: &str) -> bool {
-        TEXTS.get(&fnv1a(text)).is_some_and(|only| {
+        TEXTS.get(&hash_of(text)).is_some_and(|only| {
             (self.is_free_threaded || only & ONLY_FREE_THREADED == 0)
                 && (self.has_new_prompt || only & ONLY_AT_THE_NEW_PROMPT == 0)
         })
@@ -47,6 +47,9 @@ impl Startup {
     }
 }
 
-fn fnv1a(text: &str) -> u32 {
-    text.chars().fold(0x811c_9dc5, |hash, c| (hash ^ u32::from(c)).wrapping_mul(0x0100_0193))
+/// FNV-1a, folded to 40 bits. One text in 60 million then shares a hash with one of the table's.
+fn hash_of(text: &str) -> u64 {
+    let mix = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x100_0000_01b3);
+    let hash = text.chars().fold(0xcbf2_9ce4_8422_2325, mix);
+    (hash ^ (hash >> 24)) % (1 << 40)
 }

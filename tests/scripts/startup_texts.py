@@ -5,7 +5,7 @@
 PYTHONS is the folder that install-pythons filled. No API lists the intern table, so the memory of a
 waiting interpreter is searched for strings, and it is then asked about each. This needs 64-bit Linux.
 
-The texts take 400 kB, so the file has only their hashes, in ascending order. Each takes three bytes, of
+The texts take 400 kB, so the file has only their hashes, in ascending order. Each takes four bytes, of
 a little-endian number: the step from the hash before it, times four, plus where the text is interned.
 """
 
@@ -66,11 +66,12 @@ def interned(python, imports):
     return {text for text in answer.decode().split(SEPARATOR) if len(text) > 1 and prefix.strip() not in text}
 
 
-def fnv1a(text):
-    value = 0x811C9DC5
+def hash_of(text):
+    """FNV-1a, folded to 40 bits."""
+    value = 0xCBF29CE484222325
     for character in text:
-        value = (value ^ ord(character)) * 0x01000193 & 0xFFFFFFFF
-    return value
+        value = (value ^ ord(character)) * 0x100000001B3 % 2**64
+    return (value ^ (value >> 24)) % 2**40
 
 
 def main(builds):
@@ -81,11 +82,11 @@ def main(builds):
         if minor(release) >= 13:
             starts.append((NEW_PROMPT_IMPORTS, build | ONLY_AT_THE_NEW_PROMPT))
         for imports, condition in starts:
-            for value in map(fnv1a, interned(builds / release / "bin/python", imports)):
+            for value in map(hash_of, interned(builds / release / "bin/python", imports)):
                 conditions[value] = conditions.get(value, condition) & condition
     previous = 0
     for value, condition in sorted(conditions.items()):
-        sys.stdout.buffer.write(((value - previous) << 2 | condition).to_bytes(3, "little"))
+        sys.stdout.buffer.write(((value - previous) << 2 | condition).to_bytes(4, "little"))
         previous = value
 
 
