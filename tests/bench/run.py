@@ -1,4 +1,4 @@
-"""run.py PYTHON [one|loop|million|limits|many]...: speed and memory beside other programs, as ratios from one run.
+"""run.py PYTHON [one|loop|million|limits|many]...: speed and memory, as ratios from one run.
 
 PYTHON is the interpreter to compare with: the program itself, not a shim.
 Needs a release build, 2 GB of temporary space, and Debian's hyperfine, hexyl,
@@ -94,7 +94,8 @@ def a_million():
     commands = [OURS, "--python", "3.12", "-c", code], [PYTHON, "-c", code]
     ours, python = seconds(*commands, runs=2)
     own, its = map(megabytes, commands)
-    print(f"1M f-strings: {ours:.2f} s, {ours / python:.1f}x Python, {own:.0f} MB, {own / its:.1f}x its memory")
+    memory = f"{own:.0f} MB, {own / its:.1f}x its memory"
+    print(f"1M f-strings: {ours:.2f} s, {ours / python:.1f}x Python, {memory}")
 
 
 def limits():
