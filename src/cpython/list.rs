@@ -7,11 +7,17 @@ use crate::target::Rules;
 pub struct Array {
     pub length: usize,
     pub room: usize,
+    /// `ob_item` isn't NULL. An array that was resized to no room at all is still there.
+    pub is_allocated: bool,
 }
 
 impl Array {
     pub fn exact(length: usize) -> Array {
-        Array { length, room: length }
+        Array::with_room(length, length)
+    }
+
+    pub fn with_room(length: usize, room: usize) -> Array {
+        Array { length, room, is_allocated: room > 0 }
     }
 
     /// `list_resize`. It keeps an array that would be at least half full, and otherwise leaves an
@@ -32,7 +38,7 @@ impl Array {
             let is_large_step = length.saturating_sub(self.length) > generous - length;
             if is_large_step { length.next_multiple_of(4) } else { generous }
         };
-        Array { length, room }
+        Array { length, room, is_allocated: true }
     }
 
     pub fn appended(self, rules: &Rules) -> Array {
@@ -60,8 +66,8 @@ impl Array {
     pub fn extended(self, added: usize, rules: &Rules) -> Array {
         match added {
             0 => self,
-            _ if self.room == 0 && rules.preallocates_on_extend => {
-                Array { length: added, room: added.next_multiple_of(2) }
+            _ if !self.is_allocated && rules.preallocates_on_extend => {
+                Array::with_room(added, added.next_multiple_of(2))
             }
             _ => self.resized(self.length + added, rules),
         }

@@ -141,6 +141,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.percent_errors_say_more = true;
         rules.slice_error_omits_none = true;
         rules.small_lists_never_shrink = true;
+        rules.del_keeps_room = false;
         rules.inlines_list_of_generator = true;
     }),
 ];

@@ -23,6 +23,10 @@ def interning(code):
     return Corner(f"import sys\n{code}\nprint(sys.intern(d) is d)", may_not_know=True)
 
 
+def sized(code):
+    return Corner(f"import sys\n{code}\nprint(sys.getsizeof(l))")
+
+
 UNSEEN = "c for c in 'aab' if c not in l"
 LOWERED = "for k in {}: d[k.lower()] = d.pop(k)\nprint(d)"
 BUILT = "x = 'qz'\nd = x + 'jv'"
@@ -67,6 +71,8 @@ CORNERS = {
     "errors without an encoding": Corner("print(bytes('a', errors='strict'))"),
     "insert with one argument": Corner("[].insert('a')"),
     "an open bracket in a field": Corner("'{0[}'.format()"),
+    "del from a long list": sized("l = [0] * 62\nwhile len(l) > 12: del l[0]"),
+    "a list that had room, and has none": sized("l = list(filter(None, range(1)))\nl += 'q' * 13"),
 }
 
 

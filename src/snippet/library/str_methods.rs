@@ -177,7 +177,7 @@ fn list_of_pieces(
             vm.str_from(&text[piece])?
         });
     }
-    vm.new_list_in(Array { length: items.len().min(room), room }, items)
+    vm.new_list_in(Array::with_room(items.len().min(room), room), items)
 }
 
 fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
