@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Allocation, Sizes, Subclass};
-use crate::text::Span;
+use super::{Allocation, Provenance, Sizes, Subclass};
 
 #[derive(Clone, Debug, Default)]
 pub struct Metadata {
@@ -28,39 +27,6 @@ pub struct Metadata {
     pub encoding: Option<Arc<Encoding>>,
     /// How many of its references belong to the call that is looking at it.
     pub held_by_caller: u64,
-}
-
-/// Where in a snippet an object was made, and where in memory.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Provenance {
-    pub span: Span,
-    pub maker: Maker,
-    /// It gets a new address whenever it may have moved.
-    pub address: Address,
-    /// Where it was before `+` moved or copied it, if that is surely another address.
-    pub moved_from: Option<Address>,
-    /// It stands in for a string that the interpreter may have interned already. If the
-    /// interpreter has none, it is really the object at this address.
-    pub stands_in_for: Option<Address>,
-    /// The call of `sys.intern` that put it into the intern table.
-    pub interned_by: Option<Span>,
-}
-
-/// Stands for a real address, which no model can know. A later one has a higher number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Address(pub u64);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Maker {
-    #[default]
-    Runtime,
-    Literal,
-    /// The compiler worked it out from constants.
-    Folding,
-    /// It is a name in the code.
-    Identifier,
-    /// The interpreter keeps it for its own use, as it does the text of `True`.
-    Interpreter,
 }
 
 /// Which bytes each of a text's first characters became.
