@@ -7,7 +7,7 @@ use crate::layout::Field;
 use crate::memory::Maker;
 use crate::snippet::Mode;
 use crate::snippet::event::State;
-use crate::snippet::value::{Id, Placement, Reference, Route, Way};
+use crate::snippet::value::{Hop, HopKind, Id, Placement, Reference};
 use crate::target::Rules;
 use crate::text::Span;
 
@@ -77,18 +77,14 @@ pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<Cause> {
 }
 
 fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
-    // Only the steps since the two routes parted say anything about this question.
-    let own_steps = |own: &'_ Reference, other: &Reference| -> Vec<(Way, Span)> {
-        let is_shared = |step: &&Route| other.route.steps().any(|it| ptr::eq(it, *step));
-        own.route
-            .steps()
-            .take_while(|step| !is_shared(step))
-            .map(|step| (step.way, step.span))
-            .collect()
+    // Only the hops since the two routes parted say anything about this question.
+    let own_hops = |own: &'_ Reference, other: &Reference| -> Vec<(HopKind, Span)> {
+        let is_shared = |hop: &&Hop| other.route.hops().any(|it| ptr::eq(it, *hop));
+        own.route.hops().take_while(|hop| !is_shared(hop)).map(|hop| (hop.kind, hop.span)).collect()
     };
-    let steps = [own_steps(a, b), own_steps(b, a)].concat();
+    let hops = [own_hops(a, b), own_hops(b, a)].concat();
     let (first_of_a, first_of_b) = (a.route.first(), b.route.first());
-    if steps.is_empty() {
+    if hops.is_empty() {
         return vec![Cause::OneEvaluation(first_of_a.span)];
     }
     let object = a.object.get();
@@ -101,30 +97,30 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
     } else {
         why_found_twice(a, [first_of_a, first_of_b], rules)
     };
-    for (way, span) in steps.iter().rev() {
-        if *way == Way::GaveBack && !causes.contains(&Cause::GaveBack(*span)) {
+    for (kind, span) in hops.iter().rev() {
+        if *kind == HopKind::GaveBack && !causes.contains(&Cause::GaveBack(*span)) {
             causes.push(Cause::GaveBack(*span));
         }
     }
     // A call of `sys.intern` that gave back its argument matters only if nothing else does.
     if causes.is_empty() {
-        causes.extend(steps.first().map(|(_, span)| Cause::InternKept(*span)));
+        causes.extend(hops.first().map(|(_, span)| Cause::InternKept(*span)));
     }
     causes
 }
 
 /// Why two expressions that have nothing to do with each other gave one object.
-fn why_found_twice(reference: &Reference, origins: [&Route; 2], rules: &Rules) -> Vec<Cause> {
+fn why_found_twice(reference: &Reference, origins: [&Hop; 2], rules: &Rules) -> Vec<Cause> {
     let provenance = reference.provenance();
     let folded = origins
         .iter()
-        .find(|it| matches!(it.way, Way::Constant { is_folded: true, .. }))
+        .find(|it| matches!(it.kind, HopKind::Constant { is_folded: true, .. }))
         .map(|it| it.span);
     if provenance.maker == Maker::Interpreter {
         return vec![Cause::KeptByInterpreter];
     }
-    if let [Way::Constant { unit: one, .. }, Way::Constant { unit: other, .. }] =
-        origins.map(|it| it.way)
+    if let [HopKind::Constant { unit: one, .. }, HopKind::Constant { unit: other, .. }] =
+        origins.map(|it| it.kind)
         && one == other
     {
         let is_interned =
@@ -137,15 +133,15 @@ fn why_found_twice(reference: &Reference, origins: [&Route; 2], rules: &Rules) -
         }];
     }
     let mut causes = Vec::from_iter(folded.map(Cause::Folded));
-    let is_interned_literal = |origin: &&Route| match (origin.way, provenance.interned_by) {
-        (Way::Constant { .. }, Some(_)) => origin.span != provenance.span,
-        (way, _) => matches!(way, Way::Constant { .. }),
+    let is_interned_literal = |origin: &&Hop| match (origin.kind, provenance.interned_by) {
+        (HopKind::Constant { .. }, Some(_)) => origin.span != provenance.span,
+        (kind, _) => matches!(kind, HopKind::Constant { .. }),
     };
     causes.extend(provenance.interned_by.map(Cause::InternKept));
     if origins.iter().any(is_interned_literal) {
         causes.push(Cause::InternedLiteral);
     }
-    let found = origins.iter().filter(|origin| origin.way == Way::InternFound);
+    let found = origins.iter().filter(|origin| origin.kind == HopKind::InternFound);
     causes.extend(found.map(|origin| Cause::InternFound(origin.span)));
     if let [.., Cause::InternKept(kept), Cause::InternFound(found)] = causes[..]
         && kept == found
@@ -167,7 +163,7 @@ fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
     let is_literal =
         |it: &Reference| matches!(it.provenance().maker, Maker::Literal | Maker::Folding);
     let was_interned_by_call = |it: &Reference| {
-        it.route.steps().any(|step| matches!(step.way, Way::InternKept | Way::InternFound))
+        it.route.hops().any(|hop| matches!(hop.kind, HopKind::InternKept | HopKind::InternFound))
     };
     let mut causes = Vec::new();
     for (own, other) in [(a, b), (b, a)] {

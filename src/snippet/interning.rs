@@ -3,7 +3,7 @@
 use super::event::Event;
 use super::halt::Result;
 use super::limits::cost;
-use super::value::{Reference, Value, Way};
+use super::value::{HopKind, Reference, Value};
 use super::vm::Vm;
 use crate::cpython::{Interned, Startup};
 use crate::layout::Field;
@@ -24,13 +24,13 @@ impl Vm<'_> {
 
         if !interned.is(&s.object) {
             let found = self.adopt(interned)?.object;
-            return Ok(Value::Str(Reference::new(found, self.span, Way::InternFound)));
+            return Ok(Value::Str(Reference::new(found, self.span, HopKind::InternFound)));
         }
         if outcome != Interned::Already {
             let provenance = Provenance { interned_by: Some(self.span), ..s.provenance() };
             s.object.edit().meta.provenance = Some(provenance);
         }
-        Ok(Value::Str(s.passed_through(self.span, Way::InternKept)))
+        Ok(Value::Str(s.passed_through(self.span, HopKind::InternKept)))
     }
 
     /// The parser interns every name in the code, so a literal with the same text is that object.
@@ -65,7 +65,11 @@ impl Vm<'_> {
             object.edit().forget(Field::Hash, Unknown::History);
             self.interpreter_texts.insert(text.into(), object);
         }
-        Ok(Value::Str(Reference::new(self.interpreter_texts[text].clone(), self.span, Way::Made)))
+        Ok(Value::Str(Reference::new(
+            self.interpreter_texts[text].clone(),
+            self.span,
+            HopKind::Made,
+        )))
     }
 
     /// Call it before `s` is interned. If the interpreter may have this text in its table already,

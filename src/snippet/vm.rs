@@ -12,7 +12,7 @@ use super::frames::{Frame, Globals};
 use super::halt::{Raised, Result};
 use super::limits::{Limits, cost};
 use super::output::Output;
-use super::value::{Mapping, Object, Reference, Route, Sequence, Table, Unknown, Value, Way};
+use super::value::{Hop, HopKind, Mapping, Object, Reference, Sequence, Table, Unknown, Value};
 use crate::cpython::{Array, CPython};
 use crate::memory::{Address, Provenance, PyObject, Ref, Sketch};
 use crate::target::{Rules, Target};
@@ -64,7 +64,7 @@ pub struct Vm<'a> {
     addresses: u64,
     /// What a sketch is laid out from.
     template: Option<Rc<PyObject>>,
-    first_steps: HashMap<Span, Rc<Route>>,
+    first_hops: HashMap<Span, Rc<Hop>>,
 }
 
 impl<'a> Vm<'a> {
@@ -94,7 +94,7 @@ impl<'a> Vm<'a> {
             timings: 0,
             addresses: 0,
             template: None,
-            first_steps: HashMap::new(),
+            first_hops: HashMap::new(),
         }
     }
 
@@ -210,12 +210,12 @@ impl Vm<'_> {
         Ok(Value::Str(reference))
     }
 
-    /// All that is made at one place can share the first step of its route.
-    fn route_from_here(&mut self) -> Rc<Route> {
+    /// All that is made at one place can share the first hop of its route.
+    fn route_from_here(&mut self) -> Rc<Hop> {
         let span = self.span;
-        self.first_steps
+        self.first_hops
             .entry(span)
-            .or_insert_with(|| Rc::new(Route { span, way: Way::Made, previous: None }))
+            .or_insert_with(|| Rc::new(Hop { span, kind: HopKind::Made, previous: None }))
             .clone()
     }
 
@@ -236,7 +236,7 @@ impl Vm<'_> {
     /// The result of an operation that has nothing to change: its operand itself.
     pub fn unchanged(&mut self, operand: &Reference) -> Value {
         self.report(Event::GaveBack);
-        as_value(operand.passed_through(self.span, Way::GaveBack))
+        as_value(operand.passed_through(self.span, HopKind::GaveBack))
     }
 
     /// Takes in a new object, or a singleton, that an operation returned.

@@ -8,7 +8,7 @@ use crate::cpython::{Appended, Interned, Writing};
 use crate::layout::Field;
 use crate::memory::Sizes;
 use crate::snippet::event::{Event, Listener, NoResize, Phase, State};
-use crate::snippet::value::{Reference, Value, Way};
+use crate::snippet::value::{HopKind, Reference, Value};
 use crate::text::{Class, Span};
 
 /// So many items of a constant tuple get a note.
@@ -147,7 +147,7 @@ fn constant(s: &Reference) -> Note {
         Note::BytesConstant
     } else {
         Note::Constant {
-            is_folded: matches!(s.route.way, Way::Constant { is_folded: true, .. }),
+            is_folded: matches!(s.route.kind, HopKind::Constant { is_folded: true, .. }),
             is_merged: provenance.span != s.route.span,
             is_interned: object.is_set(Field::Interned) && provenance.interned_by.is_none()
                 || provenance.stands_in_for.is_some(),

@@ -11,7 +11,7 @@ use crate::memory::{Maker, Ref};
 use crate::snippet::eval::Selection;
 use crate::snippet::halt::{Halt, Result, unmodelled};
 use crate::snippet::syntax::{Expression, ExpressionKind, Operator, Subscript};
-use crate::snippet::value::{Reference, Value, Way};
+use crate::snippet::value::{HopKind, Reference, Value};
 use crate::text::code_points;
 
 /// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
@@ -40,8 +40,8 @@ impl Compiler<'_, '_> {
             {
                 provenance.maker = maker;
             }
-            let way = Way::Constant { unit: self.unit, is_folded: maker == Maker::Folding };
-            *reference = Reference::new(reference.object.clone(), span, way);
+            let kind = HopKind::Constant { unit: self.unit, is_folded: maker == Maker::Folding };
+            *reference = Reference::new(reference.object.clone(), span, kind);
         }
         value
     }

@@ -7,7 +7,7 @@ use crate::snippet::event::{Event, NoResize};
 use crate::snippet::halt::Result;
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Accumulate, Operator, Slot};
-use crate::snippet::value::{Reference, Value, Way};
+use crate::snippet::value::{HopKind, Reference, Value};
 use crate::snippet::vm::Vm;
 use crate::target::Specialising;
 
@@ -140,7 +140,7 @@ impl Vm<'_> {
         };
         sum.edit().meta.provenance = Some(provenance);
         sum.charge_to(&self.limits.memory);
-        let result = Reference::new(sum, self.span, Way::Made);
+        let result = Reference::new(sum, self.span, HopKind::Made);
         self.report(Event::Concatenated {
             result: &result,
             bytes_written: written as u64,

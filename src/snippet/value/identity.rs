@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::{Rc, Weak};
 
-use super::{Reference, Route};
+use super::{Hop, Reference};
 use crate::layout::Field;
 use crate::memory::{Maker, Provenance, WeakRef};
 use crate::text::Span;
@@ -24,7 +24,7 @@ pub struct Id {
 /// The object that had an address.
 #[derive(Debug)]
 pub enum Owner {
-    Text { object: WeakRef, route: Rc<Route> },
+    Text { object: WeakRef, route: Rc<Hop> },
     Container(Weak<dyn Any>),
 }
 

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use container::Object;
 pub use identity::{Id, Owner, Placement};
-pub use reference::{Reference, Route, Way};
+pub use reference::{Hop, HopKind, Reference};
 pub use size::Footprint;
 pub use table::{Entry, Key, Table};
 pub use types::Type;

@@ -6,25 +6,26 @@ use std::rc::Rc;
 use crate::memory::{Provenance, Ref};
 use crate::text::Span;
 
-/// A route keeps no more steps than this, however long a loop passes its object on.
+/// A route keeps no more hops than this, however long a loop passes its object on.
 const LONGEST_ROUTE: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub object: Ref,
-    pub route: Rc<Route>,
+    /// The latest hop, which leads back to the others.
+    pub route: Rc<Hop>,
 }
 
-/// The expression that last gave the object, and those before it. Assignment is no step.
+/// The expression that last gave the object, and those before it. Assignment is no hop.
 #[derive(Debug)]
-pub struct Route {
+pub struct Hop {
     pub span: Span,
-    pub way: Way,
-    pub previous: Option<Rc<Route>>,
+    pub kind: HopKind,
+    pub previous: Option<Rc<Hop>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum HopKind {
     /// `unit` counts the compilations: one for a file, and many at the prompt.
     Constant { unit: usize, is_folded: bool },
     /// An operation built it, or took a singleton.
@@ -38,17 +39,17 @@ pub enum Way {
 }
 
 impl Reference {
-    pub fn new(object: Ref, span: Span, way: Way) -> Reference {
-        Reference { object, route: Rc::new(Route { span, way, previous: None }) }
+    pub fn new(object: Ref, span: Span, kind: HopKind) -> Reference {
+        Reference { object, route: Rc::new(Hop { span, kind, previous: None }) }
     }
 
-    /// The same object, one step further on.
-    pub fn passed_through(&self, span: Span, way: Way) -> Reference {
-        let is_known = self.route.steps().any(|step| step.span == span && step.way == way);
-        if is_known || self.route.steps().count() == LONGEST_ROUTE {
+    /// The same object, one hop further on.
+    pub fn passed_through(&self, span: Span, kind: HopKind) -> Reference {
+        let is_known = self.route.hops().any(|hop| hop.span == span && hop.kind == kind);
+        if is_known || self.route.hops().count() == LONGEST_ROUTE {
             return self.clone();
         }
-        let route = Route { span, way, previous: Some(self.route.clone()) };
+        let route = Hop { span, kind, previous: Some(self.route.clone()) };
         Reference { object: self.object.clone(), route: Rc::new(route) }
     }
 
@@ -65,13 +66,13 @@ impl Reference {
     }
 }
 
-impl Route {
-    /// From this step back to the first.
-    pub fn steps(&self) -> impl Iterator<Item = &Route> {
-        std::iter::successors(Some(self), |step| step.previous.as_deref())
+impl Hop {
+    /// From this hop back to the first.
+    pub fn hops(&self) -> impl Iterator<Item = &Hop> {
+        std::iter::successors(Some(self), |hop| hop.previous.as_deref())
     }
 
-    pub fn first(&self) -> &Route {
-        self.steps().last().unwrap_or(self)
+    pub fn first(&self) -> &Hop {
+        self.hops().last().unwrap_or(self)
     }
 }
