@@ -34,7 +34,7 @@ pub struct Example {
     pub beside: Option<Version>,
     /// Whether the brief view also tells the steps, or the forms also show their bits.
     pub explains: bool,
-    pub frame: Frame,
+    pub playhead: Playhead,
     /// The teacher's own heading, unless it is empty.
     pub title: String,
     /// Whether the answers are left blank.
@@ -43,15 +43,15 @@ pub struct Example {
 
 /// What the player shows.
 #[derive(Clone, Copy)]
-pub enum Frame {
+pub enum Playhead {
     /// Counted from 1.
     Step(usize),
     Result,
 }
 
-impl Default for Frame {
-    fn default() -> Frame {
-        Frame::Step(1)
+impl Default for Playhead {
+    fn default() -> Playhead {
+        Playhead::Step(1)
     }
 }
 
@@ -191,9 +191,9 @@ impl Example {
             (Tab::Map, true) => ViewKind::Maps,
             _ => ViewKind::Map,
         };
-        let moment = match (self.tab, format, self.frame) {
+        let moment = match (self.tab, format, self.playhead) {
             (Tab::Steps, Format::Html, _) => Moment::Every,
-            (Tab::Steps, Format::Table | Format::Slide, Frame::Step(number))
+            (Tab::Steps, Format::Table | Format::Slide, Playhead::Step(number))
                 if self.code.is_some() || self.texts.len() == 1 =>
             {
                 Moment::Step(number)

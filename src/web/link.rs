@@ -4,7 +4,7 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 
 use super::course::Variant;
 use super::digits::whole_number;
-use super::example::{Example, Frame, Tab};
+use super::example::{Example, Playhead, Tab};
 use crate::Error;
 use crate::text::{printable, quote, shorten};
 
@@ -95,8 +95,8 @@ impl Link {
             "language" => example.language = Some(value.parse()?),
             "beside" => example.beside = Some(value.parse()?),
             "explain" => example.explains = true,
-            "step" if value == "result" => example.frame = Frame::Result,
-            "step" => example.frame = Frame::Step(number(key, &value)?),
+            "step" if value == "result" => example.playhead = Playhead::Result,
+            "step" => example.playhead = Playhead::Step(number(key, &value)?),
             "panel" => self.panel = number(key, &value)?,
             "title" => example.title = value,
             "question" => example.is_question = true,
