@@ -85,11 +85,10 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     };
     drop(sender);
     let audit = counter.join().map_err(|_| broken("the counting failed"))??;
-    let (mut bill, totals) = audit.close(closing).ok_or_else(|| broken("no such path"))?;
+    let (bill, totals) = audit.close(closing).ok_or_else(|| broken("no such path"))?;
     // As text, it is one object to the module and not thousands.
     let totals = serde_json::to_string(&totals).map_err(broken)?;
     caller.send(format!("{}\n", json!({"totals": totals})).as_bytes())?;
-    bill.bill.add_words();
     Ok(bill)
 }
 

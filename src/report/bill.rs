@@ -3,36 +3,10 @@
 use super::Column::{Name, Number, Prose};
 use super::{Page, Piece, Table, notes};
 use crate::report::rows::Role;
-use crate::summary::{Bill, Change, Parts, Survey};
-use crate::target::{Target, Version};
+use crate::summary::{Bill, Parts};
+use crate::target::Target;
 use crate::text::describe;
 use crate::words::{amount, commas, count, sum};
-
-impl Survey {
-    /// What the strings cost on `target`.
-    pub fn bill(&self, target: Target) -> Bill {
-        let mut bill = self.price(target);
-        bill.add_words();
-        bill
-    }
-}
-
-impl Bill {
-    pub(crate) fn add_words(&mut self) {
-        for what_if in &mut self.what_ifs {
-            let releases = Version::ranges(&what_if.releases);
-            what_if.change = match what_if.id {
-                Change::NewerRelease | Change::WithGil => format!("Run on {releases}"),
-                Change::FreeThreaded => format!("Run on free-threaded {releases}"),
-                Change::Utf8Bytes => "Keep UTF-8 bytes in place of str".into(),
-                Change::Utf8Caches => "Every UTF-8 cache gets filled".into(),
-                Change::DecodedFromUtf8 => "Each is decoded from UTF-8 on its own".into(),
-                Change::InternAll => "Intern every string".into(),
-                Change::InternRepeated => "Intern only the repeated strings".into(),
-            };
-        }
-    }
-}
 
 /// One bill in full: the default target's, or else the first. Several also get their totals.
 pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {

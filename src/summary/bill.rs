@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::target::Version;
-
 /// What many strings cost on one target. Every size is in bytes.
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -92,9 +90,6 @@ pub struct WhatIf {
     pub allocated: u64,
     /// Negative for a cost.
     pub saving: i64,
-    /// For a change of build, the releases that it means.
-    #[serde(skip)]
-    pub(crate) releases: Vec<Version>,
 }
 
 /// What could be done, or could happen, to the strings.

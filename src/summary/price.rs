@@ -18,8 +18,8 @@ const NAMED: usize = 5;
 const SINGLETON_CACHE: u64 = 3;
 
 impl Survey {
-    /// The figures of the bill on `target`, without its words.
-    pub(crate) fn price(&self, target: Target) -> Bill {
+    /// What the strings cost on `target`.
+    pub fn bill(&self, target: Target) -> Bill {
         Bill::of(self, target)
     }
 }

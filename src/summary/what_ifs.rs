@@ -15,7 +15,7 @@ impl Prices {
         let mut all = Vec::new();
         all.extend(self.on_newest(census, now, false));
         all.extend(self.on_newest(census, now, true));
-        let mut add = |id, allocated| all.push(WhatIf::new(id, allocated, now));
+        let mut add = |id, allocated| all.push(WhatIf::new(id, &[], allocated, now));
         add(Change::Utf8Bytes, total(census, |shape| self.bytes(shape)));
         add(Change::Utf8Caches, now + total(census, |shape| self.cache(shape)));
         add(Change::DecodedFromUtf8, total(census, |shape| self.decoded(shape)));
@@ -54,7 +54,7 @@ impl Prices {
         if releases.is_empty() || id == Change::NewerRelease && allocated == now {
             return None;
         }
-        Some(WhatIf { releases, ..WhatIf::new(id, allocated, now) })
+        Some(WhatIf::new(id, &releases, allocated, now))
     }
 
     /// A `bytes` of one byte or none is a singleton too.
@@ -85,15 +85,20 @@ impl Prices {
 }
 
 impl WhatIf {
-    /// Its words are added by `report`.
-    fn new(id: Change, allocated: u64, now: u64) -> WhatIf {
-        WhatIf {
-            id,
-            change: String::new(),
-            allocated,
-            saving: now as i64 - allocated as i64,
-            releases: Vec::new(),
-        }
+    /// `releases` are those that a change of build means.
+    fn new(id: Change, releases: &[Version], allocated: u64, now: u64) -> WhatIf {
+        let change = match id {
+            Change::NewerRelease | Change::WithGil => {
+                format!("Run on {}", Version::ranges(releases))
+            }
+            Change::FreeThreaded => format!("Run on free-threaded {}", Version::ranges(releases)),
+            Change::Utf8Bytes => "Keep UTF-8 bytes in place of str".into(),
+            Change::Utf8Caches => "Every UTF-8 cache gets filled".into(),
+            Change::DecodedFromUtf8 => "Each is decoded from UTF-8 on its own".into(),
+            Change::InternAll => "Intern every string".into(),
+            Change::InternRepeated => "Intern only the repeated strings".into(),
+        };
+        WhatIf { id, change, allocated, saving: now as i64 - allocated as i64 }
     }
 }
 

@@ -95,7 +95,7 @@ impl Audit {
 
     /// Two of a summary's lists quote the strings: the repeated ones, and the widest characters.
     fn summary(&self, samples: bool) -> Bill {
-        let mut bill = Bill { getsizeof: self.total.getsizeof, ..self.survey.price(self.target) };
+        let mut bill = Bill { getsizeof: self.total.getsizeof, ..self.survey.bill(self.target) };
         if !samples {
             bill.culprits.clear();
             if let Some(sharing) = &mut bill.sharing {
