@@ -71,7 +71,8 @@ impl Recipe {
     pub fn inspect(&self, target: Target) -> Result<Inspection, Error> {
         self.check_target(target)?;
         self.check()?;
-        let (mut events, mut effects) = (Vec::new(), Vec::new());
+        let mut events = Vec::new();
+        let mut effects = Vec::new();
         let (object, exception) =
             self.follow(target, &mut |event, _| events.push(event), &mut effects)?;
         let evidence = Evidence::Model(Build { recipe: self.clone(), events, effects });
@@ -84,7 +85,8 @@ impl Recipe {
         listener: Listener,
         effects: &mut Vec<Effect>,
     ) -> Result<(Option<PyObject>, Option<Exception>), Error> {
-        let (mut python, mut name) = (CPython::new(target, self.hash_seed, Some(listener)), None);
+        let mut python = CPython::new(target, self.hash_seed, Some(listener));
+        let mut name = None;
         let mut live = || {
             let s = name.insert(match self.start {
                 Start::Text(ref text, origin) => python.make(text.code_points(), origin)?,

@@ -208,7 +208,8 @@ pub struct Layout {
 impl Layout {
     /// The layout of `str`.
     pub fn of(target: &Target) -> Layout {
-        let (rules, word) = (target.rules, target.word());
+        let rules = target.rules;
+        let word = target.word();
         let mut layout = Layout::default();
         layout.declare(Struct::Object, word, object_head(target));
 
@@ -309,7 +310,8 @@ impl Layout {
 type Member = (Field, &'static str, usize);
 
 fn object_head(target: &Target) -> Vec<Member> {
-    let (rules, word) = (target.rules, target.word());
+    let rules = target.rules;
+    let word = target.word();
     let has_flags = rules.immortality == Immortality::Flagged;
     let mut head = Vec::new();
     if target.is_debug() && rules.debug_links_all_objects {

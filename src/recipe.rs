@@ -115,7 +115,8 @@ impl Recipe {
         }
         let (head, rest) = text.code_points().split_at_checked(HEAD)?;
         let (middle, end) = rest.split_last_chunk::<4>()?;
-        let (mut kept, mut omitted) = (head.to_vec(), Omitted::default());
+        let mut kept = head.to_vec();
+        let mut omitted = Omitted::default();
         // The first of each character is enough to settle the class, and the test for a name.
         let mut is_kept = vec![false; MAX_CODE_POINT as usize + 1];
         for point in middle {
@@ -150,7 +151,8 @@ impl Recipe {
         } else {
             return Ok(());
         };
-        let (version, last) = (target.version(), Version::newest(|rules| rules.has_wstr));
+        let version = target.version();
+        let last = Version::newest(|rules| rules.has_wstr);
         Err(Error::Unsupported(format!(
             "CPython {version} has no {missing}. The last release that did is {last}"
         )))

@@ -66,7 +66,8 @@ impl Verdict {
             _ => real.get(Field::Data),
         };
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
-            let (theirs, pair) = (real.get(field), || FieldPair::of(field, model, real));
+            let theirs = real.get(field);
+            let pair = || FieldPair::of(field, model, real);
             let Some(theirs) = theirs else { continue };
             match model.value(field) {
                 Some(Ok(ours)) if ours != theirs => {
@@ -143,7 +144,8 @@ impl Verdict {
     /// Lists the fields in which `real` is not what a new string would be, for a good reason.
     pub fn note_inheritance(&mut self, model: &PyObject, real: &PyObject) {
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
-            let (ours, theirs) = (model.value(field), real.value(field));
+            let ours = model.value(field);
+            let theirs = real.value(field);
             let is_changed =
                 theirs.is_some() && ours != theirs && ours != Some(Err(Unknown::Address));
             let is_this =

@@ -12,7 +12,8 @@ pub fn cluster(points: &[u32]) -> String {
     if points.len() > NAMED {
         names.push("…".into());
     }
-    let (shown, size) = (text::drawn(points), points.len());
+    let shown = text::drawn(points);
+    let size = points.len();
     format!("{shown} looks like one character but is {size} code points: {}.", names.join(" + "))
 }
 
@@ -44,8 +45,8 @@ pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
         );
     }
     let is_latin_1 = seen.iter().all(|point| *point <= 0xff);
-    let (seen, meant) =
-        (excerpt(seen.iter().copied(), 24), excerpt(mojibake.text.chars().map(u32::from), 24));
+    let seen = excerpt(seen.iter().copied(), 24);
+    let meant = excerpt(mojibake.text.chars().map(u32::from), 24);
     // The two agree on every character up to U+00FF that isn't a control.
     let codec = if is_latin_1 && mojibake.read_as == Misreading::Cp1252 {
         "cp1252 or latin-1"

@@ -160,7 +160,8 @@ impl<'a> Printer<'a> {
 pub fn check_drawing(view: &View, length: usize, drawn: usize) -> Result<(), Error> {
     let is_drawn = view.is_full && matches!(view.format, Format::Svg | Format::Html);
     if is_drawn && (length > MAX_DRAWN || drawn > MAX_DRAWN_IN_ALL) {
-        let (each, all) = (commas(MAX_DRAWN), commas(MAX_DRAWN_IN_ALL));
+        let each = commas(MAX_DRAWN);
+        let all = commas(MAX_DRAWN_IN_ALL);
         return Err(Error::Input(format!(
             "a drawing unfolds at most {each} characters of a string, and {all} in all. Leave it folded, or choose a table"
         )));

@@ -55,7 +55,8 @@ fn declare(language: Language, targets: &[Target], mut document: Document) -> Re
         )
         .into());
     };
-    let (view, declarations) = (document.view, declarations(language, target));
+    let view = document.view;
+    let declarations = declarations(language, target);
     if view.format == Format::Table {
         return Ok(document.verbatim(&declarations.source())?);
     }

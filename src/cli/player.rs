@@ -61,7 +61,8 @@ fn restore_on_signals() -> io::Result<()> {
 
 fn follow_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
     let last = playback.steps.len() - 1;
-    let (mut step, mut scroll) = (0, Scroll { top: 0, seeks_marks: true });
+    let mut step = 0;
+    let mut scroll = Scroll { top: 0, seeks_marks: true };
     loop {
         draw(playback.pages(step), &mut scroll, out)?;
         let Event::Key(key) = event::read()? else { continue };

@@ -22,7 +22,9 @@ pub fn choose(
     let versions = choices(&args.python, variable("PYSTR_INSPECT_PYTHON"), Version::all)?;
     let platforms = choices(&args.platform, variable("PYSTR_INSPECT_PLATFORM"), Platform::all)?;
 
-    let (mut targets, mut left_out, mut refusal) = (Vec::new(), Vec::new(), None);
+    let mut targets = Vec::new();
+    let mut left_out = Vec::new();
+    let mut refusal = None;
     for &(platform, is_any_platform) in &platforms {
         for &(version, is_any_version) in &versions {
             let target = match Target::new(version, platform) {

@@ -13,7 +13,8 @@ impl CPython<'_> {
         right: &Ref,
         may_resize: bool,
     ) -> Result<(Ref, Appended), Stop> {
-        let (old, tail) = (left.get(), right.get());
+        let old = left.get();
+        let tail = right.get();
         let is_plain = !old.is_subclass() || self.target.rules.concat_copies_subclass_first;
         if old.length() == 0 && is_plain {
             return Ok((right.clone(), Appended::LeftWasEmpty));
@@ -53,7 +54,8 @@ impl CPython<'_> {
 
     /// `realloc`, and then the tail. Returns whether the object stays where it was, if that is known.
     fn resize(&mut self, s: &mut PyObject, tail: &PyObject) -> Option<bool> {
-        let (old_length, length) = (s.length(), s.length() + tail.length());
+        let old_length = s.length();
+        let length = s.length() + tail.length();
         let block = Sizes::object_block(s);
         s.resize_buffer(s.data_block(), length);
         s.copy(old_length, tail);

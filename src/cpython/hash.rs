@@ -23,7 +23,8 @@ pub fn hash_of(s: &PyObject, seed: u32) -> i64 {
     if bytes.is_empty() {
         return 0;
     }
-    let (word, big_endian) = (s.target.word(), s.target.machine().big_endian);
+    let word = s.target.word();
+    let big_endian = s.target.machine().big_endian;
     let native = |bytes: &[u8]| integer(bytes, big_endian);
     let key = secret(seed);
     let fnv_key = (native(&key[..word]), native(&key[word..2 * word]));

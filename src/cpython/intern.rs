@@ -110,7 +110,8 @@ impl CPython<'_> {
 
     /// Writes the header that tells this release never to free `s`.
     pub fn immortalise(&self, s: &mut PyObject) {
-        let (rules, is_32_bit) = (self.target.rules, self.target.word() == 4);
+        let rules = self.target.rules;
+        let is_32_bit = self.target.word() == 4;
         let static_flag = if s.meta.is_static { STATIC_FLAG } else { 0 };
         match rules.immortality {
             Immortality::None => {}

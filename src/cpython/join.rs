@@ -29,7 +29,8 @@ impl CPython<'_> {
         if times == 1 {
             return Ok(s.clone());
         }
-        let (class, once) = (s.get().class(), s.get().code_points());
+        let class = s.get().class();
+        let once = s.get().code_points();
         let length = once.len() as i128 * i128::from(times.max(0));
         if length > self.target.ssize_max() {
             return Err(Exception::new("OverflowError", "repeated string is too long").into());

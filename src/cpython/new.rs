@@ -18,7 +18,9 @@ impl CPython<'_> {
 
         // The widest character settles the width of all, and which struct comes before them.
         let sizeof_wchar = self.target.machine().wchar;
-        let (mut structure, mut is_ascii, mut is_sharing) = (Struct::Compact, false, false);
+        let mut structure = Struct::Compact;
+        let mut is_ascii = false;
+        let mut is_sharing = false;
         let kind;
         if maxchar < 128 {
             kind = 1;

@@ -124,7 +124,8 @@ impl CPython<'_> {
 
     /// A singleton, as it is by the time that any script runs.
     fn start_up(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
-        let (rules, text) = (self.target.rules, point.map(u32::from));
+        let rules = self.target.rules;
+        let text = point.map(u32::from);
         self.is_starting_up = true;
         let made = self.new_with(text.iter().len(), Class::of(text.unwrap_or(0)), text.into_iter());
         self.is_starting_up = false;
@@ -162,7 +163,8 @@ impl CPython<'_> {
 
     /// `S(text)`. The instance has a fixed size, so its characters need a block of their own.
     fn subclass(&mut self, text: &[u32]) -> Result<Ref, Stop> {
-        let (length, class) = (text.len(), self.find_max_char(text));
+        let length = text.len();
+        let class = self.find_max_char(text);
         self.decided(Event::CalledSubclass);
 
         let mut s = self.allocate_full_struct(class.kind());

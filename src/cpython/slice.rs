@@ -15,13 +15,15 @@ pub struct Stride {
 impl Stride {
     /// `PySlice_AdjustIndices`, for a `step` that is not 0.
     pub fn new([start, stop, step]: [Option<i64>; 3], length: usize) -> Stride {
-        let (length, step) = (length as i128, i128::from(step.unwrap_or(1)));
+        let length = length as i128;
+        let step = i128::from(step.unwrap_or(1));
         let (first, end) = if step > 0 { (0, length) } else { (length - 1, -1) };
         let adjust = |index: i64| {
             let index = i128::from(index) + if index < 0 { length } else { 0 };
             index.clamp(first.min(end), first.max(end))
         };
-        let (start, stop) = (start.map_or(first, adjust), stop.map_or(end, adjust));
+        let start = start.map_or(first, adjust);
+        let stop = stop.map_or(end, adjust);
         let count = ((stop - start + step - step.signum()) / step).max(0);
         Stride { start, step, count: count as usize }
     }

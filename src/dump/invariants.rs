@@ -88,13 +88,16 @@ pub fn faults_of<E>(
 }
 
 pub fn stale_utf8(s: &PyObject) -> Option<Fault> {
-    let (cache, text) = (s.buffer(BlockName::Utf8)?, s.text()?);
+    let cache = s.buffer(BlockName::Utf8)?;
+    let text = s.text()?;
     (!cache.points().eq(text.points())).then(|| fault(s, Field::Utf8, Broken::StaleUtf8))
 }
 
 pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8]) -> Vec<Fault> {
     let Widest { index, point } = widest.unwrap_or(Widest { index: 0, point: 0 });
-    let (declared, needed, kind) = (s.class(), Class::of(point), s.kind());
+    let declared = s.class();
+    let needed = Class::of(point);
+    let kind = s.kind();
     let at = |index: usize, broken| match s.data_block() {
         BlockName::Object => Fault { offset: s.header_size() + index * kind, broken },
         _ => fault(s, Field::Data, broken),
@@ -117,8 +120,10 @@ pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8])
 
 /// What is wrong with the fields up to `state`.
 fn state_faults(s: &PyObject) -> Vec<Fault> {
-    let (kind, interned) = (s.kind(), s.get(Field::Interned).unwrap_or(0));
-    let (is_compact, is_ascii) = (s.is_set(Field::Compact), s.is_set(Field::Ascii));
+    let kind = s.kind();
+    let interned = s.get(Field::Interned).unwrap_or(0);
+    let is_compact = s.is_set(Field::Compact);
+    let is_ascii = s.is_set(Field::Ascii);
     let length = s.get(Field::Length).unwrap_or(0);
     // No machine has the memory for 2^58 characters.
     let max_length = (s.target.ssize_max() / kind.max(1) as i128).min((1 << 58) - 1);
@@ -150,7 +155,8 @@ fn state_faults(s: &PyObject) -> Vec<Fault> {
 /// What is wrong with the fields after `state`.
 fn field_faults(s: &PyObject) -> Vec<Fault> {
     let is_compact = s.structure != Struct::Unicode;
-    let (length, utf8_length) = (s.count(Field::Length), s.count(Field::Utf8Length));
+    let length = s.count(Field::Length);
+    let utf8_length = s.count(Field::Utf8Length);
     let could_be_utf8 = (length + 1..=4 * length).contains(&utf8_length);
     let utf8_agrees = match (s.is_set(Field::Ascii), s.is_set(Field::Utf8)) {
         (true, _) => {

@@ -46,7 +46,8 @@ pub fn is_a_debuggers(line: &str) -> bool {
 
 /// The memory that the lines hold, and whether they give it in words.
 pub fn read(text: &[Numbered], big_endian: bool) -> Result<(Vec<Segment>, bool), Error> {
-    let (mut lines, mut follows_star) = (Vec::new(), false);
+    let mut lines = Vec::new();
+    let mut follows_star = false;
     for (number, line) in
         text.iter().flat_map(|(number, line)| rejoined(line).map(|it| (*number, it)))
     {
@@ -95,7 +96,8 @@ impl<'a> Line<'a> {
         // xxd's groups are bytes in order. Those of the other tools are numbers.
         let is_from_xxd = after_colon.is_some() && !cells.starts_with("0x");
 
-        let (mut bytes, mut size) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut size = 0;
         for group in groups(cells) {
             let mut decoded = hex_group(group).map_err(|why| refuse(group, bytes.len(), why))?;
             size = if bytes.is_empty() { decoded.len() } else { size };
@@ -116,15 +118,16 @@ impl<'a> Line<'a> {
             let why = "these groups could be in either byte order. Give xxd no -e, and keep its text column";
             return Err(Error::Input(why.into()));
         }
-        let (is_from_debugger, has_words) =
-            (without_0x(address).is_some(), !is_from_xxd && size > 1);
+        let is_from_debugger = without_0x(address).is_some();
+        let has_words = !is_from_xxd && size > 1;
         let address = without_0x(address).unwrap_or(address);
         Ok(Line { number, address, is_from_debugger, bytes, has_words, follows_star: false })
     }
 }
 
 fn join(lines: &[Line], radix: u32) -> Result<Vec<Segment>, Error> {
-    let (mut segments, mut next) = (Vec::<Segment>::new(), 0u64);
+    let mut segments = Vec::<Segment>::new();
+    let mut next = 0u64;
     let mut above: &[u8] = &[];
     for line in lines {
         let refuse = |why: &str| on(line.number, Error::Input(why.into()));

@@ -114,7 +114,9 @@ fn bare_hex(text: &str) -> Result<Pasted, Error> {
             "these look like the octal words of od. Give hex, as from od -An -tx1".into(),
         ));
     }
-    let (mut bytes, mut sizes, mut all_prefixed) = (Vec::new(), Vec::new(), true);
+    let mut bytes = Vec::new();
+    let mut sizes = Vec::new();
+    let mut all_prefixed = true;
     for group in groups(text) {
         let decoded = match group {
             "*" => Err("stands for lines that were left out. Give od or hexdump -v"),

@@ -146,14 +146,18 @@ impl<'a> Reader<'a> {
             None
         };
 
-        let (have, mut characters, mut widest) = (bytes.len() as u64, None, None);
+        let have = bytes.len() as u64;
+        let mut characters = None;
+        let mut widest = None;
         match size {
             Some(size) if size > have => faults.push(Fault {
                 offset: bytes.len(),
                 broken: Broken::Truncated { missing: size - have, size, is_exact: has_state },
             }),
             Some(_) if s.structure != Struct::Unicode => {
-                let (start, length, kind) = (s.header_size(), s.length(), s.kind());
+                let start = s.header_size();
+                let length = s.length();
+                let kind = s.kind();
                 let (data, rest) = bytes[start..].split_at(length * kind);
                 let scan =
                     || Widest::of(data.chunks(kind).map(|it| integer(it, big_endian) as u32));

@@ -53,7 +53,8 @@ fn state_byte(s: &PyObject) -> usize {
 
 fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
     use Field::*;
-    let (rules, word) = (s.target.rules, s.target.word() as i128);
+    let rules = s.target.rules;
+    let word = s.target.word() as i128;
     let is_address = |alignment| (1024..1 << 48).contains(&value) && value % alignment == 0;
     let is_few = (0..MANY_REFERENCES).contains(&value);
     let is_plausible = match field {

@@ -147,7 +147,8 @@ impl Description {
         let platform =
             platform.ok_or("no modelled platform has its word size, byte order and wchar_t")?;
         if named != Some(platform) {
-            let (own, sizes) = (quote(&self.platform), "word size, byte order and wchar_t");
+            let own = quote(&self.platform);
+            let sizes = "word size, byte order and wchar_t";
             notes.push(format!("It calls its platform {own}, and has the {sizes} of {platform}."));
         }
 

@@ -59,7 +59,8 @@ fn scan_at_once(survey: &mut Survey, parts: Vec<Decoder>) -> Result<(), Error> {
 }
 
 fn scan(survey: &mut Survey, decoder: Decoder) -> Result<(), Error> {
-    let (mut lines, mut feed) = (Lines::new(decoder), survey.feed());
+    let mut lines = Lines::new(decoder);
+    let mut feed = survey.feed();
     while let Some(run) = lines.next_run()? {
         feed.lines(run);
     }

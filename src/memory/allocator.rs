@@ -35,7 +35,9 @@ pub struct Allocation {
 
 impl Allocation {
     pub fn of(target: &Target, request: u64) -> Allocation {
-        let (rules, machine, word) = (target.rules, target.machine(), target.word() as u64);
+        let rules = target.rules;
+        let machine = target.machine();
+        let word = target.word() as u64;
         let guards = guards(target);
         let request = request + guards;
 

@@ -116,7 +116,8 @@ impl Block {
     /// Stores the low bits of `value` in an integer or a bit-field.
     pub(crate) fn write(&mut self, bits: &Range<usize>, value: u64) {
         let (bytes, shift) = self.locate(bits);
-        let (mask, size) = (ones(bits) << shift, bytes.len());
+        let mask = ones(bits) << shift;
+        let size = bytes.len();
         let others = integer(&self.bytes[bytes.clone()], self.big_endian) & !mask;
         let bytes = &mut Arc::make_mut(&mut self.bytes)[bytes];
         bytes.copy_from_slice(&(others | value << shift & mask).to_le_bytes()[..size]);

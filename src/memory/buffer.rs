@@ -58,7 +58,9 @@ impl<'a> Buffer<'a> {
     }
 
     pub fn characters(self) -> impl Iterator<Item = Character> + Clone + use<'a> {
-        let (mut offset, end, is_filled) = (self.start, self.content().end, self.is_filled());
+        let mut offset = self.start;
+        let end = self.content().end;
+        let is_filled = self.is_filled();
         std::iter::from_fn(move || {
             let character = (offset < end).then(|| self.character(offset, is_filled))?;
             offset = character.bytes.end;

@@ -70,7 +70,8 @@ pub enum Tenant {
 impl Lodging {
     /// None for a static object.
     pub fn of(s: &PyObject) -> Option<Lodging> {
-        let (sizes, guard) = (Sizes::of(s), guard_before(&s.target));
+        let sizes = Sizes::of(s);
+        let guard = guard_before(&s.target);
         if s.meta.is_static {
             return None;
         } else if s.structure != Struct::Unicode {
@@ -159,8 +160,9 @@ impl Pool {
     /// Reads the `bytes` of the pool that holds the block at `own`. It follows no pointer out of
     /// them. None if they are not those of such a pool.
     pub fn read(&self, bytes: &[u8], own: u64, s: &PyObject) -> Option<RealPool> {
-        let (address, big_endian, word) =
-            (self.start(own), self.target.machine().big_endian, self.target.word());
+        let address = self.start(own);
+        let big_endian = self.target.machine().big_endian;
+        let word = self.target.word();
         let header = Block::real(
             BlockName::Object,
             bytes.get(..self.header_size() as usize)?.into(),

@@ -42,13 +42,16 @@ impl Sizes {
         if let Some(sizes) = s.meta.wiped {
             return sizes;
         }
-        let (target, kind) = (&s.target, s.kind() as u64);
+        let target = &s.target;
+        let kind = s.kind() as u64;
         let owns = |name| s.owned_blocks().any(|(_, block)| block == name);
         let owned = |name, size| if owns(name) { size } else { 0 };
         let length = s.length() as u64;
         let wstr_length = s.slot(Field::WstrLength).map_or(length, |_| s.count(Field::WstrLength));
 
-        let (header, data, terminator) = (s.header_size() as u64, length * kind, kind);
+        let header = s.header_size() as u64;
+        let data = length * kind;
+        let terminator = kind;
         let utf8 = owned(BlockName::Utf8, s.count(Field::Utf8Length) + 1);
         let wstr = owned(BlockName::Wstr, (wstr_length + 1) * target.machine().wchar as u64);
         let subclass = s.meta.subclass.as_ref();
@@ -118,7 +121,9 @@ pub struct Subclass {
 impl Subclass {
     /// `class S(str): pass`.
     pub fn plain(target: &Target) -> Subclass {
-        let (rules, machine, word) = (target.rules, target.machine(), target.word());
+        let rules = target.rules;
+        let machine = target.machine();
+        let word = target.word();
         let gc_head = match rules.gc_head {
             GcHead::AlignedAsLongDouble => (3 * word).next_multiple_of(machine.long_double_align),
             GcHead::AlignedAsDouble => (3 * word).next_multiple_of(machine.double_align),

@@ -81,7 +81,8 @@ fn sentences(failure: &CodecFailure) -> Vec<String> {
 }
 
 fn expectation(failure: &CodecFailure) -> String {
-    let (codec, at) = (&failure.name, failure.fault.start - failure.offset);
+    let codec = &failure.name;
+    let at = failure.fault.start - failure.offset;
     let item = failure.window[at];
     if failure.direction == Direction::Encoding {
         let has = match failure.codec {

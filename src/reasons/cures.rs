@@ -195,7 +195,8 @@ impl Cure {
         match self {
         Cure::HasMark(codec) => format!("This starts with a byte order mark, so try decode('{}').", codec.name()),
         Cure::LooksLike(codec, text) => {
-            let (name, text) = (codec.name(), excerpt(text.iter().copied(), 30));
+            let name = codec.name();
+let text = excerpt(text.iter().copied(), 30);
             format!("This looks like {name}: decode('{name}') gives {text}.")
         }
         Cure::LooksLikeCp1252OrLatin1(text) => {

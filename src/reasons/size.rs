@@ -75,7 +75,8 @@ fn container_size(event: &Event, state: &State) -> Option<Reason> {
         )],
     );
     if let Some(holder) = Holder::of(container, state) {
-        let (own, held) = (holder.footprint.getsizeof(), holder.held);
+        let own = holder.footprint.getsizeof();
+        let held = holder.held;
         reason.sentences.push(format!(
             "The {name} takes {}, and its strings {} more, which makes {}.",
             count(own, "byte"),

@@ -7,8 +7,10 @@ fn is_right_to_left(c: char) -> bool {
 /// `text` in runs, each with whether it must be isolated. Such text is only ever the user's,
 /// which stands in quotes or alone.
 pub fn runs(text: &str) -> impl Iterator<Item = (&str, bool)> {
-    let (mut runs, mut start) = (Vec::new(), 0);
-    let (mut open_quote, mut previous) = (None, ' ');
+    let mut runs = Vec::new();
+    let mut start = 0;
+    let mut open_quote = None;
+    let mut previous = ' ';
     for (at, c) in text.char_indices() {
         // A quote inside a word is an apostrophe, and one inside a literal is part of its text.
         let opens = open_quote.is_none() && matches!(c, '\'' | '"') && !previous.is_alphabetic();

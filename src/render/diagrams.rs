@@ -30,7 +30,9 @@ impl Terminal {
     }
 
     fn ruler_row(self, ruler: &Ruler, row: &RulerRow, scale: f64) -> Vec<String> {
-        let (mut widths, mut size, mut edge) = (Vec::new(), 0, 0);
+        let mut widths = Vec::new();
+        let mut size = 0;
+        let mut edge = 0;
         for segment in &row.segments {
             size += segment.drawn;
             let next = ((size as f64 * scale).round() as usize).max(edge + 2);
@@ -229,7 +231,8 @@ impl Terminal {
         for (position, rung) in chart.rungs.iter().enumerate() {
             lines.extend(self.rung(chart, position, rung));
             if position == chart.last_choice() {
-                let (is_lit, width) = (chart.chosen().is_some(), CHART_WIDTH - 3);
+                let is_lit = chart.chosen().is_some();
+                let width = CHART_WIDTH - 3;
                 let rail = if is_lit {
                     format!("┏{}┛", "━".repeat(width))
                 } else {

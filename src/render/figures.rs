@@ -39,8 +39,8 @@ impl Terminal {
             };
             let rule = |tile: &Tile| self.paint(Style::new().dimmed(), &"─".repeat(width(tile)));
             let centred = |tile: &Tile, text: &str, style| {
-                let (spare, text) =
-                    (width(tile) - text.width(), self.paint(style, &anchored(text)));
+                let spare = width(tile) - text.width();
+                let text = self.paint(style, &anchored(text));
                 format!("{:1$}{text}{0:2$}", "", spare / 2, spare.div_ceil(2))
             };
             lines.extend([
@@ -60,10 +60,8 @@ impl Terminal {
 
     /// A box with its name in the top edge.
     fn header(self, Tile { role, face, bytes, note, .. }: &Tile) -> Vec<String> {
-        let (name, style) = (
-            format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6)),
-            look(*role).terminal,
-        );
+        let name = format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6));
+        let style = look(*role).terminal;
         let words = wrap(note, self.columns.clamp(5, 76) - 4);
         let inner = words.iter().map(|line| line.width()).fold(name.width(), usize::max);
         let edge = |text: &str| self.paint(Style::new().dimmed(), text);
@@ -108,8 +106,8 @@ impl Terminal {
     pub(super) fn names(self, cards: &[Card]) -> Vec<String> {
         let widest = |of: fn(&Card) -> usize| cards.iter().map(of).max().unwrap_or(0);
         let name_width = widest(|card| card.names.iter().map(|it| it.width()).max().unwrap_or(0));
-        let (text_width, size_width) =
-            (widest(|card| card.text.width()), widest(|card| card.size.len()));
+        let text_width = widest(|card| card.text.width());
+        let size_width = widest(|card| card.size.len());
         let indent = name_width + 8;
         let mark_width = widest(|card| if card.is_changed { 10 } else { 0 });
         let origin_room =
@@ -147,8 +145,8 @@ impl Terminal {
                     (_, 1) => "─╯  ",
                     _ => "─┤  ",
                 };
-                let (gap, name) =
-                    (" ".repeat(name_width - name.width()), self.paint(Style::new().bold(), name));
+                let gap = " ".repeat(name_width - name.width());
+                let name = self.paint(Style::new().bold(), name);
                 let line =
                     format!("  {gap}{name} {arrow} {}", right.get(row).map_or("", String::as_str));
                 lines.push(line.trim_end().into());

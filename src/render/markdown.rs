@@ -102,7 +102,8 @@ fn write_cells(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> 
 
 /// Makes every character that Markdown or HTML could act on stand for itself.
 fn escape(text: &str) -> String {
-    let (mut escaped, mut is_code) = (String::new(), false);
+    let mut escaped = String::new();
+    let mut is_code = false;
     for (position, c) in text.char_indices() {
         // No escape stops an address from becoming a link, or spaces from running together.
         let (before, after) = (&text[..position], &text[position + c.len_utf8()..]);

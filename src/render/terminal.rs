@@ -31,7 +31,8 @@ impl Terminal {
     }
 
     pub fn lines<'a>(self, page: Page<'a>) -> impl Iterator<Item = String> + 'a {
-        let (mut is_first, mut follows_figure) = (true, false);
+        let mut is_first = true;
+        let mut follows_figure = false;
         page.into_iter().flat_map(move |piece| {
             let is_figure = piece.is_figure();
             let stands_apart = is_figure || follows_figure || matches!(piece, Piece::Heading(_));
@@ -103,7 +104,9 @@ impl Terminal {
         let digits = map.last_offset.to_string().len().max("Offset".len());
         let types =
             if self.columns >= WIDE { format!("{:TYPE_WIDTH$} ", "C type") } else { String::new() };
-        let (offset, bytes, field) = ("Offset", "Bytes", "Field");
+        let offset = "Offset";
+        let bytes = "Bytes";
+        let field = "Field";
         let titles =
             format!(" {offset:>digits$}  {bytes:BYTES_WIDTH$}  {field:FIELD_WIDTH$} {types}");
         let indent = titles.len();
@@ -117,7 +120,8 @@ impl Terminal {
     }
 
     fn row(self, row: &Row, digits: usize, indent: usize) -> Vec<String> {
-        let (style, dim) = (self.style(row), Style::new().dimmed());
+        let style = self.style(row);
+        let dim = Style::new().dimmed();
         let (cells, label) = match &row.cells {
             Cells::Bytes(_) => (row.cells.text(), row.label.clone()),
             Cells::Bits(bits) => (format!("  {}", bits.pattern), format!("  {}", row.label)),
@@ -139,7 +143,8 @@ impl Terminal {
         if self.columns >= WIDE {
             line += &self.paint(dim, &format!("{:TYPE_WIDTH$} ", row.c_type));
         }
-        let (phrase, room) = (&row.phrase, self.columns.saturating_sub(indent).max(1));
+        let phrase = &row.phrase;
+        let room = self.columns.saturating_sub(indent).max(1);
         let mut phrase_lines = wrap(phrase, room).into_iter();
         line += &phrase_lines.next().unwrap_or_default();
         let name = if self.columns >= WIDE { row.name() } else { None };
@@ -169,7 +174,8 @@ impl Terminal {
     /// The line that names a struct or buffer, if `row` begins one.
     fn rule(self, row: &Row) -> Vec<String> {
         let Some(heading) = &row.heading else { return Vec::new() };
-        let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
+        let bold = Style::new().bold();
+        let dim = Style::new().dimmed();
         match self.columns.min(WIDE + 30).checked_sub(heading.width() + 3) {
             Some(rest @ 1..) => {
                 let (start, end) = (self.paint(dim, "─"), self.paint(dim, &"─".repeat(rest)));

@@ -34,7 +34,8 @@ pub fn look(role: Role) -> Look {
 
 /// A bar as runs of glyphs, `width` at the longest. Each part ends where the scale puts it.
 pub fn runs(bar: &[(Role, f64)], width: usize) -> impl Iterator<Item = (Role, String)> {
-    let (mut share, mut drawn) = (0.0, 0);
+    let mut share = 0.0;
+    let mut drawn = 0;
     bar.iter().map(move |(role, part)| {
         share += part;
         let end = ((share * width as f64).round() as usize).max(1);

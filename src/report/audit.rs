@@ -198,7 +198,8 @@ fn unseen(unseen: &[Unseen]) -> Page<'static> {
 
 fn skipped(skipped: &Skipped) -> String {
     let objects = |number: &u64, type_name: &str, path: &str| {
-        let (objects, type_name) = (count(number, "object"), printable(type_name));
+        let objects = count(number, "object");
+        let type_name = printable(type_name);
         format!("{objects} of type {type_name}, as at {}", show_path(path))
     };
     match skipped {
@@ -268,7 +269,8 @@ fn advice(advice: &Advice) -> (String, String) {
             ("Keep UTF-8 bytes", "If you only store the text and pass it on, write")
         }
     };
-    let (path, saving) = (show_path(&advice.path), amount(advice.saving));
+    let path = show_path(&advice.path);
+    let saving = amount(advice.saving);
     let when = advice.library.as_deref().map_or(when.into(), in_loading_hook);
     (
         format!("{what} at {path}, to save about {saving}"),

@@ -8,7 +8,8 @@ use crate::view::View;
 use crate::words::commas;
 
 pub fn page<'a>(inspection: &'a Inspection, bytes: &'a PyObject, view: &View) -> Page<'a> {
-    let (sizes, start) = (Sizes::of(bytes), &bytes.data()[..bytes.data().len().min(40)]);
+    let sizes = Sizes::of(bytes);
+    let start = &bytes.data()[..bytes.data().len().min(40)];
     let mut page = vec![
         Piece::Title(format!("{} on {}", shorten(&bytes_repr(start), 36), view.name_of(&[bytes.target]))),
         Piece::Text("PyBytesObject. It holds numbers from 0 to 255, and doesn't know which encoding they are in.".into()),

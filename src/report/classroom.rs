@@ -36,7 +36,8 @@ fn as_question(piece: Piece<'_>) -> Option<Piece<'_>> {
         Piece::Listing(mut lines) => {
             // How many lines are printed is part of the answer too.
             lines.retain(|line| !line.is_output);
-            let (gutter, text) = ("out".into(), BLANK.into());
+            let gutter = "out".into();
+            let text = BLANK.into();
             lines.push(ListingLine { gutter, text, is_output: true, is_marked: false });
             Piece::Listing(lines)
         }

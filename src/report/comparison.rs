@@ -62,11 +62,13 @@ impl Comparison {
     }
 
     pub fn add(&mut self, inspection: &Inspection, view: &View) {
-        let (target, object) = (inspection.target, inspection.result());
+        let target = inspection.target;
+        let object = inspection.result();
         let subject = subject(inspection, both_ends);
         let result = match object {
             Some(s) => {
-                let (facts, build) = (Facts::of(s), inspection.build());
+                let facts = Facts::of(s);
+                let build = inspection.build();
                 let omitted = build.map_or(0, |build| build.recipe.omitted.utf8);
                 Ok(Facts { utf8: facts.utf8.map(|size| size + omitted), ..facts })
             }
@@ -167,7 +169,8 @@ impl Comparison {
     /// Not to scale, so that a question gives no size away. None unless every result has one.
     fn strips(&self, entries: &[Entry]) -> Option<Page<'static>> {
         let strip = |entry: &Entry| {
-            let (strip, facts) = (&entry.drawing.as_ref()?.strip, entry.result.as_ref().ok()?);
+            let strip = &entry.drawing.as_ref()?.strip;
+            let facts = entry.result.as_ref().ok()?;
             Some(Piece::Strip(brief::captioned(strip.clone(), self.name(entry), facts.sizes)))
         };
         entries.iter().map(strip).collect()

@@ -32,7 +32,8 @@ pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
     let (message, consequence, fix): (String, _, String) = match *broken {
         Truncated { missing, size, is_exact } => {
             let about = if is_exact { "" } else { "at least " };
-            let (missing, size) = (count(missing, "byte"), commas(size));
+            let missing = count(missing, "byte");
+            let size = commas(size);
             (
                 format!(
                     "the dump is cut, with {about}{missing} missing from an object of {about}{size}"

@@ -56,7 +56,8 @@ impl Reading {
     }
 
     fn of(s: &PyObject, slot: &Slot) -> Reading {
-        let (field, value) = (slot.field, s.read(slot));
+        let field = slot.field;
+        let value = s.read(slot);
         let is_count = matches!(field, Field::Refcnt | Field::RefLocal);
         let shown = match value {
             Ok(_) if !field.is_one_number() || s.meta.wiped.is_some() => String::new(),
@@ -68,7 +69,8 @@ impl Reading {
             Ok(number) => commas(number),
             Err(_) => String::new(),
         };
-        let (meaning, leads_somewhere) = (meaning(s, slot, value), s.destination(field).is_some());
+        let meaning = meaning(s, slot, value);
+        let leads_somewhere = s.destination(field).is_some();
         Reading { slot: slot.clone(), value, shown, meaning, leads_somewhere }
     }
 }

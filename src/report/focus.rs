@@ -40,7 +40,8 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
 }
 
 fn header(s: &PyObject) -> Page<'static> {
-    let (name, size) = (s.structure.name(), s.header_size());
+    let name = s.structure.name();
+    let size = s.header_size();
     let fields = scale::fields(s);
     let sum: Vec<_> = fields.iter().map(|field| field.size.to_string()).collect();
     let caption = format!("{name}: {size} = {}", sum.join(" + "));
@@ -53,7 +54,8 @@ fn header(s: &PyObject) -> Page<'static> {
         size - common
     );
     if let Some(padding) = s.slot(Field::Padding) {
-        let (unused, word) = (count(padding.size(), "byte"), s.target.word());
+        let unused = count(padding.size(), "byte");
+        let word = s.target.word();
         words += &format!(
             " The compiler leaves {unused} unused, so that what follows starts at a multiple of {word}."
         );
@@ -119,9 +121,11 @@ fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> RulerRow
         let segment = Segment::new(Role::Padding, "unused", bits.len() as u64);
         (!bits.is_empty()).then(|| Segment { cells: bits.rev().map(digit).collect(), ..segment })
     };
-    let (mut segments, mut above) = (Vec::new(), 8);
+    let mut segments = Vec::new();
+    let mut above = 8;
     for (slot, row) in fields {
-        let (shift, width) = (slot.shift(&s.target), slot.bits.len());
+        let shift = slot.shift(&s.target);
+        let width = slot.bits.len();
         segments.extend(unused(shift + width..above));
         segments.push(Segment {
             cells: digits(row),
@@ -140,9 +144,12 @@ fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> RulerRow
 
 /// None if some bit-field's value is unknown.
 fn how_bits_add_up(s: &PyObject, fields: &[(&Slot, &Row)]) -> Option<String> {
-    let (mut terms, mut byte, mut used) = (Vec::new(), 0, 0);
+    let mut terms = Vec::new();
+    let mut byte = 0;
+    let mut used = 0;
     for (slot, _) in fields.iter().rev() {
-        let (value, shift) = (s.read(slot).ok()?, slot.shift(&s.target));
+        let value = s.read(slot).ok()?;
+        let shift = slot.shift(&s.target);
         terms.push(format!("({value} << {shift})"));
         byte |= value << shift;
         used |= slot.mask(&s.target);
@@ -183,7 +190,8 @@ fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
 }
 
 fn absent(s: &PyObject, field: Field) -> Page<'static> {
-    let (name, own) = (field.name(), s.structure.name());
+    let name = field.name();
+    let own = s.structure.name();
     let why = match s.layout.slot(Struct::Unicode, field) {
         Some(slot) => format!(
             "This string has no {name}: it is a {own}, which ends at offset {}, and {name} belongs to {}.",

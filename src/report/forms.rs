@@ -139,7 +139,8 @@ fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> Strin
     if points.len() > 8 {
         codes.push("…".into());
     }
-    let (length, size) = (count(points.len(), "code point"), count(getsizeof, "byte"));
+    let length = count(points.len(), "code point");
+    let size = count(getsizeof, "byte");
     format!(
         "In {name}, the {how} form, it is another string, of {length} and {size}: {}",
         codes.join(" ")

@@ -25,7 +25,8 @@ pub static TERMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
         let (names, rest) = entry.split_once("\n\n")?;
         let (definition, command) = rest.trim().split_once("\n\nTry: ")?;
         let mut names = names.split(", ").map(String::from);
-        let (definition, command) = (definition.replace('\n', " "), command.into());
+        let definition = definition.replace('\n', " ");
+        let command = command.into();
         Some(Term { term: names.next()?, also: names.collect(), definition, command })
     });
     entries.collect()
@@ -90,7 +91,9 @@ pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
     let is_letter = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     let word_end =
         |from: usize| text[from..].find(|c| !is_letter(c)).map_or(text.len(), |it| from + it);
-    let (mut runs, mut plain, mut at) = (Vec::new(), 0, 0);
+    let mut runs = Vec::new();
+    let mut plain = 0;
+    let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         let one = word_end(at);
         let two = if text[one..].starts_with(' ') { word_end(one + 1) } else { one };

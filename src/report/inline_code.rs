@@ -2,7 +2,9 @@
 
 /// `text` in runs, each with whether it is code.
 pub fn code_in(text: &str) -> Vec<(&str, bool)> {
-    let (mut runs, mut plain, mut at) = (Vec::new(), 0, 0);
+    let mut runs = Vec::new();
+    let mut plain = 0;
+    let mut at = 0;
     while at < text.len() {
         let word = &text[at..at + word_length(&text[at..])];
         let bare = word.trim_end_matches(['.', ',', ':', ';', '?', '!']);
@@ -18,7 +20,9 @@ pub fn code_in(text: &str) -> Vec<(&str, bool)> {
 
 /// Up to the first space that is outside quotes, and outside the brackets of a call or a subscript.
 fn word_length(text: &str) -> usize {
-    let (mut quote, mut depth, mut previous) = (None, 0_usize, ' ');
+    let mut quote = None;
+    let mut depth = 0_usize;
+    let mut previous = ' ';
     for (at, c) in text.char_indices() {
         let is_apostrophe = previous.is_alphabetic() && !matches!(&text[..at], "b" | "f");
         match (quote, c) {

@@ -168,7 +168,9 @@ fn effect(effect: &Effect) -> [Piece<'static>; 3] {
         ];
     }
     let (before, after) = (effect.before.sizes.getsizeof(), effect.after.sizes.getsizeof());
-    let (from, to, by) = (commas(before), commas(after), count(effect.growth().abs(), "byte"));
+    let from = commas(before);
+    let to = commas(after);
+    let by = count(effect.growth().abs(), "byte");
     let size = match effect.growth() {
         1.. => format!("grows by {by}, from {from} to {to}"),
         0 => format!("stays at {to} bytes"),

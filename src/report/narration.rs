@@ -66,7 +66,8 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
             say("Write the state bits", &format!("{values}. The other bits are left alone."))
         }
         WroteTerminator { size, kind } => {
-            let (index, zeros) = (commas(size), count(kind, "zero byte"));
+            let index = commas(size);
+            let zeros = count(kind, "zero byte");
             say("Write the terminator", &format!("data[{index}] = 0: {zeros}, as C expects."))
         }
         WroteCache { pointer, is_sharing } => say(
@@ -83,7 +84,8 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
             "A debug build fills them with ff, to expose code that reads them too soon.",
         ),
         CopiedCharacters { length, kind } => {
-            let (characters, each) = (count(length, "character"), count(kind, "byte"));
+            let characters = count(length, "character");
+            let each = count(kind, "byte");
             say("Copy the characters", &format!("{characters}, at {each} each."))
         }
 
@@ -248,7 +250,8 @@ pub fn released(fate: &Fate, target: &Target) -> String {
         }
         Fate::Freed { allocation, owned } => (allocation, owned),
     };
-    let (allocator, size) = (allocation.allocator.name(), commas(allocation.bytes));
+    let allocator = allocation.allocator.name();
+    let size = commas(allocation.bytes);
     let mut words = match (allocation.allocator, target.is_debug()) {
         (Allocator::Malloc, _) => "The block goes back to the C library, which may overwrite it, merge it with a neighbour or return it to the system. What is left of it can't be known.".into(),
         (_, true) => format!("A debug build fills the block with {:02x}, so that code that still uses it fails at once. Then {allocator} takes it back.", target.rules.debug_freed_filler),
@@ -312,8 +315,8 @@ fn scan(length: usize, class: Class, decides: Option<(usize, u32)>) -> String {
             format!("{} at index {} needs {}", describe(point), commas(index), class.name())
         }
     };
-    let (none, top) =
-        (if decides.is_some() { ", and none needs more" } else { "" }, class.maxchar());
+    let none = if decides.is_some() { ", and none needs more" } else { "" };
+    let top = class.maxchar();
     format!("{found}{none}. So maxchar = {top}, the top of that range.")
 }
 
@@ -325,7 +328,8 @@ fn choice(maxchar: u32, kind: usize, structure: Struct, shares: bool, target: &T
     let mut words: String = asked
         .map(|(branch, bound)| format!("{maxchar} < {bound}? {}. ", answer(branch == taken)))
         .collect();
-    let (each, wchar) = (count(kind, "byte"), target.machine().wchar);
+    let each = count(kind, "byte");
+    let wchar = target.machine().wchar;
     words += &format!("So kind = {kind}, {each} a character, in a {}.", structure.name());
     if target.rules.has_wstr && kind > 1 {
         words += &format!(" Is that sizeof(wchar_t), {wchar}? {}.", answer(shares));
@@ -335,7 +339,9 @@ fn choice(maxchar: u32, kind: usize, structure: Struct, shares: bool, target: &T
 
 fn allocation(request: usize, target: &Target) -> String {
     let Allocation { bytes, allocator, is_estimate } = Allocation::of(target, request as u64);
-    let (request, bytes, allocator) = (count(request, "byte"), commas(bytes), allocator.name());
+    let request = count(request, "byte");
+    let bytes = commas(bytes);
+    let allocator = allocator.name();
     let block = if is_estimate { "an estimated" } else { "its size class of" };
     if target.is_debug() {
         let filler = target.rules.debug_filler;

@@ -194,7 +194,8 @@ fn total(sizes: &Sizes) -> String {
 }
 
 pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
-    let (bytes, allocator) = (commas(sizes.allocated.bytes), sizes.allocated.allocator.name());
+    let bytes = commas(sizes.allocated.bytes);
+    let allocator = sizes.allocated.allocator.name();
     let bytes = if s.target.is_debug() { format!("{bytes} with debug guards") } else { bytes };
     let blocks = s.owned_blocks().count() + usize::from(!s.meta.is_static);
     if sizes.allocated.bytes == 0 {
@@ -214,7 +215,8 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
 /// What the deciding character costs, against ASCII text of the same length.
 fn widening(s: &PyObject) -> Option<String> {
     let (_, point) = s.decides()?;
-    let (culprit, length) = (glyph(point), s.length() as u64);
+    let culprit = glyph(point);
+    let length = s.length() as u64;
     let size = |class: Class| match s.structure {
         Struct::Unicode => (length + 1) * class.kind() as u64,
         _ => compact_size(&s.layout, class, length),
@@ -229,7 +231,8 @@ fn preset_cache(s: &PyObject) -> Option<String> {
     let is_preset =
         s.meta.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
     is_preset.then(|| {
-        let (one, two) = (excerpt(s.points(), 12), excerpt(s.points().chain(s.points()), 12));
+        let one = excerpt(s.points(), 12);
+        let two = excerpt(s.points().chain(s.points()), 12);
         let longer = compact_size(&s.layout, s.class(), 2);
         format!("{one} is larger than {two}, at {longer}, because its UTF-8 cache comes filled.")
     })

@@ -31,7 +31,8 @@ pub struct StepView {
 
 /// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
 pub fn step_views(inspection: &Inspection) -> Vec<StepView> {
-    let (target, mut steps) = (inspection.target, Vec::<StepView>::new());
+    let target = inspection.target;
+    let mut steps = Vec::<StepView>::new();
     let mut path = Path::default();
     let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
         path.follow(&traced.event);
@@ -125,7 +126,8 @@ impl Playback {
 
     /// The words and the figure of one step.
     pub fn pages(&self, index: usize) -> [Page<'_>; 2] {
-        let (step, total) = (&self.steps[index], self.steps.len());
+        let step = &self.steps[index];
+        let total = self.steps.len();
         let mut words = vec![
             Piece::Title(self.title.clone()),
             Piece::Heading(format!("Step {} of {total}: {}", index + 1, step.title)),

@@ -60,8 +60,10 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
 
 /// The object with whatever else its block holds.
 fn block(s: &PyObject, lodging: &Lodging, name: &str) -> RulerRow {
-    let (sizes, allocation) = (Sizes::of(s), lodging.allocation);
-    let (before, all_guards) = (guard_before(&s.target), guards(&s.target));
+    let sizes = Sizes::of(s);
+    let allocation = lodging.allocation;
+    let before = guard_before(&s.target);
+    let all_guards = guards(&s.target);
     let mut segments = vec![
         Segment::new(Role::Cache, "guard", before),
         Segment::new(Role::Object, "before the object", sizes.preheader),
@@ -87,7 +89,8 @@ fn block(s: &PyObject, lodging: &Lodging, name: &str) -> RulerRow {
 fn rounding(s: &PyObject, lodging: &Lodging) -> String {
     let (target, Allocation { bytes, allocator, is_estimate }) = (&s.target, lodging.allocation);
     let asked = lodging.offset + lodging.size + guards(target) - guard_before(target);
-    let (asked_for, size) = (count(asked, "byte"), commas(bytes));
+    let asked_for = count(asked, "byte");
+    let size = commas(bytes);
     match allocator {
         Allocator::Pymalloc if bytes >= asked + alignment(target) => {
             format!(

@@ -89,7 +89,8 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
             inherited.map(|past| Piece::Text(format!("Found in {}: {}.", past.field, past.real))),
         );
     }
-    let (agreeing, compared) = (commas(verdict.agreeing), count(verdict.compared, "known byte"));
+    let agreeing = commas(verdict.agreeing);
+    let compared = count(verdict.compared, "known byte");
     page.push(match (&verdict.differences[..], verdict.compared) {
         ([], 0) => Piece::Text("The interpreter gives the same answer as the model.".into()),
         ([], _) => Piece::Text(format!("All {compared} agree with the model.")),

@@ -206,11 +206,14 @@ struct Mapper<'a> {
 
 impl<'a> Mapper<'a> {
     fn header(self) -> Vec<Row> {
-        let (s, mut rows, mut owner) = (self.s, Vec::<Row>::new(), None);
+        let s = self.s;
+        let mut rows = Vec::<Row>::new();
+        let mut owner = None;
         for reading in Reading::members(s) {
             let slot = &reading.slot;
             let is_first = owner.replace(slot.owner) != Some(slot.owner);
-            let (role, label) = (Role::of(slot), label_of(slot));
+            let role = Role::of(slot);
+            let label = label_of(slot);
             let start = |block| if block == BlockName::Object { s.header_size() } else { 0 };
             let bytes = slot.offset()..slot.offset() + slot.size();
             rows.push(Row {
@@ -234,7 +237,8 @@ impl<'a> Mapper<'a> {
     }
 
     fn bit_field(self, reading: &Reading) -> Row {
-        let (head, slot) = (self.s.head(), &reading.slot);
+        let head = self.s.head();
+        let slot = &reading.slot;
         let mut pattern = ['.'; 8];
         for bit in slot.bits.clone() {
             pattern[head.mask(bit).leading_zeros() as usize] = match head.read(&(bit..bit + 1)) {
@@ -269,7 +273,8 @@ impl<'a> Mapper<'a> {
         let name = buffer.block.name;
         let is_text = name == self.s.data_block() || !self.s.is_ready();
         let role = if is_text { Role::Data } else { Role::Cache };
-        let (c_type, elements) = (buffer.c_type(), commas(buffer.len() + 1));
+        let c_type = buffer.c_type();
+        let elements = commas(buffer.len() + 1);
         let mut heading = Some(match name {
             BlockName::Object if buffer.is_bytes => format!("{c_type} ob_sval[{elements}]"),
             BlockName::Object => format!("{c_type} data[{elements}]"),

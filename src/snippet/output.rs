@@ -43,7 +43,8 @@ impl OutputLine {
     /// Whether a real run could have printed `text` for this line.
     pub fn could_be(&self, text: &str) -> bool {
         let text = code_points(text);
-        let (mut rest, mut may_skip) = (&text[..], false);
+        let mut rest = &text[..];
+        let mut may_skip = false;
         for (position, part) in self.parts.iter().enumerate() {
             let Part::Known(known) = part else {
                 may_skip = true;

@@ -234,7 +234,8 @@ impl Program<'_> {
 
     /// Code with a syntax error never starts, so that is an error and no stop.
     fn stop(&mut self, refusal: Refusal) -> std::result::Result<Stop, Error> {
-        let (source, span) = (&self.vm.snippet.source, self.vm.span);
+        let source = &self.vm.snippet.source;
+        let span = self.vm.span;
         let mut lacks = std::mem::take(&mut self.vm.lacks);
         let own = if let Refusal::Unmodelled(what) = &refusal { Some(what.clone()) } else { None };
         lacks.retain(|it| Some(it) != own.as_ref());

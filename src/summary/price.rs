@@ -26,7 +26,8 @@ impl Survey {
 
 impl Bill {
     fn of(survey: &Survey, target: Target) -> Bill {
-        let (census, prices) = (&survey.census, Prices::of(target));
+        let census = &survey.census;
+        let prices = Prices::of(target);
         let kind = |class: Class| Kind {
             name: class.name(),
             kind: class.kind(),
@@ -53,8 +54,10 @@ impl Bill {
     }
 
     fn charge(&mut self, prices: &Prices, shape: Shape, count: u64) {
-        let (class, length) = (shape.class(), shape.length);
-        let (size, kind) = (compact_size(&prices.layout, class, length), class.kind() as u64);
+        let class = shape.class();
+        let length = shape.length;
+        let size = compact_size(&prices.layout, class, length);
+        let kind = class.kind() as u64;
         self.getsizeof += count * size;
         self.kinds[class as usize].strings += count;
         if shape.is_singleton() {
@@ -147,8 +150,8 @@ impl Prices {
         if keys == 0 {
             return 0;
         }
-        let (slots, word) =
-            ((3 * keys).div_ceil(2).next_power_of_two().max(8), self.target.word() as u64);
+        let slots = (3 * keys).div_ceil(2).next_power_of_two().max(8);
+        let word = self.target.word() as u64;
         match self.target.rules.dict_entries {
             DictEntries::Sparse => slots * 3 * word,
             DictEntries::Compact { words } => {

@@ -81,10 +81,12 @@ impl Scanner<'_> {
         let mut last = [0; BLOCK];
         last[..rest.len()].copy_from_slice(rest);
 
-        let (mut starts, mut leads) = (1, 0);
+        let mut starts = 1;
+        let mut leads = 0;
         for (number, summary) in self.blocks[..=whole.len()].iter_mut().enumerate() {
             let bytes = u8x64::from_slice(simd, whole.get(number).unwrap_or(&last));
-            let (ends, offset) = (bytes.simd_eq(b'\n'), (number * BLOCK) as u16);
+            let ends = bytes.simd_eq(b'\n');
+            let offset = (number * BLOCK) as u16;
             *summary = (ends.to_bitmask(), starts as u16 - 1);
             starts += list::<S, 8>(simd, ends, offset + 1, &mut self.starts.slots[starts..]);
             leads +=
@@ -111,11 +113,15 @@ impl Scanner<'_> {
     /// Fills `wide_lines` from index 1 on, and returns how many there are.
     #[inline(always)]
     fn find_wide_lines(&mut self, text: &[u8]) -> usize {
-        let (leads, blocks) = (self.leads.as_slice(), &*self.blocks);
+        let leads = self.leads.as_slice();
+        let blocks = &*self.blocks;
         self.wide_lines.resize(self.wide_lines.len().max(leads.len() + 1), WideLine::default());
         let wide_lines = self.wide_lines.as_mut_slice();
         // Each character rewrites its line's entry, so no branch asks where a line stops.
-        let (mut found, mut current, mut continuation_bytes, mut widest) = (0, u32::MAX, 0, 0);
+        let mut found = 0;
+        let mut current = u32::MAX;
+        let mut continuation_bytes = 0;
+        let mut widest = 0;
         for lead in leads.iter().map(|lead| usize::from(*lead)) {
             let (ends, lines_before) = blocks[lead / BLOCK];
             let line = u32::from(lines_before) + (ends & ((1 << (lead % BLOCK)) - 1)).count_ones();
@@ -139,7 +145,8 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn tally(&mut self, found: usize) {
-        let (starts, tallies) = (self.starts.as_slice(), &mut *self.tallies);
+        let starts = self.starts.as_slice();
+        let tallies = &mut *self.tallies;
         for wide in &self.wide_lines[1..found + 1] {
             let line = usize::from(wide.line);
             let size = starts[line + 1] - starts[line] - 1;
@@ -175,8 +182,8 @@ impl Tally {
         let Some(widest) = as_str(&character).chars().next_back() else {
             return;
         };
-        let (utf8_size, continuation_bytes) =
-            (u64::from((self.shape >> 16) as u16), u64::from(self.shape as u16));
+        let utf8_size = u64::from((self.shape >> 16) as u16);
+        let continuation_bytes = u64::from(self.shape as u16);
         *census.ascii(utf8_size as usize) -= self.count;
         let shape =
             Shape { length: utf8_size - continuation_bytes, utf8_size, widest: widest.into() };
@@ -194,7 +201,8 @@ fn list<S: Simd, const BATCH: usize>(
     offset: u16,
     slots: &mut [u16],
 ) -> usize {
-    let (slots, mut bits) = (&mut slots[..BLOCK], mask.to_bitmask());
+    let slots = &mut slots[..BLOCK];
+    let mut bits = mask.to_bitmask();
     let count = bits.count_ones() as usize;
     if S::u8s::LEN == BLOCK {
         // Only vectors this wide come with one instruction for it.

@@ -11,7 +11,8 @@ use crate::text::Class;
 impl Prices {
     /// The greatest saving first.
     pub fn what_ifs(&self, survey: &Survey, bill: &Bill) -> Vec<WhatIf> {
-        let (census, now) = (&survey.census, bill.allocated);
+        let census = &survey.census;
+        let now = bill.allocated;
         let mut all = Vec::new();
         all.extend(self.on_newest(census, now, false));
         all.extend(self.on_newest(census, now, true));
@@ -33,7 +34,8 @@ impl Prices {
     /// time for this.
     fn on_newest(&self, census: &Census, now: u64, is_free_threaded: bool) -> Option<WhatIf> {
         let own = self.target.version();
-        let (mut releases, mut allocated) = (Vec::new(), 0);
+        let mut releases = Vec::new();
+        let mut allocated = 0;
         for version in Version::all() {
             let is_wanted =
                 version.is_free_threaded() == is_free_threaded && !version.is_older_than(own);

@@ -19,7 +19,8 @@ pub fn graphemes(points: &[u32]) -> Vec<usize> {
 /// The graphemes of several code points, other than CR LF.
 pub fn clusters(points: &[u32]) -> Vec<&[u32]> {
     let is_ascii = |points: &[u32]| points.iter().all(|point| *point < 0x80);
-    let (mut rest, mut found) = (points, Vec::new());
+    let mut rest = points;
+    let mut found = Vec::new();
     for size in if is_ascii(points) { Vec::new() } else { graphemes(points) } {
         let cluster = rest.split_off(..size).unwrap_or_default();
         if size > 1 && !is_ascii(cluster) && !found.contains(&cluster) {

@@ -75,7 +75,8 @@ impl Mojibake {
         // If all turns back into UTF-8, all was garbled. Otherwise each run needs its own evidence.
         garbled.retain(|run| !is_mixed || is_garbled(run, &seen));
 
-        let (mut text, mut next) = (String::new(), 0);
+        let mut text = String::new();
+        let mut next = 0;
         let mut wrong = String::new();
         for suspect in garbled.iter().copied().flatten() {
             text.extend(&seen[next..suspect.place.start]);
@@ -166,7 +167,8 @@ fn is_of_a_wide_script(c: char) -> bool {
 
 /// Whether the characters could be the writer's own.
 fn could_be_meant(Suspect { place, .. }: &Suspect, seen: &[char]) -> bool {
-    let (before, lead) = (seen[..place.start].last(), seen[place.start]);
+    let before = seen[..place.start].last();
+    let lead = seen[place.start];
     if lead == '×' && before.is_some_and(char::is_ascii_digit) {
         return true;
     }

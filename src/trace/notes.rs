@@ -128,7 +128,8 @@ impl Notes {
 
 fn made(s: &Reference) -> Note {
     let object = s.object.get();
-    let (length, getsizeof) = (object.length(), Sizes::of(&object).getsizeof());
+    let length = object.length();
+    let getsizeof = Sizes::of(&object).getsizeof();
     if object.meta.is_singleton {
         Note::Singleton { is_bytes: object.is_bytes() }
     } else if object.is_bytes() {

@@ -37,7 +37,8 @@ pub fn headline(example: &Example) -> Option<Markup> {
         }
         Tab::Steps | Tab::Structs => return None,
     };
-    let (least, most) = (figures.iter().min()?, figures.iter().max()?);
+    let least = figures.iter().min()?;
+    let most = figures.iter().max()?;
     let figure = if example.is_question {
         "?".into()
     } else if least == most {

@@ -47,7 +47,8 @@ impl Lines {
 
     /// Each line as a string, without its line end.
     pub fn texts(mut self) -> impl Iterator<Item = Result<Text, Error>> {
-        let (mut waiting, mut line) = (VecDeque::new(), 0);
+        let mut waiting = VecDeque::new();
+        let mut line = 0;
         std::iter::from_fn(move || {
             line += 1;
             if waiting.is_empty() {

@@ -53,7 +53,8 @@ impl InputSource {
         encoding: Encoding,
         mut take: impl FnMut(&str) -> Result<(), Error>,
     ) -> Result<bool, Error> {
-        let (mut decoder, mut chunk) = (self.decoder(encoding)?, vec![0; CHUNK]);
+        let mut decoder = self.decoder(encoding)?;
+        let mut chunk = vec![0; CHUNK];
         while let size @ 1.. = decoder.read(&mut chunk)? {
             take(as_str(&chunk[..size]))?;
         }

@@ -182,7 +182,8 @@ impl Drop for Child {
 fn cause(stderr: impl Read) -> String {
     const SHORT: usize = 4;
     let all = lines(stderr, 1000).map(|line| printable(String::from_utf8_lossy(&line).trim()));
-    let (mut first, mut errors) = (Vec::new(), Vec::new());
+    let mut first = Vec::new();
+    let mut errors = Vec::new();
     for line in all.filter(|line| !line.is_empty()) {
         if errors.len() < SHORT && line.to_ascii_lowercase().contains("error:") {
             errors.push(line.clone());

@@ -44,7 +44,8 @@ impl Interpreter {
     }
 
     pub(super) fn start_for(purpose: Purpose, wanted: &Wanted) -> Result<Interpreter, Error> {
-        let (mut missing, mut mismatches) = (Vec::new(), Vec::new());
+        let mut missing = Vec::new();
+        let mut mismatches = Vec::new();
         for program in wanted.programs() {
             let name = quote(&program.to_string_lossy());
             let mut child = match Child::start(&program, wanted.hash_seed, purpose) {

@@ -28,7 +28,8 @@ pub fn run(wanted: &Wanted, snippet: &Snippet) -> Result<Run, Error> {
         .into_iter()
         .map(|found| Ok((read_object(python, &found, snippet)?, found)))
         .collect::<Result<_, Error>>()?;
-    let (mut verdict, target) = (python.blank_verdict(), python.target);
+    let mut verdict = python.blank_verdict();
+    let target = python.target;
     let output = execution.finish(ran.values)?;
 
     let mut real = Run::new(snippet, target, output);

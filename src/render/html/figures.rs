@@ -36,7 +36,8 @@ pub fn map(rows: &[Row], words: &mut Words) -> Markup {
 
 pub fn row(row: &Row, words: &mut Words) -> Markup {
     let place = |(block, offset): (BlockName, usize)| format!("{}-{offset}", block.as_str());
-    let (here, index) = (place((row.block, row.offset)), row.index.map(|it| format!("index-{it}")));
+    let here = place((row.block, row.offset));
+    let index = row.index.map(|it| format!("index-{it}"));
     let (is, lights) = match (&row.cells, row.leads_to.map(place)) {
         (Cells::Bits(_), _) => ("bits".into(), "state".into()),
         (Cells::Bytes(_), None) if row.role == Role::State => ("state".into(), "bits".into()),

@@ -215,7 +215,8 @@ fn forms(s: &PyObject) -> Option<Forms<'_>> {
     });
     let [nfc, nfd] = [forms.nfc, forms.nfd]
         .map(|it| Normal { length: it.points.len(), getsizeof: it.getsizeof });
-    let (graphemes, code_points) = (forms.graphemes.len(), forms.code_points);
+    let graphemes = forms.graphemes.len();
+    let code_points = forms.code_points;
     let bytes_getsizeof = forms.utf8.map(|(_, whole)| whole).into();
     Some(Forms { graphemes, code_points, utf8, utf16le, utf32le, nfc, nfd, bytes_getsizeof })
 }

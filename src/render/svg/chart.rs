@@ -10,7 +10,9 @@ impl Svg {
     pub(super) fn chart(&mut self, chart: &Chart) {
         let (em, [left, right]) = (self.em, self.span);
         let code = Font { size: self.small().size, ..Font::CODE };
-        let (height, gap, spine) = (1.4 * em, 0.95 * em, left + 1.2 * em);
+        let height = 1.4 * em;
+        let gap = 0.95 * em;
+        let spine = left + 1.2 * em;
         self.paragraph(&chart.call, 0.0, Font { size: em, is_bold: true, ..Font::CODE });
         self.y += 0.35 * em;
         let tests = chart.rungs.iter().filter(|rung| rung.rejoins());
@@ -28,7 +30,8 @@ impl Svg {
         for (position, rung) in chart.rungs.iter().enumerate() {
             let previous = position.checked_sub(1).map(|it| &chart.rungs[it]);
             if position == chart.last_choice() + 1 {
-                let (y, is_lit) = (self.y + 0.5 * gap, chart.chosen().is_some());
+                let y = self.y + 0.5 * gap;
+                let is_lit = chart.chosen().is_some();
                 self.wire(format!("M{rail} {}V{y}H{spine}v{gap}", rail_top.unwrap_or(y)), is_lit);
                 self.y = y;
             } else {
@@ -76,7 +79,8 @@ impl Svg {
     /// The arrow from a test, and what it leads to. Returns where that ends.
     fn branch(&mut self, rung: &Rung, from: f64, height: f64) -> f64 {
         let Some(branch) = &rung.branch else { return from };
-        let (em, middle) = (self.em, self.y + height / 2.0);
+        let em = self.em;
+        let middle = self.y + height / 2.0;
         let x = from + 3.0 * em;
         self.wire(format!("M{from} {middle}H{x}"), branch.is_taken);
         self.tip([x, middle], true, branch.is_taken);
@@ -105,7 +109,8 @@ impl Svg {
 
     /// The head of an arrow that points right, or else down.
     fn tip(&mut self, [x, y]: [f64; 2], points_right: bool, is_lit: bool) {
-        let (length, half) = ((0.4 * self.em).round(), (0.25 * self.em).round());
+        let length = (0.4 * self.em).round();
+        let half = (0.25 * self.em).round();
         let outline = if points_right {
             format!("M{x} {y}l-{length} -{half}v{}Z", 2.0 * half)
         } else {

@@ -12,7 +12,8 @@ impl Svg {
         }
         self.y += if strip.header.is_some() { 0.8 } else { 0.4 } * em;
         if let Some(Tile { role, face, bytes, note, .. }) = &strip.header {
-            let (top, body) = (self.y, Font { is_bold: false, ..bold });
+            let top = self.y;
+            let body = Font { is_bold: false, ..bold };
             let lines = 1 + body.wrap(note, right - left - 2.0 * em).len();
             let height = (1.5 * lines as f64 + 0.9) * em;
             self.rectangle(
@@ -83,7 +84,8 @@ impl Svg {
         for line in lines {
             let font = Font { is_bold: line.is_output || line.is_marked, ..font };
             let parts = font.wrap(&line.text, right - left - gutter - 1.5 * self.em);
-            let (top, height) = (self.y, 1.6 * self.em);
+            let top = self.y;
+            let height = 1.6 * self.em;
             let paper = if line.is_output { "#fff" } else { "#f3f5f8" };
             self.rectangle(
                 [left, top, right - left, height * parts.len() as f64],
@@ -103,16 +105,19 @@ impl Svg {
 
     pub(super) fn names(&mut self, cards: &[Card]) {
         let (em, [left, right]) = (self.em, self.span);
-        let (name_font, small) = (Font { size: em, is_bold: true, ..Font::CODE }, self.small());
+        let name_font = Font { size: em, is_bold: true, ..Font::CODE };
+        let small = self.small();
         let names = cards.iter().flat_map(|card| &card.names);
         let tag = names.map(|name| name_font.width(name)).fold(em, f64::max) + em;
-        let (x, step) = (left + tag + 3.5 * em, 2.1 * em);
+        let x = left + tag + 3.5 * em;
+        let step = 2.1 * em;
         let width = (right - x).min(34.0 * em);
         self.y += 0.7 * em;
         for card in cards {
             let colon = if card.size.is_empty() || card.origin.is_empty() { "" } else { ": " };
             let words = format!("{}{colon}{}", card.size, card.origin);
-            let (notes, top) = (small.wrap(&words, width - 1.4 * em), self.y);
+            let notes = small.wrap(&words, width - 1.4 * em);
+            let top = self.y;
             let text = name_font.wrap(&card.text, width - 1.4 * em);
             let own =
                 1.4 * em * text.len() as f64 + 1.4 * small.size * notes.len() as f64 + 0.9 * em;
@@ -133,7 +138,8 @@ impl Svg {
                     name,
                     Font { anchor: "middle", ..name_font },
                 );
-                let (from, bend) = (left + tag, left + tag + 1.6 * em);
+                let from = left + tag;
+                let bend = left + tag + 1.6 * em;
                 self.path(
                     format!("M{from} {y}C{bend} {y} {bend} {middle} {} {middle}", x - 0.6 * em),
                     "none",

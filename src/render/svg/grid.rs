@@ -100,7 +100,8 @@ impl Grid<'_> {
 
     /// A box for those bytes of a row that fall on one line.
     fn field(&mut self, row: &Row, offset: usize, bytes: &[Byte]) {
-        let (line, height) = ((row.block, offset / self.word * self.word), self.line_height);
+        let line = (row.block, offset / self.word * self.word);
+        let height = self.line_height;
         let starts_line = self.line != Some(line);
         if starts_line {
             self.end_line();
@@ -108,9 +109,10 @@ impl Grid<'_> {
             self.lines.push((line, self.top + height / 2.0));
             self.svg.y += height;
         }
-        let (cell, top) = (self.width / self.word as f64, self.top);
-        let (left, width) =
-            (self.left + cell * (offset % self.word) as f64, cell * bytes.len() as f64);
+        let cell = self.width / self.word as f64;
+        let top = self.top;
+        let left = self.left + cell * (offset % self.word) as f64;
+        let width = cell * bytes.len() as f64;
         self.frame([left, top, width, height], row);
         // In large type an offset has no room within its box.
         let font = Font { colour: FAINT, anchor: "start", ..self.font(9.0) };
@@ -170,8 +172,9 @@ impl Grid<'_> {
         let has_phrases = self.zoom <= 1.0;
         let (height, inset) = if has_phrases { (72.0, 24.0) } else { (self.line_height, 0.0) };
         fields.sort_by_key(|(bits, row)| (row.offset, bits.start));
-        let (left, right, top) =
-            (self.left + inset, self.left + self.width - inset, self.svg.y + 18.0);
+        let left = self.left + inset;
+        let right = self.left + self.width - inset;
+        let top = self.svg.y + 18.0;
         let ((from, to), y) = (self.state, self.svg.y);
         self.svg.path(
             format!("M{from} {y}H{to}L{right} {top}H{left}Z"),
@@ -183,8 +186,8 @@ impl Grid<'_> {
         let scale = (right - left) / fields.iter().map(|(_, row)| wanted(row)).sum::<f64>();
         let mut x = left;
         for (bits, row) in &fields {
-            let (width, small) =
-                (wanted(row) * scale, Font { size: 11.0, anchor: "middle", ..Font::SMALL });
+            let width = wanted(row) * scale;
+            let small = Font { size: 11.0, anchor: "middle", ..Font::SMALL };
             let middle = x + width / 2.0;
             self.frame([x, top, width, height], row);
             self.svg.text(
@@ -209,7 +212,8 @@ impl Grid<'_> {
             let Some((_, middle)) = self.lines.iter().find(|(line, _)| line == place) else {
                 continue;
             };
-            let (x, tip) = (self.left - 6.0 - 13.0 * f64::from(lane), self.left - 1.0);
+            let x = self.left - 6.0 - 13.0 * f64::from(lane);
+            let tip = self.left - 1.0;
             let to = middle + 10.0 * f64::from(lane - 2);
             self.svg.path(format!("M{} {from}H{x}V{to}H{tip}", self.left + 8.0), "none", INK);
             self.svg.path(format!("M{} {from}a3 3 0 1 0 0 -0.1Z", self.left + 5.0), INK, INK);
@@ -220,7 +224,8 @@ impl Grid<'_> {
 
 /// The most that can be said of a row in so many columns.
 fn caption(row: &Row, columns: usize) -> String {
-    let (label, value) = (&row.label, &row.value);
+    let label = &row.label;
+    let value = &row.value;
     let colon = if row.index.is_some() || row.leads_to.is_some() { "" } else { ":" };
     let choices =
         [format!("{label}{colon} {}", row.phrase), format!("{label} {value}"), value.clone()];

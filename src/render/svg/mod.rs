@@ -122,8 +122,8 @@ impl Svg {
 
     /// Any piece but a map, whose rows can be gone through only once.
     fn piece(&mut self, piece: &Piece) {
-        let (body, bold) =
-            (Font { size: self.em, ..Font::BODY }, Font { size: self.em, ..Font::BOLD });
+        let body = Font { size: self.em, ..Font::BODY };
+        let bold = Font { size: self.em, ..Font::BOLD };
         match piece {
             Piece::Title(text) => self.title(text, Font { size: 19.0, ..bold }),
             Piece::Heading(text) => {
@@ -215,8 +215,8 @@ impl Svg {
     }
 
     fn text(&mut self, x: f64, y: f64, text: &str, font: Font) {
-        let (weight, anchor) =
-            (font.is_bold.then_some("bold"), (font.anchor != "start").then_some(font.anchor));
+        let weight = font.is_bold.then_some("bold");
+        let anchor = (font.anchor != "start").then_some(font.anchor);
         self.shapes.push(html! {
             text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size.max(self.smallest))
                 fill=(font.colour) font-weight=[weight] text-anchor=[anchor]

@@ -25,7 +25,10 @@ impl Svg {
     fn nest(&mut self, nest: &Nest) {
         let em = self.em;
         let code = Font { size: self.small().size, ..Font::CODE };
-        let (line, gap, inset, heading) = (1.45 * em, 0.42 * em, 0.4 * em, 1.4 * em);
+        let line = 1.45 * em;
+        let gap = 0.42 * em;
+        let inset = 0.4 * em;
+        let heading = 1.4 * em;
         if !nest.caption.is_empty() {
             self.y -= 0.5 * em;
             self.paragraph(&nest.caption, 0.0, Font { size: em, ..Font::BOLD });
@@ -63,7 +66,8 @@ impl Svg {
             );
             self.text(x + inset, y + 1.02 * em, &layer.title, Font { is_bold: true, ..code });
             if let Some(note) = &layer.followed_by {
-                let (from, y) = (right - outside * inset, ends[level]);
+                let from = right - outside * inset;
+                let y = ends[level];
                 let start = right + 1.5 * em;
                 self.rectangle(
                     [start, y, self.span[1] - start, line + gap],
@@ -125,7 +129,8 @@ impl Svg {
         let fitting = tries.into_iter().find_map(|(words, room)| Some((words, room?)));
         let (words, (start, room)) = fitting.unwrap_or((&short, (left, right - left)));
 
-        let (margin, baseline) = (0.6 * code.advance(), y + height / 2.0 + 0.35 * code.size);
+        let margin = 0.6 * code.advance();
+        let baseline = y + height / 2.0 + 0.35 * code.size;
         let end = start + room - margin;
         self.text(start + margin, baseline, &words.name, Font { colour: INK, ..code });
         self.text(end, baseline, &words.size, Font { colour: FAINT, anchor: "end", ..code });

@@ -16,7 +16,8 @@ impl Svg {
     }
 
     fn ruler_row(&mut self, row: &RulerRow, scale: f64) {
-        let (em, top) = (self.em, self.y);
+        let em = self.em;
+        let top = self.y;
         let small = Font { anchor: "middle", ..self.small() };
         let code = Font { size: small.size, anchor: "middle", ..Font::CODE };
         let width = |segment: &Segment| scale * segment.drawn as f64;
@@ -30,10 +31,12 @@ impl Svg {
         let height = (cell_height + label_height + 0.8 * em).max(2.2 * em);
         let middle = top + (height + cell_height) / 2.0;
 
-        let (mut x, mut bottom, mut unlabelled) =
-            (self.span[0], top + height + 1.3 * small.size, Vec::new());
+        let mut x = self.span[0];
+        let mut bottom = top + height + 1.3 * small.size;
+        let mut unlabelled = Vec::new();
         for ((segment, label), cell_font) in row.segments.iter().zip(&labels).zip(cell_fonts) {
-            let (width, hue) = (width(segment), look(segment.role).hue);
+            let width = width(segment);
+            let hue = look(segment.role).hue;
             self.rectangle([x, top, width, height], fill(segment.role), FAINT, em / 20.0);
             if let Some(font) = cell_font {
                 let each = width / segment.cells.len() as f64;
@@ -96,7 +99,8 @@ impl Svg {
     /// Labels under the segments that are too narrow for them, each with a line to its middle.
     fn call_outs(&mut self, labels: &[(f64, &str)]) {
         let font = Font { size: self.small().size, ..Font::CODE };
-        let (top, mut limit) = (self.y + 0.2 * font.size, self.span[1]);
+        let top = self.y + 0.2 * font.size;
+        let mut limit = self.span[1];
         for (middle, label) in labels.iter().rev() {
             let width = font.width(label);
             let left = (middle - width / 2.0).min(limit - width).max(self.span[0]);
@@ -137,7 +141,9 @@ impl Svg {
 
     /// A slanted gap, as on an axis that leaves something out.
     fn fold_mark(&mut self, x: f64, top: f64, height: f64) {
-        let (slant, gap, over) = (0.4 * self.em, 0.3 * self.em, 0.2 * self.em);
+        let slant = 0.4 * self.em;
+        let gap = 0.3 * self.em;
+        let over = 0.2 * self.em;
         let length = height + 2.0 * over;
         self.path(
             format!("M{x:.1} {:.1}h{gap:.1}l-{slant:.1} {length:.1}h-{gap:.1}Z", top - over),

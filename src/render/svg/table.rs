@@ -8,7 +8,9 @@ impl Svg {
     pub(super) fn table(&mut self, table: &Table) {
         let code = Font { size: self.small().size, ..Font::CODE };
         let (em, [left, right]) = (code.size, self.span);
-        let (line, gap, shortest_bar) = (1.4 * em, 2.0 * code.advance(), 12.0 * em);
+        let line = 1.4 * em;
+        let gap = 2.0 * code.advance();
+        let shortest_bar = 12.0 * em;
         let lines = |column: &Column, cell: &str| match column {
             Column::Prose(_) => wrap(cell, 28),
             _ => vec![cell.to_string()],

@@ -60,7 +60,9 @@ impl Line {
     }
 
     fn of_bit_field(slot: &Slot, target: &Target, code: String) -> Line {
-        let (byte, mask, shift) = (slot.offset(), slot.mask(target), slot.shift(target));
+        let byte = slot.offset();
+        let mask = slot.mask(target);
+        let shift = slot.shift(target);
         Line { code, comment: format!("byte {byte}, mask {mask:#04x}, shift {shift}") }
     }
 

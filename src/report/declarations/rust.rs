@@ -51,7 +51,9 @@ fn bit_fields(layout: &Layout, target: &Target) -> String {
     let start = layout.state_bits[0].offset();
     let mut lines = vec![Line::plain("impl PyASCIIObject {")];
     for bit in &layout.state_bits {
-        let (index, mask, shift) = (bit.offset() - start, bit.mask(target), bit.shift(target));
+        let index = bit.offset() - start;
+        let mask = bit.mask(target);
+        let shift = bit.shift(target);
         lines.push(Line::of_bit_field(
             bit,
             target,

@@ -85,8 +85,8 @@ pub fn legend(run: &Run) -> Option<String> {
 fn fold(mut lines: Vec<ListingLine>, most: usize) -> Vec<ListingLine> {
     if lines.len() > most {
         let cut = most - 2..lines.len() - 1;
-        let (text, is_output) =
-            (format!("… {} more", commas(cut.len())), lines[cut.start].is_output);
+        let text = format!("… {} more", commas(cut.len()));
+        let is_output = lines[cut.start].is_output;
         lines.splice(
             cut,
             [ListingLine { gutter: String::new(), text, is_output, is_marked: false }],

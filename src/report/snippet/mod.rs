@@ -145,8 +145,8 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
 
 /// The map of one of a run's objects, and its label.
 pub fn object<'a>(object: &'a NamedObject, view: &View) -> (Page<'a>, String) {
-    let (mut page, names) =
-        (views::page(&object.inspection, view), printable(&object.names.join(" = ")));
+    let mut page = views::page(&object.inspection, view);
+    let names = printable(&object.names.join(" = "));
     if names.is_empty() {
         return (page, "The value".into());
     }
@@ -181,7 +181,8 @@ pub fn raises(uncaught: &Uncaught) -> String {
 }
 
 pub fn paste_mismatch(mismatch: &PasteMismatch, run: &Run) -> String {
-    let (pasted, version) = (shorten(&printable(&mismatch.pasted), 60), run.target.version());
+    let pasted = shorten(&printable(&mismatch.pasted), 60);
+    let version = run.target.version();
     let difference = format!(
         "Under line {}, the paste shows {pasted}, which {version} doesn't print there.",
         mismatch.line

@@ -130,8 +130,8 @@ fn decoded(run: &Run, Writing { room, classes }: &Writing, length: usize, sizes:
     if *room > length {
         words += &format!(" It shrinks the result to {}.", commas(length));
     }
-    let (allocated, fitting) =
-        (sizes.allocated.bytes, Allocation::of(&run.target, sizes.getsizeof()).bytes);
+    let allocated = sizes.allocated.bytes;
+    let fitting = Allocation::of(&run.target, sizes.getsizeof()).bytes;
     words += &format!(
         " That leaves {} in a block of {}",
         count(sizes.getsizeof(), "byte"),

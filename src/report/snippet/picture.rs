@@ -220,7 +220,9 @@ fn text_card(run: &Run, snapshot: &Snapshot, shows_memory: bool) -> Card {
 
 /// Each character over the bytes that it became. Bytes of no known text stand under what they are in ASCII.
 fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
-    let (data, mut tiles, mut shown) = (snapshot.data(), Vec::new(), 0);
+    let data = snapshot.data();
+    let mut tiles = Vec::new();
+    let mut shown = 0;
     if let Some(encoding) = &snapshot.encoding {
         for character in encoding.characters.iter().take(MOST_TILES) {
             let Some(bytes) = data.get(shown..shown + character.size) else { break };
@@ -260,10 +262,8 @@ pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
     let Some(provenance) = snapshot.provenance else {
         return if snapshot.is_interned { "interned" } else { "" }.into();
     };
-    let (line, interned) = (
-        run.snippet.source.line(provenance.span),
-        if snapshot.is_interned { ", interned" } else { "" },
-    );
+    let line = run.snippet.source.line(provenance.span);
+    let interned = if snapshot.is_interned { ", interned" } else { "" };
     if provenance.stands_in_for.is_some() {
         return format!("interned, and used on line {line}");
     }
@@ -302,7 +302,8 @@ pub fn step_cards(
         cards.extend(plain.take(most).map(card));
         cards
     };
-    let (mut cards, earlier) = (draw(scene), before.map_or(Vec::new(), draw));
+    let mut cards = draw(scene);
+    let earlier = before.map_or(Vec::new(), draw);
     for card in &mut cards {
         let is_as_it_was =
             |name: &String| earlier.iter().any(|it| it.names.contains(name) && it.looks_like(card));

@@ -31,7 +31,8 @@ pub fn releases<E>(
     runs: impl Iterator<Item = Result<Run, E>>,
     view: &View,
 ) -> Result<Page<'static>, E> {
-    let (mut outcomes, mut targets) = (Vec::new(), Vec::new());
+    let mut outcomes = Vec::new();
+    let mut targets = Vec::new();
     let mut identities: Vec<Group<(Span, String)>> = Vec::new();
     let mut opening = None;
     for run in runs {

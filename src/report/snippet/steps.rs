@@ -69,7 +69,8 @@ pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
 
 fn cut_short(run: &Run) -> Option<String> {
     let kept = run.walk.steps.last()?.number;
-    let (kept, all) = (commas(kept), commas(run.walk.lines_run));
+    let kept = commas(kept);
+    let all = commas(run.walk.lines_run);
     run.walk.is_cut_short().then(|| {
         format!("The steps end here: they have only the first {kept} of the {all} lines that ran.")
     })

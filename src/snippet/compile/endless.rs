@@ -9,7 +9,8 @@ use crate::snippet::limits::MAX_NESTING;
 /// The names that its test reads. None if its body assigns one of them or has a way out, or if the
 /// test calls anything but `len`.
 pub fn watched(code: &StmtWhile) -> Option<IndexSet<&str>> {
-    let (mut test, mut body) = (Mentions::default(), Mentions::default());
+    let mut test = Mentions::default();
+    let mut body = Mentions::default();
     test.visit_expr(&code.test);
     body.visit_body(&code.body);
     let is_stuck = !test.has_call

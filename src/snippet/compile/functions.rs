@@ -78,11 +78,13 @@ impl Compiler<'_, '_> {
         signature: &Signature,
         body: impl FnOnce(&mut Self) -> Result<Block>,
     ) -> Result<Rc<FunctionCode>> {
-        let (echoed, was_in_loop) = (self.echoes, self.is_in_loop);
+        let echoed = self.echoes;
+        let was_in_loop = self.is_in_loop;
         (self.echoes, self.is_in_loop) = (false, false);
         let body = body(self);
         (self.echoes, self.is_in_loop) = (echoed, was_in_loop);
-        let (scope, takes_rest) = (self.close_scope(), signature.takes_rest);
+        let scope = self.close_scope();
+        let takes_rest = signature.takes_rest;
         let parameters = signature.names.len() - usize::from(takes_rest);
         Ok(Rc::new(FunctionCode { scope, parameters, takes_rest, body: body? }))
     }

@@ -98,7 +98,8 @@ pub fn timed(vm: &mut Vm, setup: &str, body: &str, sees_globals: bool) -> Result
     Compiler::new(vm, &source, Some(span)).compile(|compiler| {
         compiler.sees_globals = sees_globals;
         compiler.open_function("inner", &[], &[setup, body])?;
-        let (setup, body) = (compiler.block(setup)?, compiler.block(body)?);
+        let setup = compiler.block(setup)?;
+        let body = compiler.block(body)?;
         Ok(TimedCode { scope: compiler.close_scope(), setup, body })
     })
 }
@@ -122,7 +123,8 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
     }
 
     fn compile<T>(mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (span, phase) = (self.vm.span, self.vm.phase);
+        let span = self.vm.span;
+        let phase = self.vm.phase;
         self.vm.phase = Phase::Compiling;
         let code = lower(&mut self).and_then(|code| self.keep_constants().map(|()| code));
         self.vm.phase = phase;

@@ -107,7 +107,8 @@ fn in_plainer_words(source: &str, offset: usize) -> Option<String> {
     let indent = line.chars().take_while(|c| c.is_whitespace());
     let is_hidden = |c: &char| !c.is_ascii() && (c.is_whitespace() || is_invisible((*c).into()));
     if let Some(c) = indent.chain(source[offset..].chars().next()).find(is_hidden) {
-        let (code, name) = (code(c.into()), name(c.into()).unwrap_or_default());
+        let code = code(c.into());
+        let name = name(c.into()).unwrap_or_default();
         return Some(format!(
             "Python takes no {code} {name} here. Type an ordinary space, or delete it"
         ));

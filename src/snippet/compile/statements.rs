@@ -146,7 +146,8 @@ impl Compiler<'_, '_> {
     fn augmented_assignment(&mut self, assign: &ast::StmtAugAssign) -> Result<StatementKind> {
         let span = self.visit(assign);
         let operator = binary_operator(assign.op)?;
-        let (target, value) = (self.assignee(&assign.target)?, self.expression(&assign.value)?);
+        let target = self.assignee(&assign.target)?;
+        let value = self.expression(&assign.value)?;
         Ok(match target {
             Assignee::Variable(variable) if operator == Operator::Add => {
                 accumulate(span, variable, self.expression(&assign.target)?, value, true)
@@ -230,7 +231,8 @@ impl Compiler<'_, '_> {
                 body: self.block(&clause.body)?,
             });
         }
-        let (otherwise, finally) = (self.block(&attempt.orelse)?, self.block(&attempt.finalbody)?);
+        let otherwise = self.block(&attempt.orelse)?;
+        let finally = self.block(&attempt.finalbody)?;
         Ok(StatementKind::Try(Box::new(Try { body, handlers, otherwise, finally })))
     }
 
@@ -244,7 +246,9 @@ impl Compiler<'_, '_> {
         let modules = aliases.iter().filter(|_| from.is_none());
         let lacking = modules.filter(|alias| Module::named(&alias.name).is_err());
         self.vm.lacks.extend(lacking.map(|alias| format!("the module {}", alias.name)));
-        let (span, mut targets, mut values) = (self.vm.span, Vec::new(), Vec::new());
+        let span = self.vm.span;
+        let mut targets = Vec::new();
+        let mut values = Vec::new();
         for alias in aliases {
             if alias.name.as_str() == "*" && !self.scopes.is_empty() {
                 return Err(syntax_error("import * only allowed at module level"));
@@ -313,7 +317,8 @@ fn accumulate(
     right: Expression,
     is_augmented: bool,
 ) -> StatementKind {
-    let (store_is_fused, has_run) = (false, Cell::new(false));
+    let store_is_fused = false;
+    let has_run = Cell::new(false);
     let sum = Accumulate { span, variable, left, right, is_augmented, store_is_fused, has_run };
     StatementKind::Accumulate(Box::new(sum))
 }

@@ -176,8 +176,8 @@ impl Vm<'_> {
         let name =
             if self.rules().errors_qualify_functions { &scope.qualified_name } else { &scope.name };
         let parameters = &scope.locals[..function.code.parameters];
-        let (given, required) =
-            (arguments.positional.len(), parameters.len() - function.defaults.len());
+        let given = arguments.positional.len();
+        let required = parameters.len() - function.defaults.len();
 
         let mut values: Vec<Option<Value>> = arguments.positional.into_iter().map(Some).collect();
         values.resize(parameters.len(), None);

@@ -170,7 +170,9 @@ impl Vm<'_> {
                         compare_numbers(left, right).is_some_and(|it| order.holds_for(it)),
                     ));
                 }
-                let (symbol, a, b) = (order.symbol(), left.type_name(), right.type_name());
+                let symbol = order.symbol();
+                let a = left.type_name();
+                let b = right.type_name();
                 let message =
                     format!("'{symbol}' not supported between instances of '{a}' and '{b}'");
                 return Err(wrong_types(&[left, right], message));
@@ -189,7 +191,8 @@ impl Vm<'_> {
         }
         match (container, item) {
             (Value::Str(whole), Value::Str(part)) | (Value::Bytes(whole), Value::Bytes(part)) => {
-                let (whole, part) = (self.text_of(whole)?, self.text_of(part)?);
+                let whole = self.text_of(whole)?;
+                let part = self.text_of(part)?;
                 Ok(Some(!search::occurrences(&whole, &part, 1).is_empty()))
             }
             (Value::Str(_), _) => {
@@ -213,8 +216,8 @@ impl Vm<'_> {
                 Ok(Some(table.get().contains_key(&key)))
             }
             (Value::Range(range), Value::Int(number)) => {
-                let (offset, step) =
-                    (i128::from(*number) - i128::from(range.start), i128::from(range.step));
+                let offset = i128::from(*number) - i128::from(range.start);
+                let step = i128::from(range.step);
                 Ok(Some(
                     offset % step == 0
                         && (0..i128::from(range.length())).contains(&(offset / step)),

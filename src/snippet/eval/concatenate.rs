@@ -120,11 +120,13 @@ impl Vm<'_> {
         } else if right.length() == 0 {
             return Ok(self.unchanged(&left));
         }
-        let (before, left_class) = (left.provenance(), left.object.get().class());
+        let before = left.provenance();
+        let left_class = left.object.get().class();
         let was_unshared = left.object.count() == 1;
         let right_class = right.object.get().class();
         let (sum, how) = self.python.add(left.object, &right.object, no_resize.is_none())?;
-        let (kind, length) = (sum.get().kind(), sum.get().length());
+        let kind = sum.get().kind();
+        let length = sum.get().length();
         let tail = kind * right.length();
 
         let new = self.new_provenance();

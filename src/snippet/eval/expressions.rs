@@ -47,8 +47,8 @@ impl Vm<'_> {
                 self.binary(*operator, left, right)
             }
             ExpressionKind::CompiledPercent { template, values } => {
-                let (template, values) =
-                    (self.evaluate(template)?.into_str()?, self.evaluate(values)?);
+                let template = self.evaluate(template)?.into_str()?;
+                let values = self.evaluate(values)?;
                 self.percent_format(&template, &values, Assembly::Join)
             }
             ExpressionKind::And(operands) => self.first_that_is(false, operands),
@@ -64,7 +64,8 @@ impl Vm<'_> {
                 self.attribute(object, name)
             }
             ExpressionKind::Subscript { container, subscript } => {
-                let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
+                let container = self.evaluate(container)?;
+                let selection = self.select(subscript)?;
                 self.get_item(&container, &selection)
             }
             ExpressionKind::List(written) => {

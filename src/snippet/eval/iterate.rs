@@ -336,8 +336,9 @@ impl Iteration {
 impl Cursor {
     pub fn new(table: Mapping, is_reversed: bool) -> Cursor {
         let entries = table.get();
-        let (positions, length, key_changes) =
-            (entries.positions(), entries.len(), entries.key_changes);
+        let positions = entries.positions();
+        let length = entries.len();
+        let key_changes = entries.key_changes;
         drop(entries);
         Cursor { table, positions, is_reversed, length, key_changes }
     }

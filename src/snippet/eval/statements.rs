@@ -253,7 +253,8 @@ impl Vm<'_> {
         match target {
             Assignee::Variable(variable) => self.store(variable, value),
             Assignee::Item { container, subscript } => {
-                let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
+                let container = self.evaluate(container)?;
+                let selection = self.select(subscript)?;
                 self.set_item(&container, selection, value)?;
             }
             Assignee::Unpack(targets) => {
@@ -305,7 +306,8 @@ impl Vm<'_> {
                 Ok(())
             }
             Assignee::Item { container, subscript } => {
-                let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
+                let container = self.evaluate(container)?;
+                let selection = self.select(subscript)?;
                 let (left, right) = (self.get_item(&container, &selection)?, self.evaluate(value)?);
                 let result = self.binary_in_place(operator, left, right)?;
                 self.set_item(&container, selection, result)
@@ -324,7 +326,8 @@ impl Vm<'_> {
                 Ok(())
             }
             Assignee::Item { container, subscript } => {
-                let (container, selection) = (self.evaluate(container)?, self.select(subscript)?);
+                let container = self.evaluate(container)?;
+                let selection = self.select(subscript)?;
                 self.delete_item(&container, selection)
             }
             Assignee::Unpack(targets) => targets.iter().try_for_each(|target| self.delete(target)),

@@ -128,7 +128,8 @@ fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Option<C
         Some(given) => vm.known_str(&Value::Str(given.into_str()?)),
         None => Ok(default.into()),
     };
-    let (codec, handler) = (name("encoding", "utf-8")?, name("errors", "strict")?);
+    let codec = name("encoding", "utf-8")?;
+    let handler = name("errors", "strict")?;
     let unknown = |kind, name: &str| {
         unmodelled(format!("the {kind} {}", crate::text::shorten(&quote(name), 40)))
     };
@@ -181,7 +182,8 @@ fn fromhex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         return Err(not_hex(at));
     }
     let digit = |at: usize| char::from_u32(*text.get(at)?)?.to_digit(16);
-    let (mut data, mut at) = (Vec::new(), 0);
+    let mut data = Vec::new();
+    let mut at = 0;
     while at < text.len() {
         if matches!(text[at], 0x09..=0x0d | 0x20) {
             at += 1;

@@ -9,10 +9,8 @@ use crate::snippet::value::{Owner, Unknown, Value};
 use crate::snippet::vm::Vm;
 
 pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (address, size) = (
-        arguments.required()?,
-        arguments.optional_named("size").ok_or(Refusal::Arguments)?.to_int()?,
-    );
+    let address = arguments.required()?;
+    let size = arguments.optional_named("size").ok_or(Refusal::Arguments)?.to_int()?;
     let Value::Unknown(address) = address else { return Err(elsewhere()) };
     let (id, offset) = match &*address {
         Unknown::Within { id, offset } => (id.as_id(), *offset),

@@ -42,7 +42,9 @@ fn the_dict(arguments: &mut Arguments) -> Result<Mapping> {
 }
 
 fn get(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (dict, key, default) = (the_dict(arguments)?, arguments.required()?, arguments.optional());
+    let dict = the_dict(arguments)?;
+    let key = arguments.required()?;
+    let default = arguments.optional();
     let found = vm.dict_get(&dict, &key)?;
     if found.is_none() {
         vm.report(Event::Missed { wanted: &key, container: &Value::Dict(dict) });
@@ -51,8 +53,9 @@ fn get(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn setdefault(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (dict, key, default) =
-        (the_dict(arguments)?, arguments.required()?, arguments.optional().unwrap_or_default());
+    let dict = the_dict(arguments)?;
+    let key = arguments.required()?;
+    let default = arguments.optional().unwrap_or_default();
     if let Some(value) = vm.dict_get(&dict, &key)? {
         return Ok(value);
     }
@@ -61,7 +64,9 @@ fn setdefault(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (dict, key, default) = (the_dict(arguments)?, arguments.required()?, arguments.optional());
+    let dict = the_dict(arguments)?;
+    let key = arguments.required()?;
+    let default = arguments.optional();
     // An empty dict is answered before the key is hashed.
     let removed = if dict.get().is_empty() { None } else { vm.dict_remove(&dict, &key)? };
     removed.or(default).ok_or_else(|| vm.key_error(&key))
@@ -76,7 +81,8 @@ fn popitem(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (dict, other) = (the_dict(arguments)?, arguments.required()?);
+    let dict = the_dict(arguments)?;
+    let other = arguments.required()?;
     vm.dict_update(&dict, other)?;
     Ok(Value::None)
 }
@@ -150,7 +156,8 @@ impl Vm<'_> {
     fn key_for(&mut self, value: &Value, role: &str) -> Result<Key> {
         match self.key(value) {
             Err(Halt::Raised(raised)) if self.rules().errors_are_reworded => {
-                let (type_name, why) = (value.type_name(), raised.exception.message);
+                let type_name = value.type_name();
+                let why = raised.exception.message;
                 Err(type_error(format!("cannot use '{type_name}' as {role} ({why})")))
             }
             other => other,

@@ -22,7 +22,8 @@ pub fn encode(vm: &mut Vm, s: &Reference) -> Result<Value> {
 /// It reads any byte that is no part of an escape as Latin-1.
 pub fn decode(vm: &mut Vm, bytes: &[u8]) -> Result<Value> {
     let source: String = bytes.iter().copied().map(char::from).collect();
-    let (mut text, mut rest) = (Vec::new(), &source[..]);
+    let mut text = Vec::new();
+    let mut rest = &source[..];
     while let Some((plain, after)) = rest.split_once('\\') {
         text.extend(plain.chars().map(u32::from));
         let (point, used) = match escape(after) {

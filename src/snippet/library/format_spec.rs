@@ -160,7 +160,8 @@ impl Spec {
     }
 
     pub fn format_float(&self, number: f64) -> Option<Result<Vec<u32>>> {
-        let (size, precision) = (number.abs(), self.precision.unwrap_or(6));
+        let size = number.abs();
+        let precision = self.precision.unwrap_or(6);
         if precision > MAX_PRECISION || !number.is_finite() {
             return None;
         }
@@ -226,7 +227,8 @@ impl Spec {
         } else {
             0
         };
-        let (mut reversed, mut written) = (Vec::new(), 0);
+        let mut reversed = Vec::new();
+        let mut written = 0;
         let mut digits = digits.chars().rev().peekable();
         while digits.peek().is_some() || reversed.len() < least {
             if written > 0 && written % group == 0 {

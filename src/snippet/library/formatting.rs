@@ -107,7 +107,8 @@ impl Vm<'_> {
     /// If the writer is still empty when it gets its last piece, and that is a whole str, it keeps
     /// that object and copies nothing.
     pub fn assemble(&mut self, pieces: Vec<Formatted>, assembly: Assembly) -> Result<Value> {
-        let (mut text, count) = (TextBuilder::default(), pieces.len());
+        let mut text = TextBuilder::default();
+        let count = pieces.len();
         for (position, piece) in (1..).zip(pieces) {
             let may_be_kept = position == count
                 && text.length == 0
@@ -133,7 +134,8 @@ pub fn str_format(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 pub fn format_map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (template, mapping) = (arguments.str()?, arguments.required()?);
+    let template = arguments.str()?;
+    let mapping = arguments.required()?;
     Fields { given: Arguments::default(), mapping: Some(mapping), numbering: Numbering::Undecided }
         .fill(vm, &template)
 }
@@ -198,7 +200,8 @@ impl Fields {
     /// What stands between one pair of braces: `name[key]!r:spec`.
     fn field(&mut self, vm: &mut Vm, field: &[u32], may_nest: bool) -> Result<Formatted> {
         vm.limits.spend(cost::CALL)?;
-        let (mut cursor, mut name) = (Cursor { rest: field }, String::new());
+        let mut cursor = Cursor { rest: field };
+        let mut name = String::new();
         while cursor.peek().is_some_and(|c| !"!:[".contains(c)) {
             name.extend(cursor.take());
         }

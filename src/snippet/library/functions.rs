@@ -86,7 +86,8 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let mut option = |name| {
         unless_none(arguments.keyword(name)).map(|it| it.into_str().map(Value::Str)).transpose()
     };
-    let (separator, end) = (option("sep")?, option("end")?);
+    let separator = option("sep")?;
+    let end = option("end")?;
     arguments.keyword("flush");
     let file = match unless_none(arguments.keyword("file")) {
         None => None,
@@ -278,7 +279,8 @@ fn tuple(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn enumerate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (iterable, count) = (arguments.required()?, int_or(arguments.optional_named("start"), 0)?);
+    let iterable = arguments.required()?;
+    let count = int_or(arguments.optional_named("start"), 0)?;
     let items = vm.iterate(iterable)?;
     vm.new_object(Iteration::Enumerate { items, count }).map(Value::Iterator)
 }

@@ -41,14 +41,16 @@ fn changed(vm: &mut Vm, list: &Sequence) -> Result<Value> {
 }
 
 fn append(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (list, item) = (the_list(arguments)?, arguments.required()?);
+    let list = the_list(arguments)?;
+    let item = arguments.required()?;
     list.edit().push(item);
     vm.list_resized(&list, |array, rules| Some(array.appended(rules)))?;
     Ok(Value::None)
 }
 
 fn extend(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (list, items) = (the_list(arguments)?, arguments.required()?);
+    let list = the_list(arguments)?;
+    let items = arguments.required()?;
     vm.extend(&list, items)?;
     Ok(Value::None)
 }
@@ -66,7 +68,8 @@ fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (list, index) = (the_list(arguments)?, int_or(arguments.optional(), -1)?);
+    let list = the_list(arguments)?;
+    let index = int_or(arguments.optional(), -1)?;
     let length = list.get().len() as i64;
     let index = if index < 0 { index + length } else { index };
     if length == 0 {
@@ -79,7 +82,8 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (list, item) = (the_list(arguments)?, arguments.required()?);
+    let list = the_list(arguments)?;
+    let item = arguments.required()?;
     let index =
         position(vm, &list, &item)?.ok_or_else(|| value_error("list.remove(x): x not in list"))?;
     vm.remove_at(&list, index, Removal::Remove)?;
@@ -117,7 +121,8 @@ fn sort_in_place(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (sequence, item) = (arguments.required()?, arguments.required()?);
+    let sequence = arguments.required()?;
+    let item = arguments.required()?;
     let (Value::List(items) | Value::Tuple(items)) = &sequence else {
         return Err(sequence.as_wrong_argument());
     };
@@ -133,7 +138,8 @@ fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn count(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (sequence, wanted) = (arguments.required()?, arguments.required()?);
+    let sequence = arguments.required()?;
+    let wanted = arguments.required()?;
     let mut count = 0;
     for item in vm.collect(sequence)? {
         count += i64::from(vm.is_equal(&item, &wanted)?);
@@ -171,8 +177,10 @@ impl Vm<'_> {
     }
 
     pub fn extend(&mut self, list: &Sequence, iterable: Value) -> Result<()> {
-        let (growth, before) = (Growth::of(&iterable), list.get().len());
-        let (array, mut added) = (list.array.take(), 0);
+        let growth = Growth::of(&iterable);
+        let before = list.get().len();
+        let array = list.array.take();
+        let mut added = 0;
         // An iterator may look at the list as it grows. Anything else is copied as it is now.
         if let Value::Iterator(iterator) = iterable {
             while let Some(item) = self.next(&iterator)? {

@@ -15,7 +15,8 @@ impl Vm<'_> {
         receiver: Option<&Value>,
         arguments: &Arguments,
     ) -> Result<()> {
-        let (name, given) = (builtin.name, arguments.positional.len());
+        let name = builtin.name;
+        let given = arguments.positional.len();
         if let (Some(Value::List(_)), "insert", true) =
             (receiver, name, arguments.keywords.is_empty())
             && given != 2

@@ -198,7 +198,8 @@ fn copy_deeply(vm: &mut Vm, value: &Value, copies: &mut HashMap<Address, Value>)
 }
 
 fn normalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (form, s) = (arguments.str()?, arguments.str()?);
+    let form = arguments.str()?;
+    let s = arguments.str()?;
     if s.length() == 0 {
         return Ok(vm.unchanged(&s));
     }
@@ -210,7 +211,8 @@ fn normalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         _ => return Err(value_error("invalid normalization form")),
     };
     vm.limits.spend(s.length().saturating_mul(3 * cost::LOOKUP))?;
-    let (text, unicode) = (vm.text_of(&s)?, vm.rules().unicode);
+    let text = vm.text_of(&s)?;
+    let unicode = vm.rules().unicode;
     if unicode.is_plainly_normal(&text, form) {
         return Ok(vm.unchanged(&s));
     }
@@ -218,7 +220,8 @@ fn normalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn name(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (character, default) = (arguments.str()?, arguments.optional());
+    let character = arguments.str()?;
+    let default = arguments.optional();
     let [point] = vm.text_of(&character)?[..] else { return Err(Refusal::Arguments.into()) };
     vm.limits.spend(cost::NEW_OBJECT)?;
     let unicode = vm.rules().unicode;

@@ -13,8 +13,8 @@ use crate::text::code_points;
 use crate::text::unicode::is_space;
 
 pub fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (value, base) =
-        (arguments.optional().unwrap_or(Value::Int(0)), arguments.optional_named("base"));
+    let value = arguments.optional().unwrap_or(Value::Int(0));
+    let base = arguments.optional_named("base");
     match (value, base) {
         (Value::Str(s), base) => match int_or(base, 10)? {
             base @ (0 | 2..=36) => parse_int(vm, &s, base as u32),
@@ -92,8 +92,10 @@ pub fn round(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             Ok(Value::Float(rounded.parse().unwrap_or(*number)))
         }
         (Value::Int(number), Some(digits @ -18..0)) => {
-            let (number, unit) = (i128::from(*number), 10_i128.pow(digits.unsigned_abs() as u32));
-            let (quotient, rest) = (number.div_euclid(unit), number.rem_euclid(unit));
+            let number = i128::from(*number);
+            let unit = 10_i128.pow(digits.unsigned_abs() as u32);
+            let quotient = number.div_euclid(unit);
+            let rest = number.rem_euclid(unit);
             let rounds_up = 2 * rest > unit || 2 * rest == unit && quotient % 2 != 0;
             i64::try_from((quotient + i128::from(rounds_up)) * unit)
                 .map(Value::Int)

@@ -27,7 +27,8 @@ enum Segment<'a> {
 
 /// None if a directive is cut short, or takes its precision from the values.
 fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
-    let (mut segments, mut rest) = (Vec::new(), template);
+    let mut segments = Vec::new();
+    let mut rest = template;
     while let Some(at) = rest.iter().position(|point| *point == u32::from('%')) {
         let mut cursor = Cursor { rest: &rest[at + 1..] };
         if cursor.take_one_of("%").is_some() {
@@ -110,7 +111,8 @@ impl Vm<'_> {
             Value::Tuple(items) => items.get().iter().cloned().collect(),
             one => [one.clone()].into(),
         };
-        let (mut pieces, given) = (Vec::new(), unused.len());
+        let mut pieces = Vec::new();
+        let given = unused.len();
         for segment in segments {
             pieces.push(match segment {
                 Segment::Literal(literal) if literal.len() == text.len() => {
@@ -171,7 +173,8 @@ impl Vm<'_> {
     }
 
     fn not_a_number(&self, code: char, value: &Value, is_alone: bool) -> Halt {
-        let (is_integer, is_float) = (matches!(code, 'x' | 'X' | 'o'), "eEfFgG".contains(code));
+        let is_integer = matches!(code, 'x' | 'X' | 'o');
+        let is_float = "eEfFgG".contains(code);
         let number = if self.rules().errors_say_real_number { "a real number" } else { "a number" };
         let wanted = if is_integer { "an integer" } else { number };
         if let (Value::Float(_), false) = (value, is_integer) {
@@ -240,7 +243,8 @@ impl Vm<'_> {
 
 /// Here a precision is the least number of digits.
 fn percent_int(spec: Spec, number: i64) -> Option<Result<Vec<u32>>> {
-    let (size, least) = (number.unsigned_abs(), spec.precision.unwrap_or(0));
+    let size = number.unsigned_abs();
+    let least = spec.precision.unwrap_or(0);
     if least > usize::from(u8::MAX) {
         return None;
     }

@@ -8,7 +8,8 @@ pub fn occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize> {
     if wanted.is_empty() {
         return (0..=text.len()).take(most).collect();
     }
-    let (text, wanted) = (as_bytes(text), as_bytes(wanted));
+    let text = as_bytes(text);
+    let wanted = as_bytes(wanted);
     memmem::find_iter(&text, &wanted).take(most).map(|offset| offset / 3).collect()
 }
 
@@ -19,7 +20,8 @@ pub fn last_occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize>
             .take(most)
             .collect();
     }
-    let (text, wanted) = (as_bytes(text), as_bytes(wanted));
+    let text = as_bytes(text);
+    let wanted = as_bytes(wanted);
     let mut found: Vec<_> =
         memmem::rfind_iter(&text, &wanted).take(most).map(|offset| offset / 3).collect();
     found.reverse();

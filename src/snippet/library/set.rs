@@ -50,7 +50,8 @@ pub fn set_of(vm: &mut Vm, iterable: Value) -> Result<Mapping> {
 }
 
 fn add(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (set, item) = (the_set(arguments)?, arguments.required()?);
+    let set = the_set(arguments)?;
+    let item = arguments.required()?;
     vm.set_add(&set, item)?;
     Ok(Value::None)
 }
@@ -64,14 +65,16 @@ fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn discard(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (set, item) = (the_set(arguments)?, arguments.required()?);
+    let set = the_set(arguments)?;
+    let item = arguments.required()?;
     let key = vm.set_key(&item)?;
     vm.remove_entry(&set, &key)?;
     Ok(Value::None)
 }
 
 fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (set, item) = (the_set(arguments)?, arguments.required()?);
+    let set = the_set(arguments)?;
+    let item = arguments.required()?;
     let key = vm.set_key(&item)?;
     vm.remove_entry(&set, &key)?.ok_or_else(|| vm.key_error(&item))?;
     Ok(Value::None)
@@ -88,13 +91,15 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn combine(vm: &mut Vm, arguments: &mut Arguments, operator: Operator) -> Result<Value> {
-    let (set, other) = (the_set(arguments)?, arguments.required()?);
+    let set = the_set(arguments)?;
+    let other = arguments.required()?;
     let other = set_of(vm, other)?;
     vm.set_operation(operator, &set, &other)
 }
 
 fn relate(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
-    let (set, other) = (the_set(arguments)?, arguments.required()?);
+    let set = the_set(arguments)?;
+    let other = arguments.required()?;
     let other = set_of(vm, other)?;
     Ok(vm.is_in_order(order, &Value::Set(set), &Value::Set(other))?.into())
 }

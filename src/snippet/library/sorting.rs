@@ -124,8 +124,8 @@ pub fn extreme(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<V
 }
 
 pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (iterable, mut total) =
-        (arguments.required()?, arguments.optional_named("start").unwrap_or(Value::Int(0)));
+    let iterable = arguments.required()?;
+    let mut total = arguments.optional_named("start").unwrap_or(Value::Int(0));
     match total {
         Value::Str(_) => {
             return Err(type_error("sum() can't sum strings [use ''.join(seq) instead]"));

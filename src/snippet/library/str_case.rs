@@ -82,7 +82,8 @@ fn change_case(
     choose: impl Fn(Option<u32>, u32) -> Option<Case>,
 ) -> Result<Value> {
     let (text, unicode) = letters_of(vm, s)?;
-    let (mut changed, mut previous) = (Vec::with_capacity(text.len()), None);
+    let mut changed = Vec::with_capacity(text.len());
+    let mut previous = None;
 
     for (index, &point) in text.iter().enumerate() {
         match choose(previous, point) {

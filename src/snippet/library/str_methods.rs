@@ -65,7 +65,8 @@ enum Side {
 
 /// `PyUnicode_Join`.
 fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (separator, iterable) = (arguments.str()?, arguments.required()?);
+    let separator = arguments.str()?;
+    let iterable = arguments.required()?;
     if iterable.length().is_none() && !matches!(iterable, Value::Iterator(_)) {
         return Err(wrong_types(&[&iterable], "can only join an iterable".into()));
     }
@@ -124,7 +125,8 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
         return Err(value_error("empty separator"));
     }
     let search = if from == Side::Left { occurrences } else { last_occurrences };
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     for at in search(&text, &separator, most) {
         pieces.push(start..at);
         start = at + separator.len();
@@ -143,7 +145,8 @@ fn room_for_pieces(vm: &Vm, most: usize, possible: usize) -> usize {
 
 /// The runs of other characters than white space. Beyond `most` splits, they stay together.
 fn words(text: &[u32], most: usize, from: Side) -> Vec<Range<usize>> {
-    let (mut words, mut start) = (Vec::new(), 0);
+    let mut words = Vec::new();
+    let mut start = 0;
     for run in text.chunk_by(|a, b| is_space(*a) == is_space(*b)) {
         if !is_space(run[0]) {
             words.push(start..start + run.len());
@@ -186,7 +189,8 @@ fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let text = vm.text_of(&s)?;
     let ends_a_line =
         |point: &u32| matches!(point, 0x0a..=0x0d | 0x1c..=0x1e | 0x85 | 0x2028 | 0x2029);
-    let (mut lines, mut start) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut start = 0;
     while start < text.len() {
         let end =
             text[start..].iter().position(ends_a_line).map_or(text.len(), |length| start + length);
@@ -199,8 +203,10 @@ fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 /// The middle part is the separator that was given, and no copy of it.
 fn partition(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
-    let (s, separator) = (arguments.str()?, arguments.str()?);
-    let (text, wanted) = (vm.text_of(&s)?, vm.text_of(&separator)?);
+    let s = arguments.str()?;
+    let separator = arguments.str()?;
+    let text = vm.text_of(&s)?;
+    let wanted = vm.text_of(&separator)?;
     if wanted.is_empty() {
         return Err(value_error("empty separator"));
     }
@@ -247,11 +253,15 @@ fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
 /// CPython sees that there is nothing to do if `old` and `new` are one object, but not if they are
 /// only equal.
 fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (s, old, new) = (arguments.str()?, arguments.required()?, arguments.required()?);
+    let s = arguments.str()?;
+    let old = arguments.required()?;
+    let new = arguments.required()?;
     let most = most(arguments.optional())?;
     let old = str_or(old, "replace() argument 1 must be str, not")?;
     let new = str_or(new, "replace() argument 2 must be str, not")?;
-    let (text, old_text, new_text) = (vm.text_of(&s)?, vm.text_of(&old)?, vm.text_of(&new)?);
+    let text = vm.text_of(&s)?;
+    let old_text = vm.text_of(&old)?;
+    let new_text = vm.text_of(&new)?;
     let places = occurrences(&text, &old_text, most);
     let is_old_quirk =
         text.is_empty() && most != usize::MAX && !vm.rules().replaces_in_empty_with_count;
@@ -262,7 +272,8 @@ fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         (text.len() - places.len() * old_text.len())
             .saturating_add(places.len().saturating_mul(new_text.len())),
     )?;
-    let (mut result, mut start) = (Vec::new(), 0);
+    let mut result = Vec::new();
+    let mut start = 0;
     for at in places {
         result.extend(&text[start..at]);
         result.extend(&new_text);
@@ -273,15 +284,19 @@ fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn removeprefix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (s, prefix) = (arguments.str()?, arguments.str()?);
-    let (text, prefix) = (vm.text_of(&s)?, vm.text_of(&prefix)?);
+    let s = arguments.str()?;
+    let prefix = arguments.str()?;
+    let text = vm.text_of(&s)?;
+    let prefix = vm.text_of(&prefix)?;
     let start = if text.starts_with(&prefix) { prefix.len() } else { 0 };
     vm.substring(&s, &text, start..text.len())
 }
 
 fn removesuffix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (s, suffix) = (arguments.str()?, arguments.str()?);
-    let (text, suffix) = (vm.text_of(&s)?, vm.text_of(&suffix)?);
+    let s = arguments.str()?;
+    let suffix = arguments.str()?;
+    let text = vm.text_of(&s)?;
+    let suffix = vm.text_of(&suffix)?;
     let end = text.strip_suffix(&suffix[..]).unwrap_or(&text).len();
     vm.substring(&s, &text, 0..end)
 }
@@ -309,7 +324,8 @@ fn search(
     look: Search,
     most: usize,
 ) -> Result<Vec<usize>> {
-    let (s, wanted) = (arguments.str()?, arguments.required()?);
+    let s = arguments.str()?;
+    let wanted = arguments.required()?;
     let range = searched_range(vm, arguments, s.length())?;
     let subject = if vm.rules().search_errors_name_method {
         format!("{method}() argument 1 ")
@@ -318,7 +334,8 @@ fn search(
     };
     let wanted = str_or(wanted, &format!("{subject}must be str, not"))?;
     let Some(range) = range else { return Ok(Vec::new()) };
-    let (text, wanted) = (vm.text_of(&s)?, vm.text_of(&wanted)?);
+    let text = vm.text_of(&s)?;
+    let wanted = vm.text_of(&wanted)?;
     Ok(look(&text[range.clone()], &wanted, most).into_iter().map(|at| range.start + at).collect())
 }
 
@@ -352,7 +369,8 @@ fn has_affix(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value
         }
     };
     let test = if side == Side::Left { <[u32]>::starts_with } else { <[u32]>::ends_with };
-    let (range, text) = (searched_range(vm, arguments, s.length())?, vm.text_of(&s)?);
+    let range = searched_range(vm, arguments, s.length())?;
+    let text = vm.text_of(&s)?;
     for affix in affixes {
         let affix = vm.text_of(&affix.into_str()?)?;
         if range.clone().is_some_and(|range| test(&text[range], &affix)) {
@@ -364,7 +382,8 @@ fn has_affix(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value
 
 /// `center`, `ljust` and `rjust`. The fill goes on `side`.
 fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
-    let (s, width) = (arguments.str()?, vm.c_int(arguments.required()?)?);
+    let s = arguments.str()?;
+    let width = vm.c_int(arguments.required()?)?;
     let fill = match arguments.optional() {
         Some(fill) => vm.text_of(&fill.into_str()?)?,
         None => vec![' '.into()],
@@ -385,7 +404,8 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
 }
 
 fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (s, width) = (arguments.str()?, vm.c_int(arguments.required()?)?);
+    let s = arguments.str()?;
+    let width = vm.c_int(arguments.required()?)?;
     let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
     let text = vm.text_of(&s)?;
     let has_sign =
@@ -402,7 +422,8 @@ fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if !text.contains(&'\t'.into()) {
         return Ok(vm.unchanged(&s));
     }
-    let (mut expanded, mut line_start) = (Vec::new(), 0);
+    let mut expanded = Vec::new();
+    let mut line_start = 0;
     for point in text {
         if point != u32::from('\t') {
             expanded.push(point);

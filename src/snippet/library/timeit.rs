@@ -49,7 +49,8 @@ fn with_those_of_timer(arguments: &mut Arguments, names: &[&str]) -> Result<Argu
 
 pub fn repeat(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let times = int_or(arguments.keyword("repeat"), 5)?;
-    let (given, mut timings) = (arguments.clone(), Vec::new());
+    let given = arguments.clone();
+    let mut timings = Vec::new();
     for _ in 0..times {
         *arguments = given.clone();
         timings.push(timeit(vm, arguments)?);

@@ -54,7 +54,8 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 pub fn translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (s, table) = (arguments.str()?, arguments.required()?);
+    let s = arguments.str()?;
+    let table = arguments.required()?;
     let Value::Dict(table) = table else { return Err(table.as_wrong_argument()) };
     let mut translated = Vec::new();
     for point in vm.text_of(&s)? {

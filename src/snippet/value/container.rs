@@ -46,7 +46,8 @@ thread_local! {
 impl<T: Default> Drop for Object<T> {
     fn drop(&mut self) {
         const DEEPEST: usize = 50;
-        let (body, depth) = (self.body.take(), DROP_DEPTH.get());
+        let body = self.body.take();
+        let depth = DROP_DEPTH.get();
         if depth == DEEPEST {
             POSTPONED.with_borrow_mut(|postponed| postponed.push(Box::new(body)));
             return;

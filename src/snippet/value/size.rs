@@ -19,7 +19,8 @@ pub struct Footprint {
 impl Footprint {
     /// None where the model can't be sure.
     pub fn of(value: &Value, target: &Target) -> Option<Footprint> {
-        let (rules, word) = (target.rules, target.word() as u64);
+        let rules = target.rules;
+        let word = target.word() as u64;
         let object = Layout::of(target).size_of(Struct::Object) as u64;
         let links = if rules.gc_head == GcHead::None { 0 } else { 2 * word };
         let plain = |header, content| Footprint { header, content, ..Footprint::default() };

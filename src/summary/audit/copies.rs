@@ -79,7 +79,8 @@ impl<T> Copies<T> {
                 }
             }
         }
-        let (mut repeats, mut owners) = (Vec::new(), Vec::new());
+        let mut repeats = Vec::new();
+        let mut owners = Vec::new();
         for Suspect { mut repeat, owner, is_copy } in self.suspects {
             if is_copy {
                 repeat.count += 1;

@@ -197,7 +197,8 @@ impl Audit {
 
     /// Whatever a string has beyond its struct and its characters is in its caches.
     fn measure(&self, s: &RealString, shape: Shape) -> Tally {
-        let (class, length) = (shape.class(), shape.length);
+        let class = shape.class();
+        let length = shape.length;
         let kind = class.kind() as u64;
         let header = match s.instance {
             Some(_) => self.overheads.subclass,

@@ -57,7 +57,8 @@ fn try_out(question: &Question, release: Version) -> Result<Answer, Mistake> {
         let variant = Variant::numbered(number);
         if let Err(error) = question.solve(&variant, release) {
             let mut mistake = locate(question, &error);
-            let (code, original) = (question.code.text(&variant), question.code.original());
+            let code = question.code.text(&variant);
+            let original = question.code.original();
             let changed: Vec<&str> =
                 code.lines().filter(|line| !original.lines().any(|old| old == *line)).collect();
             mistake.message = format!("With {}, {}", changed.join(" and "), mistake.message);

@@ -50,7 +50,8 @@ impl LegacyDecoder {
         let is_cut = bytes.is_empty() && !self.sequence.is_empty();
         let mut done = Progress { read: 0, written: 0, bad: is_cut.then_some(self.sequence.len()) };
         while done.read < bytes.len() && done.written + LONGEST_TEXT <= out.len() {
-            let (rest, room) = (&bytes[done.read..], &mut out[done.written..]);
+            let rest = &bytes[done.read..];
+            let room = &mut out[done.written..];
             if rest[0].is_ascii() && self.sequence.is_empty() && self.keeps_ascii {
                 let size = encoding_rs::mem::copy_ascii_to_ascii(
                     &rest[..rest.len().min(room.len())],
