@@ -30,13 +30,16 @@ impl CPython<'_> {
             return Ok(s.clone());
         }
         let class = s.get().class();
-        let once = s.get().code_points();
-        let length = once.len() as i128 * i128::from(times.max(0));
+        let once = s.get().length();
+        let length = once as i128 * i128::from(times.max(0));
         if length > self.target.ssize_max() {
             return Err(Exception::new("OverflowError", "repeated string is too long").into());
         }
         let repeated = self.unicode_new(length, class.maxchar())?;
-        self.fill(&repeated, once.into_iter().cycle());
+        if length > 0 {
+            repeated.edit().store_bytes(0, &s.get().data().repeat(times as usize));
+            self.filled(&mut repeated.edit());
+        }
         Ok(repeated)
     }
 }

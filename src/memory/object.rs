@@ -359,14 +359,19 @@ impl PyObject {
 
     /// Copies the characters of `from` to `index` on: by `memcpy`, if both have one kind.
     pub fn copy(&mut self, index: usize, from: &PyObject) {
+        match from.text() {
+            Some(text) if text.unit == self.char_size => self.store_bytes(index, text.bytes()),
+            _ => self.store(self.data_block(), index, from.points()),
+        }
+    }
+
+    /// Stores characters from `index` on, given as the bytes that this kind keeps them in.
+    pub fn store_bytes(&mut self, index: usize, bytes: &[u8]) {
         let name = self.data_block();
         let (start, unit) = self.buffer_shape(name);
-        match (from.text().filter(|text| text.unit == unit), self.block_mut(name)) {
-            (Some(text), Some(block)) => {
-                let bits = block.write_bytes(start + index * unit, text.bytes());
-                self.wrote(name, bits);
-            }
-            _ => self.store(name, index, from.points()),
+        if let Some(block) = self.block_mut(name) {
+            let bits = block.write_bytes(start + index * unit, bytes);
+            self.wrote(name, bits);
         }
     }
 
