@@ -23,7 +23,11 @@ impl Vm<'_> {
     }
 
     pub fn evaluate_all(&mut self, expressions: &[Expression]) -> Result<Vec<Value>> {
-        expressions.iter().map(|expression| self.evaluate(expression)).collect()
+        let mut values = Vec::with_capacity(expressions.len());
+        for expression in expressions {
+            values.push(self.evaluate(expression)?);
+        }
+        Ok(values)
     }
 
     fn evaluate_kind(&mut self, kind: &ExpressionKind) -> Result<Value> {

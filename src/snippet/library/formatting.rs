@@ -1,5 +1,7 @@
 //! F-strings and `str.format`, and the writer that `%` shares with them.
 
+use smallvec::SmallVec;
+
 use super::Arguments;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::repr::{TextBuilder, known};
@@ -46,8 +48,11 @@ impl Vm<'_> {
             }
             return self.text_value(text.parts);
         }
-        let pieces: Vec<_> = pieces.into_iter().map(Value::into_str).collect::<Result<_>>()?;
-        self.join(None, &pieces)
+        let mut strings = SmallVec::<[_; 4]>::new();
+        for piece in pieces {
+            strings.push(piece.into_str()?);
+        }
+        self.join(None, &strings)
     }
 
     /// One field of an f-string, as an object.

@@ -476,9 +476,10 @@ impl Vm<'_> {
     fn join_ascii(&mut self, separator: Option<&Reference>, pieces: &[Reference]) -> Result<Value> {
         let mut text = SmallVec::new();
         for (position, piece) in pieces.iter().enumerate() {
-            for part in separator.filter(|_| position > 0).into_iter().chain([piece]) {
-                part.object.with_data(|data| text.extend_from_slice(data));
+            if let Some(separator) = separator.filter(|_| position > 0) {
+                separator.object.with_data(|data| text.extend_from_slice(data));
             }
+            piece.object.with_data(|data| text.extend_from_slice(data));
             check_length(text.len())?;
         }
         if (1..=Sketch::LONGEST).contains(&text.len()) {
