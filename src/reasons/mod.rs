@@ -214,6 +214,14 @@ impl Listener for Detectors {
             return;
         }
         *count = MAX_EVENTS.min(*count + 1);
+        self.ask_each(event, state);
+    }
+}
+
+impl Detectors {
+    /// Few events of a long run get here, so it is kept out of their way.
+    #[cold]
+    fn ask_each(&mut self, event: &Event, state: &State) {
         for (detector, watcher) in DETECTORS.iter().zip(&mut self.watchers) {
             let mut tell = |reason: Option<Reason>| {
                 let stamped = reason.map(|it| Reason { lines_run: state.lines_run, ..it });
@@ -229,9 +237,7 @@ impl Listener for Detectors {
             }
         }
     }
-}
 
-impl Detectors {
     pub fn finish(mut self, costs: &Costs, snippet: &Snippet, target: &Target) -> Vec<Reason> {
         for detector in DETECTORS {
             if let Reads::Costs(read) = detector.reads {

@@ -119,13 +119,17 @@ impl<'a> Vm<'a> {
         self.reach_line_of(self.span);
     }
 
+    #[inline]
     pub fn reach_line_of(&mut self, span: Span) {
         if self.snippet.explains {
-            let line = self.snippet.source.line(span);
-            if self.line.replace(line) != Some(line) {
-                self.lines_run += 1;
-                self.report(Event::Line(line));
-            }
+            self.report_if_new(self.snippet.source.line(span));
+        }
+    }
+
+    fn report_if_new(&mut self, line: usize) {
+        if self.line.replace(line) != Some(line) {
+            self.lines_run += 1;
+            self.report(Event::Line(line));
         }
     }
 
@@ -145,9 +149,11 @@ impl<'a> Vm<'a> {
     /// Does the work of the code at `span`. If that halts, the span stays there, as the place at fault.
     pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.span, span);
-        let result = self.nested(work)?;
-        self.span = outer;
-        Ok(result)
+        let result = self.nested(work);
+        if result.is_ok() {
+            self.span = outer;
+        }
+        result
     }
 
     /// Runs one level of a recursion, within the limit on depth.

@@ -12,13 +12,13 @@ use crate::text::Span;
 impl Vm<'_> {
     pub fn evaluate(&mut self, expression: &Expression) -> Result<Value> {
         self.at(expression.span, |vm| {
-            let value = vm.evaluate_kind(&expression.kind)?;
+            let result = vm.evaluate_kind(&expression.kind);
             // These only choose one of their operands, and have no instruction after it.
             use ExpressionKind::{And, Conditional, Or};
-            if !matches!(expression.kind, And(_) | Or(_) | Conditional { .. }) {
+            if result.is_ok() && !matches!(expression.kind, And(_) | Or(_) | Conditional { .. }) {
                 vm.reach_line();
             }
-            Ok(value)
+            result
         })
     }
 

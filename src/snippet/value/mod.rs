@@ -28,6 +28,8 @@ pub type Mapping = Rc<Object<Table>>;
 pub type PyIterator = Rc<Object<Iteration>>;
 
 #[derive(Clone, Default)]
+// With a tag of one byte, each move of a value copies unaligned pieces, which stalls the processor.
+#[repr(usize)]
 pub enum Value {
     #[default]
     None,
