@@ -119,7 +119,10 @@ impl Ref {
     }
 
     pub fn length(&self) -> usize {
-        self.with_data(<[u8]>::len) / self.sketch().map_or_else(|| self.get().char_size, |_| 1)
+        match self.sketch() {
+            Some(sketch) => sketch.text.len(),
+            None => self.with_data(<[u8]>::len) / self.get().char_size,
+        }
     }
 
     pub fn class(&self) -> Class {

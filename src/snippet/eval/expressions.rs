@@ -1,5 +1,7 @@
 //! Expressions. Each evaluates its operands, and then does its own work.
 
+use smallvec::SmallVec;
+
 use crate::cpython::Array;
 use crate::snippet::event::Event;
 use crate::snippet::halt::{Result, unmodelled};
@@ -99,8 +101,11 @@ impl Vm<'_> {
             ExpressionKind::Lambda { code, defaults } => self.new_function(code, defaults),
             ExpressionKind::Unmodelled(what) => Err(unmodelled(what)),
             ExpressionKind::FString(parts) => {
-                let parts = self.evaluate_all(parts)?;
-                self.build_string(parts)
+                let mut pieces = SmallVec::<[_; 4]>::new();
+                for part in parts {
+                    pieces.push(self.evaluate(part)?);
+                }
+                self.build_string(&pieces)
             }
             ExpressionKind::Field { value, conversion, spec } => {
                 let value = self.evaluate(value)?;

@@ -13,7 +13,7 @@ use crate::snippet::library::{Arguments, set_of};
 use crate::snippet::limits::cost;
 use crate::snippet::syntax::{Comprehension, ComprehensionKind};
 use crate::snippet::value::{
-    Entry, Mapping, PyIterator, SetItem, Table, Type, Unknown, Value, ViewOf,
+    Entry, Mapping, PyIterator, Sequence, SetItem, Table, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::vm::Vm;
 
@@ -130,15 +130,24 @@ impl Vm<'_> {
         Ok(item)
     }
 
+    /// `PySequence_Fast`: a list or a tuple as it is, and else the items in a new one.
+    pub fn as_sequence(&mut self, value: Value) -> Result<Sequence> {
+        if let Value::List(items) | Value::Tuple(items) = &value {
+            self.report(Event::Iterating(&value));
+            self.limits.spend(cost::CHARACTER * items.get().len())?;
+            return Ok(items.clone());
+        }
+        let items = self.collect(value)?;
+        self.new_sequence(items)
+    }
+
     /// `list(value)`.
     pub fn collect(&mut self, value: Value) -> Result<Vec<Value>> {
         if let Value::Range(range) = &value {
             self.check_room_for(usize::try_from(range.length()).unwrap_or(usize::MAX))?;
         }
-        if let Value::List(items) | Value::Tuple(items) = &value {
-            self.report(Event::Iterating(&value));
-            self.limits.spend(cost::CHARACTER * items.get().len())?;
-            return Ok(items.get().clone());
+        if let Value::List(_) | Value::Tuple(_) = value {
+            return Ok(self.as_sequence(value)?.get().clone());
         }
         let iterator = self.iterate(value)?;
         // In a list of the run's own, the items count against its memory from the start.

@@ -37,21 +37,18 @@ impl Formatted {
 
 impl Vm<'_> {
     /// `BUILD_STRING`.
-    pub fn build_string(&mut self, mut pieces: Vec<Value>) -> Result<Value> {
-        if pieces.len() == 1 {
-            return Ok(pieces.remove(0));
+    pub fn build_string(&mut self, pieces: &[Value]) -> Result<Value> {
+        if let [only] = pieces {
+            return Ok(only.clone());
         }
         if pieces.iter().any(Value::is_unknown) {
             let mut text = TextBuilder::default();
-            for piece in &pieces {
+            for piece in pieces {
                 text.extend(self.str_parts(piece)?)?;
             }
             return self.text_value(text.parts);
         }
-        let mut strings = SmallVec::<[_; 4]>::new();
-        for piece in pieces {
-            strings.push(piece.into_str()?);
-        }
+        let strings: SmallVec<[_; 4]> = pieces.iter().filter_map(Value::as_reference).collect();
         self.join(None, &strings)
     }
 

@@ -70,7 +70,8 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if iterable.length().is_none() && !matches!(iterable, Value::Iterator(_)) {
         return Err(wrong_types(&[&iterable], "can only join an iterable".into()));
     }
-    let items = vm.collect(iterable)?;
+    let sequence = vm.as_sequence(iterable)?;
+    let items = sequence.get();
     let of_a_set = SetItem::all_of(&items);
     let mut wrong = of_a_set
         .as_ref()
@@ -96,7 +97,7 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if items.iter().any(Value::is_unknown) {
         return Ok(Unknown::Text(vec![Part::Unknown(Placeholder::Derived)]).into());
     }
-    let strings: Vec<_> = items.into_iter().map(Value::into_str).collect::<Result<_>>()?;
+    let strings: Vec<_> = items.iter().filter_map(Value::as_reference).collect();
     let joined = vm.join(Some(&separator), &strings)?;
     if let Value::Str(result) = &joined {
         vm.report(Event::Joined { result, pieces: strings.len() });
@@ -448,12 +449,13 @@ fn room_to_fill(s: &Reference, width: i64) -> Result<Option<usize>> {
 
 impl Vm<'_> {
     /// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.
-    pub fn join(&mut self, separator: Option<&Reference>, pieces: &[Reference]) -> Result<Value> {
+    pub fn join(&mut self, separator: Option<&Reference>, pieces: &[&Reference]) -> Result<Value> {
         if let [only] = pieces {
             return Ok(self.unchanged(only));
         }
         self.limits.spend(cost::STEP * pieces.len())?;
-        if separator.into_iter().chain(pieces).all(|it| it.object.class() == Class::Ascii) {
+        let is_ascii = |s: &&Reference| s.object.class() == Class::Ascii;
+        if separator.iter().all(is_ascii) && pieces.iter().all(is_ascii) {
             return self.join_ascii(separator, pieces);
         }
         self.limits.spend(3 * cost::LOOKUP * pieces.len())?;
@@ -467,20 +469,35 @@ impl Vm<'_> {
         // A piece of a narrower kind is copied one character at a time.
         let kind = joined.get().kind();
         let copied_whole: usize =
-            pieces.iter().filter(|it| it.object.get().kind() == kind).map(Reference::length).sum();
+            pieces.iter().filter(|it| it.object.get().kind() == kind).map(|it| it.length()).sum();
         self.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
         self.made(joined)
     }
 
     /// The same result, for which no piece needs to be laid out.
-    fn join_ascii(&mut self, separator: Option<&Reference>, pieces: &[Reference]) -> Result<Value> {
-        let mut text = SmallVec::new();
+    fn join_ascii(
+        &mut self,
+        separator: Option<&Reference>,
+        pieces: &[&Reference],
+    ) -> Result<Value> {
+        let gaps = pieces.len().saturating_sub(1);
+        let mut length = separator.map_or(0, |it| it.length().saturating_mul(gaps));
+        for piece in pieces {
+            length = length.saturating_add(piece.length());
+        }
+        check_length(length)?;
+
+        let mut text = SmallVec::from_elem(0, length);
+        let mut end = 0;
+        let mut write = |data: &[u8]| {
+            text[end..end + data.len()].copy_from_slice(data);
+            end += data.len();
+        };
         for (position, piece) in pieces.iter().enumerate() {
             if let Some(separator) = separator.filter(|_| position > 0) {
-                separator.object.with_data(|data| text.extend_from_slice(data));
+                separator.object.with_data(&mut write);
             }
-            piece.object.with_data(|data| text.extend_from_slice(data));
-            check_length(text.len())?;
+            piece.object.with_data(&mut write);
         }
         if (1..=Sketch::LONGEST).contains(&text.len()) {
             return self.sketch(text);
