@@ -45,6 +45,7 @@ fn record(context: &Context, score: &Score) -> Markup {
                 @if score.unrecorded > 0 {
                     " Right before first tries were recorded: " b { (score.unrecorded) } "."
                 }
+                @if score.has_guesses { " A question that asks for a guess is not counted." }
             }
             p.line.signature {
                 label { "Name: " input #student dir="auto" maxlength="80" autocomplete="name"; }

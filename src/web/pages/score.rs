@@ -12,6 +12,7 @@ pub struct Score {
     pub right_at_first: usize,
     /// Right at a try whose number is not known.
     pub unrecorded: usize,
+    pub has_guesses: bool,
     pub tried: usize,
     /// A link to each question that is left.
     pub open: Vec<Href>,
@@ -31,7 +32,9 @@ impl Score {
                     None if context.can_ask(question) => score.open.push(href.clone()),
                     None => continue,
                 }
-                if !question.settings.is_guess {
+                if question.settings.is_guess {
+                    score.has_guesses = true;
+                } else {
                     score.add_marked(standing, href);
                 }
             }
