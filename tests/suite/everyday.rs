@@ -228,6 +228,14 @@ fn a_step_draws_numbers_and_marks_what_changed() {
 }
 
 #[test]
+fn the_calls_of_a_recursion_are_told_apart() {
+    let step = code("def f(s):\n    return s and f(s[1:])\nf('abc')", "--step=3").out;
+    let line_of = |name| step.lines().find(|line| line.contains(name)).expect(&step);
+    assert!(line_of("s in f #2 ─").contains("'bc'"), "{step}");
+    assert!(line_of("s in f ─").contains("'abc'") && !line_of("s in f ─").contains("changed"));
+}
+
+#[test]
 fn sizes_are_shown_only_to_a_program_that_asks() {
     assert!(!code("s = 'ab'\nprint(s)", "").out.contains("51 bytes"));
     code("s = 'ab'\nprint(s is s)", "").assert_says("51 bytes");

@@ -6,7 +6,7 @@ use crate::report::rows::Role;
 use crate::report::{Card, Page, Piece, Tile};
 use crate::run::Run;
 use crate::text::{self, bytes_repr, preview, printable, shorten};
-use crate::trace::{Container, Content, Item, Scene, SceneFrame, Snapshot};
+use crate::trace::{Container, Content, Item, Scene, Snapshot};
 use crate::view::View;
 use crate::words::{commas, count, spaced_hex};
 
@@ -45,7 +45,8 @@ pub fn picture(run: &Run, scene: &Scene, view: &View, most: usize) -> Page<'stat
     };
     let drawn: Vec<usize> = (0..scene.objects.len()).filter(is_drawn).collect();
 
-    let calls: Vec<_> = scene.frames.iter().filter_map(|frame| call_card(scene, frame)).collect();
+    let calls: Vec<_> =
+        (0..scene.frames.len()).filter_map(|depth| call_card(scene, depth)).collect();
     let mut cards = calls[calls.len().saturating_sub(MOST_CALLS)..].to_vec();
     for &index in drawn.iter().take(most) {
         let mut names: Vec<_> =
@@ -76,18 +77,17 @@ pub fn picture(run: &Run, scene: &Scene, view: &View, most: usize) -> Page<'stat
 
 fn holders(scene: &Scene) -> Vec<Holders> {
     let mut holders = vec![Holders::default(); scene.objects.len()];
-    for frame in &scene.frames {
+    for (depth, frame) in scene.frames.iter().enumerate() {
+        let number = call_number(scene, depth);
         for (name, item) in &frame.names {
             let Some(held) = item.index().and_then(|index| holders.get_mut(index)) else {
                 continue;
             };
             let name = printable(name);
-            held.labels.push(
-                frame
-                    .function
-                    .as_ref()
-                    .map_or(name.clone(), |function| format!("{name} in {}", printable(function))),
-            );
+            held.labels.push(match &frame.function {
+                Some(function) => format!("{name} in {}{number}", printable(function)),
+                None => name.clone(),
+            });
             held.path.get_or_insert(name);
             held.has_a_name = true;
         }
@@ -125,7 +125,17 @@ fn holders(scene: &Scene) -> Vec<Holders> {
     holders
 }
 
-fn call_card(scene: &Scene, frame: &SceneFrame) -> Option<Card> {
+/// What tells the calls of a recursion apart, such as ` #2`. The first call has none.
+fn call_number(scene: &Scene, depth: usize) -> String {
+    let function = &scene.frames[depth].function;
+    match scene.frames[..=depth].iter().filter(|frame| frame.function == *function).count() {
+        1 => String::new(),
+        number => format!(" #{number}"),
+    }
+}
+
+fn call_card(scene: &Scene, depth: usize) -> Option<Card> {
+    let frame = &scene.frames[depth];
     let function = frame.function.as_ref()?;
     let slots = frame
         .names
@@ -133,7 +143,7 @@ fn call_card(scene: &Scene, frame: &SceneFrame) -> Option<Card> {
         .take(MOST_TILES)
         .map(|(name, item)| slot(scene, shorten(&printable(name), 16), item));
     Some(Card {
-        text: format!("{}()", shorten(&printable(function), 20)),
+        text: format!("{}(){}", shorten(&printable(function), 20), call_number(scene, depth)),
         origin: if frame.names.is_empty() {
             "a call with no names of its own"
         } else {
