@@ -139,8 +139,14 @@ impl Recipe {
         Some(Recipe { start, omitted, ..self.clone() })
     }
 
-    /// Refuses what `target` doesn't have.
+    /// Refuses what `target` doesn't have, or does in a way that isn't modelled.
     pub(crate) fn check_target(&self, target: Target) -> Result<(), Error> {
+        if target.rules.resize_may_keep_utf8 && self.may_append_to_a_utf8_cache() {
+            return Err(Error::Unsupported(format!(
+                "on CPython {}, an append may keep the old UTF-8 cache. That bug is not modelled",
+                target.version()
+            )));
+        }
         if target.rules.has_wstr {
             return Ok(());
         }
@@ -156,6 +162,23 @@ impl Recipe {
         Err(Error::Unsupported(format!(
             "CPython {version} has no {missing}. The last release that did is {last}"
         )))
+    }
+
+    /// An ASCII string is its own UTF-8, so it has no such cache.
+    fn may_append_to_a_utf8_cache(&self) -> bool {
+        let Start::Text(text, _) = &self.start else { return false };
+        let has_more_than_ascii = |text: &Text| text.code_points().iter().any(|it| *it >= 0x80);
+        let mut needs_cache = has_more_than_ascii(text);
+        let mut has_cache = false;
+        for step in &self.steps {
+            match step {
+                Step::Utf8 => has_cache = needs_cache,
+                Step::Append(_) if has_cache => return true,
+                Step::Append(tail) => needs_cache |= has_more_than_ascii(tail),
+                _ => {}
+            }
+        }
+        false
     }
 
     /// Gives the object of an abridged text the lengths that the whole would have.

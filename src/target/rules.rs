@@ -214,6 +214,7 @@ const PEP_393: Rules = Rules {
     del_keeps_room: false,
     tuples_cache_hash: false,
     knows_list_room: true,
+    resize_may_keep_utf8: false,
     string_io_has_a_writer: false,
     small_lists_never_shrink: false,
     inlines_list_of_generator: false,
@@ -362,6 +363,8 @@ pub(crate) struct Rules {
     pub tuples_cache_hash: bool,
     /// False for a patch release of 3.10 that is named, since one of them changed how lists grow.
     pub knows_list_room: bool,
+    /// An append in place may leave the old UTF-8 cache behind, which is a bug.
+    pub resize_may_keep_utf8: bool,
     /// `io.StringIO` copies what is written, and keeps none of the strings themselves.
     pub string_io_has_a_writer: bool,
     /// A list keeps an array with room for up to 32 items, however few are left.
@@ -469,6 +472,7 @@ impl Rules {
             }
         }
         rules.knows_list_room = version.minor != 10 || version.patch.is_none();
+        rules.resize_may_keep_utf8 = release < (4, 4) || release == (5, 0);
         rules
     }
 }

@@ -184,3 +184,15 @@ fn large_blocks_are_rounded_as_their_allocator_does() {
         assert_eq!(json(&format!("a {words}"))["allocated"], allocated, "{words}");
     }
 }
+
+#[test]
+fn an_append_that_may_keep_an_old_cache_is_refused() {
+    let steps = "--then utf8 --then append=!";
+    for release in ["3.3", "3.4.3", "3.5.0"] {
+        run(&format!("héllo -p {release} {steps}")).assert_refused("old UTF-8 cache");
+        assert_eq!(json(&format!("hello -p {release} {steps}"))["length"], 6);
+    }
+    for release in ["3.4", "3.5.1"] {
+        assert_eq!(json(&format!("héllo -p {release} {steps}"))["length"], 6);
+    }
+}

@@ -90,6 +90,11 @@ proptest! {
     ) {
         let recipe = steps.iter().cloned().fold(Recipe::with_origin(text.clone(), origin), Recipe::then);
         let inspection = match recipe.explain().inspect(target) {
+            Err(Error::Unsupported(message)) if message.contains("old UTF-8 cache") => {
+                prop_assert!(steps.contains(&Step::Utf8));
+                prop_assert!(["3.3", "3.4.", "3.5.0"].iter().any(|old| message.contains(old)));
+                return Ok(());
+            }
             Err(Error::Unsupported(message)) => {
                 prop_assert!(origin == Origin::Legacy || steps.contains(&Step::Wstr));
                 prop_assert!(message.ends_with("is 3.11"));
