@@ -116,6 +116,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.errors_suggest_keywords = true;
         rules.search_errors_name_method = true;
         rules.cleans_docstrings = true;
+        rules.last_del_clears = false;
         rules.del_keeps_room = true;
     }),
     (14, 0, |rules| {
@@ -211,6 +212,7 @@ const PEP_393: Rules = Rules {
     zero_has_a_digit: false,
     split_guesses_its_pieces: false,
     last_pop_clears: false,
+    last_del_clears: true,
     del_keeps_room: false,
     tuples_cache_hash: false,
     knows_list_room: true,
@@ -357,6 +359,8 @@ pub(crate) struct Rules {
     pub split_guesses_its_pieces: bool,
     /// `pop` of a list's only item frees its array.
     pub last_pop_clears: bool,
+    /// So does `del items[0]`.
+    pub last_del_clears: bool,
     /// `del items[i]` never shrinks the array.
     pub del_keeps_room: bool,
     /// A tuple has a field for its hash.

@@ -72,6 +72,7 @@ CORNERS = {
     "insert with one argument": Corner("[].insert('a')"),
     "an open bracket in a field": Corner("'{0[}'.format()"),
     "del from a long list": sized("l = [0] * 62\nwhile len(l) > 12: del l[0]"),
+    "del of the last item": sized("l = [0] * 5\nwhile l: del l[0]"),
     "a list that had room, and has none": sized("l = list(filter(None, range(1)))\nl += 'q' * 13"),
 }
 

@@ -205,6 +205,7 @@ impl Vm<'_> {
         self.list_resized(list, |array, rules| {
             Some(match removal {
                 Removal::Del if rules.del_keeps_room => Array { length, ..array },
+                Removal::Del if !rules.last_del_clears => array.resized(length, rules),
                 Removal::Pop if !rules.last_pop_clears => array.resized(length, rules),
                 _ => array.spliced(length, rules),
             })
