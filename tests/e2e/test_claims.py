@@ -137,7 +137,7 @@ for proof in json.loads(input()):
 
 CLAIMS = r"""
 .. | héllo --explain
-> The scan answers with the top of that range: maxchar = 255
+> So maxchar = 255, the top of that range
 > PyUnicode_New(5, 255)
 assert getsizeof(unicode_new(5, 255)) == getsizeof(new("héllo")) == ours("héllo")["getsizeof"]
 
@@ -639,8 +639,8 @@ s = "é" * 99
 as_utf8(s)
 assert s.__sizeof__() > ours(s.encode())["allocated"]
 
-3.11.. | docs/verification.md
-> has a static, interned object from 3.11
+3.11.. | docs/glossary.md
+> From 3.11 the singletons are static, and so are many common names
 assert is_static("__init__") and interned("__init__")
 
 .. | docs/verification.md
