@@ -119,7 +119,7 @@ pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8])
 }
 
 /// What is wrong with the fields up to `state`.
-fn state_faults(s: &PyObject) -> Vec<Fault> {
+pub fn state_faults(s: &PyObject) -> Vec<Fault> {
     let kind = s.kind();
     let interned = s.get(Field::Interned).unwrap_or(0);
     let is_compact = s.is_set(Field::Compact);

@@ -1,5 +1,6 @@
 //! Signs that a dump is of no living `str`: of a freed block, or of another type.
 
+use super::invariants::state_faults;
 use crate::layout::{Field, Layout, Struct};
 use crate::memory::{PyObject, integer};
 use crate::target::{Immortality, Target};
@@ -12,6 +13,10 @@ pub const MANY_REFERENCES: i128 = 1 << 24;
 pub fn looks_freed(s: &PyObject) -> bool {
     // The model's own bytes have 0 for the type, and for a count that varies.
     let Some(type_address @ 1..) = s.get(Field::Type) else { return false };
+    // Freeing leaves the state alone, so a block without a sound one held no `str` of this layout.
+    if s.get(Field::Kind).is_some() && !state_faults(s).is_empty() {
+        return false;
+    }
     if s.target.rules.free_threaded {
         let others = s.get(Field::RefShared).unwrap_or(0) >> 2;
         return s.get(Field::RefLocal) == Some(0) && others == 0;
