@@ -12,7 +12,7 @@ pub const MAX_CALLS: usize = 200;
 /// How deep the model itself may recurse, into code and data together.
 const MAX_DEPTH: usize = 1500;
 /// The room on the machine's stack that so deep a recursion may need.
-pub const STACK_SIZE: usize = 16 << 20;
+const STACK_SIZE: usize = 16 << 20;
 const MAX_ITEMS: usize = 1 << 21;
 const MAX_PRINTED: usize = 1 << 20;
 const MAX_PRINTED_LINES: usize = 100_000;
@@ -21,6 +21,12 @@ const MAX_MEMORY: usize = 224 << 20;
 /// Work is counted and not timed, so a snippet gets the same answer on every machine. A unit takes
 /// about a nanosecond.
 pub const MAX_WORK: u64 = 1_500_000_000;
+
+/// To run code recurses as deep as the code does, and so does merely to free its syntax tree. Not
+/// every thread has the room for that.
+pub fn on_a_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_SIZE, work)
+}
 
 /// What things cost, in units of work.
 pub mod cost {

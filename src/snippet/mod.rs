@@ -139,9 +139,12 @@ impl Snippet {
 
     /// By the words of its code, so that this is known of code that only a real interpreter runs too.
     pub(crate) fn asks_about_memory(&self) -> bool {
-        let Ok(parsed) = ruff_python_parser::parse_module(&self.source.text) else { return true };
-        let words: Vec<&str> =
-            parsed.tokens().iter().map(|token| &self.source.text[token.range()]).collect();
+        let text = &self.source.text;
+        let words: Option<Vec<&str>> = limits::on_a_large_stack(|| {
+            let parsed = ruff_python_parser::parse_module(text).ok()?;
+            Some(parsed.tokens().iter().map(|token| &text[token.range()]).collect())
+        });
+        let Some(words) = words else { return true };
         let is_about_memory = |at: usize| match words[at..] {
             ["is", "None", ..] | ["is", "not", "None", ..] => false,
             ["is" | "getsizeof" | "__sizeof__" | "intern" | "getrefcount", ..]

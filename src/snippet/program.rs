@@ -71,8 +71,7 @@ pub fn execute(
     target: Target,
     listener: &mut dyn Listener,
 ) -> std::result::Result<Outcome, Error> {
-    // The model recurses as deep as the code does, and not every thread has the room for that.
-    stacker::grow(super::limits::STACK_SIZE, || {
+    super::limits::on_a_large_stack(|| {
         let mut program = Program {
             vm: Vm::new(snippet, target, listener),
             uncaught: Vec::new(),

@@ -121,6 +121,7 @@ def test_arguments(wine, linux, exe, arguments):
 DEEP = {
     "brackets": "a = " + "[" * 30_000 + "]" * 30_000,
     "operators": "a = 'q'\nb = a" + "+a" * 30_000,
+    "a notebook's cell": "In [1]:\na = 'q'\nprint(a" + "+a" * 30_000 + ")",
     "endless calls": "def f(s):\n    return ''.join([f(c + '') for c in s])\nf('q')",
     "calls that end": "def f(n):\n    return f(n - 1) + 'q' if n else ''\nprint(len(f(900)))",
     "lists": "a = []\nfor i in range(20000):\n    a = [a]\nprint(a)",

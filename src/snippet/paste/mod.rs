@@ -4,6 +4,8 @@ mod notebook;
 
 use std::ops::Range;
 
+use super::limits::on_a_large_stack;
+
 /// What a pasted session has beside its code.
 #[derive(Clone, Debug)]
 pub struct Session {
@@ -111,7 +113,9 @@ impl Prompt {
         let mut further: Vec<&str> = rest.iter().map_while(|it| self.after_further(it)).collect();
         if further.is_empty() {
             let count = match self {
-                Prompt::IPython if first.trim().is_empty() => notebook::lines_of_code(rest),
+                Prompt::IPython if first.trim().is_empty() => {
+                    on_a_large_stack(|| notebook::lines_of_code(rest))
+                }
                 _ => lines_of_block(first, rest),
             };
             further.extend(&rest[..count]);
