@@ -69,5 +69,7 @@ impl Loop {
 /// The power of the turns with which the bytes grow from one sample to a later one.
 fn power(earlier: Sample, later: Sample) -> f64 {
     let bytes = later.bytes_written as f64 / earlier.bytes_written as f64;
-    bytes.ln() / (later.turns as f64 / earlier.turns as f64).ln()
+    let turns = later.turns as f64 / earlier.turns as f64;
+    // `f64::ln` would make every run of the command load the C library for mathematics.
+    pxfm::log(bytes) / pxfm::log(turns)
 }
