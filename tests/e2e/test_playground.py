@@ -630,3 +630,12 @@ def test_firefox_loads_it_and_types(tmp_path):
             )
     finally:
         firefox.cleanup()
+
+
+def test_it_loads_in_a_browser_that_has_only_atob(open_file, tmp_path):
+    older = tmp_path / "older.html"
+    start = "async function loadModule(base64) {"
+    source = PAGE.read_text(encoding="utf-8")
+    assert source.count(start) == 2, "one in the worker, and one in the page"
+    older.write_text(source.replace(start, f"{start} delete Uint8Array.fromBase64;"), encoding="utf-8")
+    expect(loaded(open_file(older, "#text=héllo")).locator(".answer")).to_contain_text("78 bytes")

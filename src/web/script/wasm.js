@@ -7,12 +7,20 @@
  * @returns {Promise<Exports>}
  */
 export async function loadModule(base64) {
-  const digits = atob(base64);
-  const packed = new Uint8Array(digits.length);
-  for (let at = 0; at < digits.length; at++) packed[at] = digits.charCodeAt(at);
-  const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
-  const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer());
+  const unpacked = new Response(bytesOf(base64)).body?.pipeThrough(new DecompressionStream("gzip"));
+  const headers = { "Content-Type": "application/wasm" };
+  const { instance } = await WebAssembly.instantiateStreaming(new Response(unpacked, { headers }));
   return /** @type {Exports} */ (instance.exports);
+}
+
+/** A browser from before 2025 has only the slower way. @param {string} base64 */
+function bytesOf(base64) {
+  // @ts-expect-error It is newer than the library that the types are checked against.
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
+  const digits = atob(base64);
+  const bytes = new Uint8Array(digits.length);
+  for (let at = 0; at < digits.length; at++) bytes[at] = digits.charCodeAt(at);
+  return bytes;
 }
 
 /**
