@@ -99,7 +99,8 @@ class Paths(Case):
         match = re.match("te.t", texts(1)[0])
         self.assert_counts(audit(match), [match.string, match.re.pattern])
         letters = array.array("w" if "w" in array.typecodes else "u", "text")
-        self.assertEqual([it.nbytes for it in audit([letters, array.array("i", [1])]).unseen], [4 * letters.itemsize])
+        unseen = audit([letters, array.array("i", [1])]).unseen
+        self.assertEqual([it.nbytes for it in unseen], [4 * letters.itemsize])
 
     def test_the_bill_leads_with_the_largest(self):
         bill = audit([Row("x" * 100 + s, [s]) for s in texts(1000)])
