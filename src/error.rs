@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::words::commas;
-
 /// The most characters that one string may have.
-pub const MAX_LENGTH: usize = 1 << 24;
+pub const MAX_LENGTH: usize = 16_777_216;
 
 /// A request that has no answer. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,7 +19,7 @@ pub enum Error {
     #[error("{0}")]
     Unsupported(String),
     /// The string has more than [`MAX_LENGTH`] characters.
-    #[error("the string has more than {} characters, which is the limit", commas(MAX_LENGTH))]
+    #[error("the string has more than 16,777,216 characters, which is the limit")]
     TooLong,
     /// A real interpreter could not be started or gave no answer.
     #[error("{0}")]

@@ -30,51 +30,37 @@
     allow(dead_code, unused_imports, reason = "some serve only a shell")
 )]
 
-mod annotate;
-mod answer;
 #[cfg(feature = "cli")]
 mod cli;
 mod cpython;
-mod dump;
 mod error;
 #[cfg(feature = "cli")]
 mod host;
-mod inspection;
-mod layout;
-mod memory;
+mod inspect;
+mod output;
 #[cfg(feature = "cli")]
 mod python;
-mod reasons;
-mod recipe;
-mod render;
-mod report;
-mod run;
 mod snippet;
 mod summary;
-mod target;
 mod text;
-mod trace;
-mod verdict;
-mod view;
 // Tests always have it, so that plain `cargo test` covers the course.
 #[cfg(any(feature = "web", test))]
 mod web;
-mod words;
 
 /// The command's entry point, which is no part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;
+pub use cpython::layout::Field;
+pub use cpython::memory::{Block, Unknown};
+pub use cpython::targets::{Platform, Target, Version};
 pub use cpython::{Origin, Step};
 pub use error::{Error, Exception, MAX_LENGTH};
-pub use inspection::{FieldValue, Inspection, decode, decode_hex};
-pub use layout::Field;
-pub use memory::{Block, Unknown};
-pub use recipe::Recipe;
-pub use run::Run;
-pub use snippet::{Mode, Snippet};
+pub use inspect::inspection::{FieldValue, Inspection, decode, decode_hex};
+pub use inspect::recipe::Recipe;
+pub use output::view::{Format, Language, Part, View, ViewKind};
+pub use snippet::interpreter::{Mode, Snippet};
+pub use snippet::run::Run;
+pub use snippet::trace::Work;
 pub use summary::{Bill, Change, Kind, Parts, Sharing, Survey, Waste, WhatIf, Widener};
-pub use target::{Platform, Target, Version};
 pub use text::Text;
-pub use trace::Work;
-pub use view::{Format, Language, Part, View, ViewKind};

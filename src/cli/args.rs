@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{ColorChoice, Parser, ValueEnum};
 use clap_complete::Shell;
 
-use crate::view::{Language, Part};
+use crate::output::view::{Language, Part};
 
 const EXAMPLES: &str = "\
 Examples:

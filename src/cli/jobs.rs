@@ -5,14 +5,14 @@ use super::output::Output;
 use super::settings::{Given, Settings, read_whole};
 use super::{complain, player, progress, targets};
 use crate::Error;
-use crate::answer::{Failure, Input, Request, Stream};
-use crate::dump::Pasted;
 use crate::host::dump;
 use crate::host::live::{self, Interpreter};
 use crate::host::survey::add_lines;
-use crate::inspection::Inspection;
-use crate::recipe::Recipe;
-use crate::report::Playback;
+use crate::inspect::dump::Pasted;
+use crate::inspect::inspection::Inspection;
+use crate::inspect::recipe::Recipe;
+use crate::output::answer::{Failure, Input, Request, Stream};
+use crate::output::report::Playback;
 use crate::summary::{Pieces, Survey};
 
 /// Returns false if the answer is no.

@@ -21,9 +21,9 @@ use output::Output;
 use settings::Settings;
 
 use crate::Error;
-use crate::answer::Failure;
-use crate::render::json;
-use crate::snippet::Cause;
+use crate::output::answer::Failure;
+use crate::output::render::json;
+use crate::snippet::interpreter::Cause;
 use crate::text::printable;
 
 const DASH_TIP: &str =

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use anstream::AutoStream;
 use clap::ColorChoice;
 
-use crate::render::Terminal;
+use crate::output::render::Terminal;
 
 pub struct Output {
     stream: BufWriter<AutoStream<StdoutLock<'static>>>,

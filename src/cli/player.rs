@@ -8,9 +8,9 @@ use crossterm::{cursor, execute, queue};
 
 use super::output::Output;
 use crate::Error;
-use crate::answer::Failure;
-use crate::render::Terminal;
-use crate::report::{Page, Piece, Playback};
+use crate::output::answer::Failure;
+use crate::output::render::Terminal;
+use crate::output::report::{Page, Piece, Playback};
 
 const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ this step   ?? uninitialised";
 /// Lines kept for the words, so that the map stays still from step to step.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::host::input::InputSource;
 use crate::host::survey::Progress;
-use crate::words::amount;
+use crate::text::words::amount;
 
 const PAUSE: Duration = Duration::from_millis(300);
 

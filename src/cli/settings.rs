@@ -5,14 +5,14 @@ use super::hints::hints;
 use super::output::Output;
 use super::{targets, values};
 use crate::Error;
-use crate::answer::Stream;
+use crate::cpython::targets::Target;
 use crate::cpython::{Origin, Step};
 use crate::host::input::{Encoding, InputSource, Lines};
-use crate::recipe::{Recipe, Start};
-use crate::snippet::{MAX_SOURCE, Snippet};
-use crate::target::Target;
+use crate::inspect::recipe::{Recipe, Start};
+use crate::output::answer::Stream;
+use crate::output::view::{Format, Moment, View, ViewKind};
+use crate::snippet::interpreter::{MAX_SOURCE, Snippet};
 use crate::text::{Text, check_length};
-use crate::view::{Format, Moment, View, ViewKind};
 
 pub struct Settings {
     pub given: Given,

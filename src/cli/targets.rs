@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::args::Args;
 use crate::Error;
+use crate::cpython::targets::{Platform, Target, Version};
 use crate::host::live::Wanted;
-use crate::target::{Platform, Target, Version};
 
 /// Every chosen release on every chosen platform, and a note if some fail `check`.
 /// What doesn't exist is an error, unless `all` asked for it.

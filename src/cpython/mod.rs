@@ -1,114 +1,21 @@
-//! What CPython does to strings, done again in simulated memory.
+//! The model of CPython. Start with `objects/new.rs`, which is `PyUnicode_New`.
 //!
-//! Start with [`new`], which is `PyUnicode_New`. Every function tells of each thing it does as
-//! it does it, as an [`Event`], so an explanation cannot drift from the bytes. The methods of
-//! `str`, which are built on these, are in `snippet/library`.
+//! | Module | Job |
+//! |---|---|
+//! | [`targets`] | the release, the platform and the build, and the rules in which they differ |
+//! | [`layout`] | the offsets, bit-fields and padding of the C structs |
+//! | [`memory`] | blocks of known and unknown bits, the heap and the allocators |
+//! | [`codecs`] | the conversion between code points and bytes |
+//! | [`objects`] | `PyUnicode_New`, and the operations that use it |
 
-mod append;
-mod bytes;
-mod caches;
 mod codecs;
-mod event;
-mod free;
-mod hash;
-mod intern;
-mod join;
-mod legacy;
-mod list;
-mod new;
-mod origin;
-mod slice;
-mod startup;
-mod step;
+pub(crate) mod layout;
+pub(crate) mod memory;
+mod objects;
+pub(crate) mod targets;
 
 pub(crate) use codecs::{
-    BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_MARK, Writing,
+    BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_MARK,
 };
-pub(crate) use event::{Appended, Event, Fate, Interned, Obstacle, Outcome, TracedEvent};
-pub(crate) use hash::hash_of;
-pub(crate) use list::Array;
-pub use origin::Origin;
-pub(crate) use slice::Stride;
-pub(crate) use startup::Startup;
-pub use step::Step;
-
-use std::sync::Arc;
-
-use crate::layout::Layout;
-use crate::memory::{Heap, PyObject};
-use crate::target::Target;
-use crate::{Error, Exception};
-
-/// Hears each event, with the object as the event left it, unless it was only a decision.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(TracedEvent, Option<&PyObject>);
-
-/// Why there is no result.
-pub(crate) enum Stop {
-    Raised(Exception),
-    Refused(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Refused(error)
-    }
-}
-
-impl From<Exception> for Stop {
-    fn from(exception: Exception) -> Stop {
-        Stop::Raised(exception)
-    }
-}
-
-/// The simulated interpreter.
-pub(crate) struct CPython<'a> {
-    pub target: Target,
-    pub hash_seed: u32,
-    str_layout: Arc<Layout>,
-    bytes_layout: Arc<Layout>,
-    pub heap: Heap,
-    pub listener: Option<Listener<'a>>,
-    /// The singletons are being made, so there are none to return yet.
-    is_starting_up: bool,
-}
-
-impl<'a> CPython<'a> {
-    pub fn new(target: Target, hash_seed: u32, listener: Option<Listener<'a>>) -> CPython<'a> {
-        CPython {
-            target,
-            hash_seed,
-            str_layout: Layout::of(&target).into(),
-            bytes_layout: Layout::of_bytes(&target).into(),
-            heap: Heap::default(),
-            listener,
-            is_starting_up: false,
-        }
-    }
-
-    /// Does some work without telling the listener.
-    pub fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let listener = self.listener.take();
-        let result = work(self);
-        self.listener = listener;
-        result
-    }
-
-    fn decided(&mut self, event: Event) {
-        if let Some(listener) = &mut self.listener {
-            listener(TracedEvent { event, wrote: Vec::new() }, None);
-        }
-    }
-
-    fn did(&mut self, s: &mut PyObject, event: Event) {
-        if let Some(listener) = &mut self.listener {
-            let wrote = s.written.replace(Vec::new()).unwrap_or_default();
-            listener(TracedEvent { event, wrote }, Some(s));
-        }
-    }
-
-    /// `why` is the event, and the rest is CPython's own wording.
-    fn raise(&mut self, why: Event, class: &str, message: impl Into<String>) -> Stop {
-        self.decided(why);
-        Stop::Raised(Exception::new(class, message))
-    }
-}
+pub(crate) use objects::*;
+pub use objects::{Origin, Step};

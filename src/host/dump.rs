@@ -6,7 +6,7 @@ use encoding_rs::UTF_8;
 
 use super::input::InputSource;
 use crate::Error;
-use crate::dump::{MAX_DUMP, Pasted};
+use crate::inspect::dump::{MAX_DUMP, Pasted};
 
 pub fn read(source: &InputSource) -> Result<Pasted, Error> {
     let mut bytes = Vec::new();

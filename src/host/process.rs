@@ -3,11 +3,11 @@
 use serde::Deserialize;
 
 use crate::Error;
-use crate::layout::{Layout, Struct};
-use crate::memory::{
+use crate::cpython::layout::{Layout, Struct};
+use crate::cpython::memory::{
     Block, BlockName, Memory, PyObject, Sizes, Subclass, follow_pointers, read_header,
 };
-use crate::target::{Platform, Target, Version};
+use crate::cpython::targets::{Platform, Target, Version};
 use crate::text::{check_length, printable, quote};
 
 /// What `describe` in `_memory.py` says.

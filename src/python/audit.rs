@@ -9,10 +9,10 @@ use serde_json::json;
 
 use super::{Caller, broken};
 use crate::Error;
-use crate::memory::integer;
+use crate::cpython::memory::integer;
+use crate::cpython::targets::Target;
 use crate::summary::Marks;
 use crate::summary::audit::{Audit, AuditBill, Closing, InDict, Instance, PathId, RealString};
-use crate::target::Target;
 
 /// How many batches may wait. The walk gets ahead in a long list, and the counting catches up later.
 const BACKLOG: usize = 192;

@@ -12,15 +12,15 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::Error;
-use crate::answer::{Failure, Input, Request};
-use crate::dump::faults_of;
+use crate::cpython::memory::Sizes;
+use crate::cpython::targets::Target;
 use crate::host::process::{Description, Located, Process};
-use crate::inspection::{Evidence, Inspection, Observation};
-use crate::memory::Sizes;
+use crate::inspect::dump::faults_of;
+use crate::inspect::inspection::{Evidence, Inspection, Observation};
+use crate::output::answer::{Failure, Input, Request};
+use crate::output::view::{Format, View, ViewKind};
 use crate::summary::audit::{Growth, Totals};
-use crate::target::Target;
 use crate::text::printable;
-use crate::view::{Format, View, ViewKind};
 
 #[derive(Deserialize)]
 struct Opening {

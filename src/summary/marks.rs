@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::target::Target;
+use crate::cpython::targets::Target;
 
 const CELLS: u64 = 512;
 

@@ -6,9 +6,9 @@ use super::Survey;
 use super::bill::{Bill, Kind, Parts, Sharing, Waste, Widener};
 use super::census::{Census, Shape};
 use super::duplicates::{Duplicates, Repeat};
-use crate::layout::Layout;
-use crate::memory::{Allocation, compact_size, compact_struct};
-use crate::target::{DictEntries, Target};
+use crate::cpython::layout::Layout;
+use crate::cpython::memory::{Allocation, compact_size, compact_struct};
+use crate::cpython::targets::{DictEntries, Target};
 use crate::text::{Class, preview};
 
 /// How many culprits and repeated strings a bill names.

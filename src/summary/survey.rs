@@ -8,7 +8,7 @@ use super::duplicates::{Duplicates, KEPT};
 use super::scan::Scanner;
 use crate::Error;
 use crate::text::Text;
-use crate::words::commas;
+use crate::text::words::commas;
 
 /// Many strings, counted by shape, to be priced for any target.
 ///

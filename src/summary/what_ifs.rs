@@ -4,8 +4,8 @@ use super::Survey;
 use super::bill::{Bill, Change, WhatIf};
 use super::census::{Census, Shape};
 use super::price::Prices;
-use crate::memory::{Allocation, bytes_size, compact_size};
-use crate::target::Version;
+use crate::cpython::memory::{Allocation, bytes_size, compact_size};
+use crate::cpython::targets::Version;
 use crate::text::Class;
 
 impl Prices {

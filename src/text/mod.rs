@@ -6,6 +6,7 @@ pub(crate) mod escapes;
 pub(crate) mod mojibake;
 mod show;
 pub(crate) mod unicode;
+pub(crate) mod words;
 
 pub(crate) use appearance::{clusters, columns, graphemes, is_invisible, look, look_alike};
 pub(crate) use show::{

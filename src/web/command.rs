@@ -1,12 +1,12 @@
 //! A request as a command for a POSIX shell.
 
-use crate::answer::{Input, Request};
+use crate::cpython::targets::{Platform, Target, Version};
 use crate::cpython::{Origin, Step};
-use crate::recipe::Recipe;
-use crate::snippet::Snippet;
-use crate::target::{Platform, Target, Version};
+use crate::inspect::recipe::Recipe;
+use crate::output::answer::{Input, Request};
+use crate::output::view::{Moment, View, ViewKind};
+use crate::snippet::interpreter::Snippet;
 use crate::text::{Text, hex_escape, is_printable};
-use crate::view::{Moment, View, ViewKind};
 
 pub fn command(request: &Request) -> String {
     let mut options = target_words(&request.targets);

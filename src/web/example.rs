@@ -1,13 +1,13 @@
 //! Some strings or a snippet, and how they are to be shown.
 
 use crate::Error;
-use crate::answer::{Failure, Input, Request};
+use crate::cpython::targets::{Platform, Target, Version};
 use crate::cpython::{Origin, Step};
-use crate::recipe::Recipe;
-use crate::snippet::{Mode, Snippet, Stop};
-use crate::target::{Platform, Target, Version};
+use crate::inspect::recipe::Recipe;
+use crate::output::answer::{Failure, Input, Request};
+use crate::output::view::{Format, Language, Moment, Part, View, ViewKind};
+use crate::snippet::interpreter::{Mode, Snippet, Stop};
 use crate::text::Text;
-use crate::view::{Format, Language, Moment, Part, View, ViewKind};
 
 #[derive(Clone, Default)]
 pub struct Example {

@@ -6,12 +6,12 @@ use maud::{Markup, html};
 
 use super::example::{Example, Tab};
 use crate::cpython::Step;
-use crate::inspection::Inspection;
-use crate::layout::Layout;
-use crate::memory::{Allocation, Lodging};
-use crate::recipe::Recipe;
+use crate::cpython::layout::Layout;
+use crate::cpython::memory::{Allocation, Lodging};
+use crate::inspect::inspection::Inspection;
+use crate::inspect::recipe::Recipe;
 use crate::text::Text;
-use crate::words::{and, commas};
+use crate::text::words::{and, commas};
 
 /// More figures than this are given as a range.
 const MOST_LISTED: usize = 3;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::command::live_command;
 use super::example::{Example, Tab};
-use crate::snippet::Cause;
+use crate::snippet::interpreter::Cause;
 
 #[derive(Serialize)]
 pub struct NextStep {

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::link::Link;
-use crate::snippet::Snippet;
-use crate::target::{Platform, Target, Version};
+use crate::cpython::targets::{Platform, Target, Version};
+use crate::snippet::interpreter::Snippet;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

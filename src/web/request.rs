@@ -12,7 +12,7 @@ use super::offers::{self, Offers};
 use super::pages;
 use super::suggestion::Suggestion;
 use crate::Error;
-use crate::view::Format;
+use crate::output::view::Format;
 
 #[derive(Deserialize)]
 struct Message {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::example::Example;
-use crate::snippet::{Mode, Snippet};
+use crate::snippet::interpreter::{Mode, Snippet};
 use crate::text::Text;
 
 #[derive(Serialize)]

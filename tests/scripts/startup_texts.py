@@ -1,6 +1,6 @@
 """Write the texts that some CPython has interned by the time that it runs a first line.
 
-    python3 tests/scripts/startup_texts.py PYTHONS >src/cpython/startup_texts.bin
+    python3 tests/scripts/startup_texts.py PYTHONS >src/cpython/objects/startup_texts.bin
 
 PYTHONS is the folder that install-pythons filled. No API lists the intern table, so the memory of a
 waiting interpreter is searched for strings, and it is then asked about each. This needs 64-bit Linux.

@@ -52,7 +52,7 @@ fn each_reason_speaks_for_its_program_and_not_for_the_twin() {
 
 #[test]
 fn every_detector_has_a_case_and_a_line_in_the_manual() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/reasons");
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src/snippet/reasons");
     let mut ids = BTreeSet::new();
     for file in folder.read_dir().unwrap() {
         let code = std::fs::read_to_string(file.unwrap().path()).unwrap();

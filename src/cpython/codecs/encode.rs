@@ -1,8 +1,8 @@
 //! `str.encode`.
 
 use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem};
-use crate::memory::{EncodedCharacter, Encoding};
-use crate::target::Target;
+use crate::cpython::memory::{EncodedCharacter, Encoding};
+use crate::cpython::targets::Target;
 use crate::text::{hex_escape, is_surrogate};
 
 /// How many characters a bytes object remembers, to be drawn beside their bytes.

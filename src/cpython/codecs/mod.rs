@@ -5,7 +5,6 @@ mod encode;
 mod error;
 mod tables;
 
-pub use decode::Writing;
 pub use error::{CodecError, Problem};
 pub use tables::Table;
 use tables::{GB2312, GBK};

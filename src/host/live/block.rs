@@ -2,10 +2,10 @@
 
 use super::Interpreter;
 use crate::Error;
+use crate::cpython::memory::{Allocator, Block, BlockName, Lodging, Pool, PyObject};
 use crate::host::process::Process;
-use crate::inspection::{Build, Inspection};
-use crate::memory::{Allocator, Block, BlockName, Lodging, Pool, PyObject};
-use crate::verdict::{Difference, Verdict};
+use crate::inspect::inspection::{Build, Inspection};
+use crate::inspect::verdict::{Difference, Verdict};
 
 pub struct Visit<'a> {
     python: &'a mut Interpreter,

@@ -13,10 +13,10 @@ use super::system::{LentStreams, lend_streams};
 use super::{Interpreter, Wanted};
 use crate::Error;
 use crate::host::process::Located;
-use crate::reasons::RealCodecError;
-use crate::snippet::{OutputLine, Prompt, Refusal, Snippet};
+use crate::snippet::interpreter::{OutputLine, Prompt, Refusal, Snippet};
+use crate::snippet::reasons::RealCodecError;
+use crate::snippet::trace::Scene;
 use crate::text::printable;
-use crate::trace::Scene;
 
 const MOST_OUTPUT_MIB: u64 = 64;
 /// How often the limits are checked.

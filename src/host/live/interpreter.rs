@@ -11,11 +11,11 @@ use super::Wanted;
 use super::child::{Child, Purpose};
 use crate::Error;
 use crate::cpython::Step;
+use crate::cpython::targets::Target;
 use crate::host::process::{Description, Located, Process};
-use crate::recipe::{Recipe, Start};
-use crate::target::Target;
+use crate::inspect::recipe::{Recipe, Start};
+use crate::inspect::verdict::Verdict;
 use crate::text::{Text, printable, quote};
-use crate::verdict::Verdict;
 
 pub struct Interpreter {
     pub(super) name: String,

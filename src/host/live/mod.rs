@@ -18,10 +18,10 @@ pub use wanted::Wanted;
 use super::process::{Located, Process};
 
 use crate::cpython::Step;
-use crate::inspection::{Evidence, Inspection};
-use crate::layout::Field;
-use crate::memory::{PyObject, Unknown};
-use crate::recipe::Recipe;
+use crate::cpython::layout::Field;
+use crate::cpython::memory::{PyObject, Unknown};
+use crate::inspect::inspection::{Evidence, Inspection};
+use crate::inspect::recipe::Recipe;
 use crate::text::printable;
 use crate::{Error, Exception};
 

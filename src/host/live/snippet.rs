@@ -6,16 +6,16 @@ use std::collections::HashSet;
 
 use super::execution::{Call, Execution, Raised, RealObject};
 use super::{Interpreter, Wanted};
+use crate::cpython::layout::{Field, Struct};
+use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
 use crate::host::process::{Located, Process};
-use crate::inspection::Inspection;
-use crate::layout::{Field, Struct};
-use crate::memory::{Block, BlockName, PyObject, Unknown};
-use crate::reasons::of_real_run;
-use crate::run::Run;
-use crate::snippet::{OutputLine, Snippet, Uncaught};
+use crate::inspect::inspection::Inspection;
+use crate::inspect::verdict::{Difference, Verdict};
+use crate::snippet::interpreter::{OutputLine, Snippet, Uncaught};
+use crate::snippet::reasons::of_real_run;
+use crate::snippet::run::Run;
+use crate::snippet::trace::{self, Content, Item, NamedObject, Scene};
 use crate::text::{check_length, printable};
-use crate::trace::{self, Content, Item, NamedObject, Scene};
-use crate::verdict::{Difference, Verdict};
 use crate::{Error, Exception};
 
 pub fn run(wanted: &Wanted, snippet: &Snippet) -> Result<Run, Error> {

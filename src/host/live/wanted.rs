@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::target::{Platform, Target, Version};
+use crate::cpython::targets::{Platform, Target, Version};
 
 /// What isn't given is left to the interpreter that is found.
 #[derive(Debug)]

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::paths::{Entry, Place};
+use crate::cpython::targets::Target;
 use crate::summary::price::Prices;
-use crate::target::Target;
 
 /// A saving is worth advice from this many bytes, and from this share of all the strings.
 const LEAST_BYTES: u64 = 1000;

@@ -4,7 +4,7 @@ use pulldown_cmark::HeadingLevel;
 
 use super::sections::{Section, sections};
 use super::{Code, Course, Lesson, Mistake, Part, Prose, Question, Settings};
-use crate::words::commas;
+use crate::text::words::commas;
 
 /// The most bytes that a course may have.
 const MAX_SIZE: usize = 200_000;

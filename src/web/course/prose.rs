@@ -7,9 +7,9 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::Mistake;
 use crate::Error;
-use crate::report::glossary::{TERMS, terms_in};
-use crate::snippet::Snippet;
-use crate::target::{Platform, Target, Version};
+use crate::cpython::targets::{Platform, Target, Version};
+use crate::output::report::glossary::{TERMS, terms_in};
+use crate::snippet::interpreter::Snippet;
 use crate::text::printable;
 
 /// Some Markdown, and the line of the file on which it starts.

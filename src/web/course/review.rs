@@ -2,7 +2,7 @@
 
 use super::{Answer, Course, Mistake, Question, Variant, Writer};
 use crate::Error;
-use crate::target::Version;
+use crate::cpython::targets::Version;
 
 /// Of each question, this many variants are tried.
 const VARIANTS_TRIED: usize = 30;

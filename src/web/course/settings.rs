@@ -2,10 +2,10 @@
 
 use super::Mistake;
 use crate::cpython::Step;
-use crate::snippet::Mode;
-use crate::target::Version;
+use crate::cpython::targets::Version;
+use crate::output::view::Part;
+use crate::snippet::interpreter::Mode;
 use crate::text::quote;
-use crate::view::Part;
 use crate::web::example::Tab;
 
 #[derive(Debug, Default)]

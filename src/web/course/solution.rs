@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::{Ask, Picture, Question, Variant};
 use crate::Error;
-use crate::run::Run;
-use crate::snippet::{OutputLine, Uncaught};
-use crate::target::{Platform, Target, Version};
+use crate::cpython::targets::{Platform, Target, Version};
+use crate::snippet::interpreter::{OutputLine, Uncaught};
+use crate::snippet::run::Run;
 use crate::text::{Text, hex_escape, printable, quote};
 use crate::web::example::{Example, Tab, snippet};
 

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::score::Score;
 use super::{Context, letter};
+use crate::text::words::count;
 use crate::web::course::{Lesson, Outcome, Question, Writer};
-use crate::words::count;
 
 pub fn end(context: &Context) -> Markup {
     let score = Score::of(context);

@@ -19,8 +19,8 @@ pub use worksheet::{answer_key, worksheet};
 use super::course::{Answer, Course, Lesson, Progress, Question, Variant};
 use super::link::{Href, Link, Place};
 use super::offers;
-use crate::snippet::Mode;
-use crate::target::Version;
+use crate::cpython::targets::Version;
+use crate::snippet::interpreter::Mode;
 use crate::text::{printable, shorten};
 
 /// What every page needs.

@@ -4,10 +4,10 @@ use maud::{Markup, PreEscaped, html};
 use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::output::view::Format;
+use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, Text};
-use crate::view::Format;
 use crate::web::course::{Picture, Question, Solution};
-use crate::words::{commas, count, spaced_hex};
 
 /// A string has tiles for this many code points.
 const MOST_TILES: usize = 24;

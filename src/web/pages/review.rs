@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::{answer, letter};
-use crate::target::Version;
+use crate::cpython::targets::Version;
+use crate::text::words::count;
 use crate::web::course::{Course, Mistake, Review, Writer};
-use crate::words::count;
 
 /// More mistakes than this are counted, and not listed.
 const MOST_MISTAKES: usize = 50;

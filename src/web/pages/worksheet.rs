@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::picture::picture;
 use super::{Context, answer, code, letter};
-use crate::snippet::Mode;
+use crate::snippet::interpreter::Mode;
 use crate::web::course::{Ask, Course, Lesson, Progress, Question, Writer};
 use crate::web::link::Link;
 

@@ -1,0 +1,437 @@
+//! A `str` or a `bytes` in memory: blocks of bytes, read and written through the layout.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Allocation, Block, BlockName, Buffer, Metadata, Unknown, bits_of, integer};
+use crate::cpython::layout::{Field, Layout, SSTATE_INTERNED_IMMORTAL, Slot, Struct};
+use crate::cpython::targets::{Immortality, Target};
+use crate::text::{Class, Widest};
+
+/// Some bits of one block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BitRange {
+    pub block: BlockName,
+    pub bits: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PyObject {
+    pub target: Target,
+    pub layout: Arc<Layout>,
+    /// The C type of the object block.
+    pub structure: Struct,
+    /// The C type of its characters, by size. `state.kind` says the same once it is written.
+    pub char_size: usize,
+    /// The object block, then the others in the order of their names.
+    blocks: Vec<Block>,
+    pub meta: Metadata,
+    /// What was written since this list was last taken, if anything is tracing the object.
+    pub written: Option<Vec<BitRange>>,
+}
+
+/// Reading.
+impl PyObject {
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    pub fn block(&self, name: BlockName) -> Option<&Block> {
+        self.blocks.iter().find(|block| block.name == name)
+    }
+
+    pub fn head(&self) -> &Block {
+        &self.blocks[0]
+    }
+
+    /// The struct alone, which is small however long the text is.
+    pub fn header(&self) -> PyObject {
+        let blocks = Vec::from_iter(self.head().prefix(self.header_size()));
+        PyObject { blocks, written: None, ..self.clone() }
+    }
+
+    pub fn is_bytes(&self) -> bool {
+        self.structure == Struct::Bytes
+    }
+
+    pub fn hash_field(&self) -> Field {
+        if self.is_bytes() { Field::BytesHash } else { Field::Hash }
+    }
+
+    pub fn is_subclass(&self) -> bool {
+        self.meta.subclass.is_some()
+    }
+
+    /// The field that counts references, or that counts the owning thread's.
+    pub fn refcount_field(&self) -> Field {
+        if self.target.rules.free_threaded { Field::RefLocal } else { Field::Refcnt }
+    }
+
+    /// Whether `slot` lies in the first word, which the allocator takes for its list of free blocks.
+    pub fn is_under_link(&self, slot: &Slot) -> bool {
+        let begins_block = !self.target.is_debug() && !self.is_subclass();
+        self.meta.is_freed && begins_block && slot.offset() < self.target.word()
+    }
+
+    pub fn header_size(&self) -> usize {
+        self.layout.size_of(self.structure)
+    }
+
+    pub fn slot(&self, field: Field) -> Option<&Slot> {
+        self.layout.slot(self.structure, field)
+    }
+
+    pub fn read(&self, slot: &Slot) -> Result<i128, Unknown> {
+        let value = i128::from(self.head().read(&slot.bits)?);
+        let is_negative = slot.is_signed() && value >> (slot.bits.len() - 1) == 1;
+        Ok(if is_negative { value - (1 << slot.bits.len()) } else { value })
+    }
+
+    /// A field's value or why it is unknown, if this object has the field.
+    pub fn value(&self, field: Field) -> Option<Result<i128, Unknown>> {
+        Some(self.read(self.slot(field)?))
+    }
+
+    /// A field's value, if this object has the field and its value is known.
+    pub fn get(&self, field: Field) -> Option<i128> {
+        self.value(field)?.ok()
+    }
+
+    /// Whether a flag is 1 or a pointer is not NULL.
+    pub fn is_set(&self, field: Field) -> bool {
+        matches!(self.value(field), Some(Ok(1..) | Err(Unknown::Address)))
+    }
+
+    /// A length field. A dump may hold anything there, so it is kept where sums can't overflow.
+    pub fn count(&self, field: Field) -> u64 {
+        self.get(field).unwrap_or(0).clamp(0, 1 << 58) as u64
+    }
+
+    pub fn length(&self) -> usize {
+        if let Some(sizes) = &self.meta.wiped {
+            return (sizes.data / sizes.terminator.max(1)) as usize;
+        }
+        self.count(if self.is_bytes() { Field::Size } else { Field::Length }) as usize
+    }
+
+    pub fn kind(&self) -> usize {
+        if self.is_bytes() {
+            1
+        } else if self.meta.wiped.is_some() {
+            self.char_size
+        } else {
+            self.count(Field::Kind) as usize
+        }
+    }
+
+    /// The class that `kind` and `ascii` declare.
+    pub fn class(&self) -> Class {
+        match self.kind() {
+            4 => Class::Ucs4,
+            2 => Class::Ucs2,
+            _ => {
+                if self.is_set(Field::Ascii) {
+                    Class::Ascii
+                } else {
+                    Class::Latin1
+                }
+            }
+        }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.meta.wiped.is_some() || self.get(Field::Ready) != Some(0)
+    }
+
+    /// CPython's own test, which leaves room for counts that an old extension has moved.
+    pub fn is_immortal(&self) -> bool {
+        if self.meta.is_freed {
+            return false;
+        }
+        if self.target.rules.free_threaded {
+            return self.get(Field::RefLocal) == Some(0xffff_ffff);
+        }
+        let count = self.get(Field::Refcnt).unwrap_or(0);
+        match (self.target.rules.immortality, self.target.word()) {
+            (Immortality::None, _) => false,
+            (_, 8) => count & 0x8000_0000 != 0,
+            (Immortality::SaturatedCount, _) => count == 0x3fff_ffff,
+            (Immortality::Flagged, _) => count >= 0x4000_0000,
+        }
+    }
+
+    /// Whether a pointer that is not NULL leads to the string's own characters.
+    pub fn shares_data(&self, pointer: Field) -> bool {
+        match pointer {
+            Field::Utf8 => self.is_set(Field::Ascii),
+            Field::Wstr => self.kind() == self.target.machine().wchar,
+            _ => false,
+        }
+    }
+
+    /// The block that a pointer leads into.
+    pub fn destination(&self, pointer: Field) -> Option<BlockName> {
+        if !self.is_set(pointer) || self.meta.wiped.is_some() {
+            return None;
+        }
+        if self.shares_data(pointer) {
+            return Some(self.data_block());
+        }
+        match pointer {
+            Field::Data => Some(BlockName::Data),
+            Field::Utf8 => Some(BlockName::Utf8),
+            Field::Wstr => Some(BlockName::Wstr),
+            _ => None,
+        }
+    }
+
+    /// The pointers that lead to a block of their own, each with that block.
+    pub fn owned_blocks(&self) -> impl Iterator<Item = (Field, BlockName)> {
+        let own = [Field::Data, Field::Utf8, Field::Wstr].into_iter();
+        let own = own.filter(|pointer| !self.shares_data(*pointer));
+        own.filter_map(|pointer| Some((pointer, self.destination(pointer)?)))
+    }
+
+    /// The block that holds the characters of a ready string.
+    pub fn data_block(&self) -> BlockName {
+        if self.structure == Struct::Unicode { BlockName::Data } else { BlockName::Object }
+    }
+
+    pub fn buffer(&self, name: BlockName) -> Option<Buffer<'_>> {
+        let (block, (start, unit)) = (self.block(name)?, self.buffer_shape(name));
+        (block.size() > start).then_some(Buffer { block, start, unit, is_bytes: self.is_bytes() })
+    }
+
+    /// Where the characters are kept, written or not.
+    pub fn text_buffer(&self) -> Option<Buffer<'_>> {
+        self.buffer(if self.is_ready() { self.data_block() } else { BlockName::Wstr })
+    }
+
+    /// Where the text is, if it is there to be read.
+    pub fn text(&self) -> Option<Buffer<'_>> {
+        self.text_buffer().filter(|buffer| buffer.is_filled() && !self.meta.is_unfilled)
+    }
+
+    /// The text's code points, or none if it isn't there.
+    pub fn points(&self) -> impl Iterator<Item = u32> + Clone {
+        self.text().into_iter().flat_map(Buffer::points)
+    }
+
+    /// The stored bytes of the text, without the terminator.
+    pub fn data(&self) -> &[u8] {
+        self.text().map_or(&[], Buffer::bytes)
+    }
+
+    /// The code points of a ready string, all at once.
+    pub fn code_points(&self) -> Vec<u32> {
+        let big_endian = self.target.machine().big_endian;
+        match self.char_size {
+            1 => self.data().iter().map(|byte| u32::from(*byte)).collect(),
+            size => self.data().chunks(size).map(|unit| integer(unit, big_endian) as u32).collect(),
+        }
+    }
+
+    /// `PyUnicode_READ_CHAR`.
+    pub fn point_at(&self, index: usize) -> u32 {
+        let (start, unit) = self.buffer_shape(self.data_block());
+        self.block(self.data_block()).map_or(0, |block| block.unit_at(start + index * unit, unit))
+    }
+
+    pub fn has_text_of(&self, other: &PyObject) -> bool {
+        self.kind() == other.kind()
+            && self.text().map(Buffer::bytes) == other.text().map(Buffer::bytes)
+    }
+
+    /// The index and code point of the first character that forces the string's class.
+    pub fn decides(&self) -> Option<(usize, u32)> {
+        Class::of(self.widest()?.point).first_among(self.points())
+    }
+
+    pub fn widest(&self) -> Option<Widest> {
+        Widest::of(self.points())
+    }
+
+    /// Where a block's characters start, and the size of each.
+    fn buffer_shape(&self, name: BlockName) -> (usize, usize) {
+        match name {
+            BlockName::Object => (self.header_size(), self.char_size),
+            BlockName::Data => (0, self.char_size),
+            BlockName::Utf8 => (0, 1),
+            BlockName::Wstr => (0, self.target.machine().wchar),
+        }
+    }
+}
+
+/// Writing. A field that this struct lacks on this target is passed over, as by an `#if`.
+impl PyObject {
+    pub fn new(
+        target: Target,
+        layout: Arc<Layout>,
+        structure: Struct,
+        char_size: usize,
+        head: Block,
+    ) -> PyObject {
+        PyObject {
+            target,
+            layout,
+            structure,
+            char_size,
+            blocks: vec![head],
+            meta: Metadata::default(),
+            written: None,
+        }
+    }
+
+    /// An object as its own bytes describe it. `head` holds at least the whole struct.
+    pub fn found(target: Target, structure: Struct, head: Block) -> PyObject {
+        let layout = if structure == Struct::Bytes {
+            Layout::of_bytes(&target)
+        } else {
+            Layout::of(&target)
+        };
+        let mut s = PyObject::new(target, layout.into(), structure, 0, head);
+        s.char_size = s.kind();
+        // Before there was a bit for it, a static string started with a count of 999,999,999.
+        let has_huge_count = s.count(Field::Refcnt) > 900_000_000;
+        let looks_static =
+            has_huge_count && s.get(Field::Interned) != Some(SSTATE_INTERNED_IMMORTAL);
+        let by_count = target.rules.singletons_are_static && looks_static;
+        s.meta.is_static = s.get(Field::Static).map_or(by_count, |bit| bit == 1);
+        s.meta.is_singleton = s.meta.is_static && s.length() <= 1;
+        s
+    }
+
+    pub fn set(&mut self, field: Field, value: impl TryInto<i128>) {
+        if let (Some(bits), Ok(value)) = (self.begin_write(field), value.try_into()) {
+            self.blocks[0].write(&bits, value as u64);
+        }
+    }
+
+    pub fn forget(&mut self, field: Field, why: Unknown) {
+        if let Some(bits) = self.begin_write(field) {
+            self.blocks[0].forget(&bits, why);
+        }
+    }
+
+    /// Records that the allocator has written to these bytes of the object.
+    pub fn forget_bytes(&mut self, bytes: Range<usize>) {
+        if !bytes.is_empty() {
+            self.wrote(BlockName::Object, bits_of(bytes.clone()));
+            self.blocks[0].forget_bytes(bytes);
+        }
+    }
+
+    /// `memset`, over the whole object.
+    pub fn fill_bytes(&mut self, filler: u8) {
+        let filling = vec![filler; self.head().size()];
+        let bits = self.blocks[0].write_bytes(0, &filling);
+        self.wrote(BlockName::Object, bits);
+    }
+
+    pub fn forget_ownership(&mut self) {
+        Field::OWNERSHIP.into_iter().for_each(|field| self.forget(field, Unknown::History));
+    }
+
+    /// Stores an address, which differs from process to process.
+    pub fn point(&mut self, pointer: Field) {
+        self.forget(pointer, Unknown::Address);
+    }
+
+    /// Points a cache at the string's own characters, or else empties it.
+    pub fn share(&mut self, pointer: Field, length: Field, is_sharing: bool) {
+        if is_sharing {
+            self.point(pointer);
+            self.set(length, self.length());
+        } else {
+            self.set(pointer, 0);
+            self.set(length, 0);
+        }
+    }
+
+    /// Stores elements in a block's buffer from `index` on.
+    pub fn store(&mut self, name: BlockName, index: usize, values: impl IntoIterator<Item = u32>) {
+        let (start, unit) = self.buffer_shape(name);
+        if let Some(block) = self.block_mut(name) {
+            let bits = block.write_units(start + index * unit, unit, values);
+            self.wrote(name, bits);
+        }
+    }
+
+    /// Copies the characters of `from` to `index` on: by `memcpy`, if both have one kind.
+    pub fn copy(&mut self, index: usize, from: &PyObject) {
+        match from.text() {
+            Some(text) if text.unit == self.char_size => self.store_bytes(index, text.bytes()),
+            _ => self.store(self.data_block(), index, from.points()),
+        }
+    }
+
+    /// Stores characters from `index` on, given as the bytes that this kind keeps them in.
+    pub fn store_bytes(&mut self, index: usize, bytes: &[u8]) {
+        let name = self.data_block();
+        let (start, unit) = self.buffer_shape(name);
+        if let Some(block) = self.block_mut(name) {
+            let bits = block.write_bytes(start + index * unit, bytes);
+            self.wrote(name, bits);
+        }
+    }
+
+    /// Allocates a block with room for `length` elements, and terminates it.
+    pub fn add_buffer(&mut self, name: BlockName, length: usize) {
+        self.attach(Block::uninitialised(name, 0, self.target.machine().big_endian));
+        self.resize_buffer(name, length);
+    }
+
+    /// Reallocates a block to hold `length` elements, and terminates it.
+    pub fn resize_buffer(&mut self, name: BlockName, length: usize) {
+        let (start, unit) = self.buffer_shape(name);
+        if let Some(block) = self.block_mut(name) {
+            block.resize(start + (length + 1) * unit);
+        }
+        self.store(name, length, [0]);
+    }
+
+    /// Notes what `realloc` does with the object's `block` for its new size. Returns whether the
+    /// address stays, if that can be known.
+    pub fn reallocate(&mut self, block: Allocation) -> Option<bool> {
+        let (block, stays) = block.resized(&self.target, self.head().size() as u64);
+        self.meta.block = Some(block);
+        stays
+    }
+
+    pub fn attach(&mut self, block: Block) {
+        self.detach(block.name);
+        self.blocks.push(block);
+        self.blocks.sort_by_key(|block| block.name);
+    }
+
+    pub fn detach(&mut self, name: BlockName) -> Option<Block> {
+        let position = self.blocks.iter().position(|block| block.name == name)?;
+        Some(self.blocks.remove(position))
+    }
+
+    /// Sets to 0 every bit of the header that nothing has written, as zeroed memory has it.
+    pub fn zero_the_rest(&mut self) {
+        for bit in bits_of(0..self.header_size()).map(|bit| bit..bit + 1) {
+            if self.head().why_unknown(&bit) == Some(Unknown::Uninitialised) {
+                self.blocks[0].write(&bit, 0);
+            }
+        }
+        self.wrote(BlockName::Object, bits_of(0..self.header_size()));
+    }
+
+    fn wrote(&mut self, block: BlockName, bits: Range<usize>) {
+        if let Some(written) = &mut self.written {
+            written.push(BitRange { block, bits });
+        }
+    }
+
+    fn begin_write(&mut self, field: Field) -> Option<Range<usize>> {
+        let bits = self.slot(field)?.bits.clone();
+        self.wrote(BlockName::Object, bits.clone());
+        Some(bits)
+    }
+
+    fn block_mut(&mut self, name: BlockName) -> Option<&mut Block> {
+        self.blocks.iter_mut().find(|block| block.name == name)
+    }
+}

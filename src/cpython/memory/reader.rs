@@ -1,0 +1,58 @@
+//! The one way from memory to a `str`, be it the model's heap, a live interpreter or a dump.
+
+use super::{Block, BlockName, PyObject, Sizes};
+use crate::Error;
+use crate::cpython::layout::{Field, Layout, Struct};
+use crate::cpython::targets::Target;
+
+/// Somewhere that holds an object, and perhaps what it points to.
+pub trait Memory {
+    /// The first `size` bytes of a block, if they are here. `pointer` is the address that led to
+    /// it: none for the object itself, and none in the model, where no address is known.
+    fn fetch(
+        &mut self,
+        block: BlockName,
+        pointer: Option<u64>,
+        size: usize,
+    ) -> Result<Option<Block>, Error>;
+}
+
+/// The struct. Every `str` begins with a `PyASCIIObject`, whose bits say how much follows.
+pub fn read_header(memory: &mut impl Memory, target: Target) -> Result<Option<PyObject>, Error> {
+    let layout = Layout::of(&target);
+    let mut read = |structure| {
+        let head = memory.fetch(BlockName::Object, None, layout.size_of(structure))?;
+        Ok(head.map(|head| PyObject::found(target, structure, head)))
+    };
+    let Some(start) = read(Struct::Ascii)? else { return Ok(None) };
+    match (start.is_set(Field::Compact), start.is_set(Field::Ascii)) {
+        (true, true) => Ok(Some(start)),
+        (true, false) => read(Struct::Compact),
+        (false, _) => read(Struct::Unicode),
+    }
+}
+
+/// Gives a struct its characters, and the blocks behind `data`, `utf8` and `wstr`.
+/// It asks for no byte that the string doesn't own.
+pub fn follow_pointers(memory: &mut impl Memory, mut s: PyObject) -> Result<PyObject, Error> {
+    let sizes = Sizes::of(&s);
+    let characters = sizes.data + sizes.terminator;
+    let size = |block| match block {
+        BlockName::Object => sizes.header + characters,
+        BlockName::Data => characters,
+        BlockName::Utf8 => sizes.utf8,
+        BlockName::Wstr => sizes.wstr,
+    };
+    let mut wanted: Vec<_> = s.owned_blocks().map(|(at, block)| (block, s.get(at))).collect();
+    if s.structure != Struct::Unicode {
+        wanted.push((BlockName::Object, None));
+    }
+    wanted.retain(|(block, _)| *block != s.data_block() || matches!(s.kind(), 1 | 2 | 4));
+    for (block, pointer) in wanted {
+        let Ok(size) = usize::try_from(size(block)) else { continue };
+        if let Some(block) = memory.fetch(block, pointer.map(|at| at as u64), size)? {
+            s.attach(block);
+        }
+    }
+    Ok(s)
+}

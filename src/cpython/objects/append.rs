@@ -1,0 +1,105 @@
+//! `left + right`: `PyUnicode_Concat` always copies, and `PyUnicode_Append` tries not to.
+
+use super::{Appended, CPython, Event, Obstacle, Stop};
+use crate::cpython::layout::{Field, Struct};
+use crate::cpython::memory::{BlockName, Metadata, PyObject, Ref, Sizes};
+use crate::text::check_length;
+
+impl CPython<'_> {
+    /// `PyUnicode_Append`, if the bytecode `may_resize`, and else `PyUnicode_Concat`.
+    pub fn add(
+        &mut self,
+        left: Ref,
+        right: &Ref,
+        may_resize: bool,
+    ) -> Result<(Ref, Appended), Stop> {
+        let old = left.get();
+        let tail = right.get();
+        let is_plain = !old.is_subclass() || self.target.rules.concat_copies_subclass_first;
+        if old.length() == 0 && is_plain {
+            return Ok((right.clone(), Appended::LeftWasEmpty));
+        }
+        if tail.length() == 0 && !old.is_subclass() {
+            return Ok((left.clone(), Appended::RightWasEmpty));
+        }
+        let length = old.length() + tail.length();
+        check_length(length)?;
+
+        let class = old.class().max(tail.class());
+        let obstacle = obstacle(&left, &tail);
+        drop((old, tail));
+        let obstacle = match (obstacle, may_resize) {
+            (None, true) => {
+                let stays = self.resize(&mut left.edit(), &right.get());
+                return Ok((left, Appended::Resized { stays }));
+            }
+            // The old string is about to be freed. To reuse its bytes spares the model the copy.
+            (None, false) if self.listener.is_none() => {
+                self.resize(&mut left.edit(), &right.get());
+                left.edit().meta = Metadata::default();
+                return Ok((left.recycle(), Appended::Copied(Obstacle::NotAsked)));
+            }
+            (_, false) => Obstacle::NotAsked,
+            (Some(obstacle), true) => obstacle,
+        };
+        self.decided(Event::MustCopy(obstacle));
+        let copy = self.unicode_new(length as i128, class.maxchar())?;
+        if length > 0 {
+            copy.edit().copy(0, &left.get());
+            copy.edit().copy(left.get().length(), &right.get());
+            self.filled(&mut copy.edit());
+        }
+        Ok((copy, Appended::Copied(obstacle)))
+    }
+
+    /// `realloc`, and then the tail. Returns whether the object stays where it was, if that is known.
+    fn resize(&mut self, s: &mut PyObject, tail: &PyObject) -> Option<bool> {
+        let old_length = s.length();
+        let length = s.length() + tail.length();
+        let block = Sizes::object_block(s);
+        s.resize_buffer(s.data_block(), length);
+        s.copy(old_length, tail);
+        s.set(Field::Length, length);
+
+        // A cache with a block of its own would now be out of date.
+        s.detach(BlockName::Utf8);
+        if s.is_set(Field::Utf8) {
+            s.share(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
+        }
+        if s.structure == Struct::Unicode && s.is_set(Field::Wstr) || s.shares_data(Field::Wstr) {
+            s.resize_buffer(BlockName::Wstr, length);
+            s.set(Field::WstrLength, length);
+        } else if s.detach(BlockName::Wstr).is_some() {
+            s.set(Field::Wstr, 0);
+            if self.target.rules.resize_resets_wstr_length {
+                s.set(Field::WstrLength, 0);
+            }
+        }
+        // Only the characters of a legacy string move.
+        if s.structure == Struct::Unicode { Some(true) } else { s.reallocate(block) }
+    }
+}
+
+/// The reason that `left` can't be changed where it is, if there is one.
+fn obstacle(left: &Ref, tail: &PyObject) -> Option<Obstacle> {
+    let s = left.get();
+    let (from, to) = (s.class().kind(), tail.class().kind());
+    let culprit = || tail.class().first_among(tail.points()).map_or(0, |(_, point)| point);
+    Some(if s.is_subclass() {
+        Obstacle::Subclass
+    } else if to > from {
+        Obstacle::Wider { point: culprit(), from, to }
+    } else if tail.class() > s.class() {
+        Obstacle::NotAscii { point: culprit() }
+    } else if s.meta.is_singleton {
+        Obstacle::Singleton
+    } else if s.is_set(Field::Interned) {
+        Obstacle::Interned
+    } else if left.count() > 1 {
+        Obstacle::Shared
+    } else if s.get(Field::Hash) != Some(-1) {
+        Obstacle::Hashed
+    } else {
+        return None;
+    })
+}

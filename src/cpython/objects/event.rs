@@ -1,0 +1,162 @@
+//! Everything that the interpreter can decide or do. `report/narration.rs` puts it into words.
+
+use std::ops::Range;
+
+use super::Step;
+use crate::cpython::layout::{Field, Struct};
+use crate::cpython::memory::{Allocation, BitRange, BlockName};
+use crate::text::Class;
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Scanned { length: usize, class: Class, decides: Option<(usize, u32)> },
+    ReturnedSingleton { is_empty: bool },
+
+    CalledNew { size: i128, maxchar: u32 },
+    ChoseKind { maxchar: u32, kind: usize, structure: Struct, is_sharing: bool },
+    InvalidMaxchar(u32),
+    NegativeSize,
+    CheckedOverflow { size: i128, struct_size: usize, kind: usize, most: i128 },
+    TooLarge,
+    AddedUp { struct_size: usize, size: usize, kind: usize, request: usize },
+    Allocated { request: usize },
+    WroteObjectHeader { is_subclass: bool },
+    WroteLength(usize),
+    WroteHash,
+    WroteState(Vec<(Field, u64)>),
+    WroteTerminator { size: usize, kind: usize },
+    WroteCache { pointer: Field, is_sharing: bool },
+    Poisoned,
+    CopiedCharacters { length: usize, kind: usize },
+
+    KeptAsConstant,
+    LeftUninterned,
+    InternedConstant { is_name_like: bool, result: Interned },
+
+    CalledSubclass,
+    AllocatedInstance { size: usize },
+    CopiedLengthAndHash,
+    AllocatedData { length: usize, kind: usize },
+
+    CalledLegacy,
+    WroteLegacyHeader,
+    FilledWstr,
+    ReadiedFirst(Outcome),
+
+    MustCopy(Obstacle),
+    HasSurrogate,
+    CannotInternSubclass,
+    Then(Step, Outcome),
+}
+
+/// What a step did.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Hashed { seed: u32 },
+    HashedAlready,
+    Interned(Interned),
+    Utf8IsTheData,
+    Utf8Already,
+    Utf8Cached { size: u64 },
+    WstrIsTheData,
+    WstrAlready,
+    WstrCached { has_pairs: bool },
+    Readied { class: Class, is_sharing: bool },
+    ReadyAlready,
+    Appended { how: Appended, lost: Vec<Field>, has_stale_wstr: bool },
+    Released(Fate),
+}
+
+/// What becomes of a string when a variable lets go of it.
+#[derive(Clone, Debug)]
+pub enum Fate {
+    Immortal,
+    Singleton,
+    /// The code in which it is a literal has a reference too.
+    HeldByCode,
+    /// The interpreter may have had it interned, and may hold it too.
+    Unknown,
+    /// `owned` has the pointers whose blocks went with it.
+    Freed {
+        allocation: Allocation,
+        owned: Vec<Field>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interned {
+    Already,
+    /// The table had an equal string, and gave that.
+    Found,
+    Mortal,
+    Immortal,
+    Static,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Appended {
+    LeftWasEmpty,
+    RightWasEmpty,
+    /// Whether `realloc` kept the address, if that can be known.
+    Resized {
+        stays: Option<bool>,
+    },
+    Copied(Obstacle),
+}
+
+/// Why a string can't grow where it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Subclass,
+    Wider {
+        point: u32,
+        from: usize,
+        to: usize,
+    },
+    NotAscii {
+        point: u32,
+    },
+    Singleton,
+    Interned,
+    Shared,
+    Hashed,
+    /// The bytecode calls `PyUnicode_Concat`, which always copies.
+    NotAsked,
+}
+
+/// An event, and what it wrote.
+#[derive(Clone, Debug)]
+pub struct TracedEvent {
+    pub event: Event,
+    pub wrote: Vec<BitRange>,
+}
+
+impl Outcome {
+    /// For an append that appended something: whether the string was resized, and not replaced.
+    pub fn in_place(&self) -> Option<bool> {
+        match self {
+            Outcome::Appended { how: Appended::RightWasEmpty, .. } => None,
+            Outcome::Appended { how, .. } => Some(matches!(how, Appended::Resized { .. })),
+            _ => None,
+        }
+    }
+}
+
+impl TracedEvent {
+    /// The bytes that hold what was written, with neighbours joined.
+    pub fn bytes_written(&self) -> Vec<(BlockName, Range<usize>)> {
+        let spans = self.wrote.iter().filter(|span| !span.bits.is_empty());
+        let mut runs: Vec<_> = spans
+            .map(|span| (span.block, span.bits.start / 8..span.bits.end.div_ceil(8)))
+            .collect();
+        runs.sort_by_key(|(block, bytes)| (*block, bytes.start));
+        runs.dedup_by(|(block, next), (same, run)| {
+            let touches = block == same && next.start <= run.end;
+            if touches {
+                run.end = run.end.max(next.end);
+            }
+            touches
+        });
+        runs
+    }
+}

@@ -1,0 +1,63 @@
+//! The last reference goes: `unicode_dealloc`, and what the allocator then does to the block.
+
+use super::{CPython, Fate};
+use crate::cpython::layout::Field;
+use crate::cpython::memory::{Allocator, Lodging, PyObject, Ref, Sizes, Unknown};
+
+impl CPython<'_> {
+    /// `Py_DECREF`, for the one reference that a variable holds. The object stays, to be looked at.
+    pub(super) fn release(&mut self, name: &Ref) -> Fate {
+        let mut s = name.edit();
+        if s.is_immortal() {
+            return Fate::Immortal;
+        } else if s.meta.is_singleton {
+            return Fate::Singleton;
+        } else if s.meta.may_be_interpreters {
+            return Fate::Unknown;
+        } else if name.count() > 1 {
+            return Fate::HeldByCode;
+        }
+        let lodging = Lodging::of(&s).expect("only a singleton is static");
+        let sizes = Sizes::of(&s);
+        let owned: Vec<_> = s.owned_blocks().collect();
+        for (_, block) in &owned {
+            s.detach(*block);
+        }
+        s.meta.is_freed = true;
+        let count = s.refcount_field();
+        s.set(count, 0);
+
+        let allocator = lodging.allocation.allocator;
+        if allocator == Allocator::Malloc {
+            wipe(&mut s, sizes, None);
+        } else if self.target.is_debug() {
+            wipe(&mut s, sizes, Some(self.target.rules.debug_freed_filler));
+        }
+        // Where the object begins its block, its first word now links to the next free one.
+        let linked_words = match (allocator, self.target.is_debug()) {
+            (Allocator::Mimalloc, true) => 3,
+            _ => usize::from(lodging.offset == 0),
+        };
+        s.forget_bytes(0..linked_words * self.target.word());
+        if self.target.rules.free_threaded && !self.target.is_debug() {
+            for field in [Field::Tid, Field::GcBits, Field::RefShared] {
+                s.forget(field, Unknown::History);
+            }
+        }
+        Fate::Freed {
+            allocation: lodging.allocation,
+            owned: owned.into_iter().map(|(pointer, _)| pointer).collect(),
+        }
+    }
+}
+
+/// Fills the whole object, or without a filler makes all of it unknown.
+fn wipe(s: &mut PyObject, sizes: Sizes, filler: Option<u8>) {
+    let size = s.head().size();
+    s.fill_bytes(filler.unwrap_or(0));
+    if filler.is_none() {
+        s.forget_bytes(0..size);
+    }
+    s.meta.is_unfilled = true;
+    s.meta.wiped = Some(sizes);
+}

@@ -1,0 +1,88 @@
+//! How many pointers a list's array has room for, which is its field `allocated`.
+
+use crate::cpython::targets::Rules;
+
+/// A list's length and its room.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Array {
+    pub length: usize,
+    pub room: usize,
+    /// `ob_item` isn't NULL. An array that was resized to no room at all is still there.
+    pub is_allocated: bool,
+}
+
+impl Array {
+    pub fn exact(length: usize) -> Array {
+        Array::with_room(length, length)
+    }
+
+    pub fn with_room(length: usize, room: usize) -> Array {
+        Array { length, room, is_allocated: room > 0 }
+    }
+
+    /// `list_resize`. It keeps an array that would be at least half full, and otherwise leaves an
+    /// eighth to spare, so that a run of appends seldom has to copy.
+    pub fn resized(self, length: usize, rules: &Rules) -> Array {
+        let fewest =
+            if rules.small_lists_never_shrink && self.room <= 32 { 0 } else { self.room / 2 };
+        if (fewest..=self.room).contains(&length) {
+            return Array { length, ..self };
+        }
+        let room = if length == 0 {
+            0
+        } else if !rules.lists_grow_in_fours {
+            length + length / 8 + if length < 9 { 3 } else { 6 }
+        } else {
+            let generous = (length + length / 8 + 6) / 4 * 4;
+            // After one large step, no further ones are expected.
+            let is_large_step = length.saturating_sub(self.length) > generous - length;
+            if is_large_step { length.next_multiple_of(4) } else { generous }
+        };
+        Array { length, room, is_allocated: true }
+    }
+
+    pub fn appended(self, rules: &Rules) -> Array {
+        if self.length < self.room && rules.append_never_shrinks {
+            return Array { length: self.length + 1, ..self };
+        }
+        self.resized(self.length + 1, rules)
+    }
+
+    /// After as many appends as it takes to reach this length.
+    pub fn appended_to(self, length: usize, rules: &Rules) -> Array {
+        (self.length..length).fold(self, |array, _| array.appended(rules))
+    }
+
+    /// `list_ass_slice`, which also serves `remove` and `del`.
+    pub fn spliced(self, length: usize, rules: &Rules) -> Array {
+        match length {
+            0 => Array::default(),
+            _ if length == self.length => self,
+            _ => self.resized(length, rules),
+        }
+    }
+
+    /// `list_extend` with a list or a tuple.
+    pub fn extended(self, added: usize, rules: &Rules) -> Array {
+        match added {
+            0 => self,
+            _ if !self.is_allocated && rules.preallocates_on_extend => {
+                Array::with_room(added, added.next_multiple_of(2))
+            }
+            _ => self.resized(self.length + added, rules),
+        }
+    }
+
+    /// `list_extend` with anything else. It makes room for the `expected` items, and trims at the end.
+    pub fn extended_by_guess(self, expected: usize, added: usize, rules: &Rules) -> Array {
+        let mut array = Array { length: self.length, ..self.extended(expected, rules) };
+        for _ in 0..added {
+            array = if array.length < array.room {
+                Array { length: array.length + 1, ..array }
+            } else {
+                array.appended(rules)
+            };
+        }
+        array.resized(array.length, rules)
+    }
+}

@@ -1,0 +1,112 @@
+//! What CPython does to strings, done again in simulated memory.
+//!
+//! Start with [`new`], which is `PyUnicode_New`. Every function tells of each thing it does as
+//! it does it, as an [`Event`], so an explanation cannot drift from the bytes. The methods of
+//! `str`, which are built on these, are in `snippet/library`.
+
+mod append;
+mod bytes;
+mod caches;
+mod decode;
+mod event;
+mod free;
+mod hash;
+mod intern;
+mod join;
+mod legacy;
+mod list;
+mod new;
+mod origin;
+mod slice;
+mod startup;
+mod step;
+
+pub(crate) use decode::Writing;
+pub(crate) use event::{Appended, Event, Fate, Interned, Obstacle, Outcome, TracedEvent};
+pub(crate) use hash::hash_of;
+pub(crate) use list::Array;
+pub use origin::Origin;
+pub(crate) use slice::Stride;
+pub(crate) use startup::Startup;
+pub use step::Step;
+
+use std::sync::Arc;
+
+use crate::cpython::layout::Layout;
+use crate::cpython::memory::{Heap, PyObject};
+use crate::cpython::targets::Target;
+use crate::{Error, Exception};
+
+/// Hears each event, with the object as the event left it, unless it was only a decision.
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(TracedEvent, Option<&PyObject>);
+
+/// Why there is no result.
+pub(crate) enum Stop {
+    Raised(Exception),
+    Refused(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Refused(error)
+    }
+}
+
+impl From<Exception> for Stop {
+    fn from(exception: Exception) -> Stop {
+        Stop::Raised(exception)
+    }
+}
+
+/// The simulated interpreter.
+pub(crate) struct CPython<'a> {
+    pub target: Target,
+    pub hash_seed: u32,
+    str_layout: Arc<Layout>,
+    bytes_layout: Arc<Layout>,
+    pub heap: Heap,
+    pub listener: Option<Listener<'a>>,
+    /// The singletons are being made, so there are none to return yet.
+    is_starting_up: bool,
+}
+
+impl<'a> CPython<'a> {
+    pub fn new(target: Target, hash_seed: u32, listener: Option<Listener<'a>>) -> CPython<'a> {
+        CPython {
+            target,
+            hash_seed,
+            str_layout: Layout::of(&target).into(),
+            bytes_layout: Layout::of_bytes(&target).into(),
+            heap: Heap::default(),
+            listener,
+            is_starting_up: false,
+        }
+    }
+
+    /// Does some work without telling the listener.
+    pub fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let listener = self.listener.take();
+        let result = work(self);
+        self.listener = listener;
+        result
+    }
+
+    fn decided(&mut self, event: Event) {
+        if let Some(listener) = &mut self.listener {
+            listener(TracedEvent { event, wrote: Vec::new() }, None);
+        }
+    }
+
+    fn did(&mut self, s: &mut PyObject, event: Event) {
+        if let Some(listener) = &mut self.listener {
+            let wrote = s.written.replace(Vec::new()).unwrap_or_default();
+            listener(TracedEvent { event, wrote }, Some(s));
+        }
+    }
+
+    /// `why` is the event, and the rest is CPython's own wording.
+    fn raise(&mut self, why: Event, class: &str, message: impl Into<String>) -> Stop {
+        self.decided(why);
+        Stop::Raised(Exception::new(class, message))
+    }
+}

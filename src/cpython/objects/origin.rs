@@ -1,0 +1,219 @@
+//! The ways in which text becomes an object.
+
+use std::str::FromStr;
+
+use super::{CPython, Event, Stop};
+use crate::Error;
+use crate::cpython::layout::{Field, SSTATE_NOT_INTERNED, Struct};
+use crate::cpython::memory::{BlockName, PyObject, Ref, Subclass, Unknown};
+use crate::text::{Class, quote};
+
+/// Where a string comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// Made while the program runs, as by `join`, slicing or reading a file.
+    #[default]
+    Runtime,
+    /// A constant, freshly compiled from source.
+    Literal,
+    /// An instance of `class S(str): pass`.
+    Subclass,
+    /// `PyUnicode_FromUnicode(NULL, n)`, filled in but not ready. Gone from 3.12.
+    Legacy,
+}
+
+impl Origin {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Origin::Runtime => "runtime",
+            Origin::Literal => "literal",
+            Origin::Subclass => "subclass",
+            Origin::Legacy => "legacy",
+        }
+    }
+}
+
+impl FromStr for Origin {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Origin, Error> {
+        let all = [Origin::Runtime, Origin::Literal, Origin::Subclass, Origin::Legacy];
+        all.into_iter().find(|origin| typed.eq_ignore_ascii_case(origin.name())).ok_or_else(|| {
+            let valid = all.map(Origin::name).join(", ");
+            Error::Input(format!("{} is not an origin. Choose from {valid}", quote(typed)))
+        })
+    }
+}
+
+impl CPython<'_> {
+    pub fn make(&mut self, text: &[u32], origin: Origin) -> Result<Ref, Stop> {
+        match origin {
+            Origin::Runtime => self.str_from(text),
+            Origin::Literal => self.literal(text),
+            Origin::Subclass => self.subclass(text),
+            Origin::Legacy => self.legacy(text),
+        }
+    }
+
+    /// `PyUnicode_FromKindAndData`: find the class, allocate, copy.
+    pub fn str_from(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+        if let &[point @ 0..=255] = text {
+            return self.singleton(Some(point as u8));
+        }
+        let class = self.find_max_char(text);
+        self.new_with(text.len(), class, text.iter().copied())
+    }
+
+    /// `PyUnicode_New` in the narrowest class, even for a character that has a singleton.
+    pub fn new_str(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+        let class = Class::of(text.iter().copied().max().unwrap_or(0));
+        self.new_with(text.len(), class, text.iter().copied())
+    }
+
+    /// The same for a text that is known to be ASCII.
+    pub fn ascii_str(&mut self, text: &[u8]) -> Result<Ref, Stop> {
+        self.new_with(text.len(), Class::Ascii, text.iter().map(|byte| u32::from(*byte)))
+    }
+
+    /// `PyUnicode_New`, and then the characters.
+    fn new_with(
+        &mut self,
+        length: usize,
+        class: Class,
+        text: impl Iterator<Item = u32>,
+    ) -> Result<Ref, Stop> {
+        let s = self.unicode_new(length as i128, class.maxchar())?;
+        self.fill(&s, text);
+        Ok(s)
+    }
+
+    /// Writes as many characters as a new string has room for.
+    pub(super) fn fill(&mut self, s: &Ref, text: impl Iterator<Item = u32>) {
+        let length = s.get().length();
+        if length > 0 {
+            s.edit().store(BlockName::Object, 0, text.take(length));
+            self.filled(&mut s.edit());
+        }
+    }
+
+    pub(super) fn filled(&mut self, s: &mut PyObject) {
+        s.meta.is_unfilled = false;
+        let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
+        self.did(s, event);
+    }
+
+    /// It only tells the four classes apart, so its answer is the top of one of them.
+    fn find_max_char(&mut self, text: &[u32]) -> Class {
+        let class = Class::of(text.iter().copied().max().unwrap_or(0));
+        let decides = class.first_among(text.iter().copied());
+        self.decided(Event::Scanned { length: text.len(), class, decides });
+        class
+    }
+
+    /// The one shared `''`, or the shared string of one character below U+0100.
+    pub fn singleton(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
+        let s = match self.heap.singletons.get(&point) {
+            Some(s) => s.clone(),
+            None => self.untraced(|python| python.start_up(point))?,
+        };
+        s.edit().written = self.listener.as_ref().map(|_| Vec::new());
+        self.did(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
+        Ok(s)
+    }
+
+    /// A singleton, as it is by the time that any script runs.
+    fn start_up(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
+        let rules = self.target.rules;
+        let text = point.map(u32::from);
+        self.is_starting_up = true;
+        let made = self.new_with(text.iter().len(), Class::of(text.unwrap_or(0)), text.into_iter());
+        self.is_starting_up = false;
+        let made = made?;
+        self.heap.singletons.insert(point, made.clone());
+
+        let mut s = made.edit();
+        (s.meta.is_singleton, s.meta.is_unfilled) = (true, false);
+        s.forget(Field::Refcnt, Unknown::History);
+        if rules.singletons_are_static {
+            s.meta.is_static = true;
+            s.set(Field::Static, 1);
+            s.zero_the_rest();
+            self.immortalise(&mut s);
+        }
+        if rules.singletons_have_utf8 {
+            self.cache_utf8(&mut s);
+        }
+        s.forget(Field::Hash, Unknown::History);
+        s.forget(Field::Interned, Unknown::History);
+        drop(s);
+        if point.is_none() || rules.singletons_are_interned {
+            self.intern_in_place(&mut made.clone());
+        }
+        Ok(made)
+    }
+
+    fn literal(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+        let mut s = self.str_from(text)?;
+        self.keep_as_constant(&s);
+        self.intern_constant(&mut s, self.target.rules.interns_every_literal);
+        self.heap.kept.push(s.clone());
+        Ok(s)
+    }
+
+    /// `S(text)`. The instance has a fixed size, so its characters need a block of their own.
+    fn subclass(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+        let length = text.len();
+        let class = self.find_max_char(text);
+        self.decided(Event::CalledSubclass);
+
+        let mut s = self.allocate_full_struct(class.kind());
+        let size = s.header_size();
+        s.meta.subclass = Some(Subclass::plain(&self.target));
+        s.zero_the_rest();
+        self.did(&mut s, Event::AllocatedInstance { size });
+        self.object_init(&mut s);
+
+        // Of the plain strings made at run time, only a singleton can have a hash yet.
+        let hash = match text {
+            [] | [0..=255] => self.untraced(|python| python.str_from(text))?.get().get(Field::Hash),
+            _ => Some(-1),
+        };
+        match hash {
+            Some(hash) => s.set(Field::Hash, hash),
+            None => s.forget(Field::Hash, Unknown::History),
+        }
+        s.set(Field::Length, length);
+        self.did(&mut s, Event::CopiedLengthAndHash);
+        self.init_full_state(&mut s, Some(class));
+
+        s.add_buffer(BlockName::Data, length);
+        s.point(Field::Data);
+        self.did(&mut s, Event::AllocatedData { length, kind: class.kind() });
+        self.init_full_caches(&mut s);
+        s.store(BlockName::Data, 0, text.iter().copied());
+        self.filled(&mut s);
+        Ok(Ref::new(s))
+    }
+
+    pub(super) fn allocate_full_struct(&self, kind: usize) -> PyObject {
+        self.object_malloc(Struct::Unicode, kind, self.str_layout.size_of(Struct::Unicode))
+    }
+
+    /// The state of a string that is not compact. A legacy one has no class until it is ready.
+    pub(super) fn init_full_state(&mut self, s: &mut PyObject, class: Option<Class>) {
+        s.set(Field::Interned, SSTATE_NOT_INTERNED);
+        s.set(Field::Kind, class.map_or(0, Class::kind));
+        s.set(Field::Compact, 0);
+        s.set(Field::Ascii, class == Some(Class::Ascii));
+        s.set(Field::Ready, class.is_some());
+        s.set(Field::Static, 0);
+        self.wrote_state(s);
+    }
+
+    pub(super) fn init_full_caches(&mut self, s: &mut PyObject) {
+        let [utf8, wstr] = [Field::Utf8, Field::Wstr].map(|pointer| s.shares_data(pointer));
+        self.init_cache(s, Field::Utf8, Field::Utf8Length, utf8);
+        self.init_cache(s, Field::Wstr, Field::WstrLength, wstr);
+    }
+}

@@ -1,0 +1,54 @@
+//! Parts of a string: `s[i]` and `s[start:stop:step]`. No part shares memory with
+//! the whole, so each is a copy, unless it is the whole.
+
+use super::{CPython, Stop};
+use crate::cpython::memory::Ref;
+
+/// Which elements a slice takes.
+#[derive(Clone, Copy, Debug)]
+pub struct Stride {
+    pub start: i128,
+    pub step: i128,
+    pub count: usize,
+}
+
+impl Stride {
+    /// `PySlice_AdjustIndices`, for a `step` that is not 0.
+    pub fn new([start, stop, step]: [Option<i64>; 3], length: usize) -> Stride {
+        let length = length as i128;
+        let step = i128::from(step.unwrap_or(1));
+        let (first, end) = if step > 0 { (0, length) } else { (length - 1, -1) };
+        let adjust = |index: i64| {
+            let index = i128::from(index) + if index < 0 { length } else { 0 };
+            index.clamp(first.min(end), first.max(end))
+        };
+        let start = start.map_or(first, adjust);
+        let stop = stop.map_or(end, adjust);
+        let count = ((stop - start + step - step.signum()) / step).max(0);
+        Stride { start, step, count: count as usize }
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..self.count).map(move |nth| (self.start + nth as i128 * self.step) as usize)
+    }
+}
+
+impl CPython<'_> {
+    /// `unicode_getitem`.
+    pub fn getitem(&mut self, s: &Ref, index: usize) -> Result<Ref, Stop> {
+        let point = s.get().point_at(index);
+        self.str_from(&[point])
+    }
+
+    /// `unicode_subscript`, for a slice.
+    pub fn slice(&mut self, s: &Ref, stride: Stride) -> Result<Ref, Stop> {
+        if stride.step == 1 && stride.count == s.get().length() {
+            return Ok(s.clone());
+        }
+        let whole = s.get();
+        let part: Vec<u32> = stride.indices().map(|index| whole.point_at(index)).collect();
+        drop(whole);
+        // With a step, CPython doesn't look for a singleton.
+        if stride.step == 1 { self.str_from(&part) } else { self.new_str(&part) }
+    }
+}

@@ -1,0 +1,30 @@
+//! The figures that every view of a string leads with.
+
+use crate::cpython::layout::Struct;
+use crate::cpython::memory::{PyObject, Sizes};
+use crate::text::{Widest, utf8_size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Facts {
+    pub structure: Struct,
+    pub kind: usize,
+    pub widest: Option<Widest>,
+    /// The index and code point of the first character that forces the class.
+    pub decides: Option<(usize, u32)>,
+    /// The size of the text in UTF-8, which has no form for a surrogate.
+    pub utf8: Option<usize>,
+    pub sizes: Sizes,
+}
+
+impl Facts {
+    pub fn of(s: &PyObject) -> Facts {
+        Facts {
+            structure: s.structure,
+            kind: s.kind(),
+            widest: s.widest(),
+            decides: s.decides(),
+            utf8: s.text().and_then(|text| utf8_size(text.points())),
+            sizes: Sizes::of(s),
+        }
+    }
+}

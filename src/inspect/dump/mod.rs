@@ -1,0 +1,181 @@
+//! A memory dump back into an object: its bytes, which layout they have, and what is wrong.
+
+mod invariants;
+mod lines;
+mod paste;
+mod reading;
+mod signs;
+mod surprise;
+
+pub(crate) use invariants::{Broken, Fault, faults_of};
+pub(crate) use paste::Pasted;
+use reading::{Reader, Reading};
+
+use crate::Error;
+use crate::cpython::hash_of;
+use crate::cpython::layout::Field;
+use crate::cpython::memory::PyObject;
+use crate::cpython::targets::{Platform, Target, Version};
+use crate::text::excerpt;
+
+/// Room for the longest string's object as plain hex.
+pub(crate) const MAX_DUMP: usize = 144 << 20;
+
+/// A reading that is less than this much more surprising than the best can't be ruled out.
+const MARGIN: u32 = 2;
+
+/// What a dump turned out to be.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Findings {
+    pub faults: Vec<Fault>,
+    pub leftover: usize,
+    pub missing: u64,
+    /// There was more than one target to choose from.
+    pub was_searched: bool,
+    pub also_fits: Vec<Target>,
+    /// A seed, and whether the cached hash is that seed's, if there is a hash and a text.
+    pub seed: Option<(u32, Option<bool>)>,
+    pub remains: Option<Remains>,
+    pub may_be_another_type: bool,
+}
+
+/// What can still be read of a string that is freed or cut.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Remains {
+    pub start: Vec<u32>,
+    /// How many of its characters the dump has.
+    pub present: usize,
+    pub length: usize,
+}
+
+impl Findings {
+    pub fn is_freed(&self) -> bool {
+        self.faults.iter().any(|it| matches!(it.broken, Broken::Freed | Broken::FreedAndFilled(_)))
+    }
+
+    /// Whether the dump's only fault is that it ends too soon.
+    pub fn is_cut(&self) -> bool {
+        matches!(self.faults[..], [Fault { broken: Broken::Truncated { .. }, .. }])
+    }
+}
+
+impl Pasted {
+    /// The most plausible reading among `targets`, or among all if there are none.
+    pub fn examine(
+        &self,
+        targets: &[Target],
+        hash_seed: Option<u32>,
+    ) -> Result<(Target, Option<PyObject>, Findings), Error> {
+        if self.segments(false)[0].bytes.is_empty() {
+            return Err(Error::Input(
+                "the dump has no bytes. Give them as hex, or in a file".into(),
+            ));
+        }
+        if let Some(filler) = signs::debug_filler(&self.segments(false)[0].bytes) {
+            let faults = vec![Fault { offset: 0, broken: Broken::FreedAndFilled(filler) }];
+            let target = targets.first().copied().unwrap_or_default();
+            return Ok((target, None, Findings { faults, ..Findings::default() }));
+        }
+        let targets = if targets.is_empty() { every_layout() } else { targets.to_vec() };
+        let readings = self.readings(&targets);
+        let best = &readings[0];
+        let swapped = self.as_words.as_ref().map(|words| words.readings(&targets).swap_remove(0));
+        if swapped.is_some_and(|other| other.surprise + MARGIN <= best.surprise) {
+            return Err(Error::Input(
+                "the groups make sense as words, but nothing says that they are. Give single \
+                 bytes, or keep the address column"
+                    .into(),
+            ));
+        }
+        let close = || readings.iter().take_while(|it| it.surprise < best.surprise + MARGIN);
+        let differs =
+            |it: &&Reading| it.characters != best.characters && (it.is_valid() || best.is_valid());
+        if let Some(rival) = close().find(differs) {
+            return Err(ambiguous([best, rival]));
+        }
+
+        let is_equal = |it: &&Reading| {
+            it.fits()
+                && it.faults.len() == best.faults.len()
+                && (it.leftover, it.missing) == (best.leftover, best.missing)
+        };
+        let is_agreed = |own: &Remains| close().filter_map(Reading::remains).all(|it| it == *own);
+        let equals: Vec<Target> = close().filter(is_equal).map(|it| it.target).collect();
+        let adds_something = |target: &Target| {
+            let latest = target.with_version(target.version().latest_patch());
+            *target != best.target && latest.is_none_or(|it| it == *target || !equals.contains(&it))
+        };
+        let object = best.object()?;
+        let mut faults = best.faults.clone();
+        if best.is_valid() {
+            faults.extend(object.iter().flat_map(invariants::stale_utf8));
+        }
+        let is_freed = faults.iter().any(|it| matches!(it.broken, Broken::Freed));
+        if is_freed {
+            // Whatever else is wrong, the allocator or the block's next owner may have done.
+            faults.retain(|it| matches!(it.broken, Broken::Freed) || best.fits());
+        }
+        let is_of_seed = |seed| {
+            let s = object.as_ref().filter(|s| faults.is_empty() && s.text().is_some())?;
+            s.get(Field::Hash)
+                .filter(|hash| *hash != -1)
+                .map(|hash| hash == hash_of(s, seed).into())
+        };
+        let findings = Findings {
+            seed: hash_seed.map(|seed| (seed, is_of_seed(seed))),
+            faults,
+            remains: best.remains().filter(|it| !best.is_valid() && is_agreed(it)),
+            may_be_another_type: !is_freed && best.may_be_another_type(),
+            leftover: best.leftover,
+            missing: best.missing,
+            was_searched: targets.len() > 1,
+            also_fits: targets
+                .into_iter()
+                .filter(|it| equals.contains(it) && adds_something(it))
+                .collect(),
+        };
+        Ok((best.target, object, findings))
+    }
+
+    /// The least surprising first. Among equals: the usual platform, then 3.11, then the oldest.
+    fn readings(&self, targets: &[Target]) -> Vec<Reading<'_>> {
+        let mut reader = Reader::new(self);
+        let mut readings: Vec<_> = targets.iter().map(|target| reader.read(*target)).collect();
+        readings.sort_by_cached_key(|Reading { surprise, leftover, target, .. }| {
+            let platform = Platform::all().iter().position(|it| *it == target.platform());
+            let version = target.version();
+            (
+                *surprise,
+                *leftover,
+                platform,
+                !target.is_verified(),
+                version != Version::default(),
+                version,
+            )
+        });
+        readings
+    }
+}
+
+fn ambiguous(readings: [&Reading; 2]) -> Error {
+    let [one, other] = readings.map(|reading| {
+        let object = reading.object().ok().flatten().filter(|s| s.text().is_some());
+        let what = match (reading.is_valid(), object) {
+            (false, _) => "a cut or damaged string".into(),
+            (true, Some(s)) => excerpt(s.points(), 24),
+            (true, None) => "a string whose text lies elsewhere".into(),
+        };
+        format!("{what} on {}", reading.target)
+    });
+    Error::Target(format!("the dump is ambiguous: it could be {one}, or {other}. Name the release"))
+}
+
+/// Every target that could lay a string out in a way of its own, older patches first.
+fn every_layout() -> Vec<Target> {
+    let versions: Vec<_> = Version::superseded_patches().chain(Version::all()).collect();
+    let on =
+        |platform| versions.iter().filter_map(move |version| Target::new(*version, platform).ok());
+    let releases: Vec<_> = Platform::all().into_iter().flat_map(on).collect();
+    let with_links = releases.iter().filter(|target| target.rules.debug_links_all_objects);
+    with_links.map(|target| target.with_debug(true)).chain(releases.iter().copied()).collect()
+}

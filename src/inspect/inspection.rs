@@ -1,0 +1,304 @@
+//! Everything that is known about one string on one target, and how a recipe leads to it.
+
+use crate::cpython::layout::Field;
+use crate::cpython::memory::{BitRange, Block, PyObject, Sizes, Snapshot, Unknown};
+use crate::cpython::targets::Target;
+use crate::cpython::{CPython, Fate, Listener, Outcome, Step, Stop, TracedEvent};
+use crate::inspect::dump::{Fault, Findings, Pasted};
+use crate::inspect::recipe::{Recipe, Start};
+use crate::inspect::verdict::Verdict;
+use crate::text::Text;
+use crate::{Error, Exception};
+
+/// One string on one target: its memory and its sizes, or the exception that came instead.
+#[derive(Clone, Debug)]
+pub struct Inspection {
+    pub(crate) target: Target,
+    /// If a step raised, the object as it then stood.
+    pub(crate) object: Option<PyObject>,
+    pub(crate) exception: Option<Exception>,
+    pub(crate) evidence: Evidence,
+}
+
+/// Where the bytes come from.
+#[derive(Clone, Debug)]
+pub(crate) enum Evidence {
+    Model(Build),
+    /// A real interpreter that followed the same recipe as the model.
+    Live(Build, Box<Verdict>),
+    Dump(Findings),
+    /// An object that a snippet left.
+    Found,
+    Observed(Observation),
+}
+
+/// What is known of an object that a running program handed over.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Observation {
+    pub release: String,
+    pub address: u64,
+    pub faults: Vec<Fault>,
+    /// Where the target is only the nearest that is modelled.
+    pub notes: Vec<String>,
+}
+
+/// A recipe, and what came of following it.
+#[derive(Clone, Debug)]
+pub(crate) struct Build {
+    pub recipe: Recipe,
+    pub events: Vec<TracedEvent>,
+    pub effects: Vec<Effect>,
+}
+
+/// What one step did to the string.
+#[derive(Clone, Debug)]
+pub(crate) struct Effect {
+    pub step: Step,
+    pub outcome: Outcome,
+    pub before: Snapshot,
+    pub after: Snapshot,
+}
+
+impl Effect {
+    /// By `sys.getsizeof`.
+    pub fn growth(&self) -> i64 {
+        self.after.sizes.getsizeof() as i64 - self.before.sizes.getsizeof() as i64
+    }
+}
+
+impl Recipe {
+    /// Follows the recipe on `target`. If CPython would raise, that is in the result.
+    pub fn inspect(&self, target: Target) -> Result<Inspection, Error> {
+        self.check_target(target)?;
+        self.check()?;
+        let mut events = Vec::new();
+        let mut effects = Vec::new();
+        let (object, exception) =
+            self.follow(target, &mut |event, _| events.push(event), &mut effects)?;
+        let evidence = Evidence::Model(Build { recipe: self.clone(), events, effects });
+        Ok(Inspection { target, object, exception, evidence })
+    }
+
+    pub(crate) fn follow(
+        &self,
+        target: Target,
+        listener: Listener,
+        effects: &mut Vec<Effect>,
+    ) -> Result<(Option<PyObject>, Option<Exception>), Error> {
+        let mut python = CPython::new(target, self.hash_seed, Some(listener));
+        let mut name = None;
+        let mut live = || {
+            let s = name.insert(match self.start {
+                Start::Text(ref text, origin) => python.make(text.code_points(), origin)?,
+                Start::New { size, maxchar } => python.unicode_new(size, maxchar)?,
+            });
+            python.note_doubt(s);
+            self.steps.iter().try_for_each(|step| {
+                let before = Snapshot::of(&s.get());
+                let outcome = python.apply(s, step)?;
+                python.note_doubt(s);
+                let after = Snapshot::of(&s.get());
+                effects.push(Effect { step: step.clone(), outcome, before, after });
+                Ok(())
+            })
+        };
+        let exception = match live() {
+            Err(Stop::Refused(error)) => return Err(error),
+            Err(Stop::Raised(exception)) => Some(exception),
+            Ok(()) => None,
+        };
+        if let Some(s) = &name
+            && s.get().meta.may_be_interpreters
+        {
+            s.edit().forget_ownership();
+        }
+        // After `free`, the name is only the model's way to look at the object.
+        Ok((
+            name.map(|s| self.stretch(s.read(usize::from(self.frees() && exception.is_none())))),
+            exception,
+        ))
+    }
+}
+
+/// Reads the bytes of a `str` object, as `target` lays them out or as fits them best.
+///
+/// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`]. One that two
+/// targets read as different strings, both plausible, is [`Error::Target`].
+///
+/// ```
+/// use pystr_inspect::{Recipe, Target, Text, decode};
+///
+/// let text = Text::new("héllo")?;
+/// let built = Recipe::new(text.clone()).inspect(Target::default())?;
+/// assert_eq!(decode(built.blocks()[0].bytes(), None)?.text(), Some(text));
+/// # Ok::<(), pystr_inspect::Error>(())
+/// ```
+pub fn decode(dump: &[u8], target: Option<Target>) -> Result<Inspection, Error> {
+    Inspection::of_dump(&Pasted::raw(dump.into()), target.as_slice(), None)
+}
+
+/// [`decode()`] for a dump as text: plain hex, Python's `bytes`, a list of numbers, or the lines
+/// that xxd, hexdump, od, gdb and lldb print.
+pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Error> {
+    Inspection::of_dump(&Pasted::text(dump)?, target.as_slice(), None)
+}
+
+impl Inspection {
+    pub(crate) fn of(s: PyObject) -> Inspection {
+        Inspection { target: s.target, object: Some(s), exception: None, evidence: Evidence::Found }
+    }
+
+    /// The best fit among `targets`, or among all if there are none.
+    pub(crate) fn of_dump(
+        dump: &Pasted,
+        targets: &[Target],
+        hash_seed: Option<u32>,
+    ) -> Result<Inspection, Error> {
+        let (target, object, findings) = dump.examine(targets, hash_seed)?;
+        Ok(Inspection { target, object, exception: None, evidence: Evidence::Dump(findings) })
+    }
+
+    /// The interpreter that this is about.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// What CPython raises, if it does. There are then no blocks and no sizes.
+    pub fn exception(&self) -> Option<&Exception> {
+        self.exception.as_ref()
+    }
+
+    /// False if CPython raises, or if a dump breaks one of its invariants.
+    pub fn is_ok(&self) -> bool {
+        self.sound().is_some() && self.verdict().is_none_or(|it| it.differences.is_empty())
+    }
+
+    /// The text, read back from the bytes. Unfilled characters have none.
+    pub fn text(&self) -> Option<Text> {
+        Text::from_code_points(self.sound()?.text()?.points().collect()).ok()
+    }
+
+    /// The separate pieces of memory, the object first.
+    pub fn blocks(&self) -> &[Block] {
+        self.result().map_or(&[], PyObject::blocks)
+    }
+
+    /// Each field of the header, with `state` opened into its bit-fields, and no padding.
+    pub fn fields(&self) -> Vec<FieldValue> {
+        let Some(s) = self.result() else { return Vec::new() };
+        let values = s.layout.values(s.structure).map(|slot| FieldValue {
+            field: slot.field,
+            offset: slot.offset(),
+            bits: slot.bits.len(),
+            value: s.read(slot),
+        });
+        values.collect()
+    }
+
+    /// One field or bit-field, if this string has it and its value is known.
+    ///
+    /// ```
+    /// use pystr_inspect::{Field, Recipe, Target, Text};
+    ///
+    /// let euro = Recipe::new(Text::new("5 €")?).inspect(Target::default())?;
+    /// assert_eq!(euro.value(Field::Kind), Some(2));
+    /// assert_eq!(euro.value(Field::Type), None);
+    /// # Ok::<(), pystr_inspect::Error>(())
+    /// ```
+    pub fn value(&self, field: Field) -> Option<i128> {
+        self.result()?.get(field)
+    }
+
+    /// `str.__sizeof__(s)`.
+    pub fn sizeof(&self) -> Option<u64> {
+        Some(Sizes::of(self.result()?).sizeof())
+    }
+
+    /// `sys.getsizeof(s)`.
+    pub fn getsizeof(&self) -> Option<u64> {
+        Some(Sizes::of(self.result()?).getsizeof())
+    }
+
+    /// What the allocator hands out for all blocks together; 0 for a static object.
+    pub fn allocated(&self) -> Option<u64> {
+        Some(Sizes::of(self.result()?).allocated.bytes)
+    }
+
+    pub(crate) fn build(&self) -> Option<&Build> {
+        match &self.evidence {
+            Evidence::Model(build) | Evidence::Live(build, _) => Some(build),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn effects(&self) -> &[Effect] {
+        self.build().map_or(&[], |build| &build.effects)
+    }
+
+    /// The interpreter's decisions, if they were asked for.
+    pub(crate) fn explanation(&self) -> Option<&[TracedEvent]> {
+        self.build().filter(|build| build.recipe.explains).map(|build| &build.events[..])
+    }
+
+    /// What all the steps together changed. Of a string with a past, that can't be said.
+    pub(crate) fn changed(&self) -> Vec<BitRange> {
+        let has_past = self.verdict().is_some_and(|verdict| verdict.already_there);
+        match (self.effects().first(), self.effects().last()) {
+            (_, Some(last)) if self.was_freed() => last.before.changed_bits(&last.after),
+            (Some(first), Some(last)) if !has_past => first.before.changed_bits(&last.after),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn verdict(&self) -> Option<&Verdict> {
+        if let Evidence::Live(_, verdict) = &self.evidence { Some(verdict) } else { None }
+    }
+
+    pub(crate) fn findings(&self) -> Option<&Findings> {
+        if let Evidence::Dump(findings) = &self.evidence { Some(findings) } else { None }
+    }
+
+    pub(crate) fn observation(&self) -> Option<&Observation> {
+        if let Evidence::Observed(observation) = &self.evidence { Some(observation) } else { None }
+    }
+
+    /// Whether the last step freed the string.
+    pub(crate) fn was_freed(&self) -> bool {
+        self.effects()
+            .last()
+            .is_some_and(|it| matches!(it.outcome, Outcome::Released(Fate::Freed { .. })))
+    }
+
+    /// The result, unless it is a dump that breaks an invariant.
+    pub(crate) fn sound(&self) -> Option<&PyObject> {
+        if self.has_faults() { None } else { self.result() }
+    }
+
+    /// The same, unless it was freed.
+    pub(crate) fn living(&self) -> Option<&PyObject> {
+        self.sound().filter(|_| !self.was_freed())
+    }
+
+    pub(crate) fn has_faults(&self) -> bool {
+        self.findings().is_some_and(|findings| !findings.faults.is_empty())
+    }
+
+    /// The object, unless an exception took its place.
+    pub(crate) fn result(&self) -> Option<&PyObject> {
+        if self.exception.is_some() { None } else { self.object.as_ref() }
+    }
+}
+
+/// One field of a string's header, or one bit-field of its `state`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FieldValue {
+    /// Which it is.
+    pub field: Field,
+    /// The byte in which it starts, from the start of the object.
+    pub offset: usize,
+    /// Its width.
+    pub bits: usize,
+    /// The number that it holds, or why that can't be known.
+    pub value: Result<i128, Unknown>,
+}

@@ -1,0 +1,232 @@
+//! How a string is to be made, and what is then to happen to it.
+
+use crate::Error;
+use crate::cpython::layout::Field;
+use crate::cpython::memory::PyObject;
+use crate::cpython::targets::{Target, Version};
+use crate::cpython::{Origin, Step};
+use crate::text::{MAX_CODE_POINT, Text, check_length};
+
+/// A string's life: where it comes from and what is done to it. One recipe serves any target.
+///
+/// ```
+/// use pystr_inspect::{Recipe, Step, Target, Text};
+///
+/// let target = Target::new("3.12".parse()?, "linux-x86_64".parse()?)?;
+/// let recipe = Recipe::new(Text::new("héllo")?);
+/// assert_eq!(recipe.inspect(target)?.getsizeof(), Some(62));
+/// assert_eq!(recipe.then(Step::Utf8).inspect(target)?.getsizeof(), Some(69));
+/// # Ok::<(), pystr_inspect::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub(crate) start: Start,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) hash_seed: u32,
+    pub(crate) explains: bool,
+    /// The line of a file that the text is, counted from 1.
+    pub(crate) line: Option<u64>,
+    pub(crate) omitted: Omitted,
+}
+
+/// What an abridged text lacks: characters, and what they would take in UTF-8 and UTF-16.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Omitted {
+    pub length: usize,
+    pub utf8: usize,
+    pub utf16: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Start {
+    Text(Text, Origin),
+    New { size: i128, maxchar: u32 },
+}
+
+impl Recipe {
+    /// A string with this text, made at run time.
+    pub fn new(text: Text) -> Recipe {
+        Recipe::with_origin(text, Origin::Runtime)
+    }
+
+    /// A string with this text, made in another way.
+    pub fn with_origin(text: Text, origin: Origin) -> Recipe {
+        Recipe::of(Start::Text(text, origin))
+    }
+
+    /// What `PyUnicode_New(size, maxchar)` returns, before anything fills it.
+    pub fn unicode_new(size: i128, maxchar: u32) -> Recipe {
+        Recipe::of(Start::New { size, maxchar })
+    }
+
+    pub(crate) fn of(start: Start) -> Recipe {
+        Recipe {
+            start,
+            steps: Vec::new(),
+            hash_seed: 0,
+            explains: false,
+            line: None,
+            omitted: Omitted::default(),
+        }
+    }
+
+    /// The same life for another text.
+    pub(crate) fn with_text(&self, text: Text) -> Recipe {
+        Recipe { start: Start::Text(text, self.origin()), ..self.clone() }
+    }
+
+    pub(crate) fn frees(&self) -> bool {
+        self.steps.last() == Some(&Step::Free)
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        match self.start {
+            Start::Text(_, origin) => origin,
+            Start::New { .. } => Origin::Runtime,
+        }
+    }
+
+    /// Adds a step after those already given.
+    #[must_use]
+    pub fn then(mut self, step: Step) -> Recipe {
+        self.steps.push(step);
+        self
+    }
+
+    /// Hashes as under `PYTHONHASHSEED=seed`. The default is 0.
+    #[must_use]
+    pub fn hash_seed(self, seed: u32) -> Recipe {
+        Recipe { hash_seed: seed, ..self }
+    }
+
+    /// Adds each of the interpreter's decisions to the table and the JSON.
+    #[must_use]
+    pub fn explain(self) -> Recipe {
+        Recipe { explains: true, ..self }
+    }
+
+    /// The same recipe for a short text that CPython treats alike, where only sizes are wanted.
+    /// Its header is stretched to the full length afterwards, but its hash is not the real one.
+    pub(crate) fn abridged(&self) -> Option<Recipe> {
+        const HEAD: usize = 4096;
+        let Start::Text(text, origin) = &self.start else { return None };
+        if self.frees() {
+            return None;
+        }
+        let (head, rest) = text.code_points().split_at_checked(HEAD)?;
+        let (middle, end) = rest.split_last_chunk::<4>()?;
+        let mut kept = head.to_vec();
+        let mut omitted = Omitted::default();
+        // The first of each character is enough to settle the class, and the test for a name.
+        let mut is_kept = vec![false; MAX_CODE_POINT as usize + 1];
+        for point in middle {
+            let c = char::from_u32(*point)?;
+            if std::mem::replace(&mut is_kept[*point as usize], true) {
+                omitted.length += 1;
+                omitted.utf8 += c.len_utf8();
+                omitted.utf16 += c.len_utf16();
+            } else {
+                kept.push(*point);
+            }
+        }
+        kept.extend(
+            end.iter()
+                .map(|point| char::from_u32(*point).map(u32::from))
+                .collect::<Option<Vec<_>>>()?,
+        );
+        self.check().ok()?;
+        let start = Start::Text(Text::from_code_points(kept).ok()?, *origin);
+        Some(Recipe { start, omitted, ..self.clone() })
+    }
+
+    /// Refuses what `target` doesn't have, or does in a way that isn't modelled.
+    pub(crate) fn check_target(&self, target: Target) -> Result<(), Error> {
+        if target.rules.resize_may_keep_utf8 && self.may_append_to_a_utf8_cache() {
+            return Err(Error::Unsupported(format!(
+                "on CPython {}, an append may keep the old UTF-8 cache. That bug is not modelled",
+                target.version()
+            )));
+        }
+        if target.rules.has_wstr {
+            return Ok(());
+        }
+        let missing = if let Start::Text(_, Origin::Legacy) = self.start {
+            "legacy strings"
+        } else if self.steps.contains(&Step::Wstr) {
+            "wstr"
+        } else {
+            return Ok(());
+        };
+        let version = target.version();
+        let last = Version::newest(|rules| rules.has_wstr);
+        Err(Error::Unsupported(format!(
+            "CPython {version} has no {missing}. The last release that did is {last}"
+        )))
+    }
+
+    /// An ASCII string is its own UTF-8, so it has no such cache.
+    fn may_append_to_a_utf8_cache(&self) -> bool {
+        let Start::Text(text, _) = &self.start else { return false };
+        let has_more_than_ascii = |text: &Text| text.code_points().iter().any(|it| *it >= 0x80);
+        let mut needs_cache = has_more_than_ascii(text);
+        let mut has_cache = false;
+        for step in &self.steps {
+            match step {
+                Step::Utf8 => has_cache = needs_cache,
+                Step::Append(_) if has_cache => return true,
+                Step::Append(tail) => needs_cache |= has_more_than_ascii(tail),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Gives the object of an abridged text the lengths that the whole would have.
+    pub(crate) fn stretch(&self, mut s: PyObject) -> PyObject {
+        let Omitted { length, utf8, utf16 } = self.omitted;
+        let wchars = if s.target.machine().wchar == 2 { utf16 } else { length };
+        for (field, more) in
+            [(Field::Length, length), (Field::Utf8Length, utf8), (Field::WstrLength, wchars)]
+        {
+            if s.is_set(field) && more > 0 {
+                s.set(field, s.count(field) + more as u64);
+                s.meta.block = None;
+            }
+        }
+        s
+    }
+
+    /// The characters that the string ends up with, if nothing raises.
+    pub(crate) fn length(&self) -> usize {
+        let at_first = match &self.start {
+            Start::Text(text, _) => text.code_points().len(),
+            Start::New { size, .. } => (*size).clamp(0, u32::MAX.into()) as usize,
+        };
+        self.steps.iter().fold(at_first, |length, step| match step {
+            Step::Append(tail) => length.saturating_add(tail.code_points().len()),
+            _ => length,
+        })
+    }
+
+    /// Refuses what no target can do, before any work is spent on it.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.steps.iter().rev().skip(1).any(|step| *step == Step::Free) {
+            return Err(Error::Input(
+                "no step can follow free, since the string is gone. Put free last".into(),
+            ));
+        }
+        match (
+            &self.start,
+            self.steps.iter().find(|step| !matches!(step, Step::Ready | Step::Free)),
+        ) {
+            // CPython's own checks on the size come before our limit.
+            (Start::New { size: 1.., .. }, None) => Ok(()),
+            (Start::New { size: 1.., .. }, Some(step)) => Err(Error::Input(format!(
+                "{} would read characters that PyUnicode_New leaves uninitialised. \
+                 Start from a text",
+                step.name()
+            ))),
+            _ => check_length(self.length()),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A run of pages in one format. Text goes out page by page; a drawing waits until it is whole.
+
+use std::io::{self, Write};
+
+use super::Failure;
+use crate::Error;
+use crate::output::render::html::Html;
+use crate::output::render::svg::{Svg, slide};
+use crate::output::render::{Terminal, json, markdown};
+use crate::output::report::{self, Page, Piece, StepView};
+use crate::output::view::{Format, Moment, View};
+
+pub struct Document<'a> {
+    pub view: &'a View,
+    out: &'a mut dyn Write,
+    is_empty: bool,
+    svg: Svg,
+    /// All the pages of a slide, which is laid out once they are there.
+    slide: Page<'static>,
+    html: Html,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(view: &'a View, out: &'a mut dyn Write) -> Document<'a> {
+        Document {
+            view,
+            out,
+            is_empty: true,
+            svg: Svg::default(),
+            slide: Vec::new(),
+            html: Html::default(),
+        }
+    }
+
+    /// One whole record of JSON, flushed, so that a reader down the pipe has it at once.
+    pub fn record(&mut self, record: &impl serde::Serialize) -> io::Result<()> {
+        json::write(self.out, record, self.view.is_indented)?;
+        writeln!(self.out)?;
+        self.out.flush()
+    }
+
+    /// Source that is the whole answer, so that it can be piped into a file.
+    pub fn verbatim(&mut self, source: &str) -> io::Result<()> {
+        self.out.write_all(source.as_bytes())
+    }
+
+    /// Adds a page. Only HTML has a use for its label and its steps.
+    pub fn add(
+        &mut self,
+        mut page: Page,
+        label: String,
+        steps: impl FnOnce() -> Vec<StepView>,
+    ) -> Result<(), Failure> {
+        if self.view.is_embedded {
+            page.retain(|piece| !matches!(piece, Piece::Hint(_)));
+        }
+        if page.is_empty() {
+            return Ok(());
+        }
+        let is_first = std::mem::replace(&mut self.is_empty, false);
+        let page = report::adapt(page, self.view, is_first);
+        match self.view.format {
+            Format::Slide => self.add_to_slide(page)?,
+            Format::Svg => self.svg.add(page),
+            Format::Html => {
+                // A page that stands alone has room for the steps beside the result.
+                let has_steps = self.view.moment == Moment::Every || !self.view.is_embedded;
+                let steps = if has_steps && !self.view.is_question { steps() } else { Vec::new() };
+                self.html.add(label, page, &steps);
+            }
+            _ => self.write_text(page, is_first)?,
+        }
+        Ok(())
+    }
+
+    /// Each page after the first keeps only its title, as a heading, and its figures.
+    fn add_to_slide(&mut self, page: Page) -> Result<(), Error> {
+        const MOST_PIECES: usize = 16;
+        let is_first = self.slide.is_empty();
+        for piece in page {
+            match piece.into_owned() {
+                Piece::Title(title) if !is_first => self.slide.push(Piece::Heading(title)),
+                piece if is_first || piece.is_figure() => self.slide.push(piece),
+                _ => {}
+            }
+        }
+        if self.slide.len() > MOST_PIECES { Err(too_much()) } else { Ok(()) }
+    }
+
+    fn write_text(&mut self, page: Page, is_first: bool) -> io::Result<()> {
+        if !is_first {
+            writeln!(self.out)?;
+        }
+        if self.view.format == Format::Markdown {
+            markdown::write(self.out, page)?;
+        } else {
+            for line in Terminal::of(self.view).lines(page) {
+                writeln!(self.out, "{line}")?;
+            }
+        }
+        self.out.flush()
+    }
+
+    /// Ends with a page about the whole, which HTML puts first.
+    pub fn finish(mut self, overview: Page) -> Result<(), Failure> {
+        if self.view.format != Format::Html {
+            self.add(overview, String::new(), Vec::new)?;
+            let drawing = match self.view.format {
+                Format::Slide => slide(self.slide).ok_or_else(too_much)?,
+                Format::Svg => self.svg.finish(),
+                _ => String::new(),
+            };
+            return Ok(self.out.write_all(drawing.as_bytes())?);
+        }
+        let page = self.html.finish(report::adapt(overview, self.view, true), self.view);
+        Ok(self.out.write_all(page.as_bytes())?)
+    }
+}
+
+fn too_much() -> Error {
+    Error::Input("that is too much for one slide. Give fewer strings, releases or lines".into())
+}

@@ -1,0 +1,170 @@
+//! Takes results as they come, and shows one as a map and several as a comparison.
+
+use super::{Document, Failure};
+use crate::Error;
+use crate::cpython::targets::Target;
+use crate::inspect::inspection::Inspection;
+use crate::output::render::json::Record;
+use crate::output::report::{self, Comparison, MAX_ROWS, Playback};
+use crate::output::view::{Format, Moment, View, ViewKind};
+use crate::text::words::commas;
+
+/// With more characters than this unfolded, in one map or in all, a browser can't open a drawing.
+const MAX_DRAWN: usize = 4096;
+const MAX_DRAWN_IN_ALL: usize = 8 * MAX_DRAWN;
+
+/// How several results are set out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arrangement {
+    Compared,
+    OneByOne,
+    /// A page of HTML has the comparison, and under it the maps to switch between.
+    Both,
+}
+
+pub struct Printer<'a> {
+    view: &'a View,
+    targets: &'a [Target],
+    document: Document<'a>,
+    arrangement: Arrangement,
+    comparison: Comparison,
+    /// The first result, kept until it is known whether it will be the only one.
+    first: Option<Inspection>,
+    results: usize,
+    drawn: usize,
+    was_cut_short: bool,
+    is_yes: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(document: Document<'a>, targets: &'a [Target]) -> Printer<'a> {
+        let view = document.view;
+        // The playground's table of releases has no maps under it.
+        let has_room = view.format == Format::Html && !(view.is_embedded && targets.len() > 1);
+        let arrangement = if !view.kind.compares() || view.moment != Moment::End {
+            Arrangement::OneByOne
+        } else if view.kind == ViewKind::Map && has_room {
+            Arrangement::Both
+        } else {
+            Arrangement::Compared
+        };
+        Printer {
+            view,
+            targets,
+            document,
+            arrangement,
+            comparison: Comparison::default(),
+            first: None,
+            results: 0,
+            drawn: 0,
+            was_cut_short: false,
+            is_yes: true,
+        }
+    }
+
+    /// For real strings, each of which has evidence of its own to show.
+    pub fn one_by_one(document: Document<'a>) -> Printer<'a> {
+        Printer { arrangement: Arrangement::OneByOne, ..Printer::new(document, &[]) }
+    }
+
+    /// Begins the results of a string of this length, or returns false if there is no room.
+    pub fn next_string(&mut self, length: usize) -> Result<bool, Error> {
+        let is_text = matches!(self.view.format, Format::Table | Format::Markdown);
+        if self.view.format == Format::Json || is_text && !self.compares() {
+            return Ok(true);
+        }
+        let rows = if self.draws_each() { self.results } else { self.comparison.rows() };
+        self.was_cut_short = rows >= MAX_ROWS;
+        if self.was_cut_short {
+            return Ok(false);
+        }
+        self.comparison.next_string();
+        self.drawn = self.drawn.saturating_add(length.saturating_mul(self.targets.len().max(1)));
+        check_drawing(self.view, length, self.drawn)?;
+        Ok(true)
+    }
+
+    /// True of a comparison, but for one of two results, which goes field by field.
+    pub fn needs_only_sizes(&self) -> bool {
+        let has_characters = self.view.format == Format::Json || self.view.is_brief();
+        self.targets.len() > 2 && !has_characters && !self.draws_each()
+    }
+
+    pub fn print(&mut self, inspection: Inspection) -> Result<(), Failure> {
+        self.is_yes &= inspection.is_ok();
+        // A freed string has no size to compare.
+        if self.results == 0 && inspection.build().is_some_and(|build| build.recipe.frees()) {
+            self.arrangement = Arrangement::OneByOne;
+        }
+        self.results += 1;
+        if self.view.format == Format::Json {
+            return Ok(self.document.record(&Record::of(&inspection, self.view))?);
+        }
+        if self.compares() || self.view.kind == ViewKind::Forms && self.results <= MAX_ROWS {
+            self.comparison.add(&inspection, self.view);
+        }
+        if self.draws_each() {
+            self.draw(&inspection)
+        } else {
+            self.first = (self.results == 1).then_some(inspection);
+            Ok(())
+        }
+    }
+
+    /// Returns false if any answer was no.
+    pub fn finish(mut self) -> Result<bool, Failure> {
+        if self.view.format == Format::Json || self.results == 0 {
+            return Ok(self.is_yes);
+        }
+        if let Some(only) = self.first.take() {
+            self.draw(&only)?;
+        }
+        let mut overview = if self.results > 1 && self.compares() {
+            self.comparison.page(self.view)
+        } else if self.view.is_slide() {
+            Vec::new()
+        } else {
+            self.comparison.lookalikes()
+        };
+        if self.was_cut_short || self.compares() && self.comparison.rows() > MAX_ROWS {
+            overview.push(report::cut_short());
+        }
+        self.document.finish(overview)?;
+        Ok(self.is_yes)
+    }
+
+    fn compares(&self) -> bool {
+        self.arrangement != Arrangement::OneByOne
+    }
+
+    fn draws_each(&self) -> bool {
+        self.arrangement != Arrangement::Compared
+    }
+
+    fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
+        let label = report::label(inspection, self.targets);
+        if let Moment::Step(number) = self.view.moment {
+            return self.document.add(
+                Playback::of(inspection, self.view).page(number)?,
+                label,
+                Vec::new,
+            );
+        }
+        let is_map = matches!(self.view.kind, ViewKind::Map | ViewKind::Maps);
+        let steps = || if is_map { report::step_views(inspection) } else { Vec::new() };
+        self.document.add(report::page(inspection, self.view), label, steps)
+    }
+}
+
+/// Refuses to unfold a string of `length` characters, or `drawn` in all, where that is too many.
+pub fn check_drawing(view: &View, length: usize, drawn: usize) -> Result<(), Error> {
+    let is_drawn = view.is_full && matches!(view.format, Format::Svg | Format::Html);
+    if is_drawn && (length > MAX_DRAWN || drawn > MAX_DRAWN_IN_ALL) {
+        let each = commas(MAX_DRAWN);
+        let all = commas(MAX_DRAWN_IN_ALL);
+        return Err(Error::Input(format!(
+            "a drawing unfolds at most {each} characters of a string, and {all} in all. Leave it folded, or choose a table"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,167 @@
+//! The one question that the command, the playground and the module all ask.
+
+use std::io::Write;
+
+use super::{Document, Failure, Printer, runs, structs};
+use crate::Error;
+use crate::cpython::targets::Target;
+use crate::inspect::inspection::Inspection;
+use crate::inspect::recipe::Recipe;
+use crate::output::render::json::Record;
+use crate::output::report::glossary::Term;
+use crate::output::report::{self, Page};
+use crate::output::view::{Format, View};
+use crate::snippet::interpreter::{Snippet, Stop};
+use crate::snippet::run::Run;
+use crate::summary::Survey;
+use crate::summary::audit::{AuditBill, Growth};
+use crate::text::Text;
+
+/// Items that are read only when there is room for them in the answer.
+pub type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
+
+pub struct Request<'a> {
+    pub input: Input<'a>,
+    /// Empty if the input is real, and so has a target of its own.
+    pub targets: Vec<Target>,
+    pub view: View,
+}
+
+/// What is asked about.
+pub enum Input<'a> {
+    /// Each text is repeated, and then takes the place of the recipe's own.
+    #[cfg_attr(
+        not(any(feature = "web", test)),
+        expect(dead_code, reason = "only the playground asks so")
+    )]
+    Texts {
+        texts: Vec<Text>,
+        repeat: usize,
+        recipe: Recipe,
+    },
+    Recipes(Stream<'a, Recipe>),
+    /// Strings from a real interpreter or a dump, or that were modelled before.
+    Inspections(Stream<'a, Inspection>),
+    Snippet(Snippet),
+    /// A snippet that a real interpreter ran.
+    Run(Box<Run>),
+    Survey(&'a Survey),
+    Audit(&'a AuditBill),
+    Growth(&'a Growth),
+    /// The glossary's entries for a word, which are all of them if it is empty.
+    Glossary(String),
+}
+
+impl Request<'_> {
+    /// Writes the answer, and returns false if that is no.
+    pub fn answer(self, out: &mut dyn Write) -> Result<bool, Failure> {
+        let Request { input, targets, view } = self;
+        let document = Document::new(&view, out);
+        match input {
+            Input::Texts { texts, repeat, recipe } => {
+                let each = |text: Text| Ok(recipe.with_text(text.repeat(repeat)?));
+                modelled(texts.into_iter().map(each), &targets, document)
+            }
+            Input::Recipes(recipes) => modelled(recipes, &targets, document),
+            Input::Inspections(inspections) if view.kind.shows_structs() => {
+                structs(inspections, &[], document)
+            }
+            Input::Inspections(inspections) => one_by_one(inspections, document),
+            Input::Snippet(snippet) => {
+                runs(targets.iter().map(|target| snippet.attempt(*target)), document)
+            }
+            Input::Run(run) => runs([Ok(*run)].into_iter(), document),
+            Input::Survey(survey) => {
+                let bills: Vec<_> = targets.iter().map(|it| (*it, survey.bill(*it))).collect();
+                let records = bills.iter().map(|(target, bill)| Record::of_bill(*target, bill));
+                one_page(records, || report::bills(&bills), document)
+            }
+            Input::Audit(bill) => {
+                let page = || report::audit(bill, targets[0]);
+                one_page([Record::of_audit(targets[0], bill)], page, document)
+            }
+            Input::Growth(growth) => {
+                let page = || report::growth(growth, targets[0]);
+                one_page([Record::of_growth(targets[0], growth)], page, document)
+            }
+            Input::Glossary(word) => {
+                let terms = Term::find(&word)?;
+                let records = terms.iter().map(|term| Record::of_term(term));
+                one_page(records, || report::glossary::glossary(&terms), document)
+            }
+        }
+    }
+
+    /// The whole answer as text.
+    pub fn text(self) -> Result<String, Error> {
+        let mut text = Vec::new();
+        match self.answer(&mut text) {
+            Err(Failure::Request(error) | Failure::Stopped(Stop { error, .. })) => Err(error),
+            _ => Ok(String::from_utf8(text).expect("every format is UTF-8")),
+        }
+    }
+}
+
+impl Input<'_> {
+    pub fn of_inspection(inspection: Inspection) -> Input<'static> {
+        Input::Inspections(Box::new([Ok(inspection)].into_iter()))
+    }
+}
+
+/// Each string on each target.
+fn modelled<'a>(
+    recipes: impl Iterator<Item = Result<Recipe, Error>>,
+    targets: &'a [Target],
+    document: Document<'a>,
+) -> Result<bool, Failure> {
+    if document.view.kind.shows_structs() {
+        let on_each = recipes
+            .flat_map(|recipe| targets.iter().map(move |target| recipe.clone()?.inspect(*target)));
+        return structs(Box::new(on_each), targets, document);
+    }
+    let mut printer = Printer::new(document, targets);
+    for recipe in recipes {
+        let mut recipe = recipe?;
+        if !printer.next_string(recipe.length())? {
+            break;
+        }
+        if printer.needs_only_sizes()
+            && let Some(short) = recipe.abridged()
+        {
+            recipe = short;
+        }
+        for target in targets {
+            printer.print(recipe.inspect(*target)?)?;
+        }
+    }
+    printer.finish()
+}
+
+fn one_by_one(inspections: Stream<Inspection>, document: Document) -> Result<bool, Failure> {
+    let mut printer = Printer::one_by_one(document);
+    for inspection in inspections {
+        let inspection = inspection?;
+        let text = inspection.result().and_then(|s| s.buffer(s.data_block()));
+        if !printer.next_string(text.map_or(0, |text| text.len()))? {
+            break;
+        }
+        printer.print(inspection)?;
+    }
+    printer.finish()
+}
+
+/// An answer that is some records in JSON, and one page in any other format.
+fn one_page<'a>(
+    records: impl IntoIterator<Item = Record<'a>>,
+    page: impl FnOnce() -> Page<'static>,
+    mut document: Document,
+) -> Result<bool, Failure> {
+    if document.view.format == Format::Json {
+        for record in records {
+            document.record(&record)?;
+        }
+    } else {
+        document.finish(page())?;
+    }
+    Ok(true)
+}

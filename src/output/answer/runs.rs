@@ -1,0 +1,76 @@
+//! A snippet's runs: one as a picture, and several as a comparison.
+
+use super::printer::check_drawing;
+use super::{Document, Failure};
+use crate::Error;
+use crate::output::render::json::Record;
+use crate::output::report::{self, MAX_ROWS, Playback};
+use crate::output::view::{Format, Moment, View};
+use crate::snippet::run::Run;
+
+/// Returns false if any answer is no. If the model stops, what came before is written all the same.
+pub fn runs(
+    runs: impl ExactSizeIterator<Item = Result<Run, Error>>,
+    mut document: Document,
+) -> Result<bool, Failure> {
+    let view = document.view;
+    let is_one = runs.len() == 1;
+    let mut is_yes = true;
+    let mut stop = None;
+    let mut runs = runs
+        .inspect(|run| {
+            is_yes &= run.as_ref().is_ok_and(Run::is_ok);
+            stop = stop.take().or_else(|| run.as_ref().ok()?.stop.clone());
+        })
+        .peekable();
+    let has_nothing = |run: &Run| {
+        run.stop.is_some()
+            && run.walk.steps.is_empty()
+            && run.output.is_empty()
+            && run.scene.is_empty()
+            && run.reasons.is_empty()
+    };
+    let explains = matches!(runs.peek(), Some(Ok(run)) if run.snippet.explains);
+    if view.format == Format::Json {
+        for run in runs {
+            document.record(&Record::of_run(&run?, view))?;
+        }
+    } else if matches!(runs.peek(), Some(Ok(run)) if has_nothing(run)) {
+        drop(runs);
+    } else if is_one || explains || !view.kind.compares() {
+        for run in runs {
+            draw(&run?, view, &mut document)?;
+        }
+        document.finish(Vec::new())?;
+    } else {
+        // Releases can be compared only by whole runs.
+        let whole = runs.map(|run| run.and_then(Run::whole));
+        match report::snippet::releases(whole, view) {
+            Err(_) if stop.is_some() => {}
+            page => document.finish(page?)?,
+        }
+    }
+    stop.map_or(Ok(is_yes), |stop| Err(Failure::Stopped(stop)))
+}
+
+fn draw(run: &Run, view: &View, document: &mut Document) -> Result<(), Failure> {
+    let label = format!("The run on {}", run.target.version());
+    if let Moment::Step(number) = view.moment {
+        return document.add(Playback::of_run(run, view).page(number)?, label, Vec::new);
+    }
+    let steps =
+        || if run.snippet.explains { report::snippet::step_views(run, view) } else { Vec::new() };
+    document.add(report::snippet::page(run, view), label, steps)?;
+    if view.kind.compares() {
+        return Ok(());
+    }
+    let mut drawn = 0;
+    for object in run.objects.iter().take(MAX_ROWS) {
+        let length = object.inspection.result().map_or(0, |s| s.length());
+        drawn += length;
+        check_drawing(view, length, drawn)?;
+        let (page, label) = report::snippet::object(object, view);
+        document.add(page, label, Vec::new)?;
+    }
+    Ok(())
+}

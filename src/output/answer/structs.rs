@@ -1,0 +1,66 @@
+//! The structs of some targets: as a picture, as source, or as JSON.
+
+use super::{Document, Failure, Stream};
+use crate::Error;
+use crate::cpython::targets::Target;
+use crate::inspect::inspection::Inspection;
+use crate::output::render::json::Record;
+use crate::output::report::structs::{self, Specimen};
+use crate::output::report::{Piece, declarations};
+use crate::output::view::{Format, Language, ViewKind};
+
+/// So many strings are marked on each target. Any further ones are not read.
+const MOST_MARKED: usize = 6;
+
+/// Real strings add their own targets. Returns false if CPython raises, or a dump is no valid string.
+pub fn structs(
+    inspections: Stream<Inspection>,
+    targets: &[Target],
+    mut document: Document,
+) -> Result<bool, Failure> {
+    let view = document.view;
+    let inspections: Vec<_> =
+        inspections.take(MOST_MARKED * targets.len().max(1)).collect::<Result<_, _>>()?;
+    let targets = if targets.is_empty() {
+        Vec::from_iter(inspections.first().map(Inspection::target))
+    } else {
+        targets.to_vec()
+    };
+    match (view.format, view.kind) {
+        (Format::Json, _) if inspections.is_empty() => {
+            targets
+                .iter()
+                .try_for_each(|target| document.record(&Record::of_structs(*target, view)))?;
+        }
+        (Format::Json, _) => {
+            inspections.iter().try_for_each(|it| document.record(&Record::of(it, view)))?
+        }
+        (_, ViewKind::Declarations(language)) => declare(language, &targets, document)?,
+        _ => {
+            let specimens: Vec<_> = inspections.iter().filter_map(Specimen::of).collect();
+            let mut page = structs::page(&targets, &specimens, view);
+            if inspections.len() > specimens.len() {
+                page.push(Piece::Alert("A string that can't be made, or is not valid, marks no struct. Its map says why.".into()));
+            }
+            document.finish(page)?;
+        }
+    }
+    Ok(inspections.iter().all(Inspection::is_ok))
+}
+
+fn declare(language: Language, targets: &[Target], mut document: Document) -> Result<(), Failure> {
+    let [target] = targets else {
+        return Err(Error::Input(
+            "the declarations are for one target, since each uses the same names. Name one".into(),
+        )
+        .into());
+    };
+    let view = document.view;
+    let declarations = declarations(language, target);
+    if view.format == Format::Table {
+        return Ok(document.verbatim(&declarations.source())?);
+    }
+    let title = format!("The structs of str on {}", view.name_of(targets));
+    let code = if view.is_slide() { declarations.structs } else { declarations.source() };
+    document.finish(vec![Piece::Title(title), Piece::Code(code.trim_end().into())])
+}

@@ -1,0 +1,375 @@
+//! Rulers, nested structs, a chart and a mosaic, drawn in characters.
+
+use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::Terminal;
+use super::bidi::anchored;
+use super::terminal::wrap;
+use super::theme::look;
+use crate::output::report::diagrams::{
+    Chart, Ending, Member, Mosaic, Nest, Ruler, RulerRow, Rung, Segment, Stone,
+};
+use crate::output::report::rows::Role;
+use crate::text::shorten;
+use crate::text::words::{commas, count};
+
+/// No diagram is drawn wider than this.
+const WIDEST: usize = 100;
+/// A label that would be cut to fewer columns gives way to a pattern.
+const SHORTEST_LABEL: usize = 6;
+
+impl Terminal {
+    pub(super) fn ruler(self, ruler: &Ruler) -> Vec<String> {
+        // A part of one byte is drawn a little too wide, so some columns are kept in reserve.
+        let room = self.columns.min(WIDEST).saturating_sub(5).max(1);
+        let scale = (room as f64 / ruler.longest() as f64).min(10.0);
+        let scale = if scale > 3.0 { scale.floor() } else { scale };
+        let rows = ruler.rows.iter().map(|row| self.ruler_row(ruler, row, scale));
+        rows.collect::<Vec<_>>().join(&String::new())
+    }
+
+    fn ruler_row(self, ruler: &Ruler, row: &RulerRow, scale: f64) -> Vec<String> {
+        let mut widths = Vec::new();
+        let mut size = 0;
+        let mut edge = 0;
+        for segment in &row.segments {
+            size += segment.drawn;
+            let next = ((size as f64 * scale).round() as usize).max(edge + 2);
+            widths.push(next - std::mem::replace(&mut edge, next) - 1);
+        }
+        let mut lines = self.wrap(&row.caption, 0, Style::new().bold());
+        if edge >= self.columns {
+            lines.extend(self.wrap(&ruler.sum(row), 0, Style::new()));
+            return lines;
+        }
+        let size_of = |segment: &Segment| {
+            if ruler.unit == "bit" { count(segment.size, "bit") } else { commas(segment.size) }
+        };
+        let parts = || row.segments.iter().zip(widths.iter().copied());
+        let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&Segment, usize) -> String| {
+            let cells: Vec<_> = parts().map(|(segment, width)| cell(segment, width)).collect();
+            format!("{}{}{}", self.dim(left), cells.join(&self.dim(joint)), self.dim(right))
+        };
+        lines.push(line(["┌", "┬", "┐"], &|segment, width| {
+            self.edge(segment, if segment.is_folded() { "╱╱" } else { "" }, width)
+        }));
+        if parts().any(|(segment, width)| cells(segment, width).is_some()) {
+            lines.push(line(["│"; 3], &|segment, width| {
+                self.paint(Style::new().bold(), &cells(segment, width).unwrap_or(" ".repeat(width)))
+            }));
+        }
+        lines.push(line(["│"; 3], &|segment, width| {
+            let look = look(segment.role);
+            let text = if segment.label.width() <= width || width >= SHORTEST_LABEL {
+                centred(&shorten(&segment.label, width), width, " ")
+            } else {
+                look.glyph.to_string().repeat(width)
+            };
+            self.paint(
+                if segment.is_marked { look.terminal.reversed() } else { look.terminal },
+                &text,
+            )
+        }));
+        lines.push(line(["└", "┴", "┘"], &|segment, width| {
+            self.edge(segment, &size_of(segment), width)
+        }));
+        if parts()
+            .any(|(segment, width)| segment.label.width().max(commas(segment.size).len()) > width)
+        {
+            lines.extend(self.wrap(&ruler.sum(row), 0, Style::new().dimmed()));
+        }
+        lines
+    }
+
+    /// The top or the bottom of a segment, with some text in it if that fits.
+    fn edge(self, segment: &Segment, text: &str, width: usize) -> String {
+        let text = if text.width() <= width { text } else { "" };
+        if segment.is_marked {
+            centred(text, width, "━")
+        } else {
+            self.dim(&centred(text, width, "─"))
+        }
+    }
+
+    pub(super) fn nests(self, nests: &[Nest]) -> Vec<String> {
+        let widest = |lines: &[String]| {
+            lines.iter().map(|it| textwrap::core::display_width(it)).max().unwrap_or(0)
+        };
+        for has_types in [true, false] {
+            let drawn: Vec<_> = nests.iter().map(|nest| self.nest(nest, has_types)).collect();
+            if drawn.iter().map(|lines| widest(lines) + 1).sum::<usize>() > self.columns + 1 {
+                continue;
+            }
+            let [left, right] = &drawn[..] else { return drawn.concat() };
+            let line = |row: usize| {
+                let [first, second] =
+                    [left, right].map(|side| side.get(row).map_or("", String::as_str));
+                let gap = widest(left) + 1 - textwrap::core::display_width(first);
+                format!("{first}{:gap$}{second}", "").trim_end().to_string()
+            };
+            return (0..left.len().max(right.len())).map(line).collect();
+        }
+        nests.iter().flat_map(|nest| self.unframed(nest)).collect()
+    }
+
+    fn nest(self, nest: &Nest, has_types: bool) -> Vec<String> {
+        let members = || nest.layers.iter().flat_map(|layer| &layer.members);
+        let widest = |of: fn(&Member) -> usize| members().map(of).max().unwrap_or(0);
+        let type_width = if has_types { widest(|it| it.c_type.len()) + 1 } else { 0 };
+        let name_width = widest(|it| it.name.len());
+        let change_width = widest(|it| it.change.as_ref().map_or(0, |it| it.len() + 1));
+        let depth = nest.layers.len();
+        let titles = nest
+            .layers
+            .iter()
+            .enumerate()
+            .map(|(level, it)| (it.title.len() + 3).saturating_sub(2 * level));
+        let inner = titles.fold(type_width + name_width + change_width + 8, usize::max);
+
+        let paint_frame = |level: usize, text: &str| {
+            if nest.layers[level].is_marked {
+                self.paint(Style::new().green().bold(), text)
+            } else {
+                self.dim(text)
+            }
+        };
+        // A line within this layer and all those around it.
+        let within = |level: usize, text: String| {
+            (level..depth).fold(text, |text, level| {
+                let side = paint_frame(level, if nest.layers[level].is_marked { "┃" } else { "│" });
+                format!("{side}{text}{side}")
+            })
+        };
+        let mut lines = Vec::from_iter(
+            (!nest.caption.is_empty()).then(|| self.paint(Style::new().bold(), &nest.caption)),
+        );
+        for (level, layer) in nest.layers.iter().enumerate().rev() {
+            let [left, rule, right] =
+                if layer.is_marked { ["┏", "━", "┓"] } else { ["╭", "─", "╮"] };
+            let rest = rule.repeat(inner + 2 * level - layer.title.len() - 2) + right;
+            let title = self.paint(Style::new().bold(), &layer.title);
+            lines.push(within(
+                level + 1,
+                format!("{} {title} {}", paint_frame(level, left), paint_frame(level, &rest)),
+            ));
+        }
+        for (level, layer) in nest.layers.iter().enumerate() {
+            for member in &layer.members {
+                let c_type = if has_types { member.c_type } else { "" };
+                let name =
+                    self.paint(look(member.role).terminal, &format!("{:name_width$}", member.name));
+                let change =
+                    format!("{:>change_width$}", member.change.as_deref().unwrap_or_default());
+                let spare = inner - type_width - name_width - change_width - 8;
+                lines.push(within(
+                    level,
+                    format!(
+                        "{:level$}{} {c_type:type_width$}{name}{:spare$}{} {} {0:level$}",
+                        "",
+                        self.dim(&format!("{:>3}", member.offset)),
+                        "",
+                        self.paint(Style::new().red().bold(), &change),
+                        self.dim(&format!("{:>2}", member.size)),
+                    ),
+                ));
+            }
+            let [left, rule, right] =
+                if layer.is_marked { ["┗", "━", "┛"] } else { ["╰", "─", "╯"] };
+            let mut line = within(
+                level + 1,
+                paint_frame(level, &format!("{left}{}{right}", rule.repeat(inner + 2 * level))),
+            );
+            if let Some(text) = &layer.followed_by {
+                line += &self.paint(look(Role::Data).terminal, &format!(" ◀ {text}"));
+            }
+            lines.push(line);
+        }
+        lines.push(self.dim(&format!("{:depth$}offset{:>width$}", "", "bytes", width = inner - 6)));
+        lines
+    }
+
+    /// For a terminal that has no room for the frames.
+    fn unframed(self, nest: &Nest) -> Vec<String> {
+        let mut lines = self.wrap(&nest.caption, 0, Style::new().bold());
+        for layer in &nest.layers {
+            lines.extend(self.wrap(&layer.title, 0, Style::new().bold()));
+            for member in &layer.members {
+                let change = member.change.as_ref().map_or(String::new(), |it| format!(", {it}"));
+                let text =
+                    format!("{} {} ({}){change}", member.offset, member.declaration(), member.size);
+                lines.extend(self.wrap(&text, 1, look(member.role).terminal));
+            }
+            lines.extend(
+                layer
+                    .followed_by
+                    .iter()
+                    .flat_map(|text| self.wrap(text, 1, look(Role::Data).terminal)),
+            );
+        }
+        lines
+    }
+
+    pub(super) fn chart(self, chart: &Chart) -> Vec<String> {
+        let mut lines = self.wrap(&chart.call, 0, Style::new().bold());
+        if self.columns < CHART_WIDTH {
+            for rung in &chart.rungs {
+                let here = if rung.is_here { "▸ " } else { "" };
+                lines.extend(self.wrap(
+                    &format!("{here}{}  {}", rung.code, rung.answer()),
+                    0,
+                    lit(rung.is_reached),
+                ));
+                let branch = rung
+                    .branch
+                    .iter()
+                    .flat_map(|it| self.wrap(&format!("→ {}", it.text), 2, lit(it.is_taken)));
+                lines.extend(branch);
+            }
+            return lines;
+        }
+        for (position, rung) in chart.rungs.iter().enumerate() {
+            lines.extend(self.rung(chart, position, rung));
+            if position == chart.last_choice() {
+                let is_lit = chart.chosen().is_some();
+                let width = CHART_WIDTH - 3;
+                let rail = if is_lit {
+                    format!("┏{}┛", "━".repeat(width))
+                } else {
+                    format!("╭{}╯", "─".repeat(width))
+                };
+                lines.push(format!(" {}", self.paint(lit(is_lit), &rail)));
+            }
+        }
+        lines.push(self.dim("A no leads down, and the heavy line is this call's path."));
+        lines
+    }
+
+    /// The spine is on the left, and the branches that rejoin run down a rail on the right.
+    fn rung(self, chart: &Chart, position: usize, rung: &Rung) -> Vec<String> {
+        let is_end = position == chart.last_choice() || position + 1 == chart.rungs.len();
+        let goes_on =
+            chart.rungs.get(position + 1).is_some_and(|next| next.is_reached) && !rung.is_taken();
+        let joint = match (rung.is_reached, is_end, goes_on) {
+            (true, true, _) => "┗",
+            (true, _, true) => "┣",
+            (true, _, false) => "┡",
+            (false, true, _) => "╰",
+            (false, false, _) => "├",
+        };
+        let spine = self.paint(
+            lit(goes_on),
+            if is_end {
+                " "
+            } else if goes_on {
+                "┃"
+            } else {
+                "│"
+            },
+        );
+        let style = if rung.is_here { lit(true).reversed() } else { lit(rung.is_reached) };
+        let start = format!(
+            "{}{} {}",
+            if rung.is_here { "▸" } else { " " },
+            self.paint(lit(rung.is_reached), joint),
+            self.paint(style, &rung.code)
+        );
+        let Some(branch) = &rung.branch else { return vec![start] };
+
+        let used = 3 + rung.code.len();
+        let indent = (used + 10).max(BRANCH_COLUMN);
+        let (rule, tip) = if branch.is_taken { ("━", "▶") } else { ("─", "▷") };
+        let word = if rung.code == "else" { rule.repeat(5) } else { " yes ".into() };
+        let arrow = format!(" {}{word}{rule}{tip} ", rule.repeat(indent - used - 9));
+        let style = match branch.ending {
+            _ if !branch.is_taken => lit(false),
+            Ending::Raises => Style::new().red().bold(),
+            _ => Style::new().green().bold(),
+        };
+        let first_choice = chart.rungs.iter().position(Rung::rejoins).unwrap_or(0);
+        let is_beside_rail = (first_choice..=chart.last_choice()).contains(&position);
+        let room = CHART_WIDTH - indent - if is_beside_rail { 3 } else { 0 };
+        let mut lines = Vec::new();
+        for (number, text) in wrap(&branch.text, room).iter().enumerate() {
+            let mut line = match number {
+                0 => format!("{start}{}", self.paint(lit(branch.is_taken), &arrow)),
+                _ => format!(" {spine}{:1$}", "", indent - 2),
+            };
+            line += &self.paint(style, text);
+            if is_beside_rail {
+                let is_above_lit =
+                    chart.chosen().is_some_and(|it| it < position || it == position && number > 0);
+                let joins = number == 0 && rung.rejoins();
+                let corner = match (joins, branch.is_taken, is_above_lit, position == first_choice)
+                {
+                    (true, true, _, true) => "┓",
+                    (true, true, _, false) => "┪",
+                    (true, false, _, true) => "╮",
+                    (true, false, true, _) => "┨",
+                    (true, false, false, _) => "┤",
+                    (false, _, true, _) => "┃",
+                    (false, _, false, _) => "│",
+                };
+                let run = (if joins { rule } else { " " }).repeat(room + 1 - text.width());
+                line += &format!(
+                    " {}{}",
+                    self.paint(lit(branch.is_taken), &run),
+                    self.paint(lit(is_above_lit || joins && branch.is_taken), corner)
+                );
+            }
+            lines.push(line);
+        }
+        lines
+    }
+
+    pub(super) fn mosaic(self, mosaic: &Mosaic) -> Vec<String> {
+        let stone = |stone: &Stone| {
+            let style = look(stone.role).terminal;
+            self.paint(
+                if stone.is_marked { style.bold().reversed() } else { style },
+                &format!("{:>2}", stone.face),
+            )
+        };
+        let mut lines = self.wrap(&mosaic.caption, 0, Style::new().bold());
+        let per_line = (self.columns.min(WIDEST) / 3).max(1);
+        lines.extend(
+            mosaic
+                .stones
+                .chunks(per_line)
+                .map(|row| row.iter().map(stone).collect::<Vec<_>>().join(" ")),
+        );
+        let key: Vec<_> =
+            mosaic.key.iter().map(|(stone, words)| format!("{} {words}", stone.face)).collect();
+        lines.extend(self.wrap(&key.join("; "), 0, Style::new().dimmed()));
+        lines
+    }
+
+    fn dim(self, text: &str) -> String {
+        self.paint(Style::new().dimmed(), text)
+    }
+}
+
+const CHART_WIDTH: usize = 78;
+/// Where the text of a branch starts, unless its condition is too long for that.
+const BRANCH_COLUMN: usize = 34;
+
+fn lit(is_lit: bool) -> Style {
+    if is_lit { Style::new().bold() } else { Style::new().dimmed() }
+}
+
+fn centred(text: &str, width: usize, fill: &str) -> String {
+    let spare = width - text.width();
+    format!("{}{}{}", fill.repeat(spare / 2), anchored(text), fill.repeat(spare.div_ceil(2)))
+}
+
+/// A segment's cells, spread over its width. None if it has none, or they don't fit.
+fn cells(segment: &Segment, width: usize) -> Option<String> {
+    let each = (width + 1).checked_div(segment.cells.len())?;
+    if segment.cells.iter().all(|cell| cell.width() < each) {
+        let spread: Vec<_> =
+            segment.cells.iter().map(|cell| centred(cell, each - 1, " ")).collect();
+        return Some(centred(&spread.join(" "), width, " "));
+    }
+    let packed = segment.cells.concat();
+    (packed.width() <= width).then(|| centred(&packed, width, " "))
+}

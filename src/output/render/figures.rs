@@ -1,0 +1,157 @@
+//! A strip, and a snippet's code and names, drawn in characters.
+
+use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::Terminal;
+use super::bidi::anchored;
+use super::terminal::wrap;
+use super::theme::look;
+use crate::output::report::{Card, ListingLine, Strip, Tile};
+use crate::text::shorten;
+
+impl Terminal {
+    pub(super) fn strip(self, strip: &Strip) -> Vec<String> {
+        let mut lines = self.wrap(&strip.caption(), 0, Style::new().bold());
+        lines.retain(|line| !line.is_empty());
+        lines.extend(strip.header.iter().flat_map(|header| self.header(header)));
+        lines.extend(self.tiles(&strip.tiles));
+        lines
+    }
+
+    /// Boxes side by side, in as many rows as it takes.
+    fn tiles(self, mut rest: &[Tile]) -> Vec<String> {
+        let foot = |tile: &Tile| tile.foot.clone().unwrap_or_default();
+        let width =
+            |tile: &Tile| tile.face.width().max(tile.bytes.width()).max(foot(tile).width()) + 2;
+        let mut lines = Vec::new();
+        while !rest.is_empty() {
+            let mut used = 1;
+            let fitting = rest.iter().take_while(|tile| {
+                used += width(tile) + 1;
+                used <= self.columns
+            });
+            let row = rest.split_off(..fitting.count().max(1)).unwrap_or_default();
+            let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&Tile) -> String| {
+                let [left, joint, right] =
+                    [left, joint, right].map(|it| self.paint(Style::new().dimmed(), it));
+                format!("{left}{}{right}", row.iter().map(cell).collect::<Vec<_>>().join(&joint))
+            };
+            let rule = |tile: &Tile| self.paint(Style::new().dimmed(), &"─".repeat(width(tile)));
+            let centred = |tile: &Tile, text: &str, style| {
+                let spare = width(tile) - text.width();
+                let text = self.paint(style, &anchored(text));
+                format!("{:1$}{text}{0:2$}", "", spare / 2, spare.div_ceil(2))
+            };
+            lines.extend([
+                line(["╭", "┬", "╮"], &rule),
+                line(["│"; 3], &|tile| centred(tile, &tile.face, Style::new().bold())),
+                line(["│"; 3], &|tile| centred(tile, &tile.bytes, look(tile.role).terminal)),
+            ]);
+            if row.iter().any(|tile| tile.foot.is_some()) {
+                lines.push(line(["│"; 3], &|tile| {
+                    centred(tile, &foot(tile), Style::new().bold())
+                }));
+            }
+            lines.push(line(["╰", "┴", "╯"], &rule));
+        }
+        lines
+    }
+
+    /// A box with its name in the top edge.
+    fn header(self, Tile { role, face, bytes, note, .. }: &Tile) -> Vec<String> {
+        let name = format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6));
+        let style = look(*role).terminal;
+        let words = wrap(note, self.columns.clamp(5, 76) - 4);
+        let inner = words.iter().map(|line| line.width()).fold(name.width(), usize::max);
+        let edge = |text: &str| self.paint(Style::new().dimmed(), text);
+        let top = format!(
+            "{}{}{}",
+            edge("╭─"),
+            self.paint(style.bold(), &name),
+            edge(&format!("{}╮", "─".repeat(inner + 1 - name.width())))
+        );
+        let body = words.iter().map(|line| format!("{0} {line:inner$} {0}", edge("│")));
+        [top]
+            .into_iter()
+            .chain(body)
+            .chain([edge(&format!("╰{}╯", "─".repeat(inner + 2)))])
+            .collect()
+    }
+
+    pub(super) fn listing(self, lines: &[ListingLine]) -> Vec<String> {
+        let gutter = lines.iter().map(|line| line.gutter.len()).max().unwrap_or(0).max(2);
+        let draw = |line: &ListingLine| {
+            let style =
+                if line.is_output || line.is_marked { Style::new().bold() } else { Style::new() };
+            let parts =
+                wrap(&line.text, self.columns.saturating_sub(gutter + 4).max(1)).into_iter();
+            let mut margin =
+                format!("{}{:>gutter$} │", if line.is_marked { '▸' } else { ' ' }, line.gutter);
+            let parts = parts.map(|part| {
+                let margin = std::mem::replace(&mut margin, format!(" {:gutter$} │", ""));
+                let line = format!(
+                    "{} {}",
+                    self.paint(Style::new().dimmed(), &margin),
+                    self.paint(style, &part)
+                );
+                line.trim_end().to_string()
+            });
+            parts.collect::<Vec<_>>()
+        };
+        lines.iter().flat_map(draw).collect()
+    }
+
+    /// A line for each name. Those of one object join into one arrow.
+    pub(super) fn names(self, cards: &[Card]) -> Vec<String> {
+        let widest = |of: fn(&Card) -> usize| cards.iter().map(of).max().unwrap_or(0);
+        let name_width = widest(|card| card.names.iter().map(|it| it.width()).max().unwrap_or(0));
+        let text_width = widest(|card| card.text.width());
+        let size_width = widest(|card| card.size.len());
+        let indent = name_width + 8;
+        let mark_width = widest(|card| if card.is_changed { 10 } else { 0 });
+        let origin_room =
+            self.columns.saturating_sub(indent + text_width + size_width + mark_width + 4);
+        let is_wide = widest(|card| card.origin.width()) <= origin_room;
+
+        let mut lines = Vec::new();
+        for Card { role, names, text, size, origin, tiles, is_changed } in cards {
+            let gap = " ".repeat(text_width - text.width());
+            let object = format!(
+                "{}{gap}  {size:>size_width$}",
+                self.paint(look(*role).terminal.bold(), text)
+            );
+            let mark = if *is_changed {
+                self.paint(Style::new().bold().yellow(), " ◂ changed")
+            } else {
+                String::new()
+            };
+            let mut right = vec![object + &mark];
+            if is_wide && !origin.is_empty() {
+                right[0] += &format!("  {}", self.paint(Style::new().dimmed(), origin));
+            } else if !origin.is_empty() {
+                let below = wrap(origin, self.columns.saturating_sub(indent).max(1));
+                right.extend(below.iter().map(|line| self.paint(Style::new().dimmed(), line)));
+            }
+            right.extend(
+                Terminal { columns: self.columns.saturating_sub(indent), ..self }.tiles(tiles),
+            );
+            for row in 0..names.len().max(right.len()) {
+                let name = names.get(row).map_or("", String::as_str);
+                let arrow = match (row, names.len().saturating_sub(row)) {
+                    (_, 0) => "    ",
+                    (0, 1) => "───▶",
+                    (0, _) => "─┬─▶",
+                    (_, 1) => "─╯  ",
+                    _ => "─┤  ",
+                };
+                let gap = " ".repeat(name_width - name.width());
+                let name = self.paint(Style::new().bold(), name);
+                let line =
+                    format!("  {gap}{name} {arrow} {}", right.get(row).map_or("", String::as_str));
+                lines.push(line.trim_end().into());
+            }
+        }
+        lines
+    }
+}

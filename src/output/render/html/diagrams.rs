@@ -1,0 +1,110 @@
+//! Rulers, nested structs, a chart and a mosaic.
+
+use maud::{Markup, html};
+use unicode_width::UnicodeWidthStr;
+
+use super::words::{Words, plain};
+use crate::output::render::theme::look;
+use crate::output::report::diagrams::{Chart, Ending, Layer, Mosaic, Nest, Ruler, Segment, Stone};
+use crate::text::words::{commas, count};
+
+pub fn ruler(ruler: &Ruler, words: &mut Words) -> Markup {
+    let longest = ruler.longest() as f64;
+    let explanation =
+        |it: &Segment| format!("{}: {}. {}", it.label, count(it.size, ruler.unit), it.note);
+    html! {
+        @for row in &ruler.rows {
+            p.caption { (plain(&row.caption)) }
+            div.ruler.of-bits[ruler.unit == "bit"] aria-hidden="true" {
+                @for segment in &row.segments {
+                    div.segment.(look(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
+                        style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }
+                        data-explain=(explanation(segment)) data-term=[words.define(&segment.label)] {
+                        @if !segment.cells.is_empty() {
+                            div.contents style={ "--columns:" (columns(&segment.cells)) } { @for cell in &segment.cells { b { (plain(cell)) } } }
+                        }
+                        span style={ "--columns:" (words_of(&segment.label).map(str::width).max().unwrap_or(0)) } {
+                            @for word in words_of(&segment.label) { (plain(word)) wbr; }
+                        }
+                        small { (commas(segment.size)) }
+                    }
+                }
+            }
+            p.aside { (plain(&ruler.sum(row))) }
+        }
+    }
+}
+
+/// How many columns of text these take, when each is as wide as the widest.
+fn columns(cells: &[String]) -> usize {
+    cells.len() * cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
+}
+
+/// The pieces between which a label may break.
+fn words_of(label: &str) -> impl Iterator<Item = &str> {
+    label.split_inclusive([' ', '_'])
+}
+
+pub fn nests(nests: &[Nest], words: &mut Words) -> Markup {
+    html! {
+        div.nests {
+            @for nest in nests {
+                div.nest {
+                    @if !nest.caption.is_empty() { p.caption { (nest.caption) } }
+                    (layers(&nest.layers, nest.word, words))
+                }
+            }
+        }
+    }
+}
+
+/// The last layer, with the others within it.
+fn layers(all: &[Layer], word: usize, words: &mut Words) -> Markup {
+    let Some((layer, within)) = all.split_last() else { return html! {} };
+    html! {
+        div.layer.marked[layer.is_marked] {
+            p.part-name { (words.mark(&layer.title)) }
+            (layers(within, word, words))
+            @if let Some(text) = within.last().and_then(|inner| inner.followed_by.as_ref()) {
+                p.follows.data { "↓ " (plain(text)) }
+            }
+            @for member in &layer.members {
+                div.member.(look(member.role).class).changed[member.change.is_some()]
+                    data-explain={ (member.declaration()) ": " (count(member.size, "byte")) " at offset " (member.offset) }
+                    data-term=[words.define(member.name.trim_matches(['(', ')']))] {
+                    span.offset { (member.offset) }
+                    span.extent { i style={ "margin-left:" (100 * (member.offset % word) / word) "%;width:" (100 * member.size / word) "%" } {} }
+                    code { (member.declaration()) }
+                    span { @if let Some(change) = &member.change { b { (change) } " " } (member.size) }
+                }
+            }
+        }
+    }
+}
+
+pub fn chart(chart: &Chart) -> Markup {
+    html! {
+        p.caption { code { (chart.call) } }
+        ol.chart {
+            @for rung in &chart.rungs {
+                li.reached[rung.is_reached].here[rung.is_here].taken[rung.is_taken()] aria-current=[rung.is_here.then_some("step")] {
+                    code { (rung.code) }
+                    @if let Some(branch) = &rung.branch {
+                        span.answer-to-test { (rung.answer()) }
+                        span.branch.raises[branch.ending == Ending::Raises] { (branch.text) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub fn mosaic(mosaic: &Mosaic) -> Markup {
+    let stone =
+        |it: &Stone| html! { span.stone.(look(it.role).class).marked[it.is_marked] { (it.face) } };
+    html! {
+        p.caption { (mosaic.caption) }
+        div.mosaic { @for each in &mosaic.stones { (stone(each)) } }
+        p.aside { @for (each, words) in &mosaic.key { (stone(each)) " " (words) "  " } }
+    }
+}

@@ -1,0 +1,137 @@
+//! Maps, strips and snippets. A figure is one tab stop, and the arrow keys move within it.
+//!
+//! Pointing at a part lights those whose `data-is` has one of the keys in its `data-lights`.
+
+use maud::{Markup, html};
+
+use super::words::{Words, plain};
+use crate::cpython::memory::BlockName;
+use crate::output::render::bidi::isolated;
+use crate::output::render::theme::look;
+use crate::output::report::rows::{Cells, Role, Row};
+use crate::output::report::{Card, ListingLine, Strip, Tile};
+
+pub fn figure(name: &str, parts: Markup) -> Markup {
+    html! {
+        div.figure tabindex="0" role="group" aria-label={ (name) ". The arrow keys move within it." } { (parts) }
+    }
+}
+
+pub fn map(rows: &[Row], words: &mut Words) -> Markup {
+    let characters = rows.iter().filter(|row| row.role == Role::Data && !row.value.is_empty());
+    let parts = html! {
+        div.characters {
+            @for each in characters {
+                @match each.index {
+                    Some(index) => span.character data-is={ "index-" (index) } data-lights={ "index-" (index) }
+                        data-explain=(explanation(each)) { (plain(&each.value)) },
+                    None => span { "…" },
+                }
+            }
+        }
+        @for each in rows { (row(each, words)) "\n" }
+    };
+    figure("The map", parts)
+}
+
+pub fn row(row: &Row, words: &mut Words) -> Markup {
+    let place = |(block, offset): (BlockName, usize)| format!("{}-{offset}", block.as_str());
+    let here = place((row.block, row.offset));
+    let index = row.index.map(|it| format!("index-{it}"));
+    let (is, lights) = match (&row.cells, row.leads_to.map(place)) {
+        (Cells::Bits(_), _) => ("bits".into(), "state".into()),
+        (Cells::Bytes(_), None) if row.role == Role::State => ("state".into(), "bits".into()),
+        (_, Some(there)) => (format!("to-{there}"), there),
+        _ => {
+            let index = index.unwrap_or_default();
+            (format!("{here} {index}"), format!("to-{here} {index}"))
+        }
+    };
+    html! {
+        @if let Some(heading) = &row.heading { p.part-name { (words.mark(heading)) } }
+        div.row.(look(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
+            data-explain=(explanation(row)) data-term=[words.define(row.term)] {
+            span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
+            span.cells {
+                @match &row.cells {
+                    Cells::Bytes(bytes) => @for byte in bytes { span.byte { (byte.digits) } },
+                    Cells::Bits(bits) => span.bits { (bits.pattern) },
+                    Cells::Folded => "…",
+                }
+            }
+            span.label { (row.label) }
+            span.phrase { (words.mark(&row.phrase)) }
+        }
+    }
+}
+
+fn explanation(row: &Row) -> String {
+    isolated(&row.explanation())
+}
+
+pub fn strip(strip: &Strip, words: &mut Words) -> Markup {
+    let parts = html! {
+        @if let Some(header) = &strip.header {
+            div.header.object data-explain=(header.size_in_words()) data-term=[term(header, words)] {
+                b { (header.face) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
+            }
+        }
+        (tiles(&strip.tiles, |tile| if strip.is_memory { term(tile, words) } else { None }))
+    };
+    html! {
+        @if !strip.subject.is_empty() { p.caption { (plain(&strip.caption())) } }
+        (figure(if strip.is_memory { "The string in memory" } else { &strip.subject }, parts))
+    }
+}
+
+fn tiles(tiles: &[Tile], mut term: impl FnMut(&Tile) -> Option<String>) -> Markup {
+    html! {
+        div.tiles {
+            @for tile in tiles {
+                div.tile.(look(tile.role).class) data-explain=(isolated(&tile.note)) data-term=[term(tile)] {
+                    span.face.word[tile.face.is_ascii() && tile.face.len() > 1] { (plain(&tile.face)) }
+                    span.bytes { (plain(&tile.bytes)) }
+                    @if let Some(foot) = &tile.foot { span.face { (plain(foot)) } }
+                }
+            }
+        }
+    }
+}
+
+fn term(tile: &Tile, words: &mut Words) -> Option<String> {
+    words.define(match tile.role {
+        Role::Object => "header",
+        Role::Terminator => "terminator",
+        Role::Cache => "cache",
+        _ => "code point",
+    })
+}
+
+pub fn listing(lines: &[ListingLine]) -> Markup {
+    html! {
+        div.listing {
+            @for line in lines {
+                div.output[line.is_output].marked[line.is_marked] {
+                    span { @if line.is_marked { "▸ " } (line.gutter) } code { (plain(&line.text)) }
+                }
+            }
+        }
+    }
+}
+
+pub fn names(cards: &[Card], words: &mut Words) -> Markup {
+    html! {
+        ul.names {
+            @for card in cards {
+                li {
+                    div.tags { @for name in &card.names { code { (plain(name)) } " " } }
+                    span.arrow.none[card.names.is_empty()] role="img" aria-label="leads to" {}
+                    div.card.(look(card.role).class).changed[card.is_changed] {
+                        code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (words.mark(&card.origin)) }
+                        @if !card.tiles.is_empty() { (tiles(&card.tiles, |_| None)) }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Pages as HTML: one file that needs nothing else, or the same markup for the playground.
+//!
+//! Every word and figure is in the markup. The script only shows, hides and lights.
+
+mod diagrams;
+mod figures;
+mod player;
+mod table;
+mod words;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::output::report::{Page, Piece, StepView};
+use crate::output::view::View;
+use crate::text::words::tell_apart;
+use words::Words;
+
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+#[derive(Default)]
+pub struct Html {
+    title: Option<String>,
+    /// Each panel has a button with its label.
+    labels: Vec<String>,
+    panels: Vec<Markup>,
+    words: Words,
+}
+
+impl Html {
+    pub fn add(&mut self, label: String, page: Page, steps: &[StepView]) {
+        let panel = self.page(page, steps);
+        self.labels.push(label);
+        self.panels.push(panel);
+    }
+
+    /// With `overview` above the panels.
+    pub fn finish(mut self, overview: Page, view: &View) -> String {
+        let first_title = self.title.take();
+        let overview = self.page(overview, &[]);
+        let answer = html! {
+            section { (overview) }
+            @if self.panels.len() > 1 {
+                div.switch role="group" aria-label="Choose what to show" {
+                    @for (position, label) in tell_apart(&self.labels).iter().enumerate() {
+                        button type="button" aria-pressed=(position == 0) { (words::plain(label)) }
+                    }
+                }
+            }
+            @for (position, panel) in self.panels.iter().enumerate() {
+                section.panel hidden[position > 0] { (panel) }
+            }
+            (self.words.definitions())
+        };
+        if view.is_embedded {
+            return answer.into_string();
+        }
+        let title = self.title.or(first_title).unwrap_or_else(|| "pystr-inspect".into());
+        let document = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    link rel="icon" href="data:,";
+                    title { (title) }
+                    style { (PreEscaped(include_str!("page.css"))) (PreEscaped(include_str!("picture.css"))) }
+                }
+                body {
+                    main tabindex="-1" { h1.unseen { "pystr-inspect" } div.answer { (answer) } }
+                    footer #explanation aria-live="polite" {}
+                    script { (PreEscaped(include_str!("page.js"))) }
+                }
+            }
+        };
+        document.into_string() + "\n"
+    }
+
+    fn page(&mut self, mut page: Page, steps: &[StepView]) -> Markup {
+        let title = matches!(page.first(), Some(Piece::Title(_))).then(|| page.remove(0));
+        let title = title.map(|title| self.piece(title));
+        let result = html! { @for piece in page { (self.piece(piece)) "\n" } };
+        html! {
+            (title.unwrap_or_default())
+            @if steps.is_empty() { (result) } @else { (self.player(result, steps)) }
+        }
+    }
+
+    fn piece(&mut self, piece: Piece) -> Markup {
+        if let Piece::Title(title) = &piece {
+            self.title.get_or_insert_with(|| title.clone());
+        }
+        let words = &mut self.words;
+        html! {
+            @match piece {
+                Piece::Title(text) => h2 { (words.mark(&text)) },
+                Piece::Heading(text) => h3 { (words.mark(&text)) },
+                Piece::Text(text) => p { (words.mark(&text)) },
+                Piece::Alert(text) => p.alert { (words::plain(&text)) },
+                Piece::Aside(text) => p.aside { (words.mark(&text)) },
+                Piece::Hint(_) => {},
+                Piece::Code(code) => pre.to-copy { code { (words::plain(&code)) } },
+                Piece::List(items) => ol {
+                    @for (title, text) in items { li { b { (words::plain(&title)) } " " (words.mark(&text)) } }
+                },
+                Piece::Table(table) => (table::table(&table, words)),
+                Piece::Strip(strip) => (figures::strip(&strip, words)),
+                Piece::Listing(lines) => (figures::listing(&lines)),
+                Piece::Names(cards) => (figures::names(&cards, words)),
+                Piece::Ruler(ruler) => (diagrams::ruler(&ruler, words)),
+                Piece::Nests(nests) => (diagrams::nests(&nests, words)),
+                Piece::Chart(chart) => (diagrams::chart(&chart)),
+                Piece::Mosaic(mosaic) => (diagrams::mosaic(&mosaic)),
+                Piece::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), words)),
+            }
+        }
+    }
+}

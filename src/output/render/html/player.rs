@@ -1,0 +1,59 @@
+//! A result, and the steps that lead up to it.
+
+use std::collections::HashMap;
+
+use maud::{Markup, PreEscaped, html};
+
+use super::{Html, figures, words};
+use crate::output::report::{Piece, StepView};
+
+impl Html {
+    pub(super) fn player(&mut self, result: Markup, steps: &[StepView]) -> Markup {
+        // Most parts are the same from step to step, so each is stored once and named by number.
+        let mut pool: HashMap<String, usize> = HashMap::new();
+        let mut number = |part: Markup| {
+            let next = pool.len();
+            pool.entry(part.into_string()).or_insert(next).to_string()
+        };
+        let captions = html! {
+            @for (position, step) in (1..).zip(steps) {
+                @let parts: Vec<_> = self.parts(step).into_iter().map(&mut number).collect();
+                div data-parts=(parts.join(" ")) {
+                    h3 { "Step " (position) " of " (steps.len()) ": " (words::plain(&step.title)) }
+                    p { (self.words.mark(&step.detail)) }
+                    p.aside { (step.size) @if let Some(place) = &step.place { " " (place) } }
+                }
+            }
+        };
+        let mut pool = Vec::from_iter(pool);
+        pool.sort_unstable_by_key(|(_, number)| *number);
+        html! {
+            div.player {
+                div.deck {
+                    div.controls {
+                        button.back type="button" { "← Back" }
+                        button.next type="button" { "Next step →" }
+                        button.last type="button" aria-pressed="true" { "Result" }
+                        input.slider type="range" min="0" max=(steps.len()) value=(steps.len())
+                            aria-label="Step" aria-valuetext="Result" autocomplete="off";
+                    }
+                    div.telling aria-live="polite" {}
+                }
+                div.result { (result) }
+                div.stage hidden {
+                    (figures::figure("This step", html! {}))
+                }
+                template.frames { (captions) }
+                template.parts { @for (part, _) in pool { div { (PreEscaped(part)) } "\n" } }
+            }
+        }
+    }
+
+    fn parts(&mut self, step: &StepView) -> Vec<Markup> {
+        let parts = step.figure().into_iter().flat_map(|piece| match piece {
+            Piece::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.words)).collect(),
+            piece => vec![self.piece(piece)],
+        });
+        parts.collect()
+    }
+}

@@ -1,0 +1,135 @@
+//! A page as GitHub-flavoured Markdown.
+
+use std::io::{self, Write};
+
+use super::Terminal;
+use super::theme::{look, runs};
+use crate::output::report::rows::{Cells, Row};
+use crate::output::report::{Page, Piece, Table};
+
+const BAR_WIDTH: usize = 24;
+const PLAIN: Terminal = Terminal { columns: 80, has_colour: false };
+
+pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
+    let pieces = page.into_iter().filter(|piece| !matches!(piece, Piece::Hint(_)));
+    for (position, piece) in pieces.enumerate() {
+        if position > 0 {
+            writeln!(out)?;
+        }
+        match piece {
+            Piece::Title(text) => writeln!(out, "## {}", escape(&text))?,
+            Piece::Heading(text) => writeln!(out, "### {}", escape(&text))?,
+            Piece::Alert(text) => writeln!(out, "**{}**", escape(&text))?,
+            Piece::Text(text) | Piece::Aside(text) | Piece::Hint(text) => {
+                writeln!(out, "{}", escape(&text))?
+            }
+            Piece::List(items) => {
+                for (number, (title, text)) in (1..).zip(items) {
+                    writeln!(
+                        out,
+                        "{number}. **{}**: {}",
+                        escape(&title),
+                        escape(&text).replace('\n', "<br>")
+                    )?;
+                }
+            }
+            Piece::Code(code) => write_drawing(out, &[code])?,
+            Piece::Table(table) => write_table(out, &table)?,
+            Piece::Strip(strip) => write_drawing(out, &PLAIN.strip(&strip))?,
+            Piece::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,
+            Piece::Names(cards) => write_drawing(out, &PLAIN.names(&cards))?,
+            Piece::Ruler(ruler) => write_drawing(out, &PLAIN.ruler(&ruler))?,
+            Piece::Nests(nests) => {
+                write_drawing(out, &Terminal { columns: 100, ..PLAIN }.nests(&nests))?
+            }
+            Piece::Chart(chart) => write_drawing(out, &PLAIN.chart(&chart))?,
+            Piece::Mosaic(mosaic) => write_drawing(out, &PLAIN.mosaic(&mosaic))?,
+            Piece::Map(map) => {
+                write_cells(
+                    out,
+                    ["Offset", "Bytes", "Field", "C type", "Value"].map(String::from),
+                )?;
+                write_cells(out, ["--:", "---", "---", "---", "---"].map(String::from))?;
+                for row in map.rows {
+                    write_row(out, &row)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// In a fence that is longer than any run of backticks within.
+fn write_drawing(out: &mut dyn Write, lines: &[String]) -> io::Result<()> {
+    let runs = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len);
+    let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
+    writeln!(out, "{fence}text\n{}\n{fence}", lines.join("\n"))
+}
+
+fn write_row(out: &mut dyn Write, row: &Row) -> io::Result<()> {
+    let none = String::new;
+    if let Some(heading) = &row.heading {
+        write_cells(out, [none(), format!("**{}**", escape(heading)), none(), none(), none()])?;
+    }
+    let cells = match &row.cells {
+        Cells::Folded => row.cells.text(),
+        cells => format!("`{}`", cells.text()),
+    };
+    let label = format!("{}{}", if row.is_marked { "▸ " } else { "" }, escape(&row.label));
+    write_cells(out, [row.shown_offset(), cells, label, escape(row.c_type), escape(&row.phrase)])
+}
+
+fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
+    let for_bars = |text: &str| (!table.bars.is_empty()).then(|| text.to_string());
+    let titles = table.columns.iter().map(|column| escape(column.title()));
+    write_cells(out, titles.chain(for_bars("To scale")))?;
+    let rules =
+        table.columns.iter().map(|column| if column.is_number() { "--:" } else { "---" }.into());
+    write_cells(out, rules.chain(for_bars("---")))?;
+    for (position, row) in table.rows.iter().enumerate() {
+        let bar =
+            table.bars.get(position).map(|bar| runs(bar, BAR_WIDTH).map(|(_, run)| run).collect());
+        write_cells(out, row.iter().map(|cell| escape(cell)).chain(bar))?;
+    }
+    let key: Vec<_> =
+        table.key.iter().map(|(role, name)| format!("{} {name}", look(*role).glyph)).collect();
+    if key.is_empty() { Ok(()) } else { writeln!(out, "\n{}", key.join(", ")) }
+}
+
+fn write_cells(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> io::Result<()> {
+    writeln!(out, "| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "))
+}
+
+/// Makes every character that Markdown or HTML could act on stand for itself.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    let mut is_code = false;
+    for (position, c) in text.char_indices() {
+        // No escape stops an address from becoming a link, or spaces from running together.
+        let (before, after) = (&text[..position], &text[position + c.len_utf8()..]);
+        let needs_code = match c {
+            '@' => true,
+            '.' => before.ends_with("www"),
+            ' ' => before.ends_with(' ') || after.starts_with(' '),
+            _ => false,
+        };
+        if needs_code != std::mem::replace(&mut is_code, needs_code) {
+            escaped.push('`');
+        }
+        match c {
+            // Not every dialect lets a backslash escape these.
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            '|' => escaped.push_str("&#124;"),
+            ':' if text[position..].starts_with("://") => escaped.push_str("\\:"),
+            '_' if before.ends_with(char::is_alphanumeric)
+                && after.starts_with(char::is_alphanumeric) =>
+            {
+                escaped.push(c)
+            }
+            '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' | '#' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped + if is_code { "`" } else { "" }
+}

@@ -1,0 +1,119 @@
+//! A table for a terminal, fitted to its width.
+
+use comfy_table::{CellAlignment, ColumnConstraint, Width, presets};
+use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::Terminal;
+use super::theme::{look, runs};
+use crate::output::report::{Bar, Column, Table};
+
+const GAP: usize = 2;
+const SHORTEST_BAR: usize = 6;
+const LONGEST_BAR: usize = 40;
+/// Prose wraps down to its comfortable width before a bar falls below its own.
+const COMFORTABLE_PROSE: usize = 32;
+const COMFORTABLE_BAR: usize = 16;
+
+impl Terminal {
+    pub(super) fn table(self, table: &Table) -> Vec<String> {
+        let mut lines = self.grids(table).unwrap_or_else(|| self.cards(table));
+        let key = table.key.iter().map(|(role, name)| {
+            format!("{} {name}", self.paint(look(*role).terminal, &look(*role).glyph.to_string()))
+        });
+        let key = key.collect::<Vec<_>>().join("  ");
+        if !key.is_empty() {
+            lines.push(String::new());
+            lines.extend(self.wrap(&key, 0, Style::new()));
+        }
+        lines
+    }
+
+    /// The whole table or, if that is too wide, two halves that both begin with the rows' names.
+    fn grids(self, table: &Table) -> Option<Vec<String>> {
+        let all: Vec<usize> = (0..table.columns.len()).collect();
+        self.grid(table, &all, &table.bars).or_else(|| {
+            let left = |cut| Some((cut, self.grid(table, &all[..cut], &[])?));
+            let (cut, left) = (table.naming + 1..=all.len()).rev().find_map(left)?;
+            let right =
+                self.grid(table, &[&all[..table.naming], &all[cut..]].concat(), &table.bars)?;
+            Some([left, vec![String::new()], right].concat())
+        })
+    }
+
+    /// The chosen columns and the bars, if they fit.
+    fn grid(self, table: &Table, chosen: &[usize], bars: &[Bar]) -> Option<Vec<String>> {
+        let (widths, bar_width) = self.fit(table, chosen, !bars.is_empty())?;
+        let mut grid = comfy_table::Table::new();
+        grid.load_style(presets::NOTHING);
+        grid.set_header(
+            chosen.iter().map(|at| self.paint(Style::new().dimmed(), table.columns[*at].title())),
+        );
+        for (position, row) in table.rows.iter().enumerate() {
+            let bar = bars.get(position).map(|bar| self.bar(bar, bar_width));
+            grid.add_row(chosen.iter().map(|at| row[*at].clone()).chain(bar));
+        }
+        for (position, column) in grid.column_iter_mut().enumerate() {
+            column.set_padding((0, GAP as u16));
+            if let Some((at, width)) = chosen.get(position).zip(widths.get(position)) {
+                column
+                    .set_constraint(ColumnConstraint::Absolute(Width::Fixed((width + GAP) as u16)));
+                if table.columns[*at].is_number() {
+                    column.set_cell_alignment(CellAlignment::Right);
+                }
+            }
+        }
+        Some(grid.lines().map(|line| line.trim_end().into()).collect())
+    }
+
+    /// The width of each chosen column, and what that leaves for the bars.
+    fn fit(self, table: &Table, chosen: &[usize], has_bars: bool) -> Option<(Vec<usize>, usize)> {
+        let measure = |at: usize, size: fn(&str) -> usize| {
+            let cells = table.rows.iter().map(|row| row[at].as_str());
+            cells.chain([table.columns[at].title()]).map(size).max().unwrap_or(0)
+        };
+        let longest_word = |text: &str| text.split(' ').map(str::width).max().unwrap_or(0);
+        let least = |at: &usize| match table.columns[*at] {
+            Column::Prose(_) => measure(*at, longest_word),
+            _ => measure(*at, str::width),
+        };
+        let least: Vec<usize> = chosen.iter().map(least).collect();
+        let mut widths: Vec<usize> = chosen.iter().map(|at| measure(*at, str::width)).collect();
+
+        let bar = |wanted| if has_bars { wanted } else { 0 };
+        let room = self.columns.checked_sub(GAP * (widths.len() - 1) + bar(GAP))?;
+        for (floor, reserved) in [(COMFORTABLE_PROSE, bar(COMFORTABLE_BAR)), (0, bar(SHORTEST_BAR))]
+        {
+            while widths.iter().sum::<usize>() + reserved > room {
+                let can_shrink = (0..widths.len()).filter(|at| widths[*at] > least[*at].max(floor));
+                let Some(widest) = can_shrink.max_by_key(|at| widths[*at]) else { break };
+                widths[widest] -= 1;
+            }
+        }
+        let spare =
+            room.checked_sub(widths.iter().sum()).filter(|spare| *spare >= bar(SHORTEST_BAR))?;
+        Some((widths, spare.min(LONGEST_BAR)))
+    }
+
+    /// Each row as a few lines of `title: value`.
+    fn cards(self, table: &Table) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (position, row) in table.rows.iter().enumerate() {
+            if position > 0 {
+                lines.push(String::new());
+            }
+            for (column, cell) in table.columns.iter().zip(row).filter(|(_, cell)| !cell.is_empty())
+            {
+                lines.extend(self.wrap(&format!("{}: {cell}", column.title()), 0, Style::new()));
+            }
+            lines.extend(
+                table.bars.get(position).map(|bar| self.bar(bar, self.columns.min(LONGEST_BAR))),
+            );
+        }
+        lines
+    }
+
+    fn bar(self, bar: &Bar, width: usize) -> String {
+        runs(bar, width).map(|(role, glyphs)| self.paint(look(role).terminal, &glyphs)).collect()
+    }
+}

@@ -1,0 +1,203 @@
+//! A page as lines for a terminal.
+
+use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::theme::look;
+use crate::output::report::rows::{Cells, Row};
+use crate::output::report::{Map, Page, Piece};
+use crate::output::view::View;
+
+/// Eight bytes in hex.
+const BYTES_WIDTH: usize = 23;
+const FIELD_WIDTH: usize = 14;
+const TYPE_WIDTH: usize = 15;
+/// Below this, a row's columns go under one another.
+const NARROW: usize = 66;
+/// From here on, there is room for C types.
+const WIDE: usize = 100;
+
+type Lines<'a> = Box<dyn Iterator<Item = String> + 'a>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Terminal {
+    pub columns: usize,
+    pub has_colour: bool,
+}
+
+impl Terminal {
+    pub fn of(view: &View) -> Terminal {
+        Terminal { columns: view.columns, has_colour: view.has_colour && cfg!(feature = "cli") }
+    }
+
+    pub fn lines<'a>(self, page: Page<'a>) -> impl Iterator<Item = String> + 'a {
+        let mut is_first = true;
+        let mut follows_figure = false;
+        page.into_iter().flat_map(move |piece| {
+            let is_figure = piece.is_figure();
+            let stands_apart = is_figure || follows_figure || matches!(piece, Piece::Heading(_));
+            let gap = (stands_apart && !is_first).then(String::new);
+            (is_first, follows_figure) = (false, is_figure);
+            gap.into_iter().chain(self.piece(piece))
+        })
+    }
+
+    /// The lines of a page that is one map, each with whether it belongs to a marked row.
+    pub fn marked_lines(self, mut page: Page) -> Vec<(String, bool)> {
+        let Some(Piece::Map(map)) = page.pop_if(|piece| matches!(piece, Piece::Map(_))) else {
+            return self.lines(page).map(|line| (line, false)).collect();
+        };
+        self.map(map).collect()
+    }
+
+    pub(super) fn paint(self, style: Style, text: &str) -> String {
+        if self.has_colour && !text.is_empty() {
+            style.style(text).to_string()
+        } else {
+            text.into()
+        }
+    }
+
+    /// `text` wrapped to the terminal, with `indent` spaces before each line.
+    pub(super) fn wrap(self, text: &str, indent: usize, style: Style) -> Vec<String> {
+        let width = self.columns.min(WIDE).saturating_sub(indent).max(1);
+        let lines = wrap(text, width).into_iter();
+        lines.map(|line| format!("{:indent$}{}", "", self.paint(style, &line))).collect()
+    }
+
+    fn piece<'a>(self, piece: Piece<'a>) -> Lines<'a> {
+        let plain = Style::new();
+        let lines = match piece {
+            Piece::Title(text) | Piece::Heading(text) => self.wrap(&text, 0, plain.bold()),
+            Piece::Text(text) => self.wrap(&text, 0, plain),
+            Piece::Alert(text) => self.wrap(&text, 0, plain.red().bold()),
+            Piece::Aside(text) | Piece::Hint(text) => self.wrap(&text, 0, plain.dimmed()),
+            Piece::List(items) => {
+                (1..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
+            }
+            Piece::Code(code) => {
+                code.lines().map(|line| format!("    {line}").trim_end().into()).collect()
+            }
+            Piece::Table(table) => self.table(&table),
+            Piece::Strip(strip) => self.strip(&strip),
+            Piece::Listing(lines) => self.listing(&lines),
+            Piece::Names(cards) => self.names(&cards),
+            Piece::Ruler(ruler) => self.ruler(&ruler),
+            Piece::Nests(nests) => self.nests(&nests),
+            Piece::Chart(chart) => self.chart(&chart),
+            Piece::Mosaic(mosaic) => self.mosaic(&mosaic),
+            Piece::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),
+        };
+        Box::new(lines.into_iter())
+    }
+
+    fn item(self, number: usize, (title, text): (String, String)) -> Vec<String> {
+        let number = format!("{number:2}. ");
+        let mut lines = self.wrap(&title, number.len(), Style::new().bold());
+        lines[0].replace_range(..number.len(), &number);
+        lines.extend(self.wrap(&text, number.len(), Style::new()));
+        lines
+    }
+
+    fn map<'a>(self, map: Map<'a>) -> impl Iterator<Item = (String, bool)> + 'a {
+        let is_narrow = self.columns < NARROW;
+        let digits = map.last_offset.to_string().len().max("Offset".len());
+        let types =
+            if self.columns >= WIDE { format!("{:TYPE_WIDTH$} ", "C type") } else { String::new() };
+        let offset = "Offset";
+        let bytes = "Bytes";
+        let field = "Field";
+        let titles =
+            format!(" {offset:>digits$}  {bytes:BYTES_WIDTH$}  {field:FIELD_WIDTH$} {types}");
+        let indent = titles.len();
+        let titles = self.paint(Style::new().dimmed(), &(titles + "Value"));
+        let rows = map.rows.flat_map(move |row| {
+            let lines =
+                if is_narrow { self.stacked_row(&row) } else { self.row(&row, digits, indent) };
+            lines.into_iter().map(move |line| (line, row.is_marked))
+        });
+        (!is_narrow).then_some((titles, false)).into_iter().chain(rows)
+    }
+
+    fn row(self, row: &Row, digits: usize, indent: usize) -> Vec<String> {
+        let style = self.style(row);
+        let dim = Style::new().dimmed();
+        let (cells, label) = match &row.cells {
+            Cells::Bytes(_) => (row.cells.text(), row.label.clone()),
+            Cells::Bits(bits) => (format!("  {}", bits.pattern), format!("  {}", row.label)),
+            Cells::Folded => ("…".into(), String::new()),
+        };
+        // A long name reaches back into the room that the bits leave.
+        let overhang = label.len().saturating_sub(FIELD_WIDTH);
+        let gap = (BYTES_WIDTH + 2).saturating_sub(cells.width() + overhang);
+        let mut line = format!(
+            "{}{}  {}{:gap$}{}{:rest$}",
+            self.mark(row),
+            self.paint(dim, &format!("{:>digits$}", row.shown_offset())),
+            self.paint(style, &cells),
+            "",
+            self.paint(look(row.role).terminal, &label),
+            "",
+            rest = FIELD_WIDTH + overhang - label.len() + 1,
+        );
+        if self.columns >= WIDE {
+            line += &self.paint(dim, &format!("{:TYPE_WIDTH$} ", row.c_type));
+        }
+        let phrase = &row.phrase;
+        let room = self.columns.saturating_sub(indent).max(1);
+        let mut phrase_lines = wrap(phrase, room).into_iter();
+        line += &phrase_lines.next().unwrap_or_default();
+        let name = if self.columns >= WIDE { row.name() } else { None };
+        if let Some(name) = name.filter(|name| phrase.width() + 2 + name.len() <= room) {
+            line += &self.paint(dim, &format!("  {name}"));
+        }
+        let more = phrase_lines.map(|rest| format!("{:indent$}{rest}", ""));
+        self.rule(row).into_iter().chain([line]).chain(more).collect()
+    }
+
+    fn stacked_row(self, row: &Row) -> Vec<String> {
+        let (name, cells) = match &row.cells {
+            Cells::Bytes(_) => (format!("{} {}", row.offset, row.label), row.cells.text()),
+            Cells::Bits(bits) => (row.label.clone(), bits.pattern.clone()),
+            Cells::Folded => (format!("{} …", row.offset), String::new()),
+        };
+        let mut name = self.wrap(&name, 1, look(row.role).terminal.bold());
+        name[0].replace_range(..1, &self.mark(row));
+        let cells = self
+            .wrap(&cells, 3, self.style(row))
+            .into_iter()
+            .filter(|line| !line.trim().is_empty());
+        let phrase = self.wrap(&row.phrase, 3, Style::new());
+        self.rule(row).into_iter().chain(name).chain(cells).chain(phrase).collect()
+    }
+
+    /// The line that names a struct or buffer, if `row` begins one.
+    fn rule(self, row: &Row) -> Vec<String> {
+        let Some(heading) = &row.heading else { return Vec::new() };
+        let bold = Style::new().bold();
+        let dim = Style::new().dimmed();
+        match self.columns.min(WIDE + 30).checked_sub(heading.width() + 3) {
+            Some(rest @ 1..) => {
+                let (start, end) = (self.paint(dim, "─"), self.paint(dim, &"─".repeat(rest)));
+                vec![format!("{start} {} {end}", self.paint(bold, heading))]
+            }
+            _ => self.wrap(heading, 0, bold),
+        }
+    }
+
+    fn style(self, row: &Row) -> Style {
+        let style = look(row.role).terminal;
+        if row.is_marked { style.bold().reversed() } else { style }
+    }
+
+    fn mark(self, row: &Row) -> String {
+        if row.is_marked { self.paint(Style::new().bold(), "▸") } else { " ".into() }
+    }
+}
+
+/// Breaks at spaces only, so that `--python` and `UTF-8` stay whole.
+pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
+    let options =
+        textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
+}

@@ -1,0 +1,45 @@
+//! One look for each role, in every format.
+//!
+//! The hues are Okabe and Ito's, which colour-blind readers can tell apart. Colour never
+//! carries a meaning alone: each part also has a label, a glyph or a shade of its own.
+
+use owo_colors::Style;
+
+use crate::output::report::rows::Role;
+
+pub struct Look {
+    /// The CSS class.
+    pub class: &'static str,
+    pub terminal: Style,
+    /// What a bar is made of in text.
+    pub glyph: char,
+    pub hue: &'static str,
+    /// The hue, light enough to write on.
+    pub tint: &'static str,
+}
+
+pub fn look(role: Role) -> Look {
+    let plain = Style::new();
+    let (class, terminal, glyph, hue, tint) = match role {
+        Role::Object => ("object", plain.bright_blue(), '▒', "#0072b2", "#c9e0f0"),
+        Role::Field => ("field", plain.cyan(), '▒', "#56b4e9", "#e6f4fc"),
+        Role::State => ("state", plain.magenta(), '▒', "#cc79a7", "#f3dce9"),
+        Role::Data => ("data", plain.green(), '█', "#009e73", "#a9dfcc"),
+        Role::Terminator => ("terminator", plain.red(), '▓', "#d55e00", "#f7d9c2"),
+        Role::Cache => ("cache", plain.yellow(), '▓', "#e69f00", "#fcf0d2"),
+        Role::Padding => ("padding", plain.dimmed(), '·', "#b4b4b4", "#f4f4f4"),
+    };
+    Look { class, terminal, glyph, hue, tint }
+}
+
+/// A bar as runs of glyphs, `width` at the longest. Each part ends where the scale puts it.
+pub fn runs(bar: &[(Role, f64)], width: usize) -> impl Iterator<Item = (Role, String)> {
+    let mut share = 0.0;
+    let mut drawn = 0;
+    bar.iter().map(move |(role, part)| {
+        share += part;
+        let end = ((share * width as f64).round() as usize).max(1);
+        let glyphs = end - std::mem::replace(&mut drawn, end);
+        (*role, look(*role).glyph.to_string().repeat(glyphs))
+    })
+}

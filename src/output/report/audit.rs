@@ -1,0 +1,302 @@
+//! The bill for a running program's strings: who holds them, what to do about it, and what grew.
+
+use std::cmp::Reverse;
+
+use super::Column::{Name, Number, Prose};
+use super::{Page, Piece, Table, bill, notes};
+use crate::cpython::targets::Target;
+use crate::summary::audit::{Advice, AuditBill, Growth, Remedy, Skipped, Unseen};
+use crate::text::words::{amount, commas, count};
+use crate::text::{printable, shorten};
+
+/// The most rows of a table, and the most pieces of advice.
+const LISTED: usize = 8;
+/// Each of these takes a paragraph.
+const SKIPS_LISTED: usize = 4;
+
+pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
+    let bill = &audit.bill;
+    let mut page = vec![
+        Piece::Title(format!("{} on {target}", count(bill.strings, "string"))),
+        Piece::Text(total(audit)),
+    ];
+    page.extend(share(audit).map(Piece::Text));
+    page.extend(immortals(audit, target).map(Piece::Text));
+    if bill.strings > 0 {
+        page.extend(holders(audit));
+    }
+    page.extend(unseen(&audit.unseen));
+    if !audit.skipped.is_empty() {
+        page.push(Piece::Heading("Not looked into".into()));
+        page.extend(audit.skipped.iter().take(SKIPS_LISTED).map(|it| Piece::Text(skipped(it))));
+        if audit.skipped.len() > SKIPS_LISTED {
+            let more = count(audit.skipped.len() - SKIPS_LISTED, "more type");
+            page.push(Piece::Aside(format!("skipped has {more}.")));
+        }
+    }
+    if bill.strings > 0 {
+        page.push(Piece::Heading("What to do".into()));
+        page.extend(what_to_do(audit, target));
+        page.push(Piece::Heading(format!(
+            "As plain strings without caches, they are allocated {}",
+            amount(bill.allocated)
+        )));
+        page.extend(bill::breakdown(bill, false));
+    }
+    page.extend(notes::derived(&[target]));
+    page
+}
+
+pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
+    let mut page = vec![
+        Piece::Title(format!("What changed between two audits on {target}")),
+        Piece::Text(format!(
+            "The number of strings changed by {}, and their size by {}.",
+            signed(growth.all.strings, commas),
+            signed(growth.all.getsizeof, amount)
+        )),
+    ];
+    if let Some(more @ 1..) = growth.immortal_interned {
+        page.push(Piece::Text(format!(
+            "The intern table grew by {}, which will never be freed. The figures above leave out \
+             any that only the table holds.",
+            count(more.unsigned_abs(), "immortal string")
+        )));
+    }
+    let mut paths: Vec<_> = growth.by_path.iter().collect();
+    paths.sort_by_key(|(_, change)| Reverse(change.getsizeof.abs()));
+    // The interpreter's own caches always stir a little, and would crowd out a leak.
+    let largest = paths.first().map_or(0, |(_, change)| change.getsizeof.abs());
+    let notable = paths.iter().filter(|(_, change)| 100 * change.getsizeof.abs() >= largest);
+    let listed = notable.count().min(LISTED);
+    if listed > 0 {
+        let rows = paths[..listed].iter().map(|(path, change)| {
+            [show_path(path), signed(change.strings, commas), signed(change.getsizeof, amount)]
+        });
+        let mut table = Table::new([Prose("Path"), Number("Strings"), Number("Size")], rows);
+        add_samples(&mut table, paths[..listed].iter().map(|(_, change)| &change.sample));
+        page.push(Piece::Table(table));
+    }
+    page.extend(other_paths(paths.len() - listed));
+    if !growth.unseen.is_empty() {
+        let mut unseen: Vec<_> = growth.unseen.iter().collect();
+        unseen.sort_by_key(|(_, change)| Reverse(change.abs()));
+        let rows = unseen.iter().take(LISTED);
+        let rows = rows.map(|(path, change)| [show_path(path), signed(**change, amount)]);
+        let size = signed(growth.unseen.values().sum(), amount);
+        page.push(Piece::Heading(format!(
+            "Text that is not held as str objects changed by {size}"
+        )));
+        page.push(Piece::Table(Table::new([Prose("Path"), Number("Size")], rows)));
+    }
+    page
+}
+
+fn total(audit: &AuditBill) -> String {
+    let mut text = format!("sys.getsizeof adds up to {}", amount(audit.bill.getsizeof));
+    if audit.instance_dicts > 0 {
+        text += &format!(
+            ", with {} for the attributes of strings whose class is a subclass of str",
+            amount(audit.instance_dicts)
+        );
+    }
+    let caches = audit.utf8_caches + audit.wstr_caches;
+    if caches > 0 {
+        text += &format!(". Of the total, {} is in caches", amount(caches));
+    }
+    text + "."
+}
+
+/// The strings' share of the process. It is no verdict while other objects may hold text.
+fn share(audit: &AuditBill) -> Option<String> {
+    let memory = audit.process_memory?;
+    let percent = 100 * audit.bill.getsizeof / memory.max(1);
+    let mut text =
+        format!("That is {percent}% of the {} that the process has in memory.", amount(memory));
+    let opaque = audit.skipped.iter().filter_map(|it| match it {
+        Skipped::Opaque { type_name, .. } => Some(printable(type_name)),
+        _ => None,
+    });
+    let opaque: Vec<_> = opaque.take(SKIPS_LISTED).collect();
+    if !opaque.is_empty() {
+        text += &format!(
+            " How much of the rest is text is unknown, since some types don't show all that they \
+             hold: {}.",
+            opaque.join(", ")
+        );
+    }
+    Some(text)
+}
+
+/// Elsewhere only the names in code are immortal, which is no news.
+fn immortals(audit: &AuditBill, target: Target) -> Option<String> {
+    let strings = audit.immortal_interned.filter(|_| target.rules.interning_immortalises)?;
+    Some(format!(
+        "The intern table has {}. Any that only the table holds are not counted here.",
+        count(strings, "immortal string")
+    ))
+}
+
+fn holders(audit: &AuditBill) -> Page<'static> {
+    let mut paths: Vec<_> = audit.by_path.iter().collect();
+    paths.sort_by_key(|(_, found)| Reverse(found.tally.getsizeof));
+    let listed = &paths[..paths.len().min(LISTED)];
+    let rows = listed.iter().map(|(path, found)| {
+        let tally = found.tally;
+        // A copy's caches are counted twice here, so the sum is capped.
+        let waste = (tally.copies + tally.caches()).min(tally.getsizeof);
+        [show_path(path), commas(tally.strings), amount(tally.getsizeof), amount(waste)]
+    });
+    let mut table =
+        Table::new([Prose("Path"), Number("Strings"), Number("Size"), Number("Waste")], rows);
+    add_samples(&mut table, listed.iter().map(|(_, found)| &found.sample));
+    let mut page = vec![
+        Piece::Heading("Who holds them".into()),
+        Piece::Table(table),
+        Piece::Aside("[*] stands for every item. Waste is in caches, and in copies of a text that was met before.".into()),
+    ];
+    if !audit.samples {
+        page.push(Piece::Aside(
+            "The strings' text is left out, and so are most dict keys. samples=True shows them."
+                .into(),
+        ));
+    }
+    page.extend(other_paths(paths.len() - listed.len()));
+    page
+}
+
+/// A column with a sample for each row, if there are any.
+fn add_samples<'a>(table: &mut Table, samples: impl Iterator<Item = &'a Option<String>> + Clone) {
+    if samples.clone().any(Option::is_some) {
+        table.add_column(Name("Sample"), samples.map(|it| printable(it.as_deref().unwrap_or(""))));
+    }
+}
+
+fn other_paths(unlisted: usize) -> Option<Piece<'static>> {
+    if unlisted == 0 {
+        return None;
+    }
+    Some(Piece::Aside(format!("by_path has {}.", count(unlisted, "more path"))))
+}
+
+fn unseen(unseen: &[Unseen]) -> Page<'static> {
+    if unseen.is_empty() {
+        return Vec::new();
+    }
+    let mut largest: Vec<_> = unseen.iter().collect();
+    largest.sort_by_key(|it| Reverse(it.nbytes));
+    let rows = largest
+        .iter()
+        .take(LISTED)
+        .map(|it| [show_path(&it.path), printable(&it.type_name), amount(it.nbytes)]);
+    let size = amount(unseen.iter().map(|it| it.nbytes).sum());
+    vec![
+        Piece::Heading(format!("Another {size} of text is not held as str objects")),
+        Piece::Table(Table::new([Prose("Path"), Prose("Type"), Number("Size")], rows)),
+    ]
+}
+
+fn skipped(skipped: &Skipped) -> String {
+    let objects = |number: &u64, type_name: &str, path: &str| {
+        let objects = count(number, "object");
+        let type_name = printable(type_name);
+        format!("{objects} of type {type_name}, as at {}", show_path(path))
+    };
+    match skipped {
+        Skipped::Threads { count: threads } => format!(
+            "The local variables of {}, and whatever no module leads to. A free-threaded build \
+             can't read them safely.",
+            count(threads, "other thread")
+        ),
+        Skipped::Code { type_name, count, path } => format!(
+            "{}. Code leads to the rest of the program, which audit() counts.",
+            objects(count, type_name, path)
+        ),
+        Skipped::View { type_name, count, path } => format!(
+            "{}. A slice keeps a larger array alive, but only the slice is counted.",
+            objects(count, type_name, path)
+        ),
+        Skipped::Opaque { type_name, count, path } => {
+            format!(
+                "{}. That type doesn't show all that it holds.",
+                objects(count, type_name, path)
+            )
+        }
+    }
+}
+
+fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
+    if audit.advice.is_empty() {
+        let has_seen_all = audit.unseen.is_empty() && audit.skipped.is_empty();
+        let words = if has_seen_all {
+            "Nothing stands out."
+        } else {
+            "There is no advice for the strings that were counted. The rest was not measured."
+        };
+        return vec![Piece::Text(words.into())];
+    }
+    let mut page = vec![Piece::List(audit.advice.iter().take(LISTED).map(advice).collect())];
+    let interns = |it: &Advice| matches!(it.remedy, Remedy::InternValues | Remedy::InternKeys);
+    let takes_values =
+        |it: &Advice| !matches!(it.remedy, Remedy::InternKeys | Remedy::UseCategories);
+    if audit.advice.iter().any(takes_values) {
+        page.push(Piece::Aside(
+            "If a value can be None or a number, apply the line only to a str.".into(),
+        ));
+    }
+    if audit.advice.iter().any(interns) {
+        let mut needs =
+            "Intern while loading: afterwards the copies are freed, but Python may keep \
+                         their memory. If other paths hold the same texts, intern those too."
+                .to_string();
+        if target.rules.interning_immortalises {
+            needs += " On this build an interned string is never freed.";
+        }
+        page.push(Piece::Aside(needs));
+    }
+    page
+}
+
+fn advice(advice: &Advice) -> (String, String) {
+    let (what, when) = match advice.remedy {
+        Remedy::InternValues => ("Share the equal strings", "Where you make each one, write"),
+        Remedy::InternKeys => ("Share the keys", "Where you make each dict, write"),
+        Remedy::UseCategories => ("Keep each text once", "After loading, write"),
+        Remedy::DropUtf8Caches => {
+            ("Drop the UTF-8 caches", "After C code such as pickle or sqlite3 has read one, write")
+        }
+        Remedy::KeepBytes => {
+            ("Keep UTF-8 bytes", "If you only store the text and pass it on, write")
+        }
+    };
+    let path = show_path(&advice.path);
+    let saving = amount(advice.saving);
+    let when = advice.library.as_deref().map_or(when.into(), in_loading_hook);
+    (
+        format!("{what} at {path}, to save about {saving}"),
+        format!("{when}:\n{}", printable(&advice.line)),
+    )
+}
+
+fn in_loading_hook(library: &str) -> String {
+    let example = match library {
+        "sqlalchemy" => ", which is process_result_value of a TypeDecorator",
+        "django" => ", which is from_db_value of a field",
+        "pydantic" => ", which is a validator",
+        _ => ", if it has one",
+    };
+    format!(
+        "They are in objects of {}. Don't assign to those, since a library may keep the old \
+         value or take it for a change. If you made the strings, intern them before you hand them \
+         over. Otherwise the line belongs in the library's loading hook{example}",
+        printable(library)
+    )
+}
+
+fn show_path(path: &str) -> String {
+    if path.is_empty() { "(the root)".into() } else { shorten(&printable(path), 60) }
+}
+
+fn signed(number: i64, show: fn(u64) -> String) -> String {
+    format!("{}{}", if number < 0 { '-' } else { '+' }, show(number.unsigned_abs()))
+}

@@ -1,0 +1,87 @@
+//! How the bits of a code point are cut up and packed into UTF-8, and into a surrogate pair.
+
+use super::Column::{Name, Prose};
+use super::{Page, Piece, Table};
+use crate::text::describe;
+use crate::text::words::spaced_hex;
+
+/// Some bits of a code point, and the marker that is put before them to make a byte or a unit.
+struct Packed {
+    marker: &'static str,
+    payload: String,
+}
+
+/// For the first few characters, of which only one is ASCII. A surrogate has no such form.
+pub fn bits(points: impl Iterator<Item = u32>, most: usize) -> Page<'static> {
+    const SEARCHED: usize = 1000;
+    let mut chosen: Vec<char> = Vec::new();
+    for c in points.take(SEARCHED).filter_map(char::from_u32) {
+        if !chosen.iter().any(|known| *known == c || known.is_ascii() && c.is_ascii()) {
+            chosen.push(c);
+        }
+    }
+    // If there is room for only some, those that are cut up teach more.
+    if chosen.len() > most {
+        chosen.retain(|c| !c.is_ascii());
+        chosen.truncate(most);
+    }
+    if chosen.is_empty() {
+        return Vec::new();
+    }
+    let rows = chosen.iter().flat_map(|c| rows(*c));
+    let mut page = vec![
+        Piece::Table(Table::new([Prose("Character"), Prose("Bits"), Name("Hex")], rows)),
+        Piece::Text("The code point's own bits are cut into groups, and each group gets a marker, shown in [brackets].".into()),
+        Piece::Text("In UTF-8, [0] marks ASCII, [110], [1110] and [11110] mark the lead byte of 2, 3 and 4, and [10] marks a continuation byte.".into()),
+    ];
+    if chosen.iter().any(|c| c.len_utf16() == 2) {
+        page.push(Piece::Text("UTF-16 takes 0x10000 from a code point above U+FFFF, and puts the 20 bits that are left into two units of 16 bits, called a surrogate pair.".into()));
+    }
+    page
+}
+
+fn rows(c: char) -> Vec<[String; 3]> {
+    let point = u32::from(c);
+    let markers: &[&str] = match c.len_utf8() {
+        1 => &["0"],
+        2 => &["110", "10"],
+        3 => &["1110", "10", "10"],
+        _ => &["11110", "10", "10", "10"],
+    };
+    let utf8 = pack(point, markers, 8);
+    let mut rows = vec![
+        [describe(point), payloads(&utf8), String::new()],
+        ["  in UTF-8".into(), with_markers(&utf8), spaced_hex(c.to_string().as_bytes())],
+    ];
+    if let [high, low] = *c.encode_utf16(&mut [0; 2]) {
+        let pair = pack(point - 0x1_0000, &["110110", "110111"], 16);
+        rows.push(["  minus 0x10000".into(), payloads(&pair), String::new()]);
+        rows.push(["  in UTF-16".into(), with_markers(&pair), format!("{high:04x} {low:04x}")]);
+    }
+    rows
+}
+
+/// Cuts a number so that each marker and its payload together have `unit` bits.
+fn pack(number: u32, markers: &[&'static str], unit: usize) -> Vec<Packed> {
+    let width: usize = markers.iter().map(|marker| unit - marker.len()).sum();
+    let mut digits = format!("{number:0width$b}");
+    markers
+        .iter()
+        .map(|marker| Packed { marker, payload: digits.drain(..unit - marker.len()).collect() })
+        .collect()
+}
+
+/// With room where the markers go, so that each group stands over its place in the next row.
+fn payloads(parts: &[Packed]) -> String {
+    let groups =
+        parts.iter().map(|part| format!("{}{}", "·".repeat(part.marker.len() + 2), part.payload));
+    groups.collect::<Vec<_>>().join(" ")
+}
+
+fn with_markers(parts: &[Packed]) -> String {
+    parts
+        .iter()
+        .map(|part| format!("[{}]{}", part.marker, part.payload))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,229 @@
+//! The beginner's view of a string: a strip of header, characters and terminator, with no C names.
+
+use super::{Page, Piece, Strip, Tile, map, notes};
+use crate::cpython::layout::{Field, Struct};
+use crate::cpython::memory::{PyObject, Sizes};
+use crate::cpython::targets::Target;
+use crate::cpython::{Appended, Obstacle, Outcome, Step};
+use crate::inspect::inspection::{Effect, Inspection};
+use crate::inspect::recipe::Recipe;
+use crate::output::report::rows::{self, Cells, FOLD_ABOVE, Role, Row};
+use crate::output::view::View;
+use crate::text::words::{commas, count};
+use crate::text::{self, Class, glyph, preview};
+
+/// How to read the strips of these widths.
+pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Piece<'static> {
+    let is_reversed = kinds.into_iter().any(|kind| kind > 1) && !target.machine().big_endian;
+    let order = if is_reversed { ", low byte first" } else { "" };
+    Piece::Aside(format!("Under each character are its bytes, in hex{order}."))
+}
+
+pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
+    let mut page = vec![Piece::Title(map::title(inspection, view))];
+    page.extend(inspection.exception().map(map::raises).map(Piece::Alert));
+    if let Some(s) = inspection.sound() {
+        let tells_steps = inspection.explanation().is_some() && !view.is_slide() && s.is_ready();
+        if tells_steps {
+            page.push(Piece::List(steps(
+                before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s),
+            )));
+        }
+        match before(inspection).as_ref().and_then(Inspection::result) {
+            Some(before) => page.extend(change(before, s, inspection.effects(), view)),
+            None if tells_steps => page.push(Piece::Strip(strip(s, view))),
+            None => page.push(Piece::Strip(alone(s, view))),
+        }
+        page.push(legend([s.kind()], &s.target));
+        if !tells_steps || !inspection.effects().is_empty() {
+            page.extend([sum(s), why(s)].map(Piece::Text));
+        }
+        page.extend(notes::surprises(s, view).into_iter().map(Piece::Text));
+    }
+    page.extend(map::provenance(inspection));
+    page.push(Piece::Hint(
+        "Leave out --brief to see inside the header; --glossary explains the terms.".into(),
+    ));
+    page
+}
+
+/// The string as it was before any step, if there are steps.
+fn before(inspection: &Inspection) -> Option<Inspection> {
+    let build = inspection.build().filter(|build| !build.effects.is_empty())?;
+    Recipe { steps: Vec::new(), ..build.recipe.clone() }.inspect(inspection.target).ok()
+}
+
+fn change(before: &PyObject, after: &PyObject, effects: &[Effect], view: &View) -> Page<'static> {
+    let strips = [("Before", before), ("After", after)].map(|(when, s)| {
+        let mut strip = strip(s, view);
+        // Otherwise the two would look the same.
+        let gains = [(Field::Interned, ", interned"), (Field::Hash, " with hash")];
+        let gain = gains.iter().find(|(field, _)| {
+            before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
+        });
+        strip.tiles[0].face += gain.map_or("", |(_, words)| words);
+        Piece::Strip(captioned(strip, format!("{when}: {}", preview(s.points(), 24)), Sizes::of(s)))
+    });
+    strips.into_iter().chain(effects.iter().map(|it| Piece::Text(happened(it)))).collect()
+}
+
+pub fn captioned(strip: Strip, subject: String, sizes: Sizes) -> Strip {
+    Strip { subject, size: Some(count(sizes.getsizeof(), "byte")), ..strip }
+}
+
+/// How CPython comes by the string, in a beginner's words.
+fn steps(s: &PyObject) -> Vec<(String, String)> {
+    let step = |title: &str, text: String| (title.to_string(), text);
+    if s.meta.is_singleton {
+        let why = "CPython keeps one object for the empty string and for each character below U+0100, so it builds nothing.";
+        return vec![step("Take a ready-made string", why.into())];
+    }
+    vec![
+        step("Find the widest character", why(s)),
+        step("Add up the room, and ask for it", sum(s)),
+        step("Fill in the header", remembers(s)),
+        step(
+            "Copy the characters",
+            format!(
+                "Each gets {}, and a zero after the last one marks the end.",
+                count(s.kind(), "byte")
+            ),
+        ),
+    ]
+}
+
+/// With the header's tile opened out, to say what it remembers.
+fn alone(s: &PyObject, view: &View) -> Strip {
+    let mut strip = strip(s, view);
+    strip.header = Some(strip.tiles.remove(0));
+    strip
+}
+
+pub fn strip(s: &PyObject, view: &View) -> Strip {
+    let sizes = Sizes::of(s);
+    let block = |role, face: &str, size: u64, note: String| {
+        (size > 0).then(|| Tile::new(role, face.into(), count(size, "byte"), note))
+    };
+    let header = block(Role::Object, "header", sizes.preheader + sizes.header, remembers(s));
+    let copies =
+        [("UTF-8 copy", sizes.utf8), ("wide copy", if s.is_ready() { sizes.wstr } else { 0 })];
+    let copies = copies.into_iter().filter_map(|(face, size)| {
+        block(Role::Cache, face, size, "The same text again, kept for C code.".into())
+    });
+    // A line of a slide has room for 12 characters, or 28 bytes.
+    let most = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
+    let characters = rows::characters(s, most).map(tile);
+    Strip {
+        tiles: header.into_iter().chain(characters).chain(copies).collect(),
+        is_memory: true,
+        ..Strip::default()
+    }
+}
+
+fn tile(row: Row) -> Tile {
+    let (face, bytes, note) = match (&row.cells, row.point) {
+        (Cells::Folded, _) => {
+            ("…".into(), row.value.clone(), format!("Not shown: {}.", row.phrase))
+        }
+        (cells, _) if row.role == Role::Terminator => {
+            ("end".into(), cells.text(), "The terminator: a zero that marks the end.".into())
+        }
+        (cells, Some(point)) => {
+            let name = row.name().map_or(String::new(), |name| format!(", {name}"));
+            let index = commas(row.index.unwrap_or(0));
+            (
+                text::face(point),
+                cells.text(),
+                format!("Index {index}: {}{name}.", text::describe(point)),
+            )
+        }
+        (cells, None) => ("?".into(), cells.text(), "Not written yet.".into()),
+    };
+    Tile::new(row.role, face, bytes, note)
+}
+
+fn remembers(s: &PyObject) -> String {
+    let hash = if s.get(Field::Hash) == Some(-1) { "room for its hash" } else { "its hash" };
+    let interned = if s.is_set(Field::Interned) { ", and is interned" } else { "" };
+    format!(
+        "Remembers that it is a str, how many references it has, its length ({}) and the bytes for each character ({}). It also has {hash}{interned}.",
+        commas(s.length()),
+        s.kind()
+    )
+}
+
+fn sum(s: &PyObject) -> String {
+    let sizes = Sizes::of(s);
+    let mut parts = vec![format!("{} header", sizes.preheader + sizes.header)];
+    if s.is_ready() {
+        parts.push(format!("{} × {}", count(s.length(), "character"), s.kind()));
+        parts.push(format!("{} terminator (end)", sizes.terminator));
+    }
+    let copies = [(sizes.utf8, "UTF-8 copy"), (sizes.wstr, "wide copy")];
+    parts.extend(
+        copies
+            .iter()
+            .filter(|(size, _)| *size > 0)
+            .map(|(size, name)| format!("{} {name}", commas(size))),
+    );
+    format!("{} = {}.", count(sizes.sizeof() + sizes.preheader, "byte"), parts.join(" + "))
+}
+
+/// One sentence on why each character has this width.
+pub fn why(s: &PyObject) -> String {
+    let kind = s.kind();
+    if !s.is_ready() {
+        return "This old-style string has yet to choose its width.".into();
+    } else if s.text().is_none() {
+        return format!("There is room for {} a character.", count(kind, "byte"));
+    } else if s.length() == 0 {
+        return "Even the empty string has a header and a terminator.".into();
+    }
+    let Some(culprit) = s.decides().map(|(_, point)| glyph(point)) else {
+        return "Every character is ASCII, so each takes 1 byte.".into();
+    };
+    let longer = s.header_size() - s.layout.size_of(Struct::Ascii);
+    match (s.class(), s.structure) {
+        (Class::Latin1, Struct::Unicode) => "Every character fits in 1 byte.".into(),
+        (Class::Latin1, _) => format!(
+            "{culprit} fits in 1 byte but is not ASCII, which makes the header {longer} bytes longer."
+        ),
+        (_, Struct::Unicode) => format!(
+            "{culprit} needs {kind} bytes, and all characters of a string get the same width."
+        ),
+        _ => format!(
+            "{culprit} needs {kind} bytes, so all characters get {kind}, and text that is not ASCII makes the header {longer} bytes longer."
+        ),
+    }
+}
+
+fn happened(effect: &Effect) -> String {
+    let what = match (&effect.step, &effect.outcome) {
+        (_, Outcome::Appended { how: Appended::Copied(Obstacle::Wider { .. }), .. }) => {
+            "every character is copied into a new, wider string"
+        }
+        (_, Outcome::Appended { how: Appended::Copied(Obstacle::Hashed), .. }) => {
+            "the text is copied into a new string, because the old one's hash is stored"
+        }
+        (_, Outcome::Appended { how: Appended::Copied(_), .. }) => {
+            "the text is copied into a new string"
+        }
+        (_, Outcome::Appended { how: Appended::Resized { .. }, .. }) => {
+            "nothing else refers to the string, so CPython reuses its memory. To your program it is a new string"
+        }
+        (Step::Append(_), _) => "one side is empty, so the result is the other",
+        (Step::Hash, _) => "the header now has the hash, so it needn't be worked out again",
+        (Step::Intern, _) => {
+            "Python now hands out this one object for this text, when asked to intern it"
+        }
+        (Step::Free, _) => {
+            "something else still holds the string, or it is immortal, so it lives on"
+        }
+        (Step::Ready, _) => "the string has its final form",
+        (Step::Utf8 | Step::Wstr, _) if effect.growth() > 0 => {
+            "C code asked for a copy, and the string keeps it"
+        }
+        (Step::Utf8 | Step::Wstr, _) => "C code asked for the text, and no new copy was needed",
+    };
+    format!("Then {}: {what}.", effect.step)
+}

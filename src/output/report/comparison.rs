@@ -1,0 +1,337 @@
+//! Several strings or several targets in one table.
+
+use super::Column::{self, Name, Number, Prose};
+use super::diagrams::{Ruler, RulerRow, Segment};
+use super::labels::both_ends;
+use super::lookalikes::Lookalikes;
+use super::side_by_side::side_by_side;
+use super::{Page, Piece, Strip, Table, brief, notes, scale, subject};
+use crate::cpython::memory::{PyObject, Snapshot};
+use crate::cpython::targets::Target;
+use crate::inspect::annotate::Facts;
+use crate::inspect::inspection::Inspection;
+use crate::output::report::rows::Role;
+use crate::output::view::View;
+use crate::text::words::{and, commas, count, tell_apart};
+use crate::text::{describe, glyph, is_escaped};
+
+/// A drawn format stops after this many rows or maps.
+pub const MAX_ROWS: usize = 200;
+
+/// More sentences than this under the table would bury it.
+const MAX_REMARKS: usize = 10;
+
+/// The brief view draws this many results, and makes a table of more.
+const MAX_STRIPS: usize = 4;
+
+/// Gathers results without keeping their characters.
+#[derive(Default)]
+pub struct Comparison {
+    /// For each string, its distinct results.
+    strings: Vec<Vec<Entry>>,
+    targets: Vec<Target>,
+    /// The first three, which is enough to tell whether there are exactly two.
+    snapshots: Vec<Option<Snapshot>>,
+    steps: Vec<String>,
+    remarks: Vec<String>,
+    lookalikes: Lookalikes,
+}
+
+#[derive(Clone)]
+struct Entry {
+    subject: String,
+    targets: Vec<Target>,
+    /// What CPython raises, if it does.
+    result: Result<Facts, String>,
+    /// Only the first few results have one.
+    drawing: Option<Drawing>,
+}
+
+/// What the brief view and a slide have of one result.
+#[derive(Clone)]
+struct Drawing {
+    strip: Strip,
+    segments: Vec<Segment>,
+    why: String,
+}
+
+impl Comparison {
+    /// Begins the results of another string.
+    pub fn next_string(&mut self) {
+        self.strings.push(Vec::new());
+    }
+
+    pub fn add(&mut self, inspection: &Inspection, view: &View) {
+        let target = inspection.target;
+        let object = inspection.result();
+        let subject = subject(inspection, both_ends);
+        let result = match object {
+            Some(s) => {
+                let facts = Facts::of(s);
+                let build = inspection.build();
+                let omitted = build.map_or(0, |build| build.recipe.omitted.utf8);
+                Ok(Facts { utf8: facts.utf8.map(|size| size + omitted), ..facts })
+            }
+            None => Err(and(inspection.exception())),
+        };
+        let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));
+        let surprises = object.into_iter().flat_map(|s| notes::surprises(s, view));
+        for remark in raised.into_iter().chain(surprises) {
+            if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&remark) {
+                self.remarks.push(remark);
+            }
+        }
+        if !self.targets.contains(&target) {
+            self.targets.push(target);
+        }
+        if self.snapshots.len() < 3 {
+            self.snapshots.push(object.map(Snapshot::of));
+        }
+        if inspection.effects().len() > self.steps.len() {
+            self.steps =
+                inspection.effects().iter().map(|effect| effect.step.to_string()).collect();
+        }
+        if let Some(text) = object.and_then(PyObject::text) {
+            self.lookalikes.add(text.points(), target.rules.unicode);
+        }
+        let drawing = match object {
+            Some(s) if (view.is_brief() || view.is_slide()) && self.rows() < MAX_STRIPS => {
+                let segments = if view.is_brief() { scale::outline(s) } else { scale::detailed(s) };
+                Some(Drawing { strip: brief::strip(s, view), segments, why: brief::why(s) })
+            }
+            _ => None,
+        };
+        let Some(entries) = self.strings.last_mut() else { return };
+        // A free-threaded header is another, even where it has the same size by chance.
+        let is_alike = |it: &Target| it.rules.free_threaded == target.rules.free_threaded;
+        match entries.iter_mut().find(|entry| entry.result == result && is_alike(&entry.targets[0]))
+        {
+            Some(entry) => entry.targets.push(target),
+            None => entries.push(Entry { subject, targets: vec![target], result, drawing }),
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.strings.iter().map(Vec::len).sum()
+    }
+
+    /// What there is to say of pairs of strings, whether or not they are in one table.
+    pub fn lookalikes(&self) -> Page<'static> {
+        self.lookalikes.remarks.iter().cloned().map(Piece::Text).collect()
+    }
+
+    pub fn page(&self, view: &View) -> Page<'static> {
+        let entries = self.entries();
+        let mut page = vec![Piece::Title(self.title(&entries, view))];
+        let pictures = if view.is_question { self.strips(&entries) } else { self.ruler(&entries) };
+        let is_drawn = pictures.is_some();
+        page.extend(pictures.unwrap_or_else(|| vec![Piece::Table(self.table(&entries, view))]));
+        if is_drawn && !view.is_question && !view.is_slide() {
+            page.extend(self.characters(&entries));
+        }
+        page.extend(self.lookalikes());
+        page.extend(notes::between_releases(&self.targets, view).into_iter().map(Piece::Text));
+        if view.is_brief() {
+            let wide =
+                entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.decides.is_some()));
+            let mut why: Vec<_> = wide.filter_map(|it| Some(&it.drawing.as_ref()?.why)).collect();
+            why.dedup();
+            if self.targets.len() == 1 && entries.len() <= MAX_STRIPS {
+                page.extend(why.into_iter().cloned().map(Piece::Text));
+            }
+            page.extend(self.remarks.iter().cloned().map(Piece::Text));
+            page.extend(notes::derived(&self.targets));
+        } else if !is_drawn {
+            page.extend(self.details(&entries));
+        }
+        page
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let subjects = self.strings.iter().filter_map(|it| Some(it.first()?.subject.clone()));
+        let strings = self.strings.iter().zip(tell_apart(&subjects.collect::<Vec<_>>()));
+        let named = strings.flat_map(|(entries, subject)| {
+            entries.iter().map(move |entry| Entry { subject: subject.clone(), ..entry.clone() })
+        });
+        named.take(MAX_ROWS).collect()
+    }
+
+    /// None unless every result has a drawing.
+    fn ruler(&self, entries: &[Entry]) -> Option<Page<'static>> {
+        let row = |entry: &Entry| {
+            let size = count(entry.result.as_ref().ok()?.sizes.getsizeof(), "byte");
+            let caption = format!("{} takes {size}", self.name(entry));
+            Some(RulerRow { caption, segments: entry.drawing.as_ref()?.segments.clone() })
+        };
+        Some(vec![Piece::Ruler(Ruler::of_bytes(entries.iter().map(row).collect::<Option<_>>()?))])
+    }
+
+    /// Not to scale, so that a question gives no size away. None unless every result has one.
+    fn strips(&self, entries: &[Entry]) -> Option<Page<'static>> {
+        let strip = |entry: &Entry| {
+            let strip = &entry.drawing.as_ref()?.strip;
+            let facts = entry.result.as_ref().ok()?;
+            Some(Piece::Strip(brief::captioned(strip.clone(), self.name(entry), facts.sizes)))
+        };
+        entries.iter().map(strip).collect()
+    }
+
+    /// The bytes of each string's characters, for which a ruler has no room.
+    fn characters(&self, entries: &[Entry]) -> Page<'static> {
+        let mut entries: Vec<&Entry> = entries.iter().collect();
+        if Target::share_a_platform(&self.targets) {
+            entries.dedup_by_key(|entry| &entry.subject);
+        }
+        let strip = |entry: &&Entry| {
+            let mut strip = entry.drawing.as_ref()?.strip.clone();
+            strip.tiles.retain(|tile| matches!(tile.role, Role::Data | Role::Terminator));
+            let name = if entries.len() == self.strings.len() {
+                entry.subject.clone()
+            } else {
+                self.name(entry)
+            };
+            Some(Piece::Strip(Strip { subject: format!("The data of {name}"), ..strip }))
+        };
+        let kinds = entries.iter().flat_map(|it| &it.result).map(|facts| facts.kind);
+        let legend = self.targets.last().map(|target| brief::legend(kinds, target));
+        entries.iter().filter_map(strip).chain(legend).collect()
+    }
+
+    fn name(&self, entry: &Entry) -> String {
+        match self.targets.len() {
+            1 => entry.subject.clone(),
+            _ => format!("{} on {}", entry.subject, self.label(&entry.targets)),
+        }
+    }
+
+    fn details(&self, entries: &[Entry]) -> Page<'static> {
+        let mut page = Vec::new();
+        let facts = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
+        if let ([_], Some(Facts { utf8: Some(utf8), .. })) = (&self.strings[..], facts().next()) {
+            page.push(Piece::Text(format!(
+                "In UTF-8 the text would take {}.",
+                count(utf8, "byte")
+            )));
+        }
+        page.extend(self.remarks.iter().cloned().map(Piece::Text));
+        if facts().any(|facts| facts.sizes.allocated.is_estimate) {
+            page.push(Piece::Aside("~ marks an estimate.".into()));
+        }
+        if facts().any(|facts| facts.sizes.allocated.bytes == 0) {
+            page.push(Piece::Aside(
+                "0 allocated: a static singleton, part of the interpreter.".into(),
+            ));
+        }
+        page.extend(notes::derived(&self.targets));
+        if let [Some(left), Some(right)] = &self.snapshots[..] {
+            let names = match &self.targets[..] {
+                [a, b] => [a, b].map(|target| self.label(&[*target])),
+                _ => [0, 1].map(|side| entries[side].subject.clone()),
+            };
+            page.push(Piece::Heading("Field by field".into()));
+            page.push(Piece::Table(side_by_side(names, left, right)));
+        }
+        page.push(Piece::Hint("Add --maps for the bytes of each.".into()));
+        page
+    }
+
+    fn title(&self, entries: &[Entry], view: &View) -> String {
+        let what = match entries {
+            [first, ..] if self.strings.len() == 1 => first.subject.clone(),
+            _ => count(self.strings.len(), "string"),
+        };
+        let on = view.name_of(&self.targets);
+        let after = if self.steps.is_empty() {
+            String::new()
+        } else {
+            format!(", after {}", and(&self.steps))
+        };
+        format!("{what} on {on}{after}")
+    }
+
+    fn table(&self, entries: &[Entry], view: &View) -> Table {
+        let subjects = entries.iter().map(|entry| entry.subject.clone());
+        let targets = entries.iter().map(|entry| self.label(&entry.targets));
+        let mut table = if self.strings.len() == 1 {
+            Table::of_column(Prose("Target"), targets.clone())
+        } else {
+            Table::of_column(Name("String"), subjects)
+        };
+        if self.strings.len() > 1 && self.targets.len() > 1 {
+            table.add_column(Prose("Target"), targets);
+            table.naming = 2;
+        }
+
+        // A result that is an exception says so in its first figure, and has no others.
+        let header = |entry: &Entry| {
+            entry.result.as_ref().map_or("raises".into(), |facts| facts.sizes.header.to_string())
+        };
+        table.add_column(Number("Header"), entries.iter().map(header));
+        let mut add = |column: Column<&str>, cell: fn(&Facts) -> String| {
+            table.add_column(
+                column,
+                entries.iter().map(|entry| entry.result.as_ref().map(cell).unwrap_or_default()),
+            );
+        };
+        add(Number(if view.is_brief() { "Bytes each" } else { "Kind" }), |facts| {
+            facts.kind.to_string()
+        });
+        add(Name("Widest"), |facts| {
+            facts.widest.map_or("none".into(), |widest| widest_cell(widest.point))
+        });
+        if self.strings.len() > 1 && !view.is_brief() {
+            add(Number("UTF-8"), |facts| facts.utf8.map_or("none".into(), commas));
+        }
+        add(Number(if view.is_brief() { "In all" } else { "getsizeof" }), |facts| {
+            commas(facts.sizes.getsizeof())
+        });
+        if !view.is_brief() {
+            add(Number("Allocated"), |Facts { sizes, .. }| {
+                format!(
+                    "{}{}",
+                    if sizes.allocated.is_estimate { "~" } else { "" },
+                    commas(sizes.allocated.bytes)
+                )
+            });
+        }
+
+        let bars = entries.iter().map(|entry| {
+            let mut bar = entry.result.as_ref().map_or(Vec::new(), bar);
+            bar.retain(|(role, _)| !view.is_brief() || *role != Role::Padding);
+            bar
+        });
+        let key = [
+            (Role::Object, "header"),
+            (Role::Data, "data"),
+            (Role::Cache, "caches"),
+            (Role::Padding, "rounding"),
+        ];
+        table.with_bars(bars.collect()).with_key(&key)
+    }
+
+    fn label(&self, targets: &[Target]) -> String {
+        Target::label(targets, &self.targets)
+    }
+}
+
+pub fn cut_short() -> Piece<'static> {
+    let advice = "Use --summary for totals, or --json for every string.";
+    Piece::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
+}
+
+/// An escape says the code already. After a glyph, the code's `U` also stops a right-to-left
+/// letter from reordering the numbers that follow.
+fn widest_cell(point: u32) -> String {
+    if is_escaped(point) { glyph(point) } else { describe(point) }
+}
+
+fn bar(Facts { sizes, kind, .. }: &Facts) -> Vec<(Role, u64)> {
+    // Until a string is ready, its wstr is its data.
+    let (text, cache) = if *kind == 0 { (sizes.wstr, 0) } else { (0, sizes.wstr) };
+    vec![
+        (Role::Object, sizes.preheader + sizes.header),
+        (Role::Data, sizes.data + sizes.terminator + text),
+        (Role::Cache, sizes.utf8 + cache),
+        (Role::Padding, sizes.allocated.bytes.saturating_sub(sizes.getsizeof())),
+    ]
+}

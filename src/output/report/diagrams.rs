@@ -1,0 +1,187 @@
+//! The diagrams of the views for readers of C: things to scale, structs, a chart and a pool.
+
+use super::rows::Role;
+use crate::text::words::{commas, count};
+
+/// Rows of parts, all to one scale: width means size.
+#[derive(Clone)]
+pub struct Ruler {
+    /// `byte` or `bit`.
+    pub unit: &'static str,
+    pub rows: Vec<RulerRow>,
+}
+
+#[derive(Clone)]
+pub struct RulerRow {
+    pub caption: String,
+    pub segments: Vec<Segment>,
+}
+
+#[derive(Clone)]
+pub struct Segment {
+    pub role: Role,
+    pub label: String,
+    pub size: u64,
+    /// How much of it is drawn. If that is less than its size, it is marked as folded.
+    pub drawn: u64,
+    /// What it holds, in equal parts: its bits, bytes or characters.
+    pub cells: Vec<String>,
+    /// What it means, for where there is room.
+    pub note: String,
+    pub is_marked: bool,
+}
+
+/// Structs of which each begins with the one before it.
+pub struct Nest {
+    pub caption: String,
+    pub word: usize,
+    /// The innermost first.
+    pub layers: Vec<Layer>,
+}
+
+pub struct Layer {
+    pub title: String,
+    /// Those that it adds to the layer within.
+    pub members: Vec<Member>,
+    /// What lies right after it in memory.
+    pub followed_by: Option<String>,
+    pub is_marked: bool,
+}
+
+pub struct Member {
+    pub role: Role,
+    pub offset: usize,
+    pub size: usize,
+    pub c_type: &'static str,
+    pub name: &'static str,
+    /// How it differs from the nest beside it.
+    pub change: Option<String>,
+}
+
+/// A function as a ladder of tests. A "no" leads down to the next rung, and a "yes" to the side.
+#[derive(Clone)]
+pub struct Chart {
+    pub call: String,
+    pub rungs: Vec<Rung>,
+}
+
+#[derive(Clone)]
+pub struct Rung {
+    /// A condition, or a statement if there is no branch.
+    pub code: String,
+    pub branch: Option<Branch>,
+    pub is_reached: bool,
+    /// The step that is being shown.
+    pub is_here: bool,
+}
+
+#[derive(Clone)]
+pub struct Branch {
+    pub text: String,
+    pub ending: Ending,
+    pub is_taken: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Returns,
+    Raises,
+    /// It goes on below the last branch of this kind.
+    Rejoins,
+}
+
+/// Many equal blocks, in the order of their addresses.
+#[derive(Clone)]
+pub struct Mosaic {
+    pub caption: String,
+    pub stones: Vec<Stone>,
+    pub key: Vec<(Stone, String)>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Stone {
+    pub role: Role,
+    /// One or two characters.
+    pub face: String,
+    pub is_marked: bool,
+}
+
+impl Ruler {
+    pub fn of_bytes(rows: Vec<RulerRow>) -> Ruler {
+        Ruler { unit: "byte", rows }
+    }
+
+    /// The size that the whole width stands for.
+    pub fn longest(&self) -> u64 {
+        let drawn = |row: &RulerRow| row.segments.iter().map(|it| it.drawn).sum();
+        self.rows.iter().map(drawn).max().unwrap_or(0).max(1)
+    }
+
+    /// A row in words, for where its labels have no room.
+    pub fn sum(&self, row: &RulerRow) -> String {
+        let parts = row.segments.iter().map(|it| {
+            let joint =
+                if it.label.starts_with(|c: char| c.is_ascii_digit()) { " for " } else { " " };
+            format!("{}{joint}{}", commas(it.size), it.label)
+        });
+        let total: u64 = row.segments.iter().map(|it| it.size).sum();
+        format!("{} = {}", parts.collect::<Vec<_>>().join(" + "), count(total, self.unit))
+    }
+}
+
+impl Segment {
+    pub fn new(role: Role, label: impl Into<String>, size: u64) -> Segment {
+        let (cells, note) = Default::default();
+        Segment { role, label: label.into(), size, drawn: size, cells, note, is_marked: false }
+    }
+
+    pub fn folded_to(self, most: u64) -> Segment {
+        Segment { drawn: self.size.min(most), ..self }
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.drawn < self.size
+    }
+}
+
+impl Member {
+    /// As C declares it: `char *utf8`.
+    pub fn declaration(&self) -> String {
+        if matches!(self.c_type, "struct" | "union") {
+            return format!("{} {{…}} {}", self.c_type, self.name);
+        }
+        let gap = if self.c_type.is_empty() || self.c_type.ends_with('*') { "" } else { " " };
+        format!("{}{gap}{}", self.c_type, self.name)
+    }
+}
+
+impl Chart {
+    /// The position of the last rung whose branch rejoins.
+    pub fn last_choice(&self) -> usize {
+        self.rungs.iter().rposition(Rung::rejoins).unwrap_or(0)
+    }
+
+    /// The position of the rung whose branch was taken and rejoins.
+    pub fn chosen(&self) -> Option<usize> {
+        self.rungs.iter().position(|rung| rung.rejoins() && rung.is_taken())
+    }
+}
+
+impl Rung {
+    pub fn is_taken(&self) -> bool {
+        self.branch.as_ref().is_some_and(|branch| branch.is_taken)
+    }
+
+    pub fn rejoins(&self) -> bool {
+        self.branch.as_ref().is_some_and(|branch| branch.ending == Ending::Rejoins)
+    }
+
+    /// What came of its test, if that was made.
+    pub fn answer(&self) -> &'static str {
+        match &self.branch {
+            Some(branch) if branch.is_taken => "yes",
+            Some(_) if self.is_reached => "no",
+            _ => "",
+        }
+    }
+}

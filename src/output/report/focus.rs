@@ -1,0 +1,241 @@
+//! One part of a string enlarged, with the rest as an outline.
+
+use super::diagrams::{Ruler, RulerRow, Segment};
+use super::fields::Reading;
+use super::rows::{self, Cells, Role, Row};
+use super::{Map, Page, Piece, map, scale};
+use crate::cpython::layout::{Field, Slot, Struct};
+use crate::cpython::memory::{BlockName, PyObject};
+use crate::inspect::inspection::Inspection;
+use crate::output::view::{Part, View};
+use crate::text::words::{and, count};
+
+pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'static>> {
+    let s = inspection.sound()?;
+    let is_in_state = |field| s.layout.state_bits.iter().any(|slot| slot.field == field);
+    let subject = match part {
+        Part::Field(Field::State) => "The state bits".into(),
+        Part::Field(field) => format!("The field {}", field.name()),
+        Part::Header => format!("Why {} bytes: the header", s.header_size()),
+        Part::Data => "The data".into(),
+    };
+    let mut page = vec![Piece::Title(format!("{subject} of {}", map::title(inspection, view)))];
+    page.extend(match part {
+        Part::Header => header(s),
+        Part::Data => data(s, view),
+        Part::Field(field) if field == Field::State || is_in_state(field) => state(s, field),
+        Part::Field(field) => match s.slot(field) {
+            Some(slot) => one_field(s, slot),
+            None => absent(s, field),
+        },
+    });
+    if view.is_slide() {
+        page.retain(|piece| !matches!(piece, Piece::Map(_)));
+    }
+    if part == Part::Header {
+        page.extend(map::legend(s, false));
+    }
+    page.extend(map::provenance(inspection));
+    Some(page)
+}
+
+fn header(s: &PyObject) -> Page<'static> {
+    let name = s.structure.name();
+    let size = s.header_size();
+    let fields = scale::fields(s);
+    let sum: Vec<_> = fields.iter().map(|field| field.size.to_string()).collect();
+    let caption = format!("{name}: {size} = {}", sum.join(" + "));
+    let rows =
+        vec![marked_row(scale::outline(s), "header"), RulerRow { caption, segments: fields }];
+    let mut page = vec![Piece::Ruler(Ruler::of_bytes(rows))];
+    let common = s.layout.size_of(Struct::Object);
+    let mut words = format!(
+        "Every Python object begins with the first {common} bytes, and a str adds {}.",
+        size - common
+    );
+    if let Some(padding) = s.slot(Field::Padding) {
+        let unused = count(padding.size(), "byte");
+        let word = s.target.word();
+        words += &format!(
+            " The compiler leaves {unused} unused, so that what follows starts at a multiple of {word}."
+        );
+    }
+    page.push(Piece::Text(words));
+    page.push(some_rows(s, |row| {
+        row.block == BlockName::Object && row.offset < size && matches!(row.cells, Cells::Bytes(_))
+    }));
+    page
+}
+
+fn data(s: &PyObject, view: &View) -> Page<'static> {
+    // So many bytes fit across a page, each with its two digits.
+    const ROOM: usize = 20;
+    let rows: Vec<Row> = rows::characters(s, (ROOM / s.kind().max(1)).max(4)).collect();
+    let segment = |row: &Row| {
+        let label = match row.role {
+            Role::Terminator => "end",
+            _ if row.value.is_empty() => &row.label,
+            _ => &row.value,
+        };
+        let segment = Segment::new(row.role, label, row.bits.len() as u64 / 8);
+        Segment { cells: digits(row), ..segment.folded_to(4) }
+    };
+    let caption = format!("The data, at {} a character", count(s.char_size, "byte"));
+    let mut page = vec![
+        marked(scale::outline(s), "data"),
+        Piece::Ruler(Ruler::of_bytes(vec![RulerRow {
+            caption,
+            segments: rows.iter().map(segment).collect(),
+        }])),
+    ];
+    page.push(Piece::Text(super::notes::headline(s)));
+    page.push(map_of(s, rows::characters(s, view.most(rows::FOLD_ABOVE, 0)).collect()));
+    page
+}
+
+/// `chosen` is a bit-field, or all of `state`.
+fn state(s: &PyObject, chosen: Field) -> Page<'static> {
+    let rows: Vec<Row> = rows::rows(s, Vec::new(), false)
+        .filter(|row| matches!(row.cells, Cells::Bits(_)))
+        .collect();
+    let fields: Vec<(&Slot, &Row)> = s.layout.state_bits.iter().zip(&rows).collect();
+    let bytes: Vec<_> = fields.chunk_by(|(a, _), (b, _)| a.offset() == b.offset()).collect();
+    let rows = bytes.iter().map(|fields| state_byte(s, fields, chosen)).collect();
+    let mut page =
+        vec![marked(scale::detailed(s), "state"), Piece::Ruler(Ruler { unit: "bit", rows })];
+    page.extend(bytes.iter().filter_map(|fields| how_bits_add_up(s, fields)).map(Piece::Text));
+    page.push(some_rows(s, |row| row.role == Role::State));
+    page
+}
+
+/// With its top bit first, as a number is written.
+fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> RulerRow {
+    let mut fields = fields.to_vec();
+    fields.sort_by_key(|(slot, _)| std::cmp::Reverse(slot.shift(&s.target)));
+    let offset = fields[0].0.offset();
+    let unused = |bits: std::ops::Range<usize>| {
+        let digit = |bit: usize| match s.head().known_at(offset) >> bit & 1 {
+            1 => (s.head().bytes()[offset] >> bit & 1).to_string(),
+            _ => "?".into(),
+        };
+        let segment = Segment::new(Role::Padding, "unused", bits.len() as u64);
+        (!bits.is_empty()).then(|| Segment { cells: bits.rev().map(digit).collect(), ..segment })
+    };
+    let mut segments = Vec::new();
+    let mut above = 8;
+    for (slot, row) in fields {
+        let shift = slot.shift(&s.target);
+        let width = slot.bits.len();
+        segments.extend(unused(shift + width..above));
+        segments.push(Segment {
+            cells: digits(row),
+            note: row.phrase.clone(),
+            is_marked: slot.field == chosen,
+            ..Segment::new(Role::State, &row.label, width as u64)
+        });
+        above = shift;
+    }
+    segments.extend(unused(0..above));
+    RulerRow {
+        caption: format!("The bits of the byte at offset {offset}, top bit first"),
+        segments,
+    }
+}
+
+/// None if some bit-field's value is unknown.
+fn how_bits_add_up(s: &PyObject, fields: &[(&Slot, &Row)]) -> Option<String> {
+    let mut terms = Vec::new();
+    let mut byte = 0;
+    let mut used = 0;
+    for (slot, _) in fields.iter().rev() {
+        let value = s.read(slot).ok()?;
+        let shift = slot.shift(&s.target);
+        terms.push(format!("({value} << {shift})"));
+        byte |= value << shift;
+        used |= slot.mask(&s.target);
+    }
+    if s.target.machine().big_endian {
+        terms.reverse();
+    }
+    let rest = if used == u8::MAX { "" } else { ", apart from the unused bits" };
+    Some(format!("The byte is {byte:#04x} = {}{rest}.", terms.join(" | ")))
+}
+
+fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
+    let is_own = |row: &Row| row.block == BlockName::Object && row.bits == slot.bits;
+    let label = rows::label_of(slot);
+    let segments = rows::rows(s, Vec::new(), false).find(is_own).map(|row| Segment {
+        cells: digits(&row),
+        note: row.phrase,
+        ..Segment::new(row.role, label, slot.size() as u64)
+    });
+    let caption = format!("{} {label}, at offset {}", slot.c_type, slot.offset())
+        .trim_start()
+        .replace("* ", "*");
+    let mut page = vec![
+        marked(scale::detailed(s), label),
+        Piece::Ruler(Ruler::of_bytes(vec![RulerRow {
+            caption,
+            segments: Vec::from_iter(segments),
+        }])),
+    ];
+    if slot.size() > 1 && slot.field.is_one_number() {
+        let first = if s.target.machine().big_endian { "highest" } else { "lowest" };
+        let meaning = Reading::find(s, slot.field).map(|it| it.phrase()).unwrap_or_default();
+        page.push(Piece::Text(format!(
+            "{label}: {meaning}. This platform stores a number's {first} byte first."
+        )));
+    }
+    page
+}
+
+fn absent(s: &PyObject, field: Field) -> Page<'static> {
+    let name = field.name();
+    let own = s.structure.name();
+    let why = match s.layout.slot(Struct::Unicode, field) {
+        Some(slot) => format!(
+            "This string has no {name}: it is a {own}, which ends at offset {}, and {name} belongs to {}.",
+            s.header_size(),
+            slot.owner.name()
+        ),
+        None => format!(
+            "A str has no {name} on this target. Its fields are {}.",
+            and(s.layout.values(s.structure).map(|slot| slot.field.name()))
+        ),
+    };
+    vec![marked(scale::detailed(s), name), Piece::Text(why)]
+}
+
+fn marked(segments: Vec<Segment>, label: &str) -> Piece<'static> {
+    Piece::Ruler(Ruler::of_bytes(vec![marked_row(segments, label)]))
+}
+
+/// The whole string, with one part picked out.
+fn marked_row(mut segments: Vec<Segment>, label: &str) -> RulerRow {
+    for segment in &mut segments {
+        segment.is_marked = segment.label == label;
+    }
+    let size = count(segments.iter().map(|it| it.size).sum::<u64>(), "byte");
+    let mark = if segments.iter().any(|it| it.is_marked) {
+        format!(", with {label} marked")
+    } else {
+        String::new()
+    };
+    RulerRow { caption: format!("The whole string, {size}{mark}"), segments }
+}
+
+fn digits(row: &Row) -> Vec<String> {
+    match &row.cells {
+        Cells::Bytes(bytes) => bytes.iter().map(|byte| byte.digits.clone()).collect(),
+        Cells::Bits(bits) => bits.digits.chars().map(String::from).collect(),
+        Cells::Folded => Vec::new(),
+    }
+}
+
+fn some_rows(s: &PyObject, is_wanted: impl Fn(&Row) -> bool) -> Piece<'static> {
+    map_of(s, rows::rows(s, Vec::new(), false).filter(is_wanted).collect())
+}
+
+fn map_of(s: &PyObject, rows: Vec<Row>) -> Piece<'static> {
+    Piece::Map(Map::of_rows(rows, s.target.word()))
+}

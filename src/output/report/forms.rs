@@ -1,0 +1,148 @@
+//! One text as graphemes, as code points, and as bytes in each encoding.
+
+use super::Column::{Name, Number, Prose};
+use super::{Page, Piece, Table, bits, map, mojibake, notes};
+use crate::cpython::memory::PyObject;
+use crate::inspect::annotate::{Forms, Normal, Utf};
+use crate::inspect::inspection::Inspection;
+use crate::output::view::{Format, View};
+use crate::text::mojibake::Mojibake;
+use crate::text::words::{commas, count, spaced_hex};
+use crate::text::{self, is_escaped, preview};
+
+/// The table is folded after this many code points.
+const MOST: usize = 32;
+const MOST_ON_A_SLIDE: usize = 7;
+const MOST_IN_BITS: usize = 6;
+const MOST_IN_BITS_ON_A_SLIDE: usize = 2;
+
+/// None if there is no text to show.
+pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
+    let s = inspection.sound()?;
+    let forms = Forms::of(s)?;
+    let mut page = vec![Piece::Title(map::title(inspection, view))];
+    if view.is_question {
+        // A row for each code point would give the lengths away.
+        page.push(Piece::Table(lengths(&forms)));
+        return Some(page);
+    } else if inspection.explanation().is_some() {
+        page.extend(bits::bits(s.points(), view.most(MOST_IN_BITS, MOST_IN_BITS_ON_A_SLIDE)));
+        page.extend(map::provenance(inspection));
+        return Some(page);
+    }
+    if let Some(found) = Mojibake::find(s.points()) {
+        page.extend(mojibake::page(&s.points().take(100).collect::<Vec<_>>(), &found));
+        if view.is_slide() {
+            return Some(page);
+        }
+    }
+    if forms.code_points > 0 {
+        page.push(Piece::Table(aligned(s, &forms, view)));
+        page.push(Piece::Aside(
+            "Bytes are in hex. UTF-16 and UTF-32 have the low byte first.".into(),
+        ));
+    }
+    if !view.is_slide() {
+        page.push(Piece::Table(lengths(&forms)));
+    }
+    page.extend(notes::clusters(s).into_iter().map(Piece::Text));
+    page.push(Piece::Text(match forms.utf8 {
+        Some((size, whole)) => format!(
+            "s.encode() holds {} of UTF-8. In memory that bytes object takes {} bytes, and the string {}.",
+            count(size, "byte"),
+            commas(whole),
+            commas(inspection.getsizeof()?)
+        ),
+        None => {
+            "s.encode() raises UnicodeEncodeError: no encoding has a form for a surrogate.".into()
+        }
+    }));
+    let normals = [("NFC", "composed", &forms.nfc), ("NFD", "decomposed", &forms.nfd)];
+    let others = normals.into_iter().filter(|(.., it)| !s.points().eq(it.points.iter().copied()));
+    page.extend(others.map(|(name, how, it)| Piece::Text(normal(name, how, it))));
+    page.extend(map::provenance(inspection));
+    Some(page)
+}
+
+/// A row for each code point, with a bracket around those of one grapheme.
+fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
+    let most = view.most(MOST, MOST_ON_A_SLIDE);
+    let places =
+        forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));
+    let stored = s.text().into_iter().flat_map(|text| {
+        text.characters().map(move |it| spaced_hex(&text.block.bytes()[it.bytes]))
+    });
+    let points: Vec<u32> = s.points().take(most.saturating_add(1)).collect();
+    let shown = if points.len() == forms.code_points { points.len() } else { most };
+    let rows =
+        places.zip(stored).take(shown).enumerate().map(|(index, ((place, size), stored))| {
+            let point = points[index];
+            let bracket = match (place, size - place) {
+                (0, 1) => format!("{} ─", text::face(point)),
+                (0, _) => {
+                    format!("{} ┬", grapheme(&points[index..points.len().min(index + size)], view))
+                }
+                (_, 1) => "└".into(),
+                _ => "├".into(),
+            };
+            let face = if size == 1 || is_escaped(point) {
+                String::new()
+            } else {
+                format!(" {}", text::face(point))
+            };
+            let encoded =
+                Utf::ALL.map(|utf| utf.encode(point).map_or("none".into(), |it| spaced_hex(&it)));
+            [&[bracket, text::code(point) + &face], &encoded[..], &[stored]].concat()
+        });
+    let mut rows: Vec<_> = rows.collect();
+    if shown < forms.code_points {
+        let more = format!("{} more", commas(forms.code_points - shown));
+        rows.push(["…", &more, "", "", "", ""].map(String::from).into());
+    }
+    let columns = [
+        Number("Grapheme"),
+        Name("Code point"),
+        Name("UTF-8"),
+        Name("UTF-16"),
+        Name("UTF-32"),
+        Name("CPython"),
+    ];
+    Table { naming: 2, ..Table::new(columns, rows) }
+}
+
+/// As it is drawn. In a terminal's table, only its start, unless all terminals give it one width.
+fn grapheme(points: &[u32], view: &View) -> String {
+    let is_drawn = matches!(view.format, Format::Svg | Format::Slide | Format::Html);
+    let whole = if is_drawn { text::drawn(points) } else { preview(points.iter().copied(), 8) };
+    if whole.contains(['\\', '…']) {
+        text::face(points[0]) + "…"
+    } else {
+        whole[1..whole.len() - 1].into()
+    }
+}
+
+fn lengths(forms: &Forms) -> Table {
+    let rows = [
+        ("Python", "code points", Some(forms.code_points)),
+        ("JavaScript and Java", "UTF-16 units", Some(forms.utf16_units)),
+        ("Rust and Go", "UTF-8 bytes", forms.utf8.map(|(size, _)| size)),
+        ("Swift", "graphemes", forms.utf8.is_some().then_some(forms.graphemes.len())),
+    ];
+    let rows = rows
+        .map(|(who, what, length)| [who.into(), length.map_or("none".into(), commas), what.into()]);
+    Table::new([Prose("Language"), Number("Length"), Prose("It counts")], rows)
+}
+
+fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> String {
+    // The text would look the same, so its code points stand for it.
+    let mut codes: Vec<_> = points.iter().take(8).map(|point| text::code(*point)).collect();
+    if points.len() > 8 {
+        codes.push("…".into());
+    }
+    let length = count(points.len(), "code point");
+    let size = count(getsizeof, "byte");
+    format!(
+        "In {name}, the {how} form, it is another string, of {length} and {size}: {}",
+        codes.join(" ")
+    )
+}

@@ -1,0 +1,211 @@
+//! The page about one string: what it is, what happened to it, its map and its size.
+
+use super::chart::Path;
+use super::{Map, Page, Piece, narration, notes, observation, proof};
+use crate::Exception;
+use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
+use crate::cpython::targets::Target;
+use crate::cpython::{Event, Fate, Origin, Outcome, TracedEvent};
+use crate::inspect::inspection::{Effect, Inspection};
+use crate::inspect::recipe::Start;
+use crate::output::report::fields::Reading;
+use crate::output::report::rows::{self};
+use crate::output::view::View;
+use crate::text::excerpt;
+use crate::text::words::{and, commas, count};
+
+pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
+    if view.is_slide()
+        && let Some(chart) = inspection.explanation().and_then(|it| chart(it, &inspection.target))
+    {
+        let scan = inspection
+            .explanation()
+            .into_iter()
+            .flatten()
+            .find(|it| matches!(it.event, Event::Scanned { .. }));
+        let scan = scan.map(|it| Piece::Text(narration::event(&it.event, &inspection.target).1));
+        let title = Piece::Title(format!("The branches for {}", title(inspection, view)));
+        return [Some(title), scan, Some(chart)].into_iter().flatten().collect();
+    }
+    let mut page = opening(inspection, view);
+    page.extend(
+        mapped(inspection).map(|s| memory(inspection, s, view.is_full && !view.is_slide())),
+    );
+    page.extend(closing(inspection, view));
+    page
+}
+
+/// The object, unless it was freed and none of its bytes can be known.
+fn mapped(inspection: &Inspection) -> Option<&PyObject> {
+    inspection.result().filter(|s| s.meta.wiped.is_none() || s.head().known().any(|mask| mask != 0))
+}
+
+pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Piece<'a> {
+    Piece::Map(Map {
+        rows: Box::new(rows::rows(s, inspection.changed(), is_full)),
+        last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
+        word: s.target.word(),
+    })
+}
+
+fn opening(inspection: &Inspection, view: &View) -> Page<'static> {
+    let mut page = vec![Piece::Title(title(inspection, view))];
+    page.extend(inspection.living().map(notes::headline).map(Piece::Text));
+    if let Some(events) = inspection.explanation() {
+        page.extend(chart(events, &inspection.target));
+        page.push(Piece::Heading("Step by step, with the offsets that each step writes".into()));
+        page.push(Piece::List(events.iter().map(|it| explain(it, &inspection.target)).collect()));
+    }
+    page.extend(inspection.effects().iter().flat_map(effect));
+    page.extend(inspection.exception().map(raises).map(Piece::Alert));
+    page
+}
+
+/// The path of the last call of `PyUnicode_New`, if there was one.
+fn chart(events: &[TracedEvent], target: &Target) -> Option<Piece<'static>> {
+    let mut path = Path::default();
+    events.iter().for_each(|traced| path.follow(&traced.event));
+    path.was_called().then(|| Piece::Chart(path.chart(target, false)))
+}
+
+fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
+    let mut page = inspection.living().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
+    page.extend(mapped(inspection).and_then(|s| legend(s, !inspection.changed().is_empty())));
+    page.extend(provenance(inspection));
+    page.push(Piece::Hint(
+        "New to this? Add --brief for the short version; --glossary explains the terms.".into(),
+    ));
+    page
+}
+
+/// What the bytes rest on: headers alone, a live interpreter, or a dump.
+pub(super) fn provenance(inspection: &Inspection) -> Page<'static> {
+    let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
+    page.extend(
+        inspection
+            .observation()
+            .zip(inspection.result())
+            .into_iter()
+            .flat_map(|(it, s)| observation::page(it, s)),
+    );
+    page.extend(inspection.verdict().into_iter().flat_map(proof::verdict));
+    page.extend(
+        inspection.findings().into_iter().flat_map(|dump| proof::findings(dump, inspection)),
+    );
+    page
+}
+
+pub(super) fn raises(exception: &Exception) -> String {
+    format!("CPython raises {exception}")
+}
+
+/// What the page is about: `'héllo'`, `S('héllo')`, `PyUnicode_New(5, 233)`.
+pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> String {
+    let filled =
+        inspection.object.as_ref().filter(|s| s.text().is_some() && !inspection.has_faults());
+    let call = match inspection.build().map(|build| &build.recipe.start) {
+        Some(Start::New { size, maxchar }) => Some(format!("PyUnicode_New({size}, {maxchar})")),
+        _ => None,
+    };
+    match (filled, call) {
+        (_, Some(call)) if inspection.effects().is_empty() => call,
+        (Some(s), _) => match &s.meta.subclass {
+            Some(class) => format!("{}({})", class.name, show(s)),
+            None => show(s),
+        },
+        (None, None) if inspection.was_freed() => "A freed string".into(),
+        (None, call) => call.unwrap_or_else(|| "A dump".into()),
+    }
+}
+
+pub(super) fn title(inspection: &Inspection, view: &View) -> String {
+    let subject = subject(inspection, |s| excerpt(s.points(), 36));
+    let was_replaced =
+        inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));
+    let origin = match inspection.build().map(|build| &build.recipe.start) {
+        Some(Start::Text(_, Origin::Literal)) if !was_replaced => ", from a literal,",
+        Some(Start::Text(_, Origin::Legacy)) if !was_replaced => ", from the legacy API,",
+        _ => "",
+    };
+    if inspection.object.is_none() && inspection.findings().is_some_and(|it| it.is_freed()) {
+        // Filler is the same on every target.
+        return subject;
+    }
+    let target = inspection.target;
+    let fits = inspection.findings().into_iter().flat_map(|findings| &findings.also_fits);
+    let alike = fits.filter(|it| target.with_version(it.version()) == Some(**it));
+    let mut releases: Vec<_> = alike.chain([&target]).map(Target::version).collect();
+    releases.sort_by_key(|it| (it.is_free_threaded(), *it));
+    let targets =
+        if releases.len() == 1 { view.name_of(&[target]) } else { target.with_releases(&releases) };
+    format!("{subject}{origin} on {targets}")
+}
+
+fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
+    let places = traced.bytes_written().into_iter().map(|(block, bytes)| {
+        let block =
+            if block == BlockName::Object { String::new() } else { format!("{} ", block.as_str()) };
+        let last = if bytes.len() == 1 { String::new() } else { format!("–{}", bytes.end - 1) };
+        format!("{block}{}{last}", bytes.start)
+    });
+    let places: Vec<_> = places.collect();
+    let wrote = if places.is_empty() { String::new() } else { format!(" [{}]", places.join(", ")) };
+    let (title, detail) = narration::event(&traced.event, target);
+    (title + &wrote, detail)
+}
+
+fn effect(effect: &Effect) -> [Piece<'static>; 3] {
+    if let Outcome::Released(fate) = &effect.outcome {
+        let heading = match fate {
+            Fate::Freed { .. } => "what is left of it",
+            Fate::Unknown => "it may live on",
+            _ => "it lives on",
+        };
+        return [
+            Piece::Heading(format!("Then free: {heading}")),
+            Piece::Text(narration::effect(effect)),
+            Piece::Aside(narration::cause(&effect.step).into()),
+        ];
+    }
+    let (before, after) = (effect.before.sizes.getsizeof(), effect.after.sizes.getsizeof());
+    let from = commas(before);
+    let to = commas(after);
+    let by = count(effect.growth().abs(), "byte");
+    let size = match effect.growth() {
+        1.. => format!("grows by {by}, from {from} to {to}"),
+        0 => format!("stays at {to} bytes"),
+        _ => format!("shrinks by {by}, from {from} to {to}"),
+    };
+    let changes = effect.before.changed_fields(&effect.after).into_iter().map(|field| {
+        let name = field.name();
+        match [&effect.before, &effect.after].map(|side| Reading::find(&side.header, field)) {
+            [Some(from), Some(to)] => format!("{name} ({} → {})", from.brief(), to.brief()),
+            [None, _] => format!("{name} (new)"),
+            [_, None] => format!("{name} (gone)"),
+        }
+    });
+    let changes: Vec<_> = changes.collect();
+    let changes = if changes.is_empty() {
+        "No field changes.".into()
+    } else {
+        format!("Changed: {}.", and(changes))
+    };
+
+    [
+        Piece::Heading(format!("Then {}: {size}", effect.step)),
+        Piece::Text(format!("{} {changes}", narration::effect(effect))),
+        Piece::Aside(narration::cause(&effect.step).into()),
+    ]
+}
+
+pub(super) fn legend(s: &PyObject, has_marks: bool) -> Option<Piece<'static>> {
+    let has = |why| s.blocks().iter().any(|block| block.has_unknown(why));
+    let items = [
+        (has(Unknown::Address) || has(Unknown::History), "** differs from process to process"),
+        (has(Unknown::Uninitialised), "?? never initialised"),
+        (has_marks, "▸ changed"),
+    ];
+    let items: Vec<_> =
+        items.iter().filter(|(is_used, _)| *is_used).map(|(_, item)| *item).collect();
+    (!items.is_empty()).then(|| Piece::Aside(items.join(" · ")))
+}

@@ -1,0 +1,52 @@
+//! Text that looks like UTF-8 read as something else: what it says, and how to repair it.
+
+use super::{Page, Piece, Strip, Tile};
+use crate::inspect::annotate::remarks;
+use crate::output::report::rows::Role;
+use crate::text::face;
+use crate::text::mojibake::Mojibake;
+use crate::text::words::spaced_hex;
+
+/// How many characters the figure has, and how many of them come before the first wrong one.
+const SHOWN: usize = 7;
+const BEFORE: usize = 3;
+
+/// Each byte with the character that it was read as, under the character that it belongs to.
+pub fn figure(mojibake: &Mojibake) -> Strip {
+    let text = if mojibake.is_mixed { &mojibake.first.meant } else { &mojibake.text };
+    let first_wrong = text.chars().position(|c| !c.is_ascii()).unwrap_or(0);
+    let tile = |meant: char| {
+        let bytes = meant.to_string().into_bytes();
+        let seen: Vec<_> =
+            bytes.iter().map(|byte| face(mojibake.read_as.character(*byte))).collect();
+        let role = if meant.is_ascii() { Role::Data } else { Role::Terminator };
+        let note = format!(
+            "These bytes were read as {}, and mean {}.",
+            seen.join(" "),
+            face(meant.into())
+        );
+        Tile {
+            foot: Some(face(meant.into())),
+            ..Tile::new(role, seen.join(" "), spaced_hex(&bytes), note)
+        }
+    };
+    Strip {
+        subject: "What you see, the bytes behind it, and what they mean in UTF-8".into(),
+        tiles: text
+            .chars()
+            .skip(first_wrong.saturating_sub(BEFORE))
+            .take(SHOWN)
+            .map(tile)
+            .collect(),
+        ..Strip::default()
+    }
+}
+
+pub fn page(seen: &[u32], mojibake: &Mojibake) -> Page<'static> {
+    vec![
+        Piece::Strip(figure(mojibake)),
+        Piece::Text(remarks::diagnosis(seen, mojibake) + " This line repairs it:"),
+        Piece::Code(remarks::repair(mojibake, &remarks::literal_or_s(seen))),
+        Piece::Aside(remarks::FTFY.into()),
+    ]
+}

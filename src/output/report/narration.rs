@@ -1,0 +1,356 @@
+//! The interpreter's events in English.
+
+use crate::cpython::layout::{Field, Struct};
+use crate::cpython::memory::{Allocation, Allocator};
+use crate::cpython::targets::{HashFunction, Target};
+use crate::cpython::{Appended, Event, Fate, Interned, Outcome, Step};
+use crate::inspect::inspection::Effect;
+use crate::snippet::reasons::why_copied;
+use crate::text::words::{and, commas, count};
+use crate::text::{Class, describe};
+
+/// A title, and a sentence with the real numbers.
+pub fn event(event: &Event, target: &Target) -> (String, String) {
+    use Event::*;
+    let say = |title: &str, detail: &str| (title.to_string(), detail.to_string());
+    match *event {
+        Scanned { length, class, decides } => {
+            say("Scan for maxchar", &scan(length, class, decides))
+        }
+        ReturnedSingleton { is_empty: true } => {
+            say("Return the singleton", "CPython keeps one empty string, and hands that out.")
+        }
+        ReturnedSingleton { .. } => say(
+            "Return the singleton",
+            "One character below U+0100: CPython keeps one object for each of these 256.",
+        ),
+
+        CalledNew { size, maxchar } => say(
+            &format!("PyUnicode_New({size}, {maxchar})"),
+            match size {
+                0 => "size == 0? Yes, so maxchar is never looked at.",
+                _ => "size == 0? No, so a new object is needed.",
+            },
+        ),
+        ChoseKind { maxchar, kind, structure, is_sharing } => {
+            say("Choose the kind", &choice(maxchar, kind, structure, is_sharing, target))
+        }
+        InvalidMaxchar(maxchar) => say(
+            "Raise SystemError",
+            &format!("maxchar {maxchar:#x} is above the last code point, 0x10ffff."),
+        ),
+        NegativeSize => say("Raise SystemError", "size is below 0."),
+        CheckedOverflow { size, struct_size, kind, most } => {
+            let relation = if size > most { "above" } else { "between 0 and" };
+            let bound = format!("(PY_SSIZE_T_MAX - {struct_size}) / {kind} - 1 = {}", commas(most));
+            say("Check for overflow", &format!("size {} is {relation} {bound}.", commas(size)))
+        }
+        TooLarge => say("Raise MemoryError", "No block can be that large."),
+        AddedUp { struct_size, size, kind, request } => {
+            let sum =
+                format!("{struct_size} + ({} + 1) * {kind} = {}", commas(size), commas(request));
+            say("Add up the size", &format!("struct + (size + 1) * kind = {sum}."))
+        }
+        Allocated { request } => say("Allocate", &allocation(request, target)),
+        WroteObjectHeader { is_subclass } => {
+            let class = if is_subclass { "S" } else { "str" };
+            say("Write the object header", &format!("One reference, and the type is {class}."))
+        }
+        WroteLength(length) => {
+            say("Write length", &format!("length = {}: code points, not bytes.", commas(length)))
+        }
+        WroteHash => say("Write hash", "hash = -1, which stands for \"not computed yet\"."),
+        WroteState(ref bits) => {
+            let values =
+                and(bits.iter().map(|(field, value)| format!("{} = {value}", field.name())));
+            say("Write the state bits", &format!("{values}. The other bits are left alone."))
+        }
+        WroteTerminator { size, kind } => {
+            let index = commas(size);
+            let zeros = count(kind, "zero byte");
+            say("Write the terminator", &format!("data[{index}] = 0: {zeros}, as C expects."))
+        }
+        WroteCache { pointer, is_sharing } => say(
+            &format!("Write {}", pointer.name()),
+            match (pointer, is_sharing) {
+                (Field::Utf8, true) => "ASCII is valid UTF-8 as it is, so utf8 points at the data.",
+                (Field::Utf8, false) => "No UTF-8 is made until C code asks, so utf8 = NULL.",
+                (_, true) => "The characters are as wide as a wchar_t, so wstr points at the data.",
+                (_, false) => "The characters are not as wide as a wchar_t, so wstr = NULL.",
+            },
+        ),
+        Poisoned => say(
+            "Poison the characters",
+            "A debug build fills them with ff, to expose code that reads them too soon.",
+        ),
+        CopiedCharacters { length, kind } => {
+            let characters = count(length, "character");
+            let each = count(kind, "byte");
+            say("Copy the characters", &format!("{characters}, at {each} each."))
+        }
+
+        KeptAsConstant => say(
+            "Keep it as a constant",
+            "The compiler files its constants in a dict, which hashes them. The code that uses \
+             one holds a reference to it.",
+        ),
+        LeftUninterned => say(
+            "Leave it as it is",
+            "It has more than ASCII letters, digits and _, so the compiler doesn't intern it.",
+        ),
+        InternedConstant { result: Interned::Already, .. } => {
+            say("Leave it as it is", "The singleton is interned already.")
+        }
+        InternedConstant { is_name_like, result } => {
+            let why = if is_name_like {
+                "It has only the characters that names have: ASCII letters, digits and _."
+            } else {
+                "A free-threaded build interns every string constant of an imported module."
+            };
+            say("Intern it", &format!("{why} {}", interned(result)))
+        }
+
+        CalledSubclass => say(
+            "Call the subclass",
+            "A subclass may put fields right after the struct, so the characters can't go there. \
+             S(...) copies a plain str into a PyUnicodeObject and a second block.",
+        ),
+        AllocatedInstance { size } => {
+            say("Allocate an instance", &format!("The struct's {size} bytes start as zeros."))
+        }
+        CopiedLengthAndHash => say("Write length and hash", "Both are copied from the plain str."),
+        AllocatedData { length, kind } => {
+            let size = count((length + 1) * kind, "byte");
+            let sum = format!("({} + 1) * {kind} = {size}", commas(length));
+            say("Allocate the data", &format!("{sum}, terminated. data points at them."))
+        }
+
+        CalledLegacy => say(
+            "PyUnicode_FromUnicode(NULL, n)",
+            "The characters aren't known yet, so neither is the kind. That takes a \
+             PyUnicodeObject, whose data can come later.",
+        ),
+        WroteLegacyHeader => {
+            say("Write length, hash and data", "length = 0, hash = -1 and data = NULL.")
+        }
+        FilledWstr => {
+            say("Fill wstr", "It gets a block of wchar_t, where the caller puts the text.")
+        }
+        ReadiedFirst(ref readied) => say("Make it ready first", &outcome(readied, target)),
+
+        MustCopy(why) => say(
+            "Can't append in place",
+            &format!("A copy is needed, because {}.", why_copied(why, None)),
+        ),
+        HasSurrogate => say(
+            "Raise UnicodeEncodeError",
+            "UTF-8 has no form for a surrogate, so the cache stays empty.",
+        ),
+        CannotInternSubclass => {
+            say("Raise TypeError", "Only an exact str can stand in for every equal string.")
+        }
+        Then(ref step, ref result) => say(&format!("Then {step}"), &outcome(result, target)),
+    }
+}
+
+/// What a step did.
+pub fn effect(effect: &Effect) -> String {
+    let was_readied = !effect.before.header.is_ready() && effect.step.needs_ready();
+    let first = if was_readied { "The string is made ready first. " } else { "" };
+    format!("{first}{}", outcome(&effect.outcome, &effect.after.header.target))
+}
+
+fn outcome(outcome: &Outcome, target: &Target) -> String {
+    use Outcome::*;
+    match *outcome {
+        Hashed { seed } => {
+            let method = match target.hash_function() {
+                HashFunction::FnvOverCodePoints => "FNV of the code points",
+                HashFunction::FnvOverBytes => "FNV of the stored bytes",
+                HashFunction::SipHash24 => "SipHash-2-4 of the stored bytes",
+                HashFunction::SipHash13 => "SipHash-1-3 of the stored bytes",
+            };
+            format!("{method}, with PYTHONHASHSEED={seed}, is kept in the hash field.")
+        }
+        HashedAlready => "The hash is cached already.".into(),
+        Interned(result) => interned(result).into(),
+        Utf8IsTheData => "ASCII is valid UTF-8 as it is, so no copy is needed.".into(),
+        Utf8Already => "The UTF-8 cache is filled already.".into(),
+        Utf8Cached { size } => {
+            let bytes = count(size, "byte");
+            format!("The text is encoded into a new block, {bytes} and a terminator, and kept.")
+        }
+        WstrIsTheData => {
+            "The characters are as wide as a wchar_t, so wstr shares them already.".into()
+        }
+        WstrAlready => "wstr is filled already.".into(),
+        WstrCached { has_pairs } => {
+            let each = target.machine().wchar;
+            let pairs = if has_pairs { " A character above U+FFFF takes two." } else { "" };
+            format!(
+                "The text is copied into a new block, at {each} bytes a wchar_t, and kept.{pairs}"
+            )
+        }
+        Readied { class, is_sharing } => {
+            let fate = if is_sharing {
+                "That is the size of a wchar_t, so the wstr block becomes the data."
+            } else {
+                "The text is copied into a data block, and the wstr block is freed."
+            };
+            format!("A scan of wstr finds {}, so kind = {}. {fate}", class.name(), class.kind())
+        }
+        Released(ref fate) => released(fate, target),
+        ReadyAlready => "It is ready already, so nothing happens.".into(),
+        Appended { how, ref lost, has_stale_wstr } => {
+            let mut note = appended(how);
+            if !lost.is_empty() {
+                let caches = lost.iter().map(|pointer| format!("the {} cache", pointer.name()));
+                note += &format!(" It loses {}.", and(caches));
+            }
+            if has_stale_wstr && outcome.in_place() == Some(true) {
+                note += " CPython resizes a legacy string's wstr, but leaves the old text in it.";
+            }
+            note
+        }
+    }
+}
+
+/// The everyday Python that does a step.
+pub fn cause(step: &Step) -> &'static str {
+    match step {
+        Step::Hash => "hash(s) does this, and so does using s as a dict key or in a set.",
+        Step::Intern => "sys.intern(s) does this, and so does setattr with s as the name.",
+        Step::Utf8 => "pickle.dumps and sqlite3 fill the UTF-8 cache; str.encode doesn't.",
+        Step::Wstr => {
+            "Older C extensions fill wstr. Through 3.7, so do time.strftime and ctypes.c_wchar_p."
+        }
+        Step::Ready => "Through 3.11, almost any use of a legacy string does this, even len(s).",
+        Step::Free => {
+            "A variable lets go of its string at del s, or when it is given another value."
+        }
+        Step::Append(_) => "This is s += text, on a local variable in a warmed-up function.",
+    }
+}
+
+pub fn released(fate: &Fate, target: &Target) -> String {
+    let (allocation, owned) = match fate {
+        Fate::Immortal => {
+            return "It is immortal, so its count never falls and it is not freed.".into();
+        }
+        Fate::Singleton => {
+            return "It is a singleton, which the interpreter holds too, so it is not freed."
+                .into();
+        }
+        Fate::HeldByCode => {
+            return "The code in which it is a literal still holds a reference, so it is not freed."
+                .into();
+        }
+        Fate::Unknown => {
+            return "It is freed only if the interpreter has no reference of its own.".into();
+        }
+        Fate::Freed { allocation, owned } => (allocation, owned),
+    };
+    let allocator = allocation.allocator.name();
+    let size = commas(allocation.bytes);
+    let mut words = match (allocation.allocator, target.is_debug()) {
+        (Allocator::Malloc, _) => "The block goes back to the C library, which may overwrite it, merge it with a neighbour or return it to the system. What is left of it can't be known.".into(),
+        (_, true) => format!("A debug build fills the block with {:02x}, so that code that still uses it fails at once. Then {allocator} takes it back.", target.rules.debug_freed_filler),
+        (Allocator::Pymalloc, _) => format!("pymalloc clears nothing. The block's first word becomes a link to the pool's next free block, or NULL, and the rest is still there. The next object that this pool gives {size} bytes gets this address."),
+        (Allocator::Mimalloc, _) => format!("mimalloc clears nothing. The block's first word becomes a link to the next free block, or NULL, and the rest is still there. A later object of {size} bytes gets this address."),
+    };
+    match &owned[..] {
+        [] => {}
+        [only] => words += &format!(" The {} block is freed too.", only.name()),
+        many => {
+            words += &format!(" The {} blocks are freed too.", and(many.iter().map(|it| it.name())))
+        }
+    }
+    words
+}
+
+pub fn appended(how: Appended) -> String {
+    match how {
+        Appended::LeftWasEmpty => {
+            "The string was empty, so the result is the appended string itself.".into()
+        }
+        Appended::RightWasEmpty => "Nothing is appended, so the result is the same object.".into(),
+        Appended::Resized { stays } => {
+            let address = match stays {
+                Some(true) => "The object stays where it is, so id(s) is the same.",
+                Some(false) => "realloc moves it to a block of another size, so id(s) changes.",
+                None => "realloc may move it, so id(s) may change.",
+            };
+            format!(
+                "Resized: nothing else can see the string, and the new text fits its kind. {address}"
+            )
+        }
+        Appended::Copied(why) => {
+            format!("Copied into a new object, because {}.", why_copied(why, None))
+        }
+    }
+}
+
+pub fn interned(result: Interned) -> &'static str {
+    match result {
+        Interned::Already => "It is interned already.",
+        Interned::Found => "The intern table has an equal string, and gives that in its place.",
+        Interned::Static => "The intern table hashes it and takes it in, as a static string.",
+        Interned::Immortal => {
+            "The intern table hashes it and takes it in. Here that makes it immortal: never freed."
+        }
+        Interned::Mortal => {
+            "The intern table hashes it and takes it in. The table's own references don't count, \
+             so they don't keep it alive."
+        }
+    }
+}
+
+fn scan(length: usize, class: Class, decides: Option<(usize, u32)>) -> String {
+    if length == 0 {
+        return "There are no characters, so nothing is above ASCII.".into();
+    }
+    let found = match decides {
+        None => "Every character is ASCII".into(),
+        Some((index, point)) => {
+            format!("{} at index {} needs {}", describe(point), commas(index), class.name())
+        }
+    };
+    let none = if decides.is_some() { ", and none needs more" } else { "" };
+    let top = class.maxchar();
+    format!("{found}{none}. So maxchar = {top}, the top of that range.")
+}
+
+/// The chain of `if`s, with the answer to each that was asked.
+fn choice(maxchar: u32, kind: usize, structure: Struct, shares: bool, target: &Target) -> String {
+    let answer = |is_so| if is_so { "Yes" } else { "No" };
+    let taken = if structure == Struct::Ascii { 0 } else { 1 + kind.ilog2() as usize };
+    let asked = [128, 256, 65536].into_iter().enumerate().take(taken + 1);
+    let mut words: String = asked
+        .map(|(branch, bound)| format!("{maxchar} < {bound}? {}. ", answer(branch == taken)))
+        .collect();
+    let each = count(kind, "byte");
+    let wchar = target.machine().wchar;
+    words += &format!("So kind = {kind}, {each} a character, in a {}.", structure.name());
+    if target.rules.has_wstr && kind > 1 {
+        words += &format!(" Is that sizeof(wchar_t), {wchar}? {}.", answer(shares));
+    }
+    words
+}
+
+fn allocation(request: usize, target: &Target) -> String {
+    let Allocation { bytes, allocator, is_estimate } = Allocation::of(target, request as u64);
+    let request = count(request, "byte");
+    let bytes = commas(bytes);
+    let allocator = allocator.name();
+    let block = if is_estimate { "an estimated" } else { "its size class of" };
+    if target.is_debug() {
+        let filler = target.rules.debug_filler;
+        let filled = if target.rules.free_threaded { "all but its start" } else { "it" };
+        format!(
+            "For {request} and the debug guards, {allocator} hands out {block} {bytes}. The debug \
+             allocator fills {filled} with {filler:02x}."
+        )
+    } else {
+        format!("For {request}, {allocator} hands out {block} {bytes}, uncleared.")
+    }
+}

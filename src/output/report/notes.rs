@@ -1,0 +1,251 @@
+//! The sentences around a map: why the string has this form, and what it costs.
+
+use super::{Page, Piece};
+use crate::cpython::Origin;
+use crate::cpython::layout::{Field, Layout, Struct};
+use crate::cpython::memory::{PyObject, Sizes, compact_size};
+use crate::cpython::targets::{Rules, Target, Version};
+use crate::inspect::annotate::remarks;
+use crate::inspect::inspection::{Evidence, Inspection};
+use crate::inspect::recipe::Start;
+use crate::output::view::View;
+use crate::text::mojibake::Mojibake;
+use crate::text::unicode::NormalForm;
+use crate::text::words::{commas, count};
+use crate::text::{self, Class, excerpt, glyph};
+
+/// Only so many characters at the start of a text are searched for a surprise.
+const SEARCHED: usize = 1000;
+
+/// The struct, the kind, and the character that decided them.
+pub fn headline(s: &PyObject) -> String {
+    let structure = s.structure.name();
+    if !s.is_ready() {
+        return format!(
+            "{structure}, not ready: it has no kind yet, and the text is only in wstr."
+        );
+    }
+    let form = format!("{structure}, {} a character", count(s.kind(), "byte"));
+    let culprit = s.decides().map(|(index, point)| {
+        let others = s.points().filter(|point| Class::of(*point) == s.class()).count() - 1;
+        let others =
+            if others > 0 { format!(", and {} more", commas(others)) } else { String::new() };
+        format!("because of {} at index {}{others}", glyph(point), commas(index))
+    });
+    if s.text().is_none() && s.structure != Struct::Unicode {
+        return format!("{form}. The caller has yet to fill it.");
+    }
+    match (s.class(), culprit) {
+        (Class::Ascii, _) if s.widest().is_some() => format!("{form}. Every character is ASCII."),
+        (_, None) => format!("{form}."),
+        (Class::Latin1, Some(culprit)) => format!("{form}. Not ASCII {culprit}."),
+        (_, Some(culprit)) => format!("{form}, {culprit}."),
+    }
+}
+
+/// The sizes, and whatever else about this string would surprise.
+pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static> {
+    let sizes = Sizes::of(s);
+    let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
+    let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
+    if s.meta.is_singleton {
+        lines.push(
+            "It is a singleton: chr, indexing and decoding return this one shared object.".into(),
+        );
+    }
+    if s.meta.may_be_interpreters {
+        lines.push(
+            "The interpreter may have this text interned already, with its own count and caches."
+                .into(),
+        );
+    }
+    lines.extend(caveat(inspection, s));
+    lines.extend(surprises(s, view));
+    let mut page: Page = lines.into_iter().map(Piece::Text).collect();
+    let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
+    if is_plain && matches!(inspection.evidence, Evidence::Model(_)) {
+        page.extend(newer_size(s).map(Piece::Hint));
+    }
+    page
+}
+
+/// Where Python that looks the same as the title would make another object.
+fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
+    let most = s.target.rules.longest_folded;
+    match &inspection.build()?.recipe.start {
+        Start::Text(text, Origin::Literal) if text.code_points().len() > most => Some(format!(
+            "That is if it is spelled out. The compiler works out 'a' * n only up to {} characters; \
+             a longer one is made at run time.",
+            commas(most)
+        )),
+        Start::Text(_, Origin::Subclass) if s.is_subclass() && s.get(Field::Hash) == Some(-1) => {
+            Some("S is given a string made at run time. Given a literal, it copies that one's cached hash.".into())
+        }
+        _ => None,
+    }
+}
+
+pub fn layout_basis(target: &Target) -> &'static str {
+    if target.is_verified() { "checked against a real interpreter" } else { "derived from headers" }
+}
+
+/// A warning, if any of these targets was never checked.
+pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
+    let derived: Vec<_> = targets.iter().copied().filter(|target| !target.is_verified()).collect();
+    if derived.is_empty() {
+        return None;
+    }
+    let which = if targets.len() == 1 {
+        "This layout".into()
+    } else if Target::list(&derived).len() > 160 {
+        format!("The layout of {} of these {} builds", derived.len(), targets.len())
+    } else {
+        format!("The layout of {}", Target::list(&derived))
+    };
+    Some(Piece::Aside(format!("{which} is derived from headers: no standard build of it was run.")))
+}
+
+/// Why the header's size differs among these targets.
+pub fn between_releases(targets: &[Target], view: &View) -> Vec<String> {
+    let differ =
+        |rule: fn(Rules) -> bool| targets.iter().any(|it| rule(it.rules) != rule(targets[0].rules));
+    let last = Version::newest(|rules| rules.has_wstr);
+    let fields = if view.is_brief() { "the fields" } else { "wstr, the field" };
+    let reasons = [
+        differ(|rules| rules.has_wstr).then(|| {
+            format!(
+                "After {last} the header is shorter: it lost {fields} for a wide copy of the text, \
+             which served an old C API."
+            )
+        }),
+        differ(|rules| rules.free_threaded).then(|| {
+            "A free-threaded build (t) has a longer header: each object also has an owning thread, \
+             a lock and a second reference count."
+                .into()
+        }),
+    ];
+    reasons.into_iter().flatten().collect()
+}
+
+/// What a reader might not expect of this text.
+pub fn surprises(s: &PyObject, view: &View) -> Vec<String> {
+    let mut surprises = Vec::from_iter(preset_cache(s));
+    surprises.extend(clusters(s));
+    surprises.extend(two_spellings(s));
+    if let Some(found) = Mojibake::find(s.points()) {
+        let more = if view.is_embedded { "The forms view" } else { "--forms" };
+        let start: Vec<u32> = s.points().take(100).collect();
+        surprises.push(format!(
+            "{} {more} shows how, and the repair.",
+            remarks::diagnosis(&start, &found)
+        ));
+    }
+    if s.points().last() == Some('\n'.into()) {
+        let cause = if view.is_embedded { "" } else { ", such as echo adds" };
+        surprises.push(format!("{} ends in a newline{cause}. It counts.", excerpt(s.points(), 20)));
+    }
+    surprises
+}
+
+/// A letter that the text has both as one code point and as several.
+fn two_spellings(s: &PyObject) -> Option<String> {
+    let start: Vec<u32> = s.points().take(SEARCHED).collect();
+    text::clusters(&start).into_iter().find_map(|cluster| {
+        let [composed] = s.target.rules.unicode.normalize(cluster, NormalForm::Nfc)[..] else { return None };
+        let whole = start.iter().position(|point| *point == composed)?;
+        let parts = start.windows(cluster.len()).position(|window| window == cluster)?;
+        Some(format!(
+            "{} is spelt in two ways here: as the one code point {} at index {whole}, and as {} from index {parts}. To == the two are unequal, until unicodedata.normalize('NFC', s) spells both the same way.",
+            glyph(composed),
+            text::code(composed),
+            count(cluster.len(), "code point")
+        ))
+    })
+}
+
+/// A sentence for the first few characters that are drawn as one but stored as several.
+pub fn clusters(s: &PyObject) -> Vec<String> {
+    const TOLD: usize = 2;
+    let start: Vec<u32> = s.points().take(SEARCHED).collect();
+    text::clusters(&start).into_iter().take(TOLD).map(remarks::cluster).collect()
+}
+
+fn total(sizes: &Sizes) -> String {
+    let mut sum = Vec::new();
+    if sizes.preheader > 0 {
+        sum.push(format!("{} before the object", sizes.preheader));
+    }
+    sum.extend([format!("{} header", sizes.header), format!("{} data", commas(sizes.data))]);
+    for (bytes, name) in
+        [(sizes.terminator, "terminator"), (sizes.utf8, "utf8"), (sizes.wstr, "wstr")]
+    {
+        if bytes > 0 {
+            sum.push(format!("{} {name}", commas(bytes)));
+        }
+    }
+    let sum = format!("{} bytes = {}", commas(sizes.sizeof() + sizes.preheader), sum.join(" + "));
+    match sizes.overridden {
+        Some(size) => format!(
+            "It has {sum}. Its class's own __sizeof__ makes sys.getsizeof {}.",
+            commas(size)
+        ),
+        None => format!("sys.getsizeof is {sum}."),
+    }
+}
+
+pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
+    let bytes = commas(sizes.allocated.bytes);
+    let allocator = sizes.allocated.allocator.name();
+    let bytes = if s.target.is_debug() { format!("{bytes} with debug guards") } else { bytes };
+    let blocks = s.owned_blocks().count() + usize::from(!s.meta.is_static);
+    if sizes.allocated.bytes == 0 {
+        return "It is static, so nothing is allocated.".into();
+    } else if sizes.allocated.is_estimate {
+        return format!("{allocator} hands out about {bytes}, an estimate.");
+    }
+    match blocks {
+        1 if s.meta.is_static => {
+            format!("The object is static; {allocator} hands out {bytes} for its cache.")
+        }
+        1 => format!("{allocator} hands out {bytes}."),
+        _ => format!("{allocator} hands out {bytes}, in {blocks} blocks."),
+    }
+}
+
+/// What the deciding character costs, against ASCII text of the same length.
+fn widening(s: &PyObject) -> Option<String> {
+    let (_, point) = s.decides()?;
+    let culprit = glyph(point);
+    let length = s.length() as u64;
+    let size = |class: Class| match s.structure {
+        Struct::Unicode => (length + 1) * class.kind() as u64,
+        _ => compact_size(&s.layout, class, length),
+    };
+    let cost = size(s.class()) - size(Class::Ascii);
+    (cost > 0)
+        .then(|| format!("Widening for {culprit} costs {} more than ASCII.", count(cost, "byte")))
+}
+
+/// Why one character can take more room than two.
+fn preset_cache(s: &PyObject) -> Option<String> {
+    let is_preset =
+        s.meta.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;
+    is_preset.then(|| {
+        let one = excerpt(s.points(), 12);
+        let two = excerpt(s.points().chain(s.points()), 12);
+        let longer = compact_size(&s.layout, s.class(), 2);
+        format!("{one} is larger than {two}, at {longer}, because its UTF-8 cache comes filled.")
+    })
+}
+
+fn newer_size(s: &PyObject) -> Option<String> {
+    let version = Version::newest(|rules| !rules.free_threaded);
+    if s.meta.is_singleton || s.structure == Struct::Unicode || !s.target.rules.has_wstr {
+        return None;
+    }
+    let layout = Layout::of(&s.target.with_version(version)?);
+    let size = commas(compact_size(&layout, s.class(), s.length() as u64));
+    Some(format!(
+        "On {version} it is {size} bytes: try --python {version}, or --explain to see it built."
+    ))
+}

@@ -1,0 +1,143 @@
+//! Moments to step through: of a string's building, or of a snippet's run.
+
+use super::chart::Path;
+use super::diagrams::Chart;
+use super::{Card, ListingLine, Map, Page, Piece, map, narration, snippet};
+use crate::Error;
+use crate::cpython::TracedEvent;
+use crate::cpython::memory::PyObject;
+use crate::inspect::inspection::Inspection;
+use crate::output::report::rows::{self, Row};
+use crate::output::view::View;
+use crate::snippet::run::Run;
+use crate::text::words::count;
+
+#[derive(Default)]
+pub struct StepView {
+    pub title: String,
+    pub detail: String,
+    /// What the moment wrote is marked.
+    pub rows: Vec<Row>,
+    pub(super) word: usize,
+    pub(super) listing: Vec<ListingLine>,
+    pub(super) cards: Vec<Card>,
+    /// It takes the place of the rows while `PyUnicode_New` is deciding.
+    pub(super) chart: Option<Chart>,
+    /// Where in `PyUnicode_New` it is, if no chart shows that.
+    pub place: Option<String>,
+    /// How much memory there is at this moment.
+    pub size: String,
+}
+
+/// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
+pub fn step_views(inspection: &Inspection) -> Vec<StepView> {
+    let target = inspection.target;
+    let mut steps = Vec::<StepView>::new();
+    let mut path = Path::default();
+    let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
+        path.follow(&traced.event);
+        let (rows, size): (Vec<Row>, _) = match (s, steps.last()) {
+            (Some(s), _) => {
+                let bytes =
+                    count(s.blocks().iter().map(|block| block.size()).sum::<usize>(), "byte");
+                (
+                    rows::rows(s, traced.wrote, false).collect(),
+                    format!("At this step it has {bytes}."),
+                )
+            }
+            (None, Some(last)) => {
+                (last.rows.iter().map(Row::unmarked).collect(), last.size.clone())
+            }
+            (None, None) => (Vec::new(), "No memory is allocated yet.".into()),
+        };
+        let (title, detail) = narration::event(&traced.event, &target);
+        let chart = (rows.is_empty() || s.is_none() && path.is_deciding())
+            .then(|| path.chart(&target, true));
+        steps.push(StepView {
+            place: path.whereabouts().filter(|_| chart.is_none()),
+            chart,
+            title,
+            detail,
+            rows,
+            word: target.word(),
+            size,
+            ..StepView::default()
+        });
+    };
+    if let Some(build) = inspection.build() {
+        build.recipe.follow(target, &mut listener, &mut Vec::new()).ok();
+    }
+    steps
+}
+
+impl StepView {
+    /// What there is to see, under the words.
+    pub fn figure(&self) -> Page<'_> {
+        if let Some(chart) = &self.chart {
+            return vec![Piece::Chart(chart.clone())];
+        }
+        let map =
+            (!self.rows.is_empty()).then(|| Piece::Map(Map::of_rows(self.rows.clone(), self.word)));
+        let listing = (!self.listing.is_empty()).then(|| Piece::Listing(self.listing.clone()));
+        let names = (!self.cards.is_empty()).then(|| Piece::Names(self.cards.clone()));
+        [map, listing, names].into_iter().flatten().collect()
+    }
+}
+
+/// Steps to play in a terminal, with what stands above them all and what ends them.
+pub struct Playback {
+    title: String,
+    pub steps: Vec<StepView>,
+    ending: Option<String>,
+}
+
+impl Playback {
+    pub fn of(inspection: &Inspection, view: &View) -> Playback {
+        let ending = inspection.exception().map(map::raises);
+        Playback { title: map::title(inspection, view), steps: step_views(inspection), ending }
+    }
+
+    pub fn of_run(run: &Run, view: &View) -> Playback {
+        Playback {
+            title: snippet::title(run, view),
+            steps: snippet::step_views(run, view),
+            ending: run.uncaught.last().map(snippet::raises),
+        }
+    }
+
+    /// One step as a page of its own. `number` counts from 1.
+    pub fn page(&self, number: usize) -> Result<Page<'_>, Error> {
+        let total = self.steps.len();
+        let Some(step) = number.checked_sub(1).and_then(|index| self.steps.get(index)) else {
+            return Err(Error::Input(format!(
+                "there is no step {number}. This has {}",
+                count(total, "step")
+            )));
+        };
+        let mut page = vec![
+            Piece::Title(self.title.clone()),
+            Piece::Heading(format!("Step {number} of {total}: {}", step.title)),
+        ];
+        page.extend(step.place.clone().map(Piece::Aside));
+        page.extend(step.figure());
+        page.extend(step.detail.lines().map(|line| Piece::Text(line.into())));
+        Ok(page)
+    }
+
+    /// The words and the figure of one step.
+    pub fn pages(&self, index: usize) -> [Page<'_>; 2] {
+        let step = &self.steps[index];
+        let total = self.steps.len();
+        let mut words = vec![
+            Piece::Title(self.title.clone()),
+            Piece::Heading(format!("Step {} of {total}: {}", index + 1, step.title)),
+            Piece::Text(step.detail.clone()),
+        ];
+        words.extend(step.place.clone().map(Piece::Aside));
+        if index + 1 == total {
+            words.extend(self.ending.clone().map(Piece::Alert));
+        }
+        let figure = Some(step.figure()).filter(|figure| !figure.is_empty());
+        [words, figure.unwrap_or_else(|| vec![Piece::Aside(step.size.clone())])]
+    }
+}

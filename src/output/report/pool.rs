@@ -1,0 +1,283 @@
+//! Where a string lives: in its block, the block in its pool, and the pool in its arena.
+
+use super::diagrams::{Mosaic, Ruler, RulerRow, Segment, Stone};
+use super::rows::{Role, Row};
+use super::{Map, Page, Piece, map, narration, scale};
+use crate::cpython::layout::Struct;
+use crate::cpython::memory::{
+    Allocation, Allocator, Block, BlockName, Lodging, PYMALLOC_LIMIT, Pool, PoolField, PoolSlot,
+    PyObject, RealPool, Sizes, Tenant, alignment, guard_before, guards,
+};
+use crate::cpython::{Appended, Outcome};
+use crate::inspect::inspection::{Effect, Inspection};
+use crate::output::view::View;
+use crate::text::words::{and, commas, count};
+
+pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
+    let s = inspection.sound()?;
+    let mut page = vec![Piece::Title(format!("{}: where it lives", map::title(inspection, view)))];
+    let Some(lodging) = Lodging::of(s) else {
+        let why = "This string is static: it is part of the interpreter, and lies in no block, pool or arena.";
+        page.push(Piece::Text(why.into()));
+        return Some(page);
+    };
+    let last = inspection.effects().last();
+    match last.and_then(|effect| growth(effect, s, &lodging)) {
+        Some(growth) => page.extend(growth),
+        None => {
+            let state = if inspection.was_freed() { "Its freed block" } else { "Its block" };
+            page.push(Piece::Ruler(Ruler::of_bytes(vec![block(s, &lodging, state)])));
+            page.push(Piece::Text(match last.map(|effect| &effect.outcome) {
+                Some(Outcome::Released(fate)) => narration::released(fate, &s.target),
+                _ => rounding(s, &lodging),
+            }));
+        }
+    }
+    if let Some(pool) = lodging.pool(&s.target) {
+        let real = inspection.verdict().and_then(|verdict| verdict.pool.as_ref());
+        page.push(real.map_or_else(|| any_pool(&pool), |real| real_pool(&pool, real)));
+        page.push(arena(&pool));
+        page.push(Piece::Text(
+            "Only a whole arena goes back to the system, once none of its pools has a block in use. So one string that lives on can hold all of it.".into(),
+        ));
+        if !view.is_slide() {
+            page.push(header(
+                &pool,
+                &real.map_or_else(|| pool.header(), |real| real.header.clone()),
+            ));
+        }
+        if real.is_none() {
+            page.push(Piece::Aside("** differs from process to process, as does which block of which pool the string gets. An arena that is not aligned to a pool's size has one pool fewer.".into()));
+        }
+        if inspection.verdict().is_none() {
+            page.push(Piece::Hint("Add --live to see a real pool.".into()));
+        }
+    }
+    page.extend(other_blocks(s).filter(|_| !inspection.was_freed()).map(Piece::Text));
+    page.extend(map::provenance(inspection));
+    Some(page)
+}
+
+/// The object with whatever else its block holds.
+fn block(s: &PyObject, lodging: &Lodging, name: &str) -> RulerRow {
+    let sizes = Sizes::of(s);
+    let allocation = lodging.allocation;
+    let before = guard_before(&s.target);
+    let all_guards = guards(&s.target);
+    let mut segments = vec![
+        Segment::new(Role::Cache, "guard", before),
+        Segment::new(Role::Object, "before the object", sizes.preheader),
+        Segment::new(Role::Object, "header", sizes.header),
+    ];
+    if s.structure == Struct::Unicode {
+        segments.push(Segment::new(Role::Object, "slots", lodging.size - sizes.header));
+    } else {
+        segments.extend(scale::characters(s));
+    }
+    segments.push(Segment::new(Role::Cache, "guard", all_guards - before));
+    let used: u64 = segments.iter().map(|it| it.size).sum();
+    let rest = if allocation.allocator == Allocator::Malloc { "overhead" } else { "wasted" };
+    segments.push(
+        Segment::new(Role::Padding, rest, allocation.bytes.saturating_sub(used))
+            .folded_to(scale::FOLD_ABOVE),
+    );
+    segments.retain(|segment| segment.size > 0);
+    let about = if allocation.is_estimate { "about " } else { "" };
+    RulerRow { caption: format!("{name}: {about}{}", count(allocation.bytes, "byte")), segments }
+}
+
+fn rounding(s: &PyObject, lodging: &Lodging) -> String {
+    let (target, Allocation { bytes, allocator, is_estimate }) = (&s.target, lodging.allocation);
+    let asked = lodging.offset + lodging.size + guards(target) - guard_before(target);
+    let asked_for = count(asked, "byte");
+    let size = commas(bytes);
+    match allocator {
+        Allocator::Pymalloc if bytes >= asked + alignment(target) => {
+            format!(
+                "It needs {asked_for}, and has kept a block of pymalloc's size class {size} from when it was longer."
+            )
+        }
+        Allocator::Pymalloc => format!(
+            "It needs {asked_for}. pymalloc's size classes go up in steps of {}, so it gets a block of {size}.",
+            alignment(target)
+        ),
+        Allocator::Mimalloc => format!(
+            "It needs {asked_for}. A free-threaded build allocates with mimalloc, which gives it {}{size}. mimalloc has pages of its own, and none of pymalloc's pools.",
+            if is_estimate { "about " } else { "" }
+        ),
+        Allocator::Malloc if !target.machine().has_pymalloc => {
+            format!(
+                "It needs {asked_for}. This platform has no pymalloc, so the block comes from the C library's malloc, and lies in no pool."
+            )
+        }
+        Allocator::Malloc => format!(
+            "It needs {asked_for}. pymalloc passes a request of more than {PYMALLOC_LIMIT} on to the C library's malloc, so it lies in no pool."
+        ),
+    }
+}
+
+/// The blocks before and after an append, to one scale.
+fn growth(effect: &Effect, s: &PyObject, after: &Lodging) -> Option<Page<'static>> {
+    let Outcome::Appended { how, .. } = effect.outcome else { return None };
+    let old = &effect.before.header;
+    let before = Lodging::of(old)?;
+    let [from, to] = [before, *after].map(|it| commas(it.allocation.bytes));
+    let (place, words) = match how {
+        Appended::Resized { stays: Some(true) } => (
+            "the same block",
+            format!(
+                "The longer string still fits its block of {to} bytes, so it stays where it is, and id(s) is the same."
+            ),
+        ),
+        Appended::Resized { stays: Some(false) } => {
+            let home = if after.allocation.allocator == Allocator::Pymalloc {
+                format!("a pool of the size class {to}")
+            } else {
+                format!("a larger block from {}", after.allocation.allocator.name())
+            };
+            (
+                "another block",
+                format!(
+                    "The longer string doesn't fit its block of {from} bytes, so realloc copies it to {home}, and id(s) changes."
+                ),
+            )
+        }
+        Appended::Resized { stays: None } => {
+            ("a block that may be the same", narration::appended(how))
+        }
+        Appended::Copied(_) => ("another block", narration::appended(how)),
+        Appended::LeftWasEmpty | Appended::RightWasEmpty => return None,
+    };
+    let rows = vec![
+        block(old, &before, "Before the append"),
+        block(s, after, &format!("After it, in {place}")),
+    ];
+    Some(vec![Piece::Ruler(Ruler::of_bytes(rows)), Piece::Text(words)])
+}
+
+/// The first two of a row of equal things, and the rest folded.
+fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
+    let rest =
+        Segment::new(role, format!("{} more {noun}s", commas(number - 2)), (number - 2) * size);
+    [Segment::new(role, noun, size), Segment::new(role, noun, size), rest.folded_to(3 * size)]
+}
+
+fn any_pool(pool: &Pool) -> Piece<'static> {
+    let mut segments = vec![Segment::new(Role::Field, "header", pool.header_size())];
+    segments.extend(row_of(Role::Data, "block", pool.block_size, pool.blocks()));
+    segments.extend(
+        (pool.remainder() > 0).then(|| Segment::new(Role::Padding, "unused", pool.remainder())),
+    );
+    let caption = format!(
+        "Its pool: {} = {} + {} × {} + {}. It has one of these blocks",
+        count(pool.size, "byte"),
+        pool.header_size(),
+        pool.blocks(),
+        pool.block_size,
+        pool.remainder()
+    );
+    Piece::Ruler(Ruler::of_bytes(vec![RulerRow { caption, segments }]))
+}
+
+fn arena(pool: &Pool) -> Piece<'static> {
+    let pools = pool.arena_size / pool.size;
+    let caption = format!(
+        "Its arena: {}, with room for {pools} pools, each for one size class",
+        count(pool.arena_size, "byte")
+    );
+    Piece::Ruler(Ruler::of_bytes(vec![RulerRow {
+        caption,
+        segments: row_of(Role::Object, "pool", pool.size, pools).into(),
+    }]))
+}
+
+fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
+    let stone = |tenant: Tenant, is_marked: bool| {
+        let (role, face) = match tenant {
+            Tenant::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
+            Tenant::Other => (Role::Object, if is_marked { "S" } else { "o" }.into()),
+            Tenant::Free(place @ ..100) => (Role::Terminator, place.to_string()),
+            Tenant::Free(_) => (Role::Terminator, "+".into()),
+            Tenant::NeverUsed => (Role::Padding, "·".into()),
+        };
+        Stone { role, face, is_marked }
+    };
+    let stones: Vec<_> = real
+        .blocks
+        .iter()
+        .enumerate()
+        .map(|(position, it)| stone(*it, position == real.own))
+        .collect();
+    let mut key = vec![
+        (stones[real.own].clone(), "this string's block".to_string()),
+        (stone(Tenant::Str, false), "another str".into()),
+        (stone(Tenant::Other, false), "something else".into()),
+        (stone(Tenant::Free(1), false), "(and 2, 3 …) free, in the order of the free list".into()),
+        (stone(Tenant::Free(100), false), "free, beyond the 99th".into()),
+        (stone(Tenant::NeverUsed, false), "never used".into()),
+    ];
+    key.retain(|(stone, _)| stones.contains(stone));
+    let caption = format!(
+        "Its pool, at {:#x}: {} of its {} of {} are in use",
+        real.address,
+        real.used(),
+        count(pool.blocks(), "block"),
+        pool.block_size
+    );
+    Piece::Mosaic(Mosaic { caption, stones, key })
+}
+
+fn header(pool: &Pool, header: &Block) -> Piece<'static> {
+    let row = |slot: &PoolSlot| {
+        let value = pool.value(header, slot.field);
+        let number = |meaning: &str| {
+            value.map_or(meaning.into(), |value| format!("{}, {meaning}", commas(value)))
+        };
+        let pointer = |meaning: &str| match value {
+            Some(0) => format!("NULL, {meaning}"),
+            Some(address) => format!("{address:#x}, {meaning}"),
+            None => meaning.into(),
+        };
+        let phrase = match slot.field {
+            PoolField::Count => number("blocks in use"),
+            PoolField::Padding => "fills the word".into(),
+            PoolField::FreeBlock => pointer("the first free block"),
+            PoolField::NextPool => pointer("the next pool in its list"),
+            PoolField::PrevPool => pointer("the one before"),
+            PoolField::ArenaIndex => number("its arena's number"),
+            PoolField::SizeIndex => number(&format!("the class of {} bytes", pool.block_size)),
+            PoolField::NextOffset => number("where fresh blocks begin"),
+            PoolField::MaxNextOffset => number("last place for a block"),
+        };
+        let role = if slot.field == PoolField::Padding { Role::Padding } else { Role::Field };
+        Row {
+            heading: (slot.bytes.start == 0).then(|| "pool_header".into()),
+            term: "pool",
+            c_type: slot.c_type,
+            phrase,
+            ..Row::of_bytes(header, slot.bytes.clone(), role, slot.name.into())
+        }
+    };
+    Piece::Map(Map::of_rows(pool.slots.iter().map(row).collect(), pool.target.word()))
+}
+
+fn other_blocks(s: &PyObject) -> Option<String> {
+    let sizes = Sizes::of(s);
+    let describe = |(pointer, block): (crate::cpython::layout::Field, BlockName)| {
+        let request = match block {
+            BlockName::Utf8 => sizes.utf8,
+            BlockName::Wstr => sizes.wstr,
+            _ => sizes.data + sizes.terminator,
+        };
+        let Allocation { bytes, allocator, is_estimate } = Allocation::of(&s.target, request);
+        format!(
+            "{} has {}{} from {}",
+            pointer.name(),
+            if is_estimate { "about " } else { "" },
+            count(bytes, "byte"),
+            allocator.name()
+        )
+    };
+    let blocks = and(s.owned_blocks().map(describe));
+    (!blocks.is_empty()).then(|| format!("Apart from that block, {blocks}."))
+}

@@ -1,0 +1,193 @@
+//! What real bytes showed: the verdict of `--live`, and the findings of `--decode`.
+
+use super::faults::{FaultNote, fault_note};
+use super::{Page, Piece};
+use crate::Exception;
+use crate::cpython::targets::Target;
+use crate::inspect::dump::{Fault, Findings, Remains};
+use crate::inspect::inspection::Inspection;
+use crate::inspect::verdict::{Difference, FieldPair, Verdict};
+use crate::output::report::fields::Reading;
+use crate::text::words::{and, commas, count};
+use crate::text::{excerpt, printable, quote};
+
+/// One difference between the model and an interpreter, as the JSON has it too.
+#[derive(serde::Serialize, schemars::JsonSchema)]
+#[schemars(rename = "Difference")]
+pub struct Worded {
+    pub field: &'static str,
+    pub model: String,
+    pub real: String,
+}
+
+pub fn difference(difference: &Difference) -> Worded {
+    let (field, [model, real]) = match difference {
+        Difference::Field(it) => (it.field.name(), readings(it, |side| side.brief().into())),
+        Difference::NotShared(it) => {
+            let [_, real] = readings(it, |side| side.brief().into());
+            (it.field.name(), ["the data's address".into(), real])
+        }
+        Difference::Byte { part, offset, bytes } => {
+            (*part, bytes.map(|byte| format!("{byte:02x} at offset {offset}")))
+        }
+        Difference::Size { name, sizes } => (*name, sizes.map(|size| size.to_string())),
+        Difference::Printed(lines) => (
+            "printed",
+            lines.each_ref().map(|line| line.as_deref().map_or("no more lines".into(), quote)),
+        ),
+        Difference::Names(sides) => (
+            "names",
+            sides
+                .each_ref()
+                .map(|names| format!("one object for [{}]", printable(&names.join(", ")))),
+        ),
+        Difference::Pool => ("pool", ["a pool of its size class".into(), "other bytes".into()]),
+        Difference::Raises(sides) => {
+            let word = |side: &Option<Exception>| {
+                side.as_ref().map_or("no exception".into(), Exception::to_string)
+            };
+            ("raises", sides.each_ref().map(word))
+        }
+    };
+    Worded { field, model, real }
+}
+
+pub fn inheritance(pair: &FieldPair) -> Worded {
+    let ([model, _], [_, real]) =
+        (readings(pair, |side| side.brief().into()), readings(pair, Reading::phrase));
+    Worded { field: pair.field.name(), model, real }
+}
+
+fn readings(
+    FieldPair { field, headers }: &FieldPair,
+    word: impl Fn(&Reading) -> String,
+) -> [String; 2] {
+    headers.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&word).unwrap_or_default())
+}
+
+pub fn verdict(verdict: &Verdict) -> Page<'static> {
+    let contrast = |it: &Difference| {
+        let Worded { field, model, real } = difference(it);
+        format!("{field}: the model has {model}, the interpreter has {real}.")
+    };
+    let mut page = vec![Piece::Heading(format!("Live, from CPython {}", verdict.release))];
+    page.extend(verdict.notes.iter().cloned().map(Piece::Text));
+    if let Some(why) = &verdict.unmodelled {
+        page.push(Piece::Text(format!(
+            "These are the real objects alone, since the model can't run this ({why})."
+        )));
+        return page;
+    }
+    if verdict.already_there {
+        page.push(Piece::Text(
+            "This text was already in this interpreter, so its refcount, hash, interning and \
+             caches may have a past. Every other field is compared."
+                .into(),
+        ));
+        let inherited = verdict.inherited.iter().map(inheritance);
+        page.extend(
+            inherited.map(|past| Piece::Text(format!("Found in {}: {}.", past.field, past.real))),
+        );
+    }
+    let agreeing = commas(verdict.agreeing);
+    let compared = count(verdict.compared, "known byte");
+    page.push(match (&verdict.differences[..], verdict.compared) {
+        ([], 0) => Piece::Text("The interpreter gives the same answer as the model.".into()),
+        ([], _) => Piece::Text(format!("All {compared} agree with the model.")),
+        (_, 0) => Piece::Alert("The interpreter and the model disagree.".into()),
+        _ => Piece::Alert(format!("{agreeing} of {compared} agree with the model. What differs:")),
+    });
+    page.extend(verdict.differences.iter().map(contrast).map(Piece::Alert));
+    if verdict.has_modelled_parts {
+        let label = "The output, the arrows and the sizes above are real. Steps, reasons, costs and origins come from the model.";
+        page.push(Piece::Text(label.into()));
+    }
+    page
+}
+
+pub fn fault(fault: &Fault) -> [Piece<'static>; 2] {
+    let FaultNote { offset, message, consequence, fix } = fault_note(fault);
+    [
+        Piece::Alert(format!("Offset {offset}: {message}.")),
+        Piece::Text(format!("{consequence} {fix}")),
+    ]
+}
+
+/// What a valid dump was taken for, and what its hash shows.
+pub fn assumptions(findings: &Findings, inspection: &Inspection) -> Vec<String> {
+    let Some(s) = inspection.sound() else { return Vec::new() };
+    let class =
+        s.is_subclass().then(|| "The sizes take it for an instance of class S(str): pass.".into());
+    let seed = findings.seed.map(|(seed, is_its)| match is_its {
+        None => format!("There is no hash and text to hold against seed {seed}."),
+        Some(true) => format!("The hash is that of seed {seed}."),
+        Some(false) => format!(
+            "The hash is not that of seed {seed}. If that was the seed, the string was written to \
+             after it was hashed, and a set or dict won't find it by its text."
+        ),
+    });
+    class.into_iter().chain(seed).collect()
+}
+
+pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
+    let verdict = match findings.faults.len() {
+        _ if findings.is_freed() => "probably freed".into(),
+        _ if findings.may_be_another_type => "this may not be a str".into(),
+        _ if findings.is_cut() => "the dump is cut short".into(),
+        0 => "a valid str".into(),
+        faults => format!("not a valid str, with {}", count(faults, "fault")),
+    };
+    let mut page = vec![Piece::Heading(format!("Decoded: {verdict}"))];
+    for [what, advice] in findings.faults.iter().map(fault) {
+        page.push(what);
+        if !findings.may_be_another_type {
+            page.push(advice);
+        }
+    }
+
+    let mut notes = Vec::from_iter(doubt(findings));
+    notes.extend(layouts(findings, inspection.target));
+    if findings.leftover > 0 {
+        notes.push(format!("Ignored: {} past the object's end.", count(findings.leftover, "byte")));
+    }
+    if let Some(s) = inspection.result() {
+        let outside = and(s
+            .owned_blocks()
+            .filter(|(_, it)| s.block(*it).is_none())
+            .map(|(pointer, _)| pointer.name()));
+        if !outside.is_empty() {
+            notes.push(format!("Not followed, since the block is outside the dump: {outside}."));
+        }
+    }
+    notes.extend(assumptions(findings, inspection));
+    page.extend(notes.into_iter().map(Piece::Text));
+    page
+}
+
+/// What is left of a string that is not whole, or else why it may be none.
+pub fn doubt(findings: &Findings) -> Option<String> {
+    if findings.may_be_another_type {
+        return Some("A dump doesn't name its type, and these bytes may be those of a list, a bytes or any other object. If ob_type is &PyUnicode_Type, it is a str, and any fault above is real.".into());
+    }
+    let Remains { start, present, length } = findings.remains.as_ref()?;
+    let text = excerpt(start.iter().copied(), 48);
+    Some(if present == length {
+        format!("Its characters are all there: {text}.")
+    } else {
+        format!("The dump has {} of its {}: {text}.", commas(present), count(length, "character"))
+    })
+}
+
+/// Which target the dump is shown as, and which others it could be.
+fn layouts(findings: &Findings, shown: Target) -> Option<String> {
+    let fits = findings.faults.is_empty() || findings.is_cut() || findings.remains.is_some();
+    Some(match (findings.was_searched, fits, &findings.also_fits[..]) {
+        (false, ..) if fits || findings.is_freed() => return None,
+        (false, ..) => format!("That is as {shown}. With no target named, all are tried."),
+        (true, false, _) => format!("No layout fits. The nearest is shown: {shown}."),
+        (true, true, []) => format!("Shown as {shown}, the layout that fits best."),
+        (true, true, others) => {
+            format!("Shown as {shown}. These fit equally: {}.", Target::list(others))
+        }
+    })
+}

@@ -1,0 +1,391 @@
+//! The map as rows, from which every drawn format is made.
+
+use std::iter::once;
+use std::ops::Range;
+
+use super::fields::Reading;
+use crate::cpython::layout::{Field, Slot, Struct};
+use crate::cpython::memory::{
+    BitRange, Block, BlockName, Buffer, Character, PyObject, Unknown, bits_of, overlap,
+};
+use crate::text::words::{commas, count, spaced_hex};
+use crate::text::{self, MAX_CODE_POINT};
+
+/// A buffer of more characters than this is folded down to its ends and its widest character.
+pub const FOLD_ABOVE: usize = 16;
+
+pub const DATA_MEANING: &str = "the characters";
+pub const BYTES_DATA_MEANING: &str = "the bytes";
+pub const TERMINATOR_MEANING: &str = "not counted in the length";
+
+/// What a byte is for. Each role has one colour in every format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Object,
+    Field,
+    State,
+    Data,
+    Terminator,
+    Cache,
+    Padding,
+}
+
+impl Role {
+    pub fn of(slot: &Slot) -> Role {
+        match slot.field {
+            Field::Padding => Role::Padding,
+            Field::State => Role::State,
+            Field::Wstr | Field::WstrLength | Field::Utf8 | Field::Utf8Length => Role::Cache,
+            _ if slot.owner == Struct::Object => Role::Object,
+            _ => Role::Field,
+        }
+    }
+}
+
+pub fn label_of(slot: &Slot) -> &'static str {
+    if slot.field == Field::Padding { "(padding)" } else { slot.field.name() }
+}
+
+#[derive(Clone, Debug)]
+pub enum Cells {
+    Bytes(Vec<Byte>),
+    Bits(Bits),
+    Folded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Byte {
+    /// Two hex digits, with `?` for a digit never initialised and `*` for one that varies.
+    pub digits: String,
+    pub is_known: bool,
+}
+
+impl Cells {
+    pub fn text(&self) -> String {
+        match self {
+            Cells::Bytes(bytes) => {
+                bytes.iter().map(|byte| &byte.digits[..]).collect::<Vec<_>>().join(" ")
+            }
+            Cells::Bits(bits) => bits.pattern.clone(),
+            Cells::Folded => "…".into(),
+        }
+    }
+}
+
+/// A bit-field, within its byte.
+#[derive(Clone, Debug)]
+pub struct Bits {
+    /// The byte, top bit first, with `.` for the bits of other fields.
+    pub pattern: String,
+    /// The field's own part of that, and where it starts.
+    pub digits: String,
+    pub start: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// The struct or buffer that begins with this row.
+    pub heading: Option<String>,
+    pub block: BlockName,
+    pub offset: usize,
+    pub bits: Range<usize>,
+    pub repeats_offset: bool,
+    pub cells: Cells,
+    pub role: Role,
+    pub label: String,
+    /// The word of the glossary that explains it.
+    pub term: &'static str,
+    pub c_type: &'static str,
+    /// The value alone, and with its meaning.
+    pub value: String,
+    pub phrase: String,
+    pub point: Option<u32>,
+    /// For a character, its index in the text.
+    pub index: Option<usize>,
+    /// For a pointer, the block and offset that it leads to.
+    pub leads_to: Option<(BlockName, usize)>,
+    pub is_marked: bool,
+}
+
+impl Row {
+    /// Some bytes of any block, with nothing said of them yet.
+    pub fn of_bytes(block: &Block, bytes: Range<usize>, role: Role, label: String) -> Row {
+        let cells = Cells::Bytes(bytes.clone().map(|offset| hex_digits(block, offset)).collect());
+        Row { cells, ..Row::blank(block, bits_of(bytes), role, label) }
+    }
+
+    fn blank(block: &Block, bits: Range<usize>, role: Role, label: String) -> Row {
+        Row {
+            heading: None,
+            block: block.name,
+            offset: bits.start / 8,
+            repeats_offset: false,
+            cells: Cells::Folded,
+            role,
+            label,
+            term: "",
+            c_type: "",
+            value: String::new(),
+            phrase: String::new(),
+            point: None,
+            index: None,
+            leads_to: None,
+            is_marked: false,
+            bits,
+        }
+    }
+
+    /// A character's Unicode name, for where there is room. Looking it up is not free.
+    pub fn name(&self) -> Option<String> {
+        text::name(self.point?)
+    }
+
+    /// All that is known of the row, for someone who points at it.
+    pub fn explanation(&self) -> String {
+        let mut parts = vec![format!("{}: {}", self.label, self.phrase)];
+        parts.extend(self.name());
+        if !self.c_type.is_empty() {
+            parts.push(self.c_type.into());
+        }
+        parts.push(format!("offset {} of the {} block", self.offset, self.block.as_str()));
+        parts.join(" · ")
+    }
+
+    pub fn unmarked(&self) -> Row {
+        Row { is_marked: false, ..self.clone() }
+    }
+
+    /// The offset as a table shows it: not at all where the row above has said it.
+    pub fn shown_offset(&self) -> String {
+        if self.repeats_offset { String::new() } else { self.offset.to_string() }
+    }
+}
+
+/// Every row of `s`, made one at a time. Those that overlap `marks` are marked.
+pub fn rows<'a>(
+    s: &'a PyObject,
+    marks: Vec<BitRange>,
+    is_full: bool,
+) -> impl Iterator<Item = Row> + 'a {
+    let mapper = Mapper { s };
+    let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
+    let widest = s.widest().map(|it| it.index);
+    let most = if is_full { usize::MAX } else { FOLD_ABOVE };
+    let rows = mapper
+        .header()
+        .into_iter()
+        .chain(buffers.flat_map(move |it| mapper.buffer(it, most, widest)));
+    rows.map(move |row| {
+        let is_marked =
+            marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
+        Row { is_marked, ..row }
+    })
+}
+
+/// The rows of the text and its terminator alone, folded if there are more than `most` characters.
+pub fn characters(s: &PyObject, most: usize) -> impl Iterator<Item = Row> {
+    s.text_buffer().into_iter().flat_map(move |buffer| {
+        Mapper { s }.buffer(buffer, most, s.decides().map(|(index, _)| index))
+    })
+}
+
+fn heading(s: &PyObject, part: Struct) -> String {
+    let why = match part {
+        Struct::Ascii if s.structure != part => {
+            ": the part that every str begins with, ASCII or not"
+        }
+        _ => "",
+    };
+    format!("{}{why}", part.name())
+}
+
+#[derive(Clone, Copy)]
+struct Mapper<'a> {
+    s: &'a PyObject,
+}
+
+impl<'a> Mapper<'a> {
+    fn header(self) -> Vec<Row> {
+        let s = self.s;
+        let mut rows = Vec::<Row>::new();
+        let mut owner = None;
+        for reading in Reading::members(s) {
+            let slot = &reading.slot;
+            let is_first = owner.replace(slot.owner) != Some(slot.owner);
+            let role = Role::of(slot);
+            let label = label_of(slot);
+            let start = |block| if block == BlockName::Object { s.header_size() } else { 0 };
+            let bytes = slot.offset()..slot.offset() + slot.size();
+            rows.push(Row {
+                heading: is_first.then(|| heading(s, slot.owner)),
+                term: slot.field.name(),
+                c_type: slot.c_type,
+                value: reading.shown.clone(),
+                phrase: reading.phrase(),
+                leads_to: s.destination(slot.field).map(|block| (block, start(block))),
+                ..Row::of_bytes(s.head(), bytes, role, label.into())
+            });
+            if slot.field == Field::State {
+                for row in Reading::state_bits(s).map(|reading| self.bit_field(&reading)) {
+                    let repeats_offset =
+                        rows.last().is_some_and(|above| above.offset == row.offset);
+                    rows.push(Row { repeats_offset, ..row });
+                }
+            }
+        }
+        rows
+    }
+
+    fn bit_field(self, reading: &Reading) -> Row {
+        let head = self.s.head();
+        let slot = &reading.slot;
+        let mut pattern = ['.'; 8];
+        for bit in slot.bits.clone() {
+            pattern[head.mask(bit).leading_zeros() as usize] = match head.read(&(bit..bit + 1)) {
+                Ok(0) => '0',
+                Ok(_) => '1',
+                Err(why) => symbol(why),
+            };
+        }
+        let start =
+            slot.bits.clone().map(|bit| head.mask(bit).leading_zeros() as usize).min().unwrap_or(0);
+        Row {
+            cells: Cells::Bits(Bits {
+                pattern: pattern.iter().collect(),
+                digits: pattern[start..][..slot.bits.len()].iter().collect(),
+                start,
+            }),
+            term: slot.field.name(),
+            c_type: slot.c_type,
+            value: reading.shown.clone(),
+            phrase: reading.phrase(),
+            ..Row::blank(head, slot.bits.clone(), Role::State, slot.field.name().into())
+        }
+    }
+
+    /// A fold keeps the two ends, and the character at `focus`.
+    fn buffer(
+        self,
+        buffer: Buffer<'a>,
+        most: usize,
+        focus: Option<usize>,
+    ) -> impl Iterator<Item = Row> + 'a {
+        let name = buffer.block.name;
+        let is_text = name == self.s.data_block() || !self.s.is_ready();
+        let role = if is_text { Role::Data } else { Role::Cache };
+        let c_type = buffer.c_type();
+        let elements = commas(buffer.len() + 1);
+        let mut heading = Some(match name {
+            BlockName::Object if buffer.is_bytes => format!("{c_type} ob_sval[{elements}]"),
+            BlockName::Object => format!("{c_type} data[{elements}]"),
+            _ => format!("{0} block: {c_type} {0}[{elements}]", name.as_str()),
+        });
+
+        let total = buffer.characters().count();
+        let is_wanted = move |index: usize| {
+            total <= most
+                || index < most.div_ceil(4)
+                || index + most.div_ceil(8) >= total
+                || Some(index) == focus
+        };
+        // A fold of one character would take as much room as the character.
+        let is_kept = move |index| {
+            is_wanted(index) || index > 0 && is_wanted(index - 1) && is_wanted(index + 1)
+        };
+        let kept = buffer.characters().enumerate().filter(move |(index, _)| is_kept(*index));
+
+        let mut next = (0, buffer.start);
+        let characters = kept.flat_map(move |(index, character)| {
+            let (from, offset) = std::mem::replace(&mut next, (index + 1, character.bytes.end));
+            let folded = (from < index).then(|| Row {
+                value: format!("{} more", commas(index - from)),
+                phrase: format!(
+                    "{} more, {}",
+                    commas(index - from),
+                    count(character.bytes.start - offset, "byte")
+                ),
+                ..Row::blank(buffer.block, bits_of(offset..character.bytes.start), role, "…".into())
+            });
+            folded.into_iter().chain([self.character(buffer, index, character, role)])
+        });
+        let terminator = Row {
+            c_type,
+            term: "terminator",
+            phrase: if self.s.meta.wiped.is_some() {
+                "no terminator now"
+            } else {
+                TERMINATOR_MEANING
+            }
+            .into(),
+            ..Row::of_bytes(
+                buffer.block,
+                buffer.terminator(),
+                Role::Terminator,
+                "terminator".into(),
+            )
+        };
+        characters.chain(once(terminator)).map(move |row| Row { heading: heading.take(), ..row })
+    }
+
+    fn character(self, buffer: Buffer, index: usize, character: Character, role: Role) -> Row {
+        let element = (character.bytes.start - buffer.start) / buffer.unit;
+        let point = if self.s.meta.is_unfilled { None } else { character.point };
+        let (value, meaning) = match point {
+            None if self.s.meta.wiped.is_some() => (String::new(), "no character now".into()),
+            None => (String::new(), "not written yet".into()),
+            Some(byte) if buffer.is_bytes => (byte.to_string(), byte_meaning(self.s, index, byte)),
+            Some(point @ ..=MAX_CODE_POINT) => {
+                let mut meaning = text::code(point);
+                if let Some(c) =
+                    char::from_u32(point).filter(|c| !c.is_ascii() && role == Role::Data)
+                {
+                    meaning += &format!(", UTF-8 {}", spaced_hex(c.to_string().as_bytes()));
+                }
+                (text::glyph(point), meaning)
+            }
+            Some(point) => (format!("{point:#x}"), "is no code point".into()),
+        };
+        Row {
+            c_type: buffer.c_type(),
+            phrase: format!("{value} {meaning}").trim_start().into(),
+            value,
+            point: if buffer.is_bytes { None } else { point },
+            term: if buffer.is_bytes { "byte" } else { "code point" },
+            index: Some(index),
+            ..Row::of_bytes(buffer.block, character.bytes, role, format!("[{element}]"))
+        }
+    }
+}
+
+/// The character that a byte belongs to, if the bytes came from a text.
+fn byte_meaning(bytes: &PyObject, index: usize, byte: u32) -> String {
+    let mut start = 0;
+    for character in bytes.meta.encoding.iter().flat_map(|encoding| &encoding.characters) {
+        if index < start + character.size {
+            let whole = character.point.map_or("the byte order mark".into(), text::glyph);
+            return match character.size {
+                1 => format!("is {whole}"),
+                size => format!("is byte {} of {size} of {whole}", index - start + 1),
+            };
+        }
+        start += character.size;
+    }
+    if byte < 0x80 { format!("is {} in ASCII", text::glyph(byte)) } else { "is not ASCII".into() }
+}
+
+/// A byte in hex. A digit is shown only if all four of its bits are known.
+fn hex_digits(block: &Block, offset: usize) -> Byte {
+    let digit = |shift: u8| {
+        let mut bits =
+            bits_of(offset..offset + 1).filter(|bit| block.mask(*bit) >> shift & 0xf != 0);
+        match bits.find_map(|bit| block.why_unknown(&(bit..bit + 1))) {
+            Some(why) => symbol(why),
+            None => b"0123456789abcdef"[usize::from(block.bytes()[offset] >> shift & 0xf)].into(),
+        }
+    };
+    Byte { digits: [digit(4), digit(0)].iter().collect(), is_known: block.known_at(offset) == 0xff }
+}
+
+fn symbol(why: Unknown) -> char {
+    if why == Unknown::Uninitialised { '?' } else { '*' }
+}

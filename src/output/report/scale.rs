@@ -1,0 +1,46 @@
+//! A string as a row of parts whose widths are their sizes.
+
+use super::diagrams::Segment;
+use super::rows::{Role, label_of};
+use crate::cpython::memory::{PyObject, Sizes};
+use crate::text;
+
+/// No part is drawn longer than this many bytes, or the header would be too small to read.
+pub const FOLD_ABOVE: u64 = 96;
+
+/// With the header as one part.
+pub fn outline(s: &PyObject) -> Vec<Segment> {
+    let sizes = Sizes::of(s);
+    let header = Segment::new(Role::Object, "header", sizes.preheader + sizes.header);
+    [header].into_iter().chain(after_header(s)).collect()
+}
+
+/// With a part for each field of the header.
+pub fn detailed(s: &PyObject) -> Vec<Segment> {
+    let before = Sizes::of(s).preheader;
+    let before = (before > 0).then(|| Segment::new(Role::Object, "before the object", before));
+    before.into_iter().chain(fields(s)).chain(after_header(s)).collect()
+}
+
+pub fn fields(s: &PyObject) -> Vec<Segment> {
+    let members = s.layout.members(s.structure);
+    members.map(|slot| Segment::new(Role::of(slot), label_of(slot), slot.size() as u64)).collect()
+}
+
+/// The data and its terminator.
+pub fn characters(s: &PyObject) -> [Segment; 2] {
+    let sizes = Sizes::of(s);
+    let mut data = Segment::new(Role::Data, "data", sizes.data).folded_to(FOLD_ABOVE);
+    if sizes.data <= FOLD_ABOVE && s.is_ready() && !s.is_bytes() {
+        data.cells = s.points().map(text::face).collect();
+    }
+    [data, Segment::new(Role::Terminator, "terminator", sizes.terminator)]
+}
+
+fn after_header(s: &PyObject) -> Vec<Segment> {
+    let sizes = Sizes::of(s);
+    let caches = [("utf8 block", sizes.utf8), ("wstr block", sizes.wstr)];
+    let caches =
+        caches.map(|(label, size)| Segment::new(Role::Cache, label, size).folded_to(FOLD_ABOVE));
+    characters(s).into_iter().chain(caches).filter(|part| part.size > 0).collect()
+}

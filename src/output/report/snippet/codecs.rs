@@ -1,0 +1,47 @@
+//! The data on which a codec is stuck, with the fault marked.
+
+use crate::output::report::rows::Role;
+use crate::output::report::{Strip, Tile};
+use crate::snippet::reasons::{CodecFailure, Direction};
+use crate::text;
+use crate::text::words::commas;
+
+pub fn figure(failure: &CodecFailure) -> Strip {
+    let is_text = failure.direction == Direction::Encoding;
+    let fold = || Tile::new(Role::Padding, "…".into(), "…".into(), "More is not shown.".into());
+    let mut tiles = Vec::new();
+    if failure.offset > 0 {
+        tiles.push(fold());
+    }
+    for (index, &item) in (failure.offset..).zip(&failure.window) {
+        let is_at_fault = failure.fault.contains(&index);
+        let role = if is_at_fault { Role::Terminator } else { Role::Data };
+        let (face, number) = if is_text {
+            (text::face(item), text::code(item))
+        } else if (0x20..0x7f).contains(&item) {
+            (text::face(item), format!("{item:02x}"))
+        } else {
+            ("·".into(), format!("{item:02x}"))
+        };
+        let note = format!(
+            "Position {}{}.",
+            commas(index),
+            if is_at_fault { ", which is at fault" } else { "" }
+        );
+        tiles.push(Tile::new(
+            role,
+            face,
+            if is_at_fault { format!("▸{number}◂") } else { number },
+            note,
+        ));
+    }
+    if failure.offset + failure.window.len() < failure.length {
+        tiles.push(fold());
+    }
+    let subject = if is_text { "The characters" } else { "The bytes" };
+    Strip {
+        subject: format!("{subject}, and where {} is stuck", failure.name),
+        tiles,
+        ..Strip::default()
+    }
+}

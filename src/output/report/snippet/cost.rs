@@ -1,0 +1,131 @@
+//! What building strings cost: by line, as a loop goes on, and one way against another.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::reasons;
+use crate::output::report::Column::{Name, Number};
+use crate::output::report::rows::Role;
+use crate::output::report::{Page, Piece, Table};
+use crate::output::view::View;
+use crate::snippet::reasons::{About, Reason, growing_loops, is_about_cost};
+use crate::snippet::run::Run;
+use crate::snippet::trace::{Cost, Costs, Work};
+use crate::text::shorten;
+use crate::text::words::{commas, count};
+
+const MOST_ROWS: usize = 6;
+
+pub fn by_line(run: &Run, costs: &Costs) -> BTreeMap<usize, Cost> {
+    let mut lines: BTreeMap<usize, Cost> = BTreeMap::new();
+    for (span, site) in costs.sites.iter() {
+        lines.entry(run.snippet.source.line(*span)).or_default().add(site.cost);
+    }
+    lines
+}
+
+pub fn is_the_story(run: &Run) -> bool {
+    run.costs.as_ref().is_some_and(is_about_cost)
+}
+
+pub fn page(run: &Run, view: &View) -> Page<'static> {
+    let Some(costs) = &run.costs else { return Vec::new() };
+    let mut page = Vec::new();
+    if is_the_story(run) {
+        page.push(Piece::Heading("What building the strings costs".into()));
+        page.extend(table(run, costs).map(Piece::Table));
+        if costs.work != Work::default() && costs.timings.is_empty() {
+            page.push(Piece::Text(format!("The cost of +: {}.", work(costs.work))));
+        }
+    } else if run.snippet.explains {
+        page.extend(in_one_sentence(run, costs).map(Piece::Aside));
+    }
+    page.extend(own_reasons(run).flat_map(reasons::pieces));
+    if is_the_story(run) && !view.is_brief() {
+        page.extend(growth_table(run, costs).map(Piece::Table));
+    }
+    if !costs.timings.is_empty() {
+        page.push(Piece::Aside("The model has no clock. It counts the work on strings, which is not all that takes time.".into()));
+    }
+    page
+}
+
+/// Two ways side by side if there are two, and otherwise one loop's growth.
+pub fn slide(run: &Run) -> Page<'static> {
+    let Some(costs) = &run.costs else { return Vec::new() };
+    let has_two_ways = costs.last_timings().len() > 1 || own_reasons(run).count() > 1;
+    let table = growth_table(run, costs).filter(|_| !has_two_ways).or_else(|| table(run, costs));
+    let sentences = own_reasons(run).flat_map(|reason| reason.sentences.clone()).map(Piece::Text);
+    table.map(Piece::Table).into_iter().chain(sentences).collect()
+}
+
+fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
+    let lines = by_line(run, costs);
+    let built = |cost: &Cost| {
+        format!(
+            "{} and writes {}",
+            count(cost.objects, "string"),
+            count(cost.bytes_written, "byte")
+        )
+    };
+    let each = lines.iter().map(|(line, cost)| format!("line {line} makes {}", built(cost)));
+    match lines.len() {
+        0 => None,
+        1 | 2 => Some(format!("Cost: {}.", each.collect::<Vec<_>>().join("; "))),
+        _ => {
+            let each = lines
+                .iter()
+                .take(MOST_ROWS)
+                .map(|(line, cost)| format!("{} on line {line}", commas(cost.bytes_written)));
+            let more = if lines.len() > MOST_ROWS { ", and so on" } else { "" };
+            Some(format!(
+                "Cost: it makes {}: {}{more}.",
+                built(&costs.total),
+                each.collect::<Vec<_>>().join(", ")
+            ))
+        }
+    }
+}
+
+/// By line, or for timed code by one run of each, since the model runs each another number of times.
+fn table(run: &Run, costs: &Costs) -> Option<Table> {
+    let source = &run.snippet.source;
+    let mut rows: Vec<(usize, Cost)> =
+        costs.last_timings().iter().map(|it| (source.line(it.span), it.last_run)).collect();
+    if rows.is_empty() {
+        rows.extend(by_line(run, costs));
+    }
+    rows.sort_by_key(|(_, cost)| Reverse(cost.bytes_written));
+    rows.truncate(MOST_ROWS);
+    rows.sort_by_key(|(line, _)| *line);
+    let cells = rows.iter().map(|(line, cost)| {
+        let code = shorten(&source.quote(source.line_span(*line)), 26);
+        [line.to_string(), code, commas(cost.objects), commas(cost.bytes_written)]
+    });
+    let code_title = if costs.timings.is_empty() { "Code" } else { "One run of" };
+    let columns = [Name("Line"), Name(code_title), Number("New strings"), Number("Bytes written")];
+    let bars = rows.iter().map(|(_, cost)| vec![(Role::Data, cost.bytes_written)]).collect();
+    (!rows.is_empty()).then(|| Table { naming: 2, ..Table::new(columns, cells) }.with_bars(bars))
+}
+
+fn own_reasons(run: &Run) -> impl Iterator<Item = &Reason> {
+    run.reasons.iter().filter(|reason| reason.about == About::Cost)
+}
+
+/// Of the loop whose work grows fastest.
+fn growth_table(run: &Run, costs: &Costs) -> Option<Table> {
+    let growing = growing_loops(costs).into_iter().next()?;
+    let mut samples = growing.history.samples.clone();
+    if samples.last() != Some(&growing.history.last) {
+        samples.push(growing.history.last);
+    }
+    let turns = format!("Turns of line {}", run.snippet.source.line(growing.span));
+    let rows = samples.iter().map(|sample| [commas(sample.turns), commas(sample.bytes_written)]);
+    let bars = samples.iter().map(|sample| vec![(Role::Data, sample.bytes_written)]).collect();
+    Some(Table::new([Number(&turns[..]), Number("Bytes written so far")], rows).with_bars(bars))
+}
+
+pub fn work(Work { resizes, copies, bytes_copied }: Work) -> String {
+    let copies = if copies == 1 { "1 copy".into() } else { format!("{} copies", commas(copies)) };
+    format!("{}, {copies}, {} copied", count(resizes, "resize"), count(bytes_copied, "byte"))
+}

@@ -1,0 +1,153 @@
+//! A snippet's code, and what it printed with a placeholder for each part that can't be known.
+
+use crate::cpython::memory::Address;
+use crate::output::report::ListingLine;
+use crate::snippet::interpreter::OutputLine;
+use crate::snippet::interpreter::value::{Part, Placeholder};
+use crate::snippet::run::Run;
+use crate::text::words::{commas, count};
+use crate::text::{is_printable, printable, shorten};
+
+const LONGEST_LINE: usize = 400;
+const LATEST_OUTPUT: usize = 6;
+
+/// The code with one line `marked`, and what it has `printed`.
+pub fn listing(
+    run: &Run,
+    marked: Option<usize>,
+    printed: &[OutputLine],
+    most: usize,
+) -> Vec<ListingLine> {
+    let source = &run.snippet.source;
+    let mut code = Vec::new();
+    for (number, text) in (1..).zip(source.text.lines()) {
+        if !text.trim().is_empty() && (most / 2).saturating_add(number) >= marked.unwrap_or(0) {
+            code.push(ListingLine {
+                gutter: number.to_string(),
+                text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
+                is_output: false,
+                is_marked: marked == Some(number),
+            });
+        }
+    }
+    let mut output = Vec::new();
+    let mut last_label = "";
+    for (line, text) in printed.iter().zip(shown(run, printed)) {
+        let label = if line.is_value { "value" } else { "prints" };
+        output.push(ListingLine {
+            gutter: if label == last_label { String::new() } else { label.into() },
+            text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
+            is_output: true,
+            is_marked: false,
+        });
+        last_label = label;
+    }
+    // A step shows the latest output, and a whole run its start.
+    if marked.is_some() && output.len() > LATEST_OUTPUT {
+        output.drain(1..=output.len() - LATEST_OUTPUT);
+        output[0].text = "…".into();
+    }
+    [fold(code, most), fold(output, most)].concat()
+}
+
+/// What the placeholders, the escapes and the label "value" mean, if the output has any.
+pub fn legend(run: &Run) -> Option<String> {
+    let mut parts = run.output.iter().flat_map(|line| &line.parts);
+    let escapes;
+    let mut sentences = Vec::new();
+    if parts.clone().any(|part| matches!(part, Part::Unknown(_))) {
+        sentences.push("What stands in <angle brackets> is a value that the model doesn't know, and that only a real run shows.");
+    }
+    if parts.clone().any(|part| matches!(part, Part::Unknown(Placeholder::Id { .. }))) {
+        sentences.push("An id is an object's address: the same number means the same address.");
+    }
+    if parts.any(|part| matches!(part, Part::Unknown(Placeholder::Id { may_repeat: true, .. }))) {
+        sentences
+            .push("One with a ? may be an earlier address again, since that was free by then.");
+    }
+    let is_escaped = |c: char| c != '\t' && !is_printable(c);
+    if let Some(c) =
+        shown(run, &run.output).iter().flat_map(|line| line.chars()).find(|c| is_escaped(*c))
+    {
+        escapes = format!(
+            "Python prints the character itself, and not {}. Here it is escaped, so that you can see it.",
+            printable(&c.to_string())
+        );
+        sentences.push(&escapes);
+    }
+    if run.output.iter().any(|line| line.is_value) {
+        sentences.push("A row marked value has the result of a bare expression, which only the prompt would print.");
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// The first lines and the last.
+fn fold(mut lines: Vec<ListingLine>, most: usize) -> Vec<ListingLine> {
+    if lines.len() > most {
+        let cut = most - 2..lines.len() - 1;
+        let text = format!("… {} more", commas(cut.len()));
+        let is_output = lines[cut.start].is_output;
+        lines.splice(
+            cut,
+            [ListingLine { gutter: String::new(), text, is_output, is_marked: false }],
+        );
+    }
+    lines
+}
+
+/// Each printed line. Addresses are numbered in the order in which they are first printed.
+pub fn shown(run: &Run, printed: &[OutputLine]) -> Vec<String> {
+    let mut addresses = indexmap::IndexSet::new();
+    let mut lines = Vec::new();
+    for line in printed {
+        let mut text = String::new();
+        for part in &line.parts {
+            match part {
+                Part::Known(points) => text += &as_string(points),
+                Part::Unknown(Placeholder::Quote) => text.push('\''),
+                Part::Unknown(unknown) => {
+                    text += &format!("<{}>", placeholder(run, unknown, &mut addresses))
+                }
+            }
+        }
+        lines.push(text);
+    }
+    lines
+}
+
+fn placeholder(
+    run: &Run,
+    placeholder: &Placeholder,
+    addresses: &mut indexmap::IndexSet<Address>,
+) -> String {
+    match placeholder {
+        Placeholder::Time => "time".into(),
+        Placeholder::Timing(index) => {
+            let timing = run.costs.as_ref().and_then(|costs| costs.timings.get(*index));
+            let Some(cost) = timing.map(|it| it.last_run) else { return "time".into() };
+            format!(
+                "time of runs that each make {} and write {}",
+                count(cost.objects, "string"),
+                count(cost.bytes_written, "byte")
+            )
+        }
+        Placeholder::Id { address, may_repeat } => {
+            let number = addresses.insert_full(*address).0 + 1;
+            format!("id {number}{}", if *may_repeat { "?" } else { "" })
+        }
+        Placeholder::Hash => "hash".into(),
+        Placeholder::ReferenceCount => "reference count".into(),
+        Placeholder::Size => "size".into(),
+        Placeholder::Bytes(number) => count(number, "byte"),
+        Placeholder::HexByte => "?".into(),
+        Placeholder::Quote => "quote".into(),
+        Placeholder::Truth => "True or False".into(),
+        Placeholder::SetOrder(items) => format!("{} in some order", as_string(items)),
+        Placeholder::SetItem => "an item of the set".into(),
+        Placeholder::Derived => "unknown".into(),
+    }
+}
+
+fn as_string(points: &[u32]) -> String {
+    points.iter().filter_map(|point| char::from_u32(*point)).collect()
+}

@@ -1,0 +1,204 @@
+//! The page about a snippet: its code and what it prints, its picture, its reasons and its cost.
+
+mod codecs;
+mod cost;
+mod holder;
+mod listing;
+mod notes;
+mod picture;
+mod reasons;
+mod releases;
+mod steps;
+
+pub use cost::by_line;
+pub use listing::shown;
+pub use notes::note;
+pub use picture::origin;
+pub use releases::releases;
+pub use steps::step_views;
+
+use super::notes::derived;
+use super::{Page, Piece, proof, views};
+use crate::cpython::targets::Version;
+use crate::output::view::{Moment, View, ViewKind};
+use crate::snippet::interpreter::{Mode, Uncaught};
+use crate::snippet::run::{PasteMismatch, Run};
+use crate::snippet::trace::{Call, NamedObject};
+use crate::text::words::count;
+use crate::text::{printable, quote, shorten};
+
+/// More lines, objects or reasons than this are folded.
+const MOST: usize = 24;
+const MOST_STATEMENTS: usize = 200;
+const MOST_REASONS: usize = 8;
+const MOST_LINES_ON_A_SLIDE: usize = 15;
+const MOST_OBJECTS_ON_A_SLIDE: usize = 5;
+
+pub fn page(run: &Run, view: &View) -> Page<'static> {
+    let lines = listing::listing(run, None, &run.output, view.most(MOST, MOST_LINES_ON_A_SLIDE));
+    let mut page = vec![Piece::Title(title(run, view)), Piece::Listing(lines)];
+    page.extend(run.uncaught.iter().take(MOST_REASONS).map(|it| Piece::Alert(raises(it))));
+    page.extend(stopped(run).map(Piece::Alert));
+    if view.is_slide() {
+        page.extend(slide(run, view));
+        return page;
+    }
+    page.extend(listing::legend(run).map(Piece::Aside));
+    page.extend(run.paste_mismatch.iter().map(|it| Piece::Text(paste_mismatch(it, run))));
+    if let Some(line) = run.snippet.source.session.as_ref().and_then(|it| it.unrun_from) {
+        let words = format!("The session has ended before line {line}, so the rest is not run.");
+        page.push(Piece::Text(words));
+    }
+    page.extend(reasons::page(run, view.most(MOST_REASONS, MOST_REASONS)));
+    if !run.statements.ended.is_empty() {
+        page.push(Piece::Heading("Line by line".into()));
+        page.push(Piece::List(steps::statements(run, view).take(MOST_STATEMENTS).collect()));
+        page.extend(left_out(run.statements.ended.len(), MOST_STATEMENTS, "statement"));
+    }
+    page.extend(pictures(run, view));
+    page.extend(
+        picture::legend(&run.scene)
+            .filter(|_| shows_memory(run, view))
+            .map(|it| Piece::Aside(it.into())),
+    );
+    page.extend(cost::page(run, view));
+    page.extend(derived(&[run.target]));
+    page.extend(run.verdict.iter().flat_map(proof::verdict));
+    if !run.snippet.explains && view.kind != ViewKind::Maps && run.costs.is_some() {
+        page.push(Piece::Hint(
+            "Add --step to watch it run, --explain for costs, or --maps for bytes.".into(),
+        ));
+    }
+    page
+}
+
+pub fn stopped(run: &Run) -> Option<String> {
+    run.stop.as_ref().map(|stop| {
+        format!("The model stopped on line {}. This is the answer up to there.", stop.line)
+    })
+}
+
+/// Sizes, interning and singletons are shown only to a program or a user that asks about them.
+fn shows_memory(run: &Run, view: &View) -> bool {
+    let asks_for_more = view.kind == ViewKind::Maps
+        || run.snippet.explains && view.moment == Moment::End && !view.is_brief();
+    asks_for_more || run.asks_about_memory
+}
+
+/// One call, if it has a story of its own, and the end of the run.
+fn pictures(run: &Run, view: &View) -> Page<'static> {
+    let most = view.most(MOST / 2, MOST_OBJECTS_ON_A_SLIDE);
+    let at_the_end = picture::picture(run, &run.scene, view, most);
+    let Some(call) = pictured_call(run) else { return at_the_end };
+    let mut page = call_picture(run, call, view, most);
+    if !at_the_end.is_empty() {
+        page.push(Piece::Heading("At the end".into()));
+        page.extend(at_the_end);
+    }
+    page
+}
+
+fn call_picture(run: &Run, call: &Call, view: &View, most: usize) -> Page<'static> {
+    let line = run.snippet.source.line(call.span);
+    let heading =
+        format!("Inside {}(), called on line {line}, as it returns", printable(&call.function));
+    let mut page = vec![Piece::Heading(heading)];
+    page.extend(picture::picture(run, &call.scene, view, most));
+    page
+}
+
+/// A call that a reason is about, or else the first that has an object, unless cost is the story.
+fn pictured_call(run: &Run) -> Option<&Call> {
+    if cost::is_the_story(run) {
+        return None;
+    }
+    let has_a_reason = |call: &&Call| run.reasons.iter().any(|reason| reason.span == call.span);
+    // After an exception, a call that went well would be taken for the one that failed.
+    let is_worth_showing = |call: &&Call| {
+        call.scene.last_call_has_objects() && call.function != "<lambda>" && run.uncaught.is_empty()
+    };
+    run.calls.iter().find(has_a_reason).or_else(|| run.calls.iter().find(is_worth_showing))
+}
+
+/// One picture, and the sentences that go with it.
+fn slide(run: &Run, view: &View) -> Page<'static> {
+    if cost::is_the_story(run) {
+        return cost::slide(run);
+    }
+    let most = view.most(MOST, MOST_OBJECTS_ON_A_SLIDE);
+    let mut page = match (run.reasons.iter().find_map(reasons::figure), pictured_call(run)) {
+        (Some(figure), _) => vec![figure],
+        (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
+            call_picture(run, call, view, most)
+        }
+        (None, _) => picture::picture(run, &run.scene, view, most),
+    };
+    match &run.reasons[..] {
+        [only] if only.advice.is_none() => {
+            page.extend(only.sentences.iter().cloned().map(Piece::Text))
+        }
+        [only] => page.push(Piece::Text(only.text())),
+        several => page.extend(several.iter().map(|it| Piece::Text(it.sentences[0].clone()))),
+    }
+    page
+}
+
+/// The map of one of a run's objects, and its label.
+pub fn object<'a>(object: &'a NamedObject, view: &View) -> (Page<'a>, String) {
+    let mut page = views::page(&object.inspection, view);
+    let names = printable(&object.names.join(" = "));
+    if names.is_empty() {
+        return (page, "The value".into());
+    }
+    if let Some(Piece::Title(title)) = page.first_mut() {
+        *title = format!("{names} = {title}");
+    }
+    (page, shorten(&names, 24))
+}
+
+pub fn title(run: &Run, view: &View) -> String {
+    format!("{} on {}", setting(run), view.name_of(&[run.target]))
+}
+
+fn setting(run: &Run) -> &'static str {
+    match run.snippet.mode {
+        Mode::Script => "A script",
+        Mode::Repl if run.snippet.is_in_ipython() => "In IPython",
+        Mode::Repl => "At the prompt",
+        Mode::Function => "In a function",
+        Mode::Cell => "A notebook's cell",
+    }
+}
+
+pub fn raises(uncaught: &Uncaught) -> String {
+    let place = uncaught.line.map_or("CPython".into(), |line| format!("Line {line}"));
+    let raised =
+        format!("{place} raises {}", shorten(&printable(&uncaught.exception.to_string()), 400));
+    match &uncaught.suggestion {
+        Some(name) => format!("{raised}. Did you mean {}?", quote(name)),
+        None => raised,
+    }
+}
+
+pub fn paste_mismatch(mismatch: &PasteMismatch, run: &Run) -> String {
+    let pasted = shorten(&printable(&mismatch.pasted), 60);
+    let version = run.target.version();
+    let difference = format!(
+        "Under line {}, the paste shows {pasted}, which {version} doesn't print there.",
+        mismatch.line
+    );
+    match mismatch.releases.as_deref() {
+        None => difference,
+        Some([]) if run.snippet.mode != Mode::Repl => {
+            format!("{difference} It was typed at the prompt, and is run here in another way.")
+        }
+        Some([]) => format!("{difference} No modelled release prints all that was pasted."),
+        Some(releases) => {
+            format!("{difference} What was pasted is printed by {}.", Version::ranges(releases))
+        }
+    }
+}
+
+fn left_out(all: usize, shown: usize, noun: &str) -> Option<Piece<'static>> {
+    (all > shown).then(|| Piece::Aside(format!("Not shown: {}.", count(all - shown, noun))))
+}

@@ -1,0 +1,67 @@
+//! A run's reasons on the page.
+
+use super::{codecs, holder, left_out};
+use crate::cpython::memory::{BitRange, BlockName, bits_of};
+use crate::output::report::{Map, Page, Piece, mojibake, rows};
+use crate::snippet::reasons::{About, Figure, Reason};
+use crate::snippet::run::Run;
+
+pub const NO_PROMISE: &str =
+    "Python promises only that assignment shares an object. To compare texts, use ==.";
+
+/// The reasons other than those of cost, which stand beside their tables.
+pub fn page(run: &Run, most: usize) -> Page<'static> {
+    let reasons: Vec<&Reason> = run.reasons.iter().filter(|it| it.about != About::Cost).collect();
+    let mut page = Vec::new();
+    for (position, reason) in reasons.iter().enumerate().take(most) {
+        page.extend(pieces(&without_repeats(reason, &reasons[..position])));
+        page.extend(figure(reason));
+    }
+    page.extend(left_out(reasons.len(), most, "reason"));
+    if reasons.iter().any(|reason| causes(reason).is_some()) {
+        page.push(Piece::Aside(NO_PROMISE.into()));
+    }
+    page
+}
+
+pub fn pieces(reason: &Reason) -> Page<'static> {
+    let mut page = vec![Piece::Text(reason.sentences.join(" "))];
+    page.extend(reason.advice.clone().map(Piece::Code));
+    page
+}
+
+/// Its first sentence is about its own place. What follows that, an earlier reason may have said.
+fn without_repeats(reason: &Reason, earlier: &[&Reason]) -> Reason {
+    let mut own = reason.clone();
+    let rest = own.sentences.split_off(1);
+    let is_new = |sentence: &String| !earlier.iter().any(|it| it.sentences.contains(sentence));
+    own.sentences.extend(rest.into_iter().filter(is_new));
+    if let Some(why) = causes(reason)
+        && earlier.last().is_some_and(|last| causes(last) == Some(why))
+    {
+        own.sentences[0] = own.sentences[0].replace(&format!(": {why}"), ", for the same reason.");
+    }
+    own
+}
+
+/// For the answer to an `is`.
+pub fn causes(reason: &Reason) -> Option<&str> {
+    let Some(Figure::Identity { causes, .. }) = &reason.figure else { return None };
+    Some(causes)
+}
+
+pub fn figure(reason: &Reason) -> Option<Piece<'static>> {
+    Some(match reason.figure.as_ref()? {
+        Figure::Codec(failure) => Piece::Strip(codecs::figure(failure)),
+        Figure::Mojibake(found) => Piece::Strip(mojibake::figure(found)),
+        Figure::Holder(list) => Piece::Ruler(holder::figure(list)),
+        Figure::Memory { object, bytes } => {
+            let read = BitRange { block: BlockName::Object, bits: bits_of(bytes.clone()) };
+            Piece::Map(Map::of_rows(
+                rows::rows(object, vec![read], false).collect(),
+                object.target.word(),
+            ))
+        }
+        Figure::Identity { .. } => return None,
+    })
+}

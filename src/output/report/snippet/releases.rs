@@ -1,0 +1,155 @@
+//! One snippet on several targets, and where they differ.
+
+use super::{MOST, listing, reasons, setting};
+use crate::cpython::targets::Target;
+use crate::output::report::Column::{self, Number, Prose};
+use crate::output::report::{Page, Piece, Table, notes};
+use crate::output::view::View;
+use crate::snippet::run::Run;
+use crate::snippet::trace::Work;
+use crate::text::words::{and, commas};
+use crate::text::{Span, printable, shorten};
+
+/// What tells one run from another.
+#[derive(PartialEq)]
+struct Outcome {
+    printed: Vec<String>,
+    raises: Option<String>,
+    sharing: Vec<Vec<String>>,
+    sizes: Vec<u64>,
+    work: Work,
+}
+
+/// Something that some targets have in common.
+struct Group<T> {
+    shared: T,
+    targets: Vec<Target>,
+}
+
+/// Takes the runs one at a time, since each may hold much memory.
+pub fn releases<E>(
+    runs: impl Iterator<Item = Result<Run, E>>,
+    view: &View,
+) -> Result<Page<'static>, E> {
+    let mut outcomes = Vec::new();
+    let mut targets = Vec::new();
+    let mut identities: Vec<Group<(Span, String)>> = Vec::new();
+    let mut opening = None;
+    for run in runs {
+        let run = run?;
+        opening.get_or_insert_with(|| (setting(&run), listing::listing(&run, None, &[], MOST)));
+        add_to_group(&mut outcomes, Outcome::of(&run), run.target);
+        for reason in run.reasons.iter().filter(|it| reasons::causes(it).is_some()).take(8) {
+            add_to_group(&mut identities, (reason.span, reason.text()), run.target);
+        }
+        targets.push(run.target);
+    }
+    let Some((setting, code)) = opening else { return Ok(Vec::new()) };
+    let label = |some: &[Target]| Target::label(some, &targets);
+
+    let mut page = vec![
+        Piece::Title(format!("{setting} on {}", view.name_of(&targets))),
+        Piece::Listing(code),
+        Piece::Table(table(&outcomes, label)),
+        Piece::Text(differences(&outcomes)),
+    ];
+    identities.sort_by_key(|Group { shared: (span, _), .. }| *span);
+    for Group { shared: (_, words), targets: some } in &identities {
+        page.push(Piece::Text(if *some == targets {
+            words.clone()
+        } else {
+            format!("On {}, {words}", label(some))
+        }));
+    }
+    if !identities.is_empty() {
+        page.push(Piece::Aside(reasons::NO_PROMISE.into()));
+    }
+    page.extend(notes::derived(&targets));
+    page.push(Piece::Hint("Name one release to see its names and objects.".into()));
+    Ok(page)
+}
+
+fn add_to_group<T: PartialEq>(groups: &mut Vec<Group<T>>, shared: T, target: Target) {
+    match groups.iter_mut().find(|group| group.shared == shared) {
+        Some(group) => group.targets.push(target),
+        None => groups.push(Group { shared, targets: vec![target] }),
+    }
+}
+
+/// A column that would be empty in every row is left out.
+fn table(groups: &[Group<Outcome>], label: impl Fn(&[Target]) -> String) -> Table {
+    let mut table =
+        Table::of_column(Prose("Target"), groups.iter().map(|group| label(&group.targets)));
+    let outcomes = || groups.iter().map(|group| &group.shared);
+    let mut add = |column: Column<&str>, cell: fn(&Outcome) -> String| {
+        table.add_column(column, outcomes().map(cell))
+    };
+    if outcomes().any(|it| !it.printed.is_empty() || it.raises.is_some()) {
+        add(Prose("Prints"), |it| {
+            few(it
+                .printed
+                .iter()
+                .map(|line| shorten(&printable(line), 24))
+                .chain(it.raises.clone()))
+        });
+    }
+    if outcomes().any(|it| !it.sizes.is_empty()) {
+        add(Prose("Objects, in bytes"), |it| {
+            few(it.sharing.iter().zip(&it.sizes).map(|(names, size)| {
+                format!("{} {}", printable(&names.join("=")), commas(size)).trim_start().into()
+            }))
+        });
+    }
+    if outcomes().any(|it| it.work != Work::default()) {
+        add(Number("Resizes"), |it| commas(it.work.resizes));
+        add(Number("Copies"), |it| commas(it.work.copies));
+        add(Number("Bytes copied"), |it| commas(it.work.bytes_copied));
+    }
+    table
+}
+
+fn few(items: impl Iterator<Item = String>) -> String {
+    const SHOWN: usize = 6;
+    let mut items: Vec<_> = items.take(SHOWN + 1).collect();
+    if let Some(extra) = items.get_mut(SHOWN) {
+        *extra = "…".into();
+    }
+    items.join("; ")
+}
+
+fn differences(groups: &[Group<Outcome>]) -> String {
+    let differ = |test: fn(&Outcome, &Outcome) -> bool| {
+        groups.iter().any(|group| test(&group.shared, &groups[0].shared))
+    };
+    let mut ways = Vec::new();
+    for (differs, way) in [
+        (differ(|a, b| a.printed != b.printed), "what is printed"),
+        (differ(|a, b| a.raises != b.raises), "what is raised"),
+        (differ(|a, b| a.sharing != b.sharing), "which names share an object"),
+        (differ(|a, b| a.sharing == b.sharing && a.sizes != b.sizes), "the objects' sizes"),
+        (differ(|a, b| a.work != b.work), "the cost of +"),
+    ] {
+        if differs {
+            ways.push(way);
+        }
+    }
+    if ways.is_empty() {
+        "They all agree.".into()
+    } else {
+        format!("They differ in {}.", and(ways))
+    }
+}
+
+impl Outcome {
+    fn of(run: &Run) -> Outcome {
+        Outcome {
+            printed: listing::shown(run, &run.output),
+            raises: run.exception().map(|exception| {
+                format!("raises {}", shorten(&printable(&exception.to_string()), 200))
+            }),
+            sharing: run.objects.iter().map(|object| object.names.clone()).collect(),
+            sizes: run.objects.iter().filter_map(|object| object.inspection.getsizeof()).collect(),
+            work: run.work(),
+        }
+    }
+}

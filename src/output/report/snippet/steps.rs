@@ -1,0 +1,93 @@
+//! A run, one step at a time.
+
+use super::{MOST, MOST_OBJECTS_ON_A_SLIDE, listing, notes, picture};
+use crate::output::report::StepView;
+use crate::output::view::{View, ViewKind};
+use crate::snippet::run::Run;
+use crate::snippet::trace::{CountedNote, WalkStep};
+use crate::text::printable;
+use crate::text::words::commas;
+
+const LINES_AROUND: usize = 12;
+
+/// Each statement at the top level, with what it did.
+pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, String)> {
+    let source = &run.snippet.source;
+    run.statements.ended.iter().map(|statement| {
+        let title =
+            format!("Line {}: {}", source.line(statement.span), source.quote(statement.span));
+        let told = told(run, &statement.notes, view.is_brief());
+        (title, if told.is_empty() { "No string is built.".into() } else { told.join("\n") })
+    })
+}
+
+/// The run must have been asked to explain itself.
+pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
+    let steps = &run.walk.steps;
+    let has_notes = super::shows_memory(run, view);
+    let mut views = Vec::new();
+    for (position, step) in steps.iter().enumerate() {
+        let mut detail = if has_notes {
+            told(run, &step.notes, view.kind != ViewKind::Maps)
+        } else {
+            Vec::new()
+        };
+        let next = steps.get(position + 1);
+        if next.is_none_or(|next| next.number > step.number) {
+            // What the code's shape shows is known before the first line, and a cost after the last.
+            let found = run
+                .reasons
+                .iter()
+                .filter(|it| it.lines_run.clamp(1, run.walk.lines_run) == step.number);
+            detail.extend(found.take(MOST).map(|reason| reason.text()));
+        }
+        if next.is_none() {
+            detail.extend(cut_short(run).or_else(|| super::stopped(run)));
+        }
+        let before = position.checked_sub(1).map(|previous| &steps[previous].scene);
+        views.push(StepView {
+            title: title(run, step),
+            detail: detail.join("\n"),
+            listing: listing::listing(
+                run,
+                Some(step.line),
+                &step.printed.cut(&run.output),
+                LINES_AROUND,
+            ),
+            cards: picture::step_cards(
+                run,
+                &step.scene,
+                before,
+                view,
+                view.most(MOST, MOST_OBJECTS_ON_A_SLIDE),
+            ),
+            ..StepView::default()
+        });
+    }
+    views
+}
+
+fn cut_short(run: &Run) -> Option<String> {
+    let kept = run.walk.steps.last()?.number;
+    let kept = commas(kept);
+    let all = commas(run.walk.lines_run);
+    run.walk.is_cut_short().then(|| {
+        format!("The steps end here: they have only the first {kept} of the {all} lines that ran.")
+    })
+}
+
+fn title(run: &Run, step: &WalkStep) -> String {
+    let source = &run.snippet.source;
+    let code = source.quote(source.line_span(step.line));
+    let place = if step.is_resumed { "Back on line" } else { "Line" };
+    match step.scene.frames.last().and_then(|frame| frame.function.as_ref()) {
+        Some(function) if step.returns => {
+            format!("{place} {}: {code}, and {}() returns", step.line, printable(function))
+        }
+        _ => format!("{place} {}: {code}", step.line),
+    }
+}
+
+fn told(run: &Run, notes: &[CountedNote], is_brief: bool) -> Vec<String> {
+    notes.iter().filter_map(|it| notes::note(run, it, is_brief)).take(MOST).collect()
+}

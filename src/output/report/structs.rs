@@ -1,0 +1,223 @@
+//! The three structs of `str`, one within the next, on one target or on two side by side.
+
+use super::Column::{Name, Number, Prose};
+use super::diagrams::{Layer, Member, Nest};
+use super::rows::{Role, label_of};
+use super::{Page, Piece, Table, notes, subject};
+use crate::cpython::layout::{Field, Layout, Slot, Struct};
+use crate::cpython::targets::Target;
+use crate::inspect::inspection::Inspection;
+use crate::output::view::View;
+use crate::text::preview;
+use crate::text::words::{and, count};
+
+/// A string, and the struct that it has on one target.
+pub struct Specimen {
+    pub target: Target,
+    subject: String,
+    structure: Struct,
+}
+
+/// Targets that lay the structs out alike.
+pub struct Family {
+    pub targets: Vec<Target>,
+    pub layout: Layout,
+}
+
+impl Specimen {
+    pub fn of(inspection: &Inspection) -> Option<Specimen> {
+        let subject = subject(inspection, |s| preview(s.points(), 16));
+        Some(Specimen {
+            target: inspection.target,
+            subject,
+            structure: inspection.sound()?.structure,
+        })
+    }
+}
+
+impl Family {
+    pub fn group(targets: &[Target]) -> Vec<Family> {
+        let mut families: Vec<Family> = Vec::new();
+        for target in targets {
+            let layout = Layout::of(target);
+            let is_big_endian = target.machine().big_endian;
+            let is_alike = |it: &&mut Family| {
+                it.layout == layout && it.targets[0].machine().big_endian == is_big_endian
+            };
+            match families.iter_mut().find(is_alike) {
+                Some(family) => family.targets.push(*target),
+                None => families.push(Family { targets: vec![*target], layout }),
+            }
+        }
+        families
+    }
+}
+
+pub fn page(targets: &[Target], specimens: &[Specimen], view: &View) -> Page<'static> {
+    let mut page = vec![Piece::Title(format!("The structs of str on {}", view.name_of(targets)))];
+    let name = |family: &Family| Target::label(&family.targets, targets);
+    match &Family::group(targets)[..] {
+        [only] => {
+            page.push(Piece::Nests(vec![nest(only, String::new(), specimens, None)]));
+            page.extend(sentences(only, specimens).into_iter().map(Piece::Text));
+            if !view.is_slide() {
+                page.push(Piece::Heading("The bit-fields of state".into()));
+                page.push(Piece::Table(bit_fields(only)));
+                page.push(Piece::Aside(
+                    "A bit-field's value is (object[byte] & mask) >> shift.".into(),
+                ));
+            }
+        }
+        [old, new] => {
+            let left = nest(old, name(old), specimens, Some(Beside::Later(&new.layout)));
+            let right = nest(new, name(new), specimens, Some(Beside::Earlier(&old.layout)));
+            page.push(Piece::Nests(vec![left, right]));
+            page.push(Piece::Text(changes(&old.layout, &new.layout, &name(new))));
+            if old.targets[0].rules.has_wstr != new.targets[0].rules.has_wstr {
+                page.push(Piece::Text(
+                    "wstr pointed to a copy of the text in wchar_t, for an old C API.".into(),
+                ));
+            }
+        }
+        many => page
+            .extend(many.iter().map(|it| Piece::Nests(vec![nest(it, name(it), specimens, None)]))),
+    }
+    page.extend(notes::derived(targets));
+    if targets.len() == 1 {
+        page.push(Piece::Hint(
+            "Try --structs=c for declarations, or -p 3.11,3.12 for two side by side.".into(),
+        ));
+    }
+    page
+}
+
+/// The layout that a nest is held against.
+#[derive(Clone, Copy)]
+enum Beside<'a> {
+    Earlier(&'a Layout),
+    Later(&'a Layout),
+}
+
+fn nest(family: &Family, caption: String, specimens: &[Specimen], beside: Option<Beside>) -> Nest {
+    let layout = &family.layout;
+    let layer = |structure: Struct| {
+        let size = layout.size_of(structure);
+        let is_own = |it: &&Specimen| it.target == family.targets[0] && it.structure == structure;
+        let own: Vec<_> = specimens.iter().filter(is_own).map(|it| &it.subject).collect();
+        let followed_by = match (structure, own.first()) {
+            (Struct::Ascii | Struct::Compact, Some(first)) => {
+                Some(format!("{first} starts at {size}"))
+            }
+            (Struct::Ascii, None) => Some(format!("ASCII characters start at {size}")),
+            (Struct::Compact, None) => Some(format!("all others start at {size}")),
+            _ => None,
+        };
+        Layer {
+            title: format!("{}, {}", structure.name(), count(size, "byte")),
+            members: layout.own_members(structure).map(|slot| member(slot, beside)).collect(),
+            followed_by: followed_by.filter(|_| beside.is_none()),
+            is_marked: !own.is_empty(),
+        }
+    };
+    Nest { caption, word: family.targets[0].word(), layers: Struct::OF_STR.map(layer).into() }
+}
+
+fn member(slot: &Slot, beside: Option<Beside>) -> Member {
+    let twin = |other: &Layout| other.slot(Struct::Unicode, slot.field).map(Slot::offset);
+    let change = match beside.filter(|_| slot.field != Field::Padding) {
+        Some(Beside::Later(other)) if twin(other).is_none() => Some("(gone)".into()),
+        Some(Beside::Earlier(other)) => match twin(other) {
+            None => Some("(new)".into()),
+            Some(offset) => (offset != slot.offset()).then(|| format!("(was at {offset})")),
+        },
+        _ => None,
+    };
+    Member {
+        role: Role::of(slot),
+        offset: slot.offset(),
+        size: slot.size(),
+        c_type: slot.c_type,
+        name: label_of(slot),
+        change,
+    }
+}
+
+fn sentences(family: &Family, specimens: &[Specimen]) -> Vec<String> {
+    let start = family.layout.size_of(Struct::Ascii);
+    let mut sentences = vec![
+        format!("An ASCII string is only a PyASCIIObject. It has no utf8_length, because its characters lie there, from offset {start}. They are valid UTF-8 already."),
+        "Any other text follows a PyCompactUnicodeObject. Only a subclass's instance is a whole PyUnicodeObject, whose data points to a block of its own.".into(),
+    ];
+    if family.targets[0].rules.has_wstr {
+        sentences[1] = sentences[1]
+            .replace("Only a subclass's instance", "Only a subclass's instance or a legacy string");
+    }
+    let own = specimens.iter().filter(|it| it.target == family.targets[0]);
+    let own = and(own.map(|it| format!("{} is a {}", it.subject, it.structure.name())));
+    if !own.is_empty() {
+        sentences.insert(0, own + ".");
+    }
+    sentences
+}
+
+fn bit_fields(family: &Family) -> Table {
+    let target = &family.targets[0];
+    let rows = family.layout.state_bits.iter().map(|slot| {
+        let [width, byte, shift] =
+            [slot.bits.len(), slot.offset(), slot.shift(target)].map(|it| it.to_string());
+        [
+            slot.field.name().into(),
+            slot.c_type.into(),
+            width,
+            byte,
+            format!("{:#04x}", slot.mask(target)),
+            shift,
+        ]
+    });
+    Table::new(
+        [
+            Name("Field"),
+            Prose("C type"),
+            Number("Bits"),
+            Number("Byte"),
+            Number("Mask"),
+            Number("Shift"),
+        ],
+        rows,
+    )
+}
+
+fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
+    let only_in = |these: &Layout, others: &Layout| {
+        let all = these.members(Struct::Unicode).chain(&these.state_bits);
+        let own = all.filter(|it| {
+            it.field != Field::Padding && others.slot(Struct::Unicode, it.field).is_none()
+        });
+        let name = |slot: &Slot| {
+            if slot.size() == 0 {
+                format!("the bit {}", slot.field.name())
+            } else {
+                slot.field.name().into()
+            }
+        };
+        and(own.map(name))
+    };
+    let (gone, added) = (only_in(old, new), only_in(new, old));
+    let mut parts = Vec::new();
+    if !gone.is_empty() {
+        parts.push(format!("drops {gone}"));
+    }
+    if !added.is_empty() {
+        parts.push(format!("adds {added}"));
+    }
+    let fields = if parts.is_empty() { "has the same fields".into() } else { parts.join(", and ") };
+    let starts = |structure| match (old.size_of(structure), new.size_of(structure)) {
+        (before, after) if before == after => format!("at {after} on both"),
+        (before, after) => format!("at {after} instead of {before}"),
+    };
+    format!(
+        "{new_name} {fields}. ASCII text starts {}, and other text {}.",
+        starts(Struct::Ascii),
+        starts(Struct::Compact)
+    )
+}

@@ -1,0 +1,25 @@
+//! Which page each view has for one string. A new view is a line here, and a file beside this one.
+
+use super::structs::{self, Specimen};
+use super::{Page, brief, bytes, focus, forms, map, pool};
+use crate::inspect::inspection::Inspection;
+use crate::output::view::{View, ViewKind};
+
+pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
+    if let Some(object) = inspection.result().filter(|object| object.is_bytes()) {
+        return bytes::page(inspection, object, view);
+    }
+    let own_page = match view.kind {
+        ViewKind::Pool => pool::page(inspection, view),
+        _ if inspection.was_freed() => None,
+        ViewKind::Map | ViewKind::Maps => None,
+        ViewKind::Brief => Some(brief::page(inspection, view)),
+        ViewKind::Forms => forms::page(inspection, view),
+        ViewKind::Focus(part) => focus::page(inspection, part, view),
+        ViewKind::Structs | ViewKind::Declarations(_) => {
+            Specimen::of(inspection).map(|it| structs::page(&[it.target], &[it], view))
+        }
+    };
+    // A view has nothing to show if CPython raises, or the string is gone. The map then says why.
+    own_page.unwrap_or_else(|| map::page(inspection, view))
+}

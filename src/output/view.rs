@@ -1,0 +1,234 @@
+//! How an answer is to be shown: which view, and in which format.
+
+use std::str::FromStr;
+
+use strum::IntoEnumIterator;
+
+use crate::Error;
+use crate::cpython::layout::Field;
+use crate::cpython::targets::{Platform, Target};
+use crate::text::{printable, quote};
+
+/// A longer title has no room on a slide. It counts bytes of UTF-8.
+const LONGEST_TITLE: usize = 240;
+
+/// The medium of an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Text for a terminal.
+    #[default]
+    Table,
+    /// One object a line.
+    Json,
+    /// GitHub-flavoured Markdown.
+    Markdown,
+    /// One drawing.
+    Svg,
+    /// One page that needs nothing else.
+    Html,
+    /// A drawing of 16:9, with little text and none of it small.
+    Slide,
+}
+
+/// What an answer shows of each string.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ViewKind {
+    /// The map of every byte. Several results are compared in one table.
+    #[default]
+    Map,
+    /// A map for each result, and for each object that a snippet leaves.
+    Maps,
+    /// The beginner's view, which has no C names. Several results are compared.
+    Brief,
+    /// The text as graphemes, code points and encodings.
+    Forms,
+    /// The three structs, one within the next. A string marks the one that it has.
+    Structs,
+    /// The same structs as source that stands alone.
+    Declarations(Language),
+    /// One part of the string enlarged, and the rest as an outline.
+    Focus(Part),
+    /// The block, the pool and the arena in which the string lies.
+    Pool,
+}
+
+/// A language in which the structs can be declared. It parses from `c`, `rust` or `ctypes`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// C11.
+    C,
+    /// Rust, with `#[repr(C)]`.
+    Rust,
+    /// Python, with its module `ctypes`.
+    Ctypes,
+}
+
+/// A part of a string to enlarge. It parses from `header`, `data` or the name of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The whole struct.
+    Header,
+    /// The characters and their terminator.
+    Data,
+    /// One field, or one bit-field of `state`.
+    Field(Field),
+}
+
+impl Language {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Language::C => "c",
+            Language::Rust => "rust",
+            Language::Ctypes => "ctypes",
+        }
+    }
+}
+
+impl FromStr for Language {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Language, Error> {
+        let all = [Language::C, Language::Rust, Language::Ctypes];
+        all.into_iter().find(|it| typed.eq_ignore_ascii_case(it.name())).ok_or_else(|| {
+            Error::Input(format!(
+                "the structs can't be declared in {}. Choose from c, rust or ctypes",
+                quote(typed)
+            ))
+        })
+    }
+}
+
+impl Part {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Part::Header => "header",
+            Part::Data => "data",
+            Part::Field(field) => field.name(),
+        }
+    }
+}
+
+impl FromStr for Part {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Part, Error> {
+        let name = typed.strip_prefix("state.").unwrap_or(typed);
+        let mut all = [Part::Header, Part::Data].into_iter().chain(Field::iter().map(Part::Field));
+        all.find(|part| name.eq_ignore_ascii_case(part.name())).ok_or_else(|| {
+            Error::Input(format!(
+                "{} is no part of a string. Choose header, state, data, or a field such as hash or kind",
+                quote(typed)
+            ))
+        })
+    }
+}
+
+/// Which part of a string's building, or of a snippet's run, is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Moment {
+    End,
+    /// Each step, for the reader to play.
+    Every,
+    /// One step, counted from 1.
+    Step(usize),
+}
+
+/// A view in a format. Start from [`View::new`], and set what differs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct View {
+    /// What is shown.
+    pub kind: ViewKind,
+    /// The format.
+    pub format: Format,
+    /// The width of a table.
+    pub columns: usize,
+    /// Whether a table has a terminal's escapes for colour. That takes the feature `cli`.
+    pub has_colour: bool,
+    /// Whether JSON is spread over lines, for a person to read.
+    pub is_indented: bool,
+    /// Whether a long buffer is shown whole, and not folded.
+    pub is_full: bool,
+    /// Whether the answers are left blank, for a class to predict. JSON ignores it.
+    pub is_question: bool,
+    pub(crate) title: Option<String>,
+    pub(crate) moment: Moment,
+    /// Whether the user chose the platform. Otherwise a slide doesn't name the default one.
+    pub(crate) names_platform: bool,
+    /// Whether it is part of another program, which has no flags to hint at and its own HTML page.
+    pub(crate) is_embedded: bool,
+}
+
+impl ViewKind {
+    /// Whether it is about the targets, and so needs no string.
+    pub(crate) fn shows_structs(self) -> bool {
+        matches!(self, ViewKind::Structs | ViewKind::Declarations(_))
+    }
+
+    /// Whether several results share one table, in place of a page for each.
+    pub(crate) fn compares(self) -> bool {
+        matches!(self, ViewKind::Map | ViewKind::Brief)
+    }
+}
+
+impl View {
+    /// The map in this format: 80 columns, no colour, and long buffers folded.
+    pub fn new(format: Format) -> View {
+        View {
+            kind: ViewKind::Map,
+            format,
+            columns: 80,
+            has_colour: false,
+            is_indented: false,
+            is_full: false,
+            is_question: false,
+            title: None,
+            moment: Moment::End,
+            names_platform: false,
+            is_embedded: false,
+        }
+    }
+
+    /// The same view with a heading of your own. It fails if that is too long for one.
+    pub fn titled(&self, title: &str) -> Result<View, Error> {
+        let title = printable(title.trim());
+        if title.len() > LONGEST_TITLE {
+            return Err(Error::Input(format!("a title has at most {LONGEST_TITLE} bytes")));
+        }
+        Ok(View { title: Some(title).filter(|title| !title.is_empty()), ..self.clone() })
+    }
+
+    /// Targets, for a title.
+    pub(crate) fn name_of(&self, targets: &[Target]) -> String {
+        let is_usual =
+            |target: &Target| target.platform() == Platform::default() && !target.is_debug();
+        if self.is_slide() && !self.names_platform && targets.iter().all(is_usual) {
+            format!("CPython {}", Target::label(targets, targets))
+        } else {
+            Target::describe(targets)
+        }
+    }
+
+    /// How many items to show before folding.
+    pub(crate) fn most(&self, usually: usize, on_a_slide: usize) -> usize {
+        if self.is_slide() {
+            on_a_slide
+        } else if self.is_full {
+            usize::MAX
+        } else {
+            usually
+        }
+    }
+
+    pub(crate) fn is_slide(&self) -> bool {
+        self.format == Format::Slide
+    }
+
+    pub(crate) fn is_brief(&self) -> bool {
+        self.kind == ViewKind::Brief
+    }
+}

@@ -1,0 +1,38 @@
+//! Type hints, which Python evaluates as it meets them, on the releases that don't put it off.
+
+use ruff_python_ast as ast;
+
+use super::Compiler;
+use crate::snippet::interpreter::halt::Result;
+use crate::snippet::interpreter::syntax::Annotation;
+
+impl Compiler<'_, '_> {
+    /// None if it is never evaluated.
+    pub(super) fn annotation(&mut self, written: &ast::Expr) -> Result<Option<Annotation>> {
+        if self.vm.rules().defers_annotations {
+            self.unreachable(|compiler| compiler.hint(written))?;
+            return Ok(None);
+        }
+        self.hint(written).map(Some)
+    }
+
+    fn hint(&mut self, written: &ast::Expr) -> Result<Annotation> {
+        self.nested(|compiler| match written {
+            ast::Expr::Subscript(generic) => {
+                let class = compiler.expression(&generic.value)?;
+                let written = match &*generic.slice {
+                    ast::Expr::Tuple(several) => &several.elts[..],
+                    one => std::slice::from_ref(one),
+                };
+                let types = written.iter().filter(|it| !it.is_ellipsis_literal_expr());
+                let arguments = types.map(|it| compiler.hint(it)).collect::<Result<_>>()?;
+                Ok(Annotation::Generic { class, arguments })
+            }
+            ast::Expr::BinOp(union) if union.op == ast::Operator::BitOr => Ok(Annotation::Union {
+                left: Box::new(compiler.hint(&union.left)?),
+                right: Box::new(compiler.hint(&union.right)?),
+            }),
+            plain => compiler.expression(plain).map(Annotation::Plain),
+        })
+    }
+}

@@ -1,0 +1,243 @@
+//! The compiler's constants: it works out what it can, keeps one copy of each text, and interns
+//! those that look like names.
+
+use std::rc::Weak;
+
+use hashbrown::HashMap;
+use ruff_python_ast as ast;
+
+use super::Compiler;
+use crate::cpython::memory::{Maker, Ref};
+use crate::snippet::interpreter::eval::Selection;
+use crate::snippet::interpreter::halt::{Halt, Result, unmodelled};
+use crate::snippet::interpreter::syntax::{Expression, ExpressionKind, Operator, Subscript};
+use crate::snippet::interpreter::value::{HopKind, Reference, Value};
+use crate::text::code_points;
+
+/// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
+const LONGEST_FOLDED_TUPLE: u64 = 256;
+
+/// What equal constants are merged by.
+#[derive(PartialEq, Eq, Hash)]
+struct ConstantKey {
+    is_bytes: bool,
+    text: Vec<u32>,
+}
+
+impl Compiler<'_, '_> {
+    /// A str or a bytes that the compiler has just made, as one of its constants.
+    pub(super) fn literal(&mut self, object: Ref) -> Result<ExpressionKind> {
+        let value = self.vm.made(object)?;
+        let value = self.as_constant(value, Maker::Literal);
+        Ok(self.constant(value))
+    }
+
+    fn as_constant(&self, mut value: Value, maker: Maker) -> Value {
+        if let Value::Str(reference) | Value::Bytes(reference) = &mut value {
+            let span = self.vm.span;
+            if let Some(provenance) = &mut reference.object.edit().meta.provenance
+                && provenance.span == span
+            {
+                provenance.maker = maker;
+            }
+            let kind = HopKind::Constant { unit: self.unit, is_folded: maker == Maker::Folding };
+            *reference = Reference::new(reference.object.clone(), span, kind);
+        }
+        value
+    }
+
+    /// Replaces an operation on constants by its result. One that raises is left for run time.
+    pub(super) fn fold(&mut self, expression: Expression) -> Result<Expression> {
+        self.vm.span = expression.span;
+        match self.work_out(&expression.kind) {
+            None | Some(Err(Halt::Raised(_))) => Ok(expression),
+            Some(Err(refusal)) => Err(refusal),
+            Some(Ok(value)) => {
+                let value = self.as_constant(value, Maker::Folding);
+                Ok(Expression { span: expression.span, kind: self.constant(value) })
+            }
+        }
+    }
+
+    /// None if the compiler doesn't try.
+    fn work_out(&mut self, kind: &ExpressionKind) -> Option<Result<Value>> {
+        Some(match kind {
+            ExpressionKind::Unary { operator, operand } => {
+                self.vm.unary(*operator, &operand.constant()?)
+            }
+            ExpressionKind::Binary { operator, left, right } => {
+                let (left, right) = (left.constant()?, right.constant()?);
+                if !self.is_safe_to_fold(*operator, &left, &right) {
+                    return None;
+                }
+                self.vm.binary(*operator, left, right)
+            }
+            ExpressionKind::Tuple(items) => {
+                self.vm.new_tuple(items.iter().map(Expression::constant).collect::<Option<_>>()?)
+            }
+            ExpressionKind::Subscript { container, subscript } => {
+                let container = container.constant()?;
+                let selection = self.constant_selection(subscript)?;
+                self.vm.get_item(&container, &selection)
+            }
+            ExpressionKind::FString(parts) if self.vm.rules().folds_in_the_flow_graph => {
+                let [only] = &parts[..] else { return None };
+                Ok(only.constant()?)
+            }
+            _ => return None,
+        })
+    }
+
+    /// The compiler avoids results that could be huge, and never formats.
+    fn is_safe_to_fold(&self, operator: Operator, left: &Value, right: &Value) -> bool {
+        match operator {
+            Operator::Modulo => left.as_reference().is_none(),
+            Operator::Multiply => {
+                let (sequence, times) =
+                    if left.length().is_some() { (left, right) } else { (right, left) };
+                let longest = match sequence {
+                    Value::Tuple(_) => LONGEST_FOLDED_TUPLE,
+                    _ => self.vm.rules().longest_folded as u64,
+                };
+                match (sequence.length(), times.as_int()) {
+                    (Some(length @ 1..), Some(times)) => {
+                        (0..=(longest / length) as i64).contains(&times)
+                    }
+                    _ => true,
+                }
+            }
+            _ => true,
+        }
+    }
+
+    fn constant_selection(&self, subscript: &Subscript) -> Option<Selection> {
+        let (start, stop, step) = match subscript {
+            Subscript::Index(index) => return Some(Selection::Index(index.constant()?)),
+            Subscript::Slice { start, stop, step, is_written_plainly: true }
+                if self.vm.rules().folds_in_the_flow_graph =>
+            {
+                (start, stop, step)
+            }
+            Subscript::Slice { .. } => return None,
+        };
+        let bound = |bound: &Option<Expression>| match bound {
+            Some(bound) => bound.constant(),
+            None => Some(Value::None),
+        };
+        Some(Selection::Slice { start: bound(start)?, stop: bound(stop)?, step: bound(step)? })
+    }
+
+    /// Compiles code that can never run. Whether its literals are interned all the same depends on
+    /// the release and on the code around it, so that is left in doubt.
+    pub(super) fn unreachable<T>(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let reachable = self.constants.len();
+        let code = lower(self)?;
+        for constant in self.constants.split_off(reachable).iter().filter_map(Weak::upgrade) {
+            self.doubt(&constant.borrow());
+        }
+        Ok(code)
+    }
+
+    pub(super) fn unreachable_if<T>(
+        &mut self,
+        is_unreachable: bool,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if is_unreachable { self.unreachable(lower) } else { lower(self) }
+    }
+
+    fn doubt(&mut self, constant: &Value) {
+        match constant {
+            Value::Str(s) => drop(self.vm.maybe_interned.insert(s.object.get().code_points())),
+            Value::Tuple(items) => items.get().iter().for_each(|item| self.doubt(item)),
+            _ => {}
+        }
+    }
+
+    /// A `%` format that is compiled as an f-string leaves the text between its fields as constants.
+    pub(super) fn doubt_pieces_of(&mut self, template: &Reference) {
+        let template = template.object.get().code_points();
+        let is_conversion = |point: &u32| "sra".chars().any(|c| u32::from(c) == *point);
+        for (position, piece) in template.split(|point| *point == u32::from('%')).enumerate() {
+            let field_end = piece.iter().position(is_conversion).filter(|_| position > 0);
+            self.vm.maybe_interned.insert(piece[field_end.map_or(0, |end| end + 1)..].to_vec());
+        }
+    }
+
+    pub(super) fn note_docstring(&mut self, body: &[ast::Stmt]) {
+        if let Some(ast::Stmt::Expr(first)) = body.first()
+            && let Some(literal) = first.value.as_string_literal_expr()
+            && !literal.value.to_str().is_ascii()
+            && self.vm.rules().cleans_docstrings
+        {
+            self.encoded_docstrings.push(code_points(literal.value.to_str()));
+        }
+    }
+
+    /// Once the whole unit is compiled, equal constants become one object, which may be interned.
+    pub(super) fn keep_constants(&mut self) -> Result<()> {
+        let mut kept = HashMap::new();
+        for constant in std::mem::take(&mut self.constants) {
+            if let Some(constant) = constant.upgrade() {
+                self.keep(&mut constant.borrow_mut(), &mut kept)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, value: &mut Value, kept: &mut HashMap<ConstantKey, Ref>) -> Result<()> {
+        let is_bytes = matches!(value, Value::Bytes(_));
+        match value {
+            Value::Tuple(items) => {
+                for item in items.edit().iter_mut() {
+                    self.keep(item, kept)?;
+                }
+            }
+            Value::Str(reference) | Value::Bytes(reference) => {
+                let key = ConstantKey { is_bytes, text: self.vm.text_of(reference)? };
+                if let Some(equal) = kept.get(&key) {
+                    if self.encoded_docstrings.contains(&key.text) {
+                        return Err(unmodelled("a literal that equals a docstring outside ASCII"));
+                    }
+                    reference.object = equal.clone();
+                    return Ok(());
+                }
+                self.vm.python.keep_as_constant(&reference.object);
+                if !is_bytes {
+                    self.intern_if_name_like(&mut reference.object)?;
+                } else if self.vm.rules().interns_every_literal {
+                    self.share_bytes(&mut reference.object, key.text.clone());
+                }
+                kept.insert(key, reference.object.clone());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A free-threaded build keeps one immortal object for each bytes constant of the whole process.
+    fn share_bytes(&mut self, bytes: &mut Ref, content: Vec<u32>) {
+        *bytes = self.vm.shared_bytes.entry(content).or_insert(bytes.clone()).clone();
+        self.vm.python.immortalise(&mut bytes.edit());
+    }
+
+    fn intern_if_name_like(&mut self, s: &mut Ref) -> Result<()> {
+        let interns_all = self.vm.rules().interns_every_literal_of_a_snippet();
+        if interns_all || self.vm.python.all_name_chars(&s.get()) {
+            self.vm.add_stand_in(s);
+        } else if self.vm.snippet.is_at_prompt() && self.vm.rules().spares_the_main_script {
+            // To see whether the input is complete, the prompt has compiled it once already, in the
+            // way that interns every literal. That left an equal string in the table.
+            let text = s.get().code_points();
+            let mut twin = self.vm.python.str_from(&text)?;
+            self.vm.adopt(twin.clone())?;
+            self.vm.python.intern_in_place(&mut twin);
+        }
+        self.vm.python.intern_constant(s, interns_all);
+        self.vm.adopt(s.clone())?;
+        Ok(())
+    }
+}

@@ -1,0 +1,208 @@
+//! Literals of str and bytes, and f-strings.
+//!
+//! The parser's own strings are Rust's, which can't hold a lone surrogate. So the text of each
+//! literal is read again from the source.
+
+use ruff_python_ast as ast;
+use ruff_text_size::TextRange;
+
+use super::Compiler;
+use crate::snippet::interpreter::halt::{Result, syntax_error};
+use crate::snippet::interpreter::syntax::{Conversion, Expression, ExpressionKind};
+use crate::text::escapes::{NO_SUCH_ESCAPE, escape};
+use crate::text::{Span, code_points, describe};
+
+#[derive(Clone, Copy)]
+struct Spelling {
+    is_raw: bool,
+    /// `{{` and `}}` stand for one brace each.
+    doubles_braces: bool,
+}
+
+/// The parts of an f-string so far. Text that follows text joins it, to make one constant.
+#[derive(Default)]
+struct Parts {
+    finished: Vec<Expression>,
+    text: Vec<u32>,
+    text_span: Option<Span>,
+}
+
+impl Compiler<'_, '_> {
+    pub(super) fn str_literal(
+        &mut self,
+        literal: &ast::ExprStringLiteral,
+    ) -> Result<ExpressionKind> {
+        let mut text = Vec::new();
+        for part in &literal.value {
+            text.extend(self.read_plain(part)?);
+        }
+        self.text_constant(&text)
+    }
+
+    pub(super) fn bytes_literal(
+        &mut self,
+        literal: &ast::ExprBytesLiteral,
+    ) -> Result<ExpressionKind> {
+        let bytes = self.vm.python.bytes_from(&literal.value.bytes().collect::<Vec<_>>())?;
+        self.literal(bytes)
+    }
+
+    pub(super) fn fstring(&mut self, fstring: &ast::ExprFString) -> Result<ExpressionKind> {
+        let mut parts = Parts::default();
+        for part in &fstring.value {
+            match part {
+                ast::FStringPart::Literal(plain) => {
+                    let text = self.read_plain(plain)?;
+                    parts.add_text(self.visit(plain), text);
+                }
+                ast::FStringPart::FString(inner) => {
+                    let spelling =
+                        Spelling { is_raw: inner.flags.prefix().is_raw(), doubles_braces: true };
+                    self.add_elements(&inner.elements, spelling, &mut parts)?;
+                }
+            }
+        }
+        self.visit(fstring);
+        self.finish(parts)
+    }
+
+    fn add_elements(
+        &mut self,
+        elements: &ast::InterpolatedStringElements,
+        spelling: Spelling,
+        parts: &mut Parts,
+    ) -> Result<()> {
+        for element in elements {
+            let span = self.visit(element);
+            match element {
+                ast::InterpolatedStringElement::Literal(literal) => {
+                    parts.add_text(span, self.read(literal.range, spelling)?);
+                }
+                ast::InterpolatedStringElement::Interpolation(field) => {
+                    if let Some(debug) = &field.debug_text {
+                        parts.add_text(span, code_points(debug.as_str()));
+                    }
+                    self.end_text(parts)?;
+                    let kind = self.field(field, spelling)?;
+                    parts.finished.push(Expression { span, kind });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn field(
+        &mut self,
+        field: &ast::InterpolatedElement,
+        spelling: Spelling,
+    ) -> Result<ExpressionKind> {
+        if self.has_space_after_conversion(field) && !self.vm.rules().parses_fstrings_as_code {
+            return Err(syntax_error("f-string: expecting '}'"));
+        }
+        let value = self.boxed(&field.expression)?;
+        let mut conversion = field.conversion.to_char().and_then(Conversion::from_letter);
+        let mut spec = None;
+        if let Some(written) = &field.format_spec {
+            let mut parts = Parts::default();
+            let spelling = Spelling { doubles_braces: false, ..spelling };
+            self.nested(|compiler| compiler.add_elements(&written.elements, spelling, &mut parts))?;
+            let span = self.visit(&**written);
+            spec = Some(Box::new(Expression { span, kind: self.finish(parts)? }));
+        } else if field.debug_text.is_some() {
+            conversion = conversion.or(Some(Conversion::Repr));
+        }
+        Ok(ExpressionKind::Field { value, conversion, spec })
+    }
+
+    fn has_space_after_conversion(&self, field: &ast::InterpolatedElement) -> bool {
+        let end = field.format_spec.as_ref().map_or(field.range.end(), |spec| spec.range.start());
+        let before_mark = &self.source[..end.to_usize() - 1];
+        field.conversion.to_char().is_some() && before_mark.ends_with(char::is_whitespace)
+    }
+
+    fn finish(&mut self, mut parts: Parts) -> Result<ExpressionKind> {
+        let span = self.vm.span;
+        self.end_text(&mut parts)?;
+        self.vm.span = span;
+        if parts.finished.is_empty() {
+            parts.finished.push(Expression { span, kind: self.text_constant(&[])? });
+        }
+        Ok(ExpressionKind::FString(parts.finished))
+    }
+
+    fn end_text(&mut self, parts: &mut Parts) -> Result<()> {
+        let text = std::mem::take(&mut parts.text);
+        if let Some(span) = parts.text_span.take()
+            && !text.is_empty()
+        {
+            self.vm.span = span;
+            parts.finished.push(Expression { span, kind: self.text_constant(&text)? });
+        }
+        Ok(())
+    }
+
+    fn text_constant(&mut self, text: &[u32]) -> Result<ExpressionKind> {
+        let s = self.vm.python.str_from(text)?;
+        self.literal(s)
+    }
+
+    fn read_plain(&self, literal: &ast::StringLiteral) -> Result<Vec<u32>> {
+        if literal.flags.is_invalid() {
+            // The parser gave up on an escape, and has kept neither the prefix nor the quotes.
+            let whole = self.source[literal.range].trim_start_matches(['u', 'U']);
+            let quotes = if whole.len() >= 6 && whole[..3] == whole[..1].repeat(3) { 3 } else { 1 };
+            return self.unescape(
+                &whole[quotes..whole.len() - quotes],
+                Spelling { is_raw: false, doubles_braces: false },
+            );
+        }
+        let is_raw = literal.flags.prefix().is_raw();
+        self.read(literal.content_range(), Spelling { is_raw, doubles_braces: false })
+    }
+
+    fn read(&self, range: TextRange, spelling: Spelling) -> Result<Vec<u32>> {
+        self.unescape(&self.source[range], spelling)
+    }
+
+    fn unescape(&self, mut rest: &str, spelling: Spelling) -> Result<Vec<u32>> {
+        let mut text = Vec::new();
+        while let Some(c) = rest.chars().next() {
+            rest = &rest[c.len_utf8()..];
+            if c != '\\' || spelling.is_raw || rest.is_empty() {
+                text.push(c.into());
+                if spelling.doubles_braces && matches!(c, '{' | '}') {
+                    rest = rest.strip_prefix(c).unwrap_or(rest);
+                }
+                continue;
+            }
+            match escape(rest) {
+                Ok((point, size)) => {
+                    if rest.starts_with('N') {
+                        self.check_name_is_known(point.unwrap_or_default())?;
+                    }
+                    text.extend(point);
+                    rest = &rest[size..];
+                }
+                // Python leaves the backslash in.
+                Err(NO_SUCH_ESCAPE) => text.push(c.into()),
+                Err(why) => return Err(syntax_error(why)),
+            }
+        }
+        Ok(text)
+    }
+
+    fn check_name_is_known(&self, point: u32) -> Result<()> {
+        if self.vm.rules().unicode.knows(point) {
+            return Ok(());
+        }
+        Err(syntax_error(format!("this release has no name for {} yet", describe(point))))
+    }
+}
+
+impl Parts {
+    fn add_text(&mut self, span: Span, text: Vec<u32>) {
+        self.text.extend(text);
+        let start = self.text_span.unwrap_or(span).start;
+        self.text_span = Some(Span { start, end: span.end });
+    }
+}

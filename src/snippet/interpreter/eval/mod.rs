@@ -1,0 +1,34 @@
+//! The language: what each statement and expression does. What can be done to a str is in `library`.
+
+mod annotations;
+mod arithmetic;
+mod call;
+mod compare;
+mod concatenate;
+mod exceptions;
+mod expressions;
+mod iterate;
+mod statements;
+mod subscript;
+mod unknown;
+
+pub use arithmetic::too_large;
+pub use call::Function;
+pub use iterate::{Cursor, Iteration};
+pub use statements::Flow;
+pub use subscript::Selection;
+
+use super::halt::{Halt, Refusal, type_error, unmodelled};
+use super::value::Value;
+use crate::text::words::and;
+
+/// A `TypeError` with this message, unless Python might allow something that the model doesn't know.
+pub fn wrong_types(operands: &[&Value], message: String) -> Halt {
+    if operands.iter().any(|operand| operand.is_unknown()) {
+        Refusal::UnknownOperand.into()
+    } else if operands.iter().all(|operand| operand.is_fully_modelled()) {
+        type_error(message)
+    } else {
+        unmodelled(format!("this operation on {}", and(operands.iter().map(|it| it.type_name()))))
+    }
+}

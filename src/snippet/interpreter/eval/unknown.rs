@@ -1,0 +1,112 @@
+//! Operations on values that depend on the process. Each is tried on an example of the value's type,
+//! which shows whether Python would raise a `TypeError`, and what type the result has.
+
+use crate::snippet::interpreter::event::Phase;
+use crate::snippet::interpreter::halt::{Halt, Refusal, Result};
+use crate::snippet::interpreter::value::{Part, Placeholder, Type, Unknown, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+impl Vm<'_> {
+    /// The unknown result of an operation, of which some operand is unknown.
+    pub fn derive<const N: usize>(
+        &mut self,
+        operands: [&Value; N],
+        operation: impl FnOnce(&mut Self, [Value; N]) -> Result<Value>,
+    ) -> Result<Value> {
+        self.derive_from_all(&operands, |vm, examples| {
+            operation(vm, examples.try_into().expect("each operand has one example"))
+        })
+    }
+
+    pub fn derive_from_all(
+        &mut self,
+        operands: &[&Value],
+        operation: impl FnOnce(&mut Self, Vec<Value>) -> Result<Value>,
+    ) -> Result<Value> {
+        let outcome = self.quietly(|vm| {
+            let examples = operands.iter().map(|operand| vm.example_of(operand));
+            let examples = examples.collect::<Result<_>>()?;
+            Ok(operation(vm, examples))
+        })?;
+        let example = match outcome {
+            Ok(result) => Some(result),
+            Err(Halt::Raised(raised))
+                if matches!(&*raised.exception.class, "TypeError" | "AttributeError") =>
+            {
+                return Err(Halt::Raised(raised));
+            }
+            // Any other exception comes of the example's own value.
+            Err(Halt::Raised(_)) => None,
+            Err(refused) => return Err(refused),
+        };
+        // Arithmetic on a time gives a time.
+        let is_number =
+            example.as_ref().is_some_and(|it| matches!(it.type_of(), Type::Int | Type::Float));
+        let is_time = is_number && operands.iter().any(|operand| is_time(operand));
+        let placeholder = if is_time { Placeholder::Time } else { Placeholder::Derived };
+        Ok(Unknown::Plain { placeholder, example }.into())
+    }
+
+    /// Raises whatever writing a value of this type in some format would.
+    pub fn check_format<T>(
+        &mut self,
+        value: &Value,
+        write: impl FnOnce(&mut Self, Value) -> Result<T>,
+    ) -> Result<()> {
+        self.quietly(|vm| {
+            let example = vm.example_of(value)?;
+            write(vm, example).map(drop)
+        })
+    }
+
+    /// Does some work of which no listener hears.
+    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let phase = std::mem::replace(&mut self.phase, Phase::Trying);
+        let result = work(self);
+        self.phase = phase;
+        result
+    }
+
+    /// A known value that is like this one. A list or a tuple may have unknown items.
+    fn example_of(&mut self, value: &Value) -> Result<Value> {
+        let unknown = match value {
+            Value::Unknown(unknown) => unknown,
+            Value::List(items) | Value::Tuple(items)
+                if items.get().iter().any(Value::is_unknown) =>
+            {
+                let items = items.get();
+                let examples = items.iter().map(|item| self.nested(|vm| vm.example_of(item)));
+                let examples = examples.collect::<Result<_>>()?;
+                return if let Value::List(_) = value {
+                    self.new_list(examples)
+                } else {
+                    self.new_tuple(examples)
+                };
+            }
+            known => return Ok(known.clone()),
+        };
+        match &**unknown {
+            Unknown::Hash(_) | Unknown::Id(_) | Unknown::Within { .. } => Ok(Value::Int(1)),
+            Unknown::Bytes(bytes) => {
+                self.partly_known(bytes.iter().map(|byte| byte.or(Some(1))).collect())
+            }
+            Unknown::Plain { example: Some(example), .. } => {
+                self.nested(|vm| vm.example_of(example))
+            }
+            Unknown::SetItem(item) if item.is_typical => Ok(item.stand_in.clone()),
+            Unknown::Text(parts) => {
+                let text = parts.iter().flat_map(|part| match part {
+                    Part::Known(text) => &text[..],
+                    Part::Unknown(_) => &[0x31],
+                });
+                self.str_from(&text.copied().collect::<Vec<_>>())
+            }
+            Unknown::Plain { .. } | Unknown::SetItem(_) => Err(Refusal::UnknownOperand.into()),
+        }
+    }
+}
+
+fn is_time(value: &Value) -> bool {
+    let Value::Unknown(unknown) = value else { return false };
+    matches!(unknown.placeholder(), Placeholder::Time | Placeholder::Timing(_))
+}

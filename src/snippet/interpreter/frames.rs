@@ -1,0 +1,148 @@
+//! Where variables live while the code runs: the globals, and a frame for each call.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::event::Variables;
+use super::halt::{Halt, Result, misspelt, raise, unmodelled};
+use super::library;
+use super::syntax::{Name, Scope, Slot, Variable};
+use super::value::Value;
+use super::vm::Vm;
+use crate::Exception;
+use crate::cpython::memory::Address;
+use crate::text::quote;
+
+/// One local variable, which an inner function may share. It is empty while it is unbound.
+pub type Cell = Rc<RefCell<Option<Value>>>;
+
+/// By slot, in the order in which the code first binds or mentions them.
+pub type Globals = IndexMap<Name, Global>;
+
+#[derive(Default)]
+pub struct Global {
+    pub value: Option<Value>,
+    /// Some statement at the top level gives it a value.
+    pub is_assigned: bool,
+    /// Some function has a `global` statement for it.
+    pub is_declared: bool,
+}
+
+#[derive(Clone)]
+pub struct Frame {
+    pub scope: Rc<Scope>,
+    pub cells: Vec<Cell>,
+    /// It belongs to a call, and not to a comprehension.
+    pub is_call: bool,
+}
+
+/// For each local of a scope, the cell that it shares with the code around it, if any.
+pub type Closure = Vec<Option<Cell>>;
+
+impl Frame {
+    pub fn new(scope: &Rc<Scope>, closure: &[Option<Cell>], is_call: bool) -> Frame {
+        let cells = closure.iter().map(|shared| shared.clone().unwrap_or_default()).collect();
+        Frame { scope: scope.clone(), cells, is_call }
+    }
+
+    /// The variables that are its own.
+    pub fn variables(&self) -> impl Iterator<Item = (&Name, &Cell)> {
+        let locals = self.scope.locals.iter().zip(&self.cells);
+        locals
+            .filter(|(local, _)| local.outer_slot.is_none())
+            .map(|(local, cell)| (&local.name, cell))
+    }
+
+    pub fn bound_variables(&self) -> Variables {
+        let variables = self.variables();
+        variables
+            .filter_map(|(name, cell)| Some((name.to_string(), cell.borrow().clone()?)))
+            .collect()
+    }
+}
+
+impl Vm<'_> {
+    /// The cells that `scope` takes from the running frame.
+    pub fn capture(&self, scope: &Scope) -> Closure {
+        let shared = |slot: usize| self.frame().cells[slot].clone();
+        scope.locals.iter().map(|local| local.outer_slot.map(shared)).collect()
+    }
+
+    pub fn frame(&self) -> &Frame {
+        self.frames.last().expect("only code in a frame has local variables")
+    }
+
+    /// The variable's own value, if it has one.
+    pub fn peek(&self, variable: &Variable) -> Option<Value> {
+        match variable.slot {
+            Slot::Local(slot) => self.frame().cells[slot].borrow().clone(),
+            Slot::Global(slot) => self.globals[slot].value.clone(),
+        }
+    }
+
+    pub fn load(&mut self, variable: &Variable) -> Result<Value> {
+        if let Some(value) = self.peek(variable) {
+            return Ok(value);
+        }
+        let name = &*variable.name;
+        if let Slot::Global(_) = variable.slot {
+            if let Some(echoed) = &self.last_echo
+                && name == "_"
+                && self.snippet.is_at_prompt()
+            {
+                return Ok(echoed.clone());
+            }
+            if name == "__name__" {
+                return self.name_as_str("__main__");
+            }
+            if let Some(builtin) = library::builtin(name) {
+                return Ok(builtin);
+            }
+            if library::is_unmodelled_builtin(name) {
+                return Err(unmodelled(quote(name)));
+            }
+        }
+        Err(self.unbound(variable))
+    }
+
+    pub fn store(&mut self, variable: &Variable, value: Value) {
+        self.replace(variable, Some(value));
+    }
+
+    /// Returns what the variable held.
+    pub fn replace(&mut self, variable: &Variable, value: Option<Value>) -> Option<Value> {
+        match variable.slot {
+            Slot::Local(slot) => self.frame().cells[slot].replace(value),
+            Slot::Global(slot) => {
+                self.note_change(Address::default());
+                std::mem::replace(&mut self.globals[slot].value, value)
+            }
+        }
+    }
+
+    pub fn unbound(&self, variable: &Variable) -> Halt {
+        let name = &variable.name;
+        let Slot::Local(slot) = variable.slot else {
+            let exception = Exception::new("NameError", format!("name '{name}' is not defined"));
+            let locals = self.frames.last().into_iter().flat_map(|frame| &frame.scope.locals);
+            let globals = self.globals.iter().filter(|(_, global)| global.value.is_some());
+            let names = locals.map(|local| &*local.name).chain(globals.map(|(name, _)| &**name));
+            let builtins: Vec<&str> = library::builtin_names().collect();
+            return misspelt(exception, name, names.chain(builtins));
+        };
+        if self.frame().scope.locals[slot].outer_slot.is_some() {
+            return unmodelled(format!(
+                "reading {} before the code around it sets it",
+                quote(name)
+            ));
+        }
+        let message = if self.rules().errors_name_more {
+            format!("cannot access local variable '{name}' where it is not associated with a value")
+        } else {
+            format!("local variable '{name}' referenced before assignment")
+        };
+        raise("UnboundLocalError", message)
+    }
+}

@@ -1,0 +1,115 @@
+//! Interning, in an interpreter that has interned strings of its own before the snippet begins.
+
+use super::event::Event;
+use super::halt::Result;
+use super::limits::cost;
+use super::value::{HopKind, Reference, Value};
+use super::vm::Vm;
+use crate::cpython::layout::Field;
+use crate::cpython::memory::{Maker, Metadata, Provenance, Ref, Unknown};
+use crate::cpython::{Interned, Startup};
+use crate::text::code_points;
+
+impl Vm<'_> {
+    /// `sys.intern(s)`.
+    pub fn intern(&mut self, s: &Reference) -> Result<Value> {
+        self.limits.spend(cost::NEW_OBJECT + s.length())?;
+        let is_in_doubt = self.add_stand_in(&s.object);
+        let mut interned = s.object.clone();
+        let outcome = self.python.intern(&mut interned)?;
+        if is_in_doubt && !s.object.get().meta.is_singleton {
+            s.object.edit().forget_ownership();
+        }
+        self.report(Event::Interned((!is_in_doubt).then_some(outcome)));
+
+        if !interned.is(&s.object) {
+            let found = self.adopt(interned)?.object;
+            return Ok(Value::Str(Reference::new(found, self.span, HopKind::InternFound)));
+        }
+        if outcome != Interned::Already {
+            let provenance = Provenance { interned_by: Some(self.span), ..s.provenance() };
+            s.object.edit().meta.provenance = Some(provenance);
+        }
+        Ok(Value::Str(s.passed_through(self.span, HopKind::InternKept)))
+    }
+
+    /// The parser interns every name in the code, so a literal with the same text is that object.
+    pub fn intern_identifier(&mut self, name: &str) -> Result<()> {
+        let text = code_points(name);
+        if text.len() > 1 && !self.startup().may_have(name) {
+            let mut s = self.python.str_from(&text)?;
+            let provenance = Provenance { maker: Maker::Identifier, ..self.new_provenance() };
+            s.edit().meta.provenance = Some(provenance);
+            self.python.intern_name(&mut s);
+        }
+        Ok(())
+    }
+
+    /// The interned string that the parser made of a name in the code, or that the interpreter has.
+    pub fn name_as_str(&mut self, name: &str) -> Result<Value> {
+        let mut s = self.python.str_from(&code_points(name))?;
+        self.adopt(s.clone())?;
+        self.add_stand_in(&s);
+        self.python.intern_name(&mut s);
+        Ok(Value::Str(self.adopt(s)?))
+    }
+
+    /// One object for this text, such as what `str(True)` gives. Its past is unknown, and so is whether
+    /// a literal with the same text is that object.
+    pub fn kept_by_the_interpreter(&mut self, text: &str) -> Result<Value> {
+        if !self.interpreter_texts.contains_key(text) {
+            let object = self.python.str_from(&code_points(text))?;
+            let provenance = Provenance { maker: Maker::Interpreter, ..self.new_provenance() };
+            object.edit().meta.provenance = Some(provenance);
+            object.edit().forget_ownership();
+            object.edit().forget(Field::Hash, Unknown::History);
+            self.interpreter_texts.insert(text.into(), object);
+        }
+        Ok(Value::Str(Reference::new(
+            self.interpreter_texts[text].clone(),
+            self.span,
+            HopKind::Made,
+        )))
+    }
+
+    /// Call it before `s` is interned. If the interpreter may have this text in its table already,
+    /// an object that stands for that one is put there, and the answer is true.
+    pub fn add_stand_in(&mut self, s: &Ref) -> bool {
+        let object = s.get();
+        let word: String =
+            object.points().map(|point| char::from_u32(point).unwrap_or(char::MAX)).collect();
+        let may_be_there =
+            if object.length() > 1 && self.maybe_interned.contains(&object.code_points()) {
+                true
+            } else if object.length() != 1 {
+                self.startup().may_have_or_make(&word)
+            } else if !self.python.all_name_chars(&object) {
+                false
+            } else if object.meta.is_singleton {
+                self.rules().singletons_have_twins()
+            } else {
+                !self.rules().singletons_are_interned
+            };
+        if !may_be_there || !self.stand_ins.insert(word) {
+            return false;
+        }
+        let own = object.meta.provenance.unwrap_or_default();
+        let provenance =
+            Provenance { address: self.new_address(), stands_in_for: Some(own.address), ..own };
+        let mut stand_in = object.clone();
+        stand_in.meta = Metadata { provenance: Some(provenance), ..Metadata::default() };
+        let mut stand_in = Ref::new(stand_in);
+        self.python.intern_in_place(&mut stand_in);
+        stand_in.edit().forget_ownership();
+        self.python.heap.kept.push(stand_in);
+        true
+    }
+
+    fn startup(&self) -> Startup {
+        Startup {
+            is_free_threaded: self.rules().free_threaded,
+            has_new_prompt: self.snippet.is_at_prompt()
+                && self.rules().prompt_compiles_statements_apart,
+        }
+    }
+}

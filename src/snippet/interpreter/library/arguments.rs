@@ -1,0 +1,77 @@
+//! The arguments of a call, which a built-in function takes one by one.
+
+use std::collections::VecDeque;
+
+use crate::snippet::interpreter::halt::{Refusal, Result};
+use crate::snippet::interpreter::syntax::Name;
+use crate::snippet::interpreter::value::{Reference, Value};
+
+#[derive(Clone, Default)]
+pub struct Arguments {
+    pub positional: VecDeque<Value>,
+    pub keywords: Vec<(Name, Value)>,
+}
+
+impl Arguments {
+    pub fn of(values: impl IntoIterator<Item = Value>) -> Arguments {
+        Arguments { positional: values.into_iter().collect(), keywords: Vec::new() }
+    }
+
+    pub fn required(&mut self) -> Result<Value> {
+        self.optional().ok_or_else(|| Refusal::Arguments.into())
+    }
+
+    pub fn optional(&mut self) -> Option<Value> {
+        self.positional.pop_front()
+    }
+
+    /// All the positional arguments that are left.
+    pub fn rest(&mut self) -> Vec<Value> {
+        self.positional.drain(..).collect()
+    }
+
+    /// One that can only be given by name.
+    pub fn keyword(&mut self, name: &str) -> Option<Value> {
+        let position = self.keywords.iter().position(|(given, _)| **given == *name)?;
+        let (_, value) = self.keywords.remove(position);
+        Some(value)
+    }
+
+    /// One that can be given in its place or by name.
+    pub fn optional_named(&mut self, name: &str) -> Option<Value> {
+        self.optional().or_else(|| self.keyword(name))
+    }
+
+    pub fn str(&mut self) -> Result<Reference> {
+        self.required()?.into_str()
+    }
+
+    pub fn are_all_taken(&self) -> bool {
+        self.positional.is_empty() && self.keywords.is_empty()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.positional.iter().chain(self.keywords.iter().map(|(_, value)| value))
+    }
+
+    /// The same call with other values, in the order of `values`.
+    pub fn with_values(&self, mut values: Vec<Value>) -> Arguments {
+        let names = self.keywords.iter().map(|(name, _)| name.clone());
+        let keywords = names.zip(values.split_off(self.positional.len())).collect();
+        Arguments { positional: values.into(), keywords }
+    }
+}
+
+/// For a parameter whose default is `None`.
+pub fn unless_none(argument: Option<Value>) -> Option<Value> {
+    argument.filter(|value| !matches!(value, Value::None))
+}
+
+pub fn int_or(argument: Option<Value>, default: i64) -> Result<i64> {
+    argument.map_or(Ok(default), |value| value.to_int())
+}
+
+/// A `count` or a `maxsplit`, of which a negative one means no limit.
+pub fn most(argument: Option<Value>) -> Result<usize> {
+    Ok(usize::try_from(int_or(argument, -1)?).unwrap_or(usize::MAX))
+}

@@ -1,0 +1,235 @@
+//! `bytes`, its methods, and `str.encode`.
+
+use super::arguments::int_or;
+use super::mistakes::{index, wrong_type};
+use super::repr::{TextBuilder, known};
+use super::{Arguments, Builtin, escapes, functions, pure};
+use crate::cpython::memory::Encoding;
+use crate::cpython::{Codec, Handler};
+use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled, value_error};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::value::{Part, Placeholder, Reference, Value};
+use crate::snippet::interpreter::vm::Vm;
+use crate::text::{check_length, quote};
+
+pub const METHODS: &[Builtin] =
+    &[pure("decode", decode), pure("hex", hex), pure("__sizeof__", functions::sizeof)];
+pub static FROMHEX: Builtin = pure("fromhex", fromhex);
+
+/// `bytes(…)`.
+pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let names_encoding = arguments.keywords.iter().any(|(name, _)| &**name == "encoding");
+    let has_encoding = arguments.positional.len() > 1 || names_encoding;
+    let made = match arguments.optional() {
+        None => vm.python.bytes_from(&[])?,
+        Some(Value::Str(s)) if has_encoding => return encode_with(vm, &s, arguments),
+        Some(Value::Str(_)) => {
+            arguments.keyword("errors").map(Value::into_str).transpose()?;
+            return Err(type_error("string argument without an encoding"));
+        }
+        Some(Value::Bytes(bytes)) => return Ok(vm.unchanged(&bytes)),
+        Some(Value::Int(count)) => {
+            let count = usize::try_from(count).map_err(|_| value_error("negative count"))?;
+            check_length(count)?;
+            vm.python.new_bytes(&vec![0; count])?
+        }
+        Some(items @ (Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Iterator(_))) => {
+            let mut data = Vec::new();
+            let items = vm.iterate(items)?;
+            while let Some(item) = vm.next(&items)? {
+                vm.limits.check_items(data.len())?;
+                let out_of_range = |_| value_error("bytes must be in range(0, 256)");
+                data.push(u8::try_from(index(&item)?).map_err(out_of_range)?);
+            }
+            vm.python.bytes_from(&data)?
+        }
+        Some(other) => return Err(other.as_wrong_argument()),
+    };
+    vm.made(made)
+}
+
+/// It leaves the string's UTF-8 cache as it is.
+pub fn encode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    if let Some(number @ Value::Int(_)) = arguments.positional.front() {
+        let error = wrong_type(number, "encode() argument 'encoding' must be str, not");
+        arguments.optional();
+        return Err(error);
+    }
+    encode_with(vm, &s, arguments)
+}
+
+fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<Value> {
+    let (Some(codec), handler) = codec_and_handler(vm, arguments)? else {
+        return escapes::encode(vm, s);
+    };
+    vm.limits.spend(s.length().saturating_mul(cost::STEP))?;
+    let text = vm.text_of(s)?;
+    let (data, encoding) = vm.encode(&text, codec, handler)?;
+    let is_always_new =
+        matches!(codec, Codec::CodePage(_)) && !vm.rules().charmap_shares_single_bytes;
+    let bytes =
+        if is_always_new { vm.python.new_bytes(&data)? } else { vm.python.bytes_from(&data)? };
+    if !bytes.get().meta.is_singleton {
+        bytes.edit().meta.encoding = Some(encoding.into());
+    }
+    vm.made(bytes)
+}
+
+pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let bytes = &data_of(vm, arguments.required()?)?;
+    let (Some(codec), handler) = codec_and_handler(vm, arguments)? else {
+        return escapes::decode(vm, bytes);
+    };
+    let target = vm.python.target;
+    let first_error = match codec.decode(bytes, Handler::Strict, &target) {
+        Ok(text) if codec == Codec::Utf8 => return decoded_from_utf8(vm, &text, bytes.len()),
+        Ok(text) => return vm.str_from(&text),
+        Err(error) => error,
+    };
+    match codec.decode(bytes, handler, &target) {
+        Ok(text) => {
+            vm.report(Event::DecodingFailed { codec, handler, bytes, error: &first_error });
+            vm.str_from(&text)
+        }
+        Err(error) => {
+            let handler = Handler::Strict;
+            vm.report(Event::DecodingFailed { codec, handler, bytes, error: &error });
+            Err(error.decode_error(bytes).into())
+        }
+    }
+}
+
+/// `codecs.decode`, which for `unicode_escape` takes a str too, as its UTF-8.
+pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    if let Some(Value::Str(s)) = arguments.positional.front().cloned() {
+        arguments.optional();
+        let (None, _) = codec_and_handler(vm, arguments)? else {
+            return Err(Refusal::Arguments.into());
+        };
+        let text = vm.known_str(&Value::Str(s))?;
+        return escapes::decode(vm, text.as_bytes());
+    }
+    decode(vm, arguments)
+}
+
+fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
+    let (s, writing) = vm.python.decoded_from_utf8(text, size)?;
+    let Some(writing) = writing else { return vm.made(s) };
+    let result = vm.adopt(s)?;
+    vm.report(Event::DecodedUtf8 { result: &result, writing: &writing });
+    Ok(Value::Str(result))
+}
+
+/// There is no codec for `unicode_escape`, which is no encoding of characters one by one.
+fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Option<Codec>, Handler)> {
+    let mut name = |parameter, default: &str| match arguments.optional_named(parameter) {
+        Some(given) => vm.known_str(&Value::Str(given.into_str()?)),
+        None => Ok(default.into()),
+    };
+    let codec = name("encoding", "utf-8")?;
+    let handler = name("errors", "strict")?;
+    let unknown = |kind, name: &str| {
+        unmodelled(format!("the {kind} {}", crate::text::shorten(&quote(name), 40)))
+    };
+    Ok((
+        if codec.to_ascii_lowercase().replace('-', "_") == "unicode_escape" {
+            None
+        } else {
+            Some(Codec::named(&codec).ok_or_else(|| unknown("codec", &codec))?)
+        },
+        Handler::named(&handler).ok_or_else(|| unknown("error handler", &handler))?,
+    ))
+}
+
+/// A positive `bytes_per_sep` counts its groups from the right.
+fn hex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let bytes = arguments.required()?;
+    let data: Vec<Option<u8>> = match bytes.as_partly_known() {
+        Some(data) => data.into(),
+        None => data_of(vm, bytes)?.into_iter().map(Some).collect(),
+    };
+    let separator = arguments.optional_named("sep").map(Value::into_str).transpose()?;
+    let group = int_or(arguments.optional_named("bytes_per_sep"), 1)?;
+    let separator = match separator.map(|it| vm.text_of(&it)).transpose()?.as_deref() {
+        None => None,
+        Some(&[point @ ..0x80]) => Some(point),
+        Some(_) => return Err(Refusal::Arguments.into()),
+    };
+    let mut text = TextBuilder::default();
+    for (index, byte) in data.iter().enumerate() {
+        let counted = if group > 0 { data.len() - index } else { index } as u64;
+        if index > 0 && counted.checked_rem(group.unsigned_abs()) == Some(0) {
+            text.push(Part::Known(Vec::from_iter(separator)))?;
+        }
+        match byte {
+            Some(byte) => text.push_str(&format!("{byte:02x}"))?,
+            None => text.push(Part::Unknown(Placeholder::HexByte))?,
+        }
+    }
+    match known(&text.parts) {
+        Some(text) => vm.new_str(&text),
+        None => vm.text_value(text.parts),
+    }
+}
+
+fn fromhex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let text = vm.text_of(&arguments.str()?)?;
+    let not_hex =
+        |at| value_error(format!("non-hexadecimal number found in fromhex() arg at position {at}"));
+    if let Some(at) = text.iter().position(|point| *point >= 0x80) {
+        return Err(not_hex(at));
+    }
+    let digit = |at: usize| char::from_u32(*text.get(at)?)?.to_digit(16);
+    let mut data = Vec::new();
+    let mut at = 0;
+    while at < text.len() {
+        if matches!(text[at], 0x09..=0x0d | 0x20) {
+            at += 1;
+            continue;
+        }
+        let high = digit(at).ok_or_else(|| not_hex(at))?;
+        if at + 1 == text.len() && vm.rules().errors_are_reworded {
+            return Err(value_error(
+                "fromhex() arg must contain an even number of hexadecimal digits",
+            ));
+        }
+        data.push((high << 4 | digit(at + 1).ok_or_else(|| not_hex(at + 1))?) as u8);
+        at += 2;
+    }
+    let bytes = vm.python.bytes_from(&data)?;
+    vm.made(bytes)
+}
+
+pub fn data_of(vm: &mut Vm, value: Value) -> Result<Vec<u8>> {
+    let Value::Bytes(bytes) = value else { return Err(value.as_wrong_argument()) };
+    vm.limits.spend(bytes.length().saturating_mul(cost::STEP))?;
+    Ok(bytes.object.get().data().into())
+}
+
+impl Vm<'_> {
+    pub fn encode(
+        &mut self,
+        text: &[u32],
+        codec: Codec,
+        handler: Handler,
+    ) -> Result<(Vec<u8>, Encoding)> {
+        let target = self.python.target;
+        let first_error = match codec.encode(text, Handler::Strict, &target) {
+            Ok(encoded) => return Ok(encoded),
+            Err(error) => error,
+        };
+        match codec.encode(text, handler, &target) {
+            Ok(encoded) => {
+                self.report(Event::EncodingFailed { codec, handler, text, error: &first_error });
+                Ok(encoded)
+            }
+            Err(error) => {
+                let handler = Handler::Strict;
+                self.report(Event::EncodingFailed { codec, handler, text, error: &error });
+                Err(error.encode_error(text).into())
+            }
+        }
+    }
+}

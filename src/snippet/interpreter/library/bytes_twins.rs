@@ -1,0 +1,171 @@
+//! The methods that `bytes` shares with `str`. Each runs the method of `str` on a stand-in text.
+//!
+//! A bytes knows only ASCII's letters and spaces. So each other byte stands in as a private-use
+//! character, of which Unicode says nothing.
+
+use super::{Arguments, Builtin, method, pure, translation};
+use crate::cpython::memory::Ref;
+use crate::snippet::interpreter::halt::{Halt, Refusal, Result, type_error, value_error};
+use crate::snippet::interpreter::value::{Reference, Type, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+const PRIVATE_USE: u32 = 0xe000;
+
+macro_rules! twins {
+    ($($name:literal)*) => { &[$(pure($name, |vm, arguments| twin(vm, arguments, $name)),)*] };
+}
+
+pub const METHODS: &[Builtin] = twins!(
+    "capitalize" "center" "count" "endswith" "expandtabs" "find" "index" "isalnum" "isalpha" "isdigit"
+    "islower" "isspace" "istitle" "isupper" "join" "ljust" "lower" "lstrip" "partition" "removeprefix"
+    "removesuffix" "replace" "rfind" "rindex" "rjust" "rpartition" "rsplit" "rstrip" "split"
+    "splitlines" "startswith" "strip" "swapcase" "title" "upper" "zfill"
+);
+
+/// Those that work in a way of their own.
+pub const OTHERS: &[Builtin] = &[
+    pure("translate", translation::bytes_translate),
+    pure("isascii", |vm, arguments| {
+        Ok(Value::Bool(super::bytes::data_of(vm, arguments.required()?)?.is_ascii()))
+    }),
+];
+
+/// One call, with the bytes that each stand-in stands for.
+struct Twin {
+    name: &'static str,
+    stand_ins: Vec<(Ref, Reference)>,
+}
+
+fn twin(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -> Result<Value> {
+    let mut given = std::mem::take(arguments);
+    prepare(vm, name, &mut given)?;
+    let mut call = Twin { name, stand_ins: Vec::new() };
+    let result = vm.quietly(|vm| {
+        let values = given.values().map(|value| call.as_text(vm, value)).collect::<Result<_>>()?;
+        let mut arguments = given.with_values(values);
+        let result = (method(Type::Str, name).ok_or(Refusal::Arguments)?.run)(vm, &mut arguments)?;
+        if arguments.are_all_taken() { Ok(result) } else { Err(Refusal::Arguments.into()) }
+    });
+    match result {
+        Ok(result) => call.as_bytes(vm, result),
+        Err(Halt::Raised(raised)) => Err(match &raised.exception.message[..] {
+            "substring not found" => value_error("subsection not found"),
+            "empty separator" => Halt::Raised(raised),
+            // The message of a str would name the wrong type.
+            _ => Refusal::Arguments.into(),
+        }),
+        refused => refused,
+    }
+}
+
+/// Raises for a str among the arguments, and takes a number for the byte that a search may be given.
+fn prepare(vm: &mut Vm, name: &str, given: &mut Arguments) -> Result<()> {
+    let is_search = matches!(name, "count" | "find" | "index" | "rfind" | "rindex");
+    let Some(first) = given.positional.get_mut(1) else { return Ok(()) };
+    match &*first {
+        Value::Int(number) if is_search => {
+            let byte =
+                u8::try_from(*number).map_err(|_| value_error("byte must be in range(0, 256)"))?;
+            let byte = vm.python.bytes_from(&[byte])?;
+            *first = Value::Bytes(vm.adopt(byte)?);
+        }
+        _ if name == "join"
+            && (first.length().is_some() || matches!(first, Value::Iterator(_))) =>
+        {
+            let items = vm.collect(first.clone())?;
+            if let Some(index) = items.iter().position(|item| item.type_of() != Type::Bytes) {
+                let message = format!(
+                    "sequence item {index}: expected a bytes-like object, {} found",
+                    items[index].type_name()
+                );
+                return Err(crate::snippet::interpreter::eval::wrong_types(
+                    &[&items[index]],
+                    message,
+                ));
+            }
+            *first = vm.new_tuple(items)?;
+        }
+        Value::Str(_) if is_search => {
+            return Err(type_error("argument should be integer or bytes-like object, not 'str'"));
+        }
+        Value::Str(_) if name.ends_with("swith") => {
+            return Err(type_error(format!(
+                "{name} first arg must be bytes or a tuple of bytes, not str"
+            )));
+        }
+        Value::Str(_)
+            if ["split", "strip", "partition", "replace", "fix"]
+                .iter()
+                .any(|it| name.ends_with(it)) =>
+        {
+            return Err(type_error("a bytes-like object is required, not 'str'"));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+impl Twin {
+    fn as_text(&mut self, vm: &mut Vm, value: &Value) -> Result<Value> {
+        match value {
+            Value::Bytes(bytes) => {
+                let is_private = |byte: u32| match byte {
+                    0x0b | 0x0c => self.name == "splitlines",
+                    _ => byte >= 0x80 || (0x1c..=0x1f).contains(&byte),
+                };
+                let text: Vec<u32> = vm
+                    .text_of(bytes)?
+                    .into_iter()
+                    .map(|byte| if is_private(byte) { PRIVATE_USE + byte } else { byte })
+                    .collect();
+                let s = vm.new_str(&text)?.into_str()?;
+                self.stand_ins.push((s.object.clone(), bytes.clone()));
+                Ok(Value::Str(s))
+            }
+            Value::Tuple(items) => {
+                let items = items
+                    .get()
+                    .iter()
+                    .map(|item| vm.nested(|vm| self.as_text(vm, item)))
+                    .collect::<Result<_>>()?;
+                vm.new_tuple(items)
+            }
+            Value::None | Value::Bool(_) | Value::Int(_) => Ok(value.clone()),
+            other => Err(other.as_wrong_argument()),
+        }
+    }
+
+    fn as_bytes(&self, vm: &mut Vm, result: Value) -> Result<Value> {
+        match &result {
+            Value::Str(s) => {
+                // These two make a new object even if nothing changes.
+                let may_be_kept = !matches!(self.name, "expandtabs" | "capitalize");
+                if let Some((_, bytes)) =
+                    self.stand_ins.iter().find(|(it, _)| it.is(&s.object) && may_be_kept)
+                {
+                    return Ok(vm.unchanged(bytes));
+                }
+                let data: Vec<u8> = vm.text_of(s)?.into_iter().map(|point| point as u8).collect();
+                let is_a_piece = ["split", "lines", "strip", "partition", "fix"]
+                    .iter()
+                    .any(|it| self.name.ends_with(it));
+                let bytes = if is_a_piece || data.is_empty() {
+                    vm.python.bytes_from(&data)?
+                } else {
+                    vm.python.new_bytes(&data)?
+                };
+                vm.made(bytes)
+            }
+            Value::List(items) | Value::Tuple(items) => {
+                let pieces = std::mem::take(&mut *items.edit());
+                *items.edit() = pieces
+                    .into_iter()
+                    .map(|piece| self.as_bytes(vm, piece))
+                    .collect::<Result<_>>()?;
+                items.array.set(None);
+                Ok(result)
+            }
+            _ => Ok(result),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! `type` and `isinstance`, and what calling the class of an exception gives.
+
+use super::{Arguments, is_subclass};
+use crate::Exception;
+use crate::snippet::interpreter::halt::{Raised, Refusal, Result, unmodelled};
+use crate::snippet::interpreter::value::{Type, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+pub fn type_of(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.required()?.type_of() {
+        Type::Unknown => Err(Refusal::UnknownBranch.into()),
+        Type::Iterator | Type::Builtin | Type::Module | Type::StringIo | Type::Timer => {
+            Err(unmodelled("the type of this value"))
+        }
+        class => Ok(Value::Class(class)),
+    }
+}
+
+pub fn isinstance(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let own = arguments.required()?.type_of();
+    let classes = match arguments.required()? {
+        Value::Tuple(several) => several.get().clone(),
+        one => vec![one],
+    };
+    for class in classes {
+        let is_one = match (own, class) {
+            (Type::Unknown, _) => return Err(Refusal::UnknownBranch.into()),
+            (Type::Bool, Value::Class(Type::Int)) => true,
+            (Type::Exception(own), Value::Class(Type::Exception(class))) => is_subclass(own, class),
+            (_, Value::Class(class)) => own == class,
+            _ => return Err(Refusal::Arguments.into()),
+        };
+        if is_one {
+            return Ok(Value::Bool(true));
+        }
+    }
+    Ok(Value::Bool(false))
+}
+
+impl Vm<'_> {
+    /// `ValueError('message')`.
+    pub fn new_exception(&mut self, class: &str, mut arguments: Arguments) -> Result<Raised> {
+        let message = arguments.optional();
+        if !arguments.are_all_taken() || class.starts_with("Unicode") && class != "UnicodeError" {
+            return Err(unmodelled(format!("this call of {class}")));
+        }
+        let text = match &message {
+            Some(key) if class == "KeyError" => self.known_repr(key)?,
+            Some(message) => self.known_str(message)?,
+            None => String::new(),
+        };
+        Ok(Raised { exception: Exception::new(class, text), message, suggestion: None })
+    }
+}

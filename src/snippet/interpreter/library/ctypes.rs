@@ -1,0 +1,70 @@
+//! `ctypes.string_at`, with which articles look inside a string, and the partly known bytes that it gives.
+
+use super::Arguments;
+use crate::cpython::memory::{self, Ref};
+use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::halt::{Halt, Refusal, Result, unmodelled};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::value::{Owner, Unknown, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let address = arguments.required()?;
+    let size = arguments.optional_named("size").ok_or(Refusal::Arguments)?.to_int()?;
+    let Value::Unknown(address) = address else { return Err(elsewhere()) };
+    let (id, offset) = match &*address {
+        Unknown::Within { id, offset } => (id.as_id(), *offset),
+        other => (other.as_id(), 0),
+    };
+    let Some(id) = id else { return Err(elsewhere()) };
+    let Owner::Text { object, .. } = &id.owner else { return Err(elsewhere()) };
+    let is_still_there =
+        |it: &Ref| it.provenance().is_some_and(|it| it.address == id.provenance.address);
+    let object = object
+        .upgrade()
+        .filter(is_still_there)
+        .ok_or_else(|| unmodelled("reading an object that was freed or has moved"))?;
+
+    let mapped = object.read(1);
+    let mut object = mapped.clone();
+    // The call itself may hold references, in ways that vary with the release.
+    if !object.is_immortal() {
+        object.forget(object.refcount_field(), memory::Unknown::History);
+    }
+    if vm.snippet.hash_seed.is_none()
+        && object.length() > 0
+        && object.get(object.hash_field()) != Some(-1)
+    {
+        object.forget(object.hash_field(), memory::Unknown::History);
+    }
+    let head = object.head();
+    let bytes = match (usize::try_from(offset), usize::try_from(size)) {
+        (Ok(start), Ok(size)) if start.saturating_add(size) <= head.size() => start..start + size,
+        _ => {
+            return Err(unmodelled(format!(
+                "reading outside the {} bytes of this object",
+                head.size()
+            )));
+        }
+    };
+    vm.limits.spend(cost::NEW_OBJECT + cost::STEP * bytes.len())?;
+    let read =
+        bytes.clone().map(|at| (head.known_at(at) == 0xff).then(|| head.bytes()[at])).collect();
+    vm.report(Event::ReadMemory { object: &mapped, bytes });
+    vm.partly_known(read)
+}
+
+fn elsewhere() -> Halt {
+    unmodelled("string_at with any address but the id of a str or a bytes")
+}
+
+impl Vm<'_> {
+    /// An ordinary bytes, if all of it is known.
+    pub fn partly_known(&mut self, bytes: Vec<Option<u8>>) -> Result<Value> {
+        let Some(known) = bytes.iter().copied().collect::<Option<Vec<u8>>>() else {
+            return Ok(Unknown::Bytes(bytes).into());
+        };
+        let bytes = self.python.bytes_from(&known)?;
+        self.made(bytes)
+    }
+}

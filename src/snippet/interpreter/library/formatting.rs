@@ -1,0 +1,318 @@
+//! F-strings and `str.format`, and the writer that `%` shares with them.
+
+use smallvec::SmallVec;
+
+use super::Arguments;
+use super::format_spec::{Cursor, Spec, unmodelled_spec};
+use super::repr::{TextBuilder, known};
+use crate::snippet::interpreter::eval::{Selection, wrong_types};
+use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled, value_error};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::syntax::Conversion;
+use crate::snippet::interpreter::value::{Part, Reference, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+/// One piece of a formatted string.
+pub enum Formatted {
+    /// A str that formatting left as it was.
+    Whole(Reference),
+    Text(Vec<Part>),
+}
+
+/// How the pieces become one string.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Assembly {
+    /// As for an f-string: each piece is an object, and they are joined.
+    Join,
+    /// `_PyUnicodeWriter`: each piece is written into one growing buffer.
+    Writer,
+}
+
+impl Formatted {
+    pub fn of(text: Vec<u32>) -> Formatted {
+        Formatted::Text(vec![Part::Known(text)])
+    }
+}
+
+impl Vm<'_> {
+    /// `BUILD_STRING`.
+    pub fn build_string(&mut self, pieces: &[Value]) -> Result<Value> {
+        if let [only] = pieces {
+            return Ok(only.clone());
+        }
+        if pieces.iter().any(Value::is_unknown) {
+            let mut text = TextBuilder::default();
+            for piece in pieces {
+                text.extend(self.str_parts(piece)?)?;
+            }
+            return self.text_value(text.parts);
+        }
+        let strings: SmallVec<[_; 4]> = pieces.iter().filter_map(Value::as_reference).collect();
+        self.join(None, &strings)
+    }
+
+    /// One field of an f-string, as an object.
+    pub fn format_field(
+        &mut self,
+        mut value: Value,
+        conversion: Option<Conversion>,
+        spec: &[u32],
+    ) -> Result<Value> {
+        if let Some(conversion) = conversion {
+            value = self.convert(value, conversion)?;
+        }
+        if spec.is_empty() {
+            return self.convert(value, Conversion::Str);
+        }
+        let formatted = self.format(&value, spec)?;
+        self.assemble(vec![formatted], Assembly::Writer)
+    }
+
+    /// `format(value, spec)`.
+    fn format(&mut self, value: &Value, written: &[u32]) -> Result<Formatted> {
+        if let (Value::Str(s), []) = (value, written) {
+            return Ok(Formatted::Whole(s.clone()));
+        } else if written.is_empty() {
+            return self.str_parts(value).map(Formatted::Text);
+        } else if value.is_unknown() {
+            self.check_format(value, |vm, example| vm.format(&example, written))?;
+            return self.str_parts(value).map(Formatted::Text);
+        } else if value.as_float().is_none() && !matches!(value, Value::Str(_)) {
+            let message =
+                format!("unsupported format string passed to {}.__format__", value.type_name());
+            return Err(wrong_types(&[value], message));
+        }
+        let spec = Spec::parse(written)?;
+        self.limits.spend(cost::NEW_OBJECT + cost::CHARACTER * spec.width)?;
+        let text = match value {
+            Value::Str(s) => {
+                let takes_zero_flag = self.rules().zero_flag_keeps_str_alignment;
+                spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
+                self.report(Event::Padding { text: s, width: spec.width });
+                return self.format_str(s, &spec);
+            }
+            Value::Float(number) => spec.format_float(*number),
+            Value::Bool(_) if spec.presentation == Some('s') => None,
+            other => spec.format_int(other.to_int()?),
+        };
+        text.ok_or_else(|| unmodelled_spec(written))?.map(Formatted::of)
+    }
+
+    pub fn format_str(&mut self, s: &Reference, spec: &Spec) -> Result<Formatted> {
+        if spec.leaves_alone(s.length()) {
+            return Ok(Formatted::Whole(s.clone()));
+        }
+        Ok(Formatted::of(spec.format_text(&self.text_of(s)?)))
+    }
+
+    /// If the writer is still empty when it gets its last piece, and that is a whole str, it keeps
+    /// that object and copies nothing.
+    pub fn assemble(&mut self, pieces: Vec<Formatted>, assembly: Assembly) -> Result<Value> {
+        let mut text = TextBuilder::default();
+        let count = pieces.len();
+        for (position, piece) in (1..).zip(pieces) {
+            let may_be_kept = position == count
+                && text.length == 0
+                && (assembly == Assembly::Writer || count == 1);
+            match piece {
+                Formatted::Whole(s) if may_be_kept => return Ok(self.unchanged(&s)),
+                Formatted::Whole(s) => text.push(Part::Known(self.text_of(&s)?))?,
+                Formatted::Text(parts) => text.extend(parts)?,
+            }
+        }
+        match known(&text.parts) {
+            Some(text) if assembly == Assembly::Join && count > 1 => self.new_str(&text),
+            _ => self.text_value(text.parts),
+        }
+    }
+}
+
+/// `str.format`.
+pub fn str_format(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let template = arguments.str()?;
+    Fields { given: std::mem::take(arguments), mapping: None, numbering: Numbering::Undecided }
+        .fill(vm, &template)
+}
+
+pub fn format_map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let template = arguments.str()?;
+    let mapping = arguments.required()?;
+    Fields { given: Arguments::default(), mapping: Some(mapping), numbering: Numbering::Undecided }
+        .fill(vm, &template)
+}
+
+/// The function `format`.
+pub fn format(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let value = arguments.required()?;
+    let spec = arguments.optional().map(|spec| vm.text_of(&spec.into_str()?)).transpose()?;
+    vm.format_field(value, None, &spec.unwrap_or_default())
+}
+
+/// The arguments of one call of `format`, and how its fields refer to them.
+struct Fields {
+    given: Arguments,
+    /// For `format_map`, what the names are looked up in.
+    mapping: Option<Value>,
+    numbering: Numbering,
+}
+
+#[derive(Clone, Copy)]
+enum Numbering {
+    Undecided,
+    Automatic { next: usize },
+    Manual,
+}
+
+impl Fields {
+    fn fill(mut self, vm: &mut Vm, template: &Reference) -> Result<Value> {
+        let text = vm.text_of(template)?;
+        if !text.iter().any(|point| is_brace(*point)) {
+            return Ok(vm.unchanged(template));
+        }
+        let pieces = self.expand(vm, &text, true)?;
+        vm.assemble(pieces, Assembly::Writer)
+    }
+
+    /// `may_nest` is false within a field's spec, whose own fields can't have fields.
+    fn expand(&mut self, vm: &mut Vm, mut rest: &[u32], may_nest: bool) -> Result<Vec<Formatted>> {
+        let mut pieces = Vec::new();
+        while let Some(at) = rest.iter().position(|point| is_brace(*point)) {
+            if rest.get(at + 1) == Some(&rest[at]) {
+                pieces.push(Formatted::of(rest[..=at].into()));
+                rest = &rest[at + 2..];
+                continue;
+            }
+            if rest[at] == u32::from('}') {
+                return Err(value_error("Single '}' encountered in format string"));
+            } else if at + 1 == rest.len() {
+                return Err(value_error("Single '{' encountered in format string"));
+            }
+            pieces.push(Formatted::of(rest[..at].into()));
+            let end = at + closing_brace(&rest[at..])?;
+            pieces.push(self.field(vm, &rest[at + 1..end], may_nest)?);
+            rest = &rest[end + 1..];
+        }
+        if !rest.is_empty() {
+            pieces.push(Formatted::of(rest.into()));
+        }
+        Ok(pieces)
+    }
+
+    /// What stands between one pair of braces: `name[key]!r:spec`.
+    fn field(&mut self, vm: &mut Vm, field: &[u32], may_nest: bool) -> Result<Formatted> {
+        vm.limits.spend(cost::CALL)?;
+        let mut cursor = Cursor { rest: field };
+        let mut name = String::new();
+        while cursor.peek().is_some_and(|c| !"!:[".contains(c)) {
+            name.extend(cursor.take());
+        }
+        // Python reads all of the field before it looks anything up.
+        let mut keys: Vec<String> = Vec::new();
+        while cursor.take_one_of("[").is_some() {
+            keys.push(std::iter::from_fn(|| cursor.take()).take_while(|c| *c != ']').collect());
+        }
+        let mut conversion = None;
+        if cursor.take_one_of("!").is_some() {
+            conversion =
+                Some(cursor.take().and_then(Conversion::from_letter).ok_or(Refusal::Arguments)?);
+        }
+        let is_too_deep = !may_nest && cursor.rest.iter().any(|point| is_brace(*point));
+        if cursor.take().is_some_and(|c| c != ':') || is_too_deep {
+            return Err(Refusal::Arguments.into());
+        }
+
+        let mut value = self.argument(vm, &name)?;
+        for key in keys {
+            let key = if key.bytes().all(|byte| byte.is_ascii_digit()) {
+                Value::Int(key.parse().map_err(|_| Refusal::Arguments)?)
+            } else {
+                vm.str_from_utf8(&key)?
+            };
+            value = vm.get_item(&value, &Selection::Index(key))?;
+        }
+        if let Some(conversion) = conversion {
+            value = vm.convert(value, conversion)?;
+        }
+        let mut spec = Vec::new();
+        for piece in self.expand(vm, cursor.rest, false)? {
+            spec.extend(match piece {
+                Formatted::Whole(s) => vm.text_of(&s)?,
+                Formatted::Text(parts) => known(&parts).ok_or(Refusal::UnknownOperand)?,
+            });
+        }
+        vm.format(&value, &spec)
+    }
+
+    fn argument(&mut self, vm: &mut Vm, name: &str) -> Result<Value> {
+        if !name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | ' ') || c.is_alphabetic())
+        {
+            return Err(unmodelled("an attribute in a field of format"));
+        }
+        if let Some(mapping) = &self.mapping {
+            if name.is_empty() || name.parse::<usize>().is_ok() {
+                return Err(value_error("Format string contains positional fields"));
+            }
+            let key = vm.str_from_utf8(name)?;
+            return vm.get_item(mapping, &Selection::Index(key));
+        }
+        let index;
+        (index, self.numbering) = match (name, name.parse::<usize>(), self.numbering) {
+            ("", _, Numbering::Undecided) => (0, Numbering::Automatic { next: 1 }),
+            ("", _, Numbering::Automatic { next }) => {
+                (next, Numbering::Automatic { next: next + 1 })
+            }
+            ("", _, Numbering::Manual) => {
+                return Err(value_error(
+                    "cannot switch from manual field specification to automatic field numbering",
+                ));
+            }
+            (_, Ok(_), Numbering::Automatic { .. }) => {
+                return Err(value_error(
+                    "cannot switch from automatic field numbering to manual field specification",
+                ));
+            }
+            (_, Ok(index), _) => (index, Numbering::Manual),
+            (_, Err(_), _) => {
+                let found = self.given.keywords.iter().find(|(keyword, _)| **keyword == *name);
+                return found
+                    .map(|(_, value)| value.clone())
+                    .ok_or_else(|| raise("KeyError", format!("'{name}'")));
+            }
+        };
+        let missing = || {
+            raise(
+                "IndexError",
+                format!("Replacement index {index} out of range for positional args tuple"),
+            )
+        };
+        self.given.positional.get(index).cloned().ok_or_else(missing)
+    }
+}
+
+fn is_brace(point: u32) -> bool {
+    point == u32::from('{') || point == u32::from('}')
+}
+
+/// The index of the brace that closes the one with which `text` starts. A key in square brackets may
+/// hold any character.
+fn closing_brace(text: &[u32]) -> Result<usize> {
+    let mut cursor = Cursor { rest: &text[1..] };
+    while cursor.peek().is_some_and(|c| !"!:{}".contains(c)) {
+        if cursor.take() == Some('[') {
+            while cursor.take().is_some_and(|c| c != ']') {}
+        }
+    }
+    if cursor.rest.is_empty() {
+        return Err(value_error("expected '}' before end of string"));
+    }
+    let mut depth = 1;
+    let further = cursor.rest.iter().position(|point| {
+        depth += i32::from(*point == u32::from('{')) - i32::from(*point == u32::from('}'));
+        depth == 0
+    });
+    let further = further.ok_or_else(|| unmodelled("a field that is never closed"))?;
+    Ok(text.len() - cursor.rest.len() + further)
+}

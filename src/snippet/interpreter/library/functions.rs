@@ -1,0 +1,353 @@
+//! The built-in functions.
+
+use std::rc::Rc;
+
+use super::arguments::{int_or, unless_none};
+use super::mistakes::index;
+use super::modules::MAIN;
+use super::numbers::{self, in_base};
+use super::repr::known;
+use super::{Arguments, Builtin, bytes, classes, dict, effectful, formatting, pure, set, sorting};
+use crate::cpython::Array;
+use crate::cpython::memory::{Address, Provenance};
+use crate::snippet::interpreter::eval::{Cursor, Iteration, too_large, wrong_types};
+use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::syntax::{Conversion, Order};
+use crate::snippet::interpreter::value::{
+    Footprint, Id, Owner, Part, Placeholder, Placement, Range, Type, Unknown, Value, ViewOf,
+};
+use crate::snippet::interpreter::vm::Vm;
+use crate::text::{MAX_CODE_POINT, code_points};
+
+pub const FUNCTIONS: &[Builtin] = &[
+    pure("len", len),
+    effectful("print", print),
+    pure("repr", |vm, arguments| vm.convert(arguments.required()?, Conversion::Repr)),
+    pure("ascii", |vm, arguments| vm.convert(arguments.required()?, Conversion::Ascii)),
+    pure("chr", chr),
+    pure("ord", ord),
+    pure("hash", hash),
+    pure("id", id),
+    pure("hex", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#x}"))),
+    pure("bin", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#b}"))),
+    pure("round", numbers::round),
+    pure("abs", numbers::abs),
+    pure("divmod", numbers::divmod),
+    pure("enumerate", enumerate),
+    pure("zip", zip),
+    pure("reversed", reversed),
+    pure("map", map),
+    pure("filter", filter),
+    pure("any", |vm, arguments| has_item_that_is(true, vm, arguments).map(Value::Bool)),
+    pure("all", |vm, arguments| {
+        has_item_that_is(false, vm, arguments).map(|has| Value::Bool(!has))
+    }),
+    pure("isinstance", classes::isinstance),
+    pure("format", formatting::format),
+    effectful("input", input),
+    pure("sorted", sorting::sorted),
+    pure("min", |vm, arguments| sorting::extreme(vm, arguments, Order::Less)),
+    pure("max", |vm, arguments| sorting::extreme(vm, arguments, Order::Greater)),
+    pure("sum", sorting::sum),
+    // Only to be handed to `timeit`.
+    pure("globals", |_, _| Ok(Value::Module(&MAIN))),
+];
+
+/// The types that a program can name, and what it gets by calling one.
+pub static CLASSES: &[(Type, Builtin)] = &[
+    (Type::Str, pure("str", str)),
+    (Type::Bytes, pure("bytes", bytes::new)),
+    (Type::Int, pure("int", numbers::int)),
+    (Type::Float, pure("float", numbers::float)),
+    (Type::Bool, pure("bool", bool)),
+    (Type::Dict, pure("dict", dict::new)),
+    (Type::List, pure("list", list)),
+    (Type::Tuple, pure("tuple", tuple)),
+    (Type::Set, pure("set", set::new)),
+    (Type::Class, pure("type", classes::type_of)),
+    (Type::Range, pure("range", range)),
+];
+
+fn len(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let value = arguments.required()?;
+    let Some(length) = value.length() else {
+        return Err(wrong_types(
+            &[&value],
+            format!("object of type '{}' has no len()", value.type_name()),
+        ));
+    };
+
+    i64::try_from(length).map(Value::Int).map_err(|_| too_large())
+}
+
+fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let mut option = |name| {
+        unless_none(arguments.keyword(name)).map(|it| it.into_str().map(Value::Str)).transpose()
+    };
+    let separator = option("sep")?;
+    let end = option("end")?;
+    arguments.keyword("flush");
+    let file = match unless_none(arguments.keyword("file")) {
+        None => None,
+        Some(Value::StringIo(buffer)) => Some(buffer),
+        Some(other) => return Err(other.as_wrong_argument()),
+    };
+    let write_or = |vm: &mut Vm, value: Option<&Value>, default: &str| {
+        let parts = value
+            .map_or(Ok(vec![Part::Known(code_points(default))]), |value| vm.str_parts(value))?;
+        match &file {
+            Some(buffer) => vm.write_to(buffer, &known(&parts).ok_or(Refusal::UnknownOperand)?),
+            None => vm.write(&parts),
+        }
+    };
+    for (position, value) in arguments.rest().iter().enumerate() {
+        if position > 0 {
+            write_or(vm, separator.as_ref(), " ")?;
+        }
+        write_or(vm, Some(value), "")?;
+        vm.report(Event::Printed(value));
+    }
+    write_or(vm, end.as_ref(), "\n")?;
+    Ok(Value::None)
+}
+
+fn range(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let numbers: Vec<i64> = arguments.rest().iter().map(index).collect::<Result<_>>()?;
+    let range = match numbers[..] {
+        [_, _, 0] => return Err(value_error("range() arg 3 must not be zero")),
+        [stop] => Range { start: 0, stop, step: 1 },
+        [start, stop] => Range { start, stop, step: 1 },
+        [start, stop, step] => Range { start, stop, step },
+        _ => return Err(Refusal::Arguments.into()),
+    };
+    Ok(Value::Range(Rc::new(range)))
+}
+
+fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    if arguments.positional.len() > 1 || !arguments.keywords.is_empty() {
+        if let Some(Value::Str(_)) = arguments.positional.front()
+            && arguments.positional.len() == 2
+        {
+            arguments.rest();
+            return Err(type_error("decoding str is not supported"));
+        }
+        return bytes::decode(vm, arguments);
+    }
+    match arguments.optional() {
+        Some(value) => vm.convert(value, Conversion::Str),
+        None => vm.str_from(&[]),
+    }
+}
+
+fn bool(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.optional().unwrap_or_default() {
+        Value::Unknown(_) => Ok(Value::from(None)),
+        known => known.truth().map(Value::Bool),
+    }
+}
+
+fn chr(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let number = match arguments.required()? {
+        Value::Str(_) if !vm.rules().c_ints_need_index => {
+            return Err(type_error("an integer is required (got type str)"));
+        }
+        number @ (Value::Str(_) | Value::Float(_)) => vm.c_int(number)?,
+        number => number.to_int()?,
+    };
+    let number = i32::try_from(number).map_err(|_| Refusal::Arguments)?;
+    match u32::try_from(number) {
+        Ok(point @ ..=MAX_CODE_POINT) => vm.str_from(&[point]),
+        _ => Err(value_error("chr() arg not in range(0x110000)")),
+    }
+}
+
+fn ord(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let value = arguments.required()?;
+    let Some(s) = value.as_reference() else {
+        return Err(wrong_types(
+            &[&value],
+            format!("ord() expected string of length 1, but {} found", value.type_name()),
+        ));
+    };
+    if s.length() != 1 {
+        return Err(type_error(format!(
+            "ord() expected a character, but string of length {} found",
+            s.length()
+        )));
+    }
+    Ok(Value::Int(s.object.get().point_at(0).into()))
+}
+
+fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let value = arguments.required()?;
+    let Some(s) = value.as_reference() else {
+        vm.key(&value)?;
+        return Ok(Unknown::like(Placeholder::Hash, Value::Int(1)));
+    };
+    let hash = vm.hash_of(s)?;
+    let is_known = vm.snippet.hash_seed.is_some() || s.length() == 0;
+    Ok(if is_known { Value::Int(hash) } else { Unknown::Hash(hash).into() })
+}
+
+fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    /// So many addresses are remembered. Any later one may repeat one that was not.
+    const REMEMBERED: usize = 256;
+    let at = |address| Provenance { address, ..Provenance::default() };
+    let value = arguments.required()?;
+    let (provenance, owner) = match &value {
+        Value::Str(s) | Value::Bytes(s) => {
+            (s.provenance(), Owner::Text { object: s.object.downgrade(), route: s.route.clone() })
+        }
+        Value::List(items) | Value::Tuple(items) => {
+            (at(items.address), Owner::Container(Rc::downgrade(items) as _))
+        }
+        Value::Dict(table) | Value::Set(table) => {
+            (at(table.address), Owner::Container(Rc::downgrade(table) as _))
+        }
+        _ => return Ok(Unknown::derived(Some(Value::Int(1)))),
+    };
+    vm.limits.spend(cost::STEP * vm.ids.len())?;
+    let mut id =
+        Id { order: vm.new_address().0, span: vm.span, provenance, owner, may_repeat: false };
+    let earlier = || vm.ids.iter().filter_map(|unknown| unknown.as_id());
+    let same = earlier().find(|it| it.provenance.address == provenance.address);
+    id.may_repeat = match same {
+        Some(same) => same.may_repeat,
+        None => {
+            vm.ids.len() == REMEMBERED
+                || earlier().any(|it| Placement::of(it, &id).is_same().is_none())
+        }
+    };
+    let is_new = same.is_none();
+    let id = Rc::new(Unknown::Id(id));
+    if is_new && vm.ids.len() < REMEMBERED {
+        vm.ids.push(id.clone());
+    }
+    Ok(Value::Unknown(id))
+}
+
+pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    size(vm, arguments, Footprint::getsizeof)
+}
+
+/// The method `__sizeof__`.
+pub fn sizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    size(vm, arguments, Footprint::sizeof)
+}
+
+/// The two measures agree for a str and for a bytes.
+fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&Footprint) -> u64) -> Result<Value> {
+    let value = arguments.required()?;
+    vm.limits.spend(if value.as_reference().is_some() {
+        cost::LOOKUP
+    } else {
+        cost::NEW_OBJECT
+    })?;
+    let size = match value.as_reference() {
+        Some(s) => Some(s.object.getsizeof()),
+        None => Footprint::of(&value, &vm.python.target).as_ref().map(measure),
+    };
+    Ok(size.map_or_else(
+        || Unknown::like(Placeholder::Size, Value::Int(1)),
+        |size| Value::Int(size as i64),
+    ))
+}
+
+fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let Some(iterable) = arguments.optional() else { return vm.new_list(Vec::new()) };
+    let is_exact = !vm.rules().preallocates_on_extend && iterable.length().is_some();
+    let may_be_inlined = vm.rules().inlines_list_of_generator
+        && matches!(&iterable, Value::Iterator(it) if matches!(*it.get(), Iteration::Generator(_)));
+    let list = vm.list_of(iterable)?;
+    if may_be_inlined {
+        list.array.set(None);
+    }
+    if is_exact {
+        list.array.set(Some(Array::exact(list.get().len())));
+    }
+    Ok(Value::List(list))
+}
+
+fn tuple(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.optional() {
+        Some(tuple @ Value::Tuple(_)) => Ok(tuple),
+        Some(iterable) => vm.collect(iterable).and_then(|items| vm.new_tuple(items)),
+        None => vm.new_tuple(Vec::new()),
+    }
+}
+
+fn enumerate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let iterable = arguments.required()?;
+    let count = int_or(arguments.optional_named("start"), 0)?;
+    let items = vm.iterate(iterable)?;
+    vm.new_object(Iteration::Enumerate { items, count }).map(Value::Iterator)
+}
+
+fn zip(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let iterators =
+        arguments.rest().into_iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?;
+    vm.new_object(Iteration::Zip(iterators)).map(Value::Iterator)
+}
+
+fn map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let function = arguments.required()?;
+    let iterators: Vec<_> =
+        arguments.rest().into_iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?;
+    if iterators.is_empty() {
+        return Err(Refusal::Arguments.into());
+    }
+    vm.new_object(Iteration::Map { function, iterators }).map(Value::Iterator)
+}
+
+fn filter(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let function = unless_none(Some(arguments.required()?));
+    let items = vm.iterate(arguments.required()?)?;
+    vm.new_object(Iteration::Filter { function, items }).map(Value::Iterator)
+}
+
+/// For `any` and `all`, which stop at the first item that settles the matter.
+fn has_item_that_is(truth: bool, vm: &mut Vm, arguments: &mut Arguments) -> Result<bool> {
+    let items = vm.iterate(arguments.required()?)?;
+    while let Some(item) = vm.next(&items)? {
+        if item.truth()? == truth {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// As with piped input, the prompt is printed and the line is not.
+fn input(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    if let Some(prompt) = arguments.optional() {
+        let parts = vm.str_parts(&prompt)?;
+        vm.write(&parts)?;
+    }
+    let line = vm.snippet.inputs.get(vm.lines_read).ok_or(Refusal::NoInput)?;
+    vm.lines_read += 1;
+    vm.note_change(Address::default());
+    vm.str_from_utf8(line)
+}
+
+fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let backwards = |dict, view| Iteration::Dict { cursor: Cursor::new(dict, true), view };
+    let sequence = match arguments.required()? {
+        Value::Dict(dict) => {
+            return vm.new_object(backwards(dict, ViewOf::Keys)).map(Value::Iterator);
+        }
+        Value::View(dict, view) => {
+            return vm.new_object(backwards(dict, view)).map(Value::Iterator);
+        }
+        sequence => sequence,
+    };
+    let length = if let Value::Set(_) = sequence { None } else { sequence.length() };
+    let Some(length) = length else {
+        return Err(wrong_types(
+            &[&sequence],
+            format!("'{}' object is not reversible", sequence.type_name()),
+        ));
+    };
+    let remaining = usize::try_from(length).map_err(|_| too_large())?;
+    vm.new_object(Iteration::Backward { sequence, remaining }).map(Value::Iterator)
+}

@@ -1,0 +1,249 @@
+//! The methods of `list` and `tuple`.
+
+use super::arguments::int_or;
+use super::sorting::sort;
+use super::{Arguments, Builtin, effectful, functions, pure};
+use crate::cpython::Array;
+use crate::cpython::targets::Rules;
+use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::halt::{Result, raise, unmodelled, value_error};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::value::{Sequence, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+pub const METHODS: &[Builtin] = &[
+    effectful("append", append),
+    effectful("extend", extend),
+    effectful("insert", insert),
+    effectful("pop", pop),
+    effectful("remove", remove),
+    effectful("clear", clear),
+    effectful("reverse", reverse),
+    effectful("sort", sort_in_place),
+    pure("copy", super::modules::copy),
+];
+
+/// Those that a tuple has too.
+pub const SEQUENCE_METHODS: &[Builtin] =
+    &[pure("index", index), pure("count", count), pure("__sizeof__", functions::sizeof)];
+
+fn the_list(arguments: &mut Arguments) -> Result<Sequence> {
+    match arguments.required()? {
+        Value::List(list) => Ok(list),
+        other => Err(other.as_wrong_argument()),
+    }
+}
+
+/// What a method returns that has changed its list.
+fn changed(vm: &mut Vm, list: &Sequence) -> Result<Value> {
+    vm.sequence_changed(list)?;
+    Ok(Value::None)
+}
+
+fn append(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    let item = arguments.required()?;
+    list.edit().push(item);
+    vm.list_resized(&list, |array, rules| Some(array.appended(rules)))?;
+    Ok(Value::None)
+}
+
+fn extend(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    let items = arguments.required()?;
+    vm.extend(&list, items)?;
+    Ok(Value::None)
+}
+
+fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    let [index, item] = [arguments.required()?, arguments.required()?];
+    let index = vm.c_int(index)?;
+    let length = list.get().len() as i64;
+    let index = if index < 0 { index + length } else { index }.clamp(0, length);
+    vm.limits.spend((length - index) as usize)?;
+    list.edit().insert(index as usize, item);
+    vm.list_resized(&list, |array, rules| Some(array.resized(array.length + 1, rules)))?;
+    Ok(Value::None)
+}
+
+fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    let index = int_or(arguments.optional(), -1)?;
+    let length = list.get().len() as i64;
+    let index = if index < 0 { index + length } else { index };
+    if length == 0 {
+        Err(raise("IndexError", "pop from empty list"))
+    } else if !(0..length).contains(&index) {
+        Err(raise("IndexError", "pop index out of range"))
+    } else {
+        vm.remove_at(&list, index as usize, Removal::Pop)
+    }
+}
+
+fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    let item = arguments.required()?;
+    let index =
+        position(vm, &list, &item)?.ok_or_else(|| value_error("list.remove(x): x not in list"))?;
+    vm.remove_at(&list, index, Removal::Remove)?;
+    Ok(Value::None)
+}
+
+fn clear(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    *list.edit() = Vec::new();
+    list.array.set(Some(Array::default()));
+    changed(vm, &list)
+}
+
+fn reverse(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    vm.limits.spend(cost::CHARACTER * list.get().len())?;
+    list.edit().reverse();
+    changed(vm, &list)
+}
+
+/// While it is sorted, a list is empty to any code that looks at it.
+fn sort_in_place(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let list = the_list(arguments)?;
+    let changes = list.changes.get();
+    let mut items = std::mem::take(&mut *list.edit());
+    let outcome = sort(vm, &mut items, arguments);
+    let added = std::mem::replace(&mut *list.edit(), items);
+    outcome?;
+    if !added.is_empty() {
+        return Err(value_error("list modified during sort"));
+    } else if list.changes.get() != changes {
+        return Err(unmodelled("a change to a list while it is sorted"));
+    }
+    changed(vm, &list)
+}
+
+fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let sequence = arguments.required()?;
+    let item = arguments.required()?;
+    let (Value::List(items) | Value::Tuple(items)) = &sequence else {
+        return Err(sequence.as_wrong_argument());
+    };
+    if let Some(index) = position(vm, items, &item)? {
+        return Ok(Value::Int(index as i64));
+    }
+    Err(value_error(match sequence {
+        Value::List(_) if !vm.rules().errors_are_reworded => {
+            format!("{} is not in list", vm.known_repr(&item)?)
+        }
+        _ => format!("{0}.index(x): x not in {0}", sequence.type_name()),
+    }))
+}
+
+fn count(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let sequence = arguments.required()?;
+    let wanted = arguments.required()?;
+    let mut count = 0;
+    for item in vm.collect(sequence)? {
+        count += i64::from(vm.is_equal(&item, &wanted)?);
+    }
+    Ok(Value::Int(count))
+}
+
+fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usize>> {
+    for (index, item) in items.get().iter().enumerate() {
+        if vm.is_equal(item, wanted)? {
+            return Ok(Some(index));
+        }
+    }
+    vm.report(Event::Missed { wanted, container: &Value::List(items.clone()) });
+    Ok(None)
+}
+
+/// The ways to take one item out of a list, which differ in what becomes of its array.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Removal {
+    Pop,
+    Remove,
+    Del,
+}
+
+impl Vm<'_> {
+    /// `PySequence_List`.
+    pub fn list_of(&mut self, iterable: Value) -> Result<Sequence> {
+        let growth = Growth::of(&iterable);
+        let items = self.collect(iterable)?;
+        let array = growth.apply(Array::default(), items.len(), self.rules());
+        let list = self.new_sequence(items)?;
+        list.array.set(array);
+        Ok(list)
+    }
+
+    pub fn extend(&mut self, list: &Sequence, iterable: Value) -> Result<()> {
+        let growth = Growth::of(&iterable);
+        let before = list.get().len();
+        let array = list.array.take();
+        let mut added = 0;
+        // An iterator may look at the list as it grows. Anything else is copied as it is now.
+        if let Value::Iterator(iterator) = iterable {
+            while let Some(item) = self.next(&iterator)? {
+                list.edit().push(item);
+                added += 1;
+                self.sequence_changed(list)?;
+            }
+        } else {
+            let items = self.collect(iterable)?;
+            added = items.len();
+            list.edit().extend(items);
+        }
+        let was_left_alone = list.get().len() == before + added;
+        list.array.set(array.filter(|_| was_left_alone));
+        self.list_resized(list, |array, rules| growth.apply(array, added, rules))
+    }
+
+    pub fn remove_at(&mut self, list: &Sequence, index: usize, removal: Removal) -> Result<Value> {
+        self.limits.spend(list.get().len() - index)?;
+        let item = list.edit().remove(index);
+        let length = list.get().len();
+        self.list_resized(list, |array, rules| {
+            Some(match removal {
+                Removal::Del if rules.del_keeps_room => Array { length, ..array },
+                Removal::Del if !rules.last_del_clears => array.resized(length, rules),
+                Removal::Pop if !rules.last_pop_clears => array.resized(length, rules),
+                _ => array.spliced(length, rules),
+            })
+        })?;
+        Ok(item)
+    }
+}
+
+/// How a list makes room for the items of some iterable.
+#[derive(Clone, Copy)]
+enum Growth {
+    AtOnce,
+    /// By this guess at their number.
+    ByGuess(usize),
+    Unknown,
+}
+
+impl Growth {
+    fn of(iterable: &Value) -> Growth {
+        /// What CPython expects of an iterator that can't say.
+        const USUAL_GUESS: usize = 8;
+        match iterable {
+            Value::List(_) | Value::Tuple(_) => Growth::AtOnce,
+            Value::Str(_) | Value::Bytes(_) | Value::Range(_) => {
+                Growth::ByGuess(iterable.length().unwrap_or(0) as usize)
+            }
+            Value::Iterator(iterator) if iterator.get().has_no_length_hint() => {
+                Growth::ByGuess(USUAL_GUESS)
+            }
+            _ => Growth::Unknown,
+        }
+    }
+
+    fn apply(self, array: Array, added: usize, rules: &Rules) -> Option<Array> {
+        match self {
+            Growth::AtOnce => Some(array.extended(added, rules)),
+            Growth::ByGuess(expected) => Some(array.extended_by_guess(expected, added, rules)),
+            Growth::Unknown => None,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Python's messages for the wrong arguments that beginners often give. The model refuses any other
+//! wrong call, since its message varies with the function and the release.
+
+use super::{Arguments, Builtin};
+use crate::snippet::interpreter::eval::wrong_types;
+use crate::snippet::interpreter::halt::{Halt, Result, type_error};
+use crate::snippet::interpreter::value::{Reference, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+impl Vm<'_> {
+    /// For the functions that take exactly one argument, or none. `receiver` is a method's object.
+    pub fn check_count(
+        &self,
+        builtin: &Builtin,
+        receiver: Option<&Value>,
+        arguments: &Arguments,
+    ) -> Result<()> {
+        let name = builtin.name;
+        let given = arguments.positional.len();
+        if let (Some(Value::List(_)), "insert", true) =
+            (receiver, name, arguments.keywords.is_empty())
+            && given != 2
+        {
+            return Err(type_error(format!("insert expected 2 arguments, got {given}")));
+        }
+        let wanted = match (receiver, name) {
+            (None, "len" | "ord" | "chr" | "repr" | "ascii" | "id" | "hash" | "bin") => 1,
+            (Some(Value::Str(_)), "join")
+            | (Some(Value::List(_)), "append" | "extend" | "remove") => 1,
+            (Some(Value::Set(_)), "add") => 1,
+            (Some(Value::Str(_)), _)
+                if super::str_case::METHODS.iter().any(|it| it.name == name) =>
+            {
+                0
+            }
+            _ => return Ok(()),
+        };
+        if given == wanted || !arguments.keywords.is_empty() {
+            return Ok(());
+        }
+        let owner = match receiver {
+            Some(receiver) if self.rules().errors_qualify_methods => {
+                format!("{}.", receiver.type_name())
+            }
+            _ => String::new(),
+        };
+        let takes = if wanted == 0 { "no arguments" } else { "exactly one argument" };
+        Err(type_error(format!("{owner}{name}() takes {takes} ({given} given)")))
+    }
+
+    /// An argument for a parameter that C declares as a plain integer.
+    pub fn c_int(&self, value: Value) -> Result<i64> {
+        match (&value, self.rules().c_ints_need_index) {
+            (Value::Float(_), false) => Err(type_error("integer argument expected, got float")),
+            _ => index(&value),
+        }
+    }
+}
+
+/// `operator.index(value)`.
+pub fn index(value: &Value) -> Result<i64> {
+    let message = || format!("'{}' object cannot be interpreted as an integer", value.type_name());
+    value.as_int().ok_or_else(|| wrong_types(&[value], message()))
+}
+
+/// An argument that must be a str. `complaint` is the message up to the name of the wrong type.
+pub fn str_or(value: Value, complaint: &str) -> Result<Reference> {
+    match value {
+        Value::Str(s) => Ok(s),
+        // Some messages say None and others NoneType.
+        Value::None => Err(value.as_wrong_argument()),
+        other => Err(wrong_type(&other, complaint)),
+    }
+}
+
+pub fn wrong_type(value: &Value, complaint: &str) -> Halt {
+    wrong_types(&[value], format!("{complaint} {}", value.type_name()))
+}

@@ -1,0 +1,240 @@
+//! The few parts of the standard library that a snippet can import.
+
+use hashbrown::HashMap;
+
+use super::{Arguments, Builtin, bytes, ctypes, effectful, functions, pure, string_io, timeit};
+use crate::Exception;
+use crate::cpython::memory::Address;
+use crate::snippet::interpreter::eval::wrong_types;
+use crate::snippet::interpreter::halt::{
+    Refusal, Result, misspelt, nearest, unmodelled, value_error,
+};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::value::{Placeholder, Table, Unknown, Value};
+use crate::snippet::interpreter::vm::Vm;
+use crate::text::unicode::{NormalForm, name_of};
+
+pub struct Module {
+    name: &'static str,
+    functions: &'static [Builtin],
+}
+
+static MODULES: &[Module] = &[
+    Module {
+        name: "sys",
+        functions: &[
+            pure("getsizeof", functions::getsizeof),
+            pure("intern", intern),
+            pure("getrefcount", getrefcount),
+        ],
+    },
+    Module { name: "ctypes", functions: &[effectful("string_at", ctypes::string_at)] },
+    Module { name: "copy", functions: &[pure("copy", copy), pure("deepcopy", deepcopy)] },
+    Module { name: "unicodedata", functions: &[pure("normalize", normalize), pure("name", name)] },
+    Module {
+        name: "time",
+        functions: &[
+            pure("time", clock),
+            pure("time_ns", clock_in_nanoseconds),
+            pure("perf_counter", clock),
+            pure("perf_counter_ns", clock_in_nanoseconds),
+            pure("monotonic", clock),
+            pure("monotonic_ns", clock_in_nanoseconds),
+            pure("process_time", clock),
+            pure("process_time_ns", clock_in_nanoseconds),
+        ],
+    },
+    Module {
+        name: "timeit",
+        functions: &[
+            effectful("timeit", timeit::timeit),
+            effectful("repeat", timeit::repeat),
+            effectful("Timer", timeit::timer),
+            pure("default_timer", clock),
+        ],
+    },
+    Module {
+        name: "codecs",
+        functions: &[pure("encode", bytes::encode), pure("decode", bytes::decode_any)],
+    },
+    Module { name: "io", functions: &[pure("StringIO", string_io::new)] },
+    Module { name: "string", functions: &[] },
+];
+
+/// What `globals()` gives.
+pub static MAIN: Module = Module { name: "globals()", functions: &[] };
+
+impl Module {
+    pub fn named(name: &str) -> Result<&'static Module> {
+        MODULES
+            .iter()
+            .find(|module| module.name == name)
+            .ok_or_else(|| unmodelled(format!("the module {name}")))
+    }
+
+    fn attribute(&self, name: &str) -> Result<Value> {
+        let names = || self.functions.iter().map(|function| function.name);
+        if let Some(function) = self.functions.iter().find(|function| function.name == name) {
+            return Ok(Value::Builtin(function));
+        }
+        // Nothing else in `sys` is spelt so much like one of these.
+        if self.name == "sys"
+            && nearest(name, names())
+                .is_some_and(|near| strsim::osa_distance(&name.to_lowercase(), near) <= 2)
+        {
+            let message = format!("module 'sys' has no attribute '{name}'");
+            return Err(misspelt(Exception::new("AttributeError", message), name, names()));
+        }
+        Err(unmodelled(format!("{}.{name}", self.name)))
+    }
+}
+
+impl Vm<'_> {
+    pub fn module_attribute(&mut self, module: &Module, name: &str) -> Result<Value> {
+        match string_constant(name).filter(|_| module.name == "string") {
+            Some(text) => self.kept_by_the_interpreter(&text),
+            None => module.attribute(name),
+        }
+    }
+}
+
+fn string_constant(name: &str) -> Option<String> {
+    let ascii = |is_wanted: fn(&char) -> bool| ('\0'..='\x7f').filter(is_wanted).collect();
+    let joined = |names: &[&str]| names.iter().copied().map(string_constant).collect();
+    match name {
+        "ascii_lowercase" => Some(ascii(char::is_ascii_lowercase)),
+        "ascii_uppercase" => Some(ascii(char::is_ascii_uppercase)),
+        "ascii_letters" => joined(&["ascii_lowercase", "ascii_uppercase"]),
+        "digits" => Some(ascii(char::is_ascii_digit)),
+        "hexdigits" => Some("0123456789abcdefABCDEF".into()),
+        "octdigits" => Some("01234567".into()),
+        "punctuation" => Some(ascii(char::is_ascii_punctuation)),
+        "whitespace" => Some(" \t\n\r\x0b\x0c".into()),
+        "printable" => joined(&["digits", "ascii_letters", "punctuation", "whitespace"]),
+        _ => None,
+    }
+}
+
+fn intern(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.required()? {
+        Value::Str(s) => vm.intern(&s),
+        Value::None => Err(Refusal::Arguments.into()),
+        other => Err(wrong_types(
+            &[&other],
+            format!("intern() argument must be str, not {}", other.type_name()),
+        )),
+    }
+}
+
+fn getrefcount(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    arguments.required()?;
+    Ok(Unknown::like(Placeholder::ReferenceCount, Value::Int(1)))
+}
+
+fn clock(_: &mut Vm, _: &mut Arguments) -> Result<Value> {
+    Ok(Unknown::like(Placeholder::Time, Value::Float(1.5)))
+}
+
+fn clock_in_nanoseconds(_: &mut Vm, _: &mut Arguments) -> Result<Value> {
+    Ok(Unknown::like(Placeholder::Time, Value::Int(1)))
+}
+
+/// What can't change needs no copy, so it is its own.
+pub fn copy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    match arguments.required()? {
+        Value::Str(s) | Value::Bytes(s) => Ok(vm.unchanged(&s)),
+        Value::List(items) => vm.new_list(items.get().clone()),
+        Value::Dict(table) => vm.new_mapping(table.get().clone()).map(Value::Dict),
+        Value::Set(table) => vm.new_mapping(table.get().clone()).map(Value::Set),
+        Value::Iterator(_)
+        | Value::View(..)
+        | Value::Module(_)
+        | Value::StringIo(_)
+        | Value::Timer(_) => Err(Refusal::Arguments.into()),
+        other => Ok(other),
+    }
+}
+
+fn deepcopy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    copy_deeply(vm, &arguments.required()?, &mut HashMap::new())
+}
+
+/// `copies` has the copy of each list and dict that was met, so that sharing and cycles are kept.
+fn copy_deeply(vm: &mut Vm, value: &Value, copies: &mut HashMap<Address, Value>) -> Result<Value> {
+    match value {
+        Value::List(list) if copies.contains_key(&list.address) => {
+            Ok(copies[&list.address].clone())
+        }
+        Value::Dict(dict) if copies.contains_key(&dict.address) => {
+            Ok(copies[&dict.address].clone())
+        }
+        Value::List(list) => {
+            let copy = vm.new_object(Vec::new())?;
+            copies.insert(list.address, Value::List(copy.clone()));
+            for item in list.get().iter() {
+                let item = vm.nested(|vm| copy_deeply(vm, item, copies))?;
+                copy.edit().push(item);
+                vm.sequence_changed(&copy)?;
+            }
+            Ok(Value::List(copy))
+        }
+        Value::Dict(dict) => {
+            let copy = vm.new_mapping(Table::default())?;
+            copies.insert(dict.address, Value::Dict(copy.clone()));
+            for entry in dict.get().values() {
+                let value = vm.nested(|vm| copy_deeply(vm, &entry.value, copies))?;
+                vm.dict_insert(&copy, entry.key.clone(), value)?;
+            }
+            Ok(Value::Dict(copy))
+        }
+        Value::Tuple(items) if vm.holds_mutable(value)? => {
+            let items = items
+                .get()
+                .iter()
+                .map(|item| vm.nested(|vm| copy_deeply(vm, item, copies)))
+                .collect::<Result<_>>();
+            vm.new_tuple(items?)
+        }
+        other => copy(vm, &mut Arguments::of([other.clone()])),
+    }
+}
+
+fn normalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let form = arguments.str()?;
+    let s = arguments.str()?;
+    if s.length() == 0 {
+        return Ok(vm.unchanged(&s));
+    }
+    let form = match &vm.known_str(&Value::Str(form))?[..] {
+        "NFC" => NormalForm::Nfc,
+        "NFD" => NormalForm::Nfd,
+        "NFKC" => NormalForm::Nfkc,
+        "NFKD" => NormalForm::Nfkd,
+        _ => return Err(value_error("invalid normalization form")),
+    };
+    vm.limits.spend(s.length().saturating_mul(3 * cost::LOOKUP))?;
+    let text = vm.text_of(&s)?;
+    let unicode = vm.rules().unicode;
+    if unicode.is_plainly_normal(&text, form) {
+        return Ok(vm.unchanged(&s));
+    }
+    vm.str_from(&unicode.normalize(&text, form))
+}
+
+fn name(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let character = arguments.str()?;
+    let default = arguments.optional();
+    let [point] = vm.text_of(&character)?[..] else { return Err(Refusal::Arguments.into()) };
+    vm.limits.spend(cost::NEW_OBJECT)?;
+    let unicode = vm.rules().unicode;
+    let is_tangut = matches!(point, 0x17000..=0x187FF | 0x18D00..=0x18D7F);
+    let name = if is_tangut && vm.rules().names_tangut_ideographs {
+        Some(format!("TANGUT IDEOGRAPH-{point:X}"))
+    } else {
+        name_of(point)
+    };
+    match name {
+        Some(name) if unicode.knows(point) => vm.str_from_utf8(&name),
+        _ => default.ok_or_else(|| value_error("no such name")),
+    }
+}

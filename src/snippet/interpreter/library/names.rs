@@ -1,0 +1,78 @@
+//! The names that real Python has. One of these that the model lacks is refused as not modelled,
+//! and a name that Python lacks too raises `NameError` or `AttributeError`.
+
+use crate::snippet::interpreter::value::Type;
+
+/// Whether Python may define this name, which the model doesn't. Its many exception classes are
+/// guessed by their endings, so `MyError` is refused where Python would raise.
+pub fn is_unmodelled_builtin(name: &str) -> bool {
+    const UNMODELLED: &str = "aiter anext breakpoint bytearray callable classmethod compile complex \
+        copyright credits delattr dir eval exec exit frozendict frozenset getattr hasattr help \
+        issubclass iter license locals memoryview next object oct open pow property quit sentinel \
+        setattr slice staticmethod super vars Ellipsis NotImplemented KeyboardInterrupt";
+    let endings = ["__", "Error", "Warning", "Exception", "Group", "Exit", "Iteration"];
+    UNMODELLED.split(' ').any(|it| it == name) || endings.iter().any(|it| name.ends_with(it))
+}
+
+/// Each class that `except` can name, with its base.
+const EXCEPTIONS: &[(&str, &str)] = &[
+    ("BaseException", ""),
+    ("Exception", "BaseException"),
+    ("ArithmeticError", "Exception"),
+    ("AssertionError", "Exception"),
+    ("AttributeError", "Exception"),
+    ("IndexError", "LookupError"),
+    ("KeyError", "LookupError"),
+    ("LookupError", "Exception"),
+    ("MemoryError", "Exception"),
+    ("NameError", "Exception"),
+    ("NotImplementedError", "RuntimeError"),
+    ("OverflowError", "ArithmeticError"),
+    ("RuntimeError", "Exception"),
+    ("TypeError", "Exception"),
+    ("UnboundLocalError", "NameError"),
+    ("UnicodeDecodeError", "UnicodeError"),
+    ("UnicodeEncodeError", "UnicodeError"),
+    ("UnicodeError", "ValueError"),
+    ("ValueError", "Exception"),
+    ("ZeroDivisionError", "ArithmeticError"),
+];
+
+pub fn exception_class(name: &str) -> Option<Type> {
+    EXCEPTIONS.iter().find(|(class, _)| *class == name).map(|(class, _)| Type::Exception(class))
+}
+
+pub fn is_subclass(class: &str, ancestor: &str) -> bool {
+    let base = EXCEPTIONS.iter().find(|(name, _)| *name == class);
+    class == ancestor || base.is_some_and(|(_, base)| is_subclass(base, ancestor))
+}
+
+/// Every attribute that the type has in any release, without those in double underscores.
+pub fn attributes_of(class: Type) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
+    const OF_STR_AND_BYTES: &str = "capitalize center count endswith expandtabs find index isalnum \
+        isalpha isascii isdigit islower isspace istitle isupper join ljust lower lstrip maketrans \
+        partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split \
+        splitlines startswith strip swapcase title translate upper zfill";
+    const OF_NUMBERS: &str = "as_integer_ratio conjugate imag is_integer real";
+    let lists: &[&str] = match class {
+        Type::Str => &[
+            OF_STR_AND_BYTES,
+            "casefold encode format format_map isdecimal isidentifier isnumeric isprintable",
+        ],
+        Type::Bytes => &[OF_STR_AND_BYTES, "decode fromhex hex"],
+        Type::List => &["count index append clear copy extend insert pop remove reverse sort"],
+        Type::Tuple => &["count index"],
+        Type::Dict => &["clear copy pop update fromkeys get items keys popitem setdefault values"],
+        Type::Set => &[
+            "clear copy pop update add discard remove union difference intersection symmetric_difference",
+            "difference_update intersection_update symmetric_difference_update isdisjoint issubset issuperset",
+        ],
+        Type::Int | Type::Bool => {
+            &[OF_NUMBERS, "bit_count bit_length denominator from_bytes numerator to_bytes"]
+        }
+        Type::Float => &[OF_NUMBERS, "from_number fromhex hex"],
+        Type::None => &[],
+        _ => return None,
+    };
+    Some(lists.iter().flat_map(|list| list.split_ascii_whitespace()))
+}

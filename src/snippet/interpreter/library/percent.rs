@@ -1,0 +1,258 @@
+//! `template % values`.
+
+use std::collections::VecDeque;
+
+use super::format_spec::{Cursor, Spec, unmodelled_spec};
+use super::formatting::{Assembly, Formatted};
+use super::mistakes::wrong_type;
+use crate::snippet::interpreter::eval::too_large;
+use crate::snippet::interpreter::halt::{Halt, Result, type_error, unmodelled};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::syntax::Conversion;
+use crate::snippet::interpreter::value::{Reference, Value};
+use crate::snippet::interpreter::vm::Vm;
+use crate::text::check_length;
+
+enum Segment<'a> {
+    Literal(&'a [u32]),
+    /// `%(key)-10s`, with its source for a message.
+    Directive {
+        key: Option<&'a [u32]>,
+        spec: Spec,
+        /// `*` takes the width from the values.
+        takes_width: bool,
+        source: &'a [u32],
+    },
+}
+
+/// None if a directive is cut short, or takes its precision from the values.
+fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
+    let mut segments = Vec::new();
+    let mut rest = template;
+    while let Some(at) = rest.iter().position(|point| *point == u32::from('%')) {
+        let mut cursor = Cursor { rest: &rest[at + 1..] };
+        if cursor.take_one_of("%").is_some() {
+            segments.push(Segment::Literal(&rest[..=at]));
+            rest = cursor.rest;
+            continue;
+        }
+        if at > 0 {
+            segments.push(Segment::Literal(&rest[..at]));
+        }
+        let mut key = None;
+        if cursor.take_one_of("(").is_some() {
+            let end = cursor.rest.iter().position(|point| *point == u32::from(')'))?;
+            (key, cursor.rest) = (Some(&cursor.rest[..end]), &cursor.rest[end + 1..]);
+        }
+        let (spec, takes_width) = parse_spec(&mut cursor)?;
+        segments.push(Segment::Directive {
+            key,
+            spec,
+            takes_width,
+            source: &rest[at..rest.len() - cursor.rest.len()],
+        });
+        rest = cursor.rest;
+    }
+    if !rest.is_empty() {
+        segments.push(Segment::Literal(rest));
+    }
+    Some(segments)
+}
+
+fn parse_spec(cursor: &mut Cursor) -> Option<(Spec, bool)> {
+    let mut spec = Spec::default();
+    while let Some(flag) = cursor.take_one_of("-+ #0") {
+        match flag {
+            '-' => spec.align = Some('<'),
+            '#' => spec.is_alternate = true,
+            '0' => spec.pads_with_zeros = true,
+            sign => spec.sign = spec.sign.max(Some(sign)),
+        }
+    }
+    spec.pads_with_zeros &= spec.align.is_none();
+    let takes_width = cursor.take_one_of("*").is_some();
+    spec.width = cursor.take_number().unwrap_or(0);
+    if cursor.take_one_of(".").is_some() {
+        spec.precision = Some(cursor.take_number().unwrap_or(0));
+    }
+    spec.presentation = Some(cursor.take_one_of("srauidxXoeEfFgGc")?);
+    Some((spec, takes_width))
+}
+
+/// Whether the compiler can turn this template, with a tuple of so many values, into an f-string.
+pub fn is_plain_percent_template(template: &[u32], values: usize) -> bool {
+    let mut directives = 0;
+    for segment in parse(template).unwrap_or_default() {
+        match segment {
+            Segment::Literal(_) => {}
+            Segment::Directive {
+                key: None,
+                takes_width: false,
+                spec: Spec { presentation: Some('s' | 'r' | 'a'), .. },
+                ..
+            } => directives += 1,
+            Segment::Directive { .. } => return false,
+        }
+    }
+    directives > 0 && directives == values
+}
+
+impl Vm<'_> {
+    /// `PyUnicode_Format`.
+    pub fn percent_format(
+        &mut self,
+        template: &Reference,
+        values: &Value,
+        assembly: Assembly,
+    ) -> Result<Value> {
+        let text = self.text_of(template)?;
+        let segments = parse(&text).ok_or_else(|| unmodelled("this format for %"))?;
+        let mut unused: VecDeque<Value> = match values {
+            Value::Tuple(items) => items.get().iter().cloned().collect(),
+            one => [one.clone()].into(),
+        };
+        let mut pieces = Vec::new();
+        let given = unused.len();
+        for segment in segments {
+            pieces.push(match segment {
+                Segment::Literal(literal) if literal.len() == text.len() => {
+                    Formatted::Whole(template.clone())
+                }
+                Segment::Literal(literal) => Formatted::of(literal.into()),
+                Segment::Directive { key, mut spec, takes_width, source } => {
+                    if takes_width {
+                        let width = unused.pop_front().unwrap_or_default().to_int()?;
+                        spec.width = usize::try_from(width.unsigned_abs()).unwrap_or(usize::MAX);
+                        if width < 0 {
+                            (spec.align, spec.pads_with_zeros) = (Some('<'), false);
+                        }
+                    }
+                    let value = match (key, values) {
+                        (None, _) => unused.pop_front().ok_or_else(|| {
+                            self.miscount(
+                                "not enough arguments for format string",
+                                format!("got {given}"),
+                            )
+                        })?,
+                        (Some(key), Value::Dict(dict)) => {
+                            unused.clear();
+                            let key = self.str_from(key)?;
+                            self.dict_get(dict, &key)?.ok_or_else(|| self.key_error(&key))?
+                        }
+                        (Some(_), _) => return Err(unmodelled_spec(source)),
+                    };
+                    self.directive(
+                        value,
+                        spec,
+                        assembly,
+                        key.is_none() && !matches!(values, Value::Tuple(_)),
+                    )?
+                    .ok_or_else(|| unmodelled_spec(source))?
+                }
+            });
+        }
+        // What has subscripts could be a mapping of keys, of which none need be used.
+        let could_be_mapping =
+            matches!(values, Value::Dict(_) | Value::List(_) | Value::Bytes(_) | Value::Range(_));
+        if !unused.is_empty() && !could_be_mapping {
+            return Err(self.miscount(
+                "not all arguments converted during string formatting",
+                format!("required {}, got {given}", given - unused.len()),
+            ));
+        }
+        self.assemble(pieces, assembly)
+    }
+
+    /// `counts` is what a newer release adds to the message.
+    fn miscount(&self, message: &str, counts: String) -> Halt {
+        if self.rules().percent_errors_say_more {
+            type_error(format!("{message} ({counts})"))
+        } else {
+            type_error(message)
+        }
+    }
+
+    fn not_a_number(&self, code: char, value: &Value, is_alone: bool) -> Halt {
+        let is_integer = matches!(code, 'x' | 'X' | 'o');
+        let is_float = "eEfFgG".contains(code);
+        let number = if self.rules().errors_say_real_number { "a real number" } else { "a number" };
+        let wanted = if is_integer { "an integer" } else { number };
+        if let (Value::Float(_), false) = (value, is_integer) {
+            too_large()
+        } else if !self.rules().percent_errors_say_more {
+            let complaint = if is_float {
+                "must be real number, not".into()
+            } else {
+                format!("%{code} format: {wanted} is required, not")
+            };
+            wrong_type(value, &complaint)
+        } else if is_alone {
+            wrong_type(value, &format!("format argument: %{code} requires {wanted}, not"))
+        } else {
+            unmodelled("the message for a wrong value in a tuple for %")
+        }
+    }
+
+    /// `is_alone` is true of a value that came in no tuple and no dict. None where the model doesn't have Python's result or its message.
+    fn directive(
+        &mut self,
+        value: Value,
+        spec: Spec,
+        assembly: Assembly,
+        is_alone: bool,
+    ) -> Result<Option<Formatted>> {
+        check_length(spec.width.max(spec.precision.unwrap_or(0)))?;
+        self.limits.spend(cost::CALL + cost::CHARACTER * spec.width)?;
+        let code = spec.presentation.unwrap_or('s');
+        let as_text = Spec { align: spec.align.or(Some('>')), pads_with_zeros: false, ..spec };
+        if value.is_unknown() {
+            if Conversion::from_letter(code).is_none() {
+                self.check_format(&value, |vm, it| vm.directive(it, spec, assembly, is_alone))?;
+            }
+            return Ok(Some(Formatted::Text(self.str_parts(&value)?)));
+        }
+        if let Some(conversion) = Conversion::from_letter(code) {
+            let is_written_directly = matches!(value, Value::Int(_))
+                && assembly == Assembly::Writer
+                && spec.leaves_alone(0)
+                && spec.precision.is_none();
+            if is_written_directly {
+                return Ok(Some(Formatted::Text(self.str_parts(&value)?)));
+            }
+            return match self.convert(value, conversion)? {
+                Value::Str(s) => self.format_str(&s, &as_text).map(Some),
+                unknown => Ok(Some(Formatted::Text(self.str_parts(&unknown)?))),
+            };
+        }
+        let text = match (code, &value, value.as_int(), value.as_float()) {
+            ('c', Value::Str(s), ..) if s.length() == 1 => {
+                Some(Ok(Spec { precision: None, ..as_text }.format_text(&self.text_of(s)?)))
+            }
+            ('c', _, Some(point), _) => as_text.format_int(point),
+            ('d' | 'i' | 'u' | 'x' | 'X' | 'o', _, Some(number), _) => percent_int(spec, number),
+            ('d' | 'i' | 'u', _, _, Some(number)) if number.abs() < 1e18 => {
+                percent_int(spec, number as i64)
+            }
+            ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _, _, Some(number)) => spec.format_float(number),
+            ('c', ..) => None,
+            _ => return Err(self.not_a_number(code, &value, is_alone)),
+        };
+        Ok(text.transpose()?.map(Formatted::of))
+    }
+}
+
+/// Here a precision is the least number of digits.
+fn percent_int(spec: Spec, number: i64) -> Option<Result<Vec<u32>>> {
+    let size = number.unsigned_abs();
+    let least = spec.precision.unwrap_or(0);
+    if least > usize::from(u8::MAX) {
+        return None;
+    }
+    let (prefix, digits) = match spec.presentation {
+        Some('x') => ("0x", format!("{size:0least$x}")),
+        Some('X') => ("0X", format!("{size:0least$X}")),
+        Some('o') => ("0o", format!("{size:0least$o}")),
+        _ => ("", format!("{size:0least$}")),
+    };
+    Some(Ok(spec.assemble(number < 0, if spec.is_alternate { prefix } else { "" }, &digits, 3, "")))
+}

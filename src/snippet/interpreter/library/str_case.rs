@@ -1,0 +1,164 @@
+//! The methods of `str` that change or test its letters, by the release's own version of Unicode.
+//!
+//! A change of case always builds a new string, even if no letter changes. One character may become
+//! several, and may need another kind.
+
+use super::{Arguments, Builtin, pure};
+use crate::snippet::interpreter::halt::Result;
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::value::{Reference, Value};
+use crate::snippet::interpreter::vm::Vm;
+use crate::text::unicode::{Case, Property, Unicode, is_space};
+use crate::text::{Class, is_printable};
+
+pub const METHODS: &[Builtin] = &[
+    pure("upper", upper),
+    pure("lower", lower),
+    pure("casefold", casefold),
+    pure("capitalize", capitalize),
+    pure("title", title),
+    pure("swapcase", swapcase),
+    pure("isalpha", |vm, arguments| all_have(vm, arguments, &[Property::Alpha])),
+    pure("isdecimal", |vm, arguments| all_have(vm, arguments, &[Property::Decimal])),
+    pure("isdigit", |vm, arguments| all_have(vm, arguments, &[Property::Digit])),
+    pure("isnumeric", |vm, arguments| all_have(vm, arguments, &[Property::Numeric])),
+    pure("isalnum", |vm, arguments| all_have(vm, arguments, &[Property::Alpha, Property::Numeric])),
+    pure("islower", |vm, arguments| cased_are(vm, arguments, Property::Lower)),
+    pure("isupper", |vm, arguments| cased_are(vm, arguments, Property::Upper)),
+    pure("istitle", istitle),
+    pure("isspace", isspace),
+    pure("isascii", isascii),
+    pure("isprintable", isprintable),
+    pure("isidentifier", isidentifier),
+];
+
+fn upper(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    change_case(vm, &arguments.str()?, |_, _| Some(Case::Upper))
+}
+
+fn lower(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    change_case(vm, &arguments.str()?, |_, _| Some(Case::Lower))
+}
+
+fn casefold(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    change_case(vm, &arguments.str()?, |_, _| Some(Case::Fold))
+}
+
+fn capitalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    if s.length() == 0 {
+        return Ok(vm.unchanged(&s));
+    }
+    change_case(vm, &s, |previous, _| {
+        Some(if previous.is_none() { Case::Title } else { Case::Lower })
+    })
+}
+
+fn title(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let unicode = vm.rules().unicode;
+    change_case(vm, &arguments.str()?, |previous, _| {
+        let is_in_a_word = previous.is_some_and(|previous| unicode.is_cased(previous));
+        Some(if is_in_a_word { Case::Lower } else { Case::Title })
+    })
+}
+
+fn swapcase(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let unicode = vm.rules().unicode;
+    change_case(vm, &arguments.str()?, |_, point| {
+        if unicode.has(point, Property::Upper) {
+            Some(Case::Lower)
+        } else if unicode.has(point, Property::Lower) {
+            Some(Case::Upper)
+        } else {
+            None
+        }
+    })
+}
+
+/// `case_operation`. `choose` is given the previous character and this one, and names its new case.
+fn change_case(
+    vm: &mut Vm,
+    s: &Reference,
+    choose: impl Fn(Option<u32>, u32) -> Option<Case>,
+) -> Result<Value> {
+    let (text, unicode) = letters_of(vm, s)?;
+    let mut changed = Vec::with_capacity(text.len());
+    let mut previous = None;
+
+    for (index, &point) in text.iter().enumerate() {
+        match choose(previous, point) {
+            Some(Case::Lower) if is_final_sigma(&text, index, unicode) => changed.push('ς'.into()),
+            Some(case) => unicode.push_in_case(point, case, &mut changed),
+            None => changed.push(point),
+        }
+        previous = Some(point);
+    }
+    vm.new_str(&changed)
+}
+
+/// A capital sigma has a small form of its own at the end of a word.
+fn is_final_sigma(text: &[u32], index: usize, unicode: Unicode) -> bool {
+    let counts = |point: &&u32| !unicode.has(**point, Property::CaseIgnorable);
+    let is_cased = |point: &u32| unicode.is_cased(*point);
+    text[index] == u32::from('Σ')
+        && text[..index].iter().rfind(counts).is_some_and(is_cased)
+        && !text[index + 1..].iter().find(counts).is_some_and(is_cased)
+}
+
+/// Whether there are characters, and each has one of the properties.
+fn all_have(vm: &mut Vm, arguments: &mut Arguments, any_of: &[Property]) -> Result<Value> {
+    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let has_one = |point: &u32| any_of.iter().any(|property| unicode.has(*point, *property));
+    Ok(Value::Bool(!text.is_empty() && text.iter().all(has_one)))
+}
+
+/// Whether there are letters with a case, and all are in this one.
+fn cased_are(vm: &mut Vm, arguments: &mut Arguments, case: Property) -> Result<Value> {
+    let (mut letters, unicode) = letters_of(vm, &arguments.str()?)?;
+    letters.retain(|point| unicode.is_cased(*point));
+    Ok(Value::Bool(!letters.is_empty() && letters.iter().all(|point| unicode.has(*point, case))))
+}
+
+fn istitle(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let words: Vec<_> =
+        text.split(|point| !unicode.is_cased(*point)).filter(|word| !word.is_empty()).collect();
+    let is_titled = |word: &&[u32]| {
+        unicode.has(word[0], Property::Title)
+            && word[1..].iter().all(|point| unicode.has(*point, Property::Lower))
+    };
+    Ok(Value::Bool(!words.is_empty() && words.iter().all(is_titled)))
+}
+
+fn isspace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let text = vm.text_of(&arguments.str()?)?;
+    Ok(Value::Bool(!text.is_empty() && text.into_iter().all(is_space)))
+}
+
+/// It reads one bit of the header, and no character.
+fn isascii(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    Ok(Value::Bool(arguments.str()?.object.class() == Class::Ascii))
+}
+
+fn isprintable(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let prints =
+        |point: u32| unicode.knows(point) && char::from_u32(point).is_some_and(is_printable);
+    Ok(Value::Bool(text.into_iter().all(prints)))
+}
+
+fn isidentifier(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let Some((first, rest)) = text.split_first() else { return Ok(Value::Bool(false)) };
+    let starts = unicode.has(*first, Property::IdentifierStart);
+    Ok(Value::Bool(
+        starts && rest.iter().all(|point| unicode.has(*point, Property::IdentifierPart)),
+    ))
+}
+
+/// The text of a string whose characters are about to be looked up.
+fn letters_of(vm: &mut Vm, s: &Reference) -> Result<(Vec<u32>, Unicode)> {
+    let is_ascii = s.object.class() == Class::Ascii;
+    vm.limits.spend(s.length().saturating_mul(if is_ascii { cost::STEP } else { cost::LOOKUP }))?;
+    Ok((vm.text_of(s)?, vm.rules().unicode))
+}

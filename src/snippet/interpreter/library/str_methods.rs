@@ -1,0 +1,510 @@
+//! The methods of `str` that search, cut, join and pad. Those about letters are in `str_case`.
+
+use std::ops::Range;
+
+use hashbrown::HashSet;
+use smallvec::SmallVec;
+
+use super::arguments::{int_or, most, unless_none};
+use super::mistakes::{str_or, wrong_type};
+use super::search::{last_occurrences, occurrences};
+use super::{Arguments, Builtin, bytes, formatting, functions, pure, translation};
+use crate::Exception;
+use crate::cpython::Array;
+use crate::cpython::memory::Sketch;
+use crate::snippet::interpreter::eval::wrong_types;
+use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
+use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::value::{
+    Part, Placeholder, Reference, SetItem, Type, Unknown, Value,
+};
+use crate::snippet::interpreter::vm::Vm;
+use crate::text::unicode::is_space;
+use crate::text::{Class, check_length};
+
+pub const METHODS: &[Builtin] = &[
+    pure("join", join),
+    pure("split", |vm, arguments| split(vm, arguments, Side::Left)),
+    pure("rsplit", |vm, arguments| split(vm, arguments, Side::Right)),
+    pure("splitlines", splitlines),
+    pure("partition", |vm, arguments| partition(vm, arguments, Side::Left)),
+    pure("rpartition", |vm, arguments| partition(vm, arguments, Side::Right)),
+    pure("strip", |vm, arguments| strip(vm, arguments, Side::Both)),
+    pure("lstrip", |vm, arguments| strip(vm, arguments, Side::Left)),
+    pure("rstrip", |vm, arguments| strip(vm, arguments, Side::Right)),
+    pure("replace", replace),
+    pure("removeprefix", removeprefix),
+    pure("removesuffix", removesuffix),
+    pure("find", |vm, arguments| find(vm, arguments, "find", occurrences)),
+    pure("rfind", |vm, arguments| find(vm, arguments, "rfind", last_occurrences)),
+    pure("index", |vm, arguments| index(vm, arguments, "index", occurrences)),
+    pure("rindex", |vm, arguments| index(vm, arguments, "rindex", last_occurrences)),
+    pure("count", count),
+    pure("startswith", |vm, arguments| has_affix(vm, arguments, Side::Left)),
+    pure("endswith", |vm, arguments| has_affix(vm, arguments, Side::Right)),
+    pure("center", |vm, arguments| pad(vm, arguments, Side::Both)),
+    pure("ljust", |vm, arguments| pad(vm, arguments, Side::Right)),
+    pure("rjust", |vm, arguments| pad(vm, arguments, Side::Left)),
+    pure("zfill", zfill),
+    pure("format", formatting::str_format),
+    pure("format_map", formatting::format_map),
+    pure("expandtabs", expandtabs),
+    pure("translate", translation::translate),
+    pure("encode", bytes::encode),
+    pure("__sizeof__", functions::sizeof),
+];
+
+/// From the left or from the right.
+type Search = fn(&[u32], &[u32], usize) -> Vec<usize>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Left,
+    Right,
+    Both,
+}
+
+/// `PyUnicode_Join`.
+fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let separator = arguments.str()?;
+    let iterable = arguments.required()?;
+    if iterable.length().is_none() && !matches!(iterable, Value::Iterator(_)) {
+        return Err(wrong_types(&[&iterable], "can only join an iterable".into()));
+    }
+    let sequence = vm.as_sequence(iterable)?;
+    let items = sequence.get();
+    let of_a_set = SetItem::all_of(&items);
+    let mut wrong = of_a_set
+        .as_ref()
+        .unwrap_or(&items)
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.type_of() != Type::Str);
+    if let Some((index, item)) = wrong.next() {
+        let complaint = format!("expected str instance, {} found", item.type_name());
+        return Err(match (of_a_set.is_some(), item.type_of()) {
+            (_, Type::Unknown | Type::Iterator) => Refusal::UnknownOperand.into(),
+            (false, _) => type_error(format!("sequence item {index}: {complaint}")),
+            (true, _) if wrong.any(|(_, other)| other.type_of() != item.type_of()) => {
+                Refusal::UnknownBranch.into()
+            }
+            (true, _) => Exception::with_placeholder(
+                "TypeError",
+                format!("sequence item <index>: {complaint}"),
+            )
+            .into(),
+        });
+    }
+    if items.iter().any(Value::is_unknown) {
+        return Ok(Unknown::Text(vec![Part::Unknown(Placeholder::Derived)]).into());
+    }
+    let strings: Vec<_> = items.iter().filter_map(Value::as_reference).collect();
+    let joined = vm.join(Some(&separator), &strings)?;
+    if let Value::Str(result) = &joined {
+        vm.report(Event::Joined { result, pieces: strings.len() });
+    }
+    Ok(joined)
+}
+
+/// `split` and `rsplit`. A string that isn't cut at all is its own only piece.
+fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
+    let s = arguments.str()?;
+    let separator = unless_none(arguments.optional_named("sep"))
+        .map(|sep| str_or(sep, "must be str or None, not"))
+        .transpose()?;
+    let most = most(arguments.optional_named("maxsplit"))?;
+    let text = vm.text_of(&s)?;
+    let Some(separator) = separator else {
+        let pieces = words(&text, most, from);
+        // With no split allowed, CPython copies the rest without asking whether it is the whole.
+        let room = room_for_pieces(vm, most, text.len().saturating_sub(1) / 2 + 1);
+        return list_of_pieces(vm, &s, &text, pieces, most > 0, room);
+    };
+    let cannot_occur = separator.length() > s.length()
+        || separator.object.class().kind() > s.object.class().kind();
+    let separator = vm.text_of(&separator)?;
+    if separator.is_empty() {
+        return Err(value_error("empty separator"));
+    }
+    let search = if from == Side::Left { occurrences } else { last_occurrences };
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for at in search(&text, &separator, most) {
+        pieces.push(start..at);
+        start = at + separator.len();
+    }
+    pieces.push(start..text.len());
+    let room =
+        if cannot_occur { 1 } else { room_for_pieces(vm, most, text.len() / separator.len() + 1) };
+    list_of_pieces(vm, &s, &text, pieces, true, room)
+}
+
+/// `split` makes room for up to 12 pieces before it looks. `possible` is the most that it could cut.
+fn room_for_pieces(vm: &Vm, most: usize, possible: usize) -> usize {
+    let guesses = most == usize::MAX && vm.rules().split_guesses_its_pieces;
+    (if guesses { possible } else { most }).min(11) + 1
+}
+
+/// The runs of other characters than white space. Beyond `most` splits, they stay together.
+fn words(text: &[u32], most: usize, from: Side) -> Vec<Range<usize>> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for run in text.chunk_by(|a, b| is_space(*a) == is_space(*b)) {
+        if !is_space(run[0]) {
+            words.push(start..start + run.len());
+        }
+        start += run.len();
+    }
+    if words.len() > most && from == Side::Left {
+        words.truncate(most + 1);
+        words[most].end = text.len();
+    } else if words.len() > most {
+        words.drain(..words.len() - most - 1);
+        words[0].start = 0;
+    }
+    words
+}
+
+fn list_of_pieces(
+    vm: &mut Vm,
+    s: &Reference,
+    text: &[u32],
+    pieces: Vec<Range<usize>>,
+    shares_whole: bool,
+    room: usize,
+) -> Result<Value> {
+    vm.check_room_for(pieces.len())?;
+    let mut items = Vec::new();
+    for piece in pieces {
+        items.push(if shares_whole {
+            vm.substring(s, text, piece)?
+        } else {
+            vm.str_from(&text[piece])?
+        });
+    }
+    vm.new_list_in(Array::with_room(items.len().min(room), room), items)
+}
+
+fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let keeps_ends = int_or(arguments.optional_named("keepends"), 0)? != 0;
+    let text = vm.text_of(&s)?;
+    let ends_a_line =
+        |point: &u32| matches!(point, 0x0a..=0x0d | 0x1c..=0x1e | 0x85 | 0x2028 | 0x2029);
+    let mut lines = Vec::new();
+    let mut start = 0;
+    while start < text.len() {
+        let end =
+            text[start..].iter().position(ends_a_line).map_or(text.len(), |length| start + length);
+        let next = text.len().min(end + if text[end..].starts_with(&[0x0d, 0x0a]) { 2 } else { 1 });
+        lines.push(start..if keeps_ends { next } else { end });
+        start = next;
+    }
+    list_of_pieces(vm, &s, &text, lines, true, 0)
+}
+
+/// The middle part is the separator that was given, and no copy of it.
+fn partition(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
+    let s = arguments.str()?;
+    let separator = arguments.str()?;
+    let text = vm.text_of(&s)?;
+    let wanted = vm.text_of(&separator)?;
+    if wanted.is_empty() {
+        return Err(value_error("empty separator"));
+    }
+    let search = if from == Side::Left { occurrences } else { last_occurrences };
+    let parts = match search(&text, &wanted, 1).first() {
+        Some(&at) => vec![
+            vm.str_from(&text[..at])?,
+            vm.unchanged(&separator),
+            vm.str_from(&text[at + wanted.len()..])?,
+        ],
+        None if from == Side::Left => vec![vm.unchanged(&s), vm.str_from(&[])?, vm.str_from(&[])?],
+        None => vec![vm.str_from(&[])?, vm.str_from(&[])?, vm.unchanged(&s)],
+    };
+    vm.new_tuple(parts)
+}
+
+/// `do_strip`.
+fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
+    let s = arguments.str()?;
+    let listed: Option<Vec<u32>> = match unless_none(arguments.optional()) {
+        Some(Value::Str(these)) => Some(vm.text_of(&these)?),
+        Some(other) => {
+            let method = match side {
+                Side::Left => "lstrip",
+                Side::Right => "rstrip",
+                Side::Both => "strip",
+            };
+            return Err(wrong_types(&[&other], format!("{method} arg must be None or str")));
+        }
+        None => None,
+    };
+    let these: Option<HashSet<u32>> =
+        listed.as_ref().map(|listed| listed.iter().copied().collect());
+    let goes =
+        |point: &&u32| these.as_ref().map_or(is_space(**point), |these| these.contains(*point));
+    let text = vm.text_of(&s)?;
+    let start = if side == Side::Right { 0 } else { text.iter().take_while(goes).count() };
+    let cut =
+        if side == Side::Left { 0 } else { text[start..].iter().rev().take_while(goes).count() };
+
+    vm.substring(&s, &text, start..text.len() - cut)
+}
+
+/// CPython sees that there is nothing to do if `old` and `new` are one object, but not if they are
+/// only equal.
+fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let old = arguments.required()?;
+    let new = arguments.required()?;
+    let most = most(arguments.optional())?;
+    let old = str_or(old, "replace() argument 1 must be str, not")?;
+    let new = str_or(new, "replace() argument 2 must be str, not")?;
+    let text = vm.text_of(&s)?;
+    let old_text = vm.text_of(&old)?;
+    let new_text = vm.text_of(&new)?;
+    let places = occurrences(&text, &old_text, most);
+    let is_old_quirk =
+        text.is_empty() && most != usize::MAX && !vm.rules().replaces_in_empty_with_count;
+    if places.is_empty() || old.is(&new) || is_old_quirk {
+        return Ok(vm.unchanged(&s));
+    }
+    check_length(
+        (text.len() - places.len() * old_text.len())
+            .saturating_add(places.len().saturating_mul(new_text.len())),
+    )?;
+    let mut result = Vec::new();
+    let mut start = 0;
+    for at in places {
+        result.extend(&text[start..at]);
+        result.extend(&new_text);
+        start = at + old_text.len();
+    }
+    result.extend(&text[start..]);
+    vm.new_str(&result)
+}
+
+fn removeprefix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let prefix = arguments.str()?;
+    let text = vm.text_of(&s)?;
+    let prefix = vm.text_of(&prefix)?;
+    let start = if text.starts_with(&prefix) { prefix.len() } else { 0 };
+    vm.substring(&s, &text, start..text.len())
+}
+
+fn removesuffix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let suffix = arguments.str()?;
+    let text = vm.text_of(&s)?;
+    let suffix = vm.text_of(&suffix)?;
+    let end = text.strip_suffix(&suffix[..]).unwrap_or(&text).len();
+    vm.substring(&s, &text, 0..end)
+}
+
+/// The part of a text that the optional `start` and `end` choose. None if `start` lies beyond `end`.
+fn searched_range(
+    vm: &Vm,
+    arguments: &mut Arguments,
+    length: usize,
+) -> Result<Option<Range<usize>>> {
+    let length = length as i64;
+    let mut bound = |default: i64| -> Result<i64> {
+        let given = vm.slice_bound(&arguments.optional().unwrap_or_default())?.unwrap_or(default);
+        Ok(if given < 0 { (given + length).max(0) } else { given })
+    };
+    let (start, end) = (bound(0)?, bound(length)?.min(length));
+    Ok((start <= end).then_some(start as usize..end as usize))
+}
+
+/// The indices at which the first argument occurs.
+fn search(
+    vm: &mut Vm,
+    arguments: &mut Arguments,
+    method: &str,
+    look: Search,
+    most: usize,
+) -> Result<Vec<usize>> {
+    let s = arguments.str()?;
+    let wanted = arguments.required()?;
+    let range = searched_range(vm, arguments, s.length())?;
+    let subject = if vm.rules().search_errors_name_method {
+        format!("{method}() argument 1 ")
+    } else {
+        String::new()
+    };
+    let wanted = str_or(wanted, &format!("{subject}must be str, not"))?;
+    let Some(range) = range else { return Ok(Vec::new()) };
+    let text = vm.text_of(&s)?;
+    let wanted = vm.text_of(&wanted)?;
+    Ok(look(&text[range.clone()], &wanted, most).into_iter().map(|at| range.start + at).collect())
+}
+
+fn find(vm: &mut Vm, arguments: &mut Arguments, method: &str, look: Search) -> Result<Value> {
+    Ok(Value::Int(search(vm, arguments, method, look, 1)?.first().map_or(-1, |at| *at as i64)))
+}
+
+fn index(vm: &mut Vm, arguments: &mut Arguments, method: &str, look: Search) -> Result<Value> {
+    match search(vm, arguments, method, look, 1)?.first() {
+        Some(at) => Ok(Value::Int(*at as i64)),
+        None => Err(value_error("substring not found")),
+    }
+}
+
+fn count(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    Ok(Value::Int(search(vm, arguments, "count", occurrences, usize::MAX)?.len() as i64))
+}
+
+/// `startswith` and `endswith`, of one text or of any in a tuple.
+fn has_affix(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
+    let s = arguments.str()?;
+    let affixes = match arguments.required()? {
+        Value::Tuple(affixes) => affixes.get().clone(),
+        one @ (Value::Str(_) | Value::Bytes(_) | Value::None) => vec![one],
+        other => {
+            let method = if side == Side::Left { "startswith" } else { "endswith" };
+            return Err(wrong_type(
+                &other,
+                &format!("{method} first arg must be str or a tuple of str, not"),
+            ));
+        }
+    };
+    let test = if side == Side::Left { <[u32]>::starts_with } else { <[u32]>::ends_with };
+    let range = searched_range(vm, arguments, s.length())?;
+    let text = vm.text_of(&s)?;
+    for affix in affixes {
+        let affix = vm.text_of(&affix.into_str()?)?;
+        if range.clone().is_some_and(|range| test(&text[range], &affix)) {
+            return Ok(Value::Bool(true));
+        }
+    }
+    Ok(Value::Bool(false))
+}
+
+/// `center`, `ljust` and `rjust`. The fill goes on `side`.
+fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
+    let s = arguments.str()?;
+    let width = vm.c_int(arguments.required()?)?;
+    let fill = match arguments.optional() {
+        Some(fill) => vm.text_of(&fill.into_str()?)?,
+        None => vec![' '.into()],
+    };
+    let [fill] = fill[..] else {
+        return Err(type_error("The fill character must be exactly one character long"));
+    };
+    let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    vm.report(Event::Padding { text: &s, width: s.length() + spare });
+    let left = match side {
+        Side::Left => spare,
+        Side::Right => 0,
+        // An odd one goes to the left only if the width is odd too.
+        Side::Both => spare / 2 + usize::from(spare % 2 == 1 && width % 2 == 1),
+    };
+    let padded = [vec![fill; left], vm.text_of(&s)?, vec![fill; spare - left]].concat();
+    vm.new_str(&padded)
+}
+
+fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let width = vm.c_int(arguments.required()?)?;
+    let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    let text = vm.text_of(&s)?;
+    let has_sign =
+        text.first().is_some_and(|first| [u32::from('+'), u32::from('-')].contains(first));
+    let (sign, digits) = text.split_at(usize::from(has_sign));
+    vm.new_str(&[sign, &vec!['0'.into(); spare], digits].concat())
+}
+
+fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let s = arguments.str()?;
+    let size = i32::try_from(int_or(arguments.optional_named("tabsize"), 8)?)
+        .map_err(|_| Refusal::Arguments)?;
+    let text = vm.text_of(&s)?;
+    if !text.contains(&'\t'.into()) {
+        return Ok(vm.unchanged(&s));
+    }
+    let mut expanded = Vec::new();
+    let mut line_start = 0;
+    for point in text {
+        if point != u32::from('\t') {
+            expanded.push(point);
+        } else if let Ok(size @ 1..) = usize::try_from(size) {
+            let end = line_start + (expanded.len() - line_start + 1).next_multiple_of(size);
+            check_length(end)?;
+            expanded.resize(end, ' '.into());
+        }
+        if matches!(point, 0x0a | 0x0d) {
+            line_start = expanded.len();
+        }
+    }
+    vm.new_str(&expanded)
+}
+
+/// None if the string is wide enough already.
+fn room_to_fill(s: &Reference, width: i64) -> Result<Option<usize>> {
+    let width = usize::try_from(width.max(0)).map_err(|_| Refusal::Arguments)?;
+    check_length(width)?;
+    Ok(width.checked_sub(s.length()).filter(|spare| *spare > 0))
+}
+
+impl Vm<'_> {
+    /// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.
+    pub fn join(&mut self, separator: Option<&Reference>, pieces: &[&Reference]) -> Result<Value> {
+        if let [only] = pieces {
+            return Ok(self.unchanged(only));
+        }
+        self.limits.spend(cost::STEP * pieces.len())?;
+        let is_ascii = |s: &&Reference| s.object.class() == Class::Ascii;
+        if separator.iter().all(is_ascii) && pieces.iter().all(is_ascii) {
+            return self.join_ascii(separator, pieces);
+        }
+        self.limits.spend(3 * cost::LOOKUP * pieces.len())?;
+        // This lays each piece out, which may take more memory than there is.
+        for piece in pieces {
+            drop(piece.object.get());
+            self.limits.check_memory(0)?;
+        }
+        let objects: Vec<_> = pieces.iter().map(|piece| &piece.object).collect();
+        let joined = self.python.join(separator.map(|it| &it.object), &objects)?;
+        // A piece of a narrower kind is copied one character at a time.
+        let kind = joined.get().kind();
+        let copied_whole: usize =
+            pieces.iter().filter(|it| it.object.get().kind() == kind).map(|it| it.length()).sum();
+        self.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
+        self.made(joined)
+    }
+
+    /// The same result, for which no piece needs to be laid out.
+    fn join_ascii(
+        &mut self,
+        separator: Option<&Reference>,
+        pieces: &[&Reference],
+    ) -> Result<Value> {
+        let gaps = pieces.len().saturating_sub(1);
+        let mut length = separator.map_or(0, |it| it.length().saturating_mul(gaps));
+        for piece in pieces {
+            length = length.saturating_add(piece.length());
+        }
+        check_length(length)?;
+
+        let mut text = SmallVec::from_elem(0, length);
+        let mut end = 0;
+        let mut write = |data: &[u8]| {
+            text[end..end + data.len()].copy_from_slice(data);
+            end += data.len();
+        };
+        for (position, piece) in pieces.iter().enumerate() {
+            if let Some(separator) = separator.filter(|_| position > 0) {
+                separator.object.with_data(&mut write);
+            }
+            piece.object.with_data(&mut write);
+        }
+        if (1..=Sketch::LONGEST).contains(&text.len()) {
+            return self.sketch(text);
+        }
+        let joined = self.python.ascii_str(&text)?;
+        self.made(joined)
+    }
+}

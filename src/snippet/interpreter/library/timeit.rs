@@ -1,0 +1,136 @@
+//! `timeit.timeit` and `%timeit`. The model has no clock, so it reports what one run costs.
+
+use std::rc::Rc;
+
+use super::arguments::{int_or, unless_none};
+use super::{Arguments, Builtin, effectful};
+use crate::cpython::Array;
+use crate::snippet::interpreter::compile;
+use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::frames::Frame;
+use crate::snippet::interpreter::halt::{Refusal, Result};
+use crate::snippet::interpreter::limits::MAX_WORK;
+use crate::snippet::interpreter::syntax::TimedCode;
+use crate::snippet::interpreter::value::{Part, Placeholder, Unknown, Value};
+use crate::snippet::interpreter::vm::Vm;
+
+const USUAL_NUMBER: i64 = 1_000_000;
+/// Code that changes nothing outside itself is run only until it has taken this much work.
+const ENOUGH_WORK: u64 = MAX_WORK / 50;
+
+pub const TIMER_METHODS: &[Builtin] = &[
+    effectful("timeit", |vm, arguments| {
+        timeit(vm, &mut with_those_of_timer(arguments, &["number"])?)
+    }),
+    effectful("repeat", |vm, arguments| {
+        repeat(vm, &mut with_those_of_timer(arguments, &["repeat", "number"])?)
+    }),
+];
+
+/// `timeit.Timer`.
+pub fn timer(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let mut kept = Arguments::default();
+    for name in ["stmt", "setup"] {
+        kept.keywords.extend(arguments.optional_named(name).map(|value| (name.into(), value)));
+    }
+    kept.keywords.extend(arguments.keyword("globals").map(|value| ("globals".into(), value)));
+    Ok(Value::Timer(Rc::new(kept)))
+}
+
+/// The arguments of a timer and of its method, as one call of the module's function.
+fn with_those_of_timer(arguments: &mut Arguments, names: &[&str]) -> Result<Arguments> {
+    let Value::Timer(timer) = arguments.required()? else { return Err(Refusal::Arguments.into()) };
+    let mut all = Rc::unwrap_or_clone(timer);
+    for name in names {
+        all.keywords.extend(arguments.optional_named(name).map(|value| ((*name).into(), value)));
+    }
+    Ok(all)
+}
+
+pub fn repeat(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let times = int_or(arguments.keyword("repeat"), 5)?;
+    let given = arguments.clone();
+    let mut timings = Vec::new();
+    for _ in 0..times {
+        *arguments = given.clone();
+        timings.push(timeit(vm, arguments)?);
+    }
+    vm.new_list_in(Array::default(), timings)
+}
+
+pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let timed = arguments.optional_named("stmt").ok_or(Refusal::Arguments)?;
+    let setup = match arguments.optional_named("setup") {
+        Some(setup) => vm.known_str(&Value::Str(setup.into_str()?))?,
+        None => String::new(),
+    };
+    let number = int_or(arguments.keyword("number"), USUAL_NUMBER)?.max(0) as u64;
+    let sees_globals = match unless_none(arguments.keyword("globals")) {
+        None => false,
+        Some(Value::Module(_)) => true,
+        Some(_) => return Err(Refusal::Arguments.into()),
+    };
+    let placeholder = match timed {
+        Value::Str(_) => {
+            let body = vm.known_str(&timed)?;
+            let code = compile::timed(vm, &setup, &body, sees_globals)?;
+            vm.time_code(&code, number)?
+        }
+        Value::Function(_) if setup.is_empty() => {
+            vm.time_runs(number, |vm| vm.call(timed.clone(), Arguments::default()).map(drop))?
+        }
+        _ => return Err(Refusal::Arguments.into()),
+    };
+    Ok(Unknown::like(placeholder, Value::Float(1.5)))
+}
+
+impl Vm<'_> {
+    pub fn timeit_magic(&mut self, code: &TimedCode) -> Result<()> {
+        /// IPython chooses its number of runs by the clock. This is enough to warm the code up.
+        const RUNS: u64 = 10;
+        let placeholder = self.time_code(code, RUNS)?;
+        self.write(&[Part::Unknown(placeholder)])?;
+        self.write_text("\n")
+    }
+
+    /// `timeit` makes one function of the setup and a loop around the code.
+    fn time_code(&mut self, code: &TimedCode, number: u64) -> Result<Placeholder> {
+        self.frames.push(Frame::new(&code.scope, &self.capture(&code.scope), false));
+        self.tick();
+        let timing = self.execute_block(&code.setup).and_then(|_| {
+            self.time_runs(number, |vm| {
+                vm.execute_block(&code.body)?;
+                vm.tick();
+                Ok(())
+            })
+        });
+        self.frames.pop();
+        timing
+    }
+
+    fn time_runs(
+        &mut self,
+        number: u64,
+        mut run: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<Placeholder> {
+        let work_before = self.limits.work;
+        let first_own = self.new_address();
+        let changed_before = self.oldest_changed.take();
+        let mut runs = 0;
+        let mut outcome = Ok(());
+        while runs < number && outcome.is_ok() {
+            let has_effects = self.oldest_changed.is_some_and(|changed| changed < first_own);
+            if !has_effects && self.limits.work - work_before > ENOUGH_WORK {
+                break;
+            }
+            self.report(Event::TimedRunStarted);
+            outcome = self.nested(&mut run);
+            runs += 1;
+        }
+        self.oldest_changed = self.oldest_changed.into_iter().chain(changed_before).min();
+        outcome?;
+        self.report(Event::TimingEnded { asked: number, runs });
+        self.timings += 1;
+        Ok(Placeholder::Timing(self.timings - 1))
+    }
+}

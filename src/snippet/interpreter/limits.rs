@@ -1,0 +1,127 @@
+//! The limits that keep any snippet to a second or two and a bounded memory.
+
+use super::halt::{Halt, Refusal, Result};
+use crate::cpython::memory::Meter;
+use crate::text::words::commas;
+
+pub const MAX_SOURCE: usize = 64 * 1024;
+/// How deep the source may nest its expressions and blocks.
+pub const MAX_NESTING: usize = 100;
+/// How many calls may be in progress at once.
+pub const MAX_CALLS: usize = 200;
+/// How deep the model itself may recurse, into code and data together.
+const MAX_DEPTH: usize = 1500;
+/// The room on the machine's stack that so deep a recursion may need.
+const STACK_SIZE: usize = 16 << 20;
+const MAX_ITEMS: usize = 1 << 21;
+const MAX_PRINTED: usize = 1 << 20;
+const MAX_PRINTED_LINES: usize = 100_000;
+const MAX_MEMORY: usize = 224 << 20;
+
+/// Work is counted and not timed, so a snippet gets the same answer on every machine. A unit takes
+/// about a nanosecond.
+pub const MAX_WORK: u64 = 1_500_000_000;
+
+/// To run code recurses as deep as the code does, and so does merely to free its syntax tree. Not
+/// every thread has the room for that.
+pub fn on_a_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_SIZE, work)
+}
+
+/// What things cost, in units of work.
+pub mod cost {
+    /// A statement, an expression, or one item of a container.
+    pub const STEP: usize = 30;
+    pub const CALL: usize = 200;
+    pub const NEW_OBJECT: usize = 1000;
+    /// A short ASCII string, before it is laid out.
+    pub const SKETCH: usize = 150;
+    pub const CONCATENATION: usize = 700;
+    /// A character that is read and written one at a time.
+    pub const CHARACTER: usize = 5;
+    /// A character that is looked up in Unicode's tables.
+    pub const LOOKUP: usize = 100;
+    /// How many bytes are copied or compared in bulk for one unit.
+    pub const BYTES_A_UNIT: usize = 8;
+}
+
+#[derive(Default)]
+pub struct Limits {
+    pub work: u64,
+    pub memory: Meter,
+    depth: usize,
+    printed: usize,
+}
+
+impl Limits {
+    #[inline]
+    pub fn spend(&mut self, units: usize) -> Result<()> {
+        self.work = self.work.saturating_add(units as u64);
+        if self.work > MAX_WORK {
+            return Err(out_of_work());
+        }
+        // Any operation may have laid a string out.
+        self.check_memory(0)
+    }
+
+    /// Checks the memory, with `more` bytes that are about to be taken.
+    pub fn check_memory(&self, more: usize) -> Result<()> {
+        if self.memory.bytes().saturating_add(more) > MAX_MEMORY {
+            return Err(out_of_memory());
+        }
+        Ok(())
+    }
+
+    pub fn check_items(&self, count: usize) -> Result<()> {
+        if count > MAX_ITEMS {
+            return Err(reached(format!("{} items in a container", commas(MAX_ITEMS))));
+        }
+        Ok(())
+    }
+
+    pub fn print(&mut self, bytes: usize, lines: usize) -> Result<()> {
+        self.printed += bytes;
+        if self.printed > MAX_PRINTED {
+            return Err(reached(format!("{} printed bytes", commas(MAX_PRINTED))));
+        }
+        if lines > MAX_PRINTED_LINES {
+            return Err(reached(format!("{} printed lines", commas(MAX_PRINTED_LINES))));
+        }
+        Ok(())
+    }
+
+    /// Each `enter` that succeeds needs its `leave`.
+    pub fn enter(&mut self) -> Result<()> {
+        self.spend(cost::STEP)?;
+        if self.depth == MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    pub fn leave(&mut self) {
+        self.depth -= 1;
+    }
+}
+
+// These stand apart, so that the checks stay small enough to be inlined.
+
+#[cold]
+fn out_of_work() -> Halt {
+    reached("work that a run may do".into())
+}
+
+#[cold]
+fn out_of_memory() -> Halt {
+    reached(format!("{} MiB for the model's objects", MAX_MEMORY >> 20))
+}
+
+#[cold]
+fn too_deep() -> Halt {
+    reached(format!("{} levels of code and data", commas(MAX_DEPTH)))
+}
+
+pub fn reached(limit: String) -> Halt {
+    Refusal::Limit(limit).into()
+}

@@ -1,0 +1,175 @@
+//! A few lines of Python, run on the model. It is a model of strings, and not a Python.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `source`, `paste` | the code as it was meant, from the code as it was pasted |
+//! | `compile`, `syntax` | from source to a typed tree, with its constants made and interned |
+//! | `program` | runs that tree as a file, at the prompt or as a function |
+//! | `eval` | the language: statements, expressions, operators and calls |
+//! | `library` | the built-in functions, and the methods of `str` and the other types |
+//! | `vm`, `value`, `frames`, `interning`, `startup`, `output` | the state of a run |
+//! | `limits`, `halt` | how a run stops early |
+//! | `event` | what a run reports. `trace` and `reasons` listen to it, and nothing here knows of them |
+
+mod compile;
+mod eval;
+pub(crate) mod event;
+mod frames;
+mod halt;
+mod interning;
+mod library;
+mod limits;
+mod output;
+mod paste;
+mod program;
+mod source;
+pub(crate) mod syntax;
+pub(crate) mod value;
+mod vm;
+
+use std::str::FromStr;
+
+pub(crate) use halt::Refusal;
+pub(crate) use library::float_repr;
+pub(crate) use limits::{MAX_SOURCE, MAX_WORK};
+pub(crate) use output::{OutputLine, OutputMark};
+pub(crate) use paste::Prompt;
+pub(crate) use program::{Cause, Outcome, Stop, Uncaught, execute};
+pub(crate) use source::Source;
+
+use ruff_text_size::Ranged;
+
+use crate::Error;
+use crate::cpython::targets::{Target, Version};
+use crate::text::quote;
+
+/// Python source, and how it is to be compiled. Nothing in it is ever really run.
+///
+/// ```
+/// use pystr_inspect::{Mode, Snippet, Target};
+///
+/// let snippet = Snippet::new("a = 'hi!'\nb = 'hi!'\nprint(a is b)")?;
+/// assert_eq!(snippet.run(Target::default())?.printed(), [Some("True".into())]);
+/// assert_eq!(snippet.mode(Mode::Repl).run(Target::default())?.printed(), [Some("False".into())]);
+/// # Ok::<(), pystr_inspect::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Snippet {
+    pub(crate) source: Source,
+    pub(crate) mode: Mode,
+    pub(crate) hash_seed: Option<u32>,
+    pub(crate) explains: bool,
+    /// The lines that `input()` reads.
+    pub(crate) inputs: Vec<String>,
+}
+
+/// How a snippet is compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// As one file.
+    #[default]
+    Script,
+    /// Input by input, as at the prompt.
+    Repl,
+    /// As the body of a function that has warmed up.
+    Function,
+    /// As one cell of a notebook: each statement apart, and only the last value is shown.
+    Cell,
+}
+
+impl Mode {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Mode::Script => "script",
+            Mode::Repl => "repl",
+            Mode::Function => "function",
+            Mode::Cell => "cell",
+        }
+    }
+}
+
+impl FromStr for Mode {
+    type Err = Error;
+
+    fn from_str(typed: &str) -> Result<Mode, Error> {
+        let all = [Mode::Script, Mode::Repl, Mode::Function, Mode::Cell];
+        all.into_iter().find(|mode| typed.eq_ignore_ascii_case(mode.name())).ok_or_else(|| {
+            let valid = all.map(Mode::name).join(", ");
+            Error::Input(format!(
+                "{} is no way to run a snippet. Choose from {valid}",
+                quote(typed)
+            ))
+        })
+    }
+}
+
+impl Snippet {
+    /// Takes code as it is pasted: with `>>>` prompts, CRLF or a common indent.
+    pub fn new(code: &str) -> Result<Snippet, Error> {
+        let source = Source::from_paste(code)?;
+        let mode = source.usual_mode();
+        Ok(Snippet { source, mode, hash_seed: None, explains: false, inputs: Vec::new() })
+    }
+
+    /// The default is a script, or the prompt for code that was pasted with its prompts.
+    #[must_use]
+    pub fn mode(self, mode: Mode) -> Snippet {
+        Snippet { mode, ..self }
+    }
+
+    /// Hashes as under `PYTHONHASHSEED=seed`. Without one, a printed hash is unknown.
+    #[must_use]
+    pub fn hash_seed(self, seed: u32) -> Snippet {
+        Snippet { hash_seed: Some(seed), ..self }
+    }
+
+    /// Adds a line for `input()` to read, or several if the text has line breaks.
+    #[must_use]
+    pub fn input(mut self, text: &str) -> Snippet {
+        self.inputs.extend(text.split('\n').map(String::from));
+        self
+    }
+
+    /// Adds what each line did to the answer.
+    #[must_use]
+    pub fn explain(self) -> Snippet {
+        Snippet { explains: true, ..self }
+    }
+
+    /// By the words of its code, so that this is known of code that only a real interpreter runs too.
+    pub(crate) fn asks_about_memory(&self) -> bool {
+        let text = &self.source.text;
+        let words: Option<Vec<&str>> = limits::on_a_large_stack(|| {
+            let parsed = ruff_python_parser::parse_module(text).ok()?;
+            Some(parsed.tokens().iter().map(|token| &text[token.range()]).collect())
+        });
+        let Some(words) = words else { return true };
+        let is_about_memory = |at: usize| match words[at..] {
+            ["is", "None", ..] | ["is", "not", "None", ..] => false,
+            ["is" | "getsizeof" | "__sizeof__" | "intern" | "getrefcount", ..]
+            | ["id", "(", ..] => true,
+            _ => false,
+        };
+        (0..words.len()).any(is_about_memory)
+    }
+
+    pub(crate) fn is_at_prompt(&self) -> bool {
+        matches!(self.mode, Mode::Repl | Mode::Cell)
+    }
+
+    pub(crate) fn is_in_ipython(&self) -> bool {
+        let prompt = self.source.session.as_ref().map(|session| session.prompt);
+        self.mode == Mode::Cell || self.mode == Mode::Repl && prompt == Some(Prompt::IPython)
+    }
+
+    pub(crate) fn check_target(target: Target) -> Result<(), Error> {
+        if target.rules.has_modelled_compiler {
+            return Ok(());
+        }
+        let last = Version::newest(|rules| !rules.has_modelled_compiler);
+        Err(Error::Unsupported(format!(
+            "snippets are not modelled for {last} or older. Choose a newer release"
+        )))
+    }
+}

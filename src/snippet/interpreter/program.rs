@@ -1,0 +1,287 @@
+//! A whole snippet, compiled and run as a file, at the prompt, or as a function.
+
+use ruff_python_ast::{IpyEscapeKind, Stmt};
+use ruff_text_size::Ranged;
+
+use super::event::{Event, Listener};
+use super::frames::Frame;
+use super::halt::{Halt, Refusal, Result, unmodelled};
+use super::output::OutputLine;
+use super::paste::Session;
+use super::syntax::{Block, Statement, StatementKind};
+use super::value::Value;
+use super::vm::Vm;
+use super::{Mode, Snippet, compile};
+use crate::cpython::targets::Target;
+use crate::snippet::interpreter::eval::Flow;
+use crate::text::words::and;
+use crate::text::{Span, printable, shorten};
+use crate::{Error, Exception};
+
+/// What a real interpreter would show of the run.
+pub struct Outcome {
+    pub output: Vec<OutputLine>,
+    /// Only the prompt goes on after one.
+    pub uncaught: Vec<Uncaught>,
+    /// How much of the model's limit it took.
+    pub work: u64,
+    pub stop: Option<Stop>,
+}
+
+/// Where and why the model could not go on.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub line: usize,
+    pub cause: Cause,
+    pub error: Error,
+    /// All that the program needs and the model lacks, as far as the code shows it.
+    pub lacks: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Unmodelled,
+    Limit,
+    /// A limit, in a loop that may never end.
+    Loop,
+    NoInput,
+}
+
+#[derive(Clone, Debug)]
+pub struct Uncaught {
+    pub exception: Exception,
+    pub line: Option<usize>,
+    /// The name that was probably meant.
+    pub suggestion: Option<String>,
+    /// The statement at the top level that it ended.
+    pub statement: Span,
+}
+
+struct Program<'a> {
+    vm: Vm<'a>,
+    uncaught: Vec<Uncaught>,
+    /// Compiled code holds its constants, and a file's code lives to the end.
+    code: Block,
+    /// The last statement was a bare expression.
+    ends_with_echo: bool,
+}
+
+pub fn execute(
+    snippet: &Snippet,
+    target: Target,
+    listener: &mut dyn Listener,
+) -> std::result::Result<Outcome, Error> {
+    super::limits::on_a_large_stack(|| {
+        let mut program = Program {
+            vm: Vm::new(snippet, target, listener),
+            uncaught: Vec::new(),
+            code: Vec::new(),
+            ends_with_echo: false,
+        };
+        let stop = match program.run() {
+            Err(Halt::Refused(refusal)) => Some(program.stop(*refusal)?),
+            _ => None,
+        };
+        Ok(program.finish(stop))
+    })
+}
+
+impl Program<'_> {
+    fn run(&mut self) -> Result<()> {
+        let snippet = self.vm.snippet;
+        if let (Mode::Repl, Some(session)) = (snippet.mode, &snippet.source.session) {
+            return self.run_session(session);
+        }
+        let body = compile::parse(&mut self.vm, &snippet.source.text)?;
+        if snippet.mode == Mode::Script
+            && let Some(codec) = snippet.source.declared_encoding()
+        {
+            return Err(unmodelled(format!("a file that declares the encoding {codec}")));
+        }
+        if let Some((Stmt::IpyEscapeCommand(magic), timed)) = body.split_first()
+            && magic.kind == IpyEscapeKind::Magic2
+        {
+            self.vm.span = snippet
+                .source
+                .place(snippet.source.line(Span { start: magic.start().into(), end: 0 }), 1);
+            return self.run_timed_cell(&magic.value, timed);
+        }
+        match snippet.mode {
+            Mode::Script => self.run_file(&body),
+            Mode::Function => self.run_function(&body),
+            Mode::Repl => self.run_lines(&body),
+            Mode::Cell => self.run_input(&body),
+        }
+    }
+
+    /// A file is compiled whole before any of it runs.
+    fn run_file(&mut self, body: &[Stmt]) -> Result<()> {
+        let code = without_docstring(compile::module(&mut self.vm, body, true)?);
+        let outcome = self.run_statements(&code);
+        self.code = code;
+        outcome
+    }
+
+    fn run_function(&mut self, body: &[Stmt]) -> Result<()> {
+        let function = compile::function(&mut self.vm, body)?;
+        self.vm.frames.push(Frame::new(&function.scope, &self.vm.capture(&function.scope), false));
+        let code = without_docstring(function.body);
+        let outcome = self.run_statements(&code);
+        self.code = code;
+        outcome
+    }
+
+    /// A cell that begins with `%%timeit`, and perhaps with how often to run it.
+    fn run_timed_cell(&mut self, magic: &str, body: &[Stmt]) -> Result<()> {
+        let is_count = |word: &str| {
+            word.trim_start_matches(['-', 'n', 'r']).bytes().all(|it| it.is_ascii_digit())
+        };
+        let mut words = magic.split_whitespace();
+        if words.next() != Some("timeit")
+            || !words.all(|word| is_count(word) && !word.starts_with(char::is_alphabetic))
+        {
+            return Err(unmodelled("this command of IPython"));
+        }
+        let span = self.vm.span;
+        let kind = StatementKind::Timeit(Box::new(compile::timed_cell(&mut self.vm, body)?));
+        self.run_statements(&[Statement { span, kind }])
+    }
+
+    /// Each input is read apart, so that a slip in one doesn't keep the others from running.
+    fn run_session(&mut self, session: &Session) -> Result<()> {
+        let snippet = self.vm.snippet;
+        for lines in session.lines_of_inputs() {
+            let code = snippet.source.only(lines.clone());
+            let outcome = compile::parse(&mut self.vm, &code).and_then(|body| {
+                if snippet.is_in_ipython() { self.run_input(&body) } else { self.run_lines(&body) }
+            });
+            if let Err(Halt::Refused(refusal)) = &outcome
+                && let Refusal::Syntax(message) = &**refusal
+            {
+                let is_indent = message.contains("indent");
+                let class = if is_indent { "IndentationError" } else { "SyntaxError" };
+                self.uncaught.push(Uncaught {
+                    exception: Exception::new(class, message),
+                    line: Some(snippet.source.line(self.vm.span)),
+                    suggestion: None,
+                    statement: snippet.source.line_span(lines.start),
+                });
+            } else {
+                outcome?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Python's own prompt takes a line at a time, or a whole block.
+    fn run_lines(&mut self, body: &[Stmt]) -> Result<()> {
+        let source = &self.vm.snippet.source;
+        let share_a_line = |a: &Stmt, b: &Stmt| {
+            !source.text[a.end().to_usize()..b.start().to_usize()].contains('\n')
+        };
+        body.chunk_by(share_a_line).try_for_each(|input| self.run_input(input))
+    }
+
+    /// The prompt compiles and runs by turns. An exception ends only the input that raised it.
+    fn run_input(&mut self, input: &[Stmt]) -> Result<()> {
+        let is_ipython = self.vm.snippet.is_in_ipython();
+        let are_apart = is_ipython || self.vm.rules().prompt_compiles_statements_apart;
+        let units = input.chunks(if are_apart { 1 } else { input.len() });
+        for (remaining, unit) in (0..units.len()).rev().zip(units) {
+            // IPython shows no value from inside a loop, nor one that a semicolon follows.
+            let after = &self.vm.snippet.source.text[unit[0].end().to_usize()..];
+            let is_shown = unit[0].is_expr_stmt() && !after.trim_start().starts_with(';');
+            let echoes = remaining == 0 && (!is_ipython || is_shown);
+            let code = compile::module(&mut self.vm, unit, echoes)?;
+            self.vm.line = None;
+            match self.run_statements(&code) {
+                Err(Halt::Raised(_)) => break,
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    }
+
+    fn run_statements(&mut self, statements: &[Statement]) -> Result<()> {
+        let vm = &mut self.vm;
+        for statement in statements {
+            vm.output.statement = statement.span;
+            if !vm.snippet.is_at_prompt() {
+                vm.last_echo = None;
+            }
+            vm.span = statement.span;
+            let printed_before = vm.output.lines.len();
+            let outcome = vm.execute(statement);
+            if let Err(Halt::Raised(raised)) = &outcome {
+                self.uncaught.push(Uncaught {
+                    exception: raised.exception.clone(),
+                    line: Some(vm.snippet.source.line(vm.span)),
+                    suggestion: raised.suggestion.clone(),
+                    statement: statement.span,
+                });
+            }
+            self.ends_with_echo = matches!(statement.kind, StatementKind::Echo(_))
+                && outcome.is_ok()
+                && vm.output.lines.len() > printed_before;
+            vm.report(Event::StatementEnded(statement.span));
+            if let Flow::Return(_) = outcome? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Code with a syntax error never starts, so that is an error and no stop.
+    fn stop(&mut self, refusal: Refusal) -> std::result::Result<Stop, Error> {
+        let source = &self.vm.snippet.source;
+        let span = self.vm.span;
+        let mut lacks = std::mem::take(&mut self.vm.lacks);
+        let own = if let Refusal::Unmodelled(what) = &refusal { Some(what.clone()) } else { None };
+        lacks.retain(|it| Some(it) != own.as_ref());
+        let cause = match refusal {
+            Refusal::Syntax(_) => return Err(source.refuse(span, refusal)),
+            Refusal::Limit(_) | Refusal::TooLong => Cause::Limit,
+            Refusal::Endless(_) | Refusal::LongLoop(_) => Cause::Loop,
+            Refusal::NoInput => Cause::NoInput,
+            _ => Cause::Unmodelled,
+        };
+        let mut error = source.refuse(span, refusal);
+        if !lacks.is_empty() {
+            let also = if cause == Cause::Unmodelled {
+                "Nor does it cover"
+            } else {
+                "The model also lacks"
+            };
+            error = error.and_line(&format!("{also} {}.", shorten(&printable(&and(&lacks)), 400)));
+        }
+        self.ends_with_echo = false;
+        Ok(Stop {
+            line: source.line(span),
+            cause,
+            error,
+            lacks: own.into_iter().chain(lacks).collect(),
+        })
+    }
+
+    fn finish(mut self, stop: Option<Stop>) -> Outcome {
+        let vm = &mut self.vm;
+        let result = vm.last_echo.take().filter(|_| self.ends_with_echo);
+        vm.report(Event::Ended(result.as_ref()));
+        let output = std::mem::take(&mut vm.output.lines);
+        Outcome { output, uncaught: self.uncaught, work: vm.limits.work, stop }
+    }
+}
+
+/// A string at the start of a longer file documents it, and is no value to show.
+fn without_docstring(mut code: Block) -> Block {
+    if let [first, _, ..] = &mut code[..]
+        && let StatementKind::Echo(expression) = &first.kind
+        && let Some(Value::Str(s)) = expression.constant()
+        && s.provenance().maker != crate::cpython::memory::Maker::Folding
+        && let StatementKind::Echo(docstring) =
+            std::mem::replace(&mut first.kind, StatementKind::Pass)
+    {
+        first.kind = StatementKind::Evaluate(docstring);
+    }
+    code
+}

@@ -1,0 +1,156 @@
+//! A snippet's source, and how a place in it is pointed out.
+
+use std::ops::Range;
+
+use super::Mode;
+use super::halt::Refusal;
+use super::limits::MAX_SOURCE;
+use super::paste::{self, Session};
+use crate::Error;
+use crate::text::words::commas;
+use crate::text::{Span, caret, printable, shorten};
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// As the user gave it.
+    #[cfg_attr(
+        not(any(feature = "web", test)),
+        expect(dead_code, reason = "only the playground reads it")
+    )]
+    pub pasted: String,
+    /// The code alone.
+    pub text: String,
+    /// What else was pasted, if the code was copied from a prompt.
+    pub session: Option<Session>,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    /// Every line keeps its number, so what a pasted session printed becomes blank lines.
+    pub fn from_paste(pasted: &str) -> Result<Source, Error> {
+        if pasted.len() > MAX_SOURCE {
+            let limit = commas(MAX_SOURCE);
+            return Err(Error::Input(format!("the snippet is over the limit of {limit} bytes")));
+        }
+        let text = pasted.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let (mut text, session) = match paste::read_session(&text) {
+            Some((code, session)) => (code, Some(session)),
+            None => (paste::without_margin(&text), None),
+        };
+        text.truncate(text.trim_end_matches([' ', '\t', '\n']).len());
+        let mut line_starts = vec![0];
+        line_starts.extend(text.match_indices('\n').map(|(at, _)| at + 1));
+        Ok(Source { pasted: pasted.into(), text, session, line_starts })
+    }
+
+    /// How it is compiled unless the user says otherwise.
+    pub fn usual_mode(&self) -> Mode {
+        if self.session.is_some() { Mode::Repl } else { Mode::Script }
+    }
+
+    /// The encoding that a comment in the first two lines names, unless the code reads the same in
+    /// it as in UTF-8.
+    pub fn declared_encoding(&self) -> Option<&str> {
+        let is_blank_or_comment =
+            |line: &&str| matches!(line.trim_start().chars().next(), None | Some('#'));
+        let mut comments = self.text.lines().take(2).take_while(is_blank_or_comment);
+        let (_, rest) =
+            comments.find_map(|it| it.split_once("coding:").or(it.split_once("coding=")))?;
+        let mut words =
+            rest.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
+        let name = words.next().filter(|name| !name.is_empty())?;
+        let plain = name.to_ascii_lowercase().replace(['-', '_'], "");
+        let reads_the_same = plain == "utf8"
+            || self.text.is_ascii()
+                && ["ascii", "latin1", "iso88591", "cp1252", "gbk"].contains(&&*plain);
+        (!reads_the_same).then_some(name)
+    }
+
+    pub fn code(&self, span: Span) -> &str {
+        &self.text[span.bytes()]
+    }
+
+    /// The same on one short line, for a sentence.
+    pub fn quote(&self, span: Span) -> String {
+        let code = self.code(span);
+        let first = code.lines().next().unwrap_or_default();
+        shorten(&(printable(first) + if first.len() < code.len() { " …" } else { "" }), 36)
+    }
+
+    /// `a[:2] on line 3`.
+    pub fn locate(&self, span: Span) -> String {
+        format!("{} on line {}", self.quote(span), self.line(span))
+    }
+
+    /// The number of the line on which `span` starts, from 1.
+    pub fn line(&self, span: Span) -> usize {
+        self.line_at(span.start as usize)
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|start| *start <= offset)
+    }
+
+    /// These lines, behind a comment that keeps each of their characters at its offset.
+    pub fn only(&self, lines: Range<usize>) -> String {
+        let start_of = |line: usize| *self.line_starts.get(line - 1).unwrap_or(&self.text.len());
+        let start = start_of(lines.start);
+        let comment = if start == 0 { String::new() } else { "#".repeat(start - 1) + "\n" };
+        comment + self.text[start..start_of(lines.end)].trim_end()
+    }
+
+    /// A whole line, without its indent.
+    pub fn line_span(&self, line: usize) -> Span {
+        let start = self.line_starts[line.clamp(1, self.line_starts.len()) - 1];
+        let text = self.text[start..].lines().next().unwrap_or_default();
+        let end = start + text.len();
+        Span { start: (end - text.trim_start().len()) as u32, end: end as u32 }
+    }
+
+    /// The place at a line and a column of characters, both from 1, or the nearest that there is.
+    pub fn place(&self, line: usize, column: usize) -> Span {
+        let start = self.line_starts[line.clamp(1, self.line_starts.len()) - 1];
+        let before =
+            self.text[start..].chars().take_while(|c| *c != '\n').take(column.saturating_sub(1));
+        let offset = (start + before.map(char::len_utf8).sum::<usize>()) as u32;
+        Span { start: offset, end: offset }
+    }
+
+    /// The error for a refusal, with its line and a caret under its place.
+    pub fn refuse(&self, span: Span, refusal: Refusal) -> Error {
+        let at = self.text.floor_char_boundary(span.start as usize);
+        let line = self.line_at(at);
+        let before = &self.text[self.line_starts[line - 1]..at];
+        let after = self.text[at..].lines().next().unwrap_or_default();
+        let show = |what: String| format!("line {line}: {what}\n{}", caret(before, after));
+        let unsupported =
+            |what: &str| Error::Unsupported(show(format!("the model doesn't cover {what}")));
+        match refusal {
+            Refusal::Syntax(message) => Error::Input(show(format!("SyntaxError: {message}"))),
+            Refusal::Limit(limit) => Error::Input(show(format!("this goes over the limit of {limit}"))),
+            Refusal::Endless(names) => {
+                let cause = match &names[..] {
+                    [] => "its test is always true".into(),
+                    _ => format!("nothing in it changes {}", printable(&names.join(" or "))),
+                };
+                Error::Input(show(format!("this is an endless loop: {cause}, and it has no break. It was stopped at the model's limit")))
+            }
+            Refusal::LongLoop(limit) => Error::Input(show(format!(
+                "this loop may be endless: it was still running at the limit of {limit}. Check that its test can become false"
+            ))),
+            Refusal::NoInput => Error::Input(show("input() needs one more line of input".into())),
+            Refusal::TooLong => Error::Input(show(format!(
+                "this goes over the limit of {} characters in a string. For the size of a longer text, the command has --summary, with --repeat",
+                commas(crate::MAX_LENGTH)
+            ))),
+            Refusal::Unmodelled(what) => unsupported(&what),
+            Refusal::Arguments => unsupported("these arguments"),
+            Refusal::UnknownOperand => unsupported("this use of a value that depends on the process"),
+            Refusal::UnknownBranch => Error::Unsupported(show(
+                "what happens next depends on a value that differs from run to run, such as a time, \
+                 an address or the order of a set"
+                    .into(),
+            )),
+        }
+    }
+}

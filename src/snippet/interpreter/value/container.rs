@@ -1,0 +1,64 @@
+//! The objects that hold other values: lists, tuples, dicts, sets, iterators and functions.
+
+use std::any::Any;
+use std::cell::{self, Cell, RefCell};
+
+use crate::cpython::Array;
+use crate::cpython::memory::{Address, Charge};
+
+pub struct Object<T: Default + 'static> {
+    pub address: Address,
+    pub charge: Charge,
+    /// How often the program has changed it.
+    pub changes: Cell<u64>,
+    /// For a list, its array of pointers, unless the model has lost track of that.
+    pub array: Cell<Option<Array>>,
+    body: RefCell<T>,
+}
+
+impl<T: Default> Object<T> {
+    pub fn new(body: T, address: Address, charge: Charge) -> Object<T> {
+        Object {
+            address,
+            charge,
+            changes: Cell::new(0),
+            array: Cell::new(None),
+            body: RefCell::new(body),
+        }
+    }
+
+    pub fn get(&self) -> cell::Ref<'_, T> {
+        self.body.borrow()
+    }
+
+    pub fn edit(&self) -> cell::RefMut<'_, T> {
+        self.body.borrow_mut()
+    }
+}
+
+thread_local! {
+    static DROP_DEPTH: Cell<usize> = const { Cell::new(0) };
+    static POSTPONED: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// To free a list in a list, a million deep, would overflow the stack. Like CPython's "trashcan",
+/// this sets the deeper ones aside, and the outermost object frees them in a loop.
+impl<T: Default> Drop for Object<T> {
+    fn drop(&mut self) {
+        const DEEPEST: usize = 50;
+        let body = self.body.take();
+        let depth = DROP_DEPTH.get();
+        if depth == DEEPEST {
+            POSTPONED.with_borrow_mut(|postponed| postponed.push(Box::new(body)));
+            return;
+        }
+        DROP_DEPTH.set(depth + 1);
+        drop(body);
+        if depth == 0 {
+            while let Some(body) = POSTPONED.with_borrow_mut(Vec::pop) {
+                drop(body);
+            }
+        }
+        DROP_DEPTH.set(depth);
+    }
+}

@@ -1,0 +1,128 @@
+//! Whether two references lead to one object, and whether two ids are one address.
+
+use std::any::Any;
+use std::rc::{Rc, Weak};
+
+use super::{Hop, Reference};
+use crate::cpython::layout::Field;
+use crate::cpython::memory::{Maker, Provenance, WeakRef};
+use crate::text::Span;
+
+/// An address, as it was when `id` was called.
+#[derive(Debug)]
+pub struct Id {
+    /// Later calls have higher numbers.
+    pub order: u64,
+    /// The call.
+    pub span: Span,
+    pub provenance: Provenance,
+    pub owner: Owner,
+    /// It may be an address that `id` gave before, for an object that is gone.
+    pub may_repeat: bool,
+}
+
+/// The object that had an address.
+#[derive(Debug)]
+pub enum Owner {
+    Text { object: WeakRef, route: Rc<Hop> },
+    Container(Weak<dyn Any>),
+}
+
+/// How two addresses are related. An address tells objects apart only while they live, since the
+/// next object may get a freed one.
+pub enum Placement {
+    OneContainer,
+    /// One string, which is gone by now.
+    OneObject,
+    ResizedInPlace,
+    /// Two references, of which `is` can still be asked.
+    Living(Reference, Reference),
+    /// The later one was built while the earlier one lived.
+    BuiltBeside,
+    /// `+` moved or copied the string while its old block was still in use.
+    Relocated,
+    BothAlive,
+    MayBeReused,
+}
+
+impl Reference {
+    /// Python's `is`. None if one stands for a string of the interpreter's own, which the other could be.
+    pub fn is_same_as(&self, other: &Reference) -> Option<bool> {
+        if self.is(other) {
+            return Some(true);
+        }
+        let is_in_doubt = self.may_really_be(other) || other.may_really_be(self);
+        if is_in_doubt && self.object.get().has_text_of(&other.object.get()) {
+            None
+        } else {
+            Some(false)
+        }
+    }
+
+    fn may_really_be(&self, other: &Reference) -> bool {
+        let Provenance { stands_in_for, maker, .. } = self.provenance();
+        let is_twin = stands_in_for.is_some_and(|it| {
+            it == other.provenance().address || other.object.get().meta.is_singleton
+        });
+        is_twin || maker == Maker::Interpreter && other.object.get().is_set(Field::Interned)
+    }
+}
+
+impl Id {
+    /// The two in the order in which they were taken.
+    pub fn in_order<'a>(a: &'a Id, b: &'a Id) -> [&'a Id; 2] {
+        if a.order <= b.order { [a, b] } else { [b, a] }
+    }
+
+    /// The string, if it is still alive and still at this address.
+    fn unmoved(&self) -> Option<Reference> {
+        let Owner::Text { object, route } = &self.owner else { return None };
+        let reference = Reference { object: object.upgrade()?, route: route.clone() };
+        (reference.provenance().address == self.provenance.address).then_some(reference)
+    }
+
+    fn is_in_use(&self) -> bool {
+        match &self.owner {
+            Owner::Text { .. } => self.unmoved().is_some(),
+            Owner::Container(container) => container.strong_count() > 0,
+        }
+    }
+}
+
+impl Placement {
+    pub fn of(a: &Id, b: &Id) -> Placement {
+        let [first, last] = Id::in_order(a, b);
+        let has_one_address = first.provenance.address == last.provenance.address;
+        if has_one_address && matches!(first.owner, Owner::Container(_)) {
+            Placement::OneContainer
+        } else if has_one_address && first.provenance.span != last.provenance.span {
+            Placement::ResizedInPlace
+        } else if let (Some(a), Some(b)) = (first.unmoved(), last.unmoved()) {
+            Placement::Living(a, b)
+        } else if has_one_address {
+            Placement::OneObject
+        } else if first.unmoved().is_some()
+            && last.provenance.maker == Maker::Runtime
+            && matches!(last.owner, Owner::Text { .. })
+        {
+            Placement::BuiltBeside
+        } else if last.provenance.moved_from == Some(first.provenance.address) {
+            Placement::Relocated
+        } else if first.is_in_use() || last.provenance.address.0 < first.order {
+            Placement::BothAlive
+        } else {
+            Placement::MayBeReused
+        }
+    }
+
+    pub fn is_same(&self) -> Option<bool> {
+        match self {
+            Placement::OneContainer | Placement::OneObject | Placement::ResizedInPlace => {
+                Some(true)
+            }
+            Placement::Living(a, b) => a.is_same_as(b),
+            Placement::BuiltBeside | Placement::Relocated | Placement::BothAlive => Some(false),
+            Placement::MayBeReused => None,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! A reference to a str or a bytes, which remembers how it came by its object. That is what
+//! explains an `is`.
+
+use std::rc::Rc;
+
+use crate::cpython::memory::{Provenance, Ref};
+use crate::text::Span;
+
+/// A route keeps no more hops than this, however long a loop passes its object on.
+const LONGEST_ROUTE: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub object: Ref,
+    /// The latest hop, which leads back to the others.
+    pub route: Rc<Hop>,
+}
+
+/// The expression that last gave the object, and those before it. Assignment is no hop.
+#[derive(Debug)]
+pub struct Hop {
+    pub span: Span,
+    pub kind: HopKind,
+    pub previous: Option<Rc<Hop>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HopKind {
+    /// `unit` counts the compilations: one for a file, and many at the prompt.
+    Constant { unit: usize, is_folded: bool },
+    /// An operation built it, or took a singleton.
+    Made,
+    /// An operation had nothing to change, and gave back its operand.
+    GaveBack,
+    /// `sys.intern` gave back its argument.
+    InternKept,
+    /// `sys.intern` found an equal string in its table.
+    InternFound,
+}
+
+impl Reference {
+    pub fn new(object: Ref, span: Span, kind: HopKind) -> Reference {
+        Reference { object, route: Rc::new(Hop { span, kind, previous: None }) }
+    }
+
+    /// The same object, one hop further on.
+    pub fn passed_through(&self, span: Span, kind: HopKind) -> Reference {
+        let is_known = self.route.hops().any(|hop| hop.span == span && hop.kind == kind);
+        if is_known || self.route.hops().count() == LONGEST_ROUTE {
+            return self.clone();
+        }
+        let route = Hop { span, kind, previous: Some(self.route.clone()) };
+        Reference { object: self.object.clone(), route: Rc::new(route) }
+    }
+
+    pub fn is(&self, other: &Reference) -> bool {
+        self.object.is(&other.object)
+    }
+
+    pub fn length(&self) -> usize {
+        self.object.length()
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        self.object.provenance().unwrap_or_default()
+    }
+}
+
+impl Hop {
+    /// From this hop back to the first.
+    pub fn hops(&self) -> impl Iterator<Item = &Hop> {
+        std::iter::successors(Some(self), |hop| hop.previous.as_deref())
+    }
+
+    pub fn first(&self) -> &Hop {
+        self.hops().last().unwrap_or(self)
+    }
+}

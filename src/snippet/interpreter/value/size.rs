@@ -1,0 +1,56 @@
+//! `sys.getsizeof` of the values that are no strings.
+
+use super::Value;
+use crate::cpython::layout::{Layout, Struct};
+use crate::cpython::targets::{GcHead, Target};
+
+/// The parts of what `sys.getsizeof` counts.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footprint {
+    /// The garbage collector's links, which `__sizeof__` leaves out.
+    pub links: u64,
+    pub header: u64,
+    /// A number's digits, or a pointer for each item.
+    pub content: u64,
+    /// Room for items that a list doesn't have yet.
+    pub spare: u64,
+}
+
+impl Footprint {
+    /// None where the model can't be sure.
+    pub fn of(value: &Value, target: &Target) -> Option<Footprint> {
+        let rules = target.rules;
+        let word = target.word() as u64;
+        let object = Layout::of(target).size_of(Struct::Object) as u64;
+        let links = if rules.gc_head == GcHead::None { 0 } else { 2 * word };
+        let plain = |header, content| Footprint { header, content, ..Footprint::default() };
+        Some(match value {
+            Value::None => plain(object, 0),
+            Value::Float(_) => plain(object, 8),
+            // Before that, a 32-bit build chose the size of a digit for itself.
+            Value::Bool(_) | Value::Int(_) if word == 8 || rules.zero_has_a_digit => {
+                let bits = u64::BITS - value.as_int()?.unsigned_abs().leading_zeros();
+                let digits = bits.div_ceil(30).max(rules.zero_has_a_digit.into());
+                plain(object + word, 4 * u64::from(digits))
+            }
+            Value::Tuple(items) => {
+                let hash = if rules.tuples_cache_hash { word } else { 0 };
+                Footprint { links, ..plain(object + word + hash, word * items.get().len() as u64) }
+            }
+            Value::List(items) if rules.knows_list_room => {
+                let array = items.array.get().filter(|array| array.length == items.get().len())?;
+                let spare = word * (array.room - array.length) as u64;
+                Footprint { links, spare, ..plain(object + 3 * word, word * array.length as u64) }
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn sizeof(&self) -> u64 {
+        self.header + self.content + self.spare
+    }
+
+    pub fn getsizeof(&self) -> u64 {
+        self.links + self.sizeof()
+    }
+}

@@ -1,0 +1,139 @@
+//! The entries of a dict or a set, in the order in which their keys were added.
+
+use std::hash::{Hash, Hasher};
+
+use hashbrown::HashMap;
+
+use super::Value;
+use crate::cpython::memory::WeakRef;
+
+/// As in CPython, a deleted entry leaves a hole, so that no other has to move.
+#[derive(Clone, Default)]
+pub struct Table {
+    slots: Vec<Option<(Key, Entry)>>,
+    positions: HashMap<Key, usize>,
+    /// How often a key has come or gone. An iterator can't go on across that.
+    pub key_changes: u64,
+}
+
+impl Table {
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
+
+    pub fn contains_key(&self, key: &Key) -> bool {
+        self.positions.contains_key(key)
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Entry> {
+        self.at(*self.positions.get(key)?)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Key, &Entry)> {
+        self.slots.iter().flatten().map(|(key, entry)| (key, entry))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &Entry> {
+        self.iter().map(|(_, entry)| entry)
+    }
+
+    /// The positions that `at` takes, holes included.
+    pub fn positions(&self) -> std::ops::Range<usize> {
+        0..self.slots.len()
+    }
+
+    pub fn at(&self, position: usize) -> Option<&Entry> {
+        self.slots[position].as_ref().map(|(_, entry)| entry)
+    }
+
+    /// If an equal key is there already, that one stays, and only its value is replaced.
+    pub fn insert(&mut self, key: Key, entry: Entry) {
+        match self.positions.get(&key).and_then(|position| self.slots[*position].as_mut()) {
+            Some((_, present)) => present.value = entry.value,
+            None => {
+                self.key_changes += 1;
+                self.positions.insert(key.clone(), self.slots.len());
+                self.slots.push(Some((key, entry)));
+            }
+        }
+    }
+
+    pub fn remove(&mut self, key: &Key) -> Option<Entry> {
+        let (_, entry) = self.slots[self.positions.remove(key)?].take()?;
+        self.key_changes += 1;
+        while self.slots.pop_if(|slot| slot.is_none()).is_some() {}
+        if self.slots.len() > 2 * self.len() + 8 {
+            let living = std::mem::take(&mut self.slots).into_iter().flatten();
+            self.replace(living.collect());
+        }
+        Some(entry)
+    }
+
+    pub fn pop(&mut self) -> Option<Entry> {
+        let (key, _) = self.slots.last()?.as_ref()?;
+        self.remove(&key.clone())
+    }
+
+    pub fn replace(&mut self, other: Table) {
+        *self = Table { key_changes: self.key_changes + 1, ..other };
+    }
+}
+
+impl FromIterator<(Key, Entry)> for Table {
+    fn from_iter<I: IntoIterator<Item = (Key, Entry)>>(entries: I) -> Table {
+        let mut table = Table::default();
+        entries.into_iter().for_each(|(key, entry)| table.insert(key, entry));
+        table
+    }
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    pub key: Value,
+    pub value: Value,
+}
+
+/// What a key is compared by. Equal numbers are one key, whatever their types.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Key {
+    None,
+    Int(i64),
+    /// The bits of a float that is no whole number.
+    Float(u64),
+    Text(TextKey),
+    Tuple(Box<[Key]>),
+}
+
+/// A str or a bytes. The entry keeps it alive, so that a table counts as one reference.
+#[derive(Clone)]
+pub struct TextKey {
+    hash: i64,
+    object: WeakRef,
+}
+
+impl Key {
+    pub fn of_text(hash: i64, object: WeakRef) -> Key {
+        Key::Text(TextKey { hash, object })
+    }
+}
+
+impl PartialEq for TextKey {
+    fn eq(&self, other: &TextKey) -> bool {
+        let (Some(a), Some(b)) = (self.object.upgrade(), other.object.upgrade()) else {
+            return false;
+        };
+        a.is(&b) || a.get().is_bytes() == b.get().is_bytes() && a.get().has_text_of(&b.get())
+    }
+}
+
+impl Eq for TextKey {}
+
+impl Hash for TextKey {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.hash.hash(hasher);
+    }
+}

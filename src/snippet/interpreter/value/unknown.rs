@@ -1,0 +1,157 @@
+//! Values that depend on the process. They can be passed on and printed, but not branched on.
+
+use std::rc::Rc;
+
+use super::{Id, Type, Value};
+use crate::cpython::memory::Address;
+use crate::text::{bytes_repr, code_points};
+
+#[derive(Debug)]
+pub enum Unknown {
+    /// What it stands for, and some value of its type, if the model knows that.
+    Plain {
+        placeholder: Placeholder,
+        example: Option<Value>,
+    },
+    /// A hash under a seed that the user didn't name. Two of them can be compared.
+    Hash(i64),
+    Id(Id),
+    /// A str with unknown parts.
+    Text(Vec<Part>),
+    SetItem(SetItem),
+    /// An `Id` plus a number.
+    Within {
+        id: Rc<Unknown>,
+        offset: i64,
+    },
+    /// A bytes, of which some are unknown.
+    Bytes(Vec<Option<u8>>),
+}
+
+/// What one pass over a set gave at some turn. All the items of the pass together are known.
+#[derive(Debug)]
+pub struct SetItem {
+    pub pass: u64,
+    pub index: usize,
+    pub length: usize,
+    pub stand_in: Value,
+    /// All the items of its set have one type.
+    pub is_typical: bool,
+}
+
+/// A piece of some text.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Part {
+    Known(Vec<u32>),
+    Unknown(Placeholder),
+}
+
+/// What is shown in place of an unknown value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Placeholder {
+    Time,
+    /// The time that `timeit` gives, with how many timings had ended before it.
+    Timing(usize),
+    Id {
+        address: Address,
+        may_repeat: bool,
+    },
+    Hash,
+    ReferenceCount,
+    /// The size of an object that is no str and no bytes.
+    Size,
+    Truth,
+    /// So many bytes of memory.
+    Bytes(usize),
+    /// The two digits of one.
+    HexByte,
+    /// The quote around a `repr`, which depends on the quotes within it.
+    Quote,
+    /// The items of a set as `repr` shows them, in the order in which they were added.
+    SetOrder(Vec<u32>),
+    SetItem,
+    /// Something worked out from unknown values.
+    Derived,
+}
+
+impl Unknown {
+    pub fn placeholder(&self) -> Placeholder {
+        match self {
+            Unknown::Plain { placeholder, .. } => placeholder.clone(),
+            Unknown::Hash(_) => Placeholder::Hash,
+            Unknown::Id(id) => {
+                Placeholder::Id { address: id.provenance.address, may_repeat: id.may_repeat }
+            }
+            Unknown::Text(_) | Unknown::Within { .. } | Unknown::Bytes(_) => Placeholder::Derived,
+            Unknown::SetItem(_) => Placeholder::SetItem,
+        }
+    }
+
+    pub fn as_id(&self) -> Option<&Id> {
+        if let Unknown::Id(id) = self { Some(id) } else { None }
+    }
+
+    /// The text that `str` gives of it.
+    pub fn parts(&self) -> Vec<Part> {
+        match self {
+            Unknown::Text(parts) => parts.clone(),
+            Unknown::Bytes(bytes) => repr_of(bytes),
+            other => vec![Part::Unknown(other.placeholder())],
+        }
+    }
+
+    pub fn type_of(&self) -> Type {
+        match self {
+            Unknown::Text(_) => Type::Str,
+            Unknown::Bytes(_) => Type::Bytes,
+            Unknown::Hash(_) | Unknown::Id(_) | Unknown::Within { .. } => Type::Int,
+            Unknown::Plain { example: Some(example), .. } => example.type_of(),
+            Unknown::SetItem(item) if item.is_typical => item.stand_in.type_of(),
+            Unknown::Plain { .. } | Unknown::SetItem(_) => Type::Unknown,
+        }
+    }
+
+    pub fn like(placeholder: Placeholder, example: Value) -> Value {
+        Unknown::Plain { placeholder, example: Some(example) }.into()
+    }
+
+    pub fn derived(example: Option<Value>) -> Value {
+        Unknown::Plain { placeholder: Placeholder::Derived, example }.into()
+    }
+}
+
+fn repr_of(bytes: &[Option<u8>]) -> Vec<Part> {
+    let mut parts = vec![Part::Known(code_points("b")), Part::Unknown(Placeholder::Quote)];
+    for run in bytes.chunk_by(|a, b| a.is_some() == b.is_some()) {
+        // Whether a quote is escaped depends on the unknown bytes too.
+        let known: Option<Vec<u8>> = run.iter().copied().collect();
+        parts.push(
+            match known.filter(|known| !known.contains(&b'\'')).map(|known| bytes_repr(&known)) {
+                Some(literal) => Part::Known(code_points(&literal[2..literal.len() - 1])),
+                None => Part::Unknown(Placeholder::Bytes(run.len())),
+            },
+        );
+    }
+    parts.push(Part::Unknown(Placeholder::Quote));
+    parts
+}
+
+impl SetItem {
+    /// If these are all the items of one pass over a set, they are known, though their order is not.
+    pub fn all_of(items: &[Value]) -> Option<Vec<Value>> {
+        let pass = items.first()?.as_set_item()?.pass;
+        let known = items.iter().enumerate().map(|(position, item)| {
+            let item = item.as_set_item()?;
+            (item.pass == pass && item.index == position && item.length == items.len())
+                .then(|| item.stand_in.clone())
+        });
+        known.collect()
+    }
+}
+
+impl Placeholder {
+    /// How many characters of the program's own it holds.
+    pub fn length(&self) -> usize {
+        if let Placeholder::SetOrder(items) = self { items.len() } else { 0 }
+    }
+}

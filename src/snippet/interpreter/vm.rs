@@ -1,0 +1,360 @@
+//! The state of one run, and how new objects come into it.
+
+use std::rc::Rc;
+
+use hashbrown::{HashMap, HashSet};
+use indexmap::IndexSet;
+use smallvec::SmallVec;
+
+use super::Snippet;
+use super::event::{Event, Listener, Phase, State};
+use super::frames::{Frame, Globals};
+use super::halt::{Raised, Result};
+use super::limits::{Limits, cost};
+use super::output::Output;
+use super::value::{Hop, HopKind, Mapping, Object, Reference, Sequence, Table, Unknown, Value};
+use crate::cpython::memory::{Address, Provenance, PyObject, Ref, Sketch};
+use crate::cpython::targets::{Rules, Target};
+use crate::cpython::{Array, CPython};
+use crate::text::{Span, code_points};
+
+/// About what the model takes for a container, for an item of a list, and for an entry of a dict.
+const CONTAINER_SIZE: usize = 128;
+const ITEM_SIZE: usize = 40;
+const ENTRY_SIZE: usize = 200;
+
+pub struct Vm<'a> {
+    pub snippet: &'a Snippet,
+    pub python: CPython<'static>,
+    pub globals: Globals,
+    /// The calls and comprehensions in progress, the innermost last.
+    pub frames: Vec<Frame>,
+    /// The code that is being compiled or run. While code runs, only `at` moves it.
+    pub span: Span,
+    pub output: Output,
+    pub phase: Phase,
+    listener: &'a mut dyn Listener,
+    /// The line that the running frame was last on. A jump backwards forgets it.
+    pub line: Option<usize>,
+    lines_run: usize,
+    pub limits: Limits,
+    /// The last value that was echoed. At the prompt, that is `_`.
+    pub last_echo: Option<Value>,
+    /// The oldest thing that has been changed, since this was last reset. Names and the output count
+    /// as older than any object.
+    pub oldest_changed: Option<Address>,
+    /// The texts for which the intern table has been given a stand-in.
+    pub stand_ins: HashSet<String>,
+    /// Texts that the compiler may or may not have interned, such as literals in dead code.
+    pub maybe_interned: HashSet<Vec<u32>>,
+    /// The bytes constants that a free-threaded build shares, by their content.
+    pub shared_bytes: HashMap<Vec<u32>, Ref>,
+    /// The strings that the interpreter had before the snippet, such as what `str(True)` gives.
+    pub interpreter_texts: HashMap<String, Ref>,
+    /// How many lines `input` has read.
+    pub lines_read: usize,
+    /// The exceptions that are being handled, the innermost last.
+    pub handling: Vec<Raised>,
+    /// All that the compiler has met and the model lacks.
+    pub lacks: IndexSet<String>,
+    /// The first ids that the program has taken, each of another address.
+    pub ids: Vec<Rc<Unknown>>,
+    /// How many calls of `timeit` have ended.
+    pub timings: usize,
+    addresses: u64,
+    /// What a sketch is laid out from.
+    template: Option<Rc<PyObject>>,
+    first_hops: HashMap<Span, Rc<Hop>>,
+}
+
+impl<'a> Vm<'a> {
+    pub fn new(snippet: &'a Snippet, target: Target, listener: &'a mut dyn Listener) -> Vm<'a> {
+        Vm {
+            snippet,
+            python: CPython::new(target, snippet.hash_seed.unwrap_or(0), None),
+            globals: Globals::default(),
+            frames: Vec::new(),
+            span: Span::default(),
+            output: Output::default(),
+            phase: Phase::Running,
+            listener,
+            line: None,
+            lines_run: 0,
+            limits: Limits::default(),
+            last_echo: None,
+            oldest_changed: None,
+            stand_ins: HashSet::new(),
+            maybe_interned: HashSet::new(),
+            shared_bytes: HashMap::new(),
+            interpreter_texts: HashMap::new(),
+            lines_read: 0,
+            handling: Vec::new(),
+            lacks: IndexSet::new(),
+            ids: Vec::new(),
+            timings: 0,
+            addresses: 0,
+            template: None,
+            first_hops: HashMap::new(),
+        }
+    }
+
+    pub fn report(&mut self, event: Event) {
+        let state = State {
+            snippet: self.snippet,
+            target: &self.python.target,
+            phase: self.phase,
+            span: self.span,
+            lines_run: self.lines_run,
+            globals: &self.globals,
+            frames: &self.frames,
+            output: &self.output,
+        };
+        if self.phase != Phase::Trying {
+            self.listener.hear(&event, &state);
+        }
+    }
+
+    /// An instruction of the current span is about to run, which may begin another line.
+    pub fn reach_line(&mut self) {
+        self.reach_line_of(self.span);
+    }
+
+    #[inline]
+    pub fn reach_line_of(&mut self, span: Span) {
+        if self.snippet.explains {
+            self.report_if_new(self.snippet.source.line(span));
+        }
+    }
+
+    fn report_if_new(&mut self, line: usize) {
+        if self.line.replace(line) != Some(line) {
+            self.lines_run += 1;
+            self.report(Event::Line(line));
+        }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.python.target.rules
+    }
+
+    pub fn new_address(&mut self) -> Address {
+        self.addresses += 1;
+        Address(self.addresses)
+    }
+
+    pub fn new_provenance(&mut self) -> Provenance {
+        Provenance { span: self.span, address: self.new_address(), ..Provenance::default() }
+    }
+
+    /// Does the work of the code at `span`. If that halts, the span stays there, as the place at fault.
+    pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.span, span);
+        let result = self.nested(work);
+        if result.is_ok() {
+            self.span = outer;
+        }
+        result
+    }
+
+    /// Runs one level of a recursion, within the limit on depth.
+    pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.limits.enter()?;
+        let result = work(self);
+        self.limits.leave();
+        result
+    }
+
+    pub fn note_change(&mut self, changed: Address) {
+        self.oldest_changed = Some(self.oldest_changed.map_or(changed, |it| it.min(changed)));
+    }
+}
+
+/// Strings and bytes.
+impl Vm<'_> {
+    /// The code points of a str, for an operation that goes through all of them.
+    pub fn text_of(&mut self, s: &Reference) -> Result<Vec<u32>> {
+        self.limits.spend(cost::STEP + cost::CHARACTER * s.length())?;
+        self.limits.check_memory(size_of::<u32>() * s.length())?;
+        Ok(s.object.code_points())
+    }
+
+    /// A result that CPython passes through its test for the shared short strings.
+    pub fn str_from(&mut self, text: &[u32]) -> Result<Value> {
+        if text.len() > 1 {
+            return self.new_str(text);
+        }
+        let s = self.python.str_from(text)?;
+        self.made(s)
+    }
+
+    /// A result that comes straight from `PyUnicode_New`, so even one character is a new object.
+    pub fn new_str(&mut self, text: &[u32]) -> Result<Value> {
+        self.limits.spend(cost::CHARACTER * text.len())?;
+        if (1..=Sketch::LONGEST).contains(&text.len()) && text.iter().all(|point| *point < 0x80) {
+            return self.sketch(text.iter().map(|point| *point as u8).collect());
+        }
+        let s = self.python.new_str(text)?;
+        self.made(s)
+    }
+
+    /// The same for a short ASCII text that isn't empty. Its bytes are laid out if someone looks.
+    pub fn sketch(&mut self, text: SmallVec<[u8; 24]>) -> Result<Value> {
+        self.limits.spend(cost::SKETCH)?;
+        let template = match &self.template {
+            Some(template) => template.clone(),
+            None => {
+                let template = self.python.new_str(&['?'.into()])?.get().clone();
+                self.template.insert(Rc::new(template)).clone()
+            }
+        };
+        let sketch = Sketch { text, span: self.span, address: self.new_address(), template };
+        let reference = Reference {
+            object: Ref::sketched(sketch, &self.limits.memory),
+            route: self.route_from_here(),
+        };
+        self.report(Event::Made(&reference));
+        Ok(Value::Str(reference))
+    }
+
+    /// All that is made at one place can share the first hop of its route.
+    fn route_from_here(&mut self) -> Rc<Hop> {
+        let span = self.span;
+        self.first_hops
+            .entry(span)
+            .or_insert_with(|| Rc::new(Hop { span, kind: HopKind::Made, previous: None }))
+            .clone()
+    }
+
+    pub fn str_from_utf8(&mut self, text: &str) -> Result<Value> {
+        self.str_from(&code_points(text))
+    }
+
+    /// `PyUnicode_Substring`. `text` is that of `s`.
+    pub fn substring(
+        &mut self,
+        s: &Reference,
+        text: &[u32],
+        range: std::ops::Range<usize>,
+    ) -> Result<Value> {
+        if range.len() == text.len() { Ok(self.unchanged(s)) } else { self.str_from(&text[range]) }
+    }
+
+    /// The result of an operation that has nothing to change: its operand itself.
+    pub fn unchanged(&mut self, operand: &Reference) -> Value {
+        self.report(Event::GaveBack);
+        as_value(operand.passed_through(self.span, HopKind::GaveBack))
+    }
+
+    /// Takes in a new object, or a singleton, that an operation returned.
+    pub fn made(&mut self, object: Ref) -> Result<Value> {
+        let reference = self.adopt(object)?;
+        self.report(Event::Made(&reference));
+        Ok(as_value(reference))
+    }
+
+    /// Gives an object its provenance, if it has none yet, and counts it against the limits.
+    pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
+        if object.provenance().is_none() {
+            object.edit().meta.provenance = Some(self.new_provenance());
+            object.charge_to(&self.limits.memory);
+            self.limits
+                .spend(cost::NEW_OBJECT + object.get().head().size() / cost::BYTES_A_UNIT)?;
+            self.limits.check_memory(0)?;
+        }
+        Ok(Reference { object, route: self.route_from_here() })
+    }
+}
+
+/// Containers.
+impl Vm<'_> {
+    pub fn new_object<T: Default>(&mut self, body: T) -> Result<Rc<Object<T>>> {
+        let object = Object::new(body, self.new_address(), self.limits.memory.open());
+        object.charge.set(CONTAINER_SIZE + size_of::<T>());
+        self.limits.spend(cost::CALL)?;
+        self.limits.check_memory(0)?;
+        Ok(Rc::new(object))
+    }
+
+    /// One with no room to spare.
+    pub fn new_list(&mut self, items: Vec<Value>) -> Result<Value> {
+        let array = Array::exact(items.len());
+        self.new_list_in(array, items)
+    }
+
+    /// One that started with this array, and had the rest of its items appended.
+    pub fn new_list_in(&mut self, array: Array, items: Vec<Value>) -> Result<Value> {
+        let array = array.appended_to(items.len(), self.rules());
+        let list = self.new_sequence(items)?;
+        list.array.set(Some(array));
+        Ok(Value::List(list))
+    }
+
+    pub fn new_tuple(&mut self, items: Vec<Value>) -> Result<Value> {
+        Ok(Value::Tuple(self.new_sequence(items)?))
+    }
+
+    pub fn new_sequence(&mut self, items: Vec<Value>) -> Result<Sequence> {
+        self.limits.spend(cost::STEP * items.len())?;
+        let sequence = self.new_object(items)?;
+        self.count_sequence(&sequence)?;
+        Ok(sequence)
+    }
+
+    pub fn new_mapping(&mut self, table: Table) -> Result<Mapping> {
+        self.limits.spend(cost::STEP * table.len())?;
+        let mapping = self.new_object(table)?;
+        self.count_mapping(&mapping)?;
+        Ok(mapping)
+    }
+
+    /// Call it after a change to a list's length, with what CPython then does to its array.
+    pub fn list_resized(
+        &mut self,
+        list: &Sequence,
+        resize: impl FnOnce(Array, &Rules) -> Option<Array>,
+    ) -> Result<()> {
+        list.array.set(list.array.get().and_then(|array| resize(array, self.rules())));
+        self.sequence_changed(list)
+    }
+
+    /// Call it after any other change to a list.
+    pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
+        sequence.changes.update(|changes| changes + 1);
+        self.note_change(sequence.address);
+        self.report(Event::Changed(sequence.address));
+        self.count_sequence(sequence)
+    }
+
+    /// Call it after every change to a dict or a set.
+    pub fn mapping_changed(&mut self, mapping: &Mapping) -> Result<()> {
+        self.note_change(mapping.address);
+        self.report(Event::Changed(mapping.address));
+        self.count_mapping(mapping)
+    }
+
+    /// Counts it against the limits, at its present length.
+    pub fn count_sequence(&self, sequence: &Sequence) -> Result<()> {
+        let length = sequence.get().len();
+        sequence.charge.set(CONTAINER_SIZE + ITEM_SIZE * length);
+        self.limits.check_items(length)?;
+        self.limits.check_memory(0)
+    }
+
+    fn count_mapping(&self, mapping: &Mapping) -> Result<()> {
+        let length = mapping.get().len();
+        mapping.charge.set(2 * CONTAINER_SIZE + ENTRY_SIZE * length);
+        self.limits.check_items(length)?;
+        self.limits.check_memory(0)
+    }
+
+    /// Checks that there is room for a list of so many items, before it is built.
+    pub fn check_room_for(&self, items: usize) -> Result<()> {
+        self.limits.check_items(items)?;
+        self.limits.check_memory(ITEM_SIZE * items)
+    }
+}
+
+fn as_value(reference: Reference) -> Value {
+    let is_bytes = reference.object.is_bytes();
+    if is_bytes { Value::Bytes(reference) } else { Value::Str(reference) }
+}

@@ -1,0 +1,148 @@
+//! A codec that is stuck, and text that was read with the wrong one.
+
+use super::cures::{CodecFailure, Direction};
+use super::{About, Detector, Figure, Reads, Reason, unusual_text};
+use crate::cpython::{Codec, Handler, Problem};
+use crate::inspect::annotate::remarks;
+use crate::snippet::interpreter::event::{Event, State};
+use crate::snippet::interpreter::value::Value;
+use crate::text::mojibake::Mojibake;
+use crate::text::words::count;
+use crate::text::{self, Span};
+
+pub const CODEC_FAILURE: Detector =
+    Detector { id: "codec-failure", about: About::Codec, reads: Reads::Events(codec_failure) };
+
+/// What the codec expected, and the likely cure. It is quiet where `surrogateescape` only writes
+/// back the bytes that it hid, and where `surrogatepass` loses nothing.
+fn codec_failure(event: &Event, state: &State) -> Option<Reason> {
+    let failure = match *event {
+        Event::EncodingFailed {
+            handler: Handler::SurrogateEscape | Handler::SurrogatePass,
+            ..
+        }
+        | Event::DecodingFailed { handler: Handler::SurrogatePass, .. } => return None,
+        Event::EncodingFailed { codec, handler, text, error } => {
+            CodecFailure::of_encoding(codec, text, error, handler)
+        }
+        Event::DecodingFailed { codec, handler, bytes, error } => {
+            CodecFailure::of_decoding(codec, bytes, error, handler, state.target)
+        }
+        _ => return None,
+    };
+    Some(explain(failure, state.span))
+}
+
+pub(super) fn explain(failure: CodecFailure, span: Span) -> Reason {
+    let reason = Reason::new(span, sentences(&failure));
+    Reason { topic: format!("{span:?}"), figure: Some(Figure::Codec(Box::new(failure))), ..reason }
+}
+
+pub const MOJIBAKE: Detector =
+    Detector { id: "mojibake", about: About::Codec, reads: Reads::Events(mojibake) };
+
+/// A string that is printed, or is left under a name, looks like UTF-8 that was read as cp1252.
+fn mojibake(event: &Event, state: &State) -> Option<Reason> {
+    let of_value = |value: &Value| {
+        let Value::Str(s) = value else { return None };
+        garbled(&unusual_text(s)?, s.provenance().span)
+    };
+    match *event {
+        Event::Printed(value) => of_value(value),
+        Event::Ended(_) => {
+            state.own_variables().iter().take(200).find_map(|(_, value)| of_value(value))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn garbled(seen: &[u32], span: Span) -> Option<Reason> {
+    let mojibake = Mojibake::find(seen.iter().copied())?;
+    let sentences = [remarks::diagnosis(seen, &mojibake), "This line repairs it:".into()];
+    let advice = remarks::repair(&mojibake, &remarks::literal_or_s(seen));
+    Some(Reason {
+        figure: Some(Figure::Mojibake(mojibake)),
+        ..Reason::new(span, sentences).advising(advice)
+    })
+}
+
+fn sentences(failure: &CodecFailure) -> Vec<String> {
+    let handled = match failure.handler {
+        Handler::Strict | Handler::SurrogatePass => "",
+        Handler::Replace if failure.direction == Direction::Encoding => ", so ? takes its place",
+        Handler::Replace => ", so U+FFFD takes its place",
+        Handler::Ignore => ", so it is dropped",
+        Handler::BackslashReplace => ", so it is written as an escape",
+        Handler::SurrogateEscape => ", so it is hidden in a lone surrogate",
+    };
+    let mut sentences = vec![format!("{}{handled}.", expectation(failure))];
+    sentences.extend(failure.cures.iter().map(|cure| cure.in_words()));
+    sentences
+}
+
+fn expectation(failure: &CodecFailure) -> String {
+    let codec = &failure.name;
+    let at = failure.fault.start - failure.offset;
+    let item = failure.window[at];
+    if failure.direction == Direction::Encoding {
+        let has = match failure.codec {
+            None => return format!("{codec} can't write {}", text::describe(item)),
+            Some(Codec::Ascii) => "has only the characters below U+0080".into(),
+            Some(Codec::Latin1) => "has only the characters below U+0100".into(),
+            Some(Codec::CodePage(table) | Codec::DoubleByte(table)) => {
+                format!("has only {}", count(table.size(), "character"))
+            }
+            _ => "has every character, but a lone surrogate is none".into(),
+        };
+        return format!("{codec} {has}, and it can't write {}", text::describe(item));
+    }
+    let sequence = count((item as u8).leading_ones(), "byte");
+    let Some(own) = failure.codec else {
+        return format!("{codec} can't read the data at the byte {item:02x}");
+    };
+    match (failure.problem, own) {
+        (Problem::OutOfRange, Codec::DoubleByte(_)) => {
+            let next = failure.window.get(at + 1).copied().unwrap_or_default();
+            format!("{codec} has no character for the bytes {item:02x} {next:02x}")
+        }
+        (_, Codec::DoubleByte(_)) => {
+            format!("{codec} reads {item:02x} as the first of 2 bytes, but the data ends there")
+        }
+        (Problem::InvalidStart, _) if item < 0xc0 => {
+            format!("UTF-8 expects a character to start here, but {item:02x} can only continue one")
+        }
+        (Problem::InvalidStart, _) => format!(
+            "UTF-8 expects a character to start here, and it never uses the byte {item:02x}"
+        ),
+        (Problem::InvalidContinuation, _) => {
+            let next = failure.window.get(at + failure.fault.len()).copied().unwrap_or_default();
+            format!(
+                "In UTF-8, {item:02x} starts a character of {sequence}, but {next:02x} can't continue it"
+            )
+        }
+        (Problem::UnexpectedEnd, Codec::Utf8 | Codec::Utf8Sig) => {
+            format!(
+                "In UTF-8, {item:02x} starts a character of {sequence}, but the data ends first"
+            )
+        }
+        (Problem::PartialCodeUnit, Codec::Utf16(_)) => {
+            format!("{codec} reads 2 bytes at a time, and 1 is left over")
+        }
+        (Problem::PartialCodeUnit, _) => {
+            format!("{codec} reads 4 bytes at a time, and the data ends before the fourth")
+        }
+        (Problem::OutOfRange, Codec::Ascii) => {
+            format!("ascii expects a byte from 00 to 7f in hex, and this is {item:02x}")
+        }
+        (Problem::OutOfRange, Codec::CodePage(_)) => {
+            format!("{codec} has no character for the byte {item:02x}")
+        }
+        (Problem::OutOfRange, _) => format!(
+            "{codec} expects a code point up to U+10FFFF, and these 4 bytes are a larger number"
+        ),
+        (_, Codec::Utf32(_)) => {
+            format!("{codec} expects a character, and these 4 bytes are a surrogate")
+        }
+        _ => format!("{codec} expects surrogates in pairs, and this one is alone"),
+    }
+}

@@ -1,0 +1,47 @@
+//! Why a `+` copies, as a clause that follows "because".
+
+use crate::cpython::Obstacle;
+use crate::snippet::interpreter::event::NoResize;
+use crate::text::glyph;
+
+pub fn why_copied(obstacle: Obstacle, no_resize: Option<NoResize>) -> String {
+    let Some(no_resize) = no_resize else { return in_words(obstacle) };
+    match no_resize {
+        NoResize::PlainAdd => "on this release only s += t and s = s + t ever try to resize",
+        NoResize::GrowsAtTheFront => "only the left side of + can grow, and here the string is on the right",
+        NoResize::InASlot => "the container's slot still holds the string while + works",
+        NoResize::Bytes => "+ never resizes a bytes object",
+        NoResize::NotLocal => "on this release += tries to resize only a local variable, inside a function",
+        NoResize::DeclaredGlobal => "+= never resizes a variable that is declared global",
+        NoResize::Captured => "an inner function, a comprehension or a generator uses this variable too",
+        NoResize::SharesItsLine => "on this release += can't resize when the next statement on its line starts with a local variable",
+        NoResize::NotWarm { ticks } => {
+            return format!("on this release += resizes only once its function has had {ticks} calls or turns of a for loop, and a while loop's test counts as neither");
+        }
+        NoResize::FirstExecution => "CPython switches to the += that resizes only once this line has run",
+        NoResize::NeverOnThisBuild => "this build never resizes for +",
+    }
+    .into()
+}
+
+fn in_words(obstacle: Obstacle) -> String {
+    match obstacle {
+        Obstacle::Subclass => "str's + gives a plain str, even for a subclass".into(),
+        Obstacle::Wider { point, from, to } => {
+            format!("{} widens every character from {from} to {to} bytes", glyph(point))
+        }
+        Obstacle::NotAscii { point } => {
+            format!("{} is not ASCII, which takes the longer struct", glyph(point))
+        }
+        Obstacle::Singleton => "a singleton is shared".into(),
+        Obstacle::Interned => "an interned string is shared".into(),
+        Obstacle::Shared => {
+            "something else refers to the string: a name, a slot, or the code that has it as a literal"
+                .into()
+        }
+        Obstacle::Hashed => "its hash is cached, and would be wrong afterwards".into(),
+        Obstacle::NotAsked => {
+            "here the bytecode calls PyUnicode_Concat, and not PyUnicode_Append".into()
+        }
+    }
+}

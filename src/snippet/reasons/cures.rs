@@ -1,0 +1,214 @@
+//! A codec's failure, with the data around it and the likely cure.
+
+use std::ops::Range;
+
+use crate::cpython::targets::Target;
+use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
+use crate::text::{excerpt, is_printable, is_surrogate};
+
+pub const KEPT_MARK: &str =
+    "U+FEFF at the start is a byte order mark, which decode('utf-8-sig') would have dropped.";
+
+/// How many characters or bytes are kept before the fault, and from it on.
+const BEFORE: usize = 6;
+const AFTER: usize = 5;
+
+#[derive(Clone, Debug)]
+pub struct CodecFailure {
+    pub direction: Direction,
+    /// The codec that the program asked for, unless only a real interpreter has it.
+    pub codec: Option<Codec>,
+    pub name: String,
+    /// Unless this is `Strict`, the failure raised nothing.
+    pub handler: Handler,
+    pub problem: Problem,
+    /// The characters or bytes around the fault, of which the first has the index `offset`.
+    pub window: Vec<u32>,
+    pub offset: usize,
+    pub fault: Range<usize>,
+    pub length: usize,
+    /// The likeliest first.
+    pub cures: Vec<Cure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Encoding,
+    Decoding,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cure {
+    /// The data starts with the byte order mark of this codec.
+    HasMark(Codec),
+    /// This codec reads the data, as this text.
+    LooksLike(Codec, Vec<u32>),
+    /// Both cp1252 and Latin-1 read the data as this text, so it could be either.
+    LooksLikeCp1252OrLatin1(Vec<u32>),
+    CutAtTheEnd,
+    CutAtTheStart,
+    UseUtf8,
+    /// The text starts with a byte order mark that was decoded as a character.
+    KeptMark,
+    /// The surrogate is a byte that `surrogateescape` hid.
+    HiddenByte,
+    HalfAPair,
+}
+
+impl CodecFailure {
+    pub fn of_encoding(
+        codec: Codec,
+        text: &[u32],
+        error: &CodecError,
+        handler: Handler,
+    ) -> CodecFailure {
+        let cure = match text[error.range.start] {
+            BYTE_ORDER_MARK if error.range.start == 0 => Cure::KeptMark,
+            0xdc80..=0xdcff => Cure::HiddenByte,
+            point if is_surrogate(point) => Cure::HalfAPair,
+            _ => Cure::UseUtf8,
+        };
+        CodecFailure {
+            handler,
+            ..CodecFailure::new(Direction::Encoding, codec, text, error, vec![cure])
+        }
+    }
+
+    pub fn of_decoding(
+        codec: Codec,
+        bytes: &[u8],
+        error: &CodecError,
+        handler: Handler,
+        target: &Target,
+    ) -> CodecFailure {
+        let cures = decoding_cures(codec, bytes, error, target);
+        CodecFailure {
+            handler,
+            ..CodecFailure::new(Direction::Decoding, codec, bytes, error, cures)
+        }
+    }
+
+    fn new(
+        direction: Direction,
+        codec: Codec,
+        data: &[impl Copy + Into<u32>],
+        error: &CodecError,
+        cures: Vec<Cure>,
+    ) -> CodecFailure {
+        let window =
+            error.range.start.saturating_sub(BEFORE)..data.len().min(error.range.start + AFTER);
+        CodecFailure {
+            direction,
+            codec: Some(codec),
+            name: codec.name().into(),
+            handler: Handler::Strict,
+            problem: error.problem,
+            offset: window.start,
+            window: data[window].iter().map(|item| (*item).into()).collect(),
+            fault: error.range.clone(),
+            length: data.len(),
+            cures,
+        }
+    }
+}
+
+fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Vec<Cure> {
+    let read_as = |other: Codec, bytes: &[u8]| {
+        let mut text = other.decode(bytes, Handler::Strict, target).ok()?;
+        let is_readable = |c: char| is_printable(c) || c.is_ascii_whitespace();
+        let is_text = other != codec
+            && text.iter().all(|point| char::from_u32(*point).is_some_and(is_readable));
+        text.truncate(40);
+        is_text.then_some(text)
+    };
+    let marks: [(&[u8], Codec); 5] = [
+        (UTF8_MARK, Codec::Utf8Sig),
+        (b"\xff\xfe\0\0", Codec::Utf32(ByteOrder::Marked)),
+        (b"\0\0\xfe\xff", Codec::Utf32(ByteOrder::Marked)),
+        (b"\xff\xfe", Codec::Utf16(ByteOrder::Marked)),
+        (b"\xfe\xff", Codec::Utf16(ByteOrder::Marked)),
+    ];
+    if let Some((_, marked)) = marks
+        .iter()
+        .find(|(mark, other)| bytes.starts_with(mark) && read_as(*other, bytes).is_some())
+    {
+        return vec![Cure::HasMark(*marked)];
+    }
+    if let Some(text) = read_as(Codec::Utf8, bytes) {
+        return vec![Cure::LooksLike(Codec::Utf8, text)];
+    }
+    // Text in cp1252 is mostly ASCII, and has no whole character of UTF-8 beyond that.
+    let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+    let is_mostly_ascii =
+        2 * bytes.iter().filter(|byte| byte.is_ascii()).count() + 1 >= bytes.len();
+    let others: &[Codec] = if bytes.contains(&0) {
+        &[
+            Codec::Utf32(ByteOrder::Little),
+            Codec::Utf32(ByteOrder::Big),
+            utf16_with_zeros_where(bytes),
+        ]
+    } else if is_mostly_ascii && !has_utf8 {
+        &[Codec::cp1252()]
+    } else {
+        &[]
+    };
+    let other = others.iter().find_map(|other| {
+        let text = read_as(*other, bytes)?;
+        // Latin-1 has only controls where the two differ, so it finds no text in such data.
+        let is_either = *other == Codec::cp1252() && read_as(Codec::Latin1, bytes).is_some();
+        Some(if is_either {
+            Cure::LooksLikeCp1252OrLatin1(text)
+        } else {
+            Cure::LooksLike(*other, text)
+        })
+    });
+    // One stray byte is more often a letter of cp1252 than what is left of a character.
+    let cut = cut(codec, bytes, error);
+    if error.range.len() == 1 {
+        other.into_iter().chain(cut).collect()
+    } else {
+        Vec::from_iter(cut.or(other))
+    }
+}
+
+/// Whether the data could be sound text, of which one end is missing.
+fn cut(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Cure> {
+    if matches!(error.problem, Problem::UnexpectedEnd | Problem::PartialCodeUnit) {
+        return Some(Cure::CutAtTheEnd);
+    }
+    let is_utf8 = matches!(codec, Codec::Utf8 | Codec::Utf8Sig);
+    let continuations = bytes.iter().take(4).take_while(|byte| **byte & 0xc0 == 0x80).count();
+    let is_cut = is_utf8
+        && (1..4).contains(&continuations)
+        && str::from_utf8(&bytes[continuations..]).is_ok();
+    is_cut.then_some(Cure::CutAtTheStart)
+}
+
+/// Latin letters have a zero for their high byte.
+fn utf16_with_zeros_where(bytes: &[u8]) -> Codec {
+    let first_zero = bytes.iter().position(|byte| *byte == 0).unwrap_or(0);
+    Codec::Utf16(if first_zero % 2 == 0 { ByteOrder::Big } else { ByteOrder::Little })
+}
+
+impl Cure {
+    pub fn in_words(&self) -> String {
+        match self {
+        Cure::HasMark(codec) => format!("This starts with a byte order mark, so try decode('{}').", codec.name()),
+        Cure::LooksLike(codec, text) => {
+            let name = codec.name();
+let text = excerpt(text.iter().copied(), 30);
+            format!("This looks like {name}: decode('{name}') gives {text}.")
+        }
+        Cure::LooksLikeCp1252OrLatin1(text) => {
+            let text = excerpt(text.iter().copied(), 30);
+            format!("This looks like cp1252 or latin-1: decode('cp1252') gives {text}.")
+        }
+        Cure::CutAtTheEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
+        Cure::CutAtTheStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
+        Cure::UseUtf8 => "encode('utf-8') can write every character.".into(),
+        Cure::KeptMark => KEPT_MARK.into(),
+        Cure::HiddenByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
+        Cure::HalfAPair => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
+    }
+    }
+}

@@ -1,0 +1,219 @@
+//! Values that seem equal and are not, and orders that seem wrong.
+
+use super::cures::KEPT_MARK;
+use super::{About, Detector, Reads, Reason, place, quoted, short_text, unusual_text};
+use crate::cpython::BYTE_ORDER_MARK;
+use crate::inspect::annotate::remarks;
+use crate::snippet::interpreter::event::{Event, State};
+use crate::snippet::interpreter::value::{Value, ViewOf};
+use crate::text::unicode::{NormalForm, is_space};
+use crate::text::{code_points, glyph, look_alike};
+
+/// So many items of a container are held against what a search didn't find.
+const MOST_CANDIDATES: usize = 64;
+
+pub const LOOK_ALIKES: Detector =
+    Detector { id: "look-alikes", about: About::Equal, reads: Reads::Events(look_alikes) };
+
+/// Two spellings of `é`, a curly apostrophe, or a letter of another script.
+fn look_alikes(event: &Event, state: &State) -> Option<Reason> {
+    let [left, right] = find_unequal(event, |left, right| {
+        let (Value::Str(a), Value::Str(b)) = (left, right) else { return None };
+        unusual_text(a).or_else(|| unusual_text(b))?;
+        Some([short_text(a)?, short_text(b)?]).filter(|[a, b]| look_alike(a, b))
+    })?;
+    let mut sentences = remarks::unequal(&left, &right);
+    let composed = |text| state.target.rules.unicode.normalize(text, NormalForm::Nfc);
+    if composed(&left) == composed(&right) {
+        sentences.push("unicodedata.normalize('NFC', s) spells both the same way.".into());
+    } else if [left, right].iter().any(|text| text.first() == Some(&BYTE_ORDER_MARK)) {
+        sentences.push(KEPT_MARK.into());
+    }
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const DIFFER_IN_CASE: Detector =
+    Detector { id: "differ-in-case", about: About::Equal, reads: Reads::Events(differ_in_case) };
+
+/// `'Bob' == 'bob'`.
+fn differ_in_case(event: &Event, state: &State) -> Option<Reason> {
+    let [left, right] = find_unequal(event, |left, right| {
+        words(left, right)
+            .filter(|[a, b]| as_string(a).to_lowercase() == as_string(b).to_lowercase())
+    })?;
+    let sentences = [
+        format!(
+            "In {}, {} and {} differ in case, so they are unequal.",
+            place(state),
+            quoted(&left),
+            quoted(&right)
+        ),
+        "To ignore case, compare their casefold().".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const DIFFER_IN_SPACE: Detector =
+    Detector { id: "differ-in-space", about: About::Equal, reads: Reads::Events(differ_in_space) };
+
+/// `'bob\n' == 'bob'`.
+fn differ_in_space(event: &Event, state: &State) -> Option<Reason> {
+    let [left, right] = find_unequal(event, |left, right| {
+        words(left, right).filter(|[a, b]| stripped(a) == stripped(b))
+    })?;
+    let sentences = [
+        format!(
+            "In {}, {} and {} differ in white space, so they are unequal.",
+            place(state),
+            quoted(&left),
+            quoted(&right)
+        ),
+        "strip() gives a string without the spaces and line breaks at its ends.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const TEXT_IS_NOT_BYTES: Detector = Detector {
+    id: "text-is-not-bytes",
+    about: About::Equal,
+    reads: Reads::Events(text_is_not_bytes),
+};
+
+/// `'ok' == b'ok'`.
+fn text_is_not_bytes(event: &Event, state: &State) -> Option<Reason> {
+    find_unequal(event, |left, right| {
+        matches!((left, right), (Value::Str(_), Value::Bytes(_)) | (Value::Bytes(_), Value::Str(_)))
+            .then_some(())
+    })?;
+    let sentences = [
+        format!("In {}, a str meets a bytes, and those are never equal.", place(state)),
+        "Decode the bytes, or encode the str, and then compare.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const TEXT_IS_NOT_NUMBER: Detector = Detector {
+    id: "text-is-not-number",
+    about: About::Equal,
+    reads: Reads::Events(text_is_not_number),
+};
+
+/// `'5' == 5`. It is quiet if the text is not that number's.
+fn text_is_not_number(event: &Event, state: &State) -> Option<Reason> {
+    find_unequal(event, |left, right| {
+        let ((Value::Str(s), Value::Int(number)) | (Value::Int(number), Value::Str(s))) =
+            (left, right)
+        else {
+            return None;
+        };
+        short_text(s).filter(|text| *text == code_points(&number.to_string()))
+    })?;
+    let sentences = [
+        format!("In {}, a str meets a number, and those are never equal.", place(state)),
+        "int() reads a number from its digits.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const DIGITS_SORT_AS_TEXT: Detector = Detector {
+    id: "digits-sort-as-text",
+    about: About::Equal,
+    reads: Reads::Events(digits_sort_as_text),
+};
+
+/// `'10' < '9'`. It is quiet if the numbers have the same order as their texts.
+fn digits_sort_as_text(event: &Event, state: &State) -> Option<Reason> {
+    let [first, second] = in_order(event)?;
+    if first.parse::<i64>().ok()? <= second.parse().ok()? {
+        return None;
+    }
+    let sentences = [
+        format!(
+            "{} compares strings one character at a time from the left, so {}.",
+            place(state),
+            comes_before(&first, &second)
+        ),
+        "To compare the numbers, use int.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const CAPITALS_SORT_FIRST: Detector = Detector {
+    id: "capitals-sort-first",
+    about: About::Equal,
+    reads: Reads::Events(capitals_sort_first),
+};
+
+/// `'Zoe' < 'adam'`. It is quiet unless a capital decides against a small letter.
+fn capitals_sort_first(event: &Event, state: &State) -> Option<Reason> {
+    let [first, second] = in_order(event)?;
+    let (early, late) = first.chars().zip(second.chars()).find(|(a, b)| a != b)?;
+    if !early.is_uppercase()
+        || !late.is_lowercase()
+        || first.to_lowercase() <= second.to_lowercase()
+    {
+        return None;
+    }
+    let sentences = [
+        format!(
+            "{} compares strings by their code points, so {}.",
+            place(state),
+            comes_before(&first, &second)
+        ),
+        "To ignore case, compare their casefold(), or sort with key=str.casefold.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+/// What `test` first finds in two values that `==`, a search or a lookup took for unequal.
+fn find_unequal<T>(event: &Event, test: impl Fn(&Value, &Value) -> Option<T>) -> Option<T> {
+    match *event {
+        Event::Unequal { left, right } => test(left, right),
+        Event::Missed { wanted, container: Value::List(items) | Value::Tuple(items) } => {
+            items.get().iter().take(MOST_CANDIDATES).find_map(|item| test(wanted, item))
+        }
+        Event::Missed {
+            wanted,
+            container: Value::Dict(table) | Value::Set(table) | Value::View(table, ViewOf::Keys),
+        } => table.get().values().take(MOST_CANDIDATES).find_map(|entry| test(wanted, &entry.key)),
+        _ => None,
+    }
+}
+
+/// Single characters are left out: a loop that looks for one meets its other case on purpose.
+fn words(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
+    const LONGEST: usize = 80;
+    let (Value::Str(a), Value::Str(b)) = (left, right) else { return None };
+    let are_words = [a, b].iter().all(|s| (2..=LONGEST).contains(&s.length()));
+    are_words.then(|| [a, b].map(|s| s.object.get().code_points()))
+}
+
+/// Two strings that are being ordered, the smaller first.
+fn in_order(event: &Event) -> Option<[String; 2]> {
+    let Event::Ordering { left, right } = *event else { return None };
+    if left.object.get().is_bytes() {
+        return None;
+    }
+    let mut texts = [as_string(&short_text(left)?), as_string(&short_text(right)?)];
+    texts.sort();
+    Some(texts)
+}
+
+fn comes_before(first: &str, second: &str) -> String {
+    let order =
+        format!("{} comes before {}", quoted(&code_points(first)), quoted(&code_points(second)));
+    match first.chars().zip(second.chars()).find(|(a, b)| a != b) {
+        Some((a, b)) => format!("{order}, as {} does before {}", glyph(a.into()), glyph(b.into())),
+        None => format!("{order}, which begins with it"),
+    }
+}
+
+fn as_string(text: &[u32]) -> String {
+    text.iter().map(|point| char::from_u32(*point).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+fn stripped(text: &[u32]) -> &[u32] {
+    let start = text.iter().take_while(|point| is_space(**point)).count();
+    let cut = text[start..].iter().rev().take_while(|point| is_space(**point)).count();
+    &text[start..text.len() - cut]
+}

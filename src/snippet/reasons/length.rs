@@ -1,0 +1,143 @@
+//! Lengths and indices, where Python counts code points and the eye counts something else.
+
+use super::{About, Detector, Reads, Reason, call_of, place, unusual_text};
+use crate::inspect::annotate::remarks;
+use crate::snippet::interpreter::event::{Event, Phase, State};
+use crate::snippet::interpreter::value::Value;
+use crate::text::words::{commas, count};
+use crate::text::{clusters, glyph, graphemes, is_invisible};
+
+pub const CLUSTER_LENGTH: Detector =
+    Detector { id: "cluster-length", about: About::Length, reads: Reads::Events(cluster_length) };
+
+/// `len('👍🏽')`.
+fn cluster_length(event: &Event, state: &State) -> Option<Reason> {
+    let text = measured(event)?;
+    let cluster = *clusters(&text).first()?;
+    let code = state.snippet.source.quote(state.span);
+    let sentences = [
+        format!(
+            "In {code}, the length is {}, because Python counts code points.",
+            commas(text.len())
+        ),
+        remarks::cluster(cluster),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const INVISIBLE_CHARACTER: Detector = Detector {
+    id: "invisible-character",
+    about: About::Length,
+    reads: Reads::Events(invisible_character),
+};
+
+/// `len('a\u200b')`. It is quiet about a joiner inside an emoji, which is part of a cluster.
+fn invisible_character(event: &Event, state: &State) -> Option<Reason> {
+    let text = measured(event).filter(|text| clusters(text).is_empty())?;
+    let invisible = remarks::named(*text.iter().find(|point| is_invisible(**point))?);
+    let code = state.snippet.source.quote(state.span);
+    let sentences = [format!(
+        "In {code}, the length is {}, because it counts {invisible}, which can't be seen.",
+        commas(text.len())
+    )];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const BYTE_LENGTH: Detector =
+    Detector { id: "byte-length", about: About::Length, reads: Reads::Events(byte_length) };
+
+/// `len('é'.encode())`. It is quiet if each character became one byte.
+fn byte_length(event: &Event, state: &State) -> Option<Reason> {
+    let [Value::Bytes(bytes)] = call_of(event, &["len"])?[..] else { return None };
+    let encoding = bytes.object.get().meta.encoding.clone()?;
+    let wide = encoding.characters.iter().find(|it| it.point.is_none() || it.size > 1)?;
+    let why = match wide.point {
+        Some(point) => {
+            format!("{} alone takes {} of them in {}", glyph(point), wide.size, encoding.codec)
+        }
+        None => format!("{} starts with a byte order mark of {} bytes", encoding.codec, wide.size),
+    };
+    let code = state.snippet.source.quote(state.span);
+    let sentences =
+        [format!("{code} is {}, because it counts bytes, and {why}.", commas(bytes.length()))];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const CLUSTER_CUT: Detector =
+    Detector { id: "cluster-cut", about: About::Length, reads: Reads::Events(cluster_cut) };
+
+/// An index, a slice or a reversal takes apart what is drawn as one character. It is quiet if
+/// every such character is taken whole, or not at all.
+fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
+    let (text, taken): (_, Vec<usize>) = match *event {
+        Event::Indexing { sequence: Value::Str(s), index } => (unusual_text(s)?, vec![index]),
+        Event::Slicing { sequence: Value::Str(s), stride } => {
+            (unusual_text(s)?, stride.indices().collect())
+        }
+        _ => {
+            let [Value::Str(s)] = call_of(event, &["reversed"])?[..] else { return None };
+            (unusual_text(s)?, (0..s.length()).rev().collect())
+        }
+    };
+    let mut end = 0;
+    let mut ranges = graphemes(&text).into_iter().map(|size| {
+        end += size;
+        end - size..end
+    });
+    let cut = ranges.find(|range| {
+        let is_cluster = range.len() > 1 && text[range.clone()] != ['\r', '\n'].map(u32::from);
+        is_cluster
+            && taken.iter().any(|index| range.contains(index))
+            && !taken.windows(range.len()).any(|run| run.iter().copied().eq(range.clone()))
+    })?;
+    let sentences = [
+        format!("{} works on code points, so it takes a character apart.", place(state)),
+        remarks::cluster(&text[cut]),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const CLUSTER_ITERATED: Detector = Detector {
+    id: "cluster-iterated",
+    about: About::Length,
+    reads: Reads::Events(cluster_iterated),
+};
+
+/// A loop, or a function such as `list`, goes through such a character piece by piece.
+fn cluster_iterated(event: &Event, state: &State) -> Option<Reason> {
+    let Event::Iterating(Value::Str(s)) = *event else { return None };
+    let text = unusual_text(s)?;
+    let sentences = [
+        format!("In {}, Python goes through the string one code point at a time.", place(state)),
+        remarks::cluster(clusters(&text).first()?),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const INDEX_BEYOND_TEXT: Detector = Detector {
+    id: "index-beyond-text",
+    about: About::Length,
+    reads: Reads::Events(index_beyond_text),
+};
+
+/// `'abc'[3]`. The compiler tries that too, and leaves it for a run that may never get there.
+fn index_beyond_text(event: &Event, state: &State) -> Option<Reason> {
+    let (Event::IndexOutOfRange(Value::Str(s)), Phase::Running) = (event, state.phase) else {
+        return None;
+    };
+    let sentences = [
+        format!(
+            "In {}, the string has {}, and indices start at 0.",
+            place(state),
+            count(s.length(), "character")
+        ),
+        "An index must name a character, while a slice just stops at the end.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+/// A text with more than ASCII, whose length the program asks for or runs into.
+fn measured(event: &Event) -> Option<Vec<u32>> {
+    let [Value::Str(s)] = call_of(event, &["len", "ord"])?[..] else { return None };
+    unusual_text(s).filter(|text| text.len() > 1 || call_of(event, &["len"]).is_some())
+}

@@ -1,0 +1,160 @@
+//! Slips that show in the shape of the code, whatever its values are.
+
+use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
+use ruff_python_ast::{AnyNodeRef, BoolOp, CmpOp, Expr, Stmt};
+use ruff_text_size::Ranged;
+
+use super::{About, Detector, Reads, Reason};
+use crate::snippet::interpreter::Source;
+use crate::text::{Span, printable};
+
+pub const BARE_ALTERNATIVE: Detector = Detector {
+    id: "bare-alternative",
+    about: About::Equal,
+    reads: Reads::Syntax(bare_alternative),
+};
+
+/// `if x == 'a' or 'b':`. It is quiet outside a condition, where `or` may give a default.
+fn bare_alternative(node: AnyNodeRef, source: &Source) -> Option<Reason> {
+    let chain = condition(node)?.as_bool_op_expr().filter(|chain| chain.op == BoolOp::Or)?;
+    let [Expr::Compare(comparison), others @ ..] = &chain.values[..] else { return None };
+    let is_text =
+        |it: &Expr| it.as_string_literal_expr().is_some_and(|text| !text.value.is_empty());
+    if *comparison.ops != [CmpOp::Eq] || !others.iter().all(is_text) {
+        return None;
+    }
+    let choices: Vec<String> =
+        comparison.comparators.iter().chain(others).map(|it| code(it, source)).collect();
+    let advice = format!("{} in ({})", code(&comparison.left, source), choices.join(", "));
+    let sentences = [
+        format!(
+            "{} is always true, because what follows or is a string on its own, and any string but '' counts as true.",
+            source.locate(span(chain))
+        ),
+        "To test for one of several texts, write:".into(),
+    ];
+    Some(Reason::new(span(chain), sentences).advising(advice))
+}
+
+pub const FIND_AS_CONDITION: Detector = Detector {
+    id: "find-as-condition",
+    about: About::Equal,
+    reads: Reads::Syntax(find_as_condition),
+};
+
+/// `if s.find(t):`. It is quiet if the index is compared with something.
+fn find_as_condition(node: AnyNodeRef, source: &Source) -> Option<Reason> {
+    let call = condition(node)?.as_call_expr()?;
+    let method = call.func.as_attribute_expr().filter(|method| method.attr.as_str() == "find")?;
+    let [wanted] = &call.arguments.args[..] else { return None };
+    let advice = format!("{} in {}", code(wanted, source), code(&method.value, source));
+    let sentences = [
+        format!(
+            "{} gives an index: -1 for not found, which counts as true, and 0 for the start, which counts as false.",
+            source.locate(span(call))
+        ),
+        "To test for a part, write:".into(),
+    ];
+    Some(Reason::new(span(call), sentences).advising(advice))
+}
+
+pub const MISSING_COMMA: Detector =
+    Detector { id: "missing-comma", about: About::Length, reads: Reads::Syntax(missing_comma) };
+
+/// `['a' 'b', 'c']`. It is quiet about a list of one item, and about a long text in brackets of its own.
+fn missing_comma(node: AnyNodeRef, source: &Source) -> Option<Reason> {
+    let AnyNodeRef::ExprList(list) = node else { return None };
+    let literals = list.elts.iter().filter_map(Expr::as_string_literal_expr);
+    let joined = literals.filter(|_| list.elts.len() > 1).find(|literal| {
+        let has_brackets = source.text[..literal.start().to_usize()].trim_end().ends_with('(');
+        literal.value.is_implicit_concatenated() && !has_brackets
+    })?;
+    let sentences = [
+        format!(
+            "{} is one item, because Python joins literals that stand side by side.",
+            source.locate(span(joined))
+        ),
+        "A comma between them makes two.".into(),
+    ];
+    Some(Reason::new(span(joined), sentences))
+}
+
+pub const ESCAPE_IN_PATH: Detector =
+    Detector { id: "escape-in-path", about: About::Length, reads: Reads::Syntax(escape_in_path) };
+
+/// `'C:\new'`. `'Q:\nWhat?'` begins in the same way, so it is quiet unless the text also ends like a
+/// file's name, has a backslash that is no escape, or goes on with a usual name of a folder.
+fn escape_in_path(node: AnyNodeRef, source: &Source) -> Option<Reason> {
+    const FOLDERS: [&str; 8] = ["new", "temp", "tmp", "test", "text", "backup", "files", "tools"];
+    let AnyNodeRef::StringLiteral(literal) = node else { return None };
+    let written = source
+        .text
+        .get(literal.content_range().to_std_range())
+        .filter(|_| literal.flags.prefix().is_empty())?;
+    let path =
+        written.strip_prefix(|drive: char| drive.is_ascii_alphabetic())?.strip_prefix(":\\")?;
+    let parts: Vec<&str> = path.split('\\').collect();
+    let is_escape = |part: &str| part.starts_with(['a', 'b', 'f', 'n', 'r', 't', 'v']);
+    let escape = parts.iter().find(|part| is_escape(part))?.get(..1)?;
+    let has_extension = path.rsplit_once('.').is_some_and(|(_, end)| {
+        (2..=4).contains(&end.len()) && end.chars().all(|c| c.is_ascii_lowercase())
+    });
+    let has_plain_part =
+        parts.iter().any(|part| part.starts_with(char::is_alphabetic) && !is_escape(part));
+    let is_path = has_extension || has_plain_part || FOLDERS.iter().any(|it| path.starts_with(it));
+    if !is_path || parts.contains(&"") {
+        return None;
+    }
+    let what = match escape {
+        "n" => "line break",
+        "t" => "tab",
+        _ => "control character",
+    };
+    let advice = format!("r{}", printable(source.code(span(literal))));
+    let sentences = [
+        format!(
+            "In {}, a backslash starts an escape, so \\{escape} is one {what}.",
+            source.locate(span(literal))
+        ),
+        "To keep the backslashes, put r before the quote:".into(),
+    ];
+    Some(Reason::new(span(literal), sentences).advising(advice))
+}
+
+/// The test of an `if`, an `elif`, a `while` or a conditional expression.
+fn condition<'a>(node: AnyNodeRef<'a>) -> Option<&'a Expr> {
+    match node {
+        AnyNodeRef::StmtIf(it) => Some(&it.test),
+        AnyNodeRef::StmtWhile(it) => Some(&it.test),
+        AnyNodeRef::ExprIf(it) => Some(&it.test),
+        AnyNodeRef::ElifElseClause(it) => it.test.as_ref(),
+        AnyNodeRef::Comprehension(it) => it.ifs.first(),
+        _ => None,
+    }
+}
+
+/// An operand as it is written, in brackets where it may need them.
+fn code(operand: &Expr, source: &Source) -> String {
+    let written = printable(source.code(span(operand)));
+    let is_atom = operand.is_literal_expr()
+        || matches!(operand, Expr::Name(_) | Expr::Call(_) | Expr::Subscript(_));
+    if is_atom { written } else { format!("({written})") }
+}
+
+pub fn span(node: &impl Ranged) -> Span {
+    Span { start: node.start().into(), end: node.end().into() }
+}
+
+/// Visits every node in the order of the source, each before those inside it.
+pub fn each_node<'a>(body: &'a [Stmt], visit: impl FnMut(AnyNodeRef<'a>)) {
+    struct Each<F>(F);
+
+    impl<'a, F: FnMut(AnyNodeRef<'a>)> SourceOrderVisitor<'a> for Each<F> {
+        fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
+            (self.0)(node);
+            TraversalSignal::Traverse
+        }
+    }
+
+    Each(visit).visit_body(body);
+}

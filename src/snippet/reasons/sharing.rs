@@ -1,0 +1,66 @@
+//! One container under several names, or in several slots.
+
+use super::{About, Detector, Reads, Reason, name, place};
+use crate::snippet::interpreter::event::{Event, State};
+use crate::snippet::interpreter::syntax::Operator;
+use crate::snippet::interpreter::value::Value;
+
+pub const SHARED_LIST: Detector =
+    Detector { id: "shared-list", about: About::Is, reads: Reads::Events(shared_list) };
+
+/// A change to a list, a dict or a set that two names lead to.
+fn shared_list(event: &Event, state: &State) -> Option<Reason> {
+    let Event::Changed(address) = *event else { return None };
+    let mut variables = state.own_variables();
+    for call in state.calls() {
+        let locals = call.bound_variables().into_iter();
+        variables.extend(
+            locals.map(|(name, value)| (format!("{name} in {}()", call.scope.name), value)),
+        );
+    }
+    variables.retain(|(_, value)| match value {
+        Value::List(list) => list.address == address,
+        Value::Dict(table) | Value::Set(table) => table.address == address,
+        _ => false,
+    });
+    let [(one, container), .., (other, _)] = &variables[..] else { return None };
+    let kind = container.type_name();
+    let sentences = [
+        format!(
+            "{} changes the one {kind} that both {} and {} lead to.",
+            place(state),
+            name(one),
+            name(other)
+        ),
+        format!("Unlike a string, a {kind} can change, and to assign or pass it makes no copy."),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const REPEATED_REFERENCES: Detector = Detector {
+    id: "repeated-references",
+    about: About::Is,
+    reads: Reads::Events(repeated_references),
+};
+
+/// `[[]] * 3`. It is quiet if no item can change.
+fn repeated_references(event: &Event, state: &State) -> Option<Reason> {
+    let Event::Operating { operator: Operator::Multiply, left, right } = *event else {
+        return None;
+    };
+    let ((Value::List(items) | Value::Tuple(items), Value::Int(2..))
+    | (Value::Int(2..), Value::List(items) | Value::Tuple(items))) = (left, right)
+    else {
+        return None;
+    };
+    let can_change = |item: &Value| matches!(item, Value::List(_) | Value::Dict(_) | Value::Set(_));
+    items.get().iter().take(64).find(|item| can_change(item))?;
+    let sentences = [
+        format!(
+            "{} repeats references and copies no object, so several slots lead to one container.",
+            place(state)
+        ),
+        "A comprehension builds a new one for each slot.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}

@@ -1,0 +1,154 @@
+//! What a size is made of.
+
+use hashbrown::HashSet;
+
+use super::{About, Detector, Figure, Reads, Reason, call_of, place};
+use crate::cpython::layout::Struct;
+use crate::cpython::memory::{PyObject, Sizes};
+use crate::snippet::interpreter::event::{Event, State};
+use crate::snippet::interpreter::value::{Footprint, Value};
+use crate::text::words::{commas, count};
+use crate::text::{Class, Span, bytes_repr, excerpt, glyph, preview, shorten};
+
+const MEASURES: &[&str] = &["getsizeof", "__sizeof__"];
+/// How far the character that sets a width is looked for.
+const FAR: usize = 2_000_000;
+
+pub const SIZE: Detector = Detector { id: "size", about: About::Size, reads: Reads::Events(size) };
+
+/// The size of a str or a bytes. One place in a loop gets one reason for each width.
+fn size(event: &Event, state: &State) -> Option<Reason> {
+    let s = call_of(event, MEASURES)?.first()?.as_reference()?;
+    Some(of_object(&s.object.get(), state.span))
+}
+
+pub(super) fn of_object(object: &PyObject, span: Span) -> Reason {
+    let sizes = Sizes::of(object);
+    let total = count(sizes.getsizeof(), "byte");
+    let header = sizes.header;
+    let class = object.class();
+    let topic = format!("{span:?} {class:?} {}", sizes.utf8);
+    if object.is_bytes() {
+        let bytes = shorten(&bytes_repr(&object.data()[..object.length().min(24)]), 24);
+        let sum = format!(
+            "{bytes} takes {total} = {header} header + {} of data + 1 terminator.",
+            commas(object.length())
+        );
+        return Reason { topic, ..Reason::new(span, [sum]) };
+    }
+    let kind = class.kind();
+    let characters = count(object.length(), "character");
+    let cache = match sizes.utf8 {
+        0 => String::new(),
+        size => format!(" + {size} for a UTF-8 copy"),
+    };
+    let sum = format!(
+        "{} takes {total} = {header} header + {characters} × {kind} + {kind} terminator{cache}.",
+        excerpt(object.points(), 24)
+    );
+    let longer = header - object.layout.size_of(Struct::Ascii) as u64;
+    let why = match class.first_among(object.points().take(FAR)).map(|(_, point)| glyph(point)) {
+    None => "The header holds notes such as the type and the length, and the terminator is a zero at the end.".into(),
+    Some(culprit) if class == Class::Latin1 => format!("{culprit} fits in 1 byte, but text that is not ASCII has {longer} more bytes of header, to keep track of a UTF-8 copy."),
+    Some(culprit) => format!("{culprit} needs {kind} bytes, so every character gets {kind}, and text that is not ASCII has {longer} more bytes of header."),
+};
+    Reason { topic, ..Reason::new(span, [sum, why]) }
+}
+
+pub const CONTAINER_SIZE: Detector =
+    Detector { id: "container-size", about: About::Size, reads: Reads::Events(container_size) };
+
+/// `sys.getsizeof(words)`. It is quiet about an empty container.
+fn container_size(event: &Event, state: &State) -> Option<Reason> {
+    let container = *call_of(event, &["getsizeof"])?.first()?;
+    if !matches!(container, Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Set(_))
+        || container.length() == Some(0)
+    {
+        return None;
+    }
+    let name = container.type_name();
+    let mut reason = Reason::new(
+        state.span,
+        [format!(
+            "{} counts only the {name} and its references, and not the objects that they lead to.",
+            place(state)
+        )],
+    );
+    if let Some(holder) = Holder::of(container, state) {
+        let own = holder.footprint.getsizeof();
+        let held = holder.held;
+        reason.sentences.push(format!(
+            "The {name} takes {}, and its strings {} more, which makes {}.",
+            count(own, "byte"),
+            commas(held),
+            commas(own + held)
+        ));
+        if holder.has_repeats {
+            reason.sentences.push("A string that is in it twice is counted once.".into());
+        }
+        reason.figure = Some(Figure::Holder(holder));
+    }
+    Some(reason)
+}
+
+/// A list or a tuple of strings.
+#[derive(Clone, Debug)]
+pub struct Holder {
+    pub type_name: &'static str,
+    pub footprint: Footprint,
+    /// The first few strings, each with its size.
+    pub first: Vec<(String, u64)>,
+    /// How many different objects it holds, and their sizes together.
+    pub strings: usize,
+    pub held: u64,
+    has_repeats: bool,
+}
+
+impl Holder {
+    /// None if it holds anything else, or if its own size is unknown.
+    fn of(container: &Value, state: &State) -> Option<Holder> {
+        const SHOWN: usize = 4;
+        let (Value::List(items) | Value::Tuple(items)) = container else { return None };
+        let footprint = Footprint::of(container, state.target)?;
+        let mut holder = Holder {
+            type_name: container.type_name(),
+            footprint,
+            first: Vec::new(),
+            strings: 0,
+            held: 0,
+            has_repeats: false,
+        };
+        let mut seen = HashSet::new();
+        for item in items.get().iter() {
+            let Value::Str(s) = item else { return None };
+            if !seen.insert(s.provenance().address) {
+                holder.has_repeats = true;
+                continue;
+            }
+            let size = s.object.getsizeof();
+            holder.strings += 1;
+            holder.held += size;
+            if holder.first.len() < SHOWN {
+                holder.first.push((preview(s.object.get().points(), 12), size));
+            }
+        }
+        Some(holder)
+    }
+}
+
+pub const MEMORY_READ: Detector =
+    Detector { id: "memory-read", about: About::Size, reads: Reads::Events(memory_read) };
+
+/// `ctypes.string_at(id(s), n)`.
+fn memory_read(event: &Event, state: &State) -> Option<Reason> {
+    let Event::ReadMemory { object, bytes } = event else { return None };
+    let sentence = format!(
+        "{} reads {} of the object, from offset {}. The map marks them with ▸.",
+        place(state),
+        count(bytes.len(), "byte"),
+        bytes.start
+    );
+    let figure = Figure::Memory { object: Box::new((*object).clone()), bytes: bytes.clone() };
+    (!bytes.is_empty())
+        .then(|| Reason { figure: Some(figure), ..Reason::new(state.span, [sentence]) })
+}

@@ -1,0 +1,86 @@
+//! A str where a number or a bytes is wanted, and the reverse.
+
+use super::{About, Detector, Reads, Reason, call_of, place, short_text};
+use crate::snippet::interpreter::event::{Event, Phase, State};
+use crate::snippet::interpreter::syntax::Operator;
+use crate::snippet::interpreter::value::{Type, Value};
+use crate::text::bytes_repr;
+
+pub const ADDED_NON_TEXT: Detector =
+    Detector { id: "added-non-text", about: About::Type, reads: Reads::Events(added_non_text) };
+
+/// `'age ' + 7`. The compiler tries that too, and leaves it for a run that may never get there.
+fn added_non_text(event: &Event, state: &State) -> Option<Reason> {
+    let (Event::Operating { operator: Operator::Add, left, right }, Phase::Running) =
+        (event, state.phase)
+    else {
+        return None;
+    };
+    let ((Type::Str, Type::Int | Type::Float) | (Type::Int | Type::Float, Type::Str)) =
+        (left.type_of(), right.type_of())
+    else {
+        return None;
+    };
+    let sentences = [
+        format!(
+            "In {}, + joins a str only to another str.",
+            state.snippet.source.quote(state.span)
+        ),
+        "Turn the other value into one with str(), or use an f-string. To add two numbers, turn the text into one with int().".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const STR_OF_BYTES: Detector =
+    Detector { id: "str-of-bytes", about: About::Codec, reads: Reads::Events(str_of_bytes) };
+
+/// `str(b'ok')`. It is quiet if a codec is named.
+fn str_of_bytes(event: &Event, state: &State) -> Option<Reason> {
+    let [Value::Bytes(_)] = call_of(event, &["str"])?[..] else { return None };
+    let sentences = [
+        format!(
+            "{} doesn't decode: it gives the literal of the bytes, with the b and the quotes.",
+            place(state)
+        ),
+        "To get the text, call decode().".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const BYTE_IS_NUMBER: Detector =
+    Detector { id: "byte-is-number", about: About::Codec, reads: Reads::Events(byte_is_number) };
+
+/// `b'hi'[0]`. It is quiet about a slice.
+fn byte_is_number(event: &Event, state: &State) -> Option<Reason> {
+    let Event::Indexing { sequence: Value::Bytes(_), .. } = event else { return None };
+    let sentences = [
+        format!(
+            "{} is a number, because a bytes object is a row of numbers from 0 to 255.",
+            place(state)
+        ),
+        "Python prints it in decimal, and the picture has it in hex.".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const DECODE_OF_STR: Detector =
+    Detector { id: "decode-of-str", about: About::Codec, reads: Reads::Events(decode_of_str) };
+
+/// `'caf\xe9'.decode()`.
+fn decode_of_str(event: &Event, state: &State) -> Option<Reason> {
+    let Event::NoAttribute { object: Value::Str(s), name: "decode" } = *event else { return None };
+    let why = format!(
+        "In {}, the object is a str, which is text already. Only a bytes object can be decoded.",
+        place(state)
+    );
+    let bytes: Option<Vec<u8>> =
+        short_text(s)?.into_iter().map(|point| u8::try_from(point).ok()).collect();
+    let is_escaped = state.snippet.source.code(s.provenance().span).contains("\\x");
+    Some(match bytes.filter(|bytes| is_escaped && bytes.len() <= 40) {
+        Some(bytes) => {
+            let cure = "If the literal is meant to be bytes, the b before its quote is missing:";
+            Reason::new(state.span, [why, cure.into()]).advising(bytes_repr(&bytes))
+        }
+        None => Reason::new(state.span, [why]),
+    })
+}

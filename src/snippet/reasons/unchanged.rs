@@ -1,0 +1,325 @@
+//! A string never changes, though the program seems to expect it to.
+
+use std::rc::Rc;
+
+use hashbrown::{HashMap, HashSet};
+use ruff_python_ast::{AnyNodeRef, Expr, Stmt};
+
+use super::shape::{each_node, span};
+use super::{About, Detector, Reads, Reason, Watcher, name, place, quoted_start};
+use crate::cpython::memory::Address;
+use crate::snippet::interpreter::event::{Event, State};
+use crate::snippet::interpreter::syntax::ExpressionKind;
+use crate::snippet::interpreter::value::Value;
+use crate::text::{Span, printable};
+
+pub const RESULT_DROPPED: Detector = Detector {
+    id: "result-dropped",
+    about: About::Unchanged,
+    reads: Reads::History(|| Box::<ResultDropped>::default()),
+};
+
+/// `s.upper()` on a line of its own. It is quiet if the text comes out the same, or if the program
+/// never uses `s` again, other than to try out more methods.
+#[derive(Default)]
+struct ResultDropped {
+    /// Each use of a variable, with the span of the function that has it, if any.
+    uses: Vec<(String, Span, Option<Span>)>,
+    functions: Vec<Span>,
+    dropped: Vec<(String, Reason)>,
+}
+
+impl Watcher for ResultDropped {
+    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+        match *event {
+            Event::Compiled(body) => self.find_uses(body),
+            Event::Discarded { expression, value: Value::Str(result) } => {
+                let ExpressionKind::Call { function, .. } = &expression.kind else { return None };
+                let ExpressionKind::Attribute { object, name: method } = &function.kind else {
+                    return None;
+                };
+                let ExpressionKind::Variable(variable) = &object.kind else { return None };
+                let Some(Value::Str(s)) = state.value_of(variable) else { return None };
+                if matches!(&**method, "join" | "format")
+                    || s.object.get().has_text_of(&result.object.get())
+                {
+                    return None;
+                }
+                let sentences = [
+                    format!(
+                        "{} builds a new string, and leaves {} as it was.",
+                        place(state),
+                        name(&variable.name)
+                    ),
+                    "To keep the result, write:".into(),
+                ];
+                let advice = printable(&format!(
+                    "{} = {}",
+                    variable.name,
+                    state.snippet.source.code(expression.span)
+                ));
+                self.dropped.push((
+                    variable.name.to_string(),
+                    Reason::new(expression.span, sentences).advising(advice),
+                ));
+            }
+            _ => return None,
+        }
+        let is_used_later = |variable: &str, dropped: Span| {
+            let scope = self.function_at(dropped);
+            self.uses
+                .iter()
+                .any(|(used, at, own)| used == variable && at.start >= dropped.end && *own == scope)
+        };
+        let (_, reason) =
+            self.dropped.iter().find(|(variable, it)| is_used_later(variable, it.span))?;
+        Some(reason.clone())
+    }
+}
+
+impl ResultDropped {
+    fn find_uses(&mut self, body: &[Stmt]) {
+        let mut tried_out = HashSet::new();
+        each_node(body, |node| match node {
+            AnyNodeRef::StmtFunctionDef(function) => self.functions.push(span(function)),
+            AnyNodeRef::StmtExpr(bare) => {
+                let method =
+                    bare.value.as_call_expr().and_then(|call| call.func.as_attribute_expr());
+                tried_out.extend(method.map(|method| span(&*method.value)));
+            }
+            AnyNodeRef::ExprName(it) if it.ctx.is_load() && !tried_out.contains(&span(it)) => {
+                self.uses.push((it.id.to_string(), span(it), self.function_at(span(it))));
+            }
+            _ => {}
+        });
+    }
+
+    fn function_at(&self, code: Span) -> Option<Span> {
+        self.functions.iter().rfind(|function| function.contains(code)).copied()
+    }
+}
+
+pub const PARAMETER_REBOUND: Detector = Detector {
+    id: "parameter-rebound",
+    about: About::Unchanged,
+    reads: Reads::History(|| Box::<ParameterRebound>::default()),
+};
+
+/// A function gives its parameter another string, while its caller has the first under a name. It is
+/// quiet if the function returns something that the caller uses.
+#[derive(Default)]
+struct ParameterRebound {
+    bare: HashSet<Span>,
+    /// By the depth of the call and its place.
+    passed: HashMap<(usize, Span), Vec<Argument>>,
+}
+
+struct Argument {
+    slot: usize,
+    address: Address,
+    text: String,
+}
+
+impl Watcher for ParameterRebound {
+    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+        let call = (state.frames.len(), state.span);
+        match *event {
+            Event::Compiled(body) => self.bare.extend(bare_expressions(body)),
+            Event::Called => drop(self.passed.insert(call, named_arguments(state))),
+            Event::Returned(result) => {
+                let frame = state.frames.last()?;
+                let rebound = self.passed.remove(&call)?.into_iter().find(|argument| {
+                    let now = frame.cells[argument.slot].borrow();
+                    matches!(&*now, Some(Value::Str(s)) if s.provenance().address != argument.address)
+                })?;
+                let is_shown = state.snippet.is_at_prompt() && state.calls().count() == 1;
+                if result.is_some() && (!self.bare.contains(&state.span) || is_shown) {
+                    return None;
+                }
+                let line = state.snippet.source.line(state.span);
+                let sentences = [
+                    format!(
+                        "The call on line {line} doesn't change its caller's string, {}.",
+                        rebound.text
+                    ),
+                    format!(
+                        "A string never changes: {}() only points its own name {} at another one, which the caller gets only if it is returned and assigned.",
+                        name(&frame.scope.name),
+                        name(&frame.scope.locals[rebound.slot].name)
+                    ),
+                ];
+                return Some(Reason::new(state.span, sentences));
+            }
+            _ => {}
+        }
+        None
+    }
+}
+
+/// The strings that a new call was given, and that its caller has under a name.
+fn named_arguments(state: &State) -> Vec<Argument> {
+    let Some((call, outer)) = state.frames.split_last() else { return Vec::new() };
+    let callers = State { frames: outer, ..*state };
+    let named = [callers.own_variables(), callers.local_variables()].concat();
+    let mut arguments = Vec::new();
+    for (slot, cell) in call.cells.iter().enumerate() {
+        if let Some(Value::Str(s)) = &*cell.borrow()
+            && named.iter().any(|(_, value)| matches!(value, Value::Str(held) if held.is(s)))
+        {
+            arguments.push(Argument {
+                slot,
+                address: s.provenance().address,
+                text: quoted_start(s),
+            });
+        }
+    }
+    arguments
+}
+
+pub const OTHER_NAME_KEPT: Detector = Detector {
+    id: "other-name-kept",
+    about: About::Unchanged,
+    reads: Reads::Events(other_name_kept),
+};
+
+/// `b = a`, and then `a += '!'`. It is quiet if the two names only happen to share a constant.
+fn other_name_kept(event: &Event, state: &State) -> Option<Reason> {
+    let Event::Rebinding { variable, old } = *event else { return None };
+    let (other, _) = state.local_variables().into_iter().find(|(other, value)| {
+        let is_alias = matches!(value, Value::Str(s) if Rc::ptr_eq(&s.route, &old.route));
+        is_alias && **other != *variable.name && old.length() > 0
+    })?;
+    let sentences = [format!(
+        "{} builds a new string for {}, so {} still leads to the old one, {}.",
+        place(state),
+        name(&variable.name),
+        name(&other),
+        quoted_start(old)
+    )];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const LOOP_VARIABLE_REBOUND: Detector = Detector {
+    id: "loop-variable-rebound",
+    about: About::Unchanged,
+    reads: Reads::History(|| Box::<LoopVariableRebound>::default()),
+};
+
+/// `for word in words: word = word.upper()`, over a list of strings. It is quiet if the turn goes on
+/// after the assignment, and so may use the new string.
+#[derive(Default)]
+struct LoopVariableRebound {
+    /// By the span of what the loop goes through: its variable, and the assignment.
+    loops: HashMap<Span, (String, Span)>,
+}
+
+impl Watcher for LoopVariableRebound {
+    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+        if let Event::Compiled(body) = *event {
+            each_node(body, |node| self.loops.extend(ends_by_rebinding(node)));
+        }
+        let Event::Iterating(Value::List(items)) = *event else { return None };
+        let (variable, assignment) = self.loops.get(&state.span)?;
+        let Some(Value::Str(_)) = items.get().first() else { return None };
+        let sentences = [
+            format!(
+                "{} only points the name {} at a new string, and the list's slot still leads to the old one.",
+                state.snippet.source.locate(*assignment),
+                name(variable)
+            ),
+            "Build a new list with a comprehension, or assign to the slot by its index.".into(),
+        ];
+        Some(Reason::new(*assignment, sentences))
+    }
+}
+
+fn ends_by_rebinding(node: AnyNodeRef) -> Option<(Span, (String, Span))> {
+    let AnyNodeRef::StmtFor(each) = node else { return None };
+    let last = each.body.last()?;
+    let assigned: &Expr = match last {
+        Stmt::Assign(assign) if assign.targets.len() == 1 => &assign.targets[0],
+        Stmt::AugAssign(assign) => &assign.target,
+        _ => return None,
+    };
+    let variable = &each.target.as_name_expr()?.id;
+    (assigned.as_name_expr()?.id == *variable)
+        .then(|| (span(&*each.iter), (variable.to_string(), span(last))))
+}
+
+pub const ITEM_ASSIGNMENT: Detector = Detector {
+    id: "item-assignment",
+    about: About::Unchanged,
+    reads: Reads::Events(item_assignment),
+};
+
+/// `s[0] = 'H'`, and `del s[0]`.
+fn item_assignment(event: &Event, state: &State) -> Option<Reason> {
+    let noun = match event {
+        Event::ItemRefused(Value::Str(_)) => "string",
+        Event::ItemRefused(Value::Bytes(_)) => "bytes object",
+        _ => return None,
+    };
+    let sentences = [
+        format!("A {noun} never changes once it is made."),
+        "Build a new one from its slices, as in s[:i] + new + s[i + 1:].".into(),
+    ];
+    Some(Reason::new(state.span, sentences))
+}
+
+pub const NO_RETURN: Detector = Detector {
+    id: "no-return",
+    about: About::Unchanged,
+    reads: Reads::History(|| Box::<NoReturn>::default()),
+};
+
+/// The result of a function is used, though it ends without a `return` and has a string that it built.
+#[derive(Default)]
+struct NoReturn {
+    bare: HashSet<Span>,
+    /// The calls that the program writes out, unlike those that `timeit` or `sorted` makes.
+    written: HashSet<(Span, String)>,
+}
+
+impl Watcher for NoReturn {
+    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+        if let Event::Compiled(body) = *event {
+            self.bare.extend(bare_expressions(body));
+            each_node(body, |node| {
+                if let AnyNodeRef::ExprCall(call) = node
+                    && let Expr::Name(function) = &*call.func
+                {
+                    self.written.insert((span(call), function.id.to_string()));
+                }
+            });
+        }
+        let Event::Returned(None) = event else { return None };
+        let frame = state.frames.last()?;
+        let is_built_here = |value: &Value| matches!(value, Value::Str(s) if frame.scope.span.contains(s.route.span));
+        let is_used = self.written.contains(&(state.span, frame.scope.name.clone()))
+            && !self.bare.contains(&state.span);
+        if !is_used || !frame.bound_variables().iter().any(|(_, value)| is_built_here(value)) {
+            return None;
+        }
+        let sentences = [
+            format!(
+                "{} gives None, because {}() ends without a return.",
+                place(state),
+                name(&frame.scope.name)
+            ),
+            "A function's own names go when it ends, so it must return the string that it built."
+                .into(),
+        ];
+        Some(Reason::new(state.span, sentences))
+    }
+}
+
+/// The expressions that are statements of their own, so that nothing uses their values.
+fn bare_expressions(body: &[Stmt]) -> Vec<Span> {
+    let mut bare = Vec::new();
+    each_node(body, |node| {
+        if let AnyNodeRef::StmtExpr(statement) = node {
+            bare.push(span(&*statement.value));
+        }
+    });
+    bare
+}

@@ -1,0 +1,222 @@
+//! What a snippet did on one target.
+
+use crate::cpython::targets::{Target, Version};
+use crate::inspect::inspection::Inspection;
+use crate::inspect::verdict::Verdict;
+use crate::snippet::interpreter::event::{Deaf, Event, Listener, State};
+use crate::snippet::interpreter::{self, MAX_WORK, Outcome, OutputLine, Snippet, Stop, Uncaught};
+use crate::snippet::reasons::{Detectors, Reason};
+use crate::snippet::trace::{
+    Call, Costs, Counter, NamedObject, Pictures, Scene, Statements, Walk, Work,
+};
+use crate::text::Span;
+use crate::{Error, Exception};
+
+/// What a snippet printed, and the strings that it left.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub(crate) snippet: Snippet,
+    pub(crate) target: Target,
+    pub(crate) output: Vec<OutputLine>,
+    printed: Vec<Option<String>>,
+    /// Strings and bytes.
+    pub(crate) objects: Vec<NamedObject>,
+    /// The picture at the end.
+    pub(crate) scene: Scene,
+    /// Only the prompt goes on after one.
+    pub(crate) uncaught: Vec<Uncaught>,
+    /// The first call of each function.
+    pub(crate) calls: Vec<Call>,
+    /// These two are empty unless the snippet is to be explained.
+    pub(crate) statements: Statements,
+    pub(crate) walk: Walk,
+    pub(crate) reasons: Vec<Reason>,
+    /// None if only a real interpreter ran it.
+    pub(crate) costs: Option<Costs>,
+    pub(crate) paste_mismatch: Option<PasteMismatch>,
+    pub(crate) verdict: Option<Verdict>,
+    pub(crate) stop: Option<Stop>,
+    /// It asks which object a string is, or how large.
+    pub(crate) asks_about_memory: bool,
+}
+
+/// The first place at which a pasted session shows other output than this run has.
+#[derive(Clone, Debug)]
+pub(crate) struct PasteMismatch {
+    pub line: usize,
+    pub pasted: String,
+    /// The releases that print all that was pasted, unless the snippet is too long to try them all.
+    pub releases: Option<Vec<Version>>,
+}
+
+/// All that listens to a run. None of them can see another.
+#[derive(Default)]
+struct Readers {
+    counter: Counter,
+    pictures: Pictures,
+    statements: Statements,
+    walk: Walk,
+    detectors: Detectors,
+}
+
+impl Listener for Readers {
+    fn hear(&mut self, event: &Event, state: &State) {
+        self.counter.hear(event, state);
+        self.pictures.hear(event, state);
+        self.detectors.hear(event, state);
+        if state.snippet.explains {
+            self.statements.hear(event, state);
+            self.walk.hear(event, state);
+        }
+    }
+}
+
+impl Snippet {
+    /// What `target` would do with it. If CPython would raise, that is in the result.
+    ///
+    /// Code beyond the modelled subset is [`Error::Unsupported`].
+    pub fn run(&self, target: Target) -> Result<Run, Error> {
+        self.attempt(target)?.whole()
+    }
+
+    /// The same, but if the model can't go on, the run has all that came before.
+    pub(crate) fn attempt(&self, target: Target) -> Result<Run, Error> {
+        Snippet::check_target(target)?;
+        let mut readers = Readers::default();
+        let outcome = interpreter::execute(self, target, &mut readers)?;
+        let Readers { counter, pictures, statements, walk, detectors } = readers;
+        let is_short = outcome.work * (Version::all().len() as u64) < MAX_WORK;
+        let mut paste_mismatch =
+            self.compare_with_paste(&outcome).filter(|_| outcome.stop.is_none());
+        if let Some(mismatch) = &mut paste_mismatch
+            && is_short
+        {
+            mismatch.releases = Some(self.releases_that_print_the_paste(target));
+        }
+        Ok(Run {
+            objects: pictures.objects,
+            scene: pictures.end,
+            calls: pictures.calls,
+            uncaught: outcome.uncaught,
+            statements,
+            walk,
+            reasons: detectors.finish(&counter.costs, self, &target),
+            costs: Some(counter.costs),
+            paste_mismatch,
+            stop: outcome.stop,
+            ..Run::new(self, target, outcome.output)
+        })
+    }
+
+    fn releases_that_print_the_paste(&self, like: Target) -> Vec<Version> {
+        let agrees = |target: &Target| {
+            Snippet::check_target(*target).is_ok()
+                && interpreter::execute(self, *target, &mut Deaf).is_ok_and(|outcome| {
+                    outcome.stop.is_none() && self.compare_with_paste(&outcome).is_none()
+                })
+        };
+        let targets = Version::all().into_iter().filter_map(|version| like.with_version(version));
+        targets.filter(agrees).map(|target| target.version()).collect()
+    }
+
+    /// Holds each input's pasted output against this run's. An input with none is passed over.
+    fn compare_with_paste(&self, outcome: &Outcome) -> Option<PasteMismatch> {
+        let source = &self.source;
+        let session = source.session.as_ref()?;
+        for (input, lines) in session.inputs.iter().zip(session.lines_of_inputs()) {
+            let is_own = |statement: Span| lines.contains(&source.line(statement));
+            let is_shown = |line: &&OutputLine| {
+                is_own(line.statement) && line.text().is_none_or(|it| !it.trim().is_empty())
+            };
+            let mut ours = outcome.output.iter().filter(is_shown);
+            let differs = |pasted: &&String| {
+                let is_same = |line: &OutputLine| {
+                    line.text().map_or_else(|| line.could_be(pasted), |it| it.trim_end() == *pasted)
+                };
+                !ours.next().is_some_and(is_same)
+            };
+            let mut wrong = input.printed().find(differs);
+            if let Some(raised) = input.exception() {
+                let is_raised = |it: &Uncaught| {
+                    let class = Exception::new(raised.split(':').next().unwrap_or_default(), "");
+                    let is_same = raised.starts_with(&it.exception.to_string())
+                        || class.is_about_syntax() && it.exception.is_about_syntax();
+                    is_own(it.statement) && is_same
+                };
+                if !outcome.uncaught.iter().any(is_raised) {
+                    wrong = wrong.or(Some(raised));
+                }
+            }
+            if let Some(pasted) = wrong {
+                return Some(PasteMismatch {
+                    line: input.line,
+                    pasted: pasted.clone(),
+                    releases: None,
+                });
+            }
+        }
+        None
+    }
+}
+
+impl Run {
+    pub(crate) fn new(snippet: &Snippet, target: Target, output: Vec<OutputLine>) -> Run {
+        Run {
+            snippet: snippet.clone(),
+            target,
+            printed: output.iter().filter(|line| !line.is_value).map(OutputLine::text).collect(),
+            output,
+            objects: Vec::new(),
+            scene: Scene::default(),
+            uncaught: Vec::new(),
+            calls: Vec::new(),
+            statements: Statements::default(),
+            walk: Walk::default(),
+            reasons: Vec::new(),
+            costs: None,
+            paste_mismatch: None,
+            verdict: None,
+            stop: None,
+            asks_about_memory: snippet.asks_about_memory(),
+        }
+    }
+
+    /// The run, unless the model stopped it.
+    pub(crate) fn whole(mut self) -> Result<Run, Error> {
+        self.stop.take().map_or(Ok(self), |stop| Err(stop.error))
+    }
+
+    /// Each line that Python would print, or none where that depends on the process.
+    pub fn printed(&self) -> &[Option<String>] {
+        &self.printed
+    }
+
+    /// Outside the prompt, the `repr` of each bare expression, which Python would not print.
+    pub fn values(&self) -> Vec<Option<String>> {
+        self.output.iter().filter(|line| line.is_value).map(OutputLine::text).collect()
+    }
+
+    /// The str that a name holds at the end.
+    pub fn get(&self, name: &str) -> Option<&Inspection> {
+        self.named(name).filter(|it| !it.is_bytes()).map(|it| &it.inspection)
+    }
+
+    /// What CPython raises, if it does. A script's results are then as they stood at that point. The
+    /// prompt goes on, and this is its first exception.
+    pub fn exception(&self) -> Option<&Exception> {
+        self.uncaught.first().map(|it| &it.exception)
+    }
+
+    /// What `+` and `+=` cost.
+    pub fn work(&self) -> Work {
+        self.costs.as_ref().map(|costs| costs.work).unwrap_or_default()
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<&NamedObject> {
+        self.objects.iter().find(|object| object.names.iter().any(|it| it == name))
+    }
+
+    pub(crate) fn is_ok(&self) -> bool {
+        self.uncaught.is_empty() && self.verdict.as_ref().is_none_or(|it| it.differences.is_empty())
+    }
+}

@@ -1,0 +1,255 @@
+//! What building strings costs: for the whole run, for each place in the code, and for each loop.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Loop;
+use crate::cpython::memory::{Ref, WeakRef};
+use crate::cpython::{Appended, Obstacle};
+use crate::snippet::interpreter::event::{Event, Listener, NoResize, Phase, State};
+use crate::snippet::interpreter::value::Reference;
+use crate::text::Span;
+
+type BySpan<T> = indexmap::IndexMap<Span, T, hashbrown::DefaultHashBuilder>;
+
+/// So many calls of `timeit` keep their cost, and so many texts of each place are remembered.
+const MAX_TIMINGS: usize = 1000;
+const MAX_PRODUCTS: usize = 8;
+
+/// What `+` and `+=` did at run time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Work {
+    /// The left string grew.
+    pub resizes: u64,
+    /// Both strings were copied into a new object.
+    pub copies: u64,
+    /// Bytes of characters written. What `realloc` moves is not counted.
+    pub bytes_copied: u64,
+}
+
+/// The strings that were allocated at run time, and the bytes of characters that were written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+pub struct Cost {
+    pub objects: u64,
+    pub bytes_written: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Costs {
+    pub total: Cost,
+    pub work: Work,
+    pub sites: BySpan<Site>,
+    pub loops: BySpan<Loop>,
+    /// In the order in which they ended.
+    pub timings: Vec<Timing>,
+}
+
+/// Counts the costs as the run goes.
+#[derive(Default)]
+pub struct Counter {
+    pub costs: Costs,
+    /// The loops in progress, the innermost last.
+    passes: Vec<Pass>,
+    /// The total when `timeit` last started its code, and the loops that have run since.
+    timed_run: Option<(Cost, Vec<usize>)>,
+}
+
+/// One expression that builds strings.
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    pub cost: Cost,
+    pub times: u64,
+    /// For a `+`.
+    pub work: Work,
+    /// Why it last copied: because it never tried to resize, or because something stood in the way.
+    pub no_resize: Option<NoResize>,
+    pub obstacle: Option<Obstacle>,
+    /// For a `join`, the most pieces that it was given.
+    pub joined: usize,
+    /// The index of the loop in which it first ran.
+    pub in_loop: Option<usize>,
+    /// The most times in a row that it wrote more than the time before.
+    pub longest_rise: u64,
+    /// The first texts that a `join` gave, or that a `+` had built when its loop ended.
+    pub products: Vec<Product>,
+    rise: u64,
+    last_written: u64,
+}
+
+/// A finished text, and what it took to build it.
+#[derive(Clone, Copy, Debug)]
+pub struct Product {
+    pub digest: u64,
+    pub bytes_written: u64,
+}
+
+/// One call of `timeit`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Timing {
+    pub span: Span,
+    /// How many runs it asked for, and how many were modelled.
+    pub asked: u64,
+    pub runs: u64,
+    pub last_run: Cost,
+}
+
+/// One time through a loop, from its first turn to its last.
+#[derive(Clone, Debug)]
+struct Pass {
+    loop_index: usize,
+    /// The bytes that the whole run had written at the start of the pass, and of its turn.
+    at_start: u64,
+    at_turn: u64,
+    /// The last string that a `+` has given in it, and the index of that site.
+    sum: Option<(usize, WeakRef)>,
+}
+
+impl Cost {
+    pub fn since(self, earlier: Cost) -> Cost {
+        Cost {
+            objects: self.objects - earlier.objects,
+            bytes_written: self.bytes_written - earlier.bytes_written,
+        }
+    }
+
+    pub fn add(&mut self, more: Cost) {
+        self.objects += more.objects;
+        self.bytes_written += more.bytes_written;
+    }
+}
+
+impl Work {
+    fn add(&mut self, is_resize: bool, bytes: u64) {
+        self.resizes += u64::from(is_resize);
+        self.copies += u64::from(!is_resize);
+        self.bytes_copied += bytes;
+    }
+}
+
+impl Listener for Counter {
+    fn hear(&mut self, event: &Event, state: &State) {
+        if state.phase != Phase::Running {
+            return;
+        }
+        match *event {
+            Event::Made(s) | Event::TookCharacter(s) | Event::DecodedUtf8 { result: s, .. } => {
+                self.add_new(state.span, s)
+            }
+            Event::Concatenated { result, bytes_written, how, no_resize } => {
+                let is_resize = matches!(how, Appended::Resized { .. });
+                let index =
+                    self.add(state.span, Cost { objects: u64::from(!is_resize), bytes_written });
+                let site = &mut self.costs.sites[index];
+                self.costs.work.add(is_resize, bytes_written);
+                site.work.add(is_resize, bytes_written);
+                if let Appended::Copied(obstacle) = how {
+                    site.no_resize = no_resize;
+                    site.obstacle = Some(obstacle);
+                }
+                if let Some(pass) = self.passes.last_mut() {
+                    pass.sum = Some((index, result.object.downgrade()));
+                }
+            }
+            Event::Joined { result, pieces } => {
+                if let Some(site) = self.costs.sites.get_mut(&state.span) {
+                    site.joined = site.joined.max(pieces);
+                    site.add_product(&result.object, site.last_written);
+                }
+            }
+            Event::LoopStarted => self.start_pass(state.span),
+            Event::TurnEnded => self.end_turn(),
+            Event::LoopEnded => self.end_pass(),
+            Event::TimedRunStarted => self.timed_run = Some((self.costs.total, Vec::new())),
+            Event::TimingEnded { asked, runs } => {
+                let before = self.timed_run.take().map_or(self.costs.total, |(before, _)| before);
+                let last_run = self.costs.total.since(before);
+                if self.costs.timings.len() < MAX_TIMINGS {
+                    self.costs.timings.push(Timing { span: state.span, asked, runs, last_run });
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Counter {
+    fn add_new(&mut self, span: Span, s: &Reference) {
+        let object = &s.object;
+        if !object.is_singleton() && !object.is_bytes() {
+            let bytes_written = (object.length() * object.class().kind()) as u64;
+            self.add(span, Cost { objects: 1, bytes_written });
+        }
+    }
+
+    /// Returns the index of the site.
+    fn add(&mut self, span: Span, cost: Cost) -> usize {
+        self.costs.total.add(cost);
+        let entry = self.costs.sites.entry(span);
+        let index = entry.index();
+        let in_loop = self.passes.last().map(|pass| pass.loop_index);
+        let site = entry.or_insert_with(|| Site { in_loop, ..Site::default() });
+        site.rise = if cost.bytes_written > site.last_written { site.rise + 1 } else { 0 };
+        site.longest_rise = site.longest_rise.max(site.rise);
+        site.cost.add(cost);
+        site.times += 1;
+        site.last_written = cost.bytes_written;
+        index
+    }
+
+    fn start_pass(&mut self, span: Span) {
+        let entry = self.costs.loops.entry(span);
+        let loop_index = entry.index();
+        let history = entry.or_default();
+        // Of timed code, only one run is of interest.
+        if let Some((_, loops)) = &mut self.timed_run
+            && !loops.contains(&loop_index)
+        {
+            loops.push(loop_index);
+            *history = Loop::default();
+        }
+        let written = self.costs.total.bytes_written;
+        self.passes.push(Pass { loop_index, at_start: written, at_turn: written, sum: None });
+    }
+
+    fn end_turn(&mut self) {
+        let written = self.costs.total.bytes_written;
+        if let Some(pass) = self.passes.last_mut() {
+            self.costs.loops[pass.loop_index].end_turn(written - pass.at_turn);
+            pass.at_turn = written;
+        }
+    }
+
+    fn end_pass(&mut self) {
+        let Some(Pass { at_start, sum: Some((index, sum)), .. }) = self.passes.pop() else {
+            return;
+        };
+        if let Some(text) = sum.upgrade() {
+            self.costs.sites[index].add_product(&text, self.costs.total.bytes_written - at_start);
+        }
+        if let Some(outer) = self.passes.last_mut() {
+            outer.sum = Some((index, sum));
+        }
+    }
+}
+
+impl Site {
+    fn add_product(&mut self, text: &Ref, bytes_written: u64) {
+        if self.products.len() < MAX_PRODUCTS {
+            self.products.push(Product { digest: text.with_data(xxh3_64), bytes_written });
+        }
+    }
+}
+
+impl Costs {
+    /// The site that writes most of all those that stand directly in this loop.
+    pub fn leading_site(&self, loop_index: usize) -> Option<(Span, &Site)> {
+        let own = self.sites.iter().filter(|(_, site)| site.in_loop == Some(loop_index));
+        own.max_by_key(|(_, site)| site.cost.bytes_written).map(|(span, site)| (*span, site))
+    }
+
+    /// The last call of each `timeit` in the code.
+    pub fn last_timings(&self) -> Vec<Timing> {
+        let by_span: BySpan<Timing> = self.timings.iter().map(|it| (it.span, *it)).collect();
+        by_span.into_values().collect()
+    }
+}

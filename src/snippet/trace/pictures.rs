@@ -1,0 +1,84 @@
+//! The moments that have a picture: the end of the run, and of each function's first call.
+
+use indexmap::IndexMap;
+
+use super::Scene;
+use crate::inspect::inspection::Inspection;
+use crate::snippet::interpreter::event::{Event, Listener, State, Variables};
+use crate::snippet::interpreter::value::Value;
+use crate::text::Span;
+
+const MAX_CALLS: usize = 200;
+
+#[derive(Default)]
+pub struct Pictures {
+    pub end: Scene,
+    pub objects: Vec<NamedObject>,
+    pub calls: Vec<Call>,
+    /// Each function that has been called, with the depth of its first call until that returns.
+    first_calls: IndexMap<String, Option<usize>, hashbrown::DefaultHashBuilder>,
+}
+
+/// A call, as it returns.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub span: Span,
+    pub function: String,
+    pub scene: Scene,
+}
+
+/// A str or a bytes, and its names. The value of a last bare expression may have none.
+#[derive(Clone, Debug)]
+pub struct NamedObject {
+    pub names: Vec<String>,
+    pub inspection: Inspection,
+}
+
+impl Listener for Pictures {
+    fn hear(&mut self, event: &Event, state: &State) {
+        let function = || state.frames.last().map_or("", |frame| &frame.scope.name);
+        let depth = state.frames.len();
+        match *event {
+            Event::Called
+                if self.first_calls.len() < MAX_CALLS
+                    && !self.first_calls.contains_key(function()) =>
+            {
+                self.first_calls.insert(function().into(), Some(depth));
+            }
+            Event::Returned(result) if self.first_calls.get(function()) == Some(&Some(depth)) => {
+                self.first_calls[function()] = None;
+                let scene = Scene::of(state, Some(result.unwrap_or(&Value::None)));
+                self.calls.push(Call { span: state.span, function: function().into(), scene });
+            }
+            Event::Ended(result) => {
+                self.end = Scene::of(state, result);
+                self.objects = named_objects(state.own_variables(), result);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl NamedObject {
+    pub fn is_bytes(&self) -> bool {
+        self.inspection.object.as_ref().is_some_and(|object| object.is_bytes())
+    }
+}
+
+/// Each str and bytes that has a name, or that is the snippet's result.
+fn named_objects(variables: Variables, result: Option<&Value>) -> Vec<NamedObject> {
+    let mut found = IndexMap::new();
+    let named = variables.into_iter().map(|(name, value)| (Some(name), value));
+    for (name, value) in named.chain(result.map(|value| (None, value.clone()))) {
+        if let Value::Str(s) | Value::Bytes(s) = value {
+            let (names, _) = found.entry(s.provenance().address).or_insert((Vec::new(), s));
+            names.extend(name);
+        }
+    }
+    let mut objects = Vec::new();
+    for (names, s) in found.into_values() {
+        // The reference that is held here is none of the program's.
+        objects.push(NamedObject { names, inspection: Inspection::of(s.object.read(1)) });
+    }
+    objects
+}
