@@ -164,7 +164,7 @@ fn a_hash_is_held_against_a_given_seed() {
 #[test]
 fn the_output_of_each_tool_is_read_as_it_was_pasted() {
     let text = format!("'naïve{} café'", r"\x00".repeat(36));
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/dumps");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/dumps");
     let files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
     assert!(files.len() >= 14);
     for file in files {

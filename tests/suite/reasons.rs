@@ -22,7 +22,7 @@ struct Case {
 }
 
 fn cases() -> Vec<Case> {
-    toml::from_str::<Table>(include_str!("../reasons.toml")).unwrap().case
+    toml::from_str::<Table>(include_str!("../data/reasons.toml")).unwrap().case
 }
 
 fn answer(snippet: &Snippet, release: &str) -> Value {
@@ -60,7 +60,11 @@ fn every_detector_has_a_case_and_a_line_in_the_manual() {
             code.split(" id: \"").skip(1).map(|rest| rest.split('"').next().unwrap().to_string()),
         );
     }
-    assert_eq!(ids, cases().into_iter().map(|case| case.id).collect(), "see tests/reasons.toml");
+    assert_eq!(
+        ids,
+        cases().into_iter().map(|case| case.id).collect(),
+        "see tests/data/reasons.toml"
+    );
     let manual = include_str!("../../docs/snippets.md");
     for id in ids {
         assert!(manual.contains(&format!("`{id}`")), "docs/snippets.md lacks {id}");

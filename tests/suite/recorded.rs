@@ -15,7 +15,7 @@ pub struct Recording {
 }
 
 fn folder() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recorded"))
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/recorded"))
 }
 
 pub fn load(name: &str) -> Recording {

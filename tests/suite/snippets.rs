@@ -8,17 +8,17 @@ use crate::common::*;
 
 #[test]
 fn the_model_does_what_real_interpreters_did_with_objects() {
-    replay(include_str!("../snippets.jsonl"));
+    replay(include_str!("../data/programs/snippets.jsonl"));
 }
 
 #[test]
 fn the_model_does_what_real_interpreters_did_with_everyday_programs() {
-    replay(include_str!("../everyday.jsonl"));
+    replay(include_str!("../data/programs/everyday.jsonl"));
 }
 
 #[test]
 fn the_model_does_what_real_interpreters_did_with_encodings() {
-    replay(include_str!("../encodings.jsonl"));
+    replay(include_str!("../data/programs/encodings.jsonl"));
 }
 
 /// serde_json can't read a lone surrogate. Only the texts of objects have any, and those are not compared.

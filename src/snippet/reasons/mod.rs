@@ -3,7 +3,7 @@
 //! Each kind of reason has one [`Detector`]: a constant that names it, and under it a function that
 //! says what it looks for, when it keeps quiet, and its sentence. A detector only reads, and knows of
 //! no other. To add one, write the two in the file for its topic, list it in [`DETECTORS`], and give
-//! it a row in `tests/reasons.toml`. `snippet/event.rs` has all that it can read.
+//! it a row in `tests/data/reasons.toml`. `snippet/event.rs` has all that it can read.
 
 mod causes;
 mod codec;

@@ -185,7 +185,7 @@ mod tests {
         for text in texts {
             assert_eq!(warnings(text), [], "{text}");
         }
-        for file in [BUILT_IN, include_str!("../../../tests/courses/sample.md")] {
+        for file in [BUILT_IN, include_str!("../../../tests/data/courses/sample.md")] {
             assert_eq!(Course::parse(file).warnings, []);
         }
     }

@@ -15,7 +15,7 @@ import pyarrow
 import pytest
 from releases import since
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +27,7 @@ def checkout(monkeypatch, binary):
 
 def run_checks(python, *words):
     command = [python, "-W", "error", "-m", "unittest", *words]
-    subprocess.run(command, cwd=ROOT / "tests/e2e/module", check=True, timeout=1200)
+    subprocess.run(command, cwd=ROOT / "tests/e2e/python/module", check=True, timeout=1200)
 
 
 @pytest.mark.parametrize("release", since("3.9"))

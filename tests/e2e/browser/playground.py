@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PAGE = ROOT / "target/playground.html"
 GO = """link => new Promise(done => {
   document.addEventListener("answered", () => done(), {once: true});

@@ -9,7 +9,7 @@ import pexpect
 import pyte
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 RELEASE = "3.12-win64"
 TIMEOUT_SECONDS = 300
 

@@ -118,7 +118,7 @@ def test_a_loop_is_said_to_copy_just_when_two_strings_are_alive(binary, python, 
     assert (model["work"]["copies"] > model["work"]["resizes"]) == copies
 
 
-CASES = tomllib.loads((Path(__file__).parents[1] / "reasons.toml").read_text())["case"]
+CASES = tomllib.loads((Path(__file__).parents[2] / "data/reasons.toml").read_text())["case"]
 
 
 @pytest.mark.parametrize("release", since("3.8"))

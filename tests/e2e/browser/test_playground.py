@@ -15,7 +15,7 @@ from playground import PAGE, ROOT, ask, go, loaded, saved
 from playwright.sync_api import expect
 
 # Links that people may have kept, with the command that each means. Add to them; never change one.
-LINKS = [line.split("\t") for line in (ROOT / "tests/links.tsv").read_text(encoding="utf-8").splitlines()]
+LINKS = [line.split("\t") for line in (ROOT / "tests/data/links.tsv").read_text(encoding="utf-8").splitlines()]
 
 
 @pytest.fixture

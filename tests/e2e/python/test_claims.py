@@ -19,7 +19,7 @@ from pathlib import Path
 import pytest
 import releases
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 # In a claim, `A..B` is a run of these, and either end may be left open.
 RELEASES = sorted(releases.ALL, key=releases.is_free_threaded)
 

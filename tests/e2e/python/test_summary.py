@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 RELEASES = ["3.11", "3.12.3", "3.14t"]
 SUM = r"""
 import sys

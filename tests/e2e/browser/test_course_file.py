@@ -10,7 +10,7 @@ import pytest
 from playground import PAGE, ROOT, ask, loaded, open_course
 from playwright.sync_api import expect
 
-SAMPLE = (ROOT / "tests/courses/sample.md").read_text(encoding="utf-8")
+SAMPLE = (ROOT / "tests/data/courses/sample.md").read_text(encoding="utf-8")
 # What Python 3.12 gives, apart from 7b, which asks about 3.11.
 ANSWERS = {"7a": "62", "7b": "85", "2a": "False True", "2b": "IndexError", "8a": "</\n9"}
 START = "# Title\n\n## Lesson\n\n### Question\n\n"

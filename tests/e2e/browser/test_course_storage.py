@@ -9,7 +9,7 @@ from playground import PAGE, ROOT, answer, go, loaded, open_course, saved
 from playwright.sync_api import expect
 
 # As an earlier release left it: each question of its course right but 1b, and a draft that was tried.
-RELEASED = json.loads((ROOT / "tests/courses/storage.json").read_text(encoding="utf-8"))
+RELEASED = json.loads((ROOT / "tests/data/courses/storage.json").read_text(encoding="utf-8"))
 
 
 def course(title):
