@@ -235,7 +235,7 @@ def test_live_code_has_standard_input_and_runs_as_main(wine, windows_python, exe
 
 def test_the_module(wine, windows_python):
     checks = ["-W", "error", "-m", "unittest", "check_basics", "check_paths"]
-    done = wine(windows_python, *checks, folder=ROOT / "tests/e2e/module")
+    done = wine(windows_python, *checks, folder=ROOT / "tests/e2e/python/module")
     assert done.returncode == 0, done.stderr.decode(errors="replace")
 
 

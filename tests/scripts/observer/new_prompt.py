@@ -1,7 +1,7 @@
 """Gives standard input to the console behind the prompt of 3.13 and later, one entry at a time.
 
 That prompt starts only on a terminal, where typing is too slow for thousands of programs.
-`tests/e2e/test_prompt.py` does type into it.
+`tests/e2e/snippets/test_prompt.py` does type into it.
 """
 
 import sys
