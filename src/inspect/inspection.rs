@@ -3,8 +3,10 @@
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{BitRange, Block, PyObject, Sizes, Snapshot, Unknown};
 use crate::cpython::targets::Target;
-use crate::cpython::{CPython, Fate, Listener, Outcome, Step, Stop, TracedEvent};
-use crate::inspect::dump::{Fault, Findings, Pasted};
+use crate::cpython::{
+    CPython, DeallocOutcome, Listener, OperationError, Step, StepResult, TracedEvent,
+};
+use crate::inspect::dump::{DumpReport, Fault, Pasted};
 use crate::inspect::recipe::{Recipe, Start};
 use crate::inspect::verdict::Verdict;
 use crate::text::Text;
@@ -17,16 +19,16 @@ pub struct Inspection {
     /// If a step raised, the object as it then stood.
     pub(crate) object: Option<PyObject>,
     pub(crate) exception: Option<Exception>,
-    pub(crate) evidence: Evidence,
+    pub(crate) evidence: ByteSource,
 }
 
 /// Where the bytes come from.
 #[derive(Clone, Debug)]
-pub(crate) enum Evidence {
-    Model(Build),
+pub(crate) enum ByteSource {
+    Model(ModelRun),
     /// A real interpreter that followed the same recipe as the model.
-    Live(Build, Box<Verdict>),
-    Dump(Findings),
+    Live(ModelRun, Box<Verdict>),
+    Dump(DumpReport),
     /// An object that a snippet left.
     Found,
     Observed(Observation),
@@ -44,22 +46,22 @@ pub(crate) struct Observation {
 
 /// A recipe, and what came of following it.
 #[derive(Clone, Debug)]
-pub(crate) struct Build {
+pub(crate) struct ModelRun {
     pub recipe: Recipe,
     pub events: Vec<TracedEvent>,
-    pub effects: Vec<Effect>,
+    pub effects: Vec<StepEffect>,
 }
 
 /// What one step did to the string.
 #[derive(Clone, Debug)]
-pub(crate) struct Effect {
+pub(crate) struct StepEffect {
     pub step: Step,
-    pub outcome: Outcome,
+    pub outcome: StepResult,
     pub before: Snapshot,
     pub after: Snapshot,
 }
 
-impl Effect {
+impl StepEffect {
     /// By `sys.getsizeof`.
     pub fn growth(&self) -> i64 {
         self.after.sizes.getsizeof() as i64 - self.before.sizes.getsizeof() as i64
@@ -75,7 +77,7 @@ impl Recipe {
         let mut effects = Vec::new();
         let (object, exception) =
             self.follow(target, &mut |event, _| events.push(event), &mut effects)?;
-        let evidence = Evidence::Model(Build { recipe: self.clone(), events, effects });
+        let evidence = ByteSource::Model(ModelRun { recipe: self.clone(), events, effects });
         Ok(Inspection { target, object, exception, evidence })
     }
 
@@ -83,7 +85,7 @@ impl Recipe {
         &self,
         target: Target,
         listener: Listener,
-        effects: &mut Vec<Effect>,
+        effects: &mut Vec<StepEffect>,
     ) -> Result<(Option<PyObject>, Option<Exception>), Error> {
         let mut python = CPython::new(target, self.hash_seed, Some(listener));
         let mut name = None;
@@ -98,13 +100,13 @@ impl Recipe {
                 let outcome = python.apply(s, step)?;
                 python.note_doubt(s);
                 let after = Snapshot::of(&s.get());
-                effects.push(Effect { step: step.clone(), outcome, before, after });
+                effects.push(StepEffect { step: step.clone(), outcome, before, after });
                 Ok(())
             })
         };
         let exception = match live() {
-            Err(Stop::Refused(error)) => return Err(error),
-            Err(Stop::Raised(exception)) => Some(exception),
+            Err(OperationError::Refused(error)) => return Err(error),
+            Err(OperationError::Raised(exception)) => Some(exception),
             Ok(()) => None,
         };
         if let Some(s) = &name
@@ -145,7 +147,12 @@ pub fn decode_hex(dump: &str, target: Option<Target>) -> Result<Inspection, Erro
 
 impl Inspection {
     pub(crate) fn of(s: PyObject) -> Inspection {
-        Inspection { target: s.target, object: Some(s), exception: None, evidence: Evidence::Found }
+        Inspection {
+            target: s.target,
+            object: Some(s),
+            exception: None,
+            evidence: ByteSource::Found,
+        }
     }
 
     /// The best fit among `targets`, or among all if there are none.
@@ -155,7 +162,7 @@ impl Inspection {
         hash_seed: Option<u32>,
     ) -> Result<Inspection, Error> {
         let (target, object, findings) = dump.examine(targets, hash_seed)?;
-        Ok(Inspection { target, object, exception: None, evidence: Evidence::Dump(findings) })
+        Ok(Inspection { target, object, exception: None, evidence: ByteSource::Dump(findings) })
     }
 
     /// The interpreter that this is about.
@@ -224,14 +231,14 @@ impl Inspection {
         Some(Sizes::of(self.result()?).allocated.bytes)
     }
 
-    pub(crate) fn build(&self) -> Option<&Build> {
+    pub(crate) fn build(&self) -> Option<&ModelRun> {
         match &self.evidence {
-            Evidence::Model(build) | Evidence::Live(build, _) => Some(build),
+            ByteSource::Model(build) | ByteSource::Live(build, _) => Some(build),
             _ => None,
         }
     }
 
-    pub(crate) fn effects(&self) -> &[Effect] {
+    pub(crate) fn effects(&self) -> &[StepEffect] {
         self.build().map_or(&[], |build| &build.effects)
     }
 
@@ -251,22 +258,26 @@ impl Inspection {
     }
 
     pub(crate) fn verdict(&self) -> Option<&Verdict> {
-        if let Evidence::Live(_, verdict) = &self.evidence { Some(verdict) } else { None }
+        if let ByteSource::Live(_, verdict) = &self.evidence { Some(verdict) } else { None }
     }
 
-    pub(crate) fn findings(&self) -> Option<&Findings> {
-        if let Evidence::Dump(findings) = &self.evidence { Some(findings) } else { None }
+    pub(crate) fn findings(&self) -> Option<&DumpReport> {
+        if let ByteSource::Dump(findings) = &self.evidence { Some(findings) } else { None }
     }
 
     pub(crate) fn observation(&self) -> Option<&Observation> {
-        if let Evidence::Observed(observation) = &self.evidence { Some(observation) } else { None }
+        if let ByteSource::Observed(observation) = &self.evidence {
+            Some(observation)
+        } else {
+            None
+        }
     }
 
     /// Whether the last step freed the string.
     pub(crate) fn was_freed(&self) -> bool {
-        self.effects()
-            .last()
-            .is_some_and(|it| matches!(it.outcome, Outcome::Released(Fate::Freed { .. })))
+        self.effects().last().is_some_and(|it| {
+            matches!(it.outcome, StepResult::Released(DeallocOutcome::Freed { .. }))
+        })
     }
 
     /// The result, unless it is a dump that breaks an invariant.

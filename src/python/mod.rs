@@ -16,7 +16,7 @@ use crate::cpython::memory::Sizes;
 use crate::cpython::targets::Target;
 use crate::host::process::{Description, Located, Process};
 use crate::inspect::dump::faults_of;
-use crate::inspect::inspection::{Evidence, Inspection, Observation};
+use crate::inspect::inspection::{ByteSource, Inspection, Observation};
 use crate::output::answer::{Failure, Input, Request};
 use crate::output::view::{Format, View, ViewKind};
 use crate::summary::audit::{Growth, Totals};
@@ -136,7 +136,7 @@ fn inspect(
     // A str and a bytes hash alike, so the caller can hash the text without touching the string.
     let faults = faults_of(&s, |bytes| caller.ask(json!({"hash": hex::encode(bytes)})))?;
     Ok(Inspection {
-        evidence: Evidence::Observed(Observation { address, faults, ..observation }),
+        evidence: ByteSource::Observed(Observation { address, faults, ..observation }),
         ..Inspection::of(s)
     })
 }

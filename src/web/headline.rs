@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::example::{Example, Tab};
 use crate::cpython::Step;
 use crate::cpython::layout::Layout;
-use crate::cpython::memory::{Allocation, Lodging};
+use crate::cpython::memory::{Allocation, BlockPlacement};
 use crate::inspect::inspection::Inspection;
 use crate::inspect::recipe::Recipe;
 use crate::text::Text;
@@ -60,7 +60,7 @@ fn header(inspection: &Inspection) -> Option<u64> {
 
 /// None for a static string.
 fn block(inspection: &Inspection) -> Option<Allocation> {
-    Some(Lodging::of(inspection.sound()?)?.allocation)
+    Some(BlockPlacement::of(inspection.sound()?)?.allocation)
 }
 
 /// Of each string on each target.

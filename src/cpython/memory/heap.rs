@@ -7,8 +7,8 @@ use std::rc::{Rc, Weak};
 use hashbrown::HashMap;
 
 use super::{
-    Block, BlockName, Charge, Memory, Meter, Provenance, PyObject, Sizes, Sketch, follow_pointers,
-    read_header,
+    AllocationSite, Block, BlockName, CountedBytes, Memory, MemoryCounter, PyObject, Sizes, Sketch,
+    follow_pointers, read_header,
 };
 use crate::Error;
 use crate::cpython::layout::Struct;
@@ -23,7 +23,7 @@ struct Cell {
     /// Empty while the sketch is all there is.
     object: OnceCell<Box<RefCell<PyObject>>>,
     sketch: Option<Sketch>,
-    charge: OnceCell<Charge>,
+    charge: OnceCell<CountedBytes>,
 }
 
 /// About what the model takes for an object and for a sketch, beside their own bytes.
@@ -37,7 +37,7 @@ impl Ref {
     }
 
     /// An object that is laid out only once `get` or `edit` asks for it.
-    pub fn sketched(sketch: Sketch, meter: &Meter) -> Ref {
+    pub fn sketched(sketch: Sketch, meter: &MemoryCounter) -> Ref {
         let charge = meter.open();
         charge.set(SKETCH_SIZE + sketch.text.len());
         Ref(Rc::new(Cell { object: OnceCell::new(), sketch: Some(sketch), charge: charge.into() }))
@@ -66,7 +66,7 @@ impl Ref {
     }
 
     /// Counts the object at its present size, for as long as it lives.
-    pub fn charge_to(&self, meter: &Meter) {
+    pub fn charge_to(&self, meter: &MemoryCounter) {
         self.0.charge.get_or_init(|| meter.open()).set(BOOKKEEPING + self.get().head().size());
     }
 
@@ -141,8 +141,11 @@ impl Ref {
         self.sketch().is_none() && self.get().meta.is_singleton
     }
 
-    pub fn provenance(&self) -> Option<Provenance> {
-        self.sketch().map_or_else(|| self.get().meta.provenance, |sketch| Some(sketch.provenance()))
+    pub fn allocation_site(&self) -> Option<AllocationSite> {
+        self.sketch().map_or_else(
+            || self.get().meta.allocation_site,
+            |sketch| Some(sketch.allocation_site()),
+        )
     }
 
     pub fn getsizeof(&self) -> u64 {

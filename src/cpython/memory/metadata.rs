@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Allocation, Provenance, Sizes, Subclass};
+use super::{Allocation, AllocationSite, Sizes, Subclass};
 
 #[derive(Clone, Debug, Default)]
 pub struct Metadata {
@@ -22,7 +22,7 @@ pub struct Metadata {
     pub hash_seed: Option<u32>,
     /// The block that `realloc` left it in, which may be larger than its size calls for.
     pub block: Option<Allocation>,
-    pub provenance: Option<Provenance>,
+    pub allocation_site: Option<AllocationSite>,
     /// For bytes that `str.encode` made.
     pub encoding: Option<Arc<Encoding>>,
     /// How many of its references belong to the call that is looking at it.

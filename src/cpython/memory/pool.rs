@@ -30,7 +30,7 @@ pub struct PoolSlot {
 
 /// The block that holds a string's struct.
 #[derive(Clone, Copy, Debug)]
-pub struct Lodging {
+pub struct BlockPlacement {
     pub allocation: Allocation,
     /// How far into the block the object starts: after a debug build's guards, and a subclass's slots.
     pub offset: u64,
@@ -53,13 +53,13 @@ pub struct Pool {
 pub struct RealPool {
     pub address: u64,
     pub header: Block,
-    pub blocks: Vec<Tenant>,
+    pub blocks: Vec<BlockState>,
     /// The position of the string's own block.
     pub own: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tenant {
+pub enum BlockState {
     Str,
     Other,
     /// Its place in the free list, from 1.
@@ -67,20 +67,24 @@ pub enum Tenant {
     NeverUsed,
 }
 
-impl Lodging {
+impl BlockPlacement {
     /// None for a static object.
-    pub fn of(s: &PyObject) -> Option<Lodging> {
+    pub fn of(s: &PyObject) -> Option<BlockPlacement> {
         let sizes = Sizes::of(s);
         let guard = guard_before(&s.target);
         if s.meta.is_static {
             return None;
         } else if s.structure != Struct::Unicode {
             let size = sizes.header + sizes.data + sizes.terminator;
-            return Some(Lodging { allocation: Sizes::object_block(s), offset: guard, size });
+            return Some(BlockPlacement {
+                allocation: Sizes::object_block(s),
+                offset: guard,
+                size,
+            });
         }
         let size = sizes.header + s.meta.subclass.as_ref().map_or(0, |class| class.after);
         let allocation = Allocation::of(&s.target, sizes.preheader + size);
-        Some(Lodging { allocation, offset: guard + sizes.preheader, size })
+        Some(BlockPlacement { allocation, offset: guard + sizes.preheader, size })
     }
 
     pub fn pool(&self, target: &Target) -> Option<Pool> {
@@ -185,25 +189,25 @@ impl Pool {
         let type_offset = guard_before(&self.target) as usize + s.slot(Field::Type)?.offset();
         let str_type = s.get(Field::Type).filter(|_| !s.is_subclass());
         let never_used = self.value(&header, PoolField::NextOffset)? as usize;
-        let tenant = |position: usize| {
+        let block_state = |position: usize| {
             if offset_of(position) >= never_used {
-                Tenant::NeverUsed
+                BlockState::NeverUsed
             } else if str_type.is_some()
                 && word_at(offset_of(position) + type_offset).map(i128::from) == str_type
             {
-                Tenant::Str
+                BlockState::Str
             } else {
-                Tenant::Other
+                BlockState::Other
             }
         };
-        let mut blocks: Vec<Tenant> = (0..self.blocks() as usize).map(tenant).collect();
+        let mut blocks: Vec<BlockState> = (0..self.blocks() as usize).map(block_state).collect();
         let mut link = self.value(&header, PoolField::FreeBlock)?;
         for place in 1..=blocks.len() {
             if link == 0 {
                 break;
             }
             let position = position_of(link)?;
-            blocks[position] = Tenant::Free(place);
+            blocks[position] = BlockState::Free(place);
             link = word_at(offset_of(position))?;
         }
         Some(RealPool { address, header, blocks, own: position_of(own)? })
@@ -212,6 +216,6 @@ impl Pool {
 
 impl RealPool {
     pub fn used(&self) -> usize {
-        self.blocks.iter().filter(|it| matches!(it, Tenant::Str | Tenant::Other)).count()
+        self.blocks.iter().filter(|it| matches!(it, BlockState::Str | BlockState::Other)).count()
     }
 }

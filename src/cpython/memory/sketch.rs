@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Address, BlockName, Provenance, PyObject};
+use super::{Address, AllocationSite, BlockName, PyObject};
 use crate::cpython::layout::Field;
 use crate::text::Span;
 
@@ -21,8 +21,8 @@ impl Sketch {
     /// A longer string is laid out at once, since its header is little beside its text.
     pub const LONGEST: usize = 1024;
 
-    pub fn provenance(&self) -> Provenance {
-        Provenance { span: self.span, address: self.address, ..Provenance::default() }
+    pub fn allocation_site(&self) -> AllocationSite {
+        AllocationSite { span: self.span, address: self.address, ..AllocationSite::default() }
     }
 
     pub fn getsizeof(&self) -> u64 {
@@ -34,7 +34,7 @@ impl Sketch {
         s.resize_buffer(BlockName::Object, self.text.len());
         s.store(BlockName::Object, 0, self.text.iter().map(|byte| u32::from(*byte)));
         s.set(Field::Length, self.text.len());
-        s.meta.provenance = Some(self.provenance());
+        s.meta.allocation_site = Some(self.allocation_site());
         s
     }
 }

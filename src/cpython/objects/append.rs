@@ -1,6 +1,6 @@
 //! `left + right`: `PyUnicode_Concat` always copies, and `PyUnicode_Append` tries not to.
 
-use super::{Appended, CPython, Event, Obstacle, Stop};
+use super::{Appended, CPython, Event, OperationError, ResizeBlocker};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{BlockName, Metadata, PyObject, Ref, Sizes};
 use crate::text::check_length;
@@ -12,7 +12,7 @@ impl CPython<'_> {
         left: Ref,
         right: &Ref,
         may_resize: bool,
-    ) -> Result<(Ref, Appended), Stop> {
+    ) -> Result<(Ref, Appended), OperationError> {
         let old = left.get();
         let tail = right.get();
         let is_plain = !old.is_subclass() || self.target.rules.concat_copies_subclass_first;
@@ -37,9 +37,9 @@ impl CPython<'_> {
             (None, false) if self.listener.is_none() => {
                 self.resize(&mut left.edit(), &right.get());
                 left.edit().meta = Metadata::default();
-                return Ok((left.recycle(), Appended::Copied(Obstacle::NotAsked)));
+                return Ok((left.recycle(), Appended::Copied(ResizeBlocker::NotAsked)));
             }
-            (_, false) => Obstacle::NotAsked,
+            (_, false) => ResizeBlocker::NotAsked,
             (Some(obstacle), true) => obstacle,
         };
         self.decided(Event::MustCopy(obstacle));
@@ -81,24 +81,24 @@ impl CPython<'_> {
 }
 
 /// The reason that `left` can't be changed where it is, if there is one.
-fn obstacle(left: &Ref, tail: &PyObject) -> Option<Obstacle> {
+fn obstacle(left: &Ref, tail: &PyObject) -> Option<ResizeBlocker> {
     let s = left.get();
     let (from, to) = (s.class().kind(), tail.class().kind());
     let culprit = || tail.class().first_among(tail.points()).map_or(0, |(_, point)| point);
     Some(if s.is_subclass() {
-        Obstacle::Subclass
+        ResizeBlocker::Subclass
     } else if to > from {
-        Obstacle::Wider { point: culprit(), from, to }
+        ResizeBlocker::Wider { point: culprit(), from, to }
     } else if tail.class() > s.class() {
-        Obstacle::NotAscii { point: culprit() }
+        ResizeBlocker::NotAscii { point: culprit() }
     } else if s.meta.is_singleton {
-        Obstacle::Singleton
+        ResizeBlocker::Singleton
     } else if s.is_set(Field::Interned) {
-        Obstacle::Interned
+        ResizeBlocker::Interned
     } else if left.count() > 1 {
-        Obstacle::Shared
+        ResizeBlocker::Shared
     } else if s.get(Field::Hash) != Some(-1) {
-        Obstacle::Hashed
+        ResizeBlocker::Hashed
     } else {
         return None;
     })

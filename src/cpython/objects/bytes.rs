@@ -1,13 +1,13 @@
 //! The making of a `bytes` object. It has one width and no caches, so there is little to decide.
 
-use super::{CPython, Stop};
+use super::{CPython, OperationError};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{Block, BlockName, PyObject, Ref, Unknown};
 use crate::text::check_length;
 
 impl CPython<'_> {
     /// `PyBytes_FromStringAndSize`. No bytes, or one, give a shared object.
-    pub fn bytes_from(&mut self, data: &[u8]) -> Result<Ref, Stop> {
+    pub fn bytes_from(&mut self, data: &[u8]) -> Result<Ref, OperationError> {
         match *data {
             [byte] => Ok(self.bytes_singleton(Some(byte))),
             _ => self.new_bytes(data),
@@ -15,7 +15,7 @@ impl CPython<'_> {
     }
 
     /// The same call without its data, which the caller fills in. Even one byte is a new object.
-    pub fn new_bytes(&mut self, data: &[u8]) -> Result<Ref, Stop> {
+    pub fn new_bytes(&mut self, data: &[u8]) -> Result<Ref, OperationError> {
         if data.is_empty() {
             return Ok(self.bytes_singleton(None));
         }

@@ -1,6 +1,6 @@
 //! The copies in other encodings that a string keeps once C code has asked for them.
 
-use super::{CPython, Event, Outcome, Stop};
+use super::{CPython, Event, OperationError, StepResult};
 use crate::cpython::codecs::{Codec, Handler};
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{BlockName, PyObject};
@@ -8,12 +8,12 @@ use crate::text::is_surrogate;
 
 impl CPython<'_> {
     /// `PyUnicode_AsUTF8`.
-    pub(super) fn as_utf8(&mut self, s: &mut PyObject) -> Result<Outcome, Stop> {
+    pub(super) fn as_utf8(&mut self, s: &mut PyObject) -> Result<StepResult, OperationError> {
         if s.is_set(Field::Ascii) {
-            return Ok(Outcome::Utf8IsTheData);
+            return Ok(StepResult::Utf8IsTheData);
         }
         if s.is_set(Field::Utf8) {
-            return Ok(Outcome::Utf8Already);
+            return Ok(StepResult::Utf8Already);
         }
         if s.points().any(is_surrogate) {
             let text = s.code_points();
@@ -22,7 +22,7 @@ impl CPython<'_> {
             encoded.map_err(|error| error.encode_error(&text))?;
         }
         self.cache_utf8(s);
-        Ok(Outcome::Utf8Cached { size: s.count(Field::Utf8Length) })
+        Ok(StepResult::Utf8Cached { size: s.count(Field::Utf8Length) })
     }
 
     pub(super) fn cache_utf8(&mut self, s: &mut PyObject) {
@@ -36,15 +36,15 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_AsUnicode`.
-    pub(super) fn as_wstr(&mut self, s: &mut PyObject) -> Outcome {
+    pub(super) fn as_wstr(&mut self, s: &mut PyObject) -> StepResult {
         if s.shares_data(Field::Wstr) {
-            return Outcome::WstrIsTheData;
+            return StepResult::WstrIsTheData;
         }
         if s.is_set(Field::Wstr) {
-            return Outcome::WstrAlready;
+            return StepResult::WstrAlready;
         }
         let text: Vec<u32> = s.points().collect();
-        Outcome::WstrCached { has_pairs: self.store_wstr(s, &text) > text.len() }
+        StepResult::WstrCached { has_pairs: self.store_wstr(s, &text) > text.len() }
     }
 
     /// Gives `s` a `wstr` block that holds `text`, and returns how many `wchar_t` that took.

@@ -1,6 +1,6 @@
 //! The string that the UTF-8 decoder builds.
 
-use super::{CPython, Stop};
+use super::{CPython, OperationError};
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{BlockName, PyObject, Ref, Sizes};
 use crate::text::Class;
@@ -21,7 +21,7 @@ impl CPython<'_> {
         &mut self,
         text: &[u32],
         size: usize,
-    ) -> Result<(Ref, Option<Writing>), Stop> {
+    ) -> Result<(Ref, Option<Writing>), OperationError> {
         if text.len() == size || matches!(text, [] | [0..=255]) {
             return Ok((self.str_from(text)?, None));
         }

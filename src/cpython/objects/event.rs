@@ -41,17 +41,17 @@ pub enum Event {
     CalledLegacy,
     WroteLegacyHeader,
     FilledWstr,
-    ReadiedFirst(Outcome),
+    ReadiedFirst(StepResult),
 
-    MustCopy(Obstacle),
+    MustCopy(ResizeBlocker),
     HasSurrogate,
     CannotInternSubclass,
-    Then(Step, Outcome),
+    Then(Step, StepResult),
 }
 
 /// What a step did.
 #[derive(Clone, Debug)]
-pub enum Outcome {
+pub enum StepResult {
     Hashed { seed: u32 },
     HashedAlready,
     Interned(Interned),
@@ -64,12 +64,12 @@ pub enum Outcome {
     Readied { class: Class, is_sharing: bool },
     ReadyAlready,
     Appended { how: Appended, lost: Vec<Field>, has_stale_wstr: bool },
-    Released(Fate),
+    Released(DeallocOutcome),
 }
 
 /// What becomes of a string when a variable lets go of it.
 #[derive(Clone, Debug)]
-pub enum Fate {
+pub enum DeallocOutcome {
     Immortal,
     Singleton,
     /// The code in which it is a literal has a reference too.
@@ -101,12 +101,12 @@ pub enum Appended {
     Resized {
         stays: Option<bool>,
     },
-    Copied(Obstacle),
+    Copied(ResizeBlocker),
 }
 
 /// Why a string can't grow where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum ResizeBlocker {
     Subclass,
     Wider {
         point: u32,
@@ -131,12 +131,12 @@ pub struct TracedEvent {
     pub wrote: Vec<BitRange>,
 }
 
-impl Outcome {
+impl StepResult {
     /// For an append that appended something: whether the string was resized, and not replaced.
     pub fn in_place(&self) -> Option<bool> {
         match self {
-            Outcome::Appended { how: Appended::RightWasEmpty, .. } => None,
-            Outcome::Appended { how, .. } => Some(matches!(how, Appended::Resized { .. })),
+            StepResult::Appended { how: Appended::RightWasEmpty, .. } => None,
+            StepResult::Appended { how, .. } => Some(matches!(how, Appended::Resized { .. })),
             _ => None,
         }
     }

@@ -1,23 +1,23 @@
 //! The last reference goes: `unicode_dealloc`, and what the allocator then does to the block.
 
-use super::{CPython, Fate};
+use super::{CPython, DeallocOutcome};
 use crate::cpython::layout::Field;
-use crate::cpython::memory::{Allocator, Lodging, PyObject, Ref, Sizes, Unknown};
+use crate::cpython::memory::{Allocator, BlockPlacement, PyObject, Ref, Sizes, Unknown};
 
 impl CPython<'_> {
     /// `Py_DECREF`, for the one reference that a variable holds. The object stays, to be looked at.
-    pub(super) fn release(&mut self, name: &Ref) -> Fate {
+    pub(super) fn release(&mut self, name: &Ref) -> DeallocOutcome {
         let mut s = name.edit();
         if s.is_immortal() {
-            return Fate::Immortal;
+            return DeallocOutcome::Immortal;
         } else if s.meta.is_singleton {
-            return Fate::Singleton;
+            return DeallocOutcome::Singleton;
         } else if s.meta.may_be_interpreters {
-            return Fate::Unknown;
+            return DeallocOutcome::Unknown;
         } else if name.count() > 1 {
-            return Fate::HeldByCode;
+            return DeallocOutcome::HeldByCode;
         }
-        let lodging = Lodging::of(&s).expect("only a singleton is static");
+        let placement = BlockPlacement::of(&s).expect("only a singleton is static");
         let sizes = Sizes::of(&s);
         let owned: Vec<_> = s.owned_blocks().collect();
         for (_, block) in &owned {
@@ -27,7 +27,7 @@ impl CPython<'_> {
         let count = s.refcount_field();
         s.set(count, 0);
 
-        let allocator = lodging.allocation.allocator;
+        let allocator = placement.allocation.allocator;
         if allocator == Allocator::Malloc {
             wipe(&mut s, sizes, None);
         } else if self.target.is_debug() {
@@ -36,7 +36,7 @@ impl CPython<'_> {
         // Where the object begins its block, its first word now links to the next free one.
         let linked_words = match (allocator, self.target.is_debug()) {
             (Allocator::Mimalloc, true) => 3,
-            _ => usize::from(lodging.offset == 0),
+            _ => usize::from(placement.offset == 0),
         };
         s.forget_bytes(0..linked_words * self.target.word());
         if self.target.rules.free_threaded && !self.target.is_debug() {
@@ -44,8 +44,8 @@ impl CPython<'_> {
                 s.forget(field, Unknown::History);
             }
         }
-        Fate::Freed {
-            allocation: lodging.allocation,
+        DeallocOutcome::Freed {
+            allocation: placement.allocation,
             owned: owned.into_iter().map(|(pointer, _)| pointer).collect(),
         }
     }

@@ -2,18 +2,18 @@
 
 use siphasher::sip::{SipHasher13, SipHasher24};
 
-use super::{CPython, Outcome};
+use super::{CPython, StepResult};
 use crate::cpython::memory::{PyObject, integer};
 use crate::cpython::targets::HashFunction;
 
 impl CPython<'_> {
-    pub fn cache_hash(&mut self, s: &mut PyObject) -> Outcome {
+    pub fn cache_hash(&mut self, s: &mut PyObject) -> StepResult {
         if s.get(s.hash_field()).is_some_and(|hash| hash != -1) {
-            return Outcome::HashedAlready;
+            return StepResult::HashedAlready;
         }
         s.set(s.hash_field(), hash_of(s, self.hash_seed));
         s.meta.hash_seed = Some(self.hash_seed);
-        Outcome::Hashed { seed: self.hash_seed }
+        StepResult::Hashed { seed: self.hash_seed }
     }
 }
 

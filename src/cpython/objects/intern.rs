@@ -1,6 +1,6 @@
 //! Interning, which the compiler and `sys.intern` do, and the immortality that can come with it.
 
-use super::{CPython, Event, Interned, Startup, Stop};
+use super::{CPython, Event, Interned, OperationError, Startup};
 use crate::cpython::layout::*;
 use crate::cpython::memory::{PyObject, Ref, Unknown};
 use crate::cpython::targets::Immortality;
@@ -24,7 +24,7 @@ impl CPython<'_> {
     }
 
     /// `s = sys.intern(s)`.
-    pub fn intern(&mut self, s: &mut Ref) -> Result<Interned, Stop> {
+    pub fn intern(&mut self, s: &mut Ref) -> Result<Interned, OperationError> {
         if s.get().is_subclass() {
             return Err(self.raise(Event::CannotInternSubclass, "TypeError", "can't intern S"));
         }

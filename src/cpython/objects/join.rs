@@ -1,14 +1,14 @@
 //! One string from many: `sep.join(items)` and `s * n`. Each adds up the size first, and so
 //! allocates once.
 
-use super::{CPython, Stop};
+use super::{CPython, OperationError};
 use crate::Exception;
 use crate::cpython::memory::Ref;
 use crate::text::Class;
 
 impl CPython<'_> {
     /// `_PyUnicode_JoinArray`, for any number of items but one.
-    pub fn join(&mut self, separator: Option<&Ref>, items: &[&Ref]) -> Result<Ref, Stop> {
+    pub fn join(&mut self, separator: Option<&Ref>, items: &[&Ref]) -> Result<Ref, OperationError> {
         let pieces = items.iter().flat_map(|item| separator.into_iter().chain([*item]));
         let pieces = pieces.skip(usize::from(separator.is_some()));
         let length = pieces.clone().map(|piece| piece.get().length() as i128).sum();
@@ -25,7 +25,7 @@ impl CPython<'_> {
     }
 
     /// `unicode_repeat`.
-    pub fn repeat(&mut self, s: &Ref, times: i64) -> Result<Ref, Stop> {
+    pub fn repeat(&mut self, s: &Ref, times: i64) -> Result<Ref, OperationError> {
         if times == 1 {
             return Ok(s.clone());
         }

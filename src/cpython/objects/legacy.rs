@@ -1,13 +1,13 @@
 //! Strings from the API that came before PEP 393, which start out as `wchar_t` alone.
 
-use super::{CPython, Event, Outcome, Stop};
+use super::{CPython, Event, OperationError, StepResult};
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{BlockName, PyObject, Ref};
 use crate::text::Class;
 
 impl CPython<'_> {
     /// `PyUnicode_FromUnicode(NULL, n)`, after its caller has written the text into `wstr`.
-    pub(super) fn legacy(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+    pub(super) fn legacy(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         if text.is_empty() {
             return self.singleton(None);
         }
@@ -29,7 +29,7 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_READY`: moves the text from `wstr` into the narrowest kind that holds it.
-    pub(super) fn make_ready(&mut self, s: &mut PyObject) -> Outcome {
+    pub(super) fn make_ready(&mut self, s: &mut PyObject) -> StepResult {
         let text: Vec<u32> = s.points().collect();
         let class = Class::of(s.widest().map_or(0, |widest| widest.point));
         s.char_size = class.kind();
@@ -44,6 +44,6 @@ impl CPython<'_> {
         s.point(Field::Data);
         s.share(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
         s.share(Field::Wstr, Field::WstrLength, s.shares_data(Field::Wstr));
-        Outcome::Readied { class, is_sharing: s.shares_data(Field::Wstr) }
+        StepResult::Readied { class, is_sharing: s.shares_data(Field::Wstr) }
     }
 }

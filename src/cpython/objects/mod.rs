@@ -22,7 +22,9 @@ mod startup;
 mod step;
 
 pub(crate) use decode::Writing;
-pub(crate) use event::{Appended, Event, Fate, Interned, Obstacle, Outcome, TracedEvent};
+pub(crate) use event::{
+    Appended, DeallocOutcome, Event, Interned, ResizeBlocker, StepResult, TracedEvent,
+};
 pub(crate) use hash::hash_of;
 pub(crate) use list::Array;
 pub use origin::Origin;
@@ -41,20 +43,20 @@ use crate::{Error, Exception};
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(TracedEvent, Option<&PyObject>);
 
 /// Why there is no result.
-pub(crate) enum Stop {
+pub(crate) enum OperationError {
     Raised(Exception),
     Refused(Error),
 }
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Refused(error)
+impl From<Error> for OperationError {
+    fn from(error: Error) -> OperationError {
+        OperationError::Refused(error)
     }
 }
 
-impl From<Exception> for Stop {
-    fn from(exception: Exception) -> Stop {
-        Stop::Raised(exception)
+impl From<Exception> for OperationError {
+    fn from(exception: Exception) -> OperationError {
+        OperationError::Raised(exception)
     }
 }
 
@@ -105,8 +107,8 @@ impl<'a> CPython<'a> {
     }
 
     /// `why` is the event, and the rest is CPython's own wording.
-    fn raise(&mut self, why: Event, class: &str, message: impl Into<String>) -> Stop {
+    fn raise(&mut self, why: Event, class: &str, message: impl Into<String>) -> OperationError {
         self.decided(why);
-        Stop::Raised(Exception::new(class, message))
+        OperationError::Raised(Exception::new(class, message))
     }
 }

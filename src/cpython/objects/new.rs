@@ -3,14 +3,14 @@
 //! Lay it beside the function of that name in `Objects/unicodeobject.c`. A field that a release
 //! lacks is passed over by `set`, where C would need an `#if`.
 
-use super::{CPython, Event, Stop};
+use super::{CPython, Event, OperationError};
 use crate::cpython::layout::{Field, SSTATE_NOT_INTERNED, Struct};
 use crate::cpython::memory::{Block, BlockName, PyObject, Ref};
 use crate::text::{MAX_CODE_POINT as MAX_UNICODE, check_length};
 
 impl CPython<'_> {
     /// A string with room for `size` characters, none above `maxchar`. They are left unwritten.
-    pub fn unicode_new(&mut self, size: i128, maxchar: u32) -> Result<Ref, Stop> {
+    pub fn unicode_new(&mut self, size: i128, maxchar: u32) -> Result<Ref, OperationError> {
         self.decided(Event::CalledNew { size, maxchar });
         if size == 0 && !self.is_starting_up {
             return self.singleton(None);

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{CPython, Event, Stop};
+use super::{CPython, Event, OperationError};
 use crate::Error;
 use crate::cpython::layout::{Field, SSTATE_NOT_INTERNED, Struct};
 use crate::cpython::memory::{BlockName, PyObject, Ref, Subclass, Unknown};
@@ -47,7 +47,7 @@ impl FromStr for Origin {
 }
 
 impl CPython<'_> {
-    pub fn make(&mut self, text: &[u32], origin: Origin) -> Result<Ref, Stop> {
+    pub fn make(&mut self, text: &[u32], origin: Origin) -> Result<Ref, OperationError> {
         match origin {
             Origin::Runtime => self.str_from(text),
             Origin::Literal => self.literal(text),
@@ -57,7 +57,7 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_FromKindAndData`: find the class, allocate, copy.
-    pub fn str_from(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+    pub fn str_from(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         if let &[point @ 0..=255] = text {
             return self.singleton(Some(point as u8));
         }
@@ -66,13 +66,13 @@ impl CPython<'_> {
     }
 
     /// `PyUnicode_New` in the narrowest class, even for a character that has a singleton.
-    pub fn new_str(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+    pub fn new_str(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         let class = Class::of(text.iter().copied().max().unwrap_or(0));
         self.new_with(text.len(), class, text.iter().copied())
     }
 
     /// The same for a text that is known to be ASCII.
-    pub fn ascii_str(&mut self, text: &[u8]) -> Result<Ref, Stop> {
+    pub fn ascii_str(&mut self, text: &[u8]) -> Result<Ref, OperationError> {
         self.new_with(text.len(), Class::Ascii, text.iter().map(|byte| u32::from(*byte)))
     }
 
@@ -82,7 +82,7 @@ impl CPython<'_> {
         length: usize,
         class: Class,
         text: impl Iterator<Item = u32>,
-    ) -> Result<Ref, Stop> {
+    ) -> Result<Ref, OperationError> {
         let s = self.unicode_new(length as i128, class.maxchar())?;
         self.fill(&s, text);
         Ok(s)
@@ -112,7 +112,7 @@ impl CPython<'_> {
     }
 
     /// The one shared `''`, or the shared string of one character below U+0100.
-    pub fn singleton(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
+    pub fn singleton(&mut self, point: Option<u8>) -> Result<Ref, OperationError> {
         let s = match self.heap.singletons.get(&point) {
             Some(s) => s.clone(),
             None => self.untraced(|python| python.start_up(point))?,
@@ -123,7 +123,7 @@ impl CPython<'_> {
     }
 
     /// A singleton, as it is by the time that any script runs.
-    fn start_up(&mut self, point: Option<u8>) -> Result<Ref, Stop> {
+    fn start_up(&mut self, point: Option<u8>) -> Result<Ref, OperationError> {
         let rules = self.target.rules;
         let text = point.map(u32::from);
         self.is_starting_up = true;
@@ -153,7 +153,7 @@ impl CPython<'_> {
         Ok(made)
     }
 
-    fn literal(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+    fn literal(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         let mut s = self.str_from(text)?;
         self.keep_as_constant(&s);
         self.intern_constant(&mut s, self.target.rules.interns_every_literal);
@@ -162,7 +162,7 @@ impl CPython<'_> {
     }
 
     /// `S(text)`. The instance has a fixed size, so its characters need a block of their own.
-    fn subclass(&mut self, text: &[u32]) -> Result<Ref, Stop> {
+    fn subclass(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         let length = text.len();
         let class = self.find_max_char(text);
         self.decided(Event::CalledSubclass);

@@ -1,7 +1,7 @@
 //! Parts of a string: `s[i]` and `s[start:stop:step]`. No part shares memory with
 //! the whole, so each is a copy, unless it is the whole.
 
-use super::{CPython, Stop};
+use super::{CPython, OperationError};
 use crate::cpython::memory::Ref;
 
 /// Which elements a slice takes.
@@ -35,13 +35,13 @@ impl Stride {
 
 impl CPython<'_> {
     /// `unicode_getitem`.
-    pub fn getitem(&mut self, s: &Ref, index: usize) -> Result<Ref, Stop> {
+    pub fn getitem(&mut self, s: &Ref, index: usize) -> Result<Ref, OperationError> {
         let point = s.get().point_at(index);
         self.str_from(&[point])
     }
 
     /// `unicode_subscript`, for a slice.
-    pub fn slice(&mut self, s: &Ref, stride: Stride) -> Result<Ref, Stop> {
+    pub fn slice(&mut self, s: &Ref, stride: Stride) -> Result<Ref, OperationError> {
         if stride.step == 1 && stride.count == s.get().length() {
             return Ok(s.clone());
         }

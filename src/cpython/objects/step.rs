@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{CPython, Event, Outcome, Stop};
+use super::{CPython, Event, OperationError, StepResult};
 use crate::Error;
 use crate::cpython::memory::{BlockName, Ref};
 use crate::text::{Text, preview, quote};
@@ -88,7 +88,7 @@ impl fmt::Display for Step {
 
 impl CPython<'_> {
     /// Does `step` to the string that a variable holds.
-    pub fn apply(&mut self, name: &mut Ref, step: &Step) -> Result<Outcome, Stop> {
+    pub fn apply(&mut self, name: &mut Ref, step: &Step) -> Result<StepResult, OperationError> {
         if !name.get().is_ready() && step.needs_ready() {
             let readied = self.make_ready(&mut name.edit());
             self.did(&mut name.edit(), Event::ReadiedFirst(readied));
@@ -96,19 +96,19 @@ impl CPython<'_> {
         let is_ready = name.get().is_ready();
         let outcome = match step {
             Step::Hash => self.cache_hash(&mut name.edit()),
-            Step::Intern => Outcome::Interned(self.intern(name)?),
+            Step::Intern => StepResult::Interned(self.intern(name)?),
             Step::Utf8 => self.as_utf8(&mut name.edit())?,
             Step::Wstr => self.as_wstr(&mut name.edit()),
-            Step::Ready if is_ready => Outcome::ReadyAlready,
+            Step::Ready if is_ready => StepResult::ReadyAlready,
             Step::Ready => self.make_ready(&mut name.edit()),
             Step::Append(tail) => self.append(name, tail.code_points())?,
-            Step::Free => Outcome::Released(self.release(name)),
+            Step::Free => StepResult::Released(self.release(name)),
         };
         self.did(&mut name.edit(), Event::Then(step.clone(), outcome.clone()));
         Ok(outcome)
     }
 
-    fn append(&mut self, name: &mut Ref, tail: &[u32]) -> Result<Outcome, Stop> {
+    fn append(&mut self, name: &mut Ref, tail: &[u32]) -> Result<StepResult, OperationError> {
         let caches: Vec<_> = name.get().owned_blocks().collect();
         let tail = self.untraced(|python| python.str_from(tail))?;
         // The name gives up its reference for the while, or no string could ever be resized.
@@ -119,7 +119,7 @@ impl CPython<'_> {
         let s = name.get();
         let is_lost = |block| block != BlockName::Data && s.block(block).is_none();
         let lost = caches.into_iter().filter(|(_, block)| is_lost(*block));
-        Ok(Outcome::Appended {
+        Ok(StepResult::Appended {
             how,
             lost: lost.map(|(pointer, _)| pointer).collect(),
             has_stale_wstr: s.block(BlockName::Wstr).is_some(),

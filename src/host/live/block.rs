@@ -2,9 +2,9 @@
 
 use super::Interpreter;
 use crate::Error;
-use crate::cpython::memory::{Allocator, Block, BlockName, Lodging, Pool, PyObject};
+use crate::cpython::memory::{Allocator, Block, BlockName, BlockPlacement, Pool, PyObject};
 use crate::host::process::Process;
-use crate::inspect::inspection::{Build, Inspection};
+use crate::inspect::inspection::{Inspection, ModelRun};
 use crate::inspect::verdict::{Difference, Verdict};
 
 pub struct Visit<'a> {
@@ -14,7 +14,7 @@ pub struct Visit<'a> {
     living: PyObject,
     address: u64,
     /// None if its memory might be gone from the process once it is freed.
-    lodging: Option<Lodging>,
+    placement: Option<BlockPlacement>,
     /// None unless it is to be read.
     pool: Option<Pool>,
     /// The pool's bytes, if they had to be read at the moment of the free.
@@ -29,21 +29,21 @@ impl<'a> Visit<'a> {
         reads_pool: bool,
         verdict: &'a mut Verdict,
     ) -> Visit<'a> {
-        let mut lodging =
-            Lodging::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
+        let mut placement =
+            BlockPlacement::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
         if !python.has_usual_allocator {
-            lodging = None;
+            placement = None;
             verdict.notes.push("PYTHONMALLOC, or the way it was built, gives it another allocator, so no pool or freed block is read.".into());
         }
-        let pool = lodging.and_then(|it| it.pool(&python.target)).filter(|_| reads_pool);
-        Visit { python, verdict, living: real.clone(), address, lodging, pool, snapshot: None }
+        let pool = placement.and_then(|it| it.pool(&python.target)).filter(|_| reads_pool);
+        Visit { python, verdict, living: real.clone(), address, placement, pool, snapshot: None }
     }
 
     /// Takes the last step of `whole`, which is the model's. `build` and `real` then tell of it too.
     pub fn free(
         &mut self,
         whole: &Inspection,
-        build: &mut Build,
+        build: &mut ModelRun,
         real: &mut PyObject,
     ) -> Result<(), Error> {
         let (Some(whole_build), Some(model)) = (whole.build(), whole.result()) else {
@@ -61,7 +61,7 @@ impl<'a> Visit<'a> {
             return Ok(());
         }
         *real = model.clone();
-        if self.lodging.is_none() {
+        if self.placement.is_none() {
             self.note("The string was compared while it lived. Its freed block may be gone from the process, so it was not read.");
             return Ok(());
         }
@@ -78,12 +78,12 @@ impl<'a> Visit<'a> {
     }
 
     pub fn read_pool(self) -> Result<(), Error> {
-        let (Some(pool), Some(lodging)) = (self.pool, self.lodging) else { return Ok(()) };
+        let (Some(pool), Some(placement)) = (self.pool, self.placement) else { return Ok(()) };
         let bytes = match self.snapshot {
             Some(bytes) => bytes,
             None => self.python.peek(pool.start(self.address), pool.size as usize)?,
         };
-        self.verdict.pool = pool.read(&bytes, self.address - lodging.offset, &self.living);
+        self.verdict.pool = pool.read(&bytes, self.address - placement.offset, &self.living);
         if self.verdict.pool.is_none() {
             self.verdict.differences.push(Difference::Pool);
         }

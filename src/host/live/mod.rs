@@ -20,7 +20,7 @@ use super::process::{Located, Process};
 use crate::cpython::Step;
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{PyObject, Unknown};
-use crate::inspect::inspection::{Evidence, Inspection};
+use crate::inspect::inspection::{ByteSource, Inspection};
 use crate::inspect::recipe::Recipe;
 use crate::text::printable;
 use crate::{Error, Exception};
@@ -35,7 +35,7 @@ pub fn inspect(
     until_freed.steps.retain(|step| *step != Step::Free);
     let (mut inspection, address) = compare(python, &until_freed)?;
     let whole = recipe.frees().then(|| recipe.inspect(python.target)).transpose()?;
-    if let (Evidence::Live(build, verdict), Some(real), Some(address)) =
+    if let (ByteSource::Live(build, verdict), Some(real), Some(address)) =
         (&mut inspection.evidence, &mut inspection.object, address)
         && (reads_pool || whole.is_some())
     {
@@ -83,8 +83,8 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
             inspection.exception = Some(real);
         }
     }
-    if let Evidence::Model(build) = inspection.evidence {
-        inspection.evidence = Evidence::Live(build, verdict.into());
+    if let ByteSource::Model(build) = inspection.evidence {
+        inspection.evidence = ByteSource::Live(build, verdict.into());
     }
     Ok((inspection, address))
 }

@@ -148,7 +148,8 @@ fn copy_origins(real: &mut Scene, model: &Scene) {
         }
         match (&mut real.objects[real_index], &model.objects[model_index]) {
             (Content::Text(real), Content::Text(modelled)) if real.start == modelled.start => {
-                (real.provenance, real.encoding) = (modelled.provenance, modelled.encoding.clone());
+                (real.allocation_site, real.encoding) =
+                    (modelled.allocation_site, modelled.encoding.clone());
             }
             (Content::Container(real), Content::Container(modelled)) if real.is_ordered => {
                 pairs.extend(real.items.iter().cloned().zip(modelled.items.iter().cloned()));
@@ -213,7 +214,7 @@ fn compare_object(
     };
     let known_names: Vec<_> = names.iter().filter(|name| !is_unknown(name)).collect();
     let may_be_the_interpreters = |it: &NamedObject| {
-        it.inspection.result().and_then(|s| s.meta.provenance?.stands_in_for).is_some()
+        it.inspection.result().and_then(|s| s.meta.allocation_site?.stands_in_for).is_some()
     };
     let shares_a_name =
         |it: &&NamedObject| it.names.iter().any(|name| names.contains(name)) || it.names == *names;
@@ -233,8 +234,8 @@ fn compare_object(
     }
     let Some(mut expected) = modelled.inspection.result().cloned() else { return };
     names.sort_by_key(|name| modelled.names.iter().position(|own| own == name));
-    (real.meta.provenance, real.meta.encoding) =
-        (expected.meta.provenance, expected.meta.encoding.clone());
+    (real.meta.allocation_site, real.meta.encoding) =
+        (expected.meta.allocation_site, expected.meta.encoding.clone());
 
     // Other code may hold references to a string that the interpreter had interned already.
     if real.is_set(Field::Interned) && expected.get(Field::Interned) != Some(0) {

@@ -8,12 +8,12 @@ use crate::text::{Class, MAX_CODE_POINT, Widest};
 pub struct Fault {
     /// From the start of the object.
     pub offset: usize,
-    pub broken: Broken,
+    pub broken: Violation,
 }
 
 /// An invariant that doesn't hold. `report/faults.rs` says what comes of each.
 #[derive(Clone, Copy, Debug)]
-pub enum Broken {
+pub enum Violation {
     Truncated { missing: u64, size: u64, is_exact: bool },
     Freed,
     FreedAndFilled(u8),
@@ -39,10 +39,10 @@ pub enum Broken {
     StaleHash,
 }
 
-impl Broken {
+impl Violation {
     /// Whether the bytes that a `str` has for its length and state make no sense as those.
     pub fn is_of_state(self) -> bool {
-        use Broken::*;
+        use Violation::*;
         matches!(
             self,
             StaticButMortal
@@ -81,7 +81,7 @@ pub fn faults_of<E>(
             && cached != -1
             && cached != hash(text.bytes())?.into()
         {
-            faults.push(fault(s, Field::Hash, Broken::StaleHash));
+            faults.push(fault(s, Field::Hash, Violation::StaleHash));
         }
     }
     Ok(faults)
@@ -90,7 +90,7 @@ pub fn faults_of<E>(
 pub fn stale_utf8(s: &PyObject) -> Option<Fault> {
     let cache = s.buffer(BlockName::Utf8)?;
     let text = s.text()?;
-    (!cache.points().eq(text.points())).then(|| fault(s, Field::Utf8, Broken::StaleUtf8))
+    (!cache.points().eq(text.points())).then(|| fault(s, Field::Utf8, Violation::StaleUtf8))
 }
 
 pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8]) -> Vec<Fault> {
@@ -103,18 +103,18 @@ pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8])
         _ => fault(s, Field::Data, broken),
     };
     let width = if point > MAX_CODE_POINT {
-        Some(at(index, Broken::AboveMaxCodePoint(point)))
+        Some(at(index, Violation::AboveMaxCodePoint(point)))
     } else if needed > declared {
-        Some(at(index, Broken::NotAscii(point)))
+        Some(at(index, Violation::NotAscii(point)))
     } else if needed.kind() < kind {
-        Some(fault(s, Field::Kind, Broken::NotNarrowest { kind, widest: point }))
+        Some(fault(s, Field::Kind, Violation::NotNarrowest { kind, widest: point }))
     } else {
-        (needed < declared).then(|| fault(s, Field::Ascii, Broken::AsciiFlagMissing))
+        (needed < declared).then(|| fault(s, Field::Ascii, Violation::AsciiFlagMissing))
     };
     let is_unterminated = terminator.iter().any(|byte| *byte != 0);
     width
         .into_iter()
-        .chain(is_unterminated.then(|| at(s.length(), Broken::MissingTerminator)))
+        .chain(is_unterminated.then(|| at(s.length(), Violation::MissingTerminator)))
         .collect()
 }
 
@@ -135,19 +135,19 @@ pub fn state_faults(s: &PyObject) -> Vec<Fault> {
     let as_static = interned == SSTATE_INTERNED_IMMORTAL_STATIC;
 
     let checks = [
-        (s.refcount_field(), s.is_set(Field::Static) && !is_immortal, Broken::StaticButMortal),
-        (Field::Length, length < 0, Broken::NegativeLength(length)),
-        (Field::Length, length > max_length, Broken::HugeLength(length)),
+        (s.refcount_field(), s.is_set(Field::Static) && !is_immortal, Violation::StaticButMortal),
+        (Field::Length, length < 0, Violation::NegativeLength(length)),
+        (Field::Length, length > max_length, Violation::HugeLength(length)),
         (
             Field::Interned,
             interned > SSTATE_INTERNED_IMMORTAL_STATIC,
-            Broken::InvalidInternedState(interned),
+            Violation::InvalidInternedState(interned),
         ),
-        (Field::Interned, as_static && !s.meta.is_static, Broken::InternedAsStatic),
-        (Field::Kind, s.is_ready() && !matches!(kind, 1 | 2 | 4), Broken::InvalidKind(kind)),
-        (Field::Ascii, is_ascii && matches!(kind, 2 | 4), Broken::AsciiButWide(kind)),
-        (Field::Ready, !s.is_ready() && is_compact, Broken::CompactButUnready),
-        (Field::Ready, !s.is_ready() && !is_compact && is_used, Broken::UnreadyButUsed),
+        (Field::Interned, as_static && !s.meta.is_static, Violation::InternedAsStatic),
+        (Field::Kind, s.is_ready() && !matches!(kind, 1 | 2 | 4), Violation::InvalidKind(kind)),
+        (Field::Ascii, is_ascii && matches!(kind, 2 | 4), Violation::AsciiButWide(kind)),
+        (Field::Ready, !s.is_ready() && is_compact, Violation::CompactButUnready),
+        (Field::Ready, !s.is_ready() && !is_compact && is_used, Violation::UnreadyButUsed),
     ];
     broken(s, checks)
 }
@@ -170,23 +170,23 @@ fn field_faults(s: &PyObject) -> Vec<Fault> {
     let possible = if s.shares_data(Field::Wstr) { length..=length } else { 0..=2 * length };
     let wstr_agrees = s.get(Field::WstrLength).is_none_or(|units| possible.contains(&units));
     let checks = [
-        (Field::Utf8Length, !utf8_agrees, Broken::Utf8Length),
-        (Field::WstrLength, s.is_ready() && !wstr_agrees, Broken::WstrLength),
+        (Field::Utf8Length, !utf8_agrees, Violation::Utf8Length),
+        (Field::WstrLength, s.is_ready() && !wstr_agrees, Violation::WstrLength),
         (
             Field::Wstr,
             !is_compact && !s.is_ready() && !s.is_set(Field::Wstr),
-            Broken::UnreadyWithoutWstr,
+            Violation::UnreadyWithoutWstr,
         ),
-        (Field::Data, !is_compact && s.is_ready() && !s.is_set(Field::Data), Broken::NoData),
+        (Field::Data, !is_compact && s.is_ready() && !s.is_set(Field::Data), Violation::NoData),
     ];
     broken(s, checks)
 }
 
-fn broken(s: &PyObject, checks: impl IntoIterator<Item = (Field, bool, Broken)>) -> Vec<Fault> {
+fn broken(s: &PyObject, checks: impl IntoIterator<Item = (Field, bool, Violation)>) -> Vec<Fault> {
     let failed = checks.into_iter().filter(|(_, is_broken, _)| *is_broken);
     failed.map(|(field, _, broken)| fault(s, field, broken)).collect()
 }
 
-fn fault(s: &PyObject, field: Field, broken: Broken) -> Fault {
+fn fault(s: &PyObject, field: Field, broken: Violation) -> Fault {
     Fault { offset: s.slot(field).map_or(0, |slot| slot.offset()), broken }
 }

@@ -7,7 +7,7 @@ mod reading;
 mod signs;
 mod surprise;
 
-pub(crate) use invariants::{Broken, Fault, faults_of};
+pub(crate) use invariants::{Fault, Violation, faults_of};
 pub(crate) use paste::Pasted;
 use reading::{Reader, Reading};
 
@@ -26,7 +26,7 @@ const MARGIN: u32 = 2;
 
 /// What a dump turned out to be.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Findings {
+pub(crate) struct DumpReport {
     pub faults: Vec<Fault>,
     pub leftover: usize,
     pub missing: u64,
@@ -35,27 +35,29 @@ pub(crate) struct Findings {
     pub also_fits: Vec<Target>,
     /// A seed, and whether the cached hash is that seed's, if there is a hash and a text.
     pub seed: Option<(u32, Option<bool>)>,
-    pub remains: Option<Remains>,
+    pub remains: Option<PartialString>,
     pub may_be_another_type: bool,
 }
 
 /// What can still be read of a string that is freed or cut.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Remains {
+pub(crate) struct PartialString {
     pub start: Vec<u32>,
     /// How many of its characters the dump has.
     pub present: usize,
     pub length: usize,
 }
 
-impl Findings {
+impl DumpReport {
     pub fn is_freed(&self) -> bool {
-        self.faults.iter().any(|it| matches!(it.broken, Broken::Freed | Broken::FreedAndFilled(_)))
+        self.faults
+            .iter()
+            .any(|it| matches!(it.broken, Violation::Freed | Violation::FreedAndFilled(_)))
     }
 
     /// Whether the dump's only fault is that it ends too soon.
     pub fn is_cut(&self) -> bool {
-        matches!(self.faults[..], [Fault { broken: Broken::Truncated { .. }, .. }])
+        matches!(self.faults[..], [Fault { broken: Violation::Truncated { .. }, .. }])
     }
 }
 
@@ -65,16 +67,16 @@ impl Pasted {
         &self,
         targets: &[Target],
         hash_seed: Option<u32>,
-    ) -> Result<(Target, Option<PyObject>, Findings), Error> {
+    ) -> Result<(Target, Option<PyObject>, DumpReport), Error> {
         if self.segments(false)[0].bytes.is_empty() {
             return Err(Error::Input(
                 "the dump has no bytes. Give them as hex, or in a file".into(),
             ));
         }
         if let Some(filler) = signs::debug_filler(&self.segments(false)[0].bytes) {
-            let faults = vec![Fault { offset: 0, broken: Broken::FreedAndFilled(filler) }];
+            let faults = vec![Fault { offset: 0, broken: Violation::FreedAndFilled(filler) }];
             let target = targets.first().copied().unwrap_or_default();
-            return Ok((target, None, Findings { faults, ..Findings::default() }));
+            return Ok((target, None, DumpReport { faults, ..DumpReport::default() }));
         }
         let targets = if targets.is_empty() { every_layout() } else { targets.to_vec() };
         let readings = self.readings(&targets);
@@ -99,7 +101,8 @@ impl Pasted {
                 && it.faults.len() == best.faults.len()
                 && (it.leftover, it.missing) == (best.leftover, best.missing)
         };
-        let is_agreed = |own: &Remains| close().filter_map(Reading::remains).all(|it| it == *own);
+        let is_agreed =
+            |own: &PartialString| close().filter_map(Reading::remains).all(|it| it == *own);
         let equals: Vec<Target> = close().filter(is_equal).map(|it| it.target).collect();
         let adds_something = |target: &Target| {
             let latest = target.with_version(target.version().latest_patch());
@@ -110,10 +113,10 @@ impl Pasted {
         if best.is_valid() {
             faults.extend(object.iter().flat_map(invariants::stale_utf8));
         }
-        let is_freed = faults.iter().any(|it| matches!(it.broken, Broken::Freed));
+        let is_freed = faults.iter().any(|it| matches!(it.broken, Violation::Freed));
         if is_freed {
             // Whatever else is wrong, the allocator or the block's next owner may have done.
-            faults.retain(|it| matches!(it.broken, Broken::Freed) || best.fits());
+            faults.retain(|it| matches!(it.broken, Violation::Freed) || best.fits());
         }
         let is_of_seed = |seed| {
             let s = object.as_ref().filter(|s| faults.is_empty() && s.text().is_some())?;
@@ -121,7 +124,7 @@ impl Pasted {
                 .filter(|hash| *hash != -1)
                 .map(|hash| hash == hash_of(s, seed).into())
         };
-        let findings = Findings {
+        let findings = DumpReport {
             seed: hash_seed.map(|seed| (seed, is_of_seed(seed))),
             faults,
             remains: best.remains().filter(|it| !best.is_valid() && is_agreed(it)),

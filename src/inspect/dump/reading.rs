@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Remains;
-use super::invariants::{Broken, Fault, character_faults, header_faults};
+use super::PartialString;
+use super::invariants::{Fault, Violation, character_faults, header_faults};
 use super::paste::{Pasted, Segment};
 use super::signs::{fits_bytes, looks_freed};
 use super::surprise::surprise;
@@ -35,11 +35,13 @@ impl Reading<'_> {
 
     /// Whether all that is there is as a `str` has it, though it may be freed or cut.
     pub fn fits(&self) -> bool {
-        self.faults.iter().all(|it| matches!(it.broken, Broken::Freed | Broken::Truncated { .. }))
+        self.faults
+            .iter()
+            .all(|it| matches!(it.broken, Violation::Freed | Violation::Truncated { .. }))
     }
 
     /// As many of a compact string's characters as the dump holds, if it fits.
-    pub fn remains(&self) -> Option<Remains> {
+    pub fn remains(&self) -> Option<PartialString> {
         let header = read_header(&mut { self.dump }, self.target).ok()??;
         if !self.fits() || header.structure == Struct::Unicode {
             return None;
@@ -50,7 +52,7 @@ impl Reading<'_> {
         let start = units.take(60).map(|unit| integer(unit, self.dump.big_endian) as u32);
         let start: Vec<u32> = start.collect();
         let is_text = start.iter().all(|point| *point <= header.class().maxchar());
-        is_text.then(|| Remains { start, present, length: header.length() })
+        is_text.then(|| PartialString { start, present, length: header.length() })
     }
 
     /// Whether the header is no likelier a damaged `str` than a sound object of another type.
@@ -131,7 +133,7 @@ impl<'a> Reader<'a> {
         let has_state = s.layout.state_bits.iter().all(|slot| slot.offset() < bytes.len());
         let mut faults = if has_state { header_faults(&s, bytes.len()) } else { Vec::new() };
         if s.meta.is_freed {
-            faults.insert(0, Fault { offset: 0, broken: Broken::Freed });
+            faults.insert(0, Fault { offset: 0, broken: Violation::Freed });
         }
         let sizes = Sizes::of(&s);
         let is_sane = matches!(s.get(Field::Length), Some(0..0x400_0000_0000_0000))
@@ -152,7 +154,7 @@ impl<'a> Reader<'a> {
         match size {
             Some(size) if size > have => faults.push(Fault {
                 offset: bytes.len(),
-                broken: Broken::Truncated { missing: size - have, size, is_exact: has_state },
+                broken: Violation::Truncated { missing: size - have, size, is_exact: has_state },
             }),
             Some(_) if s.structure != Struct::Unicode => {
                 let start = s.header_size();

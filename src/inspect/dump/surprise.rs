@@ -2,7 +2,7 @@
 //! one the pointers, counts and flags are none that a real process would have.
 
 use super::signs::{MANY_REFERENCES, is_count_of_a_shared};
-use super::{Broken, Fault};
+use super::{Fault, Violation};
 use crate::cpython::layout::*;
 use crate::cpython::memory::PyObject;
 use crate::text::Widest;
@@ -27,8 +27,8 @@ pub fn surprise(
     let known = own.filter_map(|it| Some((it.field, s.read(it).ok()?)));
     let fields: u32 = known.map(|(field, value)| of_field(s, field, value)).sum();
     let faults = faults.iter().map(|fault| match fault.broken {
-        Broken::Truncated { size: 0x1000_0000.., .. } => FAULTY,
-        Broken::Truncated { .. } => CUT_SHORT,
+        Violation::Truncated { size: 0x1000_0000.., .. } => FAULTY,
+        Violation::Truncated { .. } => CUT_SHORT,
         _ => FAULTY,
     });
     let has_only_nuls = widest.is_some_and(|it| it.point == 0) && !s.meta.is_singleton;

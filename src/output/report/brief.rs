@@ -4,8 +4,8 @@ use super::{Page, Piece, Strip, Tile, map, notes};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::cpython::targets::Target;
-use crate::cpython::{Appended, Obstacle, Outcome, Step};
-use crate::inspect::inspection::{Effect, Inspection};
+use crate::cpython::{Appended, ResizeBlocker, Step, StepResult};
+use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::inspect::recipe::Recipe;
 use crate::output::report::rows::{self, Cells, FOLD_ABOVE, Role, Row};
 use crate::output::view::View;
@@ -40,7 +40,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
         }
         page.extend(notes::surprises(s, view).into_iter().map(Piece::Text));
     }
-    page.extend(map::provenance(inspection));
+    page.extend(map::allocation_site(inspection));
     page.push(Piece::Hint(
         "Leave out --brief to see inside the header; --glossary explains the terms.".into(),
     ));
@@ -53,7 +53,12 @@ fn before(inspection: &Inspection) -> Option<Inspection> {
     Recipe { steps: Vec::new(), ..build.recipe.clone() }.inspect(inspection.target).ok()
 }
 
-fn change(before: &PyObject, after: &PyObject, effects: &[Effect], view: &View) -> Page<'static> {
+fn change(
+    before: &PyObject,
+    after: &PyObject,
+    effects: &[StepEffect],
+    view: &View,
+) -> Page<'static> {
     let strips = [("Before", before), ("After", after)].map(|(when, s)| {
         let mut strip = strip(s, view);
         // Otherwise the two would look the same.
@@ -197,18 +202,18 @@ pub fn why(s: &PyObject) -> String {
     }
 }
 
-fn happened(effect: &Effect) -> String {
+fn happened(effect: &StepEffect) -> String {
     let what = match (&effect.step, &effect.outcome) {
-        (_, Outcome::Appended { how: Appended::Copied(Obstacle::Wider { .. }), .. }) => {
+        (_, StepResult::Appended { how: Appended::Copied(ResizeBlocker::Wider { .. }), .. }) => {
             "every character is copied into a new, wider string"
         }
-        (_, Outcome::Appended { how: Appended::Copied(Obstacle::Hashed), .. }) => {
+        (_, StepResult::Appended { how: Appended::Copied(ResizeBlocker::Hashed), .. }) => {
             "the text is copied into a new string, because the old one's hash is stored"
         }
-        (_, Outcome::Appended { how: Appended::Copied(_), .. }) => {
+        (_, StepResult::Appended { how: Appended::Copied(_), .. }) => {
             "the text is copied into a new string"
         }
-        (_, Outcome::Appended { how: Appended::Resized { .. }, .. }) => {
+        (_, StepResult::Appended { how: Appended::Resized { .. }, .. }) => {
             "nothing else refers to the string, so CPython reuses its memory. To your program it is a new string"
         }
         (Step::Append(_), _) => "one side is empty, so the result is the other",

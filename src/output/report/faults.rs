@@ -1,6 +1,6 @@
 //! Each broken invariant: what is wrong, what Python then does wrong, and what C should have done.
 
-use crate::inspect::dump::{Broken, Fault};
+use crate::inspect::dump::{Fault, Violation};
 use crate::text::words::{commas, count};
 use crate::text::{Class, code};
 
@@ -25,7 +25,7 @@ const FILL_FIRST: &str =
 const STRAYS: &str = "Python may then read memory that the string doesn't own, and crash.";
 
 pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
-    use Broken::*;
+    use Violation::*;
     let pass = |point| format!("Pass {} as maxchar to PyUnicode_New.", Class::of(point).maxchar());
     let header =
         |message: &str, consequence| (message.into(), consequence, LEAVE_THE_HEADER.into());

@@ -35,7 +35,7 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
     if part == Part::Header {
         page.extend(map::legend(s, false));
     }
-    page.extend(map::provenance(inspection));
+    page.extend(map::allocation_site(inspection));
     Some(page)
 }
 

@@ -27,7 +27,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         return Some(page);
     } else if inspection.explanation().is_some() {
         page.extend(bits::bits(s.points(), view.most(MOST_IN_BITS, MOST_IN_BITS_ON_A_SLIDE)));
-        page.extend(map::provenance(inspection));
+        page.extend(map::allocation_site(inspection));
         return Some(page);
     }
     if let Some(found) = Mojibake::find(s.points()) {
@@ -60,7 +60,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let normals = [("NFC", "composed", &forms.nfc), ("NFD", "decomposed", &forms.nfd)];
     let others = normals.into_iter().filter(|(.., it)| !s.points().eq(it.points.iter().copied()));
     page.extend(others.map(|(name, how, it)| Piece::Text(normal(name, how, it))));
-    page.extend(map::provenance(inspection));
+    page.extend(map::allocation_site(inspection));
     Some(page)
 }
 

@@ -5,8 +5,8 @@ use super::{Map, Page, Piece, narration, notes, observation, proof};
 use crate::Exception;
 use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
 use crate::cpython::targets::Target;
-use crate::cpython::{Event, Fate, Origin, Outcome, TracedEvent};
-use crate::inspect::inspection::{Effect, Inspection};
+use crate::cpython::{DeallocOutcome, Event, Origin, StepResult, TracedEvent};
+use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::inspect::recipe::Start;
 use crate::output::report::fields::Reading;
 use crate::output::report::rows::{self};
@@ -71,7 +71,7 @@ fn chart(events: &[TracedEvent], target: &Target) -> Option<Piece<'static>> {
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = inspection.living().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
     page.extend(mapped(inspection).and_then(|s| legend(s, !inspection.changed().is_empty())));
-    page.extend(provenance(inspection));
+    page.extend(allocation_site(inspection));
     page.push(Piece::Hint(
         "New to this? Add --brief for the short version; --glossary explains the terms.".into(),
     ));
@@ -79,7 +79,7 @@ fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
 }
 
 /// What the bytes rest on: headers alone, a live interpreter, or a dump.
-pub(super) fn provenance(inspection: &Inspection) -> Page<'static> {
+pub(super) fn allocation_site(inspection: &Inspection) -> Page<'static> {
     let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
     page.extend(
         inspection
@@ -154,11 +154,11 @@ fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
     (title + &wrote, detail)
 }
 
-fn effect(effect: &Effect) -> [Piece<'static>; 3] {
-    if let Outcome::Released(fate) = &effect.outcome {
+fn effect(effect: &StepEffect) -> [Piece<'static>; 3] {
+    if let StepResult::Released(fate) = &effect.outcome {
         let heading = match fate {
-            Fate::Freed { .. } => "what is left of it",
-            Fate::Unknown => "it may live on",
+            DeallocOutcome::Freed { .. } => "what is left of it",
+            DeallocOutcome::Unknown => "it may live on",
             _ => "it lives on",
         };
         return [

@@ -3,8 +3,8 @@
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{Allocation, Allocator};
 use crate::cpython::targets::{HashFunction, Target};
-use crate::cpython::{Appended, Event, Fate, Interned, Outcome, Step};
-use crate::inspect::inspection::Effect;
+use crate::cpython::{Appended, DeallocOutcome, Event, Interned, Step, StepResult};
+use crate::inspect::inspection::StepEffect;
 use crate::snippet::reasons::why_copied;
 use crate::text::words::{and, commas, count};
 use crate::text::{Class, describe};
@@ -154,14 +154,14 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
 }
 
 /// What a step did.
-pub fn effect(effect: &Effect) -> String {
+pub fn effect(effect: &StepEffect) -> String {
     let was_readied = !effect.before.header.is_ready() && effect.step.needs_ready();
     let first = if was_readied { "The string is made ready first. " } else { "" };
     format!("{first}{}", outcome(&effect.outcome, &effect.after.header.target))
 }
 
-fn outcome(outcome: &Outcome, target: &Target) -> String {
-    use Outcome::*;
+fn outcome(outcome: &StepResult, target: &Target) -> String {
+    use StepResult::*;
     match *outcome {
         Hashed { seed } => {
             let method = match target.hash_function() {
@@ -232,23 +232,23 @@ pub fn cause(step: &Step) -> &'static str {
     }
 }
 
-pub fn released(fate: &Fate, target: &Target) -> String {
+pub fn released(fate: &DeallocOutcome, target: &Target) -> String {
     let (allocation, owned) = match fate {
-        Fate::Immortal => {
+        DeallocOutcome::Immortal => {
             return "It is immortal, so its count never falls and it is not freed.".into();
         }
-        Fate::Singleton => {
+        DeallocOutcome::Singleton => {
             return "It is a singleton, which the interpreter holds too, so it is not freed."
                 .into();
         }
-        Fate::HeldByCode => {
+        DeallocOutcome::HeldByCode => {
             return "The code in which it is a literal still holds a reference, so it is not freed."
                 .into();
         }
-        Fate::Unknown => {
+        DeallocOutcome::Unknown => {
             return "It is freed only if the interpreter has no reference of its own.".into();
         }
-        Fate::Freed { allocation, owned } => (allocation, owned),
+        DeallocOutcome::Freed { allocation, owned } => (allocation, owned),
     };
     let allocator = allocation.allocator.name();
     let size = commas(allocation.bytes);

@@ -6,7 +6,7 @@ use crate::cpython::layout::{Field, Layout, Struct};
 use crate::cpython::memory::{PyObject, Sizes, compact_size};
 use crate::cpython::targets::{Rules, Target, Version};
 use crate::inspect::annotate::remarks;
-use crate::inspect::inspection::{Evidence, Inspection};
+use crate::inspect::inspection::{ByteSource, Inspection};
 use crate::inspect::recipe::Start;
 use crate::output::view::View;
 use crate::text::mojibake::Mojibake;
@@ -63,7 +63,7 @@ pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static
     lines.extend(surprises(s, view));
     let mut page: Page = lines.into_iter().map(Piece::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
-    if is_plain && matches!(inspection.evidence, Evidence::Model(_)) {
+    if is_plain && matches!(inspection.evidence, ByteSource::Model(_)) {
         page.extend(newer_size(s).map(Piece::Hint));
     }
     page

@@ -5,35 +5,35 @@ use super::rows::{Role, Row};
 use super::{Map, Page, Piece, map, narration, scale};
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{
-    Allocation, Allocator, Block, BlockName, Lodging, PYMALLOC_LIMIT, Pool, PoolField, PoolSlot,
-    PyObject, RealPool, Sizes, Tenant, alignment, guard_before, guards,
+    Allocation, Allocator, Block, BlockName, BlockPlacement, BlockState, PYMALLOC_LIMIT, Pool,
+    PoolField, PoolSlot, PyObject, RealPool, Sizes, alignment, guard_before, guards,
 };
-use crate::cpython::{Appended, Outcome};
-use crate::inspect::inspection::{Effect, Inspection};
+use crate::cpython::{Appended, StepResult};
+use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::output::view::View;
 use crate::text::words::{and, commas, count};
 
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let mut page = vec![Piece::Title(format!("{}: where it lives", map::title(inspection, view)))];
-    let Some(lodging) = Lodging::of(s) else {
+    let Some(placement) = BlockPlacement::of(s) else {
         let why = "This string is static: it is part of the interpreter, and lies in no block, pool or arena.";
         page.push(Piece::Text(why.into()));
         return Some(page);
     };
     let last = inspection.effects().last();
-    match last.and_then(|effect| growth(effect, s, &lodging)) {
+    match last.and_then(|effect| growth(effect, s, &placement)) {
         Some(growth) => page.extend(growth),
         None => {
             let state = if inspection.was_freed() { "Its freed block" } else { "Its block" };
-            page.push(Piece::Ruler(Ruler::of_bytes(vec![block(s, &lodging, state)])));
+            page.push(Piece::Ruler(Ruler::of_bytes(vec![block(s, &placement, state)])));
             page.push(Piece::Text(match last.map(|effect| &effect.outcome) {
-                Some(Outcome::Released(fate)) => narration::released(fate, &s.target),
-                _ => rounding(s, &lodging),
+                Some(StepResult::Released(fate)) => narration::released(fate, &s.target),
+                _ => rounding(s, &placement),
             }));
         }
     }
-    if let Some(pool) = lodging.pool(&s.target) {
+    if let Some(pool) = placement.pool(&s.target) {
         let real = inspection.verdict().and_then(|verdict| verdict.pool.as_ref());
         page.push(real.map_or_else(|| any_pool(&pool), |real| real_pool(&pool, real)));
         page.push(arena(&pool));
@@ -54,14 +54,14 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         }
     }
     page.extend(other_blocks(s).filter(|_| !inspection.was_freed()).map(Piece::Text));
-    page.extend(map::provenance(inspection));
+    page.extend(map::allocation_site(inspection));
     Some(page)
 }
 
 /// The object with whatever else its block holds.
-fn block(s: &PyObject, lodging: &Lodging, name: &str) -> RulerRow {
+fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> RulerRow {
     let sizes = Sizes::of(s);
-    let allocation = lodging.allocation;
+    let allocation = placement.allocation;
     let before = guard_before(&s.target);
     let all_guards = guards(&s.target);
     let mut segments = vec![
@@ -70,7 +70,7 @@ fn block(s: &PyObject, lodging: &Lodging, name: &str) -> RulerRow {
         Segment::new(Role::Object, "header", sizes.header),
     ];
     if s.structure == Struct::Unicode {
-        segments.push(Segment::new(Role::Object, "slots", lodging.size - sizes.header));
+        segments.push(Segment::new(Role::Object, "slots", placement.size - sizes.header));
     } else {
         segments.extend(scale::characters(s));
     }
@@ -86,9 +86,9 @@ fn block(s: &PyObject, lodging: &Lodging, name: &str) -> RulerRow {
     RulerRow { caption: format!("{name}: {about}{}", count(allocation.bytes, "byte")), segments }
 }
 
-fn rounding(s: &PyObject, lodging: &Lodging) -> String {
-    let (target, Allocation { bytes, allocator, is_estimate }) = (&s.target, lodging.allocation);
-    let asked = lodging.offset + lodging.size + guards(target) - guard_before(target);
+fn rounding(s: &PyObject, placement: &BlockPlacement) -> String {
+    let (target, Allocation { bytes, allocator, is_estimate }) = (&s.target, placement.allocation);
+    let asked = placement.offset + placement.size + guards(target) - guard_before(target);
     let asked_for = count(asked, "byte");
     let size = commas(bytes);
     match allocator {
@@ -117,10 +117,10 @@ fn rounding(s: &PyObject, lodging: &Lodging) -> String {
 }
 
 /// The blocks before and after an append, to one scale.
-fn growth(effect: &Effect, s: &PyObject, after: &Lodging) -> Option<Page<'static>> {
-    let Outcome::Appended { how, .. } = effect.outcome else { return None };
+fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<Page<'static>> {
+    let StepResult::Appended { how, .. } = effect.outcome else { return None };
     let old = &effect.before.header;
-    let before = Lodging::of(old)?;
+    let before = BlockPlacement::of(old)?;
     let [from, to] = [before, *after].map(|it| commas(it.allocation.bytes));
     let (place, words) = match how {
         Appended::Resized { stays: Some(true) } => (
@@ -192,13 +192,13 @@ fn arena(pool: &Pool) -> Piece<'static> {
 }
 
 fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
-    let stone = |tenant: Tenant, is_marked: bool| {
-        let (role, face) = match tenant {
-            Tenant::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
-            Tenant::Other => (Role::Object, if is_marked { "S" } else { "o" }.into()),
-            Tenant::Free(place @ ..100) => (Role::Terminator, place.to_string()),
-            Tenant::Free(_) => (Role::Terminator, "+".into()),
-            Tenant::NeverUsed => (Role::Padding, "·".into()),
+    let stone = |block_state: BlockState, is_marked: bool| {
+        let (role, face) = match block_state {
+            BlockState::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
+            BlockState::Other => (Role::Object, if is_marked { "S" } else { "o" }.into()),
+            BlockState::Free(place @ ..100) => (Role::Terminator, place.to_string()),
+            BlockState::Free(_) => (Role::Terminator, "+".into()),
+            BlockState::NeverUsed => (Role::Padding, "·".into()),
         };
         Stone { role, face, is_marked }
     };
@@ -210,11 +210,14 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
         .collect();
     let mut key = vec![
         (stones[real.own].clone(), "this string's block".to_string()),
-        (stone(Tenant::Str, false), "another str".into()),
-        (stone(Tenant::Other, false), "something else".into()),
-        (stone(Tenant::Free(1), false), "(and 2, 3 …) free, in the order of the free list".into()),
-        (stone(Tenant::Free(100), false), "free, beyond the 99th".into()),
-        (stone(Tenant::NeverUsed, false), "never used".into()),
+        (stone(BlockState::Str, false), "another str".into()),
+        (stone(BlockState::Other, false), "something else".into()),
+        (
+            stone(BlockState::Free(1), false),
+            "(and 2, 3 …) free, in the order of the free list".into(),
+        ),
+        (stone(BlockState::Free(100), false), "free, beyond the 99th".into()),
+        (stone(BlockState::NeverUsed, false), "never used".into()),
     ];
     key.retain(|(stone, _)| stones.contains(stone));
     let caption = format!(

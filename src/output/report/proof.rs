@@ -4,7 +4,7 @@ use super::faults::{FaultNote, fault_note};
 use super::{Page, Piece};
 use crate::Exception;
 use crate::cpython::targets::Target;
-use crate::inspect::dump::{Fault, Findings, Remains};
+use crate::inspect::dump::{DumpReport, Fault, PartialString};
 use crate::inspect::inspection::Inspection;
 use crate::inspect::verdict::{Difference, FieldPair, Verdict};
 use crate::output::report::fields::Reading;
@@ -114,7 +114,7 @@ pub fn fault(fault: &Fault) -> [Piece<'static>; 2] {
 }
 
 /// What a valid dump was taken for, and what its hash shows.
-pub fn assumptions(findings: &Findings, inspection: &Inspection) -> Vec<String> {
+pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String> {
     let Some(s) = inspection.sound() else { return Vec::new() };
     let class =
         s.is_subclass().then(|| "The sizes take it for an instance of class S(str): pass.".into());
@@ -129,7 +129,7 @@ pub fn assumptions(findings: &Findings, inspection: &Inspection) -> Vec<String> 
     class.into_iter().chain(seed).collect()
 }
 
-pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
+pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static> {
     let verdict = match findings.faults.len() {
         _ if findings.is_freed() => "probably freed".into(),
         _ if findings.may_be_another_type => "this may not be a str".into(),
@@ -165,11 +165,11 @@ pub fn findings(findings: &Findings, inspection: &Inspection) -> Page<'static> {
 }
 
 /// What is left of a string that is not whole, or else why it may be none.
-pub fn doubt(findings: &Findings) -> Option<String> {
+pub fn doubt(findings: &DumpReport) -> Option<String> {
     if findings.may_be_another_type {
         return Some("A dump doesn't name its type, and these bytes may be those of a list, a bytes or any other object. If ob_type is &PyUnicode_Type, it is a str, and any fault above is real.".into());
     }
-    let Remains { start, present, length } = findings.remains.as_ref()?;
+    let PartialString { start, present, length } = findings.remains.as_ref()?;
     let text = excerpt(start.iter().copied(), 48);
     Some(if present == length {
         format!("Its characters are all there: {text}.")
@@ -179,7 +179,7 @@ pub fn doubt(findings: &Findings) -> Option<String> {
 }
 
 /// Which target the dump is shown as, and which others it could be.
-fn layouts(findings: &Findings, shown: Target) -> Option<String> {
+fn layouts(findings: &DumpReport, shown: Target) -> Option<String> {
     let fits = findings.faults.is_empty() || findings.is_cut() || findings.remains.is_some();
     Some(match (findings.was_searched, fits, &findings.also_fits[..]) {
         (false, ..) if fits || findings.is_freed() => return None,

@@ -3,7 +3,7 @@
 //! Neither carries a place. It is the `span` of the `Vm`, which stays on the operation at fault.
 
 use super::value::Value;
-use crate::cpython::Stop;
+use crate::cpython::OperationError;
 use crate::{Error, Exception};
 
 pub type Result<T> = std::result::Result<T, Halt>;
@@ -112,11 +112,11 @@ impl From<Error> for Halt {
     }
 }
 
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Halt {
+impl From<OperationError> for Halt {
+    fn from(stop: OperationError) -> Halt {
         match stop {
-            Stop::Raised(exception) => exception.into(),
-            Stop::Refused(error) => error.into(),
+            OperationError::Raised(exception) => exception.into(),
+            OperationError::Refused(error) => error.into(),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::limits::cost;
 use super::value::{HopKind, Reference, Value};
 use super::vm::Vm;
 use crate::cpython::layout::Field;
-use crate::cpython::memory::{Maker, Metadata, Provenance, Ref, Unknown};
+use crate::cpython::memory::{AllocatedBy, AllocationSite, Metadata, Ref, Unknown};
 use crate::cpython::{Interned, Startup};
 use crate::text::code_points;
 
@@ -27,8 +27,9 @@ impl Vm<'_> {
             return Ok(Value::Str(Reference::new(found, self.span, HopKind::InternFound)));
         }
         if outcome != Interned::Already {
-            let provenance = Provenance { interned_by: Some(self.span), ..s.provenance() };
-            s.object.edit().meta.provenance = Some(provenance);
+            let allocation_site =
+                AllocationSite { interned_by: Some(self.span), ..s.allocation_site() };
+            s.object.edit().meta.allocation_site = Some(allocation_site);
         }
         Ok(Value::Str(s.passed_through(self.span, HopKind::InternKept)))
     }
@@ -38,8 +39,9 @@ impl Vm<'_> {
         let text = code_points(name);
         if text.len() > 1 && !self.startup().may_have(name) {
             let mut s = self.python.str_from(&text)?;
-            let provenance = Provenance { maker: Maker::Identifier, ..self.new_provenance() };
-            s.edit().meta.provenance = Some(provenance);
+            let allocation_site =
+                AllocationSite { allocated_by: AllocatedBy::Identifier, ..self.new_provenance() };
+            s.edit().meta.allocation_site = Some(allocation_site);
             self.python.intern_name(&mut s);
         }
         Ok(())
@@ -59,8 +61,9 @@ impl Vm<'_> {
     pub fn kept_by_the_interpreter(&mut self, text: &str) -> Result<Value> {
         if !self.interpreter_texts.contains_key(text) {
             let object = self.python.str_from(&code_points(text))?;
-            let provenance = Provenance { maker: Maker::Interpreter, ..self.new_provenance() };
-            object.edit().meta.provenance = Some(provenance);
+            let allocation_site =
+                AllocationSite { allocated_by: AllocatedBy::Interpreter, ..self.new_provenance() };
+            object.edit().meta.allocation_site = Some(allocation_site);
             object.edit().forget_ownership();
             object.edit().forget(Field::Hash, Unknown::History);
             self.interpreter_texts.insert(text.into(), object);
@@ -93,11 +96,11 @@ impl Vm<'_> {
         if !may_be_there || !self.stand_ins.insert(word) {
             return false;
         }
-        let own = object.meta.provenance.unwrap_or_default();
-        let provenance =
-            Provenance { address: self.new_address(), stands_in_for: Some(own.address), ..own };
+        let own = object.meta.allocation_site.unwrap_or_default();
+        let allocation_site =
+            AllocationSite { address: self.new_address(), stands_in_for: Some(own.address), ..own };
         let mut stand_in = object.clone();
-        stand_in.meta = Metadata { provenance: Some(provenance), ..Metadata::default() };
+        stand_in.meta = Metadata { allocation_site: Some(allocation_site), ..Metadata::default() };
         let mut stand_in = Ref::new(stand_in);
         self.python.intern_in_place(&mut stand_in);
         stand_in.edit().forget_ownership();

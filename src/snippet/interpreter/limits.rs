@@ -1,7 +1,7 @@
 //! The limits that keep any snippet to a second or two and a bounded memory.
 
 use super::halt::{Halt, Refusal, Result};
-use crate::cpython::memory::Meter;
+use crate::cpython::memory::MemoryCounter;
 use crate::text::words::commas;
 
 pub const MAX_SOURCE: usize = 64 * 1024;
@@ -48,7 +48,7 @@ pub mod cost {
 #[derive(Default)]
 pub struct Limits {
     pub work: u64,
-    pub memory: Meter,
+    pub memory: MemoryCounter,
     depth: usize,
     printed: usize,
 }

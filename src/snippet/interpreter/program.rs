@@ -277,7 +277,7 @@ fn without_docstring(mut code: Block) -> Block {
     if let [first, _, ..] = &mut code[..]
         && let StatementKind::Echo(expression) = &first.kind
         && let Some(Value::Str(s)) = expression.constant()
-        && s.provenance().maker != crate::cpython::memory::Maker::Folding
+        && s.allocation_site().allocated_by != crate::cpython::memory::AllocatedBy::Folding
         && let StatementKind::Echo(docstring) =
             std::mem::replace(&mut first.kind, StatementKind::Pass)
     {

@@ -13,7 +13,7 @@ use super::halt::{Raised, Result};
 use super::limits::{Limits, cost};
 use super::output::Output;
 use super::value::{Hop, HopKind, Mapping, Object, Reference, Sequence, Table, Unknown, Value};
-use crate::cpython::memory::{Address, Provenance, PyObject, Ref, Sketch};
+use crate::cpython::memory::{Address, AllocationSite, PyObject, Ref, Sketch};
 use crate::cpython::targets::{Rules, Target};
 use crate::cpython::{Array, CPython};
 use crate::text::{Span, code_points};
@@ -142,8 +142,8 @@ impl<'a> Vm<'a> {
         Address(self.addresses)
     }
 
-    pub fn new_provenance(&mut self) -> Provenance {
-        Provenance { span: self.span, address: self.new_address(), ..Provenance::default() }
+    pub fn new_provenance(&mut self) -> AllocationSite {
+        AllocationSite { span: self.span, address: self.new_address(), ..AllocationSite::default() }
     }
 
     /// Does the work of the code at `span`. If that halts, the span stays there, as the place at fault.
@@ -254,8 +254,8 @@ impl Vm<'_> {
 
     /// Gives an object its provenance, if it has none yet, and counts it against the limits.
     pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
-        if object.provenance().is_none() {
-            object.edit().meta.provenance = Some(self.new_provenance());
+        if object.allocation_site().is_none() {
+            object.edit().meta.allocation_site = Some(self.new_provenance());
             object.charge_to(&self.limits.memory);
             self.limits
                 .spend(cost::NEW_OBJECT + object.get().head().size() / cost::BYTES_A_UNIT)?;

@@ -4,7 +4,7 @@
 use std::ptr;
 
 use crate::cpython::layout::Field;
-use crate::cpython::memory::Maker;
+use crate::cpython::memory::AllocatedBy;
 use crate::cpython::targets::Rules;
 use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::State;
@@ -67,9 +67,9 @@ pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<Cause> {
     vec![match Placement::of(a, b) {
         Placement::Living(a, b) => return of_references(&a, &b, rules),
         Placement::OneContainer => Cause::OneContainer,
-        Placement::OneObject => Cause::OneEvaluation(later.provenance.span),
+        Placement::OneObject => Cause::OneEvaluation(later.allocation_site.span),
         Placement::ResizedInPlace => Cause::ResizedInPlace,
-        Placement::BuiltBeside => Cause::MadeAtRuntime(later.provenance.span),
+        Placement::BuiltBeside => Cause::MadeAtRuntime(later.allocation_site.span),
         Placement::Relocated => Cause::Relocated,
         Placement::BothAlive => Cause::BothAlive,
         Placement::MayBeReused => Cause::MayBeReused,
@@ -111,21 +111,21 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
 
 /// Why two expressions that have nothing to do with each other gave one object.
 fn why_found_twice(reference: &Reference, origins: [&Hop; 2], rules: &Rules) -> Vec<Cause> {
-    let provenance = reference.provenance();
+    let allocation_site = reference.allocation_site();
     let folded = origins
         .iter()
         .find(|it| matches!(it.kind, HopKind::Constant { is_folded: true, .. }))
         .map(|it| it.span);
-    if provenance.maker == Maker::Interpreter {
+    if allocation_site.allocated_by == AllocatedBy::Interpreter {
         return vec![Cause::KeptByInterpreter];
     }
     if let [HopKind::Constant { unit: one, .. }, HopKind::Constant { unit: other, .. }] =
         origins.map(|it| it.kind)
         && one == other
     {
-        let is_interned =
-            reference.object.get().is_set(Field::Interned) || provenance.stands_in_for.is_some();
-        let is_interned_too = is_interned && provenance.interned_by.is_none()
+        let is_interned = reference.object.get().is_set(Field::Interned)
+            || allocation_site.stands_in_for.is_some();
+        let is_interned_too = is_interned && allocation_site.interned_by.is_none()
             || rules.interns_every_literal_of_a_snippet();
         return vec![Cause::Merged {
             folded,
@@ -133,11 +133,11 @@ fn why_found_twice(reference: &Reference, origins: [&Hop; 2], rules: &Rules) -> 
         }];
     }
     let mut causes = Vec::from_iter(folded.map(Cause::Folded));
-    let is_interned_literal = |origin: &&Hop| match (origin.kind, provenance.interned_by) {
-        (HopKind::Constant { .. }, Some(_)) => origin.span != provenance.span,
+    let is_interned_literal = |origin: &&Hop| match (origin.kind, allocation_site.interned_by) {
+        (HopKind::Constant { .. }, Some(_)) => origin.span != allocation_site.span,
         (kind, _) => matches!(kind, HopKind::Constant { .. }),
     };
-    causes.extend(provenance.interned_by.map(Cause::InternKept));
+    causes.extend(allocation_site.interned_by.map(Cause::InternKept));
     if origins.iter().any(is_interned_literal) {
         causes.push(Cause::InternedLiteral);
     }
@@ -158,19 +158,20 @@ fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
         let object = it.object.get();
         object.meta.is_singleton
             || object.is_set(Field::Interned)
-            || it.provenance().stands_in_for.is_some()
+            || it.allocation_site().stands_in_for.is_some()
     };
-    let is_literal =
-        |it: &Reference| matches!(it.provenance().maker, Maker::Literal | Maker::Folding);
+    let is_literal = |it: &Reference| {
+        matches!(it.allocation_site().allocated_by, AllocatedBy::Literal | AllocatedBy::Folding)
+    };
     let was_interned_by_call = |it: &Reference| {
         it.route.hops().any(|hop| matches!(hop.kind, HopKind::InternKept | HopKind::InternFound))
     };
     let mut causes = Vec::new();
     for (own, other) in [(a, b), (b, a)] {
-        let span = own.provenance().span;
+        let span = own.allocation_site().span;
         if is_shared(own) {
             continue;
-        } else if own.provenance().maker == Maker::Runtime {
+        } else if own.allocation_site().allocated_by == AllocatedBy::Runtime {
             causes.push(Cause::MadeAtRuntime(span));
         } else if is_literal(own) && was_interned_by_call(other) {
             causes.push(Cause::LiteralNotInterned(span));

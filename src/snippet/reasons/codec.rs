@@ -45,7 +45,7 @@ pub const MOJIBAKE: Detector =
 fn mojibake(event: &Event, state: &State) -> Option<Reason> {
     let of_value = |value: &Value| {
         let Value::Str(s) = value else { return None };
-        garbled(&unusual_text(s)?, s.provenance().span)
+        garbled(&unusual_text(s)?, s.allocation_site().span)
     };
     match *event {
         Event::Printed(value) => of_value(value),

@@ -1,10 +1,10 @@
 //! Why a `+` copies, as a clause that follows "because".
 
-use crate::cpython::Obstacle;
+use crate::cpython::ResizeBlocker;
 use crate::snippet::interpreter::event::NoResize;
 use crate::text::glyph;
 
-pub fn why_copied(obstacle: Obstacle, no_resize: Option<NoResize>) -> String {
+pub fn why_copied(obstacle: ResizeBlocker, no_resize: Option<NoResize>) -> String {
     let Some(no_resize) = no_resize else { return in_words(obstacle) };
     match no_resize {
         NoResize::PlainAdd => "on this release only s += t and s = s + t ever try to resize",
@@ -24,23 +24,23 @@ pub fn why_copied(obstacle: Obstacle, no_resize: Option<NoResize>) -> String {
     .into()
 }
 
-fn in_words(obstacle: Obstacle) -> String {
+fn in_words(obstacle: ResizeBlocker) -> String {
     match obstacle {
-        Obstacle::Subclass => "str's + gives a plain str, even for a subclass".into(),
-        Obstacle::Wider { point, from, to } => {
+        ResizeBlocker::Subclass => "str's + gives a plain str, even for a subclass".into(),
+        ResizeBlocker::Wider { point, from, to } => {
             format!("{} widens every character from {from} to {to} bytes", glyph(point))
         }
-        Obstacle::NotAscii { point } => {
+        ResizeBlocker::NotAscii { point } => {
             format!("{} is not ASCII, which takes the longer struct", glyph(point))
         }
-        Obstacle::Singleton => "a singleton is shared".into(),
-        Obstacle::Interned => "an interned string is shared".into(),
-        Obstacle::Shared => {
+        ResizeBlocker::Singleton => "a singleton is shared".into(),
+        ResizeBlocker::Interned => "an interned string is shared".into(),
+        ResizeBlocker::Shared => {
             "something else refers to the string: a name, a slot, or the code that has it as a literal"
                 .into()
         }
-        Obstacle::Hashed => "its hash is cached, and would be wrong afterwards".into(),
-        Obstacle::NotAsked => {
+        ResizeBlocker::Hashed => "its hash is cached, and would be wrong afterwards".into(),
+        ResizeBlocker::NotAsked => {
             "here the bytecode calls PyUnicode_Concat, and not PyUnicode_Append".into()
         }
     }

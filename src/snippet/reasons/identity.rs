@@ -84,7 +84,7 @@ impl Watcher for PrintedIds {
         let has_changed = is_same == Some(false) || causes == [Cause::MayBeReused];
         if has_changed
             && is_asked_again(earlier, later, state)
-            && earlier.order < later.provenance.address.0
+            && earlier.order < later.allocation_site.address.0
         {
             return Some(of_another_string(earlier, later, state));
         }
@@ -111,7 +111,7 @@ fn of_another_string(earlier: &Id, later: &Id, state: &State) -> Reason {
         "A string never changes, so {} asks about another string than on line {}: the one from {}.",
         source.locate(later.span),
         source.line(earlier.span),
-        source.locate(later.provenance.span)
+        source.locate(later.allocation_site.span)
     )];
     if Placement::of(earlier, later).is_same().is_none() {
         sentences

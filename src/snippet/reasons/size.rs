@@ -121,7 +121,7 @@ impl Holder {
         let mut seen = HashSet::new();
         for item in items.get().iter() {
             let Value::Str(s) = item else { return None };
-            if !seen.insert(s.provenance().address) {
+            if !seen.insert(s.allocation_site().address) {
                 holder.has_repeats = true;
                 continue;
             }

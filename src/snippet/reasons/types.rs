@@ -75,7 +75,7 @@ fn decode_of_str(event: &Event, state: &State) -> Option<Reason> {
     );
     let bytes: Option<Vec<u8>> =
         short_text(s)?.into_iter().map(|point| u8::try_from(point).ok()).collect();
-    let is_escaped = state.snippet.source.code(s.provenance().span).contains("\\x");
+    let is_escaped = state.snippet.source.code(s.allocation_site().span).contains("\\x");
     Some(match bytes.filter(|bytes| is_escaped && bytes.len() <= 40) {
         Some(bytes) => {
             let cure = "If the literal is meant to be bytes, the b before its quote is missing:";

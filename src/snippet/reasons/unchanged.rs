@@ -130,7 +130,7 @@ impl Watcher for ParameterRebound {
                 let frame = state.frames.last()?;
                 let rebound = self.passed.remove(&call)?.into_iter().find(|argument| {
                     let now = frame.cells[argument.slot].borrow();
-                    matches!(&*now, Some(Value::Str(s)) if s.provenance().address != argument.address)
+                    matches!(&*now, Some(Value::Str(s)) if s.allocation_site().address != argument.address)
                 })?;
                 let is_shown = state.snippet.is_at_prompt() && state.calls().count() == 1;
                 if result.is_some() && (!self.bare.contains(&state.span) || is_shown) {
@@ -168,7 +168,7 @@ fn named_arguments(state: &State) -> Vec<Argument> {
         {
             arguments.push(Argument {
                 slot,
-                address: s.provenance().address,
+                address: s.allocation_site().address,
                 text: quoted_start(s),
             });
         }

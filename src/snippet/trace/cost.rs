@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Loop;
 use crate::cpython::memory::{Ref, WeakRef};
-use crate::cpython::{Appended, Obstacle};
+use crate::cpython::{Appended, ResizeBlocker};
 use crate::snippet::interpreter::event::{Event, Listener, NoResize, Phase, State};
 use crate::snippet::interpreter::value::Reference;
 use crate::text::Span;
@@ -63,7 +63,7 @@ pub struct Site {
     pub work: Work,
     /// Why it last copied: because it never tried to resize, or because something stood in the way.
     pub no_resize: Option<NoResize>,
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<ResizeBlocker>,
     /// For a `join`, the most pieces that it was given.
     pub joined: usize,
     /// The index of the loop in which it first ran.

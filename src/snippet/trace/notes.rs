@@ -140,7 +140,7 @@ fn made(s: &Reference) -> Note {
 }
 
 fn constant(s: &Reference) -> Note {
-    let provenance = s.provenance();
+    let allocation_site = s.allocation_site();
     let object = s.object.get();
     if object.meta.is_singleton {
         Note::Singleton { is_bytes: object.is_bytes() }
@@ -149,9 +149,9 @@ fn constant(s: &Reference) -> Note {
     } else {
         Note::Constant {
             is_folded: matches!(s.route.kind, HopKind::Constant { is_folded: true, .. }),
-            is_merged: provenance.span != s.route.span,
-            is_interned: object.is_set(Field::Interned) && provenance.interned_by.is_none()
-                || provenance.stands_in_for.is_some(),
+            is_merged: allocation_site.span != s.route.span,
+            is_interned: object.is_set(Field::Interned) && allocation_site.interned_by.is_none()
+                || allocation_site.stands_in_for.is_some(),
         }
     }
 }

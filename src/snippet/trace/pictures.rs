@@ -71,7 +71,7 @@ fn named_objects(variables: Variables, result: Option<&Value>) -> Vec<NamedObjec
     let named = variables.into_iter().map(|(name, value)| (Some(name), value));
     for (name, value) in named.chain(result.map(|value| (None, value.clone()))) {
         if let Value::Str(s) | Value::Bytes(s) = value {
-            let (names, _) = found.entry(s.provenance().address).or_insert((Vec::new(), s));
+            let (names, _) = found.entry(s.allocation_site().address).or_insert((Vec::new(), s));
             names.extend(name);
         }
     }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use serde::Deserialize;
 
 use crate::cpython::layout::Field;
-use crate::cpython::memory::{Address, Encoding, Provenance, PyObject, Sizes};
+use crate::cpython::memory::{Address, AllocationSite, Encoding, PyObject, Sizes};
 use crate::snippet::interpreter::event::State;
 use crate::snippet::interpreter::float_repr;
 use crate::snippet::interpreter::value::Value;
@@ -64,7 +64,7 @@ pub struct Snapshot {
     pub is_singleton: bool,
     /// Only the model knows these.
     #[serde(skip)]
-    pub provenance: Option<Provenance>,
+    pub allocation_site: Option<AllocationSite>,
     #[serde(skip)]
     pub encoding: Option<Arc<Encoding>>,
 }
@@ -116,7 +116,7 @@ impl Snapshot {
             getsizeof: Sizes::of(object).getsizeof(),
             is_interned: object.is_set(Field::Interned),
             is_singleton: object.meta.is_singleton,
-            provenance: object.meta.provenance,
+            allocation_site: object.meta.allocation_site,
             encoding: object.meta.encoding.clone(),
         }
     }
@@ -157,7 +157,7 @@ impl SceneBuilder {
     fn item(&mut self, value: &Value) -> Item {
         let other = || Item::Other(value.type_name().into());
         let address = match value {
-            Value::Str(s) | Value::Bytes(s) => s.provenance().address,
+            Value::Str(s) | Value::Bytes(s) => s.allocation_site().address,
             Value::List(items) | Value::Tuple(items) => items.address,
             Value::Dict(table) | Value::Set(table) => table.address,
             Value::None => return Item::Plain("None".into()),

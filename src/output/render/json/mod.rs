@@ -15,8 +15,8 @@ use crate::cpython::TracedEvent;
 use crate::cpython::memory::{self, BlockName, PyObject, Unknown};
 use crate::cpython::{self, layout, targets};
 use crate::inspect::annotate::{self, Facts, Utf};
-use crate::inspect::dump::Findings;
-use crate::inspect::inspection::{Effect, Inspection};
+use crate::inspect::dump::DumpReport;
+use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::inspect::verdict::Verdict;
 use crate::output::report::fields::Reading;
 use crate::output::report::glossary::Term;
@@ -311,7 +311,7 @@ fn step(traced: &TracedEvent, target: &targets::Target) -> Step {
     Step { title, detail, wrote: wrote.collect() }
 }
 
-fn then(effect: &Effect) -> Then {
+fn then(effect: &StepEffect) -> Then {
     Then {
         step: effect.step.name(),
         note: narration::effect(effect),
@@ -348,7 +348,7 @@ fn live(verdict: &Verdict) -> Live<'_> {
     }
 }
 
-fn decode(findings: &Findings, inspection: &Inspection) -> Decode {
+fn decode(findings: &DumpReport, inspection: &Inspection) -> Decode {
     Decode {
         valid: findings.faults.is_empty(),
         freed: findings.is_freed(),

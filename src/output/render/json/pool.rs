@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::wire::Nullable;
-use crate::cpython::memory::{Lodging, Tenant};
+use crate::cpython::memory::{BlockPlacement, BlockState};
 use crate::inspect::inspection::Inspection;
 
 /// A figure that doesn't apply, or can't be known, is null.
@@ -38,10 +38,10 @@ struct RealPool {
 
 pub fn of(inspection: &Inspection) -> Option<Pool> {
     let s = inspection.sound()?;
-    let lodging = Lodging::of(s);
-    let pool = lodging.and_then(|it| it.pool(&s.target));
+    let placement = BlockPlacement::of(s);
+    let pool = placement.and_then(|it| it.pool(&s.target));
     let pool = pool.as_ref();
-    let allocation = lodging.map(|it| it.allocation);
+    let allocation = placement.map(|it| it.allocation);
     Some(Pool {
         allocator: allocation.map_or("static", |it| it.allocator.name()),
         block_size: allocation.filter(|it| !it.is_estimate).map(|it| it.bytes).into(),
@@ -54,17 +54,17 @@ pub fn of(inspection: &Inspection) -> Option<Pool> {
 }
 
 fn real(pool: Option<&crate::cpython::memory::RealPool>) -> RealPool {
-    let holding = |tenant: Tenant| {
+    let holding = |block_state: BlockState| {
         let blocks = pool.into_iter().flat_map(|pool| pool.blocks.iter().enumerate());
-        blocks.filter(move |(_, it)| **it == tenant).map(|(position, _)| position)
+        blocks.filter(move |(_, it)| **it == block_state).map(|(position, _)| position)
     };
     RealPool {
         address: pool.map(|it| format!("{:#x}", it.address)).into(),
         used: pool.map(|it| it.used()).into(),
         block: pool.map(|it| it.own).into(),
         free_list: pool
-            .map(|_| (1..).map_while(|place| holding(Tenant::Free(place)).next()).collect())
+            .map(|_| (1..).map_while(|place| holding(BlockState::Free(place)).next()).collect())
             .into(),
-        strings: pool.map(|_| holding(Tenant::Str).collect()).into(),
+        strings: pool.map(|_| holding(BlockState::Str).collect()).into(),
     }
 }

@@ -1,7 +1,7 @@
 //! A scene as cards: each object once, with every name and slot that leads to it.
 
 use super::{left_out, shows_memory};
-use crate::cpython::memory::Maker;
+use crate::cpython::memory::AllocatedBy;
 use crate::output::report::rows::Role;
 use crate::output::report::{Card, Page, Piece, Tile};
 use crate::output::view::View;
@@ -215,11 +215,14 @@ fn text_card(run: &Run, snapshot: &Snapshot, shows_memory: bool) -> Card {
     let mut card = Card { text: literal(snapshot, 22), ..Card::new(Role::Data) };
     if shows_memory {
         (card.size, card.origin) = (count(snapshot.getsizeof, "byte"), origin(run, snapshot));
-    } else if let Some(provenance) =
-        snapshot.provenance.filter(|it| it.maker == Maker::Runtime && !snapshot.is_singleton)
+    } else if let Some(allocation_site) = snapshot
+        .allocation_site
+        .filter(|it| it.allocated_by == AllocatedBy::Runtime && !snapshot.is_singleton)
     {
-        card.origin =
-            origin(run, &Snapshot { provenance: Some(provenance), ..Snapshot::default() });
+        card.origin = origin(
+            run,
+            &Snapshot { allocation_site: Some(allocation_site), ..Snapshot::default() },
+        );
     }
     if snapshot.is_bytes {
         Card { role: Role::Cache, tiles: byte_tiles(snapshot), ..card }
@@ -269,21 +272,21 @@ pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
     if snapshot.is_singleton {
         return "a singleton, which CPython keeps for reuse".into();
     }
-    let Some(provenance) = snapshot.provenance else {
+    let Some(allocation_site) = snapshot.allocation_site else {
         return if snapshot.is_interned { "interned" } else { "" }.into();
     };
-    let line = run.snippet.source.line(provenance.span);
+    let line = run.snippet.source.line(allocation_site.span);
     let interned = if snapshot.is_interned { ", interned" } else { "" };
-    if provenance.stands_in_for.is_some() {
+    if allocation_site.stands_in_for.is_some() {
         return format!("interned, and used on line {line}");
     }
-    match provenance.maker {
-        Maker::Literal => format!("the literal on line {line}{interned}"),
-        Maker::Folding => format!("line {line}, by the compiler{interned}"),
-        Maker::Identifier => "a name in the code, interned".into(),
-        Maker::Interpreter => "CPython keeps it ready".into(),
-        Maker::Runtime => {
-            format!("line {line}, by {}{interned}", run.snippet.source.quote(provenance.span))
+    match allocation_site.allocated_by {
+        AllocatedBy::Literal => format!("the literal on line {line}{interned}"),
+        AllocatedBy::Folding => format!("line {line}, by the compiler{interned}"),
+        AllocatedBy::Identifier => "a name in the code, interned".into(),
+        AllocatedBy::Interpreter => "CPython keeps it ready".into(),
+        AllocatedBy::Runtime => {
+            format!("line {line}, by {}{interned}", run.snippet.source.quote(allocation_site.span))
         }
     }
 }

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use ruff_python_ast as ast;
 
 use super::Compiler;
-use crate::cpython::memory::{Maker, Ref};
+use crate::cpython::memory::{AllocatedBy, Ref};
 use crate::snippet::interpreter::eval::Selection;
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled};
 use crate::snippet::interpreter::syntax::{Expression, ExpressionKind, Operator, Subscript};
@@ -28,19 +28,22 @@ impl Compiler<'_, '_> {
     /// A str or a bytes that the compiler has just made, as one of its constants.
     pub(super) fn literal(&mut self, object: Ref) -> Result<ExpressionKind> {
         let value = self.vm.made(object)?;
-        let value = self.as_constant(value, Maker::Literal);
+        let value = self.as_constant(value, AllocatedBy::Literal);
         Ok(self.constant(value))
     }
 
-    fn as_constant(&self, mut value: Value, maker: Maker) -> Value {
+    fn as_constant(&self, mut value: Value, allocated_by: AllocatedBy) -> Value {
         if let Value::Str(reference) | Value::Bytes(reference) = &mut value {
             let span = self.vm.span;
-            if let Some(provenance) = &mut reference.object.edit().meta.provenance
-                && provenance.span == span
+            if let Some(allocation_site) = &mut reference.object.edit().meta.allocation_site
+                && allocation_site.span == span
             {
-                provenance.maker = maker;
+                allocation_site.allocated_by = allocated_by;
             }
-            let kind = HopKind::Constant { unit: self.unit, is_folded: maker == Maker::Folding };
+            let kind = HopKind::Constant {
+                unit: self.unit,
+                is_folded: allocated_by == AllocatedBy::Folding,
+            };
             *reference = Reference::new(reference.object.clone(), span, kind);
         }
         value
@@ -53,7 +56,7 @@ impl Compiler<'_, '_> {
             None | Some(Err(Halt::Raised(_))) => Ok(expression),
             Some(Err(refusal)) => Err(refusal),
             Some(Ok(value)) => {
-                let value = self.as_constant(value, Maker::Folding);
+                let value = self.as_constant(value, AllocatedBy::Folding);
                 Ok(Expression { span: expression.span, kind: self.constant(value) })
             }
         }

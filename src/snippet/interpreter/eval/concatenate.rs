@@ -1,8 +1,8 @@
 //! `+` on two strings, and the `s += t` that may grow a string where it is.
 
-use crate::cpython::memory::Provenance;
+use crate::cpython::memory::AllocationSite;
 use crate::cpython::targets::Specialising;
-use crate::cpython::{Appended, Obstacle};
+use crate::cpython::{Appended, ResizeBlocker};
 use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::{Event, NoResize};
 use crate::snippet::interpreter::halt::Result;
@@ -103,7 +103,7 @@ impl Vm<'_> {
         self.report(Event::Concatenated {
             result: &result,
             bytes_written: data.len() as u64,
-            how: Appended::Copied(Obstacle::NotAsked),
+            how: Appended::Copied(ResizeBlocker::NotAsked),
             no_resize: Some(NoResize::Bytes),
         });
         Ok(Value::Bytes(result))
@@ -120,7 +120,7 @@ impl Vm<'_> {
         } else if right.length() == 0 {
             return Ok(self.unchanged(&left));
         }
-        let before = left.provenance();
+        let before = left.allocation_site();
         let left_class = left.object.get().class();
         let was_unshared = left.object.count() == 1;
         let right_class = right.object.get().class();
@@ -130,17 +130,17 @@ impl Vm<'_> {
         let tail = kind * right.length();
 
         let new = self.new_provenance();
-        let (provenance, written) = match how {
+        let (allocation_site, written) = match how {
             Appended::Resized { stays: Some(true) } => {
-                (Provenance { address: before.address, ..new }, tail)
+                (AllocationSite { address: before.address, ..new }, tail)
             }
             Appended::Resized { stays: None } => (new, tail),
             Appended::Resized { stays: Some(false) } => {
-                (Provenance { moved_from: Some(before.address), ..new }, tail)
+                (AllocationSite { moved_from: Some(before.address), ..new }, tail)
             }
-            _ => (Provenance { moved_from: Some(before.address), ..new }, kind * length),
+            _ => (AllocationSite { moved_from: Some(before.address), ..new }, kind * length),
         };
-        sum.edit().meta.provenance = Some(provenance);
+        sum.edit().meta.allocation_site = Some(allocation_site);
         sum.charge_to(&self.limits.memory);
         let result = Reference::new(sum, self.span, HopKind::Made);
         self.report(Event::Concatenated {
@@ -151,7 +151,7 @@ impl Vm<'_> {
         });
 
         // To count a copy the model need not make it, if it can reuse the old string's bytes.
-        let is_reused = how == Appended::Copied(Obstacle::NotAsked)
+        let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
             && was_unshared
             && left_class >= right_class;
         let is_new = matches!(how, Appended::Copied(_)) && !is_reused;

@@ -19,7 +19,7 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let Some(id) = id else { return Err(elsewhere()) };
     let Owner::Text { object, .. } = &id.owner else { return Err(elsewhere()) };
     let is_still_there =
-        |it: &Ref| it.provenance().is_some_and(|it| it.address == id.provenance.address);
+        |it: &Ref| it.allocation_site().is_some_and(|it| it.address == id.allocation_site.address);
     let object = object
         .upgrade()
         .filter(is_still_there)

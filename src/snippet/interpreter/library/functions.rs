@@ -9,7 +9,7 @@ use super::numbers::{self, in_base};
 use super::repr::known;
 use super::{Arguments, Builtin, bytes, classes, dict, effectful, formatting, pure, set, sorting};
 use crate::cpython::Array;
-use crate::cpython::memory::{Address, Provenance};
+use crate::cpython::memory::{Address, AllocationSite};
 use crate::snippet::interpreter::eval::{Cursor, Iteration, too_large, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
@@ -194,12 +194,13 @@ fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     /// So many addresses are remembered. Any later one may repeat one that was not.
     const REMEMBERED: usize = 256;
-    let at = |address| Provenance { address, ..Provenance::default() };
+    let at = |address| AllocationSite { address, ..AllocationSite::default() };
     let value = arguments.required()?;
-    let (provenance, owner) = match &value {
-        Value::Str(s) | Value::Bytes(s) => {
-            (s.provenance(), Owner::Text { object: s.object.downgrade(), route: s.route.clone() })
-        }
+    let (allocation_site, owner) = match &value {
+        Value::Str(s) | Value::Bytes(s) => (
+            s.allocation_site(),
+            Owner::Text { object: s.object.downgrade(), route: s.route.clone() },
+        ),
         Value::List(items) | Value::Tuple(items) => {
             (at(items.address), Owner::Container(Rc::downgrade(items) as _))
         }
@@ -210,9 +211,9 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     };
     vm.limits.spend(cost::STEP * vm.ids.len())?;
     let mut id =
-        Id { order: vm.new_address().0, span: vm.span, provenance, owner, may_repeat: false };
+        Id { order: vm.new_address().0, span: vm.span, allocation_site, owner, may_repeat: false };
     let earlier = || vm.ids.iter().filter_map(|unknown| unknown.as_id());
-    let same = earlier().find(|it| it.provenance.address == provenance.address);
+    let same = earlier().find(|it| it.allocation_site.address == allocation_site.address);
     id.may_repeat = match same {
         Some(same) => same.may_repeat,
         None => {

@@ -4,11 +4,11 @@ use std::any::Any;
 use std::cell::{self, Cell, RefCell};
 
 use crate::cpython::Array;
-use crate::cpython::memory::{Address, Charge};
+use crate::cpython::memory::{Address, CountedBytes};
 
 pub struct Object<T: Default + 'static> {
     pub address: Address,
-    pub charge: Charge,
+    pub charge: CountedBytes,
     /// How often the program has changed it.
     pub changes: Cell<u64>,
     /// For a list, its array of pointers, unless the model has lost track of that.
@@ -17,7 +17,7 @@ pub struct Object<T: Default + 'static> {
 }
 
 impl<T: Default> Object<T> {
-    pub fn new(body: T, address: Address, charge: Charge) -> Object<T> {
+    pub fn new(body: T, address: Address, charge: CountedBytes) -> Object<T> {
         Object {
             address,
             charge,

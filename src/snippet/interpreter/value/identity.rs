@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use super::{Hop, Reference};
 use crate::cpython::layout::Field;
-use crate::cpython::memory::{Maker, Provenance, WeakRef};
+use crate::cpython::memory::{AllocatedBy, AllocationSite, WeakRef};
 use crate::text::Span;
 
 /// An address, as it was when `id` was called.
@@ -15,7 +15,7 @@ pub struct Id {
     pub order: u64,
     /// The call.
     pub span: Span,
-    pub provenance: Provenance,
+    pub allocation_site: AllocationSite,
     pub owner: Owner,
     /// It may be an address that `id` gave before, for an object that is gone.
     pub may_repeat: bool,
@@ -60,11 +60,13 @@ impl Reference {
     }
 
     fn may_really_be(&self, other: &Reference) -> bool {
-        let Provenance { stands_in_for, maker, .. } = self.provenance();
+        let AllocationSite { stands_in_for, allocated_by, .. } = self.allocation_site();
         let is_twin = stands_in_for.is_some_and(|it| {
-            it == other.provenance().address || other.object.get().meta.is_singleton
+            it == other.allocation_site().address || other.object.get().meta.is_singleton
         });
-        is_twin || maker == Maker::Interpreter && other.object.get().is_set(Field::Interned)
+        is_twin
+            || allocated_by == AllocatedBy::Interpreter
+                && other.object.get().is_set(Field::Interned)
     }
 }
 
@@ -78,7 +80,7 @@ impl Id {
     fn unmoved(&self) -> Option<Reference> {
         let Owner::Text { object, route } = &self.owner else { return None };
         let reference = Reference { object: object.upgrade()?, route: route.clone() };
-        (reference.provenance().address == self.provenance.address).then_some(reference)
+        (reference.allocation_site().address == self.allocation_site.address).then_some(reference)
     }
 
     fn is_in_use(&self) -> bool {
@@ -92,23 +94,23 @@ impl Id {
 impl Placement {
     pub fn of(a: &Id, b: &Id) -> Placement {
         let [first, last] = Id::in_order(a, b);
-        let has_one_address = first.provenance.address == last.provenance.address;
+        let has_one_address = first.allocation_site.address == last.allocation_site.address;
         if has_one_address && matches!(first.owner, Owner::Container(_)) {
             Placement::OneContainer
-        } else if has_one_address && first.provenance.span != last.provenance.span {
+        } else if has_one_address && first.allocation_site.span != last.allocation_site.span {
             Placement::ResizedInPlace
         } else if let (Some(a), Some(b)) = (first.unmoved(), last.unmoved()) {
             Placement::Living(a, b)
         } else if has_one_address {
             Placement::OneObject
         } else if first.unmoved().is_some()
-            && last.provenance.maker == Maker::Runtime
+            && last.allocation_site.allocated_by == AllocatedBy::Runtime
             && matches!(last.owner, Owner::Text { .. })
         {
             Placement::BuiltBeside
-        } else if last.provenance.moved_from == Some(first.provenance.address) {
+        } else if last.allocation_site.moved_from == Some(first.allocation_site.address) {
             Placement::Relocated
-        } else if first.is_in_use() || last.provenance.address.0 < first.order {
+        } else if first.is_in_use() || last.allocation_site.address.0 < first.order {
             Placement::BothAlive
         } else {
             Placement::MayBeReused

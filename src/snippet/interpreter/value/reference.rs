@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use crate::cpython::memory::{Provenance, Ref};
+use crate::cpython::memory::{AllocationSite, Ref};
 use crate::text::Span;
 
 /// A route keeps no more hops than this, however long a loop passes its object on.
@@ -61,8 +61,8 @@ impl Reference {
         self.object.length()
     }
 
-    pub fn provenance(&self) -> Provenance {
-        self.object.provenance().unwrap_or_default()
+    pub fn allocation_site(&self) -> AllocationSite {
+        self.object.allocation_site().unwrap_or_default()
     }
 }
 

@@ -80,7 +80,7 @@ impl Unknown {
             Unknown::Plain { placeholder, .. } => placeholder.clone(),
             Unknown::Hash(_) => Placeholder::Hash,
             Unknown::Id(id) => {
-                Placeholder::Id { address: id.provenance.address, may_repeat: id.may_repeat }
+                Placeholder::Id { address: id.allocation_site.address, may_repeat: id.may_repeat }
             }
             Unknown::Text(_) | Unknown::Within { .. } | Unknown::Bytes(_) => Placeholder::Derived,
             Unknown::SetItem(_) => Placeholder::SetItem,

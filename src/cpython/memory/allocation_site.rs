@@ -4,9 +4,9 @@ use crate::text::Span;
 
 /// Where in a snippet an object was made, and where in memory.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Provenance {
+pub struct AllocationSite {
     pub span: Span,
-    pub maker: Maker,
+    pub allocated_by: AllocatedBy,
     /// It gets a new address whenever it may have moved.
     pub address: Address,
     /// Where it was before `+` moved or copied it, if that is surely another address.
@@ -23,7 +23,7 @@ pub struct Provenance {
 pub struct Address(pub u64);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Maker {
+pub enum AllocatedBy {
     #[default]
     Runtime,
     Literal,
