@@ -23,7 +23,7 @@ use settings::Settings;
 use crate::Error;
 use crate::output::answer::Failure;
 use crate::output::render::json;
-use crate::snippet::interpreter::Cause;
+use crate::snippet::interpreter::StopCause;
 use crate::text::printable;
 
 const DASH_TIP: &str =
@@ -54,12 +54,12 @@ pub fn main() -> ExitCode {
         )),
         Err(Failure::Stopped(stop)) => {
             let next_step = match stop.cause {
-                Cause::Unmodelled => "\nAdd --live to run it for real, in your own Python",
-                Cause::Limit => {
+                StopCause::Unmodelled => "\nAdd --live to run it for real, in your own Python",
+                StopCause::Limit => {
                     "\nUse smaller numbers, or add --live to run it for real, in your own Python"
                 }
-                Cause::Loop => "\nMend the loop, or add --step to watch its first turns",
-                Cause::NoInput => "\nAdd --input TEXT for each line that it reads",
+                StopCause::Loop => "\nMend the loop, or add --step to watch its first turns",
+                StopCause::NoInput => "\nAdd --input TEXT for each line that it reads",
             };
             refuse(&format!("error: {}{next_step}", stop.error))
         }

@@ -3,11 +3,11 @@
 use crate::cpython::targets::{Target, Version};
 use crate::inspect::inspection::Inspection;
 use crate::inspect::verdict::Verdict;
-use crate::snippet::interpreter::event::{Deaf, Event, Listener, State};
-use crate::snippet::interpreter::{self, MAX_WORK, Outcome, OutputLine, Snippet, Stop, Uncaught};
+use crate::snippet::interpreter::event::{Event, Listener, NullListener, State};
+use crate::snippet::interpreter::{self, MAX_WORK, OutputLine, RunResult, Snippet, Stop, Uncaught};
 use crate::snippet::reasons::{Detectors, Reason};
 use crate::snippet::trace::{
-    Call, Costs, Counter, NamedObject, Pictures, Scene, Statements, Walk, Work,
+    Call, Costs, Counter, LineTrace, NamedObject, Pictures, Scene, Statements, Work,
 };
 use crate::text::Span;
 use crate::{Error, Exception};
@@ -29,7 +29,7 @@ pub struct Run {
     pub(crate) calls: Vec<Call>,
     /// These two are empty unless the snippet is to be explained.
     pub(crate) statements: Statements,
-    pub(crate) walk: Walk,
+    pub(crate) walk: LineTrace,
     pub(crate) reasons: Vec<Reason>,
     /// None if only a real interpreter ran it.
     pub(crate) costs: Option<Costs>,
@@ -55,18 +55,18 @@ struct Readers {
     counter: Counter,
     pictures: Pictures,
     statements: Statements,
-    walk: Walk,
+    walk: LineTrace,
     detectors: Detectors,
 }
 
 impl Listener for Readers {
-    fn hear(&mut self, event: &Event, state: &State) {
-        self.counter.hear(event, state);
-        self.pictures.hear(event, state);
-        self.detectors.hear(event, state);
+    fn on_event(&mut self, event: &Event, state: &State) {
+        self.counter.on_event(event, state);
+        self.pictures.on_event(event, state);
+        self.detectors.on_event(event, state);
         if state.snippet.explains {
-            self.statements.hear(event, state);
-            self.walk.hear(event, state);
+            self.statements.on_event(event, state);
+            self.walk.on_event(event, state);
         }
     }
 }
@@ -111,7 +111,7 @@ impl Snippet {
     fn releases_that_print_the_paste(&self, like: Target) -> Vec<Version> {
         let agrees = |target: &Target| {
             Snippet::check_target(*target).is_ok()
-                && interpreter::execute(self, *target, &mut Deaf).is_ok_and(|outcome| {
+                && interpreter::execute(self, *target, &mut NullListener).is_ok_and(|outcome| {
                     outcome.stop.is_none() && self.compare_with_paste(&outcome).is_none()
                 })
         };
@@ -120,7 +120,7 @@ impl Snippet {
     }
 
     /// Holds each input's pasted output against this run's. An input with none is passed over.
-    fn compare_with_paste(&self, outcome: &Outcome) -> Option<PasteMismatch> {
+    fn compare_with_paste(&self, outcome: &RunResult) -> Option<PasteMismatch> {
         let source = &self.source;
         let session = source.session.as_ref()?;
         for (input, lines) in session.inputs.iter().zip(session.lines_of_inputs()) {
@@ -171,7 +171,7 @@ impl Run {
             uncaught: Vec::new(),
             calls: Vec::new(),
             statements: Statements::default(),
-            walk: Walk::default(),
+            walk: LineTrace::default(),
             reasons: Vec::new(),
             costs: None,
             paste_mismatch: None,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::command::live_command;
 use super::example::{Example, Tab};
-use crate::snippet::interpreter::Cause;
+use crate::snippet::interpreter::StopCause;
 
 #[derive(Serialize)]
 pub struct NextStep {
@@ -22,20 +22,20 @@ enum Action {
 }
 
 impl NextStep {
-    pub fn after(cause: Cause, example: &Example) -> Option<NextStep> {
+    pub fn after(cause: StopCause, example: &Example) -> Option<NextStep> {
         let live = Some(Action::Copy { command: live_command(&example.snippet()?.ok()?) });
         let (remark, action) = match cause {
-            Cause::Unmodelled => {
+            StopCause::Unmodelled => {
                 ("With pystr-inspect installed, this runs it in your own Python:", live)
             }
-            Cause::Limit => {
+            StopCause::Limit => {
                 ("Try smaller numbers. Or, with pystr-inspect installed, run it for real:", live)
             }
-            Cause::Loop if example.tab == Tab::Steps => {
+            StopCause::Loop if example.tab == Tab::Steps => {
                 ("Step through its first turns, and watch the names in its test.", None)
             }
-            Cause::Loop => ("Its first turns may show why.", Some(Action::ShowSteps)),
-            Cause::NoInput => ("The program is waiting for you.", Some(Action::TypeInput)),
+            StopCause::Loop => ("Its first turns may show why.", Some(Action::ShowSteps)),
+            StopCause::NoInput => ("The program is waiting for you.", Some(Action::TypeInput)),
         };
         Some(NextStep { remark, action })
     }

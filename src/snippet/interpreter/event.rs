@@ -18,7 +18,7 @@ use crate::text::Span;
 
 /// A listener keeps no value that it is shown, since one more reference could change what `+=` does.
 pub trait Listener {
-    fn hear(&mut self, event: &Event, state: &State);
+    fn on_event(&mut self, event: &Event, state: &State);
 }
 
 /// Something that happens at the state's `span`.
@@ -252,8 +252,8 @@ impl State<'_> {
 }
 
 /// For a run of which only the output matters.
-pub struct Deaf;
+pub struct NullListener;
 
-impl Listener for Deaf {
-    fn hear(&mut self, _: &Event, _: &State) {}
+impl Listener for NullListener {
+    fn on_event(&mut self, _: &Event, _: &State) {}
 }

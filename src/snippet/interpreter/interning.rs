@@ -3,7 +3,7 @@
 use super::event::Event;
 use super::halt::Result;
 use super::limits::cost;
-use super::value::{HopKind, Reference, Value};
+use super::value::{AliasKind, Reference, Value};
 use super::vm::Vm;
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{AllocatedBy, AllocationSite, Metadata, Ref, Unknown};
@@ -24,14 +24,14 @@ impl Vm<'_> {
 
         if !interned.is(&s.object) {
             let found = self.adopt(interned)?.object;
-            return Ok(Value::Str(Reference::new(found, self.span, HopKind::InternFound)));
+            return Ok(Value::Str(Reference::new(found, self.span, AliasKind::InternFound)));
         }
         if outcome != Interned::Already {
             let allocation_site =
                 AllocationSite { interned_by: Some(self.span), ..s.allocation_site() };
             s.object.edit().meta.allocation_site = Some(allocation_site);
         }
-        Ok(Value::Str(s.passed_through(self.span, HopKind::InternKept)))
+        Ok(Value::Str(s.passed_through(self.span, AliasKind::InternKept)))
     }
 
     /// The parser interns every name in the code, so a literal with the same text is that object.
@@ -71,7 +71,7 @@ impl Vm<'_> {
         Ok(Value::Str(Reference::new(
             self.interpreter_texts[text].clone(),
             self.span,
-            HopKind::Made,
+            AliasKind::Made,
         )))
     }
 

@@ -34,7 +34,7 @@ pub(crate) use library::float_repr;
 pub(crate) use limits::{MAX_SOURCE, MAX_WORK};
 pub(crate) use output::{OutputLine, OutputMark};
 pub(crate) use paste::Prompt;
-pub(crate) use program::{Cause, Outcome, Stop, Uncaught, execute};
+pub(crate) use program::{RunResult, Stop, StopCause, Uncaught, execute};
 pub(crate) use source::Source;
 
 use ruff_text_size::Ranged;

@@ -19,7 +19,7 @@ use crate::text::{Span, printable, shorten};
 use crate::{Error, Exception};
 
 /// What a real interpreter would show of the run.
-pub struct Outcome {
+pub struct RunResult {
     pub output: Vec<OutputLine>,
     /// Only the prompt goes on after one.
     pub uncaught: Vec<Uncaught>,
@@ -32,14 +32,14 @@ pub struct Outcome {
 #[derive(Clone, Debug)]
 pub struct Stop {
     pub line: usize,
-    pub cause: Cause,
+    pub cause: StopCause,
     pub error: Error,
     /// All that the program needs and the model lacks, as far as the code shows it.
     pub lacks: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum StopCause {
     Unmodelled,
     Limit,
     /// A limit, in a loop that may never end.
@@ -70,7 +70,7 @@ pub fn execute(
     snippet: &Snippet,
     target: Target,
     listener: &mut dyn Listener,
-) -> std::result::Result<Outcome, Error> {
+) -> std::result::Result<RunResult, Error> {
     super::limits::on_a_large_stack(|| {
         let mut program = Program {
             vm: Vm::new(snippet, target, listener),
@@ -240,14 +240,14 @@ impl Program<'_> {
         lacks.retain(|it| Some(it) != own.as_ref());
         let cause = match refusal {
             Refusal::Syntax(_) => return Err(source.refuse(span, refusal)),
-            Refusal::Limit(_) | Refusal::TooLong => Cause::Limit,
-            Refusal::Endless(_) | Refusal::LongLoop(_) => Cause::Loop,
-            Refusal::NoInput => Cause::NoInput,
-            _ => Cause::Unmodelled,
+            Refusal::Limit(_) | Refusal::TooLong => StopCause::Limit,
+            Refusal::Endless(_) | Refusal::LongLoop(_) => StopCause::Loop,
+            Refusal::NoInput => StopCause::NoInput,
+            _ => StopCause::Unmodelled,
         };
         let mut error = source.refuse(span, refusal);
         if !lacks.is_empty() {
-            let also = if cause == Cause::Unmodelled {
+            let also = if cause == StopCause::Unmodelled {
                 "Nor does it cover"
             } else {
                 "The model also lacks"
@@ -263,12 +263,12 @@ impl Program<'_> {
         })
     }
 
-    fn finish(mut self, stop: Option<Stop>) -> Outcome {
+    fn finish(mut self, stop: Option<Stop>) -> RunResult {
         let vm = &mut self.vm;
         let result = vm.last_echo.take().filter(|_| self.ends_with_echo);
         vm.report(Event::Ended(result.as_ref()));
         let output = std::mem::take(&mut vm.output.lines);
-        Outcome { output, uncaught: self.uncaught, work: vm.limits.work, stop }
+        RunResult { output, uncaught: self.uncaught, work: vm.limits.work, stop }
     }
 }
 

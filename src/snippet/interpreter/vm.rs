@@ -12,7 +12,9 @@ use super::frames::{Frame, Globals};
 use super::halt::{Raised, Result};
 use super::limits::{Limits, cost};
 use super::output::Output;
-use super::value::{Hop, HopKind, Mapping, Object, Reference, Sequence, Table, Unknown, Value};
+use super::value::{
+    AliasKind, AliasStep, Mapping, Object, Reference, Sequence, Table, Unknown, Value,
+};
 use crate::cpython::memory::{Address, AllocationSite, PyObject, Ref, Sketch};
 use crate::cpython::targets::{Rules, Target};
 use crate::cpython::{Array, CPython};
@@ -64,7 +66,7 @@ pub struct Vm<'a> {
     addresses: u64,
     /// What a sketch is laid out from.
     template: Option<Rc<PyObject>>,
-    first_hops: HashMap<Span, Rc<Hop>>,
+    first_hops: HashMap<Span, Rc<AliasStep>>,
 }
 
 impl<'a> Vm<'a> {
@@ -110,7 +112,7 @@ impl<'a> Vm<'a> {
             output: &self.output,
         };
         if self.phase != Phase::Trying {
-            self.listener.hear(&event, &state);
+            self.listener.on_event(&event, &state);
         }
     }
 
@@ -217,11 +219,11 @@ impl Vm<'_> {
     }
 
     /// All that is made at one place can share the first hop of its route.
-    fn route_from_here(&mut self) -> Rc<Hop> {
+    fn route_from_here(&mut self) -> Rc<AliasStep> {
         let span = self.span;
         self.first_hops
             .entry(span)
-            .or_insert_with(|| Rc::new(Hop { span, kind: HopKind::Made, previous: None }))
+            .or_insert_with(|| Rc::new(AliasStep { span, kind: AliasKind::Made, previous: None }))
             .clone()
     }
 
@@ -242,7 +244,7 @@ impl Vm<'_> {
     /// The result of an operation that has nothing to change: its operand itself.
     pub fn unchanged(&mut self, operand: &Reference) -> Value {
         self.report(Event::GaveBack);
-        as_value(operand.passed_through(self.span, HopKind::GaveBack))
+        as_value(operand.passed_through(self.span, AliasKind::GaveBack))
     }
 
     /// Takes in a new object, or a singleton, that an operation returned.

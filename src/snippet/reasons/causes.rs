@@ -8,7 +8,7 @@ use crate::cpython::memory::AllocatedBy;
 use crate::cpython::targets::Rules;
 use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::State;
-use crate::snippet::interpreter::value::{Hop, HopKind, Id, Placement, Reference};
+use crate::snippet::interpreter::value::{AliasKind, AliasStep, Id, Placement, Reference};
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,8 +78,8 @@ pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<Cause> {
 
 fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
     // Only the hops since the two routes parted say anything about this question.
-    let own_hops = |own: &'_ Reference, other: &Reference| -> Vec<(HopKind, Span)> {
-        let is_shared = |hop: &&Hop| other.route.hops().any(|it| ptr::eq(it, *hop));
+    let own_hops = |own: &'_ Reference, other: &Reference| -> Vec<(AliasKind, Span)> {
+        let is_shared = |hop: &&AliasStep| other.route.hops().any(|it| ptr::eq(it, *hop));
         own.route.hops().take_while(|hop| !is_shared(hop)).map(|hop| (hop.kind, hop.span)).collect()
     };
     let hops = [own_hops(a, b), own_hops(b, a)].concat();
@@ -98,7 +98,7 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
         why_found_twice(a, [first_of_a, first_of_b], rules)
     };
     for (kind, span) in hops.iter().rev() {
-        if *kind == HopKind::GaveBack && !causes.contains(&Cause::GaveBack(*span)) {
+        if *kind == AliasKind::GaveBack && !causes.contains(&Cause::GaveBack(*span)) {
             causes.push(Cause::GaveBack(*span));
         }
     }
@@ -110,16 +110,16 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
 }
 
 /// Why two expressions that have nothing to do with each other gave one object.
-fn why_found_twice(reference: &Reference, origins: [&Hop; 2], rules: &Rules) -> Vec<Cause> {
+fn why_found_twice(reference: &Reference, origins: [&AliasStep; 2], rules: &Rules) -> Vec<Cause> {
     let allocation_site = reference.allocation_site();
     let folded = origins
         .iter()
-        .find(|it| matches!(it.kind, HopKind::Constant { is_folded: true, .. }))
+        .find(|it| matches!(it.kind, AliasKind::Constant { is_folded: true, .. }))
         .map(|it| it.span);
     if allocation_site.allocated_by == AllocatedBy::Interpreter {
         return vec![Cause::KeptByInterpreter];
     }
-    if let [HopKind::Constant { unit: one, .. }, HopKind::Constant { unit: other, .. }] =
+    if let [AliasKind::Constant { unit: one, .. }, AliasKind::Constant { unit: other, .. }] =
         origins.map(|it| it.kind)
         && one == other
     {
@@ -133,15 +133,16 @@ fn why_found_twice(reference: &Reference, origins: [&Hop; 2], rules: &Rules) -> 
         }];
     }
     let mut causes = Vec::from_iter(folded.map(Cause::Folded));
-    let is_interned_literal = |origin: &&Hop| match (origin.kind, allocation_site.interned_by) {
-        (HopKind::Constant { .. }, Some(_)) => origin.span != allocation_site.span,
-        (kind, _) => matches!(kind, HopKind::Constant { .. }),
+    let is_interned_literal = |origin: &&AliasStep| match (origin.kind, allocation_site.interned_by)
+    {
+        (AliasKind::Constant { .. }, Some(_)) => origin.span != allocation_site.span,
+        (kind, _) => matches!(kind, AliasKind::Constant { .. }),
     };
     causes.extend(allocation_site.interned_by.map(Cause::InternKept));
     if origins.iter().any(is_interned_literal) {
         causes.push(Cause::InternedLiteral);
     }
-    let found = origins.iter().filter(|origin| origin.kind == HopKind::InternFound);
+    let found = origins.iter().filter(|origin| origin.kind == AliasKind::InternFound);
     causes.extend(found.map(|origin| Cause::InternFound(origin.span)));
     if let [.., Cause::InternKept(kept), Cause::InternFound(found)] = causes[..]
         && kept == found
@@ -164,7 +165,9 @@ fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
         matches!(it.allocation_site().allocated_by, AllocatedBy::Literal | AllocatedBy::Folding)
     };
     let was_interned_by_call = |it: &Reference| {
-        it.route.hops().any(|hop| matches!(hop.kind, HopKind::InternKept | HopKind::InternFound))
+        it.route
+            .hops()
+            .any(|hop| matches!(hop.kind, AliasKind::InternKept | AliasKind::InternFound))
     };
     let mut causes = Vec::new();
     for (own, other) in [(a, b), (b, a)] {

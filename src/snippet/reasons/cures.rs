@@ -28,7 +28,7 @@ pub struct CodecFailure {
     pub fault: Range<usize>,
     pub length: usize,
     /// The likeliest first.
-    pub cures: Vec<Cure>,
+    pub cures: Vec<Fix>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub enum Direction {
 }
 
 #[derive(Clone, Debug)]
-pub enum Cure {
+pub enum Fix {
     /// The data starts with the byte order mark of this codec.
     HasMark(Codec),
     /// This codec reads the data, as this text.
@@ -63,10 +63,10 @@ impl CodecFailure {
         handler: Handler,
     ) -> CodecFailure {
         let cure = match text[error.range.start] {
-            BYTE_ORDER_MARK if error.range.start == 0 => Cure::KeptMark,
-            0xdc80..=0xdcff => Cure::HiddenByte,
-            point if is_surrogate(point) => Cure::HalfAPair,
-            _ => Cure::UseUtf8,
+            BYTE_ORDER_MARK if error.range.start == 0 => Fix::KeptMark,
+            0xdc80..=0xdcff => Fix::HiddenByte,
+            point if is_surrogate(point) => Fix::HalfAPair,
+            _ => Fix::UseUtf8,
         };
         CodecFailure {
             handler,
@@ -93,7 +93,7 @@ impl CodecFailure {
         codec: Codec,
         data: &[impl Copy + Into<u32>],
         error: &CodecError,
-        cures: Vec<Cure>,
+        cures: Vec<Fix>,
     ) -> CodecFailure {
         let window =
             error.range.start.saturating_sub(BEFORE)..data.len().min(error.range.start + AFTER);
@@ -112,7 +112,7 @@ impl CodecFailure {
     }
 }
 
-fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Vec<Cure> {
+fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Vec<Fix> {
     let read_as = |other: Codec, bytes: &[u8]| {
         let mut text = other.decode(bytes, Handler::Strict, target).ok()?;
         let is_readable = |c: char| is_printable(c) || c.is_ascii_whitespace();
@@ -132,10 +132,10 @@ fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
         .iter()
         .find(|(mark, other)| bytes.starts_with(mark) && read_as(*other, bytes).is_some())
     {
-        return vec![Cure::HasMark(*marked)];
+        return vec![Fix::HasMark(*marked)];
     }
     if let Some(text) = read_as(Codec::Utf8, bytes) {
-        return vec![Cure::LooksLike(Codec::Utf8, text)];
+        return vec![Fix::LooksLike(Codec::Utf8, text)];
     }
     // Text in cp1252 is mostly ASCII, and has no whole character of UTF-8 beyond that.
     let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
@@ -157,9 +157,9 @@ fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
         // Latin-1 has only controls where the two differ, so it finds no text in such data.
         let is_either = *other == Codec::cp1252() && read_as(Codec::Latin1, bytes).is_some();
         Some(if is_either {
-            Cure::LooksLikeCp1252OrLatin1(text)
+            Fix::LooksLikeCp1252OrLatin1(text)
         } else {
-            Cure::LooksLike(*other, text)
+            Fix::LooksLike(*other, text)
         })
     });
     // One stray byte is more often a letter of cp1252 than what is left of a character.
@@ -172,16 +172,16 @@ fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
 }
 
 /// Whether the data could be sound text, of which one end is missing.
-fn cut(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Cure> {
+fn cut(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Fix> {
     if matches!(error.problem, Problem::UnexpectedEnd | Problem::PartialCodeUnit) {
-        return Some(Cure::CutAtTheEnd);
+        return Some(Fix::CutAtTheEnd);
     }
     let is_utf8 = matches!(codec, Codec::Utf8 | Codec::Utf8Sig);
     let continuations = bytes.iter().take(4).take_while(|byte| **byte & 0xc0 == 0x80).count();
     let is_cut = is_utf8
         && (1..4).contains(&continuations)
         && str::from_utf8(&bytes[continuations..]).is_ok();
-    is_cut.then_some(Cure::CutAtTheStart)
+    is_cut.then_some(Fix::CutAtTheStart)
 }
 
 /// Latin letters have a zero for their high byte.
@@ -190,25 +190,25 @@ fn utf16_with_zeros_where(bytes: &[u8]) -> Codec {
     Codec::Utf16(if first_zero % 2 == 0 { ByteOrder::Big } else { ByteOrder::Little })
 }
 
-impl Cure {
+impl Fix {
     pub fn in_words(&self) -> String {
         match self {
-        Cure::HasMark(codec) => format!("This starts with a byte order mark, so try decode('{}').", codec.name()),
-        Cure::LooksLike(codec, text) => {
+        Fix::HasMark(codec) => format!("This starts with a byte order mark, so try decode('{}').", codec.name()),
+        Fix::LooksLike(codec, text) => {
             let name = codec.name();
 let text = excerpt(text.iter().copied(), 30);
             format!("This looks like {name}: decode('{name}') gives {text}.")
         }
-        Cure::LooksLikeCp1252OrLatin1(text) => {
+        Fix::LooksLikeCp1252OrLatin1(text) => {
             let text = excerpt(text.iter().copied(), 30);
             format!("This looks like cp1252 or latin-1: decode('cp1252') gives {text}.")
         }
-        Cure::CutAtTheEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
-        Cure::CutAtTheStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
-        Cure::UseUtf8 => "encode('utf-8') can write every character.".into(),
-        Cure::KeptMark => KEPT_MARK.into(),
-        Cure::HiddenByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
-        Cure::HalfAPair => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
+        Fix::CutAtTheEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
+        Fix::CutAtTheStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
+        Fix::UseUtf8 => "encode('utf-8') can write every character.".into(),
+        Fix::KeptMark => KEPT_MARK.into(),
+        Fix::HiddenByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
+        Fix::HalfAPair => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
     }
     }
 }

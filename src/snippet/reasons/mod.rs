@@ -204,7 +204,7 @@ impl Default for Detectors {
 }
 
 impl Listener for Detectors {
-    fn hear(&mut self, event: &Event, state: &State) {
+    fn on_event(&mut self, event: &Event, state: &State) {
         let end = state.span.end as usize;
         if end >= self.counts.len() {
             self.counts.resize(end + 1, [0; Event::COUNT]);

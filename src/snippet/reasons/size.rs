@@ -6,7 +6,7 @@ use super::{About, Detector, Figure, Reads, Reason, call_of, place};
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::snippet::interpreter::event::{Event, State};
-use crate::snippet::interpreter::value::{Footprint, Value};
+use crate::snippet::interpreter::value::{SizeParts, Value};
 use crate::text::words::{commas, count};
 use crate::text::{Class, Span, bytes_repr, excerpt, glyph, preview, shorten};
 
@@ -95,7 +95,7 @@ fn container_size(event: &Event, state: &State) -> Option<Reason> {
 #[derive(Clone, Debug)]
 pub struct Holder {
     pub type_name: &'static str,
-    pub footprint: Footprint,
+    pub footprint: SizeParts,
     /// The first few strings, each with its size.
     pub first: Vec<(String, u64)>,
     /// How many different objects it holds, and their sizes together.
@@ -109,7 +109,7 @@ impl Holder {
     fn of(container: &Value, state: &State) -> Option<Holder> {
         const SHOWN: usize = 4;
         let (Value::List(items) | Value::Tuple(items)) = container else { return None };
-        let footprint = Footprint::of(container, state.target)?;
+        let footprint = SizeParts::of(container, state.target)?;
         let mut holder = Holder {
             type_name: container.type_name(),
             footprint,

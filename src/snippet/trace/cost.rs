@@ -127,7 +127,7 @@ impl Work {
 }
 
 impl Listener for Counter {
-    fn hear(&mut self, event: &Event, state: &State) {
+    fn on_event(&mut self, event: &Event, state: &State) {
         if state.phase != Phase::Running {
             return;
         }

@@ -12,5 +12,5 @@ pub use cost::{Cost, Costs, Counter, Site, Work};
 pub use growth::{Growth, Loop};
 pub use notes::{CountedNote, Note, Statements};
 pub use pictures::{Call, NamedObject, Pictures};
-pub use scene::{Container, Content, Item, Scene, Snapshot};
-pub use walk::{Walk, WalkStep};
+pub use scene::{Container, Content, Item, ObjectSummary, Scene};
+pub use walk::{LineStep, LineTrace};

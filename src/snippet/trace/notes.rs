@@ -8,7 +8,7 @@ use crate::cpython::layout::Field;
 use crate::cpython::memory::Sizes;
 use crate::cpython::{Appended, Interned, Writing};
 use crate::snippet::interpreter::event::{Event, Listener, NoResize, Phase, State};
-use crate::snippet::interpreter::value::{HopKind, Reference, Value};
+use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::text::{Class, Span};
 
 /// So many items of a constant tuple get a note.
@@ -65,18 +65,18 @@ pub struct Statement {
 }
 
 impl Listener for Statements {
-    fn hear(&mut self, event: &Event, state: &State) {
+    fn on_event(&mut self, event: &Event, state: &State) {
         match *event {
             Event::StatementEnded(span) => {
                 self.ended.push(Statement { span, notes: self.running.take() })
             }
-            _ => self.running.hear(event, state),
+            _ => self.running.on_event(event, state),
         }
     }
 }
 
 impl Listener for Notes {
-    fn hear(&mut self, event: &Event, state: &State) {
+    fn on_event(&mut self, event: &Event, state: &State) {
         if state.phase != Phase::Running {
             return;
         }
@@ -148,7 +148,7 @@ fn constant(s: &Reference) -> Note {
         Note::BytesConstant
     } else {
         Note::Constant {
-            is_folded: matches!(s.route.kind, HopKind::Constant { is_folded: true, .. }),
+            is_folded: matches!(s.route.kind, AliasKind::Constant { is_folded: true, .. }),
             is_merged: allocation_site.span != s.route.span,
             is_interned: object.is_set(Field::Interned) && allocation_site.interned_by.is_none()
                 || allocation_site.stands_in_for.is_some(),

@@ -35,7 +35,7 @@ pub struct NamedObject {
 }
 
 impl Listener for Pictures {
-    fn hear(&mut self, event: &Event, state: &State) {
+    fn on_event(&mut self, event: &Event, state: &State) {
         let function = || state.frames.last().map_or("", |frame| &frame.scope.name);
         let depth = state.frames.len();
         match *event {

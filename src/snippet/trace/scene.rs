@@ -47,14 +47,14 @@ pub enum Item {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Content {
-    Text(Snapshot),
+    Text(ObjectSummary),
     Container(Container),
 }
 
 /// A str or a bytes, without most of its characters.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct Snapshot {
+pub struct ObjectSummary {
     pub is_bytes: bool,
     pub start: Vec<u32>,
     pub length: usize,
@@ -101,14 +101,14 @@ impl Scene {
     }
 }
 
-impl Snapshot {
+impl ObjectSummary {
     /// The start of a `bytes`.
     pub fn data(&self) -> Vec<u8> {
         self.start.iter().map(|byte| *byte as u8).collect()
     }
 
-    pub fn of(object: &PyObject) -> Snapshot {
-        Snapshot {
+    pub fn of(object: &PyObject) -> ObjectSummary {
+        ObjectSummary {
             is_bytes: object.is_bytes(),
             start: object.points().take(MAX_TEXT).collect(),
             length: object.length(),
@@ -181,7 +181,9 @@ impl SceneBuilder {
             ..Container::default()
         };
         match value {
-            Value::Str(s) | Value::Bytes(s) => return Content::Text(Snapshot::of(&s.object.get())),
+            Value::Str(s) | Value::Bytes(s) => {
+                return Content::Text(ObjectSummary::of(&s.object.get()));
+            }
             Value::List(items) | Value::Tuple(items) => {
                 container.items =
                     items.get().iter().take(MAX_SLOTS).map(|item| self.item(item)).collect();

@@ -10,18 +10,18 @@ use crate::snippet::interpreter::value::Value;
 const MAX_LINES: usize = 1000;
 
 #[derive(Clone, Debug, Default)]
-pub struct Walk {
-    pub steps: Vec<WalkStep>,
+pub struct LineTrace {
+    pub steps: Vec<LineStep>,
     /// How many lines ran, with those that are not kept.
     pub lines_run: usize,
     /// The step that has begun, and what it has done so far.
-    running: Option<WalkStep>,
+    running: Option<LineStep>,
     notes: Notes,
 }
 
 /// One line that runs, up to where the next begins or its function returns.
 #[derive(Clone, Debug, Default)]
-pub struct WalkStep {
+pub struct LineStep {
     pub line: usize,
     /// How many lines have run, with this one.
     pub number: usize,
@@ -34,9 +34,9 @@ pub struct WalkStep {
     pub printed: OutputMark,
 }
 
-impl Listener for Walk {
-    fn hear(&mut self, event: &Event, state: &State) {
-        let begun = |line| WalkStep { line, number: state.lines_run, ..WalkStep::default() };
+impl Listener for LineTrace {
+    fn on_event(&mut self, event: &Event, state: &State) {
+        let begun = |line| LineStep { line, number: state.lines_run, ..LineStep::default() };
         let has_room = state.lines_run <= MAX_LINES;
         match *event {
             Event::Line(line) => {
@@ -47,23 +47,23 @@ impl Listener for Walk {
             Event::Returned(result) if has_room => {
                 self.end_step(state, Some(result.unwrap_or(&Value::None)));
                 let line = state.snippet.source.line(state.span);
-                self.running = Some(WalkStep { is_resumed: true, ..begun(line) });
+                self.running = Some(LineStep { is_resumed: true, ..begun(line) });
             }
             Event::Ended(_) => self.end_step(state, None),
-            _ if self.running.is_some() => self.notes.hear(event, state),
+            _ if self.running.is_some() => self.notes.on_event(event, state),
             _ => {}
         }
     }
 }
 
-impl Walk {
+impl LineTrace {
     pub fn is_cut_short(&self) -> bool {
         self.lines_run > MAX_LINES
     }
 
     fn end_step(&mut self, state: &State, result: Option<&Value>) {
         let Some(step) = self.running.take() else { return };
-        self.steps.push(WalkStep {
+        self.steps.push(LineStep {
             returns: result.is_some(),
             notes: self.notes.take(),
             scene: Scene::of(state, result),

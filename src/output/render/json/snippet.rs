@@ -9,10 +9,10 @@ use super::wire::{Block, Map, Nullable};
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::output::report::snippet as words;
 use crate::output::view::View;
-use crate::snippet::interpreter::Cause;
+use crate::snippet::interpreter::StopCause;
 use crate::snippet::reasons::{self, About, Figure};
 use crate::snippet::run::Run;
-use crate::snippet::trace::{self, Content, Cost, Item, NamedObject, Snapshot, Work};
+use crate::snippet::trace::{self, Content, Cost, Item, NamedObject, ObjectSummary, Work};
 use crate::text::{bytes_repr, excerpt, shorten};
 
 #[derive(Serialize, JsonSchema)]
@@ -216,7 +216,7 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
     let source = &run.snippet.source;
     let (bytes, strings): (Vec<_>, Vec<_>) =
         run.objects.iter().partition(|object| object.is_bytes());
-    let origin = |object: &PyObject| words::origin(run, &Snapshot::of(object));
+    let origin = |object: &PyObject| words::origin(run, &ObjectSummary::of(object));
     let calls = run.calls.iter().map(|call| Call {
         function: &call.function,
         line: source.line(call.span),
@@ -258,7 +258,7 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
         statements: run.snippet.explains.then(|| statements(run, view)),
         stopped: run.stop.as_ref().map(|stop| Stopped {
             line: stop.line,
-            why: if stop.cause == Cause::Unmodelled { "unmodelled" } else { "limit" },
+            why: if stop.cause == StopCause::Unmodelled { "unmodelled" } else { "limit" },
             message: stop.error.to_string().lines().next().unwrap_or_default().into(),
             lacks: &stop.lacks,
         }),

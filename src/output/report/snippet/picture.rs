@@ -6,7 +6,7 @@ use crate::output::report::rows::Role;
 use crate::output::report::{Card, Page, Piece, Tile};
 use crate::output::view::View;
 use crate::snippet::run::Run;
-use crate::snippet::trace::{Container, Content, Item, Scene, Snapshot};
+use crate::snippet::trace::{Container, Content, Item, ObjectSummary, Scene};
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, bytes_repr, preview, printable, shorten};
 
@@ -200,7 +200,7 @@ fn describe(scene: &Scene, item: &Item) -> String {
     }
 }
 
-fn literal(snapshot: &Snapshot, columns: usize) -> String {
+fn literal(snapshot: &ObjectSummary, columns: usize) -> String {
     if snapshot.is_bytes {
         return shorten(&bytes_repr(&snapshot.data()), columns);
     }
@@ -211,7 +211,7 @@ fn literal(snapshot: &Snapshot, columns: usize) -> String {
         .map_or(text.clone(), |class| format!("{}({text})", shorten(&printable(class), 20)))
 }
 
-fn text_card(run: &Run, snapshot: &Snapshot, shows_memory: bool) -> Card {
+fn text_card(run: &Run, snapshot: &ObjectSummary, shows_memory: bool) -> Card {
     let mut card = Card { text: literal(snapshot, 22), ..Card::new(Role::Data) };
     if shows_memory {
         (card.size, card.origin) = (count(snapshot.getsizeof, "byte"), origin(run, snapshot));
@@ -221,7 +221,7 @@ fn text_card(run: &Run, snapshot: &Snapshot, shows_memory: bool) -> Card {
     {
         card.origin = origin(
             run,
-            &Snapshot { allocation_site: Some(allocation_site), ..Snapshot::default() },
+            &ObjectSummary { allocation_site: Some(allocation_site), ..ObjectSummary::default() },
         );
     }
     if snapshot.is_bytes {
@@ -232,7 +232,7 @@ fn text_card(run: &Run, snapshot: &Snapshot, shows_memory: bool) -> Card {
 }
 
 /// Each character over the bytes that it became. Bytes of no known text stand under what they are in ASCII.
-fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
+fn byte_tiles(snapshot: &ObjectSummary) -> Vec<Tile> {
     let data = snapshot.data();
     let mut tiles = Vec::new();
     let mut shown = 0;
@@ -268,7 +268,7 @@ fn byte_tiles(snapshot: &Snapshot) -> Vec<Tile> {
     tiles
 }
 
-pub fn origin(run: &Run, snapshot: &Snapshot) -> String {
+pub fn origin(run: &Run, snapshot: &ObjectSummary) -> String {
     if snapshot.is_singleton {
         return "a singleton, which CPython keeps for reuse".into();
     }

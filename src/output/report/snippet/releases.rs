@@ -12,7 +12,7 @@ use crate::text::{Span, printable, shorten};
 
 /// What tells one run from another.
 #[derive(PartialEq)]
-struct Outcome {
+struct RunResult {
     printed: Vec<String>,
     raises: Option<String>,
     sharing: Vec<Vec<String>>,
@@ -38,7 +38,7 @@ pub fn releases<E>(
     for run in runs {
         let run = run?;
         opening.get_or_insert_with(|| (setting(&run), listing::listing(&run, None, &[], MOST)));
-        add_to_group(&mut outcomes, Outcome::of(&run), run.target);
+        add_to_group(&mut outcomes, RunResult::of(&run), run.target);
         for reason in run.reasons.iter().filter(|it| reasons::causes(it).is_some()).take(8) {
             add_to_group(&mut identities, (reason.span, reason.text()), run.target);
         }
@@ -77,11 +77,11 @@ fn add_to_group<T: PartialEq>(groups: &mut Vec<Group<T>>, shared: T, target: Tar
 }
 
 /// A column that would be empty in every row is left out.
-fn table(groups: &[Group<Outcome>], label: impl Fn(&[Target]) -> String) -> Table {
+fn table(groups: &[Group<RunResult>], label: impl Fn(&[Target]) -> String) -> Table {
     let mut table =
         Table::of_column(Prose("Target"), groups.iter().map(|group| label(&group.targets)));
     let outcomes = || groups.iter().map(|group| &group.shared);
-    let mut add = |column: Column<&str>, cell: fn(&Outcome) -> String| {
+    let mut add = |column: Column<&str>, cell: fn(&RunResult) -> String| {
         table.add_column(column, outcomes().map(cell))
     };
     if outcomes().any(|it| !it.printed.is_empty() || it.raises.is_some()) {
@@ -117,8 +117,8 @@ fn few(items: impl Iterator<Item = String>) -> String {
     items.join("; ")
 }
 
-fn differences(groups: &[Group<Outcome>]) -> String {
-    let differ = |test: fn(&Outcome, &Outcome) -> bool| {
+fn differences(groups: &[Group<RunResult>]) -> String {
+    let differ = |test: fn(&RunResult, &RunResult) -> bool| {
         groups.iter().any(|group| test(&group.shared, &groups[0].shared))
     };
     let mut ways = Vec::new();
@@ -140,9 +140,9 @@ fn differences(groups: &[Group<Outcome>]) -> String {
     }
 }
 
-impl Outcome {
-    fn of(run: &Run) -> Outcome {
-        Outcome {
+impl RunResult {
+    fn of(run: &Run) -> RunResult {
+        RunResult {
             printed: listing::shown(run, &run.output),
             raises: run.exception().map(|exception| {
                 format!("raises {}", shorten(&printable(&exception.to_string()), 200))

@@ -4,7 +4,7 @@ use super::{MOST, MOST_OBJECTS_ON_A_SLIDE, listing, notes, picture};
 use crate::output::report::StepView;
 use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
-use crate::snippet::trace::{CountedNote, WalkStep};
+use crate::snippet::trace::{CountedNote, LineStep};
 use crate::text::printable;
 use crate::text::words::commas;
 
@@ -76,7 +76,7 @@ fn cut_short(run: &Run) -> Option<String> {
     })
 }
 
-fn title(run: &Run, step: &WalkStep) -> String {
+fn title(run: &Run, step: &LineStep) -> String {
     let source = &run.snippet.source;
     let code = source.quote(source.line_span(step.line));
     let place = if step.is_resumed { "Back on line" } else { "Line" };

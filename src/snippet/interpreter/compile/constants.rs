@@ -11,7 +11,7 @@ use crate::cpython::memory::{AllocatedBy, Ref};
 use crate::snippet::interpreter::eval::Selection;
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled};
 use crate::snippet::interpreter::syntax::{Expression, ExpressionKind, Operator, Subscript};
-use crate::snippet::interpreter::value::{HopKind, Reference, Value};
+use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::text::code_points;
 
 /// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
@@ -40,7 +40,7 @@ impl Compiler<'_, '_> {
             {
                 allocation_site.allocated_by = allocated_by;
             }
-            let kind = HopKind::Constant {
+            let kind = AliasKind::Constant {
                 unit: self.unit,
                 is_folded: allocated_by == AllocatedBy::Folding,
             };

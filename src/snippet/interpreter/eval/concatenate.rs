@@ -8,7 +8,7 @@ use crate::snippet::interpreter::event::{Event, NoResize};
 use crate::snippet::interpreter::halt::Result;
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Accumulate, Operator, Slot};
-use crate::snippet::interpreter::value::{HopKind, Reference, Value};
+use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 impl Vm<'_> {
@@ -142,7 +142,7 @@ impl Vm<'_> {
         };
         sum.edit().meta.allocation_site = Some(allocation_site);
         sum.charge_to(&self.limits.memory);
-        let result = Reference::new(sum, self.span, HopKind::Made);
+        let result = Reference::new(sum, self.span, AliasKind::Made);
         self.report(Event::Concatenated {
             result: &result,
             bytes_written: written as u64,

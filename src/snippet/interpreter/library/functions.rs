@@ -16,7 +16,7 @@ use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Conversion, Order};
 use crate::snippet::interpreter::value::{
-    Footprint, Id, Owner, Part, Placeholder, Placement, Range, Type, Unknown, Value, ViewOf,
+    Id, Owner, Part, Placeholder, Placement, Range, SizeParts, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{MAX_CODE_POINT, code_points};
@@ -230,16 +230,16 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    size(vm, arguments, Footprint::getsizeof)
+    size(vm, arguments, SizeParts::getsizeof)
 }
 
 /// The method `__sizeof__`.
 pub fn sizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    size(vm, arguments, Footprint::sizeof)
+    size(vm, arguments, SizeParts::sizeof)
 }
 
 /// The two measures agree for a str and for a bytes.
-fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&Footprint) -> u64) -> Result<Value> {
+fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&SizeParts) -> u64) -> Result<Value> {
     let value = arguments.required()?;
     vm.limits.spend(if value.as_reference().is_some() {
         cost::LOOKUP
@@ -248,7 +248,7 @@ fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&Footprint) -> u64) 
     })?;
     let size = match value.as_reference() {
         Some(s) => Some(s.object.getsizeof()),
-        None => Footprint::of(&value, &vm.python.target).as_ref().map(measure),
+        None => SizeParts::of(&value, &vm.python.target).as_ref().map(measure),
     };
     Ok(size.map_or_else(
         || Unknown::like(Placeholder::Size, Value::Int(1)),

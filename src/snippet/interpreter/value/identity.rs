@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::{Rc, Weak};
 
-use super::{Hop, Reference};
+use super::{AliasStep, Reference};
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{AllocatedBy, AllocationSite, WeakRef};
 use crate::text::Span;
@@ -24,7 +24,7 @@ pub struct Id {
 /// The object that had an address.
 #[derive(Debug)]
 pub enum Owner {
-    Text { object: WeakRef, route: Rc<Hop> },
+    Text { object: WeakRef, route: Rc<AliasStep> },
     Container(Weak<dyn Any>),
 }
 

@@ -13,8 +13,8 @@ use std::rc::Rc;
 
 pub use container::Object;
 pub use identity::{Id, Owner, Placement};
-pub use reference::{Hop, HopKind, Reference};
-pub use size::Footprint;
+pub use reference::{AliasKind, AliasStep, Reference};
+pub use size::SizeParts;
 pub use table::{Entry, Key, Table};
 pub use types::Type;
 pub use unknown::{Part, Placeholder, SetItem, Unknown};

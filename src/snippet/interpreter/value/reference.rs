@@ -13,19 +13,19 @@ const LONGEST_ROUTE: usize = 8;
 pub struct Reference {
     pub object: Ref,
     /// The latest hop, which leads back to the others.
-    pub route: Rc<Hop>,
+    pub route: Rc<AliasStep>,
 }
 
 /// The expression that last gave the object, and those before it. Assignment is no hop.
 #[derive(Debug)]
-pub struct Hop {
+pub struct AliasStep {
     pub span: Span,
-    pub kind: HopKind,
-    pub previous: Option<Rc<Hop>>,
+    pub kind: AliasKind,
+    pub previous: Option<Rc<AliasStep>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HopKind {
+pub enum AliasKind {
     /// `unit` counts the compilations: one for a file, and many at the prompt.
     Constant { unit: usize, is_folded: bool },
     /// An operation built it, or took a singleton.
@@ -39,17 +39,17 @@ pub enum HopKind {
 }
 
 impl Reference {
-    pub fn new(object: Ref, span: Span, kind: HopKind) -> Reference {
-        Reference { object, route: Rc::new(Hop { span, kind, previous: None }) }
+    pub fn new(object: Ref, span: Span, kind: AliasKind) -> Reference {
+        Reference { object, route: Rc::new(AliasStep { span, kind, previous: None }) }
     }
 
     /// The same object, one hop further on.
-    pub fn passed_through(&self, span: Span, kind: HopKind) -> Reference {
+    pub fn passed_through(&self, span: Span, kind: AliasKind) -> Reference {
         let is_known = self.route.hops().any(|hop| hop.span == span && hop.kind == kind);
         if is_known || self.route.hops().count() == LONGEST_ROUTE {
             return self.clone();
         }
-        let route = Hop { span, kind, previous: Some(self.route.clone()) };
+        let route = AliasStep { span, kind, previous: Some(self.route.clone()) };
         Reference { object: self.object.clone(), route: Rc::new(route) }
     }
 
@@ -66,13 +66,13 @@ impl Reference {
     }
 }
 
-impl Hop {
+impl AliasStep {
     /// From this hop back to the first.
-    pub fn hops(&self) -> impl Iterator<Item = &Hop> {
+    pub fn hops(&self) -> impl Iterator<Item = &AliasStep> {
         std::iter::successors(Some(self), |hop| hop.previous.as_deref())
     }
 
-    pub fn first(&self) -> &Hop {
+    pub fn first(&self) -> &AliasStep {
         self.hops().last().unwrap_or(self)
     }
 }

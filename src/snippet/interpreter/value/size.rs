@@ -6,7 +6,7 @@ use crate::cpython::targets::{GcHead, Target};
 
 /// The parts of what `sys.getsizeof` counts.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Footprint {
+pub struct SizeParts {
     /// The garbage collector's links, which `__sizeof__` leaves out.
     pub links: u64,
     pub header: u64,
@@ -16,14 +16,14 @@ pub struct Footprint {
     pub spare: u64,
 }
 
-impl Footprint {
+impl SizeParts {
     /// None where the model can't be sure.
-    pub fn of(value: &Value, target: &Target) -> Option<Footprint> {
+    pub fn of(value: &Value, target: &Target) -> Option<SizeParts> {
         let rules = target.rules;
         let word = target.word() as u64;
         let object = Layout::of(target).size_of(Struct::Object) as u64;
         let links = if rules.gc_head == GcHead::None { 0 } else { 2 * word };
-        let plain = |header, content| Footprint { header, content, ..Footprint::default() };
+        let plain = |header, content| SizeParts { header, content, ..SizeParts::default() };
         Some(match value {
             Value::None => plain(object, 0),
             Value::Float(_) => plain(object, 8),
@@ -35,12 +35,12 @@ impl Footprint {
             }
             Value::Tuple(items) => {
                 let hash = if rules.tuples_cache_hash { word } else { 0 };
-                Footprint { links, ..plain(object + word + hash, word * items.get().len() as u64) }
+                SizeParts { links, ..plain(object + word + hash, word * items.get().len() as u64) }
             }
             Value::List(items) if rules.knows_list_room => {
                 let array = items.array.get().filter(|array| array.length == items.get().len())?;
                 let spare = word * (array.room - array.length) as u64;
-                Footprint { links, spare, ..plain(object + 3 * word, word * array.length as u64) }
+                SizeParts { links, spare, ..plain(object + 3 * word, word * array.length as u64) }
             }
             _ => return None,
         })
