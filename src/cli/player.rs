@@ -10,7 +10,7 @@ use super::output::Output;
 use crate::Error;
 use crate::output::answer::Failure;
 use crate::output::render::Terminal;
-use crate::output::report::{Page, Piece, Playback};
+use crate::output::report::{Element, Page, Playback};
 
 const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ this step   ?? uninitialised";
 /// Lines kept for the words, so that the map stays still from step to step.
@@ -121,7 +121,7 @@ fn draw([words, memory]: [Page; 2], scroll: &mut Scroll, out: &mut Output) -> io
     scroll.top = scroll.top.min(memory.len().saturating_sub(room));
     lines.extend(memory.into_iter().skip(scroll.top).map(|(line, _)| line));
     lines.resize(height - 1, String::new());
-    lines.extend(terminal.lines(vec![Piece::Hint(KEYS.into())]).take(1));
+    lines.extend(terminal.lines(vec![Element::Hint(KEYS.into())]).take(1));
 
     for (row, line) in (0..).zip(lines) {
         queue!(out, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine))?;

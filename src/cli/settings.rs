@@ -10,7 +10,7 @@ use crate::cpython::{Origin, Step};
 use crate::host::input::{Encoding, InputSource, Lines};
 use crate::inspect::recipe::{Recipe, Start};
 use crate::output::answer::Stream;
-use crate::output::view::{Format, Moment, View, ViewKind};
+use crate::output::view::{Format, StepSelection, View, ViewKind};
 use crate::snippet::interpreter::{MAX_SOURCE, Snippet};
 use crate::text::{Text, check_length};
 
@@ -67,9 +67,9 @@ impl Settings {
             kind: view_kind(args),
             is_question: args.question,
             moment: match args.step {
-                None => Moment::End,
-                Some(None) => Moment::Every,
-                Some(Some(number)) => Moment::Step(number),
+                None => StepSelection::End,
+                Some(None) => StepSelection::Every,
+                Some(Some(number)) => StepSelection::Step(number),
             },
             names_platform: !args.platform.is_empty(),
             ..View::new(format(args)?).titled(args.title.as_deref().unwrap_or_default())?

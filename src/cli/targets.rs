@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::args::Args;
 use crate::Error;
 use crate::cpython::targets::{Platform, Target, Version};
-use crate::host::live::Wanted;
+use crate::host::live::TargetOptions;
 
 /// Every chosen release on every chosen platform, and a note if some fail `check`.
 /// What doesn't exist is an error, unless `all` asked for it.
@@ -48,9 +48,9 @@ pub fn choose(
 }
 
 /// The interpreter that `--live` asks for. The environment's defaults don't choose it.
-pub fn interpreter(args: &Args) -> Result<Option<Wanted>, Error> {
+pub fn interpreter(args: &Args) -> Result<Option<TargetOptions>, Error> {
     let Some(program) = &args.live else { return Ok(None) };
-    Ok(Some(Wanted {
+    Ok(Some(TargetOptions {
         program: program.clone(),
         version: only_choice(&args.python, "--python", Version::all)?,
         platform: only_choice(&args.platform, "--platform", Platform::all)?,

@@ -129,7 +129,7 @@ impl FromStr for Part {
 
 /// Which part of a string's building, or of a snippet's run, is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Moment {
+pub(crate) enum StepSelection {
     End,
     /// Each step, for the reader to play.
     Every,
@@ -156,7 +156,7 @@ pub struct View {
     /// Whether the answers are left blank, for a class to predict. JSON ignores it.
     pub is_question: bool,
     pub(crate) title: Option<String>,
-    pub(crate) moment: Moment,
+    pub(crate) moment: StepSelection,
     /// Whether the user chose the platform. Otherwise a slide doesn't name the default one.
     pub(crate) names_platform: bool,
     /// Whether it is part of another program, which has no flags to hint at and its own HTML page.
@@ -187,7 +187,7 @@ impl View {
             is_full: false,
             is_question: false,
             title: None,
-            moment: Moment::End,
+            moment: StepSelection::End,
             names_platform: false,
             is_embedded: false,
         }

@@ -4,7 +4,7 @@ use crate::cpython::targets::{Platform, Target, Version};
 use crate::cpython::{Origin, Step};
 use crate::inspect::recipe::Recipe;
 use crate::output::answer::{Input, Request};
-use crate::output::view::{Moment, View, ViewKind};
+use crate::output::view::{StepSelection, View, ViewKind};
 use crate::snippet::interpreter::Snippet;
 use crate::text::{Text, hex_escape, is_printable};
 
@@ -13,7 +13,7 @@ pub fn command(request: &Request) -> String {
     options.extend(view_words(&request.view));
     let words = match &request.input {
         Input::Snippet(snippet) => {
-            let explains = snippet.explains && request.view.moment == Moment::End;
+            let explains = snippet.explains && request.view.moment == StepSelection::End;
             let explain = Vec::from_iter(explains.then(|| "--explain".into()));
             [code_words(snippet), explain, options].concat()
         }
@@ -122,9 +122,9 @@ fn view_words(view: &View) -> Vec<String> {
         ViewKind::Pool => words.push("--pool".into()),
     }
     match view.moment {
-        Moment::End => {}
-        Moment::Every => words.push("--step".into()),
-        Moment::Step(number) => words.push(format!("--step={number}")),
+        StepSelection::End => {}
+        StepSelection::Every => words.push("--step".into()),
+        StepSelection::Step(number) => words.push(format!("--step={number}")),
     }
     if let Some(title) = &view.title {
         words.push(format!("--title={title}"));

@@ -5,7 +5,7 @@ use crate::cpython::targets::{Platform, Target, Version};
 use crate::cpython::{Origin, Step};
 use crate::inspect::recipe::Recipe;
 use crate::output::answer::{Failure, Input, Request};
-use crate::output::view::{Format, Language, Moment, Part, View, ViewKind};
+use crate::output::view::{Format, Language, Part, StepSelection, View, ViewKind};
 use crate::snippet::interpreter::{Mode, Snippet, Stop};
 use crate::text::Text;
 
@@ -135,11 +135,12 @@ impl Example {
     pub fn request(&self, format: Format) -> Result<Request<'static>, Error> {
         let view = self.view(format)?;
         // A player, or one of its steps, takes the place of the list of steps.
-        let lists_steps = self.tab == Tab::Steps && view.moment == Moment::End && !view.is_slide();
+        let lists_steps =
+            self.tab == Tab::Steps && view.moment == StepSelection::End && !view.is_slide();
         let explains = lists_steps || self.has_explanation();
         let input = match self.snippet() {
             Some(snippet) => {
-                let explains = explains || view.moment != Moment::End;
+                let explains = explains || view.moment != StepSelection::End;
                 Input::Snippet(Snippet { explains, ..snippet? })
             }
             None => {
@@ -192,13 +193,13 @@ impl Example {
             _ => ViewKind::Map,
         };
         let moment = match (self.tab, format, self.playhead) {
-            (Tab::Steps, Format::Html, _) => Moment::Every,
+            (Tab::Steps, Format::Html, _) => StepSelection::Every,
             (Tab::Steps, Format::Table | Format::Slide, Playhead::Step(number))
                 if self.code.is_some() || self.texts.len() == 1 =>
             {
-                Moment::Step(number)
+                StepSelection::Step(number)
             }
-            _ => Moment::End,
+            _ => StepSelection::End,
         };
         Ok(View {
             kind,

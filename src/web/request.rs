@@ -16,7 +16,7 @@ use crate::output::view::Format;
 
 #[derive(Deserialize)]
 struct Message {
-    wanted: Wanted,
+    wanted: TargetOptions,
     /// The part of the address after `#`.
     link: String,
     /// The Markdown of a teacher's course, in place of the built-in one.
@@ -27,7 +27,7 @@ struct Message {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Wanted {
+enum TargetOptions {
     /// The newest release, which the bare page opens on.
     Newest,
     /// All that the screen shows for the link.
@@ -98,14 +98,14 @@ impl Message {
     fn reply(&self) -> Reply {
         let link = Link::read(&self.link);
         let text = match self.wanted {
-            Wanted::Page => return self.page(link),
-            Wanted::Progress => return self.progress(&link),
-            Wanted::Newest => Ok(offers::newest().to_string()),
-            Wanted::Command => link.example.request(Format::Table).map(|it| command(&it)),
-            Wanted::Json => link.example.file(Format::Json),
-            Wanted::Slide => link.on_screen().file(Format::Slide),
-            Wanted::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
-            Wanted::BuiltInCourse => Ok(course::BUILT_IN.into()),
+            TargetOptions::Page => return self.page(link),
+            TargetOptions::Progress => return self.progress(&link),
+            TargetOptions::Newest => Ok(offers::newest().to_string()),
+            TargetOptions::Command => link.example.request(Format::Table).map(|it| command(&it)),
+            TargetOptions::Json => link.example.file(Format::Json),
+            TargetOptions::Slide => link.on_screen().file(Format::Slide),
+            TargetOptions::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
+            TargetOptions::BuiltInCourse => Ok(course::BUILT_IN.into()),
         };
         text.into()
     }

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::child::{PATIENCE, Purpose, Silence};
 use super::folder::Folder;
 use super::system::{LentStreams, lend_streams};
-use super::{Interpreter, Wanted};
+use super::{Interpreter, TargetOptions};
 use crate::Error;
 use crate::host::process::Located;
 use crate::snippet::interpreter::{OutputLine, Prompt, Refusal, Snippet};
@@ -86,7 +86,7 @@ pub struct Call {
 }
 
 impl Execution {
-    pub fn start(wanted: &Wanted, snippet: &Snippet) -> Result<Execution, Error> {
+    pub fn start(wanted: &TargetOptions, snippet: &Snippet) -> Result<Execution, Error> {
         let folder = Folder::new().map_err(no_folder)?;
         fs::write(folder.program(), format!("{}\n", snippet.source.text)).map_err(no_folder)?;
         fs::write(folder.input(), snippet.inputs.join("\n") + "\n").map_err(no_folder)?;

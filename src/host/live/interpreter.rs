@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::Wanted;
+use super::TargetOptions;
 use super::child::{Child, Purpose};
 use crate::Error;
 use crate::cpython::Step;
@@ -39,11 +39,14 @@ pub enum Reply {
 
 impl Interpreter {
     /// Starts the first program that is what is wanted, to build strings in.
-    pub fn start(wanted: &Wanted) -> Result<Interpreter, Error> {
+    pub fn start(wanted: &TargetOptions) -> Result<Interpreter, Error> {
         Interpreter::start_for(Purpose::Strings, wanted)
     }
 
-    pub(super) fn start_for(purpose: Purpose, wanted: &Wanted) -> Result<Interpreter, Error> {
+    pub(super) fn start_for(
+        purpose: Purpose,
+        wanted: &TargetOptions,
+    ) -> Result<Interpreter, Error> {
         let mut missing = Vec::new();
         let mut mismatches = Vec::new();
         for program in wanted.programs() {

@@ -13,7 +13,7 @@ use block::Visit;
 pub use interpreter::Interpreter;
 use interpreter::Reply;
 pub use snippet::run;
-pub use wanted::Wanted;
+pub use wanted::TargetOptions;
 
 use super::process::{Located, Process};
 

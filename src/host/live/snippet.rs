@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use super::execution::{Call, Execution, Raised, RealObject};
-use super::{Interpreter, Wanted};
+use super::{Interpreter, TargetOptions};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
 use crate::host::process::{Located, Process};
@@ -18,7 +18,7 @@ use crate::snippet::trace::{self, Content, Item, NamedObject, Scene};
 use crate::text::{check_length, printable};
 use crate::{Error, Exception};
 
-pub fn run(wanted: &Wanted, snippet: &Snippet) -> Result<Run, Error> {
+pub fn run(wanted: &TargetOptions, snippet: &Snippet) -> Result<Run, Error> {
     let source = &snippet.source;
     let mut execution = Execution::start(wanted, snippet)?;
     let ran = execution.run(snippet)?;

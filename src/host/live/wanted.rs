@@ -6,7 +6,7 @@ use crate::cpython::targets::{Platform, Target, Version};
 
 /// What isn't given is left to the interpreter that is found.
 #[derive(Debug)]
-pub struct Wanted {
+pub struct TargetOptions {
     pub program: Option<OsString>,
     pub version: Option<Version>,
     pub platform: Option<Platform>,
@@ -14,7 +14,7 @@ pub struct Wanted {
     pub hash_seed: u32,
 }
 
-impl Wanted {
+impl TargetOptions {
     /// The programs to try, in order. Windows has no `python3.13`, but its `python` may be 3.13.
     pub(super) fn programs(&self) -> Vec<OsString> {
         if let Some(program) = &self.program {

@@ -7,8 +7,8 @@ use crate::Error;
 use crate::output::render::html::Html;
 use crate::output::render::svg::{Svg, slide};
 use crate::output::render::{Terminal, json, markdown};
-use crate::output::report::{self, Page, Piece, StepView};
-use crate::output::view::{Format, Moment, View};
+use crate::output::report::{self, Element, Page, PlaybackFrame};
+use crate::output::view::{Format, StepSelection, View};
 
 pub struct Document<'a> {
     pub view: &'a View,
@@ -49,10 +49,10 @@ impl<'a> Document<'a> {
         &mut self,
         mut page: Page,
         label: String,
-        steps: impl FnOnce() -> Vec<StepView>,
+        steps: impl FnOnce() -> Vec<PlaybackFrame>,
     ) -> Result<(), Failure> {
         if self.view.is_embedded {
-            page.retain(|piece| !matches!(piece, Piece::Hint(_)));
+            page.retain(|piece| !matches!(piece, Element::Hint(_)));
         }
         if page.is_empty() {
             return Ok(());
@@ -64,7 +64,7 @@ impl<'a> Document<'a> {
             Format::Svg => self.svg.add(page),
             Format::Html => {
                 // A page that stands alone has room for the steps beside the result.
-                let has_steps = self.view.moment == Moment::Every || !self.view.is_embedded;
+                let has_steps = self.view.moment == StepSelection::Every || !self.view.is_embedded;
                 let steps = if has_steps && !self.view.is_question { steps() } else { Vec::new() };
                 self.html.add(label, page, &steps);
             }
@@ -79,7 +79,7 @@ impl<'a> Document<'a> {
         let is_first = self.slide.is_empty();
         for piece in page {
             match piece.into_owned() {
-                Piece::Title(title) if !is_first => self.slide.push(Piece::Heading(title)),
+                Element::Title(title) if !is_first => self.slide.push(Element::Heading(title)),
                 piece if is_first || piece.is_figure() => self.slide.push(piece),
                 _ => {}
             }

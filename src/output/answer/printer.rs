@@ -6,7 +6,7 @@ use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
 use crate::output::render::json::Record;
 use crate::output::report::{self, Comparison, MAX_ROWS, Playback};
-use crate::output::view::{Format, Moment, View, ViewKind};
+use crate::output::view::{Format, StepSelection, View, ViewKind};
 use crate::text::words::commas;
 
 /// With more characters than this unfolded, in one map or in all, a browser can't open a drawing.
@@ -41,7 +41,7 @@ impl<'a> Printer<'a> {
         let view = document.view;
         // The playground's table of releases has no maps under it.
         let has_room = view.format == Format::Html && !(view.is_embedded && targets.len() > 1);
-        let arrangement = if !view.kind.compares() || view.moment != Moment::End {
+        let arrangement = if !view.kind.compares() || view.moment != StepSelection::End {
             Arrangement::OneByOne
         } else if view.kind == ViewKind::Map && has_room {
             Arrangement::Both
@@ -143,7 +143,7 @@ impl<'a> Printer<'a> {
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
         let label = report::label(inspection, self.targets);
-        if let Moment::Step(number) = self.view.moment {
+        if let StepSelection::Step(number) = self.view.moment {
             return self.document.add(
                 Playback::of(inspection, self.view).page(number)?,
                 label,
@@ -151,7 +151,7 @@ impl<'a> Printer<'a> {
             );
         }
         let is_map = matches!(self.view.kind, ViewKind::Map | ViewKind::Maps);
-        let steps = || if is_map { report::step_views(inspection) } else { Vec::new() };
+        let steps = || if is_map { report::playback_frames(inspection) } else { Vec::new() };
         self.document.add(report::page(inspection, self.view), label, steps)
     }
 }

@@ -5,7 +5,7 @@ use super::{Document, Failure};
 use crate::Error;
 use crate::output::render::json::Record;
 use crate::output::report::{self, MAX_ROWS, Playback};
-use crate::output::view::{Format, Moment, View};
+use crate::output::view::{Format, StepSelection, View};
 use crate::snippet::run::Run;
 
 /// Returns false if any answer is no. If the model stops, what came before is written all the same.
@@ -55,11 +55,12 @@ pub fn runs(
 
 fn draw(run: &Run, view: &View, document: &mut Document) -> Result<(), Failure> {
     let label = format!("The run on {}", run.target.version());
-    if let Moment::Step(number) = view.moment {
+    if let StepSelection::Step(number) = view.moment {
         return document.add(Playback::of_run(run, view).page(number)?, label, Vec::new);
     }
-    let steps =
-        || if run.snippet.explains { report::snippet::step_views(run, view) } else { Vec::new() };
+    let steps = || {
+        if run.snippet.explains { report::snippet::playback_frames(run, view) } else { Vec::new() }
+    };
     document.add(report::snippet::page(run, view), label, steps)?;
     if view.kind.compares() {
         return Ok(());

@@ -5,8 +5,8 @@ use crate::Error;
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
 use crate::output::render::json::Record;
-use crate::output::report::structs::{self, Specimen};
-use crate::output::report::{Piece, declarations};
+use crate::output::report::structs::{self, StructSample};
+use crate::output::report::{Element, declarations};
 use crate::output::view::{Format, Language, ViewKind};
 
 /// So many strings are marked on each target. Any further ones are not read.
@@ -37,10 +37,10 @@ pub fn structs(
         }
         (_, ViewKind::Declarations(language)) => declare(language, &targets, document)?,
         _ => {
-            let specimens: Vec<_> = inspections.iter().filter_map(Specimen::of).collect();
+            let specimens: Vec<_> = inspections.iter().filter_map(StructSample::of).collect();
             let mut page = structs::page(&targets, &specimens, view);
             if inspections.len() > specimens.len() {
-                page.push(Piece::Alert("A string that can't be made, or is not valid, marks no struct. Its map says why.".into()));
+                page.push(Element::Alert("A string that can't be made, or is not valid, marks no struct. Its map says why.".into()));
             }
             document.finish(page)?;
         }
@@ -62,5 +62,5 @@ fn declare(language: Language, targets: &[Target], mut document: Document) -> Re
     }
     let title = format!("The structs of str on {}", view.name_of(targets));
     let code = if view.is_slide() { declarations.structs } else { declarations.source() };
-    document.finish(vec![Piece::Title(title), Piece::Code(code.trim_end().into())])
+    document.finish(vec![Element::Title(title), Element::Code(code.trim_end().into())])
 }

@@ -8,7 +8,8 @@ use super::bidi::anchored;
 use super::terminal::wrap;
 use super::theme::look;
 use crate::output::report::diagrams::{
-    Chart, Ending, Member, Mosaic, Nest, Ruler, RulerRow, Rung, Segment, Stone,
+    BlockGrid, Ending, Flowchart, FlowchartNode, GridCell, Member, NestedStructs, ScaleBar,
+    ScaleDiagram, Segment,
 };
 use crate::output::report::rows::Role;
 use crate::text::shorten;
@@ -20,7 +21,7 @@ const WIDEST: usize = 100;
 const SHORTEST_LABEL: usize = 6;
 
 impl Terminal {
-    pub(super) fn ruler(self, ruler: &Ruler) -> Vec<String> {
+    pub(super) fn ruler(self, ruler: &ScaleDiagram) -> Vec<String> {
         // A part of one byte is drawn a little too wide, so some columns are kept in reserve.
         let room = self.columns.min(WIDEST).saturating_sub(5).max(1);
         let scale = (room as f64 / ruler.longest() as f64).min(10.0);
@@ -29,7 +30,7 @@ impl Terminal {
         rows.collect::<Vec<_>>().join(&String::new())
     }
 
-    fn ruler_row(self, ruler: &Ruler, row: &RulerRow, scale: f64) -> Vec<String> {
+    fn ruler_row(self, ruler: &ScaleDiagram, row: &ScaleBar, scale: f64) -> Vec<String> {
         let mut widths = Vec::new();
         let mut size = 0;
         let mut edge = 0;
@@ -92,7 +93,7 @@ impl Terminal {
         }
     }
 
-    pub(super) fn nests(self, nests: &[Nest]) -> Vec<String> {
+    pub(super) fn nests(self, nests: &[NestedStructs]) -> Vec<String> {
         let widest = |lines: &[String]| {
             lines.iter().map(|it| textwrap::core::display_width(it)).max().unwrap_or(0)
         };
@@ -113,7 +114,7 @@ impl Terminal {
         nests.iter().flat_map(|nest| self.unframed(nest)).collect()
     }
 
-    fn nest(self, nest: &Nest, has_types: bool) -> Vec<String> {
+    fn nest(self, nest: &NestedStructs, has_types: bool) -> Vec<String> {
         let members = || nest.layers.iter().flat_map(|layer| &layer.members);
         let widest = |of: fn(&Member) -> usize| members().map(of).max().unwrap_or(0);
         let type_width = if has_types { widest(|it| it.c_type.len()) + 1 } else { 0 };
@@ -190,7 +191,7 @@ impl Terminal {
     }
 
     /// For a terminal that has no room for the frames.
-    fn unframed(self, nest: &Nest) -> Vec<String> {
+    fn unframed(self, nest: &NestedStructs) -> Vec<String> {
         let mut lines = self.wrap(&nest.caption, 0, Style::new().bold());
         for layer in &nest.layers {
             lines.extend(self.wrap(&layer.title, 0, Style::new().bold()));
@@ -210,17 +211,17 @@ impl Terminal {
         lines
     }
 
-    pub(super) fn chart(self, chart: &Chart) -> Vec<String> {
+    pub(super) fn chart(self, chart: &Flowchart) -> Vec<String> {
         let mut lines = self.wrap(&chart.call, 0, Style::new().bold());
         if self.columns < CHART_WIDTH {
-            for rung in &chart.rungs {
-                let here = if rung.is_here { "▸ " } else { "" };
+            for node in &chart.nodes {
+                let here = if node.is_here { "▸ " } else { "" };
                 lines.extend(self.wrap(
-                    &format!("{here}{}  {}", rung.code, rung.answer()),
+                    &format!("{here}{}  {}", node.code, node.answer()),
                     0,
-                    lit(rung.is_reached),
+                    lit(node.is_reached),
                 ));
-                let branch = rung
+                let branch = node
                     .branch
                     .iter()
                     .flat_map(|it| self.wrap(&format!("→ {}", it.text), 2, lit(it.is_taken)));
@@ -228,8 +229,8 @@ impl Terminal {
             }
             return lines;
         }
-        for (position, rung) in chart.rungs.iter().enumerate() {
-            lines.extend(self.rung(chart, position, rung));
+        for (position, node) in chart.nodes.iter().enumerate() {
+            lines.extend(self.node(chart, position, node));
             if position == chart.last_choice() {
                 let is_lit = chart.chosen().is_some();
                 let width = CHART_WIDTH - 3;
@@ -246,11 +247,11 @@ impl Terminal {
     }
 
     /// The spine is on the left, and the branches that rejoin run down a rail on the right.
-    fn rung(self, chart: &Chart, position: usize, rung: &Rung) -> Vec<String> {
-        let is_end = position == chart.last_choice() || position + 1 == chart.rungs.len();
+    fn node(self, chart: &Flowchart, position: usize, node: &FlowchartNode) -> Vec<String> {
+        let is_end = position == chart.last_choice() || position + 1 == chart.nodes.len();
         let goes_on =
-            chart.rungs.get(position + 1).is_some_and(|next| next.is_reached) && !rung.is_taken();
-        let joint = match (rung.is_reached, is_end, goes_on) {
+            chart.nodes.get(position + 1).is_some_and(|next| next.is_reached) && !node.is_taken();
+        let joint = match (node.is_reached, is_end, goes_on) {
             (true, true, _) => "┗",
             (true, _, true) => "┣",
             (true, _, false) => "┡",
@@ -267,26 +268,26 @@ impl Terminal {
                 "│"
             },
         );
-        let style = if rung.is_here { lit(true).reversed() } else { lit(rung.is_reached) };
+        let style = if node.is_here { lit(true).reversed() } else { lit(node.is_reached) };
         let start = format!(
             "{}{} {}",
-            if rung.is_here { "▸" } else { " " },
-            self.paint(lit(rung.is_reached), joint),
-            self.paint(style, &rung.code)
+            if node.is_here { "▸" } else { " " },
+            self.paint(lit(node.is_reached), joint),
+            self.paint(style, &node.code)
         );
-        let Some(branch) = &rung.branch else { return vec![start] };
+        let Some(branch) = &node.branch else { return vec![start] };
 
-        let used = 3 + rung.code.len();
+        let used = 3 + node.code.len();
         let indent = (used + 10).max(BRANCH_COLUMN);
         let (rule, tip) = if branch.is_taken { ("━", "▶") } else { ("─", "▷") };
-        let word = if rung.code == "else" { rule.repeat(5) } else { " yes ".into() };
+        let word = if node.code == "else" { rule.repeat(5) } else { " yes ".into() };
         let arrow = format!(" {}{word}{rule}{tip} ", rule.repeat(indent - used - 9));
         let style = match branch.ending {
             _ if !branch.is_taken => lit(false),
             Ending::Raises => Style::new().red().bold(),
             _ => Style::new().green().bold(),
         };
-        let first_choice = chart.rungs.iter().position(Rung::rejoins).unwrap_or(0);
+        let first_choice = chart.nodes.iter().position(FlowchartNode::rejoins).unwrap_or(0);
         let is_beside_rail = (first_choice..=chart.last_choice()).contains(&position);
         let room = CHART_WIDTH - indent - if is_beside_rail { 3 } else { 0 };
         let mut lines = Vec::new();
@@ -299,7 +300,7 @@ impl Terminal {
             if is_beside_rail {
                 let is_above_lit =
                     chart.chosen().is_some_and(|it| it < position || it == position && number > 0);
-                let joins = number == 0 && rung.rejoins();
+                let joins = number == 0 && node.rejoins();
                 let corner = match (joins, branch.is_taken, is_above_lit, position == first_choice)
                 {
                     (true, true, _, true) => "┓",
@@ -322,8 +323,8 @@ impl Terminal {
         lines
     }
 
-    pub(super) fn mosaic(self, mosaic: &Mosaic) -> Vec<String> {
-        let stone = |stone: &Stone| {
+    pub(super) fn mosaic(self, mosaic: &BlockGrid) -> Vec<String> {
+        let stone = |stone: &GridCell| {
             let style = look(stone.role).terminal;
             self.paint(
                 if stone.is_marked { style.bold().reversed() } else { style },
@@ -334,7 +335,7 @@ impl Terminal {
         let per_line = (self.columns.min(WIDEST) / 3).max(1);
         lines.extend(
             mosaic
-                .stones
+                .cells
                 .chunks(per_line)
                 .map(|row| row.iter().map(stone).collect::<Vec<_>>().join(" ")),
         );

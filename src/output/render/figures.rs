@@ -7,11 +7,11 @@ use super::Terminal;
 use super::bidi::anchored;
 use super::terminal::wrap;
 use super::theme::look;
-use crate::output::report::{Card, ListingLine, Strip, Tile};
+use crate::output::report::{BoxRow, Card, LabelledBox, ListingLine};
 use crate::text::shorten;
 
 impl Terminal {
-    pub(super) fn strip(self, strip: &Strip) -> Vec<String> {
+    pub(super) fn strip(self, strip: &BoxRow) -> Vec<String> {
         let mut lines = self.wrap(&strip.caption(), 0, Style::new().bold());
         lines.retain(|line| !line.is_empty());
         lines.extend(strip.header.iter().flat_map(|header| self.header(header)));
@@ -20,10 +20,11 @@ impl Terminal {
     }
 
     /// Boxes side by side, in as many rows as it takes.
-    fn tiles(self, mut rest: &[Tile]) -> Vec<String> {
-        let foot = |tile: &Tile| tile.foot.clone().unwrap_or_default();
-        let width =
-            |tile: &Tile| tile.face.width().max(tile.bytes.width()).max(foot(tile).width()) + 2;
+    fn tiles(self, mut rest: &[LabelledBox]) -> Vec<String> {
+        let foot = |tile: &LabelledBox| tile.foot.clone().unwrap_or_default();
+        let width = |tile: &LabelledBox| {
+            tile.face.width().max(tile.bytes.width()).max(foot(tile).width()) + 2
+        };
         let mut lines = Vec::new();
         while !rest.is_empty() {
             let mut used = 1;
@@ -32,13 +33,14 @@ impl Terminal {
                 used <= self.columns
             });
             let row = rest.split_off(..fitting.count().max(1)).unwrap_or_default();
-            let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&Tile) -> String| {
+            let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&LabelledBox) -> String| {
                 let [left, joint, right] =
                     [left, joint, right].map(|it| self.paint(Style::new().dimmed(), it));
                 format!("{left}{}{right}", row.iter().map(cell).collect::<Vec<_>>().join(&joint))
             };
-            let rule = |tile: &Tile| self.paint(Style::new().dimmed(), &"─".repeat(width(tile)));
-            let centred = |tile: &Tile, text: &str, style| {
+            let rule =
+                |tile: &LabelledBox| self.paint(Style::new().dimmed(), &"─".repeat(width(tile)));
+            let centred = |tile: &LabelledBox, text: &str, style| {
                 let spare = width(tile) - text.width();
                 let text = self.paint(style, &anchored(text));
                 format!("{:1$}{text}{0:2$}", "", spare / 2, spare.div_ceil(2))
@@ -59,7 +61,7 @@ impl Terminal {
     }
 
     /// A box with its name in the top edge.
-    fn header(self, Tile { role, face, bytes, note, .. }: &Tile) -> Vec<String> {
+    fn header(self, LabelledBox { role, face, bytes, note, .. }: &LabelledBox) -> Vec<String> {
         let name = format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6));
         let style = look(*role).terminal;
         let words = wrap(note, self.columns.clamp(5, 76) - 4);

@@ -5,25 +5,25 @@ use std::io::{self, Write};
 use super::Terminal;
 use super::theme::{look, runs};
 use crate::output::report::rows::{Cells, Row};
-use crate::output::report::{Page, Piece, Table};
+use crate::output::report::{Element, Page, Table};
 
 const BAR_WIDTH: usize = 24;
 const PLAIN: Terminal = Terminal { columns: 80, has_colour: false };
 
 pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
-    let pieces = page.into_iter().filter(|piece| !matches!(piece, Piece::Hint(_)));
+    let pieces = page.into_iter().filter(|piece| !matches!(piece, Element::Hint(_)));
     for (position, piece) in pieces.enumerate() {
         if position > 0 {
             writeln!(out)?;
         }
         match piece {
-            Piece::Title(text) => writeln!(out, "## {}", escape(&text))?,
-            Piece::Heading(text) => writeln!(out, "### {}", escape(&text))?,
-            Piece::Alert(text) => writeln!(out, "**{}**", escape(&text))?,
-            Piece::Text(text) | Piece::Aside(text) | Piece::Hint(text) => {
+            Element::Title(text) => writeln!(out, "## {}", escape(&text))?,
+            Element::Heading(text) => writeln!(out, "### {}", escape(&text))?,
+            Element::Alert(text) => writeln!(out, "**{}**", escape(&text))?,
+            Element::Text(text) | Element::Aside(text) | Element::Hint(text) => {
                 writeln!(out, "{}", escape(&text))?
             }
-            Piece::List(items) => {
+            Element::List(items) => {
                 for (number, (title, text)) in (1..).zip(items) {
                     writeln!(
                         out,
@@ -33,18 +33,18 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
                     )?;
                 }
             }
-            Piece::Code(code) => write_drawing(out, &[code])?,
-            Piece::Table(table) => write_table(out, &table)?,
-            Piece::Strip(strip) => write_drawing(out, &PLAIN.strip(&strip))?,
-            Piece::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,
-            Piece::Names(cards) => write_drawing(out, &PLAIN.names(&cards))?,
-            Piece::Ruler(ruler) => write_drawing(out, &PLAIN.ruler(&ruler))?,
-            Piece::Nests(nests) => {
+            Element::Code(code) => write_drawing(out, &[code])?,
+            Element::Table(table) => write_table(out, &table)?,
+            Element::BoxRow(strip) => write_drawing(out, &PLAIN.strip(&strip))?,
+            Element::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,
+            Element::Names(cards) => write_drawing(out, &PLAIN.names(&cards))?,
+            Element::ScaleDiagram(ruler) => write_drawing(out, &PLAIN.ruler(&ruler))?,
+            Element::NestedStructs(nests) => {
                 write_drawing(out, &Terminal { columns: 100, ..PLAIN }.nests(&nests))?
             }
-            Piece::Chart(chart) => write_drawing(out, &PLAIN.chart(&chart))?,
-            Piece::Mosaic(mosaic) => write_drawing(out, &PLAIN.mosaic(&mosaic))?,
-            Piece::Map(map) => {
+            Element::Flowchart(chart) => write_drawing(out, &PLAIN.chart(&chart))?,
+            Element::BlockGrid(mosaic) => write_drawing(out, &PLAIN.mosaic(&mosaic))?,
+            Element::Map(map) => {
                 write_cells(
                     out,
                     ["Offset", "Bytes", "Field", "C type", "Value"].map(String::from),

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::theme::look;
 use crate::output::report::rows::{Cells, Row};
-use crate::output::report::{Map, Page, Piece};
+use crate::output::report::{Element, Map, Page};
 use crate::output::view::View;
 
 /// Eight bytes in hex.
@@ -35,7 +35,7 @@ impl Terminal {
         let mut follows_figure = false;
         page.into_iter().flat_map(move |piece| {
             let is_figure = piece.is_figure();
-            let stands_apart = is_figure || follows_figure || matches!(piece, Piece::Heading(_));
+            let stands_apart = is_figure || follows_figure || matches!(piece, Element::Heading(_));
             let gap = (stands_apart && !is_first).then(String::new);
             (is_first, follows_figure) = (false, is_figure);
             gap.into_iter().chain(self.piece(piece))
@@ -44,7 +44,7 @@ impl Terminal {
 
     /// The lines of a page that is one map, each with whether it belongs to a marked row.
     pub fn marked_lines(self, mut page: Page) -> Vec<(String, bool)> {
-        let Some(Piece::Map(map)) = page.pop_if(|piece| matches!(piece, Piece::Map(_))) else {
+        let Some(Element::Map(map)) = page.pop_if(|piece| matches!(piece, Element::Map(_))) else {
             return self.lines(page).map(|line| (line, false)).collect();
         };
         self.map(map).collect()
@@ -65,28 +65,28 @@ impl Terminal {
         lines.map(|line| format!("{:indent$}{}", "", self.paint(style, &line))).collect()
     }
 
-    fn piece<'a>(self, piece: Piece<'a>) -> Lines<'a> {
+    fn piece<'a>(self, piece: Element<'a>) -> Lines<'a> {
         let plain = Style::new();
         let lines = match piece {
-            Piece::Title(text) | Piece::Heading(text) => self.wrap(&text, 0, plain.bold()),
-            Piece::Text(text) => self.wrap(&text, 0, plain),
-            Piece::Alert(text) => self.wrap(&text, 0, plain.red().bold()),
-            Piece::Aside(text) | Piece::Hint(text) => self.wrap(&text, 0, plain.dimmed()),
-            Piece::List(items) => {
+            Element::Title(text) | Element::Heading(text) => self.wrap(&text, 0, plain.bold()),
+            Element::Text(text) => self.wrap(&text, 0, plain),
+            Element::Alert(text) => self.wrap(&text, 0, plain.red().bold()),
+            Element::Aside(text) | Element::Hint(text) => self.wrap(&text, 0, plain.dimmed()),
+            Element::List(items) => {
                 (1..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
             }
-            Piece::Code(code) => {
+            Element::Code(code) => {
                 code.lines().map(|line| format!("    {line}").trim_end().into()).collect()
             }
-            Piece::Table(table) => self.table(&table),
-            Piece::Strip(strip) => self.strip(&strip),
-            Piece::Listing(lines) => self.listing(&lines),
-            Piece::Names(cards) => self.names(&cards),
-            Piece::Ruler(ruler) => self.ruler(&ruler),
-            Piece::Nests(nests) => self.nests(&nests),
-            Piece::Chart(chart) => self.chart(&chart),
-            Piece::Mosaic(mosaic) => self.mosaic(&mosaic),
-            Piece::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),
+            Element::Table(table) => self.table(&table),
+            Element::BoxRow(strip) => self.strip(&strip),
+            Element::Listing(lines) => self.listing(&lines),
+            Element::Names(cards) => self.names(&cards),
+            Element::ScaleDiagram(ruler) => self.ruler(&ruler),
+            Element::NestedStructs(nests) => self.nests(&nests),
+            Element::Flowchart(chart) => self.chart(&chart),
+            Element::BlockGrid(mosaic) => self.mosaic(&mosaic),
+            Element::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),
         };
         Box::new(lines.into_iter())
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Column::{Name, Number, Prose};
-use super::{Page, Piece, Table, bill, notes};
+use super::{Element, Page, Table, bill, notes};
 use crate::cpython::targets::Target;
 use crate::summary::audit::{Advice, AuditBill, Growth, Remedy, Skipped, Unseen};
 use crate::text::words::{amount, commas, count};
@@ -17,27 +17,27 @@ const SKIPS_LISTED: usize = 4;
 pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     let bill = &audit.bill;
     let mut page = vec![
-        Piece::Title(format!("{} on {target}", count(bill.strings, "string"))),
-        Piece::Text(total(audit)),
+        Element::Title(format!("{} on {target}", count(bill.strings, "string"))),
+        Element::Text(total(audit)),
     ];
-    page.extend(share(audit).map(Piece::Text));
-    page.extend(immortals(audit, target).map(Piece::Text));
+    page.extend(share(audit).map(Element::Text));
+    page.extend(immortals(audit, target).map(Element::Text));
     if bill.strings > 0 {
         page.extend(holders(audit));
     }
     page.extend(unseen(&audit.unseen));
     if !audit.skipped.is_empty() {
-        page.push(Piece::Heading("Not looked into".into()));
-        page.extend(audit.skipped.iter().take(SKIPS_LISTED).map(|it| Piece::Text(skipped(it))));
+        page.push(Element::Heading("Not looked into".into()));
+        page.extend(audit.skipped.iter().take(SKIPS_LISTED).map(|it| Element::Text(skipped(it))));
         if audit.skipped.len() > SKIPS_LISTED {
             let more = count(audit.skipped.len() - SKIPS_LISTED, "more type");
-            page.push(Piece::Aside(format!("skipped has {more}.")));
+            page.push(Element::Aside(format!("skipped has {more}.")));
         }
     }
     if bill.strings > 0 {
-        page.push(Piece::Heading("What to do".into()));
+        page.push(Element::Heading("What to do".into()));
         page.extend(what_to_do(audit, target));
-        page.push(Piece::Heading(format!(
+        page.push(Element::Heading(format!(
             "As plain strings without caches, they are allocated {}",
             amount(bill.allocated)
         )));
@@ -49,15 +49,15 @@ pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
 
 pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     let mut page = vec![
-        Piece::Title(format!("What changed between two audits on {target}")),
-        Piece::Text(format!(
+        Element::Title(format!("What changed between two audits on {target}")),
+        Element::Text(format!(
             "The number of strings changed by {}, and their size by {}.",
             signed(growth.all.strings, commas),
             signed(growth.all.getsizeof, amount)
         )),
     ];
     if let Some(more @ 1..) = growth.immortal_interned {
-        page.push(Piece::Text(format!(
+        page.push(Element::Text(format!(
             "The intern table grew by {}, which will never be freed. The figures above leave out \
              any that only the table holds.",
             count(more.unsigned_abs(), "immortal string")
@@ -75,7 +75,7 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
         });
         let mut table = Table::new([Prose("Path"), Number("Strings"), Number("Size")], rows);
         add_samples(&mut table, paths[..listed].iter().map(|(_, change)| &change.sample));
-        page.push(Piece::Table(table));
+        page.push(Element::Table(table));
     }
     page.extend(other_paths(paths.len() - listed));
     if !growth.unseen.is_empty() {
@@ -84,10 +84,10 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
         let rows = unseen.iter().take(LISTED);
         let rows = rows.map(|(path, change)| [show_path(path), signed(**change, amount)]);
         let size = signed(growth.unseen.values().sum(), amount);
-        page.push(Piece::Heading(format!(
+        page.push(Element::Heading(format!(
             "Text that is not held as str objects changed by {size}"
         )));
-        page.push(Piece::Table(Table::new([Prose("Path"), Number("Size")], rows)));
+        page.push(Element::Table(Table::new([Prose("Path"), Number("Size")], rows)));
     }
     page
 }
@@ -151,12 +151,12 @@ fn holders(audit: &AuditBill) -> Page<'static> {
         Table::new([Prose("Path"), Number("Strings"), Number("Size"), Number("Waste")], rows);
     add_samples(&mut table, listed.iter().map(|(_, found)| &found.sample));
     let mut page = vec![
-        Piece::Heading("Who holds them".into()),
-        Piece::Table(table),
-        Piece::Aside("[*] stands for every item. Waste is in caches, and in copies of a text that was met before.".into()),
+        Element::Heading("Who holds them".into()),
+        Element::Table(table),
+        Element::Aside("[*] stands for every item. Waste is in caches, and in copies of a text that was met before.".into()),
     ];
     if !audit.samples {
-        page.push(Piece::Aside(
+        page.push(Element::Aside(
             "The strings' text is left out, and so are most dict keys. samples=True shows them."
                 .into(),
         ));
@@ -172,11 +172,11 @@ fn add_samples<'a>(table: &mut Table, samples: impl Iterator<Item = &'a Option<S
     }
 }
 
-fn other_paths(unlisted: usize) -> Option<Piece<'static>> {
+fn other_paths(unlisted: usize) -> Option<Element<'static>> {
     if unlisted == 0 {
         return None;
     }
-    Some(Piece::Aside(format!("by_path has {}.", count(unlisted, "more path"))))
+    Some(Element::Aside(format!("by_path has {}.", count(unlisted, "more path"))))
 }
 
 fn unseen(unseen: &[Unseen]) -> Page<'static> {
@@ -191,8 +191,8 @@ fn unseen(unseen: &[Unseen]) -> Page<'static> {
         .map(|it| [show_path(&it.path), printable(&it.type_name), amount(it.nbytes)]);
     let size = amount(unseen.iter().map(|it| it.nbytes).sum());
     vec![
-        Piece::Heading(format!("Another {size} of text is not held as str objects")),
-        Piece::Table(Table::new([Prose("Path"), Prose("Type"), Number("Size")], rows)),
+        Element::Heading(format!("Another {size} of text is not held as str objects")),
+        Element::Table(Table::new([Prose("Path"), Prose("Type"), Number("Size")], rows)),
     ]
 }
 
@@ -233,14 +233,14 @@ fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
         } else {
             "There is no advice for the strings that were counted. The rest was not measured."
         };
-        return vec![Piece::Text(words.into())];
+        return vec![Element::Text(words.into())];
     }
-    let mut page = vec![Piece::List(audit.advice.iter().take(LISTED).map(advice).collect())];
+    let mut page = vec![Element::List(audit.advice.iter().take(LISTED).map(advice).collect())];
     let interns = |it: &Advice| matches!(it.remedy, Remedy::InternValues | Remedy::InternKeys);
     let takes_values =
         |it: &Advice| !matches!(it.remedy, Remedy::InternKeys | Remedy::UseCategories);
     if audit.advice.iter().any(takes_values) {
-        page.push(Piece::Aside(
+        page.push(Element::Aside(
             "If a value can be None or a number, apply the line only to a str.".into(),
         ));
     }
@@ -252,7 +252,7 @@ fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
         if target.rules.interning_immortalises {
             needs += " On this build an interned string is never freed.";
         }
-        page.push(Piece::Aside(needs));
+        page.push(Element::Aside(needs));
     }
     page
 }

@@ -1,7 +1,7 @@
 //! The memory bill for many strings.
 
 use super::Column::{Name, Number, Prose};
-use super::{Page, Piece, Table, notes};
+use super::{Element, Page, Table, notes};
 use crate::cpython::targets::Target;
 use crate::output::report::rows::Role;
 use crate::summary::{Bill, Parts};
@@ -15,22 +15,25 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
     let Some((target, bill)) = usual.or(bills.first()) else { return Vec::new() };
     let strings = count(bill.strings, "string");
     let mut page = match bills {
-        [_] => vec![Piece::Title(format!("{strings} on {target}"))],
+        [_] => vec![Element::Title(format!("{strings} on {target}"))],
         _ => vec![
-            Piece::Title(format!("{strings} on {} of CPython", count(bills.len(), "build"))),
-            Piece::Table(totals(bills)),
-            Piece::Heading(format!("In detail, on {target}")),
+            Element::Title(format!("{strings} on {} of CPython", count(bills.len(), "build"))),
+            Element::Table(totals(bills)),
+            Element::Heading(format!("In detail, on {target}")),
         ],
     };
     let about = if bill.allocated_is_estimate { "about " } else { "" };
     let [strings, pointers, all] = sum(bill.allocated, bill.pointers);
-    page.push(Piece::Text(format!(
+    page.push(Element::Text(format!(
         "They take {about}{strings}, and a list's pointers to them {pointers} more: {all} in all."
     )));
-    page.push(Piece::Text(format!("sys.getsizeof adds up to {}.", count(bill.getsizeof, "byte"))));
+    page.push(Element::Text(format!(
+        "sys.getsizeof adds up to {}.",
+        count(bill.getsizeof, "byte")
+    )));
     if bill.singletons > 0 {
         let singletons = count(bill.singletons, "singleton");
-        page.push(Piece::Text(format!(
+        page.push(Element::Text(format!(
             "It counts {singletons}, though each costs only a pointer."
         )));
     }
@@ -63,7 +66,7 @@ pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
     });
     let columns =
         [Name("Class"), Number("Kind"), Number("Strings"), Number("Allocated"), Number("Share")];
-    let mut page = vec![Piece::Table(parts), Piece::Table(Table::new(columns, kinds))];
+    let mut page = vec![Element::Table(parts), Element::Table(Table::new(columns, kinds))];
 
     if !bill.culprits.is_empty() {
         let rows = bill.culprits.iter().map(|culprit| {
@@ -84,8 +87,8 @@ pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
                 bill.culprits.iter().map(|it| it.line.to_string()),
             );
         }
-        page.push(Piece::Heading("The characters that cost most, against ASCII".into()));
-        page.push(Piece::Table(table));
+        page.push(Element::Heading("The characters that cost most, against ASCII".into()));
+        page.push(Element::Table(table));
     }
     page
 }
@@ -93,15 +96,15 @@ pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
 pub fn duplicates(bill: &Bill, target: &Target) -> Page<'static> {
     let mut page = Vec::new();
     if let Some(sharing) = &bill.sharing {
-        page.push(Piece::Heading(format!("Duplicates: {} distinct", commas(sharing.distinct))));
-        page.push(Piece::Text(format!(
+        page.push(Element::Heading(format!("Duplicates: {} distinct", commas(sharing.distinct))));
+        page.push(Element::Text(format!(
             "Copies are allocated {}. The table to intern every string takes {}, so interning them all {}.",
             amount(sharing.duplicated),
             amount(sharing.intern_table),
             effect(sharing.net_saving),
         )));
         if target.rules.interning_immortalises {
-            page.push(Piece::Text(
+            page.push(Element::Text(
                 "On this build an interned string is never freed, so intern only what you keep."
                     .into(),
             ));
@@ -110,7 +113,7 @@ pub fn duplicates(bill: &Bill, target: &Target) -> Page<'static> {
             let rows = sharing.repeats.iter().map(|repeat| {
                 [commas(repeat.count), amount(repeat.wasted), repeat.preview.clone()]
             });
-            page.push(Piece::Table(Table::new(
+            page.push(Element::Table(Table::new(
                 [Number("Times"), Number("Wasted"), Name("String")],
                 rows,
             )));
@@ -125,8 +128,8 @@ fn what_ifs(bill: &Bill) -> Page<'static> {
         .iter()
         .map(|what_if| [what_if.change.clone(), amount(what_if.allocated), effect(what_if.saving)]);
     vec![
-        Piece::Heading("What would save memory, and what would cost more".into()),
-        Piece::Table(Table::new([Prose("What if"), Number("Allocated"), Name("Effect")], rows)),
+        Element::Heading("What would save memory, and what would cost more".into()),
+        Element::Table(Table::new([Prose("What if"), Number("Allocated"), Name("Effect")], rows)),
     ]
 }
 

@@ -1,6 +1,6 @@
 //! The beginner's view of a string: a strip of header, characters and terminator, with no C names.
 
-use super::{Page, Piece, Strip, Tile, map, notes};
+use super::{BoxRow, Element, LabelledBox, Page, map, notes};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::cpython::targets::Target;
@@ -13,35 +13,35 @@ use crate::text::words::{commas, count};
 use crate::text::{self, Class, glyph, preview};
 
 /// How to read the strips of these widths.
-pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Piece<'static> {
+pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Element<'static> {
     let is_reversed = kinds.into_iter().any(|kind| kind > 1) && !target.machine().big_endian;
     let order = if is_reversed { ", low byte first" } else { "" };
-    Piece::Aside(format!("Under each character are its bytes, in hex{order}."))
+    Element::Aside(format!("Under each character are its bytes, in hex{order}."))
 }
 
 pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
-    let mut page = vec![Piece::Title(map::title(inspection, view))];
-    page.extend(inspection.exception().map(map::raises).map(Piece::Alert));
+    let mut page = vec![Element::Title(map::title(inspection, view))];
+    page.extend(inspection.exception().map(map::raises).map(Element::Alert));
     if let Some(s) = inspection.sound() {
         let tells_steps = inspection.explanation().is_some() && !view.is_slide() && s.is_ready();
         if tells_steps {
-            page.push(Piece::List(steps(
+            page.push(Element::List(steps(
                 before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s),
             )));
         }
         match before(inspection).as_ref().and_then(Inspection::result) {
             Some(before) => page.extend(change(before, s, inspection.effects(), view)),
-            None if tells_steps => page.push(Piece::Strip(strip(s, view))),
-            None => page.push(Piece::Strip(alone(s, view))),
+            None if tells_steps => page.push(Element::BoxRow(strip(s, view))),
+            None => page.push(Element::BoxRow(alone(s, view))),
         }
         page.push(legend([s.kind()], &s.target));
         if !tells_steps || !inspection.effects().is_empty() {
-            page.extend([sum(s), why(s)].map(Piece::Text));
+            page.extend([sum(s), why(s)].map(Element::Text));
         }
-        page.extend(notes::surprises(s, view).into_iter().map(Piece::Text));
+        page.extend(notes::surprises(s, view).into_iter().map(Element::Text));
     }
     page.extend(map::allocation_site(inspection));
-    page.push(Piece::Hint(
+    page.push(Element::Hint(
         "Leave out --brief to see inside the header; --glossary explains the terms.".into(),
     ));
     page
@@ -67,13 +67,17 @@ fn change(
             before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
         });
         strip.tiles[0].face += gain.map_or("", |(_, words)| words);
-        Piece::Strip(captioned(strip, format!("{when}: {}", preview(s.points(), 24)), Sizes::of(s)))
+        Element::BoxRow(captioned(
+            strip,
+            format!("{when}: {}", preview(s.points(), 24)),
+            Sizes::of(s),
+        ))
     });
-    strips.into_iter().chain(effects.iter().map(|it| Piece::Text(happened(it)))).collect()
+    strips.into_iter().chain(effects.iter().map(|it| Element::Text(happened(it)))).collect()
 }
 
-pub fn captioned(strip: Strip, subject: String, sizes: Sizes) -> Strip {
-    Strip { subject, size: Some(count(sizes.getsizeof(), "byte")), ..strip }
+pub fn captioned(strip: BoxRow, subject: String, sizes: Sizes) -> BoxRow {
+    BoxRow { subject, size: Some(count(sizes.getsizeof(), "byte")), ..strip }
 }
 
 /// How CPython comes by the string, in a beginner's words.
@@ -98,16 +102,16 @@ fn steps(s: &PyObject) -> Vec<(String, String)> {
 }
 
 /// With the header's tile opened out, to say what it remembers.
-fn alone(s: &PyObject, view: &View) -> Strip {
+fn alone(s: &PyObject, view: &View) -> BoxRow {
     let mut strip = strip(s, view);
     strip.header = Some(strip.tiles.remove(0));
     strip
 }
 
-pub fn strip(s: &PyObject, view: &View) -> Strip {
+pub fn strip(s: &PyObject, view: &View) -> BoxRow {
     let sizes = Sizes::of(s);
     let block = |role, face: &str, size: u64, note: String| {
-        (size > 0).then(|| Tile::new(role, face.into(), count(size, "byte"), note))
+        (size > 0).then(|| LabelledBox::new(role, face.into(), count(size, "byte"), note))
     };
     let header = block(Role::Object, "header", sizes.preheader + sizes.header, remembers(s));
     let copies =
@@ -118,14 +122,14 @@ pub fn strip(s: &PyObject, view: &View) -> Strip {
     // A line of a slide has room for 12 characters, or 28 bytes.
     let most = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
     let characters = rows::characters(s, most).map(tile);
-    Strip {
+    BoxRow {
         tiles: header.into_iter().chain(characters).chain(copies).collect(),
         is_memory: true,
-        ..Strip::default()
+        ..BoxRow::default()
     }
 }
 
-fn tile(row: Row) -> Tile {
+fn tile(row: Row) -> LabelledBox {
     let (face, bytes, note) = match (&row.cells, row.point) {
         (Cells::Folded, _) => {
             ("…".into(), row.value.clone(), format!("Not shown: {}.", row.phrase))
@@ -144,7 +148,7 @@ fn tile(row: Row) -> Tile {
         }
         (cells, None) => ("?".into(), cells.text(), "Not written yet.".into()),
     };
-    Tile::new(row.role, face, bytes, note)
+    LabelledBox::new(row.role, face, bytes, note)
 }
 
 fn remembers(s: &PyObject) -> String {

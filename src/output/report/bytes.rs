@@ -1,6 +1,6 @@
 //! The map of a `bytes` object.
 
-use super::{Page, Piece, map, notes};
+use super::{Element, Page, map, notes};
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::inspect::inspection::Inspection;
 use crate::output::view::View;
@@ -11,19 +11,19 @@ pub fn page<'a>(inspection: &'a Inspection, bytes: &'a PyObject, view: &View) ->
     let sizes = Sizes::of(bytes);
     let start = &bytes.data()[..bytes.data().len().min(40)];
     let mut page = vec![
-        Piece::Title(format!("{} on {}", shorten(&bytes_repr(start), 36), view.name_of(&[bytes.target]))),
-        Piece::Text("PyBytesObject. It holds numbers from 0 to 255, and doesn't know which encoding they are in.".into()),
+        Element::Title(format!("{} on {}", shorten(&bytes_repr(start), 36), view.name_of(&[bytes.target]))),
+        Element::Text("PyBytesObject. It holds numbers from 0 to 255, and doesn't know which encoding they are in.".into()),
         map::memory(inspection, bytes, view.is_full),
-        Piece::Text(format!(
+        Element::Text(format!(
             "sys.getsizeof is {} bytes = {} header + {} data + 1 terminator.",
             commas(sizes.getsizeof()),
             sizes.header,
             commas(sizes.data)
         )),
-        Piece::Text(notes::allocation(bytes, &sizes)),
+        Element::Text(notes::allocation(bytes, &sizes)),
     ];
     if bytes.meta.is_singleton {
-        page.push(Piece::Text(
+        page.push(Element::Text(
             "It is a singleton: CPython shares one object for b'' and for each single byte.".into(),
         ));
     }

@@ -1,6 +1,6 @@
 //! `PyUnicode_New` as a chart, with the path that one call takes through it.
 
-use super::diagrams::{Branch, Chart, Ending, Rung};
+use super::diagrams::{Branch, Ending, Flowchart, FlowchartNode};
 use crate::cpython::Event;
 use crate::cpython::layout::Struct;
 use crate::cpython::targets::Target;
@@ -95,26 +95,26 @@ impl Path {
     }
 
     /// `marks_place` picks out the rung of the latest event.
-    pub fn chart(&self, target: &Target, marks_place: bool) -> Chart {
+    pub fn chart(&self, target: &Target, marks_place: bool) -> Flowchart {
         let call = match self.call {
             Some((size, maxchar)) => {
                 format!("PyUnicode_New(size = {}, maxchar = {maxchar})", commas(size))
             }
             None => "PyUnicode_New(size, maxchar)".into(),
         };
-        let rung = |place| {
+        let node = |place| {
             let (code, branch) = wording(place, target);
             let is_taken = self.taken.contains(&place);
             let is_skipped =
                 place <= Place::NeedsUcs4 && self.taken.iter().any(|taken| *taken < place);
-            Rung {
+            FlowchartNode {
                 code: code.into(),
                 branch: branch.map(|(ending, text)| Branch { text, ending, is_taken }),
                 is_reached: Some(place) <= self.furthest && !is_skipped,
                 is_here: marks_place && self.is_inside && Some(place) == self.furthest,
             }
         };
-        Chart { call, rungs: <Place as strum::IntoEnumIterator>::iter().map(rung).collect() }
+        Flowchart { call, nodes: <Place as strum::IntoEnumIterator>::iter().map(node).collect() }
     }
 }
 

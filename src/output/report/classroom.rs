@@ -1,6 +1,6 @@
 //! What a teacher may ask of any page: a title of their own, the answers left blank, or a slide.
 
-use super::{Card, ListingLine, Map, Page, Piece, Strip, Table, Tile};
+use super::{BoxRow, Card, Element, LabelledBox, ListingLine, Map, Page, Table};
 use crate::output::report::rows::{Cells, Role, Row};
 use crate::output::view::View;
 
@@ -12,7 +12,7 @@ pub fn adapt<'a>(mut page: Page<'a>, view: &View, is_first: bool) -> Page<'a> {
     if view.is_question {
         page = page.into_iter().filter_map(as_question).collect();
         if !page.is_empty() {
-            page.push(Piece::Text("Predict what belongs in each blank.".into()));
+            page.push(Element::Text("Predict what belongs in each blank.".into()));
         }
     }
     if view.is_slide() {
@@ -20,41 +20,42 @@ pub fn adapt<'a>(mut page: Page<'a>, view: &View, is_first: bool) -> Page<'a> {
     }
     if let Some(title) = &view.title
         && is_first
-        && let Some(Piece::Title(own)) = page.first_mut()
+        && let Some(Element::Title(own)) = page.first_mut()
     {
         // The answer still depends on what the page's own title says.
         let own = std::mem::replace(own, title.into());
-        page.insert(1, Piece::Aside(own));
+        page.insert(1, Element::Aside(own));
     }
     page
 }
 
 /// Figures stay, without what they show. Sentences go, since each gives something away.
-fn as_question(piece: Piece<'_>) -> Option<Piece<'_>> {
+fn as_question(piece: Element<'_>) -> Option<Element<'_>> {
     Some(match piece {
-        Piece::Title(_) => piece,
-        Piece::Listing(mut lines) => {
+        Element::Title(_) => piece,
+        Element::Listing(mut lines) => {
             // How many lines are printed is part of the answer too.
             lines.retain(|line| !line.is_output);
             let gutter = "out".into();
             let text = BLANK.into();
             lines.push(ListingLine { gutter, text, is_output: true, is_marked: false });
-            Piece::Listing(lines)
+            Element::Listing(lines)
         }
-        Piece::Names(cards) => {
+        Element::Names(cards) => {
             let mut names: Vec<String> = cards.into_iter().flat_map(|card| card.names).collect();
             // In the cards' own order, names that share an object would stand together.
             names.sort();
             let blank =
                 |name| Card { names: vec![name], text: BLANK.into(), ..Card::new(Role::Padding) };
-            Piece::Names(names.into_iter().map(blank).collect())
+            Element::Names(names.into_iter().map(blank).collect())
         }
         // Any other strip is a reason's figure, which is the answer.
-        Piece::Strip(strip) if strip.is_memory => Piece::Strip(Strip {
+        Element::BoxRow(strip) if strip.is_memory => Element::BoxRow(BoxRow {
             size: strip.size.map(|_| format!("{BLANK} bytes")),
-            header: strip
-                .header
-                .map(|header| Tile { bytes: format!("{BLANK} bytes"), ..blank_tile(header) }),
+            header: strip.header.map(|header| LabelledBox {
+                bytes: format!("{BLANK} bytes"),
+                ..blank_tile(header)
+            }),
             tiles: strip
                 .tiles
                 .into_iter()
@@ -63,37 +64,42 @@ fn as_question(piece: Piece<'_>) -> Option<Piece<'_>> {
                 .collect(),
             ..strip
         }),
-        Piece::Nests(mut nests) => {
+        Element::NestedStructs(mut nests) => {
             for layer in nests.iter_mut().flat_map(|nest| &mut nest.layers) {
                 let name = layer.title.split(',').next().unwrap_or_default();
                 (layer.title, layer.followed_by, layer.is_marked) =
                     (format!("{name}, {BLANK} bytes"), None, false);
             }
-            Piece::Nests(nests)
+            Element::NestedStructs(nests)
         }
-        Piece::Chart(mut chart) => {
-            for rung in &mut chart.rungs {
-                (rung.is_reached, rung.is_here) = (false, false);
-                rung.branch.iter_mut().for_each(|branch| branch.is_taken = false);
+        Element::Flowchart(mut chart) => {
+            for node in &mut chart.nodes {
+                (node.is_reached, node.is_here) = (false, false);
+                node.branch.iter_mut().for_each(|branch| branch.is_taken = false);
             }
-            Piece::Chart(chart)
+            Element::Flowchart(chart)
         }
         // The bits are the answer, and their widths give nothing away.
-        Piece::Ruler(mut ruler) if ruler.unit == "bit" => {
+        Element::ScaleDiagram(mut ruler) if ruler.unit == "bit" => {
             for segment in ruler.rows.iter_mut().flat_map(|row| &mut row.segments) {
                 segment.cells.fill("_".into());
                 segment.note.clear();
             }
-            Piece::Ruler(ruler)
+            Element::ScaleDiagram(ruler)
         }
-        Piece::Table(table) => Piece::Table(blank_table(table)),
-        Piece::Map(map) => Piece::Map(Map { rows: Box::new(map.rows.map(blank_row)), ..map }),
+        Element::Table(table) => Element::Table(blank_table(table)),
+        Element::Map(map) => Element::Map(Map { rows: Box::new(map.rows.map(blank_row)), ..map }),
         _ => return None,
     })
 }
 
-fn blank_tile(tile: Tile) -> Tile {
-    Tile { bytes: BLANK.into(), note: String::new(), foot: tile.foot.map(|_| BLANK.into()), ..tile }
+fn blank_tile(tile: LabelledBox) -> LabelledBox {
+    LabelledBox {
+        bytes: BLANK.into(),
+        note: String::new(),
+        foot: tile.foot.map(|_| BLANK.into()),
+        ..tile
+    }
 }
 
 fn blank_table(mut table: Table) -> Table {
@@ -120,17 +126,17 @@ fn blank_row(mut row: Row) -> Row {
 /// The figures, an exception if there is one, and the first sentences. Small print goes.
 fn as_slide(mut page: Page<'_>) -> Page<'_> {
     // A page of many tables, as a bill is, keeps only the first.
-    let mut tables = (0..page.len()).filter(|at| matches!(page[*at], Piece::Table(_)));
+    let mut tables = (0..page.len()).filter(|at| matches!(page[*at], Element::Table(_)));
     if let (Some(first), Some(_)) = (tables.next(), tables.next()) {
         page.truncate(first + 1);
     }
     let mut sentences = 0;
     page.retain(|piece| match piece {
-        Piece::Text(_) | Piece::Alert(_) => {
+        Element::Text(_) | Element::Alert(_) => {
             sentences += 1;
             sentences <= SENTENCES_ON_A_SLIDE
         }
-        Piece::Aside(_) | Piece::Hint(_) => false,
+        Element::Aside(_) | Element::Hint(_) => false,
         _ => true,
     });
     page

@@ -1,11 +1,11 @@
 //! Several strings or several targets in one table.
 
 use super::Column::{self, Name, Number, Prose};
-use super::diagrams::{Ruler, RulerRow, Segment};
+use super::diagrams::{ScaleBar, ScaleDiagram, Segment};
 use super::labels::both_ends;
 use super::lookalikes::Lookalikes;
 use super::side_by_side::side_by_side;
-use super::{Page, Piece, Strip, Table, brief, notes, scale, subject};
+use super::{BoxRow, Element, Page, Table, brief, notes, scale, subject};
 use crate::cpython::memory::{PyObject, Snapshot};
 use crate::cpython::targets::Target;
 use crate::inspect::annotate::Facts;
@@ -50,7 +50,7 @@ struct Entry {
 /// What the brief view and a slide have of one result.
 #[derive(Clone)]
 struct Drawing {
-    strip: Strip,
+    strip: BoxRow,
     segments: Vec<Segment>,
     why: String,
 }
@@ -117,29 +117,29 @@ impl Comparison {
 
     /// What there is to say of pairs of strings, whether or not they are in one table.
     pub fn lookalikes(&self) -> Page<'static> {
-        self.lookalikes.remarks.iter().cloned().map(Piece::Text).collect()
+        self.lookalikes.remarks.iter().cloned().map(Element::Text).collect()
     }
 
     pub fn page(&self, view: &View) -> Page<'static> {
         let entries = self.entries();
-        let mut page = vec![Piece::Title(self.title(&entries, view))];
+        let mut page = vec![Element::Title(self.title(&entries, view))];
         let pictures = if view.is_question { self.strips(&entries) } else { self.ruler(&entries) };
         let is_drawn = pictures.is_some();
-        page.extend(pictures.unwrap_or_else(|| vec![Piece::Table(self.table(&entries, view))]));
+        page.extend(pictures.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
         if is_drawn && !view.is_question && !view.is_slide() {
             page.extend(self.characters(&entries));
         }
         page.extend(self.lookalikes());
-        page.extend(notes::between_releases(&self.targets, view).into_iter().map(Piece::Text));
+        page.extend(notes::between_releases(&self.targets, view).into_iter().map(Element::Text));
         if view.is_brief() {
             let wide =
                 entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.decides.is_some()));
             let mut why: Vec<_> = wide.filter_map(|it| Some(&it.drawing.as_ref()?.why)).collect();
             why.dedup();
             if self.targets.len() == 1 && entries.len() <= MAX_STRIPS {
-                page.extend(why.into_iter().cloned().map(Piece::Text));
+                page.extend(why.into_iter().cloned().map(Element::Text));
             }
-            page.extend(self.remarks.iter().cloned().map(Piece::Text));
+            page.extend(self.remarks.iter().cloned().map(Element::Text));
             page.extend(notes::derived(&self.targets));
         } else if !is_drawn {
             page.extend(self.details(&entries));
@@ -161,9 +161,11 @@ impl Comparison {
         let row = |entry: &Entry| {
             let size = count(entry.result.as_ref().ok()?.sizes.getsizeof(), "byte");
             let caption = format!("{} takes {size}", self.name(entry));
-            Some(RulerRow { caption, segments: entry.drawing.as_ref()?.segments.clone() })
+            Some(ScaleBar { caption, segments: entry.drawing.as_ref()?.segments.clone() })
         };
-        Some(vec![Piece::Ruler(Ruler::of_bytes(entries.iter().map(row).collect::<Option<_>>()?))])
+        Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(
+            entries.iter().map(row).collect::<Option<_>>()?,
+        ))])
     }
 
     /// Not to scale, so that a question gives no size away. None unless every result has one.
@@ -171,7 +173,7 @@ impl Comparison {
         let strip = |entry: &Entry| {
             let strip = &entry.drawing.as_ref()?.strip;
             let facts = entry.result.as_ref().ok()?;
-            Some(Piece::Strip(brief::captioned(strip.clone(), self.name(entry), facts.sizes)))
+            Some(Element::BoxRow(brief::captioned(strip.clone(), self.name(entry), facts.sizes)))
         };
         entries.iter().map(strip).collect()
     }
@@ -190,7 +192,7 @@ impl Comparison {
             } else {
                 self.name(entry)
             };
-            Some(Piece::Strip(Strip { subject: format!("The data of {name}"), ..strip }))
+            Some(Element::BoxRow(BoxRow { subject: format!("The data of {name}"), ..strip }))
         };
         let kinds = entries.iter().flat_map(|it| &it.result).map(|facts| facts.kind);
         let legend = self.targets.last().map(|target| brief::legend(kinds, target));
@@ -208,17 +210,17 @@ impl Comparison {
         let mut page = Vec::new();
         let facts = || entries.iter().filter_map(|entry| entry.result.as_ref().ok());
         if let ([_], Some(Facts { utf8: Some(utf8), .. })) = (&self.strings[..], facts().next()) {
-            page.push(Piece::Text(format!(
+            page.push(Element::Text(format!(
                 "In UTF-8 the text would take {}.",
                 count(utf8, "byte")
             )));
         }
-        page.extend(self.remarks.iter().cloned().map(Piece::Text));
+        page.extend(self.remarks.iter().cloned().map(Element::Text));
         if facts().any(|facts| facts.sizes.allocated.is_estimate) {
-            page.push(Piece::Aside("~ marks an estimate.".into()));
+            page.push(Element::Aside("~ marks an estimate.".into()));
         }
         if facts().any(|facts| facts.sizes.allocated.bytes == 0) {
-            page.push(Piece::Aside(
+            page.push(Element::Aside(
                 "0 allocated: a static singleton, part of the interpreter.".into(),
             ));
         }
@@ -228,10 +230,10 @@ impl Comparison {
                 [a, b] => [a, b].map(|target| self.label(&[*target])),
                 _ => [0, 1].map(|side| entries[side].subject.clone()),
             };
-            page.push(Piece::Heading("Field by field".into()));
-            page.push(Piece::Table(side_by_side(names, left, right)));
+            page.push(Element::Heading("Field by field".into()));
+            page.push(Element::Table(side_by_side(names, left, right)));
         }
-        page.push(Piece::Hint("Add --maps for the bytes of each.".into()));
+        page.push(Element::Hint("Add --maps for the bytes of each.".into()));
         page
     }
 
@@ -314,9 +316,9 @@ impl Comparison {
     }
 }
 
-pub fn cut_short() -> Piece<'static> {
+pub fn cut_short() -> Element<'static> {
     let advice = "Use --summary for totals, or --json for every string.";
-    Piece::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
+    Element::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
 }
 
 /// An escape says the code already. After a glyph, the code's `U` also stops a right-to-left

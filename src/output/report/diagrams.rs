@@ -5,14 +5,14 @@ use crate::text::words::{commas, count};
 
 /// Rows of parts, all to one scale: width means size.
 #[derive(Clone)]
-pub struct Ruler {
+pub struct ScaleDiagram {
     /// `byte` or `bit`.
     pub unit: &'static str,
-    pub rows: Vec<RulerRow>,
+    pub rows: Vec<ScaleBar>,
 }
 
 #[derive(Clone)]
-pub struct RulerRow {
+pub struct ScaleBar {
     pub caption: String,
     pub segments: Vec<Segment>,
 }
@@ -32,7 +32,7 @@ pub struct Segment {
 }
 
 /// Structs of which each begins with the one before it.
-pub struct Nest {
+pub struct NestedStructs {
     pub caption: String,
     pub word: usize,
     /// The innermost first.
@@ -60,13 +60,13 @@ pub struct Member {
 
 /// A function as a ladder of tests. A "no" leads down to the next rung, and a "yes" to the side.
 #[derive(Clone)]
-pub struct Chart {
+pub struct Flowchart {
     pub call: String,
-    pub rungs: Vec<Rung>,
+    pub nodes: Vec<FlowchartNode>,
 }
 
 #[derive(Clone)]
-pub struct Rung {
+pub struct FlowchartNode {
     /// A condition, or a statement if there is no branch.
     pub code: String,
     pub branch: Option<Branch>,
@@ -92,33 +92,33 @@ pub enum Ending {
 
 /// Many equal blocks, in the order of their addresses.
 #[derive(Clone)]
-pub struct Mosaic {
+pub struct BlockGrid {
     pub caption: String,
-    pub stones: Vec<Stone>,
-    pub key: Vec<(Stone, String)>,
+    pub cells: Vec<GridCell>,
+    pub key: Vec<(GridCell, String)>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Stone {
+pub struct GridCell {
     pub role: Role,
     /// One or two characters.
     pub face: String,
     pub is_marked: bool,
 }
 
-impl Ruler {
-    pub fn of_bytes(rows: Vec<RulerRow>) -> Ruler {
-        Ruler { unit: "byte", rows }
+impl ScaleDiagram {
+    pub fn of_bytes(rows: Vec<ScaleBar>) -> ScaleDiagram {
+        ScaleDiagram { unit: "byte", rows }
     }
 
     /// The size that the whole width stands for.
     pub fn longest(&self) -> u64 {
-        let drawn = |row: &RulerRow| row.segments.iter().map(|it| it.drawn).sum();
+        let drawn = |row: &ScaleBar| row.segments.iter().map(|it| it.drawn).sum();
         self.rows.iter().map(drawn).max().unwrap_or(0).max(1)
     }
 
     /// A row in words, for where its labels have no room.
-    pub fn sum(&self, row: &RulerRow) -> String {
+    pub fn sum(&self, row: &ScaleBar) -> String {
         let parts = row.segments.iter().map(|it| {
             let joint =
                 if it.label.starts_with(|c: char| c.is_ascii_digit()) { " for " } else { " " };
@@ -155,19 +155,19 @@ impl Member {
     }
 }
 
-impl Chart {
+impl Flowchart {
     /// The position of the last rung whose branch rejoins.
     pub fn last_choice(&self) -> usize {
-        self.rungs.iter().rposition(Rung::rejoins).unwrap_or(0)
+        self.nodes.iter().rposition(FlowchartNode::rejoins).unwrap_or(0)
     }
 
     /// The position of the rung whose branch was taken and rejoins.
     pub fn chosen(&self) -> Option<usize> {
-        self.rungs.iter().position(|rung| rung.rejoins() && rung.is_taken())
+        self.nodes.iter().position(|node| node.rejoins() && node.is_taken())
     }
 }
 
-impl Rung {
+impl FlowchartNode {
     pub fn is_taken(&self) -> bool {
         self.branch.as_ref().is_some_and(|branch| branch.is_taken)
     }

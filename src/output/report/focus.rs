@@ -1,9 +1,9 @@
 //! One part of a string enlarged, with the rest as an outline.
 
-use super::diagrams::{Ruler, RulerRow, Segment};
+use super::diagrams::{ScaleBar, ScaleDiagram, Segment};
 use super::fields::Reading;
 use super::rows::{self, Cells, Role, Row};
-use super::{Map, Page, Piece, map, scale};
+use super::{Element, Map, Page, map, scale};
 use crate::cpython::layout::{Field, Slot, Struct};
 use crate::cpython::memory::{BlockName, PyObject};
 use crate::inspect::inspection::Inspection;
@@ -19,7 +19,7 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
         Part::Header => format!("Why {} bytes: the header", s.header_size()),
         Part::Data => "The data".into(),
     };
-    let mut page = vec![Piece::Title(format!("{subject} of {}", map::title(inspection, view)))];
+    let mut page = vec![Element::Title(format!("{subject} of {}", map::title(inspection, view)))];
     page.extend(match part {
         Part::Header => header(s),
         Part::Data => data(s, view),
@@ -30,7 +30,7 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
         },
     });
     if view.is_slide() {
-        page.retain(|piece| !matches!(piece, Piece::Map(_)));
+        page.retain(|piece| !matches!(piece, Element::Map(_)));
     }
     if part == Part::Header {
         page.extend(map::legend(s, false));
@@ -46,8 +46,8 @@ fn header(s: &PyObject) -> Page<'static> {
     let sum: Vec<_> = fields.iter().map(|field| field.size.to_string()).collect();
     let caption = format!("{name}: {size} = {}", sum.join(" + "));
     let rows =
-        vec![marked_row(scale::outline(s), "header"), RulerRow { caption, segments: fields }];
-    let mut page = vec![Piece::Ruler(Ruler::of_bytes(rows))];
+        vec![marked_row(scale::outline(s), "header"), ScaleBar { caption, segments: fields }];
+    let mut page = vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows))];
     let common = s.layout.size_of(Struct::Object);
     let mut words = format!(
         "Every Python object begins with the first {common} bytes, and a str adds {}.",
@@ -60,7 +60,7 @@ fn header(s: &PyObject) -> Page<'static> {
             " The compiler leaves {unused} unused, so that what follows starts at a multiple of {word}."
         );
     }
-    page.push(Piece::Text(words));
+    page.push(Element::Text(words));
     page.push(some_rows(s, |row| {
         row.block == BlockName::Object && row.offset < size && matches!(row.cells, Cells::Bytes(_))
     }));
@@ -83,12 +83,12 @@ fn data(s: &PyObject, view: &View) -> Page<'static> {
     let caption = format!("The data, at {} a character", count(s.char_size, "byte"));
     let mut page = vec![
         marked(scale::outline(s), "data"),
-        Piece::Ruler(Ruler::of_bytes(vec![RulerRow {
+        Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
             caption,
             segments: rows.iter().map(segment).collect(),
         }])),
     ];
-    page.push(Piece::Text(super::notes::headline(s)));
+    page.push(Element::Text(super::notes::headline(s)));
     page.push(map_of(s, rows::characters(s, view.most(rows::FOLD_ABOVE, 0)).collect()));
     page
 }
@@ -101,15 +101,17 @@ fn state(s: &PyObject, chosen: Field) -> Page<'static> {
     let fields: Vec<(&Slot, &Row)> = s.layout.state_bits.iter().zip(&rows).collect();
     let bytes: Vec<_> = fields.chunk_by(|(a, _), (b, _)| a.offset() == b.offset()).collect();
     let rows = bytes.iter().map(|fields| state_byte(s, fields, chosen)).collect();
-    let mut page =
-        vec![marked(scale::detailed(s), "state"), Piece::Ruler(Ruler { unit: "bit", rows })];
-    page.extend(bytes.iter().filter_map(|fields| how_bits_add_up(s, fields)).map(Piece::Text));
+    let mut page = vec![
+        marked(scale::detailed(s), "state"),
+        Element::ScaleDiagram(ScaleDiagram { unit: "bit", rows }),
+    ];
+    page.extend(bytes.iter().filter_map(|fields| how_bits_add_up(s, fields)).map(Element::Text));
     page.push(some_rows(s, |row| row.role == Role::State));
     page
 }
 
 /// With its top bit first, as a number is written.
-fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> RulerRow {
+fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> ScaleBar {
     let mut fields = fields.to_vec();
     fields.sort_by_key(|(slot, _)| std::cmp::Reverse(slot.shift(&s.target)));
     let offset = fields[0].0.offset();
@@ -136,7 +138,7 @@ fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> RulerRow
         above = shift;
     }
     segments.extend(unused(0..above));
-    RulerRow {
+    ScaleBar {
         caption: format!("The bits of the byte at offset {offset}, top bit first"),
         segments,
     }
@@ -174,7 +176,7 @@ fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
         .replace("* ", "*");
     let mut page = vec![
         marked(scale::detailed(s), label),
-        Piece::Ruler(Ruler::of_bytes(vec![RulerRow {
+        Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
             caption,
             segments: Vec::from_iter(segments),
         }])),
@@ -182,7 +184,7 @@ fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
     if slot.size() > 1 && slot.field.is_one_number() {
         let first = if s.target.machine().big_endian { "highest" } else { "lowest" };
         let meaning = Reading::find(s, slot.field).map(|it| it.phrase()).unwrap_or_default();
-        page.push(Piece::Text(format!(
+        page.push(Element::Text(format!(
             "{label}: {meaning}. This platform stores a number's {first} byte first."
         )));
     }
@@ -203,15 +205,15 @@ fn absent(s: &PyObject, field: Field) -> Page<'static> {
             and(s.layout.values(s.structure).map(|slot| slot.field.name()))
         ),
     };
-    vec![marked(scale::detailed(s), name), Piece::Text(why)]
+    vec![marked(scale::detailed(s), name), Element::Text(why)]
 }
 
-fn marked(segments: Vec<Segment>, label: &str) -> Piece<'static> {
-    Piece::Ruler(Ruler::of_bytes(vec![marked_row(segments, label)]))
+fn marked(segments: Vec<Segment>, label: &str) -> Element<'static> {
+    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![marked_row(segments, label)]))
 }
 
 /// The whole string, with one part picked out.
-fn marked_row(mut segments: Vec<Segment>, label: &str) -> RulerRow {
+fn marked_row(mut segments: Vec<Segment>, label: &str) -> ScaleBar {
     for segment in &mut segments {
         segment.is_marked = segment.label == label;
     }
@@ -221,7 +223,7 @@ fn marked_row(mut segments: Vec<Segment>, label: &str) -> RulerRow {
     } else {
         String::new()
     };
-    RulerRow { caption: format!("The whole string, {size}{mark}"), segments }
+    ScaleBar { caption: format!("The whole string, {size}{mark}"), segments }
 }
 
 fn digits(row: &Row) -> Vec<String> {
@@ -232,10 +234,10 @@ fn digits(row: &Row) -> Vec<String> {
     }
 }
 
-fn some_rows(s: &PyObject, is_wanted: impl Fn(&Row) -> bool) -> Piece<'static> {
+fn some_rows(s: &PyObject, is_wanted: impl Fn(&Row) -> bool) -> Element<'static> {
     map_of(s, rows::rows(s, Vec::new(), false).filter(is_wanted).collect())
 }
 
-fn map_of(s: &PyObject, rows: Vec<Row>) -> Piece<'static> {
-    Piece::Map(Map::of_rows(rows, s.target.word()))
+fn map_of(s: &PyObject, rows: Vec<Row>) -> Element<'static> {
+    Element::Map(Map::of_rows(rows, s.target.word()))
 }

@@ -1,7 +1,7 @@
 //! One text as graphemes, as code points, and as bytes in each encoding.
 
 use super::Column::{Name, Number, Prose};
-use super::{Page, Piece, Table, bits, map, mojibake, notes};
+use super::{Element, Page, Table, bits, map, mojibake, notes};
 use crate::cpython::memory::PyObject;
 use crate::inspect::annotate::{Forms, Normal, Utf};
 use crate::inspect::inspection::Inspection;
@@ -20,10 +20,10 @@ const MOST_IN_BITS_ON_A_SLIDE: usize = 2;
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
-    let mut page = vec![Piece::Title(map::title(inspection, view))];
+    let mut page = vec![Element::Title(map::title(inspection, view))];
     if view.is_question {
         // A row for each code point would give the lengths away.
-        page.push(Piece::Table(lengths(&forms)));
+        page.push(Element::Table(lengths(&forms)));
         return Some(page);
     } else if inspection.explanation().is_some() {
         page.extend(bits::bits(s.points(), view.most(MOST_IN_BITS, MOST_IN_BITS_ON_A_SLIDE)));
@@ -37,16 +37,16 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         }
     }
     if forms.code_points > 0 {
-        page.push(Piece::Table(aligned(s, &forms, view)));
-        page.push(Piece::Aside(
+        page.push(Element::Table(aligned(s, &forms, view)));
+        page.push(Element::Aside(
             "Bytes are in hex. UTF-16 and UTF-32 have the low byte first.".into(),
         ));
     }
     if !view.is_slide() {
-        page.push(Piece::Table(lengths(&forms)));
+        page.push(Element::Table(lengths(&forms)));
     }
-    page.extend(notes::clusters(s).into_iter().map(Piece::Text));
-    page.push(Piece::Text(match forms.utf8 {
+    page.extend(notes::clusters(s).into_iter().map(Element::Text));
+    page.push(Element::Text(match forms.utf8 {
         Some((size, whole)) => format!(
             "s.encode() holds {} of UTF-8. In memory that bytes object takes {} bytes, and the string {}.",
             count(size, "byte"),
@@ -59,7 +59,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     }));
     let normals = [("NFC", "composed", &forms.nfc), ("NFD", "decomposed", &forms.nfd)];
     let others = normals.into_iter().filter(|(.., it)| !s.points().eq(it.points.iter().copied()));
-    page.extend(others.map(|(name, how, it)| Piece::Text(normal(name, how, it))));
+    page.extend(others.map(|(name, how, it)| Element::Text(normal(name, how, it))));
     page.extend(map::allocation_site(inspection));
     Some(page)
 }

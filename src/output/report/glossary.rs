@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::{Page, Piece};
+use super::{Element, Page};
 use crate::Error;
 use crate::text::quote;
 
@@ -78,12 +78,16 @@ impl Term {
 pub fn glossary(terms: &[&Term]) -> Page<'static> {
     let entries = terms.iter().flat_map(|it| {
         [
-            Piece::Heading(it.heading()),
-            Piece::Text(it.definition.clone()),
-            Piece::Aside(format!("Try: {}", it.command)),
+            Element::Heading(it.heading()),
+            Element::Text(it.definition.clone()),
+            Element::Aside(format!("Try: {}", it.command)),
         ]
     });
-    (terms.len() > 1).then(|| Piece::Title("Glossary".into())).into_iter().chain(entries).collect()
+    (terms.len() > 1)
+        .then(|| Element::Title("Glossary".into()))
+        .into_iter()
+        .chain(entries)
+        .collect()
 }
 
 /// `text` in runs, each with its entry's position if it is a term. What is in quotes is the user's.

@@ -1,7 +1,7 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
 use super::chart::Path;
-use super::{Map, Page, Piece, narration, notes, observation, proof};
+use super::{Element, Map, Page, narration, notes, observation, proof};
 use crate::Exception;
 use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
 use crate::cpython::targets::Target;
@@ -23,8 +23,8 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
             .into_iter()
             .flatten()
             .find(|it| matches!(it.event, Event::Scanned { .. }));
-        let scan = scan.map(|it| Piece::Text(narration::event(&it.event, &inspection.target).1));
-        let title = Piece::Title(format!("The branches for {}", title(inspection, view)));
+        let scan = scan.map(|it| Element::Text(narration::event(&it.event, &inspection.target).1));
+        let title = Element::Title(format!("The branches for {}", title(inspection, view)));
         return [Some(title), scan, Some(chart)].into_iter().flatten().collect();
     }
     let mut page = opening(inspection, view);
@@ -40,8 +40,8 @@ fn mapped(inspection: &Inspection) -> Option<&PyObject> {
     inspection.result().filter(|s| s.meta.wiped.is_none() || s.head().known().any(|mask| mask != 0))
 }
 
-pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Piece<'a> {
-    Piece::Map(Map {
+pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Element<'a> {
+    Element::Map(Map {
         rows: Box::new(rows::rows(s, inspection.changed(), is_full)),
         last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
         word: s.target.word(),
@@ -49,30 +49,30 @@ pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool
 }
 
 fn opening(inspection: &Inspection, view: &View) -> Page<'static> {
-    let mut page = vec![Piece::Title(title(inspection, view))];
-    page.extend(inspection.living().map(notes::headline).map(Piece::Text));
+    let mut page = vec![Element::Title(title(inspection, view))];
+    page.extend(inspection.living().map(notes::headline).map(Element::Text));
     if let Some(events) = inspection.explanation() {
         page.extend(chart(events, &inspection.target));
-        page.push(Piece::Heading("Step by step, with the offsets that each step writes".into()));
-        page.push(Piece::List(events.iter().map(|it| explain(it, &inspection.target)).collect()));
+        page.push(Element::Heading("Step by step, with the offsets that each step writes".into()));
+        page.push(Element::List(events.iter().map(|it| explain(it, &inspection.target)).collect()));
     }
     page.extend(inspection.effects().iter().flat_map(effect));
-    page.extend(inspection.exception().map(raises).map(Piece::Alert));
+    page.extend(inspection.exception().map(raises).map(Element::Alert));
     page
 }
 
 /// The path of the last call of `PyUnicode_New`, if there was one.
-fn chart(events: &[TracedEvent], target: &Target) -> Option<Piece<'static>> {
+fn chart(events: &[TracedEvent], target: &Target) -> Option<Element<'static>> {
     let mut path = Path::default();
     events.iter().for_each(|traced| path.follow(&traced.event));
-    path.was_called().then(|| Piece::Chart(path.chart(target, false)))
+    path.was_called().then(|| Element::Flowchart(path.chart(target, false)))
 }
 
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = inspection.living().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
     page.extend(mapped(inspection).and_then(|s| legend(s, !inspection.changed().is_empty())));
     page.extend(allocation_site(inspection));
-    page.push(Piece::Hint(
+    page.push(Element::Hint(
         "New to this? Add --brief for the short version; --glossary explains the terms.".into(),
     ));
     page
@@ -154,7 +154,7 @@ fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
     (title + &wrote, detail)
 }
 
-fn effect(effect: &StepEffect) -> [Piece<'static>; 3] {
+fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
     if let StepResult::Released(fate) = &effect.outcome {
         let heading = match fate {
             DeallocOutcome::Freed { .. } => "what is left of it",
@@ -162,9 +162,9 @@ fn effect(effect: &StepEffect) -> [Piece<'static>; 3] {
             _ => "it lives on",
         };
         return [
-            Piece::Heading(format!("Then free: {heading}")),
-            Piece::Text(narration::effect(effect)),
-            Piece::Aside(narration::cause(&effect.step).into()),
+            Element::Heading(format!("Then free: {heading}")),
+            Element::Text(narration::effect(effect)),
+            Element::Aside(narration::cause(&effect.step).into()),
         ];
     }
     let (before, after) = (effect.before.sizes.getsizeof(), effect.after.sizes.getsizeof());
@@ -192,13 +192,13 @@ fn effect(effect: &StepEffect) -> [Piece<'static>; 3] {
     };
 
     [
-        Piece::Heading(format!("Then {}: {size}", effect.step)),
-        Piece::Text(format!("{} {changes}", narration::effect(effect))),
-        Piece::Aside(narration::cause(&effect.step).into()),
+        Element::Heading(format!("Then {}: {size}", effect.step)),
+        Element::Text(format!("{} {changes}", narration::effect(effect))),
+        Element::Aside(narration::cause(&effect.step).into()),
     ]
 }
 
-pub(super) fn legend(s: &PyObject, has_marks: bool) -> Option<Piece<'static>> {
+pub(super) fn legend(s: &PyObject, has_marks: bool) -> Option<Element<'static>> {
     let has = |why| s.blocks().iter().any(|block| block.has_unknown(why));
     let items = [
         (has(Unknown::Address) || has(Unknown::History), "** differs from process to process"),
@@ -207,5 +207,5 @@ pub(super) fn legend(s: &PyObject, has_marks: bool) -> Option<Piece<'static>> {
     ];
     let items: Vec<_> =
         items.iter().filter(|(is_used, _)| *is_used).map(|(_, item)| *item).collect();
-    (!items.is_empty()).then(|| Piece::Aside(items.join(" · ")))
+    (!items.is_empty()).then(|| Element::Aside(items.join(" · ")))
 }

@@ -43,15 +43,15 @@ pub use declarations::declarations;
 pub use inline_code::code_in;
 pub use labels::label;
 use map::subject;
-pub use playback::{Playback, StepView, step_views};
+pub use playback::{Playback, PlaybackFrame, playback_frames};
 pub use views::page;
 
-use diagrams::{Chart, Mosaic, Nest, Ruler};
+use diagrams::{BlockGrid, Flowchart, NestedStructs, ScaleDiagram};
 use rows::{Role, Row};
 
-pub type Page<'a> = Vec<Piece<'a>>;
+pub type Page<'a> = Vec<Element<'a>>;
 
-pub enum Piece<'a> {
+pub enum Element<'a> {
     Title(String),
     Heading(String),
     Text(String),
@@ -67,32 +67,32 @@ pub enum Piece<'a> {
     List(Vec<(String, String)>),
     Table(Table),
     Map(Map<'a>),
-    Strip(Strip),
+    BoxRow(BoxRow),
     Listing(Vec<ListingLine>),
     /// Objects, each with the names that lead to it.
     Names(Vec<Card>),
-    Ruler(Ruler),
+    ScaleDiagram(ScaleDiagram),
     /// One, or two side by side.
-    Nests(Vec<Nest>),
-    Chart(Chart),
-    Mosaic(Mosaic),
+    NestedStructs(Vec<NestedStructs>),
+    Flowchart(Flowchart),
+    BlockGrid(BlockGrid),
 }
 
 /// A string's memory as a row of boxes.
 #[derive(Clone, Default)]
-pub struct Strip {
+pub struct BoxRow {
     /// What it shows, and for a whole string how much memory that takes.
     pub subject: String,
     pub size: Option<String>,
     /// Its tiles are the parts of a string in memory, and not some other row of things.
     pub is_memory: bool,
     /// If the header stands above the rest, with its note on show.
-    pub header: Option<Tile>,
-    pub tiles: Vec<Tile>,
+    pub header: Option<LabelledBox>,
+    pub tiles: Vec<LabelledBox>,
 }
 
 #[derive(Clone)]
-pub struct Tile {
+pub struct LabelledBox {
     pub role: Role,
     pub face: String,
     pub bytes: String,
@@ -119,7 +119,7 @@ pub struct Card {
     pub size: String,
     pub origin: String,
     /// A container's slots, a call's names, or the data of a `bytes`.
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<LabelledBox>,
     /// The step that is shown made it, or changed it.
     pub is_changed: bool,
 }
@@ -155,33 +155,33 @@ pub enum Column<T = String> {
 /// Parts laid end to end, each as a share of the longest bar in the table.
 pub type Bar = Vec<(Role, f64)>;
 
-impl Piece<'_> {
+impl Element<'_> {
     /// With a map's rows all made, so that it no longer needs its string.
-    pub fn into_owned(self) -> Piece<'static> {
+    pub fn into_owned(self) -> Element<'static> {
         match self {
-            Piece::Map(map) => Piece::Map(Map::of_rows(map.rows.collect(), map.word)),
-            Piece::Title(text) => Piece::Title(text),
-            Piece::Heading(text) => Piece::Heading(text),
-            Piece::Text(text) => Piece::Text(text),
-            Piece::Alert(text) => Piece::Alert(text),
-            Piece::Aside(text) => Piece::Aside(text),
-            Piece::Hint(text) => Piece::Hint(text),
-            Piece::Code(code) => Piece::Code(code),
-            Piece::List(items) => Piece::List(items),
-            Piece::Table(table) => Piece::Table(table),
-            Piece::Strip(strip) => Piece::Strip(strip),
-            Piece::Listing(lines) => Piece::Listing(lines),
-            Piece::Names(cards) => Piece::Names(cards),
-            Piece::Ruler(ruler) => Piece::Ruler(ruler),
-            Piece::Nests(nests) => Piece::Nests(nests),
-            Piece::Chart(chart) => Piece::Chart(chart),
-            Piece::Mosaic(mosaic) => Piece::Mosaic(mosaic),
+            Element::Map(map) => Element::Map(Map::of_rows(map.rows.collect(), map.word)),
+            Element::Title(text) => Element::Title(text),
+            Element::Heading(text) => Element::Heading(text),
+            Element::Text(text) => Element::Text(text),
+            Element::Alert(text) => Element::Alert(text),
+            Element::Aside(text) => Element::Aside(text),
+            Element::Hint(text) => Element::Hint(text),
+            Element::Code(code) => Element::Code(code),
+            Element::List(items) => Element::List(items),
+            Element::Table(table) => Element::Table(table),
+            Element::BoxRow(strip) => Element::BoxRow(strip),
+            Element::Listing(lines) => Element::Listing(lines),
+            Element::Names(cards) => Element::Names(cards),
+            Element::ScaleDiagram(ruler) => Element::ScaleDiagram(ruler),
+            Element::NestedStructs(nests) => Element::NestedStructs(nests),
+            Element::Flowchart(chart) => Element::Flowchart(chart),
+            Element::BlockGrid(mosaic) => Element::BlockGrid(mosaic),
         }
     }
 
     /// Whether it is a figure of some kind, and not a line of words.
     pub fn is_figure(&self) -> bool {
-        use Piece::*;
+        use Element::*;
         !matches!(self, Title(_) | Heading(_) | Text(_) | Alert(_) | Aside(_) | Hint(_))
     }
 }
@@ -193,7 +193,7 @@ impl Map<'_> {
     }
 }
 
-impl Strip {
+impl BoxRow {
     /// Empty if it has none.
     pub fn caption(&self) -> String {
         self.size
@@ -202,14 +202,14 @@ impl Strip {
     }
 }
 
-impl Tile {
+impl LabelledBox {
     /// For a part that is drawn with its name and its size.
     pub fn size_in_words(&self) -> String {
         format!("The {} takes {}.", self.face, self.bytes)
     }
 
-    fn new(role: Role, face: String, bytes: String, note: String) -> Tile {
-        Tile { role, face, bytes, foot: None, note }
+    fn new(role: Role, face: String, bytes: String, note: String) -> LabelledBox {
+        LabelledBox { role, face, bytes, foot: None, note }
     }
 }
 

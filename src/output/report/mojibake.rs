@@ -1,6 +1,6 @@
 //! Text that looks like UTF-8 read as something else: what it says, and how to repair it.
 
-use super::{Page, Piece, Strip, Tile};
+use super::{BoxRow, Element, LabelledBox, Page};
 use crate::inspect::annotate::remarks;
 use crate::output::report::rows::Role;
 use crate::text::face;
@@ -12,7 +12,7 @@ const SHOWN: usize = 7;
 const BEFORE: usize = 3;
 
 /// Each byte with the character that it was read as, under the character that it belongs to.
-pub fn figure(mojibake: &Mojibake) -> Strip {
+pub fn figure(mojibake: &Mojibake) -> BoxRow {
     let text = if mojibake.is_mixed { &mojibake.first.meant } else { &mojibake.text };
     let first_wrong = text.chars().position(|c| !c.is_ascii()).unwrap_or(0);
     let tile = |meant: char| {
@@ -25,12 +25,12 @@ pub fn figure(mojibake: &Mojibake) -> Strip {
             seen.join(" "),
             face(meant.into())
         );
-        Tile {
+        LabelledBox {
             foot: Some(face(meant.into())),
-            ..Tile::new(role, seen.join(" "), spaced_hex(&bytes), note)
+            ..LabelledBox::new(role, seen.join(" "), spaced_hex(&bytes), note)
         }
     };
-    Strip {
+    BoxRow {
         subject: "What you see, the bytes behind it, and what they mean in UTF-8".into(),
         tiles: text
             .chars()
@@ -38,15 +38,15 @@ pub fn figure(mojibake: &Mojibake) -> Strip {
             .take(SHOWN)
             .map(tile)
             .collect(),
-        ..Strip::default()
+        ..BoxRow::default()
     }
 }
 
 pub fn page(seen: &[u32], mojibake: &Mojibake) -> Page<'static> {
     vec![
-        Piece::Strip(figure(mojibake)),
-        Piece::Text(remarks::diagnosis(seen, mojibake) + " This line repairs it:"),
-        Piece::Code(remarks::repair(mojibake, &remarks::literal_or_s(seen))),
-        Piece::Aside(remarks::FTFY.into()),
+        Element::BoxRow(figure(mojibake)),
+        Element::Text(remarks::diagnosis(seen, mojibake) + " This line repairs it:"),
+        Element::Code(remarks::repair(mojibake, &remarks::literal_or_s(seen))),
+        Element::Aside(remarks::FTFY.into()),
     ]
 }

@@ -1,6 +1,6 @@
 //! The sentences around a map: why the string has this form, and what it costs.
 
-use super::{Page, Piece};
+use super::{Element, Page};
 use crate::cpython::Origin;
 use crate::cpython::layout::{Field, Layout, Struct};
 use crate::cpython::memory::{PyObject, Sizes, compact_size};
@@ -61,10 +61,10 @@ pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static
     }
     lines.extend(caveat(inspection, s));
     lines.extend(surprises(s, view));
-    let mut page: Page = lines.into_iter().map(Piece::Text).collect();
+    let mut page: Page = lines.into_iter().map(Element::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
     if is_plain && matches!(inspection.evidence, ByteSource::Model(_)) {
-        page.extend(newer_size(s).map(Piece::Hint));
+        page.extend(newer_size(s).map(Element::Hint));
     }
     page
 }
@@ -90,7 +90,7 @@ pub fn layout_basis(target: &Target) -> &'static str {
 }
 
 /// A warning, if any of these targets was never checked.
-pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
+pub fn derived(targets: &[Target]) -> Option<Element<'static>> {
     let derived: Vec<_> = targets.iter().copied().filter(|target| !target.is_verified()).collect();
     if derived.is_empty() {
         return None;
@@ -102,7 +102,9 @@ pub fn derived(targets: &[Target]) -> Option<Piece<'static>> {
     } else {
         format!("The layout of {}", Target::list(&derived))
     };
-    Some(Piece::Aside(format!("{which} is derived from headers: no standard build of it was run.")))
+    Some(Element::Aside(format!(
+        "{which} is derived from headers: no standard build of it was run."
+    )))
 }
 
 /// Why the header's size differs among these targets.

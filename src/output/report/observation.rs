@@ -1,14 +1,14 @@
 //! What there is to add about an object that a running program handed over.
 
-use super::{Page, Piece, proof};
+use super::{Element, Page, proof};
 use crate::cpython::memory::{PyObject, Sizes, compact_size};
 use crate::inspect::inspection::Observation;
 use crate::text::words::{and, commas, count};
 
 pub fn page(observation: &Observation, s: &PyObject) -> Page<'static> {
     let place = format!("It lies at {:#x}.", observation.address);
-    let mut page = vec![Piece::Heading("This very object".into()), Piece::Text(place)];
-    page.extend(notes(observation, s).into_iter().map(Piece::Text));
+    let mut page = vec![Element::Heading("This very object".into()), Element::Text(place)];
+    page.extend(notes(observation, s).into_iter().map(Element::Text));
     page.extend(observation.faults.iter().flat_map(proof::fault));
     page
 }

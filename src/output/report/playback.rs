@@ -1,8 +1,8 @@
 //! Moments to step through: of a string's building, or of a snippet's run.
 
 use super::chart::Path;
-use super::diagrams::Chart;
-use super::{Card, ListingLine, Map, Page, Piece, map, narration, snippet};
+use super::diagrams::Flowchart;
+use super::{Card, Element, ListingLine, Map, Page, map, narration, snippet};
 use crate::Error;
 use crate::cpython::TracedEvent;
 use crate::cpython::memory::PyObject;
@@ -13,7 +13,7 @@ use crate::snippet::run::Run;
 use crate::text::words::count;
 
 #[derive(Default)]
-pub struct StepView {
+pub struct PlaybackFrame {
     pub title: String,
     pub detail: String,
     /// What the moment wrote is marked.
@@ -22,7 +22,7 @@ pub struct StepView {
     pub(super) listing: Vec<ListingLine>,
     pub(super) cards: Vec<Card>,
     /// It takes the place of the rows while `PyUnicode_New` is deciding.
-    pub(super) chart: Option<Chart>,
+    pub(super) chart: Option<Flowchart>,
     /// Where in `PyUnicode_New` it is, if no chart shows that.
     pub place: Option<String>,
     /// How much memory there is at this moment.
@@ -30,9 +30,9 @@ pub struct StepView {
 }
 
 /// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
-pub fn step_views(inspection: &Inspection) -> Vec<StepView> {
+pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
     let target = inspection.target;
-    let mut steps = Vec::<StepView>::new();
+    let mut steps = Vec::<PlaybackFrame>::new();
     let mut path = Path::default();
     let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
         path.follow(&traced.event);
@@ -53,7 +53,7 @@ pub fn step_views(inspection: &Inspection) -> Vec<StepView> {
         let (title, detail) = narration::event(&traced.event, &target);
         let chart = (rows.is_empty() || s.is_none() && path.is_deciding())
             .then(|| path.chart(&target, true));
-        steps.push(StepView {
+        steps.push(PlaybackFrame {
             place: path.whereabouts().filter(|_| chart.is_none()),
             chart,
             title,
@@ -61,7 +61,7 @@ pub fn step_views(inspection: &Inspection) -> Vec<StepView> {
             rows,
             word: target.word(),
             size,
-            ..StepView::default()
+            ..PlaybackFrame::default()
         });
     };
     if let Some(build) = inspection.build() {
@@ -70,16 +70,16 @@ pub fn step_views(inspection: &Inspection) -> Vec<StepView> {
     steps
 }
 
-impl StepView {
+impl PlaybackFrame {
     /// What there is to see, under the words.
     pub fn figure(&self) -> Page<'_> {
         if let Some(chart) = &self.chart {
-            return vec![Piece::Chart(chart.clone())];
+            return vec![Element::Flowchart(chart.clone())];
         }
-        let map =
-            (!self.rows.is_empty()).then(|| Piece::Map(Map::of_rows(self.rows.clone(), self.word)));
-        let listing = (!self.listing.is_empty()).then(|| Piece::Listing(self.listing.clone()));
-        let names = (!self.cards.is_empty()).then(|| Piece::Names(self.cards.clone()));
+        let map = (!self.rows.is_empty())
+            .then(|| Element::Map(Map::of_rows(self.rows.clone(), self.word)));
+        let listing = (!self.listing.is_empty()).then(|| Element::Listing(self.listing.clone()));
+        let names = (!self.cards.is_empty()).then(|| Element::Names(self.cards.clone()));
         [map, listing, names].into_iter().flatten().collect()
     }
 }
@@ -87,20 +87,20 @@ impl StepView {
 /// Steps to play in a terminal, with what stands above them all and what ends them.
 pub struct Playback {
     title: String,
-    pub steps: Vec<StepView>,
+    pub steps: Vec<PlaybackFrame>,
     ending: Option<String>,
 }
 
 impl Playback {
     pub fn of(inspection: &Inspection, view: &View) -> Playback {
         let ending = inspection.exception().map(map::raises);
-        Playback { title: map::title(inspection, view), steps: step_views(inspection), ending }
+        Playback { title: map::title(inspection, view), steps: playback_frames(inspection), ending }
     }
 
     pub fn of_run(run: &Run, view: &View) -> Playback {
         Playback {
             title: snippet::title(run, view),
-            steps: snippet::step_views(run, view),
+            steps: snippet::playback_frames(run, view),
             ending: run.uncaught.last().map(snippet::raises),
         }
     }
@@ -115,12 +115,12 @@ impl Playback {
             )));
         };
         let mut page = vec![
-            Piece::Title(self.title.clone()),
-            Piece::Heading(format!("Step {number} of {total}: {}", step.title)),
+            Element::Title(self.title.clone()),
+            Element::Heading(format!("Step {number} of {total}: {}", step.title)),
         ];
-        page.extend(step.place.clone().map(Piece::Aside));
+        page.extend(step.place.clone().map(Element::Aside));
         page.extend(step.figure());
-        page.extend(step.detail.lines().map(|line| Piece::Text(line.into())));
+        page.extend(step.detail.lines().map(|line| Element::Text(line.into())));
         Ok(page)
     }
 
@@ -129,15 +129,15 @@ impl Playback {
         let step = &self.steps[index];
         let total = self.steps.len();
         let mut words = vec![
-            Piece::Title(self.title.clone()),
-            Piece::Heading(format!("Step {} of {total}: {}", index + 1, step.title)),
-            Piece::Text(step.detail.clone()),
+            Element::Title(self.title.clone()),
+            Element::Heading(format!("Step {} of {total}: {}", index + 1, step.title)),
+            Element::Text(step.detail.clone()),
         ];
-        words.extend(step.place.clone().map(Piece::Aside));
+        words.extend(step.place.clone().map(Element::Aside));
         if index + 1 == total {
-            words.extend(self.ending.clone().map(Piece::Alert));
+            words.extend(self.ending.clone().map(Element::Alert));
         }
         let figure = Some(step.figure()).filter(|figure| !figure.is_empty());
-        [words, figure.unwrap_or_else(|| vec![Piece::Aside(step.size.clone())])]
+        [words, figure.unwrap_or_else(|| vec![Element::Aside(step.size.clone())])]
     }
 }

@@ -1,8 +1,8 @@
 //! Where a string lives: in its block, the block in its pool, and the pool in its arena.
 
-use super::diagrams::{Mosaic, Ruler, RulerRow, Segment, Stone};
+use super::diagrams::{BlockGrid, GridCell, ScaleBar, ScaleDiagram, Segment};
 use super::rows::{Role, Row};
-use super::{Map, Page, Piece, map, narration, scale};
+use super::{Element, Map, Page, map, narration, scale};
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{
     Allocation, Allocator, Block, BlockName, BlockPlacement, BlockState, PYMALLOC_LIMIT, Pool,
@@ -15,10 +15,11 @@ use crate::text::words::{and, commas, count};
 
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
-    let mut page = vec![Piece::Title(format!("{}: where it lives", map::title(inspection, view)))];
+    let mut page =
+        vec![Element::Title(format!("{}: where it lives", map::title(inspection, view)))];
     let Some(placement) = BlockPlacement::of(s) else {
         let why = "This string is static: it is part of the interpreter, and lies in no block, pool or arena.";
-        page.push(Piece::Text(why.into()));
+        page.push(Element::Text(why.into()));
         return Some(page);
     };
     let last = inspection.effects().last();
@@ -26,8 +27,10 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         Some(growth) => page.extend(growth),
         None => {
             let state = if inspection.was_freed() { "Its freed block" } else { "Its block" };
-            page.push(Piece::Ruler(Ruler::of_bytes(vec![block(s, &placement, state)])));
-            page.push(Piece::Text(match last.map(|effect| &effect.outcome) {
+            page.push(Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![block(
+                s, &placement, state,
+            )])));
+            page.push(Element::Text(match last.map(|effect| &effect.outcome) {
                 Some(StepResult::Released(fate)) => narration::released(fate, &s.target),
                 _ => rounding(s, &placement),
             }));
@@ -37,7 +40,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         let real = inspection.verdict().and_then(|verdict| verdict.pool.as_ref());
         page.push(real.map_or_else(|| any_pool(&pool), |real| real_pool(&pool, real)));
         page.push(arena(&pool));
-        page.push(Piece::Text(
+        page.push(Element::Text(
             "Only a whole arena goes back to the system, once none of its pools has a block in use. So one string that lives on can hold all of it.".into(),
         ));
         if !view.is_slide() {
@@ -47,19 +50,19 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             ));
         }
         if real.is_none() {
-            page.push(Piece::Aside("** differs from process to process, as does which block of which pool the string gets. An arena that is not aligned to a pool's size has one pool fewer.".into()));
+            page.push(Element::Aside("** differs from process to process, as does which block of which pool the string gets. An arena that is not aligned to a pool's size has one pool fewer.".into()));
         }
         if inspection.verdict().is_none() {
-            page.push(Piece::Hint("Add --live to see a real pool.".into()));
+            page.push(Element::Hint("Add --live to see a real pool.".into()));
         }
     }
-    page.extend(other_blocks(s).filter(|_| !inspection.was_freed()).map(Piece::Text));
+    page.extend(other_blocks(s).filter(|_| !inspection.was_freed()).map(Element::Text));
     page.extend(map::allocation_site(inspection));
     Some(page)
 }
 
 /// The object with whatever else its block holds.
-fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> RulerRow {
+fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
     let sizes = Sizes::of(s);
     let allocation = placement.allocation;
     let before = guard_before(&s.target);
@@ -83,7 +86,7 @@ fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> RulerRow {
     );
     segments.retain(|segment| segment.size > 0);
     let about = if allocation.is_estimate { "about " } else { "" };
-    RulerRow { caption: format!("{name}: {about}{}", count(allocation.bytes, "byte")), segments }
+    ScaleBar { caption: format!("{name}: {about}{}", count(allocation.bytes, "byte")), segments }
 }
 
 fn rounding(s: &PyObject, placement: &BlockPlacement) -> String {
@@ -152,7 +155,7 @@ fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<P
         block(old, &before, "Before the append"),
         block(s, after, &format!("After it, in {place}")),
     ];
-    Some(vec![Piece::Ruler(Ruler::of_bytes(rows)), Piece::Text(words)])
+    Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows)), Element::Text(words)])
 }
 
 /// The first two of a row of equal things, and the rest folded.
@@ -162,7 +165,7 @@ fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
     [Segment::new(role, noun, size), Segment::new(role, noun, size), rest.folded_to(3 * size)]
 }
 
-fn any_pool(pool: &Pool) -> Piece<'static> {
+fn any_pool(pool: &Pool) -> Element<'static> {
     let mut segments = vec![Segment::new(Role::Field, "header", pool.header_size())];
     segments.extend(row_of(Role::Data, "block", pool.block_size, pool.blocks()));
     segments.extend(
@@ -176,22 +179,22 @@ fn any_pool(pool: &Pool) -> Piece<'static> {
         pool.block_size,
         pool.remainder()
     );
-    Piece::Ruler(Ruler::of_bytes(vec![RulerRow { caption, segments }]))
+    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar { caption, segments }]))
 }
 
-fn arena(pool: &Pool) -> Piece<'static> {
+fn arena(pool: &Pool) -> Element<'static> {
     let pools = pool.arena_size / pool.size;
     let caption = format!(
         "Its arena: {}, with room for {pools} pools, each for one size class",
         count(pool.arena_size, "byte")
     );
-    Piece::Ruler(Ruler::of_bytes(vec![RulerRow {
+    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
         caption,
         segments: row_of(Role::Object, "pool", pool.size, pools).into(),
     }]))
 }
 
-fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
+fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
     let stone = |block_state: BlockState, is_marked: bool| {
         let (role, face) = match block_state {
             BlockState::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
@@ -200,16 +203,16 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
             BlockState::Free(_) => (Role::Terminator, "+".into()),
             BlockState::NeverUsed => (Role::Padding, "·".into()),
         };
-        Stone { role, face, is_marked }
+        GridCell { role, face, is_marked }
     };
-    let stones: Vec<_> = real
+    let cells: Vec<_> = real
         .blocks
         .iter()
         .enumerate()
         .map(|(position, it)| stone(*it, position == real.own))
         .collect();
     let mut key = vec![
-        (stones[real.own].clone(), "this string's block".to_string()),
+        (cells[real.own].clone(), "this string's block".to_string()),
         (stone(BlockState::Str, false), "another str".into()),
         (stone(BlockState::Other, false), "something else".into()),
         (
@@ -219,7 +222,7 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
         (stone(BlockState::Free(100), false), "free, beyond the 99th".into()),
         (stone(BlockState::NeverUsed, false), "never used".into()),
     ];
-    key.retain(|(stone, _)| stones.contains(stone));
+    key.retain(|(stone, _)| cells.contains(stone));
     let caption = format!(
         "Its pool, at {:#x}: {} of its {} of {} are in use",
         real.address,
@@ -227,10 +230,10 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Piece<'static> {
         count(pool.blocks(), "block"),
         pool.block_size
     );
-    Piece::Mosaic(Mosaic { caption, stones, key })
+    Element::BlockGrid(BlockGrid { caption, cells, key })
 }
 
-fn header(pool: &Pool, header: &Block) -> Piece<'static> {
+fn header(pool: &Pool, header: &Block) -> Element<'static> {
     let row = |slot: &PoolSlot| {
         let value = pool.value(header, slot.field);
         let number = |meaning: &str| {
@@ -261,7 +264,7 @@ fn header(pool: &Pool, header: &Block) -> Piece<'static> {
             ..Row::of_bytes(header, slot.bytes.clone(), role, slot.name.into())
         }
     };
-    Piece::Map(Map::of_rows(pool.slots.iter().map(row).collect(), pool.target.word()))
+    Element::Map(Map::of_rows(pool.slots.iter().map(row).collect(), pool.target.word()))
 }
 
 fn other_blocks(s: &PyObject) -> Option<String> {

@@ -1,7 +1,7 @@
 //! What real bytes showed: the verdict of `--live`, and the findings of `--decode`.
 
 use super::faults::{FaultNote, fault_note};
-use super::{Page, Piece};
+use super::{Element, Page};
 use crate::Exception;
 use crate::cpython::targets::Target;
 use crate::inspect::dump::{DumpReport, Fault, PartialString};
@@ -14,13 +14,13 @@ use crate::text::{excerpt, printable, quote};
 /// One difference between the model and an interpreter, as the JSON has it too.
 #[derive(serde::Serialize, schemars::JsonSchema)]
 #[schemars(rename = "Difference")]
-pub struct Worded {
+pub struct DifferenceText {
     pub field: &'static str,
     pub model: String,
     pub real: String,
 }
 
-pub fn difference(difference: &Difference) -> Worded {
+pub fn difference(difference: &Difference) -> DifferenceText {
     let (field, [model, real]) = match difference {
         Difference::Field(it) => (it.field.name(), readings(it, |side| side.brief().into())),
         Difference::NotShared(it) => {
@@ -49,13 +49,13 @@ pub fn difference(difference: &Difference) -> Worded {
             ("raises", sides.each_ref().map(word))
         }
     };
-    Worded { field, model, real }
+    DifferenceText { field, model, real }
 }
 
-pub fn inheritance(pair: &FieldPair) -> Worded {
+pub fn inheritance(pair: &FieldPair) -> DifferenceText {
     let ([model, _], [_, real]) =
         (readings(pair, |side| side.brief().into()), readings(pair, Reading::phrase));
-    Worded { field: pair.field.name(), model, real }
+    DifferenceText { field: pair.field.name(), model, real }
 }
 
 fn readings(
@@ -67,49 +67,51 @@ fn readings(
 
 pub fn verdict(verdict: &Verdict) -> Page<'static> {
     let contrast = |it: &Difference| {
-        let Worded { field, model, real } = difference(it);
+        let DifferenceText { field, model, real } = difference(it);
         format!("{field}: the model has {model}, the interpreter has {real}.")
     };
-    let mut page = vec![Piece::Heading(format!("Live, from CPython {}", verdict.release))];
-    page.extend(verdict.notes.iter().cloned().map(Piece::Text));
+    let mut page = vec![Element::Heading(format!("Live, from CPython {}", verdict.release))];
+    page.extend(verdict.notes.iter().cloned().map(Element::Text));
     if let Some(why) = &verdict.unmodelled {
-        page.push(Piece::Text(format!(
+        page.push(Element::Text(format!(
             "These are the real objects alone, since the model can't run this ({why})."
         )));
         return page;
     }
     if verdict.already_there {
-        page.push(Piece::Text(
+        page.push(Element::Text(
             "This text was already in this interpreter, so its refcount, hash, interning and \
              caches may have a past. Every other field is compared."
                 .into(),
         ));
         let inherited = verdict.inherited.iter().map(inheritance);
         page.extend(
-            inherited.map(|past| Piece::Text(format!("Found in {}: {}.", past.field, past.real))),
+            inherited.map(|past| Element::Text(format!("Found in {}: {}.", past.field, past.real))),
         );
     }
     let agreeing = commas(verdict.agreeing);
     let compared = count(verdict.compared, "known byte");
     page.push(match (&verdict.differences[..], verdict.compared) {
-        ([], 0) => Piece::Text("The interpreter gives the same answer as the model.".into()),
-        ([], _) => Piece::Text(format!("All {compared} agree with the model.")),
-        (_, 0) => Piece::Alert("The interpreter and the model disagree.".into()),
-        _ => Piece::Alert(format!("{agreeing} of {compared} agree with the model. What differs:")),
+        ([], 0) => Element::Text("The interpreter gives the same answer as the model.".into()),
+        ([], _) => Element::Text(format!("All {compared} agree with the model.")),
+        (_, 0) => Element::Alert("The interpreter and the model disagree.".into()),
+        _ => {
+            Element::Alert(format!("{agreeing} of {compared} agree with the model. What differs:"))
+        }
     });
-    page.extend(verdict.differences.iter().map(contrast).map(Piece::Alert));
+    page.extend(verdict.differences.iter().map(contrast).map(Element::Alert));
     if verdict.has_modelled_parts {
         let label = "The output, the arrows and the sizes above are real. Steps, reasons, costs and origins come from the model.";
-        page.push(Piece::Text(label.into()));
+        page.push(Element::Text(label.into()));
     }
     page
 }
 
-pub fn fault(fault: &Fault) -> [Piece<'static>; 2] {
+pub fn fault(fault: &Fault) -> [Element<'static>; 2] {
     let FaultNote { offset, message, consequence, fix } = fault_note(fault);
     [
-        Piece::Alert(format!("Offset {offset}: {message}.")),
-        Piece::Text(format!("{consequence} {fix}")),
+        Element::Alert(format!("Offset {offset}: {message}.")),
+        Element::Text(format!("{consequence} {fix}")),
     ]
 }
 
@@ -137,7 +139,7 @@ pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static>
         0 => "a valid str".into(),
         faults => format!("not a valid str, with {}", count(faults, "fault")),
     };
-    let mut page = vec![Piece::Heading(format!("Decoded: {verdict}"))];
+    let mut page = vec![Element::Heading(format!("Decoded: {verdict}"))];
     for [what, advice] in findings.faults.iter().map(fault) {
         page.push(what);
         if !findings.may_be_another_type {
@@ -160,7 +162,7 @@ pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static>
         }
     }
     notes.extend(assumptions(findings, inspection));
-    page.extend(notes.into_iter().map(Piece::Text));
+    page.extend(notes.into_iter().map(Element::Text));
     page
 }
 

@@ -1,9 +1,9 @@
 //! The three structs of `str`, one within the next, on one target or on two side by side.
 
 use super::Column::{Name, Number, Prose};
-use super::diagrams::{Layer, Member, Nest};
+use super::diagrams::{Layer, Member, NestedStructs};
 use super::rows::{Role, label_of};
-use super::{Page, Piece, Table, notes, subject};
+use super::{Element, Page, Table, notes, subject};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -12,7 +12,7 @@ use crate::text::preview;
 use crate::text::words::{and, count};
 
 /// A string, and the struct that it has on one target.
-pub struct Specimen {
+pub struct StructSample {
     pub target: Target,
     subject: String,
     structure: Struct,
@@ -24,10 +24,10 @@ pub struct Family {
     pub layout: Layout,
 }
 
-impl Specimen {
-    pub fn of(inspection: &Inspection) -> Option<Specimen> {
+impl StructSample {
+    pub fn of(inspection: &Inspection) -> Option<StructSample> {
         let subject = subject(inspection, |s| preview(s.points(), 16));
-        Some(Specimen {
+        Some(StructSample {
             target: inspection.target,
             subject,
             structure: inspection.sound()?.structure,
@@ -53,17 +53,17 @@ impl Family {
     }
 }
 
-pub fn page(targets: &[Target], specimens: &[Specimen], view: &View) -> Page<'static> {
-    let mut page = vec![Piece::Title(format!("The structs of str on {}", view.name_of(targets)))];
+pub fn page(targets: &[Target], specimens: &[StructSample], view: &View) -> Page<'static> {
+    let mut page = vec![Element::Title(format!("The structs of str on {}", view.name_of(targets)))];
     let name = |family: &Family| Target::label(&family.targets, targets);
     match &Family::group(targets)[..] {
         [only] => {
-            page.push(Piece::Nests(vec![nest(only, String::new(), specimens, None)]));
-            page.extend(sentences(only, specimens).into_iter().map(Piece::Text));
+            page.push(Element::NestedStructs(vec![nest(only, String::new(), specimens, None)]));
+            page.extend(sentences(only, specimens).into_iter().map(Element::Text));
             if !view.is_slide() {
-                page.push(Piece::Heading("The bit-fields of state".into()));
-                page.push(Piece::Table(bit_fields(only)));
-                page.push(Piece::Aside(
+                page.push(Element::Heading("The bit-fields of state".into()));
+                page.push(Element::Table(bit_fields(only)));
+                page.push(Element::Aside(
                     "A bit-field's value is (object[byte] & mask) >> shift.".into(),
                 ));
             }
@@ -71,20 +71,21 @@ pub fn page(targets: &[Target], specimens: &[Specimen], view: &View) -> Page<'st
         [old, new] => {
             let left = nest(old, name(old), specimens, Some(Beside::Later(&new.layout)));
             let right = nest(new, name(new), specimens, Some(Beside::Earlier(&old.layout)));
-            page.push(Piece::Nests(vec![left, right]));
-            page.push(Piece::Text(changes(&old.layout, &new.layout, &name(new))));
+            page.push(Element::NestedStructs(vec![left, right]));
+            page.push(Element::Text(changes(&old.layout, &new.layout, &name(new))));
             if old.targets[0].rules.has_wstr != new.targets[0].rules.has_wstr {
-                page.push(Piece::Text(
+                page.push(Element::Text(
                     "wstr pointed to a copy of the text in wchar_t, for an old C API.".into(),
                 ));
             }
         }
-        many => page
-            .extend(many.iter().map(|it| Piece::Nests(vec![nest(it, name(it), specimens, None)]))),
+        many => page.extend(
+            many.iter().map(|it| Element::NestedStructs(vec![nest(it, name(it), specimens, None)])),
+        ),
     }
     page.extend(notes::derived(targets));
     if targets.len() == 1 {
-        page.push(Piece::Hint(
+        page.push(Element::Hint(
             "Try --structs=c for declarations, or -p 3.11,3.12 for two side by side.".into(),
         ));
     }
@@ -98,11 +99,17 @@ enum Beside<'a> {
     Later(&'a Layout),
 }
 
-fn nest(family: &Family, caption: String, specimens: &[Specimen], beside: Option<Beside>) -> Nest {
+fn nest(
+    family: &Family,
+    caption: String,
+    specimens: &[StructSample],
+    beside: Option<Beside>,
+) -> NestedStructs {
     let layout = &family.layout;
     let layer = |structure: Struct| {
         let size = layout.size_of(structure);
-        let is_own = |it: &&Specimen| it.target == family.targets[0] && it.structure == structure;
+        let is_own =
+            |it: &&StructSample| it.target == family.targets[0] && it.structure == structure;
         let own: Vec<_> = specimens.iter().filter(is_own).map(|it| &it.subject).collect();
         let followed_by = match (structure, own.first()) {
             (Struct::Ascii | Struct::Compact, Some(first)) => {
@@ -119,7 +126,11 @@ fn nest(family: &Family, caption: String, specimens: &[Specimen], beside: Option
             is_marked: !own.is_empty(),
         }
     };
-    Nest { caption, word: family.targets[0].word(), layers: Struct::OF_STR.map(layer).into() }
+    NestedStructs {
+        caption,
+        word: family.targets[0].word(),
+        layers: Struct::OF_STR.map(layer).into(),
+    }
 }
 
 fn member(slot: &Slot, beside: Option<Beside>) -> Member {
@@ -142,7 +153,7 @@ fn member(slot: &Slot, beside: Option<Beside>) -> Member {
     }
 }
 
-fn sentences(family: &Family, specimens: &[Specimen]) -> Vec<String> {
+fn sentences(family: &Family, specimens: &[StructSample]) -> Vec<String> {
     let start = family.layout.size_of(Struct::Ascii);
     let mut sentences = vec![
         format!("An ASCII string is only a PyASCIIObject. It has no utf8_length, because its characters lie there, from offset {start}. They are valid UTF-8 already."),

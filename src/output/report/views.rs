@@ -1,6 +1,6 @@
 //! Which page each view has for one string. A new view is a line here, and a file beside this one.
 
-use super::structs::{self, Specimen};
+use super::structs::{self, StructSample};
 use super::{Page, brief, bytes, focus, forms, map, pool};
 use crate::inspect::inspection::Inspection;
 use crate::output::view::{View, ViewKind};
@@ -17,7 +17,7 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
         ViewKind::Forms => forms::page(inspection, view),
         ViewKind::Focus(part) => focus::page(inspection, part, view),
         ViewKind::Structs | ViewKind::Declarations(_) => {
-            Specimen::of(inspection).map(|it| structs::page(&[it.target], &[it], view))
+            StructSample::of(inspection).map(|it| structs::page(&[it.target], &[it], view))
         }
     };
     // A view has nothing to show if CPython raises, or the string is gone. The map then says why.

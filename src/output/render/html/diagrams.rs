@@ -5,10 +5,12 @@ use unicode_width::UnicodeWidthStr;
 
 use super::words::{Words, plain};
 use crate::output::render::theme::look;
-use crate::output::report::diagrams::{Chart, Ending, Layer, Mosaic, Nest, Ruler, Segment, Stone};
+use crate::output::report::diagrams::{
+    BlockGrid, Ending, Flowchart, GridCell, Layer, NestedStructs, ScaleDiagram, Segment,
+};
 use crate::text::words::{commas, count};
 
-pub fn ruler(ruler: &Ruler, words: &mut Words) -> Markup {
+pub fn ruler(ruler: &ScaleDiagram, words: &mut Words) -> Markup {
     let longest = ruler.longest() as f64;
     let explanation =
         |it: &Segment| format!("{}: {}. {}", it.label, count(it.size, ruler.unit), it.note);
@@ -45,7 +47,7 @@ fn words_of(label: &str) -> impl Iterator<Item = &str> {
     label.split_inclusive([' ', '_'])
 }
 
-pub fn nests(nests: &[Nest], words: &mut Words) -> Markup {
+pub fn nests(nests: &[NestedStructs], words: &mut Words) -> Markup {
     html! {
         div.nests {
             @for nest in nests {
@@ -82,15 +84,15 @@ fn layers(all: &[Layer], word: usize, words: &mut Words) -> Markup {
     }
 }
 
-pub fn chart(chart: &Chart) -> Markup {
+pub fn chart(chart: &Flowchart) -> Markup {
     html! {
         p.caption { code { (chart.call) } }
         ol.chart {
-            @for rung in &chart.rungs {
-                li.reached[rung.is_reached].here[rung.is_here].taken[rung.is_taken()] aria-current=[rung.is_here.then_some("step")] {
-                    code { (rung.code) }
-                    @if let Some(branch) = &rung.branch {
-                        span.answer-to-test { (rung.answer()) }
+            @for node in &chart.nodes {
+                li.reached[node.is_reached].here[node.is_here].taken[node.is_taken()] aria-current=[node.is_here.then_some("step")] {
+                    code { (node.code) }
+                    @if let Some(branch) = &node.branch {
+                        span.answer-to-test { (node.answer()) }
                         span.branch.raises[branch.ending == Ending::Raises] { (branch.text) }
                     }
                 }
@@ -99,12 +101,11 @@ pub fn chart(chart: &Chart) -> Markup {
     }
 }
 
-pub fn mosaic(mosaic: &Mosaic) -> Markup {
-    let stone =
-        |it: &Stone| html! { span.stone.(look(it.role).class).marked[it.is_marked] { (it.face) } };
+pub fn mosaic(mosaic: &BlockGrid) -> Markup {
+    let stone = |it: &GridCell| html! { span.stone.(look(it.role).class).marked[it.is_marked] { (it.face) } };
     html! {
         p.caption { (mosaic.caption) }
-        div.mosaic { @for each in &mosaic.stones { (stone(each)) } }
+        div.mosaic { @for each in &mosaic.cells { (stone(each)) } }
         p.aside { @for (each, words) in &mosaic.key { (stone(each)) " " (words) "  " } }
     }
 }

@@ -9,7 +9,7 @@ use crate::cpython::memory::BlockName;
 use crate::output::render::bidi::isolated;
 use crate::output::render::theme::look;
 use crate::output::report::rows::{Cells, Role, Row};
-use crate::output::report::{Card, ListingLine, Strip, Tile};
+use crate::output::report::{BoxRow, Card, LabelledBox, ListingLine};
 
 pub fn figure(name: &str, parts: Markup) -> Markup {
     html! {
@@ -69,7 +69,7 @@ fn explanation(row: &Row) -> String {
     isolated(&row.explanation())
 }
 
-pub fn strip(strip: &Strip, words: &mut Words) -> Markup {
+pub fn strip(strip: &BoxRow, words: &mut Words) -> Markup {
     let parts = html! {
         @if let Some(header) = &strip.header {
             div.header.object data-explain=(header.size_in_words()) data-term=[term(header, words)] {
@@ -84,7 +84,7 @@ pub fn strip(strip: &Strip, words: &mut Words) -> Markup {
     }
 }
 
-fn tiles(tiles: &[Tile], mut term: impl FnMut(&Tile) -> Option<String>) -> Markup {
+fn tiles(tiles: &[LabelledBox], mut term: impl FnMut(&LabelledBox) -> Option<String>) -> Markup {
     html! {
         div.tiles {
             @for tile in tiles {
@@ -98,7 +98,7 @@ fn tiles(tiles: &[Tile], mut term: impl FnMut(&Tile) -> Option<String>) -> Marku
     }
 }
 
-fn term(tile: &Tile, words: &mut Words) -> Option<String> {
+fn term(tile: &LabelledBox, words: &mut Words) -> Option<String> {
     words.define(match tile.role {
         Role::Object => "header",
         Role::Terminator => "terminator",

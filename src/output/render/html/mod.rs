@@ -10,7 +10,7 @@ mod words;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::output::report::{Page, Piece, StepView};
+use crate::output::report::{Element, Page, PlaybackFrame};
 use crate::output::view::View;
 use crate::text::words::tell_apart;
 use words::Words;
@@ -28,7 +28,7 @@ pub struct Html {
 }
 
 impl Html {
-    pub fn add(&mut self, label: String, page: Page, steps: &[StepView]) {
+    pub fn add(&mut self, label: String, page: Page, steps: &[PlaybackFrame]) {
         let panel = self.page(page, steps);
         self.labels.push(label);
         self.panels.push(panel);
@@ -77,8 +77,8 @@ impl Html {
         document.into_string() + "\n"
     }
 
-    fn page(&mut self, mut page: Page, steps: &[StepView]) -> Markup {
-        let title = matches!(page.first(), Some(Piece::Title(_))).then(|| page.remove(0));
+    fn page(&mut self, mut page: Page, steps: &[PlaybackFrame]) -> Markup {
+        let title = matches!(page.first(), Some(Element::Title(_))).then(|| page.remove(0));
         let title = title.map(|title| self.piece(title));
         let result = html! { @for piece in page { (self.piece(piece)) "\n" } };
         html! {
@@ -87,32 +87,32 @@ impl Html {
         }
     }
 
-    fn piece(&mut self, piece: Piece) -> Markup {
-        if let Piece::Title(title) = &piece {
+    fn piece(&mut self, piece: Element) -> Markup {
+        if let Element::Title(title) = &piece {
             self.title.get_or_insert_with(|| title.clone());
         }
         let words = &mut self.words;
         html! {
             @match piece {
-                Piece::Title(text) => h2 { (words.mark(&text)) },
-                Piece::Heading(text) => h3 { (words.mark(&text)) },
-                Piece::Text(text) => p { (words.mark(&text)) },
-                Piece::Alert(text) => p.alert { (words::plain(&text)) },
-                Piece::Aside(text) => p.aside { (words.mark(&text)) },
-                Piece::Hint(_) => {},
-                Piece::Code(code) => pre.to-copy { code { (words::plain(&code)) } },
-                Piece::List(items) => ol {
+                Element::Title(text) => h2 { (words.mark(&text)) },
+                Element::Heading(text) => h3 { (words.mark(&text)) },
+                Element::Text(text) => p { (words.mark(&text)) },
+                Element::Alert(text) => p.alert { (words::plain(&text)) },
+                Element::Aside(text) => p.aside { (words.mark(&text)) },
+                Element::Hint(_) => {},
+                Element::Code(code) => pre.to-copy { code { (words::plain(&code)) } },
+                Element::List(items) => ol {
                     @for (title, text) in items { li { b { (words::plain(&title)) } " " (words.mark(&text)) } }
                 },
-                Piece::Table(table) => (table::table(&table, words)),
-                Piece::Strip(strip) => (figures::strip(&strip, words)),
-                Piece::Listing(lines) => (figures::listing(&lines)),
-                Piece::Names(cards) => (figures::names(&cards, words)),
-                Piece::Ruler(ruler) => (diagrams::ruler(&ruler, words)),
-                Piece::Nests(nests) => (diagrams::nests(&nests, words)),
-                Piece::Chart(chart) => (diagrams::chart(&chart)),
-                Piece::Mosaic(mosaic) => (diagrams::mosaic(&mosaic)),
-                Piece::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), words)),
+                Element::Table(table) => (table::table(&table, words)),
+                Element::BoxRow(strip) => (figures::strip(&strip, words)),
+                Element::Listing(lines) => (figures::listing(&lines)),
+                Element::Names(cards) => (figures::names(&cards, words)),
+                Element::ScaleDiagram(ruler) => (diagrams::ruler(&ruler, words)),
+                Element::NestedStructs(nests) => (diagrams::nests(&nests, words)),
+                Element::Flowchart(chart) => (diagrams::chart(&chart)),
+                Element::BlockGrid(mosaic) => (diagrams::mosaic(&mosaic)),
+                Element::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), words)),
             }
         }
     }

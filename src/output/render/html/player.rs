@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use maud::{Markup, PreEscaped, html};
 
 use super::{Html, figures, words};
-use crate::output::report::{Piece, StepView};
+use crate::output::report::{Element, PlaybackFrame};
 
 impl Html {
-    pub(super) fn player(&mut self, result: Markup, steps: &[StepView]) -> Markup {
+    pub(super) fn player(&mut self, result: Markup, steps: &[PlaybackFrame]) -> Markup {
         // Most parts are the same from step to step, so each is stored once and named by number.
         let mut pool: HashMap<String, usize> = HashMap::new();
         let mut number = |part: Markup| {
@@ -49,9 +49,9 @@ impl Html {
         }
     }
 
-    fn parts(&mut self, step: &StepView) -> Vec<Markup> {
+    fn parts(&mut self, step: &PlaybackFrame) -> Vec<Markup> {
         let parts = step.figure().into_iter().flat_map(|piece| match piece {
-            Piece::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.words)).collect(),
+            Element::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.words)).collect(),
             piece => vec![self.piece(piece)],
         });
         parts.collect()

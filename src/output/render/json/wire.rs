@@ -11,7 +11,7 @@ use super::structs::{BitPlace, Declared};
 use crate::cpython::targets;
 use crate::output::report::faults::FaultNote;
 use crate::output::report::glossary::Term;
-use crate::output::report::proof::Worded;
+use crate::output::report::proof::DifferenceText;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
 
@@ -280,7 +280,7 @@ pub struct Live<'a> {
     pub from_model: &'static [&'static str],
     /// As `sys.version` begins.
     pub release: &'a str,
-    pub differences: Vec<Worded>,
+    pub differences: Vec<DifferenceText>,
     /// How many bytes have a bit that the model knows.
     pub compared: usize,
     /// How many of those agree.
@@ -288,7 +288,7 @@ pub struct Live<'a> {
     /// The object was already in this interpreter: a singleton, or an interned string.
     pub already_there: bool,
     /// The fields that its past has set, which are no differences.
-    pub inherited: Vec<Worded>,
+    pub inherited: Vec<DifferenceText>,
     /// Where the target is only the nearest that is modelled.
     pub notes: &'a [String],
 }

@@ -2,16 +2,16 @@
 
 use super::{FAINT, Font, INK, Svg, fill, look};
 use crate::output::report::rows::Role;
-use crate::output::report::{Card, ListingLine, Strip, Tile};
+use crate::output::report::{BoxRow, Card, LabelledBox, ListingLine};
 
 impl Svg {
-    pub(super) fn strip(&mut self, strip: &Strip) {
+    pub(super) fn strip(&mut self, strip: &BoxRow) {
         let (em, [left, right], bold) = (self.em, self.span, Font { size: self.em, ..Font::BOLD });
         if !strip.subject.is_empty() {
             self.paragraph(&strip.caption(), 0.0, bold);
         }
         self.y += if strip.header.is_some() { 0.8 } else { 0.4 } * em;
-        if let Some(Tile { role, face, bytes, note, .. }) = &strip.header {
+        if let Some(LabelledBox { role, face, bytes, note, .. }) = &strip.header {
             let top = self.y;
             let body = Font { is_bold: false, ..bold };
             let lines = 1 + body.wrap(note, right - left - 2.0 * em).len();
@@ -31,7 +31,7 @@ impl Svg {
     }
 
     /// Boxes side by side, in as many rows as it takes. `scale` is that of a character on one.
-    fn tiles(&mut self, tiles: &[Tile], scale: f64) {
+    fn tiles(&mut self, tiles: &[LabelledBox], scale: f64) {
         let (em, [left, right]) = (self.em, self.span);
         let bytes = Font { size: self.small().size, anchor: "middle", ..Font::CODE };
         let has_feet = tiles.iter().any(|tile| tile.foot.is_some());

@@ -19,7 +19,7 @@ use super::bidi::isolated;
 use super::terminal::wrap;
 use super::theme::look;
 use crate::output::report::rows::Role;
-use crate::output::report::{Page, Piece};
+use crate::output::report::{Element, Page};
 
 const WIDTH: f64 = 840.0;
 const MARGIN: f64 = 28.0;
@@ -109,7 +109,7 @@ impl Svg {
         self.y += MARGIN - 8.0;
         for piece in page {
             match piece {
-                Piece::Map(map) => grid::draw(self, map.rows, map.word),
+                Element::Map(map) => grid::draw(self, map.rows, map.word),
                 piece => self.piece(&piece),
             }
         }
@@ -121,34 +121,34 @@ impl Svg {
     }
 
     /// Any piece but a map, whose rows can be gone through only once.
-    fn piece(&mut self, piece: &Piece) {
+    fn piece(&mut self, piece: &Element) {
         let body = Font { size: self.em, ..Font::BODY };
         let bold = Font { size: self.em, ..Font::BOLD };
         match piece {
-            Piece::Title(text) => self.title(text, Font { size: 19.0, ..bold }),
-            Piece::Heading(text) => {
+            Element::Title(text) => self.title(text, Font { size: 19.0, ..bold }),
+            Element::Heading(text) => {
                 self.y += self.small().size;
                 self.paragraph(text, 0.0, bold);
             }
-            Piece::Text(text) => self.paragraph(text, 0.0, body),
-            Piece::Alert(text) => self.paragraph(text, 0.0, Font { colour: ALERT, ..bold }),
-            Piece::Aside(text) => self.paragraph(text, 0.0, self.small()),
-            Piece::Hint(_) | Piece::Map(_) => {}
-            Piece::List(items) => {
+            Element::Text(text) => self.paragraph(text, 0.0, body),
+            Element::Alert(text) => self.paragraph(text, 0.0, Font { colour: ALERT, ..bold }),
+            Element::Aside(text) => self.paragraph(text, 0.0, self.small()),
+            Element::Hint(_) | Element::Map(_) => {}
+            Element::List(items) => {
                 for (number, (title, text)) in (1..).zip(items) {
                     self.paragraph(&format!("{number}. {title}"), 0.0, bold);
                     self.paragraph(text, 24.0, body);
                 }
             }
-            Piece::Code(code) => self.code(code.lines()),
-            Piece::Table(table) => self.table(table),
-            Piece::Strip(strip) => self.strip(strip),
-            Piece::Listing(lines) => self.listing(lines),
-            Piece::Names(cards) => self.names(cards),
-            Piece::Ruler(ruler) => self.ruler(ruler),
-            Piece::Nests(nests) => self.nests(nests),
-            Piece::Chart(chart) => self.chart(chart),
-            Piece::Mosaic(mosaic) => self.mosaic(mosaic),
+            Element::Code(code) => self.code(code.lines()),
+            Element::Table(table) => self.table(table),
+            Element::BoxRow(strip) => self.strip(strip),
+            Element::Listing(lines) => self.listing(lines),
+            Element::Names(cards) => self.names(cards),
+            Element::ScaleDiagram(ruler) => self.ruler(ruler),
+            Element::NestedStructs(nests) => self.nests(nests),
+            Element::Flowchart(chart) => self.chart(chart),
+            Element::BlockGrid(mosaic) => self.mosaic(mosaic),
         }
     }
 

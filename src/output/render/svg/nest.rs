@@ -1,7 +1,7 @@
 //! Structs one within the next, with a machine word to a line, so that width means bytes.
 
 use super::{ALERT, FAINT, Font, INK, Svg, fill, look};
-use crate::output::report::diagrams::{Member, Nest};
+use crate::output::report::diagrams::{Member, NestedStructs};
 use crate::output::report::rows::Role;
 use crate::text::words::count;
 
@@ -9,7 +9,7 @@ use crate::text::words::count;
 const PAPERS: [&str; 4] = ["#ffffff", "#f6f8fa", "#e9edf2", "#d9e0e8"];
 
 impl Svg {
-    pub(super) fn nests(&mut self, nests: &[Nest]) {
+    pub(super) fn nests(&mut self, nests: &[NestedStructs]) {
         let ([left, right], top, gap) = (self.span, self.y + 0.4 * self.em, self.em);
         let width = (right - left + gap) / nests.len() as f64 - gap;
         let mut bottom = top;
@@ -22,7 +22,7 @@ impl Svg {
         (self.span, self.y) = ([left, right], bottom + 0.2 * self.em);
     }
 
-    fn nest(&mut self, nest: &Nest) {
+    fn nest(&mut self, nest: &NestedStructs) {
         let em = self.em;
         let code = Font { size: self.small().size, ..Font::CODE };
         let line = 1.45 * em;

@@ -1,11 +1,11 @@
 //! Rulers and mosaics, at any size of type.
 
 use super::{FAINT, Font, INK, Svg, fill, look};
-use crate::output::report::diagrams::{Mosaic, Ruler, RulerRow, Segment, Stone};
+use crate::output::report::diagrams::{BlockGrid, GridCell, ScaleBar, ScaleDiagram, Segment};
 use crate::text::words::commas;
 
 impl Svg {
-    pub(super) fn ruler(&mut self, ruler: &Ruler) {
+    pub(super) fn ruler(&mut self, ruler: &ScaleDiagram) {
         let scale = (self.span[1] - self.span[0]) / ruler.longest() as f64;
         for row in &ruler.rows {
             self.y += 0.3 * self.em;
@@ -15,7 +15,7 @@ impl Svg {
         }
     }
 
-    fn ruler_row(&mut self, row: &RulerRow, scale: f64) {
+    fn ruler_row(&mut self, row: &ScaleBar, scale: f64) {
         let em = self.em;
         let top = self.y;
         let small = Font { anchor: "middle", ..self.small() };
@@ -152,13 +152,13 @@ impl Svg {
         );
     }
 
-    pub(super) fn mosaic(&mut self, mosaic: &Mosaic) {
+    pub(super) fn mosaic(&mut self, mosaic: &BlockGrid) {
         let [left, right] = self.span;
         let side = 1.45 * self.small().size;
         self.y += 0.3 * self.em;
         self.paragraph(&mosaic.caption, 0.0, Font { size: self.em, ..Font::BOLD });
         self.y += 0.5 * self.em;
-        for row in mosaic.stones.chunks(((right - left) / side) as usize) {
+        for row in mosaic.cells.chunks(((right - left) / side) as usize) {
             for (position, stone) in row.iter().enumerate() {
                 self.stone(left + side * position as f64, side, stone);
             }
@@ -178,7 +178,7 @@ impl Svg {
         self.y += 1.2 * side;
     }
 
-    fn stone(&mut self, x: f64, side: f64, stone: &Stone) {
+    fn stone(&mut self, x: f64, side: f64, stone: &GridCell) {
         let (paper, colour) = if stone.is_marked { (INK, "#fff") } else { (fill(stone.role), INK) };
         self.rectangle([x, self.y, side, side], paper, FAINT, self.em / 28.0);
         let font = Font { size: self.small().size, colour, anchor: "middle", ..Font::CODE };

@@ -2,7 +2,7 @@
 
 use super::{Font, Svg, grid};
 use crate::output::report::rows::{Cells, Row};
-use crate::output::report::{Page, Piece};
+use crate::output::report::{Element, Page};
 
 const WIDTH: f64 = 1920.0;
 const HEIGHT: f64 = 1080.0;
@@ -18,15 +18,15 @@ const FIGURE_WIDTH: f64 = 24.0;
 
 /// A piece that can be drawn again and again, at each size that is tried.
 enum Item<'a> {
-    Piece(Piece<'a>),
+    Element(Element<'a>),
     Map { rows: Vec<Row>, word: usize },
 }
 
 /// Sentences are left off from the end if they must be. None if the figures alone don't fit.
 pub fn slide(page: Page) -> Option<String> {
     let item = |piece| match piece {
-        Piece::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
-        piece => Item::Piece(piece),
+        Element::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
+        piece => Item::Element(piece),
     };
     let mut items: Vec<Item> = page.into_iter().map(item).collect();
     loop {
@@ -36,7 +36,9 @@ pub fn slide(page: Page) -> Option<String> {
             let svg = lay_out(&items, svg.em, (spare / 3.0).round());
             return Some(svg.frame([WIDTH, HEIGHT], Some("width:100%;height:100%")));
         }
-        items.remove(items.iter().rposition(|item| matches!(item, Item::Piece(Piece::Text(_))))?);
+        items.remove(
+            items.iter().rposition(|item| matches!(item, Item::Element(Element::Text(_))))?,
+        );
     }
 }
 
@@ -48,30 +50,31 @@ fn lay_out(items: &[Item], em: f64, drop: f64) -> Svg {
     let mut items = items.iter().peekable();
     while let Some(item) = items.next() {
         match item {
-            Item::Piece(Piece::Title(text)) => {
+            Item::Element(Element::Title(text)) => {
                 svg.title(text, Font { size: (1.25 * em).clamp(40.0, 52.0), ..Font::BOLD });
-                if let Some(Item::Piece(subtitle)) =
-                    items.next_if(|next| matches!(next, Item::Piece(Piece::Aside(_))))
+                if let Some(Item::Element(subtitle)) =
+                    items.next_if(|next| matches!(next, Item::Element(Element::Aside(_))))
                 {
                     svg.piece(subtitle);
                 }
                 svg.y += 0.4 * em + drop;
             }
             // Code stands beside its objects if there is room, and otherwise above them.
-            Item::Piece(listing @ Piece::Listing(lines)) => {
+            Item::Element(listing @ Element::Listing(lines)) => {
                 let middle = left + svg.listing_width(lines, CODE_COLUMNS).max(12.0 * em);
                 svg.right = svg.right.max(middle);
                 let has_room = right - middle >= FIGURE_WIDTH * em;
-                match items.next_if(|next| has_room && matches!(next, Item::Piece(Piece::Names(_))))
+                match items
+                    .next_if(|next| has_room && matches!(next, Item::Element(Element::Names(_))))
                 {
-                    Some(Item::Piece(names)) => {
+                    Some(Item::Element(names)) => {
                         svg.in_columns(middle, |svg| svg.piece(listing), |svg| svg.piece(names))
                     }
                     _ => svg.piece(listing),
                 }
             }
-            Item::Piece(Piece::Code(code)) => code_in_columns(&mut svg, code),
-            Item::Piece(piece) => svg.piece(piece),
+            Item::Element(Element::Code(code)) => code_in_columns(&mut svg, code),
+            Item::Element(piece) => svg.piece(piece),
             Item::Map { rows, word } => {
                 svg.y += 0.4 * em;
                 let (first, second) = rows.split_at(halfway(rows, *word));

@@ -1,14 +1,15 @@
 //! The data on which a codec is stuck, with the fault marked.
 
 use crate::output::report::rows::Role;
-use crate::output::report::{Strip, Tile};
+use crate::output::report::{BoxRow, LabelledBox};
 use crate::snippet::reasons::{CodecFailure, Direction};
 use crate::text;
 use crate::text::words::commas;
 
-pub fn figure(failure: &CodecFailure) -> Strip {
+pub fn figure(failure: &CodecFailure) -> BoxRow {
     let is_text = failure.direction == Direction::Encoding;
-    let fold = || Tile::new(Role::Padding, "…".into(), "…".into(), "More is not shown.".into());
+    let fold =
+        || LabelledBox::new(Role::Padding, "…".into(), "…".into(), "More is not shown.".into());
     let mut tiles = Vec::new();
     if failure.offset > 0 {
         tiles.push(fold());
@@ -28,7 +29,7 @@ pub fn figure(failure: &CodecFailure) -> Strip {
             commas(index),
             if is_at_fault { ", which is at fault" } else { "" }
         );
-        tiles.push(Tile::new(
+        tiles.push(LabelledBox::new(
             role,
             face,
             if is_at_fault { format!("▸{number}◂") } else { number },
@@ -39,9 +40,9 @@ pub fn figure(failure: &CodecFailure) -> Strip {
         tiles.push(fold());
     }
     let subject = if is_text { "The characters" } else { "The bytes" };
-    Strip {
+    BoxRow {
         subject: format!("{subject}, and where {} is stuck", failure.name),
         tiles,
-        ..Strip::default()
+        ..BoxRow::default()
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::reasons;
 use crate::output::report::Column::{Name, Number};
 use crate::output::report::rows::Role;
-use crate::output::report::{Page, Piece, Table};
+use crate::output::report::{Element, Page, Table};
 use crate::output::view::View;
 use crate::snippet::reasons::{About, Reason, growing_loops, is_about_cost};
 use crate::snippet::run::Run;
@@ -32,20 +32,20 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
     let mut page = Vec::new();
     if is_the_story(run) {
-        page.push(Piece::Heading("What building the strings costs".into()));
-        page.extend(table(run, costs).map(Piece::Table));
+        page.push(Element::Heading("What building the strings costs".into()));
+        page.extend(table(run, costs).map(Element::Table));
         if costs.work != Work::default() && costs.timings.is_empty() {
-            page.push(Piece::Text(format!("The cost of +: {}.", work(costs.work))));
+            page.push(Element::Text(format!("The cost of +: {}.", work(costs.work))));
         }
     } else if run.snippet.explains {
-        page.extend(in_one_sentence(run, costs).map(Piece::Aside));
+        page.extend(in_one_sentence(run, costs).map(Element::Aside));
     }
     page.extend(own_reasons(run).flat_map(reasons::pieces));
     if is_the_story(run) && !view.is_brief() {
-        page.extend(growth_table(run, costs).map(Piece::Table));
+        page.extend(growth_table(run, costs).map(Element::Table));
     }
     if !costs.timings.is_empty() {
-        page.push(Piece::Aside("The model has no clock. It counts the work on strings, which is not all that takes time.".into()));
+        page.push(Element::Aside("The model has no clock. It counts the work on strings, which is not all that takes time.".into()));
     }
     page
 }
@@ -55,8 +55,8 @@ pub fn slide(run: &Run) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
     let has_two_ways = costs.last_timings().len() > 1 || own_reasons(run).count() > 1;
     let table = growth_table(run, costs).filter(|_| !has_two_ways).or_else(|| table(run, costs));
-    let sentences = own_reasons(run).flat_map(|reason| reason.sentences.clone()).map(Piece::Text);
-    table.map(Piece::Table).into_iter().chain(sentences).collect()
+    let sentences = own_reasons(run).flat_map(|reason| reason.sentences.clone()).map(Element::Text);
+    table.map(Element::Table).into_iter().chain(sentences).collect()
 }
 
 fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {

@@ -1,6 +1,6 @@
 //! A list of strings to scale: its header, its pointers, and the strings that they lead to.
 
-use crate::output::report::diagrams::{Ruler, RulerRow, Segment};
+use crate::output::report::diagrams::{ScaleBar, ScaleDiagram, Segment};
 use crate::output::report::rows::Role;
 use crate::snippet::reasons::Holder;
 use crate::text::words::{commas, count};
@@ -8,7 +8,7 @@ use crate::text::words::{commas, count};
 /// No part is drawn longer than this many bytes.
 const FOLD_ABOVE: u64 = 120;
 
-pub fn figure(holder: &Holder) -> Ruler {
+pub fn figure(holder: &Holder) -> ScaleDiagram {
     let footprint = holder.footprint;
     let own = vec![
         Segment::new(Role::Cache, "GC links", footprint.links),
@@ -28,9 +28,9 @@ pub fn figure(holder: &Holder) -> Ruler {
     let row = |caption: String, segments: Vec<Segment>| {
         let segments =
             segments.into_iter().filter(|it| it.size > 0).map(|it| it.folded_to(FOLD_ABOVE));
-        RulerRow { caption, segments: segments.collect() }
+        ScaleBar { caption, segments: segments.collect() }
     };
-    Ruler::of_bytes(vec![
+    ScaleDiagram::of_bytes(vec![
         row(
             format!(
                 "The {}, which getsizeof counts: {}",

@@ -15,12 +15,12 @@ pub use listing::shown;
 pub use notes::note;
 pub use picture::origin;
 pub use releases::releases;
-pub use steps::step_views;
+pub use steps::playback_frames;
 
 use super::notes::derived;
-use super::{Page, Piece, proof, views};
+use super::{Element, Page, proof, views};
 use crate::cpython::targets::Version;
-use crate::output::view::{Moment, View, ViewKind};
+use crate::output::view::{StepSelection, View, ViewKind};
 use crate::snippet::interpreter::{Mode, Uncaught};
 use crate::snippet::run::{PasteMismatch, Run};
 use crate::snippet::trace::{Call, NamedObject};
@@ -36,36 +36,36 @@ const MOST_OBJECTS_ON_A_SLIDE: usize = 5;
 
 pub fn page(run: &Run, view: &View) -> Page<'static> {
     let lines = listing::listing(run, None, &run.output, view.most(MOST, MOST_LINES_ON_A_SLIDE));
-    let mut page = vec![Piece::Title(title(run, view)), Piece::Listing(lines)];
-    page.extend(run.uncaught.iter().take(MOST_REASONS).map(|it| Piece::Alert(raises(it))));
-    page.extend(stopped(run).map(Piece::Alert));
+    let mut page = vec![Element::Title(title(run, view)), Element::Listing(lines)];
+    page.extend(run.uncaught.iter().take(MOST_REASONS).map(|it| Element::Alert(raises(it))));
+    page.extend(stopped(run).map(Element::Alert));
     if view.is_slide() {
         page.extend(slide(run, view));
         return page;
     }
-    page.extend(listing::legend(run).map(Piece::Aside));
-    page.extend(run.paste_mismatch.iter().map(|it| Piece::Text(paste_mismatch(it, run))));
+    page.extend(listing::legend(run).map(Element::Aside));
+    page.extend(run.paste_mismatch.iter().map(|it| Element::Text(paste_mismatch(it, run))));
     if let Some(line) = run.snippet.source.session.as_ref().and_then(|it| it.unrun_from) {
         let words = format!("The session has ended before line {line}, so the rest is not run.");
-        page.push(Piece::Text(words));
+        page.push(Element::Text(words));
     }
     page.extend(reasons::page(run, view.most(MOST_REASONS, MOST_REASONS)));
     if !run.statements.ended.is_empty() {
-        page.push(Piece::Heading("Line by line".into()));
-        page.push(Piece::List(steps::statements(run, view).take(MOST_STATEMENTS).collect()));
+        page.push(Element::Heading("Line by line".into()));
+        page.push(Element::List(steps::statements(run, view).take(MOST_STATEMENTS).collect()));
         page.extend(left_out(run.statements.ended.len(), MOST_STATEMENTS, "statement"));
     }
     page.extend(pictures(run, view));
     page.extend(
         picture::legend(&run.scene)
             .filter(|_| shows_memory(run, view))
-            .map(|it| Piece::Aside(it.into())),
+            .map(|it| Element::Aside(it.into())),
     );
     page.extend(cost::page(run, view));
     page.extend(derived(&[run.target]));
     page.extend(run.verdict.iter().flat_map(proof::verdict));
     if !run.snippet.explains && view.kind != ViewKind::Maps && run.costs.is_some() {
-        page.push(Piece::Hint(
+        page.push(Element::Hint(
             "Add --step to watch it run, --explain for costs, or --maps for bytes.".into(),
         ));
     }
@@ -81,7 +81,7 @@ pub fn stopped(run: &Run) -> Option<String> {
 /// Sizes, interning and singletons are shown only to a program or a user that asks about them.
 fn shows_memory(run: &Run, view: &View) -> bool {
     let asks_for_more = view.kind == ViewKind::Maps
-        || run.snippet.explains && view.moment == Moment::End && !view.is_brief();
+        || run.snippet.explains && view.moment == StepSelection::End && !view.is_brief();
     asks_for_more || run.asks_about_memory
 }
 
@@ -92,7 +92,7 @@ fn pictures(run: &Run, view: &View) -> Page<'static> {
     let Some(call) = pictured_call(run) else { return at_the_end };
     let mut page = call_picture(run, call, view, most);
     if !at_the_end.is_empty() {
-        page.push(Piece::Heading("At the end".into()));
+        page.push(Element::Heading("At the end".into()));
         page.extend(at_the_end);
     }
     page
@@ -102,7 +102,7 @@ fn call_picture(run: &Run, call: &Call, view: &View, most: usize) -> Page<'stati
     let line = run.snippet.source.line(call.span);
     let heading =
         format!("Inside {}(), called on line {line}, as it returns", printable(&call.function));
-    let mut page = vec![Piece::Heading(heading)];
+    let mut page = vec![Element::Heading(heading)];
     page.extend(picture::picture(run, &call.scene, view, most));
     page
 }
@@ -135,10 +135,10 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     };
     match &run.reasons[..] {
         [only] if only.advice.is_none() => {
-            page.extend(only.sentences.iter().cloned().map(Piece::Text))
+            page.extend(only.sentences.iter().cloned().map(Element::Text))
         }
-        [only] => page.push(Piece::Text(only.text())),
-        several => page.extend(several.iter().map(|it| Piece::Text(it.sentences[0].clone()))),
+        [only] => page.push(Element::Text(only.text())),
+        several => page.extend(several.iter().map(|it| Element::Text(it.sentences[0].clone()))),
     }
     page
 }
@@ -150,7 +150,7 @@ pub fn object<'a>(object: &'a NamedObject, view: &View) -> (Page<'a>, String) {
     if names.is_empty() {
         return (page, "The value".into());
     }
-    if let Some(Piece::Title(title)) = page.first_mut() {
+    if let Some(Element::Title(title)) = page.first_mut() {
         *title = format!("{names} = {title}");
     }
     (page, shorten(&names, 24))
@@ -199,6 +199,6 @@ pub fn paste_mismatch(mismatch: &PasteMismatch, run: &Run) -> String {
     }
 }
 
-fn left_out(all: usize, shown: usize, noun: &str) -> Option<Piece<'static>> {
-    (all > shown).then(|| Piece::Aside(format!("Not shown: {}.", count(all - shown, noun))))
+fn left_out(all: usize, shown: usize, noun: &str) -> Option<Element<'static>> {
+    (all > shown).then(|| Element::Aside(format!("Not shown: {}.", count(all - shown, noun))))
 }

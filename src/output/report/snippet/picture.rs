@@ -3,7 +3,7 @@
 use super::{left_out, shows_memory};
 use crate::cpython::memory::AllocatedBy;
 use crate::output::report::rows::Role;
-use crate::output::report::{Card, Page, Piece, Tile};
+use crate::output::report::{Card, Element, LabelledBox, Page};
 use crate::output::view::View;
 use crate::snippet::run::Run;
 use crate::snippet::trace::{Container, Content, Item, ObjectSummary, Scene};
@@ -70,7 +70,7 @@ pub fn picture(run: &Run, scene: &Scene, view: &View, most: usize) -> Page<'stat
     if cards.is_empty() {
         return Vec::new();
     }
-    let mut page = vec![Piece::Names(cards)];
+    let mut page = vec![Element::Names(cards)];
     page.extend(left_out(drawn.len(), most, "object"));
     page
 }
@@ -178,15 +178,20 @@ fn slot_name(scene: &Scene, container: &Container, position: usize) -> String {
 }
 
 /// A slot holds a reference, which the arrow stands for. A number is simply written in it.
-fn slot(scene: &Scene, name: String, item: &Item) -> Tile {
+fn slot(scene: &Scene, name: String, item: &Item) -> LabelledBox {
     let arrow = if item.index().is_some() { "→ " } else { "" };
     let value = describe(scene, item);
-    Tile::new(Role::Field, name, format!("{arrow}{value}"), format!("This slot leads to {value}."))
+    LabelledBox::new(
+        Role::Field,
+        name,
+        format!("{arrow}{value}"),
+        format!("This slot leads to {value}."),
+    )
 }
 
-fn fold_tile(more: usize) -> Option<Tile> {
+fn fold_tile(more: usize) -> Option<LabelledBox> {
     let more = (more > 0).then(|| format!("{} more", commas(more)))?;
-    Some(Tile::new(Role::Padding, "…".into(), more.clone(), format!("Not shown: {more}.")))
+    Some(LabelledBox::new(Role::Padding, "…".into(), more.clone(), format!("Not shown: {more}.")))
 }
 
 fn describe(scene: &Scene, item: &Item) -> String {
@@ -232,7 +237,7 @@ fn text_card(run: &Run, snapshot: &ObjectSummary, shows_memory: bool) -> Card {
 }
 
 /// Each character over the bytes that it became. Bytes of no known text stand under what they are in ASCII.
-fn byte_tiles(snapshot: &ObjectSummary) -> Vec<Tile> {
+fn byte_tiles(snapshot: &ObjectSummary) -> Vec<LabelledBox> {
     let data = snapshot.data();
     let mut tiles = Vec::new();
     let mut shown = 0;
@@ -245,7 +250,7 @@ fn byte_tiles(snapshot: &ObjectSummary) -> Vec<Tile> {
             };
             let note =
                 format!("{name} became {} in {}.", count(bytes.len(), "byte"), encoding.codec);
-            tiles.push(Tile::new(
+            tiles.push(LabelledBox::new(
                 Role::Cache,
                 face,
                 if bytes.is_empty() { "none".into() } else { spaced_hex(bytes) },
@@ -255,7 +260,7 @@ fn byte_tiles(snapshot: &ObjectSummary) -> Vec<Tile> {
         }
     } else {
         for (index, byte) in data.iter().enumerate().take(MOST_TILES) {
-            tiles.push(Tile::new(
+            tiles.push(LabelledBox::new(
                 Role::Cache,
                 if (b' '..=b'~').contains(byte) { text::face((*byte).into()) } else { "·".into() },
                 spaced_hex(&[*byte]),
@@ -301,7 +306,7 @@ pub fn step_cards(
 ) -> Vec<Card> {
     let draw = |scene: &Scene| {
         let mut cards = match picture(run, scene, view, most).into_iter().next() {
-            Some(Piece::Names(cards)) => cards,
+            Some(Element::Names(cards)) => cards,
             _ => Vec::new(),
         };
         let own = scene.frames.first().into_iter().flat_map(|frame| &frame.names);

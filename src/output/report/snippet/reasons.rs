@@ -2,7 +2,7 @@
 
 use super::{codecs, holder, left_out};
 use crate::cpython::memory::{BitRange, BlockName, bits_of};
-use crate::output::report::{Map, Page, Piece, mojibake, rows};
+use crate::output::report::{Element, Map, Page, mojibake, rows};
 use crate::snippet::reasons::{About, Figure, Reason};
 use crate::snippet::run::Run;
 
@@ -19,14 +19,14 @@ pub fn page(run: &Run, most: usize) -> Page<'static> {
     }
     page.extend(left_out(reasons.len(), most, "reason"));
     if reasons.iter().any(|reason| causes(reason).is_some()) {
-        page.push(Piece::Aside(NO_PROMISE.into()));
+        page.push(Element::Aside(NO_PROMISE.into()));
     }
     page
 }
 
 pub fn pieces(reason: &Reason) -> Page<'static> {
-    let mut page = vec![Piece::Text(reason.sentences.join(" "))];
-    page.extend(reason.advice.clone().map(Piece::Code));
+    let mut page = vec![Element::Text(reason.sentences.join(" "))];
+    page.extend(reason.advice.clone().map(Element::Code));
     page
 }
 
@@ -50,14 +50,14 @@ pub fn causes(reason: &Reason) -> Option<&str> {
     Some(causes)
 }
 
-pub fn figure(reason: &Reason) -> Option<Piece<'static>> {
+pub fn figure(reason: &Reason) -> Option<Element<'static>> {
     Some(match reason.figure.as_ref()? {
-        Figure::Codec(failure) => Piece::Strip(codecs::figure(failure)),
-        Figure::Mojibake(found) => Piece::Strip(mojibake::figure(found)),
-        Figure::Holder(list) => Piece::Ruler(holder::figure(list)),
+        Figure::Codec(failure) => Element::BoxRow(codecs::figure(failure)),
+        Figure::Mojibake(found) => Element::BoxRow(mojibake::figure(found)),
+        Figure::Holder(list) => Element::ScaleDiagram(holder::figure(list)),
         Figure::Memory { object, bytes } => {
             let read = BitRange { block: BlockName::Object, bits: bits_of(bytes.clone()) };
-            Piece::Map(Map::of_rows(
+            Element::Map(Map::of_rows(
                 rows::rows(object, vec![read], false).collect(),
                 object.target.word(),
             ))

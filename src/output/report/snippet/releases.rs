@@ -3,7 +3,7 @@
 use super::{MOST, listing, reasons, setting};
 use crate::cpython::targets::Target;
 use crate::output::report::Column::{self, Number, Prose};
-use crate::output::report::{Page, Piece, Table, notes};
+use crate::output::report::{Element, Page, Table, notes};
 use crate::output::view::View;
 use crate::snippet::run::Run;
 use crate::snippet::trace::Work;
@@ -48,24 +48,24 @@ pub fn releases<E>(
     let label = |some: &[Target]| Target::label(some, &targets);
 
     let mut page = vec![
-        Piece::Title(format!("{setting} on {}", view.name_of(&targets))),
-        Piece::Listing(code),
-        Piece::Table(table(&outcomes, label)),
-        Piece::Text(differences(&outcomes)),
+        Element::Title(format!("{setting} on {}", view.name_of(&targets))),
+        Element::Listing(code),
+        Element::Table(table(&outcomes, label)),
+        Element::Text(differences(&outcomes)),
     ];
     identities.sort_by_key(|Group { shared: (span, _), .. }| *span);
     for Group { shared: (_, words), targets: some } in &identities {
-        page.push(Piece::Text(if *some == targets {
+        page.push(Element::Text(if *some == targets {
             words.clone()
         } else {
             format!("On {}, {words}", label(some))
         }));
     }
     if !identities.is_empty() {
-        page.push(Piece::Aside(reasons::NO_PROMISE.into()));
+        page.push(Element::Aside(reasons::NO_PROMISE.into()));
     }
     page.extend(notes::derived(&targets));
-    page.push(Piece::Hint("Name one release to see its names and objects.".into()));
+    page.push(Element::Hint("Name one release to see its names and objects.".into()));
     Ok(page)
 }
 

@@ -1,7 +1,7 @@
 //! A run, one step at a time.
 
 use super::{MOST, MOST_OBJECTS_ON_A_SLIDE, listing, notes, picture};
-use crate::output::report::StepView;
+use crate::output::report::PlaybackFrame;
 use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
 use crate::snippet::trace::{CountedNote, LineStep};
@@ -22,7 +22,7 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
 }
 
 /// The run must have been asked to explain itself.
-pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
+pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
     let steps = &run.walk.steps;
     let has_notes = super::shows_memory(run, view);
     let mut views = Vec::new();
@@ -45,7 +45,7 @@ pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
             detail.extend(cut_short(run).or_else(|| super::stopped(run)));
         }
         let before = position.checked_sub(1).map(|previous| &steps[previous].scene);
-        views.push(StepView {
+        views.push(PlaybackFrame {
             title: title(run, step),
             detail: detail.join("\n"),
             listing: listing::listing(
@@ -61,7 +61,7 @@ pub fn step_views(run: &Run, view: &View) -> Vec<StepView> {
                 view,
                 view.most(MOST, MOST_OBJECTS_ON_A_SLIDE),
             ),
-            ..StepView::default()
+            ..PlaybackFrame::default()
         });
     }
     views
