@@ -9,8 +9,9 @@ use super::Snippet;
 use super::frames::{Frame, Globals};
 use super::library::Arguments;
 use super::output::Output;
-use super::syntax::{Expression, Operator, Relation, Slot, Variable};
+use super::syntax::{Expression, Operator, Relation, Slot, Statement, Variable};
 use super::value::{Reference, Unknown, Value};
+use crate::Exception;
 use crate::cpython::memory::{Address, PyObject};
 use crate::cpython::targets::Target;
 use crate::cpython::{Appended, Codec, CodecError, Handler, Interned, Stride, Writing};
@@ -39,6 +40,18 @@ pub enum Event<'a> {
     Called,
     /// That frame is still there. There is no value if the call ended without a `return`.
     Returned(Option<&'a Value>),
+    /// An exception ends the call at this span. The frame of the call is still the last one.
+    Unwinding {
+        exception: &'a Exception,
+        call: Span,
+    },
+    /// An exception ends this statement. Each enclosing statement that it ends emits this too.
+    Raised {
+        exception: &'a Exception,
+        statement: &'a Statement,
+    },
+    /// A value was assigned to this variable. It is emitted only if the snippet is to be explained.
+    Bound(&'a Variable),
     /// `timeit` starts one run of its code.
     TimedRunStarted,
     TimingEnded {

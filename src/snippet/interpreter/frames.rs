@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::event::Variables;
+use super::event::{Event, Variables};
 use super::halt::{Halt, Result, misspelt, raise, unmodelled};
 use super::library;
 use super::syntax::{Name, Scope, Slot, Variable};
@@ -109,6 +109,9 @@ impl Vm<'_> {
 
     pub fn store(&mut self, variable: &Variable, value: Value) {
         self.replace(variable, Some(value));
+        if self.snippet.explains {
+            self.report(Event::Bound(variable));
+        }
     }
 
     /// Returns what the variable held.

@@ -152,6 +152,7 @@ impl Vm<'_> {
             cell.replace(Some(value));
         }
 
+        let call = self.span;
         self.frames.push(frame);
         let callers_line = self.line.take();
         self.report(Event::Called);
@@ -160,8 +161,12 @@ impl Vm<'_> {
             Flow::Return(value) => Some(value),
             _ => None,
         });
-        if let Ok(value) = &returned {
-            self.report(Event::Returned(value.as_ref()));
+        match &returned {
+            Ok(value) => self.report(Event::Returned(value.as_ref())),
+            Err(Halt::Raised(raised)) => {
+                self.report(Event::Unwinding { exception: &raised.exception, call })
+            }
+            Err(Halt::Refused(_)) => {}
         }
         self.line = callers_line;
         let result = returned.map(Option::unwrap_or_default);

@@ -26,7 +26,11 @@ impl Vm<'_> {
     }
 
     pub fn execute(&mut self, statement: &Statement) -> Result<Flow> {
-        self.at(statement.span, |vm| vm.execute_kind(&statement.kind))
+        let flow = self.at(statement.span, |vm| vm.execute_kind(&statement.kind));
+        if let Err(Halt::Raised(raised)) = &flow {
+            self.report(Event::Raised { exception: &raised.exception, statement });
+        }
+        flow
     }
 
     fn execute_kind(&mut self, kind: &StatementKind) -> Result<Flow> {
