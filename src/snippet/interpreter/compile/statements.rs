@@ -42,7 +42,9 @@ impl Compiler<'_, '_> {
             Stmt::Expr(bare) if bare.value.is_ellipsis_literal_expr() && !self.echoes => {
                 StatementKind::Pass
             }
-            Stmt::Expr(bare) if self.echoes => StatementKind::Echo(self.expression(&bare.value)?),
+            Stmt::Expr(bare) if self.echoes && !self.discards_result(&bare.value) => {
+                StatementKind::Echo(self.expression(&bare.value)?)
+            }
             Stmt::Expr(bare) => StatementKind::Evaluate(self.expression(&bare.value)?),
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value)?,
             Stmt::AnnAssign(assign) => self.annotated_assignment(assign)?,
@@ -110,6 +112,11 @@ impl Compiler<'_, '_> {
             Stmt::Nonlocal(_) => return Err(unmodelled("nonlocal")),
             Stmt::TypeAlias(_) => return Err(unmodelled("a type statement")),
         })
+    }
+
+    /// Outside the prompt, a call in a loop runs for its effect, so its result is not shown.
+    fn discards_result(&self, expression: &ast::Expr) -> bool {
+        expression.is_call_expr() && self.is_in_loop && !self.vm.snippet.is_at_prompt()
     }
 
     fn assignment(&mut self, targets: &[ast::Expr], value: &ast::Expr) -> Result<StatementKind> {
