@@ -4,4 +4,6 @@ pub mod dump;
 pub mod input;
 pub mod live;
 pub mod process;
+#[cfg(unix)]
+pub mod signals;
 pub mod survey;

@@ -3,7 +3,6 @@
 use std::ffi::OsStr;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -11,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
-use super::system::{Process, Stopping};
+use super::system::Process;
 use crate::MAX_LENGTH;
 use crate::text::{excerpt, printable};
 
@@ -26,6 +25,9 @@ const PROBE: &str = concat!(
     include_str!("probe.py")
 );
 pub const PATIENCE: Duration = Duration::from_secs(20);
+/// The length of one wait. A timeout is measured by counting these waits and not by the clock, so
+/// that it excludes the time for which the command was suspended.
+pub const TICK: Duration = Duration::from_millis(50);
 /// How long a child that is ending anyway is given to finish.
 const GRACE: Duration = Duration::from_secs(1);
 /// The longest block as hex, with room to spare.
@@ -68,11 +70,10 @@ impl fmt::Display for Silence {
 }
 
 #[derive(Clone, Copy)]
-pub enum Purpose<'a> {
+pub enum Purpose {
     Strings,
     /// Only the user's code sees what is installed, and may read from the terminal.
     Code {
-        folder: &'a Path,
         is_typed: bool,
     },
 }
@@ -97,20 +98,18 @@ impl Child {
             PROBE.len()
         );
         let mut command = Command::new(program);
-        let stopping = match purpose {
+        let shares_terminal = match purpose {
             Purpose::Strings => {
                 command.arg("-S").env_remove("PYTHONPATH");
-                Stopping::default()
+                false
             }
-            Purpose::Code { folder, is_typed } => {
-                Stopping { shares_terminal: is_typed, folder: Some(folder.into()) }
-            }
+            Purpose::Code { is_typed } => is_typed,
         };
         command.args(["-B", "-c", &bootstrap]);
         command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONSAFEPATH", "1");
         command.env_remove("PYTHONINSPECT").env_remove("PYTHONIOENCODING");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = Process::spawn(&mut command, stopping)?;
+        let mut process = Process::spawn(&mut command, shares_terminal)?;
         let child = &mut process.child;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
@@ -136,7 +135,13 @@ impl Child {
 
     /// The next answer, or why there is none.
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Silence> {
-        self.receive_within(PATIENCE)
+        let mut waited = Duration::ZERO;
+        loop {
+            match self.receive_within(TICK) {
+                Err(Silence::TooSlow) if waited < PATIENCE => waited += TICK,
+                result => return result,
+            }
+        }
     }
 
     pub fn receive_within<T: DeserializeOwned>(&mut self, time: Duration) -> Result<T, Silence> {
@@ -148,7 +153,9 @@ impl Child {
             Err(RecvTimeoutError::Timeout) => Err(Silence::TooSlow),
             Err(RecvTimeoutError::Disconnected) => {
                 let complaint = self.complaint.recv_timeout(GRACE).unwrap_or_default();
-                Err(Silence::Ended { status: self.wait(GRACE), complaint })
+                self.wait(GRACE);
+                let status = self.process.child.try_wait().ok().flatten();
+                Err(Silence::Ended { status, complaint })
             }
         }
     }
@@ -156,15 +163,18 @@ impl Child {
     /// Lets the interpreter end, which it does once its input closes. Returns whether it has.
     pub fn ends_within(&mut self, time: Duration) -> bool {
         self.requests = None;
-        self.wait(time).is_some()
+        self.wait(time)
     }
 
-    fn wait(&mut self, time: Duration) -> Option<process::ExitStatus> {
+    /// Returns whether the child has ended.
+    fn wait(&mut self, time: Duration) -> bool {
         let deadline = Instant::now() + time;
         loop {
             match self.process.child.try_wait() {
                 Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
-                ended => return ended.ok().flatten(),
+                Ok(None) => return false,
+                // If SIGCHLD is ignored, the kernel discards the exit status and `waitpid` fails.
+                Ok(Some(_)) | Err(_) => return true,
             }
         }
     }

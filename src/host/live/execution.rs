@@ -1,13 +1,13 @@
 //! One real run of a snippet, from the start of its interpreter to that interpreter's end.
 
 use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{env, fs};
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::child::{PATIENCE, Purpose, Silence};
+use super::child::{PATIENCE, Purpose, Silence, TICK};
 use super::folder::Folder;
 use super::system::{LentStreams, lend_streams};
 use super::{Interpreter, TargetOptions};
@@ -19,8 +19,6 @@ use crate::snippet::trace::Scene;
 use crate::text::printable;
 
 const MOST_OUTPUT_MIB: u64 = 64;
-/// How often the limits are checked.
-const TICK: Duration = Duration::from_millis(50);
 
 pub struct Execution {
     pub python: Interpreter,
@@ -92,7 +90,7 @@ impl Execution {
         fs::write(folder.input(), snippet.inputs.join("\n") + "\n").map_err(no_folder)?;
         let streams = lend_streams();
         let is_typed = io::stdin().is_terminal();
-        let purpose = Purpose::Code { folder: folder.path(), is_typed };
+        let purpose = Purpose::Code { is_typed };
         let python = Interpreter::start_for(purpose, wanted)?;
         Ok(Execution { python, folder, streams, is_typed })
     }
@@ -114,17 +112,21 @@ impl Execution {
             "input": (!snippet.inputs.is_empty()).then(|| self.folder.input().to_string_lossy().into_owned()),
             "has_safe_path": env::var_os("PYTHONSAFEPATH").is_some_and(|it| !it.is_empty()),
         }));
-        let mut running_since = Some(Instant::now());
+        // None while the code waits for the user to type.
+        let mut running_time = Some(Duration::ZERO);
         loop {
             match self.python.child.receive_within(TICK) {
-                Ok(Reply::Waits) => running_since = None,
-                Ok(Reply::GoesOn) => running_since = Some(Instant::now()),
+                Ok(Reply::Waits) => running_time = None,
+                Ok(Reply::GoesOn) => running_time = Some(Duration::ZERO),
                 Ok(Reply::Ran(ran)) => return Ok(*ran),
                 Ok(Reply::Invalid { line, column, message }) => {
                     let refusal = Refusal::Syntax(printable(&message));
                     return Err(source.refuse(source.place(line, column), refusal));
                 }
-                Err(Silence::TooSlow) => self.check_limits(running_since)?,
+                Err(Silence::TooSlow) => {
+                    running_time = running_time.map(|time| time + TICK);
+                    self.check_limits(running_time)?;
+                }
                 Err(silence) => return Err(self.blame_the_code(silence)),
             }
         }
@@ -132,19 +134,20 @@ impl Execution {
 
     /// All that the code printed, which includes what it prints as the interpreter ends.
     pub fn finish(mut self, values: Vec<BareValue>) -> Result<Vec<OutputLine>, Error> {
-        let running_since = Some(Instant::now());
+        let mut running_time = Duration::ZERO;
         while !self.python.child.ends_within(TICK) {
-            self.check_limits(running_since)?;
+            running_time += TICK;
+            self.check_limits(Some(running_time))?;
         }
         self.check_limits(None)?;
         let printed = fs::read(self.folder.output()).map_err(no_folder)?;
         Ok(interleave(&printed, values))
     }
 
-    fn check_limits(&self, running_since: Option<Instant>) -> Result<(), Error> {
+    fn check_limits(&self, running_time: Option<Duration>) -> Result<(), Error> {
         let excess = if self.folder.output_size() > MOST_OUTPUT_MIB << 20 {
             format!("printed more than {MOST_OUTPUT_MIB} MiB, which is too much to show")
-        } else if running_since.is_some_and(|start| start.elapsed() > PATIENCE) {
+        } else if running_time.is_some_and(|time| time > PATIENCE) {
             format!("ran too long, and was stopped after {} seconds", PATIENCE.as_secs())
         } else {
             return Ok(());
@@ -161,7 +164,11 @@ impl Execution {
             Silence::Ended { status: Some(status), .. } => {
                 format!("your code made the interpreter exit ({status})")
             }
-            other => format!("your code broke off the talk with {}: {other}", self.python.name),
+            Silence::Ended { status: None, .. } => {
+                "the interpreter exited unexpectedly or closed its pipe while it ran your code"
+                    .into()
+            }
+            other => format!("your code disrupted the connection to {}: {other}", self.python.name),
         })
     }
 }

@@ -1,41 +1,48 @@
 //! The private folder that holds a snippet's file and its output while it runs.
 
-use std::fs::{self, DirBuilder};
-use std::hash::{BuildHasher, RandomState};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::{fs, io};
 
-pub struct Folder(PathBuf);
+use tempfile::TempDir;
+
+#[cfg(unix)]
+use crate::host::signals::{self, Event, Subscription};
+
+/// The folder is removed when this is dropped, or when a signal ends the command.
+pub struct Folder {
+    directory: TempDir,
+    #[cfg(unix)]
+    _subscription: Subscription,
+}
 
 impl Folder {
     pub fn new() -> io::Result<Folder> {
-        let name = format!("pystr-inspect-{:016x}", RandomState::new().hash_one(0));
-        let path = std::path::absolute(std::env::temp_dir().join(name))?;
-        let builder = &mut DirBuilder::new();
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("pystr-inspect-");
         #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
-        builder.create(&path)?;
-        let folder = Folder(path);
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let directory = builder.tempdir()?;
+        let folder = Folder {
+            #[cfg(unix)]
+            _subscription: remove_on_signal(directory.path().into())?,
+            directory,
+        };
         fs::write(folder.output(), "")?;
         Ok(folder)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
     /// `multiprocessing` and `inspect` read the program again, from here.
     pub fn program(&self) -> PathBuf {
-        self.0.join("snippet.py")
+        self.directory.path().join("snippet.py")
     }
 
     /// The lines of `--input`.
     pub fn input(&self) -> PathBuf {
-        self.0.join("input")
+        self.directory.path().join("input")
     }
 
     pub fn output(&self) -> PathBuf {
-        self.0.join("output")
+        self.directory.path().join("output")
     }
 
     pub fn output_size(&self) -> u64 {
@@ -43,8 +50,11 @@ impl Folder {
     }
 }
 
-impl Drop for Folder {
-    fn drop(&mut self) {
-        fs::remove_dir_all(&self.0).ok();
-    }
+#[cfg(unix)]
+fn remove_on_signal(path: PathBuf) -> io::Result<Subscription> {
+    signals::subscribe(move |event| {
+        if event == Event::Terminate {
+            fs::remove_dir_all(&path).ok();
+        }
+    })
 }

@@ -1,7 +1,5 @@
 //! What starting and stopping a child takes on each system.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 
 pub use imp::{Process, lend_streams};
@@ -18,28 +16,19 @@ pub struct LentStreams {
     _open: [Option<std::os::fd::OwnedFd>; 2],
 }
 
-/// What has to be known of a child to stop it cleanly.
-#[derive(Default)]
-#[cfg_attr(not(unix), expect(dead_code))]
-pub struct Stopping {
-    /// It may read from the terminal.
-    pub shares_terminal: bool,
-    /// To be removed if a signal ends this command.
-    pub folder: Option<PathBuf>,
-}
-
 #[cfg(unix)]
 mod imp {
     use std::io;
     use std::os::fd::{AsFd, AsRawFd, OwnedFd};
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};
+    use std::sync::{Arc, Mutex};
 
     use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd};
     use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-    use super::{LentStreams, Stopping};
+    use super::LentStreams;
+    use crate::host::signals::{self, Event, Subscription};
 
     /// Above the numbers that a wrapper script or a starting interpreter would use.
     const FIRST_LENT: i32 = 50;
@@ -60,41 +49,54 @@ mod imp {
     pub struct Process {
         pub child: Child,
         has_own_group: bool,
+        _subscription: Subscription,
     }
 
     impl Process {
-        /// An interpreter is often behind a wrapper script, so it gets a process group to be stopped
-        /// with. But only the terminal's own group may read from it.
-        pub fn spawn(command: &mut Command, stopping: Stopping) -> io::Result<Process> {
-            let has_own_group = !stopping.shares_terminal;
+        /// Starts a child that is terminated, suspended and resumed together with this command.
+        ///
+        /// An interpreter is often started by a wrapper script, so it gets its own process group,
+        /// and signals go to the whole group. The exception is a child that shares the terminal,
+        /// because only the foreground process group may read from a terminal.
+        pub fn spawn(command: &mut Command, shares_terminal: bool) -> io::Result<Process> {
+            let has_own_group = !shares_terminal;
             if has_own_group {
                 command.process_group(0);
             }
-            // A group of its own doesn't hear Ctrl-C, so that has to be passed on.
-            let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+            let shared_pid = Arc::new(Mutex::new(None));
+            let subscription = signals::subscribe({
+                let shared_pid = Arc::clone(&shared_pid);
+                move |event| {
+                    if let Some(pid) = *shared_pid.lock().expect("no holder panics") {
+                        forward(event, pid, has_own_group);
+                    }
+                }
+            })?;
+            // A signal that arrives during the spawn waits for this lock, so it cannot miss the child.
+            let mut pid = shared_pid.lock().expect("no holder panics");
             let child = command.spawn()?;
-            let pid = Pid::from_child(&child);
-            std::thread::spawn(move || {
-                let signal = signals.forever().next()?;
-                if has_own_group {
-                    kill_process_group(pid, Signal::KILL).ok();
-                } else {
-                    kill_process(pid, Signal::KILL).ok();
-                }
-                if let Some(folder) = stopping.folder {
-                    std::fs::remove_dir_all(folder).ok();
-                }
-                signal_hook::low_level::emulate_default_handler(signal).ok()
-            });
-            Ok(Process { child, has_own_group })
+            *pid = Some(Pid::from_child(&child));
+            Ok(Process { child, has_own_group, _subscription: subscription })
         }
 
         pub fn kill(&mut self) {
-            if self.has_own_group {
-                kill_process_group(Pid::from_child(&self.child), Signal::KILL).ok();
-            } else {
-                self.child.kill().ok();
+            // The group may have other members after the child has ended.
+            if self.has_own_group || matches!(self.child.try_wait(), Ok(None)) {
+                forward(Event::Terminate, Pid::from_child(&self.child), self.has_own_group);
             }
+        }
+    }
+
+    fn forward(event: Event, pid: Pid, has_own_group: bool) {
+        let signal = match event {
+            Event::Terminate => Signal::KILL,
+            Event::Suspend => Signal::STOP,
+            Event::Resume => Signal::CONT,
+        };
+        if has_own_group {
+            kill_process_group(pid, signal).ok();
+        } else {
+            kill_process(pid, signal).ok();
         }
     }
 }
@@ -105,7 +107,7 @@ mod imp {
     use std::os::windows::io::AsRawHandle;
     use std::process::{Child, Command};
 
-    use super::{LentStreams, Stopping};
+    use super::LentStreams;
 
     /// The child copies the handles out of this process.
     pub fn lend_streams() -> LentStreams {
@@ -121,7 +123,7 @@ mod imp {
     }
 
     impl Process {
-        pub fn spawn(command: &mut Command, _: Stopping) -> io::Result<Process> {
+        pub fn spawn(command: &mut Command, _shares_terminal: bool) -> io::Result<Process> {
             Ok(Process { child: command.spawn()? })
         }
 
