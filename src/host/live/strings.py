@@ -16,6 +16,7 @@ if obstacle():
 import ctypes  # noqa: E402
 
 WCHAR = ctypes.sizeof(ctypes.c_wchar)
+LARGER_INSTANCES = 29
 
 
 class S(str):
@@ -86,8 +87,13 @@ def make(request: "dict[str, Any]", box: "list[Any]") -> bool:
         return sys.getrefcount(box[0]) > 2 and interned_count() == before
     elif origin == "legacy":
         box.append(legacy(digits))
+    elif origin == "subclass":
+        # From 3.14 the first instances of a class are larger. The model describes a later one.
+        for _ in range(LARGER_INSTANCES):
+            S()
+        box.append(S(runtime(digits)))
     else:
-        box.append(S(runtime(digits)) if origin == "subclass" else runtime(digits))
+        box.append(runtime(digits))
     return False
 
 

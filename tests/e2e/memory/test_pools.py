@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from releases import DEBUG_BUILD, INSTALLED, is_free_threaded, target_options
+from releases import DEBUG_BUILD, INSTALLED, is_free_threaded, minor, target_options
 
 # The addresses of so many equal strings that they fill whole pools.
 ADDRESSES = """
@@ -113,6 +113,27 @@ def test_a_live_pool_adds_up(ask, python, build):
         assert pool["block"] in strings
         assert len({*free, *strings}) == len(free) + len(strings)
         assert max(free + strings) < touched <= pool["blocks_per_pool"]
+
+
+# The block size of each of a class's first instances, from `szidx` in the header of its pool.
+INSTANCE_BLOCKS = """
+import ctypes, json, sys
+class S(str): pass
+pool_size = json.load(sys.stdin)
+kept = [S("héllo") for _ in range(100)]
+print(json.dumps([16 * (ctypes.c_uint.from_address(id(s) - id(s) % pool_size + 36).value + 1) for s in kept]))
+"""
+
+
+@pytest.mark.parametrize("release", [release for release in WITH_PYMALLOC if minor(release) >= 8])
+def test_the_block_of_a_subclass_is_that_of_a_later_instance(ask, binary, output, python, release):
+    words = ["héllo", "--origin", "subclass", "--pool", f"--live={python(release)}"]
+    answer = ask(*words)
+    assert answer["live"]["matches"], answer["live"]
+    blocks = run(python(release), INSTANCE_BLOCKS, answer["pool"]["pool_size"])
+    assert set(blocks[28:]) == {answer["pool"]["block_size"]}
+    assert blocks == sorted(blocks, reverse=True)
+    assert ("first 29 instances" in " ".join(output(binary, *words).split())) == (blocks[0] > blocks[-1])
 
 
 @pytest.mark.parametrize("build", WITH_MIMALLOC)
