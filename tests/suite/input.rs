@@ -79,6 +79,7 @@ fn a_named_encoding_is_pythons() {
         ("utf-8-sig", b"\xef\xbb\xbfa", "'a'"),
         ("utf-16", b"\xfe\xff\0a", "'a'"),
         ("utf_16_le", b"a\0", "'a'"),
+        ("utf-32", b"\0\0\xfe\xff\0\0\0a", "'a'"),
         ("shift_jis", b"\x93\xfa", "'日'"),
         ("iso8859_2", b"\xb3", "'ł'"),
         ("shift_jis", b"\x81\x60", "'〜'"),
@@ -89,7 +90,7 @@ fn a_named_encoding_is_pythons() {
     }
     run_with("--encoding ascii", "aé").assert_refused("not valid ASCII at byte offset 1");
     run_with("--encoding cp1252", b"a\x81").assert_refused("cp1252 at byte offset 1");
-    for label in ["klingon", "utf-32", "palmos"] {
+    for label in ["klingon", "utf-7", "palmos"] {
         run_with(&format!("--encoding {label}"), "a").assert_refused("not a supported encoding");
     }
 }

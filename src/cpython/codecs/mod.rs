@@ -3,9 +3,15 @@
 mod decode;
 mod encode;
 mod error;
+mod names;
 mod tables;
 
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
 pub use error::{CodecError, Problem};
+use names::CodecName;
 pub use tables::Table;
 use tables::{GB2312, GBK};
 
@@ -47,30 +53,43 @@ pub const BYTE_ORDER_MARK: u32 = 0xfeff;
 pub const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 
 impl Codec {
-    /// Python ignores case, and takes a hyphen or a space for an underscore.
+    /// The codec that has this name in every release. Python ignores case, and treats a hyphen, a
+    /// colon or a space as an underscore.
     pub fn named(name: &str) -> Option<Codec> {
-        Some(match &name.to_ascii_lowercase().replace(['-', ' '], "_")[..] {
-            "utf_8" | "utf8" | "u8" | "utf" => Codec::Utf8,
+        static MODULES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+            let names = CodecName::all().filter(|it| it.is_in_every_release);
+            names.map(|it| (it.name, it.module)).collect()
+        });
+        let name = name.to_ascii_lowercase().replace(['-', ':', ' '], "_");
+        Codec::of_module(MODULES.get(name.as_str())?)
+    }
+
+    /// The codec in this module of Python's `encodings` package, if it is modelled.
+    pub fn of_module(module: &str) -> Option<Codec> {
+        Some(match module {
+            "utf_8" => Codec::Utf8,
             "utf_8_sig" => Codec::Utf8Sig,
-            "utf_16" | "utf16" | "u16" => Codec::Utf16(ByteOrder::Marked),
-            "utf_16_le" | "utf_16le" => Codec::Utf16(ByteOrder::Little),
-            "utf_16_be" | "utf_16be" => Codec::Utf16(ByteOrder::Big),
-            "utf_32" | "utf32" | "u32" => Codec::Utf32(ByteOrder::Marked),
-            "utf_32_le" | "utf_32le" => Codec::Utf32(ByteOrder::Little),
-            "utf_32_be" | "utf_32be" => Codec::Utf32(ByteOrder::Big),
-            "latin_1" | "latin1" | "latin" | "l1" | "iso_8859_1" | "iso8859_1" => Codec::Latin1,
-            "ascii" | "us_ascii" | "646" => Codec::Ascii,
-            other => match Table::code_page(other) {
-                Some(table) => Codec::CodePage(table),
-                None => {
-                    Codec::DoubleByte([&GBK, &GB2312].into_iter().find(|it| it.is_named(other))?)
-                }
-            },
+            "utf_16" => Codec::Utf16(ByteOrder::Marked),
+            "utf_16_le" => Codec::Utf16(ByteOrder::Little),
+            "utf_16_be" => Codec::Utf16(ByteOrder::Big),
+            "utf_32" => Codec::Utf32(ByteOrder::Marked),
+            "utf_32_le" => Codec::Utf32(ByteOrder::Little),
+            "utf_32_be" => Codec::Utf32(ByteOrder::Big),
+            "latin_1" => Codec::Latin1,
+            "ascii" => Codec::Ascii,
+            "gbk" => Codec::DoubleByte(&GBK),
+            "gb2312" => Codec::DoubleByte(&GB2312),
+            other => Codec::CodePage(Table::code_page(other)?),
         })
     }
 
+    /// Every name of every codec that Python has, including those that are not modelled.
+    pub fn names() -> impl Iterator<Item = CodecName> {
+        CodecName::all()
+    }
+
     pub fn cp1252() -> Codec {
-        Codec::named("cp1252").expect("it is among the code pages")
+        Codec::CodePage(Table::cp1252())
     }
 
     pub fn name(self) -> &'static str {

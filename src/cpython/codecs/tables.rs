@@ -3,81 +3,111 @@
 //! `tests/scripts/record-code-pages` writes the three files, and describes them.
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use hashbrown::HashMap;
 
 /// A character for each code, which is one byte or a lead byte and a trail byte.
 pub struct Table {
     pub name: &'static str,
-    aliases: Vec<&'static str>,
+    source: Source,
+    /// Built on first use, so that a run pays only for the tables that it needs.
+    maps: OnceLock<Maps>,
+}
+
+/// A table as its file has it.
+enum Source {
+    /// The characters of the last bytes. The bytes before those are as in Latin-1.
+    SingleByte(&'static str),
+    /// A line of characters for each lead byte. The bytes below 0x80 are ASCII.
+    DoubleByte { lines: &'static str, first_lead: u16, first_trail: u16 },
+}
+
+struct Maps {
     characters: HashMap<u16, u32>,
     codes: HashMap<u32, u16>,
 }
 
 static CODE_PAGES: LazyLock<Vec<Table>> = LazyLock::new(|| {
     let lines = include_str!("code_pages.txt").lines().filter_map(|line| line.split_once('\t'));
-    let table = |(names, own)| {
-        let own = read(own);
-        Table::new(names, (0..).zip((0..256 - own.len() as u32).chain(own)))
-    };
-    lines.map(table).collect()
+    lines.map(|(name, characters)| Table::new(name, Source::SingleByte(characters))).collect()
 });
 
-pub static GBK: LazyLock<Table> =
-    LazyLock::new(|| two_bytes("gbk cp936 936 ms936", include_str!("gbk.txt"), [0x81, 0x40]));
-pub static GB2312: LazyLock<Table> = LazyLock::new(|| {
-    two_bytes("gb2312 chinese euc_cn euccn gb2312_80", include_str!("gb2312.txt"), [0xa1, 0xa1])
-});
+pub static GBK: Table = Table::new(
+    "gbk",
+    Source::DoubleByte { lines: include_str!("gbk.txt"), first_lead: 0x81, first_trail: 0x40 },
+);
+pub static GB2312: Table = Table::new(
+    "gb2312",
+    Source::DoubleByte { lines: include_str!("gb2312.txt"), first_lead: 0xa1, first_trail: 0xa1 },
+);
 
 impl Table {
     pub fn code_pages() -> &'static [Table] {
         &CODE_PAGES
     }
 
-    /// `name` is in lower case, with underscores.
-    pub fn code_page(name: &str) -> Option<&'static Table> {
-        CODE_PAGES.iter().find(|table| table.is_named(name))
+    /// The code page in this module of Python's `encodings` package.
+    pub fn code_page(module: &str) -> Option<&'static Table> {
+        CODE_PAGES.iter().find(|table| table.name == module)
     }
 
-    pub fn is_named(&self, name: &str) -> bool {
-        self.aliases.contains(&name)
+    pub fn cp1252() -> &'static Table {
+        static CP1252: LazyLock<&Table> =
+            LazyLock::new(|| Table::code_page("cp1252").expect("it is among the code pages"));
+        &CP1252
     }
 
     pub fn character(&self, code: u16) -> Option<u32> {
-        self.characters.get(&code).copied()
+        self.maps().characters.get(&code).copied()
     }
 
     pub fn code(&self, point: u32) -> Option<u16> {
-        self.codes.get(&point).copied()
+        self.maps().codes.get(&point).copied()
     }
 
-    /// How many different characters it has.
+    /// The number of different characters in the table.
     pub fn size(&self) -> usize {
-        self.codes.len()
+        self.maps().codes.len()
     }
 
-    fn new(names: &'static str, entries: impl Iterator<Item = (u16, u32)>) -> Table {
-        let entries: Vec<_> =
-            entries.filter(|(_, point)| *point != u32::from(char::REPLACEMENT_CHARACTER)).collect();
-        let aliases: Vec<_> = names.split(' ').collect();
-        Table {
-            name: aliases[0],
-            aliases,
-            codes: entries.iter().map(|(code, point)| (*point, *code)).collect(),
-            characters: entries.into_iter().collect(),
+    const fn new(name: &'static str, source: Source) -> Table {
+        Table { name, source, maps: OnceLock::new() }
+    }
+
+    fn maps(&self) -> &Maps {
+        self.maps.get_or_init(|| {
+            let mut entries = self.source.entries();
+            entries.retain(|(_, point)| *point != u32::from(char::REPLACEMENT_CHARACTER));
+            Maps {
+                codes: entries.iter().map(|(code, point)| (*point, *code)).collect(),
+                characters: entries.into_iter().collect(),
+            }
+        })
+    }
+}
+
+impl Source {
+    /// Each code with its code point, which is U+FFFD if the code is unused.
+    fn entries(&self) -> Vec<(u16, u32)> {
+        match *self {
+            Source::SingleByte(line) => {
+                let last = parse_line(line);
+                (0..).zip((0..256 - last.len() as u32).chain(last)).collect()
+            }
+            Source::DoubleByte { lines, first_lead, first_trail } => {
+                let mut entries: Vec<_> = (0..0x80).zip(0..).collect();
+                for (lead, line) in (first_lead..).zip(lines.lines()) {
+                    entries.extend((lead << 8 | first_trail..).zip(parse_line(line)));
+                }
+                entries
+            }
         }
     }
 }
 
-/// ASCII, and a line for each lead byte. The first line starts at these two bytes.
-fn two_bytes(names: &'static str, lines: &str, [lead, trail]: [u16; 2]) -> Table {
-    let pairs =
-        (lead..).zip(lines.lines()).flat_map(|(lead, line)| (lead << 8 | trail..).zip(read(line)));
-    Table::new(names, (0..0x80).zip(0..).chain(pairs))
-}
-
-fn read(line: &str) -> Vec<u32> {
+/// The code points of a line, in which `{hex}` stands for one code point.
+fn parse_line(line: &str) -> Vec<u32> {
     let mut pieces = line.split('{');
     let mut points: Vec<u32> = pieces.next().unwrap_or_default().chars().map(u32::from).collect();
     for (digits, plain) in pieces.filter_map(|piece| piece.split_once('}')) {

@@ -5,8 +5,10 @@ use std::io::{BufRead, BufReader, Read};
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::legacy::LegacyDecoder;
+use super::utf32::{self, Utf32Decoder};
 use super::{Encoding, InputSource};
 use crate::Error;
+use crate::cpython::ByteOrder;
 use crate::text::CHUNK;
 
 pub struct Decoder {
@@ -15,6 +17,7 @@ pub struct Decoder {
     encoding: Encoding,
     /// These are made once the first bytes are in.
     unicode: Option<encoding_rs::Decoder>,
+    utf32: Option<Utf32Decoder>,
     legacy: Option<LegacyDecoder>,
     /// Of the next byte, from the start of the source.
     offset: u64,
@@ -47,6 +50,7 @@ impl Decoder {
             reader,
             encoding,
             unicode,
+            utf32: None,
             legacy: None,
             offset,
             follows_cr: false,
@@ -79,6 +83,10 @@ impl Decoder {
         let (Progress { read, written, bad }, complaint, name) = match self.encoding {
             Encoding::Ascii => (ascii(bytes, out), "is not valid", "ASCII"),
             Encoding::Latin1 => (latin1(bytes, out), "is not valid", "Latin-1"),
+            Encoding::Utf32(order) => {
+                let utf32 = self.utf32.get_or_insert_with(|| Utf32Decoder::new(order));
+                (utf32.decode(bytes, out), "is not valid", "UTF-32")
+            }
             // A few rare forms that Python reads are refused, so the bytes may be valid.
             Encoding::Legacy(codec) => {
                 let legacy = self.legacy.get_or_insert_with(|| LegacyDecoder::new(codec));
@@ -123,11 +131,18 @@ impl Decoder {
 
 fn check_mark(encoding: Encoding, start: &[u8], source: &InputSource) -> Result<(), Error> {
     let fault = match (encoding, start) {
-        // Its mark begins as UTF-16's does, so it would pass for text full of NULs.
-        (Encoding::Unnamed, [0xff, 0xfe, 0, 0, ..]) => "is UTF-32. Convert it to UTF-8 with iconv",
-        (Encoding::Utf16, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => return Ok(()),
-        (Encoding::Utf16, [_, _, ..]) => {
-            "has no byte-order mark, which Python's utf-16 needs in a file. Name utf-16-le or utf-16-be"
+        // The little-endian mark of UTF-32 starts with that of UTF-16, so this must not be guessed.
+        (Encoding::Unnamed, _) if utf32::marked_order(start).is_some() => {
+            "starts with the byte-order mark of UTF-32. Use --encoding utf-32"
+        }
+        (Encoding::Utf32(ByteOrder::Marked), [_, _, _, _, ..])
+            if utf32::marked_order(start).is_none() =>
+        {
+            "has no byte-order mark, which Python's utf-32 needs in a file. Use utf-32-le or utf-32-be"
+        }
+        (Encoding::Utf16(ByteOrder::Marked), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => return Ok(()),
+        (Encoding::Utf16(ByteOrder::Marked), [_, _, ..]) => {
+            "has no byte-order mark, which Python's utf-16 needs in a file. Use utf-16-le or utf-16-be"
         }
         _ => return Ok(()),
     };
@@ -149,10 +164,12 @@ fn unicode_decoder(encoding: Encoding, start: &[u8]) -> encoding_rs::Decoder {
     match encoding {
         Encoding::Utf8 => UTF_8.new_decoder_without_bom_handling(),
         Encoding::Utf8Sig => UTF_8.new_decoder_with_bom_removal(),
-        Encoding::Utf16 if start.starts_with(b"\xfe") => UTF_16BE.new_decoder_with_bom_removal(),
-        Encoding::Utf16 => UTF_16LE.new_decoder_with_bom_removal(),
-        Encoding::Utf16Le => UTF_16LE.new_decoder_without_bom_handling(),
-        Encoding::Utf16Be => UTF_16BE.new_decoder_without_bom_handling(),
+        Encoding::Utf16(ByteOrder::Marked) if start.starts_with(b"\xfe") => {
+            UTF_16BE.new_decoder_with_bom_removal()
+        }
+        Encoding::Utf16(ByteOrder::Marked) => UTF_16LE.new_decoder_with_bom_removal(),
+        Encoding::Utf16(ByteOrder::Little) => UTF_16LE.new_decoder_without_bom_handling(),
+        Encoding::Utf16(ByteOrder::Big) => UTF_16BE.new_decoder_without_bom_handling(),
         _ => UTF_8.new_decoder(),
     }
 }

@@ -6,10 +6,8 @@ use encoding_rs::UTF_8;
 
 use super::legacy::Codec;
 use crate::Error;
+use crate::cpython::{self, ByteOrder};
 use crate::text::quote;
-
-/// Each line has a codec's name and then its other names, from Python's `encodings.aliases`.
-const ALIASES: &str = include_str!("aliases.txt");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
@@ -19,15 +17,27 @@ pub enum Encoding {
     Ascii,
     Latin1,
     Utf8,
-    /// This and `Utf16` drop a byte-order mark. To the other named encodings it is text.
+    /// This and `ByteOrder::Marked` remove a byte-order mark. The other named encodings keep it.
     Utf8Sig,
-    Utf16,
-    Utf16Le,
-    Utf16Be,
+    Utf16(ByteOrder),
+    Utf32(ByteOrder),
     Legacy(Codec),
 }
 
 impl Encoding {
+    /// The encoding in this module of Python's `encodings` package, if files can be read with it.
+    fn of_module(module: &str) -> Option<Encoding> {
+        Some(match cpython::Codec::of_module(module) {
+            Some(cpython::Codec::Ascii) => Encoding::Ascii,
+            Some(cpython::Codec::Latin1) => Encoding::Latin1,
+            Some(cpython::Codec::Utf8) => Encoding::Utf8,
+            Some(cpython::Codec::Utf8Sig) => Encoding::Utf8Sig,
+            Some(cpython::Codec::Utf16(order)) => Encoding::Utf16(order),
+            Some(cpython::Codec::Utf32(order)) => Encoding::Utf32(order),
+            _ => Encoding::Legacy(Codec::all().find(|codec| codec.name == module)?),
+        })
+    }
+
     /// Whether input that begins with `start` is read as UTF-8.
     pub fn is_utf8(self, start: &[u8]) -> bool {
         match self {
@@ -43,29 +53,19 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Encoding, Error> {
-        let is_typed = |name: &str| bare(name) == bare(typed);
-        let aliased = ALIASES.lines().find(|line| line.split(' ').any(is_typed));
-        let name = bare(aliased.and_then(|line| line.split(' ').next()).unwrap_or(typed));
-        Ok(match name.as_str() {
-            "ascii" => Encoding::Ascii,
-            "latin1" => Encoding::Latin1,
-            "utf8" => Encoding::Utf8,
-            "utf8sig" => Encoding::Utf8Sig,
-            "utf16" => Encoding::Utf16,
-            "utf16le" => Encoding::Utf16Le,
-            "utf16be" => Encoding::Utf16Be,
-            _ => Encoding::Legacy(Codec::all().find(|it| bare(it.name) == name).ok_or_else(|| {
-                Error::Input(format!(
-                    "{} is not a supported encoding. Try utf-8, utf-16, latin-1, ascii, cp1252 or \
-                     shift_jis, or convert the file with iconv",
-                    quote(typed)
-                ))
-            })?),
+        let wanted = simplify(typed);
+        let found = cpython::Codec::names().find(|it| simplify(it.name) == wanted);
+        found.and_then(|it| Encoding::of_module(it.module)).ok_or_else(|| {
+            Error::Input(format!(
+                "{} is not a supported encoding. Try utf-8, utf-16, latin-1, ascii, cp1252 or \
+                 shift_jis, or convert the file with iconv",
+                quote(typed)
+            ))
         })
     }
 }
 
-/// A name without its case and punctuation.
-fn bare(name: &str) -> String {
+/// A name in lower case and without punctuation.
+fn simplify(name: &str) -> String {
     name.to_lowercase().replace(['-', '_', '.', ':', ' '], "")
 }

@@ -4,6 +4,7 @@ mod decoder;
 mod encoding;
 mod legacy;
 mod lines;
+mod utf32;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -14,6 +14,18 @@ CODECS = sorted({*encodings.aliases.aliases.values(), "utf_8_sig", "cp874", "koi
 # Some of every script, and more than one chunk of input.
 SAMPLE = "".join(map(chr, [*range(0x2700), *range(0x3000, 0xD800, 3), *range(0xE000, 0x10100)])) * 3
 MARKS = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"]
+# With each mark, without a mark, truncated, with a surrogate, and above U+10FFFF.
+UTF_32 = [
+    bytes.fromhex(digits)
+    for digits in [
+        "fffe0000 61000000",
+        "0000feff 00000061",
+        "61000000",
+        "0000feff 61",
+        "00d80000",
+        "00001100",
+    ]
+]
 
 
 def ours(binary, name, file):
@@ -36,7 +48,7 @@ def accepted(binary):
         return subprocess.run(command, input=b"", capture_output=True).returncode == 0
 
     names = [name for name in CODECS if is_accepted(name)]
-    assert {"utf_8", "utf_16", "cp1252", "shift_jis", "iso2022_jp", "gb18030"} <= set(names)
+    assert {"utf_8", "utf_16", "utf_32", "cp1252", "shift_jis", "iso2022_jp", "gb18030"} <= set(names)
     return names
 
 
@@ -51,7 +63,7 @@ def test_a_long_text_is_read_as_python_reads_it(binary, accepted, tmp_path):
         assert ours(binary, name, file) == file.read_text(encoding=name), name
 
 
-@pytest.mark.parametrize("data", [*(mark + b"ab" for mark in MARKS), b"ab", b"a\x81", b"\x80\r\n\r"])
+@pytest.mark.parametrize("data", [*(mark + b"ab" for mark in MARKS), b"ab", b"a\x81", b"\x80\r\n\r", *UTF_32])
 def test_marks_and_bad_bytes_are_taken_as_python_takes_them(binary, accepted, tmp_path, data):
     file = tmp_path / "text"
     file.write_bytes(data)
