@@ -29,13 +29,15 @@ pub fn hints(args: &Args) -> Vec<String> {
     }
     if !args.decode {
         let mut texts = args.text.iter().filter_map(|word| word.to_str());
-        hints.extend(texts.find_map(|text| python_in(text, args.escapes)).map(String::from));
+        hints.extend(
+            texts.find_map(|text| python_syntax_hint(text, args.escapes)).map(String::from),
+        );
     }
     hints
 }
 
 /// Quotes and backslashes are mapped like any other character, which may come as a surprise.
-fn python_in(text: &str, has_escapes: bool) -> Option<&'static str> {
+fn python_syntax_hint(text: &str, has_escapes: bool) -> Option<&'static str> {
     let body = text.trim_start_matches(['b', 'f', 'r', 'u']);
     let is_quoted = ['\'', '"']
         .into_iter()

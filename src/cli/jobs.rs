@@ -2,8 +2,8 @@
 
 use super::args::Args;
 use super::output::Output;
-use super::settings::{Given, Settings, read_whole};
-use super::{complain, player, progress, targets};
+use super::settings::{InputArgument, Settings, read_whole};
+use super::{player, print_to_stderr, progress, targets};
 use crate::Error;
 use crate::host::dump;
 use crate::host::live::{self, Interpreter};
@@ -35,11 +35,13 @@ fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
         let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
         return Ok(Input::Glossary(term.clone().unwrap_or(typed.join(" "))));
     }
-    Ok(match (&settings.given, targets::interpreter(args)?) {
-        (Given::Hex(hex), _) => decode(&Pasted::text(hex)?, args, settings)?,
-        (Given::Dump(source), _) => decode(&dump::read(source)?, args, settings)?,
-        (Given::Code(snippet), None) => Input::Snippet(snippet.clone()),
-        (Given::Code(snippet), Some(wanted)) => Input::Run(Box::new(live::run(&wanted, snippet)?)),
+    Ok(match (&settings.input_argument, targets::interpreter(args)?) {
+        (InputArgument::Hex(hex), _) => decode(&Pasted::text(hex)?, args, settings)?,
+        (InputArgument::Dump(source), _) => decode(&dump::read(source)?, args, settings)?,
+        (InputArgument::Code(snippet), None) => Input::Snippet(snippet.clone()),
+        (InputArgument::Code(snippet), Some(wanted)) => {
+            Input::Run(Box::new(live::run(&wanted, snippet)?))
+        }
         (_, None) => Input::Recipes(recipes(settings)?),
         (_, Some(wanted)) => {
             let mut python = Interpreter::start(&wanted)?;
@@ -53,8 +55,8 @@ fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
 
 fn recipes(settings: &Settings) -> Result<Stream<'_, Recipe>, Error> {
     let mut recipes = settings.recipes()?.peekable();
-    if recipes.peek().is_none() && matches!(settings.given, Given::Lines(..)) {
-        complain("note: the input has no lines, so there are no strings to show");
+    if recipes.peek().is_none() && matches!(settings.input_argument, InputArgument::Lines(..)) {
+        print_to_stderr("note: the input has no lines, so there are no strings to show");
     }
     Ok(Box::new(recipes))
 }
@@ -73,7 +75,7 @@ fn decode(dump: &Pasted, args: &Args, settings: &Settings) -> Result<Input<'stat
 fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
     player::check(out)?;
     let target = settings.targets[0];
-    if let Given::Code(snippet) = &settings.given {
+    if let InputArgument::Code(snippet) = &settings.input_argument {
         let run = snippet.attempt(target)?;
         if run.stop.is_none() || !run.walk.steps.is_empty() {
             player::play(&Playback::of_run(&run, &settings.view), out)?;
@@ -88,11 +90,11 @@ fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
 
 fn survey(args: &Args, settings: &Settings) -> Result<Survey, Error> {
     let mut survey = Survey::new(args.duplicates);
-    match &settings.given {
-        Given::Lines(source, encoding) if settings.repeat == 1 => {
+    match &settings.input_argument {
+        InputArgument::Lines(source, encoding) if settings.repeat == 1 => {
             add_lines(&mut survey, source, *encoding, &progress::show(source))?;
         }
-        Given::Whole(source, encoding) => {
+        InputArgument::Whole(source, encoding) => {
             let mut whole = Pieces::default();
             read_whole(source, *encoding, |piece| {
                 whole.push(piece.chars().map(u32::from));

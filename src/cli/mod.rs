@@ -39,16 +39,14 @@ pub fn main() -> ExitCode {
         }
         // clap quotes what was typed as it is.
         Err(error) => {
-            return refuse(
-                &error.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"),
-            );
+            return fail(&error.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"));
         }
     };
     match done {
-        Ok(is_yes) => ExitCode::from(u8::from(!is_yes)),
+        Ok(is_success) => ExitCode::from(u8::from(!is_success)),
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Failure::Output(error)) => refuse(&format!("error: cannot write the output: {error}")),
-        Err(Failure::Request(Error::TooLong)) => refuse(&format!(
+        Err(Failure::Output(error)) => fail(&format!("error: cannot write the output: {error}")),
+        Err(Failure::Request(Error::TooLong)) => fail(&format!(
             "error: {} for a map. --summary gives the size of one text of any length",
             Error::TooLong
         )),
@@ -61,16 +59,16 @@ pub fn main() -> ExitCode {
                 StopCause::Loop => "\nMend the loop, or add --step to watch its first turns",
                 StopCause::NoInput => "\nAdd --input TEXT for each line that it reads",
             };
-            refuse(&format!("error: {}{next_step}", stop.error))
+            fail(&format!("error: {}{next_step}", stop.error))
         }
-        Err(Failure::Request(error)) => refuse(&format!("error: {error}")),
+        Err(Failure::Request(error)) => fail(&format!("error: {error}")),
     }
 }
 
-fn refuse(message: &str) -> ExitCode {
-    complain(message);
+fn fail(message: &str) -> ExitCode {
+    print_to_stderr(message);
     if has_dashed_word() {
-        complain(&format!("note: {DASH_TIP}"));
+        print_to_stderr(&format!("note: {DASH_TIP}"));
     }
     ExitCode::from(2)
 }
@@ -78,18 +76,18 @@ fn refuse(message: &str) -> ExitCode {
 /// Does the job, and returns false if its answer is no.
 fn run(args: &Args) -> Result<bool, Failure> {
     let mut output = Output::new(args.color);
-    let is_yes = match about(args, &output)? {
+    let is_success = match about(args, &output)? {
         Some(text) => output.write_all(&text).map(|()| true)?,
         None => {
             let settings = Settings::resolve(args, &output)?;
-            settings.notes.iter().for_each(|note| complain(&format!("note: {note}")));
+            settings.notes.iter().for_each(|note| print_to_stderr(&format!("note: {note}")));
             let done = jobs::run(args, &settings, &mut output);
             output.flush()?;
             done?
         }
     };
     output.flush()?;
-    Ok(is_yes)
+    Ok(is_success)
 }
 
 /// What the command says about itself, if that is what was asked for.
@@ -130,20 +128,20 @@ fn has_dashed_word() -> bool {
     let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let words: Vec<_> = words.take_while(|word| word != "--").collect();
     let command = Args::command();
-    let option = |word: &str| command.get_arguments().find(|option| spells(word, option));
+    let option = |word: &str| command.get_arguments().find(|option| matches_option(word, option));
     let is_stray = |word: &str| word.len() > 1 && word.starts_with('-') && option(word).is_none();
     let takes_value = |word: &str| option(word).is_some_and(|it| it.get_action().takes_values());
     words.windows(2).any(|pair| is_stray(&pair[1]) && !takes_value(&pair[0]))
 }
 
 /// `--python`, `--python=3.9`, `-p` and `-p3.9` all spell one option, but `-python` doesn't.
-fn spells(word: &str, option: &clap::Arg) -> bool {
+fn matches_option(word: &str, option: &clap::Arg) -> bool {
     let long = option.get_long().and_then(|long| word.strip_prefix("--")?.strip_prefix(long));
     let short = option.get_short().and_then(|short| word.strip_prefix('-')?.strip_prefix(short));
     long.or(short).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
 /// If standard error is closed too, there is nobody left to tell.
-fn complain(message: &str) {
+fn print_to_stderr(message: &str) {
     writeln!(io::stderr(), "{message}").ok();
 }

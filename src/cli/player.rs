@@ -14,7 +14,7 @@ use crate::output::report::{Element, Page, Playback};
 
 const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ this step   ?? uninitialised";
 /// Lines kept for the words, so that the map stays still from step to step.
-const WORDS_HEIGHT: usize = 6;
+const TEXT_HEIGHT: usize = 6;
 
 pub fn check(out: &Output) -> Result<(), Error> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
@@ -34,7 +34,7 @@ pub fn play(playback: &Playback, out: &mut Output) -> Result<(), Failure> {
     restore_on_signals()?;
     terminal::enable_raw_mode().map_err(|_| no_terminal())?;
     let played =
-        execute!(out, EnterAlternateScreen, cursor::Hide).and_then(|()| follow_keys(playback, out));
+        execute!(out, EnterAlternateScreen, cursor::Hide).and_then(|()| handle_keys(playback, out));
     Ok(played.and(restore(out))?)
 }
 
@@ -59,10 +59,10 @@ fn restore_on_signals() -> io::Result<()> {
     Ok(())
 }
 
-fn follow_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
+fn handle_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
     let last = playback.steps.len() - 1;
     let mut step = 0;
-    let mut scroll = Scroll { top: 0, seeks_marks: true };
+    let mut scroll = Scroll { top: 0, follows_marks: true };
     loop {
         draw(playback.pages(step), &mut scroll, out)?;
         let Event::Key(key) = event::read()? else { continue };
@@ -89,7 +89,7 @@ fn follow_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
             KeyCode::Up | KeyCode::Char('k') => scroll.top = scroll.top.saturating_sub(1),
             _ => {}
         }
-        scroll.seeks_marks = step != before;
+        scroll.follows_marks = step != before;
     }
 }
 
@@ -97,7 +97,7 @@ struct Scroll {
     /// The first line of the map that is shown.
     top: usize,
     /// Moves as little as it takes to show what was just written.
-    seeks_marks: bool,
+    follows_marks: bool,
 }
 
 fn draw([words, memory]: [Page; 2], scroll: &mut Scroll, out: &mut Output) -> io::Result<()> {
@@ -107,18 +107,19 @@ fn draw([words, memory]: [Page; 2], scroll: &mut Scroll, out: &mut Output) -> io
     let terminal = Terminal { columns, ..out.terminal };
 
     let mut lines: Vec<String> = terminal.lines(words).collect();
-    lines.resize(lines.len().max(WORDS_HEIGHT), String::new());
+    lines.resize(lines.len().max(TEXT_HEIGHT), String::new());
 
     let memory = terminal.marked_lines(memory);
-    let room = usize::saturating_sub(height, lines.len() + 1);
+    let available_lines = usize::saturating_sub(height, lines.len() + 1);
     let is_marked = |(_, is_marked): &(String, bool)| *is_marked;
     let marks = memory.iter().position(is_marked).zip(memory.iter().rposition(is_marked));
-    if scroll.seeks_marks
+    if scroll.follows_marks
         && let Some((first, last)) = marks
     {
-        scroll.top = scroll.top.max((last + 2).saturating_sub(room)).min(first.saturating_sub(2));
+        scroll.top =
+            scroll.top.max((last + 2).saturating_sub(available_lines)).min(first.saturating_sub(2));
     }
-    scroll.top = scroll.top.min(memory.len().saturating_sub(room));
+    scroll.top = scroll.top.min(memory.len().saturating_sub(available_lines));
     lines.extend(memory.into_iter().skip(scroll.top).map(|(line, _)| line));
     lines.resize(height - 1, String::new());
     lines.extend(terminal.lines(vec![Element::Hint(KEYS.into())]).take(1));

@@ -10,7 +10,7 @@ use crate::host::input::InputSource;
 use crate::host::survey::Progress;
 use crate::text::words::amount;
 
-const PAUSE: Duration = Duration::from_millis(300);
+const DELAY: Duration = Duration::from_millis(300);
 
 struct Line {
     read: u64,
@@ -26,14 +26,14 @@ pub fn show(source: &InputSource) -> Progress {
         _ => None,
     };
     let of = size.map_or(String::new(), |size| format!(" of {}", amount(size)));
-    let line = Mutex::new(Line { read: 0, due: Instant::now() + PAUSE, width: 0 });
+    let line = Mutex::new(Line { read: 0, due: Instant::now() + DELAY, width: 0 });
     Arc::new(move |bytes| {
         let Ok(mut line) = line.lock() else { return };
         line.read += bytes;
         if Instant::now() > line.due && io::stderr().is_terminal() {
             let words = format!("Read {}{of}", amount(line.read));
             line.replace(&words);
-            line.due = Instant::now() + PAUSE / 3;
+            line.due = Instant::now() + DELAY / 3;
         }
     })
 }

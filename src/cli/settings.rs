@@ -15,7 +15,7 @@ use crate::snippet::interpreter::{MAX_SOURCE, Snippet};
 use crate::text::{Text, check_length};
 
 pub struct Settings {
-    pub given: Given,
+    pub input_argument: InputArgument,
     pub repeat: usize,
     pub origin: Origin,
     /// Everything in a recipe but its start.
@@ -28,7 +28,7 @@ pub struct Settings {
 }
 
 /// What the command line names as the input.
-pub enum Given {
+pub enum InputArgument {
     Texts(Vec<Text>),
     Whole(InputSource, Encoding),
     Lines(InputSource, Encoding),
@@ -86,22 +86,22 @@ impl Settings {
             explains: args.explain,
             ..Recipe::with_origin(Text::default(), origin)
         };
-        let (targets, left_out) = targets::choose(args, |target| match args.code {
+        let (targets, skipped) = targets::choose(args, |target| match args.code {
             Some(_) => {
                 Snippet::check_target(target).map_err(|why| why.advise("--live runs them on any"))
             }
             None => template.check_target(target),
         })?;
         let settings = Settings {
-            given: given(args)?,
+            input_argument: input_argument(args)?,
             repeat: args.repeat.as_deref().map_or(Ok(1), values::repeat)?,
             origin,
             template,
             targets,
             view,
-            notes: hints(args).into_iter().chain(left_out).collect(),
+            notes: hints(args).into_iter().chain(skipped).collect(),
         };
-        if let Given::Texts(texts) = &settings.given {
+        if let InputArgument::Texts(texts) = &settings.input_argument {
             let longest = texts.iter().map(|text| text.code_points().len()).max().unwrap_or(0);
             if !args.summary {
                 check_length(longest.saturating_mul(settings.repeat))?;
@@ -118,14 +118,14 @@ impl Settings {
 
     /// Each text of the input, read when it is asked for, and not yet repeated.
     pub fn texts(&self) -> Result<Stream<'_, Text>, Error> {
-        Ok(match &self.given {
-            Given::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
-            Given::Whole(source, encoding) => {
+        Ok(match &self.input_argument {
+            InputArgument::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
+            InputArgument::Whole(source, encoding) => {
                 let mut text = Text::default();
                 read_whole(source, *encoding, |piece| text.push_str(piece))?;
                 Box::new([Ok(text)].into_iter())
             }
-            Given::Lines(source, encoding) => {
+            InputArgument::Lines(source, encoding) => {
                 Box::new(Lines::new(source.decoder(*encoding)?).texts())
             }
             _ => Box::new(std::iter::empty()),
@@ -133,14 +133,14 @@ impl Settings {
     }
 
     pub fn recipes(&self) -> Result<Stream<'_, Recipe>, Error> {
-        let is_by_line = matches!(self.given, Given::Lines(..));
+        let is_by_line = matches!(self.input_argument, InputArgument::Lines(..));
         let recipe = move |start, line| Recipe {
             start,
             line: is_by_line.then_some(line),
             ..self.template.clone()
         };
-        Ok(match self.given {
-            Given::New { size, maxchar } => {
+        Ok(match self.input_argument {
+            InputArgument::New { size, maxchar } => {
                 Box::new([Ok(recipe(Start::New { size, maxchar }, 0))].into_iter())
             }
             _ => Box::new((1..).zip(self.texts()?).map(move |(line, text)| {
@@ -157,7 +157,7 @@ pub fn read_whole(
     take: impl FnMut(&str) -> Result<(), Error>,
 ) -> Result<(), Error> {
     if source.pieces(encoding, take)? {
-        super::complain(
+        super::print_to_stderr(
             "note: the byte-order mark is left out, as by encoding='utf-8-sig'. With \
              encoding='utf-8', Python keeps it as U+FEFF, which takes 2 bytes a character or more",
         );
@@ -165,28 +165,30 @@ pub fn read_whole(
     Ok(())
 }
 
-fn given(args: &Args) -> Result<Given, Error> {
+fn input_argument(args: &Args) -> Result<InputArgument, Error> {
     let source = match &args.file {
         Some(path) if path.as_os_str() != "-" => InputSource::File(path.clone()),
         _ => InputSource::Stdin,
     };
     let encoding = args.encoding.as_deref().map_or(Ok(Encoding::Unnamed), str::parse)?;
     if let Some(code) = &args.code {
-        return snippet(args, values::unicode(code)?, encoding).map(Given::Code);
+        return snippet(args, values::unicode(code)?, encoding).map(InputArgument::Code);
     }
     let words =
         args.text.iter().map(|word| values::unicode(word)).collect::<Result<Vec<_>, _>>()?;
     Ok(match (&args.new, &words[..]) {
-        (Some(call), _) => values::new(call).map(|(size, maxchar)| Given::New { size, maxchar })?,
-        (_, []) if args.decode => Given::Dump(source),
-        (_, [_, ..]) if args.decode => Given::Hex(words.join(" ")),
+        (Some(call), _) => {
+            values::new(call).map(|(size, maxchar)| InputArgument::New { size, maxchar })?
+        }
+        (_, []) if args.decode => InputArgument::Dump(source),
+        (_, [_, ..]) if args.decode => InputArgument::Hex(words.join(" ")),
         (_, []) if args.structs.is_some() && args.file.is_none() && !args.lines => {
             // A real interpreter is asked for a string, since that is how it names its target.
-            Given::Texts(Vec::from_iter(args.live.as_ref().map(|_| Text::default())))
+            InputArgument::Texts(Vec::from_iter(args.live.as_ref().map(|_| Text::default())))
         }
-        (_, []) if args.lines => Given::Lines(source, encoding),
-        (_, []) => Given::Whole(source, encoding),
-        _ => Given::Texts(
+        (_, []) if args.lines => InputArgument::Lines(source, encoding),
+        (_, []) => InputArgument::Whole(source, encoding),
+        _ => InputArgument::Texts(
             words.iter().map(|word| Text::read(word, args.escapes)).collect::<Result<_, _>>()?,
         ),
     })

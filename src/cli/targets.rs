@@ -23,8 +23,8 @@ pub fn choose(
     let platforms = choices(&args.platform, variable("PYSTR_INSPECT_PLATFORM"), Platform::all)?;
 
     let mut targets = Vec::new();
-    let mut left_out = Vec::new();
-    let mut refusal = None;
+    let mut skipped = Vec::new();
+    let mut first_error = None;
     for &(platform, is_any_platform) in &platforms {
         for &(version, is_any_version) in &versions {
             let target = match Target::new(version, platform) {
@@ -34,16 +34,16 @@ pub fn choose(
             match check(target) {
                 Ok(()) => targets.push(target),
                 Err(error) if is_any_version => {
-                    if !left_out.contains(&version) {
-                        left_out.push(version);
+                    if !skipped.contains(&version) {
+                        skipped.push(version);
                     }
-                    refusal.get_or_insert(error);
+                    first_error.get_or_insert(error);
                 }
                 Err(error) => return Err(error),
             }
         }
     }
-    let note = refusal.map(|why| format!("left out {}: {why}", Version::ranges(&left_out)));
+    let note = first_error.map(|why| format!("left out {}: {why}", Version::ranges(&skipped)));
     Ok((targets, note))
 }
 
@@ -82,7 +82,7 @@ where
     T: FromStr<Err = Error> + Default + PartialEq,
 {
     let inherited = variable.and_then(|name| Some((name, env::var_os(name)?)));
-    let (list, blame) = match (given, inherited) {
+    let (list, prefix) = match (given, inherited) {
         ([], Some((name, value))) if !value.is_empty() => {
             (value.to_string_lossy().into_owned(), format!("{name}: "))
         }
@@ -93,7 +93,7 @@ where
     for word in list.split(',') {
         let is_all = word.trim().eq_ignore_ascii_case("all");
         let parse =
-            || word.parse().map_err(|error| Error::Target(format!("{blame}{error}. Or give all")));
+            || word.parse().map_err(|error| Error::Target(format!("{prefix}{error}. Or give all")));
         for value in if is_all { all() } else { vec![parse()?] } {
             match chosen.iter_mut().find(|(known, _)| *known == value) {
                 Some((_, only_by_all)) => *only_by_all &= is_all,

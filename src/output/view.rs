@@ -10,7 +10,7 @@ use crate::cpython::targets::{Platform, Target};
 use crate::text::{printable, quote};
 
 /// A longer title has no room on a slide. It counts bytes of UTF-8.
-const LONGEST_TITLE: usize = 240;
+const MAX_TITLE_BYTES: usize = 240;
 
 /// The medium of an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -196,8 +196,8 @@ impl View {
     /// The same view with a heading of your own. It fails if that is too long for one.
     pub fn titled(&self, title: &str) -> Result<View, Error> {
         let title = printable(title.trim());
-        if title.len() > LONGEST_TITLE {
-            return Err(Error::Input(format!("a title has at most {LONGEST_TITLE} bytes")));
+        if title.len() > MAX_TITLE_BYTES {
+            return Err(Error::Input(format!("a title has at most {MAX_TITLE_BYTES} bytes")));
         }
         Ok(View { title: Some(title).filter(|title| !title.is_empty()), ..self.clone() })
     }

@@ -52,7 +52,7 @@ impl<'a> Document<'a> {
         steps: impl FnOnce() -> Vec<PlaybackFrame>,
     ) -> Result<(), Failure> {
         if self.view.is_embedded {
-            page.retain(|piece| !matches!(piece, Element::Hint(_)));
+            page.retain(|element| !matches!(element, Element::Hint(_)));
         }
         if page.is_empty() {
             return Ok(());
@@ -75,16 +75,16 @@ impl<'a> Document<'a> {
 
     /// Each page after the first keeps only its title, as a heading, and its figures.
     fn add_to_slide(&mut self, page: Page) -> Result<(), Error> {
-        const MOST_PIECES: usize = 16;
+        const MAX_ELEMENTS: usize = 16;
         let is_first = self.slide.is_empty();
-        for piece in page {
-            match piece.into_owned() {
+        for element in page {
+            match element.into_owned() {
                 Element::Title(title) if !is_first => self.slide.push(Element::Heading(title)),
-                piece if is_first || piece.is_figure() => self.slide.push(piece),
+                element if is_first || element.is_figure() => self.slide.push(element),
                 _ => {}
             }
         }
-        if self.slide.len() > MOST_PIECES { Err(too_much()) } else { Ok(()) }
+        if self.slide.len() > MAX_ELEMENTS { Err(slide_overflow()) } else { Ok(()) }
     }
 
     fn write_text(&mut self, page: Page, is_first: bool) -> io::Result<()> {
@@ -106,7 +106,7 @@ impl<'a> Document<'a> {
         if self.view.format != Format::Html {
             self.add(overview, String::new(), Vec::new)?;
             let drawing = match self.view.format {
-                Format::Slide => slide(self.slide).ok_or_else(too_much)?,
+                Format::Slide => slide(self.slide).ok_or_else(slide_overflow)?,
                 Format::Svg => self.svg.finish(),
                 _ => String::new(),
             };
@@ -117,6 +117,6 @@ impl<'a> Document<'a> {
     }
 }
 
-fn too_much() -> Error {
+fn slide_overflow() -> Error {
     Error::Input("that is too much for one slide. Give fewer strings, releases or lines".into())
 }

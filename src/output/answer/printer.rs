@@ -32,18 +32,19 @@ pub struct Printer<'a> {
     first: Option<Inspection>,
     results: usize,
     drawn: usize,
-    was_cut_short: bool,
-    is_yes: bool,
+    is_truncated: bool,
+    is_success: bool,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(document: Document<'a>, targets: &'a [Target]) -> Printer<'a> {
         let view = document.view;
         // The playground's table of releases has no maps under it.
-        let has_room = view.format == Format::Html && !(view.is_embedded && targets.len() > 1);
+        let can_include_maps =
+            view.format == Format::Html && !(view.is_embedded && targets.len() > 1);
         let arrangement = if !view.kind.compares() || view.moment != StepSelection::End {
             Arrangement::OneByOne
-        } else if view.kind == ViewKind::Map && has_room {
+        } else if view.kind == ViewKind::Map && can_include_maps {
             Arrangement::Both
         } else {
             Arrangement::Compared
@@ -57,8 +58,8 @@ impl<'a> Printer<'a> {
             first: None,
             results: 0,
             drawn: 0,
-            was_cut_short: false,
-            is_yes: true,
+            is_truncated: false,
+            is_success: true,
         }
     }
 
@@ -74,8 +75,8 @@ impl<'a> Printer<'a> {
             return Ok(true);
         }
         let rows = if self.draws_each() { self.results } else { self.comparison.rows() };
-        self.was_cut_short = rows >= MAX_ROWS;
-        if self.was_cut_short {
+        self.is_truncated = rows >= MAX_ROWS;
+        if self.is_truncated {
             return Ok(false);
         }
         self.comparison.next_string();
@@ -91,7 +92,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn print(&mut self, inspection: Inspection) -> Result<(), Failure> {
-        self.is_yes &= inspection.is_ok();
+        self.is_success &= inspection.is_ok();
         // A freed string has no size to compare.
         if self.results == 0 && inspection.build().is_some_and(|build| build.recipe.frees()) {
             self.arrangement = Arrangement::OneByOne;
@@ -114,7 +115,7 @@ impl<'a> Printer<'a> {
     /// Returns false if any answer was no.
     pub fn finish(mut self) -> Result<bool, Failure> {
         if self.view.format == Format::Json || self.results == 0 {
-            return Ok(self.is_yes);
+            return Ok(self.is_success);
         }
         if let Some(only) = self.first.take() {
             self.draw(&only)?;
@@ -126,11 +127,11 @@ impl<'a> Printer<'a> {
         } else {
             self.comparison.lookalikes()
         };
-        if self.was_cut_short || self.compares() && self.comparison.rows() > MAX_ROWS {
-            overview.push(report::cut_short());
+        if self.is_truncated || self.compares() && self.comparison.rows() > MAX_ROWS {
+            overview.push(report::truncation_note());
         }
         self.document.finish(overview)?;
-        Ok(self.is_yes)
+        Ok(self.is_success)
     }
 
     fn compares(&self) -> bool {

@@ -47,6 +47,6 @@ pub fn isolated(text: &str) -> String {
 }
 
 /// For a cell in a terminal, which would otherwise trade places with its neighbours.
-pub fn anchored(text: &str) -> String {
+pub fn with_ltr_mark(text: &str) -> String {
     format!("{text}{}", if text.contains(is_right_to_left) { "\u{200e}" } else { "" })
 }

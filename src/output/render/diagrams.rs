@@ -4,9 +4,9 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
-use super::bidi::anchored;
+use super::bidi::with_ltr_mark;
 use super::terminal::wrap;
-use super::theme::look;
+use super::theme::role_style;
 use crate::output::report::diagrams::{
     BlockGrid, Ending, Flowchart, FlowchartNode, GridCell, Member, NestedStructs, ScaleBar,
     ScaleDiagram, Segment,
@@ -16,21 +16,21 @@ use crate::text::shorten;
 use crate::text::words::{commas, count};
 
 /// No diagram is drawn wider than this.
-const WIDEST: usize = 100;
+const MAX_WIDTH: usize = 100;
 /// A label that would be cut to fewer columns gives way to a pattern.
-const SHORTEST_LABEL: usize = 6;
+const MIN_LABEL_WIDTH: usize = 6;
 
 impl Terminal {
-    pub(super) fn ruler(self, ruler: &ScaleDiagram) -> Vec<String> {
+    pub(super) fn scale_diagram(self, diagram: &ScaleDiagram) -> Vec<String> {
         // A part of one byte is drawn a little too wide, so some columns are kept in reserve.
-        let room = self.columns.min(WIDEST).saturating_sub(5).max(1);
-        let scale = (room as f64 / ruler.longest() as f64).min(10.0);
+        let available = self.columns.min(MAX_WIDTH).saturating_sub(5).max(1);
+        let scale = (available as f64 / diagram.longest() as f64).min(10.0);
         let scale = if scale > 3.0 { scale.floor() } else { scale };
-        let rows = ruler.rows.iter().map(|row| self.ruler_row(ruler, row, scale));
+        let rows = diagram.rows.iter().map(|row| self.scale_bar(diagram, row, scale));
         rows.collect::<Vec<_>>().join(&String::new())
     }
 
-    fn ruler_row(self, ruler: &ScaleDiagram, row: &ScaleBar, scale: f64) -> Vec<String> {
+    fn scale_bar(self, diagram: &ScaleDiagram, row: &ScaleBar, scale: f64) -> Vec<String> {
         let mut widths = Vec::new();
         let mut size = 0;
         let mut edge = 0;
@@ -41,16 +41,17 @@ impl Terminal {
         }
         let mut lines = self.wrap(&row.caption, 0, Style::new().bold());
         if edge >= self.columns {
-            lines.extend(self.wrap(&ruler.sum(row), 0, Style::new()));
+            lines.extend(self.wrap(&diagram.sum(row), 0, Style::new()));
             return lines;
         }
         let size_of = |segment: &Segment| {
-            if ruler.unit == "bit" { count(segment.size, "bit") } else { commas(segment.size) }
+            if diagram.unit == "bit" { count(segment.size, "bit") } else { commas(segment.size) }
         };
         let parts = || row.segments.iter().zip(widths.iter().copied());
-        let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&Segment, usize) -> String| {
+        let line = |[left, separator, right]: [&str; 3],
+                    cell: &dyn Fn(&Segment, usize) -> String| {
             let cells: Vec<_> = parts().map(|(segment, width)| cell(segment, width)).collect();
-            format!("{}{}{}", self.dim(left), cells.join(&self.dim(joint)), self.dim(right))
+            format!("{}{}{}", self.dim(left), cells.join(&self.dim(separator)), self.dim(right))
         };
         lines.push(line(["┌", "┬", "┐"], &|segment, width| {
             self.edge(segment, if segment.is_folded() { "╱╱" } else { "" }, width)
@@ -61,14 +62,18 @@ impl Terminal {
             }));
         }
         lines.push(line(["│"; 3], &|segment, width| {
-            let look = look(segment.role);
-            let text = if segment.label.width() <= width || width >= SHORTEST_LABEL {
+            let role_style = role_style(segment.role);
+            let text = if segment.label.width() <= width || width >= MIN_LABEL_WIDTH {
                 centred(&shorten(&segment.label, width), width, " ")
             } else {
-                look.glyph.to_string().repeat(width)
+                role_style.glyph.to_string().repeat(width)
             };
             self.paint(
-                if segment.is_marked { look.terminal.reversed() } else { look.terminal },
+                if segment.is_marked {
+                    role_style.terminal.reversed()
+                } else {
+                    role_style.terminal
+                },
                 &text,
             )
         }));
@@ -78,7 +83,7 @@ impl Terminal {
         if parts()
             .any(|(segment, width)| segment.label.width().max(commas(segment.size).len()) > width)
         {
-            lines.extend(self.wrap(&ruler.sum(row), 0, Style::new().dimmed()));
+            lines.extend(self.wrap(&diagram.sum(row), 0, Style::new().dimmed()));
         }
         lines
     }
@@ -93,12 +98,13 @@ impl Terminal {
         }
     }
 
-    pub(super) fn nests(self, nests: &[NestedStructs]) -> Vec<String> {
+    pub(super) fn nested_structs(self, nestings: &[NestedStructs]) -> Vec<String> {
         let widest = |lines: &[String]| {
             lines.iter().map(|it| textwrap::core::display_width(it)).max().unwrap_or(0)
         };
         for has_types in [true, false] {
-            let drawn: Vec<_> = nests.iter().map(|nest| self.nest(nest, has_types)).collect();
+            let drawn: Vec<_> =
+                nestings.iter().map(|nesting| self.nesting(nesting, has_types)).collect();
             if drawn.iter().map(|lines| widest(lines) + 1).sum::<usize>() > self.columns + 1 {
                 continue;
             }
@@ -111,17 +117,17 @@ impl Terminal {
             };
             return (0..left.len().max(right.len())).map(line).collect();
         }
-        nests.iter().flat_map(|nest| self.unframed(nest)).collect()
+        nestings.iter().flat_map(|nesting| self.unframed(nesting)).collect()
     }
 
-    fn nest(self, nest: &NestedStructs, has_types: bool) -> Vec<String> {
-        let members = || nest.layers.iter().flat_map(|layer| &layer.members);
+    fn nesting(self, nesting: &NestedStructs, has_types: bool) -> Vec<String> {
+        let members = || nesting.layers.iter().flat_map(|layer| &layer.members);
         let widest = |of: fn(&Member) -> usize| members().map(of).max().unwrap_or(0);
         let type_width = if has_types { widest(|it| it.c_type.len()) + 1 } else { 0 };
         let name_width = widest(|it| it.name.len());
         let change_width = widest(|it| it.change.as_ref().map_or(0, |it| it.len() + 1));
-        let depth = nest.layers.len();
-        let titles = nest
+        let depth = nesting.layers.len();
+        let titles = nesting
             .layers
             .iter()
             .enumerate()
@@ -129,7 +135,7 @@ impl Terminal {
         let inner = titles.fold(type_width + name_width + change_width + 8, usize::max);
 
         let paint_frame = |level: usize, text: &str| {
-            if nest.layers[level].is_marked {
+            if nesting.layers[level].is_marked {
                 self.paint(Style::new().green().bold(), text)
             } else {
                 self.dim(text)
@@ -138,14 +144,16 @@ impl Terminal {
         // A line within this layer and all those around it.
         let within = |level: usize, text: String| {
             (level..depth).fold(text, |text, level| {
-                let side = paint_frame(level, if nest.layers[level].is_marked { "┃" } else { "│" });
+                let side =
+                    paint_frame(level, if nesting.layers[level].is_marked { "┃" } else { "│" });
                 format!("{side}{text}{side}")
             })
         };
         let mut lines = Vec::from_iter(
-            (!nest.caption.is_empty()).then(|| self.paint(Style::new().bold(), &nest.caption)),
+            (!nesting.caption.is_empty())
+                .then(|| self.paint(Style::new().bold(), &nesting.caption)),
         );
-        for (level, layer) in nest.layers.iter().enumerate().rev() {
+        for (level, layer) in nesting.layers.iter().enumerate().rev() {
             let [left, rule, right] =
                 if layer.is_marked { ["┏", "━", "┓"] } else { ["╭", "─", "╮"] };
             let rest = rule.repeat(inner + 2 * level - layer.title.len() - 2) + right;
@@ -155,11 +163,13 @@ impl Terminal {
                 format!("{} {title} {}", paint_frame(level, left), paint_frame(level, &rest)),
             ));
         }
-        for (level, layer) in nest.layers.iter().enumerate() {
+        for (level, layer) in nesting.layers.iter().enumerate() {
             for member in &layer.members {
                 let c_type = if has_types { member.c_type } else { "" };
-                let name =
-                    self.paint(look(member.role).terminal, &format!("{:name_width$}", member.name));
+                let name = self.paint(
+                    role_style(member.role).terminal,
+                    &format!("{:name_width$}", member.name),
+                );
                 let change =
                     format!("{:>change_width$}", member.change.as_deref().unwrap_or_default());
                 let spare = inner - type_width - name_width - change_width - 8;
@@ -182,7 +192,7 @@ impl Terminal {
                 paint_frame(level, &format!("{left}{}{right}", rule.repeat(inner + 2 * level))),
             );
             if let Some(text) = &layer.followed_by {
-                line += &self.paint(look(Role::Data).terminal, &format!(" ◀ {text}"));
+                line += &self.paint(role_style(Role::Data).terminal, &format!(" ◀ {text}"));
             }
             lines.push(line);
         }
@@ -191,27 +201,27 @@ impl Terminal {
     }
 
     /// For a terminal that has no room for the frames.
-    fn unframed(self, nest: &NestedStructs) -> Vec<String> {
-        let mut lines = self.wrap(&nest.caption, 0, Style::new().bold());
-        for layer in &nest.layers {
+    fn unframed(self, nesting: &NestedStructs) -> Vec<String> {
+        let mut lines = self.wrap(&nesting.caption, 0, Style::new().bold());
+        for layer in &nesting.layers {
             lines.extend(self.wrap(&layer.title, 0, Style::new().bold()));
             for member in &layer.members {
                 let change = member.change.as_ref().map_or(String::new(), |it| format!(", {it}"));
                 let text =
                     format!("{} {} ({}){change}", member.offset, member.declaration(), member.size);
-                lines.extend(self.wrap(&text, 1, look(member.role).terminal));
+                lines.extend(self.wrap(&text, 1, role_style(member.role).terminal));
             }
             lines.extend(
                 layer
                     .followed_by
                     .iter()
-                    .flat_map(|text| self.wrap(text, 1, look(Role::Data).terminal)),
+                    .flat_map(|text| self.wrap(text, 1, role_style(Role::Data).terminal)),
             );
         }
         lines
     }
 
-    pub(super) fn chart(self, chart: &Flowchart) -> Vec<String> {
+    pub(super) fn flowchart(self, chart: &Flowchart) -> Vec<String> {
         let mut lines = self.wrap(&chart.call, 0, Style::new().bold());
         if self.columns < CHART_WIDTH {
             for node in &chart.nodes {
@@ -219,12 +229,11 @@ impl Terminal {
                 lines.extend(self.wrap(
                     &format!("{here}{}  {}", node.code, node.answer()),
                     0,
-                    lit(node.is_reached),
+                    path_style(node.is_reached),
                 ));
-                let branch = node
-                    .branch
-                    .iter()
-                    .flat_map(|it| self.wrap(&format!("→ {}", it.text), 2, lit(it.is_taken)));
+                let branch = node.branch.iter().flat_map(|it| {
+                    self.wrap(&format!("→ {}", it.text), 2, path_style(it.is_taken))
+                });
                 lines.extend(branch);
             }
             return lines;
@@ -232,14 +241,14 @@ impl Terminal {
         for (position, node) in chart.nodes.iter().enumerate() {
             lines.extend(self.node(chart, position, node));
             if position == chart.last_choice() {
-                let is_lit = chart.chosen().is_some();
+                let is_active = chart.chosen().is_some();
                 let width = CHART_WIDTH - 3;
-                let rail = if is_lit {
+                let merge_line = if is_active {
                     format!("┏{}┛", "━".repeat(width))
                 } else {
                     format!("╭{}╯", "─".repeat(width))
                 };
-                lines.push(format!(" {}", self.paint(lit(is_lit), &rail)));
+                lines.push(format!(" {}", self.paint(path_style(is_active), &merge_line)));
             }
         }
         lines.push(self.dim("A no leads down, and the heavy line is this call's path."));
@@ -249,30 +258,31 @@ impl Terminal {
     /// The spine is on the left, and the branches that rejoin run down a rail on the right.
     fn node(self, chart: &Flowchart, position: usize, node: &FlowchartNode) -> Vec<String> {
         let is_end = position == chart.last_choice() || position + 1 == chart.nodes.len();
-        let goes_on =
+        let continues =
             chart.nodes.get(position + 1).is_some_and(|next| next.is_reached) && !node.is_taken();
-        let joint = match (node.is_reached, is_end, goes_on) {
+        let separator = match (node.is_reached, is_end, continues) {
             (true, true, _) => "┗",
             (true, _, true) => "┣",
             (true, _, false) => "┡",
             (false, true, _) => "╰",
             (false, false, _) => "├",
         };
-        let spine = self.paint(
-            lit(goes_on),
+        let main_line = self.paint(
+            path_style(continues),
             if is_end {
                 " "
-            } else if goes_on {
+            } else if continues {
                 "┃"
             } else {
                 "│"
             },
         );
-        let style = if node.is_here { lit(true).reversed() } else { lit(node.is_reached) };
+        let style =
+            if node.is_here { path_style(true).reversed() } else { path_style(node.is_reached) };
         let start = format!(
             "{}{} {}",
             if node.is_here { "▸" } else { " " },
-            self.paint(lit(node.is_reached), joint),
+            self.paint(path_style(node.is_reached), separator),
             self.paint(style, &node.code)
         );
         let Some(branch) = &node.branch else { return vec![start] };
@@ -283,39 +293,39 @@ impl Terminal {
         let word = if node.code == "else" { rule.repeat(5) } else { " yes ".into() };
         let arrow = format!(" {}{word}{rule}{tip} ", rule.repeat(indent - used - 9));
         let style = match branch.ending {
-            _ if !branch.is_taken => lit(false),
+            _ if !branch.is_taken => path_style(false),
             Ending::Raises => Style::new().red().bold(),
             _ => Style::new().green().bold(),
         };
         let first_choice = chart.nodes.iter().position(FlowchartNode::rejoins).unwrap_or(0);
-        let is_beside_rail = (first_choice..=chart.last_choice()).contains(&position);
-        let room = CHART_WIDTH - indent - if is_beside_rail { 3 } else { 0 };
+        let is_beside_merge_line = (first_choice..=chart.last_choice()).contains(&position);
+        let available = CHART_WIDTH - indent - if is_beside_merge_line { 3 } else { 0 };
         let mut lines = Vec::new();
-        for (number, text) in wrap(&branch.text, room).iter().enumerate() {
+        for (number, text) in wrap(&branch.text, available).iter().enumerate() {
             let mut line = match number {
-                0 => format!("{start}{}", self.paint(lit(branch.is_taken), &arrow)),
-                _ => format!(" {spine}{:1$}", "", indent - 2),
+                0 => format!("{start}{}", self.paint(path_style(branch.is_taken), &arrow)),
+                _ => format!(" {main_line}{:1$}", "", indent - 2),
             };
             line += &self.paint(style, text);
-            if is_beside_rail {
-                let is_above_lit =
+            if is_beside_merge_line {
+                let is_above_active =
                     chart.chosen().is_some_and(|it| it < position || it == position && number > 0);
                 let joins = number == 0 && node.rejoins();
-                let corner = match (joins, branch.is_taken, is_above_lit, position == first_choice)
-                {
-                    (true, true, _, true) => "┓",
-                    (true, true, _, false) => "┪",
-                    (true, false, _, true) => "╮",
-                    (true, false, true, _) => "┨",
-                    (true, false, false, _) => "┤",
-                    (false, _, true, _) => "┃",
-                    (false, _, false, _) => "│",
-                };
-                let run = (if joins { rule } else { " " }).repeat(room + 1 - text.width());
+                let corner =
+                    match (joins, branch.is_taken, is_above_active, position == first_choice) {
+                        (true, true, _, true) => "┓",
+                        (true, true, _, false) => "┪",
+                        (true, false, _, true) => "╮",
+                        (true, false, true, _) => "┨",
+                        (true, false, false, _) => "┤",
+                        (false, _, true, _) => "┃",
+                        (false, _, false, _) => "│",
+                    };
+                let run = (if joins { rule } else { " " }).repeat(available + 1 - text.width());
                 line += &format!(
                     " {}{}",
-                    self.paint(lit(branch.is_taken), &run),
-                    self.paint(lit(is_above_lit || joins && branch.is_taken), corner)
+                    self.paint(path_style(branch.is_taken), &run),
+                    self.paint(path_style(is_above_active || joins && branch.is_taken), corner)
                 );
             }
             lines.push(line);
@@ -323,24 +333,23 @@ impl Terminal {
         lines
     }
 
-    pub(super) fn mosaic(self, mosaic: &BlockGrid) -> Vec<String> {
-        let stone = |stone: &GridCell| {
-            let style = look(stone.role).terminal;
+    pub(super) fn block_grid(self, grid: &BlockGrid) -> Vec<String> {
+        let cell = |cell: &GridCell| {
+            let style = role_style(cell.role).terminal;
             self.paint(
-                if stone.is_marked { style.bold().reversed() } else { style },
-                &format!("{:>2}", stone.face),
+                if cell.is_marked { style.bold().reversed() } else { style },
+                &format!("{:>2}", cell.face),
             )
         };
-        let mut lines = self.wrap(&mosaic.caption, 0, Style::new().bold());
-        let per_line = (self.columns.min(WIDEST) / 3).max(1);
+        let mut lines = self.wrap(&grid.caption, 0, Style::new().bold());
+        let per_line = (self.columns.min(MAX_WIDTH) / 3).max(1);
         lines.extend(
-            mosaic
-                .cells
+            grid.cells
                 .chunks(per_line)
-                .map(|row| row.iter().map(stone).collect::<Vec<_>>().join(" ")),
+                .map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" ")),
         );
         let key: Vec<_> =
-            mosaic.key.iter().map(|(stone, words)| format!("{} {words}", stone.face)).collect();
+            grid.key.iter().map(|(cell, words)| format!("{} {words}", cell.face)).collect();
         lines.extend(self.wrap(&key.join("; "), 0, Style::new().dimmed()));
         lines
     }
@@ -354,13 +363,13 @@ const CHART_WIDTH: usize = 78;
 /// Where the text of a branch starts, unless its condition is too long for that.
 const BRANCH_COLUMN: usize = 34;
 
-fn lit(is_lit: bool) -> Style {
-    if is_lit { Style::new().bold() } else { Style::new().dimmed() }
+fn path_style(is_active: bool) -> Style {
+    if is_active { Style::new().bold() } else { Style::new().dimmed() }
 }
 
 fn centred(text: &str, width: usize, fill: &str) -> String {
     let spare = width - text.width();
-    format!("{}{}{}", fill.repeat(spare / 2), anchored(text), fill.repeat(spare.div_ceil(2)))
+    format!("{}{}{}", fill.repeat(spare / 2), with_ltr_mark(text), fill.repeat(spare.div_ceil(2)))
 }
 
 /// A segment's cells, spread over its width. None if it has none, or they don't fit.

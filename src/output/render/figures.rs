@@ -4,18 +4,18 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
-use super::bidi::anchored;
+use super::bidi::with_ltr_mark;
 use super::terminal::wrap;
-use super::theme::look;
+use super::theme::role_style;
 use crate::output::report::{BoxRow, Card, LabelledBox, ListingLine};
 use crate::text::shorten;
 
 impl Terminal {
-    pub(super) fn strip(self, strip: &BoxRow) -> Vec<String> {
-        let mut lines = self.wrap(&strip.caption(), 0, Style::new().bold());
+    pub(super) fn box_row(self, box_row: &BoxRow) -> Vec<String> {
+        let mut lines = self.wrap(&box_row.caption(), 0, Style::new().bold());
         lines.retain(|line| !line.is_empty());
-        lines.extend(strip.header.iter().flat_map(|header| self.header(header)));
-        lines.extend(self.tiles(&strip.tiles));
+        lines.extend(box_row.header.iter().flat_map(|header| self.header(header)));
+        lines.extend(self.tiles(&box_row.tiles));
         lines
     }
 
@@ -33,22 +33,28 @@ impl Terminal {
                 used <= self.columns
             });
             let row = rest.split_off(..fitting.count().max(1)).unwrap_or_default();
-            let line = |[left, joint, right]: [&str; 3], cell: &dyn Fn(&LabelledBox) -> String| {
-                let [left, joint, right] =
-                    [left, joint, right].map(|it| self.paint(Style::new().dimmed(), it));
-                format!("{left}{}{right}", row.iter().map(cell).collect::<Vec<_>>().join(&joint))
+            let line = |[left, separator, right]: [&str; 3],
+                        cell: &dyn Fn(&LabelledBox) -> String| {
+                let [left, separator, right] =
+                    [left, separator, right].map(|it| self.paint(Style::new().dimmed(), it));
+                format!(
+                    "{left}{}{right}",
+                    row.iter().map(cell).collect::<Vec<_>>().join(&separator)
+                )
             };
             let rule =
                 |tile: &LabelledBox| self.paint(Style::new().dimmed(), &"─".repeat(width(tile)));
             let centred = |tile: &LabelledBox, text: &str, style| {
                 let spare = width(tile) - text.width();
-                let text = self.paint(style, &anchored(text));
+                let text = self.paint(style, &with_ltr_mark(text));
                 format!("{:1$}{text}{0:2$}", "", spare / 2, spare.div_ceil(2))
             };
             lines.extend([
                 line(["╭", "┬", "╮"], &rule),
                 line(["│"; 3], &|tile| centred(tile, &tile.face, Style::new().bold())),
-                line(["│"; 3], &|tile| centred(tile, &tile.bytes, look(tile.role).terminal)),
+                line(["│"; 3], &|tile| {
+                    centred(tile, &tile.bytes, role_style(tile.role).terminal)
+                }),
             ]);
             if row.iter().any(|tile| tile.foot.is_some()) {
                 lines.push(line(["│"; 3], &|tile| {
@@ -63,7 +69,7 @@ impl Terminal {
     /// A box with its name in the top edge.
     fn header(self, LabelledBox { role, face, bytes, note, .. }: &LabelledBox) -> Vec<String> {
         let name = format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6));
-        let style = look(*role).terminal;
+        let style = role_style(*role).terminal;
         let words = wrap(note, self.columns.clamp(5, 76) - 4);
         let inner = words.iter().map(|line| line.width()).fold(name.width(), usize::max);
         let edge = |text: &str| self.paint(Style::new().dimmed(), text);
@@ -112,16 +118,16 @@ impl Terminal {
         let size_width = widest(|card| card.size.len());
         let indent = name_width + 8;
         let mark_width = widest(|card| if card.is_changed { 10 } else { 0 });
-        let origin_room =
+        let origin_width =
             self.columns.saturating_sub(indent + text_width + size_width + mark_width + 4);
-        let is_wide = widest(|card| card.origin.width()) <= origin_room;
+        let is_wide = widest(|card| card.origin.width()) <= origin_width;
 
         let mut lines = Vec::new();
         for Card { role, names, text, size, origin, tiles, is_changed } in cards {
             let gap = " ".repeat(text_width - text.width());
             let object = format!(
                 "{}{gap}  {size:>size_width$}",
-                self.paint(look(*role).terminal.bold(), text)
+                self.paint(role_style(*role).terminal.bold(), text)
             );
             let mark = if *is_changed {
                 self.paint(Style::new().bold().yellow(), " ◂ changed")

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Terminal;
-use super::theme::{look, runs};
+use super::theme::{role_style, runs};
 use crate::output::report::rows::{Cells, Row};
 use crate::output::report::{Element, Page, Table};
 
@@ -11,12 +11,12 @@ const BAR_WIDTH: usize = 24;
 const PLAIN: Terminal = Terminal { columns: 80, has_colour: false };
 
 pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
-    let pieces = page.into_iter().filter(|piece| !matches!(piece, Element::Hint(_)));
-    for (position, piece) in pieces.enumerate() {
+    let elements = page.into_iter().filter(|element| !matches!(element, Element::Hint(_)));
+    for (position, element) in elements.enumerate() {
         if position > 0 {
             writeln!(out)?;
         }
-        match piece {
+        match element {
             Element::Title(text) => writeln!(out, "## {}", escape(&text))?,
             Element::Heading(text) => writeln!(out, "### {}", escape(&text))?,
             Element::Alert(text) => writeln!(out, "**{}**", escape(&text))?,
@@ -35,15 +35,15 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
             }
             Element::Code(code) => write_drawing(out, &[code])?,
             Element::Table(table) => write_table(out, &table)?,
-            Element::BoxRow(strip) => write_drawing(out, &PLAIN.strip(&strip))?,
+            Element::BoxRow(box_row) => write_drawing(out, &PLAIN.box_row(&box_row))?,
             Element::Listing(lines) => write_drawing(out, &PLAIN.listing(&lines))?,
             Element::Names(cards) => write_drawing(out, &PLAIN.names(&cards))?,
-            Element::ScaleDiagram(ruler) => write_drawing(out, &PLAIN.ruler(&ruler))?,
-            Element::NestedStructs(nests) => {
-                write_drawing(out, &Terminal { columns: 100, ..PLAIN }.nests(&nests))?
+            Element::ScaleDiagram(diagram) => write_drawing(out, &PLAIN.scale_diagram(&diagram))?,
+            Element::NestedStructs(nestings) => {
+                write_drawing(out, &Terminal { columns: 100, ..PLAIN }.nested_structs(&nestings))?
             }
-            Element::Flowchart(chart) => write_drawing(out, &PLAIN.chart(&chart))?,
-            Element::BlockGrid(mosaic) => write_drawing(out, &PLAIN.mosaic(&mosaic))?,
+            Element::Flowchart(chart) => write_drawing(out, &PLAIN.flowchart(&chart))?,
+            Element::BlockGrid(grid) => write_drawing(out, &PLAIN.block_grid(&grid))?,
             Element::Map(map) => {
                 write_cells(
                     out,
@@ -91,8 +91,11 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
             table.bars.get(position).map(|bar| runs(bar, BAR_WIDTH).map(|(_, run)| run).collect());
         write_cells(out, row.iter().map(|cell| escape(cell)).chain(bar))?;
     }
-    let key: Vec<_> =
-        table.key.iter().map(|(role, name)| format!("{} {name}", look(*role).glyph)).collect();
+    let key: Vec<_> = table
+        .key
+        .iter()
+        .map(|(role, name)| format!("{} {name}", role_style(*role).glyph))
+        .collect();
     if key.is_empty() { Ok(()) } else { writeln!(out, "\n{}", key.join(", ")) }
 }
 

@@ -5,21 +5,24 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
-use super::theme::{look, runs};
+use super::theme::{role_style, runs};
 use crate::output::report::{Bar, Column, Table};
 
 const GAP: usize = 2;
-const SHORTEST_BAR: usize = 6;
-const LONGEST_BAR: usize = 40;
+const MIN_BAR_WIDTH: usize = 6;
+const MAX_BAR_WIDTH: usize = 40;
 /// Prose wraps down to its comfortable width before a bar falls below its own.
-const COMFORTABLE_PROSE: usize = 32;
-const COMFORTABLE_BAR: usize = 16;
+const PREFERRED_PROSE_WIDTH: usize = 32;
+const PREFERRED_BAR_WIDTH: usize = 16;
 
 impl Terminal {
     pub(super) fn table(self, table: &Table) -> Vec<String> {
         let mut lines = self.grids(table).unwrap_or_else(|| self.cards(table));
         let key = table.key.iter().map(|(role, name)| {
-            format!("{} {name}", self.paint(look(*role).terminal, &look(*role).glyph.to_string()))
+            format!(
+                "{} {name}",
+                self.paint(role_style(*role).terminal, &role_style(*role).glyph.to_string())
+            )
         });
         let key = key.collect::<Vec<_>>().join("  ");
         if !key.is_empty() {
@@ -81,18 +84,20 @@ impl Terminal {
         let mut widths: Vec<usize> = chosen.iter().map(|at| measure(*at, str::width)).collect();
 
         let bar = |wanted| if has_bars { wanted } else { 0 };
-        let room = self.columns.checked_sub(GAP * (widths.len() - 1) + bar(GAP))?;
-        for (floor, reserved) in [(COMFORTABLE_PROSE, bar(COMFORTABLE_BAR)), (0, bar(SHORTEST_BAR))]
+        let available = self.columns.checked_sub(GAP * (widths.len() - 1) + bar(GAP))?;
+        for (floor, reserved) in
+            [(PREFERRED_PROSE_WIDTH, bar(PREFERRED_BAR_WIDTH)), (0, bar(MIN_BAR_WIDTH))]
         {
-            while widths.iter().sum::<usize>() + reserved > room {
+            while widths.iter().sum::<usize>() + reserved > available {
                 let can_shrink = (0..widths.len()).filter(|at| widths[*at] > least[*at].max(floor));
                 let Some(widest) = can_shrink.max_by_key(|at| widths[*at]) else { break };
                 widths[widest] -= 1;
             }
         }
-        let spare =
-            room.checked_sub(widths.iter().sum()).filter(|spare| *spare >= bar(SHORTEST_BAR))?;
-        Some((widths, spare.min(LONGEST_BAR)))
+        let spare = available
+            .checked_sub(widths.iter().sum())
+            .filter(|spare| *spare >= bar(MIN_BAR_WIDTH))?;
+        Some((widths, spare.min(MAX_BAR_WIDTH)))
     }
 
     /// Each row as a few lines of `title: value`.
@@ -107,13 +112,15 @@ impl Terminal {
                 lines.extend(self.wrap(&format!("{}: {cell}", column.title()), 0, Style::new()));
             }
             lines.extend(
-                table.bars.get(position).map(|bar| self.bar(bar, self.columns.min(LONGEST_BAR))),
+                table.bars.get(position).map(|bar| self.bar(bar, self.columns.min(MAX_BAR_WIDTH))),
             );
         }
         lines
     }
 
     fn bar(self, bar: &Bar, width: usize) -> String {
-        runs(bar, width).map(|(role, glyphs)| self.paint(look(role).terminal, &glyphs)).collect()
+        runs(bar, width)
+            .map(|(role, glyphs)| self.paint(role_style(role).terminal, &glyphs))
+            .collect()
     }
 }

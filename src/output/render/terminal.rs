@@ -3,7 +3,7 @@
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::theme::look;
+use super::theme::role_style;
 use crate::output::report::rows::{Cells, Row};
 use crate::output::report::{Element, Map, Page};
 use crate::output::view::View;
@@ -33,18 +33,20 @@ impl Terminal {
     pub fn lines<'a>(self, page: Page<'a>) -> impl Iterator<Item = String> + 'a {
         let mut is_first = true;
         let mut follows_figure = false;
-        page.into_iter().flat_map(move |piece| {
-            let is_figure = piece.is_figure();
-            let stands_apart = is_figure || follows_figure || matches!(piece, Element::Heading(_));
+        page.into_iter().flat_map(move |element| {
+            let is_figure = element.is_figure();
+            let stands_apart =
+                is_figure || follows_figure || matches!(element, Element::Heading(_));
             let gap = (stands_apart && !is_first).then(String::new);
             (is_first, follows_figure) = (false, is_figure);
-            gap.into_iter().chain(self.piece(piece))
+            gap.into_iter().chain(self.element(element))
         })
     }
 
     /// The lines of a page that is one map, each with whether it belongs to a marked row.
     pub fn marked_lines(self, mut page: Page) -> Vec<(String, bool)> {
-        let Some(Element::Map(map)) = page.pop_if(|piece| matches!(piece, Element::Map(_))) else {
+        let Some(Element::Map(map)) = page.pop_if(|element| matches!(element, Element::Map(_)))
+        else {
             return self.lines(page).map(|line| (line, false)).collect();
         };
         self.map(map).collect()
@@ -65,9 +67,9 @@ impl Terminal {
         lines.map(|line| format!("{:indent$}{}", "", self.paint(style, &line))).collect()
     }
 
-    fn piece<'a>(self, piece: Element<'a>) -> Lines<'a> {
+    fn element<'a>(self, element: Element<'a>) -> Lines<'a> {
         let plain = Style::new();
-        let lines = match piece {
+        let lines = match element {
             Element::Title(text) | Element::Heading(text) => self.wrap(&text, 0, plain.bold()),
             Element::Text(text) => self.wrap(&text, 0, plain),
             Element::Alert(text) => self.wrap(&text, 0, plain.red().bold()),
@@ -79,13 +81,13 @@ impl Terminal {
                 code.lines().map(|line| format!("    {line}").trim_end().into()).collect()
             }
             Element::Table(table) => self.table(&table),
-            Element::BoxRow(strip) => self.strip(&strip),
+            Element::BoxRow(box_row) => self.box_row(&box_row),
             Element::Listing(lines) => self.listing(&lines),
             Element::Names(cards) => self.names(&cards),
-            Element::ScaleDiagram(ruler) => self.ruler(&ruler),
-            Element::NestedStructs(nests) => self.nests(&nests),
-            Element::Flowchart(chart) => self.chart(&chart),
-            Element::BlockGrid(mosaic) => self.mosaic(&mosaic),
+            Element::ScaleDiagram(diagram) => self.scale_diagram(&diagram),
+            Element::NestedStructs(nestings) => self.nested_structs(&nestings),
+            Element::Flowchart(chart) => self.flowchart(&chart),
+            Element::BlockGrid(grid) => self.block_grid(&grid),
             Element::Map(map) => return Box::new(self.map(map).map(|(line, _)| line)),
         };
         Box::new(lines.into_iter())
@@ -136,7 +138,7 @@ impl Terminal {
             self.paint(dim, &format!("{:>digits$}", row.shown_offset())),
             self.paint(style, &cells),
             "",
-            self.paint(look(row.role).terminal, &label),
+            self.paint(role_style(row.role).terminal, &label),
             "",
             rest = FIELD_WIDTH + overhang - label.len() + 1,
         );
@@ -144,11 +146,11 @@ impl Terminal {
             line += &self.paint(dim, &format!("{:TYPE_WIDTH$} ", row.c_type));
         }
         let phrase = &row.phrase;
-        let room = self.columns.saturating_sub(indent).max(1);
-        let mut phrase_lines = wrap(phrase, room).into_iter();
+        let available = self.columns.saturating_sub(indent).max(1);
+        let mut phrase_lines = wrap(phrase, available).into_iter();
         line += &phrase_lines.next().unwrap_or_default();
         let name = if self.columns >= WIDE { row.name() } else { None };
-        if let Some(name) = name.filter(|name| phrase.width() + 2 + name.len() <= room) {
+        if let Some(name) = name.filter(|name| phrase.width() + 2 + name.len() <= available) {
             line += &self.paint(dim, &format!("  {name}"));
         }
         let more = phrase_lines.map(|rest| format!("{:indent$}{rest}", ""));
@@ -161,7 +163,7 @@ impl Terminal {
             Cells::Bits(bits) => (row.label.clone(), bits.pattern.clone()),
             Cells::Folded => (format!("{} …", row.offset), String::new()),
         };
-        let mut name = self.wrap(&name, 1, look(row.role).terminal.bold());
+        let mut name = self.wrap(&name, 1, role_style(row.role).terminal.bold());
         name[0].replace_range(..1, &self.mark(row));
         let cells = self
             .wrap(&cells, 3, self.style(row))
@@ -186,7 +188,7 @@ impl Terminal {
     }
 
     fn style(self, row: &Row) -> Style {
-        let style = look(row.role).terminal;
+        let style = role_style(row.role).terminal;
         if row.is_marked { style.bold().reversed() } else { style }
     }
 

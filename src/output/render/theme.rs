@@ -7,7 +7,7 @@ use owo_colors::Style;
 
 use crate::output::report::rows::Role;
 
-pub struct Look {
+pub struct RoleStyle {
     /// The CSS class.
     pub class: &'static str,
     pub terminal: Style,
@@ -18,7 +18,7 @@ pub struct Look {
     pub tint: &'static str,
 }
 
-pub fn look(role: Role) -> Look {
+pub fn role_style(role: Role) -> RoleStyle {
     let plain = Style::new();
     let (class, terminal, glyph, hue, tint) = match role {
         Role::Object => ("object", plain.bright_blue(), '▒', "#0072b2", "#c9e0f0"),
@@ -29,7 +29,7 @@ pub fn look(role: Role) -> Look {
         Role::Cache => ("cache", plain.yellow(), '▓', "#e69f00", "#fcf0d2"),
         Role::Padding => ("padding", plain.dimmed(), '·', "#b4b4b4", "#f4f4f4"),
     };
-    Look { class, terminal, glyph, hue, tint }
+    RoleStyle { class, terminal, glyph, hue, tint }
 }
 
 /// A bar as runs of glyphs, `width` at the longest. Each part ends where the scale puts it.
@@ -40,6 +40,6 @@ pub fn runs(bar: &[(Role, f64)], width: usize) -> impl Iterator<Item = (Role, St
         share += part;
         let end = ((share * width as f64).round() as usize).max(1);
         let glyphs = end - std::mem::replace(&mut drawn, end);
-        (*role, look(*role).glyph.to_string().repeat(glyphs))
+        (*role, role_style(*role).glyph.to_string().repeat(glyphs))
     })
 }

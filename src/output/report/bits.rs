@@ -12,18 +12,18 @@ struct Packed {
 }
 
 /// For the first few characters, of which only one is ASCII. A surrogate has no such form.
-pub fn bits(points: impl Iterator<Item = u32>, most: usize) -> Page<'static> {
-    const SEARCHED: usize = 1000;
+pub fn bits(points: impl Iterator<Item = u32>, limit: usize) -> Page<'static> {
+    const MAX_SEARCHED: usize = 1000;
     let mut chosen: Vec<char> = Vec::new();
-    for c in points.take(SEARCHED).filter_map(char::from_u32) {
+    for c in points.take(MAX_SEARCHED).filter_map(char::from_u32) {
         if !chosen.iter().any(|known| *known == c || known.is_ascii() && c.is_ascii()) {
             chosen.push(c);
         }
     }
     // If there is room for only some, those that are cut up teach more.
-    if chosen.len() > most {
+    if chosen.len() > limit {
         chosen.retain(|c| !c.is_ascii());
-        chosen.truncate(most);
+        chosen.truncate(limit);
     }
     if chosen.is_empty() {
         return Vec::new();

@@ -23,24 +23,24 @@ pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = vec![Element::Title(map::title(inspection, view))];
     page.extend(inspection.exception().map(map::raises).map(Element::Alert));
     if let Some(s) = inspection.sound() {
-        let tells_steps = inspection.explanation().is_some() && !view.is_slide() && s.is_ready();
-        if tells_steps {
+        let lists_steps = inspection.explanation().is_some() && !view.is_slide() && s.is_ready();
+        if lists_steps {
             page.push(Element::List(steps(
                 before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s),
             )));
         }
         match before(inspection).as_ref().and_then(Inspection::result) {
             Some(before) => page.extend(change(before, s, inspection.effects(), view)),
-            None if tells_steps => page.push(Element::BoxRow(strip(s, view))),
-            None => page.push(Element::BoxRow(alone(s, view))),
+            None if lists_steps => page.push(Element::BoxRow(box_row(s, view))),
+            None => page.push(Element::BoxRow(with_expanded_header(s, view))),
         }
         page.push(legend([s.kind()], &s.target));
-        if !tells_steps || !inspection.effects().is_empty() {
+        if !lists_steps || !inspection.effects().is_empty() {
             page.extend([sum(s), why(s)].map(Element::Text));
         }
-        page.extend(notes::surprises(s, view).into_iter().map(Element::Text));
+        page.extend(notes::text_remarks(s, view).into_iter().map(Element::Text));
     }
-    page.extend(map::allocation_site(inspection));
+    page.extend(map::evidence(inspection));
     page.push(Element::Hint(
         "Leave out --brief to see inside the header; --glossary explains the terms.".into(),
     ));
@@ -59,25 +59,28 @@ fn change(
     effects: &[StepEffect],
     view: &View,
 ) -> Page<'static> {
-    let strips = [("Before", before), ("After", after)].map(|(when, s)| {
-        let mut strip = strip(s, view);
+    let box_rows = [("Before", before), ("After", after)].map(|(when, s)| {
+        let mut box_row = box_row(s, view);
         // Otherwise the two would look the same.
         let gains = [(Field::Interned, ", interned"), (Field::Hash, " with hash")];
         let gain = gains.iter().find(|(field, _)| {
             before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
         });
-        strip.tiles[0].face += gain.map_or("", |(_, words)| words);
-        Element::BoxRow(captioned(
-            strip,
+        box_row.tiles[0].face += gain.map_or("", |(_, words)| words);
+        Element::BoxRow(with_caption(
+            box_row,
             format!("{when}: {}", preview(s.points(), 24)),
             Sizes::of(s),
         ))
     });
-    strips.into_iter().chain(effects.iter().map(|it| Element::Text(happened(it)))).collect()
+    box_rows
+        .into_iter()
+        .chain(effects.iter().map(|it| Element::Text(describe_effect(it))))
+        .collect()
 }
 
-pub fn captioned(strip: BoxRow, subject: String, sizes: Sizes) -> BoxRow {
-    BoxRow { subject, size: Some(count(sizes.getsizeof(), "byte")), ..strip }
+pub fn with_caption(box_row: BoxRow, subject: String, sizes: Sizes) -> BoxRow {
+    BoxRow { subject, size: Some(count(sizes.getsizeof(), "byte")), ..box_row }
 }
 
 /// How CPython comes by the string, in a beginner's words.
@@ -90,7 +93,7 @@ fn steps(s: &PyObject) -> Vec<(String, String)> {
     vec![
         step("Find the widest character", why(s)),
         step("Add up the room, and ask for it", sum(s)),
-        step("Fill in the header", remembers(s)),
+        step("Fill in the header", header_contents(s)),
         step(
             "Copy the characters",
             format!(
@@ -102,26 +105,26 @@ fn steps(s: &PyObject) -> Vec<(String, String)> {
 }
 
 /// With the header's tile opened out, to say what it remembers.
-fn alone(s: &PyObject, view: &View) -> BoxRow {
-    let mut strip = strip(s, view);
-    strip.header = Some(strip.tiles.remove(0));
-    strip
+fn with_expanded_header(s: &PyObject, view: &View) -> BoxRow {
+    let mut box_row = box_row(s, view);
+    box_row.header = Some(box_row.tiles.remove(0));
+    box_row
 }
 
-pub fn strip(s: &PyObject, view: &View) -> BoxRow {
+pub fn box_row(s: &PyObject, view: &View) -> BoxRow {
     let sizes = Sizes::of(s);
     let block = |role, face: &str, size: u64, note: String| {
         (size > 0).then(|| LabelledBox::new(role, face.into(), count(size, "byte"), note))
     };
-    let header = block(Role::Object, "header", sizes.preheader + sizes.header, remembers(s));
+    let header = block(Role::Object, "header", sizes.preheader + sizes.header, header_contents(s));
     let copies =
         [("UTF-8 copy", sizes.utf8), ("wide copy", if s.is_ready() { sizes.wstr } else { 0 })];
     let copies = copies.into_iter().filter_map(|(face, size)| {
         block(Role::Cache, face, size, "The same text again, kept for C code.".into())
     });
     // A line of a slide has room for 12 characters, or 28 bytes.
-    let most = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
-    let characters = rows::characters(s, most).map(tile);
+    let limit = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
+    let characters = rows::characters(s, limit).map(tile);
     BoxRow {
         tiles: header.into_iter().chain(characters).chain(copies).collect(),
         is_memory: true,
@@ -151,7 +154,7 @@ fn tile(row: Row) -> LabelledBox {
     LabelledBox::new(row.role, face, bytes, note)
 }
 
-fn remembers(s: &PyObject) -> String {
+fn header_contents(s: &PyObject) -> String {
     let hash = if s.get(Field::Hash) == Some(-1) { "room for its hash" } else { "its hash" };
     let interned = if s.is_set(Field::Interned) { ", and is interned" } else { "" };
     format!(
@@ -188,25 +191,25 @@ pub fn why(s: &PyObject) -> String {
     } else if s.length() == 0 {
         return "Even the empty string has a header and a terminator.".into();
     }
-    let Some(culprit) = s.decides().map(|(_, point)| glyph(point)) else {
+    let Some(widest) = s.decides().map(|(_, point)| glyph(point)) else {
         return "Every character is ASCII, so each takes 1 byte.".into();
     };
     let longer = s.header_size() - s.layout.size_of(Struct::Ascii);
     match (s.class(), s.structure) {
         (Class::Latin1, Struct::Unicode) => "Every character fits in 1 byte.".into(),
         (Class::Latin1, _) => format!(
-            "{culprit} fits in 1 byte but is not ASCII, which makes the header {longer} bytes longer."
+            "{widest} fits in 1 byte but is not ASCII, which makes the header {longer} bytes longer."
         ),
         (_, Struct::Unicode) => format!(
-            "{culprit} needs {kind} bytes, and all characters of a string get the same width."
+            "{widest} needs {kind} bytes, and all characters of a string get the same width."
         ),
         _ => format!(
-            "{culprit} needs {kind} bytes, so all characters get {kind}, and text that is not ASCII makes the header {longer} bytes longer."
+            "{widest} needs {kind} bytes, so all characters get {kind}, and text that is not ASCII makes the header {longer} bytes longer."
         ),
     }
 }
 
-fn happened(effect: &StepEffect) -> String {
+fn describe_effect(effect: &StepEffect) -> String {
     let what = match (&effect.step, &effect.outcome) {
         (_, StepResult::Appended { how: Appended::Copied(ResizeBlocker::Wider { .. }), .. }) => {
             "every character is copied into a new, wider string"

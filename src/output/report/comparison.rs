@@ -22,7 +22,7 @@ pub const MAX_ROWS: usize = 200;
 const MAX_REMARKS: usize = 10;
 
 /// The brief view draws this many results, and makes a table of more.
-const MAX_STRIPS: usize = 4;
+const MAX_BOX_ROWS: usize = 4;
 
 /// Gathers results without keeping their characters.
 #[derive(Default)]
@@ -50,7 +50,7 @@ struct Entry {
 /// What the brief view and a slide have of one result.
 #[derive(Clone)]
 struct Drawing {
-    strip: BoxRow,
+    box_row: BoxRow,
     segments: Vec<Segment>,
     why: String,
 }
@@ -75,8 +75,8 @@ impl Comparison {
             None => Err(and(inspection.exception())),
         };
         let raised = result.as_ref().err().map(|exception| format!("{subject} raises {exception}"));
-        let surprises = object.into_iter().flat_map(|s| notes::surprises(s, view));
-        for remark in raised.into_iter().chain(surprises) {
+        let text_remarks = object.into_iter().flat_map(|s| notes::text_remarks(s, view));
+        for remark in raised.into_iter().chain(text_remarks) {
             if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&remark) {
                 self.remarks.push(remark);
             }
@@ -95,9 +95,9 @@ impl Comparison {
             self.lookalikes.add(text.points(), target.rules.unicode);
         }
         let drawing = match object {
-            Some(s) if (view.is_brief() || view.is_slide()) && self.rows() < MAX_STRIPS => {
+            Some(s) if (view.is_brief() || view.is_slide()) && self.rows() < MAX_BOX_ROWS => {
                 let segments = if view.is_brief() { scale::outline(s) } else { scale::detailed(s) };
-                Some(Drawing { strip: brief::strip(s, view), segments, why: brief::why(s) })
+                Some(Drawing { box_row: brief::box_row(s, view), segments, why: brief::why(s) })
             }
             _ => None,
         };
@@ -123,7 +123,8 @@ impl Comparison {
     pub fn page(&self, view: &View) -> Page<'static> {
         let entries = self.entries();
         let mut page = vec![Element::Title(self.title(&entries, view))];
-        let pictures = if view.is_question { self.strips(&entries) } else { self.ruler(&entries) };
+        let pictures =
+            if view.is_question { self.box_rows(&entries) } else { self.diagram(&entries) };
         let is_drawn = pictures.is_some();
         page.extend(pictures.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
         if is_drawn && !view.is_question && !view.is_slide() {
@@ -136,7 +137,7 @@ impl Comparison {
                 entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.decides.is_some()));
             let mut why: Vec<_> = wide.filter_map(|it| Some(&it.drawing.as_ref()?.why)).collect();
             why.dedup();
-            if self.targets.len() == 1 && entries.len() <= MAX_STRIPS {
+            if self.targets.len() == 1 && entries.len() <= MAX_BOX_ROWS {
                 page.extend(why.into_iter().cloned().map(Element::Text));
             }
             page.extend(self.remarks.iter().cloned().map(Element::Text));
@@ -157,7 +158,7 @@ impl Comparison {
     }
 
     /// None unless every result has a drawing.
-    fn ruler(&self, entries: &[Entry]) -> Option<Page<'static>> {
+    fn diagram(&self, entries: &[Entry]) -> Option<Page<'static>> {
         let row = |entry: &Entry| {
             let size = count(entry.result.as_ref().ok()?.sizes.getsizeof(), "byte");
             let caption = format!("{} takes {size}", self.name(entry));
@@ -169,13 +170,17 @@ impl Comparison {
     }
 
     /// Not to scale, so that a question gives no size away. None unless every result has one.
-    fn strips(&self, entries: &[Entry]) -> Option<Page<'static>> {
-        let strip = |entry: &Entry| {
-            let strip = &entry.drawing.as_ref()?.strip;
+    fn box_rows(&self, entries: &[Entry]) -> Option<Page<'static>> {
+        let box_row = |entry: &Entry| {
+            let box_row = &entry.drawing.as_ref()?.box_row;
             let facts = entry.result.as_ref().ok()?;
-            Some(Element::BoxRow(brief::captioned(strip.clone(), self.name(entry), facts.sizes)))
+            Some(Element::BoxRow(brief::with_caption(
+                box_row.clone(),
+                self.name(entry),
+                facts.sizes,
+            )))
         };
-        entries.iter().map(strip).collect()
+        entries.iter().map(box_row).collect()
     }
 
     /// The bytes of each string's characters, for which a ruler has no room.
@@ -184,19 +189,19 @@ impl Comparison {
         if Target::share_a_platform(&self.targets) {
             entries.dedup_by_key(|entry| &entry.subject);
         }
-        let strip = |entry: &&Entry| {
-            let mut strip = entry.drawing.as_ref()?.strip.clone();
-            strip.tiles.retain(|tile| matches!(tile.role, Role::Data | Role::Terminator));
+        let box_row = |entry: &&Entry| {
+            let mut box_row = entry.drawing.as_ref()?.box_row.clone();
+            box_row.tiles.retain(|tile| matches!(tile.role, Role::Data | Role::Terminator));
             let name = if entries.len() == self.strings.len() {
                 entry.subject.clone()
             } else {
                 self.name(entry)
             };
-            Some(Element::BoxRow(BoxRow { subject: format!("The data of {name}"), ..strip }))
+            Some(Element::BoxRow(BoxRow { subject: format!("The data of {name}"), ..box_row }))
         };
         let kinds = entries.iter().flat_map(|it| &it.result).map(|facts| facts.kind);
         let legend = self.targets.last().map(|target| brief::legend(kinds, target));
-        entries.iter().filter_map(strip).chain(legend).collect()
+        entries.iter().filter_map(box_row).chain(legend).collect()
     }
 
     fn name(&self, entry: &Entry) -> String {
@@ -316,7 +321,7 @@ impl Comparison {
     }
 }
 
-pub fn cut_short() -> Element<'static> {
+pub fn truncation_note() -> Element<'static> {
     let advice = "Use --summary for totals, or --json for every string.";
     Element::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
 }

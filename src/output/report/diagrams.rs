@@ -120,9 +120,9 @@ impl ScaleDiagram {
     /// A row in words, for where its labels have no room.
     pub fn sum(&self, row: &ScaleBar) -> String {
         let parts = row.segments.iter().map(|it| {
-            let joint =
+            let separator =
                 if it.label.starts_with(|c: char| c.is_ascii_digit()) { " for " } else { " " };
-            format!("{}{joint}{}", commas(it.size), it.label)
+            format!("{}{separator}{}", commas(it.size), it.label)
         });
         let total: u64 = row.segments.iter().map(|it| it.size).sum();
         format!("{} = {}", parts.collect::<Vec<_>>().join(" + "), count(total, self.unit))
@@ -135,8 +135,8 @@ impl Segment {
         Segment { role, label: label.into(), size, drawn: size, cells, note, is_marked: false }
     }
 
-    pub fn folded_to(self, most: u64) -> Segment {
-        Segment { drawn: self.size.min(most), ..self }
+    pub fn folded_to(self, limit: u64) -> Segment {
+        Segment { drawn: self.size.min(limit), ..self }
     }
 
     pub fn is_folded(&self) -> bool {

@@ -11,7 +11,7 @@ pub struct Reading {
     /// The value as a person would write it. Empty where there is no one value.
     pub shown: String,
     pub meaning: String,
-    leads_somewhere: bool,
+    has_destination: bool,
 }
 
 impl Reading {
@@ -45,14 +45,14 @@ impl Reading {
             self.slot.field,
             Refcnt | RefLocal | RefShared | Length | Size | Utf8Length | WstrLength
         );
-        let joint = if self.shown.is_empty() {
+        let separator = if self.shown.is_empty() {
             ""
-        } else if is_count || self.leads_somewhere {
+        } else if is_count || self.has_destination {
             " "
         } else {
             ", "
         };
-        format!("{}{joint}{}", self.shown, self.meaning)
+        format!("{}{separator}{}", self.shown, self.meaning)
     }
 
     fn of(s: &PyObject, slot: &Slot) -> Reading {
@@ -70,8 +70,8 @@ impl Reading {
             Err(_) => String::new(),
         };
         let meaning = meaning(s, slot, value);
-        let leads_somewhere = s.destination(field).is_some();
-        Reading { slot: slot.clone(), value, shown, meaning, leads_somewhere }
+        let has_destination = s.destination(field).is_some();
+        Reading { slot: slot.clone(), value, shown, meaning, has_destination }
     }
 }
 

@@ -30,12 +30,12 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
         },
     });
     if view.is_slide() {
-        page.retain(|piece| !matches!(piece, Element::Map(_)));
+        page.retain(|element| !matches!(element, Element::Map(_)));
     }
     if part == Part::Header {
         page.extend(map::legend(s, false));
     }
-    page.extend(map::allocation_site(inspection));
+    page.extend(map::evidence(inspection));
     Some(page)
 }
 
@@ -69,8 +69,8 @@ fn header(s: &PyObject) -> Page<'static> {
 
 fn data(s: &PyObject, view: &View) -> Page<'static> {
     // So many bytes fit across a page, each with its two digits.
-    const ROOM: usize = 20;
-    let rows: Vec<Row> = rows::characters(s, (ROOM / s.kind().max(1)).max(4)).collect();
+    const MAX_BYTES: usize = 20;
+    let rows: Vec<Row> = rows::characters(s, (MAX_BYTES / s.kind().max(1)).max(4)).collect();
     let segment = |row: &Row| {
         let label = match row.role {
             Role::Terminator => "end",

@@ -11,10 +11,10 @@ use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, is_escaped, preview};
 
 /// The table is folded after this many code points.
-const MOST: usize = 32;
-const MOST_ON_A_SLIDE: usize = 7;
-const MOST_IN_BITS: usize = 6;
-const MOST_IN_BITS_ON_A_SLIDE: usize = 2;
+const MAX_CODE_POINTS: usize = 32;
+const MAX_CODE_POINTS_ON_SLIDE: usize = 7;
+const MAX_BIT_EXAMPLES: usize = 6;
+const MAX_BIT_EXAMPLES_ON_SLIDE: usize = 2;
 
 /// None if there is no text to show.
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
@@ -26,8 +26,8 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         page.push(Element::Table(lengths(&forms)));
         return Some(page);
     } else if inspection.explanation().is_some() {
-        page.extend(bits::bits(s.points(), view.most(MOST_IN_BITS, MOST_IN_BITS_ON_A_SLIDE)));
-        page.extend(map::allocation_site(inspection));
+        page.extend(bits::bits(s.points(), view.most(MAX_BIT_EXAMPLES, MAX_BIT_EXAMPLES_ON_SLIDE)));
+        page.extend(map::evidence(inspection));
         return Some(page);
     }
     if let Some(found) = Mojibake::find(s.points()) {
@@ -60,20 +60,20 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let normals = [("NFC", "composed", &forms.nfc), ("NFD", "decomposed", &forms.nfd)];
     let others = normals.into_iter().filter(|(.., it)| !s.points().eq(it.points.iter().copied()));
     page.extend(others.map(|(name, how, it)| Element::Text(normal(name, how, it))));
-    page.extend(map::allocation_site(inspection));
+    page.extend(map::evidence(inspection));
     Some(page)
 }
 
 /// A row for each code point, with a bracket around those of one grapheme.
 fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
-    let most = view.most(MOST, MOST_ON_A_SLIDE);
+    let limit = view.most(MAX_CODE_POINTS, MAX_CODE_POINTS_ON_SLIDE);
     let places =
         forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));
     let stored = s.text().into_iter().flat_map(|text| {
         text.characters().map(move |it| spaced_hex(&text.block.bytes()[it.bytes]))
     });
-    let points: Vec<u32> = s.points().take(most.saturating_add(1)).collect();
-    let shown = if points.len() == forms.code_points { points.len() } else { most };
+    let points: Vec<u32> = s.points().take(limit.saturating_add(1)).collect();
+    let shown = if points.len() == forms.code_points { points.len() } else { limit };
     let rows =
         places.zip(stored).take(shown).enumerate().map(|(index, ((place, size), stored))| {
             let point = points[index];

@@ -5,8 +5,8 @@ use crate::text;
 use crate::text::unicode::{NormalForm, Unicode};
 
 /// Longer strings are not compared.
-const LONGEST: usize = 1000;
-const TOLD: usize = 4;
+const MAX_LENGTH: usize = 1000;
+const MAX_REMARKS: usize = 4;
 
 #[derive(Default)]
 pub struct Lookalikes {
@@ -17,17 +17,17 @@ pub struct Lookalikes {
 
 impl Lookalikes {
     pub fn add(&mut self, points: impl Iterator<Item = u32>, unicode: Unicode) {
-        let points: Vec<u32> = points.take(LONGEST + 1).collect();
-        let is_full = self.remarks.len() == TOLD || self.seen.len() == super::MAX_ROWS;
-        if is_full || points.len() > LONGEST || self.seen.iter().any(|(_, it)| *it == points) {
+        let points: Vec<u32> = points.take(MAX_LENGTH + 1).collect();
+        let is_full = self.remarks.len() == MAX_REMARKS || self.seen.len() == super::MAX_ROWS;
+        if is_full || points.len() > MAX_LENGTH || self.seen.iter().any(|(_, it)| *it == points) {
             return;
         }
         let Some(look) = text::look(&points) else { return };
-        let twin = self.seen.iter().find(|(known, _)| *known == look);
-        if let Some((_, twin)) = twin {
-            let mut sentences = remarks::unequal(twin, &points);
+        let lookalike = self.seen.iter().find(|(known, _)| *known == look);
+        if let Some((_, lookalike)) = lookalike {
+            let mut sentences = remarks::unequal(lookalike, &points);
             let composed = |text: &[u32]| unicode.normalize(text, NormalForm::Nfc);
-            if composed(twin) == composed(&points) {
+            if composed(lookalike) == composed(&points) {
                 sentences.push(
                     "They are equal once each has been through unicodedata.normalize('NFC', s)."
                         .into(),

@@ -69,9 +69,10 @@ fn chart(events: &[TracedEvent], target: &Target) -> Option<Element<'static>> {
 }
 
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
-    let mut page = inspection.living().map_or(Vec::new(), |s| notes::costs(inspection, s, view));
+    let mut page =
+        inspection.living().map_or(Vec::new(), |s| notes::size_notes(inspection, s, view));
     page.extend(mapped(inspection).and_then(|s| legend(s, !inspection.changed().is_empty())));
-    page.extend(allocation_site(inspection));
+    page.extend(evidence(inspection));
     page.push(Element::Hint(
         "New to this? Add --brief for the short version; --glossary explains the terms.".into(),
     ));
@@ -79,7 +80,7 @@ fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
 }
 
 /// What the bytes rest on: headers alone, a live interpreter, or a dump.
-pub(super) fn allocation_site(inspection: &Inspection) -> Page<'static> {
+pub(super) fn evidence(inspection: &Inspection) -> Page<'static> {
     let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
     page.extend(
         inspection
@@ -155,8 +156,8 @@ fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
 }
 
 fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
-    if let StepResult::Released(fate) = &effect.outcome {
-        let heading = match fate {
+    if let StepResult::Released(outcome) = &effect.outcome {
+        let heading = match outcome {
             DeallocOutcome::Freed { .. } => "what is left of it",
             DeallocOutcome::Unknown => "it may live on",
             _ => "it lives on",

@@ -8,7 +8,6 @@ mod bits;
 mod brief;
 mod bytes;
 mod chart;
-mod classroom;
 mod comparison;
 mod declarations;
 pub mod diagrams;
@@ -27,6 +26,7 @@ pub mod notes;
 pub mod observation;
 mod playback;
 mod pool;
+mod presentation;
 pub mod proof;
 pub mod rows;
 mod scale;
@@ -37,13 +37,13 @@ mod views;
 
 pub use audit::{audit, growth};
 pub use bill::bills;
-pub use classroom::adapt;
-pub use comparison::{Comparison, MAX_ROWS, cut_short};
+pub use comparison::{Comparison, MAX_ROWS, truncation_note};
 pub use declarations::declarations;
 pub use inline_code::code_in;
 pub use labels::label;
 use map::subject;
 pub use playback::{Playback, PlaybackFrame, playback_frames};
+pub use presentation::adapt;
 pub use views::page;
 
 use diagrams::{BlockGrid, Flowchart, NestedStructs, ScaleDiagram};
@@ -169,13 +169,13 @@ impl Element<'_> {
             Element::Code(code) => Element::Code(code),
             Element::List(items) => Element::List(items),
             Element::Table(table) => Element::Table(table),
-            Element::BoxRow(strip) => Element::BoxRow(strip),
+            Element::BoxRow(box_row) => Element::BoxRow(box_row),
             Element::Listing(lines) => Element::Listing(lines),
             Element::Names(cards) => Element::Names(cards),
-            Element::ScaleDiagram(ruler) => Element::ScaleDiagram(ruler),
-            Element::NestedStructs(nests) => Element::NestedStructs(nests),
+            Element::ScaleDiagram(diagram) => Element::ScaleDiagram(diagram),
+            Element::NestedStructs(nestings) => Element::NestedStructs(nestings),
             Element::Flowchart(chart) => Element::Flowchart(chart),
-            Element::BlockGrid(mosaic) => Element::BlockGrid(mosaic),
+            Element::BlockGrid(grid) => Element::BlockGrid(grid),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::text::words::{commas, count};
 use crate::text::{self, Class, excerpt, glyph};
 
 /// Only so many characters at the start of a text are searched for a surprise.
-const SEARCHED: usize = 1000;
+const MAX_SEARCHED: usize = 1000;
 
 /// The struct, the kind, and the character that decided them.
 pub fn headline(s: &PyObject) -> String {
@@ -26,7 +26,7 @@ pub fn headline(s: &PyObject) -> String {
         );
     }
     let form = format!("{structure}, {} a character", count(s.kind(), "byte"));
-    let culprit = s.decides().map(|(index, point)| {
+    let widest = s.decides().map(|(index, point)| {
         let others = s.points().filter(|point| Class::of(*point) == s.class()).count() - 1;
         let others =
             if others > 0 { format!(", and {} more", commas(others)) } else { String::new() };
@@ -35,16 +35,16 @@ pub fn headline(s: &PyObject) -> String {
     if s.text().is_none() && s.structure != Struct::Unicode {
         return format!("{form}. The caller has yet to fill it.");
     }
-    match (s.class(), culprit) {
+    match (s.class(), widest) {
         (Class::Ascii, _) if s.widest().is_some() => format!("{form}. Every character is ASCII."),
         (_, None) => format!("{form}."),
-        (Class::Latin1, Some(culprit)) => format!("{form}. Not ASCII {culprit}."),
-        (_, Some(culprit)) => format!("{form}, {culprit}."),
+        (Class::Latin1, Some(widest)) => format!("{form}. Not ASCII {widest}."),
+        (_, Some(widest)) => format!("{form}, {widest}."),
     }
 }
 
 /// The sizes, and whatever else about this string would surprise.
-pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static> {
+pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static> {
     let sizes = Sizes::of(s);
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
     let mut lines = vec![total(&sizes), allocation.collect::<Vec<_>>().join(" ")];
@@ -60,7 +60,7 @@ pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static
         );
     }
     lines.extend(caveat(inspection, s));
-    lines.extend(surprises(s, view));
+    lines.extend(text_remarks(s, view));
     let mut page: Page = lines.into_iter().map(Element::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
     if is_plain && matches!(inspection.evidence, ByteSource::Model(_)) {
@@ -71,12 +71,12 @@ pub fn costs(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static
 
 /// Where Python that looks the same as the title would make another object.
 fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
-    let most = s.target.rules.longest_folded;
+    let limit = s.target.rules.longest_folded;
     match &inspection.build()?.recipe.start {
-        Start::Text(text, Origin::Literal) if text.code_points().len() > most => Some(format!(
+        Start::Text(text, Origin::Literal) if text.code_points().len() > limit => Some(format!(
             "That is if it is spelled out. The compiler works out 'a' * n only up to {} characters; \
              a longer one is made at run time.",
-            commas(most)
+            commas(limit)
         )),
         Start::Text(_, Origin::Subclass) if s.is_subclass() && s.get(Field::Hash) == Some(-1) => {
             Some("S is given a string made at run time. Given a literal, it copies that one's cached hash.".into())
@@ -130,28 +130,29 @@ pub fn between_releases(targets: &[Target], view: &View) -> Vec<String> {
 }
 
 /// What a reader might not expect of this text.
-pub fn surprises(s: &PyObject, view: &View) -> Vec<String> {
-    let mut surprises = Vec::from_iter(preset_cache(s));
-    surprises.extend(clusters(s));
-    surprises.extend(two_spellings(s));
+pub fn text_remarks(s: &PyObject, view: &View) -> Vec<String> {
+    let mut text_remarks = Vec::from_iter(preset_cache(s));
+    text_remarks.extend(clusters(s));
+    text_remarks.extend(two_spellings(s));
     if let Some(found) = Mojibake::find(s.points()) {
         let more = if view.is_embedded { "The forms view" } else { "--forms" };
         let start: Vec<u32> = s.points().take(100).collect();
-        surprises.push(format!(
+        text_remarks.push(format!(
             "{} {more} shows how, and the repair.",
             remarks::diagnosis(&start, &found)
         ));
     }
     if s.points().last() == Some('\n'.into()) {
         let cause = if view.is_embedded { "" } else { ", such as echo adds" };
-        surprises.push(format!("{} ends in a newline{cause}. It counts.", excerpt(s.points(), 20)));
+        text_remarks
+            .push(format!("{} ends in a newline{cause}. It counts.", excerpt(s.points(), 20)));
     }
-    surprises
+    text_remarks
 }
 
 /// A letter that the text has both as one code point and as several.
 fn two_spellings(s: &PyObject) -> Option<String> {
-    let start: Vec<u32> = s.points().take(SEARCHED).collect();
+    let start: Vec<u32> = s.points().take(MAX_SEARCHED).collect();
     text::clusters(&start).into_iter().find_map(|cluster| {
         let [composed] = s.target.rules.unicode.normalize(cluster, NormalForm::Nfc)[..] else { return None };
         let whole = start.iter().position(|point| *point == composed)?;
@@ -167,9 +168,9 @@ fn two_spellings(s: &PyObject) -> Option<String> {
 
 /// A sentence for the first few characters that are drawn as one but stored as several.
 pub fn clusters(s: &PyObject) -> Vec<String> {
-    const TOLD: usize = 2;
-    let start: Vec<u32> = s.points().take(SEARCHED).collect();
-    text::clusters(&start).into_iter().take(TOLD).map(remarks::cluster).collect()
+    const MAX_CLUSTERS: usize = 2;
+    let start: Vec<u32> = s.points().take(MAX_SEARCHED).collect();
+    text::clusters(&start).into_iter().take(MAX_CLUSTERS).map(remarks::cluster).collect()
 }
 
 fn total(sizes: &Sizes) -> String {
@@ -217,7 +218,7 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
 /// What the deciding character costs, against ASCII text of the same length.
 fn widening(s: &PyObject) -> Option<String> {
     let (_, point) = s.decides()?;
-    let culprit = glyph(point);
+    let widest = glyph(point);
     let length = s.length() as u64;
     let size = |class: Class| match s.structure {
         Struct::Unicode => (length + 1) * class.kind() as u64,
@@ -225,7 +226,7 @@ fn widening(s: &PyObject) -> Option<String> {
     };
     let cost = size(s.class()) - size(Class::Ascii);
     (cost > 0)
-        .then(|| format!("Widening for {culprit} costs {} more than ASCII.", count(cost, "byte")))
+        .then(|| format!("Widening for {widest} costs {} more than ASCII.", count(cost, "byte")))
 }
 
 /// Why one character can take more room than two.

@@ -31,14 +31,14 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
                 s, &placement, state,
             )])));
             page.push(Element::Text(match last.map(|effect| &effect.outcome) {
-                Some(StepResult::Released(fate)) => narration::released(fate, &s.target),
+                Some(StepResult::Released(outcome)) => narration::released(outcome, &s.target),
                 _ => rounding(s, &placement),
             }));
         }
     }
     if let Some(pool) = placement.pool(&s.target) {
         let real = inspection.verdict().and_then(|verdict| verdict.pool.as_ref());
-        page.push(real.map_or_else(|| any_pool(&pool), |real| real_pool(&pool, real)));
+        page.push(real.map_or_else(|| typical_pool(&pool), |real| real_pool(&pool, real)));
         page.push(arena(&pool));
         page.push(Element::Text(
             "Only a whole arena goes back to the system, once none of its pools has a block in use. So one string that lives on can hold all of it.".into(),
@@ -57,7 +57,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         }
     }
     page.extend(other_blocks(s).filter(|_| !inspection.was_freed()).map(Element::Text));
-    page.extend(map::allocation_site(inspection));
+    page.extend(map::evidence(inspection));
     Some(page)
 }
 
@@ -133,7 +133,7 @@ fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<P
             ),
         ),
         Appended::Resized { stays: Some(false) } => {
-            let home = if after.allocation.allocator == Allocator::Pymalloc {
+            let destination = if after.allocation.allocator == Allocator::Pymalloc {
                 format!("a pool of the size class {to}")
             } else {
                 format!("a larger block from {}", after.allocation.allocator.name())
@@ -141,7 +141,7 @@ fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<P
             (
                 "another block",
                 format!(
-                    "The longer string doesn't fit its block of {from} bytes, so realloc copies it to {home}, and id(s) changes."
+                    "The longer string doesn't fit its block of {from} bytes, so realloc copies it to {destination}, and id(s) changes."
                 ),
             )
         }
@@ -165,7 +165,7 @@ fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
     [Segment::new(role, noun, size), Segment::new(role, noun, size), rest.folded_to(3 * size)]
 }
 
-fn any_pool(pool: &Pool) -> Element<'static> {
+fn typical_pool(pool: &Pool) -> Element<'static> {
     let mut segments = vec![Segment::new(Role::Field, "header", pool.header_size())];
     segments.extend(row_of(Role::Data, "block", pool.block_size, pool.blocks()));
     segments.extend(
@@ -195,7 +195,7 @@ fn arena(pool: &Pool) -> Element<'static> {
 }
 
 fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
-    let stone = |block_state: BlockState, is_marked: bool| {
+    let cell = |block_state: BlockState, is_marked: bool| {
         let (role, face) = match block_state {
             BlockState::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
             BlockState::Other => (Role::Object, if is_marked { "S" } else { "o" }.into()),
@@ -209,20 +209,20 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
         .blocks
         .iter()
         .enumerate()
-        .map(|(position, it)| stone(*it, position == real.own))
+        .map(|(position, it)| cell(*it, position == real.own))
         .collect();
     let mut key = vec![
         (cells[real.own].clone(), "this string's block".to_string()),
-        (stone(BlockState::Str, false), "another str".into()),
-        (stone(BlockState::Other, false), "something else".into()),
+        (cell(BlockState::Str, false), "another str".into()),
+        (cell(BlockState::Other, false), "something else".into()),
         (
-            stone(BlockState::Free(1), false),
+            cell(BlockState::Free(1), false),
             "(and 2, 3 …) free, in the order of the free list".into(),
         ),
-        (stone(BlockState::Free(100), false), "free, beyond the 99th".into()),
-        (stone(BlockState::NeverUsed, false), "never used".into()),
+        (cell(BlockState::Free(100), false), "free, beyond the 99th".into()),
+        (cell(BlockState::NeverUsed, false), "never used".into()),
     ];
-    key.retain(|(stone, _)| cells.contains(stone));
+    key.retain(|(cell, _)| cells.contains(cell));
     let caption = format!(
         "Its pool, at {:#x}: {} of its {} of {} are in use",
         real.address,

@@ -103,7 +103,7 @@ pub struct Row {
     /// For a character, its index in the text.
     pub index: Option<usize>,
     /// For a pointer, the block and offset that it leads to.
-    pub leads_to: Option<(BlockName, usize)>,
+    pub points_to: Option<(BlockName, usize)>,
     pub is_marked: bool,
 }
 
@@ -129,7 +129,7 @@ impl Row {
             phrase: String::new(),
             point: None,
             index: None,
-            leads_to: None,
+            points_to: None,
             is_marked: false,
             bits,
         }
@@ -170,11 +170,11 @@ pub fn rows<'a>(
     let mapper = Mapper { s };
     let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
     let widest = s.widest().map(|it| it.index);
-    let most = if is_full { usize::MAX } else { FOLD_ABOVE };
+    let limit = if is_full { usize::MAX } else { FOLD_ABOVE };
     let rows = mapper
         .header()
         .into_iter()
-        .chain(buffers.flat_map(move |it| mapper.buffer(it, most, widest)));
+        .chain(buffers.flat_map(move |it| mapper.buffer(it, limit, widest)));
     rows.map(move |row| {
         let is_marked =
             marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
@@ -182,10 +182,10 @@ pub fn rows<'a>(
     })
 }
 
-/// The rows of the text and its terminator alone, folded if there are more than `most` characters.
-pub fn characters(s: &PyObject, most: usize) -> impl Iterator<Item = Row> {
+/// The rows of the text and its terminator alone, folded if there are more than `limit` characters.
+pub fn characters(s: &PyObject, limit: usize) -> impl Iterator<Item = Row> {
     s.text_buffer().into_iter().flat_map(move |buffer| {
-        Mapper { s }.buffer(buffer, most, s.decides().map(|(index, _)| index))
+        Mapper { s }.buffer(buffer, limit, s.decides().map(|(index, _)| index))
     })
 }
 
@@ -222,7 +222,7 @@ impl<'a> Mapper<'a> {
                 c_type: slot.c_type,
                 value: reading.shown.clone(),
                 phrase: reading.phrase(),
-                leads_to: s.destination(slot.field).map(|block| (block, start(block))),
+                points_to: s.destination(slot.field).map(|block| (block, start(block))),
                 ..Row::of_bytes(s.head(), bytes, role, label.into())
             });
             if slot.field == Field::State {
@@ -267,7 +267,7 @@ impl<'a> Mapper<'a> {
     fn buffer(
         self,
         buffer: Buffer<'a>,
-        most: usize,
+        limit: usize,
         focus: Option<usize>,
     ) -> impl Iterator<Item = Row> + 'a {
         let name = buffer.block.name;
@@ -283,9 +283,9 @@ impl<'a> Mapper<'a> {
 
         let total = buffer.characters().count();
         let is_wanted = move |index: usize| {
-            total <= most
-                || index < most.div_ceil(4)
-                || index + most.div_ceil(8) >= total
+            total <= limit
+                || index < limit.div_ceil(4)
+                || index + limit.div_ceil(8) >= total
                 || Some(index) == focus
         };
         // A fold of one character would take as much room as the character.

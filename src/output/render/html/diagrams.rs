@@ -3,23 +3,23 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::words::{Words, plain};
-use crate::output::render::theme::look;
+use super::words::{UsedTerms, plain};
+use crate::output::render::theme::role_style;
 use crate::output::report::diagrams::{
     BlockGrid, Ending, Flowchart, GridCell, Layer, NestedStructs, ScaleDiagram, Segment,
 };
 use crate::text::words::{commas, count};
 
-pub fn ruler(ruler: &ScaleDiagram, words: &mut Words) -> Markup {
-    let longest = ruler.longest() as f64;
+pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
+    let longest = diagram.longest() as f64;
     let explanation =
-        |it: &Segment| format!("{}: {}. {}", it.label, count(it.size, ruler.unit), it.note);
+        |it: &Segment| format!("{}: {}. {}", it.label, count(it.size, diagram.unit), it.note);
     html! {
-        @for row in &ruler.rows {
+        @for row in &diagram.rows {
             p.caption { (plain(&row.caption)) }
-            div.ruler.of-bits[ruler.unit == "bit"] aria-hidden="true" {
+            div.ruler.of-bits[diagram.unit == "bit"] aria-hidden="true" {
                 @for segment in &row.segments {
-                    div.segment.(look(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
+                    div.segment.(role_style(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
                         style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }
                         data-explain=(explanation(segment)) data-term=[words.define(&segment.label)] {
                         @if !segment.cells.is_empty() {
@@ -32,7 +32,7 @@ pub fn ruler(ruler: &ScaleDiagram, words: &mut Words) -> Markup {
                     }
                 }
             }
-            p.aside { (plain(&ruler.sum(row))) }
+            p.aside { (plain(&diagram.sum(row))) }
         }
     }
 }
@@ -47,13 +47,13 @@ fn words_of(label: &str) -> impl Iterator<Item = &str> {
     label.split_inclusive([' ', '_'])
 }
 
-pub fn nests(nests: &[NestedStructs], words: &mut Words) -> Markup {
+pub fn nested_structs(nestings: &[NestedStructs], words: &mut UsedTerms) -> Markup {
     html! {
         div.nests {
-            @for nest in nests {
+            @for nesting in nestings {
                 div.nest {
-                    @if !nest.caption.is_empty() { p.caption { (nest.caption) } }
-                    (layers(&nest.layers, nest.word, words))
+                    @if !nesting.caption.is_empty() { p.caption { (nesting.caption) } }
+                    (layers(&nesting.layers, nesting.word, words))
                 }
             }
         }
@@ -61,7 +61,7 @@ pub fn nests(nests: &[NestedStructs], words: &mut Words) -> Markup {
 }
 
 /// The last layer, with the others within it.
-fn layers(all: &[Layer], word: usize, words: &mut Words) -> Markup {
+fn layers(all: &[Layer], word: usize, words: &mut UsedTerms) -> Markup {
     let Some((layer, within)) = all.split_last() else { return html! {} };
     html! {
         div.layer.marked[layer.is_marked] {
@@ -71,7 +71,7 @@ fn layers(all: &[Layer], word: usize, words: &mut Words) -> Markup {
                 p.follows.data { "↓ " (plain(text)) }
             }
             @for member in &layer.members {
-                div.member.(look(member.role).class).changed[member.change.is_some()]
+                div.member.(role_style(member.role).class).changed[member.change.is_some()]
                     data-explain={ (member.declaration()) ": " (count(member.size, "byte")) " at offset " (member.offset) }
                     data-term=[words.define(member.name.trim_matches(['(', ')']))] {
                     span.offset { (member.offset) }
@@ -84,7 +84,7 @@ fn layers(all: &[Layer], word: usize, words: &mut Words) -> Markup {
     }
 }
 
-pub fn chart(chart: &Flowchart) -> Markup {
+pub fn flowchart(chart: &Flowchart) -> Markup {
     html! {
         p.caption { code { (chart.call) } }
         ol.chart {
@@ -101,11 +101,11 @@ pub fn chart(chart: &Flowchart) -> Markup {
     }
 }
 
-pub fn mosaic(mosaic: &BlockGrid) -> Markup {
-    let stone = |it: &GridCell| html! { span.stone.(look(it.role).class).marked[it.is_marked] { (it.face) } };
+pub fn block_grid(grid: &BlockGrid) -> Markup {
+    let cell = |it: &GridCell| html! { span.stone.(role_style(it.role).class).marked[it.is_marked] { (it.face) } };
     html! {
-        p.caption { (mosaic.caption) }
-        div.mosaic { @for each in &mosaic.cells { (stone(each)) } }
-        p.aside { @for (each, words) in &mosaic.key { (stone(each)) " " (words) "  " } }
+        p.caption { (grid.caption) }
+        div.mosaic { @for each in &grid.cells { (cell(each)) } }
+        p.aside { @for (each, words) in &grid.key { (cell(each)) " " (words) "  " } }
     }
 }

@@ -4,10 +4,10 @@
 
 use maud::{Markup, html};
 
-use super::words::{Words, plain};
+use super::words::{UsedTerms, plain};
 use crate::cpython::memory::BlockName;
 use crate::output::render::bidi::isolated;
-use crate::output::render::theme::look;
+use crate::output::render::theme::role_style;
 use crate::output::report::rows::{Cells, Role, Row};
 use crate::output::report::{BoxRow, Card, LabelledBox, ListingLine};
 
@@ -17,7 +17,7 @@ pub fn figure(name: &str, parts: Markup) -> Markup {
     }
 }
 
-pub fn map(rows: &[Row], words: &mut Words) -> Markup {
+pub fn map(rows: &[Row], words: &mut UsedTerms) -> Markup {
     let characters = rows.iter().filter(|row| row.role == Role::Data && !row.value.is_empty());
     let parts = html! {
         div.characters {
@@ -34,11 +34,11 @@ pub fn map(rows: &[Row], words: &mut Words) -> Markup {
     figure("The map", parts)
 }
 
-pub fn row(row: &Row, words: &mut Words) -> Markup {
+pub fn row(row: &Row, words: &mut UsedTerms) -> Markup {
     let place = |(block, offset): (BlockName, usize)| format!("{}-{offset}", block.as_str());
     let here = place((row.block, row.offset));
     let index = row.index.map(|it| format!("index-{it}"));
-    let (is, lights) = match (&row.cells, row.leads_to.map(place)) {
+    let (is, lights) = match (&row.cells, row.points_to.map(place)) {
         (Cells::Bits(_), _) => ("bits".into(), "state".into()),
         (Cells::Bytes(_), None) if row.role == Role::State => ("state".into(), "bits".into()),
         (_, Some(there)) => (format!("to-{there}"), there),
@@ -49,7 +49,7 @@ pub fn row(row: &Row, words: &mut Words) -> Markup {
     };
     html! {
         @if let Some(heading) = &row.heading { p.part-name { (words.mark(heading)) } }
-        div.row.(look(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
+        div.row.(role_style(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
             data-explain=(explanation(row)) data-term=[words.define(row.term)] {
             span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
             span.cells {
@@ -69,18 +69,18 @@ fn explanation(row: &Row) -> String {
     isolated(&row.explanation())
 }
 
-pub fn strip(strip: &BoxRow, words: &mut Words) -> Markup {
+pub fn box_row(box_row: &BoxRow, words: &mut UsedTerms) -> Markup {
     let parts = html! {
-        @if let Some(header) = &strip.header {
+        @if let Some(header) = &box_row.header {
             div.header.object data-explain=(header.size_in_words()) data-term=[term(header, words)] {
                 b { (header.face) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
             }
         }
-        (tiles(&strip.tiles, |tile| if strip.is_memory { term(tile, words) } else { None }))
+        (tiles(&box_row.tiles, |tile| if box_row.is_memory { term(tile, words) } else { None }))
     };
     html! {
-        @if !strip.subject.is_empty() { p.caption { (plain(&strip.caption())) } }
-        (figure(if strip.is_memory { "The string in memory" } else { &strip.subject }, parts))
+        @if !box_row.subject.is_empty() { p.caption { (plain(&box_row.caption())) } }
+        (figure(if box_row.is_memory { "The string in memory" } else { &box_row.subject }, parts))
     }
 }
 
@@ -88,7 +88,7 @@ fn tiles(tiles: &[LabelledBox], mut term: impl FnMut(&LabelledBox) -> Option<Str
     html! {
         div.tiles {
             @for tile in tiles {
-                div.tile.(look(tile.role).class) data-explain=(isolated(&tile.note)) data-term=[term(tile)] {
+                div.tile.(role_style(tile.role).class) data-explain=(isolated(&tile.note)) data-term=[term(tile)] {
                     span.face.word[tile.face.is_ascii() && tile.face.len() > 1] { (plain(&tile.face)) }
                     span.bytes { (plain(&tile.bytes)) }
                     @if let Some(foot) = &tile.foot { span.face { (plain(foot)) } }
@@ -98,7 +98,7 @@ fn tiles(tiles: &[LabelledBox], mut term: impl FnMut(&LabelledBox) -> Option<Str
     }
 }
 
-fn term(tile: &LabelledBox, words: &mut Words) -> Option<String> {
+fn term(tile: &LabelledBox, words: &mut UsedTerms) -> Option<String> {
     words.define(match tile.role {
         Role::Object => "header",
         Role::Terminator => "terminator",
@@ -119,14 +119,14 @@ pub fn listing(lines: &[ListingLine]) -> Markup {
     }
 }
 
-pub fn names(cards: &[Card], words: &mut Words) -> Markup {
+pub fn names(cards: &[Card], words: &mut UsedTerms) -> Markup {
     html! {
         ul.names {
             @for card in cards {
                 li {
                     div.tags { @for name in &card.names { code { (plain(name)) } " " } }
                     span.arrow.none[card.names.is_empty()] role="img" aria-label="leads to" {}
-                    div.card.(look(card.role).class).changed[card.is_changed] {
+                    div.card.(role_style(card.role).class).changed[card.is_changed] {
                         code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (words.mark(&card.origin)) }
                         @if !card.tiles.is_empty() { (tiles(&card.tiles, |_| None)) }
                     }

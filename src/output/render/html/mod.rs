@@ -13,7 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::output::report::{Element, Page, PlaybackFrame};
 use crate::output::view::View;
 use crate::text::words::tell_apart;
-use words::Words;
+use words::UsedTerms;
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -24,7 +24,7 @@ pub struct Html {
     /// Each panel has a button with its label.
     labels: Vec<String>,
     panels: Vec<Markup>,
-    words: Words,
+    words: UsedTerms,
 }
 
 impl Html {
@@ -79,21 +79,21 @@ impl Html {
 
     fn page(&mut self, mut page: Page, steps: &[PlaybackFrame]) -> Markup {
         let title = matches!(page.first(), Some(Element::Title(_))).then(|| page.remove(0));
-        let title = title.map(|title| self.piece(title));
-        let result = html! { @for piece in page { (self.piece(piece)) "\n" } };
+        let title = title.map(|title| self.element(title));
+        let result = html! { @for element in page { (self.element(element)) "\n" } };
         html! {
             (title.unwrap_or_default())
             @if steps.is_empty() { (result) } @else { (self.player(result, steps)) }
         }
     }
 
-    fn piece(&mut self, piece: Element) -> Markup {
-        if let Element::Title(title) = &piece {
+    fn element(&mut self, element: Element) -> Markup {
+        if let Element::Title(title) = &element {
             self.title.get_or_insert_with(|| title.clone());
         }
         let words = &mut self.words;
         html! {
-            @match piece {
+            @match element {
                 Element::Title(text) => h2 { (words.mark(&text)) },
                 Element::Heading(text) => h3 { (words.mark(&text)) },
                 Element::Text(text) => p { (words.mark(&text)) },
@@ -105,13 +105,13 @@ impl Html {
                     @for (title, text) in items { li { b { (words::plain(&title)) } " " (words.mark(&text)) } }
                 },
                 Element::Table(table) => (table::table(&table, words)),
-                Element::BoxRow(strip) => (figures::strip(&strip, words)),
+                Element::BoxRow(box_row) => (figures::box_row(&box_row, words)),
                 Element::Listing(lines) => (figures::listing(&lines)),
                 Element::Names(cards) => (figures::names(&cards, words)),
-                Element::ScaleDiagram(ruler) => (diagrams::ruler(&ruler, words)),
-                Element::NestedStructs(nests) => (diagrams::nests(&nests, words)),
-                Element::Flowchart(chart) => (diagrams::chart(&chart)),
-                Element::BlockGrid(mosaic) => (diagrams::mosaic(&mosaic)),
+                Element::ScaleDiagram(diagram) => (diagrams::scale_diagram(&diagram, words)),
+                Element::NestedStructs(nestings) => (diagrams::nested_structs(&nestings, words)),
+                Element::Flowchart(chart) => (diagrams::flowchart(&chart)),
+                Element::BlockGrid(grid) => (diagrams::block_grid(&grid)),
                 Element::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), words)),
             }
         }

@@ -50,9 +50,9 @@ impl Html {
     }
 
     fn parts(&mut self, step: &PlaybackFrame) -> Vec<Markup> {
-        let parts = step.figure().into_iter().flat_map(|piece| match piece {
+        let parts = step.figure().into_iter().flat_map(|element| match element {
             Element::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.words)).collect(),
-            piece => vec![self.piece(piece)],
+            element => vec![self.element(element)],
         });
         parts.collect()
     }

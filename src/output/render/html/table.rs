@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
-use super::words::{Words, plain};
-use crate::output::render::theme::look;
+use super::words::{UsedTerms, plain};
+use crate::output::render::theme::role_style;
 use crate::output::report::{Column, Table};
 
-pub fn table(table: &Table, words: &mut Words) -> Markup {
+pub fn table(table: &Table, words: &mut UsedTerms) -> Markup {
     html! {
         table.with-bars[!table.bars.is_empty()] {
             tr.titles {
@@ -22,7 +22,7 @@ pub fn table(table: &Table, words: &mut Words) -> Markup {
                     @if let Some(bar) = table.bars.get(position) {
                         td.bar {
                             @for (role, share) in bar {
-                                span.part.(look(*role).class) style=(format!("width:{:.2}%", 100.0 * share)) {}
+                                span.part.(role_style(*role).class) style=(format!("width:{:.2}%", 100.0 * share)) {}
                             }
                         }
                     }
@@ -31,7 +31,7 @@ pub fn table(table: &Table, words: &mut Words) -> Markup {
             }
         }
         @if !table.key.is_empty() {
-            p.aside.key { @for (role, name) in &table.key { span.part.(look(*role).class) {} (plain(name)) } }
+            p.aside.key { @for (role, name) in &table.key { span.part.(role_style(*role).class) {} (plain(name)) } }
         }
     }
 }

@@ -10,9 +10,9 @@ use crate::output::report::glossary::{TERMS, Term, terms_in};
 
 /// The terms that a page has used.
 #[derive(Default)]
-pub struct Words(BTreeSet<usize>);
+pub struct UsedTerms(BTreeSet<usize>);
 
-impl Words {
+impl UsedTerms {
     /// A sentence, with its code set as code and its terms marked.
     pub fn mark(&mut self, text: &str) -> Markup {
         html! {

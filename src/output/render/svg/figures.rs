@@ -1,17 +1,17 @@
 //! A strip, and a snippet's code and names, at any size of type.
 
-use super::{FAINT, Font, INK, Svg, fill, look};
+use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::output::report::rows::Role;
 use crate::output::report::{BoxRow, Card, LabelledBox, ListingLine};
 
 impl Svg {
-    pub(super) fn strip(&mut self, strip: &BoxRow) {
+    pub(super) fn box_row(&mut self, box_row: &BoxRow) {
         let (em, [left, right], bold) = (self.em, self.span, Font { size: self.em, ..Font::BOLD });
-        if !strip.subject.is_empty() {
-            self.paragraph(&strip.caption(), 0.0, bold);
+        if !box_row.subject.is_empty() {
+            self.paragraph(&box_row.caption(), 0.0, bold);
         }
-        self.y += if strip.header.is_some() { 0.8 } else { 0.4 } * em;
-        if let Some(LabelledBox { role, face, bytes, note, .. }) = &strip.header {
+        self.y += if box_row.header.is_some() { 0.8 } else { 0.4 } * em;
+        if let Some(LabelledBox { role, face, bytes, note, .. }) = &box_row.header {
             let top = self.y;
             let body = Font { is_bold: false, ..bold };
             let lines = 1 + body.wrap(note, right - left - 2.0 * em).len();
@@ -19,7 +19,7 @@ impl Svg {
             self.rectangle(
                 [left, top, right - left, height],
                 fill(*role),
-                look(*role).hue,
+                role_style(*role).hue,
                 em / 14.0,
             );
             self.span = [left + em, right - em];
@@ -27,15 +27,15 @@ impl Svg {
             self.paragraph(note, 0.0, body);
             (self.span, self.y) = ([left, right], top + height + 0.3 * em);
         }
-        self.tiles(&strip.tiles, 1.2);
+        self.tiles(&box_row.tiles, 1.2);
     }
 
     /// Boxes side by side, in as many rows as it takes. `scale` is that of a character on one.
     fn tiles(&mut self, tiles: &[LabelledBox], scale: f64) {
         let (em, [left, right]) = (self.em, self.span);
         let bytes = Font { size: self.small().size, anchor: "middle", ..Font::CODE };
-        let has_feet = tiles.iter().any(|tile| tile.foot.is_some());
-        let height = if has_feet { 4.4 } else { 2.9 } * em;
+        let has_footers = tiles.iter().any(|tile| tile.foot.is_some());
+        let height = if has_footers { 4.4 } else { 2.9 } * em;
         let mut x = left;
         for tile in tiles {
             let is_word = tile.face.is_ascii() && tile.face.len() > 1;
@@ -52,7 +52,7 @@ impl Svg {
             self.rectangle(
                 [x, self.y, width, height],
                 fill(tile.role),
-                look(tile.role).hue,
+                role_style(tile.role).hue,
                 em / 14.0,
             );
             self.text(x + width / 2.0, self.y + 1.35 * em, &tile.face, face);
@@ -86,14 +86,14 @@ impl Svg {
             let parts = font.wrap(&line.text, right - left - gutter - 1.5 * self.em);
             let top = self.y;
             let height = 1.6 * self.em;
-            let paper = if line.is_output { "#fff" } else { "#f3f5f8" };
+            let background = if line.is_output { "#fff" } else { "#f3f5f8" };
             self.rectangle(
                 [left, top, right - left, height * parts.len() as f64],
-                paper,
+                background,
                 "none",
                 0.0,
             );
-            let faint = Font { colour: FAINT, anchor: "end", is_bold: false, ..font };
+            let faint = Font { colour: MUTED, anchor: "end", is_bold: false, ..font };
             self.text(left + gutter, top + 1.15 * self.em, &line.gutter, faint);
             for part in parts {
                 self.text(left + gutter + self.em, self.y + 1.15 * self.em, &part, font);
@@ -129,7 +129,7 @@ impl Svg {
                 self.rectangle(
                     [left, y - 0.85 * em, tag, 1.7 * em],
                     fill(Role::Field),
-                    look(Role::Object).hue,
+                    role_style(Role::Object).hue,
                     em / 14.0,
                 );
                 self.text(
@@ -143,21 +143,24 @@ impl Svg {
                 self.path(
                     format!("M{from} {y}C{bend} {y} {bend} {middle} {} {middle}", x - 0.6 * em),
                     "none",
-                    INK,
+                    TEXT_COLOUR,
                 );
             }
             if !card.names.is_empty() {
                 self.path(
                     format!("M{x} {middle}l{0} {1}v{2}Z", -0.6 * em, -0.3 * em, 0.6 * em),
-                    INK,
-                    INK,
+                    TEXT_COLOUR,
+                    TEXT_COLOUR,
                 );
             }
             self.y = middle - own / 2.0;
-            let paper = if card.role == Role::Data { "#e3f4ed" } else { fill(card.role) };
-            let (stroke, weight) =
-                if card.is_changed { (INK, em / 5.0) } else { (look(card.role).hue, em / 14.0) };
-            self.rectangle([x, self.y, width, own], paper, stroke, weight);
+            let background = if card.role == Role::Data { "#e3f4ed" } else { fill(card.role) };
+            let (stroke, weight) = if card.is_changed {
+                (TEXT_COLOUR, em / 5.0)
+            } else {
+                (role_style(card.role).hue, em / 14.0)
+            };
+            self.rectangle([x, self.y, width, own], background, stroke, weight);
             self.y += 0.1 * em;
             for (line, font) in
                 text.iter().map(|it| (it, name_font)).chain(notes.iter().map(|it| (it, small)))

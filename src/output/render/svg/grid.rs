@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{FAINT, Font, INK, Svg, fill, look, wrap};
+use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style, wrap};
 use crate::cpython::memory::BlockName;
 use crate::output::report::rows::{Bits, Byte, Cells, Role, Row};
 
@@ -57,7 +57,7 @@ pub fn draw(svg: &mut Svg, rows: impl IntoIterator<Item = Row>, word: usize) {
 impl Grid<'_> {
     fn font(&self, size: f64) -> Font {
         Font {
-            size: (size * self.zoom).round().max(self.svg.smallest),
+            size: (size * self.zoom).round().max(self.svg.min_font_size),
             anchor: "middle",
             ..Font::CODE
         }
@@ -79,7 +79,7 @@ impl Grid<'_> {
             Cells::Folded => {
                 self.end_line();
                 self.svg.y += 12.0 + 16.0 * self.zoom;
-                let font = Font { colour: FAINT, ..self.font(12.0) };
+                let font = Font { colour: MUTED, ..self.font(12.0) };
                 self.svg.text(
                     self.left + self.width / 2.0,
                     self.svg.y - 10.0,
@@ -115,7 +115,7 @@ impl Grid<'_> {
         let width = cell * bytes.len() as f64;
         self.frame([left, top, width, height], row);
         // In large type an offset has no room within its box.
-        let font = Font { colour: FAINT, anchor: "start", ..self.font(9.0) };
+        let font = Font { colour: MUTED, anchor: "start", ..self.font(9.0) };
         if self.zoom <= 1.0 {
             self.svg.text(left + 5.0, top + 12.0, &offset.to_string(), font);
         } else if starts_line {
@@ -128,9 +128,13 @@ impl Grid<'_> {
         }
         for (x, byte) in (0..).map(|position| left + cell * f64::from(position)).zip(bytes) {
             if x > left {
-                self.svg.path(format!("M{x} {top}v{}", height / 2.0), "none", look(row.role).hue);
+                self.svg.path(
+                    format!("M{x} {top}v{}", height / 2.0),
+                    "none",
+                    role_style(row.role).hue,
+                );
             }
-            let colour = if byte.is_known { INK } else { FAINT };
+            let colour = if byte.is_known { TEXT_COLOUR } else { MUTED };
             let font = Font { is_bold: byte.is_known, colour, ..self.font(14.0) };
             self.svg.text(x + cell / 2.0, top + 0.41 * height, &byte.digits, font);
         }
@@ -142,19 +146,19 @@ impl Grid<'_> {
             font,
         );
 
-        self.pointers.extend(row.leads_to.map(|place| (top + height / 2.0, place)));
+        self.pointers.extend(row.points_to.map(|place| (top + height / 2.0, place)));
         if row.role == Role::State {
             self.state = (left, left + width);
         }
     }
 
     fn frame(&mut self, [x, y, width, height]: [f64; 4], row: &Row) {
-        self.svg.rectangle([x, y, width, height], fill(row.role), FAINT, 1.0);
+        self.svg.rectangle([x, y, width, height], fill(row.role), MUTED, 1.0);
         if row.is_marked {
             self.svg.rectangle(
                 [x + 1.5, y + 1.5, width - 3.0, height - 3.0],
                 "none",
-                INK,
+                TEXT_COLOUR,
                 2.0 * self.zoom,
             );
             self.svg.text(x + width - 9.0 * self.zoom, y + 15.0 * self.zoom, "▸", self.font(12.0));
@@ -179,7 +183,7 @@ impl Grid<'_> {
         self.svg.path(
             format!("M{from} {y}H{to}L{right} {top}H{left}Z"),
             "#faf1f6",
-            look(Role::State).hue,
+            role_style(Role::State).hue,
         );
 
         let wanted = |row: &Row| if has_phrases { row.label.len().max(16) } else { row.label.len() + 1 } as f64;
@@ -215,9 +219,17 @@ impl Grid<'_> {
             let x = self.left - 6.0 - 13.0 * f64::from(lane);
             let tip = self.left - 1.0;
             let to = middle + 10.0 * f64::from(lane - 2);
-            self.svg.path(format!("M{} {from}H{x}V{to}H{tip}", self.left + 8.0), "none", INK);
-            self.svg.path(format!("M{} {from}a3 3 0 1 0 0 -0.1Z", self.left + 5.0), INK, INK);
-            self.svg.path(format!("M{tip} {to}l-8 -4v8Z"), INK, INK);
+            self.svg.path(
+                format!("M{} {from}H{x}V{to}H{tip}", self.left + 8.0),
+                "none",
+                TEXT_COLOUR,
+            );
+            self.svg.path(
+                format!("M{} {from}a3 3 0 1 0 0 -0.1Z", self.left + 5.0),
+                TEXT_COLOUR,
+                TEXT_COLOUR,
+            );
+            self.svg.path(format!("M{tip} {to}l-8 -4v8Z"), TEXT_COLOUR, TEXT_COLOUR);
         }
     }
 }
@@ -226,7 +238,7 @@ impl Grid<'_> {
 fn caption(row: &Row, columns: usize) -> String {
     let label = &row.label;
     let value = &row.value;
-    let colon = if row.index.is_some() || row.leads_to.is_some() { "" } else { ":" };
+    let colon = if row.index.is_some() || row.points_to.is_some() { "" } else { ":" };
     let choices =
         [format!("{label}{colon} {}", row.phrase), format!("{label} {value}"), value.clone()];
     let is_good = |choice: &String| {

@@ -2,12 +2,13 @@
 //!
 //! It uses attributes and no style sheet, so that slide programs draw it as browsers do.
 
-mod chart;
+mod block_grid;
 mod figures;
+mod flowchart;
 mod grid;
-mod nest;
-mod ruler;
+mod scale_diagram;
 mod slide;
+mod structs;
 mod table;
 
 pub use slide::slide;
@@ -17,14 +18,14 @@ use unicode_width::UnicodeWidthChar;
 
 use super::bidi::isolated;
 use super::terminal::wrap;
-use super::theme::look;
+use super::theme::role_style;
 use crate::output::report::rows::Role;
 use crate::output::report::{Element, Page};
 
 const WIDTH: f64 = 840.0;
 const MARGIN: f64 = 28.0;
-const INK: &str = "#1b1f24";
-const FAINT: &str = "#57606a";
+const TEXT_COLOUR: &str = "#1b1f24";
+const MUTED: &str = "#57606a";
 const ALERT: &str = "#b3261e";
 const SANS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 const MONO: &str = "Menlo, Consolas, 'DejaVu Sans Mono', monospace";
@@ -41,9 +42,9 @@ struct Font {
 
 impl Font {
     const BODY: Font =
-        Font { family: SANS, size: 14.0, colour: INK, is_bold: false, anchor: "start" };
+        Font { family: SANS, size: 14.0, colour: TEXT_COLOUR, is_bold: false, anchor: "start" };
     const BOLD: Font = Font { is_bold: true, ..Font::BODY };
-    const SMALL: Font = Font { size: 12.0, colour: FAINT, ..Font::BODY };
+    const SMALL: Font = Font { size: 12.0, colour: MUTED, ..Font::BODY };
     const CODE: Font = Font { family: MONO, size: 12.0, ..Font::BODY };
 
     /// The width of one column of text. For the proportional font that is a generous average.
@@ -87,7 +88,7 @@ pub struct Svg {
     span: [f64; 2],
     em: f64,
     /// No text is smaller than this.
-    smallest: f64,
+    min_font_size: f64,
 }
 
 impl Default for Svg {
@@ -99,7 +100,7 @@ impl Default for Svg {
             right: 0.0,
             span: [MARGIN, WIDTH - MARGIN],
             em: 14.0,
-            smallest: 9.0,
+            min_font_size: 9.0,
         }
     }
 }
@@ -107,10 +108,10 @@ impl Default for Svg {
 impl Svg {
     pub fn add(&mut self, page: Page) {
         self.y += MARGIN - 8.0;
-        for piece in page {
-            match piece {
+        for element in page {
+            match element {
                 Element::Map(map) => grid::draw(self, map.rows, map.word),
-                piece => self.piece(&piece),
+                element => self.element(&element),
             }
         }
     }
@@ -121,10 +122,10 @@ impl Svg {
     }
 
     /// Any piece but a map, whose rows can be gone through only once.
-    fn piece(&mut self, piece: &Element) {
+    fn element(&mut self, element: &Element) {
         let body = Font { size: self.em, ..Font::BODY };
         let bold = Font { size: self.em, ..Font::BOLD };
-        match piece {
+        match element {
             Element::Title(text) => self.title(text, Font { size: 19.0, ..bold }),
             Element::Heading(text) => {
                 self.y += self.small().size;
@@ -142,13 +143,13 @@ impl Svg {
             }
             Element::Code(code) => self.code(code.lines()),
             Element::Table(table) => self.table(table),
-            Element::BoxRow(strip) => self.strip(strip),
+            Element::BoxRow(box_row) => self.box_row(box_row),
             Element::Listing(lines) => self.listing(lines),
             Element::Names(cards) => self.names(cards),
-            Element::ScaleDiagram(ruler) => self.ruler(ruler),
-            Element::NestedStructs(nests) => self.nests(nests),
-            Element::Flowchart(chart) => self.chart(chart),
-            Element::BlockGrid(mosaic) => self.mosaic(mosaic),
+            Element::ScaleDiagram(diagram) => self.scale_diagram(diagram),
+            Element::NestedStructs(nestings) => self.nested_structs(nestings),
+            Element::Flowchart(chart) => self.flowchart(chart),
+            Element::BlockGrid(grid) => self.block_grid(grid),
         }
     }
 
@@ -190,7 +191,7 @@ impl Svg {
     }
 
     fn small(&self) -> Font {
-        Font { size: (self.em * 6.0 / 7.0).round().max(self.smallest), ..Font::SMALL }
+        Font { size: (self.em * 6.0 / 7.0).round().max(self.min_font_size), ..Font::SMALL }
     }
 
     fn paragraph(&mut self, text: &str, indent: f64, font: Font) {
@@ -218,7 +219,7 @@ impl Svg {
         let weight = font.is_bold.then_some("bold");
         let anchor = (font.anchor != "start").then_some(font.anchor);
         self.shapes.push(html! {
-            text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size.max(self.smallest))
+            text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size.max(self.min_font_size))
                 fill=(font.colour) font-weight=[weight] text-anchor=[anchor]
                 xml:space=[(text.contains("  ") || text.starts_with(' ')).then_some("preserve")] { (isolated(text)) }
         });
@@ -226,5 +227,5 @@ impl Svg {
 }
 
 fn fill(role: Role) -> &'static str {
-    if role == Role::Padding { "url(#hatch)" } else { look(role).tint }
+    if role == Role::Padding { "url(#hatch)" } else { role_style(role).tint }
 }

@@ -9,8 +9,8 @@ const HEIGHT: f64 = 1080.0;
 const SIDE_MARGIN: f64 = 80.0;
 const TOP_MARGIN: f64 = 44.0;
 /// What can still be read from the back of a room.
-const SMALLEST: f64 = 24.0;
-const TYPE_SIZES: [f64; 9] = [44.0, 40.0, 36.0, 34.0, 32.0, 30.0, 28.0, 26.0, SMALLEST];
+const MIN_FONT_SIZE: f64 = 24.0;
+const FONT_SIZES: [f64; 9] = [44.0, 40.0, 36.0, 34.0, 32.0, 30.0, 28.0, 26.0, MIN_FONT_SIZE];
 /// Code of this many columns is never wrapped.
 const CODE_COLUMNS: usize = 60;
 /// The least room for a figure beside the code, in sizes of type.
@@ -24,14 +24,14 @@ enum Item<'a> {
 
 /// Sentences are left off from the end if they must be. None if the figures alone don't fit.
 pub fn slide(page: Page) -> Option<String> {
-    let item = |piece| match piece {
+    let item = |element| match element {
         Element::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
-        piece => Item::Element(piece),
+        element => Item::Element(element),
     };
     let mut items: Vec<Item> = page.into_iter().map(item).collect();
     loop {
         let fits = |svg: &Svg| svg.y <= HEIGHT - TOP_MARGIN && svg.right <= WIDTH - SIDE_MARGIN;
-        if let Some(svg) = TYPE_SIZES.into_iter().map(|em| lay_out(&items, em, 0.0)).find(fits) {
+        if let Some(svg) = FONT_SIZES.into_iter().map(|em| lay_out(&items, em, 0.0)).find(fits) {
             let spare = HEIGHT - TOP_MARGIN - svg.y;
             let svg = lay_out(&items, svg.em, (spare / 3.0).round());
             return Some(svg.frame([WIDTH, HEIGHT], Some("width:100%;height:100%")));
@@ -42,11 +42,16 @@ pub fn slide(page: Page) -> Option<String> {
     }
 }
 
-/// `drop` is the room under the title.
-fn lay_out(items: &[Item], em: f64, drop: f64) -> Svg {
+/// `title_gap` is the room under the title.
+fn lay_out(items: &[Item], em: f64, title_gap: f64) -> Svg {
     let (left, right) = (SIDE_MARGIN, WIDTH - SIDE_MARGIN);
-    let mut svg =
-        Svg { span: [left, right], em, smallest: SMALLEST, y: TOP_MARGIN - 20.0, ..Svg::default() };
+    let mut svg = Svg {
+        span: [left, right],
+        em,
+        min_font_size: MIN_FONT_SIZE,
+        y: TOP_MARGIN - 20.0,
+        ..Svg::default()
+    };
     let mut items = items.iter().peekable();
     while let Some(item) = items.next() {
         match item {
@@ -55,26 +60,26 @@ fn lay_out(items: &[Item], em: f64, drop: f64) -> Svg {
                 if let Some(Item::Element(subtitle)) =
                     items.next_if(|next| matches!(next, Item::Element(Element::Aside(_))))
                 {
-                    svg.piece(subtitle);
+                    svg.element(subtitle);
                 }
-                svg.y += 0.4 * em + drop;
+                svg.y += 0.4 * em + title_gap;
             }
             // Code stands beside its objects if there is room, and otherwise above them.
             Item::Element(listing @ Element::Listing(lines)) => {
                 let middle = left + svg.listing_width(lines, CODE_COLUMNS).max(12.0 * em);
                 svg.right = svg.right.max(middle);
-                let has_room = right - middle >= FIGURE_WIDTH * em;
+                let has_space = right - middle >= FIGURE_WIDTH * em;
                 match items
-                    .next_if(|next| has_room && matches!(next, Item::Element(Element::Names(_))))
+                    .next_if(|next| has_space && matches!(next, Item::Element(Element::Names(_))))
                 {
                     Some(Item::Element(names)) => {
-                        svg.in_columns(middle, |svg| svg.piece(listing), |svg| svg.piece(names))
+                        svg.in_columns(middle, |svg| svg.element(listing), |svg| svg.element(names))
                     }
-                    _ => svg.piece(listing),
+                    _ => svg.element(listing),
                 }
             }
             Item::Element(Element::Code(code)) => code_in_columns(&mut svg, code),
-            Item::Element(piece) => svg.piece(piece),
+            Item::Element(element) => svg.element(element),
             Item::Map { rows, word } => {
                 svg.y += 0.4 * em;
                 let (first, second) = rows.split_at(halfway(rows, *word));
@@ -93,10 +98,10 @@ fn lay_out(items: &[Item], em: f64, drop: f64) -> Svg {
 
 /// Long code is parted at the blank line that is nearest to its middle.
 fn code_in_columns(svg: &mut Svg, code: &str) {
-    const LONGEST_COLUMN: usize = 16;
+    const MAX_COLUMN_LINES: usize = 16;
     let lines: Vec<&str> = code.lines().collect();
     let blanks =
-        (0..lines.len()).filter(|at| lines[*at].is_empty() && lines.len() > LONGEST_COLUMN);
+        (0..lines.len()).filter(|at| lines[*at].is_empty() && lines.len() > MAX_COLUMN_LINES);
     let Some(cut) = blanks.min_by_key(|at| at.abs_diff(lines.len() / 2)) else {
         return svg.code(lines);
     };

@@ -1,6 +1,6 @@
 //! A table with its bars, at any size of type.
 
-use super::{FAINT, Font, Svg, fill, look, wrap};
+use super::{Font, MUTED, Svg, fill, role_style, wrap};
 use crate::output::report::rows::Role;
 use crate::output::report::{Column, Table};
 
@@ -10,7 +10,7 @@ impl Svg {
         let (em, [left, right]) = (code.size, self.span);
         let line = 1.4 * em;
         let gap = 2.0 * code.advance();
-        let shortest_bar = 12.0 * em;
+        let min_bar_width = 12.0 * em;
         let lines = |column: &Column, cell: &str| match column {
             Column::Prose(_) => wrap(cell, 28),
             _ => vec![cell.to_string()],
@@ -29,12 +29,12 @@ impl Svg {
             edges.push(edges[position] + (widths.fold(0.0, f64::max) + gap).ceil());
         }
         let bars_at = edges[table.columns.len()];
-        let end = if table.bars.is_empty() { bars_at } else { right.max(bars_at + shortest_bar) };
+        let end = if table.bars.is_empty() { bars_at } else { right.max(bars_at + min_bar_width) };
         self.right = self.right.max(end);
 
         self.y += em;
         for (number, row) in rows.iter().enumerate() {
-            let font = if number == 0 { Font { colour: FAINT, ..code } } else { code };
+            let font = if number == 0 { Font { colour: MUTED, ..code } } else { code };
             for ((column, cell), edge) in table.columns.iter().zip(row).zip(edges.windows(2)) {
                 let (x, anchor) =
                     if column.is_number() { (edge[1] - gap, "end") } else { (edge[0], "start") };
@@ -56,7 +56,7 @@ impl Svg {
             self.path(
                 format!("M{left} {}H{end}", self.y),
                 "none",
-                if number == 0 { FAINT } else { "#e1e4e8" },
+                if number == 0 { MUTED } else { "#e1e4e8" },
             );
         }
 
@@ -72,8 +72,11 @@ impl Svg {
 
     /// A part of a bar. The roles differ in lightness or texture, for greyscale.
     fn swatch(&mut self, place: [f64; 4], role: Role) {
-        let fill =
-            if matches!(role, Role::Data | Role::Cache) { look(role).hue } else { fill(role) };
-        self.rectangle(place, fill, FAINT, 0.75);
+        let fill = if matches!(role, Role::Data | Role::Cache) {
+            role_style(role).hue
+        } else {
+            fill(role)
+        };
+        self.rectangle(place, fill, MUTED, 0.75);
     }
 }

@@ -1,51 +1,51 @@
 //! Structs one within the next, with a machine word to a line, so that width means bytes.
 
-use super::{ALERT, FAINT, Font, INK, Svg, fill, look};
+use super::{ALERT, Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::output::report::diagrams::{Member, NestedStructs};
 use crate::output::report::rows::Role;
 use crate::text::words::count;
 
 /// The frames' papers, from the innermost out.
-const PAPERS: [&str; 4] = ["#ffffff", "#f6f8fa", "#e9edf2", "#d9e0e8"];
+const BACKGROUNDS: [&str; 4] = ["#ffffff", "#f6f8fa", "#e9edf2", "#d9e0e8"];
 
 impl Svg {
-    pub(super) fn nests(&mut self, nests: &[NestedStructs]) {
+    pub(super) fn nested_structs(&mut self, nestings: &[NestedStructs]) {
         let ([left, right], top, gap) = (self.span, self.y + 0.4 * self.em, self.em);
-        let width = (right - left + gap) / nests.len() as f64 - gap;
+        let width = (right - left + gap) / nestings.len() as f64 - gap;
         let mut bottom = top;
-        for (position, nest) in nests.iter().enumerate() {
+        for (position, nesting) in nestings.iter().enumerate() {
             let start = left + (width + gap) * position as f64;
             (self.span, self.y) = ([start, start + width], top);
-            self.nest(nest);
+            self.nesting(nesting);
             bottom = bottom.max(self.y);
         }
         (self.span, self.y) = ([left, right], bottom + 0.2 * self.em);
     }
 
-    fn nest(&mut self, nest: &NestedStructs) {
+    fn nesting(&mut self, nesting: &NestedStructs) {
         let em = self.em;
         let code = Font { size: self.small().size, ..Font::CODE };
         let line = 1.45 * em;
         let gap = 0.42 * em;
         let inset = 0.4 * em;
         let heading = 1.4 * em;
-        if !nest.caption.is_empty() {
+        if !nesting.caption.is_empty() {
             self.y -= 0.5 * em;
-            self.paragraph(&nest.caption, 0.0, Font { size: em, ..Font::BOLD });
+            self.paragraph(&nesting.caption, 0.0, Font { size: em, ..Font::BOLD });
             self.y += 0.4 * em;
         }
-        let notes = nest.layers.iter().filter_map(|layer| layer.followed_by.as_ref());
+        let notes = nesting.layers.iter().filter_map(|layer| layer.followed_by.as_ref());
         let note_width = notes.map(|note| code.width(note) + 3.0 * em).fold(0.0, f64::max);
         let [left, right] = [self.span[0] + 2.0 * em, self.span[1] - note_width];
-        let depth = nest.layers.len() as f64;
+        let depth = nesting.layers.len() as f64;
         let [inner_left, inner_right] = [left + depth * inset, right - depth * inset];
-        let byte = (inner_right - inner_left) / nest.word as f64;
+        let byte = (inner_right - inner_left) / nesting.word as f64;
 
         let top = self.y;
-        let lines: Vec<_> = nest
+        let lines: Vec<_> = nesting
             .layers
             .iter()
-            .map(|layer| lines_of(&layer.members, nest.word, byte, code))
+            .map(|layer| lines_of(&layer.members, nesting.word, byte, code))
             .collect();
         let mut ends = Vec::new();
         let mut y = top + depth * heading;
@@ -53,14 +53,17 @@ impl Svg {
             y += own.len() as f64 * (line + gap);
             ends.push(y - gap / 2.0);
         }
-        for (level, layer) in nest.layers.iter().enumerate().rev() {
+        for (level, layer) in nesting.layers.iter().enumerate().rev() {
             let outside = depth - 1.0 - level as f64;
             let (x, y) = (left + outside * inset, top + outside * heading);
-            let (stroke, weight) =
-                if layer.is_marked { (look(Role::Data).hue, em / 6.0) } else { (FAINT, em / 16.0) };
+            let (stroke, weight) = if layer.is_marked {
+                (role_style(Role::Data).hue, em / 6.0)
+            } else {
+                (MUTED, em / 16.0)
+            };
             self.rectangle(
                 [x, y, right - left - 2.0 * outside * inset, ends[level] - y],
-                PAPERS[level],
+                BACKGROUNDS[level],
                 stroke,
                 weight,
             );
@@ -72,10 +75,14 @@ impl Svg {
                 self.rectangle(
                     [start, y, self.span[1] - start, line + gap],
                     fill(Role::Data),
-                    look(Role::Data).hue,
+                    role_style(Role::Data).hue,
                     em / 14.0,
                 );
-                self.path(format!("M{from} {y}H{}", self.span[1]), "none", look(Role::Data).hue);
+                self.path(
+                    format!("M{from} {y}H{}", self.span[1]),
+                    "none",
+                    role_style(Role::Data).hue,
+                );
                 self.text(start + 0.6 * em, y + (line + gap) / 2.0 + 0.35 * code.size, note, code);
             }
         }
@@ -89,7 +96,7 @@ impl Svg {
                 Font { anchor: "end", ..code },
             );
             for member in *members {
-                let x = inner_left + byte * (member.offset % nest.word) as f64;
+                let x = inner_left + byte * (member.offset % nesting.word) as f64;
                 self.member(
                     member,
                     [x, self.y, byte * member.size as f64, line],
@@ -107,13 +114,13 @@ impl Svg {
         let (stroke, weight) = if member.change.is_some() {
             (ALERT, self.em / 10.0)
         } else {
-            (look(member.role).hue, self.em / 20.0)
+            (role_style(member.role).hue, self.em / 20.0)
         };
         self.rectangle(place, fill(member.role), stroke, weight);
 
-        let [whole, short] = Words::of(member);
-        let within = |words: &Words| (words.width(code) <= width).then_some((x, width));
-        let beside = |words: &Words| {
+        let [whole, short] = MemberText::of(member);
+        let within = |words: &MemberText| (words.width(code) <= width).then_some((x, width));
+        let beside = |words: &MemberText| {
             let needed = words.width(code);
             let start = [x + width, x - needed]
                 .into_iter()
@@ -126,14 +133,14 @@ impl Svg {
             (&whole, beside(&whole)),
             (&short, beside(&short)),
         ];
-        let fitting = tries.into_iter().find_map(|(words, room)| Some((words, room?)));
-        let (words, (start, room)) = fitting.unwrap_or((&short, (left, right - left)));
+        let fitting = tries.into_iter().find_map(|(words, available)| Some((words, available?)));
+        let (words, (start, available)) = fitting.unwrap_or((&short, (left, right - left)));
 
         let margin = 0.6 * code.advance();
         let baseline = y + height / 2.0 + 0.35 * code.size;
-        let end = start + room - margin;
-        self.text(start + margin, baseline, &words.name, Font { colour: INK, ..code });
-        self.text(end, baseline, &words.size, Font { colour: FAINT, anchor: "end", ..code });
+        let end = start + available - margin;
+        self.text(start + margin, baseline, &words.name, Font { colour: TEXT_COLOUR, ..code });
+        self.text(end, baseline, &words.size, Font { colour: MUTED, anchor: "end", ..code });
         if !words.change.is_empty() {
             let font = Font { colour: ALERT, is_bold: true, anchor: "end", ..code };
             self.text(
@@ -148,29 +155,29 @@ impl Svg {
 
 /// A word's members share a line if each has room for its words. Otherwise each has a line.
 fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Member]> {
-    let fits = |member: &Member| Words::of(member)[1].width(code) <= byte * member.size as f64;
+    let fits = |member: &Member| MemberText::of(member)[1].width(code) <= byte * member.size as f64;
     let words = members.chunk_by(|a, b| a.offset / word == b.offset / word);
     words.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
 }
 
 /// What is written of a member.
-struct Words {
+struct MemberText {
     name: String,
     change: String,
     size: String,
 }
 
-impl Words {
+impl MemberText {
     /// In full, and in short.
-    fn of(member: &Member) -> [Words; 2] {
+    fn of(member: &Member) -> [MemberText; 2] {
         let change = member.change.clone().unwrap_or_default();
         [
-            Words {
+            MemberText {
                 name: member.declaration(),
                 change: change.clone(),
                 size: count(member.size, "byte"),
             },
-            Words { name: member.name.into(), change, size: member.size.to_string() },
+            MemberText { name: member.name.into(), change, size: member.size.to_string() },
         ]
     }
 

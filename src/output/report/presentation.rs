@@ -30,9 +30,9 @@ pub fn adapt<'a>(mut page: Page<'a>, view: &View, is_first: bool) -> Page<'a> {
 }
 
 /// Figures stay, without what they show. Sentences go, since each gives something away.
-fn as_question(piece: Element<'_>) -> Option<Element<'_>> {
-    Some(match piece {
-        Element::Title(_) => piece,
+fn as_question(element: Element<'_>) -> Option<Element<'_>> {
+    Some(match element {
+        Element::Title(_) => element,
         Element::Listing(mut lines) => {
             // How many lines are printed is part of the answer too.
             lines.retain(|line| !line.is_output);
@@ -50,27 +50,27 @@ fn as_question(piece: Element<'_>) -> Option<Element<'_>> {
             Element::Names(names.into_iter().map(blank).collect())
         }
         // Any other strip is a reason's figure, which is the answer.
-        Element::BoxRow(strip) if strip.is_memory => Element::BoxRow(BoxRow {
-            size: strip.size.map(|_| format!("{BLANK} bytes")),
-            header: strip.header.map(|header| LabelledBox {
+        Element::BoxRow(box_row) if box_row.is_memory => Element::BoxRow(BoxRow {
+            size: box_row.size.map(|_| format!("{BLANK} bytes")),
+            header: box_row.header.map(|header| LabelledBox {
                 bytes: format!("{BLANK} bytes"),
                 ..blank_tile(header)
             }),
-            tiles: strip
+            tiles: box_row
                 .tiles
                 .into_iter()
                 .filter(|it| it.role != Role::Cache)
                 .map(blank_tile)
                 .collect(),
-            ..strip
+            ..box_row
         }),
-        Element::NestedStructs(mut nests) => {
-            for layer in nests.iter_mut().flat_map(|nest| &mut nest.layers) {
+        Element::NestedStructs(mut nestings) => {
+            for layer in nestings.iter_mut().flat_map(|nesting| &mut nesting.layers) {
                 let name = layer.title.split(',').next().unwrap_or_default();
                 (layer.title, layer.followed_by, layer.is_marked) =
                     (format!("{name}, {BLANK} bytes"), None, false);
             }
-            Element::NestedStructs(nests)
+            Element::NestedStructs(nestings)
         }
         Element::Flowchart(mut chart) => {
             for node in &mut chart.nodes {
@@ -80,12 +80,12 @@ fn as_question(piece: Element<'_>) -> Option<Element<'_>> {
             Element::Flowchart(chart)
         }
         // The bits are the answer, and their widths give nothing away.
-        Element::ScaleDiagram(mut ruler) if ruler.unit == "bit" => {
-            for segment in ruler.rows.iter_mut().flat_map(|row| &mut row.segments) {
+        Element::ScaleDiagram(mut diagram) if diagram.unit == "bit" => {
+            for segment in diagram.rows.iter_mut().flat_map(|row| &mut row.segments) {
                 segment.cells.fill("_".into());
                 segment.note.clear();
             }
-            Element::ScaleDiagram(ruler)
+            Element::ScaleDiagram(diagram)
         }
         Element::Table(table) => Element::Table(blank_table(table)),
         Element::Map(map) => Element::Map(Map { rows: Box::new(map.rows.map(blank_row)), ..map }),
@@ -131,7 +131,7 @@ fn as_slide(mut page: Page<'_>) -> Page<'_> {
         page.truncate(first + 1);
     }
     let mut sentences = 0;
-    page.retain(|piece| match piece {
+    page.retain(|element| match element {
         Element::Text(_) | Element::Alert(_) => {
             sentences += 1;
             sentences <= SENTENCES_ON_A_SLIDE

@@ -1,21 +1,21 @@
 //! Rulers and mosaics, at any size of type.
 
-use super::{FAINT, Font, INK, Svg, fill, look};
-use crate::output::report::diagrams::{BlockGrid, GridCell, ScaleBar, ScaleDiagram, Segment};
+use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
+use crate::output::report::diagrams::{ScaleBar, ScaleDiagram, Segment};
 use crate::text::words::commas;
 
 impl Svg {
-    pub(super) fn ruler(&mut self, ruler: &ScaleDiagram) {
-        let scale = (self.span[1] - self.span[0]) / ruler.longest() as f64;
-        for row in &ruler.rows {
+    pub(super) fn scale_diagram(&mut self, diagram: &ScaleDiagram) {
+        let scale = (self.span[1] - self.span[0]) / diagram.longest() as f64;
+        for row in &diagram.rows {
             self.y += 0.3 * self.em;
             self.paragraph(&row.caption, 0.0, Font { size: self.em, ..Font::BOLD });
             self.y += 0.5 * self.em;
-            self.ruler_row(row, scale);
+            self.scale_bar(row, scale);
         }
     }
 
-    fn ruler_row(&mut self, row: &ScaleBar, scale: f64) {
+    fn scale_bar(&mut self, row: &ScaleBar, scale: f64) {
         let em = self.em;
         let top = self.y;
         let small = Font { anchor: "middle", ..self.small() };
@@ -36,8 +36,8 @@ impl Svg {
         let mut unlabelled = Vec::new();
         for ((segment, label), cell_font) in row.segments.iter().zip(&labels).zip(cell_fonts) {
             let width = width(segment);
-            let hue = look(segment.role).hue;
-            self.rectangle([x, top, width, height], fill(segment.role), FAINT, em / 20.0);
+            let hue = role_style(segment.role).hue;
+            self.rectangle([x, top, width, height], fill(segment.role), MUTED, em / 20.0);
             if let Some(font) = cell_font {
                 let each = width / segment.cells.len() as f64;
                 for (position, cell) in segment.cells.iter().enumerate() {
@@ -70,7 +70,7 @@ impl Svg {
                 self.rectangle(
                     [x + weight / 2.0, top, width - weight, height],
                     "none",
-                    INK,
+                    TEXT_COLOUR,
                     weight,
                 );
             }
@@ -80,8 +80,8 @@ impl Svg {
             } else {
                 small.wrap(&segment.note, width - 0.5 * em)
             };
-            let has_room = under.iter().all(|line| small.width(line) <= width);
-            for (number, line) in (1..).zip(under).filter(|_| has_room) {
+            let has_space = under.iter().all(|line| small.width(line) <= width);
+            for (number, line) in (1..).zip(under).filter(|_| has_space) {
                 let y = top + height + 1.3 * small.size * f64::from(number);
                 self.text(x + width / 2.0, y, &line, small);
                 bottom = bottom.max(y);
@@ -108,7 +108,7 @@ impl Svg {
             self.path(
                 format!("M{middle:.1} {top:.1}L{foot:.1} {:.1}", top + 0.5 * font.size),
                 "none",
-                FAINT,
+                MUTED,
             );
             self.y = top + 1.4 * font.size;
             self.text(left, self.y, label, font);
@@ -126,16 +126,17 @@ impl Svg {
             anchor: "middle",
             ..Font::CODE
         });
-        let room = |font: &Font| {
+        let available = |font: &Font| {
             if font.size > self.em {
                 0.6 * each
-            } else if font.size > self.smallest {
+            } else if font.size > self.min_font_size {
                 0.8 * each
             } else {
                 each
             }
         };
-        let fits = |font: &Font| segment.cells.iter().all(|cell| font.width(cell) <= room(font));
+        let fits =
+            |font: &Font| segment.cells.iter().all(|cell| font.width(cell) <= available(font));
         fonts.into_iter().find(fits).filter(|_| !segment.cells.is_empty())
     }
 
@@ -148,41 +149,8 @@ impl Svg {
         self.path(
             format!("M{x:.1} {:.1}h{gap:.1}l-{slant:.1} {length:.1}h-{gap:.1}Z", top - over),
             "#fff",
-            INK,
+            TEXT_COLOUR,
         );
-    }
-
-    pub(super) fn mosaic(&mut self, mosaic: &BlockGrid) {
-        let [left, right] = self.span;
-        let side = 1.45 * self.small().size;
-        self.y += 0.3 * self.em;
-        self.paragraph(&mosaic.caption, 0.0, Font { size: self.em, ..Font::BOLD });
-        self.y += 0.5 * self.em;
-        for row in mosaic.cells.chunks(((right - left) / side) as usize) {
-            for (position, stone) in row.iter().enumerate() {
-                self.stone(left + side * position as f64, side, stone);
-            }
-            self.y += side;
-        }
-        let mut x = right;
-        self.y -= side;
-        for (stone, words) in &mosaic.key {
-            let width = 1.3 * side + self.small().width(words);
-            if x + width > right {
-                (x, self.y) = (left, self.y + 1.3 * side);
-            }
-            self.stone(x, side, stone);
-            self.text(x + 1.3 * side, self.y + 0.75 * side, words, self.small());
-            x += width + self.em;
-        }
-        self.y += 1.2 * side;
-    }
-
-    fn stone(&mut self, x: f64, side: f64, stone: &GridCell) {
-        let (paper, colour) = if stone.is_marked { (INK, "#fff") } else { (fill(stone.role), INK) };
-        self.rectangle([x, self.y, side, side], paper, FAINT, self.em / 28.0);
-        let font = Font { size: self.small().size, colour, anchor: "middle", ..Font::CODE };
-        self.text(x + side / 2.0, self.y + 0.75 * side, &stone.face, font);
     }
 }
 
