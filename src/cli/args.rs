@@ -1,4 +1,5 @@
-//! The command line as it was typed. Help, completions and the manual page all come from here.
+//! The command-line arguments. The help, the completions and the manual page are generated from
+//! them.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -289,11 +290,11 @@ pub struct Args {
     #[arg(long, exclusive = true, help_heading = "About", hide_short_help = true)]
     pub json_schema: bool,
 
-    /// Answer the Python module. What they exchange is private to the two
+    /// Serve requests from the Python module, over a private protocol
     #[arg(long, exclusive = true, hide = true)]
     pub serve: bool,
 
-    // Plain flags and not clap's own action, which would take the text -hello for a call for help.
+    // These are plain flags, because clap's help action would read the text -hello as -h.
     /// Print the short help
     #[arg(short = 'h', help_heading = "About", hide_short_help = true)]
     pub short_help: bool,
@@ -304,12 +305,12 @@ pub struct Args {
 }
 
 impl Args {
-    /// `--step` without a number.
+    /// Whether `--step` was given without a number, which starts the interactive player.
     pub fn plays(&self) -> bool {
         self.step == Some(None)
     }
 
-    /// With no option among the words there is nothing to parse, which spares a tenth of a run.
+    /// Parses the arguments. Without options it skips clap, which saves a tenth of the run time.
     pub fn read() -> Result<Args, clap::Error> {
         let text: Vec<_> = std::env::args_os().skip(1).collect();
         let has_options = text.iter().any(|word| word.as_encoded_bytes().starts_with(b"-"));

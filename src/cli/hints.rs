@@ -1,4 +1,4 @@
-//! Notes for standard error, where a command works but may not mean what its author thinks.
+//! Notes for standard error, about commands that are valid but probably not what the user meant.
 
 use std::ffi::{OsStr, OsString};
 
@@ -36,7 +36,8 @@ pub fn hints(args: &Args) -> Vec<String> {
     hints
 }
 
-/// Quotes and backslashes are mapped like any other character, which may come as a surprise.
+/// A note if the text looks like Python syntax, since its quotes and backslashes are taken
+/// literally.
 fn python_syntax_hint(text: &str, has_escapes: bool) -> Option<&'static str> {
     let body = text.trim_start_matches(['b', 'f', 'r', 'u']);
     let is_quoted = ['\'', '"']

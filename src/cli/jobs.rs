@@ -1,4 +1,4 @@
-//! From the settings to a request. Whatever must be read or run outside the core is done here.
+//! Builds a request from the settings, reading files and starting interpreters as needed.
 
 use super::args::Args;
 use super::output::Output;
@@ -31,7 +31,7 @@ pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, F
 
 fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
     if let Some(term) = &args.glossary {
-        // Without its `=`, the term arrives as text.
+        // In `--glossary TERM`, without `=`, clap parses the term as TEXT.
         let typed: Vec<_> = args.text.iter().map(|word| word.to_string_lossy()).collect();
         return Ok(Input::Glossary(term.clone().unwrap_or(typed.join(" "))));
     }
@@ -71,7 +71,7 @@ fn decode(dump: &Pasted, args: &Args, settings: &Settings) -> Result<Input<'stat
     }
 }
 
-/// `--step`, of one string or snippet on one target.
+/// Runs the interactive player of `--step`, for one string or snippet on one target.
 fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
     player::check(out)?;
     let target = settings.targets[0];

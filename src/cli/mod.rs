@@ -1,4 +1,4 @@
-//! The command: arguments in, one job done, an exit code out.
+//! The command: it parses the arguments, runs one job and returns an exit code.
 
 mod args;
 mod hints;
@@ -37,7 +37,7 @@ pub fn main() -> ExitCode {
         Err(version) if version.kind() == ClapError::DisplayVersion => {
             version.print().map(|()| true).map_err(Failure::Output)
         }
-        // clap quotes what was typed as it is.
+        // clap's message quotes the argument without escaping control characters.
         Err(error) => {
             return fail(&error.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"));
         }
@@ -90,7 +90,7 @@ fn run(args: &Args) -> Result<bool, Failure> {
     Ok(is_success)
 }
 
-/// What the command says about itself, if that is what was asked for.
+/// The help, completions, manual page or JSON Schema, if one of them was requested.
 fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
     let has_input =
         !args.text.is_empty() || args.file.is_some() || args.new.is_some() || args.code.is_some();
@@ -123,7 +123,7 @@ fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
     Ok(Some(text))
 }
 
-/// Whether an argument looks like text that was taken for options: `-5`, `-foo`.
+/// Whether an argument starts with a dash but is not an option, such as `-5` or `-foo`.
 fn has_dashed_word() -> bool {
     let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let words: Vec<_> = words.take_while(|word| word != "--").collect();
@@ -134,14 +134,14 @@ fn has_dashed_word() -> bool {
     words.windows(2).any(|pair| is_stray(&pair[1]) && !takes_value(&pair[0]))
 }
 
-/// `--python`, `--python=3.9`, `-p` and `-p3.9` all spell one option, but `-python` doesn't.
+/// `--python`, `--python=3.9`, `-p` and `-p3.9` all match the same option, but `-python` does not.
 fn matches_option(word: &str, option: &clap::Arg) -> bool {
     let long = option.get_long().and_then(|long| word.strip_prefix("--")?.strip_prefix(long));
     let short = option.get_short().and_then(|short| word.strip_prefix('-')?.strip_prefix(short));
     long.or(short).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
-/// If standard error is closed too, there is nobody left to tell.
+/// A failed write is ignored, because there is no other stream to report it on.
 fn print_to_stderr(message: &str) {
     writeln!(io::stderr(), "{message}").ok();
 }

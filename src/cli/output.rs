@@ -27,7 +27,8 @@ impl Output {
             declared.filter(|columns| *columns > 0).or_else(measured).map_or(80, usize::from);
         Output {
             is_terminal: stdout.is_terminal(),
-            // This passes bytes on as they are, after readying a Windows console for colour.
+            // `AutoStream::always` enables colour on a Windows console, and leaves the bytes
+            // unchanged.
             stream: BufWriter::with_capacity(1 << 16, AutoStream::always(stdout.lock())),
             terminal: Terminal { columns, has_colour },
         }

@@ -13,7 +13,7 @@ use crate::output::render::Terminal;
 use crate::output::report::{Element, Page, Playback};
 
 const KEYS: &str = "→ next   ← back   ↑↓ scroll   q quit   ▸ this step   ?? uninitialised";
-/// Lines kept for the words, so that the map stays still from step to step.
+/// The lines reserved for a step's text, so that the map does not move between steps.
 const TEXT_HEIGHT: usize = 6;
 
 pub fn check(out: &Output) -> Result<(), Error> {
@@ -49,7 +49,7 @@ fn restore_on_signals() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    // A handle of its own, since the main thread holds the lock on standard output.
+    // The thread needs its own handle, because the main thread holds the lock on standard output.
     let mut screen = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
     std::thread::spawn(move || {
         let signal = signals.forever().next()?;
@@ -96,7 +96,7 @@ fn handle_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {
 struct Scroll {
     /// The first line of the map that is shown.
     top: usize,
-    /// Moves as little as it takes to show what was just written.
+    /// Whether the next redraw scrolls just enough to show the marked rows.
     follows_marks: bool,
 }
 

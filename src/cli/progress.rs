@@ -1,6 +1,6 @@
-//! How much has been read, on a terminal's standard error, once the work has proved long.
+//! Shows how much input has been read. It appears after a delay, if standard error is a terminal.
 //!
-//! A crate for progress bars would bring libm, which every start would then have to load.
+//! A progress bar crate would link libm, and loading that would slow down every start.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex};

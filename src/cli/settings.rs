@@ -1,4 +1,5 @@
-//! The command line resolved: every value parsed, every default settled, before any output.
+//! The settings: the arguments with every value parsed and every default applied, before any
+//! output.
 
 use super::args::{Args, FormatName};
 use super::hints::hints;
@@ -18,12 +19,12 @@ pub struct Settings {
     pub input_argument: InputArgument,
     pub repeat: usize,
     pub origin: Origin,
-    /// Everything in a recipe but its start.
+    /// A recipe with every field set except `start`.
     template: Recipe,
-    /// Empty where a dump or an interpreter is to say.
+    /// Empty if a dump or a real interpreter determines the target.
     pub targets: Vec<Target>,
     pub view: View,
-    /// For standard error, without stopping.
+    /// Warnings to print on standard error.
     pub notes: Vec<String>,
 }
 
@@ -116,7 +117,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Each text of the input, read when it is asked for, and not yet repeated.
+    /// The texts of the input, read lazily. `--repeat` is not applied yet.
     pub fn texts(&self) -> Result<Stream<'_, Text>, Error> {
         Ok(match &self.input_argument {
             InputArgument::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
@@ -150,7 +151,8 @@ impl Settings {
     }
 }
 
-/// Hands over a file's text piece by piece, and says if it had a mark that Python would keep.
+/// Passes a file's text to `take` in chunks. Prints a note if it skipped a byte order mark that
+/// Python would keep.
 pub fn read_whole(
     source: &InputSource,
     encoding: Encoding,

@@ -8,8 +8,8 @@ use crate::Error;
 use crate::cpython::targets::{Platform, Target, Version};
 use crate::host::live::TargetOptions;
 
-/// Every chosen release on every chosen platform, and a note if some fail `check`.
-/// What doesn't exist is an error, unless `all` asked for it.
+/// Every chosen release on every chosen platform, and a note if some were skipped because they fail
+/// `check`. A target that does not exist is an error, unless it came from `all`.
 pub fn choose(
     args: &Args,
     check: impl Fn(Target) -> Result<(), Error>,
@@ -47,7 +47,7 @@ pub fn choose(
     Ok((targets, note))
 }
 
-/// The interpreter that `--live` asks for. The environment's defaults don't choose it.
+/// The interpreter that `--live` asks for. The default targets in the environment are ignored.
 pub fn interpreter(args: &Args) -> Result<Option<TargetOptions>, Error> {
     let Some(program) = &args.live else { return Ok(None) };
     Ok(Some(TargetOptions {
@@ -72,7 +72,7 @@ where
     }
 }
 
-/// The values of a list option, each once, with whether only `all` stood for it.
+/// The distinct values of a list option, each with whether it came only from `all`.
 fn choices<T>(
     given: &[String],
     variable: Option<&str>,

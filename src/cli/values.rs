@@ -1,4 +1,4 @@
-//! Single option values: words and numbers.
+//! Parses the values of single options.
 
 use std::ffi::OsStr;
 
@@ -31,7 +31,7 @@ pub fn hash_seed(typed: &str) -> Result<u32, String> {
     seed.ok_or_else(|| format!("a hash needs a fixed seed, from 0 to {}", u32::MAX))
 }
 
-/// `SIZE,MAXCHAR`.
+/// Parses `SIZE,MAXCHAR`.
 pub fn new(call: &str) -> Result<(i128, u32), Error> {
     let numbers =
         call.split_once(',').and_then(|(size, maxchar)| Some((integer(size)?, integer(maxchar)?)));
@@ -45,7 +45,7 @@ pub fn new(call: &str) -> Result<(i128, u32), Error> {
     Ok((size, maxchar))
 }
 
-/// Decimal, `0x…` or `U+…`, with Python's underscores. What is too large to hold saturates.
+/// Parses a decimal, `0x…` or `U+…` number, with optional underscores. It saturates on overflow.
 fn integer(typed: &str) -> Option<i128> {
     let typed = typed.trim().to_ascii_lowercase().replace('_', "");
     let (sign, unsigned) = typed.strip_prefix('-').map_or((1, typed.as_str()), |rest| (-1, rest));

@@ -9,25 +9,25 @@ use crate::cpython::layout::Field;
 use crate::cpython::targets::{Platform, Target};
 use crate::text::{printable, quote};
 
-/// A longer title has no room on a slide. It counts bytes of UTF-8.
+/// The longest title that fits on a slide, in bytes of UTF-8.
 const MAX_TITLE_BYTES: usize = 240;
 
-/// The medium of an answer.
+/// The output format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
     /// Text for a terminal.
     #[default]
     Table,
-    /// One object a line.
+    /// One JSON object per line.
     Json,
     /// GitHub-flavoured Markdown.
     Markdown,
-    /// One drawing.
+    /// One SVG image.
     Svg,
-    /// One page that needs nothing else.
+    /// One self-contained HTML page.
     Html,
-    /// A drawing of 16:9, with little text and none of it small.
+    /// A 16:9 SVG image, with little text and a large font.
     Slide,
 }
 
@@ -38,19 +38,19 @@ pub enum ViewKind {
     /// The map of every byte. Several results are compared in one table.
     #[default]
     Map,
-    /// A map for each result, and for each object that a snippet leaves.
+    /// A map for each result, and for each object that exists at the end of a snippet.
     Maps,
     /// The beginner's view, which has no C names. Several results are compared.
     Brief,
     /// The text as graphemes, code points and encodings.
     Forms,
-    /// The three structs, one within the next. A string marks the one that it has.
+    /// The three structs, nested. If a string is given, its struct is marked.
     Structs,
-    /// The same structs as source that stands alone.
+    /// The same structs as self-contained source code.
     Declarations(Language),
     /// One part of the string enlarged, and the rest as an outline.
     Focus(Part),
-    /// The block, the pool and the arena in which the string lies.
+    /// The block, the pool and the arena that contain the string.
     Pool,
 }
 
@@ -127,11 +127,11 @@ impl FromStr for Part {
     }
 }
 
-/// Which part of a string's building, or of a snippet's run, is shown.
+/// Which steps of a string's construction, or of a snippet's run, are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StepSelection {
     End,
-    /// Each step, for the reader to play.
+    /// Every step, in an interactive player.
     Every,
     /// One step, counted from 1.
     Step(usize),
@@ -147,9 +147,9 @@ pub struct View {
     pub format: Format,
     /// The width of a table.
     pub columns: usize,
-    /// Whether a table has a terminal's escapes for colour. That takes the feature `cli`.
+    /// Whether a table has ANSI colour codes. This requires the feature `cli`.
     pub has_colour: bool,
-    /// Whether JSON is spread over lines, for a person to read.
+    /// Whether JSON is pretty-printed.
     pub is_indented: bool,
     /// Whether a long buffer is shown whole, and not folded.
     pub is_full: bool,
@@ -159,17 +159,18 @@ pub struct View {
     pub(crate) moment: StepSelection,
     /// Whether the user chose the platform. Otherwise a slide doesn't name the default one.
     pub(crate) names_platform: bool,
-    /// Whether it is part of another program, which has no flags to hint at and its own HTML page.
+    /// Whether the output is embedded in another program. It then has no hints about command-line
+    /// options, and HTML is a fragment.
     pub(crate) is_embedded: bool,
 }
 
 impl ViewKind {
-    /// Whether it is about the targets, and so needs no string.
+    /// Whether the view shows the structs of the targets, and so needs no string.
     pub(crate) fn shows_structs(self) -> bool {
         matches!(self, ViewKind::Structs | ViewKind::Declarations(_))
     }
 
-    /// Whether several results share one table, in place of a page for each.
+    /// Whether several results share one table, instead of having a page each.
     pub(crate) fn compares(self) -> bool {
         matches!(self, ViewKind::Map | ViewKind::Brief)
     }
@@ -193,7 +194,7 @@ impl View {
         }
     }
 
-    /// The same view with a heading of your own. It fails if that is too long for one.
+    /// The same view with a custom title. It fails if the title is too long.
     pub fn titled(&self, title: &str) -> Result<View, Error> {
         let title = printable(title.trim());
         if title.len() > MAX_TITLE_BYTES {
@@ -202,7 +203,7 @@ impl View {
         Ok(View { title: Some(title).filter(|title| !title.is_empty()), ..self.clone() })
     }
 
-    /// Targets, for a title.
+    /// Describes the targets for use in a title.
     pub(crate) fn name_of(&self, targets: &[Target]) -> String {
         let is_usual =
             |target: &Target| target.platform() == Platform::default() && !target.is_debug();

@@ -1,4 +1,4 @@
-//! A run of pages in one format. Text goes out page by page; a drawing waits until it is whole.
+//! A sequence of pages in one format. Text is written page by page, and SVG and HTML at the end.
 
 use std::io::{self, Write};
 
@@ -15,7 +15,7 @@ pub struct Document<'a> {
     out: &'a mut dyn Write,
     is_empty: bool,
     svg: Svg,
-    /// All the pages of a slide, which is laid out once they are there.
+    /// The elements of all pages of a slide. `finish` lays them out.
     slide: Page<'static>,
     html: Html,
 }
@@ -32,19 +32,19 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// One whole record of JSON, flushed, so that a reader down the pipe has it at once.
+    /// Writes one JSON record and flushes it, so that the reader of a pipe receives it immediately.
     pub fn record(&mut self, record: &impl serde::Serialize) -> io::Result<()> {
         json::write(self.out, record, self.view.is_indented)?;
         writeln!(self.out)?;
         self.out.flush()
     }
 
-    /// Source that is the whole answer, so that it can be piped into a file.
+    /// Writes source code with nothing around it, so that it can be redirected to a file.
     pub fn verbatim(&mut self, source: &str) -> io::Result<()> {
         self.out.write_all(source.as_bytes())
     }
 
-    /// Adds a page. Only HTML has a use for its label and its steps.
+    /// Adds a page. Only HTML uses `label` and `steps`.
     pub fn add(
         &mut self,
         mut page: Page,
@@ -63,7 +63,7 @@ impl<'a> Document<'a> {
             Format::Slide => self.add_to_slide(page)?,
             Format::Svg => self.svg.add(page),
             Format::Html => {
-                // A page that stands alone has room for the steps beside the result.
+                // A self-contained page always includes the steps as well as the result.
                 let has_steps = self.view.moment == StepSelection::Every || !self.view.is_embedded;
                 let steps = if has_steps && !self.view.is_question { steps() } else { Vec::new() };
                 self.html.add(label, page, &steps);
@@ -101,7 +101,7 @@ impl<'a> Document<'a> {
         self.out.flush()
     }
 
-    /// Ends with a page about the whole, which HTML puts first.
+    /// Finishes the document. `overview` comes first in HTML, and last in the other formats.
     pub fn finish(mut self, overview: Page) -> Result<(), Failure> {
         if self.view.format != Format::Html {
             self.add(overview, String::new(), Vec::new)?;

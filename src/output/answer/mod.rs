@@ -1,4 +1,4 @@
-//! From a request to its answer, in any format. Each shell calls this, and repeats none of it.
+//! Answers a request in any format. The command, the playground and the Python module all use this.
 
 mod document;
 mod printer;
@@ -23,10 +23,10 @@ use crate::output::view::{Format, View};
 use crate::snippet::interpreter::{Snippet, Stop};
 use crate::summary::Survey;
 
-/// Why an answer stopped short.
+/// Why an answer could not be completed.
 pub(crate) enum Failure {
     Request(Error),
-    /// The model could not go on with a snippet. The answer up to there has been written.
+    /// The model could not finish a snippet. The answer up to that point has been written.
     Stopped(Stop),
     Output(io::Error),
 }
@@ -68,7 +68,7 @@ impl View {
         self.show(Input::Snippet(snippet.clone()), targets)
     }
 
-    /// The memory bill for many strings, on each target.
+    /// A report of the memory that many strings use, on each target.
     pub fn summary(&self, survey: &Survey, targets: &[Target]) -> Result<String, Error> {
         self.show(Input::Survey(survey), targets)
     }
@@ -79,7 +79,7 @@ impl View {
 }
 
 impl Inspection {
-    /// The object that the JSON format has, with every field and its meaning.
+    /// The record that the JSON format prints, with every field and its meaning.
     pub fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(Record::of(self, &View::new(Format::Json)))
             .expect("every key of a record is a string")
@@ -95,12 +95,12 @@ impl Inspection {
         self.folded(View::new(Format::Markdown))
     }
 
-    /// The map as a drawing.
+    /// The map as an SVG image.
     pub fn to_svg(&self) -> String {
         self.folded(View::new(Format::Svg))
     }
 
-    /// The map as a page that needs nothing else, with its building step by step.
+    /// The map as a self-contained HTML page, with the steps that build the string.
     pub fn to_html(&self) -> String {
         self.folded(View::new(Format::Html))
     }

@@ -1,4 +1,4 @@
-//! Takes results as they come, and shows one as a map and several as a comparison.
+//! Receives results one at a time. It shows a single result as a map, and several as a comparison.
 
 use super::{Document, Failure};
 use crate::Error;
@@ -9,16 +9,16 @@ use crate::output::report::{self, Comparison, MAX_ROWS, Playback};
 use crate::output::view::{Format, StepSelection, View, ViewKind};
 use crate::text::words::commas;
 
-/// With more characters than this unfolded, in one map or in all, a browser can't open a drawing.
+/// The most unfolded characters in one map, and in all maps, that a browser can still display.
 const MAX_DRAWN: usize = 4096;
 const MAX_DRAWN_IN_ALL: usize = 8 * MAX_DRAWN;
 
-/// How several results are set out.
+/// How several results are arranged.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Arrangement {
     Compared,
     OneByOne,
-    /// A page of HTML has the comparison, and under it the maps to switch between.
+    /// An HTML page has the comparison, and below it the maps, with buttons to choose one.
     Both,
 }
 
@@ -63,12 +63,13 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// For real strings, each of which has evidence of its own to show.
+    /// A printer for strings from an interpreter or a dump. Each needs its own page for its
+    /// evidence.
     pub fn one_by_one(document: Document<'a>) -> Printer<'a> {
         Printer { arrangement: Arrangement::OneByOne, ..Printer::new(document, &[]) }
     }
 
-    /// Begins the results of a string of this length, or returns false if there is no room.
+    /// Begins the results of a string of this length. Returns false if the row limit is reached.
     pub fn next_string(&mut self, length: usize) -> Result<bool, Error> {
         let is_text = matches!(self.view.format, Format::Table | Format::Markdown);
         if self.view.format == Format::Json || is_text && !self.compares() {
@@ -85,7 +86,8 @@ impl<'a> Printer<'a> {
         Ok(true)
     }
 
-    /// True of a comparison, but for one of two results, which goes field by field.
+    /// Whether the characters are not needed, because the output is only a table of sizes. A
+    /// comparison of two results needs them, since it compares each field.
     pub fn needs_only_sizes(&self) -> bool {
         let has_characters = self.view.format == Format::Json || self.view.is_brief();
         self.targets.len() > 2 && !has_characters && !self.draws_each()
@@ -157,7 +159,8 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// Refuses to unfold a string of `length` characters, or `drawn` in all, where that is too many.
+/// Fails if a string of `length` characters, or `drawn` characters in total, is too much to draw
+/// unfolded.
 pub fn check_drawing(view: &View, length: usize, drawn: usize) -> Result<(), Error> {
     let is_drawn = view.is_full && matches!(view.format, Format::Svg | Format::Html);
     if is_drawn && (length > MAX_DRAWN || drawn > MAX_DRAWN_IN_ALL) {

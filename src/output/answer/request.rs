@@ -1,4 +1,4 @@
-//! The one question that the command, the playground and the module all ask.
+//! The request that the command, the playground and the Python module all build.
 
 use std::io::Write;
 
@@ -17,17 +17,17 @@ use crate::summary::Survey;
 use crate::summary::audit::{AuditBill, Growth};
 use crate::text::Text;
 
-/// Items that are read only when there is room for them in the answer.
+/// Items that are read lazily, so that reading stops when the answer is full.
 pub type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
 
 pub struct Request<'a> {
     pub input: Input<'a>,
-    /// Empty if the input is real, and so has a target of its own.
+    /// Empty if the input comes from an interpreter or a dump, which determines the target.
     pub targets: Vec<Target>,
     pub view: View,
 }
 
-/// What is asked about.
+/// The subject of a request.
 pub enum Input<'a> {
     /// Each text is repeated, and then takes the place of the recipe's own.
     #[cfg_attr(
@@ -48,7 +48,7 @@ pub enum Input<'a> {
     Survey(&'a Survey),
     Audit(&'a AuditBill),
     Growth(&'a Growth),
-    /// The glossary's entries for a word, which are all of them if it is empty.
+    /// The glossary's entries for a word, or all entries if the word is empty.
     Glossary(String),
 }
 
@@ -108,7 +108,7 @@ impl Input<'_> {
     }
 }
 
-/// Each string on each target.
+/// Models each string on each target, and prints the results.
 fn modelled<'a>(
     recipes: impl Iterator<Item = Result<Recipe, Error>>,
     targets: &'a [Target],
@@ -150,7 +150,7 @@ fn one_by_one(inspections: Stream<Inspection>, document: Document) -> Result<boo
     printer.finish()
 }
 
-/// An answer that is some records in JSON, and one page in any other format.
+/// Writes `records` if the format is JSON, and `page` otherwise.
 fn one_page<'a>(
     records: impl IntoIterator<Item = Record<'a>>,
     page: impl FnOnce() -> Page<'static>,

@@ -1,4 +1,4 @@
-//! Rulers, nested structs, a chart and a mosaic, drawn in characters.
+//! Scale diagrams, nested structs, flowcharts and block grids, drawn in characters.
 
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
@@ -17,7 +17,7 @@ use crate::text::words::{commas, count};
 
 /// No diagram is drawn wider than this.
 const MAX_WIDTH: usize = 100;
-/// A label that would be cut to fewer columns gives way to a pattern.
+/// A label that would be truncated to fewer columns is replaced with a pattern.
 const MIN_LABEL_WIDTH: usize = 6;
 
 impl Terminal {
@@ -141,7 +141,7 @@ impl Terminal {
                 self.dim(text)
             }
         };
-        // A line within this layer and all those around it.
+        // Adds the side borders of this layer, and of all outer layers, to a line.
         let within = |level: usize, text: String| {
             (level..depth).fold(text, |text, level| {
                 let side =
@@ -200,7 +200,7 @@ impl Terminal {
         lines
     }
 
-    /// For a terminal that has no room for the frames.
+    /// The structs as a plain list, for a terminal that is too narrow for the frames.
     fn unframed(self, nesting: &NestedStructs) -> Vec<String> {
         let mut lines = self.wrap(&nesting.caption, 0, Style::new().bold());
         for layer in &nesting.layers {
@@ -255,7 +255,8 @@ impl Terminal {
         lines
     }
 
-    /// The spine is on the left, and the branches that rejoin run down a rail on the right.
+    /// Draws one node. The main line is on the left, and branches that rejoin merge into a vertical
+    /// line on the right.
     fn node(self, chart: &Flowchart, position: usize, node: &FlowchartNode) -> Vec<String> {
         let is_end = position == chart.last_choice() || position + 1 == chart.nodes.len();
         let continues =
@@ -372,7 +373,7 @@ fn centred(text: &str, width: usize, fill: &str) -> String {
     format!("{}{}{}", fill.repeat(spare / 2), with_ltr_mark(text), fill.repeat(spare.div_ceil(2)))
 }
 
-/// A segment's cells, spread over its width. None if it has none, or they don't fit.
+/// A segment's cells, spread over its width. `None` if it has no cells, or they do not fit.
 fn cells(segment: &Segment, width: usize) -> Option<String> {
     let each = (width + 1).checked_div(segment.cells.len())?;
     if segment.cells.iter().all(|cell| cell.width() < each) {

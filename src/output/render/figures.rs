@@ -1,4 +1,4 @@
-//! A strip, and a snippet's code and names, drawn in characters.
+//! Rows of boxes, and a snippet's code and names, drawn in characters.
 
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
@@ -19,7 +19,7 @@ impl Terminal {
         lines
     }
 
-    /// Boxes side by side, in as many rows as it takes.
+    /// Boxes side by side, wrapped into as many rows as needed.
     fn tiles(self, mut rest: &[LabelledBox]) -> Vec<String> {
         let foot = |tile: &LabelledBox| tile.foot.clone().unwrap_or_default();
         let width = |tile: &LabelledBox| {
@@ -110,7 +110,7 @@ impl Terminal {
         lines.iter().flat_map(draw).collect()
     }
 
-    /// A line for each name. Those of one object join into one arrow.
+    /// A line for each name. The names of one object share one arrow.
     pub(super) fn names(self, cards: &[Card]) -> Vec<String> {
         let widest = |of: fn(&Card) -> usize| cards.iter().map(of).max().unwrap_or(0);
         let name_width = widest(|card| card.names.iter().map(|it| it.width()).max().unwrap_or(0));

@@ -59,7 +59,7 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
     Ok(())
 }
 
-/// In a fence that is longer than any run of backticks within.
+/// Writes a code block whose fence is longer than any run of backticks inside it.
 fn write_drawing(out: &mut dyn Write, lines: &[String]) -> io::Result<()> {
     let runs = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len);
     let fence = "`".repeat(runs.max().unwrap_or(0).max(2) + 1);
@@ -103,12 +103,12 @@ fn write_cells(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> 
     writeln!(out, "| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "))
 }
 
-/// Makes every character that Markdown or HTML could act on stand for itself.
+/// Escapes every character that has a meaning in Markdown or HTML.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let mut is_code = false;
     for (position, c) in text.char_indices() {
-        // No escape stops an address from becoming a link, or spaces from running together.
+        // Only a code span stops an address from becoming a link, or spaces from being collapsed.
         let (before, after) = (&text[..position], &text[position + c.len_utf8()..]);
         let needs_code = match c {
             '@' => true,

@@ -1,4 +1,4 @@
-//! The formats. Each takes finished words and figures, and only arranges them.
+//! The renderers. Each receives finished text and figures, and only formats them.
 
 mod bidi;
 mod diagrams;

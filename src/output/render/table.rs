@@ -11,7 +11,7 @@ use crate::output::report::{Bar, Column, Table};
 const GAP: usize = 2;
 const MIN_BAR_WIDTH: usize = 6;
 const MAX_BAR_WIDTH: usize = 40;
-/// Prose wraps down to its comfortable width before a bar falls below its own.
+/// Prose is wrapped to its preferred width before a bar is made shorter than its preferred width.
 const PREFERRED_PROSE_WIDTH: usize = 32;
 const PREFERRED_BAR_WIDTH: usize = 16;
 

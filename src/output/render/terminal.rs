@@ -12,9 +12,9 @@ use crate::output::view::View;
 const BYTES_WIDTH: usize = 23;
 const FIELD_WIDTH: usize = 14;
 const TYPE_WIDTH: usize = 15;
-/// Below this, a row's columns go under one another.
+/// In a terminal with fewer columns, the cells of a row are stacked vertically.
 const NARROW: usize = 66;
-/// From here on, there is room for C types.
+/// A terminal with at least this many columns also shows the C types.
 const WIDE: usize = 100;
 
 type Lines<'a> = Box<dyn Iterator<Item = String> + 'a>;
@@ -129,7 +129,7 @@ impl Terminal {
             Cells::Bits(bits) => (format!("  {}", bits.pattern), format!("  {}", row.label)),
             Cells::Folded => ("…".into(), String::new()),
         };
-        // A long name reaches back into the room that the bits leave.
+        // A long name extends to the left, into the space after the bits.
         let overhang = label.len().saturating_sub(FIELD_WIDTH);
         let gap = (BYTES_WIDTH + 2).saturating_sub(cells.width() + overhang);
         let mut line = format!(

@@ -1,7 +1,7 @@
-//! One look for each role, in every format.
+//! The style of each role, in every format.
 //!
-//! The hues are Okabe and Ito's, which colour-blind readers can tell apart. Colour never
-//! carries a meaning alone: each part also has a label, a glyph or a shade of its own.
+//! The colours are the Okabe-Ito palette, which colour-blind readers can distinguish. Colour is
+//! never the only cue: each part also has its own label, glyph or shade.
 
 use owo_colors::Style;
 
@@ -11,10 +11,10 @@ pub struct RoleStyle {
     /// The CSS class.
     pub class: &'static str,
     pub terminal: Style,
-    /// What a bar is made of in text.
+    /// The character that fills a bar in text formats.
     pub glyph: char,
     pub hue: &'static str,
-    /// The hue, light enough to write on.
+    /// A light version of the hue, as a background for text.
     pub tint: &'static str,
 }
 
@@ -32,7 +32,8 @@ pub fn role_style(role: Role) -> RoleStyle {
     RoleStyle { class, terminal, glyph, hue, tint }
 }
 
-/// A bar as runs of glyphs, `width` at the longest. Each part ends where the scale puts it.
+/// A bar as runs of glyphs, at most `width` in total. The ends of the parts are rounded, not their
+/// lengths, so errors do not accumulate.
 pub fn runs(bar: &[(Role, f64)], width: usize) -> impl Iterator<Item = (Role, String)> {
     let mut share = 0.0;
     let mut drawn = 0;

@@ -1,4 +1,4 @@
-//! How the bits of a code point are cut up and packed into UTF-8, and into a surrogate pair.
+//! How the bits of a code point are split and packed into UTF-8, and into a surrogate pair.
 
 use super::Column::{Name, Prose};
 use super::{Element, Page, Table};
@@ -11,7 +11,8 @@ struct Packed {
     payload: String,
 }
 
-/// For the first few characters, of which only one is ASCII. A surrogate has no such form.
+/// Shows the first `limit` distinct characters, with at most one ASCII character. Surrogates are
+/// skipped, because they cannot be encoded.
 pub fn bits(points: impl Iterator<Item = u32>, limit: usize) -> Page<'static> {
     const MAX_SEARCHED: usize = 1000;
     let mut chosen: Vec<char> = Vec::new();
@@ -20,7 +21,7 @@ pub fn bits(points: impl Iterator<Item = u32>, limit: usize) -> Page<'static> {
             chosen.push(c);
         }
     }
-    // If there is room for only some, those that are cut up teach more.
+    // If not all fit, prefer the characters that take several bytes.
     if chosen.len() > limit {
         chosen.retain(|c| !c.is_ascii());
         chosen.truncate(limit);
@@ -61,7 +62,7 @@ fn rows(c: char) -> Vec<[String; 3]> {
     rows
 }
 
-/// Cuts a number so that each marker and its payload together have `unit` bits.
+/// Splits a number's bits so that each marker and its payload together have `unit` bits.
 fn pack(number: u32, markers: &[&'static str], unit: usize) -> Vec<Packed> {
     let width: usize = markers.iter().map(|marker| unit - marker.len()).sum();
     let mut digits = format!("{number:0width$b}");
@@ -71,7 +72,7 @@ fn pack(number: u32, markers: &[&'static str], unit: usize) -> Vec<Packed> {
         .collect()
 }
 
-/// With room where the markers go, so that each group stands over its place in the next row.
+/// The payloads, with dots in place of the markers, so that they align with the next row.
 fn payloads(parts: &[Packed]) -> String {
     let groups =
         parts.iter().map(|part| format!("{}{}", "·".repeat(part.marker.len() + 2), part.payload));

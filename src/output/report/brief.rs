@@ -1,4 +1,5 @@
-//! The beginner's view of a string: a strip of header, characters and terminator, with no C names.
+//! The beginner's view of a string: boxes for the header, characters and terminator, with no C
+//! names.
 
 use super::{BoxRow, Element, LabelledBox, Page, map, notes};
 use crate::cpython::layout::{Field, Struct};
@@ -12,7 +13,7 @@ use crate::output::view::View;
 use crate::text::words::{commas, count};
 use crate::text::{self, Class, glyph, preview};
 
-/// How to read the strips of these widths.
+/// The legend for rows of boxes whose characters have these widths.
 pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Element<'static> {
     let is_reversed = kinds.into_iter().any(|kind| kind > 1) && !target.machine().big_endian;
     let order = if is_reversed { ", low byte first" } else { "" };
@@ -61,7 +62,7 @@ fn change(
 ) -> Page<'static> {
     let box_rows = [("Before", before), ("After", after)].map(|(when, s)| {
         let mut box_row = box_row(s, view);
-        // Otherwise the two would look the same.
+        // Name what the header gained, because the two rows would otherwise look the same.
         let gains = [(Field::Interned, ", interned"), (Field::Hash, " with hash")];
         let gain = gains.iter().find(|(field, _)| {
             before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
@@ -83,7 +84,7 @@ pub fn with_caption(box_row: BoxRow, subject: String, sizes: Sizes) -> BoxRow {
     BoxRow { subject, size: Some(count(sizes.getsizeof(), "byte")), ..box_row }
 }
 
-/// How CPython comes by the string, in a beginner's words.
+/// How CPython creates the string, in words for a beginner.
 fn steps(s: &PyObject) -> Vec<(String, String)> {
     let step = |title: &str, text: String| (title.to_string(), text);
     if s.meta.is_singleton {
@@ -104,7 +105,7 @@ fn steps(s: &PyObject) -> Vec<(String, String)> {
     ]
 }
 
-/// With the header's tile opened out, to say what it remembers.
+/// The row of boxes, with the header drawn above it and its contents listed.
 fn with_expanded_header(s: &PyObject, view: &View) -> BoxRow {
     let mut box_row = box_row(s, view);
     box_row.header = Some(box_row.tiles.remove(0));
@@ -122,7 +123,7 @@ pub fn box_row(s: &PyObject, view: &View) -> BoxRow {
     let copies = copies.into_iter().filter_map(|(face, size)| {
         block(Role::Cache, face, size, "The same text again, kept for C code.".into())
     });
-    // A line of a slide has room for 12 characters, or 28 bytes.
+    // A line of a slide fits 12 characters, or 28 bytes.
     let limit = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
     let characters = rows::characters(s, limit).map(tile);
     BoxRow {

@@ -15,22 +15,22 @@ use crate::output::view::View;
 use crate::text::words::{and, commas, count, tell_apart};
 use crate::text::{describe, glyph, is_escaped};
 
-/// A drawn format stops after this many rows or maps.
+/// Every format except JSON stops after this many rows, and SVG and HTML after this many maps.
 pub const MAX_ROWS: usize = 200;
 
-/// More sentences than this under the table would bury it.
+/// The most sentences below the table. More would distract from it.
 const MAX_REMARKS: usize = 10;
 
 /// The brief view draws this many results, and makes a table of more.
 const MAX_BOX_ROWS: usize = 4;
 
-/// Gathers results without keeping their characters.
+/// Collects results without keeping their characters.
 #[derive(Default)]
 pub struct Comparison {
     /// For each string, its distinct results.
     strings: Vec<Vec<Entry>>,
     targets: Vec<Target>,
-    /// The first three, which is enough to tell whether there are exactly two.
+    /// Snapshots of the first three results, which is enough to know whether there are exactly two.
     snapshots: Vec<Option<Snapshot>>,
     steps: Vec<String>,
     remarks: Vec<String>,
@@ -47,7 +47,7 @@ struct Entry {
     drawing: Option<Drawing>,
 }
 
-/// What the brief view and a slide have of one result.
+/// The figures of one result, for the brief view and for slides.
 #[derive(Clone)]
 struct Drawing {
     box_row: BoxRow,
@@ -102,7 +102,7 @@ impl Comparison {
             _ => None,
         };
         let Some(entries) = self.strings.last_mut() else { return };
-        // A free-threaded header is another, even where it has the same size by chance.
+        // A free-threaded header has different fields, even where its size happens to be the same.
         let is_alike = |it: &Target| it.rules.free_threaded == target.rules.free_threaded;
         match entries.iter_mut().find(|entry| entry.result == result && is_alike(&entry.targets[0]))
         {
@@ -115,7 +115,7 @@ impl Comparison {
         self.strings.iter().map(Vec::len).sum()
     }
 
-    /// What there is to say of pairs of strings, whether or not they are in one table.
+    /// Remarks about strings that look the same but are not equal.
     pub fn lookalikes(&self) -> Page<'static> {
         self.lookalikes.remarks.iter().cloned().map(Element::Text).collect()
     }
@@ -157,7 +157,7 @@ impl Comparison {
         named.take(MAX_ROWS).collect()
     }
 
-    /// None unless every result has a drawing.
+    /// The results drawn to one scale. `None` unless every result has a drawing.
     fn diagram(&self, entries: &[Entry]) -> Option<Page<'static>> {
         let row = |entry: &Entry| {
             let size = count(entry.result.as_ref().ok()?.sizes.getsizeof(), "byte");
@@ -169,7 +169,8 @@ impl Comparison {
         ))])
     }
 
-    /// Not to scale, so that a question gives no size away. None unless every result has one.
+    /// The results as rows of boxes. They are not to scale, so a question does not reveal the
+    /// sizes. `None` unless every result has a drawing.
     fn box_rows(&self, entries: &[Entry]) -> Option<Page<'static>> {
         let box_row = |entry: &Entry| {
             let box_row = &entry.drawing.as_ref()?.box_row;
@@ -183,7 +184,7 @@ impl Comparison {
         entries.iter().map(box_row).collect()
     }
 
-    /// The bytes of each string's characters, for which a ruler has no room.
+    /// The bytes of each string's characters, which do not fit in the scale diagram.
     fn characters(&self, entries: &[Entry]) -> Page<'static> {
         let mut entries: Vec<&Entry> = entries.iter().collect();
         if Target::share_a_platform(&self.targets) {
@@ -269,7 +270,8 @@ impl Comparison {
             table.naming = 2;
         }
 
-        // A result that is an exception says so in its first figure, and has no others.
+        // A result that is an exception has "raises" in its first numeric column. The others are
+        // empty.
         let header = |entry: &Entry| {
             entry.result.as_ref().map_or("raises".into(), |facts| facts.sizes.header.to_string())
         };
@@ -326,8 +328,8 @@ pub fn truncation_note() -> Element<'static> {
     Element::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
 }
 
-/// An escape says the code already. After a glyph, the code's `U` also stops a right-to-left
-/// letter from reordering the numbers that follow.
+/// An escape already shows the code point. After a glyph, the `U` of `U+…` also stops a
+/// right-to-left letter from reordering the numbers that follow.
 fn widest_cell(point: u32) -> String {
     if is_escaped(point) { glyph(point) } else { describe(point) }
 }

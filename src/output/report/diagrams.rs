@@ -1,9 +1,9 @@
-//! The diagrams of the views for readers of C: things to scale, structs, a chart and a pool.
+//! The diagrams for readers of C: scale diagrams, nested structs, a flowchart and a pool's blocks.
 
 use super::rows::Role;
 use crate::text::words::{commas, count};
 
-/// Rows of parts, all to one scale: width means size.
+/// Bars that share one scale, so that a segment's width is proportional to its size.
 #[derive(Clone)]
 pub struct ScaleDiagram {
     /// `byte` or `bit`.
@@ -22,16 +22,16 @@ pub struct Segment {
     pub role: Role,
     pub label: String,
     pub size: u64,
-    /// How much of it is drawn. If that is less than its size, it is marked as folded.
+    /// The size that is drawn. If it is less than `size`, the segment is marked as folded.
     pub drawn: u64,
-    /// What it holds, in equal parts: its bits, bytes or characters.
+    /// The contents, drawn in cells of equal width: bits, bytes or characters.
     pub cells: Vec<String>,
-    /// What it means, for where there is room.
+    /// An explanation, shown if it fits.
     pub note: String,
     pub is_marked: bool,
 }
 
-/// Structs of which each begins with the one before it.
+/// Structs that each have the previous one as their first member.
 pub struct NestedStructs {
     pub caption: String,
     pub word: usize,
@@ -41,9 +41,9 @@ pub struct NestedStructs {
 
 pub struct Layer {
     pub title: String,
-    /// Those that it adds to the layer within.
+    /// The members that this struct adds to the one inside it.
     pub members: Vec<Member>,
-    /// What lies right after it in memory.
+    /// What follows the struct in memory.
     pub followed_by: Option<String>,
     pub is_marked: bool,
 }
@@ -54,11 +54,12 @@ pub struct Member {
     pub size: usize,
     pub c_type: &'static str,
     pub name: &'static str,
-    /// How it differs from the nest beside it.
+    /// How the member differs on the other target of a comparison.
     pub change: Option<String>,
 }
 
-/// A function as a ladder of tests. A "no" leads down to the next rung, and a "yes" to the side.
+/// A function as a sequence of tests. A false test goes down to the next node, and a true one to
+/// the branch on the right.
 #[derive(Clone)]
 pub struct Flowchart {
     pub call: String,
@@ -71,7 +72,7 @@ pub struct FlowchartNode {
     pub code: String,
     pub branch: Option<Branch>,
     pub is_reached: bool,
-    /// The step that is being shown.
+    /// Whether this node is the current step.
     pub is_here: bool,
 }
 
@@ -86,7 +87,7 @@ pub struct Branch {
 pub enum Ending {
     Returns,
     Raises,
-    /// It goes on below the last branch of this kind.
+    /// Execution continues after the last branch that rejoins.
     Rejoins,
 }
 
@@ -111,13 +112,13 @@ impl ScaleDiagram {
         ScaleDiagram { unit: "byte", rows }
     }
 
-    /// The size that the whole width stands for.
+    /// The drawn size of the longest bar, which fills the whole width.
     pub fn longest(&self) -> u64 {
         let drawn = |row: &ScaleBar| row.segments.iter().map(|it| it.drawn).sum();
         self.rows.iter().map(drawn).max().unwrap_or(0).max(1)
     }
 
-    /// A row in words, for where its labels have no room.
+    /// A bar written as a sum, for use when its labels do not fit.
     pub fn sum(&self, row: &ScaleBar) -> String {
         let parts = row.segments.iter().map(|it| {
             let separator =
@@ -156,12 +157,12 @@ impl Member {
 }
 
 impl Flowchart {
-    /// The position of the last rung whose branch rejoins.
+    /// The position of the last node whose branch rejoins.
     pub fn last_choice(&self) -> usize {
         self.nodes.iter().rposition(FlowchartNode::rejoins).unwrap_or(0)
     }
 
-    /// The position of the rung whose branch was taken and rejoins.
+    /// The position of the node whose branch was taken and rejoins.
     pub fn chosen(&self) -> Option<usize> {
         self.nodes.iter().position(|node| node.rejoins() && node.is_taken())
     }
@@ -176,7 +177,7 @@ impl FlowchartNode {
         self.branch.as_ref().is_some_and(|branch| branch.ending == Ending::Rejoins)
     }
 
-    /// What came of its test, if that was made.
+    /// The label for the result of the node's test. Empty if the test was not evaluated.
     pub fn answer(&self) -> &'static str {
         match &self.branch {
             Some(branch) if branch.is_taken => "yes",

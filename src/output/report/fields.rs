@@ -8,7 +8,7 @@ use crate::text::words::commas;
 pub struct Reading {
     pub slot: Slot,
     pub value: Result<i128, Unknown>,
-    /// The value as a person would write it. Empty where there is no one value.
+    /// The formatted value. Empty if it is unknown, or if the field is not a single number.
     pub shown: String,
     pub meaning: String,
     has_destination: bool,
@@ -28,7 +28,7 @@ impl Reading {
         Some(Reading::of(s, s.slot(field)?))
     }
 
-    /// The value, or what stands in for it.
+    /// The formatted value, or a short description if it is unknown.
     pub fn brief(&self) -> &str {
         match self.value {
             Ok(_) => &self.shown,

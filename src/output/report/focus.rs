@@ -68,7 +68,7 @@ fn header(s: &PyObject) -> Page<'static> {
 }
 
 fn data(s: &PyObject, view: &View) -> Page<'static> {
-    // So many bytes fit across a page, each with its two digits.
+    // This many bytes fit across a page, at two hex digits each.
     const MAX_BYTES: usize = 20;
     let rows: Vec<Row> = rows::characters(s, (MAX_BYTES / s.kind().max(1)).max(4)).collect();
     let segment = |row: &Row| {
@@ -110,7 +110,7 @@ fn state(s: &PyObject, chosen: Field) -> Page<'static> {
     page
 }
 
-/// With its top bit first, as a number is written.
+/// One byte of `state`, with the most significant bit first.
 fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> ScaleBar {
     let mut fields = fields.to_vec();
     fields.sort_by_key(|(slot, _)| std::cmp::Reverse(slot.shift(&s.target)));
@@ -144,7 +144,7 @@ fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> ScaleBar
     }
 }
 
-/// None if some bit-field's value is unknown.
+/// The byte as an expression of its bit-fields. `None` if the value of one is unknown.
 fn how_bits_add_up(s: &PyObject, fields: &[(&Slot, &Row)]) -> Option<String> {
     let mut terms = Vec::new();
     let mut byte = 0;
@@ -212,7 +212,7 @@ fn marked(segments: Vec<Segment>, label: &str) -> Element<'static> {
     Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![marked_row(segments, label)]))
 }
 
-/// The whole string, with one part picked out.
+/// The whole string, with one part marked.
 fn marked_row(mut segments: Vec<Segment>, label: &str) -> ScaleBar {
     for segment in &mut segments {
         segment.is_marked = segment.label == label;

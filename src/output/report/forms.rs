@@ -16,13 +16,13 @@ const MAX_CODE_POINTS_ON_SLIDE: usize = 7;
 const MAX_BIT_EXAMPLES: usize = 6;
 const MAX_BIT_EXAMPLES_ON_SLIDE: usize = 2;
 
-/// None if there is no text to show.
+/// The page of `--forms`. `None` if there is no text to show.
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
     let mut page = vec![Element::Title(map::title(inspection, view))];
     if view.is_question {
-        // A row for each code point would give the lengths away.
+        // A row for each code point would reveal the lengths.
         page.push(Element::Table(lengths(&forms)));
         return Some(page);
     } else if inspection.explanation().is_some() {
@@ -110,7 +110,8 @@ fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
     Table { naming: 2, ..Table::new(columns, rows) }
 }
 
-/// As it is drawn. In a terminal's table, only its start, unless all terminals give it one width.
+/// The grapheme as displayed. A text table shows only its first code point if terminals disagree
+/// about its width.
 fn grapheme(points: &[u32], view: &View) -> String {
     let is_drawn = matches!(view.format, Format::Svg | Format::Slide | Format::Html);
     let whole = if is_drawn { text::drawn(points) } else { preview(points.iter().copied(), 8) };
@@ -134,7 +135,7 @@ fn lengths(forms: &Forms) -> Table {
 }
 
 fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> String {
-    // The text would look the same, so its code points stand for it.
+    // The text would look the same, so list its code points instead.
     let mut codes: Vec<_> = points.iter().take(8).map(|point| text::code(*point)).collect();
     if points.len() > 8 {
         codes.push("…".into());

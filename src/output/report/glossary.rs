@@ -1,4 +1,4 @@
-//! The terms, read from the manual's own page.
+//! The glossary, parsed from `docs/glossary.md`.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -48,7 +48,8 @@ impl Term {
         POSITIONS.get(&word).or_else(|| POSITIONS.get(word.strip_suffix('s')?)).copied()
     }
 
-    /// The entry of that name, or else those with the word in a name.
+    /// The entry with this name or, if there is none, all entries with a name that contains the
+    /// word.
     pub fn find(word: &str) -> Result<Vec<&'static Term>, Error> {
         let part = word.trim().to_lowercase();
         let has_part = |term: &&Term| term.names().any(|name| name.to_lowercase().contains(&part));
@@ -90,7 +91,8 @@ pub fn glossary(terms: &[&Term]) -> Page<'static> {
         .collect()
 }
 
-/// `text` in runs, each with its entry's position if it is a term. What is in quotes is the user's.
+/// Splits `text` into runs, each with the position of its entry if it is a term. Quoted text comes
+/// from the user, so it is not searched.
 pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
     let is_letter = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     let word_end =
@@ -121,7 +123,8 @@ pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
     runs
 }
 
-/// Some words are terms only in one spelling, or only in a map.
+/// Looks up words of a sentence. Lower-case `latin-1` is the codec, and `data` is a term only as
+/// the name of a field.
 fn term_in_a_sentence(words: &str) -> Option<usize> {
     match words {
         "latin-1" => Term::position("codec"),

@@ -1,6 +1,6 @@
-//! Which words of a sentence are code: literals, calls, dotted names and the names of C.
+//! Finds the words of a sentence that are code: literals, calls, dotted names and C names.
 
-/// `text` in runs, each with whether it is code.
+/// Splits `text` into runs, each with whether it is code.
 pub fn code_in(text: &str) -> Vec<(&str, bool)> {
     let mut runs = Vec::new();
     let mut plain = 0;
@@ -18,7 +18,8 @@ pub fn code_in(text: &str) -> Vec<(&str, bool)> {
     runs
 }
 
-/// Up to the first space that is outside quotes, and outside the brackets of a call or a subscript.
+/// The length up to the first space that is outside quotes, and outside the brackets of a call or a
+/// subscript.
 fn word_length(text: &str) -> usize {
     let mut quote = None;
     let mut depth = 0_usize;
@@ -36,7 +37,7 @@ fn word_length(text: &str) -> usize {
         }
         previous = if previous == '\\' && c == '\\' { ' ' } else { c };
     }
-    // A quote or a bracket that never closes was none.
+    // A quote or a bracket that is never closed counts as an ordinary character.
     if quote.is_some() || depth > 0 { text.find(' ').unwrap_or(text.len()) } else { text.len() }
 }
 

@@ -1,4 +1,4 @@
-//! Short names by which a reader tells results apart.
+//! Short labels that distinguish results.
 
 use super::subject;
 use crate::cpython::memory::PyObject;
@@ -6,7 +6,7 @@ use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
 use crate::text::preview;
 
-/// What tells one result from the others, on the button that shows it.
+/// The label of the button that shows this result.
 pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
     let subject = subject(inspection, both_ends);
     match targets {
@@ -15,7 +15,8 @@ pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
     }
 }
 
-/// Strings that begin alike often end otherwise.
+/// A preview with both ends of a long string, since strings with the same prefix often differ at
+/// the end.
 pub fn both_ends(s: &PyObject) -> String {
     let start = preview(s.points(), 16);
     let length = s.text().map_or(0, |text| text.len());

@@ -10,7 +10,7 @@ const MAX_REMARKS: usize = 4;
 
 #[derive(Default)]
 pub struct Lookalikes {
-    /// Each text, after what it looks like.
+    /// The appearance of each text so far, and its code points.
     seen: Vec<(String, Vec<u32>)>,
     pub remarks: Vec<String>,
 }

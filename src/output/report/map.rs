@@ -79,7 +79,7 @@ fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
     page
 }
 
-/// What the bytes rest on: headers alone, a live interpreter, or a dump.
+/// The evidence for the bytes: the C headers alone, a real interpreter, or a dump.
 pub(super) fn evidence(inspection: &Inspection) -> Page<'static> {
     let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
     page.extend(
@@ -129,7 +129,7 @@ pub(super) fn title(inspection: &Inspection, view: &View) -> String {
         _ => "",
     };
     if inspection.object.is_none() && inspection.findings().is_some_and(|it| it.is_freed()) {
-        // Filler is the same on every target.
+        // The fill pattern of freed memory is the same on every target.
         return subject;
     }
     let target = inspection.target;

@@ -1,6 +1,6 @@
-//! What there is to say, in the order to say it, with no format chosen yet.
+//! The content of each page, in order, independent of the format.
 //!
-//! Every sentence and every figure is settled here, so a renderer only formats.
+//! Every sentence and every figure is decided here, so a renderer only formats.
 
 mod audit;
 mod bill;
@@ -55,11 +55,11 @@ pub enum Element<'a> {
     Title(String),
     Heading(String),
     Text(String),
-    /// The answer is no.
+    /// An exception or a failed check.
     Alert(String),
-    /// Small print, such as a legend.
+    /// A secondary note, such as a legend.
     Aside(String),
-    /// A flag to try next, which means nothing outside a terminal.
+    /// A command-line option to try next. It is shown only in a terminal.
     Hint(String),
     /// Source to copy and use, which is never wrapped.
     Code(String),
@@ -69,7 +69,7 @@ pub enum Element<'a> {
     Map(Map<'a>),
     BoxRow(BoxRow),
     Listing(Vec<ListingLine>),
-    /// Objects, each with the names that lead to it.
+    /// Objects, each with the names that refer to it.
     Names(Vec<Card>),
     ScaleDiagram(ScaleDiagram),
     /// One, or two side by side.
@@ -84,9 +84,9 @@ pub struct BoxRow {
     /// What it shows, and for a whole string how much memory that takes.
     pub subject: String,
     pub size: Option<String>,
-    /// Its tiles are the parts of a string in memory, and not some other row of things.
+    /// Whether the boxes are the parts of a string in memory.
     pub is_memory: bool,
-    /// If the header stands above the rest, with its note on show.
+    /// The header, if it is drawn above the other boxes with its note visible.
     pub header: Option<LabelledBox>,
     pub tiles: Vec<LabelledBox>,
 }
@@ -110,7 +110,7 @@ pub struct ListingLine {
     pub is_marked: bool,
 }
 
-/// An object or a call, with the names and slots that lead to it.
+/// An object or a call, with the names and slots that refer to it.
 #[derive(Clone)]
 pub struct Card {
     pub role: Role,
@@ -120,12 +120,12 @@ pub struct Card {
     pub origin: String,
     /// A container's slots, a call's names, or the data of a `bytes`.
     pub tiles: Vec<LabelledBox>,
-    /// The step that is shown made it, or changed it.
+    /// Whether the current step created or changed it.
     pub is_changed: bool,
 }
 
 pub struct Map<'a> {
-    /// Made on demand, since an unfolded buffer may have millions.
+    /// The rows are created lazily, since an unfolded buffer may have millions.
     pub rows: Box<dyn Iterator<Item = Row> + 'a>,
     pub last_offset: usize,
     pub word: usize,
@@ -135,7 +135,7 @@ pub struct Map<'a> {
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<String>>,
-    /// How many of the first columns it takes to say which row is which.
+    /// The number of leading columns that identify a row.
     pub naming: usize,
     /// One bar for each row, or none at all.
     pub bars: Vec<Bar>,
@@ -152,11 +152,11 @@ pub enum Column<T = String> {
     Prose(T),
 }
 
-/// Parts laid end to end, each as a share of the longest bar in the table.
+/// The parts of a bar, each with its length as a fraction of the longest bar in the table.
 pub type Bar = Vec<(Role, f64)>;
 
 impl Element<'_> {
-    /// With a map's rows all made, so that it no longer needs its string.
+    /// Collects a map's rows, so that the element no longer borrows its string.
     pub fn into_owned(self) -> Element<'static> {
         match self {
             Element::Map(map) => Element::Map(Map::of_rows(map.rows.collect(), map.word)),
@@ -179,7 +179,7 @@ impl Element<'_> {
         }
     }
 
-    /// Whether it is a figure of some kind, and not a line of words.
+    /// Whether the element is a figure rather than text.
     pub fn is_figure(&self) -> bool {
         use Element::*;
         !matches!(self, Title(_) | Heading(_) | Text(_) | Alert(_) | Aside(_) | Hint(_))
@@ -194,7 +194,7 @@ impl Map<'_> {
 }
 
 impl BoxRow {
-    /// Empty if it has none.
+    /// The caption, which may be empty.
     pub fn caption(&self) -> String {
         self.size
             .as_ref()
@@ -203,7 +203,7 @@ impl BoxRow {
 }
 
 impl LabelledBox {
-    /// For a part that is drawn with its name and its size.
+    /// A sentence with the name and the size, for a box that shows those two.
     pub fn size_in_words(&self) -> String {
         format!("The {} takes {}.", self.face, self.bytes)
     }
@@ -269,7 +269,7 @@ impl Table {
         Table { bars: parts.into_iter().map(scaled).collect(), ..self }
     }
 
-    /// Adds a key to the bars, of those parts that some bar has.
+    /// Adds a legend for the bars, leaving out the roles that no bar has.
     fn with_key(self, key: &[(Role, &'static str)]) -> Table {
         let is_used = |role: Role| self.bars.iter().flatten().any(|(used, _)| *used == role);
         Table { key: key.iter().copied().filter(|(role, _)| is_used(*role)).collect(), ..self }

@@ -1,4 +1,5 @@
-//! Text that looks like UTF-8 read as something else: what it says, and how to repair it.
+//! Text that looks like UTF-8 decoded with the wrong codec: the original text, and how to repair
+//! it.
 
 use super::{BoxRow, Element, LabelledBox, Page};
 use crate::inspect::annotate::remarks;
@@ -11,7 +12,7 @@ use crate::text::words::spaced_hex;
 const SHOWN: usize = 7;
 const BEFORE: usize = 3;
 
-/// Each byte with the character that it was read as, under the character that it belongs to.
+/// A box for each original character, with its bytes and the characters that they were decoded as.
 pub fn figure(mojibake: &Mojibake) -> BoxRow {
     let text = if mojibake.is_mixed { &mojibake.first.meant } else { &mojibake.text };
     let first_wrong = text.chars().position(|c| !c.is_ascii()).unwrap_or(0);

@@ -14,10 +14,10 @@ use crate::text::unicode::NormalForm;
 use crate::text::words::{commas, count};
 use crate::text::{self, Class, excerpt, glyph};
 
-/// Only so many characters at the start of a text are searched for a surprise.
+/// Remarks are based on only this many characters at the start of a text.
 const MAX_SEARCHED: usize = 1000;
 
-/// The struct, the kind, and the character that decided them.
+/// The string's form, its kind, and the character that determined them.
 pub fn headline(s: &PyObject) -> String {
     let structure = s.structure.name();
     if !s.is_ready() {
@@ -43,7 +43,7 @@ pub fn headline(s: &PyObject) -> String {
     }
 }
 
-/// The sizes, and whatever else about this string would surprise.
+/// The sizes, followed by remarks about anything unusual in this string.
 pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'static> {
     let sizes = Sizes::of(s);
     let allocation = [Some(allocation(s, &sizes)), widening(s)].into_iter().flatten();
@@ -69,7 +69,7 @@ pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'s
     page
 }
 
-/// Where Python that looks the same as the title would make another object.
+/// A warning if Python code that resembles the title would create a different object.
 fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
     let limit = s.target.rules.longest_folded;
     match &inspection.build()?.recipe.start {
@@ -129,7 +129,7 @@ pub fn between_releases(targets: &[Target], view: &View) -> Vec<String> {
     reasons.into_iter().flatten().collect()
 }
 
-/// What a reader might not expect of this text.
+/// Remarks about properties of this text that a reader might not expect.
 pub fn text_remarks(s: &PyObject, view: &View) -> Vec<String> {
     let mut text_remarks = Vec::from_iter(preset_cache(s));
     text_remarks.extend(clusters(s));
@@ -150,7 +150,7 @@ pub fn text_remarks(s: &PyObject, view: &View) -> Vec<String> {
     text_remarks
 }
 
-/// A letter that the text has both as one code point and as several.
+/// A remark if the text has the same letter both as one code point and as several.
 fn two_spellings(s: &PyObject) -> Option<String> {
     let start: Vec<u32> = s.points().take(MAX_SEARCHED).collect();
     text::clusters(&start).into_iter().find_map(|cluster| {
@@ -215,7 +215,7 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
     }
 }
 
-/// What the deciding character costs, against ASCII text of the same length.
+/// The extra bytes that the widest character causes, compared with ASCII text of the same length.
 fn widening(s: &PyObject) -> Option<String> {
     let (_, point) = s.decides()?;
     let widest = glyph(point);
@@ -229,7 +229,7 @@ fn widening(s: &PyObject) -> Option<String> {
         .then(|| format!("Widening for {widest} costs {} more than ASCII.", count(cost, "byte")))
 }
 
-/// Why one character can take more room than two.
+/// Why a string of one character can be larger than a string of two.
 fn preset_cache(s: &PyObject) -> Option<String> {
     let is_preset =
         s.meta.is_singleton && s.is_set(Field::Utf8) && s.target.rules.singletons_have_utf8;

@@ -1,4 +1,4 @@
-//! Where a string lives: in its block, the block in its pool, and the pool in its arena.
+//! Where a string is stored: its block, the block's pool, and the pool's arena.
 
 use super::diagrams::{BlockGrid, GridCell, ScaleBar, ScaleDiagram, Segment};
 use super::rows::{Role, Row};
@@ -61,7 +61,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     Some(page)
 }
 
-/// The object with whatever else its block holds.
+/// The block, with the object and any guards and unused bytes.
 fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
     let sizes = Sizes::of(s);
     let allocation = placement.allocation;
@@ -158,7 +158,7 @@ fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<P
     Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows)), Element::Text(words)])
 }
 
-/// The first two of a row of equal things, and the rest folded.
+/// The first two of `number` equal items, and one folded segment for the rest.
 fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
     let rest =
         Segment::new(role, format!("{} more {noun}s", commas(number - 2)), (number - 2) * size);

@@ -1,4 +1,4 @@
-//! What a teacher may ask of any page: a title of their own, the answers left blank, or a slide.
+//! Adapts any page for teaching: a custom title, blanks in place of the answers, or a slide.
 
 use super::{BoxRow, Card, Element, LabelledBox, ListingLine, Map, Page, Table};
 use crate::output::report::rows::{Cells, Role, Row};
@@ -7,7 +7,7 @@ use crate::output::view::View;
 const BLANK: &str = "?";
 const SENTENCES_ON_A_SLIDE: usize = 2;
 
-/// `is_first` is true of the page that opens the document, which alone gets the title.
+/// Applies the view's options to a page. Only the document's first page gets the custom title.
 pub fn adapt<'a>(mut page: Page<'a>, view: &View, is_first: bool) -> Page<'a> {
     if view.is_question {
         page = page.into_iter().filter_map(as_question).collect();
@@ -22,14 +22,14 @@ pub fn adapt<'a>(mut page: Page<'a>, view: &View, is_first: bool) -> Page<'a> {
         && is_first
         && let Some(Element::Title(own)) = page.first_mut()
     {
-        // The answer still depends on what the page's own title says.
+        // The original title names the string and the target, so it stays as a subtitle.
         let own = std::mem::replace(own, title.into());
         page.insert(1, Element::Aside(own));
     }
     page
 }
 
-/// Figures stay, without what they show. Sentences go, since each gives something away.
+/// Replaces a figure's values with blanks. Sentences are removed, because they reveal the answer.
 fn as_question(element: Element<'_>) -> Option<Element<'_>> {
     Some(match element {
         Element::Title(_) => element,
@@ -43,13 +43,13 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
         }
         Element::Names(cards) => {
             let mut names: Vec<String> = cards.into_iter().flat_map(|card| card.names).collect();
-            // In the cards' own order, names that share an object would stand together.
+            // Sort the names, because the order of the cards reveals which names share an object.
             names.sort();
             let blank =
                 |name| Card { names: vec![name], text: BLANK.into(), ..Card::new(Role::Padding) };
             Element::Names(names.into_iter().map(blank).collect())
         }
-        // Any other strip is a reason's figure, which is the answer.
+        // Any other row of boxes illustrates a reason, which would reveal the answer.
         Element::BoxRow(box_row) if box_row.is_memory => Element::BoxRow(BoxRow {
             size: box_row.size.map(|_| format!("{BLANK} bytes")),
             header: box_row.header.map(|header| LabelledBox {
@@ -79,7 +79,7 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
             }
             Element::Flowchart(chart)
         }
-        // The bits are the answer, and their widths give nothing away.
+        // The bits are the answer. The widths of the bit-fields do not reveal it.
         Element::ScaleDiagram(mut diagram) if diagram.unit == "bit" => {
             for segment in diagram.rows.iter_mut().flat_map(|row| &mut row.segments) {
                 segment.cells.fill("_".into());
@@ -123,9 +123,9 @@ fn blank_row(mut row: Row) -> Row {
     row
 }
 
-/// The figures, an exception if there is one, and the first sentences. Small print goes.
+/// Keeps the figures, any exception and the first sentences. Removes asides and hints.
 fn as_slide(mut page: Page<'_>) -> Page<'_> {
-    // A page of many tables, as a bill is, keeps only the first.
+    // A page with several tables, such as a memory report, keeps only the first.
     let mut tables = (0..page.len()).filter(|at| matches!(page[*at], Element::Table(_)));
     if let (Some(first), Some(_)) = (tables.next(), tables.next()) {
         page.truncate(first + 1);

@@ -1,4 +1,4 @@
-//! The map as rows, from which every drawn format is made.
+//! The map as rows, which every format except JSON is rendered from.
 
 use std::iter::once;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use crate::cpython::memory::{
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, MAX_CODE_POINT};
 
-/// A buffer of more characters than this is folded down to its ends and its widest character.
+/// A longer buffer is folded: only its two ends and its widest character are shown.
 pub const FOLD_ABOVE: usize = 16;
 
 pub const DATA_MEANING: &str = "the characters";
@@ -77,7 +77,7 @@ impl Cells {
 pub struct Bits {
     /// The byte, top bit first, with `.` for the bits of other fields.
     pub pattern: String,
-    /// The field's own part of that, and where it starts.
+    /// The field's own bits, and their position in `pattern`.
     pub digits: String,
     pub start: usize,
 }
@@ -93,7 +93,7 @@ pub struct Row {
     pub cells: Cells,
     pub role: Role,
     pub label: String,
-    /// The word of the glossary that explains it.
+    /// The glossary term that explains the row.
     pub term: &'static str,
     pub c_type: &'static str,
     /// The value alone, and with its meaning.
@@ -102,13 +102,13 @@ pub struct Row {
     pub point: Option<u32>,
     /// For a character, its index in the text.
     pub index: Option<usize>,
-    /// For a pointer, the block and offset that it leads to.
+    /// For a pointer, the block and offset that it points to.
     pub points_to: Option<(BlockName, usize)>,
     pub is_marked: bool,
 }
 
 impl Row {
-    /// Some bytes of any block, with nothing said of them yet.
+    /// A row for a range of bytes in any block, with no value or meaning yet.
     pub fn of_bytes(block: &Block, bytes: Range<usize>, role: Role, label: String) -> Row {
         let cells = Cells::Bytes(bytes.clone().map(|offset| hex_digits(block, offset)).collect());
         Row { cells, ..Row::blank(block, bits_of(bytes), role, label) }
@@ -135,12 +135,12 @@ impl Row {
         }
     }
 
-    /// A character's Unicode name, for where there is room. Looking it up is not free.
+    /// A character's Unicode name. The lookup is slow, so it is done only on demand.
     pub fn name(&self) -> Option<String> {
         text::name(self.point?)
     }
 
-    /// All that is known of the row, for someone who points at it.
+    /// The full description of the row, shown when the user points at it.
     pub fn explanation(&self) -> String {
         let mut parts = vec![format!("{}: {}", self.label, self.phrase)];
         parts.extend(self.name());
@@ -155,13 +155,13 @@ impl Row {
         Row { is_marked: false, ..self.clone() }
     }
 
-    /// The offset as a table shows it: not at all where the row above has said it.
+    /// The offset for a table. Empty if the previous row has the same offset.
     pub fn shown_offset(&self) -> String {
         if self.repeats_offset { String::new() } else { self.offset.to_string() }
     }
 }
 
-/// Every row of `s`, made one at a time. Those that overlap `marks` are marked.
+/// Every row of `s`, created lazily. Those that overlap `marks` are marked.
 pub fn rows<'a>(
     s: &'a PyObject,
     marks: Vec<BitRange>,
@@ -263,7 +263,7 @@ impl<'a> Mapper<'a> {
         }
     }
 
-    /// A fold keeps the two ends, and the character at `focus`.
+    /// The rows of a buffer. Folding keeps the two ends, and the character at `focus`.
     fn buffer(
         self,
         buffer: Buffer<'a>,
@@ -288,7 +288,7 @@ impl<'a> Mapper<'a> {
                 || index + limit.div_ceil(8) >= total
                 || Some(index) == focus
         };
-        // A fold of one character would take as much room as the character.
+        // Never fold a single character, because the fold would also take one row.
         let is_kept = move |index| {
             is_wanted(index) || index > 0 && is_wanted(index - 1) && is_wanted(index + 1)
         };

@@ -1,4 +1,4 @@
-//! A string as a row of parts whose widths are their sizes.
+//! A string as segments for a scale diagram.
 
 use super::diagrams::Segment;
 use super::rows::{Role, label_of};
@@ -8,14 +8,14 @@ use crate::text;
 /// No part is drawn longer than this many bytes, or the header would be too small to read.
 pub const FOLD_ABOVE: u64 = 96;
 
-/// With the header as one part.
+/// The whole string, with the header as one segment.
 pub fn outline(s: &PyObject) -> Vec<Segment> {
     let sizes = Sizes::of(s);
     let header = Segment::new(Role::Object, "header", sizes.preheader + sizes.header);
     [header].into_iter().chain(after_header(s)).collect()
 }
 
-/// With a part for each field of the header.
+/// The whole string, with a segment for each field of the header.
 pub fn detailed(s: &PyObject) -> Vec<Segment> {
     let before = Sizes::of(s).preheader;
     let before = (before > 0).then(|| Segment::new(Role::Object, "before the object", before));

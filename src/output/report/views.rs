@@ -1,4 +1,5 @@
-//! Which page each view has for one string. A new view is a line here, and a file beside this one.
+//! Chooses the page for one string in each view. A new view needs a match arm here and its own
+//! module.
 
 use super::structs::{self, StructSample};
 use super::{Page, brief, bytes, focus, forms, map, pool};
@@ -20,6 +21,7 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
             StructSample::of(inspection).map(|it| structs::page(&[it.target], &[it], view))
         }
     };
-    // A view has nothing to show if CPython raises, or the string is gone. The map then says why.
+    // A view has nothing to show if CPython raises an exception or the string was freed. The map
+    // then says why.
     own_page.unwrap_or_else(|| map::page(inspection, view))
 }

@@ -1,4 +1,4 @@
-//! Rulers, nested structs, a chart and a mosaic.
+//! Scale diagrams, nested structs, flowcharts and block grids, in HTML.
 
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
@@ -42,7 +42,7 @@ fn columns(cells: &[String]) -> usize {
     cells.len() * cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
 }
 
-/// The pieces between which a label may break.
+/// Splits a label at the places where it may wrap.
 fn words_of(label: &str) -> impl Iterator<Item = &str> {
     label.split_inclusive([' ', '_'])
 }

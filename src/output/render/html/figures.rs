@@ -1,6 +1,7 @@
-//! Maps, strips and snippets. A figure is one tab stop, and the arrow keys move within it.
+//! Maps, rows of boxes and snippets. A figure is one tab stop, and the arrow keys move within it.
 //!
-//! Pointing at a part lights those whose `data-is` has one of the keys in its `data-lights`.
+//! Pointing at a part highlights the parts whose `data-is` has one of the keys in its
+//! `data-lights`.
 
 use maud::{Markup, html};
 

@@ -1,6 +1,6 @@
-//! Pages as HTML: one file that needs nothing else, or the same markup for the playground.
+//! Pages as HTML: a self-contained file, or a fragment for the playground.
 //!
-//! Every word and figure is in the markup. The script only shows, hides and lights.
+//! All text and figures are in the markup. The script only shows, hides and highlights them.
 
 mod diagrams;
 mod figures;
@@ -34,7 +34,7 @@ impl Html {
         self.panels.push(panel);
     }
 
-    /// With `overview` above the panels.
+    /// Returns the HTML, with `overview` above the panels.
     pub fn finish(mut self, overview: Page, view: &View) -> String {
         let first_title = self.title.take();
         let overview = self.page(overview, &[]);

@@ -1,4 +1,4 @@
-//! A result, and the steps that lead up to it.
+//! The interactive player: a result, and the steps that produce it.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! Text in HTML: each term leads to its definition, and right-to-left text keeps to its place.
+//! Text in HTML: each term links to its definition, and right-to-left text is isolated.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::output::report::glossary::{TERMS, Term, terms_in};
 pub struct UsedTerms(BTreeSet<usize>);
 
 impl UsedTerms {
-    /// A sentence, with its code set as code and its terms marked.
+    /// A sentence, with its code in `<code>` elements and its glossary terms marked.
     pub fn mark(&mut self, text: &str) -> Markup {
         html! {
             @for (run, is_code) in code_in(text) {

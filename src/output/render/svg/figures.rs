@@ -1,4 +1,4 @@
-//! A strip, and a snippet's code and names, at any size of type.
+//! Rows of boxes, and a snippet's code and names, at any font size.
 
 use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::output::report::rows::Role;
@@ -30,7 +30,8 @@ impl Svg {
         self.tiles(&box_row.tiles, 1.2);
     }
 
-    /// Boxes side by side, in as many rows as it takes. `scale` is that of a character on one.
+    /// Boxes side by side, wrapped into as many rows as needed. `scale` is the font size of a
+    /// character in a box, in em.
     fn tiles(&mut self, tiles: &[LabelledBox], scale: f64) {
         let (em, [left, right]) = (self.em, self.span);
         let bytes = Font { size: self.small().size, anchor: "middle", ..Font::CODE };

@@ -1,4 +1,4 @@
-//! A ladder of tests, with their branches to the right and the path of one call lit.
+//! A flowchart, with the branches on the right and the path of one call highlighted.
 
 use super::{ALERT, Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::output::report::diagrams::{Ending, Flowchart, FlowchartNode};
@@ -82,7 +82,8 @@ impl Svg {
         self.text(x + 0.5 * self.em, y + height / 2.0 + 0.35 * code.size, &node.code, font);
     }
 
-    /// The arrow from a test, and what it leads to. Returns where that ends.
+    /// Draws the arrow from a test and the box of its branch. Returns the x of the box's right
+    /// edge.
     fn branch(&mut self, node: &FlowchartNode, from: f64, height: f64) -> f64 {
         let Some(branch) = &node.branch else { return from };
         let em = self.em;

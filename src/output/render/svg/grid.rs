@@ -1,4 +1,4 @@
-//! The map as a grid of bytes, one machine word to a line.
+//! The map as a grid of bytes, with one machine word per line.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -11,19 +11,19 @@ type Place = (BlockName, usize);
 struct Grid<'a> {
     svg: &'a mut Svg,
     word: usize,
-    /// Every length is given for type of 14 px, and is multiplied by this.
+    /// Lengths are written for a 14 px font, and multiplied by this factor.
     zoom: f64,
-    /// The arrows run down the space to the left of this.
+    /// The left edge of the grid. The arrows are drawn to the left of it.
     left: f64,
     width: f64,
     line_height: f64,
     /// The word that the line at `top` shows, and where that line is.
     line: Option<Place>,
     top: f64,
-    /// The sides of `state`, and its bit-fields, which wait for the end of its line.
+    /// The left and right edges of `state`, and its bit-fields, which are drawn when its line ends.
     state: (f64, f64),
     bit_fields: Vec<(Bits, Row)>,
-    /// How far down each line lies, and each pointer with where it leads.
+    /// The y of each line, and the y and destination of each pointer.
     lines: Vec<(Place, f64)>,
     pointers: Vec<(f64, Place)>,
 }
@@ -114,7 +114,7 @@ impl Grid<'_> {
         let left = self.left + cell * (offset % self.word) as f64;
         let width = cell * bytes.len() as f64;
         self.frame([left, top, width, height], row);
-        // In large type an offset has no room within its box.
+        // In a large font, an offset does not fit inside its box.
         let font = Font { colour: MUTED, anchor: "start", ..self.font(9.0) };
         if self.zoom <= 1.0 {
             self.svg.text(left + 5.0, top + 12.0, &offset.to_string(), font);
@@ -165,14 +165,14 @@ impl Grid<'_> {
         }
     }
 
-    /// Closes the line, and opens `state` below it into its bits, top bit first.
+    /// Ends the line. If it has `state`, draws the bit-fields below it, most significant bit first.
     fn end_line(&mut self) {
         self.line = None;
         let mut fields = std::mem::take(&mut self.bit_fields);
         if fields.is_empty() {
             return;
         }
-        // In large type there is no room to say what each value means.
+        // In a large font, the meanings of the values do not fit.
         let has_phrases = self.zoom <= 1.0;
         let (height, inset) = if has_phrases { (72.0, 24.0) } else { (self.line_height, 0.0) };
         fields.sort_by_key(|(bits, row)| (row.offset, bits.start));
@@ -210,7 +210,8 @@ impl Grid<'_> {
         self.svg.y = top + height + 14.0;
     }
 
-    /// Each arrow has a lane of its own, the lowest pointer's innermost.
+    /// Draws the pointers' arrows, each in its own vertical lane. The lowest pointer has the
+    /// innermost lane.
     fn arrows(&mut self) {
         for (lane, (from, place)) in (1..).zip(self.pointers.iter().rev()) {
             let Some((_, middle)) = self.lines.iter().find(|(line, _)| line == place) else {
@@ -234,7 +235,7 @@ impl Grid<'_> {
     }
 }
 
-/// The most that can be said of a row in so many columns.
+/// The most detailed caption of a row that fits in `columns`.
 fn caption(row: &Row, columns: usize) -> String {
     let label = &row.label;
     let value = &row.value;

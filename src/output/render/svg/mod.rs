@@ -30,7 +30,7 @@ const ALERT: &str = "#b3261e";
 const SANS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 const MONO: &str = "Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 
-/// How a line of text is set.
+/// The font, colour and alignment of a line of text.
 #[derive(Clone, Copy)]
 struct Font {
     family: &'static str,
@@ -52,7 +52,7 @@ impl Font {
         self.size * if self.family == MONO || self.is_bold { 0.61 } else { 0.53 }
     }
 
-    /// No less than `text` takes in any of the fonts that may stand in.
+    /// An upper bound on the width of `text`, in any of the fallback fonts.
     fn width(self, text: &str) -> f64 {
         let advance = |c: char| match (c, c.width()) {
             (_, Some(0)) => 0.0,
@@ -81,10 +81,10 @@ impl Font {
 pub struct Svg {
     shapes: Vec<Markup>,
     title: Option<String>,
-    /// How far down and how far to the right the drawing has come.
+    /// The bottom and right edges of what has been drawn so far.
     y: f64,
     right: f64,
-    /// The left and right edges of what is drawn next, and the size of its type.
+    /// The left and right edges of what is drawn next, and its font size.
     span: [f64; 2],
     em: f64,
     /// No text is smaller than this.
@@ -121,7 +121,7 @@ impl Svg {
         self.frame(size, None)
     }
 
-    /// Any piece but a map, whose rows can be gone through only once.
+    /// Draws any element except a map, whose iterator of rows must be consumed.
     fn element(&mut self, element: &Element) {
         let body = Font { size: self.em, ..Font::BODY };
         let bold = Font { size: self.em, ..Font::BOLD };

@@ -1,4 +1,4 @@
-//! Rulers and mosaics, at any size of type.
+//! Scale diagrams, at any font size.
 
 use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::output::report::diagrams::{ScaleBar, ScaleDiagram, Segment};
@@ -116,7 +116,7 @@ impl Svg {
         }
     }
 
-    /// The largest type in which each of a segment's cells fits, if any does.
+    /// The largest font in which all of a segment's cells fit, if there is one.
     fn cell_font(&self, segment: &Segment, width: f64) -> Option<Font> {
         let each = width / segment.cells.len() as f64;
         let sizes = [3.0 * self.em, 2.0 * self.em, 1.4 * self.em, self.em, self.small().size];
@@ -140,7 +140,7 @@ impl Svg {
         fonts.into_iter().find(fits).filter(|_| !segment.cells.is_empty())
     }
 
-    /// A slanted gap, as on an axis that leaves something out.
+    /// Draws a slanted gap, like the break in an axis.
     fn fold_mark(&mut self, x: f64, top: f64, height: f64) {
         let slant = 0.4 * self.em;
         let gap = 0.3 * self.em;

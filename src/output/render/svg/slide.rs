@@ -1,4 +1,4 @@
-//! A page as one slide of 16:9, in the largest type at which it fits.
+//! A page as one 16:9 slide, in the largest font at which it fits.
 
 use super::{Font, Svg, grid};
 use crate::output::report::rows::{Cells, Row};
@@ -8,21 +8,22 @@ const WIDTH: f64 = 1920.0;
 const HEIGHT: f64 = 1080.0;
 const SIDE_MARGIN: f64 = 80.0;
 const TOP_MARGIN: f64 = 44.0;
-/// What can still be read from the back of a room.
+/// The smallest font size that can be read from the back of a classroom.
 const MIN_FONT_SIZE: f64 = 24.0;
 const FONT_SIZES: [f64; 9] = [44.0, 40.0, 36.0, 34.0, 32.0, 30.0, 28.0, 26.0, MIN_FONT_SIZE];
 /// Code of this many columns is never wrapped.
 const CODE_COLUMNS: usize = 60;
-/// The least room for a figure beside the code, in sizes of type.
+/// The minimum width of a figure beside the code, in em.
 const FIGURE_WIDTH: f64 = 24.0;
 
-/// A piece that can be drawn again and again, at each size that is tried.
+/// An element that can be drawn repeatedly, once for each font size that is tried.
 enum Item<'a> {
     Element(Element<'a>),
     Map { rows: Vec<Row>, word: usize },
 }
 
-/// Sentences are left off from the end if they must be. None if the figures alone don't fit.
+/// Renders a slide, removing sentences from the end until it fits. `None` if the figures alone do
+/// not fit.
 pub fn slide(page: Page) -> Option<String> {
     let item = |element| match element {
         Element::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
@@ -42,7 +43,7 @@ pub fn slide(page: Page) -> Option<String> {
     }
 }
 
-/// `title_gap` is the room under the title.
+/// Draws the items at the font size `em`. `title_gap` is the extra space below the title.
 fn lay_out(items: &[Item], em: f64, title_gap: f64) -> Svg {
     let (left, right) = (SIDE_MARGIN, WIDTH - SIDE_MARGIN);
     let mut svg = Svg {
@@ -64,7 +65,7 @@ fn lay_out(items: &[Item], em: f64, title_gap: f64) -> Svg {
                 }
                 svg.y += 0.4 * em + title_gap;
             }
-            // Code stands beside its objects if there is room, and otherwise above them.
+            // Code is placed beside its objects if both fit, and otherwise above them.
             Item::Element(listing @ Element::Listing(lines)) => {
                 let middle = left + svg.listing_width(lines, CODE_COLUMNS).max(12.0 * em);
                 svg.right = svg.right.max(middle);
@@ -96,7 +97,7 @@ fn lay_out(items: &[Item], em: f64, title_gap: f64) -> Svg {
     svg
 }
 
-/// Long code is parted at the blank line that is nearest to its middle.
+/// Long code is split into two columns at the blank line nearest to its middle.
 fn code_in_columns(svg: &mut Svg, code: &str) {
     const MAX_COLUMN_LINES: usize = 16;
     let lines: Vec<&str> = code.lines().collect();

@@ -1,11 +1,11 @@
-//! Structs one within the next, with a machine word to a line, so that width means bytes.
+//! Nested structs, with one machine word per line, so that width is proportional to size.
 
 use super::{ALERT, Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::output::report::diagrams::{Member, NestedStructs};
 use crate::output::report::rows::Role;
 use crate::text::words::count;
 
-/// The frames' papers, from the innermost out.
+/// The background colours of the frames, from the innermost to the outermost.
 const BACKGROUNDS: [&str; 4] = ["#ffffff", "#f6f8fa", "#e9edf2", "#d9e0e8"];
 
 impl Svg {
@@ -108,7 +108,8 @@ impl Svg {
         }
     }
 
-    /// Its words stand beside its box if they don't fit within, and lose the type and the size if they must.
+    /// Draws a member. If its text does not fit in the box, the text is shortened or placed beside
+    /// the box.
     fn member(&mut self, member: &Member, place: [f64; 4], [left, right]: [f64; 2], code: Font) {
         let [x, y, width, height] = place;
         let (stroke, weight) = if member.change.is_some() {
@@ -153,14 +154,15 @@ impl Svg {
     }
 }
 
-/// A word's members share a line if each has room for its words. Otherwise each has a line.
+/// Groups members into lines. Those of one machine word share a line if the text of each fits in
+/// its box.
 fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Member]> {
     let fits = |member: &Member| MemberText::of(member)[1].width(code) <= byte * member.size as f64;
     let words = members.chunk_by(|a, b| a.offset / word == b.offset / word);
     words.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
 }
 
-/// What is written of a member.
+/// The text that labels a member.
 struct MemberText {
     name: String,
     change: String,
@@ -168,7 +170,7 @@ struct MemberText {
 }
 
 impl MemberText {
-    /// In full, and in short.
+    /// The full text, and the short text.
     fn of(member: &Member) -> [MemberText; 2] {
         let change = member.change.clone().unwrap_or_default();
         [

@@ -1,4 +1,4 @@
-//! A table with its bars, at any size of type.
+//! A table with its bars, at any font size.
 
 use super::{Font, MUTED, Svg, fill, role_style, wrap};
 use crate::output::report::rows::Role;
