@@ -123,3 +123,25 @@ fn a_failure_is_marked_and_has_its_likely_cure() {
         failed.assert_says(cure);
     }
 }
+
+#[test]
+fn no_codec_is_suggested_for_a_binary_format() {
+    for source in [
+        r"b'\x89PNG\r\n'.decode()",
+        r"b'\xff\xd8\xff\xe0JFIF'.decode('ascii')",
+        r"b'%PDF-1.7\n%\xe2\xe3\xcf\xd3'.decode()",
+        r"b'\x93NUMPY'.decode(errors='replace')",
+    ] {
+        let reason = record(source, "")["reasons"][0]["text"].to_string();
+        assert!(reason.contains("is not text") && !reason.contains("decode('"), "{reason}");
+    }
+}
+
+#[test]
+fn utf8_is_not_suggested_for_text_with_a_lone_surrogate() {
+    for source in [r"'é\ud800'.encode('ascii')", r"'€ a\ud800'.encode('latin-1', 'replace')"] {
+        let reason = record(source, "")["reasons"][0]["text"].to_string();
+        assert!(reason.contains("UTF-8 cannot encode this text either"), "{reason}");
+        assert!(reason.contains("U+D800") && !reason.contains("encode('utf-8')"), "{reason}");
+    }
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::cpython::targets::Target;
 use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
-use crate::text::{excerpt, is_printable, is_surrogate};
+use crate::text::{code, excerpt, is_printable, is_surrogate};
 
 pub const KEPT_MARK: &str =
     "U+FEFF at the start is a byte order mark, which decode('utf-8-sig') would have dropped.";
@@ -12,6 +12,23 @@ pub const KEPT_MARK: &str =
 /// How many characters or bytes are kept before the fault, and from it on.
 const BEFORE: usize = 6;
 const AFTER: usize = 5;
+
+/// The first bytes of common binary formats. Each has a byte that is not printable ASCII, or is too
+/// long to start a text by chance.
+const SIGNATURES: &[(&[u8], &str)] = &[
+    (b"\x89PNG", "a PNG image"),
+    (b"\xff\xd8\xff", "a JPEG image"),
+    (b"GIF87a", "a GIF image"),
+    (b"GIF89a", "a GIF image"),
+    (b"%PDF-", "a PDF document"),
+    (b"PK\x03\x04", "a ZIP archive"),
+    (b"\x1f\x8b", "gzip data"),
+    (b"\xfd7zXZ", "xz data"),
+    (b"\x28\xb5\x2f\xfd", "Zstandard data"),
+    (b"\x7fELF", "an ELF executable"),
+    (b"\x89HDF", "an HDF5 file"),
+    (b"\x93NUMPY", "a NumPy array file"),
+];
 
 #[derive(Clone, Debug)]
 pub struct CodecFailure {
@@ -47,7 +64,11 @@ pub enum Fix {
     LooksLikeCp1252OrLatin1(Vec<u32>),
     CutAtTheEnd,
     CutAtTheStart,
+    /// The data starts with the signature of this binary format, so no codec applies to it.
+    NotText(&'static str),
     UseUtf8,
+    /// UTF-8 can encode the character, but the text also contains this lone surrogate.
+    Utf8FailsToo(u32),
     /// The text starts with a byte order mark that was decoded as a character.
     KeptMark,
     /// The surrogate is a byte that `surrogateescape` hid.
@@ -66,7 +87,10 @@ impl CodecFailure {
             BYTE_ORDER_MARK if error.range.start == 0 => Fix::KeptMark,
             0xdc80..=0xdcff => Fix::HiddenByte,
             point if is_surrogate(point) => Fix::HalfAPair,
-            _ => Fix::UseUtf8,
+            _ => match text.iter().find(|point| is_surrogate(**point)) {
+                Some(surrogate) => Fix::Utf8FailsToo(*surrogate),
+                None => Fix::UseUtf8,
+            },
         };
         CodecFailure {
             handler,
@@ -113,6 +137,9 @@ impl CodecFailure {
 }
 
 fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Vec<Fix> {
+    if let Some((_, format)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return vec![Fix::NotText(format)];
+    }
     let read_as = |other: Codec, bytes: &[u8]| {
         let mut text = other.decode(bytes, Handler::Strict, target).ok()?;
         let is_readable = |c: char| is_printable(c) || c.is_ascii_whitespace();
@@ -205,7 +232,9 @@ let text = excerpt(text.iter().copied(), 30);
         }
         Fix::CutAtTheEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
         Fix::CutAtTheStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
-        Fix::UseUtf8 => "encode('utf-8') can write every character.".into(),
+        Fix::NotText(format) => format!("The data starts with the signature of {format}, which is not text. Keep it as bytes, and do not decode it."),
+        Fix::UseUtf8 => "encode('utf-8') can encode this text.".into(),
+        Fix::Utf8FailsToo(surrogate) => format!("UTF-8 cannot encode this text either, because it contains the lone surrogate {}.", code(*surrogate)),
         Fix::KeptMark => KEPT_MARK.into(),
         Fix::HiddenByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
         Fix::HalfAPair => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
