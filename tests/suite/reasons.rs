@@ -89,7 +89,7 @@ fn a_reason_names_the_true_cause() {
         (in_while, "3.11", "growth", "a while loop's test counts as neither"),
         ("s = 'q z'\nfor i in range(99): s = 'x' + s", "3.10", "growth", "only the left side"),
         ("l = ['q z']\nfor i in range(99): l[0] += 'x'", "3.10", "growth", "slot still holds"),
-        ("print('-1' < '-2')", "3.11", "digits-sort-as-text", "'-1' comes before '-2'"),
+        ("print('-1' < '-2')", "3.11", "digits-sort-as-text", "'-1' is less than '-2'"),
         ("'text.txt'.rstrip('.txt')", "3.8", "strip-takes-characters", "'text.txt'[:-len('.txt')]"),
         (r"'caf\xe9'.decode()", "3.11", "decode-of-str", r"b'caf\xe9'"),
         (r"b'gro\xdf'.decode()", "3.11", "codec-failure", "gives 'groß'"),
@@ -100,6 +100,41 @@ fn a_reason_names_the_true_cause() {
     }
     assert_eq!(record("'age ' + 7", "")["reasons"][0]["about"], "type");
     code("for c in 'qzj': pass", "--explain").assert_says("each character");
+}
+
+#[test]
+fn the_folding_limit_is_named_only_where_it_is_the_cause() {
+    for (expression, is_the_cause) in [
+        ("'a' * 4097", true),
+        ("2049 * 'a ' + 'b'", true),
+        ("b'a' * 2**13", true),
+        ("'a' * 4096", false),
+        ("'a' * n", false),
+        ("'%s' % 'a' * 4097", false),
+        ("'a' * 4097 + str(n)", false),
+    ] {
+        let assignments = format!("n = 4097\na = {expression}\nb = {expression}\n");
+        for (question, id) in [("a is b", "identity"), ("print(id(a), id(b))", "printed-ids")] {
+            let text = said_of(&(assignments.clone() + question), "3.12", id);
+            assert!(!text.is_empty(), "{expression}");
+            assert_eq!(text.contains("at most 4,096"), is_the_cause, "{expression}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_reversed_sort_is_explained_in_the_order_of_its_result() {
+    for (source, id, order) in [
+        ("sorted(['b', 'C'], reverse=True)", "capitals-sort-first", "'b' comes before 'C'"),
+        ("l = ['10', '9']\nl.sort(reverse=1)", "digits-sort-as-text", "'9' comes before '10'"),
+    ] {
+        let text = said_of(source, "3.12", id);
+        assert!(text.contains(order) && text.matches("comes before").count() == 1, "{text}");
+    }
+    for source in ["sorted(['b', 'C'], reverse=False)", "max('b', 'C')", "'b' > 'C'"] {
+        let text = said_of(source, "3.12", "capitals-sort-first");
+        assert!(text.contains("'C' is less than 'b'") && !text.contains("reverse=True"), "{text}");
+    }
 }
 
 #[test]

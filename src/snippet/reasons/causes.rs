@@ -10,6 +10,7 @@ use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::State;
 use crate::snippet::interpreter::value::{AliasKind, AliasStep, Id, Placement, Reference};
 use crate::text::Span;
+use crate::text::words::commas;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -41,6 +42,8 @@ pub enum Cause {
     MadeAtRuntime(Span),
     /// Two runs of the same code made them.
     MadeEachTime(Span),
+    /// The code is a constant expression, but its result is too long for the compiler to fold.
+    OverFoldingLimit,
     /// The intern table doesn't have this literal, so `sys.intern` couldn't give it.
     LiteralNotInterned(Span),
     /// `+` moved or copied the string while the old block was still in use.
@@ -192,13 +195,16 @@ fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
 /// One sentence, which starts with a small letter.
 pub fn in_words(state: &State, causes: &[Cause]) -> String {
     let source = &state.snippet.source;
-    if let [Cause::MadeAtRuntime(one), Cause::MadeAtRuntime(other)] = *causes {
-        let (one, other) = (source.locate(one), source.locate(other));
-        return format!(
-            "{one} and {other} each build a new object at run time, without looking for an equal one."
-        );
+    let mut clauses = Vec::new();
+    let mut remaining = causes;
+    if let [Cause::MadeAtRuntime(one), Cause::MadeAtRuntime(other), rest @ ..] = causes {
+        let (one, other) = (source.locate(*one), source.locate(*other));
+        clauses.push(format!(
+            "{one} and {other} each build a new object at run time, without looking for an equal one"
+        ));
+        remaining = rest;
     }
-    let clauses: Vec<_> = causes.iter().map(|it| cause(state, *it)).collect();
+    clauses.extend(remaining.iter().map(|it| cause(state, *it)));
     clauses.join("; and ") + "."
 }
 
@@ -246,6 +252,9 @@ fn cause(state: &State, cause: Cause) -> String {
         Cause::CompiledApart => "they are constants that were compiled apart".into(),
         Cause::MadeAtRuntime(span) => format!("{} builds a new object at run time, without looking for an equal one", on_line(span)),
         Cause::MadeEachTime(span) => format!("{} builds a new object each time, without looking for an equal one", on_line(span)),
+        Cause::OverFoldingLimit => {
+            format!("the compiler computes a repetition with * in advance only if the length of the result is at most {}", commas(state.target.rules.longest_folded))
+        }
         Cause::LiteralNotInterned(span) => format!("the literal {} was never interned, so sys.intern gave another object", on_line(span)),
         Cause::Relocated => "+ put the result in another block, while the old one was still in use".into(),
         Cause::TwoContainers => "they are two containers, whatever they hold".into(),

@@ -1,13 +1,15 @@
 //! Values that seem equal and are not, and orders that seem wrong.
 
+use hashbrown::HashSet;
+
 use super::cures::KEPT_MARK;
-use super::{About, Detector, Reads, Reason, place, quoted, short_text, unusual_text};
+use super::{About, Detector, Reads, Reason, Watcher, place, quoted, short_text, unusual_text};
 use crate::cpython::BYTE_ORDER_MARK;
 use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::value::{Value, ViewOf};
 use crate::text::unicode::{NormalForm, is_space};
-use crate::text::{code_points, glyph, look_alike};
+use crate::text::{Span, code_points, glyph, look_alike};
 
 /// So many items of a container are held against what a search didn't find.
 const MOST_CANDIDATES: usize = 64;
@@ -118,20 +120,19 @@ fn text_is_not_number(event: &Event, state: &State) -> Option<Reason> {
 pub const DIGITS_SORT_AS_TEXT: Detector = Detector {
     id: "digits-sort-as-text",
     about: About::Equal,
-    reads: Reads::Events(digits_sort_as_text),
+    reads: Reads::History(|| Orderings::watcher(digits_sort_as_text)),
 };
 
 /// `'10' < '9'`. It is quiet if the numbers have the same order as their texts.
-fn digits_sort_as_text(event: &Event, state: &State) -> Option<Reason> {
-    let [first, second] = in_order(event)?;
-    if first.parse::<i64>().ok()? <= second.parse().ok()? {
+fn digits_sort_as_text(pair: &OrderedPair, state: &State) -> Option<Reason> {
+    if pair.lesser.parse::<i64>().ok()? <= pair.greater.parse().ok()? {
         return None;
     }
     let sentences = [
         format!(
             "{} compares strings one character at a time from the left, so {}.",
             place(state),
-            comes_before(&first, &second)
+            pair.describe()
         ),
         "To compare the numbers, use int.".into(),
     ];
@@ -141,25 +142,20 @@ fn digits_sort_as_text(event: &Event, state: &State) -> Option<Reason> {
 pub const CAPITALS_SORT_FIRST: Detector = Detector {
     id: "capitals-sort-first",
     about: About::Equal,
-    reads: Reads::Events(capitals_sort_first),
+    reads: Reads::History(|| Orderings::watcher(capitals_sort_first)),
 };
 
 /// `'Zoe' < 'adam'`. It is quiet unless a capital decides against a small letter.
-fn capitals_sort_first(event: &Event, state: &State) -> Option<Reason> {
-    let [first, second] = in_order(event)?;
-    let (early, late) = first.chars().zip(second.chars()).find(|(a, b)| a != b)?;
-    if !early.is_uppercase()
-        || !late.is_lowercase()
-        || first.to_lowercase() <= second.to_lowercase()
+fn capitals_sort_first(pair: &OrderedPair, state: &State) -> Option<Reason> {
+    let (lesser, greater) = pair.first_difference()?;
+    if !lesser.is_uppercase()
+        || !greater.is_lowercase()
+        || pair.lesser.to_lowercase() <= pair.greater.to_lowercase()
     {
         return None;
     }
     let sentences = [
-        format!(
-            "{} compares strings by their code points, so {}.",
-            place(state),
-            comes_before(&first, &second)
-        ),
+        format!("{} compares strings by their code points, so {}.", place(state), pair.describe()),
         "To ignore case, compare their casefold(), or sort with key=str.casefold.".into(),
     ];
     Some(Reason::new(state.span, sentences))
@@ -188,23 +184,75 @@ fn words(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
     are_words.then(|| [a, b].map(|s| s.object.get().code_points()))
 }
 
-/// Two strings that are being ordered, the smaller first.
-fn in_order(event: &Event) -> Option<[String; 2]> {
-    let Event::Ordering { left, right } = *event else { return None };
-    if left.object.get().is_bytes() {
-        return None;
-    }
-    let mut texts = [as_string(&short_text(left)?), as_string(&short_text(right)?)];
-    texts.sort();
-    Some(texts)
+/// Passes each two strings that a comparison or a sort orders to a detector's function.
+struct Orderings {
+    detect: fn(&OrderedPair, &State) -> Option<Reason>,
+    /// The calls of `sorted` and `list.sort` that have `reverse=True`.
+    reversed_sorts: HashSet<Span>,
 }
 
-fn comes_before(first: &str, second: &str) -> String {
-    let order =
-        format!("{} comes before {}", quoted(&code_points(first)), quoted(&code_points(second)));
-    match first.chars().zip(second.chars()).find(|(a, b)| a != b) {
-        Some((a, b)) => format!("{order}, as {} does before {}", glyph(a.into()), glyph(b.into())),
-        None => format!("{order}, which begins with it"),
+struct OrderedPair {
+    lesser: String,
+    greater: String,
+    is_in_reversed_sort: bool,
+}
+
+impl Orderings {
+    fn watcher(detect: fn(&OrderedPair, &State) -> Option<Reason>) -> Box<dyn Watcher> {
+        Box::new(Orderings { detect, reversed_sorts: HashSet::new() })
+    }
+}
+
+impl Watcher for Orderings {
+    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+        match *event {
+            Event::Calling { name: "sorted" | "sort", arguments } => {
+                let reverse = arguments.keywords.iter().find(|(name, _)| &**name == "reverse");
+                if reverse.and_then(|(_, value)| value.as_int()).is_some_and(|flag| flag != 0) {
+                    self.reversed_sorts.insert(state.span);
+                } else {
+                    self.reversed_sorts.remove(&state.span);
+                }
+                None
+            }
+            Event::Ordering { left, right } if !left.object.get().is_bytes() => {
+                let mut texts = [as_string(&short_text(left)?), as_string(&short_text(right)?)];
+                texts.sort();
+                let [lesser, greater] = texts;
+                let is_in_reversed_sort = self.reversed_sorts.contains(&state.span);
+                (self.detect)(&OrderedPair { lesser, greater, is_in_reversed_sort }, state)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl OrderedPair {
+    /// The characters that decide the order, unless one string is a prefix of the other.
+    fn first_difference(&self) -> Option<(char, char)> {
+        self.lesser.chars().zip(self.greater.chars()).find(|(a, b)| a != b)
+    }
+
+    /// A clause that gives the order and its cause.
+    fn describe(&self) -> String {
+        let [lesser, greater] = [&self.lesser, &self.greater].map(|it| quoted(&code_points(it)));
+        let cause = match self.first_difference() {
+            Some(_) if self.lesser.chars().count() == 1 && self.greater.chars().count() == 1 => {
+                String::new()
+            }
+            Some((a, b)) => {
+                format!(", because {} is less than {}", glyph(a.into()), glyph(b.into()))
+            }
+            None => ", which starts with it and is longer".into(),
+        };
+        let reversal = if self.is_in_reversed_sort {
+            format!(
+                ". With reverse=True the greater string is first, so {greater} comes before {lesser}"
+            )
+        } else {
+            String::new()
+        };
+        format!("{lesser} is less than {greater}{cause}{reversal}")
     }
 }
 

@@ -3,57 +3,72 @@
 use std::rc::Rc;
 
 use super::causes::{self, Cause};
+use super::folding::FoldingLimit;
 use super::{About, Detector, Figure, Reads, Reason, Watcher};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::Relation;
 use crate::snippet::interpreter::value::{Id, Owner, Placement, Unknown, Value};
 
-pub const IS: Detector = Detector { id: "identity", about: About::Is, reads: Reads::Events(is) };
+pub const IS: Detector = Detector {
+    id: "identity",
+    about: About::Is,
+    reads: Reads::History(|| Box::<Identities>::default()),
+};
 
 /// Every `is` between strings, bytes or containers, and every `==` between ids. It is quiet about
 /// `is None`, and about numbers.
-fn is(event: &Event, state: &State) -> Option<Reason> {
-    let Event::Compared { relation, left, right } = *event else { return None };
-    let rules = &state.target.rules;
-    let of_containers = |is_same: bool| {
-        (Some(is_same), vec![if is_same { Cause::OneContainer } else { Cause::TwoContainers }])
-    };
-    let (is_same, causes) = match (relation, left, right) {
-        (Relation::Equal | Relation::NotEqual, Value::Unknown(a), Value::Unknown(b)) => {
-            let [earlier, later] = Id::in_order(a.as_id()?, b.as_id()?);
-            let causes = causes::of_ids(earlier, later, rules);
-            if causes == [Cause::OtherText] && is_asked_again(earlier, later, state) {
-                return Some(of_another_string(earlier, later, state));
+#[derive(Default)]
+struct Identities {
+    folding_limit: FoldingLimit,
+}
+
+impl Watcher for Identities {
+    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+        self.folding_limit.on_event(event, state);
+        let Event::Compared { relation, left, right } = *event else { return None };
+        let rules = &state.target.rules;
+        let of_containers = |is_same: bool| {
+            (Some(is_same), vec![if is_same { Cause::OneContainer } else { Cause::TwoContainers }])
+        };
+        let (is_same, mut causes) = match (relation, left, right) {
+            (Relation::Equal | Relation::NotEqual, Value::Unknown(a), Value::Unknown(b)) => {
+                let [earlier, later] = Id::in_order(a.as_id()?, b.as_id()?);
+                let causes = causes::of_ids(earlier, later, rules);
+                if causes == [Cause::OtherText] && is_asked_again(earlier, later, state) {
+                    return Some(of_another_string(earlier, later, state));
+                }
+                (Placement::of(earlier, later).is_same(), causes)
             }
-            (Placement::of(earlier, later).is_same(), causes)
-        }
-        _ if !matches!(relation, Relation::Is | Relation::IsNot) => return None,
-        (_, Value::Str(a), Value::Str(b)) | (_, Value::Bytes(a), Value::Bytes(b)) => {
-            (a.is_same_as(b), causes::of_references(a, b, rules))
-        }
-        (_, Value::List(a), Value::List(b)) => of_containers(Rc::ptr_eq(a, b)),
-        (_, Value::Dict(a), Value::Dict(b)) | (_, Value::Set(a), Value::Set(b)) => {
-            of_containers(Rc::ptr_eq(a, b))
-        }
-        _ => return None,
-    };
-    let is_negated = matches!(relation, Relation::IsNot | Relation::NotEqual);
-    let answer = match is_same.map(|is_same| is_same != is_negated) {
-        Some(true) => "True",
-        Some(false) => "False",
-        None => "Unknown",
-    };
-    let source = &state.snippet.source;
-    let stands_twice = source.text.matches(source.code(state.span)).count() > 1;
-    let question = if stands_twice { source.locate(state.span) } else { source.quote(state.span) };
-    let causes = causes::in_words(state, &causes);
-    // `a is b is False` would read badly, so the question ends in a question mark.
-    let sentence = format!("{question}? {answer}: {causes}");
-    Some(Reason {
-        topic: format!("{:?} {answer}", state.span),
-        figure: Some(Figure::Identity { is_same, causes }),
-        ..Reason::new(state.span, [sentence])
-    })
+            _ if !matches!(relation, Relation::Is | Relation::IsNot) => return None,
+            (_, Value::Str(a), Value::Str(b)) | (_, Value::Bytes(a), Value::Bytes(b)) => {
+                (a.is_same_as(b), causes::of_references(a, b, rules))
+            }
+            (_, Value::List(a), Value::List(b)) => of_containers(Rc::ptr_eq(a, b)),
+            (_, Value::Dict(a), Value::Dict(b)) | (_, Value::Set(a), Value::Set(b)) => {
+                of_containers(Rc::ptr_eq(a, b))
+            }
+            _ => return None,
+        };
+        self.folding_limit.extend_causes(&mut causes);
+        let is_negated = matches!(relation, Relation::IsNot | Relation::NotEqual);
+        let answer = match is_same.map(|is_same| is_same != is_negated) {
+            Some(true) => "True",
+            Some(false) => "False",
+            None => "Unknown",
+        };
+        let source = &state.snippet.source;
+        let stands_twice = source.text.matches(source.code(state.span)).count() > 1;
+        let question =
+            if stands_twice { source.locate(state.span) } else { source.quote(state.span) };
+        let causes = causes::in_words(state, &causes);
+        // `a is b is False` would read badly, so the question ends in a question mark.
+        let sentence = format!("{question}? {answer}: {causes}");
+        Some(Reason {
+            topic: format!("{:?} {answer}", state.span),
+            figure: Some(Figure::Identity { is_same, causes }),
+            ..Reason::new(state.span, [sentence])
+        })
+    }
 }
 
 pub const PRINTED_IDS: Detector = Detector {
@@ -67,10 +82,12 @@ pub const PRINTED_IDS: Detector = Detector {
 #[derive(Default)]
 struct PrintedIds {
     previous: Option<Rc<Unknown>>,
+    folding_limit: FoldingLimit,
 }
 
 impl Watcher for PrintedIds {
     fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+        self.folding_limit.on_event(event, state);
         let Event::Formatting(shown) = *event else { return None };
         let later = shown.as_id()?;
         let previous = self.previous.replace(shown.clone())?;
@@ -80,7 +97,7 @@ impl Watcher for PrintedIds {
             return None;
         }
         let is_same = Placement::of(earlier, later).is_same();
-        let causes = causes::of_ids(earlier, later, &state.target.rules);
+        let mut causes = causes::of_ids(earlier, later, &state.target.rules);
         let has_changed = is_same == Some(false) || causes == [Cause::MayBeReused];
         if has_changed
             && is_asked_again(earlier, later, state)
@@ -91,6 +108,7 @@ impl Watcher for PrintedIds {
         if causes == [Cause::OtherText] {
             return None;
         }
+        self.folding_limit.extend_causes(&mut causes);
         let verb = if is_same? { "equals" } else { "differs from" };
         let [first, second] = [earlier, later].map(|id| state.snippet.source.locate(id.span));
         let causes = causes::in_words(state, &causes);

@@ -11,6 +11,7 @@ mod copying;
 mod cost;
 mod cures;
 mod equality;
+mod folding;
 mod identity;
 mod length;
 mod methods;

@@ -42,6 +42,11 @@ CLAIMS = [
     Claim("only ASCII letters, digits and _", TWINS.replace("z j", "z_j"), "_", " ", mode="repl"),
     Claim("works out 'qz' + ' jv' beforehand", "n = 'qz'\nprint('qz' + ' jv' is 'qz jv')", "('qz' +", "(n +"),
     Claim("builds a new object at run time", BUILT + "print(a is 'qz jv')", "n +", "'qz' +"),
+    Claim("at most 4,096", "a = 'a' * 4097\nb = 'a' * 4097\nprint(a is b)", "4097", "4096"),
+    Claim("at most 4,096", "a = b'ab' * 2049 + b'c'\nb = b'ab' * 2049 + b'c'\nprint(a is b)", "2049", "2048"),
+    Claim("'b' comes before 'C'", "print(sorted(['b', 'C'], reverse=True))", "True", "False"),
+    Claim("can encode this text", "print('é'.encode('ascii'))", "ascii", "utf-8"),
+    Claim("lone surrogate U+D800", r"print('é\ud800'.encode('ascii'))", r"\ud800'.encode('ascii", "'.encode('utf-8"),
     Claim(
         "already interned",
         "import sys\n" + BUILT + "a = sys.intern(a)\nb = sys.intern(n + ' jv')\nprint(a is b)",
