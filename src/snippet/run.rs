@@ -129,11 +129,14 @@ impl Snippet {
                 is_own(line.statement) && line.text().is_none_or(|it| !it.trim().is_empty())
             };
             let mut ours = outcome.output.iter().filter(is_shown);
+            let has_raised = outcome.uncaught.iter().any(|it| is_own(it.statement));
             let differs = |pasted: &&String| {
-                let is_same = |line: &OutputLine| {
-                    line.text().map_or_else(|| line.could_be(pasted), |it| it.trim_end() == *pasted)
-                };
-                !ours.next().is_some_and(is_same)
+                // Lines after the whole output of an input are prose, unless an exception ended it.
+                let Some(line) = ours.next() else { return has_raised };
+                let Some(text) = line.text() else { return !line.could_be(pasted) };
+                // IPython displays a class by its name alone.
+                let is_same_class = self.is_in_ipython() && text == format!("<class '{pasted}'>");
+                text.trim_end() != *pasted && !is_same_class
             };
             let mut wrong = input.printed().find(differs);
             if let Some(raised) = input.exception() {
