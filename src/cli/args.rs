@@ -15,12 +15,12 @@ Examples:
   pystr-inspect héllo                      the map of every byte
   pystr-inspect hello héllo hell😀         several strings, compared
   pystr-inspect -c \"a = 'hi'; a is a[:]\"   names, objects, and why
-  pystr-inspect -f FILE --lines --summary  a file's memory bill";
+  pystr-inspect -f FILE --lines --summary  a file's memory use";
 
 const EXIT_CODES: &str = "\
 Exit status:
-  0  done
-  1  the answer is no: CPython would raise, live bytes differ, or a dump is no valid str
+  0  success
+  1  CPython would raise an exception, the bytes under --live differ, or a dump is not a valid str
   2  the command or its input is wrong";
 
 pub const SHORT_HELP: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{options}";
@@ -32,7 +32,7 @@ pub const LONG_HELP: &str =
 #[command(name = "pystr-inspect", version, before_help = EXAMPLES, after_long_help = EXIT_CODES)]
 #[command(disable_help_flag = true, max_term_width = 100)]
 pub struct Args {
-    /// Each is one string. With no input named, standard input is. Text that starts with - goes
+    /// Each TEXT is one string. The default input is standard input. Text that starts with - goes
     /// after --
     #[arg(help_heading = "Input", conflicts_with_all = ["file", "lines", "encoding"])]
     pub text: Vec<OsString>,
@@ -43,7 +43,8 @@ pub struct Args {
 
     /// Model a few lines of Python; - is standard input
     ///
-    /// It shows the names, the objects, and why each `is` holds. Only --live ever runs the code.
+    /// It shows the names, the objects, and the reason for the result of each `is`. Only --live
+    /// executes the code.
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, help_heading = "Input")]
     #[arg(conflicts_with_all = ["text", "escapes", "file", "lines", "repeat", "new", "decode"])]
     #[arg(conflicts_with_all = ["origin", "then", "summary"])]
@@ -61,7 +62,7 @@ pub struct Args {
     )]
     pub mode: Option<String>,
 
-    /// One line for the code's input() to read. Repeat it for more
+    /// One line for the code's input() to read. Repeat the option for more lines
     #[arg(
         long,
         value_name = "TEXT",
@@ -72,15 +73,15 @@ pub struct Args {
     )]
     pub input: Vec<String>,
 
-    /// Take a file's text as one string; - is standard input
+    /// Read a file as one string; - is standard input
     #[arg(short, long, value_name = "PATH", help_heading = "Input")]
     pub file: Option<PathBuf>,
 
-    /// Take each line as a string, without its line end
+    /// Read each line as a string, without its line ending
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     pub lines: bool,
 
-    /// The encoding of the file or standard input [default: UTF-8, or UTF-16 by its mark]
+    /// The encoding of the file or standard input [default: UTF-8, or UTF-16 if its BOM says so]
     #[arg(long, value_name = "LABEL", help_heading = "Input", hide_short_help = true)]
     pub encoding: Option<String>,
 
@@ -94,7 +95,7 @@ pub struct Args {
     )]
     pub repeat: Option<String>,
 
-    /// Call PyUnicode_New itself. The numbers are decimal, 0x… or U+…
+    /// Call PyUnicode_New directly. The numbers are decimal, 0x… or U+…
     #[arg(
         long,
         value_name = "SIZE,MAXCHAR",
@@ -105,7 +106,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["text", "file", "lines", "encoding", "repeat", "decode", "origin"])]
     pub new: Option<String>,
 
-    /// Take the input as one memory dump: hex in TEXT, hex or raw bytes in a file
+    /// Read the input as one memory dump: hex in TEXT, hex or raw bytes in a file
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     #[arg(conflicts_with_all = ["escapes", "lines", "encoding", "repeat", "origin", "then"])]
     #[arg(conflicts_with_all = ["live", "explain", "step"])]
@@ -113,7 +114,8 @@ pub struct Args {
 
     /// 3.12, 3.12.3, 3.14t and so on, or all [default: 3.11]
     ///
-    /// Without a patch number, the latest patch release. PYSTR_INSPECT_PYTHON sets the default.
+    /// A release without a patch number means its latest patch release. PYSTR_INSPECT_PYTHON sets
+    /// the default.
     #[arg(short, long, value_name = "V,...", help_heading = "Target")]
     pub python: Vec<String>,
 
@@ -141,13 +143,14 @@ pub struct Args {
     pub hash_seed: Option<u32>,
 
     /// Where the string comes from: runtime (the default), literal, subclass or legacy
-    #[arg(long, value_name = "ORIGIN", help_heading = "Life", hide_short_help = true)]
+    #[arg(long, value_name = "ORIGIN", help_heading = "Lifecycle", hide_short_help = true)]
     pub origin: Option<String>,
 
     /// hash, intern, utf8, wstr, ready, append=TEXT or free
     ///
-    /// Repeat it for several steps, which are applied in order. --escapes applies to append= too.
-    #[arg(long, value_name = "STEP", help_heading = "Life")]
+    /// Repeat the option for several steps, which are applied in order. --escapes also applies to
+    /// append=.
+    #[arg(long, value_name = "STEP", help_heading = "Lifecycle")]
     pub then: Vec<OsString>,
 
     /// table, json, markdown, svg, html or slide
@@ -168,7 +171,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     pub full: bool,
 
-    /// auto honours NO_COLOR and pipes
+    /// When to use colour; auto turns it off for a pipe, or if NO_COLOR is set
     #[arg(
         long,
         value_name = "WHEN",
@@ -181,7 +184,7 @@ pub struct Args {
 
     /// The beginner's view; as svg, a slide
     ///
-    /// With --explain, it tells the steps in a beginner's words.
+    /// With --explain, it describes the steps without C names.
     #[arg(long, help_heading = "Output", conflicts_with = "summary")]
     pub brief: bool,
 
@@ -193,7 +196,7 @@ pub struct Args {
 
     /// Draw the C structs, or declare them: c, rust, ctypes
     ///
-    /// It needs no TEXT. With one, it marks the struct that the string has. Two targets are drawn
+    /// TEXT is optional. If it is given, the struct of that string is marked. Two targets are drawn
     /// side by side.
     #[arg(long, value_name = "LANG", require_equals = true, help_heading = "Output")]
     #[arg(conflicts_with_all = ["code", "summary", "step", "explain", "glossary", "view", "brief", "forms"])]
@@ -224,7 +227,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     pub explain: bool,
 
-    /// Play those decisions, one key press at a time; or print step N alone
+    /// Show those decisions one key press at a time, or print only step N
     #[arg(
         long,
         value_name = "N",
@@ -249,15 +252,15 @@ pub struct Args {
     #[arg(long, help_heading = "Output", hide_short_help = true, conflicts_with_all = ["glossary", "summary"])]
     pub question: bool,
 
-    /// Hold the model against a real interpreter
+    /// Compare the model with a real interpreter
     ///
-    /// The default is python3, then python, from PATH; with -p 3.13, python3.13 comes first. It must
-    /// be the target that is named, if any. With --code, this really runs your code, which may then
-    /// be any Python.
+    /// The default is python3, then python, from PATH; with -p 3.13, python3.13 is tried first. If
+    /// you name a target, the interpreter must match it. With --code, this executes your code,
+    /// which may then use all of Python.
     #[arg(long, value_name = "PYTHON", require_equals = true, help_heading = "Output")]
     pub live: Option<Option<OsString>>,
 
-    /// Show a map for each string and target, in place of the comparison
+    /// Show a map for each string and target, instead of the comparison
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     pub maps: bool,
 

@@ -16,7 +16,7 @@ pub fn hints(args: &Args) -> Vec<String> {
     if let (Some(None), Some(word)) = (&args.live, args.text.iter().find(is_python)) {
         let word = quote(&word.to_string_lossy());
         hints.push(format!(
-            "{word} is taken as a string. To name the interpreter, write --live={word}, with the ="
+            "{word} is inspected as a string. To name the interpreter, write --live={word}, with the ="
         ));
     }
     if args.color == ColorChoice::Always
@@ -25,7 +25,9 @@ pub fn hints(args: &Args) -> Vec<String> {
         hints.push("--color applies only to --format table".into());
     }
     if args.summary && args.text.is_empty() && !args.lines {
-        hints.push("the whole input is one string. Add --lines for a string on each line".into());
+        hints.push(
+            "the whole input is one string. Add --lines to read each line as a string".into(),
+        );
     }
     if !args.decode {
         let mut texts = args.text.iter().filter_map(|word| word.to_str());

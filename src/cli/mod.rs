@@ -52,11 +52,11 @@ pub fn main() -> ExitCode {
         )),
         Err(Failure::Stopped(stop)) => {
             let next_step = match stop.cause {
-                StopCause::Unmodelled => "\nAdd --live to run it for real, in your own Python",
+                StopCause::Unmodelled => "\nAdd --live to run it in your own Python interpreter",
                 StopCause::Limit => {
-                    "\nUse smaller numbers, or add --live to run it for real, in your own Python"
+                    "\nUse smaller numbers, or add --live to run it in your own Python interpreter"
                 }
-                StopCause::Loop => "\nMend the loop, or add --step to watch its first turns",
+                StopCause::Loop => "\nAdd --step to watch the first steps of the run",
                 StopCause::NoInput => "\nAdd --input TEXT for each line that it reads",
             };
             fail(&format!("error: {}{next_step}", stop.error))

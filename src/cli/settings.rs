@@ -51,12 +51,12 @@ impl Settings {
             && !steps.iter().any(|step| matches!(step, Step::Append(_)))
         {
             return Err(usage(
-                "--escapes applies to TEXT and append=, and there is neither. Drop it",
+                "--escapes applies to TEXT and append=, but neither was given. Remove --escapes",
             ));
         }
         if args.summary && !steps.is_empty() {
             return Err(usage(
-                "--summary takes no --then. Its last table has a row for filled UTF-8 caches and, \
+                "--summary cannot be used with --then. Its last table has a row for filled UTF-8 caches and, \
                  with --duplicates, rows for interning",
             ));
         }
@@ -78,7 +78,9 @@ impl Settings {
         if view.format == Format::Json
             && (args.question || args.title.is_some() || args.step.is_some())
         {
-            return Err(usage("JSON has no title, blanks or single step. Choose another format"));
+            return Err(usage(
+                "--title, --question and --step do not apply to JSON. Choose another format",
+            ));
         }
         let origin = args.origin.as_deref().map_or(Ok(Origin::Runtime), str::parse)?;
         let template = Recipe {
@@ -88,9 +90,8 @@ impl Settings {
             ..Recipe::with_origin(Text::default(), origin)
         };
         let (targets, skipped) = targets::choose(args, |target| match args.code {
-            Some(_) => {
-                Snippet::check_target(target).map_err(|why| why.advise("--live runs them on any"))
-            }
+            Some(_) => Snippet::check_target(target)
+                .map_err(|why| why.advise("--live runs a snippet on any release")),
             None => template.check_target(target),
         })?;
         let settings = Settings {
@@ -108,11 +109,11 @@ impl Settings {
                 check_length(longest.saturating_mul(settings.repeat))?;
             }
             if args.step.is_some() && texts.len() > 1 {
-                return Err(usage("--step plays one string. Give one, or use --explain"));
+                return Err(usage("--step shows one string. Give only one, or use --explain"));
             }
         }
         if args.step.is_some() && settings.targets.len() > 1 {
-            return Err(usage("--step plays one target. Name one, or use --explain"));
+            return Err(usage("--step shows one target. Name only one, or use --explain"));
         }
         Ok(settings)
     }
@@ -160,8 +161,9 @@ pub fn read_whole(
 ) -> Result<(), Error> {
     if source.pieces(encoding, take)? {
         super::print_to_stderr(
-            "note: the byte-order mark is left out, as by encoding='utf-8-sig'. With \
-             encoding='utf-8', Python keeps it as U+FEFF, which takes 2 bytes a character or more",
+            "note: the byte order mark is skipped, as with encoding='utf-8-sig'. With \
+             encoding='utf-8', Python keeps it as U+FEFF, \
+             so every character takes at least 2 bytes",
         );
     }
     Ok(())
@@ -237,9 +239,11 @@ fn view_kind(args: &Args) -> ViewKind {
 fn format(args: &Args) -> Result<Format, Error> {
     match args.format {
         Some(FormatName::Json) | None if args.json => Ok(Format::Json),
-        Some(_) if args.json => Err(usage("--json and --format name two formats. Drop one")),
+        Some(_) if args.json => {
+            Err(usage("--json and --format name different formats. Remove one"))
+        }
         Some(other) if args.plays() && other != FormatName::Table => Err(usage(
-            "--step draws in the terminal, so it takes no --format. Use --explain, or --step=N for one step",
+            "--step draws in the terminal, so it cannot be used with --format. Use --explain, or --step=N for one step",
         )),
         None | Some(FormatName::Table) => Ok(Format::Table),
         Some(FormatName::Json) => Ok(Format::Json),

@@ -43,7 +43,7 @@ pub fn choose(
             }
         }
     }
-    let note = first_error.map(|why| format!("left out {}: {why}", Version::ranges(&skipped)));
+    let note = first_error.map(|why| format!("skipped {}: {why}", Version::ranges(&skipped)));
     Ok((targets, note))
 }
 
@@ -92,8 +92,10 @@ where
     let mut chosen: Vec<(T, bool)> = Vec::new();
     for word in list.split(',') {
         let is_all = word.trim().eq_ignore_ascii_case("all");
-        let parse =
-            || word.parse().map_err(|error| Error::Target(format!("{prefix}{error}. Or give all")));
+        let parse = || {
+            word.parse()
+                .map_err(|error| Error::Target(format!("{prefix}{error}. You can also use all")))
+        };
         for value in if is_all { all() } else { vec![parse()?] } {
             match chosen.iter_mut().find(|(known, _)| *known == value) {
                 Some((_, only_by_all)) => *only_by_all &= is_all,

@@ -20,7 +20,7 @@ pub fn repeat(typed: &str) -> Result<usize, Error> {
     match integer(&typed.replace(',', "")) {
         Some(times @ 0..) if has_thousands => Ok(usize::try_from(times).unwrap_or(usize::MAX)),
         _ => Err(Error::Input(format!(
-            "--repeat takes a whole number from 0 up, not {}",
+            "--repeat takes an integer of 0 or more, not {}",
             quote(typed)
         ))),
     }

@@ -120,7 +120,7 @@ impl FromStr for Part {
         let mut all = [Part::Header, Part::Data].into_iter().chain(Field::iter().map(Part::Field));
         all.find(|part| name.eq_ignore_ascii_case(part.name())).ok_or_else(|| {
             Error::Input(format!(
-                "{} is no part of a string. Choose header, state, data, or a field such as hash or kind",
+                "{} is not a part of a string. Choose header, state, data, or a field such as hash or kind",
                 quote(typed)
             ))
         })
@@ -198,7 +198,7 @@ impl View {
     pub fn titled(&self, title: &str) -> Result<View, Error> {
         let title = printable(title.trim());
         if title.len() > MAX_TITLE_BYTES {
-            return Err(Error::Input(format!("a title has at most {MAX_TITLE_BYTES} bytes")));
+            return Err(Error::Input(format!("a title can have at most {MAX_TITLE_BYTES} bytes")));
         }
         Ok(View { title: Some(title).filter(|title| !title.is_empty()), ..self.clone() })
     }

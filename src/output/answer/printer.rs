@@ -167,7 +167,7 @@ pub fn check_drawing(view: &View, length: usize, drawn: usize) -> Result<(), Err
         let each = commas(MAX_DRAWN);
         let all = commas(MAX_DRAWN_IN_ALL);
         return Err(Error::Input(format!(
-            "a drawing unfolds at most {each} characters of a string, and {all} in all. Leave it folded, or choose a table"
+            "a drawing can show at most {each} characters of a string, and {all} in total. Leave the string folded, or choose a table"
         )));
     }
     Ok(())

@@ -251,7 +251,9 @@ impl Terminal {
                 lines.push(format!(" {}", self.paint(path_style(is_active), &merge_line)));
             }
         }
-        lines.push(self.dim("A no leads down, and the heavy line is this call's path."));
+        lines.push(
+            self.dim("If a test is false, go down. The thick line is the path of this call."),
+        );
         lines
     }
 

@@ -32,11 +32,11 @@ pub fn bits(points: impl Iterator<Item = u32>, limit: usize) -> Page<'static> {
     let rows = chosen.iter().flat_map(|c| rows(*c));
     let mut page = vec![
         Element::Table(Table::new([Prose("Character"), Prose("Bits"), Name("Hex")], rows)),
-        Element::Text("The code point's own bits are cut into groups, and each group gets a marker, shown in [brackets].".into()),
-        Element::Text("In UTF-8, [0] marks ASCII, [110], [1110] and [11110] mark the lead byte of 2, 3 and 4, and [10] marks a continuation byte.".into()),
+        Element::Text("The code point's bits are split into groups, and each group gets a marker, shown in [brackets].".into()),
+        Element::Text("In UTF-8, [0] marks ASCII, [110], [1110] and [11110] mark the lead byte of a sequence of 2, 3 and 4 bytes, and [10] marks a continuation byte.".into()),
     ];
     if chosen.iter().any(|c| c.len_utf16() == 2) {
-        page.push(Element::Text("UTF-16 takes 0x10000 from a code point above U+FFFF, and puts the 20 bits that are left into two units of 16 bits, called a surrogate pair.".into()));
+        page.push(Element::Text("UTF-16 subtracts 0x10000 from a code point above U+FFFF, and puts the remaining 20 bits into two units of 16 bits, called a surrogate pair.".into()));
     }
     page
 }

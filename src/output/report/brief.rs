@@ -89,11 +89,11 @@ fn steps(s: &PyObject) -> Vec<(String, String)> {
     let step = |title: &str, text: String| (title.to_string(), text);
     if s.meta.is_singleton {
         let why = "CPython keeps one object for the empty string and for each character below U+0100, so it builds nothing.";
-        return vec![step("Take a ready-made string", why.into())];
+        return vec![step("Reuse an existing string", why.into())];
     }
     vec![
         step("Find the widest character", why(s)),
-        step("Add up the room, and ask for it", sum(s)),
+        step("Compute the size, and allocate it", sum(s)),
         step("Fill in the header", header_contents(s)),
         step(
             "Copy the characters",
@@ -156,10 +156,11 @@ fn tile(row: Row) -> LabelledBox {
 }
 
 fn header_contents(s: &PyObject) -> String {
-    let hash = if s.get(Field::Hash) == Some(-1) { "room for its hash" } else { "its hash" };
-    let interned = if s.is_set(Field::Interned) { ", and is interned" } else { "" };
+    let hash = if s.get(Field::Hash) == Some(-1) { "space for the hash" } else { "the hash" };
+    let interned =
+        if s.is_set(Field::Interned) { ", and marks the string as interned" } else { "" };
     format!(
-        "Remembers that it is a str, how many references it has, its length ({}) and the bytes for each character ({}). It also has {hash}{interned}.",
+        "Stores the type (str), the number of references, the length ({}) and the bytes per character ({}). It also has {hash}{interned}.",
         commas(s.length()),
         s.kind()
     )
@@ -186,9 +187,9 @@ fn sum(s: &PyObject) -> String {
 pub fn why(s: &PyObject) -> String {
     let kind = s.kind();
     if !s.is_ready() {
-        return "This old-style string has yet to choose its width.".into();
+        return "This legacy string has no character width yet.".into();
     } else if s.text().is_none() {
-        return format!("There is room for {} a character.", count(kind, "byte"));
+        return format!("The string has space for {} per character.", count(kind, "byte"));
     } else if s.length() == 0 {
         return "Even the empty string has a header and a terminator.".into();
     }
@@ -224,13 +225,11 @@ fn describe_effect(effect: &StepEffect) -> String {
         (_, StepResult::Appended { how: Appended::Resized { .. }, .. }) => {
             "nothing else refers to the string, so CPython reuses its memory. To your program it is a new string"
         }
-        (Step::Append(_), _) => "one side is empty, so the result is the other",
-        (Step::Hash, _) => "the header now has the hash, so it needn't be worked out again",
-        (Step::Intern, _) => {
-            "Python now hands out this one object for this text, when asked to intern it"
-        }
+        (Step::Append(_), _) => "one of the two strings is empty, so the result is the other one",
+        (Step::Hash, _) => "the header now has the hash, so it is not computed again",
+        (Step::Intern, _) => "interning an equal string now returns this object",
         (Step::Free, _) => {
-            "something else still holds the string, or it is immortal, so it lives on"
+            "something else still refers to the string, or it is immortal, so it is not freed"
         }
         (Step::Ready, _) => "the string has its final form",
         (Step::Utf8 | Step::Wstr, _) if effect.growth() > 0 => {

@@ -11,8 +11,15 @@ pub fn page<'a>(inspection: &'a Inspection, bytes: &'a PyObject, view: &View) ->
     let sizes = Sizes::of(bytes);
     let start = &bytes.data()[..bytes.data().len().min(40)];
     let mut page = vec![
-        Element::Title(format!("{} on {}", shorten(&bytes_repr(start), 36), view.name_of(&[bytes.target]))),
-        Element::Text("PyBytesObject. It holds numbers from 0 to 255, and doesn't know which encoding they are in.".into()),
+        Element::Title(format!(
+            "{} on {}",
+            shorten(&bytes_repr(start), 36),
+            view.name_of(&[bytes.target])
+        )),
+        Element::Text(
+            "PyBytesObject. It holds numbers from 0 to 255, and does not record their encoding."
+                .into(),
+        ),
         map::memory(inspection, bytes, view.is_full),
         Element::Text(format!(
             "sys.getsizeof is {} bytes = {} header + {} data + 1 terminator.",

@@ -227,7 +227,7 @@ impl Comparison {
         }
         if facts().any(|facts| facts.sizes.allocated.bytes == 0) {
             page.push(Element::Aside(
-                "0 allocated: a static singleton, part of the interpreter.".into(),
+                "0 allocated means a static singleton, which is part of the interpreter.".into(),
             ));
         }
         page.extend(notes::derived(&self.targets));
@@ -239,7 +239,7 @@ impl Comparison {
             page.push(Element::Heading("Field by field".into()));
             page.push(Element::Table(side_by_side(names, left, right)));
         }
-        page.push(Element::Hint("Add --maps for the bytes of each.".into()));
+        page.push(Element::Hint("Add --maps to see the bytes of each result.".into()));
         page
     }
 
@@ -291,7 +291,7 @@ impl Comparison {
         if self.strings.len() > 1 && !view.is_brief() {
             add(Number("UTF-8"), |facts| facts.utf8.map_or("none".into(), commas));
         }
-        add(Number(if view.is_brief() { "In all" } else { "getsizeof" }), |facts| {
+        add(Number(if view.is_brief() { "Total" } else { "getsizeof" }), |facts| {
             commas(facts.sizes.getsizeof())
         });
         if !view.is_brief() {
@@ -325,7 +325,9 @@ impl Comparison {
 
 pub fn truncation_note() -> Element<'static> {
     let advice = "Use --summary for totals, or --json for every string.";
-    Element::Text(format!("This stops after {MAX_ROWS} results, and looks no further. {advice}"))
+    Element::Text(format!(
+        "The output stops after {MAX_ROWS} results, and the rest of the input is not read. {advice}"
+    ))
 }
 
 /// An escape already shows the code point. After a glyph, the `U` of `U+…` also stops a

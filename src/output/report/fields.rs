@@ -78,13 +78,13 @@ impl Reading {
 fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
     use Field::*;
     let words = match (slot.field, value) {
-        (_, Ok(_)) if s.meta.wiped.is_some() => "filler",
+        (_, Ok(_)) if s.meta.wiped.is_some() => "fill pattern",
         (_, Err(_)) if s.meta.wiped.is_some() => "unknown once freed",
         (Padding, _) => {
             let next = s.layout.members(s.structure).find(|next| next.bits.start == slot.bits.end);
             return format!("aligns {}", next.map_or("what follows", |next| next.field.name()));
         }
-        _ if s.is_under_link(slot) => "is now the allocator's link",
+        _ if s.is_under_link(slot) => "is now the free list's link",
         (State, _) => "the bit-fields below",
         (_, Err(Unknown::Uninitialised)) => "not written yet",
 
@@ -121,7 +121,7 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
             return format!(">> 2 = {} from other threads{state}", commas(shared >> 2));
         }
         (RefShared, _) => "the other threads' count",
-        (Overflow, _) => "spare room for the count",
+        (Overflow, _) => "overflow space for the count",
         (Type, _) if s.is_subclass() => "the subclass",
         (Type, _) if s.is_bytes() => "&PyBytes_Type",
         (Type, _) => "&PyUnicode_Type",
@@ -136,7 +136,7 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
             Some(seed) if s.length() > 0 => return format!("under PYTHONHASHSEED={seed}"),
             _ => "cached",
         },
-        (Hash | BytesHash, Err(_)) => "-1 until any user hashes it",
+        (Hash | BytesHash, Err(_)) => "-1 until some code hashes it",
         (Interned, Ok(SSTATE_NOT_INTERNED)) => "not interned",
         (Interned, Ok(SSTATE_INTERNED_MORTAL)) if s.meta.is_singleton || s.meta.is_static => {
             "interned"
@@ -144,12 +144,12 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Interned, Ok(SSTATE_INTERNED_MORTAL)) => "interned, can be freed",
         (Interned, Ok(SSTATE_INTERNED_IMMORTAL)) => "interned and immortal",
         (Interned, Ok(SSTATE_INTERNED_IMMORTAL_STATIC)) => "interned, immortal, static",
-        (Interned, Err(_)) if s.meta.is_singleton => "0 until any user interns it",
+        (Interned, Err(_)) if s.meta.is_singleton => "0 until some code interns it",
         (Interned, Err(_)) => "varies with what was interned before",
         (Kind, Ok(0)) if !s.is_ready() => "no kind until ready",
-        (Kind, Ok(1)) => "one byte a character",
-        (Kind, Ok(2)) => "two bytes a character",
-        (Kind, Ok(4)) => "four bytes a character",
+        (Kind, Ok(1)) => "one byte per character",
+        (Kind, Ok(2)) => "two bytes per character",
+        (Kind, Ok(4)) => "four bytes per character",
         (Interned | Kind, _) => "not a valid value",
         (Compact, Ok(0)) => "data has its own block",
         (Compact, _) => "data follows the struct",

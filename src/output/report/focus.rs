@@ -80,7 +80,7 @@ fn data(s: &PyObject, view: &View) -> Page<'static> {
         let segment = Segment::new(row.role, label, row.bits.len() as u64 / 8);
         Segment { cells: digits(row), ..segment.folded_to(4) }
     };
-    let caption = format!("The data, at {} a character", count(s.char_size, "byte"));
+    let caption = format!("The data, at {} per character", count(s.char_size, "byte"));
     let mut page = vec![
         marked(scale::outline(s), "data"),
         Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
@@ -139,7 +139,7 @@ fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> ScaleBar
     }
     segments.extend(unused(0..above));
     ScaleBar {
-        caption: format!("The bits of the byte at offset {offset}, top bit first"),
+        caption: format!("The bits of the byte at offset {offset}, highest bit first"),
         segments,
     }
 }

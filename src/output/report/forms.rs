@@ -54,7 +54,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             commas(inspection.getsizeof()?)
         ),
         None => {
-            "s.encode() raises UnicodeEncodeError: no encoding has a form for a surrogate.".into()
+            "s.encode() raises UnicodeEncodeError: a surrogate cannot be encoded.".into()
         }
     }));
     let normals = [("NFC", "composed", &forms.nfc), ("NFD", "decomposed", &forms.nfd)];
@@ -143,7 +143,7 @@ fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> Strin
     let length = count(points.len(), "code point");
     let size = count(getsizeof, "byte");
     format!(
-        "In {name}, the {how} form, it is another string, of {length} and {size}: {}",
+        "In {name}, the {how} form, it is a different string, of {length} and {size}: {}",
         codes.join(" ")
     )
 }

@@ -60,7 +60,7 @@ impl Term {
         if found.is_empty() {
             let all = TERMS.iter().map(|it| &it.term[..]).collect::<Vec<_>>().join(", ");
             return Err(Error::Input(format!(
-                "{} is not in the glossary. It has: {all}",
+                "{} is not in the glossary. Its entries are: {all}",
                 quote(word)
             )));
         }

@@ -29,7 +29,7 @@ impl Lookalikes {
             let composed = |text: &[u32]| unicode.normalize(text, NormalForm::Nfc);
             if composed(lookalike) == composed(&points) {
                 sentences.push(
-                    "They are equal once each has been through unicodedata.normalize('NFC', s)."
+                    "They are equal after unicodedata.normalize('NFC', s) is applied to both."
                         .into(),
                 );
             }

@@ -158,9 +158,9 @@ fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
 fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
     if let StepResult::Released(outcome) = &effect.outcome {
         let heading = match outcome {
-            DeallocOutcome::Freed { .. } => "what is left of it",
-            DeallocOutcome::Unknown => "it may live on",
-            _ => "it lives on",
+            DeallocOutcome::Freed { .. } => "what remains in its block",
+            DeallocOutcome::Unknown => "it may stay alive",
+            _ => "it stays alive",
         };
         return [
             Element::Heading(format!("Then free: {heading}")),
@@ -182,7 +182,7 @@ fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
         match [&effect.before, &effect.after].map(|side| Reading::find(&side.header, field)) {
             [Some(from), Some(to)] => format!("{name} ({} → {})", from.brief(), to.brief()),
             [None, _] => format!("{name} (new)"),
-            [_, None] => format!("{name} (gone)"),
+            [_, None] => format!("{name} (removed)"),
         }
     });
     let changes: Vec<_> = changes.collect();

@@ -32,7 +32,7 @@ pub fn figure(mojibake: &Mojibake) -> BoxRow {
         }
     };
     BoxRow {
-        subject: "What you see, the bytes behind it, and what they mean in UTF-8".into(),
+        subject: "The characters that you see, their bytes, and what those mean in UTF-8".into(),
         tiles: text
             .chars()
             .skip(first_wrong.saturating_sub(BEFORE))

@@ -19,21 +19,27 @@ const MAX_SEARCHED: usize = 1000;
 
 /// The string's form, its kind, and the character that determined them.
 pub fn headline(s: &PyObject) -> String {
-    let structure = s.structure.name();
     if !s.is_ready() {
-        return format!(
-            "{structure}, not ready: it has no kind yet, and the text is only in wstr."
-        );
+        return "A legacy string, not ready: it has no kind yet, and the text is only in wstr."
+            .into();
     }
-    let form = format!("{structure}, {} a character", count(s.kind(), "byte"));
+    let name = match s.structure {
+        Struct::Ascii => "compact ASCII",
+        Struct::Compact => "compact",
+        _ => "non-compact",
+    };
+    let form = format!("A {name} string, {} per character", count(s.kind(), "byte"));
     let widest = s.decides().map(|(index, point)| {
         let others = s.points().filter(|point| Class::of(*point) == s.class()).count() - 1;
-        let others =
-            if others > 0 { format!(", and {} more", commas(others)) } else { String::new() };
+        let others = if others > 0 {
+            format!(" and {}", count(others, "other character"))
+        } else {
+            String::new()
+        };
         format!("because of {} at index {}{others}", glyph(point), commas(index))
     });
     if s.text().is_none() && s.structure != Struct::Unicode {
-        return format!("{form}. The caller has yet to fill it.");
+        return format!("{form}. The caller has not filled it yet.");
     }
     match (s.class(), widest) {
         (Class::Ascii, _) if s.widest().is_some() => format!("{form}. Every character is ASCII."),
@@ -55,7 +61,7 @@ pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'s
     }
     if s.meta.may_be_interpreters {
         lines.push(
-            "The interpreter may have this text interned already, with its own count and caches."
+            "The interpreter may have this text interned already, with its own refcount and caches."
                 .into(),
         );
     }
@@ -74,12 +80,12 @@ fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
     let limit = s.target.rules.longest_folded;
     match &inspection.build()?.recipe.start {
         Start::Text(text, Origin::Literal) if text.code_points().len() > limit => Some(format!(
-            "That is if it is spelled out. The compiler works out 'a' * n only up to {} characters; \
-             a longer one is made at run time.",
+            "This applies to a literal written in full. The compiler folds 'a' * n only up to {} characters; \
+             a longer result is created at run time.",
             commas(limit)
         )),
         Start::Text(_, Origin::Subclass) if s.is_subclass() && s.get(Field::Hash) == Some(-1) => {
-            Some("S is given a string made at run time. Given a literal, it copies that one's cached hash.".into())
+            Some("Here S receives a string created at run time. If it receives a literal, it copies the literal's cached hash.".into())
         }
         _ => None,
     }
@@ -103,7 +109,7 @@ pub fn derived(targets: &[Target]) -> Option<Element<'static>> {
         format!("The layout of {}", Target::list(&derived))
     };
     Some(Element::Aside(format!(
-        "{which} is derived from headers: no standard build of it was run."
+        "{which} is derived from headers: it was not checked on a standard build."
     )))
 }
 
@@ -138,14 +144,16 @@ pub fn text_remarks(s: &PyObject, view: &View) -> Vec<String> {
         let more = if view.is_embedded { "The forms view" } else { "--forms" };
         let start: Vec<u32> = s.points().take(100).collect();
         text_remarks.push(format!(
-            "{} {more} shows how, and the repair.",
+            "{} {more} shows the cause and the repair.",
             remarks::diagnosis(&start, &found)
         ));
     }
     if s.points().last() == Some('\n'.into()) {
-        let cause = if view.is_embedded { "" } else { ", such as echo adds" };
-        text_remarks
-            .push(format!("{} ends in a newline{cause}. It counts.", excerpt(s.points(), 20)));
+        let cause = if view.is_embedded { "" } else { ", which echo adds by default" };
+        text_remarks.push(format!(
+            "{} ends in a newline{cause}. The length includes it.",
+            excerpt(s.points(), 20)
+        ));
     }
     text_remarks
 }
@@ -158,7 +166,7 @@ fn two_spellings(s: &PyObject) -> Option<String> {
         let whole = start.iter().position(|point| *point == composed)?;
         let parts = start.windows(cluster.len()).position(|window| window == cluster)?;
         Some(format!(
-            "{} is spelt in two ways here: as the one code point {} at index {whole}, and as {} from index {parts}. To == the two are unequal, until unicodedata.normalize('NFC', s) spells both the same way.",
+            "{} is spelt in two ways here: as the one code point {} at index {whole}, and as {} from index {parts}. The two spellings compare unequal unless you first apply unicodedata.normalize('NFC', s).",
             glyph(composed),
             text::code(composed),
             count(cluster.len(), "code point")
@@ -204,14 +212,14 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
     if sizes.allocated.bytes == 0 {
         return "It is static, so nothing is allocated.".into();
     } else if sizes.allocated.is_estimate {
-        return format!("{allocator} hands out about {bytes}, an estimate.");
+        return format!("{allocator} allocates about {bytes}, an estimate.");
     }
     match blocks {
         1 if s.meta.is_static => {
-            format!("The object is static; {allocator} hands out {bytes} for its cache.")
+            format!("The object is static; {allocator} allocates {bytes} for its cache.")
         }
-        1 => format!("{allocator} hands out {bytes}."),
-        _ => format!("{allocator} hands out {bytes}, in {blocks} blocks."),
+        1 => format!("{allocator} allocates {bytes}."),
+        _ => format!("{allocator} allocates {bytes}, in {blocks} blocks."),
     }
 }
 
@@ -237,7 +245,9 @@ fn preset_cache(s: &PyObject) -> Option<String> {
         let one = excerpt(s.points(), 12);
         let two = excerpt(s.points().chain(s.points()), 12);
         let longer = compact_size(&s.layout, s.class(), 2);
-        format!("{one} is larger than {two}, at {longer}, because its UTF-8 cache comes filled.")
+        format!(
+            "{one} is larger than {two} ({longer} bytes), because its UTF-8 cache is pre-filled."
+        )
     })
 }
 

@@ -16,9 +16,9 @@ use crate::text::words::{and, commas, count};
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let mut page =
-        vec![Element::Title(format!("{}: where it lives", map::title(inspection, view)))];
+        vec![Element::Title(format!("{}: where it is stored", map::title(inspection, view)))];
     let Some(placement) = BlockPlacement::of(s) else {
-        let why = "This string is static: it is part of the interpreter, and lies in no block, pool or arena.";
+        let why = "This string is static: it is part of the interpreter, and is not in any block, pool or arena.";
         page.push(Element::Text(why.into()));
         return Some(page);
     };
@@ -50,7 +50,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             ));
         }
         if real.is_none() {
-            page.push(Element::Aside("** differs from process to process, as does which block of which pool the string gets. An arena that is not aligned to a pool's size has one pool fewer.".into()));
+            page.push(Element::Aside("** differs from process to process, and so do the string's block and pool. An arena that is not aligned to a pool's size has one pool fewer.".into()));
         }
         if inspection.verdict().is_none() {
             page.push(Element::Hint("Add --live to see a real pool.".into()));
@@ -105,16 +105,16 @@ fn rounding(s: &PyObject, placement: &BlockPlacement) -> String {
             alignment(target)
         ),
         Allocator::Mimalloc => format!(
-            "It needs {asked_for}. A free-threaded build allocates with mimalloc, which gives it {}{size}. mimalloc has pages of its own, and none of pymalloc's pools.",
+            "It needs {asked_for}. A free-threaded build allocates with mimalloc, which gives it {}{size}. mimalloc uses its own pages instead of pymalloc's pools.",
             if is_estimate { "about " } else { "" }
         ),
         Allocator::Malloc if !target.machine().has_pymalloc => {
             format!(
-                "It needs {asked_for}. This platform has no pymalloc, so the block comes from the C library's malloc, and lies in no pool."
+                "It needs {asked_for}. This platform has no pymalloc, so the block comes from the C library's malloc, and is not in a pool."
             )
         }
         Allocator::Malloc => format!(
-            "It needs {asked_for}. pymalloc passes a request of more than {PYMALLOC_LIMIT} on to the C library's malloc, so it lies in no pool."
+            "It needs {asked_for}. pymalloc passes a request of more than {PYMALLOC_LIMIT} bytes to the C library's malloc, so it is not in a pool."
         ),
     }
 }
@@ -172,7 +172,7 @@ fn typical_pool(pool: &Pool) -> Element<'static> {
         (pool.remainder() > 0).then(|| Segment::new(Role::Padding, "unused", pool.remainder())),
     );
     let caption = format!(
-        "Its pool: {} = {} + {} × {} + {}. It has one of these blocks",
+        "Its pool: {} = {} + {} × {} + {}. The string is in one block",
         count(pool.size, "byte"),
         pool.header_size(),
         pool.blocks(),
@@ -185,7 +185,7 @@ fn typical_pool(pool: &Pool) -> Element<'static> {
 fn arena(pool: &Pool) -> Element<'static> {
     let pools = pool.arena_size / pool.size;
     let caption = format!(
-        "Its arena: {}, with room for {pools} pools, each for one size class",
+        "Its arena: {}, enough for {pools} pools, each for one size class",
         count(pool.arena_size, "byte")
     );
     Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
@@ -246,14 +246,14 @@ fn header(pool: &Pool, header: &Block) -> Element<'static> {
         };
         let phrase = match slot.field {
             PoolField::Count => number("blocks in use"),
-            PoolField::Padding => "fills the word".into(),
+            PoolField::Padding => "pads the count to a word".into(),
             PoolField::FreeBlock => pointer("the first free block"),
             PoolField::NextPool => pointer("the next pool in its list"),
-            PoolField::PrevPool => pointer("the one before"),
+            PoolField::PrevPool => pointer("the previous pool in its list"),
             PoolField::ArenaIndex => number("its arena's number"),
             PoolField::SizeIndex => number(&format!("the class of {} bytes", pool.block_size)),
-            PoolField::NextOffset => number("where fresh blocks begin"),
-            PoolField::MaxNextOffset => number("last place for a block"),
+            PoolField::NextOffset => number("first block never used"),
+            PoolField::MaxNextOffset => number("last offset of a block"),
         };
         let role = if slot.field == PoolField::Padding { Role::Padding } else { Role::Field };
         Row {
@@ -285,5 +285,5 @@ fn other_blocks(s: &PyObject) -> Option<String> {
         )
     };
     let blocks = and(s.owned_blocks().map(describe));
-    (!blocks.is_empty()).then(|| format!("Apart from that block, {blocks}."))
+    (!blocks.is_empty()).then(|| format!("In addition to that block, {blocks}."))
 }

@@ -312,7 +312,7 @@ impl<'a> Mapper<'a> {
             c_type,
             term: "terminator",
             phrase: if self.s.meta.wiped.is_some() {
-                "no terminator now"
+                "no longer a terminator"
             } else {
                 TERMINATOR_MEANING
             }
@@ -331,7 +331,7 @@ impl<'a> Mapper<'a> {
         let element = (character.bytes.start - buffer.start) / buffer.unit;
         let point = if self.s.meta.is_unfilled { None } else { character.point };
         let (value, meaning) = match point {
-            None if self.s.meta.wiped.is_some() => (String::new(), "no character now".into()),
+            None if self.s.meta.wiped.is_some() => (String::new(), "no longer a character".into()),
             None => (String::new(), "not written yet".into()),
             Some(byte) if buffer.is_bytes => (byte.to_string(), byte_meaning(self.s, index, byte)),
             Some(point @ ..=MAX_CODE_POINT) => {
@@ -343,7 +343,7 @@ impl<'a> Mapper<'a> {
                 }
                 (text::glyph(point), meaning)
             }
-            Some(point) => (format!("{point:#x}"), "is no code point".into()),
+            Some(point) => (format!("{point:#x}"), "is not a code point".into()),
         };
         Row {
             c_type: buffer.c_type(),

@@ -126,7 +126,7 @@ pub fn names(cards: &[Card], words: &mut UsedTerms) -> Markup {
             @for card in cards {
                 li {
                     div.tags { @for name in &card.names { code { (plain(name)) } " " } }
-                    span.arrow.none[card.names.is_empty()] role="img" aria-label="leads to" {}
+                    span.arrow.none[card.names.is_empty()] role="img" aria-label="refers to" {}
                     div.card.(role_style(card.role).class).changed[card.is_changed] {
                         code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (words.mark(&card.origin)) }
                         @if !card.tiles.is_empty() { (tiles(&card.tiles, |_| None)) }
