@@ -11,12 +11,12 @@ use crate::host::survey::add_lines;
 use crate::inspect::dump::Pasted;
 use crate::inspect::inspection::Inspection;
 use crate::inspect::recipe::Recipe;
-use crate::output::answer::{Failure, Input, Request, Stream};
+use crate::output::answer::{Failure, Input, Request, Status, Stream};
 use crate::output::report::Playback;
 use crate::summary::{Pieces, Survey};
 
-/// Returns false if the answer is no.
-pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
+/// Runs the job that the arguments describe, and writes its answer.
+pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<Status, Failure> {
     if args.plays() {
         return play(settings, out);
     }
@@ -72,7 +72,7 @@ fn decode(dump: &Pasted, args: &Args, settings: &Settings) -> Result<Input<'stat
 }
 
 /// Runs the interactive player of `--step`, for one string or snippet on one target.
-fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
+fn play(settings: &Settings, out: &mut Output) -> Result<Status, Failure> {
     player::check(out)?;
     let target = settings.targets[0];
     if let InputArgument::Code(snippet) = &settings.input_argument {
@@ -80,12 +80,15 @@ fn play(settings: &Settings, out: &mut Output) -> Result<bool, Failure> {
         if run.stop.is_none() || !run.walk.steps.is_empty() {
             player::play(&Playback::of_run(&run, &settings.view), out)?;
         }
-        return run.stop.clone().map_or(Ok(run.is_ok()), |stop| Err(Failure::Stopped(stop)));
+        return run
+            .stop
+            .clone()
+            .map_or(Ok(Status::of_check(run.is_ok())), |stop| Err(Failure::Stopped(stop)));
     }
-    let Some(recipe) = settings.recipes()?.next() else { return Ok(true) };
+    let Some(recipe) = settings.recipes()?.next() else { return Ok(Status::Success) };
     let inspection = recipe?.inspect(target)?;
     player::play(&Playback::of(&inspection, &settings.view), out)?;
-    Ok(inspection.is_ok())
+    Ok(Status::of_check(inspection.is_ok()))
 }
 
 fn survey(args: &Args, settings: &Settings) -> Result<Survey, Error> {

@@ -21,7 +21,7 @@ use output::Output;
 use settings::Settings;
 
 use crate::Error;
-use crate::output::answer::Failure;
+use crate::output::answer::{Failure, Status};
 use crate::output::render::json;
 use crate::snippet::interpreter::StopCause;
 use crate::text::printable;
@@ -32,10 +32,10 @@ const DASH_TIP: &str =
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
     let done = match Args::read() {
-        Ok(args) if args.serve => crate::python::serve(),
+        Ok(args) if args.serve => crate::python::serve().map(|()| Status::Success),
         Ok(args) => run(&args),
         Err(version) if version.kind() == ClapError::DisplayVersion => {
-            version.print().map(|()| true).map_err(Failure::Output)
+            version.print().map(|()| Status::Success).map_err(Failure::Output)
         }
         // clap's message quotes the argument without escaping control characters.
         Err(error) => {
@@ -43,7 +43,8 @@ pub fn main() -> ExitCode {
         }
     };
     match done {
-        Ok(is_success) => ExitCode::from(u8::from(!is_success)),
+        Ok(Status::Success) => ExitCode::SUCCESS,
+        Ok(Status::CheckFailed) => ExitCode::from(1),
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Failure::Output(error)) => fail(&format!("error: cannot write the output: {error}")),
         Err(Failure::Request(Error::TooLong)) => fail(&format!(
@@ -73,11 +74,11 @@ fn fail(message: &str) -> ExitCode {
     ExitCode::from(2)
 }
 
-/// Does the job, and returns false if its answer is no.
-fn run(args: &Args) -> Result<bool, Failure> {
+/// Prints the help or runs the job, and flushes the output.
+fn run(args: &Args) -> Result<Status, Failure> {
     let mut output = Output::new(args.color);
-    let is_success = match about(args, &output)? {
-        Some(text) => output.write_all(&text).map(|()| true)?,
+    let status = match about(args, &output)? {
+        Some(text) => output.write_all(&text).map(|()| Status::Success)?,
         None => {
             let settings = Settings::resolve(args, &output)?;
             settings.notes.iter().for_each(|note| print_to_stderr(&format!("note: {note}")));
@@ -87,7 +88,7 @@ fn run(args: &Args) -> Result<bool, Failure> {
         }
     };
     output.flush()?;
-    Ok(is_success)
+    Ok(status)
 }
 
 /// The help, completions, manual page or JSON Schema, if one of them was requested.

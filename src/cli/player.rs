@@ -31,7 +31,7 @@ pub fn play(playback: &Playback, out: &mut Output) -> Result<(), Failure> {
     }
 
     #[cfg(unix)]
-    restore_on_signals()?;
+    let _subscription = restore_on_signals()?;
     terminal::enable_raw_mode().map_err(|_| no_terminal())?;
     let played =
         execute!(out, EnterAlternateScreen, cursor::Hide).and_then(|()| handle_keys(playback, out));
@@ -43,20 +43,18 @@ fn restore(out: &mut impl Write) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn restore_on_signals() -> io::Result<()> {
+fn restore_on_signals() -> io::Result<crate::host::signals::Subscription> {
     use std::os::fd::AsFd;
 
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use crate::host::signals;
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    // The thread needs its own handle, because the main thread holds the lock on standard output.
+    // The handler needs its own handle, because the main thread holds the lock on standard output.
     let mut screen = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    std::thread::spawn(move || {
-        let signal = signals.forever().next()?;
-        restore(&mut screen).ok();
-        signal_hook::low_level::emulate_default_handler(signal).ok()
-    });
-    Ok(())
+    signals::subscribe(move |event| {
+        if event == signals::Event::Terminate {
+            restore(&mut screen).ok();
+        }
+    })
 }
 
 fn handle_keys(playback: &Playback, out: &mut Output) -> io::Result<()> {

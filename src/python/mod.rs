@@ -61,7 +61,7 @@ struct Caller {
     input: io::StdinLock<'static>,
 }
 
-pub fn serve() -> Result<bool, Failure> {
+pub fn serve() -> Result<(), Failure> {
     let mut caller = Caller { input: io::stdin().lock() };
     let reply = match caller.receive().and_then(|request| answer(&mut caller, request)) {
         Ok(done) => json!({"done": done}),
@@ -69,7 +69,7 @@ pub fn serve() -> Result<bool, Failure> {
         Err(error) => json!({"error": error.to_string()}),
     };
     caller.send(format!("{reply}\n").as_bytes())?;
-    Ok(true)
+    Ok(())
 }
 
 fn answer(caller: &mut Caller, Opening { python, columns, job }: Opening) -> Result<Value, Error> {

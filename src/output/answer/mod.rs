@@ -23,6 +23,20 @@ use crate::output::view::{Format, View};
 use crate::snippet::interpreter::{Snippet, Stop};
 use crate::summary::Survey;
 
+/// The status of a complete answer, which determines the command's exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Success,
+    /// CPython raises an exception, a real interpreter has different bytes, or a dump is not valid.
+    CheckFailed,
+}
+
+impl Status {
+    pub fn of_check(has_passed: bool) -> Status {
+        if has_passed { Status::Success } else { Status::CheckFailed }
+    }
+}
+
 /// Why an answer could not be completed.
 pub(crate) enum Failure {
     Request(Error),

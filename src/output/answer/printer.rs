@@ -1,6 +1,6 @@
 //! Receives results one at a time. It shows a single result as a map, and several as a comparison.
 
-use super::{Document, Failure};
+use super::{Document, Failure, Status};
 use crate::Error;
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -33,7 +33,7 @@ pub struct Printer<'a> {
     results: usize,
     drawn: usize,
     is_truncated: bool,
-    is_success: bool,
+    status: Status,
 }
 
 impl<'a> Printer<'a> {
@@ -59,7 +59,7 @@ impl<'a> Printer<'a> {
             results: 0,
             drawn: 0,
             is_truncated: false,
-            is_success: true,
+            status: Status::Success,
         }
     }
 
@@ -94,7 +94,9 @@ impl<'a> Printer<'a> {
     }
 
     pub fn print(&mut self, inspection: Inspection) -> Result<(), Failure> {
-        self.is_success &= inspection.is_ok();
+        if !inspection.is_ok() {
+            self.status = Status::CheckFailed;
+        }
         // A freed string has no size to compare.
         if self.results == 0 && inspection.build().is_some_and(|build| build.recipe.frees()) {
             self.arrangement = Arrangement::OneByOne;
@@ -114,10 +116,10 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Returns false if any answer was no.
-    pub fn finish(mut self) -> Result<bool, Failure> {
+    /// Writes what remains, and returns the combined status of all results.
+    pub fn finish(mut self) -> Result<Status, Failure> {
         if self.view.format == Format::Json || self.results == 0 {
-            return Ok(self.is_success);
+            return Ok(self.status);
         }
         if let Some(only) = self.first.take() {
             self.draw(&only)?;
@@ -133,7 +135,7 @@ impl<'a> Printer<'a> {
             overview.push(report::truncation_note());
         }
         self.document.finish(overview)?;
-        Ok(self.is_success)
+        Ok(self.status)
     }
 
     fn compares(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Document, Failure, Printer, runs, structs};
+use super::{Document, Failure, Printer, Status, runs, structs};
 use crate::Error;
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -53,8 +53,8 @@ pub enum Input<'a> {
 }
 
 impl Request<'_> {
-    /// Writes the answer, and returns false if that is no.
-    pub fn answer(self, out: &mut dyn Write) -> Result<bool, Failure> {
+    /// Writes the answer, and returns its status.
+    pub fn answer(self, out: &mut dyn Write) -> Result<Status, Failure> {
         let Request { input, targets, view } = self;
         let document = Document::new(&view, out);
         match input {
@@ -64,7 +64,7 @@ impl Request<'_> {
             }
             Input::Recipes(recipes) => modelled(recipes, &targets, document),
             Input::Inspections(inspections) if view.kind.shows_structs() => {
-                structs(inspections, &[], document)
+                structs(inspections, &[], document).map(Status::of_check)
             }
             Input::Inspections(inspections) => one_by_one(inspections, document),
             Input::Snippet(snippet) => {
@@ -113,11 +113,11 @@ fn modelled<'a>(
     recipes: impl Iterator<Item = Result<Recipe, Error>>,
     targets: &'a [Target],
     document: Document<'a>,
-) -> Result<bool, Failure> {
+) -> Result<Status, Failure> {
     if document.view.kind.shows_structs() {
         let on_each = recipes
             .flat_map(|recipe| targets.iter().map(move |target| recipe.clone()?.inspect(*target)));
-        return structs(Box::new(on_each), targets, document);
+        return structs(Box::new(on_each), targets, document).map(Status::of_check);
     }
     let mut printer = Printer::new(document, targets);
     for recipe in recipes {
@@ -137,7 +137,7 @@ fn modelled<'a>(
     printer.finish()
 }
 
-fn one_by_one(inspections: Stream<Inspection>, document: Document) -> Result<bool, Failure> {
+fn one_by_one(inspections: Stream<Inspection>, document: Document) -> Result<Status, Failure> {
     let mut printer = Printer::one_by_one(document);
     for inspection in inspections {
         let inspection = inspection?;
@@ -155,7 +155,7 @@ fn one_page<'a>(
     records: impl IntoIterator<Item = Record<'a>>,
     page: impl FnOnce() -> Page<'static>,
     mut document: Document,
-) -> Result<bool, Failure> {
+) -> Result<Status, Failure> {
     if document.view.format == Format::Json {
         for record in records {
             document.record(&record)?;
@@ -163,5 +163,5 @@ fn one_page<'a>(
     } else {
         document.finish(page())?;
     }
-    Ok(true)
+    Ok(Status::Success)
 }

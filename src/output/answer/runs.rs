@@ -1,25 +1,27 @@
 //! A snippet's runs: one as a picture, and several as a comparison.
 
 use super::printer::check_drawing;
-use super::{Document, Failure};
+use super::{Document, Failure, Status};
 use crate::Error;
 use crate::output::render::json::Record;
 use crate::output::report::{self, MAX_ROWS, Playback};
 use crate::output::view::{Format, StepSelection, View};
 use crate::snippet::run::Run;
 
-/// Returns false if any answer is no. If the model stops, what came before is written all the same.
+/// Writes the runs. If the model stops, the output up to that point is still written.
 pub fn runs(
     runs: impl ExactSizeIterator<Item = Result<Run, Error>>,
     mut document: Document,
-) -> Result<bool, Failure> {
+) -> Result<Status, Failure> {
     let view = document.view;
     let is_one = runs.len() == 1;
-    let mut is_yes = true;
+    let mut status = Status::Success;
     let mut stop = None;
     let mut runs = runs
         .inspect(|run| {
-            is_yes &= run.as_ref().is_ok_and(Run::is_ok);
+            if !run.as_ref().is_ok_and(Run::is_ok) {
+                status = Status::CheckFailed;
+            }
             stop = stop.take().or_else(|| run.as_ref().ok()?.stop.clone());
         })
         .peekable();
@@ -50,7 +52,7 @@ pub fn runs(
             page => document.finish(page?)?,
         }
     }
-    stop.map_or(Ok(is_yes), |stop| Err(Failure::Stopped(stop)))
+    stop.map_or(Ok(status), |stop| Err(Failure::Stopped(stop)))
 }
 
 fn draw(run: &Run, view: &View, document: &mut Document) -> Result<(), Failure> {

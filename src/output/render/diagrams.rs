@@ -9,7 +9,7 @@ use super::terminal::wrap;
 use super::theme::role_style;
 use crate::output::report::diagrams::{
     BlockGrid, Ending, Flowchart, FlowchartNode, GridCell, Member, NestedStructs, ScaleBar,
-    ScaleDiagram, Segment,
+    ScaleDiagram, Segment, Unit,
 };
 use crate::output::report::rows::Role;
 use crate::text::shorten;
@@ -45,7 +45,11 @@ impl Terminal {
             return lines;
         }
         let size_of = |segment: &Segment| {
-            if diagram.unit == "bit" { count(segment.size, "bit") } else { commas(segment.size) }
+            if diagram.unit == Unit::Bit {
+                count(segment.size, "bit")
+            } else {
+                commas(segment.size)
+            }
         };
         let parts = || row.segments.iter().zip(widths.iter().copied());
         let line = |[left, separator, right]: [&str; 3],

@@ -69,7 +69,10 @@ fn write_drawing(out: &mut dyn Write, lines: &[String]) -> io::Result<()> {
 fn write_row(out: &mut dyn Write, row: &Row) -> io::Result<()> {
     let none = String::new;
     if let Some(heading) = &row.heading {
-        write_cells(out, [none(), format!("**{}**", escape(heading)), none(), none(), none()])?;
+        write_cells(
+            out,
+            [none(), format!("**{}**", escape(&heading.text())), none(), none(), none()],
+        )?;
     }
     let cells = match &row.cells {
         Cells::Folded => row.cells.text(),

@@ -176,6 +176,7 @@ impl Terminal {
     /// The line that names a struct or buffer, if `row` begins one.
     fn rule(self, row: &Row) -> Vec<String> {
         let Some(heading) = &row.heading else { return Vec::new() };
+        let heading = &heading.text();
         let bold = Style::new().bold();
         let dim = Style::new().dimmed();
         match self.columns.min(WIDE + 30).checked_sub(heading.width() + 3) {

@@ -1,14 +1,21 @@
 //! The diagrams for readers of C: scale diagrams, nested structs, a flowchart and a pool's blocks.
 
 use super::rows::Role;
+use crate::output::view::Part;
 use crate::text::words::{commas, count};
 
 /// Bars that share one scale, so that a segment's width is proportional to its size.
 #[derive(Clone)]
 pub struct ScaleDiagram {
-    /// `byte` or `bit`.
-    pub unit: &'static str,
+    pub unit: Unit,
     pub rows: Vec<ScaleBar>,
+}
+
+/// The unit of the sizes in a scale diagram.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unit {
+    Byte,
+    Bit,
 }
 
 #[derive(Clone)]
@@ -21,6 +28,8 @@ pub struct ScaleBar {
 pub struct Segment {
     pub role: Role,
     pub label: String,
+    /// The part of a string that it shows, if `--focus` can select that part.
+    pub part: Option<Part>,
     pub size: u64,
     /// The size that is drawn. If it is less than `size`, the segment is marked as folded.
     pub drawn: u64,
@@ -107,9 +116,18 @@ pub struct GridCell {
     pub is_marked: bool,
 }
 
+impl Unit {
+    pub fn name(self) -> &'static str {
+        match self {
+            Unit::Byte => "byte",
+            Unit::Bit => "bit",
+        }
+    }
+}
+
 impl ScaleDiagram {
     pub fn of_bytes(rows: Vec<ScaleBar>) -> ScaleDiagram {
-        ScaleDiagram { unit: "byte", rows }
+        ScaleDiagram { unit: Unit::Byte, rows }
     }
 
     /// The drawn size of the longest bar, which fills the whole width.
@@ -126,14 +144,27 @@ impl ScaleDiagram {
             format!("{}{separator}{}", commas(it.size), it.label)
         });
         let total: u64 = row.segments.iter().map(|it| it.size).sum();
-        format!("{} = {}", parts.collect::<Vec<_>>().join(" + "), count(total, self.unit))
+        format!("{} = {}", parts.collect::<Vec<_>>().join(" + "), count(total, self.unit.name()))
     }
 }
 
 impl Segment {
     pub fn new(role: Role, label: impl Into<String>, size: u64) -> Segment {
         let (cells, note) = Default::default();
-        Segment { role, label: label.into(), size, drawn: size, cells, note, is_marked: false }
+        Segment {
+            role,
+            label: label.into(),
+            part: None,
+            size,
+            drawn: size,
+            cells,
+            note,
+            is_marked: false,
+        }
+    }
+
+    pub fn with_part(self, part: Part) -> Segment {
+        Segment { part: Some(part), ..self }
     }
 
     pub fn folded_to(self, limit: u64) -> Segment {
@@ -177,12 +208,19 @@ impl FlowchartNode {
         self.branch.as_ref().is_some_and(|branch| branch.ending == Ending::Rejoins)
     }
 
+    /// Whether the node's test was evaluated and was false.
+    pub fn is_false(&self) -> bool {
+        self.branch.is_some() && self.is_reached && !self.is_taken()
+    }
+
     /// The label for the result of the node's test. Empty if the test was not evaluated.
     pub fn answer(&self) -> &'static str {
-        match &self.branch {
-            Some(branch) if branch.is_taken => "yes",
-            Some(_) if self.is_reached => "no",
-            _ => "",
+        if self.is_taken() {
+            "yes"
+        } else if self.is_false() {
+            "no"
+        } else {
+            ""
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One part of a string enlarged, with the rest as an outline.
 
-use super::diagrams::{ScaleBar, ScaleDiagram, Segment};
+use super::diagrams::{ScaleBar, ScaleDiagram, Segment, Unit};
 use super::fields::Reading;
 use super::rows::{self, Cells, Role, Row};
 use super::{Element, Map, Page, map, scale};
@@ -46,7 +46,7 @@ fn header(s: &PyObject) -> Page<'static> {
     let sum: Vec<_> = fields.iter().map(|field| field.size.to_string()).collect();
     let caption = format!("{name}: {size} = {}", sum.join(" + "));
     let rows =
-        vec![marked_row(scale::outline(s), "header"), ScaleBar { caption, segments: fields }];
+        vec![marked_row(scale::outline(s), Part::Header), ScaleBar { caption, segments: fields }];
     let mut page = vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows))];
     let common = s.layout.size_of(Struct::Object);
     let mut words = format!(
@@ -82,7 +82,7 @@ fn data(s: &PyObject, view: &View) -> Page<'static> {
     };
     let caption = format!("The data, at {} per character", count(s.char_size, "byte"));
     let mut page = vec![
-        marked(scale::outline(s), "data"),
+        marked(scale::outline(s), Part::Data),
         Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
             caption,
             segments: rows.iter().map(segment).collect(),
@@ -102,8 +102,8 @@ fn state(s: &PyObject, chosen: Field) -> Page<'static> {
     let bytes: Vec<_> = fields.chunk_by(|(a, _), (b, _)| a.offset() == b.offset()).collect();
     let rows = bytes.iter().map(|fields| state_byte(s, fields, chosen)).collect();
     let mut page = vec![
-        marked(scale::detailed(s), "state"),
-        Element::ScaleDiagram(ScaleDiagram { unit: "bit", rows }),
+        marked(scale::detailed(s), Part::Field(Field::State)),
+        Element::ScaleDiagram(ScaleDiagram { unit: Unit::Bit, rows }),
     ];
     page.extend(bytes.iter().filter_map(|fields| how_bits_add_up(s, fields)).map(Element::Text));
     page.push(some_rows(s, |row| row.role == Role::State));
@@ -175,7 +175,7 @@ fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
         .trim_start()
         .replace("* ", "*");
     let mut page = vec![
-        marked(scale::detailed(s), label),
+        marked(scale::detailed(s), Part::Field(slot.field)),
         Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
             caption,
             segments: Vec::from_iter(segments),
@@ -205,21 +205,21 @@ fn absent(s: &PyObject, field: Field) -> Page<'static> {
             and(s.layout.values(s.structure).map(|slot| slot.field.name()))
         ),
     };
-    vec![marked(scale::detailed(s), name), Element::Text(why)]
+    vec![marked(scale::detailed(s), Part::Field(field)), Element::Text(why)]
 }
 
-fn marked(segments: Vec<Segment>, label: &str) -> Element<'static> {
-    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![marked_row(segments, label)]))
+fn marked(segments: Vec<Segment>, part: Part) -> Element<'static> {
+    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![marked_row(segments, part)]))
 }
 
 /// The whole string, with one part marked.
-fn marked_row(mut segments: Vec<Segment>, label: &str) -> ScaleBar {
+fn marked_row(mut segments: Vec<Segment>, part: Part) -> ScaleBar {
     for segment in &mut segments {
-        segment.is_marked = segment.label == label;
+        segment.is_marked = segment.part == Some(part);
     }
     let size = count(segments.iter().map(|it| it.size).sum::<u64>(), "byte");
     let mark = if segments.iter().any(|it| it.is_marked) {
-        format!(", with {label} marked")
+        format!(", with {} marked", part.name())
     } else {
         String::new()
     };

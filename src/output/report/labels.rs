@@ -20,7 +20,8 @@ pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
 pub fn both_ends(s: &PyObject) -> String {
     let start = preview(s.points(), 16);
     let length = s.text().map_or(0, |text| text.len());
-    if !start[..start.len() - 1].ends_with('…') || !s.is_ready() || length < 12 {
+    let is_complete = start == preview(s.points(), 64);
+    if is_complete || !s.is_ready() || length < 12 {
         return start;
     }
     let end = (length - 4..length).map(|index| s.point_at(index));

@@ -1,7 +1,7 @@
 //! Where a string is stored: its block, the block's pool, and the pool's arena.
 
 use super::diagrams::{BlockGrid, GridCell, ScaleBar, ScaleDiagram, Segment};
-use super::rows::{Role, Row};
+use super::rows::{Heading, Role, Row};
 use super::{Element, Map, Page, map, narration, scale};
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{
@@ -257,7 +257,7 @@ fn header(pool: &Pool, header: &Block) -> Element<'static> {
         };
         let role = if slot.field == PoolField::Padding { Role::Padding } else { Role::Field };
         Row {
-            heading: (slot.bytes.start == 0).then(|| "pool_header".into()),
+            heading: (slot.bytes.start == 0).then(|| Heading::new("pool_header")),
             term: "pool",
             c_type: slot.c_type,
             phrase,

@@ -1,5 +1,6 @@
 //! Adapts any page for teaching: a custom title, blanks in place of the answers, or a slide.
 
+use super::diagrams::Unit;
 use super::{BoxRow, Card, Element, LabelledBox, ListingLine, Map, Page, Table};
 use crate::output::report::rows::{Cells, Role, Row};
 use crate::output::view::View;
@@ -80,7 +81,7 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
             Element::Flowchart(chart)
         }
         // The bits are the answer. The widths of the bit-fields do not reveal it.
-        Element::ScaleDiagram(mut diagram) if diagram.unit == "bit" => {
+        Element::ScaleDiagram(mut diagram) if diagram.unit == Unit::Bit => {
             for segment in diagram.rows.iter_mut().flat_map(|row| &mut row.segments) {
                 segment.cells.fill("_".into());
                 segment.note.clear();

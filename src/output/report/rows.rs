@@ -82,10 +82,31 @@ pub struct Bits {
     pub start: usize,
 }
 
+/// The name of a struct or buffer in a map.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub name: String,
+    /// Follows the name, and is left out if it does not fit.
+    pub detail: Option<String>,
+}
+
+impl Heading {
+    pub fn new(name: impl Into<String>) -> Heading {
+        Heading { name: name.into(), detail: None }
+    }
+
+    pub fn text(&self) -> String {
+        match &self.detail {
+            Some(detail) => format!("{}: {detail}", self.name),
+            None => self.name.clone(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Row {
     /// The struct or buffer that begins with this row.
-    pub heading: Option<String>,
+    pub heading: Option<Heading>,
     pub block: BlockName,
     pub offset: usize,
     pub bits: Range<usize>,
@@ -189,14 +210,10 @@ pub fn characters(s: &PyObject, limit: usize) -> impl Iterator<Item = Row> {
     })
 }
 
-fn heading(s: &PyObject, part: Struct) -> String {
-    let why = match part {
-        Struct::Ascii if s.structure != part => {
-            ": the part that every str begins with, ASCII or not"
-        }
-        _ => "",
-    };
-    format!("{}{why}", part.name())
+fn heading(s: &PyObject, part: Struct) -> Heading {
+    let needs_explaining = part == Struct::Ascii && s.structure != Struct::Ascii;
+    let detail = "the part that every str begins with, ASCII or not";
+    Heading { name: part.name().into(), detail: needs_explaining.then(|| detail.into()) }
 }
 
 #[derive(Clone, Copy)]
@@ -276,9 +293,14 @@ impl<'a> Mapper<'a> {
         let c_type = buffer.c_type();
         let elements = commas(buffer.len() + 1);
         let mut heading = Some(match name {
-            BlockName::Object if buffer.is_bytes => format!("{c_type} ob_sval[{elements}]"),
-            BlockName::Object => format!("{c_type} data[{elements}]"),
-            _ => format!("{0} block: {c_type} {0}[{elements}]", name.as_str()),
+            BlockName::Object if buffer.is_bytes => {
+                Heading::new(format!("{c_type} ob_sval[{elements}]"))
+            }
+            BlockName::Object => Heading::new(format!("{c_type} data[{elements}]")),
+            _ => Heading {
+                name: format!("{} block", name.as_str()),
+                detail: Some(format!("{c_type} {}[{elements}]", name.as_str())),
+            },
         });
 
         let total = buffer.characters().count();

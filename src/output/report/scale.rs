@@ -3,6 +3,7 @@
 use super::diagrams::Segment;
 use super::rows::{Role, label_of};
 use crate::cpython::memory::{PyObject, Sizes};
+use crate::output::view::Part;
 use crate::text;
 
 /// No part is drawn longer than this many bytes, or the header would be too small to read.
@@ -11,7 +12,8 @@ pub const FOLD_ABOVE: u64 = 96;
 /// The whole string, with the header as one segment.
 pub fn outline(s: &PyObject) -> Vec<Segment> {
     let sizes = Sizes::of(s);
-    let header = Segment::new(Role::Object, "header", sizes.preheader + sizes.header);
+    let header = Segment::new(Role::Object, "header", sizes.preheader + sizes.header)
+        .with_part(Part::Header);
     [header].into_iter().chain(after_header(s)).collect()
 }
 
@@ -24,13 +26,19 @@ pub fn detailed(s: &PyObject) -> Vec<Segment> {
 
 pub fn fields(s: &PyObject) -> Vec<Segment> {
     let members = s.layout.members(s.structure);
-    members.map(|slot| Segment::new(Role::of(slot), label_of(slot), slot.size() as u64)).collect()
+    members
+        .map(|slot| {
+            Segment::new(Role::of(slot), label_of(slot), slot.size() as u64)
+                .with_part(Part::Field(slot.field))
+        })
+        .collect()
 }
 
 /// The data and its terminator.
 pub fn characters(s: &PyObject) -> [Segment; 2] {
     let sizes = Sizes::of(s);
-    let mut data = Segment::new(Role::Data, "data", sizes.data).folded_to(FOLD_ABOVE);
+    let mut data =
+        Segment::new(Role::Data, "data", sizes.data).with_part(Part::Data).folded_to(FOLD_ABOVE);
     if sizes.data <= FOLD_ABOVE && s.is_ready() && !s.is_bytes() {
         data.cells = s.points().map(text::face).collect();
     }

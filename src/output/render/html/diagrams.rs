@@ -6,18 +6,19 @@ use unicode_width::UnicodeWidthStr;
 use super::words::{UsedTerms, plain};
 use crate::output::render::theme::role_style;
 use crate::output::report::diagrams::{
-    BlockGrid, Ending, Flowchart, GridCell, Layer, NestedStructs, ScaleDiagram, Segment,
+    BlockGrid, Ending, Flowchart, GridCell, Layer, NestedStructs, ScaleDiagram, Segment, Unit,
 };
 use crate::text::words::{commas, count};
 
 pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
     let longest = diagram.longest() as f64;
-    let explanation =
-        |it: &Segment| format!("{}: {}. {}", it.label, count(it.size, diagram.unit), it.note);
+    let explanation = |it: &Segment| {
+        format!("{}: {}. {}", it.label, count(it.size, diagram.unit.name()), it.note)
+    };
     html! {
         @for row in &diagram.rows {
             p.caption { (plain(&row.caption)) }
-            div.ruler.of-bits[diagram.unit == "bit"] aria-hidden="true" {
+            div.ruler.of-bits[diagram.unit == Unit::Bit] aria-hidden="true" {
                 @for segment in &row.segments {
                     div.segment.(role_style(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
                         style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }

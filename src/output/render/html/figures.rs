@@ -49,7 +49,7 @@ pub fn row(row: &Row, words: &mut UsedTerms) -> Markup {
         }
     };
     html! {
-        @if let Some(heading) = &row.heading { p.part-name { (words.mark(heading)) } }
+        @if let Some(heading) = &row.heading { p.part-name { (words.mark(&heading.text())) } }
         div.row.(role_style(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
             data-explain=(explanation(row)) data-term=[words.define(row.term)] {
             span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }

@@ -40,7 +40,7 @@ impl Svg {
             } else {
                 self.connector(format!("M{main_line} {}v{gap}", self.y), node.is_reached);
             }
-            if previous.is_some_and(|it| it.answer() == "no") {
+            if previous.is_some_and(FlowchartNode::is_false) {
                 self.text(
                     main_line + 0.5 * em,
                     self.y + 0.75 * gap,

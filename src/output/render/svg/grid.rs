@@ -69,9 +69,8 @@ impl Grid<'_> {
             let starts_block = row.offset == 0 && row.block != BlockName::Object;
             self.svg.y += if starts_block { 16.0 } else { 0.0 } + 12.0 + 16.0 * self.zoom;
             let font = Font { is_bold: true, anchor: "start", ..self.font(12.0) };
-            let fits = font.width(heading) <= self.width;
-            let heading =
-                if fits { heading } else { heading.split(':').next().unwrap_or_default() };
+            let full = heading.text();
+            let heading = if font.width(&full) <= self.width { &full } else { &heading.name };
             self.svg.text(self.left, self.svg.y - 7.0, heading, font);
         }
         match &row.cells {
