@@ -1,4 +1,4 @@
-//! A dump from a file or from standard input: the raw bytes, or text about them.
+//! Reads a memory dump from a file or from standard input, as raw bytes or as text such as hex.
 
 use std::io::Read;
 
@@ -14,10 +14,10 @@ pub fn read(source: &InputSource) -> Result<Pasted, Error> {
     if read.map_err(|error| source.unreadable(error))? > MAX_DUMP {
         let limit = MAX_DUMP >> 20;
         return Err(Error::Input(format!(
-            "the dump is over the limit of {limit} MiB. Cut it down to one object"
+            "the dump is over the limit of {limit} MiB. Reduce it to one object"
         )));
     }
-    // An object always has a zero byte, which text never has.
+    // The raw bytes of an object always include a zero byte, and a dump in text form never does.
     let (start, ..) = UTF_8.decode(&bytes[..bytes.len().min(256)]);
     if start.contains('\0') {
         Ok(Pasted::raw(bytes))

@@ -1,4 +1,4 @@
-//! The outside: files, their encodings, and child interpreters.
+//! All input and output that needs the operating system: files, child interpreters and signals.
 
 pub mod dump;
 pub mod input;

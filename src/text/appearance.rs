@@ -1,17 +1,18 @@
-//! What a reader sees of a text, which is not always its code points.
+//! How a text appears to a reader: graphemes, invisible characters and homoglyphs.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-/// Cyrillic and Greek letters and a word processor's marks, and under each the ASCII that it is drawn like.
+/// Cyrillic and Greek letters and typographic punctuation. The second string has the ASCII
+/// character that each one resembles.
 const IMITATIONS: &str = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’‐–−“”";
 const IMITATED: &str = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX''---\"\"";
 
 /// How many code points each grapheme has.
 pub fn graphemes(points: &[u32]) -> Vec<usize> {
-    // NUL stands in for a surrogate, since neither joins a neighbour.
+    // NUL replaces a surrogate, because neither combines with a neighbour.
     let text: String = points.iter().map(|point| char::from_u32(*point).unwrap_or('\0')).collect();
     text.graphemes(true).map(|grapheme| grapheme.chars().count()).collect()
 }
@@ -35,7 +36,7 @@ pub fn is_invisible(point: u32) -> bool {
     (0xfe00..=0xfe0f).contains(&point) || char::from_u32(point).is_some_and(is_format)
 }
 
-/// The same for all texts that look alike. None for one with a surrogate.
+/// A key that is equal for all texts that look alike, or `None` if the text has a surrogate.
 pub fn look(points: &[u32]) -> Option<String> {
     let text: String = points.iter().copied().map(char::from_u32).collect::<Option<_>>()?;
     let as_ascii = |c: char| {

@@ -19,7 +19,7 @@ pub fn parse(source: &str) -> Result<Vec<u32>, Error> {
     Ok(points)
 }
 
-/// What follows a backslash: its code point, if it gives one, and how many bytes it takes.
+/// Parses the text after a backslash. Returns its code point, if any, and its size in bytes.
 pub fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
     let single = |point: u8| Ok((Some(point.into()), 1));
     match text.bytes().next() {
@@ -60,7 +60,7 @@ fn hex(
     let number = text.get(1..=digits).filter(|n| n.bytes().all(|b| b.is_ascii_hexdigit()));
     match u32::from_str_radix(number.ok_or(usage)?, 16) {
         Ok(point @ ..=MAX_CODE_POINT) => Ok((Some(point), digits + 1)),
-        _ => Err(r"the last code point is \U0010ffff"),
+        _ => Err(r"the highest code point is \U0010ffff"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Text as Python has it: any sequence of code points, lone surrogates included.
+//! Text as Python represents it: any sequence of code points, lone surrogates included.
 
 mod appearance;
 pub(crate) mod cp1252;
@@ -37,12 +37,12 @@ impl Text {
         Text::from_code_points(escapes::parse(source)?)
     }
 
-    /// Text as a shell was given it.
+    /// Text that the user typed, with its escapes interpreted if `has_escapes` is set.
     pub(crate) fn read(typed: &str, has_escapes: bool) -> Result<Text, Error> {
         if has_escapes { Text::from_escapes(typed) } else { Text::new(typed) }
     }
 
-    /// Any numbers up to `0x10FFFF`.
+    /// Accepts any code points up to `0x10FFFF`, including surrogates.
     pub fn from_code_points(points: Vec<u32>) -> Result<Text, Error> {
         check_length(points.len())?;
         match points.iter().find(|point| **point > MAX_CODE_POINT) {
@@ -73,7 +73,7 @@ pub(crate) fn check_length(length: usize) -> Result<(), Error> {
     if length > MAX_LENGTH { Err(Error::TooLong) } else { Ok(()) }
 }
 
-/// Some bytes of a snippet's source.
+/// A range of bytes in a snippet's source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     pub start: u32,
@@ -108,7 +108,7 @@ impl Widest {
     }
 }
 
-/// The four classes of string, which the widest character decides.
+/// The four classes of string, as determined by the widest character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Class {
     Ascii,
@@ -129,7 +129,7 @@ impl Class {
         }
     }
 
-    /// CPython's `kind`, which is also the bytes that one character takes.
+    /// CPython's `kind`, which is also the number of bytes for each character.
     pub fn kind(self) -> usize {
         match self {
             Class::Ascii | Class::Latin1 => 1,
@@ -148,7 +148,8 @@ impl Class {
         }
     }
 
-    /// The index and code point of the first character that needs this class. None needs ASCII.
+    /// The index and code point of the first character that needs this class. For ASCII it is
+    /// always `None`.
     pub fn first_among(self, points: impl Iterator<Item = u32>) -> Option<(usize, u32)> {
         if self == Class::Ascii {
             return None;
@@ -170,7 +171,7 @@ pub(crate) fn is_surrogate(point: u32) -> bool {
     (0xd800..0xe000).contains(&point)
 }
 
-/// The size of these characters in UTF-8, which has no form for a surrogate.
+/// The size of these characters in UTF-8, or `None` if one is a surrogate.
 pub(crate) fn utf8_size(points: impl IntoIterator<Item = u32>) -> Option<usize> {
     points.into_iter().map(|point| char::from_u32(point).map(char::len_utf8)).sum()
 }
@@ -183,10 +184,10 @@ pub(crate) fn surrogate_utf8(bytes: &[u8]) -> impl Iterator<Item = u32> {
     })
 }
 
-/// How much UTF-8 is handled at once: little enough to stay in the processor's cache.
+/// How many bytes of UTF-8 are processed at once. This size fits in the processor's cache.
 pub(crate) const CHUNK: usize = 64 * 1024;
 
-/// Text that a decoder wrote, or whole characters cut from it.
+/// Converts a decoder's output, or a slice of it that has only whole characters.
 pub(crate) fn as_str(decoded: &[u8]) -> &str {
     str::from_utf8(decoded).expect("a decoder writes whole characters of UTF-8")
 }

@@ -1,21 +1,21 @@
 //! Text that was written as UTF-8 and read as cp1252 or Latin-1, such as `cafÃ©`.
 //!
-//! Such a text turns back into bytes that are valid UTF-8. So does some real text, such as `CAFÉ®`,
-//! where an accented letter ends a word and a sign follows it. That is not accused, and neither
+//! Encoding such a text gives valid UTF-8. So does encoding some correct text, such as `CAFÉ®`,
+//! where an accented letter ends a word and a symbol follows it. That is not reported, and neither
 //! is a text whose repair would put a rare letter, or one of another script, into a Latin word.
 
 use std::ops::Range;
 
 use super::cp1252;
 
-/// Only so many characters at the start of a text are looked at.
+/// Only this many characters at the start of a text are examined.
 pub const SEARCHED: usize = 10_000;
 
-/// What people really write directly after an accented letter, of all that a continuation byte
-/// can be read as.
+/// The characters that a continuation byte can be decoded as, and that also occur directly after
+/// an accented letter in correct text.
 const SIGNS_AFTER_A_WORD: &str = "’‘”“»«›‹…–—™®©°²³¹·•†\u{a0}\u{ad}";
 const LETTERS: &str = "ŠšŽž";
-/// Beyond Latin-1, the Latin letters that text often has.
+/// The common Latin letters outside Latin-1.
 const USUAL_LETTERS: &str =
     "ĀāĂăĄąĆćČčĎďĐđĒēĖėĘęĚěĞğĪīĮįİıĽľŁłŃńŅņŇňŌōŐőŒœŘřŚśŞşŠšŢţŤťŪūŮůŰűŲųŸŹźŻżŽžƠơƯưȘșȚț";
 const USUAL_GREEK: &str = "αβγδελμπστφωΔΣΩ";
@@ -23,13 +23,13 @@ const USUAL_GREEK: &str = "αβγδελμπστφωΔΣΩ";
 #[derive(Clone, Debug)]
 pub struct Mojibake {
     pub read_as: Misreading,
-    /// The text as it was meant.
+    /// The repaired text.
     pub text: String,
-    /// Whether the text goes on beyond what was looked at.
+    /// Whether the text continues after the part that was examined.
     pub is_partial: bool,
-    /// The first run of garbled characters, and what it means.
+    /// The first run of garbled characters, and its repair.
     pub first: Stretch,
-    /// Whether some characters beyond ASCII are sound, so that the whole can't be turned back.
+    /// Whether some non-ASCII characters are correct, so the text cannot be repaired as a whole.
     pub is_mixed: bool,
 }
 
@@ -43,7 +43,7 @@ pub struct Stretch {
 pub enum Misreading {
     Latin1,
     Cp1252,
-    /// As cp1252 by a reader that takes its five unused bytes for Latin-1, as browsers do.
+    /// cp1252 with its five unused bytes decoded as Latin-1, as browsers do.
     LenientCp1252,
 }
 
@@ -72,7 +72,7 @@ impl Mojibake {
         if !garbled.iter().any(|run| is_garbled(run, &seen)) {
             return None;
         }
-        // If all turns back into UTF-8, all was garbled. Otherwise each run needs its own evidence.
+        // If the whole text encodes to UTF-8, all of it is garbled. Otherwise, check each run.
         garbled.retain(|run| !is_mixed || is_garbled(run, &seen));
 
         let mut text = String::new();
@@ -114,7 +114,7 @@ impl Misreading {
         if self == Misreading::Latin1 { "latin-1" } else { "cp1252" }
     }
 
-    /// The character that a byte was taken for.
+    /// The character that a byte was decoded as.
     pub fn character(self, byte: u8) -> u32 {
         match self {
             Misreading::Latin1 => byte.into(),
@@ -151,7 +151,7 @@ fn is_garbled(run: &[Suspect], seen: &[char]) -> bool {
     run.iter().any(|it| is_likely(it.meant) && !could_be_meant(it, seen))
 }
 
-/// A character that may stand anywhere in Latin text.
+/// A character that may occur anywhere in Latin text.
 fn is_usual(c: char) -> bool {
     let is_accent = matches!(c, '\u{300}'..='\u{30c}' | '\u{327}');
     let is_sign = matches!(c, '\u{2000}'..='\u{2bff}' | '\u{fe0f}' | '\u{feff}' | '\u{fffd}' | '\u{1f000}'..='\u{1faff}');
@@ -165,7 +165,7 @@ fn is_of_a_wide_script(c: char) -> bool {
     matches!(c, 'А'..='я' | '\u{3000}'..='\u{30ff}' | '一'..='鿿' | '가'..='힣')
 }
 
-/// Whether the characters could be the writer's own.
+/// Whether the characters could be what the author intended.
 fn could_be_meant(Suspect { place, .. }: &Suspect, seen: &[char]) -> bool {
     let before = seen[..place.start].last();
     let lead = seen[place.start];
@@ -173,7 +173,7 @@ fn could_be_meant(Suspect { place, .. }: &Suspect, seen: &[char]) -> bool {
         return true;
     }
     let is_in_a_word = seen.get(place.end).is_some_and(|next| next.is_alphabetic());
-    // Outside a word, or as a capital after a small letter, the lead is no letter of a real word.
+    // Outside a word, or as a capital after a small letter, the lead is not part of a real word.
     let is_plausible_lead = match before {
         Some(letter) if letter.is_alphabetic() => lead.is_lowercase() || letter.is_uppercase(),
         _ => matches!(lead, 'É' | 'Ú' | 'Ö' | 'Ü' | 'È' | 'Ó' | 'à' | 'é' | 'è'),
@@ -181,7 +181,7 @@ fn could_be_meant(Suspect { place, .. }: &Suspect, seen: &[char]) -> bool {
     let tail = &seen[place.start + 1..place.end];
     let is_plausible_tail =
         tail.iter().all(|c| SIGNS_AFTER_A_WORD.contains(*c) || LETTERS.contains(*c));
-    // These three lead to the accented letters of most languages, and hardly end a real word.
+    // These are the lead bytes of most accented letters, and they rarely end a real word.
     let is_common_lead = matches!(lead, 'Ã' | 'Ä' | 'Å');
     is_plausible_lead && is_plausible_tail && lead != 'Â' && !(is_common_lead && is_in_a_word)
 }

@@ -1,4 +1,4 @@
-//! The only way that the user's text reaches any output.
+//! Escapes and shortens the user's text. All output of that text goes through this module.
 //!
 //! Whatever Python's `repr` escapes is escaped here: controls, bidi marks, surrogates and
 //! unassigned code points. What is left is safe in a terminal and legal in XML.
@@ -60,7 +60,7 @@ fn cut(
     columns: usize,
     may_follow: impl Fn(Option<char>, char) -> bool,
 ) -> String {
-    // Marks take no columns, so the number of code points needs a bound too.
+    // Combining marks take no columns, so the number of code points needs a bound too.
     let most = 4 * columns;
     let points: Vec<u32> = points.into_iter().take(most + 1).collect();
     let quote = quote_for(points.iter().copied());
@@ -93,7 +93,7 @@ pub fn face(point: u32) -> String {
     }
 }
 
-/// One grapheme in quotes, with the joiners and tags that make an emoji of it left as they are.
+/// One grapheme in quotes, without escaping the joiners and tags of an emoji sequence.
 pub fn drawn(grapheme: &[u32]) -> String {
     let is_glue = |c: char| matches!(c, '\u{200d}' | '\u{e0020}'..='\u{e007f}');
     let text: Option<String> = grapheme.iter().copied().map(char::from_u32).collect();
@@ -128,7 +128,7 @@ pub fn name(point: u32) -> Option<String> {
     unicode::name_of(point)
 }
 
-/// Something the user typed, for a message.
+/// Quotes the user's text for use in a message.
 pub fn quote(text: &str) -> String {
     format!("'{}'", printable(text))
 }
@@ -149,7 +149,7 @@ pub fn shorten(text: &str, columns: usize) -> String {
     if text[start.len()..].chars().nth(1).is_none() { text.into() } else { start + "…" }
 }
 
-/// Two lines: the text around a place, and a caret under that place.
+/// Two lines: the text around a position, and a caret under that position.
 pub fn caret(before: &str, after: &str) -> String {
     const CONTEXT: usize = 30;
     let before: String =
@@ -173,8 +173,8 @@ pub fn is_printable(c: char) -> bool {
     matches!(c, ' '..='~') || !matches!(c.general_category_group(), Other | Separator)
 }
 
-/// False for a mark with nothing to sit on, and for a selector or skin tone that changes its
-/// neighbour's width, which each terminal draws in its own way.
+/// False for a combining mark with no base character, and for a variation selector or skin tone
+/// that changes its neighbour's width. Terminals draw these in different ways.
 fn keeps_its_width(previous: Option<char>, c: char) -> bool {
     let width = |c: char| c.width().unwrap_or(0);
     match previous {

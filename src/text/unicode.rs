@@ -1,5 +1,5 @@
-//! What one version of Unicode says about a character. Each release of CPython has its own version,
-//! and treats a character that came later as unassigned.
+//! Character properties in one version of Unicode. Each release of CPython has its own version,
+//! and treats a character that was added later as unassigned.
 //!
 //! `unicode.txt` was recorded from real interpreters by `tests/scripts/unicode_table.py`, which
 //! describes its lines.
@@ -17,7 +17,7 @@ pub struct Unicode {
     pub minor: u8,
 }
 
-/// The classes behind the `is…` methods of `str`.
+/// The character properties that the `is…` methods of `str` use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Property {
     Alpha,
@@ -115,7 +115,7 @@ impl Unicode {
                 text.extend(c.to_uppercase().map(u32::from))
             }
         }
-        // Some old letters got their other case only later.
+        // Some old letters got a case mapping only in a later version.
         if !self.knows(point) || !text[start..].iter().all(|it| self.knows(*it)) {
             text.truncate(start);
             text.push(point);
@@ -140,7 +140,7 @@ impl Unicode {
         normal
     }
 
-    /// Unicode's quick check. It may say no of a text that is normal.
+    /// Unicode's quick check. It may return false for a text that is normalised.
     pub fn is_plainly_normal(self, text: &[u32], form: NormalForm) -> bool {
         // Like an unassigned character, NUL never changes and joins no neighbour.
         let chars = text.iter().map(|point| self.as_char(*point).unwrap_or('\0'));
@@ -158,13 +158,13 @@ impl Unicode {
     }
 }
 
-/// Python counts the four ASCII separators too.
+/// Python also treats the four ASCII separators, U+001C to U+001F, as whitespace.
 pub fn is_space(point: u32) -> bool {
     (0x1c..=0x1f).contains(&point) || char::from_u32(point).is_some_and(char::is_whitespace)
 }
 
 const IDEOGRAPH: &str = "CJK UNIFIED IDEOGRAPH-";
-/// Ideographs are named by their number. The crate of names has only some of those in these planes.
+/// Ideographs are named by their number. `unicode_names2` lacks some of those in these planes.
 const IDEOGRAPH_PLANES: RangeInclusive<u32> = 0x2_0000..=0x3_ffff;
 
 /// Controls and unassigned code points have no name.
@@ -189,7 +189,7 @@ pub fn named(name: &str) -> Option<u32> {
     let Some(found) = unicode_names2::character(&name) else {
         return pairs("name").find(|(_, it)| it.replace('_', " ") == name).map(|(point, _)| point);
     };
-    // The crate may take a name with something after it.
+    // `unicode_names2` may accept a name that is followed by extra characters.
     let is_too_long =
         name_of(found.into()).is_some_and(|own| name.starts_with(&own) && name != own);
     (!is_too_long).then_some(found.into())
@@ -210,7 +210,7 @@ struct Members {
     changes: Ranges,
 }
 
-/// Ranges of code points in their order, each with a version.
+/// Sorted ranges of code points, each with a version.
 struct Ranges(Vec<(RangeInclusive<u32>, Unicode)>);
 
 impl Ranges {

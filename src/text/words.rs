@@ -1,4 +1,4 @@
-//! Numbers and lists as they stand in a sentence.
+//! Formats numbers and lists for use in a sentence.
 
 use std::fmt::Display;
 
@@ -27,7 +27,7 @@ pub fn and(items: impl IntoIterator<Item = impl Display>) -> String {
     }
 }
 
-/// Gives names that are the same their positions: `'ab…' #1`, `'ab…' #3`.
+/// Appends its position to each name that is not unique: `'ab…' #1`, `'ab…' #3`.
 pub fn tell_apart(names: &[String]) -> Vec<String> {
     let is_shared = |name| names.iter().filter(|other| *other == name).count() > 1;
     let numbered = (1..).zip(names);

@@ -1,4 +1,4 @@
-//! Any bytes get a verdict, and a valid dump is as large as its text would be built.
+//! Decoding never panics, and a valid dump has the size that the model computes for its text.
 #![no_main]
 
 use pystr_inspect::{Platform, Recipe, Target, Version, decode};

@@ -1,4 +1,4 @@
-//! Any text is a dump, or gets a message that is safe to print.
+//! Any text either decodes as a dump or gives an error message that is safe to print.
 #![no_main]
 
 use pystr_inspect::{Target, decode_hex};

@@ -1,4 +1,4 @@
-//! Any text is a snippet with an answer, or gets a message, and neither has a control in it.
+//! Any text gives either a snippet's result or an error, and neither has a control character.
 #![no_main]
 
 use pystr_inspect::{Format, Snippet, Target, View};

@@ -48,7 +48,7 @@ BEYOND_A_LIMIT = [
 
 
 def seconds(*commands, runs, rounds=7):
-    """Each command's median time. They take turns, so that a slow spell hits them all."""
+    """Each command's median time. They run alternately, so that a slow period affects them all."""
     medians = []
     for _ in range(rounds):
         with tempfile.NamedTemporaryFile() as report:
@@ -86,7 +86,7 @@ def a_loop():
     code = "s = ''\nfor i in range(1_000_000):\n    s += 'c'"
     command = [OURS, "--python", "3.12", "-c", code]
     ours, python = seconds(command, [PYTHON, "-c", code], runs=1, rounds=3)
-    print(f"1M turns: {ours:.2f} s, {python / ours:.0f}x as soon as Python, {megabytes(command):.0f} MB")
+    print(f"1M iterations: {ours:.2f} s, {python / ours:.0f}x as fast as Python, {megabytes(command):.0f} MB")
 
 
 def a_million():

@@ -81,7 +81,7 @@ def open_file(browser):
 
 @pytest.fixture(scope="session")
 def barriers():
-    """What axe-core finds wrong with a page, and whether it is wider than its window."""
+    """Lists the accessibility violations that axe-core finds, and any horizontal overflow."""
     axe = (ROOT / ".ci/node_modules/axe-core/axe.min.js").read_text(encoding="utf-8")
 
     def barriers(page):

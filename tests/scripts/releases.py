@@ -28,7 +28,7 @@ def is_old_patch(release: str) -> bool:
     return release.count(".") == 2
 
 
-#: Those whose snippets are modelled.
+#: The releases for which snippets are modelled.
 MODELLED = since("3.8")
 
 #: Builds for other platforms that CI installs, with the platform of each.

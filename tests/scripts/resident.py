@@ -1,4 +1,4 @@
-"""resident.py FILE [intern]: by how many bytes holding the file's lines grows this process."""
+"""resident.py FILE [intern]: print how many bytes this process grows by when it stores the lines."""
 
 import os
 import sys

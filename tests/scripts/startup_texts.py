@@ -3,10 +3,12 @@
     python3 tests/scripts/startup_texts.py PYTHONS >src/cpython/objects/startup_texts.bin
 
 PYTHONS is the folder that install-pythons filled. No API lists the intern table, so the memory of a
-waiting interpreter is searched for strings, and it is then asked about each. This needs 64-bit Linux.
+waiting interpreter is searched for strings, and the interpreter then checks each one.
+This needs 64-bit Linux.
 
-The texts take 400 kB, so the file has only their hashes, in ascending order. Each takes four bytes, of
-a little-endian number: the step from the hash before it, times four, plus where the text is interned.
+The texts take 400 kB, so the file has only their hashes, in ascending order. Each is a four-byte
+little-endian number: four times the difference from the previous hash, plus flags that say which
+interpreters intern the text.
 """
 
 import re
@@ -21,7 +23,7 @@ ONLY_FREE_THREADED, ONLY_AT_THE_NEW_PROMPT = 1, 2
 # The modules that a snippet can import, and those that the probe of --live has loaded.
 IMPORTS = "import copy, time, timeit, unicodedata, ast, binascii, codeop, ctypes, json, sysconfig, warnings"
 NEW_PROMPT_IMPORTS = IMPORTS + ", _pyrepl.main, _pyrepl.simple_interact, _pyrepl.unix_console"
-# No text has this character, which parts the texts on their way.
+# No text has this character, so it can separate the texts in the pipe.
 SEPARATOR = "\U0010ffff"
 WAIT_AND_ANSWER = """
 import sys
@@ -45,7 +47,7 @@ def writable_memory(pid):
 
 
 def candidates(region, str_type, head, ascii_size, compact_size):
-    """Each reading of whatever looks like an interned str. The place of its kind varies, so all are tried."""
+    """Yield the texts of possible interned strings. The offset of `kind` varies, so every kind is tried."""
     readings = [(ascii_size, 1, "ascii"), (compact_size, 1, "latin-1")]
     readings += [(compact_size, 2, "utf-16-le"), (compact_size, 4, "utf-32-le")]
     for found in re.finditer(re.escape(struct.pack("Q", str_type)), region[:-compact_size]):
@@ -57,7 +59,7 @@ def candidates(region, str_type, head, ascii_size, compact_size):
 
 
 def interned(python, imports):
-    """The texts of two characters or more, but for the paths at which this build happens to lie."""
+    """The texts of two characters or more, except the paths of this installation."""
     command = [python, "-c", imports + WAIT_AND_ANSWER]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         *layout, prefix = child.stdout.readline().decode().split(maxsplit=4)

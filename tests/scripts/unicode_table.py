@@ -1,4 +1,4 @@
-"""Print what each release of CPython knows of Unicode, as src/text/unicode.txt has it.
+"""Print the Unicode data of each release of CPython, in the format of src/text/unicode.txt.
 
     python3 tests/scripts/unicode_table.py PYTHON... > src/text/unicode.txt
 
@@ -8,7 +8,7 @@ Name every release from 3.4, oldest first. Each line is a kind, a Unicode versio
     CLASS V     the members of a class in the newest version
     CLASS~ V    the older code points that joined or left that class in V
     to_title V, to_fold V    the mappings that are not those of upper() and of lower()
-    name V      the names that V added, for the versions that the crate of names lacks
+    name V      the names that V added, for the versions that unicode_names2 lacks
 """
 
 import json
@@ -34,10 +34,10 @@ print(json.dumps({
     "names": {ord(c): unicodedata.name(c, "") for c in known},
 }))
 """
-# No 3.3 is at hand. It has Unicode 6.1, and these are all that 6.2 and 6.3 added.
+# No build of 3.3 is available. It has Unicode 6.1, and these are all that 6.2 and 6.3 added.
 AFTER_6_1 = {"6.2": {0x20BA}, "6.3": {0x061C, 0x2066, 0x2067, 0x2068, 0x2069}}
 LAST_IN_THE_CRATE = 16.0
-# Snippets, which alone ask for a class, are modelled from 3.8.
+# Only snippets use the character classes, and they are modelled from 3.8.
 FIRST_FOR_SNIPPETS = 12.1
 
 
@@ -67,7 +67,7 @@ for old, new in zip(releases, releases[1:]):
             show_ranges(name + "~", new["version"], changed & known)
     if float(new["version"]) > LAST_IN_THE_CRATE:
         names = {point: new["names"][str(point)] for point in sorted(added)}
-        # A name that ends in its own number is left to the code.
+        # A name that ends in its own number is computed, so it is not stored.
         names = {point: name for point, name in names.items() if name and not name.endswith(f"-{point:X}")}
         print(
             "name", new["version"], *(f"{point:x}={name.replace(' ', '_')}" for point, name in names.items())

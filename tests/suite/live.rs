@@ -197,7 +197,7 @@ mod stand_ins {
         (live(path.to_str().unwrap(), words), folder)
     }
 
-    /// Gives the answers of a real 3.11.17 about 'a\x7f', with the bytes passed through `change`.
+    /// Replays the replies of a real 3.11.17 for 'a\x7f', with the bytes passed through `change`.
     fn replay(minor: u8, change: impl Fn(&mut [u8]), words: &str) -> Run {
         let name = if minor == 11 { "3.11-linux-x86_64" } else { "3.15-linux-x86_64" };
         let cases = crate::recorded::load(name).cases;
@@ -320,7 +320,7 @@ mod stand_ins {
         Run::of(command.env("PYTHONHOME", "/nope")).assert_refused("encoding");
     }
 
-    /// The interpreter starts with its attribute cache full of interned names that nothing else holds.
+    /// The interpreter starts with its attribute cache full of interned names that have no other reference.
     /// Which of them a lookup evicts depends on addresses, so here each count evicts them all.
     #[test]
     #[ignore = "needs Python"]

@@ -5,7 +5,7 @@ use crate::cpython::memory::integer;
 use crate::cpython::targets::Target;
 use crate::text::{MAX_CODE_POINT, hex_escape, is_surrogate};
 
-/// What the next bytes are.
+/// The result of decoding the next bytes.
 enum Next {
     Character { point: u32, size: usize },
     Invalid { problem: Problem, size: usize },
@@ -39,7 +39,7 @@ impl Codec {
                         text.extend(hex_escape((*byte).into()).chars().map(u32::from));
                     }
                 }
-                // It never escapes an ASCII byte, so decoding goes on at the first one.
+                // It never escapes an ASCII byte, so decoding continues at the first one.
                 Handler::SurrogateEscape if !invalid[0].is_ascii() => {
                     invalid = &invalid[..invalid.iter().position(u8::is_ascii).unwrap_or(size)];
                     text.extend(invalid.iter().map(|byte| 0xdc00 + u32::from(*byte)));

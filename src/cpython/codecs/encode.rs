@@ -5,7 +5,7 @@ use crate::cpython::memory::{EncodedCharacter, Encoding};
 use crate::cpython::targets::Target;
 use crate::text::{hex_escape, is_surrogate};
 
-/// How many characters a bytes object remembers, to be drawn beside their bytes.
+/// The maximum number of characters that are recorded, to be drawn beside their bytes.
 const REMEMBERED: usize = 64;
 
 impl Codec {
@@ -67,12 +67,12 @@ impl Codec {
         matches!(self, Codec::Utf8 | Codec::Utf8Sig | Codec::Utf16(_) | Codec::Utf32(_))
     }
 
-    /// `surrogateescape` hides a byte in a surrogate. One byte is no whole unit of a wider codec.
+    /// `surrogateescape` stores a byte in a surrogate. UTF-16 and UTF-32 cannot write one byte.
     fn can_unescape(self, point: u32) -> bool {
         (0xdc80..=0xdcff).contains(&point) && !matches!(self, Codec::Utf16(_) | Codec::Utf32(_))
     }
 
-    /// Adds a character that the codec has, or a surrogate as if it were one.
+    /// Appends an encodable character, or a surrogate encoded as if it were a character.
     fn write(self, point: u32, machine_is_big: bool, bytes: &mut Vec<u8>) {
         let c = char::from_u32(point);
         match self {
@@ -106,7 +106,7 @@ impl Codec {
         }
     }
 
-    /// Most codecs blame the whole run of characters that they lack.
+    /// Most codecs report the whole run of consecutive characters that they cannot encode.
     fn error_at(self, text: &[u32], index: usize, target: &Target) -> CodecError {
         let is_lacking = |point: &&u32| !self.can_encode(**point);
         let end = index + text[index..].iter().take_while(is_lacking).count();

@@ -1,4 +1,4 @@
-//! Where a codec stopped and why, and the exception that Python makes of that.
+//! Where and why a codec failed, and the exception that Python raises for it.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use crate::text::hex_escape;
 
 #[derive(Clone, Debug)]
 pub struct CodecError {
-    /// The codec that stopped. `utf-8-sig` and `utf-16` hand their work to another one.
+    /// The codec that failed. `utf-8-sig` and `utf-16` delegate to another codec.
     pub codec: Codec,
-    /// The characters or the bytes at fault.
+    /// The characters or bytes that could not be converted.
     pub range: Range<usize>,
-    /// The bytes of a byte order mark, which `range` counts and Python's message doesn't.
+    /// The size of a byte order mark that `range` counts and Python's message doesn't.
     pub skipped: usize,
     pub problem: Problem,
 }
@@ -21,7 +21,7 @@ pub struct CodecError {
 pub enum Problem {
     /// The codec has no such character, or no such byte.
     OutOfRange,
-    /// A surrogate that was to be encoded, or that UTF-32 spells.
+    /// The text to encode contains a surrogate.
     Surrogate,
     InvalidStart,
     InvalidContinuation,

@@ -1,4 +1,4 @@
-//! Between `str` and `bytes`: the codecs, under Python's names for them.
+//! The codecs, which convert between `str` and `bytes`.
 
 mod decode;
 mod encode;

@@ -1,4 +1,4 @@
-//! Bytes to UTF-8, a chunk at a time, with CRLF and CR turned into LF.
+//! Decodes input to UTF-8 one chunk at a time, and translates CRLF and CR to LF.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -15,28 +15,28 @@ pub struct Decoder {
     source: InputSource,
     reader: BufReader<Box<dyn Read + Send>>,
     encoding: Encoding,
-    /// These are made once the first bytes are in.
+    /// One of these three is created when the first bytes have been read.
     unicode: Option<encoding_rs::Decoder>,
     utf32: Option<Utf32Decoder>,
     legacy: Option<LegacyDecoder>,
-    /// Of the next byte, from the start of the source.
+    /// The offset of the next byte, from the start of the source.
     offset: u64,
     follows_cr: bool,
     pub had_utf8_mark: bool,
-    /// How the input ended. An error waits here until the text before it has been read.
+    /// How the input ended. An error is stored here until the text before it has been read.
     end: Option<Result<(), Error>>,
 }
 
-/// How far one piece of decoding got.
+/// How many bytes one call of a decoder read and wrote.
 pub struct Progress {
     pub read: usize,
     pub written: usize,
-    /// If it stopped at bad bytes, how far back from what has been read they begin.
+    /// If the decoder stopped at invalid bytes, their distance back from the end of what it read.
     pub bad: Option<usize>,
 }
 
 impl Decoder {
-    /// `reader` stands at `offset` of `source`. Past the start, that has to be UTF-8.
+    /// `reader` is positioned at `offset` in `source`. If that is not 0, the input must be UTF-8.
     pub fn new(
         source: InputSource,
         reader: Box<dyn Read + Send>,
@@ -59,7 +59,8 @@ impl Decoder {
         }
     }
 
-    /// Fills the start of `out` with whole characters and returns their size: 0 at the end.
+    /// Fills the start of `out` with whole characters and returns their size, which is 0 at the end
+    /// of the input.
     pub fn read(&mut self, out: &mut [u8]) -> Result<usize, Error> {
         loop {
             if let Some(end) = &self.end {
@@ -87,7 +88,7 @@ impl Decoder {
                 let utf32 = self.utf32.get_or_insert_with(|| Utf32Decoder::new(order));
                 (utf32.decode(bytes, out), "is not valid", "UTF-32")
             }
-            // A few rare forms that Python reads are refused, so the bytes may be valid.
+            // A few rare sequences that Python accepts are unsupported, so the bytes may be valid.
             Encoding::Legacy(codec) => {
                 let legacy = self.legacy.get_or_insert_with(|| LegacyDecoder::new(codec));
                 (legacy.decode(bytes, out), "cannot be read as", codec.name)
@@ -101,7 +102,7 @@ impl Decoder {
         self.offset += read as u64;
         self.end = match bad {
             Some(back) => Some(Err(Error::Input(format!(
-                "{} {complaint} {name} at byte offset {}. If it is text, name its encoding, as in \
+                "{} {complaint} {name} at byte offset {}. If it is text, specify its encoding, as in \
                  --encoding latin-1",
                 self.source.name(),
                 self.offset - back as u64
@@ -111,7 +112,7 @@ impl Decoder {
         Ok(written)
     }
 
-    /// Works in place and returns the new size. A CRLF may straddle two chunks.
+    /// Translates in place and returns the new size. A CRLF may be split between two chunks.
     fn translate_newlines(&mut self, text: &mut [u8]) -> usize {
         let Some(last) = text.last() else { return 0 };
         let followed_cr = std::mem::replace(&mut self.follows_cr, *last == b'\r');

@@ -1,4 +1,4 @@
-//! Encodings, by the names that Python knows them by.
+//! The encodings of input files, selected by Python's codec names.
 
 use std::str::FromStr;
 
@@ -11,7 +11,7 @@ use crate::text::quote;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
-    /// UTF-8, unless a byte-order mark says UTF-16.
+    /// UTF-8, unless the input starts with the byte-order mark of UTF-16.
     #[default]
     Unnamed,
     Ascii,

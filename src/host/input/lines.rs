@@ -1,4 +1,4 @@
-//! Decoded input, cut at line ends.
+//! Splits decoded input into lines.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use crate::text::{CHUNK, Text, as_str, check_length};
 pub struct Lines {
     decoder: Decoder,
     buffer: Vec<u8>,
-    /// The start of a line whose end hasn't come yet.
+    /// The part of the buffer with a line whose end has not been read yet.
     open: Range<usize>,
 }
 

@@ -48,7 +48,8 @@ impl InputSource {
         Ok(Decoder::new(self.clone(), self.open()?, encoding, 0))
     }
 
-    /// Everything, a piece at a time. Returns whether UTF-8's byte-order mark was dropped unasked.
+    /// Passes all the text to `take`, one chunk at a time. Returns whether a UTF-8 byte-order mark
+    /// was removed although no encoding was specified.
     pub fn pieces(
         &self,
         encoding: Encoding,
@@ -63,7 +64,7 @@ impl InputSource {
     }
 }
 
-/// The same error, saying where in a file it lies.
+/// Adds a line number to the message of an error.
 pub fn on_line(line: u64, error: Error) -> Error {
     Error::Input(format!("line {line}: {error}"))
 }

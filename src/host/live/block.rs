@@ -1,4 +1,4 @@
-//! The block of a real string: its pool, and what is left of it when it is freed.
+//! Reads the memory around a real string: its pool, and its block after it is freed.
 
 use super::Interpreter;
 use crate::Error;
@@ -10,12 +10,12 @@ use crate::inspect::verdict::{Difference, Verdict};
 pub struct Visit<'a> {
     python: &'a mut Interpreter,
     verdict: &'a mut Verdict,
-    /// The string while it lived, and its address.
+    /// The string before it is freed.
     living: PyObject,
     address: u64,
-    /// None if its memory might be gone from the process once it is freed.
+    /// `None` if the memory might be unmapped when the string is freed.
     placement: Option<BlockPlacement>,
-    /// None unless it is to be read.
+    /// `None` unless the pool was requested.
     pool: Option<Pool>,
     /// The pool's bytes, if they had to be read at the moment of the free.
     snapshot: Option<Vec<u8>>,
@@ -33,13 +33,14 @@ impl<'a> Visit<'a> {
             BlockPlacement::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
         if !python.has_usual_allocator {
             placement = None;
-            verdict.notes.push("PYTHONMALLOC, or the way it was built, gives it another allocator, so no pool or freed block is read.".into());
+            verdict.notes.push("This interpreter uses another allocator, because of PYTHONMALLOC or a build option, so no pool or freed block is read.".into());
         }
         let pool = placement.and_then(|it| it.pool(&python.target)).filter(|_| reads_pool);
         Visit { python, verdict, living: real.clone(), address, placement, pool, snapshot: None }
     }
 
-    /// Takes the last step of `whole`, which is the model's. `build` and `real` then tell of it too.
+    /// Frees the real string. `whole` is the model's result for the recipe including its `free`
+    /// step. This updates `build` and `real` to the state after that step.
     pub fn free(
         &mut self,
         whole: &Inspection,
@@ -51,18 +52,18 @@ impl<'a> Visit<'a> {
         };
         if whole.was_freed() && self.verdict.already_there {
             self.note(
-                "This interpreter had the string already and still holds it, so it was not freed.",
+                "The string already existed in this interpreter, which still has a reference to it, so it was not freed.",
             );
             return Ok(());
         }
         *build = whole_build.clone();
         if !whole.was_freed() {
-            self.note("The map shows the real string before its variable let go of it.");
+            self.note("The map shows the real string before its variable was deleted.");
             return Ok(());
         }
         *real = model.clone();
         if self.placement.is_none() {
-            self.note("The string was compared while it lived. Its freed block may be gone from the process, so it was not read.");
+            self.note("The string was compared before it was freed. The freed block was not read, because its memory may have been returned to the operating system.");
             return Ok(());
         }
         let own_size = self.living.head().size();

@@ -1,4 +1,4 @@
-//! The interpreter as a child process: it answers in time, or it is stopped.
+//! The interpreter as a child process, with a timeout on every reply.
 
 use std::ffi::OsStr;
 use std::fmt;
@@ -28,17 +28,17 @@ pub const PATIENCE: Duration = Duration::from_secs(20);
 /// The length of one wait. A timeout is measured by counting these waits and not by the clock, so
 /// that it excludes the time for which the command was suspended.
 pub const TICK: Duration = Duration::from_millis(50);
-/// How long a child that is ending anyway is given to finish.
+/// How long to wait for a child that is expected to exit.
 const GRACE: Duration = Duration::from_secs(1);
-/// The longest block as hex, with room to spare.
+/// The maximum size of a reply, which is more than the largest block needs in hex.
 const LONGEST_ANSWER: u64 = 17 * MAX_LENGTH as u64;
 
-/// Why there is no answer.
+/// Why the child gave no valid reply.
 pub enum Silence {
-    /// The start of what came in its place.
+    /// The reply could not be parsed. This is its start.
     Nonsense(String),
     TooSlow,
-    /// The process is gone, or has closed its output. `complaint` is from its standard error.
+    /// The process has exited or has closed its output. `stderr` summarises its standard error.
     Ended {
         status: Option<process::ExitStatus>,
         complaint: String,
@@ -49,7 +49,7 @@ impl fmt::Display for Silence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (status, complaint) = match self {
             Silence::Nonsense(start) => {
-                return write!(f, "it answered {start}, which no CPython would");
+                return write!(f, "it answered {start}, which is not a valid reply");
             }
             Silence::TooSlow => {
                 return write!(f, "it gave no answer in {} seconds", PATIENCE.as_secs());
@@ -58,7 +58,7 @@ impl fmt::Display for Silence {
         };
         match (status, complaint.is_empty()) {
             (Some(status), true) if status.code().is_none() => write!(f, "it crashed ({status})"),
-            // On an old release a fatal error aborts, after it has said why.
+            // On an old release a fatal error aborts, after it has printed a message.
             (Some(status), false) if status.code().is_none() => {
                 write!(f, "it crashed ({status}): {complaint}")
             }
@@ -71,14 +71,14 @@ impl fmt::Display for Silence {
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
+    /// Building strings from recipes.
     Strings,
-    /// Only the user's code sees what is installed, and may read from the terminal.
-    Code {
-        is_typed: bool,
-    },
+    /// Running a snippet. Only then can the child import installed packages and read the terminal.
+    Code { is_typed: bool },
 }
 
-/// Each pipe has a thread, so that no read or write can outlast the deadline.
+/// Each pipe has a thread, so that a blocked read or write cannot delay the timeout. The thread
+/// ends when its pipe closes.
 pub struct Child {
     process: Process,
     requests: Option<Sender<String>>,
@@ -129,11 +129,11 @@ impl Child {
     }
 
     pub fn send(&mut self, request: serde_json::Value) {
-        // If the child has gone, the wait for its answer will say why.
+        // If the child has exited, the next `receive` reports the error.
         self.requests.as_ref().map(|requests| requests.send(format!("{request}\n")));
     }
 
-    /// The next answer, or why there is none.
+    /// Waits for the next reply, for at most `TIMEOUT`.
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Silence> {
         let mut waited = Duration::ZERO;
         loop {
@@ -160,7 +160,7 @@ impl Child {
         }
     }
 
-    /// Lets the interpreter end, which it does once its input closes. Returns whether it has.
+    /// Closes the interpreter's input, which makes it exit. Returns whether it exited in `time`.
     pub fn ends_within(&mut self, time: Duration) -> bool {
         self.requests = None;
         self.wait(time)
@@ -188,7 +188,8 @@ impl Drop for Child {
     }
 }
 
-/// All of a short complaint. Of a long one, the lines that name an error, or else the first.
+/// Returns all of a short output. From a long one it takes the lines that contain "error:", or else
+/// the first line.
 fn cause(stderr: impl Read) -> String {
     const SHORT: usize = 4;
     let all = lines(stderr, 1000).map(|line| printable(String::from_utf8_lossy(&line).trim()));

@@ -1,4 +1,4 @@
-//! One real run of a snippet, from the start of its interpreter to that interpreter's end.
+//! One real run of a snippet, from the start of its interpreter until that interpreter exits.
 
 use std::io::{self, IsTerminal};
 use std::time::Duration;
@@ -31,7 +31,7 @@ pub struct Execution {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Reply {
-    /// The code is reading from the terminal, until it `GoesOn`.
+    /// The code is reading from the terminal, until `InputReceived`.
     Waits,
     GoesOn,
     Ran(Box<Ran>),
@@ -52,7 +52,7 @@ pub struct Ran {
     pub calls: Vec<Call>,
 }
 
-/// What only the prompt would print, such as the value of a bare `s.upper()` in a script.
+/// A value that only the prompt would print, such as the value of a bare `s.upper()` in a script.
 #[derive(Deserialize)]
 pub struct BareValue {
     /// How many bytes had been printed before it.
@@ -75,7 +75,7 @@ pub struct Raised {
     pub codec: Option<RealCodecError>,
 }
 
-/// A function's first call, as it returns.
+/// The state of a function's first call at the moment that it returns.
 #[derive(Deserialize)]
 pub struct Call {
     pub function: String,
@@ -132,7 +132,8 @@ impl Execution {
         }
     }
 
-    /// All that the code printed, which includes what it prints as the interpreter ends.
+    /// Waits for the interpreter to exit, and returns all output, including that printed at
+    /// shutdown.
     pub fn finish(mut self, values: Vec<BareValue>) -> Result<Vec<OutputLine>, Error> {
         let mut running_time = Duration::ZERO;
         while !self.python.child.ends_within(TICK) {
@@ -155,7 +156,7 @@ impl Execution {
         Err(Error::Interpreter(format!("your code {excess}")))
     }
 
-    /// The interpreter has answered before, so if it doesn't now, that is the code's doing.
+    /// The interpreter has replied before, so the user's code must have caused this failure.
     fn blame_the_code(&self, silence: Silence) -> Error {
         Error::Interpreter(match silence {
             Silence::Ended { status: Some(status), .. } if status.code().is_none() => {
@@ -173,7 +174,7 @@ impl Execution {
     }
 }
 
-/// The printed lines, with each value after those that had been begun before it.
+/// Merges the printed lines and the values. A value follows every line that started before it.
 fn interleave(printed: &[u8], values: Vec<BareValue>) -> Vec<OutputLine> {
     let lines_of = |value: BareValue| -> Vec<OutputLine> {
         let marked = |line| OutputLine { is_value: true, ..OutputLine::of_text(line) };
@@ -197,6 +198,6 @@ fn interleave(printed: &[u8], values: Vec<BareValue>) -> Vec<OutputLine> {
 
 fn no_folder(error: io::Error) -> Error {
     Error::Interpreter(format!(
-        "cannot keep your code and its output in a temporary folder: {error}"
+        "cannot store your code and its output in a temporary folder: {error}"
     ))
 }

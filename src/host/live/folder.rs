@@ -31,7 +31,7 @@ impl Folder {
         Ok(folder)
     }
 
-    /// `multiprocessing` and `inspect` read the program again, from here.
+    /// `multiprocessing` and `inspect` read the program's source from this file.
     pub fn program(&self) -> PathBuf {
         self.directory.path().join("snippet.py")
     }

@@ -1,7 +1,7 @@
-"""The part of the probe that adds calls of its own to a snippet's syntax tree.
+"""The part of the probe that inserts calls of hooks into a snippet's syntax tree.
 
-They show the value of a bare expression, and picture a function's first call as it returns. Their
-names are built-ins that no program can spell.
+The hooks show the value of an expression statement, and record a function's first call as it returns.
+They are built-ins whose names are not valid identifiers, so no program can use them.
 """
 
 import ast
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SHOW, RETURN, KEEP, FUNCTION = "<show>", "<return>", "<keep>", "<function>"
-# By name, since `async def` began with 3.5.
+# These are compared by name, because `ast.AsyncFunctionDef` does not exist before 3.5.
 DEFINITIONS = ("FunctionDef", "AsyncFunctionDef", "ClassDef")
 
 
@@ -23,7 +23,7 @@ def called(name: str, expression: "Any") -> "Any":
 
 
 def own_nodes(statements: "list[Any]") -> "list[Any]":
-    """The statements and all within them, but for the insides of functions and classes."""
+    """The statements and their descendants, without entering functions, classes or expressions."""
     nodes = list(statements)
     for node in nodes:
         if type(node).__name__ not in DEFINITIONS and not isinstance(node, ast.expr):
@@ -50,7 +50,7 @@ def watch_returns(statements: "list[Any]") -> None:
 
 
 def wrap_in_function(tree: "Any") -> None:
-    """The function hands over its variables as it ends."""
+    """Wrap the program in a function that passes its local variables to a hook when it ends."""
     wrapper = ast.parse("def f():\n try: pass\n finally: f(locals())").body[0]  # type: Any
     wrapper.body[0].body = tree.body or wrapper.body[0].body
     wrapper.name, wrapper.body[0].finalbody[0].value.func.id = FUNCTION, KEEP

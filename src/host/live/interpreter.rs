@@ -1,4 +1,4 @@
-//! A real CPython that runs the probe: which target it is, and what can be asked of it.
+//! A real CPython that runs the probe: its target, and the requests that it accepts.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -22,10 +22,10 @@ pub struct Interpreter {
     pub(super) child: Child,
     pub target: Target,
     pub release: String,
-    /// Where the target is only the nearest that is modelled.
+    /// The ways in which the interpreter differs from `target`, the nearest modelled target.
     pub notes: Vec<String>,
     pub ignores_seed: bool,
-    /// It allocates as its target does by default.
+    /// Whether it uses the default allocator of its target.
     pub has_usual_allocator: bool,
 }
 
@@ -38,7 +38,7 @@ pub enum Reply {
 }
 
 impl Interpreter {
-    /// Starts the first program that is what is wanted, to build strings in.
+    /// Starts the first program that matches the options, for building strings.
     pub fn start(wanted: &TargetOptions) -> Result<Interpreter, Error> {
         Interpreter::start_for(Purpose::Strings, wanted)
     }
@@ -62,7 +62,7 @@ impl Interpreter {
                 started => started.map_err(|error| failure(&name, error))?,
             };
             let description: Description = match child.receive() {
-                // A last resort, such as a `python` that is Python 2, mustn't hide the first cause.
+                // The failure of a fallback, such as Python 2, must not hide the first mismatch.
                 Err(_) if !mismatches.is_empty() => continue,
                 received => received.map_err(|why| failure(&name, why))?,
             };
@@ -90,12 +90,13 @@ impl Interpreter {
         let unfound =
             if missing.is_empty() { missing } else { format!("no {missing} was found, and ") };
         Err(Error::Interpreter(format!(
-            "--live has no such interpreter: {unfound}{mismatch}. Name one with --live=PYTHON, or \
-             leave the target to the interpreter"
+            "--live found no matching interpreter: {unfound}{mismatch}. Name one with --live=PYTHON, or \
+             remove the options that choose a target"
         )))
     }
 
-    /// Has the interpreter follow `recipe`. The result stays in memory until the next call.
+    /// Builds the string of `recipe` in the interpreter. The result stays in memory until the next
+    /// call.
     pub fn build(&mut self, recipe: &Recipe) -> Result<Reply, Error> {
         let big_endian = self.target.machine().big_endian;
         let native = if big_endian { u32::to_be_bytes } else { u32::to_le_bytes };
@@ -117,7 +118,7 @@ impl Interpreter {
         })
     }
 
-    /// Drops the string that was built, and reads these bytes before anything else can take its block.
+    /// Frees the string that was built, and reads these bytes before its block can be reused.
     pub fn free(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
         self.ask_for_bytes(json!({"free": [address, size]}), size)
     }
@@ -125,7 +126,7 @@ impl Interpreter {
     fn ask_for_bytes(&mut self, request: serde_json::Value, size: usize) -> Result<Vec<u8>, Error> {
         let digits: String = self.ask(request)?;
         let bytes = hex::decode(digits).ok().filter(|bytes| bytes.len() == size);
-        bytes.ok_or_else(|| failure(&self.name, "it answered with other than the bytes asked for"))
+        bytes.ok_or_else(|| failure(&self.name, "its reply does not contain the requested bytes"))
     }
 
     pub fn blank_verdict(&self) -> Verdict {

@@ -1,4 +1,4 @@
-//! The same recipe in a real interpreter, whose bytes are then held against the model.
+//! `--live`: runs a recipe or a snippet in a real interpreter, and compares it with the model.
 
 mod block;
 mod child;
@@ -25,7 +25,8 @@ use crate::inspect::recipe::Recipe;
 use crate::text::printable;
 use crate::{Error, Exception};
 
-/// The model's inspection with the real object in its place, and the verdict on the two.
+/// Returns the model's inspection with the real object substituted, and the result of comparing the
+/// two objects.
 pub fn inspect(
     python: &mut Interpreter,
     recipe: &Recipe,
@@ -48,7 +49,8 @@ pub fn inspect(
     Ok(inspection)
 }
 
-/// Builds the string on both sides. Also returns where the real one lies, unless building it raised.
+/// Builds the string in the model and in the interpreter. Also returns the address of the real
+/// string, unless building it raised an exception.
 fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Option<u64>), Error> {
     let mut inspection = recipe.inspect(python.target)?;
     let mut verdict = python.blank_verdict();
@@ -89,10 +91,10 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
     Ok((inspection, address))
 }
 
-/// The model of an object that was there before we asked for it.
+/// The model of an object that already existed in the interpreter.
 ///
-/// The real header says whether it has been hashed and which caches are filled. What those
-/// must then hold is still the model's to say.
+/// The real header says whether it has been hashed and which caches are filled. The model
+/// still computes the hash and the contents of the caches.
 fn with_its_past(
     recipe: &Recipe,
     inspection: &Inspection,

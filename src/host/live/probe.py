@@ -1,8 +1,8 @@
-"""Build strings and run snippets in this interpreter on request, and hand over their bytes.
+"""Build strings and run snippets in this interpreter on request, and return their bytes.
 
-Each request and each answer is one line of JSON. The probe knows nothing of how a str is laid
-out: it gives an address and reads memory where it is told. It is sent after its parts, which
-`child.rs` lists, as one program, and runs on CPython 3.3 and later.
+Each request and each answer is one line of JSON. The probe does not decode the layout of
+a str: it reports an address, and reads the memory that is requested. `child.rs` concatenates the
+probe's files, with this one last, and sends them as one program. It runs on CPython 3.3 and later.
 """
 
 import json
@@ -19,18 +19,18 @@ if TYPE_CHECKING:
 
 
 def serve() -> None:
-    # The pipes get numbers of their own, so that a snippet can't read or write them by chance.
+    # The pipes move to new descriptors, so that a snippet cannot use them by accident.
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    # A snippet may change the module, but not these.
+    # These bound methods keep working if a snippet modifies the json module.
     encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
 
     def tell(answer: "Any") -> None:
         answers.write(encode(answer).encode() + b"\n")
         answers.flush()
 
-    # What the compiler interns for itself is held here, so that it is never counted.
+    # This keeps alive the strings that the compiler itself interns, so they never change the count.
     held = [compile_literal("")]
     box = held[1:]  # type: list[Any]
     tell(describe())

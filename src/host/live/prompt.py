@@ -1,4 +1,4 @@
-"""The part of the probe that splits a snippet into what a prompt takes as one input."""
+"""The part of the probe that splits a snippet into the inputs that a prompt would read."""
 
 import ast
 import codeop
@@ -15,14 +15,14 @@ HAS_NEW_PROMPT = sys.version_info >= (3, 13)
 
 
 def quietly(action: "Any", *arguments: "Any") -> "Any":
-    """The compiler warns of `is` with a literal, which is what many a snippet is about."""
+    """The compiler warns about `is` with a literal, which many snippets use on purpose."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return action(*arguments)
 
 
 def typed_lines(lines: "list[str]", start: int, end: int) -> str:
-    """The source of these lines, where they stood."""
+    """The source of these lines, after blank lines that preserve their line numbers."""
     return "\n" * start + "\n".join(lines[start:end]) + "\n"
 
 
@@ -33,7 +33,7 @@ def cells(source: str, first_lines: "list[int]") -> "list[str]":
 
 
 def inputs(source: str, prompts: "list[int]") -> "Any":
-    """Each input, which ends early at a line with a syntax error. `prompts` has the lines with `>>>`."""
+    """Yield each input. A syntax error ends an input early. `prompts` lists the lines with `>>>`."""
     lines, start = source.split("\n"), 0
     while start < len(lines):
         end = end_of_input(lines, start, prompts)
@@ -89,10 +89,10 @@ def is_taken(typed: str) -> bool:
 
 
 def ends_with_semicolon(typed: str) -> bool:
-    """That keeps IPython from showing a value."""
+    """IPython does not show the value of an input that ends with a semicolon."""
     if ";" not in typed:
         return False
-    import tokenize  # Only now, since an import interns names.
+    import tokenize  # This import is delayed because it interns names.
 
     tokens = tokenize.generate_tokens(io.StringIO(typed).readline)
     return [it.string for it in tokens if it.string.strip() and it.type != tokenize.COMMENT][-1] == ";"

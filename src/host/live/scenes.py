@@ -1,4 +1,4 @@
-"""The part of the probe that describes names and objects for a picture. It keeps none of them."""
+"""The part of the probe that describes names and objects for a picture. It keeps no references."""
 
 import ctypes
 import itertools
@@ -20,7 +20,7 @@ def is_a(value: "Any", kinds: "Any") -> bool:
 
 
 def is_interned(s: str) -> bool:
-    """The lowest bits of `state`, which follows the object's head, its length and its hash."""
+    """Read the first bits of `state`, which follows the object header, the length and the hash."""
     state = ctypes.string_at(id(s) + object.__basicsize__ + 2 * ctypes.sizeof(ctypes.c_void_p), 1)[0]
     return bool(state & 3 if sys.byteorder == "little" else state >> 6)
 
@@ -79,6 +79,6 @@ def scene(frames: "list[tuple[str | None, Any]]", results: "list[Any]") -> "dict
         names = [[name, builder.item(variables[name])] for name in own_names(variables)[:MAX_OBJECTS]]
         described.append({"function": function, "names": names})
     result = builder.item(results[0]) if results else None
-    # The list grows as containers are opened.
+    # The list grows as the items of containers are visited.
     objects = [builder.content(value) for value in builder.found]
     return {"frames": described, "objects": objects, "result": result}

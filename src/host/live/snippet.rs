@@ -1,6 +1,6 @@
-//! A snippet, really run, and compared with the model if that can run it too.
+//! Runs a snippet in a real interpreter, and compares it with the model if the model supports it.
 //!
-//! The real run comes first, and nothing from the model decides how it goes.
+//! The real run comes first, and does not depend on the model.
 
 use std::collections::HashSet;
 
@@ -103,8 +103,8 @@ fn read_bytes(python: &mut Interpreter, located: &Located) -> Result<PyObject, E
     Ok(bytes)
 }
 
-/// What no interpreter reports: reasons, costs, steps, and where each object came from. The verdict
-/// says that these are the model's.
+/// Copies what no interpreter reports: reasons, costs, steps, and the origin of each object.
+/// The verdict says that these come from the model.
 fn copy_explanations(real: &mut Run, model: Run) {
     for call in &mut real.calls {
         if let Some(modelled) = model.calls.iter().find(|it| it.function == call.function) {
@@ -122,7 +122,7 @@ fn copy_explanations(real: &mut Run, model: Run) {
         (model.reasons, model.costs, model.paste_mismatch);
 }
 
-/// Pairs the objects of two scenes by the names and slots that lead to them.
+/// Copies each object's origin. Objects are matched by the names and slots that refer to them.
 fn copy_origins(real: &mut Scene, model: &Scene) {
     let mut pairs: Vec<(Item, Item)> =
         real.result.clone().into_iter().zip(model.result.clone()).collect();
@@ -160,7 +160,7 @@ fn copy_origins(real: &mut Scene, model: &Scene) {
 }
 
 fn compare_outcome(verdict: &mut Verdict, model: &Run, real: &Run) {
-    // The model has the parser's words for a syntax error, and not Python's.
+    // The model's message for a syntax error can differ from Python's.
     if ![model, real].iter().all(|run| run.exception().is_some_and(Exception::is_about_syntax)) {
         verdict.compare_exceptions(model.exception(), real.exception());
     }
@@ -194,7 +194,7 @@ fn first_difference(
     }
 }
 
-/// Also gives the real object what only the model knows: where it came from.
+/// Compares one object with the model's, and copies its origin from the model.
 fn compare_object(
     verdict: &mut Verdict,
     model: &Run,

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from scenes import is_a, own_names, scene
     from streams import connect, printed_size, silence
 
-# The flag of a function's code, which the body of a class lacks.
+# This flag is set in the code object of a function, but not in that of a class body.
 CO_OPTIMIZED = 1
 
 
 def codec_error(error: "Any") -> "dict[str, Any] | None":
-    """Where a codec was stuck, unless its data is too long to send."""
+    """Describe where a codec failed, unless its data is too long to send."""
     if type(error) not in (UnicodeDecodeError, UnicodeEncodeError) or len(error.object) > 100000:
         return None
     is_decoding = type(error) is UnicodeDecodeError
@@ -53,7 +53,7 @@ class Runner:
         self.has_exited = False
 
     def become_main(self) -> None:
-        """Leaves `__main__` and `sys` as the snippet would find them if it lay in the current folder."""
+        """Set up `__main__` and `sys` as if the snippet were a file in the current folder."""
         for name in own_names(self.scope):
             del self.scope[name]
         sys.argv[:] = [""]
@@ -81,7 +81,7 @@ class Runner:
             try:
                 self.calls[frame.f_code.co_name] = self.describe_call(frame, value)
             except RuntimeError:
-                pass  # The recursion limit leaves no room, so a call further out is pictured.
+                pass  # The recursion limit was reached, so an outer call is recorded instead.
         return value
 
     def describe_call(self, frame: "Any", value: "Any") -> "dict[str, Any]":
@@ -100,7 +100,7 @@ class Runner:
         return {"function": function, "line": line or 1, "scene": scene(frames, [value])}
 
     def execute(self, action: "Any", *arguments: "Any") -> bool:
-        """Returns whether it ran to its end."""
+        """Return whether the action finished without an exception."""
         try:
             action(*arguments)
             return True
@@ -137,7 +137,7 @@ class Runner:
             self.run_at_prompt(self.request["code"], self.request["prompts"], self.request["is_ipython"])
 
     def parse_file(self) -> "Any":
-        """It is read as bytes, so that a line that names an encoding counts."""
+        """The file is read as bytes, so that an encoding declaration takes effect."""
         with open(self.file, "rb") as file:
             tree = quietly(ast.parse, file.read(), self.file)
         body = tree.body
@@ -160,7 +160,7 @@ class Runner:
         self.execute(self.scope[FUNCTION])
 
     def warm_up(self) -> None:
-        """Only + depends on it. These calls must leave no strings of their own in the intern table."""
+        """Call the function until its `+` is specialised. These calls must not intern strings."""
         silence()
         intern = sys.intern
         vars(sys)["intern"] = str.__str__
@@ -171,10 +171,10 @@ class Runner:
         self.forget()
 
     def run_at_prompt(self, source: str, prompts: "list[int]", is_ipython: bool) -> None:
-        """An exception, be it a syntax error, ends only its input."""
+        """An exception, including a syntax error, ends only the current input."""
         for typed in cells(source, prompts) if is_ipython else inputs(source, prompts):
             if HAS_NEW_PROMPT and not is_ipython:
-                # The new prompt asks this first, and on 3.13t that interns the input's literals.
+                # The new prompt makes this check first, and on 3.13t that interns the input's literals.
                 is_taken(typed + "\n")
             try:
                 self.run_input(typed, is_cell=is_ipython)
@@ -227,7 +227,7 @@ class Runner:
 
 
 def harmless(describe: "Any", value: "Any") -> str:
-    """A plain run wouldn't ask for this text, so a class that prints or raises here changes nothing."""
+    """A normal run would not call `describe`, so its output and its exceptions are discarded."""
     output, sys.stdout = sys.stdout, io.StringIO()
     try:
         text = describe(value)  # type: str
@@ -264,7 +264,7 @@ def line_of(error: BaseException, file: str) -> "int | None":
 
 
 def wait_for_threads() -> None:
-    """The interpreter would do this only as it ends, and it can't be done twice."""
+    """Join the threads now. The interpreter would do it at exit, and it must not happen twice."""
     if "threading" in sys.modules:
         threading = vars(sys.modules["threading"])
         threading["_shutdown"]()
@@ -272,7 +272,7 @@ def wait_for_threads() -> None:
 
 
 def run(request: "dict[str, Any]", box: "list[Any]", tell: "Any") -> "dict[str, Any]":
-    """The box keeps what the snippet left alive, for its bytes to be read."""
+    """`box` keeps the snippet's objects alive, so that their bytes can be read later."""
     runner = Runner(request, tell)
     box.append(runner)
     try:

@@ -1,7 +1,7 @@
 """The part of the probe that gives a snippet its standard streams.
 
-Input and errors are the command's own. Output goes to a file, which also catches what other
-processes write, and which the command reads once this one has ended.
+Standard input and standard error are the command's. Output goes to a file, which also receives
+what other processes write. The command reads that file after this process has exited.
 """
 
 import io
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def borrow(lent: "dict[str, Any]", name: str, flags: int) -> int:
-    """A descriptor for one of the command's streams, or for nothing if a wrapper has closed it."""
+    """A descriptor for one of the command's streams, or for the null device if a wrapper has closed it."""
     try:
         if sys.platform == "win32":
             import _winapi
@@ -38,7 +38,7 @@ def move(descriptor: int, number: int) -> None:
 
 
 class Keyboard(io.RawIOBase):
-    """A terminal as input. Whoever types must see the question, and may take any time over it."""
+    """Input from a terminal. Each read first shows the pending output, and pauses the time limit."""
 
     name = "<stdin>"
 
@@ -75,14 +75,14 @@ def install(name: str, stream: "Any") -> None:
 
 
 def open_output() -> None:
-    """Like a terminal, it keeps no reference to a string that was printed."""
+    """Open stdout without a buffer, so that it keeps no reference to a printed string."""
     file = io.FileIO(1, "w", closefd=False)  # type: Any
     file.name = "<stdout>"
     install("stdout", io.TextIOWrapper(file, "utf-8", write_through=True))
 
 
 def silence() -> None:
-    """Until `connect`, input is empty and what is written is dropped."""
+    """Until `connect`, input is empty and output is discarded."""
     for number in (0, 1, 2):
         move(os.open(os.devnull, os.O_RDWR), number)
     open_output()

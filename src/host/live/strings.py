@@ -53,7 +53,7 @@ def compile_literal(text: str) -> "Any":
 
 
 def interned_count() -> int:
-    """0 before 3.12, where no interned string is immortal and the refcount tells enough."""
+    """Return 0 before 3.12, where no interned string is immortal and the refcount is sufficient."""
     return int(getattr(sys, "getunicodeinternedsize", int)())
 
 
@@ -72,7 +72,7 @@ def append(box: "list[Any]", tail: str) -> None:
 
 
 def make(request: "dict[str, Any]", box: "list[Any]") -> bool:
-    """Put the only new reference in the box. Return whether the object was there before."""
+    """Put the only new reference in `box`. Return whether the object already existed."""
     origin, digits = request["origin"], request.get("text", "")
     if origin == "new":
         size, maxchar = map(int, request["call"])
@@ -130,7 +130,7 @@ def build(request: "dict[str, Any]", box: "list[Any]") -> "dict[str, Any]":
 
 
 def free(address: int, size: int, box: "list[Any]") -> str:
-    """Drop the string and copy the memory, with no allocation between that could take its block."""
+    """Free the string and copy the memory, with no allocation in between that could reuse its block."""
     memory = (ctypes.c_char * size).from_address(address)
     copy = io.BytesIO()
     write = copy.write

@@ -1,13 +1,13 @@
-//! What starting and stopping a child takes on each system.
+//! The platform-specific code that starts and stops a child process.
 
 use serde::Serialize;
 
 pub use imp::{Process, lend_streams};
 
-/// How a child reaches this command's standard input and standard error.
+/// The descriptors or handles through which a child uses this command's stdin and stderr.
 #[derive(Serialize)]
 pub struct LentStreams {
-    /// This process, whose handles they are on Windows.
+    /// The id of this process. On Windows the child needs it to duplicate the handles.
     process: u32,
     input: Option<usize>,
     errors: Option<usize>,
@@ -30,10 +30,11 @@ mod imp {
     use super::LentStreams;
     use crate::host::signals::{self, Event, Subscription};
 
-    /// Above the numbers that a wrapper script or a starting interpreter would use.
+    /// This is higher than the descriptors that a wrapper script or a starting interpreter would
+    /// use.
     const FIRST_LENT: i32 = 50;
 
-    /// Any child that starts while the result lives inherits them.
+    /// Duplicates the streams. Any child that starts before the result is dropped inherits them.
     pub fn lend_streams() -> LentStreams {
         let open = [inheritable(io::stdin()), inheritable(io::stderr())];
         let [input, errors] = open.each_ref().map(|copy| Some(copy.as_ref()?.as_raw_fd() as usize));
@@ -72,7 +73,8 @@ mod imp {
                     }
                 }
             })?;
-            // A signal that arrives during the spawn waits for this lock, so it cannot miss the child.
+            // A signal that arrives during the spawn waits for this lock, so it cannot miss the
+            // child.
             let mut pid = shared_pid.lock().expect("no holder panics");
             let child = command.spawn()?;
             *pid = Some(Pid::from_child(&child));
@@ -109,7 +111,7 @@ mod imp {
 
     use super::LentStreams;
 
-    /// The child copies the handles out of this process.
+    /// The child duplicates the handles from this process.
     pub fn lend_streams() -> LentStreams {
         LentStreams {
             process: std::process::id(),

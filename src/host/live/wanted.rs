@@ -1,10 +1,10 @@
-//! Which interpreter was asked for.
+//! The options that select an interpreter for `--live`.
 
 use std::ffi::OsString;
 
 use crate::cpython::targets::{Platform, Target, Version};
 
-/// What isn't given is left to the interpreter that is found.
+/// An option that is not given matches any interpreter.
 #[derive(Debug)]
 pub struct TargetOptions {
     pub program: Option<OsString>,
@@ -24,7 +24,7 @@ impl TargetOptions {
         of_release.into_iter().chain(["python3".into(), "python".into()]).map(Into::into).collect()
     }
 
-    /// How an interpreter differs from the wanted one. `own` is none for an unmodelled release.
+    /// How an interpreter differs from the options. `own` is `None` for an unmodelled release.
     pub(super) fn mismatch(
         &self,
         release: &str,
@@ -40,6 +40,6 @@ impl TargetOptions {
         if let Some(wanted) = self.platform.filter(|wanted| *wanted != target.platform()) {
             return Some(format!("is for {}, and not {wanted}", target.platform()));
         }
-        (self.needs_debug && !target.is_debug()).then(|| "is no debug build".into())
+        (self.needs_debug && !target.is_debug()).then(|| "is not a debug build".into())
     }
 }

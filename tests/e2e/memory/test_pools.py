@@ -1,4 +1,4 @@
-"""`--pool` and `--then free`, held against what real allocators do with strings."""
+"""`--pool` and `--then free`, compared with what real allocators do with strings."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from releases import DEBUG_BUILD, INSTALLED, is_free_threaded, minor, target_options
 
-# The addresses of so many equal strings that they fill whole pools.
+# Prints the addresses of enough equal strings to fill whole pools.
 ADDRESSES = """
 import json, sys
 sys._debugmallocstats()

@@ -1,4 +1,4 @@
-"""`--encoding`, held against `open()` for every name that Python has.
+"""`--encoding`, compared with `open()` for every name that Python has.
 
 The tests beside `src/host/input/legacy` try each sequence of bytes, valid or not.
 """
@@ -11,7 +11,7 @@ import subprocess
 import pytest
 
 CODECS = sorted({*encodings.aliases.aliases.values(), "utf_8_sig", "cp874", "koi8_u"})
-# Some of every script, and more than one chunk of input.
+# Characters of every script, and more than one chunk of input.
 SAMPLE = "".join(map(chr, [*range(0x2700), *range(0x3000, 0xD800, 3), *range(0xE000, 0x10100)])) * 3
 MARKS = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"]
 # With each mark, without a mark, truncated, with a surrogate, and above U+10FFFF.

@@ -1,4 +1,4 @@
-"""Each codec that is a table, held against real Python for every code, in both directions."""
+"""Each codec that is a table, compared with real Python for every code, in both directions."""
 
 import ast
 import json
@@ -15,7 +15,7 @@ for module in pkgutil.iter_modules(encodings.__path__):
 """
 DOUBLE_BYTE = ["gbk", "gb2312"]
 
-# No table has a character beyond U+FFFF, so one stands for them all. Runs of '?' are shortened.
+# No table has a character beyond U+FFFF, so only one such character is tested. Runs of '?' are shortened.
 ENCODE = """
 text = ''.join([chr(point) for point in range(0x10001)])
 for page in {pages}:

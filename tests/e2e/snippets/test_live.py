@@ -1,4 +1,4 @@
-"""`--live -c`, held against `python file.py` on programs that the model refuses."""
+"""`--live -c`, compared with `python file.py` on programs that the model refuses."""
 
 import json
 import os
@@ -169,7 +169,7 @@ def test_a_named_release_is_taken_from_the_path(binary, python, output, path_wit
         ("3.13t", "-p 3.13", "t, and not 3.13"),
         ("3.13", "-p 3.13t", ", and not 3.13t"),
         ("3.13", "--platform win64", "is for linux-x86_64, and not windows-x86_64"),
-        ("3.13", "--debug-build", "is no debug build"),
+        ("3.13", "--debug-build", "is not a debug build"),
     ],
 )
 def test_another_target_than_the_named_one_runs_nothing(binary, python, path_with, release, options, cause):

@@ -1,6 +1,6 @@
 """Text follows each release's own Unicode version.
 
-The interpreters themselves say which characters are new or changed: those that two successive
+The interpreters determine which characters are new or changed: those that two successive
 releases describe differently.
 """
 
@@ -13,11 +13,11 @@ from collections import defaultdict
 import pytest
 from releases import MODELLED
 
-# New in 12.1, which no earlier modelled release can show: SQUARE ERA NAME REIWA.
+# New in 12.1, and no modelled release has an earlier version: SQUARE ERA NAME REIWA.
 NEW_IN_THE_FIRST = 0x32FF
 CHARACTERS_PER_SNIPPET = 250
 
-# What is asked of each character `c`. The longer ones reach properties that show only beside a neighbour.
+# The expressions evaluated for each character `c`. The longer ones test properties that need a neighbour.
 QUESTIONS = [
     "repr(c)", "c.upper()", "c.lower()", "c.title()", "c.casefold()", "c.capitalize()", "c.swapcase()",
     "(c + 'a').title()", "('Α' + c + 'Σ').lower()", "(c + 'Σ').lower()",

@@ -1,4 +1,4 @@
-"""The command, built for Windows and run under wine. It must answer as it does on Linux."""
+"""The command, built for Windows and run under wine. Its output must be the same as on Linux."""
 
 import json
 import os
@@ -31,7 +31,7 @@ def windows_python(builds):
 
 @pytest.fixture(scope="module")
 def missing_dlls(tmp_path_factory):
-    """A folder with what Windows has and wine lacks."""
+    """A folder with a DLL that Windows has and wine lacks."""
     folder = tmp_path_factory.mktemp("dlls")
     source, dll = ROOT / "tests/scripts/process_prng.c", folder / "bcryptprimitives.dll"
     subprocess.run(["x86_64-w64-mingw32-gcc", "-shared", source, "-o", dll], check=True)

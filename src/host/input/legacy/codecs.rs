@@ -1,5 +1,5 @@
-//! Python's legacy codecs. Each is a code page, or else one of the web's tables and the places
-//! where the two differ.
+//! Python's legacy codecs. Each is either a code page, or a WHATWG table from `encoding_rs`
+//! together with the sequences for which Python differs from that table.
 
 use std::ops::RangeInclusive;
 
@@ -12,7 +12,7 @@ const DIFFERENCES: &str = include_str!("differences.txt");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Codec {
-    /// Python's name for it.
+    /// The name of its module in Python's `encodings` package.
     pub name: &'static str,
     source: Source,
     pub(super) framing: Framing,
@@ -33,15 +33,16 @@ pub(super) enum Framing {
     ShiftJis,
     EucJp,
     Gb18030,
-    /// Escapes switch between ASCII and the pairs of EUC-JP, without their high bits.
+    /// Escape sequences switch between ASCII and the byte pairs of EUC-JP with the high bits
+    /// cleared.
     Iso2022,
 }
 
-/// What Python makes of some sequences, which are given as big-endian numbers.
+/// How Python decodes a range of byte sequences, which are given as big-endian numbers.
 #[derive(Debug)]
 pub(super) struct Difference {
     pub sequences: RangeInclusive<u32>,
-    /// None if it raises.
+    /// `None` if Python raises an exception.
     pub character: Option<char>,
 }
 
@@ -70,7 +71,9 @@ impl Codec {
         }))
     }
 
-    /// In ascending order. The file has a paragraph for each codec: its name, and then `81` or
+    /// The differences in ascending order.
+    ///
+    /// The file has a paragraph for each codec: its name, and then `81` or
     /// `81-9f` where Python raises, and `80=20ac` where it gives another character.
     pub(super) fn differences(self) -> Vec<Difference> {
         let name = if self.framing == Framing::Iso2022 { "euc_jp" } else { self.name };
@@ -91,7 +94,7 @@ impl Codec {
         words.take_while(|word| !word.ends_with(':')).map(read).collect()
     }
 
-    /// Whether a byte below 0x80 that begins a sequence stands for itself. In EBCDIC it doesn't.
+    /// Whether a byte below 0x80 that begins a sequence is ASCII. In EBCDIC it is not.
     pub(super) fn keeps_ascii(self) -> bool {
         match self.source {
             Source::CodePage(table) => (0..0x80).all(|it| table.character(it) == Some(it.into())),
@@ -99,7 +102,7 @@ impl Codec {
         }
     }
 
-    /// What its table says, before the differences are applied.
+    /// Decodes one sequence with the table alone, without applying the differences.
     pub(super) fn by_its_table(self, sequence: &[u8]) -> Option<String> {
         match self.source {
             Source::CodePage(table) => {

@@ -1,4 +1,4 @@
-//! Legacy encodings to UTF-8, with the characters that Python's codecs give.
+//! Decodes legacy encodings to UTF-8, with the same results as Python's codecs.
 
 mod codecs;
 #[cfg(test)]
@@ -11,21 +11,21 @@ pub use codecs::Codec;
 use codecs::{Difference, Framing, as_number};
 
 const ESCAPE: u8 = 0x1b;
-/// In UTF-8. A few sequences of Big5-HKSCS stand for two code points.
+/// The maximum size of one decoded sequence in UTF-8. In Big5-HKSCS it can be two code points.
 const LONGEST_TEXT: usize = 8;
 
 pub struct LegacyDecoder {
     codec: Codec,
     keeps_ascii: bool,
     differences: Vec<Difference>,
-    /// The text of each sequence that has come before.
+    /// The text of each sequence that has already been decoded.
     known: HashMap<u32, String>,
-    /// The bytes of a sequence that isn't whole yet.
+    /// The bytes of an incomplete sequence.
     sequence: Vec<u8>,
     shift: Shift,
 }
 
-/// What the last escape of ISO-2022-JP chose.
+/// The character set that the last escape sequence of ISO-2022-JP selected.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shift {
     Ascii,
@@ -45,7 +45,7 @@ impl LegacyDecoder {
         }
     }
 
-    /// Decodes as much as `out` has room for. No bytes stand for the end of the input.
+    /// Decodes as much as fits in `out`. Empty `bytes` mean that the input has ended.
     pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Progress {
         let is_cut = bytes.is_empty() && !self.sequence.is_empty();
         let mut done = Progress { read: 0, written: 0, bad: is_cut.then_some(self.sequence.len()) };
@@ -75,7 +75,7 @@ impl LegacyDecoder {
         done
     }
 
-    /// As far as the bytes that have come can tell.
+    /// The length of the current sequence, judged from the bytes read so far.
     fn length_of_sequence(&self) -> usize {
         match (self.codec.framing, &self.sequence[..]) {
             (Framing::Gb18030, [_, b'0'..=b'9', ..]) => 4,
@@ -87,7 +87,7 @@ impl LegacyDecoder {
         }
     }
 
-    /// Returns the size of its text, or none if it is bad.
+    /// Returns the number of bytes written, or `None` if the sequence is invalid.
     fn write_sequence(&mut self, out: &mut [u8]) -> Option<usize> {
         let number = as_number(&self.sequence);
         if self.codec.framing != Framing::Iso2022 {

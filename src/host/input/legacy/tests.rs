@@ -1,4 +1,4 @@
-//! Every codec, held against a real interpreter's on every sequence of bytes.
+//! Compares every codec with a real interpreter's, on every sequence of bytes.
 
 use super::codecs::{Framing, as_number};
 use super::{Codec, LegacyDecoder};
@@ -12,7 +12,7 @@ for line in sys.stdin.read().split():
         print('raises')
 ";
 
-/// In ascending order, with those that are cut short.
+/// The sequences to test, in ascending order. Truncated sequences are included.
 fn sequences(codec: Codec) -> Vec<Vec<u8>> {
     let followed_by = |starts: &[Vec<u8>], ends: std::ops::RangeInclusive<u8>| -> Vec<Vec<u8>> {
         let extend = |start: &Vec<u8>| -> Vec<Vec<u8>> {
@@ -34,7 +34,7 @@ fn sequences(codec: Codec) -> Vec<Vec<u8>> {
             [singles, pairs, triples].concat()
         }
         Framing::Gb18030 => {
-            // From 0x90 on, the code point is computed, so the two ends stand for the rest.
+            // From 0x90 on, the code point is computed, so only the two ends are tested.
             let leads = [0x81, 0x82, 0x83, 0x84, 0x85, 0x8f, 0x90, 0xe3, 0xe4].map(|it| vec![it]);
             let triples = followed_by(&followed_by(&leads, b'0'..=b'9'), 0x80..=0xff);
             [singles, pairs, followed_by(&triples, b'/'..=b':')].concat()
@@ -57,7 +57,7 @@ fn by_python(python: &str, codec: Codec, sequences: &[Vec<u8>]) -> Vec<Option<St
     answers.lines().map(|line| String::from_utf8(hex::decode(line).ok()?).ok()).collect()
 }
 
-/// A byte at a time, as if each began a new chunk.
+/// Decodes one byte at a time, as if each byte began a new chunk.
 fn by_us(decoder: &mut LegacyDecoder, sequence: &[u8]) -> Option<String> {
     decoder.sequence.clear();
     decoder.shift = super::Shift::Ascii;
@@ -73,7 +73,7 @@ fn by_us(decoder: &mut LegacyDecoder, sequence: &[u8]) -> Option<String> {
     String::from_utf8(text).ok()
 }
 
-/// A codec's paragraph of `differences.txt`. A range runs on over what both sides reject.
+/// A codec's paragraph of `differences.txt`. A range may include sequences that both sides reject.
 fn differences(python: &str, codec: Codec) -> String {
     let sequences = sequences(codec);
     let mut words = vec![format!("{}:", codec.name)];
