@@ -7,8 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 /// Cyrillic and Greek letters and typographic punctuation. The second string has the ASCII
 /// character that each one resembles.
-const IMITATIONS: &str = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’‐–−“”";
-const IMITATED: &str = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX''---\"\"";
+const HOMOGLYPHS: &str = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’‐–−“”";
+const ASCII_EQUIVALENTS: &str = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX''---\"\"";
 
 /// How many code points each grapheme has.
 pub fn graphemes(points: &[u32]) -> Vec<usize> {
@@ -40,7 +40,7 @@ pub fn is_invisible(point: u32) -> bool {
 pub fn look(points: &[u32]) -> Option<String> {
     let text: String = points.iter().copied().map(char::from_u32).collect::<Option<_>>()?;
     let as_ascii = |c: char| {
-        let mut pairs = IMITATIONS.chars().zip(IMITATED.chars());
+        let mut pairs = HOMOGLYPHS.chars().zip(ASCII_EQUIVALENTS.chars());
         pairs.find(|(other, _)| *other == c).map_or(c, |(_, ascii)| ascii)
     };
     Some(text.nfkd().filter(|c| !is_invisible((*c).into())).map(as_ascii).collect())

@@ -9,16 +9,16 @@ use std::ops::Range;
 use super::cp1252;
 
 /// Only this many characters at the start of a text are examined.
-pub const SEARCHED: usize = 10_000;
+pub const MAX_EXAMINED: usize = 10_000;
 
 /// The characters that a continuation byte can be decoded as, and that also occur directly after
 /// an accented letter in correct text.
-const SIGNS_AFTER_A_WORD: &str = "’‘”“»«›‹…–—™®©°²³¹·•†\u{a0}\u{ad}";
+const SYMBOLS_AFTER_A_WORD: &str = "’‘”“»«›‹…–—™®©°²³¹·•†\u{a0}\u{ad}";
 const LETTERS: &str = "ŠšŽž";
 /// The common Latin letters outside Latin-1.
-const USUAL_LETTERS: &str =
+const COMMON_LETTERS: &str =
     "ĀāĂăĄąĆćČčĎďĐđĒēĖėĘęĚěĞğĪīĮįİıĽľŁłŃńŅņŇňŌōŐőŒœŘřŚśŞşŠšŢţŤťŪūŮůŰűŲųŸŹźŻżŽžƠơƯưȘșȚț";
-const USUAL_GREEK: &str = "αβγδελμπστφωΔΣΩ";
+const COMMON_GREEK: &str = "αβγδελμπστφωΔΣΩ";
 
 #[derive(Clone, Debug)]
 pub struct Mojibake {
@@ -48,27 +48,27 @@ pub enum Misreading {
 }
 
 /// Characters whose bytes are one character in UTF-8.
-struct Suspect {
-    place: Range<usize>,
+struct Candidate {
+    range: Range<usize>,
     meant: char,
 }
 
 impl Mojibake {
     pub fn find(points: impl Iterator<Item = u32>) -> Option<Mojibake> {
         let characters = points.map(|point| char::from_u32(point).unwrap_or('\u{fffd}'));
-        let mut seen: Vec<char> = characters.take(SEARCHED + 1).collect();
-        let is_partial = seen.len() > SEARCHED;
+        let mut seen: Vec<char> = characters.take(MAX_EXAMINED + 1).collect();
+        let is_partial = seen.len() > MAX_EXAMINED;
         if is_partial {
             // The cut must not fall inside a garbled character.
             let tail = seen.iter().rev().take(3).take_while(|c| is_continuation(**c)).count();
-            seen.truncate(SEARCHED - tail);
+            seen.truncate(MAX_EXAMINED - tail);
         }
-        let suspects = suspects(&seen);
-        let suspected: usize = suspects.iter().map(|it| it.place.len()).sum();
-        let is_mixed = suspected < seen.iter().filter(|c| !c.is_ascii()).count();
+        let candidates = candidates(&seen);
+        let candidate_length: usize = candidates.iter().map(|it| it.range.len()).sum();
+        let is_mixed = candidate_length < seen.iter().filter(|c| !c.is_ascii()).count();
 
-        let runs = suspects.chunk_by(|a, b| a.place.end == b.place.start);
-        let mut garbled: Vec<&[Suspect]> = runs.collect();
+        let runs = candidates.chunk_by(|a, b| a.range.end == b.range.start);
+        let mut garbled: Vec<&[Candidate]> = runs.collect();
         if !garbled.iter().any(|run| is_garbled(run, &seen)) {
             return None;
         }
@@ -78,19 +78,19 @@ impl Mojibake {
         let mut text = String::new();
         let mut next = 0;
         let mut wrong = String::new();
-        for suspect in garbled.iter().copied().flatten() {
-            text.extend(&seen[next..suspect.place.start]);
-            text.push(suspect.meant);
-            wrong.extend(&seen[suspect.place.clone()]);
-            next = suspect.place.end;
+        for candidate in garbled.iter().copied().flatten() {
+            text.extend(&seen[next..candidate.range.start]);
+            text.push(candidate.meant);
+            wrong.extend(&seen[candidate.range.clone()]);
+            next = candidate.range.end;
         }
         text.extend(&seen[next..]);
         let first = Stretch {
-            seen: garbled[0].iter().flat_map(|it| &seen[it.place.clone()]).collect(),
+            seen: garbled[0].iter().flat_map(|it| &seen[it.range.clone()]).collect(),
             meant: garbled[0].iter().map(|it| it.meant).collect(),
         };
         Some(Mojibake {
-            read_as: Misreading::that_gives(&wrong),
+            read_as: Misreading::from_garbled(&wrong),
             text,
             is_partial,
             first,
@@ -100,7 +100,7 @@ impl Mojibake {
 }
 
 impl Misreading {
-    fn that_gives(seen: &str) -> Misreading {
+    fn from_garbled(seen: &str) -> Misreading {
         let has_controls = seen.chars().any(|c| ('\u{80}'..'\u{a0}').contains(&c));
         match (has_controls, seen.chars().any(|c| c > 'ÿ')) {
             (false, _) => Misreading::Cp1252,
@@ -131,56 +131,56 @@ fn is_continuation(c: char) -> bool {
     matches!(as_byte(c), Some(0x80..0xc0))
 }
 
-fn suspects(seen: &[char]) -> Vec<Suspect> {
+fn candidates(seen: &[char]) -> Vec<Candidate> {
     let starting_at = |start: usize| {
         let size = as_byte(seen[start]).filter(|lead| *lead >= 0xc2)?.leading_ones() as usize;
-        let place = start..start + size;
-        let bytes: Option<Vec<u8>> = seen.get(place.clone())?.iter().map(|c| as_byte(*c)).collect();
-        Some(Suspect { place, meant: str::from_utf8(&bytes?).ok()?.chars().next()? })
+        let range = start..start + size;
+        let bytes: Option<Vec<u8>> = seen.get(range.clone())?.iter().map(|c| as_byte(*c)).collect();
+        Some(Candidate { range, meant: str::from_utf8(&bytes?).ok()?.chars().next()? })
     };
     (0..seen.len()).filter_map(starting_at).collect()
 }
 
-fn is_garbled(run: &[Suspect], seen: &[char]) -> bool {
-    let place = run[0].place.start..run[run.len() - 1].place.end;
-    let neighbours = [seen[..place.start].last(), seen.get(place.end)];
+fn is_garbled(run: &[Candidate], seen: &[char]) -> bool {
+    let range = run[0].range.start..run[run.len() - 1].range.end;
+    let neighbours = [seen[..range.start].last(), seen.get(range.end)];
     let touches_latin = neighbours.into_iter().flatten().any(char::is_ascii_alphabetic);
     let is_likely = |meant: char| {
-        is_usual(meant) || run.len() > 1 || !touches_latin && is_of_a_wide_script(meant)
+        is_common(meant) || run.len() > 1 || !touches_latin && is_cyrillic_or_cjk(meant)
     };
-    run.iter().any(|it| is_likely(it.meant) && !could_be_meant(it, seen))
+    run.iter().any(|it| is_likely(it.meant) && !could_be_intended(it, seen))
 }
 
 /// A character that may occur anywhere in Latin text.
-fn is_usual(c: char) -> bool {
+fn is_common(c: char) -> bool {
     let is_accent = matches!(c, '\u{300}'..='\u{30c}' | '\u{327}');
-    let is_sign = matches!(c, '\u{2000}'..='\u{2bff}' | '\u{fe0f}' | '\u{feff}' | '\u{fffd}' | '\u{1f000}'..='\u{1faff}');
+    let is_symbol = matches!(c, '\u{2000}'..='\u{2bff}' | '\u{fe0f}' | '\u{feff}' | '\u{fffd}' | '\u{1f000}'..='\u{1faff}');
     let is_latin =
-        matches!(c, '\u{80}'..='ÿ' | 'Ạ'..='ỹ' | 'ﬁ' | 'ﬂ' | 'ʼ') || USUAL_LETTERS.contains(c);
-    is_latin || is_accent || is_sign || USUAL_GREEK.contains(c)
+        matches!(c, '\u{80}'..='ÿ' | 'Ạ'..='ỹ' | 'ﬁ' | 'ﬂ' | 'ʼ') || COMMON_LETTERS.contains(c);
+    is_latin || is_accent || is_symbol || COMMON_GREEK.contains(c)
 }
 
 /// Cyrillic, Chinese, Japanese and Korean, where one character alone may be a word.
-fn is_of_a_wide_script(c: char) -> bool {
+fn is_cyrillic_or_cjk(c: char) -> bool {
     matches!(c, 'А'..='я' | '\u{3000}'..='\u{30ff}' | '一'..='鿿' | '가'..='힣')
 }
 
 /// Whether the characters could be what the author intended.
-fn could_be_meant(Suspect { place, .. }: &Suspect, seen: &[char]) -> bool {
-    let before = seen[..place.start].last();
-    let lead = seen[place.start];
+fn could_be_intended(Candidate { range, .. }: &Candidate, seen: &[char]) -> bool {
+    let before = seen[..range.start].last();
+    let lead = seen[range.start];
     if lead == '×' && before.is_some_and(char::is_ascii_digit) {
         return true;
     }
-    let is_in_a_word = seen.get(place.end).is_some_and(|next| next.is_alphabetic());
+    let is_in_a_word = seen.get(range.end).is_some_and(|next| next.is_alphabetic());
     // Outside a word, or as a capital after a small letter, the lead is not part of a real word.
     let is_plausible_lead = match before {
         Some(letter) if letter.is_alphabetic() => lead.is_lowercase() || letter.is_uppercase(),
         _ => matches!(lead, 'É' | 'Ú' | 'Ö' | 'Ü' | 'È' | 'Ó' | 'à' | 'é' | 'è'),
     };
-    let tail = &seen[place.start + 1..place.end];
+    let tail = &seen[range.start + 1..range.end];
     let is_plausible_tail =
-        tail.iter().all(|c| SIGNS_AFTER_A_WORD.contains(*c) || LETTERS.contains(*c));
+        tail.iter().all(|c| SYMBOLS_AFTER_A_WORD.contains(*c) || LETTERS.contains(*c));
     // These are the lead bytes of most accented letters, and they rarely end a real word.
     let is_common_lead = matches!(lead, 'Ã' | 'Ä' | 'Å');
     is_plausible_lead && is_plausible_tail && lead != 'Â' && !(is_common_lead && is_in_a_word)

@@ -22,7 +22,7 @@ impl<I: Iterator<Item = u32> + Clone> fmt::Display for Repr<I> {
         let quote = quote_for(self.points.clone());
         f.write_char(quote)?;
         for point in self.points.clone() {
-            match as_itself(point, quote) {
+            match unescaped(point, quote) {
                 Some(c) if self.unicode.knows(point) => f.write_char(c)?,
                 _ => f.write_str(&escape(point))?,
             }
@@ -36,7 +36,7 @@ pub fn bytes_repr(bytes: &[u8]) -> String {
     let quote = quote_for(bytes.iter().map(|byte| u32::from(*byte)));
     let mut text = format!("b{quote}");
     for byte in bytes {
-        match as_itself((*byte).into(), quote).filter(char::is_ascii) {
+        match unescaped((*byte).into(), quote).filter(char::is_ascii) {
             Some(c) => text.push(c),
             None => text += &escape((*byte).into()),
         }
@@ -61,16 +61,16 @@ fn cut(
     may_follow: impl Fn(Option<char>, char) -> bool,
 ) -> String {
     // Combining marks take no columns, so the number of code points needs a bound too.
-    let most = 4 * columns;
-    let points: Vec<u32> = points.into_iter().take(most + 1).collect();
+    let max_points = 4 * columns;
+    let points: Vec<u32> = points.into_iter().take(max_points + 1).collect();
     let quote = quote_for(points.iter().copied());
     let mut shown = String::new();
     let mut previous = None;
     for (index, &point) in points.iter().enumerate() {
-        previous = as_itself(point, quote).filter(|c| may_follow(previous, *c));
+        previous = unescaped(point, quote).filter(|c| may_follow(previous, *c));
         let piece = previous.map_or_else(|| escape(point), String::from);
         let ellipsis = usize::from(index + 1 < points.len());
-        if index == most || shown.width() + piece.width() + ellipsis + 2 > columns {
+        if index == max_points || shown.width() + piece.width() + ellipsis + 2 > columns {
             shown.push('…');
             break;
         }
@@ -95,10 +95,11 @@ pub fn face(point: u32) -> String {
 
 /// One grapheme in quotes, without escaping the joiners and tags of an emoji sequence.
 pub fn drawn(grapheme: &[u32]) -> String {
-    let is_glue = |c: char| matches!(c, '\u{200d}' | '\u{e0020}'..='\u{e007f}');
+    let is_joiner_or_tag = |c: char| matches!(c, '\u{200d}' | '\u{e0020}'..='\u{e007f}');
     let text: Option<String> = grapheme.iter().copied().map(char::from_u32).collect();
-    let is_emoji =
-        |text: &String| text.width() == 2 && text.chars().all(|c| is_printable(c) || is_glue(c));
+    let is_emoji = |text: &String| {
+        text.width() == 2 && text.chars().all(|c| is_printable(c) || is_joiner_or_tag(c))
+    };
     match text.filter(|text| grapheme.len() <= 12 && is_emoji(text)) {
         Some(emoji) => format!("'{emoji}'"),
         None => excerpt(grapheme.iter().copied(), 40),
@@ -164,7 +165,7 @@ fn quote_for(mut points: impl Iterator<Item = u32> + Clone) -> char {
     if has_single && !points.any(|point| point == u32::from('"')) { '"' } else { '\'' }
 }
 
-fn as_itself(point: u32, quote: char) -> Option<char> {
+fn unescaped(point: u32, quote: char) -> Option<char> {
     char::from_u32(point).filter(|c| is_printable(*c) && *c != quote && *c != '\\')
 }
 

@@ -22,7 +22,7 @@ SUM = f"import sys; print(sum(sys.getsizeof({LINE}) {EACH}))"
 COUNTER = f"import collections, sys; print(len(collections.Counter({LINE} {EACH})))"
 
 
-BEYOND_A_LIMIT = [
+OVER_A_LIMIT = [
     "while True: pass",
     "def f(): f()\nf()",
     "def f(n): return f(n - 1) + f(n - 1) if n else 1\nf(99)",
@@ -101,7 +101,7 @@ def a_million():
 def limits():
     """The slowest and the largest refusal."""
     results = []
-    for code in BEYOND_A_LIMIT:
+    for code in OVER_A_LIMIT:
         words = ["/usr/bin/time", "-f", "%e %M", OURS, "-c", code]
         *refusal, measured = subprocess.run(words, capture_output=True, text=True).stderr.splitlines()
         assert "limit" in refusal[0] or "at most" in refusal[0], (code, refusal)

@@ -57,16 +57,16 @@ def browser():
 @pytest.fixture
 def open_file(browser):
     """Opens a page. Any error, dialog or further request fails the test."""
-    trouble, pages = [], []
+    problems, pages = [], []
 
     def open_file(file, link="", width=1366, height=650, **options):
         page = browser.new_page(viewport={"width": width, "height": height}, **options)
         for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: trouble.append(str(what)))
+            page.on(event, lambda what: problems.append(str(what)))
 
         def check_request(request):
             if not request.url.startswith((file.as_uri(), "blob:")):
-                trouble.append(request.url)
+                problems.append(request.url)
 
         page.on("request", check_request)
         page.goto(file.as_uri() + link)
@@ -76,7 +76,7 @@ def open_file(browser):
     yield open_file
     for page in pages:
         page.close()
-    assert trouble == []
+    assert problems == []
 
 
 @pytest.fixture(scope="session")
@@ -87,9 +87,9 @@ def barriers():
     def barriers(page):
         page.evaluate(axe)
         found = [(it["id"], it["nodes"][0]["html"]) for it in page.evaluate("axe.run()")["violations"]]
-        overhang = page.locator("main").evaluate("main => main.scrollWidth - main.clientWidth")
-        if overhang > 0:
-            found.append(("too wide", overhang))
+        overflow = page.locator("main").evaluate("main => main.scrollWidth - main.clientWidth")
+        if overflow > 0:
+            found.append(("too wide", overflow))
         return found
 
     return barriers

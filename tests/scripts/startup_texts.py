@@ -33,7 +33,7 @@ texts = sys.stdin.buffer.read().decode().split(chr(0x10ffff))
 sys.stdout.buffer.write(chr(0x10ffff).join([text for text in texts if sys.intern(text) is not text]).encode())
 """
 # mimalloc reserves a gigabyte, and fills it from the start.
-MOST_OF_A_REGION = 1 << 26
+MAX_REGION_SIZE = 1 << 26
 
 
 def writable_memory(pid):
@@ -43,7 +43,7 @@ def writable_memory(pid):
             if permissions.startswith("rw"):
                 start, end = (int(address, 16) for address in addresses.split("-"))
                 memory.seek(start)
-                yield memory.read(min(end - start, MOST_OF_A_REGION))
+                yield memory.read(min(end - start, MAX_REGION_SIZE))
 
 
 def candidates(region, str_type, head, ascii_size, compact_size):

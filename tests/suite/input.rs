@@ -23,7 +23,7 @@ fn escapes_give_code_points() {
 }
 
 #[test]
-fn a_bad_escape_is_pointed_at() {
+fn a_bad_escape_is_marked_with_a_caret() {
     run(r"-e '日本\xZ1'")
         .assert_refused("index 2: \\x needs 2 hex digits, as in \\xe9\n  日本\\xZ1\n      ^");
     for bad in [
@@ -58,7 +58,7 @@ fn only_cr_and_lf_end_a_line_and_nothing_is_trimmed() {
 }
 
 #[test]
-fn a_byte_order_mark_selects_the_encoding_and_is_no_text() {
+fn a_byte_order_mark_selects_the_encoding_and_is_removed() {
     for input in [
         &b"\xef\xbb\xbfh\xc3\xa9\r\n"[..],
         b"\xff\xfeh\0\xe9\0\r\0\n\0",
@@ -71,7 +71,7 @@ fn a_byte_order_mark_selects_the_encoding_and_is_no_text() {
 }
 
 #[test]
-fn a_named_encoding_is_pythons() {
+fn a_named_encoding_decodes_as_in_python() {
     for (encoding, input, repr) in [
         ("latin-1", &b"\x80\xe9"[..], r"'\x80é'"),
         ("ISO_8859_1", b"\xef\xbb\xbf", "'ï»¿'"),
@@ -111,20 +111,20 @@ fn undecodable_bytes_are_refused_with_their_offset() {
 }
 
 #[test]
-fn records_before_a_bad_line_stand() {
+fn records_before_an_invalid_line_are_printed() {
     let result = run_with("--lines --json", b"a\nb\n\xff\nc\n");
     assert_eq!((result.code, result.records().len()), (2, 2));
     assert!(result.err.contains("line 3"));
 }
 
 #[test]
-fn what_is_no_file_is_refused() {
+fn an_unreadable_path_is_refused() {
     run("-f no-such-file").assert_refused("cannot read 'no-such-file'");
     run("-f . --lines --summary").assert_refused("cannot read '.'");
 }
 
 #[test]
-fn the_limit_is_refused_by_every_way_in() {
+fn the_length_limit_applies_to_every_kind_of_input() {
     for words in [
         "--repeat 16777217 a",
         "--repeat 8388609 a ab --json",
@@ -174,7 +174,7 @@ fn pythons_names_for_an_encoding_work() {
 }
 
 #[test]
-fn what_may_not_be_meant_gets_a_note() {
+fn input_that_is_probably_a_mistake_gets_a_note() {
     for (words, input, note) in [
         ("", "\u{feff}hello", "Python keeps it as U+FEFF"),
         (r#""b'abc'""#, "", "use -c"),

@@ -23,7 +23,7 @@ fn draw<T>(runner: &mut TestRunner, strategy: impl Strategy<Value = T>) -> T {
 }
 
 /// Every step alone, the orders in which steps affect each other, and two random orders.
-fn lives(runner: &mut TestRunner, has_wstr: bool) -> Vec<Vec<&'static str>> {
+fn step_sequences(runner: &mut TestRunner, has_wstr: bool) -> Vec<Vec<&'static str>> {
     let mut steps = vec![
         "hash",
         "intern",
@@ -36,13 +36,14 @@ fn lives(runner: &mut TestRunner, has_wstr: bool) -> Vec<Vec<&'static str>> {
         "append=",
     ];
     steps.extend(has_wstr.then_some("wstr"));
-    let mut lives: Vec<_> = steps.iter().map(|step| vec![*step]).collect();
-    lives.extend([vec![], vec!["utf8", "append=xy"], vec!["intern", "append=x", "hash"]]);
-    lives.extend(has_wstr.then(|| vec!["ready", "wstr", "utf8", "append=xyz"]));
+    let mut step_sequences: Vec<_> = steps.iter().map(|step| vec![*step]).collect();
+    step_sequences.extend([vec![], vec!["utf8", "append=xy"], vec!["intern", "append=x", "hash"]]);
+    step_sequences.extend(has_wstr.then(|| vec!["ready", "wstr", "utf8", "append=xyz"]));
     for _ in 0..2 {
-        lives.push(draw(runner, prop::collection::vec(prop::sample::select(steps.clone()), 2..6)));
+        step_sequences
+            .push(draw(runner, prop::collection::vec(prop::sample::select(steps.clone()), 2..6)));
     }
-    lives
+    step_sequences
 }
 
 #[test]
@@ -69,13 +70,13 @@ fn agrees_on_every_origin_and_step() {
         for origin in
             ["runtime", "literal", "subclass"].into_iter().chain(has_wstr.then_some("legacy"))
         {
-            for life in lives(&mut runner, has_wstr) {
+            for sequence in step_sequences(&mut runner, has_wstr) {
                 let random = (0..12).map(|_| escaped(&draw(&mut runner, any_points())));
                 let usual =
                     ["", "a", "é", "€", "abc", "name", "__init__", "héllo", r"a\ud83d\ude00"];
                 let texts: Vec<_> =
                     random.chain(usual.map(String::from)).map(|text| format!("'{text}'")).collect();
-                let steps: String = life.iter().map(|step| format!(" --then {step}")).collect();
+                let steps: String = sequence.iter().map(|step| format!(" --then {step}")).collect();
                 let seed = draw(&mut runner, any::<u32>());
                 lines.push(format!(
                     "--hash-seed {seed} --origin {origin}{steps} -e {}",
@@ -111,7 +112,7 @@ fn inherited(record: &Value) -> Vec<&str> {
 
 #[test]
 #[ignore = "needs Python"]
-fn ordinary_words_are_already_there() {
+fn common_words_already_exist_in_the_interpreter() {
     for python in pythons() {
         for words in ["é", "name --origin literal", "abc --then intern"] {
             let result = live(&python, words);
@@ -135,7 +136,7 @@ fn ordinary_words_are_already_there() {
 
 #[test]
 #[ignore = "needs Python"]
-fn the_same_text_twice_is_there_the_second_time_only_if_immortal() {
+fn a_repeated_text_already_exists_only_if_it_is_immortal() {
     for python in pythons() {
         let result = live(&python, "--json zq_é zq_é --then intern --then utf8");
         let [first, second] = result.records().try_into().unwrap();
@@ -178,7 +179,7 @@ fn a_missing_interpreter_is_refused() {
 }
 
 #[cfg(unix)]
-mod stand_ins {
+mod fake_interpreters {
     use std::os::unix::fs::PermissionsExt;
 
     use super::*;
@@ -252,14 +253,14 @@ mod stand_ins {
     }
 
     #[test]
-    fn leftovers_in_the_padding_are_shown_and_not_judged() {
+    fn bytes_in_the_padding_are_shown_but_not_compared() {
         let result = replay(11, |bytes| bytes[36..40].copy_from_slice(b"junk"), "");
         assert_eq!(result.code, 0);
         result.assert_says("6a 75 6e 6b (padding)");
     }
 
     #[test]
-    fn a_newer_release_is_held_against_the_newest() {
+    fn a_newer_release_is_compared_with_the_newest() {
         let result = replay(99, |_| {}, "");
         assert_eq!(result.code, 0);
         result.assert_says("newer than any that is modelled, so it is held against 3.15");
@@ -284,7 +285,7 @@ mod stand_ins {
 
     #[test]
     #[ignore = "waits 20 seconds"]
-    fn silence_is_refused_and_leaves_no_child() {
+    fn a_timeout_is_reported_and_leaves_no_child() {
         let (result, folder) = with_script("sleep 300 & echo $! >pid; wait", "x");
         result.assert_refused("no answer in 20 seconds");
         let pid = std::fs::read_to_string(folder.path().join("pid")).unwrap();
@@ -301,11 +302,11 @@ mod stand_ins {
     #[test]
     #[ignore = "needs Python"]
     fn the_wrong_kind_of_python_is_refused() {
-        let lying = |lie| with_prelude(&pythons()[0], lie, "x");
-        lying("sys.version_info = (2, 7); sys.version = '2.7.18'")
+        let with_override = |statement| with_prelude(&pythons()[0], statement, "x");
+        with_override("sys.version_info = (2, 7); sys.version = '2.7.18'")
             .assert_refused("Python 2.7.18, and this layout began with 3.3");
-        lying("sys.implementation.name = 'pypy'").assert_refused("it is pypy");
-        lying("sys.modules['ctypes'] = None").assert_refused("no working ctypes");
+        with_override("sys.implementation.name = 'pypy'").assert_refused("it is pypy");
+        with_override("sys.modules['ctypes'] = None").assert_refused("no working ctypes");
     }
 
     #[test]
@@ -324,7 +325,7 @@ mod stand_ins {
     /// Which of them a lookup evicts depends on addresses, so here each count evicts them all.
     #[test]
     #[ignore = "needs Python"]
-    fn names_that_leave_the_intern_table_do_not_change_what_was_there() {
+    fn evicted_names_do_not_change_whether_a_string_already_existed() {
         let fill = "any(hasattr(value, name) \
                     for name in [sys.intern('zq%d' % n) for n in range(9999)] \
                     for value in (0, 0.0, '', b'', (), [], {}))";

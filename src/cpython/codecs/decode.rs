@@ -100,7 +100,7 @@ impl Codec {
             Codec::Latin1 => Some(bytes[0].into()),
             Codec::Ascii => bytes[0].is_ascii().then_some(bytes[0].into()),
             Codec::CodePage(table) => table.character(bytes[0].into()),
-            Codec::DoubleByte(table) => return next_of_two(bytes, table),
+            Codec::DoubleByte(table) => return next_in_double_byte(bytes, table),
         };
         match point {
             Some(point) => Next::Character { point, size: 1 },
@@ -109,7 +109,7 @@ impl Codec {
     }
 }
 
-fn next_of_two(bytes: &[u8], table: &Table) -> Next {
+fn next_in_double_byte(bytes: &[u8], table: &Table) -> Next {
     match *bytes {
         [byte @ ..0x80, ..] => Next::Character { point: byte.into(), size: 1 },
         [lead, trail, ..] => match table.character(u16::from_be_bytes([lead, trail])) {

@@ -6,7 +6,7 @@ use crate::cpython::targets::Target;
 use crate::text::{hex_escape, is_surrogate};
 
 /// The maximum number of characters that are recorded, to be drawn beside their bytes.
-const REMEMBERED: usize = 64;
+const MAX_RECORDED_CHARACTERS: usize = 64;
 
 impl Codec {
     pub fn encode(
@@ -47,7 +47,7 @@ impl Codec {
                     }
                 }
             }
-            if index < REMEMBERED {
+            if index < MAX_RECORDED_CHARACTERS {
                 characters.push(EncodedCharacter { point: Some(point), size: bytes.len() - start });
             }
         }
@@ -108,13 +108,13 @@ impl Codec {
 
     /// Most codecs report the whole run of consecutive characters that they cannot encode.
     fn error_at(self, text: &[u32], index: usize, target: &Target) -> CodecError {
-        let is_lacking = |point: &&u32| !self.can_encode(**point);
-        let end = index + text[index..].iter().take_while(is_lacking).count();
+        let is_unencodable = |point: &&u32| !self.can_encode(**point);
+        let end = index + text[index..].iter().take_while(is_unencodable).count();
         let (codec, problem, range) = match self {
             Codec::Ascii | Codec::Latin1 => (self, Problem::OutOfRange, index..end),
             Codec::DoubleByte(_) => (self, Problem::OutOfRange, index..index + 1),
             Codec::CodePage(_) => {
-                let escaped = text[..index].iter().rev().take_while(is_lacking).count();
+                let escaped = text[..index].iter().rev().take_while(is_unencodable).count();
                 (self, Problem::OutOfRange, index - escaped..end)
             }
             Codec::Utf8 | Codec::Utf8Sig => {

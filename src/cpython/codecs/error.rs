@@ -37,18 +37,18 @@ pub enum Problem {
 
 impl CodecError {
     pub fn encode_error(&self, text: &[u32]) -> Exception {
-        let culprit = format!("character '{}'", hex_escape(text[self.range.start]));
-        Exception::new("UnicodeEncodeError", self.message("encode", &culprit, "characters"))
+        let subject = format!("character '{}'", hex_escape(text[self.range.start]));
+        Exception::new("UnicodeEncodeError", self.message("encode", &subject, "characters"))
     }
 
     pub fn decode_error(&self, bytes: &[u8]) -> Exception {
-        let culprit = format!("byte {:#04x}", bytes[self.range.start]);
-        Exception::new("UnicodeDecodeError", self.message("decode", &culprit, "bytes"))
+        let subject = format!("byte {:#04x}", bytes[self.range.start]);
+        Exception::new("UnicodeDecodeError", self.message("decode", &subject, "bytes"))
     }
 
     fn message(&self, verb: &str, one: &str, several: &str) -> String {
         let first = self.range.start - self.skipped;
-        let culprit = match self.range.len() {
+        let subject = match self.range.len() {
             1 => format!("{one} in position {first}"),
             length => format!("{several} in position {first}-{}", first + length - 1),
         };
@@ -71,6 +71,6 @@ impl CodecError {
             (Problem::LoneHighSurrogate, _) => "illegal UTF-16 surrogate",
             (Problem::LoneLowSurrogate, _) => "illegal encoding",
         };
-        format!("'{name}' codec can't {verb} {culprit}: {reason}")
+        format!("'{name}' codec can't {verb} {subject}: {reason}")
     }
 }

@@ -32,7 +32,7 @@ pub struct Progress {
     pub read: usize,
     pub written: usize,
     /// If the decoder stopped at invalid bytes, their distance back from the end of what it read.
-    pub bad: Option<usize>,
+    pub invalid: Option<usize>,
 }
 
 impl Decoder {
@@ -81,7 +81,7 @@ impl Decoder {
             self.had_utf8_mark =
                 self.encoding == Encoding::Unnamed && bytes.starts_with("\u{feff}".as_bytes());
         }
-        let (Progress { read, written, bad }, complaint, name) = match self.encoding {
+        let (Progress { read, written, invalid }, problem, name) = match self.encoding {
             Encoding::Ascii => (ascii(bytes, out), "is not valid", "ASCII"),
             Encoding::Latin1 => (latin1(bytes, out), "is not valid", "Latin-1"),
             Encoding::Utf32(order) => {
@@ -100,9 +100,9 @@ impl Decoder {
         };
         self.reader.consume(read);
         self.offset += read as u64;
-        self.end = match bad {
+        self.end = match invalid {
             Some(back) => Some(Err(Error::Input(format!(
-                "{} {complaint} {name} at byte offset {}. If it is text, specify its encoding, as in \
+                "{} {problem} {name} at byte offset {}. If it is text, specify its encoding, as in \
                  --encoding latin-1",
                 self.source.name(),
                 self.offset - back as u64
@@ -131,7 +131,7 @@ impl Decoder {
 }
 
 fn check_mark(encoding: Encoding, start: &[u8], source: &InputSource) -> Result<(), Error> {
-    let fault = match (encoding, start) {
+    let problem = match (encoding, start) {
         // The little-endian mark of UTF-32 starts with that of UTF-16, so this must not be guessed.
         (Encoding::Unnamed, _) if utf32::marked_order(start).is_some() => {
             "starts with the byte-order mark of UTF-32. Use --encoding utf-32"
@@ -147,18 +147,18 @@ fn check_mark(encoding: Encoding, start: &[u8], source: &InputSource) -> Result<
         }
         _ => return Ok(()),
     };
-    Err(Error::Input(format!("{} {fault}", source.name())))
+    Err(Error::Input(format!("{} {problem}", source.name())))
 }
 
 fn ascii(bytes: &[u8], out: &mut [u8]) -> Progress {
     let valid = encoding_rs::Encoding::ascii_valid_up_to(bytes);
     let done = latin1(&bytes[..valid], out);
-    Progress { bad: (done.read == valid && valid < bytes.len()).then_some(0), ..done }
+    Progress { invalid: (done.read == valid && valid < bytes.len()).then_some(0), ..done }
 }
 
 fn latin1(bytes: &[u8], out: &mut [u8]) -> Progress {
     let (read, written) = encoding_rs::mem::convert_latin1_to_utf8_partial(bytes, out);
-    Progress { read, written, bad: None }
+    Progress { read, written, invalid: None }
 }
 
 fn unicode_decoder(encoding: Encoding, start: &[u8]) -> encoding_rs::Decoder {
@@ -178,9 +178,9 @@ fn unicode_decoder(encoding: Encoding, start: &[u8]) -> encoding_rs::Decoder {
 fn unicode(decoder: &mut encoding_rs::Decoder, bytes: &[u8], out: &mut [u8]) -> Progress {
     let (result, read, written) =
         decoder.decode_to_utf8_without_replacement(bytes, out, bytes.is_empty());
-    let bad = match result {
+    let invalid = match result {
         DecoderResult::Malformed(size, after) => Some(usize::from(size + after)),
         _ => None,
     };
-    Progress { read, written, bad }
+    Progress { read, written, invalid }
 }

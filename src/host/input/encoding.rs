@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use encoding_rs::UTF_8;
 
-use super::legacy::Codec;
+use super::legacy::LegacyCodec;
 use crate::Error;
-use crate::cpython::{self, ByteOrder};
+use crate::cpython::{ByteOrder, Codec};
 use crate::text::quote;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,20 +21,20 @@ pub enum Encoding {
     Utf8Sig,
     Utf16(ByteOrder),
     Utf32(ByteOrder),
-    Legacy(Codec),
+    Legacy(LegacyCodec),
 }
 
 impl Encoding {
     /// The encoding in this module of Python's `encodings` package, if files can be read with it.
     fn of_module(module: &str) -> Option<Encoding> {
-        Some(match cpython::Codec::of_module(module) {
-            Some(cpython::Codec::Ascii) => Encoding::Ascii,
-            Some(cpython::Codec::Latin1) => Encoding::Latin1,
-            Some(cpython::Codec::Utf8) => Encoding::Utf8,
-            Some(cpython::Codec::Utf8Sig) => Encoding::Utf8Sig,
-            Some(cpython::Codec::Utf16(order)) => Encoding::Utf16(order),
-            Some(cpython::Codec::Utf32(order)) => Encoding::Utf32(order),
-            _ => Encoding::Legacy(Codec::all().find(|codec| codec.name == module)?),
+        Some(match Codec::of_module(module) {
+            Some(Codec::Ascii) => Encoding::Ascii,
+            Some(Codec::Latin1) => Encoding::Latin1,
+            Some(Codec::Utf8) => Encoding::Utf8,
+            Some(Codec::Utf8Sig) => Encoding::Utf8Sig,
+            Some(Codec::Utf16(order)) => Encoding::Utf16(order),
+            Some(Codec::Utf32(order)) => Encoding::Utf32(order),
+            _ => Encoding::Legacy(LegacyCodec::all().find(|codec| codec.name == module)?),
         })
     }
 
@@ -54,7 +54,7 @@ impl FromStr for Encoding {
 
     fn from_str(typed: &str) -> Result<Encoding, Error> {
         let wanted = simplify(typed);
-        let found = cpython::Codec::names().find(|it| simplify(it.name) == wanted);
+        let found = Codec::names().find(|it| simplify(it.name) == wanted);
         found.and_then(|it| Encoding::of_module(it.module)).ok_or_else(|| {
             Error::Input(format!(
                 "{} is not a supported encoding. Try utf-8, utf-16, latin-1, ascii, cp1252 or \

@@ -11,18 +11,18 @@ pub struct Lines {
     decoder: Decoder,
     buffer: Vec<u8>,
     /// The part of the buffer with a line whose end has not been read yet.
-    open: Range<usize>,
+    partial_line: Range<usize>,
 }
 
 impl Lines {
     pub fn new(decoder: Decoder) -> Lines {
-        Lines { decoder, buffer: Vec::new(), open: 0..0 }
+        Lines { decoder, buffer: Vec::new(), partial_line: 0..0 }
     }
 
     /// One or more lines of UTF-8, each ending in LF. All but the first fit in one chunk.
     pub fn next_run(&mut self) -> Result<Option<&[u8]>, Error> {
-        self.buffer.copy_within(self.open.clone(), 0);
-        let mut filled = self.open.len();
+        self.buffer.copy_within(self.partial_line.clone(), 0);
+        let mut filled = self.partial_line.len();
         let mut first_length = characters(&self.buffer[..filled]);
         loop {
             self.buffer.resize(self.buffer.len().max(filled + CHUNK), 0);
@@ -38,8 +38,8 @@ impl Lines {
             first_length += characters(&new[..memchr::memchr(b'\n', new).unwrap_or(size)]);
             check_length(first_length)?;
             if let Some(last) = memchr::memrchr(b'\n', new) {
-                self.open = filled + last + 1..filled + size;
-                return Ok(Some(&self.buffer[..self.open.start]));
+                self.partial_line = filled + last + 1..filled + size;
+                return Ok(Some(&self.buffer[..self.partial_line.start]));
             }
             filled += size;
         }
@@ -47,17 +47,17 @@ impl Lines {
 
     /// Each line as a string, without its line end.
     pub fn texts(mut self) -> impl Iterator<Item = Result<Text, Error>> {
-        let mut waiting = VecDeque::new();
+        let mut pending = VecDeque::new();
         let mut line = 0;
         std::iter::from_fn(move || {
             line += 1;
-            if waiting.is_empty() {
+            if pending.is_empty() {
                 match self.next_run() {
-                    Ok(run) => waiting.extend(as_str(run?).split_terminator('\n').map(Text::new)),
+                    Ok(run) => pending.extend(as_str(run?).split_terminator('\n').map(Text::new)),
                     Err(error) => return Some(Err(on_line(line, error))),
                 }
             }
-            waiting.pop_front()
+            pending.pop_front()
         })
     }
 }

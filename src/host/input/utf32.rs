@@ -21,14 +21,14 @@ impl Utf32Decoder {
     pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Progress {
         let is_truncated = bytes.is_empty() && !self.pending.is_empty();
         let mut done =
-            Progress { read: 0, written: 0, bad: is_truncated.then_some(self.pending.len()) };
+            Progress { read: 0, written: 0, invalid: is_truncated.then_some(self.pending.len()) };
         while done.read < bytes.len() && done.written + char::MAX.len_utf8() <= out.len() {
             self.pending.push(bytes[done.read]);
             done.read += 1;
             let Ok(unit) = <[u8; UNIT_SIZE]>::try_from(&self.pending[..]) else { continue };
             self.pending.clear();
             let Some(size) = self.write_unit(unit, &mut out[done.written..]) else {
-                return Progress { bad: Some(UNIT_SIZE), ..done };
+                return Progress { invalid: Some(UNIT_SIZE), ..done };
             };
             done.written += size;
         }

@@ -7,11 +7,11 @@ use crate::host::process::Process;
 use crate::inspect::inspection::{Inspection, ModelRun};
 use crate::inspect::verdict::{Difference, Verdict};
 
-pub struct Visit<'a> {
+pub struct BlockReader<'a> {
     python: &'a mut Interpreter,
     verdict: &'a mut Verdict,
     /// The string before it is freed.
-    living: PyObject,
+    original: PyObject,
     address: u64,
     /// `None` if the memory might be unmapped when the string is freed.
     placement: Option<BlockPlacement>,
@@ -21,14 +21,14 @@ pub struct Visit<'a> {
     snapshot: Option<Vec<u8>>,
 }
 
-impl<'a> Visit<'a> {
+impl<'a> BlockReader<'a> {
     pub fn new(
         python: &'a mut Interpreter,
         real: &PyObject,
         address: u64,
         reads_pool: bool,
         verdict: &'a mut Verdict,
-    ) -> Visit<'a> {
+    ) -> BlockReader<'a> {
         let mut placement =
             BlockPlacement::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
         if !python.has_usual_allocator {
@@ -36,7 +36,15 @@ impl<'a> Visit<'a> {
             verdict.notes.push("This interpreter uses another allocator, because of PYTHONMALLOC or a build option, so no pool or freed block is read.".into());
         }
         let pool = placement.and_then(|it| it.pool(&python.target)).filter(|_| reads_pool);
-        Visit { python, verdict, living: real.clone(), address, placement, pool, snapshot: None }
+        BlockReader {
+            python,
+            verdict,
+            original: real.clone(),
+            address,
+            placement,
+            pool,
+            snapshot: None,
+        }
     }
 
     /// Frees the real string. `whole` is the model's result for the recipe including its `free`
@@ -66,7 +74,7 @@ impl<'a> Visit<'a> {
             self.note("The string was compared before it was freed. The freed block was not read, because its memory may have been returned to the operating system.");
             return Ok(());
         }
-        let own_size = self.living.head().size();
+        let own_size = self.original.head().size();
         let (start, size) = self.pool.as_ref().map_or((self.address, own_size), |pool| {
             (pool.start(self.address), pool.size as usize)
         });
@@ -84,7 +92,7 @@ impl<'a> Visit<'a> {
             Some(bytes) => bytes,
             None => self.python.peek(pool.start(self.address), pool.size as usize)?,
         };
-        self.verdict.pool = pool.read(&bytes, self.address - placement.offset, &self.living);
+        self.verdict.pool = pool.read(&bytes, self.address - placement.offset, &self.original);
         if self.verdict.pool.is_none() {
             self.verdict.differences.push(Difference::Pool);
         }

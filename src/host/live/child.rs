@@ -24,45 +24,45 @@ const PROBE: &str = concat!(
     include_str!("snippets.py"),
     include_str!("probe.py")
 );
-pub const PATIENCE: Duration = Duration::from_secs(20);
+pub const TIMEOUT: Duration = Duration::from_secs(20);
 /// The length of one wait. A timeout is measured by counting these waits and not by the clock, so
 /// that it excludes the time for which the command was suspended.
-pub const TICK: Duration = Duration::from_millis(50);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long to wait for a child that is expected to exit.
-const GRACE: Duration = Duration::from_secs(1);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 /// The maximum size of a reply, which is more than the largest block needs in hex.
-const LONGEST_ANSWER: u64 = 17 * MAX_LENGTH as u64;
+const MAX_REPLY_SIZE: u64 = 17 * MAX_LENGTH as u64;
 
 /// Why the child gave no valid reply.
-pub enum Silence {
+pub enum ChildError {
     /// The reply could not be parsed. This is its start.
-    Nonsense(String),
-    TooSlow,
+    InvalidReply(String),
+    Timeout,
     /// The process has exited or has closed its output. `stderr` summarises its standard error.
-    Ended {
+    Exited {
         status: Option<process::ExitStatus>,
-        complaint: String,
+        stderr: String,
     },
 }
 
-impl fmt::Display for Silence {
+impl fmt::Display for ChildError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (status, complaint) = match self {
-            Silence::Nonsense(start) => {
+        let (status, stderr) = match self {
+            ChildError::InvalidReply(start) => {
                 return write!(f, "it answered {start}, which is not a valid reply");
             }
-            Silence::TooSlow => {
-                return write!(f, "it gave no answer in {} seconds", PATIENCE.as_secs());
+            ChildError::Timeout => {
+                return write!(f, "it gave no answer in {} seconds", TIMEOUT.as_secs());
             }
-            Silence::Ended { status, complaint } => (status, complaint),
+            ChildError::Exited { status, stderr } => (status, stderr),
         };
-        match (status, complaint.is_empty()) {
+        match (status, stderr.is_empty()) {
             (Some(status), true) if status.code().is_none() => write!(f, "it crashed ({status})"),
             // On an old release a fatal error aborts, after it has printed a message.
             (Some(status), false) if status.code().is_none() => {
-                write!(f, "it crashed ({status}): {complaint}")
+                write!(f, "it crashed ({status}): {stderr}")
             }
-            (_, false) => f.write_str(complaint),
+            (_, false) => f.write_str(stderr),
             (Some(status), true) => write!(f, "it ended without an answer ({status})"),
             (None, true) => f.write_str("it closed its output without an answer"),
         }
@@ -74,7 +74,7 @@ pub enum Purpose {
     /// Building strings from recipes.
     Strings,
     /// Running a snippet. Only then can the child import installed packages and read the terminal.
-    Code { is_typed: bool },
+    Code { stdin_is_terminal: bool },
 }
 
 /// Each pipe has a thread, so that a blocked read or write cannot delay the timeout. The thread
@@ -82,8 +82,8 @@ pub enum Purpose {
 pub struct Child {
     process: Process,
     requests: Option<Sender<String>>,
-    answers: Receiver<Vec<u8>>,
-    complaint: Receiver<String>,
+    replies: Receiver<Vec<u8>>,
+    stderr_summary: Receiver<String>,
 }
 
 impl Child {
@@ -103,7 +103,7 @@ impl Child {
                 command.arg("-S").env_remove("PYTHONPATH");
                 false
             }
-            Purpose::Code { is_typed } => is_typed,
+            Purpose::Code { stdin_is_terminal } => stdin_is_terminal,
         };
         command.args(["-B", "-c", &bootstrap]);
         command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONSAFEPATH", "1");
@@ -121,11 +121,13 @@ impl Child {
             let mut all = std::iter::once(PROBE.to_string()).chain(to_write);
             all.try_for_each(|request| stdin.write_all(request.as_bytes()))
         });
-        let (answer, answers) = mpsc::sync_channel(0);
-        thread::spawn(move || lines(stdout, LONGEST_ANSWER).try_for_each(|line| answer.send(line)));
-        let (complain, complaint) = mpsc::channel();
-        thread::spawn(move || complain.send(cause(stderr)));
-        Ok(Child { process, requests: Some(requests), answers, complaint })
+        let (reply_sender, replies) = mpsc::sync_channel(0);
+        thread::spawn(move || {
+            lines(stdout, MAX_REPLY_SIZE).try_for_each(|line| reply_sender.send(line))
+        });
+        let (summary_sender, stderr_summary) = mpsc::channel();
+        thread::spawn(move || summary_sender.send(summarise_stderr(stderr)));
+        Ok(Child { process, requests: Some(requests), replies, stderr_summary })
     }
 
     pub fn send(&mut self, request: serde_json::Value) {
@@ -134,34 +136,34 @@ impl Child {
     }
 
     /// Waits for the next reply, for at most `TIMEOUT`.
-    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Silence> {
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, ChildError> {
         let mut waited = Duration::ZERO;
         loop {
-            match self.receive_within(TICK) {
-                Err(Silence::TooSlow) if waited < PATIENCE => waited += TICK,
+            match self.receive_within(POLL_INTERVAL) {
+                Err(ChildError::Timeout) if waited < TIMEOUT => waited += POLL_INTERVAL,
                 result => return result,
             }
         }
     }
 
-    pub fn receive_within<T: DeserializeOwned>(&mut self, time: Duration) -> Result<T, Silence> {
-        match self.answers.recv_timeout(time) {
+    pub fn receive_within<T: DeserializeOwned>(&mut self, time: Duration) -> Result<T, ChildError> {
+        match self.replies.recv_timeout(time) {
             Ok(line) => serde_json::from_slice(&line).map_err(|_| {
                 let start = line.trim_ascii().iter().map(|byte| u32::from(*byte));
-                Silence::Nonsense(excerpt(start, 40))
+                ChildError::InvalidReply(excerpt(start, 40))
             }),
-            Err(RecvTimeoutError::Timeout) => Err(Silence::TooSlow),
+            Err(RecvTimeoutError::Timeout) => Err(ChildError::Timeout),
             Err(RecvTimeoutError::Disconnected) => {
-                let complaint = self.complaint.recv_timeout(GRACE).unwrap_or_default();
-                self.wait(GRACE);
+                let stderr = self.stderr_summary.recv_timeout(EXIT_TIMEOUT).unwrap_or_default();
+                self.wait(EXIT_TIMEOUT);
                 let status = self.process.child.try_wait().ok().flatten();
-                Err(Silence::Ended { status, complaint })
+                Err(ChildError::Exited { status, stderr })
             }
         }
     }
 
     /// Closes the interpreter's input, which makes it exit. Returns whether it exited in `time`.
-    pub fn ends_within(&mut self, time: Duration) -> bool {
+    pub fn exits_within(&mut self, time: Duration) -> bool {
         self.requests = None;
         self.wait(time)
     }
@@ -182,7 +184,7 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
-        self.ends_within(GRACE);
+        self.exits_within(EXIT_TIMEOUT);
         self.process.kill();
         self.process.child.wait().ok();
     }
@@ -190,20 +192,20 @@ impl Drop for Child {
 
 /// Returns all of a short output. From a long one it takes the lines that contain "error:", or else
 /// the first line.
-fn cause(stderr: impl Read) -> String {
-    const SHORT: usize = 4;
+fn summarise_stderr(stderr: impl Read) -> String {
+    const MAX_LINES: usize = 4;
     let all = lines(stderr, 1000).map(|line| printable(String::from_utf8_lossy(&line).trim()));
     let mut first = Vec::new();
     let mut errors = Vec::new();
     for line in all.filter(|line| !line.is_empty()) {
-        if errors.len() < SHORT && line.to_ascii_lowercase().contains("error:") {
+        if errors.len() < MAX_LINES && line.to_ascii_lowercase().contains("error:") {
             errors.push(line.clone());
         }
-        if first.len() <= SHORT {
+        if first.len() <= MAX_LINES {
             first.push(line);
         }
     }
-    if first.len() <= SHORT {
+    if first.len() <= MAX_LINES {
         first.join(" ")
     } else if errors.is_empty() {
         first.swap_remove(0)
@@ -212,11 +214,11 @@ fn cause(stderr: impl Read) -> String {
     }
 }
 
-fn lines(pipe: impl Read, longest: u64) -> impl Iterator<Item = Vec<u8>> {
+fn lines(pipe: impl Read, max_size: u64) -> impl Iterator<Item = Vec<u8>> {
     let mut reader = BufReader::new(pipe);
     std::iter::from_fn(move || {
         let mut line = Vec::new();
-        let size = reader.by_ref().take(longest).read_until(b'\n', &mut line).ok()?;
+        let size = reader.by_ref().take(max_size).read_until(b'\n', &mut line).ok()?;
         (size > 0).then_some(line)
     })
 }

@@ -7,9 +7,9 @@ use std::{env, fs};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::child::{PATIENCE, Purpose, Silence, TICK};
-use super::folder::Folder;
-use super::system::{LentStreams, lend_streams};
+use super::child::{ChildError, POLL_INTERVAL, Purpose, TIMEOUT};
+use super::folder::SnippetFolder;
+use super::system::{InheritedStreams, share_streams};
 use super::{Interpreter, TargetOptions};
 use crate::Error;
 use crate::host::process::Located;
@@ -18,23 +18,23 @@ use crate::snippet::reasons::RealCodecError;
 use crate::snippet::trace::Scene;
 use crate::text::printable;
 
-const MOST_OUTPUT_MIB: u64 = 64;
+const MAX_OUTPUT_MIB: u64 = 64;
 
 pub struct Execution {
     pub python: Interpreter,
-    folder: Folder,
-    streams: LentStreams,
+    folder: SnippetFolder,
+    streams: InheritedStreams,
     /// Standard input is a terminal.
-    is_typed: bool,
+    stdin_is_terminal: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Reply {
     /// The code is reading from the terminal, until `InputReceived`.
-    Waits,
-    GoesOn,
-    Ran(Box<Ran>),
+    WaitingForInput,
+    InputReceived,
+    Finished(Box<RunReport>),
     /// A `SyntaxError`. Its line and column count from 1.
     Invalid {
         line: usize,
@@ -44,8 +44,8 @@ enum Reply {
 }
 
 #[derive(Deserialize)]
-pub struct Ran {
-    pub values: Vec<BareValue>,
+pub struct RunReport {
+    pub values: Vec<ExpressionValue>,
     pub objects: Vec<RealObject>,
     pub raised: Vec<Raised>,
     pub scene: Scene,
@@ -54,7 +54,7 @@ pub struct Ran {
 
 /// A value that only the prompt would print, such as the value of a bare `s.upper()` in a script.
 #[derive(Deserialize)]
-pub struct BareValue {
+pub struct ExpressionValue {
     /// How many bytes had been printed before it.
     offset: usize,
     text: String,
@@ -84,19 +84,19 @@ pub struct Call {
 }
 
 impl Execution {
-    pub fn start(wanted: &TargetOptions, snippet: &Snippet) -> Result<Execution, Error> {
-        let folder = Folder::new().map_err(no_folder)?;
-        fs::write(folder.program(), format!("{}\n", snippet.source.text)).map_err(no_folder)?;
-        fs::write(folder.input(), snippet.inputs.join("\n") + "\n").map_err(no_folder)?;
-        let streams = lend_streams();
-        let is_typed = io::stdin().is_terminal();
-        let purpose = Purpose::Code { is_typed };
-        let python = Interpreter::start_for(purpose, wanted)?;
-        Ok(Execution { python, folder, streams, is_typed })
+    pub fn start(options: &TargetOptions, snippet: &Snippet) -> Result<Execution, Error> {
+        let folder = SnippetFolder::new().map_err(folder_error)?;
+        fs::write(folder.program(), format!("{}\n", snippet.source.text)).map_err(folder_error)?;
+        fs::write(folder.input(), snippet.inputs.join("\n") + "\n").map_err(folder_error)?;
+        let streams = share_streams();
+        let stdin_is_terminal = io::stdin().is_terminal();
+        let purpose = Purpose::Code { stdin_is_terminal };
+        let python = Interpreter::start_for(purpose, options)?;
+        Ok(Execution { python, folder, streams, stdin_is_terminal })
     }
 
     /// Runs the code. Its objects stay in memory until `finish`.
-    pub fn run(&mut self, snippet: &Snippet) -> Result<Ran, Error> {
+    pub fn run(&mut self, snippet: &Snippet) -> Result<RunReport, Error> {
         let source = &snippet.source;
         let session = source.session.as_ref();
         let inputs = session.iter().flat_map(|session| &session.inputs);
@@ -108,48 +108,48 @@ impl Execution {
             "file": self.folder.program().to_string_lossy(),
             "output": self.folder.output().to_string_lossy(),
             "streams": self.streams,
-            "is_typed": self.is_typed && snippet.inputs.is_empty(),
+            "stdin_is_terminal": self.stdin_is_terminal && snippet.inputs.is_empty(),
             "input": (!snippet.inputs.is_empty()).then(|| self.folder.input().to_string_lossy().into_owned()),
             "has_safe_path": env::var_os("PYTHONSAFEPATH").is_some_and(|it| !it.is_empty()),
         }));
         // None while the code waits for the user to type.
         let mut running_time = Some(Duration::ZERO);
         loop {
-            match self.python.child.receive_within(TICK) {
-                Ok(Reply::Waits) => running_time = None,
-                Ok(Reply::GoesOn) => running_time = Some(Duration::ZERO),
-                Ok(Reply::Ran(ran)) => return Ok(*ran),
+            match self.python.child.receive_within(POLL_INTERVAL) {
+                Ok(Reply::WaitingForInput) => running_time = None,
+                Ok(Reply::InputReceived) => running_time = Some(Duration::ZERO),
+                Ok(Reply::Finished(report)) => return Ok(*report),
                 Ok(Reply::Invalid { line, column, message }) => {
                     let refusal = Refusal::Syntax(printable(&message));
                     return Err(source.refuse(source.place(line, column), refusal));
                 }
-                Err(Silence::TooSlow) => {
-                    running_time = running_time.map(|time| time + TICK);
+                Err(ChildError::Timeout) => {
+                    running_time = running_time.map(|time| time + POLL_INTERVAL);
                     self.check_limits(running_time)?;
                 }
-                Err(silence) => return Err(self.blame_the_code(silence)),
+                Err(error) => return Err(self.user_code_error(error)),
             }
         }
     }
 
     /// Waits for the interpreter to exit, and returns all output, including that printed at
     /// shutdown.
-    pub fn finish(mut self, values: Vec<BareValue>) -> Result<Vec<OutputLine>, Error> {
+    pub fn finish(mut self, values: Vec<ExpressionValue>) -> Result<Vec<OutputLine>, Error> {
         let mut running_time = Duration::ZERO;
-        while !self.python.child.ends_within(TICK) {
-            running_time += TICK;
+        while !self.python.child.exits_within(POLL_INTERVAL) {
+            running_time += POLL_INTERVAL;
             self.check_limits(Some(running_time))?;
         }
         self.check_limits(None)?;
-        let printed = fs::read(self.folder.output()).map_err(no_folder)?;
+        let printed = fs::read(self.folder.output()).map_err(folder_error)?;
         Ok(interleave(&printed, values))
     }
 
     fn check_limits(&self, running_time: Option<Duration>) -> Result<(), Error> {
-        let excess = if self.folder.output_size() > MOST_OUTPUT_MIB << 20 {
-            format!("printed more than {MOST_OUTPUT_MIB} MiB, which is too much to show")
-        } else if running_time.is_some_and(|time| time > PATIENCE) {
-            format!("ran too long, and was stopped after {} seconds", PATIENCE.as_secs())
+        let excess = if self.folder.output_size() > MAX_OUTPUT_MIB << 20 {
+            format!("printed more than {MAX_OUTPUT_MIB} MiB, which is too much to show")
+        } else if running_time.is_some_and(|time| time > TIMEOUT) {
+            format!("ran too long, and was stopped after {} seconds", TIMEOUT.as_secs())
         } else {
             return Ok(());
         };
@@ -157,15 +157,15 @@ impl Execution {
     }
 
     /// The interpreter has replied before, so the user's code must have caused this failure.
-    fn blame_the_code(&self, silence: Silence) -> Error {
-        Error::Interpreter(match silence {
-            Silence::Ended { status: Some(status), .. } if status.code().is_none() => {
+    fn user_code_error(&self, error: ChildError) -> Error {
+        Error::Interpreter(match error {
+            ChildError::Exited { status: Some(status), .. } if status.code().is_none() => {
                 format!("your code crashed the interpreter ({status})")
             }
-            Silence::Ended { status: Some(status), .. } => {
+            ChildError::Exited { status: Some(status), .. } => {
                 format!("your code made the interpreter exit ({status})")
             }
-            Silence::Ended { status: None, .. } => {
+            ChildError::Exited { status: None, .. } => {
                 "the interpreter exited unexpectedly or closed its pipe while it ran your code"
                     .into()
             }
@@ -175,8 +175,8 @@ impl Execution {
 }
 
 /// Merges the printed lines and the values. A value follows every line that started before it.
-fn interleave(printed: &[u8], values: Vec<BareValue>) -> Vec<OutputLine> {
-    let lines_of = |value: BareValue| -> Vec<OutputLine> {
+fn interleave(printed: &[u8], values: Vec<ExpressionValue>) -> Vec<OutputLine> {
+    let lines_of = |value: ExpressionValue| -> Vec<OutputLine> {
         let marked = |line| OutputLine { is_value: true, ..OutputLine::of_text(line) };
         value.text.split('\n').map(marked).collect()
     };
@@ -196,7 +196,7 @@ fn interleave(printed: &[u8], values: Vec<BareValue>) -> Vec<OutputLine> {
     output
 }
 
-fn no_folder(error: io::Error) -> Error {
+fn folder_error(error: io::Error) -> Error {
     Error::Interpreter(format!(
         "cannot store your code and its output in a temporary folder: {error}"
     ))

@@ -9,20 +9,20 @@ use tempfile::TempDir;
 use crate::host::signals::{self, Event, Subscription};
 
 /// The folder is removed when this is dropped, or when a signal ends the command.
-pub struct Folder {
+pub struct SnippetFolder {
     directory: TempDir,
     #[cfg(unix)]
     _subscription: Subscription,
 }
 
-impl Folder {
-    pub fn new() -> io::Result<Folder> {
+impl SnippetFolder {
+    pub fn new() -> io::Result<SnippetFolder> {
         let mut builder = tempfile::Builder::new();
         builder.prefix("pystr-inspect-");
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let directory = builder.tempdir()?;
-        let folder = Folder {
+        let folder = SnippetFolder {
             #[cfg(unix)]
             _subscription: remove_on_signal(directory.path().into())?,
             directory,

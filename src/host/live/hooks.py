@@ -15,7 +15,7 @@ SHOW, RETURN, KEEP, FUNCTION = "<show>", "<return>", "<keep>", "<function>"
 DEFINITIONS = ("FunctionDef", "AsyncFunctionDef", "ClassDef")
 
 
-def called(name: str, expression: "Any") -> "Any":
+def hook_call(name: str, expression: "Any") -> "Any":
     node = ast.parse("f(0)", mode="eval").body  # type: Any
     node.func.id, node.args = name, [expression]
     ast.copy_location(node.func, expression)
@@ -34,7 +34,7 @@ def own_nodes(statements: "list[Any]") -> "list[Any]":
 def show_values(statements: "list[Any]") -> None:
     for node in own_nodes(statements):
         if isinstance(node, ast.Expr):
-            node.value = called(SHOW, node.value)
+            node.value = hook_call(SHOW, node.value)
 
 
 def watch_returns(statements: "list[Any]") -> None:
@@ -46,7 +46,7 @@ def watch_returns(statements: "list[Any]") -> None:
                 for node in own_nodes(function.body):
                     if isinstance(node, ast.Return):
                         nothing = ast.copy_location(ast.parse("None", mode="eval").body, node)
-                        node.value = called(RETURN, node.value or nothing)
+                        node.value = hook_call(RETURN, node.value or nothing)
 
 
 def wrap_in_function(tree: "Any") -> None:

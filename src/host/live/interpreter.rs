@@ -39,19 +39,19 @@ pub enum Reply {
 
 impl Interpreter {
     /// Starts the first program that matches the options, for building strings.
-    pub fn start(wanted: &TargetOptions) -> Result<Interpreter, Error> {
-        Interpreter::start_for(Purpose::Strings, wanted)
+    pub fn start(options: &TargetOptions) -> Result<Interpreter, Error> {
+        Interpreter::start_for(Purpose::Strings, options)
     }
 
     pub(super) fn start_for(
         purpose: Purpose,
-        wanted: &TargetOptions,
+        options: &TargetOptions,
     ) -> Result<Interpreter, Error> {
         let mut missing = Vec::new();
         let mut mismatches = Vec::new();
-        for program in wanted.programs() {
+        for program in options.programs() {
             let name = quote(&program.to_string_lossy());
-            let mut child = match Child::start(&program, wanted.hash_seed, purpose) {
+            let mut child = match Child::start(&program, options.hash_seed, purpose) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {
                     missing.push(name);
                     continue;
@@ -68,7 +68,7 @@ impl Interpreter {
             };
             let (target, notes) = description.target().map_err(|why| failure(&name, why))?;
             let release = printable(&description.release);
-            if let Some(mismatch) = wanted.mismatch(&release, description.version(), target) {
+            if let Some(mismatch) = options.mismatch(&release, description.version(), target) {
                 mismatches.push(format!("{name} {mismatch}"));
                 continue;
             }
@@ -87,10 +87,10 @@ impl Interpreter {
         let Some(mismatch) = mismatches.first() else {
             return Err(failure(&missing, "no such program was found"));
         };
-        let unfound =
+        let not_found =
             if missing.is_empty() { missing } else { format!("no {missing} was found, and ") };
         Err(Error::Interpreter(format!(
-            "--live found no matching interpreter: {unfound}{mismatch}. Name one with --live=PYTHON, or \
+            "--live found no matching interpreter: {not_found}{mismatch}. Name one with --live=PYTHON, or \
              remove the options that choose a target"
         )))
     }
@@ -129,7 +129,7 @@ impl Interpreter {
         bytes.ok_or_else(|| failure(&self.name, "its reply does not contain the requested bytes"))
     }
 
-    pub fn blank_verdict(&self) -> Verdict {
+    pub fn empty_verdict(&self) -> Verdict {
         Verdict { release: self.release.clone(), notes: self.notes.clone(), ..Verdict::default() }
     }
 

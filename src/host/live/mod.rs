@@ -5,15 +5,15 @@ mod child;
 mod execution;
 mod folder;
 mod interpreter;
+mod options;
 mod snippet;
 mod system;
-mod wanted;
 
-use block::Visit;
+use block::BlockReader;
 pub use interpreter::Interpreter;
 use interpreter::Reply;
+pub use options::TargetOptions;
 pub use snippet::run;
-pub use wanted::TargetOptions;
 
 use super::process::{Located, Process};
 
@@ -40,11 +40,11 @@ pub fn inspect(
         (&mut inspection.evidence, &mut inspection.object, address)
         && (reads_pool || whole.is_some())
     {
-        let mut visit = Visit::new(python, real, address, reads_pool, verdict);
+        let mut reader = BlockReader::new(python, real, address, reads_pool, verdict);
         if let Some(whole) = whole {
-            visit.free(&whole, build, real)?;
+            reader.free(&whole, build, real)?;
         }
-        visit.read_pool()?;
+        reader.read_pool()?;
     }
     Ok(inspection)
 }
@@ -53,7 +53,7 @@ pub fn inspect(
 /// string, unless building it raised an exception.
 fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Option<u64>), Error> {
     let mut inspection = recipe.inspect(python.target)?;
-    let mut verdict = python.blank_verdict();
+    let mut verdict = python.empty_verdict();
     let mut address = None;
     match (python.build(recipe)?, inspection.result()) {
         (Reply::Built(built), Some(model)) => {
@@ -64,9 +64,10 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
             real.meta.is_unfilled = model.text().is_none();
 
             verdict.already_there = built.existed || model.meta.is_singleton;
-            let aged =
-                verdict.already_there.then(|| with_its_past(recipe, &inspection, &real, &built));
-            let mut expected = aged.transpose()?.flatten().unwrap_or_else(|| model.clone());
+            let existing = verdict
+                .already_there
+                .then(|| model_of_existing_object(recipe, &inspection, &real, &built));
+            let mut expected = existing.transpose()?.flatten().unwrap_or_else(|| model.clone());
             if python.ignores_seed && expected.get(Field::Hash) != Some(-1) {
                 expected.forget(Field::Hash, Unknown::History);
             }
@@ -95,7 +96,7 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
 ///
 /// The real header says whether it has been hashed and which caches are filled. The model
 /// still computes the hash and the contents of the caches.
-fn with_its_past(
+fn model_of_existing_object(
     recipe: &Recipe,
     inspection: &Inspection,
     real: &PyObject,

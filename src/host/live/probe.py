@@ -26,25 +26,25 @@ def serve() -> None:
     # These bound methods keep working if a snippet modifies the json module.
     encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
 
-    def tell(answer: "Any") -> None:
+    def send_reply(answer: "Any") -> None:
         answers.write(encode(answer).encode() + b"\n")
         answers.flush()
 
     # This keeps alive the strings that the compiler itself interns, so they never change the count.
     held = [compile_literal("")]
     box = held[1:]  # type: list[Any]
-    tell(describe())
+    send_reply(describe())
     for line in iter(requests.readline, b""):
         request = decode(line.decode())
         if "peek" in request:
-            tell(peek(*request["peek"]))
+            send_reply(peek(*request["peek"]))
         elif "free" in request:
-            tell(free(request["free"][0], request["free"][1], box))
+            send_reply(free(request["free"][0], request["free"][1], box))
         elif "code" in request:
-            tell(run(request, box, tell))
+            send_reply(run(request, box, send_reply))
         else:
             warnings.simplefilter("ignore")
-            tell(build(request, box))
+            send_reply(build(request, box))
     requests.close()
     answers.close()
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 HAS_NEW_PROMPT = sys.version_info >= (3, 13)
 
 
-def quietly(action: "Any", *arguments: "Any") -> "Any":
+def without_warnings(action: "Any", *arguments: "Any") -> "Any":
     """The compiler warns about `is` with a literal, which many snippets use on purpose."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -43,19 +43,19 @@ def inputs(source: str, prompts: "list[int]") -> "Any":
 
 def end_of_input(lines: "list[str]", start: int, prompts: "list[int]") -> int:
     for end in range(start + 1, len(lines) + 1):
-        if end < len(lines) and goes_on(lines, end):
+        if end < len(lines) and may_continue_statement(lines, end):
             continue
         if is_valid(typed_lines(lines, start, end)):
             return end
-        if is_broken(typed_lines(lines, start, end)):
+        if has_syntax_error(typed_lines(lines, start, end)):
             break
     # There is a syntax error before `end`.
     if prompts:
         return min([line - 1 for line in prompts if line - 1 > start] + [len(lines)])
-    return next((it for it in range(start + 1, end) if is_taken(typed_lines(lines, start, it))), end)
+    return next((it for it in range(start + 1, end) if is_complete_input(typed_lines(lines, start, it))), end)
 
 
-def goes_on(lines: "list[str]", index: int) -> bool:
+def may_continue_statement(lines: "list[str]", index: int) -> bool:
     """Whether this line may belong to the statement above it."""
     line = lines[index]
     word = line.replace(":", " ").replace("(", " ").replace("*", " ").split(" ")[0]
@@ -65,25 +65,27 @@ def goes_on(lines: "list[str]", index: int) -> bool:
 
 def is_valid(typed: str) -> bool:
     try:
-        quietly(ast.parse, typed)
+        without_warnings(ast.parse, typed)
     except (SyntaxError, ValueError):
         return False
     return True
 
 
-def is_broken(typed: str) -> bool:
+def has_syntax_error(typed: str) -> bool:
     """Whether no further line could make it valid."""
     try:
-        quietly(codeop.compile_command, typed[:-1], "<input>", "exec")
+        without_warnings(codeop.compile_command, typed[:-1], "<input>", "exec")
     except (SyntaxError, ValueError):
         return True
     return False
 
 
-def is_taken(typed: str) -> bool:
+def is_complete_input(typed: str) -> bool:
     """Whether the prompt runs or rejects these lines, without asking for more."""
     try:
-        return quietly(codeop.compile_command, typed[:-1].lstrip("\n"), "<input>", "single") is not None
+        return (
+            without_warnings(codeop.compile_command, typed[:-1].lstrip("\n"), "<input>", "single") is not None
+        )
     except (SyntaxError, ValueError):
         return True
 

@@ -18,24 +18,24 @@ use crate::snippet::trace::{self, Content, Item, NamedObject, Scene};
 use crate::text::{check_length, printable};
 use crate::{Error, Exception};
 
-pub fn run(wanted: &TargetOptions, snippet: &Snippet) -> Result<Run, Error> {
+pub fn run(options: &TargetOptions, snippet: &Snippet) -> Result<Run, Error> {
     let source = &snippet.source;
-    let mut execution = Execution::start(wanted, snippet)?;
-    let ran = execution.run(snippet)?;
+    let mut execution = Execution::start(options, snippet)?;
+    let report = execution.run(snippet)?;
     let python = &mut execution.python;
-    let objects: Vec<_> = ran
+    let objects: Vec<_> = report
         .objects
         .into_iter()
         .map(|found| Ok((read_object(python, &found, snippet)?, found)))
         .collect::<Result<_, Error>>()?;
-    let mut verdict = python.blank_verdict();
+    let mut verdict = python.empty_verdict();
     let target = python.target;
-    let output = execution.finish(ran.values)?;
+    let output = execution.finish(report.values)?;
 
     let mut real = Run::new(snippet, target, output);
-    real.scene = ran.scene;
+    real.scene = report.scene;
     let mut codec_errors = Vec::new();
-    for Raised { class, message, line, codec } in ran.raised {
+    for Raised { class, message, line, codec } in report.raised {
         codec_errors.extend(codec.map(|error| (source.line_span(line.unwrap_or(1)), error)));
         let exception = Exception::new(&printable(&class), message);
         real.uncaught.push(Uncaught {
@@ -45,7 +45,7 @@ pub fn run(wanted: &TargetOptions, snippet: &Snippet) -> Result<Run, Error> {
             statement: Default::default(),
         });
     }
-    for Call { function, line, scene } in ran.calls {
+    for Call { function, line, scene } in report.calls {
         real.calls.push(trace::Call { span: source.line_span(line), function, scene });
     }
 
@@ -213,7 +213,7 @@ fn compare_object(
             && model.named(name).is_none()
     };
     let known_names: Vec<_> = names.iter().filter(|name| !is_unknown(name)).collect();
-    let may_be_the_interpreters = |it: &NamedObject| {
+    let may_be_preexisting = |it: &NamedObject| {
         it.inspection.result().and_then(|s| s.meta.allocation_site?.stands_in_for).is_some()
     };
     let shares_a_name =
@@ -227,7 +227,7 @@ fn compare_object(
     if modelled.names.len() != known_names.len()
         || !modelled.names.iter().all(|name| names.contains(name))
     {
-        if !model.objects.iter().filter(shares_a_name).any(may_be_the_interpreters) {
+        if !model.objects.iter().filter(shares_a_name).any(may_be_preexisting) {
             verdict.differences.push(Difference::Names([modelled.names.clone(), names.clone()]));
         }
         return;
@@ -246,9 +246,9 @@ fn compare_object(
         expected.forget(hash, Unknown::History);
     }
     // Other code may have filled the caches of a string that was there before the snippet.
-    let was_there_before =
-        (expected.meta.is_singleton && !expected.is_bytes()) || may_be_the_interpreters(modelled);
-    if !was_there_before {
+    let is_preexisting =
+        (expected.meta.is_singleton && !expected.is_bytes()) || may_be_preexisting(modelled);
+    if !is_preexisting {
         verdict.compare(&expected, real, located.address, located.sizes);
     }
 }

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hooks import FUNCTION, KEEP, RETURN, SHOW, show_values, watch_returns, wrap_in_function
-    from prompt import HAS_NEW_PROMPT, cells, ends_with_semicolon, inputs, is_taken, quietly
+    from prompt import HAS_NEW_PROMPT, cells, ends_with_semicolon, inputs, is_complete_input, without_warnings
     from pystr_inspect._memory import locate
     from scenes import is_a, own_names, scene
-    from streams import connect, printed_size, silence
+    from streams import connect, printed_size, redirect_to_null
 
 # This flag is set in the code object of a function, but not in that of a class body.
 CO_OPTIMIZED = 1
@@ -35,17 +35,17 @@ def codec_error(error: "Any") -> "dict[str, Any] | None":
 
 
 class Runner:
-    def __init__(self, request: "dict[str, Any]", tell: "Any") -> None:
-        self.request, self.tell = request, tell
+    def __init__(self, request: "dict[str, Any]", send_reply: "Any") -> None:
+        self.request, self.send_reply = request, send_reply
         self.mode, self.file = request["as"], request["file"]
         self.scope = vars(sys.modules["__main__"])
         self.names = {} if self.mode == "function" else self.scope
         self.process, self.first_excepthook = os.getpid(), sys.excepthook
         self.code = None  # type: Any
         self.last_line = None  # type: int | None
-        self.forget()
+        self.reset_results()
 
-    def forget(self) -> None:
+    def reset_results(self) -> None:
         self.result = []  # type: list[Any]
         self.values = []  # type: list[dict[str, Any]]
         self.calls = {}  # type: dict[str, Any]
@@ -66,16 +66,16 @@ class Runner:
             os.environ.pop("PYTHONSAFEPATH", None)
             sys.path.insert(0, os.getcwd())
         vars(builtins).update(
-            {"sys": sys, SHOW: self.show, RETURN: self.picture_call, KEEP: self.names.update}
+            {"sys": sys, SHOW: self.show, RETURN: self.record_call, KEEP: self.names.update}
         )
 
     def show(self, value: "Any") -> None:
         if value is not None:
-            self.values.append({"offset": printed_size(), "text": harmless(repr, value)})
+            self.values.append({"offset": printed_size(), "text": describe_safely(repr, value)})
             if sys._getframe(1).f_lineno == self.last_line:
                 self.result = [value]
 
-    def picture_call(self, value: "Any") -> "Any":
+    def record_call(self, value: "Any") -> "Any":
         frame = sys._getframe(1)
         if frame.f_code.co_name not in self.calls:
             try:
@@ -109,24 +109,24 @@ class Runner:
                 raise
             self.has_exited = isinstance(error, SystemExit)
             if not (isinstance(error, SystemExit) and error.code in (None, 0)):
-                self.note(error, harmless(str, error), line_of(error, self.file))
+                self.record_exception(error, describe_safely(str, error), line_of(error, self.file))
             if not self.has_exited and sys.excepthook is not self.first_excepthook:
                 sys.excepthook(type(error), error, error.__traceback__)
             return False
 
-    def note(self, error: BaseException, message: str, line: "int | None") -> None:
+    def record_exception(self, error: BaseException, message: str, line: "int | None") -> None:
         raised = {"class": type(error).__name__, "message": message, "line": line}
         self.raised.append(dict(raised, codec=codec_error(error)))
 
     def compile(self, tree: "Any", mode: str) -> "Any":
-        return quietly(compile, ast.fix_missing_locations(tree), self.file, mode)
+        return without_warnings(compile, ast.fix_missing_locations(tree), self.file, mode)
 
     def run(self) -> None:
         self.become_main()
         if self.mode == "function":
             self.run_function()
             return
-        connect(self.request, self.tell)
+        connect(self.request, self.send_reply)
         if self.mode == "script":
             self.code = self.compile(self.parse_file(), "exec")
             self.execute(exec, self.code, self.scope)
@@ -139,7 +139,7 @@ class Runner:
     def parse_file(self) -> "Any":
         """The file is read as bytes, so that an encoding declaration takes effect."""
         with open(self.file, "rb") as file:
-            tree = quietly(ast.parse, file.read(), self.file)
+            tree = without_warnings(ast.parse, file.read(), self.file)
         body = tree.body
         self.last_line = body[-1].lineno if body and isinstance(body[-1], ast.Expr) else None
         has_docstring = len(body) > 1 and ast.get_docstring(tree, clean=False) is not None
@@ -155,31 +155,33 @@ class Runner:
         del tree
         exec(self.code, self.scope)
         if adds and sys.version_info >= (3, 11):
-            self.warm_up()
-        connect(self.request, self.tell)
+            self.specialise_function()
+        connect(self.request, self.send_reply)
         self.execute(self.scope[FUNCTION])
 
-    def warm_up(self) -> None:
+    def specialise_function(self) -> None:
         """Call the function until its `+` is specialised. These calls must not intern strings."""
-        silence()
+        redirect_to_null()
         intern = sys.intern
         vars(sys)["intern"] = str.__str__
         for _ in range(8):
             self.execute(self.scope[FUNCTION])
         vars(sys)["intern"] = intern
         self.names.clear()
-        self.forget()
+        self.reset_results()
 
     def run_at_prompt(self, source: str, prompts: "list[int]", is_ipython: bool) -> None:
         """An exception, including a syntax error, ends only the current input."""
         for typed in cells(source, prompts) if is_ipython else inputs(source, prompts):
             if HAS_NEW_PROMPT and not is_ipython:
                 # The new prompt makes this check first, and on 3.13t that interns the input's literals.
-                is_taken(typed + "\n")
+                is_complete_input(typed + "\n")
             try:
                 self.run_input(typed, is_cell=is_ipython)
             except (SyntaxError, ValueError) as error:
-                self.note(error, getattr(error, "msg", str(error)), getattr(error, "lineno", None))
+                self.record_exception(
+                    error, getattr(error, "msg", str(error)), getattr(error, "lineno", None)
+                )
                 self.last_line = None
             if self.has_exited:
                 break
@@ -191,10 +193,10 @@ class Runner:
 
     def run_input(self, typed: str, is_cell: bool) -> None:
         """At the prompt, the interpreter itself echoes the value of an expression, in the mode "single"."""
-        statements = quietly(ast.parse, typed, self.file).body
+        statements = without_warnings(ast.parse, typed, self.file).body
         watch_returns(statements)
-        are_apart = HAS_NEW_PROMPT or is_cell
-        units = [[it] for it in statements] if are_apart else [statements] if statements else []
+        compiles_separately = HAS_NEW_PROMPT or is_cell
+        units = [[it] for it in statements] if compiles_separately else [statements] if statements else []
         del statements
         while units:
             tree = ast.parse("", mode="exec")  # type: Any
@@ -226,7 +228,7 @@ class Runner:
         }
 
 
-def harmless(describe: "Any", value: "Any") -> str:
+def describe_safely(describe: "Any", value: "Any") -> str:
     """A normal run would not call `describe`, so its output and its exceptions are discarded."""
     output, sys.stdout = sys.stdout, io.StringIO()
     try:
@@ -271,9 +273,9 @@ def wait_for_threads() -> None:
         threading["_shutdown"] = lambda: None
 
 
-def run(request: "dict[str, Any]", box: "list[Any]", tell: "Any") -> "dict[str, Any]":
+def run(request: "dict[str, Any]", box: "list[Any]", send_reply: "Any") -> "dict[str, Any]":
     """`box` keeps the snippet's objects alive, so that their bytes can be read later."""
-    runner = Runner(request, tell)
+    runner = Runner(request, send_reply)
     box.append(runner)
     try:
         runner.run()
@@ -285,4 +287,4 @@ def run(request: "dict[str, Any]", box: "list[Any]", tell: "Any") -> "dict[str, 
     if os.getpid() != runner.process:
         sys.exit()  # The snippet has forked, and only the first process answers.
     wait_for_threads()
-    return {"ran": runner.report()}
+    return {"finished": runner.report()}

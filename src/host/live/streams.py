@@ -13,21 +13,21 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def borrow(lent: "dict[str, Any]", name: str, flags: int) -> int:
+def inherited_descriptor(inherited_streams: "dict[str, Any]", name: str, flags: int) -> int:
     """A descriptor for one of the command's streams, or for the null device if a wrapper has closed it."""
     try:
         if sys.platform == "win32":
             import _winapi
             import msvcrt
 
-            command = _winapi.OpenProcess(_winapi.PROCESS_DUP_HANDLE, False, lent["process"])
+            command = _winapi.OpenProcess(_winapi.PROCESS_DUP_HANDLE, False, inherited_streams["process"])
             own, same = _winapi.GetCurrentProcess(), _winapi.DUPLICATE_SAME_ACCESS
             return msvcrt.open_osfhandle(
-                _winapi.DuplicateHandle(command, lent[name], own, 0, True, same), flags
+                _winapi.DuplicateHandle(command, inherited_streams[name], own, 0, True, same), flags
             )
         else:
-            os.fstat(lent[name])
-            return int(lent[name])
+            os.fstat(inherited_streams[name])
+            return int(inherited_streams[name])
     except (OSError, TypeError):
         return os.open(os.devnull, flags)
 
@@ -37,14 +37,14 @@ def move(descriptor: int, number: int) -> None:
     os.close(descriptor)
 
 
-class Keyboard(io.RawIOBase):
+class TerminalInput(io.RawIOBase):
     """Input from a terminal. Each read first shows the pending output, and pauses the time limit."""
 
     name = "<stdin>"
 
-    def __init__(self, output: str, tell: "Any") -> None:
+    def __init__(self, output: str, send_reply: "Any") -> None:
         self.terminal = io.open(0, "rb", buffering=0, closefd=False)
-        self.output, self.tell_command = output, tell
+        self.output, self.send_reply = output, send_reply
         self.shown = 0
 
     def readable(self) -> bool:
@@ -63,11 +63,11 @@ class Keyboard(io.RawIOBase):
             sys.stderr.buffer.write(printed.read())
             sys.stderr.buffer.flush()
             self.shown = printed.tell()
-        self.tell_command("waits")
+        self.send_reply("waiting_for_input")
         try:
             return self.terminal.readinto(buffer)
         finally:
-            self.tell_command("goes_on")
+            self.send_reply("input_received")
 
 
 def install(name: str, stream: "Any") -> None:
@@ -81,21 +81,21 @@ def open_output() -> None:
     install("stdout", io.TextIOWrapper(file, "utf-8", write_through=True))
 
 
-def silence() -> None:
+def redirect_to_null() -> None:
     """Until `connect`, input is empty and output is discarded."""
     for number in (0, 1, 2):
         move(os.open(os.devnull, os.O_RDWR), number)
     open_output()
 
 
-def connect(request: "dict[str, Any]", tell: "Any") -> None:
-    move(borrow(request["streams"], "input", os.O_RDONLY), 0)
+def connect(request: "dict[str, Any]", send_reply: "Any") -> None:
+    move(inherited_descriptor(request["streams"], "input", os.O_RDONLY), 0)
     if request["input"]:
         move(os.open(request["input"], os.O_RDONLY), 0)
     move(os.open(request["output"], os.O_WRONLY | os.O_APPEND), 1)
-    move(borrow(request["streams"], "errors", os.O_WRONLY), 2)
-    if request["is_typed"]:
-        source = Keyboard(request["output"], tell)  # type: Any
+    move(inherited_descriptor(request["streams"], "errors", os.O_WRONLY), 2)
+    if request["stdin_is_terminal"]:
+        source = TerminalInput(request["output"], send_reply)  # type: Any
     else:
         source = io.FileIO(0, closefd=False)
         source.name = "<stdin>"

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-pub use imp::{Process, lend_streams};
+pub use imp::{Process, share_streams};
 
 /// The descriptors or handles through which a child uses this command's stdin and stderr.
 #[derive(Serialize)]
-pub struct LentStreams {
+pub struct InheritedStreams {
     /// The id of this process. On Windows the child needs it to duplicate the handles.
     process: u32,
     input: Option<usize>,
@@ -27,22 +27,22 @@ mod imp {
     use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd};
     use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-    use super::LentStreams;
+    use super::InheritedStreams;
     use crate::host::signals::{self, Event, Subscription};
 
     /// This is higher than the descriptors that a wrapper script or a starting interpreter would
     /// use.
-    const FIRST_LENT: i32 = 50;
+    const MIN_DESCRIPTOR: i32 = 50;
 
     /// Duplicates the streams. Any child that starts before the result is dropped inherits them.
-    pub fn lend_streams() -> LentStreams {
+    pub fn share_streams() -> InheritedStreams {
         let open = [inheritable(io::stdin()), inheritable(io::stderr())];
         let [input, errors] = open.each_ref().map(|copy| Some(copy.as_ref()?.as_raw_fd() as usize));
-        LentStreams { process: std::process::id(), input, errors, _open: open }
+        InheritedStreams { process: std::process::id(), input, errors, _open: open }
     }
 
     fn inheritable(stream: impl AsFd) -> Option<OwnedFd> {
-        let copy = fcntl_dupfd_cloexec(stream, FIRST_LENT).ok()?;
+        let copy = fcntl_dupfd_cloexec(stream, MIN_DESCRIPTOR).ok()?;
         fcntl_setfd(&copy, FdFlags::empty()).ok()?;
         Some(copy)
     }
@@ -109,11 +109,11 @@ mod imp {
     use std::os::windows::io::AsRawHandle;
     use std::process::{Child, Command};
 
-    use super::LentStreams;
+    use super::InheritedStreams;
 
     /// The child duplicates the handles from this process.
-    pub fn lend_streams() -> LentStreams {
-        LentStreams {
+    pub fn share_streams() -> InheritedStreams {
+        InheritedStreams {
             process: std::process::id(),
             input: Some(io::stdin().as_raw_handle() as usize),
             errors: Some(io::stderr().as_raw_handle() as usize),

@@ -75,7 +75,7 @@ def test_mimalloc_has_blocks_but_no_pools(ask, python, release):
 
 
 # Whether pymalloc, which counts its blocks by size, has more of any size once the strings are made.
-LONGEST_IN_A_POOL = """
+ALLOCATE_MANY = """
 import sys
 length = int(sys.argv[1])
 sys._debugmallocstats()
@@ -89,7 +89,7 @@ def test_malloc_takes_over_where_pymalloc_stops(ask, output, python, build):
     longest = 512 - int(output(python(build), "-c", "print('qz'.__sizeof__() - 2)"))
     allocators = []
     for length in (longest, longest + 1):
-        command = [python(build), "-c", LONGEST_IN_A_POOL, str(length)]
+        command = [python(build), "-c", ALLOCATE_MANY, str(length)]
         statistics = subprocess.run(command, capture_output=True, text=True, check=True).stderr
         used = re.findall(r"bytes in allocated blocks *= *([\d,]+)", statistics)
         before, after = (int(it.replace(",", "")) for it in used)
@@ -99,7 +99,7 @@ def test_malloc_takes_over_where_pymalloc_stops(ask, output, python, build):
 
 
 @pytest.mark.parametrize("build", [*BUILDS, "3.11-s390x"])
-def test_a_live_pool_adds_up(ask, python, build):
+def test_a_live_pool_is_consistent(ask, python, build):
     for text in ["qz", "héllo", "q" * 440][: 1 if "s390x" in build else None]:
         answer = ask(f"--live={python(build)}", "--pool", text)
         assert answer["live"]["matches"], answer["live"]
@@ -142,7 +142,7 @@ def test_no_pool_is_read_under_mimalloc(ask, python, build):
     assert (answer["pool"]["allocator"], answer["pool"].get("used")) == ("mimalloc", None)
 
 
-LIVES = [
+RECIPES = [
     ["héllo"],
     ["qz jv", "--then", "hash"],
     ["qz €", "--then", "utf8"],
@@ -154,9 +154,9 @@ LIVES = [
 
 
 @pytest.mark.parametrize("build", [*INSTALLED, "3.11-i386", DEBUG_BUILD])
-@pytest.mark.parametrize("life", LIVES, ids=lambda life: " ".join(life)[:30])
-def test_live_agrees_on_what_is_left(ask, python, build, life):
-    live = ask(f"--live={python(build)}", *life, "--then", "free")["live"]
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: " ".join(recipe)[:30])
+def test_live_agrees_on_a_freed_block(ask, python, build, recipe):
+    live = ask(f"--live={python(build)}", *recipe, "--then", "free")["live"]
     assert live["matches"] and live["modelled"], live
 
 
@@ -171,11 +171,11 @@ def free(text, interns):
     address, size = id(strings[20]), strings[20].__sizeof__()
     memory = memoryview((ctypes.c_char * size).from_address(address)).cast("B")
     copy, everything, later = memoryview(bytearray(size)), slice(None), [None] * 3000
-    turns = iter(range(3000))
+    iterations = iter(range(3000))
     strings[20] = None
     copy[everything] = memory
-    for turn in turns:
-        later[turn] = "".join(letters)
+    for iteration in iterations:
+        later[iteration] = "".join(letters)
     return copy.hex(), address in map(id, later)
 print(json.dumps([free(*case) for case in json.load(sys.stdin)]))
 """

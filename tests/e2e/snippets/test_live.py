@@ -50,12 +50,12 @@ def test_live_does_what_python_file_does(binary, python, tmp_path, name, release
     assert list(temporary.iterdir()) == []
 
 
-def test_an_exit_that_fails_is_told(binary, python):
+def test_a_failing_exit_is_reported(binary, python):
     _, answer, _ = live(binary, python("3.12"), "sys.exit('no luck')")
     assert (answer["raises"], answer["message"]) == ("SystemExit", "no luck")
 
 
-def test_warming_up_takes_no_input_and_prints_nothing(binary, python):
+def test_specialisation_reads_no_input_and_prints_nothing(binary, python):
     code = "class A: pass\nprint('a' + 'b', file=sys.stderr)\nprint(input() + '!')"
     _, answer, errors = live(binary, python("3.12"), code, "--as", "function")
     assert (answer["printed"], errors) == (["first!"], "ab\n")
@@ -66,7 +66,7 @@ def test_endless_output_is_stopped(binary, python):
     assert status == 2 and "printed more than 64 MiB" in errors
 
 
-def test_a_question_is_seen_before_it_is_answered(binary, python):
+def test_a_prompt_is_shown_before_input_is_read(binary, python):
     code = "class A: pass\nprint('Hello')\nprint(input('Name? ').upper(), sys.stdin.isatty())"
     child = pexpect.spawn(binary, [f"--live={python('3.12')}", "-c", code], encoding="utf-8", env=ENVIRONMENT)
     child.expect_exact("Hello\r\nName? ")
@@ -98,7 +98,7 @@ def test_ctrl_c_leaves_no_folder_behind(binary, python, tmp_path):
         "print('a')\nexit()\nprint('b')",
     ],
 )
-def test_a_session_goes_on_or_ends_as_at_the_prompt(binary, python, release, session):
+def test_a_session_continues_or_ends_as_at_the_prompt(binary, python, release, session):
     real = subprocess.run([python(release), "-i"], input=session + "\n", capture_output=True, text=True)
     _, answer, _ = live(binary, python(release), session, "--as", "repl")
     assert answer["printed"] == real.stdout.splitlines()
@@ -106,7 +106,7 @@ def test_a_session_goes_on_or_ends_as_at_the_prompt(binary, python, release, ses
 
 
 @pytest.mark.parametrize("release", MODELLED)
-def test_the_model_agrees_on_a_pasted_session_with_a_slip(binary, python, release):
+def test_the_model_agrees_on_a_pasted_session_with_a_typo(binary, python, release):
     paste = ">>> a = 'qz'\n>>> print a\n>>> for c in a:\n...     c\n...\n>>> exit()\n>>> print('after')"
     _, answer, _ = live(binary, python(release), paste)
     assert (answer["printed"], answer["raises"]) == (["'q'", "'z'"], "SyntaxError")

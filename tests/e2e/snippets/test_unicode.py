@@ -18,7 +18,7 @@ NEW_IN_THE_FIRST = 0x32FF
 CHARACTERS_PER_SNIPPET = 250
 
 # The expressions evaluated for each character `c`. The longer ones test properties that need a neighbour.
-QUESTIONS = [
+EXPRESSIONS = [
     "repr(c)", "c.upper()", "c.lower()", "c.title()", "c.casefold()", "c.capitalize()", "c.swapcase()",
     "(c + 'a').title()", "('Α' + c + 'Σ').lower()", "(c + 'Σ').lower()",
     "c.isalpha()", "c.isalnum()", "c.isdecimal()", "c.isdigit()", "c.isnumeric()", "c.isspace()",
@@ -40,7 +40,7 @@ found = []
 for point in range(0x110000):
     c = chr(point)
     if unicodedata.category(c) not in ("Cn", "Co", "Cs"):
-        answers = repr([{", ".join(QUESTIONS)}])
+        answers = repr([{", ".join(EXPRESSIONS)}])
         shape = answers[: answers.rindex(",")].replace(c, "")
         found.append([point, zlib.crc32(answers.encode()), zlib.crc32(shape.encode())])
 print(json.dumps(found))
@@ -83,7 +83,7 @@ def ends_of_long_runs(points):
 
 
 def snippet_for(points):
-    answers = ", ".join(f"ascii({question})" for question in QUESTIONS)
+    answers = ", ".join(f"ascii({expression})" for expression in EXPRESSIONS)
     return f"{IMPORTS}\nfor point in {points}:\n    c = chr(point)\n    print({answers}, sep='\\t')"
 
 
@@ -96,12 +96,14 @@ def test_new_and_changed_characters(binary, python, output, code_points, release
         real_lines = output(python(release), "-c", code).splitlines()
         lines = json.loads(output(binary, "--json", "--python", release, "-c", code))["printed"]
         for point, line, real_line in zip(points, lines, real_lines, strict=True):
-            for question, answer, real in zip(
-                QUESTIONS, line.split("\t"), real_line.split("\t"), strict=True
+            for expression, answer, real in zip(
+                EXPRESSIONS, line.split("\t"), real_line.split("\t"), strict=True
             ):
                 if answer != real:
-                    wrong[question].append(f"U+{point:04X} gives {answer}, really {real}")
-    report = [f"{question}, {len(cases)} times: {'; '.join(cases[:4])}" for question, cases in wrong.items()]
+                    wrong[expression].append(f"U+{point:04X} gives {answer}, really {real}")
+    report = [
+        f"{expression}, {len(cases)} times: {'; '.join(cases[:4])}" for expression, cases in wrong.items()
+    ]
     if report:
         pytest.fail("\n".join(report), pytrace=False)
 

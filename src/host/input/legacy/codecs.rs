@@ -11,7 +11,7 @@ use crate::cpython::Table;
 const DIFFERENCES: &str = include_str!("differences.txt");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Codec {
+pub struct LegacyCodec {
     /// The name of its module in Python's `encodings` package.
     pub name: &'static str,
     source: Source,
@@ -22,7 +22,7 @@ pub struct Codec {
 enum Source {
     /// The table that snippets use, which is Python's own.
     CodePage(&'static Table),
-    Web(&'static Encoding),
+    Whatwg(&'static Encoding),
 }
 
 /// How the bytes are grouped into sequences, each of which stands for a character.
@@ -46,8 +46,8 @@ pub(super) struct Difference {
     pub character: Option<char>,
 }
 
-impl Codec {
-    pub fn all() -> impl Iterator<Item = Codec> {
+impl LegacyCodec {
+    pub fn all() -> impl Iterator<Item = LegacyCodec> {
         let multiple = [
             ("big5", BIG5, Framing::Double),
             ("big5hkscs", BIG5, Framing::Double),
@@ -62,9 +62,12 @@ impl Codec {
             ("euc_jp", EUC_JP, Framing::EucJp),
             ("iso2022_jp", EUC_JP, Framing::Iso2022),
         ];
-        let multiple =
-            multiple.map(|(name, web, framing)| Codec { name, source: Source::Web(web), framing });
-        multiple.into_iter().chain(Table::code_pages().iter().map(|table| Codec {
+        let multiple = multiple.map(|(name, encoding, framing)| LegacyCodec {
+            name,
+            source: Source::Whatwg(encoding),
+            framing,
+        });
+        multiple.into_iter().chain(Table::code_pages().iter().map(|table| LegacyCodec {
             name: table.name,
             source: Source::CodePage(table),
             framing: Framing::Single,
@@ -98,19 +101,19 @@ impl Codec {
     pub(super) fn keeps_ascii(self) -> bool {
         match self.source {
             Source::CodePage(table) => (0..0x80).all(|it| table.character(it) == Some(it.into())),
-            Source::Web(_) => self.framing != Framing::Iso2022,
+            Source::Whatwg(_) => self.framing != Framing::Iso2022,
         }
     }
 
     /// Decodes one sequence with the table alone, without applying the differences.
-    pub(super) fn by_its_table(self, sequence: &[u8]) -> Option<String> {
+    pub(super) fn decode_with_table(self, sequence: &[u8]) -> Option<String> {
         match self.source {
             Source::CodePage(table) => {
                 table.character(sequence[0].into()).and_then(char::from_u32).map(String::from)
             }
-            Source::Web(web) => {
-                web.decode_without_bom_handling_and_without_replacement(sequence).map(String::from)
-            }
+            Source::Whatwg(encoding) => encoding
+                .decode_without_bom_handling_and_without_replacement(sequence)
+                .map(String::from),
         }
     }
 }

@@ -7,19 +7,19 @@ mod tests;
 use hashbrown::HashMap;
 
 use super::decoder::Progress;
-pub use codecs::Codec;
+pub use codecs::LegacyCodec;
 use codecs::{Difference, Framing, as_number};
 
 const ESCAPE: u8 = 0x1b;
 /// The maximum size of one decoded sequence in UTF-8. In Big5-HKSCS it can be two code points.
-const LONGEST_TEXT: usize = 8;
+const MAX_DECODED_SIZE: usize = 8;
 
 pub struct LegacyDecoder {
-    codec: Codec,
+    codec: LegacyCodec,
     keeps_ascii: bool,
     differences: Vec<Difference>,
     /// The text of each sequence that has already been decoded.
-    known: HashMap<u32, String>,
+    cache: HashMap<u32, String>,
     /// The bytes of an incomplete sequence.
     sequence: Vec<u8>,
     shift: Shift,
@@ -34,12 +34,12 @@ enum Shift {
 }
 
 impl LegacyDecoder {
-    pub fn new(codec: Codec) -> LegacyDecoder {
+    pub fn new(codec: LegacyCodec) -> LegacyDecoder {
         LegacyDecoder {
             codec,
             keeps_ascii: codec.keeps_ascii(),
             differences: codec.differences(),
-            known: HashMap::new(),
+            cache: HashMap::new(),
             sequence: Vec::new(),
             shift: Shift::Ascii,
         }
@@ -47,15 +47,16 @@ impl LegacyDecoder {
 
     /// Decodes as much as fits in `out`. Empty `bytes` mean that the input has ended.
     pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Progress {
-        let is_cut = bytes.is_empty() && !self.sequence.is_empty();
-        let mut done = Progress { read: 0, written: 0, bad: is_cut.then_some(self.sequence.len()) };
-        while done.read < bytes.len() && done.written + LONGEST_TEXT <= out.len() {
+        let is_truncated = bytes.is_empty() && !self.sequence.is_empty();
+        let mut done =
+            Progress { read: 0, written: 0, invalid: is_truncated.then_some(self.sequence.len()) };
+        while done.read < bytes.len() && done.written + MAX_DECODED_SIZE <= out.len() {
             let rest = &bytes[done.read..];
-            let room = &mut out[done.written..];
+            let free_space = &mut out[done.written..];
             if rest[0].is_ascii() && self.sequence.is_empty() && self.keeps_ascii {
                 let size = encoding_rs::mem::copy_ascii_to_ascii(
-                    &rest[..rest.len().min(room.len())],
-                    room,
+                    &rest[..rest.len().min(free_space.len())],
+                    free_space,
                 );
                 done.read += size;
                 done.written += size;
@@ -66,8 +67,8 @@ impl LegacyDecoder {
             if self.sequence.len() < self.length_of_sequence() {
                 continue;
             }
-            let Some(size) = self.write_sequence(room) else {
-                return Progress { bad: Some(self.sequence.len()), ..done };
+            let Some(size) = self.write_sequence(free_space) else {
+                return Progress { invalid: Some(self.sequence.len()), ..done };
             };
             done.written += size;
             self.sequence.clear();
@@ -107,10 +108,10 @@ impl LegacyDecoder {
     }
 
     fn write_from_table(&mut self, number: u32, out: &mut [u8]) -> Option<usize> {
-        if !self.known.contains_key(&number) {
-            self.known.insert(number, self.look_up(number)?);
+        if !self.cache.contains_key(&number) {
+            self.cache.insert(number, self.look_up(number)?);
         }
-        let text = self.known[&number].as_bytes();
+        let text = self.cache[&number].as_bytes();
         out[..text.len()].copy_from_slice(text);
         Some(text.len())
     }
@@ -119,7 +120,7 @@ impl LegacyDecoder {
         let next = self.differences.partition_point(|it| *it.sequences.end() < number);
         match self.differences.get(next).filter(|it| it.sequences.contains(&number)) {
             Some(difference) => difference.character.map(String::from),
-            None => self.codec.by_its_table(&number.to_be_bytes()[4 - self.sequence.len()..]),
+            None => self.codec.decode_with_table(&number.to_be_bytes()[4 - self.sequence.len()..]),
         }
     }
 }

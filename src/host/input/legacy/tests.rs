@@ -1,7 +1,7 @@
 //! Compares every codec with a real interpreter's, on every sequence of bytes.
 
 use super::codecs::{Framing, as_number};
-use super::{Codec, LegacyDecoder};
+use super::{LegacyCodec, LegacyDecoder};
 
 const DECODE_EACH_LINE: &str = "
 import binascii, sys
@@ -13,7 +13,7 @@ for line in sys.stdin.read().split():
 ";
 
 /// The sequences to test, in ascending order. Truncated sequences are included.
-fn sequences(codec: Codec) -> Vec<Vec<u8>> {
+fn sequences(codec: LegacyCodec) -> Vec<Vec<u8>> {
     let followed_by = |starts: &[Vec<u8>], ends: std::ops::RangeInclusive<u8>| -> Vec<Vec<u8>> {
         let extend = |start: &Vec<u8>| -> Vec<Vec<u8>> {
             ends.clone().map(|end| [start, &[end][..]].concat()).collect()
@@ -48,7 +48,11 @@ fn sequences(codec: Codec) -> Vec<Vec<u8>> {
     }
 }
 
-fn by_python(python: &str, codec: Codec, sequences: &[Vec<u8>]) -> Vec<Option<String>> {
+fn decode_with_python(
+    python: &str,
+    codec: LegacyCodec,
+    sequences: &[Vec<u8>],
+) -> Vec<Option<String>> {
     let lines: Vec<_> = sequences.iter().map(hex::encode).collect();
     let mut command = assert_cmd::Command::new(python);
     command.args(["-c", DECODE_EACH_LINE, codec.name]).write_stdin(lines.join("\n"));
@@ -58,14 +62,14 @@ fn by_python(python: &str, codec: Codec, sequences: &[Vec<u8>]) -> Vec<Option<St
 }
 
 /// Decodes one byte at a time, as if each byte began a new chunk.
-fn by_us(decoder: &mut LegacyDecoder, sequence: &[u8]) -> Option<String> {
+fn decode_bytewise(decoder: &mut LegacyDecoder, sequence: &[u8]) -> Option<String> {
     decoder.sequence.clear();
     decoder.shift = super::Shift::Ascii;
     let mut text = Vec::new();
     for chunk in sequence.chunks(1).chain([&[][..]]) {
-        let mut out = [0; super::LONGEST_TEXT];
+        let mut out = [0; super::MAX_DECODED_SIZE];
         let progress = decoder.decode(chunk, &mut out);
-        if progress.bad.is_some() {
+        if progress.invalid.is_some() {
             return None;
         }
         text.extend(&out[..progress.written]);
@@ -74,13 +78,13 @@ fn by_us(decoder: &mut LegacyDecoder, sequence: &[u8]) -> Option<String> {
 }
 
 /// A codec's paragraph of `differences.txt`. A range may include sequences that both sides reject.
-fn differences(python: &str, codec: Codec) -> String {
+fn differences(python: &str, codec: LegacyCodec) -> String {
     let sequences = sequences(codec);
     let mut words = vec![format!("{}:", codec.name)];
     let mut first_rejected = None;
-    for (sequence, real) in sequences.iter().zip(by_python(python, codec, &sequences)) {
+    for (sequence, real) in sequences.iter().zip(decode_with_python(python, codec, &sequences)) {
         let number = as_number(sequence);
-        let differs = real != codec.by_its_table(sequence);
+        let differs = real != codec.decode_with_table(sequence);
         if let Some(text) = real {
             first_rejected = None;
             if differs {
@@ -110,18 +114,18 @@ fn every_sequence_is_decoded_as_by_python() {
     let pythons = std::env::var("PYTHONS").unwrap_or("python3".into());
     if std::env::var_os("UPDATE_TABLES").is_some() {
         let python = pythons.split_whitespace().last().unwrap();
-        let tabled = Codec::all()
+        let tabled = LegacyCodec::all()
             .filter(|codec| !matches!(codec.framing, Framing::Single | Framing::Iso2022));
         let table: String = tabled.map(|codec| differences(python, codec)).collect();
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/host/input/legacy/differences.txt");
         return std::fs::write(path, table.trim_end().to_string() + "\n").unwrap();
     }
-    for codec in Codec::all() {
+    for codec in LegacyCodec::all() {
         let sequences = sequences(codec);
         let mut decoder = LegacyDecoder::new(codec);
-        let ours: Vec<_> = sequences.iter().map(|it| by_us(&mut decoder, it)).collect();
+        let ours: Vec<_> = sequences.iter().map(|it| decode_bytewise(&mut decoder, it)).collect();
         for python in pythons.split_whitespace() {
-            let real = by_python(python, codec, &sequences);
+            let real = decode_with_python(python, codec, &sequences);
             for ((sequence, ours), real) in sequences.iter().zip(&ours).zip(&real) {
                 assert_eq!(ours, real, "{python}: {} {sequence:02x?}", codec.name);
             }
