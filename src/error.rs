@@ -1,18 +1,18 @@
-//! What can be wrong with a request, and what CPython itself can raise.
+//! The errors of this crate, and the exceptions that CPython raises.
 
 use std::fmt;
 
-/// The most characters that one string may have.
+/// The maximum number of characters in one string.
 pub const MAX_LENGTH: usize = 16_777_216;
 
-/// A request that has no answer. The message names the cause.
+/// A request that cannot be answered. The message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A version or platform is unknown, or the two don't exist together.
     #[error("{0}")]
     Target(String),
-    /// The input is not what it should be: a bad escape, undecodable bytes, a bad step.
+    /// The input is invalid: a bad escape, undecodable bytes or an unknown step.
     #[error("{0}")]
     Input(String),
     /// The target lacks something that was asked for, such as `wstr` from 3.12.
@@ -58,7 +58,7 @@ pub struct Exception {
     pub class: String,
     /// `str(exception)`, which may be empty.
     pub message: String,
-    /// Some part of the message depends on the process, and stands in angle brackets.
+    /// Part of the message depends on the process, and is shown as a placeholder in angle brackets.
     pub(crate) has_placeholder: bool,
 }
 
@@ -71,13 +71,13 @@ impl Exception {
         Exception { has_placeholder: true, ..Exception::new(class, message) }
     }
 
-    /// Whether a real interpreter's exception is this one, as far as the model knows its words.
+    /// Whether a real interpreter's exception matches this one, as far as its message is known.
     pub(crate) fn could_be(&self, real: &Exception) -> bool {
         let are_about_syntax = self.is_about_syntax() && real.is_about_syntax();
         self == real || are_about_syntax || self.has_placeholder && self.class == real.class
     }
 
-    /// The model has its parser's words for these, and not Python's.
+    /// For these classes the message comes from the model's parser, so it differs from Python's.
     pub(crate) fn is_about_syntax(&self) -> bool {
         matches!(&*self.class, "SyntaxError" | "IndentationError" | "TabError")
     }

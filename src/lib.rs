@@ -1,8 +1,8 @@
 //! What a Python string really is in memory.
 //!
 //! This crate builds a CPython `str` in simulated memory, with the logic of `PyUnicode_New`, for
-//! any release from 3.3 on and any of eleven platforms. Every bit of the result is either known
-//! or marked as one that can't be.
+//! any release from 3.3 on and any of eleven platforms. Every bit of the result either has a value
+//! or is marked as unknown.
 //!
 //! ```
 //! use pystr_inspect::{Recipe, Target, Text};
@@ -27,7 +27,11 @@
 
 #![cfg_attr(
     not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "some serve only a shell")
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "some items are used only by the command, the module or the playground"
+    )
 )]
 
 #[cfg(feature = "cli")]
@@ -47,7 +51,7 @@ mod text;
 #[cfg(any(feature = "web", test))]
 mod web;
 
-/// The command's entry point, which is no part of the library's interface.
+/// The command's entry point. It is not part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;

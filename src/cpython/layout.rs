@@ -28,7 +28,7 @@ pub enum Struct {
 }
 
 impl Struct {
-    /// Those of a `str`, from the innermost out.
+    /// The structs of a `str`, from the innermost to the outermost.
     pub const OF_STR: [Struct; 4] =
         [Struct::Object, Struct::Ascii, Struct::Compact, Struct::Unicode];
 
@@ -108,7 +108,7 @@ pub enum Field {
 }
 
 impl Field {
-    /// The fields in which an interned string shows who else holds it, and where it came from.
+    /// The fields of an interned string that depend on its other references and on its origin.
     pub(crate) const OWNERSHIP: [Field; 9] = {
         use Field::*;
         [Tid, Flags, GcBits, RefLocal, RefShared, Refcnt, Overflow, Interned, Static]
@@ -149,7 +149,7 @@ impl Field {
         }
     }
 
-    /// `state` is several numbers, and padding is none.
+    /// False for `state`, which holds several numbers, and for padding, which holds none.
     pub(crate) fn is_one_number(self) -> bool {
         !matches!(self, Field::State | Field::Padding)
     }
@@ -160,13 +160,13 @@ impl Field {
     }
 }
 
-/// Where one field lies.
+/// The position and the type of one field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slot {
     pub field: Field,
     pub owner: Struct,
     pub c_type: &'static str,
-    /// Counted in declaration order, which on big-endian starts at a byte's top bit.
+    /// Counted in declaration order. On a big-endian machine that starts at the top bit of a byte.
     pub bits: Range<usize>,
 }
 
@@ -194,14 +194,14 @@ impl Slot {
     }
 }
 
-/// The structs of one type on one target. It serves building, decoding and sizing alike.
+/// The structs of one type on one target. Building, decoding and sizing all use this one layout.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     /// Fields and padding, which cover the longest struct exactly.
     members: Vec<Slot>,
     /// The bit-fields inside `state`.
     pub state_bits: Vec<Slot>,
-    /// Members and bit-fields, by the number of their `Field`.
+    /// Members and bit-fields, indexed by `Field`.
     by_field: [Option<Slot>; Field::BytesHash as usize + 1],
 }
 
@@ -259,12 +259,12 @@ impl Layout {
         self.members.iter().take_while(move |slot| slot.owner <= structure)
     }
 
-    /// Those that `structure` adds to the struct that it begins with.
+    /// The members that `structure` adds to the struct that it begins with.
     pub fn own_members(&self, structure: Struct) -> impl Iterator<Item = &Slot> {
         self.members.iter().filter(move |slot| slot.owner == structure)
     }
 
-    /// Everything that has a value of its own: no padding, and `state` opened into its bits.
+    /// Every field that has a value: the bit-fields in place of `state`, and no padding.
     pub fn values(&self, structure: Struct) -> impl Iterator<Item = &Slot> {
         self.members(structure).flat_map(|slot| match slot.field {
             Field::Padding => &[],
@@ -278,7 +278,7 @@ impl Layout {
         self.by_field[field as usize].as_ref().filter(|slot| slot.owner <= structure)
     }
 
-    /// Lays out members as C does: each at a multiple of its size, the whole to a word.
+    /// Lays out members as C does. Each is aligned to its size, and the struct is padded to a word.
     fn declare(&mut self, owner: Struct, word: usize, members: Vec<Member>) {
         for (field, c_type, size) in members {
             self.pad(owner, size.min(word));
@@ -327,16 +327,16 @@ fn object_head(target: &Target) -> Vec<Member> {
             (Field::RefShared, "Py_ssize_t", word),
         ]);
     } else if has_flags && word == 8 {
-        let mut thirds = [
+        let mut parts = [
             (Field::Refcnt, "uint32_t", 4),
             (Field::Overflow, "uint16_t", 2),
             (Field::Flags, "uint16_t", 2),
         ];
         // The count stays in the low half of the word.
         if target.machine().big_endian {
-            thirds.reverse();
+            parts.reverse();
         }
-        head.extend(thirds);
+        head.extend(parts);
     } else {
         head.push((Field::Refcnt, "Py_ssize_t", word));
     }

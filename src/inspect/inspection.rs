@@ -1,4 +1,4 @@
-//! Everything that is known about one string on one target, and how a recipe leads to it.
+//! Everything that is known about one string on one target, and how a recipe produces it.
 
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{BitRange, Block, PyObject, Sizes, Snapshot, Unknown};
@@ -16,7 +16,7 @@ use crate::{Error, Exception};
 #[derive(Clone, Debug)]
 pub struct Inspection {
     pub(crate) target: Target,
-    /// If a step raised, the object as it then stood.
+    /// If a step raised, this is the object before that step.
     pub(crate) object: Option<PyObject>,
     pub(crate) exception: Option<Exception>,
     pub(crate) evidence: ByteSource,
@@ -29,22 +29,22 @@ pub(crate) enum ByteSource {
     /// A real interpreter that followed the same recipe as the model.
     Live(ModelRun, Box<Verdict>),
     Dump(DumpReport),
-    /// An object that a snippet left.
+    /// An object that exists at the end of a snippet.
     Found,
     Observed(Observation),
 }
 
-/// What is known of an object that a running program handed over.
+/// What is known about an object that a running program passed to the Python module.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Observation {
     pub release: String,
     pub address: u64,
     pub faults: Vec<Fault>,
-    /// Where the target is only the nearest that is modelled.
+    /// How the interpreter differs from the nearest modelled target.
     pub notes: Vec<String>,
 }
 
-/// A recipe, and what came of following it.
+/// A recipe, with the events and effects of running it on the model.
 #[derive(Clone, Debug)]
 pub(crate) struct ModelRun {
     pub recipe: Recipe,
@@ -62,7 +62,7 @@ pub(crate) struct StepEffect {
 }
 
 impl StepEffect {
-    /// By `sys.getsizeof`.
+    /// The change in `sys.getsizeof`.
     pub fn growth(&self) -> i64 {
         self.after.sizes.getsizeof() as i64 - self.before.sizes.getsizeof() as i64
     }
@@ -89,22 +89,22 @@ impl Recipe {
     ) -> Result<(Option<PyObject>, Option<Exception>), Error> {
         let mut python = CPython::new(target, self.hash_seed, Some(listener));
         let mut name = None;
-        let mut live = || {
+        let mut run = || {
             let s = name.insert(match self.start {
                 Start::Text(ref text, origin) => python.make(text.code_points(), origin)?,
                 Start::New { size, maxchar } => python.unicode_new(size, maxchar)?,
             });
-            python.note_doubt(s);
+            python.check_startup_table(s);
             self.steps.iter().try_for_each(|step| {
                 let before = Snapshot::of(&s.get());
                 let outcome = python.apply(s, step)?;
-                python.note_doubt(s);
+                python.check_startup_table(s);
                 let after = Snapshot::of(&s.get());
                 effects.push(StepEffect { step: step.clone(), outcome, before, after });
                 Ok(())
             })
         };
-        let exception = match live() {
+        let exception = match run() {
             Err(OperationError::Refused(error)) => return Err(error),
             Err(OperationError::Raised(exception)) => Some(exception),
             Ok(()) => None,
@@ -114,15 +114,18 @@ impl Recipe {
         {
             s.edit().forget_ownership();
         }
-        // After `free`, the name is only the model's way to look at the object.
+        // After `free`, the model keeps this reference only to read the object.
         Ok((
-            name.map(|s| self.stretch(s.read(usize::from(self.frees() && exception.is_none())))),
+            name.map(|s| {
+                self.restore_lengths(s.read(usize::from(self.frees() && exception.is_none())))
+            }),
             exception,
         ))
     }
 }
 
-/// Reads the bytes of a `str` object, as `target` lays them out or as fits them best.
+/// Reads the bytes of a `str` object, with the layout of `target` or with the layout that fits
+/// best.
 ///
 /// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`]. One that two
 /// targets read as different strings, both plausible, is [`Error::Target`].
@@ -180,17 +183,17 @@ impl Inspection {
         self.sound().is_some() && self.verdict().is_none_or(|it| it.differences.is_empty())
     }
 
-    /// The text, read back from the bytes. Unfilled characters have none.
+    /// The text, read back from the bytes. It is `None` if the characters are unwritten.
     pub fn text(&self) -> Option<Text> {
         Text::from_code_points(self.sound()?.text()?.points().collect()).ok()
     }
 
-    /// The separate pieces of memory, the object first.
+    /// The blocks of memory, with the object first.
     pub fn blocks(&self) -> &[Block] {
         self.result().map_or(&[], PyObject::blocks)
     }
 
-    /// Each field of the header, with `state` opened into its bit-fields, and no padding.
+    /// Each field of the header, with the bit-fields in place of `state`, and without padding.
     pub fn fields(&self) -> Vec<FieldValue> {
         let Some(s) = self.result() else { return Vec::new() };
         let values = s.layout.values(s.structure).map(|slot| FieldValue {
@@ -226,7 +229,7 @@ impl Inspection {
         Some(Sizes::of(self.result()?).getsizeof())
     }
 
-    /// What the allocator hands out for all blocks together; 0 for a static object.
+    /// The total size of the blocks that the allocator returned. It is 0 for a static object.
     pub fn allocated(&self) -> Option<u64> {
         Some(Sizes::of(self.result()?).allocated.bytes)
     }
@@ -247,12 +250,12 @@ impl Inspection {
         self.build().filter(|build| build.recipe.explains).map(|build| &build.events[..])
     }
 
-    /// What all the steps together changed. Of a string with a past, that can't be said.
+    /// The bits that the steps changed. They are unknown if the interpreter had the string already.
     pub(crate) fn changed(&self) -> Vec<BitRange> {
-        let has_past = self.verdict().is_some_and(|verdict| verdict.already_there);
+        let existed_already = self.verdict().is_some_and(|verdict| verdict.already_there);
         match (self.effects().first(), self.effects().last()) {
             (_, Some(last)) if self.was_freed() => last.before.changed_bits(&last.after),
-            (Some(first), Some(last)) if !has_past => first.before.changed_bits(&last.after),
+            (Some(first), Some(last)) if !existed_already => first.before.changed_bits(&last.after),
             _ => Vec::new(),
         }
     }
@@ -285,7 +288,7 @@ impl Inspection {
         if self.has_faults() { None } else { self.result() }
     }
 
-    /// The same, unless it was freed.
+    /// The result, unless it breaks an invariant or was freed.
     pub(crate) fn living(&self) -> Option<&PyObject> {
         self.sound().filter(|_| !self.was_freed())
     }
@@ -294,7 +297,7 @@ impl Inspection {
         self.findings().is_some_and(|findings| !findings.faults.is_empty())
     }
 
-    /// The object, unless an exception took its place.
+    /// The object, unless CPython raised an exception.
     pub(crate) fn result(&self) -> Option<&PyObject> {
         if self.exception.is_some() { None } else { self.object.as_ref() }
     }
@@ -304,11 +307,11 @@ impl Inspection {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FieldValue {
-    /// Which it is.
+    /// The field.
     pub field: Field,
     /// The byte in which it starts, from the start of the object.
     pub offset: usize,
-    /// Its width.
+    /// Its width in bits.
     pub bits: usize,
     /// The number that it holds, or why that can't be known.
     pub value: Result<i128, Unknown>,

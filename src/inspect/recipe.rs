@@ -7,7 +7,7 @@ use crate::cpython::targets::{Target, Version};
 use crate::cpython::{Origin, Step};
 use crate::text::{MAX_CODE_POINT, Text, check_length};
 
-/// A string's life: where it comes from and what is done to it. One recipe serves any target.
+/// How a string is created, and the steps that are applied to it. A recipe works on any target.
 ///
 /// ```
 /// use pystr_inspect::{Recipe, Step, Target, Text};
@@ -29,7 +29,8 @@ pub struct Recipe {
     pub(crate) omitted: Omitted,
 }
 
-/// What an abridged text lacks: characters, and what they would take in UTF-8 and UTF-16.
+/// What was removed from an abridged text: the number of characters, and their sizes in UTF-8 and
+/// UTF-16.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Omitted {
     pub length: usize,
@@ -70,7 +71,7 @@ impl Recipe {
         }
     }
 
-    /// The same life for another text.
+    /// The same recipe for another text.
     pub(crate) fn with_text(&self, text: Text) -> Recipe {
         Recipe { start: Start::Text(text, self.origin()), ..self.clone() }
     }
@@ -105,8 +106,9 @@ impl Recipe {
         Recipe { explains: true, ..self }
     }
 
-    /// The same recipe for a short text that CPython treats alike, where only sizes are wanted.
-    /// Its header is stretched to the full length afterwards, but its hash is not the real one.
+    /// The same recipe for a shorter text that CPython treats in the same way, for a view that
+    /// shows only sizes. `restore_lengths` corrects its header afterwards, but its hash stays
+    /// different.
     pub(crate) fn abridged(&self) -> Option<Recipe> {
         const HEAD: usize = 4096;
         let Start::Text(text, origin) = &self.start else { return None };
@@ -117,7 +119,8 @@ impl Recipe {
         let (middle, end) = rest.split_last_chunk::<4>()?;
         let mut kept = head.to_vec();
         let mut omitted = Omitted::default();
-        // The first of each character is enough to settle the class, and the test for a name.
+        // One occurrence of each character is enough to decide the class, and whether the text
+        // looks like a name.
         let mut is_kept = vec![false; MAX_CODE_POINT as usize + 1];
         for point in middle {
             let c = char::from_u32(*point)?;
@@ -181,8 +184,8 @@ impl Recipe {
         false
     }
 
-    /// Gives the object of an abridged text the lengths that the whole would have.
-    pub(crate) fn stretch(&self, mut s: PyObject) -> PyObject {
+    /// Gives the object of an abridged text the lengths of the whole text.
+    pub(crate) fn restore_lengths(&self, mut s: PyObject) -> PyObject {
         let Omitted { length, utf8, utf16 } = self.omitted;
         let wchars = if s.target.machine().wchar == 2 { utf16 } else { length };
         for (field, more) in
@@ -196,7 +199,7 @@ impl Recipe {
         s
     }
 
-    /// The characters that the string ends up with, if nothing raises.
+    /// The final length of the string, if no step raises.
     pub(crate) fn length(&self) -> usize {
         let at_first = match &self.start {
             Start::Text(text, _) => text.code_points().len(),
@@ -208,11 +211,12 @@ impl Recipe {
         })
     }
 
-    /// Refuses what no target can do, before any work is spent on it.
+    /// Refuses a recipe that no target can follow, before any work is done.
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.steps.iter().rev().skip(1).any(|step| *step == Step::Free) {
             return Err(Error::Input(
-                "no step can follow free, since the string is gone. Put free last".into(),
+                "no step can follow free, because the string no longer exists. Put free last"
+                    .into(),
             ));
         }
         match (

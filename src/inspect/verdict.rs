@@ -1,4 +1,4 @@
-//! Where real bytes and the model agree, and each place where they don't.
+//! The comparison of real bytes with the model.
 
 use crate::Exception;
 use crate::cpython::layout::Field;
@@ -6,7 +6,7 @@ use crate::cpython::memory::{Block, BlockName, PyObject, RealPool, Sizes, Unknow
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
-    /// As `sys.version` begins.
+    /// The start of `sys.version`.
     pub release: String,
     pub differences: Vec<Difference>,
     /// How many bytes have a bit that the model knows.
@@ -15,15 +15,15 @@ pub struct Verdict {
     pub agreeing: usize,
     /// Why the model has no answer to a snippet, if it has none.
     pub unmodelled: Option<String>,
-    /// Reasons, costs and origins from the model stand beside the real results.
+    /// Reasons, costs and origins from the model are shown with the real results.
     pub has_modelled_parts: bool,
     /// The object was already in this interpreter: a singleton, or an interned string.
     pub already_there: bool,
-    /// The fields that its past has set, which are no differences.
+    /// The fields that earlier use of the object has set. They do not count as differences.
     pub inherited: Vec<FieldPair>,
-    /// The pool in which the real string lay, if that was asked for.
+    /// The pool that held the real string, if that was asked for.
     pub pool: Option<RealPool>,
-    /// Where the target is only the nearest that is modelled.
+    /// How the interpreter differs from the nearest modelled target.
     pub notes: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ pub struct FieldPair {
 #[derive(Clone, Debug)]
 pub enum Difference {
     Field(FieldPair),
-    /// A pointer that should lead to the string's own characters leads elsewhere.
+    /// A pointer that should point to the string's own characters points elsewhere.
     NotShared(FieldPair),
     Byte {
         part: &'static str,
@@ -52,14 +52,14 @@ pub enum Difference {
     /// The memory around the string is not a pool of its size class.
     Pool,
     Raises([Option<Exception>; 2]),
-    /// A snippet printed this line otherwise, or not at all.
+    /// A snippet printed a different line here, or no line.
     Printed([Option<String>; 2]),
     /// These names share an object, or have another text, on one side only.
     Names([Vec<String>; 2]),
 }
 
 impl Verdict {
-    /// `real` lies at `address`, and Python gave `sizes` for `__sizeof__` and `getsizeof`.
+    /// `real` is at `address`, and Python returned `sizes` for `__sizeof__` and `getsizeof`.
     pub fn compare(&mut self, model: &PyObject, real: &PyObject, address: u64, sizes: [u64; 2]) {
         let data = match real.data_block() {
             BlockName::Object => Some(i128::from(address) + real.header_size() as i128),
@@ -96,7 +96,8 @@ impl Verdict {
         self.differences.extend(unequal.map(|(name, sizes)| Difference::Size { name, sizes }));
     }
 
-    /// Holds what is left of a freed string against the model, in place of all that was compared.
+    /// Compares the bytes of a freed string with the model, and resets the counts of compared
+    /// bytes.
     pub fn compare_remains(&mut self, model: &PyObject, real: &PyObject) {
         (self.compared, self.agreeing) = (0, 0);
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
@@ -119,8 +120,8 @@ impl Verdict {
             let wrong = (ours.bytes()[offset] ^ theirs.bytes()[offset]) & known;
             self.compared += 1;
             self.agreeing += usize::from(wrong == 0);
-            let is_loose = |bit: usize| wrong & ours.mask(bit) != 0 && !is_in_a_field(bit);
-            if wrong != 0 && first.is_none() && bits_of(offset..offset + 1).any(is_loose) {
+            let is_outside_fields = |bit: usize| wrong & ours.mask(bit) != 0 && !is_in_a_field(bit);
+            if wrong != 0 && first.is_none() && bits_of(offset..offset + 1).any(is_outside_fields) {
                 first = Some(offset);
             }
         }
@@ -141,7 +142,7 @@ impl Verdict {
         }
     }
 
-    /// Lists the fields in which `real` is not what a new string would be, for a good reason.
+    /// Lists the fields in which `real` differs from a new string because it was used before.
     pub fn note_inheritance(&mut self, model: &PyObject, real: &PyObject) {
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
             let ours = model.value(field);

@@ -1,11 +1,12 @@
-//! What the memory allocator really hands out for a request.
+//! The size of the block that an allocator returns for a request.
 
 use crate::cpython::targets::{Malloc, Target};
 
 /// pymalloc passes larger requests on to the system's `malloc`.
 pub const PYMALLOC_LIMIT: u64 = 512;
 
-/// mimalloc cuts its memory into slices of this many words. Its size classes end at two slices.
+/// mimalloc divides its memory into slices of this many words. Its largest size class is two
+/// slices.
 const SLICE: u64 = 8 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,7 @@ impl Allocation {
             Allocator::Pymalloc => 4 * needed > 3 * self.bytes,
             Allocator::Mimalloc if !self.is_estimate => needed >= self.bytes / 2,
             Allocator::Mimalloc => return (Allocation::of(target, request), None),
-            // pymalloc never takes a block back from `malloc`, however small it becomes.
+            // A block that came from `malloc` stays with `malloc`, however small it becomes.
             Allocator::Malloc => return (Allocation::by_malloc(target, request), None),
         };
         let stays = needed <= self.bytes && is_worth_keeping;
@@ -71,7 +72,7 @@ impl Allocation {
     }
 
     fn by_malloc(target: &Target, request: u64) -> Allocation {
-        // What pymalloc passes on is guarded a second time.
+        // A request that pymalloc passes on gets the debug guards a second time.
         let machine = target.machine();
         let request = request + guards(target) * if machine.has_pymalloc { 2 } else { 1 };
         let bytes = match (machine.malloc, request) {
@@ -84,7 +85,7 @@ impl Allocation {
     }
 }
 
-/// The step from one of pymalloc's size classes to the next.
+/// The difference between two consecutive size classes of pymalloc.
 pub fn alignment(target: &Target) -> u64 {
     if target.rules.pymalloc_aligns_to_two_words { 2 * target.word() as u64 } else { 8 }
 }
@@ -94,13 +95,13 @@ pub fn guard_before(target: &Target) -> u64 {
     u64::from(target.is_debug()) * 2 * target.word() as u64
 }
 
-/// What the debug allocator adds to each request.
+/// The bytes that the debug allocator adds to each request.
 pub fn guards(target: &Target) -> u64 {
     u64::from(target.is_debug()) * (target.rules.debug_allocator_words * target.word()) as u64
 }
 
-/// 8, then multiples of 16, then four classes between each power of two and the next. Beyond
-/// those, a page of its own: whole slices, and then eight at a time.
+/// The size classes are 8, then multiples of 16, then four between consecutive powers of two. A
+/// larger request gets its own page, in whole slices and then in groups of eight slices.
 fn mimalloc_class(request: u64, word: u64) -> u64 {
     if request <= 2 * word {
         request.next_multiple_of(word)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Unknown {
-    /// CPython never wrote it, so it holds what the block's last owner left.
+    /// CPython never wrote it, so it holds whatever was in the block before.
     Uninitialised,
     /// It is part of an address or a thread's id.
     Address,
@@ -15,7 +15,7 @@ pub enum Unknown {
     History,
 }
 
-/// The separate pieces of memory that a string can own, in the order they are shown.
+/// The separate blocks that a string can own, in the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum BlockName {
     Object,
@@ -35,14 +35,14 @@ impl BlockName {
     }
 }
 
-/// One piece of a string's memory, as one call to the allocator returns it.
+/// One block of a string's memory, as one call to the allocator returns it.
 #[derive(Clone, Debug)]
 pub struct Block {
     pub(crate) name: BlockName,
-    /// A copy of a block shares these until one of the two is written.
+    /// A clone of the block shares these bytes until one of the two is written.
     bytes: Arc<Vec<u8>>,
     big_endian: bool,
-    /// Ranges of bits that don't overlap. They are 0 in `bytes`.
+    /// The unknown bits, as disjoint ranges. They are 0 in `bytes`.
     unknown: Vec<(Range<usize>, Unknown)>,
 }
 
@@ -127,13 +127,13 @@ impl Block {
         self.mark_known(bits);
     }
 
-    /// Records that these bits were written with something that no model can know.
+    /// Records that these bits were written with a value that the model cannot know.
     pub(crate) fn forget(&mut self, bits: &Range<usize>, why: Unknown) {
         self.write(bits, 0);
         self.unknown.push((bits.clone(), why));
     }
 
-    /// The same for any number of whole bytes.
+    /// Records that these bytes were written with values that depend on the process's history.
     pub(crate) fn forget_bytes(&mut self, bytes: Range<usize>) {
         let bits = self.write_bytes(bytes.start, &vec![0; bytes.len()]);
         self.unknown.push((bits, Unknown::History));
@@ -145,7 +145,7 @@ impl Block {
         is_known.then(|| self.unit_at(offset, unit))
     }
 
-    /// The same, for a caller that knows the bytes to be known.
+    /// Like `read_unit`, for bytes that are certain to be known.
     pub(crate) fn unit_at(&self, offset: usize, unit: usize) -> u32 {
         // With a constant size, each arm compiles to one load.
         let read = |unit| integer(&self.bytes[offset..offset + unit], self.big_endian) as u32;
@@ -189,7 +189,7 @@ impl Block {
         bits_of(place)
     }
 
-    /// `realloc`: the contents stay, and what is gained is uninitialised.
+    /// `realloc`: the contents are kept, and any added bytes are uninitialised.
     pub(crate) fn resize(&mut self, size: usize) {
         if size > self.size() {
             self.unknown.push((bits_of(self.size()..size), Unknown::Uninitialised));
@@ -204,7 +204,7 @@ impl Block {
         if self.big_endian { 0x80 >> (bit % 8) } else { 1 << (bit % 8) }
     }
 
-    /// The bytes that hold `bits`, and how far up the number in those bytes they lie.
+    /// The bytes that hold `bits`, and the shift of `bits` within the integer in those bytes.
     fn locate(&self, bits: &Range<usize>) -> (Range<usize>, usize) {
         let bytes = bits.start / 8..bits.end.div_ceil(8);
         let shift = if self.big_endian { 8 * bytes.end - bits.end } else { bits.start % 8 };
@@ -212,7 +212,7 @@ impl Block {
     }
 
     fn mark_known(&mut self, bits: &Range<usize>) {
-        // What an overlapping range has before and after these bits stays unknown.
+        // The parts of an overlapping range that are outside `bits` stay unknown.
         while let Some(index) = self.unknown.iter().position(|(range, _)| overlap(range, bits)) {
             let (range, why) = self.unknown.remove(index);
             for rest in [bits.end..range.end, range.start..bits.start] {
@@ -224,7 +224,7 @@ impl Block {
     }
 }
 
-/// As many ones as there are `bits`.
+/// A mask with as many low bits set as `bits` is long.
 fn ones(bits: &Range<usize>) -> u64 {
     u64::MAX >> (64 - bits.len())
 }

@@ -11,7 +11,7 @@ pub struct Buffer<'a> {
     pub start: usize,
     /// The size of one element.
     pub unit: usize,
-    /// It holds the data of a `bytes`, and no characters.
+    /// The buffer belongs to a `bytes`, so its elements are not characters.
     pub is_bytes: bool,
 }
 

@@ -23,7 +23,7 @@ struct Cell {
     /// Empty while the sketch is all there is.
     object: OnceCell<Box<RefCell<PyObject>>>,
     sketch: Option<Sketch>,
-    charge: OnceCell<CountedBytes>,
+    counted: OnceCell<CountedBytes>,
 }
 
 /// About what the model takes for an object and for a sketch, beside their own bytes.
@@ -33,14 +33,18 @@ const SKETCH_SIZE: usize = 112;
 impl Ref {
     pub fn new(s: PyObject) -> Ref {
         let object = OnceCell::from(Box::new(RefCell::new(s)));
-        Ref(Rc::new(Cell { object, sketch: None, charge: OnceCell::new() }))
+        Ref(Rc::new(Cell { object, sketch: None, counted: OnceCell::new() }))
     }
 
     /// An object that is laid out only once `get` or `edit` asks for it.
-    pub fn sketched(sketch: Sketch, meter: &MemoryCounter) -> Ref {
-        let charge = meter.open();
-        charge.set(SKETCH_SIZE + sketch.text.len());
-        Ref(Rc::new(Cell { object: OnceCell::new(), sketch: Some(sketch), charge: charge.into() }))
+    pub fn sketched(sketch: Sketch, counter: &MemoryCounter) -> Ref {
+        let counted = counter.open();
+        counted.set(SKETCH_SIZE + sketch.text.len());
+        Ref(Rc::new(Cell {
+            object: OnceCell::new(),
+            sketch: Some(sketch),
+            counted: counted.into(),
+        }))
     }
 
     /// Python's `is`.
@@ -66,8 +70,8 @@ impl Ref {
     }
 
     /// Counts the object at its present size, for as long as it lives.
-    pub fn charge_to(&self, meter: &MemoryCounter) {
-        self.0.charge.get_or_init(|| meter.open()).set(BOOKKEEPING + self.get().head().size());
+    pub fn charge_to(&self, counter: &MemoryCounter) {
+        self.0.counted.get_or_init(|| counter.open()).set(BOOKKEEPING + self.get().head().size());
     }
 
     pub fn get(&self) -> cell::Ref<'_, PyObject> {
@@ -82,15 +86,15 @@ impl Ref {
         self.0.object.get_or_init(|| {
             let s =
                 self.0.sketch.as_ref().expect("a cell starts with an object or a sketch").lay_out();
-            if let Some(charge) = self.0.charge.get() {
-                charge.set(BOOKKEEPING + s.head().size());
+            if let Some(counted) = self.0.counted.get() {
+                counted.set(BOOKKEEPING + s.head().size());
             }
             Box::new(RefCell::new(s))
         })
     }
 
-    /// The object as it stands, read back from its bytes as a real one would be. Its count of
-    /// references leaves out those that the caller holds only to look at it.
+    /// The object, read back from its bytes as a real one would be. Its reference count leaves out
+    /// the references that the caller holds only to inspect it.
     pub fn read(&self, held_by_caller: usize) -> PyObject {
         let mut s = self.edit();
         if s.meta.is_freed {
@@ -105,7 +109,7 @@ impl Ref {
         }
         let header = read_header(&mut &*s, s.target).ok().flatten();
         let read = header.and_then(|header| follow_pointers(&mut &*s, header).ok());
-        let mut read = read.expect("the model leaves every object whole");
+        let mut read = read.expect("every object of the model is complete");
         read.meta = s.meta.clone();
         read
     }
@@ -183,7 +187,7 @@ impl Ref {
     }
 }
 
-/// Sees an object without keeping it alive.
+/// A reference that does not keep the object alive.
 #[derive(Clone, Debug)]
 pub struct WeakRef(Weak<Cell>);
 
@@ -193,7 +197,7 @@ impl WeakRef {
     }
 }
 
-/// The model knows no addresses, so it files each block under the pointer that owns it.
+/// The model has no addresses, so it finds each block by its name.
 impl Memory for &PyObject {
     fn fetch(
         &mut self,
@@ -205,16 +209,17 @@ impl Memory for &PyObject {
     }
 }
 
-/// What the interpreter itself holds.
+/// The references that the interpreter itself holds.
 #[derive(Default)]
 pub struct Heap {
-    /// `''` and the characters below U+0100, each made when it is first asked for.
+    /// `''` and the characters below U+0100. Each is created on first use.
     pub singletons: HashMap<Option<u8>, Ref>,
     /// The same for `bytes`.
     pub bytes_singletons: HashMap<Option<u8>, Ref>,
-    /// References that are never given up: those of immortal objects, and of running code.
+    /// References that are never released: those to immortal objects, and those held by code
+    /// objects.
     pub kept: Vec<Ref>,
-    /// By hash. As in CPython, the table's own references don't keep a string alive.
+    /// The intern table, by hash. As in CPython, its references do not keep a string alive.
     interned: HashMap<i128, Vec<WeakRef>>,
 }
 
@@ -222,14 +227,14 @@ impl Heap {
     /// The interned string that has the text of `s`. If there is none, `s` becomes it.
     pub fn intern(&mut self, hash: i128, s: &Ref) -> Ref {
         if self.interned.len() == self.interned.capacity() {
-            self.interned.retain(|_, alike| alike.iter().any(|entry| entry.upgrade().is_some()));
+            self.interned.retain(|_, bucket| bucket.iter().any(|entry| entry.upgrade().is_some()));
         }
-        let alike = self.interned.entry(hash).or_default();
-        alike.retain(|entry| entry.upgrade().is_some());
-        let mut living = alike.iter().filter_map(WeakRef::upgrade);
+        let bucket = self.interned.entry(hash).or_default();
+        bucket.retain(|entry| entry.upgrade().is_some());
+        let mut living = bucket.iter().filter_map(WeakRef::upgrade);
         let found = living.find(|entry| entry.get().has_text_of(&s.get()));
         found.unwrap_or_else(|| {
-            alike.push(s.downgrade());
+            bucket.push(s.downgrade());
             s.clone()
         })
     }

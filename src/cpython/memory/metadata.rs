@@ -1,4 +1,4 @@
-//! What is so of an object, though its bytes may not say it.
+//! Metadata that is not stored in the object's bytes.
 
 use std::sync::Arc;
 
@@ -8,28 +8,29 @@ use super::{Allocation, AllocationSite, Sizes, Subclass};
 pub struct Metadata {
     pub subclass: Option<Subclass>,
     pub is_singleton: bool,
-    /// A fresh interpreter may have its text interned already, and would give that object in its place.
+    /// A new interpreter may have interned this text already, and would then return that object
+    /// instead.
     pub may_be_interpreters: bool,
-    /// It lies in the interpreter's executable and not on the heap.
+    /// The object is in the interpreter's executable, and not on the heap.
     pub is_static: bool,
-    /// Its block has gone back to the allocator, so its bytes are only what is left of it.
+    /// The object's block was returned to the allocator.
     pub is_freed: bool,
-    /// The sizes that it had, if it was freed and nothing is left of its fields.
+    /// The sizes that the object had, if freeing it overwrote its fields.
     pub wiped: Option<Sizes>,
-    /// The characters hold a debug build's filler or real leftovers: known, but no text.
+    /// The characters were never written. They hold a debug build's fill byte, or old data.
     pub is_unfilled: bool,
     /// The `PYTHONHASHSEED` of its cached hash, if that is known.
     pub hash_seed: Option<u32>,
-    /// The block that `realloc` left it in, which may be larger than its size calls for.
+    /// The block that `realloc` returned, which may be larger than the object needs.
     pub block: Option<Allocation>,
     pub allocation_site: Option<AllocationSite>,
-    /// For bytes that `str.encode` made.
+    /// For a `bytes` that `str.encode` created.
     pub encoding: Option<Arc<Encoding>>,
-    /// How many of its references belong to the call that is looking at it.
+    /// How many of its references belong to the call that inspects it.
     pub held_by_caller: u64,
 }
 
-/// Which bytes each of a text's first characters became.
+/// The bytes to which each of the first characters of a text was encoded.
 #[derive(Clone, Debug)]
 pub struct Encoding {
     pub codec: &'static str,

@@ -1,12 +1,12 @@
-//! Memory, real or simulated: blocks of known and unknown bits, and the strings that they hold.
+//! Real or simulated memory: blocks of known and unknown bits, and the strings in them.
 
 mod allocation_site;
 mod allocator;
 mod block;
 mod buffer;
+mod counter;
 mod heap;
 mod metadata;
-mod meter;
 mod object;
 mod pool;
 mod reader;
@@ -21,9 +21,9 @@ pub(crate) use allocator::{
 pub use block::{Block, Unknown};
 pub(crate) use block::{BlockName, bits_of, integer, overlap};
 pub(crate) use buffer::{Buffer, Character};
+pub(crate) use counter::{CountedBytes, MemoryCounter};
 pub(crate) use heap::{Heap, Ref, WeakRef};
 pub(crate) use metadata::{EncodedCharacter, Encoding, Metadata};
-pub(crate) use meter::{CountedBytes, MemoryCounter};
 pub(crate) use object::{BitRange, PyObject};
 pub(crate) use pool::{BlockPlacement, BlockState, Pool, PoolField, PoolSlot, RealPool};
 pub(crate) use reader::{Memory, follow_pointers, read_header};

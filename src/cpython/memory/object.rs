@@ -8,7 +8,7 @@ use crate::cpython::layout::{Field, Layout, SSTATE_INTERNED_IMMORTAL, Slot, Stru
 use crate::cpython::targets::{Immortality, Target};
 use crate::text::{Class, Widest};
 
-/// Some bits of one block.
+/// A range of bits in one block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct BitRange {
     pub block: BlockName,
@@ -21,12 +21,12 @@ pub(crate) struct PyObject {
     pub layout: Arc<Layout>,
     /// The C type of the object block.
     pub structure: Struct,
-    /// The C type of its characters, by size. `state.kind` says the same once it is written.
+    /// The size of one character. It equals `state.kind` once that is written.
     pub char_size: usize,
     /// The object block, then the others in the order of their names.
     blocks: Vec<Block>,
     pub meta: Metadata,
-    /// What was written since this list was last taken, if anything is tracing the object.
+    /// The bits written since this list was last taken, if a listener is tracing the object.
     pub written: Option<Vec<BitRange>>,
 }
 
@@ -67,7 +67,7 @@ impl PyObject {
         if self.target.rules.free_threaded { Field::RefLocal } else { Field::Refcnt }
     }
 
-    /// Whether `slot` lies in the first word, which the allocator takes for its list of free blocks.
+    /// Whether `slot` is in the first word of a freed block, which holds the link of the free list.
     pub fn is_under_link(&self, slot: &Slot) -> bool {
         let begins_block = !self.target.is_debug() && !self.is_subclass();
         self.meta.is_freed && begins_block && slot.offset() < self.target.word()
@@ -102,7 +102,8 @@ impl PyObject {
         matches!(self.value(field), Some(Ok(1..) | Err(Unknown::Address)))
     }
 
-    /// A length field. A dump may hold anything there, so it is kept where sums can't overflow.
+    /// A length field. A dump may hold any value there, so it is clamped to keep sums from
+    /// overflowing.
     pub fn count(&self, field: Field) -> u64 {
         self.get(field).unwrap_or(0).clamp(0, 1 << 58) as u64
     }
@@ -143,7 +144,7 @@ impl PyObject {
         self.meta.wiped.is_some() || self.get(Field::Ready) != Some(0)
     }
 
-    /// CPython's own test, which leaves room for counts that an old extension has moved.
+    /// CPython's own test. It tolerates a count that an old extension has changed a little.
     pub fn is_immortal(&self) -> bool {
         if self.meta.is_freed {
             return false;
@@ -160,7 +161,7 @@ impl PyObject {
         }
     }
 
-    /// Whether a pointer that is not NULL leads to the string's own characters.
+    /// Whether this pointer, unless it is NULL, points to the string's own characters.
     pub fn shares_data(&self, pointer: Field) -> bool {
         match pointer {
             Field::Utf8 => self.is_set(Field::Ascii),
@@ -169,7 +170,7 @@ impl PyObject {
         }
     }
 
-    /// The block that a pointer leads into.
+    /// The block that a pointer points into.
     pub fn destination(&self, pointer: Field) -> Option<BlockName> {
         if !self.is_set(pointer) || self.meta.wiped.is_some() {
             return None;
@@ -185,7 +186,7 @@ impl PyObject {
         }
     }
 
-    /// The pointers that lead to a block of their own, each with that block.
+    /// The pointers that own a separate block, each with that block.
     pub fn owned_blocks(&self) -> impl Iterator<Item = (Field, BlockName)> {
         let own = [Field::Data, Field::Utf8, Field::Wstr].into_iter();
         let own = own.filter(|pointer| !self.shares_data(*pointer));
@@ -202,17 +203,17 @@ impl PyObject {
         (block.size() > start).then_some(Buffer { block, start, unit, is_bytes: self.is_bytes() })
     }
 
-    /// Where the characters are kept, written or not.
+    /// The buffer for the characters, whether they are written or not.
     pub fn text_buffer(&self) -> Option<Buffer<'_>> {
         self.buffer(if self.is_ready() { self.data_block() } else { BlockName::Wstr })
     }
 
-    /// Where the text is, if it is there to be read.
+    /// The buffer for the characters, if all of them are written.
     pub fn text(&self) -> Option<Buffer<'_>> {
         self.text_buffer().filter(|buffer| buffer.is_filled() && !self.meta.is_unfilled)
     }
 
-    /// The text's code points, or none if it isn't there.
+    /// The code points of the text. There are none if it is not written.
     pub fn points(&self) -> impl Iterator<Item = u32> + Clone {
         self.text().into_iter().flat_map(Buffer::points)
     }
@@ -242,7 +243,7 @@ impl PyObject {
             && self.text().map(Buffer::bytes) == other.text().map(Buffer::bytes)
     }
 
-    /// The index and code point of the first character that forces the string's class.
+    /// The index and code point of the first character that needs the string's class.
     pub fn decides(&self) -> Option<(usize, u32)> {
         Class::of(self.widest()?.point).first_among(self.points())
     }
@@ -262,7 +263,7 @@ impl PyObject {
     }
 }
 
-/// Writing. A field that this struct lacks on this target is passed over, as by an `#if`.
+/// Writing. A field that this struct lacks on this target is skipped, as by an `#if`.
 impl PyObject {
     pub fn new(
         target: Target,
@@ -282,7 +283,7 @@ impl PyObject {
         }
     }
 
-    /// An object as its own bytes describe it. `head` holds at least the whole struct.
+    /// An object that is described only by its bytes. `head` holds at least the whole struct.
     pub fn found(target: Target, structure: Struct, head: Block) -> PyObject {
         let layout = if structure == Struct::Bytes {
             Layout::of_bytes(&target)
@@ -291,7 +292,8 @@ impl PyObject {
         };
         let mut s = PyObject::new(target, layout.into(), structure, 0, head);
         s.char_size = s.kind();
-        // Before there was a bit for it, a static string started with a count of 999,999,999.
+        // Before `statically_allocated` existed, a static string started with a count of
+        // 999,999,999.
         let has_huge_count = s.count(Field::Refcnt) > 900_000_000;
         let looks_static =
             has_huge_count && s.get(Field::Interned) != Some(SSTATE_INTERNED_IMMORTAL);
@@ -337,7 +339,7 @@ impl PyObject {
         self.forget(pointer, Unknown::Address);
     }
 
-    /// Points a cache at the string's own characters, or else empties it.
+    /// Points a cache to the string's own characters, or sets it to NULL.
     pub fn share(&mut self, pointer: Field, length: Field, is_sharing: bool) {
         if is_sharing {
             self.point(pointer);
@@ -365,7 +367,7 @@ impl PyObject {
         }
     }
 
-    /// Stores characters from `index` on, given as the bytes that this kind keeps them in.
+    /// Stores characters from `index` on. `bytes` holds them in this string's kind.
     pub fn store_bytes(&mut self, index: usize, bytes: &[u8]) {
         let name = self.data_block();
         let (start, unit) = self.buffer_shape(name);
@@ -375,7 +377,7 @@ impl PyObject {
         }
     }
 
-    /// Allocates a block with room for `length` elements, and terminates it.
+    /// Allocates a block for `length` elements, and writes the terminator.
     pub fn add_buffer(&mut self, name: BlockName, length: usize) {
         self.attach(Block::uninitialised(name, 0, self.target.machine().big_endian));
         self.resize_buffer(name, length);
@@ -390,8 +392,8 @@ impl PyObject {
         self.store(name, length, [0]);
     }
 
-    /// Notes what `realloc` does with the object's `block` for its new size. Returns whether the
-    /// address stays, if that can be known.
+    /// Records the block that `realloc` returns for the object's new size. Returns whether the
+    /// address is unchanged, if that can be known.
     pub fn reallocate(&mut self, block: Allocation) -> Option<bool> {
         let (block, stays) = block.resized(&self.target, self.head().size() as u64);
         self.meta.block = Some(block);
@@ -409,7 +411,7 @@ impl PyObject {
         Some(self.blocks.remove(position))
     }
 
-    /// Sets to 0 every bit of the header that nothing has written, as zeroed memory has it.
+    /// Sets every unwritten bit of the header to 0, as in zeroed memory.
     pub fn zero_the_rest(&mut self) {
         for bit in bits_of(0..self.header_size()).map(|bit| bit..bit + 1) {
             if self.head().why_unknown(&bit) == Some(Unknown::Uninitialised) {

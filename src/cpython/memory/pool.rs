@@ -9,7 +9,7 @@ use crate::cpython::targets::Target;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PoolField {
     Count,
-    /// The rest of the word that the count lies in.
+    /// The rest of the word that holds the count.
     Padding,
     FreeBlock,
     NextPool,
@@ -32,7 +32,7 @@ pub struct PoolSlot {
 #[derive(Clone, Copy, Debug)]
 pub struct BlockPlacement {
     pub allocation: Allocation,
-    /// How far into the block the object starts: after a debug build's guards, and a subclass's slots.
+    /// The object's offset in the block. A debug build's guards and a subclass's slots come first.
     pub offset: u64,
     /// The bytes of the object itself.
     pub size: u64,
@@ -54,7 +54,7 @@ pub struct RealPool {
     pub address: u64,
     pub header: Block,
     pub blocks: Vec<BlockState>,
-    /// The position of the string's own block.
+    /// The index of the string's own block.
     pub own: usize,
 }
 
@@ -62,7 +62,7 @@ pub struct RealPool {
 pub enum BlockState {
     Str,
     Other,
-    /// Its place in the free list, from 1.
+    /// A free block, with its position in the free list, from 1.
     Free(usize),
     NeverUsed,
 }
@@ -125,12 +125,13 @@ impl Pool {
         (self.size - self.header_size()) / self.block_size
     }
 
-    /// The bytes after the last block, too few for another.
+    /// The bytes after the last block, which are too few for another block.
     pub fn remainder(&self) -> u64 {
         (self.size - self.header_size()) % self.block_size
     }
 
-    /// Two of its fields follow from the size class, and the others from the process's past.
+    /// The pool's header. Two fields follow from the size class, and the others depend on the
+    /// process.
     pub fn header(&self) -> Block {
         let mut header = Block::uninitialised(
             BlockName::Object,
@@ -156,13 +157,13 @@ impl Pool {
         header.read(&bits_of(slot.bytes.clone())).ok()
     }
 
-    /// A pool is aligned to its size, so the address of any object in it leads to its start.
+    /// A pool is aligned to its size, so its start follows from the address of any object in it.
     pub fn start(&self, address: u64) -> u64 {
         address / self.size * self.size
     }
 
-    /// Reads the `bytes` of the pool that holds the block at `own`. It follows no pointer out of
-    /// them. None if they are not those of such a pool.
+    /// Reads the `bytes` of the pool that holds the block at `own`, and follows no pointer that
+    /// leaves them. Returns `None` if they are not a pool of this size class.
     pub fn read(&self, bytes: &[u8], own: u64, s: &PyObject) -> Option<RealPool> {
         let address = self.start(own);
         let big_endian = self.target.machine().big_endian;

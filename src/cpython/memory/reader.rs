@@ -1,14 +1,14 @@
-//! The one way from memory to a `str`, be it the model's heap, a live interpreter or a dump.
+//! Reads a `str` from memory: the model's heap, a live interpreter or a dump.
 
 use super::{Block, BlockName, PyObject, Sizes};
 use crate::Error;
 use crate::cpython::layout::{Field, Layout, Struct};
 use crate::cpython::targets::Target;
 
-/// Somewhere that holds an object, and perhaps what it points to.
+/// Memory that holds an object, and perhaps the blocks that it points to.
 pub trait Memory {
-    /// The first `size` bytes of a block, if they are here. `pointer` is the address that led to
-    /// it: none for the object itself, and none in the model, where no address is known.
+    /// The first `size` bytes of a block, if they are available. `pointer` is the block's address.
+    /// It is `None` for the object itself, and in the model, which has no addresses.
     fn fetch(
         &mut self,
         block: BlockName,
@@ -17,7 +17,8 @@ pub trait Memory {
     ) -> Result<Option<Block>, Error>;
 }
 
-/// The struct. Every `str` begins with a `PyASCIIObject`, whose bits say how much follows.
+/// Reads the struct. Every `str` begins with a `PyASCIIObject`, whose state says which struct it
+/// is.
 pub fn read_header(memory: &mut impl Memory, target: Target) -> Result<Option<PyObject>, Error> {
     let layout = Layout::of(&target);
     let mut read = |structure| {
@@ -32,8 +33,8 @@ pub fn read_header(memory: &mut impl Memory, target: Target) -> Result<Option<Py
     }
 }
 
-/// Gives a struct its characters, and the blocks behind `data`, `utf8` and `wstr`.
-/// It asks for no byte that the string doesn't own.
+/// Reads the characters, and the blocks that `data`, `utf8` and `wstr` point to. It reads no byte
+/// that the string does not own.
 pub fn follow_pointers(memory: &mut impl Memory, mut s: PyObject) -> Result<PyObject, Error> {
     let sizes = Sizes::of(&s);
     let characters = sizes.data + sizes.terminator;

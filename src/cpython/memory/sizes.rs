@@ -10,7 +10,7 @@ pub fn compact_struct(class: Class) -> Struct {
     if class == Class::Ascii { Struct::Ascii } else { Struct::Compact }
 }
 
-/// What `PyUnicode_New` asks for: the struct, the characters and a terminator.
+/// The size that `PyUnicode_New` requests: the struct, the characters and a terminator.
 pub fn compact_size(layout: &Layout, class: Class, length: u64) -> u64 {
     layout.size_of(compact_struct(class)) as u64 + (length + 1) * class.kind() as u64
 }
@@ -28,16 +28,16 @@ pub struct Sizes {
     /// The blocks that `utf8` and `wstr` own, with their terminators.
     pub utf8: u64,
     pub wstr: u64,
-    /// What precedes an instance of a subclass.
+    /// The bytes before an instance of a subclass.
     pub preheader: u64,
     /// The bytes of all blocks together. Its other fields are those of the largest block.
     pub allocated: Allocation,
-    /// What a subclass with its own `__sizeof__` makes `getsizeof` say.
+    /// The result of `getsizeof`, for a subclass that overrides `__sizeof__`.
     pub overridden: Option<u64>,
 }
 
 impl Sizes {
-    /// Works from the fields, as CPython does, so it needs no block but the header.
+    /// Computed from the fields, as CPython does, so only the header is needed.
     pub fn of(s: &PyObject) -> Sizes {
         if let Some(sizes) = s.meta.wiped {
             return sizes;
@@ -89,7 +89,7 @@ impl Sizes {
         }
     }
 
-    /// What the allocator handed out for a compact string.
+    /// The block that the allocator returned for a compact string.
     pub fn object_block(s: &PyObject) -> Allocation {
         let request = s.header_size() as u64 + (s.length() as u64 + 1) * s.kind() as u64;
         s.meta.block.unwrap_or_else(|| Allocation::of(&s.target, request))
@@ -114,7 +114,7 @@ pub struct Subclass {
     pub before: u64,
     /// The bytes after the struct, which `getsizeof` doesn't count.
     pub after: u64,
-    /// What `getsizeof` says, if the class has a `__sizeof__` of its own.
+    /// The result of `getsizeof`, if the class overrides `__sizeof__`.
     pub getsizeof: Option<u64>,
 }
 

@@ -1,4 +1,4 @@
-//! A string at one moment, without its characters, to be held against another.
+//! A string without its characters, for comparing its states before and after a step.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -9,7 +9,7 @@ use crate::cpython::layout::Field;
 pub struct Snapshot {
     pub header: PyObject,
     pub sizes: Sizes,
-    /// Tells whether two objects store the same bytes for their characters.
+    /// A hash of the stored characters.
     pub digest: Option<u64>,
     buffers: Vec<Extent>,
 }
@@ -60,7 +60,7 @@ impl Snapshot {
         self.fields_with(after).into_iter().filter(differs).collect()
     }
 
-    /// The parts of `after` that are not as they are here.
+    /// The bits of `after` that differ from this snapshot.
     pub fn changed_bits(&self, after: &Snapshot) -> Vec<BitRange> {
         let slots = self.changed_fields(after).into_iter().filter_map(|it| after.header.slot(it));
         let fields =

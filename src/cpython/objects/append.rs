@@ -1,4 +1,4 @@
-//! `left + right`: `PyUnicode_Concat` always copies, and `PyUnicode_Append` tries not to.
+//! `left + right`. `PyUnicode_Concat` always copies, and `PyUnicode_Append` resizes if it can.
 
 use super::{Appended, CPython, Event, OperationError, ResizeBlocker};
 use crate::cpython::layout::{Field, Struct};
@@ -26,33 +26,34 @@ impl CPython<'_> {
         check_length(length)?;
 
         let class = old.class().max(tail.class());
-        let obstacle = obstacle(&left, &tail);
+        let blocker = blocker(&left, &tail);
         drop((old, tail));
-        let obstacle = match (obstacle, may_resize) {
+        let blocker = match (blocker, may_resize) {
             (None, true) => {
                 let stays = self.resize(&mut left.edit(), &right.get());
                 return Ok((left, Appended::Resized { stays }));
             }
-            // The old string is about to be freed. To reuse its bytes spares the model the copy.
+            // The old string is about to be freed, so the model reuses its bytes and avoids a copy.
             (None, false) if self.listener.is_none() => {
                 self.resize(&mut left.edit(), &right.get());
                 left.edit().meta = Metadata::default();
                 return Ok((left.recycle(), Appended::Copied(ResizeBlocker::NotAsked)));
             }
             (_, false) => ResizeBlocker::NotAsked,
-            (Some(obstacle), true) => obstacle,
+            (Some(blocker), true) => blocker,
         };
-        self.decided(Event::MustCopy(obstacle));
+        self.emit(Event::MustCopy(blocker));
         let copy = self.unicode_new(length as i128, class.maxchar())?;
         if length > 0 {
             copy.edit().copy(0, &left.get());
             copy.edit().copy(left.get().length(), &right.get());
             self.filled(&mut copy.edit());
         }
-        Ok((copy, Appended::Copied(obstacle)))
+        Ok((copy, Appended::Copied(blocker)))
     }
 
-    /// `realloc`, and then the tail. Returns whether the object stays where it was, if that is known.
+    /// Reallocates `s` and appends `tail`. Returns whether the address is unchanged, if that is
+    /// known.
     fn resize(&mut self, s: &mut PyObject, tail: &PyObject) -> Option<bool> {
         let old_length = s.length();
         let length = s.length() + tail.length();
@@ -80,17 +81,17 @@ impl CPython<'_> {
     }
 }
 
-/// The reason that `left` can't be changed where it is, if there is one.
-fn obstacle(left: &Ref, tail: &PyObject) -> Option<ResizeBlocker> {
+/// The reason why `left` cannot be resized in place, if there is one.
+fn blocker(left: &Ref, tail: &PyObject) -> Option<ResizeBlocker> {
     let s = left.get();
     let (from, to) = (s.class().kind(), tail.class().kind());
-    let culprit = || tail.class().first_among(tail.points()).map_or(0, |(_, point)| point);
+    let wider_point = || tail.class().first_among(tail.points()).map_or(0, |(_, point)| point);
     Some(if s.is_subclass() {
         ResizeBlocker::Subclass
     } else if to > from {
-        ResizeBlocker::Wider { point: culprit(), from, to }
+        ResizeBlocker::Wider { point: wider_point(), from, to }
     } else if tail.class() > s.class() {
-        ResizeBlocker::NotAscii { point: culprit() }
+        ResizeBlocker::NotAscii { point: wider_point() }
     } else if s.meta.is_singleton {
         ResizeBlocker::Singleton
     } else if s.is_set(Field::Interned) {

@@ -1,4 +1,4 @@
-//! The making of a `bytes` object. It has one width and no caches, so there is little to decide.
+//! Creating a `bytes` object, which has one element size and no caches.
 
 use super::{CPython, OperationError};
 use crate::cpython::layout::{Field, Struct};
@@ -6,7 +6,7 @@ use crate::cpython::memory::{Block, BlockName, PyObject, Ref, Unknown};
 use crate::text::check_length;
 
 impl CPython<'_> {
-    /// `PyBytes_FromStringAndSize`. No bytes, or one, give a shared object.
+    /// `PyBytes_FromStringAndSize`. For zero bytes or one byte it returns a singleton.
     pub fn bytes_from(&mut self, data: &[u8]) -> Result<Ref, OperationError> {
         match *data {
             [byte] => Ok(self.bytes_singleton(Some(byte))),
@@ -14,7 +14,8 @@ impl CPython<'_> {
         }
     }
 
-    /// The same call without its data, which the caller fills in. Even one byte is a new object.
+    /// The same call with NULL, after which the caller writes the data. One byte gives a new
+    /// object.
     pub fn new_bytes(&mut self, data: &[u8]) -> Result<Ref, OperationError> {
         if data.is_empty() {
             return Ok(self.bytes_singleton(None));

@@ -1,4 +1,4 @@
-//! The copies in other encodings that a string keeps once C code has asked for them.
+//! The UTF-8 and `wchar_t` caches, which are filled when C code first asks for them.
 
 use super::{CPython, Event, OperationError, StepResult};
 use crate::cpython::codecs::{Codec, Handler};
@@ -17,7 +17,7 @@ impl CPython<'_> {
         }
         if s.points().any(is_surrogate) {
             let text = s.code_points();
-            self.decided(Event::HasSurrogate);
+            self.emit(Event::HasSurrogate);
             let encoded = Codec::Utf8.encode(&text, Handler::Strict, &self.target);
             encoded.map_err(|error| error.encode_error(&text))?;
         }

@@ -1,4 +1,4 @@
-//! Everything that the interpreter can decide or do. `report/narration.rs` puts it into words.
+//! The decisions and actions of the simulated interpreter. `report/narration.rs` describes them.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub enum Event {
     ChoseKind { maxchar: u32, kind: usize, structure: Struct, is_sharing: bool },
     InvalidMaxchar(u32),
     NegativeSize,
-    CheckedOverflow { size: i128, struct_size: usize, kind: usize, most: i128 },
+    CheckedOverflow { size: i128, struct_size: usize, kind: usize, max_size: i128 },
     TooLarge,
     AddedUp { struct_size: usize, size: usize, kind: usize, request: usize },
     Allocated { request: usize },
@@ -67,16 +67,16 @@ pub enum StepResult {
     Released(DeallocOutcome),
 }
 
-/// What becomes of a string when a variable lets go of it.
+/// What happens to a string when a variable releases its reference.
 #[derive(Clone, Debug)]
 pub enum DeallocOutcome {
     Immortal,
     Singleton,
-    /// The code in which it is a literal has a reference too.
+    /// The string is a literal, so its code object also holds a reference.
     HeldByCode,
-    /// The interpreter may have had it interned, and may hold it too.
+    /// The interpreter may have interned the text already, and may hold a reference too.
     Unknown,
-    /// `owned` has the pointers whose blocks went with it.
+    /// `owned` lists the pointers whose blocks were freed with the object.
     Freed {
         allocation: Allocation,
         owned: Vec<Field>,
@@ -86,7 +86,7 @@ pub enum DeallocOutcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interned {
     Already,
-    /// The table had an equal string, and gave that.
+    /// The intern table had an equal string, and returned that one.
     Found,
     Mortal,
     Immortal,
@@ -104,7 +104,7 @@ pub enum Appended {
     Copied(ResizeBlocker),
 }
 
-/// Why a string can't grow where it is.
+/// Why a string cannot be resized in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResizeBlocker {
     Subclass,
@@ -143,7 +143,7 @@ impl StepResult {
 }
 
 impl TracedEvent {
-    /// The bytes that hold what was written, with neighbours joined.
+    /// The bytes that were written, with adjacent ranges merged.
     pub fn bytes_written(&self) -> Vec<(BlockName, Range<usize>)> {
         let spans = self.wrote.iter().filter(|span| !span.bits.is_empty());
         let mut runs: Vec<_> = spans

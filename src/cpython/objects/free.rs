@@ -1,11 +1,11 @@
-//! The last reference goes: `unicode_dealloc`, and what the allocator then does to the block.
+//! Releasing the last reference: `unicode_dealloc`, and what the allocator then does to the block.
 
 use super::{CPython, DeallocOutcome};
 use crate::cpython::layout::Field;
 use crate::cpython::memory::{Allocator, BlockPlacement, PyObject, Ref, Sizes, Unknown};
 
 impl CPython<'_> {
-    /// `Py_DECREF`, for the one reference that a variable holds. The object stays, to be looked at.
+    /// `Py_DECREF` of a variable's reference. The model keeps the object, so that it can be shown.
     pub(super) fn release(&mut self, name: &Ref) -> DeallocOutcome {
         let mut s = name.edit();
         if s.is_immortal() {
@@ -33,7 +33,7 @@ impl CPython<'_> {
         } else if self.target.is_debug() {
             wipe(&mut s, sizes, Some(self.target.rules.debug_freed_filler));
         }
-        // Where the object begins its block, its first word now links to the next free one.
+        // If the object starts its block, its first word now links to the next free block.
         let linked_words = match (allocator, self.target.is_debug()) {
             (Allocator::Mimalloc, true) => 3,
             _ => usize::from(placement.offset == 0),
@@ -51,7 +51,7 @@ impl CPython<'_> {
     }
 }
 
-/// Fills the whole object, or without a filler makes all of it unknown.
+/// Overwrites the whole object with `filler`. Without one, all its bytes become unknown.
 fn wipe(s: &mut PyObject, sizes: Sizes, filler: Option<u8>) {
     let size = s.head().size();
     s.fill_bytes(filler.unwrap_or(0));

@@ -37,7 +37,8 @@ pub fn hash_of(s: &PyObject, seed: u32) -> i64 {
             fnv(fnv_key, first.into(), s.points().map(u64::from), s.length())
         }
         HashFunction::FnvOverBytes => {
-            // Whole words go in at once, except the last, which goes byte by byte.
+            // The input is hashed word by word, except for the last word, which is hashed byte by
+            // byte.
             let (words, tail) = bytes.split_at((bytes.len() - 1) / word * word);
             let values = words.chunks(word).chain(tail.chunks(1)).map(native);
             fnv(fnv_key, bytes[0].into(), values, bytes.len())
@@ -59,7 +60,7 @@ fn fnv(
     mixed ^ length as u64 ^ suffix
 }
 
-/// The key that CPython stretches a seed into. Seed 0 turns the key off.
+/// The key that CPython derives from a seed. For seed 0 the key is all zeros.
 fn secret(seed: u32) -> [u8; 16] {
     if seed == 0 {
         return [0; 16];

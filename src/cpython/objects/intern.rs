@@ -1,4 +1,4 @@
-//! Interning, which the compiler and `sys.intern` do, and the immortality that can come with it.
+//! Interning, by the compiler and by `sys.intern`, and immortal strings.
 
 use super::{CPython, Event, Interned, OperationError, Startup};
 use crate::cpython::layout::*;
@@ -7,8 +7,9 @@ use crate::cpython::targets::Immortality;
 use crate::text::Class;
 
 impl CPython<'_> {
-    /// The model's table starts empty, but a real one has the interpreter's own names.
-    pub fn note_doubt(&self, s: &Ref) {
+    /// Records whether a real interpreter may have interned this text at start-up. The model's
+    /// table starts empty.
+    pub fn check_startup_table(&self, s: &Ref) {
         let mut s = s.edit();
         if s.is_set(Field::Interned)
             && s.length() > 1
@@ -68,7 +69,8 @@ impl CPython<'_> {
         }
     }
 
-    /// The compiler files its constants in a dict, and it alone knows how many references it holds.
+    /// The compiler uses its constants as keys of a dict, which hashes them. The number of
+    /// references that it keeps is unknown.
     pub fn keep_as_constant(&mut self, s: &Ref) {
         let mut s = s.edit();
         self.cache_hash(&mut s);
@@ -76,22 +78,24 @@ impl CPython<'_> {
             let field = s.refcount_field();
             s.forget(field, Unknown::History);
         }
-        self.did(&mut s, Event::KeptAsConstant);
+        self.emit_write(&mut s, Event::KeptAsConstant);
     }
 
-    /// A new code object interns those of its constants that could be names, or else `all`.
+    /// A new code object interns the constants that look like names, or every constant if `all` is
+    /// set.
     pub fn intern_constant(&mut self, s: &mut Ref, all: bool) -> Option<Interned> {
         let is_name_like = self.all_name_chars(&s.get());
         if !is_name_like && !all && !s.get().is_set(Field::Interned) {
-            self.decided(Event::LeftUninterned);
+            self.emit(Event::LeftUninterned);
             return None;
         }
         let result = self.intern_in_place(s);
-        self.did(&mut s.edit(), Event::InternedConstant { is_name_like, result });
+        self.emit_write(&mut s.edit(), Event::InternedConstant { is_name_like, result });
         Some(result)
     }
 
-    /// The names in code are interned, and for good wherever an object can be immortal.
+    /// The names in a code object are interned. They also become immortal, if the release has
+    /// immortal objects.
     pub fn intern_name(&mut self, s: &mut Ref) {
         self.intern_in_place(s);
         if self.target.rules.immortality != Immortality::None && !s.get().is_immortal() {
@@ -108,7 +112,7 @@ impl CPython<'_> {
         s.is_set(Field::Ascii) && tested.all(|point| in_a_name(point as u8))
     }
 
-    /// Writes the header that tells this release never to free `s`.
+    /// Writes the reference count and flags that make `s` immortal on this release.
     pub fn immortalise(&self, s: &mut PyObject) {
         let rules = self.target.rules;
         let is_32_bit = self.target.word() == 4;

@@ -1,5 +1,5 @@
-//! One string from many: `sep.join(items)` and `s * n`. Each adds up the size first, and so
-//! allocates once.
+//! `sep.join(items)` and `s * n`. Each computes the size of its result first, and so allocates
+//! once.
 
 use super::{CPython, OperationError};
 use crate::Exception;

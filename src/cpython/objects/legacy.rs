@@ -1,4 +1,4 @@
-//! Strings from the API that came before PEP 393, which start out as `wchar_t` alone.
+//! Legacy strings, from the API before PEP 393. At first their text is only in `wstr`.
 
 use super::{CPython, Event, OperationError, StepResult};
 use crate::cpython::layout::Field;
@@ -11,20 +11,20 @@ impl CPython<'_> {
         if text.is_empty() {
             return self.singleton(None);
         }
-        self.decided(Event::CalledLegacy);
+        self.emit(Event::CalledLegacy);
 
         let mut s = self.allocate_full_struct(0);
         let request = s.header_size();
-        self.did(&mut s, Event::Allocated { request });
+        self.emit_write(&mut s, Event::Allocated { request });
         self.object_init(&mut s);
         s.set(Field::Length, 0);
         s.set(Field::Hash, -1);
         s.set(Field::Data, 0);
-        self.did(&mut s, Event::WroteLegacyHeader);
+        self.emit_write(&mut s, Event::WroteLegacyHeader);
         self.init_full_state(&mut s, None);
         self.init_full_caches(&mut s);
         self.store_wstr(&mut s, text);
-        self.did(&mut s, Event::FilledWstr);
+        self.emit_write(&mut s, Event::FilledWstr);
         Ok(Ref::new(s))
     }
 

@@ -1,13 +1,13 @@
-//! How many pointers a list's array has room for, which is its field `allocated`.
+//! The capacity of a list's array, which is the list's field `allocated`.
 
 use crate::cpython::targets::Rules;
 
-/// A list's length and its room.
+/// A list's length and capacity.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Array {
     pub length: usize,
     pub room: usize,
-    /// `ob_item` isn't NULL. An array that was resized to no room at all is still there.
+    /// `ob_item` is not NULL. That is also true of an array that was resized to a capacity of 0.
     pub is_allocated: bool,
 }
 
@@ -20,12 +20,12 @@ impl Array {
         Array { length, room, is_allocated: room > 0 }
     }
 
-    /// `list_resize`. It keeps an array that would be at least half full, and otherwise leaves an
-    /// eighth to spare, so that a run of appends seldom has to copy.
+    /// `list_resize`. It keeps an array that would be at least half full. Otherwise it
+    /// over-allocates by an eighth, so that repeated appends seldom copy.
     pub fn resized(self, length: usize, rules: &Rules) -> Array {
-        let fewest =
+        let min_length =
             if rules.small_lists_never_shrink && self.room <= 32 { 0 } else { self.room / 2 };
-        if (fewest..=self.room).contains(&length) {
+        if (min_length..=self.room).contains(&length) {
             return Array { length, ..self };
         }
         let room = if length == 0 {
@@ -33,10 +33,10 @@ impl Array {
         } else if !rules.lists_grow_in_fours {
             length + length / 8 + if length < 9 { 3 } else { 6 }
         } else {
-            let generous = (length + length / 8 + 6) / 4 * 4;
+            let overallocated = (length + length / 8 + 6) / 4 * 4;
             // After one large step, no further ones are expected.
-            let is_large_step = length.saturating_sub(self.length) > generous - length;
-            if is_large_step { length.next_multiple_of(4) } else { generous }
+            let is_large_step = length.saturating_sub(self.length) > overallocated - length;
+            if is_large_step { length.next_multiple_of(4) } else { overallocated }
         };
         Array { length, room, is_allocated: true }
     }
@@ -73,7 +73,8 @@ impl Array {
         }
     }
 
-    /// `list_extend` with anything else. It makes room for the `expected` items, and trims at the end.
+    /// `list_extend` with any other iterable. It reserves the `expected` number of items, and
+    /// shrinks at the end.
     pub fn extended_by_guess(self, expected: usize, added: usize, rules: &Rules) -> Array {
         let mut array = Array { length: self.length, ..self.extended(expected, rules) };
         for _ in 0..added {

@@ -1,8 +1,8 @@
-//! What CPython does to strings, done again in simulated memory.
+//! CPython's operations on strings, in simulated memory.
 //!
-//! Start with [`new`], which is `PyUnicode_New`. Every function tells of each thing it does as
-//! it does it, as an [`Event`], so an explanation cannot drift from the bytes. The methods of
-//! `str`, which are built on these, are in `snippet/library`.
+//! Start with [`new`], which is `PyUnicode_New`. Every function emits an [`Event`] for each thing
+//! that it does, so an explanation always matches the bytes. The methods of `str` use these
+//! functions, and are in `snippet/interpreter/library`.
 
 mod append;
 mod bytes;
@@ -39,10 +39,10 @@ use crate::cpython::memory::{Heap, PyObject};
 use crate::cpython::targets::Target;
 use crate::{Error, Exception};
 
-/// Hears each event, with the object as the event left it, unless it was only a decision.
+/// Receives each event. It also gets the object, unless the event is only a decision.
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(TracedEvent, Option<&PyObject>);
 
-/// Why there is no result.
+/// Why an operation has no result.
 pub(crate) enum OperationError {
     Raised(Exception),
     Refused(Error),
@@ -68,7 +68,7 @@ pub(crate) struct CPython<'a> {
     bytes_layout: Arc<Layout>,
     pub heap: Heap,
     pub listener: Option<Listener<'a>>,
-    /// The singletons are being made, so there are none to return yet.
+    /// The singletons are being created, so `PyUnicode_New` cannot return one yet.
     is_starting_up: bool,
 }
 
@@ -85,7 +85,7 @@ impl<'a> CPython<'a> {
         }
     }
 
-    /// Does some work without telling the listener.
+    /// Runs `work` without emitting events.
     pub fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let listener = self.listener.take();
         let result = work(self);
@@ -93,22 +93,22 @@ impl<'a> CPython<'a> {
         result
     }
 
-    fn decided(&mut self, event: Event) {
+    fn emit(&mut self, event: Event) {
         if let Some(listener) = &mut self.listener {
             listener(TracedEvent { event, wrote: Vec::new() }, None);
         }
     }
 
-    fn did(&mut self, s: &mut PyObject, event: Event) {
+    fn emit_write(&mut self, s: &mut PyObject, event: Event) {
         if let Some(listener) = &mut self.listener {
             let wrote = s.written.replace(Vec::new()).unwrap_or_default();
             listener(TracedEvent { event, wrote }, Some(s));
         }
     }
 
-    /// `why` is the event, and the rest is CPython's own wording.
+    /// Emits `why`, and raises an exception with CPython's own message.
     fn raise(&mut self, why: Event, class: &str, message: impl Into<String>) -> OperationError {
-        self.decided(why);
+        self.emit(why);
         OperationError::Raised(Exception::new(class, message))
     }
 }

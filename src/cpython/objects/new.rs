@@ -1,7 +1,7 @@
 //! `PyUnicode_New`: CPython's decisions, in CPython's order and under its names.
 //!
-//! Lay it beside the function of that name in `Objects/unicodeobject.c`. A field that a release
-//! lacks is passed over by `set`, where C would need an `#if`.
+//! Read it beside the function of that name in `Objects/unicodeobject.c`. `set` skips a field that
+//! a release lacks, where C would need an `#if`.
 
 use super::{CPython, Event, OperationError};
 use crate::cpython::layout::{Field, SSTATE_NOT_INTERNED, Struct};
@@ -9,14 +9,14 @@ use crate::cpython::memory::{Block, BlockName, PyObject, Ref};
 use crate::text::{MAX_CODE_POINT as MAX_UNICODE, check_length};
 
 impl CPython<'_> {
-    /// A string with room for `size` characters, none above `maxchar`. They are left unwritten.
+    /// A string of `size` characters, none above `maxchar`. The characters are left unwritten.
     pub fn unicode_new(&mut self, size: i128, maxchar: u32) -> Result<Ref, OperationError> {
-        self.decided(Event::CalledNew { size, maxchar });
+        self.emit(Event::CalledNew { size, maxchar });
         if size == 0 && !self.is_starting_up {
             return self.singleton(None);
         }
 
-        // The widest character settles the width of all, and which struct comes before them.
+        // The widest character decides the size of every character, and which struct is used.
         let sizeof_wchar = self.target.machine().wchar;
         let mut structure = Struct::Compact;
         let mut is_ascii = false;
@@ -40,16 +40,16 @@ impl CPython<'_> {
             is_sharing = sizeof_wchar == 4;
         }
         let struct_size = self.str_layout.size_of(structure);
-        self.decided(Event::ChoseKind { maxchar, kind, structure, is_sharing });
+        self.emit(Event::ChoseKind { maxchar, kind, structure, is_sharing });
 
         // The sum below must fit a Py_ssize_t. Dividing finds that out without overflowing.
         if size < 0 {
             let message = "Negative size passed to PyUnicode_New";
             return Err(self.raise(Event::NegativeSize, "SystemError", message));
         }
-        let most = (self.target.ssize_max() - struct_size as i128) / kind as i128 - 1;
-        self.decided(Event::CheckedOverflow { size, struct_size, kind, most });
-        if size > most {
+        let max_size = (self.target.ssize_max() - struct_size as i128) / kind as i128 - 1;
+        self.emit(Event::CheckedOverflow { size, struct_size, kind, max_size });
+        if size > max_size {
             return Err(self.raise(Event::TooLarge, "MemoryError", ""));
         }
 
@@ -59,16 +59,16 @@ impl CPython<'_> {
 
         // One block holds the struct, the characters and a terminator.
         let request = struct_size + (size + 1) * kind;
-        self.decided(Event::AddedUp { struct_size, size, kind, request });
+        self.emit(Event::AddedUp { struct_size, size, kind, request });
         let mut s = self.object_malloc(structure, kind, request);
-        self.did(&mut s, Event::Allocated { request });
+        self.emit_write(&mut s, Event::Allocated { request });
         self.object_init(&mut s);
 
         s.set(Field::Length, size);
-        self.did(&mut s, Event::WroteLength(size));
+        self.emit_write(&mut s, Event::WroteLength(size));
 
         s.set(Field::Hash, -1);
-        self.did(&mut s, Event::WroteHash);
+        self.emit_write(&mut s, Event::WroteHash);
 
         s.set(Field::Interned, SSTATE_NOT_INTERNED);
         s.set(Field::Kind, kind);
@@ -76,10 +76,10 @@ impl CPython<'_> {
         s.set(Field::Ascii, is_ascii);
         s.set(Field::Ready, 1);
         s.set(Field::Static, 0);
-        self.wrote_state(&mut s);
+        self.emit_state(&mut s);
 
         s.store(BlockName::Object, size, [0]);
-        self.did(&mut s, Event::WroteTerminator { size, kind });
+        self.emit_write(&mut s, Event::WroteTerminator { size, kind });
 
         self.init_cache(&mut s, Field::Utf8, Field::Utf8Length, false);
         self.init_cache(&mut s, Field::Wstr, Field::WstrLength, is_sharing);
@@ -87,7 +87,7 @@ impl CPython<'_> {
         if self.target.is_debug() {
             s.store(BlockName::Object, 0, std::iter::repeat_n(u32::MAX, size));
             s.meta.is_unfilled = true;
-            self.did(&mut s, Event::Poisoned);
+            self.emit_write(&mut s, Event::Poisoned);
         }
         Ok(Ref::new(s))
     }
@@ -115,10 +115,10 @@ impl CPython<'_> {
         }
         s.set(s.refcount_field(), 1);
         s.set(GcBits, is_subclass);
-        self.did(s, Event::WroteObjectHeader { is_subclass });
+        self.emit_write(s, Event::WroteObjectHeader { is_subclass });
     }
 
-    /// A cache starts empty, unless the characters already have its form.
+    /// A cache starts as NULL, unless the characters are already in its encoding.
     pub(super) fn init_cache(
         &mut self,
         s: &mut PyObject,
@@ -128,15 +128,15 @@ impl CPython<'_> {
     ) {
         if s.slot(pointer).is_some() {
             s.share(pointer, length, is_sharing);
-            self.did(s, Event::WroteCache { pointer, is_sharing });
+            self.emit_write(s, Event::WroteCache { pointer, is_sharing });
         }
     }
 
-    pub(super) fn wrote_state(&mut self, s: &mut PyObject) {
+    pub(super) fn emit_state(&mut self, s: &mut PyObject) {
         if self.listener.is_some() {
             let bits = s.layout.state_bits.iter().map(|slot| (slot.field, s.count(slot.field)));
             let event = Event::WroteState(bits.collect());
-            self.did(s, event);
+            self.emit_write(s, event);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The ways in which text becomes an object.
+//! The ways in which a string is created from a text.
 
 use std::str::FromStr;
 
@@ -71,7 +71,7 @@ impl CPython<'_> {
         self.new_with(text.len(), class, text.iter().copied())
     }
 
-    /// The same for a text that is known to be ASCII.
+    /// Like `new_str`, for a text that is known to be ASCII.
     pub fn ascii_str(&mut self, text: &[u8]) -> Result<Ref, OperationError> {
         self.new_with(text.len(), Class::Ascii, text.iter().map(|byte| u32::from(*byte)))
     }
@@ -88,7 +88,7 @@ impl CPython<'_> {
         Ok(s)
     }
 
-    /// Writes as many characters as a new string has room for.
+    /// Writes the characters of a new string.
     pub(super) fn fill(&mut self, s: &Ref, text: impl Iterator<Item = u32>) {
         let length = s.get().length();
         if length > 0 {
@@ -100,29 +100,29 @@ impl CPython<'_> {
     pub(super) fn filled(&mut self, s: &mut PyObject) {
         s.meta.is_unfilled = false;
         let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
-        self.did(s, event);
+        self.emit_write(s, event);
     }
 
-    /// It only tells the four classes apart, so its answer is the top of one of them.
+    /// Like CPython's function, it only distinguishes the four classes.
     fn find_max_char(&mut self, text: &[u32]) -> Class {
         let class = Class::of(text.iter().copied().max().unwrap_or(0));
         let decides = class.first_among(text.iter().copied());
-        self.decided(Event::Scanned { length: text.len(), class, decides });
+        self.emit(Event::Scanned { length: text.len(), class, decides });
         class
     }
 
-    /// The one shared `''`, or the shared string of one character below U+0100.
+    /// The singleton for `''`, or for one character below U+0100.
     pub fn singleton(&mut self, point: Option<u8>) -> Result<Ref, OperationError> {
         let s = match self.heap.singletons.get(&point) {
             Some(s) => s.clone(),
             None => self.untraced(|python| python.start_up(point))?,
         };
         s.edit().written = self.listener.as_ref().map(|_| Vec::new());
-        self.did(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
+        self.emit_write(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
         Ok(s)
     }
 
-    /// A singleton, as it is by the time that any script runs.
+    /// Creates a singleton, in the state that it has when a script starts.
     fn start_up(&mut self, point: Option<u8>) -> Result<Ref, OperationError> {
         let rules = self.target.rules;
         let text = point.map(u32::from);
@@ -165,16 +165,16 @@ impl CPython<'_> {
     fn subclass(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         let length = text.len();
         let class = self.find_max_char(text);
-        self.decided(Event::CalledSubclass);
+        self.emit(Event::CalledSubclass);
 
         let mut s = self.allocate_full_struct(class.kind());
         let size = s.header_size();
         s.meta.subclass = Some(Subclass::plain(&self.target));
         s.zero_the_rest();
-        self.did(&mut s, Event::AllocatedInstance { size });
+        self.emit_write(&mut s, Event::AllocatedInstance { size });
         self.object_init(&mut s);
 
-        // Of the plain strings made at run time, only a singleton can have a hash yet.
+        // Among the strings that are built at run time, only a singleton can have a hash already.
         let hash = match text {
             [] | [0..=255] => self.untraced(|python| python.str_from(text))?.get().get(Field::Hash),
             _ => Some(-1),
@@ -184,12 +184,12 @@ impl CPython<'_> {
             None => s.forget(Field::Hash, Unknown::History),
         }
         s.set(Field::Length, length);
-        self.did(&mut s, Event::CopiedLengthAndHash);
+        self.emit_write(&mut s, Event::CopiedLengthAndHash);
         self.init_full_state(&mut s, Some(class));
 
         s.add_buffer(BlockName::Data, length);
         s.point(Field::Data);
-        self.did(&mut s, Event::AllocatedData { length, kind: class.kind() });
+        self.emit_write(&mut s, Event::AllocatedData { length, kind: class.kind() });
         self.init_full_caches(&mut s);
         s.store(BlockName::Data, 0, text.iter().copied());
         self.filled(&mut s);
@@ -208,7 +208,7 @@ impl CPython<'_> {
         s.set(Field::Ascii, class == Some(Class::Ascii));
         s.set(Field::Ready, class.is_some());
         s.set(Field::Static, 0);
-        self.wrote_state(s);
+        self.emit_state(s);
     }
 
     pub(super) fn init_full_caches(&mut self, s: &mut PyObject) {

@@ -1,5 +1,5 @@
-//! Parts of a string: `s[i]` and `s[start:stop:step]`. No part shares memory with
-//! the whole, so each is a copy, unless it is the whole.
+//! `s[i]` and `s[start:stop:step]`. A slice never shares memory with the original, so the result is
+//! a copy unless it is the whole string.
 
 use super::{CPython, OperationError};
 use crate::cpython::memory::Ref;

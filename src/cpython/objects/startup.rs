@@ -7,8 +7,8 @@ use hashbrown::HashMap;
 const ONLY_FREE_THREADED: u64 = 1;
 const ONLY_AT_THE_NEW_PROMPT: u64 = 2;
 
-/// The hash of each text, and where alone it is interned. `tests/scripts/startup_texts.py` writes
-/// the file and describes it.
+/// The hash of each text, with flags for the builds that intern it.
+/// `tests/scripts/startup_texts.py` writes the file and describes it.
 static TEXTS: LazyLock<HashMap<u64, u64>> = LazyLock::new(|| {
     let (entries, _) = include_bytes!("startup_texts.bin").as_chunks();
     let mut hash = 0;
@@ -20,7 +20,7 @@ static TEXTS: LazyLock<HashMap<u64, u64>> = LazyLock::new(|| {
     entries.iter().map(read).collect()
 });
 
-/// How an interpreter was started, as far as that changes what it has interned.
+/// The properties of an interpreter that change what it interns at start-up.
 #[derive(Clone, Copy)]
 pub struct Startup {
     /// Such a build interns the literals of every module that it loads.
@@ -30,7 +30,8 @@ pub struct Startup {
 }
 
 impl Startup {
-    /// Whether some release has this text. A few others share a hash with one, so it is never sure.
+    /// Whether some release may intern this text. Another text can have the same hash, so this is
+    /// never certain.
     pub fn may_have(self, text: &str) -> bool {
         TEXTS.get(&hash_of(text)).is_some_and(|only| {
             (self.is_free_threaded || only & ONLY_FREE_THREADED == 0)
@@ -38,7 +39,8 @@ impl Startup {
         })
     }
 
-    /// Also a name that is made of such texts, as those of modules and codecs are.
+    /// Like `may_have`, but also for a name that is joined from such texts, as the names of modules
+    /// and codecs are.
     pub fn may_have_or_make(self, text: &str) -> bool {
         let mut parts = text.split(['.', '-']).enumerate();
         self.may_have(text)

@@ -1,4 +1,4 @@
-//! The things that can happen to a string after it is made.
+//! The operations that can be applied to a string after it is created.
 
 use std::fmt;
 use std::str::FromStr;
@@ -24,7 +24,7 @@ pub enum Step {
     Wstr,
     /// `PyUnicode_READY(s)`, which only a legacy string needs.
     Ready,
-    /// `s += text`, on a local variable in a function that has warmed up.
+    /// `s += text`, on a local variable, after the interpreter has specialised the instruction.
     Append(Text),
     /// `del s`, which drops the last reference. No step can follow it.
     Free,
@@ -87,11 +87,11 @@ impl fmt::Display for Step {
 }
 
 impl CPython<'_> {
-    /// Does `step` to the string that a variable holds.
+    /// Applies `step` to the string that a variable holds.
     pub fn apply(&mut self, name: &mut Ref, step: &Step) -> Result<StepResult, OperationError> {
         if !name.get().is_ready() && step.needs_ready() {
             let readied = self.make_ready(&mut name.edit());
-            self.did(&mut name.edit(), Event::ReadiedFirst(readied));
+            self.emit_write(&mut name.edit(), Event::ReadiedFirst(readied));
         }
         let is_ready = name.get().is_ready();
         let outcome = match step {
@@ -104,14 +104,15 @@ impl CPython<'_> {
             Step::Append(tail) => self.append(name, tail.code_points())?,
             Step::Free => StepResult::Released(self.release(name)),
         };
-        self.did(&mut name.edit(), Event::Then(step.clone(), outcome.clone()));
+        self.emit_write(&mut name.edit(), Event::Then(step.clone(), outcome.clone()));
         Ok(outcome)
     }
 
     fn append(&mut self, name: &mut Ref, tail: &[u32]) -> Result<StepResult, OperationError> {
         let caches: Vec<_> = name.get().owned_blocks().collect();
         let tail = self.untraced(|python| python.str_from(tail))?;
-        // The name gives up its reference for the while, or no string could ever be resized.
+        // The variable releases its reference during the call. Otherwise no string could be
+        // resized.
         let left = std::mem::replace(name, tail.clone());
         let how;
         (*name, how) = self.add(left, &tail, self.target.rules.appends_in_place)?;

@@ -96,7 +96,7 @@ impl Target {
         format!("CPython {}, {}{build}", Version::ranges(releases), self.platform)
     }
 
-    /// Targets in few words, one phrase for each set of platforms that has the same releases.
+    /// Groups the platforms that have the same releases, each group with those releases as text.
     fn group(targets: &[Target]) -> Vec<(String, Vec<Platform>)> {
         let mut groups: Vec<(String, Vec<Platform>)> = Vec::new();
         for platform in Platform::all() {
@@ -111,7 +111,7 @@ impl Target {
         groups
     }
 
-    /// Names `some` targets by what sets them apart among `all`.
+    /// A label for `some` targets that distinguishes them from the rest of `all`.
     pub(crate) fn label(some: &[Target], all: &[Target]) -> String {
         match &Target::group(some)[..] {
             [(releases, _)] if Target::share_a_platform(all) => releases.clone(),
@@ -119,7 +119,7 @@ impl Target {
         }
     }
 
-    /// Any targets, for a title.
+    /// Describes any number of targets, for a title.
     pub(crate) fn describe(targets: &[Target]) -> String {
         let build = if targets.iter().any(Target::is_debug) { ", debug builds" } else { "" };
         match targets {

@@ -1,4 +1,4 @@
-//! The machines that CPython runs on, as far as a string can tell them apart.
+//! The platforms, with the properties that affect a string.
 
 use std::fmt;
 use std::str::FromStr;
@@ -26,7 +26,7 @@ pub(crate) struct Machine {
     pub long_double_align: usize,
     pub malloc: Malloc,
     pub has_pymalloc: bool,
-    /// Where CPython is built to avoid unaligned reads, FNV takes the place of SipHash.
+    /// False where CPython is built to avoid unaligned reads. It then hashes with FNV.
     pub has_siphash: bool,
     pub has_threads: bool,
     pub first_minor: u8,
@@ -35,7 +35,7 @@ pub(crate) struct Machine {
 /// How the C library rounds a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Malloc {
-    /// It adds a word of its own, and rounds up to this.
+    /// It adds one word, and rounds up to a multiple of this.
     WordAndAlign(u64),
     /// Apple's adds nothing, and rounds more coarsely as requests grow.
     Quanta { page: u64 },

@@ -263,15 +263,15 @@ pub(crate) struct Rules {
     pub interns_every_literal: bool,
     /// That test reads an ASCII literal as a C string, so it sees nothing after a NUL.
     pub name_test_stops_at_nul: bool,
-    /// The compiler works out `'a' * n` only up to this length.
+    /// The compiler folds `'a' * n` only up to this length.
     pub longest_folded: usize,
     /// `interns_every_literal` holds for imports, but not for the file that is run or at the prompt.
     pub spares_the_main_script: bool,
-    /// Snippets can be run: the compiler's folding and merging are as `snippet/` has them.
+    /// Snippets can be run: the compiler folds and merges constants as `snippet/` models it.
     pub has_modelled_compiler: bool,
     /// Folding comes after code generation, so it also sees plain slices and f-strings without fields.
     pub folds_in_the_flow_graph: bool,
-    /// Every `+` asks for a resize, and `s += t` lets go of `s` first, even at the top level.
+    /// Every `+` calls `PyUnicode_Append`, and `s += t` releases `s` first, even at the top level.
     pub any_add_may_resize: bool,
     /// A store and a load of locals on one line become one instruction, which hides the store from `+=`.
     pub fuses_store_and_load: bool,
@@ -285,7 +285,7 @@ pub(crate) struct Rules {
     pub replaces_in_empty_with_count: bool,
     /// An error in a call names a nested function with the functions around it.
     pub errors_qualify_functions: bool,
-    /// A bracket that is never closed is blamed, and not the place where parsing stopped.
+    /// The error is at a bracket that is never closed, and not at the place where parsing stopped.
     pub reports_unclosed_bracket: bool,
     /// `unicodedata.name` has a name for each ideograph of Tangut.
     pub names_tangut_ideographs: bool,
@@ -299,7 +299,7 @@ pub(crate) struct Rules {
     pub inlines_comprehensions: bool,
     /// `sum` keeps track of the rounding error of floats.
     pub sum_compensates: bool,
-    /// `max([])` complains of an empty iterable, and not of an empty sequence.
+    /// The message of `max([])` says "iterable", and not "sequence".
     pub empty_extreme_names_iterable: bool,
     /// `1 % 0` has another message than `1 // 0`.
     pub modulo_error_is_its_own: bool,
@@ -323,7 +323,7 @@ pub(crate) struct Rules {
     pub search_errors_name_method: bool,
     /// The message for a bad bound of a slice no longer offers `None`.
     pub slice_error_omits_none: bool,
-    /// It does so for an int that it adds to a float, too.
+    /// `sum` also tracks the rounding error when it adds an int to a float.
     pub sum_compensates_ints: bool,
     /// `list[int]` is a type, and no error.
     pub builtins_are_generic: bool,
@@ -337,29 +337,31 @@ pub(crate) struct Rules {
     pub cleans_docstrings: bool,
     /// An annotation is evaluated only when something asks for it.
     pub defers_annotations: bool,
-    /// The empty string exists before any call of `PyUnicode_New`, which so needn't test for it.
+    /// The empty string exists before any call of `PyUnicode_New`, so that function does not test
+    /// for it.
     pub keeps_empty_from_the_start: bool,
     /// On a 64-bit machine, the pools and arenas of pymalloc are four times as large.
     pub has_large_pools: bool,
-    /// `sys.settrace` hears of a line even if the compiler can drop its code, as of `while True:`.
+    /// `sys.settrace` reports a line even if the compiler can drop its code, such as `while True:`.
     pub traces_every_line: bool,
     /// A `while` loop has a second copy of its test after its body, before the jump back.
     pub repeats_while_test: bool,
-    /// A list's room is a multiple of four, and a literal of three constants or more extends an empty list.
+    /// A list's capacity is a multiple of four, and a literal of three constants or more extends an
+    /// empty list.
     pub lists_grow_in_fours: bool,
-    /// An empty list that is extended gets just enough room, rounded up to an even number.
+    /// An empty list that is extended gets the exact capacity, rounded up to an even number.
     pub preallocates_on_extend: bool,
     /// A list literal of more than 30 items is built by appending each.
     pub appends_long_literals: bool,
-    /// `append` to a list that has room leaves that room alone.
+    /// `append` to a list with spare capacity never shrinks the array.
     pub append_never_shrinks: bool,
     /// `sys.getsizeof(0)` counts one digit, and a digit has 30 bits on every platform.
     pub zero_has_a_digit: bool,
-    /// `str.split` makes room for no more pieces than the text could have.
+    /// `str.split` preallocates no more items than the text could have.
     pub split_guesses_its_pieces: bool,
     /// `pop` of a list's only item frees its array.
     pub last_pop_clears: bool,
-    /// So does `del items[0]`.
+    /// `del` of a list's only item frees its array.
     pub last_del_clears: bool,
     /// `del items[i]` never shrinks the array.
     pub del_keeps_room: bool,
@@ -371,7 +373,7 @@ pub(crate) struct Rules {
     pub resize_may_keep_utf8: bool,
     /// `io.StringIO` copies what is written, and keeps none of the strings themselves.
     pub string_io_has_a_writer: bool,
-    /// A list keeps an array with room for up to 32 items, however few are left.
+    /// A list never shrinks an array whose capacity is 32 or less.
     pub small_lists_never_shrink: bool,
     /// `list(x for x in xs)` is compiled as a loop of appends.
     pub inlines_list_of_generator: bool,
@@ -380,7 +382,7 @@ pub(crate) struct Rules {
     pub hash: HashFunction,
     /// The UTF-8 decoder counts the characters before it allocates, so it needn't shrink.
     pub decoder_counts_first: bool,
-    /// `+=` on a local variable asks for a resize.
+    /// `+=` on a local variable calls `PyUnicode_Append`, which may resize.
     pub appends_in_place: bool,
     pub resize_resets_wstr_length: bool,
     /// `+` turns a subclass instance into a plain `str` before it tests for `''`.
@@ -389,11 +391,11 @@ pub(crate) struct Rules {
     pub encode_error_spans_surrogates: bool,
 
     pub pymalloc_aligns_to_two_words: bool,
-    /// What the debug allocator adds to each request, for its size and guards.
+    /// The words that the debug allocator adds to each request, for the size and the guards.
     pub debug_allocator_words: usize,
-    /// What the debug allocator fills a new block with.
+    /// The byte with which the debug allocator fills a new block.
     pub debug_filler: u8,
-    /// What it fills a freed one with.
+    /// The byte with which it fills a freed block.
     pub debug_freed_filler: u8,
     pub gc_head: GcHead,
     /// `__dict__` and `__weakref__` slots that come before an instance; `getsizeof` counts them.
@@ -420,7 +422,7 @@ pub(crate) enum HashFunction {
     SipHash13,
 }
 
-/// When the interpreter swaps an instruction for a faster one, such as a `+=` that resizes.
+/// When the interpreter specialises an instruction, such as a `+=` that then resizes in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Specialising {
     Never,
@@ -457,7 +459,7 @@ impl Rules {
         !self.has_wstr && !self.has_static_bit
     }
 
-    /// Some singletons have an interned twin in the interpreter's frozen modules.
+    /// Some singletons have an equal, interned string in the interpreter's frozen modules.
     pub fn singletons_have_twins(self) -> bool {
         self.singletons_are_static && !self.singletons_are_interned
     }

@@ -1,9 +1,9 @@
-//! The builds that the model was held against. Any other target is derived from headers.
+//! The builds that the model was compared with. Any other target is derived from headers.
 
 use super::Target;
 
 /// `(platform, debug build, releases)`. A release stands for its patch releases too.
-const RUN: &[(&str, bool, &str)] = &[
+const VERIFIED: &[(&str, bool, &str)] = &[
     ("linux-x86_64", false, "3.4 3.5 3.6 3.7 3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15 3.13t 3.14t"),
     ("linux-x86_64", true, "3.11 3.13"),
     ("linux-aarch64", false, "3.14"),
@@ -17,7 +17,7 @@ const RUN: &[(&str, bool, &str)] = &[
 
 pub fn covers(target: &Target) -> bool {
     let release = target.version().latest_patch().to_string();
-    RUN.iter().any(|(platform, is_debug, releases)| {
+    VERIFIED.iter().any(|(platform, is_debug, releases)| {
         (*platform, *is_debug) == (target.machine().name, target.is_debug())
             && releases.split(' ').any(|run| run == release)
     })

@@ -10,10 +10,10 @@ use crate::text::quote;
 
 /// A release of CPython, such as `3.11`, `3.12.3` or `3.14t`.
 ///
-/// Without a patch number it stands for the latest patch release. It parses from the usual
-/// spellings too: `python3.12`, `cp313t`, `Python 3.12.3`.
+/// Without a patch number it means the latest patch release. It also parses from the usual
+/// spellings: `python3.12`, `cp313t`, `Python 3.12.3`.
 ///
-/// Versions sort by age, and a free-threaded build just after its ordinary twin:
+/// Versions sort by age, and a free-threaded build just after the build with the GIL:
 /// `3.9 < 3.12.3 < 3.12 < 3.13 < 3.13t < 3.14`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Version {
@@ -36,7 +36,7 @@ impl Version {
         self.free_threaded
     }
 
-    /// The older patch releases that behave unlike their latest.
+    /// The older patch releases that behave differently from the latest one.
     pub(crate) fn superseded_patches() -> impl Iterator<Item = Version> {
         rules::superseded_patches().map(|(minor, patch)| Version {
             minor,

@@ -1,4 +1,4 @@
-//! The figures that every view of a string leads with.
+//! The facts that every view of a string starts with.
 
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{PyObject, Sizes};

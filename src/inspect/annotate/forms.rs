@@ -22,7 +22,7 @@ pub struct Normal {
 }
 
 impl Forms {
-    /// None if the characters are unwritten or out of reach.
+    /// `None` if the characters are unwritten, or are not in the dump.
     pub fn of(s: &PyObject) -> Option<Forms> {
         let points: Vec<u32> = s.text()?.points().collect();
         let utf8 = utf8_size(points.iter().copied());
@@ -54,7 +54,7 @@ impl Normal {
     }
 }
 
-/// An encoding that Python can write a character in, unless that is a surrogate.
+/// An encoding that has a form for every character except the surrogates.
 #[derive(Clone, Copy)]
 pub enum Utf {
     Eight,

@@ -1,5 +1,5 @@
-//! Figures about a string's text that its header doesn't hold: its widest character, its forms,
-//! and what is odd about it.
+//! Facts about a string's text that are not in its header, such as its widest character and its
+//! other forms.
 
 mod facts;
 mod forms;

@@ -59,7 +59,7 @@ pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
 /// An expression that turns the garbled text back. `s` is an expression that gives that text.
 pub fn repair(mojibake: &Mojibake, s: &str) -> String {
     match mojibake.read_as {
-        // The sound characters would not survive a round trip.
+        // The characters that are not garbled would be lost in a round trip.
         _ if mojibake.is_mixed => {
             format!(
                 "{s}.replace({}, {})",
@@ -67,7 +67,7 @@ pub fn repair(mojibake: &Mojibake, s: &str) -> String {
                 quote(&mojibake.first.meant)
             )
         }
-        // Python's cp1252 refuses five bytes that the reader let through.
+        // Python's cp1252 rejects five bytes that the other program accepted.
         Misreading::LenientCp1252 => {
             format!("bytes(ord(c) if c < 'Ā' else c.encode('cp1252')[0] for c in {s}).decode()")
         }
@@ -77,6 +77,10 @@ pub fn repair(mojibake: &Mojibake, s: &str) -> String {
 
 /// A short text as a literal, so that a line with it runs as it is. A longer one is called `s`.
 pub fn literal_or_s(text: &[u32]) -> String {
-    const LONGEST: usize = 40;
-    if text.len() <= LONGEST { excerpt(text.iter().copied(), 12 * LONGEST) } else { "s".into() }
+    const MAX_LITERAL: usize = 40;
+    if text.len() <= MAX_LITERAL {
+        excerpt(text.iter().copied(), 12 * MAX_LITERAL)
+    } else {
+        "s".into()
+    }
 }

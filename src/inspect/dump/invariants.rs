@@ -1,4 +1,4 @@
-//! What CPython guarantees of every `str`, held against real bytes.
+//! Checks real bytes against the invariants of `str`.
 
 use crate::cpython::layout::*;
 use crate::cpython::memory::{BlockName, PyObject};
@@ -8,10 +8,10 @@ use crate::text::{Class, MAX_CODE_POINT, Widest};
 pub struct Fault {
     /// From the start of the object.
     pub offset: usize,
-    pub broken: Violation,
+    pub violation: Violation,
 }
 
-/// An invariant that doesn't hold. `report/faults.rs` says what comes of each.
+/// An invariant that does not hold. `report/faults.rs` describes the consequence of each.
 #[derive(Clone, Copy, Debug)]
 pub enum Violation {
     Truncated { missing: u64, size: u64, is_exact: bool },
@@ -40,7 +40,7 @@ pub enum Violation {
 }
 
 impl Violation {
-    /// Whether the bytes that a `str` has for its length and state make no sense as those.
+    /// Whether the length or the state itself is invalid.
     pub fn is_of_state(self) -> bool {
         use Violation::*;
         matches!(
@@ -61,7 +61,7 @@ impl Violation {
 /// What is wrong with a struct of which the first `have` bytes are known.
 pub fn header_faults(s: &PyObject, have: usize) -> Vec<Fault> {
     let faults = state_faults(s);
-    // Against a length or a kind that is wrong, the other fields would only seem wrong too.
+    // If the length or the kind is wrong, the other fields would only appear to be wrong too.
     if have >= s.header_size() && faults.is_empty() { field_faults(s) } else { faults }
 }
 
@@ -98,9 +98,9 @@ pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8])
     let declared = s.class();
     let needed = Class::of(point);
     let kind = s.kind();
-    let at = |index: usize, broken| match s.data_block() {
-        BlockName::Object => Fault { offset: s.header_size() + index * kind, broken },
-        _ => fault(s, Field::Data, broken),
+    let at = |index: usize, violation| match s.data_block() {
+        BlockName::Object => Fault { offset: s.header_size() + index * kind, violation },
+        _ => fault(s, Field::Data, violation),
     };
     let width = if point > MAX_CODE_POINT {
         Some(at(index, Violation::AboveMaxCodePoint(point)))
@@ -149,7 +149,7 @@ pub fn state_faults(s: &PyObject) -> Vec<Fault> {
         (Field::Ready, !s.is_ready() && is_compact, Violation::CompactButUnready),
         (Field::Ready, !s.is_ready() && !is_compact && is_used, Violation::UnreadyButUsed),
     ];
-    broken(s, checks)
+    violation(s, checks)
 }
 
 /// What is wrong with the fields after `state`.
@@ -163,7 +163,8 @@ fn field_faults(s: &PyObject) -> Vec<Fault> {
             is_compact || (s.get(Field::Utf8) == s.get(Field::Data) && utf8_length == length)
         }
         (false, true) => could_be_utf8,
-        // A `utf8_length` with a NULL `utf8` is let through, since the model's own bytes have 0 for an address.
+        // A `utf8_length` with a NULL `utf8` is accepted, because the model's own bytes have 0 for
+        // an address.
         (false, false) => s.get(Field::Utf8Length) == Some(0) || (is_compact && could_be_utf8),
     };
     let length = i128::from(length);
@@ -179,14 +180,17 @@ fn field_faults(s: &PyObject) -> Vec<Fault> {
         ),
         (Field::Data, !is_compact && s.is_ready() && !s.is_set(Field::Data), Violation::NoData),
     ];
-    broken(s, checks)
+    violation(s, checks)
 }
 
-fn broken(s: &PyObject, checks: impl IntoIterator<Item = (Field, bool, Violation)>) -> Vec<Fault> {
+fn violation(
+    s: &PyObject,
+    checks: impl IntoIterator<Item = (Field, bool, Violation)>,
+) -> Vec<Fault> {
     let failed = checks.into_iter().filter(|(_, is_broken, _)| *is_broken);
-    failed.map(|(field, _, broken)| fault(s, field, broken)).collect()
+    failed.map(|(field, _, violation)| fault(s, field, violation)).collect()
 }
 
-fn fault(s: &PyObject, field: Field, broken: Violation) -> Fault {
-    Fault { offset: s.slot(field).map_or(0, |slot| slot.offset()), broken }
+fn fault(s: &PyObject, field: Field, violation: Violation) -> Fault {
+    Fault { offset: s.slot(field).map_or(0, |slot| slot.offset()), violation }
 }

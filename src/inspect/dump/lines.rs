@@ -18,7 +18,8 @@ struct Line<'a> {
     follows_star: bool,
 }
 
-/// A colon says so. Without one, an address is a first column unlike the groups beside it.
+/// Whether the lines start with addresses. A colon shows that. Without one, an address is a first
+/// column that differs in width from the groups after it.
 pub fn have_addresses(lines: &[Numbered]) -> bool {
     let Some((_, first)) = lines.first() else { return false };
     let mut words = groups(first);
@@ -37,7 +38,7 @@ pub fn have_addresses(lines: &[Numbered]) -> bool {
 }
 
 /// `0x7ffff7a4c2b0:` or `0x7ffff7a4c2b0 <symbol+8>:`, and then some memory.
-pub fn is_a_debuggers(line: &str) -> bool {
+pub fn is_debugger_line(line: &str) -> bool {
     let Some(rest) = line.strip_prefix("0x") else { return false };
     let rest = rest.trim_start_matches(|c: char| c.is_ascii_hexdigit());
     let is_placed = rest.starts_with(':') || rest.starts_with(" <") && rest.contains(">:");
@@ -150,7 +151,7 @@ fn join(lines: &[Line], radix: u32) -> Result<Vec<Segment>, Error> {
                 }
                 last.bytes.extend(above.repeat(gap / above.len()));
             }
-            // The last address takes back the zeros that filled up the last word.
+            // The last address shows how many zeros only pad the last word, and these are removed.
             (Some(last), None)
                 if line.bytes.is_empty()
                     && next.wrapping_sub(address) < above.len().min(8) as u64 =>

@@ -1,11 +1,11 @@
-//! A memory dump back into an object: its bytes, which layout they have, and what is wrong.
+//! Reading an object from a memory dump: its bytes, its layout and its faults.
 
 mod invariants;
 mod lines;
 mod paste;
+mod penalty;
 mod reading;
 mod signs;
-mod surprise;
 
 pub(crate) use invariants::{Fault, Violation, faults_of};
 pub(crate) use paste::Pasted;
@@ -18,13 +18,13 @@ use crate::cpython::memory::PyObject;
 use crate::cpython::targets::{Platform, Target, Version};
 use crate::text::excerpt;
 
-/// Room for the longest string's object as plain hex.
+/// Enough for the longest string's object as plain hex.
 pub(crate) const MAX_DUMP: usize = 144 << 20;
 
-/// A reading that is less than this much more surprising than the best can't be ruled out.
+/// A reading whose penalty is less than this above the best one cannot be ruled out.
 const MARGIN: u32 = 2;
 
-/// What a dump turned out to be.
+/// The result of examining a dump.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DumpReport {
     pub faults: Vec<Fault>,
@@ -39,7 +39,7 @@ pub(crate) struct DumpReport {
     pub may_be_another_type: bool,
 }
 
-/// What can still be read of a string that is freed or cut.
+/// What can still be read of a string that is freed, or whose dump is truncated.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PartialString {
     pub start: Vec<u32>,
@@ -52,12 +52,12 @@ impl DumpReport {
     pub fn is_freed(&self) -> bool {
         self.faults
             .iter()
-            .any(|it| matches!(it.broken, Violation::Freed | Violation::FreedAndFilled(_)))
+            .any(|it| matches!(it.violation, Violation::Freed | Violation::FreedAndFilled(_)))
     }
 
     /// Whether the dump's only fault is that it ends too soon.
     pub fn is_cut(&self) -> bool {
-        matches!(self.faults[..], [Fault { broken: Violation::Truncated { .. }, .. }])
+        matches!(self.faults[..], [Fault { violation: Violation::Truncated { .. }, .. }])
     }
 }
 
@@ -74,7 +74,7 @@ impl Pasted {
             ));
         }
         if let Some(filler) = signs::debug_filler(&self.segments(false)[0].bytes) {
-            let faults = vec![Fault { offset: 0, broken: Violation::FreedAndFilled(filler) }];
+            let faults = vec![Fault { offset: 0, violation: Violation::FreedAndFilled(filler) }];
             let target = targets.first().copied().unwrap_or_default();
             return Ok((target, None, DumpReport { faults, ..DumpReport::default() }));
         }
@@ -82,18 +82,18 @@ impl Pasted {
         let readings = self.readings(&targets);
         let best = &readings[0];
         let swapped = self.as_words.as_ref().map(|words| words.readings(&targets).swap_remove(0));
-        if swapped.is_some_and(|other| other.surprise + MARGIN <= best.surprise) {
+        if swapped.is_some_and(|other| other.penalty + MARGIN <= best.penalty) {
             return Err(Error::Input(
-                "the groups make sense as words, but nothing says that they are. Give single \
+                "the groups of digits seem to be words, but the dump does not say so. Give single \
                  bytes, or keep the address column"
                     .into(),
             ));
         }
-        let close = || readings.iter().take_while(|it| it.surprise < best.surprise + MARGIN);
+        let close = || readings.iter().take_while(|it| it.penalty < best.penalty + MARGIN);
         let differs =
             |it: &&Reading| it.characters != best.characters && (it.is_valid() || best.is_valid());
-        if let Some(rival) = close().find(differs) {
-            return Err(ambiguous([best, rival]));
+        if let Some(other) = close().find(differs) {
+            return Err(ambiguous([best, other]));
         }
 
         let is_equal = |it: &&Reading| {
@@ -113,10 +113,10 @@ impl Pasted {
         if best.is_valid() {
             faults.extend(object.iter().flat_map(invariants::stale_utf8));
         }
-        let is_freed = faults.iter().any(|it| matches!(it.broken, Violation::Freed));
+        let is_freed = faults.iter().any(|it| matches!(it.violation, Violation::Freed));
         if is_freed {
-            // Whatever else is wrong, the allocator or the block's next owner may have done.
-            faults.retain(|it| matches!(it.broken, Violation::Freed) || best.fits());
+            // The allocator, or the block's next object, may have caused any other fault.
+            faults.retain(|it| matches!(it.violation, Violation::Freed) || best.fits());
         }
         let is_of_seed = |seed| {
             let s = object.as_ref().filter(|s| faults.is_empty() && s.text().is_some())?;
@@ -140,15 +140,16 @@ impl Pasted {
         Ok((best.target, object, findings))
     }
 
-    /// The least surprising first. Among equals: the usual platform, then 3.11, then the oldest.
+    /// The lowest penalty first. Ties go to the usual platform, then to 3.11, then to the oldest
+    /// release.
     fn readings(&self, targets: &[Target]) -> Vec<Reading<'_>> {
         let mut reader = Reader::new(self);
         let mut readings: Vec<_> = targets.iter().map(|target| reader.read(*target)).collect();
-        readings.sort_by_cached_key(|Reading { surprise, leftover, target, .. }| {
+        readings.sort_by_cached_key(|Reading { penalty, leftover, target, .. }| {
             let platform = Platform::all().iter().position(|it| *it == target.platform());
             let version = target.version();
             (
-                *surprise,
+                *penalty,
                 *leftover,
                 platform,
                 !target.is_verified(),
@@ -164,16 +165,16 @@ fn ambiguous(readings: [&Reading; 2]) -> Error {
     let [one, other] = readings.map(|reading| {
         let object = reading.object().ok().flatten().filter(|s| s.text().is_some());
         let what = match (reading.is_valid(), object) {
-            (false, _) => "a cut or damaged string".into(),
+            (false, _) => "a truncated or damaged string".into(),
             (true, Some(s)) => excerpt(s.points(), 24),
-            (true, None) => "a string whose text lies elsewhere".into(),
+            (true, None) => "a string whose text is outside the dump".into(),
         };
         format!("{what} on {}", reading.target)
     });
     Error::Target(format!("the dump is ambiguous: it could be {one}, or {other}. Name the release"))
 }
 
-/// Every target that could lay a string out in a way of its own, older patches first.
+/// Every target that may have a distinct layout, with older patch releases first.
 fn every_layout() -> Vec<Target> {
     let versions: Vec<_> = Version::superseded_patches().chain(Version::all()).collect();
     let on =

@@ -4,7 +4,7 @@ use super::lines;
 use crate::Error;
 use crate::text::{escapes, excerpt};
 
-/// A run of memory. The object begins the first one.
+/// A contiguous range of memory. The object is at the start of the first one.
 #[derive(Clone, Debug, Default)]
 pub struct Segment {
     pub address: Option<u64>,
@@ -33,11 +33,11 @@ impl Pasted {
         let numbered = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
         let mut lines: Vec<_> =
             numbered.filter(|(_, it)| !it.is_empty() && !is_prompt(it)).collect();
-        // Around the memory, a debugger says much else: of threads, breakpoints and frames.
-        if lines.iter().any(|(_, line)| lines::is_a_debuggers(line)) {
+        // A debugger also prints lines about threads, breakpoints and frames.
+        if lines.iter().any(|(_, line)| lines::is_debugger_line(line)) {
             let is_hex =
                 |line: &str| groups(line).all(|it| it.starts_with("0x") && hex_group(it).is_ok());
-            lines.retain(|(_, line)| lines::is_a_debuggers(line) || is_hex(line));
+            lines.retain(|(_, line)| lines::is_debugger_line(line) || is_hex(line));
         }
         if lines::have_addresses(&lines) {
             let (little, has_words) = lines::read(&lines, false)?;
@@ -87,7 +87,7 @@ fn python_bytes(body: &str) -> Result<Vec<u8>, Error> {
     let points = escapes::parse(body)?.into_iter().map(|point| u8::try_from(point).ok());
     match points.collect() {
         Some(bytes) if body.is_ascii() => Ok(bytes),
-        _ => Err(Error::Input("the bytes literal has a character that is no byte".into())),
+        _ => Err(Error::Input("the bytes literal has a character that is not a byte".into())),
     }
 }
 
@@ -99,8 +99,9 @@ fn list(items: &str) -> Result<Vec<u8>, Error> {
             None if item != "0" && item.starts_with('0') => None,
             None => item.parse().ok(),
         };
-        number
-            .ok_or_else(|| refuse(item, offset, "is no byte. A list has 0 to 255, or 0x00 to 0xff"))
+        number.ok_or_else(|| {
+            refuse(item, offset, "is not a byte. A list has 0 to 255, or 0x00 to 0xff")
+        })
     };
     groups(items).enumerate().map(byte).collect()
 }

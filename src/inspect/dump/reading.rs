@@ -1,12 +1,12 @@
-//! How a dump reads on one target.
+//! The interpretation of a dump with the layout of one target.
 
 use std::collections::HashMap;
 
 use super::PartialString;
 use super::invariants::{Fault, Violation, character_faults, header_faults};
 use super::paste::{Pasted, Segment};
+use super::penalty::penalty;
 use super::signs::{fits_bytes, looks_freed};
-use super::surprise::surprise;
 use crate::Error;
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{
@@ -19,13 +19,13 @@ use crate::text::{Class, Widest, check_length};
 pub struct Reading<'a> {
     pub target: Target,
     dump: Dump<'a>,
-    /// The stored characters, their kind and whether they are big-endian, if all is in order.
+    /// The stored characters, their kind and whether they are big-endian, if the string is valid.
     pub characters: Option<(&'a [u8], usize, bool)>,
     pub leftover: usize,
-    /// The least that the dump lacks.
+    /// The minimum number of bytes that the dump lacks.
     pub missing: u64,
     pub faults: Vec<Fault>,
-    pub surprise: u32,
+    pub penalty: u32,
 }
 
 impl Reading<'_> {
@@ -33,11 +33,11 @@ impl Reading<'_> {
         self.faults.is_empty()
     }
 
-    /// Whether all that is there is as a `str` has it, though it may be freed or cut.
+    /// Whether the bytes are those of a valid `str`, although it may be freed or truncated.
     pub fn fits(&self) -> bool {
         self.faults
             .iter()
-            .all(|it| matches!(it.broken, Violation::Freed | Violation::Truncated { .. }))
+            .all(|it| matches!(it.violation, Violation::Freed | Violation::Truncated { .. }))
     }
 
     /// As many of a compact string's characters as the dump holds, if it fits.
@@ -55,12 +55,13 @@ impl Reading<'_> {
         is_text.then(|| PartialString { start, present, length: header.length() })
     }
 
-    /// Whether the header is no likelier a damaged `str` than a sound object of another type.
+    /// Whether the header is as likely to be a valid object of another type as a damaged `str`.
     pub fn may_be_another_type(&self) -> bool {
         let header = read_header(&mut Dump { pads: true, ..self.dump }, self.target).ok().flatten();
         let is_unlike = header.is_some_and(|s| {
             let is_compact = s.get(Field::Compact) != Some(0);
-            !self.is_valid() && !is_compact || self.faults.iter().any(|it| it.broken.is_of_state())
+            !self.is_valid() && !is_compact
+                || self.faults.iter().any(|it| it.violation.is_of_state())
         });
         is_unlike || fits_bytes(&self.dump.segments[0].bytes, &self.target)
     }
@@ -88,7 +89,7 @@ fn marked_if_freed(mut s: PyObject) -> PyObject {
 struct Dump<'a> {
     segments: &'a [Segment],
     big_endian: bool,
-    /// Gives a block even if the dump ends within it, with the rest unknown.
+    /// Returns a block even if the dump ends within it. The rest of the block is then unknown.
     pads: bool,
 }
 
@@ -133,7 +134,7 @@ impl<'a> Reader<'a> {
         let has_state = s.layout.state_bits.iter().all(|slot| slot.offset() < bytes.len());
         let mut faults = if has_state { header_faults(&s, bytes.len()) } else { Vec::new() };
         if s.meta.is_freed {
-            faults.insert(0, Fault { offset: 0, broken: Violation::Freed });
+            faults.insert(0, Fault { offset: 0, violation: Violation::Freed });
         }
         let sizes = Sizes::of(&s);
         let is_sane = matches!(s.get(Field::Length), Some(0..0x400_0000_0000_0000))
@@ -154,7 +155,7 @@ impl<'a> Reader<'a> {
         match size {
             Some(size) if size > have => faults.push(Fault {
                 offset: bytes.len(),
-                broken: Violation::Truncated { missing: size - have, size, is_exact: has_state },
+                violation: Violation::Truncated { missing: size - have, size, is_exact: has_state },
             }),
             Some(_) if s.structure != Struct::Unicode => {
                 let start = s.header_size();
@@ -176,7 +177,7 @@ impl<'a> Reader<'a> {
             characters: if faults.is_empty() { characters } else { None },
             leftover: size.map_or(0, |size| have.saturating_sub(size) as usize),
             missing: size.unwrap_or(sizes.header).saturating_sub(have),
-            surprise: surprise(&s, widest, &faults, size == Some(have)),
+            penalty: penalty(&s, widest, &faults, size == Some(have)),
             faults,
         }
     }

@@ -1,4 +1,4 @@
-//! Signs that a dump is of no living `str`: of a freed block, or of another type.
+//! Signs that a dump is not of a live `str`, but of a freed block or of another type.
 
 use super::invariants::state_faults;
 use crate::cpython::layout::{Field, Layout, Struct};
@@ -8,12 +8,13 @@ use crate::cpython::targets::{Immortality, Target};
 /// No object has so many references, unless it is immortal or static.
 pub const MANY_REFERENCES: i128 = 1 << 24;
 
-/// An allocator keeps its free blocks in a list, whose link takes the place of the count. `malloc`
-/// may write a random key over the type too.
+/// An allocator keeps its free blocks in a list, whose link overwrites the reference count.
+/// `malloc` may also write a random key over the type.
 pub fn looks_freed(s: &PyObject) -> bool {
     // The model's own bytes have 0 for the type, and for a count that varies.
     let Some(type_address @ 1..) = s.get(Field::Type) else { return false };
-    // Freeing leaves the state alone, so a block without a sound one held no `str` of this layout.
+    // Freeing does not change the state, so a block with an invalid state held no `str` of this
+    // layout.
     if s.get(Field::Kind).is_some() && !state_faults(s).is_empty() {
         return false;
     }
@@ -25,13 +26,14 @@ pub fn looks_freed(s: &PyObject) -> bool {
     let start = s.slot(Field::Type).map_or(size, |slot| slot.offset()) - size;
     let word = &s.head().bytes()[start..start + size];
     let word = i128::from(integer(word, s.target.machine().big_endian));
-    let is_link = (MANY_REFERENCES..1 << 48).contains(&word) && !is_count_of_a_shared(s, word);
+    let is_link = (MANY_REFERENCES..1 << 48).contains(&word) && !is_shared_count(s, word);
     let has_key = (256..MANY_REFERENCES).contains(&word) && type_address >= 1 << 48;
     word == 0 || is_link || has_key
 }
 
-/// The count of an immortal or a static string, which an old extension may have moved a little.
-pub fn is_count_of_a_shared(s: &PyObject, count: i128) -> bool {
+/// Whether this is the count of an immortal or static string. An old extension may have changed it
+/// a little.
+pub fn is_shared_count(s: &PyObject, count: i128) -> bool {
     let usual: &[i128] = match (s.target.rules.immortality, s.target.word()) {
         (Immortality::None, _) if s.target.rules.singletons_are_static => &[999_999_999],
         (Immortality::None, _) => &[],
@@ -46,15 +48,14 @@ pub fn is_count_of_a_shared(s: &PyObject, count: i128) -> bool {
 /// The debug allocator fills a block that it frees with `dd`, or before 3.7.4 with `db`.
 pub fn debug_filler(bytes: &[u8]) -> Option<u8> {
     // A free-threaded build then writes over the first three words, so those can't be relied on.
-    let mut stretches = [bytes.get(..16), bytes.get(24..48)].into_iter().flatten();
-    stretches
-        .find(|stretch| {
-            matches!(stretch[0], 0xdd | 0xdb) && stretch.iter().all(|it| *it == stretch[0])
-        })
+    let mut ranges = [bytes.get(..16), bytes.get(24..48)].into_iter().flatten();
+    ranges
+        .find(|range| matches!(range[0], 0xdd | 0xdb) && range.iter().all(|it| *it == range[0]))
         .map(|it| it[0])
 }
 
-/// A `bytes` has its data where a `str` has its state, so its first letter can pass for one.
+/// A `bytes` has its data where a `str` has its state, so its first byte can look like a valid
+/// state.
 pub fn fits_bytes(bytes: &[u8], target: &Target) -> bool {
     let layout = Layout::of_bytes(target);
     let fits = || {

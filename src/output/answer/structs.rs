@@ -9,8 +9,8 @@ use crate::output::report::structs::{self, StructSample};
 use crate::output::report::{Element, declarations};
 use crate::output::view::{Format, Language, ViewKind};
 
-/// So many strings are marked on each target. Any further ones are not read.
-const MOST_MARKED: usize = 6;
+/// At most this many strings are marked on each target. Further strings are not read.
+const MAX_MARKED: usize = 6;
 
 /// Real strings add their own targets. Returns false if CPython raises, or a dump is no valid string.
 pub fn structs(
@@ -20,7 +20,7 @@ pub fn structs(
 ) -> Result<bool, Failure> {
     let view = document.view;
     let inspections: Vec<_> =
-        inspections.take(MOST_MARKED * targets.len().max(1)).collect::<Result<_, _>>()?;
+        inspections.take(MAX_MARKED * targets.len().max(1)).collect::<Result<_, _>>()?;
     let targets = if targets.is_empty() {
         Vec::from_iter(inspections.first().map(Inspection::target))
     } else {
@@ -37,9 +37,9 @@ pub fn structs(
         }
         (_, ViewKind::Declarations(language)) => declare(language, &targets, document)?,
         _ => {
-            let specimens: Vec<_> = inspections.iter().filter_map(StructSample::of).collect();
-            let mut page = structs::page(&targets, &specimens, view);
-            if inspections.len() > specimens.len() {
+            let samples: Vec<_> = inspections.iter().filter_map(StructSample::of).collect();
+            let mut page = structs::page(&targets, &samples, view);
+            if inspections.len() > samples.len() {
                 page.push(Element::Alert("A string that can't be made, or is not valid, marks no struct. Its map says why.".into()));
             }
             document.finish(page)?;

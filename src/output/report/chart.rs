@@ -1,4 +1,4 @@
-//! `PyUnicode_New` as a chart, with the path that one call takes through it.
+//! `PyUnicode_New` as a flowchart, with the path that one call takes through it.
 
 use super::diagrams::{Branch, Ending, Flowchart, FlowchartNode};
 use crate::cpython::Event;
@@ -6,9 +6,9 @@ use crate::cpython::layout::Struct;
 use crate::cpython::targets::Target;
 use crate::text::words::commas;
 
-/// The rungs, in the order of the C function.
+/// The nodes of the flowchart, in the order of the C function.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
-enum Place {
+enum Node {
     IsEmpty,
     FitsAscii,
     FitsLatin1,
@@ -22,13 +22,13 @@ enum Place {
     Fill,
 }
 
-/// How far one call has come, by the events so far.
+/// The progress of one call, according to the events so far.
 #[derive(Default)]
 pub struct Path {
     call: Option<(i128, u32)>,
     /// The branches that it took.
-    taken: Vec<Place>,
-    furthest: Option<Place>,
+    taken: Vec<Node>,
+    furthest: Option<Node>,
     /// The latest event was inside the function.
     is_inside: bool,
 }
@@ -41,25 +41,25 @@ impl Path {
         }
         let (place, takes_branch) = match *event {
             _ if !self.is_inside => return,
-            CalledNew { size, .. } => (Place::IsEmpty, size == 0),
-            ReturnedSingleton { .. } => (Place::IsEmpty, true),
-            ChoseKind { structure: Struct::Ascii, .. } => (Place::FitsAscii, true),
-            ChoseKind { kind: 1, .. } => (Place::FitsLatin1, true),
-            ChoseKind { kind: 2, .. } => (Place::FitsUcs2, true),
-            ChoseKind { .. } => (Place::NeedsUcs4, true),
-            InvalidMaxchar(_) => (Place::IsBeyondUnicode, true),
-            NegativeSize => (Place::IsNegative, true),
-            CheckedOverflow { size, most, .. } => (Place::Overflows, size > most),
-            TooLarge => (Place::Overflows, true),
-            AddedUp { .. } => (Place::Allocate, false),
-            Allocated { .. } => (Place::IsOutOfMemory, false),
+            CalledNew { size, .. } => (Node::IsEmpty, size == 0),
+            ReturnedSingleton { .. } => (Node::IsEmpty, true),
+            ChoseKind { structure: Struct::Ascii, .. } => (Node::FitsAscii, true),
+            ChoseKind { kind: 1, .. } => (Node::FitsLatin1, true),
+            ChoseKind { kind: 2, .. } => (Node::FitsUcs2, true),
+            ChoseKind { .. } => (Node::NeedsUcs4, true),
+            InvalidMaxchar(_) => (Node::IsBeyondUnicode, true),
+            NegativeSize => (Node::IsNegative, true),
+            CheckedOverflow { size, max_size, .. } => (Node::Overflows, size > max_size),
+            TooLarge => (Node::Overflows, true),
+            AddedUp { .. } => (Node::Allocate, false),
+            Allocated { .. } => (Node::IsOutOfMemory, false),
             WroteObjectHeader { .. }
             | WroteLength(_)
             | WroteHash
             | WroteState(_)
             | WroteTerminator { .. }
             | WroteCache { .. }
-            | Poisoned => (Place::Fill, false),
+            | Poisoned => (Node::Fill, false),
             _ => return self.is_inside = false,
         };
         self.furthest = Some(place);
@@ -74,17 +74,17 @@ impl Path {
 
     /// Whether the latest event was one of the function's decisions, before any byte is written.
     pub fn is_deciding(&self) -> bool {
-        self.is_inside && self.furthest < Some(Place::IsOutOfMemory)
+        self.is_inside && self.furthest < Some(Node::IsOutOfMemory)
     }
 
-    /// Where the latest event was, for a step that shows memory and not the chart.
-    pub fn whereabouts(&self) -> Option<String> {
+    /// The stage of the latest event, for a step that shows memory and not the flowchart.
+    pub fn stage_summary(&self) -> Option<String> {
         let stages =
             ["test size", "choose the kind", "check", "allocate", "write the header", "return"];
         let here = match self.furthest? {
             _ if !self.is_inside => return Some("PyUnicode_New has returned.".into()),
-            Place::IsEmpty => 0,
-            Place::IsOutOfMemory => 3,
+            Node::IsEmpty => 0,
+            Node::IsOutOfMemory => 3,
             _ => 4,
         };
         let mark = |(position, stage): (usize, &str)| {
@@ -94,8 +94,8 @@ impl Path {
         Some(stages.join(" → "))
     }
 
-    /// `marks_place` picks out the rung of the latest event.
-    pub fn chart(&self, target: &Target, marks_place: bool) -> Flowchart {
+    /// `marks_current` highlights the node of the latest event.
+    pub fn chart(&self, target: &Target, marks_current: bool) -> Flowchart {
         let call = match self.call {
             Some((size, maxchar)) => {
                 format!("PyUnicode_New(size = {}, maxchar = {maxchar})", commas(size))
@@ -103,23 +103,23 @@ impl Path {
             None => "PyUnicode_New(size, maxchar)".into(),
         };
         let node = |place| {
-            let (code, branch) = wording(place, target);
+            let (code, branch) = code_and_branch(place, target);
             let is_taken = self.taken.contains(&place);
             let is_skipped =
-                place <= Place::NeedsUcs4 && self.taken.iter().any(|taken| *taken < place);
+                place <= Node::NeedsUcs4 && self.taken.iter().any(|taken| *taken < place);
             FlowchartNode {
                 code: code.into(),
                 branch: branch.map(|(ending, text)| Branch { text, ending, is_taken }),
                 is_reached: Some(place) <= self.furthest && !is_skipped,
-                is_here: marks_place && self.is_inside && Some(place) == self.furthest,
+                is_here: marks_current && self.is_inside && Some(place) == self.furthest,
             }
         };
-        Flowchart { call, nodes: <Place as strum::IntoEnumIterator>::iter().map(node).collect() }
+        Flowchart { call, nodes: <Node as strum::IntoEnumIterator>::iter().map(node).collect() }
     }
 }
 
-/// A rung's C, and where its "yes" leads.
-fn wording(place: Place, target: &Target) -> (&'static str, Option<(Ending, String)>) {
+/// A node's C code, and the branch that is taken if its condition is true.
+fn code_and_branch(place: Node, target: &Target) -> (&'static str, Option<(Ending, String)>) {
     let width = |kind: usize, structure: Struct| {
         let mut text = format!("kind {kind}, in a {}", structure.name());
         if target.rules.has_wstr && kind > 1 {
@@ -129,7 +129,7 @@ fn wording(place: Place, target: &Target) -> (&'static str, Option<(Ending, Stri
     };
     let raises = |text: &str| Some((Ending::Raises, text.into()));
     match place {
-        Place::IsEmpty => {
+        Node::IsEmpty => {
             let test = if target.rules.keeps_empty_from_the_start {
                 "size == 0"
             } else {
@@ -137,19 +137,19 @@ fn wording(place: Place, target: &Target) -> (&'static str, Option<(Ending, Stri
             };
             (test, Some((Ending::Returns, "return the empty singleton".into())))
         }
-        Place::FitsAscii => ("maxchar < 128", width(1, Struct::Ascii)),
-        Place::FitsLatin1 => ("maxchar < 256", width(1, Struct::Compact)),
-        Place::FitsUcs2 => ("maxchar < 65536", width(2, Struct::Compact)),
-        Place::IsBeyondUnicode => {
+        Node::FitsAscii => ("maxchar < 128", width(1, Struct::Ascii)),
+        Node::FitsLatin1 => ("maxchar < 256", width(1, Struct::Compact)),
+        Node::FitsUcs2 => ("maxchar < 65536", width(2, Struct::Compact)),
+        Node::IsBeyondUnicode => {
             ("maxchar > MAX_UNICODE", raises("SystemError: no such code point"))
         }
-        Place::NeedsUcs4 => ("else", width(4, Struct::Compact)),
-        Place::IsNegative => ("size < 0", raises("SystemError: negative size")),
-        Place::Overflows => {
+        Node::NeedsUcs4 => ("else", width(4, Struct::Compact)),
+        Node::IsNegative => ("size < 0", raises("SystemError: negative size")),
+        Node::Overflows => {
             ("size > (PY_SSIZE_T_MAX - struct_size) / char_size - 1", raises("MemoryError"))
         }
-        Place::Allocate => ("obj = PyObject_Malloc(struct_size + (size + 1) * char_size)", None),
-        Place::IsOutOfMemory => ("obj == NULL", raises("MemoryError")),
-        Place::Fill => ("write the header and the terminator; return obj", None),
+        Node::Allocate => ("obj = PyObject_Malloc(struct_size + (size + 1) * char_size)", None),
+        Node::IsOutOfMemory => ("obj == NULL", raises("MemoryError")),
+        Node::Fill => ("write the header and the terminator; return obj", None),
     }
 }

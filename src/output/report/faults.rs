@@ -24,12 +24,12 @@ const FILL_FIRST: &str =
     "Write to a string only while it is new: before it is hashed, encoded or shared.";
 const STRAYS: &str = "Python may then read memory that the string doesn't own, and crash.";
 
-pub fn fault_note(Fault { offset, broken }: &Fault) -> FaultNote {
+pub fn fault_note(Fault { offset, violation }: &Fault) -> FaultNote {
     use Violation::*;
     let pass = |point| format!("Pass {} as maxchar to PyUnicode_New.", Class::of(point).maxchar());
     let header =
         |message: &str, consequence| (message.into(), consequence, LEAVE_THE_HEADER.into());
-    let (message, consequence, fix): (String, _, String) = match *broken {
+    let (message, consequence, fix): (String, _, String) = match *violation {
         Truncated { missing, size, is_exact } => {
             let about = if is_exact { "" } else { "at least " };
             let missing = count(missing, "byte");

@@ -40,9 +40,10 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
             &format!("maxchar {maxchar:#x} is above the last code point, 0x10ffff."),
         ),
         NegativeSize => say("Raise SystemError", "size is below 0."),
-        CheckedOverflow { size, struct_size, kind, most } => {
-            let relation = if size > most { "above" } else { "between 0 and" };
-            let bound = format!("(PY_SSIZE_T_MAX - {struct_size}) / {kind} - 1 = {}", commas(most));
+        CheckedOverflow { size, struct_size, kind, max_size } => {
+            let relation = if size > max_size { "above" } else { "between 0 and" };
+            let bound =
+                format!("(PY_SSIZE_T_MAX - {struct_size}) / {kind} - 1 = {}", commas(max_size));
             say("Check for overflow", &format!("size {} is {relation} {bound}.", commas(size)))
         }
         TooLarge => say("Raise MemoryError", "No block can be that large."),
@@ -192,14 +193,14 @@ fn outcome(outcome: &StepResult, target: &Target) -> String {
             )
         }
         Readied { class, is_sharing } => {
-            let fate = if is_sharing {
+            let outcome = if is_sharing {
                 "That is the size of a wchar_t, so the wstr block becomes the data."
             } else {
                 "The text is copied into a data block, and the wstr block is freed."
             };
-            format!("A scan of wstr finds {}, so kind = {}. {fate}", class.name(), class.kind())
+            format!("A scan of wstr finds {}, so kind = {}. {outcome}", class.name(), class.kind())
         }
-        Released(ref fate) => released(fate, target),
+        Released(ref outcome) => released(outcome, target),
         ReadyAlready => "It is ready already, so nothing happens.".into(),
         Appended { how, ref lost, has_stale_wstr } => {
             let mut note = appended(how);
@@ -232,8 +233,8 @@ pub fn cause(step: &Step) -> &'static str {
     }
 }
 
-pub fn released(fate: &DeallocOutcome, target: &Target) -> String {
-    let (allocation, owned) = match fate {
+pub fn released(outcome: &DeallocOutcome, target: &Target) -> String {
+    let (allocation, owned) = match outcome {
         DeallocOutcome::Immortal => {
             return "It is immortal, so its count never falls and it is not freed.".into();
         }

@@ -1,4 +1,4 @@
-//! Moments to step through: of a string's building, or of a snippet's run.
+//! The frames that `--step` plays: of building a string, or of running a snippet.
 
 use super::chart::Path;
 use super::diagrams::Flowchart;
@@ -16,20 +16,20 @@ use crate::text::words::count;
 pub struct PlaybackFrame {
     pub title: String,
     pub detail: String,
-    /// What the moment wrote is marked.
+    /// The rows that this step wrote are marked.
     pub rows: Vec<Row>,
     pub(super) word: usize,
     pub(super) listing: Vec<ListingLine>,
     pub(super) cards: Vec<Card>,
-    /// It takes the place of the rows while `PyUnicode_New` is deciding.
+    /// Shown instead of the rows while `PyUnicode_New` makes its decisions.
     pub(super) chart: Option<Flowchart>,
     /// Where in `PyUnicode_New` it is, if no chart shows that.
     pub place: Option<String>,
-    /// How much memory there is at this moment.
+    /// The memory that is allocated at this step.
     pub size: String,
 }
 
-/// Follows the recipe again, since to keep a copy of a long string for each moment costs more.
+/// Runs the recipe again, which costs less than keeping a copy of a long string for each step.
 pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
     let target = inspection.target;
     let mut steps = Vec::<PlaybackFrame>::new();
@@ -54,7 +54,7 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
         let chart = (rows.is_empty() || s.is_none() && path.is_deciding())
             .then(|| path.chart(&target, true));
         steps.push(PlaybackFrame {
-            place: path.whereabouts().filter(|_| chart.is_none()),
+            place: path.stage_summary().filter(|_| chart.is_none()),
             chart,
             title,
             detail,
@@ -71,7 +71,7 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
 }
 
 impl PlaybackFrame {
-    /// What there is to see, under the words.
+    /// The figure below the step's text.
     pub fn figure(&self) -> Page<'_> {
         if let Some(chart) = &self.chart {
             return vec![Element::Flowchart(chart.clone())];
@@ -84,7 +84,7 @@ impl PlaybackFrame {
     }
 }
 
-/// Steps to play in a terminal, with what stands above them all and what ends them.
+/// The frames to play in a terminal, with their common title and the exception that ends them.
 pub struct Playback {
     title: String,
     pub steps: Vec<PlaybackFrame>,

@@ -1,4 +1,4 @@
-//! What real bytes showed: the verdict of `--live`, and the findings of `--decode`.
+//! The reports about real bytes: the comparison of `--live`, and the result of `--decode`.
 
 use super::faults::{FaultNote, fault_note};
 use super::{Element, Page};
@@ -74,14 +74,14 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
     page.extend(verdict.notes.iter().cloned().map(Element::Text));
     if let Some(why) = &verdict.unmodelled {
         page.push(Element::Text(format!(
-            "These are the real objects alone, since the model can't run this ({why})."
+            "Only the real objects are shown, because the model cannot run this code ({why})."
         )));
         return page;
     }
     if verdict.already_there {
         page.push(Element::Text(
             "This text was already in this interpreter, so its refcount, hash, interning and \
-             caches may have a past. Every other field is compared."
+             caches may have been changed by earlier use. Every other field is compared."
                 .into(),
         ));
         let inherited = verdict.inherited.iter().map(inheritance);
@@ -115,13 +115,16 @@ pub fn fault(fault: &Fault) -> [Element<'static>; 2] {
     ]
 }
 
-/// What a valid dump was taken for, and what its hash shows.
+/// What was assumed about a valid dump, and what its hash shows.
 pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String> {
     let Some(s) = inspection.sound() else { return Vec::new() };
-    let class =
-        s.is_subclass().then(|| "The sizes take it for an instance of class S(str): pass.".into());
+    let class = s
+        .is_subclass()
+        .then(|| "The sizes assume that it is an instance of class S(str): pass.".into());
     let seed = findings.seed.map(|(seed, is_its)| match is_its {
-        None => format!("There is no hash and text to hold against seed {seed}."),
+        None => {
+            format!("The dump lacks a cached hash or the text, so seed {seed} cannot be checked.")
+        }
         Some(true) => format!("The hash is that of seed {seed}."),
         Some(false) => format!(
             "The hash is not that of seed {seed}. If that was the seed, the string was written to \
@@ -135,7 +138,7 @@ pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static>
     let verdict = match findings.faults.len() {
         _ if findings.is_freed() => "probably freed".into(),
         _ if findings.may_be_another_type => "this may not be a str".into(),
-        _ if findings.is_cut() => "the dump is cut short".into(),
+        _ if findings.is_cut() => "the dump is truncated".into(),
         0 => "a valid str".into(),
         faults => format!("not a valid str, with {}", count(faults, "fault")),
     };
@@ -166,7 +169,7 @@ pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static>
     page
 }
 
-/// What is left of a string that is not whole, or else why it may be none.
+/// The readable part of a freed or truncated string, or why the dump may not be a string.
 pub fn doubt(findings: &DumpReport) -> Option<String> {
     if findings.may_be_another_type {
         return Some("A dump doesn't name its type, and these bytes may be those of a list, a bytes or any other object. If ob_type is &PyUnicode_Type, it is a str, and any fault above is real.".into());
@@ -185,7 +188,9 @@ fn layouts(findings: &DumpReport, shown: Target) -> Option<String> {
     let fits = findings.faults.is_empty() || findings.is_cut() || findings.remains.is_some();
     Some(match (findings.was_searched, fits, &findings.also_fits[..]) {
         (false, ..) if fits || findings.is_freed() => return None,
-        (false, ..) => format!("That is as {shown}. With no target named, all are tried."),
+        (false, ..) => {
+            format!("The dump was read as {shown}. If you name no target, all of them are tried.")
+        }
         (true, false, _) => format!("No layout fits. The nearest is shown: {shown}."),
         (true, true, []) => format!("Shown as {shown}, the layout that fits best."),
         (true, true, others) => {

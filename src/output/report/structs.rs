@@ -18,8 +18,8 @@ pub struct StructSample {
     structure: Struct,
 }
 
-/// Targets that lay the structs out alike.
-pub struct Family {
+/// Targets that have the same layout.
+pub struct LayoutGroup {
     pub targets: Vec<Target>,
     pub layout: Layout,
 }
@@ -35,31 +35,31 @@ impl StructSample {
     }
 }
 
-impl Family {
-    pub fn group(targets: &[Target]) -> Vec<Family> {
-        let mut families: Vec<Family> = Vec::new();
+impl LayoutGroup {
+    pub fn group(targets: &[Target]) -> Vec<LayoutGroup> {
+        let mut groups: Vec<LayoutGroup> = Vec::new();
         for target in targets {
             let layout = Layout::of(target);
             let is_big_endian = target.machine().big_endian;
-            let is_alike = |it: &&mut Family| {
+            let is_alike = |it: &&mut LayoutGroup| {
                 it.layout == layout && it.targets[0].machine().big_endian == is_big_endian
             };
-            match families.iter_mut().find(is_alike) {
-                Some(family) => family.targets.push(*target),
-                None => families.push(Family { targets: vec![*target], layout }),
+            match groups.iter_mut().find(is_alike) {
+                Some(group) => group.targets.push(*target),
+                None => groups.push(LayoutGroup { targets: vec![*target], layout }),
             }
         }
-        families
+        groups
     }
 }
 
-pub fn page(targets: &[Target], specimens: &[StructSample], view: &View) -> Page<'static> {
+pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'static> {
     let mut page = vec![Element::Title(format!("The structs of str on {}", view.name_of(targets)))];
-    let name = |family: &Family| Target::label(&family.targets, targets);
-    match &Family::group(targets)[..] {
+    let name = |group: &LayoutGroup| Target::label(&group.targets, targets);
+    match &LayoutGroup::group(targets)[..] {
         [only] => {
-            page.push(Element::NestedStructs(vec![nest(only, String::new(), specimens, None)]));
-            page.extend(sentences(only, specimens).into_iter().map(Element::Text));
+            page.push(Element::NestedStructs(vec![diagram(only, String::new(), samples, None)]));
+            page.extend(sentences(only, samples).into_iter().map(Element::Text));
             if !view.is_slide() {
                 page.push(Element::Heading("The bit-fields of state".into()));
                 page.push(Element::Table(bit_fields(only)));
@@ -69,8 +69,8 @@ pub fn page(targets: &[Target], specimens: &[StructSample], view: &View) -> Page
             }
         }
         [old, new] => {
-            let left = nest(old, name(old), specimens, Some(Beside::Later(&new.layout)));
-            let right = nest(new, name(new), specimens, Some(Beside::Earlier(&old.layout)));
+            let left = diagram(old, name(old), samples, Some(ComparedWith::Later(&new.layout)));
+            let right = diagram(new, name(new), samples, Some(ComparedWith::Earlier(&old.layout)));
             page.push(Element::NestedStructs(vec![left, right]));
             page.push(Element::Text(changes(&old.layout, &new.layout, &name(new))));
             if old.targets[0].rules.has_wstr != new.targets[0].rules.has_wstr {
@@ -80,7 +80,8 @@ pub fn page(targets: &[Target], specimens: &[StructSample], view: &View) -> Page
             }
         }
         many => page.extend(
-            many.iter().map(|it| Element::NestedStructs(vec![nest(it, name(it), specimens, None)])),
+            many.iter()
+                .map(|it| Element::NestedStructs(vec![diagram(it, name(it), samples, None)])),
         ),
     }
     page.extend(notes::derived(targets));
@@ -92,25 +93,25 @@ pub fn page(targets: &[Target], specimens: &[StructSample], view: &View) -> Page
     page
 }
 
-/// The layout that a nest is held against.
+/// The layout with which a diagram is compared.
 #[derive(Clone, Copy)]
-enum Beside<'a> {
+enum ComparedWith<'a> {
     Earlier(&'a Layout),
     Later(&'a Layout),
 }
 
-fn nest(
-    family: &Family,
+fn diagram(
+    group: &LayoutGroup,
     caption: String,
-    specimens: &[StructSample],
-    beside: Option<Beside>,
+    samples: &[StructSample],
+    compared_with: Option<ComparedWith>,
 ) -> NestedStructs {
-    let layout = &family.layout;
+    let layout = &group.layout;
     let layer = |structure: Struct| {
         let size = layout.size_of(structure);
         let is_own =
-            |it: &&StructSample| it.target == family.targets[0] && it.structure == structure;
-        let own: Vec<_> = specimens.iter().filter(is_own).map(|it| &it.subject).collect();
+            |it: &&StructSample| it.target == group.targets[0] && it.structure == structure;
+        let own: Vec<_> = samples.iter().filter(is_own).map(|it| &it.subject).collect();
         let followed_by = match (structure, own.first()) {
             (Struct::Ascii | Struct::Compact, Some(first)) => {
                 Some(format!("{first} starts at {size}"))
@@ -121,23 +122,26 @@ fn nest(
         };
         Layer {
             title: format!("{}, {}", structure.name(), count(size, "byte")),
-            members: layout.own_members(structure).map(|slot| member(slot, beside)).collect(),
-            followed_by: followed_by.filter(|_| beside.is_none()),
+            members: layout
+                .own_members(structure)
+                .map(|slot| member(slot, compared_with))
+                .collect(),
+            followed_by: followed_by.filter(|_| compared_with.is_none()),
             is_marked: !own.is_empty(),
         }
     };
     NestedStructs {
         caption,
-        word: family.targets[0].word(),
+        word: group.targets[0].word(),
         layers: Struct::OF_STR.map(layer).into(),
     }
 }
 
-fn member(slot: &Slot, beside: Option<Beside>) -> Member {
-    let twin = |other: &Layout| other.slot(Struct::Unicode, slot.field).map(Slot::offset);
-    let change = match beside.filter(|_| slot.field != Field::Padding) {
-        Some(Beside::Later(other)) if twin(other).is_none() => Some("(gone)".into()),
-        Some(Beside::Earlier(other)) => match twin(other) {
+fn member(slot: &Slot, compared_with: Option<ComparedWith>) -> Member {
+    let offset_in = |other: &Layout| other.slot(Struct::Unicode, slot.field).map(Slot::offset);
+    let change = match compared_with.filter(|_| slot.field != Field::Padding) {
+        Some(ComparedWith::Later(other)) if offset_in(other).is_none() => Some("(gone)".into()),
+        Some(ComparedWith::Earlier(other)) => match offset_in(other) {
             None => Some("(new)".into()),
             Some(offset) => (offset != slot.offset()).then(|| format!("(was at {offset})")),
         },
@@ -153,17 +157,17 @@ fn member(slot: &Slot, beside: Option<Beside>) -> Member {
     }
 }
 
-fn sentences(family: &Family, specimens: &[StructSample]) -> Vec<String> {
-    let start = family.layout.size_of(Struct::Ascii);
+fn sentences(group: &LayoutGroup, samples: &[StructSample]) -> Vec<String> {
+    let start = group.layout.size_of(Struct::Ascii);
     let mut sentences = vec![
-        format!("An ASCII string is only a PyASCIIObject. It has no utf8_length, because its characters lie there, from offset {start}. They are valid UTF-8 already."),
+        format!("An ASCII string is only a PyASCIIObject. It has no utf8_length, because its characters, which start at offset {start}, are valid UTF-8 already."),
         "Any other text follows a PyCompactUnicodeObject. Only a subclass's instance is a whole PyUnicodeObject, whose data points to a block of its own.".into(),
     ];
-    if family.targets[0].rules.has_wstr {
+    if group.targets[0].rules.has_wstr {
         sentences[1] = sentences[1]
             .replace("Only a subclass's instance", "Only a subclass's instance or a legacy string");
     }
-    let own = specimens.iter().filter(|it| it.target == family.targets[0]);
+    let own = samples.iter().filter(|it| it.target == group.targets[0]);
     let own = and(own.map(|it| format!("{} is a {}", it.subject, it.structure.name())));
     if !own.is_empty() {
         sentences.insert(0, own + ".");
@@ -171,9 +175,9 @@ fn sentences(family: &Family, specimens: &[StructSample]) -> Vec<String> {
     sentences
 }
 
-fn bit_fields(family: &Family) -> Table {
-    let target = &family.targets[0];
-    let rows = family.layout.state_bits.iter().map(|slot| {
+fn bit_fields(group: &LayoutGroup) -> Table {
+    let target = &group.targets[0];
+    let rows = group.layout.state_bits.iter().map(|slot| {
         let [width, byte, shift] =
             [slot.bits.len(), slot.offset(), slot.shift(target)].map(|it| it.to_string());
         [

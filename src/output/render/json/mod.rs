@@ -1,4 +1,4 @@
-//! An inspection or a bill as JSON.
+//! Any answer as JSON.
 
 mod pool;
 mod snippet;

@@ -1,4 +1,4 @@
-//! Where a string lives, as JSON.
+//! A string's block and pool, as JSON.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -24,7 +24,7 @@ pub struct Pool {
 /// With `--live`.
 #[derive(Serialize, JsonSchema)]
 struct RealPool {
-    /// That of the pool.
+    /// The pool's address.
     address: Nullable<String>,
     /// How many of its blocks are in use.
     used: Nullable<usize>,

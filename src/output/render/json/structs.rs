@@ -11,7 +11,8 @@ use crate::cpython::targets::Target;
 pub struct Declared {
     name: &'static str,
     size: usize,
-    /// Those that it inherits too. They cover it exactly, in order.
+    /// The fields, including those of the structs that it begins with. They cover it exactly, in
+    /// order.
     fields: Vec<DeclaredField>,
 }
 

@@ -56,7 +56,7 @@ pub struct Record<'a> {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Seen<'a> {
-    /// As `sys.version` begins.
+    /// The start of `sys.version`.
     pub release: &'a str,
     /// `hex(id(s))`.
     pub address: String,
@@ -96,13 +96,13 @@ pub enum Body<'a> {
     Term(&'a Term),
     /// From the Python module.
     Audit(&'a AuditBill),
-    /// From the Python module: one audit less another.
+    /// From the Python module: the difference between two audits.
     Growth(&'a Growth),
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Map<'a> {
-    /// A Python literal of the text; null where the characters are unfilled or out of reach.
+    /// A Python literal of the text; null where the characters are unwritten, or are not in the dump.
     pub repr: Nullable<Streamed<'a>>,
     pub length: Number,
     pub kind: usize,
@@ -116,7 +116,7 @@ pub struct Map<'a> {
     pub sizeof: Number,
     /// `sys.getsizeof(s)`.
     pub getsizeof: Number,
-    /// What the allocator hands out for all blocks together.
+    /// The total size of the blocks that the allocator returned.
     pub allocated: Number,
     pub allocated_is_estimate: bool,
     /// Left out with `--brief`.
@@ -192,7 +192,7 @@ pub struct Field {
     pub structure: Nullable<&'static str>,
     #[serde(flatten)]
     pub value: Value,
-    /// For a pointer that isn't NULL, the block that it leads into.
+    /// For a pointer that isn't NULL, the block that it points into.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points_to: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -213,7 +213,7 @@ pub struct BitField {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Value {
-    /// Null if it is unknown, and for `state`, padding and characters, which are no one number.
+    /// Null if it is unknown, and for `state`, padding and characters, which are not a single number.
     pub value: Nullable<Number>,
     /// Why some of its bits aren't known: `address`, `uninitialised` or `history`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -256,7 +256,7 @@ pub struct Bytes {
 pub struct Then {
     pub step: &'static str,
     pub note: String,
-    /// The everyday Python that does this.
+    /// Ordinary Python code that does this.
     pub cause: &'static str,
     /// The names of the fields that changed.
     pub changed: Vec<&'static str>,
@@ -278,7 +278,7 @@ pub struct Live<'a> {
     pub modelled: bool,
     /// The keys of a snippet's record that come from the model, and not from the interpreter.
     pub from_model: &'static [&'static str],
-    /// As `sys.version` begins.
+    /// The start of `sys.version`.
     pub release: &'a str,
     pub differences: Vec<DifferenceText>,
     /// How many bytes have a bit that the model knows.
@@ -287,9 +287,9 @@ pub struct Live<'a> {
     pub agreeing: usize,
     /// The object was already in this interpreter: a singleton, or an interned string.
     pub already_there: bool,
-    /// The fields that its past has set, which are no differences.
+    /// The fields that earlier use of the object has set. They do not count as differences.
     pub inherited: Vec<DifferenceText>,
-    /// Where the target is only the nearest that is modelled.
+    /// How the interpreter differs from the nearest modelled target.
     pub notes: &'a [String],
 }
 
@@ -299,7 +299,7 @@ pub struct Decode {
     /// It has the signs of a block that went back to the allocator.
     pub freed: bool,
     pub faults: Vec<FaultNote>,
-    /// How many bytes a truncated dump lacks, at the least.
+    /// The minimum number of bytes that a truncated dump lacks.
     pub missing: Number,
     /// Bytes past the object's end, which were ignored.
     pub leftover: usize,

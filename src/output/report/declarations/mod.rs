@@ -15,7 +15,7 @@ pub struct Declarations {
     pub structs: String,
 }
 
-/// A line of source, and what a comment says beside it.
+/// A line of source, and its comment.
 struct Line {
     code: String,
     comment: String,
@@ -85,7 +85,7 @@ fn base(structure: Struct) -> Option<(&'static str, &'static str)> {
 const DATA_MEMBERS: [(&str, &str); 3] =
     [("latin1", "Py_UCS1"), ("ucs2", "Py_UCS2"), ("ucs4", "Py_UCS4")];
 
-/// With the comments in one column. `mark` is what begins one.
+/// The lines, with their comments in one column. `mark` begins a comment.
 fn aligned(lines: &[Line], mark: &str) -> String {
     let commented = lines.iter().filter(|line| !line.comment.is_empty());
     let width = commented.map(|line| line.code.len()).max().unwrap_or(0);

@@ -1,23 +1,23 @@
-//! How unlikely a reading is. Many layouts make some string of the same bytes, but in the wrong
-//! one the pointers, counts and flags are none that a real process would have.
+//! A penalty for how unlikely a reading is. Many layouts read the same bytes as some string, but in
+//! a wrong layout the pointers, counts and flags have values that no real process would have.
 
-use super::signs::{MANY_REFERENCES, is_count_of_a_shared};
+use super::signs::{MANY_REFERENCES, is_shared_count};
 use super::{Fault, Violation};
 use crate::cpython::layout::*;
 use crate::cpython::memory::PyObject;
 use crate::text::Widest;
 
 /// No process has this.
-const ABSURD: u32 = 10;
+const IMPOSSIBLE: u32 = 10;
 /// A broken invariant, which is what a dump may have been taken to find.
 const FAULTY: u32 = 6;
 /// The model's own bytes have 0 where a real process has an address or a count.
 const BLANK: u32 = 4;
-const CUT_SHORT: u32 = 3;
+const TRUNCATED: u32 = 3;
 /// It happens, but far less often than not.
 const RARE: u32 = 2;
 
-pub fn surprise(
+pub fn penalty(
     s: &PyObject,
     widest: Option<Widest>,
     faults: &[Fault],
@@ -26,9 +26,9 @@ pub fn surprise(
     let own = s.layout.values(s.structure).filter(|slot| !s.is_under_link(slot));
     let known = own.filter_map(|it| Some((it.field, s.read(it).ok()?)));
     let fields: u32 = known.map(|(field, value)| of_field(s, field, value)).sum();
-    let faults = faults.iter().map(|fault| match fault.broken {
+    let faults = faults.iter().map(|fault| match fault.violation {
         Violation::Truncated { size: 0x1000_0000.., .. } => FAULTY,
-        Violation::Truncated { .. } => CUT_SHORT,
+        Violation::Truncated { .. } => TRUNCATED,
         _ => FAULTY,
     });
     let has_only_nuls = widest.is_some_and(|it| it.point == 0) && !s.meta.is_singleton;
@@ -43,7 +43,7 @@ pub fn surprise(
             && s.head().bytes()[state_byte(s)] & s.head().mask(7) != 0,
     ];
     let is_old_patch = s.target.version() != s.target.version().latest_patch();
-    let rare = rarities.into_iter().filter(|is_so| *is_so).count() as u32;
+    let rare = rarities.into_iter().filter(|is_true| *is_true).count() as u32;
     fields + faults.sum::<u32>() + RARE * rare + u32::from(is_old_patch)
 }
 
@@ -62,11 +62,11 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
         Refcnt if value == 0 && !rules.free_threaded => return BLANK,
         Type | Next | Prev => is_address(word),
         Data | Wstr => value == 0 || is_address(4),
-        // A static string's UTF-8 lies wherever the linker put it.
+        // A static string's UTF-8 has whatever alignment the linker gave it.
         Utf8 => value == 0 || is_address(if s.meta.is_static { 1 } else { 4 }),
         Tid => value == 0 || is_address(4),
         RefLocal if s.is_immortal() => true,
-        Refcnt if s.is_immortal() => is_count_of_a_shared(s, value),
+        Refcnt if s.is_immortal() => is_shared_count(s, value),
         Refcnt if s.meta.is_static => (999_000_000..1_100_000_000).contains(&value),
         Refcnt | RefLocal => is_few,
         RefShared => (-(1 << 26)..1 << 26).contains(&value),
@@ -77,5 +77,5 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
         Interned if value > SSTATE_INTERNED_MORTAL => s.is_immortal(),
         _ => true,
     };
-    if is_plausible { 0 } else { ABSURD }
+    if is_plausible { 0 } else { IMPOSSIBLE }
 }

@@ -1,4 +1,4 @@
-//! How much of this program's own memory a run's living objects take.
+//! Counts the memory that a snippet's live objects take in this program.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -6,10 +6,10 @@ use std::rc::Rc;
 #[derive(Clone, Debug, Default)]
 pub struct MemoryCounter(Rc<Cell<usize>>);
 
-/// One object's share of a meter. It is given back when the object is dropped.
+/// One object's bytes in a counter. They are subtracted when the object is dropped.
 #[derive(Debug)]
 pub struct CountedBytes {
-    meter: MemoryCounter,
+    counter: MemoryCounter,
     bytes: Cell<usize>,
 }
 
@@ -18,16 +18,16 @@ impl MemoryCounter {
         self.0.get()
     }
 
-    /// A share of no bytes yet.
+    /// A new entry, with no bytes yet.
     pub fn open(&self) -> CountedBytes {
-        CountedBytes { meter: self.clone(), bytes: Cell::new(0) }
+        CountedBytes { counter: self.clone(), bytes: Cell::new(0) }
     }
 }
 
 impl CountedBytes {
     pub fn set(&self, bytes: usize) {
         let before = self.bytes.replace(bytes);
-        self.meter.0.set(self.meter.bytes() - before + bytes);
+        self.counter.0.set(self.counter.bytes() - before + bytes);
     }
 }
 
