@@ -1,7 +1,9 @@
 //! Everything that is known about one string on one target, and how a recipe produces it.
 
 use crate::cpython::layout::Field;
-use crate::cpython::memory::{BitRange, Block, PyObject, Sizes, Snapshot, Unknown};
+use crate::cpython::memory::{
+    AllocatorCall, AllocatorLog, BitRange, Block, PyObject, Sizes, Snapshot, Unknown,
+};
 use crate::cpython::targets::Target;
 use crate::cpython::{
     CPython, DeallocOutcome, Listener, OperationError, Step, StepResult, TracedEvent,
@@ -50,6 +52,15 @@ pub(crate) struct ModelRun {
     pub recipe: Recipe,
     pub events: Vec<TracedEvent>,
     pub effects: Vec<StepEffect>,
+    /// `None` if some of the calls are not modelled.
+    pub allocations: Option<Vec<AllocatorCall>>,
+}
+
+pub(crate) struct RecipeResult {
+    object: Option<PyObject>,
+    exception: Option<Exception>,
+    effects: Vec<StepEffect>,
+    allocations: Option<Vec<AllocatorCall>>,
 }
 
 /// What one step did to the string.
@@ -74,20 +85,17 @@ impl Recipe {
         self.check_target(target)?;
         self.check()?;
         let mut events = Vec::new();
-        let mut effects = Vec::new();
-        let (object, exception) =
-            self.follow(target, &mut |event, _| events.push(event), &mut effects)?;
-        let evidence = ByteSource::Model(ModelRun { recipe: self.clone(), events, effects });
-        Ok(Inspection { target, object, exception, evidence })
+        let RecipeResult { object, exception, effects, allocations } =
+            self.follow(target, &mut |event, _| events.push(event))?;
+        let run = ModelRun { recipe: self.clone(), events, effects, allocations };
+        Ok(Inspection { target, object, exception, evidence: ByteSource::Model(run) })
     }
 
-    pub(crate) fn follow(
-        &self,
-        target: Target,
-        listener: Listener,
-        effects: &mut Vec<StepEffect>,
-    ) -> Result<(Option<PyObject>, Option<Exception>), Error> {
+    pub(crate) fn follow(&self, target: Target, listener: Listener) -> Result<RecipeResult, Error> {
         let mut python = CPython::new(target, self.hash_seed, Some(listener));
+        let log = AllocatorLog::default();
+        python.log = Some(log.clone());
+        let mut effects = Vec::new();
         let mut name = None;
         let mut run = || {
             let s = name.insert(match self.start {
@@ -115,12 +123,9 @@ impl Recipe {
             s.edit().forget_ownership();
         }
         // After `free`, the model keeps this reference only to read the object.
-        Ok((
-            name.map(|s| {
-                self.restore_lengths(s.read(usize::from(self.frees() && exception.is_none())))
-            }),
-            exception,
-        ))
+        let held_by_caller = usize::from(self.frees() && exception.is_none());
+        let object = name.as_ref().map(|s| self.restore_lengths(s.read(held_by_caller)));
+        Ok(RecipeResult { object, exception, effects, allocations: log.take() })
     }
 }
 

@@ -150,6 +150,12 @@ impl Recipe {
                 target.version()
             )));
         }
+        if self.origin() == Origin::Decoded && !target.rules.has_modelled_decoder {
+            let last = Version::newest(|rules| !rules.has_modelled_decoder);
+            return Err(Error::Unsupported(format!(
+                "the UTF-8 decoder is not modelled for {last} or older. Choose a newer release"
+            )));
+        }
         if target.rules.has_wstr {
             return Ok(());
         }

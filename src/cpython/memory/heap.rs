@@ -7,8 +7,8 @@ use std::rc::{Rc, Weak};
 use hashbrown::HashMap;
 
 use super::{
-    AllocationSite, Block, BlockName, CountedBytes, Memory, MemoryCounter, PyObject, Sizes, Sketch,
-    follow_pointers, read_header,
+    AllocationSite, AllocatorCall, AllocatorLog, Block, BlockName, CountedBytes, Memory,
+    MemoryCounter, PyObject, Sizes, Sketch, follow_pointers, read_header,
 };
 use crate::Error;
 use crate::cpython::layout::Struct;
@@ -24,6 +24,22 @@ struct Cell {
     object: OnceCell<Box<RefCell<PyObject>>>,
     sketch: Option<Sketch>,
     counted: OnceCell<CountedBytes>,
+    /// The log that records the object's `free`.
+    free_log: RefCell<Option<AllocatorLog>>,
+}
+
+impl Cell {
+    fn log_free(&self) {
+        if let (Some(log), Some(s)) = (self.free_log.take(), self.object.get()) {
+            log.record(AllocatorCall::Free(s.borrow().head().size()));
+        }
+    }
+}
+
+impl Drop for Cell {
+    fn drop(&mut self) {
+        self.log_free();
+    }
 }
 
 /// About what the model takes for an object and for a sketch, beside their own bytes.
@@ -33,7 +49,12 @@ const SKETCH_SIZE: usize = 112;
 impl Ref {
     pub fn new(s: PyObject) -> Ref {
         let object = OnceCell::from(Box::new(RefCell::new(s)));
-        Ref(Rc::new(Cell { object, sketch: None, counted: OnceCell::new() }))
+        Ref(Rc::new(Cell {
+            object,
+            sketch: None,
+            counted: OnceCell::new(),
+            free_log: RefCell::default(),
+        }))
     }
 
     /// An object that is laid out only once `get` or `edit` asks for it.
@@ -44,7 +65,18 @@ impl Ref {
             object: OnceCell::new(),
             sketch: Some(sketch),
             counted: counted.into(),
+            free_log: RefCell::default(),
         }))
+    }
+
+    /// Sets the log that records this object's `free`, or stops recording it.
+    pub fn log_free_in(&self, log: Option<AllocatorLog>) {
+        self.0.free_log.replace(log);
+    }
+
+    /// Records the `free` of an object that the model keeps so that it can be shown.
+    pub fn log_free(&self) {
+        self.0.log_free();
     }
 
     /// Python's `is`.

@@ -2,6 +2,7 @@
 
 mod allocation_site;
 mod allocator;
+mod allocator_log;
 mod block;
 mod buffer;
 mod counter;
@@ -18,6 +19,7 @@ pub(crate) use allocation_site::{Address, AllocatedBy, AllocationSite};
 pub(crate) use allocator::{
     Allocation, Allocator, PYMALLOC_LIMIT, alignment, guard_before, guards,
 };
+pub(crate) use allocator_log::{AllocatorCall, AllocatorLog};
 pub use block::{Block, Unknown};
 pub(crate) use block::{BlockName, bits_of, integer, overlap};
 pub(crate) use buffer::{Buffer, Character};

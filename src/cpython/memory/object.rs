@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Allocation, Block, BlockName, Buffer, Metadata, Unknown, bits_of, integer};
+use super::{Allocation, Block, BlockName, Buffer, Metadata, Sizes, Unknown, bits_of, integer};
 use crate::cpython::layout::{Field, Layout, SSTATE_INTERNED_IMMORTAL, Slot, Struct};
 use crate::cpython::targets::{Immortality, Target};
 use crate::text::{Class, Widest};
@@ -392,12 +392,12 @@ impl PyObject {
         self.store(name, length, [0]);
     }
 
-    /// Records the block that `realloc` returns for the object's new size. Returns whether the
-    /// address is unchanged, if that can be known.
-    pub fn reallocate(&mut self, block: Allocation) -> Option<bool> {
-        let (block, stays) = block.resized(&self.target, self.head().size() as u64);
-        self.meta.block = Some(block);
-        stays
+    /// Records that the string may be in a larger block than its size needs, because it was built
+    /// by calls that are not modelled.
+    pub fn mark_block_as_estimate(&mut self) {
+        if !self.meta.is_singleton {
+            self.meta.block = Some(Allocation { is_estimate: true, ..Sizes::object_block(self) });
+        }
     }
 
     pub fn attach(&mut self, block: Block) {

@@ -3,6 +3,7 @@
 use super::{Appended, CPython, Event, OperationError, ResizeBlocker};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{BlockName, Metadata, PyObject, Ref, Sizes};
+use crate::cpython::targets::CFunction;
 use crate::text::check_length;
 
 impl CPython<'_> {
@@ -34,7 +35,7 @@ impl CPython<'_> {
                 return Ok((left, Appended::Resized { stays }));
             }
             // The old string is about to be freed, so the model reuses its bytes and avoids a copy.
-            (None, false) if self.listener.is_none() => {
+            (None, false) if self.listener.is_none() && self.log.is_none() => {
                 self.resize(&mut left.edit(), &right.get());
                 left.edit().meta = Metadata::default();
                 return Ok((left.recycle(), Appended::Copied(ResizeBlocker::NotAsked)));
@@ -47,6 +48,7 @@ impl CPython<'_> {
         if length > 0 {
             copy.edit().copy(0, &left.get());
             copy.edit().copy(left.get().length(), &right.get());
+            self.function = if may_resize { CFunction::Append } else { CFunction::Concat };
             self.filled(&mut copy.edit());
         }
         Ok((copy, Appended::Copied(blocker)))
@@ -63,6 +65,9 @@ impl CPython<'_> {
         s.set(Field::Length, length);
 
         // A cache with a block of its own would now be out of date.
+        if s.owned_blocks().next().is_some() {
+            self.log_unknown_calls();
+        }
         s.detach(BlockName::Utf8);
         if s.is_set(Field::Utf8) {
             s.share(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
@@ -77,7 +82,7 @@ impl CPython<'_> {
             }
         }
         // Only the characters of a legacy string move.
-        if s.structure == Struct::Unicode { Some(true) } else { s.reallocate(block) }
+        if s.structure == Struct::Unicode { Some(true) } else { self.object_realloc(s, block) }
     }
 }
 

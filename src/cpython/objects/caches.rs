@@ -28,6 +28,7 @@ impl CPython<'_> {
     pub(super) fn cache_utf8(&mut self, s: &mut PyObject) {
         if !s.is_set(Field::Ascii) {
             let utf8: String = s.points().filter_map(char::from_u32).collect();
+            self.log_unknown_calls();
             s.add_buffer(BlockName::Utf8, utf8.len());
             s.store(BlockName::Utf8, 0, utf8.bytes().map(u32::from));
             s.point(Field::Utf8);
@@ -55,6 +56,7 @@ impl CPython<'_> {
             _ => [Some(point), None],
         });
         let length = units.clone().flatten().count();
+        self.log_unknown_calls();
         s.add_buffer(BlockName::Wstr, length);
         s.store(BlockName::Wstr, 0, units.flatten());
         s.point(Field::Wstr);

@@ -2,41 +2,104 @@
 
 use std::ops::Range;
 
-use super::Step;
+use super::{BufferChange, Step};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{Allocation, BitRange, BlockName};
+use crate::cpython::targets::CFunction;
 use crate::text::Class;
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    Scanned { length: usize, class: Class, decides: Option<(usize, u32)> },
-    ReturnedSingleton { is_empty: bool },
+    Scanned {
+        length: usize,
+        class: Class,
+        decides: Option<(usize, u32)>,
+    },
+    ReturnedSingleton {
+        is_empty: bool,
+    },
 
-    CalledNew { size: i128, maxchar: u32 },
-    ChoseKind { maxchar: u32, kind: usize, structure: Struct, is_sharing: bool },
+    CalledNew {
+        size: i128,
+        maxchar: u32,
+    },
+    ChoseKind {
+        maxchar: u32,
+        kind: usize,
+        structure: Struct,
+        is_sharing: bool,
+    },
     InvalidMaxchar(u32),
     NegativeSize,
-    CheckedOverflow { size: i128, struct_size: usize, kind: usize, max_size: i128 },
+    CheckedOverflow {
+        size: i128,
+        struct_size: usize,
+        kind: usize,
+        max_size: i128,
+    },
     TooLarge,
-    AddedUp { struct_size: usize, size: usize, kind: usize, request: usize },
-    Allocated { request: usize },
-    WroteObjectHeader { is_subclass: bool },
+    AddedUp {
+        struct_size: usize,
+        size: usize,
+        kind: usize,
+        request: usize,
+    },
+    Allocated {
+        request: usize,
+    },
+    WroteObjectHeader {
+        is_subclass: bool,
+    },
     WroteLength(usize),
     WroteHash,
     WroteState(Vec<(Field, u64)>),
-    WroteTerminator { size: usize, kind: usize },
-    WroteCache { pointer: Field, is_sharing: bool },
+    WroteTerminator {
+        size: usize,
+        kind: usize,
+    },
+    WroteCache {
+        pointer: Field,
+        is_sharing: bool,
+    },
     Poisoned,
-    CopiedCharacters { length: usize, kind: usize },
+    CopiedCharacters {
+        length: usize,
+        kind: usize,
+    },
 
+    /// `first_non_ascii` is the offset and the code point of that character.
+    ScannedUtf8 {
+        first_non_ascii: Option<(usize, u32)>,
+        length: usize,
+    },
+    CopiedAscii {
+        size: usize,
+    },
+    /// `bytes` of the input became the characters at `indices`, which begin with `start`.
+    Decoded {
+        bytes: Range<usize>,
+        indices: Range<usize>,
+        start: Vec<u32>,
+    },
+    Buffer(BufferChange),
+
+    DecodedEscapes,
     KeptAsConstant,
     LeftUninterned,
-    InternedConstant { is_name_like: bool, result: Interned },
+    InternedConstant {
+        is_name_like: bool,
+        result: Interned,
+    },
 
     CalledSubclass,
-    AllocatedInstance { size: usize },
+    AllocatedInstance {
+        size: usize,
+    },
     CopiedLengthAndHash,
-    AllocatedData { length: usize, kind: usize },
+    AllocatedData {
+        length: usize,
+        kind: usize,
+    },
 
     CalledLegacy,
     WroteLegacyHeader,
@@ -124,11 +187,51 @@ pub enum ResizeBlocker {
     NotAsked,
 }
 
-/// An event, and what it wrote.
+/// An event, the C function in which it happens, and what it wrote.
 #[derive(Clone, Debug)]
 pub struct TracedEvent {
     pub event: Event,
+    pub function: CFunction,
     pub wrote: Vec<BitRange>,
+}
+
+impl Event {
+    pub(super) fn decoded(bytes: Range<usize>, index: usize, text: &[u32]) -> Event {
+        const MAX_KEPT: usize = 24;
+        let start = text.iter().copied().take(MAX_KEPT).collect();
+        Event::Decoded { bytes, indices: index..index + text.len(), start }
+    }
+
+    /// The C function in which it happens. `None` is the same function as for the previous event.
+    pub(super) fn function(&self) -> Option<CFunction> {
+        use Event::*;
+        Some(match self {
+            Scanned { .. } => CFunction::FromKindAndData,
+            ReturnedSingleton { is_empty: false } => CFunction::Latin1Char,
+            CalledNew { .. } => CFunction::New,
+            ScannedUtf8 { .. } | CopiedAscii { .. } => CFunction::DecodeUtf8,
+            Decoded { .. } => CFunction::DecodeUtf8Loop,
+            Buffer(change) => change.function(),
+            DecodedEscapes => CFunction::DecodeEscapes,
+            KeptAsConstant => CFunction::MergeConstants,
+            LeftUninterned | InternedConstant { .. } => CFunction::InternConstants,
+            CalledSubclass => CFunction::SubtypeNew,
+            CalledLegacy => CFunction::NewLegacy,
+            ReadiedFirst(_) => CFunction::Ready,
+            MustCopy(ResizeBlocker::NotAsked) => CFunction::Concat,
+            MustCopy(_) => CFunction::Append,
+            HasSurrogate => CFunction::AsUtf8,
+            CannotInternSubclass => CFunction::SysIntern,
+            Then(Step::Hash, _) => CFunction::Hash,
+            Then(Step::Intern, _) => CFunction::Intern,
+            Then(Step::Utf8, _) => CFunction::AsUtf8,
+            Then(Step::Wstr, _) => CFunction::AsUnicode,
+            Then(Step::Ready, _) => CFunction::Ready,
+            Then(_, StepResult::Released(DeallocOutcome::Freed { .. })) => CFunction::Dealloc,
+            Then(Step::Free, _) => CFunction::Decref,
+            _ => return None,
+        })
+    }
 }
 
 impl StepResult {

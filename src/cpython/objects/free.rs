@@ -44,6 +44,8 @@ impl CPython<'_> {
                 s.forget(field, Unknown::History);
             }
         }
+        drop(s);
+        name.log_free();
         DeallocOutcome::Freed {
             allocation: placement.allocation,
             owned: owned.into_iter().map(|(pointer, _)| pointer).collect(),

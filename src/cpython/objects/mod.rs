@@ -20,8 +20,9 @@ mod origin;
 mod slice;
 mod startup;
 mod step;
+mod writer;
 
-pub(crate) use decode::Writing;
+pub(crate) use decode::{ErrorsArgument, Writing, decoded_block};
 pub(crate) use event::{
     Appended, DeallocOutcome, Event, Interned, ResizeBlocker, StepResult, TracedEvent,
 };
@@ -31,12 +32,16 @@ pub use origin::Origin;
 pub(crate) use slice::Stride;
 pub(crate) use startup::Startup;
 pub use step::Step;
+pub(crate) use writer::{
+    BufferAction, BufferChange, CapacityRule, FORMAT_MARGIN, PendingWrite, Writer, WriterBuffer,
+    Written,
+};
 
 use std::sync::Arc;
 
 use crate::cpython::layout::Layout;
-use crate::cpython::memory::{Heap, PyObject};
-use crate::cpython::targets::Target;
+use crate::cpython::memory::{Allocation, AllocatorCall, AllocatorLog, Heap, PyObject};
+use crate::cpython::targets::{CFunction, Target};
 use crate::{Error, Exception};
 
 /// Receives each event. It also gets the object, unless the event is only a decision.
@@ -67,7 +72,13 @@ pub(crate) struct CPython<'a> {
     str_layout: Arc<Layout>,
     bytes_layout: Arc<Layout>,
     pub heap: Heap,
-    pub listener: Option<Listener<'a>>,
+    listener: Option<Listener<'a>>,
+    /// The C function in which the next event happens, unless the event names another.
+    function: CFunction,
+    /// Events are held back, and what they write is reported with the next event.
+    is_within_step: bool,
+    /// Records the calls to the object allocator, if they are wanted.
+    pub log: Option<AllocatorLog>,
     /// The singletons are being created, so `PyUnicode_New` cannot return one yet.
     is_starting_up: bool,
 }
@@ -81,28 +92,68 @@ impl<'a> CPython<'a> {
             bytes_layout: Layout::of_bytes(&target).into(),
             heap: Heap::default(),
             listener,
+            function: CFunction::New,
+            is_within_step: false,
+            log: None,
             is_starting_up: false,
         }
     }
 
-    /// Runs `work` without emitting events.
+    /// Runs `work` without emitting events, and without logging its allocator calls.
     pub fn untraced<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let listener = self.listener.take();
+        let saved = (self.listener.take(), self.log.take(), self.function);
         let result = work(self);
-        self.listener = listener;
+        (self.listener, self.log, self.function) = saved;
         result
     }
 
+    /// Runs `work` as a part of the step that is emitted next.
+    fn as_one_step<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_within_step = std::mem::replace(&mut self.is_within_step, true);
+        let result = work(self);
+        self.is_within_step = was_within_step;
+        result
+    }
+
+    /// Emits a decision, which writes nothing.
     fn emit(&mut self, event: Event) {
-        if let Some(listener) = &mut self.listener {
-            listener(TracedEvent { event, wrote: Vec::new() }, None);
+        self.notify(event, None);
+    }
+
+    /// Emits an event, with the bits of `s` that were written since the previous one.
+    fn emit_write(&mut self, s: &mut PyObject, event: Event) {
+        self.notify(event, Some(s));
+    }
+
+    fn notify(&mut self, event: Event, mut s: Option<&mut PyObject>) {
+        let Some(listener) = self.listener.as_mut().filter(|_| !self.is_within_step) else {
+            return;
+        };
+        self.function = event.function().unwrap_or(self.function);
+        let wrote = s.as_mut().and_then(|s| s.written.replace(Vec::new())).unwrap_or_default();
+        listener(TracedEvent { event, function: self.function, wrote }, s.as_deref());
+    }
+
+    /// `PyObject_Realloc` of `block` to the present size of `s`. Returns whether the address is
+    /// unchanged, if that can be known.
+    fn object_realloc(&self, s: &mut PyObject, block: Allocation) -> Option<bool> {
+        let request = s.head().size();
+        self.log_call(AllocatorCall::Realloc(request));
+        let (block, stays) = block.resized(&self.target, request as u64);
+        s.meta.block = Some(block);
+        stays
+    }
+
+    fn log_call(&self, call: AllocatorCall) {
+        if let Some(log) = &self.log {
+            log.record(call);
         }
     }
 
-    fn emit_write(&mut self, s: &mut PyObject, event: Event) {
-        if let Some(listener) = &mut self.listener {
-            let wrote = s.written.replace(Vec::new()).unwrap_or_default();
-            listener(TracedEvent { event, wrote }, Some(s));
+    /// Records that CPython makes allocator calls here that are not modelled.
+    pub fn log_unknown_calls(&self) {
+        if let Some(log) = &self.log {
+            log.mark_incomplete();
         }
     }
 

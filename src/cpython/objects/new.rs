@@ -5,7 +5,7 @@
 
 use super::{CPython, Event, OperationError};
 use crate::cpython::layout::{Field, SSTATE_NOT_INTERNED, Struct};
-use crate::cpython::memory::{Block, BlockName, PyObject, Ref};
+use crate::cpython::memory::{AllocatorCall, Block, BlockName, PyObject, Ref};
 use crate::text::{MAX_CODE_POINT as MAX_UNICODE, check_length};
 
 impl CPython<'_> {
@@ -53,9 +53,11 @@ impl CPython<'_> {
             return Err(self.raise(Event::TooLarge, "MemoryError", ""));
         }
 
-        // This limit is ours, so it comes after all of CPython's.
+        // This limit is ours, so it comes after all of CPython's. A writer checks its text instead.
         let size = usize::try_from(size).unwrap_or(usize::MAX);
-        check_length(size)?;
+        if !self.is_within_step {
+            check_length(size)?;
+        }
 
         // One block holds the struct, the characters and a terminator.
         let request = struct_size + (size + 1) * kind;
@@ -89,11 +91,14 @@ impl CPython<'_> {
             s.meta.is_unfilled = true;
             self.emit_write(&mut s, Event::Poisoned);
         }
-        Ok(Ref::new(s))
+        let s = Ref::new(s);
+        s.log_free_in(self.log.clone());
+        Ok(s)
     }
 
     /// `PyObject_Malloc`.
     pub(super) fn object_malloc(&self, structure: Struct, kind: usize, request: usize) -> PyObject {
+        self.log_call(AllocatorCall::Malloc(request));
         let big_endian = self.target.machine().big_endian;
         let block = Block::uninitialised(BlockName::Object, request, big_endian);
         let mut s = PyObject::new(self.target, self.str_layout.clone(), structure, kind, block);

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{CPython, Event, OperationError};
+use super::{CPython, ErrorsArgument, Event, OperationError};
 use crate::Error;
 use crate::cpython::layout::{Field, SSTATE_NOT_INTERNED, Struct};
 use crate::cpython::memory::{BlockName, PyObject, Ref, Subclass, Unknown};
@@ -12,7 +12,7 @@ use crate::text::{Class, quote};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Origin {
-    /// Made while the program runs, as by `join`, slicing or reading a file.
+    /// Built at run time with its final size, as by `join` or slicing.
     #[default]
     Runtime,
     /// A constant, freshly compiled from source.
@@ -21,6 +21,8 @@ pub enum Origin {
     Subclass,
     /// `PyUnicode_FromUnicode(NULL, n)`, filled in but not ready. Gone from 3.12.
     Legacy,
+    /// The result of `bytes.decode()` on the text's UTF-8. It is modelled from 3.5.
+    Decoded,
 }
 
 impl Origin {
@@ -30,6 +32,7 @@ impl Origin {
             Origin::Literal => "literal",
             Origin::Subclass => "subclass",
             Origin::Legacy => "legacy",
+            Origin::Decoded => "decoded",
         }
     }
 }
@@ -38,7 +41,8 @@ impl FromStr for Origin {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Origin, Error> {
-        let all = [Origin::Runtime, Origin::Literal, Origin::Subclass, Origin::Legacy];
+        let all =
+            [Origin::Runtime, Origin::Literal, Origin::Decoded, Origin::Subclass, Origin::Legacy];
         all.into_iter().find(|origin| typed.eq_ignore_ascii_case(origin.name())).ok_or_else(|| {
             let valid = all.map(Origin::name).join(", ");
             Error::Input(format!("{} is not an origin. Choose from {valid}", quote(typed)))
@@ -53,6 +57,7 @@ impl CPython<'_> {
             Origin::Literal => self.literal(text),
             Origin::Subclass => self.subclass(text),
             Origin::Legacy => self.legacy(text),
+            Origin::Decoded => Ok(self.decode_utf8(text, ErrorsArgument::Omitted)?.string),
         }
     }
 
@@ -83,18 +88,14 @@ impl CPython<'_> {
         class: Class,
         text: impl Iterator<Item = u32>,
     ) -> Result<Ref, OperationError> {
+        let caller = self.function;
         let s = self.unicode_new(length as i128, class.maxchar())?;
-        self.fill(&s, text);
-        Ok(s)
-    }
-
-    /// Writes the characters of a new string.
-    pub(super) fn fill(&mut self, s: &Ref, text: impl Iterator<Item = u32>) {
-        let length = s.get().length();
         if length > 0 {
-            s.edit().store(BlockName::Object, 0, text.take(length));
+            s.edit().store(BlockName::Object, 0, text);
+            self.function = caller;
             self.filled(&mut s.edit());
         }
+        Ok(s)
     }
 
     pub(super) fn filled(&mut self, s: &mut PyObject) {
@@ -154,16 +155,30 @@ impl CPython<'_> {
     }
 
     fn literal(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
-        let mut s = self.str_from(text)?;
+        let mut s = if self.target.rules.has_modelled_decoder && !needs_escapes(text) {
+            self.decode_utf8(text, ErrorsArgument::Omitted)?.string
+        } else {
+            self.literal_with_escapes(text)?
+        };
         self.keep_as_constant(&s);
         self.intern_constant(&mut s, self.target.rules.interns_every_literal);
         self.heap.kept.push(s.clone());
         Ok(s)
     }
 
+    /// The allocator calls for such a literal depend on how its escapes are spelled.
+    fn literal_with_escapes(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
+        self.log_unknown_calls();
+        let s = self.as_one_step(|python| python.str_from(text))?;
+        s.edit().mark_block_as_estimate();
+        self.emit_write(&mut s.edit(), Event::DecodedEscapes);
+        Ok(s)
+    }
+
     /// `S(text)`. The instance has a fixed size, so its characters need a block of their own.
     fn subclass(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         let length = text.len();
+        self.log_unknown_calls();
         let class = self.find_max_char(text);
         self.emit(Event::CalledSubclass);
 
@@ -216,4 +231,14 @@ impl CPython<'_> {
         self.init_cache(s, Field::Utf8, Field::Utf8Length, utf8);
         self.init_cache(s, Field::Wstr, Field::WstrLength, wstr);
     }
+}
+
+/// Whether a literal of this text is normally written with a backslash. The parser passes any other
+/// literal to the UTF-8 decoder as it is.
+pub fn needs_escapes(text: &[u32]) -> bool {
+    let is_escaped = |point: &u32| {
+        *point == u32::from(b'\\') || char::from_u32(*point).is_none_or(char::is_control)
+    };
+    let has = |quote: u8| text.contains(&quote.into());
+    text.iter().any(is_escaped) || has(b'\'') && has(b'"')
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use super::{CPython, Event, OperationError, StepResult};
 use crate::Error;
 use crate::cpython::memory::{BlockName, Ref};
+use crate::cpython::targets::CFunction;
 use crate::text::{Text, preview, quote};
 
 /// Something done to a string.
@@ -114,8 +115,10 @@ impl CPython<'_> {
         // The variable releases its reference during the call. Otherwise no string could be
         // resized.
         let left = std::mem::replace(name, tail.clone());
+        let may_resize = self.target.rules.appends_in_place;
+        self.function = if may_resize { CFunction::Append } else { CFunction::Concat };
         let how;
-        (*name, how) = self.add(left, &tail, self.target.rules.appends_in_place)?;
+        (*name, how) = self.add(left, &tail, may_resize)?;
 
         let s = name.get();
         let is_lost = |block| block != BlockName::Data && s.block(block).is_none();

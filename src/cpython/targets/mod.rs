@@ -1,5 +1,6 @@
 //! The interpreter that is modelled. It is a run-time value: nothing depends on the host.
 
+mod c_functions;
 mod platform;
 mod rules;
 mod verified;
@@ -7,6 +8,7 @@ mod version;
 
 use std::fmt;
 
+pub(crate) use c_functions::CFunction;
 pub use platform::Platform;
 pub(crate) use platform::{Machine, Malloc};
 pub(crate) use rules::{DictEntries, GcHead, HashFunction, Immortality, Rules, Specialising};

@@ -25,6 +25,8 @@ pub(crate) struct Machine {
     pub double_align: usize,
     pub long_double_align: usize,
     pub malloc: Malloc,
+    /// A writer over-allocates by its length divided by this. `realloc` is slower on Windows.
+    pub overallocation_divisor: usize,
     pub has_pymalloc: bool,
     /// False where CPython is built to avoid unaligned reads. It then hashes with FNV.
     pub has_siphash: bool,
@@ -51,6 +53,7 @@ const LINUX_64: Machine = Machine {
     double_align: 8,
     long_double_align: 16,
     malloc: Malloc::WordAndAlign(16),
+    overallocation_divisor: 4,
     has_pymalloc: true,
     has_siphash: true,
     has_threads: true,
@@ -62,6 +65,7 @@ const WINDOWS_64: Machine = Machine {
     aliases: &["windows", "win", "win64", "win-64", "win-amd64", "windows-amd64", "windows-x64"],
     wchar: 2,
     msvc_bit_fields: true,
+    overallocation_divisor: 2,
     long_double_align: 8,
     ..LINUX_64
 };

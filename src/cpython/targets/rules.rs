@@ -15,7 +15,10 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.hash = HashFunction::SipHash24;
         rules.gc_head = GcHead::AlignedAsDouble;
     }),
-    (5, 0, |rules| rules.unicode = Unicode::new(8, 0)),
+    (5, 0, |rules| {
+        rules.unicode = Unicode::new(8, 0);
+        rules.has_modelled_decoder = true;
+    }),
     (5, 2, |rules| rules.resize_resets_wstr_length = true),
     (5, 3, |rules| rules.name_test_stops_at_nul = false),
     (6, 0, |rules| {
@@ -223,6 +226,7 @@ const PEP_393: Rules = Rules {
     specialises: Specialising::Never,
     hash: HashFunction::FnvOverCodePoints,
     appends_in_place: true,
+    has_modelled_decoder: false,
     decoder_counts_first: false,
     resize_resets_wstr_length: false,
     concat_copies_subclass_first: true,
@@ -380,6 +384,8 @@ pub(crate) struct Rules {
     pub specialises: Specialising,
 
     pub hash: HashFunction,
+    /// The UTF-8 decoder allocates as `objects/decode.rs` models it.
+    pub has_modelled_decoder: bool,
     /// The UTF-8 decoder counts the characters before it allocates, so it needn't shrink.
     pub decoder_counts_first: bool,
     /// `+=` on a local variable calls `PyUnicode_Append`, which may resize.
@@ -470,7 +476,7 @@ impl Rules {
     }
 
     pub fn of(version: Version) -> Rules {
-        let release = (version.minor, version.patch.unwrap_or(u8::MAX));
+        let release = version.release();
         let mut rules = Rules { free_threaded: version.free_threaded, ..PEP_393 };
         for (minor, patch, change) in HISTORY {
             if (*minor, *patch) <= release {

@@ -78,6 +78,11 @@ impl Version {
         self.minor
     }
 
+    /// `(minor, patch)`, for comparing. The latest patch release has the highest number.
+    pub(super) fn release(self) -> (u8, u8) {
+        (self.minor, self.patch.unwrap_or(u8::MAX))
+    }
+
     pub(crate) fn is_older_than(self, other: Version) -> bool {
         self.minor < other.minor
     }

@@ -2,6 +2,7 @@
 
 use super::chart::Path;
 use super::diagrams::Flowchart;
+use super::narration::StepText;
 use super::{Card, Element, ListingLine, Map, Page, map, narration, snippet};
 use crate::Error;
 use crate::cpython::TracedEvent;
@@ -50,7 +51,8 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
             }
             (None, None) => (Vec::new(), "No memory is allocated yet.".into()),
         };
-        let (title, detail) = narration::event(&traced.event, &target);
+        let StepText { title, detail } =
+            narration::step(&traced.event, &target).in_function(traced.function, &target);
         let chart = (rows.is_empty() || s.is_none() && path.is_deciding())
             .then(|| path.chart(&target, true));
         steps.push(PlaybackFrame {
@@ -65,7 +67,7 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
         });
     };
     if let Some(build) = inspection.build() {
-        build.recipe.follow(target, &mut listener, &mut Vec::new()).ok();
+        build.recipe.follow(target, &mut listener).ok();
     }
     steps
 }

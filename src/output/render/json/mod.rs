@@ -95,6 +95,10 @@ impl<'a> Record<'a> {
             steps: inspection
                 .explanation()
                 .map(|events| events.iter().map(|it| step(it, &inspection.target)).collect()),
+            allocations: inspection
+                .build()
+                .filter(|run| run.recipe.explains)
+                .map(|run| allocations(run.allocations.as_deref())),
             line: inspection.build().and_then(|build| build.recipe.line),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
             pool: if view.kind == ViewKind::Pool { pool::of(inspection) } else { None },
@@ -156,6 +160,7 @@ impl<'a> Record<'a> {
             body,
             line: None,
             steps: None,
+            allocations: None,
             then: None,
             pool: None,
             structs: None,
@@ -302,13 +307,19 @@ fn reason(why: Unknown) -> &'static str {
 }
 
 fn step(traced: &TracedEvent, target: &targets::Target) -> Step {
-    let (title, detail) = narration::event(&traced.event, target);
+    let narration::StepText { title, detail } = narration::step(&traced.event, target);
     let wrote = traced.bytes_written().into_iter().map(|(block, bytes)| Bytes {
         block: block.as_str(),
         offset: bytes.start,
         size: bytes.len(),
     });
-    Step { title, detail, wrote: wrote.collect() }
+    Step { title, detail, function: traced.function.name(target.version()), wrote: wrote.collect() }
+}
+
+fn allocations(calls: Option<&[memory::AllocatorCall]>) -> Nullable<Vec<AllocatorCall>> {
+    let convert =
+        |call: &memory::AllocatorCall| AllocatorCall { call: call.name(), size: call.size() };
+    calls.map(|calls| calls.iter().map(convert).collect()).into()
 }
 
 fn then(effect: &StepEffect) -> Then {

@@ -31,6 +31,10 @@ pub struct Record<'a> {
     /// With `--explain`: each thing that the interpreter decided or did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<Step>>,
+    /// With `--explain`: the calls to the object allocator that made the string, in order. Null if
+    /// some of them are not modelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allocations: Option<Nullable<Vec<AllocatorCall>>>,
     /// With `--then`: what each step changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Vec<Then>>,
@@ -242,7 +246,17 @@ pub enum Nullable<T> {
 pub struct Step {
     pub title: String,
     pub detail: String,
+    /// The C function in which it happens on this release.
+    pub function: &'static str,
     pub wrote: Vec<Bytes>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct AllocatorCall {
+    /// `malloc`, `realloc` or `free`.
+    pub call: &'static str,
+    /// The requested size. For `free`, the size with which the block was requested.
+    pub size: usize,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -1,34 +1,62 @@
 //! The interpreter's events in English.
 
+mod writer;
+
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{Allocation, Allocator};
-use crate::cpython::targets::{HashFunction, Target};
+use crate::cpython::targets::{CFunction, HashFunction, Target};
 use crate::cpython::{Appended, DeallocOutcome, Event, Interned, Step, StepResult};
 use crate::inspect::inspection::StepEffect;
 use crate::snippet::reasons::why_copied;
 use crate::text::words::{and, commas, count};
 use crate::text::{Class, describe};
 
-/// A title, and a sentence with the real numbers.
+/// One step of an explanation.
+pub struct StepText {
+    pub title: String,
+    /// Whole sentences, with the step's real numbers.
+    pub detail: String,
+}
+
+impl StepText {
+    pub fn new(title: impl Into<String>, detail: impl Into<String>) -> StepText {
+        StepText { title: title.into(), detail: detail.into() }
+    }
+
+    /// Adds the C function to the title, unless the title is a call of that function.
+    pub fn in_function(self, function: CFunction, target: &Target) -> StepText {
+        let name = function.name(target.version());
+        if self.title.contains(name) {
+            return self;
+        }
+        StepText { title: format!("{}, in {name}", self.title), ..self }
+    }
+}
+
 pub fn event(event: &Event, target: &Target) -> (String, String) {
+    let StepText { title, detail } = step(event, target);
+    (title, detail)
+}
+
+pub fn step(event: &Event, target: &Target) -> StepText {
     use Event::*;
-    let say = |title: &str, detail: &str| (title.to_string(), detail.to_string());
+    let say = |title: &str, detail: &str| StepText::new(title, detail);
     match *event {
         Scanned { length, class, decides } => {
             say("Scan for maxchar", &scan(length, class, decides))
         }
         ReturnedSingleton { is_empty: true } => {
-            say("Return the singleton", "CPython keeps one empty string, and hands that out.")
+            say("Return the singleton", "CPython keeps one empty string, and returns that one.")
         }
         ReturnedSingleton { .. } => say(
             "Return the singleton",
-            "One character below U+0100: CPython keeps one object for each of these 256.",
+            "The text is one character below U+0100. CPython keeps one object for each of these 256.",
         ),
 
         CalledNew { size, maxchar } => say(
             &format!("PyUnicode_New({size}, {maxchar})"),
             match size {
-                0 => "size == 0? Yes, so maxchar is never looked at.",
+                0 => "size == 0? Yes, so maxchar is ignored.",
                 _ => "size == 0? No, so a new object is needed.",
             },
         ),
@@ -50,57 +78,72 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
         AddedUp { struct_size, size, kind, request } => {
             let sum =
                 format!("{struct_size} + ({} + 1) * {kind} = {}", commas(size), commas(request));
-            say("Add up the size", &format!("struct + (size + 1) * kind = {sum}."))
+            say("Compute the size", &format!("struct + (size + 1) * kind = {sum}."))
         }
         Allocated { request } => say("Allocate", &allocation(request, target)),
         WroteObjectHeader { is_subclass } => {
             let class = if is_subclass { "S" } else { "str" };
-            say("Write the object header", &format!("One reference, and the type is {class}."))
+            let detail = format!("The reference count is 1, and the type is {class}.");
+            say("Write the object header", &detail)
         }
         WroteLength(length) => {
-            say("Write length", &format!("length = {}: code points, not bytes.", commas(length)))
+            let detail = format!("length = {}. It counts code points, not bytes.", commas(length));
+            say("Write length", &detail)
         }
-        WroteHash => say("Write hash", "hash = -1, which stands for \"not computed yet\"."),
+        WroteHash => say("Write hash", "hash = -1, which means \"not computed yet\"."),
         WroteState(ref bits) => {
             let values =
                 and(bits.iter().map(|(field, value)| format!("{} = {value}", field.name())));
-            say("Write the state bits", &format!("{values}. The other bits are left alone."))
+            say("Write the state bits", &format!("{values}. The other bits are not written."))
         }
         WroteTerminator { size, kind } => {
             let index = commas(size);
             let zeros = count(kind, "zero byte");
-            say("Write the terminator", &format!("data[{index}] = 0: {zeros}, as C expects."))
+            say(
+                "Write the terminator",
+                &format!("data[{index}] = 0. That is {zeros}, as C expects."),
+            )
         }
         WroteCache { pointer, is_sharing } => say(
             &format!("Write {}", pointer.name()),
             match (pointer, is_sharing) {
-                (Field::Utf8, true) => "ASCII is valid UTF-8 as it is, so utf8 points at the data.",
+                (Field::Utf8, true) => "ASCII is valid UTF-8 as it is, so utf8 points to the data.",
                 (Field::Utf8, false) => "No UTF-8 is made until C code asks, so utf8 = NULL.",
-                (_, true) => "The characters are as wide as a wchar_t, so wstr points at the data.",
+                (_, true) => "The characters are as wide as a wchar_t, so wstr points to the data.",
                 (_, false) => "The characters are not as wide as a wchar_t, so wstr = NULL.",
             },
         ),
         Poisoned => say(
             "Poison the characters",
-            "A debug build fills them with ff, to expose code that reads them too soon.",
+            "A debug build fills them with ff, to expose code that reads them before they are written.",
         ),
         CopiedCharacters { length, kind } => {
             let characters = count(length, "character");
             let each = count(kind, "byte");
-            say("Copy the characters", &format!("{characters}, at {each} each."))
+            say("Copy the characters", &format!("This writes {characters}, at {each} each."))
         }
 
+        ScannedUtf8 { first_non_ascii, length } => writer::scanned_utf8(first_non_ascii, length),
+        CopiedAscii { size } => writer::copied_ascii(size),
+        Decoded { ref bytes, ref indices, ref start } => writer::decoded(bytes, indices, start),
+        Buffer(ref change) => writer::buffer_change(change, target),
+
+        DecodedEscapes => say(
+            "Decode the literal",
+            "The parser builds the string from the source code. Its allocator calls for this \
+             literal are not modelled, so only the result is shown.",
+        ),
         KeptAsConstant => say(
-            "Keep it as a constant",
-            "The compiler files its constants in a dict, which hashes them. The code that uses \
-             one holds a reference to it.",
+            "Add it to co_consts",
+            "The compiler uses its constants as keys of a dict, which hashes them. The code object \
+             then holds a reference to each.",
         ),
         LeftUninterned => say(
-            "Leave it as it is",
+            "Do not intern it",
             "It has more than ASCII letters, digits and _, so the compiler doesn't intern it.",
         ),
         InternedConstant { result: Interned::Already, .. } => {
-            say("Leave it as it is", "The singleton is interned already.")
+            say("Do not intern it", "The singleton is interned already.")
         }
         InternedConstant { is_name_like, result } => {
             let why = if is_name_like {
@@ -123,19 +166,20 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
         AllocatedData { length, kind } => {
             let size = count((length + 1) * kind, "byte");
             let sum = format!("({} + 1) * {kind} = {size}", commas(length));
-            say("Allocate the data", &format!("{sum}, terminated. data points at them."))
+            let detail = format!("The block has {sum}, with the terminator. data points to it.");
+            say("Allocate the data", &detail)
         }
 
         CalledLegacy => say(
             "PyUnicode_FromUnicode(NULL, n)",
-            "The characters aren't known yet, so neither is the kind. That takes a \
-             PyUnicodeObject, whose data can come later.",
+            "The characters are not known yet, so the kind is not known either. This needs a \
+             PyUnicodeObject, whose data can be allocated later.",
         ),
         WroteLegacyHeader => {
             say("Write length, hash and data", "length = 0, hash = -1 and data = NULL.")
         }
         FilledWstr => {
-            say("Fill wstr", "It gets a block of wchar_t, where the caller puts the text.")
+            say("Fill wstr", "It gets a block of wchar_t, into which the caller writes the text.")
         }
         ReadiedFirst(ref readied) => say("Make it ready first", &outcome(readied, target)),
 
@@ -147,9 +191,10 @@ pub fn event(event: &Event, target: &Target) -> (String, String) {
             "Raise UnicodeEncodeError",
             "UTF-8 has no form for a surrogate, so the cache stays empty.",
         ),
-        CannotInternSubclass => {
-            say("Raise TypeError", "Only an exact str can stand in for every equal string.")
-        }
+        CannotInternSubclass => say(
+            "Raise TypeError",
+            "An interned string replaces every equal string, so its type must be exactly str.",
+        ),
         Then(ref step, ref result) => say(&format!("Then {step}"), &outcome(result, target)),
     }
 }
@@ -171,15 +216,22 @@ fn outcome(outcome: &StepResult, target: &Target) -> String {
                 HashFunction::SipHash24 => "SipHash-2-4 of the stored bytes",
                 HashFunction::SipHash13 => "SipHash-1-3 of the stored bytes",
             };
-            format!("{method}, with PYTHONHASHSEED={seed}, is kept in the hash field.")
+            format!(
+                "The hash field is -1, so the hash is computed: {method}, with PYTHONHASHSEED={seed}. It is cached in that field."
+            )
         }
-        HashedAlready => "The hash is cached already.".into(),
+        HashedAlready => {
+            "The hash field is not -1, so the cached hash is reused and no character is read."
+                .into()
+        }
         Interned(result) => interned(result).into(),
         Utf8IsTheData => "ASCII is valid UTF-8 as it is, so no copy is needed.".into(),
         Utf8Already => "The UTF-8 cache is filled already.".into(),
         Utf8Cached { size } => {
             let bytes = count(size, "byte");
-            format!("The text is encoded into a new block, {bytes} and a terminator, and kept.")
+            format!(
+                "The text is encoded into a new block of {bytes} and a terminator, which the string keeps."
+            )
         }
         WstrIsTheData => {
             "The characters are as wide as a wchar_t, so wstr shares them already.".into()
@@ -189,7 +241,7 @@ fn outcome(outcome: &StepResult, target: &Target) -> String {
             let each = target.machine().wchar;
             let pairs = if has_pairs { " A character above U+FFFF takes two." } else { "" };
             format!(
-                "The text is copied into a new block, at {each} bytes a wchar_t, and kept.{pairs}"
+                "The text is copied into a new block, at {each} bytes for each wchar_t, which the string keeps.{pairs}"
             )
         }
         Readied { class, is_sharing } => {
@@ -216,7 +268,7 @@ fn outcome(outcome: &StepResult, target: &Target) -> String {
     }
 }
 
-/// The everyday Python that does a step.
+/// The ordinary Python code that does a step.
 pub fn cause(step: &Step) -> &'static str {
     match step {
         Step::Hash => "hash(s) does this, and so does using s as a dict key or in a set.",
@@ -227,9 +279,11 @@ pub fn cause(step: &Step) -> &'static str {
         }
         Step::Ready => "Through 3.11, almost any use of a legacy string does this, even len(s).",
         Step::Free => {
-            "A variable lets go of its string at del s, or when it is given another value."
+            "A variable releases its reference at del s, or when it is given another value."
         }
-        Step::Append(_) => "This is s += text, on a local variable in a warmed-up function.",
+        Step::Append(_) => {
+            "This is s += text, on a local variable, after the interpreter has specialised it."
+        }
     }
 }
 
@@ -254,9 +308,9 @@ pub fn released(outcome: &DeallocOutcome, target: &Target) -> String {
     let allocator = allocation.allocator.name();
     let size = commas(allocation.bytes);
     let mut words = match (allocation.allocator, target.is_debug()) {
-        (Allocator::Malloc, _) => "The block goes back to the C library, which may overwrite it, merge it with a neighbour or return it to the system. What is left of it can't be known.".into(),
-        (_, true) => format!("A debug build fills the block with {:02x}, so that code that still uses it fails at once. Then {allocator} takes it back.", target.rules.debug_freed_filler),
-        (Allocator::Pymalloc, _) => format!("pymalloc clears nothing. The block's first word becomes a link to the pool's next free block, or NULL, and the rest is still there. The next object that this pool gives {size} bytes gets this address."),
+        (Allocator::Malloc, _) => "The block is returned to the C library, which may overwrite it, merge it with a neighbour or return it to the system. Its contents are then unknown.".into(),
+        (_, true) => format!("A debug build fills the block with {:02x}, so that code that still uses it fails at once. Then it is returned to {allocator}.", target.rules.debug_freed_filler),
+        (Allocator::Pymalloc, _) => format!("pymalloc clears nothing. The block's first word becomes a link to the pool's next free block, or NULL, and the rest is still there. The next object that this pool allocates in its {size}-byte blocks gets this address."),
         (Allocator::Mimalloc, _) => format!("mimalloc clears nothing. The block's first word becomes a link to the next free block, or NULL, and the rest is still there. A later object of {size} bytes gets this address."),
     };
     match &owned[..] {
@@ -282,11 +336,11 @@ pub fn appended(how: Appended) -> String {
                 None => "realloc may move it, so id(s) may change.",
             };
             format!(
-                "Resized: nothing else can see the string, and the new text fits its kind. {address}"
+                "The string is resized, because nothing else refers to it and the new text fits its kind. {address}"
             )
         }
         Appended::Copied(why) => {
-            format!("Copied into a new object, because {}.", why_copied(why, None))
+            format!("Both parts are copied into a new object, because {}.", why_copied(why, None))
         }
     }
 }
@@ -294,14 +348,16 @@ pub fn appended(how: Appended) -> String {
 pub fn interned(result: Interned) -> &'static str {
     match result {
         Interned::Already => "It is interned already.",
-        Interned::Found => "The intern table has an equal string, and gives that in its place.",
-        Interned::Static => "The intern table hashes it and takes it in, as a static string.",
+        Interned::Found => "The intern table has an equal string, which is returned instead.",
+        Interned::Static => {
+            "It is hashed and added to the intern table. It is static, so it is immortal."
+        }
         Interned::Immortal => {
-            "The intern table hashes it and takes it in. Here that makes it immortal: never freed."
+            "It is hashed and added to the intern table. On this release that makes it immortal, so it is never freed."
         }
         Interned::Mortal => {
-            "The intern table hashes it and takes it in. The table's own references don't count, \
-             so they don't keep it alive."
+            "It is hashed and added to the intern table. On this release it stays mortal: the \
+             table's references do not count, so it is freed with its last other reference."
         }
     }
 }
@@ -312,18 +368,19 @@ fn scan(length: usize, class: Class, decides: Option<(usize, u32)>) -> String {
     }
     let found = match decides {
         None => "Every character is ASCII".into(),
-        Some((index, point)) => {
-            format!("{} at index {} needs {}", describe(point), commas(index), class.name())
-        }
+        Some((index, point)) => format!(
+            "{} at index {} needs {}, and no character needs a wider class",
+            describe(point),
+            commas(index),
+            class.name()
+        ),
     };
-    let none = if decides.is_some() { ", and none needs more" } else { "" };
-    let top = class.maxchar();
-    format!("{found}{none}. So maxchar = {top}, the top of that range.")
+    format!("{found}. So maxchar = {}, the highest code point of that class.", class.maxchar())
 }
 
 /// The chain of `if`s, with the answer to each that was asked.
 fn choice(maxchar: u32, kind: usize, structure: Struct, shares: bool, target: &Target) -> String {
-    let answer = |is_so| if is_so { "Yes" } else { "No" };
+    let answer = |is_true| if is_true { "Yes" } else { "No" };
     let taken = if structure == Struct::Ascii { 0 } else { 1 + kind.ilog2() as usize };
     let asked = [128, 256, 65536].into_iter().enumerate().take(taken + 1);
     let mut words: String = asked
@@ -331,7 +388,7 @@ fn choice(maxchar: u32, kind: usize, structure: Struct, shares: bool, target: &T
         .collect();
     let each = count(kind, "byte");
     let wchar = target.machine().wchar;
-    words += &format!("So kind = {kind}, {each} a character, in a {}.", structure.name());
+    words += &format!("So kind = {kind}, {each} per character, in a {}.", structure.name());
     if target.rules.has_wstr && kind > 1 {
         words += &format!(" Is that sizeof(wchar_t), {wchar}? {}.", answer(shares));
     }
@@ -343,15 +400,15 @@ fn allocation(request: usize, target: &Target) -> String {
     let request = count(request, "byte");
     let bytes = commas(bytes);
     let allocator = allocator.name();
-    let block = if is_estimate { "an estimated" } else { "its size class of" };
+    let block = if is_estimate { "a block of about" } else { "a block of" };
     if target.is_debug() {
         let filler = target.rules.debug_filler;
         let filled = if target.rules.free_threaded { "all but its start" } else { "it" };
         format!(
-            "For {request} and the debug guards, {allocator} hands out {block} {bytes}. The debug \
+            "For {request} and the debug guards, {allocator} returns {block} {bytes}. The debug \
              allocator fills {filled} with {filler:02x}."
         )
     } else {
-        format!("For {request}, {allocator} hands out {block} {bytes}, uncleared.")
+        format!("For {request}, {allocator} returns {block} {bytes}, which is not cleared.")
     }
 }

@@ -1,0 +1,88 @@
+//! The C functions that the steps of an explanation name, as each release spells them.
+
+use super::Version;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CFunction {
+    New,
+    FromKindAndData,
+    Latin1Char,
+    SubtypeNew,
+    NewLegacy,
+    Ready,
+    AsUtf8,
+    AsUnicode,
+    Hash,
+    Decref,
+    Dealloc,
+
+    SysIntern,
+    Intern,
+    MergeConstants,
+    InternConstants,
+    DecodeEscapes,
+
+    Append,
+    Concat,
+    Repeat,
+    Subscript,
+    Join,
+    RichCompare,
+    Equal,
+    Compare,
+
+    DecodeUtf8,
+    DecodeUtf8Loop,
+    WriterPrepare,
+    WriterWriteStr,
+    WriterFinish,
+}
+
+impl CFunction {
+    pub fn name(self, version: Version) -> &'static str {
+        use CFunction::*;
+        let since = |minor, patch| version.release() >= (minor, patch);
+        match self {
+            New => "PyUnicode_New",
+            FromKindAndData => "PyUnicode_FromKindAndData",
+            Latin1Char => "get_latin1_char",
+            SubtypeNew => "unicode_subtype_new",
+            NewLegacy => "_PyUnicode_New",
+            Ready => "_PyUnicode_Ready",
+            AsUtf8 => "PyUnicode_AsUTF8AndSize",
+            AsUnicode => "PyUnicode_AsUnicodeAndSize",
+            Hash => "unicode_hash",
+            Decref => "Py_DECREF",
+            Dealloc => "unicode_dealloc",
+
+            SysIntern => "sys_intern",
+            Intern if since(12, 7) => "intern_common",
+            Intern if since(12, 0) => "_PyUnicode_InternInPlace",
+            Intern => "PyUnicode_InternInPlace",
+            MergeConstants if since(8, 0) => "merge_consts_recursive",
+            MergeConstants => "compiler_add_o",
+            InternConstants if since(13, 0) => "intern_constants",
+            InternConstants if since(5, 3) => "intern_string_constants",
+            InternConstants => "PyCode_New",
+            DecodeEscapes if since(6, 0) => "decode_unicode_with_escapes",
+            DecodeEscapes => "parsestr",
+
+            Append => "PyUnicode_Append",
+            Concat => "PyUnicode_Concat",
+            Repeat => "unicode_repeat",
+            Subscript => "unicode_subscript",
+            Join => "_PyUnicode_JoinArray",
+            RichCompare => "PyUnicode_RichCompare",
+            Equal if since(14, 0) => "unicode_eq",
+            Equal => "unicode_compare_eq",
+            Compare => "unicode_compare",
+
+            DecodeUtf8Loop if since(14, 0) => "unicode_decode_utf8_impl",
+            DecodeUtf8 | DecodeUtf8Loop if since(8, 0) => "unicode_decode_utf8",
+            DecodeUtf8 | DecodeUtf8Loop => "PyUnicode_DecodeUTF8Stateful",
+            WriterPrepare => "_PyUnicodeWriter_PrepareInternal",
+            WriterWriteStr => "_PyUnicodeWriter_WriteStr",
+            WriterFinish => "_PyUnicodeWriter_Finish",
+        }
+    }
+}
