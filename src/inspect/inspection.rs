@@ -8,7 +8,7 @@ use crate::cpython::targets::Target;
 use crate::cpython::{
     CPython, DeallocOutcome, Listener, OperationError, Step, StepResult, TracedEvent,
 };
-use crate::inspect::dump::{DumpReport, Fault, Pasted};
+use crate::inspect::dump::{DumpReport, Fault, Pasted, faults_of_write};
 use crate::inspect::recipe::{Recipe, Start};
 use crate::inspect::verdict::Verdict;
 use crate::text::Text;
@@ -54,6 +54,8 @@ pub(crate) struct ModelRun {
     pub effects: Vec<StepEffect>,
     /// `None` if some of the calls are not modelled.
     pub allocations: Option<Vec<AllocatorCall>>,
+    /// Only a text that was written after `PyUnicode_New` can have any.
+    pub faults: Vec<Fault>,
 }
 
 pub(crate) struct RecipeResult {
@@ -87,7 +89,11 @@ impl Recipe {
         let mut events = Vec::new();
         let RecipeResult { object, exception, effects, allocations } =
             self.follow(target, &mut |event, _| events.push(event))?;
-        let run = ModelRun { recipe: self.clone(), events, effects, allocations };
+        let faults = match (&object, self.written_text()) {
+            (Some(s), Some(text)) => faults_of_write(s, text.code_points()),
+            _ => Vec::new(),
+        };
+        let run = ModelRun { recipe: self.clone(), events, effects, allocations, faults };
         Ok(Inspection { target, object, exception, evidence: ByteSource::Model(run) })
     }
 
@@ -299,7 +305,17 @@ impl Inspection {
     }
 
     pub(crate) fn has_faults(&self) -> bool {
-        self.findings().is_some_and(|findings| !findings.faults.is_empty())
+        !self.faults().is_empty()
+    }
+
+    /// The invariants that the string breaks, with the cause first.
+    pub(crate) fn faults(&self) -> &[Fault] {
+        match &self.evidence {
+            ByteSource::Model(run) | ByteSource::Live(run, _) => &run.faults,
+            ByteSource::Dump(findings) => &findings.faults,
+            ByteSource::Observed(observation) => &observation.faults,
+            ByteSource::Found => &[],
+        }
     }
 
     /// The object, unless CPython raised an exception.

@@ -76,6 +76,11 @@ impl Recipe {
         Recipe { start: Start::Text(text, self.origin()), ..self.clone() }
     }
 
+    /// The text that the caller of `PyUnicode_New` writes.
+    pub(crate) fn written_text(&self) -> Option<&Text> {
+        None
+    }
+
     pub(crate) fn frees(&self) -> bool {
         self.steps.last() == Some(&Step::Free)
     }

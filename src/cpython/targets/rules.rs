@@ -18,6 +18,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
     (5, 0, |rules| {
         rules.unicode = Unicode::new(8, 0);
         rules.has_modelled_decoder = true;
+        rules.pads_state = true;
     }),
     (5, 2, |rules| rules.resize_resets_wstr_length = true),
     (5, 3, |rules| rules.name_test_stops_at_nul = false),
@@ -43,10 +44,12 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.debug_links_all_objects = false;
         rules.debug_allocator_words = 3;
         rules.has_modelled_compiler = true;
+        rules.assertions_expand_macros = true;
     }),
     (9, 0, |rules| {
         rules.unicode = Unicode::new(13, 0);
         rules.has_remove_affix = true;
+        rules.declares_type_object_first = true;
         rules.errors_qualify_methods = true;
         rules.replaces_in_empty_with_count = true;
         rules.builtins_are_generic = true;
@@ -82,6 +85,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.modulo_error_is_its_own = true;
         rules.append_never_shrinks = true;
         rules.zero_has_a_digit = true;
+        rules.read_is_inline_function = true;
+        rules.declares_object_type_first = true;
     }),
     (12, 0, |rules| {
         rules.unicode = Unicode::new(15, 0);
@@ -103,6 +108,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
     (12, 7, |rules| {
         rules.interning_immortalises = false;
         rules.singletons_are_interned = true;
+        rules.asserts_interned_state = true;
     }),
     (13, 0, |rules| {
         rules.unicode = Unicode::new(15, 1);
@@ -137,6 +143,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.repeats_while_test = false;
         rules.defers_annotations = true;
         rules.tuples_cache_hash = true;
+        rules.pads_state = !rules.free_threaded;
+        rules.aligns_state = rules.free_threaded;
     }),
     (15, 0, |rules| {
         rules.names_tangut_ideographs = true;
@@ -147,6 +155,9 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.small_lists_never_shrink = true;
         rules.del_keeps_room = false;
         rules.inlines_list_of_generator = true;
+        rules.aligns_state = true;
+        rules.aligns_object = true;
+        rules.names_state_struct = true;
     }),
 ];
 
@@ -159,6 +170,15 @@ const PEP_393: Rules = Rules {
     has_static_bit: false,
     interned_is_a_byte: false,
     debug_links_all_objects: true,
+    pads_state: false,
+    aligns_state: false,
+    aligns_object: false,
+    names_state_struct: false,
+    declares_type_object_first: false,
+    declares_object_type_first: false,
+    assertions_expand_macros: false,
+    read_is_inline_function: false,
+    asserts_interned_state: false,
     immortality: Immortality::None,
     singletons_are_static: false,
     singletons_have_utf8: false,
@@ -257,6 +277,25 @@ pub(crate) struct Rules {
     /// `Py_DEBUG` implies `Py_TRACE_REFS`, which puts two pointers before the refcount.
     pub debug_links_all_objects: bool,
     pub immortality: Immortality,
+
+    /// An unnamed bit-field fills `state` up to 32 bits.
+    pub pads_state: bool,
+    /// `state` is declared with an alignment of 4.
+    pub aligns_state: bool,
+    /// `PyObject` is declared with an alignment of at least 4.
+    pub aligns_object: bool,
+    /// The type of `state` is `struct _PyUnicodeObject_state`, and not an anonymous struct.
+    pub names_state_struct: bool,
+    /// The typedef `PyTypeObject` comes before `PyObject`, so `ob_type` can use it.
+    pub declares_type_object_first: bool,
+    /// The typedef `PyObject` comes before the definition of its struct.
+    pub declares_object_type_first: bool,
+    /// A failed check of `_PyUnicode_CheckConsistency` prints its condition after macro expansion.
+    pub assertions_expand_macros: bool,
+    /// `PyUnicode_READ` is an inline function, inside a macro that casts its arguments.
+    pub read_is_inline_function: bool,
+    /// `_PyUnicode_CheckConsistency` compares `interned` with `statically_allocated`.
+    pub asserts_interned_state: bool,
 
     pub singletons_are_static: bool,
     pub singletons_have_utf8: bool,

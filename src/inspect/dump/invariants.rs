@@ -1,7 +1,8 @@
 //! Checks real bytes against the invariants of `str`.
 
+use super::{assertions, diagnosis};
 use crate::cpython::layout::*;
-use crate::cpython::memory::{BlockName, PyObject};
+use crate::cpython::memory::{BitRange, BlockName, PyObject, bits_of};
 use crate::text::{Class, MAX_CODE_POINT, Widest};
 
 #[derive(Clone, Debug)]
@@ -9,12 +10,57 @@ pub struct Fault {
     /// From the start of the object.
     pub offset: usize,
     pub violation: Violation,
+    /// The condition in `_PyUnicode_CheckConsistency` that fails, if there is one.
+    pub assertion: Option<&'static str>,
+}
+
+impl Fault {
+    pub(super) fn at_field(s: &PyObject, field: Field, violation: Violation) -> Fault {
+        let offset = s.slot(field).map_or(0, |slot| slot.offset());
+        Fault { offset, violation, assertion: assertions::failed_by(violation, s) }
+    }
+
+    /// For characters in a separate block, the offset is that of the pointer `data`.
+    pub(super) fn at_character(s: &PyObject, index: usize, violation: Violation) -> Fault {
+        let fault = Fault::at_field(s, Field::Data, violation);
+        match s.data_block() {
+            BlockName::Object => Fault { offset: s.header_size() + index * s.kind(), ..fault },
+            _ => fault,
+        }
+    }
+
+    /// The bits of the object block that the map marks for it.
+    pub fn bits(&self, s: &PyObject) -> Option<BitRange> {
+        use Violation::*;
+        let field = match self.violation {
+            Truncated { .. } | Freed | FreedAndFilled(_) => return None,
+            InvalidInternedState(_) | InternedAsStatic => Some(Field::Interned),
+            InvalidKind(_) | NotNarrowest { .. } => Some(Field::Kind),
+            AsciiButWide(_) | AsciiFlagMissing => Some(Field::Ascii),
+            CompactButUnready | UnreadyButUsed => Some(Field::Ready),
+            _ => None,
+        };
+        let size = match self.violation {
+            Unwritten { count, .. } => count * s.kind(),
+            Utf8InAscii { first } => first.len_utf8(),
+            _ => 1,
+        };
+        let bits = match field {
+            Some(field) => s.slot(field)?.bits.clone(),
+            None => bits_of(self.offset..self.offset + size),
+        };
+        Some(BitRange { block: BlockName::Object, bits })
+    }
 }
 
 /// An invariant that does not hold. `report/faults.rs` describes the consequence of each.
 #[derive(Clone, Copy, Debug)]
 pub enum Violation {
-    Truncated { missing: u64, size: u64, is_exact: bool },
+    Truncated {
+        missing: u64,
+        size: u64,
+        is_exact: bool,
+    },
     Freed,
     FreedAndFilled(u8),
     StaticButMortal,
@@ -32,7 +78,33 @@ pub enum Violation {
     NoData,
     AboveMaxCodePoint(u32),
     NotAscii(u32),
-    NotNarrowest { kind: usize, widest: u32 },
+    /// The bytes of an ASCII string are UTF-8, and `first` is the first character beyond ASCII.
+    Utf8InAscii {
+        first: char,
+    },
+    /// `filler` is the byte that the characters hold, in a real process.
+    Unwritten {
+        index: usize,
+        count: usize,
+        is_at_end: bool,
+        filler: Option<u8>,
+    },
+    /// `PyUnicode_WRITE` dropped the high bits of `count` characters. `point` is the first of them.
+    NarrowedByWrite {
+        point: u32,
+        stored: u32,
+        count: usize,
+        widest: u32,
+    },
+    WrittenPastEnd {
+        size: usize,
+        length: usize,
+        widest: u32,
+    },
+    NotNarrowest {
+        kind: usize,
+        widest: u32,
+    },
     AsciiFlagMissing,
     MissingTerminator,
     StaleUtf8,
@@ -40,6 +112,22 @@ pub enum Violation {
 }
 
 impl Violation {
+    /// Whether the characters contradict the kind, or the bit `ascii`.
+    pub fn is_of_width(self) -> bool {
+        use Violation::*;
+        matches!(self, AboveMaxCodePoint(_) | NotAscii(_) | NotNarrowest { .. } | AsciiFlagMissing)
+    }
+
+    /// Whether it is about the characters, their terminator or their caches, in a valid header.
+    pub fn is_of_characters(self) -> bool {
+        use Violation::*;
+        self.is_of_width()
+            || matches!(
+                self,
+                Utf8InAscii { .. } | Unwritten { .. } | MissingTerminator | StaleUtf8 | StaleHash
+            )
+    }
+
     /// Whether the length or the state itself is invalid.
     pub fn is_of_state(self) -> bool {
         use Violation::*;
@@ -81,16 +169,17 @@ pub fn faults_of<E>(
             && cached != -1
             && cached != hash(text.bytes())?.into()
         {
-            faults.push(fault(s, Field::Hash, Violation::StaleHash));
+            faults.push(Fault::at_field(s, Field::Hash, Violation::StaleHash));
         }
     }
-    Ok(faults)
+    Ok(diagnosis::diagnose(s, faults))
 }
 
 pub fn stale_utf8(s: &PyObject) -> Option<Fault> {
     let cache = s.buffer(BlockName::Utf8)?;
     let text = s.text()?;
-    (!cache.points().eq(text.points())).then(|| fault(s, Field::Utf8, Violation::StaleUtf8))
+    (!cache.points().eq(text.points()))
+        .then(|| Fault::at_field(s, Field::Utf8, Violation::StaleUtf8))
 }
 
 pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8]) -> Vec<Fault> {
@@ -98,18 +187,15 @@ pub fn character_faults(s: &PyObject, widest: Option<Widest>, terminator: &[u8])
     let declared = s.class();
     let needed = Class::of(point);
     let kind = s.kind();
-    let at = |index: usize, violation| match s.data_block() {
-        BlockName::Object => Fault { offset: s.header_size() + index * kind, violation },
-        _ => fault(s, Field::Data, violation),
-    };
+    let at = |index, violation| Fault::at_character(s, index, violation);
     let width = if point > MAX_CODE_POINT {
         Some(at(index, Violation::AboveMaxCodePoint(point)))
     } else if needed > declared {
         Some(at(index, Violation::NotAscii(point)))
     } else if needed.kind() < kind {
-        Some(fault(s, Field::Kind, Violation::NotNarrowest { kind, widest: point }))
+        Some(Fault::at_field(s, Field::Kind, Violation::NotNarrowest { kind, widest: point }))
     } else {
-        (needed < declared).then(|| fault(s, Field::Ascii, Violation::AsciiFlagMissing))
+        (needed < declared).then(|| Fault::at_field(s, Field::Ascii, Violation::AsciiFlagMissing))
     };
     let is_unterminated = terminator.iter().any(|byte| *byte != 0);
     width
@@ -149,7 +235,7 @@ pub fn state_faults(s: &PyObject) -> Vec<Fault> {
         (Field::Ready, !s.is_ready() && is_compact, Violation::CompactButUnready),
         (Field::Ready, !s.is_ready() && !is_compact && is_used, Violation::UnreadyButUsed),
     ];
-    violation(s, checks)
+    failed_checks(s, checks)
 }
 
 /// What is wrong with the fields after `state`.
@@ -180,17 +266,13 @@ fn field_faults(s: &PyObject) -> Vec<Fault> {
         ),
         (Field::Data, !is_compact && s.is_ready() && !s.is_set(Field::Data), Violation::NoData),
     ];
-    violation(s, checks)
+    failed_checks(s, checks)
 }
 
-fn violation(
+fn failed_checks(
     s: &PyObject,
     checks: impl IntoIterator<Item = (Field, bool, Violation)>,
 ) -> Vec<Fault> {
     let failed = checks.into_iter().filter(|(_, is_broken, _)| *is_broken);
-    failed.map(|(field, _, violation)| fault(s, field, violation)).collect()
-}
-
-fn fault(s: &PyObject, field: Field, violation: Violation) -> Fault {
-    Fault { offset: s.slot(field).map_or(0, |slot| slot.offset()), violation }
+    failed.map(|(field, _, violation)| Fault::at_field(s, field, violation)).collect()
 }

@@ -1,15 +1,20 @@
 //! Reading an object from a memory dump: its bytes, its layout and its faults.
 
+mod assertions;
+mod diagnosis;
 mod invariants;
 mod lines;
+mod other_pastes;
 mod paste;
 mod penalty;
 mod reading;
 mod signs;
+mod writes;
 
 pub(crate) use invariants::{Fault, Violation, faults_of};
 pub(crate) use paste::Pasted;
 use reading::{Reader, Reading};
+pub(crate) use writes::faults_of_write;
 
 use crate::Error;
 use crate::cpython::hash_of;
@@ -55,6 +60,11 @@ impl DumpReport {
             .any(|it| matches!(it.violation, Violation::Freed | Violation::FreedAndFilled(_)))
     }
 
+    /// Whether the header is valid, so that any fault is in the characters.
+    pub fn has_valid_header(&self) -> bool {
+        self.faults.iter().all(|fault| fault.violation.is_of_characters())
+    }
+
     /// Whether the dump's only fault is that it ends too soon.
     pub fn is_cut(&self) -> bool {
         matches!(self.faults[..], [Fault { violation: Violation::Truncated { .. }, .. }])
@@ -74,7 +84,11 @@ impl Pasted {
             ));
         }
         if let Some(filler) = signs::debug_filler(&self.segments(false)[0].bytes) {
-            let faults = vec![Fault { offset: 0, violation: Violation::FreedAndFilled(filler) }];
+            let faults = vec![Fault {
+                offset: 0,
+                violation: Violation::FreedAndFilled(filler),
+                assertion: None,
+            }];
             let target = targets.first().copied().unwrap_or_default();
             return Ok((target, None, DumpReport { faults, ..DumpReport::default() }));
         }
@@ -97,7 +111,7 @@ impl Pasted {
         }
 
         let is_equal = |it: &&Reading| {
-            it.fits()
+            (it.fits() || it.faults.iter().all(|fault| fault.violation.is_of_characters()))
                 && it.faults.len() == best.faults.len()
                 && (it.leftover, it.missing) == (best.leftover, best.missing)
         };
@@ -112,6 +126,9 @@ impl Pasted {
         let mut faults = best.faults.clone();
         if best.is_valid() {
             faults.extend(object.iter().flat_map(invariants::stale_utf8));
+        }
+        if let Some(s) = &object {
+            faults = diagnosis::diagnose(s, faults);
         }
         let is_freed = faults.iter().any(|it| matches!(it.violation, Violation::Freed));
         if is_freed {

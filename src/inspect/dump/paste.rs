@@ -1,6 +1,6 @@
 //! Bytes as people paste them: plain hex, Python's `bytes`, a list, or the lines of a dump tool.
 
-use super::lines;
+use super::{lines, other_pastes};
 use crate::Error;
 use crate::text::{escapes, excerpt};
 
@@ -38,6 +38,9 @@ impl Pasted {
             let is_hex =
                 |line: &str| groups(line).all(|it| it.starts_with("0x") && hex_group(it).is_ok());
             lines.retain(|(_, line)| lines::is_debugger_line(line) || is_hex(line));
+        } else if !text.trim_start().starts_with(['b', '0']) || text.contains("ssertion") {
+            // The text column of xxd, or a bytes literal, could have the same words.
+            other_pastes::refuse_if_recognised(text)?;
         }
         if lines::have_addresses(&lines) {
             let (little, has_words) = lines::read(&lines, false)?;

@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
         let has_state = s.layout.state_bits.iter().all(|slot| slot.offset() < bytes.len());
         let mut faults = if has_state { header_faults(&s, bytes.len()) } else { Vec::new() };
         if s.meta.is_freed {
-            faults.insert(0, Fault { offset: 0, violation: Violation::Freed });
+            faults.insert(0, Fault { offset: 0, violation: Violation::Freed, assertion: None });
         }
         let sizes = Sizes::of(&s);
         let is_sane = matches!(s.get(Field::Length), Some(0..0x400_0000_0000_0000))
@@ -156,6 +156,7 @@ impl<'a> Reader<'a> {
             Some(size) if size > have => faults.push(Fault {
                 offset: bytes.len(),
                 violation: Violation::Truncated { missing: size - have, size, is_exact: has_state },
+                assertion: None,
             }),
             Some(_) if s.structure != Struct::Unicode => {
                 let start = s.header_size();

@@ -4,7 +4,7 @@ use super::faults::{FaultNote, fault_note};
 use super::{Element, Page};
 use crate::Exception;
 use crate::cpython::targets::Target;
-use crate::inspect::dump::{DumpReport, Fault, PartialString};
+use crate::inspect::dump::{DumpReport, Fault, PartialString, Violation};
 use crate::inspect::inspection::Inspection;
 use crate::inspect::verdict::{Difference, FieldPair, Verdict};
 use crate::output::report::fields::Reading;
@@ -107,12 +107,44 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
     page
 }
 
-pub fn fault(fault: &Fault) -> [Element<'static>; 2] {
-    let FaultNote { offset, message, consequence, fix } = fault_note(fault);
-    [
+pub fn fault(fault: &Fault) -> Page<'static> {
+    let FaultNote { offset, message, consequence, fix, assertion } = fault_note(fault);
+    let mut page = vec![
         Element::Alert(format!("Offset {offset}: {message}.")),
         Element::Text(format!("{consequence} {fix}")),
-    ]
+    ];
+    page.extend(assertion.map(|condition| {
+        Element::Text(format!("A debug build fails this assertion: {condition}"))
+    }));
+    page
+}
+
+/// The diagnosis of a string that is not valid, which comes before its map.
+pub fn diagnosis(inspection: &Inspection) -> Page<'static> {
+    let faults = inspection.faults();
+    let findings = inspection.findings();
+    let may_be_another_type = findings.is_some_and(|it| it.may_be_another_type);
+    let verdict = match findings {
+        _ if faults.is_empty() && !may_be_another_type => return Vec::new(),
+        Some(findings) if findings.is_freed() => "probably freed".into(),
+        Some(_) if may_be_another_type => "this may not be a str".into(),
+        Some(findings) if findings.is_cut() => "the dump is truncated".into(),
+        _ if faults.iter().all(|it| {
+            matches!(it.violation, Violation::NarrowedByWrite { .. }) && it.assertion.is_none()
+        }) =>
+        {
+            "a valid str, but not the text that was written".into()
+        }
+        _ => format!("not a valid str, with {}", count(faults.len(), "fault")),
+    };
+    let source = if findings.is_some() { "Decoded" } else { "Checked" };
+    let mut page = vec![Element::Heading(format!("{source}: {verdict}"))];
+    for each in faults {
+        // The advice is for a str, so it is left out for what may be another type.
+        page.extend(fault(each).into_iter().take(if may_be_another_type { 1 } else { usize::MAX }));
+    }
+    page.extend(findings.and_then(doubt).map(Element::Text));
+    page
 }
 
 /// What was assumed about a valid dump, and what its hash shows.
@@ -135,23 +167,11 @@ pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String
 }
 
 pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static> {
-    let verdict = match findings.faults.len() {
-        _ if findings.is_freed() => "probably freed".into(),
-        _ if findings.may_be_another_type => "this may not be a str".into(),
-        _ if findings.is_cut() => "the dump is truncated".into(),
-        0 => "a valid str".into(),
-        faults => format!("not a valid str, with {}", count(faults, "fault")),
-    };
-    let mut page = vec![Element::Heading(format!("Decoded: {verdict}"))];
-    for [what, advice] in findings.faults.iter().map(fault) {
-        page.push(what);
-        if !findings.may_be_another_type {
-            page.push(advice);
-        }
+    let mut page = Vec::new();
+    if findings.faults.is_empty() && !findings.may_be_another_type {
+        page.push(Element::Heading("Decoded: a valid str".into()));
     }
-
-    let mut notes = Vec::from_iter(doubt(findings));
-    notes.extend(layouts(findings, inspection.target));
+    let mut notes = Vec::from_iter(layouts(findings, inspection.target));
     if findings.leftover > 0 {
         notes.push(format!("Ignored: {} past the object's end.", count(findings.leftover, "byte")));
     }
@@ -185,7 +205,7 @@ pub fn doubt(findings: &DumpReport) -> Option<String> {
 
 /// Which target the dump is shown as, and which others it could be.
 fn layouts(findings: &DumpReport, shown: Target) -> Option<String> {
-    let fits = findings.faults.is_empty() || findings.is_cut() || findings.remains.is_some();
+    let fits = findings.has_valid_header() || findings.is_cut() || findings.remains.is_some();
     Some(match (findings.was_searched, fits, &findings.also_fits[..]) {
         (false, ..) if fits || findings.is_freed() => return None,
         (false, ..) => {
