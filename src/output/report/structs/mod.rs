@@ -1,9 +1,10 @@
 //! The three structs of `str`, one within the next, on one target or on two side by side.
 
-use super::Column::{Name, Number, Prose};
+mod bit_fields;
+
 use super::diagrams::{Layer, Member, NestedStructs};
 use super::rows::{Role, label_of};
-use super::{Element, Page, Table, notes, subject};
+use super::{Element, Page, notes, subject};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -62,27 +63,44 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
             page.extend(sentences(only, samples).into_iter().map(Element::Text));
             if !view.is_slide() {
                 page.push(Element::Heading("The bit-fields of state".into()));
-                page.push(Element::Table(bit_fields(only)));
-                page.push(Element::Aside(
-                    "A bit-field's value is (object[byte] & mask) >> shift.".into(),
-                ));
+                page.push(Element::Table(bit_fields::table(only)));
+                page.push(Element::Aside(bit_fields::FORMULA.into()));
             }
         }
         [old, new] => {
             let left = diagram(old, name(old), samples, Some(ComparedWith::Later(&new.layout)));
             let right = diagram(new, name(new), samples, Some(ComparedWith::Earlier(&old.layout)));
-            page.push(Element::NestedStructs(vec![left, right]));
-            page.push(Element::Text(changes(&old.layout, &new.layout, &name(new))));
+            let differences = bit_fields::differences(old, new, &name(new));
+            let table = bit_fields::table_of_two([old, new], [&name(old), &name(new)]);
+            // A slide has space for one figure, so it gets the one that shows a difference.
+            let has_same_members = offsets(&old.layout) == offsets(&new.layout);
+            if !view.is_slide() || !has_same_members {
+                page.push(Element::NestedStructs(vec![left, right]));
+                page.push(Element::Text(changes(&old.layout, &new.layout, &name(new))));
+            }
             if old.targets[0].rules.has_wstr != new.targets[0].rules.has_wstr {
                 page.push(Element::Text(
                     "wstr pointed to a copy of the text in wchar_t, for an old C API.".into(),
                 ));
             }
+            if !view.is_slide() || has_same_members {
+                page.push(Element::Heading("The bit-fields of state".into()));
+                page.push(Element::Table(table));
+                page.extend(differences.into_iter().map(Element::Text));
+                page.push(Element::Aside(bit_fields::FORMULA.into()));
+            }
         }
-        many => page.extend(
-            many.iter()
-                .map(|it| Element::NestedStructs(vec![diagram(it, name(it), samples, None)])),
-        ),
+        many => {
+            let diagram = |it| Element::NestedStructs(vec![diagram(it, name(it), samples, None)]);
+            if !view.is_slide() {
+                page.extend(many.iter().map(diagram));
+            }
+            page.push(Element::Heading(
+                "The bit-fields of state, each as byte, mask and shift".into(),
+            ));
+            page.push(Element::Table(bit_fields::table_of_many(many, targets)));
+            page.push(Element::Aside(bit_fields::FORMULA.into()));
+        }
     }
     page.extend(notes::derived(targets));
     if targets.len() == 1 {
@@ -175,31 +193,9 @@ fn sentences(group: &LayoutGroup, samples: &[StructSample]) -> Vec<String> {
     sentences
 }
 
-fn bit_fields(group: &LayoutGroup) -> Table {
-    let target = &group.targets[0];
-    let rows = group.layout.state_bits.iter().map(|slot| {
-        let [width, byte, shift] =
-            [slot.bits.len(), slot.offset(), slot.shift(target)].map(|it| it.to_string());
-        [
-            slot.field.name().into(),
-            slot.c_type.into(),
-            width,
-            byte,
-            format!("{:#04x}", slot.mask(target)),
-            shift,
-        ]
-    });
-    Table::new(
-        [
-            Name("Field"),
-            Prose("C type"),
-            Number("Bits"),
-            Number("Byte"),
-            Number("Mask"),
-            Number("Shift"),
-        ],
-        rows,
-    )
+fn offsets(layout: &Layout) -> Vec<(Field, usize)> {
+    let members = layout.members(Struct::Unicode).filter(|slot| slot.field != Field::Padding);
+    members.map(|slot| (slot.field, slot.offset())).collect()
 }
 
 fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
@@ -225,7 +221,8 @@ fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
     if !added.is_empty() {
         parts.push(format!("adds {added}"));
     }
-    let fields = if parts.is_empty() { "has the same fields".into() } else { parts.join(", and ") };
+    let fields =
+        if parts.is_empty() { "declares the same members".into() } else { parts.join(", and ") };
     let starts = |structure| match (old.size_of(structure), new.size_of(structure)) {
         (before, after) if before == after => format!("at {after} on both"),
         (before, after) => format!("at {after} instead of {before}"),
