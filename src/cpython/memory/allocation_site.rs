@@ -16,6 +16,8 @@ pub struct AllocationSite {
     pub stands_in_for: Option<Address>,
     /// The call of `sys.intern` that put it into the intern table.
     pub interned_by: Option<Span>,
+    /// The library returned it, and CPython may return an existing object with the same text instead.
+    pub has_unknown_identity: bool,
 }
 
 /// Represents a real address, which the model cannot know. A later one has a higher number.

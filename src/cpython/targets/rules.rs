@@ -49,6 +49,8 @@ const HISTORY: &[(u8, u8, Change)] = &[
     (9, 0, |rules| {
         rules.unicode = Unicode::new(13, 0);
         rules.has_remove_affix = true;
+        rules.keeps_one_empty_arena = true;
+        rules.has_peg_parser = true;
         rules.declares_type_object_first = true;
         rules.errors_qualify_methods = true;
         rules.replaces_in_empty_with_count = true;
@@ -65,6 +67,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.types_have_unions = true;
         rules.keeps_empty_from_the_start = true;
         rules.has_large_pools = true;
+        rules.has_precise_syntax_errors = true;
         rules.traces_every_line = true;
         rules.repeats_while_test = true;
         rules.preallocates_on_extend = true;
@@ -125,6 +128,9 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.errors_suggest_keywords = true;
         rules.search_errors_name_method = true;
         rules.cleans_docstrings = true;
+        rules.interns_main_name = true;
+        rules.converts_before_format_spec = true;
+        rules.generated_names_ignore_case = true;
         rules.last_del_clears = false;
         rules.del_keeps_room = true;
     }),
@@ -132,6 +138,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.unicode = Unicode::new(16, 0);
         rules.immortality = Immortality::Flagged;
         rules.subclass_words_after = 3;
+        rules.first_instances_are_larger = true;
         rules.interned_is_a_byte = rules.free_threaded;
         rules.appends_in_place = true;
         rules.decoder_counts_first = true;
@@ -225,6 +232,13 @@ const PEP_393: Rules = Rules {
     defers_annotations: false,
     keeps_empty_from_the_start: false,
     has_large_pools: false,
+    keeps_one_empty_arena: false,
+    has_peg_parser: false,
+    has_precise_syntax_errors: false,
+    interns_main_name: false,
+    converts_before_format_spec: false,
+    generated_names_ignore_case: false,
+    first_instances_are_larger: false,
     debug_freed_filler: 0xdb,
     traces_every_line: false,
     repeats_while_test: false,
@@ -385,6 +399,19 @@ pub(crate) struct Rules {
     pub keeps_empty_from_the_start: bool,
     /// On a 64-bit machine, the pools and arenas of pymalloc are four times as large.
     pub has_large_pools: bool,
+    /// pymalloc keeps one empty arena for reuse, and returns only the others to the system.
+    pub keeps_one_empty_arena: bool,
+    /// The parser is the PEG parser, which checks assignment targets and arguments as it reads them.
+    pub has_peg_parser: bool,
+    /// A syntax error is reported where its construct starts, and a later tokenizer error takes
+    /// priority over a parser error.
+    pub has_precise_syntax_errors: bool,
+    /// `\N{...}` accepts lower case in the names of Hangul syllables and CJK ideographs.
+    pub generated_names_ignore_case: bool,
+    /// The `__name__` of a script is the interned string `'__main__'`.
+    pub interns_main_name: bool,
+    /// An f-string applies `!r`, `!s` or `!a` before it evaluates the format spec.
+    pub converts_before_format_spec: bool,
     /// `sys.settrace` reports a line even if the compiler can drop its code, such as `while True:`.
     pub traces_every_line: bool,
     /// A `while` loop has a second copy of its test after its body, before the jump back.
@@ -447,6 +474,9 @@ pub(crate) struct Rules {
     pub subclass_words_before: usize,
     /// Slots and inline attributes that come after an instance; `getsizeof` misses them.
     pub subclass_words_after: usize,
+    /// The first 29 instances of a subclass have extra space for inline attribute values.
+    /// `subclass_words_after` describes the later ones.
+    pub first_instances_are_larger: bool,
     pub dict_entries: DictEntries,
 }
 
