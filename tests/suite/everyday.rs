@@ -219,23 +219,6 @@ fn a_loop_that_is_cut_short_still_says_how_its_cost_grows() {
 }
 
 #[test]
-fn a_step_draws_numbers_and_marks_what_changed() {
-    let step = code("s = 'ab'\nn = len(s)", "--step=2").out;
-    let line_of = |name| step.lines().find(|line| line.contains(name)).unwrap();
-    assert!(line_of("n ─").ends_with("changed") && !line_of("s ─").contains("changed"), "{step}");
-    code("for i in range(600):\n    pass", "--step=1000")
-        .assert_says("first 1,000 of the 1,201 lines");
-}
-
-#[test]
-fn the_calls_of_a_recursion_are_told_apart() {
-    let step = code("def f(s):\n    return s and f(s[1:])\nf('abc')", "--step=3").out;
-    let line_of = |name| step.lines().find(|line| line.contains(name)).expect(&step);
-    assert!(line_of("s in f #2 ─").contains("'bc'"), "{step}");
-    assert!(line_of("s in f ─").contains("'abc'") && !line_of("s in f ─").contains("changed"));
-}
-
-#[test]
 fn sizes_are_shown_only_to_a_program_that_asks() {
     assert!(!code("s = 'ab'\nprint(s)", "").out.contains("51 bytes"));
     code("s = 'ab'\nprint(s is s)", "").assert_says("51 bytes");

@@ -113,7 +113,8 @@ impl Terminal {
     /// A line for each name. The names of one object share one arrow.
     pub(super) fn names(self, cards: &[Card]) -> Vec<String> {
         let widest = |of: fn(&Card) -> usize| cards.iter().map(of).max().unwrap_or(0);
-        let name_width = widest(|card| card.names.iter().map(|it| it.width()).max().unwrap_or(0));
+        let name_width =
+            widest(|card| card.names.iter().map(|it| it.marked_text().width()).max().unwrap_or(0));
         let text_width = widest(|card| card.text.width());
         let size_width = widest(|card| card.size.len());
         let indent = name_width + 8;
@@ -145,7 +146,8 @@ impl Terminal {
                 Terminal { columns: self.columns.saturating_sub(indent), ..self }.tiles(tiles),
             );
             for row in 0..names.len().max(right.len()) {
-                let name = names.get(row).map_or("", String::as_str);
+                let name = names.get(row).map(|it| it.marked_text()).unwrap_or_default();
+                let is_assigned = names.get(row).is_some_and(|it| it.is_assigned);
                 let arrow = match (row, names.len().saturating_sub(row)) {
                     (_, 0) => "    ",
                     (0, 1) => "───▶",
@@ -154,7 +156,8 @@ impl Terminal {
                     _ => "─┤  ",
                 };
                 let gap = " ".repeat(name_width - name.width());
-                let name = self.paint(Style::new().bold(), name);
+                let style = if is_assigned { Style::new().yellow() } else { Style::new() };
+                let name = self.paint(style.bold(), &name);
                 let line =
                     format!("  {gap}{name} {arrow} {}", right.get(row).map_or("", String::as_str));
                 lines.push(line.trim_end().into());

@@ -114,14 +114,22 @@ pub struct ListingLine {
 #[derive(Clone)]
 pub struct Card {
     pub role: Role,
-    pub names: Vec<String>,
+    pub names: Vec<CardName>,
     pub text: String,
     pub size: String,
     pub origin: String,
     /// A container's slots, a call's names, or the data of a `bytes`.
     pub tiles: Vec<LabelledBox>,
-    /// Whether the current step created or changed it.
+    /// Whether it is a container whose contents the current step changed.
     pub is_changed: bool,
+}
+
+/// A name or a slot that refers to the object of a card.
+#[derive(Clone)]
+pub struct CardName {
+    pub text: String,
+    /// Whether the current step assigned it.
+    pub is_assigned: bool,
 }
 
 pub struct Map<'a> {
@@ -218,12 +226,16 @@ impl Card {
         let (names, text, size, origin, tiles) = Default::default();
         Card { role, names, text, size, origin, tiles, is_changed: false }
     }
+}
 
-    fn looks_like(&self, other: &Card) -> bool {
-        let slots = |card: &Card| {
-            card.tiles.iter().map(|it| format!("{} {}", it.face, it.bytes)).collect::<Vec<_>>()
-        };
-        self.text == other.text && self.size == other.size && slots(self) == slots(other)
+impl CardName {
+    fn new(text: impl Into<String>) -> CardName {
+        CardName { text: text.into(), is_assigned: false }
+    }
+
+    /// The text with its mark, for formats that draw a name as one piece of text.
+    pub fn marked_text(&self) -> String {
+        if self.is_assigned { format!("assigned ▸ {}", self.text) } else { self.text.clone() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Adapts any page for teaching: a custom title, blanks in place of the answers, or a slide.
 
 use super::diagrams::Unit;
-use super::{BoxRow, Card, Element, LabelledBox, ListingLine, Map, Page, Table};
+use super::{BoxRow, Card, CardName, Element, LabelledBox, ListingLine, Map, Page, Table};
 use crate::output::report::rows::{Cells, Role, Row};
 use crate::output::view::View;
 
@@ -43,11 +43,14 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
             Element::Listing(lines)
         }
         Element::Names(cards) => {
-            let mut names: Vec<String> = cards.into_iter().flat_map(|card| card.names).collect();
+            let mut names: Vec<_> = cards.into_iter().flat_map(|card| card.names).collect();
             // Sort the names, because the order of the cards reveals which names share an object.
-            names.sort();
-            let blank =
-                |name| Card { names: vec![name], text: BLANK.into(), ..Card::new(Role::Padding) };
+            names.sort_by(|a, b| a.text.cmp(&b.text));
+            let blank = |name: CardName| Card {
+                names: vec![CardName::new(name.text)],
+                text: BLANK.into(),
+                ..Card::new(Role::Padding)
+            };
             Element::Names(names.into_iter().map(blank).collect())
         }
         // Any other row of boxes illustrates a reason, which would reveal the answer.

@@ -124,6 +124,11 @@ impl ObjectSummary {
 
 impl Scene {
     pub fn of(state: &State, result: Option<&Value>) -> Scene {
+        Scene::with_values(state, result).0
+    }
+
+    /// Also returns the value of each of the scene's objects. A listener must not keep these.
+    pub(super) fn with_values(state: &State, result: Option<&Value>) -> (Scene, Vec<Value>) {
         let mut frames = vec![(None, state.own_variables())];
         frames.extend(
             state.calls().map(|call| (Some(call.scope.name.clone()), call.bound_variables())),
@@ -143,7 +148,7 @@ impl Scene {
         while let Some(value) = builder.found.get(scene.objects.len()).cloned() {
             scene.objects.push(builder.content(&value));
         }
-        scene
+        (scene, builder.found)
     }
 }
 

@@ -130,7 +130,7 @@ def test_a_step_of_a_snippet_has_its_code_beside_its_picture(visit):
     code = "a = 'x'\nfor i in range(3):\n    a += 'y'\nprint(a)"
     page = visit("-c", code, "--explain", width=1280, height=720)
     page.get_by_role("slider").fill("4")
-    line, card = page.locator(".stage .listing .marked"), page.locator(".stage .card.changed")
+    line, card = page.locator(".stage .listing .marked"), page.locator(".stage li:has(.assigned) .card")
     expect(line).to_contain_text("a += 'y'")
     expect(card).to_contain_text("'xyy'")
     for part in (line, card):

@@ -125,7 +125,15 @@ pub fn names(cards: &[Card], words: &mut UsedTerms) -> Markup {
         ul.names {
             @for card in cards {
                 li {
-                    div.tags { @for name in &card.names { code { (plain(name)) } " " } }
+                    div.tags {
+                        @for name in &card.names {
+                            code.assigned[name.is_assigned] {
+                                @if name.is_assigned { mark { "assigned" } " " }
+                                (plain(&name.text))
+                            }
+                            " "
+                        }
+                    }
                     span.arrow.none[card.names.is_empty()] role="img" aria-label="refers to" {}
                     div.card.(role_style(card.role).class).changed[card.is_changed] {
                         code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (words.mark(&card.origin)) }

@@ -140,7 +140,7 @@ function showFrame(player, at) {
  * @param {HTMLElement} stage
  */
 function centreMarked(stage) {
-  const marked = all(".row.marked, .card.changed", stage);
+  const marked = all(".row.marked, .card.changed, .tags .assigned", stage);
   stage.style.removeProperty("--room");
   if (marked.length === 0 && !one(".names", stage)) return;
   const room = one("main").getBoundingClientRect().bottom - Math.max(stage.getBoundingClientRect().top, 0);

@@ -109,7 +109,7 @@ impl Svg {
         let name_font = Font { size: em, is_bold: true, ..Font::CODE };
         let small = self.small();
         let names = cards.iter().flat_map(|card| &card.names);
-        let tag = names.map(|name| name_font.width(name)).fold(em, f64::max) + em;
+        let tag = names.map(|name| name_font.width(&name.marked_text())).fold(em, f64::max) + em;
         let x = left + tag + 3.5 * em;
         let step = 2.1 * em;
         let width = (right - x).min(34.0 * em);
@@ -127,16 +127,21 @@ impl Svg {
 
             for (position, name) in card.names.iter().enumerate() {
                 let y = middle + step * (position as f64 - (card.names.len() - 1) as f64 / 2.0);
+                let (stroke, weight) = if name.is_assigned {
+                    (TEXT_COLOUR, em / 5.0)
+                } else {
+                    (role_style(Role::Object).hue, em / 14.0)
+                };
                 self.rectangle(
                     [left, y - 0.85 * em, tag, 1.7 * em],
                     fill(Role::Field),
-                    role_style(Role::Object).hue,
-                    em / 14.0,
+                    stroke,
+                    weight,
                 );
                 self.text(
                     left + tag / 2.0,
                     y + 0.35 * em,
-                    name,
+                    &name.marked_text(),
                     Font { anchor: "middle", ..name_font },
                 );
                 let from = left + tag;

@@ -3,10 +3,11 @@
 use super::{left_out, shows_memory};
 use crate::cpython::memory::AllocatedBy;
 use crate::output::report::rows::Role;
-use crate::output::report::{Card, Element, LabelledBox, Page};
+use crate::output::report::{Card, CardName, Element, LabelledBox, Page};
 use crate::output::view::View;
+use crate::snippet::interpreter::value::Type;
 use crate::snippet::run::Run;
-use crate::snippet::trace::{Container, Content, Item, ObjectSummary, Scene};
+use crate::snippet::trace::{Changes, Container, Content, Item, LineStep, ObjectSummary, Scene};
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, bytes_repr, preview, printable, shorten};
 
@@ -19,7 +20,7 @@ const MOST_TILES: usize = 8;
 /// What leads to one object.
 #[derive(Clone, Default)]
 struct Holders {
-    labels: Vec<String>,
+    labels: Vec<CardName>,
     /// The Python that reaches it, from which the labels of its own slots are made.
     path: Option<String>,
     has_a_name: bool,
@@ -33,62 +34,114 @@ pub fn legend(scene: &Scene) -> Option<&'static str> {
     scene.objects.iter().any(is_bytes).then_some(legend)
 }
 
-pub fn picture(run: &Run, scene: &Scene, view: &View, most: usize) -> Page<'static> {
-    let holders = holders(scene);
-    let draws_intern_table = run.snippet.source.text.contains("intern(");
-    let is_drawn = |index: &usize| {
-        let Holders { labels, has_a_name, is_in_a_slot, .. } = &holders[*index];
-        let is_container = matches!(scene.objects[*index], Content::Container(_));
-        *has_a_name
-            || labels.len() > 1
-            || *is_in_a_slot && (is_container || scene.objects.len() <= FEW_OBJECTS)
-    };
-    let drawn: Vec<usize> = (0..scene.objects.len()).filter(is_drawn).collect();
-
-    let calls: Vec<_> =
-        (0..scene.frames.len()).filter_map(|depth| call_card(scene, depth)).collect();
-    let mut cards = calls[calls.len().saturating_sub(MOST_CALLS)..].to_vec();
-    for &index in drawn.iter().take(most) {
-        let mut names: Vec<_> =
-            holders[index].labels.iter().map(|label| shorten(label, 20)).collect();
-        if names.len() > MOST_NAMES {
-            names.truncate(MOST_NAMES - 1);
-            names.push("…".into());
-        }
-        if draws_intern_table
-            && matches!(&scene.objects[index], Content::Text(it) if it.is_interned)
-        {
-            names.push("intern table".into());
-        }
-        cards.push(match &scene.objects[index] {
-            Content::Text(snapshot) => {
-                Card { names, ..text_card(run, snapshot, shows_memory(run, view)) }
-            }
-            Content::Container(container) => Card { names, ..container_card(scene, container) },
-        });
-    }
+pub fn picture(run: &Run, scene: &Scene, view: &View, max_objects: usize) -> Page<'static> {
+    let (cards, objects) = cards(run, scene, &Changes::default(), view, max_objects);
     if cards.is_empty() {
         return Vec::new();
     }
     let mut page = vec![Element::Names(cards)];
-    page.extend(left_out(drawn.len(), most, "object"));
+    page.extend(left_out(objects, max_objects, "object"));
     page
 }
 
-fn holders(scene: &Scene) -> Vec<Holders> {
+/// The cards of one step, including numbers. Assigned names and changed containers are marked.
+pub fn step_cards(run: &Run, step: &LineStep, view: &View, max_objects: usize) -> Vec<Card> {
+    let LineStep { scene, changes, .. } = step;
+    let mut value_cards = Vec::new();
+    for (depth, frame) in scene.frames.iter().enumerate() {
+        for (name, item) in &frame.names {
+            let is_module = matches!(item, Item::Other(class) if class == Type::Module.name());
+            // The card of a call shows its locals, so a local gets its own card only to be marked.
+            let is_shown = frame.function.is_none() || changes.is_assigned(depth, name);
+            if item.index().is_none() && !is_module && is_shown {
+                value_cards.push(Card {
+                    names: fit_labels(vec![variable_label(scene, depth, name, changes)]),
+                    text: describe(scene, item),
+                    ..Card::new(Role::Object)
+                });
+            }
+        }
+    }
+    let (mut cards, _) = cards(run, scene, changes, view, max_objects);
+    cards.extend(keep_at_most(max_objects, value_cards, is_marked));
+    cards
+}
+
+/// Returns the cards of the calls and of at most `max_objects` objects, and how many objects would
+/// have a card without that limit.
+fn cards(
+    run: &Run,
+    scene: &Scene,
+    changes: &Changes,
+    view: &View,
+    max_objects: usize,
+) -> (Vec<Card>, usize) {
+    let draws_intern_table = run.snippet.source.text.contains("intern(");
+    let mut object_cards = Vec::new();
+    for (index, holders) in holders(scene, changes).into_iter().enumerate() {
+        let content = &scene.objects[index];
+        let is_container = matches!(content, Content::Container(_));
+        let is_drawn = holders.has_a_name
+            || holders.labels.len() > 1
+            || holders.is_in_a_slot && (is_container || scene.objects.len() <= FEW_OBJECTS);
+        if !is_drawn {
+            continue;
+        }
+        let mut names = fit_labels(holders.labels);
+        let card = match content {
+            Content::Text(snapshot) => {
+                if draws_intern_table && snapshot.is_interned {
+                    names.push(CardName::new("intern table"));
+                }
+                text_card(run, snapshot, shows_memory(run, view))
+            }
+            Content::Container(container) => container_card(scene, container),
+        };
+        object_cards.push(Card { names, is_changed: changes.has_changed(index), ..card });
+    }
+    let objects = object_cards.len();
+
+    let mut cards: Vec<_> =
+        (0..scene.frames.len()).filter_map(|depth| call_card(scene, depth)).collect();
+    cards.drain(..cards.len().saturating_sub(MOST_CALLS));
+    cards.extend(keep_at_most(max_objects, object_cards, is_marked));
+    (cards, objects)
+}
+
+fn is_marked(card: &Card) -> bool {
+    card.is_changed || card.names.iter().any(|name| name.is_assigned)
+}
+
+/// Shortens each label, and replaces those that do not fit by an ellipsis.
+fn fit_labels(mut labels: Vec<CardName>) -> Vec<CardName> {
+    if labels.len() > MOST_NAMES {
+        labels = keep_at_most(MOST_NAMES - 1, labels, |label| label.is_assigned);
+        labels.push(CardName::new("…"));
+    }
+    for label in &mut labels {
+        label.text = shorten(&label.text, 20);
+    }
+    labels
+}
+
+/// Keeps the marked items, and then the first of the others. Their order stays the same.
+fn keep_at_most<T>(limit: usize, mut items: Vec<T>, is_marked: impl Fn(&T) -> bool) -> Vec<T> {
+    while items.len() > limit {
+        let last_unmarked = items.iter().rposition(|item| !is_marked(item));
+        items.remove(last_unmarked.unwrap_or(items.len() - 1));
+    }
+    items
+}
+
+fn holders(scene: &Scene, changes: &Changes) -> Vec<Holders> {
     let mut holders = vec![Holders::default(); scene.objects.len()];
     for (depth, frame) in scene.frames.iter().enumerate() {
-        let number = call_number(scene, depth);
         for (name, item) in &frame.names {
             let Some(held) = item.index().and_then(|index| holders.get_mut(index)) else {
                 continue;
             };
-            let name = printable(name);
-            held.labels.push(match &frame.function {
-                Some(function) => format!("{name} in {}{number}", printable(function)),
-                None => name.clone(),
-            });
-            held.path.get_or_insert(name);
+            held.labels.push(variable_label(scene, depth, name, changes));
+            held.path.get_or_insert_with(|| printable(name));
             held.has_a_name = true;
         }
     }
@@ -97,7 +150,7 @@ fn holders(scene: &Scene) -> Vec<Holders> {
     {
         held.has_a_name = true;
         if scene.frames.len() > 1 {
-            held.labels.push("returned".into());
+            held.labels.push(CardName::new("returned"));
         }
     }
     for (index, content) in scene.objects.iter().enumerate() {
@@ -105,7 +158,7 @@ fn holders(scene: &Scene) -> Vec<Holders> {
         let path = shorten(holders[index].path.as_deref().unwrap_or("…"), 40);
         for key in &container.keys {
             if let Some(held) = key.index().and_then(|index| holders.get_mut(index)) {
-                held.labels.push(format!("key of {path}"));
+                held.labels.push(CardName::new(format!("key of {path}")));
             }
         }
         for (position, item) in container.items.iter().enumerate() {
@@ -118,11 +171,20 @@ fn holders(scene: &Scene) -> Vec<Holders> {
                 format!("in {path}")
             };
             held.path.get_or_insert_with(|| label.clone());
-            held.labels.push(label);
+            held.labels.push(CardName::new(label));
             held.is_in_a_slot = true;
         }
     }
     holders
+}
+
+/// The name of a variable, with its function if it is a local, as in `s in f #2`.
+fn variable_label(scene: &Scene, depth: usize, name: &str, changes: &Changes) -> CardName {
+    let mut text = printable(name);
+    if let Some(function) = &scene.frames[depth].function {
+        text += &format!(" in {}{}", printable(function), call_number(scene, depth));
+    }
+    CardName { text, is_assigned: changes.is_assigned(depth, name) }
 }
 
 /// What tells the calls of a recursion apart, such as ` #2`. The first call has none.
@@ -296,38 +358,16 @@ pub fn origin(run: &Run, snapshot: &ObjectSummary) -> String {
     }
 }
 
-/// The cards of one step: every name, numbers too, with a mark on those that it changed.
-pub fn step_cards(
-    run: &Run,
-    scene: &Scene,
-    before: Option<&Scene>,
-    view: &View,
-    most: usize,
-) -> Vec<Card> {
-    let draw = |scene: &Scene| {
-        let mut cards = match picture(run, scene, view, most).into_iter().next() {
-            Some(Element::Names(cards)) => cards,
-            _ => Vec::new(),
-        };
-        let own = scene.frames.first().into_iter().flat_map(|frame| &frame.names);
-        let plain =
-            own.filter(|(_, item)| item.index().is_none() && *item != Item::Other("module".into()));
-        let card = |(name, item): &(String, Item)| Card {
-            names: vec![shorten(&printable(name), 20)],
-            text: describe(scene, item),
-            ..Card::new(Role::Object)
-        };
-        cards.extend(plain.take(most).map(card));
-        cards
-    };
-    let mut cards = draw(scene);
-    let earlier = before.map_or(Vec::new(), draw);
-    for card in &mut cards {
-        let is_as_it_was =
-            |name: &String| earlier.iter().any(|it| it.names.contains(name) && it.looks_like(card));
-        let is_unchanged =
-            card.names.iter().all(is_as_it_was) && earlier.iter().any(|it| it.looks_like(card));
-        card.is_changed = !is_unchanged;
+/// A return value as a phrase, such as `9`, `'bob'` or `a list with 2 items`.
+pub fn returned_value(scene: &Scene, item: &Item) -> String {
+    match item {
+        Item::Plain(repr) => repr.clone(),
+        Item::Other(class) => format!("a value of type {class}"),
+        Item::Object(index) => match &scene.objects[*index] {
+            Content::Text(snapshot) => literal(snapshot, 22),
+            Content::Container(it) => {
+                format!("a {} with {}", it.type_name, count(it.length, "item"))
+            }
+        },
     }
-    cards
 }

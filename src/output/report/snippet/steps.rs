@@ -4,9 +4,9 @@ use super::{MOST, MOST_OBJECTS_ON_A_SLIDE, listing, notes, picture};
 use crate::output::report::PlaybackFrame;
 use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
-use crate::snippet::trace::{CountedNote, LineStep};
-use crate::text::printable;
+use crate::snippet::trace::{CountedNote, LineStep, StepException};
 use crate::text::words::commas;
+use crate::text::{printable, shorten};
 
 const LINES_AROUND: usize = 12;
 
@@ -27,11 +27,10 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
     let has_notes = super::shows_memory(run, view);
     let mut views = Vec::new();
     for (position, step) in steps.iter().enumerate() {
-        let mut detail = if has_notes {
-            told(run, &step.notes, view.kind != ViewKind::Maps)
-        } else {
-            Vec::new()
-        };
+        let mut detail = Vec::from_iter(step.exception.as_ref().map(describe_exception));
+        if has_notes {
+            detail.extend(told(run, &step.notes, view.kind != ViewKind::Maps));
+        }
         let next = steps.get(position + 1);
         if next.is_none_or(|next| next.number > step.number) {
             // What the code's shape shows is known before the first line, and a cost after the last.
@@ -44,7 +43,6 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
         if next.is_none() {
             detail.extend(cut_short(run).or_else(|| super::stopped(run)));
         }
-        let before = position.checked_sub(1).map(|previous| &steps[previous].scene);
         views.push(PlaybackFrame {
             title: title(run, step),
             detail: detail.join("\n"),
@@ -54,13 +52,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
                 &step.printed.cut(&run.output),
                 LINES_AROUND,
             ),
-            cards: picture::step_cards(
-                run,
-                &step.scene,
-                before,
-                view,
-                view.most(MOST, MOST_OBJECTS_ON_A_SLIDE),
-            ),
+            cards: picture::step_cards(run, step, view, view.most(MOST, MOST_OBJECTS_ON_A_SLIDE)),
             ..PlaybackFrame::default()
         });
     }
@@ -71,7 +63,7 @@ fn cut_short(run: &Run) -> Option<String> {
     let kept = run.walk.steps.last()?.number;
     let kept = commas(kept);
     let all = commas(run.walk.lines_run);
-    run.walk.is_cut_short().then(|| {
+    run.walk.is_truncated().then(|| {
         format!("The steps end here: they have only the first {kept} of the {all} lines that ran.")
     })
 }
@@ -80,12 +72,27 @@ fn title(run: &Run, step: &LineStep) -> String {
     let source = &run.snippet.source;
     let code = source.quote(source.line_span(step.line));
     let place = if step.is_resumed { "Back on line" } else { "Line" };
-    match step.scene.frames.last().and_then(|frame| frame.function.as_ref()) {
-        Some(function) if step.returns => {
-            format!("{place} {}: {code}, and {}() returns", step.line, printable(function))
+    let title = format!("{place} {}: {code}", step.line);
+    let function = step.scene.frames.last().and_then(|frame| frame.function.as_ref());
+    match (&step.exception, function, &step.scene.result) {
+        (Some(StepException::Raised(exception) | StepException::FromCall(exception)), ..) => {
+            format!("{title}, which raises {}", printable(&exception.class))
         }
-        _ => format!("{place} {}: {code}", step.line),
+        (_, Some(function), Some(returned)) => {
+            let value = picture::returned_value(&step.scene, returned);
+            format!("{title}, and {}() returns {value}", printable(function))
+        }
+        _ => title,
     }
+}
+
+fn describe_exception(exception: &StepException) -> String {
+    let (origin, exception) = match exception {
+        StepException::Raised(it) => ("This line raises", it),
+        StepException::FromCall(it) => ("The function that this line called did not catch", it),
+        StepException::LeavesTry(it) => ("The try statement ends without catching", it),
+    };
+    format!("{origin} {}", shorten(&printable(&exception.to_string()), 400))
 }
 
 fn told(run: &Run, notes: &[CountedNote], is_brief: bool) -> Vec<String> {
