@@ -3,9 +3,9 @@
 A claim in `CLAIMS` is a paragraph. Its first line has the releases and the place: a page of the
 manual, or a command, which is run for each release. `--decode` reads what the proof gave to `dump`,
 and `-c -` the lines that it gave to `script`, `prompt` or `function`. Where a dump may be of another
-type, only the JSON says what its fault leads to.
+type, only the JSON describes the consequences of its fault.
 Each line that begins with `>` has words that must be found there. The rest is the proof, which may
-use `TOOLS` and has a process to itself.
+use `TOOLS` and runs in its own process.
 """
 
 import functools
@@ -20,7 +20,7 @@ import pytest
 import releases
 
 ROOT = Path(__file__).parents[3]
-# In a claim, `A..B` is a run of these, and either end may be left open.
+# In a claim, `A..B` is a range of these, and either end may be left open.
 RELEASES = sorted(releases.ALL, key=releases.is_free_threaded)
 
 TOOLS = r'''
@@ -82,6 +82,16 @@ def debug_block():
     return python("-c", "from ctypes import *; f = pythonapi.PyObject_Malloc; f.restype = c_void_p\n"
                         "print(string_at(f(64), 64).hex())")
 
+def empty_arenas_kept():
+    """How many more arenas a new interpreter has after it fills many and frees them again."""
+    code = ("import sys; sys._debugmallocstats(); kept = ['x' * (200 + n % 2) for n in range(100000)]\n"
+            "sys._debugmallocstats(); del kept; sys._debugmallocstats()")
+    stats = subprocess.check_output([sys.executable, "-S", "-c", code], stderr=subprocess.STDOUT)
+    lines = [it for it in stats.decode().splitlines() if "arenas allocated current" in it]
+    before, full, after = [int(it.split()[-1]) for it in lines]
+    assert full > before + 10
+    return after - before
+
 def is_static(s): return 0 < id(s) - addressof(c_char.in_dll(pythonapi, "_PyRuntime")) < 500000
 
 def dump(address, size):
@@ -105,7 +115,7 @@ def growth(use, text="héllo"):
     return getsizeof(s) - before
 
 def spacing(make, many=2000):
-    """The size of a block, from how far apart most objects lie."""
+    """The size of a block, from the most common distance between objects."""
     kept = [make() for _ in range(many)]
     at = sorted(map(id, kept))
     gaps = [b - a for a, b in zip(at, at[1:])]
@@ -142,7 +152,7 @@ CLAIMS = r"""
 assert getsizeof(unicode_new(5, 255)) == getsizeof(new("héllo")) == ours("héllo")["getsizeof"]
 
 .. | Łódź
-> 2 bytes a character, because of 'Ł' at index 0, and 1 more
+> 2 bytes per character, because of 'Ł' at index 0 and 1 other character
 assert [getsizeof(it * 3) - getsizeof(it * 2) for it in "Łódź"] == [2, 1, 1, 2]
 
 ..3.11 | héllo
@@ -197,7 +207,7 @@ assert chr(256) is not chr(256)
 
 3.12.0.. | é
 > 'é' is larger than 'éé'
-> its UTF-8 cache comes filled
+> its UTF-8 cache is pre-filled
 assert getsizeof(chr(0xe9)) > getsizeof(new("éé")) and word(chr(0xe9), UTF8).value
 
 3.11.. | a
@@ -231,11 +241,11 @@ import string
 assert interned(string.punctuation) == 2
 
 ..3.6 | q --repeat 21 --origin literal
-> The compiler works out 'a' * n only up to 20 characters
+> The compiler folds 'a' * n only up to 20 characters
 assert ["a" * n in compile("'a' * %d" % n, "", "eval").co_consts for n in (20, 21)] == [True, False]
 
 3.7.. | q --repeat 4097 --origin literal
-> The compiler works out 'a' * n only up to 4,096 characters
+> The compiler folds 'a' * n only up to 4,096 characters
 assert ["a" * n in compile("'a' * %d" % n, "", "eval").co_consts for n in (4096, 4097)] == [True, False]
 
 .. | hello --origin subclass --explain
@@ -249,7 +259,7 @@ assert word(s, UTF8).value == data
 assert type("T", (str,), {"__slots__": ["x"]}).__basicsize__ == str.__basicsize__ + 8
 
 .. | hello --origin subclass
-> Given a literal, it copies that one's cached hash
+> If it receives a literal, it copies the literal's cached hash
 made, spelled = S(new("hello")), S("hello")
 assert word(made, HASH).value == -1 and word(spelled, HASH).value == hash("hello")
 
@@ -603,7 +613,7 @@ as_wstr(box[0])
 assert stays(box, "!") and word(box[0], WSTR_LENGTH).value == 0
 
 3.12.0.. | docs/layout.md
-> `wstr` and legacy strings go
+> `wstr` and legacy strings are removed
 assert not hasattr(pythonapi, "PyUnicode_AsUnicode") and not hasattr(pythonapi, "PyUnicode_FromUnicode")
 
 3.12..3.15 | docs/layout.md
@@ -638,6 +648,87 @@ for length in 9, 72, 104, 300, 5000, 100000, 140000, 600000:
 s = "é" * 99
 as_utf8(s)
 assert s.__sizeof__() > ours(s.encode())["allocated"]
+
+..3.8 | hello --pool
+> pymalloc returns an arena to the system when none of its blocks is in use
+assert empty_arenas_kept() == 0
+
+3.9..3.15 | hello --pool
+> pymalloc keeps one empty arena for reuse, and returns any other empty arena to the system
+assert empty_arenas_kept() == 1
+
+..3.15 | docs/glossary.md
+> from 3.9 pymalloc keeps one empty arena for reuse
+assert empty_arenas_kept() == (sys.version_info >= (3, 9))
+
+..3.15 | hello --pool
+> one string that is still in use keeps its whole arena allocated
+code = "import sys; kept = ['x' * (200 + n %% 2) for n in range(100000)][::%d]; sys._debugmallocstats()"
+def arenas(step):
+    stats = subprocess.check_output([sys.executable, "-c", code % step], stderr=subprocess.STDOUT).decode()
+    return int(stats.split("arenas allocated current")[1].split()[1])
+assert arenas(500) >= arenas(1) - 1 > arenas(100000) + 10
+
+.. | docs/glossary.md
+> Through 3.10, every `s += t` on two plain strings calls `PyUnicode_Append`
+> From 3.11 it does so only for a local variable in specialised code, and on 3.13t it never does
+lines = "s = 'qz'; s += 'j'", "for i in range(3):", " old = id(s)", " s += 'k'", "print(old == id(s))"
+assert script(*lines) == [str(sys.version_info < (3, 11))]
+assert function(*lines) == [str(RELEASE != "3.13t")]
+
+3.11..3.15 3.14t | docs/glossary.md
+> `s += t` can resize a string in place only after this has happened
+def keeps_its_address(s):
+    s = s + "j"
+    old = id(s)
+    s += "k"
+    return old == id(s)
+results = [keeps_its_address("qz") for _ in range(99)]
+assert not results[0] and results[-1]
+
+3.11 | docs/glossary.md
+> Most targets, which are combinations of a release and a platform, have such a layout
+records = subprocess.check_output([BINARY, "a", "--json", "-p", "all", "--platform", "all"]).splitlines()
+assert len(records) / 2 < sum(b"derived from headers" in it for it in records) < len(records)
+
+.. | docs/glossary.md
+> A string literal is stored there once, so each evaluation of that literal returns the same object
+def f(): return "a b"
+assert f() is f() and [it is f() for it in f.__code__.co_consts].count(True) == 1
+
+.. | docs/glossary.md
+> For str it is the size of a `PyUnicodeObject`, which subclass instances use
+assert str.__basicsize__ == COMPACT + 8 == S("ab").__sizeof__() - 3 > "ab".__sizeof__()
+
+.. | docs/glossary.md
+> Each chooses the smallest kind that fits
+wide = api("PyUnicode_FromKindAndData", py_object, 4, "abc".encode("utf-32-le"), c_ssize_t(3))
+assert getsizeof(wide) == getsizeof(api("PyUnicode_FromString", py_object, b"abc")) == ASCII + 4
+
+.. | docs/glossary.md
+> `PyUnicode_GetLength` first checks that its argument is a str
+> the functions `PyUnicode_ReadChar` and `PyUnicode_WriteChar` do
+assert raises(TypeError, api, "PyUnicode_GetLength", c_ssize_t, py_object(b"ab"))
+assert raises(IndexError, api, "PyUnicode_ReadChar", c_uint32, py_object("ab"), c_ssize_t(2))
+assert raises(IndexError, api, "PyUnicode_WriteChar", c_int, py_object("ab"), c_ssize_t(2), 65)
+
+..3.11 | docs/glossary.md
+> a legacy string that is not ready has the kind `PyUnicode_WCHAR_KIND`, which is 0
+s = legacy("héllo")
+assert byte(s, STATE).value >> 2 & 7 == 0 and len(s) == 5 and byte(s, STATE).value >> 2 & 7 == 1
+
+3.8.. | docs/glossary.md
+> its kind is the smallest that fits its characters. It aborts the process if one is violated
+check = lambda s: api("_PyUnicode_CheckConsistency", c_int, py_object(s), 1)
+os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+assert check(built("abc", 127)) and crashes(lambda: check(built("abc", 0xffff)))
+
+..3.15 | docs/glossary.md
+> From 3.6, the environment variable `PYTHONMALLOC` selects CPython's allocator
+is_filled = debug_block() in ("cb" * 64, "cd" * 64)
+os.environ["PYTHONMALLOC"] = "malloc"
+stats = subprocess.check_output([sys.executable, "-c", "import sys; sys._debugmallocstats()"], stderr=-2)
+assert is_filled == (b"arenas" not in stats) == (sys.version_info >= (3, 6))
 
 3.11.. | docs/glossary.md
 > From 3.11 the singletons are static, and so are many common names
@@ -840,7 +931,7 @@ def test_every_claim_has_words_and_an_installed_release():
 
 
 @pytest.mark.parametrize(("claim", "release"), RUNS)
-def test_it_is_said_and_it_is_so(claim, release, binary, results):
+def test_the_claim_is_made_and_is_true(claim, release, binary, results):
     error, dump = results(release)[claim]
     assert error is None, error
     if claim.place.endswith(".md"):
