@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::common::*;
 
-const LIVES: [&str; 8] = [
+const EXAMPLES: [&str; 8] = [
     "héllo",
     "'' -p 3.12",
     "a€ --origin subclass --then utf8 --then hash -p 3.14t",
@@ -23,7 +23,7 @@ fn the_brief_view_is_short_and_has_no_c_names() {
     assert!(screen.out.lines().count() <= 16, "{}", screen.out);
     screen.assert_says("78 bytes = 72 header + 5 characters × 1 + 1 terminator");
     for words in
-        LIVES.iter().chain(&["a é 😀", "a b c d é", "héllo -p all", "-c 'a = \"é\" * 2; a is a'"])
+        EXAMPLES.iter().chain(&["a é 😀", "a b c d é", "héllo -p all", "-c 'a = \"é\" * 2; a is a'"])
     {
         let screen =
             run(&format!("{words} --brief")).out.replace("Then wstr", "").replace("x86_64", "");
@@ -41,9 +41,9 @@ fn brief_json_only_lacks_the_blocks() {
 }
 
 #[test]
-fn a_slide_is_16_by_9_in_large_type_or_is_refused() {
+fn a_slide_is_16_by_9_in_a_large_font_or_is_refused() {
     for words in
-        LIVES.iter().chain(&["a é € 😀 --repeat 50", "héllo -p all", "-c 'a = b = \"é\"; a is b'"])
+        EXAMPLES.iter().chain(&["a é € 😀 --repeat 50", "héllo -p all", "-c 'a = b = \"é\"; a is b'"])
     {
         let svg = run(&format!("{words} --brief --format svg")).out;
         let slide = roxmltree::Document::parse(&svg).unwrap();
@@ -58,7 +58,7 @@ fn a_slide_is_16_by_9_in_large_type_or_is_refused() {
 
 /// The expected values are those of CPython 3.11 and 3.12.3.
 #[test]
-fn forms_are_pythons() {
+fn forms_match_python() {
     let forms = json!({
         "graphemes": 2, "code_points": 3, "bytes_getsizeof": 40,
         "utf8": "65cc81f09f9880", "utf16le": "650001033dd800de", "utf32le": "650000000103000000f60100",
@@ -122,9 +122,9 @@ fn every_field_and_term_of_a_map_has_an_entry() {
         );
     }
     let mut unknown = BTreeSet::new();
-    for words in LIVES {
+    for words in EXAMPLES {
         let screen = Run::of(line(words).env("COLUMNS", "400")).out;
-        // What a step did is narration. The user's text and its Unicode names are no terms.
+        // What a step did is narration. The user's text and its Unicode names are not terms.
         let map = screen
             .lines()
             .take(2)
@@ -185,7 +185,7 @@ fn every_c_name_in_any_view_has_an_entry() {
     for (target, view) in targets.iter().flat_map(|target| views.map(|view| (target, view))) {
         let screen = Run::of(line(&format!("{view} -p {target}")).env("COLUMNS", "400"));
         assert_eq!(screen.code, 0, "{view} -p {target}: {}", screen.err);
-        // A bar cuts a name that doesn't fit, and marks the cut.
+        // A bar truncates a name that does not fit, and marks that with an ellipsis.
         let words = screen.out.split(|c: char| !c.is_alphanumeric() && !"_…".contains(c));
         let names = words.filter(|word| is_c_name(word) && !word.ends_with('…'));
         unknown.extend(names.filter(|name| !known.contains(name)).map(String::from));
@@ -215,5 +215,5 @@ fn each_entry_is_two_or_three_sentences_and_a_command_that_works() {
     for words in ["--glossary=OB_REFCNT", "--glossary references", "--glossary=refc"] {
         assert_eq!(json(words)["term"], "reference count");
     }
-    run("--glossary=zebra").assert_refused("It has: address");
+    run("--glossary=zebra").assert_refused("Its entries are: address");
 }

@@ -43,13 +43,13 @@ fn an_unknown_target_is_refused_with_the_valid_ones() {
 }
 
 #[test]
-fn all_leaves_out_what_does_not_exist() {
+fn all_skips_targets_that_do_not_exist() {
     assert_eq!(run("x --json -p all --platform wasm32").records().len(), 5);
     assert_eq!(run("x --json -p 3.7 --platform all").records().len(), 9);
 }
 
 #[test]
-fn results_come_string_by_string_and_a_raise_stops_no_other() {
+fn results_are_ordered_by_string_and_continue_after_an_exception() {
     let result = run(r"--json -e '\ud800' ok -p 3.12,3.11 --then utf8");
     let seen: Vec<_> = result
         .records()
@@ -98,7 +98,7 @@ fn a_layout_that_was_never_run_says_so() {
 }
 
 #[test]
-fn options_that_cannot_go_together_say_so() {
+fn conflicting_options_are_an_error() {
     for (words, culprit) in [
         ("x -f y", "--file"),
         ("x --lines", "--lines"),
@@ -138,7 +138,7 @@ fn every_word_is_text_and_a_dashed_one_goes_after_two_dashes() {
 }
 
 #[test]
-fn a_message_never_carries_a_control_character() {
+fn a_message_never_contains_a_control_character() {
     for words in [
         &["--\x1b[31m"][..],
         &["x", "-p", "\x1b[31m"],

@@ -36,20 +36,20 @@ impl Run {
         record
     }
 
-    /// Exit 2, nothing on standard output, and a message that has `cause`.
+    /// Asserts exit code 2, no standard output, and an error message that contains `cause`.
     #[track_caller]
     pub fn assert_refused(&self, cause: &str) {
         assert_eq!((self.code, self.out.as_str()), (2, ""), "{}", self.err);
         assert!(self.err.contains(cause), "no {cause:?} in {:?}", self.err);
     }
 
-    /// Exit 2 and a message that has `cause`, after the answer up to there.
+    /// Asserts exit code 2 and an error message that contains `cause`, after a partial answer.
     #[track_caller]
     pub fn assert_stopped(&self, cause: &str) {
         assert!(self.code == 2 && self.err.contains(cause), "no {cause:?} in {:?}", self.err);
     }
 
-    /// Standard output has `words`, wherever its lines break.
+    /// Asserts that standard output contains `words`, ignoring line breaks.
     #[track_caller]
     pub fn assert_says(&self, words: &str) {
         let flowing = self.out.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -57,7 +57,7 @@ impl Run {
     }
 }
 
-/// The command, untouched by the settings of whoever runs the tests.
+/// The command, isolated from the environment of the user who runs the tests.
 pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(BINARY);
     for name in

@@ -46,7 +46,7 @@ fn every_example_shows_its_real_output() {
         let blocks =
             text.split("```console\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
         for block in blocks {
-            // A command goes on for as long as a quote is open.
+            // A command continues on the next line while a quote is open.
             let block = block.strip_prefix("$ ").unwrap();
             let mut splits =
                 block.match_indices('\n').map(|(at, _)| (&block[..at], &block[at + 1..]));
@@ -74,7 +74,7 @@ fn every_example_shows_its_real_output() {
 }
 
 #[test]
-fn the_manuals_pictures_are_the_tools_own() {
+fn the_svg_files_in_the_manual_are_up_to_date() {
     for (name, command) in [("hello", "héllo --format svg"), ("structs", "--structs --format svg")]
     {
         let picture = fs::read_to_string(Path::new(ROOT).join(format!("docs/{name}.svg"))).unwrap();

@@ -1,4 +1,4 @@
-//! The drawn formats: that they hold together, whatever the text and the terminal.
+//! Tests that each format stays well formed, for any text and any terminal width.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -59,7 +59,7 @@ fn the_users_text_stays_text_in_html() {
 #[test]
 fn the_users_text_leaves_markdown_tables_unbroken() {
     for markdown in hostile("markdown") {
-        // The chart stands in a fence, and has none of the user's text.
+        // The chart is in a code block, and has none of the user's text.
         let markdown: String =
             markdown.split("```").filter(|it| !it.starts_with("text\nPyUnicode_New(")).collect();
         assert!(!markdown.contains('<') && !markdown.contains("[a]") && !markdown.contains("`a`"));
@@ -136,7 +136,7 @@ fn every_screen_fits_its_terminal() {
 }
 
 #[test]
-fn columns_stay_straight() {
+fn columns_stay_aligned() {
     let screen = run("abc 日本語 😀 e\u{301} שלום ❤\u{fe0f} 👍🏽 🇫🇷 \u{301}").out;
     let places: Vec<_> =
         screen.lines().filter_map(|line| Some(line.split_once("  72 ")?.0.width())).collect();
@@ -144,7 +144,7 @@ fn columns_stay_straight() {
 }
 
 #[test]
-fn one_visible_character_is_taken_apart_by_name() {
+fn one_visible_character_is_listed_as_its_named_code_points() {
     run("é e\u{301}")
         .assert_says("2 code points: U+0065 LATIN SMALL LETTER E + U+0301 COMBINING ACUTE ACCENT");
     run("🇫🇷").assert_says("REGIONAL INDICATOR SYMBOL LETTER R");

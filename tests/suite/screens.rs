@@ -1,4 +1,5 @@
-//! Whole screens. They guard the looks; the bytes in them are held to CPython's elsewhere.
+//! Snapshots of whole screens. They test the appearance; other tests compare the bytes with
+//! CPython's.
 
 use crate::common::*;
 

@@ -4,7 +4,7 @@ use crate::common::*;
 
 const SLIDE: &str = "--brief --format svg";
 
-/// The text of a slide, run together.
+/// All the text of a slide, concatenated.
 #[track_caller]
 fn words(slide: &Run) -> String {
     let svg = roxmltree::Document::parse(&slide.out).unwrap_or_else(|_| panic!("{}", slide.err));

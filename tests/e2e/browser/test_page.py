@@ -16,14 +16,14 @@ def visit(open_file, binary, output, tmp_path):
     return visit
 
 
-def test_a_character_lights_up_its_bytes_in_every_block(visit):
+def test_a_character_highlights_its_bytes_in_every_block(visit):
     page = visit("héllo", "--then", "utf8")
     page.locator(".character").nth(1).hover()
     expect(page.locator(".lit .byte")).to_have_text(["e9", "c3", "a9"])
     expect(page.locator("#explanation")).to_contain_text("LATIN SMALL LETTER E WITH ACUTE")
 
 
-def test_a_byte_lights_up_its_character_and_a_pointer_its_block(visit):
+def test_a_byte_highlights_its_character_and_a_pointer_its_block(visit):
     page = visit("héllo", "--origin", "subclass")
     page.locator(".byte", has_text="6f").hover()
     expect(page.locator(".character.lit")).to_have_text("'o'")
@@ -31,20 +31,20 @@ def test_a_byte_lights_up_its_character_and_a_pointer_its_block(visit):
     expect(page.locator(".lit .label")).to_have_text(["data", "[0]"])
 
 
-def test_state_lights_all_its_bits(visit):
+def test_state_highlights_all_its_bits(visit):
     page = visit("hé", "-p", "3.14t")
     page.locator(".label", has_text="state").hover()
     names = ["state", "interned", "kind", "compact", "ascii", "statically_allocated"]
     expect(page.locator(".lit .label")).to_have_text(names)
 
 
-def test_a_term_has_its_definition_at_hand(visit):
+def test_a_term_shows_its_definition(visit):
     page = visit("hé")
     page.locator(".term", has_text="pymalloc").hover()
     expect(page.locator("#explanation")).to_contain_text("rounds each request up")
 
 
-def test_the_keyboard_keeps_its_place_under_a_resting_mouse(visit):
+def test_the_keyboard_keeps_its_focus_under_a_stationary_mouse(visit):
     page = visit("héllo")
     page.mouse.move(500, 400)
     assert page.locator("button, input, [tabindex='0'], summary").locator("visible=true").count() == 6
@@ -95,11 +95,11 @@ def test_markup_in_the_text_is_inert(visit):
 @pytest.mark.parametrize(
     "words", ["hello 日本語😀", "é👍🏽 --forms", "-c a=b='é';a[:] --explain", "a a é --summary"]
 )
-def test_a_phone_has_no_barrier(visit, barriers, scheme, words):
+def test_a_phone_has_no_accessibility_violation(visit, barriers, scheme, words):
     assert barriers(visit(*words.split(), width=375, color_scheme=scheme)) == []
 
 
-def test_type_grows_on_a_projector_and_print_has_every_row(visit):
+def test_the_font_grows_on_a_projector_and_print_has_every_row(visit):
     page = visit("hello", "héllo", width=1920, height=1080)
     assert page.locator(".byte").first.evaluate("it => parseFloat(getComputedStyle(it).fontSize)") > 20
     page.emulate_media(media="print")
