@@ -18,7 +18,7 @@ pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
     html! {
         @for row in &diagram.rows {
             p.caption { (plain(&row.caption)) }
-            div.ruler.of-bits[diagram.unit == Unit::Bit] aria-hidden="true" {
+            div.scale-bar.of-bits[diagram.unit == Unit::Bit] aria-hidden="true" {
                 @for segment in &row.segments {
                     div.segment.(role_style(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
                         style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }
@@ -103,10 +103,10 @@ pub fn flowchart(chart: &Flowchart) -> Markup {
 }
 
 pub fn block_grid(grid: &BlockGrid) -> Markup {
-    let cell = |it: &GridCell| html! { span.stone.(role_style(it.role).class).marked[it.is_marked] { (it.face) } };
+    let cell = |it: &GridCell| html! { span.grid-cell.(role_style(it.role).class).marked[it.is_marked] { (it.face) } };
     html! {
         p.caption { (grid.caption) }
-        div.mosaic { @for each in &grid.cells { (cell(each)) } }
+        div.block-grid { @for each in &grid.cells { (cell(each)) } }
         p.aside { @for (each, words) in &grid.key { (cell(each)) " " (words) "  " } }
     }
 }
