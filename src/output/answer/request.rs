@@ -64,7 +64,7 @@ impl Request<'_> {
             }
             Input::Recipes(recipes) => modelled(recipes, &targets, document),
             Input::Inspections(inspections) if view.kind.shows_structs() => {
-                structs(inspections, &[], document).map(Status::of_check)
+                structs(inspections, &[], document)
             }
             Input::Inspections(inspections) => one_by_one(inspections, document),
             Input::Snippet(snippet) => {
@@ -117,7 +117,7 @@ fn modelled<'a>(
     if document.view.kind.shows_structs() {
         let on_each = recipes
             .flat_map(|recipe| targets.iter().map(move |target| recipe.clone()?.inspect(*target)));
-        return structs(Box::new(on_each), targets, document).map(Status::of_check);
+        return structs(Box::new(on_each), targets, document);
     }
     let mut printer = Printer::new(document, targets);
     for recipe in recipes {

@@ -1,6 +1,6 @@
 //! The structs of some targets: as a picture, as source, or as JSON.
 
-use super::{Document, Failure, Stream};
+use super::{Document, Failure, Status, Stream};
 use crate::Error;
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -12,12 +12,13 @@ use crate::output::view::{Format, Language, ViewKind};
 /// At most this many strings are marked on each target. Further strings are not read.
 const MAX_MARKED: usize = 6;
 
-/// Real strings add their own targets. Returns false if CPython raises, or a dump is no valid string.
+/// Writes the structs of the targets. A string from an interpreter or a dump supplies its own
+/// target.
 pub fn structs(
     inspections: Stream<Inspection>,
     targets: &[Target],
     mut document: Document,
-) -> Result<bool, Failure> {
+) -> Result<Status, Failure> {
     let view = document.view;
     let inspections: Vec<_> =
         inspections.take(MAX_MARKED * targets.len().max(1)).collect::<Result<_, _>>()?;
@@ -45,7 +46,7 @@ pub fn structs(
             document.finish(page)?;
         }
     }
-    Ok(inspections.iter().all(Inspection::is_ok))
+    Ok(Status::of_check(inspections.iter().all(Inspection::is_ok)))
 }
 
 fn declare(language: Language, targets: &[Target], mut document: Document) -> Result<(), Failure> {

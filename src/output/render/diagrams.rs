@@ -135,7 +135,7 @@ impl Terminal {
             .layers
             .iter()
             .enumerate()
-            .map(|(level, it)| (it.title.len() + 3).saturating_sub(2 * level));
+            .map(|(level, it)| (it.title().len() + 3).saturating_sub(2 * level));
         let inner = titles.fold(type_width + name_width + change_width + 8, usize::max);
 
         let paint_frame = |level: usize, text: &str| {
@@ -160,8 +160,8 @@ impl Terminal {
         for (level, layer) in nesting.layers.iter().enumerate().rev() {
             let [left, rule, right] =
                 if layer.is_marked { ["┏", "━", "┓"] } else { ["╭", "─", "╮"] };
-            let rest = rule.repeat(inner + 2 * level - layer.title.len() - 2) + right;
-            let title = self.paint(Style::new().bold(), &layer.title);
+            let rest = rule.repeat(inner + 2 * level - layer.title().len() - 2) + right;
+            let title = self.paint(Style::new().bold(), &layer.title());
             lines.push(within(
                 level + 1,
                 format!("{} {title} {}", paint_frame(level, left), paint_frame(level, &rest)),
@@ -208,7 +208,7 @@ impl Terminal {
     fn unframed(self, nesting: &NestedStructs) -> Vec<String> {
         let mut lines = self.wrap(&nesting.caption, 0, Style::new().bold());
         for layer in &nesting.layers {
-            lines.extend(self.wrap(&layer.title, 0, Style::new().bold()));
+            lines.extend(self.wrap(&layer.title(), 0, Style::new().bold()));
             for member in &layer.members {
                 let change = member.change.as_ref().map_or(String::new(), |it| format!(", {it}"));
                 let text =
@@ -297,7 +297,7 @@ impl Terminal {
         let used = 3 + node.code.len();
         let indent = (used + 10).max(BRANCH_COLUMN);
         let (rule, tip) = if branch.is_taken { ("━", "▶") } else { ("─", "▷") };
-        let word = if node.code == "else" { rule.repeat(5) } else { " yes ".into() };
+        let word = if branch.is_else { rule.repeat(5) } else { " yes ".into() };
         let arrow = format!(" {}{word}{rule}{tip} ", rule.repeat(indent - used - 9));
         let style = match branch.ending {
             _ if !branch.is_taken => path_style(false),

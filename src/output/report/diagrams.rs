@@ -48,8 +48,9 @@ pub struct NestedStructs {
     pub layers: Vec<Layer>,
 }
 
-pub struct Layer {
-    pub title: String,
+pub struct Layer { pub name: &'static str,
+/// The formatted size, such as `48 bytes`.
+pub size: String,
     /// The members that this struct adds to the one inside it.
     pub members: Vec<Member>,
     /// What follows the struct in memory.
@@ -90,6 +91,8 @@ pub struct Branch {
     pub text: String,
     pub ending: Ending,
     pub is_taken: bool,
+/// Whether the node is an `else`, which has no test and so no "yes" label.
+pub is_else: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -175,6 +178,8 @@ impl Segment {
         self.drawn < self.size
     }
 }
+
+impl Layer { pub fn title(&self) -> String { format!("{}, {}", self.name, self.size) } }
 
 impl Member {
     /// As C declares it: `char *utf8`.

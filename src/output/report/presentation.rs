@@ -70,9 +70,7 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
         }),
         Element::NestedStructs(mut nestings) => {
             for layer in nestings.iter_mut().flat_map(|nesting| &mut nesting.layers) {
-                let name = layer.title.split(',').next().unwrap_or_default();
-                (layer.title, layer.followed_by, layer.is_marked) =
-                    (format!("{name}, {BLANK} bytes"), None, false);
+                layer.size = format!("{BLANK} bytes"); layer.followed_by = None; layer.is_marked = false;
             }
             Element::NestedStructs(nestings)
         }

@@ -66,7 +66,7 @@ fn layers(all: &[Layer], word: usize, words: &mut UsedTerms) -> Markup {
     let Some((layer, within)) = all.split_last() else { return html! {} };
     html! {
         div.layer.marked[layer.is_marked] {
-            p.part-name { (words.mark(&layer.title)) }
+            p.part-name { (words.mark(&layer.title())) }
             (layers(within, word, words))
             @if let Some(text) = within.last().and_then(|inner| inner.followed_by.as_ref()) {
                 p.follows.data { "↓ " (plain(text)) }

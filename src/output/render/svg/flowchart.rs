@@ -91,7 +91,7 @@ impl Svg {
         let x = from + 3.0 * em;
         self.connector(format!("M{from} {middle}H{x}"), branch.is_taken);
         self.arrowhead([x, middle], true, branch.is_taken);
-        if node.code != "else" {
+        if !branch.is_else {
             let colour = if branch.is_taken { TEXT_COLOUR } else { MUTED };
             self.text(from + 0.4 * em, middle - 0.35 * em, "yes", Font { colour, ..self.small() });
         }

@@ -67,7 +67,7 @@ impl Svg {
                 stroke,
                 weight,
             );
-            self.text(x + inset, y + 1.02 * em, &layer.title, Font { is_bold: true, ..code });
+            self.text(x + inset, y + 1.02 * em, &layer.title(), Font { is_bold: true, ..code });
             if let Some(note) = &layer.followed_by {
                 let from = right - outside * inset;
                 let y = ends[level];

@@ -139,7 +139,7 @@ fn diagram(
             _ => None,
         };
         Layer {
-            title: format!("{}, {}", structure.name(), count(size, "byte")),
+            name: structure.name(), size: count(size, "byte"),
             members: layout
                 .own_members(structure)
                 .map(|slot| member(slot, compared_with))
