@@ -22,9 +22,12 @@ fn the_brief_view_is_short_and_has_no_c_names() {
     let screen = run("héllo --brief");
     assert!(screen.out.lines().count() <= 16, "{}", screen.out);
     screen.assert_says("78 bytes = 72 header + 5 characters × 1 + 1 terminator");
-    for words in
-        EXAMPLES.iter().chain(&["a é 😀", "a b c d é", "héllo -p all", "-c 'a = \"é\" * 2; a is a'"])
-    {
+    for words in EXAMPLES.iter().chain(&[
+        "a é 😀",
+        "a b c d é",
+        "héllo -p all",
+        "-c 'a = \"é\" * 2; a is a'",
+    ]) {
         let screen =
             run(&format!("{words} --brief")).out.replace("Then wstr", "").replace("x86_64", "");
         for name in ["Py_", "Object", "ob_", "wstr", "malloc", "_t", "struct"] {
@@ -42,9 +45,11 @@ fn brief_json_only_lacks_the_blocks() {
 
 #[test]
 fn a_slide_is_16_by_9_in_a_large_font_or_is_refused() {
-    for words in
-        EXAMPLES.iter().chain(&["a é € 😀 --repeat 50", "héllo -p all", "-c 'a = b = \"é\"; a is b'"])
-    {
+    for words in EXAMPLES.iter().chain(&[
+        "a é € 😀 --repeat 50",
+        "héllo -p all",
+        "-c 'a = b = \"é\"; a is b'",
+    ]) {
         let svg = run(&format!("{words} --brief --format svg")).out;
         let slide = roxmltree::Document::parse(&svg).unwrap();
         assert_eq!(slide.root_element().attribute("viewBox"), Some("0 0 1920 1080"));

@@ -109,7 +109,12 @@ impl Path {
                 place <= Node::NeedsUcs4 && self.taken.iter().any(|taken| *taken < place);
             FlowchartNode {
                 code: code.into(),
-                branch: branch.map(|(ending, text)| Branch { text, ending, is_taken, is_else: place == Place::NeedsUcs4 }),
+                branch: branch.map(|(ending, text)| Branch {
+                    text,
+                    ending,
+                    is_taken,
+                    is_else: place == Place::NeedsUcs4,
+                }),
                 is_reached: Some(place) <= self.furthest && !is_skipped,
                 is_here: marks_current && self.is_inside && Some(place) == self.furthest,
             }

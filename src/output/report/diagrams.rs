@@ -48,9 +48,10 @@ pub struct NestedStructs {
     pub layers: Vec<Layer>,
 }
 
-pub struct Layer { pub name: &'static str,
-/// The formatted size, such as `48 bytes`.
-pub size: String,
+pub struct Layer {
+    pub name: &'static str,
+    /// The formatted size, such as `48 bytes`.
+    pub size: String,
     /// The members that this struct adds to the one inside it.
     pub members: Vec<Member>,
     /// What follows the struct in memory.
@@ -91,8 +92,8 @@ pub struct Branch {
     pub text: String,
     pub ending: Ending,
     pub is_taken: bool,
-/// Whether the node is an `else`, which has no test and so no "yes" label.
-pub is_else: bool,
+    /// Whether the node is an `else`, which has no test and so no "yes" label.
+    pub is_else: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -179,7 +180,11 @@ impl Segment {
     }
 }
 
-impl Layer { pub fn title(&self) -> String { format!("{}, {}", self.name, self.size) } }
+impl Layer {
+    pub fn title(&self) -> String {
+        format!("{}, {}", self.name, self.size)
+    }
+}
 
 impl Member {
     /// As C declares it: `char *utf8`.

@@ -8,6 +8,7 @@ use crate::cpython::memory::{
     Allocation, Allocator, Block, BlockName, BlockPlacement, BlockState, PYMALLOC_LIMIT, Pool,
     PoolField, PoolSlot, PyObject, RealPool, Sizes, alignment, guard_before, guards,
 };
+use crate::cpython::targets::Target;
 use crate::cpython::{Appended, StepResult};
 use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::output::view::View;
@@ -36,13 +37,14 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             }));
         }
     }
+    if s.is_subclass() && s.target.rules.first_instances_are_larger {
+        page.push(Element::Text("The first 29 instances of a class reserve extra space for attributes, so their blocks shrink from one instance to the next. This is the block of a later instance.".into()));
+    }
     if let Some(pool) = placement.pool(&s.target) {
         let real = inspection.verdict().and_then(|verdict| verdict.pool.as_ref());
         page.push(real.map_or_else(|| typical_pool(&pool), |real| real_pool(&pool, real)));
         page.push(arena(&pool));
-        page.push(Element::Text(
-            "Only a whole arena goes back to the system, once none of its pools has a block in use. So one string that lives on can hold all of it.".into(),
-        ));
+        page.push(Element::Text(arena_release(&s.target)));
         if !view.is_slide() {
             page.push(header(
                 &pool,
@@ -192,6 +194,18 @@ fn arena(pool: &Pool) -> Element<'static> {
         caption,
         segments: row_of(Role::Object, "pool", pool.size, pools).into(),
     }]))
+}
+
+/// When pymalloc returns an arena to the system.
+fn arena_release(target: &Target) -> String {
+    let rule = if target.rules.keeps_one_empty_arena {
+        "pymalloc keeps one empty arena for reuse, and returns any other empty arena to the system."
+    } else {
+        "pymalloc returns an arena to the system when none of its blocks is in use."
+    };
+    format!(
+        "{rule} It never returns part of an arena, so one string that is still in use keeps its whole arena allocated."
+    )
 }
 
 fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {

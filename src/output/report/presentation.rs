@@ -70,7 +70,9 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
         }),
         Element::NestedStructs(mut nestings) => {
             for layer in nestings.iter_mut().flat_map(|nesting| &mut nesting.layers) {
-                layer.size = format!("{BLANK} bytes"); layer.followed_by = None; layer.is_marked = false;
+                layer.size = format!("{BLANK} bytes");
+                layer.followed_by = None;
+                layer.is_marked = false;
             }
             Element::NestedStructs(nestings)
         }

@@ -139,7 +139,8 @@ fn diagram(
             _ => None,
         };
         Layer {
-            name: structure.name(), size: count(size, "byte"),
+            name: structure.name(),
+            size: count(size, "byte"),
             members: layout
                 .own_members(structure)
                 .map(|slot| member(slot, compared_with))
