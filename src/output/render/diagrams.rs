@@ -345,7 +345,7 @@ impl Terminal {
             let style = role_style(cell.role).terminal;
             self.paint(
                 if cell.is_marked { style.bold().reversed() } else { style },
-                &format!("{:>2}", cell.face),
+                &format!("{:>2}", cell.label),
             )
         };
         let mut lines = self.wrap(&grid.caption, 0, Style::new().bold());
@@ -356,7 +356,7 @@ impl Terminal {
                 .map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" ")),
         );
         let key: Vec<_> =
-            grid.key.iter().map(|(cell, words)| format!("{} {words}", cell.face)).collect();
+            grid.key.iter().map(|(cell, words)| format!("{} {words}", cell.label)).collect();
         lines.extend(self.wrap(&key.join("; "), 0, Style::new().dimmed()));
         lines
     }

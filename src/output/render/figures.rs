@@ -21,15 +21,15 @@ impl Terminal {
 
     /// Boxes side by side, wrapped into as many rows as needed.
     fn tiles(self, mut rest: &[LabelledBox]) -> Vec<String> {
-        let foot = |tile: &LabelledBox| tile.foot.clone().unwrap_or_default();
-        let width = |tile: &LabelledBox| {
-            tile.face.width().max(tile.bytes.width()).max(foot(tile).width()) + 2
+        let footer = |item: &LabelledBox| item.footer.clone().unwrap_or_default();
+        let width = |item: &LabelledBox| {
+            item.label.width().max(item.bytes.width()).max(footer(item).width()) + 2
         };
         let mut lines = Vec::new();
         while !rest.is_empty() {
             let mut used = 1;
-            let fitting = rest.iter().take_while(|tile| {
-                used += width(tile) + 1;
+            let fitting = rest.iter().take_while(|item| {
+                used += width(item) + 1;
                 used <= self.columns
             });
             let row = rest.split_off(..fitting.count().max(1)).unwrap_or_default();
@@ -43,22 +43,22 @@ impl Terminal {
                 )
             };
             let rule =
-                |tile: &LabelledBox| self.paint(Style::new().dimmed(), &"─".repeat(width(tile)));
-            let centred = |tile: &LabelledBox, text: &str, style| {
-                let spare = width(tile) - text.width();
+                |item: &LabelledBox| self.paint(Style::new().dimmed(), &"─".repeat(width(item)));
+            let centred = |item: &LabelledBox, text: &str, style| {
+                let spare = width(item) - text.width();
                 let text = self.paint(style, &with_ltr_mark(text));
                 format!("{:1$}{text}{0:2$}", "", spare / 2, spare.div_ceil(2))
             };
             lines.extend([
                 line(["╭", "┬", "╮"], &rule),
-                line(["│"; 3], &|tile| centred(tile, &tile.face, Style::new().bold())),
-                line(["│"; 3], &|tile| {
-                    centred(tile, &tile.bytes, role_style(tile.role).terminal)
+                line(["│"; 3], &|item| centred(item, &item.label, Style::new().bold())),
+                line(["│"; 3], &|item| {
+                    centred(item, &item.bytes, role_style(item.role).terminal)
                 }),
             ]);
-            if row.iter().any(|tile| tile.foot.is_some()) {
-                lines.push(line(["│"; 3], &|tile| {
-                    centred(tile, &foot(tile), Style::new().bold())
+            if row.iter().any(|item| item.footer.is_some()) {
+                lines.push(line(["│"; 3], &|item| {
+                    centred(item, &footer(item), Style::new().bold())
                 }));
             }
             lines.push(line(["╰", "┴", "╯"], &rule));
@@ -67,8 +67,8 @@ impl Terminal {
     }
 
     /// A box with its name in the top edge.
-    fn header(self, LabelledBox { role, face, bytes, note, .. }: &LabelledBox) -> Vec<String> {
-        let name = format!(" {} ", shorten(&format!("{face}, {bytes}"), self.columns.max(8) - 6));
+    fn header(self, LabelledBox { role, label, bytes, note, .. }: &LabelledBox) -> Vec<String> {
+        let name = format!(" {} ", shorten(&format!("{label}, {bytes}"), self.columns.max(8) - 6));
         let style = role_style(*role).terminal;
         let words = wrap(note, self.columns.clamp(5, 76) - 4);
         let inner = words.iter().map(|line| line.width()).fold(name.width(), usize::max);

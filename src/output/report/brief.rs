@@ -67,7 +67,7 @@ fn change(
         let gain = gains.iter().find(|(field, _)| {
             before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
         });
-        box_row.tiles[0].face += gain.map_or("", |(_, words)| words);
+        box_row.tiles[0].label += gain.map_or("", |(_, words)| words);
         Element::BoxRow(with_caption(
             box_row,
             format!("{when}: {}", preview(s.points(), 24)),
@@ -114,18 +114,18 @@ fn with_expanded_header(s: &PyObject, view: &View) -> BoxRow {
 
 pub fn box_row(s: &PyObject, view: &View) -> BoxRow {
     let sizes = Sizes::of(s);
-    let block = |role, face: &str, size: u64, note: String| {
-        (size > 0).then(|| LabelledBox::new(role, face.into(), count(size, "byte"), note))
+    let block = |role, label: &str, size: u64, note: String| {
+        (size > 0).then(|| LabelledBox::new(role, label.into(), count(size, "byte"), note))
     };
     let header = block(Role::Object, "header", sizes.preheader + sizes.header, header_contents(s));
     let copies =
         [("UTF-8 copy", sizes.utf8), ("wide copy", if s.is_ready() { sizes.wstr } else { 0 })];
-    let copies = copies.into_iter().filter_map(|(face, size)| {
-        block(Role::Cache, face, size, "The same text again, kept for C code.".into())
+    let copies = copies.into_iter().filter_map(|(label, size)| {
+        block(Role::Cache, label, size, "The same text again, kept for C code.".into())
     });
     // A line of a slide fits 12 characters, or 28 bytes.
     let limit = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
-    let characters = rows::characters(s, limit).map(tile);
+    let characters = rows::characters(s, limit).map(character_box);
     BoxRow {
         tiles: header.into_iter().chain(characters).chain(copies).collect(),
         is_memory: true,
@@ -133,8 +133,8 @@ pub fn box_row(s: &PyObject, view: &View) -> BoxRow {
     }
 }
 
-fn tile(row: Row) -> LabelledBox {
-    let (face, bytes, note) = match (&row.cells, row.point) {
+fn character_box(row: Row) -> LabelledBox {
+    let (label, bytes, note) = match (&row.cells, row.point) {
         (Cells::Folded, _) => {
             ("…".into(), row.value.clone(), format!("Not shown: {}.", row.phrase))
         }
@@ -152,7 +152,7 @@ fn tile(row: Row) -> LabelledBox {
         }
         (cells, None) => ("?".into(), cells.text(), "Not written yet.".into()),
     };
-    LabelledBox::new(row.role, face, bytes, note)
+    LabelledBox::new(row.role, label, bytes, note)
 }
 
 fn header_contents(s: &PyObject) -> String {

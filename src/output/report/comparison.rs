@@ -192,7 +192,7 @@ impl Comparison {
         }
         let box_row = |entry: &&Entry| {
             let mut box_row = entry.drawing.as_ref()?.box_row.clone();
-            box_row.tiles.retain(|tile| matches!(tile.role, Role::Data | Role::Terminator));
+            box_row.tiles.retain(|item| matches!(item.role, Role::Data | Role::Terminator));
             let name = if entries.len() == self.strings.len() {
                 entry.subject.clone()
             } else {

@@ -116,7 +116,7 @@ pub struct BlockGrid {
 pub struct GridCell {
     pub role: Role,
     /// One or two characters.
-    pub face: String,
+    pub label: String,
     pub is_marked: bool,
 }
 

@@ -85,14 +85,14 @@ fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
                 (_, 1) => "└".into(),
                 _ => "├".into(),
             };
-            let face = if size == 1 || is_escaped(point) {
+            let label = if size == 1 || is_escaped(point) {
                 String::new()
             } else {
                 format!(" {}", text::face(point))
             };
             let encoded =
                 Utf::ALL.map(|utf| utf.encode(point).map_or("none".into(), |it| spaced_hex(&it)));
-            [&[bracket, text::code(point) + &face], &encoded[..], &[stored]].concat()
+            [&[bracket, text::code(point) + &label], &encoded[..], &[stored]].concat()
         });
     let mut rows: Vec<_> = rows.collect();
     if shown < forms.code_points {

@@ -94,10 +94,10 @@ pub struct BoxRow {
 #[derive(Clone)]
 pub struct LabelledBox {
     pub role: Role,
-    pub face: String,
+    pub label: String,
     pub bytes: String,
     /// A third line, under the bytes.
-    pub foot: Option<String>,
+    pub footer: Option<String>,
     pub note: String,
 }
 
@@ -213,11 +213,11 @@ impl BoxRow {
 impl LabelledBox {
     /// A sentence with the name and the size, for a box that shows those two.
     pub fn size_in_words(&self) -> String {
-        format!("The {} takes {}.", self.face, self.bytes)
+        format!("The {} takes {}.", self.label, self.bytes)
     }
 
-    fn new(role: Role, face: String, bytes: String, note: String) -> LabelledBox {
-        LabelledBox { role, face, bytes, foot: None, note }
+    fn new(role: Role, label: String, bytes: String, note: String) -> LabelledBox {
+        LabelledBox { role, label, bytes, footer: None, note }
     }
 }
 

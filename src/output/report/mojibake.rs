@@ -16,7 +16,7 @@ const BEFORE: usize = 3;
 pub fn figure(mojibake: &Mojibake) -> BoxRow {
     let text = if mojibake.is_mixed { &mojibake.first.meant } else { &mojibake.text };
     let first_wrong = text.chars().position(|c| !c.is_ascii()).unwrap_or(0);
-    let tile = |meant: char| {
+    let character_box = |meant: char| {
         let bytes = meant.to_string().into_bytes();
         let seen: Vec<_> =
             bytes.iter().map(|byte| face(mojibake.read_as.character(*byte))).collect();
@@ -27,7 +27,7 @@ pub fn figure(mojibake: &Mojibake) -> BoxRow {
             face(meant.into())
         );
         LabelledBox {
-            foot: Some(face(meant.into())),
+            footer: Some(face(meant.into())),
             ..LabelledBox::new(role, seen.join(" "), spaced_hex(&bytes), note)
         }
     };
@@ -37,7 +37,7 @@ pub fn figure(mojibake: &Mojibake) -> BoxRow {
             .chars()
             .skip(first_wrong.saturating_sub(BEFORE))
             .take(SHOWN)
-            .map(tile)
+            .map(character_box)
             .collect(),
         ..BoxRow::default()
     }

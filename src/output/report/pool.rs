@@ -210,14 +210,14 @@ fn arena_release(target: &Target) -> String {
 
 fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
     let cell = |block_state: BlockState, is_marked: bool| {
-        let (role, face) = match block_state {
+        let (role, label) = match block_state {
             BlockState::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
             BlockState::Other => (Role::Object, if is_marked { "S" } else { "o" }.into()),
             BlockState::Free(place @ ..100) => (Role::Terminator, place.to_string()),
             BlockState::Free(_) => (Role::Terminator, "+".into()),
             BlockState::NeverUsed => (Role::Padding, "·".into()),
         };
-        GridCell { role, face, is_marked }
+        GridCell { role, label, is_marked }
     };
     let cells: Vec<_> = real
         .blocks

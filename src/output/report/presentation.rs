@@ -56,15 +56,14 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
         // Any other row of boxes illustrates a reason, which would reveal the answer.
         Element::BoxRow(box_row) if box_row.is_memory => Element::BoxRow(BoxRow {
             size: box_row.size.map(|_| format!("{BLANK} bytes")),
-            header: box_row.header.map(|header| LabelledBox {
-                bytes: format!("{BLANK} bytes"),
-                ..blank_tile(header)
-            }),
+            header: box_row
+                .header
+                .map(|header| LabelledBox { bytes: format!("{BLANK} bytes"), ..blank_box(header) }),
             tiles: box_row
                 .tiles
                 .into_iter()
                 .filter(|it| it.role != Role::Cache)
-                .map(blank_tile)
+                .map(blank_box)
                 .collect(),
             ..box_row
         }),
@@ -97,12 +96,12 @@ fn as_question(element: Element<'_>) -> Option<Element<'_>> {
     })
 }
 
-fn blank_tile(tile: LabelledBox) -> LabelledBox {
+fn blank_box(item: LabelledBox) -> LabelledBox {
     LabelledBox {
         bytes: BLANK.into(),
         note: String::new(),
-        foot: tile.foot.map(|_| BLANK.into()),
-        ..tile
+        footer: item.footer.map(|_| BLANK.into()),
+        ..item
     }
 }
 

@@ -103,7 +103,7 @@ pub fn flowchart(chart: &Flowchart) -> Markup {
 }
 
 pub fn block_grid(grid: &BlockGrid) -> Markup {
-    let cell = |it: &GridCell| html! { span.grid-cell.(role_style(it.role).class).marked[it.is_marked] { (it.face) } };
+    let cell = |it: &GridCell| html! { span.grid-cell.(role_style(it.role).class).marked[it.is_marked] { (it.label) } };
     html! {
         p.caption { (grid.caption) }
         div.block-grid { @for each in &grid.cells { (cell(each)) } }

@@ -74,10 +74,10 @@ pub fn box_row(box_row: &BoxRow, words: &mut UsedTerms) -> Markup {
     let parts = html! {
         @if let Some(header) = &box_row.header {
             div.header.object data-explain=(header.size_in_words()) data-term=[term(header, words)] {
-                b { (header.face) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
+                b { (header.label) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
             }
         }
-        (tiles(&box_row.tiles, |tile| if box_row.is_memory { term(tile, words) } else { None }))
+        (tiles(&box_row.tiles, |item| if box_row.is_memory { term(item, words) } else { None }))
     };
     html! {
         @if !box_row.subject.is_empty() { p.caption { (plain(&box_row.caption())) } }
@@ -88,19 +88,19 @@ pub fn box_row(box_row: &BoxRow, words: &mut UsedTerms) -> Markup {
 fn tiles(tiles: &[LabelledBox], mut term: impl FnMut(&LabelledBox) -> Option<String>) -> Markup {
     html! {
         div.tiles {
-            @for tile in tiles {
-                div.tile.(role_style(tile.role).class) data-explain=(isolated(&tile.note)) data-term=[term(tile)] {
-                    span.face.word[tile.face.is_ascii() && tile.face.len() > 1] { (plain(&tile.face)) }
-                    span.bytes { (plain(&tile.bytes)) }
-                    @if let Some(foot) = &tile.foot { span.face { (plain(foot)) } }
+            @for item in tiles {
+                div.tile.(role_style(item.role).class) data-explain=(isolated(&item.note)) data-term=[term(item)] {
+                    span.face.word[item.label.is_ascii() && item.label.len() > 1] { (plain(&item.label)) }
+                    span.bytes { (plain(&item.bytes)) }
+                    @if let Some(footer) = &item.footer { span.face { (plain(footer)) } }
                 }
             }
         }
     }
 }
 
-fn term(tile: &LabelledBox, words: &mut UsedTerms) -> Option<String> {
-    words.define(match tile.role {
+fn term(item: &LabelledBox, words: &mut UsedTerms) -> Option<String> {
+    words.define(match item.role {
         Role::Object => "header",
         Role::Terminator => "terminator",
         Role::Cache => "cache",

@@ -35,6 +35,6 @@ impl Svg {
             if cell.is_marked { (TEXT_COLOUR, "#fff") } else { (fill(cell.role), TEXT_COLOUR) };
         self.rectangle([x, self.y, side, side], background, MUTED, self.em / 28.0);
         let font = Font { size: self.small().size, colour, anchor: "middle", ..Font::CODE };
-        self.text(x + side / 2.0, self.y + 0.75 * side, &cell.face, font);
+        self.text(x + side / 2.0, self.y + 0.75 * side, &cell.label, font);
     }
 }

@@ -11,7 +11,7 @@ impl Svg {
             self.paragraph(&box_row.caption(), 0.0, bold);
         }
         self.y += if box_row.header.is_some() { 0.8 } else { 0.4 } * em;
-        if let Some(LabelledBox { role, face, bytes, note, .. }) = &box_row.header {
+        if let Some(LabelledBox { role, label, bytes, note, .. }) = &box_row.header {
             let top = self.y;
             let body = Font { is_bold: false, ..bold };
             let lines = 1 + body.wrap(note, right - left - 2.0 * em).len();
@@ -23,7 +23,7 @@ impl Svg {
                 em / 14.0,
             );
             self.span = [left + em, right - em];
-            self.paragraph(&format!("{face}, {bytes}"), 0.0, bold);
+            self.paragraph(&format!("{label}, {bytes}"), 0.0, bold);
             self.paragraph(note, 0.0, body);
             (self.span, self.y) = ([left, right], top + height + 0.3 * em);
         }
@@ -35,31 +35,31 @@ impl Svg {
     fn tiles(&mut self, tiles: &[LabelledBox], scale: f64) {
         let (em, [left, right]) = (self.em, self.span);
         let bytes = Font { size: self.small().size, anchor: "middle", ..Font::CODE };
-        let has_footers = tiles.iter().any(|tile| tile.foot.is_some());
+        let has_footers = tiles.iter().any(|item| item.footer.is_some());
         let height = if has_footers { 4.4 } else { 2.9 } * em;
         let mut x = left;
-        for tile in tiles {
-            let is_word = tile.face.is_ascii() && tile.face.len() > 1;
-            let face = Font {
+        for item in tiles {
+            let is_word = item.label.is_ascii() && item.label.len() > 1;
+            let label = Font {
                 size: if is_word { bytes.size } else { (scale * em).round() },
                 is_bold: true,
                 ..bytes
             };
             let width =
-                (face.width(&tile.face).max(bytes.width(&tile.bytes)) + 0.7 * em).max(2.3 * em);
+                (label.width(&item.label).max(bytes.width(&item.bytes)) + 0.7 * em).max(2.3 * em);
             if x + width > right && x > left {
                 (x, self.y) = (left, self.y + height + 0.3 * em);
             }
             self.rectangle(
                 [x, self.y, width, height],
-                fill(tile.role),
-                role_style(tile.role).hue,
+                fill(item.role),
+                role_style(item.role).hue,
                 em / 14.0,
             );
-            self.text(x + width / 2.0, self.y + 1.35 * em, &tile.face, face);
-            self.text(x + width / 2.0, self.y + 2.5 * em, &tile.bytes, bytes);
-            if let Some(foot) = &tile.foot {
-                self.text(x + width / 2.0, self.y + 3.95 * em, foot, face);
+            self.text(x + width / 2.0, self.y + 1.35 * em, &item.label, label);
+            self.text(x + width / 2.0, self.y + 2.5 * em, &item.bytes, bytes);
+            if let Some(footer) = &item.footer {
+                self.text(x + width / 2.0, self.y + 3.95 * em, footer, label);
             }
             x += width;
             self.right = self.right.max(x);

@@ -104,9 +104,9 @@ impl Svg {
         for (middle, label) in labels.iter().rev() {
             let width = font.width(label);
             let left = (middle - width / 2.0).min(limit - width).max(self.span[0]);
-            let foot = middle.clamp(left + font.advance() / 2.0, left + width);
+            let label_x = middle.clamp(left + font.advance() / 2.0, left + width);
             self.path(
-                format!("M{middle:.1} {top:.1}L{foot:.1} {:.1}", top + 0.5 * font.size),
+                format!("M{middle:.1} {top:.1}L{label_x:.1} {:.1}", top + 0.5 * font.size),
                 "none",
                 MUTED,
             );
