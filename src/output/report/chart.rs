@@ -113,7 +113,7 @@ impl Path {
                     text,
                     ending,
                     is_taken,
-                    is_else: place == Place::NeedsUcs4,
+                    is_else: place == Node::NeedsUcs4,
                 }),
                 is_reached: Some(place) <= self.furthest && !is_skipped,
                 is_here: marks_current && self.is_inside && Some(place) == self.furthest,
