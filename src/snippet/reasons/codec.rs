@@ -1,7 +1,7 @@
 //! A codec that is stuck, and text that was read with the wrong one.
 
 use super::cures::{CodecFailure, Direction};
-use super::{About, Detector, Figure, Reads, Reason, unusual_text};
+use super::{About, Detector, Figure, Reads, Reason, Topic, unusual_text};
 use crate::cpython::{Codec, Handler, Problem};
 use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, State};
@@ -35,7 +35,7 @@ fn codec_failure(event: &Event, state: &State) -> Option<Reason> {
 
 pub(super) fn explain(failure: CodecFailure, span: Span) -> Reason {
     let reason = Reason::new(span, sentences(&failure));
-    Reason { topic: format!("{span:?}"), figure: Some(Figure::Codec(Box::new(failure))), ..reason }
+    Reason { topic: Topic::Code(span), figure: Some(Figure::Codec(Box::new(failure))), ..reason }
 }
 
 pub const MOJIBAKE: Detector =

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::{About, Detector, Reads, Reason, why_copied};
+use super::{About, Detector, Reads, Reason, Topic, why_copied};
 use crate::cpython::targets::{Rules, Target, Version};
 use crate::snippet::interpreter::Source;
 use crate::snippet::interpreter::event::NoResize;
@@ -112,7 +112,7 @@ fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
             has_named_releases = true;
             sentences.push(releases_that_resize());
         }
-        let topic = format!("{:?} {copies_itself}", growing.growth);
+        let topic = Topic::Growth { growth: growing.growth, copies_itself };
         reasons.push(Reason { topic, ..Reason::new(growing.site_span, sentences) });
     }
     reasons

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::causes::{self, Cause};
 use super::folding::FoldingLimit;
-use super::{About, Detector, Figure, Reads, Reason, Watcher};
+use super::{About, Detector, Figure, Reads, Reason, Topic, Watcher};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::Relation;
 use crate::snippet::interpreter::value::{Id, Owner, Placement, Unknown, Value};
@@ -62,10 +62,11 @@ impl Watcher for Identities {
             if stands_twice { source.locate(state.span) } else { source.quote(state.span) };
         let causes = causes::in_words(state, &causes);
         // `a is b is False` would read badly, so the question ends in a question mark.
-        let sentence = format!("{question}? {answer}: {causes}");
+        let result = format!("{question}? {answer}");
+        let sentence = format!("{result}: {causes}");
         Some(Reason {
-            topic: format!("{:?} {answer}", state.span),
-            figure: Some(Figure::Identity { is_same, causes }),
+            topic: Topic::Identity { code: state.span, is_same },
+            figure: Some(Figure::Identity { is_same, result, causes }),
             ..Reason::new(state.span, [sentence])
         })
     }
@@ -111,9 +112,8 @@ impl Watcher for PrintedIds {
         self.folding_limit.extend_causes(&mut causes);
         let verb = if is_same? { "equals" } else { "differs from" };
         let [first, second] = [earlier, later].map(|id| state.snippet.source.locate(id.span));
-        let causes = causes::in_words(state, &causes);
-        let sentence = format!("{second} {verb} {first}: {causes}");
-        Some(Reason { topic: causes, ..Reason::new(later.span, [sentence]) })
+        let sentence = format!("{second} {verb} {first}: {}", causes::in_words(state, &causes));
+        Some(Reason { topic: Topic::Causes(causes), ..Reason::new(later.span, [sentence]) })
     }
 }
 

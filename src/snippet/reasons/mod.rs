@@ -39,7 +39,7 @@ use crate::cpython::targets::Target;
 use crate::snippet::interpreter::event::{Event, EventKind, Listener, State};
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::{Snippet, Source};
-use crate::snippet::trace::Costs;
+use crate::snippet::trace::{Costs, Growth};
 use crate::text::mojibake::Mojibake;
 use crate::text::{Class, Span, excerpt, printable, shorten};
 
@@ -129,8 +129,30 @@ pub struct Reason {
     /// A line of Python that the last sentence leads up to.
     pub advice: Option<String>,
     pub figure: Option<Figure>,
-    /// A detector speaks once for each topic, and most have only one.
-    topic: String,
+    topic: Topic,
+}
+
+/// A detector reports at most one reason for each topic.
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Topic {
+    /// The detector reports once in a run.
+    #[default]
+    WholeRun,
+    Code(Span),
+    Identity {
+        code: Span,
+        is_same: Option<bool>,
+    },
+    Causes(Vec<causes::Cause>),
+    Size {
+        code: Span,
+        class: Class,
+        utf8_size: u64,
+    },
+    Growth {
+        growth: Option<Growth>,
+        copies_itself: bool,
+    },
 }
 
 /// The question that a reason answers: why `is` or `==` gave that, why a length, a size or a cost is
@@ -163,6 +185,8 @@ pub enum Figure {
     /// The answer to an `is`, whether or not that was negated, and its causes alone.
     Identity {
         is_same: Option<bool>,
+        /// The comparison and its result, as in `a is b? True`.
+        result: String,
         causes: String,
     },
 }

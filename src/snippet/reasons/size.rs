@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{About, Detector, Figure, Reads, Reason, call_of, place};
+use super::{About, Detector, Figure, Reads, Reason, Topic, call_of, place};
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::snippet::interpreter::event::{Event, State};
@@ -27,7 +27,7 @@ pub(super) fn of_object(object: &PyObject, span: Span) -> Reason {
     let total = count(sizes.getsizeof(), "byte");
     let header = sizes.header;
     let class = object.class();
-    let topic = format!("{span:?} {class:?} {}", sizes.utf8);
+    let topic = Topic::Size { code: span, class, utf8_size: sizes.utf8 };
     if object.is_bytes() {
         let bytes = shorten(&bytes_repr(&object.data()[..object.length().min(24)]), 24);
         let sum = format!(

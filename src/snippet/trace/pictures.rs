@@ -59,6 +59,13 @@ impl Listener for Pictures {
     }
 }
 
+impl Call {
+    /// `function` is the `co_name` of the code, and CPython gives every lambda the same one.
+    pub fn is_lambda(&self) -> bool {
+        self.function == "<lambda>"
+    }
+}
+
 impl NamedObject {
     pub fn is_bytes(&self) -> bool {
         self.inspection.object.as_ref().is_some_and(|object| object.is_bytes())

@@ -354,7 +354,7 @@ fn costs(run: &Run, costs: &trace::Costs) -> Costs {
 }
 
 fn identity<'a>(run: &'a Run, reason: &reasons::Reason) -> Option<Identity<'a>> {
-    let Some(Figure::Identity { is_same, causes }) = &reason.figure else { return None };
+    let Some(Figure::Identity { is_same, causes, .. }) = &reason.figure else { return None };
     let source = &run.snippet.source;
     Some(Identity {
         line: source.line(reason.span),

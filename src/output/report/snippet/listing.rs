@@ -31,16 +31,20 @@ pub fn listing(
         }
     }
     let mut output = Vec::new();
-    let mut last_label = "";
+    let mut previous_is_value = None;
     for (line, text) in printed.iter().zip(shown(run, printed)) {
         let label = if line.is_value { "value" } else { "prints" };
         output.push(ListingLine {
-            gutter: if label == last_label { String::new() } else { label.into() },
+            gutter: if previous_is_value == Some(line.is_value) {
+                String::new()
+            } else {
+                label.into()
+            },
             text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
             is_output: true,
             is_marked: false,
         });
-        last_label = label;
+        previous_is_value = Some(line.is_value);
     }
     // A step shows the latest output, and a whole run its start.
     if marked.is_some() && output.len() > LATEST_OUTPUT {

@@ -115,7 +115,7 @@ fn pictured_call(run: &Run) -> Option<&Call> {
     let has_a_reason = |call: &&Call| run.reasons.iter().any(|reason| reason.span == call.span);
     // After an exception, a call that went well would be taken for the one that failed.
     let is_worth_showing = |call: &&Call| {
-        call.scene.last_call_has_objects() && call.function != "<lambda>" && run.uncaught.is_empty()
+        call.scene.last_call_has_objects() && !call.is_lambda() && run.uncaught.is_empty()
     };
     run.calls.iter().find(has_a_reason).or_else(|| run.calls.iter().find(is_worth_showing))
 }

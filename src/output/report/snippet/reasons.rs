@@ -36,10 +36,10 @@ fn without_repeats(reason: &Reason, earlier: &[&Reason]) -> Reason {
     let rest = own.sentences.split_off(1);
     let is_new = |sentence: &String| !earlier.iter().any(|it| it.sentences.contains(sentence));
     own.sentences.extend(rest.into_iter().filter(is_new));
-    if let Some(why) = causes(reason)
-        && earlier.last().is_some_and(|last| causes(last) == Some(why))
+    if let Some(Figure::Identity { result, .. }) = &reason.figure
+        && earlier.last().is_some_and(|last| causes(last) == causes(reason))
     {
-        own.sentences[0] = own.sentences[0].replace(&format!(": {why}"), ", for the same reason.");
+        own.sentences[0] = format!("{result}, for the same reason.");
     }
     own
 }
