@@ -9,6 +9,10 @@ use serde_json::{Value, json};
 
 use crate::common::*;
 
+const SHOUT: &str = "def shout(s):\n    s += '!'\nname = 'bob'\nshout(name)\nprint(name)";
+const PLUS_AND_JOIN: &str =
+    "s = ''\nfor i in range(1000):\n    s += 'ab'\nt = ''.join(['ab'] * 1000)";
+
 #[derive(Deserialize)]
 struct Table {
     case: Vec<Case>,
@@ -209,4 +213,67 @@ fn a_line_that_is_emptied_now_and_then_grows_in_step() {
     let source =
         "line = ''\nfor i in range(500):\n    line += 'word '\n    if len(line) > 60: line = ''";
     assert!(said_of(source, "3.11", "growth").contains("in step"));
+}
+
+#[test]
+fn each_surprise_gets_its_reason() {
+    for (source, about, words) in [
+        ("print(sys.getsizeof('hell€'))", "size", "'€' needs 2 bytes"),
+        ("print(len('👍🏽'))", "length", "code points"),
+        (r"print('é' == 'e\u0301')", "equal", "normalize"),
+        (SHOUT, "unchanged", "doesn't change its caller's string"),
+        ("s = 'hi'\ns.upper()\nprint(s)", "unchanged", "s = s.upper()"),
+        ("print('qz' == b'qz')", "equal", "never equal"),
+        (PLUS_AND_JOIN, "cost", "square"),
+        (PLUS_AND_JOIN, "cost", "On a global variable, s += 'ab' on line 3 copies"),
+        ("print('straße'.upper())", "length", "'ß' becomes 'SS'"),
+        ("print('a  b'.split(' '))", "length", "every single space"),
+        ("print('python'[10])", "length", "6 characters"),
+        ("print(b'hi'[0])", "codec", "row of numbers"),
+        (r"print({'alice': 1}['alice\n'])", "equal", "white space"),
+        ("print('ok 🇫🇷'[::-1])", "length", "takes a character apart"),
+        ("s = 'q z'\nprint(id(s))\ns += '!'\nprint(id(s))", "is", "the one from s += '!'"),
+        ("a = 'q z'\nb = a\nprint(f'{id(a)}', hex(id(b)))", "is", "id(b) on line 3 equals id(a)"),
+        ("def f(xs):\n    xs.append('q')\nws = []\nf(ws)", "is", "both ws and xs in f()"),
+        ("s = 'q z'\nold = id(s)\ns += '!'\nold == id(s)", "is", "A string never changes"),
+        (r"{'café': 3}['cafe\u0301']", "equal", "look alike"),
+        (r"{'café': 3}.get('cafe\u0301')", "equal", "look alike"),
+        ("'don’t' in ['the', \"don't\"]", "equal", "RIGHT SINGLE QUOTATION MARK"),
+        ("'Bob' in {'bob'}", "equal", "differ in case"),
+        ("['ann', 'bob'].index('bob ')", "equal", "white space"),
+        ("for c in 'ok 👍🏽': pass", "length", "one code point at a time"),
+        (r"'q\xa0z'.split(' ')", "length", "NO-BREAK SPACE"),
+        (r"'Zoe\u0308'.ljust(6)", "length", "has 4, but usually takes 3 columns"),
+        ("f\"{'日本':<6}\"", "length", "has 2, but usually takes 4 columns"),
+        ("'5€'.encode('ascii', 'replace')", "codec", "so ? takes its place"),
+        (r"b'\xef\xbb\xbfname'.decode() == 'name'", "equal", "utf-8-sig"),
+        ("print(sys.getsizeof(''))", "size", "The header holds"),
+        ("print('Bob' == 'bob')", "equal", "differ in case"),
+        ("print(sorted(['10', '9']))", "equal", "one character at a time"),
+        ("print('text.txt'.rstrip('.txt'))", "length", "set of characters"),
+    ] {
+        let reasons = record(source, "")["reasons"].clone();
+        let has_it =
+            |it: &Value| it["about"] == about && it["text"].as_str().unwrap().contains(words);
+        assert!(items(&reasons).iter().any(has_it), "{source}: {reasons}");
+    }
+}
+
+#[test]
+fn a_program_with_no_surprise_gets_no_lecture() {
+    let source =
+        "name = 'ada lovelace'\nfor word in name.split():\n    print(word.title(), len(word))";
+    assert_eq!(record(source, "")["reasons"], json!([]));
+    assert!(!code(source, "").out.contains("PyUnicode"));
+    for calm in [
+        "'Zoë'.ljust(6)",
+        "'q z' == 'qz'",
+        "'qz' in ['jv']",
+        "list('né')",
+        "print('ok 🇫🇷'[3:])",
+        "a = []\na.append('q')",
+        "for s in ['q z', 'j v']: print(id(s))",
+    ] {
+        assert_eq!(record(calm, "")["reasons"], json!([]), "{calm}");
+    }
 }

@@ -1,0 +1,58 @@
+//! Limits, unsupported code and mistakes that end a snippet early.
+
+use serde_json::json;
+
+use crate::common::*;
+
+#[test]
+fn a_limit_is_named_with_the_line_at_fault() {
+    for (source, limit) in [
+        ("for i in range(10**9): b = a * 10**6", "work"),
+        ("def f(): f()\nf()", "200 calls"),
+        ("b = [a] * 10**9", "2,097,152 items"),
+        ("b = a * 10**8", "16,777,216"),
+        (&format!("{}1{}", "[".repeat(150), "]".repeat(150)), "100 levels"),
+    ] {
+        let refused = code(&format!("a = 'x'\n{source}"), "");
+        refused.assert_stopped(limit);
+        refused.assert_stopped("line 2");
+    }
+    code("a = 'x' * 10**8", "").assert_refused("--summary");
+    run_with("-c -", "a = 1\n".repeat(20_000)).assert_refused("65,536");
+}
+
+#[test]
+fn a_stop_keeps_what_came_before_and_names_all_that_is_lacking() {
+    let source = "print('so far')\nimport re\nclass A:\n    def f(self): open('x')";
+    let stopped = code(source, "--json");
+    let answer = stopped.record();
+    assert_eq!((stopped.code, &answer["printed"]), (2, &json!(["so far"])));
+    assert_eq!(answer["stopped"]["line"], 2);
+    assert_eq!(answer["stopped"]["lacks"], json!(["the module re", "a class", "'open'"]));
+    assert_eq!(record("if False:\n    class A: pass\nprint(1)", "")["printed"], json!(["1"]));
+}
+
+#[test]
+fn only_a_loop_that_nothing_can_end_is_called_endless() {
+    code("i = 0\nwhile i < 3:\n    print('x' * 999)", "")
+        .assert_stopped("line 2: this is an endless loop");
+    let counting = code("i = 0\nwhile i < 10**9:\n    i += 1\n    print('x' * 999)", "");
+    counting.assert_stopped("line 2: this loop may be endless");
+}
+
+#[test]
+fn a_word_processors_quote_is_named() {
+    for source in ["a = ‘qz’", "print(“qz”)"] {
+        assert!(code(source, "").err.contains("this quote is curly"), "{source}");
+    }
+}
+
+#[test]
+fn a_misspelling_raises_with_a_suggestion() {
+    for (source, raises, suggestion) in
+        [("'a'.uper()", "AttributeError", "upper"), ("name = 'a'\nnmae", "NameError", "name")]
+    {
+        let answer = record(source, "");
+        assert_eq!([&answer["raises"], &answer["suggestion"]], [raises, suggestion]);
+    }
+}
