@@ -4,7 +4,7 @@
 use std::ptr;
 
 use crate::cpython::layout::Field;
-use crate::cpython::memory::AllocatedBy;
+use crate::cpython::memory::{AllocatedBy, AllocationSite};
 use crate::cpython::targets::Rules;
 use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::State;
@@ -46,6 +46,8 @@ pub enum Cause {
     OverFoldingLimit,
     /// The intern table doesn't have this literal, so `sys.intern` couldn't give it.
     LiteralNotInterned(Span),
+    /// The interpreter created this string for itself, without interning it.
+    CreatedAtStartup(Span),
     /// `+` moved or copied the string while the old block was still in use.
     Relocated,
     TwoContainers,
@@ -54,6 +56,8 @@ pub enum Cause {
 
     MayBeInterned,
     MayBeReused,
+    /// The model does not know which object this library call or attribute returns.
+    UnknownIdentity(Span),
 }
 
 pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
@@ -61,7 +65,10 @@ pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> 
         Some(true) => why_shared(a, b, rules),
         Some(false) if a.object.get().has_text_of(&b.object.get()) => why_apart(a, b),
         Some(false) => vec![Cause::OtherText],
-        None => vec![Cause::MayBeInterned],
+        None => {
+            let sites = [a, b].map(Reference::allocation_site);
+            vec![unknown_identity(sites).unwrap_or(Cause::MayBeInterned)]
+        }
     }
 }
 
@@ -75,8 +82,15 @@ pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<Cause> {
         Placement::BuiltBeside => Cause::MadeAtRuntime(later.allocation_site.span),
         Placement::Relocated => Cause::Relocated,
         Placement::BothAlive => Cause::BothAlive,
-        Placement::MayBeReused => Cause::MayBeReused,
+        Placement::MayBeReused => {
+            unknown_identity([a.allocation_site, b.allocation_site]).unwrap_or(Cause::MayBeReused)
+        }
     }]
+}
+
+fn unknown_identity(sites: [AllocationSite; 2]) -> Option<Cause> {
+    let site = sites.iter().find(|site| site.has_unknown_identity)?;
+    Some(Cause::UnknownIdentity(site.span))
 }
 
 fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
@@ -179,6 +193,8 @@ fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
             continue;
         } else if own.allocation_site().allocated_by == AllocatedBy::Runtime {
             causes.push(Cause::MadeAtRuntime(span));
+        } else if own.allocation_site().allocated_by == AllocatedBy::Interpreter {
+            causes.push(Cause::CreatedAtStartup(own.route.first().span));
         } else if is_literal(own) && was_interned_by_call(other) {
             causes.push(Cause::LiteralNotInterned(span));
         }
@@ -243,7 +259,7 @@ fn cause(state: &State, cause: Cause) -> String {
         Cause::InternFound(span) => format!("{} gives the object that was already interned for this text", on_line(span)),
         Cause::GaveBack(span) => format!("{} has nothing to change, so it gives back the same object, which is safe because it never changes", on_line(span)),
         Cause::ResizedInPlace => "the string grew within the block that it had".into(),
-        Cause::KeptByInterpreter => "CPython keeps one string for the text of True, and one for False".into(),
+        Cause::KeptByInterpreter => "the interpreter keeps one string for this value, and both are that object".into(),
         Cause::OneContainer => "both lead to one container, since assigning and passing it never copy it".into(),
         Cause::OtherText => "their contents differ, so they can't be one object".into(),
         Cause::CompiledApart if matches!(state.snippet.mode, Mode::Repl | Mode::Cell) => {
@@ -256,6 +272,8 @@ fn cause(state: &State, cause: Cause) -> String {
             format!("the compiler computes a repetition with * in advance only if the length of the result is at most {}", commas(state.target.rules.longest_folded))
         }
         Cause::LiteralNotInterned(span) => format!("the literal {} was never interned, so sys.intern gave another object", on_line(span)),
+        Cause::CreatedAtStartup(span) => format!("{} is a string that the interpreter created at startup and did not intern", on_line(span)),
+        Cause::UnknownIdentity(span) => format!("the model does not know whether {} gives a new object or an existing one", on_line(span)),
         Cause::Relocated => "+ put the result in another block, while the old one was still in use".into(),
         Cause::TwoContainers => "they are two containers, whatever they hold".into(),
         Cause::BothAlive => "two objects that are alive at the same time never share an address".into(),

@@ -351,7 +351,7 @@ pub fn origin(run: &Run, snapshot: &ObjectSummary) -> String {
         AllocatedBy::Literal => format!("the literal on line {line}{interned}"),
         AllocatedBy::Folding => format!("line {line}, by the compiler{interned}"),
         AllocatedBy::Identifier => "a name in the code, interned".into(),
-        AllocatedBy::Interpreter => "CPython keeps it ready".into(),
+        AllocatedBy::Interpreter => "kept by the interpreter".into(),
         AllocatedBy::Runtime => {
             format!("line {line}, by {}{interned}", run.snippet.source.quote(allocation_site.span))
         }
