@@ -7,7 +7,7 @@ use crate::snippet::interpreter::event::{Event, Listener, NullListener, State};
 use crate::snippet::interpreter::{self, MAX_WORK, OutputLine, RunResult, Snippet, Stop, Uncaught};
 use crate::snippet::reasons::{Detectors, Reason};
 use crate::snippet::trace::{
-    Call, Costs, Counter, LineTrace, NamedObject, Pictures, Scene, Statements, Work,
+    Call, CostCounter, Costs, LineTrace, NamedObject, Scene, SceneRecorder, StatementTrace, Work,
 };
 use crate::text::Span;
 use crate::{Error, Exception};
@@ -28,7 +28,7 @@ pub struct Run {
     /// The first call of each function.
     pub(crate) calls: Vec<Call>,
     /// These two are empty unless the snippet is to be explained.
-    pub(crate) statements: Statements,
+    pub(crate) statements: StatementTrace,
     pub(crate) walk: LineTrace,
     pub(crate) reasons: Vec<Reason>,
     /// None if only a real interpreter ran it.
@@ -51,18 +51,18 @@ pub(crate) struct PasteMismatch {
 
 /// All that listens to a run. None of them can see another.
 #[derive(Default)]
-struct Readers {
-    counter: Counter,
-    pictures: Pictures,
-    statements: Statements,
+struct Listeners {
+    counter: CostCounter,
+    scenes: SceneRecorder,
+    statements: StatementTrace,
     walk: LineTrace,
     detectors: Detectors,
 }
 
-impl Listener for Readers {
+impl Listener for Listeners {
     fn on_event(&mut self, event: &Event, state: &State) {
         self.counter.on_event(event, state);
-        self.pictures.on_event(event, state);
+        self.scenes.on_event(event, state);
         self.detectors.on_event(event, state);
         if state.snippet.explains {
             self.statements.on_event(event, state);
@@ -76,15 +76,15 @@ impl Snippet {
     ///
     /// Code beyond the modelled subset is [`Error::Unsupported`].
     pub fn run(&self, target: Target) -> Result<Run, Error> {
-        self.attempt(target)?.whole()
+        self.attempt(target)?.into_complete()
     }
 
     /// The same, but if the model can't go on, the run has all that came before.
     pub(crate) fn attempt(&self, target: Target) -> Result<Run, Error> {
         Snippet::check_target(target)?;
-        let mut readers = Readers::default();
-        let outcome = interpreter::execute(self, target, &mut readers)?;
-        let Readers { counter, pictures, statements, walk, detectors } = readers;
+        let mut listeners = Listeners::default();
+        let outcome = interpreter::execute(self, target, &mut listeners)?;
+        let Listeners { counter, scenes, statements, walk, detectors } = listeners;
         let is_short = outcome.work * (Version::all().len() as u64) < MAX_WORK;
         let mut paste_mismatch =
             self.compare_with_paste(&outcome).filter(|_| outcome.stop.is_none());
@@ -94,9 +94,9 @@ impl Snippet {
             mismatch.releases = Some(self.releases_that_print_the_paste(target));
         }
         Ok(Run {
-            objects: pictures.objects,
-            scene: pictures.end,
-            calls: pictures.calls,
+            objects: scenes.objects,
+            scene: scenes.end,
+            calls: scenes.calls,
             uncaught: outcome.uncaught,
             statements,
             walk,
@@ -173,7 +173,7 @@ impl Run {
             scene: Scene::default(),
             uncaught: Vec::new(),
             calls: Vec::new(),
-            statements: Statements::default(),
+            statements: StatementTrace::default(),
             walk: LineTrace::default(),
             reasons: Vec::new(),
             costs: None,
@@ -185,7 +185,7 @@ impl Run {
     }
 
     /// The run, unless the model stopped it.
-    pub(crate) fn whole(mut self) -> Result<Run, Error> {
+    pub(crate) fn into_complete(mut self) -> Result<Run, Error> {
         self.stop.take().map_or(Ok(self), |stop| Err(stop.error))
     }
 

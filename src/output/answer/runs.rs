@@ -46,7 +46,7 @@ pub fn runs(
         document.finish(Vec::new())?;
     } else {
         // Releases can be compared only by whole runs.
-        let whole = runs.map(|run| run.and_then(Run::whole));
+        let whole = runs.map(|run| run.and_then(Run::into_complete));
         match report::snippet::releases(whole, view) {
             Err(_) if stop.is_some() => {}
             page => document.finish(page?)?,

@@ -13,7 +13,7 @@ use crate::text::Span;
 use crate::text::words::commas;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum IdentityCause {
     Singleton {
         is_bytes: bool,
     },
@@ -37,11 +37,11 @@ pub enum Cause {
     KeptByInterpreter,
     OneContainer,
 
-    OtherText,
-    CompiledApart,
-    MadeAtRuntime(Span),
+    DifferentText,
+    CompiledSeparately,
+    BuiltAtRuntime(Span),
     /// Two runs of the same code made them.
-    MadeEachTime(Span),
+    BuiltEachTime(Span),
     /// The code is a constant expression, but its result is too long for the compiler to fold.
     OverFoldingLimit,
     /// The intern table doesn't have this literal, so `sys.intern` couldn't give it.
@@ -60,53 +60,56 @@ pub enum Cause {
     UnknownIdentity(Span),
 }
 
-pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
+pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause> {
     match a.is_same_as(b) {
         Some(true) => why_shared(a, b, rules),
-        Some(false) if a.object.get().has_text_of(&b.object.get()) => why_apart(a, b),
-        Some(false) => vec![Cause::OtherText],
+        Some(false) if a.object.get().has_text_of(&b.object.get()) => why_distinct(a, b),
+        Some(false) => vec![IdentityCause::DifferentText],
         None => {
             let sites = [a, b].map(Reference::allocation_site);
-            vec![unknown_identity(sites).unwrap_or(Cause::MayBeInterned)]
+            vec![unknown_identity(sites).unwrap_or(IdentityCause::MayBeInterned)]
         }
     }
 }
 
-pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<Cause> {
+pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<IdentityCause> {
     let [_, later] = Id::in_order(a, b);
     vec![match Placement::of(a, b) {
         Placement::Living(a, b) => return of_references(&a, &b, rules),
-        Placement::OneContainer => Cause::OneContainer,
-        Placement::OneObject => Cause::OneEvaluation(later.allocation_site.span),
-        Placement::ResizedInPlace => Cause::ResizedInPlace,
-        Placement::BuiltBeside => Cause::MadeAtRuntime(later.allocation_site.span),
-        Placement::Relocated => Cause::Relocated,
-        Placement::BothAlive => Cause::BothAlive,
-        Placement::MayBeReused => {
-            unknown_identity([a.allocation_site, b.allocation_site]).unwrap_or(Cause::MayBeReused)
-        }
+        Placement::OneContainer => IdentityCause::OneContainer,
+        Placement::OneObject => IdentityCause::OneEvaluation(later.allocation_site.span),
+        Placement::ResizedInPlace => IdentityCause::ResizedInPlace,
+        Placement::BuiltBeside => IdentityCause::BuiltAtRuntime(later.allocation_site.span),
+        Placement::Relocated => IdentityCause::Relocated,
+        Placement::BothAlive => IdentityCause::BothAlive,
+        Placement::MayBeReused => unknown_identity([a.allocation_site, b.allocation_site])
+            .unwrap_or(IdentityCause::MayBeReused),
     }]
 }
 
-fn unknown_identity(sites: [AllocationSite; 2]) -> Option<Cause> {
+fn unknown_identity(sites: [AllocationSite; 2]) -> Option<IdentityCause> {
     let site = sites.iter().find(|site| site.has_unknown_identity)?;
-    Some(Cause::UnknownIdentity(site.span))
+    Some(IdentityCause::UnknownIdentity(site.span))
 }
 
-fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
+fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause> {
     // Only the hops since the two routes parted say anything about this question.
-    let own_hops = |own: &'_ Reference, other: &Reference| -> Vec<(AliasKind, Span)> {
-        let is_shared = |hop: &&AliasStep| other.route.hops().any(|it| ptr::eq(it, *hop));
-        own.route.hops().take_while(|hop| !is_shared(hop)).map(|hop| (hop.kind, hop.span)).collect()
+    let own_steps = |own: &'_ Reference, other: &Reference| -> Vec<(AliasKind, Span)> {
+        let is_shared = |step: &&AliasStep| other.route.hops().any(|it| ptr::eq(it, *step));
+        own.route
+            .hops()
+            .take_while(|step| !is_shared(step))
+            .map(|step| (step.kind, step.span))
+            .collect()
     };
-    let hops = [own_hops(a, b), own_hops(b, a)].concat();
+    let hops = [own_steps(a, b), own_steps(b, a)].concat();
     let (first_of_a, first_of_b) = (a.route.first(), b.route.first());
     if hops.is_empty() {
-        return vec![Cause::OneEvaluation(first_of_a.span)];
+        return vec![IdentityCause::OneEvaluation(first_of_a.span)];
     }
     let object = a.object.get();
     if object.meta.is_singleton {
-        return vec![Cause::Singleton { is_bytes: object.is_bytes() }];
+        return vec![IdentityCause::Singleton { is_bytes: object.is_bytes() }];
     }
 
     let mut causes = if ptr::eq(first_of_a, first_of_b) {
@@ -115,26 +118,30 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Cause> {
         why_found_twice(a, [first_of_a, first_of_b], rules)
     };
     for (kind, span) in hops.iter().rev() {
-        if *kind == AliasKind::GaveBack && !causes.contains(&Cause::GaveBack(*span)) {
-            causes.push(Cause::GaveBack(*span));
+        if *kind == AliasKind::GaveBack && !causes.contains(&IdentityCause::GaveBack(*span)) {
+            causes.push(IdentityCause::GaveBack(*span));
         }
     }
     // A call of `sys.intern` that gave back its argument matters only if nothing else does.
     if causes.is_empty() {
-        causes.extend(hops.first().map(|(_, span)| Cause::InternKept(*span)));
+        causes.extend(hops.first().map(|(_, span)| IdentityCause::InternKept(*span)));
     }
     causes
 }
 
 /// Why two expressions that have nothing to do with each other gave one object.
-fn why_found_twice(reference: &Reference, origins: [&AliasStep; 2], rules: &Rules) -> Vec<Cause> {
+fn why_found_twice(
+    reference: &Reference,
+    origins: [&AliasStep; 2],
+    rules: &Rules,
+) -> Vec<IdentityCause> {
     let allocation_site = reference.allocation_site();
     let folded = origins
         .iter()
         .find(|it| matches!(it.kind, AliasKind::Constant { is_folded: true, .. }))
         .map(|it| it.span);
     if allocation_site.allocated_by == AllocatedBy::Interpreter {
-        return vec![Cause::KeptByInterpreter];
+        return vec![IdentityCause::KeptByInterpreter];
     }
     if let [AliasKind::Constant { unit: one, .. }, AliasKind::Constant { unit: other, .. }] =
         origins.map(|it| it.kind)
@@ -144,24 +151,24 @@ fn why_found_twice(reference: &Reference, origins: [&AliasStep; 2], rules: &Rule
             || allocation_site.stands_in_for.is_some();
         let is_interned_too = is_interned && allocation_site.interned_by.is_none()
             || rules.interns_every_literal_of_a_snippet();
-        return vec![Cause::Merged {
+        return vec![IdentityCause::Merged {
             folded,
             is_interned_too: is_interned_too && !reference.object.get().is_bytes(),
         }];
     }
-    let mut causes = Vec::from_iter(folded.map(Cause::Folded));
+    let mut causes = Vec::from_iter(folded.map(IdentityCause::Folded));
     let is_interned_literal = |origin: &&AliasStep| match (origin.kind, allocation_site.interned_by)
     {
         (AliasKind::Constant { .. }, Some(_)) => origin.span != allocation_site.span,
         (kind, _) => matches!(kind, AliasKind::Constant { .. }),
     };
-    causes.extend(allocation_site.interned_by.map(Cause::InternKept));
+    causes.extend(allocation_site.interned_by.map(IdentityCause::InternKept));
     if origins.iter().any(is_interned_literal) {
-        causes.push(Cause::InternedLiteral);
+        causes.push(IdentityCause::InternedLiteral);
     }
     let found = origins.iter().filter(|origin| origin.kind == AliasKind::InternFound);
-    causes.extend(found.map(|origin| Cause::InternFound(origin.span)));
-    if let [.., Cause::InternKept(kept), Cause::InternFound(found)] = causes[..]
+    causes.extend(found.map(|origin| IdentityCause::InternFound(origin.span)));
+    if let [.., IdentityCause::InternKept(kept), IdentityCause::InternFound(found)] = causes[..]
         && kept == found
     {
         causes.remove(causes.len() - 2);
@@ -171,7 +178,7 @@ fn why_found_twice(reference: &Reference, origins: [&AliasStep; 2], rules: &Rule
 }
 
 /// Why two equal texts are two objects.
-fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
+fn why_distinct(a: &Reference, b: &Reference) -> Vec<IdentityCause> {
     let is_shared = |it: &Reference| {
         let object = it.object.get();
         object.meta.is_singleton
@@ -184,7 +191,7 @@ fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
     let was_interned_by_call = |it: &Reference| {
         it.route
             .hops()
-            .any(|hop| matches!(hop.kind, AliasKind::InternKept | AliasKind::InternFound))
+            .any(|step| matches!(step.kind, AliasKind::InternKept | AliasKind::InternFound))
     };
     let mut causes = Vec::new();
     for (own, other) in [(a, b), (b, a)] {
@@ -192,28 +199,32 @@ fn why_apart(a: &Reference, b: &Reference) -> Vec<Cause> {
         if is_shared(own) {
             continue;
         } else if own.allocation_site().allocated_by == AllocatedBy::Runtime {
-            causes.push(Cause::MadeAtRuntime(span));
+            causes.push(IdentityCause::BuiltAtRuntime(span));
         } else if own.allocation_site().allocated_by == AllocatedBy::Interpreter {
-            causes.push(Cause::CreatedAtStartup(own.route.first().span));
+            causes.push(IdentityCause::CreatedAtStartup(own.route.first().span));
         } else if is_literal(own) && was_interned_by_call(other) {
-            causes.push(Cause::LiteralNotInterned(span));
+            causes.push(IdentityCause::LiteralNotInterned(span));
         }
     }
     match causes[..] {
-        [] => vec![Cause::CompiledApart],
-        [Cause::MadeAtRuntime(one), Cause::MadeAtRuntime(other)] if one == other => {
-            vec![Cause::MadeEachTime(one)]
+        [] => vec![IdentityCause::CompiledSeparately],
+        [IdentityCause::BuiltAtRuntime(one), IdentityCause::BuiltAtRuntime(other)]
+            if one == other =>
+        {
+            vec![IdentityCause::BuiltEachTime(one)]
         }
         _ => causes,
     }
 }
 
 /// One sentence, which starts with a small letter.
-pub fn in_words(state: &State, causes: &[Cause]) -> String {
+pub fn describe(state: &State, causes: &[IdentityCause]) -> String {
     let source = &state.snippet.source;
     let mut clauses = Vec::new();
     let mut remaining = causes;
-    if let [Cause::MadeAtRuntime(one), Cause::MadeAtRuntime(other), rest @ ..] = causes {
+    if let [IdentityCause::BuiltAtRuntime(one), IdentityCause::BuiltAtRuntime(other), rest @ ..] =
+        causes
+    {
         let (one, other) = (source.locate(*one), source.locate(*other));
         clauses.push(format!(
             "{one} and {other} each build a new object at run time, without looking for an equal one"
@@ -224,22 +235,22 @@ pub fn in_words(state: &State, causes: &[Cause]) -> String {
     clauses.join("; and ") + "."
 }
 
-fn cause(state: &State, cause: Cause) -> String {
+fn cause(state: &State, cause: IdentityCause) -> String {
     let source = &state.snippet.source;
     let interns_all = state.target.rules.interns_every_literal_of_a_snippet();
-    let on_line = |span| source.locate(span);
+    let locate = |span| source.locate(span);
     let unit = unit(state);
     match cause {
-        Cause::Singleton { is_bytes: false } => {
+        IdentityCause::Singleton { is_bytes: false } => {
             "CPython keeps one ready-made object for '' and for each character below U+0100, and both are that one".into()
         }
-        Cause::Singleton { is_bytes: true } => {
+        IdentityCause::Singleton { is_bytes: true } => {
             "CPython keeps one ready-made object for b'' and for each single byte, and both are that one".into()
         }
-        Cause::OneEvaluation(span) => {
-            format!("both are the object from {}, since assigning, passing and storing it never copy it", on_line(span))
+        IdentityCause::OneEvaluation(span) => {
+            format!("both are the object from {}, since assigning, passing and storing it never copy it", locate(span))
         }
-        Cause::Merged { folded, is_interned_too } => {
+        IdentityCause::Merged { folded, is_interned_too } => {
             let merged = match folded {
                 Some(span) => format!("the compiler works out {} beforehand, and lets equal constants in one {unit} share one object", source.quote(span)),
                 None => format!("the compiler lets equal literals in one {unit} share one object"),
@@ -250,35 +261,35 @@ fn cause(state: &State, cause: Cause) -> String {
                 (true, false) => merged + ", and it also interns a text of only ASCII letters, digits and _",
             }
         }
-        Cause::Folded(span) => format!("the compiler works out {} beforehand, and treats it as a literal", source.quote(span)),
-        Cause::InternedLiteral if interns_all => "this build interns every literal, which keeps one object for each text".into(),
-        Cause::InternedLiteral => {
+        IdentityCause::Folded(span) => format!("the compiler works out {} beforehand, and treats it as a literal", source.quote(span)),
+        IdentityCause::InternedLiteral if interns_all => "this build interns every literal, which keeps one object for each text".into(),
+        IdentityCause::InternedLiteral => {
             "a literal of only ASCII letters, digits and _ is interned, which keeps one object for each text".into()
         }
-        Cause::InternKept(span) => format!("{} makes its argument the interned object for this text, and gives it back", on_line(span)),
-        Cause::InternFound(span) => format!("{} gives the object that was already interned for this text", on_line(span)),
-        Cause::GaveBack(span) => format!("{} has nothing to change, so it gives back the same object, which is safe because it never changes", on_line(span)),
-        Cause::ResizedInPlace => "the string grew within the block that it had".into(),
-        Cause::KeptByInterpreter => "the interpreter keeps one string for this value, and both are that object".into(),
-        Cause::OneContainer => "both lead to one container, since assigning and passing it never copy it".into(),
-        Cause::OtherText => "their contents differ, so they can't be one object".into(),
-        Cause::CompiledApart if matches!(state.snippet.mode, Mode::Repl | Mode::Cell) => {
+        IdentityCause::InternKept(span) => format!("{} makes its argument the interned object for this text, and gives it back", locate(span)),
+        IdentityCause::InternFound(span) => format!("{} gives the object that was already interned for this text", locate(span)),
+        IdentityCause::GaveBack(span) => format!("{} has nothing to change, so it gives back the same object, which is safe because it never changes", locate(span)),
+        IdentityCause::ResizedInPlace => "the string grew within the block that it had".into(),
+        IdentityCause::KeptByInterpreter => "the interpreter keeps one string for this value, and both are that object".into(),
+        IdentityCause::OneContainer => "both lead to one container, since assigning and passing it never copy it".into(),
+        IdentityCause::DifferentText => "their contents differ, so they can't be one object".into(),
+        IdentityCause::CompiledSeparately if matches!(state.snippet.mode, Mode::Repl | Mode::Cell) => {
             format!("each {unit} is compiled by itself, and this literal is not interned, because it is not a str of only ASCII letters, digits and _")
         }
-        Cause::CompiledApart => "they are constants that were compiled apart".into(),
-        Cause::MadeAtRuntime(span) => format!("{} builds a new object at run time, without looking for an equal one", on_line(span)),
-        Cause::MadeEachTime(span) => format!("{} builds a new object each time, without looking for an equal one", on_line(span)),
-        Cause::OverFoldingLimit => {
+        IdentityCause::CompiledSeparately => "they are constants that were compiled apart".into(),
+        IdentityCause::BuiltAtRuntime(span) => format!("{} builds a new object at run time, without looking for an equal one", locate(span)),
+        IdentityCause::BuiltEachTime(span) => format!("{} builds a new object each time, without looking for an equal one", locate(span)),
+        IdentityCause::OverFoldingLimit => {
             format!("the compiler computes a repetition with * in advance only if the length of the result is at most {}", commas(state.target.rules.longest_folded))
         }
-        Cause::LiteralNotInterned(span) => format!("the literal {} was never interned, so sys.intern gave another object", on_line(span)),
-        Cause::CreatedAtStartup(span) => format!("{} is a string that the interpreter created at startup and did not intern", on_line(span)),
-        Cause::UnknownIdentity(span) => format!("the model does not know whether {} gives a new object or an existing one", on_line(span)),
-        Cause::Relocated => "+ put the result in another block, while the old one was still in use".into(),
-        Cause::TwoContainers => "they are two containers, whatever they hold".into(),
-        Cause::BothAlive => "two objects that are alive at the same time never share an address".into(),
-        Cause::MayBeInterned => "it depends on whether the interpreter interned this text for its own use before".into(),
-        Cause::MayBeReused => "an address is free again once its object is gone or moved, and may be used again".into(),
+        IdentityCause::LiteralNotInterned(span) => format!("the literal {} was never interned, so sys.intern gave another object", locate(span)),
+        IdentityCause::CreatedAtStartup(span) => format!("{} is a string that the interpreter created at startup and did not intern", locate(span)),
+        IdentityCause::UnknownIdentity(span) => format!("the model does not know whether {} gives a new object or an existing one", locate(span)),
+        IdentityCause::Relocated => "+ put the result in another block, while the old one was still in use".into(),
+        IdentityCause::TwoContainers => "they are two containers, whatever they hold".into(),
+        IdentityCause::BothAlive => "two objects that are alive at the same time never share an address".into(),
+        IdentityCause::MayBeInterned => "it depends on whether the interpreter interned this text for its own use before".into(),
+        IdentityCause::MayBeReused => "an address is free again once its object is gone or moved, and may be used again".into(),
     }
 }
 

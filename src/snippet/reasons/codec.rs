@@ -1,7 +1,7 @@
 //! A codec that is stuck, and text that was read with the wrong one.
 
-use super::cures::{CodecFailure, Direction};
-use super::{About, Detector, Figure, Reads, Reason, Topic, unusual_text};
+use super::fixes::{CodecFailure, Direction};
+use super::{About, Detector, DetectorInput, Figure, Reason, Topic, non_ascii_text};
 use crate::cpython::{Codec, Handler, Problem};
 use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, State};
@@ -10,8 +10,11 @@ use crate::text::mojibake::Mojibake;
 use crate::text::words::count;
 use crate::text::{self, Span};
 
-pub const CODEC_FAILURE: Detector =
-    Detector { id: "codec-failure", about: About::Codec, reads: Reads::Events(codec_failure) };
+pub const CODEC_FAILURE: Detector = Detector {
+    id: "codec-failure",
+    about: About::Codec,
+    input: DetectorInput::Events(codec_failure),
+};
 
 /// What the codec expected, and the likely cure. It is quiet where `surrogateescape` only writes
 /// back the bytes that it hid, and where `surrogatepass` loses nothing.
@@ -39,13 +42,13 @@ pub(super) fn explain(failure: CodecFailure, span: Span) -> Reason {
 }
 
 pub const MOJIBAKE: Detector =
-    Detector { id: "mojibake", about: About::Codec, reads: Reads::Events(mojibake) };
+    Detector { id: "mojibake", about: About::Codec, input: DetectorInput::Events(mojibake) };
 
 /// A string that is printed, or is left under a name, looks like UTF-8 that was read as cp1252.
 fn mojibake(event: &Event, state: &State) -> Option<Reason> {
     let of_value = |value: &Value| {
         let Value::Str(s) = value else { return None };
-        garbled(&unusual_text(s)?, s.allocation_site().span)
+        garbled(&non_ascii_text(s)?, s.allocation_site().span)
     };
     match *event {
         Event::Printed(value) => of_value(value),
@@ -62,7 +65,7 @@ pub(super) fn garbled(seen: &[u32], span: Span) -> Option<Reason> {
     let advice = remarks::repair(&mojibake, &remarks::literal_or_s(seen));
     Some(Reason {
         figure: Some(Figure::Mojibake(mojibake)),
-        ..Reason::new(span, sentences).advising(advice)
+        ..Reason::new(span, sentences).with_advice(advice)
     })
 }
 
@@ -76,7 +79,7 @@ fn sentences(failure: &CodecFailure) -> Vec<String> {
         Handler::SurrogateEscape => ", so it is hidden in a lone surrogate",
     };
     let mut sentences = vec![format!("{}{handled}.", expectation(failure))];
-    sentences.extend(failure.cures.iter().map(|cure| cure.in_words()));
+    sentences.extend(failure.fixes.iter().map(|fix| fix.describe()));
     sentences
 }
 

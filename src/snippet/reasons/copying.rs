@@ -4,8 +4,8 @@ use crate::cpython::ResizeBlocker;
 use crate::snippet::interpreter::event::NoResize;
 use crate::text::glyph;
 
-pub fn why_copied(obstacle: ResizeBlocker, no_resize: Option<NoResize>) -> String {
-    let Some(no_resize) = no_resize else { return in_words(obstacle) };
+pub fn why_copied(blocker: ResizeBlocker, no_resize: Option<NoResize>) -> String {
+    let Some(no_resize) = no_resize else { return describe(blocker) };
     match no_resize {
         NoResize::PlainAdd => "on this release only s += t and s = s + t ever try to resize",
         NoResize::GrowsAtTheFront => "only the left side of + can grow, and here the string is on the right",
@@ -24,8 +24,8 @@ pub fn why_copied(obstacle: ResizeBlocker, no_resize: Option<NoResize>) -> Strin
     .into()
 }
 
-fn in_words(obstacle: ResizeBlocker) -> String {
-    match obstacle {
+fn describe(blocker: ResizeBlocker) -> String {
+    match blocker {
         ResizeBlocker::Subclass => "str's + gives a plain str, even for a subclass".into(),
         ResizeBlocker::Wider { point, from, to } => {
             format!("{} widens every character from {from} to {to} bytes", glyph(point))

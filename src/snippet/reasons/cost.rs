@@ -3,26 +3,26 @@
 
 use std::cmp::Reverse;
 
-use super::{About, Detector, Reads, Reason, Topic, why_copied};
+use super::{About, Detector, DetectorInput, Reason, Topic, why_copied};
 use crate::cpython::targets::{Rules, Target, Version};
 use crate::snippet::interpreter::Source;
 use crate::snippet::interpreter::event::NoResize;
-use crate::snippet::trace::{Costs, Growth, Loop, Site};
+use crate::snippet::trace::{Costs, Growth, LoopHistory, Site};
 use crate::text::Span;
 use crate::text::words::{commas, count};
 
-const MOST_LOOPS: usize = 3;
+const MAX_LOOPS: usize = 3;
 /// Code that builds strings this often is about what that costs.
-const OFTEN: u64 = 20;
+const MIN_REPETITIONS: u64 = 20;
 /// A `join` of fewer pieces is not worth a word.
-const SEVERAL: usize = 3;
+const MIN_JOINED_PIECES: usize = 3;
 /// A string that has grown for so many turns in a row is not one that is emptied now and then.
-const LONG_RISE: u64 = 32;
+const MIN_STEADY_INCREASE: u64 = 32;
 
 /// A loop that builds strings, and the piece of code in it that writes most.
 pub struct GrowingLoop<'a> {
     pub span: Span,
-    pub history: &'a Loop,
+    pub history: &'a LoopHistory,
     site_span: Span,
     site: &'a Site,
     /// None if the counts show no one trend.
@@ -35,39 +35,40 @@ pub fn growing_loops(costs: &Costs) -> Vec<GrowingLoop<'_>> {
     for (index, (span, history)) in costs.loops.iter().enumerate() {
         // The model cuts timed code short, so a loop around it has no true count.
         let is_around_timing = costs.timings.iter().any(|timing| span.contains(timing.span));
-        if let Some((site_span, site)) = costs.leading_site(index)
+        if let Some((site_span, site)) = costs.costliest_site(index)
             && history.doubling().is_some()
             && !is_around_timing
         {
             // While a string is still short beside its start, its copies only seem to stay level.
-            let is_rising = site.longest_rise >= LONG_RISE.min(site.times - 1) && site.times > 1;
-            let growth = history.growth().filter(|it| *it != Growth::Linear || !is_rising);
+            let is_increasing =
+                site.longest_increase >= MIN_STEADY_INCREASE.min(site.times - 1) && site.times > 1;
+            let growth = history.growth().filter(|it| *it != Growth::Linear || !is_increasing);
             loops.push(GrowingLoop { span: *span, history, site_span, site, growth });
         }
     }
     loops.sort_by_key(|it| Reverse((it.growth, it.history.last.bytes_written)));
     // Of loops within one another, the first tells the story of all.
-    let mut told: Vec<GrowingLoop> = Vec::new();
+    let mut reported: Vec<GrowingLoop> = Vec::new();
     for growing in loops {
         let is_nested = |other: &GrowingLoop| {
             other.span.contains(growing.span) || growing.span.contains(other.span)
         };
-        if told.len() < MOST_LOOPS && !told.iter().any(is_nested) {
-            told.push(growing);
+        if reported.len() < MAX_LOOPS && !reported.iter().any(is_nested) {
+            reported.push(growing);
         }
     }
-    told
+    reported
 }
 
 /// Whether what the strings cost is the story of the run.
 pub fn is_about_cost(costs: &Costs) -> bool {
     !costs.timings.is_empty()
-        || costs.sites.values().any(|site| site.times >= OFTEN)
-        || rivals(costs).is_some()
+        || costs.sites.values().any(|site| site.times >= MIN_REPETITIONS)
+        || loop_and_join(costs).is_some()
 }
 
 pub const GROWTH: Detector =
-    Detector { id: "growth", about: About::Cost, reads: Reads::Costs(growth) };
+    Detector { id: "growth", about: About::Cost, input: DetectorInput::Costs(growth) };
 
 /// How the bytes that a loop writes grow with its turns. It is quiet about a short loop, about
 /// one whose stretches grow in different ways, and about a cheap loop inside a dearer one.
@@ -75,24 +76,24 @@ fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
     let mut has_named_releases = false;
     for growing in growing_loops(costs).iter().filter(|_| is_about_cost(costs)) {
-        let Site { work, no_resize, obstacle, longest_rise, .. } = *growing.site;
-        let outgrows_it = |(span, outer): (&Span, &Loop)| {
+        let Site { work, no_resize, blocker, longest_increase, .. } = *growing.site;
+        let outgrows_it = |(span, outer): (&Span, &LoopHistory)| {
             let writes_more = 4 * outer.last.bytes_written > 5 * growing.history.last.bytes_written;
             span.contains(growing.span) && writes_more && outer.growth() != Some(Growth::Linear)
         };
         if growing.growth == Some(Growth::Linear) && costs.loops.iter().any(outgrows_it) {
             continue;
         }
-        let copies_itself =
-            work.copies > work.resizes && longest_rise >= LONG_RISE.min(work.copies - 1);
+        let copies_itself = work.copies > work.resizes
+            && longest_increase >= MIN_STEADY_INCREASE.min(work.copies - 1);
         let code = source.locate(growing.site_span);
         let mut sentences = match (growing.growth, growing.history.doubling()) {
             (Some(growth), Some([half, whole])) => vec![format!(
                 "{}: {} write {}, and {} write {}.",
                 trend(growth, &code, growing.site, copies_itself),
-                count(half.turns, "turn"),
+                count(half.iterations, "turn"),
                 count(half.bytes_written, "byte"),
-                commas(whole.turns),
+                commas(whole.iterations),
                 commas(whole.bytes_written)
             )],
             _ if copies_itself => vec![format!(
@@ -100,10 +101,10 @@ fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
             )],
             _ => continue,
         };
-        if let Some(obstacle) = obstacle.filter(|_| copies_itself) {
+        if let Some(blocker) = blocker.filter(|_| copies_itself) {
             sentences.push(format!(
                 "It can't grow in place, because {}.",
-                why_copied(obstacle, no_resize)
+                why_copied(blocker, no_resize)
             ));
         }
         if no_resize == Some(NoResize::Bytes) {
@@ -160,35 +161,39 @@ fn releases_that_resize() -> String {
 }
 
 pub const JOIN_WINS: Detector =
-    Detector { id: "join-wins", about: About::Cost, reads: Reads::Costs(join_wins) };
+    Detector { id: "join-wins", about: About::Cost, input: DetectorInput::Costs(join_wins) };
 
 /// A loop of `+` and a `join` build the same text, and the loop's work grows with the square. It is
 /// quiet where both grow alike, since bytes are then no verdict on time.
 fn join_wins(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
-    let Some([(plus, dear), (join, cheap)]) = rivals(costs) else { return Vec::new() };
+    let Some([(plus, loop_bytes), (join, join_bytes)]) = loop_and_join(costs) else {
+        return Vec::new();
+    };
     let sentence = format!(
         "Both ways build the same text. join on line {}, which copies each piece once, writes {}, and the loop on line {} writes {}, {} times as many, so join wins on copying.",
         source.line(join),
-        count(cheap, "byte"),
+        count(join_bytes, "byte"),
         source.line(plus),
-        commas(dear),
-        commas(dear / cheap)
+        commas(loop_bytes),
+        commas(loop_bytes / join_bytes)
     );
     vec![Reason::new(join, [sentence])]
 }
 
 /// Such a loop and such a `join`, each with the bytes that it wrote.
-fn rivals(costs: &Costs) -> Option<[(Span, u64); 2]> {
-    let squares =
+fn loop_and_join(costs: &Costs) -> Option<[(Span, u64); 2]> {
+    let quadratic_loops =
         growing_loops(costs).into_iter().filter(|it| it.growth == Some(Growth::Quadratic));
-    for growing in squares {
+    for growing in quadratic_loops {
         let sums = costs
             .sites
             .iter()
             .filter(|(span, site)| site.joined == 0 && growing.span.contains(**span));
-        for sum in sums.flat_map(|(_, site)| &site.products) {
-            for (span, site) in costs.sites.iter().filter(|(_, site)| site.joined >= SEVERAL) {
-                let same = site.products.iter().find(|it| it.digest == sum.digest);
+        for sum in sums.flat_map(|(_, site)| &site.built_texts) {
+            for (span, site) in
+                costs.sites.iter().filter(|(_, site)| site.joined >= MIN_JOINED_PIECES)
+            {
+                let same = site.built_texts.iter().find(|it| it.digest == sum.digest);
                 if let Some(joined) = same.filter(|it| 2 * it.bytes_written <= sum.bytes_written) {
                     return Some([
                         (growing.span, sum.bytes_written),
@@ -201,14 +206,17 @@ fn rivals(costs: &Costs) -> Option<[(Span, u64); 2]> {
     None
 }
 
-pub const JOIN_COPIES_ONCE: Detector =
-    Detector { id: "join-copies-once", about: About::Cost, reads: Reads::Costs(join_copies_once) };
+pub const JOIN_COPIES_ONCE: Detector = Detector {
+    id: "join-copies-once",
+    about: About::Cost,
+    input: DetectorInput::Costs(join_copies_once),
+};
 
 /// How `join` works, in a run that is about cost and in which no `+` runs in a loop.
 fn join_copies_once(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let has_plus =
         costs.sites.values().any(|site| site.in_loop.is_some() && site.work.bytes_copied > 0);
-    let join = costs.sites.iter().find(|(_, site)| site.joined >= SEVERAL);
+    let join = costs.sites.iter().find(|(_, site)| site.joined >= MIN_JOINED_PIECES);
     let how =
         "first adds up the lengths, then makes one string and copies each piece into it once.";
     let join = join.filter(|_| is_about_cost(costs) && !has_plus);

@@ -2,8 +2,11 @@
 
 use hashbrown::HashSet;
 
-use super::cures::KEPT_MARK;
-use super::{About, Detector, Reads, Reason, Watcher, place, quoted, short_text, unusual_text};
+use super::fixes::BYTE_ORDER_MARK_ADVICE;
+use super::{
+    About, Detector, DetectorInput, Reason, StatefulDetector, non_ascii_text, place, quoted,
+    searchable_text,
+};
 use crate::cpython::BYTE_ORDER_MARK;
 use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, State};
@@ -12,30 +15,33 @@ use crate::text::unicode::{NormalForm, is_space};
 use crate::text::{Span, code_points, glyph, look_alike};
 
 /// So many items of a container are held against what a search didn't find.
-const MOST_CANDIDATES: usize = 64;
+const MAX_CANDIDATES: usize = 64;
 
 pub const LOOK_ALIKES: Detector =
-    Detector { id: "look-alikes", about: About::Equal, reads: Reads::Events(look_alikes) };
+    Detector { id: "look-alikes", about: About::Equal, input: DetectorInput::Events(look_alikes) };
 
 /// Two spellings of `é`, a curly apostrophe, or a letter of another script.
 fn look_alikes(event: &Event, state: &State) -> Option<Reason> {
     let [left, right] = find_unequal(event, |left, right| {
         let (Value::Str(a), Value::Str(b)) = (left, right) else { return None };
-        unusual_text(a).or_else(|| unusual_text(b))?;
-        Some([short_text(a)?, short_text(b)?]).filter(|[a, b]| look_alike(a, b))
+        non_ascii_text(a).or_else(|| non_ascii_text(b))?;
+        Some([searchable_text(a)?, searchable_text(b)?]).filter(|[a, b]| look_alike(a, b))
     })?;
     let mut sentences = remarks::unequal(&left, &right);
     let composed = |text| state.target.rules.unicode.normalize(text, NormalForm::Nfc);
     if composed(&left) == composed(&right) {
         sentences.push("unicodedata.normalize('NFC', s) spells both the same way.".into());
     } else if [left, right].iter().any(|text| text.first() == Some(&BYTE_ORDER_MARK)) {
-        sentences.push(KEPT_MARK.into());
+        sentences.push(BYTE_ORDER_MARK_ADVICE.into());
     }
     Some(Reason::new(state.span, sentences))
 }
 
-pub const DIFFER_IN_CASE: Detector =
-    Detector { id: "differ-in-case", about: About::Equal, reads: Reads::Events(differ_in_case) };
+pub const DIFFER_IN_CASE: Detector = Detector {
+    id: "differ-in-case",
+    about: About::Equal,
+    input: DetectorInput::Events(differ_in_case),
+};
 
 /// `'Bob' == 'bob'`.
 fn differ_in_case(event: &Event, state: &State) -> Option<Reason> {
@@ -55,8 +61,11 @@ fn differ_in_case(event: &Event, state: &State) -> Option<Reason> {
     Some(Reason::new(state.span, sentences))
 }
 
-pub const DIFFER_IN_SPACE: Detector =
-    Detector { id: "differ-in-space", about: About::Equal, reads: Reads::Events(differ_in_space) };
+pub const DIFFER_IN_SPACE: Detector = Detector {
+    id: "differ-in-space",
+    about: About::Equal,
+    input: DetectorInput::Events(differ_in_space),
+};
 
 /// `'bob\n' == 'bob'`.
 fn differ_in_space(event: &Event, state: &State) -> Option<Reason> {
@@ -78,7 +87,7 @@ fn differ_in_space(event: &Event, state: &State) -> Option<Reason> {
 pub const TEXT_IS_NOT_BYTES: Detector = Detector {
     id: "text-is-not-bytes",
     about: About::Equal,
-    reads: Reads::Events(text_is_not_bytes),
+    input: DetectorInput::Events(text_is_not_bytes),
 };
 
 /// `'ok' == b'ok'`.
@@ -97,7 +106,7 @@ fn text_is_not_bytes(event: &Event, state: &State) -> Option<Reason> {
 pub const TEXT_IS_NOT_NUMBER: Detector = Detector {
     id: "text-is-not-number",
     about: About::Equal,
-    reads: Reads::Events(text_is_not_number),
+    input: DetectorInput::Events(text_is_not_number),
 };
 
 /// `'5' == 5`. It is quiet if the text is not that number's.
@@ -108,7 +117,7 @@ fn text_is_not_number(event: &Event, state: &State) -> Option<Reason> {
         else {
             return None;
         };
-        short_text(s).filter(|text| *text == code_points(&number.to_string()))
+        searchable_text(s).filter(|text| *text == code_points(&number.to_string()))
     })?;
     let sentences = [
         format!("In {}, a str meets a number, and those are never equal.", place(state)),
@@ -120,7 +129,7 @@ fn text_is_not_number(event: &Event, state: &State) -> Option<Reason> {
 pub const DIGITS_SORT_AS_TEXT: Detector = Detector {
     id: "digits-sort-as-text",
     about: About::Equal,
-    reads: Reads::History(|| Orderings::watcher(digits_sort_as_text)),
+    input: DetectorInput::EventHistory(|| Orderings::stateful(digits_sort_as_text)),
 };
 
 /// `'10' < '9'`. It is quiet if the numbers have the same order as their texts.
@@ -142,7 +151,7 @@ fn digits_sort_as_text(pair: &OrderedPair, state: &State) -> Option<Reason> {
 pub const CAPITALS_SORT_FIRST: Detector = Detector {
     id: "capitals-sort-first",
     about: About::Equal,
-    reads: Reads::History(|| Orderings::watcher(capitals_sort_first)),
+    input: DetectorInput::EventHistory(|| Orderings::stateful(capitals_sort_first)),
 };
 
 /// `'Zoe' < 'adam'`. It is quiet unless a capital decides against a small letter.
@@ -166,21 +175,21 @@ fn find_unequal<T>(event: &Event, test: impl Fn(&Value, &Value) -> Option<T>) ->
     match *event {
         Event::Unequal { left, right } => test(left, right),
         Event::Missed { wanted, container: Value::List(items) | Value::Tuple(items) } => {
-            items.get().iter().take(MOST_CANDIDATES).find_map(|item| test(wanted, item))
+            items.get().iter().take(MAX_CANDIDATES).find_map(|item| test(wanted, item))
         }
         Event::Missed {
             wanted,
             container: Value::Dict(table) | Value::Set(table) | Value::View(table, ViewOf::Keys),
-        } => table.get().values().take(MOST_CANDIDATES).find_map(|entry| test(wanted, &entry.key)),
+        } => table.get().values().take(MAX_CANDIDATES).find_map(|entry| test(wanted, &entry.key)),
         _ => None,
     }
 }
 
 /// Single characters are left out: a loop that looks for one meets its other case on purpose.
 fn words(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
-    const LONGEST: usize = 80;
+    const MAX_LENGTH: usize = 80;
     let (Value::Str(a), Value::Str(b)) = (left, right) else { return None };
-    let are_words = [a, b].iter().all(|s| (2..=LONGEST).contains(&s.length()));
+    let are_words = [a, b].iter().all(|s| (2..=MAX_LENGTH).contains(&s.length()));
     are_words.then(|| [a, b].map(|s| s.object.get().code_points()))
 }
 
@@ -198,13 +207,13 @@ struct OrderedPair {
 }
 
 impl Orderings {
-    fn watcher(detect: fn(&OrderedPair, &State) -> Option<Reason>) -> Box<dyn Watcher> {
+    fn stateful(detect: fn(&OrderedPair, &State) -> Option<Reason>) -> Box<dyn StatefulDetector> {
         Box::new(Orderings { detect, reversed_sorts: HashSet::new() })
     }
 }
 
-impl Watcher for Orderings {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+impl StatefulDetector for Orderings {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         match *event {
             Event::Calling { name: "sorted" | "sort", arguments } => {
                 let reverse = arguments.keywords.iter().find(|(name, _)| &**name == "reverse");
@@ -216,7 +225,8 @@ impl Watcher for Orderings {
                 None
             }
             Event::Ordering { left, right } if !left.object.get().is_bytes() => {
-                let mut texts = [as_string(&short_text(left)?), as_string(&short_text(right)?)];
+                let mut texts =
+                    [as_string(&searchable_text(left)?), as_string(&searchable_text(right)?)];
                 texts.sort();
                 let [lesser, greater] = texts;
                 let is_in_reversed_sort = self.reversed_sorts.contains(&state.span);

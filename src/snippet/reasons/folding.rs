@@ -3,8 +3,8 @@
 use hashbrown::HashSet;
 use ruff_python_ast::{self as ast, AnyNodeRef, Expr};
 
-use super::causes::Cause;
-use super::shape::{each_node, span};
+use super::causes::IdentityCause;
+use super::syntax::{each_node, span};
 use crate::snippet::interpreter::event::{Event, Phase, State};
 use crate::snippet::interpreter::syntax::Operator;
 use crate::text::Span;
@@ -44,16 +44,16 @@ impl FoldingLimit {
     }
 
     /// Adds the limit to the causes, if it is the only reason why the objects were built at run time.
-    pub fn extend_causes(&self, causes: &mut Vec<Cause>) {
-        let is_due_to_limit = |cause: &Cause| match *cause {
-            Cause::MadeAtRuntime(code) | Cause::MadeEachTime(code) => {
+    pub fn extend_causes(&self, causes: &mut Vec<IdentityCause>) {
+        let is_due_to_limit = |cause: &IdentityCause| match *cause {
+            IdentityCause::BuiltAtRuntime(code) | IdentityCause::BuiltEachTime(code) => {
                 self.constant_expressions.contains(&code)
                     && self.over_limit.iter().any(|repetition| code.contains(*repetition))
             }
             _ => false,
         };
         if causes.iter().all(is_due_to_limit) {
-            causes.push(Cause::OverFoldingLimit);
+            causes.push(IdentityCause::OverFoldingLimit);
         }
     }
 }

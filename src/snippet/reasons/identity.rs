@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::causes::{self, Cause};
+use super::causes::{self, IdentityCause};
 use super::folding::FoldingLimit;
-use super::{About, Detector, Figure, Reads, Reason, Topic, Watcher};
+use super::{About, Detector, DetectorInput, Figure, Reason, StatefulDetector, Topic};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::Relation;
 use crate::snippet::interpreter::value::{Id, Owner, Placement, Unknown, Value};
@@ -12,7 +12,7 @@ use crate::snippet::interpreter::value::{Id, Owner, Placement, Unknown, Value};
 pub const IS: Detector = Detector {
     id: "identity",
     about: About::Is,
-    reads: Reads::History(|| Box::<Identities>::default()),
+    input: DetectorInput::EventHistory(|| Box::<Identities>::default()),
 };
 
 /// Every `is` between strings, bytes or containers, and every `==` between ids. It is quiet about
@@ -22,19 +22,28 @@ struct Identities {
     folding_limit: FoldingLimit,
 }
 
-impl Watcher for Identities {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+impl StatefulDetector for Identities {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         self.folding_limit.on_event(event, state);
         let Event::Compared { relation, left, right } = *event else { return None };
         let rules = &state.target.rules;
         let of_containers = |is_same: bool| {
-            (Some(is_same), vec![if is_same { Cause::OneContainer } else { Cause::TwoContainers }])
+            (
+                Some(is_same),
+                vec![if is_same {
+                    IdentityCause::OneContainer
+                } else {
+                    IdentityCause::TwoContainers
+                }],
+            )
         };
         let (is_same, mut causes) = match (relation, left, right) {
             (Relation::Equal | Relation::NotEqual, Value::Unknown(a), Value::Unknown(b)) => {
                 let [earlier, later] = Id::in_order(a.as_id()?, b.as_id()?);
                 let causes = causes::of_ids(earlier, later, rules);
-                if causes == [Cause::OtherText] && is_asked_again(earlier, later, state) {
+                if causes == [IdentityCause::DifferentText]
+                    && is_same_call_elsewhere(earlier, later, state)
+                {
                     return Some(of_another_string(earlier, later, state));
                 }
                 (Placement::of(earlier, later).is_same(), causes)
@@ -57,10 +66,10 @@ impl Watcher for Identities {
             None => "Unknown",
         };
         let source = &state.snippet.source;
-        let stands_twice = source.text.matches(source.code(state.span)).count() > 1;
+        let occurs_twice = source.text.matches(source.code(state.span)).count() > 1;
         let question =
-            if stands_twice { source.locate(state.span) } else { source.quote(state.span) };
-        let causes = causes::in_words(state, &causes);
+            if occurs_twice { source.locate(state.span) } else { source.quote(state.span) };
+        let causes = causes::describe(state, &causes);
         // `a is b is False` would read badly, so the question ends in a question mark.
         let result = format!("{question}? {answer}");
         let sentence = format!("{result}: {causes}");
@@ -75,7 +84,7 @@ impl Watcher for Identities {
 pub const PRINTED_IDS: Detector = Detector {
     id: "printed-ids",
     about: About::Is,
-    reads: Reads::History(|| Box::<PrintedIds>::default()),
+    input: DetectorInput::EventHistory(|| Box::<PrintedIds>::default()),
 };
 
 /// A string's id that is turned into text is held against the one before it, as its reader will do.
@@ -86,8 +95,8 @@ struct PrintedIds {
     folding_limit: FoldingLimit,
 }
 
-impl Watcher for PrintedIds {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+impl StatefulDetector for PrintedIds {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         self.folding_limit.on_event(event, state);
         let Event::Formatting(shown) = *event else { return None };
         let later = shown.as_id()?;
@@ -99,26 +108,26 @@ impl Watcher for PrintedIds {
         }
         let is_same = Placement::of(earlier, later).is_same();
         let mut causes = causes::of_ids(earlier, later, &state.target.rules);
-        let has_changed = is_same == Some(false) || causes == [Cause::MayBeReused];
+        let has_changed = is_same == Some(false) || causes == [IdentityCause::MayBeReused];
         if has_changed
-            && is_asked_again(earlier, later, state)
+            && is_same_call_elsewhere(earlier, later, state)
             && earlier.order < later.allocation_site.address.0
         {
             return Some(of_another_string(earlier, later, state));
         }
-        if causes == [Cause::OtherText] {
+        if causes == [IdentityCause::DifferentText] {
             return None;
         }
         self.folding_limit.extend_causes(&mut causes);
         let verb = if is_same? { "equals" } else { "differs from" };
         let [first, second] = [earlier, later].map(|id| state.snippet.source.locate(id.span));
-        let sentence = format!("{second} {verb} {first}: {}", causes::in_words(state, &causes));
+        let sentence = format!("{second} {verb} {first}: {}", causes::describe(state, &causes));
         Some(Reason { topic: Topic::Causes(causes), ..Reason::new(later.span, [sentence]) })
     }
 }
 
 /// The same code in two places.
-fn is_asked_again(earlier: &Id, later: &Id, state: &State) -> bool {
+fn is_same_call_elsewhere(earlier: &Id, later: &Id, state: &State) -> bool {
     let source = &state.snippet.source;
     earlier.span != later.span && source.code(earlier.span) == source.code(later.span)
 }

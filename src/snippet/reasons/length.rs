@@ -1,14 +1,17 @@
 //! Lengths and indices, where Python counts code points and the eye counts something else.
 
-use super::{About, Detector, Reads, Reason, call_of, place, unusual_text};
+use super::{About, Detector, DetectorInput, Reason, call_of, non_ascii_text, place};
 use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, Phase, State};
 use crate::snippet::interpreter::value::Value;
 use crate::text::words::{commas, count};
 use crate::text::{clusters, glyph, graphemes, is_invisible};
 
-pub const CLUSTER_LENGTH: Detector =
-    Detector { id: "cluster-length", about: About::Length, reads: Reads::Events(cluster_length) };
+pub const CLUSTER_LENGTH: Detector = Detector {
+    id: "cluster-length",
+    about: About::Length,
+    input: DetectorInput::Events(cluster_length),
+};
 
 /// `len('👍🏽')`.
 fn cluster_length(event: &Event, state: &State) -> Option<Reason> {
@@ -28,7 +31,7 @@ fn cluster_length(event: &Event, state: &State) -> Option<Reason> {
 pub const INVISIBLE_CHARACTER: Detector = Detector {
     id: "invisible-character",
     about: About::Length,
-    reads: Reads::Events(invisible_character),
+    input: DetectorInput::Events(invisible_character),
 };
 
 /// `len('a\u200b')`. It is quiet about a joiner inside an emoji, which is part of a cluster.
@@ -44,7 +47,7 @@ fn invisible_character(event: &Event, state: &State) -> Option<Reason> {
 }
 
 pub const BYTE_LENGTH: Detector =
-    Detector { id: "byte-length", about: About::Length, reads: Reads::Events(byte_length) };
+    Detector { id: "byte-length", about: About::Length, input: DetectorInput::Events(byte_length) };
 
 /// `len('é'.encode())`. It is quiet if each character became one byte.
 fn byte_length(event: &Event, state: &State) -> Option<Reason> {
@@ -64,19 +67,19 @@ fn byte_length(event: &Event, state: &State) -> Option<Reason> {
 }
 
 pub const CLUSTER_CUT: Detector =
-    Detector { id: "cluster-cut", about: About::Length, reads: Reads::Events(cluster_cut) };
+    Detector { id: "cluster-cut", about: About::Length, input: DetectorInput::Events(cluster_cut) };
 
 /// An index, a slice or a reversal takes apart what is drawn as one character. It is quiet if
 /// every such character is taken whole, or not at all.
 fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
     let (text, taken): (_, Vec<usize>) = match *event {
-        Event::Indexing { sequence: Value::Str(s), index } => (unusual_text(s)?, vec![index]),
+        Event::Indexing { sequence: Value::Str(s), index } => (non_ascii_text(s)?, vec![index]),
         Event::Slicing { sequence: Value::Str(s), stride } => {
-            (unusual_text(s)?, stride.indices().collect())
+            (non_ascii_text(s)?, stride.indices().collect())
         }
         _ => {
             let [Value::Str(s)] = call_of(event, &["reversed"])?[..] else { return None };
-            (unusual_text(s)?, (0..s.length()).rev().collect())
+            (non_ascii_text(s)?, (0..s.length()).rev().collect())
         }
     };
     let mut end = 0;
@@ -100,13 +103,13 @@ fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
 pub const CLUSTER_ITERATED: Detector = Detector {
     id: "cluster-iterated",
     about: About::Length,
-    reads: Reads::Events(cluster_iterated),
+    input: DetectorInput::Events(cluster_iterated),
 };
 
 /// A loop, or a function such as `list`, goes through such a character piece by piece.
 fn cluster_iterated(event: &Event, state: &State) -> Option<Reason> {
     let Event::Iterating(Value::Str(s)) = *event else { return None };
-    let text = unusual_text(s)?;
+    let text = non_ascii_text(s)?;
     let sentences = [
         format!("In {}, Python goes through the string one code point at a time.", place(state)),
         remarks::cluster(clusters(&text).first()?),
@@ -117,7 +120,7 @@ fn cluster_iterated(event: &Event, state: &State) -> Option<Reason> {
 pub const INDEX_BEYOND_TEXT: Detector = Detector {
     id: "index-beyond-text",
     about: About::Length,
-    reads: Reads::Events(index_beyond_text),
+    input: DetectorInput::Events(index_beyond_text),
 };
 
 /// `'abc'[3]`. The compiler tries that too, and leaves it for a run that may never get there.
@@ -139,5 +142,5 @@ fn index_beyond_text(event: &Event, state: &State) -> Option<Reason> {
 /// A text with more than ASCII, whose length the program asks for or runs into.
 fn measured(event: &Event) -> Option<Vec<u32>> {
     let [Value::Str(s)] = call_of(event, &["len", "ord"])?[..] else { return None };
-    unusual_text(s).filter(|text| text.len() > 1 || call_of(event, &["len"]).is_some())
+    non_ascii_text(s).filter(|text| text.len() > 1 || call_of(event, &["len"]).is_some())
 }

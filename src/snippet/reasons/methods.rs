@@ -1,6 +1,8 @@
 //! Methods of `str` that do something other than their names suggest.
 
-use super::{About, Detector, Reads, Reason, call_of, place, quoted, short_text, unusual_text};
+use super::{
+    About, Detector, DetectorInput, Reason, call_of, non_ascii_text, place, quoted, searchable_text,
+};
 use crate::inspect::annotate::remarks::{literal_or_s, named};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::value::Value;
@@ -11,7 +13,7 @@ use crate::text::words::{commas, count};
 pub const STRIP_TAKES_CHARACTERS: Detector = Detector {
     id: "strip-takes-characters",
     about: About::Length,
-    reads: Reads::Events(strip_takes_characters),
+    input: DetectorInput::Events(strip_takes_characters),
 };
 
 /// `'text.txt'.rstrip('.txt')`. It is quiet unless the argument is a word that the text begins or
@@ -21,8 +23,8 @@ fn strip_takes_characters(event: &Event, state: &State) -> Option<Reason> {
     else {
         return None;
     };
-    let text = short_text(s)?;
-    let word = short_text(argument).filter(|word| word.len() > 2)?;
+    let text = searchable_text(s)?;
+    let word = searchable_text(argument).filter(|word| word.len() > 2)?;
     word.iter().filter_map(|point| char::from_u32(*point)).find(|c| c.is_alphabetic())?;
     let is_listed = |point: Option<&u32>| point.is_some_and(|point| word.contains(point));
     let strips = |one_sided| call_of(event, &["strip", one_sided]).is_some();
@@ -47,13 +49,13 @@ fn strip_takes_characters(event: &Event, state: &State) -> Option<Reason> {
         ),
         "To remove that one exact text, write:".into(),
     ];
-    Some(Reason::new(state.span, sentences).advising(advice))
+    Some(Reason::new(state.span, sentences).with_advice(advice))
 }
 
 pub const SPLIT_AT_EACH_SPACE: Detector = Detector {
     id: "split-at-each-space",
     about: About::Length,
-    reads: Reads::Events(split_at_each_space),
+    input: DetectorInput::Events(split_at_each_space),
 };
 
 /// `'a  b'.split(' ')`. It is quiet if no piece is empty.
@@ -73,7 +75,7 @@ fn split_at_each_space(event: &Event, state: &State) -> Option<Reason> {
 pub const SPLIT_MISSES_SPACE: Detector = Detector {
     id: "split-misses-space",
     about: About::Length,
-    reads: Reads::Events(split_misses_space),
+    input: DetectorInput::Events(split_misses_space),
 };
 
 /// `'a\xa0b'.split(' ')`.
@@ -94,7 +96,7 @@ fn split_misses_space(event: &Event, state: &State) -> Option<Reason> {
 pub const CASE_CHANGES_LENGTH: Detector = Detector {
     id: "case-changes-length",
     about: About::Length,
-    reads: Reads::Events(case_changes_length),
+    input: DetectorInput::Events(case_changes_length),
 };
 
 /// `'ß'.upper()`.
@@ -103,7 +105,7 @@ fn case_changes_length(event: &Event, state: &State) -> Option<Reason> {
     let (arguments, case) =
         cases.into_iter().find_map(|(name, case)| Some((call_of(event, &[name])?, case)))?;
     let [Value::Str(s)] = arguments[..] else { return None };
-    let (before, after) = unusual_text(s)?.into_iter().find_map(|point| {
+    let (before, after) = non_ascii_text(s)?.into_iter().find_map(|point| {
         let mut changed = Vec::new();
         state.target.rules.unicode.push_in_case(point, case, &mut changed);
         (changed.len() > 1).then_some((point, changed))
@@ -123,14 +125,14 @@ fn case_changes_length(event: &Event, state: &State) -> Option<Reason> {
 pub const PADDING_COUNTS_CODE_POINTS: Detector = Detector {
     id: "padding-counts-code-points",
     about: About::Length,
-    reads: Reads::Events(padding_counts_code_points),
+    input: DetectorInput::Events(padding_counts_code_points),
 };
 
 /// `'日本'.ljust(6)`. It is quiet if nothing is added, or if the text takes a column for each code point.
 fn padding_counts_code_points(event: &Event, state: &State) -> Option<Reason> {
     let Event::Padding { text, width } = *event else { return None };
     let text =
-        unusual_text(text).filter(|text| width > text.len() && columns(text) != text.len())?;
+        non_ascii_text(text).filter(|text| width > text.len() && columns(text) != text.len())?;
     let takes = count(columns(&text), "column");
     let sentences = [
         format!(
@@ -149,5 +151,5 @@ fn split_at_spaces(event: &Event) -> Option<Vec<u32>> {
     let [Value::Str(s), Value::Str(separator)] = call_of(event, &["split", "rsplit"])?[..] else {
         return None;
     };
-    if short_text(separator)? == [u32::from(' ')] { short_text(s) } else { None }
+    if searchable_text(separator)? == [u32::from(' ')] { searchable_text(s) } else { None }
 }

@@ -9,16 +9,16 @@ mod causes;
 mod codec;
 mod copying;
 mod cost;
-mod cures;
 mod equality;
+mod fixes;
 mod folding;
 mod identity;
 mod length;
 mod methods;
 mod real;
-mod shape;
 mod sharing;
 mod size;
+mod syntax;
 mod types;
 mod unchanged;
 
@@ -29,10 +29,10 @@ use strum::EnumCount;
 
 pub use copying::why_copied;
 pub use cost::{growing_loops, is_about_cost};
-pub use cures::{CodecFailure, Direction};
+pub use fixes::{CodecFailure, Direction};
 
 pub use real::{RealCodecError, of_real_run};
-pub use size::Holder;
+pub use size::ContainerSize;
 
 use crate::cpython::memory::PyObject;
 use crate::cpython::targets::Target;
@@ -66,10 +66,10 @@ const DETECTORS: &[Detector] = &[
     methods::SPLIT_MISSES_SPACE,
     methods::CASE_CHANGES_LENGTH,
     methods::PADDING_COUNTS_CODE_POINTS,
-    shape::BARE_ALTERNATIVE,
-    shape::FIND_AS_CONDITION,
-    shape::MISSING_COMMA,
-    shape::ESCAPE_IN_PATH,
+    syntax::BARE_ALTERNATIVE,
+    syntax::FIND_AS_CONDITION,
+    syntax::MISSING_COMMA,
+    syntax::ESCAPE_IN_PATH,
     size::SIZE,
     size::CONTAINER_SIZE,
     size::MEMORY_READ,
@@ -94,28 +94,28 @@ const DETECTORS: &[Detector] = &[
 const MAX_EVENTS: u8 = 64;
 const MAX_REASONS: usize = 1000;
 /// Longer texts are not searched.
-const LONGEST_SEARCHED: usize = 1000;
+const MAX_SEARCHED_LENGTH: usize = 1000;
 
 struct Detector {
     /// Scripts rely on it, so it never changes.
     id: &'static str,
     about: About,
-    reads: Reads,
+    input: DetectorInput,
 }
 
-enum Reads {
+enum DetectorInput {
     /// Each node of the code, once.
     Syntax(fn(AnyNodeRef, &Source) -> Option<Reason>),
     /// Each event by itself.
     Events(fn(&Event, &State) -> Option<Reason>),
     /// The events, with a memory of the earlier ones.
-    History(fn() -> Box<dyn Watcher>),
+    EventHistory(fn() -> Box<dyn StatefulDetector>),
     /// The counts at the end of the run.
     Costs(fn(&Costs, &Source, &Target) -> Vec<Reason>),
 }
 
-trait Watcher {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason>;
+trait StatefulDetector {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason>;
 }
 
 #[derive(Clone, Debug, Default)]
@@ -143,7 +143,7 @@ enum Topic {
         code: Span,
         is_same: Option<bool>,
     },
-    Causes(Vec<causes::Cause>),
+    Causes(Vec<causes::IdentityCause>),
     Size {
         code: Span,
         class: Class,
@@ -176,7 +176,7 @@ pub enum About {
 pub enum Figure {
     Codec(Box<CodecFailure>),
     Mojibake(Mojibake),
-    Holder(Holder),
+    ContainerSize(ContainerSize),
     /// An object, and those of its bytes that the program read.
     Memory {
         object: Box<PyObject>,
@@ -196,7 +196,7 @@ impl Reason {
         Reason { span, sentences: sentences.into_iter().collect(), ..Reason::default() }
     }
 
-    fn advising(self, advice: String) -> Reason {
+    fn with_advice(self, advice: String) -> Reason {
         Reason { advice: Some(advice), ..self }
     }
 
@@ -209,20 +209,20 @@ impl Reason {
 pub struct Detectors {
     reasons: Vec<Reason>,
     /// One for each detector that has a memory.
-    watchers: Vec<Option<Box<dyn Watcher>>>,
+    stateful_detectors: Vec<Option<Box<dyn StatefulDetector>>>,
     /// How many events of each kind the code that ends at each offset has had.
     counts: Vec<[u8; Event::COUNT]>,
 }
 
 impl Default for Detectors {
     fn default() -> Detectors {
-        let watcher = |detector: &Detector| match detector.reads {
-            Reads::History(new) => Some(new()),
+        let stateful = |detector: &Detector| match detector.input {
+            DetectorInput::EventHistory(new) => Some(new()),
             _ => None,
         };
         Detectors {
             reasons: Vec::new(),
-            watchers: DETECTORS.iter().map(watcher).collect(),
+            stateful_detectors: DETECTORS.iter().map(stateful).collect(),
             counts: Vec::new(),
         }
     }
@@ -239,25 +239,25 @@ impl Listener for Detectors {
             return;
         }
         *count = MAX_EVENTS.min(*count + 1);
-        self.ask_each(event, state);
+        self.run_detectors(event, state);
     }
 }
 
 impl Detectors {
     /// Few events of a long run get here, so it is kept out of their way.
     #[cold]
-    fn ask_each(&mut self, event: &Event, state: &State) {
-        for (detector, watcher) in DETECTORS.iter().zip(&mut self.watchers) {
-            let mut tell = |reason: Option<Reason>| {
+    fn run_detectors(&mut self, event: &Event, state: &State) {
+        for (detector, stateful) in DETECTORS.iter().zip(&mut self.stateful_detectors) {
+            let mut report = |reason: Option<Reason>| {
                 let stamped = reason.map(|it| Reason { lines_run: state.lines_run, ..it });
                 detector.add(stamped, &mut self.reasons);
             };
-            match (&detector.reads, watcher, event) {
-                (Reads::Syntax(read), _, Event::Compiled(body)) => {
-                    shape::each_node(body, |node| tell(read(node, &state.snippet.source)));
+            match (&detector.input, stateful, event) {
+                (DetectorInput::Syntax(detect), _, Event::Compiled(body)) => {
+                    syntax::each_node(body, |node| report(detect(node, &state.snippet.source)));
                 }
-                (Reads::Events(read), ..) => tell(read(event, state)),
-                (_, Some(watcher), _) => tell(watcher.read(event, state)),
+                (DetectorInput::Events(detect), ..) => report(detect(event, state)),
+                (_, Some(stateful), _) => report(stateful.detect(event, state)),
                 _ => {}
             }
         }
@@ -265,8 +265,8 @@ impl Detectors {
 
     pub fn finish(mut self, costs: &Costs, snippet: &Snippet, target: &Target) -> Vec<Reason> {
         for detector in DETECTORS {
-            if let Reads::Costs(read) = detector.reads {
-                let reasons = read(costs, &snippet.source, target).into_iter();
+            if let DetectorInput::Costs(detect) = detector.input {
+                let reasons = detect(costs, &snippet.source, target).into_iter();
                 detector.add(
                     reasons.map(|it| Reason { lines_run: usize::MAX, ..it }),
                     &mut self.reasons,
@@ -278,13 +278,13 @@ impl Detectors {
 }
 
 impl Detector {
-    fn add(&self, found: impl IntoIterator<Item = Reason>, told: &mut Vec<Reason>) {
+    fn add(&self, found: impl IntoIterator<Item = Reason>, reported: &mut Vec<Reason>) {
         for reason in found {
-            let is_told = told.iter().any(|it| {
+            let is_reported = reported.iter().any(|it| {
                 it.id == self.id && (it.topic == reason.topic || it.sentences == reason.sentences)
             });
-            if !is_told && told.len() < MAX_REASONS {
-                told.push(Reason { id: self.id, about: self.about, ..reason });
+            if !is_reported && reported.len() < MAX_REASONS {
+                reported.push(Reason { id: self.id, about: self.about, ..reason });
             }
         }
     }
@@ -305,13 +305,13 @@ fn call_of<'a>(event: &Event<'a>, names: &[&str]) -> Option<Vec<&'a Value>> {
 }
 
 /// The text of a str that is short enough to be searched.
-fn short_text(s: &Reference) -> Option<Vec<u32>> {
-    (s.length() <= LONGEST_SEARCHED).then(|| s.object.get().code_points())
+fn searchable_text(s: &Reference) -> Option<Vec<u32>> {
+    (s.length() <= MAX_SEARCHED_LENGTH).then(|| s.object.get().code_points())
 }
 
 /// The same, if it has more than ASCII.
-fn unusual_text(s: &Reference) -> Option<Vec<u32>> {
-    if s.object.get().class() == Class::Ascii { None } else { short_text(s) }
+fn non_ascii_text(s: &Reference) -> Option<Vec<u32>> {
+    if s.object.get().class() == Class::Ascii { None } else { searchable_text(s) }
 }
 
 fn quoted(text: &[u32]) -> String {

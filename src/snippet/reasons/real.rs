@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cures::CodecFailure;
-use super::{Detector, LONGEST_SEARCHED, Reason, codec, length, name, size};
+use super::fixes::CodecFailure;
+use super::{Detector, MAX_SEARCHED_LENGTH, Reason, codec, length, name, size};
 use crate::cpython::targets::Target;
 use crate::cpython::{Codec, CodecError, Handler, Problem};
 use crate::inspect::annotate::remarks;
@@ -38,20 +38,20 @@ pub fn of_real_run(
         else {
             continue;
         };
-        let mut tell = |detector: &Detector, reason| detector.add(reason, &mut reasons);
+        let mut report = |detector: &Detector, reason| detector.add(reason, &mut reasons);
         if asks_about_size && !s.is_subclass() && !s.is_set(crate::cpython::layout::Field::Wstr) {
-            tell(&size::SIZE, Some(size::of_object(s, Span::default())));
+            report(&size::SIZE, Some(size::of_object(s, Span::default())));
         }
-        if s.is_bytes() || s.length() > LONGEST_SEARCHED {
+        if s.is_bytes() || s.length() > MAX_SEARCHED_LENGTH {
             continue;
         }
         let text = s.code_points();
-        tell(&codec::MOJIBAKE, codec::garbled(&text, Span::default()));
+        report(&codec::MOJIBAKE, codec::garbled(&text, Span::default()));
         let subject = named.names.first().map_or("The value".into(), |it| name(it));
         let cluster = text::clusters(&text).first().map(|it| remarks::cluster(it));
         let sentences = cluster
             .map(|it| [format!("{subject} has {} code points, which len counts.", text.len()), it]);
-        tell(&length::CLUSTER_LENGTH, sentences.map(|it| Reason::new(Span::default(), it)));
+        report(&length::CLUSTER_LENGTH, sentences.map(|it| Reason::new(Span::default(), it)));
     }
     reasons
 }

@@ -1,12 +1,12 @@
 //! One container under several names, or in several slots.
 
-use super::{About, Detector, Reads, Reason, name, place};
+use super::{About, Detector, DetectorInput, Reason, name, place};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::Operator;
 use crate::snippet::interpreter::value::Value;
 
 pub const SHARED_LIST: Detector =
-    Detector { id: "shared-list", about: About::Is, reads: Reads::Events(shared_list) };
+    Detector { id: "shared-list", about: About::Is, input: DetectorInput::Events(shared_list) };
 
 /// A change to a list, a dict or a set that two names lead to.
 fn shared_list(event: &Event, state: &State) -> Option<Reason> {
@@ -40,7 +40,7 @@ fn shared_list(event: &Event, state: &State) -> Option<Reason> {
 pub const REPEATED_REFERENCES: Detector = Detector {
     id: "repeated-references",
     about: About::Is,
-    reads: Reads::Events(repeated_references),
+    input: DetectorInput::Events(repeated_references),
 };
 
 /// `[[]] * 3`. It is quiet if no item can change.

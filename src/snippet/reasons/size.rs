@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{About, Detector, Figure, Reads, Reason, Topic, call_of, place};
+use super::{About, Detector, DetectorInput, Figure, Reason, Topic, call_of, place};
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::snippet::interpreter::event::{Event, State};
@@ -10,15 +10,16 @@ use crate::snippet::interpreter::value::{SizeParts, Value};
 use crate::text::words::{commas, count};
 use crate::text::{Class, Span, bytes_repr, excerpt, glyph, preview, shorten};
 
-const MEASURES: &[&str] = &["getsizeof", "__sizeof__"];
+const SIZE_FUNCTIONS: &[&str] = &["getsizeof", "__sizeof__"];
 /// How far the character that sets a width is looked for.
-const FAR: usize = 2_000_000;
+const MAX_SCANNED_LENGTH: usize = 2_000_000;
 
-pub const SIZE: Detector = Detector { id: "size", about: About::Size, reads: Reads::Events(size) };
+pub const SIZE: Detector =
+    Detector { id: "size", about: About::Size, input: DetectorInput::Events(size) };
 
 /// The size of a str or a bytes. One place in a loop gets one reason for each width.
 fn size(event: &Event, state: &State) -> Option<Reason> {
-    let s = call_of(event, MEASURES)?.first()?.as_reference()?;
+    let s = call_of(event, SIZE_FUNCTIONS)?.first()?.as_reference()?;
     Some(of_object(&s.object.get(), state.span))
 }
 
@@ -47,16 +48,19 @@ pub(super) fn of_object(object: &PyObject, span: Span) -> Reason {
         excerpt(object.points(), 24)
     );
     let longer = header - object.layout.size_of(Struct::Ascii) as u64;
-    let why = match class.first_among(object.points().take(FAR)).map(|(_, point)| glyph(point)) {
+    let why = match class.first_among(object.points().take(MAX_SCANNED_LENGTH)).map(|(_, point)| glyph(point)) {
     None => "The header holds notes such as the type and the length, and the terminator is a zero at the end.".into(),
-    Some(culprit) if class == Class::Latin1 => format!("{culprit} fits in 1 byte, but text that is not ASCII has {longer} more bytes of header, to keep track of a UTF-8 copy."),
-    Some(culprit) => format!("{culprit} needs {kind} bytes, so every character gets {kind}, and text that is not ASCII has {longer} more bytes of header."),
+    Some(widest) if class == Class::Latin1 => format!("{widest} fits in 1 byte, but text that is not ASCII has {longer} more bytes of header, to keep track of a UTF-8 copy."),
+    Some(widest) => format!("{widest} needs {kind} bytes, so every character gets {kind}, and text that is not ASCII has {longer} more bytes of header."),
 };
     Reason { topic, ..Reason::new(span, [sum, why]) }
 }
 
-pub const CONTAINER_SIZE: Detector =
-    Detector { id: "container-size", about: About::Size, reads: Reads::Events(container_size) };
+pub const CONTAINER_SIZE: Detector = Detector {
+    id: "container-size",
+    about: About::Size,
+    input: DetectorInput::Events(container_size),
+};
 
 /// `sys.getsizeof(words)`. It is quiet about an empty container.
 fn container_size(event: &Event, state: &State) -> Option<Reason> {
@@ -74,70 +78,70 @@ fn container_size(event: &Event, state: &State) -> Option<Reason> {
             place(state)
         )],
     );
-    if let Some(holder) = Holder::of(container, state) {
-        let own = holder.footprint.getsizeof();
-        let held = holder.held;
+    if let Some(size_summary) = ContainerSize::of(container, state) {
+        let own = size_summary.parts.getsizeof();
+        let strings_size = size_summary.strings_size;
         reason.sentences.push(format!(
             "The {name} takes {}, and its strings {} more, which makes {}.",
             count(own, "byte"),
-            commas(held),
-            commas(own + held)
+            commas(strings_size),
+            commas(own + strings_size)
         ));
-        if holder.has_repeats {
+        if size_summary.has_repeats {
             reason.sentences.push("A string that is in it twice is counted once.".into());
         }
-        reason.figure = Some(Figure::Holder(holder));
+        reason.figure = Some(Figure::ContainerSize(size_summary));
     }
     Some(reason)
 }
 
 /// A list or a tuple of strings.
 #[derive(Clone, Debug)]
-pub struct Holder {
+pub struct ContainerSize {
     pub type_name: &'static str,
-    pub footprint: SizeParts,
+    pub parts: SizeParts,
     /// The first few strings, each with its size.
     pub first: Vec<(String, u64)>,
     /// How many different objects it holds, and their sizes together.
     pub strings: usize,
-    pub held: u64,
+    pub strings_size: u64,
     has_repeats: bool,
 }
 
-impl Holder {
+impl ContainerSize {
     /// None if it holds anything else, or if its own size is unknown.
-    fn of(container: &Value, state: &State) -> Option<Holder> {
-        const SHOWN: usize = 4;
+    fn of(container: &Value, state: &State) -> Option<ContainerSize> {
+        const MAX_SHOWN: usize = 4;
         let (Value::List(items) | Value::Tuple(items)) = container else { return None };
-        let footprint = SizeParts::of(container, state.target)?;
-        let mut holder = Holder {
+        let parts = SizeParts::of(container, state.target)?;
+        let mut size_summary = ContainerSize {
             type_name: container.type_name(),
-            footprint,
+            parts,
             first: Vec::new(),
             strings: 0,
-            held: 0,
+            strings_size: 0,
             has_repeats: false,
         };
         let mut seen = HashSet::new();
         for item in items.get().iter() {
             let Value::Str(s) = item else { return None };
             if !seen.insert(s.allocation_site().address) {
-                holder.has_repeats = true;
+                size_summary.has_repeats = true;
                 continue;
             }
             let size = s.object.getsizeof();
-            holder.strings += 1;
-            holder.held += size;
-            if holder.first.len() < SHOWN {
-                holder.first.push((preview(s.object.get().points(), 12), size));
+            size_summary.strings += 1;
+            size_summary.strings_size += size;
+            if size_summary.first.len() < MAX_SHOWN {
+                size_summary.first.push((preview(s.object.get().points(), 12), size));
             }
         }
-        Some(holder)
+        Some(size_summary)
     }
 }
 
 pub const MEMORY_READ: Detector =
-    Detector { id: "memory-read", about: About::Size, reads: Reads::Events(memory_read) };
+    Detector { id: "memory-read", about: About::Size, input: DetectorInput::Events(memory_read) };
 
 /// `ctypes.string_at(id(s), n)`.
 fn memory_read(event: &Event, state: &State) -> Option<Reason> {

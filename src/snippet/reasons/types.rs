@@ -1,13 +1,16 @@
 //! A str where a number or a bytes is wanted, and the reverse.
 
-use super::{About, Detector, Reads, Reason, call_of, place, short_text};
+use super::{About, Detector, DetectorInput, Reason, call_of, place, searchable_text};
 use crate::snippet::interpreter::event::{Event, Phase, State};
 use crate::snippet::interpreter::syntax::Operator;
 use crate::snippet::interpreter::value::{Type, Value};
 use crate::text::bytes_repr;
 
-pub const ADDED_NON_TEXT: Detector =
-    Detector { id: "added-non-text", about: About::Type, reads: Reads::Events(added_non_text) };
+pub const ADDED_NON_TEXT: Detector = Detector {
+    id: "added-non-text",
+    about: About::Type,
+    input: DetectorInput::Events(added_non_text),
+};
 
 /// `'age ' + 7`. The compiler tries that too, and leaves it for a run that may never get there.
 fn added_non_text(event: &Event, state: &State) -> Option<Reason> {
@@ -31,8 +34,11 @@ fn added_non_text(event: &Event, state: &State) -> Option<Reason> {
     Some(Reason::new(state.span, sentences))
 }
 
-pub const STR_OF_BYTES: Detector =
-    Detector { id: "str-of-bytes", about: About::Codec, reads: Reads::Events(str_of_bytes) };
+pub const STR_OF_BYTES: Detector = Detector {
+    id: "str-of-bytes",
+    about: About::Codec,
+    input: DetectorInput::Events(str_of_bytes),
+};
 
 /// `str(b'ok')`. It is quiet if a codec is named.
 fn str_of_bytes(event: &Event, state: &State) -> Option<Reason> {
@@ -47,8 +53,11 @@ fn str_of_bytes(event: &Event, state: &State) -> Option<Reason> {
     Some(Reason::new(state.span, sentences))
 }
 
-pub const BYTE_IS_NUMBER: Detector =
-    Detector { id: "byte-is-number", about: About::Codec, reads: Reads::Events(byte_is_number) };
+pub const BYTE_IS_NUMBER: Detector = Detector {
+    id: "byte-is-number",
+    about: About::Codec,
+    input: DetectorInput::Events(byte_is_number),
+};
 
 /// `b'hi'[0]`. It is quiet about a slice.
 fn byte_is_number(event: &Event, state: &State) -> Option<Reason> {
@@ -63,8 +72,11 @@ fn byte_is_number(event: &Event, state: &State) -> Option<Reason> {
     Some(Reason::new(state.span, sentences))
 }
 
-pub const DECODE_OF_STR: Detector =
-    Detector { id: "decode-of-str", about: About::Codec, reads: Reads::Events(decode_of_str) };
+pub const DECODE_OF_STR: Detector = Detector {
+    id: "decode-of-str",
+    about: About::Codec,
+    input: DetectorInput::Events(decode_of_str),
+};
 
 /// `'caf\xe9'.decode()`.
 fn decode_of_str(event: &Event, state: &State) -> Option<Reason> {
@@ -74,12 +86,12 @@ fn decode_of_str(event: &Event, state: &State) -> Option<Reason> {
         place(state)
     );
     let bytes: Option<Vec<u8>> =
-        short_text(s)?.into_iter().map(|point| u8::try_from(point).ok()).collect();
+        searchable_text(s)?.into_iter().map(|point| u8::try_from(point).ok()).collect();
     let is_escaped = state.snippet.source.code(s.allocation_site().span).contains("\\x");
     Some(match bytes.filter(|bytes| is_escaped && bytes.len() <= 40) {
         Some(bytes) => {
-            let cure = "If the literal is meant to be bytes, the b before its quote is missing:";
-            Reason::new(state.span, [why, cure.into()]).advising(bytes_repr(&bytes))
+            let fix = "If the literal is meant to be bytes, the b before its quote is missing:";
+            Reason::new(state.span, [why, fix.into()]).with_advice(bytes_repr(&bytes))
         }
         None => Reason::new(state.span, [why]),
     })

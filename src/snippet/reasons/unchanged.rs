@@ -5,8 +5,8 @@ use std::rc::Rc;
 use hashbrown::{HashMap, HashSet};
 use ruff_python_ast::{AnyNodeRef, Expr, Stmt};
 
-use super::shape::{each_node, span};
-use super::{About, Detector, Reads, Reason, Watcher, name, place, quoted_start};
+use super::syntax::{each_node, span};
+use super::{About, Detector, DetectorInput, Reason, StatefulDetector, name, place, quoted_start};
 use crate::cpython::memory::Address;
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::ExpressionKind;
@@ -16,7 +16,7 @@ use crate::text::{Span, printable};
 pub const RESULT_DROPPED: Detector = Detector {
     id: "result-dropped",
     about: About::Unchanged,
-    reads: Reads::History(|| Box::<ResultDropped>::default()),
+    input: DetectorInput::EventHistory(|| Box::<ResultDropped>::default()),
 };
 
 /// `s.upper()` on a line of its own. It is quiet if the text comes out the same, or if the program
@@ -29,8 +29,8 @@ struct ResultDropped {
     dropped: Vec<(String, Reason)>,
 }
 
-impl Watcher for ResultDropped {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+impl StatefulDetector for ResultDropped {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         match *event {
             Event::Compiled(body) => self.find_uses(body),
             Event::Discarded { expression, value: Value::Str(result) } => {
@@ -60,7 +60,7 @@ impl Watcher for ResultDropped {
                 ));
                 self.dropped.push((
                     variable.name.to_string(),
-                    Reason::new(expression.span, sentences).advising(advice),
+                    Reason::new(expression.span, sentences).with_advice(advice),
                 ));
             }
             _ => return None,
@@ -79,15 +79,17 @@ impl Watcher for ResultDropped {
 
 impl ResultDropped {
     fn find_uses(&mut self, body: &[Stmt]) {
-        let mut tried_out = HashSet::new();
+        let mut discarded_receivers = HashSet::new();
         each_node(body, |node| match node {
             AnyNodeRef::StmtFunctionDef(function) => self.functions.push(span(function)),
             AnyNodeRef::StmtExpr(bare) => {
                 let method =
                     bare.value.as_call_expr().and_then(|call| call.func.as_attribute_expr());
-                tried_out.extend(method.map(|method| span(&*method.value)));
+                discarded_receivers.extend(method.map(|method| span(&*method.value)));
             }
-            AnyNodeRef::ExprName(it) if it.ctx.is_load() && !tried_out.contains(&span(it)) => {
+            AnyNodeRef::ExprName(it)
+                if it.ctx.is_load() && !discarded_receivers.contains(&span(it)) =>
+            {
                 self.uses.push((it.id.to_string(), span(it), self.function_at(span(it))));
             }
             _ => {}
@@ -102,7 +104,7 @@ impl ResultDropped {
 pub const PARAMETER_REBOUND: Detector = Detector {
     id: "parameter-rebound",
     about: About::Unchanged,
-    reads: Reads::History(|| Box::<ParameterRebound>::default()),
+    input: DetectorInput::EventHistory(|| Box::<ParameterRebound>::default()),
 };
 
 /// A function gives its parameter another string, while its caller has the first under a name. It is
@@ -111,17 +113,17 @@ pub const PARAMETER_REBOUND: Detector = Detector {
 struct ParameterRebound {
     bare: HashSet<Span>,
     /// By the depth of the call and its place.
-    passed: HashMap<(usize, Span), Vec<Argument>>,
+    passed: HashMap<(usize, Span), Vec<PassedString>>,
 }
 
-struct Argument {
+struct PassedString {
     slot: usize,
     address: Address,
     text: String,
 }
 
-impl Watcher for ParameterRebound {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+impl StatefulDetector for ParameterRebound {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         let call = (state.frames.len(), state.span);
         match *event {
             Event::Compiled(body) => self.bare.extend(bare_expressions(body)),
@@ -157,16 +159,18 @@ impl Watcher for ParameterRebound {
 }
 
 /// The strings that a new call was given, and that its caller has under a name.
-fn named_arguments(state: &State) -> Vec<Argument> {
+fn named_arguments(state: &State) -> Vec<PassedString> {
     let Some((call, outer)) = state.frames.split_last() else { return Vec::new() };
     let callers = State { frames: outer, ..*state };
     let named = [callers.own_variables(), callers.local_variables()].concat();
     let mut arguments = Vec::new();
     for (slot, cell) in call.cells.iter().enumerate() {
         if let Some(Value::Str(s)) = &*cell.borrow()
-            && named.iter().any(|(_, value)| matches!(value, Value::Str(held) if held.is(s)))
+            && named
+                .iter()
+                .any(|(_, value)| matches!(value, Value::Str(strings_size) if strings_size.is(s)))
         {
-            arguments.push(Argument {
+            arguments.push(PassedString {
                 slot,
                 address: s.allocation_site().address,
                 text: quoted_start(s),
@@ -179,7 +183,7 @@ fn named_arguments(state: &State) -> Vec<Argument> {
 pub const OTHER_NAME_KEPT: Detector = Detector {
     id: "other-name-kept",
     about: About::Unchanged,
-    reads: Reads::Events(other_name_kept),
+    input: DetectorInput::Events(other_name_kept),
 };
 
 /// `b = a`, and then `a += '!'`. It is quiet if the two names only happen to share a constant.
@@ -202,7 +206,7 @@ fn other_name_kept(event: &Event, state: &State) -> Option<Reason> {
 pub const LOOP_VARIABLE_REBOUND: Detector = Detector {
     id: "loop-variable-rebound",
     about: About::Unchanged,
-    reads: Reads::History(|| Box::<LoopVariableRebound>::default()),
+    input: DetectorInput::EventHistory(|| Box::<LoopVariableRebound>::default()),
 };
 
 /// `for word in words: word = word.upper()`, over a list of strings. It is quiet if the turn goes on
@@ -213,8 +217,8 @@ struct LoopVariableRebound {
     loops: HashMap<Span, (String, Span)>,
 }
 
-impl Watcher for LoopVariableRebound {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+impl StatefulDetector for LoopVariableRebound {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         if let Event::Compiled(body) = *event {
             each_node(body, |node| self.loops.extend(ends_by_rebinding(node)));
         }
@@ -249,7 +253,7 @@ fn ends_by_rebinding(node: AnyNodeRef) -> Option<(Span, (String, Span))> {
 pub const ITEM_ASSIGNMENT: Detector = Detector {
     id: "item-assignment",
     about: About::Unchanged,
-    reads: Reads::Events(item_assignment),
+    input: DetectorInput::Events(item_assignment),
 };
 
 /// `s[0] = 'H'`, and `del s[0]`.
@@ -269,7 +273,7 @@ fn item_assignment(event: &Event, state: &State) -> Option<Reason> {
 pub const NO_RETURN: Detector = Detector {
     id: "no-return",
     about: About::Unchanged,
-    reads: Reads::History(|| Box::<NoReturn>::default()),
+    input: DetectorInput::EventHistory(|| Box::<NoReturn>::default()),
 };
 
 /// The result of a function is used, though it ends without a `return` and has a string that it built.
@@ -280,8 +284,8 @@ struct NoReturn {
     written: HashSet<(Span, String)>,
 }
 
-impl Watcher for NoReturn {
-    fn read(&mut self, event: &Event, state: &State) -> Option<Reason> {
+impl StatefulDetector for NoReturn {
+    fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         if let Event::Compiled(body) = *event {
             self.bare.extend(bare_expressions(body));
             each_node(body, |node| {

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Loop;
+use super::LoopHistory;
 use crate::cpython::memory::{Ref, WeakRef};
 use crate::cpython::{Appended, ResizeBlocker};
 use crate::snippet::interpreter::event::{Event, Listener, NoResize, Phase, State};
@@ -13,7 +13,7 @@ type BySpan<T> = indexmap::IndexMap<Span, T, hashbrown::DefaultHashBuilder>;
 
 /// So many calls of `timeit` keep their cost, and so many texts of each place are remembered.
 const MAX_TIMINGS: usize = 1000;
-const MAX_PRODUCTS: usize = 8;
+const MAX_BUILT_TEXTS: usize = 8;
 
 /// What `+` and `+=` did at run time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
@@ -39,17 +39,17 @@ pub struct Costs {
     pub total: Cost,
     pub work: Work,
     pub sites: BySpan<Site>,
-    pub loops: BySpan<Loop>,
+    pub loops: BySpan<LoopHistory>,
     /// In the order in which they ended.
     pub timings: Vec<Timing>,
 }
 
 /// Counts the costs as the run goes.
 #[derive(Default)]
-pub struct Counter {
+pub struct CostCounter {
     pub costs: Costs,
     /// The loops in progress, the innermost last.
-    passes: Vec<Pass>,
+    active_loops: Vec<LoopExecution>,
     /// The total when `timeit` last started its code, and the loops that have run since.
     timed_run: Option<(Cost, Vec<usize>)>,
 }
@@ -63,22 +63,22 @@ pub struct Site {
     pub work: Work,
     /// Why it last copied: because it never tried to resize, or because something stood in the way.
     pub no_resize: Option<NoResize>,
-    pub obstacle: Option<ResizeBlocker>,
+    pub blocker: Option<ResizeBlocker>,
     /// For a `join`, the most pieces that it was given.
     pub joined: usize,
     /// The index of the loop in which it first ran.
     pub in_loop: Option<usize>,
     /// The most times in a row that it wrote more than the time before.
-    pub longest_rise: u64,
+    pub longest_increase: u64,
     /// The first texts that a `join` gave, or that a `+` had built when its loop ended.
-    pub products: Vec<Product>,
-    rise: u64,
+    pub built_texts: Vec<BuiltText>,
+    increase: u64,
     last_written: u64,
 }
 
 /// A finished text, and what it took to build it.
 #[derive(Clone, Copy, Debug)]
-pub struct Product {
+pub struct BuiltText {
     pub digest: u64,
     pub bytes_written: u64,
 }
@@ -95,11 +95,11 @@ pub struct Timing {
 
 /// One time through a loop, from its first turn to its last.
 #[derive(Clone, Debug)]
-struct Pass {
+struct LoopExecution {
     loop_index: usize,
     /// The bytes that the whole run had written at the start of the pass, and of its turn.
     at_start: u64,
-    at_turn: u64,
+    at_iteration: u64,
     /// The last string that a `+` has given in it, and the index of that site.
     sum: Option<(usize, WeakRef)>,
 }
@@ -126,7 +126,7 @@ impl Work {
     }
 }
 
-impl Listener for Counter {
+impl Listener for CostCounter {
     fn on_event(&mut self, event: &Event, state: &State) {
         if state.phase != Phase::Running {
             return;
@@ -142,23 +142,23 @@ impl Listener for Counter {
                 let site = &mut self.costs.sites[index];
                 self.costs.work.add(is_resize, bytes_written);
                 site.work.add(is_resize, bytes_written);
-                if let Appended::Copied(obstacle) = how {
+                if let Appended::Copied(blocker) = how {
                     site.no_resize = no_resize;
-                    site.obstacle = Some(obstacle);
+                    site.blocker = Some(blocker);
                 }
-                if let Some(pass) = self.passes.last_mut() {
-                    pass.sum = Some((index, result.object.downgrade()));
+                if let Some(execution) = self.active_loops.last_mut() {
+                    execution.sum = Some((index, result.object.downgrade()));
                 }
             }
             Event::Joined { result, pieces } => {
                 if let Some(site) = self.costs.sites.get_mut(&state.span) {
                     site.joined = site.joined.max(pieces);
-                    site.add_product(&result.object, site.last_written);
+                    site.add_built_text(&result.object, site.last_written);
                 }
             }
-            Event::LoopStarted => self.start_pass(state.span),
-            Event::TurnEnded => self.end_turn(),
-            Event::LoopEnded => self.end_pass(),
+            Event::LoopStarted => self.start_loop(state.span),
+            Event::TurnEnded => self.end_iteration(),
+            Event::LoopEnded => self.end_loop(),
             Event::TimedRunStarted => self.timed_run = Some((self.costs.total, Vec::new())),
             Event::TimingEnded { asked, runs } => {
                 let before = self.timed_run.take().map_or(self.costs.total, |(before, _)| before);
@@ -172,7 +172,7 @@ impl Listener for Counter {
     }
 }
 
-impl Counter {
+impl CostCounter {
     fn add_new(&mut self, span: Span, s: &Reference) {
         let object = &s.object;
         if !object.is_singleton() && !object.is_bytes() {
@@ -186,17 +186,17 @@ impl Counter {
         self.costs.total.add(cost);
         let entry = self.costs.sites.entry(span);
         let index = entry.index();
-        let in_loop = self.passes.last().map(|pass| pass.loop_index);
+        let in_loop = self.active_loops.last().map(|execution| execution.loop_index);
         let site = entry.or_insert_with(|| Site { in_loop, ..Site::default() });
-        site.rise = if cost.bytes_written > site.last_written { site.rise + 1 } else { 0 };
-        site.longest_rise = site.longest_rise.max(site.rise);
+        site.increase = if cost.bytes_written > site.last_written { site.increase + 1 } else { 0 };
+        site.longest_increase = site.longest_increase.max(site.increase);
         site.cost.add(cost);
         site.times += 1;
         site.last_written = cost.bytes_written;
         index
     }
 
-    fn start_pass(&mut self, span: Span) {
+    fn start_loop(&mut self, span: Span) {
         let entry = self.costs.loops.entry(span);
         let loop_index = entry.index();
         let history = entry.or_default();
@@ -205,44 +205,51 @@ impl Counter {
             && !loops.contains(&loop_index)
         {
             loops.push(loop_index);
-            *history = Loop::default();
+            *history = LoopHistory::default();
         }
         let written = self.costs.total.bytes_written;
-        self.passes.push(Pass { loop_index, at_start: written, at_turn: written, sum: None });
+        self.active_loops.push(LoopExecution {
+            loop_index,
+            at_start: written,
+            at_iteration: written,
+            sum: None,
+        });
     }
 
-    fn end_turn(&mut self) {
+    fn end_iteration(&mut self) {
         let written = self.costs.total.bytes_written;
-        if let Some(pass) = self.passes.last_mut() {
-            self.costs.loops[pass.loop_index].end_turn(written - pass.at_turn);
-            pass.at_turn = written;
+        if let Some(execution) = self.active_loops.last_mut() {
+            self.costs.loops[execution.loop_index].end_iteration(written - execution.at_iteration);
+            execution.at_iteration = written;
         }
     }
 
-    fn end_pass(&mut self) {
-        let Some(Pass { at_start, sum: Some((index, sum)), .. }) = self.passes.pop() else {
+    fn end_loop(&mut self) {
+        let Some(LoopExecution { at_start, sum: Some((index, sum)), .. }) = self.active_loops.pop()
+        else {
             return;
         };
         if let Some(text) = sum.upgrade() {
-            self.costs.sites[index].add_product(&text, self.costs.total.bytes_written - at_start);
+            self.costs.sites[index]
+                .add_built_text(&text, self.costs.total.bytes_written - at_start);
         }
-        if let Some(outer) = self.passes.last_mut() {
+        if let Some(outer) = self.active_loops.last_mut() {
             outer.sum = Some((index, sum));
         }
     }
 }
 
 impl Site {
-    fn add_product(&mut self, text: &Ref, bytes_written: u64) {
-        if self.products.len() < MAX_PRODUCTS {
-            self.products.push(Product { digest: text.with_data(xxh3_64), bytes_written });
+    fn add_built_text(&mut self, text: &Ref, bytes_written: u64) {
+        if self.built_texts.len() < MAX_BUILT_TEXTS {
+            self.built_texts.push(BuiltText { digest: text.with_data(xxh3_64), bytes_written });
         }
     }
 }
 
 impl Costs {
     /// The site that writes most of all those that stand directly in this loop.
-    pub fn leading_site(&self, loop_index: usize) -> Option<(Span, &Site)> {
+    pub fn costliest_site(&self, loop_index: usize) -> Option<(Span, &Site)> {
         let own = self.sites.iter().filter(|(_, site)| site.in_loop == Some(loop_index));
         own.max_by_key(|(_, site)| site.cost.bytes_written).map(|(span, site)| (*span, site))
     }

@@ -1,13 +1,13 @@
 //! How the bytes that a loop writes grow with its turns, as far as the counts show it.
 
 /// A loop keeps between half this many samples and this many.
-const SAMPLES: usize = 8;
+const MAX_SAMPLES: usize = 8;
 /// With fewer turns than this, a trend could be chance.
-const ENOUGH_TURNS: u64 = 8;
+const MIN_ITERATIONS: u64 = 8;
 
 /// All the turns of one loop, over all the times that it ran.
 #[derive(Clone, Debug, Default)]
-pub struct Loop {
+pub struct LoopHistory {
     /// After evenly spaced numbers of turns.
     pub samples: Vec<Sample>,
     pub last: Sample,
@@ -16,7 +16,7 @@ pub struct Loop {
 /// What a loop has written so far, with the loops and calls inside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
-    pub turns: u64,
+    pub iterations: u64,
     pub bytes_written: u64,
 }
 
@@ -27,24 +27,24 @@ pub enum Growth {
     Exponential,
 }
 
-impl Loop {
-    pub fn end_turn(&mut self, bytes_written: u64) {
-        self.last.turns += 1;
+impl LoopHistory {
+    pub fn end_iteration(&mut self, bytes_written: u64) {
+        self.last.iterations += 1;
         self.last.bytes_written += bytes_written;
-        let spacing = self.samples.first().map_or(1, |first| first.turns);
+        let spacing = self.samples.first().map_or(1, |first| first.iterations);
         // The spacing is a power of two.
-        if self.last.turns & (spacing - 1) == 0 {
+        if self.last.iterations & (spacing - 1) == 0 {
             self.samples.push(self.last);
         }
-        if self.samples.len() == SAMPLES {
-            self.samples.retain(|sample| sample.turns % (2 * spacing) == 0);
+        if self.samples.len() == MAX_SAMPLES {
+            self.samples.retain(|sample| sample.iterations % (2 * spacing) == 0);
         }
     }
 
     /// Two samples, of which the second has twice the turns.
     pub fn doubling(&self) -> Option<[Sample; 2]> {
         let half = self.samples.len() / 2;
-        (self.last.turns >= ENOUGH_TURNS)
+        (self.last.iterations >= MIN_ITERATIONS)
             .then(|| [self.samples[half - 1], self.samples[2 * half - 1]])
     }
 
@@ -69,7 +69,7 @@ impl Loop {
 /// The power of the turns with which the bytes grow from one sample to a later one.
 fn power(earlier: Sample, later: Sample) -> f64 {
     let bytes = later.bytes_written as f64 / earlier.bytes_written as f64;
-    let turns = later.turns as f64 / earlier.turns as f64;
+    let iterations = later.iterations as f64 / earlier.iterations as f64;
     // `f64::ln` would make every run of the command load the C library for mathematics.
-    pxfm::log(bytes) / pxfm::log(turns)
+    pxfm::log(bytes) / pxfm::log(iterations)
 }

@@ -42,10 +42,10 @@ pub struct CountedNote {
 
 /// The notes of some stretch of the run.
 #[derive(Clone, Debug, Default)]
-pub struct Notes(IndexMap<Key, CountedNote>);
+pub struct Notes(IndexMap<NoteKey, CountedNote>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Key {
+struct NoteKey {
     span: Span,
     kind: Discriminant<Note>,
     how: Option<(Discriminant<Appended>, Option<NoResize>)>,
@@ -53,22 +53,22 @@ struct Key {
 
 /// The statements at the top level, of which a whole loop is one.
 #[derive(Clone, Debug, Default)]
-pub struct Statements {
-    pub ended: Vec<Statement>,
+pub struct StatementTrace {
+    pub ended: Vec<StatementNotes>,
     running: Notes,
 }
 
 #[derive(Clone, Debug)]
-pub struct Statement {
+pub struct StatementNotes {
     pub span: Span,
     pub notes: Vec<CountedNote>,
 }
 
-impl Listener for Statements {
+impl Listener for StatementTrace {
     fn on_event(&mut self, event: &Event, state: &State) {
         match *event {
             Event::StatementEnded(span) => {
-                self.ended.push(Statement { span, notes: self.running.take() })
+                self.ended.push(StatementNotes { span, notes: self.running.take() })
             }
             _ => self.running.on_event(event, state),
         }
@@ -111,7 +111,7 @@ impl Notes {
             Note::Concatenated { how, no_resize } => Some((discriminant(how), *no_resize)),
             _ => None,
         };
-        let key = Key { span, kind: discriminant(&note), how };
+        let key = NoteKey { span, kind: discriminant(&note), how };
         self.0.entry(key).or_insert(CountedNote { span, note, times: 0 }).times += 1;
     }
 

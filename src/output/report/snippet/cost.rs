@@ -14,7 +14,7 @@ use crate::snippet::trace::{Cost, Costs, Work};
 use crate::text::shorten;
 use crate::text::words::{commas, count};
 
-const MOST_ROWS: usize = 6;
+const MAX_ROWS: usize = 6;
 
 pub fn by_line(run: &Run, costs: &Costs) -> BTreeMap<usize, Cost> {
     let mut lines: BTreeMap<usize, Cost> = BTreeMap::new();
@@ -24,14 +24,14 @@ pub fn by_line(run: &Run, costs: &Costs) -> BTreeMap<usize, Cost> {
     lines
 }
 
-pub fn is_the_story(run: &Run) -> bool {
+pub fn is_main_subject(run: &Run) -> bool {
     run.costs.as_ref().is_some_and(is_about_cost)
 }
 
 pub fn page(run: &Run, view: &View) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
     let mut page = Vec::new();
-    if is_the_story(run) {
+    if is_main_subject(run) {
         page.push(Element::Heading("What building the strings costs".into()));
         page.extend(table(run, costs).map(Element::Table));
         if costs.work != Work::default() && costs.timings.is_empty() {
@@ -40,8 +40,8 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     } else if run.snippet.explains {
         page.extend(in_one_sentence(run, costs).map(Element::Aside));
     }
-    page.extend(own_reasons(run).flat_map(reasons::pieces));
-    if is_the_story(run) && !view.is_brief() {
+    page.extend(cost_reasons(run).flat_map(reasons::pieces));
+    if is_main_subject(run) && !view.is_brief() {
         page.extend(growth_table(run, costs).map(Element::Table));
     }
     if !costs.timings.is_empty() {
@@ -53,9 +53,10 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
 /// Two ways side by side if there are two, and otherwise one loop's growth.
 pub fn slide(run: &Run) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
-    let has_two_ways = costs.last_timings().len() > 1 || own_reasons(run).count() > 1;
+    let has_two_ways = costs.last_timings().len() > 1 || cost_reasons(run).count() > 1;
     let table = growth_table(run, costs).filter(|_| !has_two_ways).or_else(|| table(run, costs));
-    let sentences = own_reasons(run).flat_map(|reason| reason.sentences.clone()).map(Element::Text);
+    let sentences =
+        cost_reasons(run).flat_map(|reason| reason.sentences.clone()).map(Element::Text);
     table.map(Element::Table).into_iter().chain(sentences).collect()
 }
 
@@ -75,9 +76,9 @@ fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
         _ => {
             let each = lines
                 .iter()
-                .take(MOST_ROWS)
+                .take(MAX_ROWS)
                 .map(|(line, cost)| format!("{} on line {line}", commas(cost.bytes_written)));
-            let more = if lines.len() > MOST_ROWS { ", and so on" } else { "" };
+            let more = if lines.len() > MAX_ROWS { ", and so on" } else { "" };
             Some(format!(
                 "Cost: it makes {}: {}{more}.",
                 built(&costs.total),
@@ -96,7 +97,7 @@ fn table(run: &Run, costs: &Costs) -> Option<Table> {
         rows.extend(by_line(run, costs));
     }
     rows.sort_by_key(|(_, cost)| Reverse(cost.bytes_written));
-    rows.truncate(MOST_ROWS);
+    rows.truncate(MAX_ROWS);
     rows.sort_by_key(|(line, _)| *line);
     let cells = rows.iter().map(|(line, cost)| {
         let code = shorten(&source.quote(source.line_span(*line)), 26);
@@ -108,7 +109,7 @@ fn table(run: &Run, costs: &Costs) -> Option<Table> {
     (!rows.is_empty()).then(|| Table { naming: 2, ..Table::new(columns, cells) }.with_bars(bars))
 }
 
-fn own_reasons(run: &Run) -> impl Iterator<Item = &Reason> {
+fn cost_reasons(run: &Run) -> impl Iterator<Item = &Reason> {
     run.reasons.iter().filter(|reason| reason.about == About::Cost)
 }
 
@@ -119,10 +120,13 @@ fn growth_table(run: &Run, costs: &Costs) -> Option<Table> {
     if samples.last() != Some(&growing.history.last) {
         samples.push(growing.history.last);
     }
-    let turns = format!("Turns of line {}", run.snippet.source.line(growing.span));
-    let rows = samples.iter().map(|sample| [commas(sample.turns), commas(sample.bytes_written)]);
+    let iterations = format!("Turns of line {}", run.snippet.source.line(growing.span));
+    let rows =
+        samples.iter().map(|sample| [commas(sample.iterations), commas(sample.bytes_written)]);
     let bars = samples.iter().map(|sample| vec![(Role::Data, sample.bytes_written)]).collect();
-    Some(Table::new([Number(&turns[..]), Number("Bytes written so far")], rows).with_bars(bars))
+    Some(
+        Table::new([Number(&iterations[..]), Number("Bytes written so far")], rows).with_bars(bars),
+    )
 }
 
 pub fn work(Work { resizes, copies, bytes_copied }: Work) -> String {

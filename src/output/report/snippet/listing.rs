@@ -8,23 +8,23 @@ use crate::snippet::run::Run;
 use crate::text::words::{commas, count};
 use crate::text::{is_printable, printable, shorten};
 
-const LONGEST_LINE: usize = 400;
-const LATEST_OUTPUT: usize = 6;
+const MAX_LINE_WIDTH: usize = 400;
+const MAX_STEP_OUTPUT_LINES: usize = 6;
 
 /// The code with one line `marked`, and what it has `printed`.
 pub fn listing(
     run: &Run,
     marked: Option<usize>,
     printed: &[OutputLine],
-    most: usize,
+    limit: usize,
 ) -> Vec<ListingLine> {
     let source = &run.snippet.source;
     let mut code = Vec::new();
     for (number, text) in (1..).zip(source.text.lines()) {
-        if !text.trim().is_empty() && (most / 2).saturating_add(number) >= marked.unwrap_or(0) {
+        if !text.trim().is_empty() && (limit / 2).saturating_add(number) >= marked.unwrap_or(0) {
             code.push(ListingLine {
                 gutter: number.to_string(),
-                text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
+                text: shorten(&printable(&text.replace('\t', "    ")), MAX_LINE_WIDTH),
                 is_output: false,
                 is_marked: marked == Some(number),
             });
@@ -40,18 +40,18 @@ pub fn listing(
             } else {
                 label.into()
             },
-            text: shorten(&printable(&text.replace('\t', "    ")), LONGEST_LINE),
+            text: shorten(&printable(&text.replace('\t', "    ")), MAX_LINE_WIDTH),
             is_output: true,
             is_marked: false,
         });
         previous_is_value = Some(line.is_value);
     }
     // A step shows the latest output, and a whole run its start.
-    if marked.is_some() && output.len() > LATEST_OUTPUT {
-        output.drain(1..=output.len() - LATEST_OUTPUT);
+    if marked.is_some() && output.len() > MAX_STEP_OUTPUT_LINES {
+        output.drain(1..=output.len() - MAX_STEP_OUTPUT_LINES);
         output[0].text = "…".into();
     }
-    [fold(code, most), fold(output, most)].concat()
+    [fold(code, limit), fold(output, limit)].concat()
 }
 
 /// What the placeholders, the escapes and the label "value" mean, if the output has any.
@@ -86,9 +86,9 @@ pub fn legend(run: &Run) -> Option<String> {
 }
 
 /// The first lines and the last.
-fn fold(mut lines: Vec<ListingLine>, most: usize) -> Vec<ListingLine> {
-    if lines.len() > most {
-        let cut = most - 2..lines.len() - 1;
+fn fold(mut lines: Vec<ListingLine>, limit: usize) -> Vec<ListingLine> {
+    if lines.len() > limit {
+        let cut = limit - 2..lines.len() - 1;
         let text = format!("… {} more", commas(cut.len()));
         let is_output = lines[cut.start].is_output;
         lines.splice(

@@ -1,8 +1,8 @@
 //! The page about a snippet: its code and what it prints, its picture, its reasons and its cost.
 
 mod codecs;
+mod container_size;
 mod cost;
-mod holder;
 mod listing;
 mod notes;
 mod picture;
@@ -28,16 +28,16 @@ use crate::text::words::count;
 use crate::text::{printable, quote, shorten};
 
 /// More lines, objects or reasons than this are folded.
-const MOST: usize = 24;
-const MOST_STATEMENTS: usize = 200;
-const MOST_REASONS: usize = 8;
-const MOST_LINES_ON_A_SLIDE: usize = 15;
-const MOST_OBJECTS_ON_A_SLIDE: usize = 5;
+const MAX_LISTED: usize = 24;
+const MAX_STATEMENTS: usize = 200;
+const MAX_REASONS: usize = 8;
+const MAX_SLIDE_LINES: usize = 15;
+const MAX_SLIDE_OBJECTS: usize = 5;
 
 pub fn page(run: &Run, view: &View) -> Page<'static> {
-    let lines = listing::listing(run, None, &run.output, view.most(MOST, MOST_LINES_ON_A_SLIDE));
+    let lines = listing::listing(run, None, &run.output, view.most(MAX_LISTED, MAX_SLIDE_LINES));
     let mut page = vec![Element::Title(title(run, view)), Element::Listing(lines)];
-    page.extend(run.uncaught.iter().take(MOST_REASONS).map(|it| Element::Alert(raises(it))));
+    page.extend(run.uncaught.iter().take(MAX_REASONS).map(|it| Element::Alert(raises(it))));
     page.extend(stopped(run).map(Element::Alert));
     if view.is_slide() {
         page.extend(slide(run, view));
@@ -49,11 +49,11 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
         let words = format!("The session has ended before line {line}, so the rest is not run.");
         page.push(Element::Text(words));
     }
-    page.extend(reasons::page(run, view.most(MOST_REASONS, MOST_REASONS)));
+    page.extend(reasons::page(run, view.most(MAX_REASONS, MAX_REASONS)));
     if !run.statements.ended.is_empty() {
         page.push(Element::Heading("Line by line".into()));
-        page.push(Element::List(steps::statements(run, view).take(MOST_STATEMENTS).collect()));
-        page.extend(left_out(run.statements.ended.len(), MOST_STATEMENTS, "statement"));
+        page.push(Element::List(steps::statements(run, view).take(MAX_STATEMENTS).collect()));
+        page.extend(omitted(run.statements.ended.len(), MAX_STATEMENTS, "statement"));
     }
     page.extend(pictures(run, view));
     page.extend(
@@ -87,10 +87,10 @@ fn shows_memory(run: &Run, view: &View) -> bool {
 
 /// One call, if it has a story of its own, and the end of the run.
 fn pictures(run: &Run, view: &View) -> Page<'static> {
-    let most = view.most(MOST / 2, MOST_OBJECTS_ON_A_SLIDE);
-    let at_the_end = picture::picture(run, &run.scene, view, most);
+    let max_objects = view.most(MAX_LISTED / 2, MAX_SLIDE_OBJECTS);
+    let at_the_end = picture::picture(run, &run.scene, view, max_objects);
     let Some(call) = pictured_call(run) else { return at_the_end };
-    let mut page = call_picture(run, call, view, most);
+    let mut page = call_picture(run, call, view, max_objects);
     if !at_the_end.is_empty() {
         page.push(Element::Heading("At the end".into()));
         page.extend(at_the_end);
@@ -98,18 +98,18 @@ fn pictures(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
-fn call_picture(run: &Run, call: &Call, view: &View, most: usize) -> Page<'static> {
+fn call_picture(run: &Run, call: &Call, view: &View, max_objects: usize) -> Page<'static> {
     let line = run.snippet.source.line(call.span);
     let heading =
         format!("Inside {}(), called on line {line}, as it returns", printable(&call.function));
     let mut page = vec![Element::Heading(heading)];
-    page.extend(picture::picture(run, &call.scene, view, most));
+    page.extend(picture::picture(run, &call.scene, view, max_objects));
     page
 }
 
 /// A call that a reason is about, or else the first that has an object, unless cost is the story.
 fn pictured_call(run: &Run) -> Option<&Call> {
-    if cost::is_the_story(run) {
+    if cost::is_main_subject(run) {
         return None;
     }
     let has_a_reason = |call: &&Call| run.reasons.iter().any(|reason| reason.span == call.span);
@@ -122,16 +122,16 @@ fn pictured_call(run: &Run) -> Option<&Call> {
 
 /// One picture, and the sentences that go with it.
 fn slide(run: &Run, view: &View) -> Page<'static> {
-    if cost::is_the_story(run) {
+    if cost::is_main_subject(run) {
         return cost::slide(run);
     }
-    let most = view.most(MOST, MOST_OBJECTS_ON_A_SLIDE);
+    let max_objects = view.most(MAX_LISTED, MAX_SLIDE_OBJECTS);
     let mut page = match (run.reasons.iter().find_map(reasons::figure), pictured_call(run)) {
         (Some(figure), _) => vec![figure],
         (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
-            call_picture(run, call, view, most)
+            call_picture(run, call, view, max_objects)
         }
-        (None, _) => picture::picture(run, &run.scene, view, most),
+        (None, _) => picture::picture(run, &run.scene, view, max_objects),
     };
     match &run.reasons[..] {
         [only] if only.advice.is_none() => {
@@ -157,10 +157,10 @@ pub fn object<'a>(object: &'a NamedObject, view: &View) -> (Page<'a>, String) {
 }
 
 pub fn title(run: &Run, view: &View) -> String {
-    format!("{} on {}", setting(run), view.name_of(&[run.target]))
+    format!("{} on {}", mode_label(run), view.name_of(&[run.target]))
 }
 
-fn setting(run: &Run) -> &'static str {
+fn mode_label(run: &Run) -> &'static str {
     match run.snippet.mode {
         Mode::Script => "A script",
         Mode::Repl if run.snippet.is_in_ipython() => "In IPython",
@@ -199,6 +199,6 @@ pub fn paste_mismatch(mismatch: &PasteMismatch, run: &Run) -> String {
     }
 }
 
-fn left_out(all: usize, shown: usize, noun: &str) -> Option<Element<'static>> {
+fn omitted(all: usize, shown: usize, noun: &str) -> Option<Element<'static>> {
     (all > shown).then(|| Element::Aside(format!("Not shown: {}.", count(all - shown, noun))))
 }

@@ -60,10 +60,10 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
         Note::GaveBack => {
             "there is nothing to change, so this gives back an object that it was given.".into()
         }
-        Note::Concatenated { how: Appended::Copied(obstacle), no_resize } => {
+        Note::Concatenated { how: Appended::Copied(blocker), no_resize } => {
             format!(
                 "both strings are copied into a new one, because {}.",
-                why_copied(*obstacle, *no_resize)
+                why_copied(*blocker, *no_resize)
             )
         }
         Note::Concatenated { how: Appended::Resized { stays }, .. } => {

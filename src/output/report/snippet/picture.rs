@@ -1,6 +1,6 @@
 //! A scene as cards: each object once, with every name and slot that leads to it.
 
-use super::{left_out, shows_memory};
+use super::{omitted, shows_memory};
 use crate::cpython::memory::AllocatedBy;
 use crate::output::report::rows::Role;
 use crate::output::report::{Card, CardName, Element, LabelledBox, Page};
@@ -12,19 +12,19 @@ use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, bytes_repr, preview, printable, shorten};
 
 /// A string that only one slot leads to gets a card of its own only in a picture this small.
-const FEW_OBJECTS: usize = 6;
-const MOST_NAMES: usize = 6;
-const MOST_CALLS: usize = 3;
-const MOST_TILES: usize = 8;
+const SMALL_SCENE_OBJECTS: usize = 6;
+const MAX_NAMES: usize = 6;
+const MAX_CALLS: usize = 3;
+const MAX_TILES: usize = 8;
 
 /// What leads to one object.
 #[derive(Clone, Default)]
-struct Holders {
+struct Referrers {
     labels: Vec<CardName>,
     /// The Python that reaches it, from which the labels of its own slots are made.
     path: Option<String>,
-    has_a_name: bool,
-    is_in_a_slot: bool,
+    has_name: bool,
+    is_in_slot: bool,
 }
 
 /// Beside a row of its own 6 bytes, "39 bytes" would be taken for a wrong length.
@@ -40,7 +40,7 @@ pub fn picture(run: &Run, scene: &Scene, view: &View, max_objects: usize) -> Pag
         return Vec::new();
     }
     let mut page = vec![Element::Names(cards)];
-    page.extend(left_out(objects, max_objects, "object"));
+    page.extend(omitted(objects, max_objects, "object"));
     page
 }
 
@@ -78,22 +78,22 @@ fn cards(
 ) -> (Vec<Card>, usize) {
     let draws_intern_table = run.snippet.source.text.contains("intern(");
     let mut object_cards = Vec::new();
-    for (index, holders) in holders(scene, changes).into_iter().enumerate() {
+    for (index, referrers) in referrers(scene, changes).into_iter().enumerate() {
         let content = &scene.objects[index];
         let is_container = matches!(content, Content::Container(_));
-        let is_drawn = holders.has_a_name
-            || holders.labels.len() > 1
-            || holders.is_in_a_slot && (is_container || scene.objects.len() <= FEW_OBJECTS);
+        let is_drawn = referrers.has_name
+            || referrers.labels.len() > 1
+            || referrers.is_in_slot && (is_container || scene.objects.len() <= SMALL_SCENE_OBJECTS);
         if !is_drawn {
             continue;
         }
-        let mut names = fit_labels(holders.labels);
+        let mut names = fit_labels(referrers.labels);
         let card = match content {
-            Content::Text(snapshot) => {
-                if draws_intern_table && snapshot.is_interned {
+            Content::Text(summary) => {
+                if draws_intern_table && summary.is_interned {
                     names.push(CardName::new("intern table"));
                 }
-                text_card(run, snapshot, shows_memory(run, view))
+                text_card(run, summary, shows_memory(run, view))
             }
             Content::Container(container) => container_card(scene, container),
         };
@@ -103,7 +103,7 @@ fn cards(
 
     let mut cards: Vec<_> =
         (0..scene.frames.len()).filter_map(|depth| call_card(scene, depth)).collect();
-    cards.drain(..cards.len().saturating_sub(MOST_CALLS));
+    cards.drain(..cards.len().saturating_sub(MAX_CALLS));
     cards.extend(keep_at_most(max_objects, object_cards, is_marked));
     (cards, objects)
 }
@@ -114,8 +114,8 @@ fn is_marked(card: &Card) -> bool {
 
 /// Shortens each label, and replaces those that do not fit by an ellipsis.
 fn fit_labels(mut labels: Vec<CardName>) -> Vec<CardName> {
-    if labels.len() > MOST_NAMES {
-        labels = keep_at_most(MOST_NAMES - 1, labels, |label| label.is_assigned);
+    if labels.len() > MAX_NAMES {
+        labels = keep_at_most(MAX_NAMES - 1, labels, |label| label.is_assigned);
         labels.push(CardName::new("…"));
     }
     for label in &mut labels {
@@ -133,36 +133,36 @@ fn keep_at_most<T>(limit: usize, mut items: Vec<T>, is_marked: impl Fn(&T) -> bo
     items
 }
 
-fn holders(scene: &Scene, changes: &Changes) -> Vec<Holders> {
-    let mut holders = vec![Holders::default(); scene.objects.len()];
+fn referrers(scene: &Scene, changes: &Changes) -> Vec<Referrers> {
+    let mut referrers = vec![Referrers::default(); scene.objects.len()];
     for (depth, frame) in scene.frames.iter().enumerate() {
         for (name, item) in &frame.names {
-            let Some(held) = item.index().and_then(|index| holders.get_mut(index)) else {
+            let Some(referrer) = item.index().and_then(|index| referrers.get_mut(index)) else {
                 continue;
             };
-            held.labels.push(variable_label(scene, depth, name, changes));
-            held.path.get_or_insert_with(|| printable(name));
-            held.has_a_name = true;
+            referrer.labels.push(variable_label(scene, depth, name, changes));
+            referrer.path.get_or_insert_with(|| printable(name));
+            referrer.has_name = true;
         }
     }
-    if let Some(held) =
-        scene.result.as_ref().and_then(Item::index).and_then(|index| holders.get_mut(index))
+    if let Some(referrer) =
+        scene.result.as_ref().and_then(Item::index).and_then(|index| referrers.get_mut(index))
     {
-        held.has_a_name = true;
+        referrer.has_name = true;
         if scene.frames.len() > 1 {
-            held.labels.push(CardName::new("returned"));
+            referrer.labels.push(CardName::new("returned"));
         }
     }
     for (index, content) in scene.objects.iter().enumerate() {
         let Content::Container(container) = content else { continue };
-        let path = shorten(holders[index].path.as_deref().unwrap_or("…"), 40);
+        let path = shorten(referrers[index].path.as_deref().unwrap_or("…"), 40);
         for key in &container.keys {
-            if let Some(held) = key.index().and_then(|index| holders.get_mut(index)) {
-                held.labels.push(CardName::new(format!("key of {path}")));
+            if let Some(referrer) = key.index().and_then(|index| referrers.get_mut(index)) {
+                referrer.labels.push(CardName::new(format!("key of {path}")));
             }
         }
         for (position, item) in container.items.iter().enumerate() {
-            let Some(held) = item.index().and_then(|index| holders.get_mut(index)) else {
+            let Some(referrer) = item.index().and_then(|index| referrers.get_mut(index)) else {
                 continue;
             };
             let label = if container.is_ordered {
@@ -170,12 +170,12 @@ fn holders(scene: &Scene, changes: &Changes) -> Vec<Holders> {
             } else {
                 format!("in {path}")
             };
-            held.path.get_or_insert_with(|| label.clone());
-            held.labels.push(CardName::new(label));
-            held.is_in_a_slot = true;
+            referrer.path.get_or_insert_with(|| label.clone());
+            referrer.labels.push(CardName::new(label));
+            referrer.is_in_slot = true;
         }
     }
-    holders
+    referrers
 }
 
 /// The name of a variable, with its function if it is a local, as in `s in f #2`.
@@ -202,7 +202,7 @@ fn call_card(scene: &Scene, depth: usize) -> Option<Card> {
     let slots = frame
         .names
         .iter()
-        .take(MOST_TILES)
+        .take(MAX_TILES)
         .map(|(name, item)| slot(scene, shorten(&printable(name), 16), item));
     Some(Card {
         text: format!("{}(){}", shorten(&printable(function), 20), call_number(scene, depth)),
@@ -260,51 +260,51 @@ fn describe(scene: &Scene, item: &Item) -> String {
     match item {
         Item::Plain(text) | Item::Other(text) => shorten(&printable(text), 14),
         Item::Object(index) => match scene.objects.get(*index) {
-            Some(Content::Text(snapshot)) => literal(snapshot, 12),
+            Some(Content::Text(summary)) => literal(summary, 12),
             Some(Content::Container(container)) => shorten(&printable(&container.type_name), 14),
             None => String::new(),
         },
     }
 }
 
-fn literal(snapshot: &ObjectSummary, columns: usize) -> String {
-    if snapshot.is_bytes {
-        return shorten(&bytes_repr(&snapshot.data()), columns);
+fn literal(summary: &ObjectSummary, columns: usize) -> String {
+    if summary.is_bytes {
+        return shorten(&bytes_repr(&summary.data()), columns);
     }
-    let text = preview(snapshot.start.iter().copied(), columns);
-    snapshot
+    let text = preview(summary.start.iter().copied(), columns);
+    summary
         .subclass
         .as_ref()
         .map_or(text.clone(), |class| format!("{}({text})", shorten(&printable(class), 20)))
 }
 
-fn text_card(run: &Run, snapshot: &ObjectSummary, shows_memory: bool) -> Card {
-    let mut card = Card { text: literal(snapshot, 22), ..Card::new(Role::Data) };
+fn text_card(run: &Run, summary: &ObjectSummary, shows_memory: bool) -> Card {
+    let mut card = Card { text: literal(summary, 22), ..Card::new(Role::Data) };
     if shows_memory {
-        (card.size, card.origin) = (count(snapshot.getsizeof, "byte"), origin(run, snapshot));
-    } else if let Some(allocation_site) = snapshot
+        (card.size, card.origin) = (count(summary.getsizeof, "byte"), origin(run, summary));
+    } else if let Some(allocation_site) = summary
         .allocation_site
-        .filter(|it| it.allocated_by == AllocatedBy::Runtime && !snapshot.is_singleton)
+        .filter(|it| it.allocated_by == AllocatedBy::Runtime && !summary.is_singleton)
     {
         card.origin = origin(
             run,
             &ObjectSummary { allocation_site: Some(allocation_site), ..ObjectSummary::default() },
         );
     }
-    if snapshot.is_bytes {
-        Card { role: Role::Cache, tiles: byte_tiles(snapshot), ..card }
+    if summary.is_bytes {
+        Card { role: Role::Cache, tiles: byte_tiles(summary), ..card }
     } else {
         card
     }
 }
 
 /// Each character over the bytes that it became. Bytes of no known text stand under what they are in ASCII.
-fn byte_tiles(snapshot: &ObjectSummary) -> Vec<LabelledBox> {
-    let data = snapshot.data();
+fn byte_tiles(summary: &ObjectSummary) -> Vec<LabelledBox> {
+    let data = summary.data();
     let mut tiles = Vec::new();
     let mut shown = 0;
-    if let Some(encoding) = &snapshot.encoding {
-        for character in encoding.characters.iter().take(MOST_TILES) {
+    if let Some(encoding) = &summary.encoding {
+        for character in encoding.characters.iter().take(MAX_TILES) {
             let Some(bytes) = data.get(shown..shown + character.size) else { break };
             let (face, name) = match character.point {
                 Some(point) => (text::face(point), text::describe(point)),
@@ -321,7 +321,7 @@ fn byte_tiles(snapshot: &ObjectSummary) -> Vec<LabelledBox> {
             shown += character.size;
         }
     } else {
-        for (index, byte) in data.iter().enumerate().take(MOST_TILES) {
+        for (index, byte) in data.iter().enumerate().take(MAX_TILES) {
             tiles.push(LabelledBox::new(
                 Role::Cache,
                 if (b' '..=b'~').contains(byte) { text::face((*byte).into()) } else { "·".into() },
@@ -331,19 +331,19 @@ fn byte_tiles(snapshot: &ObjectSummary) -> Vec<LabelledBox> {
             shown += 1;
         }
     }
-    tiles.extend(fold_tile(snapshot.length - shown.min(snapshot.length)));
+    tiles.extend(fold_tile(summary.length - shown.min(summary.length)));
     tiles
 }
 
-pub fn origin(run: &Run, snapshot: &ObjectSummary) -> String {
-    if snapshot.is_singleton {
+pub fn origin(run: &Run, summary: &ObjectSummary) -> String {
+    if summary.is_singleton {
         return "a singleton, which CPython keeps for reuse".into();
     }
-    let Some(allocation_site) = snapshot.allocation_site else {
-        return if snapshot.is_interned { "interned" } else { "" }.into();
+    let Some(allocation_site) = summary.allocation_site else {
+        return if summary.is_interned { "interned" } else { "" }.into();
     };
     let line = run.snippet.source.line(allocation_site.span);
-    let interned = if snapshot.is_interned { ", interned" } else { "" };
+    let interned = if summary.is_interned { ", interned" } else { "" };
     if allocation_site.stands_in_for.is_some() {
         return format!("interned, and used on line {line}");
     }
@@ -364,7 +364,7 @@ pub fn returned_value(scene: &Scene, item: &Item) -> String {
         Item::Plain(repr) => repr.clone(),
         Item::Other(class) => format!("a value of type {class}"),
         Item::Object(index) => match &scene.objects[*index] {
-            Content::Text(snapshot) => literal(snapshot, 22),
+            Content::Text(summary) => literal(summary, 22),
             Content::Container(it) => {
                 format!("a {} with {}", it.type_name, count(it.length, "item"))
             }

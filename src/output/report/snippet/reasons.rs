@@ -1,25 +1,25 @@
 //! A run's reasons on the page.
 
-use super::{codecs, holder, left_out};
+use super::{codecs, container_size, omitted};
 use crate::cpython::memory::{BitRange, BlockName, bits_of};
 use crate::output::report::{Element, Map, Page, mojibake, rows};
 use crate::snippet::reasons::{About, Figure, Reason};
 use crate::snippet::run::Run;
 
-pub const NO_PROMISE: &str =
+pub const IDENTITY_ADVICE: &str =
     "Python promises only that assignment shares an object. To compare texts, use ==.";
 
 /// The reasons other than those of cost, which stand beside their tables.
-pub fn page(run: &Run, most: usize) -> Page<'static> {
+pub fn page(run: &Run, limit: usize) -> Page<'static> {
     let reasons: Vec<&Reason> = run.reasons.iter().filter(|it| it.about != About::Cost).collect();
     let mut page = Vec::new();
-    for (position, reason) in reasons.iter().enumerate().take(most) {
+    for (position, reason) in reasons.iter().enumerate().take(limit) {
         page.extend(pieces(&without_repeats(reason, &reasons[..position])));
         page.extend(figure(reason));
     }
-    page.extend(left_out(reasons.len(), most, "reason"));
+    page.extend(omitted(reasons.len(), limit, "reason"));
     if reasons.iter().any(|reason| causes(reason).is_some()) {
-        page.push(Element::Aside(NO_PROMISE.into()));
+        page.push(Element::Aside(IDENTITY_ADVICE.into()));
     }
     page
 }
@@ -54,7 +54,7 @@ pub fn figure(reason: &Reason) -> Option<Element<'static>> {
     Some(match reason.figure.as_ref()? {
         Figure::Codec(failure) => Element::BoxRow(codecs::figure(failure)),
         Figure::Mojibake(found) => Element::BoxRow(mojibake::figure(found)),
-        Figure::Holder(list) => Element::ScaleDiagram(holder::figure(list)),
+        Figure::ContainerSize(list) => Element::ScaleDiagram(container_size::figure(list)),
         Figure::Memory { object, bytes } => {
             let read = BitRange { block: BlockName::Object, bits: bits_of(bytes.clone()) };
             Element::Map(Map::of_rows(

@@ -1,6 +1,6 @@
 //! One snippet on several targets, and where they differ.
 
-use super::{MOST, listing, reasons, setting};
+use super::{MAX_LISTED, listing, mode_label, reasons};
 use crate::cpython::targets::Target;
 use crate::output::report::Column::{self, Number, Prose};
 use crate::output::report::{Element, Page, Table, notes};
@@ -12,7 +12,7 @@ use crate::text::{Span, printable, shorten};
 
 /// What tells one run from another.
 #[derive(PartialEq)]
-struct RunResult {
+struct RunSummary {
     printed: Vec<String>,
     raises: Option<String>,
     sharing: Vec<Vec<String>>,
@@ -34,21 +34,23 @@ pub fn releases<E>(
     let mut outcomes = Vec::new();
     let mut targets = Vec::new();
     let mut identities: Vec<Group<(Span, String)>> = Vec::new();
-    let mut opening = None;
+    let mut heading = None;
     for run in runs {
         let run = run?;
-        opening.get_or_insert_with(|| (setting(&run), listing::listing(&run, None, &[], MOST)));
-        add_to_group(&mut outcomes, RunResult::of(&run), run.target);
+        heading.get_or_insert_with(|| {
+            (mode_label(&run), listing::listing(&run, None, &[], MAX_LISTED))
+        });
+        add_to_group(&mut outcomes, RunSummary::of(&run), run.target);
         for reason in run.reasons.iter().filter(|it| reasons::causes(it).is_some()).take(8) {
             add_to_group(&mut identities, (reason.span, reason.text()), run.target);
         }
         targets.push(run.target);
     }
-    let Some((setting, code)) = opening else { return Ok(Vec::new()) };
+    let Some((mode_label, code)) = heading else { return Ok(Vec::new()) };
     let label = |some: &[Target]| Target::label(some, &targets);
 
     let mut page = vec![
-        Element::Title(format!("{setting} on {}", view.name_of(&targets))),
+        Element::Title(format!("{mode_label} on {}", view.name_of(&targets))),
         Element::Listing(code),
         Element::Table(table(&outcomes, label)),
         Element::Text(differences(&outcomes)),
@@ -62,7 +64,7 @@ pub fn releases<E>(
         }));
     }
     if !identities.is_empty() {
-        page.push(Element::Aside(reasons::NO_PROMISE.into()));
+        page.push(Element::Aside(reasons::IDENTITY_ADVICE.into()));
     }
     page.extend(notes::derived(&targets));
     page.push(Element::Hint("Name one release to see its names and objects.".into()));
@@ -77,25 +79,26 @@ fn add_to_group<T: PartialEq>(groups: &mut Vec<Group<T>>, shared: T, target: Tar
 }
 
 /// A column that would be empty in every row is left out.
-fn table(groups: &[Group<RunResult>], label: impl Fn(&[Target]) -> String) -> Table {
+fn table(groups: &[Group<RunSummary>], label: impl Fn(&[Target]) -> String) -> Table {
     let mut table =
         Table::of_column(Prose("Target"), groups.iter().map(|group| label(&group.targets)));
     let outcomes = || groups.iter().map(|group| &group.shared);
-    let mut add = |column: Column<&str>, cell: fn(&RunResult) -> String| {
+    let mut add = |column: Column<&str>, cell: fn(&RunSummary) -> String| {
         table.add_column(column, outcomes().map(cell))
     };
     if outcomes().any(|it| !it.printed.is_empty() || it.raises.is_some()) {
         add(Prose("Prints"), |it| {
-            few(it
-                .printed
-                .iter()
-                .map(|line| shorten(&printable(line), 24))
-                .chain(it.raises.clone()))
+            join_first(
+                it.printed
+                    .iter()
+                    .map(|line| shorten(&printable(line), 24))
+                    .chain(it.raises.clone()),
+            )
         });
     }
     if outcomes().any(|it| !it.sizes.is_empty()) {
         add(Prose("Objects, in bytes"), |it| {
-            few(it.sharing.iter().zip(&it.sizes).map(|(names, size)| {
+            join_first(it.sharing.iter().zip(&it.sizes).map(|(names, size)| {
                 format!("{} {}", printable(&names.join("=")), commas(size)).trim_start().into()
             }))
         });
@@ -108,17 +111,17 @@ fn table(groups: &[Group<RunResult>], label: impl Fn(&[Target]) -> String) -> Ta
     table
 }
 
-fn few(items: impl Iterator<Item = String>) -> String {
-    const SHOWN: usize = 6;
-    let mut items: Vec<_> = items.take(SHOWN + 1).collect();
-    if let Some(extra) = items.get_mut(SHOWN) {
+fn join_first(items: impl Iterator<Item = String>) -> String {
+    const MAX_SHOWN: usize = 6;
+    let mut items: Vec<_> = items.take(MAX_SHOWN + 1).collect();
+    if let Some(extra) = items.get_mut(MAX_SHOWN) {
         *extra = "…".into();
     }
     items.join("; ")
 }
 
-fn differences(groups: &[Group<RunResult>]) -> String {
-    let differ = |test: fn(&RunResult, &RunResult) -> bool| {
+fn differences(groups: &[Group<RunSummary>]) -> String {
+    let differ = |test: fn(&RunSummary, &RunSummary) -> bool| {
         groups.iter().any(|group| test(&group.shared, &groups[0].shared))
     };
     let mut ways = Vec::new();
@@ -140,9 +143,9 @@ fn differences(groups: &[Group<RunResult>]) -> String {
     }
 }
 
-impl RunResult {
-    fn of(run: &Run) -> RunResult {
-        RunResult {
+impl RunSummary {
+    fn of(run: &Run) -> RunSummary {
+        RunSummary {
             printed: listing::shown(run, &run.output),
             raises: run.exception().map(|exception| {
                 format!("raises {}", shorten(&printable(&exception.to_string()), 200))

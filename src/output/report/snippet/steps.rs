@@ -1,6 +1,6 @@
 //! A run, one step at a time.
 
-use super::{MOST, MOST_OBJECTS_ON_A_SLIDE, listing, notes, picture};
+use super::{MAX_LISTED, MAX_SLIDE_OBJECTS, listing, notes, picture};
 use crate::output::report::PlaybackFrame;
 use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
@@ -8,7 +8,7 @@ use crate::snippet::trace::{CountedNote, LineStep, StepException};
 use crate::text::words::commas;
 use crate::text::{printable, shorten};
 
-const LINES_AROUND: usize = 12;
+const MAX_STEP_LINES: usize = 12;
 
 /// Each statement at the top level, with what it did.
 pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, String)> {
@@ -16,8 +16,15 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
     run.statements.ended.iter().map(|statement| {
         let title =
             format!("Line {}: {}", source.line(statement.span), source.quote(statement.span));
-        let told = told(run, &statement.notes, view.is_brief());
-        (title, if told.is_empty() { "No string is built.".into() } else { told.join("\n") })
+        let describe_notes = describe_notes(run, &statement.notes, view.is_brief());
+        (
+            title,
+            if describe_notes.is_empty() {
+                "No string is built.".into()
+            } else {
+                describe_notes.join("\n")
+            },
+        )
     })
 }
 
@@ -29,7 +36,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
     for (position, step) in steps.iter().enumerate() {
         let mut detail = Vec::from_iter(step.exception.as_ref().map(describe_exception));
         if has_notes {
-            detail.extend(told(run, &step.notes, view.kind != ViewKind::Maps));
+            detail.extend(describe_notes(run, &step.notes, view.kind != ViewKind::Maps));
         }
         let next = steps.get(position + 1);
         if next.is_none_or(|next| next.number > step.number) {
@@ -38,10 +45,10 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
                 .reasons
                 .iter()
                 .filter(|it| it.lines_run.clamp(1, run.walk.lines_run) == step.number);
-            detail.extend(found.take(MOST).map(|reason| reason.text()));
+            detail.extend(found.take(MAX_LISTED).map(|reason| reason.text()));
         }
         if next.is_none() {
-            detail.extend(cut_short(run).or_else(|| super::stopped(run)));
+            detail.extend(truncation_notice(run).or_else(|| super::stopped(run)));
         }
         views.push(PlaybackFrame {
             title: title(run, step),
@@ -50,16 +57,16 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
                 run,
                 Some(step.line),
                 &step.printed.cut(&run.output),
-                LINES_AROUND,
+                MAX_STEP_LINES,
             ),
-            cards: picture::step_cards(run, step, view, view.most(MOST, MOST_OBJECTS_ON_A_SLIDE)),
+            cards: picture::step_cards(run, step, view, view.most(MAX_LISTED, MAX_SLIDE_OBJECTS)),
             ..PlaybackFrame::default()
         });
     }
     views
 }
 
-fn cut_short(run: &Run) -> Option<String> {
+fn truncation_notice(run: &Run) -> Option<String> {
     let kept = run.walk.steps.last()?.number;
     let kept = commas(kept);
     let all = commas(run.walk.lines_run);
@@ -95,6 +102,6 @@ fn describe_exception(exception: &StepException) -> String {
     format!("{origin} {}", shorten(&printable(&exception.to_string()), 400))
 }
 
-fn told(run: &Run, notes: &[CountedNote], is_brief: bool) -> Vec<String> {
-    notes.iter().filter_map(|it| notes::note(run, it, is_brief)).take(MOST).collect()
+fn describe_notes(run: &Run, notes: &[CountedNote], is_brief: bool) -> Vec<String> {
+    notes.iter().filter_map(|it| notes::note(run, it, is_brief)).take(MAX_LISTED).collect()
 }

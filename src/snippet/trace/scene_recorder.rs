@@ -11,7 +11,7 @@ use crate::text::Span;
 const MAX_CALLS: usize = 200;
 
 #[derive(Default)]
-pub struct Pictures {
+pub struct SceneRecorder {
     pub end: Scene,
     pub objects: Vec<NamedObject>,
     pub calls: Vec<Call>,
@@ -34,7 +34,7 @@ pub struct NamedObject {
     pub inspection: Inspection,
 }
 
-impl Listener for Pictures {
+impl Listener for SceneRecorder {
     fn on_event(&mut self, event: &Event, state: &State) {
         let function = || state.frames.last().map_or("", |frame| &frame.scope.name);
         let depth = state.frames.len();

@@ -6,7 +6,7 @@ use crate::cpython::targets::Target;
 use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
 use crate::text::{code, excerpt, is_printable, is_surrogate};
 
-pub const KEPT_MARK: &str =
+pub const BYTE_ORDER_MARK_ADVICE: &str =
     "U+FEFF at the start is a byte order mark, which decode('utf-8-sig') would have dropped.";
 
 /// How many characters or bytes are kept before the fault, and from it on.
@@ -45,7 +45,7 @@ pub struct CodecFailure {
     pub fault: Range<usize>,
     pub length: usize,
     /// The likeliest first.
-    pub cures: Vec<Fix>,
+    pub fixes: Vec<Fix>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,23 +57,23 @@ pub enum Direction {
 #[derive(Clone, Debug)]
 pub enum Fix {
     /// The data starts with the byte order mark of this codec.
-    HasMark(Codec),
+    HasByteOrderMark(Codec),
     /// This codec reads the data, as this text.
     LooksLike(Codec, Vec<u32>),
     /// Both cp1252 and Latin-1 read the data as this text, so it could be either.
     LooksLikeCp1252OrLatin1(Vec<u32>),
-    CutAtTheEnd,
-    CutAtTheStart,
+    TruncatedAtEnd,
+    TruncatedAtStart,
     /// The data starts with the signature of this binary format, so no codec applies to it.
     NotText(&'static str),
     UseUtf8,
     /// UTF-8 can encode the character, but the text also contains this lone surrogate.
     Utf8FailsToo(u32),
     /// The text starts with a byte order mark that was decoded as a character.
-    KeptMark,
+    DecodedByteOrderMark,
     /// The surrogate is a byte that `surrogateescape` hid.
-    HiddenByte,
-    HalfAPair,
+    EscapedByte,
+    LoneSurrogate,
 }
 
 impl CodecFailure {
@@ -83,10 +83,10 @@ impl CodecFailure {
         error: &CodecError,
         handler: Handler,
     ) -> CodecFailure {
-        let cure = match text[error.range.start] {
-            BYTE_ORDER_MARK if error.range.start == 0 => Fix::KeptMark,
-            0xdc80..=0xdcff => Fix::HiddenByte,
-            point if is_surrogate(point) => Fix::HalfAPair,
+        let fix = match text[error.range.start] {
+            BYTE_ORDER_MARK if error.range.start == 0 => Fix::DecodedByteOrderMark,
+            0xdc80..=0xdcff => Fix::EscapedByte,
+            point if is_surrogate(point) => Fix::LoneSurrogate,
             _ => match text.iter().find(|point| is_surrogate(**point)) {
                 Some(surrogate) => Fix::Utf8FailsToo(*surrogate),
                 None => Fix::UseUtf8,
@@ -94,7 +94,7 @@ impl CodecFailure {
         };
         CodecFailure {
             handler,
-            ..CodecFailure::new(Direction::Encoding, codec, text, error, vec![cure])
+            ..CodecFailure::new(Direction::Encoding, codec, text, error, vec![fix])
         }
     }
 
@@ -105,10 +105,10 @@ impl CodecFailure {
         handler: Handler,
         target: &Target,
     ) -> CodecFailure {
-        let cures = decoding_cures(codec, bytes, error, target);
+        let fixes = decoding_fixes(codec, bytes, error, target);
         CodecFailure {
             handler,
-            ..CodecFailure::new(Direction::Decoding, codec, bytes, error, cures)
+            ..CodecFailure::new(Direction::Decoding, codec, bytes, error, fixes)
         }
     }
 
@@ -117,7 +117,7 @@ impl CodecFailure {
         codec: Codec,
         data: &[impl Copy + Into<u32>],
         error: &CodecError,
-        cures: Vec<Fix>,
+        fixes: Vec<Fix>,
     ) -> CodecFailure {
         let window =
             error.range.start.saturating_sub(BEFORE)..data.len().min(error.range.start + AFTER);
@@ -131,12 +131,12 @@ impl CodecFailure {
             window: data[window].iter().map(|item| (*item).into()).collect(),
             fault: error.range.clone(),
             length: data.len(),
-            cures,
+            fixes,
         }
     }
 }
 
-fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Vec<Fix> {
+fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Target) -> Vec<Fix> {
     if let Some((_, format)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return vec![Fix::NotText(format)];
     }
@@ -159,7 +159,7 @@ fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
         .iter()
         .find(|(mark, other)| bytes.starts_with(mark) && read_as(*other, bytes).is_some())
     {
-        return vec![Fix::HasMark(*marked)];
+        return vec![Fix::HasByteOrderMark(*marked)];
     }
     if let Some(text) = read_as(Codec::Utf8, bytes) {
         return vec![Fix::LooksLike(Codec::Utf8, text)];
@@ -190,25 +190,25 @@ fn decoding_cures(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
         })
     });
     // One stray byte is more often a letter of cp1252 than what is left of a character.
-    let cut = cut(codec, bytes, error);
+    let truncation = truncation(codec, bytes, error);
     if error.range.len() == 1 {
-        other.into_iter().chain(cut).collect()
+        other.into_iter().chain(truncation).collect()
     } else {
-        Vec::from_iter(cut.or(other))
+        Vec::from_iter(truncation.or(other))
     }
 }
 
 /// Whether the data could be sound text, of which one end is missing.
-fn cut(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Fix> {
+fn truncation(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Fix> {
     if matches!(error.problem, Problem::UnexpectedEnd | Problem::PartialCodeUnit) {
-        return Some(Fix::CutAtTheEnd);
+        return Some(Fix::TruncatedAtEnd);
     }
     let is_utf8 = matches!(codec, Codec::Utf8 | Codec::Utf8Sig);
     let continuations = bytes.iter().take(4).take_while(|byte| **byte & 0xc0 == 0x80).count();
-    let is_cut = is_utf8
+    let is_truncated = is_utf8
         && (1..4).contains(&continuations)
         && str::from_utf8(&bytes[continuations..]).is_ok();
-    is_cut.then_some(Fix::CutAtTheStart)
+    is_truncated.then_some(Fix::TruncatedAtStart)
 }
 
 /// Latin letters have a zero for their high byte.
@@ -218,9 +218,9 @@ fn utf16_with_zeros_where(bytes: &[u8]) -> Codec {
 }
 
 impl Fix {
-    pub fn in_words(&self) -> String {
+    pub fn describe(&self) -> String {
         match self {
-        Fix::HasMark(codec) => format!("This starts with a byte order mark, so try decode('{}').", codec.name()),
+        Fix::HasByteOrderMark(codec) => format!("This starts with a byte order mark, so try decode('{}').", codec.name()),
         Fix::LooksLike(codec, text) => {
             let name = codec.name();
 let text = excerpt(text.iter().copied(), 30);
@@ -230,14 +230,14 @@ let text = excerpt(text.iter().copied(), 30);
             let text = excerpt(text.iter().copied(), 30);
             format!("This looks like cp1252 or latin-1: decode('cp1252') gives {text}.")
         }
-        Fix::CutAtTheEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
-        Fix::CutAtTheStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
+        Fix::TruncatedAtEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
+        Fix::TruncatedAtStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
         Fix::NotText(format) => format!("The data starts with the signature of {format}, which is not text. Keep it as bytes, and do not decode it."),
         Fix::UseUtf8 => "encode('utf-8') can encode this text.".into(),
         Fix::Utf8FailsToo(surrogate) => format!("UTF-8 cannot encode this text either, because it contains the lone surrogate {}.", code(*surrogate)),
-        Fix::KeptMark => KEPT_MARK.into(),
-        Fix::HiddenByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
-        Fix::HalfAPair => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
+        Fix::DecodedByteOrderMark => BYTE_ORDER_MARK_ADVICE.into(),
+        Fix::EscapedByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
+        Fix::LoneSurrogate => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
     }
     }
 }

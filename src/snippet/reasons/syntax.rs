@@ -4,14 +4,14 @@ use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal
 use ruff_python_ast::{AnyNodeRef, BoolOp, CmpOp, Expr, Stmt};
 use ruff_text_size::Ranged;
 
-use super::{About, Detector, Reads, Reason};
+use super::{About, Detector, DetectorInput, Reason};
 use crate::snippet::interpreter::Source;
 use crate::text::{Span, printable};
 
 pub const BARE_ALTERNATIVE: Detector = Detector {
     id: "bare-alternative",
     about: About::Equal,
-    reads: Reads::Syntax(bare_alternative),
+    input: DetectorInput::Syntax(bare_alternative),
 };
 
 /// `if x == 'a' or 'b':`. It is quiet outside a condition, where `or` may give a default.
@@ -33,13 +33,13 @@ fn bare_alternative(node: AnyNodeRef, source: &Source) -> Option<Reason> {
         ),
         "To test for one of several texts, write:".into(),
     ];
-    Some(Reason::new(span(chain), sentences).advising(advice))
+    Some(Reason::new(span(chain), sentences).with_advice(advice))
 }
 
 pub const FIND_AS_CONDITION: Detector = Detector {
     id: "find-as-condition",
     about: About::Equal,
-    reads: Reads::Syntax(find_as_condition),
+    input: DetectorInput::Syntax(find_as_condition),
 };
 
 /// `if s.find(t):`. It is quiet if the index is compared with something.
@@ -55,11 +55,14 @@ fn find_as_condition(node: AnyNodeRef, source: &Source) -> Option<Reason> {
         ),
         "To test for a part, write:".into(),
     ];
-    Some(Reason::new(span(call), sentences).advising(advice))
+    Some(Reason::new(span(call), sentences).with_advice(advice))
 }
 
-pub const MISSING_COMMA: Detector =
-    Detector { id: "missing-comma", about: About::Length, reads: Reads::Syntax(missing_comma) };
+pub const MISSING_COMMA: Detector = Detector {
+    id: "missing-comma",
+    about: About::Length,
+    input: DetectorInput::Syntax(missing_comma),
+};
 
 /// `['a' 'b', 'c']`. It is quiet about a list of one item, and about a long text in brackets of its own.
 fn missing_comma(node: AnyNodeRef, source: &Source) -> Option<Reason> {
@@ -79,8 +82,11 @@ fn missing_comma(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     Some(Reason::new(span(joined), sentences))
 }
 
-pub const ESCAPE_IN_PATH: Detector =
-    Detector { id: "escape-in-path", about: About::Length, reads: Reads::Syntax(escape_in_path) };
+pub const ESCAPE_IN_PATH: Detector = Detector {
+    id: "escape-in-path",
+    about: About::Length,
+    input: DetectorInput::Syntax(escape_in_path),
+};
 
 /// `'C:\new'`. `'Q:\nWhat?'` begins in the same way, so it is quiet unless the text also ends like a
 /// file's name, has a backslash that is no escape, or goes on with a usual name of a folder.
@@ -118,7 +124,7 @@ fn escape_in_path(node: AnyNodeRef, source: &Source) -> Option<Reason> {
         ),
         "To keep the backslashes, put r before the quote:".into(),
     ];
-    Some(Reason::new(span(literal), sentences).advising(advice))
+    Some(Reason::new(span(literal), sentences).with_advice(advice))
 }
 
 /// The test of an `if`, an `elif`, a `while` or a conditional expression.
