@@ -1,4 +1,4 @@
-//! What a snippet did on one target.
+//! The result of running a snippet on one target.
 
 use crate::cpython::targets::{Target, Version};
 use crate::inspect::inspection::Inspection;
@@ -19,37 +19,38 @@ pub struct Run {
     pub(crate) target: Target,
     pub(crate) output: Vec<OutputLine>,
     printed: Vec<Option<String>>,
-    /// Strings and bytes.
+    /// The str and bytes objects that have a name at the end, or that are the snippet's result.
     pub(crate) objects: Vec<NamedObject>,
-    /// The picture at the end.
+    /// The names and objects at the end of the run.
     pub(crate) scene: Scene,
-    /// Only the prompt goes on after one.
+    /// There can be several only at the prompt, which continues after an exception.
     pub(crate) uncaught: Vec<Uncaught>,
     /// The first call of each function.
     pub(crate) calls: Vec<Call>,
-    /// These two are empty unless the snippet is to be explained.
+    /// `statements` and `walk` are empty unless the snippet is to be explained.
     pub(crate) statements: StatementTrace,
     pub(crate) walk: LineTrace,
     pub(crate) reasons: Vec<Reason>,
-    /// None if only a real interpreter ran it.
+    /// `None` if only a real interpreter ran the snippet.
     pub(crate) costs: Option<Costs>,
     pub(crate) paste_mismatch: Option<PasteMismatch>,
     pub(crate) verdict: Option<Verdict>,
     pub(crate) stop: Option<Stop>,
-    /// It asks which object a string is, or how large.
+    /// Whether the snippet asks for the identity or the size of a string.
     pub(crate) asks_about_memory: bool,
 }
 
-/// The first place at which a pasted session shows other output than this run has.
+/// The first input of a pasted session whose output differs from the output of this run.
 #[derive(Clone, Debug)]
 pub(crate) struct PasteMismatch {
     pub line: usize,
     pub pasted: String,
-    /// The releases that print all that was pasted, unless the snippet is too long to try them all.
+    /// The releases whose output matches the whole paste. `None` if running the snippet on every
+    /// release would take too long.
     pub releases: Option<Vec<Version>>,
 }
 
-/// All that listens to a run. None of them can see another.
+/// The listeners of a run, which are independent of each other.
 #[derive(Default)]
 struct Listeners {
     counter: CostCounter,
@@ -72,14 +73,14 @@ impl Listener for Listeners {
 }
 
 impl Snippet {
-    /// What `target` would do with it. If CPython would raise, that is in the result.
+    /// Runs the snippet on the model of `target`. A Python exception is part of the result.
     ///
-    /// Code beyond the modelled subset is [`Error::Unsupported`].
+    /// Code outside the modelled subset gives [`Error::Unsupported`].
     pub fn run(&self, target: Target) -> Result<Run, Error> {
         self.attempt(target)?.into_complete()
     }
 
-    /// The same, but if the model can't go on, the run has all that came before.
+    /// Like [`Snippet::run`], but if the model stops, returns the results up to that point.
     pub(crate) fn attempt(&self, target: Target) -> Result<Run, Error> {
         Snippet::check_target(target)?;
         let mut listeners = Listeners::default();
@@ -119,7 +120,7 @@ impl Snippet {
         targets.filter(agrees).map(|target| target.version()).collect()
     }
 
-    /// Holds each input's pasted output against this run's. An input with none is passed over.
+    /// Compares the pasted output of each input with this run. An input without output is skipped.
     fn compare_with_paste(&self, outcome: &RunResult) -> Option<PasteMismatch> {
         let source = &self.source;
         let session = source.session.as_ref()?;
@@ -184,12 +185,12 @@ impl Run {
         }
     }
 
-    /// The run, unless the model stopped it.
+    /// Returns the run, or the error that stopped the model.
     pub(crate) fn into_complete(mut self) -> Result<Run, Error> {
         self.stop.take().map_or(Ok(self), |stop| Err(stop.error))
     }
 
-    /// Each line that Python would print, or none where that depends on the process.
+    /// Each line that Python would print, or `None` for a line that depends on the process.
     pub fn printed(&self) -> &[Option<String>] {
         &self.printed
     }
@@ -199,18 +200,18 @@ impl Run {
         self.output.iter().filter(|line| line.is_value).map(OutputLine::text).collect()
     }
 
-    /// The str that a name holds at the end.
+    /// The str that a name refers to at the end.
     pub fn get(&self, name: &str) -> Option<&Inspection> {
         self.named(name).filter(|it| !it.is_bytes()).map(|it| &it.inspection)
     }
 
-    /// What CPython raises, if it does. A script's results are then as they stood at that point. The
-    /// prompt goes on, and this is its first exception.
+    /// The first uncaught exception. A script ends there, so its other results describe that
+    /// moment. The prompt continues with the next input.
     pub fn exception(&self) -> Option<&Exception> {
         self.uncaught.first().map(|it| &it.exception)
     }
 
-    /// What `+` and `+=` cost.
+    /// The work that `+` and `+=` did on strings.
     pub fn work(&self) -> Work {
         self.costs.as_ref().map(|costs| costs.work).unwrap_or_default()
     }

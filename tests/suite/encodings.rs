@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::common::*;
 
-/// Ordinary texts, which the test garbles. They and the look-alikes are model-labelled.
+/// Ordinary texts, which the test garbles. They and the look-alikes were labelled by a language model.
 const TEXTS: &str = "café|it’s|naïve|São Paulo|Müller|Straße|“quoted”|mañana|déjà vu|€5|20 °C|Łódź|Привет|\
     Ελλάδα|日本語|안녕|שלום|مرحبا|thumbs 👍|wait…|one – two|©2020|Ångström|İstanbul|Việt Nam|Dvořák|£10|\
     crème brûlée|½ cup|Acme™|à la carte|þorn|¿qué?|smörgås|• item|č|é|नमस्ते|Győr|5 µm";
@@ -24,29 +24,29 @@ fn as_cp1252(text: &str) -> String {
     encoding_rs::WINDOWS_1252.decode(text.as_bytes()).0.into()
 }
 
-fn is_accused(text: &str) -> bool {
+fn is_reported(text: &str) -> bool {
     Run::of(command(["--brief", "--"]).arg(text)).out.contains("UTF-8 of")
 }
 
 #[test]
-fn mojibake_is_found_and_real_text_is_not_accused() {
+fn mojibake_is_found_and_real_text_is_not_reported() {
     let garbled: Vec<_> = TEXTS.split('|').flat_map(|it| [as_latin_1(it), as_cp1252(it)]).collect();
-    let missed: Vec<_> = garbled.iter().filter(|text| !is_accused(text)).collect();
+    let missed: Vec<_> = garbled.iter().filter(|text| !is_reported(text)).collect();
     let look_alikes: Vec<_> = LOOK_ALIKES.split('|').collect();
-    let accused: Vec<_> = look_alikes.iter().filter(|text| is_accused(text)).collect();
+    let reported: Vec<_> = look_alikes.iter().filter(|text| is_reported(text)).collect();
     println!(
-        "missed {missed:?} of {}, accused {accused:?} of {}",
+        "missed {missed:?} of {}, reported {reported:?} of {}",
         garbled.len(),
         look_alikes.len()
     );
 
     assert!(missed.len() * 10 <= garbled.len(), "{missed:?}");
-    assert!(accused.is_empty(), "{accused:?}");
-    assert!(!TEXTS.split('|').any(is_accused));
+    assert!(reported.is_empty(), "{reported:?}");
+    assert!(!TEXTS.split('|').any(is_reported));
 }
 
 #[test]
-fn a_garbled_stretch_is_found_beside_sound_text() {
+fn garbled_text_is_found_beside_correct_text() {
     for (seen, meant) in
         [("“cafÃ©”", "“café”"), ("cafÃ© 😀", "café 😀"), ("CAFÉ® 😀 itâ€™s", "CAFÉ® 😀 it’s")]
     {
@@ -92,7 +92,7 @@ fn every_target_lays_out_bytes() {
 }
 
 #[test]
-fn every_format_ties_characters_to_bytes() {
+fn every_format_shows_the_bytes_of_each_character() {
     for format in ["table", "markdown", "svg", "html"] {
         let out = code("s = 'né'\nb = s.encode()", &format!("--format {format}")).out;
         assert!(out.contains("c3 a9"), "{out}");
@@ -109,8 +109,8 @@ fn the_bits_of_an_encoding_are_shown_without_colour() {
 }
 
 #[test]
-fn a_failure_is_marked_and_has_its_likely_cure() {
-    for (source, mark, cure) in [
+fn a_failure_is_marked_and_has_its_likely_fix() {
+    for (source, mark, fix) in [
         (r"b'caf\xe9 noir'.decode()", "▸e9◂", "looks like cp1252 or latin-1:"),
         (r"b'it\x92s'.decode()", "▸92◂", "looks like cp1252:"),
         ("'hi'.encode('utf-16').decode()", "▸ff◂", "byte order mark"),
@@ -120,7 +120,7 @@ fn a_failure_is_marked_and_has_its_likely_cure() {
         let failed = code(source, "");
         assert_eq!(failed.code, 1);
         failed.assert_says(mark);
-        failed.assert_says(cure);
+        failed.assert_says(fix);
     }
 }
 

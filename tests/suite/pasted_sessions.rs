@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::common::*;
 
 #[test]
-fn a_pasted_prompt_runs_as_the_prompt_unless_told_otherwise() {
+fn a_pasted_prompt_runs_as_the_prompt_unless_another_mode_is_given() {
     for pasted in [
         ">>> a = 'hi you'\n>>> b = 'hi you'\n>>> a is b\nFalse",
         "# two names\n>>> a = 'hi you'\r\n>>> b = 'hi you'\r\n>>> a is b\r\n",

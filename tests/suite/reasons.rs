@@ -1,4 +1,4 @@
-//! Each reason speaks where it must, and what is said of growth holds against the counts.
+//! Each reason is reported exactly where it applies, and statements about growth match the counts.
 
 use std::collections::BTreeSet;
 
@@ -21,8 +21,8 @@ struct Table {
 #[derive(Deserialize)]
 struct Case {
     id: String,
-    speaks: String,
-    quiet: String,
+    reported: String,
+    not_reported: String,
 }
 
 fn cases() -> Vec<Case> {
@@ -34,22 +34,30 @@ fn answer(snippet: &Snippet, release: &str) -> Value {
     serde_json::from_str(&json).unwrap()
 }
 
-/// All that the reasons with this id say.
-fn said(answer: &Value, id: &str) -> String {
+/// The concatenated text of the reasons with this id.
+fn reason_text(answer: &Value, id: &str) -> String {
     let own = items(&answer["reasons"]).iter().filter(|reason| reason["id"] == id);
     own.map(|reason| reason["text"].as_str().unwrap()).collect()
 }
 
-fn said_of(source: &str, release: &str, id: &str) -> String {
-    said(&answer(&Snippet::new(source).unwrap(), release), id)
+fn reason_text_of(source: &str, release: &str, id: &str) -> String {
+    reason_text(&answer(&Snippet::new(source).unwrap(), release), id)
 }
 
 #[test]
-fn each_reason_speaks_for_its_program_and_not_for_the_twin() {
-    for Case { id, speaks, quiet } in cases() {
+fn each_reason_is_reported_for_its_program_and_not_for_a_similar_one() {
+    for Case { id, reported, not_reported } in cases() {
         for release in ["3.8", "3.11", "3.15"] {
-            assert_ne!(said_of(&speaks, release, &id), "", "{id} on {release}:\n{speaks}");
-            assert_eq!(said_of(&quiet, release, &id), "", "{id} on {release}:\n{quiet}");
+            assert_ne!(
+                reason_text_of(&reported, release, &id),
+                "",
+                "{id} on {release}:\n{reported}"
+            );
+            assert_eq!(
+                reason_text_of(&not_reported, release, &id),
+                "",
+                "{id} on {release}:\n{not_reported}"
+            );
         }
     }
 }
@@ -76,12 +84,12 @@ fn every_detector_has_a_case_and_a_line_in_the_manual() {
 }
 
 #[test]
-fn the_readers_of_the_steps_change_nothing() {
-    for Case { speaks, .. } in cases() {
-        let snippet = Snippet::new(&speaks).unwrap();
+fn tracing_the_steps_does_not_change_the_results() {
+    for Case { reported, .. } in cases() {
+        let snippet = Snippet::new(&reported).unwrap();
         let [plain, explained] = [snippet.clone(), snippet.explain()].map(|it| answer(&it, "3.10"));
         for key in ["printed", "objects", "work", "cost", "reasons"] {
-            assert_eq!(plain[key], explained[key], "{speaks}");
+            assert_eq!(plain[key], explained[key], "{reported}");
         }
     }
 }
@@ -92,14 +100,14 @@ fn a_reason_names_the_true_cause() {
     for (source, release, id, words) in [
         (in_while, "3.11", "growth", "a while loop's test counts as neither"),
         ("s = 'q z'\nfor i in range(99): s = 'x' + s", "3.10", "growth", "only the left side"),
-        ("l = ['q z']\nfor i in range(99): l[0] += 'x'", "3.10", "growth", "slot still holds"),
+        ("l = ['q z']\nfor i in range(99): l[0] += 'x'", "3.10", "growth", "slot still refers"),
         ("print('-1' < '-2')", "3.11", "digits-sort-as-text", "'-1' is less than '-2'"),
         ("'text.txt'.rstrip('.txt')", "3.8", "strip-takes-characters", "'text.txt'[:-len('.txt')]"),
         (r"'caf\xe9'.decode()", "3.11", "decode-of-str", r"b'caf\xe9'"),
         (r"b'gro\xdf'.decode()", "3.11", "codec-failure", "gives 'groß'"),
         (r"b'\xb0C'.decode()", "3.11", "codec-failure", "gives '°C'"),
     ] {
-        let text = said_of(source, release, id);
+        let text = reason_text_of(source, release, id);
         assert!(text.contains(words), "{source}: {text}");
     }
     assert_eq!(record("'age ' + 7", "")["reasons"][0]["about"], "type");
@@ -119,7 +127,7 @@ fn the_folding_limit_is_named_only_where_it_is_the_cause() {
     ] {
         let assignments = format!("n = 4097\na = {expression}\nb = {expression}\n");
         for (question, id) in [("a is b", "identity"), ("print(id(a), id(b))", "printed-ids")] {
-            let text = said_of(&(assignments.clone() + question), "3.12", id);
+            let text = reason_text_of(&(assignments.clone() + question), "3.12", id);
             assert!(!text.is_empty(), "{expression}");
             assert_eq!(text.contains("at most 4,096"), is_the_cause, "{expression}: {text}");
         }
@@ -132,11 +140,11 @@ fn a_reversed_sort_is_explained_in_the_order_of_its_result() {
         ("sorted(['b', 'C'], reverse=True)", "capitals-sort-first", "'b' comes before 'C'"),
         ("l = ['10', '9']\nl.sort(reverse=1)", "digits-sort-as-text", "'9' comes before '10'"),
     ] {
-        let text = said_of(source, "3.12", id);
+        let text = reason_text_of(source, "3.12", id);
         assert!(text.contains(order) && text.matches("comes before").count() == 1, "{text}");
     }
     for source in ["sorted(['b', 'C'], reverse=False)", "max('b', 'C')", "'b' > 'C'"] {
-        let text = said_of(source, "3.12", "capitals-sort-first");
+        let text = reason_text_of(source, "3.12", "capitals-sort-first");
         assert!(text.contains("'C' is less than 'b'") && !text.contains("reverse=True"), "{text}");
     }
 }
@@ -150,18 +158,18 @@ fn an_id_that_may_repeat_is_marked() {
 }
 
 #[test]
-fn timed_ways_that_grow_alike_have_no_winner() {
+fn join_is_not_recommended_over_timed_code_with_linear_growth() {
     let short = "import timeit\na, b = 'qz', 'jv'\ntimeit.timeit(\"a + ' ' + b\", globals=globals())\n\
                  timeit.timeit(\"'{} {}'.format(a, b)\", globals=globals())";
     let local = "import timeit\ndef f():\n    s = ''\n    for i in range(99): s += 'ab'\n\
                  def g(): ''.join(['ab'] * 99)\ntimeit.timeit(f, number=9)\ntimeit.timeit(g, number=9)";
-    assert_eq!(said_of(short, "3.12", "join-wins"), "");
-    assert_eq!(said_of(local, "3.12", "join-wins"), "");
-    assert_ne!(said_of(local, "3.13t", "join-wins"), "");
+    assert_eq!(reason_text_of(short, "3.12", "join-wins"), "");
+    assert_eq!(reason_text_of(local, "3.12", "join-wins"), "");
+    assert_ne!(reason_text_of(local, "3.13t", "join-wins"), "");
 }
 
 #[test]
-fn a_nested_loop_is_charted_whole() {
+fn a_nested_loop_is_counted_over_all_its_iterations() {
     let source = "s = ''\nfor i in range(10):\n    for j in range(20):\n        s += 'x'";
     let total: usize = (2..=200).sum();
     assert_eq!(record(source, "")["cost"]["bytes_written"], total);
@@ -187,32 +195,32 @@ const BODIES: &[&str] = &[
 proptest! {
     #![proptest_config(seeded(150))]
 
-    /// Twice the turns must write about twice the bytes, or about four times.
+    /// Twice as many iterations must write about twice as many bytes, or about four times as many.
     #[test]
-    fn a_claim_about_growth_holds_for_twice_the_turns(
+    fn a_claim_about_growth_holds_for_twice_the_iterations(
         bodies in prop::sample::subsequence(BODIES, 1..3),
-        turns in 24..200usize,
+        iterations in 24..200usize,
         start in 0..40usize,
         release in prop::sample::select(vec!["3.10", "3.11", "3.13", "3.13t"]),
         mode in prop::sample::select(vec![Mode::Script, Mode::Function]),
     ) {
-        let program = |turns| {
+        let program = |iterations| {
             let body = bodies.join("\n    ");
-            format!("s = 'q' * {start}\nl = ['']\nb = b''\nline = ''\nfor i in range({turns}):\n    {body}")
+            format!("s = 'q' * {start}\nl = ['']\nb = b''\nline = ''\nfor i in range({iterations}):\n    {body}")
         };
-        let [once, twice] = [turns, 2 * turns].map(|it| answer(&Snippet::new(&program(it)).unwrap().mode(mode), release));
+        let [once, twice] = [iterations, 2 * iterations].map(|it| answer(&Snippet::new(&program(it)).unwrap().mode(mode), release));
         let ratio = number(&twice["cost"]["bytes_written"]) as f64 / number(&once["cost"]["bytes_written"]) as f64;
-        let claim = said(&once, "growth");
-        prop_assert!(!claim.contains("in step") || (1.7..2.7).contains(&ratio), "{ratio}: {claim}");
+        let claim = reason_text(&once, "growth");
+        prop_assert!(!claim.contains("in proportion") || (1.7..2.7).contains(&ratio), "{ratio}: {claim}");
         prop_assert!(!claim.contains("the square") || (3.0..5.0).contains(&ratio), "{ratio}: {claim}");
     }
 }
 
 #[test]
-fn a_line_that_is_emptied_now_and_then_grows_in_step() {
+fn a_line_that_is_reset_regularly_has_linear_cost() {
     let source =
         "line = ''\nfor i in range(500):\n    line += 'word '\n    if len(line) > 60: line = ''";
-    assert!(said_of(source, "3.11", "growth").contains("in step"));
+    assert!(reason_text_of(source, "3.11", "growth").contains("in proportion"));
 }
 
 #[test]
@@ -221,7 +229,7 @@ fn each_surprise_gets_its_reason() {
         ("print(sys.getsizeof('hell€'))", "size", "'€' needs 2 bytes"),
         ("print(len('👍🏽'))", "length", "code points"),
         (r"print('é' == 'e\u0301')", "equal", "normalize"),
-        (SHOUT, "unchanged", "doesn't change its caller's string"),
+        (SHOUT, "unchanged", "does not change its caller's string"),
         ("s = 'hi'\ns.upper()\nprint(s)", "unchanged", "s = s.upper()"),
         ("print('qz' == b'qz')", "equal", "never equal"),
         (PLUS_AND_JOIN, "cost", "square"),
@@ -229,9 +237,9 @@ fn each_surprise_gets_its_reason() {
         ("print('straße'.upper())", "length", "'ß' becomes 'SS'"),
         ("print('a  b'.split(' '))", "length", "every single space"),
         ("print('python'[10])", "length", "6 characters"),
-        ("print(b'hi'[0])", "codec", "row of numbers"),
+        ("print(b'hi'[0])", "codec", "sequence of numbers"),
         (r"print({'alice': 1}['alice\n'])", "equal", "white space"),
-        ("print('ok 🇫🇷'[::-1])", "length", "takes a character apart"),
+        ("print('ok 🇫🇷'[::-1])", "length", "splits a visible character"),
         ("s = 'q z'\nprint(id(s))\ns += '!'\nprint(id(s))", "is", "the one from s += '!'"),
         ("a = 'q z'\nb = a\nprint(f'{id(a)}', hex(id(b)))", "is", "id(b) on line 3 equals id(a)"),
         ("def f(xs):\n    xs.append('q')\nws = []\nf(ws)", "is", "both ws and xs in f()"),
@@ -245,7 +253,7 @@ fn each_surprise_gets_its_reason() {
         (r"'q\xa0z'.split(' ')", "length", "NO-BREAK SPACE"),
         (r"'Zoe\u0308'.ljust(6)", "length", "has 4, but usually takes 3 columns"),
         ("f\"{'日本':<6}\"", "length", "has 2, but usually takes 4 columns"),
-        ("'5€'.encode('ascii', 'replace')", "codec", "so ? takes its place"),
+        ("'5€'.encode('ascii', 'replace')", "codec", "so it is replaced by ?"),
         (r"b'\xef\xbb\xbfname'.decode() == 'name'", "equal", "utf-8-sig"),
         ("print(sys.getsizeof(''))", "size", "The header holds"),
         ("print('Bob' == 'bob')", "equal", "differ in case"),
@@ -260,12 +268,12 @@ fn each_surprise_gets_its_reason() {
 }
 
 #[test]
-fn a_program_with_no_surprise_gets_no_lecture() {
+fn a_program_with_no_surprise_gets_no_reason() {
     let source =
         "name = 'ada lovelace'\nfor word in name.split():\n    print(word.title(), len(word))";
     assert_eq!(record(source, "")["reasons"], json!([]));
     assert!(!code(source, "").out.contains("PyUnicode"));
-    for calm in [
+    for ordinary in [
         "'Zoë'.ljust(6)",
         "'q z' == 'qz'",
         "'qz' in ['jv']",
@@ -274,6 +282,6 @@ fn a_program_with_no_surprise_gets_no_lecture() {
         "a = []\na.append('q')",
         "for s in ['q z', 'j v']: print(id(s))",
     ] {
-        assert_eq!(record(calm, "")["reasons"], json!([]), "{calm}");
+        assert_eq!(record(ordinary, "")["reasons"], json!([]), "{ordinary}");
     }
 }

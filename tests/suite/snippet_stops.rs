@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::common::*;
 
 #[test]
-fn a_limit_is_named_with_the_line_at_fault() {
+fn a_limit_is_named_with_the_line_that_reaches_it() {
     for (source, limit) in [
         ("for i in range(10**9): b = a * 10**6", "work"),
         ("def f(): f()\nf()", "200 calls"),
@@ -22,7 +22,7 @@ fn a_limit_is_named_with_the_line_at_fault() {
 }
 
 #[test]
-fn a_stop_keeps_what_came_before_and_names_all_that_is_lacking() {
+fn a_stop_keeps_earlier_output_and_names_each_unsupported_feature() {
     let source = "print('so far')\nimport re\nclass A:\n    def f(self): open('x')";
     let stopped = code(source, "--json");
     let answer = stopped.record();

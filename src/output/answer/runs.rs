@@ -1,4 +1,4 @@
-//! A snippet's runs: one as a picture, and several as a comparison.
+//! Writes the runs of a snippet: one run as a picture, and several as a comparison.
 
 use super::printer::check_drawing;
 use super::{Document, Failure, Status};
@@ -25,7 +25,7 @@ pub fn runs(
             stop = stop.take().or_else(|| run.as_ref().ok()?.stop.clone());
         })
         .peekable();
-    let has_nothing = |run: &Run| {
+    let has_no_results = |run: &Run| {
         run.stop.is_some()
             && run.walk.steps.is_empty()
             && run.output.is_empty()
@@ -37,7 +37,7 @@ pub fn runs(
         for run in runs {
             document.record(&Record::of_run(&run?, view))?;
         }
-    } else if matches!(runs.peek(), Some(Ok(run)) if has_nothing(run)) {
+    } else if matches!(runs.peek(), Some(Ok(run)) if has_no_results(run)) {
         drop(runs);
     } else if is_one || explains || !view.kind.compares() {
         for run in runs {
@@ -45,7 +45,7 @@ pub fn runs(
         }
         document.finish(Vec::new())?;
     } else {
-        // Releases can be compared only by whole runs.
+        // Only complete runs can be compared.
         let whole = runs.map(|run| run.and_then(Run::into_complete));
         match report::snippet::releases(whole, view) {
             Err(_) if stop.is_some() => {}

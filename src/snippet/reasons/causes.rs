@@ -1,5 +1,5 @@
-//! Why two references lead to one object, or to two. An answer names all that it depends on, and
-//! nothing else.
+//! Why two references refer to one object, or to two. An answer lists every cause that it depends
+//! on, and no others.
 
 use std::ptr;
 
@@ -17,21 +17,21 @@ pub enum IdentityCause {
     Singleton {
         is_bytes: bool,
     },
-    /// Both go back to one evaluation of this code.
+    /// Both references come from one evaluation of this code.
     OneEvaluation(Span),
-    /// Equal constants of one compilation. One of them may have been worked out from others.
+    /// Equal constants of one compilation were merged. `folded` is set if one was constant-folded.
     Merged {
         folded: Option<Span>,
         is_interned_too: bool,
     },
-    /// The compiler worked this out, and interned the result like a literal.
+    /// The compiler folded this expression, and interned the result like a literal.
     Folded(Span),
     InternedLiteral,
     /// This call put the object into the intern table.
     InternKept(Span),
-    /// This call found it there.
+    /// This call found the object in the intern table.
     InternFound(Span),
-    /// This code had nothing to change.
+    /// This operation had nothing to change, so it returned its operand.
     GaveBack(Span),
     ResizedInPlace,
     KeptByInterpreter,
@@ -40,11 +40,11 @@ pub enum IdentityCause {
     DifferentText,
     CompiledSeparately,
     BuiltAtRuntime(Span),
-    /// Two runs of the same code made them.
+    /// Two executions of the same code created the objects.
     BuiltEachTime(Span),
     /// The code is a constant expression, but its result is too long for the compiler to fold.
     OverFoldingLimit,
-    /// The intern table doesn't have this literal, so `sys.intern` couldn't give it.
+    /// This literal is not in the intern table, so `sys.intern` could not return it.
     LiteralNotInterned(Span),
     /// The interpreter created this string for itself, without interning it.
     CreatedAtStartup(Span),
@@ -93,7 +93,7 @@ fn unknown_identity(sites: [AllocationSite; 2]) -> Option<IdentityCause> {
 }
 
 fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause> {
-    // Only the hops since the two routes parted say anything about this question.
+    // Only the steps that the two references do not share explain why they are one object.
     let own_steps = |own: &'_ Reference, other: &Reference| -> Vec<(AliasKind, Span)> {
         let is_shared = |step: &&AliasStep| other.route.hops().any(|it| ptr::eq(it, *step));
         own.route
@@ -102,9 +102,9 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause>
             .map(|step| (step.kind, step.span))
             .collect()
     };
-    let hops = [own_steps(a, b), own_steps(b, a)].concat();
+    let steps = [own_steps(a, b), own_steps(b, a)].concat();
     let (first_of_a, first_of_b) = (a.route.first(), b.route.first());
-    if hops.is_empty() {
+    if steps.is_empty() {
         return vec![IdentityCause::OneEvaluation(first_of_a.span)];
     }
     let object = a.object.get();
@@ -117,19 +117,20 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause>
     } else {
         why_found_twice(a, [first_of_a, first_of_b], rules)
     };
-    for (kind, span) in hops.iter().rev() {
+    for (kind, span) in steps.iter().rev() {
         if *kind == AliasKind::GaveBack && !causes.contains(&IdentityCause::GaveBack(*span)) {
             causes.push(IdentityCause::GaveBack(*span));
         }
     }
-    // A call of `sys.intern` that gave back its argument matters only if nothing else does.
+    // A call of `sys.intern` that returned its argument is mentioned only if there is no other
+    // cause.
     if causes.is_empty() {
-        causes.extend(hops.first().map(|(_, span)| IdentityCause::InternKept(*span)));
+        causes.extend(steps.first().map(|(_, span)| IdentityCause::InternKept(*span)));
     }
     causes
 }
 
-/// Why two expressions that have nothing to do with each other gave one object.
+/// Why two independent expressions evaluated to one object.
 fn why_found_twice(
     reference: &Reference,
     origins: [&AliasStep; 2],
@@ -217,7 +218,7 @@ fn why_distinct(a: &Reference, b: &Reference) -> Vec<IdentityCause> {
     }
 }
 
-/// One sentence, which starts with a small letter.
+/// Returns one sentence, which starts with a lower-case letter.
 pub fn describe(state: &State, causes: &[IdentityCause]) -> String {
     let source = &state.snippet.source;
     let mut clauses = Vec::new();
@@ -242,58 +243,58 @@ fn cause(state: &State, cause: IdentityCause) -> String {
     let unit = unit(state);
     match cause {
         IdentityCause::Singleton { is_bytes: false } => {
-            "CPython keeps one ready-made object for '' and for each character below U+0100, and both are that one".into()
+            "CPython keeps one shared object for '' and for each character below U+0100, and both are that object".into()
         }
         IdentityCause::Singleton { is_bytes: true } => {
-            "CPython keeps one ready-made object for b'' and for each single byte, and both are that one".into()
+            "CPython keeps one shared object for b'' and for each single byte, and both are that object".into()
         }
         IdentityCause::OneEvaluation(span) => {
-            format!("both are the object from {}, since assigning, passing and storing it never copy it", locate(span))
+            format!("both are the object from {}, because assigning, passing and storing an object never copy it", locate(span))
         }
         IdentityCause::Merged { folded, is_interned_too } => {
             let merged = match folded {
-                Some(span) => format!("the compiler works out {} beforehand, and lets equal constants in one {unit} share one object", source.quote(span)),
+                Some(span) => format!("the compiler computes {} in advance, and lets equal constants in one {unit} share one object", source.quote(span)),
                 None => format!("the compiler lets equal literals in one {unit} share one object"),
             };
             match (is_interned_too, interns_all) {
                 (false, _) => merged,
                 (true, true) => merged + ", and this build also interns every literal",
-                (true, false) => merged + ", and it also interns a text of only ASCII letters, digits and _",
+                (true, false) => merged + ", and it also interns a string that contains only ASCII letters, digits and _",
             }
         }
-        IdentityCause::Folded(span) => format!("the compiler works out {} beforehand, and treats it as a literal", source.quote(span)),
-        IdentityCause::InternedLiteral if interns_all => "this build interns every literal, which keeps one object for each text".into(),
+        IdentityCause::Folded(span) => format!("the compiler computes {} in advance, and treats it as a literal", source.quote(span)),
+        IdentityCause::InternedLiteral if interns_all => "this build interns every literal, so equal literals share one object".into(),
         IdentityCause::InternedLiteral => {
-            "a literal of only ASCII letters, digits and _ is interned, which keeps one object for each text".into()
+            "a literal that contains only ASCII letters, digits and _ is interned, so equal literals share one object".into()
         }
-        IdentityCause::InternKept(span) => format!("{} makes its argument the interned object for this text, and gives it back", locate(span)),
-        IdentityCause::InternFound(span) => format!("{} gives the object that was already interned for this text", locate(span)),
-        IdentityCause::GaveBack(span) => format!("{} has nothing to change, so it gives back the same object, which is safe because it never changes", locate(span)),
-        IdentityCause::ResizedInPlace => "the string grew within the block that it had".into(),
+        IdentityCause::InternKept(span) => format!("{} makes its argument the interned object for this text, and returns it", locate(span)),
+        IdentityCause::InternFound(span) => format!("{} returns the object that was already interned for this text", locate(span)),
+        IdentityCause::GaveBack(span) => format!("{} has nothing to change, so it returns the same object, which is safe because that object is immutable", locate(span)),
+        IdentityCause::ResizedInPlace => "the string was resized within its memory block".into(),
         IdentityCause::KeptByInterpreter => "the interpreter keeps one string for this value, and both are that object".into(),
-        IdentityCause::OneContainer => "both lead to one container, since assigning and passing it never copy it".into(),
-        IdentityCause::DifferentText => "their contents differ, so they can't be one object".into(),
+        IdentityCause::OneContainer => "both refer to one container, because assigning and passing a container never copy it".into(),
+        IdentityCause::DifferentText => "their contents differ, so they cannot be one object".into(),
         IdentityCause::CompiledSeparately if matches!(state.snippet.mode, Mode::Repl | Mode::Cell) => {
-            format!("each {unit} is compiled by itself, and this literal is not interned, because it is not a str of only ASCII letters, digits and _")
+            format!("each {unit} is compiled separately, and this literal is not interned, because it is not a str that contains only ASCII letters, digits and _")
         }
-        IdentityCause::CompiledSeparately => "they are constants that were compiled apart".into(),
+        IdentityCause::CompiledSeparately => "they are constants that were compiled separately".into(),
         IdentityCause::BuiltAtRuntime(span) => format!("{} builds a new object at run time, without looking for an equal one", locate(span)),
         IdentityCause::BuiltEachTime(span) => format!("{} builds a new object each time, without looking for an equal one", locate(span)),
         IdentityCause::OverFoldingLimit => {
             format!("the compiler computes a repetition with * in advance only if the length of the result is at most {}", commas(state.target.rules.longest_folded))
         }
-        IdentityCause::LiteralNotInterned(span) => format!("the literal {} was never interned, so sys.intern gave another object", locate(span)),
+        IdentityCause::LiteralNotInterned(span) => format!("the literal {} was never interned, so sys.intern returned a different object", locate(span)),
         IdentityCause::CreatedAtStartup(span) => format!("{} is a string that the interpreter created at startup and did not intern", locate(span)),
         IdentityCause::UnknownIdentity(span) => format!("the model does not know whether {} gives a new object or an existing one", locate(span)),
-        IdentityCause::Relocated => "+ put the result in another block, while the old one was still in use".into(),
-        IdentityCause::TwoContainers => "they are two containers, whatever they hold".into(),
+        IdentityCause::Relocated => "+ put the result in another memory block while the old block was still in use".into(),
+        IdentityCause::TwoContainers => "they are two containers, even if their contents are equal".into(),
         IdentityCause::BothAlive => "two objects that are alive at the same time never share an address".into(),
-        IdentityCause::MayBeInterned => "it depends on whether the interpreter interned this text for its own use before".into(),
-        IdentityCause::MayBeReused => "an address is free again once its object is gone or moved, and may be used again".into(),
+        IdentityCause::MayBeInterned => "it depends on whether the interpreter has already interned this text for its own use".into(),
+        IdentityCause::MayBeReused => "after an object is freed or moved, another object may reuse its address".into(),
     }
 }
 
-/// What is compiled at once.
+/// The name of the unit of code that is compiled at once.
 fn unit(state: &State) -> &'static str {
     match state.snippet.mode {
         Mode::Script => "file",

@@ -1,4 +1,4 @@
-//! A codec that is stuck, and text that was read with the wrong one.
+//! Encoding and decoding errors, and text that was decoded with the wrong codec.
 
 use super::fixes::{CodecFailure, Direction};
 use super::{About, Detector, DetectorInput, Figure, Reason, Topic, non_ascii_text};
@@ -16,8 +16,8 @@ pub const CODEC_FAILURE: Detector = Detector {
     input: DetectorInput::Events(codec_failure),
 };
 
-/// What the codec expected, and the likely cure. It is quiet where `surrogateescape` only writes
-/// back the bytes that it hid, and where `surrogatepass` loses nothing.
+/// What the codec expected, and the likely fix. It ignores `surrogateescape` when that only
+/// restores escaped bytes, and `surrogatepass`, which loses no data.
 fn codec_failure(event: &Event, state: &State) -> Option<Reason> {
     let failure = match *event {
         Event::EncodingFailed {
@@ -44,7 +44,7 @@ pub(super) fn explain(failure: CodecFailure, span: Span) -> Reason {
 pub const MOJIBAKE: Detector =
     Detector { id: "mojibake", about: About::Codec, input: DetectorInput::Events(mojibake) };
 
-/// A string that is printed, or is left under a name, looks like UTF-8 that was read as cp1252.
+/// A string that is printed, or has a name at the end, looks like UTF-8 that was decoded as cp1252.
 fn mojibake(event: &Event, state: &State) -> Option<Reason> {
     let of_value = |value: &Value| {
         let Value::Str(s) = value else { return None };
@@ -72,11 +72,11 @@ pub(super) fn garbled(seen: &[u32], span: Span) -> Option<Reason> {
 fn sentences(failure: &CodecFailure) -> Vec<String> {
     let handled = match failure.handler {
         Handler::Strict | Handler::SurrogatePass => "",
-        Handler::Replace if failure.direction == Direction::Encoding => ", so ? takes its place",
-        Handler::Replace => ", so U+FFFD takes its place",
+        Handler::Replace if failure.direction == Direction::Encoding => ", so it is replaced by ?",
+        Handler::Replace => ", so it is replaced by U+FFFD",
         Handler::Ignore => ", so it is dropped",
         Handler::BackslashReplace => ", so it is written as an escape",
-        Handler::SurrogateEscape => ", so it is hidden in a lone surrogate",
+        Handler::SurrogateEscape => ", so it is stored as a lone surrogate",
     };
     let mut sentences = vec![format!("{}{handled}.", expectation(failure))];
     sentences.extend(failure.fixes.iter().map(|fix| fix.describe()));
@@ -89,19 +89,19 @@ fn expectation(failure: &CodecFailure) -> String {
     let item = failure.window[at];
     if failure.direction == Direction::Encoding {
         let has = match failure.codec {
-            None => return format!("{codec} can't write {}", text::describe(item)),
+            None => return format!("{codec} cannot encode {}", text::describe(item)),
             Some(Codec::Ascii) => "has only the characters below U+0080".into(),
             Some(Codec::Latin1) => "has only the characters below U+0100".into(),
             Some(Codec::CodePage(table) | Codec::DoubleByte(table)) => {
                 format!("has only {}", count(table.size(), "character"))
             }
-            _ => "has every character, but a lone surrogate is none".into(),
+            _ => "accepts every code point except a lone surrogate".into(),
         };
-        return format!("{codec} {has}, and it can't write {}", text::describe(item));
+        return format!("{codec} {has}, so it cannot encode {}", text::describe(item));
     }
     let sequence = count((item as u8).leading_ones(), "byte");
     let Some(own) = failure.codec else {
-        return format!("{codec} can't read the data at the byte {item:02x}");
+        return format!("{codec} cannot decode the data at the byte {item:02x}");
     };
     match (failure.problem, own) {
         (Problem::OutOfRange, Codec::DoubleByte(_)) => {
@@ -120,16 +120,16 @@ fn expectation(failure: &CodecFailure) -> String {
         (Problem::InvalidContinuation, _) => {
             let next = failure.window.get(at + failure.fault.len()).copied().unwrap_or_default();
             format!(
-                "In UTF-8, {item:02x} starts a character of {sequence}, but {next:02x} can't continue it"
+                "In UTF-8, {item:02x} starts a character of {sequence}, but {next:02x} cannot continue it"
             )
         }
         (Problem::UnexpectedEnd, Codec::Utf8 | Codec::Utf8Sig) => {
             format!(
-                "In UTF-8, {item:02x} starts a character of {sequence}, but the data ends first"
+                "In UTF-8, {item:02x} starts a character of {sequence}, but the data ends before that character does"
             )
         }
         (Problem::PartialCodeUnit, Codec::Utf16(_)) => {
-            format!("{codec} reads 2 bytes at a time, and 1 is left over")
+            format!("{codec} reads 2 bytes at a time, and 1 byte is left at the end")
         }
         (Problem::PartialCodeUnit, _) => {
             format!("{codec} reads 4 bytes at a time, and the data ends before the fourth")
@@ -146,6 +146,8 @@ fn expectation(failure: &CodecFailure) -> String {
         (_, Codec::Utf32(_)) => {
             format!("{codec} expects a character, and these 4 bytes are a surrogate")
         }
-        _ => format!("{codec} expects surrogates in pairs, and this one is alone"),
+        _ => {
+            format!("{codec} expects surrogates in pairs, and this surrogate is not part of a pair")
+        }
     }
 }

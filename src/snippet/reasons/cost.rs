@@ -1,5 +1,5 @@
-//! How the work of a loop grows, and when `join` is the better way. Each claim comes with the counts
-//! that show it.
+//! How the work of a loop grows, and when `join` copies less. Each statement includes the counts
+//! that support it.
 
 use std::cmp::Reverse;
 
@@ -12,34 +12,36 @@ use crate::text::Span;
 use crate::text::words::{commas, count};
 
 const MAX_LOOPS: usize = 3;
-/// Code that builds strings this often is about what that costs.
+/// If an expression builds strings this many times, cost is the main subject of the report.
 const MIN_REPETITIONS: u64 = 20;
-/// A `join` of fewer pieces is not worth a word.
+/// A `join` of fewer pieces is not explained.
 const MIN_JOINED_PIECES: usize = 3;
-/// A string that has grown for so many turns in a row is not one that is emptied now and then.
+/// A string that grows in this many consecutive iterations is assumed not to be reset regularly.
 const MIN_STEADY_INCREASE: u64 = 32;
 
-/// A loop that builds strings, and the piece of code in it that writes most.
+/// A loop that builds strings, and the expression in it that writes the most bytes.
 pub struct GrowingLoop<'a> {
     pub span: Span,
     pub history: &'a LoopHistory,
     site_span: Span,
     site: &'a Site,
-    /// None if the counts show no one trend.
+    /// `None` if the counts show no single trend.
     growth: Option<Growth>,
 }
 
-/// The fastest growing comes first.
+/// Returns the loops that build strings, with the fastest growth first.
 pub fn growing_loops(costs: &Costs) -> Vec<GrowingLoop<'_>> {
     let mut loops = Vec::new();
     for (index, (span, history)) in costs.loops.iter().enumerate() {
-        // The model cuts timed code short, so a loop around it has no true count.
+        // The model runs timed code fewer times than requested, so the counts of a loop around it
+        // are too low.
         let is_around_timing = costs.timings.iter().any(|timing| span.contains(timing.span));
         if let Some((site_span, site)) = costs.costliest_site(index)
             && history.doubling().is_some()
             && !is_around_timing
         {
-            // While a string is still short beside its start, its copies only seem to stay level.
+            // If a string starts long and grows slowly, its quadratic copying looks linear at
+            // first.
             let is_increasing =
                 site.longest_increase >= MIN_STEADY_INCREASE.min(site.times - 1) && site.times > 1;
             let growth = history.growth().filter(|it| *it != Growth::Linear || !is_increasing);
@@ -47,7 +49,7 @@ pub fn growing_loops(costs: &Costs) -> Vec<GrowingLoop<'_>> {
         }
     }
     loops.sort_by_key(|it| Reverse((it.growth, it.history.last.bytes_written)));
-    // Of loops within one another, the first tells the story of all.
+    // Of several nested loops, only the one with the fastest growth is reported.
     let mut reported: Vec<GrowingLoop> = Vec::new();
     for growing in loops {
         let is_nested = |other: &GrowingLoop| {
@@ -60,7 +62,7 @@ pub fn growing_loops(costs: &Costs) -> Vec<GrowingLoop<'_>> {
     reported
 }
 
-/// Whether what the strings cost is the story of the run.
+/// Whether the cost of building strings is the main subject of the report.
 pub fn is_about_cost(costs: &Costs) -> bool {
     !costs.timings.is_empty()
         || costs.sites.values().any(|site| site.times >= MIN_REPETITIONS)
@@ -70,8 +72,8 @@ pub fn is_about_cost(costs: &Costs) -> bool {
 pub const GROWTH: Detector =
     Detector { id: "growth", about: About::Cost, input: DetectorInput::Costs(growth) };
 
-/// How the bytes that a loop writes grow with its turns. It is quiet about a short loop, about
-/// one whose stretches grow in different ways, and about a cheap loop inside a dearer one.
+/// How the bytes that a loop writes grow with its iterations. It ignores a short loop, a loop
+/// without a single trend, and a linear loop inside a more expensive one.
 fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let mut reasons: Vec<Reason> = Vec::new();
     let mut has_named_releases = false;
@@ -91,19 +93,19 @@ fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
             (Some(growth), Some([half, whole])) => vec![format!(
                 "{}: {} write {}, and {} write {}.",
                 trend(growth, &code, growing.site, copies_itself),
-                count(half.iterations, "turn"),
+                count(half.iterations, "iteration"),
                 count(half.bytes_written, "byte"),
                 commas(whole.iterations),
                 commas(whole.bytes_written)
             )],
             _ if copies_itself => vec![format!(
-                "{code} copies the whole string on each turn, however long it has become."
+                "{code} copies the whole string in each iteration, however long the string has become."
             )],
             _ => continue,
         };
         if let Some(blocker) = blocker.filter(|_| copies_itself) {
             sentences.push(format!(
-                "It can't grow in place, because {}.",
+                "The string cannot grow in place, because {}.",
                 why_copied(blocker, no_resize)
             ));
         }
@@ -122,27 +124,27 @@ fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
 fn trend(growth: Growth, code: &str, site: &Site, copies_itself: bool) -> String {
     match growth {
         Growth::Linear if site.work.resizes > site.work.copies => format!(
-            "{code} grows the string where it is and writes only the new part, so the work grows in step with the turns"
+            "{code} grows the string in place and writes only the new part, so the work grows in proportion to the iterations"
         ),
         Growth::Linear => {
-            format!("In the loop around {code}, the work grows in step with the turns")
+            format!("In the loop around {code}, the work grows in proportion to the iterations")
         }
         Growth::Quadratic if copies_itself => {
-            // A slide has no room for the next sentence, which says why.
+            // A slide omits the next sentence, so this one must name the cause.
             let place = if site.no_resize == Some(NoResize::NotLocal) {
                 "On a global variable, "
             } else {
                 ""
             };
             format!(
-                "{place}{code} copies the whole string on each turn, so the work grows with the square of the turns"
+                "{place}{code} copies the whole string in each iteration, so the work grows with the square of the iterations"
             )
         }
         Growth::Quadratic => format!(
-            "In the loop around {code}, each turn writes more, and the work grows with the square of the turns"
+            "In the loop around {code}, each iteration writes more, and the work grows with the square of the iterations"
         ),
         Growth::Exponential => format!(
-            "In the loop around {code}, the work grows far faster than the square of the turns"
+            "In the loop around {code}, the work grows far faster than the square of the iterations"
         ),
     }
 }
@@ -154,7 +156,7 @@ fn releases_that_resize() -> String {
         Version::ranges(&releases)
     };
     format!(
-        "s += t can grow a function's local variable on every build but the free-threaded {}, and a name at the top level only on {}. ''.join(parts) copies each piece once on every release.",
+        "s += t can resize a function's local variable on every build except the free-threaded {}, and a global variable only on {}. ''.join(parts) copies each piece once on every release.",
         releases(|rules| !rules.appends_in_place),
         releases(|rules| rules.any_add_may_resize)
     )
@@ -163,14 +165,14 @@ fn releases_that_resize() -> String {
 pub const JOIN_WINS: Detector =
     Detector { id: "join-wins", about: About::Cost, input: DetectorInput::Costs(join_wins) };
 
-/// A loop of `+` and a `join` build the same text, and the loop's work grows with the square. It is
-/// quiet where both grow alike, since bytes are then no verdict on time.
+/// A loop of `+` and a `join` build the same text, and the work of the loop is quadratic. A linear
+/// loop is ignored, because the bytes written then do not show which is faster.
 fn join_wins(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let Some([(plus, loop_bytes), (join, join_bytes)]) = loop_and_join(costs) else {
         return Vec::new();
     };
     let sentence = format!(
-        "Both ways build the same text. join on line {}, which copies each piece once, writes {}, and the loop on line {} writes {}, {} times as many, so join wins on copying.",
+        "Both ways build the same text. join on line {} copies each piece once and writes {}. The loop on line {} writes {}, which is {} times as many.",
         source.line(join),
         count(join_bytes, "byte"),
         source.line(plus),
@@ -180,7 +182,8 @@ fn join_wins(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     vec![Reason::new(join, [sentence])]
 }
 
-/// Such a loop and such a `join`, each with the bytes that it wrote.
+/// Finds a quadratic loop and a `join` that build the same text. Returns the span of each, and the
+/// bytes that it wrote.
 fn loop_and_join(costs: &Costs) -> Option<[(Span, u64); 2]> {
     let quadratic_loops =
         growing_loops(costs).into_iter().filter(|it| it.growth == Some(Growth::Quadratic));
@@ -212,13 +215,13 @@ pub const JOIN_COPIES_ONCE: Detector = Detector {
     input: DetectorInput::Costs(join_copies_once),
 };
 
-/// How `join` works, in a run that is about cost and in which no `+` runs in a loop.
+/// How `join` works. It is reported if cost is the main subject and no `+` runs in a loop.
 fn join_copies_once(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let has_plus =
         costs.sites.values().any(|site| site.in_loop.is_some() && site.work.bytes_copied > 0);
     let join = costs.sites.iter().find(|(_, site)| site.joined >= MIN_JOINED_PIECES);
     let how =
-        "first adds up the lengths, then makes one string and copies each piece into it once.";
+        "first adds up the lengths, then creates one string and copies each piece into it once.";
     let join = join.filter(|_| is_about_cost(costs) && !has_plus);
     Vec::from_iter(
         join.map(|(span, _)| Reason::new(*span, [format!("{} {how}", source.locate(*span))])),

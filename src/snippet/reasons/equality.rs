@@ -14,7 +14,7 @@ use crate::snippet::interpreter::value::{Value, ViewOf};
 use crate::text::unicode::{NormalForm, is_space};
 use crate::text::{Span, code_points, glyph, look_alike};
 
-/// So many items of a container are held against what a search didn't find.
+/// At most this many items of a container are compared with a value that a search did not find.
 const MAX_CANDIDATES: usize = 64;
 
 pub const LOOK_ALIKES: Detector =
@@ -30,7 +30,8 @@ fn look_alikes(event: &Event, state: &State) -> Option<Reason> {
     let mut sentences = remarks::unequal(&left, &right);
     let composed = |text| state.target.rules.unicode.normalize(text, NormalForm::Nfc);
     if composed(&left) == composed(&right) {
-        sentences.push("unicodedata.normalize('NFC', s) spells both the same way.".into());
+        sentences
+            .push("unicodedata.normalize('NFC', s) converts both to the same code points.".into());
     } else if [left, right].iter().any(|text| text.first() == Some(&BYTE_ORDER_MARK)) {
         sentences.push(BYTE_ORDER_MARK_ADVICE.into());
     }
@@ -56,7 +57,7 @@ fn differ_in_case(event: &Event, state: &State) -> Option<Reason> {
             quoted(&left),
             quoted(&right)
         ),
-        "To ignore case, compare their casefold().".into(),
+        "To ignore case, compare the results of casefold().".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -79,7 +80,7 @@ fn differ_in_space(event: &Event, state: &State) -> Option<Reason> {
             quoted(&left),
             quoted(&right)
         ),
-        "strip() gives a string without the spaces and line breaks at its ends.".into(),
+        "strip() returns a string without the spaces and line breaks at its ends.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -97,7 +98,10 @@ fn text_is_not_bytes(event: &Event, state: &State) -> Option<Reason> {
             .then_some(())
     })?;
     let sentences = [
-        format!("In {}, a str meets a bytes, and those are never equal.", place(state)),
+        format!(
+            "In {}, a str is compared with a bytes object, and these types are never equal.",
+            place(state)
+        ),
         "Decode the bytes, or encode the str, and then compare.".into(),
     ];
     Some(Reason::new(state.span, sentences))
@@ -109,7 +113,7 @@ pub const TEXT_IS_NOT_NUMBER: Detector = Detector {
     input: DetectorInput::Events(text_is_not_number),
 };
 
-/// `'5' == 5`. It is quiet if the text is not that number's.
+/// `'5' == 5`. It is ignored unless the text is the decimal form of that number.
 fn text_is_not_number(event: &Event, state: &State) -> Option<Reason> {
     find_unequal(event, |left, right| {
         let ((Value::Str(s), Value::Int(number)) | (Value::Int(number), Value::Str(s))) =
@@ -120,8 +124,11 @@ fn text_is_not_number(event: &Event, state: &State) -> Option<Reason> {
         searchable_text(s).filter(|text| *text == code_points(&number.to_string()))
     })?;
     let sentences = [
-        format!("In {}, a str meets a number, and those are never equal.", place(state)),
-        "int() reads a number from its digits.".into(),
+        format!(
+            "In {}, a str is compared with a number, and these types are never equal.",
+            place(state)
+        ),
+        "int() converts a string of digits to a number.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -132,7 +139,7 @@ pub const DIGITS_SORT_AS_TEXT: Detector = Detector {
     input: DetectorInput::EventHistory(|| Orderings::stateful(digits_sort_as_text)),
 };
 
-/// `'10' < '9'`. It is quiet if the numbers have the same order as their texts.
+/// `'10' < '9'`. It is ignored if the numbers have the same order as their texts.
 fn digits_sort_as_text(pair: &OrderedPair, state: &State) -> Option<Reason> {
     if pair.lesser.parse::<i64>().ok()? <= pair.greater.parse().ok()? {
         return None;
@@ -143,7 +150,7 @@ fn digits_sort_as_text(pair: &OrderedPair, state: &State) -> Option<Reason> {
             place(state),
             pair.describe()
         ),
-        "To compare the numbers, use int.".into(),
+        "To compare the numbers, convert the strings with int().".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -154,7 +161,7 @@ pub const CAPITALS_SORT_FIRST: Detector = Detector {
     input: DetectorInput::EventHistory(|| Orderings::stateful(capitals_sort_first)),
 };
 
-/// `'Zoe' < 'adam'`. It is quiet unless a capital decides against a small letter.
+/// `'Zoe' < 'adam'`. It is ignored unless an upper-case and a lower-case letter decide the order.
 fn capitals_sort_first(pair: &OrderedPair, state: &State) -> Option<Reason> {
     let (lesser, greater) = pair.first_difference()?;
     if !lesser.is_uppercase()
@@ -165,12 +172,13 @@ fn capitals_sort_first(pair: &OrderedPair, state: &State) -> Option<Reason> {
     }
     let sentences = [
         format!("{} compares strings by their code points, so {}.", place(state), pair.describe()),
-        "To ignore case, compare their casefold(), or sort with key=str.casefold.".into(),
+        "To ignore case, compare the results of casefold(), or sort with key=str.casefold.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
 
-/// What `test` first finds in two values that `==`, a search or a lookup took for unequal.
+/// Applies `test` to the values that `==`, a search or a lookup found unequal, and returns its
+/// first result.
 fn find_unequal<T>(event: &Event, test: impl Fn(&Value, &Value) -> Option<T>) -> Option<T> {
     match *event {
         Event::Unequal { left, right } => test(left, right),
@@ -185,7 +193,8 @@ fn find_unequal<T>(event: &Event, test: impl Fn(&Value, &Value) -> Option<T>) ->
     }
 }
 
-/// Single characters are left out: a loop that looks for one meets its other case on purpose.
+/// Single characters are excluded, because a loop that searches for one is expected to pass its
+/// other case.
 fn words(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
     const MAX_LENGTH: usize = 80;
     let (Value::Str(a), Value::Str(b)) = (left, right) else { return None };
@@ -193,7 +202,7 @@ fn words(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
     are_words.then(|| [a, b].map(|s| s.object.get().code_points()))
 }
 
-/// Passes each two strings that a comparison or a sort orders to a detector's function.
+/// Passes each pair of strings that a comparison or a sort orders to a detector's function.
 struct Orderings {
     detect: fn(&OrderedPair, &State) -> Option<Reason>,
     /// The calls of `sorted` and `list.sort` that have `reverse=True`.

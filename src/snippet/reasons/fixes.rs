@@ -1,4 +1,4 @@
-//! A codec's failure, with the data around it and the likely cure.
+//! An encoding or decoding error, with the data around it and the likely fix.
 
 use std::ops::Range;
 
@@ -7,9 +7,9 @@ use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Pro
 use crate::text::{code, excerpt, is_printable, is_surrogate};
 
 pub const BYTE_ORDER_MARK_ADVICE: &str =
-    "U+FEFF at the start is a byte order mark, which decode('utf-8-sig') would have dropped.";
+    "U+FEFF at the start is a byte order mark, which decode('utf-8-sig') would have removed.";
 
-/// How many characters or bytes are kept before the fault, and from it on.
+/// How many characters or bytes are kept before the error, and from the error onwards.
 const BEFORE: usize = 6;
 const AFTER: usize = 5;
 
@@ -33,18 +33,18 @@ const SIGNATURES: &[(&[u8], &str)] = &[
 #[derive(Clone, Debug)]
 pub struct CodecFailure {
     pub direction: Direction,
-    /// The codec that the program asked for, unless only a real interpreter has it.
+    /// The codec that the program requested, or `None` if the model does not have it.
     pub codec: Option<Codec>,
     pub name: String,
     /// Unless this is `Strict`, the failure raised nothing.
     pub handler: Handler,
     pub problem: Problem,
-    /// The characters or bytes around the fault, of which the first has the index `offset`.
+    /// The characters or bytes around the error. The first of them has the index `offset`.
     pub window: Vec<u32>,
     pub offset: usize,
     pub fault: Range<usize>,
     pub length: usize,
-    /// The likeliest first.
+    /// The most likely fix is first.
     pub fixes: Vec<Fix>,
 }
 
@@ -58,9 +58,9 @@ pub enum Direction {
 pub enum Fix {
     /// The data starts with the byte order mark of this codec.
     HasByteOrderMark(Codec),
-    /// This codec reads the data, as this text.
+    /// This codec decodes the data to this text.
     LooksLike(Codec, Vec<u32>),
-    /// Both cp1252 and Latin-1 read the data as this text, so it could be either.
+    /// Both cp1252 and Latin-1 decode the data to this text, so it could be either.
     LooksLikeCp1252OrLatin1(Vec<u32>),
     TruncatedAtEnd,
     TruncatedAtStart,
@@ -71,7 +71,7 @@ pub enum Fix {
     Utf8FailsToo(u32),
     /// The text starts with a byte order mark that was decoded as a character.
     DecodedByteOrderMark,
-    /// The surrogate is a byte that `surrogateescape` hid.
+    /// The surrogate represents a byte that `surrogateescape` could not decode.
     EscapedByte,
     LoneSurrogate,
 }
@@ -164,16 +164,12 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
     if let Some(text) = read_as(Codec::Utf8, bytes) {
         return vec![Fix::LooksLike(Codec::Utf8, text)];
     }
-    // Text in cp1252 is mostly ASCII, and has no whole character of UTF-8 beyond that.
+    // Text in cp1252 is mostly ASCII, and contains no valid multi-byte UTF-8 sequence.
     let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
     let is_mostly_ascii =
         2 * bytes.iter().filter(|byte| byte.is_ascii()).count() + 1 >= bytes.len();
     let others: &[Codec] = if bytes.contains(&0) {
-        &[
-            Codec::Utf32(ByteOrder::Little),
-            Codec::Utf32(ByteOrder::Big),
-            utf16_with_zeros_where(bytes),
-        ]
+        &[Codec::Utf32(ByteOrder::Little), Codec::Utf32(ByteOrder::Big), likely_utf16(bytes)]
     } else if is_mostly_ascii && !has_utf8 {
         &[Codec::cp1252()]
     } else {
@@ -181,7 +177,7 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
     };
     let other = others.iter().find_map(|other| {
         let text = read_as(*other, bytes)?;
-        // Latin-1 has only controls where the two differ, so it finds no text in such data.
+        // Where the two codecs differ, Latin-1 has control characters, which `read_as` rejects.
         let is_either = *other == Codec::cp1252() && read_as(Codec::Latin1, bytes).is_some();
         Some(if is_either {
             Fix::LooksLikeCp1252OrLatin1(text)
@@ -189,7 +185,7 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
             Fix::LooksLike(*other, text)
         })
     });
-    // One stray byte is more often a letter of cp1252 than what is left of a character.
+    // A single invalid byte is more often a cp1252 letter than part of a truncated character.
     let truncation = truncation(codec, bytes, error);
     if error.range.len() == 1 {
         other.into_iter().chain(truncation).collect()
@@ -198,7 +194,7 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
     }
 }
 
-/// Whether the data could be sound text, of which one end is missing.
+/// Detects data that could be valid text with its start or its end missing.
 fn truncation(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Fix> {
     if matches!(error.problem, Problem::UnexpectedEnd | Problem::PartialCodeUnit) {
         return Some(Fix::TruncatedAtEnd);
@@ -211,8 +207,8 @@ fn truncation(codec: Codec, bytes: &[u8], error: &CodecError) -> Option<Fix> {
     is_truncated.then_some(Fix::TruncatedAtStart)
 }
 
-/// Latin letters have a zero for their high byte.
-fn utf16_with_zeros_where(bytes: &[u8]) -> Codec {
+/// Chooses the byte order from the first zero, because the high byte of a Latin letter is zero.
+fn likely_utf16(bytes: &[u8]) -> Codec {
     let first_zero = bytes.iter().position(|byte| *byte == 0).unwrap_or(0);
     Codec::Utf16(if first_zero % 2 == 0 { ByteOrder::Big } else { ByteOrder::Little })
 }
@@ -230,14 +226,14 @@ let text = excerpt(text.iter().copied(), 30);
             let text = excerpt(text.iter().copied(), 30);
             format!("This looks like cp1252 or latin-1: decode('cp1252') gives {text}.")
         }
-        Fix::TruncatedAtEnd => "The data may be cut in the middle of a character. If so, decode first and slice the str, or read the rest.".into(),
-        Fix::TruncatedAtStart => "The data may be cut in the middle of a character at its start. If so, decode first and slice the str.".into(),
+        Fix::TruncatedAtEnd => "The data may be cut off in the middle of a character. If so, read the rest of it, or decode before you slice.".into(),
+        Fix::TruncatedAtStart => "The data may start in the middle of a character. If so, decode before you slice.".into(),
         Fix::NotText(format) => format!("The data starts with the signature of {format}, which is not text. Keep it as bytes, and do not decode it."),
         Fix::UseUtf8 => "encode('utf-8') can encode this text.".into(),
         Fix::Utf8FailsToo(surrogate) => format!("UTF-8 cannot encode this text either, because it contains the lone surrogate {}.", code(*surrogate)),
         Fix::DecodedByteOrderMark => BYTE_ORDER_MARK_ADVICE.into(),
-        Fix::EscapedByte => "It looks like a byte that surrogateescape hid, which errors='surrogateescape' writes back in UTF-8.".into(),
-        Fix::LoneSurrogate => "It is half of a UTF-16 pair, and in Python a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
+        Fix::EscapedByte => "It may represent a byte that was decoded with surrogateescape. Encoding as UTF-8 with errors='surrogateescape' restores that byte.".into(),
+        Fix::LoneSurrogate => "It is half of a UTF-16 surrogate pair. In Python, a character above U+FFFF is one code point, such as '\\U0001f600'.".into(),
     }
     }
 }

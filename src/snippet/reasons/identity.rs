@@ -1,4 +1,4 @@
-//! One object or two: the answer to an `is`, and to two ids.
+//! Explains the result of an `is`, and whether two ids are equal.
 
 use std::rc::Rc;
 
@@ -15,8 +15,8 @@ pub const IS: Detector = Detector {
     input: DetectorInput::EventHistory(|| Box::<Identities>::default()),
 };
 
-/// Every `is` between strings, bytes or containers, and every `==` between ids. It is quiet about
-/// `is None`, and about numbers.
+/// Every `is` between strings, bytes or containers, and every `==` between ids. `is None` and
+/// numbers are ignored.
 #[derive(Default)]
 struct Identities {
     folding_limit: FoldingLimit,
@@ -87,8 +87,8 @@ pub const PRINTED_IDS: Detector = Detector {
     input: DetectorInput::EventHistory(|| Box::<PrintedIds>::default()),
 };
 
-/// A string's id that is turned into text is held against the one before it, as its reader will do.
-/// It is quiet about one `id(s)` in a loop, and about strings whose texts differ anyway.
+/// Compares each printed id of a string with the previous one, as a reader of the output would. It
+/// ignores a single `id(s)` in a loop, and strings with different texts.
 #[derive(Default)]
 struct PrintedIds {
     previous: Option<Rc<Unknown>>,
@@ -126,7 +126,7 @@ impl StatefulDetector for PrintedIds {
     }
 }
 
-/// The same code in two places.
+/// Whether both ids come from identical code, such as `id(s)`, at two places in the source.
 fn is_same_call_elsewhere(earlier: &Id, later: &Id, state: &State) -> bool {
     let source = &state.snippet.source;
     earlier.span != later.span && source.code(earlier.span) == source.code(later.span)
@@ -135,14 +135,14 @@ fn is_same_call_elsewhere(earlier: &Id, later: &Id, state: &State) -> bool {
 fn of_another_string(earlier: &Id, later: &Id, state: &State) -> Reason {
     let source = &state.snippet.source;
     let mut sentences = vec![format!(
-        "A string never changes, so {} asks about another string than on line {}: the one from {}.",
+        "A string never changes, so {} is the id of a different string than on line {}: the one from {}.",
         source.locate(later.span),
         source.line(earlier.span),
         source.locate(later.allocation_site.span)
     )];
     if Placement::of(earlier, later).is_same().is_none() {
         sentences
-            .push("Its id may still be the same, since a freed address can be used again.".into());
+            .push("Its id may still be the same, because a freed address can be reused.".into());
     }
     Reason::new(later.span, sentences)
 }

@@ -1,4 +1,4 @@
-//! Lengths and indices, where Python counts code points and the eye counts something else.
+//! Lengths and indices, where Python counts code points and a reader counts visible characters.
 
 use super::{About, Detector, DetectorInput, Reason, call_of, non_ascii_text, place};
 use crate::inspect::annotate::remarks;
@@ -34,13 +34,13 @@ pub const INVISIBLE_CHARACTER: Detector = Detector {
     input: DetectorInput::Events(invisible_character),
 };
 
-/// `len('a\u200b')`. It is quiet about a joiner inside an emoji, which is part of a cluster.
+/// `len('a\u200b')`. A joiner inside an emoji is ignored, because it is part of a grapheme cluster.
 fn invisible_character(event: &Event, state: &State) -> Option<Reason> {
     let text = measured(event).filter(|text| clusters(text).is_empty())?;
     let invisible = remarks::named(*text.iter().find(|point| is_invisible(**point))?);
     let code = state.snippet.source.quote(state.span);
     let sentences = [format!(
-        "In {code}, the length is {}, because it counts {invisible}, which can't be seen.",
+        "In {code}, the length is {}, because it counts {invisible}, which is invisible.",
         commas(text.len())
     )];
     Some(Reason::new(state.span, sentences))
@@ -49,7 +49,7 @@ fn invisible_character(event: &Event, state: &State) -> Option<Reason> {
 pub const BYTE_LENGTH: Detector =
     Detector { id: "byte-length", about: About::Length, input: DetectorInput::Events(byte_length) };
 
-/// `len('é'.encode())`. It is quiet if each character became one byte.
+/// `len('é'.encode())`. It is ignored if each character is encoded as one byte.
 fn byte_length(event: &Event, state: &State) -> Option<Reason> {
     let [Value::Bytes(bytes)] = call_of(event, &["len"])?[..] else { return None };
     let encoding = bytes.object.get().meta.encoding.clone()?;
@@ -69,8 +69,8 @@ fn byte_length(event: &Event, state: &State) -> Option<Reason> {
 pub const CLUSTER_CUT: Detector =
     Detector { id: "cluster-cut", about: About::Length, input: DetectorInput::Events(cluster_cut) };
 
-/// An index, a slice or a reversal takes apart what is drawn as one character. It is quiet if
-/// every such character is taken whole, or not at all.
+/// An index, a slice or a reversal splits a grapheme cluster. It is ignored if every cluster is
+/// either taken whole or left out.
 fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
     let (text, taken): (_, Vec<usize>) = match *event {
         Event::Indexing { sequence: Value::Str(s), index } => (non_ascii_text(s)?, vec![index]),
@@ -94,7 +94,7 @@ fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
             && !taken.windows(range.len()).any(|run| run.iter().copied().eq(range.clone()))
     })?;
     let sentences = [
-        format!("{} works on code points, so it takes a character apart.", place(state)),
+        format!("{} works on code points, so it splits a visible character.", place(state)),
         remarks::cluster(&text[cut]),
     ];
     Some(Reason::new(state.span, sentences))
@@ -106,12 +106,12 @@ pub const CLUSTER_ITERATED: Detector = Detector {
     input: DetectorInput::Events(cluster_iterated),
 };
 
-/// A loop, or a function such as `list`, goes through such a character piece by piece.
+/// A loop, or a function such as `list`, iterates over the code points of a grapheme cluster.
 fn cluster_iterated(event: &Event, state: &State) -> Option<Reason> {
     let Event::Iterating(Value::Str(s)) = *event else { return None };
     let text = non_ascii_text(s)?;
     let sentences = [
-        format!("In {}, Python goes through the string one code point at a time.", place(state)),
+        format!("In {}, Python iterates over the string one code point at a time.", place(state)),
         remarks::cluster(clusters(&text).first()?),
     ];
     Some(Reason::new(state.span, sentences))
@@ -123,7 +123,8 @@ pub const INDEX_BEYOND_TEXT: Detector = Detector {
     input: DetectorInput::Events(index_beyond_text),
 };
 
-/// `'abc'[3]`. The compiler tries that too, and leaves it for a run that may never get there.
+/// `'abc'[3]`. Constant folding also evaluates it, but that is ignored, because the line may never
+/// run.
 fn index_beyond_text(event: &Event, state: &State) -> Option<Reason> {
     let (Event::IndexOutOfRange(Value::Str(s)), Phase::Running) = (event, state.phase) else {
         return None;
@@ -134,12 +135,12 @@ fn index_beyond_text(event: &Event, state: &State) -> Option<Reason> {
             place(state),
             count(s.length(), "character")
         ),
-        "An index must name a character, while a slice just stops at the end.".into(),
+        "An index must be inside the string, but a slice may extend past its end.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
 
-/// A text with more than ASCII, whose length the program asks for or runs into.
+/// The non-ASCII text that is passed to `len`, or that is too long for `ord`.
 fn measured(event: &Event) -> Option<Vec<u32>> {
     let [Value::Str(s)] = call_of(event, &["len", "ord"])?[..] else { return None };
     non_ascii_text(s).filter(|text| text.len() > 1 || call_of(event, &["len"]).is_some())

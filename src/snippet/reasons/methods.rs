@@ -16,8 +16,8 @@ pub const STRIP_TAKES_CHARACTERS: Detector = Detector {
     input: DetectorInput::Events(strip_takes_characters),
 };
 
-/// `'text.txt'.rstrip('.txt')`. It is quiet unless the argument is a word that the text begins or
-/// ends with, and more than that goes.
+/// `'text.txt'.rstrip('.txt')`. It is reported only if the argument is a prefix or suffix of the
+/// text, and more than that is removed.
 fn strip_takes_characters(event: &Event, state: &State) -> Option<Reason> {
     let [Value::Str(s), Value::Str(argument)] = call_of(event, &["strip", "lstrip", "rstrip"])?[..]
     else {
@@ -47,7 +47,7 @@ fn strip_takes_characters(event: &Event, state: &State) -> Option<Reason> {
             "{} takes its argument as a set of characters, and removes any of them, in any order.",
             place(state)
         ),
-        "To remove that one exact text, write:".into(),
+        "To remove exactly that text, write:".into(),
     ];
     Some(Reason::new(state.span, sentences).with_advice(advice))
 }
@@ -58,16 +58,16 @@ pub const SPLIT_AT_EACH_SPACE: Detector = Detector {
     input: DetectorInput::Events(split_at_each_space),
 };
 
-/// `'a  b'.split(' ')`. It is quiet if no piece is empty.
+/// `'a  b'.split(' ')`. It is ignored if no piece is empty.
 fn split_at_each_space(event: &Event, state: &State) -> Option<Reason> {
     let text = split_at_spaces(event).filter(|text| !text.is_empty())?;
     text.split(|point| *point == u32::from(' ')).find(|piece| piece.is_empty())?;
     let sentences = [
         format!(
-            "{} cuts at every single space, so it finds '' beside a space that has no word there.",
+            "{} splits at every single space, so it gives '' between two spaces, and for a space at either end.",
             place(state)
         ),
-        "split() with no argument cuts at each run of white space.".into(),
+        "split() with no argument treats consecutive white space as one separator.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -84,11 +84,11 @@ fn split_misses_space(event: &Event, state: &State) -> Option<Reason> {
         split_at_spaces(event)?.into_iter().find(|point| *point > 0x7f && is_space(*point))?;
     let sentences = [
         format!(
-            "{} cuts only at the ordinary space, and this text has {}.",
+            "{} splits only at the ordinary space, and this text contains {}.",
             place(state),
             named(other)
         ),
-        "split() with no argument cuts at every kind of white space.".into(),
+        "split() with no argument splits at every kind of white space.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -112,7 +112,7 @@ fn case_changes_length(event: &Event, state: &State) -> Option<Reason> {
     })?;
     let sentences = [
         format!(
-            "In {}, the one character {} becomes {}.",
+            "In {}, the single character {} becomes {}.",
             place(state),
             quoted(&[before]),
             quoted(&after)
@@ -128,7 +128,7 @@ pub const PADDING_COUNTS_CODE_POINTS: Detector = Detector {
     input: DetectorInput::Events(padding_counts_code_points),
 };
 
-/// `'日本'.ljust(6)`. It is quiet if nothing is added, or if the text takes a column for each code point.
+/// `'日本'.ljust(6)`. It is ignored if no padding is added, or if each code point takes one column.
 fn padding_counts_code_points(event: &Event, state: &State) -> Option<Reason> {
     let Event::Padding { text, width } = *event else { return None };
     let text =

@@ -1,9 +1,10 @@
 //! Why a program did what its author may not expect.
 //!
-//! Each kind of reason has one [`Detector`]: a constant that names it, and under it a function that
-//! says what it looks for, when it keeps quiet, and its sentence. A detector only reads, and knows of
-//! no other. To add one, write the two in the file for its topic, list it in [`DETECTORS`], and give
-//! it a row in `tests/data/reasons.toml`. `snippet/event.rs` has all that it can read.
+//! Each kind of reason has one [`Detector`]: a constant with its id, followed by the function that
+//! detects the case and writes the sentences. The function's comment gives an example and the cases
+//! that it ignores. A detector only reads, and is independent of the others. To add one, write both
+//! parts in the file for its subject, list it in [`DETECTORS`], and add a case to
+//! `tests/data/reasons.toml`. `interpreter/event.rs` defines the events that it can read.
 
 mod causes;
 mod codec;
@@ -90,25 +91,25 @@ const DETECTORS: &[Detector] = &[
     cost::JOIN_COPIES_ONCE,
 ];
 
-/// Of the events of one kind at one place, the detectors see only the first so many.
+/// For each expression, the detectors receive at most this many events of each kind.
 const MAX_EVENTS: u8 = 64;
 const MAX_REASONS: usize = 1000;
 /// Longer texts are not searched.
 const MAX_SEARCHED_LENGTH: usize = 1000;
 
 struct Detector {
-    /// Scripts rely on it, so it never changes.
+    /// The `id` in the JSON output. Scripts rely on it, so it never changes.
     id: &'static str,
     about: About,
     input: DetectorInput,
 }
 
 enum DetectorInput {
-    /// Each node of the code, once.
+    /// Each node of the syntax tree, once.
     Syntax(fn(AnyNodeRef, &Source) -> Option<Reason>),
-    /// Each event by itself.
+    /// Each event, independently of the others.
     Events(fn(&Event, &State) -> Option<Reason>),
-    /// The events, with a memory of the earlier ones.
+    /// Each event, with state that is kept between events. The function creates that state.
     EventHistory(fn() -> Box<dyn StatefulDetector>),
     /// The counts at the end of the run.
     Costs(fn(&Costs, &Source, &Target) -> Vec<Reason>),
@@ -126,7 +127,7 @@ pub struct Reason {
     /// How many lines had run when it was found, if the snippet counts them.
     pub lines_run: usize,
     pub sentences: Vec<String>,
-    /// A line of Python that the last sentence leads up to.
+    /// A suggested line of Python, which the last sentence introduces.
     pub advice: Option<String>,
     pub figure: Option<Figure>,
     topic: Topic,
@@ -155,8 +156,8 @@ enum Topic {
     },
 }
 
-/// The question that a reason answers: why `is` or `==` gave that, why a length, a size or a cost is
-/// that, why something did not change, or why a codec or a type failed. Take the nearest.
+/// The subject of a reason: the result of `is` or `==`, a length, a size or a cost, a value that
+/// did not change, or an error of a codec or a type. Each reason has the closest one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum About {
@@ -171,7 +172,7 @@ pub enum About {
     Type,
 }
 
-/// What a reason has beside its words.
+/// Structured data that accompanies the sentences of a reason.
 #[derive(Clone, Debug)]
 pub enum Figure {
     Codec(Box<CodecFailure>),
@@ -182,7 +183,7 @@ pub enum Figure {
         object: Box<PyObject>,
         bytes: Range<usize>,
     },
-    /// The answer to an `is`, whether or not that was negated, and its causes alone.
+    /// The result of an `is`. `is_same` ignores a negation such as `is not`.
     Identity {
         is_same: Option<bool>,
         /// The comparison and its result, as in `a is b? True`.
@@ -205,12 +206,12 @@ impl Reason {
     }
 }
 
-/// Runs every detector, and gathers what they say.
+/// Runs every detector, and collects their reasons.
 pub struct Detectors {
     reasons: Vec<Reason>,
-    /// One for each detector that has a memory.
+    /// The state of each detector in `DETECTORS`, if it has any.
     stateful_detectors: Vec<Option<Box<dyn StatefulDetector>>>,
-    /// How many events of each kind the code that ends at each offset has had.
+    /// The number of events of each kind, indexed by the end offset of the expression.
     counts: Vec<[u8; Event::COUNT]>,
 }
 
@@ -244,7 +245,7 @@ impl Listener for Detectors {
 }
 
 impl Detectors {
-    /// Few events of a long run get here, so it is kept out of their way.
+    /// Few events of a long run reach this function, so it is kept out of the hot path.
     #[cold]
     fn run_detectors(&mut self, event: &Event, state: &State) {
         for (detector, stateful) in DETECTORS.iter().zip(&mut self.stateful_detectors) {
@@ -290,7 +291,7 @@ impl Detector {
     }
 }
 
-// What many detectors ask.
+// Helpers that several detectors use.
 
 /// The running code and its line: `s.upper() on line 2`.
 fn place(state: &State) -> String {
@@ -309,7 +310,7 @@ fn searchable_text(s: &Reference) -> Option<Vec<u32>> {
     (s.length() <= MAX_SEARCHED_LENGTH).then(|| s.object.get().code_points())
 }
 
-/// The same, if it has more than ASCII.
+/// Like `searchable_text`, but returns `None` for an ASCII string.
 fn non_ascii_text(s: &Reference) -> Option<Vec<u32>> {
     if s.object.get().class() == Class::Ascii { None } else { searchable_text(s) }
 }
@@ -322,7 +323,7 @@ fn quoted_start(s: &Reference) -> String {
     excerpt(s.object.get().points(), 24)
 }
 
-/// A name of the program's own, fit for a sentence.
+/// An identifier of the program, escaped and shortened for use in a sentence.
 fn name(name: &str) -> String {
     shorten(&printable(name), 24)
 }

@@ -1,4 +1,5 @@
-//! Reasons for code that only a real interpreter ran. They depend on nothing but data, text and size.
+//! Reasons for code that only a real interpreter ran. They use only its final objects and its
+//! exceptions, because it emits no events.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use crate::snippet::interpreter::Snippet;
 use crate::snippet::trace::NamedObject;
 use crate::text::{self, Span, printable};
 
-/// What a real `UnicodeEncodeError` or `UnicodeDecodeError` says of itself.
+/// The attributes of a real `UnicodeEncodeError` or `UnicodeDecodeError`.
 #[derive(Clone, Debug, serde::Deserialize)]
 pub struct RealCodecError {
     encoding: String,
@@ -49,8 +50,9 @@ pub fn of_real_run(
         report(&codec::MOJIBAKE, codec::garbled(&text, Span::default()));
         let subject = named.names.first().map_or("The value".into(), |it| name(it));
         let cluster = text::clusters(&text).first().map(|it| remarks::cluster(it));
-        let sentences = cluster
-            .map(|it| [format!("{subject} has {} code points, which len counts.", text.len()), it]);
+        let sentences = cluster.map(|it| {
+            [format!("{subject} has {} code points, and len() counts code points.", text.len()), it]
+        });
         report(&length::CLUSTER_LENGTH, sentences.map(|it| Reason::new(Span::default(), it)));
     }
     reasons
@@ -71,7 +73,8 @@ impl RealCodecError {
         let modelled =
             Codec::named(&self.encoding).and_then(|codec| Some((codec, own_error(codec)?)));
         let is_modelled = modelled.is_some();
-        // Any other codec gets the cures that ASCII would, which are tried on the data.
+        // A codec that the model lacks is treated as ASCII here. The suggested fixes are still
+        // tried on the data.
         let (codec, error) = modelled.unwrap_or((
             Codec::Ascii,
             CodecError {
@@ -87,7 +90,7 @@ impl RealCodecError {
             CodecFailure::of_encoding(codec, &self.data, &error, Handler::Strict)
         };
         if !is_modelled {
-            // Python calls every code page charmap.
+            // Python reports every single-byte code page as "charmap".
             failure.name = if self.encoding == "charmap" {
                 "this code page".into()
             } else {

@@ -1,4 +1,4 @@
-//! One container under several names, or in several slots.
+//! One container that several names or several slots refer to.
 
 use super::{About, Detector, DetectorInput, Reason, name, place};
 use crate::snippet::interpreter::event::{Event, State};
@@ -8,7 +8,7 @@ use crate::snippet::interpreter::value::Value;
 pub const SHARED_LIST: Detector =
     Detector { id: "shared-list", about: About::Is, input: DetectorInput::Events(shared_list) };
 
-/// A change to a list, a dict or a set that two names lead to.
+/// A change to a list, a dict or a set that two names refer to.
 fn shared_list(event: &Event, state: &State) -> Option<Reason> {
     let Event::Changed(address) = *event else { return None };
     let mut variables = state.own_variables();
@@ -27,12 +27,14 @@ fn shared_list(event: &Event, state: &State) -> Option<Reason> {
     let kind = container.type_name();
     let sentences = [
         format!(
-            "{} changes the one {kind} that both {} and {} lead to.",
+            "{} changes the one {kind} that both {} and {} refer to.",
             place(state),
             name(one),
             name(other)
         ),
-        format!("Unlike a string, a {kind} can change, and to assign or pass it makes no copy."),
+        format!(
+            "Unlike a string, a {kind} can change, and assigning or passing it does not copy it."
+        ),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -43,7 +45,7 @@ pub const REPEATED_REFERENCES: Detector = Detector {
     input: DetectorInput::Events(repeated_references),
 };
 
-/// `[[]] * 3`. It is quiet if no item can change.
+/// `[[]] * 3`. It is ignored if no item is mutable.
 fn repeated_references(event: &Event, state: &State) -> Option<Reason> {
     let Event::Operating { operator: Operator::Multiply, left, right } = *event else {
         return None;
@@ -57,10 +59,10 @@ fn repeated_references(event: &Event, state: &State) -> Option<Reason> {
     items.get().iter().take(64).find(|item| can_change(item))?;
     let sentences = [
         format!(
-            "{} repeats references and copies no object, so several slots lead to one container.",
+            "{} repeats references and copies no object, so several slots refer to one container.",
             place(state)
         ),
-        "A comprehension builds a new one for each slot.".into(),
+        "A comprehension builds a new container for each slot.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }

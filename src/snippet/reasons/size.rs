@@ -1,4 +1,4 @@
-//! What a size is made of.
+//! Explains the parts of the size of an object.
 
 use hashbrown::HashSet;
 
@@ -11,13 +11,13 @@ use crate::text::words::{commas, count};
 use crate::text::{Class, Span, bytes_repr, excerpt, glyph, preview, shorten};
 
 const SIZE_FUNCTIONS: &[&str] = &["getsizeof", "__sizeof__"];
-/// How far the character that sets a width is looked for.
+/// At most this many characters are searched for the one that determines the width.
 const MAX_SCANNED_LENGTH: usize = 2_000_000;
 
 pub const SIZE: Detector =
     Detector { id: "size", about: About::Size, input: DetectorInput::Events(size) };
 
-/// The size of a str or a bytes. One place in a loop gets one reason for each width.
+/// The size of a str or a bytes object. An expression in a loop gets one reason for each width.
 fn size(event: &Event, state: &State) -> Option<Reason> {
     let s = call_of(event, SIZE_FUNCTIONS)?.first()?.as_reference()?;
     Some(of_object(&s.object.get(), state.span))
@@ -49,7 +49,7 @@ pub(super) fn of_object(object: &PyObject, span: Span) -> Reason {
     );
     let longer = header - object.layout.size_of(Struct::Ascii) as u64;
     let why = match class.first_among(object.points().take(MAX_SCANNED_LENGTH)).map(|(_, point)| glyph(point)) {
-    None => "The header holds notes such as the type and the length, and the terminator is a zero at the end.".into(),
+    None => "The header holds information such as the type and the length, and the terminator is a zero at the end.".into(),
     Some(widest) if class == Class::Latin1 => format!("{widest} fits in 1 byte, but text that is not ASCII has {longer} more bytes of header, to keep track of a UTF-8 copy."),
     Some(widest) => format!("{widest} needs {kind} bytes, so every character gets {kind}, and text that is not ASCII has {longer} more bytes of header."),
 };
@@ -62,7 +62,7 @@ pub const CONTAINER_SIZE: Detector = Detector {
     input: DetectorInput::Events(container_size),
 };
 
-/// `sys.getsizeof(words)`. It is quiet about an empty container.
+/// `sys.getsizeof(words)`. An empty container is ignored.
 fn container_size(event: &Event, state: &State) -> Option<Reason> {
     let container = *call_of(event, &["getsizeof"])?.first()?;
     if !matches!(container, Value::List(_) | Value::Tuple(_) | Value::Dict(_) | Value::Set(_))
@@ -74,7 +74,7 @@ fn container_size(event: &Event, state: &State) -> Option<Reason> {
     let mut reason = Reason::new(
         state.span,
         [format!(
-            "{} counts only the {name} and its references, and not the objects that they lead to.",
+            "{} counts only the {name} and its references, and not the objects that they refer to.",
             place(state)
         )],
     );
@@ -82,34 +82,36 @@ fn container_size(event: &Event, state: &State) -> Option<Reason> {
         let own = size_summary.parts.getsizeof();
         let strings_size = size_summary.strings_size;
         reason.sentences.push(format!(
-            "The {name} takes {}, and its strings {} more, which makes {}.",
+            "The {name} takes {}, and its strings take {} more, so the total is {}.",
             count(own, "byte"),
             commas(strings_size),
             commas(own + strings_size)
         ));
         if size_summary.has_repeats {
-            reason.sentences.push("A string that is in it twice is counted once.".into());
+            reason
+                .sentences
+                .push("A string object that occurs several times is counted once.".into());
         }
         reason.figure = Some(Figure::ContainerSize(size_summary));
     }
     Some(reason)
 }
 
-/// A list or a tuple of strings.
+/// The size of a list or a tuple of strings, and the sizes of those strings.
 #[derive(Clone, Debug)]
 pub struct ContainerSize {
     pub type_name: &'static str,
     pub parts: SizeParts,
     /// The first few strings, each with its size.
     pub first: Vec<(String, u64)>,
-    /// How many different objects it holds, and their sizes together.
+    /// How many distinct strings it refers to. `strings_size` is the sum of their sizes.
     pub strings: usize,
     pub strings_size: u64,
     has_repeats: bool,
 }
 
 impl ContainerSize {
-    /// None if it holds anything else, or if its own size is unknown.
+    /// Returns `None` if an item is not a str, or if the size of the container is unknown.
     fn of(container: &Value, state: &State) -> Option<ContainerSize> {
         const MAX_SHOWN: usize = 4;
         let (Value::List(items) | Value::Tuple(items)) = container else { return None };

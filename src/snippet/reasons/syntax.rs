@@ -1,4 +1,4 @@
-//! Slips that show in the shape of the code, whatever its values are.
+//! Mistakes that are visible in the syntax tree, whatever the values are at run time.
 
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
 use ruff_python_ast::{AnyNodeRef, BoolOp, CmpOp, Expr, Stmt};
@@ -14,7 +14,7 @@ pub const BARE_ALTERNATIVE: Detector = Detector {
     input: DetectorInput::Syntax(bare_alternative),
 };
 
-/// `if x == 'a' or 'b':`. It is quiet outside a condition, where `or` may give a default.
+/// `if x == 'a' or 'b':`. It is ignored outside a condition, where `or` may supply a default.
 fn bare_alternative(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     let chain = condition(node)?.as_bool_op_expr().filter(|chain| chain.op == BoolOp::Or)?;
     let [Expr::Compare(comparison), others @ ..] = &chain.values[..] else { return None };
@@ -28,7 +28,7 @@ fn bare_alternative(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     let advice = format!("{} in ({})", code(&comparison.left, source), choices.join(", "));
     let sentences = [
         format!(
-            "{} is always true, because what follows or is a string on its own, and any string but '' counts as true.",
+            "{} is always true, because the string after \"or\" is tested by itself, and every string except '' counts as true.",
             source.locate(span(chain))
         ),
         "To test for one of several texts, write:".into(),
@@ -42,7 +42,7 @@ pub const FIND_AS_CONDITION: Detector = Detector {
     input: DetectorInput::Syntax(find_as_condition),
 };
 
-/// `if s.find(t):`. It is quiet if the index is compared with something.
+/// `if s.find(t):`. It is ignored if the index is compared with a value.
 fn find_as_condition(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     let call = condition(node)?.as_call_expr()?;
     let method = call.func.as_attribute_expr().filter(|method| method.attr.as_str() == "find")?;
@@ -50,10 +50,10 @@ fn find_as_condition(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     let advice = format!("{} in {}", code(wanted, source), code(&method.value, source));
     let sentences = [
         format!(
-            "{} gives an index: -1 for not found, which counts as true, and 0 for the start, which counts as false.",
+            "{} returns an index. It is -1 if the text is not found, which counts as true, and 0 if the text is at the start, which counts as false.",
             source.locate(span(call))
         ),
-        "To test for a part, write:".into(),
+        "To test for a substring, write:".into(),
     ];
     Some(Reason::new(span(call), sentences).with_advice(advice))
 }
@@ -64,7 +64,7 @@ pub const MISSING_COMMA: Detector = Detector {
     input: DetectorInput::Syntax(missing_comma),
 };
 
-/// `['a' 'b', 'c']`. It is quiet about a list of one item, and about a long text in brackets of its own.
+/// `['a' 'b', 'c']`. It ignores a list of one item, and adjacent literals in their own parentheses.
 fn missing_comma(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     let AnyNodeRef::ExprList(list) = node else { return None };
     let literals = list.elts.iter().filter_map(Expr::as_string_literal_expr);
@@ -74,10 +74,10 @@ fn missing_comma(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     })?;
     let sentences = [
         format!(
-            "{} is one item, because Python joins literals that stand side by side.",
+            "{} is one item, because Python joins adjacent string literals.",
             source.locate(span(joined))
         ),
-        "A comma between them makes two.".into(),
+        "Put a comma between them to get two items.".into(),
     ];
     Some(Reason::new(span(joined), sentences))
 }
@@ -88,8 +88,9 @@ pub const ESCAPE_IN_PATH: Detector = Detector {
     input: DetectorInput::Syntax(escape_in_path),
 };
 
-/// `'C:\new'`. `'Q:\nWhat?'` begins in the same way, so it is quiet unless the text also ends like a
-/// file's name, has a backslash that is no escape, or goes on with a usual name of a folder.
+/// `'C:\new'`. `'Q:\nWhat?'` starts in the same way, so it is reported only if the text also ends
+/// with a file extension, has a backslash that starts no escape, or continues with a common folder
+/// name.
 fn escape_in_path(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     const FOLDERS: [&str; 8] = ["new", "temp", "tmp", "test", "text", "backup", "files", "tools"];
     let AnyNodeRef::StringLiteral(literal) = node else { return None };
@@ -139,7 +140,7 @@ fn condition<'a>(node: AnyNodeRef<'a>) -> Option<&'a Expr> {
     }
 }
 
-/// An operand as it is written, in brackets where it may need them.
+/// The source code of an operand, in parentheses if it may need them.
 fn code(operand: &Expr, source: &Source) -> String {
     let written = printable(source.code(span(operand)));
     let is_atom = operand.is_literal_expr()
@@ -151,7 +152,7 @@ pub fn span(node: &impl Ranged) -> Span {
     Span { start: node.start().into(), end: node.end().into() }
 }
 
-/// Visits every node in the order of the source, each before those inside it.
+/// Visits every node in source order, each parent before its children.
 pub fn each_node<'a>(body: &'a [Stmt], visit: impl FnMut(AnyNodeRef<'a>)) {
     struct Each<F>(F);
 

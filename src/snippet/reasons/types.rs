@@ -1,4 +1,4 @@
-//! A str where a number or a bytes is wanted, and the reverse.
+//! A str where a number or a bytes object is required, and the reverse.
 
 use super::{About, Detector, DetectorInput, Reason, call_of, place, searchable_text};
 use crate::snippet::interpreter::event::{Event, Phase, State};
@@ -12,7 +12,8 @@ pub const ADDED_NON_TEXT: Detector = Detector {
     input: DetectorInput::Events(added_non_text),
 };
 
-/// `'age ' + 7`. The compiler tries that too, and leaves it for a run that may never get there.
+/// `'age ' + 7`. Constant folding also evaluates it, but that is ignored, because the line may
+/// never run.
 fn added_non_text(event: &Event, state: &State) -> Option<Reason> {
     let (Event::Operating { operator: Operator::Add, left, right }, Phase::Running) =
         (event, state.phase)
@@ -29,7 +30,7 @@ fn added_non_text(event: &Event, state: &State) -> Option<Reason> {
             "In {}, + joins a str only to another str.",
             state.snippet.source.quote(state.span)
         ),
-        "Turn the other value into one with str(), or use an f-string. To add two numbers, turn the text into one with int().".into(),
+        "Convert the number with str(), or use an f-string. To add two numbers, convert the string with int().".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -40,12 +41,12 @@ pub const STR_OF_BYTES: Detector = Detector {
     input: DetectorInput::Events(str_of_bytes),
 };
 
-/// `str(b'ok')`. It is quiet if a codec is named.
+/// `str(b'ok')`. It is ignored if a codec is given.
 fn str_of_bytes(event: &Event, state: &State) -> Option<Reason> {
     let [Value::Bytes(_)] = call_of(event, &["str"])?[..] else { return None };
     let sentences = [
         format!(
-            "{} doesn't decode: it gives the literal of the bytes, with the b and the quotes.",
+            "{} does not decode: it returns the bytes as a literal, with the b and the quotes.",
             place(state)
         ),
         "To get the text, call decode().".into(),
@@ -59,15 +60,15 @@ pub const BYTE_IS_NUMBER: Detector = Detector {
     input: DetectorInput::Events(byte_is_number),
 };
 
-/// `b'hi'[0]`. It is quiet about a slice.
+/// `b'hi'[0]`. A slice is ignored.
 fn byte_is_number(event: &Event, state: &State) -> Option<Reason> {
     let Event::Indexing { sequence: Value::Bytes(_), .. } = event else { return None };
     let sentences = [
         format!(
-            "{} is a number, because a bytes object is a row of numbers from 0 to 255.",
+            "{} is a number, because a bytes object is a sequence of numbers from 0 to 255.",
             place(state)
         ),
-        "Python prints it in decimal, and the picture has it in hex.".into(),
+        "Python prints it in decimal, and the picture shows it in hex.".into(),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -82,7 +83,7 @@ pub const DECODE_OF_STR: Detector = Detector {
 fn decode_of_str(event: &Event, state: &State) -> Option<Reason> {
     let Event::NoAttribute { object: Value::Str(s), name: "decode" } = *event else { return None };
     let why = format!(
-        "In {}, the object is a str, which is text already. Only a bytes object can be decoded.",
+        "In {}, the object is a str, which is already text. Only a bytes object can be decoded.",
         place(state)
     );
     let bytes: Option<Vec<u8>> =

@@ -1,4 +1,4 @@
-//! A string never changes, though the program seems to expect it to.
+//! Code that seems to expect a string to change, although strings are immutable.
 
 use std::rc::Rc;
 
@@ -19,11 +19,11 @@ pub const RESULT_DROPPED: Detector = Detector {
     input: DetectorInput::EventHistory(|| Box::<ResultDropped>::default()),
 };
 
-/// `s.upper()` on a line of its own. It is quiet if the text comes out the same, or if the program
-/// never uses `s` again, other than to try out more methods.
+/// `s.upper()` as a statement. It is ignored if the result equals `s`, or if the program later uses
+/// `s` only in other such statements.
 #[derive(Default)]
 struct ResultDropped {
-    /// Each use of a variable, with the span of the function that has it, if any.
+    /// Each use of a variable: its name, its span, and the span of the enclosing function, if any.
     uses: Vec<(String, Span, Option<Span>)>,
     functions: Vec<Span>,
     dropped: Vec<(String, Reason)>,
@@ -47,7 +47,7 @@ impl StatefulDetector for ResultDropped {
                 }
                 let sentences = [
                     format!(
-                        "{} builds a new string, and leaves {} as it was.",
+                        "{} returns a different string, and does not change {}.",
                         place(state),
                         name(&variable.name)
                     ),
@@ -107,12 +107,12 @@ pub const PARAMETER_REBOUND: Detector = Detector {
     input: DetectorInput::EventHistory(|| Box::<ParameterRebound>::default()),
 };
 
-/// A function gives its parameter another string, while its caller has the first under a name. It is
-/// quiet if the function returns something that the caller uses.
+/// A function assigns another string to its parameter, while the caller has a name for the
+/// original. It is ignored if the function returns a value that the caller uses.
 #[derive(Default)]
 struct ParameterRebound {
     bare: HashSet<Span>,
-    /// By the depth of the call and its place.
+    /// The arguments of each call in progress, by its stack depth and its span.
     passed: HashMap<(usize, Span), Vec<PassedString>>,
 }
 
@@ -141,11 +141,11 @@ impl StatefulDetector for ParameterRebound {
                 let line = state.snippet.source.line(state.span);
                 let sentences = [
                     format!(
-                        "The call on line {line} doesn't change its caller's string, {}.",
+                        "The call on line {line} does not change its caller's string, {}.",
                         rebound.text
                     ),
                     format!(
-                        "A string never changes: {}() only points its own name {} at another one, which the caller gets only if it is returned and assigned.",
+                        "A string never changes: {}() only assigns another string to its local name {}. The caller gets that string only if it is returned and assigned.",
                         name(&frame.scope.name),
                         name(&frame.scope.locals[rebound.slot].name)
                     ),
@@ -158,7 +158,7 @@ impl StatefulDetector for ParameterRebound {
     }
 }
 
-/// The strings that a new call was given, and that its caller has under a name.
+/// The string arguments of a new call for which the caller has a name.
 fn named_arguments(state: &State) -> Vec<PassedString> {
     let Some((call, outer)) = state.frames.split_last() else { return Vec::new() };
     let callers = State { frames: outer, ..*state };
@@ -186,7 +186,8 @@ pub const OTHER_NAME_KEPT: Detector = Detector {
     input: DetectorInput::Events(other_name_kept),
 };
 
-/// `b = a`, and then `a += '!'`. It is quiet if the two names only happen to share a constant.
+/// `b = a`, and then `a += '!'`. It is ignored if the two names share an object only because they
+/// were assigned equal constants.
 fn other_name_kept(event: &Event, state: &State) -> Option<Reason> {
     let Event::Rebinding { variable, old } = *event else { return None };
     let (other, _) = state.local_variables().into_iter().find(|(other, value)| {
@@ -194,7 +195,7 @@ fn other_name_kept(event: &Event, state: &State) -> Option<Reason> {
         is_alias && **other != *variable.name && old.length() > 0
     })?;
     let sentences = [format!(
-        "{} builds a new string for {}, so {} still leads to the old one, {}.",
+        "{} builds a new string for {}, so {} still refers to the old one, {}.",
         place(state),
         name(&variable.name),
         name(&other),
@@ -209,11 +210,11 @@ pub const LOOP_VARIABLE_REBOUND: Detector = Detector {
     input: DetectorInput::EventHistory(|| Box::<LoopVariableRebound>::default()),
 };
 
-/// `for word in words: word = word.upper()`, over a list of strings. It is quiet if the turn goes on
-/// after the assignment, and so may use the new string.
+/// `for word in words: word = word.upper()`, over a list of strings. It is ignored if more
+/// statements follow the assignment, because they may use the new string.
 #[derive(Default)]
 struct LoopVariableRebound {
-    /// By the span of what the loop goes through: its variable, and the assignment.
+    /// By the span of each loop's iterable: the loop variable, and the span of the assignment.
     loops: HashMap<Span, (String, Span)>,
 }
 
@@ -227,7 +228,7 @@ impl StatefulDetector for LoopVariableRebound {
         let Some(Value::Str(_)) = items.get().first() else { return None };
         let sentences = [
             format!(
-                "{} only points the name {} at a new string, and the list's slot still leads to the old one.",
+                "{} only assigns a new string to the name {}, and the list still refers to the old one.",
                 state.snippet.source.locate(*assignment),
                 name(variable)
             ),
@@ -264,7 +265,7 @@ fn item_assignment(event: &Event, state: &State) -> Option<Reason> {
         _ => return None,
     };
     let sentences = [
-        format!("A {noun} never changes once it is made."),
+        format!("A {noun} never changes after it is created."),
         "Build a new one from its slices, as in s[:i] + new + s[i + 1:].".into(),
     ];
     Some(Reason::new(state.span, sentences))
@@ -276,11 +277,11 @@ pub const NO_RETURN: Detector = Detector {
     input: DetectorInput::EventHistory(|| Box::<NoReturn>::default()),
 };
 
-/// The result of a function is used, though it ends without a `return` and has a string that it built.
+/// The result of a function is used, but the function builds a string and ends without a `return`.
 #[derive(Default)]
 struct NoReturn {
     bare: HashSet<Span>,
-    /// The calls that the program writes out, unlike those that `timeit` or `sorted` makes.
+    /// The calls that appear in the source, unlike those that `timeit` or `sorted` makes.
     written: HashSet<(Span, String)>,
 }
 
@@ -310,14 +311,14 @@ impl StatefulDetector for NoReturn {
                 place(state),
                 name(&frame.scope.name)
             ),
-            "A function's own names go when it ends, so it must return the string that it built."
+            "The local names of a function are deleted when it ends, so it must return the string that it built."
                 .into(),
         ];
         Some(Reason::new(state.span, sentences))
     }
 }
 
-/// The expressions that are statements of their own, so that nothing uses their values.
+/// The expression statements, whose values nothing uses.
 fn bare_expressions(body: &[Stmt]) -> Vec<Span> {
     let mut bare = Vec::new();
     each_node(body, |node| {

@@ -1,4 +1,4 @@
-//! What building strings costs: for the whole run, for each place in the code, and for each loop.
+//! Counts the cost of building strings: for the whole run, for each expression, and for each loop.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,7 +11,7 @@ use crate::text::Span;
 
 type BySpan<T> = indexmap::IndexMap<Span, T, hashbrown::DefaultHashBuilder>;
 
-/// So many calls of `timeit` keep their cost, and so many texts of each place are remembered.
+/// The limits on the recorded calls of `timeit`, and on the recorded texts of each expression.
 const MAX_TIMINGS: usize = 1000;
 const MAX_BUILT_TEXTS: usize = 8;
 
@@ -19,11 +19,11 @@ const MAX_BUILT_TEXTS: usize = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Work {
-    /// The left string grew.
+    /// How often the left string was resized.
     pub resizes: u64,
-    /// Both strings were copied into a new object.
+    /// How often both strings were copied into a new object.
     pub copies: u64,
-    /// Bytes of characters written. What `realloc` moves is not counted.
+    /// The bytes of character data that were written. Bytes that `realloc` moves are not counted.
     pub bytes_copied: u64,
 }
 
@@ -44,13 +44,14 @@ pub struct Costs {
     pub timings: Vec<Timing>,
 }
 
-/// Counts the costs as the run goes.
+/// The listener that counts the costs.
 #[derive(Default)]
 pub struct CostCounter {
     pub costs: Costs,
     /// The loops in progress, the innermost last.
     active_loops: Vec<LoopExecution>,
-    /// The total when `timeit` last started its code, and the loops that have run since.
+    /// The total when `timeit` last started its code, and the indices of the loops that have run
+    /// since.
     timed_run: Option<(Cost, Vec<usize>)>,
 }
 
@@ -59,24 +60,25 @@ pub struct CostCounter {
 pub struct Site {
     pub cost: Cost,
     pub times: u64,
-    /// For a `+`.
+    /// Zero unless the expression is a `+`.
     pub work: Work,
-    /// Why it last copied: because it never tried to resize, or because something stood in the way.
+    /// Why the last copy was needed. `no_resize` is set if no resize was attempted, and `blocker`
+    /// is what prevented one.
     pub no_resize: Option<NoResize>,
     pub blocker: Option<ResizeBlocker>,
-    /// For a `join`, the most pieces that it was given.
+    /// For a `join`, the largest number of pieces that it was given.
     pub joined: usize,
     /// The index of the loop in which it first ran.
     pub in_loop: Option<usize>,
-    /// The most times in a row that it wrote more than the time before.
+    /// The largest number of consecutive executions that each wrote more bytes than the one before.
     pub longest_increase: u64,
-    /// The first texts that a `join` gave, or that a `+` had built when its loop ended.
+    /// The first texts that a `join` returned, or that a `+` had built when its loop ended.
     pub built_texts: Vec<BuiltText>,
     increase: u64,
     last_written: u64,
 }
 
-/// A finished text, and what it took to build it.
+/// The hash of a finished text, and the bytes that were written to build it.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltText {
     pub digest: u64,
@@ -87,20 +89,21 @@ pub struct BuiltText {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timing {
     pub span: Span,
-    /// How many runs it asked for, and how many were modelled.
+    /// How many runs the call requested. `runs` is how many the model executed.
     pub asked: u64,
     pub runs: u64,
     pub last_run: Cost,
 }
 
-/// One time through a loop, from its first turn to its last.
+/// One execution of a loop, from its first iteration to its last.
 #[derive(Clone, Debug)]
 struct LoopExecution {
     loop_index: usize,
-    /// The bytes that the whole run had written at the start of the pass, and of its turn.
+    /// The bytes that the whole run had written when the loop started, and when its current
+    /// iteration started.
     at_start: u64,
     at_iteration: u64,
-    /// The last string that a `+` has given in it, and the index of that site.
+    /// The index of the site of the last `+` in the loop, and its result.
     sum: Option<(usize, WeakRef)>,
 }
 
@@ -200,7 +203,7 @@ impl CostCounter {
         let entry = self.costs.loops.entry(span);
         let loop_index = entry.index();
         let history = entry.or_default();
-        // Of timed code, only one run is of interest.
+        // For code that `timeit` repeats, only the last run is kept.
         if let Some((_, loops)) = &mut self.timed_run
             && !loops.contains(&loop_index)
         {
@@ -248,7 +251,7 @@ impl Site {
 }
 
 impl Costs {
-    /// The site that writes most of all those that stand directly in this loop.
+    /// The site that writes the most bytes, among those whose innermost loop is this one.
     pub fn costliest_site(&self, loop_index: usize) -> Option<(Span, &Site)> {
         let own = self.sites.iter().filter(|(_, site)| site.in_loop == Some(loop_index));
         own.max_by_key(|(_, site)| site.cost.bytes_written).map(|(span, site)| (*span, site))

@@ -1,19 +1,19 @@
-//! How the bytes that a loop writes grow with its turns, as far as the counts show it.
+//! Classifies how the bytes that a loop writes grow with the number of iterations.
 
 /// A loop keeps between half this many samples and this many.
 const MAX_SAMPLES: usize = 8;
-/// With fewer turns than this, a trend could be chance.
+/// With fewer iterations than this, a trend could be a coincidence.
 const MIN_ITERATIONS: u64 = 8;
 
-/// All the turns of one loop, over all the times that it ran.
+/// All the iterations of one loop, over all its executions.
 #[derive(Clone, Debug, Default)]
 pub struct LoopHistory {
-    /// After evenly spaced numbers of turns.
+    /// The totals after evenly spaced numbers of iterations.
     pub samples: Vec<Sample>,
     pub last: Sample,
 }
 
-/// What a loop has written so far, with the loops and calls inside it.
+/// What a loop has written so far, including the loops and calls inside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
     pub iterations: u64,
@@ -41,14 +41,15 @@ impl LoopHistory {
         }
     }
 
-    /// Two samples, of which the second has twice the turns.
+    /// Two samples, of which the second has twice as many iterations as the first.
     pub fn doubling(&self) -> Option<[Sample; 2]> {
         let half = self.samples.len() / 2;
         (self.last.iterations >= MIN_ITERATIONS)
             .then(|| [self.samples[half - 1], self.samples[2 * half - 1]])
     }
 
-    /// None if the loop is too short, or if its stretches don't agree.
+    /// Returns `None` if the loop is too short, or if its early and late iterations grow
+    /// differently.
     pub fn growth(&self) -> Option<Growth> {
         let [half, whole] = self.doubling()?;
         let early = power(self.samples[0], self.samples[1]);
@@ -66,7 +67,7 @@ impl LoopHistory {
     }
 }
 
-/// The power of the turns with which the bytes grow from one sample to a later one.
+/// The exponent `k` for which `bytes = c * iterations^k` fits both samples.
 fn power(earlier: Sample, later: Sample) -> f64 {
     let bytes = later.bytes_written as f64 / earlier.bytes_written as f64;
     let iterations = later.iterations as f64 / earlier.iterations as f64;

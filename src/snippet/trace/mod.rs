@@ -1,5 +1,5 @@
-//! Readers of a snippet's events, each of which keeps one kind of plain data for `report` to word.
-//! None of it grows with the turns of a loop.
+//! Listeners for the events of a snippet. Each collects one kind of plain data, which `report`
+//! turns into text. The size of that data does not grow with the iterations of a loop.
 
 mod changes;
 mod cost;

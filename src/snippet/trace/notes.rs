@@ -1,4 +1,4 @@
-//! What each piece of code did to strings. What a loop does again is counted, and not listed.
+//! What each expression did to strings. When a loop repeats a note, its count increases.
 
 use std::mem::{Discriminant, discriminant};
 
@@ -11,7 +11,7 @@ use crate::snippet::interpreter::event::{Event, Listener, NoResize, Phase, State
 use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::text::{Class, Span};
 
-/// So many items of a constant tuple get a note.
+/// At most this many items of a constant tuple get a note.
 const MAX_ITEMS: usize = 200;
 
 #[derive(Clone, Debug)]
@@ -35,12 +35,12 @@ pub enum Note {
 #[derive(Clone, Debug)]
 pub struct CountedNote {
     pub span: Span,
-    /// As it was the first time.
+    /// The note of the first execution.
     pub note: Note,
     pub times: u64,
 }
 
-/// The notes of some stretch of the run.
+/// The notes of one statement or one step.
 #[derive(Clone, Debug, Default)]
 pub struct Notes(IndexMap<NoteKey, CountedNote>);
 
@@ -51,7 +51,7 @@ struct NoteKey {
     how: Option<(Discriminant<Appended>, Option<NoResize>)>,
 }
 
-/// The statements at the top level, of which a whole loop is one.
+/// The notes of each top-level statement. A whole loop is one statement.
 #[derive(Clone, Debug, Default)]
 pub struct StatementTrace {
     pub ended: Vec<StatementNotes>,

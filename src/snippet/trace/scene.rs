@@ -1,5 +1,5 @@
-//! The names and objects at one moment, as a picture needs them. `--live` fills the same types from
-//! a real interpreter.
+//! The names and objects at one moment of a run. `--live` fills the same types from a real
+//! interpreter.
 
 use std::sync::Arc;
 
@@ -12,17 +12,18 @@ use crate::snippet::interpreter::event::State;
 use crate::snippet::interpreter::float_repr;
 use crate::snippet::interpreter::value::Value;
 
-/// A picture has at most so many objects, so many slots of a container, and so much of a text.
+/// The limits of a scene: its objects, the slots of a container, and the characters of a string.
 const MAX_OBJECTS: usize = 200;
 const MAX_SLOTS: usize = 6;
 const MAX_TEXT: usize = 100;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Scene {
-    /// The snippet's own names first, and then those of each call in progress.
+    /// The top-level names of the snippet, followed by the names of each call in progress.
     pub frames: Vec<SceneFrame>,
     pub objects: Vec<Content>,
-    /// What the last call is about to return, or else the value of a last bare expression.
+    /// The value that the innermost call is returning, or else the value of a final bare
+    /// expression.
     pub result: Option<Item>,
 }
 
@@ -32,7 +33,7 @@ pub struct SceneFrame {
     pub names: Vec<(String, Item)>,
 }
 
-/// What a name or a slot holds.
+/// The value of a name, or of a slot in a container.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Item {
@@ -40,7 +41,7 @@ pub enum Item {
     Object(usize),
     /// The `repr` of a number, a bool or `None`.
     Plain(String),
-    /// The name of a type that isn't drawn.
+    /// The type name of a value that is not drawn.
     Other(String),
 }
 
@@ -51,7 +52,7 @@ pub enum Content {
     Container(Container),
 }
 
-/// A str or a bytes, without most of its characters.
+/// A str or a bytes object, with only its first characters.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct ObjectSummary {
@@ -62,7 +63,7 @@ pub struct ObjectSummary {
     pub getsizeof: u64,
     pub is_interned: bool,
     pub is_singleton: bool,
-    /// Only the model knows these.
+    /// This field and the next are known only to the model, and not to a real interpreter.
     #[serde(skip)]
     pub allocation_site: Option<AllocationSite>,
     #[serde(skip)]
@@ -102,7 +103,7 @@ impl Scene {
 }
 
 impl ObjectSummary {
-    /// The start of a `bytes`.
+    /// The first bytes of a `bytes` object.
     pub fn data(&self) -> Vec<u8> {
         self.start.iter().map(|byte| *byte as u8).collect()
     }
@@ -144,7 +145,8 @@ impl Scene {
             scene.frames.push(SceneFrame { function, names: names.collect() });
         }
         scene.result = result.map(|value| builder.item(value));
-        // Containers are opened after all names, so that a long list can't crowd a name out.
+        // The items of containers are added after all names, so that they cannot use up
+        // `MAX_OBJECTS` before each name has its object.
         while let Some(value) = builder.found.get(scene.objects.len()).cloned() {
             scene.objects.push(builder.content(&value));
         }

@@ -1,4 +1,4 @@
-//! The moments that have a picture: the end of the run, and of each function's first call.
+//! Records a scene at the end of the run, and when the first call of each function returns.
 
 use indexmap::IndexMap;
 
@@ -15,11 +15,12 @@ pub struct SceneRecorder {
     pub end: Scene,
     pub objects: Vec<NamedObject>,
     pub calls: Vec<Call>,
-    /// Each function that has been called, with the depth of its first call until that returns.
+    /// Each function that has been called. The value is the stack depth of its first call, until
+    /// that call returns.
     first_calls: IndexMap<String, Option<usize>, hashbrown::DefaultHashBuilder>,
 }
 
-/// A call, as it returns.
+/// A call at the moment when it returns.
 #[derive(Clone, Debug)]
 pub struct Call {
     pub span: Span,
@@ -27,7 +28,7 @@ pub struct Call {
     pub scene: Scene,
 }
 
-/// A str or a bytes, and its names. The value of a last bare expression may have none.
+/// A str or a bytes object with its names. The value of a final bare expression may have none.
 #[derive(Clone, Debug)]
 pub struct NamedObject {
     pub names: Vec<String>,
@@ -84,7 +85,7 @@ fn named_objects(variables: Variables, result: Option<&Value>) -> Vec<NamedObjec
     }
     let mut objects = Vec::new();
     for (names, s) in found.into_values() {
-        // The reference that is held here is none of the program's.
+        // `s` is one reference that does not belong to the program, so it is not counted.
         objects.push(NamedObject { names, inspection: Inspection::of(s.object.read(1)) });
     }
     objects

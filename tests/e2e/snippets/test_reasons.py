@@ -1,4 +1,4 @@
-"""A reason is a claim: change just what it names, and the real interpreter's answer changes."""
+"""Changing only the cause that a reason names must change the output of a real interpreter."""
 
 import json
 import subprocess
@@ -15,32 +15,32 @@ from releases import since
 class Claim(NamedTuple):
     words: str
     code: str
-    # The one thing that the words name, and what takes its place.
+    # The code that the words name as the cause, and its replacement.
     cause: str
     other: str
     mode: str = "script"
     release: str = "3.12"
-    # For a cause that lies outside the code.
+    # For a cause that is not in the code.
     other_mode: str = ""
     other_release: str = ""
 
 
-def in_another(words, code, **where):
+def claim_about_environment(words, code, **where):
     return Claim(words, code, "", "", **where)
 
 
-TWINS = "a = 'qz jv'\nb = 'qz jv'\nprint(a is b)"
+EQUAL_LITERALS = "a = 'qz jv'\nb = 'qz jv'\nprint(a is b)"
 BUILT = "n = 'qz'\na = n + ' jv'\n"
 
 CLAIMS = [
     Claim("each character below U+0100", "n = 0xE9\nprint(chr(n) is chr(n))", "0xE9", "0x100"),
     Claim("each single byte", "b = b'qzj'\nprint(b[:1] is b[:1])", ":1", ":2"),
     Claim("never copy it", BUILT + "b = a\nprint(a is b)", "b = a", "b = n + ' jv'"),
-    in_another("equal literals in one file", TWINS, other_mode="repl"),
-    in_another("is compiled by itself", TWINS, mode="repl", other_mode="script"),
-    in_another("interns every literal", TWINS, mode="repl", release="3.14t", other_release="3.14"),
-    Claim("only ASCII letters, digits and _", TWINS.replace("z j", "z_j"), "_", " ", mode="repl"),
-    Claim("works out 'qz' + ' jv' beforehand", "n = 'qz'\nprint('qz' + ' jv' is 'qz jv')", "('qz' +", "(n +"),
+    claim_about_environment("equal literals in one file", EQUAL_LITERALS, other_mode="repl"),
+    claim_about_environment("is compiled separately", EQUAL_LITERALS, mode="repl", other_mode="script"),
+    claim_about_environment("interns every literal", EQUAL_LITERALS, mode="repl", release="3.14t", other_release="3.14"),
+    Claim("only ASCII letters, digits and _", EQUAL_LITERALS.replace("z j", "z_j"), "_", " ", mode="repl"),
+    Claim("computes 'qz' + ' jv' in advance", "n = 'qz'\nprint('qz' + ' jv' is 'qz jv')", "('qz' +", "(n +"),
     Claim("builds a new object at run time", BUILT + "print(a is 'qz jv')", "n +", "'qz' +"),
     Claim("at most 4,096", "a = 'a' * 4097\nb = 'a' * 4097\nprint(a is b)", "4097", "4096"),
     Claim("at most 4,096", "a = b'ab' * 2049 + b'c'\nb = b'ab' * 2049 + b'c'\nprint(a is b)", "2049", "2048"),
@@ -61,7 +61,7 @@ CLAIMS = [
     ),
     Claim("has nothing to change", BUILT + "print(a.replace('x', 'q') is a)", "'x'", "'z'"),
     Claim("their contents differ", "a = 'qz'\nb = 'jv'\nprint(a is b)", "jv", "qz"),
-    Claim("both lead to one container", "a = ['qz']\nb = a\nprint(a is b)", "b = a", "b = a[:]"),
+    Claim("both refer to one container", "a = ['qz']\nb = a\nprint(a is b)", "b = a", "b = a[:]"),
     Claim("they are two containers", "a = ['qz']\nb = a[:]\nprint(a is b)", "[:]", ""),
     Claim(
         "each build a new object", BUILT + "b = n + ' jv'\nprint(id(a) == id(b))", "b = n + ' jv'", "b = a"
@@ -69,9 +69,9 @@ CLAIMS = [
     Claim("'€' needs 2 bytes", "import sys\nprint(sys.getsizeof('qz€'))", "€", "é"),
     Claim("text that is not ASCII has", "import sys\nprint(sys.getsizeof('qzé'))", "é", "e"),
     Claim("counts code points", r"print(len('qe\u0301'))", r"e\u0301", "é"),
-    Claim("takes a character apart", r"s = 'e\u0301'; print(s[::-1] == s)", r"e\u0301", "é"),
+    Claim("splits a visible character", r"s = 'e\u0301'; print(s[::-1] == s)", r"e\u0301", "é"),
     Claim("changes the one list", "a = ['qz']\nb = a\nb.append('jv')\nprint(a)", "b = a", "b = a[:]"),
-    Claim("can't be seen", r"print(len('q\u200bz'))", r"\u200b", ""),
+    Claim("is invisible", r"print(len('q\u200bz'))", r"\u200b", ""),
     Claim("'é' alone takes 2 of them", "print(len('qé'.encode()))", "é", "e"),
     Claim(
         "normalize",
@@ -110,7 +110,7 @@ def test_changing_what_a_reason_names_changes_the_answer(binary, builds, claim):
 
 @pytest.mark.parametrize("release", since("3.10"))
 @pytest.mark.parametrize("mode", ["script", "function"])
-def test_a_loop_is_said_to_copy_just_when_two_strings_are_alive(binary, python, output, release, mode):
+def test_a_loop_is_said_to_copy_exactly_when_two_strings_are_alive(binary, python, output, release, mode):
     loop = "s = 'q' * size\nfor i in range(200):\n    {}\n    s += 'z'"
     code = "size = 10000\n" + loop.format("pass")
     model = json.loads(output(binary, "--json", "--python", release, "--as", mode, "-c", code))
@@ -130,14 +130,14 @@ CASES = tomllib.loads((Path(__file__).parents[2] / "data/reasons.toml").read_tex
 def test_advice_runs_on_its_release(binary, python, release):
     advised = set()
     for case in CASES:
-        words = [binary, "--json", "-p", release, "-c", case["speaks"]]
+        words = [binary, "--json", "-p", release, "-c", case["reported"]]
         reasons = json.loads(subprocess.run(words, capture_output=True).stdout)["reasons"]
         for reason in (reason for reason in reasons if "advice" in reason):
             program = (
-                f"try: exec({case['speaks']!a})\nexcept AttributeError: pass\nexec({reason['advice']!a})"
+                f"try: exec({case['reported']!a})\nexcept AttributeError: pass\nexec({reason['advice']!a})"
             )
             subprocess.run([python(release), "-X", "utf8", "-c", program], check=True, capture_output=True)
-            # The model takes its own advice too.
+            # The model must support the suggested code too.
             words = [binary, "-p", release, "-c", reason["advice"]]
             assert subprocess.run(words, capture_output=True).returncode != 2, reason["advice"]
             advised.add(reason["id"])

@@ -1,4 +1,4 @@
-"""The lines that `--explain` walks through are those that `sys.settrace` reports, in its order."""
+"""The lines that `--explain` steps through are those that `sys.settrace` reports, in its order."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-//! The JSON of a snippet: its types, and how a run fills them.
+//! The JSON types for a snippet, and their conversion from a run.
 
 use std::collections::BTreeMap;
 
@@ -26,15 +26,15 @@ pub struct Snippet<'a> {
     shown: Vec<String>,
     /// Outside the prompt, the `repr` of each bare expression; null where that depends on the process.
     values: Vec<Option<String>>,
-    /// Each name that holds a str at the end, with its index in `objects`.
+    /// Each name that refers to a str at the end, with its index in `objects`.
     names: BTreeMap<&'a str, usize>,
     objects: Vec<Object<'a>>,
-    /// The same for bytes.
+    /// Each name that refers to a bytes object at the end, with its index in `bytes_objects`.
     bytes_names: BTreeMap<&'a str, usize>,
     bytes_objects: Vec<BytesObject<'a>>,
     /// The names, containers and strings at the end.
     picture: Picture<'a>,
-    /// The first call of each function, as it returns.
+    /// The first call of each function, at the moment when it returns.
     calls: Vec<Call<'a>>,
     /// Null for code that only a real interpreter ran, as is `cost`.
     work: Nullable<Work>,
@@ -48,7 +48,7 @@ pub struct Snippet<'a> {
     /// With `--explain`: the first 1,000 lines that run, in the order that `sys.settrace` gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     walk: Option<Vec<Line<'a>>>,
-    /// Only if the model could not go on. The other keys hold the answer up to there.
+    /// Present only if the model stopped early. The other keys hold the results up to that point.
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<Stopped<'a>>,
     /// The first exception that nothing catches.
@@ -59,7 +59,7 @@ pub struct Snippet<'a> {
     /// The name that was probably meant.
     #[serde(skip_serializing_if = "Option::is_none")]
     suggestion: Option<&'a str>,
-    /// Only if a pasted session shows other output than this release gives.
+    /// Present only if the output in a pasted session differs from the output of this release.
     #[serde(skip_serializing_if = "Option::is_none")]
     pasted: Option<Pasted<'a>>,
 }
@@ -68,7 +68,7 @@ pub struct Snippet<'a> {
 struct Object<'a> {
     #[serde(flatten)]
     map: Map<'a>,
-    /// Where it came from, in words.
+    /// A description of where the object was created.
     origin: String,
 }
 
@@ -86,15 +86,15 @@ struct BytesObject<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct Picture<'a> {
-    /// The snippet's own names, and then those of each call in progress.
+    /// The top-level names of the snippet, followed by the names of each call in progress.
     frames: Vec<Frame<'a>>,
-    /// The first 200 strings, bytes and containers that they lead to.
+    /// The first 200 strings, bytes objects and containers that the names refer to.
     objects: Vec<Drawn<'a>>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Frame<'a> {
-    /// Null for the snippet's own names.
+    /// Null for the top-level names.
     function: Nullable<&'a str>,
     names: BTreeMap<&'a str, Slot<'a>>,
 }
@@ -106,7 +106,7 @@ enum Slot<'a> {
     Object(usize),
     /// A number, a bool or None.
     Repr(&'a str),
-    /// The type of a value that isn't drawn.
+    /// The type of a value that is not drawn.
     Type(&'a str),
 }
 
@@ -153,7 +153,7 @@ struct LineCost {
 struct Timing {
     #[serde(flatten)]
     one_run: LineCost,
-    /// How many runs it asked for, and how many of them the totals count.
+    /// How many runs the call requested. `modelled` is how many of them the totals include.
     number: u64,
     modelled: u64,
 }
@@ -174,7 +174,7 @@ struct Reason<'a> {
     line: usize,
     about: About,
     text: String,
-    /// A line of Python that does what was probably meant. The text ends with it too.
+    /// A line of Python that does what was probably meant. It is also the end of `text`.
     #[serde(skip_serializing_if = "Option::is_none")]
     advice: Option<&'a str>,
 }
@@ -182,10 +182,10 @@ struct Reason<'a> {
 #[derive(Serialize, JsonSchema)]
 struct Stopped<'a> {
     line: usize,
-    /// `unmodelled` or `limit`. To run out of lines for `input()` counts as a limit.
+    /// `unmodelled` or `limit`. Running out of lines for `input()` counts as a limit.
     why: &'static str,
     message: String,
-    /// All that the program needs and the model lacks, as far as the code shows it.
+    /// Each unsupported feature that the program uses, as far as its source code shows.
     lacks: &'a [String],
 }
 
@@ -205,10 +205,11 @@ struct Statement<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct Pasted<'a> {
-    /// The input under which the paste first differs, and what it shows there.
+    /// The line of the first input whose pasted output differs. `shows` is that pasted output.
     line: usize,
     shows: &'a str,
-    /// The releases that print all of it; null if the snippet is too long to try them.
+    /// The releases whose output matches the whole paste; null if the snippet is too long to try
+    /// them.
     releases: Nullable<Vec<String>>,
 }
 

@@ -1,4 +1,4 @@
-//! The data on which a codec is stuck, with the fault marked.
+//! The data on which a codec fails, with the invalid part marked.
 
 use crate::output::report::rows::Role;
 use crate::output::report::{BoxRow, LabelledBox};
@@ -8,8 +8,14 @@ use crate::text::words::commas;
 
 pub fn figure(failure: &CodecFailure) -> BoxRow {
     let is_text = failure.direction == Direction::Encoding;
-    let fold =
-        || LabelledBox::new(Role::Padding, "…".into(), "…".into(), "More is not shown.".into());
+    let fold = || {
+        LabelledBox::new(
+            Role::Padding,
+            "…".into(),
+            "…".into(),
+            "The rest of the data is not shown.".into(),
+        )
+    };
     let mut tiles = Vec::new();
     if failure.offset > 0 {
         tiles.push(fold());
@@ -27,7 +33,7 @@ pub fn figure(failure: &CodecFailure) -> BoxRow {
         let note = format!(
             "Position {}{}.",
             commas(index),
-            if is_at_fault { ", which is at fault" } else { "" }
+            if is_at_fault { ", where the codec fails" } else { "" }
         );
         tiles.push(LabelledBox::new(
             role,
@@ -41,7 +47,7 @@ pub fn figure(failure: &CodecFailure) -> BoxRow {
     }
     let subject = if is_text { "The characters" } else { "The bytes" };
     BoxRow {
-        subject: format!("{subject}, and where {} is stuck", failure.name),
+        subject: format!("{subject}, and where {} fails", failure.name),
         tiles,
         ..BoxRow::default()
     }

@@ -1,4 +1,4 @@
-//! A list of strings to scale: its header, its pointers, and the strings that they lead to.
+//! A list of strings drawn to scale: its header, its pointers, and the strings that they point to.
 
 use crate::output::report::diagrams::{ScaleBar, ScaleDiagram, Segment};
 use crate::output::report::rows::Role;
@@ -14,7 +14,7 @@ pub fn figure(size_summary: &ContainerSize) -> ScaleDiagram {
         Segment::new(Role::Cache, "GC links", parts.links),
         Segment::new(Role::Object, "header", parts.header),
         Segment::new(Role::Field, "pointers", parts.content),
-        Segment::new(Role::Padding, "spare", parts.spare),
+        Segment::new(Role::Padding, "unused", parts.spare),
     ];
     let mut strings: Vec<_> = size_summary
         .first
@@ -44,7 +44,7 @@ pub fn figure(size_summary: &ContainerSize) -> ScaleDiagram {
         ),
         row(
             format!(
-                "The strings that it points to, which getsizeof leaves out: {}",
+                "The strings that it points to, which getsizeof does not count: {}",
                 count(size_summary.strings_size, "byte")
             ),
             strings,

@@ -1,4 +1,4 @@
-//! What building strings cost: by line, as a loop goes on, and one way against another.
+//! The cost of building strings: by line, over the iterations of a loop, and between alternatives.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -32,7 +32,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
     let mut page = Vec::new();
     if is_main_subject(run) {
-        page.push(Element::Heading("What building the strings costs".into()));
+        page.push(Element::Heading("The cost of building the strings".into()));
         page.extend(table(run, costs).map(Element::Table));
         if costs.work != Work::default() && costs.timings.is_empty() {
             page.push(Element::Text(format!("The cost of +: {}.", work(costs.work))));
@@ -45,12 +45,12 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
         page.extend(growth_table(run, costs).map(Element::Table));
     }
     if !costs.timings.is_empty() {
-        page.push(Element::Aside("The model has no clock. It counts the work on strings, which is not all that takes time.".into()));
+        page.push(Element::Aside("The model does not measure time. It counts only the work on strings, and other work takes time too.".into()));
     }
     page
 }
 
-/// Two ways side by side if there are two, and otherwise one loop's growth.
+/// Compares the alternatives if there are several, and otherwise shows the growth of one loop.
 pub fn slide(run: &Run) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
     let has_two_ways = costs.last_timings().len() > 1 || cost_reasons(run).count() > 1;
@@ -69,7 +69,7 @@ fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
             count(cost.bytes_written, "byte")
         )
     };
-    let each = lines.iter().map(|(line, cost)| format!("line {line} makes {}", built(cost)));
+    let each = lines.iter().map(|(line, cost)| format!("line {line} creates {}", built(cost)));
     match lines.len() {
         0 => None,
         1 | 2 => Some(format!("Cost: {}.", each.collect::<Vec<_>>().join("; "))),
@@ -80,7 +80,7 @@ fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
                 .map(|(line, cost)| format!("{} on line {line}", commas(cost.bytes_written)));
             let more = if lines.len() > MAX_ROWS { ", and so on" } else { "" };
             Some(format!(
-                "Cost: it makes {}: {}{more}.",
+                "Cost: the program creates {}: {}{more}.",
                 built(&costs.total),
                 each.collect::<Vec<_>>().join(", ")
             ))
@@ -88,7 +88,8 @@ fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
     }
 }
 
-/// By line, or for timed code by one run of each, since the model runs each another number of times.
+/// One row for each line. For timed code, each row is one run, because the model may run each piece
+/// of timed code a different number of times.
 fn table(run: &Run, costs: &Costs) -> Option<Table> {
     let source = &run.snippet.source;
     let mut rows: Vec<(usize, Cost)> =
@@ -113,14 +114,14 @@ fn cost_reasons(run: &Run) -> impl Iterator<Item = &Reason> {
     run.reasons.iter().filter(|reason| reason.about == About::Cost)
 }
 
-/// Of the loop whose work grows fastest.
+/// The samples of the loop whose work grows fastest.
 fn growth_table(run: &Run, costs: &Costs) -> Option<Table> {
     let growing = growing_loops(costs).into_iter().next()?;
     let mut samples = growing.history.samples.clone();
     if samples.last() != Some(&growing.history.last) {
         samples.push(growing.history.last);
     }
-    let iterations = format!("Turns of line {}", run.snippet.source.line(growing.span));
+    let iterations = format!("Iterations of line {}", run.snippet.source.line(growing.span));
     let rows =
         samples.iter().map(|sample| [commas(sample.iterations), commas(sample.bytes_written)]);
     let bars = samples.iter().map(|sample| vec![(Role::Data, sample.bytes_written)]).collect();

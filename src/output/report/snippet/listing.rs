@@ -1,4 +1,4 @@
-//! A snippet's code, and what it printed with a placeholder for each part that can't be known.
+//! The code of a snippet and its output, with a placeholder for each unknown part.
 
 use crate::cpython::memory::Address;
 use crate::output::report::ListingLine;
@@ -11,7 +11,7 @@ use crate::text::{is_printable, printable, shorten};
 const MAX_LINE_WIDTH: usize = 400;
 const MAX_STEP_OUTPUT_LINES: usize = 6;
 
-/// The code with one line `marked`, and what it has `printed`.
+/// Returns the code, with the line `marked` highlighted, followed by the output.
 pub fn listing(
     run: &Run,
     marked: Option<usize>,
@@ -46,7 +46,7 @@ pub fn listing(
         });
         previous_is_value = Some(line.is_value);
     }
-    // A step shows the latest output, and a whole run its start.
+    // A step shows the end of the output, and a whole run shows its start.
     if marked.is_some() && output.len() > MAX_STEP_OUTPUT_LINES {
         output.drain(1..=output.len() - MAX_STEP_OUTPUT_LINES);
         output[0].text = "…".into();
@@ -60,14 +60,14 @@ pub fn legend(run: &Run) -> Option<String> {
     let escapes;
     let mut sentences = Vec::new();
     if parts.clone().any(|part| matches!(part, Part::Unknown(_))) {
-        sentences.push("What stands in <angle brackets> is a value that the model doesn't know, and that only a real run shows.");
+        sentences.push("Text in <angle brackets> stands for a value that the model does not know. Only a real run can show it.");
     }
     if parts.clone().any(|part| matches!(part, Part::Unknown(Placeholder::Id { .. }))) {
         sentences.push("An id is an object's address: the same number means the same address.");
     }
     if parts.any(|part| matches!(part, Part::Unknown(Placeholder::Id { may_repeat: true, .. }))) {
         sentences
-            .push("One with a ? may be an earlier address again, since that was free by then.");
+            .push("An id with a ? may equal an earlier one, because that address had been freed.");
     }
     let is_escaped = |c: char| c != '\t' && !is_printable(c);
     if let Some(c) =
@@ -80,12 +80,12 @@ pub fn legend(run: &Run) -> Option<String> {
         sentences.push(&escapes);
     }
     if run.output.iter().any(|line| line.is_value) {
-        sentences.push("A row marked value has the result of a bare expression, which only the prompt would print.");
+        sentences.push("A row labelled \"value\" shows the result of a bare expression, which only the prompt would print.");
     }
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-/// The first lines and the last.
+/// Keeps the first lines and the last line, and replaces the others by their count.
 fn fold(mut lines: Vec<ListingLine>, limit: usize) -> Vec<ListingLine> {
     if lines.len() > limit {
         let cut = limit - 2..lines.len() - 1;
@@ -130,7 +130,7 @@ fn placeholder(
             let timing = run.costs.as_ref().and_then(|costs| costs.timings.get(*index));
             let Some(cost) = timing.map(|it| it.last_run) else { return "time".into() };
             format!(
-                "time of runs that each make {} and write {}",
+                "time of runs that each create {} and write {}",
                 count(cost.objects, "string"),
                 count(cost.bytes_written, "byte")
             )

@@ -1,4 +1,4 @@
-//! The page about a snippet: its code and what it prints, its picture, its reasons and its cost.
+//! The page about a snippet: its code and output, its picture, its reasons and its cost.
 
 mod codecs;
 mod container_size;
@@ -27,7 +27,7 @@ use crate::snippet::trace::{Call, NamedObject};
 use crate::text::words::count;
 use crate::text::{printable, quote, shorten};
 
-/// More lines, objects or reasons than this are folded.
+/// Lines, objects and reasons beyond this number are omitted.
 const MAX_LISTED: usize = 24;
 const MAX_STATEMENTS: usize = 200;
 const MAX_REASONS: usize = 8;
@@ -46,7 +46,8 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     page.extend(listing::legend(run).map(Element::Aside));
     page.extend(run.paste_mismatch.iter().map(|it| Element::Text(paste_mismatch(it, run))));
     if let Some(line) = run.snippet.source.session.as_ref().and_then(|it| it.unrun_from) {
-        let words = format!("The session has ended before line {line}, so the rest is not run.");
+        let words =
+            format!("The session ends before line {line}, so the remaining lines are not run.");
         page.push(Element::Text(words));
     }
     page.extend(reasons::page(run, view.most(MAX_REASONS, MAX_REASONS)));
@@ -74,18 +75,18 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
 
 pub fn stopped(run: &Run) -> Option<String> {
     run.stop.as_ref().map(|stop| {
-        format!("The model stopped on line {}. This is the answer up to there.", stop.line)
+        format!("The model stopped on line {}. These are the results up to that line.", stop.line)
     })
 }
 
-/// Sizes, interning and singletons are shown only to a program or a user that asks about them.
+/// Sizes, interning and singletons are shown only if the program or the user asks about them.
 fn shows_memory(run: &Run, view: &View) -> bool {
     let asks_for_more = view.kind == ViewKind::Maps
         || run.snippet.explains && view.moment == StepSelection::End && !view.is_brief();
     asks_for_more || run.asks_about_memory
 }
 
-/// One call, if it has a story of its own, and the end of the run.
+/// The picture of one call, if `pictured_call` selects one, and the picture at the end of the run.
 fn pictures(run: &Run, view: &View) -> Page<'static> {
     let max_objects = view.most(MAX_LISTED / 2, MAX_SLIDE_OBJECTS);
     let at_the_end = picture::picture(run, &run.scene, view, max_objects);
@@ -101,19 +102,20 @@ fn pictures(run: &Run, view: &View) -> Page<'static> {
 fn call_picture(run: &Run, call: &Call, view: &View, max_objects: usize) -> Page<'static> {
     let line = run.snippet.source.line(call.span);
     let heading =
-        format!("Inside {}(), called on line {line}, as it returns", printable(&call.function));
+        format!("Inside {}(), called on line {line}, when it returns", printable(&call.function));
     let mut page = vec![Element::Heading(heading)];
     page.extend(picture::picture(run, &call.scene, view, max_objects));
     page
 }
 
-/// A call that a reason is about, or else the first that has an object, unless cost is the story.
+/// Selects a call that a reason is about, or else the first call that has an object. Selects none
+/// if cost is the main subject.
 fn pictured_call(run: &Run) -> Option<&Call> {
     if cost::is_main_subject(run) {
         return None;
     }
     let has_a_reason = |call: &&Call| run.reasons.iter().any(|reason| reason.span == call.span);
-    // After an exception, a call that went well would be taken for the one that failed.
+    // After an exception, a reader would mistake a successful call for the one that failed.
     let is_worth_showing = |call: &&Call| {
         call.scene.last_call_has_objects() && !call.is_lambda() && run.uncaught.is_empty()
     };
@@ -166,7 +168,7 @@ fn mode_label(run: &Run) -> &'static str {
         Mode::Repl if run.snippet.is_in_ipython() => "In IPython",
         Mode::Repl => "At the prompt",
         Mode::Function => "In a function",
-        Mode::Cell => "A notebook's cell",
+        Mode::Cell => "A notebook cell",
     }
 }
 
@@ -184,13 +186,13 @@ pub fn paste_mismatch(mismatch: &PasteMismatch, run: &Run) -> String {
     let pasted = shorten(&printable(&mismatch.pasted), 60);
     let version = run.target.version();
     let difference = format!(
-        "Under line {}, the paste shows {pasted}, which {version} doesn't print there.",
+        "Under line {}, the paste shows {pasted}, which {version} does not print there.",
         mismatch.line
     );
     match mismatch.releases.as_deref() {
         None => difference,
         Some([]) if run.snippet.mode != Mode::Repl => {
-            format!("{difference} It was typed at the prompt, and is run here in another way.")
+            format!("{difference} It was typed at the prompt, but here it is run in another mode.")
         }
         Some([]) => format!("{difference} No modelled release prints all that was pasted."),
         Some(releases) => {

@@ -1,4 +1,4 @@
-//! What each piece of a statement did, for `--explain`. The brief view has no C names.
+//! What each part of a statement did, for `--explain`. The brief view has no C names.
 
 use crate::cpython::memory::{Allocation, Sizes};
 use crate::cpython::{Appended, Writing};
@@ -8,10 +8,10 @@ use crate::snippet::run::Run;
 use crate::snippet::trace::{CountedNote, Note};
 use crate::text::words::{commas, count};
 
-/// None for the compiler's routine work in the brief view.
+/// Returns `None` for a routine note that the brief view omits.
 pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> {
     let is_repeated = counted.times > 1;
-    let first = if is_repeated { "at first " } else { "" };
+    let first = if is_repeated { "the first time, " } else { "" };
     let what = match &counted.note {
         Note::Constant { is_merged: false, is_folded: false, .. }
         | Note::BytesConstant
@@ -25,22 +25,22 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
         Note::Constant { is_folded, is_merged, is_interned } => {
             constant(*is_folded, *is_merged, *is_interned, is_brief)
         }
-        Note::BytesConstant => "the compiler made this bytes object before the line ran.".into(),
+        Note::BytesConstant => "the compiler created this bytes object before the line ran.".into(),
         Note::Built { getsizeof, .. } if is_brief => {
             format!("{first}this builds a new string of {}.", count(getsizeof, "byte"))
         }
         Note::Built { length, class, getsizeof } => {
             format!(
-                "{first}PyUnicode_New({length}, {}) gives a new object of {}.",
+                "{first}PyUnicode_New({length}, {}) returns a new object of {}.",
                 class.maxchar(),
                 count(getsizeof, "byte")
             )
         }
         Note::BuiltBytes { length, getsizeof } => {
             format!(
-                "{first}this builds a new bytes object, which holds {} and takes {}.",
+                "{first}this builds a new bytes object, which holds {} of data and has a size of {}.",
                 count(length, "byte"),
-                commas(getsizeof)
+                count(getsizeof, "byte")
             )
         }
         Note::Decoded { sizes, .. } if is_brief => {
@@ -57,9 +57,7 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
             let which = if is_repeated { "each" } else { "the" };
             format!("{which} character that this gives is a singleton, so nothing is allocated.")
         }
-        Note::GaveBack => {
-            "there is nothing to change, so this gives back an object that it was given.".into()
-        }
+        Note::GaveBack => "there is nothing to change, so this returns an existing object.".into(),
         Note::Concatenated { how: Appended::Copied(blocker), no_resize } => {
             format!(
                 "both strings are copied into a new one, because {}.",
@@ -68,16 +66,16 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
         }
         Note::Concatenated { how: Appended::Resized { stays }, .. } => {
             let address = match stays {
-                Some(true) => " It stays where it is.",
+                Some(true) => " Its address stays the same.",
                 Some(false) => " realloc moves it to a larger block.",
                 None => " realloc may move it.",
             };
             let address = if is_brief || is_repeated { "" } else { address };
-            format!("the string is resized, since nothing else can see it.{address}")
+            format!("the string is resized, because nothing else refers to it.{address}")
         }
         Note::Concatenated { how, .. } => narration::appended(*how),
         Note::Interned(_) | Note::MayBeInterned if is_brief => {
-            "this gives the one shared object for its text.".into()
+            "this returns the one shared object for its text.".into()
         }
         Note::Interned(result) => narration::interned(*result).into(),
         Note::MayBeInterned => {
@@ -90,7 +88,7 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
             "that was the last reference, so the object is freed.".into()
         }
         Note::Deleted { is_freed: false } => {
-            "the name goes, but something else still refers to the object.".into()
+            "the name is deleted, but something else still refers to the object.".into()
         }
     };
     let times =
@@ -99,15 +97,15 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
 }
 
 fn constant(is_folded: bool, is_merged: bool, is_interned: bool, is_brief: bool) -> String {
-    let made = if is_folded { "worked this out" } else { "made this" };
+    let made = if is_folded { "computed this" } else { "created this" };
     let then = match (is_merged, is_interned) {
-        (true, _) if is_brief => ", and took the equal string that it had",
+        (true, _) if is_brief => ", and reused an equal string",
         (false, _) if is_brief => "",
-        (true, true) => ", and took the equal string that was interned",
-        (true, false) => ", and took the equal constant that it had",
+        (true, true) => ", and reused an equal interned string",
+        (true, false) => ", and reused an equal constant",
         (false, true) => ", and interned it",
         (false, false) => {
-            ", and didn't intern it, since it has more than ASCII letters, digits and _"
+            ", and did not intern it, because it has characters other than ASCII letters, digits and _"
         }
     };
     format!("the compiler {made} before the line ran{then}.")
@@ -115,17 +113,17 @@ fn constant(is_folded: bool, is_merged: bool, is_interned: bool, is_brief: bool)
 
 fn decoded(run: &Run, Writing { room, classes }: &Writing, length: usize, sizes: &Sizes) -> String {
     let why = if run.target.rules.decoder_counts_first {
-        "having counted them"
+        "after counting them"
     } else {
         "one for each byte"
     };
     let mut words = format!(
-        "the decoder makes room for {}, {why}, as {}.",
+        "the decoder allocates space for {}, {why}, as {}.",
         count(room, "character"),
         classes[0].name()
     );
     for class in &classes[1..] {
-        words += &format!(" It widens to {}, by a copy.", class.name());
+        words += &format!(" It copies them to widen the string to {}.", class.name());
     }
     if *room > length {
         words += &format!(" It shrinks the result to {}.", commas(length));
@@ -133,12 +131,12 @@ fn decoded(run: &Run, Writing { room, classes }: &Writing, length: usize, sizes:
     let allocated = sizes.allocated.bytes;
     let fitting = Allocation::of(&run.target, sizes.getsizeof()).bytes;
     words += &format!(
-        " That leaves {} in a block of {}",
+        " The result takes {} in a block of {}",
         count(sizes.getsizeof(), "byte"),
         commas(allocated)
     );
     if allocated > fitting {
-        words += &format!(", where {} would do", commas(fitting));
+        words += &format!(", although {} would be enough", commas(fitting));
     }
     words + "."
 }

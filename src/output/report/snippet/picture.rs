@@ -1,4 +1,4 @@
-//! A scene as cards: each object once, with every name and slot that leads to it.
+//! A scene as cards: one for each object, with every name and slot that refers to it.
 
 use super::{omitted, shows_memory};
 use crate::cpython::memory::AllocatedBy;
@@ -11,26 +11,28 @@ use crate::snippet::trace::{Changes, Container, Content, Item, LineStep, ObjectS
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, bytes_repr, preview, printable, shorten};
 
-/// A string that only one slot leads to gets a card of its own only in a picture this small.
+/// A string that only one slot refers to gets its own card only if the scene has at most this many
+/// objects.
 const SMALL_SCENE_OBJECTS: usize = 6;
 const MAX_NAMES: usize = 6;
 const MAX_CALLS: usize = 3;
 const MAX_TILES: usize = 8;
 
-/// What leads to one object.
+/// The names and slots that refer to one object.
 #[derive(Clone, Default)]
 struct Referrers {
     labels: Vec<CardName>,
-    /// The Python that reaches it, from which the labels of its own slots are made.
+    /// A Python expression for the object. The labels of its own slots start with it.
     path: Option<String>,
     has_name: bool,
     is_in_slot: bool,
 }
 
-/// Beside a row of its own 6 bytes, "39 bytes" would be taken for a wrong length.
+/// Without this legend, a reader could mistake the size of a bytes object for its length.
 pub fn legend(scene: &Scene) -> Option<&'static str> {
     let is_bytes = |object: &Content| matches!(object, Content::Text(it) if it.is_bytes);
-    let legend = "A size counts the object's header too, so it is more than len() of the bytes.";
+    let legend =
+        "The size includes the object's header, so it is larger than len() of the bytes object.";
     scene.objects.iter().any(is_bytes).then_some(legend)
 }
 
@@ -187,7 +189,7 @@ fn variable_label(scene: &Scene, depth: usize, name: &str, changes: &Changes) ->
     CardName { text, is_assigned: changes.is_assigned(depth, name) }
 }
 
-/// What tells the calls of a recursion apart, such as ` #2`. The first call has none.
+/// A suffix such as ` #2` that distinguishes recursive calls. The first call has none.
 fn call_number(scene: &Scene, depth: usize) -> String {
     let function = &scene.frames[depth].function;
     match scene.frames[..=depth].iter().filter(|frame| frame.function == *function).count() {
@@ -207,9 +209,9 @@ fn call_card(scene: &Scene, depth: usize) -> Option<Card> {
     Some(Card {
         text: format!("{}(){}", shorten(&printable(function), 20), call_number(scene, depth)),
         origin: if frame.names.is_empty() {
-            "a call with no names of its own"
+            "a call with no local names"
         } else {
-            "a call, with its own names"
+            "a call and its local names"
         }
         .into(),
         tiles: slots.collect(),
@@ -239,7 +241,7 @@ fn slot_name(scene: &Scene, container: &Container, position: usize) -> String {
     container.keys.get(position).map_or(position.to_string(), |key| describe(scene, key))
 }
 
-/// A slot holds a reference, which the arrow stands for. A number is simply written in it.
+/// The arrow shows that a slot holds a reference. A number is written without one.
 fn slot(scene: &Scene, name: String, item: &Item) -> LabelledBox {
     let arrow = if item.index().is_some() { "→ " } else { "" };
     let value = describe(scene, item);
@@ -247,7 +249,7 @@ fn slot(scene: &Scene, name: String, item: &Item) -> LabelledBox {
         Role::Field,
         name,
         format!("{arrow}{value}"),
-        format!("This slot leads to {value}."),
+        format!("This slot refers to {value}."),
     )
 }
 
@@ -298,7 +300,8 @@ fn text_card(run: &Run, summary: &ObjectSummary, shows_memory: bool) -> Card {
     }
 }
 
-/// Each character over the bytes that it became. Bytes of no known text stand under what they are in ASCII.
+/// Shows each character above its encoded bytes. If the bytes did not come from `encode`, shows
+/// each byte below its ASCII character.
 fn byte_tiles(summary: &ObjectSummary) -> Vec<LabelledBox> {
     let data = summary.data();
     let mut tiles = Vec::new();
@@ -308,10 +311,13 @@ fn byte_tiles(summary: &ObjectSummary) -> Vec<LabelledBox> {
             let Some(bytes) = data.get(shown..shown + character.size) else { break };
             let (face, name) = match character.point {
                 Some(point) => (text::face(point), text::describe(point)),
-                None => ("mark".into(), "The byte order mark".into()),
+                None => ("BOM".into(), "The byte order mark".into()),
             };
-            let note =
-                format!("{name} became {} in {}.", count(bytes.len(), "byte"), encoding.codec);
+            let note = format!(
+                "{name} is encoded as {} in {}.",
+                count(bytes.len(), "byte"),
+                encoding.codec
+            );
             tiles.push(LabelledBox::new(
                 Role::Cache,
                 face,

@@ -1,4 +1,4 @@
-//! A run's reasons on the page.
+//! The reasons of a run as elements of a page.
 
 use super::{codecs, container_size, omitted};
 use crate::cpython::memory::{BitRange, BlockName, bits_of};
@@ -7,9 +7,9 @@ use crate::snippet::reasons::{About, Figure, Reason};
 use crate::snippet::run::Run;
 
 pub const IDENTITY_ADVICE: &str =
-    "Python promises only that assignment shares an object. To compare texts, use ==.";
+    "Python guarantees only that assignment shares an object. To compare texts, use ==.";
 
-/// The reasons other than those of cost, which stand beside their tables.
+/// All reasons except those about cost, which are shown beside the cost tables.
 pub fn page(run: &Run, limit: usize) -> Page<'static> {
     let reasons: Vec<&Reason> = run.reasons.iter().filter(|it| it.about != About::Cost).collect();
     let mut page = Vec::new();
@@ -30,7 +30,8 @@ pub fn pieces(reason: &Reason) -> Page<'static> {
     page
 }
 
-/// Its first sentence is about its own place. What follows that, an earlier reason may have said.
+/// Removes the sentences that an earlier reason already has. The first sentence is kept, because it
+/// names the code.
 fn without_repeats(reason: &Reason, earlier: &[&Reason]) -> Reason {
     let mut own = reason.clone();
     let rest = own.sentences.split_off(1);
@@ -44,7 +45,7 @@ fn without_repeats(reason: &Reason, earlier: &[&Reason]) -> Reason {
     own
 }
 
-/// For the answer to an `is`.
+/// The causes of the result of an `is`, or `None` for any other reason.
 pub fn causes(reason: &Reason) -> Option<&str> {
     let Some(Figure::Identity { causes, .. }) = &reason.figure else { return None };
     Some(causes)

@@ -10,7 +10,7 @@ use crate::snippet::trace::Work;
 use crate::text::words::{and, commas};
 use crate::text::{Span, printable, shorten};
 
-/// What tells one run from another.
+/// The results by which runs are compared.
 #[derive(PartialEq)]
 struct RunSummary {
     printed: Vec<String>,
@@ -26,7 +26,7 @@ struct Group<T> {
     targets: Vec<Target>,
 }
 
-/// Takes the runs one at a time, since each may hold much memory.
+/// Consumes the runs one at a time, because each may use a lot of memory.
 pub fn releases<E>(
     runs: impl Iterator<Item = Result<Run, E>>,
     view: &View,
@@ -67,7 +67,7 @@ pub fn releases<E>(
         page.push(Element::Aside(reasons::IDENTITY_ADVICE.into()));
     }
     page.extend(notes::derived(&targets));
-    page.push(Element::Hint("Name one release to see its names and objects.".into()));
+    page.push(Element::Hint("Select one release to see its names and objects.".into()));
     Ok(page)
 }
 

@@ -1,4 +1,4 @@
-//! A run, one step at a time.
+//! The steps of a run, and the notes on its top-level statements.
 
 use super::{MAX_LISTED, MAX_SLIDE_OBJECTS, listing, notes, picture};
 use crate::output::report::PlaybackFrame;
@@ -28,7 +28,7 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
     })
 }
 
-/// The run must have been asked to explain itself.
+/// Returns one frame for each step. There are steps only if the snippet is to be explained.
 pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
     let steps = &run.walk.steps;
     let has_notes = super::shows_memory(run, view);
@@ -40,7 +40,8 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
         }
         let next = steps.get(position + 1);
         if next.is_none_or(|next| next.number > step.number) {
-            // What the code's shape shows is known before the first line, and a cost after the last.
+            // A reason from the syntax tree is shown at the first step, and a reason about cost at
+            // the last.
             let found = run
                 .reasons
                 .iter()
@@ -71,7 +72,7 @@ fn truncation_notice(run: &Run) -> Option<String> {
     let kept = commas(kept);
     let all = commas(run.walk.lines_run);
     run.walk.is_truncated().then(|| {
-        format!("The steps end here: they have only the first {kept} of the {all} lines that ran.")
+        format!("The steps end here. They cover only the first {kept} of the {all} lines that ran.")
     })
 }
 
