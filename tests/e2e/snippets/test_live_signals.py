@@ -2,12 +2,14 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pexpect
 import pytest
 
 # It reports its process id, and then waits for a line of input.
@@ -133,3 +135,20 @@ def test_a_rejected_interpreter_leaves_no_thread(start, python, tmp_path):
     wait_until(lambda: threads(after_two_others) == threads(direct))
     for command in (direct, after_two_others):
         assert_finishes(command)
+
+
+def test_ctrl_z_and_fg_in_a_shell(binary, python):
+    """Here the child reads the terminal, so it is in the command's process group."""
+    code = "import os; print('pid', os.getpid(), 'waits'); print(input().upper())"
+    environment = {"PATH": os.environ["PATH"], "TERM": "dumb", "HISTFILE": ""}
+    with pexpect.spawn("bash", ["--norc", "-i"], env=environment, encoding="utf-8", timeout=120) as shell:
+        shell.sendline(shlex.join([binary, f"--live={python('3.12')}", "--json", "-c", code]))
+        shell.expect(r"pid (\d+) waits")
+        child = int(shell.match[1])
+        shell.sendcontrol("z")
+        shell.expect_exact("Stopped")
+        wait_until(lambda: state(child) == "T")
+        shell.sendline("fg")
+        wait_until(lambda: state(child) != "T")
+        shell.sendline("done")
+        shell.expect_exact('"DONE"')
