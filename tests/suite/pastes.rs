@@ -26,6 +26,7 @@ fn each_paste_prints_what_it_shows() {
         ("In [1]:\nb = 'x'\nprint('a b')\nb\na b\nOut[1]:\n'x'", json!(["a b", "'x'"])),
         ("In [2]: ['a', 'b']\nOut[2]: \n['a',\n 'b']", json!(["['a', 'b']"])),
         (">>> for c in 'ab':\n\tprint(c)\n\n\t\na\nb\n>>> 1\n1", json!(["a", "b", "1"])),
+        (">>> a = 'hi'\nNow double it:\n>>> a * 2\n'hihi'\nThat is all.", json!(["'hihi'"])),
         (">>> 1\n1\n>>> exit()\n$ ls\nnotes.txt", json!(["1"])),
         (
             ">>> print 'a'\n  File \"<stdin>\", line 1\n    print 'a'\n    ^^^^^^^^^\nSyntaxError: Missing parentheses\n>>> 2\n2",
@@ -47,9 +48,31 @@ fn a_paste_names_what_is_wrong_with_it() {
     assert!(!code(">>> 1 + 1\n3", "").out.contains("older"));
 }
 
-/// As IPython runs them.
 #[test]
-fn a_cell_compiles_each_statement_apart() {
+fn a_correct_paste_is_not_called_wrong() {
+    let class = record("In [1]: a = 'hi'\n\nIn [2]: type(a)\nOut[2]: str", "");
+    assert!(class["pasted"].is_null(), "{class}");
+    let typed = record(">>> name = input('Name: ')\nName: Ann\n>>> name\n'Ann'", "--input Ann");
+    assert!(typed["pasted"].is_null(), "{typed}");
+    assert!(!record(">>> 1 + 1\n3\nThat is all.", "")["pasted"].is_null());
+}
+
+#[test]
+fn features_of_ipython_are_unsupported_and_are_not_errors() {
+    for feature in
+        ["a.upper?", "?a", "a.upper??", "'a'.upper?", "_1", "Out[1]", "_i1", "!ls", "%who"]
+    {
+        let answer = record(&format!("In [1]: a = 'hi'\n\nIn [2]: {feature}"), "");
+        assert_eq!(answer["stopped"]["why"], "unmodelled", "{feature}");
+        assert!(answer["raises"].is_null(), "{feature}");
+    }
+    assert_eq!(record("In [1]: _1 = 2\n\nIn [2]: _1", "")["printed"], json!(["2"]));
+    assert_eq!(record(">>> _1", "")["raises"], "NameError");
+}
+
+/// The expected values come from IPython.
+#[test]
+fn a_cell_compiles_each_statement_separately() {
     let cell = "a = 'hi you'\nb = 'hi you'\nlen(a)\na is b";
     assert_eq!(record(cell, "--as cell")["printed"], json!(["False"]));
     assert_eq!(record("'quiet';", "--as cell")["printed"], json!([]));

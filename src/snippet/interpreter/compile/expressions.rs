@@ -41,6 +41,9 @@ impl Compiler<'_, '_> {
             Expr::StringLiteral(literal) => self.str_literal(literal)?,
             Expr::BytesLiteral(literal) => self.bytes_literal(literal)?,
             Expr::FString(fstring) => self.fstring(fstring)?,
+            Expr::Name(name) if self.is_ipython_variable(&name.id) => {
+                return Err(unmodelled(format!("IPython's variable {}", name.id)));
+            }
             Expr::Name(name) => {
                 self.note_if_lacking(&name.id);
                 ExpressionKind::Variable(self.variable(&name.id)?)

@@ -118,13 +118,38 @@ impl Compiler<'_, '_> {
         Ok(Variable { name, slot })
     }
 
-    /// For a name that only Python's built-ins can give.
+    fn is_bound(&self, name: &str) -> bool {
+        let mut locals = self.scopes.iter().flat_map(|open| &open.scope.locals);
+        locals.any(|local| *local.name == *name)
+            || self.vm.globals.get(name).is_some_and(|global| global.is_assigned)
+    }
+
+    /// Whether IPython defines this name, as it does `Out` and `_1`, and the snippet does not.
+    pub(super) fn is_ipython_variable(&self, name: &str) -> bool {
+        const NAMES: [&str; 12] = [
+            "In",
+            "Out",
+            "__",
+            "___",
+            "_i",
+            "_ii",
+            "_iii",
+            "_ih",
+            "_oh",
+            "_dh",
+            "display",
+            "get_ipython",
+        ];
+        let number = name.strip_prefix("_i").or(name.strip_prefix('_'));
+        let is_numbered = number.is_some_and(|digits| digits.parse::<u32>().is_ok());
+        self.vm.snippet.is_in_ipython()
+            && (is_numbered || NAMES.contains(&name))
+            && !self.is_bound(name)
+    }
+
+    /// Records `name` as unsupported if it refers to a built-in that is not modelled.
     pub(super) fn note_if_lacking(&mut self, name: &str) {
-        let is_local =
-            self.scopes.iter().flat_map(|open| &open.scope.locals).any(|it| *it.name == *name);
-        let is_bound =
-            is_local || self.vm.globals.get(name).is_some_and(|global| global.is_assigned);
-        if !is_bound
+        if !self.is_bound(name)
             && name != "__name__"
             && library::builtin(name).is_none()
             && library::is_unmodelled_builtin(name)

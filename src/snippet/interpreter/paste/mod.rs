@@ -28,7 +28,7 @@ pub enum Prompt {
 pub struct Input {
     /// Its first line, from 1.
     pub line: usize,
-    /// What the paste shows under it, without blank lines.
+    /// The pasted output, without blank lines. It is empty from the first use of `input()` on.
     pub output: Vec<String>,
 }
 
@@ -46,6 +46,8 @@ pub fn read_session(text: &str) -> Option<(String, Session)> {
     let mut parts = lines.chunk_by(|_, next| prompt.after_first(next).is_none());
     let mut session = Session { prompt, inputs: Vec::new(), unrun_from: None };
     let mut code: Vec<&str> = Vec::new();
+    // A terminal mixes the line typed for `input()` with the output, and later output depends on it.
+    let mut reads_input = false;
     while let Some(part) = parts.next() {
         let line = code.len() + 1;
         let typed = prompt.typed(part);
@@ -57,7 +59,9 @@ pub fn read_session(text: &str) -> Option<(String, Session)> {
             session.unrun_from = parts.next().map(|_| line + part.len());
             break;
         } else {
-            session.inputs.push(Input { line, output: output(&part[typed.len()..]) });
+            reads_input |= typed.iter().any(|line| line.contains("input("));
+            let output = if reads_input { Vec::new() } else { output(&part[typed.len()..]) };
+            session.inputs.push(Input { line, output });
             code.extend(typed);
             code.resize(line - 1 + part.len(), "");
         }
