@@ -13,7 +13,7 @@ use super::system::{InheritedStreams, share_streams};
 use super::{Interpreter, TargetOptions};
 use crate::Error;
 use crate::host::process::Located;
-use crate::snippet::interpreter::{OutputLine, Prompt, Refusal, Snippet};
+use crate::snippet::interpreter::{OutputLine, Prompt, Refusal, Snippet, SyntaxError};
 use crate::snippet::reasons::RealCodecError;
 use crate::snippet::trace::Scene;
 use crate::text::printable;
@@ -120,7 +120,7 @@ impl Execution {
                 Ok(Reply::InputReceived) => running_time = Some(Duration::ZERO),
                 Ok(Reply::Finished(report)) => return Ok(*report),
                 Ok(Reply::Invalid { line, column, message }) => {
-                    let refusal = Refusal::Syntax(printable(&message));
+                    let refusal = Refusal::Syntax(SyntaxError::new(printable(&message)));
                     return Err(source.refuse(source.place(line, column), refusal));
                 }
                 Err(ChildError::Timeout) => {

@@ -2,6 +2,7 @@
 //!
 //! Neither carries a place. It is the `span` of the `Vm`, which stays on the operation at fault.
 
+use super::source::SyntaxError;
 use super::value::Value;
 use crate::cpython::OperationError;
 use crate::{Error, Exception};
@@ -25,8 +26,8 @@ pub struct Raised {
 
 #[derive(Debug)]
 pub enum Refusal {
-    /// Python would raise a `SyntaxError` with about this message.
-    Syntax(String),
+    /// Python would reject the source.
+    Syntax(SyntaxError),
     /// The name of something outside the modelled subset.
     Unmodelled(String),
     /// The name of the limit that was reached.
@@ -35,6 +36,10 @@ pub enum Refusal {
     Endless(Vec<String>),
     /// This limit was reached in a `while` loop that took most of the run.
     LongLoop(String),
+    /// This limit was reached in a `for` loop over a list that grew during the loop.
+    GrowingList(String),
+    /// More than `MAX_CALLS` calls were in progress.
+    Recursion,
     /// `input` has no line left to read.
     NoInput,
     /// A string would have more characters than the model holds.
@@ -88,7 +93,7 @@ pub fn unmodelled(what: impl Into<String>) -> Halt {
 }
 
 pub fn syntax_error(message: impl Into<String>) -> Halt {
-    Refusal::Syntax(message.into()).into()
+    Refusal::Syntax(SyntaxError::new(message)).into()
 }
 
 impl From<Refusal> for Halt {

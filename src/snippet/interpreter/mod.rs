@@ -35,7 +35,7 @@ pub(crate) use limits::{MAX_SOURCE, MAX_WORK};
 pub(crate) use output::{OutputLine, OutputMark};
 pub(crate) use paste::Prompt;
 pub(crate) use program::{RunResult, Stop, StopCause, Uncaught, execute};
-pub(crate) use source::Source;
+pub(crate) use source::{Source, SyntaxError};
 
 use ruff_text_size::Ranged;
 

@@ -156,12 +156,10 @@ impl Program<'_> {
                 if snippet.is_in_ipython() { self.run_input(&body) } else { self.run_lines(&body) }
             });
             if let Err(Halt::Refused(refusal)) = &outcome
-                && let Refusal::Syntax(message) = &**refusal
+                && let Refusal::Syntax(error) = &**refusal
             {
-                let is_indent = message.contains("indent");
-                let class = if is_indent { "IndentationError" } else { "SyntaxError" };
                 self.uncaught.push(Uncaught {
-                    exception: Exception::new(class, message),
+                    exception: Exception::new(error.class.name(), &error.message),
                     line: Some(snippet.source.line(self.vm.span)),
                     suggestion: None,
                     statement: snippet.source.line_span(lines.start),
@@ -241,7 +239,10 @@ impl Program<'_> {
         let cause = match refusal {
             Refusal::Syntax(_) => return Err(source.refuse(span, refusal)),
             Refusal::Limit(_) | Refusal::TooLong => StopCause::Limit,
-            Refusal::Endless(_) | Refusal::LongLoop(_) => StopCause::Loop,
+            Refusal::Endless(_)
+            | Refusal::LongLoop(_)
+            | Refusal::GrowingList(_)
+            | Refusal::Recursion => StopCause::Loop,
             Refusal::NoInput => StopCause::NoInput,
             _ => StopCause::Unmodelled,
         };

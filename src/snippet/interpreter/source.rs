@@ -4,11 +4,48 @@ use std::ops::Range;
 
 use super::Mode;
 use super::halt::Refusal;
-use super::limits::MAX_SOURCE;
+use super::limits::{MAX_CALLS, MAX_SOURCE};
 use super::paste::{self, Session};
 use crate::Error;
 use crate::text::words::commas;
 use crate::text::{Span, caret, printable, shorten};
+
+/// An error that Python reports before it runs the code. The message is not in Python's words.
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    pub class: SyntaxErrorClass,
+    pub message: String,
+    /// False if Python may report a different line than the one that has the error.
+    pub has_known_line: bool,
+}
+
+/// `SyntaxError` and its two subclasses.
+#[derive(Clone, Copy, Debug)]
+pub enum SyntaxErrorClass {
+    Syntax,
+    Indentation,
+    Tab,
+}
+
+impl SyntaxError {
+    pub fn new(message: impl Into<String>) -> SyntaxError {
+        SyntaxError {
+            class: SyntaxErrorClass::Syntax,
+            message: message.into(),
+            has_known_line: true,
+        }
+    }
+}
+
+impl SyntaxErrorClass {
+    pub fn name(self) -> &'static str {
+        match self {
+            SyntaxErrorClass::Syntax => "SyntaxError",
+            SyntaxErrorClass::Indentation => "IndentationError",
+            SyntaxErrorClass::Tab => "TabError",
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -126,17 +163,30 @@ impl Source {
         let unsupported =
             |what: &str| Error::Unsupported(show(format!("the model doesn't cover {what}")));
         match refusal {
-            Refusal::Syntax(message) => Error::Input(show(format!("SyntaxError: {message}"))),
+            Refusal::Syntax(error) => {
+                let what = format!("{}: {}", error.class.name(), error.message);
+                if error.has_known_line {
+                    Error::Input(show(what))
+                } else {
+                    Error::Input(format!("{what}\n{}", caret(before, after)))
+                }
+            }
             Refusal::Limit(limit) => Error::Input(show(format!("this goes over the limit of {limit}"))),
             Refusal::Endless(names) => {
                 let cause = match &names[..] {
-                    [] => "its test is always true".into(),
-                    _ => format!("nothing in it changes {}", printable(&names.join(" or "))),
+                    [] => "Its condition is always true".into(),
+                    _ => format!("Nothing in it changes {}", printable(&names.join(" or "))),
                 };
-                Error::Input(show(format!("this is an endless loop: {cause}, and it has no break. It was stopped at the model's limit")))
+                Error::Input(show(format!("the model reached a limit in this loop. {cause}, and it has no break, so only an exception can end it")))
             }
             Refusal::LongLoop(limit) => Error::Input(show(format!(
-                "this loop may be endless: it was still running at the limit of {limit}. Check that its test can become false"
+                "this loop may be endless: it was still running at the limit of {limit}. Check that its condition can become false"
+            ))),
+            Refusal::GrowingList(limit) => Error::Input(show(format!(
+                "this list grew while the loop iterated over it, until the limit of {limit}. To visit only the original items, iterate over a copy, as in list(items)"
+            ))),
+            Refusal::Recursion => Error::Input(show(format!(
+                "this goes over the limit of {MAX_CALLS} calls in progress at once. Check that the recursion reaches a case that returns without another call, or write it as a loop"
             ))),
             Refusal::NoInput => Error::Input(show("input() needs one more line of input".into())),
             Refusal::TooLong => Error::Input(show(format!(

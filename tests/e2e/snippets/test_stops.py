@@ -55,6 +55,26 @@ def test_an_endless_loop_stops_at_its_own_line(binary):
     assert (answer["stopped"]["why"], answer["stopped"]["line"]) == ("limit", 3)
 
 
+# Each program reaches a limit of the model. Real Python ends it with this exception, or never ends it.
+UNFINISHED = [
+    ("def check(i):\n    assert i < 10 ** 7\ni = 0\nwhile True:\n    i += 1\n    check(i)", "AssertionError", "only an exception can end it"),
+    ("def f(n):\n    return f(n + 1)\nf(0)", "RecursionError", "returns without another call"),
+    ("xs = [1]\nfor x in xs:\n    xs.append(x)", None, "iterate over a copy"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("code", "raises", "advice"), UNFINISHED)
+def test_the_advice_at_a_limit_can_work(binary, python, code, raises, advice):
+    if raises:
+        real = subprocess.run([python("3.12"), "-c", code], capture_output=True, encoding="utf-8")
+        assert real.stderr.splitlines()[-1].startswith(raises)
+    done = subprocess.run([binary, "-c", code], capture_output=True, encoding="utf-8")
+    message = " ".join(done.stderr.split())
+    assert done.returncode == 2
+    assert advice in message
+    assert not any(wrong in message for wrong in ["endless", "smaller numbers", "--live"])
+
+
 ASKING = [
     ("name = input('Name? ')\nprint('Hello,', name)", ["qzé"]),
     ("a = input()\nb = input()\nprint(a == b, a is b, a is 'qzjv')", ["qzjv", "qzjv"]),

@@ -6,8 +6,9 @@
 use ruff_python_ast as ast;
 use ruff_text_size::TextRange;
 
-use super::Compiler;
-use crate::snippet::interpreter::halt::{Result, syntax_error};
+use super::{Compiler, tokenizer};
+use crate::snippet::interpreter::halt::{Halt, Refusal, Result, syntax_error};
+use crate::snippet::interpreter::source::SyntaxError;
 use crate::snippet::interpreter::syntax::{Conversion, Expression, ExpressionKind};
 use crate::text::escapes::{NO_SUCH_ESCAPE, escape};
 use crate::text::{Span, code_points, describe};
@@ -17,6 +18,10 @@ struct Spelling {
     is_raw: bool,
     /// `{{` and `}}` stand for one brace each.
     doubles_braces: bool,
+}
+
+impl Spelling {
+    const PLAIN: Spelling = Spelling { is_raw: false, doubles_braces: false };
 }
 
 /// The parts of an f-string so far. Text that follows text joins it, to make one constant.
@@ -34,8 +39,12 @@ impl Compiler<'_, '_> {
     ) -> Result<ExpressionKind> {
         let mut text = Vec::new();
         for part in &literal.value {
+            if self.vm.rules().parses_fstrings_as_code {
+                self.visit(part);
+            }
             text.extend(self.read_plain(part)?);
         }
+        self.visit(literal);
         self.text_constant(&text)
     }
 
@@ -58,12 +67,31 @@ impl Compiler<'_, '_> {
                 ast::FStringPart::FString(inner) => {
                     let spelling =
                         Spelling { is_raw: inner.flags.prefix().is_raw(), doubles_braces: true };
+                    self.check_field_depth(&inner.elements, 1)?;
                     self.add_elements(&inner.elements, spelling, &mut parts)?;
                 }
             }
         }
         self.visit(fstring);
         self.finish(parts)
+    }
+
+    /// A format specifier may contain fields, but only to a fixed depth.
+    fn check_field_depth(
+        &mut self,
+        elements: &ast::InterpolatedStringElements,
+        depth: usize,
+    ) -> Result<()> {
+        let max_depth = if self.vm.rules().parses_fstrings_as_code { 3 } else { 2 };
+        for field in elements.interpolations() {
+            if depth > max_depth {
+                return Err(self.literal_error("f-string: fields are nested too deeply"));
+            }
+            if let Some(spec) = &field.format_spec {
+                self.check_field_depth(&spec.elements, depth + 1)?;
+            }
+        }
+        Ok(())
     }
 
     fn add_elements(
@@ -151,13 +179,10 @@ impl Compiler<'_, '_> {
             // The parser gave up on an escape, and has kept neither the prefix nor the quotes.
             let whole = self.source[literal.range].trim_start_matches(['u', 'U']);
             let quotes = if whole.len() >= 6 && whole[..3] == whole[..1].repeat(3) { 3 } else { 1 };
-            return self.unescape(
-                &whole[quotes..whole.len() - quotes],
-                Spelling { is_raw: false, doubles_braces: false },
-            );
+            return self.unescape(&whole[quotes..whole.len() - quotes], Spelling::PLAIN);
         }
         let is_raw = literal.flags.prefix().is_raw();
-        self.read(literal.content_range(), Spelling { is_raw, doubles_braces: false })
+        self.read(literal.content_range(), Spelling { is_raw, ..Spelling::PLAIN })
     }
 
     fn read(&self, range: TextRange, spelling: Spelling) -> Result<Vec<u32>> {
@@ -178,24 +203,45 @@ impl Compiler<'_, '_> {
             match escape(rest) {
                 Ok((point, size)) => {
                     if rest.starts_with('N') {
-                        self.check_name_is_known(point.unwrap_or_default())?;
+                        self.check_name(&rest["N{".len()..size - 1], point.unwrap_or_default())?;
                     }
                     text.extend(point);
                     rest = &rest[size..];
                 }
                 // Python leaves the backslash in.
                 Err(NO_SUCH_ESCAPE) => text.push(c.into()),
-                Err(why) => return Err(syntax_error(why)),
+                Err(why) => return Err(self.literal_error(why)),
             }
         }
         Ok(text)
     }
 
-    fn check_name_is_known(&self, point: u32) -> Result<()> {
-        if self.vm.rules().unicode.knows(point) {
-            return Ok(());
+    /// Checks that the target release accepts `name` in `\N{...}`.
+    fn check_name(&self, name: &str, point: u32) -> Result<()> {
+        let rules = self.vm.rules();
+        let upper = name.to_ascii_uppercase();
+        let has_prefix = |prefix: &str| upper.starts_with(prefix);
+        let is_generated = has_prefix("HANGUL SYLLABLE ") || has_prefix("CJK UNIFIED IDEOGRAPH-");
+        if !rules.unicode.knows(point) {
+            Err(self.literal_error(format!("this release has no name for {} yet", describe(point))))
+        } else if is_generated && name != upper && !rules.generated_names_ignore_case {
+            Err(self.literal_error(format!("this release needs this name in upper case: {upper}")))
+        } else {
+            Ok(())
         }
-        Err(syntax_error(format!("this release has no name for {} yet", describe(point))))
+    }
+
+    /// An error inside the current literal. Before 3.12, Python may report the line of another part
+    /// of the literal, or of the token after it.
+    fn literal_error(&self, message: impl Into<String>) -> Halt {
+        let rules = *self.vm.rules();
+        let source = &self.vm.snippet.source;
+        let span = source.line_span(source.line(self.vm.span));
+        let (before, line) = (&source.text[..span.start as usize], source.code(span));
+        let is_complete = |code: &str| tokenizer::first_error(code, rules).is_none();
+        let has_known_line =
+            rules.parses_fstrings_as_code || is_complete(before) && is_complete(line);
+        Refusal::Syntax(SyntaxError { has_known_line, ..SyntaxError::new(message) }).into()
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod annotations;
 mod constants;
+mod diagnosis;
 mod endless;
 mod expressions;
 mod functions;
@@ -14,6 +15,7 @@ mod literals;
 mod parse;
 mod scopes;
 mod statements;
+mod tokenizer;
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -25,8 +27,9 @@ use ruff_text_size::Ranged;
 pub use parse::parse;
 
 use super::event::{Event, Phase};
-use super::halt::{Result, unmodelled};
+use super::halt::{Halt, Refusal, Result, unmodelled};
 use super::limits::{MAX_NESTING, cost, reached};
+use super::source::SyntaxError;
 use super::syntax::{Block, FunctionCode, Name, TimedCode};
 use super::value::Value;
 use super::vm::Vm;
@@ -146,6 +149,12 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
         let own = Span { start: node.start().into(), end: node.end().into() };
         self.vm.span = self.fixed_span.unwrap_or(own);
         self.vm.span
+    }
+
+    /// An error that releases before 3.10 report on the line of some earlier statement.
+    fn imprecise_error(&self, message: &str) -> Halt {
+        let has_known_line = self.vm.rules().has_precise_syntax_errors;
+        Refusal::Syntax(SyntaxError { has_known_line, ..SyntaxError::new(message) }).into()
     }
 
     fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

@@ -229,7 +229,7 @@ impl Compiler<'_, '_> {
         for ast::ExceptHandler::ExceptHandler(clause) in &attempt.handlers {
             if clause.type_.is_none() && handlers.len() + 1 < attempt.handlers.len() {
                 self.visit(clause);
-                return Err(syntax_error("default 'except:' must be last"));
+                return Err(self.imprecise_error("default 'except:' must be last"));
             }
             handlers.push(ExceptClause {
                 span: self.visit(clause),
@@ -258,7 +258,7 @@ impl Compiler<'_, '_> {
         let mut values = Vec::new();
         for alias in aliases {
             if alias.name.as_str() == "*" && !self.scopes.is_empty() {
-                return Err(syntax_error("import * only allowed at module level"));
+                return Err(self.imprecise_error("import * only allowed at module level"));
             } else if alias.name.as_str() == "*" {
                 return Err(unmodelled("import *"));
             }

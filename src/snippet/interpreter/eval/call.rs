@@ -8,7 +8,7 @@ use crate::snippet::interpreter::event::{Event, Phase};
 use crate::snippet::interpreter::frames::{Closure, Frame};
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result, nearest, type_error, unmodelled};
 use crate::snippet::interpreter::library::{Arguments, Builtin, constructor};
-use crate::snippet::interpreter::limits::{MAX_CALLS, cost, reached};
+use crate::snippet::interpreter::limits::{MAX_CALLS, cost};
 use crate::snippet::interpreter::syntax::{Argument, Expression, FunctionCode};
 use crate::snippet::interpreter::value::{Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -135,7 +135,7 @@ impl Vm<'_> {
     fn call_function(&mut self, function: &Function, mut arguments: Arguments) -> Result<Value> {
         let code = &function.code;
         if self.frames.len() >= MAX_CALLS {
-            return Err(reached(format!("{MAX_CALLS} calls in progress at once")));
+            return Err(Refusal::Recursion.into());
         }
         self.limits.spend(cost::STEP * code.scope.locals.len())?;
         let kept_by_caller = if self.rules().calls_take_over_arguments {

@@ -98,9 +98,20 @@ impl Vm<'_> {
             }
             StatementKind::For { target, iterable, body, otherwise } => {
                 let items = self.evaluate(iterable)?;
-
-                let flow =
-                    self.in_loop(|vm| vm.at(iterable.span, |vm| vm.for_loop(target, items, body)))?;
+                let list = matches!(items, Value::List(_)).then(|| items.clone());
+                let length_before = items.length();
+                let flow = self
+                    .in_loop(|vm| vm.at(iterable.span, |vm| vm.for_loop(target, items, body)))
+                    .map_err(|halt| match (halt, list) {
+                        (Halt::Refused(refusal), Some(list)) if list.length() > length_before => {
+                            let Refusal::Limit(limit) = *refusal else {
+                                return Halt::Refused(refusal);
+                            };
+                            self.span = iterable.span;
+                            Refusal::GrowingList(limit).into()
+                        }
+                        (halt, _) => halt,
+                    })?;
                 return self.after_loop(flow, otherwise);
             }
             StatementKind::Try(attempt) => return self.try_statement(attempt),
