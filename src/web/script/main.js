@@ -1,6 +1,6 @@
 // Starts the page, and redraws it whenever the link changes.
 //
-// These modules also use the globals of ../../render/html/page.js, such as `one` and `all`.
+// These modules also use the globals of ../../output/render/html/page.js, such as `one` and `all`.
 // The build joins them into one script, so no two may declare the same name.
 
 import { address, query } from "./address.js";
