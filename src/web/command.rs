@@ -1,26 +1,31 @@
-//! A request as a command for a POSIX shell.
+//! Writes an example as a command for a POSIX shell.
 
+use super::example::Example;
+use crate::Error;
 use crate::cpython::targets::{Platform, Target, Version};
 use crate::cpython::{Origin, Step};
 use crate::inspect::recipe::Recipe;
-use crate::output::answer::{Input, Request};
-use crate::output::view::{StepSelection, View, ViewKind};
+use crate::output::answer::Request;
+use crate::output::view::{Format, StepSelection, View, ViewKind};
 use crate::snippet::interpreter::Snippet;
 use crate::text::{Text, hex_escape, is_printable};
 
-pub fn command(request: &Request) -> String {
-    let mut options = target_words(&request.targets);
-    options.extend(view_words(&request.view));
-    let words = match &request.input {
-        Input::Snippet(snippet) => {
-            let explains = snippet.explains && request.view.moment == StepSelection::End;
-            let explain = Vec::from_iter(explains.then(|| "--explain".into()));
-            [code_words(snippet), explain, options].concat()
-        }
-        Input::Texts { texts, repeat, recipe } => text_words(texts, *repeat, recipe, options),
-        _ => options,
+pub fn command(example: &Example) -> Result<String, Error> {
+    let Request { targets, view, .. } = example.request(Format::Table)?;
+    let mut options = target_words(&targets);
+    options.extend(view_words(&view));
+    let explains = example.lists_steps(&view) || example.has_explanation();
+    let explain = Vec::from_iter(explains.then(|| "--explain".into()));
+    let words = match example.snippet() {
+        Some(snippet) => [code_words(&snippet?), explain, options].concat(),
+        None => text_words(
+            &example.parsed_texts()?,
+            example.repeat.unwrap_or(1),
+            &example.recipe(Text::default())?,
+            [options, explain].concat(),
+        ),
     };
-    line(&words)
+    Ok(line(&words))
 }
 
 /// It names no target, so that it works with whichever Python the reader has.
@@ -68,9 +73,6 @@ fn text_words(texts: &[Text], repeat: usize, recipe: &Recipe, last: Vec<String>)
         });
     }
     options.extend(last);
-    if recipe.explains {
-        options.push("--explain".into());
-    }
 
     let texts: Vec<String> = texts.iter().map(|text| typed(text, has_escapes)).collect();
     if texts.iter().any(|text| text.starts_with('-')) {

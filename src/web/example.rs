@@ -134,25 +134,30 @@ impl Example {
     /// What is on the screen, as a request for that format.
     pub fn request(&self, format: Format) -> Result<Request<'static>, Error> {
         let view = self.view(format)?;
-        // A player, or one of its steps, takes the place of the list of steps.
-        let lists_steps =
-            self.tab == Tab::Steps && view.moment == StepSelection::End && !view.is_slide();
-        let explains = lists_steps || self.has_explanation();
+        let explains = self.lists_steps(&view) || self.has_explanation();
         let input = match self.snippet() {
             Some(snippet) => {
                 let explains = explains || view.moment != StepSelection::End;
                 Input::Snippet(Snippet { explains, ..snippet? })
             }
             None => {
-                let texts = self.texts.iter().map(|typed| Text::read(typed, self.has_escapes));
-                Input::Texts {
-                    texts: texts.collect::<Result<_, _>>()?,
-                    repeat: self.repeat.unwrap_or(1),
-                    recipe: Recipe { explains, ..self.recipe(Text::default())? },
-                }
+                let recipe = Recipe { explains, ..self.recipe(Text::default())? };
+                let repeat = self.repeat.unwrap_or(1);
+                let with_text = move |text: Text| Ok(recipe.with_text(text.repeat(repeat)?));
+                Input::Recipes(Box::new(self.parsed_texts()?.into_iter().map(with_text)))
             }
         };
         Ok(Request { input, targets: self.targets()?, view })
+    }
+
+    /// The strings, with their escapes interpreted if the user asked for that.
+    pub fn parsed_texts(&self) -> Result<Vec<Text>, Error> {
+        self.texts.iter().map(|typed| Text::read(typed, self.has_escapes)).collect()
+    }
+
+    /// Whether the result lists every step. A player, or a single step, replaces that list.
+    pub fn lists_steps(&self, view: &View) -> bool {
+        self.tab == Tab::Steps && view.moment == StepSelection::End && !view.is_slide()
     }
 
     /// How the code is run, if there is code that can be read.
@@ -211,7 +216,7 @@ impl Example {
     }
 
     /// Whether the reader asked for more words than the tab usually has.
-    fn has_explanation(&self) -> bool {
+    pub fn has_explanation(&self) -> bool {
         match self.tab {
             Tab::Brief => self.explains,
             Tab::Forms => self.explains && self.code.is_none(),

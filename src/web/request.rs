@@ -101,7 +101,7 @@ impl Message {
             TargetOptions::Page => return self.page(link),
             TargetOptions::Progress => return self.progress(&link),
             TargetOptions::Newest => Ok(offers::newest().to_string()),
-            TargetOptions::Command => link.example.request(Format::Table).map(|it| command(&it)),
+            TargetOptions::Command => command(&link.example),
             TargetOptions::Json => link.example.file(Format::Json),
             TargetOptions::Slide => link.on_screen().file(Format::Slide),
             TargetOptions::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),

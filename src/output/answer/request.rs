@@ -15,7 +15,6 @@ use crate::snippet::interpreter::{Snippet, Stop};
 use crate::snippet::run::Run;
 use crate::summary::Survey;
 use crate::summary::audit::{AuditBill, Growth};
-use crate::text::Text;
 
 /// Items that are read lazily, so that reading stops when the answer is full.
 pub type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
@@ -29,16 +28,6 @@ pub struct Request<'a> {
 
 /// The subject of a request.
 pub enum Input<'a> {
-    /// Each text is repeated, and then takes the place of the recipe's own.
-    #[cfg_attr(
-        not(any(feature = "web", test)),
-        expect(dead_code, reason = "only the playground asks so")
-    )]
-    Texts {
-        texts: Vec<Text>,
-        repeat: usize,
-        recipe: Recipe,
-    },
     Recipes(Stream<'a, Recipe>),
     /// Strings from a real interpreter or a dump, or that were modelled before.
     Inspections(Stream<'a, Inspection>),
@@ -58,10 +47,6 @@ impl Request<'_> {
         let Request { input, targets, view } = self;
         let document = Document::new(&view, out);
         match input {
-            Input::Texts { texts, repeat, recipe } => {
-                let each = |text: Text| Ok(recipe.with_text(text.repeat(repeat)?));
-                modelled(texts.into_iter().map(each), &targets, document)
-            }
             Input::Recipes(recipes) => modelled(recipes, &targets, document),
             Input::Inspections(inspections) if view.kind.shows_structs() => {
                 structs(inspections, &[], document)
