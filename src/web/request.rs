@@ -55,7 +55,7 @@ struct Reply {
     damaged_keys: Vec<String>,
     /// The markup of the link's place in the course.
     lesson: Option<String>,
-    /// None unless it was wanted, and the guess counts as a try.
+    /// The progress to store, if a guess or a migration has changed it.
     progress: Option<Progress>,
     /// Whether the course that is being written has no mistakes.
     is_sound: bool,
@@ -114,9 +114,20 @@ impl Message {
         Course::parse(self.course.as_deref().unwrap_or(course::BUILT_IN))
     }
 
+    /// The stored progress, with every entry under the current id of its question.
+    fn migrated_progress(&self, course: &Course, link: &Link) -> Progress {
+        let mut progress = self.progress.clone();
+        match self.course {
+            Some(_) => progress.migrate(course, offers::for_course(link.example.python)),
+            None => progress.migrate_built_in(course),
+        }
+        progress
+    }
+
     fn progress(&self, link: &Link) -> Reply {
         let course = self.course();
-        let context = pages::Context::new(&course, link, &self.progress);
+        let progress = self.migrated_progress(&course, link);
+        let context = pages::Context::new(&course, link, &progress);
         Reply { progress: pages::progress_after_guess(&context), ..Reply::default() }
     }
 
@@ -145,7 +156,8 @@ impl Message {
 
     fn add_lesson(&self, place: Place, link: &Link, reply: &mut Reply) {
         let course = self.course();
-        let context = pages::Context::new(&course, link, &self.progress);
+        let progress = self.migrated_progress(&course, link);
+        let context = pages::Context::new(&course, link, &progress);
         let markup = match place {
             Place::Contents => pages::contents(&context),
             Place::End => pages::end(&context),
@@ -161,5 +173,8 @@ impl Message {
             Place::Nowhere => pages::no_such_lesson(&context),
         };
         reply.lesson = Some(markup.into_string());
+        if progress != self.progress {
+            reply.progress = Some(progress);
+        }
     }
 }

@@ -5,6 +5,8 @@
 //! student's answer against that. `progress` is what the student has earned.
 
 mod guess;
+mod id;
+mod migration;
 mod parse;
 mod progress;
 mod prose;
@@ -58,6 +60,8 @@ pub struct Lesson {
 
 #[derive(Debug)]
 pub struct Question {
+    /// The key under which the student's progress is stored. See the module `id`.
+    pub id: String,
     pub wording: Prose,
     /// What stands between the wording and the code.
     pub hint: Prose,
@@ -74,11 +78,13 @@ pub struct Mistake {
     pub message: String,
 }
 
-impl Question {
-    /// It stays the same when the question moves, or when the rest of the course is edited.
-    pub fn id(&self) -> String {
-        let content = format!("{}\n{}", self.wording.markdown, self.code.original());
-        format!("{:x}", xxhash_rust::xxh3::xxh3_64(content.as_bytes()))
+impl Course {
+    pub fn questions(&self) -> impl Iterator<Item = &Question> {
+        self.lessons.iter().flat_map(|lesson| &lesson.questions)
+    }
+
+    pub fn lesson(&self, number: usize) -> Option<&Lesson> {
+        self.lessons.iter().find(|lesson| lesson.number == number)
     }
 }
 

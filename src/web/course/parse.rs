@@ -29,6 +29,7 @@ impl Course {
                 Some(_) => course.add_question(section),
             }
         }
+        course.assign_ids();
         course.check_whole();
         course.warnings = course.find_warnings(&text);
         course
@@ -120,6 +121,7 @@ impl Course {
             );
         }
         let question = Question {
+            id: String::new(),
             hint: block.before.clone(),
             code: Code::read(&block.text, block.line + 1, &mut self.mistakes),
             settings: Settings::read(&block.settings, block.line, &mut self.mistakes),

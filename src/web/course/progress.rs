@@ -11,7 +11,7 @@ use crate::text::{printable, shorten};
 const LONGEST_GUESS: usize = 40;
 
 /// Both maps go by [`Question::id`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Progress {
     marks: BTreeMap<String, Mark>,
@@ -70,10 +70,13 @@ impl Standing {
 
 impl Progress {
     pub fn standing(&self, question: &Question) -> Option<Standing> {
-        let id = question.id();
-        let is_right = *self.marks.get(&id)? == Mark::Right;
+        self.standing_by_id(&question.id)
+    }
+
+    pub(super) fn standing_by_id(&self, id: &str) -> Option<Standing> {
+        let is_right = *self.marks.get(id)? == Mark::Right;
         let implied = if is_right { Outcome::Unrecorded } else { Outcome::Missed };
-        let first = self.first_tries.get(&id).cloned().unwrap_or_else(|| Try::new(implied, ""));
+        let first = self.first_tries.get(id).cloned().unwrap_or_else(|| Try::new(implied, ""));
         Some(Standing { first, is_right })
     }
 
@@ -81,8 +84,21 @@ impl Progress {
     pub fn record(&mut self, question: &Question, latest: Try) {
         let earned = if latest.outcome == Outcome::Right { Mark::Right } else { Mark::Seen };
         let first = self.standing(question).map_or(latest, |standing| standing.first);
-        self.first_tries.insert(question.id(), first);
-        let mark = self.marks.entry(question.id()).or_insert(earned);
+        self.first_tries.insert(question.id.clone(), first);
+        let mark = self.marks.entry(question.id.clone()).or_insert(earned);
         *mark = earned.max(*mark);
+    }
+
+    /// Removes the entry with an earlier id, and records its tries for each of `questions`.
+    pub(super) fn move_entry(&mut self, earlier_id: &str, questions: &[&Question]) {
+        let Some(standing) = self.standing_by_id(earlier_id) else { return };
+        self.marks.remove(earlier_id);
+        self.first_tries.remove(earlier_id);
+        for question in questions {
+            self.record(question, standing.first.clone());
+            if standing.is_right {
+                self.marks.insert(question.id.clone(), Mark::Right);
+            }
+        }
     }
 }

@@ -32,8 +32,7 @@ impl Course {
     fn lost_code(&self, number: usize, line: &str) -> Option<String> {
         let info = line.trim().strip_prefix(['`', '~'])?.trim_start_matches(['`', '~']);
         python_settings(info).filter(|settings| settings.contains('='))?;
-        let mut questions = self.lessons.iter().flat_map(|lesson| &lesson.questions);
-        let is_asked = questions.any(|question| question.code.first_line == number + 1);
+        let is_asked = self.questions().any(|question| question.code.first_line == number + 1);
         (!is_asked).then(|| "This code is not asked. Put a ### heading above it.".into())
     }
 }

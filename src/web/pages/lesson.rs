@@ -75,7 +75,7 @@ fn state(context: &Context, question: &Question) -> State {
 
 impl<'a> Screen<'a> {
     fn find(context: &'a Context<'a>, number: usize) -> Option<Screen<'a>> {
-        let lesson = context.course.lessons.iter().find(|lesson| lesson.number == number)?;
+        let lesson = context.course.lesson(number)?;
         let exercise = context.link.exercise.min(lesson.questions.len().checked_sub(1)?);
         Some(Screen { context, lesson, exercise, question: &lesson.questions[exercise] })
     }

@@ -1,6 +1,6 @@
 // Which course the page has, and the student's progress in it.
 
-import { query } from "./address.js";
+import { address, query } from "./address.js";
 import { core } from "./core.js";
 import { draft } from "./drafts.js";
 import { forget, recall, remember } from "./storage.js";
@@ -44,15 +44,27 @@ function storedProgress() {
   };
 }
 
-/** Counts the guess in a link as the student's own. Merely opening a link never does. @param {string} link */
+/** @type {(keys: ReturnType<typeof progressKeys>, progress: import("./core.js").Progress) => void} */
+function storeProgress(keys, progress) {
+  remember(keys.marks, JSON.stringify(progress.marks));
+  remember(keys.firstTries, JSON.stringify(progress.firstTries));
+}
+
+/** Asks the core for the current screen. If it has migrated the progress to new ids, that is stored. */
+export async function requestScreen() {
+  const keys = progressKeys();
+  const reply = await core.ask("page", address.link, courseRequest());
+  if (reply?.progress) storeProgress(keys, reply.progress);
+  return reply;
+}
+
+/** Records the guess in a link as the student's own. Opening a link never records one. @param {string} link */
 export async function recordGuess(link) {
   const keys = progressKeys();
   const request = courseRequest();
   let reply = null;
   while (!reply) reply = await core.ask("progress", link, request);
-  if (!reply.progress) return;
-  remember(keys.marks, JSON.stringify(reply.progress.marks));
-  remember(keys.firstTries, JSON.stringify(reply.progress.firstTries));
+  if (reply.progress) storeProgress(keys, reply.progress);
 }
 
 export function forgetProgress() {

@@ -5,7 +5,7 @@
 
 import { address, query } from "./address.js";
 import { core } from "./core.js";
-import { courseRequest } from "./course.js";
+import { requestScreen } from "./course.js";
 import { fillForm, fillLists, showSuggestion } from "./form.js";
 import { showLesson } from "./lesson.js";
 import { fillTabs, followAddress, releases } from "./navigation.js";
@@ -33,7 +33,7 @@ async function draw() {
   isDrawing = true;
   isOutOfDate = false;
   const timer = setTimeout(() => (isOutOfDate ? core.restart() : showWorking()), PATIENCE);
-  const reply = await core.ask("page", address.link, courseRequest());
+  const reply = await requestScreen();
   clearTimeout(timer);
   isDrawing = false;
   document.body.classList.remove("is-slow");
