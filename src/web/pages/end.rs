@@ -48,7 +48,11 @@ fn record(context: &Context, score: &Score) -> Markup {
                 @if score.has_guesses { " A question that asks for a guess is not counted." }
             }
             p.line.signature {
-                label { "Name: " input #student dir="auto" maxlength="80" autocomplete="name"; }
+                label {
+                    "Name: " input #student dir="auto" autocomplete="name";
+                    // A text box cuts off a long name, so this copy is printed and saved.
+                    bdi #full-name {}
+                }
                 span { "Date: " time #today {} }
             }
             table {

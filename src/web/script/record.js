@@ -4,23 +4,26 @@ import { field, onPress } from "./actions.js";
 import { address, arrive } from "./address.js";
 import { forgetProgress } from "./course.js";
 import { agrees } from "./dialog.js";
-import { save } from "./share.js";
+import { notify, save } from "./share.js";
 import { forget, recall, remember } from "./storage.js";
 
 const NAME_KEY = "student";
+/** In code points. File systems allow 255 bytes, and a code point takes up to 4. */
+const MAX_FILE_NAME_LENGTH = 60;
 
 export function signRecord() {
   if (!one("#record")) return;
   field("#student").value = recall(NAME_KEY) ?? "";
+  one("#full-name").textContent = field("#student").value;
   one("#today").textContent = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
 }
 
 /** A page with the record alone, which has no script and no link. */
 function recordPage() {
   const record = /** @type {HTMLElement} */ (one("#record").cloneNode(true));
-  const name = document.createElement("bdi");
-  name.textContent = field("#student").value;
-  one("#student", record).replaceWith(name);
+  const name = one("#full-name", record);
+  name.removeAttribute("id");
+  one("#student", record).remove();
   for (const link of all("a", record)) link.removeAttribute("href");
 
   const page = document.implementation.createHTMLDocument(`${one("h3", record).textContent}: ${name.textContent}`);
@@ -31,10 +34,27 @@ function recordPage() {
 }
 
 document.addEventListener("input", (event) => {
-  if (around(event, "#student")) remember(NAME_KEY, field("#student").value);
+  if (!around(event, "#student")) return;
+  remember(NAME_KEY, field("#student").value);
+  one("#full-name").textContent = field("#student").value;
+  notify("");
 });
 
-onPress("#save-record", () => save(recordPage(), "my-answers.html", "text/html"));
+/** The file's name has only the letters and digits of the student's name, with hyphens between its words. @param {string} student */
+function recordFileName(student) {
+  const words = ["answers", ...(student.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [])];
+  return `${Array.from(words.join("-")).slice(0, MAX_FILE_NAME_LENGTH).join("")}.html`;
+}
+
+onPress("#save-record", () => {
+  const student = field("#student").value.trim();
+  if (student) {
+    save(recordPage(), recordFileName(student), "text/html");
+  } else {
+    notify("Type your name first, so that your teacher knows whose record this is.");
+    field("#student").focus();
+  }
+});
 
 onPress("#forget", async () => {
   if (!(await agrees("Forget your name and all your answers to this course? That can't be undone.", "Forget them"))) return;
