@@ -14,14 +14,21 @@ import { forget, recall, remember, storedKeys } from "./storage.js";
 
 /** Earlier releases kept one draft under this key, as plain text. */
 const ONLY_DRAFT = "draft";
+/** Each tab keeps a copy of its open draft in its session storage, where no other tab can delete it. */
+const BACKUP_KEY = "open draft backup";
 
 /** @type {(key: string) => Draft | null} */
 function storedDraft(key) {
   const stored = recall(key);
   if (stored === null) return null;
   if (key === ONLY_DRAFT) return { key, markdown: stored, changed: 0 };
+  return parseDraft(key, stored);
+}
+
+/** @type {(key: string, json: string) => Draft | null} */
+function parseDraft(key, json) {
   try {
-    const { markdown, changed } = JSON.parse(stored);
+    const { markdown, changed } = JSON.parse(json);
     return typeof markdown === "string" ? { key, markdown, changed: Number(changed) || 0 } : null;
   } catch {
     return null;
@@ -41,11 +48,18 @@ let openDraft = null;
 /** Whether this page began the open draft. */
 let ownsDraft = false;
 
-/** The one in the editor: that which this tab had before a reload, or else the latest. */
+/** The draft in the editor: the one that this tab had open before a reload, or else the latest. @returns {Draft} */
 export function draft() {
   if (openDraft) return openDraft;
+  const stored = storedDraft(recall("open draft", "sessionStorage") ?? "");
+  const backup = parseDraft("", recall(BACKUP_KEY, "sessionStorage") ?? "");
+  // Another tab has deleted this draft, or the last change could not be stored.
+  if (backup && (!stored || stored.changed < backup.changed)) {
+    beginDraft(backup.markdown);
+    return draft();
+  }
   const starter = { key: "", markdown: one("#course").textContent, changed: 0 };
-  return turnToDraft(storedDraft(recall("open draft", "sessionStorage") ?? "") ?? storedDrafts()[0] ?? starter);
+  return turnToDraft(stored ?? storedDrafts()[0] ?? starter);
 }
 
 /** @param {Draft} chosen */
@@ -53,6 +67,7 @@ export function turnToDraft(chosen) {
   openDraft = chosen;
   ownsDraft = false;
   remember("open draft", chosen.key, "sessionStorage");
+  if (chosen.key) remember(BACKUP_KEY, JSON.stringify(chosen), "sessionStorage");
   return chosen;
 }
 
@@ -69,6 +84,7 @@ export function changeDraft(markdown) {
   if (!ownsDraft) return beginDraft(markdown);
   const changed = Date.now();
   openDraft = { key: draft().key, markdown, changed };
+  remember(BACKUP_KEY, JSON.stringify(openDraft), "sessionStorage");
   return remember(openDraft.key, JSON.stringify({ markdown, changed }));
 }
 

@@ -23,16 +23,31 @@ function listDrafts() {
   const others = storedDrafts().filter(({ key }) => key !== draft().key);
   one("#drafts").hidden = others.length === 0;
   one("#drafts summary").textContent = `Your other drafts (${others.length})`;
-  one("#drafts ul").replaceChildren(...others.map(draftItem));
+  one("#drafts ul").replaceChildren(...others.map((other) => draftItem(other, [draft(), ...others])));
 }
 
-/** @param {import("./drafts.js").Draft} other */
-function draftItem(other) {
+/** @typedef {import("./drafts.js").Draft} StoredDraft */
+
+/** The first line of a draft that the fewest other drafts have, unless all have it. @type {(chosen: StoredDraft, drafts: StoredDraft[]) => string} */
+function distinctiveLine(chosen, drafts) {
+  const lineSets = drafts.map(({ markdown }) => new Set(markdown.split("\n")));
+  let rarest = { line: "", count: drafts.length };
+  for (const line of chosen.markdown.split("\n")) {
+    const count = lineSets.filter((lines) => lines.has(line)).length;
+    if (line.trim() && count < rarest.count) rarest = { line, count };
+  }
+  return rarest.line;
+}
+
+/** @type {(other: StoredDraft, drafts: StoredDraft[]) => DocumentFragment} */
+function draftItem(other, drafts) {
   const title = /^# +(.+)/m.exec(other.markdown)?.[1] ?? "No title";
-  const when = new Date(other.changed).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(other.changed).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
   const item = /** @type {DocumentFragment} */ (/** @type {HTMLTemplateElement} */ (one("#draft")).content.cloneNode(true));
   one("bdi", item).textContent = title;
-  one(".aside", item).textContent = other.changed ? when : "";
+  const size = `${Array.from(other.markdown).length.toLocaleString("en-GB")} characters`;
+  one(".aside", item).textContent = other.changed ? `${when}, ${size}` : size;
+  one("code", item).textContent = distinctiveLine(other, drafts);
   one(".open-draft", item).onclick = () => {
     turnToDraft(other);
     fillEditor();
