@@ -59,9 +59,14 @@ export function edited(changes) {
 
 /** @type {(link: string, how: "pushState" | "replaceState") => void} */
 function record(link, how) {
-  if (link.length > LONGEST_LINK) return;
   try {
-    history[how](null, "", fullAddress(link));
+    if (link.length <= LONGEST_LINK) {
+      history[how](null, "", fullAddress(link));
+    } else {
+      // The history entry's state survives a reload too. The address then only names the tab.
+      const tab = new URLSearchParams(link).has("code") ? "code" : "text";
+      history[how]({ link }, "", fullAddress(`tab=${tab}`));
+    }
   } catch {
     // Some frames forbid it, and Safari limits how often. The page works without.
   }

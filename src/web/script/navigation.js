@@ -22,7 +22,7 @@ const usualRelease = () => recall(RELEASE_KEY) ?? handout?.python ?? releases.ne
 /** Shows what the address says. Only a bare page or tab picks a release: in a link, none means 3.11. */
 export function followAddress() {
   // A forum may have turned each `&` into `&amp;`.
-  const link = location.hash.slice(1).replaceAll("&amp;", "&");
+  const link = history.state?.link ?? location.hash.slice(1).replaceAll("&amp;", "&");
   const bareTab = link ? /^tab=(text|code|lesson|write)$/.exec(link)?.[1] : handout ? "lesson" : "text";
   const keys = new URLSearchParams(link);
   if (bareTab) {
