@@ -2,7 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Answer;
+use super::{Answer, Question};
+use crate::cpython::layout::Field;
+use crate::output::view::Part;
 use crate::web::digits::whole_number;
 
 const NUMBER_WORDS: [&str; 13] = [
@@ -42,6 +44,39 @@ impl Verdict {
     }
 }
 
+impl Question {
+    /// Like [`Answer::judge`], but also accepts a number in the forms that this question suggests.
+    pub fn judge(&self, answer: &Answer, guess: &str) -> Verdict {
+        let Some(Value::Number(number)) = Value::printed(answer.to_string().trim()) else {
+            return answer.judge(guess);
+        };
+        let guess = self.without_unit(guess);
+        // The picture of the state shows each field as bits.
+        let shows_bits = self.settings.focus == Some(Part::Field(Field::State));
+        if shows_bits && i128::from_str_radix(&guess, 2) == Ok(number) {
+            return Verdict::Right;
+        }
+        answer.judge(&guess)
+    }
+
+    /// Removes a last word that the question uses too, as in `255 blocks` for "How many blocks?".
+    fn without_unit(&self, guess: &str) -> String {
+        let guess = plain(guess);
+        let wording = self.wording.markdown.to_lowercase();
+        let mut words = wording.split(|character: char| !character.is_alphabetic());
+        let singular = |word: &str| word.strip_suffix('s').unwrap_or(word).to_string();
+        match guess.rsplit_once(' ') {
+            Some((number, unit))
+                if typed_number(number).is_some()
+                    && words.any(|word| singular(word) == singular(unit)) =>
+            {
+                number.into()
+            }
+            _ => guess,
+        }
+    }
+}
+
 impl Answer {
     /// Whether there is nothing to see in it, so that an empty box is the right answer.
     pub fn is_blank(&self) -> bool {
@@ -63,7 +98,7 @@ fn judge_text(guess: &str, answer: &str) -> Verdict {
     }
     match Value::printed(answer) {
         Some(Value::Number(number)) => match typed_number(guess) {
-            Some(typed) => Verdict::of(typed == number),
+            Some(typed) => Verdict::of(typed == number || zero_padded_bits(guess) == Some(number)),
             None if mentions_error(guess) => Verdict::Wrong,
             None => Verdict::Unclear("Type one whole number, such as 12."),
         },
@@ -199,6 +234,12 @@ fn typed_number(text: &str) -> Option<i128> {
     if let Some(digits) = text.strip_prefix("0x").or(text.strip_prefix("u+")) {
         return i128::from_str_radix(digits, 16).ok();
     }
+    if let Some(digits) = text.strip_prefix("0b").filter(|digits| !digits.is_empty()) {
+        return i128::from_str_radix(digits, 2).ok();
+    }
+    if let Some(digits) = text.strip_prefix("0o") {
+        return i128::from_str_radix(digits, 8).ok();
+    }
     // The unit may touch the number: `78B`.
     let digits = text.trim_end_matches(char::is_alphabetic);
     let unit = &text[digits.len()..];
@@ -206,6 +247,11 @@ fn typed_number(text: &str) -> Option<i128> {
         return None;
     }
     whole_number(digits.strip_suffix(".0").unwrap_or(digits))
+}
+
+/// The value of binary digits with a leading zero, such as `010`.
+fn zero_padded_bits(text: &str) -> Option<i128> {
+    i128::from_str_radix(plain(text).strip_prefix('0')?, 2).ok()
 }
 
 fn is_unit(word: &str) -> bool {
@@ -258,6 +304,26 @@ mod tests {
         check(&text("1049"), &["1,049", "1 049", "1.049", "1_049 bytes"], &["1,048"], &["10,49"]);
         check(&text("4"), &["four", "Four code points", "4 characters"], &["five"], &["4 or 5"]);
         check(&text("007"), &["007", "'007'"], &["7"], &[]);
+    }
+
+    #[test]
+    fn binary_numbers() {
+        check(&text("2"), &["010", "0b010", "0b10", "0o2", "02"], &["10", "011", "0b11"], &["0b2"]);
+        check(&text("0"), &["0B", "00"], &["01"], &[]);
+    }
+
+    #[test]
+    fn a_question_adds_its_own_unit_and_its_bits() {
+        let judge = |settings: &str, guess: &str| {
+            let file = format!("# T\n## L\n### How many blocks?\n```py {settings}\nprint(4)\n```");
+            let course = crate::web::course::Course::parse(&file);
+            course.lessons[0].questions[0].judge(&text("4"), guess)
+        };
+        assert_eq!(judge("", "4 Blocks."), Verdict::Right);
+        assert_eq!(judge("", "1 block"), Verdict::Wrong);
+        assert!(matches!(judge("", "4 thousand"), Verdict::Unclear(_)));
+        assert_eq!(judge("", "100"), Verdict::Wrong);
+        assert_eq!(judge("show=a focus=state", "100"), Verdict::Right);
     }
 
     #[test]

@@ -66,7 +66,7 @@ fn state(context: &Context, question: &Question) -> State {
     if guess.is_empty() {
         return State::Shown(solution);
     }
-    match solution.answer.judge(guess) {
+    match question.judge(&solution.answer, guess) {
         Verdict::Right => State::Right(solution),
         Verdict::Wrong => State::Wrong(solution),
         Verdict::Unclear(advice) => State::Asking(solution, Some(advice)),
