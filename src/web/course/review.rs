@@ -3,6 +3,7 @@
 use super::{Answer, Course, Mistake, Question, Variant, Writer};
 use crate::Error;
 use crate::cpython::targets::Version;
+use crate::output::view::Format;
 
 /// Of each question, this many variants are tried.
 const VARIANTS_TRIED: usize = 30;
@@ -51,32 +52,35 @@ impl Course {
 
 /// The answer to the question as it was written, if its variants have one too.
 fn try_out(question: &Question, release: Version) -> Result<Answer, Mistake> {
-    let original =
-        question.solve(&Variant::default(), release).map_err(|error| locate(question, &error))?;
+    let original = question
+        .solve(&Variant::default(), release)
+        .map_err(|error| locate(question, "This question has no answer", &error))?;
+    if let Err(error) = original.example.answer(Format::Html) {
+        return Err(locate(question, "This question has no picture", &error));
+    }
     for number in 1..question.code.variant_count().min(VARIANTS_TRIED) {
         let variant = Variant::numbered(number);
         if let Err(error) = question.solve(&variant, release) {
-            let mut mistake = locate(question, &error);
             let code = question.code.text(&variant);
             let original = question.code.original();
             let changed: Vec<&str> =
                 code.lines().filter(|line| !original.lines().any(|old| old == *line)).collect();
-            mistake.message = format!("With {}, {}", changed.join(" and "), mistake.message);
-            return Err(mistake);
+            let problem = format!("With {}, this question has no answer", changed.join(" and "));
+            return Err(locate(question, &problem, &error));
         }
     }
     Ok(original.answer)
 }
 
 /// An error about one line of a snippet starts with `line 2: `, counted from the snippet's start.
-fn locate(question: &Question, error: &Error) -> Mistake {
+fn locate(question: &Question, problem: &str, error: &Error) -> Mistake {
     let message = error.to_string();
     let fence = question.code.first_line - 1;
     if let Some(rest) = message.strip_prefix("line ")
         && let Some((digits, what)) = rest.split_once(": ")
         && let Ok(line) = digits.parse::<usize>()
     {
-        return Mistake::new(fence + line, what);
+        return Mistake::new(fence + line, format!("{problem}: {what}"));
     }
-    Mistake::new(fence, message + ".")
+    Mistake::new(fence, format!("{problem}: {message}."))
 }

@@ -66,7 +66,7 @@ impl Settings {
         if let Some(setting) = settings.what_needs_a_string()
             && settings.shown_names.is_empty()
         {
-            let message = format!("{setting} needs a string to show. Add show=NAME.");
+            let message = format!("The setting {setting} needs a string to show. Add show=NAME.");
             mistakes.push(Mistake::new(line, message));
         }
         settings
@@ -74,7 +74,8 @@ impl Settings {
 
     fn set(&mut self, word: &str) -> Result<(), String> {
         let (key, value) = word.split_once('=').unwrap_or((word, ""));
-        let sentence = |error: crate::Error| format!("{error}.");
+        let sentence =
+            |error: crate::Error| format!("The setting {} is invalid: {error}.", quote(word));
         match key {
             "as" => self.mode = Some(value.parse().map_err(sentence)?),
             "python" => self.python = Some(value.parse().map_err(sentence)?),
@@ -96,7 +97,7 @@ impl Settings {
             }
             _ => {
                 return Err(format!(
-                    "{} is no setting. Choose from as, ask, beside, focus, marked, python, show, then and view, \
+                    "{} is not a setting. Choose from as, ask, beside, focus, marked, python, show, then and view, \
                      and write each without spaces, as in show=a,b.",
                     quote(word)
                 ));
@@ -136,7 +137,7 @@ fn is_marked(value: &str) -> Result<bool, String> {
     match value {
         "yes" => Ok(true),
         "no" => Ok(false),
-        _ => Err(format!("marked takes yes or no, not {}.", quote(value))),
+        _ => Err(format!("The setting marked takes yes or no, not {}.", quote(value))),
     }
 }
 
@@ -146,7 +147,7 @@ fn picture(name: &str) -> Result<Picture, String> {
         "utf8" => Ok(Picture::Utf8),
         _ => Tab::named(name).map(Picture::Tab).ok_or_else(|| {
             format!(
-                "{} is no view. Choose from brief, points, utf8, forms, map, steps, releases, structs and pool.",
+                "{} is not a view. Choose from brief, points, utf8, forms, map, steps, releases, structs and pool.",
                 quote(name)
             )
         }),
