@@ -17,6 +17,8 @@ pub struct Link {
     /// Which question of the lesson. The one that opens it is 0.
     pub exercise: usize,
     pub variant: Variant,
+    /// The part of the course whose end page is shown, counted from 1.
+    pub part: Option<usize>,
     /// What the student answered. It is empty if they asked to be shown.
     pub guess: Option<String>,
     /// The numbers of the lessons on the worksheet. Without any choice, it has them all.
@@ -103,6 +105,7 @@ impl Link {
             "lesson" => self.place = Some(Place::named(&value)),
             "exercise" => self.exercise = number(key, &value)?,
             "variant" => self.variant.number = number(key, &value)?,
+            "part" => self.part = Some(number(key, &value)?),
             "name" => self.variant.set_name(&value),
             "guess" => self.guess = Some(value),
             "pick" => {

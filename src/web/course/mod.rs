@@ -83,6 +83,11 @@ impl Course {
         self.lessons.iter().flat_map(|lesson| &lesson.questions)
     }
 
+    /// The lessons of each part. A course without a heading for a part has one part.
+    pub fn parts(&self) -> Vec<&[Lesson]> {
+        self.lessons.chunk_by(|_, next| next.part.is_none()).collect()
+    }
+
     pub fn lesson(&self, number: usize) -> Option<&Lesson> {
         self.lessons.iter().find(|lesson| lesson.number == number)
     }

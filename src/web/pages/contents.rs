@@ -18,7 +18,7 @@ pub fn no_such_lesson(context: &Context) -> Markup {
 pub fn contents(context: &Context) -> Markup {
     let mut headings = Writer::new(context.release);
     let mut writer = Writer::with_terms(context.release);
-    let score = Score::of(context);
+    let score = Score::of(context, &context.course.lessons);
     html! {
         div.contents {
             h2 tabindex="-1" { (headings.phrase(&context.course.title)) }
@@ -31,12 +31,18 @@ pub fn contents(context: &Context) -> Markup {
                     a.button.main[score.open.is_empty()] href=(context.href(Place::End)) { "See how you did" }
                 }
                 a.button href=(context.href(Place::Worksheet)) { "Worksheet" }
-                @if score.tried > 0 { span.aside { (score.right) " of " (score.marked) " right so far." } }
             }
-            @for lessons in context.course.lessons.chunk_by(|_, next| next.part.is_none()) {
+            @for (index, lessons) in context.course.parts().into_iter().enumerate() {
                 @if let Some(part) = &lessons[0].part {
                     h3.course-part { (headings.phrase(&part.title)) }
                     (writer.paragraphs(&part.introduction))
+                }
+                @let score = Score::of(context, lessons);
+                @if score.tried > 0 {
+                    p.part-score {
+                        a href=(context.end_href(index)) { (score.right) " of " (score.marked) " right" }
+                        @if !score.open.is_empty() { " so far" } "."
+                    }
                 }
                 ul.lessons {
                     @for lesson in lessons {

@@ -1,52 +1,83 @@
-//! Where a course ends: a record of each first try, to hand in. The script fills in name and date.
+//! The end page of a course or of one part: a record of each first try, to hand in.
+//!
+//! The script fills in the name and the date.
 
 use maud::{Markup, html};
 
 use super::score::Score;
 use super::{Context, letter};
-use crate::text::words::count;
+use crate::text::words::{and, count};
 use crate::web::course::{Lesson, Outcome, Question, Writer};
 
+/// A part of the course, with the student's score in it.
+struct ScoredPart<'a> {
+    /// Counted from 1.
+    number: usize,
+    lessons: &'a [Lesson],
+    score: Score,
+}
+
+/// The part that the link names, or else each part that the student has started, or else the first.
+fn shown_parts<'a>(context: &Context<'a>) -> Vec<ScoredPart<'a>> {
+    let mut parts = Vec::new();
+    for (number, lessons) in (1..).zip(context.course.parts()) {
+        parts.push(ScoredPart { number, lessons, score: Score::of(context, lessons) });
+    }
+    if let Some(number) = context.link.part.filter(|number| (1..=parts.len()).contains(number)) {
+        parts.retain(|part| part.number == number);
+    } else if parts.iter().any(|part| part.score.tried > 0) {
+        parts.retain(|part| part.score.tried > 0);
+    } else {
+        parts.truncate(1);
+    }
+    parts
+}
+
 pub fn end(context: &Context) -> Markup {
-    let score = Score::of(context);
+    let all_parts = context.course.parts();
+    let parts = shown_parts(context);
+    let open: Vec<_> = parts.iter().flat_map(|part| &part.score.open).collect();
+    let first_missed = parts.iter().find_map(|part| part.score.first_missed.as_ref());
+    let next_part = parts.last().and_then(|last| all_parts.get(last.number));
+    let scope = if parts.len() == all_parts.len() {
+        "the course".to_string()
+    } else {
+        and(parts.iter().map(|part| format!("part {}", part.number)))
+    };
     html! {
         div.contents {
             div.farewell {
                 h2 tabindex="-1" {
-                    @if score.open.is_empty() { "You have finished the course" }
-                    @else { "You have " (count(score.open.len(), "question")) " left" }
+                    @if open.is_empty() { "You have finished " (scope) }
+                    @else { "You have " (count(open.len(), "question")) " left in " (scope) }
                 }
                 p.line {
-                    @if let Some(href) = score.open.first() {
-                        a.button.main href=(href) { "Go on →" }
-                    } @else if let Some(href) = &score.first_missed {
+                    @if let Some(href) = open.first() {
+                        a.button.main href=(href) { "Continue →" }
+                    } @else if let Some(href) = first_missed {
                         a.button href=(href) { "Try one that you missed" }
                     }
-                    button #print.main[score.open.is_empty()] type="button" { "Print" }
+                    button #print.main[open.is_empty()] type="button" { "Print" }
                     button #save-record type="button" { "Save to hand in" }
+                    @if let Some(lessons) = next_part.filter(|_| open.is_empty()) {
+                        a.button href=(context.question_href(&lessons[0], 0)) { "Next part →" }
+                    }
                 }
             }
-            (record(context, &score))
+            (record(context, &parts))
             p.line.farewell {
                 a.button href={ "#text=hello&python=" (context.release) } { "Explore strings of your own" }
-                @if score.tried > 0 { button #forget type="button" { "Forget my answers" } }
+                @if parts.iter().any(|part| part.score.tried > 0) { button #forget type="button" { "Forget my answers" } }
             }
         }
     }
 }
 
-fn record(context: &Context, score: &Score) -> Markup {
+fn record(context: &Context, parts: &[ScoredPart]) -> Markup {
     html! {
         section #record {
             h3 { (Writer::new(context.release).phrase(&context.course.title)) }
-            p.lead { (score.right) " of " (count(score.marked, "question")) " right" }
-            p {
-                "Right at the first try: " b { (score.right_at_first) } "."
-                @if score.unrecorded > 0 {
-                    " Right before first tries were recorded: " b { (score.unrecorded) } "."
-                }
-                @if score.has_guesses { " A question that asks for a guess is not counted." }
-            }
+            @for part in parts { (part_score(context, part)) }
             p.line.signature {
                 label {
                     "Name: " input #student dir="auto" autocomplete="name";
@@ -57,8 +88,27 @@ fn record(context: &Context, score: &Score) -> Markup {
             }
             table {
                 thead { tr { th { "Question" } th { "First try" } } }
-                @for lesson in &context.course.lessons { (rows(context, lesson)) }
+                @for lesson in parts.iter().flat_map(|part| part.lessons) { (rows(context, lesson)) }
             }
+        }
+    }
+}
+
+fn part_score(context: &Context, part: &ScoredPart) -> Markup {
+    let score = &part.score;
+    html! {
+        @if let Some(heading) = &part.lessons[0].part {
+            h4 { (Writer::new(context.release).phrase(&heading.title)) }
+        } @else if context.course.parts().len() > 1 {
+            h4 { "Part " (part.number) }
+        }
+        p.lead { (score.right) " of " (count(score.marked, "question")) " right" }
+        p {
+            "Right at the first try: " b { (score.right_at_first) } "."
+            @if score.unrecorded > 0 {
+                " Right before first tries were recorded: " b { (score.unrecorded) } "."
+            }
+            @if score.has_guesses { " A question that asks for a guess is not counted." }
         }
     }
 }

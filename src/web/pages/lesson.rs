@@ -195,11 +195,16 @@ impl<'a> Screen<'a> {
         if self.exercise + 1 < self.lesson.questions.len() {
             return (context.question_href(self.lesson, self.exercise + 1), "Next →");
         }
-        let lessons = context.course.lessons.iter();
-        match lessons.skip_while(|lesson| lesson.number != self.lesson.number).nth(1) {
-            Some(lesson) => (context.question_href(lesson, 0), "Next lesson →"),
-            None => (context.href(Place::End), "Finish →"),
+        for (index, lessons) in context.course.parts().into_iter().enumerate() {
+            let mut rest = lessons.iter().skip_while(|lesson| lesson.number != self.lesson.number);
+            if rest.next().is_some() {
+                return match rest.next() {
+                    Some(lesson) => (context.question_href(lesson, 0), "Next lesson →"),
+                    None => (context.end_href(index), "Finish →"),
+                };
+            }
         }
+        (context.href(Place::End), "Finish →")
     }
 
     /// This same screen, with the example in the boxes below it.

@@ -45,6 +45,12 @@ impl<'a> Context<'a> {
         if exercise == 0 { href } else { href.with("exercise", exercise) }
     }
 
+    /// The end page of the part with this index.
+    fn end_href(&self, part: usize) -> Href {
+        let href = self.href(Place::End);
+        if self.course.parts().len() > 1 { href.with("part", part + 1) } else { href }
+    }
+
     /// A teacher's question may have no answer on the student's release.
     fn can_ask(&self, question: &Question) -> bool {
         question.solve(&Variant::default(), self.release).is_ok()

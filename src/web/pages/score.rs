@@ -1,7 +1,7 @@
-//! A student's progress, added up over the course.
+//! A student's progress, added up over some lessons.
 
 use super::Context;
-use crate::web::course::{Outcome, Standing};
+use crate::web::course::{Lesson, Outcome, Standing};
 use crate::web::link::Href;
 
 #[derive(Default)]
@@ -21,9 +21,9 @@ pub struct Score {
 }
 
 impl Score {
-    pub fn of(context: &Context) -> Score {
+    pub fn of(context: &Context, lessons: &[Lesson]) -> Score {
         let mut score = Score::default();
-        for lesson in &context.course.lessons {
+        for lesson in lessons {
             for (exercise, question) in lesson.questions.iter().enumerate() {
                 let href = context.question_href(lesson, exercise);
                 let standing = context.progress.standing(question);
