@@ -5,7 +5,9 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 use super::course::Variant;
 use super::digits::whole_number;
 use super::example::{Example, Playhead, Tab};
+use super::offers;
 use crate::Error;
+use crate::cpython::targets::Version;
 use crate::text::{printable, quote, shorten};
 
 #[derive(Default)]
@@ -14,6 +16,8 @@ pub struct Link {
     /// Which string is on the screen, where a view shows one at a time. It is counted from 1.
     pub panel: usize,
     pub place: Option<Place>,
+    /// The student's release, if the example under a lesson is on another one.
+    pub course_python: Option<Version>,
     /// Which question of the lesson. The one that opens it is 0.
     pub exercise: usize,
     pub variant: Variant,
@@ -57,6 +61,11 @@ impl Link {
             }
         }
         link
+    }
+
+    /// The release for which the course's questions are answered, unless they name their own.
+    pub fn course_release(&self) -> Version {
+        offers::for_course(self.course_python.unwrap_or(self.example.python))
     }
 
     /// The example, without the strings that wait behind their buttons.
@@ -103,6 +112,7 @@ impl Link {
             "title" => example.title = value,
             "question" => example.is_question = true,
             "lesson" => self.place = Some(Place::named(&value)),
+            "course-python" => self.course_python = Some(value.parse()?),
             "exercise" => self.exercise = number(key, &value)?,
             "variant" => self.variant.number = number(key, &value)?,
             "part" => self.part = Some(number(key, &value)?),
@@ -181,7 +191,7 @@ impl Href {
         if let Some(release) = example.beside {
             self = self.with("beside", release);
         }
-        self.with("view", example.tab.name())
+        self.with("python", example.python).with("view", example.tab.name())
     }
 }
 

@@ -118,7 +118,7 @@ impl Message {
     fn migrated_progress(&self, course: &Course, link: &Link) -> Progress {
         let mut progress = self.progress.clone();
         match self.course {
-            Some(_) => progress.migrate(course, offers::for_course(link.example.python)),
+            Some(_) => progress.migrate(course, link.course_release()),
             None => progress.migrate_built_in(course),
         }
         progress

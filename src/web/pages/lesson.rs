@@ -207,10 +207,13 @@ impl<'a> Screen<'a> {
         (context.href(Place::End), "Finish →")
     }
 
-    /// This same screen, with the example in the boxes below it.
+    /// A link to this screen with the example in the form below it, on the question's release.
     fn explore(&self, solution: &Solution) -> Href {
         let link = self.context.link;
-        let mut href = self.context.question_href(self.lesson, self.exercise);
+        let mut href = Href::to(Place::Lesson(self.lesson.number)).with("exercise", self.exercise);
+        if solution.example.python != self.context.release {
+            href = href.with("course-python", self.context.release);
+        }
         if link.variant.number > 0 {
             href = href.with("variant", link.variant.number);
         }

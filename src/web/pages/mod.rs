@@ -18,7 +18,6 @@ pub use worksheet::{answer_key, worksheet};
 
 use super::course::{Answer, Course, Lesson, Progress, Question, Variant};
 use super::link::{Href, Link, Place};
-use super::offers;
 use crate::cpython::targets::Version;
 use crate::snippet::interpreter::Mode;
 use crate::text::{printable, shorten};
@@ -33,7 +32,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(course: &'a Course, link: &'a Link, progress: &'a Progress) -> Context<'a> {
-        Context { course, link, progress, release: offers::for_course(link.example.python) }
+        Context { course, link, progress, release: link.course_release() }
     }
 
     fn href(&self, place: Place) -> Href {

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::picture::picture;
 use super::{Context, answer, code, letter};
 use crate::snippet::interpreter::Mode;
-use crate::web::course::{Ask, Course, Lesson, Progress, Question, Writer};
+use crate::web::course::{Ask, Course, Lesson, Question, Writer};
 use crate::web::link::Link;
 
 pub fn worksheet(context: &Context) -> Markup {
@@ -99,7 +99,7 @@ fn solved(context: &Context, question: &Question, writer: &mut Writer) -> Markup
 
 /// One line of JSON for each question of the worksheet.
 pub fn answer_key(course: &Course, link: &Link) -> String {
-    let release = Context::new(course, link, &Progress::default()).release;
+    let release = link.course_release();
     let mut lines = String::new();
     for lesson in picked(course, link) {
         for (exercise, question) in lesson.questions.iter().enumerate() {

@@ -5,7 +5,7 @@ export const LONGEST_LINK = 32_000;
 /** Typing after a pause of this many milliseconds gets its own entry in the history. */
 const TYPING_PAUSE = 1500;
 const KEY_ORDER = `lesson part exercise variant name guess pick answers text code input as escapes repeat origin then
-  python platform view focus language beside explain panel step title question`.split(/\s+/);
+  python course-python platform view focus language beside explain panel step title question`.split(/\s+/);
 
 export const address = {
   /** The part of the address after `#`. */

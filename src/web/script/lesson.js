@@ -1,7 +1,7 @@
 // Shows a place in the course, and passes on what the student does there.
 
 import { field, onPress } from "./actions.js";
-import { address, edit, edited, go, query } from "./address.js";
+import { address, edited, go, query } from "./address.js";
 import { recordGuess } from "./course.js";
 import { patch } from "./patch.js";
 import { signRecord } from "./record.js";
@@ -18,7 +18,7 @@ let shownGuess = /** @type {string | null} */ (null);
 /** @param {string} markup */
 export function showLesson(markup) {
   const keys = query();
-  const place = ["lesson", "exercise", "variant", "name"].map((key) => keys.get(key)).join("&");
+  const place = ["lesson", "exercise", "variant", "name"].map((key) => keys.get(key) ?? "0").join("&");
   const hasMoved = place !== shownPlace;
   const hasGuessed = keys.get("guess") !== shownGuess;
   const isFirst = shownPlace === "";
@@ -88,8 +88,14 @@ onPress("#reveal", () => submit(""));
 
 onPress("#with-name", () => {
   const name = field("#name").value.trim();
-  if (name) edit({ name: [name], guess: [], text: [], code: [], as: [], then: [], escapes: [], view: [] });
-  else field("#name").focus();
+  if (!name) {
+    field("#name").focus();
+    return;
+  }
+  const keys = query();
+  const python = keys.get("course-python") ?? field("[name=python]").value;
+  const [exercise, variant] = ["exercise", "variant"].map((key) => keys.get(key) ?? "0");
+  go(new URLSearchParams({ lesson: keys.get("lesson") ?? "", exercise, variant, name, python }).toString());
 });
 
 onPress("#explore", () => {

@@ -58,10 +58,10 @@ export function fillTabs() {
 function destination(anchor) {
   const keys = new URLSearchParams(leftAt.get(anchor.id) ?? anchor.getAttribute("href")?.slice(1));
   // The list is empty until the first answer has come.
-  const python = field("[name=python]").value || query().get("python");
+  const python = query().get("course-python") || field("[name=python]").value || query().get("python");
   if (python && (anchor.matches(".top a") || !keys.has("python"))) {
     const isTooOld = (keys.has("code") || keys.has("lesson")) && !releases.runsCode;
-    keys.set("python", isTooOld ? releases.newest : python);
+    keys.set(keys.has("course-python") ? "course-python" : "python", isTooOld ? releases.newest : python);
   }
   for (const key of anchor.matches(".examples a") ? ["platform", "view"] : []) {
     const value = query().get(key);
@@ -89,5 +89,5 @@ field("[name=python]").addEventListener("input", () => {
   const python = field("[name=python]").value;
   remember(RELEASE_KEY, python);
   // A guess was made for the other release, so the question is asked again.
-  edit({ python: [python], guess: query().get("guess") === "" ? [""] : [] });
+  edit({ python: [python], "course-python": [], guess: query().get("guess") === "" ? [""] : [] });
 });
