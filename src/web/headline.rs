@@ -10,19 +10,32 @@ use crate::cpython::layout::Layout;
 use crate::cpython::memory::{Allocation, BlockPlacement};
 use crate::inspect::inspection::Inspection;
 use crate::inspect::recipe::Recipe;
-use crate::text::Text;
+use crate::output::view::Part;
 use crate::text::words::{and, commas};
+use crate::text::{Text, look_alike};
 
 /// More figures than this are given as a range.
 const MOST_LISTED: usize = 3;
+/// The appearance of longer strings is not compared.
+const MAX_LOOKALIKE_LENGTH: usize = 1000;
 
 /// None where a step, a drawing or an exception leads.
 pub fn headline(example: &Example) -> Option<Markup> {
     if example.code.is_some() || example.steps.iter().any(|step| step == Step::Free.name()) {
         return None;
     }
+    let focus = example.focus.filter(|_| example.tab == Tab::Map);
+    let compares = matches!(example.tab, Tab::Brief | Tab::Map) && focus.is_none();
+    if compares && !example.is_question && are_unequal_lookalikes(example) {
+        return Some(html! { p.lead { "Not equal" } });
+    }
     let mut is_estimate = false;
     let (figures, unit, of_what) = match example.tab {
+        Tab::Map if focus == Some(Part::Header) => {
+            (measure(example, header)?, "byte", " of header")
+        }
+        // The size of the whole string is not what an enlarged field or the data is about.
+        Tab::Map if focus.is_some() => return None,
         Tab::Brief | Tab::Map | Tab::Releases => {
             (measure(example, Inspection::getsizeof)?, "byte", "")
         }
@@ -52,6 +65,18 @@ pub fn headline(example: &Example) -> Option<Markup> {
     Some(
         html! { p.lead { @if is_estimate { "about " } (figure) " " (unit) @if figure != "1" { "s" } (of_what) @if is_shared { " each" } } },
     )
+}
+
+/// Whether there are several strings that all look the same, and no two of them are equal.
+fn are_unequal_lookalikes(example: &Example) -> bool {
+    let Ok(texts) = example.parsed_texts() else { return false };
+    let texts: Vec<&[u32]> = texts.iter().map(Text::code_points).collect();
+    let differs_from_earlier = |index: usize| !texts[..index].contains(&texts[index]);
+    texts.len() > 1
+        && example.repeat != Some(0)
+        && texts.iter().all(|text| text.len() <= MAX_LOOKALIKE_LENGTH)
+        && (1..texts.len())
+            .all(|index| differs_from_earlier(index) && look_alike(texts[0], texts[index]))
 }
 
 fn header(inspection: &Inspection) -> Option<u64> {
@@ -117,6 +142,13 @@ mod tests {
             ("text=hi&view=structs&beside=3.12", Some("48 and 40 bytes of header")),
             ("text=héllo&view=pool", Some("80 bytes allocated")),
             ("text=hi&view=structs&language=c", None),
+            ("text=é&text=e%CC%81", Some("Not equal")),
+            ("text=é&text=e%CC%81&view=map", Some("Not equal")),
+            ("text=é&text=é", Some("74 bytes each")),
+            ("text=é&text=e%CC%81&question", Some("? bytes")),
+            ("text=hello&view=map&focus=header", Some("48 bytes of header")),
+            ("text=hello&view=map&focus=state", None),
+            ("text=hello&focus=header", Some("54 bytes")),
             ("text=a&view=steps", None),
             ("text=hi&then=free", None),
             ("code=1", None),
