@@ -36,13 +36,26 @@ function fillBoxes(keys, view) {
   for (const key of ["as", "repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
   for (const key of ["escapes", "explain", "question"]) field(`[name=${key}]`).checked = keys.has(key);
   for (const key of ["focus", "language", "beside"]) chooseInList(key, keys.get(key) ?? "");
-  for (const label of all("#view-options label")) label.hidden = label.dataset.view !== view;
+  for (const label of all("#view-options [data-view]")) label.hidden = label.dataset.view !== view;
   one("#beside").hidden ||= keys.has("language");
   one("#explain").hidden = view !== "brief" && view !== "forms";
   one("#explain span").textContent = view === "forms" ? "Show the bits" : "Tell the steps";
   if (["escapes", "repeat", "origin", "platform"].some((key) => keys.has(key))) one("#more").setAttribute("open", "");
   if (keys.has("title") || keys.has("question")) one("#for-class").setAttribute("open", "");
   one("#steps").replaceChildren(...keys.getAll("then").map(stepButton));
+  // No step can follow "free".
+  const isFreed = keys.getAll("then").includes("free");
+  for (const button of all("[data-step]")) button.toggleAttribute("disabled", isFreed);
+  field("#free").checked = isFreed;
+  placePlatformList(!keys.has("code") && (view === "structs" || view === "pool"));
+}
+
+/** The list of platforms is above the result in the views that depend most on it. @param {boolean} isAboveResult */
+function placePlatformList(isAboveResult) {
+  const label = one("#platform");
+  if (isAboveResult === label.matches("#view-options *")) return;
+  if (isAboveResult) one("#view-options").append(label);
+  else one("#more summary").after(label);
 }
 
 /** A link may name a choice that the list lacks, which is then added. @type {(name: string, value: string) => void} */
@@ -150,6 +163,11 @@ onPress("[data-step]", (button) => {
   const name = button.dataset.step ?? "";
   const tail = name.endsWith("=") ? field("#tail").value : "";
   edit({ then: [...query().getAll("then"), name + tail] });
+});
+
+onPress("#free", () => {
+  const steps = query().getAll("then").filter((step) => step !== "free");
+  edit({ then: field("#free").checked ? [...steps, "free"] : steps });
 });
 
 onPress("#steps button", (button) => {
