@@ -25,17 +25,17 @@ impl NextStep {
     pub fn after(cause: StopCause, example: &Example) -> Option<NextStep> {
         let live = Some(Action::Copy { command: live_command(&example.snippet()?.ok()?) });
         let (remark, action) = match cause {
-            StopCause::Unmodelled => {
-                ("With pystr-inspect installed, this runs it in your own Python:", live)
-            }
+            StopCause::Unmodelled => ("This command runs the code in your own Python:", live),
             StopCause::Limit => {
-                ("Try smaller numbers. Or, with pystr-inspect installed, run it for real:", live)
+                ("Try smaller numbers, or run the code in your own Python with this command:", live)
             }
             StopCause::Loop if example.tab == Tab::Steps => {
-                ("Step through its first turns, and watch the names in its test.", None)
+                ("Go through the first steps, and watch how the variables change.", None)
             }
-            StopCause::Loop => ("Its first turns may show why.", Some(Action::ShowSteps)),
-            StopCause::NoInput => ("The program is waiting for you.", Some(Action::TypeInput)),
+            StopCause::Loop => {
+                ("The first steps of the run may show why.", Some(Action::ShowSteps))
+            }
+            StopCause::NoInput => ("The program is waiting for input.", Some(Action::TypeInput)),
         };
         Some(NextStep { remark, action })
     }

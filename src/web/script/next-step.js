@@ -10,7 +10,8 @@ export function showNextStep(next) {
   one("#next-step span").textContent = next.remark;
   for (const button of all("#next-step .line button")) button.hidden = button.id !== next.action;
   one("#next-step .to-copy").hidden = !next.command;
-  one("#next-step code").textContent = next.command ?? "";
+  one("#how-to-install").hidden = !next.command;
+  one("#next-step .to-copy code").textContent = next.command ?? "";
   // It may say "Copied" of an earlier command. `touchUp` adds a new one.
   one("#next-step .to-copy button")?.remove();
   if (next.action === "type-input") offerInput();

@@ -7,7 +7,7 @@ import subprocess
 from urllib.parse import urlencode
 
 import pytest
-from playground import PAGE, ask, go, loaded, saved
+from playground import PAGE, ROOT, ask, go, loaded, saved
 from playwright.sync_api import expect
 
 GREETING = "name = input('Name? ')\nprint('Hi', name)\nage = input()\nprint([name, age])"
@@ -92,7 +92,11 @@ def test_all_that_the_model_lacks_can_be_read_on_a_phone(visit):
 def test_a_limit_leads_to_a_real_run(visit):
     page = visit({"code": "print('first')\ns = 'ab' * 10**9"})
     expect(printed(page)).to_have_text(["first"])
-    expect(page.locator("#next-step code")).to_contain_text("--live")
+    expect(page.locator("#next-step .to-copy code")).to_contain_text("--live")
+    manual = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
+    install = page.locator("#how-to-install code", has_text="pip install")
+    expect(install).to_be_visible()
+    assert install.inner_text() in manual
 
 
 def test_an_endless_loop_leads_to_its_steps(visit):
