@@ -34,7 +34,7 @@ pub struct Example {
     pub beside: Option<Version>,
     /// Whether the brief view also tells the steps, or the forms also show their bits.
     pub explains: bool,
-    pub playhead: Playhead,
+    pub player_position: PlayerPosition,
     /// The teacher's own heading, unless it is empty.
     pub title: String,
     /// Whether the answers are left blank.
@@ -43,15 +43,15 @@ pub struct Example {
 
 /// What the player shows.
 #[derive(Clone, Copy)]
-pub enum Playhead {
+pub enum PlayerPosition {
     /// Counted from 1.
     Step(usize),
     Result,
 }
 
-impl Default for Playhead {
-    fn default() -> Playhead {
-        Playhead::Step(1)
+impl Default for PlayerPosition {
+    fn default() -> PlayerPosition {
+        PlayerPosition::Step(1)
     }
 }
 
@@ -197,9 +197,9 @@ impl Example {
             (Tab::Map, true) => ViewKind::Maps,
             _ => ViewKind::Map,
         };
-        let moment = match (self.tab, format, self.playhead) {
+        let moment = match (self.tab, format, self.player_position) {
             (Tab::Steps, Format::Html, _) => StepSelection::Every,
-            (Tab::Steps, Format::Table | Format::Slide, Playhead::Step(number))
+            (Tab::Steps, Format::Table | Format::Slide, PlayerPosition::Step(number))
                 if self.code.is_some() || self.texts.len() == 1 =>
             {
                 StepSelection::Step(number)

@@ -1,4 +1,4 @@
-//! The figure that a result about strings leads with, such as `84 bytes`.
+//! The number that a result about strings leads with, such as `84 bytes`.
 //!
 //! A snippet needs none, since it leads with what it prints.
 
@@ -14,8 +14,8 @@ use crate::output::view::Part;
 use crate::text::words::{and, commas};
 use crate::text::{Text, look_alike};
 
-/// More figures than this are given as a range.
-const MOST_LISTED: usize = 3;
+/// More numbers than this are given as a range.
+const MAX_LISTED: usize = 3;
 /// The appearance of longer strings is not compared.
 const MAX_LOOKALIKE_LENGTH: usize = 1000;
 
@@ -30,7 +30,7 @@ pub fn headline(example: &Example) -> Option<Markup> {
         return Some(html! { p.lead { "Not equal" } });
     }
     let mut is_estimate = false;
-    let (figures, unit, of_what) = match example.tab {
+    let (numbers, unit, of_what) = match example.tab {
         Tab::Map if focus == Some(Part::Header) => {
             (measure(example, header)?, "byte", " of header")
         }
@@ -50,20 +50,20 @@ pub fn headline(example: &Example) -> Option<Markup> {
         }
         Tab::Steps | Tab::Structs => return None,
     };
-    let least = figures.iter().min()?;
-    let most = figures.iter().max()?;
-    let figure = if example.is_question {
+    let smallest = numbers.iter().min()?;
+    let largest = numbers.iter().max()?;
+    let number = if example.is_question {
         "?".into()
-    } else if least == most {
-        commas(most)
-    } else if example.tab == Tab::Releases || figures.len() > MOST_LISTED {
-        format!("{} to {}", commas(least), commas(most))
+    } else if smallest == largest {
+        commas(largest)
+    } else if example.tab == Tab::Releases || numbers.len() > MAX_LISTED {
+        format!("{} to {}", commas(smallest), commas(largest))
     } else {
-        and(figures.iter().map(commas))
+        and(numbers.iter().map(commas))
     };
-    let is_shared = least == most && example.texts.len() > 1 && !example.is_question;
+    let is_same_for_all = smallest == largest && example.texts.len() > 1 && !example.is_question;
     Some(
-        html! { p.lead { @if is_estimate { "about " } (figure) " " (unit) @if figure != "1" { "s" } (of_what) @if is_shared { " each" } } },
+        html! { p.lead { @if is_estimate { "about " } (number) " " (unit) @if number != "1" { "s" } (of_what) @if is_same_for_all { " each" } } },
     )
 }
 

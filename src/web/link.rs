@@ -4,7 +4,7 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 
 use super::course::Variant;
 use super::digits::whole_number;
-use super::example::{Example, Playhead, Tab};
+use super::example::{Example, PlayerPosition, Tab};
 use super::offers;
 use crate::Error;
 use crate::cpython::targets::Version;
@@ -106,8 +106,8 @@ impl Link {
             "language" => example.language = Some(value.parse()?),
             "beside" => example.beside = Some(value.parse()?),
             "explain" => example.explains = true,
-            "step" if value == "result" => example.playhead = Playhead::Result,
-            "step" => example.playhead = Playhead::Step(number(key, &value)?),
+            "step" if value == "result" => example.player_position = PlayerPosition::Result,
+            "step" => example.player_position = PlayerPosition::Step(number(key, &value)?),
             "panel" => self.panel = number(key, &value)?,
             "title" => example.title = value,
             "question" => example.is_question = true,

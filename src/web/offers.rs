@@ -53,8 +53,8 @@ impl Offers {
 }
 
 pub fn newest() -> Version {
-    let usual_builds = Version::all().into_iter().filter(|release| !release.is_free_threaded());
-    usual_builds.max().unwrap_or_default()
+    let default_builds = Version::all().into_iter().filter(|release| !release.is_free_threaded());
+    default_builds.max().unwrap_or_default()
 }
 
 /// A course's questions are code, so a release that is too old gives way to the oldest that isn't.

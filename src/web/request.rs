@@ -16,7 +16,7 @@ use crate::output::view::Format;
 
 #[derive(Deserialize)]
 struct Message {
-    wanted: TargetOptions,
+    wanted: RequestKind,
     /// The part of the address after `#`.
     link: String,
     /// The Markdown of a teacher's course, in place of the built-in one.
@@ -27,7 +27,7 @@ struct Message {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum TargetOptions {
+enum RequestKind {
     /// The newest release, which the bare page opens on.
     Newest,
     /// All that the screen shows for the link.
@@ -58,7 +58,7 @@ struct Reply {
     /// The progress to store, if a guess or a migration has changed it.
     progress: Option<Progress>,
     /// Whether the course that is being written has no mistakes.
-    is_sound: bool,
+    is_valid: bool,
     offers: Option<Offers>,
     /// How the example's code is run, which the code itself may imply.
     mode: Option<&'static str>,
@@ -98,14 +98,14 @@ impl Message {
     fn reply(&self) -> Reply {
         let link = Link::read(&self.link);
         let text = match self.wanted {
-            TargetOptions::Page => return self.page(link),
-            TargetOptions::Progress => return self.progress(&link),
-            TargetOptions::Newest => Ok(offers::newest().to_string()),
-            TargetOptions::Command => command(&link.example),
-            TargetOptions::Json => link.example.file(Format::Json),
-            TargetOptions::Slide => link.on_screen().file(Format::Slide),
-            TargetOptions::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
-            TargetOptions::BuiltInCourse => Ok(course::BUILT_IN.into()),
+            RequestKind::Page => return self.page(link),
+            RequestKind::Progress => return self.progress(&link),
+            RequestKind::Newest => Ok(offers::newest().to_string()),
+            RequestKind::Command => command(&link.example),
+            RequestKind::Json => link.example.file(Format::Json),
+            RequestKind::Slide => link.on_screen().file(Format::Slide),
+            RequestKind::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
+            RequestKind::BuiltInCourse => Ok(course::BUILT_IN.into()),
         };
         text.into()
     }
@@ -164,7 +164,7 @@ impl Message {
             Place::Worksheet => pages::worksheet(&context),
             Place::Editor => {
                 let review = course.review(context.release);
-                reply.is_sound = review.mistakes.is_empty();
+                reply.is_valid = review.mistakes.is_empty();
                 pages::review(&course, &review, context.release)
             }
             Place::Lesson(number) => {

@@ -19,7 +19,7 @@ pub struct Suggestion {
 impl Suggestion {
     pub fn of(example: &Example) -> Option<Suggestion> {
         match &example.code {
-            Some(code) => is_session_run_otherwise(code, example.mode).then_some(Suggestion {
+            Some(code) => is_session_outside_prompt(code, example.mode).then_some(Suggestion {
                 remark: "This was typed at the prompt, and is not being run there.",
                 button: "Run it at the prompt",
                 key: "as",
@@ -35,7 +35,7 @@ impl Suggestion {
     }
 }
 
-fn is_session_run_otherwise(code: &str, chosen: Option<Mode>) -> bool {
+fn is_session_outside_prompt(code: &str, chosen: Option<Mode>) -> bool {
     chosen.is_some_and(|mode| mode != Mode::Repl)
         && Snippet::new(code).is_ok_and(|snippet| snippet.mode == Mode::Repl)
 }

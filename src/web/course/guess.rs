@@ -61,7 +61,7 @@ impl Question {
 
     /// Removes a last word that the question uses too, as in `255 blocks` for "How many blocks?".
     fn without_unit(&self, guess: &str) -> String {
-        let guess = plain(guess);
+        let guess = normalise(guess);
         let wording = self.wording.markdown.to_lowercase();
         let mut words = wording.split(|character: char| !character.is_alphabetic());
         let singular = |word: &str| word.strip_suffix('s').unwrap_or(word).to_string();
@@ -149,33 +149,33 @@ fn are_same_values(guess: &str, answer: &str) -> bool {
             && printed.iter().zip(typed).all(|(value, word)| value.is_typed_as(word))
     };
     // A comma inside a word may part two numbers, or the thousands of one.
-    fits(guess.split(is_gap).collect())
-        || fits(guess.split_whitespace().map(|word| word.trim_matches(is_gap)).collect())
+    fits(guess.split(is_separator).collect())
+        || fits(guess.split_whitespace().map(|word| word.trim_matches(is_separator)).collect())
 }
 
-fn is_gap(character: char) -> bool {
+fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }
 
 /// Texts that look the same count as the same.
 fn is_same_text(guess: &str, answer: &str) -> bool {
-    let straight = |text: &str| -> String {
+    let with_straight_quotes = |text: &str| -> String {
         text.replace(['‘', '’'], "'").replace(['“', '”'], "\"").nfc().collect()
     };
-    is_lines_in_a_row(&straight(guess), &straight(answer))
+    matches_joined_lines(&with_straight_quotes(guess), &with_straight_quotes(answer))
 }
 
 /// The box has one line, so spaces or a comma stand for a line break.
-fn is_lines_in_a_row(guess: &str, answer: &str) -> bool {
+fn matches_joined_lines(guess: &str, answer: &str) -> bool {
     let mut lines = answer.lines().map(str::trim).filter(|line| !line.is_empty());
     let mut rest = guess.trim().strip_prefix(lines.next().unwrap_or_default());
     for line in lines {
-        rest = rest.and_then(|rest| after_gap_and_line(rest, line));
+        rest = rest.and_then(|rest| strip_separator_and_line(rest, line));
     }
     rest == Some("")
 }
 
-fn after_gap_and_line<'a>(text: &'a str, line: &str) -> Option<&'a str> {
+fn strip_separator_and_line<'a>(text: &'a str, line: &str) -> Option<&'a str> {
     let spaced = text.trim_start();
     let after_comma =
         spaced.strip_prefix(',').and_then(|rest| rest.trim_start().strip_prefix(line));
@@ -185,22 +185,23 @@ fn after_gap_and_line<'a>(text: &'a str, line: &str) -> Option<&'a str> {
 /// Lists, tuples or literals, with either kind of quotes and any spaces between their items.
 fn is_same_repr(guess: &str, answer: &str) -> bool {
     let is_repr = |line: &str| line.starts_with(['[', '(', '{', '\'']) || line.starts_with("b'");
-    let lines: Vec<String> = answer.lines().map(tidy_repr).collect();
-    answer.lines().any(is_repr) && ["", ","].iter().any(|gap| tidy_repr(guess) == lines.join(gap))
+    let lines: Vec<String> = answer.lines().map(normalise_repr).collect();
+    answer.lines().any(is_repr)
+        && ["", ","].iter().any(|separator| normalise_repr(guess) == lines.join(separator))
 }
 
-fn tidy_repr(text: &str) -> String {
-    let mut tidy = String::new();
+fn normalise_repr(text: &str) -> String {
+    let mut normalised = String::new();
     let mut is_quoted = false;
     for character in text.nfc() {
         if QUOTES.contains(&character) {
             is_quoted = !is_quoted;
-            tidy.push('\'');
+            normalised.push('\'');
         } else if is_quoted || !character.is_whitespace() {
-            tidy.push(character);
+            normalised.push(character);
         }
     }
-    tidy
+    normalised
 }
 
 fn unquoted(text: &str) -> &str {
@@ -208,13 +209,13 @@ fn unquoted(text: &str) -> &str {
 }
 
 /// In lower case, with ordinary digits, and without the marks around a short sentence.
-fn plain(text: &str) -> String {
+fn normalise(text: &str) -> String {
     let text = text.nfkc().collect::<String>().to_lowercase().replace('−', "-");
     unquoted(text.trim_start_matches('=').trim_end_matches(['.', '!', '?']).trim()).into()
 }
 
 fn typed_truth(word: &str) -> Option<bool> {
-    match plain(word).as_str() {
+    match normalise(word).as_str() {
         "true" | "t" | "yes" | "y" => Some(true),
         "false" | "f" | "no" | "n" => Some(false),
         _ => None,
@@ -222,7 +223,7 @@ fn typed_truth(word: &str) -> Option<bool> {
 }
 
 fn typed_number(text: &str) -> Option<i128> {
-    let text = plain(text);
+    let text = normalise(text);
     let mut words: Vec<&str> = text.split_whitespace().collect();
     while words.last().is_some_and(|word| is_unit(word)) {
         words.pop();
@@ -251,7 +252,7 @@ fn typed_number(text: &str) -> Option<i128> {
 
 /// The value of binary digits with a leading zero, such as `010`.
 fn zero_padded_bits(text: &str) -> Option<i128> {
-    i128::from_str_radix(plain(text).strip_prefix('0')?, 2).ok()
+    i128::from_str_radix(normalise(text).strip_prefix('0')?, 2).ok()
 }
 
 fn is_unit(word: &str) -> bool {
@@ -260,12 +261,12 @@ fn is_unit(word: &str) -> bool {
 }
 
 fn mentions_error(guess: &str) -> bool {
-    plain(guess).contains("error")
+    normalise(guess).contains("error")
 }
 
 /// The class by its name, or just that there is an error.
 fn names_exception(guess: &str, class: &str) -> bool {
-    let guess = plain(guess);
+    let guess = normalise(guess);
     let before_message = guess.split(':').next().unwrap_or_default();
     let is_filler = |word: &&str| ["it", "raises", "a", "an"].contains(word);
     let name: String = before_message.split_whitespace().filter(|word| !is_filler(word)).collect();

@@ -1,6 +1,6 @@
 //! Moves progress that is stored under an earlier id of a question to its current id.
 
-use super::{Course, Outcome, Progress, Question, Try, Variant, Verdict};
+use super::{Attempt, Course, Outcome, Progress, Question, Variant, Verdict};
 use crate::cpython::targets::Version;
 
 /// Each line has an earlier id, a lesson's number and the index of a question in that lesson.
@@ -22,10 +22,10 @@ impl Progress {
     pub fn migrate(&mut self, course: &Course, release: Version) {
         for question in course.questions() {
             let earlier_id = question.wording_id();
-            let Some(standing) = self.standing_by_id(&earlier_id) else { continue };
+            let Some(status) = self.status_by_id(&earlier_id) else { continue };
             let candidates: Vec<&Question> =
                 course.questions().filter(|other| other.wording_id() == earlier_id).collect();
-            self.move_entry(&earlier_id, &answered(&candidates, &standing.first, release));
+            self.move_entry(&earlier_id, &answered(&candidates, &status.first, release));
         }
     }
 }
@@ -42,7 +42,11 @@ fn read_line<'a>(line: &'a str, course: &'a Course) -> Option<(&'a str, &'a Ques
 ///
 /// It belongs to the first question for which the stored guess has the stored outcome, or else to
 /// the first of all. It also counts for the others that have the same answer.
-fn answered<'a>(candidates: &[&'a Question], first: &Try, release: Version) -> Vec<&'a Question> {
+fn answered<'a>(
+    candidates: &[&'a Question],
+    first: &Attempt,
+    release: Version,
+) -> Vec<&'a Question> {
     let answer = |question: &Question| {
         question.solve(&Variant::default(), release).ok().map(|solution| solution.answer)
     };

@@ -18,7 +18,7 @@ mod variant;
 mod warnings;
 
 pub use guess::Verdict;
-pub use progress::{Outcome, Progress, Standing, Try};
+pub use progress::{Attempt, Outcome, Progress, QuestionStatus};
 pub use prose::{Prose, Writer};
 pub use review::Review;
 pub use settings::{Ask, Picture, Settings};

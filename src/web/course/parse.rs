@@ -20,7 +20,7 @@ impl Course {
         while let Some(section) = sections.next() {
             match section.level {
                 None => course.set_preamble(&section),
-                Some(HeadingLevel::H1) if !course.has_begun() => course.set_title(section),
+                Some(HeadingLevel::H1) if !course.has_content() => course.set_title(section),
                 Some(HeadingLevel::H1) => {
                     let lesson = sections.next_if(|next| next.level == Some(HeadingLevel::H2));
                     course.add_part(section, lesson);
@@ -30,23 +30,23 @@ impl Course {
             }
         }
         course.assign_ids();
-        course.check_whole();
+        course.check_structure();
         course.warnings = course.find_warnings(&text);
         course
     }
 
-    fn complain(&mut self, line: usize, message: impl Into<String>) {
+    fn add_mistake(&mut self, line: usize, message: impl Into<String>) {
         self.mistakes.push(Mistake::new(line, message));
     }
 
     fn set_preamble(&mut self, section: &Section) {
         if !section.body.is_empty() {
             let message = "This stands above the title, where it is never shown.";
-            self.complain(section.body.line, message);
+            self.add_mistake(section.body.line, message);
         }
     }
 
-    fn has_begun(&self) -> bool {
+    fn has_content(&self) -> bool {
         !self.title.is_empty() || !self.lessons.is_empty()
     }
 
@@ -60,10 +60,10 @@ impl Course {
         let Some(first_lesson) = first_lesson else {
             let message = "A course has one title, at its top. A later # starts a part, \
                            and needs a lesson under it. A lesson starts with ##.";
-            return self.complain(line, message);
+            return self.add_mistake(line, message);
         };
         if section.heading.is_empty() {
-            self.complain(line, "This part has no title.");
+            self.add_mistake(line, "This part has no title.");
         }
         let part = Part { title: section.heading, introduction: section.body };
         self.add_lesson(first_lesson, Some(part));
@@ -76,15 +76,15 @@ impl Course {
             None => (self.next_number(), section.heading.markdown.as_str()),
         };
         if self.lessons.iter().any(|lesson| lesson.number == number) {
-            self.complain(line, format!("There is a lesson {number} already."));
+            self.add_mistake(line, format!("There is a lesson {number} already."));
         }
         if title.is_empty() {
-            self.complain(line, "This lesson has no title.");
+            self.add_mistake(line, "This lesson has no title.");
         }
         if let Some(block) = &section.code
             && !block.settings.is_empty()
         {
-            self.complain(block.line, "This looks like a question. Put a ### heading above it.");
+            self.add_mistake(block.line, "This looks like a question. Put a ### heading above it.");
         }
         self.lessons.push(Lesson {
             number,
@@ -104,18 +104,18 @@ impl Course {
         let line = section.heading.line;
         if self.lessons.is_empty() {
             return self
-                .complain(line, "This question is in no lesson. Put a ## heading above it.");
+                .add_mistake(line, "This question is in no lesson. Put a ## heading above it.");
         }
         let Some(block) = &section.code else {
             let message = "This question has no code. Put it under the heading, \
                            between a line of ```python and a line of ```.";
-            return self.complain(line, message);
+            return self.add_mistake(line, message);
         };
         if section.heading.is_empty() {
-            self.complain(line, "This heading is empty. Ask the question in it.");
+            self.add_mistake(line, "This heading is empty. Ask the question in it.");
         }
         if !block.is_closed {
-            return self.complain(
+            return self.add_mistake(
                 block.line,
                 "This block of code is not closed. Put a line of ``` under it.",
             );
@@ -133,12 +133,15 @@ impl Course {
         }
     }
 
-    fn check_whole(&mut self) {
+    fn check_structure(&mut self) {
         if self.title.is_empty() {
-            self.complain(1, "The course has no title. Start with a line such as: # My course");
+            self.add_mistake(1, "The course has no title. Start with a line such as: # My course");
         }
         if self.lessons.is_empty() {
-            self.complain(1, "The course has no lesson. Start one with a line such as: ## Length");
+            self.add_mistake(
+                1,
+                "The course has no lesson. Start one with a line such as: ## Length",
+            );
         }
         for (position, lesson) in self.lessons.iter().enumerate() {
             let next = self.lessons.get(position + 1);

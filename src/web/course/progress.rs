@@ -8,7 +8,7 @@ use super::Question;
 use crate::text::{printable, shorten};
 
 /// Of what a student typed, this many columns are kept.
-const LONGEST_GUESS: usize = 40;
+const MAX_GUESS_COLUMNS: usize = 40;
 
 /// Both maps go by [`Question::id`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ const LONGEST_GUESS: usize = 40;
 pub struct Progress {
     marks: BTreeMap<String, Mark>,
     /// Earlier releases stored only the marks, so a marked question may be missing here.
-    first_tries: BTreeMap<String, Try>,
+    first_tries: BTreeMap<String, Attempt>,
 }
 
 /// The best that a student has done at a question.
@@ -29,7 +29,7 @@ enum Mark {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Try {
+pub struct Attempt {
     pub outcome: Outcome,
     /// What they typed. It is empty if they typed nothing, or if that is not known.
     pub guess: String,
@@ -50,40 +50,40 @@ pub enum Outcome {
 
 /// How a question stands that the student has tried.
 #[derive(Debug, PartialEq)]
-pub struct Standing {
-    pub first: Try,
+pub struct QuestionStatus {
+    pub first: Attempt,
     /// At any try.
     pub is_right: bool,
 }
 
-impl Try {
-    pub fn new(outcome: Outcome, guess: &str) -> Try {
-        Try { outcome, guess: shorten(&printable(guess.trim()), LONGEST_GUESS) }
+impl Attempt {
+    pub fn new(outcome: Outcome, guess: &str) -> Attempt {
+        Attempt { outcome, guess: shorten(&printable(guess.trim()), MAX_GUESS_COLUMNS) }
     }
 }
 
-impl Standing {
+impl QuestionStatus {
     pub fn was_missed_at_first(&self) -> bool {
         matches!(self.first.outcome, Outcome::Wrong | Outcome::Shown | Outcome::Missed)
     }
 }
 
 impl Progress {
-    pub fn standing(&self, question: &Question) -> Option<Standing> {
-        self.standing_by_id(&question.id)
+    pub fn status(&self, question: &Question) -> Option<QuestionStatus> {
+        self.status_by_id(&question.id)
     }
 
-    pub(super) fn standing_by_id(&self, id: &str) -> Option<Standing> {
+    pub(super) fn status_by_id(&self, id: &str) -> Option<QuestionStatus> {
         let is_right = *self.marks.get(id)? == Mark::Right;
         let implied = if is_right { Outcome::Unrecorded } else { Outcome::Missed };
-        let first = self.first_tries.get(id).cloned().unwrap_or_else(|| Try::new(implied, ""));
-        Some(Standing { first, is_right })
+        let first = self.first_tries.get(id).cloned().unwrap_or_else(|| Attempt::new(implied, ""));
+        Some(QuestionStatus { first, is_right })
     }
 
     /// A later try can raise the mark, and never changes the first.
-    pub fn record(&mut self, question: &Question, latest: Try) {
+    pub fn record(&mut self, question: &Question, latest: Attempt) {
         let earned = if latest.outcome == Outcome::Right { Mark::Right } else { Mark::Seen };
-        let first = self.standing(question).map_or(latest, |standing| standing.first);
+        let first = self.status(question).map_or(latest, |status| status.first);
         self.first_tries.insert(question.id.clone(), first);
         let mark = self.marks.entry(question.id.clone()).or_insert(earned);
         *mark = earned.max(*mark);
@@ -91,12 +91,12 @@ impl Progress {
 
     /// Removes the entry with an earlier id, and records its tries for each of `questions`.
     pub(super) fn move_entry(&mut self, earlier_id: &str, questions: &[&Question]) {
-        let Some(standing) = self.standing_by_id(earlier_id) else { return };
+        let Some(status) = self.status_by_id(earlier_id) else { return };
         self.marks.remove(earlier_id);
         self.first_tries.remove(earlier_id);
         for question in questions {
-            self.record(question, standing.first.clone());
-            if standing.is_right {
+            self.record(question, status.first.clone());
+            if status.is_right {
                 self.marks.insert(question.id.clone(), Mark::Right);
             }
         }

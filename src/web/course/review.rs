@@ -6,7 +6,7 @@ use crate::cpython::targets::Version;
 use crate::output::view::Format;
 
 /// Of each question, this many variants are tried.
-const VARIANTS_TRIED: usize = 30;
+const MAX_CHECKED_VARIANTS: usize = 30;
 
 pub struct Review {
     /// In the order of their lines.
@@ -34,7 +34,7 @@ impl Course {
                 writer.phrase(&question.wording);
                 writer.paragraphs(&question.hint);
                 writer.paragraphs(&question.explanation);
-                match try_out(question, release) {
+                match check_question(question, release) {
                     Ok(answer) => lesson_answers.push(Some(answer)),
                     Err(mistake) => {
                         lesson_answers.push(None);
@@ -51,14 +51,14 @@ impl Course {
 }
 
 /// The answer to the question as it was written, if its variants have one too.
-fn try_out(question: &Question, release: Version) -> Result<Answer, Mistake> {
+fn check_question(question: &Question, release: Version) -> Result<Answer, Mistake> {
     let original = question
         .solve(&Variant::default(), release)
         .map_err(|error| locate(question, "This question has no answer", &error))?;
     if let Err(error) = original.example.answer(Format::Html) {
         return Err(locate(question, "This question has no picture", &error));
     }
-    for number in 1..question.code.variant_count().min(VARIANTS_TRIED) {
+    for number in 1..question.code.variant_count().min(MAX_CHECKED_VARIANTS) {
         let variant = Variant::numbered(number);
         if let Err(error) = question.solve(&variant, release) {
             let code = question.code.text(&variant);

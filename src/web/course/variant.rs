@@ -35,8 +35,8 @@ const NAMES: [&str; 24] = [
     "Mei 🌸",
 ];
 /// Of a student's name, this many characters are used, so that its picture fits.
-const LONGEST_NAME: usize = 24;
-const LONGEST_RANGE: usize = 10_000;
+const MAX_NAME_LENGTH: usize = 24;
+const MAX_RANGE_LENGTH: usize = 10_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Variant {
@@ -54,7 +54,7 @@ impl Variant {
     pub fn set_name(&mut self, typed: &str) {
         let mut name = String::new();
         for grapheme in typed.trim().graphemes(true) {
-            if name.chars().count() + grapheme.chars().count() > LONGEST_NAME {
+            if name.chars().count() + grapheme.chars().count() > MAX_NAME_LENGTH {
                 break;
             }
             name.push_str(grapheme);
@@ -210,7 +210,7 @@ fn items(mut list: &str) -> Vec<&str> {
 fn range(item: &str) -> Option<Result<Vec<String>, String>> {
     let (first, last) = item.split_once("..")?;
     let (first, last): (i32, i32) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
-    if first > last || first.abs_diff(last) as usize >= LONGEST_RANGE {
+    if first > last || first.abs_diff(last) as usize >= MAX_RANGE_LENGTH {
         return Some(Err(format!(
             "{} must go from a smaller number to a larger, with at most 10,000 in all.",
             quote(item)

@@ -18,10 +18,11 @@ impl Course {
         for (number, line) in (1..).zip(text.split_inclusive('\n')) {
             let place = offset..offset + line.len();
             offset = place.end;
-            let warning =
-                outline.lost_heading(line, &place).or_else(|| self.lost_code(number, line));
+            let warning = outline
+                .unrecognised_heading(line, &place)
+                .or_else(|| self.unrecognised_code(number, line));
             let is_known = self.mistakes.iter().any(|mistake| mistake.line == number);
-            if let Some(message) = warning.filter(|_| !is_known && !outline.sets_aside(&place)) {
+            if let Some(message) = warning.filter(|_| !is_known && !outline.ignores(&place)) {
                 warnings.push(Mistake::new(number, message));
             }
         }
@@ -29,7 +30,7 @@ impl Course {
     }
 
     /// Only a question's code has settings.
-    fn lost_code(&self, number: usize, line: &str) -> Option<String> {
+    fn unrecognised_code(&self, number: usize, line: &str) -> Option<String> {
         let info = line.trim().strip_prefix(['`', '~'])?.trim_start_matches(['`', '~']);
         python_settings(info).filter(|settings| settings.contains('='))?;
         let is_asked = self.questions().any(|question| question.code.first_line == number + 1);
@@ -44,7 +45,7 @@ struct Outline {
     headings: Vec<(Range<usize>, HeadingLevel)>,
     python_starts: Vec<usize>,
     /// The insides of blocks of code and of remarks that are closed, where a `#` is no heading.
-    set_aside: Vec<Range<usize>>,
+    ignored: Vec<Range<usize>>,
 }
 
 impl Outline {
@@ -63,11 +64,11 @@ impl Outline {
                     }
                     if is_closed(source) {
                         let opening = source.find('\n').unwrap_or(0) + 1;
-                        outline.set_aside.push(range.start + opening..range.end);
+                        outline.ignored.push(range.start + opening..range.end);
                     }
                 }
-                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) if is_remark(source) => {
-                    outline.set_aside.push(range);
+                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) if is_comment(source) => {
+                    outline.ignored.push(range);
                 }
                 _ => {}
             }
@@ -80,13 +81,13 @@ impl Outline {
         outline
     }
 
-    fn sets_aside(&self, line: &Range<usize>) -> bool {
-        self.set_aside.iter().any(|range| range.contains(&line.start))
+    fn ignores(&self, line: &Range<usize>) -> bool {
+        self.ignored.iter().any(|range| range.contains(&line.start))
     }
 
-    fn lost_heading(&self, line: &str, place: &Range<usize>) -> Option<String> {
-        let is_margin = |c: char| c.is_whitespace() || matches!(c, '>' | '-' | '*');
-        let marked = line.trim_start_matches(is_margin);
+    fn unrecognised_heading(&self, line: &str, place: &Range<usize>) -> Option<String> {
+        let is_prefix = |c: char| c.is_whitespace() || matches!(c, '>' | '-' | '*');
+        let marked = line.trim_start_matches(is_prefix);
         let words = marked.trim_start_matches('#');
         let marks = &marked[..marked.len() - words.len()];
         if marks.len() < 2 {
@@ -94,19 +95,19 @@ impl Outline {
         }
         let position = self.headings.partition_point(|(range, _)| range.start < place.start);
         let heading = self.headings.get(position).filter(|(range, _)| range.start < place.end);
-        let is_lost = match heading {
+        let is_unrecognised = match heading {
             Some((_, level)) => *level > HeadingLevel::H3 && self.has_python_under(position),
             None => true,
         };
         let thing = if marks == "##" { "lesson" } else { "question" };
-        let cure = if marks.len() > 3 {
+        let fix = if marks.len() > 3 {
             "A question starts with ### and a space."
         } else if words.starts_with([' ', '\t']) {
             "Put it at the start of its line, after an empty one, and close any ``` or <!-- above it."
         } else {
             "Put a plain space after the last #."
         };
-        is_lost.then(|| format!("This starts no {thing}. {cure}"))
+        is_unrecognised.then(|| format!("This starts no {thing}. {fix}"))
     }
 
     fn has_python_under(&self, heading: usize) -> bool {
@@ -120,11 +121,11 @@ impl Outline {
 fn is_closed(block: &str) -> bool {
     let block = block.trim_start();
     let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
-    let is_margin = |c: char| c.is_whitespace() || c == '>';
-    block.lines().filter(|line| line.trim_start_matches(is_margin).starts_with(fence)).count() == 2
+    let is_prefix = |c: char| c.is_whitespace() || c == '>';
+    block.lines().filter(|line| line.trim_start_matches(is_prefix).starts_with(fence)).count() == 2
 }
 
-fn is_remark(html: &str) -> bool {
+fn is_comment(html: &str) -> bool {
     html.trim_start().starts_with("<!--") && html.contains("-->")
 }
 

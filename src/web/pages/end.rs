@@ -46,7 +46,7 @@ pub fn end(context: &Context) -> Markup {
     };
     html! {
         div.contents {
-            div.farewell {
+            div.end-actions {
                 h2 tabindex="-1" {
                     @if open.is_empty() { "You have finished " (scope) }
                     @else { "You have " (count(open.len(), "question")) " left in " (scope) }
@@ -65,7 +65,7 @@ pub fn end(context: &Context) -> Markup {
                 }
             }
             (record(context, &parts))
-            p.line.farewell {
+            p.line.end-actions {
                 a.button href={ "#text=hello&python=" (context.release) } { "Explore strings of your own" }
                 @if parts.iter().any(|part| part.score.tried > 0) { button #forget type="button" { "Forget my answers" } }
             }
@@ -132,7 +132,7 @@ fn rows(context: &Context, lesson: &Lesson) -> Markup {
 }
 
 fn first_try(context: &Context, question: &Question) -> Markup {
-    let Some(standing) = context.progress.standing(question) else {
+    let Some(status) = context.progress.status(question) else {
         let words = if context.can_ask(question) { "Not tried" } else { "Has no answer" };
         return html! { span.aside { (words) } };
     };
@@ -140,13 +140,13 @@ fn first_try(context: &Context, question: &Question) -> Markup {
         return html! { span.aside { "A guess, not marked" } };
     }
     html! {
-        @match standing.first.outcome {
+        @match status.first.outcome {
             Outcome::Right => span.right { "✓ Right" },
             Outcome::Unrecorded => { span.right { "✓ Right" } span.aside { ", at some try" } }
-            Outcome::Wrong => { span.wrong { "✗ Wrong" } ": " code dir="auto" { (standing.first.guess) } }
+            Outcome::Wrong => { span.wrong { "✗ Wrong" } ": " code dir="auto" { (status.first.guess) } }
             Outcome::Shown => "Asked to be shown",
             Outcome::Missed => "Wrong or shown",
         }
-        @if standing.is_right && standing.was_missed_at_first() { span.aside { ", right later" } }
+        @if status.is_right && status.was_missed_at_first() { span.aside { ", right later" } }
     }
 }

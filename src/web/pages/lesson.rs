@@ -6,7 +6,7 @@ use super::picture::picture;
 use super::{Context, answer, code, letter};
 use crate::text::{printable, shorten};
 use crate::web::course::{
-    Answer, Ask, Lesson, Outcome, Progress, Question, Solution, Try, Verdict, Writer,
+    Answer, Ask, Attempt, Lesson, Outcome, Progress, Question, Solution, Verdict, Writer,
 };
 use crate::web::link::{Href, Place};
 
@@ -45,7 +45,7 @@ pub fn progress_after_guess(context: &Context) -> Option<Progress> {
         State::Asking(..) | State::Unanswerable(_) => return None,
     };
     let mut progress = context.progress.clone();
-    progress.record(question, Try::new(outcome, context.link.guess.as_deref()?));
+    progress.record(question, Attempt::new(outcome, context.link.guess.as_deref()?));
     Some(progress)
 }
 
@@ -104,14 +104,14 @@ impl<'a> Screen<'a> {
                 }
                 @match state {
                     State::Shown(solution) | State::Right(solution) | State::Wrong(solution) => {
-                        div.telling-why {
+                        div.solution {
                             div.picture { (picture(question, solution)) }
                             div.reason { (writer.paragraphs(&question.explanation)) }
                         }
-                        (self.ways_on(Some(solution)))
+                        (self.next_actions(Some(solution)))
                     }
-                    State::Unanswerable(_) => (self.ways_on(None)),
-                    State::Asking(..) => p.awaited { "The picture comes once you have answered." },
+                    State::Unanswerable(_) => (self.next_actions(None)),
+                    State::Asking(..) => p.placeholder { "The picture comes once you have answered." },
                 }
             }
         }
@@ -164,12 +164,12 @@ impl<'a> Screen<'a> {
         }
     }
 
-    fn ways_on(&self, solution: Option<&Solution>) -> Markup {
+    fn next_actions(&self, solution: Option<&Solution>) -> Markup {
         let variant = &self.context.link.variant;
         let here = self.context.question_href(self.lesson, self.exercise);
         let (next, next_label) = self.next();
         html! {
-            div.ways-on {
+            div.next-actions {
                 p.line {
                     a #next.button.main href=(next) { (next_label) }
                     @if self.question.code.variant_count() > 1 {

@@ -60,7 +60,7 @@ impl<'a> Context<'a> {
         html! {
             span.dots {
                 @for (exercise, question) in lesson.questions.iter().enumerate() {
-                    @let (class, face, state) = match self.progress.standing(question) {
+                    @let (class, face, state) = match self.progress.status(question) {
                         None => ("open", letter(exercise), ""),
                         Some(_) if question.settings.is_guess => ("guessed", letter(exercise), ", not marked"),
                         Some(it) if !it.is_right => ("seen", letter(exercise), ", not right yet"),
@@ -102,8 +102,8 @@ fn code(question: &Question, variant: &Variant) -> Markup {
         pre.code {
             @for (number, line) in (1..).zip(question.code.text(variant).lines()) {
                 @if settings.mode == Some(Mode::Repl) {
-                    @let goes_on = line.is_empty() || line.starts_with(char::is_whitespace);
-                    span.gutter data-text=(if goes_on { "..." } else { ">>>" }) {}
+                    @let is_continuation = line.is_empty() || line.starts_with(char::is_whitespace);
+                    span.gutter data-text=(if is_continuation { "..." } else { ">>>" }) {}
                 } @else if settings.shown_names.is_empty() {
                     // The picture of a snippet names its lines.
                     span.gutter data-text=(format!("{number:<2}")) {}
@@ -116,10 +116,10 @@ fn code(question: &Question, variant: &Variant) -> Markup {
 
 fn answer(answer: &Answer) -> Markup {
     /// More than this could not have been typed.
-    const MOST_COLUMNS: usize = 400;
+    const MAX_COLUMNS: usize = 400;
     let lines: Vec<String> = answer.to_string().lines().map(printable).collect();
     let text = lines.join("\n");
     html! {
-        @if text.trim().is_empty() { "an empty line" } @else { code { (shorten(&text, MOST_COLUMNS)) } }
+        @if text.trim().is_empty() { "an empty line" } @else { code { (shorten(&text, MAX_COLUMNS)) } }
     }
 }

@@ -10,7 +10,7 @@ use crate::text::{self, Text};
 use crate::web::course::{Picture, Question, Solution};
 
 /// A string has tiles for this many code points.
-const MOST_TILES: usize = 24;
+const MAX_TILES: usize = 24;
 
 pub fn picture(question: &Question, solution: &Solution) -> Markup {
     let settings = &question.settings;
@@ -52,7 +52,7 @@ fn utf8(point: u32) -> Markup {
 /// A tile for each code point, with a brace under those that are drawn as one.
 fn tiles(text: &Text, detail: fn(u32) -> Markup) -> Markup {
     let all = text.code_points();
-    let shown = &all[..all.len().min(MOST_TILES)];
+    let shown = &all[..all.len().min(MAX_TILES)];
     html! {
         div.figure tabindex="0" role="group" aria-label="The code points. The arrow keys move within it." {
             div.tiles {

@@ -8,7 +8,7 @@ use crate::text::words::count;
 use crate::web::course::{Course, Mistake, Review, Writer};
 
 /// More mistakes than this are counted, and not listed.
-const MOST_MISTAKES: usize = 50;
+const MAX_MISTAKES: usize = 50;
 
 pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
     let mut writer = Writer::new(release);
@@ -52,7 +52,7 @@ pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
 /// Each with a button that leads to its line.
 fn items(mistakes: &[Mistake]) -> Markup {
     html! {
-        @for mistake in mistakes.iter().take(MOST_MISTAKES) {
+        @for mistake in mistakes.iter().take(MAX_MISTAKES) {
             li {
                 button type="button" data-line=(mistake.line) { "Line " (mistake.line) }
                 @match mistake.message.split_once('\n') {

@@ -1,7 +1,7 @@
 //! A student's progress, added up over some lessons.
 
 use super::Context;
-use crate::web::course::{Lesson, Outcome, Standing};
+use crate::web::course::{Lesson, Outcome, QuestionStatus};
 use crate::web::link::Href;
 
 #[derive(Default)]
@@ -26,8 +26,8 @@ impl Score {
         for lesson in lessons {
             for (exercise, question) in lesson.questions.iter().enumerate() {
                 let href = context.question_href(lesson, exercise);
-                let standing = context.progress.standing(question);
-                match &standing {
+                let status = context.progress.status(question);
+                match &status {
                     Some(_) => score.tried += 1,
                     None if context.can_ask(question) => score.open.push(href.clone()),
                     None => continue,
@@ -35,22 +35,22 @@ impl Score {
                 if question.settings.is_guess {
                     score.has_guesses = true;
                 } else {
-                    score.add_marked(standing, href);
+                    score.add_marked(status, href);
                 }
             }
         }
         score
     }
 
-    fn add_marked(&mut self, standing: Option<Standing>, href: Href) {
+    fn add_marked(&mut self, status: Option<QuestionStatus>, href: Href) {
         self.marked += 1;
-        let Some(standing) = standing else { return };
-        if standing.is_right {
+        let Some(status) = status else { return };
+        if status.is_right {
             self.right += 1;
         } else {
             self.first_missed.get_or_insert(href.with("variant", 1));
         }
-        match standing.first.outcome {
+        match status.first.outcome {
             Outcome::Right => self.right_at_first += 1,
             Outcome::Unrecorded => self.unrecorded += 1,
             Outcome::Wrong | Outcome::Shown | Outcome::Missed => {}

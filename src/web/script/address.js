@@ -1,9 +1,9 @@
 // The link, which holds all that is on the screen. Every change of it sends the event "linked".
 
 /** Browsers and forums cut or refuse longer addresses. */
-export const LONGEST_LINK = 32_000;
+export const MAX_LINK_LENGTH = 32_000;
 /** Typing after a pause of this many milliseconds gets its own entry in the history. */
-const TYPING_PAUSE = 1500;
+const TYPING_PAUSE_MS = 1500;
 const KEY_ORDER = `lesson part exercise variant name guess pick answers text code input as escapes repeat origin then
   python course-python platform view focus language beside explain panel step title question`.split(/\s+/);
 
@@ -20,7 +20,7 @@ export const address = {
 export const query = () => new URLSearchParams(address.link);
 
 /** Shows a link that is in the address already. @param {string} link */
-export function arrive(link, isTyping = false) {
+export function showLink(link, isTyping = false) {
   Object.assign(address, { link, isTyping, damagedKeys: [] });
   address.lastTyped = isTyping ? performance.now() : -Infinity;
   document.dispatchEvent(new Event("linked"));
@@ -28,24 +28,24 @@ export function arrive(link, isTyping = false) {
 
 /** @param {string} link */
 export function go(link, isTyping = false) {
-  const goesOn = isTyping && performance.now() - address.lastTyped < TYPING_PAUSE;
-  record(link, goesOn ? "replaceState" : "pushState");
-  arrive(link, isTyping);
+  const isContinued = isTyping && performance.now() - address.lastTyped < TYPING_PAUSE_MS;
+  writeHistory(link, isContinued ? "replaceState" : "pushState");
+  showLink(link, isTyping);
 }
 
 /** Gives some keys new values. An empty list drops its key. @param {Record<string, string[]>} changes */
 export function edit(changes, isTyping = false) {
-  go(edited(changes), isTyping);
+  go(linkWith(changes), isTyping);
 }
 
 /** Notes a change that is on the screen already. @param {Record<string, string[]>} changes */
-export function amend(changes) {
-  address.link = edited(changes);
-  record(address.link, "replaceState");
+export function updateLinkInPlace(changes) {
+  address.link = linkWith(changes);
+  writeHistory(address.link, "replaceState");
 }
 
 /** The link with these changes. @param {Record<string, string[]>} changes */
-export function edited(changes) {
+export function linkWith(changes) {
   const old = query();
   for (const key of address.damagedKeys) {
     if (key !== "text" && key !== "code") old.delete(key);
@@ -58,9 +58,9 @@ export function edited(changes) {
 }
 
 /** @type {(link: string, how: "pushState" | "replaceState") => void} */
-function record(link, how) {
+function writeHistory(link, how) {
   try {
-    if (link.length <= LONGEST_LINK) {
+    if (link.length <= MAX_LINK_LENGTH) {
       history[how](null, "", fullAddress(link));
     } else {
       // The history entry's state survives a reload too. The address then only names the tab.

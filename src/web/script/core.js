@@ -15,7 +15,7 @@ import { exchange, loadModule } from "./wasm.js";
  * @property {string[]} [damagedKeys]
  * @property {string} [lesson]
  * @property {Progress} [progress]
- * @property {boolean} [isSound]
+ * @property {boolean} [isValid]
  * @property {Offers} [offers]
  * @property {string} [mode]
  * @property {Suggestion} [suggestion]

@@ -3,12 +3,12 @@
 import { address, query } from "./address.js";
 import { core } from "./core.js";
 import { draft } from "./drafts.js";
-import { forget, recall, remember } from "./storage.js";
+import { readStored, removeStored, writeStored } from "./storage.js";
 
 /** @type {{markdown: string, python: string} | null} Only a page that a teacher has saved has one. */
 export const handout = JSON.parse(one("#handout").textContent);
 
-export const isTryingDraft = () => !handout && recall("trying", "sessionStorage") === "yes";
+export const isTryingDraft = () => !handout && readStored("trying", "sessionStorage") === "yes";
 
 /** Null stands for the built-in course. */
 function courseMarkdown() {
@@ -25,11 +25,11 @@ function progressKeys() {
   return { marks: `progress ${title}`, firstTries: `first tries ${title}` };
 }
 
-/** A stored object, without what is damaged in it. @type {(key: string, isSound: (value: any) => boolean) => Record<string, any>} */
-function soundEntries(key, isSound) {
+/** A stored object, without what is damaged in it. @type {(key: string, isValid: (value: any) => boolean) => Record<string, any>} */
+function validEntries(key, isValid) {
   try {
-    const entries = Object.entries(JSON.parse(recall(key) ?? "{}"));
-    return Object.fromEntries(entries.filter(([, value]) => isSound(value)));
+    const entries = Object.entries(JSON.parse(readStored(key) ?? "{}"));
+    return Object.fromEntries(entries.filter(([, value]) => isValid(value)));
   } catch {
     return {};
   }
@@ -39,15 +39,15 @@ function soundEntries(key, isSound) {
 function storedProgress() {
   const keys = progressKeys();
   return {
-    marks: soundEntries(keys.marks, (mark) => MARKS.includes(mark)),
-    firstTries: soundEntries(keys.firstTries, (it) => OUTCOMES.includes(it?.outcome) && typeof it.guess === "string"),
+    marks: validEntries(keys.marks, (mark) => MARKS.includes(mark)),
+    firstTries: validEntries(keys.firstTries, (it) => OUTCOMES.includes(it?.outcome) && typeof it.guess === "string"),
   };
 }
 
 /** @type {(keys: ReturnType<typeof progressKeys>, progress: import("./core.js").Progress) => void} */
 function storeProgress(keys, progress) {
-  remember(keys.marks, JSON.stringify(progress.marks));
-  remember(keys.firstTries, JSON.stringify(progress.firstTries));
+  writeStored(keys.marks, JSON.stringify(progress.marks));
+  writeStored(keys.firstTries, JSON.stringify(progress.firstTries));
 }
 
 /** Asks the core for the current screen. If it has migrated the progress to new ids, that is stored. */
@@ -68,7 +68,7 @@ export async function recordGuess(link) {
 }
 
 export function forgetProgress() {
-  for (const key of Object.values(progressKeys())) forget(key);
+  for (const key of Object.values(progressKeys())) removeStored(key);
 }
 
 /** What the core needs beside the link. */

@@ -5,7 +5,7 @@ import { onPress } from "./actions.js";
 const dialog = /** @type {HTMLDialogElement} */ (one("#dialog"));
 
 /** Whether the reader agrees. @type {(question: string, agreement: string) => Promise<boolean>} */
-export function agrees(question, agreement) {
+export function askToConfirm(question, agreement) {
   one("#dialog-question").textContent = question;
   one("#agree").textContent = agreement;
   dialog.returnValue = "";

@@ -3,7 +3,7 @@
 // A page writes only to a draft that it began itself. So neither another tab nor a file that is
 // opened can overwrite one, and the first change after a reload begins a new version.
 
-import { forget, recall, remember, storedKeys } from "./storage.js";
+import { readStored, removeStored, storedKeys, writeStored } from "./storage.js";
 
 /**
  * @typedef {object} Draft
@@ -13,15 +13,15 @@ import { forget, recall, remember, storedKeys } from "./storage.js";
  */
 
 /** Earlier releases kept one draft under this key, as plain text. */
-const ONLY_DRAFT = "draft";
+const DRAFT_KEY = "draft";
 /** Each tab keeps a copy of its open draft in its session storage, where no other tab can delete it. */
 const BACKUP_KEY = "open draft backup";
 
 /** @type {(key: string) => Draft | null} */
 function storedDraft(key) {
-  const stored = recall(key);
+  const stored = readStored(key);
   if (stored === null) return null;
-  if (key === ONLY_DRAFT) return { key, markdown: stored, changed: 0 };
+  if (key === DRAFT_KEY) return { key, markdown: stored, changed: 0 };
   return parseDraft(key, stored);
 }
 
@@ -37,7 +37,7 @@ function parseDraft(key, json) {
 
 /** The latest comes first. */
 export function storedDrafts() {
-  const keys = storedKeys().filter((key) => key.split(" ")[0] === ONLY_DRAFT);
+  const keys = storedKeys().filter((key) => key.split(" ")[0] === DRAFT_KEY);
   const drafts = keys.flatMap((key) => storedDraft(key) ?? []);
   drafts.sort((a, b) => b.changed - a.changed);
   return drafts;
@@ -51,30 +51,30 @@ let ownsDraft = false;
 /** The draft in the editor: the one that this tab had open before a reload, or else the latest. @returns {Draft} */
 export function draft() {
   if (openDraft) return openDraft;
-  const stored = storedDraft(recall("open draft", "sessionStorage") ?? "");
-  const backup = parseDraft("", recall(BACKUP_KEY, "sessionStorage") ?? "");
+  const stored = storedDraft(readStored("open draft", "sessionStorage") ?? "");
+  const backup = parseDraft("", readStored(BACKUP_KEY, "sessionStorage") ?? "");
   // Another tab has deleted this draft, or the last change could not be stored.
   if (backup && (!stored || stored.changed < backup.changed)) {
     beginDraft(backup.markdown);
     return draft();
   }
   const starter = { key: "", markdown: one("#course").textContent, changed: 0 };
-  return turnToDraft(stored ?? storedDrafts()[0] ?? starter);
+  return selectDraft(stored ?? storedDrafts()[0] ?? starter);
 }
 
 /** @param {Draft} chosen */
-export function turnToDraft(chosen) {
+export function selectDraft(chosen) {
   openDraft = chosen;
   ownsDraft = false;
-  remember("open draft", chosen.key, "sessionStorage");
-  if (chosen.key) remember(BACKUP_KEY, JSON.stringify(chosen), "sessionStorage");
+  writeStored("open draft", chosen.key, "sessionStorage");
+  if (chosen.key) writeStored(BACKUP_KEY, JSON.stringify(chosen), "sessionStorage");
   return chosen;
 }
 
 /** Begins another draft, and leaves the open one as it is. False if it can't be stored. @param {string} markdown */
 export function beginDraft(markdown) {
   const [unique] = crypto.getRandomValues(new BigUint64Array(1));
-  turnToDraft({ key: `${ONLY_DRAFT} ${unique}`, markdown, changed: 0 });
+  selectDraft({ key: `${DRAFT_KEY} ${unique}`, markdown, changed: 0 });
   ownsDraft = true;
   return changeDraft(markdown);
 }
@@ -84,11 +84,11 @@ export function changeDraft(markdown) {
   if (!ownsDraft) return beginDraft(markdown);
   const changed = Date.now();
   openDraft = { key: draft().key, markdown, changed };
-  remember(BACKUP_KEY, JSON.stringify(openDraft), "sessionStorage");
-  return remember(openDraft.key, JSON.stringify({ markdown, changed }));
+  writeStored(BACKUP_KEY, JSON.stringify(openDraft), "sessionStorage");
+  return writeStored(openDraft.key, JSON.stringify({ markdown, changed }));
 }
 
 /** @param {Draft} unwanted */
 export function deleteDraft(unwanted) {
-  forget(unwanted.key);
+  removeStored(unwanted.key);
 }

@@ -5,7 +5,7 @@ import { isComposing } from "./actions.js";
 const INDENT = "    ";
 export const codeBox = /** @type {HTMLTextAreaElement} */ (one("#code"));
 /** Tab indents only once the reader works in the box, so that it traps nobody who is passing through. */
-let keepsTab = false;
+let capturesTab = false;
 
 /** Replaces a stretch of the code, in a way that can be undone. @type {(start: number, end: number, text: string) => void} */
 function replaceCode(start, end, text) {
@@ -89,10 +89,10 @@ function isAfterIndent() {
 
 codeBox.addEventListener("keydown", (event) => {
   if (isComposing(event) || event.ctrlKey || event.altKey || event.metaKey || event.key === "Shift") return;
-  if (event.key !== "Tab") keepsTab = event.key !== "Escape";
+  if (event.key !== "Tab") capturesTab = event.key !== "Escape";
 
   if (event.key === "Enter") breakLine();
-  else if (event.key === "Tab" && keepsTab) shiftLines(event.shiftKey);
+  else if (event.key === "Tab" && capturesTab) shiftLines(event.shiftKey);
   else if (event.key === "Backspace" && isAfterIndent()) {
     replaceCode(codeBox.selectionStart - INDENT.length, codeBox.selectionStart, "");
   } else return;
@@ -105,6 +105,6 @@ codeBox.addEventListener("beforeinput", (event) => {
   document.execCommand("insertText", false, ":");
   alignClause();
 });
-codeBox.addEventListener("pointerdown", () => (keepsTab = true));
-codeBox.addEventListener("input", () => (keepsTab = true));
-codeBox.addEventListener("blur", () => (keepsTab = false));
+codeBox.addEventListener("pointerdown", () => (capturesTab = true));
+codeBox.addEventListener("input", () => (capturesTab = true));
+codeBox.addEventListener("blur", () => (capturesTab = false));

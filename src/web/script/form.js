@@ -1,29 +1,29 @@
 // The boxes and lists that hold the example: filled from the link, and written back to it.
 
 import { field, isComposing, onPress } from "./actions.js";
-import { address, edit, edited, query } from "./address.js";
+import { address, edit, linkWith, query } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
 import { codeBox } from "./editor.js";
 import { fillInput, typedInput } from "./input.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
 /** @type {Record<string, string>} What a key means when the link lacks it. */
-const USUAL = { focus: "", language: "", beside: "", as: "", origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
-const MOST_TEXT_ROWS = 6;
-const FEWEST_CODE_ROWS = 4;
-const MOST_CODE_ROWS = 16;
+const DEFAULTS = { focus: "", language: "", beside: "", as: "", origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
+const MAX_TEXT_ROWS = 6;
+const MIN_CODE_ROWS = 4;
+const MAX_CODE_ROWS = 16;
 
 const textBoxes = () => /** @type {HTMLTextAreaElement[]} */ (all("#texts textarea"));
 const typedTexts = () => textBoxes().map(readBox);
 
 export function fillForm() {
   const keys = query();
-  const view = keys.get("view") ?? USUAL.view;
+  const view = keys.get("view") ?? DEFAULTS.view;
   for (const tab of all("#views button")) tab.ariaPressed = String(tab.getAttribute("value") === view);
   if (!address.isTyping) fillBoxes(keys, view);
   fillInput();
-  codeBox.rows = Math.min(Math.max(lineCount(codeBox) + 1, FEWEST_CODE_ROWS), MOST_CODE_ROWS);
-  for (const box of textBoxes()) box.rows = Math.min(lineCount(box), MOST_TEXT_ROWS);
+  codeBox.rows = Math.min(Math.max(lineCount(codeBox) + 1, MIN_CODE_ROWS), MAX_CODE_ROWS);
+  for (const box of textBoxes()) box.rows = Math.min(lineCount(box), MAX_TEXT_ROWS);
 }
 
 /** @param {HTMLTextAreaElement} box */
@@ -33,7 +33,7 @@ const lineCount = (box) => box.value.split("\n").length;
 function fillBoxes(keys, view) {
   fillTexts(keys.has("text") ? keys.getAll("text") : [""]);
   writeBox(codeBox, keys.get("code") ?? "");
-  for (const key of ["as", "repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? USUAL[key];
+  for (const key of ["as", "repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? DEFAULTS[key];
   for (const key of ["escapes", "explain", "question"]) field(`[name=${key}]`).checked = keys.has(key);
   for (const key of ["focus", "language", "beside"]) chooseInList(key, keys.get(key) ?? "");
   for (const label of all("#view-options [data-view]")) label.hidden = label.dataset.view !== view;
@@ -113,15 +113,15 @@ function fillList(name, { chosen, choices }) {
 }
 
 /** @type {(key: string, value: string) => string[]} */
-const unlessUsual = (key, value) => (value === USUAL[key] ? [] : [value]);
+const unlessDefault = (key, value) => (value === DEFAULTS[key] ? [] : [value]);
 
-one("#desk").addEventListener("input", ({ target }) => {
+one("#workspace").addEventListener("input", ({ target }) => {
   const { name, type, value, checked } = /** @type {HTMLInputElement} */ (target);
   if (name === "text") edit({ text: typedTexts() }, true);
   else if (name === "code") edit({ code: [readBox(codeBox)] }, true);
   else if (name === "input") edit({ input: typedInput() }, true);
   else if (type === "checkbox") edit({ [name]: checked ? [value] : [] });
-  else if (name) edit({ [name]: unlessUsual(name, value) }, type === "text");
+  else if (name) edit({ [name]: unlessDefault(name, value) }, type === "text");
 });
 
 // People press Enter to send what they typed. Shift and Enter still adds a line break.
@@ -133,11 +133,11 @@ one("#texts").addEventListener("keydown", (event) => {
 const explainByView = new Map();
 
 onPress("#views button", (tab) => {
-  const view = tab.getAttribute("value") ?? USUAL.view;
-  explainByView.set(query().get("view") ?? USUAL.view, query().getAll("explain"));
+  const view = tab.getAttribute("value") ?? DEFAULTS.view;
+  explainByView.set(query().get("view") ?? DEFAULTS.view, query().getAll("explain"));
   // The first panel of a snippet's maps has the picture again, and no map.
   const panel = view === "map" && query().has("code") ? ["2"] : [];
-  edit({ view: unlessUsual("view", view), explain: explainByView.get(view) ?? [], panel, step: [] });
+  edit({ view: unlessDefault("view", view), explain: explainByView.get(view) ?? [], panel, step: [] });
 });
 
 onPress("#add-emoji", () => {
@@ -154,7 +154,7 @@ onPress("#add-text", () => {
 onPress(".remove", (button) => {
   const texts = typedTexts();
   texts.splice(all(".remove").indexOf(button), 1);
-  keepWhatIsReplaced(edited({ text: texts }));
+  keepWhatIsReplaced(linkWith({ text: texts }));
   edit({ text: texts });
   textBoxes()[0].focus();
 });

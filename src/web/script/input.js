@@ -4,7 +4,7 @@ import { address, query } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
 
 const CALLS_INPUT = /^[^#\n]*\binput\s*\(/m;
-const INPUT_ROWS = { fewest: 2, most: 5 };
+const INPUT_ROWS = { min: 2, max: 5 };
 
 const inputBox = /** @type {HTMLTextAreaElement} */ (one("#input"));
 
@@ -18,7 +18,7 @@ export function fillInput() {
   const keys = query();
   const lines = keys.getAll("input");
   if (!address.isTyping) writeBox(inputBox, lines.join("\n") + (lines.at(-1) === "" ? "\n" : ""));
-  inputBox.rows = Math.min(Math.max(inputBox.value.split("\n").length, INPUT_ROWS.fewest), INPUT_ROWS.most);
+  inputBox.rows = Math.min(Math.max(inputBox.value.split("\n").length, INPUT_ROWS.min), INPUT_ROWS.max);
   const isInUse = lines.length > 0 || document.activeElement === inputBox;
   one("#for-input").hidden = !isInUse && !CALLS_INPUT.test(keys.get("code") ?? "");
 }

@@ -1,10 +1,10 @@
 // Shows a place in the course, and passes on what the student does there.
 
 import { field, onPress } from "./actions.js";
-import { address, edited, go, query } from "./address.js";
+import { address, go, linkWith, query } from "./address.js";
 import { recordGuess } from "./course.js";
 import { patch } from "./patch.js";
-import { signRecord } from "./record.js";
+import { fillNameAndDate } from "./record.js";
 
 /** The sizes at which a picture is tried. Smaller than the last, it could not be read from the back. */
 const ZOOMS = ["0.95", "0.9", "0.85", "0.8", "0.75"];
@@ -27,7 +27,7 @@ export function showLesson(markup) {
 
   if (markup !== lessonMarkup) patch(lesson, markup);
   lessonMarkup = markup;
-  signRecord();
+  fillNameAndDate();
   if (!address.isTyping) fitPicture();
   if (hasMoved) one("main").scrollTo(0, 0);
   if (!isFirst && (hasMoved || hasGuessed)) moveFocus();
@@ -59,11 +59,11 @@ function fitPicture() {
   const picture = one(".sides .picture", lesson);
   if (!picture) return;
   picture.style.zoom = "";
-  const isBeside = edges(".telling-why").left >= edges(".asking").right;
-  const [first, last] = isBeside ? [".top", ".telling-why"] : [".question", ".sides .picture"];
+  const isBeside = boundsOf(".solution").left >= boundsOf(".asking").right;
+  const [first, last] = isBeside ? [".top", ".solution"] : [".question", ".sides .picture"];
   const room = one("main").clientHeight - (isBeside ? 0 : SIGHT_MARGIN);
   for (const zoom of ZOOMS) {
-    if (edges(last).bottom - edges(first).top <= room) return;
+    if (boundsOf(last).bottom - boundsOf(first).top <= room) return;
     picture.style.zoom = zoom;
   }
 }
@@ -72,7 +72,7 @@ window.addEventListener("resize", fitPicture);
 /** An empty guess asks to be shown. @param {string} guess */
 async function submit(guess) {
   const asked = address.link;
-  const link = edited({ guess: [guess] });
+  const link = linkWith({ guess: [guess] });
   await recordGuess(link);
   if (address.link === asked) go(link);
 }
@@ -99,5 +99,5 @@ onPress("#with-name", () => {
 });
 
 onPress("#explore", () => {
-  document.addEventListener("answered", () => bringIntoSight(one("#desk"), "top"), { once: true });
+  document.addEventListener("answered", () => bringIntoSight(one("#workspace"), "top"), { once: true });
 });

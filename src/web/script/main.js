@@ -12,12 +12,12 @@ import { fillTabs, followAddress, releases } from "./navigation.js";
 import { showNextStep } from "./next-step.js";
 import { showResult } from "./result.js";
 import { notify } from "./share.js";
-import { showOutcome } from "./sight.js";
-import { allowHandingOut, fillEditor } from "./teacher.js";
+import { scrollToResult } from "./scroll.js";
+import { enableHandout, fillEditor } from "./teacher.js";
 import { fillUndo } from "./undo.js";
 
 /** An answer counts as slow after this many milliseconds. */
-const PATIENCE = 300;
+const SLOW_REPLY_MS = 300;
 
 let isDrawing = false;
 /** Whether something has changed since the core was asked. */
@@ -32,7 +32,7 @@ async function draw() {
   }
   isDrawing = true;
   isOutOfDate = false;
-  const timer = setTimeout(() => (isOutOfDate ? core.restart() : showWorking()), PATIENCE);
+  const timer = setTimeout(() => (isOutOfDate ? core.restart() : showWorking()), SLOW_REPLY_MS);
   const reply = await requestScreen();
   clearTimeout(timer);
   isDrawing = false;
@@ -67,14 +67,14 @@ function show(reply) {
   showSuggestion(reply.suggestion);
   if (reply.offers) releases.runsCode = reply.offers.runsCode;
   if (!isOutOfDate) address.damagedKeys = reply.damagedKeys ?? [];
-  allowHandingOut(Boolean(reply.isSound) && !isOutOfDate);
+  enableHandout(Boolean(reply.isValid) && !isOutOfDate);
 
   one("#loading").hidden = true;
-  one("#desk").hidden = !reply.error && !query().has("text") && !query().has("code");
+  one("#workspace").hidden = !reply.error && !query().has("text") && !query().has("code");
   showLesson(reply.lesson ?? "");
   showResult(reply.answer ?? "");
   touchUp();
-  showOutcome();
+  scrollToResult();
   document.dispatchEvent(new Event("answered"));
 }
 

@@ -1,10 +1,10 @@
 // The tabs, the links within the page, and the release, which goes wherever the reader goes.
 
 import { field } from "./actions.js";
-import { LONGEST_LINK, address, arrive, edit, go, query } from "./address.js";
+import { MAX_LINK_LENGTH, address, edit, go, query, showLink } from "./address.js";
 import { handout, isTryingDraft } from "./course.js";
-import { OPENINGS } from "./openings.js";
-import { recall, remember } from "./storage.js";
+import { INITIAL_LINKS } from "./initial-links.js";
+import { readStored, writeStored } from "./storage.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
 /** A handout has its own, so that it opens on the teacher's release until the student picks another. */
@@ -17,7 +17,7 @@ export const releases = {
   runsCode: true,
 };
 
-const usualRelease = () => recall(RELEASE_KEY) ?? handout?.python ?? releases.newest;
+const defaultRelease = () => readStored(RELEASE_KEY) ?? handout?.python ?? releases.newest;
 
 /** Shows what the address says. Only a bare page or tab picks a release: in a link, none means 3.11. */
 export function followAddress() {
@@ -26,11 +26,11 @@ export function followAddress() {
   const bareTab = link ? /^tab=(text|code|lesson|write)$/.exec(link)?.[1] : handout ? "lesson" : "text";
   const keys = new URLSearchParams(link);
   if (bareTab) {
-    arrive(`${OPENINGS[bareTab]}&python=${encodeURIComponent(usualRelease())}`);
+    showLink(`${INITIAL_LINKS[bareTab]}&python=${encodeURIComponent(defaultRelease())}`);
   } else if (["lesson", "text", "code"].some((key) => keys.has(key))) {
-    arrive(link);
+    showLink(link);
   } else {
-    arrive(`${OPENINGS.text}&${link}`);
+    showLink(`${INITIAL_LINKS.text}&${link}`);
   }
 }
 
@@ -41,12 +41,12 @@ function currentTab() {
 }
 
 /** @type {Map<string, string>} Each tab leads back to where it was left, even if that is too long for an address. */
-const leftAt = new Map(Object.entries(OPENINGS).map(([tab, link]) => [`to-${tab}`, link]));
+const lastLinks = new Map(Object.entries(INITIAL_LINKS).map(([tab, link]) => [`to-${tab}`, link]));
 
 export function fillTabs() {
   const current = currentTab();
-  leftAt.set(`to-${current}`, address.link);
-  if (address.link.length <= LONGEST_LINK) one(`#to-${current}`).setAttribute("href", `#${address.link}`);
+  lastLinks.set(`to-${current}`, address.link);
+  if (address.link.length <= MAX_LINK_LENGTH) one(`#to-${current}`).setAttribute("href", `#${address.link}`);
   for (const tab of all(".top a")) tab.ariaCurrent = tab.id === `to-${current}` ? "page" : null;
   document.body.dataset.tab = current;
   document.body.classList.toggle("is-code", query().has("code"));
@@ -55,8 +55,8 @@ export function fillTabs() {
 }
 
 /** A tab or an example keeps the release, and an example also the platform and the view. @param {HTMLElement} anchor */
-function destination(anchor) {
-  const keys = new URLSearchParams(leftAt.get(anchor.id) ?? anchor.getAttribute("href")?.slice(1));
+function linkFor(anchor) {
+  const keys = new URLSearchParams(lastLinks.get(anchor.id) ?? anchor.getAttribute("href")?.slice(1));
   // The list is empty until the first answer has come.
   const python = query().get("course-python") || field("[name=python]").value || query().get("python");
   if (python && (anchor.matches(".top a") || !keys.has("python"))) {
@@ -80,14 +80,14 @@ document.addEventListener("click", (event) => {
     go(anchor.getAttribute("href")?.slice(1) ?? "");
     return;
   }
-  const link = destination(anchor);
+  const link = linkFor(anchor);
   keepWhatIsReplaced(link);
   go(link);
 });
 
 field("[name=python]").addEventListener("input", () => {
   const python = field("[name=python]").value;
-  remember(RELEASE_KEY, python);
+  writeStored(RELEASE_KEY, python);
   // A guess was made for the other release, so the question is asked again.
   edit({ python: [python], "course-python": [], guess: query().get("guess") === "" ? [""] : [] });
 });

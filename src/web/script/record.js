@@ -1,19 +1,19 @@
 // The last page of a course: the student's name and the date, and a copy of it to hand in.
 
 import { field, onPress } from "./actions.js";
-import { address, arrive } from "./address.js";
+import { address, showLink } from "./address.js";
 import { forgetProgress } from "./course.js";
-import { agrees } from "./dialog.js";
+import { askToConfirm } from "./dialog.js";
 import { notify, save } from "./share.js";
-import { forget, recall, remember } from "./storage.js";
+import { readStored, removeStored, writeStored } from "./storage.js";
 
 const NAME_KEY = "student";
 /** In code points. File systems allow 255 bytes, and a code point takes up to 4. */
 const MAX_FILE_NAME_LENGTH = 60;
 
-export function signRecord() {
+export function fillNameAndDate() {
   if (!one("#record")) return;
-  field("#student").value = recall(NAME_KEY) ?? "";
+  field("#student").value = readStored(NAME_KEY) ?? "";
   one("#full-name").textContent = field("#student").value;
   one("#today").textContent = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
 }
@@ -35,7 +35,7 @@ function recordPage() {
 
 document.addEventListener("input", (event) => {
   if (!around(event, "#student")) return;
-  remember(NAME_KEY, field("#student").value);
+  writeStored(NAME_KEY, field("#student").value);
   one("#full-name").textContent = field("#student").value;
   notify("");
 });
@@ -57,8 +57,8 @@ onPress("#save-record", () => {
 });
 
 onPress("#forget", async () => {
-  if (!(await agrees("Forget your name and all your answers to this course? That can't be undone.", "Forget them"))) return;
+  if (!(await askToConfirm("Forget your name and all your answers to this course? That can't be undone.", "Forget them"))) return;
   forgetProgress();
-  forget(NAME_KEY);
-  arrive(address.link);
+  removeStored(NAME_KEY);
+  showLink(address.link);
 });

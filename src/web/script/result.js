@@ -1,6 +1,6 @@
 // Shows the example's result, at the panel and the step that the link names.
 
-import { address, amend, query } from "./address.js";
+import { address, query, updateLinkInPlace } from "./address.js";
 import { markLines } from "./editor.js";
 import { patch } from "./patch.js";
 
@@ -33,7 +33,7 @@ const shownPanel = () => one(".panel:not([hidden])", result) ?? result;
  */
 function linkedNumber(key, most) {
   const linked = Math.trunc(Number(query().get(key))) || 1;
-  if (linked > most && address.damagedKeys.length === 0) amend({ [key]: [String(most)] });
+  if (linked > most && address.damagedKeys.length === 0) updateLinkInPlace({ [key]: [String(most)] });
   return Math.min(Math.max(linked, 1), most);
 }
 
@@ -52,7 +52,7 @@ function markStepInEditor() {
 result.addEventListener("stepped", ({ target }) => {
   const player = /** @type {HTMLElement} */ (target);
   const at = Number(player.dataset.at);
-  amend({ step: [at === frameCount(player) ? "result" : String(at + 1)] });
+  updateLinkInPlace({ step: [at === frameCount(player) ? "result" : String(at + 1)] });
   markStepInEditor();
 });
 
@@ -61,7 +61,7 @@ result.addEventListener("slid", markStepInEditor);
 
 result.addEventListener("switched", ({ target }) => {
   const position = all(".switch button", result).indexOf(/** @type {HTMLElement} */ (target));
-  amend({ panel: position > 0 ? [String(position + 1)] : [] });
+  updateLinkInPlace({ panel: position > 0 ? [String(position + 1)] : [] });
   showLinkedStep();
 });
 

@@ -1,7 +1,7 @@
 // Copies and saves. A frame on a course site may forbid both, and the text is then offered by hand.
 
 import { field, onPress } from "./actions.js";
-import { LONGEST_LINK, address, fullAddress } from "./address.js";
+import { MAX_LINK_LENGTH, address, fullAddress } from "./address.js";
 import { core } from "./core.js";
 import { courseRequest } from "./course.js";
 
@@ -10,7 +10,7 @@ const isFramed = window.self !== window.top;
 /** Says something under the buttons, with text to copy if there is any. @type {(words: string, text?: string) => void} */
 export function notify(words, text = "") {
   one("#done").textContent = words;
-  const box = field("#by-hand");
+  const box = field("#manual-copy");
   box.hidden = !text;
   box.value = text;
   one("#notice").hidden = !words;
@@ -58,7 +58,7 @@ export function printPage() {
 }
 
 onPress("#copy-link", () => {
-  if (address.link.length > LONGEST_LINK) notify("This is too long for a link.");
+  if (address.link.length > MAX_LINK_LENGTH) notify("This is too long for a link.");
   else if (location.protocol !== "about:") copy(fullAddress(address.link), isPrivate ? PRIVATE_LINK : "");
   else notify("In this frame the page has no address. Put this after the address of its file:", `#${address.link}`);
 });
@@ -67,7 +67,7 @@ onPress("#copy-command", async () => {
   const reply = await core.ask("command", address.link);
   const command = reply?.answer;
   if (!command) notify(`Not copied: ${reply?.error ?? "the example changed"}.`);
-  else if (command.length > LONGEST_LINK) notify("This is too long for a command.");
+  else if (command.length > MAX_LINK_LENGTH) notify("This is too long for a command.");
   else copy(command);
 });
 

@@ -1,25 +1,25 @@
 // Remembers things in the browser. Where that is forbidden, they last until the page is closed.
 
-/** @typedef {"localStorage" | "sessionStorage"} Shelf */
+/** @typedef {"localStorage" | "sessionStorage"} StorageArea */
 
 const PREFIX = "pystr-inspect ";
 
 /** @type {Map<string, string>} What could not be stored. */
 const unstored = new Map();
 
-/** @type {(key: string, shelf?: Shelf) => string | null} */
-export function recall(key, shelf = "localStorage") {
+/** @type {(key: string, area?: StorageArea) => string | null} */
+export function readStored(key, area = "localStorage") {
   try {
-    return unstored.get(key) ?? window[shelf].getItem(PREFIX + key);
+    return unstored.get(key) ?? window[area].getItem(PREFIX + key);
   } catch {
     return null;
   }
 }
 
-/** False if it will not outlast the page. @type {(key: string, value: string, shelf?: Shelf) => boolean} */
-export function remember(key, value, shelf = "localStorage") {
+/** False if it will not outlast the page. @type {(key: string, value: string, area?: StorageArea) => boolean} */
+export function writeStored(key, value, area = "localStorage") {
   try {
-    window[shelf].setItem(PREFIX + key, value);
+    window[area].setItem(PREFIX + key, value);
     unstored.delete(key);
     return true;
   } catch {
@@ -29,7 +29,7 @@ export function remember(key, value, shelf = "localStorage") {
 }
 
 /** @param {string} key */
-export function forget(key) {
+export function removeStored(key) {
   unstored.delete(key);
   try {
     localStorage.removeItem(PREFIX + key);

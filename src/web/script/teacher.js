@@ -1,18 +1,18 @@
 // The editor of a teacher's own course, and the page that they hand out.
 
 import { field, onPress } from "./actions.js";
-import { address, arrive, go } from "./address.js";
+import { address, go, showLink } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
-import { agrees } from "./dialog.js";
-import { beginDraft, changeDraft, deleteDraft, draft, storedDrafts, turnToDraft } from "./drafts.js";
+import { askToConfirm } from "./dialog.js";
+import { beginDraft, changeDraft, deleteDraft, draft, selectDraft, storedDrafts } from "./drafts.js";
 import { notify, save, saveAnswer } from "./share.js";
-import { remember } from "./storage.js";
+import { writeStored } from "./storage.js";
 
 /** The page as it was loaded. No script has changed it yet. */
-const pristinePage = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
+const originalPage = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
 const courseBox = /** @type {HTMLTextAreaElement} */ (one("#course"));
 /** Of a file, this many bytes are read. That is over the limit of a course in any encoding. */
-const MOST_FILE_BYTES = 500_000;
+const MAX_FILE_BYTES = 500_000;
 
 export function fillEditor() {
   writeBox(courseBox, draft().markdown);
@@ -28,7 +28,7 @@ function listDrafts() {
 
 /** @typedef {import("./drafts.js").Draft} StoredDraft */
 
-/** The first line of a draft that the fewest other drafts have, unless all have it. @type {(chosen: StoredDraft, drafts: StoredDraft[]) => string} */
+/** The first line of a draft that the min other drafts have, unless all have it. @type {(chosen: StoredDraft, drafts: StoredDraft[]) => string} */
 function distinctiveLine(chosen, drafts) {
   const lineSets = drafts.map(({ markdown }) => new Set(markdown.split("\n")));
   let rarest = { line: "", count: drafts.length };
@@ -49,26 +49,26 @@ function draftItem(other, drafts) {
   one(".aside", item).textContent = other.changed ? `${when}, ${size}` : size;
   one("code", item).textContent = distinctiveLine(other, drafts);
   one(".open-draft", item).onclick = () => {
-    turnToDraft(other);
+    selectDraft(other);
     fillEditor();
     reviewDraft();
     one("#drafts summary").focus();
   };
   one(".delete-draft", item).onclick = async () => {
-    if (await agrees(`Delete this draft of “${title}”? That can't be undone.`, "Delete it")) deleteDraft(other);
+    if (await askToConfirm(`Delete this draft of “${title}”? That can't be undone.`, "Delete it")) deleteDraft(other);
     listDrafts();
   };
   return item;
 }
 
-/** A course with mistakes can't be tried or handed out. @param {boolean} isSound */
-export function allowHandingOut(isSound) {
-  for (const button of all("#try-course, #save-handout")) button.toggleAttribute("disabled", !isSound);
+/** A course with mistakes can't be tried or handed out. @param {boolean} isValid */
+export function enableHandout(isValid) {
+  for (const button of all("#try-course, #save-handout")) button.toggleAttribute("disabled", !isValid);
 }
 
 function reviewDraft() {
-  allowHandingOut(false);
-  arrive(address.link, true);
+  enableHandout(false);
+  showLink(address.link, true);
 }
 
 /** What Notepad calls Unicode has a byte order mark. @param {Uint8Array} bytes */
@@ -79,7 +79,7 @@ function encodingOf([first, second]) {
 
 /** @param {File} file */
 async function openCourse(file) {
-  const bytes = new Uint8Array(await file.slice(0, MOST_FILE_BYTES).arrayBuffer());
+  const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES).arrayBuffer());
   let markdown;
   try {
     // A file that was cut may end in the middle of a character.
@@ -96,7 +96,7 @@ async function openCourse(file) {
 }
 
 function handoutPage() {
-  const page = /** @type {HTMLElement} */ (pristinePage.cloneNode(true));
+  const page = /** @type {HTMLElement} */ (originalPage.cloneNode(true));
   const contents = { markdown: draft().markdown, python: field("[name=python]").value };
   // Without a `<`, nothing in the course can end the element that holds it.
   one("#handout", page).textContent = JSON.stringify(contents).replaceAll("<", "\\u003c");
@@ -132,12 +132,12 @@ onPress("[data-line]", (button) => {
 });
 
 onPress("#try-course", () => {
-  remember("trying", "yes", "sessionStorage");
+  writeStored("trying", "yes", "sessionStorage");
   go(`lesson=contents&python=${field("[name=python]").value}`);
 });
 
 onPress("#stop-trying", () => {
-  remember("trying", "no", "sessionStorage");
+  writeStored("trying", "no", "sessionStorage");
   go(`lesson=contents&python=${field("[name=python]").value}`);
 });
 

@@ -2,8 +2,8 @@
 
 import { onPress } from "./actions.js";
 import { address, go, query } from "./address.js";
-import { OPENINGS } from "./openings.js";
-import { recall, remember } from "./storage.js";
+import { INITIAL_LINKS } from "./initial-links.js";
+import { readStored, writeStored } from "./storage.js";
 
 /** @typedef {"text" | "code"} Kind */
 
@@ -16,7 +16,7 @@ import { recall, remember } from "./storage.js";
 /** @type {(kind: Kind) => UndoHistory} */
 function storedHistory(kind) {
   try {
-    const { lastShown, replaced } = JSON.parse(recall(`undo ${kind}`, "sessionStorage") ?? "");
+    const { lastShown, replaced } = JSON.parse(readStored(`undo ${kind}`, "sessionStorage") ?? "");
     return { lastShown: String(lastShown), replaced: replaced.map(String) };
   } catch {
     return { lastShown: "", replaced: [] };
@@ -26,7 +26,7 @@ function storedHistory(kind) {
 const histories = { text: storedHistory("text"), code: storedHistory("code") };
 
 window.addEventListener("pagehide", () => {
-  for (const [kind, kept] of Object.entries(histories)) remember(`undo ${kind}`, JSON.stringify(kept), "sessionStorage");
+  for (const [kind, kept] of Object.entries(histories)) writeStored(`undo ${kind}`, JSON.stringify(kept), "sessionStorage");
 });
 
 /** @type {(keys: URLSearchParams) => Kind | undefined} */
@@ -39,12 +39,12 @@ function kindOf(keys) {
 const inputOf = (link, kind) => new URLSearchParams(link).getAll(kind).join("\0");
 
 const exampleLinks = all(".examples a").map((anchor) => anchor.getAttribute("href")?.slice(1) ?? "");
-const stockLinks = [...Object.values(OPENINGS), ...exampleLinks];
+const builtInLinks = [...Object.values(INITIAL_LINKS), ...exampleLinks];
 
 /** Whether `before` has input that the user typed, and `after` has other input. @type {(before: string, after: string, kind: Kind) => boolean} */
 function losesInput(before, after, kind) {
   const input = inputOf(before, kind);
-  return input !== "" && [after, ...stockLinks].every((other) => inputOf(other, kind) !== input);
+  return input !== "" && [after, ...builtInLinks].every((other) => inputOf(other, kind) !== input);
 }
 
 /** Call this before a link replaces the contents of the text boxes. @param {string} link */

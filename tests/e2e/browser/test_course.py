@@ -68,7 +68,7 @@ def test_it_has_no_mistakes_on_any_release(visit):
     page = visit()
     for release in RELEASES:
         reply = ask(page, "page", f"lesson=write&python={release}")
-        assert reply["isSound"], reply["lesson"]
+        assert reply["isValid"], reply["lesson"]
 
 
 def test_lessons_keep_their_numbers(visit):

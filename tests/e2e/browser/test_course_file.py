@@ -158,7 +158,7 @@ def test_a_lesson_that_is_gone_leads_to_the_contents(editor):
     editor.locator("#course").fill("# Title\n" + lesson)
     editor.locator("#to-lesson").click()
     expect(editor.locator(".lessons li")).to_have_count(1)
-    expect(editor.locator("#desk")).to_be_hidden()
+    expect(editor.locator("#workspace")).to_be_hidden()
     assert "no such lesson" in ask(editor, "page", "lesson=nonsense")["lesson"]
 
 
@@ -204,7 +204,7 @@ def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_pa
 def test_the_manuals_course_and_recipe_work(editor, binary, python, output, tmp_path):
     manual = (ROOT / "docs/courses.md").read_text(encoding="utf-8")
     [course] = re.findall(r"````markdown\n(.*?)````", manual, re.DOTALL)
-    assert ask(editor, "page", "lesson=write", course=course)["isSound"]
+    assert ask(editor, "page", "lesson=write", course=course)["isValid"]
 
     [recipe] = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)
     (tmp_path / "names.txt").write_text("Zoë\nAl\n李明\n", encoding="utf-8")

@@ -275,7 +275,7 @@ def test_every_example_has_an_answer_without_advice_for_the_command(visit):
     for link in [*links, "text=a%0A", "code=class A: pass", "code=open('a')", "text=a&repeat=99999999"]:
         go(page, link)
         assert (link in links) <= (page.inner_text("#message") == ""), link
-        words = page.inner_text("#desk")
+        words = page.inner_text("#workspace")
         for command in page.locator("#next-step code").all_text_contents():
             words = words.replace(command, "")
         assert not re.findall(r".*(?:--[a-z]|\becho\b).*", words), link

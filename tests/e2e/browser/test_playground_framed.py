@@ -69,8 +69,8 @@ def test_what_cannot_be_copied_or_saved_is_offered_by_hand(site, frame):
     buttons = {"Copy link": "#text=", "Copy command": "héllo", "Save slide": "<svg", "Save JSON": '"repr"'}
     for button, part in buttons.items():
         page.get_by_role("button", name=button).click()
-        expect(page.locator("#by-hand")).to_be_in_viewport()
-        assert part in page.locator("#by-hand").input_value() and page.locator("#done").inner_text()
+        expect(page.locator("#manual-copy")).to_be_in_viewport()
+        assert part in page.locator("#manual-copy").input_value() and page.locator("#done").inner_text()
         page.get_by_role("button", name="Close").click()
     page.get_by_role("link", name="Lessons").click()
     page.get_by_role("link", name="Worksheet").click()
@@ -93,6 +93,6 @@ def test_the_site_around_it_is_never_scrolled(site):
     scrolled = "() => new Promise((done) => parent.requestAnimationFrame(() => done(parent.scrollY)))"
     assert page.locator("main").evaluate(scrolled) == 0
     page.locator("#explore").dispatch_event("click")
-    page.locator("#desk").wait_for()
+    page.locator("#workspace").wait_for()
     assert page.locator("main").evaluate("main => main.scrollTop") > 0
     assert page.locator("main").evaluate(scrolled) == 0

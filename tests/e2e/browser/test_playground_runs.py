@@ -112,8 +112,8 @@ def test_an_endless_loop_leads_to_its_steps(visit):
 def test_a_course_takes_no_answer_from_a_run_that_stopped(visit, rest):
     page = visit({"code": "1"})
     course = "# T\n\n## L\n\n### What does it print?\n\n```python\nprint(42)\n{}\n```\n"
-    assert ask(page, "page", "lesson=write", course=course.format("pass"))["isSound"]
-    assert not ask(page, "page", "lesson=write", course=course.format(rest))["isSound"]
+    assert ask(page, "page", "lesson=write", course=course.format("pass"))["isValid"]
+    assert not ask(page, "page", "lesson=write", course=course.format(rest))["isValid"]
     assert "42" not in ask(page, "answer-key", "lesson=all", course=course.format(rest))["answer"].replace(
         "print(42)", ""
     )

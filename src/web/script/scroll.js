@@ -6,24 +6,24 @@ import { notify } from "./share.js";
 let wasTapped = false;
 
 /** @type {(type: string, selector: string) => void} */
-function noteTaps(type, selector) {
+function trackTaps(type, selector) {
   document.addEventListener(type, (event) => (wasTapped = Boolean(around(event, selector))), { capture: true });
 }
-noteTaps("click", "#options :is(a, button), #views button, #explain input");
-noteTaps("input", "#options :is(select, [type=checkbox]), #explain input");
+trackTaps("click", "#options :is(a, button), #views button, #explain input");
+trackTaps("input", "#options :is(select, [type=checkbox]), #explain input");
 
 /** @param {HTMLElement} part */
-function isInSight(part) {
+function isInView(part) {
   const { top, bottom } = part.getBoundingClientRect();
   return top >= 0 && bottom <= one("main").clientHeight;
 }
 
-export function showOutcome() {
+export function scrollToResult() {
   const parts = all("#message p:not(:empty), #result :is(.lead, .output, .alert, .deck, .names li, tr, .figure)");
   const first = parts.find(isShown);
-  if (first && !isInSight(first)) {
+  if (first && !isInView(first)) {
     if (wasTapped) {
-      bringIntoSight(one("#desk"), "top");
+      bringIntoSight(one("#workspace"), "top");
       bringIntoSight(first);
     } else if (first.matches("#message *") && document.activeElement?.matches("#options input")) {
       // Scrolling would take away the box that the reader is typing in.
