@@ -28,7 +28,7 @@ pub fn command(example: &Example) -> Result<String, Error> {
     Ok(line(&words))
 }
 
-/// It names no target, so that it works with whichever Python the reader has.
+/// The command that runs a snippet with `--live`. It names no target, so it works with any Python.
 pub fn live_command(snippet: &Snippet) -> String {
     line(&[vec!["--live".into()], code_words(snippet)].concat())
 }

@@ -1,8 +1,8 @@
-//! A whole number, as people type it.
+//! Parses a whole number that may have thousands separators.
 
 use unicode_normalization::UnicodeNormalization;
 
-/// `1049`, or in groups of three: `1,049`, `1 049`, `1.049`, `1_049`.
+/// Accepts `1049`, or digits in groups of three: `1,049`, `1 049`, `1.049`, `1_049`.
 pub fn whole_number(typed: &str) -> Option<i128> {
     let typed: String = typed.trim().nfkc().collect();
     let groups: Vec<&str> = typed.split([',', ' ', '.', '_', '\'', '’']).collect();

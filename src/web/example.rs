@@ -1,4 +1,4 @@
-//! Some strings or a snippet, and how they are to be shown.
+//! An example: some strings or a snippet, and the options for showing them.
 
 use crate::Error;
 use crate::cpython::targets::{Platform, Target, Version};
@@ -15,27 +15,27 @@ pub struct Example {
     pub has_escapes: bool,
     pub repeat: Option<usize>,
     pub origin: Origin,
-    /// What is then done to each string, such as `hash`.
+    /// The steps that are applied to each string, such as `hash`.
     pub steps: Vec<String>,
-    /// If there is code, the strings don't count.
+    /// If there is code, `texts` is ignored.
     pub code: Option<String>,
-    /// Without one, the code decides: a pasted session is run at the prompt.
+    /// If this is `None`, a pasted session runs at the prompt, and other code runs as a script.
     pub mode: Option<Mode>,
     /// The lines that the code reads with `input()`.
     pub inputs: Vec<String>,
     pub python: Version,
     pub platform: Platform,
     pub tab: Tab,
-    /// What the map enlarges.
+    /// The part of the string that the map enlarges.
     pub focus: Option<Part>,
-    /// With one, the structs are source and not a drawing.
+    /// If this is set, the structs are shown as source code instead of a drawing.
     pub language: Option<Language>,
-    /// A second release, whose structs stand beside those of the first.
+    /// A second release, whose structs are shown beside those of the first.
     pub beside: Option<Version>,
-    /// Whether the brief view also tells the steps, or the forms also show their bits.
+    /// Whether the brief view also lists the steps, or the forms view also shows the bits.
     pub explains: bool,
     pub player_position: PlayerPosition,
-    /// The teacher's own heading, unless it is empty.
+    /// A custom title. If it is empty, the default title is used.
     pub title: String,
     /// Whether the answers are left blank.
     pub is_question: bool,
@@ -87,7 +87,7 @@ impl Tab {
     }
 }
 
-/// `code` as a snippet. It is given a mode only if one was chosen.
+/// Creates a snippet from `code`, and sets its mode if one was chosen.
 pub fn snippet(code: &str, mode: Option<Mode>) -> Result<Snippet, Error> {
     let snippet = Snippet::new(code)?;
     Ok(match mode {
@@ -106,7 +106,7 @@ impl Example {
         self.request(format)?.text()
     }
 
-    /// The result as far as the model gets, which may be empty, and why it got no further.
+    /// The result up to the point where the model stopped, which may be empty, and the cause.
     pub fn attempt(&self, format: Format) -> Result<(String, Option<Stop>), Error> {
         let mut text = Vec::new();
         let stop = match self.request(format)?.answer(&mut text) {
@@ -117,7 +117,7 @@ impl Example {
         Ok((String::from_utf8(text).expect("every format is UTF-8"), stop))
     }
 
-    /// What a file of the result holds. A stop is an error only if nothing came before it.
+    /// The contents of a saved file. A stop is an error only if there is no partial result.
     pub fn file(&self, format: Format) -> Result<String, Error> {
         match self.attempt(format)? {
             (text, Some(stop)) if text.is_empty() => Err(stop.error),
@@ -165,7 +165,7 @@ impl Example {
         Some(self.snippet()?.ok()?.mode.name())
     }
 
-    /// The target for this example on that release and platform, unless it would be refused there.
+    /// The target for this release and platform. It is an error if the example is unsupported there.
     pub fn target(&self, python: Version, platform: Platform) -> Result<Target, Error> {
         let target = Target::new(python, platform)?;
         if self.code.is_some() {
@@ -215,7 +215,7 @@ impl Example {
         })
     }
 
-    /// Whether the reader asked for more words than the tab usually has.
+    /// Whether the user asked for an explanation, in a tab that has one.
     pub fn has_explanation(&self) -> bool {
         match self.tab {
             Tab::Brief => self.explains,
@@ -237,7 +237,7 @@ impl Example {
             self.tab == Tab::Structs && self.code.is_none() && self.language.is_none();
         let beside = self.beside.filter(|other| draws_structs && *other != self.python);
         let mut releases: Vec<Version> = [self.python].into_iter().chain(beside).collect();
-        // The answer tells what the second adds and drops, so that must be the later one.
+        // The result lists what the second release adds and removes, so it must be the later one.
         releases.sort();
         releases.into_iter().map(|python| self.target(python, self.platform)).collect()
     }

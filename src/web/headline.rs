@@ -1,6 +1,6 @@
-//! The number that a result about strings leads with, such as `84 bytes`.
+//! The headline above a result about strings, such as `84 bytes`.
 //!
-//! A snippet needs none, since it leads with what it prints.
+//! A snippet has no headline, because its output comes first.
 
 use maud::{Markup, html};
 
@@ -14,12 +14,12 @@ use crate::output::view::Part;
 use crate::text::words::{and, commas};
 use crate::text::{Text, look_alike};
 
-/// More numbers than this are given as a range.
+/// If there are more numbers than this, they are shown as a range.
 const MAX_LISTED: usize = 3;
 /// The appearance of longer strings is not compared.
 const MAX_LOOKALIKE_LENGTH: usize = 1000;
 
-/// None where a step, a drawing or an exception leads.
+/// Returns `None` if a step, a drawing or an exception is the main result.
 pub fn headline(example: &Example) -> Option<Markup> {
     if example.code.is_some() || example.steps.iter().any(|step| step == Step::Free.name()) {
         return None;
@@ -83,12 +83,12 @@ fn header(inspection: &Inspection) -> Option<u64> {
     Some(Layout::of(&inspection.target()).size_of(inspection.sound()?.structure) as u64)
 }
 
-/// None for a static string.
+/// Returns `None` for a static string.
 fn block(inspection: &Inspection) -> Option<Allocation> {
     Some(BlockPlacement::of(inspection.sound()?)?.allocation)
 }
 
-/// Of each string on each target.
+/// Measures each string on each target.
 fn measure<T>(example: &Example, size: fn(&Inspection) -> Option<T>) -> Option<Vec<T>> {
     let targets = example.targets().ok()?;
     let mut sizes = Vec::new();
@@ -103,7 +103,7 @@ fn measure<T>(example: &Example, size: fn(&Inspection) -> Option<T>) -> Option<V
     Some(sizes)
 }
 
-/// Of each string, after its steps.
+/// The length of each string after its steps.
 fn lengths(example: &Example) -> Option<Vec<u64>> {
     let target = *example.targets().ok()?.first()?;
     let length = |typed: &String| {

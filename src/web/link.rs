@@ -1,4 +1,6 @@
-//! All that is on the screen, as a link holds it. Links are kept, so no key may change its meaning.
+//! Reads and writes links, which hold the whole state of the screen.
+//!
+//! Users save links, so the meaning of a key must never change.
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -18,17 +20,17 @@ pub struct Link {
     pub place: Option<Place>,
     /// The student's release, if the example under a lesson is on another one.
     pub course_python: Option<Version>,
-    /// Which question of the lesson. The one that opens it is 0.
+    /// The index of the question in the lesson, counted from 0.
     pub exercise: usize,
     pub variant: Variant,
     /// The part of the course whose end page is shown, counted from 1.
     pub part: Option<usize>,
-    /// What the student answered. It is empty if they asked to be shown.
+    /// What the student answered. It is empty if they asked to see the answer.
     pub guess: Option<String>,
-    /// The numbers of the lessons on the worksheet. Without any choice, it has them all.
+    /// The numbers of the lessons on the worksheet. `None` means all lessons.
     pub picked: Option<Vec<usize>>,
     pub wants_answers: bool,
-    /// The parts that were left out.
+    /// The keys that were ignored because they are invalid.
     pub damage: Vec<Damage>,
 }
 
@@ -40,8 +42,8 @@ pub enum Place {
     End,
     Worksheet,
     Editor,
-    /// A word that names none of these.
-    Nowhere,
+    /// A name that matches no other place.
+    Unknown,
 }
 
 pub struct Damage {
@@ -68,7 +70,7 @@ impl Link {
         offers::for_course(self.course_python.unwrap_or(self.example.python))
     }
 
-    /// The example, without the strings that wait behind their buttons.
+    /// The example, with only the selected string if the view shows one at a time.
     pub fn on_screen(&self) -> Example {
         let mut example = self.example.clone();
         let shows_one = match example.tab {
@@ -85,7 +87,7 @@ impl Link {
 
     fn set(&mut self, key: &str, encoded: &str, pair: &str) -> Result<(), Error> {
         let Some(value) = decode(encoded) else {
-            return Err(damaged(pair, "is cut off or garbled"));
+            return Err(damaged(pair, "is incomplete or wrongly encoded"));
         };
         let example = &mut self.example;
         match key {
@@ -100,7 +102,8 @@ impl Link {
             "python" => example.python = value.parse()?,
             "platform" => example.platform = value.parse()?,
             "view" => {
-                example.tab = Tab::named(&value).ok_or_else(|| damaged(pair, "names no view"))?;
+                example.tab =
+                    Tab::named(&value).ok_or_else(|| damaged(pair, "does not name a view"))?;
             }
             "focus" => example.focus = Some(value.parse()?),
             "language" => example.language = Some(value.parse()?),
@@ -123,7 +126,7 @@ impl Link {
                 self.picked = Some(numbers.collect::<Result<_, _>>()?);
             }
             "answers" => self.wants_answers = true,
-            _ => return Err(damaged(pair, "means nothing here")),
+            _ => return Err(damaged(pair, "has an unknown key")),
         }
         Ok(())
     }
@@ -136,13 +139,13 @@ impl Place {
             "end" => Place::End,
             "all" => Place::Worksheet,
             "write" => Place::Editor,
-            number => number.parse().map_or(Place::Nowhere, Place::Lesson),
+            number => number.parse().map_or(Place::Unknown, Place::Lesson),
         }
     }
 
     fn name(self) -> String {
         match self {
-            Place::Contents | Place::Nowhere => "contents".into(),
+            Place::Contents | Place::Unknown => "contents".into(),
             Place::End => "end".into(),
             Place::Worksheet => "all".into(),
             Place::Editor => "write".into(),
@@ -151,7 +154,7 @@ impl Place {
     }
 }
 
-/// A link that is being written.
+/// A builder for a link.
 #[derive(Clone)]
 pub struct Href(String);
 
@@ -210,11 +213,13 @@ fn damaged(pair: &str, how: &str) -> Error {
 fn number(key: &str, value: &str) -> Result<usize, Error> {
     whole_number(value).and_then(|number| number.try_into().ok()).ok_or_else(|| {
         let value = quote(&shorten(value, 40));
-        Error::Input(format!("{key} takes a whole number from 0 up, not {value}"))
+        Error::Input(format!(
+            "the value of '{key}' must be a whole number, 0 or more, but it is {value}"
+        ))
     })
 }
 
-/// None if a `%` lacks its digits, or the bytes are no UTF-8.
+/// Percent-decodes a value. Returns `None` if a `%` lacks its digits, or the bytes are not UTF-8.
 fn decode(value: &str) -> Option<String> {
     for after_percent in value.split('%').skip(1) {
         let digits = after_percent.get(..2)?;

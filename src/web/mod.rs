@@ -1,7 +1,7 @@
-//! The playground's shell: a request goes into WebAssembly, and its reply comes out, both as JSON.
+//! The playground's WebAssembly module. It takes a request and returns a reply, both as JSON.
 //!
-//! A `link` holds all that is on the screen: an `example` that the reader typed, and a place in a
-//! `course`. `pages` makes the course's markup. The scripts only move text in and out.
+//! A `link` holds the whole state of the screen: an `example` that the user typed, and a place in a
+//! `course`. `pages` generates the course's HTML. The scripts send requests and display the replies.
 
 mod command;
 mod course;
@@ -24,7 +24,7 @@ static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 mod exports {
     use super::{BUFFER, request};
 
-    /// Where the buffer lies, once it has this many bytes.
+    /// Resizes the buffer to `size` bytes, and returns its address.
     #[unsafe(no_mangle)]
     extern "C" fn buffer(size: usize) -> *mut u8 {
         let mut buffer = BUFFER.lock().expect("there is one thread");
@@ -32,7 +32,7 @@ mod exports {
         buffer.as_mut_ptr()
     }
 
-    /// Replaces the request by its reply, and returns the size of that.
+    /// Replaces the request with its reply, and returns the reply's size.
     #[unsafe(no_mangle)]
     extern "C" fn answer() -> usize {
         let mut buffer = BUFFER.lock().expect("there is one thread");

@@ -1,4 +1,4 @@
-//! What the reader can do once the model has stopped.
+//! The next step that the page suggests after the model has stopped.
 
 use serde::Serialize;
 

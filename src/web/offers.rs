@@ -1,4 +1,4 @@
-//! What the page's lists offer: only choices that have an answer.
+//! The releases and platforms that the page's lists offer: those that support the example.
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::snippet::interpreter::Snippet;
 pub struct Offers {
     python: List,
     platform: List,
-    /// Whether the chosen release can go along when the reader turns to code or to a lesson.
+    /// Whether snippets and lessons support the chosen release.
     runs_code: bool,
 }
 
@@ -22,7 +22,7 @@ struct List {
 }
 
 impl List {
-    /// The chosen one is listed even if it doesn't work, since a link may name any.
+    /// The chosen item is listed even if it is unsupported, because a link may name any item.
     fn new<T: ToString + PartialEq>(chosen: T, mut choices: Vec<T>) -> List {
         let name = chosen.to_string();
         if !choices.contains(&chosen) {
@@ -57,7 +57,7 @@ pub fn newest() -> Version {
     default_builds.max().unwrap_or_default()
 }
 
-/// A course's questions are code, so a release that is too old gives way to the oldest that isn't.
+/// The release for a course: `release` if it supports snippets, or else the oldest one that does.
 pub fn for_course(release: Version) -> Version {
     if runs_code(release) {
         return release;

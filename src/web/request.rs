@@ -1,4 +1,4 @@
-//! What the script asks for, and what it gets back.
+//! The requests that the page's script sends, and their replies.
 
 use serde::{Deserialize, Serialize};
 
@@ -28,11 +28,11 @@ struct Message {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum RequestKind {
-    /// The newest release, which the bare page opens on.
+    /// The newest release, which is the default when the address has no link.
     Newest,
-    /// All that the screen shows for the link.
+    /// Everything that the screen shows for the link.
     Page,
-    /// The student's progress, now that they have made the link's guess themselves.
+    /// The student's progress after the link's guess is recorded.
     Progress,
     Command,
     Json,
@@ -46,12 +46,12 @@ enum RequestKind {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Reply {
-    /// The text that was wanted. For a page, it is the markup of the example's result.
+    /// The requested text. For a page, it is the markup of the example's result.
     answer: Option<String>,
-    /// It comes with an answer if the model stopped on the way.
+    /// If the model stopped partway, there is both an error and a partial answer.
     error: Option<String>,
     next_step: Option<NextStep>,
-    /// The keys of the link that were left out, being damaged.
+    /// The keys of the link that were ignored because they are invalid.
     damaged_keys: Vec<String>,
     /// The markup of the link's place in the course.
     lesson: Option<String>,
@@ -170,7 +170,7 @@ impl Message {
             Place::Lesson(number) => {
                 pages::lesson(&context, number).unwrap_or_else(|| pages::no_such_lesson(&context))
             }
-            Place::Nowhere => pages::no_such_lesson(&context),
+            Place::Unknown => pages::no_such_lesson(&context),
         };
         reply.lesson = Some(markup.into_string());
         if progress != self.progress {

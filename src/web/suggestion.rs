@@ -1,4 +1,4 @@
-//! Another way to take what was typed, which the page offers as a button.
+//! Another interpretation of the user's input, which the page offers as a button.
 
 use serde::Serialize;
 
@@ -8,10 +8,10 @@ use crate::text::Text;
 
 #[derive(Serialize)]
 pub struct Suggestion {
-    /// How it is taken now.
+    /// A sentence about the current interpretation.
     remark: &'static str,
     button: &'static str,
-    /// What the button gives this key of the link. No value takes the key out.
+    /// The button sets this key of the link to `value`, or removes the key if that is `None`.
     key: &'static str,
     value: Option<&'static str>,
 }
@@ -20,13 +20,13 @@ impl Suggestion {
     pub fn of(example: &Example) -> Option<Suggestion> {
         match &example.code {
             Some(code) => is_session_outside_prompt(code, example.mode).then_some(Suggestion {
-                remark: "This was typed at the prompt, and is not being run there.",
+                remark: "This code was typed at the prompt, but it is being run in another way.",
                 button: "Run it at the prompt",
                 key: "as",
                 value: None,
             }),
             None => has_unread_escapes(example).then_some(Suggestion {
-                remark: "Here a backslash is a character like any other.",
+                remark: "Here a backslash is an ordinary character.",
                 button: "Read escapes, as Python does",
                 key: "escapes",
                 value: Some("yes"),

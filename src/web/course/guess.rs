@@ -1,4 +1,4 @@
-//! Holds what a student typed against the answer, and takes it as people type it.
+//! Compares a student's guess with the answer, and accepts the common ways to type it.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -34,7 +34,7 @@ const QUOTES: [char; 7] = ['\'', '"', '`', '‘', '’', '“', '”'];
 pub enum Verdict {
     Right,
     Wrong,
-    /// It is no answer of the right kind, so the student is asked again, with these words.
+    /// The guess has the wrong type, so the student is asked again with this message.
     Unclear(&'static str),
 }
 
@@ -78,7 +78,7 @@ impl Question {
 }
 
 impl Answer {
-    /// Whether there is nothing to see in it, so that an empty box is the right answer.
+    /// Whether the answer is only whitespace, so that an empty guess is right.
     pub fn is_blank(&self) -> bool {
         self.to_string().trim().is_empty()
     }
@@ -102,8 +102,8 @@ fn judge_text(guess: &str, answer: &str) -> Verdict {
             None if mentions_error(guess) => Verdict::Wrong,
             None => Verdict::Unclear("Type one whole number, such as 12."),
         },
-        Some(Value::Truth(truth)) => match typed_truth(guess.trim_end_matches(',')) {
-            Some(typed) => Verdict::of(typed == truth),
+        Some(Value::Boolean(boolean)) => match typed_boolean(guess.trim_end_matches(',')) {
+            Some(typed) => Verdict::of(typed == boolean),
             None => Verdict::Unclear("Type True or False."),
         },
         None => Verdict::of(are_same_values(guess, answer) || is_same_repr(guess, answer)),
@@ -113,14 +113,14 @@ fn judge_text(guess: &str, answer: &str) -> Verdict {
 /// A printed word that can be typed in more ways than one.
 enum Value {
     Number(i128),
-    Truth(bool),
+    Boolean(bool),
 }
 
 impl Value {
     fn printed(word: &str) -> Option<Value> {
         match word {
-            "True" => Some(Value::Truth(true)),
-            "False" => Some(Value::Truth(false)),
+            "True" => Some(Value::Boolean(true)),
+            "False" => Some(Value::Boolean(false)),
             _ => {
                 let number: i128 = word.parse().ok()?;
                 // `007` is a text, and 7 is a wrong answer for it.
@@ -132,12 +132,12 @@ impl Value {
     fn is_typed_as(&self, word: &str) -> bool {
         match self {
             Value::Number(number) => typed_number(word) == Some(*number),
-            Value::Truth(truth) => typed_truth(word) == Some(*truth),
+            Value::Boolean(boolean) => typed_boolean(word) == Some(*boolean),
         }
     }
 }
 
-/// Several numbers and truths, as in `yes and no` for `True False`.
+/// Compares several numbers and Booleans, such as `yes and no` for `True False`.
 fn are_same_values(guess: &str, answer: &str) -> bool {
     let printed: Option<Vec<Value>> = answer.split_whitespace().map(Value::printed).collect();
     let Some(printed) = printed.filter(|values| !values.is_empty()) else { return false };
@@ -148,7 +148,7 @@ fn are_same_values(guess: &str, answer: &str) -> bool {
         typed.len() == printed.len()
             && printed.iter().zip(typed).all(|(value, word)| value.is_typed_as(word))
     };
-    // A comma inside a word may part two numbers, or the thousands of one.
+    // A comma inside a word may separate two numbers, or be a thousands separator.
     fits(guess.split(is_separator).collect())
         || fits(guess.split_whitespace().map(|word| word.trim_matches(is_separator)).collect())
 }
@@ -165,7 +165,7 @@ fn is_same_text(guess: &str, answer: &str) -> bool {
     matches_joined_lines(&with_straight_quotes(guess), &with_straight_quotes(answer))
 }
 
-/// The box has one line, so spaces or a comma stand for a line break.
+/// The text box has one line, so spaces or a comma in the guess match a line break.
 fn matches_joined_lines(guess: &str, answer: &str) -> bool {
     let mut lines = answer.lines().map(str::trim).filter(|line| !line.is_empty());
     let mut rest = guess.trim().strip_prefix(lines.next().unwrap_or_default());
@@ -182,7 +182,7 @@ fn strip_separator_and_line<'a>(text: &'a str, line: &str) -> Option<&'a str> {
     after_comma.or_else(|| spaced.strip_prefix(line).filter(|_| spaced.len() < text.len()))
 }
 
-/// Lists, tuples or literals, with either kind of quotes and any spaces between their items.
+/// Compares lists, tuples or literals, allowing either kind of quotes and any spaces between their items.
 fn is_same_repr(guess: &str, answer: &str) -> bool {
     let is_repr = |line: &str| line.starts_with(['[', '(', '{', '\'']) || line.starts_with("b'");
     let lines: Vec<String> = answer.lines().map(normalise_repr).collect();
@@ -208,13 +208,13 @@ fn unquoted(text: &str) -> &str {
     text.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES)).unwrap_or(text)
 }
 
-/// In lower case, with ordinary digits, and without the marks around a short sentence.
+/// Converts to lower case and ASCII digits, and removes quotes and final punctuation.
 fn normalise(text: &str) -> String {
     let text = text.nfkc().collect::<String>().to_lowercase().replace('−', "-");
     unquoted(text.trim_start_matches('=').trim_end_matches(['.', '!', '?']).trim()).into()
 }
 
-fn typed_truth(word: &str) -> Option<bool> {
+fn typed_boolean(word: &str) -> Option<bool> {
     match normalise(word).as_str() {
         "true" | "t" | "yes" | "y" => Some(true),
         "false" | "f" | "no" | "n" => Some(false),
@@ -241,7 +241,7 @@ fn typed_number(text: &str) -> Option<i128> {
     if let Some(digits) = text.strip_prefix("0o") {
         return i128::from_str_radix(digits, 8).ok();
     }
-    // The unit may touch the number: `78B`.
+    // The unit may follow the number without a space: `78B`.
     let digits = text.trim_end_matches(char::is_alphabetic);
     let unit = &text[digits.len()..];
     if !unit.is_empty() && !is_unit(unit) {
@@ -264,7 +264,7 @@ fn mentions_error(guess: &str) -> bool {
     normalise(guess).contains("error")
 }
 
-/// The class by its name, or just that there is an error.
+/// Whether the guess names the exception's class, or just says that there is an error.
 fn names_exception(guess: &str, class: &str) -> bool {
     let guess = normalise(guess);
     let before_message = guess.split(':').next().unwrap_or_default();
@@ -328,7 +328,7 @@ mod tests {
     }
 
     #[test]
-    fn truths() {
+    fn booleans() {
         check(
             &text("True"),
             &["true", "TRUE.", "yes", "T"],

@@ -1,8 +1,9 @@
-//! A course: lessons of questions, whose answers the model works out.
+//! A course: lessons of questions, whose answers the model computes.
 //!
 //! `sections`, `parse`, `settings` and `warnings` read the Markdown file that `docs/courses.md`
-//! describes. `variant` gives a question other values, `solution` runs it, and `guess` holds a
-//! student's answer against that. `progress` is what the student has earned.
+//! describes. `variant` gives a question other values, `solution` runs it, and `guess` compares
+//! a student's answer with the result. `progress` records the student's tries under each question's
+//! `id`, and `migration` moves them from earlier ids.
 
 mod guess;
 mod id;
@@ -31,11 +32,11 @@ pub const BUILT_IN: &str = include_str!("../../../docs/lessons.md");
 pub struct Course {
     pub title: Prose,
     pub introduction: Prose,
-    /// In the order of teaching, which need not be that of their numbers.
+    /// In the order of the file, which may differ from the order of their numbers.
     pub lessons: Vec<Lesson>,
-    /// Those that reading the file shows. [`Course::review`] finds the rest.
+    /// The mistakes that parsing finds. [`Course::review`] finds the rest.
     pub mistakes: Vec<Mistake>,
-    /// What is valid, and probably not what the author meant.
+    /// Lines that are valid, but probably not what the author meant.
     pub warnings: Vec<Mistake>,
 }
 
@@ -48,13 +49,12 @@ pub struct Part {
 
 #[derive(Debug)]
 pub struct Lesson {
-    /// What a link calls it.
+    /// The number by which links refer to the lesson.
     pub number: usize,
-    /// The part of the course that begins with it, if one does.
+    /// The part of the course that begins with this lesson, if any.
     pub part: Option<Part>,
     pub title: Prose,
     pub introduction: Prose,
-    /// The one that opens the lesson, and then the exercises.
     pub questions: Vec<Question>,
 }
 
@@ -63,7 +63,7 @@ pub struct Question {
     /// The key under which the student's progress is stored. See the module `id`.
     pub id: String,
     pub wording: Prose,
-    /// What stands between the wording and the code.
+    /// The text between the heading and the code.
     pub hint: Prose,
     pub code: Code,
     pub settings: Settings,

@@ -1,4 +1,4 @@
-//! From Markdown to a course. Reading goes on after a mistake, so that all are seen at once.
+//! Parses Markdown into a course. Parsing continues after a mistake, so that all are reported.
 
 use pulldown_cmark::HeadingLevel;
 
@@ -6,7 +6,7 @@ use super::sections::{Section, sections};
 use super::{Code, Course, Lesson, Mistake, Part, Prose, Question, Settings};
 use crate::text::words::commas;
 
-/// The most bytes that a course may have.
+/// The maximum size of a course, in bytes.
 const MAX_SIZE: usize = 200_000;
 
 impl Course {
@@ -41,7 +41,7 @@ impl Course {
 
     fn set_preamble(&mut self, section: &Section) {
         if !section.body.is_empty() {
-            let message = "This stands above the title, where it is never shown.";
+            let message = "This text is above the title, so it is never shown.";
             self.add_mistake(section.body.line, message);
         }
     }
@@ -104,7 +104,7 @@ impl Course {
         let line = section.heading.line;
         if self.lessons.is_empty() {
             return self
-                .add_mistake(line, "This question is in no lesson. Put a ## heading above it.");
+                .add_mistake(line, "This question is not in a lesson. Put a ## heading above it.");
         }
         let Some(block) = &section.code else {
             let message = "This question has no code. Put it under the heading, \
@@ -112,7 +112,7 @@ impl Course {
             return self.add_mistake(line, message);
         };
         if section.heading.is_empty() {
-            self.add_mistake(line, "This heading is empty. Ask the question in it.");
+            self.add_mistake(line, "This heading is empty. Write the question in it.");
         }
         if !block.is_closed {
             return self.add_mistake(
@@ -161,13 +161,13 @@ fn unreadable(text: &str) -> Option<Mistake> {
         let message = format!("The course is over the limit of {} bytes.", commas(MAX_SIZE));
         return Some(Mistake::new(1, message));
     }
-    // UTF-16 without a byte order mark can pass for UTF-8, with a zero beside each letter.
+    // UTF-16 without a byte order mark can be valid UTF-8, with a zero byte beside each letter.
     let position = text.lines().position(|line| line.contains('\0'))?;
     let message = "A character here could not be read. Save the file as UTF-8, and open it again.";
     Some(Mistake::new(position + 1, message))
 }
 
-/// `4. Sizes` as its number and its title.
+/// Splits a heading such as `4. Sizes` into its number and its title.
 fn split_number(heading: &str) -> Option<(usize, &str)> {
     let (digits, title) = heading.split_once('.')?;
     if !title.is_empty() && !title.starts_with(' ') {
@@ -182,7 +182,7 @@ mod tests {
 
     const QUESTION: &str = "### Question\n```python\nprint(1)\n```\n";
 
-    /// `more` starts on line 7 of a sound course.
+    /// `more` starts on line 7 of a valid course.
     fn course(more: &str) -> Course {
         Course::parse(&format!("# Title\n## First\n{QUESTION}{more}"))
     }

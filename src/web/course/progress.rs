@@ -1,4 +1,4 @@
-//! How a student has done. The browser keeps this, so no name in it may change its meaning.
+//! A student's progress. Browsers store it, so the meaning of a serialised name must never change.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::Question;
 use crate::text::{printable, shorten};
 
-/// Of what a student typed, this many columns are kept.
+/// A stored guess is shortened to this many columns.
 const MAX_GUESS_COLUMNS: usize = 40;
 
-/// Both maps go by [`Question::id`].
+/// The keys of both maps are the ids of questions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Progress {
@@ -19,7 +19,7 @@ pub struct Progress {
     first_tries: BTreeMap<String, Attempt>,
 }
 
-/// The best that a student has done at a question.
+/// A student's best result for a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Mark {
@@ -42,17 +42,17 @@ pub enum Outcome {
     Wrong,
     /// They asked for the answer.
     Shown,
-    /// Only the mark was kept, and it was `Seen`: so it was wrong or shown.
+    /// Only the mark `Seen` was stored, so the first try was `Wrong` or `Shown`.
     Missed,
-    /// Only the mark was kept, and it was `Right`: at this try or a later one.
+    /// Only the mark `Right` was stored, so the outcome of the first try is unknown.
     Unrecorded,
 }
 
-/// How a question stands that the student has tried.
+/// The status of a question that the student has tried.
 #[derive(Debug, PartialEq)]
 pub struct QuestionStatus {
     pub first: Attempt,
-    /// At any try.
+    /// Whether any try was right.
     pub is_right: bool,
 }
 
@@ -80,7 +80,7 @@ impl Progress {
         Some(QuestionStatus { first, is_right })
     }
 
-    /// A later try can raise the mark, and never changes the first.
+    /// Records a try. A later try can improve the mark, but never replaces the first try.
     pub fn record(&mut self, question: &Question, latest: Attempt) {
         let earned = if latest.outcome == Outcome::Right { Mark::Right } else { Mark::Seen };
         let first = self.status(question).map_or(latest, |status| status.first);

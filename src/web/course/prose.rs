@@ -1,4 +1,4 @@
-//! A course's own words, from Markdown to HTML. Whatever they hold stays text.
+//! Renders a course's text from Markdown to HTML. Any HTML in the source is escaped.
 
 use std::collections::BTreeSet;
 
@@ -32,9 +32,9 @@ impl Prose {
 
 /// Writes the prose of one screen.
 pub struct Writer {
-    /// For which a value such as `= sys.getsizeof('')` is worked out.
+    /// The release on which an expression such as `= sys.getsizeof('')` is evaluated.
     release: Version,
-    /// Only the first mention of a term is underlined. None if no term is.
+    /// Only the first mention of a term is underlined. `None` turns underlining off.
     marked_terms: Option<BTreeSet<usize>>,
     pub mistakes: Vec<Mistake>,
 }
@@ -44,7 +44,7 @@ impl Writer {
         Writer { release, marked_terms: None, mistakes: Vec::new() }
     }
 
-    /// One that lets the reader tap a term of the glossary.
+    /// Creates a writer that underlines glossary terms, so that the user can tap them.
     pub fn with_terms(release: Version) -> Writer {
         Writer { marked_terms: Some(BTreeSet::new()), ..Writer::new(release) }
     }
@@ -53,9 +53,9 @@ impl Writer {
         self.write(prose, &prose.markdown, false)
     }
 
-    /// The words of a heading, without its tags.
+    /// Renders the text of a heading, without the heading element.
     pub fn phrase(&mut self, prose: &Prose) -> Markup {
-        // As a heading again, so that a phrase such as `1. Sizes` doesn't become a list.
+        // It is parsed as a heading, so that a phrase such as `1. Sizes` doesn't become a list.
         let heading = format!("# {}", prose.markdown.replace('\n', " "));
         html! { bdi { (self.write(prose, &heading, true)) } }
     }
@@ -70,7 +70,7 @@ impl Writer {
             match event {
                 Event::Start(Tag::Heading { .. }) | Event::End(TagEnd::Heading(_)) if is_phrase => {
                 }
-                // Each paragraph runs the way that its language does.
+                // The text direction of each paragraph follows its language.
                 Event::Start(Tag::Paragraph) => {
                     events.push(Event::Html(r#"<p dir="auto">"#.into()))
                 }
@@ -128,13 +128,13 @@ impl Writer {
         })
     }
 
-    /// Code that starts with `= ` stands for its value.
+    /// Inline code that starts with `= ` is replaced by its value.
     fn code(&mut self, code: &str, line: impl Fn() -> usize) -> Event<'static> {
         if let Some(expression) = code.strip_prefix("= ") {
             match self.value(expression) {
                 Ok(value) => return Event::Text(printable(&value).into()),
                 Err(error) => {
-                    let message = format!("This value can't be worked out: {error}");
+                    let message = format!("This value can't be computed: {error}");
                     self.mistakes.push(Mistake::new(line(), message));
                 }
             }
@@ -148,7 +148,9 @@ impl Writer {
         match (run.exception(), run.printed()) {
             (Some(exception), _) => Err(Error::Input(format!("it raises {exception}"))),
             (None, [Some(value)]) => Ok(value.clone()),
-            (None, _) => Err(Error::Input("it is not one line that is always the same".into())),
+            (None, _) => {
+                Err(Error::Input("it must be one line that is the same in every run".into()))
+            }
         }
     }
 }
@@ -157,7 +159,7 @@ fn markup(markup: Markup) -> Event<'static> {
     Event::InlineHtml(markup.into_string().into())
 }
 
-/// A place in this page, or on the web. Any other link is shown as its words alone.
+/// Whether a link points into this page or to the web. Any other link is shown as plain text.
 fn is_safe_address(address: &str) -> bool {
     ["#", "https://", "http://"].iter().any(|start| address.starts_with(start))
 }

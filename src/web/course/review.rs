@@ -1,11 +1,11 @@
-//! Tries out a whole course, to show its author every mistake and every answer.
+//! Runs every question of a course, to show its author the mistakes and the answers.
 
 use super::{Answer, Course, Mistake, Question, Variant, Writer};
 use crate::Error;
 use crate::cpython::targets::Version;
 use crate::output::view::Format;
 
-/// Of each question, this many variants are tried.
+/// The maximum number of variants that are run for one question.
 const MAX_CHECKED_VARIANTS: usize = 30;
 
 pub struct Review {
@@ -50,7 +50,7 @@ impl Course {
     }
 }
 
-/// The answer to the question as it was written, if its variants have one too.
+/// Returns the question's answer. It is a mistake if the picture or any variant fails.
 fn check_question(question: &Question, release: Version) -> Result<Answer, Mistake> {
     let original = question
         .solve(&Variant::default(), release)

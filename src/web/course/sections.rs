@@ -1,4 +1,4 @@
-//! Cuts Markdown at its headings, and finds the Python under each.
+//! Splits Markdown at its headings, and finds the Python code under each.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use super::Prose;
 
 /// A heading of the first three levels, and all that follows it up to the next.
 pub struct Section {
-    /// None for what stands above the first heading.
+    /// `None` for the text above the first heading.
     pub level: Option<HeadingLevel>,
     pub heading: Prose,
     pub body: Prose,
@@ -17,7 +17,7 @@ pub struct Section {
 }
 
 pub struct CodeBlock {
-    /// That of the opening fence.
+    /// The line of the opening fence.
     pub line: usize,
     /// What follows the word `python` on that line.
     pub settings: String,
@@ -28,11 +28,11 @@ pub struct CodeBlock {
     pub after: Prose,
 }
 
-/// A part of the file that is inside no other, such as a paragraph or a list.
+/// A top-level block of Markdown, such as a paragraph or a list.
 struct Block<'a> {
     tag: Tag<'a>,
     range: Range<usize>,
-    /// From the start of the first thing in it to the end of the last.
+    /// The range of its contents, without its own markup.
     inside: Option<Range<usize>>,
 }
 
@@ -88,7 +88,7 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
 }
 
 impl Block<'_> {
-    /// If it starts a section.
+    /// The heading's level, if this block starts a section.
     fn level(&self) -> Option<HeadingLevel> {
         match self.tag {
             Tag::Heading { level, .. } if level <= HeadingLevel::H3 => Some(level),
@@ -103,7 +103,7 @@ impl Block<'_> {
 
 struct File<'a> {
     text: &'a str,
-    /// Of every line but the first.
+    /// The byte offset of every line except the first.
     line_starts: Vec<usize>,
 }
 
@@ -122,7 +122,7 @@ impl File<'_> {
         let settings = python_settings(info)?;
         let text = &self.text[block.inside()];
         let is_fence = |line: &str| line.trim_start().starts_with("```") || line.starts_with("~~~");
-        // Without its own closing fence, a block runs on over the next one's opening fence.
+        // Without its own closing fence, a block includes the opening fence of the next block.
         let fences = self.text[block.range.clone()].lines().filter(|line| is_fence(line)).count();
         Some(CodeBlock {
             line: self.line(block.range.start),

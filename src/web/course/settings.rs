@@ -1,4 +1,4 @@
-//! The words after `python` on a question's opening fence, such as `as=repl show=a,b`.
+//! The settings after `python` on a question's opening fence, such as `as=repl show=a,b`.
 
 use super::Mistake;
 use crate::cpython::Step;
@@ -14,16 +14,16 @@ pub struct Settings {
     /// The release that the question is about, whichever the student has chosen.
     pub python: Option<Version>,
     pub ask: Ask,
-    /// A student can only guess at the answer, so it counts neither for them nor against them.
+    /// A student can only guess at the answer, so it is not part of their score.
     pub is_guess: bool,
     /// The names whose strings are drawn. Without any, the picture is of the code.
     pub shown_names: Vec<String>,
     pub picture: Picture,
-    /// What the map enlarges.
+    /// The part of the string that the map enlarges.
     pub focus: Option<Part>,
     /// A second release, for a picture of the structs.
     pub beside: Option<Version>,
-    /// What is then done to each shown string.
+    /// The steps that are applied to each shown string.
     pub steps: Vec<String>,
 }
 
@@ -41,7 +41,7 @@ pub enum Ask {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Picture {
-    /// As that tab of the page has it.
+    /// The picture that this tab of the page shows.
     Tab(Tab),
     /// A tile for each code point, with its number.
     CodePoints,

@@ -1,4 +1,4 @@
-//! The model's answer to a question, and what is to be drawn beside it.
+//! The model's answer to a question, and the data for its picture.
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ pub struct Solution {
     pub answer: Answer,
     /// The strings that the question shows, if it names any.
     pub shown: Vec<Text>,
-    /// Those strings or else the code, as the reader could have typed them in.
+    /// The shown strings, or the code if there are none, as an example for the playground.
     pub example: Example,
 }
 
@@ -37,7 +37,7 @@ impl fmt::Display for Answer {
 }
 
 impl Question {
-    /// The release that it is answered for, when the student has chosen this one.
+    /// The question's own release, or else the one that the student has chosen.
     pub fn release(&self, chosen: Version) -> Version {
         self.settings.python.unwrap_or(chosen)
     }
@@ -68,7 +68,10 @@ impl Question {
         let text = |name: &String| {
             let text = run.get(name).and_then(|string| string.text());
             text.ok_or_else(|| {
-                Error::Input(format!("{} is to be shown, but holds no string", quote(name)))
+                Error::Input(format!(
+                    "the setting show names {}, which is not a string",
+                    quote(name)
+                ))
             })
         };
         self.settings.shown_names.iter().map(text).collect()
@@ -95,7 +98,7 @@ impl Question {
     }
 }
 
-/// What the code prints. Only if that is nothing do the values of its bare expressions count.
+/// The printed output. If there is none, the values of the expression statements are used.
 fn output(run: &Run) -> Result<Answer, Error> {
     let (values, printed): (Vec<_>, Vec<_>) = run.output.iter().partition(|line| line.is_value);
     if !printed.is_empty() {
@@ -117,11 +120,11 @@ fn known_text(lines: &[&OutputLine]) -> Result<String, Error> {
 fn size(example: &Example, text: &Text, target: Target) -> Result<Answer, Error> {
     match example.recipe(text.clone())?.inspect(target)?.getsizeof() {
         Some(bytes) => Ok(Answer::Text(bytes.to_string())),
-        None => Err(Error::Input("a step raises, so the string has no size".into())),
+        None => Err(Error::Input("a step raises an exception, so the string has no size".into())),
     }
 }
 
-/// With escapes for what can't be typed into a box.
+/// Escapes the characters that can't be typed into a text box.
 fn escaped(text: &Text) -> String {
     let escape = |point: &u32| match char::from_u32(*point) {
         Some('\\') => r"\\".into(),

@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Mistake;
 use crate::text::{printable, quote};
 
-/// What `NAME` stands for until the student gives their own. They are of every width.
+/// The values of `NAME` until the student gives their own. They cover every kind of string.
 const NAMES: [&str; 24] = [
     "Zoë",
     "Amara",
@@ -34,15 +34,15 @@ const NAMES: [&str; 24] = [
     "Siân",
     "Mei 🌸",
 ];
-/// Of a student's name, this many characters are used, so that its picture fits.
+/// A student's name is shortened to this many code points, so that its picture fits.
 const MAX_NAME_LENGTH: usize = 24;
 const MAX_RANGE_LENGTH: usize = 10_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Variant {
-    /// The question as it was written is 0.
+    /// Variant 0 is the original question.
     pub number: usize,
-    /// The student's own, for each line that offers `NAME`.
+    /// The student's name, which is used in each line that offers `NAME`.
     pub name: Option<String>,
 }
 
@@ -65,7 +65,7 @@ impl Variant {
 
 #[derive(Debug)]
 pub struct Code {
-    /// Where it starts in the course's file.
+    /// The line of the course's file on which the code starts.
     pub first_line: usize,
     lines: Vec<Line>,
 }
@@ -74,7 +74,7 @@ pub struct Code {
 enum Line {
     Fixed(String),
     Varied {
-        /// Up to the value: `word = `.
+        /// The text before the value, such as `word = `.
         start: String,
         /// The original is first.
         values: Vec<String>,
@@ -89,7 +89,7 @@ impl Code {
                 "Leave out the >>> prompts and the output. For the prompt, write as=repl.";
             mistakes.push(Mistake::new(first_line, message));
         }
-        // Each question starts at another name, and all its lines at the same one.
+        // The first name varies between questions, but is the same for all lines of one question.
         let first_name = text.len() % NAMES.len();
         let mut lines = Vec::new();
         for (number, line) in (first_line..).zip(text.trim_end().lines()) {
@@ -108,13 +108,13 @@ impl Code {
         self.text(&Variant::default())
     }
 
-    /// The lines change in step, so a teacher can pair their values.
+    /// The code of a variant. All lines change together, so a teacher can pair their values.
     pub fn text(&self, variant: &Variant) -> String {
         let lines: Vec<String> = self.lines.iter().map(|line| line.text(variant)).collect();
         lines.join("\n")
     }
 
-    /// How many variants it takes to see every value, the original included.
+    /// The number of variants that are needed to use every value, including the original.
     pub fn variant_count(&self) -> usize {
         let counts = self.lines.iter().map(|line| match line {
             Line::Fixed(_) => 1,
@@ -170,7 +170,7 @@ impl Line {
     }
 }
 
-/// Splits Python at the first `separator` that is in no string and no brackets.
+/// Splits Python at the first `separator` that is outside strings and brackets.
 fn split_outside_literals(code: &str, separator: char) -> Option<(&str, &str)> {
     let mut open_quote = None;
     let mut depth = 0_usize;
@@ -206,7 +206,7 @@ fn items(mut list: &str) -> Vec<&str> {
     items
 }
 
-/// The numbers of `2..9`, both ends included, in a fixed shuffle. None if `item` is no range.
+/// The numbers of `2..9`, both ends included, in a fixed random order. `None` for other items.
 fn range(item: &str) -> Option<Result<Vec<String>, String>> {
     let (first, last) = item.split_once("..")?;
     let (first, last): (i32, i32) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
@@ -221,7 +221,7 @@ fn range(item: &str) -> Option<Result<Vec<String>, String>> {
     Some(Ok(numbers.iter().map(i32::to_string).collect()))
 }
 
-/// `text` as a literal of Python.
+/// Writes `text` as a Python string literal.
 fn literal(text: &str) -> String {
     let text = printable(&text.replace('\\', r"\\"));
     if text.contains('\'') && !text.contains('"') {
@@ -243,7 +243,7 @@ mod tests {
     }
 
     #[test]
-    fn lines_change_in_step() {
+    fn lines_change_together() {
         let all = variants("a = 1  # or 2, 3\nb = 'x' # or 'y'\nprint(a)  # a remark");
         let end = "\nprint(a)  # a remark";
         let starts = ["a = 1\nb = 'x'", "a = 2\nb = 'y'", "a = 3\nb = 'x'"];

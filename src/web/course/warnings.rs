@@ -1,6 +1,6 @@
-//! What was probably meant as a lesson or a question, and is read as something else.
+//! Warnings about text that was probably meant as a lesson or a question, but is not parsed as one.
 //!
-//! Such a file is valid, so it opens all the same.
+//! Such a file is valid, so it still opens.
 
 use std::ops::Range;
 
@@ -34,17 +34,18 @@ impl Course {
         let info = line.trim().strip_prefix(['`', '~'])?.trim_start_matches(['`', '~']);
         python_settings(info).filter(|settings| settings.contains('='))?;
         let is_asked = self.questions().any(|question| question.code.first_line == number + 1);
-        (!is_asked).then(|| "This code is not asked. Put a ### heading above it.".into())
+        (!is_asked)
+            .then(|| "This code is not part of a question. Put a ### heading above it.".into())
     }
 }
 
-/// Where the parts of a file lie, in bytes and in order.
+/// The byte ranges of the parts of a file, in order.
 #[derive(Default)]
 struct Outline {
-    /// Those that are inside nothing else.
+    /// The top-level headings.
     headings: Vec<(Range<usize>, HeadingLevel)>,
     python_starts: Vec<usize>,
-    /// The insides of blocks of code and of remarks that are closed, where a `#` is no heading.
+    /// The contents of closed code blocks and comments, where a `#` does not start a heading.
     ignored: Vec<Range<usize>>,
 }
 
@@ -107,7 +108,7 @@ impl Outline {
         } else {
             "Put a plain space after the last #."
         };
-        is_unrecognised.then(|| format!("This starts no {thing}. {fix}"))
+        is_unrecognised.then(|| format!("This line does not start a {thing}. {fix}"))
     }
 
     fn has_python_under(&self, heading: usize) -> bool {
@@ -117,7 +118,7 @@ impl Outline {
     }
 }
 
-/// Without its own closing fence, a block runs on over the next one's opening fence.
+/// Without its own closing fence, a block includes the opening fence of the next block.
 fn is_closed(block: &str) -> bool {
     let block = block.trim_start();
     let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
@@ -134,7 +135,7 @@ mod tests {
     use super::*;
     use crate::web::course::BUILT_IN;
 
-    /// The warnings about `more`, which starts on line 9 of a sound course.
+    /// The warnings about `more`, which starts on line 9 of a valid course.
     fn warnings(more: &str) -> Vec<(usize, String)> {
         let course = Course::parse(&format!(
             "# Title\n## Lesson\n### First\n\n```python\nprint(1)\n```\n\n{more}"
@@ -146,9 +147,9 @@ mod tests {
     #[test]
     fn a_heading_that_starts_nothing_is_named_with_its_line() {
         let cases = [
-            ("###Second", 9, "no question. Put a plain space"),
-            ("###\u{a0}Second", 9, "no question. Put a plain space"),
-            ("Words.\n##Lesson", 10, "no lesson. Put a plain space"),
+            ("###Second", 9, "a question. Put a plain space"),
+            ("###\u{a0}Second", 9, "a question. Put a plain space"),
+            ("Words.\n##Lesson", 10, "a lesson. Put a plain space"),
             ("#### Second", 9, "starts with ###"),
             ("####", 9, "starts with ###"),
             ("####Second", 9, "starts with ###"),
@@ -170,11 +171,14 @@ mod tests {
     #[test]
     fn code_with_settings_and_no_heading_is_named() {
         let found = warnings("**Second**\n\n```python as=repl\nprint(2)\n```\n");
-        assert_eq!(found, [(11, "This code is not asked. Put a ### heading above it.".into())]);
+        assert_eq!(
+            found,
+            [(11, "This code is not part of a question. Put a ### heading above it.".into())]
+        );
     }
 
     #[test]
-    fn what_is_meant_as_text_gets_none() {
+    fn intended_text_gets_no_warning() {
         let texts = [
             "#### A smaller heading\n\nWords.",
             "#1 is a rank.",

@@ -1,4 +1,4 @@
-//! Where a course starts: its lessons, and how far the student has come.
+//! The contents page of a course: its lessons, and the student's progress.
 
 use maud::{Markup, html};
 
@@ -7,10 +7,10 @@ use super::score::Score;
 use crate::web::course::Writer;
 use crate::web::link::Place;
 
-/// For a link to a lesson that the course doesn't have, or no longer has.
+/// The page for a link to a lesson that the course doesn't have, or no longer has.
 pub fn no_such_lesson(context: &Context) -> Markup {
     html! {
-        p.contents.aside { "This course has no such lesson. Here are those that it has." }
+        p.contents.aside { "This course has no such lesson. Its lessons are listed below." }
         (contents(context))
     }
 }
@@ -28,7 +28,7 @@ pub fn contents(context: &Context) -> Markup {
                     a.button.main href=(href) { @if score.tried == 0 { "Start →" } @else { "Continue →" } }
                 }
                 @if score.tried > 0 {
-                    a.button.main[score.open.is_empty()] href=(context.href(Place::End)) { "See how you did" }
+                    a.button.main[score.open.is_empty()] href=(context.href(Place::End)) { "See your results" }
                 }
                 a.button href=(context.href(Place::Worksheet)) { "Worksheet" }
             }

@@ -144,7 +144,7 @@ fn first_try(context: &Context, question: &Question) -> Markup {
             Outcome::Right => span.right { "✓ Right" },
             Outcome::Unrecorded => { span.right { "✓ Right" } span.aside { ", at some try" } }
             Outcome::Wrong => { span.wrong { "✗ Wrong" } ": " code dir="auto" { (status.first.guess) } }
-            Outcome::Shown => "Asked to be shown",
+            Outcome::Shown => "Asked to see the answer",
             Outcome::Missed => "Wrong or shown",
         }
         @if status.is_right && status.was_missed_at_first() { span.aside { ", right later" } }

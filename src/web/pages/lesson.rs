@@ -1,4 +1,4 @@
-//! One question of a lesson: asked, or answered with its picture and its reason.
+//! The page of one question. After an answer, it also has the picture and the explanation.
 
 use maud::{Markup, html};
 
@@ -11,9 +11,9 @@ use crate::web::course::{
 use crate::web::link::{Href, Place};
 
 enum State {
-    /// With a word on why the last guess didn't count, if it didn't.
+    /// The question is open. If the last guess was not counted, the message says why.
     Asking(Solution, Option<&'static str>),
-    /// The student asked to be shown.
+    /// The student asked to see the answer.
     Shown(Solution),
     Right(Solution),
     Wrong(Solution),
@@ -28,13 +28,13 @@ struct Screen<'a> {
     question: &'a Question,
 }
 
-/// None if the course has no lesson of that number.
+/// Returns `None` if the course has no lesson with this number.
 pub fn lesson(context: &Context, number: usize) -> Option<Markup> {
     let screen = Screen::find(context, number)?;
     Some(screen.markup(&state(context, screen.question)))
 }
 
-/// The progress of a student who has just made the link's guess. None if that is no try.
+/// The progress after the link's guess is recorded. Returns `None` if the guess does not count.
 pub fn progress_after_guess(context: &Context) -> Option<Progress> {
     let Some(Place::Lesson(number)) = context.link.place else { return None };
     let question = Screen::find(context, number)?.question;
@@ -111,13 +111,13 @@ impl<'a> Screen<'a> {
                         (self.next_actions(Some(solution)))
                     }
                     State::Unanswerable(_) => (self.next_actions(None)),
-                    State::Asking(..) => p.placeholder { "The picture comes once you have answered." },
+                    State::Asking(..) => p.placeholder { "The picture appears after you answer." },
                 }
             }
         }
     }
 
-    /// The box to answer in, or the verdict.
+    /// The text box for the answer, or the verdict.
     fn response(&self, state: &State) -> Markup {
         let guess = self.context.link.guess.as_deref().unwrap_or_default();
         let is_guess = self.question.settings.is_guess;
@@ -139,13 +139,13 @@ impl<'a> Screen<'a> {
                 },
                 // A link may hold someone else's guess, so this doesn't say whose it is.
                 State::Wrong(solution) => p #verdict.wrong[!is_guess] tabindex="-1" {
-                    b { @if is_guess { "This one isn't marked." } @else { "Not quite." } }
+                    b { @if is_guess { "This question isn't marked." } @else { "Not quite." } }
                     " The guess was " code { (shorten(&printable(guess.trim()), 40)) } ". "
                     (self.statement(solution))
                 },
                 State::Shown(solution) => p #verdict tabindex="-1" { (self.statement(solution)) },
                 State::Unanswerable(cause) => p #verdict.wrong tabindex="-1" {
-                    "This one has no answer on Python " (self.question.release(self.context.release))
+                    "This question has no answer on Python " (self.question.release(self.context.release))
                     ": " (cause)
                 },
             }

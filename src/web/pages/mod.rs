@@ -22,7 +22,7 @@ use crate::cpython::targets::Version;
 use crate::snippet::interpreter::Mode;
 use crate::text::{printable, shorten};
 
-/// What every page needs.
+/// The data that every page needs.
 pub struct Context<'a> {
     course: &'a Course,
     link: &'a Link,
@@ -85,7 +85,7 @@ fn letter(exercise: usize) -> String {
     }
 }
 
-/// The code, under a note on where it runs if that is not the usual.
+/// The code, with a note about its mode and release if the question sets them.
 fn code(question: &Question, variant: &Variant) -> Markup {
     let settings = &question.settings;
     let mut notes = Vec::new();
@@ -115,7 +115,7 @@ fn code(question: &Question, variant: &Variant) -> Markup {
 }
 
 fn answer(answer: &Answer) -> Markup {
-    /// More than this could not have been typed.
+    /// A longer answer is shortened, because no student would type it.
     const MAX_COLUMNS: usize = 400;
     let lines: Vec<String> = answer.to_string().lines().map(printable).collect();
     let text = lines.join("\n");

@@ -1,15 +1,15 @@
-//! The picture beside an answer. Two are a course's own, with less in them than any tab has.
+//! The picture beside an answer. Two simple pictures exist only in courses: code points and UTF-8.
 
 use maud::{Markup, PreEscaped, html};
 use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::output::view::Format;
-use crate::text::words::{commas, count, spaced_hex};
+use crate::text::words::{count, spaced_hex};
 use crate::text::{self, Text};
 use crate::web::course::{Picture, Question, Solution};
 
-/// A string has tiles for this many code points.
+/// The maximum number of code points that get a tile.
 const MAX_TILES: usize = 24;
 
 pub fn picture(question: &Question, solution: &Solution) -> Markup {
@@ -25,14 +25,14 @@ pub fn picture(question: &Question, solution: &Solution) -> Markup {
                 p.caption { code { (name) } " has " (count(text.code_points().len(), "code point")) }
                 (tiles(text, number))
             }
-            p.aside { "Under each is its number, and the same in hex, as Unicode writes it." }
+            p.aside { "Under each code point is its number, in decimal and in Unicode's hexadecimal notation." }
         },
         Picture::Utf8 => html! {
             @for (name, text) in strings {
                 p.caption { code { (name) } " in UTF-8" }
                 (tiles(text, utf8))
             }
-            p.aside { "Under each character are its bytes, in hex." }
+            p.aside { "Under each character are its bytes, in hexadecimal." }
         },
     }
 }
@@ -49,7 +49,7 @@ fn utf8(point: u32) -> Markup {
     }
 }
 
-/// A tile for each code point, with a brace under those that are drawn as one.
+/// A tile for each code point, with a brace under those that form one grapheme.
 fn tiles(text: &Text, detail: fn(u32) -> Markup) -> Markup {
     let all = text.code_points();
     let shown = &all[..all.len().min(MAX_TILES)];
@@ -62,7 +62,7 @@ fn tiles(text: &Text, detail: fn(u32) -> Markup) -> Markup {
                         @if grapheme.len() > 1 { p.brace { "seen as " bdi { (text::drawn(grapheme)) } } }
                     }
                 }
-                @if shown.len() < all.len() { p.aside { "and " (commas(all.len() - shown.len())) " more" } }
+                @if shown.len() < all.len() { p.aside { "and " (count(all.len() - shown.len(), "other code point")) } }
             }
         }
     }
@@ -82,7 +82,7 @@ fn tile(point: u32, detail: fn(u32) -> Markup) -> Markup {
     }
 }
 
-/// An accent is drawn on a dotted circle, which stands for the letter that it would land on.
+/// A combining mark is drawn on a dotted circle, which represents its base letter.
 fn face(point: u32) -> String {
     match char::from_u32(point) {
         Some(mark) if canonical_combining_class(mark) != 0 => format!("◌{mark}"),

@@ -1,4 +1,4 @@
-//! What a teacher sees beside the course that they are writing.
+//! The mistakes, warnings and answers that are shown beside the course editor.
 
 use maud::{Markup, html};
 
@@ -7,7 +7,7 @@ use crate::cpython::targets::Version;
 use crate::text::words::count;
 use crate::web::course::{Course, Mistake, Review, Writer};
 
-/// More mistakes than this are counted, and not listed.
+/// The maximum number of mistakes that are listed. All are counted.
 const MAX_MISTAKES: usize = 50;
 
 pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
@@ -49,7 +49,7 @@ pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
     }
 }
 
-/// Each with a button that leads to its line.
+/// The list items, each with a button that selects the mistake's line.
 fn items(mistakes: &[Mistake]) -> Markup {
     html! {
         @for mistake in mistakes.iter().take(MAX_MISTAKES) {

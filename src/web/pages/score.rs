@@ -6,17 +6,17 @@ use crate::web::link::Href;
 
 #[derive(Default)]
 pub struct Score {
-    /// The questions that are marked. `right` and the two after it count only these.
+    /// The number of marked questions. `right`, `right_at_first` and `unrecorded` count only these.
     pub marked: usize,
     pub right: usize,
     pub right_at_first: usize,
-    /// Right at a try whose number is not known.
+    /// The number of right answers whose first try is unknown.
     pub unrecorded: usize,
     pub has_guesses: bool,
     pub tried: usize,
     /// A link to each question that is left.
     pub open: Vec<Href>,
-    /// It leads to a variant, since the student has seen the original's answer.
+    /// A link to a variant of the first missed question, whose original answer the student has seen.
     pub first_missed: Option<Href>,
 }
 

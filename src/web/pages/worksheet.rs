@@ -1,4 +1,4 @@
-//! The chosen lessons on paper, and their answers on a sheet that needs nothing beside it.
+//! The printable worksheet for the chosen lessons, and its self-contained answer sheet.
 
 use maud::{Markup, html};
 use serde_json::json;
@@ -82,7 +82,7 @@ fn tools(context: &Context) -> Markup {
     }
 }
 
-/// The answer and the author's reason. Where the author gave none, the picture is the reason.
+/// The answer and the author's explanation. If there is no explanation, the picture replaces it.
 fn solved(context: &Context, question: &Question, writer: &mut Writer) -> Markup {
     match question.solve(&context.link.variant, context.release) {
         Ok(solution) => html! {
@@ -93,7 +93,7 @@ fn solved(context: &Context, question: &Question, writer: &mut Writer) -> Markup
             @if question.explanation.is_empty() { div.picture { (picture(question, &solution)) } }
             @else { (writer.paragraphs(&question.explanation)) }
         },
-        Err(error) => html! { p.alert { "This has no answer: " (error) } },
+        Err(error) => html! { p.alert { "This question has no answer: " (error) } },
     }
 }
 

@@ -1,4 +1,4 @@
-// Ties buttons to what they do. It listens on the document, so a button may come and go.
+// Attaches actions to buttons. The listeners are on the document, so buttons can be added and removed.
 
 /** @type {(selector: string, action: (button: HTMLElement) => unknown) => void} */
 export function onPress(selector, action) {
@@ -18,7 +18,7 @@ export const field = (selector) => /** @type {HTMLInputElement} */ (one(selector
  */
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;
 
-// A sandboxed frame may forbid forms, so a box names the button that Enter presses.
+// A sandboxed frame may forbid forms, so a text box names the button that Enter presses.
 document.addEventListener("keydown", (event) => {
   const box = around(event, "[data-enter]");
   if (box && event.key === "Enter" && !isComposing(event)) one(`#${box.dataset.enter}`).click();

@@ -1,6 +1,6 @@
-// The link, which holds all that is on the screen. Every change of it sends the event "linked".
+// The link, which holds the whole state of the screen. Each change emits the event "linked".
 
-/** Browsers and forums cut or refuse longer addresses. */
+/** Browsers and forums truncate or reject longer addresses. */
 export const MAX_LINK_LENGTH = 32_000;
 /** Typing after a pause of this many milliseconds gets its own entry in the history. */
 const TYPING_PAUSE_MS = 1500;
@@ -10,9 +10,9 @@ const KEY_ORDER = `lesson part exercise variant name guess pick answers text cod
 export const address = {
   /** The part of the address after `#`. */
   link: "",
-  /** @type {string[]} The next edit drops these. */
+  /** @type {string[]} The invalid keys of the link, which the next edit removes. */
   damagedKeys: [],
-  /** Whether the last change was typed, so that the boxes are right already. */
+  /** Whether the last change was typed, so that the text boxes are already up to date. */
   isTyping: false,
   lastTyped: -Infinity,
 };
@@ -26,19 +26,19 @@ export function showLink(link, isTyping = false) {
   document.dispatchEvent(new Event("linked"));
 }
 
-/** @param {string} link */
+/** Puts a link in the address and the history, and shows it. @param {string} link */
 export function go(link, isTyping = false) {
   const isContinued = isTyping && performance.now() - address.lastTyped < TYPING_PAUSE_MS;
   writeHistory(link, isContinued ? "replaceState" : "pushState");
   showLink(link, isTyping);
 }
 
-/** Gives some keys new values. An empty list drops its key. @param {Record<string, string[]>} changes */
+/** Gives some keys new values. An empty list removes its key. @param {Record<string, string[]>} changes */
 export function edit(changes, isTyping = false) {
   go(linkWith(changes), isTyping);
 }
 
-/** Notes a change that is on the screen already. @param {Record<string, string[]>} changes */
+/** Updates the link for a change that is already on the screen. @param {Record<string, string[]>} changes */
 export function updateLinkInPlace(changes) {
   address.link = linkWith(changes);
   writeHistory(address.link, "replaceState");
@@ -68,7 +68,7 @@ function writeHistory(link, how) {
       history[how]({ link }, "", fullAddress(`tab=${tab}`));
     }
   } catch {
-    // Some frames forbid it, and Safari limits how often. The page works without.
+    // Some frames forbid it, and Safari limits how often. The page works without a history.
   }
 }
 

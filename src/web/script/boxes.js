@@ -1,8 +1,8 @@
-// A browser takes seconds to lay out a megabyte in a text box, so a long text is held beside it.
+// A browser takes seconds to lay out a megabyte in a text box, so a long text is kept outside the box.
 
 import { numberLines } from "./gutter.js";
 
-/** @type {Record<string, number>} The most that a box shows. No snippet or course that works is longer. */
+/** @type {Record<string, number>} The maximum length that each box shows. No valid snippet or course is longer. */
 const MAX_SHOWN_LENGTH = { text: 10_000, input: 10_000, code: 66_000, course: 201_000 };
 
 /** @type {WeakMap<HTMLTextAreaElement, string>} */

@@ -1,4 +1,4 @@
-// Which course the page has, and the student's progress in it.
+// The page's current course, and the student's progress in it.
 
 import { address, query } from "./address.js";
 import { core } from "./core.js";
@@ -10,7 +10,7 @@ export const handout = JSON.parse(one("#handout").textContent);
 
 export const isTryingDraft = () => !handout && readStored("trying", "sessionStorage") === "yes";
 
-/** Null stands for the built-in course. */
+/** The current course's Markdown, or null for the built-in course. */
 function courseMarkdown() {
   if (query().get("lesson") === "write" || isTryingDraft()) return draft().markdown;
   return handout?.markdown ?? null;
@@ -19,13 +19,13 @@ function courseMarkdown() {
 const MARKS = ["seen", "right"];
 const OUTCOMES = ["right", "wrong", "shown", "missed", "unrecorded"];
 
-/** A course is known by its first line, so that its progress outlives an edit. */
+/** The storage keys contain the course's first line, so its progress survives other edits. */
 function progressKeys() {
   const [title] = (courseMarkdown() ?? "").trimStart().split("\n", 1);
   return { marks: `progress ${title}`, firstTries: `first tries ${title}` };
 }
 
-/** A stored object, without what is damaged in it. @type {(key: string, isValid: (value: any) => boolean) => Record<string, any>} */
+/** Reads a stored object, and skips its invalid entries. @type {(key: string, isValid: (value: any) => boolean) => Record<string, any>} */
 function validEntries(key, isValid) {
   try {
     const entries = Object.entries(JSON.parse(readStored(key) ?? "{}"));
@@ -71,7 +71,7 @@ export function forgetProgress() {
   for (const key of Object.values(progressKeys())) removeStored(key);
 }
 
-/** What the core needs beside the link. */
+/** The course and the progress, which are sent to the core with the link. */
 export function courseRequest() {
   return query().has("lesson") ? { course: courseMarkdown(), progress: storedProgress() } : {};
 }

@@ -1,10 +1,10 @@
-// Asks before something is lost. The browser's own `confirm` is forbidden in some frames.
+// Asks for confirmation before data is deleted. The browser's own `confirm` is forbidden in some frames.
 
 import { onPress } from "./actions.js";
 
 const dialog = /** @type {HTMLDialogElement} */ (one("#dialog"));
 
-/** Whether the reader agrees. @type {(question: string, agreement: string) => Promise<boolean>} */
+/** Resolves to true if the user confirms. @type {(question: string, agreement: string) => Promise<boolean>} */
 export function askToConfirm(question, agreement) {
   one("#dialog-question").textContent = question;
   one("#agree").textContent = agreement;

@@ -1,18 +1,18 @@
 // The courses that a teacher has written in this browser, and the one that this tab has open.
 //
-// A page writes only to a draft that it began itself. So neither another tab nor a file that is
-// opened can overwrite one, and the first change after a reload begins a new version.
+// A page writes only to a draft that it created itself. So neither another tab nor a file that is
+// opened can overwrite one, and the first change after a reload creates a new draft.
 
 import { readStored, removeStored, storedKeys, writeStored } from "./storage.js";
 
 /**
  * @typedef {object} Draft
- * @property {string} key Where it is stored. The starter has none.
+ * @property {string} key Its storage key, which is empty for the starter course.
  * @property {string} markdown
  * @property {number} changed In milliseconds since 1970, or 0 if that is not known.
  */
 
-/** Earlier releases kept one draft under this key, as plain text. */
+/** The prefix of each draft's key. Earlier releases stored a single draft under this key, as plain text. */
 const DRAFT_KEY = "draft";
 /** Each tab keeps a copy of its open draft in its session storage, where no other tab can delete it. */
 const BACKUP_KEY = "open draft backup";
@@ -35,7 +35,7 @@ function parseDraft(key, json) {
   }
 }
 
-/** The latest comes first. */
+/** The stored drafts, with the latest first. */
 export function storedDrafts() {
   const keys = storedKeys().filter((key) => key.split(" ")[0] === DRAFT_KEY);
   const drafts = keys.flatMap((key) => storedDraft(key) ?? []);
@@ -45,7 +45,7 @@ export function storedDrafts() {
 
 /** @type {Draft | null} */
 let openDraft = null;
-/** Whether this page began the open draft. */
+/** Whether this page created the open draft. */
 let ownsDraft = false;
 
 /** The draft in the editor: the one that this tab had open before a reload, or else the latest. @returns {Draft} */
@@ -71,7 +71,7 @@ export function selectDraft(chosen) {
   return chosen;
 }
 
-/** Begins another draft, and leaves the open one as it is. False if it can't be stored. @param {string} markdown */
+/** Creates a draft, and leaves the open one unchanged. Returns false if it can't be stored. @param {string} markdown */
 export function beginDraft(markdown) {
   const [unique] = crypto.getRandomValues(new BigUint64Array(1));
   selectDraft({ key: `${DRAFT_KEY} ${unique}`, markdown, changed: 0 });
@@ -79,7 +79,7 @@ export function beginDraft(markdown) {
   return changeDraft(markdown);
 }
 
-/** False if it can't be stored. @type {(markdown: string) => boolean} */
+/** Updates the open draft. Returns false if it can't be stored. @type {(markdown: string) => boolean} */
 export function changeDraft(markdown) {
   if (!ownsDraft) return beginDraft(markdown);
   const changed = Date.now();

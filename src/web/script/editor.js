@@ -1,20 +1,20 @@
-// Gives the box for code the habits of an editor. Escape and then Tab leaves it.
+// Adds automatic indentation to the code box. Escape and then Tab moves the focus out of it.
 
 import { isComposing } from "./actions.js";
 
 const INDENT = "    ";
 export const codeBox = /** @type {HTMLTextAreaElement} */ (one("#code"));
-/** Tab indents only once the reader works in the box, so that it traps nobody who is passing through. */
+/** Tab indents only after the user has clicked or typed in the box, so keyboard navigation is not trapped. */
 let capturesTab = false;
 
-/** Replaces a stretch of the code, in a way that can be undone. @type {(start: number, end: number, text: string) => void} */
+/** Replaces a range of the code, in a way that can be undone. @type {(start: number, end: number, text: string) => void} */
 function replaceCode(start, end, text) {
   if (codeBox.value.slice(start, end) === text) return;
   codeBox.setSelectionRange(start, end);
   document.execCommand(text ? "insertText" : "delete", false, text);
 }
 
-/** Tints the lines from the first of these to the last, and scrolls to them. @param {number[]} numbers */
+/** Highlights the lines from the first of these to the last, and scrolls to them. @param {number[]} numbers */
 export function markLines(numbers) {
   const above = numbers.length > 0 ? numbers[0] - 1 : 0;
   codeBox.style.setProperty("--lines-above", String(above));
@@ -29,7 +29,7 @@ const beforeCaret = () => codeBox.value.slice(lineStart(), codeBox.selectionStar
 /** @param {string} line */
 const indentOf = (line) => line.slice(0, line.length - line.trimStart().length);
 
-/** @type {Record<string, RegExp>} For each clause, the lines that it can go on from. */
+/** @type {Record<string, RegExp>} For each clause, a pattern for the lines that it can continue. */
 const CLAUSE_OPENERS = {
   else: /^\s*(if|elif|for|while|except)\b/,
   elif: /^\s*(if|elif)\b/,
@@ -37,7 +37,7 @@ const CLAUSE_OPENERS = {
   finally: /^\s*(try|except|else)\b/,
 };
 
-/** Moves a clause such as `else:`, which ends at the caret, under the nearest line that it can belong to. */
+/** Aligns a clause such as `else:`, which ends at the caret, with the nearest line that it can belong to. */
 function alignClause() {
   const line = beforeCaret();
   const keyword = /^\s+(else(?=\s*:$)|elif|except|finally)\b.*:$/.exec(line)?.[1];
@@ -52,7 +52,7 @@ function alignClause() {
       replaceCode(lineStart(), codeBox.selectionStart, indent + line.trimStart());
       return;
     }
-    // Any other statement has ended what was open at its own depth.
+    // Any other statement ends the compound statements at its own indentation.
     widest = indent.length - 1;
   }
 }
@@ -98,7 +98,7 @@ codeBox.addEventListener("keydown", (event) => {
   } else return;
   event.preventDefault();
 });
-// A phone's keyboard names no key, so this goes by what is about to be put in.
+// A phone's keyboard does not report keys, so this checks the text that is about to be inserted.
 codeBox.addEventListener("beforeinput", (event) => {
   if (event.inputType !== "insertText" || event.data !== ":") return;
   event.preventDefault();

@@ -1,4 +1,4 @@
-// The boxes and lists that hold the example: filled from the link, and written back to it.
+// The form for the example. It is filled from the link, and its changes are written back to the link.
 
 import { field, isComposing, onPress } from "./actions.js";
 import { address, edit, linkWith, query } from "./address.js";
@@ -7,7 +7,7 @@ import { codeBox } from "./editor.js";
 import { fillInput, typedInput } from "./input.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
-/** @type {Record<string, string>} What a key means when the link lacks it. */
+/** @type {Record<string, string>} The value of each key when the link lacks it. */
 const DEFAULTS = { focus: "", language: "", beside: "", as: "", origin: "runtime", repeat: "", title: "", platform: "linux-x86_64", view: "brief" };
 const MAX_TEXT_ROWS = 6;
 const MIN_CODE_ROWS = 4;
@@ -39,7 +39,7 @@ function fillBoxes(keys, view) {
   for (const label of all("#view-options [data-view]")) label.hidden = label.dataset.view !== view;
   one("#beside").hidden ||= keys.has("language");
   one("#explain").hidden = view !== "brief" && view !== "forms";
-  one("#explain span").textContent = view === "forms" ? "Show the bits" : "Tell the steps";
+  one("#explain span").textContent = view === "forms" ? "Show the bits" : "List the steps";
   if (["escapes", "repeat", "origin", "platform"].some((key) => keys.has(key))) one("#more").setAttribute("open", "");
   if (keys.has("title") || keys.has("question")) one("#for-class").setAttribute("open", "");
   one("#steps").replaceChildren(...keys.getAll("then").map(stepButton));
@@ -83,7 +83,7 @@ function stepButton(name) {
   return Object.assign(document.createElement("button"), properties);
 }
 
-/** Fills in what only the core knows. @param {import("./core.js").Reply} reply */
+/** Fills the lists whose choices come from the core. @param {import("./core.js").Reply} reply */
 export function fillLists({ offers, mode }) {
   const implied = field("[name=as]").value === "" && one(`[name=as] [value="${mode}"]`);
   one('[name=as] [value=""]').textContent = implied ? `automatically: ${implied.textContent}` : "automatically";
@@ -124,7 +124,7 @@ one("#workspace").addEventListener("input", ({ target }) => {
   else if (name) edit({ [name]: unlessDefault(name, value) }, type === "text");
 });
 
-// People press Enter to send what they typed. Shift and Enter still adds a line break.
+// Users often press Enter to submit, so it does nothing here. Shift and Enter still adds a line break.
 one("#texts").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.shiftKey && !isComposing(event)) event.preventDefault();
 });
@@ -135,7 +135,7 @@ const explainByView = new Map();
 onPress("#views button", (tab) => {
   const view = tab.getAttribute("value") ?? DEFAULTS.view;
   explainByView.set(query().get("view") ?? DEFAULTS.view, query().getAll("explain"));
-  // The first panel of a snippet's maps has the picture again, and no map.
+  // The first panel of a snippet's maps only repeats the picture, so the second is selected.
   const panel = view === "map" && query().has("code") ? ["2"] : [];
   edit({ view: unlessDefault("view", view), explain: explainByView.get(view) ?? [], panel, step: [] });
 });

@@ -1,4 +1,4 @@
-// Numbers the lines beside a box. Such a box never wraps, so each number is one row.
+// Shows line numbers beside a text box. The box never wraps, so each number is one row.
 
 /** @param {HTMLElement} box */
 const gutterOf = (box) => (box.parentElement?.matches(".editor") ? one(".numbers", box.parentElement) : undefined);

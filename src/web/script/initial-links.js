@@ -1,4 +1,4 @@
-// What each tab shows at first.
+// The link that each tab shows at first.
 
 /** @type {Record<string, string>} */
 export const INITIAL_LINKS = {

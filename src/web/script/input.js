@@ -8,7 +8,7 @@ const INPUT_ROWS = { min: 2, max: 5 };
 
 const inputBox = /** @type {HTMLTextAreaElement} */ (one("#input"));
 
-/** As in a terminal, a line break ends a line and starts none. */
+/** As in a terminal, a final line break does not start another line. */
 export function typedInput() {
   const text = readBox(inputBox);
   return text ? text.replace(/\n$/, "").split("\n") : [];
@@ -23,7 +23,7 @@ export function fillInput() {
   one("#for-input").hidden = !isInUse && !CALLS_INPUT.test(keys.get("code") ?? "");
 }
 
-/** The code may also reach `input` under another name, which shows only when it runs. */
+/** Shows the box. Code may call `input` under another name, which is detected only when it runs. */
 export function offerInput() {
   one("#for-input").hidden = false;
 }

@@ -1,4 +1,4 @@
-// Shows a place in the course, and passes on what the student does there.
+// Shows a place in the course, and handles the student's actions there.
 
 import { field, onPress } from "./actions.js";
 import { address, go, linkWith, query } from "./address.js";
@@ -6,12 +6,12 @@ import { recordGuess } from "./course.js";
 import { patch } from "./patch.js";
 import { fillNameAndDate } from "./record.js";
 
-/** The sizes at which a picture is tried. Smaller than the last, it could not be read from the back. */
+/** The zoom factors to try for a picture. A smaller one would be unreadable on a projector. */
 const ZOOMS = ["0.95", "0.9", "0.85", "0.8", "0.75"];
 
 const lesson = one("#lesson");
 let lessonMarkup = "";
-/** The question on the screen and the guess at it, to tell a move from a change in place. */
+/** The question and the guess on the screen, which distinguish navigation from an update in place. */
 let shownPlace = "";
 let shownGuess = /** @type {string | null} */ (null);
 
@@ -35,7 +35,7 @@ export function showLesson(markup) {
 
 function moveFocus() {
   const verdict = one("#verdict");
-  // On a touch screen, the keyboard would rise over the question before it is read.
+  // On a touch screen, the keyboard would cover the question before it is read.
   const box = matchMedia("(pointer: fine)").matches ? one("#guess") : undefined;
   if (!document.activeElement?.matches("#picks *, #guess, .tools button")) {
     (verdict ?? box ?? one("h2[tabindex]", lesson))?.focus({ preventScroll: true });
@@ -69,7 +69,7 @@ function fitPicture() {
 }
 window.addEventListener("resize", fitPicture);
 
-/** An empty guess asks to be shown. @param {string} guess */
+/** An empty guess asks to see the answer. @param {string} guess */
 async function submit(guess) {
   const asked = address.link;
   const link = linkWith({ guess: [guess] });
@@ -78,7 +78,7 @@ async function submit(guess) {
 }
 
 onPress("#check", () => {
-  // In a link, an empty guess asks to be shown. So an empty line as the answer goes in other words.
+  // In a link, an empty guess asks to see the answer. So if the answer is an empty line, '' is submitted.
   const guess = field("#guess").value.trim() || field("#guess").dataset.ifEmpty;
   if (guess) submit(guess);
   else one("#advice").textContent = "Type your answer first. A guess is fine.";

@@ -16,14 +16,14 @@ import { scrollToResult } from "./scroll.js";
 import { enableHandout, fillEditor } from "./teacher.js";
 import { fillUndo } from "./undo.js";
 
-/** An answer counts as slow after this many milliseconds. */
+/** A reply counts as slow after this many milliseconds. */
 const SLOW_REPLY_MS = 300;
 
 let isDrawing = false;
 /** Whether something has changed since the core was asked. */
 let isOutOfDate = false;
 
-/** Asks for the latest link only. An answer that is slow and out of date is given up. */
+/** Requests and shows the latest link. A slow request for an outdated link is cancelled. */
 async function draw() {
   if (isDrawing) {
     isOutOfDate = true;
@@ -37,7 +37,7 @@ async function draw() {
   clearTimeout(timer);
   isDrawing = false;
   document.body.classList.remove("is-slow");
-  // While the reader types, a result that is a key behind is better than none.
+  // While the user types, a result that is one keystroke behind is better than none.
   if (reply && (!isOutOfDate || address.isTyping)) show(reply);
   if (isOutOfDate || !reply) draw();
 }

@@ -1,4 +1,4 @@
-// The tabs, the links within the page, and the release, which goes wherever the reader goes.
+// The tabs, the links within the page, and the chosen release, which navigation preserves.
 
 import { field } from "./actions.js";
 import { MAX_LINK_LENGTH, address, edit, go, query, showLink } from "./address.js";
@@ -7,19 +7,19 @@ import { INITIAL_LINKS } from "./initial-links.js";
 import { readStored, writeStored } from "./storage.js";
 import { keepWhatIsReplaced } from "./undo.js";
 
-/** A handout has its own, so that it opens on the teacher's release until the student picks another. */
+/** A handout has its own key, so that it opens on the teacher's release until the student picks another. */
 const RELEASE_KEY = handout ? `release ${document.title}` : "release";
 
 export const releases = {
   /** Empty until the core has loaded. */
   newest: "",
-  /** Whether the chosen one can run a snippet or a lesson. */
+  /** Whether the chosen release can run a snippet or a lesson. */
   runsCode: true,
 };
 
 const defaultRelease = () => readStored(RELEASE_KEY) ?? handout?.python ?? releases.newest;
 
-/** Shows what the address says. Only a bare page or tab picks a release: in a link, none means 3.11. */
+/** Shows the link in the address. Only an empty link or a tab uses the default release; other links default to 3.11. */
 export function followAddress() {
   // A forum may have turned each `&` into `&amp;`.
   const link = history.state?.link ?? location.hash.slice(1).replaceAll("&amp;", "&");
@@ -40,7 +40,7 @@ function currentTab() {
   return ["lesson", "code"].find((key) => keys.has(key)) ?? "text";
 }
 
-/** @type {Map<string, string>} Each tab leads back to where it was left, even if that is too long for an address. */
+/** @type {Map<string, string>} The last link of each tab, even if it is too long for an address. */
 const lastLinks = new Map(Object.entries(INITIAL_LINKS).map(([tab, link]) => [`to-${tab}`, link]));
 
 export function fillTabs() {
@@ -75,7 +75,7 @@ document.addEventListener("click", (event) => {
   const anchor = around(event, "a[href^='#']");
   if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  // Until the core has loaded, no release is known. The address keeps the tab for then.
+  // Until the core has loaded, no release is known. The address keeps the tab until then.
   if (!releases.newest) {
     go(anchor.getAttribute("href")?.slice(1) ?? "");
     return;

@@ -1,4 +1,4 @@
-// Offers one way on, once the model has stopped.
+// Suggests a next step after the model has stopped.
 
 import { onPress } from "./actions.js";
 import { offerInput, startInputLine } from "./input.js";
@@ -12,7 +12,7 @@ export function showNextStep(next) {
   one("#next-step .to-copy").hidden = !next.command;
   one("#how-to-install").hidden = !next.command;
   one("#next-step .to-copy code").textContent = next.command ?? "";
-  // It may say "Copied" of an earlier command. `touchUp` adds a new one.
+  // The button may still say "Copied" for an earlier command. `touchUp` adds a new one.
   one("#next-step .to-copy button")?.remove();
   if (next.action === "type-input") offerInput();
 }

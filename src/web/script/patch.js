@@ -1,5 +1,5 @@
-// Puts new markup into the page by changing only what differs. That spares layout, and keeps the
-// focus and whatever the reader has opened.
+// Puts new markup into the page by changing only what differs. That avoids layout work, and
+// preserves the focus and any open details.
 
 /** @type {(element: Element, markup: string) => void} */
 export function patch(element, markup) {

@@ -18,7 +18,7 @@ export function fillNameAndDate() {
   one("#today").textContent = new Date().toLocaleDateString("en-GB", { dateStyle: "long" });
 }
 
-/** A page with the record alone, which has no script and no link. */
+/** An HTML page with only the record. It has no script and no link. */
 function recordPage() {
   const record = /** @type {HTMLElement} */ (one("#record").cloneNode(true));
   const name = one("#full-name", record);

@@ -4,7 +4,7 @@ import { address, query, updateLinkInPlace } from "./address.js";
 import { markLines } from "./editor.js";
 import { patch } from "./patch.js";
 
-/** Output of no more lines and characters than this is set as large as a size is. */
+/** Output within these limits is shown in large type. */
 const SHORT_OUTPUT = { lines: 3, characters: 24 };
 
 const result = one("#result > .answer");
@@ -27,14 +27,14 @@ export function showResult(markup) {
 const shownPanel = () => one(".panel:not([hidden])", result) ?? result;
 
 /**
- * A number of the link, from 1 to `most`. An edit may have left fewer than it names. The link is then
- * mended, since a slide is to be of what is shown.
- * @type {(key: string, most: number) => number}
+ * Reads a number from the link, and clamps it to the range from 1 to `max`. If it was too large, the
+ * link is corrected, so that a saved slide matches the screen.
+ * @type {(key: string, max: number) => number}
  */
-function linkedNumber(key, most) {
+function linkedNumber(key, max) {
   const linked = Math.trunc(Number(query().get(key))) || 1;
-  if (linked > most && address.damagedKeys.length === 0) updateLinkInPlace({ [key]: [String(most)] });
-  return Math.min(Math.max(linked, 1), most);
+  if (linked > max && address.damagedKeys.length === 0) updateLinkInPlace({ [key]: [String(max)] });
+  return Math.min(Math.max(linked, 1), max);
 }
 
 function showLinkedStep() {
@@ -56,7 +56,7 @@ result.addEventListener("stepped", ({ target }) => {
   markStepInEditor();
 });
 
-// Browsers limit how often the address may change, so it waits until the slider is let go.
+// Browsers limit how often the address may change, so it waits until the slider is released.
 result.addEventListener("slid", markStepInEditor);
 
 result.addEventListener("switched", ({ target }) => {
@@ -65,12 +65,12 @@ result.addEventListener("switched", ({ target }) => {
   showLinkedStep();
 });
 
-/** Only one string's tiles are followed. */
+/** The widths of the tiles, if the result has exactly one string. */
 function tileWidths() {
   return all(".tiles", result).length === 1 ? all(".tile", result).map((tile) => tile.offsetWidth) : [];
 }
 
-/** Lets the reader see every character grow when a wide one is typed. @param {number[]} before */
+/** Animates the widths of the tiles, to show that one wide character makes all of them wider. @param {number[]} before */
 function widenTiles(before) {
   const after = before.length > 0 ? tileWidths() : [];
   if (after.length === 0 || after[0] === before[0] || matchMedia("(prefers-reduced-motion)").matches) return;

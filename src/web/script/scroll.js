@@ -1,8 +1,8 @@
-// Keeps the outcome of a tap in sight. On a phone, the options lie a screen below the result.
+// Scrolls the result into view after a tap. On a phone, the options are a screen below the result.
 
 import { notify } from "./share.js";
 
-/** Whether the next answer is to a tap on an option or a view. */
+/** Whether the next reply was caused by a tap on an option or a view. */
 let wasTapped = false;
 
 /** @type {(type: string, selector: string) => void} */
@@ -26,7 +26,7 @@ export function scrollToResult() {
       bringIntoSight(one("#workspace"), "top");
       bringIntoSight(first);
     } else if (first.matches("#message *") && document.activeElement?.matches("#options input")) {
-      // Scrolling would take away the box that the reader is typing in.
+      // Scrolling would hide the text box that the user is typing in.
       notify(first.textContent);
     }
   }

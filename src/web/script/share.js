@@ -1,4 +1,4 @@
-// Copies and saves. A frame on a course site may forbid both, and the text is then offered by hand.
+// Copies and saves. A frame on a course site may forbid both, and the text is then shown for manual copying.
 
 import { field, onPress } from "./actions.js";
 import { MAX_LINK_LENGTH, address, fullAddress } from "./address.js";
@@ -7,7 +7,7 @@ import { courseRequest } from "./course.js";
 
 const isFramed = window.self !== window.top;
 
-/** Says something under the buttons, with text to copy if there is any. @type {(words: string, text?: string) => void} */
+/** Shows a notice, with text to copy if there is any. @type {(words: string, text?: string) => void} */
 export function notify(words, text = "") {
   one("#done").textContent = words;
   const box = field("#manual-copy");
@@ -31,7 +31,7 @@ async function copy(text, remark = "") {
     await navigator.clipboard.writeText(text);
     notify(`Copied. ${remark}`.trim());
   } catch {
-    notify(`${remark} The page may not copy here. Copy this by hand:`.trim(), text);
+    notify(`${remark} This site does not allow automatic copying. Copy this text yourself:`.trim(), text);
   }
 }
 
@@ -43,7 +43,7 @@ export function save(text, name, type) {
   if (isFramed) notify(`If nothing was saved, this site forbids it. Copy this into a file named ${name}:`, text);
 }
 
-/** Saves what the core gives for the link. @type {(wanted: string, name: string, type: string) => Promise<void>} */
+/** Saves the core's reply for the link as a file. @type {(wanted: string, name: string, type: string) => Promise<void>} */
 export async function saveAnswer(wanted, name, type) {
   const reply = await core.ask(wanted, address.link, courseRequest());
   if (typeof reply?.answer === "string") save(reply.answer, name, type);

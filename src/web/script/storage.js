@@ -1,10 +1,10 @@
-// Remembers things in the browser. Where that is forbidden, they last until the page is closed.
+// Stores values in the browser. Where that is forbidden, they are kept in memory until the page is closed.
 
 /** @typedef {"localStorage" | "sessionStorage"} StorageArea */
 
 const PREFIX = "pystr-inspect ";
 
-/** @type {Map<string, string>} What could not be stored. */
+/** @type {Map<string, string>} The values that could not be stored. */
 const unstored = new Map();
 
 /** @type {(key: string, area?: StorageArea) => string | null} */
@@ -16,7 +16,7 @@ export function readStored(key, area = "localStorage") {
   }
 }
 
-/** False if it will not outlast the page. @type {(key: string, value: string, area?: StorageArea) => boolean} */
+/** Returns false if the value is kept only in memory. @type {(key: string, value: string, area?: StorageArea) => boolean} */
 export function writeStored(key, value, area = "localStorage") {
   try {
     window[area].setItem(PREFIX + key, value);

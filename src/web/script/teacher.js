@@ -11,7 +11,7 @@ import { writeStored } from "./storage.js";
 /** The page as it was loaded. No script has changed it yet. */
 const originalPage = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
 const courseBox = /** @type {HTMLTextAreaElement} */ (one("#course"));
-/** Of a file, this many bytes are read. That is over the limit of a course in any encoding. */
+/** The maximum number of bytes that are read from a file. It is above the limit of a course in any encoding. */
 const MAX_FILE_BYTES = 500_000;
 
 export function fillEditor() {
@@ -71,7 +71,7 @@ function reviewDraft() {
   showLink(address.link, true);
 }
 
-/** What Notepad calls Unicode has a byte order mark. @param {Uint8Array} bytes */
+/** Detects UTF-16, which Notepad calls Unicode, by its byte order mark. @param {Uint8Array} bytes */
 function encodingOf([first, second]) {
   if (first === 0xff && second === 0xfe) return "utf-16le";
   return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
@@ -82,7 +82,7 @@ async function openCourse(file) {
   const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES).arrayBuffer());
   let markdown;
   try {
-    // A file that was cut may end in the middle of a character.
+    // A truncated file may end in the middle of a character.
     markdown = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes, { stream: file.size > bytes.length });
   } catch {
     const [before] = new TextDecoder(encodingOf(bytes)).decode(bytes).split("\ufffd", 1);
@@ -118,7 +118,7 @@ window.addEventListener("storage", listDrafts);
 field("#course-file").addEventListener("change", () => {
   const file = field("#course-file").files?.[0];
   if (file) openCourse(file);
-  // The same file can then be opened again, once it is mended.
+  // The same file can then be opened again, after it is fixed.
   field("#course-file").value = "";
 });
 

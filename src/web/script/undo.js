@@ -1,4 +1,4 @@
-// Offers the way back to what the reader typed, once an example has taken its place.
+// Lets the user restore what they typed after an example has replaced it.
 
 import { onPress } from "./actions.js";
 import { address, go, query } from "./address.js";

@@ -1,4 +1,4 @@
-// Loads the core, and passes requests through its memory. The worker and the page both have this.
+// Loads the core, and passes requests through its memory. The worker and the page both use this.
 
 /** @typedef {{memory: WebAssembly.Memory, buffer: (size: number) => number, answer: () => number}} Exports */
 
@@ -13,7 +13,7 @@ export async function loadModule(base64) {
   return /** @type {Exports} */ (instance.exports);
 }
 
-/** A browser from before 2025 has only the slower way. @param {string} base64 */
+/** A browser from before 2025 has only `atob`, which is slower. @param {string} base64 */
 function bytesOf(base64) {
   // @ts-expect-error It is newer than the library that the types are checked against.
   if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
