@@ -1,7 +1,7 @@
-"""playground.py [PYODIDE]: a keystroke beside a frame, and the playground's first answer beside Pyodide's.
+"""playground.py [PYODIDE]: compares a keystroke's time with a frame, and the first answer's with Pyodide's.
 
 PYODIDE is the folder of the npm package `pyodide`. Needs Chromium, Playwright and a built page.
-Both come from one local server into a fresh browser profile, by turns.
+The two pages are loaded alternately, from one local server into a fresh browser profile.
 """
 
 import functools
@@ -25,9 +25,9 @@ FIRST = "first = new Promise(done => document.addEventListener('answered', () =>
 # From the input event until the new answer is laid out.
 TYPE = """async ([selector, typed]) => {
   const [box, times] = [document.querySelector(selector), []];
-  for (let turn = 0; turn < 60; turn++) {
+  for (let index = 0; index < 60; index++) {
     await new Promise((done) => setTimeout(done, 60));
-    box.value = typed.replace("TURN", 10 + turn);
+    box.value = typed.replace("INDEX", 10 + index);
     const began = performance.now();
     box.dispatchEvent(new Event("input", { bubbles: true }));
     await new Promise((done) => document.addEventListener("answered", done, { once: true }));
@@ -36,8 +36,8 @@ TYPE = """async ([selector, typed]) => {
   }
   return times;
 }"""
-TEXT = ("héllo wörld " * 9)[:98] + "TURN"
-CODE = "a = 'hi there TURN'\nb = a[:2] + ' you'\nfor i in range(100):\n    b += '!'\nprint(a is b, len(b))"
+TEXT = ("héllo wörld " * 9)[:98] + "INDEX"
+CODE = "a = 'hi there INDEX'\nb = a[:2] + ' you'\nfor i in range(100):\n    b += '!'\nprint(a is b, len(b))"
 VIEWS = ["brief", "map", "steps", "forms", "releases"]
 # Each is a link, its box, and what is typed there.
 TYPING = [
@@ -80,4 +80,4 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         pages = [f"{site}/{name}.html" for name in ("playground", "pyodide")]
         rounds = [[visit(browser, page) for page in pages] for _ in range(7)]
         ours, theirs = map(statistics.median, zip(*rounds))
-        print(f"The first answer comes in {ours:.0f} ms, {theirs / ours:.1f}x as soon as Pyodide's")
+        print(f"The first answer comes in {ours:.0f} ms, {theirs / ours:.1f}x faster than Pyodide's")

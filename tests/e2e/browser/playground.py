@@ -1,4 +1,4 @@
-"""What the tests of the playground share."""
+"""Helper functions for the tests of the playground."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The built-in course, as a student takes it. Its answers are held against real interpreters."""
+"""The built-in course, as a student takes it. Its answers are compared with real interpreters."""
 
 import json
 import re
@@ -86,7 +86,7 @@ def test_the_contents_show_where_the_second_part_begins(visit):
     assert first["y"] + first["height"] <= heading["y"] <= second["y"] - heading["height"]
 
 
-def test_a_new_string_gets_a_dead_ones_id(python, output):
+def test_a_new_string_gets_the_id_of_a_freed_one(python, output):
     code = """
 def reused(old_length, new_length):
     old = 'x' * old_length
@@ -98,7 +98,7 @@ print(reused(10, 20), reused(10, 30))
     assert output(python("3.12"), "-I", "-c", code).split() == ["True", "False"]
 
 
-def test_one_string_in_a_thousand_holds_every_arena(python, output):
+def test_one_string_in_a_thousand_keeps_every_arena_allocated(python, output):
     code = """
 def mebibytes():
     with open('/proc/self/statm') as pages:
@@ -137,7 +137,7 @@ def test_a_guess_is_checked_for_the_release_in_use(visit):
     page.locator("[name=python]").select_option("3.12")
     answer(page, "54")
     expect(page.locator("#verdict")).to_have_text(
-        "This one isn't marked. The guess was 54. Python 3.12 prints 46"
+        "This question isn't marked. The guess was 54. Python 3.12 prints 46"
     )
     expect(page.locator(".picture")).to_contain_text("40 header")
     expect(page.locator(".reason")).to_contain_text("The header comes first")
@@ -156,20 +156,20 @@ def test_a_reason_covers_the_variant_whose_answer_is_the_other(visit):
 
 
 @pytest.mark.parametrize(
-    ("question", "giveaway"),
+    ("question", "answer_pattern"),
     [
         ("2", "U\\+1F3FD"),
         ("9", "copy"),
-        ("13&exercise=2", "Error|stuck"),
+        ("13&exercise=2", "Error|stuck|fail"),
         ("14", "Ã"),
         ("2&exercise=2", "unequal"),
     ],
 )
-def test_a_questions_slide_is_saved_and_gives_nothing_away(visit, question, giveaway):
+def test_a_questions_slide_is_saved_and_gives_nothing_away(visit, question, answer_pattern):
     page = visit(f"#lesson={question}&guess=")
     link = page.locator("#explore").get_attribute("href")[1:]
     assert "<svg" in ask(page, "slide", link)["answer"]
-    assert not re.findall(giveaway, ask(page, "slide", link + "&question")["answer"])
+    assert not re.findall(answer_pattern, ask(page, "slide", link + "&question")["answer"])
 
 
 def test_a_value_in_the_prose_is_that_of_the_release(visit, python, output):
@@ -196,12 +196,30 @@ def test_another_like_this_is_fresh_and_can_have_the_students_name(visit):
     expect(page.locator("#verdict")).to_contain_text("Right")
 
 
-def test_the_example_can_be_changed_where_it_stands(visit):
+def test_the_example_can_be_changed_under_its_lesson(visit):
     page = visit("#lesson=7&exercise=1&guess=no")
     page.get_by_role("link", name="Change it yourself").click()
     expect(page.locator("#code")).to_be_in_viewport()
     expect(page.locator("[name=as]")).to_have_value("repl")
     expect(page.locator("#verdict")).to_contain_text("Right")
+
+
+def test_the_example_opens_on_the_questions_release_and_the_course_keeps_the_students(visit):
+    page = visit()
+    for record in answer_key(page)[len(first_part(page)) :]:
+        go(page, link_to(record, python=NEWEST, guess=""))
+        page.get_by_role("link", name="Change it yourself").click()
+        expect(page.locator("#result h2").first).to_contain_text(record["python"])
+        expect(page.locator("[name=python]")).to_have_value(record["python"])
+        assert f"python={NEWEST}" in page.locator("#next").get_attribute("href")
+
+
+@pytest.mark.parametrize(
+    ("link", "guess"),
+    [("17", "010"), ("17", "0b010"), ("17&variant=1", "100"), ("21&exercise=1", "255 blocks")],
+)
+def test_an_answer_can_be_in_bits_or_have_the_questions_unit(visit, link, guess):
+    assert "✓ Right." in ask(visit(), "page", f"lesson={link}&guess={guess}")["lesson"]
 
 
 def test_the_course_can_be_taken_to_its_end_and_progress_survives_a_reload(visit):
@@ -210,24 +228,35 @@ def test_the_course_can_be_taken_to_its_end_and_progress_survives_a_reload(visit
     page.get_by_role("link", name="Lessons").click()
     page.get_by_role("link", name="Start").click()
     for position, record in enumerate(records):
+        if record["question"] == "15a":
+            page.get_by_role("link", name="Next part").click()
         answer(page, record["answer"] if position else "99")
         expect(page.locator("#verdict")).to_contain_text("Right" if position else "Not quite")
         page.locator("#next").click()
+        if record["question"] == "14c":
+            expect(page.locator("#lesson h2")).to_have_text("You have finished part 1")
+            expect(page.locator("#record .lead")).to_have_text("37 of 38 questions right")
+    second = len(records) - len(first_part(page))
+    second_score = f"{second} of {second} questions right"
     page.reload()
+    expect(page.locator("#lesson h2")).to_have_text("You have finished part 2")
+    expect(page.locator("#record .lead")).to_have_text(second_score)
+    go(page, "lesson=contents")
+    expect(page.locator(".part-score")).to_have_text(["37 of 38 right.", f"{second} of {second} right."])
+    page.get_by_role("link", name="See your results").click()
     expect(page.locator("#lesson h2")).to_have_text("You have finished the course")
-    marked = len(records) - page.get_by_text("not marked").count()
-    expect(page.locator("#record")).to_contain_text(f"{marked - 1} of {marked} questions")
+    expect(page.locator("#record .lead")).to_have_text(["37 of 38 questions right", second_score])
     page.get_by_role("button", name="Forget my answers").click()
     page.get_by_role("button", name="Cancel").click()
     page.reload()
     page.get_by_role("button", name="Forget my answers").click()
     page.get_by_role("button", name="Forget them").click()
-    expect(page.locator(".outcome")).to_have_text(["Not tried"] * len(records))
+    expect(page.locator(".outcome")).to_have_text(["Not tried"] * len(first_part(page)))
 
 
 @pytest.mark.parametrize("release", ["3.11", NEWEST])
 @pytest.mark.parametrize(("width", "height"), [(853, 480), (1280, 720)])
-def test_each_question_fits_the_room_with_its_picture(visit, release, width, height):
+def test_each_question_fits_the_window_with_its_picture(visit, release, width, height):
     page = visit(width=width, height=height)
     for record in first_part(page):
         go(page, link_to(record, python=release, guess=record["answer"]))
@@ -239,7 +268,7 @@ def test_each_question_fits_the_room_with_its_picture(visit, release, width, hei
             assert box["x"] + box["width"] <= room["width"], (record["question"], part)
 
 
-def test_each_reason_is_in_sight_beside_a_tall_picture(visit):
+def test_each_reason_is_in_view_beside_a_tall_picture(visit):
     page = visit(width=1280, height=720)
     for record in answer_key(page)[len(first_part(page)) :]:
         go(page, link_to(record, guess=record["answer"]))
@@ -247,7 +276,7 @@ def test_each_reason_is_in_sight_beside_a_tall_picture(visit):
             expect(page.locator(part), record["question"]).to_be_in_viewport(ratio=0.95)
 
 
-def test_on_a_phone_the_question_the_verdict_and_the_picture_are_in_sight_together(visit):
+def test_on_a_phone_the_question_the_verdict_and_the_picture_are_in_view_together(visit):
     page = visit(width=375, height=667)
     fitting = first_part(page)
     for record in answer_key(page):
@@ -276,7 +305,7 @@ def test_no_lesson_names_a_flag_and_the_first_have_nothing_advanced(visit):
             assert not re.findall(r".*(?:[Pp]ickle|thread|NFD|bytes object).*", words), record
 
 
-def test_a_term_in_the_prose_can_be_tapped_and_its_meaning_does_not_linger(visit):
+def test_a_term_in_the_prose_can_be_tapped_and_its_meaning_is_cleared_on_the_next_page(visit):
     page = visit("#lesson=1", has_touch=True)
     page.locator(".introduction .term", has_text="Unicode").tap()
     expect(page.locator("#explanation")).to_contain_text("a number")
@@ -301,3 +330,34 @@ def test_the_worksheet_has_the_chosen_lessons_and_its_answers_stand_alone(visit)
     assert "Print" not in sheet
     go(page, "lesson=all&answers")
     assert not re.findall(r"picture|column|table|above|below", page.inner_text(".sheet"))
+
+
+# Numbers on the worksheet that equal an answer by chance, and are about something else.
+COINCIDENCES = [
+    "a byte only goes up to 255",
+    "numbers from 0 to 255",
+    "string_at(id(word), 24)",
+    "string_at(id(word), 32)[24]",
+    "a header of 48 bytes",
+    "(16384 - 48)",
+    "A list has 56 bytes",
+    "(size - 56)",
+    "It takes 78 now",
+]
+
+
+@pytest.mark.parametrize("release", ["3.11", "3.14t", NEWEST])
+def test_no_answer_is_on_the_worksheet(visit, release):
+    page = visit(f"#lesson=all&python={release}")
+    sheet = re.sub(r"\s+", " ", page.inner_text(".sheet"))
+    for phrase in [*COINCIDENCES, *page.locator(".sheet h3").all_inner_texts()]:
+        sheet = sheet.replace(phrase, "")
+    found = []
+    for record in answer_key(page, python=release):
+        expected = record["answer"]
+        # A small number or a Boolean says nothing, and a question may print one of its own literals.
+        is_common = expected in ("True", "False") or (expected.isdigit() and int(expected) <= 16)
+        if not is_common and f"'{expected}'" not in record["code"]:
+            pattern = rf".{{0,30}}(?<![\w.,]){re.escape(expected)}(?![\w-]).{{0,30}}"
+            found += [(record["question"], context) for context in re.findall(pattern, sheet)]
+    assert found == []

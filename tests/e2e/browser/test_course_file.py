@@ -1,4 +1,4 @@
-"""A teacher's own course: opened, mended, tried and handed out."""
+"""A teacher's own course: opened, fixed, tried and handed out."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from playground import PAGE, ROOT, ask, loaded, open_course
+from playground import PAGE, ROOT, ask, go, loaded, open_course
 from playwright.sync_api import expect
 
 SAMPLE = (ROOT / "tests/data/courses/sample.md").read_text(encoding="utf-8")
@@ -74,9 +74,11 @@ def test_a_course_may_hold_the_replacement_character(editor):
         (START + "```python\nprint(1)\n\n### Next\n\n```python\nprint(2)\n```", 7, "is not closed"),
         (START + "```python\nprint(1)\n```\n## 1. Again\n### Q\n```py\nprint(1)\n```", 10, "already"),
         (START + "```python\nprint(1)\n```\n# Second\n", 10, "one title"),
-        (START + "```python shw=a\nprint(1)\n```", 7, "no setting"),
+        (START + "```python shw=a\nprint(1)\n```", 7, "not a setting"),
         (START + "```python view=utf8\nprint(1)\n```", 7, "show=NAME"),
-        (START + "```python show=b\na = 'x'\nprint(a)\n```", 7, "holds no string"),
+        (START + "```python show=b\na = 'x'\nprint(a)\n```", 7, "not a string"),
+        (START + "```python show=a then=wstr\na = 'x'\nprint(a)\n```", 7, "3.12 has no wstr"),
+        (START + "```python show=a then=free then=hash\na = 'x'\nprint(a)\n```", 7, "follow free"),
         (START + "```python python=2.7\nprint(1)\n```", 7, "too old"),
         (START + "```python\na = 'x'\n\nb = $\n```", 10, r"b = \$"),
         (START + "```python\na = 'x'\n```", 7, "prints nothing"),
@@ -98,7 +100,24 @@ def test_a_mistake_is_shown_with_its_line(editor, course, line, words):
     expect(editor.get_by_role("button", name="hand out")).to_be_disabled()
 
 
-def test_all_mistakes_are_shown_at_once_and_each_leads_to_its_line(editor):
+@pytest.mark.parametrize(("settings", "quoted"), [("show=b", "'b'"), ("shw=a", "'shw=a'"), ("view=m", "'m'")])
+def test_a_mistake_quotes_code_as_it_was_typed(editor, settings, quoted):
+    editor.locator("#course").fill(f"{START}```python {settings}\nprint(1)\n```")
+    message = editor.locator(".mistakes p")
+    expect(message).to_contain_text(quoted)
+    assert message.evaluate("it => getComputedStyle(it, '::first-letter').textTransform") == "none"
+
+
+@pytest.mark.parametrize("settings", ["view=map", "view=releases", "show=s view=map", "show=s view=releases"])
+def test_an_answer_sheet_with_a_picture_prints_on_one_page(editor, settings):
+    editor.locator("#course").fill(f"{START}```python {settings}\ns = 'héllo'\nprint(len(s))\n```")
+    editor.get_by_role("button", name="Try it").click()
+    go(editor, "lesson=all&answers&python=3.12")
+    expect(editor.locator(".sheet .picture")).to_be_visible()
+    assert len(re.findall(rb"/Type\s*/Page\b", editor.pdf(format="A4"))) == 1
+
+
+def test_all_mistakes_are_shown_at_once_and_each_selects_its_line(editor):
     editor.locator("#course").fill(START + "```python as=now\nprint(1)\n```\n\n### Empty\n")
     expect(editor.locator(".mistakes button")).to_have_text(["Line 7", "Line 11"])
     editor.get_by_role("button", name="Line 11").click()
@@ -108,11 +127,11 @@ def test_all_mistakes_are_shown_at_once_and_each_leads_to_its_line(editor):
     expect(editor.locator(".mistakes button")).to_have_text(["Line 7"])
 
 
-def test_a_lost_question_gets_a_warning_and_the_course_still_opens(editor):
+def test_an_unrecognised_question_gets_a_warning_and_the_course_still_opens(editor):
     block = "```python\nprint(1)\n```\n"
     editor.locator("#course").fill(f"{START}{block}\n###Second\n\n{block}")
     expect(editor.locator("#lesson h2")).to_have_text("1 lesson, 1 question and 1 warning")
-    expect(editor.locator(".warnings li")).to_have_text(re.compile("Line 11.*no question"))
+    expect(editor.locator(".warnings li")).to_have_text(re.compile("Line 11.*not start a question"))
     expect(editor.get_by_role("button", name="hand out")).to_be_enabled()
 
 
@@ -128,7 +147,7 @@ def test_no_damage_to_a_file_breaks_the_page(editor, seed):
             assert "isBroken" not in ask(editor, "page", link, course=course), course
 
 
-def test_a_course_can_be_tried_and_put_away(editor):
+def test_a_course_can_be_tried_and_closed(editor):
     open_course(editor, SAMPLE.encode())
     expect(editor.locator("#course-title")).to_contain_text("Week 3")
     editor.get_by_role("button", name="Try it").click()
@@ -149,7 +168,7 @@ def test_an_empty_box_is_the_answer_only_to_an_empty_line(editor):
     expect(editor.locator("#advice")).to_contain_text("Type your answer first")
 
 
-def test_a_lesson_that_is_gone_leads_to_the_contents(editor):
+def test_a_removed_lesson_shows_the_contents(editor):
     lesson = "## Lesson\n### Question\n```py\nprint(1)\n```\n"
     editor.locator("#course").fill("# Title\n" + lesson * 2)
     editor.get_by_role("button", name="Try it").click()
@@ -162,7 +181,7 @@ def test_a_lesson_that_is_gone_leads_to_the_contents(editor):
     assert "no such lesson" in ask(editor, "page", "lesson=nonsense")["lesson"]
 
 
-def test_a_title_and_a_paragraph_run_the_way_of_their_language(editor):
+def test_a_title_and_a_paragraph_have_the_direction_of_their_language(editor):
     editor.locator("#course").fill("# שלום😀\n\nשלום!\n" + START[7:] + "```py\nprint(1)\n```")
     editor.get_by_role("button", name="Try it").click()
     expect(editor.locator(".contents h2 bdi")).to_have_css("direction", "rtl")

@@ -15,7 +15,9 @@ from playground import PAGE, ROOT, ask, go, loaded, saved
 from playwright.sync_api import expect
 
 # Links that people may have kept, with the command that each means. Add to them; never change one.
-LINKS = [line.split("\t") for line in (ROOT / "tests/data/links.tsv").read_text(encoding="utf-8").splitlines()]
+LINKS = [
+    line.split("\t") for line in (ROOT / "tests/data/links.tsv").read_text(encoding="utf-8").splitlines()
+]
 
 
 @pytest.fixture
@@ -85,7 +87,7 @@ def test_a_count_may_have_its_thousands_marked(visit):
     expect(page.locator(".answer")).to_contain_text("1,049 bytes")
 
 
-def test_kept_links_mean_what_they_meant(visit, binary):
+def test_released_links_keep_their_meaning(visit, binary):
     page = visit()
     for link, command in LINKS:
         assert ask(page, "json", link)["answer"] == run(binary, command, "--json") != "", link
@@ -143,10 +145,10 @@ def test_saving_and_copying(visit, binary, output):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        ("view=mop", "no view"),
+        ("view=mop", "not name a view"),
         ("python=2.7", "2.7"),
-        ("then=%C3", "garbled"),
-        ("pyt", "nothing"),
+        ("then=%C3", "wrongly encoded"),
+        ("pyt", "unknown key"),
     ],
 )
 def test_a_damaged_link_is_named_and_keeps_the_text(visit, damage, cause):
@@ -169,7 +171,7 @@ def test_each_tab_keeps_its_question(visit):
 @pytest.mark.parametrize(
     ("tab", "box", "example"), [("#to-code", "#code", "a function"), ("#to-text", "#text-0", "5 €")]
 )
-def test_what_an_example_replaces_can_be_had_back(visit, tab, box, example):
+def test_what_an_example_replaces_can_be_restored(visit, tab, box, example):
     page = visit()
     page.locator(tab).click()
     page.get_by_role("link", name=example).click()
@@ -178,7 +180,7 @@ def test_what_an_example_replaces_can_be_had_back(visit, tab, box, example):
     page.get_by_role("link", name=example).click()
     page.locator(".examples a").locator("visible=true").last.click()
     expect(page.locator(box)).not_to_have_value("mine = 1")
-    page.get_by_role("button", name="Back to what you had typed").click()
+    page.get_by_role("button", name="Restore what you typed").click()
     expect(page.locator(box)).to_have_value("mine = 1")
     expect(page.locator("#undo")).to_be_hidden()
 
@@ -188,6 +190,32 @@ def test_a_tab_keeps_code_that_is_too_long_for_a_link(visit):
     page.locator("#code").fill(code)
     page.locator("#to-text").click()
     page.locator("#to-code").click()
+    expect(page.locator("#code")).to_have_value(code)
+
+
+def test_every_input_that_an_example_replaced_can_be_restored_after_a_reload(visit):
+    page = visit("#code=")
+    box = page.locator("#code")
+    box.fill("mine = 1")
+    page.get_by_role("link", name="a function").click()
+    box.press("Control+End")
+    box.press("Space")
+    edited = box.input_value()
+    page.get_by_role("link", name="a decoding error").click()
+    page.reload()
+    for code in (edited, "mine = 1", edited):
+        page.get_by_role("button", name="Restore what you typed").click()
+        expect(box).to_have_value(code)
+
+
+def test_code_that_is_too_long_for_a_link_survives_a_reload_and_the_back_button(visit):
+    page, code = visit("#code=1"), "a = ['é', 'b']\n" * 1500
+    page.locator("#code").fill(code)
+    page.reload()
+    expect(page.locator("#code")).to_have_value(code)
+    loaded(page).get_by_role("link", name="a function").click()
+    expect(page.locator("#code")).not_to_have_value(code)
+    page.go_back()
     expect(page.locator("#code")).to_have_value(code)
 
 
@@ -209,7 +237,7 @@ def test_a_refusal_takes_the_place_of_the_last_keystrokes_result(visit):
     expect(page.locator(".answer")).to_be_empty()
 
 
-def test_a_megabyte_or_a_long_loop_does_not_hold_up_the_next_question(visit):
+def test_a_megabyte_or_a_long_loop_does_not_delay_the_next_question(visit):
     page = visit("#text=a")
     page.get_by_label("Type a string").fill("héllo " * 170_000)
     expect(page.locator(".answer")).to_contain_text("1,020,073 bytes", timeout=30_000)
@@ -388,14 +416,14 @@ def test_the_enter_that_confirms_a_word_in_safari_is_left_alone(visit, link, box
     assert [box.evaluate(is_taken, code) for code in (229, 13)] == [False, True]
 
 
-def test_telling_the_steps_and_showing_the_bits_are_apart(visit):
+def test_listing_the_steps_and_showing_the_bits_are_separate_options(visit):
     page = visit("#text=cafÃ©")
-    page.get_by_label("Tell the steps").check()
+    page.get_by_label("List the steps").check()
     page.get_by_role("button", name="Forms").click()
     expect(page.get_by_label("Show the bits")).not_to_be_checked()
     expect(page.locator(".answer")).to_contain_text(".encode('cp1252')")
     page.get_by_role("button", name="Brief").click()
-    expect(page.get_by_label("Tell the steps")).to_be_checked()
+    expect(page.get_by_label("List the steps")).to_be_checked()
 
 
 @pytest.mark.parametrize(("garbled", "meant"), [("cafÃ©", "café"), ("×©×œ×•×\x9d", "שלום")])
@@ -409,7 +437,7 @@ def test_the_repair_can_be_copied_and_runs_in_the_code_tab(visit, garbled, meant
     expect(page.locator(".listing .output code")).to_have_text(f"'{meant}'")
 
 
-def test_common_slips_get_a_true_word(visit):
+def test_common_mistakes_get_an_accurate_message(visit):
     page = visit()
     session = ">>> a = 'hi you'\n>>> b = 'hi you'\n>>> a is b\nFalse"
     for keys, words in (
@@ -476,7 +504,7 @@ def test_a_link_holds_its_step(visit):
 
 
 @pytest.mark.parametrize(("width", "height"), [(375, 667), (853, 480), (1280, 720)])
-def test_playing_keeps_the_written_row_in_sight(visit, width, height):
+def test_playing_keeps_the_written_row_in_view(visit, width, height):
     page = visit("#text=héllo&then=utf8&view=steps", width=width, height=height)
     written = 0
     while page.locator(".stage").is_visible():
@@ -584,14 +612,14 @@ def test_on_a_phone_the_result_is_right_under_the_box(visit):
         assert 0 < result["y"] - typed["y"] - typed["height"] < 130
 
 
-def test_on_a_phone_a_columns_head_can_be_tapped(visit):
+def test_on_a_phone_a_column_heading_can_be_tapped(visit):
     page = visit("#text=héllo&view=releases", width=375, has_touch=True)
     page.locator("th .term", has_text="Kind").tap()
     expect(page.locator("#explanation b")).to_have_text("Kind")
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(375, "light"), (375, "dark"), (853, "light"), (1366, "dark")])
-def test_no_barrier(visit, barriers, width, scheme):
+def test_no_accessibility_barrier(visit, barriers, width, scheme):
     links = [
         f"text=é👍🏽&then=utf8&repeat=2&view={view}"
         for view in ("brief", "map", "steps", "forms", "releases")

@@ -64,7 +64,7 @@ def test_it_says_why_it_cannot_run(site, policy, words):
 
 
 @pytest.mark.parametrize("frame", ["sandboxed", "both"])
-def test_what_cannot_be_copied_or_saved_is_offered_by_hand(site, frame):
+def test_what_cannot_be_copied_or_saved_is_offered_for_manual_copying(site, frame):
     page = loaded(site(frame))
     buttons = {"Copy link": "#text=", "Copy command": "héllo", "Save slide": "<svg", "Save JSON": '"repr"'}
     for button, part in buttons.items():
@@ -78,7 +78,7 @@ def test_what_cannot_be_copied_or_saved_is_offered_by_hand(site, frame):
     expect(page.locator("#done")).to_contain_text("forbids printing")
 
 
-def test_a_link_that_no_one_else_can_open_is_said_to_be_so(site, open_file):
+def test_a_link_that_no_one_else_can_open_gets_a_warning(site, open_file):
     def is_warned(page):
         loaded(page).get_by_role("button", name="Copy link").click()
         expect(page.locator("#notice")).to_be_visible()

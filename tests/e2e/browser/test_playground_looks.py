@@ -1,4 +1,4 @@
-"""What the playground puts first, and what it keeps in sight."""
+"""What the playground puts first, and what it scrolls into view."""
 
 from urllib.parse import urlencode
 
@@ -79,7 +79,7 @@ def test_the_full_map_of_code_opens_on_a_map(visit):
     expect(page.get_by_text("ob_refcnt").first).to_be_visible()
 
 
-def test_on_a_phone_the_outcome_of_a_tap_is_in_sight(visit):
+def test_on_a_phone_the_result_of_a_tap_is_in_view(visit):
     page = visit("#text=héllo&view=map", **PHONE)
     page.get_by_role("link", name="5 €").tap()
     expect(page.get_by_text("80 bytes", exact=True)).to_be_in_viewport()
@@ -90,7 +90,7 @@ def test_on_a_phone_the_outcome_of_a_tap_is_in_sight(visit):
     go(page, "text=a&repeat=2")
     page.locator("main").evaluate("main => main.scrollTo(0, main.scrollHeight)")
     page.get_by_label("Repeated").fill("many")
-    expect(page.get_by_text("takes a whole number").last).to_be_in_viewport()
+    expect(page.get_by_text("must be a whole number").last).to_be_in_viewport()
 
     go(page, urlencode({"code": SHOUT}))
     page.get_by_role("link", name="a decoding error").tap()
@@ -101,7 +101,28 @@ def test_on_a_phone_the_outcome_of_a_tap_is_in_sight(visit):
     expect(page.locator(".mistakes")).to_be_in_viewport()
 
 
-def test_on_a_phone_no_head_of_a_table_breaks_within_a_word(visit):
+@pytest.mark.parametrize(
+    "options", [{}, {"width": 853, "height": 480}, PHONE], ids=["laptop", "projector", "phone"]
+)
+def test_freeing_a_string_in_the_pool_keeps_the_answer_in_view(visit, options):
+    page = visit("#text=hello&view=pool", **options)
+    expect(page.locator("#result").get_by_label("Platform")).to_be_in_viewport()
+    page.get_by_text("Hash, append, more").click()
+    button = page.get_by_role("button", name="free", exact=True)
+    button.click()
+    expect(page.locator(".answer h2")).to_contain_text("free")
+    expect(page.locator(".answer h2 + *")).to_be_in_viewport(ratio=0.95)
+    expect(button).to_be_disabled()
+    page.get_by_label("Free the string").uncheck()
+    expect(button).to_be_enabled()
+    page.get_by_label("Free the string").check()
+    assert page.url.endswith("then=free&view=pool")
+    page.get_by_role("button", name="Structs").click()
+    page.locator("#result").get_by_label("Platform").select_option("windows-i686")
+    expect(page.locator(".answer h2")).to_contain_text("windows-i686")
+
+
+def test_on_a_phone_no_table_heading_breaks_within_a_word(visit):
     page = visit(**PHONE)
     loop = "s = ''\nfor i in range(1000):\n    s += 'y'\nt = ''.join(['y'] * 1000)"
     for link in (
@@ -116,7 +137,7 @@ def test_on_a_phone_no_head_of_a_table_breaks_within_a_word(visit):
 
 
 @pytest.mark.parametrize("width", [375, 1280])
-def test_no_text_of_a_ruler_overprints_or_breaks_within_a_word(visit, width):
+def test_no_text_of_a_scale_bar_overprints_or_breaks_within_a_word(visit, width):
     page = visit(width=width)
     for link in (
         "text=héllo wörld&focus=data",

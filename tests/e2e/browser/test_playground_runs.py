@@ -1,4 +1,4 @@
-"""A snippet in the playground: its input, a stop on the way, and its steps."""
+"""A snippet in the playground: its input, an early stop, and its steps."""
 
 import json
 import re
@@ -89,7 +89,7 @@ def test_all_that_the_model_lacks_can_be_read_on_a_phone(visit):
     assert lacks.evaluate("it => it.scrollWidth <= it.clientWidth")
 
 
-def test_a_limit_leads_to_a_real_run(visit):
+def test_a_limit_offers_a_real_run(visit):
     page = visit({"code": "print('first')\ns = 'ab' * 10**9"})
     expect(printed(page)).to_have_text(["first"])
     expect(page.locator("#next-step .to-copy code")).to_contain_text("--live")
@@ -99,9 +99,9 @@ def test_a_limit_leads_to_a_real_run(visit):
     assert install.inner_text() in manual
 
 
-def test_an_endless_loop_leads_to_its_steps(visit):
+def test_an_endless_loop_offers_its_steps(visit):
     page = visit({"code": ENDLESS})
-    expect(page.locator("#message")).to_contain_text("Line 3: this is an endless loop")
+    expect(page.locator("#message")).to_contain_text("Line 3: the model reached a limit in this loop")
     expect(printed(page)).to_have_text(["start"])
     page.get_by_role("button", name="Show the steps").click()
     expect(page.locator(".telling")).to_contain_text("Step 1 of", timeout=SLOW)
@@ -152,8 +152,8 @@ def test_dragging_shows_each_step_and_moves_no_control(visit):
 
 def test_a_step_has_its_code_beside_what_changed(visit):
     page = visit({"code": COUNTING, "view": "steps", "step": 301}, width=1280, height=720)
-    changed = page.locator(".stage .card.changed")
-    expect(changed).to_contain_text("changed")
+    changed = page.locator(".stage .tags .assigned")
+    expect(changed).to_contain_text("assigned")
     for part in (page.locator("#code"), page.get_by_role("slider"), changed, printed(page).last):
         expect(part).to_be_in_viewport(ratio=0.99)
     code = page.locator("#code").bounding_box()
@@ -162,7 +162,7 @@ def test_a_step_has_its_code_beside_what_changed(visit):
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1280, "light")])
-def test_no_barrier(visit, barriers, width, scheme):
+def test_no_accessibility_barrier(visit, barriers, width, scheme):
     page = visit({"code": "1"}, width=width, color_scheme=scheme)
     for keys in ({"code": GREETING}, {"code": BEYOND}, {"code": COUNTING, "view": "steps", "step": 301}):
         go(page, urlencode(keys))
