@@ -105,7 +105,7 @@ impl<'a> Screen<'a> {
                 @match state {
                     State::Shown(solution) | State::Right(solution) | State::Wrong(solution) => {
                         div.solution {
-                            div.picture { (picture(question, solution)) }
+                            div.picture.of-later-release[solution.example.beside.is_some_and(|other| other < solution.example.python)] { (picture(question, solution)) }
                             div.reason { (writer.paragraphs(&question.explanation)) }
                         }
                         (self.next_actions(Some(solution)))

@@ -41,15 +41,21 @@ function moveFocus() {
     (verdict ?? box ?? one("h2[tabindex]", lesson))?.focus({ preventScroll: true });
   }
   if (!verdict) return;
-  // A tall picture has its reason above it, and is read from there.
-  const reason = one(".reason", lesson);
-  const telling = reason && getComputedStyle(reason).order === "-1" ? ".reason" : ".picture";
-  // Where not all fits, each of these counts for more than the one before.
-  for (const part of [telling, ".question", "#verdict"]) bringIntoSight(one(part, lesson));
+  // If not all of these fit, each has priority over those before it.
+  for (const part of [one(".picture", lesson), one(".question", lesson), pictureSubject(), verdict]) bringIntoSight(part);
+}
+
+/** The part of a tall picture that its question is about: a struct, an enlarged field, or a block. */
+function pictureSubject() {
+  const picture = one(".sides .picture", lesson);
+  if (!picture) return undefined;
+  const structs = picture.matches(".of-later-release") ? all(".nest", picture).at(-1) : one(".nest", picture);
+  if (structs) return one(".layer.marked", structs) ?? structs;
+  return one(".of-bits", picture) ?? all(".figure:has(.scale-bar)", picture).filter(isShown)[0];
 }
 
 /** @param {string} selector */
-const edges = (selector) => one(selector).getBoundingClientRect();
+const boundsOf = (selector) => one(selector).getBoundingClientRect();
 
 /**
  * The picture shrinks until it is in the window with its question. Where it stands beside the
