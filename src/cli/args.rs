@@ -95,7 +95,9 @@ pub struct Args {
     )]
     pub repeat: Option<String>,
 
-    /// Call PyUnicode_New directly. The numbers are decimal, 0x… or U+…
+    /// Call PyUnicode_New directly, write TEXT into the result, and check it
+    ///
+    /// The numbers are decimal, 0x… or U+…. Without TEXT, the characters stay unwritten.
     #[arg(
         long,
         value_name = "SIZE,MAXCHAR",
@@ -103,7 +105,7 @@ pub struct Args {
         help_heading = "Input",
         hide_short_help = true
     )]
-    #[arg(conflicts_with_all = ["text", "file", "lines", "encoding", "repeat", "decode", "origin"])]
+    #[arg(conflicts_with_all = ["file", "lines", "encoding", "repeat", "decode", "origin"])]
     pub new: Option<String>,
 
     /// Read the input as one memory dump: hex in TEXT, hex or raw bytes in a file
@@ -142,7 +144,7 @@ pub struct Args {
     #[arg(value_parser = super::values::hash_seed)]
     pub hash_seed: Option<u32>,
 
-    /// Where the string comes from: runtime (the default), literal, subclass or legacy
+    /// Where the string comes from: runtime (the default), literal, decoded, subclass or legacy
     #[arg(long, value_name = "ORIGIN", help_heading = "Lifecycle", hide_short_help = true)]
     pub origin: Option<String>,
 

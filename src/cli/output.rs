@@ -11,6 +11,8 @@ pub struct Output {
     stream: BufWriter<AutoStream<StdoutLock<'static>>>,
     pub is_terminal: bool,
     pub terminal: Terminal,
+    /// The number of lines, if the output is a terminal.
+    pub height: Option<usize>,
 }
 
 impl Output {
@@ -20,13 +22,15 @@ impl Output {
             ColorChoice::Auto => AutoStream::choice(&stdout) != anstream::ColorChoice::Never,
             chosen => chosen == ColorChoice::Always,
         };
-        let measured = || terminal_size::terminal_size_of(&stdout).map(|(width, _)| width.0);
+        let size = terminal_size::terminal_size_of(&stdout);
+        let measured = || size.map(|(width, _)| width.0);
         let declared =
             std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok());
         let columns =
             declared.filter(|columns| *columns > 0).or_else(measured).map_or(80, usize::from);
         Output {
             is_terminal: stdout.is_terminal(),
+            height: size.map(|(_, height)| height.0.into()),
             // `AutoStream::always` enables colour on a Windows console, and leaves the bytes
             // unchanged.
             stream: BufWriter::with_capacity(1 << 16, AutoStream::always(stdout.lock())),

@@ -33,7 +33,7 @@ pub enum InputArgument {
     Texts(Vec<Text>),
     Whole(InputSource, Encoding),
     Lines(InputSource, Encoding),
-    New { size: i128, maxchar: u32 },
+    New { size: i128, maxchar: u32, text: Option<Text> },
     Code(Snippet),
     Hex(String),
     Dump(InputSource),
@@ -62,6 +62,7 @@ impl Settings {
         }
         let view = View {
             columns: out.terminal.columns,
+            height: out.height,
             has_colour: out.terminal.has_colour,
             is_indented: out.is_terminal,
             is_full: args.full,
@@ -142,9 +143,9 @@ impl Settings {
             ..self.template.clone()
         };
         Ok(match self.input_argument {
-            InputArgument::New { size, maxchar } => {
-                Box::new([Ok(recipe(Start::New { size, maxchar }, 0))].into_iter())
-            }
+            InputArgument::New { size, maxchar, ref text } => Box::new(
+                [Ok(recipe(Start::New { size, maxchar, text: text.clone() }, 0))].into_iter(),
+            ),
             _ => Box::new((1..).zip(self.texts()?).map(move |(line, text)| {
                 Ok(recipe(Start::Text(text?.repeat(self.repeat)?, self.origin), line))
             })),
@@ -181,8 +182,13 @@ fn input_argument(args: &Args) -> Result<InputArgument, Error> {
     let words =
         args.text.iter().map(|word| values::unicode(word)).collect::<Result<Vec<_>, _>>()?;
     Ok(match (&args.new, &words[..]) {
+        (Some(_), [_, _, ..]) => {
+            return Err(usage("--new writes one TEXT. Put quotes around a text that has spaces"));
+        }
         (Some(call), _) => {
-            values::new(call).map(|(size, maxchar)| InputArgument::New { size, maxchar })?
+            let (size, maxchar) = values::new(call)?;
+            let text = words.first().map(|word| Text::read(word, args.escapes)).transpose()?;
+            InputArgument::New { size, maxchar, text }
         }
         (_, []) if args.decode => InputArgument::Dump(source),
         (_, [_, ..]) if args.decode => InputArgument::Hex(words.join(" ")),

@@ -106,8 +106,11 @@ impl Recipe {
         let mut run = || {
             let s = name.insert(match self.start {
                 Start::Text(ref text, origin) => python.make(text.code_points(), origin)?,
-                Start::New { size, maxchar } => python.unicode_new(size, maxchar)?,
+                Start::New { size, maxchar, .. } => python.unicode_new(size, maxchar)?,
             });
+            if let Some(text) = self.written_text() {
+                python.write_text(s, text.code_points());
+            }
             python.check_startup_table(s);
             self.steps.iter().try_for_each(|step| {
                 let before = Snapshot::of(&s.get());
@@ -189,7 +192,7 @@ impl Inspection {
         self.exception.as_ref()
     }
 
-    /// False if CPython raises, or if a dump breaks one of its invariants.
+    /// False if CPython raises, or if the string breaks one of its invariants.
     pub fn is_ok(&self) -> bool {
         self.sound().is_some() && self.verdict().is_none_or(|it| it.differences.is_empty())
     }
@@ -261,6 +264,16 @@ impl Inspection {
         self.build().filter(|build| build.recipe.explains).map(|build| &build.events[..])
     }
 
+    /// The bits that the map marks: those of the faults, or else those that the steps changed.
+    pub(crate) fn marked(&self) -> Vec<BitRange> {
+        match self.result() {
+            Some(s) if self.has_faults() => {
+                self.faults().iter().filter_map(|it| it.bits(s)).collect()
+            }
+            _ => self.changed(),
+        }
+    }
+
     /// The bits that the steps changed. They are unknown if the interpreter had the string already.
     pub(crate) fn changed(&self) -> Vec<BitRange> {
         let existed_already = self.verdict().is_some_and(|verdict| verdict.already_there);
@@ -294,7 +307,7 @@ impl Inspection {
         })
     }
 
-    /// The result, unless it is a dump that breaks an invariant.
+    /// The result, unless it breaks an invariant.
     pub(crate) fn sound(&self) -> Option<&PyObject> {
         if self.has_faults() { None } else { self.result() }
     }

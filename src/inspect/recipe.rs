@@ -41,7 +41,12 @@ pub(crate) struct Omitted {
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
     Text(Text, Origin),
-    New { size: i128, maxchar: u32 },
+    /// A call of `PyUnicode_New`, and the text that the caller then writes.
+    New {
+        size: i128,
+        maxchar: u32,
+        text: Option<Text>,
+    },
 }
 
 impl Recipe {
@@ -57,7 +62,7 @@ impl Recipe {
 
     /// What `PyUnicode_New(size, maxchar)` returns, before anything fills it.
     pub fn unicode_new(size: i128, maxchar: u32) -> Recipe {
-        Recipe::of(Start::New { size, maxchar })
+        Recipe::of(Start::New { size, maxchar, text: None })
     }
 
     pub(crate) fn of(start: Start) -> Recipe {
@@ -78,7 +83,10 @@ impl Recipe {
 
     /// The text that the caller of `PyUnicode_New` writes.
     pub(crate) fn written_text(&self) -> Option<&Text> {
-        None
+        match &self.start {
+            Start::New { text, .. } => text.as_ref(),
+            Start::Text(..) => None,
+        }
     }
 
     pub(crate) fn frees(&self) -> bool {
@@ -228,6 +236,11 @@ impl Recipe {
             return Err(Error::Input(
                 "no step can follow free, because the string no longer exists. Put free last"
                     .into(),
+            ));
+        }
+        if self.written_text().is_some() && !self.steps.is_empty() {
+            return Err(Error::Input(
+                "no step can follow a text that is written after PyUnicode_New, because the string may not be valid. Remove --then, or --new".into(),
             ));
         }
         match (

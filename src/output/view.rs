@@ -155,6 +155,8 @@ pub struct View {
     pub is_full: bool,
     /// Whether the answers are left blank, for a class to predict. JSON ignores it.
     pub is_question: bool,
+    /// The number of lines in the terminal. A map that would not fit is drawn more densely.
+    pub(crate) height: Option<usize>,
     pub(crate) title: Option<String>,
     pub(crate) moment: StepSelection,
     /// Whether the user chose the platform. Otherwise a slide doesn't name the default one.
@@ -187,6 +189,7 @@ impl View {
             is_indented: false,
             is_full: false,
             is_question: false,
+            height: None,
             title: None,
             moment: StepSelection::End,
             names_platform: false,

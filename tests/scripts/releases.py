@@ -39,13 +39,14 @@ FOREIGN = {
     "3.14t-win64": "windows-x86_64",
 }
 DEBUG_BUILD = "3.11-dbg"
+DEBUG_BUILDS = [DEBUG_BUILD, "3.13-dbg"]
 
 
 def target_options(build: str) -> "list[str]":
     """The options that make the command model this build."""
     options = ["--python", build.split("-")[0], "--platform", FOREIGN.get(build, "linux-x86_64")]
-    return [*options, "--debug-build"] if build == DEBUG_BUILD else options
+    return [*options, "--debug-build"] if build in DEBUG_BUILDS else options
 
 
 if __name__ == "__main__":
-    print(*{"all": ALL, "special": [*FOREIGN, DEBUG_BUILD], "": INSTALLED}["".join(sys.argv[1:])])
+    print(*{"all": ALL, "special": [*FOREIGN, *DEBUG_BUILDS], "": INSTALLED}["".join(sys.argv[1:])])

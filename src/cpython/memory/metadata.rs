@@ -17,8 +17,9 @@ pub struct Metadata {
     pub is_freed: bool,
     /// The sizes that the object had, if freeing it overwrote its fields.
     pub wiped: Option<Sizes>,
-    /// The characters were never written. They hold a debug build's fill byte, or old data.
-    pub is_unfilled: bool,
+    /// The characters from this index on were never written. They hold a debug build's fill byte,
+    /// or old data.
+    pub unwritten_from: Option<usize>,
     /// The `PYTHONHASHSEED` of its cached hash, if that is known.
     pub hash_seed: Option<u32>,
     /// The block that `realloc` returned, which may be larger than the object needs.

@@ -210,7 +210,7 @@ impl PyObject {
 
     /// The buffer for the characters, if all of them are written.
     pub fn text(&self) -> Option<Buffer<'_>> {
-        self.text_buffer().filter(|buffer| buffer.is_filled() && !self.meta.is_unfilled)
+        self.text_buffer().filter(|buffer| buffer.is_filled() && self.meta.unwritten_from.is_none())
     }
 
     /// The code points of the text. There are none if it is not written.

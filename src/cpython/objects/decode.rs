@@ -71,7 +71,7 @@ impl CPython<'_> {
     fn copy_ascii(&mut self, text: &[u32], is_counted: bool) -> Result<Written, OperationError> {
         let action = BufferAction::AllocatedForUtf8 { size: text.len(), is_counted };
         let mut writer = Writer::with_buffer(self, text.len(), Class::Ascii, action)?;
-        writer.store(text, Some(Event::CopiedAscii { size: text.len() }));
+        writer.store(text, Some(Event::copied_ascii(text)));
         Ok(writer.into_buffer())
     }
 }

@@ -66,6 +66,12 @@ pub enum Event {
         length: usize,
         kind: usize,
     },
+    /// The caller of `PyUnicode_New` writes `length` characters, of which `stored` are inside the block.
+    WroteText {
+        length: usize,
+        stored: usize,
+        kind: usize,
+    },
 
     /// `first_non_ascii` is the offset and the code point of that character.
     ScannedUtf8 {
@@ -73,7 +79,8 @@ pub enum Event {
         length: usize,
     },
     CopiedAscii {
-        size: usize,
+        indices: Range<usize>,
+        start: Vec<u32>,
     },
     /// `bytes` of the input became the characters at `indices`, which begin with `start`.
     Decoded {
@@ -196,10 +203,17 @@ pub struct TracedEvent {
 }
 
 impl Event {
+    /// An event keeps only this many characters of a decoded text.
+    const MAX_KEPT: usize = 24;
+
     pub(super) fn decoded(bytes: Range<usize>, index: usize, text: &[u32]) -> Event {
-        const MAX_KEPT: usize = 24;
-        let start = text.iter().copied().take(MAX_KEPT).collect();
+        let start = text.iter().copied().take(Self::MAX_KEPT).collect();
         Event::Decoded { bytes, indices: index..index + text.len(), start }
+    }
+
+    pub(super) fn copied_ascii(text: &[u32]) -> Event {
+        let start = text.iter().copied().take(Self::MAX_KEPT).collect();
+        Event::CopiedAscii { indices: 0..text.len(), start }
     }
 
     /// The C function in which it happens. `None` is the same function as for the previous event.
@@ -212,6 +226,7 @@ impl Event {
             ScannedUtf8 { .. } | CopiedAscii { .. } => CFunction::DecodeUtf8,
             Decoded { .. } => CFunction::DecodeUtf8Loop,
             Buffer(change) => change.function(),
+            WroteText { .. } => CFunction::Write,
             DecodedEscapes => CFunction::DecodeEscapes,
             KeptAsConstant => CFunction::MergeConstants,
             LeftUninterned | InternedConstant { .. } => CFunction::InternConstants,

@@ -60,6 +60,6 @@ fn wipe(s: &mut PyObject, sizes: Sizes, filler: Option<u8>) {
     if filler.is_none() {
         s.forget_bytes(0..size);
     }
-    s.meta.is_unfilled = true;
+    s.meta.unwritten_from = Some(0);
     s.meta.wiped = Some(sizes);
 }

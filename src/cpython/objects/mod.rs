@@ -29,6 +29,7 @@ pub(crate) use event::{
 pub(crate) use hash::hash_of;
 pub(crate) use list::Array;
 pub use origin::Origin;
+pub(crate) use origin::needs_escapes;
 pub(crate) use slice::Stride;
 pub(crate) use startup::Startup;
 pub use step::Step;

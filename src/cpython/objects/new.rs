@@ -88,7 +88,7 @@ impl CPython<'_> {
 
         if self.target.is_debug() {
             s.store(BlockName::Object, 0, std::iter::repeat_n(u32::MAX, size));
-            s.meta.is_unfilled = true;
+            s.meta.unwritten_from = Some(0);
             self.emit_write(&mut s, Event::Poisoned);
         }
         let s = Ref::new(s);

@@ -98,8 +98,19 @@ impl CPython<'_> {
         Ok(s)
     }
 
+    /// `PyUnicode_WRITE` for each character, from index 0. It keeps only the low bits of a character
+    /// that is too wide. The model leaves out any write beyond the terminator, or into a singleton.
+    pub fn write_text(&mut self, s: &Ref, text: &[u32]) {
+        let mut s = s.edit();
+        let stored = if s.meta.is_singleton { 0 } else { text.len().min(s.length() + 1) };
+        s.store(BlockName::Object, 0, text[..stored].iter().copied());
+        s.meta.unwritten_from = (text.len() < s.length()).then_some(text.len());
+        let event = Event::WroteText { length: text.len(), stored, kind: s.kind() };
+        self.emit_write(&mut s, event);
+    }
+
     pub(super) fn filled(&mut self, s: &mut PyObject) {
-        s.meta.is_unfilled = false;
+        s.meta.unwritten_from = None;
         let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
         self.emit_write(s, event);
     }
@@ -134,7 +145,8 @@ impl CPython<'_> {
         self.heap.singletons.insert(point, made.clone());
 
         let mut s = made.edit();
-        (s.meta.is_singleton, s.meta.is_unfilled) = (true, false);
+        s.meta.is_singleton = true;
+        s.meta.unwritten_from = None;
         s.forget(Field::Refcnt, Unknown::History);
         if rules.singletons_are_static {
             s.meta.is_static = true;

@@ -184,7 +184,9 @@ impl<'p, 'a> Writer<'p, 'a> {
         let wider = self.python.new_buffer(capacity, class)?;
         if let Some(old) = self.buffer.replace(wider.clone()) {
             let old = old.get();
-            wider.edit().store(BlockName::Object, 0, (0..self.pos).map(|i| old.point_at(i)));
+            let mut wider = wider.edit();
+            wider.store(BlockName::Object, 0, (0..self.pos).map(|index| old.point_at(index)));
+            wider.meta.unwritten_from = Some(self.pos);
         }
         Ok(())
     }
@@ -220,6 +222,7 @@ impl<'p, 'a> Writer<'p, 'a> {
         let mut buffer = self.buffer.as_ref().expect("prepare allocates a buffer").edit();
         buffer.store(BlockName::Object, self.pos, text.iter().copied());
         self.pos += text.len();
+        buffer.meta.unwritten_from = Some(self.pos);
         if let Some(event) = event {
             self.python.emit_write(&mut buffer, event);
         }
@@ -234,7 +237,7 @@ impl<'p, 'a> Writer<'p, 'a> {
             return Ok(Written { string: buffer, changes: self.changes });
         }
 
-        buffer.edit().meta.is_unfilled = false;
+        buffer.edit().meta.unwritten_from = None;
         let old = WriterBuffer::of(&buffer.get());
         let is_singleton = self.pos == 1 && old.class.kind() == 1;
         if self.pos < old.capacity {
@@ -257,7 +260,7 @@ impl<'p, 'a> Writer<'p, 'a> {
     /// The buffer itself, for a caller that has filled it exactly.
     pub(super) fn into_buffer(self) -> Written {
         let string = self.buffer.expect("the caller has filled a buffer");
-        string.edit().meta.is_unfilled = false;
+        string.edit().meta.unwritten_from = None;
         Written { string, changes: self.changes }
     }
 

@@ -5,6 +5,7 @@ use super::Version;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CFunction {
     New,
+    Write,
     FromKindAndData,
     Latin1Char,
     SubtypeNew,
@@ -45,6 +46,7 @@ impl CFunction {
         match self {
             New => "PyUnicode_New",
             FromKindAndData => "PyUnicode_FromKindAndData",
+            Write => "PyUnicode_WRITE",
             Latin1Char => "get_latin1_char",
             SubtypeNew => "unicode_subtype_new",
             NewLegacy => "_PyUnicode_New",

@@ -10,8 +10,8 @@ use serde_json::json;
 use super::TargetOptions;
 use super::child::{Child, Purpose};
 use crate::Error;
-use crate::cpython::Step;
 use crate::cpython::targets::Target;
+use crate::cpython::{Step, needs_escapes};
 use crate::host::process::{Description, Located, Process};
 use crate::inspect::recipe::{Recipe, Start};
 use crate::inspect::verdict::Verdict;
@@ -110,10 +110,12 @@ impl Interpreter {
         let steps: Vec<_> = steps.collect();
         self.ask(match &recipe.start {
             Start::Text(text, origin) => {
-                json!({"origin": origin.name(), "text": digits(text), "steps": steps})
+let escapes = needs_escapes(text.code_points());
+json!({"origin": origin.name(), "text": digits(text), "escapes": escapes, "steps": steps})
             }
-            Start::New { size, maxchar } => {
-                json!({"origin": "new", "call": [size.to_string(), maxchar], "steps": steps})
+            Start::New { size, maxchar, text } => {
+                let text = text.as_ref().map(digits).unwrap_or_default();
+                json!({"origin": "new", "call": [size.to_string(), maxchar], "text": text, "steps": steps})
             }
         })
     }

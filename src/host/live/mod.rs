@@ -53,6 +53,11 @@ pub fn inspect(
 /// string, unless building it raised an exception.
 fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Option<u64>), Error> {
     let mut inspection = recipe.inspect(python.target)?;
+    if inspection.faults().iter().any(|fault| fault.violation.corrupts_other_memory()) {
+        return Err(Error::Input(
+            "this write would corrupt the interpreter's memory, so it is not made for real. Remove --live to see its diagnosis".into(),
+        ));
+    }
     let mut verdict = python.empty_verdict();
     let mut address = None;
     match (python.build(recipe)?, inspection.result()) {
@@ -61,7 +66,8 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
             real.meta.subclass = model.meta.subclass.clone();
             real.meta.is_singleton = model.meta.is_singleton;
             real.meta.hash_seed = (!python.ignores_seed).then_some(recipe.hash_seed);
-            real.meta.is_unfilled = model.text().is_none();
+            real.meta.unwritten_from =
+                model.meta.unwritten_from.or(model.text().is_none().then_some(0));
 
             verdict.already_there = built.existed || model.meta.is_singleton;
             let existing = verdict

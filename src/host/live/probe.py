@@ -31,7 +31,7 @@ def serve() -> None:
         answers.flush()
 
     # This keeps alive the strings that the compiler itself interns, so they never change the count.
-    held = [compile_literal("")]
+    held = [compile_literal("", False)]
     box = held[1:]  # type: list[Any]
     send_reply(describe())
     for line in iter(requests.readline, b""):

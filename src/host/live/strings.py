@@ -47,9 +47,20 @@ def legacy(digits: str) -> "Any":
     return s
 
 
-def compile_literal(text: str) -> "Any":
-    """ascii() escapes the text, so the compiler sees one constant and nothing else."""
-    return compile(ascii(text), "<literal>", "eval")
+def compile_literal(text: str, needs_escapes: bool) -> "Any":
+    """The compiler sees one constant and nothing else. A text without escapes is written as it is."""
+    quote = "'" if '"' in text else '"'
+    source = ascii(text) if needs_escapes else quote + text + quote
+    return compile(source.encode(), "<literal>", "eval")
+
+
+def write(s: str, size: int, maxchar: int, digits: str) -> None:
+    """PyUnicode_WRITE for each code point. The command has checked that they stay inside the block."""
+    unit = ctypes.c_uint8 if maxchar < 0x100 else ctypes.c_uint16 if maxchar < 0x10000 else ctypes.c_uint32
+    array = unit * (size + 1)
+    data = array.from_address(id(s) + s.__sizeof__() - ctypes.sizeof(array))
+    for index, point in enumerate(runtime(digits)):
+        data[index] = ord(point)
 
 
 def interned_count() -> int:
@@ -79,11 +90,15 @@ def make(request: "dict[str, Any]", box: "list[Any]") -> bool:
         size = max(-sys.maxsize, min(size, sys.maxsize))
         arguments = ctypes.c_ssize_t(size), ctypes.c_uint32(maxchar)
         box.append(call("PyUnicode_New", ctypes.py_object, *arguments))
+        if digits:
+            write(box[0], size, maxchar, digits)
+    elif origin == "decoded":
+        box.append(runtime(digits).encode().decode())
     elif origin == "literal":
         # After this only the literal can change the count.
         empty_attribute_cache()
         before = interned_count()
-        box.append(eval(compile_literal(runtime(digits))))
+        box.append(eval(compile_literal(runtime(digits), request["escapes"])))
         return sys.getrefcount(box[0]) > 2 and interned_count() == before
     elif origin == "legacy":
         box.append(legacy(digits))

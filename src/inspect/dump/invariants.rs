@@ -112,6 +112,11 @@ pub enum Violation {
 }
 
 impl Violation {
+    /// Whether a write goes beyond the terminator, or into the shared empty string.
+    pub fn corrupts_other_memory(self) -> bool {
+        matches!(self, Violation::WrittenPastEnd { size, length, .. } if size == 0 || length > size + 1)
+    }
+
     /// Whether the characters contradict the kind, or the bit `ascii`.
     pub fn is_of_width(self) -> bool {
         use Violation::*;

@@ -8,7 +8,7 @@ use crate::output::render::html::Html;
 use crate::output::render::svg::{Svg, slide};
 use crate::output::render::{Terminal, json, markdown};
 use crate::output::report::{self, Element, Page, PlaybackFrame};
-use crate::output::view::{Format, StepSelection, View};
+use crate::output::view::{Format, StepSelection, View, ViewKind};
 
 pub struct Document<'a> {
     pub view: &'a View,
@@ -93,6 +93,12 @@ impl<'a> Document<'a> {
         }
         if self.view.format == Format::Markdown {
             markdown::write(self.out, page)?;
+        } else if let Some(height) =
+            self.view.height.filter(|_| is_first && self.view.kind == ViewKind::Map)
+        {
+            for line in Terminal::of(self.view).lines_for_height(page, height) {
+                writeln!(self.out, "{line}")?;
+            }
         } else {
             for line in Terminal::of(self.view).lines(page) {
                 writeln!(self.out, "{line}")?;

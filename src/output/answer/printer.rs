@@ -5,7 +5,7 @@ use crate::Error;
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
 use crate::output::render::json::Record;
-use crate::output::report::{self, Comparison, MAX_ROWS, Playback};
+use crate::output::report::{self, BufferComparison, Comparison, MAX_ROWS, Playback};
 use crate::output::view::{Format, StepSelection, View, ViewKind};
 use crate::text::words::commas;
 
@@ -28,6 +28,7 @@ pub struct Printer<'a> {
     document: Document<'a>,
     arrangement: Arrangement,
     comparison: Comparison,
+    buffers: BufferComparison,
     /// The first result, kept until it is known whether it will be the only one.
     first: Option<Inspection>,
     results: usize,
@@ -55,6 +56,7 @@ impl<'a> Printer<'a> {
             document,
             arrangement,
             comparison: Comparison::default(),
+            buffers: BufferComparison::default(),
             first: None,
             results: 0,
             drawn: 0,
@@ -108,7 +110,11 @@ impl<'a> Printer<'a> {
         if self.compares() || self.view.kind == ViewKind::Forms && self.results <= MAX_ROWS {
             self.comparison.add(&inspection, self.view);
         }
-        if self.draws_each() {
+        let has_buffers = self.view.kind == ViewKind::Maps
+            && self.view.moment == StepSelection::End
+            && self.buffers.add(&inspection);
+        // A slide of several results has only the comparison of their buffers.
+        if self.draws_each() && !(has_buffers && self.view.is_slide()) {
             self.draw(&inspection)
         } else {
             self.first = (self.results == 1).then_some(inspection);
@@ -126,6 +132,8 @@ impl<'a> Printer<'a> {
         }
         let mut overview = if self.results > 1 && self.compares() {
             self.comparison.page(self.view)
+        } else if self.results > 1 && !self.buffers.is_empty() {
+            self.buffers.page(self.view)
         } else if self.view.is_slide() {
             Vec::new()
         } else {

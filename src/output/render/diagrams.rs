@@ -22,6 +22,9 @@ const MIN_LABEL_WIDTH: usize = 6;
 
 impl Terminal {
     pub(super) fn scale_diagram(self, diagram: &ScaleDiagram) -> Vec<String> {
+        if !diagram.sequence.is_empty() {
+            return self.sequence(diagram);
+        }
         // A part of one byte is drawn a little too wide, so some columns are kept in reserve.
         let available = self.columns.min(MAX_WIDTH).saturating_sub(5).max(1);
         let scale = (available as f64 / diagram.longest() as f64).min(10.0);

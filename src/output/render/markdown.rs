@@ -20,11 +20,12 @@ pub fn write(out: &mut dyn Write, page: Page) -> io::Result<()> {
             Element::Title(text) => writeln!(out, "## {}", escape(&text))?,
             Element::Heading(text) => writeln!(out, "### {}", escape(&text))?,
             Element::Alert(text) => writeln!(out, "**{}**", escape(&text))?,
-            Element::Text(text) | Element::Aside(text) | Element::Hint(text) => {
-                writeln!(out, "{}", escape(&text))?
-            }
-            Element::List(items) => {
-                for (number, (title, text)) in (1..).zip(items) {
+            Element::Text(text)
+            | Element::Aside(text)
+            | Element::Legend(text)
+            | Element::Hint(text) => writeln!(out, "{}", escape(&text))?,
+            Element::Steps { first, items } => {
+                for (number, (title, text)) in (first..).zip(items) {
                     writeln!(
                         out,
                         "{number}. **{}**: {}",

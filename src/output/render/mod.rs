@@ -6,6 +6,8 @@ mod figures;
 pub mod html;
 pub mod json;
 pub mod markdown;
+mod sequence;
+mod short_map;
 pub mod svg;
 mod table;
 mod terminal;

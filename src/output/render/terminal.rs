@@ -73,9 +73,11 @@ impl Terminal {
             Element::Title(text) | Element::Heading(text) => self.wrap(&text, 0, plain.bold()),
             Element::Text(text) => self.wrap(&text, 0, plain),
             Element::Alert(text) => self.wrap(&text, 0, plain.red().bold()),
-            Element::Aside(text) | Element::Hint(text) => self.wrap(&text, 0, plain.dimmed()),
-            Element::List(items) => {
-                (1..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
+            Element::Aside(text) | Element::Legend(text) | Element::Hint(text) => {
+                self.wrap(&text, 0, plain.dimmed())
+            }
+            Element::Steps { first, items } => {
+                (first..).zip(items).flat_map(|(number, item)| self.item(number, item)).collect()
             }
             Element::Code(code) => {
                 code.lines().map(|line| format!("    {line}").trim_end().into()).collect()
@@ -102,23 +104,41 @@ impl Terminal {
     }
 
     fn map<'a>(self, map: Map<'a>) -> impl Iterator<Item = (String, bool)> + 'a {
-        let is_narrow = self.columns < NARROW;
-        let digits = map.last_offset.to_string().len().max("Offset".len());
+        let titles = self.column_titles(map.last_offset).map(|line| (line, false));
+        titles.into_iter().chain(self.map_rows(map))
+    }
+
+    /// A narrow terminal has no columns.
+    pub(super) fn column_titles(self, last_offset: usize) -> Option<String> {
+        let titles = self.titles_before_value(last_offset) + "Value";
+        (self.columns >= NARROW).then(|| self.paint(Style::new().dimmed(), &titles))
+    }
+
+    fn titles_before_value(self, last_offset: usize) -> String {
+        let digits = offset_width(last_offset);
         let types =
             if self.columns >= WIDE { format!("{:TYPE_WIDTH$} ", "C type") } else { String::new() };
-        let offset = "Offset";
-        let bytes = "Bytes";
-        let field = "Field";
-        let titles =
-            format!(" {offset:>digits$}  {bytes:BYTES_WIDTH$}  {field:FIELD_WIDTH$} {types}");
-        let indent = titles.len();
-        let titles = self.paint(Style::new().dimmed(), &(titles + "Value"));
-        let rows = map.rows.flat_map(move |row| {
-            let lines =
-                if is_narrow { self.stacked_row(&row) } else { self.row(&row, digits, indent) };
+        format!(
+            " {:>digits$}  {:BYTES_WIDTH$}  {:FIELD_WIDTH$} {types}",
+            "Offset", "Bytes", "Field"
+        )
+    }
+
+    pub(super) fn map_rows<'a>(self, map: Map<'a>) -> impl Iterator<Item = (String, bool)> + 'a {
+        let digits = offset_width(map.last_offset);
+        let indent = self.titles_before_value(map.last_offset).len();
+        map.rows.flat_map(move |row| {
+            let lines = if self.columns < NARROW {
+                self.stacked_row(&row)
+            } else {
+                self.row(&row, digits, indent)
+            };
             lines.into_iter().map(move |line| (line, row.is_marked))
-        });
-        (!is_narrow).then_some((titles, false)).into_iter().chain(rows)
+        })
+    }
+
+    pub(super) fn rule_width(self) -> usize {
+        self.columns.min(WIDE + 30)
     }
 
     fn row(self, row: &Row, digits: usize, indent: usize) -> Vec<String> {
@@ -130,7 +150,7 @@ impl Terminal {
             Cells::Folded => ("…".into(), String::new()),
         };
         // A long name extends to the left, into the space after the bits.
-        let overhang = label.len().saturating_sub(FIELD_WIDTH);
+        let overhang = label.width().saturating_sub(FIELD_WIDTH);
         let gap = (BYTES_WIDTH + 2).saturating_sub(cells.width() + overhang);
         let mut line = format!(
             "{}{}  {}{:gap$}{}{:rest$}",
@@ -140,7 +160,7 @@ impl Terminal {
             "",
             self.paint(role_style(row.role).terminal, &label),
             "",
-            rest = FIELD_WIDTH + overhang - label.len() + 1,
+            rest = FIELD_WIDTH + overhang - label.width() + 1,
         );
         if self.columns >= WIDE {
             line += &self.paint(dim, &format!("{:TYPE_WIDTH$} ", row.c_type));
@@ -179,7 +199,7 @@ impl Terminal {
         let heading = &heading.text();
         let bold = Style::new().bold();
         let dim = Style::new().dimmed();
-        match self.columns.min(WIDE + 30).checked_sub(heading.width() + 3) {
+        match self.rule_width().checked_sub(heading.width() + 3) {
             Some(rest @ 1..) => {
                 let (start, end) = (self.paint(dim, "─"), self.paint(dim, &"─".repeat(rest)));
                 vec![format!("{start} {} {end}", self.paint(bold, heading))]
@@ -196,6 +216,10 @@ impl Terminal {
     fn mark(self, row: &Row) -> String {
         if row.is_marked { self.paint(Style::new().bold(), "▸") } else { " ".into() }
     }
+}
+
+fn offset_width(last_offset: usize) -> usize {
+    last_offset.to_string().len().max("Offset".len())
 }
 
 /// Breaks at spaces only, so that `--python` and `UTF-8` stay whole.

@@ -6,8 +6,10 @@ use super::labels::both_ends;
 use super::lookalikes::Lookalikes;
 use super::side_by_side::side_by_side;
 use super::{BoxRow, Element, Page, Table, brief, notes, scale, subject};
+use crate::cpython::Step;
+use crate::cpython::layout::Field;
 use crate::cpython::memory::{PyObject, Snapshot};
-use crate::cpython::targets::Target;
+use crate::cpython::targets::{Immortality, Target};
 use crate::inspect::annotate::Facts;
 use crate::inspect::inspection::Inspection;
 use crate::output::report::rows::Role;
@@ -43,6 +45,8 @@ struct Entry {
     targets: Vec<Target>,
     /// What CPython raises, if it does.
     result: Result<Facts, String>,
+    /// For an interned string, `mortal` or `immortal`.
+    lifetime: Option<&'static str>,
     /// Only the first few results have one.
     drawing: Option<Drawing>,
 }
@@ -104,10 +108,15 @@ impl Comparison {
         let Some(entries) = self.strings.last_mut() else { return };
         // A free-threaded header has different fields, even where its size happens to be the same.
         let is_alike = |it: &Target| it.rules.free_threaded == target.rules.free_threaded;
-        match entries.iter_mut().find(|entry| entry.result == result && is_alike(&entry.targets[0]))
-        {
+        let lifetime = lifetime(inspection);
+        let is_same = |entry: &&mut Entry| {
+            entry.result == result && entry.lifetime == lifetime && is_alike(&entry.targets[0])
+        };
+        match entries.iter_mut().find(is_same) {
             Some(entry) => entry.targets.push(target),
-            None => entries.push(Entry { subject, targets: vec![target], result, drawing }),
+            None => {
+                entries.push(Entry { subject, targets: vec![target], result, lifetime, drawing })
+            }
         }
     }
 
@@ -129,6 +138,12 @@ impl Comparison {
         page.extend(pictures.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
         if is_drawn && !view.is_question && !view.is_slide() {
             page.extend(self.characters(&entries));
+        }
+        if !view.is_brief() && entries.iter().any(|entry| entry.lifetime == Some(IMMORTAL)) {
+            page.push(Element::Text(
+                "A mortal string is freed with its last reference. An immortal one is never freed."
+                    .into(),
+            ));
         }
         page.extend(self.lookalikes());
         page.extend(notes::between_releases(&self.targets, view).into_iter().map(Element::Text));
@@ -161,7 +176,8 @@ impl Comparison {
     fn diagram(&self, entries: &[Entry]) -> Option<Page<'static>> {
         let row = |entry: &Entry| {
             let size = count(entry.result.as_ref().ok()?.sizes.getsizeof(), "byte");
-            let caption = format!("{} takes {size}", self.name(entry));
+            let lifetime = entry.lifetime.map(|it| format!(", and is {it}")).unwrap_or_default();
+            let caption = format!("{} takes {size}{lifetime}", self.name(entry));
             Some(ScaleBar { caption, segments: entry.drawing.as_ref()?.segments.clone() })
         };
         Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(
@@ -304,6 +320,11 @@ impl Comparison {
             });
         }
 
+        if entries.iter().any(|entry| entry.lifetime.is_some()) {
+            let lifetimes = entries.iter().map(|entry| entry.lifetime.unwrap_or("no").to_string());
+            table.add_column(Name("Interned"), lifetimes);
+        }
+
         let bars = entries.iter().map(|entry| {
             let mut bar = entry.result.as_ref().map_or(Vec::new(), bar);
             bar.retain(|(role, _)| !view.is_brief() || *role != Role::Padding);
@@ -321,6 +342,25 @@ impl Comparison {
     fn label(&self, targets: &[Target]) -> String {
         Target::label(targets, &self.targets)
     }
+}
+
+const IMMORTAL: &str = "immortal";
+
+/// What interning has made of the string, if a step interned it.
+fn lifetime(inspection: &Inspection) -> Option<&'static str> {
+    let s = inspection.result()?;
+    if !inspection.effects().iter().any(|effect| effect.step == Step::Intern)
+        || !s.is_set(Field::Interned) && !s.meta.may_be_interpreters
+    {
+        return None;
+    }
+    Some(if s.is_immortal() {
+        IMMORTAL
+    } else if s.meta.may_be_interpreters && s.target.rules.immortality != Immortality::None {
+        "either"
+    } else {
+        "mortal"
+    })
 }
 
 pub fn truncation_note() -> Element<'static> {

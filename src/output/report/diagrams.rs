@@ -9,6 +9,21 @@ use crate::text::words::{commas, count};
 pub struct ScaleDiagram {
     pub unit: Unit,
     pub rows: Vec<ScaleBar>,
+    /// One for each row if each bar replaces the one above it, and otherwise empty.
+    pub sequence: Vec<SequenceStep>,
+}
+
+/// How one bar of a sequence comes to exist, and what happens to it.
+#[derive(Clone)]
+pub struct SequenceStep {
+    /// It begins a new sequence, which has this heading.
+    pub heading: Option<String>,
+    pub call: String,
+    pub outcome: String,
+    /// The part of its data that it takes over from the bar above, from 0 to 1.
+    pub kept_share: f64,
+    pub is_freed: bool,
+    pub is_result: bool,
 }
 
 /// The unit of the sizes in a scale diagram.
@@ -131,7 +146,7 @@ impl Unit {
 
 impl ScaleDiagram {
     pub fn of_bytes(rows: Vec<ScaleBar>) -> ScaleDiagram {
-        ScaleDiagram { unit: Unit::Byte, rows }
+        ScaleDiagram { unit: Unit::Byte, rows, sequence: Vec::new() }
     }
 
     /// The drawn size of the longest bar, which fills the whole width.
@@ -149,6 +164,21 @@ impl ScaleDiagram {
         });
         let total: u64 = row.segments.iter().map(|it| it.size).sum();
         format!("{} = {}", parts.collect::<Vec<_>>().join(" + "), count(total, self.unit.name()))
+    }
+}
+
+impl ScaleDiagram {
+    /// The role and the label of each distinct segment, in the order of a bar.
+    pub fn key(&self) -> Vec<(Role, &str)> {
+        let fullest = self.rows.iter().max_by_key(|row| row.segments.len());
+        let others = self.rows.iter().flat_map(|row| &row.segments);
+        let mut key = Vec::new();
+        for segment in fullest.into_iter().flat_map(|row| &row.segments).chain(others) {
+            if !key.contains(&(segment.role, &segment.label[..])) {
+                key.push((segment.role, &segment.label[..]));
+            }
+        }
+        key
     }
 }
 

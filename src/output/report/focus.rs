@@ -103,7 +103,7 @@ fn state(s: &PyObject, chosen: Field) -> Page<'static> {
     let rows = bytes.iter().map(|fields| state_byte(s, fields, chosen)).collect();
     let mut page = vec![
         marked(scale::detailed(s), Part::Field(Field::State)),
-        Element::ScaleDiagram(ScaleDiagram { unit: Unit::Bit, rows }),
+        Element::ScaleDiagram(ScaleDiagram { sequence: Vec::new(), unit: Unit::Bit, rows }),
     ];
     page.extend(bytes.iter().filter_map(|fields| how_bits_add_up(s, fields)).map(Element::Text));
     page.push(some_rows(s, |row| row.role == Role::State));

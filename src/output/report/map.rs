@@ -1,11 +1,10 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
-use super::chart::Path;
-use super::{Element, Map, Page, narration, notes, observation, proof};
+use super::{Element, Map, Page, explanation, narration, notes, observation, proof};
 use crate::Exception;
-use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
+use crate::cpython::memory::{Block, PyObject, Unknown};
 use crate::cpython::targets::Target;
-use crate::cpython::{DeallocOutcome, Event, Origin, StepResult, TracedEvent};
+use crate::cpython::{DeallocOutcome, Origin, StepResult};
 use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::inspect::recipe::Start;
 use crate::output::report::fields::Reading;
@@ -16,16 +15,11 @@ use crate::text::words::{and, commas, count};
 
 pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     if view.is_slide()
-        && let Some(chart) = inspection.explanation().and_then(|it| chart(it, &inspection.target))
+        && !inspection.has_faults()
+        && let Some(events) = inspection.explanation()
+        && let Some(page) = explanation::slide(events, &inspection.target, &title(inspection, view))
     {
-        let scan = inspection
-            .explanation()
-            .into_iter()
-            .flatten()
-            .find(|it| matches!(it.event, Event::Scanned { .. }));
-        let scan = scan.map(|it| Element::Text(narration::event(&it.event, &inspection.target).1));
-        let title = Element::Title(format!("The branches for {}", title(inspection, view)));
-        return [Some(title), scan, Some(chart)].into_iter().flatten().collect();
+        return page;
     }
     let mut page = opening(inspection, view);
     page.extend(
@@ -42,7 +36,7 @@ fn mapped(inspection: &Inspection) -> Option<&PyObject> {
 
 pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Element<'a> {
     Element::Map(Map {
-        rows: Box::new(rows::rows(s, inspection.changed(), is_full)),
+        rows: Box::new(rows::rows(s, inspection.marked(), is_full)),
         last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
         word: s.target.word(),
     })
@@ -50,32 +44,28 @@ pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool
 
 fn opening(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page = vec![Element::Title(title(inspection, view))];
+    page.extend(proof::diagnosis(inspection));
     page.extend(inspection.living().map(notes::headline).map(Element::Text));
     if let Some(events) = inspection.explanation() {
-        page.extend(chart(events, &inspection.target));
-        page.push(Element::Heading("Step by step, with the offsets that each step writes".into()));
-        page.push(Element::List(events.iter().map(|it| explain(it, &inspection.target)).collect()));
+        page.extend(explanation::page(events, &inspection.target));
     }
     page.extend(inspection.effects().iter().flat_map(effect));
     page.extend(inspection.exception().map(raises).map(Element::Alert));
     page
 }
 
-/// The path of the last call of `PyUnicode_New`, if there was one.
-fn chart(events: &[TracedEvent], target: &Target) -> Option<Element<'static>> {
-    let mut path = Path::default();
-    events.iter().for_each(|traced| path.follow(&traced.event));
-    path.was_called().then(|| Element::Flowchart(path.chart(target, false)))
-}
-
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page =
         inspection.living().map_or(Vec::new(), |s| notes::size_notes(inspection, s, view));
-    page.extend(mapped(inspection).and_then(|s| legend(s, !inspection.changed().is_empty())));
+    let mark = if inspection.has_faults() { "▸ fault" } else { "▸ changed" };
+    let mark = Some(mark).filter(|_| !inspection.marked().is_empty());
+    page.extend(mapped(inspection).and_then(|s| legend_with(s, mark)));
     page.extend(evidence(inspection));
-    page.push(Element::Hint(
-        "New to this? Add --brief for the short version; --glossary explains the terms.".into(),
-    ));
+    if !inspection.has_faults() {
+        page.push(Element::Hint(
+            "New to this? Add --brief for the short version; --glossary explains the terms.".into(),
+        ));
+    }
     page
 }
 
@@ -105,7 +95,13 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> S
     let filled =
         inspection.object.as_ref().filter(|s| s.text().is_some() && !inspection.has_faults());
     let call = match inspection.build().map(|build| &build.recipe.start) {
-        Some(Start::New { size, maxchar }) => Some(format!("PyUnicode_New({size}, {maxchar})")),
+        Some(Start::New { size, maxchar, text: None }) => {
+            Some(format!("PyUnicode_New({size}, {maxchar})"))
+        }
+        Some(Start::New { size, maxchar, text: Some(text) }) => {
+            let text = excerpt(text.code_points().iter().copied(), 20);
+            Some(format!("{text} written into PyUnicode_New({size}, {maxchar})"))
+        }
         _ => None,
     };
     match (filled, call) {
@@ -114,6 +110,7 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> S
             Some(class) => format!("{}({})", class.name, show(s)),
             None => show(s),
         },
+        (None, None) if inspection.observation().is_some() => "A malformed string".into(),
         (None, None) if inspection.was_freed() => "A freed string".into(),
         (None, call) => call.unwrap_or_else(|| "A dump".into()),
     }
@@ -125,6 +122,7 @@ pub(super) fn title(inspection: &Inspection, view: &View) -> String {
         inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));
     let origin = match inspection.build().map(|build| &build.recipe.start) {
         Some(Start::Text(_, Origin::Literal)) if !was_replaced => ", from a literal,",
+        Some(Start::Text(_, Origin::Decoded)) if !was_replaced => ", decoded from UTF-8,",
         Some(Start::Text(_, Origin::Legacy)) if !was_replaced => ", from the legacy API,",
         _ => "",
     };
@@ -140,19 +138,6 @@ pub(super) fn title(inspection: &Inspection, view: &View) -> String {
     let targets =
         if releases.len() == 1 { view.name_of(&[target]) } else { target.with_releases(&releases) };
     format!("{subject}{origin} on {targets}")
-}
-
-fn explain(traced: &TracedEvent, target: &Target) -> (String, String) {
-    let places = traced.bytes_written().into_iter().map(|(block, bytes)| {
-        let block =
-            if block == BlockName::Object { String::new() } else { format!("{} ", block.as_str()) };
-        let last = if bytes.len() == 1 { String::new() } else { format!("–{}", bytes.end - 1) };
-        format!("{block}{}{last}", bytes.start)
-    });
-    let places: Vec<_> = places.collect();
-    let wrote = if places.is_empty() { String::new() } else { format!(" [{}]", places.join(", ")) };
-    let (title, detail) = narration::event(&traced.event, target);
-    (title + &wrote, detail)
 }
 
 fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
@@ -200,13 +185,17 @@ fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
 }
 
 pub(super) fn legend(s: &PyObject, has_marks: bool) -> Option<Element<'static>> {
+    legend_with(s, has_marks.then_some("▸ changed"))
+}
+
+fn legend_with(s: &PyObject, mark: Option<&str>) -> Option<Element<'static>> {
     let has = |why| s.blocks().iter().any(|block| block.has_unknown(why));
     let items = [
         (has(Unknown::Address) || has(Unknown::History), "** differs from process to process"),
         (has(Unknown::Uninitialised), "?? never initialised"),
-        (has_marks, "▸ changed"),
+        (mark.is_some(), mark.unwrap_or_default()),
     ];
     let items: Vec<_> =
         items.iter().filter(|(is_used, _)| *is_used).map(|(_, item)| *item).collect();
-    (!items.is_empty()).then(|| Element::Aside(items.join(" · ")))
+    (!items.is_empty()).then(|| Element::Legend(items.join(" · ")))
 }

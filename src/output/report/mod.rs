@@ -6,11 +6,13 @@ mod audit;
 mod bill;
 mod bits;
 mod brief;
+mod buffers;
 mod bytes;
 mod chart;
 mod comparison;
 mod declarations;
 pub mod diagrams;
+mod explanation;
 pub mod faults;
 pub mod fields;
 mod focus;
@@ -37,6 +39,7 @@ mod views;
 
 pub use audit::{audit, growth};
 pub use bill::bills;
+pub use buffers::BufferComparison;
 pub use comparison::{Comparison, MAX_ROWS, truncation_note};
 pub use declarations::declarations;
 pub use inline_code::code_in;
@@ -59,12 +62,17 @@ pub enum Element<'a> {
     Alert(String),
     /// A secondary note, such as a legend.
     Aside(String),
+    /// The meaning of the symbols in a map.
+    Legend(String),
     /// A command-line option to try next. It is shown only in a terminal.
     Hint(String),
     /// Source to copy and use, which is never wrapped.
     Code(String),
     /// Numbered items, each a title and its text.
-    List(Vec<(String, String)>),
+    Steps {
+        first: usize,
+        items: Vec<(String, String)>,
+    },
     Table(Table),
     Map(Map<'a>),
     BoxRow(BoxRow),
@@ -164,6 +172,11 @@ pub enum Column<T = String> {
 pub type Bar = Vec<(Role, f64)>;
 
 impl Element<'_> {
+    #[allow(non_snake_case)]
+    fn List(items: Vec<(String, String)>) -> Element<'static> {
+        Element::Steps { first: 1, items }
+    }
+
     /// Collects a map's rows, so that the element no longer borrows its string.
     pub fn into_owned(self) -> Element<'static> {
         match self {
@@ -175,7 +188,8 @@ impl Element<'_> {
             Element::Aside(text) => Element::Aside(text),
             Element::Hint(text) => Element::Hint(text),
             Element::Code(code) => Element::Code(code),
-            Element::List(items) => Element::List(items),
+            Element::Steps { first, items } => Element::Steps { first, items },
+            Element::Legend(text) => Element::Legend(text),
             Element::Table(table) => Element::Table(table),
             Element::BoxRow(box_row) => Element::BoxRow(box_row),
             Element::Listing(lines) => Element::Listing(lines),
@@ -190,7 +204,7 @@ impl Element<'_> {
     /// Whether the element is a figure rather than text.
     pub fn is_figure(&self) -> bool {
         use Element::*;
-        !matches!(self, Title(_) | Heading(_) | Text(_) | Alert(_) | Aside(_) | Hint(_))
+        !matches!(self, Title(_) | Heading(_) | Text(_) | Alert(_) | Aside(_) | Legend(_) | Hint(_))
     }
 }
 

@@ -1,12 +1,13 @@
 //! The frames that `--step` plays: of building a string, or of running a snippet.
 
+use super::buffers::{self, BufferHistory};
 use super::chart::Path;
-use super::diagrams::Flowchart;
+use super::diagrams::{Flowchart, ScaleDiagram};
 use super::narration::StepText;
 use super::{Card, Element, ListingLine, Map, Page, map, narration, snippet};
 use crate::Error;
-use crate::cpython::TracedEvent;
 use crate::cpython::memory::PyObject;
+use crate::cpython::{Event, TracedEvent};
 use crate::inspect::inspection::Inspection;
 use crate::output::report::rows::{self, Row};
 use crate::output::view::View;
@@ -24,6 +25,8 @@ pub struct PlaybackFrame {
     pub(super) cards: Vec<Card>,
     /// Shown instead of the rows while `PyUnicode_New` makes its decisions.
     pub(super) chart: Option<Flowchart>,
+    /// Shown instead of the rows while a writer builds the string.
+    pub(super) buffers: Option<ScaleDiagram>,
     /// Where in `PyUnicode_New` it is, if no chart shows that.
     pub place: Option<String>,
     /// The memory that is allocated at this step.
@@ -35,8 +38,17 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
     let target = inspection.target;
     let mut steps = Vec::<PlaybackFrame>::new();
     let mut path = Path::default();
+    let mut history = BufferHistory::default();
     let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
         path.follow(&traced.event);
+        history.on_event(&traced.event);
+        let is_in_decoder = matches!(
+            traced.event,
+            Event::ScannedUtf8 { .. }
+                | Event::Buffer(_)
+                | Event::Decoded { .. }
+                | Event::CopiedAscii { .. }
+        );
         let (rows, size): (Vec<Row>, _) = match (s, steps.last()) {
             (Some(s), _) => {
                 let bytes =
@@ -53,11 +65,12 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
         };
         let StepText { title, detail } =
             narration::step(&traced.event, &target).in_function(traced.function, &target);
-        let chart = (rows.is_empty() || s.is_none() && path.is_deciding())
+        let chart = (!is_in_decoder && (rows.is_empty() || s.is_none() && path.is_deciding()))
             .then(|| path.chart(&target, true));
         steps.push(PlaybackFrame {
             place: path.stage_summary().filter(|_| chart.is_none()),
             chart,
+            buffers: (is_in_decoder && !history.is_empty()).then(|| buffers::diagram(&history)),
             title,
             detail,
             rows,
@@ -77,6 +90,9 @@ impl PlaybackFrame {
     pub fn figure(&self) -> Page<'_> {
         if let Some(chart) = &self.chart {
             return vec![Element::Flowchart(chart.clone())];
+        }
+        if let Some(buffers) = &self.buffers {
+            return vec![Element::ScaleDiagram(buffers.clone())];
         }
         let map = (!self.rows.is_empty())
             .then(|| Element::Map(Map::of_rows(self.rows.clone(), self.word)));

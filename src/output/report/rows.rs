@@ -351,7 +351,8 @@ impl<'a> Mapper<'a> {
 
     fn character(self, buffer: Buffer, index: usize, character: Character, role: Role) -> Row {
         let element = (character.bytes.start - buffer.start) / buffer.unit;
-        let point = if self.s.meta.is_unfilled { None } else { character.point };
+        let is_written = self.s.meta.unwritten_from.is_none_or(|first| index < first);
+        let point = character.point.filter(|_| is_written);
         let (value, meaning) = match point {
             None if self.s.meta.wiped.is_some() => (String::new(), "no longer a character".into()),
             None => (String::new(), "not written yet".into()),

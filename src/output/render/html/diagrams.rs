@@ -16,9 +16,17 @@ pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
         format!("{}: {}. {}", it.label, count(it.size, diagram.unit.name()), it.note)
     };
     html! {
-        @for row in &diagram.rows {
-            p.caption { (plain(&row.caption)) }
-            div.scale-bar.of-bits[diagram.unit == Unit::Bit] aria-hidden="true" {
+        @for (index, row) in diagram.rows.iter().enumerate() {
+            @let step = diagram.sequence.get(index);
+            @if let Some(step) = step {
+                @if let Some(heading) = &step.heading { p.caption { (plain(heading)) } }
+                p.sequence-step.freed[step.is_freed] {
+                    code { (step.call) } " " (row.caption) " → " span { (step.outcome) }
+                }
+            } @else {
+                p.caption { (plain(&row.caption)) }
+            }
+            div.scale-bar.of-bits[diagram.unit == Unit::Bit].slim[step.is_some()] aria-hidden="true" {
                 @for segment in &row.segments {
                     div.segment.(role_style(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
                         style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }
@@ -26,14 +34,19 @@ pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
                         @if !segment.cells.is_empty() {
                             div.contents style={ "--columns:" (columns(&segment.cells)) } { @for cell in &segment.cells { b { (plain(cell)) } } }
                         }
-                        span style={ "--columns:" (words_of(&segment.label).map(str::width).max().unwrap_or(0)) } {
-                            @for word in words_of(&segment.label) { (plain(word)) wbr; }
+                        @if step.is_none() || segment.cells.is_empty() {
+                            span style={ "--columns:" (words_of(&segment.label).map(str::width).max().unwrap_or(0)) } {
+                                @for word in words_of(&segment.label) { (plain(word)) wbr; }
+                            }
                         }
-                        small { (commas(segment.size)) }
+                        @if step.is_none() { small { (commas(segment.size)) } }
                     }
                 }
             }
-            p.aside { (plain(&diagram.sum(row))) }
+            @if step.is_none() { p.aside { (plain(&diagram.sum(row))) } }
+        }
+        @if !diagram.sequence.is_empty() {
+            p.aside { @for (role, label) in diagram.key() { span.grid-cell.(role_style(role).class) { "\u{a0}" } " " (label) " " } }
         }
     }
 }

@@ -98,10 +98,10 @@ impl Html {
                 Element::Heading(text) => h3 { (words.mark(&text)) },
                 Element::Text(text) => p { (words.mark(&text)) },
                 Element::Alert(text) => p.alert { (words::plain(&text)) },
-                Element::Aside(text) => p.aside { (words.mark(&text)) },
+                Element::Aside(text) | Element::Legend(text) => p.aside { (words.mark(&text)) },
                 Element::Hint(_) => {},
                 Element::Code(code) => pre.to-copy { code { (words::plain(&code)) } },
-                Element::List(items) => ol {
+                Element::Steps { first, items } => ol start=[(first > 1).then_some(first)] {
                     @for (title, text) in items { li { b { (words::plain(&title)) } " " (words.mark(&text)) } }
                 },
                 Element::Table(table) => (table::table(&table, words)),

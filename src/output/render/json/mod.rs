@@ -81,7 +81,11 @@ impl Write for Escaping<'_> {
 impl<'a> Record<'a> {
     pub fn of(inspection: &'a Inspection, view: &View) -> Record<'a> {
         let repr = || {
-            if inspection.has_faults() { Nullable::Null } else { repr(inspection.object.as_ref()) }
+            if inspection.has_faults() && inspection.observation().is_none() {
+                Nullable::Null
+            } else {
+                repr(inspection.object.as_ref())
+            }
         };
         let body = match (&inspection.exception, &inspection.object) {
             (Some(exception), _) => {
@@ -99,6 +103,10 @@ impl<'a> Record<'a> {
                 .build()
                 .filter(|run| run.recipe.explains)
                 .map(|run| allocations(run.allocations.as_deref())),
+            faults: inspection
+                .build()
+                .filter(|run| run.recipe.written_text().is_some())
+                .map(|run| run.faults.iter().map(faults::fault_note).collect()),
             line: inspection.build().and_then(|build| build.recipe.line),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
             pool: if view.kind == ViewKind::Pool { pool::of(inspection) } else { None },
@@ -160,6 +168,7 @@ impl<'a> Record<'a> {
             body,
             line: None,
             steps: None,
+            faults: None,
             allocations: None,
             then: None,
             pool: None,
@@ -178,6 +187,11 @@ fn repr(s: Option<&PyObject>) -> Nullable<Streamed<'_>> {
     s.text().map(|text| Streamed(Box::new(Repr { points: text.points(), unicode }))).into()
 }
 
+fn text(s: &PyObject) -> Nullable<Streamed<'_>> {
+    let is_unicode = s.points().all(|point| char::from_u32(point).is_some());
+    is_unicode.then(|| Streamed(Box::new(Characters(s.points())))).into()
+}
+
 fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: &View) -> Map<'a> {
     let Facts { sizes, widest, decides, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
@@ -192,6 +206,10 @@ fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: &View) -> Map<'a
             text: found.text,
             is_partial: found.is_partial,
         }),
+        text: if matches!(repr, Nullable::Some(_)) { text(s) } else { Nullable::Null },
+        state: Reading::state_bits(s)
+            .map(|bit| (bit.slot.field.name(), bit.value.ok().map(|it| it as u8)))
+            .collect(),
         repr,
         length: s
             .get(layout::Field::Length)
@@ -371,6 +389,18 @@ fn decode(findings: &DumpReport, inspection: &Inspection) -> Decode {
             .into_iter()
             .chain(proof::assumptions(findings, inspection))
             .collect(),
+    }
+}
+
+struct Characters<I>(I);
+
+impl<I: Iterator<Item = u32> + Clone> Display for Characters<I> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut characters = self.0.clone().filter_map(char::from_u32).peekable();
+        while characters.peek().is_some() {
+            f.write_str(&characters.by_ref().take(4096).collect::<String>())?;
+        }
+        Ok(())
     }
 }
 

@@ -35,6 +35,9 @@ pub struct Record<'a> {
     /// some of them are not modelled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allocations: Option<Nullable<Vec<AllocatorCall>>>,
+    /// With `--new` and a text: what is wrong with the result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub faults: Option<Vec<FaultNote>>,
     /// With `--then`: what each step changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Vec<Then>>,
@@ -108,6 +111,12 @@ pub enum Body<'a> {
 pub struct Map<'a> {
     /// A Python literal of the text; null where the characters are unwritten, or are not in the dump.
     pub repr: Nullable<Streamed<'a>>,
+    /// The text itself. Null where `repr` is, and if the text has a surrogate.
+    pub text: Nullable<Streamed<'a>>,
+    /// Each bit-field of `state` by name. An unknown one is null.
+    #[schemars(with = "std::collections::BTreeMap<String, Option<u8>>")]
+    #[serde(serialize_with = "as_object")]
+    pub state: Vec<(&'static str, Option<u8>)>,
     pub length: Number,
     pub kind: usize,
     #[serde(rename = "struct")]
@@ -326,6 +335,14 @@ pub struct Decode {
 #[derive(JsonSchema)]
 #[schemars(inline, description = "")]
 pub struct Streamed<'a>(#[schemars(with = "String")] pub Box<dyn Display + 'a>);
+
+/// Keeps the order of the entries.
+fn as_object<S: Serializer>(
+    entries: &[(&str, Option<u8>)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(entries.iter().copied())
+}
 
 impl Serialize for Streamed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -7,6 +7,7 @@ mod figures;
 mod flowchart;
 mod grid;
 mod scale_diagram;
+mod sequence;
 mod slide;
 mod structs;
 mod table;
@@ -133,10 +134,10 @@ impl Svg {
             }
             Element::Text(text) => self.paragraph(text, 0.0, body),
             Element::Alert(text) => self.paragraph(text, 0.0, Font { colour: ALERT, ..bold }),
-            Element::Aside(text) => self.paragraph(text, 0.0, self.small()),
+            Element::Aside(text) | Element::Legend(text) => self.paragraph(text, 0.0, self.small()),
             Element::Hint(_) | Element::Map(_) => {}
-            Element::List(items) => {
-                for (number, (title, text)) in (1..).zip(items) {
+            Element::Steps { first, items } => {
+                for (number, (title, text)) in (*first..).zip(items) {
                     self.paragraph(&format!("{number}. {title}"), 0.0, bold);
                     self.paragraph(text, 24.0, body);
                 }

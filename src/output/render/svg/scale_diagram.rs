@@ -6,6 +6,9 @@ use crate::text::words::commas;
 
 impl Svg {
     pub(super) fn scale_diagram(&mut self, diagram: &ScaleDiagram) {
+        if !diagram.sequence.is_empty() {
+            return self.sequence(diagram);
+        }
         let scale = (self.span[1] - self.span[0]) / diagram.longest() as f64;
         for row in &diagram.rows {
             self.y += 0.3 * self.em;

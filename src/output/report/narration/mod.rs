@@ -33,11 +33,6 @@ impl StepText {
     }
 }
 
-pub fn event(event: &Event, target: &Target) -> (String, String) {
-    let StepText { title, detail } = step(event, target);
-    (title, detail)
-}
-
 pub fn step(event: &Event, target: &Target) -> StepText {
     use Event::*;
     let say = |title: &str, detail: &str| StepText::new(title, detail);
@@ -123,8 +118,20 @@ pub fn step(event: &Event, target: &Target) -> StepText {
             say("Copy the characters", &format!("This writes {characters}, at {each} each."))
         }
 
+        WroteText { length, stored, kind } => {
+            let mut detail = format!(
+                "The caller writes {} from index 0, at {} each. Nothing checks the index or the value.",
+                count(length, "character"),
+                count(kind, "byte")
+            );
+            if stored < length {
+                detail += " The writes that would corrupt other memory are not shown.";
+            }
+            say("Write the text", &detail)
+        }
+
         ScannedUtf8 { first_non_ascii, length } => writer::scanned_utf8(first_non_ascii, length),
-        CopiedAscii { size } => writer::copied_ascii(size),
+        CopiedAscii { ref indices, .. } => writer::copied_ascii(indices.len()),
         Decoded { ref bytes, ref indices, ref start } => writer::decoded(bytes, indices, start),
         Buffer(ref change) => writer::buffer_change(change, target),
 

@@ -142,7 +142,7 @@ pub fn differences(old: &LayoutGroup, new: &LayoutGroup, new_name: &str) -> Vec<
         ];
     }
 
-    let mut lines = vec![format!("On {new_name}: {}", sentences.join(" "))];
+    let mut lines = vec![format!("This is how {new_name} differs. {}", sentences.join(" "))];
     let [old_machine, new_machine] = [old, new].map(|group| group.targets[0].machine());
     if old_machine.big_endian != new_machine.big_endian {
         lines.push("A big-endian compiler fills each byte from its top bit, and a little-endian one from its bottom bit.".into());
