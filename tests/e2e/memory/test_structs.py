@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from releases import FOREIGN, INSTALLED, target_options
+from releases import FOREIGN, INSTALLED, OPTIONAL, target_options
 
 WINDOWS = [build for build in FOREIGN if build.endswith("win64")]
 # The other builds come without headers.
@@ -174,3 +174,39 @@ def test_a_map_has_the_same_masks(ask, structs):
     fields = json.loads(ask("--json", "héllo"))["blocks"][0]["fields"]
     bits = next(field["bits"] for field in fields if field["name"] == "state")
     assert places(bit for bit in bits if "mask" in bit) == places(bits_of(structs))
+
+
+def declarations_in(source):
+    """The preprocessed declarations of the structs of `str`, as lists of tokens."""
+    # This alignment repeats the type's own, so it changes nothing.
+    source = re.sub(r"_Alignas\((char|uintptr_t|struct \w+)\)|__extension__", "", source)
+    text = " ".join(re.findall(r"\w+|\S", source))
+    found = {}
+    for start in re.finditer(r"(typedef )struct (?:\w+ )?\{|struct (\w+) \{", text):
+        end, depth = start.end(), 1
+        while depth:
+            depth += {"{": 1, "}": -1}.get(text[end], 0)
+            end += 1
+        end = text.index(";", end)
+        name = text[:end].split()[-1] if start[1] else start[2]
+        found[name] = text[start.start() : end]
+    for typedef in re.finditer(r"typedef struct (_object|_typeobject) \w+ ;", text):
+        found[typedef[1] + " typedef"] = typedef[0]
+    return found
+
+
+@pytest.mark.parametrize("build", [*WITH_HEADERS, *(it for it in OPTIONAL if it != "3.4")])
+def test_the_c_declares_what_the_header_declares(builds, build, ask):
+    headers = [*builds.glob(f"{build}/include/python*/Python.h"), *builds.glob(f"{build}/root/include/Python.h")]
+    if not headers and build in OPTIONAL:
+        pytest.skip("this optional release is not installed")
+    preprocess = [*COMPILERS[FOREIGN.get(build, "linux-x86_64")], "-std=c11", "-E", "-P", "-"]
+    options = ["-I", headers[0].parent, *["-DPy_GIL_DISABLED=1"] * build.endswith("t-win64")]
+    real = declarations_in(subprocess.check_output([*preprocess, *options], input="#include <Python.h>", text=True))
+    own = declarations_in(re.sub(r"//.*|#include.*", "", ask("--structs=c")))
+
+    assert len(own) >= 4
+    for name, declaration in own.items():
+        assert declaration == real[name]
+    for name in ["_object typedef", "_typeobject typedef", "_PyUnicodeObject_state"]:
+        assert (name in own) == (name in real), name
