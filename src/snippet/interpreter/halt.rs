@@ -96,6 +96,16 @@ pub fn syntax_error(message: impl Into<String>) -> Halt {
     Refusal::Syntax(SyntaxError::new(message)).into()
 }
 
+impl Halt {
+    /// Replaces an exception by a refusal, where the order of a set decides which exception comes first.
+    pub fn in_unknown_order(self) -> Halt {
+        match self {
+            Halt::Raised(_) => Refusal::UnknownBranch.into(),
+            refused => refused,
+        }
+    }
+}
+
 impl From<Refusal> for Halt {
     fn from(refusal: Refusal) -> Halt {
         Halt::Refused(Box::new(refusal))

@@ -37,6 +37,7 @@ pub mod cost {
     /// A short ASCII string, before it is laid out.
     pub const SKETCH: usize = 150;
     pub const CONCATENATION: usize = 700;
+    pub const FLOAT_POWER: usize = 1500;
     /// A character that is read and written one at a time.
     pub const CHARACTER: usize = 5;
     /// A character that is looked up in Unicode's tables.

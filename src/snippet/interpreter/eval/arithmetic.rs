@@ -1,9 +1,9 @@
 //! What each arithmetic operator does with each type, and what it raises for the others.
 
+use super::power::power;
 use super::wrong_types;
 use crate::snippet::interpreter::event::{Event, NoResize};
 use crate::snippet::interpreter::halt::{Halt, Result, raise, type_error, unmodelled, value_error};
-use crate::snippet::interpreter::library::Assembly;
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Operator, UnaryOperator};
 use crate::snippet::interpreter::value::{Part, Type, Unknown, Value};
@@ -77,7 +77,10 @@ impl Vm<'_> {
         is_in_place: bool,
     ) -> Result<Value> {
         use Operator::{Add, BitAnd, BitOr, BitXor, Modulo, Multiply};
-        if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
+        // An int with a negative exponent is converted to a float.
+        if let (Some(a), Some(b)) = (left.as_int(), right.as_int())
+            && (operator != Operator::Power || b >= 0)
+        {
             let result = self.on_ints(operator, a, b)?;
             let keeps_bools = matches!(
                 (operator, &left, &right),
@@ -85,10 +88,14 @@ impl Vm<'_> {
             );
             return Ok(if keeps_bools { Value::Bool(result.truth()?) } else { result });
         }
-        if let (Some(a), Some(b)) = (left.as_float(), right.as_float())
-            && let Some(result) = self.on_floats(operator, a, b)
-        {
-            return result.map(Value::Float);
+        if let (Some(a), Some(b)) = (left.as_float(), right.as_float()) {
+            if operator == Operator::Power {
+                self.limits.spend(cost::FLOAT_POWER)?;
+                return power(a, b);
+            }
+            if let Some(result) = self.on_floats(operator, a, b) {
+                return result.map(Value::Float);
+            }
         }
         self.report(Event::Operating { operator, left: &left, right: &right });
         match (operator, left, right) {
@@ -96,9 +103,7 @@ impl Vm<'_> {
                 let shape = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
                 self.add_strings(left, &right, shape)
             }
-            (Modulo, Value::Str(template), values) => {
-                self.percent_format(&template, &values, Assembly::Writer)
-            }
+            (Modulo, Value::Str(template), values) => self.percent_format(&template, &values),
             (_, left, right) if left.is_unknown() || right.is_unknown() => {
                 self.on_unknown(operator, &left, &right, is_in_place)
             }
@@ -143,7 +148,6 @@ impl Vm<'_> {
                 return Err(unmodelled("/ on such large numbers"));
             }
             Operator::Divide => return Ok(Value::Float(a as f64 / b as f64)),
-            Operator::Power if b < 0 => return power(a as f64, b as f64).map(Value::Float),
             Operator::Add => a.checked_add(b),
             Operator::Subtract => a.checked_sub(b),
             Operator::Multiply => a.checked_mul(b),
@@ -164,7 +168,7 @@ impl Vm<'_> {
         result.map(Value::Int).ok_or_else(too_large)
     }
 
-    /// None for an operator that floats don't have.
+    /// Returns `None` for `**` and for an operator that floats don't have.
     fn on_floats(&self, operator: Operator, a: f64, b: f64) -> Option<Result<f64>> {
         let remainder = match a % b {
             0.0 => 0.0_f64.copysign(b),
@@ -187,7 +191,6 @@ impl Vm<'_> {
                 Ok((floor + f64::from(u8::from(quotient - floor > 0.5))).copysign(a / b))
             }
             Operator::Modulo => Ok(remainder),
-            Operator::Power => power(a, b),
             _ => return None,
         })
     }
@@ -303,14 +306,4 @@ fn is_sequence(value: &Value) -> bool {
 
 fn cannot_concatenate(left: &str, right: &str) -> Halt {
     type_error(format!("can only concatenate {left} (not \"{right}\") to {left}"))
-}
-
-/// Correctly rounded. `powf` would give other last digits in a browser than in a terminal.
-fn power(base: f64, exponent: f64) -> Result<f64> {
-    let result = pxfm::f_pow(base, exponent);
-    if result.is_finite() {
-        Ok(result)
-    } else {
-        Err(unmodelled("a power that is complex or infinite"))
-    }
 }

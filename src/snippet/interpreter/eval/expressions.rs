@@ -4,12 +4,14 @@ use smallvec::SmallVec;
 
 use crate::cpython::Array;
 use crate::snippet::interpreter::event::Event;
-use crate::snippet::interpreter::halt::{Result, unmodelled};
-use crate::snippet::interpreter::library::Assembly;
+use crate::snippet::interpreter::halt::{Halt, Result, unmodelled};
 use crate::snippet::interpreter::syntax::*;
 use crate::snippet::interpreter::value::{Table, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::Span;
+
+/// The compiler puts at most this many items of a display on the stack at once.
+const MAX_STACK_ITEMS: usize = 30;
 
 impl Vm<'_> {
     pub fn evaluate(&mut self, expression: &Expression) -> Result<Value> {
@@ -54,8 +56,10 @@ impl Vm<'_> {
             }
             ExpressionKind::CompiledPercent { template, values } => {
                 let template = self.evaluate(template)?.into_str()?;
-                let values = self.evaluate(values)?;
-                self.percent_format(&template, &values, Assembly::Join)
+                let ExpressionKind::Tuple(items) = &values.kind else {
+                    unreachable!("only a tuple display is compiled as an f-string")
+                };
+                self.compiled_percent_format(&template, items)
             }
             ExpressionKind::And(operands) => self.first_that_is(false, operands),
             ExpressionKind::Or(operands) => self.first_that_is(true, operands),
@@ -82,18 +86,8 @@ impl Vm<'_> {
                 let items = self.evaluate_all(items)?;
                 self.new_tuple(items)
             }
-            ExpressionKind::Set(items) => {
-                let items = self.evaluate_all(items)?;
-                self.new_set(items)
-            }
-            ExpressionKind::Dict(pairs) => {
-                let dict = self.new_mapping(Table::default())?;
-                for pair in pairs {
-                    let (key, value) = (self.evaluate(&pair.key)?, self.evaluate(&pair.value)?);
-                    self.dict_insert(&dict, key, value)?;
-                }
-                Ok(Value::Dict(dict))
-            }
+            ExpressionKind::Set(items) => self.set_display(items),
+            ExpressionKind::Dict(pairs) => self.dict_display(pairs),
             ExpressionKind::Comprehension { iterable, code } => {
                 let iterable = self.evaluate(iterable)?;
                 self.comprehension(code, iterable)
@@ -108,7 +102,13 @@ impl Vm<'_> {
                 self.build_string(&pieces)
             }
             ExpressionKind::Field { value, conversion, spec } => {
-                let value = self.evaluate(value)?;
+                let mut value = self.evaluate(value)?;
+                let mut conversion = *conversion;
+                if self.rules().converts_before_format_spec
+                    && let Some(conversion) = conversion.take()
+                {
+                    value = self.convert(value, conversion)?;
+                }
                 let spec = match spec {
                     Some(spec) => {
                         let spec = self.evaluate(spec)?.into_str()?;
@@ -116,16 +116,54 @@ impl Vm<'_> {
                     }
                     None => Vec::new(),
                 };
-                self.format_field(value, *conversion, &spec)
+                self.format_field(value, conversion, &spec)
             }
+        }
+    }
+
+    /// `{a, b}`. All items are evaluated before the first one is hashed.
+    fn set_display(&mut self, items: &[Expression]) -> Result<Value> {
+        let mut values = Vec::new();
+        for item in items {
+            let value = self.evaluate(item)?;
+            if items.len() > MAX_STACK_ITEMS {
+                self.check_key_of_long_display(&value)?;
+            }
+            values.push(value);
+        }
+        self.new_set(values)
+    }
+
+    /// `{a: b}`. All keys and values are evaluated before the first key is hashed.
+    fn dict_display(&mut self, pairs: &[Pair]) -> Result<Value> {
+        let mut entries = Vec::new();
+        for pair in pairs {
+            let (key, value) = (self.evaluate(&pair.key)?, self.evaluate(&pair.value)?);
+            if 2 * pairs.len() > MAX_STACK_ITEMS {
+                self.check_key_of_long_display(&key)?;
+            }
+            entries.push((key, value));
+        }
+        let dict = self.new_mapping(Table::default())?;
+        for (key, value) in entries {
+            self.dict_insert(&dict, key, value)?;
+        }
+        Ok(Value::Dict(dict))
+    }
+
+    /// A long display is built in chunks that vary by release, so it is unknown when a bad key raises.
+    fn check_key_of_long_display(&mut self, key: &Value) -> Result<()> {
+        match self.key(key) {
+            Ok(_) => Ok(()),
+            Err(Halt::Raised(_)) => Err(unmodelled("an unhashable key in such a long display")),
+            Err(refused) => Err(refused),
         }
     }
 
     /// The array that the bytecode of `[a, b, c]` starts from. It appends any items beyond that.
     fn array_of_literal(&self, items: &[Expression]) -> Array {
-        const MOST_ON_THE_STACK: usize = 30;
         let rules = self.rules();
-        let is_long = items.len() > MOST_ON_THE_STACK && rules.appends_long_literals;
+        let is_long = items.len() > MAX_STACK_ITEMS && rules.appends_long_literals;
         let is_constant = items.len() > 2 && items.iter().all(|item| item.constant().is_some());
         if is_constant && rules.lists_grow_in_fours && !(is_long && rules.folds_in_the_flow_graph) {
             Array::default().extended(items.len(), rules)

@@ -8,7 +8,7 @@ use super::wrong_types;
 use crate::cpython::Array;
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::frames::Frame;
-use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled};
+use crate::snippet::interpreter::halt::{Halt, Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::interpreter::library::{Arguments, set_of};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Comprehension, ComprehensionKind};
@@ -56,6 +56,8 @@ pub enum Iteration {
         items: PyIterator,
     },
     Generator(Box<Generator>),
+    /// A generator that is computing its next item.
+    Running,
 }
 
 /// A place in a dict or a set, and what the table was like at the start.
@@ -65,6 +67,8 @@ pub struct Cursor {
     is_reversed: bool,
     length: usize,
     key_changes: u64,
+    /// After it has raised for a change of size, it always raises.
+    has_failed: bool,
 }
 
 pub struct Generator {
@@ -119,15 +123,13 @@ impl Vm<'_> {
         self.new_object(iteration)
     }
 
-    /// Like CPython's, an iterator lets go of what it goes through once it is exhausted.
+    /// `next(iterator)`, or `None` at the end.
     pub fn next(&mut self, iterator: &PyIterator) -> Result<Option<Value>> {
-        let mut iteration = std::mem::take(&mut *iterator.edit());
-        let item = self.nested(|vm| vm.advance(&mut iteration))?;
-        if item.is_some() {
-            *iterator.edit() = iteration;
+        let was_exhausted = matches!(*iterator.get(), Iteration::Exhausted);
+        if !was_exhausted {
             self.note_change(iterator.address);
         }
-        Ok(item)
+        self.nested(|vm| vm.advance(iterator))
     }
 
     /// `PySequence_Fast`: a list or a tuple as it is, and else the items in a new one.
@@ -183,16 +185,61 @@ impl Vm<'_> {
                 return SetItem::all_of(&items)
                     .unwrap_or(items)
                     .into_iter()
-                    .try_for_each(|item| take(self, item, true));
+                    .try_for_each(|item| take(self, item, true))
+                    .map_err(Halt::in_unknown_order);
             }
             take(self, item, false)?;
         }
         Ok(())
     }
 
-    fn advance(&mut self, iteration: &mut Iteration) -> Result<Option<Value>> {
+    /// The program's own code may use an iterator while that iterator computes an item, so no borrow
+    /// is held during a call. An exception ends only a generator.
+    fn advance(&mut self, iterator: &PyIterator) -> Result<Option<Value>> {
+        let mut iteration = iterator.edit();
+        match &mut *iteration {
+            Iteration::Running => Err(value_error("generator already executing")),
+            Iteration::Generator(_) => {
+                drop(iteration);
+                self.advance_generator(iterator)
+            }
+            Iteration::Enumerate { items, .. } => {
+                let items = items.clone();
+                drop(iteration);
+                let Some(item) = self.next(&items)? else { return Ok(None) };
+                let number = iterator.edit().take_count()?;
+                self.new_tuple(vec![Value::Int(number), item]).map(Some)
+            }
+            Iteration::Zip(iterators) => {
+                let iterators = iterators.clone();
+                drop(iteration);
+                self.next_of_each(&iterators)?.map(|items| self.new_tuple(items)).transpose()
+            }
+            Iteration::Map { function, iterators } => {
+                let (function, iterators) = (function.clone(), iterators.clone());
+                drop(iteration);
+                let Some(items) = self.next_of_each(&iterators)? else { return Ok(None) };
+                self.call(function, Arguments::of(items)).map(Some)
+            }
+            Iteration::Filter { function, items } => {
+                let (function, items) = (function.clone(), items.clone());
+                drop(iteration);
+                self.next_accepted(function.as_ref(), &items)
+            }
+            _ => {
+                let item = self.advance_in_container(&mut iteration)?;
+                if item.is_none() {
+                    // As in CPython, an exhausted iterator releases its container.
+                    *iteration = Iteration::Exhausted;
+                }
+                Ok(item)
+            }
+        }
+    }
+
+    /// The next item of a string, a range or a container. This runs none of the program's code.
+    fn advance_in_container(&mut self, iteration: &mut Iteration) -> Result<Option<Value>> {
         match iteration {
-            Iteration::Exhausted => Ok(None),
             Iteration::Forward { sequence, next } => {
                 *next += 1;
                 self.item_if_any(sequence, *next - 1)
@@ -227,42 +274,43 @@ impl Vm<'_> {
                 };
                 Ok(Some(Unknown::SetItem(item).into()))
             }
-            Iteration::Enumerate { items, count } => {
-                let Some(item) = self.next(items)? else { return Ok(None) };
-                let number = Value::Int(*count);
-                *count = count.checked_add(1).ok_or_else(super::too_large)?;
-                self.new_tuple(vec![number, item]).map(Some)
-            }
-            Iteration::Zip(iterators) => {
-                self.next_of_each(iterators)?.map(|items| self.new_tuple(items)).transpose()
-            }
-            Iteration::Map { function, iterators } => {
-                let Some(items) = self.next_of_each(iterators)? else { return Ok(None) };
-                self.call(function.clone(), Arguments::of(items)).map(Some)
-            }
-            Iteration::Filter { function, items } => {
-                while let Some(item) = self.next(items)? {
-                    let verdict = match function {
-                        Some(function) => {
-                            self.call(function.clone(), Arguments::of([item.clone()]))?
-                        }
-                        None => item.clone(),
-                    };
-                    if verdict.truth()? {
-                        return Ok(Some(item));
-                    }
-                }
-                Ok(None)
-            }
-            Iteration::Generator(generator) => {
-                let outer_line = self.line;
-                self.frames.push(generator.frame.clone());
-                let item = self.resume(generator);
-                self.frames.pop();
-                self.line = outer_line;
-                item
+            _ => Ok(None),
+        }
+    }
+
+    /// The next item that `filter` accepts.
+    fn next_accepted(
+        &mut self,
+        function: Option<&Value>,
+        items: &PyIterator,
+    ) -> Result<Option<Value>> {
+        while let Some(item) = self.next(items)? {
+            let condition = match function {
+                Some(function) => self.call(function.clone(), Arguments::of([item.clone()]))?,
+                None => item.clone(),
+            };
+            if condition.truth()? {
+                return Ok(Some(item));
             }
         }
+        Ok(None)
+    }
+
+    fn advance_generator(&mut self, iterator: &PyIterator) -> Result<Option<Value>> {
+        let suspended = std::mem::replace(&mut *iterator.edit(), Iteration::Running);
+        let Iteration::Generator(mut generator) = suspended else {
+            unreachable!("the caller has matched a generator")
+        };
+        let outer_line = self.line;
+        self.frames.push(generator.frame.clone());
+        let item = self.resume(&mut generator);
+        self.frames.pop();
+        self.line = outer_line;
+        *iterator.edit() = match item {
+            Ok(Some(_)) => Iteration::Generator(generator),
+            Ok(None) | Err(_) => Iteration::Exhausted,
+        };
+        item
     }
 
     /// None once any of them has run out, or if there are none.
@@ -335,10 +383,23 @@ impl Vm<'_> {
 }
 
 impl Iteration {
-    /// Whether it can't tell how many items it has left.
+    /// Returns the count of an `enumerate`, and increments it.
+    fn take_count(&mut self) -> Result<i64> {
+        let Iteration::Enumerate { count, .. } = self else {
+            unreachable!("the caller has matched an enumerate")
+        };
+        let number = *count;
+        *count = number.checked_add(1).ok_or_else(super::too_large)?;
+        Ok(number)
+    }
+
+    /// Whether the iterator has no `__length_hint__`.
     pub fn has_no_length_hint(&self) -> bool {
         use Iteration::*;
-        matches!(self, Enumerate { .. } | Zip(_) | Map { .. } | Filter { .. } | Generator(_))
+        matches!(
+            self,
+            Enumerate { .. } | Zip(_) | Map { .. } | Filter { .. } | Generator(_) | Running
+        )
     }
 }
 
@@ -349,13 +410,14 @@ impl Cursor {
         let length = entries.len();
         let key_changes = entries.key_changes;
         drop(entries);
-        Cursor { table, positions, is_reversed, length, key_changes }
+        Cursor { table, positions, is_reversed, length, key_changes, has_failed: false }
     }
 
     /// `noun` is what Python calls the table when it has changed under the iterator.
     fn next(&mut self, noun: &str) -> Result<Option<Entry>> {
         let table = self.table.get();
-        if table.len() != self.length {
+        self.has_failed |= table.len() != self.length;
+        if self.has_failed {
             return Err(raise("RuntimeError", format!("{noun} changed size during iteration")));
         } else if table.key_changes != self.key_changes {
             // Python may raise, skip a key or meet a new one, as its table happens to have room.

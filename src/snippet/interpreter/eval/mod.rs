@@ -8,6 +8,7 @@ mod concatenate;
 mod exceptions;
 mod expressions;
 mod iterate;
+mod power;
 mod statements;
 mod subscript;
 mod unknown;

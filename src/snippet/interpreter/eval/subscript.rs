@@ -238,7 +238,8 @@ impl Vm<'_> {
         selection: &Selection,
         purpose: &str,
     ) -> Result<Positions> {
-        let length = sequence.length().unwrap_or(0).min(i64::MAX as u64) as i64;
+        // A range can be longer than `i64::MAX`.
+        let length = i128::from(sequence.length().unwrap_or(0));
         let index = match selection {
             Selection::Index(index) => index,
             Selection::Slice { start, stop, step } => {
@@ -265,7 +266,8 @@ impl Vm<'_> {
             };
             return Err(wrong_types(&[index], message));
         };
-        let position = if self.as_ssize(number)? < 0 { number + length } else { number };
+        let number = i128::from(self.as_ssize(number)?);
+        let position = if number < 0 { number + length } else { number };
         if (0..length).contains(&position) {
             return usize::try_from(position)
                 .map(Positions::One)

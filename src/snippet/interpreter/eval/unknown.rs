@@ -6,6 +6,9 @@ use crate::snippet::interpreter::halt::{Halt, Refusal, Result};
 use crate::snippet::interpreter::value::{Part, Placeholder, Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
 
+/// The magnitude of the example of a hash or an address.
+const LARGE_EXAMPLE: i64 = 1 << 30;
+
 impl Vm<'_> {
     /// The unknown result of an operation, of which some operand is unknown.
     pub fn derive<const N: usize>(
@@ -29,22 +32,21 @@ impl Vm<'_> {
             Ok(operation(vm, examples))
         })?;
         let example = match outcome {
-            Ok(result) => Some(result),
+            Ok(result) => result,
             Err(Halt::Raised(raised))
                 if matches!(&*raised.exception.class, "TypeError" | "AttributeError") =>
             {
                 return Err(Halt::Raised(raised));
             }
-            // Any other exception comes of the example's own value.
-            Err(Halt::Raised(_)) => None,
+            // Any other exception depends on the value, so Python may or may not raise it.
+            Err(Halt::Raised(_)) => return Err(Refusal::UnknownBranch.into()),
             Err(refused) => return Err(refused),
         };
         // Arithmetic on a time gives a time.
-        let is_number =
-            example.as_ref().is_some_and(|it| matches!(it.type_of(), Type::Int | Type::Float));
+        let is_number = matches!(example.type_of(), Type::Int | Type::Float);
         let is_time = is_number && operands.iter().any(|operand| is_time(operand));
         let placeholder = if is_time { Placeholder::Time } else { Placeholder::Derived };
-        Ok(Unknown::Plain { placeholder, example }.into())
+        Ok(Unknown::like(placeholder, example))
     }
 
     /// Raises whatever writing a value of this type in some format would.
@@ -86,7 +88,15 @@ impl Vm<'_> {
             known => return Ok(known.clone()),
         };
         match &**unknown {
-            Unknown::Hash(_) | Unknown::Id(_) | Unknown::Within { .. } => Ok(Value::Int(1)),
+            // Like the real values, these are large, and equal only for one text or one address.
+            Unknown::Hash(hash) => Ok(Value::Int(hash % LARGE_EXAMPLE)),
+            Unknown::Id(id) => {
+                Ok(Value::Int(LARGE_EXAMPLE + 16 * id.allocation_site.address.0 as i64))
+            }
+            Unknown::Within { id, offset } => {
+                let address = self.example_of(&Value::Unknown(id.clone()))?.to_int()?;
+                Ok(Value::Int(address.saturating_add(*offset)))
+            }
             Unknown::Bytes(bytes) => {
                 self.partly_known(bytes.iter().map(|byte| byte.or(Some(1))).collect())
             }
@@ -97,7 +107,10 @@ impl Vm<'_> {
             Unknown::Text(parts) => {
                 let text = parts.iter().flat_map(|part| match part {
                     Part::Known(text) => &text[..],
-                    Part::Unknown(_) => &[0x31],
+                    Part::Unknown(Placeholder::Time | Placeholder::Timing(_)) => {
+                        &['1' as u32, '.' as u32, '5' as u32]
+                    }
+                    Part::Unknown(_) => &['1' as u32],
                 });
                 self.str_from(&text.copied().collect::<Vec<_>>())
             }

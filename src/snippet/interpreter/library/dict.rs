@@ -127,7 +127,11 @@ impl Vm<'_> {
             Value::Dict(other) => Value::View(other, ViewOf::Items),
             pairs => pairs,
         };
-        self.for_each(pairs, |vm, pair| {
+        self.for_each_with_origin(pairs, |vm, pair, is_from_set| {
+            if is_from_set {
+                // The order of the set would become the order of the dict.
+                return Err(Refusal::UnknownBranch.into());
+            }
             let (Value::Tuple(items) | Value::List(items)) = &pair else {
                 return Err(pair.as_wrong_argument());
             };

@@ -37,7 +37,6 @@ use std::rc::Rc;
 
 pub use arguments::Arguments;
 pub use format_spec::float_repr;
-pub use formatting::Assembly;
 pub use list::Removal;
 pub use modules::Module;
 pub use names::{exception_class, is_subclass, is_unmodelled_builtin};

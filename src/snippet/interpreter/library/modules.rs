@@ -131,12 +131,18 @@ fn getrefcount(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     Ok(Unknown::like(Placeholder::ReferenceCount, Value::Int(1)))
 }
 
-fn clock(_: &mut Vm, _: &mut Arguments) -> Result<Value> {
-    Ok(Unknown::like(Placeholder::Time, Value::Float(1.5)))
+fn clock(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
+    Ok(Unknown::like(Placeholder::Time, Value::Float(example_time(vm))))
 }
 
-fn clock_in_nanoseconds(_: &mut Vm, _: &mut Arguments) -> Result<Value> {
-    Ok(Unknown::like(Placeholder::Time, Value::Int(1)))
+fn clock_in_nanoseconds(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
+    Ok(Unknown::like(Placeholder::Time, Value::Int((example_time(vm) * 1e9) as i64)))
+}
+
+/// An example of a time in seconds. Each is slightly later than the one before, so the difference
+/// between two readings is not zero.
+pub fn example_time(vm: &mut Vm) -> f64 {
+    1000.5 + vm.new_address().0 as f64 / 1e7
 }
 
 /// What can't change needs no copy, so it is its own.

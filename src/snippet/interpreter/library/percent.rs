@@ -8,7 +8,7 @@ use super::mistakes::wrong_type;
 use crate::snippet::interpreter::eval::too_large;
 use crate::snippet::interpreter::halt::{Halt, Result, type_error, unmodelled};
 use crate::snippet::interpreter::limits::cost;
-use crate::snippet::interpreter::syntax::Conversion;
+use crate::snippet::interpreter::syntax::{Conversion, Expression};
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::check_length;
@@ -98,13 +98,32 @@ pub fn is_plain_percent_template(template: &[u32], values: usize) -> bool {
 }
 
 impl Vm<'_> {
-    /// `PyUnicode_Format`.
-    pub fn percent_format(
+    /// A `%` that the compiler has turned into an f-string. Each item is formatted before the next
+    /// is evaluated.
+    pub fn compiled_percent_format(
         &mut self,
         template: &Reference,
-        values: &Value,
-        assembly: Assembly,
+        items: &[Expression],
     ) -> Result<Value> {
+        let text = self.text_of(template)?;
+        let mut items = items.iter();
+        let mut pieces = Vec::new();
+        for segment in parse(&text).unwrap_or_default() {
+            pieces.push(match segment {
+                Segment::Literal(literal) => Formatted::of(literal.into()),
+                Segment::Directive { spec, source, .. } => {
+                    let item = items.next().expect("the compiler has counted the directives");
+                    let value = self.evaluate(item)?;
+                    self.directive(value, spec, Assembly::Join, false)?
+                        .ok_or_else(|| unmodelled_spec(source))?
+                }
+            });
+        }
+        self.assemble(pieces, Assembly::Join)
+    }
+
+    /// `PyUnicode_Format`.
+    pub fn percent_format(&mut self, template: &Reference, values: &Value) -> Result<Value> {
         let text = self.text_of(template)?;
         let segments = parse(&text).ok_or_else(|| unmodelled("this format for %"))?;
         let mut unused: VecDeque<Value> = match values {
@@ -144,7 +163,7 @@ impl Vm<'_> {
                     self.directive(
                         value,
                         spec,
-                        assembly,
+                        Assembly::Writer,
                         key.is_none() && !matches!(values, Value::Tuple(_)),
                     )?
                     .ok_or_else(|| unmodelled_spec(source))?
@@ -160,7 +179,7 @@ impl Vm<'_> {
                 format!("required {}, got {given}", given - unused.len()),
             ));
         }
-        self.assemble(pieces, assembly)
+        self.assemble(pieces, Assembly::Writer)
     }
 
     /// `counts` is what a newer release adds to the message.

@@ -235,7 +235,10 @@ impl Vm<'_> {
             Value::Unknown(unknown) if let Unknown::Bytes(_) = **unknown => {
                 text.extend(unknown.parts())
             }
-            Value::Unknown(unknown) => text.push(Part::Unknown(unknown.placeholder())),
+            Value::Unknown(unknown) => {
+                self.report(Event::Formatting(unknown));
+                text.push(Part::Unknown(unknown.placeholder()))
+            }
             other => Err(unmodelled(format!("showing a value of type {}", other.type_name()))),
         }
     }

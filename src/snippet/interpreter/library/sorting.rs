@@ -2,10 +2,15 @@
 
 use super::Arguments;
 use super::arguments::{int_or, unless_none};
-use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
+use crate::snippet::interpreter::halt::{
+    Halt, Refusal, Result, type_error, unmodelled, value_error,
+};
 use crate::snippet::interpreter::syntax::{Operator, Order};
-use crate::snippet::interpreter::value::{SetItem, Unknown, Value};
+use crate::snippet::interpreter::value::{SetItem, Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
+
+/// CPython sorts at least this many items at the start of a list by insertion, from left to right.
+const MIN_INSERTION_RUN: usize = 32;
 
 #[derive(Clone)]
 struct Keyed {
@@ -27,10 +32,26 @@ pub fn sorted(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 pub fn sort(vm: &mut Vm, items: &mut Vec<Value>, arguments: &mut Arguments) -> Result<()> {
     let function = unless_none(arguments.keyword("key"));
     let is_reversed = int_or(arguments.keyword("reverse"), 0)? != 0;
-    let of_a_set = SetItem::all_of(items);
+    match SetItem::all_of(items) {
+        Some(known) => {
+            *items = known;
+            let outcome = sort_by_key(vm, items, function.as_ref(), is_reversed, true);
+            outcome.map_err(Halt::in_unknown_order)
+        }
+        None => sort_by_key(vm, items, function.as_ref(), is_reversed, false),
+    }
+}
+
+fn sort_by_key(
+    vm: &mut Vm,
+    items: &mut Vec<Value>,
+    function: Option<&Value>,
+    is_reversed: bool,
+    is_unordered: bool,
+) -> Result<()> {
     let mut keyed = Vec::new();
-    for item in of_a_set.as_ref().unwrap_or(items) {
-        keyed.push(with_key(vm, item.clone(), function.as_ref(), of_a_set.is_some())?);
+    for item in items.iter() {
+        keyed.push(with_key(vm, item.clone(), function, is_unordered)?);
     }
     if is_reversed {
         keyed.reverse();
@@ -45,17 +66,35 @@ pub fn sort(vm: &mut Vm, items: &mut Vec<Value>, arguments: &mut Arguments) -> R
     if in_order < keyed.len() {
         // If a comparison raises from here on, the order that it leaves is not modelled.
         items.fill(Unknown::derived(None));
-        // It meets two types that can't be compared in this order, which its message shows.
-        for pair in keyed[in_order..].windows(2) {
-            is_before(vm, Order::Less, &pair[1], &pair[0])?;
-        }
-        keyed = merge_sort(vm, &keyed)?;
+        keyed = sort_unsorted(vm, &keyed, in_order)?;
     }
     if is_reversed {
         keyed.reverse();
     }
     *items = keyed.into_iter().map(|it| it.item).collect();
     Ok(())
+}
+
+/// Sorts items of which only the first `in_order` are already sorted. The model does not compare the
+/// same pairs as CPython, so it refuses where the result or the exception depends on the pairs.
+fn sort_unsorted(vm: &mut Vm, items: &[Keyed], in_order: usize) -> Result<Vec<Keyed>> {
+    if items.iter().any(|it| matches!(it.key, Value::Float(number) if number.is_nan())) {
+        return Err(unmodelled("sorting with nan"));
+    }
+    let refuse_exception = |halt| match halt {
+        Halt::Raised(_) => unmodelled("the message of this failed sort"),
+        refused => refused,
+    };
+    for (position, pair) in (in_order + 1..).zip(items[in_order..].windows(2)) {
+        let Err(halt) = is_before(vm, Order::Less, &pair[1], &pair[0]) else { continue };
+        // CPython compares this item with some earlier one. The message names the types of both.
+        let earlier_type = pair[0].key.type_of();
+        let is_determined = !matches!(earlier_type, Type::List | Type::Tuple)
+            && position < MIN_INSERTION_RUN
+            && items[..position].iter().all(|it| it.key.type_of() == earlier_type);
+        return Err(if is_determined { halt } else { refuse_exception(halt) });
+    }
+    merge_sort(vm, items).map_err(refuse_exception)
 }
 
 /// The standard sort can't stop when a comparison raises or reaches a limit.
@@ -126,6 +165,7 @@ pub fn extreme(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<V
 pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let iterable = arguments.required()?;
     let mut total = arguments.optional_named("start").unwrap_or(Value::Int(0));
+    let items = Value::Iterator(vm.iterate(iterable)?);
     match total {
         Value::Str(_) => {
             return Err(type_error("sum() can't sum strings [use ''.join(seq) instead]"));
@@ -133,20 +173,27 @@ pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::Bytes(_) => return Err(Refusal::Arguments.into()),
         _ => {}
     }
-    // What rounding has lost so far, by Neumaier's method.
-    let mut lost = 0.0;
-    vm.for_each(iterable, |vm, item| {
+    // The rounding error so far, by Neumaier's method. CPython tracks it only after an int or a float.
+    let mut compensation = 0.0;
+    let compensates =
+        vm.rules().sum_compensates && matches!(total, Value::Int(_) | Value::Float(_));
+    vm.for_each_with_origin(items, |vm, item, is_from_set| {
         let is_compensated = matches!(item, Value::Float(_)) || vm.rules().sum_compensates_ints;
         if let (Value::Float(a), Some(b), true) = (&total, item.as_float(), is_compensated) {
             let (larger, smaller) = if a.abs() >= b.abs() { (*a, b) } else { (b, *a) };
-            lost += (larger - (a + b)) + smaller;
+            compensation += (larger - (a + b)) + smaller;
         }
         total = vm.binary(Operator::Add, std::mem::take(&mut total), item)?;
+        // Only a sum of ints is the same in any order.
+        if is_from_set && total.as_int().is_none() && !total.is_unknown() {
+            total = Unknown::derived(Some(total.clone()));
+        }
         Ok(())
     })?;
     Ok(match total {
-        Value::Float(total) if vm.rules().sum_compensates && lost.is_finite() => {
-            Value::Float(total + lost)
+        // To add a zero would turn -0.0 into 0.0.
+        Value::Float(total) if compensates && compensation.is_finite() && compensation != 0.0 => {
+            Value::Float(total + compensation)
         }
         other => other,
     })

@@ -81,7 +81,7 @@ pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         }
         _ => return Err(Refusal::Arguments.into()),
     };
-    Ok(Unknown::like(placeholder, Value::Float(1.5)))
+    Ok(Unknown::like(placeholder, Value::Float(super::modules::example_time(vm))))
 }
 
 impl Vm<'_> {
