@@ -78,7 +78,7 @@ fn replay(recording: &str) {
 fn each_is_has_its_reason_and_no_promise() {
     for (source, words, printed, reason) in [
         ("a = 'hi!'\nb = 'hi!'\na is b", "", "True", "equal literals"),
-        ("a = 'hi!'\nb = 'hi!'\na is b", "--as repl", "False", "compiled by itself"),
+        ("a = 'hi!'\nb = 'hi!'\na is b", "--as repl", "False", "compiled separately"),
         ("a = 'qz'\nb = 'qz'\na is b", "--as repl", "True", "intern"),
         ("a = 'qz!'\nb = a[:]\na is b", "", "True", "a[:]"),
         ("a = 'qz'\nb = a + '!'\nb is 'qz!'", "", "False", "run time"),

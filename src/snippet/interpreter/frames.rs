@@ -95,7 +95,7 @@ impl Vm<'_> {
                 return Ok(echoed.clone());
             }
             if name == "__name__" {
-                return self.name_as_str("__main__");
+                return self.main_name();
             }
             if let Some(builtin) = library::builtin(name) {
                 return Ok(builtin);

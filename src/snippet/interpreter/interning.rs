@@ -2,6 +2,7 @@
 
 use super::event::Event;
 use super::halt::Result;
+use super::library::mark_identity_unknown;
 use super::limits::cost;
 use super::value::{AliasKind, Reference, Value};
 use super::vm::Vm;
@@ -56,9 +57,29 @@ impl Vm<'_> {
         Ok(Value::Str(self.adopt(s)?))
     }
 
-    /// One object for this text, such as what `str(True)` gives. Its past is unknown, and so is whether
-    /// a literal with the same text is that object.
-    pub fn kept_by_the_interpreter(&mut self, text: &str) -> Result<Value> {
+    /// The value of `__name__`.
+    pub fn main_name(&mut self) -> Result<Value> {
+        const NAME: &str = "__main__";
+        if self.snippet.is_at_prompt() {
+            // An interactive shell may create its own main module.
+            self.cached_by_the_interpreter(NAME)
+        } else if self.rules().interns_main_name {
+            self.name_as_str(NAME)
+        } else {
+            self.interpreter_string(NAME).map(Value::Str)
+        }
+    }
+
+    /// A string that the interpreter caches, such as the result of `str(True)`. It is unknown whether
+    /// an equal string is the same object.
+    pub fn cached_by_the_interpreter(&mut self, text: &str) -> Result<Value> {
+        let s = self.interpreter_string(text)?;
+        mark_identity_unknown(&s.object);
+        Ok(Value::Str(s))
+    }
+
+    /// The one object with this text that the interpreter created before the snippet started.
+    fn interpreter_string(&mut self, text: &str) -> Result<Reference> {
         if !self.interpreter_texts.contains_key(text) {
             let object = self.python.str_from(&code_points(text))?;
             let allocation_site =
@@ -68,11 +89,7 @@ impl Vm<'_> {
             object.edit().forget(Field::Hash, Unknown::History);
             self.interpreter_texts.insert(text.into(), object);
         }
-        Ok(Value::Str(Reference::new(
-            self.interpreter_texts[text].clone(),
-            self.span,
-            AliasKind::Made,
-        )))
+        Ok(Reference::new(self.interpreter_texts[text].clone(), self.span, AliasKind::Made))
     }
 
     /// Call it before `s` is interned. If the interpreter may have this text in its table already,

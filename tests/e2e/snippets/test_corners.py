@@ -1,6 +1,7 @@
 """Corners of the language in which the model once gave a wrong answer, on every release from 3.8."""
 
 import json
+import random
 import subprocess
 from typing import NamedTuple
 
@@ -27,6 +28,11 @@ def sized(code):
     return Corner(f"import sys\n{code}\nprint(sys.getsizeof(l))")
 
 
+def resumed(iterator):
+    return Corner(f"m = {iterator}\ntry: list(m)\nexcept ValueError: print(list(m))")
+
+
+SHOW = "def p(x):\n    print(x)\n    return x\n"
 UNSEEN = "c for c in 'aab' if c not in l"
 LOWERED = "for k in {}: d[k.lower()] = d.pop(k)\nprint(d)"
 BUILT = "x = 'qz'\nd = x + 'jv'"
@@ -73,7 +79,52 @@ CORNERS = {
     "an open bracket in a field": Corner("'{0[}'.format()"),
     "del from a long list": sized("l = [0] * 62\nwhile len(l) > 12: del l[0]"),
     "del of the last item": sized("l = [0] * 5\nwhile l: del l[0]"),
-    "a list that had room, and has none": sized("l = list(filter(None, range(1)))\nl += 'q' * 13"),
+    "a list that had capacity, and has none": sized("l = list(filter(None, range(1)))\nl += 'q' * 13"),
+    "map after an exception": resumed("map(int, ['1', 'x', '3'])"),
+    "filter after an exception": resumed("filter(int, ['1', 'x', '3'])"),
+    "zip after an exception": resumed("zip('abc', map(int, '1x3'))"),
+    "enumerate after an exception": resumed("enumerate(map(int, '1x3'))"),
+    "a generator after an exception": resumed("(int(c) for c in '1x3')"),
+    "a generator enters itself": Corner("g = (list(g) for c in 'ab')\nprint(list(g))"),
+    "a map enters itself": Corner("m = map(lambda c: [c] + list(m), 'abc')\nprint(list(m))"),
+    "an exhausted zip takes another item": Corner(
+        "a = map(str, 'abcd')\nz = zip(a, 'x')\nprint(list(z), list(z), list(a))"
+    ),
+    "a dict iterator keeps raising": Corner(
+        "d = {1: 1}\nm = map(str, d)\nd[2] = 2\ntry: list(m)\nexcept RuntimeError: del d[2]\nprint(list(m))"
+    ),
+    "the name of a script": Corner("if __name__ is '__main__': print('run')\nprint(__name__ is __name__)"),
+    "a power near a tie": Corner("print(41.0 ** 10)", may_not_know=True),
+    "ordinary powers": Corner("print(2 ** 0.5, 1.05 ** 10, 10 ** -3, (-2.0) ** 3, 0.5 ** 2000, 0.0 ** 0)"),
+    "the end of a long range": Corner("print(range(-5 * 10**18, 5 * 10**18)[-1])"),
+    "a sum of negative zeros": Corner("print(sum([-0.0], -0.0))"),
+    "a sum of no iterable": Corner("sum(0, '')"),
+    "a sum that starts with a bool": Corner("print(sum([0.1] * 10, False))"),
+    "a sum of a set of floats": Corner("print(sum({0.1, 0.2, 0.3, 1e16, -1e16}))", may_not_know=True),
+    "a sum of a set of ints": Corner("print(sum({1, 2, 3}))"),
+    "sorting a mixed set": rare("sorted({1, 'a'})"),
+    "the minimum of a mixed set": rare("min({2.5, None, 1})"),
+    "sorting two types": Corner("sorted([3, 1, 2, 'a', 0])"),
+    "sorting three types": rare("sorted([2.5, 1.5, 3.5, 4, 'a'])"),
+    "sorting with nan": rare("print(sorted([3, 1e999 - 1e999, 2, 1, 5, 4]))"),
+    "a dict from a set": rare("print(dict({(3, 4), (1, 2), (5, 6)}))"),
+    "a dict display": Corner(f"{SHOW}{{p([]): p(2), p(3): p(4)}}"),
+    "a long dict display": rare(f"{SHOW}{{p([]): 0, {'p(1): 2, ' * 40}}}"),
+    "a set display": Corner(f"{SHOW}{{p([]), p(2)}}"),
+    "a long set display": rare(f"{SHOW}{{p([]), {'p(1), ' * 40}}}"),
+    "the values of %": Corner("l = []\nprint('%s %s' % (l, l.append(2)))"),
+    "a conversion and a spec": Corner("l = []\nprint(f'{l!r:{l.append(2) or 9}}')"),
+    "a time minus itself": rare("import time\nt = time.time()\nprint(1 / (t - t))"),
+    "a hash as an index": rare("print('ab'[hash('qz')])"),
+    "an id as a code point": rare("s = 'qz'\nprint(chr(id(s)))"),
+    "a time as an int literal": rare("import time\nprint(int(str(time.time())))"),
+    "a rate": Corner(
+        "import time\na = time.perf_counter()\nsum(range(999))\nprint(5 / (time.perf_counter() - a))",
+        may_not_know=True,
+    ),
+    "many unused results": Corner(
+        "import io\nb = io.StringIO()\nfor i in range(100_001): b.write('x')\nprint(len(b.getvalue()))"
+    ),
 }
 
 
@@ -82,7 +133,9 @@ CORNERS = {
 def test_the_answer_is_right_or_is_withheld(binary, python, tmp_path, release, corner):
     script = tmp_path / "program.py"
     script.write_text(corner.code + "\n", encoding="utf-8")
-    real = subprocess.run([python(release), script], env={}, capture_output=True, encoding="utf-8")
+    real = subprocess.run(
+        [python(release), "-W", "ignore", script], env={}, capture_output=True, encoding="utf-8"
+    )
     raises, _, message = real.stderr.strip().split("\n")[-1].partition(": ")
 
     command = [binary, "--json", "-p", release, "-c", corner.code]
@@ -92,6 +145,8 @@ def test_the_answer_is_right_or_is_withheld(binary, python, tmp_path, release, c
             assert raises == "SyntaxError", done.stderr
         else:
             assert corner.may_refuse, done.stderr
+            printed = json.loads(done.stdout)["printed"] if done.stdout else []
+            assert printed == real.stdout.splitlines()[: len(printed)]
         return
 
     model = json.loads(done.stdout)
@@ -100,3 +155,15 @@ def test_the_answer_is_right_or_is_withheld(binary, python, tmp_path, release, c
     assert recording.fits(model.get("message", ""), message.split(". Did you ")[0])
     if not (corner.may_not_know and model["printed"] == [None]):
         assert model["printed"] == real.stdout.splitlines()
+
+
+@pytest.mark.parametrize("release", MODELLED)
+def test_a_power_of_floats_is_right_or_unknown(binary, output, python, seed, release):
+    rng = random.Random(f"{seed} {release}")
+    bases = [round(rng.uniform(0.01, 100), rng.randint(1, 4)) for _ in range(60)] + [41.0, 3.0, 10.0]
+    exponents = [rng.uniform(-140, 140) for _ in range(20)] + [0.5, *range(-5, 35)]
+    code = f"for a in {bases}:\n    for b in {exponents}: print(a ** b)"
+    model = json.loads(output(binary, "--json", "-p", release, "-c", code))["printed"]
+    real = output(python(release), "-c", code).splitlines()
+    assert [pair for pair in zip(model, real, strict=True) if pair[0] not in (None, pair[1])] == []
+    assert model.count(None) < len(model) / 10

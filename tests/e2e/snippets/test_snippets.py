@@ -28,7 +28,10 @@ def test_the_model_does_what_each_release_does(binary, builds, seed, kind):
     assert len(cases) > COUNT / 2
     failures = recording.check(binary, cases)
     if kind in programs.CORNERS:
-        assert len({it.program for it in failures if it.fault.withholds()}) < COUNT, "all were refused"
+        # The lists of `unsure_sizes` are chosen for their unknown capacity, so only a refusal counts there.
+        is_unanswered = recording.Fault.is_refusal if kind == "unsure_sizes" else recording.Fault.withholds
+        unanswered = {it.program for it in failures if is_unanswered(it.fault)}
+        assert len(unanswered) <= len(cases) / 2, f"{len(unanswered)} of {len(cases)} got no answer"
         failures = [it for it in failures if not it.fault.withholds()]
     if failures:
         pytest.fail(f"SEED={seed}\n{recording.summarise(failures)}", pytrace=False)

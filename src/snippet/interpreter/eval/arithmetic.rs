@@ -4,6 +4,7 @@ use super::power::power;
 use super::wrong_types;
 use crate::snippet::interpreter::event::{Event, NoResize};
 use crate::snippet::interpreter::halt::{Halt, Result, raise, type_error, unmodelled, value_error};
+use crate::snippet::interpreter::library::forget_identity;
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Operator, UnaryOperator};
 use crate::snippet::interpreter::value::{Part, Type, Unknown, Value};
@@ -265,6 +266,7 @@ impl Vm<'_> {
         let total = length.saturating_mul(usize::try_from(times.max(0)).unwrap_or(usize::MAX));
         match sequence {
             Value::Str(s) | Value::Bytes(s) if times == 1 => Ok(self.unchanged(s)),
+            Value::Bytes(bytes) if length == 0 => Ok(self.unchanged(bytes)),
             Value::Str(s) => {
                 let repeated = self.python.repeat(&s.object, times)?;
                 self.limits.spend(2 * cost::CHARACTER * total)?;
@@ -272,10 +274,11 @@ impl Vm<'_> {
             }
             Value::Bytes(bytes) => {
                 check_length(total)?;
-                let repeated = self
-                    .python
-                    .new_bytes(&bytes.object.get().data().repeat(total / length.max(1)))?;
-                self.made(repeated)
+                let repeated =
+                    self.python.new_bytes(&bytes.object.get().data().repeat(total / length))?;
+                let repeated = self.made(repeated)?;
+                // CPython creates a second empty bytes here, which the model cannot.
+                if total == 0 { forget_identity(self, repeated) } else { Ok(repeated) }
             }
             Value::Tuple(_) if times == 1 => Ok(sequence.clone()),
             _ => {

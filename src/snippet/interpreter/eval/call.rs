@@ -7,7 +7,7 @@ use super::wrong_types;
 use crate::snippet::interpreter::event::{Event, Phase};
 use crate::snippet::interpreter::frames::{Closure, Frame};
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result, nearest, type_error, unmodelled};
-use crate::snippet::interpreter::library::{Arguments, Builtin, constructor};
+use crate::snippet::interpreter::library::{Arguments, Builtin, constructor, forget_identity};
 use crate::snippet::interpreter::limits::{MAX_CALLS, cost};
 use crate::snippet::interpreter::syntax::{Argument, Expression, FunctionCode};
 use crate::snippet::interpreter::value::{Type, Unknown, Value};
@@ -101,7 +101,14 @@ impl Vm<'_> {
         let result = (builtin.run)(self, &mut arguments);
         let wrong_arguments = || unmodelled(format!("this call of {}", builtin.name));
         let Err(Halt::Refused(refusal)) = &result else {
-            return if arguments.are_all_taken() { result } else { Err(wrong_arguments()) };
+            if !arguments.are_all_taken() {
+                return Err(wrong_arguments());
+            }
+            return if builtin.has_verified_identity {
+                result
+            } else {
+                forget_identity(self, result?)
+            };
         };
         match (&**refusal, given) {
             (Refusal::Arguments, _) => Err(wrong_arguments()),

@@ -121,6 +121,8 @@ impl Vm<'_> {
             return Ok(self.unchanged(&left));
         }
         let before = left.allocation_site();
+        // A string of unknown identity is usually one that the interpreter or an exception refers to.
+        let _other_reference = before.has_unknown_identity.then(|| left.object.clone());
         let left_class = left.object.get().class();
         let was_unshared = left.object.count() == 1;
         let right_class = right.object.get().class();

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::cpython::Array;
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled};
+use crate::snippet::interpreter::library::is_plain_percent_template;
 use crate::snippet::interpreter::syntax::*;
 use crate::snippet::interpreter::value::{Table, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -51,7 +52,20 @@ impl Vm<'_> {
                 self.unary(*operator, &operand)
             }
             ExpressionKind::Binary { operator, left, right } => {
+                let may_be_compiled = *operator == Operator::Modulo
+                    && self.rules().folds_in_the_flow_graph
+                    && left.constant().is_some()
+                    && right.constant().is_some();
                 let (left, right) = (self.evaluate(left)?, self.evaluate(right)?);
+                // These releases turn `%` into an f-string before they fold a tuple of constants.
+                if may_be_compiled
+                    && let (Value::Str(template), Value::Tuple(items)) = (&left, &right)
+                    && is_plain_percent_template(&template.object.code_points(), items.get().len())
+                {
+                    return self.compiled_percent_format(template, |_, index| {
+                        Ok(items.get()[index].clone())
+                    });
+                }
                 self.binary(*operator, left, right)
             }
             ExpressionKind::CompiledPercent { template, values } => {
@@ -59,7 +73,7 @@ impl Vm<'_> {
                 let ExpressionKind::Tuple(items) = &values.kind else {
                     unreachable!("only a tuple display is compiled as an f-string")
                 };
-                self.compiled_percent_format(&template, items)
+                self.compiled_percent_format(&template, |vm, index| vm.evaluate(&items[index]))
             }
             ExpressionKind::And(operands) => self.first_that_is(false, operands),
             ExpressionKind::Or(operands) => self.first_that_is(true, operands),

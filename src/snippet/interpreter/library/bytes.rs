@@ -1,6 +1,7 @@
 //! `bytes`, its methods, and `str.encode`.
 
 use super::arguments::int_or;
+use super::identity::{forget_identity, forget_identity_if_short};
 use super::mistakes::{index, wrong_type};
 use super::repr::{TextBuilder, known};
 use super::{Arguments, Builtin, escapes, functions, pure};
@@ -13,9 +14,12 @@ use crate::snippet::interpreter::value::{Part, Placeholder, Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{check_length, quote};
 
-pub const METHODS: &[Builtin] =
-    &[pure("decode", decode), pure("hex", hex), pure("__sizeof__", functions::sizeof)];
-pub static FROMHEX: Builtin = pure("fromhex", fromhex);
+pub const METHODS: &[Builtin] = &[
+    pure("decode", decode).verified(),
+    pure("hex", hex).verified(),
+    pure("__sizeof__", functions::sizeof),
+];
+pub const FROMHEX: Builtin = pure("fromhex", fromhex).verified();
 
 /// `bytes(…)`.
 pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -35,6 +39,7 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             vm.python.new_bytes(&vec![0; count])?
         }
         Some(items @ (Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Iterator(_))) => {
+            let is_tuple = matches!(items, Value::Tuple(_));
             let mut data = Vec::new();
             let items = vm.iterate(items)?;
             while let Some(item) = vm.next(&items)? {
@@ -42,7 +47,9 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
                 let out_of_range = |_| value_error("bytes must be in range(0, 256)");
                 data.push(u8::try_from(index(&item)?).map_err(out_of_range)?);
             }
-            vm.python.bytes_from(&data)?
+            let bytes = vm.python.bytes_from(&data)?;
+            let bytes = vm.made(bytes)?;
+            return if is_tuple { forget_identity_if_short(vm, bytes) } else { Ok(bytes) };
         }
         Some(other) => return Err(other.as_wrong_argument()),
     };
@@ -74,7 +81,13 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
     if !bytes.get().meta.is_singleton {
         bytes.edit().meta.encoding = Some(encoding.into());
     }
-    vm.made(bytes)
+    let bytes = vm.made(bytes)?;
+    match codec {
+        // The result is the constant `codecs.BOM_UTF8`.
+        Codec::Utf8Sig if text.is_empty() => forget_identity(vm, bytes),
+        Codec::DoubleByte(_) => forget_identity_if_short(vm, bytes),
+        _ => Ok(bytes),
+    }
 }
 
 pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

@@ -11,20 +11,58 @@ use crate::snippet::interpreter::vm::Vm;
 
 const PRIVATE_USE: u32 = 0xe000;
 
-macro_rules! twins {
-    ($($name:literal)*) => { &[$(pure($name, |vm, arguments| twin(vm, arguments, $name)),)*] };
+macro_rules! twin {
+    ($name:literal) => {
+        pure($name, |vm, arguments| twin(vm, arguments, $name))
+    };
 }
 
-pub const METHODS: &[Builtin] = twins!(
-    "capitalize" "center" "count" "endswith" "expandtabs" "find" "index" "isalnum" "isalpha" "isdigit"
-    "islower" "isspace" "istitle" "isupper" "join" "ljust" "lower" "lstrip" "partition" "removeprefix"
-    "removesuffix" "replace" "rfind" "rindex" "rjust" "rpartition" "rsplit" "rstrip" "split"
-    "splitlines" "startswith" "strip" "swapcase" "title" "upper" "zfill"
-);
+/// The methods that return bytes objects.
+pub const METHODS: &[Builtin] = &[
+    twin!("capitalize").verified(),
+    twin!("center").verified(),
+    twin!("expandtabs").verified(),
+    twin!("join").verified(),
+    twin!("ljust").verified(),
+    twin!("lower").verified(),
+    twin!("lstrip").verified(),
+    twin!("partition").verified(),
+    twin!("removeprefix").verified(),
+    twin!("removesuffix").verified(),
+    twin!("replace").verified(),
+    twin!("rjust").verified(),
+    twin!("rpartition").verified(),
+    twin!("rsplit").verified(),
+    twin!("rstrip").verified(),
+    twin!("split").verified(),
+    twin!("splitlines").verified(),
+    twin!("strip").verified(),
+    twin!("swapcase").verified(),
+    twin!("title").verified(),
+    twin!("upper").verified(),
+    twin!("zfill").verified(),
+];
+
+pub const PREDICATES_AND_SEARCHES: &[Builtin] = &[
+    twin!("count"),
+    twin!("endswith"),
+    twin!("find"),
+    twin!("index"),
+    twin!("isalnum"),
+    twin!("isalpha"),
+    twin!("isdigit"),
+    twin!("islower"),
+    twin!("isspace"),
+    twin!("istitle"),
+    twin!("isupper"),
+    twin!("rfind"),
+    twin!("rindex"),
+    twin!("startswith"),
+];
 
 /// Those that work in a way of their own.
 pub const OTHERS: &[Builtin] = &[
-    pure("translate", translation::bytes_translate),
+    pure("translate", translation::bytes_translate).verified(),
     pure("isascii", |vm, arguments| {
         Ok(Value::Bool(super::bytes::data_of(vm, arguments.required()?)?.is_ascii()))
     }),

@@ -8,15 +8,15 @@ use crate::snippet::interpreter::value::{Entry, Key, Mapping, Reference, Table, 
 use crate::snippet::interpreter::vm::Vm;
 
 pub const METHODS: &[Builtin] = &[
-    pure("get", get),
+    pure("get", get).verified(),
     pure("keys", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Keys))),
     pure("values", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Values))),
     pure("items", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Items))),
     pure("copy", super::modules::copy),
     pure("__sizeof__", functions::sizeof),
-    effectful("setdefault", setdefault),
-    effectful("pop", pop),
-    effectful("popitem", popitem),
+    effectful("setdefault", setdefault).verified(),
+    effectful("pop", pop).verified(),
+    effectful("popitem", popitem).verified(),
     effectful("update", update),
     effectful("clear", clear),
 ];

@@ -1,5 +1,6 @@
 //! The codec `unicode_escape`, which spells a text as a Python literal would.
 
+use super::identity::forget_identity_if_short;
 use crate::snippet::interpreter::halt::{Result, unmodelled};
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -16,7 +17,8 @@ pub fn encode(vm: &mut Vm, s: &Reference) -> Result<Value> {
         }
     }
     let bytes = vm.python.new_bytes(spelt.as_bytes())?;
-    vm.made(bytes)
+    let bytes = vm.made(bytes)?;
+    forget_identity_if_short(vm, bytes)
 }
 
 /// It reads any byte that is no part of an escape as Latin-1.

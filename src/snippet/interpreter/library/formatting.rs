@@ -74,6 +74,13 @@ impl Vm<'_> {
         if let (Value::Str(s), []) = (value, written) {
             return Ok(Formatted::Whole(s.clone()));
         } else if written.is_empty() {
+            // An int or a float is written directly. Any other value becomes a str object first.
+            if !matches!(value, Value::Int(_) | Value::Float(_) | Value::Unknown(_)) {
+                return Ok(match self.convert(value.clone(), Conversion::Str)? {
+                    Value::Str(s) => Formatted::Whole(s),
+                    unknown => Formatted::Text(self.str_parts(&unknown)?),
+                });
+            }
             return self.str_parts(value).map(Formatted::Text);
         } else if value.is_unknown() {
             self.check_format(value, |vm, example| vm.format(&example, written))?;

@@ -6,7 +6,6 @@ use super::arguments::{int_or, unless_none};
 use super::mistakes::index;
 use super::modules::MAIN;
 use super::numbers::{self, in_base};
-use super::repr::known;
 use super::{Arguments, Builtin, bytes, classes, dict, effectful, formatting, pure, set, sorting};
 use crate::cpython::Array;
 use crate::cpython::memory::{Address, AllocationSite};
@@ -24,14 +23,14 @@ use crate::text::{MAX_CODE_POINT, code_points};
 pub const FUNCTIONS: &[Builtin] = &[
     pure("len", len),
     effectful("print", print),
-    pure("repr", |vm, arguments| vm.convert(arguments.required()?, Conversion::Repr)),
-    pure("ascii", |vm, arguments| vm.convert(arguments.required()?, Conversion::Ascii)),
-    pure("chr", chr),
+    pure("repr", |vm, arguments| vm.convert(arguments.required()?, Conversion::Repr)).verified(),
+    pure("ascii", |vm, arguments| vm.convert(arguments.required()?, Conversion::Ascii)).verified(),
+    pure("chr", chr).verified(),
     pure("ord", ord),
     pure("hash", hash),
     pure("id", id),
-    pure("hex", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#x}"))),
-    pure("bin", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#b}"))),
+    pure("hex", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#x}"))).verified(),
+    pure("bin", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#b}"))).verified(),
     pure("round", numbers::round),
     pure("abs", numbers::abs),
     pure("divmod", numbers::divmod),
@@ -45,26 +44,26 @@ pub const FUNCTIONS: &[Builtin] = &[
         has_item_that_is(false, vm, arguments).map(|has| Value::Bool(!has))
     }),
     pure("isinstance", classes::isinstance),
-    pure("format", formatting::format),
-    effectful("input", input),
-    pure("sorted", sorting::sorted),
-    pure("min", |vm, arguments| sorting::extreme(vm, arguments, Order::Less)),
-    pure("max", |vm, arguments| sorting::extreme(vm, arguments, Order::Greater)),
-    pure("sum", sorting::sum),
+    pure("format", formatting::format).verified(),
+    effectful("input", input).verified(),
+    pure("sorted", sorting::sorted).verified(),
+    pure("min", |vm, arguments| sorting::extreme(vm, arguments, Order::Less)).verified(),
+    pure("max", |vm, arguments| sorting::extreme(vm, arguments, Order::Greater)).verified(),
+    pure("sum", sorting::sum).verified(),
     // Only to be handed to `timeit`.
     pure("globals", |_, _| Ok(Value::Module(&MAIN))),
 ];
 
 /// The types that a program can name, and what it gets by calling one.
 pub static CLASSES: &[(Type, Builtin)] = &[
-    (Type::Str, pure("str", str)),
-    (Type::Bytes, pure("bytes", bytes::new)),
+    (Type::Str, pure("str", str).verified()),
+    (Type::Bytes, pure("bytes", bytes::new).verified()),
     (Type::Int, pure("int", numbers::int)),
     (Type::Float, pure("float", numbers::float)),
     (Type::Bool, pure("bool", bool)),
     (Type::Dict, pure("dict", dict::new)),
-    (Type::List, pure("list", list)),
-    (Type::Tuple, pure("tuple", tuple)),
+    (Type::List, pure("list", list).verified()),
+    (Type::Tuple, pure("tuple", tuple).verified()),
     (Type::Set, pure("set", set::new)),
     (Type::Class, pure("type", classes::type_of)),
     (Type::Range, pure("range", range)),
@@ -95,12 +94,19 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Some(other) => return Err(other.as_wrong_argument()),
     };
     let write_or = |vm: &mut Vm, value: Option<&Value>, default: &str| {
-        let parts = value
-            .map_or(Ok(vec![Part::Known(code_points(default))]), |value| vm.str_parts(value))?;
-        match &file {
-            Some(buffer) => vm.write_to(buffer, &known(&parts).ok_or(Refusal::UnknownOperand)?),
-            None => vm.write(&parts),
-        }
+        let Some(buffer) = &file else {
+            let parts = match value {
+                Some(value) => vm.str_parts(value)?,
+                None => vec![Part::Known(code_points(default))],
+            };
+            return vm.write(&parts);
+        };
+        let text = match value {
+            Some(text @ Value::Str(_)) => text.clone(),
+            Some(other) => vm.convert(other.clone(), Conversion::Str)?,
+            None => vm.str_from_utf8(default)?,
+        };
+        vm.write_to(buffer, &text.into_str()?)
     };
     for (position, value) in arguments.rest().iter().enumerate() {
         if position > 0 {

@@ -15,12 +15,12 @@ pub const METHODS: &[Builtin] = &[
     effectful("append", append),
     effectful("extend", extend),
     effectful("insert", insert),
-    effectful("pop", pop),
+    effectful("pop", pop).verified(),
     effectful("remove", remove),
     effectful("clear", clear),
     effectful("reverse", reverse),
     effectful("sort", sort_in_place),
-    pure("copy", super::modules::copy),
+    pure("copy", super::modules::copy).verified(),
 ];
 
 /// Those that a tuple has too.

@@ -5,7 +5,9 @@
 //!
 //! - `vm.str_from`, where CPython gives the singleton for a result of one character;
 //! - `vm.new_str`, where it builds a new object even then;
-//! - `vm.unchanged`, where it gives back the same object.
+//! - `vm.unchanged`, where it returns the same object.
+//!
+//! That choice is used only if the entry is marked `verified`. See `identity`.
 
 mod arguments;
 mod bytes;
@@ -17,6 +19,7 @@ mod escapes;
 mod format_spec;
 mod formatting;
 mod functions;
+mod identity;
 mod list;
 mod mistakes;
 mod modules;
@@ -37,6 +40,7 @@ use std::rc::Rc;
 
 pub use arguments::Arguments;
 pub use format_spec::float_repr;
+pub use identity::{forget_identity, mark_identity_unknown};
 pub use list::Removal;
 pub use modules::Module;
 pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
@@ -58,15 +62,23 @@ pub struct Builtin {
     pub run: Implementation,
     /// It prints, or changes its object, so a run can't go on without doing it.
     pub has_effects: bool,
+    /// Tests on real interpreters check which str or bytes objects it returns.
+    pub has_verified_identity: bool,
+}
+
+impl Builtin {
+    const fn verified(self) -> Builtin {
+        Builtin { has_verified_identity: true, ..self }
+    }
 }
 
 /// One that only works out a result.
 const fn pure(name: &'static str, run: Implementation) -> Builtin {
-    Builtin { name, run, has_effects: false }
+    Builtin { name, run, has_effects: false, has_verified_identity: false }
 }
 
 const fn effectful(name: &'static str, run: Implementation) -> Builtin {
-    Builtin { name, run, has_effects: true }
+    Builtin { name, run, has_effects: true, has_verified_identity: false }
 }
 
 /// A container takes a NaN for equal to itself if it is one object, and the model's floats are none.
@@ -100,30 +112,45 @@ pub fn constructor(class: Type) -> Option<&'static Builtin> {
     functions::CLASSES.iter().find(|(own, _)| *own == class).map(|(_, constructor)| constructor)
 }
 
-fn method(class: Type, name: &str) -> Option<&'static Builtin> {
-    let tables: &[&[Builtin]] = match class {
-        Type::Str => &[str_methods::METHODS, str_case::METHODS],
-        Type::Bytes => &[bytes::METHODS, bytes_twins::METHODS, bytes_twins::OTHERS],
-        Type::StringIo => &[string_io::METHODS],
-        Type::Timer => &[timeit::TIMER_METHODS],
-        Type::List => &[list::METHODS, list::SEQUENCE_METHODS],
-        Type::Tuple => &[list::SEQUENCE_METHODS],
-        Type::Dict => &[dict::METHODS],
-        Type::Set => &[set::METHODS],
-        _ => &[],
-    };
-    tables.iter().copied().flatten().find(|method| method.name == name)
+/// The tables of methods. A type may have several.
+static METHODS: &[(Type, &[Builtin])] = &[
+    (Type::Str, str_methods::METHODS),
+    (Type::Str, str_case::METHODS),
+    (Type::Bytes, bytes::METHODS),
+    (Type::Bytes, bytes_twins::METHODS),
+    (Type::Bytes, bytes_twins::PREDICATES_AND_SEARCHES),
+    (Type::Bytes, bytes_twins::OTHERS),
+    (Type::StringIo, string_io::METHODS),
+    (Type::Timer, timeit::TIMER_METHODS),
+    (Type::List, list::METHODS),
+    (Type::List, list::SEQUENCE_METHODS),
+    (Type::Tuple, list::SEQUENCE_METHODS),
+    (Type::Dict, dict::METHODS),
+    (Type::Set, set::METHODS),
+];
+
+/// The methods that are called on a type or on any of its values, and receive neither.
+static STATIC_METHODS: &[(Type, &[Builtin])] = &[
+    (Type::Bytes, &[bytes::FROMHEX, translation::BYTES_MAKETRANS]),
+    (Type::Str, &[translation::STR_MAKETRANS]),
+];
+
+fn find_method(
+    tables: &[(Type, &'static [Builtin])],
+    class: Type,
+    name: &str,
+) -> Option<&'static Builtin> {
+    let of_class = tables.iter().filter(|(owner, _)| *owner == class);
+    of_class.flat_map(|(_, methods)| *methods).find(|method| method.name == name)
 }
 
-/// One that is called on a type or on any of its values, and is given neither.
+fn method(class: Type, name: &str) -> Option<&'static Builtin> {
+    find_method(METHODS, class, name)
+}
+
 fn static_method(object: &Value, name: &str) -> Option<&'static Builtin> {
     let class = if let Value::Class(class) = object { *class } else { object.type_of() };
-    match (class, name) {
-        (Type::Bytes, "fromhex") => Some(&bytes::FROMHEX),
-        (Type::Bytes, "maketrans") => Some(&translation::BYTES_MAKETRANS),
-        (Type::Str, "maketrans") => Some(&translation::STR_MAKETRANS),
-        _ => None,
-    }
+    find_method(STATIC_METHODS, class, name)
 }
 
 impl Vm<'_> {

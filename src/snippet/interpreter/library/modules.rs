@@ -15,22 +15,28 @@ use crate::snippet::interpreter::vm::Vm;
 use crate::text::unicode::{NormalForm, name_of};
 
 pub struct Module {
-    name: &'static str,
-    functions: &'static [Builtin],
+    pub(super) name: &'static str,
+    pub(super) functions: &'static [Builtin],
 }
 
-static MODULES: &[Module] = &[
+pub(super) static MODULES: &[Module] = &[
     Module {
         name: "sys",
         functions: &[
             pure("getsizeof", functions::getsizeof),
-            pure("intern", intern),
+            pure("intern", intern).verified(),
             pure("getrefcount", getrefcount),
         ],
     },
     Module { name: "ctypes", functions: &[effectful("string_at", ctypes::string_at)] },
-    Module { name: "copy", functions: &[pure("copy", copy), pure("deepcopy", deepcopy)] },
-    Module { name: "unicodedata", functions: &[pure("normalize", normalize), pure("name", name)] },
+    Module {
+        name: "copy",
+        functions: &[pure("copy", copy).verified(), pure("deepcopy", deepcopy).verified()],
+    },
+    Module {
+        name: "unicodedata",
+        functions: &[pure("normalize", normalize).verified(), pure("name", name).verified()],
+    },
     Module {
         name: "time",
         functions: &[
@@ -55,7 +61,10 @@ static MODULES: &[Module] = &[
     },
     Module {
         name: "codecs",
-        functions: &[pure("encode", bytes::encode), pure("decode", bytes::decode_any)],
+        functions: &[
+            pure("encode", bytes::encode).verified(),
+            pure("decode", bytes::decode_any).verified(),
+        ],
     },
     Module { name: "io", functions: &[pure("StringIO", string_io::new)] },
     Module { name: "string", functions: &[] },
@@ -92,7 +101,7 @@ impl Module {
 impl Vm<'_> {
     pub fn module_attribute(&mut self, module: &Module, name: &str) -> Result<Value> {
         match string_constant(name).filter(|_| module.name == "string") {
-            Some(text) => self.kept_by_the_interpreter(&text),
+            Some(text) => self.cached_by_the_interpreter(&text),
             None => module.attribute(name),
         }
     }
@@ -142,7 +151,7 @@ fn clock_in_nanoseconds(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
 /// An example of a time in seconds. Each is slightly later than the one before, so the difference
 /// between two readings is not zero.
 pub fn example_time(vm: &mut Vm) -> f64 {
-    1000.5 + vm.new_address().0 as f64 / 1e7
+    1.5 + vm.new_address().0 as f64 / 1e7
 }
 
 /// What can't change needs no copy, so it is its own.

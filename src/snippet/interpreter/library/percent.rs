@@ -8,7 +8,7 @@ use super::mistakes::wrong_type;
 use crate::snippet::interpreter::eval::too_large;
 use crate::snippet::interpreter::halt::{Halt, Result, type_error, unmodelled};
 use crate::snippet::interpreter::limits::cost;
-use crate::snippet::interpreter::syntax::{Conversion, Expression};
+use crate::snippet::interpreter::syntax::Conversion;
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::check_length;
@@ -103,17 +103,17 @@ impl Vm<'_> {
     pub fn compiled_percent_format(
         &mut self,
         template: &Reference,
-        items: &[Expression],
+        mut evaluate_item: impl FnMut(&mut Self, usize) -> Result<Value>,
     ) -> Result<Value> {
         let text = self.text_of(template)?;
-        let mut items = items.iter();
+        let mut index = 0;
         let mut pieces = Vec::new();
         for segment in parse(&text).unwrap_or_default() {
             pieces.push(match segment {
                 Segment::Literal(literal) => Formatted::of(literal.into()),
                 Segment::Directive { spec, source, .. } => {
-                    let item = items.next().expect("the compiler has counted the directives");
-                    let value = self.evaluate(item)?;
+                    let value = evaluate_item(self, index)?;
+                    index += 1;
                     self.directive(value, spec, Assembly::Join, false)?
                         .ok_or_else(|| unmodelled_spec(source))?
                 }

@@ -62,7 +62,7 @@ impl Vm<'_> {
                 return self.convert(raised.message.clone().unwrap_or_default(), conversion);
             }
             (Value::Bool(truth), _) => {
-                return self.kept_by_the_interpreter(if *truth { "True" } else { "False" });
+                return self.cached_by_the_interpreter(if *truth { "True" } else { "False" });
             }
             // Even one digit is a new object.
             (Value::Int(number), _) => {
@@ -72,7 +72,21 @@ impl Vm<'_> {
             _ => {}
         }
         let parts = self.converted_parts(&value, conversion)?;
-        self.text_value(parts)
+        let text = self.text_value(parts)?;
+        match value {
+            Value::Str(_)
+            | Value::Bytes(_)
+            | Value::Float(_)
+            | Value::List(_)
+            | Value::Tuple(_)
+            | Value::Dict(_)
+            | Value::Set(_)
+            | Value::View(..)
+            | Value::Range(_)
+            | Value::Class(_) => Ok(text),
+            // CPython caches the text of `None`, and an exception keeps its message.
+            _ => super::forget_identity(self, text),
+        }
     }
 
     /// The same text without an object, for writing into something else.

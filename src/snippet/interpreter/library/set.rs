@@ -13,7 +13,7 @@ pub const METHODS: &[Builtin] = &[
     effectful("update", update),
     effectful("discard", discard),
     effectful("remove", remove),
-    effectful("pop", pop),
+    effectful("pop", pop).verified(),
     effectful("clear", dict::clear),
     pure("union", |vm, arguments| combine(vm, arguments, Operator::BitOr)),
     pure("intersection", |vm, arguments| combine(vm, arguments, Operator::BitAnd)),

@@ -12,12 +12,12 @@ use crate::text::unicode::{Case, Property, Unicode, is_space};
 use crate::text::{Class, is_printable};
 
 pub const METHODS: &[Builtin] = &[
-    pure("upper", upper),
-    pure("lower", lower),
-    pure("casefold", casefold),
-    pure("capitalize", capitalize),
-    pure("title", title),
-    pure("swapcase", swapcase),
+    pure("upper", upper).verified(),
+    pure("lower", lower).verified(),
+    pure("casefold", casefold).verified(),
+    pure("capitalize", capitalize).verified(),
+    pure("title", title).verified(),
+    pure("swapcase", swapcase).verified(),
     pure("isalpha", |vm, arguments| all_have(vm, arguments, &[Property::Alpha])),
     pure("isdecimal", |vm, arguments| all_have(vm, arguments, &[Property::Decimal])),
     pure("isdigit", |vm, arguments| all_have(vm, arguments, &[Property::Digit])),

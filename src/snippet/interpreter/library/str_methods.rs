@@ -24,18 +24,18 @@ use crate::text::unicode::is_space;
 use crate::text::{Class, check_length};
 
 pub const METHODS: &[Builtin] = &[
-    pure("join", join),
-    pure("split", |vm, arguments| split(vm, arguments, Side::Left)),
-    pure("rsplit", |vm, arguments| split(vm, arguments, Side::Right)),
-    pure("splitlines", splitlines),
-    pure("partition", |vm, arguments| partition(vm, arguments, Side::Left)),
-    pure("rpartition", |vm, arguments| partition(vm, arguments, Side::Right)),
-    pure("strip", |vm, arguments| strip(vm, arguments, Side::Both)),
-    pure("lstrip", |vm, arguments| strip(vm, arguments, Side::Left)),
-    pure("rstrip", |vm, arguments| strip(vm, arguments, Side::Right)),
-    pure("replace", replace),
-    pure("removeprefix", removeprefix),
-    pure("removesuffix", removesuffix),
+    pure("join", join).verified(),
+    pure("split", |vm, arguments| split(vm, arguments, Side::Left)).verified(),
+    pure("rsplit", |vm, arguments| split(vm, arguments, Side::Right)).verified(),
+    pure("splitlines", splitlines).verified(),
+    pure("partition", |vm, arguments| partition(vm, arguments, Side::Left)).verified(),
+    pure("rpartition", |vm, arguments| partition(vm, arguments, Side::Right)).verified(),
+    pure("strip", |vm, arguments| strip(vm, arguments, Side::Both)).verified(),
+    pure("lstrip", |vm, arguments| strip(vm, arguments, Side::Left)).verified(),
+    pure("rstrip", |vm, arguments| strip(vm, arguments, Side::Right)).verified(),
+    pure("replace", replace).verified(),
+    pure("removeprefix", removeprefix).verified(),
+    pure("removesuffix", removesuffix).verified(),
     pure("find", |vm, arguments| find(vm, arguments, "find", occurrences)),
     pure("rfind", |vm, arguments| find(vm, arguments, "rfind", last_occurrences)),
     pure("index", |vm, arguments| index(vm, arguments, "index", occurrences)),
@@ -43,15 +43,15 @@ pub const METHODS: &[Builtin] = &[
     pure("count", count),
     pure("startswith", |vm, arguments| has_affix(vm, arguments, Side::Left)),
     pure("endswith", |vm, arguments| has_affix(vm, arguments, Side::Right)),
-    pure("center", |vm, arguments| pad(vm, arguments, Side::Both)),
-    pure("ljust", |vm, arguments| pad(vm, arguments, Side::Right)),
-    pure("rjust", |vm, arguments| pad(vm, arguments, Side::Left)),
-    pure("zfill", zfill),
-    pure("format", formatting::str_format),
-    pure("format_map", formatting::format_map),
-    pure("expandtabs", expandtabs),
-    pure("translate", translation::translate),
-    pure("encode", bytes::encode),
+    pure("center", |vm, arguments| pad(vm, arguments, Side::Both)).verified(),
+    pure("ljust", |vm, arguments| pad(vm, arguments, Side::Right)).verified(),
+    pure("rjust", |vm, arguments| pad(vm, arguments, Side::Left)).verified(),
+    pure("zfill", zfill).verified(),
+    pure("format", formatting::str_format).verified(),
+    pure("format_map", formatting::format_map).verified(),
+    pure("expandtabs", expandtabs).verified(),
+    pure("translate", translation::translate).verified(),
+    pure("encode", bytes::encode).verified(),
     pure("__sizeof__", functions::sizeof),
 ];
 
@@ -283,7 +283,11 @@ fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         start = at + old_text.len();
     }
     result.extend(&text[start..]);
-    vm.new_str(&result)
+    let result = vm.new_str(&result)?;
+    if old.is_same_as(&new).is_none() {
+        return super::forget_identity(vm, result);
+    }
+    Ok(result)
 }
 
 fn removeprefix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -439,7 +443,7 @@ fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             line_start = expanded.len();
         }
     }
-    vm.new_str(&expanded)
+    vm.str_from(&expanded)
 }
 
 /// None if the string is wide enough already.

@@ -7,13 +7,16 @@ use crate::snippet::interpreter::value::{Object, Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::check_length;
 
-pub const METHODS: &[Builtin] = &[effectful("write", write), pure("getvalue", getvalue)];
+pub const METHODS: &[Builtin] = &[effectful("write", write), pure("getvalue", getvalue).verified()];
 
 #[derive(Default)]
 pub struct StringIo {
+    /// The number of characters that were written.
+    length: usize,
+    /// The content, on the releases that copy each string into a buffer.
     text: Vec<u32>,
-    /// A string that has its whole text, where the release keeps that and gives it back.
-    whole: Option<Reference>,
+    /// The content, on the releases that keep the strings and join them in `getvalue`.
+    pieces: Vec<Reference>,
 }
 
 pub fn new(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
@@ -30,37 +33,33 @@ fn write(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             format!("string argument expected, got '{}'", value.type_name()),
         ));
     };
-    let is_first = buffer.get().text.is_empty();
-    let text = vm.text_of(s)?;
-    vm.write_to(&buffer, &text)?;
-    if is_first && !vm.rules().string_io_has_a_writer {
-        buffer.edit().whole = Some(s.clone());
-    }
-    Ok(Value::Int(text.len() as i64))
+    vm.write_to(&buffer, s)?;
+    Ok(Value::Int(s.length() as i64))
 }
 
 fn getvalue(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let Value::StringIo(buffer) = arguments.required()? else {
         return Err(Refusal::Arguments.into());
     };
-    if let Some(whole) = &buffer.get().whole {
-        return Ok(vm.unchanged(whole));
-    }
     if vm.rules().string_io_has_a_writer {
         return vm.str_from(&buffer.get().text);
     }
-    let joined = vm.new_str(&buffer.get().text)?;
-    buffer.edit().whole = joined.as_reference().cloned();
+    let joined = vm.join(None, &Vec::from_iter(&buffer.get().pieces))?;
+    buffer.edit().pieces = Vec::from_iter(joined.as_reference().cloned());
     Ok(joined)
 }
 
 impl Vm<'_> {
-    pub fn write_to(&mut self, buffer: &Object<StringIo>, text: &[u32]) -> Result<()> {
+    pub fn write_to(&mut self, buffer: &Object<StringIo>, s: &Reference) -> Result<()> {
         let mut body = buffer.edit();
-        body.text.extend(text);
-        body.whole.take_if(|_| !text.is_empty());
-        check_length(body.text.len())?;
-        buffer.charge.set(size_of_val(&body.text[..]));
+        body.length += s.length();
+        check_length(body.length)?;
+        if self.rules().string_io_has_a_writer {
+            body.text.extend(self.text_of(s)?);
+        } else if s.length() > 0 {
+            body.pieces.push(s.clone());
+        }
+        buffer.charge.set(size_of_val(&body.text[..]) + size_of_val(&body.pieces[..]));
         self.note_change(buffer.address);
         self.limits.check_memory(0)
     }

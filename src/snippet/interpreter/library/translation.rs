@@ -8,8 +8,8 @@ use crate::snippet::interpreter::value::{Table, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{MAX_CODE_POINT, check_length};
 
-pub static STR_MAKETRANS: Builtin = pure("maketrans", maketrans);
-pub static BYTES_MAKETRANS: Builtin = pure("maketrans", bytes_maketrans);
+pub const STR_MAKETRANS: Builtin = pure("maketrans", maketrans);
+pub const BYTES_MAKETRANS: Builtin = pure("maketrans", bytes_maketrans).verified();
 
 fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let number = |point: u32| Value::Int(point.into());

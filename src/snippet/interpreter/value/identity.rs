@@ -4,7 +4,6 @@ use std::any::Any;
 use std::rc::{Rc, Weak};
 
 use super::{AliasStep, Reference};
-use crate::cpython::layout::Field;
 use crate::cpython::memory::{AllocatedBy, AllocationSite, WeakRef};
 use crate::text::Span;
 
@@ -49,7 +48,9 @@ impl Reference {
     /// Python's `is`. None if one stands for a string of the interpreter's own, which the other could be.
     pub fn is_same_as(&self, other: &Reference) -> Option<bool> {
         if self.is(other) {
-            return Some(true);
+            // An operation on a second empty bytes may return that object or the singleton.
+            let is_second_empty = self.length() == 0 && self.allocation_site().has_unknown_identity;
+            return (!is_second_empty).then_some(true);
         }
         let is_in_doubt = self.may_really_be(other) || other.may_really_be(self);
         if is_in_doubt && self.object.get().has_text_of(&other.object.get()) {
@@ -60,13 +61,11 @@ impl Reference {
     }
 
     fn may_really_be(&self, other: &Reference) -> bool {
-        let AllocationSite { stands_in_for, allocated_by, .. } = self.allocation_site();
+        let AllocationSite { stands_in_for, has_unknown_identity, .. } = self.allocation_site();
         let is_twin = stands_in_for.is_some_and(|it| {
             it == other.allocation_site().address || other.object.get().meta.is_singleton
         });
-        is_twin
-            || allocated_by == AllocatedBy::Interpreter
-                && other.object.get().is_set(Field::Interned)
+        is_twin || has_unknown_identity
     }
 }
 
@@ -103,6 +102,10 @@ impl Placement {
             Placement::Living(a, b)
         } else if has_one_address {
             Placement::OneObject
+        } else if first.allocation_site.has_unknown_identity
+            || last.allocation_site.has_unknown_identity
+        {
+            Placement::MayBeReused
         } else if first.unmoved().is_some()
             && last.allocation_site.allocated_by == AllocatedBy::Runtime
             && matches!(last.owner, Owner::Text { .. })
