@@ -15,7 +15,7 @@ use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::text::code_points;
 
 /// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
-const LONGEST_FOLDED_TUPLE: u64 = 256;
+const MAX_FOLDED_TUPLE_LENGTH: u64 = 256;
 
 /// What equal constants are merged by.
 #[derive(PartialEq, Eq, Hash)]
@@ -52,7 +52,7 @@ impl Compiler<'_, '_> {
     /// Replaces an operation on constants by its result. One that raises is left for run time.
     pub(super) fn fold(&mut self, expression: Expression) -> Result<Expression> {
         self.vm.span = expression.span;
-        match self.work_out(&expression.kind) {
+        match self.evaluate_constant(&expression.kind) {
             None | Some(Err(Halt::Raised(_))) => Ok(expression),
             Some(Err(refusal)) => Err(refusal),
             Some(Ok(value)) => {
@@ -63,7 +63,7 @@ impl Compiler<'_, '_> {
     }
 
     /// None if the compiler doesn't try.
-    fn work_out(&mut self, kind: &ExpressionKind) -> Option<Result<Value>> {
+    fn evaluate_constant(&mut self, kind: &ExpressionKind) -> Option<Result<Value>> {
         Some(match kind {
             ExpressionKind::Unary { operator, operand } => {
                 self.vm.unary(*operator, &operand.constant()?)
@@ -98,13 +98,13 @@ impl Compiler<'_, '_> {
             Operator::Multiply => {
                 let (sequence, times) =
                     if left.length().is_some() { (left, right) } else { (right, left) };
-                let longest = match sequence {
-                    Value::Tuple(_) => LONGEST_FOLDED_TUPLE,
+                let max_length = match sequence {
+                    Value::Tuple(_) => MAX_FOLDED_TUPLE_LENGTH,
                     _ => self.vm.rules().longest_folded as u64,
                 };
                 match (sequence.length(), times.as_int()) {
                     (Some(length @ 1..), Some(times)) => {
-                        (0..=(longest / length) as i64).contains(&times)
+                        (0..=(max_length / length) as i64).contains(&times)
                     }
                     _ => true,
                 }
@@ -139,7 +139,7 @@ impl Compiler<'_, '_> {
         let reachable = self.constants.len();
         let code = lower(self)?;
         for constant in self.constants.split_off(reachable).iter().filter_map(Weak::upgrade) {
-            self.doubt(&constant.borrow());
+            self.mark_maybe_interned(&constant.borrow());
         }
         Ok(code)
     }
@@ -152,16 +152,18 @@ impl Compiler<'_, '_> {
         if is_unreachable { self.unreachable(lower) } else { lower(self) }
     }
 
-    fn doubt(&mut self, constant: &Value) {
+    fn mark_maybe_interned(&mut self, constant: &Value) {
         match constant {
             Value::Str(s) => drop(self.vm.maybe_interned.insert(s.object.get().code_points())),
-            Value::Tuple(items) => items.get().iter().for_each(|item| self.doubt(item)),
+            Value::Tuple(items) => {
+                items.get().iter().for_each(|item| self.mark_maybe_interned(item))
+            }
             _ => {}
         }
     }
 
     /// A `%` format that is compiled as an f-string leaves the text between its fields as constants.
-    pub(super) fn doubt_pieces_of(&mut self, template: &Reference) {
+    pub(super) fn mark_template_parts_maybe_interned(&mut self, template: &Reference) {
         let template = template.object.get().code_points();
         let is_conversion = |point: &u32| "sra".chars().any(|c| u32::from(c) == *point);
         for (position, piece) in template.split(|point| *point == u32::from('%')).enumerate() {
@@ -170,7 +172,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    pub(super) fn note_docstring(&mut self, body: &[ast::Stmt]) {
+    pub(super) fn record_docstring(&mut self, body: &[ast::Stmt]) {
         if let Some(ast::Stmt::Expr(first)) = body.first()
             && let Some(literal) = first.value.as_string_literal_expr()
             && !literal.value.to_str().is_ascii()
@@ -181,22 +183,26 @@ impl Compiler<'_, '_> {
     }
 
     /// Once the whole unit is compiled, equal constants become one object, which may be interned.
-    pub(super) fn keep_constants(&mut self) -> Result<()> {
+    pub(super) fn merge_constants(&mut self) -> Result<()> {
         let mut kept = HashMap::new();
         for constant in std::mem::take(&mut self.constants) {
             if let Some(constant) = constant.upgrade() {
-                self.keep(&mut constant.borrow_mut(), &mut kept)?;
+                self.merge_constant(&mut constant.borrow_mut(), &mut kept)?;
             }
         }
         Ok(())
     }
 
-    fn keep(&mut self, value: &mut Value, kept: &mut HashMap<ConstantKey, Ref>) -> Result<()> {
+    fn merge_constant(
+        &mut self,
+        value: &mut Value,
+        kept: &mut HashMap<ConstantKey, Ref>,
+    ) -> Result<()> {
         let is_bytes = matches!(value, Value::Bytes(_));
         match value {
             Value::Tuple(items) => {
                 for item in items.edit().iter_mut() {
-                    self.keep(item, kept)?;
+                    self.merge_constant(item, kept)?;
                 }
             }
             Value::Str(reference) | Value::Bytes(reference) => {
@@ -235,9 +241,9 @@ impl Compiler<'_, '_> {
             // To see whether the input is complete, the prompt has compiled it once already, in the
             // way that interns every literal. That left an equal string in the table.
             let text = s.get().code_points();
-            let mut twin = self.vm.python.str_from(&text)?;
-            self.vm.adopt(twin.clone())?;
-            self.vm.python.intern_in_place(&mut twin);
+            let mut duplicate = self.vm.python.str_from(&text)?;
+            self.vm.adopt(duplicate.clone())?;
+            self.vm.python.intern_in_place(&mut duplicate);
         }
         self.vm.python.intern_constant(s, interns_all);
         self.vm.adopt(s.clone())?;

@@ -188,7 +188,7 @@ impl InvalidSource<'_> {
         }
         // A line break inside brackets is not a token, although Ruff's error recovery makes it one.
         let is_in_brackets = self.open_bracket_at(start).is_some();
-        if lacks_block(&error.error) || is_in_brackets { self.next_code(start) } else { start }
+        if is_missing_block(&error.error) || is_in_brackets { self.next_code(start) } else { start }
     }
 
     fn explain(&self, error: &ParseError) -> GrammarError {
@@ -209,7 +209,7 @@ impl InvalidSource<'_> {
             ParseErrorType::UnexpectedIndentation => {
                 (Cause::UnexpectedIndent, failed_at, "unexpected indent".into())
             }
-            other if lacks_block(other) => (Cause::MissingBlock, failed_at, other.to_string()),
+            other if is_missing_block(other) => (Cause::MissingBlock, failed_at, other.to_string()),
             other @ ParseErrorType::PositionalAfterKeywordArgument => {
                 (Cause::ArgumentOrder, error.location.start().to_usize(), other.to_string())
             }
@@ -300,7 +300,7 @@ impl InvalidSource<'_> {
     }
 }
 
-fn lacks_block(error: &ParseErrorType) -> bool {
+fn is_missing_block(error: &ParseErrorType) -> bool {
     // Ruff has no variant for this error.
     matches!(error, ParseErrorType::OtherError(it) if it.starts_with("Expected an indented block"))
 }

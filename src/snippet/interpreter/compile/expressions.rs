@@ -13,7 +13,7 @@ use crate::snippet::interpreter::value::Value;
 impl Compiler<'_, '_> {
     pub(super) fn expression(&mut self, expression: &ast::Expr) -> Result<Expression> {
         let span = self.visit(expression);
-        let kind = self.nested(|compiler| compiler.expression_or_gap(expression))?;
+        let kind = self.nested(|compiler| compiler.expression_or_unsupported(expression))?;
         self.fold(Expression { span, kind })
     }
 
@@ -45,7 +45,7 @@ impl Compiler<'_, '_> {
                 return Err(unmodelled(format!("IPython's variable {}", name.id)));
             }
             Expr::Name(name) => {
-                self.note_if_lacking(&name.id);
+                self.record_if_unsupported(&name.id);
                 ExpressionKind::Variable(self.variable(&name.id)?)
             }
             Expr::UnaryOp(unary) => ExpressionKind::Unary {
@@ -54,8 +54,12 @@ impl Compiler<'_, '_> {
             },
             Expr::BinOp(binary) => self.binary(binary)?,
             Expr::BoolOp(chain) => match chain.op {
-                ast::BoolOp::And => ExpressionKind::And(self.until_one_is(false, &chain.values)?),
-                ast::BoolOp::Or => ExpressionKind::Or(self.until_one_is(true, &chain.values)?),
+                ast::BoolOp::And => {
+                    ExpressionKind::And(self.short_circuit_operands(false, &chain.values)?)
+                }
+                ast::BoolOp::Or => {
+                    ExpressionKind::Or(self.short_circuit_operands(true, &chain.values)?)
+                }
             },
             Expr::Compare(chain) => self.comparison(chain)?,
             Expr::If(choice) => {
@@ -116,13 +120,17 @@ impl Compiler<'_, '_> {
     }
 
     /// The operands of `and` or `or`. A constant with this truth keeps the rest from running.
-    fn until_one_is(&mut self, truth: bool, written: &[ast::Expr]) -> Result<Vec<Expression>> {
+    fn short_circuit_operands(
+        &mut self,
+        truth: bool,
+        written: &[ast::Expr],
+    ) -> Result<Vec<Expression>> {
         let mut operands = Vec::new();
-        let mut is_settled = false;
+        let mut is_decided = false;
         for operand in written {
             let operand =
-                self.unreachable_if(is_settled, |compiler| compiler.expression(operand))?;
-            is_settled |= operand.constant_truth() == Some(truth);
+                self.unreachable_if(is_decided, |compiler| compiler.expression(operand))?;
+            is_decided |= operand.constant_truth() == Some(truth);
             operands.push(operand);
         }
         Ok(operands)
@@ -137,7 +145,7 @@ impl Compiler<'_, '_> {
                 (left.constant(), &right.kind)
             && is_plain_percent_template(&template.object.get().code_points(), items.len())
         {
-            self.doubt_pieces_of(&template);
+            self.mark_template_parts_maybe_interned(&template);
             return Ok(ExpressionKind::CompiledPercent { template: left, values: right });
         }
         Ok(ExpressionKind::Binary { operator, left, right })

@@ -25,7 +25,7 @@ impl Compiler<'_, '_> {
             return Err(unmodelled("a decorator"));
         } else if function.type_params.is_some() {
             return Err(unmodelled("a type parameter"));
-        } else if Yields::are_in(|search| search.visit_body(&function.body)) {
+        } else if YieldFinder::finds_yield(|search| search.visit_body(&function.body)) {
             return Err(unmodelled("a generator with yield"));
         }
         let variable = self.variable(&function.name)?;
@@ -36,7 +36,7 @@ impl Compiler<'_, '_> {
         for annotation in of_parameters.chain(function.returns.as_deref()) {
             annotations.extend(self.annotation(annotation)?);
         }
-        self.note_docstring(&function.body);
+        self.record_docstring(&function.body);
         self.visit(function);
         self.open_function(&function.name, &signature.names, &[&function.body])?;
         let code =
@@ -45,7 +45,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn lambda(&mut self, lambda: &ast::ExprLambda) -> Result<ExpressionKind> {
-        if Yields::are_in(|search| search.visit_expr(&lambda.body)) {
+        if YieldFinder::finds_yield(|search| search.visit_expr(&lambda.body)) {
             return Err(unmodelled("a generator with yield"));
         }
         let signature =
@@ -105,20 +105,20 @@ impl Compiler<'_, '_> {
 
 /// Looks for a `yield`, which makes its whole function a generator.
 #[derive(Default)]
-struct Yields {
+struct YieldFinder {
     is_found: bool,
     depth: usize,
 }
 
-impl Yields {
-    fn are_in(search: impl FnOnce(&mut Yields)) -> bool {
-        let mut yields = Yields::default();
+impl YieldFinder {
+    fn finds_yield(search: impl FnOnce(&mut YieldFinder)) -> bool {
+        let mut yields = YieldFinder::default();
         search(&mut yields);
         yields.is_found
     }
 }
 
-impl Visitor<'_> for Yields {
+impl Visitor<'_> for YieldFinder {
     fn visit_stmt(&mut self, statement: &ast::Stmt) {
         if !statement.is_function_def_stmt() {
             visitor::walk_stmt(self, statement);

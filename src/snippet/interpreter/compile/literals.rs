@@ -14,14 +14,14 @@ use crate::text::escapes::{NO_SUCH_ESCAPE, escape};
 use crate::text::{Span, code_points, describe};
 
 #[derive(Clone, Copy)]
-struct Spelling {
+struct EscapeRules {
     is_raw: bool,
     /// `{{` and `}}` stand for one brace each.
     doubles_braces: bool,
 }
 
-impl Spelling {
-    const PLAIN: Spelling = Spelling { is_raw: false, doubles_braces: false };
+impl EscapeRules {
+    const PLAIN: EscapeRules = EscapeRules { is_raw: false, doubles_braces: false };
 }
 
 /// The parts of an f-string so far. Text that follows text joins it, to make one constant.
@@ -65,10 +65,10 @@ impl Compiler<'_, '_> {
                     parts.add_text(self.visit(plain), text);
                 }
                 ast::FStringPart::FString(inner) => {
-                    let spelling =
-                        Spelling { is_raw: inner.flags.prefix().is_raw(), doubles_braces: true };
+                    let escape_rules =
+                        EscapeRules { is_raw: inner.flags.prefix().is_raw(), doubles_braces: true };
                     self.check_field_depth(&inner.elements, 1)?;
-                    self.add_elements(&inner.elements, spelling, &mut parts)?;
+                    self.add_elements(&inner.elements, escape_rules, &mut parts)?;
                 }
             }
         }
@@ -97,21 +97,21 @@ impl Compiler<'_, '_> {
     fn add_elements(
         &mut self,
         elements: &ast::InterpolatedStringElements,
-        spelling: Spelling,
+        escape_rules: EscapeRules,
         parts: &mut Parts,
     ) -> Result<()> {
         for element in elements {
             let span = self.visit(element);
             match element {
                 ast::InterpolatedStringElement::Literal(literal) => {
-                    parts.add_text(span, self.read(literal.range, spelling)?);
+                    parts.add_text(span, self.read(literal.range, escape_rules)?);
                 }
                 ast::InterpolatedStringElement::Interpolation(field) => {
                     if let Some(debug) = &field.debug_text {
                         parts.add_text(span, code_points(debug.as_str()));
                     }
                     self.end_text(parts)?;
-                    let kind = self.field(field, spelling)?;
+                    let kind = self.field(field, escape_rules)?;
                     parts.finished.push(Expression { span, kind });
                 }
             }
@@ -122,7 +122,7 @@ impl Compiler<'_, '_> {
     fn field(
         &mut self,
         field: &ast::InterpolatedElement,
-        spelling: Spelling,
+        escape_rules: EscapeRules,
     ) -> Result<ExpressionKind> {
         if self.has_space_after_conversion(field) && !self.vm.rules().parses_fstrings_as_code {
             return Err(syntax_error("f-string: expecting '}'"));
@@ -132,8 +132,10 @@ impl Compiler<'_, '_> {
         let mut spec = None;
         if let Some(written) = &field.format_spec {
             let mut parts = Parts::default();
-            let spelling = Spelling { doubles_braces: false, ..spelling };
-            self.nested(|compiler| compiler.add_elements(&written.elements, spelling, &mut parts))?;
+            let escape_rules = EscapeRules { doubles_braces: false, ..escape_rules };
+            self.nested(|compiler| {
+                compiler.add_elements(&written.elements, escape_rules, &mut parts)
+            })?;
             let span = self.visit(&**written);
             spec = Some(Box::new(Expression { span, kind: self.finish(parts)? }));
         } else if field.debug_text.is_some() {
@@ -179,23 +181,23 @@ impl Compiler<'_, '_> {
             // The parser gave up on an escape, and has kept neither the prefix nor the quotes.
             let whole = self.source[literal.range].trim_start_matches(['u', 'U']);
             let quotes = if whole.len() >= 6 && whole[..3] == whole[..1].repeat(3) { 3 } else { 1 };
-            return self.unescape(&whole[quotes..whole.len() - quotes], Spelling::PLAIN);
+            return self.unescape(&whole[quotes..whole.len() - quotes], EscapeRules::PLAIN);
         }
         let is_raw = literal.flags.prefix().is_raw();
-        self.read(literal.content_range(), Spelling { is_raw, ..Spelling::PLAIN })
+        self.read(literal.content_range(), EscapeRules { is_raw, ..EscapeRules::PLAIN })
     }
 
-    fn read(&self, range: TextRange, spelling: Spelling) -> Result<Vec<u32>> {
-        self.unescape(&self.source[range], spelling)
+    fn read(&self, range: TextRange, escape_rules: EscapeRules) -> Result<Vec<u32>> {
+        self.unescape(&self.source[range], escape_rules)
     }
 
-    fn unescape(&self, mut rest: &str, spelling: Spelling) -> Result<Vec<u32>> {
+    fn unescape(&self, mut rest: &str, escape_rules: EscapeRules) -> Result<Vec<u32>> {
         let mut text = Vec::new();
         while let Some(c) = rest.chars().next() {
             rest = &rest[c.len_utf8()..];
-            if c != '\\' || spelling.is_raw || rest.is_empty() {
+            if c != '\\' || escape_rules.is_raw || rest.is_empty() {
                 text.push(c.into());
-                if spelling.doubles_braces && matches!(c, '{' | '}') {
+                if escape_rules.doubles_braces && matches!(c, '{' | '}') {
                     rest = rest.strip_prefix(c).unwrap_or(rest);
                 }
                 continue;

@@ -7,15 +7,15 @@
 mod annotations;
 mod constants;
 mod diagnosis;
-mod endless;
 mod expressions;
 mod functions;
-mod gaps;
 mod literals;
+mod loop_exits;
 mod parse;
 mod scopes;
 mod statements;
 mod tokenizer;
+mod unsupported;
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -129,7 +129,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
         let span = self.vm.span;
         let phase = self.vm.phase;
         self.vm.phase = Phase::Compiling;
-        let code = lower(&mut self).and_then(|code| self.keep_constants().map(|()| code));
+        let code = lower(&mut self).and_then(|code| self.merge_constants().map(|()| code));
         self.vm.phase = phase;
         if code.is_ok() {
             self.vm.span = span;
@@ -138,7 +138,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
     }
 
     fn unit(&mut self, body: &[ast::Stmt]) -> Result<Block> {
-        self.note_docstring(body);
+        self.record_docstring(body);
         let block = self.block(body)?;
         self.vm.report(Event::Compiled(body));
         Ok(block)

@@ -148,7 +148,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Records `name` as unsupported if it refers to a built-in that is not modelled.
-    pub(super) fn note_if_lacking(&mut self, name: &str) {
+    pub(super) fn record_if_unsupported(&mut self, name: &str) {
         if !self.is_bound(name)
             && name != "__name__"
             && library::builtin(name).is_none()

@@ -19,7 +19,8 @@ impl Compiler<'_, '_> {
         for (position, statement) in written.iter().enumerate() {
             let span = self.visit(statement);
             let next = written.get(position + 1);
-            let lower = |compiler: &mut Self| compiler.nested(|it| it.statement_or_gap(statement));
+            let lower =
+                |compiler: &mut Self| compiler.nested(|it| it.statement_or_unsupported(statement));
             let mut kind = self.unreachable_if(has_jumped, lower)?;
             has_jumped |= matches!(
                 kind,
@@ -55,7 +56,7 @@ impl Compiler<'_, '_> {
                 let test = self.expression(&it.test)?;
                 let truth = test.constant_truth();
                 StatementKind::While {
-                    watched: super::endless::watched(it)
+                    watched: super::loop_exits::unchanged_condition_names(it)
                         .map(|names| names.iter().map(|name| self.variable(name)).collect())
                         .transpose()?,
                     test,
@@ -197,11 +198,11 @@ impl Compiler<'_, '_> {
         let mut branches = vec![self.branch(&choice.test, &choice.body)?];
         let mut otherwise = Vec::new();
         for clause in &choice.elif_else_clauses {
-            let is_settled = branches.iter().any(|it| it.test.constant_truth() == Some(true));
+            let is_decided = branches.iter().any(|it| it.test.constant_truth() == Some(true));
             match &clause.test {
                 Some(test) => branches
-                    .push(self.unreachable_if(is_settled, |it| it.branch(test, &clause.body))?),
-                None => otherwise = self.unreachable_if(is_settled, |it| it.block(&clause.body))?,
+                    .push(self.unreachable_if(is_decided, |it| it.branch(test, &clause.body))?),
+                None => otherwise = self.unreachable_if(is_decided, |it| it.block(&clause.body))?,
             }
         }
         Ok(StatementKind::If { branches, otherwise })
@@ -251,8 +252,8 @@ impl Compiler<'_, '_> {
     ) -> Result<StatementKind> {
         // The run stops at the first module that is lacking, but the message names them all.
         let modules = aliases.iter().filter(|_| from.is_none());
-        let lacking = modules.filter(|alias| Module::named(&alias.name).is_err());
-        self.vm.lacks.extend(lacking.map(|alias| format!("the module {}", alias.name)));
+        let unsupported = modules.filter(|alias| Module::named(&alias.name).is_err());
+        self.vm.lacks.extend(unsupported.map(|alias| format!("the module {}", alias.name)));
         let span = self.vm.span;
         let mut targets = Vec::new();
         let mut values = Vec::new();

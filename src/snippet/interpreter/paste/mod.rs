@@ -33,17 +33,17 @@ pub struct Input {
 }
 
 /// Drops the indent that all lines share.
-pub fn without_margin(text: &str) -> String {
+pub fn dedent(text: &str) -> String {
     let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     if first.starts_with([' ', '\t']) { textwrap::dedent(text) } else { text.into() }
 }
 
 /// The code of a session, on the lines where it stood. None if `text` is no session.
 pub fn read_session(text: &str) -> Option<(String, Session)> {
-    let text = without_margin(text);
+    let text = dedent(text);
     let prompt = find_prompt(&text)?;
     let lines: Vec<&str> = text.lines().collect();
-    let mut parts = lines.chunk_by(|_, next| prompt.after_first(next).is_none());
+    let mut parts = lines.chunk_by(|_, next| prompt.strip_primary(next).is_none());
     let mut session = Session { prompt, inputs: Vec::new(), unrun_from: None };
     let mut code: Vec<&str> = Vec::new();
     // A terminal mixes the line typed for `input()` with the output, and later output depends on it.
@@ -100,7 +100,7 @@ fn find_prompt(text: &str) -> Option<Prompt> {
     for line in text.lines() {
         let prompts = [Prompt::Python, Prompt::IPython];
         if quotes % 2 == 0
-            && let Some(prompt) = prompts.into_iter().find(|it| it.after_first(line).is_some())
+            && let Some(prompt) = prompts.into_iter().find(|it| it.strip_primary(line).is_some())
         {
             return Some(prompt);
         }
@@ -112,29 +112,30 @@ fn find_prompt(text: &str) -> Option<Prompt> {
 impl Prompt {
     /// The code at the start of `lines`, which run from one prompt to the next.
     fn typed<'a>(self, lines: &[&'a str]) -> Vec<&'a str> {
-        let Some(first) = self.after_first(lines[0]) else { return Vec::new() };
+        let Some(first) = self.strip_primary(lines[0]) else { return Vec::new() };
         let rest = &lines[1..];
-        let mut further: Vec<&str> = rest.iter().map_while(|it| self.after_further(it)).collect();
-        if further.is_empty() {
+        let mut continuation: Vec<&str> =
+            rest.iter().map_while(|it| self.strip_continuation(it)).collect();
+        if continuation.is_empty() {
             let count = match self {
                 Prompt::IPython if first.trim().is_empty() => {
                     on_a_large_stack(|| notebook::lines_of_code(rest))
                 }
                 _ => lines_of_block(first, rest),
             };
-            further.extend(&rest[..count]);
+            continuation.extend(&rest[..count]);
         }
-        [vec![first], further].concat()
+        [vec![first], continuation].concat()
     }
 
-    fn after_first(self, line: &str) -> Option<&str> {
+    fn strip_primary(self, line: &str) -> Option<&str> {
         match self {
             Prompt::Python => line.trim_start().strip_prefix(">>>").map(after_space),
             Prompt::IPython => after_numbered(line, "In"),
         }
     }
 
-    fn after_further(self, line: &str) -> Option<&str> {
+    fn strip_continuation(self, line: &str) -> Option<&str> {
         let line = line.trim_start();
         match self {
             Prompt::Python => line.strip_prefix("...").map(after_space),

@@ -18,24 +18,24 @@ pub fn lines_of_code(lines: &[&str]) -> usize {
 
     let parsed = parse_unchecked(&cell, ParseOptions::from(Mode::Ipython));
     let line_at = |offset: usize| cell[..offset].matches('\n').count();
-    let mistakes = parsed.errors().iter().map(|error| error.location.start().to_usize());
-    let first_garbled = mistakes.min().map_or(count, line_at);
-    if first_garbled <= line_at(last_print) {
+    let errors = parsed.errors().iter().map(|error| error.location.start().to_usize());
+    let first_invalid_line = errors.min().map_or(count, line_at);
+    if first_invalid_line <= line_at(last_print) {
         // A slip in the code itself, which has then printed nothing.
         return count;
     }
     let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
     let last_line = |statement: &Stmt| line_at(statement.end().to_usize());
-    let sound = &body[..body.partition_point(|it| last_line(it) < first_garbled)];
+    let valid = &body[..body.partition_point(|it| last_line(it) < first_invalid_line)];
     let is_later = |statement: &Stmt| statement.start().to_usize() > last_print;
-    let code = sound.iter().take_while(|it| !is_later(it) || does_something(it, &cell)).count();
-    let shows_a_call = sound[..code].last().is_some_and(|it| is_later(it) && it.is_expr_stmt());
-    let code = if has_value && !shows_a_call { sound.len().min(code + 1) } else { code };
-    sound[..code].last().map_or(count, |last| last_line(last) + 1)
+    let code = valid.iter().take_while(|it| !is_later(it) || has_effect(it, &cell)).count();
+    let shows_a_call = valid[..code].last().is_some_and(|it| is_later(it) && it.is_expr_stmt());
+    let code = if has_value && !shows_a_call { valid.len().min(code + 1) } else { code };
+    valid[..code].last().map_or(count, |last| last_line(last) + 1)
 }
 
 /// A printed line such as `True`, `[1, 2]` or `size: 5` is valid Python, but calls and sets nothing.
-fn does_something(statement: &Stmt, cell: &str) -> bool {
+fn has_effect(statement: &Stmt, cell: &str) -> bool {
     match statement {
         Stmt::Expr(bare) => {
             let code = &cell[bare.range()];

@@ -8,28 +8,26 @@ use crate::snippet::interpreter::limits::MAX_NESTING;
 
 /// The names that its test reads. None if its body assigns one of them or has a way out, or if the
 /// test calls anything but `len`.
-pub fn watched(code: &StmtWhile) -> Option<IndexSet<&str>> {
-    let mut test = Mentions::default();
-    let mut body = Mentions::default();
+pub fn unchanged_condition_names(code: &StmtWhile) -> Option<IndexSet<&str>> {
+    let mut test = NameUses::default();
+    let mut body = NameUses::default();
     test.visit_expr(&code.test);
     body.visit_body(&code.body);
-    let is_stuck = !test.has_call
-        && !test.may_leave
-        && !body.may_leave
-        && test.read.is_disjoint(&body.assigned);
-    is_stuck.then_some(test.read)
+    let cannot_exit =
+        !test.has_call && !test.may_exit && !body.may_exit && test.read.is_disjoint(&body.assigned);
+    cannot_exit.then_some(test.read)
 }
 
 #[derive(Default)]
-struct Mentions<'a> {
+struct NameUses<'a> {
     read: IndexSet<&'a str>,
     assigned: IndexSet<&'a str>,
     has_call: bool,
-    may_leave: bool,
+    may_exit: bool,
     depth: usize,
 }
 
-impl<'a> SourceOrderVisitor<'a> for Mentions<'a> {
+impl<'a> SourceOrderVisitor<'a> for NameUses<'a> {
     fn enter_node(&mut self, node: AnyNodeRef<'a>) -> TraversalSignal {
         use AnyNodeRef::*;
         match node {
@@ -39,12 +37,12 @@ impl<'a> SourceOrderVisitor<'a> for Mentions<'a> {
                 self.has_call |= !matches!(&*call.func, Expr::Name(it) if it.id == "len")
             }
             StmtBreak(_) | StmtReturn(_) | StmtRaise(_) | StmtAssert(_) | StmtImport(_)
-            | StmtImportFrom(_) | StmtFunctionDef(_) => self.may_leave = true,
+            | StmtImportFrom(_) | StmtFunctionDef(_) => self.may_exit = true,
             _ => {}
         }
         self.depth += 1;
-        self.may_leave |= self.depth > MAX_NESTING;
-        if self.may_leave { TraversalSignal::Skip } else { TraversalSignal::Traverse }
+        self.may_exit |= self.depth > MAX_NESTING;
+        if self.may_exit { TraversalSignal::Skip } else { TraversalSignal::Traverse }
     }
 
     fn leave_node(&mut self, _: AnyNodeRef<'a>) {

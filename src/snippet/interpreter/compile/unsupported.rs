@@ -8,31 +8,41 @@ use crate::snippet::interpreter::halt::{Halt, Refusal, Result};
 use crate::snippet::interpreter::syntax::{ExpressionKind, StatementKind};
 
 impl Compiler<'_, '_> {
-    pub(super) fn statement_or_gap(&mut self, statement: &ast::Stmt) -> Result<StatementKind> {
+    pub(super) fn statement_or_unsupported(
+        &mut self,
+        statement: &ast::Stmt,
+    ) -> Result<StatementKind> {
         let depth = self.scopes.len();
         self.statement(statement).or_else(|halt| {
             self.scopes.truncate(depth);
-            self.gap(halt, |inside| visitor::walk_stmt(inside, statement))
+            self.record_unsupported(halt, |inside| visitor::walk_stmt(inside, statement))
                 .map(StatementKind::Unmodelled)
         })
     }
 
-    pub(super) fn expression_or_gap(&mut self, expression: &ast::Expr) -> Result<ExpressionKind> {
+    pub(super) fn expression_or_unsupported(
+        &mut self,
+        expression: &ast::Expr,
+    ) -> Result<ExpressionKind> {
         let depth = self.scopes.len();
         self.expression_kind(expression).or_else(|halt| {
             self.scopes.truncate(depth);
-            self.gap(halt, |inside| visitor::walk_expr(inside, expression))
+            self.record_unsupported(halt, |inside| visitor::walk_expr(inside, expression))
                 .map(ExpressionKind::Unmodelled)
         })
     }
 
     /// Notes what is lacking, and looks inside the gap for more. Any other halt is passed on.
-    fn gap(&mut self, halt: Halt, look: impl FnOnce(&mut Inside)) -> Result<String> {
+    fn record_unsupported(
+        &mut self,
+        halt: Halt,
+        look: impl FnOnce(&mut UnsupportedCodeVisitor),
+    ) -> Result<String> {
         let Halt::Refused(refusal) = &halt else { return Err(halt) };
         let Refusal::Unmodelled(what) = &**refusal else { return Err(halt) };
         self.vm.lacks.insert(what.clone());
         self.unreachable(|compiler| {
-            look(&mut Inside(compiler));
+            look(&mut UnsupportedCodeVisitor(compiler));
             Ok(())
         })?;
         Ok(what.clone())
@@ -41,9 +51,9 @@ impl Compiler<'_, '_> {
 
 /// Compiles the parts of a gap only to see what they need. Their scope is not Python's, so what
 /// looks like an error there may be none.
-struct Inside<'c, 'a, 'vm>(&'c mut Compiler<'a, 'vm>);
+struct UnsupportedCodeVisitor<'c, 'a, 'vm>(&'c mut Compiler<'a, 'vm>);
 
-impl Visitor<'_> for Inside<'_, '_, '_> {
+impl Visitor<'_> for UnsupportedCodeVisitor<'_, '_, '_> {
     fn visit_stmt(&mut self, statement: &ast::Stmt) {
         self.0.block(std::slice::from_ref(statement)).ok();
     }
