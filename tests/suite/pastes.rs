@@ -1,4 +1,4 @@
-//! Sessions as people copy them, and what counts as printed.
+//! Pasted sessions, and the difference between printed lines and displayed values.
 
 use serde_json::json;
 
@@ -40,11 +40,11 @@ fn each_paste_prints_what_it_shows() {
 }
 
 #[test]
-fn a_paste_names_what_is_wrong_with_it() {
+fn an_error_in_a_paste_names_its_cause() {
     code("if 1:\n\u{a0}\u{a0}print(1)", "").assert_refused("U+00A0 NO-BREAK SPACE");
     code(">>> if 1:\n... \u{a0}\u{a0}print(1)", "").assert_says("U+00A0 NO-BREAK SPACE");
     code("print 'a'", "").assert_refused("Did you mean print(...)?");
-    code(">>> 1\n1\n>>> exit()\n>>> 2", "").assert_says("ended before line 4");
+    code(">>> 1\n1\n>>> exit()\n>>> 2", "").assert_says("ends before line 4");
     assert!(!code(">>> 1 + 1\n3", "").out.contains("older"));
 }
 

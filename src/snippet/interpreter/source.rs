@@ -1,4 +1,4 @@
-//! A snippet's source, and how a place in it is pointed out.
+//! A snippet's source, and error messages that point to a location in it.
 
 use std::ops::Range;
 
@@ -49,15 +49,15 @@ impl SyntaxErrorClass {
 
 #[derive(Clone, Debug)]
 pub struct Source {
-    /// As the user gave it.
+    /// The text as the user gave it.
     #[cfg_attr(
         not(any(feature = "web", test)),
         expect(dead_code, reason = "only the playground reads it")
     )]
     pub pasted: String,
-    /// The code alone.
+    /// The code, without prompts and pasted output.
     pub text: String,
-    /// What else was pasted, if the code was copied from a prompt.
+    /// The prompts and their output, if the code was copied from a prompt.
     pub session: Option<Session>,
     line_starts: Vec<usize>,
 }
@@ -80,13 +80,13 @@ impl Source {
         Ok(Source { pasted: pasted.into(), text, session, line_starts })
     }
 
-    /// How it is compiled unless the user says otherwise.
+    /// The mode that is used unless the user chooses another.
     pub fn usual_mode(&self) -> Mode {
         if self.session.is_some() { Mode::Repl } else { Mode::Script }
     }
 
-    /// The encoding that a comment in the first two lines names, unless the code reads the same in
-    /// it as in UTF-8.
+    /// The encoding that a comment in the first two lines names, unless that encoding decodes
+    /// the source in the same way as UTF-8.
     pub fn declared_encoding(&self) -> Option<&str> {
         let is_blank_or_comment =
             |line: &&str| matches!(line.trim_start().chars().next(), None | Some('#'));
@@ -97,24 +97,24 @@ impl Source {
             rest.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
         let name = words.next().filter(|name| !name.is_empty())?;
         let plain = name.to_ascii_lowercase().replace(['-', '_'], "");
-        let reads_the_same = plain == "utf8"
+        let decodes_as_utf8 = plain == "utf8"
             || self.text.is_ascii()
                 && ["ascii", "latin1", "iso88591", "cp1252", "gbk"].contains(&&*plain);
-        (!reads_the_same).then_some(name)
+        (!decodes_as_utf8).then_some(name)
     }
 
     pub fn code(&self, span: Span) -> &str {
         &self.text[span.bytes()]
     }
 
-    /// The same on one short line, for a sentence.
+    /// The code of `span`, shortened to one line for use in a sentence.
     pub fn quote(&self, span: Span) -> String {
         let code = self.code(span);
         let first = code.lines().next().unwrap_or_default();
         shorten(&(printable(first) + if first.len() < code.len() { " …" } else { "" }), 36)
     }
 
-    /// `a[:2] on line 3`.
+    /// The code of `span` with its line, as in `a[:2] on line 3`.
     pub fn locate(&self, span: Span) -> String {
         format!("{} on line {}", self.quote(span), self.line(span))
     }
@@ -128,7 +128,7 @@ impl Source {
         self.line_starts.partition_point(|start| *start <= offset)
     }
 
-    /// These lines, behind a comment that keeps each of their characters at its offset.
+    /// Only these lines. A comment replaces the earlier text, so that all offsets stay the same.
     pub fn only(&self, lines: Range<usize>) -> String {
         let start_of = |line: usize| *self.line_starts.get(line - 1).unwrap_or(&self.text.len());
         let start = start_of(lines.start);
@@ -144,7 +144,7 @@ impl Source {
         Span { start: (end - text.trim_start().len()) as u32, end: end as u32 }
     }
 
-    /// The place at a line and a column of characters, both from 1, or the nearest that there is.
+    /// The position nearest to a line and a column. Both count from 1, and columns count characters.
     pub fn place(&self, line: usize, column: usize) -> Span {
         let start = self.line_starts[line.clamp(1, self.line_starts.len()) - 1];
         let before =
@@ -153,7 +153,7 @@ impl Source {
         Span { start: offset, end: offset }
     }
 
-    /// The error for a refusal, with its line and a caret under its place.
+    /// The error for a refusal, with its line and a caret under its position.
     pub fn refuse(&self, span: Span, refusal: Refusal) -> Error {
         let at = self.text.floor_char_boundary(span.start as usize);
         let line = self.line_at(at);

@@ -1,4 +1,4 @@
-//! The Python that is modelled, as a typed tree. Its names are resolved and its constants are made.
+//! The typed syntax tree of the modelled Python, with names resolved and constants created.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -41,7 +41,7 @@ pub enum StatementKind {
     },
     While {
         test: Expression,
-        /// The variables of the test, if nothing in the loop assigns them or leaves it.
+        /// The variables of the condition, if the body neither assigns them nor exits the loop.
         watched: Option<Vec<Variable>>,
         body: Block,
         otherwise: Block,
@@ -64,25 +64,25 @@ pub enum StatementKind {
         annotations: Vec<Annotation>,
     },
     Return(Option<Expression>),
-    /// Without an exception, it raises again the one that is being handled.
+    /// Without an exception, it re-raises the one that is being handled.
     Raise {
         exception: Option<Expression>,
         cause: Option<Expression>,
     },
-    /// What the model lacks here. The run stops if it gets this far.
+    /// The name of an unsupported feature. The run stops if it reaches this node.
     Unmodelled(String),
     /// IPython's `%timeit`.
     Timeit(Box<TimedCode>),
     Break,
     Continue,
     Pass,
-    /// `global`, or something else that the compiler makes no instruction of.
+    /// `global`, or another statement for which the compiler emits no instruction.
     Declaration,
-    /// That of a function, which holds it and never runs it.
+    /// A function's docstring, which is stored and never executed.
     Docstring(#[expect(dead_code, reason = "it only keeps the string alive")] Constant),
 }
 
-/// `s += t`, or `s = left + right`. CPython looks for this shape, since it may let a string grow.
+/// `s += t`, or `s = left + right`. CPython detects this pattern, and may resize the string in place.
 pub struct Accumulate {
     pub span: Span,
     pub variable: Variable,
@@ -90,7 +90,7 @@ pub struct Accumulate {
     pub right: Expression,
     /// It is `+=`, which changes a list in place.
     pub is_augmented: bool,
-    /// The store is part of one instruction with the next statement's first load.
+    /// The store and the next statement's first load are combined into one instruction.
     pub store_is_fused: bool,
     pub has_run: Cell<bool>,
 }
@@ -129,7 +129,7 @@ pub struct ExceptClause {
     pub body: Block,
 }
 
-/// What stands to the left of `=`, or after `for` or `del`.
+/// An assignment target: the part before `=`, or after `for` or `del`.
 pub enum Assignee {
     Variable(Variable),
     Item { container: Box<Expression>, subscript: Box<Subscript> },
@@ -153,7 +153,7 @@ pub enum ExpressionKind {
         left: Box<Expression>,
         right: Box<Expression>,
     },
-    /// `'%s' % (a,)`, where the compiler has made an f-string of it.
+    /// `'%s' % (a,)`, on the releases that compile it as an f-string.
     CompiledPercent {
         template: Box<Expression>,
         values: Box<Expression>,
@@ -193,7 +193,7 @@ pub enum ExpressionKind {
         code: Rc<FunctionCode>,
         defaults: Vec<Expression>,
     },
-    /// What the model lacks here. The run stops if it gets this far.
+    /// The name of an unsupported feature. The run stops if it reaches this node.
     Unmodelled(String),
     FString(Vec<Expression>),
     /// `{value!r:spec}` in an f-string.
@@ -204,7 +204,7 @@ pub enum ExpressionKind {
     },
 }
 
-/// The compiler swaps the value for the one that it keeps, once it has seen all the code.
+/// A constant. The value is mutable so that equal constants can be merged after the unit is compiled.
 pub type Constant = Rc<RefCell<Value>>;
 
 #[derive(Clone, Debug)]
@@ -225,7 +225,7 @@ pub enum Subscript {
         start: Option<Expression>,
         stop: Option<Expression>,
         step: Option<Expression>,
-        /// Each bound is left out or is a literal, such as `2`. To the parser, `-1` is an operation.
+        /// Each bound is omitted or is a literal, such as `2`. To the parser, `-1` is an operation.
         is_written_plainly: bool,
     },
 }
@@ -252,17 +252,17 @@ pub enum Argument {
 pub struct Scope {
     pub span: Span,
     pub name: String,
-    /// With the functions around it: `outer.<locals>.inner`.
+    /// The name with those of the enclosing functions: `outer.<locals>.inner`.
     pub qualified_name: String,
     pub locals: Vec<Local>,
-    /// Its calls and backward jumps so far, by which one release decides to specialise it.
+    /// The number of calls and backward jumps so far. Python 3.11 uses it to decide when to specialise.
     pub ticks: Cell<u32>,
 }
 
 #[derive(Debug)]
 pub struct Local {
     pub name: Name,
-    /// Its slot in the scope around this one, if it belongs there.
+    /// Its slot in the enclosing scope, if it is captured from there.
     pub outer_slot: Option<usize>,
     /// An inner function uses it, so CPython keeps it in a cell.
     pub is_captured: bool,
@@ -272,12 +272,12 @@ pub struct Local {
 pub struct FunctionCode {
     pub scope: Rc<Scope>,
     pub parameters: usize,
-    /// One more local, `*args`, takes the arguments beyond those.
+    /// One more local, `*args`, receives the remaining arguments.
     pub takes_rest: bool,
     pub body: Block,
 }
 
-/// What `timeit` runs, as one function.
+/// The code that `timeit` runs, compiled as one function.
 pub struct TimedCode {
     pub scope: Rc<Scope>,
     pub setup: Block,

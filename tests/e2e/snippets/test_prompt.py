@@ -44,7 +44,7 @@ SESSIONS = {
         "b = sys.intern('qz jv')\nc = 'qz jv'\nb is c\nsys.intern(c) is b"
     ),
     "interning a literal": "import sys\na = 'qz kw'\nsys.intern(a) is a\nb = 'qz kw'\nb is a",
-    "going on after an exception": "a = 'qz jv'\na[9]\na\nb = a + 1\nb\na.upper()",
+    "continuing after an exception": "a = 'qz jv'\na[9]\na\nb = a + 1\nb\na.upper()",
     "an exception ends its line": "a = 'qzj'; print(a); a[9]; a = 'qzk'; print(a)\na",
     "an exception ends its loop": "for i in range(5):\n    'qz'[i]\n\ni\n_",
     "a caught exception": (
@@ -53,7 +53,7 @@ SESSIONS = {
 }  # fmt: skip
 
 PROMPTS = (">>>", "...")
-# The prompt of 3.13 and later indents a new line by itself. This key takes that away again.
+# The prompt of 3.13 and later indents a new line by itself. This key removes that indent.
 CLEAR_LINE = "\x15"
 ROWS, COLUMNS = 120, 200
 
@@ -139,7 +139,7 @@ def ask(binary, *options):
 
 @pytest.mark.parametrize("release", MODELLED)
 def test_the_terminal_gets_the_new_prompt_from_3_13(typed, release):
-    """On a terminal that it doesn't like, Python falls back to the old prompt, which echoes every value."""
+    """On an unsupported terminal, Python falls back to the old prompt, which echoes every value."""
     echoes_the_first = "'qzj'" in typed(release, "several values on one line")["printed"]
     assert echoes_the_first != recording.has_new_prompt(release)
 

@@ -1,4 +1,4 @@
-"""A program that the model can't finish keeps what came before, and one that asks for input gets it."""
+"""A run that stops keeps its earlier results and gives useful advice, and `input()` reads given lines."""
 
 import json
 import os
@@ -10,7 +10,7 @@ import recording
 from releases import MODELLED
 
 COUNT = int(os.environ.get("COUNT", 30))
-# What follows a program, why the model stops there, and on which of its lines.
+# Code to append to a program, the reason why the model stops there, and the line within that code.
 ENDINGS = [
     ("class Qz: pass", "unmodelled", 1),
     ("import fractions", "unmodelled", 1),
@@ -75,7 +75,7 @@ def test_the_advice_at_a_limit_can_work(binary, python, code, raises, advice):
     assert not any(wrong in message for wrong in ["endless", "smaller numbers", "--live"])
 
 
-ASKING = [
+PROGRAMS_WITH_INPUT = [
     ("name = input('Name? ')\nprint('Hello,', name)", ["qzé"]),
     ("a = input()\nb = input()\nprint(a == b, a is b, a is 'qzjv')", ["qzjv", "qzjv"]),
     ("a = input()\nb = input()\nprint(a is b, repr(a))", ["", ""]),
@@ -91,8 +91,8 @@ ASKING = [
 
 
 @pytest.mark.parametrize("release", MODELLED)
-def test_input_is_as_from_a_pipe(binary, python, release):
-    for code, lines in ASKING:
+def test_input_behaves_as_with_a_pipe(binary, python, release):
+    for code, lines in PROGRAMS_WITH_INPUT:
         command = [python(release), "-X", "utf8", "-W", "ignore", "-c", code]
         real = subprocess.run(command, input="\n".join([*lines, ""]), capture_output=True, encoding="utf-8")
         status, answer = model(binary, release, code, *(f"--input={line}" for line in lines))

@@ -1,6 +1,6 @@
 """The model reports a syntax error exactly when the chosen release does, with the same line, class and cause.
 
-EVERY=1 tries all of each release's library, and not a sample. COUNT says how many programs to damage.
+EVERY=1 tries all of each release's library, and not a sample. COUNT says how many programs get a random typo.
 """
 
 import io
@@ -226,7 +226,7 @@ def test_the_standard_library_is_valid(binary, python, output, seed, release):
     assert_agrees(binary, python, release, sources)
 
 
-def damage(rng, source):
+def add_typo(rng, source):
     """The source with one random typo."""
     lines = source.split("\n")
     tokens = [
@@ -253,7 +253,7 @@ def damage(rng, source):
 def test_a_random_typo_is_reported_on_pythons_line(binary, python, seed, release):
     rng = random.Random(f"{seed} {release}")
     whole = programs.generate(programs.everyday, f"{seed} {release}", COUNT)
-    damaged = [damage(rng, program.code) for program in whole]
+    damaged = [add_typo(rng, program.code) for program in whole]
     assert sum(error is not None for error in real_errors(python(release), damaged)) > COUNT / 3
     assert_agrees(binary, python, release, {source: source for source in damaged}, compares_cause=False)
 

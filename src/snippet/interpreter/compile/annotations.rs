@@ -1,4 +1,4 @@
-//! Type hints, which Python evaluates as it meets them, on the releases that don't put it off.
+//! Type hints. Python evaluates them immediately, except on the releases that defer annotations.
 
 use ruff_python_ast as ast;
 
@@ -7,7 +7,7 @@ use crate::snippet::interpreter::halt::Result;
 use crate::snippet::interpreter::syntax::Annotation;
 
 impl Compiler<'_, '_> {
-    /// None if it is never evaluated.
+    /// Returns `None` if the annotation is never evaluated.
     pub(super) fn annotation(&mut self, written: &ast::Expr) -> Result<Option<Annotation>> {
         if self.vm.rules().defers_annotations {
             self.unreachable(|compiler| compiler.hint(written))?;

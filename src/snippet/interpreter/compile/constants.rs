@@ -1,5 +1,5 @@
-//! The compiler's constants: it works out what it can, keeps one copy of each text, and interns
-//! those that look like names.
+//! Constants. The compiler folds constant expressions, merges equal strings into one object, and
+//! interns the strings that look like identifiers.
 
 use std::rc::Weak;
 
@@ -17,7 +17,7 @@ use crate::text::code_points;
 /// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
 const MAX_FOLDED_TUPLE_LENGTH: u64 = 256;
 
-/// What equal constants are merged by.
+/// Constants with equal keys are merged into one object.
 #[derive(PartialEq, Eq, Hash)]
 struct ConstantKey {
     is_bytes: bool,
@@ -25,7 +25,7 @@ struct ConstantKey {
 }
 
 impl Compiler<'_, '_> {
-    /// A str or a bytes that the compiler has just made, as one of its constants.
+    /// Registers a newly created str or bytes object as a constant.
     pub(super) fn literal(&mut self, object: Ref) -> Result<ExpressionKind> {
         let value = self.vm.made(object)?;
         let value = self.as_constant(value, AllocatedBy::Literal);
@@ -49,7 +49,7 @@ impl Compiler<'_, '_> {
         value
     }
 
-    /// Replaces an operation on constants by its result. One that raises is left for run time.
+    /// Replaces an operation on constants by its result. An operation that raises is not folded.
     pub(super) fn fold(&mut self, expression: Expression) -> Result<Expression> {
         self.vm.span = expression.span;
         match self.evaluate_constant(&expression.kind) {
@@ -62,7 +62,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    /// None if the compiler doesn't try.
+    /// Returns `None` if CPython does not try to fold this expression.
     fn evaluate_constant(&mut self, kind: &ExpressionKind) -> Option<Result<Value>> {
         Some(match kind {
             ExpressionKind::Unary { operator, operand } => {
@@ -91,7 +91,7 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// The compiler avoids results that could be huge, and never formats.
+    /// CPython does not fold an operation whose result could be very large, or `%` formatting.
     fn is_safe_to_fold(&self, operator: Operator, left: &Value, right: &Value) -> bool {
         match operator {
             Operator::Modulo => left.as_reference().is_none(),
@@ -130,8 +130,8 @@ impl Compiler<'_, '_> {
         Some(Selection::Slice { start: bound(start)?, stop: bound(stop)?, step: bound(step)? })
     }
 
-    /// Compiles code that can never run. Whether its literals are interned all the same depends on
-    /// the release and on the code around it, so that is left in doubt.
+    /// Compiles code that can never run. Whether its literals are still interned depends on
+    /// the release and on the code around it, so their interning is marked as unknown.
     pub(super) fn unreachable<T>(
         &mut self,
         lower: impl FnOnce(&mut Self) -> Result<T>,

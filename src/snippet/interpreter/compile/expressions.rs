@@ -1,4 +1,4 @@
-//! Expressions, from the parser's tree to ours.
+//! Converts expressions from Ruff's tree to the typed tree.
 
 use std::rc::Rc;
 
@@ -119,7 +119,7 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// The operands of `and` or `or`. A constant with this truth keeps the rest from running.
+    /// Compiles the operands of `and` or `or`. Those after a constant with this truth value are unreachable.
     fn short_circuit_operands(
         &mut self,
         truth: bool,

@@ -1,4 +1,4 @@
-//! `def` and `lambda`.
+//! Compiles `def` and `lambda`.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use crate::snippet::interpreter::limits::MAX_NESTING;
 use crate::snippet::interpreter::syntax::*;
 
 struct Signature {
-    /// With that of `*args` last.
+    /// The names of the parameters. The name of `*args` is last.
     names: Vec<Name>,
     takes_rest: bool,
     defaults: Vec<Expression>,
@@ -72,7 +72,7 @@ impl Compiler<'_, '_> {
         Ok(signature)
     }
 
-    /// Compiles the body of the function whose scope was just opened, and closes that.
+    /// Compiles the body of the function whose scope was just opened, and closes the scope.
     fn function_code(
         &mut self,
         signature: &Signature,

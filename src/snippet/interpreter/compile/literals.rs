@@ -1,7 +1,7 @@
 //! Literals of str and bytes, and f-strings.
 //!
-//! The parser's own strings are Rust's, which can't hold a lone surrogate. So the text of each
-//! literal is read again from the source.
+//! Ruff stores literals as Rust strings, which cannot hold a lone surrogate. The text of each
+//! literal is therefore read again from the source.
 
 use ruff_python_ast as ast;
 use ruff_text_size::TextRange;
@@ -24,7 +24,7 @@ impl EscapeRules {
     const PLAIN: EscapeRules = EscapeRules { is_raw: false, doubles_braces: false };
 }
 
-/// The parts of an f-string so far. Text that follows text joins it, to make one constant.
+/// The parts of an f-string that have been compiled. Adjacent pieces of text become one constant.
 #[derive(Default)]
 struct Parts {
     finished: Vec<Expression>,
@@ -178,7 +178,7 @@ impl Compiler<'_, '_> {
 
     fn read_plain(&self, literal: &ast::StringLiteral) -> Result<Vec<u32>> {
         if literal.flags.is_invalid() {
-            // The parser gave up on an escape, and has kept neither the prefix nor the quotes.
+            // The parser rejected an escape, and recorded neither the prefix nor the quotes.
             let whole = self.source[literal.range].trim_start_matches(['u', 'U']);
             let quotes = if whole.len() >= 6 && whole[..3] == whole[..1].repeat(3) { 3 } else { 1 };
             return self.unescape(&whole[quotes..whole.len() - quotes], EscapeRules::PLAIN);
@@ -210,7 +210,7 @@ impl Compiler<'_, '_> {
                     text.extend(point);
                     rest = &rest[size..];
                 }
-                // Python leaves the backslash in.
+                // Python keeps the backslash of an unknown escape.
                 Err(NO_SUCH_ESCAPE) => text.push(c.into()),
                 Err(why) => return Err(self.literal_error(why)),
             }

@@ -1,4 +1,4 @@
-//! Whether a `while` loop's own code can end it.
+//! Checks whether a `while` loop can end in any way other than by an exception.
 
 use indexmap::IndexSet;
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, TraversalSignal};
@@ -6,8 +6,8 @@ use ruff_python_ast::{AnyNodeRef, Expr, StmtWhile};
 
 use crate::snippet::interpreter::limits::MAX_NESTING;
 
-/// The names that its test reads. None if its body assigns one of them or has a way out, or if the
-/// test calls anything but `len`.
+/// Returns the names that the condition reads. Returns `None` if the body assigns one of them or may
+/// exit the loop, or if the condition calls a function other than `len`.
 pub fn unchanged_condition_names(code: &StmtWhile) -> Option<IndexSet<&str>> {
     let mut test = NameUses::default();
     let mut body = NameUses::default();

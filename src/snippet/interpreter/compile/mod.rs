@@ -1,8 +1,9 @@
-//! From source to the typed tree, as CPython's compiler goes from source to bytecode.
+//! Compiles source to the typed tree, as CPython's compiler compiles it to bytecode.
 //!
-//! `parse` has Ruff's parser read the source. `statements` and `expressions` turn its tree into
-//! ours, with a gap for what is not modelled. On the way, `scopes` gives each name its slot,
-//! `literals` reads the strings, and `constants` folds, merges and interns them.
+//! `parse` runs Ruff's parser. For invalid source, `diagnosis` and `tokenizer` find the error that
+//! CPython reports. `statements` and `expressions` convert Ruff's tree to ours, and `unsupported`
+//! handles code that is not modelled. During the conversion, `scopes` assigns a slot to each name,
+//! `literals` reads string literals, and `constants` folds, merges and interns constants.
 
 mod annotations;
 mod constants;
@@ -36,29 +37,29 @@ use super::vm::Vm;
 use crate::text::Span;
 use scopes::OpenScope;
 
-/// Compiles one unit: a file, or what the prompt takes at once.
+/// Compiles one unit: a file, or one input at the prompt.
 struct Compiler<'a, 'vm> {
     vm: &'a mut Vm<'vm>,
     source: &'a str,
-    /// Where all of the code counts as standing, if it came from a string in the snippet.
+    /// The span that is reported for all of the code, if the code came from a string in the snippet.
     fixed_span: Option<Span>,
-    /// Tells this unit from the others.
+    /// Identifies this compilation unit.
     unit: usize,
     scopes: Vec<OpenScope>,
     mentioned_at_top_level: IndexSet<Name>,
-    /// Each constant that was made. One that was folded into another is gone by the end.
+    /// Every constant that was created. The operands of a folded constant are dropped by the end.
     constants: Vec<Weak<RefCell<Value>>>,
     /// The docstrings in which the compiler has left a UTF-8 copy.
     encoded_docstrings: Vec<Vec<u32>>,
     /// Whether a bare expression here shows its value.
     echoes: bool,
-    /// Whether the code has the snippet's globals, as all but `timeit`'s does.
+    /// Whether the code can access the snippet's globals. Code that is passed to `timeit` may not.
     sees_globals: bool,
     is_in_loop: bool,
     nesting: usize,
 }
 
-/// Statements at the top level.
+/// Compiles statements at the top level.
 pub fn module(vm: &mut Vm, body: &[ast::Stmt], echoes: bool) -> Result<Block> {
     let source = &vm.snippet.source.text;
     Compiler::new(vm, source, None).compile(|compiler| {
@@ -68,7 +69,7 @@ pub fn module(vm: &mut Vm, body: &[ast::Stmt], echoes: bool) -> Result<Block> {
     })
 }
 
-/// The whole snippet as the body of a function.
+/// Compiles the whole snippet as the body of a function.
 pub fn function(vm: &mut Vm, body: &[ast::Stmt]) -> Result<FunctionCode> {
     let source = &vm.snippet.source.text;
     Compiler::new(vm, source, None).compile(|compiler| {
@@ -79,7 +80,7 @@ pub fn function(vm: &mut Vm, body: &[ast::Stmt]) -> Result<FunctionCode> {
     })
 }
 
-/// The rest of a cell that begins with `%%timeit`.
+/// Compiles the rest of a cell that begins with `%%timeit`.
 pub fn timed_cell(vm: &mut Vm, body: &[ast::Stmt]) -> Result<TimedCode> {
     let source = &vm.snippet.source.text;
     Compiler::new(vm, source, None).compile(|compiler| {
@@ -89,7 +90,7 @@ pub fn timed_cell(vm: &mut Vm, body: &[ast::Stmt]) -> Result<TimedCode> {
     })
 }
 
-/// The two pieces of source that `timeit` is given.
+/// Compiles the setup code and the timed code that are passed to `timeit`.
 pub fn timed(vm: &mut Vm, setup: &str, body: &str, sees_globals: bool) -> Result<TimedCode> {
     let span = vm.span;
     let source = format!("{setup}\n{body}");
@@ -144,7 +145,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
         Ok(block)
     }
 
-    /// Makes a node the place of any refusal, and returns its span.
+    /// Sets the location for any error to this node, and returns its span.
     fn visit(&mut self, node: &impl Ranged) -> Span {
         let own = Span { start: node.start().into(), end: node.end().into() };
         self.vm.span = self.fixed_span.unwrap_or(own);

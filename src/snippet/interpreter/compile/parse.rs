@@ -33,7 +33,7 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
     Err(Refusal::Syntax(error).into())
 }
 
-/// Python's tokenizer has a limit of its own on open brackets.
+/// Applies the limit that CPython's tokenizer has on open brackets.
 fn check_bracket_depth(vm: &mut Vm, tokens: &Tokens) -> Result<()> {
     const MAX_BRACKETS: usize = 200;
     let mut depth: usize = 0;
@@ -55,13 +55,13 @@ fn check_bracket_depth(vm: &mut Vm, tokens: &Tokens) -> Result<()> {
     Ok(())
 }
 
-/// The parser takes `match` for a keyword there, though Python takes it for a name.
+/// After `;` or `:`, Ruff parses `match` as a keyword, although Python parses it as a name.
 fn is_match_inside_a_line(source: &str, offset: usize) -> bool {
     let (before, after) = source.split_at(offset);
     after.starts_with("match") && before.trim_end_matches(' ').ends_with([';', ':'])
 }
 
-/// IPython takes any line that ends in `?` as a request for help. Ruff accepts only some of them.
+/// IPython treats any line that ends in `?` as a request for help. Ruff accepts only some of them.
 fn is_help_request(source: &str, offset: usize) -> bool {
     source[offset..].lines().next().is_some_and(|rest| rest.trim_end().ends_with('?'))
 }

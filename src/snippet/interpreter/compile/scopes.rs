@@ -1,4 +1,4 @@
-//! Which variable each name means. A name that a function binds anywhere is local to all of it.
+//! Name resolution. A name that a function binds anywhere is local in the whole function.
 
 use std::rc::Rc;
 
@@ -19,7 +19,7 @@ pub struct OpenScope {
     declared_global: IndexSet<Name>,
     /// The names that the code so far has used or bound.
     mentioned: IndexSet<Name>,
-    /// CPython runs it in the frame around it, so what it uses from there needs no cell.
+    /// CPython runs it in the enclosing frame, so that frame's variables need no closure cells.
     is_inlined: bool,
 }
 
@@ -177,7 +177,7 @@ impl Compiler<'_, '_> {
     }
 }
 
-/// The slot of `name` in the innermost scope. A variable of an outer one is passed down to it.
+/// The slot of `name` in the innermost scope. A variable of an outer scope is captured.
 fn find_local(scopes: &mut [OpenScope], name: &Name, needs_cell: bool) -> Option<usize> {
     let (inner, outer) = scopes.split_last_mut()?;
     if inner.declared_global.contains(name) {

@@ -1,4 +1,4 @@
-//! Statements, from the parser's tree to ours.
+//! Converts statements from Ruff's tree to the typed tree.
 
 use std::cell::Cell;
 
@@ -108,7 +108,7 @@ impl Compiler<'_, '_> {
                 cause: self.optional(it.cause.as_deref())?,
             },
             Stmt::Nonlocal(_) if self.scopes.len() < 2 => {
-                return Err(syntax_error("nonlocal needs a function around this one"));
+                return Err(syntax_error("nonlocal is allowed only in a nested function"));
             }
             Stmt::Nonlocal(_) => return Err(unmodelled("nonlocal")),
             Stmt::TypeAlias(_) => return Err(unmodelled("a type statement")),
@@ -134,7 +134,7 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// The annotation of a function's own variable is never evaluated.
+    /// The annotation of a local variable is never evaluated.
     fn annotated_assignment(&mut self, assign: &ast::StmtAnnAssign) -> Result<StatementKind> {
         if !assign.simple {
             return Err(unmodelled("an annotation of anything but a name"));
@@ -244,13 +244,13 @@ impl Compiler<'_, '_> {
         Ok(StatementKind::Try(Box::new(Try { body, handlers, otherwise, finally })))
     }
 
-    /// An import is an assignment of modules, or of their attributes.
+    /// An import is compiled as an assignment of modules, or of their attributes.
     fn import(
         &mut self,
         from: Option<&ast::Identifier>,
         aliases: &[ast::Alias],
     ) -> Result<StatementKind> {
-        // The run stops at the first module that is lacking, but the message names them all.
+        // The run stops at the first unsupported module, but the message names them all.
         let modules = aliases.iter().filter(|_| from.is_none());
         let unsupported = modules.filter(|alias| Module::named(&alias.name).is_err());
         self.vm.lacks.extend(unsupported.map(|alias| format!("the module {}", alias.name)));
@@ -292,7 +292,7 @@ impl Compiler<'_, '_> {
         let (ast::IpyEscapeKind::Magic, Some(mut code)) = (command.kind, timed) else {
             return Err(unmodelled("any command of IPython but %timeit"));
         };
-        // `-n 100` and `-r3` say how often to run it, which changes nothing for one run.
+        // `-n 100` and `-r3` set the number of repetitions, which does not affect the cost of one run.
         while let Some(rest) =
             code.trim_start().strip_prefix("-n").or(code.trim_start().strip_prefix("-r"))
             && rest.trim_start().starts_with(|c: char| c.is_ascii_digit())

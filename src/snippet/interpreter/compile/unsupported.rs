@@ -1,4 +1,4 @@
-//! Code that the model lacks. It compiles to a gap, at which the run stops if it gets there.
+//! Unsupported code. It compiles to an `Unmodelled` node, and the run stops if it reaches that node.
 
 use ruff_python_ast as ast;
 use ruff_python_ast::visitor::{self, Visitor};
@@ -32,25 +32,26 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// Notes what is lacking, and looks inside the gap for more. Any other halt is passed on.
+    /// Records the unsupported feature, and searches the node's children for more.
+    /// Any other kind of `Halt` is returned unchanged.
     fn record_unsupported(
         &mut self,
         halt: Halt,
-        look: impl FnOnce(&mut UnsupportedCodeVisitor),
+        visit_children: impl FnOnce(&mut UnsupportedCodeVisitor),
     ) -> Result<String> {
         let Halt::Refused(refusal) = &halt else { return Err(halt) };
         let Refusal::Unmodelled(what) = &**refusal else { return Err(halt) };
         self.vm.lacks.insert(what.clone());
         self.unreachable(|compiler| {
-            look(&mut UnsupportedCodeVisitor(compiler));
+            visit_children(&mut UnsupportedCodeVisitor(compiler));
             Ok(())
         })?;
         Ok(what.clone())
     }
 }
 
-/// Compiles the parts of a gap only to see what they need. Their scope is not Python's, so what
-/// looks like an error there may be none.
+/// Compiles the children of an unsupported node only to find the features that they need. They are
+/// compiled in the wrong scope, so errors are ignored.
 struct UnsupportedCodeVisitor<'c, 'a, 'vm>(&'c mut Compiler<'a, 'vm>);
 
 impl Visitor<'_> for UnsupportedCodeVisitor<'_, '_, '_> {

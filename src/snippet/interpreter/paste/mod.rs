@@ -1,4 +1,4 @@
-//! Code as people paste it: indented, or copied from a prompt together with what it printed.
+//! Extracts code from pasted text, which may be indented or may include prompts and output.
 
 mod notebook;
 
@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::limits::on_a_large_stack;
 
-/// What a pasted session has beside its code.
+/// The structure of a pasted session: its prompts and their output.
 #[derive(Clone, Debug)]
 pub struct Session {
     pub prompt: Prompt,
@@ -26,7 +26,7 @@ pub enum Prompt {
 /// What was typed after one prompt.
 #[derive(Clone, Debug)]
 pub struct Input {
-    /// Its first line, from 1.
+    /// The number of its first line, counted from 1.
     pub line: usize,
     /// The pasted output, without blank lines. It is empty from the first use of `input()` on.
     pub output: Vec<String>,
@@ -38,7 +38,7 @@ pub fn dedent(text: &str) -> String {
     if first.starts_with([' ', '\t']) { textwrap::dedent(text) } else { text.into() }
 }
 
-/// The code of a session, on the lines where it stood. None if `text` is no session.
+/// Extracts the code of a session, with its line numbers unchanged. Returns `None` if `text` has no prompt.
 pub fn read_session(text: &str) -> Option<(String, Session)> {
     let text = dedent(text);
     let prompt = find_prompt(&text)?;
@@ -52,7 +52,7 @@ pub fn read_session(text: &str) -> Option<(String, Session)> {
         let line = code.len() + 1;
         let typed = prompt.typed(part);
         if typed.is_empty() {
-            // What stands before the first prompt is the interpreter's greeting, or else code.
+            // A line before the first prompt is either the interpreter's banner or code.
             code.extend(part.iter().map(|line| if is_banner(line) { "" } else { line }));
             session.inputs.push(Input { line, output: Vec::new() });
         } else if ends_the_session(typed[0]) {
@@ -94,7 +94,7 @@ impl Session {
     }
 }
 
-/// A prompt inside a docstring belongs to a script. Anywhere else, `>>>` is no Python.
+/// A prompt inside a docstring belongs to a script. Anywhere else, `>>>` is not valid Python.
 fn find_prompt(text: &str) -> Option<Prompt> {
     let mut quotes = 0;
     for line in text.lines() {
@@ -147,7 +147,7 @@ impl Prompt {
     }
 }
 
-/// IDLE shows no prompt before the further lines of a block. It ends at the first blank one.
+/// IDLE shows no prompt before the continuation lines of a block, which ends at a blank line.
 fn lines_of_block(first: &str, rest: &[&str]) -> usize {
     let is_in_block = |line: &&&str| {
         let is_clause =
@@ -159,7 +159,7 @@ fn lines_of_block(first: &str, rest: &[&str]) -> usize {
     if opens_a_block { lines.count() } else { 0 }
 }
 
-/// What follows `In [12]:` or `Out[12]:`.
+/// Returns the text after `In [12]:` or `Out[12]:`.
 fn after_numbered<'a>(line: &'a str, opening: &str) -> Option<&'a str> {
     let numbered = line.trim_start().strip_prefix(opening)?.trim_start();
     let (number, rest) = numbered.strip_prefix('[')?.split_once("]:")?;
@@ -170,7 +170,7 @@ fn after_space(text: &str) -> &str {
     text.strip_prefix([' ', '\u{a0}']).unwrap_or(text)
 }
 
-/// The command that started the interpreter, and its greeting.
+/// Whether this is the command that started the interpreter, or a line of its banner.
 fn is_banner(line: &str) -> bool {
     let openings = [
         "Python 2", "Python 3", "IPython ", "[GCC", "[Clang", "Type \"", "Type '", "Tip: ",
@@ -183,7 +183,7 @@ fn is_banner(line: &str) -> bool {
 }
 
 impl Input {
-    /// What it printed, without comments, warnings and any traceback.
+    /// The printed lines, without comments, warnings and any traceback.
     pub fn printed(&self) -> impl Iterator<Item = &String> {
         let before_traceback = self.output.iter().take_while(|line| !starts_traceback(line));
         before_traceback.filter(|line| !line.starts_with('#') && !line.contains("Warning: "))

@@ -1,5 +1,4 @@
-//! A cell as it is copied from a notebook, where nothing marks the end of the code and the start of
-//! what it printed.
+//! Splits a cell that was copied from a notebook, where nothing separates the code from its output.
 
 use ruff_python_ast::Stmt;
 use ruff_python_parser::{Mode, ParseOptions, parse_unchecked};
@@ -7,8 +6,8 @@ use ruff_text_size::Ranged;
 
 use super::{after_numbered, starts_traceback};
 
-/// How many of the lines under `In [1]:` are code. Where the cell prints, the code ends with the
-/// last statement that does something, and with the value that an `Out[1]:` shows.
+/// How many of the lines under `In [1]:` are code. If the cell prints, the code ends with the
+/// last statement that has an effect, or with the value that an `Out[1]:` shows.
 pub fn lines_of_code(lines: &[&str]) -> usize {
     let is_value = |line: &&str| after_numbered(line, "Out").is_some();
     let has_value = lines.iter().any(is_value);
@@ -21,7 +20,7 @@ pub fn lines_of_code(lines: &[&str]) -> usize {
     let errors = parsed.errors().iter().map(|error| error.location.start().to_usize());
     let first_invalid_line = errors.min().map_or(count, line_at);
     if first_invalid_line <= line_at(last_print) {
-        // A slip in the code itself, which has then printed nothing.
+        // The code itself has a syntax error, so it printed nothing.
         return count;
     }
     let body = parsed.syntax().as_module().map_or(&[][..], |module| &module.body);
@@ -34,7 +33,7 @@ pub fn lines_of_code(lines: &[&str]) -> usize {
     valid[..code].last().map_or(count, |last| last_line(last) + 1)
 }
 
-/// A printed line such as `True`, `[1, 2]` or `size: 5` is valid Python, but calls and sets nothing.
+/// A printed line such as `True`, `[1, 2]` or `size: 5` is valid Python, but has no call or assignment.
 fn has_effect(statement: &Stmt, cell: &str) -> bool {
     match statement {
         Stmt::Expr(bare) => {
