@@ -33,17 +33,17 @@ fn a_stop_keeps_earlier_output_and_names_each_unsupported_feature() {
 }
 
 #[test]
-fn only_a_loop_that_nothing_can_end_is_called_endless() {
+fn a_limit_in_a_loop_says_whether_its_condition_can_change() {
     code("i = 0\nwhile i < 3:\n    print('x' * 999)", "")
-        .assert_stopped("line 2: this is an endless loop");
+        .assert_stopped("line 2: the model reached a limit in this loop. Nothing in it changes i");
     let counting = code("i = 0\nwhile i < 10**9:\n    i += 1\n    print('x' * 999)", "");
     counting.assert_stopped("line 2: this loop may be endless");
 }
 
 #[test]
-fn a_word_processors_quote_is_named() {
+fn a_curly_quote_is_named() {
     for source in ["a = ‘qz’", "print(“qz”)"] {
-        assert!(code(source, "").err.contains("this quote is curly"), "{source}");
+        assert!(code(source, "").err.contains("This quote is curly"), "{source}");
     }
 }
 

@@ -72,7 +72,7 @@ impl Source {
         let text = pasted.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let (mut text, session) = match paste::read_session(&text) {
             Some((code, session)) => (code, Some(session)),
-            None => (paste::without_margin(&text), None),
+            None => (paste::dedent(&text), None),
         };
         text.truncate(text.trim_end_matches([' ', '\t', '\n']).len());
         let mut line_starts = vec![0];
