@@ -135,6 +135,37 @@ fn the_folding_limit_is_named_only_where_it_is_the_cause() {
 }
 
 #[test]
+fn bare_ids_at_the_prompt_get_the_same_reason_as_printed_ids() {
+    let reason = |shown: &str| {
+        let source = format!("s = 'q z'\n{shown}\ns += 'cd'\n{shown}");
+        reason_text(
+            &answer(&Snippet::new(&source).unwrap().mode(Mode::Repl), "3.12"),
+            "printed-ids",
+        )
+    };
+    let printed = reason("print(id(s))");
+    assert!(printed.contains("A string never changes"), "{printed}");
+    for shown in ["id(s)", "s, id(s)", "print([id(s)])"] {
+        assert_eq!(reason(shown), printed, "{shown}");
+    }
+}
+
+#[test]
+fn a_library_result_of_unknown_identity_is_named_as_the_cause() {
+    for (source, result) in [
+        ("import string\nstring.digits is '0123456789'", "string.digits"),
+        ("str(True) is 'True'", "str(True)"),
+        ("b'a' is 'a'.encode('gbk')", "'a'.encode('gbk')"),
+        ("import io\nt = 'q z'\nf = io.StringIO(t)\nf.getvalue() is t", "f.getvalue()"),
+        ("import io\nt = 'q z'\nf = io.StringIO(t)\nid(t) == id(f.getvalue())", "f.getvalue()"),
+    ] {
+        let text = reason_text_of(source, "3.12", "identity");
+        let cause = format!("Unknown: the model does not know whether {result} on line");
+        assert!(text.contains(&cause), "{source}: {text}");
+    }
+}
+
+#[test]
 fn a_reversed_sort_is_explained_in_the_order_of_its_result() {
     for (source, id, order) in [
         ("sorted(['b', 'C'], reverse=True)", "capitals-sort-first", "'b' comes before 'C'"),

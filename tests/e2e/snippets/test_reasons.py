@@ -38,7 +38,9 @@ CLAIMS = [
     Claim("never copy it", BUILT + "b = a\nprint(a is b)", "b = a", "b = n + ' jv'"),
     claim_about_environment("equal literals in one file", EQUAL_LITERALS, other_mode="repl"),
     claim_about_environment("is compiled separately", EQUAL_LITERALS, mode="repl", other_mode="script"),
-    claim_about_environment("interns every literal", EQUAL_LITERALS, mode="repl", release="3.14t", other_release="3.14"),
+    claim_about_environment(
+        "interns every literal", EQUAL_LITERALS, mode="repl", release="3.14t", other_release="3.14"
+    ),
     Claim("only ASCII letters, digits and _", EQUAL_LITERALS.replace("z j", "z_j"), "_", " ", mode="repl"),
     Claim("computes 'qz' + ' jv' in advance", "n = 'qz'\nprint('qz' + ' jv' is 'qz jv')", "('qz' +", "(n +"),
     Claim("builds a new object at run time", BUILT + "print(a is 'qz jv')", "n +", "'qz' +"),
@@ -46,7 +48,12 @@ CLAIMS = [
     Claim("at most 4,096", "a = b'ab' * 2049 + b'c'\nb = b'ab' * 2049 + b'c'\nprint(a is b)", "2049", "2048"),
     Claim("'b' comes before 'C'", "print(sorted(['b', 'C'], reverse=True))", "True", "False"),
     Claim("can encode this text", "print('é'.encode('ascii'))", "ascii", "utf-8"),
-    Claim("lone surrogate U+D800", r"print('é\ud800'.encode('ascii'))", r"\ud800'.encode('ascii", "'.encode('utf-8"),
+    Claim(
+        "lone surrogate U+D800",
+        r"print('é\ud800'.encode('ascii'))",
+        r"\ud800'.encode('ascii",
+        "'.encode('utf-8",
+    ),
     Claim(
         "already interned",
         "import sys\n" + BUILT + "a = sys.intern(a)\nb = sys.intern(n + ' jv')\nprint(a is b)",
@@ -58,6 +65,12 @@ CLAIMS = [
         "import sys\nn = 'qz'\na = sys.intern(n + ' jv')\nb = 'qz jv'\nprint(a is b)",
         "b = 'qz jv'",
         "b = sys.intern('qz jv')",
+    ),
+    Claim(
+        "created at startup and did not intern",
+        "import sys\nprint(__name__ is '__main__')",
+        "__name__ is",
+        "sys.intern(__name__) is",
     ),
     Claim("has nothing to change", BUILT + "print(a.replace('x', 'q') is a)", "'x'", "'z'"),
     Claim("their contents differ", "a = 'qz'\nb = 'jv'\nprint(a is b)", "jv", "qz"),
