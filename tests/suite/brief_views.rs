@@ -111,11 +111,12 @@ fn strings_that_begin_alike_have_their_own_labels() {
 /// The words of a map that need no entry.
 const EVERYDAY: &str = "a add after all already an and any as at because before begins below but by c can come \
     comes computed copy costs counted counting decoding deferred differs every filled follows for four \
-    from hands has have in index indexing interpreter into is it its larger list may means more no none not \
-    nothing of on one only or other out own owner owning owns part place process return room see set \
-    shared so spare text than that the this to two unlocked until unused user varies with yet never \
+    from has have in index indexing interpreter into is it its larger list may means more no none not \
+    nothing of on one only or other out own owner owning owns part place process return see set \
+    shared so space text than that the this to two unlocked until unused user varies with yet never \
     freed be built try version short new explains terms value changed python linux-x86_64 windows-i686 \
-    sys chr brief glossary explain tracked known hashes interns blocks e u s about estimate run standard under was what";
+    sys chr brief glossary explain tracked known hashes interns blocks e u s about estimate run standard under was \
+    what allocates checked overflow per pre-filled";
 
 #[test]
 fn every_field_and_term_of_a_map_has_an_entry() {

@@ -112,7 +112,7 @@ fn conflicting_options_are_an_error() {
         ("--decode 00 --explain", "--explain"),
         ("x --live -p 3.12,3.13", "--python one value"),
         ("x --live --platform all", "--platform one value"),
-        ("x --json --format svg", "two formats"),
+        ("x --json --format svg", "different formats"),
         ("x --duplicates", "--summary"),
         ("x --summary --then hash", "--then"),
         ("-f x --escapes", "--escapes"),

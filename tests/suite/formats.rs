@@ -202,7 +202,7 @@ fn a_comparison_of_long_strings_has_the_sizes_of_their_maps() {
     }
     run("aé😀 --repeat 3000 -p all").assert_says("would take 21,000 bytes");
     run("a --repeat 4096 --full --format html -p all --platform all")
-        .assert_refused("32,768 in all");
+        .assert_refused("32,768 in total");
 }
 
 #[test]
