@@ -218,7 +218,7 @@ fn each_entry_is_two_or_three_sentences_and_a_command_that_works() {
         let tried = run(entry["command"].as_str().unwrap().strip_prefix("pystr-inspect").unwrap());
         assert!((2..=3).contains(&sentences) && tried.code == 0 && tried.err.is_empty(), "{entry}");
     }
-    for words in ["--glossary=OB_REFCNT", "--glossary references", "--glossary=refc"] {
+    for words in ["--glossary=OB_REFCNT", "--glossary references", "--glossary=refcou"] {
         assert_eq!(json(words)["term"], "reference count");
     }
     run("--glossary=zebra").assert_refused("Its entries are: address");

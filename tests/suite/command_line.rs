@@ -117,7 +117,7 @@ fn conflicting_options_are_an_error() {
         ("x --summary --then hash", "--then"),
         ("-f x --escapes", "--escapes"),
         ("x --man", "--man"),
-        ("x --repeat 1,2", "whole number"),
+        ("x --repeat 1,2", "an integer"),
         ("x --hash-seed random", "fixed seed"),
         ("x y --step", "one string"),
         ("x --step", "--explain"),

@@ -51,7 +51,7 @@ fn a_slide_keeps_long_code_and_its_reason() {
     let source = format!("{wide}\n{}print(a is a[:])", "n = len(a)\n".repeat(11));
     let slide = code(&source, SLIDE);
     assert!(slide.out.contains(&wide[5..59]), "{}", slide.out);
-    assert!(words(&slide).contains("gives back the same object"));
+    assert!(words(&slide).contains("returns the same object"));
 }
 
 #[test]

@@ -84,8 +84,10 @@ def debug_block():
 
 def empty_arenas_kept():
     """How many more arenas a new interpreter has after it fills many and frees them again."""
-    code = ("import sys; sys._debugmallocstats(); kept = ['x' * (200 + n % 2) for n in range(100000)]\n"
-            "sys._debugmallocstats(); del kept; sys._debugmallocstats()")
+    fill = "['x' * (200 + n % 2) for n in range(100000)]"
+    # `first` uses up any arena that start-up left empty.
+    code = ("from sys import _debugmallocstats as stats; first = {0}; second = None; stats()\n"
+            "second = {0}; stats(); second = None; stats()").format(fill)
     stats = subprocess.check_output([sys.executable, "-S", "-c", code], stderr=subprocess.STDOUT)
     lines = [it for it in stats.decode().splitlines() if "arenas allocated current" in it]
     before, full, after = [int(it.split()[-1]) for it in lines]
@@ -268,7 +270,7 @@ assert word(made, HASH).value == -1 and word(spelled, HASH).value == hash("hello
 assert raises(TypeError, intern, S("hello"))
 
 ..3.15 3.14t | hello --origin subclass --then append=!
-> str's + gives a plain str, even for a subclass
+> + returns a plain str, even for a subclass
 assert {type(S(left) + right) for left in ("", "ab") for right in ("", "!", S(""))} == {str}
 
 ..3.11 | héllo --origin legacy --explain
@@ -413,7 +415,7 @@ assert not stays([s], "!") and s == "héllo"
 assert not stays([chr(97)], "b")
 
 ..3.15 3.14t | hello --then append=é
-> 'é' is not ASCII, which takes the longer struct
+> 'é' is not ASCII, so the result needs a larger header
 box = [new("hello")]
 assert not stays(box, "é") and getsizeof(box[0]) == COMPACT + 7
 
@@ -766,10 +768,10 @@ assert costs[2] > costs[-1] + 100
 
 3.8.. | -c -
 > a is b? True: the compiler lets equal literals in one file
-> a is c? True: the compiler works out 'hi' + '!' beforehand
+> a is c? True: the compiler computes 'hi' + '!' in advance
 > a is d? False: a[:2] + '!' on line 2 builds a new object at run time
-> d is e? True: both are the object from a[:2] + '!' on line 2, since assigning, passing and storing it
-> d is d[:]? True: d[:] on line 3 has nothing to change, so it gives back the same object
+> d is e? True: both are the object from a[:2] + '!' on line 2, because assigning, passing and storing an object
+> d is d[:]? True: d[:] on line 3 has nothing to change, so it returns the same object
 lines = "a = 'hi!'; b = 'hi!'; c = 'hi' + '!'", "d = a[:2] + '!'; e = d"
 said = script(*lines, "print(a is b, a is c, a is d, d is e, d is d[:])")
 assert said == ["True", "True", "False", "True", "True"]
@@ -779,15 +781,15 @@ assert said == ["True", "True", "False", "True", "True"]
 assert function("a = 'hi!'", "b = 'hi!'", "print(a is b)") == ["True"]
 
 3.13..3.13t | -c - --as repl
-> b is c? False: each statement at the prompt is compiled by itself
-> d is e? True: a literal of only ASCII letters, digits and _ is interned
+> b is c? False: each statement at the prompt is compiled separately
+> d is e? True: a literal that contains only ASCII letters, digits and _ is interned
 lines = "b = 'hi!'", "c = 'hi!'", "d = 'qz_9'", "e = 'qz_9'"
 assert prompt(*lines, "print(b is c, d is e)") == ["False", "True"]
 
 3.8..3.12 | -c - --as repl
-> a is b? False: each line at the prompt is compiled by itself
+> a is b? False: each line at the prompt is compiled separately
 > b is c? True: the compiler lets equal literals in one line at the prompt
-> d is e? True: a literal of only ASCII letters, digits and _ is interned
+> d is e? True: a literal that contains only ASCII letters, digits and _ is interned
 lines = "a = 'hi!'", "b = 'hi!'; c = 'hi!'", "d = 'qz_9'", "e = 'qz_9'"
 assert prompt(*lines, "print(a is b, b is c, d is e)") == ["False", "True", "True"]
 
@@ -796,22 +798,22 @@ assert prompt(*lines, "print(a is b, b is c, d is e)") == ["False", "True", "Tru
 assert prompt("a = 'hi!'", "b = 'hi!'", "a is b") == ["True"]
 
 3.8.. | -c -
-> CPython keeps one ready-made object for '' and for each character below U+0100
-> gives the object that was already interned for this text
+> CPython keeps one shared object for '' and for each character below U+0100
+> returns the object that was already interned for this text
 lines = "a = 'qz~'; b = sys.intern(a + '!'); c = sys.intern(a + '!')", "print(a[2] is chr(126), b is c)"
 assert script(*lines) == ["True", "True"]
 
 3.8..3.15 3.14t | -c - --as function --explain
-> the string grew within the block that it had
-> resized, since nothing else can see it. It stays where it is
+> the string was resized within its memory block
+> resized, because nothing else refers to it. Its address stays the same
 assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k'", "print(old == id(s))") == ["True"]
 
 3.8.. | -c - --as function
-> + put the result in another block, while the old one was still in use
+> + put the result in another memory block while the old block was still in use
 assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k' * 99", "print(old == id(s))") == ["False"]
 
 3.8..3.15 | -c -
-> an address is free again once its object is gone or moved, and may be used again
+> after an object is freed or moved, another object may reuse its address
 assert script("a = 'qz' * 99", "print(id(a + 'x') == id(a + 'y'))") == ["True"]
 
 3.8..3.10 | -c - --explain
@@ -829,19 +831,19 @@ lines = "s = 'qz'; s += 'j'", "for i in range(3):", " old = id(s)", " s += 'k'",
 assert function(*lines) == ["False"]
 
 3.13..3.15 | -c - --as function --explain
-> += can't resize when the next statement on its line starts with a local variable
+> += cannot resize when the next statement on its line starts with a local variable
 lines = "s = 'qz'; s += 'j'", "for i in range(3):", " old = id(s)", " s += 'k'; n = i", "print(old == id(s))"
 assert function(*lines) == ["False"]
 
 3.8..3.13t | -c - --explain
-> didn't intern it, since it has more than ASCII letters, digits and _
+> did not intern it, because it has characters other than ASCII letters, digits and _
 lines = "a = 'qz!'; b = a[:2] + '!'", "print(sys.intern(b) is a)"
 assert script(*lines) == ["False"]
 
 3.8.. | -c "a = 'qz'; b = a + '!'; h = hash(b); c = b; del b; del c" --explain
 > the hash is now cached in the string
 > one more name for the same object. Nothing is copied
-> the name goes, but something else still refers to the object
+> the name is deleted, but something else still refers to the object
 > that was the last reference, so the object is freed
 b = new("qz!")
 assert word(b, HASH).value == -1 and hash(b) == word(b, HASH).value
@@ -851,14 +853,14 @@ del b
 assert getrefcount(c) == 2
 
 3.8..3.11 | -c "'crème brûlée à côté'.encode().decode()" --explain
-> the decoder makes room for 25 characters, one for each byte, as ASCII. It widens to Latin-1, by a copy
-> That leaves 92 bytes in a block of 112, where 96 would do
+> the decoder allocates space for 25 characters, one for each byte, as ASCII. It copies them to widen the string to Latin-1
+> The result takes 92 bytes in a block of 112, although 96 would be enough
 data = "crème brûlée à côté".encode()
 assert (len(data), getsizeof(data.decode()), spacing(data.decode)) == (25, 92, 112)
 
 3.14..3.15 | -c "'crème brûlée à côté'.encode().decode()" --explain
-> the decoder makes room for 19 characters, having counted them
-> That leaves 76 bytes in a block of 80.
+> the decoder allocates space for 19 characters, after counting them
+> The result takes 76 bytes in a block of 80.
 data = "crème brûlée à côté".encode()
 assert (getsizeof(data.decode()), spacing(data.decode)) == (76, 80)
 
