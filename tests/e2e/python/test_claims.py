@@ -149,7 +149,7 @@ for proof in json.loads(input()):
 
 CLAIMS = r"""
 .. | héllo --explain
-> So maxchar = 255, the top of that range
+> So maxchar = 255, the highest code point of that class
 > PyUnicode_New(5, 255)
 assert getsizeof(unicode_new(5, 255)) == getsizeof(new("héllo")) == ours("héllo")["getsizeof"]
 
@@ -166,9 +166,9 @@ assert getsizeof(new("héllo")) - getsizeof("hello") == 24
 assert getsizeof(new("héllo")) - getsizeof("hello") == 16
 
 .. | héllo --explain
-> hash = -1, which stands for "not computed yet"
-> length = 5: code points, not bytes
-> data[5] = 0: 1 zero byte
+> hash = -1, which means "not computed yet"
+> length = 5. It counts code points, not bytes
+> data[5] = 0. That is 1 zero byte
 > No UTF-8 is made until C code asks
 s = unicode_new(5, 255)
 assert [word(s, at).value for at in (HASH, LENGTH, UTF8)] == [-1, 5, 0] and byte(s, COMPACT + 5).value == 0
@@ -179,7 +179,7 @@ every_other = [built("é" * 300, 255) for _ in range(1000)][::2]
 assert b"\xe9" in [string_at(id(s) + COMPACT + 100, 1) for s in [unicode_new(300, 255) for _ in range(1000)]]
 
 .. | --new 0,1114112 --explain
-> size == 0? Yes, so maxchar is never looked at
+> size == 0? Yes, so maxchar is ignored
 > CPython keeps one empty string
 assert unicode_new(0, 0x110000) is "" is new("ab")[:0] is b"".decode()
 
@@ -201,7 +201,7 @@ block = debug_block()
 assert block[48:] == "cd" * 40 and block[32:48] != "cd" * 8
 
 .. | é --explain
-> One character below U+0100: CPython keeps one object for each of these 256
+> one character below U+0100. CPython keeps one object for each of these 256
 > It is a singleton: chr, indexing and decoding return this one shared object
 for n in range(256):
     assert chr(n) is chr(n) is (chr(n) + "€")[0] is chr(n).encode().decode() is bytes([n]).decode("latin-1")
@@ -225,7 +225,7 @@ assert all(interned(chr(n)) == 3 for n in range(256))
 assert interned(chr(0xe9)) == 0 and interned(intern(chr(0xe9))) == 3
 
 .. | 'a b' --origin literal --explain
-> The compiler files its constants in a dict, which hashes them
+> The compiler uses its constants as keys of a dict, which hashes them
 s = literal(unseen() + " ")
 assert word(s, HASH).value != -1
 
@@ -253,7 +253,7 @@ assert ["a" * n in compile("'a' * %d" % n, "", "eval").co_consts for n in (4096,
 .. | hello --origin subclass --explain
 > S(...) copies a plain str into a PyUnicodeObject and a second block
 > A subclass may put fields right after the struct
-> ASCII is valid UTF-8 as it is, so utf8 points at the data
+> ASCII is valid UTF-8 as it is, so utf8 points to the data
 s = S("hello")
 data = word(s, COMPACT).value
 assert string_at(data) == b"hello" and not 0 <= data - id(s) < str.__basicsize__
@@ -320,13 +320,13 @@ for use in hash, lambda s: {s: 1}, lambda s: {s}:
 
 .. | héllo --then intern
 > sys.intern(s) does this, and so does setattr with s as the name
-> The intern table hashes it and takes it in
+> It is hashed and added to the intern table
 one, other, holder = unseen() + "é", unseen() + "è", S()
 intern(one), setattr(holder, other, 1)
 assert interned(one) and interned(other) and word(one, HASH).value != -1 and intern(new(one)) is one
 
 ..3.11 3.12..3.15 | héllo --then intern
-> The table's own references don't count, so they don't keep it alive
+> the table's references do not count, so it is freed with its last other reference
 > interned, can be freed
 s = unseen()
 assert getrefcount(s) == getrefcount(intern(s))
@@ -335,14 +335,14 @@ s = unseen()
 assert intern(s) is s
 
 3.12.0..3.12.3 3.13t.. | héllo --then intern
-> Here that makes it immortal: never freed
+> that makes it immortal, so it is never freed
 first = id(intern(unseen()))
 s = unseen()
 assert id(intern(s)) == first != id(s)
 
 .. | héllo --then utf8
 > pickle.dumps and sqlite3 fill the UTF-8 cache; str.encode doesn't
-> encoded into a new block, 6 bytes and a terminator, and kept
+> encoded into a new block of 6 bytes and a terminator, which the string keeps
 import sqlite3
 select = lambda s: sqlite3.connect(":memory:").execute("select ?", [s])
 assert [growth(use) for use in (as_utf8, pickle.dumps, select, str.encode)] == [7, 7, 7, 0]
@@ -359,7 +359,7 @@ assert raises(UnicodeEncodeError, as_utf8, s) and word(s, UTF8).value == 0
 
 ..3.11 | héllo --then wstr
 > Through 3.7, so do time.strftime and ctypes.c_wchar_p
-> copied into a new block, at 4 bytes a wchar_t, and kept
+> copied into a new block, at 4 bytes for each wchar_t, which the string keeps
 assert growth(as_wstr) == 6 * 4
 assert growth(time.strftime) == growth(c_wchar_p) == (6 * 4 if sys.version_info < (3, 8) else 0)
 
@@ -377,7 +377,7 @@ assert stays([new("héllo")], "!!")
 assert not stays([new("héllo")], "!!!")
 
 ..3.15 3.14t | a --repeat 9 --then append=b
-> Resized: nothing else can see the string
+> The string is resized, because nothing else refers to it
 for length in list(range(2, 40)) + list(range(100, 120)) + list(range(430, 456)):
     said = subprocess.check_output([BINARY, "a" * length, "--then=append=b", "-p", RELEASE]).split()
     assert (b"stays where" in b" ".join(said)) == stays([new("a" * length)], "b"), length
@@ -515,7 +515,7 @@ dump(id(s), COMPACT + 8)
 assert crashes(lambda: s[0])
 
 3.12.3.. | --decode --json
-> sys.intern takes it for interned, so an equal string may be another object
+> sys.intern treats it as interned, so an equal string may be another object
 s = unseen()
 byte(s, STATE).value |= 3
 dump(id(s), getsizeof(s))
