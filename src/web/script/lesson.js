@@ -41,17 +41,19 @@ function moveFocus() {
     (verdict ?? box ?? one("h2[tabindex]", lesson))?.focus({ preventScroll: true });
   }
   if (!verdict) return;
+  const reason = one(".reason", lesson);
+  const start = reason && getComputedStyle(reason).order === "-1" ? reason : one(".picture", lesson);
   // If not all of these fit, each has priority over those before it.
-  for (const part of [one(".picture", lesson), one(".question", lesson), pictureSubject(), verdict]) bringIntoSight(part);
+  for (const part of [start, one(".question", lesson), pictureSubject(), verdict]) bringIntoSight(part);
 }
 
-/** The part of a tall picture that its question is about: a struct, an enlarged field, or a block. */
+/** The part of a tall picture that its question is about: a struct, the last diagram, or a changed row. */
 function pictureSubject() {
   const picture = one(".sides .picture", lesson);
   if (!picture) return undefined;
   const structs = picture.matches(".of-later-release") ? all(".nest", picture).at(-1) : one(".nest", picture);
   if (structs) return one(".layer.marked", structs) ?? structs;
-  return one(".of-bits", picture) ?? all(".figure:has(.scale-bar)", picture).filter(isShown)[0];
+  return all(".scale-bar", picture).filter(isShown).at(-1) ?? one(".row.marked", picture);
 }
 
 /** @param {string} selector */

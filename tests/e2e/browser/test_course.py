@@ -276,6 +276,33 @@ def test_each_reason_is_in_view_beside_a_tall_picture(visit):
             expect(page.locator(part), record["question"]).to_be_in_viewport(ratio=0.95)
 
 
+# For each question about a tall picture, a selector for the part that it is about.
+SUBJECTS = {
+    "16a 16b 16c": ".layer.marked",
+    "17a 17b 17c 20c": ".of-bits",
+    "18a 19b 19c": ".tiles >> nth=-1",
+    "18b": ".deck",
+    "19a": ".scale-bar >> nth=-1",
+    "20a 20b": ".nest:has(.caption:text('3.12')) .layer.marked",
+    "21a 21c 22b": ".scale-bar >> nth=0",
+    "21b": ".scale-bar >> nth=1",
+    "22a": ".row.marked",
+    "22c": ".scale-bar >> nth=2",
+}
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 667), (853, 480)])
+def test_on_a_small_screen_the_subject_of_a_tall_picture_is_in_view(visit, width, height):
+    page = visit(width=width, height=height)
+    records = {record["question"]: record for record in answer_key(page)}
+    for labels, subject in SUBJECTS.items():
+        for label in labels.split():
+            go(page, link_to(records[label], python=NEWEST))
+            answer(page, records[label]["answer"])
+            for part in (page.locator("#verdict"), page.locator(".picture").locator(subject)):
+                expect(part, label).to_be_in_viewport(ratio=0.95)
+
+
 def test_on_a_phone_the_question_the_verdict_and_the_picture_are_in_view_together(visit):
     page = visit(width=375, height=667)
     fitting = first_part(page)
