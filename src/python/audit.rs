@@ -12,7 +12,9 @@ use crate::Error;
 use crate::cpython::memory::integer;
 use crate::cpython::targets::Target;
 use crate::summary::Marks;
-use crate::summary::audit::{Audit, AuditBill, Closing, InDict, Instance, PathId, RealString};
+use crate::summary::audit::{
+    Audit, AuditBill, Closing, InDict, Instance, PathId, RealString, StateDecoder, Storage,
+};
 
 /// How many batches may wait. The walk gets ahead in a long list, and the counting catches up later.
 const BACKLOG: usize = 192;
@@ -42,7 +44,7 @@ struct Header {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Form {
-    /// Each size takes a word, and each text has a terminator.
+    /// Each size takes a word, each string has a byte of its state, and each text has a terminator.
     Plain,
     /// The same, for instances of a subclass. `getsizeof` adds `before` to each size, and the
     /// sizes are followed by that of each `__dict__`.
@@ -56,6 +58,7 @@ struct Batch {
     addresses: Vec<u8>,
     sizes: Vec<u8>,
     dict_sizes: Vec<u8>,
+    states: Vec<u8>,
     texts: Vec<u8>,
     /// For values of small dicts: the key of each, or one key for all.
     keys: Vec<u8>,
@@ -67,9 +70,11 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdin(), 1 << 19);
     let (sender, batches) = mpsc::sync_channel(BACKLOG);
-    let counter = std::thread::spawn(move || count_all(batches, target));
+    let decoder = StateDecoder::of(target);
+    let greeting = json!({"state_offset": decoder.offset});
+    let counter = std::thread::spawn(move || count_all(batches, target, &decoder));
     let mut met = Marks::<bool>::for_objects(target);
-    caller.send(b"{}\n")?;
+    caller.send(format!("{greeting}\n").as_bytes())?;
     let closing = loop {
         match caller.receive()? {
             Message::Meet(count) => {
@@ -92,10 +97,14 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     Ok(bill)
 }
 
-fn count_all(batches: Receiver<Batch>, target: Target) -> Result<Audit, Error> {
+fn count_all(
+    batches: Receiver<Batch>,
+    target: Target,
+    decoder: &StateDecoder,
+) -> Result<Audit, Error> {
     let mut audit = Audit::new(target);
     for batch in batches {
-        audit.add(batch.header.path, &batch.strings(target)?);
+        audit.add(batch.header.path, &batch.strings(target, decoder)?);
     }
     Ok(audit)
 }
@@ -103,26 +112,32 @@ fn count_all(batches: Receiver<Batch>, target: Target) -> Result<Audit, Error> {
 impl Batch {
     fn read(caller: &mut Caller, header: Header, target: Target) -> Result<Batch, Error> {
         let word_each = header.count * target.word();
-        let (size_bytes, dict_bytes) = match header.form {
-            Form::ShortAscii { .. } => (header.count, 0),
-            Form::Plain => (word_each, 0),
-            Form::Subclass { .. } => (word_each, word_each),
+        let (size_bytes, dict_bytes, state_bytes) = match header.form {
+            Form::ShortAscii { .. } => (header.count, 0, 0),
+            Form::Plain => (word_each, 0, header.count),
+            Form::Subclass { .. } => (word_each, word_each, header.count),
         };
         Ok(Batch {
             addresses: caller.read_bytes(word_each)?,
             sizes: caller.read_bytes(size_bytes)?,
             dict_sizes: caller.read_bytes(dict_bytes)?,
+            states: caller.read_bytes(state_bytes)?,
             texts: caller.read_bytes(header.text_bytes)?,
             keys: caller.read_bytes(header.key_bytes)?,
             header,
         })
     }
 
-    fn strings(&self, target: Target) -> Result<Vec<RealString<'_>>, Error> {
+    fn strings(
+        &self,
+        target: Target,
+        decoder: &StateDecoder,
+    ) -> Result<Vec<RealString<'_>>, Error> {
         let (sizes, texts) = self.sizes_and_texts(target)?;
         let keys: Vec<_> = split(&self.keys).collect();
         let mut keys = keys.iter().cycle();
         let mut dict_sizes = words(&self.dict_sizes, target);
+        let mut states = self.states.iter();
         let mut strings = Vec::with_capacity(self.header.count);
         for ((address, sizeof), text) in words(&self.addresses, target).zip(sizes).zip(texts) {
             let in_dict = match keys.next() {
@@ -136,7 +151,9 @@ impl Batch {
                 }
                 Form::Plain | Form::ShortAscii { .. } => None,
             };
-            strings.push(RealString { address, text, sizeof, instance, in_dict });
+            let storage =
+                states.next().map_or(Storage::COMPACT_ASCII, |byte| decoder.decode(*byte));
+            strings.push(RealString { address, text, sizeof, storage, instance, in_dict });
         }
         Ok(strings)
     }

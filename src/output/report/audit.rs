@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Column::{Name, Number, Prose};
 use super::{Element, Page, Table, bill, notes};
 use crate::cpython::targets::Target;
-use crate::summary::audit::{Advice, AuditBill, Growth, Remedy, Skipped, Unseen};
+use crate::summary::audit::{Advice, AuditBill, Growth, Malformed, Remedy, Skipped, Unseen};
 use crate::text::words::{amount, commas, count};
 use crate::text::{printable, shorten};
 
@@ -22,6 +22,7 @@ pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     ];
     page.extend(share(audit).map(Element::Text));
     page.extend(immortals(audit, target).map(Element::Text));
+    page.extend(malformed(&audit.malformed));
     if bill.strings > 0 {
         page.extend(holders(audit));
     }
@@ -153,11 +154,14 @@ fn holders(audit: &AuditBill) -> Page<'static> {
     let mut page = vec![
         Element::Heading("Who holds them".into()),
         Element::Table(table),
-        Element::Aside("[*] stands for every item. Waste is in caches, and in copies of a text that was met before.".into()),
+        Element::Aside(
+            "[*] stands for every item. Waste is the size of caches and of duplicate strings."
+                .into(),
+        ),
     ];
     if !audit.samples {
         page.push(Element::Aside(
-            "The strings' text is left out, and so are most dict keys. samples=True shows them."
+            "This report omits the text of the strings and all dict keys, and has * for a name that loaded code does not contain. audit(root) and samples=True show them."
                 .into(),
         ));
     }
@@ -177,6 +181,29 @@ fn other_paths(unlisted: usize) -> Option<Element<'static>> {
         return None;
     }
     Some(Element::Aside(format!("by_path has {}.", count(unlisted, "more path"))))
+}
+
+fn malformed(malformed: &[Malformed]) -> Page<'static> {
+    if malformed.is_empty() {
+        return Vec::new();
+    }
+    let total: u64 = malformed.iter().map(|it| it.count).sum();
+    let rows = malformed.iter().take(LISTED).map(|it| [show_path(&it.path), commas(it.count)]);
+    let mut page = vec![
+        Element::Heading(count(total, "malformed string")),
+        Element::Table(Table::new([Prose("Path"), Number("Strings")], rows)),
+        Element::Text(
+            "The characters of a malformed string do not match the way it is stored. Only C code \
+             can create one, for example by passing the wrong maxchar to PyUnicode_New. \
+             inspect(s) shows the fault and its fix."
+                .into(),
+        ),
+    ];
+    if malformed.len() > LISTED {
+        let more = count(malformed.len() - LISTED, "more path");
+        page.push(Element::Aside(format!("malformed has {more}.")));
+    }
+    page
 }
 
 fn unseen(unseen: &[Unseen]) -> Page<'static> {
@@ -228,7 +255,9 @@ fn skipped(skipped: &Skipped) -> String {
 fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
     if audit.advice.is_empty() {
         let has_seen_all = audit.unseen.is_empty() && audit.skipped.is_empty();
-        let words = if has_seen_all {
+        let words = if !audit.malformed.is_empty() {
+            "Fix the C code that creates the malformed strings."
+        } else if has_seen_all {
             "Nothing stands out."
         } else {
             "There is no advice for the strings that were counted. The rest was not measured."

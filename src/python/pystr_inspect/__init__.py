@@ -5,7 +5,7 @@ In a notebook, `%load_ext pystr_inspect` gives `%%pystr`, which models a cell.
 """
 
 from ._audit import audit
-from ._bill import Advice, Bill, Change, KeyBill, PathBill, PathChange, Skipped, Unseen
+from ._bill import Advice, Bill, Change, KeyBill, Malformed, PathBill, PathChange, Skipped, Unseen
 from ._inspect import Found, inspect
 from ._magic import load_ipython_extension as load_ipython_extension
 from ._picture import Picture
@@ -16,6 +16,7 @@ __all__ = [
     "Change",
     "Found",
     "KeyBill",
+    "Malformed",
     "PathBill",
     "PathChange",
     "Picture",

@@ -14,8 +14,9 @@ PROCESS = object()
 def audit(root: object = PROCESS, *, samples: bool | None = None) -> Bill:
     """Count each str that `root` leads to, once. With no argument, each one in this process.
 
-    Without `samples` the bill holds no string's text, so it can be shared. That is the default for the
-    whole process, and not for a root.
+    Without `samples`, the report has no text that came from data, so it can be shared: it shows no string
+    and no dict key, and only those names that loaded code has as identifiers. `samples` is False by
+    default for the whole process, and True for a root.
     """
     check_interpreter()
     # These need ctypes, whose absence the check has just explained.

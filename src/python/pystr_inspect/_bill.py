@@ -88,6 +88,14 @@ class Skipped:
     path: str | None = None
 
 
+@dataclass(frozen=True)
+class Malformed:
+    """The strings at one path that break an invariant of CPython."""
+
+    path: str
+    count: int
+
+
 class Bill(Picture):
     """What `audit` counted. `to_dict` has the rest."""
 
@@ -107,6 +115,7 @@ class Bill(Picture):
         self.by_key = {key: KeyBill(**sizes) for key, sizes in record["by_key"].items()}
         self.by_path = {path: PathBill(**sizes) for path, sizes in largest_first(record["by_path"])}
         self.advice = [Advice(**it) for it in record["advice"]]
+        self.malformed = [Malformed(**it) for it in record["malformed"]]
         self.unseen = [Unseen(**it) for it in record["unseen"]]
         self.skipped = [Skipped(**it) for it in record["skipped"]]
 

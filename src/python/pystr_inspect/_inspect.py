@@ -43,16 +43,22 @@ class Found(Picture):
         # The first drawing reads the object, while it is alive. The others get the same bytes.
         self._peek = functools.lru_cache(maxsize=None)(peek)
         record = self.to_dict()
-        self._repr: str = record["repr"]
+        self._repr: str | None = record["repr"]
         self.getsizeof: int = record["getsizeof"]
         self.kind: int = record["kind"]
         #: Each of CPython's invariants that the object breaks.
         self.faults: list[str] = [fault["message"] for fault in record["seen"]["faults"]]
 
     @property
-    def text(self) -> str:
-        """Read back from the bytes."""
-        return str(ast.literal_eval(self._repr))
+    def text(self) -> str | None:
+        """The text, decoded from the object's bytes. None if they hold no valid text: see `faults`."""
+        if self._repr is None:
+            return None
+        try:
+            return str(ast.literal_eval(self._repr))
+        except SyntaxError:
+            # No literal can have a code point above U+10FFFF.
+            return None
 
     def brief(self) -> Picture:
         """The beginner's view."""

@@ -20,11 +20,14 @@ pub struct AuditBill {
     /// The size of the strings that equal one met earlier.
     pub copies: u64,
     pub bytes_saving: u64,
+    /// Empty without samples.
     pub by_key: BTreeMap<String, KeyTally>,
     /// Each string counts under one path, which is a shortest one.
     pub by_path: BTreeMap<String, PathTally>,
     /// The greatest saving first. Two pieces for one path overlap.
     pub advice: Vec<Advice>,
+    /// The paths that have malformed strings, with the highest count first.
+    pub malformed: Vec<Malformed>,
     pub unseen: Vec<Unseen>,
     pub skipped: Vec<Skipped>,
     /// The resident memory of the process, if the whole process was audited.
@@ -68,6 +71,13 @@ pub struct PathTally {
     pub sample: Option<String>,
     /// The same for the last string. A list or a dict has its newest one there.
     pub last_sample: Option<String>,
+}
+
+/// The strings at one path that break an invariant of CPython.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Malformed {
+    pub path: String,
+    pub count: u64,
 }
 
 /// Text that is not held as str objects, as in an Arrow array.

@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::HashSet;
 use serde::Deserialize;
 
 use super::copies::Copies;
 use super::paths::{self, Branch, Path};
-use super::privacy::Privacy;
-use super::steps::spell;
 use super::{Audit, AuditBill, Owner, PathId, Skipped, Totals, Unseen, advice};
 use crate::summary::Bill;
 
@@ -17,8 +14,6 @@ use crate::summary::Bill;
 pub struct Closing {
     /// By `PathId`.
     paths: Vec<Branch>,
-    /// The keys that rows share.
-    fields: Vec<String>,
     /// Whether the bill may hold the program's text.
     samples: bool,
     unseen: Vec<Unseen<PathId>>,
@@ -37,30 +32,21 @@ impl Audit {
             self.paths.forget_samples();
         }
 
-        let mut sizes = vec![0; paths.len()];
-        for (index, counted) in self.paths.counted.iter().enumerate() {
-            *sizes.get_mut(index)? += counted.found.tally.getsizeof;
+        if self.paths.counted.len() > paths.len() {
+            return None;
         }
-        for text in &closing.unseen {
-            *sizes.get_mut(text.path.0)? += text.nbytes;
-        }
-        let fields: HashSet<_> = closing.fields.into_iter().collect();
-        let steps = paths.iter().map(|path| &path.steps[..]);
-        let privacy = Privacy::new(samples, &fields, steps.zip(sizes));
-        let kept: Vec<_> = paths.iter().map(|path| privacy.keep(&path.steps)).collect();
-        let text_of = |PathId(index)| kept.get(index).map(|steps| spell(steps));
+        let text_of = |PathId(index)| paths.get(index).map(Path::text);
 
         let mut totals = Totals::new(immortal_interned);
-        for (steps, counted) in kept.iter().zip(&self.paths.counted) {
-            totals.add_strings(steps, &counted.found);
+        for (path, counted) in paths.iter().zip(&self.paths.counted) {
+            totals.add_strings(&path.steps, &counted.found);
         }
         for text in &closing.unseen {
-            totals.add_unseen(&kept[text.path.0], text.nbytes);
+            totals.add_unseen(&paths.get(text.path.0)?.steps, text.nbytes);
         }
 
-        let entries = self.paths.entries(&paths, &kept);
-        let mut by_key = self.keys.largest();
-        by_key.retain(|key, tally| privacy.shows_key(key, tally.values.getsizeof));
+        let entries = self.paths.entries(&paths);
+        let by_key = if samples { self.keys.largest() } else { BTreeMap::new() };
         let skipped = closing.skipped.into_iter().map(|it| it.with_path(text_of));
         let bill = AuditBill {
             bill: self.summary(samples),
@@ -72,6 +58,7 @@ impl Audit {
             by_key,
             by_path: paths::listed(&entries),
             advice: advice::for_paths(&entries, self.total.getsizeof, self.target),
+            malformed: paths::malformed(&entries),
             unseen: merged(closing.unseen, text_of)?,
             skipped: skipped.collect::<Option<_>>()?,
             samples,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::steps::{StepId, StepKind};
-use super::totals::{Figures, Totals};
+use super::totals::{Figures, StoredStep, Totals};
 
 /// A tally in which any figure may be negative.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -36,17 +36,18 @@ pub struct Growth {
 
 impl Growth {
     pub fn between(before: &Totals, after: &Totals) -> Growth {
-        let both = Both { before, after };
+        let comparison = Comparison { before, after };
         let mut all = Amounts::default();
         let mut by_path: BTreeMap<String, Amounts> = BTreeMap::new();
         let mut unseen: BTreeMap<String, i64> = BTreeMap::new();
         for (own, other, sign) in [(before, after, -1), (after, before, 1)] {
-            for (path, figures) in both.folded_like(own, other) {
+            for (path, figures) in comparison.aligned_paths(own, other) {
                 all.add(figures, sign);
-                by_path.entry(both.spell(path)).or_default().add(figures, sign);
+                by_path.entry(text_of(&path)).or_default().add(figures, sign);
             }
             for (path, nbytes) in &own.unseen {
-                *unseen.entry(both.spell(path)).or_default() += sign * *nbytes as i64;
+                *unseen.entry(text_of(&comparison.resolve(path))).or_default() +=
+                    sign * *nbytes as i64;
             }
         }
         all.sample = None;
@@ -59,44 +60,75 @@ impl Growth {
     }
 }
 
-/// What two bills know of their steps.
-struct Both<'a> {
+/// The totals of two audits.
+struct Comparison<'a> {
     before: &'a Totals,
     after: &'a Totals,
 }
 
-impl<'a> Both<'a> {
-    /// A key is hidden until it leads to much, so it may be that only one bill names it.
-    fn spell(&self, path: &[StepId]) -> String {
-        let source = |id| self.after.source(id).or(self.before.source(id));
-        path.iter().map(|id| source(*id).unwrap_or_else(|| self.kind(*id).wildcard())).collect()
+/// A step in a form that can be compared between two audits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ResolvedStep<'a> {
+    kind: StepKind,
+    text: &'a str,
+    /// Distinguishes hidden steps that have the same text. Other steps are compared by their text,
+    /// because the ids of two processes differ.
+    hidden_id: Option<StepId>,
+}
+
+type ResolvedPath<'a> = Vec<ResolvedStep<'a>>;
+
+impl<'a> Comparison<'a> {
+    /// A step is shown if either audit shows it.
+    fn resolve(&self, path: &[StepId]) -> ResolvedPath<'a> {
+        let resolve_step = |id: &StepId| {
+            let stored = [self.before.step(*id), self.after.step(*id)].into_iter().flatten();
+            let StoredStep(kind, text, is_hidden) =
+                stored.min_by_key(|StoredStep(_, _, is_hidden)| *is_hidden)?;
+            Some(ResolvedStep { kind: *kind, text, hidden_id: is_hidden.then_some(*id) })
+        };
+        path.iter().filter_map(resolve_step).collect()
     }
 
-    fn kind(&self, id: StepId) -> StepKind {
-        self.after.kind(id).or(self.before.kind(id)).unwrap_or(StepKind::Other)
-    }
-
-    /// A dict that outgrows its named keys goes from `['a']` and `['b']` to `[*]`. So that its
-    /// strings don't seem to have moved, a path that only one audit has joins the one that folds it.
-    fn folded_like(&self, own: &'a Totals, other: &'a Totals) -> Vec<(&'a [StepId], &'a Figures)> {
-        let others: BTreeSet<&[StepId]> = other.strings.iter().map(|(path, _)| &path[..]).collect();
-        let has_wildcard = |path: &&[StepId]| path.iter().any(|id| self.kind(*id).is_wildcard());
-        let folds: Vec<_> = others.iter().copied().filter(has_wildcard).collect();
-        let place = |path: &'a [StepId]| {
-            if others.contains(path) {
+    /// The paths of `own`. One that `other` lacks is replaced by a matching wildcard path of `other`.
+    ///
+    /// When a dict gets too many keys to name, its paths change from `['a']` and `['b']` to `[*]`.
+    /// Without the replacement, its strings would seem to have moved.
+    fn aligned_paths(
+        &self,
+        own: &'a Totals,
+        other: &Totals,
+    ) -> Vec<(ResolvedPath<'a>, &'a Figures)> {
+        let others: BTreeSet<_> =
+            other.strings.iter().map(|(path, _)| self.resolve(path)).collect();
+        let has_wildcard = |path: &&ResolvedPath| path.iter().any(|step| step.kind.is_wildcard());
+        let patterns: Vec<_> = others.iter().filter(has_wildcard).collect();
+        let align = |path: ResolvedPath<'a>| {
+            if others.contains(&path) {
                 return path;
             }
-            folds.iter().copied().find(|fold| self.stands_for(fold, path)).unwrap_or(path)
+            patterns
+                .iter()
+                .copied()
+                .find(|pattern| matches(pattern, &path))
+                .cloned()
+                .unwrap_or(path)
         };
-        own.strings.iter().map(|(path, figures)| (place(path), figures)).collect()
+        own.strings.iter().map(|(path, figures)| (align(self.resolve(path)), figures)).collect()
     }
+}
 
-    /// Whether `fold` is `path` with wildcards in place of some steps.
-    fn stands_for(&self, fold: &[StepId], path: &[StepId]) -> bool {
-        let is_match =
-            |(any, one): (&StepId, &StepId)| any == one || self.kind(*any).covers(self.kind(*one));
-        fold.len() == path.len() && fold.iter().zip(path).all(is_match)
-    }
+/// Whether `pattern` is `path` with wildcards in place of some steps.
+fn matches(pattern: &[ResolvedStep], path: &[ResolvedStep]) -> bool {
+    pattern.len() == path.len()
+        && pattern
+            .iter()
+            .zip(path)
+            .all(|(general, step)| general == step || general.kind.covers(step.kind))
+}
+
+fn text_of(path: &[ResolvedStep]) -> String {
+    path.iter().map(|step| step.text).collect()
 }
 
 impl Amounts {

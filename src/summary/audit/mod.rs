@@ -8,15 +8,16 @@ mod copies;
 mod growth;
 mod keys;
 mod paths;
-mod privacy;
 mod steps;
+mod storage;
 mod totals;
 
 pub use advice::{Advice, Remedy};
-pub use bill::{AuditBill, KeyTally, PathTally, Skipped, Tally, Unseen};
+pub use bill::{AuditBill, KeyTally, Malformed, PathTally, Skipped, Tally, Unseen};
 pub use closing::Closing;
 pub use growth::Growth;
 pub use paths::PathId;
+pub use storage::{StateDecoder, Storage};
 pub use totals::Totals;
 
 use xxhash_rust::xxh3::xxh3_128;
@@ -39,6 +40,7 @@ pub struct RealString<'a> {
     pub text: &'a [u8],
     /// `str.__sizeof__`.
     pub sizeof: u64,
+    pub storage: Storage,
     /// If it is an instance of a subclass.
     pub instance: Option<Instance>,
     pub in_dict: InDict<'a>,
@@ -62,9 +64,27 @@ pub enum InDict<'a> {
 }
 
 impl RealString<'_> {
-    /// `sys.intern` refuses an instance of a subclass.
-    fn waste_as_copy(&self) -> u64 {
-        if self.instance.is_some() { 0 } else { self.sizeof }
+    fn shape(&self) -> Shape {
+        let size = self.text.len() as u64;
+        if self.text.is_ascii() {
+            Shape { length: size, utf8_size: size, widest: 0 }
+        } else if self.storage.class == Class::Ascii {
+            // CPython encodes a string that is marked as ASCII by copying it, so this may not be UTF-8.
+            Shape::of(self.text.iter().copied().map(u32::from))
+        } else {
+            Shape::of(surrogate_utf8(self.text))
+        }
+    }
+
+    /// Whether it is stored in another class than the narrowest one that holds its text.
+    fn is_malformed(&self, shape: Shape) -> bool {
+        self.storage.class != shape.class()
+    }
+
+    /// What interning would save if it is a copy. `sys.intern` rejects an instance of a subclass,
+    /// and a malformed string may not be equal to a valid one with the same text.
+    fn waste_as_copy(&self, shape: Shape) -> u64 {
+        if self.instance.is_some() || self.is_malformed(shape) { 0 } else { self.sizeof }
     }
 }
 
@@ -90,7 +110,8 @@ struct Owner {
 struct Overheads {
     /// The struct of a compact string, by its class.
     compact: [u64; Class::ALL.len()],
-    subclass: u64,
+    /// The struct of a string that is not compact: a legacy string, or an instance of a subclass.
+    legacy: u64,
     empty_bytes: u64,
 }
 
@@ -99,7 +120,7 @@ impl Overheads {
         let layout = Layout::of(&target);
         Overheads {
             compact: Class::ALL.map(|class| layout.size_of(compact_struct(class)) as u64),
-            subclass: layout.size_of(Struct::Unicode) as u64,
+            legacy: layout.size_of(Struct::Unicode) as u64,
             empty_bytes: bytes_size(&layout, &target, 0),
         }
     }
@@ -165,8 +186,9 @@ impl Audit {
                     InDict::Under(key) => self.keys.index_of(key),
                     InDict::No | InDict::AsKey => None,
                 };
-                let owner = Owner { path, key, waste: s.waste_as_copy() };
-                (Repeat { hash, count: 1, shape: shape_of(s.text), start }, owner)
+                let shape = s.shape();
+                let owner = Owner { path, key, waste: s.waste_as_copy(shape) };
+                (Repeat { hash, count: 1, shape, start }, owner)
             };
             let is_copy = self.copies.add(hash, describe);
             novelties[index] = if is_copy { Novelty::Copy } else { Novelty::New };
@@ -175,16 +197,19 @@ impl Audit {
     }
 
     fn add_one(&mut self, path: PathId, s: &RealString, novelty: Novelty) {
-        let shape = shape_of(s.text);
+        let shape = s.shape();
         let mut tally = self.measure(s, shape);
         if novelty == Novelty::Copy {
-            tally.copies = s.waste_as_copy();
+            tally.copies = s.waste_as_copy(shape);
         }
         if novelty != Novelty::Counted {
             self.survey.census.add(shape);
             self.total.absorb(tally);
             self.instance_dicts += s.instance.map_or(0, |it| it.dict);
             self.paths.add(path, tally, s.text, self.overheads.empty_bytes + shape.utf8_size);
+            if s.is_malformed(shape) {
+                self.paths.add_malformed(path);
+            }
         }
         match s.in_dict {
             InDict::No => {}
@@ -197,13 +222,11 @@ impl Audit {
 
     /// Whatever a string has beyond its struct and its characters is in its caches.
     fn measure(&self, s: &RealString, shape: Shape) -> Tally {
-        let class = shape.class();
+        let Storage { class, is_compact } = s.storage;
         let length = shape.length;
         let kind = class.kind() as u64;
-        let header = match s.instance {
-            Some(_) => self.overheads.subclass,
-            None => self.overheads.compact[class as usize],
-        };
+        let header =
+            if is_compact { self.overheads.compact[class as usize] } else { self.overheads.legacy };
         let without_caches = header + (length + 1) * kind;
         let caches = s.sizeof.saturating_sub(without_caches);
         let utf8 = shape.utf8_size + 1;
@@ -211,8 +234,10 @@ impl Audit {
         let has_utf8 = class != Class::Ascii && (caches == utf8 || caches > utf8 && caches != wstr);
         let utf8_caches = if has_utf8 { utf8 } else { 0 };
 
-        let could_be_bytes =
-            class != Class::Ascii && !shape.is_singleton() && !matches!(s.in_dict, InDict::AsKey);
+        let could_be_bytes = class != Class::Ascii
+            && !s.is_malformed(shape)
+            && !shape.is_singleton()
+            && !matches!(s.in_dict, InDict::AsKey);
         let as_bytes = self.overheads.empty_bytes + shape.utf8_size;
         Tally {
             strings: 1,
@@ -223,13 +248,5 @@ impl Audit {
             copies: 0,
             bytes_saving: if could_be_bytes { without_caches.saturating_sub(as_bytes) } else { 0 },
         }
-    }
-}
-
-fn shape_of(text: &[u8]) -> Shape {
-    if text.is_ascii() {
-        Shape { length: text.len() as u64, utf8_size: text.len() as u64, widest: 0 }
-    } else {
-        Shape::of(surrogate_utf8(text))
     }
 }

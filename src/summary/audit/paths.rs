@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use serde::Deserialize;
 
-use super::steps::{KeptStep, Step, spell};
-use super::{PathTally, Tally};
+use super::steps::Step;
+use super::{Malformed, PathTally, Tally};
 use crate::text::{preview, surrogate_utf8};
 
 /// A bill lists this many paths, and adds up the rest under one name.
@@ -63,6 +63,8 @@ pub struct Counted {
     pub first_copies: u64,
     /// What all its strings would take as `bytes` in UTF-8.
     pub as_bytes: u64,
+    /// How many of its strings break an invariant.
+    pub malformed: u64,
 }
 
 /// A line of the bill. Paths that differ only in hidden steps share one.
@@ -89,6 +91,10 @@ impl Paths {
         counted.originals += u64::from(tally.copies == 0);
     }
 
+    pub fn add_malformed(&mut self, path: PathId) {
+        self.at(path).malformed += 1;
+    }
+
     pub fn note_last(&mut self, path: PathId, text: &[u8]) {
         self.at(path).found.last_sample = Some(sample(text));
     }
@@ -108,16 +114,16 @@ impl Paths {
         }
     }
 
-    /// The largest first. `kept` has what may be shown of each of the `paths`.
-    pub fn entries(&self, paths: &[Path], kept: &[Vec<KeptStep>]) -> Vec<Entry> {
+    /// The entries of the report, with the largest first.
+    pub fn entries(&self, paths: &[Path]) -> Vec<Entry> {
         let mut entries: Vec<Entry> = Vec::new();
         let mut indexes: HashMap<String, usize> = HashMap::new();
-        for ((counted, path), steps) in self.counted.iter().zip(paths).zip(kept) {
+        for (counted, path) in self.counted.iter().zip(paths) {
             if counted.found.tally.strings == 0 {
                 continue;
             }
-            let text = spell(steps);
-            let holder = path.holder_as_shown(steps);
+            let text = path.text();
+            let holder = path.holder.clone();
             if let Some(index) = indexes.get(&text) {
                 entries[*index].absorb(holder, counted);
             } else {
@@ -152,16 +158,8 @@ impl<'a> Path<'a> {
         Some(paths)
     }
 
-    /// A holder is named after the last step that has a name, so it is hidden with that step.
-    fn holder_as_shown(&self, kept: &[KeptStep]) -> Holder {
-        let last_named = self.steps.iter().rposition(|step| step.name.is_some());
-        let is_hidden = last_named.is_some_and(|index| kept[index].source.is_none());
-        let place = match &self.holder.place {
-            Place::Value { .. } if is_hidden => Place::Value { name: "value".into() },
-            Place::Column { .. } if is_hidden => Place::Column { label: "column".into() },
-            place => place.clone(),
-        };
-        Holder { place, library: self.holder.library.clone() }
+    pub fn text(&self) -> String {
+        self.steps.iter().map(|step| step.text.as_str()).collect()
     }
 }
 
@@ -174,6 +172,7 @@ impl Entry {
         counted.originals += more.originals;
         counted.first_copies += more.first_copies;
         counted.as_bytes += more.as_bytes;
+        counted.malformed += more.malformed;
     }
 }
 
@@ -188,6 +187,17 @@ pub fn listed(entries: &[Entry]) -> BTreeMap<String, PathTally> {
         }
     }
     listed
+}
+
+/// The entries that have malformed strings, with the highest count first.
+pub fn malformed(entries: &[Entry]) -> Vec<Malformed> {
+    let mut found: Vec<_> = entries
+        .iter()
+        .filter(|entry| entry.counted.malformed > 0)
+        .map(|entry| Malformed { path: entry.path.clone(), count: entry.counted.malformed })
+        .collect();
+    found.sort_by_key(|malformed| Reverse(malformed.count));
+    found
 }
 
 fn sample(text: &[u8]) -> String {

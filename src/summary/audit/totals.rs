@@ -7,17 +7,20 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::PathTally;
-use super::steps::{KeptStep, StepId, StepKind};
+use super::steps::{Step, StepId, StepKind};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Totals {
-    /// The kind of each step, and how it is written unless it is hidden.
-    steps: BTreeMap<StepId, (StepKind, Option<String>)>,
+    steps: BTreeMap<StepId, StoredStep>,
     pub(super) strings: Vec<(Vec<StepId>, Figures)>,
     /// The bytes of text that is not held as str objects.
     pub(super) unseen: Vec<(Vec<StepId>, u64)>,
     pub(super) immortal_interned: Option<u64>,
 }
+
+/// The `kind`, `text` and `is_hidden` of a `Step`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredStep(pub StepKind, pub String, pub bool);
 
 /// The numbers of `Amounts`, in its order, and the last sample.
 #[derive(Serialize, Deserialize)]
@@ -28,7 +31,7 @@ impl Totals {
         Totals { immortal_interned, ..Totals::default() }
     }
 
-    pub(super) fn add_strings(&mut self, steps: &[KeptStep], found: &PathTally) {
+    pub(super) fn add_strings(&mut self, steps: &[&Step], found: &PathTally) {
         let tally = found.tally;
         if tally.strings == 0 {
             return;
@@ -41,29 +44,23 @@ impl Totals {
             tally.copies,
             tally.bytes_saving,
         ];
-        let path = self.learn(steps);
+        let path = self.store_steps(steps);
         self.strings.push((path, Figures(numbers, found.last_sample.clone())));
     }
 
-    pub(super) fn add_unseen(&mut self, steps: &[KeptStep], nbytes: u64) {
-        let path = self.learn(steps);
+    pub(super) fn add_unseen(&mut self, steps: &[&Step], nbytes: u64) {
+        let path = self.store_steps(steps);
         self.unseen.push((path, nbytes));
     }
 
-    pub(super) fn kind(&self, id: StepId) -> Option<StepKind> {
-        self.steps.get(&id).map(|(kind, _)| *kind)
+    pub(super) fn step(&self, id: StepId) -> Option<&StoredStep> {
+        self.steps.get(&id)
     }
 
-    pub(super) fn source(&self, id: StepId) -> Option<&str> {
-        self.steps.get(&id)?.1.as_deref()
-    }
-
-    fn learn(&mut self, steps: &[KeptStep]) -> Vec<StepId> {
+    fn store_steps(&mut self, steps: &[&Step]) -> Vec<StepId> {
         for step in steps {
-            let (_, source) = self.steps.entry(step.id).or_insert((step.kind, None));
-            if source.is_none() {
-                source.clone_from(&step.source);
-            }
+            let stored = || StoredStep(step.kind, step.text.clone(), step.is_hidden);
+            self.steps.entry(step.id).or_insert_with(stored);
         }
         steps.iter().map(|step| step.id).collect()
     }

@@ -100,6 +100,14 @@ def run_cells(*cells):
     ]
 
 
+def test_an_audit_names_the_variables_of_earlier_cells():
+    cells = run_cells(
+        "backlog = [f'text {number}' for number in range(1234)]",
+        "from pystr_inspect import audit\n{it.strings: path for path, it in audit().by_path.items()}[1234]",
+    )
+    assert "'__main__.backlog[*]'" in cells[1]
+
+
 def test_the_magic_shows_what_the_cell_itself_would():
     codes = [
         "a = 'hi you'\nb = 'hi you'\na is b",

@@ -7,7 +7,7 @@ from typing import Any
 
 from .batches import BATCH, Objects
 from .classes import full_name
-from .ledger import Buffer
+from .ledger import ArrayType, Buffer
 from .paths import Path
 from .walk import Walk
 
@@ -41,7 +41,7 @@ def read_elements(walk: Walk, path: Path, array: Any) -> None:
     dtype = array.dtype
     if dtype.names:
         for name in dtype.names:
-            read_elements(walk, field_path(walk, path, str.__str__(name)), array[name])
+            read_elements(walk, path.key(str.__str__(name)), array[name])
     elif dtype.kind == "O":
         for start in range(0, array.size, BATCH):
             walk.reach(path.items(), array.flat[start : start + BATCH].tolist())
@@ -50,12 +50,7 @@ def read_elements(walk: Walk, path: Path, array: Any) -> None:
         name = "StringDType()" if dtype.kind == "T" else str(dtype)
         owner, size = owner_of(array), text_bytes(array)
         buffer = Buffer(owner.__array_interface__["data"][0], owner.nbytes + size - array.nbytes)
-        walk.ledger.unseen(path, f"numpy.ndarray of {name}", size, buffer)
-
-
-def field_path(walk: Walk, path: Path, name: str) -> Path:
-    walk.ledger.fields.add(name)
-    return path.key(name)
+        walk.ledger.unseen(path, ArrayType("numpy.ndarray", name), size, buffer)
 
 
 def text_bytes(array: Any) -> int:
@@ -107,7 +102,7 @@ def read_character_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
         if kind.typecode.__get__(array) in ("u", "w"):
             address, length = kind.buffer_info(array)
             size = length * kind.itemsize.__get__(array)
-            walk.ledger.unseen(path, "array.array of characters", size, Buffer(address, size))
+            walk.ledger.unseen(path, ArrayType("array.array", "characters"), size, Buffer(address, size))
 
 
 def read_arrow_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
@@ -115,16 +110,16 @@ def read_arrow_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
         if not has_text(array.type):
             continue
         # The rest of a nested type's name has the names of its fields, which may be data.
-        name = f"{full_name(type(array))} of {str(array.type).partition('<')[0]}"
+        kind = ArrayType(full_name(type(array)), str(array.type).partition("<")[0])
         for chunk in getattr(array, "chunks", [array]):
             address = tuple(buffer.address for buffer in chunk.buffers() if buffer is not None)
-            walk.ledger.unseen(path, name, chunk.nbytes, Buffer(address, chunk.get_total_buffer_size()))
+            walk.ledger.unseen(path, kind, chunk.nbytes, Buffer(address, chunk.get_total_buffer_size()))
 
 
 def read_arrow_tables(walk: Walk, path: Path, tables: Objects) -> None:
     for table in tables:
         for name, column in zip(table.schema.names, table.columns):
-            read_arrow_arrays(walk, field_path(walk, path, name), [column])
+            read_arrow_arrays(walk, path.key(name), [column])
 
 
 def has_text(arrow_type: Any) -> bool:

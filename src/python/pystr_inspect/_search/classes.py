@@ -16,6 +16,7 @@ from .batches import WORD
 INLINE_VALUES = 1 << 2
 MANAGED_WEAKREF = 1 << 3
 MANAGED_DICT = 1 << 4
+IMMUTABLE_TYPE = 1 << 8
 HEAP_TYPE = 1 << 9
 HAS_GC = 1 << 14
 #: The most attributes that an instance keeps without a dict.

@@ -19,7 +19,7 @@ from typing import Any
 from . import classes
 from .batches import WORD, Objects, batches
 from .containers import read_attribute_dicts
-from .paths import Flat, Path, PathTree
+from .paths import Flat, Path, PathTree, Step
 from .walk import Walk
 
 #: What a class has for its methods and fields.
@@ -42,7 +42,7 @@ class Code:
     """
 
     def __init__(self, tree: PathTree) -> None:
-        self.path = tree.root("<code>", Flat)
+        self.path = tree.root(Step("<code>"), Flat)
 
     def read_modules(self, walk: Walk, path: Path, modules: Objects) -> None:
         walk.enter(self.read_namespaces, path, namespaces(modules))

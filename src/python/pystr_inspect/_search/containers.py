@@ -161,8 +161,6 @@ class Entries:
         other_keys: list[str] = []
         other_values: list[object] = []
         for key, column in columns.items():
-            if len(column) >= MANY_ROWS:
-                self.walk.ledger.fields.add(key)
             if self.is_named(key, len(column), len(columns)):
                 self.walk.reach(self.path_of_value(key), column, [key])
             else:

@@ -79,7 +79,7 @@ def read_manager(walk: Walk, path: Path, manager: Any) -> None:
         if is_numpy:
             arrays.note_if_part(walk, path, values)
         for row, position in enumerate(block.mgr_locs):
-            column = column_path(walk, path, columns[0][position], position)
+            column = column_path(path, columns[0][position], position)
             if is_numpy:
                 view = values[row]
                 walk.keep(view)
@@ -88,13 +88,11 @@ def read_manager(walk: Walk, path: Path, manager: Any) -> None:
                 walk.reach(column, [values])
 
 
-def column_path(walk: Walk, path: Path, label: Any, position: int) -> Path:
+def column_path(path: Path, label: Any, position: int) -> Path:
     source = as_source(label)
     if not source:
         return path.child(f".iloc[:, {position}]")
-    name = str.__str__(label) if issubclass(type(label), str) else source
-    walk.ledger.fields.add(name)
-    return path.column(source, name)
+    return path.column(source)
 
 
 def as_source(label: Any) -> str:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import ctypes
 import struct
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, repeat
+from operator import getitem
 from typing import Any, NamedTuple
 
 from .._command import Conversation
 from .batches import Objects, addresses
 from .classes import field, full_name
 from .paths import INSIDE, Path
+from .redaction import Redactor
 from .subclasses import bytes_before, dict_sizes
 
 #: Strings that take more bytes than this go in two messages.
@@ -31,6 +34,13 @@ class Buffer(NamedTuple):
     size: int
 
 
+class ArrayType(NamedTuple):
+    """The class of an array, and the type of its elements."""
+
+    class_name: str
+    elements: str
+
+
 @dataclass
 class Skip:
     """The objects of one type that were not looked into, and their own size without what they hold."""
@@ -42,18 +52,19 @@ class Skip:
 
 class Ledger:
     def __init__(self, talk: Conversation, samples: bool) -> None:
-        talk.receive()  # The binary is ready, or refuses this interpreter.
+        # The binary either rejects this interpreter, or replies with the offset of a string's state bits.
+        offset = talk.receive()["state_offset"]
+        #: Indexed by the address of a string, it gives the byte with the string's state bits.
+        self._state_bytes = ctypes.cast(offset, ctypes.POINTER(ctypes.c_ubyte))
         self._talk = talk
-        self._samples = samples
-        #: The keys that rows share.
-        self.fields: set[str] = set()
+        self.has_samples = samples
         #: What the binary calls each path. It learns the steps at the end.
         self._numbers: dict[Path, int] = {}
         self._large_sent: set[tuple[int, str | None, bool]] = set()
         #: Objects that were met without asking the binary, and those that it has yet to hear of.
         self._met_here: set[int] = set()
         self._untold: list[int] = []
-        self._unseen: dict[tuple[Path, str], int] = {}
+        self._unseen: dict[tuple[Path, ArrayType], int] = {}
         self._reported_of_buffer: dict[object, int] = {}
         self._skipped: dict[tuple[str, str], Skip] = {}
 
@@ -93,7 +104,11 @@ class Ledger:
         if type(strings[0]) is not str:
             form = b'{"subclass":{"before":%d}}' % bytes_before(type(strings[0]))
             sizes += tuple(dict_sizes(strings))
-        self._write(path, strings, form, words(sizes), texts(strings), keys, are_keys)
+        # Reading the text makes a legacy string ready, so the state is read after it.
+        text = texts(strings)
+        signed_addresses = struct.unpack(f"{len(strings)}n", addresses(strings))
+        states = bytes(map(getitem, repeat(self._state_bytes), signed_addresses))
+        self._write(path, strings, form, words(sizes) + states, text, keys, are_keys)
 
     def count_if_short_ascii(self, path: Path, objects: Objects, keys: Objects, are_keys: bool) -> bool:
         """Most batches are such strings alone. Their sizes prove it, and tell where each text ends."""
@@ -109,7 +124,7 @@ class Ledger:
         self._write(path, objects, SHORT_ASCII, sizes, text.encode(), keys, are_keys)
         return True
 
-    def unseen(self, path: Path, type_name: str, nbytes: int, buffer: Buffer) -> None:
+    def unseen(self, path: Path, kind: ArrayType, nbytes: int, buffer: Buffer) -> None:
         """Arrays that share a buffer report no more in all than it has."""
         reported = self._reported_of_buffer.get(buffer.address)
         if reported is not None:
@@ -117,7 +132,7 @@ class Ledger:
             if nbytes <= 0:
                 return
         self._reported_of_buffer[buffer.address] = (reported or 0) + nbytes
-        self._unseen[path, type_name] = self._unseen.get((path, type_name), 0) + nbytes
+        self._unseen[path, kind] = self._unseen.get((path, kind), 0) + nbytes
 
     def skip(self, what: str, path: Path, objects: Objects) -> None:
         """Objects of one type. `what` is a variant of the core's `Skipped`."""
@@ -128,20 +143,35 @@ class Ledger:
         if remoteness(path) < remoteness(skip.path):
             skip.path = path
 
+    def names(self) -> set[str]:
+        """Each part of each module, class, variable or attribute name that the report would show."""
+        for path, _ in self._unseen:
+            self._number(path)
+        for skip in self._skipped.values():
+            self._number(skip.path)
+        names = [path.step.name for path in self._numbers]
+        names += [path.holders_library() for path in self._numbers]
+        names += [kind.class_name for _, kind in self._unseen]
+        names += [type_name for _, type_name in self._skipped]
+        return {part for name in names if name for part in name.split(".")}
+
     def close(
-        self, unread_threads: int = 0, process_memory: int | None = None, immortal_interned: int | None = None
+        self,
+        redactor: Redactor,
+        unread_threads: int = 0,
+        process_memory: int | None = None,
+        immortal_interned: int | None = None,
     ) -> None:
-        skipped = self._list_skipped()
+        skipped = self._list_skipped(redactor)
         if unread_threads:
             skipped.insert(0, {"what": "threads", "count": unread_threads})
         unseen = [
-            {"path": self._number(path), "type": name, "nbytes": size}
-            for (path, name), size in self._unseen.items()
+            {"path": self._number(path), "type": f"{redactor.name(class_name)} of {elements}", "nbytes": size}
+            for (path, (class_name, elements)), size in self._unseen.items()
         ]
         closing = {
-            "paths": [self._describe(path) for path in self._numbers],
-            "fields": [encodable(key) for key in self.fields],
-            "samples": self._samples,
+            "paths": [self._describe(path, redactor) for path in self._numbers],
+            "samples": self.has_samples,
             "unseen": unseen,
             "skipped": skipped,
             "process_memory": process_memory,
@@ -149,11 +179,11 @@ class Ledger:
         }
         self._talk.send({"end": closing})
 
-    def _list_skipped(self) -> list[dict[str, Any]]:
+    def _list_skipped(self, redactor: Redactor) -> list[dict[str, Any]]:
         """The largest first, but what the program holds before what its libraries keep for themselves."""
         ranked = sorted(self._skipped.items(), key=lambda it: (remoteness(it[1].path), -it[1].size))
         return [
-            {"what": what, "type": name, "count": skip.count, "path": self._number(skip.path)}
+            {"what": what, "type": redactor.name(name), "count": skip.count, "path": self._number(skip.path)}
             for (what, name), skip in ranked
         ]
 
@@ -188,15 +218,12 @@ class Ledger:
             self._numbers[path] = len(self._numbers)
         return self._numbers[path]
 
-    def _describe(self, path: Path) -> dict[str, Any]:
+    def _describe(self, path: Path, redactor: Redactor) -> dict[str, Any]:
         """As the core's `Branch`."""
-        source, kind, name = path.step
-        name = name and {sort: encodable(text) for sort, text in name.items()}
-        library = path.holders_library()
         return {
             "parent": path.parent and self._numbers[path.parent],
-            "step": {"source": encodable(source), "kind": kind, "name": name},
-            "holder": {"place": path.place, "library": library and encodable(library)},
+            "step": redactor.step(path.step),
+            "holder": redactor.holder(path),
         }
 
 
@@ -211,12 +238,23 @@ def words(numbers: Objects) -> bytes:
 
 def texts(strings: Objects) -> bytes:
     """Each in UTF-8, then a byte that none of them has. `join` and `encode` fill no cache."""
-    joined = "\0".join(strings).encode("utf-8", "surrogatepass") + b"\0"
-    if joined.count(0) == len(strings):
-        return joined
-    return b"".join(str.encode(s, "utf-8", "surrogatepass") + b"\xff" for s in strings)
+    joined = "\0".join(strings)
+    # Only a string with four bytes for each character can have a code point that is out of range.
+    if joined.__sizeof__() > 4 * len(joined) and not is_in_range(joined):
+        # The binary counts the placeholder as malformed, because it does not need four bytes either.
+        return texts([s if is_in_range(s) else "?" * str.__len__(s) for s in strings])
+    encoded = joined.encode("utf-8", "surrogatepass") + b"\0"
+    if encoded.count(0) == len(strings):
+        return encoded
+    # Only a malformed string that is marked as ASCII can encode to the byte 0xff.
+    each = (str.encode(s, "utf-8", "surrogatepass").replace(b"\xff", b"\xfe") for s in strings)
+    return b"\xff".join(each) + b"\xff"
 
 
-def encodable(text: str) -> str:
-    """A name may have a surrogate, which the binary's JSON may not."""
-    return text.encode("utf-8", "backslashreplace").decode()
+def is_in_range(s: str) -> bool:
+    """Whether no code point is above U+10FFFF. C code can write one, and the UTF-8 encoder corrupts it."""
+    try:
+        str.encode(s, "utf-32", "surrogatepass").decode("utf-32", "surrogatepass")
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -96,13 +96,19 @@ def guards_assignment(descriptor: type) -> bool:
     return classes.lookup(descriptor, "__set__") is not classes.MISSING
 
 
-def folder_of(name: str) -> Path | None:
-    """The folder from which a module's top package was imported."""
+def file_of(name: str) -> str | None:
+    """The `__file__` of the module with this name."""
     module = sys.modules.get(name)
     if not issubclass(type(module), ModuleType):
         return None
-    file = classes.MODULE_DICT.__get__(module).get("__file__")
-    if type(file) is not str:
+    file = (classes.MODULE_DICT.__get__(module) or {}).get("__file__")
+    return file if type(file) is str else None
+
+
+def folder_of(name: str) -> Path | None:
+    """The folder from which a module's top-level package was imported."""
+    file = file_of(name)
+    if file is None:
         return None
     depth = name.count(".") + (Path(file).stem == "__init__")
     parents = Path(file).parents

@@ -25,11 +25,21 @@ KEYS: Place = "keys"
 
 
 class Step(NamedTuple):
-    """As the core's `Step`, which decides whether a bill may show the name."""
+    """One step of a path. `redaction.py` uses the last three fields to hide its name."""
 
+    #: How the step is written, such as `['city']`.
     source: str
     kind: str = "other"
-    name: dict[str, str] | None = None
+    #: Whether `source` contains a dict key or a column label.
+    is_key: bool = False
+    #: The name of a module, class, variable or attribute that `source` contains.
+    name: str | None = None
+    #: `source`, with `{}` in place of `name`.
+    template: str = "{}"
+
+
+def named_step(name: str, template: str = "{}", kind: str = "other") -> Step:
+    return Step(template.format(name), kind, name=name, template=template)
 
 
 ANY_ITEM, ANY_ATTRIBUTE = Step(ITEMS, "any_item"), Step(ATTRIBUTES, "any_attribute")
@@ -92,17 +102,20 @@ class Path:
         source = f"[{key!r}]"
         if source in self.children:
             return self.children[source]
-        return self._child(Step(source, "item", {"key": key}), variable(key))
+        return self._child(Step(source, "item", is_key=True), variable(key))
 
-    def column(self, label: str, name: str) -> Path:
-        """`label` is Python source, and `name` the same without quotes."""
-        return self._child(Step(f"[{label}]", "item", {"key": name}), {"column": {"label": label}})
+    def column(self, label: str) -> Path:
+        """`label` is Python source."""
+        return self._child(Step(f"[{label}]", "item", is_key=True), {"column": {"label": label}})
 
     def attribute(self, name: str) -> Path:
         source = f".{name}" if name.isidentifier() else f".__dict__[{name!r}]"
         if source in self.children:
             return self.children[source]
-        step = Step(source, "attribute", {"identifier" if name.isidentifier() else "key": name})
+        if name.isidentifier():
+            step = named_step(name, ".{}", "attribute")
+        else:
+            step = Step(source, "attribute", is_key=True)
         return self._child(step, FIXED if name.startswith("__") else variable(name))
 
     def child(self, source: str) -> Path:
@@ -113,7 +126,7 @@ class Path:
         """For the instances of a class, anywhere below. Paths from there are folded as from a root."""
         gap = self._gap_after()
         if class_name not in gap.children:
-            gap.children[class_name] = Path(self.tree, Step(class_name), FIXED, gap)
+            gap.children[class_name] = Path(self.tree, named_step(class_name), FIXED, gap)
             gap.children[class_name].ancestors = ()
         return gap.children[class_name]
 
@@ -172,10 +185,10 @@ class PathTree:
         self.own_roots: set[Path] = set()
         self._roots: dict[str, Path] = {}
 
-    def root(self, name: str, kind: type[Path] = Path) -> Path:
-        if name not in self._roots:
-            self._roots[name] = kind(self, Step(name), FIXED, None)
-        return self._roots[name]
+    def root(self, step: Step, kind: type[Path] = Path) -> Path:
+        if step.source not in self._roots:
+            self._roots[step.source] = kind(self, step, FIXED, None)
+        return self._roots[step.source]
 
     def close(self) -> None:
         """Breaks its cycles, or the next audit would count it."""

@@ -18,9 +18,11 @@ from .._picture import living_pictures
 from .._resident import resident_bytes
 from . import classes, code, containers, readers
 from .batches import Objects, batches, by_type
+from .identifiers import find_identifiers
 from .ledger import Ledger
 from .libraries import Libraries
-from .paths import Path, PathTree
+from .paths import Path, PathTree, Step, named_step
+from .redaction import Redactor
 from .walk import Walk
 
 PACKAGE = __name__.partition(".")[0]
@@ -30,7 +32,7 @@ INTERNED_MARK = sys.intern("pystr_inspect: the mark of the interned strings")
 
 def walk_from(root: object, ledger: Ledger, libraries: Libraries) -> None:
     with closing(PathTree()) as tree:
-        walk, path = Walk(ledger, readers.for_root, libraries), tree.root("")
+        walk, path = Walk(ledger, readers.for_root, libraries), tree.root(Step(""))
         # The walk stops at code, but not at the root itself.
         if issubclass(type(root), (type, ModuleType)):
             walk.reach_with(read_namespaces, path, [root])
@@ -41,7 +43,18 @@ def walk_from(root: object, ledger: Ledger, libraries: Libraries) -> None:
         else:
             walk.reach(path, [root])
         walk.run()
-        ledger.close()
+        objects = [] if ledger.has_samples or unreadable_threads() else tracked_objects()
+        ledger.close(redactor_for(ledger, objects, libraries))
+        objects.clear()
+
+
+def redactor_for(ledger: Ledger, objects: Objects, libraries: Libraries) -> Redactor:
+    return Redactor(None if ledger.has_samples else find_identifiers(ledger.names(), objects, libraries))
+
+
+def unreadable_threads() -> int:
+    """The number of other threads on a free-threaded build, where their objects cannot be read safely."""
+    return _thread._count() if describe()["free_threaded"] else 0
 
 
 def read_namespaces(walk: Walk, path: Path, owners: Objects) -> None:
@@ -56,10 +69,9 @@ class Process:
         if describe()["free_threaded"]:
             # To read the frame of a thread that is running can crash the interpreter.
             self.calls = calls_from(sys._getframe())
-            self.unread_threads = _thread._count()
         else:
             self.calls = list(chain.from_iterable(map(calls_from, sys._current_frames().values())))
-            self.unread_threads = 0
+        self.unread_threads = unreadable_threads()
         # After the frames, or this list would refer to their copies of the locals, as a debugger does.
         # Without a GIL it would also hold the objects that other threads are still building.
         self.tracked = [] if self.unread_threads else tracked_objects()
@@ -79,19 +91,20 @@ class Process:
                 walk.reach(root_in(walk, tree, name), [module])
             read_call = functools.partial(read_calls_and_globals, program)
             for call in self.calls:
-                path = root_in(walk, tree, call.module, f".{call.function}.<locals>")
+                path = root_in(walk, tree, call.module, call.function)
                 walk.reach_with(read_call, path, [call])
             walk.run()
             self.reach_the_rest(walk, tree)
             walk.run()
-            ledger.close(self.unread_threads, self.memory, immortal_interned())
+            redactor = redactor_for(ledger, self.tracked, libraries)
+            ledger.close(redactor, self.unread_threads, self.memory, immortal_interned())
 
     def reach_the_rest(self, walk: Walk, tree: PathTree) -> None:
         """What is left is held by C code, by a thread whose frames were not read, or by nothing."""
         for batch in batches(self.tracked):
             for group in by_type(batch):
                 kind = type(group[0])
-                path = tree.root(f"<other {classes.full_name(kind)}>")
+                path = tree.root(named_step(classes.full_name(kind), "<other {}>"))
                 if kind is list:
                     # One that C code is still filling has gaps, which only the collector steps over.
                     walk.reach_with(containers.read_items, path, group)
@@ -103,8 +116,9 @@ class Process:
         walk.sort_by_path()
 
 
-def root_in(walk: Walk, tree: PathTree, module: str, within: str = "") -> Path:
-    root = tree.root(module + within)
+def root_in(walk: Walk, tree: PathTree, module: str, function: str | None = None) -> Path:
+    """The root for the globals of a module, or for the locals of one of its functions."""
+    root = tree.root(named_step(f"{module}.{function}", "{}.<locals>") if function else named_step(module))
     root.note_owner(walk.libraries.of_module(module))
     if root.library is None:
         tree.own_roots.add(root)

@@ -135,7 +135,7 @@ class Process(Case):
 
     def test_a_script_without_a_module(self):
         scope = {"__name__": "script", "audit": audit, "rows": texts(1000)}
-        exec("bill = audit()", scope)
+        exec("bill = audit(samples=True)", scope)
         self.assertEqual(counts(scope["bill"])["script.rows[*]"], 1000)
 
     def test_what_grew(self):

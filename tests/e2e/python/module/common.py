@@ -1,5 +1,6 @@
 """The check_*.py files hold the module against the interpreter that runs them, and need no packages."""
 
+import ctypes
 import gc
 import re
 import subprocess
@@ -15,6 +16,16 @@ def new(text):
 
 def texts(count, word="text"):
     return [f"{word} {number}" for number in range(count)]
+
+
+def unchecked_string(maxchar, points):
+    """What C code gets if it calls `PyUnicode_New` with `maxchar` and writes `points` into the result."""
+    allocate = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_ssize_t, ctypes.c_uint32)
+    s = allocate(("PyUnicode_New", ctypes.pythonapi))(len(points), maxchar)
+    unit = ctypes.c_uint8 if maxchar < 0x100 else ctypes.c_uint16 if maxchar < 0x10000 else ctypes.c_uint32
+    start = id(s) + sys.getsizeof(s) - (len(points) + 1) * ctypes.sizeof(unit)
+    (unit * len(points)).from_address(start)[:] = list(points)
+    return s
 
 
 def said(picture):

@@ -122,17 +122,21 @@ class Pandas(Case):
         FRAME = pandas.DataFrame({"city": objects(texts(ROWS))})
         FRAME["name"] = pandas.array(texts(ROWS), dtype="string[pyarrow]")
         bill = audit()
-        self.assertEqual(counts(bill)["with_packages.FRAME['city'][*]"], ROWS)
-        self.assertEqual(
-            [it.path for it in bill.unseen if it.nbytes > ROWS * 8], ["with_packages.FRAME['name']"]
-        )
+        self.assertEqual(counts(bill)["with_packages.FRAME[*][*]"], ROWS)
+        self.assertEqual([it.path for it in bill.unseen if it.nbytes > ROWS * 8], ["with_packages.FRAME[*]"])
 
-    def test_labels_that_are_data_are_hidden_without_samples(self):
+    def test_column_labels_are_hidden_without_samples(self):
         columns = {"ann@example.org": ["".join("same text") for _ in range(ROWS)], "city": texts(ROWS)}
         bill = audit(pandas.DataFrame(columns, dtype=object), samples=False)
-        self.assertEqual((counts(bill)["[*][*]"], counts(bill)["['city'][*]"]), (ROWS, ROWS))
+        self.assertEqual(counts(bill)["[*][*]"], 2 * ROWS)
         self.assertIn("category", bill.advice[0].line)
-        self.assertNotIn("ann@", said(bill) + str(bill.to_dict()))
+        self.assertNotRegex(said(bill) + str(bill.to_dict()), "ann@|city")
+
+    def test_field_names_are_hidden_without_samples(self):
+        records = numpy.zeros(9, dtype=[("marmalade", "U8")])
+        bill = audit([records, pyarrow.table({"marmalade": [{"marmalade": "x"}]})], samples=False)
+        self.assertEqual([it.path for it in bill.unseen], ["[*][*]", "[*][*]"])
+        self.assertNotIn("marmalade", said(bill) + str(bill.to_dict()))
 
     def test_the_advice_to_use_categories(self):
         def load(line=""):
