@@ -131,7 +131,8 @@ class Process(Case):
         self.assertEqual(found[2000], "app.Settings.names[*]")
         self.assertEqual(found[3000], "app.remember.__defaults__[0][*]")
         self.assertEqual(found[4000], "app.lookup.<inside>[*]")
-        self.assertRegex(found[5000], r"^check_process\..*_modules_name\.<locals>\.local\[\*\]$")
+        # The test runner imports this module by a name that is in no code.
+        self.assertRegex(found[5000], r"^\*\..*_modules_name\.<locals>\.local\[\*\]$")
 
     def test_a_script_without_a_module(self):
         scope = {"__name__": "script", "audit": audit, "rows": texts(1000)}
@@ -192,7 +193,7 @@ class Process(Case):
                 holder = type(name, (), {"__module__": "app", "__slots__": ("itself", "text")})()
                 holder.itself, holder.text = holder, shared
             del holder, shared
-            found = [path for path in audit().by_path if path.startswith("<other app.")]
+            found = [path for path in audit(samples=True).by_path if path.startswith("<other app.")]
             self.assertEqual(found, ["<other app.First>.text"])
             gc.collect()
 

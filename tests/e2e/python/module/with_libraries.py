@@ -69,7 +69,7 @@ class Lxml(Case):
         bill = audit()
         first = bill.skipped[0]
         self.assertEqual((first.what, first.type), ("opaque", "lxml.etree._Element"))
-        self.assertEqual(first.path, "with_libraries.TREE")
+        self.assertEqual(first.path, "*.TREE")
         self.assertRegex(said(bill), r"rest is text is unknown, [^.]*: lxml\.etree\._Element")
         self.assertNotIn("Nothing stands out", said(bill) + said(audit(TREE)))
 

@@ -122,8 +122,8 @@ class Pandas(Case):
         FRAME = pandas.DataFrame({"city": objects(texts(ROWS))})
         FRAME["name"] = pandas.array(texts(ROWS), dtype="string[pyarrow]")
         bill = audit()
-        self.assertEqual(counts(bill)["with_packages.FRAME[*][*]"], ROWS)
-        self.assertEqual([it.path for it in bill.unseen if it.nbytes > ROWS * 8], ["with_packages.FRAME[*]"])
+        self.assertEqual(counts(bill)["*.FRAME[*][*]"], ROWS)
+        self.assertEqual([it.path for it in bill.unseen if it.nbytes > ROWS * 8], ["*.FRAME[*]"])
 
     def test_column_labels_are_hidden_without_samples(self):
         columns = {"ann@example.org": ["".join("same text") for _ in range(ROWS)], "city": texts(ROWS)}
