@@ -4,7 +4,8 @@ use super::Survey;
 use super::bill::{Bill, Change, WhatIf};
 use super::census::{Census, Shape};
 use super::price::Prices;
-use crate::cpython::memory::{Allocation, bytes_size, compact_size};
+use crate::cpython::decoded_block;
+use crate::cpython::memory::bytes_size;
 use crate::cpython::targets::Version;
 use crate::text::Class;
 
@@ -74,15 +75,13 @@ impl Prices {
         if has_none { 0 } else { self.block(shape.utf8_size + 1) }
     }
 
-    /// The decoder reserves a character for each byte, and `realloc` may keep all that room.
+    /// The size of the block that the UTF-8 decoder returns.
     fn decoded(&self, shape: Shape) -> u64 {
-        if shape.is_singleton() || self.target.rules.decoder_counts_first {
+        if shape.is_singleton() {
             return self.string(shape);
         }
-        let size = |length| compact_size(&self.layout, shape.class(), length);
-        let reserved = Allocation::of(&self.target, size(shape.utf8_size));
-        let (block, _) = reserved.resized(&self.target, size(shape.length));
-        block.bytes
+        decoded_block(&self.target, &self.layout, shape.class(), shape.length, shape.utf8_size)
+            .bytes
     }
 }
 
