@@ -1,4 +1,5 @@
-//! A running CPython, be it a child or the caller: which target it is, and a string in its memory.
+//! A running CPython, which is a child process or the caller: identifies its target and reads
+//! strings from its memory.
 
 use serde::Deserialize;
 
@@ -10,7 +11,7 @@ use crate::cpython::memory::{
 use crate::cpython::targets::{Platform, Target, Version};
 use crate::text::{check_length, printable, quote};
 
-/// What `describe` in `_memory.py` says.
+/// The result of `describe` in `_memory.py`.
 #[derive(Deserialize)]
 pub struct Description {
     pub release: String,
@@ -18,9 +19,9 @@ pub struct Description {
     patch: u8,
     free_threaded: bool,
     debug: bool,
-    /// As `sysconfig` has it: `linux-x86_64`, `win-amd64`, `macosx-14.0-arm64`.
+    /// The name from `sysconfig`, such as `linux-x86_64`, `win-amd64`, `macosx-14.0-arm64`.
     platform: String,
-    /// The processor, as `uname` has it. The platform of a universal build names none.
+    /// The processor's name from `uname`. The platform name of a universal build has no processor.
     #[serde(default)]
     machine: String,
     word: usize,
@@ -28,14 +29,14 @@ pub struct Description {
     big_endian: bool,
     /// `sizeof(PyObject)`.
     head: usize,
-    /// It was started with `-I` or `-E`, so its hash seed is its own.
+    /// It was started with `-I` or `-E`, so it ignores `PYTHONHASHSEED`.
     #[serde(default)]
     pub ignores_seed: bool,
     #[serde(default)]
     pub has_usual_allocator: bool,
 }
 
-/// What `locate` in `_memory.py` says of a string.
+/// The result of `locate` in `_memory.py`.
 #[derive(Deserialize)]
 pub struct Located {
     pub address: u64,
@@ -45,7 +46,7 @@ pub struct Located {
     subclass: Option<Class>,
     #[serde(default)]
     is_singleton: bool,
-    /// The intern table already had this text, and gave its own object.
+    /// The intern table already had this text, and returned the existing object.
     #[serde(default)]
     pub existed: bool,
 }
@@ -74,7 +75,8 @@ pub trait Process: Sized {
             getsizeof: Some(located.sizes[1])
                 .filter(|size| *size != located.sizes[0] + class.before),
         });
-        // If the fields don't add up to the real size, what we take for pointers could be anything.
+        // If the fields don't add up to the real size, the pointer fields may be invalid and are
+        // not followed.
         if Sizes::of(&s).sizeof() != located.sizes[0] {
             return Ok(s);
         }
@@ -83,7 +85,7 @@ pub trait Process: Sized {
     }
 }
 
-/// The memory of a process, as seen from one object.
+/// The memory of a process, with the address of the object that is being read.
 struct Around<'a, P> {
     process: &'a mut P,
     object: u64,
@@ -103,7 +105,8 @@ impl<P: Process> Memory for Around<'_, P> {
 }
 
 impl Description {
-    /// The same, where there is nothing to hold the bytes against, so that the nearest won't do.
+    /// Like `target`, but rejects a release that is not modelled. Use it when the bytes are not
+    /// compared with a model, which would reveal a wrong layout.
     pub fn exact_target(self) -> Result<(Target, Vec<String>), Error> {
         if let (newest, true) = Version::nearest(self.minor, self.patch, self.free_threaded) {
             let release = printable(&self.release);
@@ -114,19 +117,19 @@ impl Description {
         Description { ignores_seed: false, ..self }.target().map_err(Error::Unsupported)
     }
 
-    /// None if it is newer than any that is modelled.
+    /// Returns None if the release is newer than any that is modelled.
     pub fn version(&self) -> Option<Version> {
         let (nearest, is_newer) = Version::nearest(self.minor, self.patch, self.free_threaded);
         (!is_newer).then_some(nearest)
     }
 
-    /// The nearest target that is modelled, and a note on each way in which it is only that.
+    /// The nearest modelled target, with a note on each difference from it.
     pub fn target(&self) -> Result<(Target, Vec<String>), String> {
         let mut notes = Vec::new();
         let (version, is_newer) = Version::nearest(self.minor, self.patch, self.free_threaded);
         if is_newer {
             notes.push(format!(
-                "This release is newer than any that is modelled, so it is held against {version}."
+                "This release is newer than any that is modelled, so it is compared with {version}."
             ));
         }
 
@@ -136,7 +139,7 @@ impl Description {
             );
         }
 
-        // The name is the kernel's, which may run a build of another word size.
+        // The name comes from the kernel, which may run a build with another word size.
         let named = self.named_platform();
         let fits = |platform: &Platform| {
             let machine = platform.0;

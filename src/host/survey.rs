@@ -1,4 +1,4 @@
-//! Feeding a survey with lines: from a stream, or from the parts of a file at once.
+//! Adds lines to a survey, from a stream or from several parts of a file in parallel.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -10,11 +10,12 @@ use super::input::{Decoder, Encoding, InputSource, Lines, on_line};
 use crate::Error;
 use crate::summary::Survey;
 
-/// A smaller part doesn't repay a thread, and more threads than this only wait for memory.
+/// A thread costs more than it saves on a smaller part, and more threads are limited by memory
+/// bandwidth.
 const SMALLEST_PART: u64 = 1 << 20;
 const MOST_THREADS: usize = 8;
 
-/// Is told how many more bytes have been read.
+/// A callback that receives the number of bytes that were just read.
 pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
 
 /// Adds each line of `source`.
@@ -67,10 +68,10 @@ fn scan(survey: &mut Survey, decoder: Decoder) -> Result<(), Error> {
     Ok(())
 }
 
-/// A reader, and the offset at which it stands.
+/// A reader, and the offset at which it starts.
 type Part = (u64, Box<dyn Read + Send>);
 
-/// Cuts a UTF-8 file into a part for each core. Each cut follows an LF, so it splits nothing.
+/// Splits a UTF-8 file into one part for each core. Each part starts after an LF, so no line is split.
 fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<Part>> {
     let open_at = |offset| {
         let mut file = File::open(path)?;

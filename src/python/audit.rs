@@ -1,4 +1,4 @@
-//! Receives what the module's walk finds. `_search/ledger.py` is the other end.
+//! Receives the results of the module's traversal. `_search/recorder.py` sends them.
 //!
 //! Each message is a line of JSON, which says how many bytes follow it.
 
@@ -16,16 +16,16 @@ use crate::summary::audit::{
     Audit, AuditBill, Closing, InDict, Instance, PathId, RealString, StateDecoder, Storage,
 };
 
-/// How many batches may wait. The walk gets ahead in a long list, and the counting catches up later.
+/// The maximum number of queued batches. In a long list, the traversal is faster than the counting.
 const BACKLOG: usize = 192;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Message {
-    /// So many addresses follow. The reply has a byte for each: 1 if it is met for the first time.
-    Meet(usize),
+    /// This many addresses follow. The reply has a byte for each, which is 1 on the first visit.
+    Visit(usize),
     Strings(Header),
-    /// The reply has the totals, which the bill keeps in order to be compared with another.
+    /// The reply has the totals that the report keeps for a comparison with another report.
     End(Closing),
 }
 
@@ -64,9 +64,10 @@ struct Batch {
     keys: Vec<u8>,
 }
 
-/// The counting has a thread of its own, so that the walk goes on meanwhile.
+/// The counting runs in its own thread, in parallel with the traversal.
 pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, Error> {
-    // One batch is more than a usual pipe holds, so the walk would wait at each. A refusal costs only time.
+    // A batch is larger than the default pipe buffer, so the module would block on each write. If
+    // this call fails, the audit is only slower.
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdin(), 1 << 19);
     let (sender, batches) = mpsc::sync_channel(BACKLOG);
@@ -77,7 +78,7 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     caller.send(format!("{greeting}\n").as_bytes())?;
     let closing = loop {
         match caller.receive()? {
-            Message::Meet(count) => {
+            Message::Visit(count) => {
                 let addresses = caller.read_bytes(count * target.word())?;
                 let is_new = |address| u8::from(!std::mem::replace(met.at(address), true));
                 caller.send(&words(&addresses, target).map(is_new).collect::<Vec<_>>())?;
@@ -91,7 +92,7 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     drop(sender);
     let audit = counter.join().map_err(|_| broken("the counting failed"))??;
     let (bill, totals) = audit.close(closing).ok_or_else(|| broken("no such path"))?;
-    // As text, it is one object to the module and not thousands.
+    // As a JSON string, the totals are one Python object instead of thousands.
     let totals = serde_json::to_string(&totals).map_err(broken)?;
     caller.send(format!("{}\n", json!({"totals": totals})).as_bytes())?;
     Ok(bill)
@@ -166,7 +167,7 @@ impl Batch {
         let mut rest = &self.texts[..];
         for size in &self.sizes {
             let length = usize::from(size.saturating_sub(overhead));
-            texts.push(rest.split_off(..length).ok_or_else(|| broken("a text is cut short"))?);
+            texts.push(rest.split_off(..length).ok_or_else(|| broken("a text is truncated"))?);
         }
         Ok((self.sizes.iter().copied().map(u64::from).collect(), texts))
     }
@@ -175,13 +176,13 @@ impl Batch {
 fn words(bytes: &[u8], target: Target) -> impl Iterator<Item = u64> {
     let big_endian = target.machine().big_endian;
     bytes.chunks_exact(target.word()).map(move |word| match word.try_into() {
-        // The usual machine gets a single load.
+        // On a 64-bit little-endian machine, this is a single load.
         Ok(eight) if !big_endian => u64::from_le_bytes(eight),
         Ok(_) | Err(_) => integer(word, big_endian),
     })
 }
 
-/// Each text ends in the same byte, which none of them has.
+/// Splits the texts at their terminator, which is the last byte and occurs in none of them.
 fn split(texts: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut start = 0;
     memchr::memchr_iter(texts.last().copied().unwrap_or(0), texts).map(move |end| {

@@ -1,5 +1,5 @@
-//! The Python module's other half. The module says where its objects lie and hands over their
-//! bytes; all that is known of layouts stays here.
+//! The binary's side of the Python module. The module sends the addresses and bytes of its objects,
+//! and only this side knows their layout.
 //!
 //! Each message is a line of JSON. The first describes the interpreter and asks for one job.
 
@@ -47,7 +47,7 @@ struct Object {
     forms: bool,
 }
 
-/// The formats that a result of the module has.
+/// The output formats of the module's results.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Drawn {
@@ -133,7 +133,8 @@ fn inspect(
         return Err(Error::Unsupported(format!("its fields are not laid out as on {target}")));
     }
     s.meta.held_by_caller = if s.is_immortal() { 0 } else { object.held };
-    // A str and a bytes hash alike, so the caller can hash the text without touching the string.
+    // A str and a bytes object with the same data have the same hash, so the caller can hash the
+    // text without touching the string.
     let faults = faults_of(&s, |bytes| caller.ask(json!({"hash": hex::encode(bytes)})))?;
     Ok(Inspection {
         evidence: ByteSource::Observed(Observation { address, faults, ..observation }),
@@ -172,5 +173,5 @@ impl Process for Caller {
 }
 
 fn broken(why: impl std::fmt::Display) -> Error {
-    Error::Interpreter(format!("the module and the command don't understand each other: {why}"))
+    Error::Interpreter(format!("communication between the module and the command failed: {why}"))
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// What many strings cost on one target. Every size is in bytes.
+/// The memory use of many strings on one target. Every size is in bytes.
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Bill {
@@ -11,7 +11,7 @@ pub struct Bill {
     pub strings: u64,
     /// The sum of `sys.getsizeof`, as Python would add it up.
     pub getsizeof: u64,
-    /// What the allocator hands out. Singletons are shared, so they count as 0.
+    /// The total size of the allocated blocks. Singletons are shared, so they count as 0.
     pub allocated: u64,
     /// Whether some of `allocated` depends on the C library's `malloc`.
     pub allocated_is_estimate: bool,
@@ -23,7 +23,7 @@ pub struct Bill {
     pub singletons: u64,
     /// ASCII, Latin-1, UCS-2 and UCS-4.
     pub kinds: Vec<Kind>,
-    /// The characters whose widening costs most.
+    /// The characters that add the most memory by making their strings wider.
     pub culprits: Vec<Widener>,
     /// Alternatives, the greatest saving first.
     pub what_ifs: Vec<WhatIf>,
@@ -40,11 +40,11 @@ pub struct Parts {
     pub headers: u64,
     /// The characters at one byte each.
     pub text: u64,
-    /// The further bytes of characters stored at two or four.
+    /// The extra bytes of characters that are stored in two or four bytes.
     pub widening: u64,
     /// The zero after each string.
     pub terminators: u64,
-    /// What the allocator adds.
+    /// The bytes that the allocator adds by rounding sizes up.
     pub rounding: u64,
 }
 
@@ -54,15 +54,16 @@ pub struct Parts {
 pub struct Kind {
     /// `ASCII`, `Latin-1`, `UCS-2` or `UCS-4`.
     pub name: &'static str,
-    /// Bytes a character.
+    /// Bytes per character.
     pub kind: usize,
     /// How many there are.
     pub strings: u64,
-    /// What the allocator hands out for them.
+    /// The total size of their allocated blocks.
     pub allocated: u64,
 }
 
-/// A character, and what the strings whose widest it is cost beyond ASCII of their length.
+/// A character, and the extra memory of the strings whose widest character it is, compared with
+/// ASCII strings of the same length.
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Widener {
@@ -70,29 +71,29 @@ pub struct Widener {
     pub code_point: u32,
     /// How many strings have it as their widest.
     pub strings: u64,
-    /// For wider characters and terminators.
+    /// The extra bytes for wider characters and terminators.
     pub widening: u64,
-    /// For the longer struct.
+    /// The extra bytes for the longer struct.
     pub headers: u64,
-    /// The first such string, counted from 1.
+    /// The line of the first such string, counted from 1.
     pub line: u64,
 }
 
-/// Another way to keep the same strings.
+/// Another way to store the same strings.
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct WhatIf {
-    /// Which it is, as a word that stays the same from release to release.
+    /// An identifier that is stable between releases.
     pub id: Change,
-    /// Words for a person, which may change.
+    /// A description for people, which may change between releases.
     pub change: String,
-    /// What the allocator would then hand out.
+    /// The total size of the allocated blocks after the change.
     pub allocated: u64,
-    /// Negative for a cost.
+    /// The bytes saved. It is negative if the change needs more memory.
     pub saving: i64,
 }
 
-/// What could be done, or could happen, to the strings.
+/// A possible change to the strings or to the interpreter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -107,7 +108,8 @@ pub enum Change {
     Utf8Bytes,
     /// Every UTF-8 cache gets filled.
     Utf8Caches,
-    /// Each string comes straight from the UTF-8 decoder, which reserves too much and shrinks.
+    /// Each string comes straight from the UTF-8 decoder, which may allocate too much and then
+    /// shrink the block.
     DecodedFromUtf8,
     /// Intern every string.
     InternAll,
@@ -115,19 +117,19 @@ pub enum Change {
     InternRepeated,
 }
 
-/// What equal strings cost, and what sharing them would save.
+/// The memory use of equal strings, and what interning them would save.
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Sharing {
     /// How many different strings there are.
     pub distinct: u64,
-    /// What the second and later copies take.
+    /// The size of the second and later copies.
     pub duplicated: u64,
-    /// The dict that interning every string would fill.
+    /// The size of the dict that interning every string would fill.
     pub intern_table: u64,
-    /// `duplicated` less `intern_table`. Negative where interning everything costs memory.
+    /// `duplicated` minus `intern_table`. Negative where interning everything costs memory.
     pub net_saving: i64,
-    /// The repeated strings that waste most.
+    /// The repeated strings that waste the most memory.
     pub repeats: Vec<Waste>,
 }
 
@@ -139,6 +141,6 @@ pub struct Waste {
     pub preview: String,
     /// How often it occurs.
     pub count: u64,
-    /// What the second and later copies take.
+    /// The size of the second and later copies.
     pub wasted: u64,
 }

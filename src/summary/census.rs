@@ -1,10 +1,10 @@
-//! How many strings there are of each shape. It grows with the shapes, not with the strings.
+//! The number of strings of each shape. Its size depends on the number of shapes, not of strings.
 
 use hashbrown::HashMap;
 
 use crate::text::Class;
 
-/// All that a string's size depends on.
+/// The properties of a string that determine its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape {
     pub length: u64,
@@ -42,7 +42,7 @@ impl Shape {
     }
 }
 
-/// The strings whose widest character is one and the same.
+/// Totals for the strings that have the same widest character.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Culprit {
     pub strings: u64,
@@ -69,7 +69,7 @@ impl Census {
         self.file(shape, 1, self.strings);
     }
 
-    /// Files `count` strings of one shape. It leaves `strings` to the caller.
+    /// Adds `count` strings of one shape. The caller must update `strings`.
     pub fn file(&mut self, shape: Shape, count: u64, first_line: u64) {
         *self.count_of(shape) += count;
         if shape.class() != Class::Ascii && !shape.is_singleton() {
@@ -85,7 +85,7 @@ impl Census {
         &mut self.short_ascii[length]
     }
 
-    /// Adds the census of the lines that follow these.
+    /// Adds the histogram of the lines that follow the lines of this one.
     pub fn absorb(&mut self, later: &Census) {
         later.shapes().for_each(|(shape, count)| *self.count_of(shape) += count);
         for (point, culprit) in &later.culprits {
@@ -95,7 +95,7 @@ impl Census {
         self.strings += later.strings;
     }
 
-    /// Every shape that occurs, with the top of its class for the widest character, and its count.
+    /// Every shape that occurs, with its count. Its `widest` is the maximum code point of its class.
     pub fn shapes(&self) -> impl Iterator<Item = (Shape, u64)> {
         let ascii = (0..)
             .zip(&self.short_ascii)

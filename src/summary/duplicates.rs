@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::census::Shape;
 use crate::text::as_str;
 
-/// Enough of a repeated string's start to show which it is.
+/// How many code points of a repeated string are kept for its preview.
 pub const KEPT: usize = 40;
 
 pub struct Duplicates {
@@ -35,7 +35,7 @@ pub struct Repeat {
 }
 
 impl Duplicates {
-    /// What was found in another way. Nothing more can be added.
+    /// Wraps duplicates that were found by another method. No strings may be added afterwards.
     pub fn settled(distinct: u64, repeats: Vec<Repeat>) -> Duplicates {
         let mut table = HashTable::with_capacity(repeats.len());
         for repeat in repeats {
@@ -59,7 +59,7 @@ impl Duplicates {
         }
     }
 
-    /// Adds a string that was seen in pieces, by its `hash`, its shape and its `start`.
+    /// Adds a string that was read in pieces, by its `hash`, its shape and its `start`.
     pub fn add_hashed(&mut self, hash: u128, shape: Shape, start: &[u32]) {
         self.add(hash, || (shape, start.into()));
     }
@@ -76,10 +76,10 @@ impl Duplicates {
         let short = hash as u64;
         if let Some(repeat) = self.repeats.find_mut(short, |repeat| repeat.hash == hash) {
             repeat.count += 1;
-        } else if let Entry::Vacant(room) =
+        } else if let Entry::Vacant(entry) =
             self.seen[(hash >> 120) as usize].entry(short, |seen| *seen == short, |seen| *seen)
         {
-            room.insert(short);
+            entry.insert(short);
             self.distinct += 1;
         } else {
             let (shape, start) = describe();

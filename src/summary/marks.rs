@@ -1,4 +1,4 @@
-//! A few bits for each object of a heap, by its address. A set of addresses would be far larger.
+//! A map from the address of an object to a few bits. A hash set of addresses would be far larger.
 
 use hashbrown::HashMap;
 
@@ -7,12 +7,13 @@ use crate::cpython::targets::Target;
 const CELLS: u64 = 512;
 
 pub struct Marks<T> {
-    /// In bytes. No marked object is smaller, so no two start in the same cell.
+    /// The size of a cell in bytes. No object in the map is smaller, so no two start in the same cell.
     cell: u64,
     pages: Vec<Box<[T; CELLS as usize]>>,
-    /// By a page's number in the heap, its index in `pages`.
+    /// Maps the number of a page in the heap to its index in `pages`.
     indexes: HashMap<u64, usize>,
-    /// Objects that were made together lie together, so the last page is often the next.
+    /// The page that was last used. Objects that were created together are adjacent, so it is often
+    /// used again.
     latest: Option<(u64, usize)>,
 }
 
@@ -22,7 +23,7 @@ impl<T: Copy + Default> Marks<T> {
         Marks::with_cell(2 * target.word())
     }
 
-    /// A string also has a length and a hash, so its marks take half the room.
+    /// A string also has a length and a hash, so cells can be twice as large.
     pub fn for_strings(target: Target) -> Marks<T> {
         Marks::with_cell(4 * target.word())
     }

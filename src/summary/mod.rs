@@ -1,4 +1,5 @@
-//! The memory bill for many strings: count their shapes once, then price them for each target.
+//! The memory use of many strings. Their shapes are counted once, and sizes are then computed for
+//! each target.
 
 pub mod audit;
 mod bill;

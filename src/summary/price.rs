@@ -1,4 +1,5 @@
-//! A census priced for one target, with the layout and allocator that the map uses.
+//! Computes the sizes for a histogram of shapes on one target, with the same layout and allocator
+//! as the map.
 
 use std::cmp::Reverse;
 
@@ -11,14 +12,14 @@ use crate::cpython::memory::{Allocation, compact_size, compact_struct};
 use crate::cpython::targets::{DictEntries, Target};
 use crate::text::{Class, preview};
 
-/// How many culprits and repeated strings a bill names.
+/// How many widest characters and repeated strings a report lists.
 const NAMED: usize = 5;
 
 /// A Latin-1 character's two bytes of UTF-8, and their terminator.
 const SINGLETON_CACHE: u64 = 3;
 
 impl Survey {
-    /// What the strings cost on `target`.
+    /// The memory use of the strings on `target`.
     pub fn bill(&self, target: Target) -> Bill {
         Bill::of(self, target)
     }
@@ -145,7 +146,7 @@ impl Prices {
         }
     }
 
-    /// A dict of `keys` strings, which doubles whenever two slots in three are taken.
+    /// The size of a dict with `keys` string keys. Its table doubles when it is two-thirds full.
     pub fn dict(&self, keys: u64) -> u64 {
         if keys == 0 {
             return 0;

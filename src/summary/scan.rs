@@ -1,11 +1,12 @@
-//! The tuned scan, which gives the same census as [`Census::add`] on every line.
+//! The optimised scan, which gives the same histogram as calling [`Census::add`] on every line.
 //!
 //! A loop over lines spends its time on mispredicted branches. This one makes three passes
 //! that have almost none:
 //!
 //! 1. Vector compares find every line end, and the first byte of every non-ASCII character.
 //! 2. Every line is counted as if it were ASCII, by the distance between two line ends.
-//! 3. The lines that weren't are tallied by shape, to be taken back and filed in bulk.
+//! 3. The non-ASCII lines are tallied by shape. Their counts are later moved out of the ASCII
+//! counts in bulk.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
@@ -27,7 +28,7 @@ pub struct Scanner<'a> {
     /// For each block, its line ends as a mask and the number of lines before it.
     blocks: Box<[(u64, u16); CHUNK / BLOCK]>,
     wide_lines: Vec<WideLine>,
-    /// Recent shapes, each in the one place that its hash gives.
+    /// Recent shapes, in a direct-mapped cache that is indexed by their hash.
     tallies: Box<[Tally; TALLIES]>,
 }
 
@@ -35,7 +36,8 @@ pub struct Scanner<'a> {
 struct WideLine {
     line: u16,
     continuation_bytes: u16,
-    /// Four bytes from the widest character on, the first highest. UTF-8 sorts as code points do.
+    /// The four bytes that start at the widest character, in big-endian order. UTF-8 sorts in the
+    /// same order as code points.
     widest: u32,
 }
 
@@ -117,7 +119,7 @@ impl Scanner<'_> {
         let blocks = &*self.blocks;
         self.wide_lines.resize(self.wide_lines.len().max(leads.len() + 1), WideLine::default());
         let wide_lines = self.wide_lines.as_mut_slice();
-        // Each character rewrites its line's entry, so no branch asks where a line stops.
+        // Each character rewrites its line's entry, so no branch is needed to detect the end of a line.
         let mut found = 0;
         let mut current = u32::MAX;
         let mut continuation_bytes = 0;
@@ -193,7 +195,7 @@ impl Tally {
 
 /// Writes `offset` plus the position of each lane in `mask`, and returns how many there are.
 ///
-/// It writes a whole batch whether or not there are that many, which costs less than asking.
+/// It always writes a whole batch, which is faster than checking how many lanes are set.
 #[inline(always)]
 fn list<S: Simd, const BATCH: usize>(
     simd: S,
@@ -205,7 +207,7 @@ fn list<S: Simd, const BATCH: usize>(
     let mut bits = mask.to_bitmask();
     let count = bits.count_ones() as usize;
     if S::u8s::LEN == BLOCK {
-        // Only vectors this wide come with one instruction for it.
+        // Only 512-bit vectors have a single instruction that compresses lanes.
         let (low, high) = u8x64::from_fn(simd, |lane| lane as u8).compress(mask).widen();
         (low + offset).store_slice(&mut slots[..BLOCK / 2]);
         if count > BLOCK / 2 {
@@ -225,7 +227,7 @@ fn list<S: Simd, const BATCH: usize>(
     count
 }
 
-/// A list with a block of slack at its end, for [`list`] to write into.
+/// A list with one block of spare capacity at its end, for [`list`] to write into.
 struct Positions {
     slots: Vec<u16>,
     len: usize,
@@ -257,7 +259,7 @@ mod tests {
     proptest! {
         #![proptest_config(seeded())]
 
-        /// On this processor's widest vectors, and on those that every processor has.
+        /// Tests this processor's widest vectors, and the baseline that every processor supports.
         #[test]
         fn the_scan_counts_what_the_plain_loop_counts(
             runs in prop::collection::vec(prop::collection::vec(LINE, 1..120), 1..4),

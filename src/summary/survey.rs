@@ -1,4 +1,4 @@
-//! One pass over the strings, in which no target has a part.
+//! A single pass over the strings, which is independent of the target.
 
 use fearless_simd::Level;
 use xxhash_rust::xxh3::Xxh3Default;
@@ -10,7 +10,7 @@ use crate::Error;
 use crate::text::Text;
 use crate::text::words::commas;
 
-/// Many strings, counted by shape, to be priced for any target.
+/// Many strings, counted by shape, so that their memory use can be computed for any target.
 ///
 /// ```
 /// use pystr_inspect::{Survey, Target, Text};
@@ -28,12 +28,12 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// No strings yet. To find duplicates takes memory for each distinct string.
+    /// Creates an empty survey. Finding duplicates needs memory for each distinct string.
     pub fn new(finds_duplicates: bool) -> Survey {
         Survey { census: Census::default(), duplicates: finds_duplicates.then(Duplicates::default) }
     }
 
-    /// Counts one string, as made at run time.
+    /// Counts one string, as if it were created at run time.
     pub fn add(&mut self, text: &Text) {
         let mut whole = Pieces::default();
         whole.push(text.code_points().iter().copied());
@@ -56,7 +56,7 @@ impl Survey {
         self.duplicates.is_some()
     }
 
-    /// Adds a survey of the lines that follow these. It can't have looked for duplicates.
+    /// Adds a survey of the lines that follow these. That survey must not be one that finds duplicates.
     pub(crate) fn absorb(&mut self, later: &Survey) {
         self.census.absorb(&later.census);
     }
@@ -66,7 +66,7 @@ impl Survey {
     }
 }
 
-/// One string of any length, taken piece by piece in flat memory.
+/// One string of any length, read in pieces with constant memory.
 #[derive(Default)]
 pub struct Pieces {
     shape: Shape,
@@ -90,7 +90,7 @@ impl Pieces {
         if length.saturating_mul(times as u64) > Pieces::MOST {
             let most = commas(Pieces::MOST);
             return Err(Error::Input(format!(
-                "a summary prices strings of up to {most} characters"
+                "a summary supports strings of up to {most} characters"
             )));
         }
         if times == 0 {
@@ -103,7 +103,7 @@ impl Pieces {
     }
 }
 
-/// The quick way to add lines. They are all counted once it is dropped.
+/// Adds lines quickly. The counts are complete only after it is dropped.
 pub struct Feed<'a> {
     scanner: Scanner<'a>,
     duplicates: Option<&'a mut Duplicates>,

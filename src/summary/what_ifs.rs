@@ -1,4 +1,4 @@
-//! What the same strings would cost if something were otherwise.
+//! The memory use of the same strings after each possible change.
 
 use super::Survey;
 use super::bill::{Bill, Change, WhatIf};
@@ -10,7 +10,7 @@ use crate::cpython::targets::Version;
 use crate::text::Class;
 
 impl Prices {
-    /// The greatest saving first.
+    /// Returns the changes with the greatest saving first.
     pub fn what_ifs(&self, survey: &Survey, bill: &Bill) -> Vec<WhatIf> {
         let census = &survey.census;
         let now = bill.allocated;
@@ -31,8 +31,8 @@ impl Prices {
         all
     }
 
-    /// The newest releases with or without the GIL that all cost the same. Nobody should go back in
-    /// time for this.
+    /// The newest releases, with or without the GIL, that all give the same total. Releases older
+    /// than the target are never suggested.
     fn on_newest(&self, census: &Census, now: u64, is_free_threaded: bool) -> Option<WhatIf> {
         let own = self.target.version();
         let mut releases = Vec::new();
@@ -69,7 +69,7 @@ impl Prices {
         }
     }
 
-    /// A singleton's cache is as shared as the singleton is.
+    /// The cache of a singleton is shared, like the singleton itself, so it is not counted.
     fn cache(&self, shape: Shape) -> u64 {
         let has_none = shape.class() == Class::Ascii || shape.is_singleton();
         if has_none { 0 } else { self.block(shape.utf8_size + 1) }
@@ -86,7 +86,7 @@ impl Prices {
 }
 
 impl WhatIf {
-    /// `releases` are those that a change of build means.
+    /// `releases` are the suggested releases, if the change is to another build.
     fn new(id: Change, releases: &[Version], allocated: u64, now: u64) -> WhatIf {
         let change = match id {
             Change::NewerRelease | Change::WithGil => {

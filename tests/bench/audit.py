@@ -1,10 +1,10 @@
-"""audit.py: `audit()` beside guppy3's `heap() & str`, and how it scales. Linux only.
+"""audit.py: compares `audit()` with guppy3's `heap() & str`, and measures how it scales. Linux only.
 
     pip install guppy3 .    # or set PYTHONPATH and PYSTR_INSPECT_BINARY to a checkout's release build
     python tests/bench/audit.py             # about two minutes
     python tests/bench/audit.py --scaling   # about two minutes, and needs no guppy3
 
-Each figure is a median of fresh processes, which take turns. Our memory and processor time are those of
+Each figure is a median of fresh processes, which run alternately. Our memory and processor time are those of
 the interpreter and the binary together.
 """
 

@@ -1,4 +1,4 @@
-//! `--summary`, against the per-string model that the recordings vouch for.
+//! Compares `--summary` with the model of single strings, which the recordings verify.
 
 use proptest::prelude::*;
 use pystr_inspect::{Recipe, Target, Text};
@@ -13,7 +13,7 @@ fn of_file(bytes: &[u8], words: &str) -> Run {
 }
 
 /// `(strings, getsizeof, allocated)`, from one simulated object for each line.
-fn plainly(lines: &[String], target: Target) -> [usize; 3] {
+fn sum_of_maps(lines: &[String], target: Target) -> [usize; 3] {
     lines.iter().fold([0; 3], |[strings, getsizeof, allocated], line| {
         let inspection = Recipe::new(Text::new(line).unwrap()).inspect(target).unwrap();
         let is_singleton = line.chars().count() <= 1 && line.chars().all(|c| c < '\u{100}');
@@ -38,7 +38,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn the_bill_is_the_sum_of_the_maps(
+    fn the_total_is_the_sum_of_the_maps(
         mut lines in prop::collection::vec("|[aé€😀]|[a-c]{0,600}|[^\r\n]{0,30}", 0..60),
         end in prop::sample::select(vec!["\n", "\r\n", "\r"]),
         has_last_end: bool,
@@ -48,7 +48,7 @@ proptest! {
         let file = format!("\u{feff}{}{}", lines.join(end), if has_last_end { end } else { "" });
         let debug = if target.is_debug() { "--debug-build" } else { "" };
         let words = format!("-p {} --platform {} {debug}", target.version(), target.platform());
-        prop_assert_eq!(totals(&of_file(file.as_bytes(), &words).record()), plainly(&lines, target));
+        prop_assert_eq!(totals(&of_file(file.as_bytes(), &words).record()), sum_of_maps(&lines, target));
     }
 }
 
@@ -58,7 +58,7 @@ fn a_character_or_a_crlf_may_straddle_two_reads() {
         let lines = ["a".repeat(before) + "😀", "é".into(), "b".into()];
         assert_eq!(
             totals(&of_file(lines.join("\r\n").as_bytes(), "").record()),
-            plainly(&lines, Target::default())
+            sum_of_maps(&lines, Target::default())
         );
     }
 }
@@ -110,7 +110,7 @@ fn interning_can_save_or_cost() {
 }
 
 #[test]
-fn what_ifs_are_priced_as_the_maps_are_and_ranked() {
+fn what_ifs_agree_with_the_maps_and_are_sorted() {
     let bill = json("héllo --summary");
     let what_if = |id| what_if(&bill, id);
     assert_eq!(*what_if("newer_release"), json("héllo -p 3.12")["allocated"]);
@@ -131,7 +131,7 @@ fn what_if<'a>(bill: &'a Value, id: &str) -> &'a Value {
 }
 
 #[test]
-fn no_advice_goes_back_in_time() {
+fn no_older_release_is_suggested() {
     for (python, advice) in [
         ("3.11", "3.12–3.15 free-threaded 3.13t–3.15t"),
         ("3.14", "free-threaded 3.14t–3.15t"),
@@ -155,7 +155,7 @@ fn the_decoder_leaves_its_block() {
 }
 
 #[test]
-fn interning_only_the_repeated_strings_spares_the_table() {
+fn interning_only_the_repeated_strings_needs_a_smaller_table() {
     let lines = (0..1000).map(|number| format!("id{number}\nsame\n")).collect::<String>();
     let bill = run_with("--lines --summary --duplicates --json", lines.clone()).record();
     let (repeated, all) =
@@ -176,6 +176,7 @@ fn one_text_may_be_longer_than_any_map() {
 
 #[test]
 fn rounded_figures_add_up() {
-    run_with("--lines --summary", format!("{}\n", "a".repeat(60)).repeat(17_500))
-        .assert_says("They take 2.0 MB, and a list's pointers to them 0.1 MB more: 2.1 MB in all");
+    run_with("--lines --summary", format!("{}\n", "a".repeat(60)).repeat(17_500)).assert_says(
+        "They use 2.0 MB, and a list's pointers to them use 0.1 MB. The total is 2.1 MB",
+    );
 }

@@ -1,4 +1,5 @@
-//! The bill for a running program's strings: who holds them, what to do about it, and what grew.
+//! The memory report for the strings of a running program: their paths, the advice, and the changes
+//! between two audits.
 
 use std::cmp::Reverse;
 
@@ -9,9 +10,9 @@ use crate::summary::audit::{Advice, AuditBill, Growth, Malformed, Remedy, Skippe
 use crate::text::words::{amount, commas, count};
 use crate::text::{printable, shorten};
 
-/// The most rows of a table, and the most pieces of advice.
+/// The maximum number of rows in a table, and of entries in the advice.
 const LISTED: usize = 8;
-/// Each of these takes a paragraph.
+/// The maximum number of skipped types that are listed. Each needs a paragraph.
 const SKIPS_LISTED: usize = 4;
 
 pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
@@ -28,18 +29,18 @@ pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     }
     page.extend(unseen(&audit.unseen));
     if !audit.skipped.is_empty() {
-        page.push(Element::Heading("Not looked into".into()));
+        page.push(Element::Heading("Objects that were skipped".into()));
         page.extend(audit.skipped.iter().take(SKIPS_LISTED).map(|it| Element::Text(skipped(it))));
         if audit.skipped.len() > SKIPS_LISTED {
             let more = count(audit.skipped.len() - SKIPS_LISTED, "more type");
-            page.push(Element::Aside(format!("skipped has {more}.")));
+            page.push(Element::Aside(format!("The attribute skipped has {more}.")));
         }
     }
     if bill.strings > 0 {
         page.push(Element::Heading("What to do".into()));
         page.extend(what_to_do(audit, target));
         page.push(Element::Heading(format!(
-            "As plain strings without caches, they are allocated {}",
+            "As plain strings without caches, they would be allocated {}",
             amount(bill.allocated)
         )));
         page.extend(bill::breakdown(bill, false));
@@ -66,7 +67,7 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     }
     let mut paths: Vec<_> = growth.by_path.iter().collect();
     paths.sort_by_key(|(_, change)| Reverse(change.getsizeof.abs()));
-    // The interpreter's own caches always stir a little, and would crowd out a leak.
+    // The interpreter's own caches always change a little, and those rows would distract from a leak.
     let largest = paths.first().map_or(0, |(_, change)| change.getsizeof.abs());
     let notable = paths.iter().filter(|(_, change)| 100 * change.getsizeof.abs() >= largest);
     let listed = notable.count().min(LISTED);
@@ -108,7 +109,7 @@ fn total(audit: &AuditBill) -> String {
     text + "."
 }
 
-/// The strings' share of the process. It is no verdict while other objects may hold text.
+/// The strings' share of the process's memory. It is a lower bound if opaque objects may hold text.
 fn share(audit: &AuditBill) -> Option<String> {
     let memory = audit.process_memory?;
     let percent = 100 * audit.bill.getsizeof / memory.max(1);
@@ -121,15 +122,16 @@ fn share(audit: &AuditBill) -> Option<String> {
     let opaque: Vec<_> = opaque.take(SKIPS_LISTED).collect();
     if !opaque.is_empty() {
         text += &format!(
-            " How much of the rest is text is unknown, since some types don't show all that they \
-             hold: {}.",
+            " How much of the rest is text is unknown, because these types hide some of \
+             their contents: {}.",
             opaque.join(", ")
         );
     }
     Some(text)
 }
 
-/// Elsewhere only the names in code are immortal, which is no news.
+/// Reported only on builds where interning makes a string immortal. On other builds, only the names
+/// in code are immortal.
 fn immortals(audit: &AuditBill, target: Target) -> Option<String> {
     let strings = audit.immortal_interned.filter(|_| target.rules.interning_immortalises)?;
     Some(format!(
@@ -152,7 +154,7 @@ fn holders(audit: &AuditBill) -> Page<'static> {
         Table::new([Prose("Path"), Number("Strings"), Number("Size"), Number("Waste")], rows);
     add_samples(&mut table, listed.iter().map(|(_, found)| &found.sample));
     let mut page = vec![
-        Element::Heading("Who holds them".into()),
+        Element::Heading("Where the strings are".into()),
         Element::Table(table),
         Element::Aside(
             "[*] stands for every item. Waste is the size of caches and of duplicate strings."
@@ -180,7 +182,7 @@ fn other_paths(unlisted: usize) -> Option<Element<'static>> {
     if unlisted == 0 {
         return None;
     }
-    Some(Element::Aside(format!("by_path has {}.", count(unlisted, "more path"))))
+    Some(Element::Aside(format!("The attribute by_path has {}.", count(unlisted, "more path"))))
 }
 
 fn malformed(malformed: &[Malformed]) -> Page<'static> {
@@ -201,7 +203,7 @@ fn malformed(malformed: &[Malformed]) -> Page<'static> {
     ];
     if malformed.len() > LISTED {
         let more = count(malformed.len() - LISTED, "more path");
-        page.push(Element::Aside(format!("malformed has {more}.")));
+        page.push(Element::Aside(format!("The attribute malformed has {more}.")));
     }
     page
 }
@@ -227,16 +229,16 @@ fn skipped(skipped: &Skipped) -> String {
     let objects = |number: &u64, type_name: &str, path: &str| {
         let objects = count(number, "object");
         let type_name = printable(type_name);
-        format!("{objects} of type {type_name}, as at {}", show_path(path))
+        format!("{objects} of type {type_name}, for example at {}", show_path(path))
     };
     match skipped {
         Skipped::Threads { count: threads } => format!(
-            "The local variables of {}, and whatever no module leads to. A free-threaded build \
+            "The local variables of {}, and objects that no module refers to. A free-threaded build \
              can't read them safely.",
             count(threads, "other thread")
         ),
         Skipped::Code { type_name, count, path } => format!(
-            "{}. Code leads to the rest of the program, which audit() counts.",
+            "{}. Code refers to the rest of the program, which audit() counts.",
             objects(count, type_name, path)
         ),
         Skipped::View { type_name, count, path } => format!(
@@ -245,7 +247,7 @@ fn skipped(skipped: &Skipped) -> String {
         ),
         Skipped::Opaque { type_name, count, path } => {
             format!(
-                "{}. That type doesn't show all that it holds.",
+                "{}. That type hides some of its contents from the garbage collector.",
                 objects(count, type_name, path)
             )
         }
@@ -258,7 +260,7 @@ fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
         let words = if !audit.malformed.is_empty() {
             "Fix the C code that creates the malformed strings."
         } else if has_seen_all {
-            "Nothing stands out."
+            "No change would save much memory."
         } else {
             "There is no advice for the strings that were counted. The rest was not measured."
         };
@@ -275,7 +277,7 @@ fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
     }
     if audit.advice.iter().any(interns) {
         let mut needs =
-            "Intern while loading: afterwards the copies are freed, but Python may keep \
+            "Intern while loading. If you intern later, the copies are freed, but Python may keep \
                          their memory. If other paths hold the same texts, intern those too."
                 .to_string();
         if target.rules.interning_immortalises {
@@ -288,9 +290,9 @@ fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
 
 fn advice(advice: &Advice) -> (String, String) {
     let (what, when) = match advice.remedy {
-        Remedy::InternValues => ("Share the equal strings", "Where you make each one, write"),
-        Remedy::InternKeys => ("Share the keys", "Where you make each dict, write"),
-        Remedy::UseCategories => ("Keep each text once", "After loading, write"),
+        Remedy::InternValues => ("Share the equal strings", "Where you create each one, write"),
+        Remedy::InternKeys => ("Share the keys", "Where you create each dict, write"),
+        Remedy::UseCategories => ("Store each text once", "After loading, write"),
         Remedy::DropUtf8Caches => {
             ("Drop the UTF-8 caches", "After C code such as pickle or sqlite3 has read one, write")
         }
@@ -316,8 +318,8 @@ fn in_loading_hook(library: &str) -> String {
     };
     format!(
         "They are in objects of {}. Don't assign to those, since a library may keep the old \
-         value or take it for a change. If you made the strings, intern them before you hand them \
-         over. Otherwise the line belongs in the library's loading hook{example}",
+         value or treat the assignment as a change. If you created the strings, intern them before \
+         you pass them to the library. Otherwise the line belongs in the library's loading hook{example}",
         printable(library)
     )
 }

@@ -1,4 +1,4 @@
-//! The memory bill for many strings.
+//! The memory report for many strings.
 
 use super::Column::{Name, Number, Prose};
 use super::{Element, Page, Table, notes};
@@ -8,7 +8,8 @@ use crate::summary::{Bill, Parts};
 use crate::text::describe;
 use crate::text::words::{amount, commas, count, sum};
 
-/// One bill in full: the default target's, or else the first. Several also get their totals.
+/// The full report for the default target, or else for the first one. With several targets, a table
+/// of their totals comes first.
 pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
     let targets: Vec<_> = bills.iter().map(|(target, _)| *target).collect();
     let usual = bills.iter().find(|(target, _)| *target == Target::default());
@@ -25,7 +26,7 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
     let about = if bill.allocated_is_estimate { "about " } else { "" };
     let [strings, pointers, all] = sum(bill.allocated, bill.pointers);
     page.push(Element::Text(format!(
-        "They take {about}{strings}, and a list's pointers to them {pointers} more: {all} in all."
+        "They use {about}{strings}, and a list's pointers to them use {pointers}. The total is {all}."
     )));
     page.push(Element::Text(format!(
         "sys.getsizeof adds up to {}.",
@@ -34,7 +35,7 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
     if bill.singletons > 0 {
         let singletons = count(bill.singletons, "singleton");
         page.push(Element::Text(format!(
-            "It counts {singletons}, though each costs only a pointer."
+            "That sum includes {singletons}, although a singleton needs only a pointer."
         )));
     }
     if bill.strings > 0 {
@@ -46,7 +47,7 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
     page
 }
 
-/// By part, by class, and by the characters that widen.
+/// The tables of memory use by part, by class and by widest character.
 pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
     let share = |bytes: u64| format!("{:.1}%", 100.0 * bytes as f64 / bill.allocated.max(1) as f64);
     let parts = named(&bill.parts);
@@ -87,7 +88,9 @@ pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
                 bill.culprits.iter().map(|it| it.line.to_string()),
             );
         }
-        page.push(Element::Heading("The characters that cost most, against ASCII".into()));
+        page.push(Element::Heading(
+            "The characters that add the most memory, compared with ASCII".into(),
+        ));
         page.push(Element::Table(table));
     }
     page
@@ -98,7 +101,7 @@ pub fn duplicates(bill: &Bill, target: &Target) -> Page<'static> {
     if let Some(sharing) = &bill.sharing {
         page.push(Element::Heading(format!("Duplicates: {} distinct", commas(sharing.distinct))));
         page.push(Element::Text(format!(
-            "Copies are allocated {}. The table to intern every string takes {}, so interning them all {}.",
+            "The copies use {}. An intern table for every string needs {}, so interning them all {}.",
             amount(sharing.duplicated),
             amount(sharing.intern_table),
             effect(sharing.net_saving),

@@ -1,4 +1,4 @@
-//! What there is to add about an object that a running program handed over.
+//! Additional notes on an object that a running program passed to `inspect`.
 
 use super::{Element, Page, proof};
 use crate::cpython::memory::{PyObject, Sizes, compact_size};
@@ -6,8 +6,8 @@ use crate::inspect::inspection::Observation;
 use crate::text::words::{and, commas, count};
 
 pub fn page(observation: &Observation, s: &PyObject) -> Page<'static> {
-    let place = format!("It lies at {:#x}.", observation.address);
-    let mut page = vec![Element::Heading("This very object".into()), Element::Text(place)];
+    let place = format!("Its address is {:#x}.", observation.address);
+    let mut page = vec![Element::Heading("The inspected object".into()), Element::Text(place)];
     page.extend(notes(observation, s).into_iter().map(Element::Text));
     page.extend(observation.faults.iter().flat_map(proof::fault));
     page
@@ -19,16 +19,16 @@ pub fn notes(observation: &Observation, s: &PyObject) -> Vec<String> {
     held.into_iter().chain(surplus(s)).chain(observation.notes.iter().cloned()).collect()
 }
 
-/// Why it is larger than a new str with the same text.
+/// Explains why the string is larger than a new str with the same text.
 fn surplus(s: &PyObject) -> Option<String> {
     let sizes = Sizes::of(s);
     let plain = s.is_ready().then(|| compact_size(&s.layout, s.class(), s.length() as u64))?;
     let longer =
         (sizes.preheader + sizes.header + sizes.data + sizes.terminator).saturating_sub(plain);
     let utf8 = if s.meta.is_static && s.target.rules.singletons_have_utf8 {
-        "the UTF-8 cache that a singleton comes with"
+        "the UTF-8 cache that a singleton has from the start"
     } else {
-        "a UTF-8 cache, which C code such as pickle or sqlite3 asked for"
+        "a UTF-8 cache, which C code such as pickle or sqlite3 requested"
     };
     let header = if s.is_subclass() {
         "the longer header of a subclass"
@@ -38,7 +38,7 @@ fn surplus(s: &PyObject) -> Option<String> {
     let parts = [
         (longer, header),
         (sizes.utf8, utf8),
-        (sizes.wstr, "a wide copy, which older C code asked for"),
+        (sizes.wstr, "a wchar_t copy, which older C code requested"),
     ];
     let parts = parts.iter().filter(|(size, _)| *size > 0);
     let parts = and(parts.map(|(size, what)| format!("{} more for {what}", commas(size))));

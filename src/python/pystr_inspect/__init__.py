@@ -1,6 +1,6 @@
 """What a Python string really is in memory.
 
-`inspect(s)` maps one string object, and `audit(root)` adds up all that a program holds.
+`inspect(s)` maps one string object, and `audit(root)` reports the memory use of a program's strings.
 In a notebook, `%load_ext pystr_inspect` gives `%%pystr`, which models a cell.
 """
 

@@ -12,14 +12,14 @@ PROCESS = object()
 
 
 def audit(root: object = PROCESS, *, samples: bool | None = None) -> Bill:
-    """Count each str that `root` leads to, once. With no argument, each one in this process.
+    """Count each str that is reachable from `root`, once. With no argument, count the whole process.
 
     Without `samples`, the report has no text that came from data, so it can be shared: it shows no string
     and no dict key, and only those names that loaded code has as identifiers. `samples` is False by
     default for the whole process, and True for a root.
     """
     check_interpreter()
-    # These need ctypes, whose absence the check has just explained.
+    # These modules need ctypes, so they are imported after the check that it is available.
     from ._search.ledger import Ledger
     from ._search.libraries import Libraries
     from ._search.roots import Process, module_of, walk_from

@@ -12,16 +12,16 @@ from ._picture import Picture
 
 @dataclass(frozen=True)
 class Tally:
-    """What some strings take."""
+    """The memory use of a group of strings."""
 
     strings: int
     getsizeof: int
     utf8_caches: int
     wstr_caches: int
     widening: int
-    #: The size of those that equal a string met earlier.
+    #: The size of the strings that equal one counted earlier.
     copies: int
-    #: What UTF-8 bytes would save, on those that are not ASCII and would shrink.
+    #: The saving from storing UTF-8 bytes, for the non-ASCII strings that would become smaller.
     bytes_saving: int
 
 
@@ -38,7 +38,7 @@ class KeyBill(Tally):
 class PathBill(Tally):
     """The strings at the end of one path."""
 
-    #: The start of the first and of the last of them, in quotes. None in a bill without samples.
+    #: The start of the first and of the last of them, in quotes. None in a report without samples.
     sample: str | None
     last_sample: str | None
 
@@ -62,10 +62,10 @@ class Advice:
 
     remedy: str
     path: str
-    #: The Python to write.
+    #: The line of Python to add.
     line: str
     saving: int
-    #: The package that made the objects which hold the strings. The line is then for its loading hook.
+    #: The package that created the objects that hold the strings. The line is then for its loading hook.
     library: str | None = None
 
 
@@ -80,7 +80,7 @@ class Unseen:
 
 @dataclass(frozen=True)
 class Skipped:
-    """Objects that were not looked into. `path` leads to the first. Threads have no type or path."""
+    """Objects that were not traversed. `path` is that of the first one. Threads have no type or path."""
 
     what: str
     count: int
@@ -97,11 +97,11 @@ class Malformed:
 
 
 class Bill(Picture):
-    """What `audit` counted. `to_dict` has the rest."""
+    """The report of `audit`. `to_dict` has further figures."""
 
     def __init__(self, formats: dict[str, str], totals: str) -> None:
         super().__init__(formats.__getitem__)
-        #: What the binary needs to compare this bill with another, as JSON.
+        #: What the binary needs to compare this report with another, as JSON.
         self._totals = totals
         record = self.to_dict()
         self.strings: int = record["strings"]

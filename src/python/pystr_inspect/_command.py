@@ -1,4 +1,4 @@
-"""The binary that came in the same wheel, and one conversation with it."""
+"""Finds the binary of this wheel, starts it, and exchanges messages with it."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ from typing import IO, Any, cast
 from ._memory import describe, obstacle
 
 NAME = "pystr-inspect.exe" if os.name == "nt" else "pystr-inspect"
-#: Each write lets other threads take the GIL, and to get it back is slow. So writes are few.
+#: Each write releases the GIL, and acquiring it again is slow. A large buffer reduces the number of writes.
 BUFFER = 1 << 16
 
 
 @functools.lru_cache(maxsize=None)
 def find() -> str:
-    """Where the installer put it. PYSTR_INSPECT_BINARY names another, as for a checkout."""
+    """The path of the installed binary. PYSTR_INSPECT_BINARY overrides it, for example in a checkout."""
     if os.environ.get("PYSTR_INSPECT_BINARY"):
         return os.environ["PYSTR_INSPECT_BINARY"]
     home = Path(__file__).absolute().parents[1]
@@ -39,7 +39,7 @@ def find() -> str:
 
 
 def recorded_places(home: Path) -> list[Path]:
-    """From the installer's list of files. An editable install keeps that away from the module.
+    """The binary's paths in the installer's RECORD file, which an editable install stores elsewhere.
 
     `importlib.metadata` would add dozens of modules to the process that is about to be measured.
     """
@@ -52,7 +52,7 @@ def recorded_places(home: Path) -> list[Path]:
 
 def check_interpreter() -> None:
     if obstacle():
-        raise NotImplementedError(f"pystr_inspect cannot look into this Python: {obstacle()}")
+        raise NotImplementedError(f"pystr_inspect does not support this Python: {obstacle()}")
 
 
 class Conversation:
@@ -64,7 +64,7 @@ class Conversation:
         self.requests.flush()
 
     def write(self, *parts: bytes) -> None:
-        """They may wait in a buffer until the next `send`."""
+        """The parts may stay in a buffer until the next `send`."""
         self.requests.writelines(parts)
 
     def read(self, size: int) -> bytes:
@@ -79,14 +79,16 @@ class Conversation:
             raise self.stopped()
         reply: dict[str, Any] = json.loads(line)
         if "unsupported" in reply:
-            raise NotImplementedError(f"pystr_inspect cannot look into this Python: {reply['unsupported']}")
+            raise NotImplementedError(f"pystr_inspect does not support this Python: {reply['unsupported']}")
         if "error" in reply:
             raise ValueError(reply["error"])
         return reply
 
     def stopped(self) -> ValueError:
-        """The error for a binary that has ended, with its last words."""
-        return ValueError(f"the command stopped. {self.complaints.read().decode(errors='replace')}".strip())
+        """The error for a binary that has exited, including its stderr."""
+        return ValueError(
+            f"the command exited unexpectedly. {self.complaints.read().decode(errors='replace')}".strip()
+        )
 
 
 def as_line(message: object) -> bytes:
@@ -102,7 +104,7 @@ def converse(job: object) -> Iterator[Conversation]:
             yield talk
         except BaseException as error:
             child.kill()
-            # To flush what is left would fail, and that error would hide this one.
+            # Flushing the remaining data would fail, and that error would hide this one.
             with contextlib.suppress(OSError):
                 talk.requests.close()
             child.wait()
@@ -112,7 +114,7 @@ def converse(job: object) -> Iterator[Conversation]:
 
 
 def start() -> subprocess.Popen[bytes]:
-    """Apart from the terminal's process group, so that Ctrl-C reaches only Python, which may handle it."""
+    """Starts the binary in its own process group, so that Ctrl-C reaches only Python, which may handle it."""
     return subprocess.Popen(
         [find(), "--serve"],
         BUFFER,

@@ -13,7 +13,7 @@ from ._picture import Picture
 
 
 def inspect(s: str) -> Found:
-    """Map this very object. Looking changes nothing in it, and the result holds no reference to it."""
+    """Map this object. The object is not modified, and the result holds no reference to it."""
     if not issubclass(type(s), str):
         raise TypeError(f"inspect() takes a str, not {type(s).__name__}")
     check_interpreter()
@@ -35,12 +35,12 @@ def references_held() -> int:
 
 
 class Found(Picture):
-    """What `inspect` saw. Later changes to the string don't show in it."""
+    """The result of `inspect`. It is a snapshot, so later changes to the string do not affect it."""
 
     def __init__(self, located: dict[str, Any]) -> None:
         super().__init__(self._draw)
         self._object = {"located": located, "held": references_held()}
-        # The first drawing reads the object, while it is alive. The others get the same bytes.
+        # The first rendering reads the object while it is alive. Later renderings reuse those bytes.
         self._peek = functools.lru_cache(maxsize=None)(peek)
         record = self.to_dict()
         self._repr: str | None = record["repr"]

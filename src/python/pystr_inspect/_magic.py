@@ -16,7 +16,7 @@ from ._picture import Picture
 #: With one of these, what the command prints is shown as it is. `--live` must run the cell only once.
 TEXT_FLAGS = ("--format", "--json", "--live", "--help", "-h", "--version", "-V")
 REFUSED = 2
-#: A cell of ours whose code, after any comments, starts with a prompt.
+#: A `%%pystr` cell whose code, after any comments, starts with a prompt.
 PASTED_SESSION = re.compile(r"\s*%%pystr\b.*\n(?P<session>(?:\s*#.*\n)*\s*(?:>>>|In \[\d*\]:)(?s:.*))")
 
 
@@ -51,7 +51,7 @@ class Magic:
 
 
 def split(line: str) -> list[str]:
-    """As a shell does, but a backslash is a plain character, as in a Windows path."""
+    """Splits as a shell does, but a backslash is a plain character, as in a Windows path."""
     lexer = shlex.shlex(line, posix=True)
     lexer.whitespace_split = True
     lexer.commenters = lexer.escape = ""
@@ -80,7 +80,7 @@ def run(flags: list[str], cell: str) -> subprocess.CompletedProcess[str]:
     release = f"3.{python['minor']}.{python['patch']}{'t' if python['free_threaded'] else ''}"
     # The variable sets the default, which `-p` overrides.
     environment = {**os.environ, "PYSTR_INSPECT_PYTHON": release}
-    # A bare `--live` would take the first Python on the PATH.
+    # A bare `--live` would use the first Python on the PATH.
     flags = [f"--live={sys.executable}" if flag == "--live" else flag for flag in flags]
     words = [find(), "-c", "-", *flags]
     return subprocess.run(words, input=cell, env=environment, capture_output=True, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What this interpreter is, where a string lies, and the bytes there.
+"""Describes this interpreter, locates a string, and reads its bytes.
 
 Nothing here knows how a str is laid out. The probe of --live begins with this file, so it
 runs on CPython 3.3 and later, hence the quoted annotations.
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def obstacle() -> str:
-    """Why no string can be looked at here, or nothing."""
+    """The reason why this interpreter is unsupported, or an empty string."""
     if sys.implementation.name != "cpython":
         return "it is " + sys.implementation.name + ", and only CPython has this layout"
     try:
@@ -53,7 +53,7 @@ def describe() -> "dict[str, Any]":
 
 
 def locate(s: str) -> "dict[str, Any]":
-    """It neither hashes, encodes nor readies the string."""
+    """The address and sizes of a string. This does not hash it, encode it or make it ready."""
     kind, sizes = type(s), [str.__sizeof__(s), sys.getsizeof(s)]
     located = {"address": id(s), "sizes": sizes}  # type: dict[str, Any]
     if kind is not str:

@@ -1,4 +1,4 @@
-"""Something to show: as text in a terminal, and as a drawing in a notebook."""
+"""A result that is shown as text in a terminal, and as a drawing in a notebook."""
 
 from __future__ import annotations
 
@@ -30,5 +30,5 @@ class Picture:
 
 
 def living_pictures() -> list[Picture]:
-    """Every result that the program still has. An audit leaves their strings out."""
+    """Every result that is still alive. An audit excludes their strings."""
     return [picture for reference in LIVING.copy() if (picture := reference())]

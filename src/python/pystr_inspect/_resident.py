@@ -1,4 +1,4 @@
-"""How much memory this process has."""
+"""The resident memory of this process."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import sys
 
 
 def resident_bytes() -> int | None:
-    """None if the system doesn't say."""
+    """Returns None if the operating system does not report it."""
     try:
         if sys.platform == "win32":
             return from_windows()

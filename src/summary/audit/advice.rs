@@ -1,4 +1,4 @@
-//! Which changes to a program are worth making, and what each would save.
+//! Advice on changes to a program, with the memory that each change would save.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use super::paths::{Entry, Place};
 use crate::cpython::targets::Target;
 use crate::summary::price::Prices;
 
-/// A saving is worth advice from this many bytes, and from this share of all the strings.
+/// Advice must save at least this many bytes, and this percentage of the size of all strings.
 const LEAST_BYTES: u64 = 1000;
 const LEAST_PERCENT: u64 = 2;
 
@@ -17,12 +17,13 @@ const LEAST_PERCENT: u64 = 2;
 pub struct Advice {
     pub remedy: Remedy,
     pub path: String,
-    /// The Python to write where the strings are made.
+    /// The line of Python to add where the strings are created.
     pub line: String,
-    /// The package that made the objects which hold the strings. The line is then for its loading
-    /// hook, since to assign to such an object can keep the old value or count as a change.
+    /// The package that created the objects that hold the strings. The line is then for that
+    /// package's loading hook, because an assignment to such an object can keep the old value or
+    /// count as a modification.
     pub library: Option<String>,
-    /// By `sys.getsizeof`, less what the change itself takes.
+    /// The bytes saved according to `sys.getsizeof`, minus the memory that the change needs.
     pub saving: u64,
 }
 
@@ -36,7 +37,7 @@ pub enum Remedy {
     KeepBytes,
 }
 
-/// The greatest saving first.
+/// The advice for all paths, with the greatest saving first.
 pub fn for_paths(entries: &[Entry], total: u64, target: Target) -> Vec<Advice> {
     let prices = Prices::of(target);
     let mut all: Vec<_> = entries.iter().flat_map(|entry| options(entry, &prices)).collect();
@@ -57,7 +58,8 @@ fn options(Entry { path, holder, counted }: &Entry, prices: &Prices) -> Vec<Advi
     // Each different text takes an entry in the intern table.
     let texts = counted.originals.max(counted.first_copies);
     let by_interning = tally.copies.saturating_sub(prices.dict(texts));
-    // The line encodes every string, but it is advised only for the sake of the wide ones.
+    // The line encodes every string, but it is advised only if the non-ASCII ones give half of the
+    // saving.
     let by_encoding = tally.getsizeof.saturating_sub(counted.as_bytes);
     let by_encoding = if 2 * tally.bytes_saving >= by_encoding { by_encoding } else { 0 };
     let is_hook = holder.library.is_some();
@@ -85,14 +87,14 @@ fn options(Entry { path, holder, counted }: &Entry, prices: &Prices) -> Vec<Advi
             let line = format!("df = df.astype({{{label}: 'category'}}).copy()");
             let by_codes = tally.strings * (prices.target.word() as u64 - code_size(texts));
             let saving = if by_interning > 0 { by_interning + by_codes } else { 0 };
-            // The line makes a new frame, so it is the same whoever holds the old one.
+            // The line creates a new DataFrame, so it does not depend on who owns the old one.
             vec![Advice { library: None, ..advice(Remedy::UseCategories, line, saving) }]
         }
         Place::Fixed => Vec::new(),
     }
 }
 
-/// In a categorical column, a row has a signed number in place of a pointer.
+/// The size of the signed integer that a categorical column stores in place of each pointer.
 fn code_size(categories: u64) -> u64 {
     match categories {
         ..127 => 1,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Advice, PathId};
 use crate::summary::Bill;
 
-/// A summary's bill, with the real `getsizeof`, and with what only real objects show.
+/// The report of a summary, with the real `getsizeof` and the figures that need real objects.
 #[derive(Serialize, JsonSchema)]
 pub struct AuditBill {
     #[serde(flatten)]
@@ -17,14 +17,14 @@ pub struct AuditBill {
     pub wstr_caches: u64,
     /// The part of `getsizeof` that is in the `__dict__` of instances of subclasses of str.
     pub instance_dicts: u64,
-    /// The size of the strings that equal one met earlier.
+    /// The size of the strings that equal one counted earlier.
     pub copies: u64,
     pub bytes_saving: u64,
     /// Empty without samples.
     pub by_key: BTreeMap<String, KeyTally>,
-    /// Each string counts under one path, which is a shortest one.
+    /// Each string is counted under one of its shortest paths.
     pub by_path: BTreeMap<String, PathTally>,
-    /// The greatest saving first. Two pieces for one path overlap.
+    /// Sorted by saving, greatest first. The savings of two entries for one path overlap.
     pub advice: Vec<Advice>,
     /// The paths that have malformed strings, with the highest count first.
     pub malformed: Vec<Malformed>,
@@ -34,22 +34,22 @@ pub struct AuditBill {
     pub process_memory: Option<u64>,
     /// How many interned strings are never freed, if the whole process was audited on 3.12 or later.
     pub immortal_interned: Option<u64>,
-    /// Whether the bill holds any of the strings' text.
+    /// Whether the report contains text from the program's data.
     pub samples: bool,
 }
 
-/// What some strings really take.
+/// The measured memory use of a group of strings.
 #[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 pub struct Tally {
     pub strings: u64,
     pub getsizeof: u64,
     pub utf8_caches: u64,
     pub wstr_caches: u64,
-    /// What characters wider than one byte add.
+    /// The extra bytes needed to store characters in more than one byte each.
     pub widening: u64,
-    /// The size of those that equal a string met earlier, and that `sys.intern` would take.
+    /// The size of the strings that equal one counted earlier and that `sys.intern` accepts.
     pub copies: u64,
-    /// What `bytes` in UTF-8 would save, on those strings that are not ASCII and would shrink.
+    /// The saving from storing UTF-8 `bytes`, for the non-ASCII strings that would become smaller.
     pub bytes_saving: u64,
 }
 
@@ -89,21 +89,21 @@ pub struct Unseen<P = String> {
     pub nbytes: u64,
 }
 
-/// Something that the audit did not look into, so that strings behind it are not counted.
+/// Objects that the audit did not traverse. The strings that they refer to are not counted.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "what", rename_all = "snake_case")]
 pub enum Skipped<P = String> {
     /// The local variables of other threads, which a free-threaded build can't read safely.
     Threads { count: u64 },
-    /// Objects of one type that lead to code, such as modules and classes.
+    /// Objects of one type that refer to code, such as modules and classes.
     Code {
         #[serde(rename = "type")]
         type_name: String,
         count: u64,
-        /// Where the first of them is.
+        /// The path of the first one.
         path: P,
     },
-    /// Objects of one type that don't tell the garbage collector all that they hold.
+    /// Objects of one type that do not report all their references to the garbage collector.
     Opaque {
         #[serde(rename = "type")]
         type_name: String,

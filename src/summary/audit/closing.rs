@@ -1,4 +1,4 @@
-//! The end of an audit: the paths get their names, and the tallies become a bill.
+//! The last stage of an audit, which names the paths and builds the report from the tallies.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +9,12 @@ use super::paths::{self, Branch, Path};
 use super::{Audit, AuditBill, Owner, PathId, Skipped, Totals, Unseen, advice};
 use crate::summary::Bill;
 
-/// What is known only when the walk is over.
+/// The data that the module sends when its traversal has finished.
 #[derive(Deserialize)]
 pub struct Closing {
-    /// By `PathId`.
+    /// Indexed by `PathId`.
     paths: Vec<Branch>,
-    /// Whether the bill may hold the program's text.
+    /// Whether the report may contain text from the program's data.
     samples: bool,
     unseen: Vec<Unseen<PathId>>,
     skipped: Vec<Skipped<PathId>>,
@@ -23,7 +23,7 @@ pub struct Closing {
 }
 
 impl Audit {
-    /// None if the walk used a path that it doesn't describe.
+    /// Returns None if the module used a path that it did not describe.
     pub fn close(mut self, closing: Closing) -> Option<(AuditBill, Totals)> {
         let Closing { samples, process_memory, immortal_interned, .. } = closing;
         let paths = Path::of_each(&closing.paths)?;
@@ -80,7 +80,8 @@ impl Audit {
         }
     }
 
-    /// Two of a summary's lists quote the strings: the repeated ones, and the widest characters.
+    /// Without samples, this clears the two lists that quote strings: the repeated strings and the
+    /// widest characters.
     fn summary(&self, samples: bool) -> Bill {
         let mut bill = Bill { getsizeof: self.total.getsizeof, ..self.survey.bill(self.target) };
         if !samples {
@@ -93,7 +94,7 @@ impl Audit {
     }
 }
 
-/// One for each type at each path, as the bill writes it.
+/// Merges the entries that have the same type and the same displayed path.
 fn merged(
     unseen: Vec<Unseen<PathId>>,
     text_of: impl Fn(PathId) -> Option<String>,

@@ -1,18 +1,19 @@
-//! Which strings are copies of an earlier one, without a table of every text.
+//! Finds the strings that are copies of an earlier one, without a table of every text.
 //!
-//! Such a table is far larger than the processor's caches, and to wait for it took most of an
-//! audit's time. Here a small Bloom filter tells at once that most texts are new, and their hashes
-//! are only appended to a list. The few that the filter may have seen are suspects, which are held
+//! Such a table would be far larger than the processor's caches, and cache misses would dominate an
+//! audit's time. Instead, a small Bloom filter shows that most texts are new, and their hashes are
+//! appended to a list. The few texts that the filter may contain are candidates, which are checked
 //! against that list at the end.
 
 use hashbrown::HashTable;
 
 use crate::summary::duplicates::{Duplicates, Repeat};
 
-/// At this load, the filter suspects about one new text in 200.
+/// At this load, the filter has a false positive for about one new text in 200.
 const MOST_HASHES_A_WORD: usize = 4;
 
-/// `T` says whose a string is, for the one copy of each text that is known only at the end.
+/// `T` records where a string was counted. It is needed for the first copy of each text, which is
+/// confirmed only at the end.
 pub struct Copies<T> {
     /// A hash's top byte picks the shard, which keeps its low 64 bits.
     shards: Vec<Shard>,
@@ -26,7 +27,7 @@ struct Shard {
 }
 
 struct Suspect<T> {
-    /// Its count is of the strings from the suspected one on.
+    /// Its count includes the candidate and all later strings with the same text.
     repeat: Repeat,
     owner: T,
     is_copy: bool,
@@ -49,7 +50,7 @@ impl<T> Copies<T> {
         std::hint::black_box(all_words);
     }
 
-    /// True if the string is surely a copy. `describe` is called if it may be one.
+    /// Returns true if the string is certainly a copy. `describe` is called if it may be one.
     pub fn add(&mut self, hash: u128, describe: impl FnOnce() -> (Repeat, T)) -> bool {
         let short = hash as u64;
         if let Some(suspect) = self.suspects.find_mut(short, |it| it.repeat.hash == hash) {
@@ -67,7 +68,7 @@ impl<T> Copies<T> {
         false
     }
 
-    /// Every repeated text, and the owner of each copy for which `add` returned false.
+    /// Returns every repeated text, and the location of each copy for which `add` returned false.
     pub fn settle(mut self) -> (Duplicates, Vec<T>) {
         let mut distinct = 0;
         for (index, shard) in self.shards.into_iter().enumerate() {

@@ -17,11 +17,11 @@ pub struct Amounts {
     pub wstr_caches: i64,
     pub copies: i64,
     pub bytes_saving: i64,
-    /// The last string at the path, which is the likeliest to be new. Null without samples.
+    /// The last string at the path, which is the most likely to be new. Null without samples.
     pub sample: Option<String>,
 }
 
-/// The later audit less the earlier one.
+/// The later audit minus the earlier one.
 #[derive(Serialize, JsonSchema)]
 pub struct Growth {
     #[serde(flatten)]
@@ -132,7 +132,7 @@ fn text_of(path: &[ResolvedStep]) -> String {
 }
 
 impl Amounts {
-    /// With a `sign` of -1, this subtracts. The sample that is added last stays.
+    /// With a `sign` of -1, this subtracts. The last sample added is kept.
     fn add(&mut self, Figures(numbers, sample): &Figures, sign: i64) {
         let [strings, getsizeof, utf8_caches, wstr_caches, copies, bytes_saving] =
             numbers.map(|number| sign * number as i64);

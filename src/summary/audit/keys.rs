@@ -8,11 +8,11 @@ use hashbrown::{HashMap, HashSet};
 use super::{KeyTally, Tally};
 use crate::text::{hex_escape, surrogate_utf8};
 
-/// The most dict keys that are told apart, and the most that a bill lists.
+/// The maximum number of dict keys that are tracked, and the number that a report lists.
 const MAX_KEYS: usize = 200_000;
 const LISTED_KEYS: usize = 2000;
 
-/// What has been done with one string, in two bytes: two flags, and the number of the first key
+/// How one string has been counted, in two bytes: two flags, and the number of the first key
 /// that it was found under, or 0.
 #[derive(Clone, Copy, Default)]
 pub struct Mark(u16);
@@ -22,7 +22,7 @@ impl Mark {
     const COUNTED_AS_KEY: u16 = 1 << 14;
     const KEY_NUMBER: u16 = Mark::COUNTED_AS_KEY - 1;
 
-    /// True only the first time.
+    /// Marks the string as counted. Returns true only the first time.
     pub fn count(&mut self) -> bool {
         self.set(Mark::COUNTED)
     }
@@ -38,7 +38,7 @@ impl Mark {
 struct Key {
     text: Box<[u8]>,
     tally: KeyTally,
-    /// Given with its first value, and counted from 1.
+    /// Assigned when the key gets its first value. Numbers start at 1.
     number: u32,
 }
 
@@ -46,10 +46,11 @@ struct Key {
 pub struct Keys {
     entries: Vec<Key>,
     indexes: HashMap<Box<[u8]>, usize>,
-    /// The index of the key that was last asked for. Values come column by column.
+    /// The index of the key that was last looked up. Values arrive column by column, so it is
+    /// usually the next key too.
     latest: usize,
     numbers_given: u32,
-    /// A string's address with a key's number, where its mark has no room for that.
+    /// Pairs of a string's address and a key's number that do not fit in the string's `Mark`.
     further_keys: HashSet<(u64, u32)>,
 }
 
@@ -87,7 +88,7 @@ impl Keys {
         }
     }
 
-    /// A value that has been added under the key with this index is a copy after all.
+    /// Records that a value already added under the key with this index is a copy.
     pub fn add_copy(&mut self, index: usize, waste: u64) {
         self.entries[index].tally.values.copies += waste;
     }
@@ -104,7 +105,7 @@ impl Keys {
             .collect()
     }
 
-    /// None for a new key when there are too many already.
+    /// Returns None for a new key if `MAX_KEYS` has been reached.
     pub fn index_of(&mut self, text: &[u8]) -> Option<usize> {
         if self.entries.get(self.latest).is_some_and(|key| *key.text == *text) {
             return Some(self.latest);

@@ -1,5 +1,5 @@
-//! The bill for the real strings of a running program. Each is counted once, under the first path
-//! that leads to it.
+//! The memory report for the strings of a running program. Each string is counted once, under the
+//! first path that reaches it.
 
 mod advice;
 mod bill;
@@ -33,7 +33,7 @@ use copies::Copies;
 use keys::{Keys, Mark};
 use paths::Paths;
 
-/// A str object, as a program describes it.
+/// A str object, as the Python module describes it.
 pub struct RealString<'a> {
     pub address: u64,
     /// UTF-8, in which a surrogate is written like any other code point.
@@ -41,20 +41,20 @@ pub struct RealString<'a> {
     /// `str.__sizeof__`.
     pub sizeof: u64,
     pub storage: Storage,
-    /// If it is an instance of a subclass.
+    /// Present if the string is an instance of a subclass.
     pub instance: Option<Instance>,
     pub in_dict: InDict<'a>,
 }
 
-/// What an instance of a subclass of str takes.
+/// The sizes of an instance of a subclass of str.
 #[derive(Clone, Copy)]
 pub struct Instance {
     pub getsizeof: u64,
-    /// Its `__dict__`, which `sys.getsizeof` leaves out.
+    /// The size of its `__dict__`, which `sys.getsizeof` does not include.
     pub dict: u64,
 }
 
-/// The part that a string has in a small dict, which `by_key` reports.
+/// The role of a string in a small dict, for `by_key`.
 #[derive(Clone, Copy)]
 pub enum InDict<'a> {
     No,
@@ -90,23 +90,24 @@ impl RealString<'_> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Novelty {
-    /// This very object was met before.
+    /// This same object has already been counted.
     Counted,
-    /// Another object with its text was.
+    /// Another object with the same text has already been counted.
     Copy,
     /// Its text is new, unless `Copies::settle` finds otherwise.
     New,
 }
 
-/// Where a string was counted, in case it turns out to be a copy.
+/// Where a string was counted. It is needed if the string is later found to be a copy.
 struct Owner {
     path: PathId,
     key: Option<usize>,
-    /// What sharing it would save.
+    /// The bytes that interning it would save.
     waste: u64,
 }
 
-/// What objects take apart from their characters. The layout is too slow to ask for each string.
+/// The sizes of objects without their characters. They are cached, because a lookup in the layout
+/// for each string is too slow.
 struct Overheads {
     /// The struct of a compact string, by its class.
     compact: [u64; Class::ALL.len()],
@@ -153,7 +154,7 @@ impl Audit {
         }
     }
 
-    /// Counts strings that one path leads to. Shorter paths must come first.
+    /// Counts strings that are reached by one path. Shorter paths must come first.
     pub fn add(&mut self, path: PathId, strings: &[RealString]) {
         let mut last = None;
         for chunk in strings.chunks(256) {
@@ -220,7 +221,7 @@ impl Audit {
         }
     }
 
-    /// Whatever a string has beyond its struct and its characters is in its caches.
+    /// Any size beyond the struct and the characters belongs to the string's caches.
     fn measure(&self, s: &RealString, shape: Shape) -> Tally {
         let Storage { class, is_compact } = s.storage;
         let length = shape.length;

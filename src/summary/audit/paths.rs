@@ -10,11 +10,11 @@ use super::steps::Step;
 use super::{Malformed, PathTally, Tally};
 use crate::text::{preview, surrogate_utf8};
 
-/// A bill lists this many paths, and adds up the rest under one name.
+/// A report lists this many paths, and adds up the rest under one name.
 const LISTED_PATHS: usize = 2000;
 const OTHER_PATHS: &str = "(other paths)";
 
-/// A path as the walk describes it: an earlier path, unless it is a root, and one more step.
+/// A path as the module describes it: a parent path, unless it is a root, and one more step.
 #[derive(Deserialize)]
 pub struct Branch {
     parent: Option<PathId>,
@@ -22,7 +22,7 @@ pub struct Branch {
     holder: Holder,
 }
 
-/// The way from the root to some strings.
+/// The steps from the root to some strings.
 pub struct Path<'a> {
     pub steps: Vec<&'a Step>,
     holder: &'a Holder,
@@ -32,14 +32,14 @@ pub struct Path<'a> {
 #[derive(Clone, Debug, Deserialize)]
 pub struct Holder {
     pub place: Place,
-    /// The package that made the object which holds them, unless the program did.
+    /// The package that created the object that holds the strings. None if the program created it.
     pub library: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Place {
-    /// An attribute, an item or a dict's value, with a name that a variable for it could have.
+    /// An attribute, an item or a dict's value, with a suitable name for a variable that holds it.
     Value { name: String },
     /// They are the keys of dicts.
     Keys,
@@ -49,7 +49,7 @@ pub enum Place {
     Fixed,
 }
 
-/// A path's index in the list that ends the walk.
+/// A path's index in the list that the module sends after its traversal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct PathId(pub usize);
 
@@ -57,17 +57,17 @@ pub struct PathId(pub usize);
 #[derive(Clone, Default)]
 pub struct Counted {
     pub found: PathTally,
-    /// How many of its strings equal none that was met earlier.
+    /// How many of its strings equal no string counted earlier.
     pub originals: u64,
     /// How many texts have their first copy here. Their originals may be under another path.
     pub first_copies: u64,
-    /// What all its strings would take as `bytes` in UTF-8.
+    /// The size of all its strings as `bytes` in UTF-8.
     pub as_bytes: u64,
     /// How many of its strings break an invariant.
     pub malformed: u64,
 }
 
-/// A line of the bill. Paths that differ only in hidden steps share one.
+/// A row of the report. Paths that differ only in hidden steps share one.
 pub struct Entry {
     pub path: String,
     pub holder: Holder,
@@ -76,7 +76,7 @@ pub struct Entry {
 
 #[derive(Default)]
 pub struct Paths {
-    /// By `PathId`. It ends at the last path that has strings.
+    /// Indexed by `PathId`. It ends at the last path that has strings.
     pub counted: Vec<Counted>,
 }
 
@@ -99,7 +99,7 @@ impl Paths {
         self.at(path).found.last_sample = Some(sample(text));
     }
 
-    /// A string that has been added is the first copy of its text after all.
+    /// Records that a string that was already added is the first copy of its text.
     pub fn add_first_copy(&mut self, path: PathId, waste: u64) {
         let counted = self.at(path);
         counted.found.tally.copies += waste;
@@ -144,7 +144,7 @@ impl Paths {
 }
 
 impl<'a> Path<'a> {
-    /// None if a branch comes before its parent.
+    /// Returns None if a node comes before its parent.
     pub fn of_each(branches: &'a [Branch]) -> Option<Vec<Path<'a>>> {
         let mut paths: Vec<Path> = Vec::with_capacity(branches.len());
         for Branch { parent, step, holder } in branches {
@@ -176,7 +176,7 @@ impl Entry {
     }
 }
 
-/// The first of the entries by name, and the sum of the rest.
+/// The first `LISTED_PATHS` entries, keyed by path, and the sum of the others.
 pub fn listed(entries: &[Entry]) -> BTreeMap<String, PathTally> {
     let mut listed: BTreeMap<String, PathTally> = BTreeMap::new();
     for (rank, Entry { path, counted, .. }) in entries.iter().enumerate() {

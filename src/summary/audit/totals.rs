@@ -1,4 +1,4 @@
-//! What a bill keeps in order to be compared with another: every path, and none of them merged.
+//! The data that a report keeps for a comparison with another report: every path, without merging.
 //!
 //! It stays in the memory of the program that is being measured, so its JSON has arrays and no names.
 

@@ -1,4 +1,4 @@
-"""The summary, against real interpreters."""
+"""Compares the summary with real interpreters."""
 
 import json
 import sys

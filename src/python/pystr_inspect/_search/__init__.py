@@ -1,5 +1,5 @@
-"""The search for strings behind `audit`. Start reading at `walk.py`.
+"""The search for strings that `audit` performs. Start reading at `walk.py`.
 
-It runs none of the user's code, so it never asks an object a question that its class could
-answer: no `isinstance`, `len`, `==` or `hash` on what it doesn't know, nor on its class.
+It runs none of the user's code. It therefore avoids every operation that a class can override, such as
+`isinstance`, `len`, `==` and `hash`, on an unknown object and on its class.
 """

@@ -1,4 +1,4 @@
-"""Readers for numpy, pyarrow and `array`. None is imported: if the program has an array, it has done so."""
+"""Readers for numpy, pyarrow and `array`. They import nothing: a program with an array has already done so."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def read_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
 
 
 def read_columns(walk: Walk, path: Path, arrays: Objects) -> None:
-    """Arrays whose bases have been seen to."""
+    """Reads arrays whose base arrays have already been handled."""
     for array in arrays:
         read_elements(walk, path, plain(array))
 
@@ -54,7 +54,7 @@ def read_elements(walk: Walk, path: Path, array: Any) -> None:
 
 
 def text_bytes(array: Any) -> int:
-    """A StringDType keeps a text elsewhere if it doesn't fit in the item, and `nbytes` leaves that out."""
+    """A StringDType stores a text that does not fit in an item separately, and `nbytes` excludes it."""
     size: int = array.nbytes
     if array.dtype.kind == "T":
         flat = array.reshape(-1)
@@ -66,7 +66,7 @@ def text_bytes(array: Any) -> int:
 
 
 def owner_of(array: Any) -> Any:
-    """The array whose memory it views, or itself."""
+    """The array that owns the memory of this array."""
     ndarray = sys.modules["numpy"].ndarray
     while issubclass(type(ndarray.base.__get__(array)), ndarray):
         array = ndarray.base.__get__(array)
@@ -74,7 +74,7 @@ def owner_of(array: Any) -> Any:
 
 
 def plain(array: Any) -> Any:
-    """A view that has no subclass's methods."""
+    """A view of type `ndarray`, so that no method of a subclass is called."""
     ndarray = sys.modules["numpy"].ndarray
     return array if type(array) is ndarray else ndarray.view(array, ndarray)
 
@@ -96,7 +96,7 @@ def note_if_within(walk: Walk, path: Path, part: object, nbytes: int, base: Any)
 
 
 def read_character_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
-    """Those of the standard library's `array`."""
+    """Reads arrays of the standard library's `array` module."""
     kind = sys.modules["array"].array
     for array in arrays:
         if kind.typecode.__get__(array) in ("u", "w"):

@@ -18,13 +18,13 @@ Objects = Sequence[Any]
 
 
 def batches(objects: Objects) -> Iterator[Objects]:
-    """It stops at the length that they have now, since another thread could append for ever."""
+    """Stops at the current length, because another thread could keep appending."""
     for start in range(0, len(objects), BATCH):
         yield tuple(objects[start : start + BATCH])
 
 
 def addresses(objects: Objects) -> bytes:
-    """A tuple holds them side by side, after its fixed part."""
+    """The addresses of the objects, copied from the item array of a tuple."""
     objects = tuple(objects)
     return ctypes.string_at(id(objects) + tuple.__basicsize__, WORD * len(objects))
 
@@ -50,7 +50,7 @@ def grouped(objects: Objects, labels: Iterator[Any] | Objects) -> dict[Any, list
 
 
 def in_parts(containers: Objects, length: Callable[[Any], int]) -> Iterator[Objects]:
-    """Runs of containers whose items are few enough to copy. A longer container comes alone."""
+    """Groups of containers with few enough items to copy. A longer container is a group by itself."""
     if len(containers) == 1 or sum(map(length, containers)) <= 16 * BATCH:
         yield containers
     else:

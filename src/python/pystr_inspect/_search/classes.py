@@ -1,4 +1,4 @@
-"""What a class says about its instances, read without running its metaclass or its descriptors."""
+"""Reads the properties of a class without running its metaclass or its descriptors."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ MANAGED_DICT = 1 << 4
 IMMUTABLE_TYPE = 1 << 8
 HEAP_TYPE = 1 << 9
 HAS_GC = 1 << 14
-#: The most attributes that an instance keeps without a dict.
+#: The maximum number of attributes that an instance stores without a dict.
 MOST_INLINE = 30
 MISSING = object()
 MODULE_DICT = vars(ModuleType)["__dict__"]
@@ -35,7 +35,7 @@ def has_flag(kind: type, flag: int) -> bool:
 
 
 def ancestors(kind: type) -> tuple[type, ...]:
-    """The class and its bases. One that is still being made has none yet."""
+    """The class and its bases. One that is still being created has none yet."""
     return field(kind, "__mro__") or ()
 
 
@@ -44,7 +44,7 @@ def namespace(kind: type) -> Mapping[str, Any]:
 
 
 def own_dict(kind: type) -> object:
-    """The dict itself, of which `__dict__` is a proxy. The collector knows it too, but is slower."""
+    """The dict for which `__dict__` is a proxy. `gc.get_referents` also finds it, but is slower."""
     address = word_at(id(kind), type.__dictoffset__ // WORD)
     if address:
         return ctypes.cast(address, ctypes.py_object).value
@@ -91,7 +91,7 @@ def has_only_attributes(kind: type) -> bool:
 
 
 def inline_names(kind: type) -> list[str]:
-    """The attributes that its instances may keep without a dict, and that no descriptor guards."""
+    """The attributes that its instances may keep without a dict, and that no descriptor manages."""
     return [name for name in shared_keys(kind) if not is_computed(lookup(kind, name))]
 
 
@@ -101,7 +101,7 @@ def is_computed(class_attribute: object) -> bool:
 
 
 class KeysLayout(NamedTuple):
-    """In words: where a class points to its table of keys, and where each key is in that table."""
+    """Offsets in machine words: of a class's pointer to its table of keys, and of each key in it."""
 
     pointer: int
     keys: range
@@ -110,7 +110,7 @@ class KeysLayout(NamedTuple):
 def shared_keys(kind: type) -> list[str]:
     """From 3.11 an instance keeps only its values, and their names are in a table of its class.
 
-    Python shows that table only by giving an instance a `__dict__` for good, so it is read from memory.
+    Python exposes those names only by creating a permanent `__dict__`, so the table is read from memory.
     """
     layout = keys_layout()
     if not layout or not has_flag(kind, MANAGED_DICT) or not has_flag(kind, HEAP_TYPE):
@@ -127,7 +127,7 @@ def shared_keys(kind: type) -> list[str]:
 
 @functools.lru_cache(maxsize=None)
 def keys_layout() -> KeysLayout | None:
-    """Found from a class of our own, whose names are known. None if there is no such table."""
+    """Finds the layout from a sample class with known names. Returns None if there is no such table."""
     kind = type("Sample", (), {"__qualname__": "keys_layout.Sample"})
     table_size = type.__sizeof__(kind) - type.__basicsize__
     if sys.version_info < (3, 11) or table_size <= 0:

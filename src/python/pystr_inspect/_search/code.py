@@ -22,7 +22,7 @@ from .containers import read_attribute_dicts
 from .paths import Flat, Path, PathTree, Step
 from .walk import Walk
 
-#: What a class has for its methods and fields.
+#: The types that represent the methods and fields of a class.
 DESCRIPTORS = (
     ClassMethodDescriptorType,
     GetSetDescriptorType,
@@ -73,7 +73,7 @@ class Code:
         walk.postpone(self.path, gc.get_referents(*functions))
 
     def read_code_objects(self, walk: Walk, path: Path, codes: Objects) -> None:
-        """The collector doesn't look into these."""
+        """The garbage collector does not traverse code objects."""
         names: list[str] = []
         others: list[object] = []
         for code in codes:
@@ -93,7 +93,7 @@ def namespaces(owners: Objects) -> list[dict[Any, Any]]:
 
 
 def variables(namespace: dict[Any, Any]) -> list[tuple[Any, Any]]:
-    """Public names come first, so that `rows` and not a prompt's `_` gets the strings."""
+    """Public names come first, so that strings are counted under `rows` and not under the REPL's `_`."""
     pairs = zip(list(namespace), list(namespace.values()))
     return sorted(pairs, key=lambda pair: type(pair[0]) is str and pair[0].startswith("_"))
 
@@ -119,12 +119,12 @@ def has_container_default(function: FunctionType) -> bool:
 
 
 def own_dict_address(function: FunctionType) -> int:
-    """0 if it has none. To ask for `__dict__` would make one."""
+    """Returns 0 if the function has no dict. Reading `__dict__` would create one."""
     return classes.word_at(id(function), FunctionType.__dictoffset__ // WORD)
 
 
 def read_function_data(walk: Walk, path: Path, functions: Objects) -> None:
-    """Their closures, defaults and attributes."""
+    """Reads the closures, defaults and attributes of functions."""
     closed_over: dict[str, list[object]] = {}
     for function in functions:
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
@@ -143,11 +143,11 @@ def stop_at_code(walk: Walk, path: Path, objects: Objects) -> None:
 
 
 def read_functions_alone(walk: Walk, path: Path, functions: Objects) -> None:
-    """Not their code or their globals."""
+    """Reads functions without their code or their globals."""
     read_function_data(walk, path, functions)
     stop_at_code(walk, path, functions)
 
 
 def read_builtin_methods(walk: Walk, path: Path, methods: Objects) -> None:
-    """Such as `rows.append`, which holds `rows`."""
+    """Reads methods such as `rows.append`, which refers to `rows`."""
     walk.reach(path.attribute("__self__"), [method.__self__ for method in methods])

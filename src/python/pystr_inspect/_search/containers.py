@@ -1,6 +1,6 @@
 """Readers for lists, tuples and dicts.
 
-`gc.get_referents` copies what containers hold in one step, which no other thread can disturb. On a
+`gc.get_referents` copies what containers hold in one step, which no other thread can interrupt. On a
 free-threaded build it pauses them all for that, so it is called for many objects at once.
 """
 
@@ -17,17 +17,17 @@ from .batches import Objects, addresses, batches, by_type, grouped, in_parts
 from .paths import Path
 from .walk import Walk
 
-#: A dict with more entries is an index and no record, so its values are not listed by key.
+#: A dict with more entries is treated as an index and not as a record, so its values are not listed by key.
 WIDEST_RECORD = 1000
 #: Up to this many keys or positions are named. More are named only if many rows have them.
 FEW_KEYS, FEW_POSITIONS, MANY_ROWS = 64, 8, 8
 LONGEST_NAME = 80
-#: From 3.15. It is no subclass of dict, and like a dict it hides its keys from the collector.
+#: From 3.15. It is not a subclass of dict, and like a dict it hides its keys from the collector.
 FROZENDICT: Any = vars(builtins).get("frozendict") if sys.version_info >= (3, 15) else None
 
 
 def read_items(walk: Walk, path: Path, containers: Objects) -> None:
-    """Any containers whose referents are their items, such as sets."""
+    """Reads containers whose referents are their items, such as sets."""
     for part in in_parts(containers, len):
         items = gc.get_referents(*reversed(part))
         items.reverse()
@@ -65,7 +65,7 @@ def read_tuples(walk: Walk, path: Path, tuples: Objects, names: Sequence[str] = 
 
 
 def are_records(path: Path, rows: int, length: int) -> bool:
-    """Whether so many tuples of this length are told apart by position, or are sequences."""
+    """Whether these tuples are records, with a path for each position, and not sequences."""
     if length <= FEW_POSITIONS or path.has_key(length - 1):
         return True
     return rows > 1 and length <= (WIDEST_RECORD if rows >= MANY_ROWS else FEW_KEYS)
@@ -80,7 +80,7 @@ def read_frozendicts(walk: Walk, path: Path, dicts: Objects) -> None:
 
 
 def read_attribute_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
-    """Each is the `__dict__` of an object at `path`."""
+    """Reads dicts that are each the `__dict__` of an object at `path`."""
     Attributes(walk, path).read(dicts)
 
 
@@ -89,7 +89,7 @@ class Entries:
 
     def __init__(self, walk: Walk, path: Path, base: Any = dict) -> None:
         self.walk, self.path = walk, path
-        #: Its methods are called, since a subclass may have its own.
+        #: The methods of this base class are called, because a subclass may override them.
         self.base = base
 
     def path_of_keys(self) -> Path:
@@ -102,13 +102,13 @@ class Entries:
         return self.path.key(key)
 
     def is_named(self, key: str, rows: int, fields: int) -> bool:
-        """Whether a key that so many dicts have, among so many different keys, gets its own path."""
+        """Whether a key gets its own path, if `rows` dicts have it and there are `fields` different keys."""
         if len(key) > LONGEST_NAME:
             return False
         return fields <= FEW_KEYS or rows >= MANY_ROWS or self.path.has_key(key)
 
     def read(self, dicts: Objects) -> None:
-        # A subclass may have its own `__len__`, but `len` is the faster.
+        # A subclass may have its own `__len__`, but `len` is faster.
         length: Callable[[Any], int] = len if type(dicts[0]) is self.base else self.base.__len__
         for part in in_parts(dicts, length):
             if max(map(length, part)) <= WIDEST_RECORD:
@@ -193,7 +193,7 @@ def entries(dicts: Objects, base: Any) -> tuple[Objects, Objects]:
             return keys, values
     except RuntimeError:
         pass
-    # Another thread changed one. To list one dict's keys or values is a single step.
+    # Another thread changed a dict. Listing the keys or the values of a single dict is atomic.
     keys, values = [], []
     for each in dicts:
         for key, value in zip(list(base.keys(each)), list(base.values(each))):

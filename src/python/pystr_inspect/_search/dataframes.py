@@ -1,7 +1,7 @@
 """The reader for pandas.
 
 It reads pandas' private attributes, since the public ones fill caches, convert Arrow text and call a
-subclass's methods. Whatever it doesn't know is walked like any other attribute, so nothing is lost.
+subclass's methods. An unknown attribute is traversed like any other, so no string is missed.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from .walk import Walk
 
 #: Where an index, a column or a categorical type keeps its values.
 STORAGE = ("_data", "_ndarray", "_pa_array", "_levels", "_dtype", "_categories", "_sparse_values")
-#: These lead only to what is read by other ways, or to pandas' own settings.
+#: These attributes refer only to objects that are read elsewhere, or to the settings of pandas.
 BOOKKEEPING = ("_cache", "_cacher", "_flags", "_is_copy", "_item_cache", "_references", "_storage", "storage")
 
 
@@ -58,7 +58,7 @@ def is_array(walk: Walk, value: object) -> bool:
 
 
 def enter(walk: Walk, path: Path, storage: object) -> None:
-    """To the user, the values of a column are its own, however many objects wrap them."""
+    """Reads the values of a column under the column's path, however many objects wrap them."""
     if reader := walk.reader_for(type(storage)):
         walk.enter(reader, path, [storage])
 
@@ -96,7 +96,7 @@ def column_path(path: Path, label: Any, position: int) -> Path:
 
 
 def as_source(label: Any) -> str:
-    """Empty for a label of any other type, whose `repr` could be the user's."""
+    """A label as Python source. It is empty for an unknown type, whose `repr` could run user code."""
     kind = type(label)
     if issubclass(kind, str):
         return str.__repr__(label)

@@ -31,7 +31,7 @@ class Instances:
         self.is_container = is_container(kind)
         #: For a subclass of dict or tuple, whose items have names of their own.
         self.read_items = read_items
-        #: The step to what is not an attribute.
+        #: The step to a referent that is not an attribute.
         self.unnamed = unnamed
         self.getters = {name: inline_getter(kind, name) for name in classes.inline_names(kind)}
         for name, descriptor in classes.members(kind).items():
@@ -68,11 +68,11 @@ class Instances:
         return named, without(others, set(map(id, dicts)))
 
     def split(self, objects: Objects) -> tuple[dict[str, Objects], Objects]:
-        """Their referents: those that are attributes by name, and the others apart from the class."""
+        """Splits the referents into the attributes, by name, and all others except the class."""
         referents = gc.get_referents(*objects)
         columns = {name: get(objects) for name, get in self.getters.items()}
         if len(objects) > 1 and len(referents) % len(objects) == 0:
-            # Most instances are alike, so that each attribute is at every so many referents.
+            # Most instances have the same attributes, so each attribute occurs at a fixed stride.
             width = len(referents) // len(objects)
             if len(columns) <= width <= len(columns) + 2:
                 stripes = {addresses(it): it for it in (referents[start::width] for start in range(width))}
@@ -81,7 +81,7 @@ class Instances:
                     named.add(addresses([self.kind]) * len(objects))
                     return columns, [it for key in stripes if key not in named for it in stripes[key]]
 
-        # An attribute that is no referent belongs to the class, or lies in a `__dict__`.
+        # An attribute that is not a referent belongs to the class, or is stored in a `__dict__`.
         candidates = {id(value) for column in columns.values() for value in column}
         held = candidates.intersection(map(id, referents))
         columns = {name: [it for it in column if id(it) in held] for name, column in columns.items()}
@@ -89,7 +89,7 @@ class Instances:
         return {name: column for name, column in columns.items() if column}, without(referents, held)
 
     def own_dicts(self, objects: Objects, dicts: Objects) -> Objects:
-        """Those of the dicts that are the `__dict__` of one of the objects."""
+        """The `dicts` that are the `__dict__` of one of the objects."""
         if self.is_plain:
             return dicts
         own = set(map(self.dict_address, objects))
@@ -108,7 +108,7 @@ class Instances:
 
 
 def read_members(walk: Walk, path: Path, objects: Objects) -> None:
-    """For a type that the collector doesn't look into, but whose fields all have names."""
+    """Reads a type that the collector does not traverse, but whose fields all have names."""
     for name, descriptor in classes.members(type(objects[0])).items():
         values = each_getter(descriptor.__get__)(objects)
         walk.reach(path.attribute(name), [value for value in values if value is not MISSING])

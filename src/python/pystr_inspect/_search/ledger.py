@@ -1,4 +1,4 @@
-"""All that the walk tells the binary. `src/python/audit.rs` is the other end."""
+"""Sends the results of the traversal to the binary. `src/python/audit.rs` receives them."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ from .paths import INSIDE, Path
 from .redaction import Redactor
 from .subclasses import bytes_before, dict_sizes
 
-#: Strings that take more bytes than this go in two messages.
+#: A batch of strings that is larger than this is split into two messages.
 HEAVY = 1 << 19
 #: Strings of this average size are sent only once, however many objects refer to them.
 LARGE = 2000
-#: The commonest message, which `json.dumps` would take far longer to write.
+#: The most frequent message, which `json.dumps` would take far longer to write.
 STRINGS = b'{"strings":{"path":%d,"count":%d,"text_bytes":%d,"key_bytes":%d,"are_keys":%b,"form":%b}}\n'
-#: The size of an ASCII string, less its length. Every other sort of string has more than this.
+#: The size of an ASCII string, minus its length. Every other string has a larger overhead.
 ASCII_OVERHEAD = str(10**9).__sizeof__() - 10
 SHORT_ASCII = b'{"short_ascii":{"overhead":%d}}' % ASCII_OVERHEAD
 
@@ -43,7 +43,7 @@ class ArrayType(NamedTuple):
 
 @dataclass
 class Skip:
-    """The objects of one type that were not looked into, and their own size without what they hold."""
+    """The objects of one type that were not traversed, and their size without their referents."""
 
     path: Path
     count: int = 0
@@ -58,10 +58,10 @@ class Ledger:
         self._state_bytes = ctypes.cast(offset, ctypes.POINTER(ctypes.c_ubyte))
         self._talk = talk
         self.has_samples = samples
-        #: What the binary calls each path. It learns the steps at the end.
+        #: The id of each path. The binary receives the steps at the end.
         self._numbers: dict[Path, int] = {}
         self._large_sent: set[tuple[int, str | None, bool]] = set()
-        #: Objects that were met without asking the binary, and those that it has yet to hear of.
+        #: The objects that were visited without asking the binary, and those not yet sent to it.
         self._met_here: set[int] = set()
         self._untold: list[int] = []
         self._unseen: dict[tuple[Path, ArrayType], int] = {}
@@ -69,14 +69,14 @@ class Ledger:
         self._skipped: dict[tuple[str, str], Skip] = {}
 
     def unmet(self, objects: Objects) -> bytes:
-        """1 for each object that is met for the first time. The binary needs less room than a set."""
+        """Returns 1 for each object on its first visit. The binary needs less memory than a set would."""
         untold, self._untold = self._untold, []
         count = len(untold) + len(objects)
-        self._talk.send({"meet": count}, words(untold), addresses(objects))
+        self._talk.send({"visit": count}, words(untold), addresses(objects))
         return self._talk.read(count)[len(untold) :]
 
     def unmet_here(self, objects: Objects) -> Objects:
-        """Quicker for a few, but it lets each object through once even if the binary has met it."""
+        """Faster for a few objects, but it returns each object once even if the binary has seen it."""
         unmet = []
         for item in objects:
             if id(item) not in self._met_here:
@@ -111,7 +111,9 @@ class Ledger:
         self._write(path, strings, form, words(sizes) + states, text, keys, are_keys)
 
     def count_if_short_ascii(self, path: Path, objects: Objects, keys: Objects, are_keys: bool) -> bool:
-        """Most batches are such strings alone. Their sizes prove it, and tell where each text ends."""
+        """The fast path for a batch of short ASCII strings, whose sizes identify them and give their
+        lengths.
+        """
         if type(objects[0]) is not str or not objects[0].isascii():
             return False
         try:
@@ -125,7 +127,7 @@ class Ledger:
         return True
 
     def unseen(self, path: Path, kind: ArrayType, nbytes: int, buffer: Buffer) -> None:
-        """Arrays that share a buffer report no more in all than it has."""
+        """Records an array. The total for arrays that share a buffer is limited to the buffer's size."""
         reported = self._reported_of_buffer.get(buffer.address)
         if reported is not None:
             nbytes = min(nbytes, buffer.size - reported)
@@ -135,7 +137,7 @@ class Ledger:
         self._unseen[path, kind] = self._unseen.get((path, kind), 0) + nbytes
 
     def skip(self, what: str, path: Path, objects: Objects) -> None:
-        """Objects of one type. `what` is a variant of the core's `Skipped`."""
+        """Records skipped objects of one type. `what` is a variant of `Skipped` in `audit/bill.rs`."""
         kind = type(objects[0])
         skip = self._skipped.setdefault((what, full_name(kind)), Skip(path))
         skip.count += len(objects)
@@ -180,7 +182,7 @@ class Ledger:
         self._talk.send({"end": closing})
 
     def _list_skipped(self, redactor: Redactor) -> list[dict[str, Any]]:
-        """The largest first, but what the program holds before what its libraries keep for themselves."""
+        """The program's objects come before those of libraries, and within each group the largest first."""
         ranked = sorted(self._skipped.items(), key=lambda it: (remoteness(it[1].path), -it[1].size))
         return [
             {"what": what, "type": redactor.name(name), "count": skip.count, "path": self._number(skip.path)}
@@ -219,7 +221,7 @@ class Ledger:
         return self._numbers[path]
 
     def _describe(self, path: Path, redactor: Redactor) -> dict[str, Any]:
-        """As the core's `Branch`."""
+        """The JSON of `PathNode` in `summary/audit/paths.rs`."""
         return {
             "parent": path.parent and self._numbers[path.parent],
             "step": redactor.step(path.step),
@@ -228,7 +230,7 @@ class Ledger:
 
 
 def remoteness(path: Path) -> tuple[bool, bool]:
-    """Least for what the program's own modules hold, and hold by name."""
+    """A sort key. Paths in the program's own modules come first, and named paths before unnamed ones."""
     return not path.is_the_programs(), any(it.step.source == INSIDE for it in path.way())
 
 
@@ -237,7 +239,7 @@ def words(numbers: Objects) -> bytes:
 
 
 def texts(strings: Objects) -> bytes:
-    """Each in UTF-8, then a byte that none of them has. `join` and `encode` fill no cache."""
+    """Each string in UTF-8, with a terminator that none contains. `join` and `encode` fill no cache."""
     joined = "\0".join(strings)
     # Only a string with four bytes for each character can have a code point that is out of range.
     if joined.__sizeof__() > 4 * len(joined) and not is_in_range(joined):

@@ -1,4 +1,4 @@
-"""Whose an object is: the program's, or a library's. Advice never assigns to a library's object."""
+"""Decides whether an object belongs to the program or to a library, whose objects advice must not modify."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from types import ModuleType
 
 from . import classes
 
-#: Their classes hold whatever is put into them, so they say nothing of who made it.
+#: The classes of these modules are generic containers, so they do not show who created their contents.
 CONTAINERS = frozenset(
     "_collections _contextvars _functools _queue _thread _weakrefset array asyncio builtins collections "
     "contextvars functools itertools queue threading types weakref".split()
@@ -40,7 +40,7 @@ def is_container(kind: type) -> bool:
 
 class Libraries:
     def __init__(self, caller: str) -> None:
-        """`caller` is the module that asked for the audit. It is the program's, even if it is installed."""
+        """`caller` is the module that asked for the audit. It is part of the program, even if installed."""
         self._own_packages = ("__main__", caller.partition(".")[0])
         self._is_installed: dict[str, bool] = {}
         self._recorded: dict[Path, set[str]] = {}
@@ -51,7 +51,7 @@ class Libraries:
         return package if package in STANDARD or self._installed(name) else None
 
     def of_class(self, kind: type) -> str | None:
-        """The library that makes its instances, or that sees to their attributes, as an ORM does."""
+        """The library that creates its instances, or that manages their attributes, as an ORM does."""
         if id(kind) not in self._of_class:
             self._of_class[id(kind)] = next(self._makers(kind), None)
         return self._of_class[id(kind)]
@@ -82,7 +82,7 @@ class Libraries:
         return self._is_installed[module]
 
     def _recorded_in(self, folder: Path) -> set[str]:
-        """What `pip install --target` has put there, perhaps beside the program."""
+        """The packages that `pip install --target` installed in this folder, which may be the program's."""
         if folder not in self._recorded:
             names = self._recorded[folder] = set()
             for record in folder.glob("*.dist-info/RECORD"):

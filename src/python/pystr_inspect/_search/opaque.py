@@ -11,7 +11,7 @@ from .libraries import STANDARD, package_of
 from .paths import Path
 from .walk import Walk
 
-#: Their types hold numbers, times, handles and bytes. Any text that they keep, the collector sees.
+#: The types of these packages hold numbers, times, handles and bytes. The collector sees all their text.
 TEXTLESS = frozenset(
     "_blake2 _bz2 _csv _ctypes _datetime _decimal _hashlib _io _lzma _md5 _random _sha1 _sha2 _sha256 _sha3 "
     "_sha512 _socket _ssl _struct _thread collections ctypes datetime decimal functools itertools mmap "
@@ -20,26 +20,28 @@ TEXTLESS = frozenset(
 
 
 def hides_all(kind: type) -> bool:
-    """Whether it has fields that could hold text, and shows the collector none of them."""
+    """Whether it has fields that could hold text, and reports none of them to the collector."""
     if kind is io.StringIO:
         return True
     if classes.has_flag(kind, classes.HAS_GC) or not undeclared_fields(kind):
         return False
     if package_of(kind) == "builtins":
-        # An extension's class that names no module is here too.
+        # An extension's class that has no module name also appears to be in `builtins`.
         return classes.has_flag(kind, classes.HEAP_TYPE)
     return package_of(kind) not in TEXTLESS
 
 
 def may_hide_some(kind: type) -> bool:
-    """Whether it is an extension's type with fields of its own, and no function or descriptor."""
+    """Whether it is an extension's type with fields of its own, and is not a function or a descriptor."""
     if package_of(kind) in STANDARD or package_of(kind) in TEXTLESS:
         return False
     return undeclared_fields(kind) > 0 and classes.lookup(kind, "__get__") is classes.MISSING
 
 
 def undeclared_fields(kind: type) -> int:
-    """The words that it adds to its base, apart from any that a class written in Python could add."""
+    """The number of machine words that it adds to its base, except those that a class written in Python
+    could add.
+    """
     base = classes.field(kind, "__base__")
     if base is None:
         return 0
@@ -58,7 +60,7 @@ def stop(walk: Walk, path: Path, objects: Objects) -> None:
 
 
 def note_if_partly_shown(walk: Walk, path: Path, objects: Objects) -> None:
-    """An lxml element shows its document, but not its pointer to the tree and all the text."""
+    """For example, an lxml element reports its document, but not its pointer to the tree with the text."""
     kind = type(objects[0])
     fields = (classes.field(kind, "__basicsize__") - object.__basicsize__) // WORD
     fields -= (classes.field(kind, "__dictoffset__") > 0) + (classes.field(kind, "__weakrefoffset__") > 0)

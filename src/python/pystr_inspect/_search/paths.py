@@ -1,4 +1,4 @@
-"""The ways from a root to its strings, such as `[*].city`. Many objects share one path."""
+"""The paths from a root to its strings, such as `[*].city`. Many objects share one path."""
 
 from __future__ import annotations
 
@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 #: Every item of a container, and every attribute of an object that has too many to name.
 ITEMS, ATTRIBUTES = "[*]", ".*"
-#: What an object holds under no name, as a cache written in C does.
+#: The step to a referent that has no name, as in a cache written in C.
 INSIDE = ".<inside>"
 #: Any number of steps.
 GAP = "[...]"
 
-#: Past any of these a path is folded, so that data of any shape has few paths.
+#: A path that exceeds one of these limits is abbreviated, so that data of any shape has few paths.
 MOST_STEPS = 16
 MOST_REPEATS = 2
 MOST_CHILDREN = 2000
 MOST_IN_BRANCH = 5000
 
-#: What holds the strings at the end of a path, as the core's `Place` has it.
+#: What holds the strings at the end of a path, as the JSON of `Place` in `summary/audit/paths.rs`.
 Place = Any
 FIXED: Place = "fixed"
 KEYS: Place = "keys"
@@ -50,28 +50,28 @@ class Path:
 
     def __init__(self, tree: PathTree, step: Step, place: Place, parent: Path | None) -> None:
         self.tree, self.step, self.place, self.parent = tree, step, place, parent
-        #: Those that count towards folding it.
+        #: The ancestors that count towards the limits above.
         self.ancestors: tuple[Path, ...] = (*parent.ancestors, parent) if parent else ()
         self.children: dict[str, Path] = {}
         self.descendants = 0
-        #: Whether a module or an instance lies here, and the library that it belongs to, if any.
+        #: Whether a module or an instance is at this path, and the library that it belongs to, if any.
         self.has_owner = False
         self.library: str | None = None
         tree.paths.append(self)
 
     def way(self) -> list[Path]:
-        """From the root to here."""
+        """The nodes from the root to this one."""
         return [*self.parent.way(), self] if self.parent else [self]
 
     def note_owner(self, library: str | None) -> None:
         self.has_owner = True
         self.library = self.library or library
         if self.parent and self.parent.step.source == GAP and self.ancestors:
-            # What these objects hold will follow the gap, and not this path.
+            # The referents of these objects get paths below the `[...]`, and not below this path.
             self.parent.note_owner(library)
 
     def holders_library(self) -> str | None:
-        """That of the nearest owner. Lists and dicts go with whoever holds them."""
+        """The library of the nearest owner. A list or a dict belongs to the object that holds it."""
         path = self.parent
         while path and not path.has_owner:
             path = path.parent
@@ -119,11 +119,11 @@ class Path:
         return self._child(step, FIXED if name.startswith("__") else variable(name))
 
     def child(self, source: str) -> Path:
-        """By a step that has none of the program's text, such as `.<closure>`."""
+        """The child for a step that contains none of the program's text, such as `.<closure>`."""
         return self.children.get(source) or self._child(Step(source), FIXED)
 
     def gathering(self, class_name: str) -> Path:
-        """For the instances of a class, anywhere below. Paths from there are folded as from a root."""
+        """The path for the instances of a class at any depth below. The limits apply from there anew."""
         gap = self._gap_after()
         if class_name not in gap.children:
             gap.children[class_name] = Path(self.tree, named_step(class_name), FIXED, gap)
@@ -145,13 +145,13 @@ class Path:
         return Path(self.tree, step, place, self)
 
     def _gap_for(self, step: str) -> Path | None:
-        """Where to go on from, if one more step would make this path too long or too rare."""
+        """The `[...]` node to continue from, if one more step would exceed a limit."""
         if not self.ancestors or self.step.source == GAP:
             return None
         way = (*self.ancestors, self)
         steps = [path.step.source for path in way[1:]]
         if GAP in steps:
-            # A gap is followed by the last step alone, or by a named one and its items.
+            # `[...]` is followed by the last step alone, or by a named step and its items.
             is_kept = steps[-2] == GAP and steps[-1] != ITEMS and step == ITEMS
             return None if is_kept else way[1 + steps.index(GAP)]
         branch = way[1]
@@ -159,7 +159,7 @@ class Path:
             return branch._gap_after()
         if len(steps) < MOST_STEPS and (step == ITEMS or steps.count(step) < MOST_REPEATS):
             return None
-        # The gap begins where the recursion does.
+        # The `[...]` begins where the recursion does.
         for before, taken in zip(way, steps):
             if taken != ITEMS and steps.count(taken) > 1:
                 return before._gap_after()
@@ -172,7 +172,7 @@ class Path:
 
 
 class Flat(Path):
-    """A root that stands for all that lies below it."""
+    """A root that has no children: everything below it is counted under the root itself."""
 
     def _child(self, step: Step, place: Place) -> Path:
         return self
@@ -181,7 +181,7 @@ class Flat(Path):
 class PathTree:
     def __init__(self) -> None:
         self.paths: list[Path] = []
-        #: Those in the program's own modules.
+        #: The roots in the program's own modules.
         self.own_roots: set[Path] = set()
         self._roots: dict[str, Path] = {}
 
@@ -200,6 +200,6 @@ class PathTree:
 
 
 def variable(name: str) -> Place:
-    """Advice calls the string by this name, if a variable can have it."""
+    """The place of a value. Advice uses `name` for its variable, if that is a valid variable name."""
     is_usable = name.isidentifier() and not keyword.iskeyword(name) and name != "sys"
     return {"value": {"name": name if is_usable else "value"}}

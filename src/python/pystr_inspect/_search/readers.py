@@ -1,4 +1,4 @@
-"""Which reader takes the objects of a type."""
+"""Chooses the reader for the objects of each type."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .libraries import package_of
 from .paths import ITEMS, Path
 from .walk import Reader, Walk
 
-#: These name all that they hold, though on some releases the collector doesn't look into them.
+#: All fields of these types have names, but on some releases the collector does not traverse them.
 NAMED_FIELDS = ("nt.DirEntry", "posix.DirEntry", "re.Match", "re.Pattern")
 
 
@@ -72,7 +72,7 @@ def for_tuple_subclass(kind: type) -> Reader:
 
 
 def for_package(kind: type) -> Reader | None:
-    """By name, so that nothing is imported."""
+    """Recognises the types of packages by name, so that nothing is imported."""
     for base in classes.ancestors(kind):
         package = package_of(base)
         name = str.__str__(classes.field(base, "__name__"))
@@ -109,7 +109,7 @@ def for_instance(kind: type) -> Reader | None:
 
 
 def read_nothing(walk: Walk, path: Path, objects: Objects) -> None:
-    """They don't show what they hold, but it is known not to be the program's text."""
+    """For opaque objects that are known to hold none of the program's text."""
 
 
 def both(first: Reader, second: Reader) -> Reader:

@@ -1,4 +1,4 @@
-"""Where a walk starts: at one object, or at all that the process has."""
+"""Where a walk starts: at one object, or at all the roots of the process."""
 
 from __future__ import annotations
 
@@ -62,23 +62,23 @@ def read_namespaces(walk: Walk, path: Path, owners: Objects) -> None:
 
 
 class Process:
-    """The roots of the process. They are listed before the walk exists, so it never meets itself."""
+    """The roots of the process. They are listed before the walk exists, so it never visits itself."""
 
     def __init__(self) -> None:
         self.memory = resident_bytes()
         if describe()["free_threaded"]:
-            # To read the frame of a thread that is running can crash the interpreter.
+            # Reading the frame of a thread that is running can crash the interpreter.
             self.calls = calls_from(sys._getframe())
         else:
             self.calls = list(chain.from_iterable(map(calls_from, sys._current_frames().values())))
         self.unread_threads = unreadable_threads()
-        # After the frames, or this list would refer to their copies of the locals, as a debugger does.
+        # This comes after the frames. Otherwise it would refer to their copies of the locals.
         # Without a GIL it would also hold the objects that other threads are still building.
         self.tracked = [] if self.unread_threads else tracked_objects()
         self.left_out = [self, self.tracked, *parts_of(living_pictures())]
 
     def close(self) -> None:
-        """The lists hold themselves, and would keep the whole process alive until a collection."""
+        """The lists refer to themselves, and would keep the whole process alive until a collection."""
         self.tracked.clear()
         self.left_out.clear()
 
@@ -100,13 +100,13 @@ class Process:
             ledger.close(redactor, self.unread_threads, self.memory, immortal_interned())
 
     def reach_the_rest(self, walk: Walk, tree: PathTree) -> None:
-        """What is left is held by C code, by a thread whose frames were not read, or by nothing."""
+        """The remaining objects are held by C code, by a thread whose frames were not read, or by nothing."""
         for batch in batches(self.tracked):
             for group in by_type(batch):
                 kind = type(group[0])
                 path = tree.root(named_step(classes.full_name(kind), "<other {}>"))
                 if kind is list:
-                    # One that C code is still filling has gaps, which only the collector steps over.
+                    # A list that C code is still filling has NULL items, which only the collector skips.
                     walk.reach_with(containers.read_items, path, group)
                 elif kind is dict:
                     walk.reach_with(read_other_dicts, path, group)
@@ -138,25 +138,25 @@ def immortal_interned() -> int | None:
 
 
 def read_other_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
-    """All but the table of interned strings, which the collector lists from 3.14.
+    """Reads all dicts except the table of interned strings, which the collector lists from 3.14.
 
-    It keeps no string alive, and the names in it come and go with the cache of attribute lookups.
+    It keeps no string alive, and the names in it depend on the cache of attribute lookups.
     """
     if holders := [it for it in dicts if it.get(INTERNED_MARK) is not INTERNED_MARK]:
         containers.read_dicts(walk, path, holders)
 
 
 def modules() -> list[tuple[str, object]]:
-    """In the order of their imports. `__main__` comes late, since it imports what others define."""
+    """The modules in import order. `__main__` comes late, because it imports what others define."""
     named = [(name, module) for name, module in sys.modules.copy().items() if type(name) is str]
     order = {"__main__": 1, "builtins": 2}
     return sorted(named, key=lambda pair: order.get(pair[0], 0))
 
 
 def tracked_objects() -> list[object]:
-    """All but tuples: `tuple(items)` fails if anything else refers to the one that it is filling."""
+    """All tracked objects except tuples: `tuple(items)` fails if its unfinished result has a referrer."""
     everything: list[object] = []
-    # These are lazy. One call then runs all three, so that under the GIL no other thread comes between.
+    # These iterators are lazy. One call runs all three, so with the GIL no other thread can interrupt.
     fill = map(everything.extend, starmap(gc.get_objects, [()]))
     sift = compress(everything, map(is_not, map(type, everything), repeat(tuple)))
     empty = starmap(everything.clear, [()])
@@ -184,7 +184,7 @@ class Call(NamedTuple):
 
 
 def read_calls(walk: Walk, path: Path, calls: Objects) -> None:
-    """They are entered as modules are, so that a global wins over a local with the same object."""
+    """Locals are read at the same depth as globals, so that a global is preferred for a shared object."""
     walk.enter(read_variables, path, [call.variables for call in calls])
 
 

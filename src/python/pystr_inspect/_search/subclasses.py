@@ -1,4 +1,4 @@
-"""What an instance of a subclass of str takes beyond `str.__sizeof__`."""
+"""The memory that an instance of a subclass of str uses beyond `str.__sizeof__`."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class WithSlot(str):
 
 
 def bytes_before(kind: type) -> int:
-    """What `sys.getsizeof` adds. To ask it would run the class's `__sizeof__`."""
+    """The bytes that `sys.getsizeof` adds. Calling it directly would run the class's `__sizeof__`."""
     if not classes.has_flag(kind, classes.HAS_GC):
         return 0
     if classes.has_flag(kind, classes.MANAGED_DICT):
@@ -49,7 +49,7 @@ def dict_size(s: str, slots: Objects) -> int:
     held = gc.get_referents(s)[sum(is_set(slot, s) for slot in slots) : -1]
     if len(held) == 1 and type(held[0]) is dict:
         return sys.getsizeof(held[0])
-    # From 3.14 the values lie inside the instance, until something asks for the dict.
+    # From 3.14 the values are stored inside the instance, until something asks for the dict.
     return WORD * len(held) if classes.has_flag(type(s), classes.INLINE_VALUES) else 0
 
 

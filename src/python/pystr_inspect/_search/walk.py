@@ -1,7 +1,7 @@
 """A breadth-first walk over objects, so that the first path to a string is a shortest one.
 
-Objects move in groups that share a path and a type. A reader takes such a group, and tells the
-walk what they hold. Strings go to the binary at once, and the rest wait for the next level.
+Objects move in groups that share a path and a type. A reader takes such a group, and passes their
+referents to the walk. Strings go to the binary at once. Other objects are queued for the next level.
 """
 
 from __future__ import annotations
@@ -16,8 +16,8 @@ from .libraries import Libraries
 from .paths import INSIDE, Path
 from .wandering import Wandering
 
-#: A long chain has this many levels and more, each of few objects. To ask the binary about each
-#: level would take longer than to read it.
+#: A long chain has more than `CHAIN_DEPTH` levels, each with fewer than `CHAIN_WIDTH` objects.
+#: Asking the binary about such a level would take longer than reading it.
 DEEP, FEW = 200, 32
 
 Reader = Callable[["Walk", Path, Objects], None]
@@ -44,7 +44,7 @@ class Walk:
         self._wandering = Wandering()
 
     def reach(self, path: Path, objects: Objects, keys: Objects = (), are_keys: bool = False) -> None:
-        """These objects lie at `path`, one step further. `Ledger.count` explains the keys."""
+        """Adds objects that are at `path`, one level deeper. `Ledger.count` explains the keys."""
         if not objects or self.ledger.count_if_short_ascii(path, objects, keys, are_keys):
             return
         for group in by_type(objects):
@@ -60,7 +60,7 @@ class Walk:
                 self.reach_with(reader, path, group)
 
     def arrive(self, path: Path, kind: type) -> Path:
-        """New instances of this class lie at `path`. What they hold goes under the result."""
+        """Records new instances of a class at `path`. Returns the parent path for their referents."""
         home = self._wandering.arrive(path, kind)
         home.note_owner(self.libraries.of_class(kind))
         return home
@@ -69,15 +69,15 @@ class Walk:
         self._next_level.setdefault((path, reader), []).extend(objects)
 
     def enter(self, reader: Reader, path: Path, parts: Objects) -> None:
-        """These objects take no step of their own, as an instance's `__dict__` doesn't."""
+        """Adds objects that have no step of their own in a path, such as an instance's `__dict__`."""
         self._this_level.setdefault((path, reader), []).extend(parts)
 
     def postpone(self, path: Path, objects: Objects) -> None:
-        """These count only if no path of the user's leads to them."""
+        """Adds objects that are counted under `path` only if no other path reaches them."""
         self._postponed.setdefault(path, []).extend(objects)
 
     def keep(self, temporary: object) -> None:
-        """Objects are known by their addresses, so one that the walk has met must outlive it."""
+        """Objects are identified by address, so a visited object must stay alive until the walk ends."""
         self._kept.append(temporary)
 
     def reader_for(self, kind: type) -> Reader | None:
@@ -87,12 +87,12 @@ class Walk:
         return self._readers[id(kind)]
 
     def sort_by_path(self) -> None:
-        """What has been reached is read in the order of its paths, and not in the order that it came."""
+        """Sorts the queued objects by path, so that their order does not depend on when they were found."""
         groups = sorted(self._next_level, key=lambda group: [it.step.source for it in group[0].way()])
         self._next_level = {group: self._next_level[group] for group in groups}
 
     def run(self) -> None:
-        """Reads all that has been reached, and all that it leads to."""
+        """Reads all queued objects, and everything that is reachable from them."""
         depth = 0
         while self._next_level or self._postponed:
             if not self._next_level:
@@ -123,10 +123,10 @@ class Walk:
 
 
 def questions(level: Level) -> Iterator[list[tuple[Path, Reader, Objects]]]:
-    """Empties the level, in runs of groups that are worth one question to the binary."""
+    """Empties the level, in lists of groups that are large enough for one request to the binary."""
     groups: list[tuple[Path, Reader, Objects]] = []
     size = 0
-    # Of two paths that are equally short, one with names is the more useful.
+    # Of two paths that are equally short, one with names is more useful.
     for path, reader in sorted(level, key=lambda group: group[0].step.source == INSIDE):
         for batch in batches(level.pop((path, reader))):
             groups.append((path, reader, batch))

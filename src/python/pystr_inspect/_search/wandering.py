@@ -1,7 +1,7 @@
-"""Where objects link to each other in several ways, a path to one of them tells the reader nothing.
+"""Groups objects by class when they link to each other in several ways, which makes paths useless.
 
-In a parsed page, the shortest way to a tag may be `.parent.parent.contents[*].previous_element`. So
-once a path is seen to wander, those objects are gathered by class, as in `soup[...]Tag.name`.
+In a parsed page, the shortest path to a tag may be `.parent.parent.contents[*].previous_element`. After
+such a path is found, those objects are grouped by class, as in `soup[...]Tag.name`.
 """
 
 from __future__ import annotations
@@ -15,9 +15,9 @@ class Wandering:
     def __init__(self) -> None:
         #: The families of the instances that were read at each path.
         self._families: dict[Path, set[int]] = {}
-        #: A path and a family, whose members further down are gathered.
+        #: A path and a family, whose members below that path are grouped by class.
         self._starts: set[tuple[Path, int]] = set()
-        #: By path and class. A long chain asks the same at each link.
+        #: Cached results by path and class. A long chain needs the same result for each link.
         self._homes: dict[tuple[Path, int], Path] = {}
 
     def arrive(self, path: Path, kind: type) -> Path:
@@ -33,7 +33,7 @@ class Wandering:
         return self._homes[path, id(kind)]
 
     def home(self, path: Path, kind: type) -> Path:
-        """The same for objects that may have been met before, and so are no evidence."""
+        """Like `enter_instances`, for objects that may have been visited, so it never starts a group."""
         family = family_of(kind)
         start = self._first_with(family, path)
         if start and (start, family) in self._starts:
@@ -45,7 +45,7 @@ class Wandering:
 
 
 def wanders(start: Path, end: Path) -> bool:
-    """Whether it takes one link twice, and another one too. A plain chain reads well as it is."""
+    """Whether the path uses one link twice and also another link. A plain chain needs no grouping."""
     steps = [path.step.source for path in end.way()[len(start.way()) :]]
     links = [step for step in steps if step not in (ITEMS, GAP)]
     return 1 < len(set(links)) < len(links)

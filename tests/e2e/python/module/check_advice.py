@@ -75,6 +75,6 @@ class Advice(Case):
             found = {(it.library, it.line) for it in audit(root).advice}
             self.assertEqual(found, {(library, "return sys.intern(value)")})
 
-    def test_none_where_it_would_not_pay(self):
+    def test_none_where_it_would_save_nothing(self):
         self.assertEqual(audit([f"unique {number}" for number in range(ROWS)]).advice, [])
         self.assertEqual(audit([f"{'中文' * 50}{number}" for number in range(ROWS)]).advice, [])

@@ -47,7 +47,7 @@ class Inspect(unittest.TestCase):
         self.assertIn("7 more for a UTF-8 cache", said(inspect(pickled)))
         self.assertIn("more for the longer header of a subclass", said(inspect(member)))
 
-    def test_looking_changes_nothing_and_stays_inside(self):
+    def test_it_changes_nothing_and_reads_only_the_object(self):
         s = new("héllo")
         before = ctypes.string_at(id(s), sys.getsizeof(s))
         with mock.patch.object(_inspect, "peek", wraps=_memory.peek) as peek:
@@ -58,7 +58,7 @@ class Inspect(unittest.TestCase):
         hashed = str(hash(s))
         self.assertEqual([field(it, "hash")["value"] for it in (found, inspect(s))], ["-1", hashed])
 
-    def test_its_own_references_are_told_apart(self):
+    def test_its_own_references_are_reported_separately(self):
         holders = [new("héllo")] * 3
         found = inspect(holders[0])
         count = field(found, "ob_ref_local" if _memory.describe()["free_threaded"] else "ob_refcnt")["value"]

@@ -1,4 +1,4 @@
-"""`audit` of random graphs, against a slow and plain walk. SEED gives other graphs."""
+"""`audit` of random graphs, compared with a slow and simple traversal. SEED gives other graphs."""
 
 import collections
 import dataclasses

@@ -43,9 +43,9 @@ class Interrupts(unittest.TestCase):
             with self.subTest(call=call, write=write):
                 self.assertEqual(run(call, write), ("KeyboardInterrupt() [True]\n", ""))
 
-    def test_a_program_that_handles_it_gets_its_bill(self):
+    def test_a_program_that_handles_it_gets_its_report(self):
         self.assertEqual(run(ROWS, 5, handler="lambda *_: None"), ("50000\n", ""))
 
     def test_a_binary_that_is_killed(self):
         found = run(ROWS, 5, stop="children[0].kill(), children[0].wait()")
-        self.assertEqual(found, ("ValueError('the command stopped.') [True]\n", ""))
+        self.assertEqual(found, ("ValueError('the command exited unexpectedly.') [True]\n", ""))

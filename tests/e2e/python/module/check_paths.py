@@ -1,4 +1,4 @@
-"""Who holds the strings, what an audit says it skipped, and what it leaves untouched."""
+"""The paths of strings, the objects that an audit skips, and that it modifies nothing."""
 
 import array
 import builtins
@@ -92,7 +92,7 @@ class Paths(Case):
             rows = [kind(city=s) for s in texts(100)]
             self.assertEqual(counts(audit(rows)), {"[*]['city']": 100, "[*].keys()": 1})
 
-    def test_types_of_the_standard_library_that_the_collector_passes_over(self):
+    def test_types_of_the_standard_library_that_the_collector_does_not_traverse(self):
         with tempfile.NamedTemporaryFile() as file, os.scandir(os.path.dirname(file.name)) as entries:
             [entry] = [it for it in entries if it.path == file.name]
         self.assert_counts(audit(entry), [entry.name, entry.path])
@@ -102,16 +102,16 @@ class Paths(Case):
         unseen = audit([letters, array.array("i", [1])]).unseen
         self.assertEqual([it.nbytes for it in unseen], [4 * letters.itemsize])
 
-    def test_the_bill_leads_with_the_largest(self):
+    def test_the_largest_path_comes_first(self):
         bill = audit([Row("x" * 100 + s, [s]) for s in texts(1000)])
         self.assertEqual(list(counts(bill)), ["[*].city", "[*].tags[*]", "[*].note"])
-        self.assertRegex(said(bill), r"Who holds them .*?\[\*\]\.city 1,000 [\d.]+ kB 0 B 'xxxx")
+        self.assertRegex(said(bill), r"Where the strings are .*?\[\*\]\.city 1,000 [\d.]+ kB 0 B 'xxxx")
 
     def test_a_shared_string_counts_under_the_shorter_path(self):
         shared = texts(100)
         self.assertEqual(counts(audit(([[list(shared)]], shared))), {"[1][*]": 100})
 
-    def test_recursion_is_folded(self):
+    def test_recursive_paths_are_abbreviated(self):
         chain = None
         for s in texts(20_000):
             chain = Node(s, chain)
@@ -125,7 +125,7 @@ class Paths(Case):
         self.assertEqual(sum(found.values()), 2**13 - 1)
         self.assertLess(len(found), 30)
 
-    def test_paths_that_wander_name_the_holders_class(self):
+    def test_objects_with_several_links_are_grouped_by_class(self):
         nodes = [Node(s) for s in texts(5000)]
         for number, node in enumerate(nodes):
             node.left, node.right = nodes[number - 1], [nodes[7 * number % len(nodes)]]
@@ -163,7 +163,7 @@ class Skipping(Case):
         }
         self.assertEqual(found, expected)
         self.assertIn("['parser']", said(bill))
-        self.assertNotIn("Nothing stands out", said(bill))
+        self.assertNotIn("No change would save", said(bill))
         self.assertEqual(audit([Row("x!", [1.5, b""])]).skipped, [])
 
     def test_a_root_that_is_code_is_entered(self):
@@ -173,7 +173,7 @@ class Skipping(Case):
         self.assertEqual(counts(audit(type("Holder", (), {"cache": texts(50)})))[".cache[*]"], 50)
 
 
-class Looking(Case):
+class SideEffects(Case):
     def test_it_runs_none_of_the_users_code(self):
         calls = []
 

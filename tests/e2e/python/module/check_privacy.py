@@ -1,4 +1,4 @@
-"""A bill of the whole process can be pasted into a bug report."""
+"""A report of the whole process can be pasted into a bug report."""
 
 import collections
 import dataclasses
@@ -62,7 +62,7 @@ def secret(name):
 
 
 def everything_in(result):
-    """All the ways in which it can be passed on."""
+    """Every form in which a result can be shared."""
     forms = [str(result), result._repr_svg_(), json.dumps(result.to_dict()), repr(vars(result))]
     return " ".join([*forms, repr(pickle.dumps(result))])
 

@@ -12,7 +12,7 @@ from common import Case, counts, in_fresh_process, said, texts
 from pystr_inspect import _resident, audit
 
 IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
-#: The interpreter's own caches stir by a few strings. A fault that these tests look for adds hundreds.
+#: The interpreter's own caches vary by a few strings. A fault that these tests look for adds hundreds.
 STIR = 50
 
 BUSY = """

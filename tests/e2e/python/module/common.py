@@ -1,4 +1,4 @@
-"""The check_*.py files hold the module against the interpreter that runs them, and need no packages."""
+"""The check_*.py files test the module in the interpreter that runs them, and need no packages."""
 
 import ctypes
 import gc
@@ -38,13 +38,13 @@ def counts(bill):
 
 
 def in_fresh_process(program):
-    """What it prints. A crash fails the test."""
+    """Runs a program and returns its output. A crash fails the test."""
     words = [sys.executable, "-X", "faulthandler", "-W", "error", "-c", program]
     return subprocess.check_output(words, cwd=Path(__file__).parent, encoding="utf-8", timeout=900)
 
 
 def memory_of(load):
-    """The bytes that what `load` returns keeps allocated."""
+    """The bytes that stay allocated for the result of `load`."""
     gc.collect()
     tracemalloc.start()
     try:
@@ -61,7 +61,7 @@ class Case(unittest.TestCase):
         self.assertEqual((bill.strings, bill.getsizeof), (len(once), sum(map(sys.getsizeof, once))))
 
     def advice(self, bill, remedy, path):
-        """The one such piece, which the printed bill must show too."""
+        """The only advice with this remedy and path. The printed report must show it too."""
         [advice] = [it for it in bill.advice if (it.remedy, it.path) == (remedy, path)]
         self.assertRegex(said(bill), f"{re.escape(path)}, to save .*{re.escape(advice.line)}")
         return advice

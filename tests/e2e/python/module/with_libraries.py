@@ -63,7 +63,7 @@ class Orm(Case):
 
 
 class Lxml(Case):
-    def test_a_tree_is_named_first_and_the_share_is_no_verdict(self):
+    def test_a_tree_is_named_first_and_the_share_is_a_lower_bound(self):
         global TREE
         TREE = etree.fromstring("<a>" + f"<b>{'x' * 5000}</b>" * 2000 + "</a>")
         bill = audit()
@@ -71,11 +71,11 @@ class Lxml(Case):
         self.assertEqual((first.what, first.type), ("opaque", "lxml.etree._Element"))
         self.assertEqual(first.path, "*.TREE")
         self.assertRegex(said(bill), r"rest is text is unknown, [^.]*: lxml\.etree\._Element")
-        self.assertNotIn("Nothing stands out", said(bill) + said(audit(TREE)))
+        self.assertNotIn("No change would save", said(bill) + said(audit(TREE)))
 
 
 class Soup(Case):
-    def test_tags_and_texts_are_gathered_by_class(self):
+    def test_tags_and_texts_are_grouped_by_class(self):
         rows = "".join(f"<div><p id='p{number}'>text {number}<b>bold</b></p></div>" for number in range(1000))
         soup = bs4.BeautifulSoup(f"<html><body>{rows}</body></html>", "html.parser")
         bill = audit(soup)

@@ -101,7 +101,7 @@ class Pandas(Case):
         self.assertLess(bill.strings, 5)
         self.assertEqual(pyarrow.total_allocated_bytes(), before)
         self.assertIn("not held as str objects", said(bill))
-        self.assertNotIn("Nothing stands out", said(bill))
+        self.assertNotIn("No change would save", said(bill))
 
     def test_arrow_text_that_grows_is_a_change(self):
         steady, leaked = pyarrow.array(texts(10)), pyarrow.array(texts(ROWS))
