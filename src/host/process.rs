@@ -65,7 +65,7 @@ pub trait Process: Sized {
 
     /// The object, with every block that it owns.
     fn read(&mut self, located: &Located, target: Target) -> Result<PyObject, Error> {
-        let memory = &mut Around { process: self, object: located.address, target };
+        let memory = &mut ObjectMemory { process: self, object: located.address, target };
         let mut s = read_header(memory, target)?.expect("a process has every byte asked for");
         s.meta.is_singleton |= located.is_singleton;
         s.meta.subclass = located.subclass.as_ref().map(|class| Subclass {
@@ -86,13 +86,13 @@ pub trait Process: Sized {
 }
 
 /// The memory of a process, with the address of the object that is being read.
-struct Around<'a, P> {
+struct ObjectMemory<'a, P> {
     process: &'a mut P,
     object: u64,
     target: Target,
 }
 
-impl<P: Process> Memory for Around<'_, P> {
+impl<P: Process> Memory for ObjectMemory<'_, P> {
     fn fetch(
         &mut self,
         block: BlockName,

@@ -12,8 +12,8 @@ use crate::summary::Survey;
 
 /// A thread costs more than it saves on a smaller part, and more threads are limited by memory
 /// bandwidth.
-const SMALLEST_PART: u64 = 1 << 20;
-const MOST_THREADS: usize = 8;
+const MIN_PART_SIZE: u64 = 1 << 20;
+const MAX_THREADS: usize = 8;
 
 /// A callback that receives the number of bytes that were just read.
 pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
@@ -32,18 +32,18 @@ pub fn add_lines(
         _ => vec![(0, source.open()?)],
     };
     let decoders = parts.into_iter().map(|(offset, reader)| {
-        let reader = Box::new(Counted(reader, progress.clone()));
+        let reader = Box::new(ProgressReader(reader, progress.clone()));
         Decoder::new(source.clone(), reader, encoding, offset)
     });
     let scanned = match <[Decoder; 1]>::try_from(decoders.collect::<Vec<_>>()) {
         Ok([whole]) => scan(survey, whole),
-        Err(parts) => scan_at_once(survey, parts),
+        Err(parts) => scan_in_parallel(survey, parts),
     };
     scanned.map_err(|error| on_line(survey.strings() + 1, error))
 }
 
 /// On an error, the survey holds exactly the lines before it, as it does after one scan.
-fn scan_at_once(survey: &mut Survey, parts: Vec<Decoder>) -> Result<(), Error> {
+fn scan_in_parallel(survey: &mut Survey, parts: Vec<Decoder>) -> Result<(), Error> {
     let scan_part = |decoder| {
         let mut part = Survey::new(false);
         (scan(&mut part, decoder), part)
@@ -83,9 +83,9 @@ fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<Part>> {
         open_at(offset)?.take(4096).read_to_end(&mut bytes).map(|_| bytes)
     };
     let size = path.metadata()?.len();
-    let cores = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let cores = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let count =
-        if encoding.is_utf8(&peek(0)?) { (size / SMALLEST_PART).min(cores as u64) } else { 1 };
+        if encoding.is_utf8(&peek(0)?) { (size / MIN_PART_SIZE).min(cores as u64) } else { 1 };
 
     let mut cuts = vec![0];
     for near in (1..count).map(|part| size / count * part) {
@@ -96,9 +96,9 @@ fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<Part>> {
     cuts.windows(2).map(part).collect()
 }
 
-struct Counted(Box<dyn Read + Send>, Progress);
+struct ProgressReader(Box<dyn Read + Send>, Progress);
 
-impl Read for Counted {
+impl Read for ProgressReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).inspect(|size| self.1(*size as u64))
     }

@@ -7,17 +7,17 @@ use std::sync::mpsc::{self, Receiver};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Caller, broken};
+use super::{Caller, protocol_error};
 use crate::Error;
 use crate::cpython::memory::integer;
 use crate::cpython::targets::Target;
-use crate::summary::Marks;
+use crate::summary::AddressMap;
 use crate::summary::audit::{
-    Audit, AuditBill, Closing, InDict, Instance, PathId, RealString, StateDecoder, Storage,
+    Audit, AuditBill, FinalMessage, InDict, Instance, PathId, RealString, StateDecoder, Storage,
 };
 
 /// The maximum number of queued batches. In a long list, the traversal is faster than the counting.
-const BACKLOG: usize = 192;
+const MAX_QUEUED_BATCHES: usize = 192;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,7 +26,7 @@ enum Message {
     Visit(usize),
     Strings(Header),
     /// The reply has the totals that the report keeps for a comparison with another report.
-    End(Closing),
+    End(FinalMessage),
 }
 
 /// Some strings of one type, at the end of one path.
@@ -70,30 +70,30 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     // this call fails, the audit is only slower.
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdin(), 1 << 19);
-    let (sender, batches) = mpsc::sync_channel(BACKLOG);
+    let (sender, batches) = mpsc::sync_channel(MAX_QUEUED_BATCHES);
     let decoder = StateDecoder::of(target);
     let greeting = json!({"state_offset": decoder.offset});
     let counter = std::thread::spawn(move || count_all(batches, target, &decoder));
-    let mut met = Marks::<bool>::for_objects(target);
+    let mut visited = AddressMap::<bool>::for_objects(target);
     caller.send(format!("{greeting}\n").as_bytes())?;
-    let closing = loop {
+    let message = loop {
         match caller.receive()? {
             Message::Visit(count) => {
                 let addresses = caller.read_bytes(count * target.word())?;
-                let is_new = |address| u8::from(!std::mem::replace(met.at(address), true));
+                let is_new = |address| u8::from(!std::mem::replace(visited.at(address), true));
                 caller.send(&words(&addresses, target).map(is_new).collect::<Vec<_>>())?;
             }
             Message::Strings(header) => {
-                sender.send(Batch::read(caller, header, target)?).map_err(broken)?;
+                sender.send(Batch::read(caller, header, target)?).map_err(protocol_error)?;
             }
-            Message::End(closing) => break closing,
+            Message::End(message) => break message,
         }
     };
     drop(sender);
-    let audit = counter.join().map_err(|_| broken("the counting failed"))??;
-    let (bill, totals) = audit.close(closing).ok_or_else(|| broken("no such path"))?;
+    let audit = counter.join().map_err(|_| protocol_error("the counting failed"))??;
+    let (bill, totals) = audit.finish(message).ok_or_else(|| protocol_error("no such path"))?;
     // As a JSON string, the totals are one Python object instead of thousands.
-    let totals = serde_json::to_string(&totals).map_err(broken)?;
+    let totals = serde_json::to_string(&totals).map_err(protocol_error)?;
     caller.send(format!("{}\n", json!({"totals": totals})).as_bytes())?;
     Ok(bill)
 }
@@ -167,7 +167,9 @@ impl Batch {
         let mut rest = &self.texts[..];
         for size in &self.sizes {
             let length = usize::from(size.saturating_sub(overhead));
-            texts.push(rest.split_off(..length).ok_or_else(|| broken("a text is truncated"))?);
+            texts.push(
+                rest.split_off(..length).ok_or_else(|| protocol_error("a text is truncated"))?,
+            );
         }
         Ok((self.sizes.iter().copied().map(u64::from).collect(), texts))
     }

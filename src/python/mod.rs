@@ -23,7 +23,7 @@ use crate::summary::audit::{Growth, Totals};
 use crate::text::printable;
 
 #[derive(Deserialize)]
-struct Opening {
+struct FirstMessage {
     python: Description,
     columns: usize,
     job: Job,
@@ -42,7 +42,7 @@ struct Object {
     located: Located,
     /// How many of its references the module itself holds.
     held: u64,
-    format: Drawn,
+    format: ResultFormat,
     brief: bool,
     forms: bool,
 }
@@ -50,7 +50,7 @@ struct Object {
 /// The output formats of the module's results.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Drawn {
+enum ResultFormat {
     Json,
     Table,
     Svg,
@@ -72,7 +72,10 @@ pub fn serve() -> Result<(), Failure> {
     Ok(())
 }
 
-fn answer(caller: &mut Caller, Opening { python, columns, job }: Opening) -> Result<Value, Error> {
+fn answer(
+    caller: &mut Caller,
+    FirstMessage { python, columns, job }: FirstMessage,
+) -> Result<Value, Error> {
     let release = printable(&python.release);
     let (target, notes) = python.exact_target()?;
     match job {
@@ -101,11 +104,11 @@ fn answer(caller: &mut Caller, Opening { python, columns, job }: Opening) -> Res
     }
 }
 
-fn view(format: Drawn, columns: usize) -> View {
+fn view(format: ResultFormat, columns: usize) -> View {
     let format = match format {
-        Drawn::Json => Format::Json,
-        Drawn::Table => Format::Table,
-        Drawn::Svg => Format::Svg,
+        ResultFormat::Json => Format::Json,
+        ResultFormat::Table => Format::Table,
+        ResultFormat::Svg => Format::Svg,
     };
     View { columns, is_embedded: true, ..View::new(format) }
 }
@@ -118,7 +121,9 @@ fn in_each_format<'a>(
     let text = |format| {
         Request { input: input(), targets: vec![target], view: view(format, columns) }.text()
     };
-    Ok(json!({"json": text(Drawn::Json)?, "table": text(Drawn::Table)?, "svg": text(Drawn::Svg)?}))
+    Ok(
+        json!({"json": text(ResultFormat::Json)?, "table": text(ResultFormat::Table)?, "svg": text(ResultFormat::Svg)?}),
+    )
 }
 
 fn inspect(
@@ -145,18 +150,18 @@ fn inspect(
 impl Caller {
     fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let mut out = io::stdout().lock();
-        out.write_all(bytes).and_then(|()| out.flush()).map_err(broken)
+        out.write_all(bytes).and_then(|()| out.flush()).map_err(protocol_error)
     }
 
     fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         let mut line = String::new();
-        self.input.read_line(&mut line).map_err(broken)?;
-        serde_json::from_str(&line).map_err(broken)
+        self.input.read_line(&mut line).map_err(protocol_error)?;
+        serde_json::from_str(&line).map_err(protocol_error)
     }
 
     fn read_bytes(&mut self, size: usize) -> Result<Vec<u8>, Error> {
         let mut bytes = vec![0; size];
-        self.input.read_exact(&mut bytes).map_err(broken)?;
+        self.input.read_exact(&mut bytes).map_err(protocol_error)?;
         Ok(bytes)
     }
 
@@ -168,10 +173,10 @@ impl Caller {
 
 impl Process for Caller {
     fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
-        hex::decode(self.ask::<String>(json!({"peek": [address, size]}))?).map_err(broken)
+        hex::decode(self.ask::<String>(json!({"peek": [address, size]}))?).map_err(protocol_error)
     }
 }
 
-fn broken(why: impl std::fmt::Display) -> Error {
+fn protocol_error(why: impl std::fmt::Display) -> Error {
     Error::Interpreter(format!("communication between the module and the command failed: {why}"))
 }

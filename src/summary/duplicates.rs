@@ -7,11 +7,11 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::census::Shape;
+use super::histogram::Shape;
 use crate::text::as_str;
 
 /// How many code points of a repeated string are kept for its preview.
-pub const KEPT: usize = 40;
+pub const PREVIEW_LENGTH: usize = 40;
 
 pub struct Duplicates {
     /// A hash's top byte picks the table. Each grows by itself, so memory never doubles at once.
@@ -36,7 +36,7 @@ pub struct Repeat {
 
 impl Duplicates {
     /// Wraps duplicates that were found by another method. No strings may be added afterwards.
-    pub fn settled(distinct: u64, repeats: Vec<Repeat>) -> Duplicates {
+    pub fn from_repeats(distinct: u64, repeats: Vec<Repeat>) -> Duplicates {
         let mut table = HashTable::with_capacity(repeats.len());
         for repeat in repeats {
             table.insert_unique(repeat.hash as u64, repeat, |repeat| repeat.hash as u64);
@@ -54,7 +54,7 @@ impl Duplicates {
         for (hash, line) in hashed {
             self.add(hash, || {
                 let text = as_str(line);
-                (Shape::of_str(text), text.chars().map(u32::from).take(KEPT).collect())
+                (Shape::of_str(text), text.chars().map(u32::from).take(PREVIEW_LENGTH).collect())
             });
         }
     }

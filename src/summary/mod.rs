@@ -1,16 +1,16 @@
 //! The memory use of many strings. Their shapes are counted once, and sizes are then computed for
 //! each target.
 
+mod address_map;
 pub mod audit;
 mod bill;
-mod census;
 mod duplicates;
-mod marks;
-mod price;
+mod histogram;
 mod scan;
+mod sizes;
 mod survey;
 mod what_ifs;
 
+pub use address_map::AddressMap;
 pub use bill::{Bill, Change, Kind, Parts, Sharing, Waste, WhatIf, Widener};
-pub use marks::Marks;
 pub use survey::{Pieces, Survey};

@@ -1,4 +1,4 @@
-//! The optimised scan, which gives the same histogram as calling [`Census::add`] on every line.
+//! The optimised scan, which gives the same histogram as calling [`ShapeHistogram::add`] on every line.
 //!
 //! A loop over lines spends its time on mispredicted branches. This one makes three passes
 //! that have almost none:
@@ -11,7 +11,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
-use super::census::{Census, Shape};
+use super::histogram::{Shape, ShapeHistogram};
 use crate::text::{CHUNK, as_str};
 
 const BLOCK: usize = 64;
@@ -21,7 +21,7 @@ const TALLIES: usize = 4096;
 const _: () = assert!(CHUNK <= 1 << 16);
 
 pub struct Scanner<'a> {
-    census: &'a mut Census,
+    histogram: &'a mut ShapeHistogram,
     /// Where each line starts, and where the next would.
     starts: Positions,
     leads: Positions,
@@ -51,9 +51,9 @@ struct Tally {
 
 impl Scanner<'_> {
     /// The census is complete once the scanner is dropped.
-    pub fn new(census: &mut Census) -> Scanner<'_> {
+    pub fn new(histogram: &mut ShapeHistogram) -> Scanner<'_> {
         Scanner {
-            census,
+            histogram,
             starts: Positions::new(),
             leads: Positions::new(),
             blocks: Box::new([(0, 0); CHUNK / BLOCK]),
@@ -66,7 +66,7 @@ impl Scanner<'_> {
     pub fn count(&mut self, level: Level, run: &[u8]) {
         // Only the first line can reach outside a chunk.
         let Some(end) = memchr::memchr(b'\n', run) else { return };
-        self.census.add(Shape::of_str(as_str(&run[..end])));
+        self.histogram.add(Shape::of_str(as_str(&run[..end])));
         let text = &run[end + 1..];
         dispatch!(level, simd => {
             self.find(simd, text);
@@ -74,7 +74,7 @@ impl Scanner<'_> {
             let found = self.find_wide_lines(text);
             self.tally(found);
         });
-        self.census.strings += self.starts.len as u64 - 1;
+        self.histogram.strings += self.starts.len as u64 - 1;
     }
 
     #[inline(always)]
@@ -104,11 +104,11 @@ impl Scanner<'_> {
             let size = usize::from(pair[1] - pair[0] - 1);
             match short.get_mut(size) {
                 Some(count) => *count += 1,
-                None => *self.census.ascii(size) += 1,
+                None => *self.histogram.ascii(size) += 1,
             }
         }
         for (size, count) in short.into_iter().enumerate().filter(|(_, count)| *count > 0) {
-            *self.census.ascii(size) += u64::from(count);
+            *self.histogram.ascii(size) += u64::from(count);
         }
     }
 
@@ -160,8 +160,9 @@ impl Scanner<'_> {
             let place = shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TALLIES.ilog2());
             let tally = &mut tallies[place as usize];
             if tally.shape != shape {
-                let first_line = self.census.strings + line as u64 + 1;
-                std::mem::replace(tally, Tally { shape, count: 0, first_line }).file(self.census);
+                let first_line = self.histogram.strings + line as u64 + 1;
+                std::mem::replace(tally, Tally { shape, count: 0, first_line })
+                    .flush(self.histogram);
             }
             tally.count += 1;
         }
@@ -170,13 +171,13 @@ impl Scanner<'_> {
 
 impl Drop for Scanner<'_> {
     fn drop(&mut self) {
-        self.tallies.iter().for_each(|tally| tally.file(self.census));
+        self.tallies.iter().for_each(|tally| tally.flush(self.histogram));
     }
 }
 
 impl Tally {
     #[inline(never)]
-    fn file(self, census: &mut Census) {
+    fn flush(self, histogram: &mut ShapeHistogram) {
         if self.count == 0 {
             return;
         }
@@ -186,10 +187,10 @@ impl Tally {
         };
         let utf8_size = u64::from((self.shape >> 16) as u16);
         let continuation_bytes = u64::from(self.shape as u16);
-        *census.ascii(utf8_size as usize) -= self.count;
+        *histogram.ascii(utf8_size as usize) -= self.count;
         let shape =
             Shape { length: utf8_size - continuation_bytes, utf8_size, widest: widest.into() };
-        census.file(shape, self.count, self.first_line);
+        histogram.add_many(shape, self.count, self.first_line);
     }
 }
 
@@ -267,21 +268,21 @@ mod tests {
         ) {
             let end = "\n".repeat(1 + empty_lines);
             let runs: Vec<_> = runs.iter().map(|lines| lines.join("\n") + &end).collect();
-            let mut plain = Census::default();
+            let mut plain = ShapeHistogram::default();
             runs.concat().split_terminator('\n').for_each(|line| plain.add(Shape::of_str(line)));
             for level in [Level::new(), Level::baseline()] {
-                let mut scanned = Census::default();
+                let mut scanned = ShapeHistogram::default();
                 let mut scanner = Scanner::new(&mut scanned);
                 runs.iter().for_each(|run| scanner.count(level, run.as_bytes()));
                 drop(scanner);
                 prop_assert_eq!(scanned.strings, plain.strings);
-                let sorted = |census: &Census| {
-                    let mut shapes: Vec<_> = census.shapes().collect();
+                let sorted = |histogram: &ShapeHistogram| {
+                    let mut shapes: Vec<_> = histogram.shapes().collect();
                     shapes.sort_by_key(|(it, _)| (it.widest, it.length, it.utf8_size));
                     shapes
                 };
                 prop_assert_eq!(sorted(&scanned), sorted(&plain));
-                prop_assert_eq!(&scanned.culprits, &plain.culprits);
+                prop_assert_eq!(&scanned.widest_characters, &plain.widest_characters);
             }
         }
     }

@@ -3,8 +3,8 @@
 use fearless_simd::Level;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::census::{Census, Shape};
-use super::duplicates::{Duplicates, KEPT};
+use super::duplicates::{Duplicates, PREVIEW_LENGTH};
+use super::histogram::{Shape, ShapeHistogram};
 use super::scan::Scanner;
 use crate::Error;
 use crate::text::Text;
@@ -23,14 +23,17 @@ use crate::text::words::commas;
 /// ```
 #[derive(Default)]
 pub struct Survey {
-    pub(super) census: Census,
+    pub(super) histogram: ShapeHistogram,
     pub(super) duplicates: Option<Duplicates>,
 }
 
 impl Survey {
     /// Creates an empty survey. Finding duplicates needs memory for each distinct string.
     pub fn new(finds_duplicates: bool) -> Survey {
-        Survey { census: Census::default(), duplicates: finds_duplicates.then(Duplicates::default) }
+        Survey {
+            histogram: ShapeHistogram::default(),
+            duplicates: finds_duplicates.then(Duplicates::default),
+        }
     }
 
     /// Counts one string, as if it were created at run time.
@@ -41,7 +44,7 @@ impl Survey {
     }
 
     pub(crate) fn add_pieces(&mut self, text: &Pieces) {
-        self.census.add(text.shape);
+        self.histogram.add(text.shape);
         if let Some(duplicates) = &mut self.duplicates {
             duplicates.add_hashed(text.hasher.digest128(), text.shape, &text.start);
         }
@@ -49,7 +52,7 @@ impl Survey {
 
     /// How many strings have been counted.
     pub fn strings(&self) -> u64 {
-        self.census.strings
+        self.histogram.strings
     }
 
     pub(crate) fn finds_duplicates(&self) -> bool {
@@ -58,11 +61,11 @@ impl Survey {
 
     /// Adds a survey of the lines that follow these. That survey must not be one that finds duplicates.
     pub(crate) fn absorb(&mut self, later: &Survey) {
-        self.census.absorb(&later.census);
+        self.histogram.absorb(&later.histogram);
     }
 
     pub(crate) fn feed(&mut self) -> Feed<'_> {
-        Feed { scanner: Scanner::new(&mut self.census), duplicates: self.duplicates.as_mut() }
+        Feed { scanner: Scanner::new(&mut self.histogram), duplicates: self.duplicates.as_mut() }
     }
 }
 
@@ -76,10 +79,10 @@ pub struct Pieces {
 
 impl Pieces {
     /// Beyond this, a sum of sizes could overflow. No machine holds such a string.
-    const MOST: u64 = 1 << 40;
+    const MAX_LENGTH: u64 = 1 << 40;
 
     pub fn push(&mut self, points: impl Iterator<Item = u32> + Clone) {
-        self.start.extend(points.clone().take(KEPT - self.start.len()));
+        self.start.extend(points.clone().take(PREVIEW_LENGTH - self.start.len()));
         self.shape = self.shape.followed_by(Shape::of(points.clone()));
         self.hasher.update(&points.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
     }
@@ -87,10 +90,10 @@ impl Pieces {
     /// Python's `text * times`, for the same `times` on every string of a survey.
     pub fn repeat(self, times: usize) -> Result<Pieces, Error> {
         let Shape { length, utf8_size, widest } = self.shape;
-        if length.saturating_mul(times as u64) > Pieces::MOST {
-            let most = commas(Pieces::MOST);
+        if length.saturating_mul(times as u64) > Pieces::MAX_LENGTH {
+            let limit = commas(Pieces::MAX_LENGTH);
             return Err(Error::Input(format!(
-                "a summary supports strings of up to {most} characters"
+                "a summary supports strings of up to {limit} characters"
             )));
         }
         if times == 0 {
@@ -98,7 +101,12 @@ impl Pieces {
         }
         let shape =
             Shape { length: length * times as u64, utf8_size: utf8_size * times as u64, widest };
-        let start = self.start.iter().copied().cycle().take(shape.length.min(KEPT as u64) as usize);
+        let start = self
+            .start
+            .iter()
+            .copied()
+            .cycle()
+            .take(shape.length.min(PREVIEW_LENGTH as u64) as usize);
         Ok(Pieces { shape, start: start.collect(), ..self })
     }
 }

@@ -2,25 +2,25 @@
 
 use super::Survey;
 use super::bill::{Bill, Change, WhatIf};
-use super::census::{Census, Shape};
-use super::price::Prices;
+use super::histogram::{Shape, ShapeHistogram};
+use super::sizes::SizeModel;
 use crate::cpython::decoded_block;
 use crate::cpython::memory::bytes_size;
 use crate::cpython::targets::Version;
 use crate::text::Class;
 
-impl Prices {
+impl SizeModel {
     /// Returns the changes with the greatest saving first.
     pub fn what_ifs(&self, survey: &Survey, bill: &Bill) -> Vec<WhatIf> {
-        let census = &survey.census;
+        let histogram = &survey.histogram;
         let now = bill.allocated;
         let mut all = Vec::new();
-        all.extend(self.on_newest(census, now, false));
-        all.extend(self.on_newest(census, now, true));
+        all.extend(self.on_newest(histogram, now, false));
+        all.extend(self.on_newest(histogram, now, true));
         let mut add = |id, allocated| all.push(WhatIf::new(id, &[], allocated, now));
-        add(Change::Utf8Bytes, total(census, |shape| self.bytes(shape)));
-        add(Change::Utf8Caches, now + total(census, |shape| self.cache(shape)));
-        add(Change::DecodedFromUtf8, total(census, |shape| self.decoded(shape)));
+        add(Change::Utf8Bytes, total(histogram, |shape| self.bytes(shape)));
+        add(Change::Utf8Caches, now + total(histogram, |shape| self.cache(shape)));
+        add(Change::DecodedFromUtf8, total(histogram, |shape| self.decoded(shape)));
         if let (Some(sharing), Some(duplicates)) = (&bill.sharing, &survey.duplicates) {
             let shared = now - sharing.duplicated;
             let repeated = duplicates.repeats().filter(|it| !it.shape.is_singleton()).count();
@@ -33,7 +33,12 @@ impl Prices {
 
     /// The newest releases, with or without the GIL, that all give the same total. Releases older
     /// than the target are never suggested.
-    fn on_newest(&self, census: &Census, now: u64, is_free_threaded: bool) -> Option<WhatIf> {
+    fn on_newest(
+        &self,
+        histogram: &ShapeHistogram,
+        now: u64,
+        is_free_threaded: bool,
+    ) -> Option<WhatIf> {
         let own = self.target.version();
         let mut releases = Vec::new();
         let mut allocated = 0;
@@ -41,9 +46,9 @@ impl Prices {
             let is_wanted =
                 version.is_free_threaded() == is_free_threaded && !version.is_older_than(own);
             if is_wanted && let Some(target) = self.target.with_version(version) {
-                let prices = Prices::of(target);
-                let price = total(census, |shape| prices.string(shape));
-                if price != std::mem::replace(&mut allocated, price) {
+                let sizes = SizeModel::of(target);
+                let size = total(histogram, |shape| sizes.string(shape));
+                if size != std::mem::replace(&mut allocated, size) {
                     releases.clear();
                 }
                 releases.push(version);
@@ -103,6 +108,6 @@ impl WhatIf {
     }
 }
 
-fn total(census: &Census, price: impl Fn(Shape) -> u64) -> u64 {
-    census.shapes().map(|(shape, count)| count * price(shape)).sum()
+fn total(histogram: &ShapeHistogram, size: impl Fn(Shape) -> u64) -> u64 {
+    histogram.shapes().map(|(shape, count)| count * size(shape)).sum()
 }

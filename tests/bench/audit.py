@@ -61,16 +61,16 @@ def peak(pid):
         return int(status.read().split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 # The binary's peak is read while it lives, since getrusage gives it that of its parent.
-def send_and_note_peak(talk, message, *parts):
+def send_and_note_peak(connection, message, *parts):
     if "end" in message:
         with open("/proc/thread-self/children") as children:
             peaks.extend(map(peak, children.read().split()))
-    send(talk, message, *parts)
+    send(connection, message, *parts)
 
 peaks = []
 if "pystr_inspect" in globals():
-    Conversation = pystr_inspect._command.Conversation
-    send, Conversation.send = Conversation.send, send_and_note_peak
+    Connection = pystr_inspect._command.Connection
+    send, Connection.send = Connection.send, send_and_note_peak
 
 heap = {heap}
 memory, processor, start = peak("self"), sum(os.times()[:4]), time.perf_counter()

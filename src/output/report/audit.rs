@@ -11,9 +11,9 @@ use crate::text::words::{amount, commas, count};
 use crate::text::{printable, shorten};
 
 /// The maximum number of rows in a table, and of entries in the advice.
-const LISTED: usize = 8;
+const MAX_ROWS: usize = 8;
 /// The maximum number of skipped types that are listed. Each needs a paragraph.
-const SKIPS_LISTED: usize = 4;
+const MAX_SKIPPED: usize = 4;
 
 pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     let bill = &audit.bill;
@@ -30,9 +30,9 @@ pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
     page.extend(unseen(&audit.unseen));
     if !audit.skipped.is_empty() {
         page.push(Element::Heading("Objects that were skipped".into()));
-        page.extend(audit.skipped.iter().take(SKIPS_LISTED).map(|it| Element::Text(skipped(it))));
-        if audit.skipped.len() > SKIPS_LISTED {
-            let more = count(audit.skipped.len() - SKIPS_LISTED, "more type");
+        page.extend(audit.skipped.iter().take(MAX_SKIPPED).map(|it| Element::Text(skipped(it))));
+        if audit.skipped.len() > MAX_SKIPPED {
+            let more = count(audit.skipped.len() - MAX_SKIPPED, "more type");
             page.push(Element::Aside(format!("The attribute skipped has {more}.")));
         }
     }
@@ -70,7 +70,7 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     // The interpreter's own caches always change a little, and those rows would distract from a leak.
     let largest = paths.first().map_or(0, |(_, change)| change.getsizeof.abs());
     let notable = paths.iter().filter(|(_, change)| 100 * change.getsizeof.abs() >= largest);
-    let listed = notable.count().min(LISTED);
+    let listed = notable.count().min(MAX_ROWS);
     if listed > 0 {
         let rows = paths[..listed].iter().map(|(path, change)| {
             [show_path(path), signed(change.strings, commas), signed(change.getsizeof, amount)]
@@ -83,7 +83,7 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     if !growth.unseen.is_empty() {
         let mut unseen: Vec<_> = growth.unseen.iter().collect();
         unseen.sort_by_key(|(_, change)| Reverse(change.abs()));
-        let rows = unseen.iter().take(LISTED);
+        let rows = unseen.iter().take(MAX_ROWS);
         let rows = rows.map(|(path, change)| [show_path(path), signed(**change, amount)]);
         let size = signed(growth.unseen.values().sum(), amount);
         page.push(Element::Heading(format!(
@@ -119,7 +119,7 @@ fn share(audit: &AuditBill) -> Option<String> {
         Skipped::Opaque { type_name, .. } => Some(printable(type_name)),
         _ => None,
     });
-    let opaque: Vec<_> = opaque.take(SKIPS_LISTED).collect();
+    let opaque: Vec<_> = opaque.take(MAX_SKIPPED).collect();
     if !opaque.is_empty() {
         text += &format!(
             " How much of the rest is text is unknown, because these types hide some of \
@@ -143,7 +143,7 @@ fn immortals(audit: &AuditBill, target: Target) -> Option<String> {
 fn holders(audit: &AuditBill) -> Page<'static> {
     let mut paths: Vec<_> = audit.by_path.iter().collect();
     paths.sort_by_key(|(_, found)| Reverse(found.tally.getsizeof));
-    let listed = &paths[..paths.len().min(LISTED)];
+    let listed = &paths[..paths.len().min(MAX_ROWS)];
     let rows = listed.iter().map(|(path, found)| {
         let tally = found.tally;
         // A copy's caches are counted twice here, so the sum is capped.
@@ -190,7 +190,7 @@ fn malformed(malformed: &[Malformed]) -> Page<'static> {
         return Vec::new();
     }
     let total: u64 = malformed.iter().map(|it| it.count).sum();
-    let rows = malformed.iter().take(LISTED).map(|it| [show_path(&it.path), commas(it.count)]);
+    let rows = malformed.iter().take(MAX_ROWS).map(|it| [show_path(&it.path), commas(it.count)]);
     let mut page = vec![
         Element::Heading(count(total, "malformed string")),
         Element::Table(Table::new([Prose("Path"), Number("Strings")], rows)),
@@ -201,8 +201,8 @@ fn malformed(malformed: &[Malformed]) -> Page<'static> {
                 .into(),
         ),
     ];
-    if malformed.len() > LISTED {
-        let more = count(malformed.len() - LISTED, "more path");
+    if malformed.len() > MAX_ROWS {
+        let more = count(malformed.len() - MAX_ROWS, "more path");
         page.push(Element::Aside(format!("The attribute malformed has {more}.")));
     }
     page
@@ -216,7 +216,7 @@ fn unseen(unseen: &[Unseen]) -> Page<'static> {
     largest.sort_by_key(|it| Reverse(it.nbytes));
     let rows = largest
         .iter()
-        .take(LISTED)
+        .take(MAX_ROWS)
         .map(|it| [show_path(&it.path), printable(&it.type_name), amount(it.nbytes)]);
     let size = amount(unseen.iter().map(|it| it.nbytes).sum());
     vec![
@@ -266,7 +266,7 @@ fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
         };
         return vec![Element::Text(words.into())];
     }
-    let mut page = vec![Element::List(audit.advice.iter().take(LISTED).map(advice).collect())];
+    let mut page = vec![Element::List(audit.advice.iter().take(MAX_ROWS).map(advice).collect())];
     let interns = |it: &Advice| matches!(it.remedy, Remedy::InternValues | Remedy::InternKeys);
     let takes_values =
         |it: &Advice| !matches!(it.remedy, Remedy::InternKeys | Remedy::UseCategories);

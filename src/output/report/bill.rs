@@ -70,12 +70,12 @@ pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
     let mut page = vec![Element::Table(parts), Element::Table(Table::new(columns, kinds))];
 
     if !bill.culprits.is_empty() {
-        let rows = bill.culprits.iter().map(|culprit| {
+        let rows = bill.culprits.iter().map(|character| {
             [
-                describe(culprit.code_point),
-                commas(culprit.strings),
-                amount(culprit.widening),
-                amount(culprit.headers),
+                describe(character.code_point),
+                commas(character.strings),
+                amount(character.widening),
+                amount(character.headers),
             ]
         });
         let mut table = Table::new(

@@ -16,11 +16,11 @@ pub fn page(observation: &Observation, s: &PyObject) -> Page<'static> {
 pub fn notes(observation: &Observation, s: &PyObject) -> Vec<String> {
     let held = Some(s.meta.held_by_caller).filter(|held| *held > 0);
     let held = held.map(|held| format!("The call to inspect holds {held} of its references."));
-    held.into_iter().chain(surplus(s)).chain(observation.notes.iter().cloned()).collect()
+    held.into_iter().chain(extra_size(s)).chain(observation.notes.iter().cloned()).collect()
 }
 
 /// Explains why the string is larger than a new str with the same text.
-fn surplus(s: &PyObject) -> Option<String> {
+fn extra_size(s: &PyObject) -> Option<String> {
     let sizes = Sizes::of(s);
     let plain = s.is_ready().then(|| compact_size(&s.layout, s.class(), s.length() as u64))?;
     let longer =

@@ -6,7 +6,7 @@ import sys
 from contextlib import closing
 
 from ._bill import Bill
-from ._command import Conversation, check_interpreter, converse
+from ._command import Connection, check_interpreter, connect
 
 PROCESS = object()
 
@@ -20,20 +20,20 @@ def audit(root: object = PROCESS, *, samples: bool | None = None) -> Bill:
     """
     check_interpreter()
     # These modules need ctypes, so they are imported after the check that it is available.
-    from ._search.ledger import Ledger
     from ._search.libraries import Libraries
+    from ._search.recorder import Recorder
     from ._search.roots import Process, module_of, walk_from
 
     caller = module_of(sys._getframe().f_back or sys._getframe())
     if root is not PROCESS:
-        with converse("audit") as talk:
-            walk_from(root, Ledger(talk, samples is None or bool(samples)), Libraries(caller))
-            return receive_bill(talk)
-    with closing(Process()) as process, converse("audit") as talk:
-        process.walk(Ledger(talk, bool(samples)), Libraries(caller))
-        return receive_bill(talk)
+        with connect("audit") as connection:
+            walk_from(root, Recorder(connection, samples is None or bool(samples)), Libraries(caller))
+            return receive_bill(connection)
+    with closing(Process()) as process, connect("audit") as connection:
+        process.walk(Recorder(connection, bool(samples)), Libraries(caller))
+        return receive_bill(connection)
 
 
-def receive_bill(talk: Conversation) -> Bill:
-    totals = talk.receive()["totals"]
-    return Bill(talk.receive()["done"], totals)
+def receive_bill(connection: Connection) -> Bill:
+    totals = connection.receive()["totals"]
+    return Bill(connection.receive()["done"], totals)

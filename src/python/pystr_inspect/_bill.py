@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from ._command import converse
+from ._command import connect
 from ._picture import Picture
 
 
@@ -125,8 +125,8 @@ class Bill(Picture):
         if (self.process_memory is None) != (before.process_memory is None):
             raise ValueError("an audit of the whole process can't be compared with one of a root")
         totals = {"before": json.loads(before._totals), "after": json.loads(self._totals)}
-        with converse({"growth": totals}) as talk:
-            return Change(talk.receive()["done"])
+        with connect({"growth": totals}) as connection:
+            return Change(connection.receive()["done"])
 
 
 class Change(Picture):

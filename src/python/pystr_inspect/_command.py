@@ -55,9 +55,9 @@ def check_interpreter() -> None:
         raise NotImplementedError(f"pystr_inspect does not support this Python: {obstacle()}")
 
 
-class Conversation:
-    def __init__(self, requests: IO[bytes], replies: IO[bytes], complaints: IO[bytes]) -> None:
-        self.requests, self.replies, self.complaints = requests, replies, complaints
+class Connection:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], stderr: IO[bytes]) -> None:
+        self.requests, self.replies, self.stderr = requests, replies, stderr
 
     def send(self, message: object, *parts: bytes) -> None:
         self.write(as_line(message), *parts)
@@ -87,7 +87,7 @@ class Conversation:
     def stopped(self) -> ValueError:
         """The error for a binary that has exited, including its stderr."""
         return ValueError(
-            f"the command exited unexpectedly. {self.complaints.read().decode(errors='replace')}".strip()
+            f"the command exited unexpectedly. {self.stderr.read().decode(errors='replace')}".strip()
         )
 
 
@@ -96,20 +96,22 @@ def as_line(message: object) -> bytes:
 
 
 @contextlib.contextmanager
-def converse(job: object) -> Iterator[Conversation]:
+def connect(job: object) -> Iterator[Connection]:
     with start() as child:
-        talk = Conversation(*(cast("IO[bytes]", pipe) for pipe in (child.stdin, child.stdout, child.stderr)))
+        connection = Connection(
+            *(cast("IO[bytes]", pipe) for pipe in (child.stdin, child.stdout, child.stderr))
+        )
         try:
-            talk.send({"python": describe(), "columns": shutil.get_terminal_size().columns, "job": job})
-            yield talk
+            connection.send({"python": describe(), "columns": shutil.get_terminal_size().columns, "job": job})
+            yield connection
         except BaseException as error:
             child.kill()
             # Flushing the remaining data would fail, and that error would hide this one.
             with contextlib.suppress(OSError):
-                talk.requests.close()
+                connection.requests.close()
             child.wait()
             if isinstance(error, BrokenPipeError):
-                raise talk.stopped() from None
+                raise connection.stopped() from None
             raise
 
 

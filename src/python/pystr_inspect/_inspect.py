@@ -7,7 +7,7 @@ import functools
 import sys
 from typing import Any
 
-from ._command import check_interpreter, converse
+from ._command import check_interpreter, connect
 from ._memory import locate, peek
 from ._picture import Picture
 
@@ -70,9 +70,9 @@ class Found(Picture):
 
     def _draw(self, format: str, brief: bool = False, forms: bool = False) -> str:
         request = {**self._object, "format": format, "brief": brief, "forms": forms}
-        with converse({"inspect": request}) as talk:
-            while "done" not in (reply := talk.receive()):
-                talk.send(
+        with connect({"inspect": request}) as connection:
+            while "done" not in (reply := connection.receive()):
+                connection.send(
                     self._peek(*reply["peek"]) if "peek" in reply else hash(bytes.fromhex(reply["hash"]))
                 )
         return str(reply["done"])

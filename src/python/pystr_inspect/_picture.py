@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-LIVING: set[weakref.ref[Picture]] = set()
+LIVE_RESULTS: set[weakref.ref[Picture]] = set()
 
 
 class Picture:
@@ -15,7 +15,7 @@ class Picture:
 
     def __init__(self, render: Callable[[str], str]) -> None:
         self._render = render
-        LIVING.add(weakref.ref(self, LIVING.discard))
+        LIVE_RESULTS.add(weakref.ref(self, LIVE_RESULTS.discard))
 
     def __repr__(self) -> str:
         return self._render("table").rstrip("\n")
@@ -29,6 +29,6 @@ class Picture:
         return record
 
 
-def living_pictures() -> list[Picture]:
+def live_results() -> list[Picture]:
     """Every result that is still alive. An audit excludes their strings."""
-    return [picture for reference in LIVING.copy() if (picture := reference())]
+    return [picture for reference in LIVE_RESULTS.copy() if (picture := reference())]

@@ -7,11 +7,11 @@ use serde::Serialize;
 
 use super::paths::{Entry, Place};
 use crate::cpython::targets::Target;
-use crate::summary::price::Prices;
+use crate::summary::sizes::SizeModel;
 
 /// Advice must save at least this many bytes, and this percentage of the size of all strings.
-const LEAST_BYTES: u64 = 1000;
-const LEAST_PERCENT: u64 = 2;
+const MIN_SAVING: u64 = 1000;
+const MIN_SAVING_PERCENT: u64 = 2;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Advice {
@@ -39,14 +39,14 @@ pub enum Remedy {
 
 /// The advice for all paths, with the greatest saving first.
 pub fn for_paths(entries: &[Entry], total: u64, target: Target) -> Vec<Advice> {
-    let prices = Prices::of(target);
-    let mut all: Vec<_> = entries.iter().flat_map(|entry| options(entry, &prices)).collect();
-    all.retain(|it| it.saving >= LEAST_BYTES && 100 * it.saving >= LEAST_PERCENT * total);
+    let sizes = SizeModel::of(target);
+    let mut all: Vec<_> = entries.iter().flat_map(|entry| options(entry, &sizes)).collect();
+    all.retain(|it| it.saving >= MIN_SAVING && 100 * it.saving >= MIN_SAVING_PERCENT * total);
     all.sort_by_key(|it| Reverse(it.saving));
     all
 }
 
-fn options(Entry { path, holder, counted }: &Entry, prices: &Prices) -> Vec<Advice> {
+fn options(Entry { path, holder, counted }: &Entry, sizes: &SizeModel) -> Vec<Advice> {
     let tally = counted.found.tally;
     let advice = |remedy, line, saving| Advice {
         remedy,
@@ -57,7 +57,7 @@ fn options(Entry { path, holder, counted }: &Entry, prices: &Prices) -> Vec<Advi
     };
     // Each different text takes an entry in the intern table.
     let texts = counted.originals.max(counted.first_copies);
-    let by_interning = tally.copies.saturating_sub(prices.dict(texts));
+    let by_interning = tally.copies.saturating_sub(sizes.dict(texts));
     // The line encodes every string, but it is advised only if the non-ASCII ones give half of the
     // saving.
     let by_encoding = tally.getsizeof.saturating_sub(counted.as_bytes);
@@ -85,7 +85,7 @@ fn options(Entry { path, holder, counted }: &Entry, prices: &Prices) -> Vec<Advi
         Place::Column { label } => {
             // Without the copy, the other columns keep the old block of values alive.
             let line = format!("df = df.astype({{{label}: 'category'}}).copy()");
-            let by_codes = tally.strings * (prices.target.word() as u64 - code_size(texts));
+            let by_codes = tally.strings * (sizes.target.word() as u64 - code_size(texts));
             let saving = if by_interning > 0 { by_interning + by_codes } else { 0 };
             // The line creates a new DataFrame, so it does not depend on who owns the old one.
             vec![Advice { library: None, ..advice(Remedy::UseCategories, line, saving) }]

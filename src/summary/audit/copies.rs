@@ -10,14 +10,14 @@ use hashbrown::HashTable;
 use crate::summary::duplicates::{Duplicates, Repeat};
 
 /// At this load, the filter has a false positive for about one new text in 200.
-const MOST_HASHES_A_WORD: usize = 4;
+const MAX_HASHES_PER_WORD: usize = 4;
 
 /// `T` records where a string was counted. It is needed for the first copy of each text, which is
 /// confirmed only at the end.
 pub struct Copies<T> {
     /// A hash's top byte picks the shard, which keeps its low 64 bits.
     shards: Vec<Shard>,
-    suspects: HashTable<Suspect<T>>,
+    candidates: HashTable<Candidate<T>>,
 }
 
 struct Shard {
@@ -26,22 +26,22 @@ struct Shard {
     filter: Vec<u64>,
 }
 
-struct Suspect<T> {
+struct Candidate<T> {
     /// Its count includes the candidate and all later strings with the same text.
     repeat: Repeat,
-    owner: T,
+    location: T,
     is_copy: bool,
 }
 
 impl<T> Copies<T> {
     pub fn new() -> Copies<T> {
         let shards = (0..=u8::MAX).map(|_| Shard { new_texts: Vec::new(), filter: vec![0] });
-        Copies { shards: shards.collect(), suspects: HashTable::new() }
+        Copies { shards: shards.collect(), candidates: HashTable::new() }
     }
 
     /// Reads the filter for hashes that are about to be added. In a loop this short, the cache
     /// misses overlap.
-    pub fn look_ahead(&self, hashes: impl Iterator<Item = u128>) {
+    pub fn prefetch(&self, hashes: impl Iterator<Item = u128>) {
         let mut all_words = 0;
         for hash in hashes {
             let shard = &self.shards[shard_of(hash)];
@@ -53,15 +53,15 @@ impl<T> Copies<T> {
     /// Returns true if the string is certainly a copy. `describe` is called if it may be one.
     pub fn add(&mut self, hash: u128, describe: impl FnOnce() -> (Repeat, T)) -> bool {
         let short = hash as u64;
-        if let Some(suspect) = self.suspects.find_mut(short, |it| it.repeat.hash == hash) {
-            suspect.repeat.count += 1;
+        if let Some(candidate) = self.candidates.find_mut(short, |it| it.repeat.hash == hash) {
+            candidate.repeat.count += 1;
             return true;
         }
         let shard = &mut self.shards[shard_of(hash)];
         if shard.may_have(short) {
-            let (repeat, owner) = describe();
-            let suspect = Suspect { repeat, owner, is_copy: false };
-            self.suspects.insert_unique(short, suspect, |it| it.repeat.hash as u64);
+            let (repeat, location) = describe();
+            let candidate = Candidate { repeat, location, is_copy: false };
+            self.candidates.insert_unique(short, candidate, |it| it.repeat.hash as u64);
         } else {
             shard.add(short);
         }
@@ -69,23 +69,25 @@ impl<T> Copies<T> {
     }
 
     /// Returns every repeated text, and the location of each copy for which `add` returned false.
-    pub fn settle(mut self) -> (Duplicates, Vec<T>) {
+    pub fn resolve(mut self) -> (Duplicates, Vec<T>) {
         let mut distinct = 0;
         for (index, shard) in self.shards.into_iter().enumerate() {
             distinct += shard.new_texts.len() as u64;
             for short in shard.new_texts {
                 let is_same = |hash: u128| hash as u64 == short && shard_of(hash) == index;
-                if let Some(suspect) = self.suspects.find_mut(short, |it| is_same(it.repeat.hash)) {
-                    suspect.is_copy = true;
+                if let Some(candidate) =
+                    self.candidates.find_mut(short, |it| is_same(it.repeat.hash))
+                {
+                    candidate.is_copy = true;
                 }
             }
         }
         let mut repeats = Vec::new();
-        let mut owners = Vec::new();
-        for Suspect { mut repeat, owner, is_copy } in self.suspects {
+        let mut locations = Vec::new();
+        for Candidate { mut repeat, location, is_copy } in self.candidates {
             if is_copy {
                 repeat.count += 1;
-                owners.push(owner);
+                locations.push(location);
             } else {
                 distinct += 1;
             }
@@ -93,7 +95,7 @@ impl<T> Copies<T> {
                 repeats.push(repeat);
             }
         }
-        (Duplicates::settled(distinct, repeats), owners)
+        (Duplicates::from_repeats(distinct, repeats), locations)
     }
 }
 
@@ -105,7 +107,7 @@ impl Shard {
     fn add(&mut self, hash: u64) {
         self.new_texts.push(hash);
         let mut unfiltered = self.new_texts.len() - 1;
-        if self.new_texts.len() > MOST_HASHES_A_WORD * self.filter.len() {
+        if self.new_texts.len() > MAX_HASHES_PER_WORD * self.filter.len() {
             self.filter = vec![0; 2 * self.filter.len()];
             unfiltered = 0;
         }

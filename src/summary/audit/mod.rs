@@ -3,8 +3,8 @@
 
 mod advice;
 mod bill;
-mod closing;
 mod copies;
+mod finish;
 mod growth;
 mod keys;
 mod paths;
@@ -14,7 +14,7 @@ mod totals;
 
 pub use advice::{Advice, Remedy};
 pub use bill::{AuditBill, KeyTally, Malformed, PathTally, Skipped, Tally, Unseen};
-pub use closing::Closing;
+pub use finish::FinalMessage;
 pub use growth::Growth;
 pub use paths::PathId;
 pub use storage::{StateDecoder, Storage};
@@ -22,9 +22,9 @@ pub use totals::Totals;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::census::Shape;
-use super::duplicates::{KEPT, Repeat};
-use super::{Marks, Survey};
+use super::duplicates::{PREVIEW_LENGTH, Repeat};
+use super::histogram::Shape;
+use super::{AddressMap, Survey};
 use crate::cpython::layout::{Layout, Struct};
 use crate::cpython::memory::{bytes_size, compact_struct};
 use crate::cpython::targets::Target;
@@ -89,17 +89,17 @@ impl RealString<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Novelty {
+enum Occurrence {
     /// This same object has already been counted.
     Counted,
     /// Another object with the same text has already been counted.
     Copy,
-    /// Its text is new, unless `Copies::settle` finds otherwise.
+    /// Its text is new, unless `Copies::resolve` finds otherwise.
     New,
 }
 
 /// Where a string was counted. It is needed if the string is later found to be a copy.
-struct Owner {
+struct Location {
     path: PathId,
     key: Option<usize>,
     /// The bytes that interning it would save.
@@ -131,9 +131,9 @@ pub struct Audit {
     target: Target,
     overheads: Overheads,
     survey: Survey,
-    copies: Copies<Owner>,
+    copies: Copies<Location>,
     total: Tally,
-    marks: Marks<Mark>,
+    marks: AddressMap<Mark>,
     paths: Paths,
     keys: Keys,
     instance_dicts: u64,
@@ -147,7 +147,7 @@ impl Audit {
             survey: Survey::new(false),
             copies: Copies::new(),
             total: Tally::default(),
-            marks: Marks::for_strings(target),
+            marks: AddressMap::for_strings(target),
             paths: Paths::default(),
             keys: Keys::default(),
             instance_dicts: 0,
@@ -158,9 +158,9 @@ impl Audit {
     pub fn add(&mut self, path: PathId, strings: &[RealString]) {
         let mut last = None;
         for chunk in strings.chunks(256) {
-            for (s, novelty) in chunk.iter().zip(self.novelties(path, chunk)) {
-                self.add_one(path, s, novelty);
-                if novelty != Novelty::Counted {
+            for (s, occurrence) in chunk.iter().zip(self.occurrences(path, chunk)) {
+                self.add_one(path, s, occurrence);
+                if occurrence != Occurrence::Counted {
                     last = Some(s);
                 }
             }
@@ -170,41 +170,41 @@ impl Audit {
         }
     }
 
-    fn novelties(&mut self, path: PathId, strings: &[RealString]) -> Vec<Novelty> {
+    fn occurrences(&mut self, path: PathId, strings: &[RealString]) -> Vec<Occurrence> {
         let mut uncounted = Vec::with_capacity(strings.len());
         for (index, s) in strings.iter().enumerate() {
             if self.marks.at(s.address).count() {
                 uncounted.push((index, xxh3_128(s.text)));
             }
         }
-        self.copies.look_ahead(uncounted.iter().map(|(_, hash)| *hash));
-        let mut novelties = vec![Novelty::Counted; strings.len()];
+        self.copies.prefetch(uncounted.iter().map(|(_, hash)| *hash));
+        let mut occurrences = vec![Occurrence::Counted; strings.len()];
         for (index, hash) in uncounted {
             let describe = || {
                 let s = &strings[index];
-                let start = surrogate_utf8(s.text).take(KEPT).collect();
+                let start = surrogate_utf8(s.text).take(PREVIEW_LENGTH).collect();
                 let key = match s.in_dict {
                     InDict::Under(key) => self.keys.index_of(key),
                     InDict::No | InDict::AsKey => None,
                 };
                 let shape = s.shape();
-                let owner = Owner { path, key, waste: s.waste_as_copy(shape) };
-                (Repeat { hash, count: 1, shape, start }, owner)
+                let location = Location { path, key, waste: s.waste_as_copy(shape) };
+                (Repeat { hash, count: 1, shape, start }, location)
             };
             let is_copy = self.copies.add(hash, describe);
-            novelties[index] = if is_copy { Novelty::Copy } else { Novelty::New };
+            occurrences[index] = if is_copy { Occurrence::Copy } else { Occurrence::New };
         }
-        novelties
+        occurrences
     }
 
-    fn add_one(&mut self, path: PathId, s: &RealString, novelty: Novelty) {
+    fn add_one(&mut self, path: PathId, s: &RealString, occurrence: Occurrence) {
         let shape = s.shape();
         let mut tally = self.measure(s, shape);
-        if novelty == Novelty::Copy {
+        if occurrence == Occurrence::Copy {
             tally.copies = s.waste_as_copy(shape);
         }
-        if novelty != Novelty::Counted {
-            self.survey.census.add(shape);
+        if occurrence != Occurrence::Counted {
+            self.survey.histogram.add(shape);
             self.total.absorb(tally);
             self.instance_dicts += s.instance.map_or(0, |it| it.dict);
             self.paths.add(path, tally, s.text, self.overheads.empty_bytes + shape.utf8_size);

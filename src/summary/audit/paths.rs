@@ -16,7 +16,7 @@ const OTHER_PATHS: &str = "(other paths)";
 
 /// A path as the module describes it: a parent path, unless it is a root, and one more step.
 #[derive(Deserialize)]
-pub struct Branch {
+pub struct PathNode {
     parent: Option<PathId>,
     step: Step,
     holder: Holder,
@@ -145,9 +145,9 @@ impl Paths {
 
 impl<'a> Path<'a> {
     /// Returns None if a node comes before its parent.
-    pub fn of_each(branches: &'a [Branch]) -> Option<Vec<Path<'a>>> {
-        let mut paths: Vec<Path> = Vec::with_capacity(branches.len());
-        for Branch { parent, step, holder } in branches {
+    pub fn of_each(nodes: &'a [PathNode]) -> Option<Vec<Path<'a>>> {
+        let mut paths: Vec<Path> = Vec::with_capacity(nodes.len());
+        for PathNode { parent, step, holder } in nodes {
             let mut steps = match parent {
                 Some(PathId(index)) => paths.get(*index)?.steps.clone(),
                 None => Vec::new(),

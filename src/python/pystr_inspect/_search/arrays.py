@@ -7,12 +7,12 @@ from typing import Any
 
 from .batches import BATCH, Objects
 from .classes import full_name
-from .ledger import ArrayType, Buffer
 from .paths import Path
+from .recorder import ArrayType, Buffer
 from .walk import Walk
 
 #: How many texts of a StringDType are copied at once, to be measured.
-FEW_TEXTS = 256
+TEXT_BATCH = 256
 
 
 def read_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
@@ -50,7 +50,7 @@ def read_elements(walk: Walk, path: Path, array: Any) -> None:
         name = "StringDType()" if dtype.kind == "T" else str(dtype)
         owner, size = owner_of(array), text_bytes(array)
         buffer = Buffer(owner.__array_interface__["data"][0], owner.nbytes + size - array.nbytes)
-        walk.ledger.unseen(path, ArrayType("numpy.ndarray", name), size, buffer)
+        walk.recorder.unseen(path, ArrayType("numpy.ndarray", name), size, buffer)
 
 
 def text_bytes(array: Any) -> int:
@@ -58,8 +58,8 @@ def text_bytes(array: Any) -> int:
     size: int = array.nbytes
     if array.dtype.kind == "T":
         flat = array.reshape(-1)
-        for start in range(0, array.size, FEW_TEXTS):
-            texts = flat[start : start + FEW_TEXTS].tolist()
+        for start in range(0, array.size, TEXT_BATCH):
+            texts = flat[start : start + TEXT_BATCH].tolist()
             lengths = (len(text.encode()) for text in texts if type(text) is str)
             size += sum(length for length in lengths if length >= array.itemsize)
     return size
@@ -92,7 +92,7 @@ def note_if_within(walk: Walk, path: Path, part: object, nbytes: int, base: Any)
         if walk.is_whole:
             walk.postpone(path.attribute("base"), [base])
         else:
-            walk.ledger.skip("view", path, [part])
+            walk.recorder.skip("view", path, [part])
 
 
 def read_character_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
@@ -102,7 +102,7 @@ def read_character_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
         if kind.typecode.__get__(array) in ("u", "w"):
             address, length = kind.buffer_info(array)
             size = length * kind.itemsize.__get__(array)
-            walk.ledger.unseen(path, ArrayType("array.array", "characters"), size, Buffer(address, size))
+            walk.recorder.unseen(path, ArrayType("array.array", "characters"), size, Buffer(address, size))
 
 
 def read_arrow_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
@@ -113,7 +113,7 @@ def read_arrow_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
         kind = ArrayType(full_name(type(array)), str(array.type).partition("<")[0])
         for chunk in getattr(array, "chunks", [array]):
             address = tuple(buffer.address for buffer in chunk.buffers() if buffer is not None)
-            walk.ledger.unseen(path, kind, chunk.nbytes, Buffer(address, chunk.get_total_buffer_size()))
+            walk.recorder.unseen(path, kind, chunk.nbytes, Buffer(address, chunk.get_total_buffer_size()))
 
 
 def read_arrow_tables(walk: Walk, path: Path, tables: Objects) -> None:

@@ -20,7 +20,7 @@ IMMUTABLE_TYPE = 1 << 8
 HEAP_TYPE = 1 << 9
 HAS_GC = 1 << 14
 #: The maximum number of attributes that an instance stores without a dict.
-MOST_INLINE = 30
+MAX_INLINE_VALUES = 30
 MISSING = object()
 MODULE_DICT = vars(ModuleType)["__dict__"]
 
@@ -133,7 +133,7 @@ def keys_layout() -> KeysLayout | None:
     if sys.version_info < (3, 11) or table_size <= 0:
         return None
     sample = kind()
-    names = [sys.intern(f"name{number}") for number in range(MOST_INLINE - 1)]
+    names = [sys.intern(f"name{number}") for number in range(MAX_INLINE_VALUES - 1)]
     for name in names:
         setattr(sample, name, None)
 
@@ -142,7 +142,7 @@ def keys_layout() -> KeysLayout | None:
     pointer = fields.index(id(kind.__qualname__)) + 1
     table = [word_at(fields[pointer], index) for index in range(table_size // WORD)]
     first, second = table.index(id(names[0])), table.index(id(names[1]))
-    keys = range(first, len(table), second - first)[:MOST_INLINE]
+    keys = range(first, len(table), second - first)[:MAX_INLINE_VALUES]
     is_right = [table[index] for index in keys] == [*map(id, names), 0]
     return KeysLayout(pointer, keys) if is_right else None
 

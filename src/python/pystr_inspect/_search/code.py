@@ -139,7 +139,7 @@ def read_function_data(walk: Walk, path: Path, functions: Objects) -> None:
 
 def stop_at_code(walk: Walk, path: Path, objects: Objects) -> None:
     """From a module, a class or a frame, everything in the process can be reached."""
-    walk.ledger.skip("code", path, objects)
+    walk.recorder.skip("code", path, objects)
 
 
 def read_functions_alone(walk: Walk, path: Path, functions: Objects) -> None:

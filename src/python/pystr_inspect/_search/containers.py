@@ -18,10 +18,10 @@ from .paths import Path
 from .walk import Walk
 
 #: A dict with more entries is treated as an index and not as a record, so its values are not listed by key.
-WIDEST_RECORD = 1000
+MAX_RECORD_FIELDS = 1000
 #: Up to this many keys or positions are named. More are named only if many rows have them.
-FEW_KEYS, FEW_POSITIONS, MANY_ROWS = 64, 8, 8
-LONGEST_NAME = 80
+MAX_NAMED_KEYS, MAX_NAMED_POSITIONS, MIN_ROWS = 64, 8, 8
+MAX_NAME_LENGTH = 80
 #: From 3.15. It is not a subclass of dict, and like a dict it hides its keys from the collector.
 FROZENDICT: Any = vars(builtins).get("frozendict") if sys.version_info >= (3, 15) else None
 
@@ -66,9 +66,9 @@ def read_tuples(walk: Walk, path: Path, tuples: Objects, names: Sequence[str] = 
 
 def are_records(path: Path, rows: int, length: int) -> bool:
     """Whether these tuples are records, with a path for each position, and not sequences."""
-    if length <= FEW_POSITIONS or path.has_key(length - 1):
+    if length <= MAX_NAMED_POSITIONS or path.has_key(length - 1):
         return True
-    return rows > 1 and length <= (WIDEST_RECORD if rows >= MANY_ROWS else FEW_KEYS)
+    return rows > 1 and length <= (MAX_RECORD_FIELDS if rows >= MIN_ROWS else MAX_NAMED_KEYS)
 
 
 def read_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
@@ -103,20 +103,20 @@ class Entries:
 
     def is_named(self, key: str, rows: int, fields: int) -> bool:
         """Whether a key gets its own path, if `rows` dicts have it and there are `fields` different keys."""
-        if len(key) > LONGEST_NAME:
+        if len(key) > MAX_NAME_LENGTH:
             return False
-        return fields <= FEW_KEYS or rows >= MANY_ROWS or self.path.has_key(key)
+        return fields <= MAX_NAMED_KEYS or rows >= MIN_ROWS or self.path.has_key(key)
 
     def read(self, dicts: Objects) -> None:
         # A subclass may have its own `__len__`, but `len` is faster.
         length: Callable[[Any], int] = len if type(dicts[0]) is self.base else self.base.__len__
         for part in in_parts(dicts, length):
-            if max(map(length, part)) <= WIDEST_RECORD:
+            if max(map(length, part)) <= MAX_RECORD_FIELDS:
                 self.read_records(part)
                 continue
-            self.read_records([it for it in part if length(it) <= WIDEST_RECORD])
+            self.read_records([it for it in part if length(it) <= MAX_RECORD_FIELDS])
             for index in part:
-                if length(index) > WIDEST_RECORD:
+                if length(index) > MAX_RECORD_FIELDS:
                     self.read_index(index)
 
     def read_index(self, index: dict[object, object]) -> None:
@@ -181,7 +181,7 @@ class Attributes(Entries):
         return self.path.attribute(key)
 
     def is_named(self, key: str, rows: int, fields: int) -> bool:
-        return (fields <= WIDEST_RECORD or rows >= MANY_ROWS) and len(key) <= LONGEST_NAME
+        return (fields <= MAX_RECORD_FIELDS or rows >= MIN_ROWS) and len(key) <= MAX_NAME_LENGTH
 
 
 def entries(dicts: Objects, base: Any) -> tuple[Objects, Objects]:

@@ -44,7 +44,7 @@ class Instances:
 
     def __call__(self, walk: Walk, path: Path, objects: Objects) -> None:
         if not self.is_container:
-            path = walk.arrive(path, self.kind)
+            path = walk.enter_instances(path, self.kind)
         if self.read_items:
             self.read_items(walk, path, objects)
         columns, others = self.split(objects)

@@ -53,10 +53,10 @@ class Libraries:
     def of_class(self, kind: type) -> str | None:
         """The library that creates its instances, or that manages their attributes, as an ORM does."""
         if id(kind) not in self._of_class:
-            self._of_class[id(kind)] = next(self._makers(kind), None)
+            self._of_class[id(kind)] = next(self._managing_packages(kind), None)
         return self._of_class[id(kind)]
 
-    def _makers(self, kind: type) -> Iterator[str]:
+    def _managing_packages(self, kind: type) -> Iterator[str]:
         own = package_of(kind)
         if self.of_module(classes.module_name(kind)):
             yield own

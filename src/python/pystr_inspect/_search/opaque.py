@@ -56,7 +56,7 @@ def undeclared_fields(kind: type) -> int:
 
 
 def stop(walk: Walk, path: Path, objects: Objects) -> None:
-    walk.ledger.skip("opaque", path, objects)
+    walk.recorder.skip("opaque", path, objects)
 
 
 def note_if_partly_shown(walk: Walk, path: Path, objects: Objects) -> None:

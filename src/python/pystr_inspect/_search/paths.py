@@ -10,13 +10,13 @@ ITEMS, ATTRIBUTES = "[*]", ".*"
 #: The step to a referent that has no name, as in a cache written in C.
 INSIDE = ".<inside>"
 #: Any number of steps.
-GAP = "[...]"
+ELLIPSIS = "[...]"
 
 #: A path that exceeds one of these limits is abbreviated, so that data of any shape has few paths.
-MOST_STEPS = 16
-MOST_REPEATS = 2
-MOST_CHILDREN = 2000
-MOST_IN_BRANCH = 5000
+MAX_STEPS = 16
+MAX_REPEATS = 2
+MAX_CHILDREN = 2000
+MAX_BRANCH_SIZE = 5000
 
 #: What holds the strings at the end of a path, as the JSON of `Place` in `summary/audit/paths.rs`.
 Place = Any
@@ -59,14 +59,14 @@ class Path:
         self.library: str | None = None
         tree.paths.append(self)
 
-    def way(self) -> list[Path]:
+    def nodes(self) -> list[Path]:
         """The nodes from the root to this one."""
-        return [*self.parent.way(), self] if self.parent else [self]
+        return [*self.parent.nodes(), self] if self.parent else [self]
 
     def note_owner(self, library: str | None) -> None:
         self.has_owner = True
         self.library = self.library or library
-        if self.parent and self.parent.step.source == GAP and self.ancestors:
+        if self.parent and self.parent.step.source == ELLIPSIS and self.ancestors:
             # The referents of these objects get paths below the `[...]`, and not below this path.
             self.parent.note_owner(library)
 
@@ -77,9 +77,9 @@ class Path:
             path = path.parent
         return path.library if path else None
 
-    def is_the_programs(self) -> bool:
+    def starts_in_program(self) -> bool:
         """Whether it starts in one of the program's own modules."""
-        return self.way()[0] in self.tree.own_roots
+        return self.nodes()[0] in self.tree.own_roots
 
     def items(self) -> Path:
         is_column = isinstance(self.place, dict) and "column" in self.place and self.step is not ANY_ITEM
@@ -122,21 +122,23 @@ class Path:
         """The child for a step that contains none of the program's text, such as `.<closure>`."""
         return self.children.get(source) or self._child(Step(source), FIXED)
 
-    def gathering(self, class_name: str) -> Path:
+    def class_group(self, class_name: str) -> Path:
         """The path for the instances of a class at any depth below. The limits apply from there anew."""
-        gap = self._gap_after()
-        if class_name not in gap.children:
-            gap.children[class_name] = Path(self.tree, named_step(class_name), FIXED, gap)
-            gap.children[class_name].ancestors = ()
-        return gap.children[class_name]
+        ellipsis = self._ellipsis_after()
+        if class_name not in ellipsis.children:
+            ellipsis.children[class_name] = Path(self.tree, named_step(class_name), FIXED, ellipsis)
+            ellipsis.children[class_name].ancestors = ()
+        return ellipsis.children[class_name]
 
     def _child(self, step: Step, place: Place) -> Path:
         if step.source not in self.children:
-            if len(self.children) >= MOST_CHILDREN and step not in (ANY_ITEM, ANY_ATTRIBUTE):
+            if len(self.children) >= MAX_CHILDREN and step not in (ANY_ITEM, ANY_ATTRIBUTE):
                 wildcard = ANY_ATTRIBUTE if step.source.startswith(".") else ANY_ITEM
                 return self._child(wildcard, variable("value"))
-            gap = self._gap_for(step.source)
-            self.children[step.source] = gap._child(step, place) if gap else self._new_child(step, place)
+            ellipsis = self._ellipsis_for(step.source)
+            self.children[step.source] = (
+                ellipsis._child(step, place) if ellipsis else self._new_child(step, place)
+            )
         return self.children[step.source]
 
     def _new_child(self, step: Step, place: Place) -> Path:
@@ -144,31 +146,31 @@ class Path:
             path.descendants += 1
         return Path(self.tree, step, place, self)
 
-    def _gap_for(self, step: str) -> Path | None:
+    def _ellipsis_for(self, step: str) -> Path | None:
         """The `[...]` node to continue from, if one more step would exceed a limit."""
-        if not self.ancestors or self.step.source == GAP:
+        if not self.ancestors or self.step.source == ELLIPSIS:
             return None
-        way = (*self.ancestors, self)
-        steps = [path.step.source for path in way[1:]]
-        if GAP in steps:
+        nodes = (*self.ancestors, self)
+        steps = [path.step.source for path in nodes[1:]]
+        if ELLIPSIS in steps:
             # `[...]` is followed by the last step alone, or by a named step and its items.
-            is_kept = steps[-2] == GAP and steps[-1] != ITEMS and step == ITEMS
-            return None if is_kept else way[1 + steps.index(GAP)]
-        branch = way[1]
-        if branch.descendants >= MOST_IN_BRANCH:
-            return branch._gap_after()
-        if len(steps) < MOST_STEPS and (step == ITEMS or steps.count(step) < MOST_REPEATS):
+            is_kept = steps[-2] == ELLIPSIS and steps[-1] != ITEMS and step == ITEMS
+            return None if is_kept else nodes[1 + steps.index(ELLIPSIS)]
+        branch = nodes[1]
+        if branch.descendants >= MAX_BRANCH_SIZE:
+            return branch._ellipsis_after()
+        if len(steps) < MAX_STEPS and (step == ITEMS or steps.count(step) < MAX_REPEATS):
             return None
         # The `[...]` begins where the recursion does.
-        for before, taken in zip(way, steps):
+        for before, taken in zip(nodes, steps):
             if taken != ITEMS and steps.count(taken) > 1:
-                return before._gap_after()
-        return branch._gap_after()
+                return before._ellipsis_after()
+        return branch._ellipsis_after()
 
-    def _gap_after(self) -> Path:
-        if GAP not in self.children:
-            self.children[GAP] = self._new_child(Step(GAP), FIXED)
-        return self.children[GAP]
+    def _ellipsis_after(self) -> Path:
+        if ELLIPSIS not in self.children:
+            self.children[ELLIPSIS] = self._new_child(Step(ELLIPSIS), FIXED)
+        return self.children[ELLIPSIS]
 
 
 class Flat(Path):

@@ -14,14 +14,14 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from .._memory import describe
-from .._picture import living_pictures
+from .._picture import live_results
 from .._resident import resident_bytes
 from . import classes, code, containers, readers
 from .batches import Objects, batches, by_type
 from .identifiers import find_identifiers
-from .ledger import Ledger
 from .libraries import Libraries
 from .paths import Path, PathTree, Step, named_step
+from .recorder import Recorder
 from .redaction import Redactor
 from .walk import Walk
 
@@ -30,9 +30,9 @@ PACKAGE = __name__.partition(".")[0]
 INTERNED_MARK = sys.intern("pystr_inspect: the mark of the interned strings")
 
 
-def walk_from(root: object, ledger: Ledger, libraries: Libraries) -> None:
+def walk_from(root: object, recorder: Recorder, libraries: Libraries) -> None:
     with closing(PathTree()) as tree:
-        walk, path = Walk(ledger, readers.for_root, libraries), tree.root(Step(""))
+        walk, path = Walk(recorder, readers.for_root, libraries), tree.root(Step(""))
         # The walk stops at code, but not at the root itself.
         if issubclass(type(root), (type, ModuleType)):
             walk.reach_with(read_namespaces, path, [root])
@@ -43,13 +43,13 @@ def walk_from(root: object, ledger: Ledger, libraries: Libraries) -> None:
         else:
             walk.reach(path, [root])
         walk.run()
-        objects = [] if ledger.has_samples or unreadable_threads() else tracked_objects()
-        ledger.close(redactor_for(ledger, objects, libraries))
+        objects = [] if recorder.has_samples or unreadable_threads() else tracked_objects()
+        recorder.close(redactor_for(recorder, objects, libraries))
         objects.clear()
 
 
-def redactor_for(ledger: Ledger, objects: Objects, libraries: Libraries) -> Redactor:
-    return Redactor(None if ledger.has_samples else find_identifiers(ledger.names(), objects, libraries))
+def redactor_for(recorder: Recorder, objects: Objects, libraries: Libraries) -> Redactor:
+    return Redactor(None if recorder.has_samples else find_identifiers(recorder.names(), objects, libraries))
 
 
 def unreadable_threads() -> int:
@@ -75,18 +75,18 @@ class Process:
         # This comes after the frames. Otherwise it would refer to their copies of the locals.
         # Without a GIL it would also hold the objects that other threads are still building.
         self.tracked = [] if self.unread_threads else tracked_objects()
-        self.left_out = [self, self.tracked, *parts_of(living_pictures())]
+        self.left_out = [self, self.tracked, *parts_of(live_results())]
 
     def close(self) -> None:
         """The lists refer to themselves, and would keep the whole process alive until a collection."""
         self.tracked.clear()
         self.left_out.clear()
 
-    def walk(self, ledger: Ledger, libraries: Libraries) -> None:
+    def walk(self, recorder: Recorder, libraries: Libraries) -> None:
         with closing(PathTree()) as tree:
             program = code.Code(tree)
-            walk = Walk(ledger, functools.partial(readers.for_process, program), libraries, is_whole=True)
-            ledger.unmet_here(self.left_out)
+            walk = Walk(recorder, functools.partial(readers.for_process, program), libraries, is_whole=True)
+            recorder.unvisited_locally(self.left_out)
             for name, module in modules():
                 walk.reach(root_in(walk, tree, name), [module])
             read_call = functools.partial(read_calls_and_globals, program)
@@ -96,8 +96,8 @@ class Process:
             walk.run()
             self.reach_the_rest(walk, tree)
             walk.run()
-            redactor = redactor_for(ledger, self.tracked, libraries)
-            ledger.close(redactor, self.unread_threads, self.memory, immortal_interned())
+            redactor = redactor_for(recorder, self.tracked, libraries)
+            recorder.close(redactor, self.unread_threads, self.memory, immortal_interned())
 
     def reach_the_rest(self, walk: Walk, tree: PathTree) -> None:
         """The remaining objects are held by C code, by a thread whose frames were not read, or by nothing."""

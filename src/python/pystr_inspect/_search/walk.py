@@ -11,14 +11,14 @@ from itertools import chain, compress
 from typing import Any, Optional
 
 from .batches import BATCH, Objects, batches, by_type
-from .ledger import Ledger
+from .grouping import ClassGrouping
 from .libraries import Libraries
 from .paths import INSIDE, Path
-from .wandering import Wandering
+from .recorder import Recorder
 
 #: A long chain has more than `CHAIN_DEPTH` levels, each with fewer than `CHAIN_WIDTH` objects.
 #: Asking the binary about such a level would take longer than reading it.
-DEEP, FEW = 200, 32
+CHAIN_DEPTH, CHAIN_WIDTH = 200, 32
 
 Reader = Callable[["Walk", Path, Objects], None]
 Level = dict[tuple[Path, Reader], list[Any]]
@@ -28,9 +28,9 @@ Chooser = Callable[[type], Optional[Reader]]
 
 class Walk:
     def __init__(
-        self, ledger: Ledger, choose_reader: Chooser, libraries: Libraries, is_whole: bool = False
+        self, recorder: Recorder, choose_reader: Chooser, libraries: Libraries, is_whole: bool = False
     ) -> None:
-        self.ledger = ledger
+        self.recorder = recorder
         self.libraries = libraries
         #: Whether it covers the whole process.
         self.is_whole = is_whole
@@ -41,11 +41,11 @@ class Walk:
         self._next_level: Level = {}
         self._postponed: dict[Path, list[Any]] = {}
         self._kept: list[object] = []
-        self._wandering = Wandering()
+        self._grouping = ClassGrouping()
 
     def reach(self, path: Path, objects: Objects, keys: Objects = (), are_keys: bool = False) -> None:
-        """Adds objects that are at `path`, one level deeper. `Ledger.count` explains the keys."""
-        if not objects or self.ledger.count_if_short_ascii(path, objects, keys, are_keys):
+        """Adds objects that are at `path`, one level deeper. `Recorder.count` explains the keys."""
+        if not objects or self.recorder.count_if_short_ascii(path, objects, keys, are_keys):
             return
         for group in by_type(objects):
             kind = type(group[0])
@@ -53,17 +53,17 @@ class Walk:
                 own_keys = keys
                 if len(keys) > 1 and len(group) < len(objects):
                     own_keys = [key for key, item in zip(keys, objects) if type(item) is kind]
-                home = path if kind is str else self._wandering.home(path, kind)
-                self.ledger.count(home, group, own_keys, are_keys)
+                group_path = path if kind is str else self._grouping.group_path(path, kind)
+                self.recorder.count(group_path, group, own_keys, are_keys)
             reader = self.reader_for(kind)
             if reader:
                 self.reach_with(reader, path, group)
 
-    def arrive(self, path: Path, kind: type) -> Path:
+    def enter_instances(self, path: Path, kind: type) -> Path:
         """Records new instances of a class at `path`. Returns the parent path for their referents."""
-        home = self._wandering.arrive(path, kind)
-        home.note_owner(self.libraries.of_class(kind))
-        return home
+        group_path = self._grouping.enter_instances(path, kind)
+        group_path.note_owner(self.libraries.of_class(kind))
+        return group_path
 
     def reach_with(self, reader: Reader, path: Path, objects: Objects) -> None:
         self._next_level.setdefault((path, reader), []).extend(objects)
@@ -88,7 +88,7 @@ class Walk:
 
     def sort_by_path(self) -> None:
         """Sorts the queued objects by path, so that their order does not depend on when they were found."""
-        groups = sorted(self._next_level, key=lambda group: [it.step.source for it in group[0].way()])
+        groups = sorted(self._next_level, key=lambda group: [it.step.source for it in group[0].nodes()])
         self._next_level = {group: self._next_level[group] for group in groups}
 
     def run(self) -> None:
@@ -107,13 +107,13 @@ class Walk:
             depth += 1
 
     def _read(self, level: Level, depth: int) -> None:
-        if depth > DEEP and sum(map(len, level.values())) < FEW:
+        if depth > CHAIN_DEPTH and sum(map(len, level.values())) < CHAIN_WIDTH:
             for (path, reader), objects in level.items():
-                if unmet := self.ledger.unmet_here(objects):
-                    reader(self, path, unmet)
+                if unvisited := self.recorder.unvisited_locally(objects):
+                    reader(self, path, unvisited)
             return
-        for groups in questions(level):
-            is_new = self.ledger.unmet(tuple(chain.from_iterable(batch for _, _, batch in groups)))
+        for groups in request_batches(level):
+            is_new = self.recorder.unvisited(tuple(chain.from_iterable(batch for _, _, batch in groups)))
             start = 0
             for path, reader, batch in groups:
                 mask = is_new[start : start + len(batch)]
@@ -122,7 +122,7 @@ class Walk:
                     reader(self, path, tuple(compress(batch, mask)) if 0 in mask else batch)
 
 
-def questions(level: Level) -> Iterator[list[tuple[Path, Reader, Objects]]]:
+def request_batches(level: Level) -> Iterator[list[tuple[Path, Reader, Objects]]]:
     """Empties the level, in lists of groups that are large enough for one request to the binary."""
     groups: list[tuple[Path, Reader, Objects]] = []
     size = 0

@@ -28,9 +28,7 @@ class Advice(Case):
         """`load` calls its argument on each thing that it makes."""
         advice = self.advice(audit(load(lambda it: it)), remedy, path)
         rewrite = rewriter(advice.line, name)
-        self.assert_comes_true(
-            advice, memory_of(lambda: load(lambda it: it)) - memory_of(lambda: load(rewrite))
-        )
+        self.assert_saving(advice, memory_of(lambda: load(lambda it: it)) - memory_of(lambda: load(rewrite)))
 
     def test_intern_values(self):
         for different in (5, 500):

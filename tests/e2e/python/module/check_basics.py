@@ -13,7 +13,7 @@ import weakref
 from collections import OrderedDict
 from unittest import mock
 
-from common import Case, new, said
+from common import Case, new, printed
 from pystr_inspect import _command, _inspect, _memory, audit, inspect
 
 
@@ -29,7 +29,7 @@ def field(found, name):
     return next(it for it in found.to_dict()["blocks"][0]["fields"] if it["name"] == name)
 
 
-def spoil_last_character(s, size):
+def overwrite_last_character(s, size):
     ctypes.c_char.from_address(id(s) + size - 2).value = b"!"
 
 
@@ -44,8 +44,8 @@ class Inspect(unittest.TestCase):
             self.assertEqual((found.getsizeof, found.text, found.faults), (size, str.__str__(s), []))
             self.assertEqual((found.to_dict()["seen"]["address"], sys.getsizeof(s)), (hex(id(s)), size))
         self.assertEqual(inspect(pickled).to_dict()["blocks"][1]["bytes"], "héllo\0".encode().hex())
-        self.assertIn("7 more for a UTF-8 cache", said(inspect(pickled)))
-        self.assertIn("more for the longer header of a subclass", said(inspect(member)))
+        self.assertIn("7 more for a UTF-8 cache", printed(inspect(pickled)))
+        self.assertIn("more for the longer header of a subclass", printed(inspect(member)))
 
     def test_it_changes_nothing_and_reads_only_the_object(self):
         s = new("héllo")
@@ -69,7 +69,7 @@ class Inspect(unittest.TestCase):
             s = new("héllo")
             size = sys.getsizeof(s)
             use(s)
-            spoil_last_character(s, size)
+            overwrite_last_character(s, size)
             found = inspect(s)
             self.assertEqual((found.text, len(found.faults)), ("héll!", 1))
             self.assertIn(fault, found.faults[0])
@@ -102,7 +102,7 @@ class Audit(Case):
         self.assert_counts(bill.by_key["born"], cities[::3])
         self.assertEqual(bill.utf8_caches, sum(map(sys.getsizeof, cities)) - before)
         self.assertEqual((bill.distinct, bill.by_key["city"].key_objects), (len(set(strings)), 20_000))
-        self.assertRegex(said(bill), "What to do (?=.*Share the keys).*sys.intern.city.")
+        self.assertRegex(printed(bill), "What to do (?=.*Share the keys).*sys.intern.city.")
 
     def test_every_sort_of_holder(self):
         class Holder:
@@ -130,7 +130,7 @@ class Audit(Case):
         self.assert_counts(audit(None), [])
 
     def test_advice_names_only_what_it_would_save(self):
-        self.assertNotIn("sys.intern", said(audit([Loose("hello") for _ in range(1000)])))
+        self.assertNotIn("sys.intern", printed(audit([Loose("hello") for _ in range(1000)])))
         wide, dense = "a" * 100 + "😀", "中" * 400
         self.assertEqual(
             audit([wide, dense]).to_dict()["bytes_saving"], sys.getsizeof(wide) - sys.getsizeof(wide.encode())

@@ -9,8 +9,8 @@ PROGRAM = """
 import itertools, os, signal, sys
 from pystr_inspect import _command, audit, inspect
 
-def write_or_stop(talk, *parts):
-    write(talk, *parts)
+def write_or_stop(connection, *parts):
+    write(connection, *parts)
     if next(writes) == {write}:
         {stop}
 
@@ -19,7 +19,7 @@ def start_and_note():
     return children[-1]
 
 writes, children = itertools.count(), []
-write, _command.Conversation.write = _command.Conversation.write, write_or_stop
+write, _command.Connection.write = _command.Connection.write, write_or_stop
 start, _command.start = _command.start, start_and_note
 signal.signal(signal.SIGINT, {handler})
 try:

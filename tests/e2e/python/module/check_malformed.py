@@ -5,7 +5,7 @@ import pickle
 import sys
 import unittest
 
-from common import Case, new, said, unchecked_string
+from common import Case, new, printed, unchecked_string
 from pystr_inspect import Malformed, audit, inspect
 
 #: The maxchar that was passed to PyUnicode_New, and the code points that were written.
@@ -42,9 +42,9 @@ class MalformedStrings(Case):
                     self.assert_counts(bill, strings)
                     found = bill.by_path["[*][*]"]
                     self.assertEqual((found.utf8_caches, found.wstr_caches, found.copies), (0, 0, 0))
-                    self.assertIn("2 malformed strings", said(bill))
-                    self.assertIn("Fix the C code", said(bill))
-                    self.assertNotIn("is in caches", said(bill))
+                    self.assertIn("2 malformed strings", printed(bill))
+                    self.assertIn("Fix the C code", printed(bill))
+                    self.assertNotIn("is in caches", printed(bill))
 
     def test_valid_strings_with_caches_are_not_malformed(self):
         strings = [new(text) for text in ("hello", "héllo", "中文a", "a😀", "\ud800😀")]

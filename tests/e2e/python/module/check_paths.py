@@ -14,7 +14,7 @@ import tempfile
 import types
 import unittest
 
-from common import Case, counts, memory_of, said, texts
+from common import Case, counts, memory_of, printed, texts
 from pystr_inspect import audit
 
 
@@ -105,7 +105,7 @@ class Paths(Case):
     def test_the_largest_path_comes_first(self):
         bill = audit([Row("x" * 100 + s, [s]) for s in texts(1000)])
         self.assertEqual(list(counts(bill)), ["[*].city", "[*].tags[*]", "[*].note"])
-        self.assertRegex(said(bill), r"Where the strings are .*?\[\*\]\.city 1,000 [\d.]+ kB 0 B 'xxxx")
+        self.assertRegex(printed(bill), r"Where the strings are .*?\[\*\]\.city 1,000 [\d.]+ kB 0 B 'xxxx")
 
     def test_a_shared_string_counts_under_the_shorter_path(self):
         shared = texts(100)
@@ -162,8 +162,8 @@ class Skipping(Case):
             ("opaque", "_io.StringIO", 1, "['file']"),
         }
         self.assertEqual(found, expected)
-        self.assertIn("['parser']", said(bill))
-        self.assertNotIn("No change would save", said(bill))
+        self.assertIn("['parser']", printed(bill))
+        self.assertNotIn("No change would save", printed(bill))
         self.assertEqual(audit([Row("x!", [1.5, b""])]).skipped, [])
 
     def test_a_root_that_is_code_is_entered(self):

@@ -11,7 +11,7 @@ import tempfile
 import types
 from pathlib import Path
 
-from common import Case, counts, in_fresh_process, new, said, texts
+from common import Case, counts, in_fresh_process, new, printed, texts
 from pystr_inspect import audit
 
 #: Each planted secret has this, and nothing else in the process does.
@@ -93,7 +93,7 @@ class Secrets(Case):
         for result in (bill, bill - before, before - bill):
             self.assert_safe(result)
             self.assertEqual(next(iter(result.by_path)), "app.tokens.keys()")
-            self.assertIn("app.tokens.keys()", said(result))
+            self.assertIn("app.tokens.keys()", printed(result))
             self.assertEqual({it.sample for it in result.by_path.values()}, {None})
         self.assertEqual({it.last_sample for it in bill.by_path.values()}, {None})
         found = counts(bill)
@@ -106,15 +106,15 @@ class Secrets(Case):
         bill = audit(samples=True)
         self.assertEqual(bill.by_path["app.SETTINGS['database']['password']"].sample, repr(secret("nested")))
         self.assertIn(secret("small"), bill.by_key)
-        self.assertIn(secret("large0"), said(bill))
+        self.assertIn(secret("large0"), printed(bill))
         self.assertEqual(audit(self.app).by_path[".KEY"].sample, repr(secret("global")))
         self.assert_safe(audit(self.app, samples=False))
 
     def test_no_character_is_quoted(self):
         self.app.text = "a" * 100_000 + "\N{SNOWMAN}"
-        self.assertIn("U+2603", said(audit(self.app)))
+        self.assertIn("U+2603", printed(audit(self.app)))
         bill = audit()
-        self.assertNotIn("2603", said(bill))
+        self.assertNotIn("2603", printed(bill))
         self.assertEqual(bill.to_dict()["culprits"], [])
 
     def plant_as_names(self, word):
@@ -156,7 +156,7 @@ class Secrets(Case):
         self.app.planted = [self.plant_as_names(new(word)) for word in WORDS]
         bill, of_root = audit(), audit(self.app.planted, samples=False)
         self.assertEqual((bill.by_key, of_root.by_key), ({}, {}))
-        self.assertIn("audit(root) and samples=True show them", said(bill))
+        self.assertIn("audit(root) and samples=True show them", printed(bill))
         results = [bill, bill - before, before - bill, of_root, of_root - audit(None, samples=False)]
         hidden, shown = " ".join(map(everything_in, results)), everything_in(audit(samples=True))
         self.assertEqual([word for word in WORDS if word in hidden or json.dumps(word)[1:-1] in hidden], [])

@@ -8,12 +8,12 @@ import threading
 import types
 from unittest import mock
 
-from common import Case, counts, in_fresh_process, said, texts
+from common import Case, counts, in_fresh_process, printed, texts
 from pystr_inspect import _resident, audit
 
 IS_FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 #: The interpreter's own caches vary by a few strings. A fault that these tests look for adds hundreds.
-STIR = 50
+NOISE = 50
 
 BUSY = """
 import threading, time
@@ -38,7 +38,7 @@ def churn():
         del row.extra, record["extra"]
     items.clear()
 
-def keep_on(work):
+def repeat_until_done(work):
     while not done.is_set():
         work()
 
@@ -46,7 +46,7 @@ shared, items = [(Row(), {}) for _ in range(300)], []
 steady = [f"steady {number}" for number in range(5000)]
 done, errors = threading.Event(), []
 threading.excepthook = errors.append
-threads = [threading.Thread(target=keep_on, args=[work], daemon=True) for work in (call, churn)]
+threads = [threading.Thread(target=repeat_until_done, args=[work], daemon=True) for work in (call, churn)]
 for thread in threads:
     thread.start()
 found = {audit().by_path["__main__.steady[*]"].strings for _ in range(%d)}
@@ -148,8 +148,8 @@ class Process(Case):
         largest = [(path, it.strings, it.getsizeof) for path, it in change.by_path.items()][:2]
         self.assertEqual(largest, [("app.leak[*]", 5000, grown), ("app.queue[*]", -2000, -gone)])
         self.assertNotIn("app.steady[*]", change.by_path)
-        self.assertAlmostEqual(change.strings, 3000, delta=STIR)
-        self.assertRegex(said(change), r"app.leak\[\*\] \+5,000 .* app.queue\[\*\] -2,000")
+        self.assertAlmostEqual(change.strings, 3000, delta=NOISE)
+        self.assertRegex(printed(change), r"app.leak\[\*\] \+5,000 .* app.queue\[\*\] -2,000")
         self.assertEqual(change.by_path["app.leak[*]"].sample, repr(self.app.leak[-1]))
         self.assertRaises(TypeError, lambda: before - 1)
         self.assertRaisesRegex(ValueError, "whole process", lambda: before - audit([]))
@@ -157,8 +157,8 @@ class Process(Case):
     def test_a_tiny_change_beside_a_leak_is_not_printed(self):
         change = audit({"leak": texts(5000), "stir": texts(1)}) - audit({"leak": [], "stir": []})
         self.assertEqual(list(change.by_path), ["['leak'][*]", "['stir'][*]"])
-        self.assertRegex(said(change), r"'leak'.*by_path has 1 more path")
-        self.assertNotIn("stir", said(change))
+        self.assertRegex(printed(change), r"'leak'.*by_path has 1 more path")
+        self.assertNotIn("stir", printed(change))
 
     def test_a_dict_that_outgrows_its_named_keys_shows_only_what_it_gained(self):
         values = texts(70)
@@ -172,11 +172,11 @@ class Process(Case):
 
     def test_its_own_results_are_left_out(self):
         paths_in_a_bill, changed = map(int, in_fresh_process(TWICE).split())
-        self.assertGreater(paths_in_a_bill, 4 * STIR)
-        self.assertLess(changed, STIR)
+        self.assertGreater(paths_in_a_bill, 4 * NOISE)
+        self.assertLess(changed, NOISE)
 
     def test_names_that_only_the_interpreter_remembers_are_left_out(self):
-        self.assertLess(int(in_fresh_process(LOOKUPS)), STIR)
+        self.assertLess(int(in_fresh_process(LOOKUPS)), NOISE)
 
     def test_immortal_strings_that_only_the_intern_table_holds(self):
         kept, reported, *words = in_fresh_process(INTERNING).split()
@@ -209,7 +209,7 @@ class Process(Case):
     def test_the_strings_share_of_memory(self):
         self.app.text = "x" * 200_000_000
         bill = audit()
-        self.assertIn(f"{100 * bill.getsizeof // bill.process_memory}% of", said(bill))
+        self.assertIn(f"{100 * bill.getsizeof // bill.process_memory}% of", printed(bill))
         self.assertIsNone(audit([]).process_memory)
 
     def test_another_threads_locals_are_counted_or_named_as_skipped(self):
@@ -226,7 +226,7 @@ class Process(Case):
         threads = [it.count for it in bill.skipped if it.what == "threads"]
         if IS_FREE_THREADED:
             self.assertEqual(threads, [1])
-            self.assertIn("1 other thread", said(bill))
+            self.assertIn("1 other thread", printed(bill))
         else:
             [path] = [path for path, count in counts(bill).items() if count == 1234]
             self.assertEqual((threads, path.endswith("wait.<locals>.mine[*]")), ([], True))

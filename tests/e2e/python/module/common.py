@@ -28,7 +28,7 @@ def unchecked_string(maxchar, points):
     return s
 
 
-def said(picture):
+def printed(picture):
     return " ".join(str(picture).split())
 
 
@@ -63,8 +63,8 @@ class Case(unittest.TestCase):
     def advice(self, bill, remedy, path):
         """The only advice with this remedy and path. The printed report must show it too."""
         [advice] = [it for it in bill.advice if (it.remedy, it.path) == (remedy, path)]
-        self.assertRegex(said(bill), f"{re.escape(path)}, to save .*{re.escape(advice.line)}")
+        self.assertRegex(printed(bill), f"{re.escape(path)}, to save .*{re.escape(advice.line)}")
         return advice
 
-    def assert_comes_true(self, advice, saved):
+    def assert_saving(self, advice, saved):
         self.assertAlmostEqual(advice.saving, saved, delta=0.1 * saved, msg=advice)

@@ -4,7 +4,7 @@ import sys
 
 import bs4
 import sqlalchemy
-from common import Case, counts, memory_of, said
+from common import Case, counts, memory_of, printed
 from lxml import etree
 from pystr_inspect import audit
 from sqlalchemy import orm
@@ -46,20 +46,20 @@ class Orm(Case):
             bill = audit(load(*self.connect(is_declared=is_declared)))
             self.assertEqual(self.advice(bill, "intern_values", "[*].city").library, "sqlalchemy")
             self.assertEqual([it.line for it in bill.advice], ["return sys.intern(value)"])
-            self.assertIn("loading hook", said(bill))
+            self.assertIn("loading hook", printed(bill))
 
     def test_the_line_saves_what_it_says_in_the_hook_that_it_names(self):
         plain = self.connect()
         bill = audit(load(*plain))
         advice = self.advice(bill, "intern_values", "[*].city")
-        self.assertIn("process_result_value of a TypeDecorator", said(bill))
+        self.assertIn("process_result_value of a TypeDecorator", printed(bill))
         body = {"impl": sqlalchemy.String, "cache_ok": True}
         exec(f"def process_result_value(self, value, dialect):\n    {advice.line}", {"sys": sys}, body)
         hooked = self.connect(type("Interned", (sqlalchemy.TypeDecorator,), body))
         rows = load(*hooked)
         self.assertEqual((len(rows), list(hooked[0].dirty)), (ROWS, []))
         del rows
-        self.assert_comes_true(advice, memory_of(lambda: load(*plain)) - memory_of(lambda: load(*hooked)))
+        self.assert_saving(advice, memory_of(lambda: load(*plain)) - memory_of(lambda: load(*hooked)))
 
 
 class Lxml(Case):
@@ -70,8 +70,8 @@ class Lxml(Case):
         first = bill.skipped[0]
         self.assertEqual((first.what, first.type), ("opaque", "lxml.etree._Element"))
         self.assertEqual(first.path, "*.TREE")
-        self.assertRegex(said(bill), r"rest is text is unknown, [^.]*: lxml\.etree\._Element")
-        self.assertNotIn("No change would save", said(bill) + said(audit(TREE)))
+        self.assertRegex(printed(bill), r"rest is text is unknown, [^.]*: lxml\.etree\._Element")
+        self.assertNotIn("No change would save", printed(bill) + printed(audit(TREE)))
 
 
 class Soup(Case):

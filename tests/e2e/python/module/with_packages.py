@@ -5,7 +5,7 @@ import sys
 import numpy
 import pandas
 import pyarrow
-from common import Case, counts, memory_of, said, texts
+from common import Case, counts, memory_of, printed, texts
 from pystr_inspect import audit
 
 ROWS = 5000
@@ -100,14 +100,14 @@ class Pandas(Case):
         self.assertEqual(unseen(bill)["['city']"], frame.memory_usage(deep=True)["city"])
         self.assertLess(bill.strings, 5)
         self.assertEqual(pyarrow.total_allocated_bytes(), before)
-        self.assertIn("not held as str objects", said(bill))
-        self.assertNotIn("No change would save", said(bill))
+        self.assertIn("not held as str objects", printed(bill))
+        self.assertNotIn("No change would save", printed(bill))
 
     def test_arrow_text_that_grows_is_a_change(self):
         steady, leaked = pyarrow.array(texts(10)), pyarrow.array(texts(ROWS))
         change = audit({"steady": steady, "leak": leaked}) - audit({"steady": steady, "leak": None})
         self.assertEqual(change.unseen, {"['leak']": leaked.nbytes})
-        self.assertIn("not held as str objects changed by +", said(change))
+        self.assertIn("not held as str objects changed by +", printed(change))
 
     def test_a_default_frame_is_accounted_for(self):
         frame = pandas.DataFrame({"city": texts(ROWS)})
@@ -130,13 +130,13 @@ class Pandas(Case):
         bill = audit(pandas.DataFrame(columns, dtype=object), samples=False)
         self.assertEqual(counts(bill)["[*][*]"], 2 * ROWS)
         self.assertIn("category", bill.advice[0].line)
-        self.assertNotRegex(said(bill) + str(bill.to_dict()), "ann@|city")
+        self.assertNotRegex(printed(bill) + str(bill.to_dict()), "ann@|city")
 
     def test_field_names_are_hidden_without_samples(self):
         records = numpy.zeros(9, dtype=[("marmalade", "U8")])
         bill = audit([records, pyarrow.table({"marmalade": [{"marmalade": "x"}]})], samples=False)
         self.assertEqual([it.path for it in bill.unseen], ["[*][*]", "[*][*]"])
-        self.assertNotIn("marmalade", said(bill) + str(bill.to_dict()))
+        self.assertNotIn("marmalade", printed(bill) + str(bill.to_dict()))
 
     def test_the_advice_to_use_categories(self):
         def load(line=""):
@@ -146,7 +146,7 @@ class Pandas(Case):
             return scope["df"]
 
         advice = self.advice(audit(load()), "use_categories", "['city'][*]")
-        self.assert_comes_true(advice, memory_of(load) - memory_of(lambda: load(advice.line)))
+        self.assert_saving(advice, memory_of(load) - memory_of(lambda: load(advice.line)))
 
 
 class Arrow(Case):

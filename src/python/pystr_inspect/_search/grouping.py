@@ -8,46 +8,46 @@ from __future__ import annotations
 
 from . import classes
 from .libraries import STANDARD, package_of
-from .paths import GAP, ITEMS, Path
+from .paths import ELLIPSIS, ITEMS, Path
 
 
-class Wandering:
+class ClassGrouping:
     def __init__(self) -> None:
         #: The families of the instances that were read at each path.
         self._families: dict[Path, set[int]] = {}
         #: A path and a family, whose members below that path are grouped by class.
         self._starts: set[tuple[Path, int]] = set()
         #: Cached results by path and class. A long chain needs the same result for each link.
-        self._homes: dict[tuple[Path, int], Path] = {}
+        self._group_paths: dict[tuple[Path, int], Path] = {}
 
-    def arrive(self, path: Path, kind: type) -> Path:
+    def enter_instances(self, path: Path, kind: type) -> Path:
         """The path under which to read new instances of this class, which were found at `path`."""
-        if (path, id(kind)) not in self._homes:
+        if (path, id(kind)) not in self._group_paths:
             family = family_of(kind)
             self._families.setdefault(path, set()).add(family)
             start = self._first_with(family, path)
-            if start and (start, family) not in self._starts and wanders(start, path):
+            if start and (start, family) not in self._starts and has_mixed_links(start, path):
                 self._starts.add((start, family))
-                self._homes.clear()
-            self._homes[path, id(kind)] = self.home(path, kind)
-        return self._homes[path, id(kind)]
+                self._group_paths.clear()
+            self._group_paths[path, id(kind)] = self.group_path(path, kind)
+        return self._group_paths[path, id(kind)]
 
-    def home(self, path: Path, kind: type) -> Path:
+    def group_path(self, path: Path, kind: type) -> Path:
         """Like `enter_instances`, for objects that may have been visited, so it never starts a group."""
         family = family_of(kind)
         start = self._first_with(family, path)
         if start and (start, family) in self._starts:
-            return start.gathering(str.__str__(classes.field(kind, "__name__")))
+            return start.class_group(str.__str__(classes.field(kind, "__name__")))
         return path
 
     def _first_with(self, family: int, path: Path) -> Path | None:
-        return next((it for it in path.way()[:-1] if family in self._families.get(it, ())), None)
+        return next((it for it in path.nodes()[:-1] if family in self._families.get(it, ())), None)
 
 
-def wanders(start: Path, end: Path) -> bool:
+def has_mixed_links(start: Path, end: Path) -> bool:
     """Whether the path uses one link twice and also another link. A plain chain needs no grouping."""
-    steps = [path.step.source for path in end.way()[len(start.way()) :]]
-    links = [step for step in steps if step not in (ITEMS, GAP)]
+    steps = [path.step.source for path in end.nodes()[len(start.nodes()) :]]
+    links = [step for step in steps if step not in (ITEMS, ELLIPSIS)]
     return 1 < len(set(links)) < len(links)
 
 

@@ -5,15 +5,15 @@ use std::cmp::Reverse;
 
 use super::Survey;
 use super::bill::{Bill, Kind, Parts, Sharing, Waste, Widener};
-use super::census::{Census, Shape};
 use super::duplicates::{Duplicates, Repeat};
+use super::histogram::{Shape, ShapeHistogram};
 use crate::cpython::layout::Layout;
 use crate::cpython::memory::{Allocation, compact_size, compact_struct};
 use crate::cpython::targets::{DictEntries, Target};
 use crate::text::{Class, preview};
 
 /// How many widest characters and repeated strings a report lists.
-const NAMED: usize = 5;
+const MAX_LISTED: usize = 5;
 
 /// A Latin-1 character's two bytes of UTF-8, and their terminator.
 const SINGLETON_CACHE: u64 = 3;
@@ -27,8 +27,8 @@ impl Survey {
 
 impl Bill {
     fn of(survey: &Survey, target: Target) -> Bill {
-        let census = &survey.census;
-        let prices = Prices::of(target);
+        let histogram = &survey.histogram;
+        let sizes = SizeModel::of(target);
         let kind = |class: Class| Kind {
             name: class.name(),
             kind: class.kind(),
@@ -36,42 +36,42 @@ impl Bill {
             allocated: 0,
         };
         let mut bill = Bill {
-            strings: census.strings,
+            strings: histogram.strings,
             getsizeof: 0,
             allocated: 0,
             allocated_is_estimate: false,
             parts: Parts::default(),
-            pointers: census.strings * target.word() as u64,
+            pointers: histogram.strings * target.word() as u64,
             singletons: 0,
             kinds: Class::ALL.map(kind).into(),
-            culprits: prices.culprits(census),
+            culprits: sizes.culprits(histogram),
             what_ifs: Vec::new(),
-            sharing: survey.duplicates.as_ref().map(|duplicates| prices.sharing(duplicates)),
+            sharing: survey.duplicates.as_ref().map(|duplicates| sizes.sharing(duplicates)),
         };
-        for (shape, count) in census.shapes() {
-            bill.charge(&prices, shape, count);
+        for (shape, count) in histogram.shapes() {
+            bill.add_shape(&sizes, shape, count);
         }
-        Bill { what_ifs: prices.what_ifs(survey, &bill), ..bill }
+        Bill { what_ifs: sizes.what_ifs(survey, &bill), ..bill }
     }
 
-    fn charge(&mut self, prices: &Prices, shape: Shape, count: u64) {
+    fn add_shape(&mut self, sizes: &SizeModel, shape: Shape, count: u64) {
         let class = shape.class();
         let length = shape.length;
-        let size = compact_size(&prices.layout, class, length);
+        let size = compact_size(&sizes.layout, class, length);
         let kind = class.kind() as u64;
         self.getsizeof += count * size;
         self.kinds[class as usize].strings += count;
         if shape.is_singleton() {
-            let has_cache = class == Class::Latin1 && prices.target.rules.singletons_have_utf8;
+            let has_cache = class == Class::Latin1 && sizes.target.rules.singletons_have_utf8;
             self.getsizeof += if has_cache { count * SINGLETON_CACHE } else { 0 };
             self.singletons += count;
             return;
         }
-        let allocation = Allocation::of(&prices.target, size);
+        let allocation = Allocation::of(&sizes.target, size);
         self.allocated += count * allocation.bytes;
         self.allocated_is_estimate |= allocation.is_estimate;
         self.kinds[class as usize].allocated += count * allocation.bytes;
-        self.parts.headers += count * prices.header(class);
+        self.parts.headers += count * sizes.header(class);
         self.parts.text += count * length;
         self.parts.widening += count * length * (kind - 1);
         self.parts.terminators += count * kind;
@@ -79,14 +79,14 @@ impl Bill {
     }
 }
 
-pub(super) struct Prices {
+pub(super) struct SizeModel {
     pub target: Target,
     pub layout: Layout,
 }
 
-impl Prices {
-    pub fn of(target: Target) -> Prices {
-        Prices { target, layout: Layout::of(&target) }
+impl SizeModel {
+    pub fn of(target: Target) -> SizeModel {
+        SizeModel { target, layout: Layout::of(&target) }
     }
 
     fn header(&self, class: Class) -> u64 {
@@ -105,23 +105,22 @@ impl Prices {
         }
     }
 
-    fn culprits(&self, census: &Census) -> Vec<Widener> {
-        let priced = census.culprits.iter().map(|(point, culprit)| {
+    fn culprits(&self, histogram: &ShapeHistogram) -> Vec<Widener> {
+        let widest_characters = histogram.widest_characters.iter().map(|(point, totals)| {
             let class = Class::of(*point);
             Widener {
                 code_point: *point,
-                strings: culprit.strings,
-                widening: (culprit.characters + culprit.strings) * (class.kind() as u64 - 1),
-                headers: culprit.strings * (self.header(class) - self.header(Class::Ascii)),
-                line: culprit.first_line,
+                strings: totals.strings,
+                widening: (totals.characters + totals.strings) * (class.kind() as u64 - 1),
+                headers: totals.strings * (self.header(class) - self.header(Class::Ascii)),
+                line: totals.first_line,
             }
         });
-        let mut priced: Vec<_> = priced.collect();
-        priced.sort_by_key(|culprit| {
-            (Reverse(culprit.widening + culprit.headers), culprit.code_point)
-        });
-        priced.truncate(NAMED);
-        priced
+        let mut widest_characters: Vec<_> = widest_characters.collect();
+        widest_characters
+            .sort_by_key(|totals| (Reverse(totals.widening + totals.headers), totals.code_point));
+        widest_characters.truncate(MAX_LISTED);
+        widest_characters
     }
 
     fn sharing(&self, duplicates: &Duplicates) -> Sharing {
@@ -131,7 +130,7 @@ impl Prices {
         let duplicated: u64 = repeats.iter().map(|(wasted, _)| wasted).sum();
         repeats.retain(|(wasted, _)| *wasted > 0);
         repeats.sort_unstable_by_key(|(wasted, repeat)| (Reverse(*wasted), &repeat.start));
-        let named = repeats.iter().take(NAMED).map(|&(wasted, repeat)| Waste {
+        let named = repeats.iter().take(MAX_LISTED).map(|&(wasted, repeat)| Waste {
             preview: preview(repeat.start.iter().copied(), 32),
             count: repeat.count,
             wasted,

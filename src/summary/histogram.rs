@@ -44,37 +44,38 @@ impl Shape {
 
 /// Totals for the strings that have the same widest character.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Culprit {
+pub struct WidestCharacter {
     pub strings: u64,
     pub characters: u64,
     pub first_line: u64,
 }
 
 /// ASCII strings shorter than this, which most strings are, are counted in a plain array.
-const SHORT: u64 = 1 << 16;
+const MAX_ARRAY_LENGTH: u64 = 1 << 16;
 
 #[derive(Debug, Default)]
-pub struct Census {
+pub struct ShapeHistogram {
     pub strings: u64,
     short_ascii: Vec<u64>,
     /// By class, length and size in UTF-8.
     others: HashMap<(Class, u64, u64), u64>,
     /// By code point, without ASCII strings and singletons.
-    pub culprits: HashMap<u32, Culprit>,
+    pub widest_characters: HashMap<u32, WidestCharacter>,
 }
 
-impl Census {
+impl ShapeHistogram {
     pub fn add(&mut self, shape: Shape) {
         self.strings += 1;
-        self.file(shape, 1, self.strings);
+        self.add_many(shape, 1, self.strings);
     }
 
     /// Adds `count` strings of one shape. The caller must update `strings`.
-    pub fn file(&mut self, shape: Shape, count: u64, first_line: u64) {
+    pub fn add_many(&mut self, shape: Shape, count: u64, first_line: u64) {
         *self.count_of(shape) += count;
         if shape.class() != Class::Ascii && !shape.is_singleton() {
-            let these = Culprit { strings: count, characters: count * shape.length, first_line };
-            self.culprits.entry(shape.widest).or_default().absorb(these);
+            let these =
+                WidestCharacter { strings: count, characters: count * shape.length, first_line };
+            self.widest_characters.entry(shape.widest).or_default().absorb(these);
         }
     }
 
@@ -86,11 +87,14 @@ impl Census {
     }
 
     /// Adds the histogram of the lines that follow the lines of this one.
-    pub fn absorb(&mut self, later: &Census) {
+    pub fn absorb(&mut self, later: &ShapeHistogram) {
         later.shapes().for_each(|(shape, count)| *self.count_of(shape) += count);
-        for (point, culprit) in &later.culprits {
-            let first_line = self.strings + culprit.first_line;
-            self.culprits.entry(*point).or_default().absorb(Culprit { first_line, ..*culprit });
+        for (point, totals) in &later.widest_characters {
+            let first_line = self.strings + totals.first_line;
+            self.widest_characters
+                .entry(*point)
+                .or_default()
+                .absorb(WidestCharacter { first_line, ..*totals });
         }
         self.strings += later.strings;
     }
@@ -108,14 +112,14 @@ impl Census {
 
     fn count_of(&mut self, shape: Shape) -> &mut u64 {
         match (shape.class(), shape.length) {
-            (Class::Ascii, length @ ..SHORT) => self.ascii(length as usize),
+            (Class::Ascii, length @ ..MAX_ARRAY_LENGTH) => self.ascii(length as usize),
             (class, length) => self.others.entry((class, length, shape.utf8_size)).or_default(),
         }
     }
 }
 
-impl Culprit {
-    fn absorb(&mut self, more: Culprit) {
+impl WidestCharacter {
+    fn absorb(&mut self, more: WidestCharacter) {
         if self.strings == 0 || more.first_line < self.first_line {
             self.first_line = more.first_line;
         }

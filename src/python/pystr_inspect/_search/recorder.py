@@ -9,7 +9,7 @@ from itertools import compress, repeat
 from operator import getitem
 from typing import Any, NamedTuple
 
-from .._command import Conversation
+from .._command import Connection
 from .batches import Objects, addresses
 from .classes import field, full_name
 from .paths import INSIDE, Path
@@ -17,9 +17,9 @@ from .redaction import Redactor
 from .subclasses import bytes_before, dict_sizes
 
 #: A batch of strings that is larger than this is split into two messages.
-HEAVY = 1 << 19
+MAX_MESSAGE_SIZE = 1 << 19
 #: Strings of this average size are sent only once, however many objects refer to them.
-LARGE = 2000
+LARGE_STRING_SIZE = 2000
 #: The most frequent message, which `json.dumps` would take far longer to write.
 STRINGS = b'{"strings":{"path":%d,"count":%d,"text_bytes":%d,"key_bytes":%d,"are_keys":%b,"form":%b}}\n'
 #: The size of an ASCII string, minus its length. Every other string has a larger overhead.
@@ -50,51 +50,51 @@ class Skip:
     size: int = 0
 
 
-class Ledger:
-    def __init__(self, talk: Conversation, samples: bool) -> None:
+class Recorder:
+    def __init__(self, connection: Connection, samples: bool) -> None:
         # The binary either rejects this interpreter, or replies with the offset of a string's state bits.
-        offset = talk.receive()["state_offset"]
+        offset = connection.receive()["state_offset"]
         #: Indexed by the address of a string, it gives the byte with the string's state bits.
         self._state_bytes = ctypes.cast(offset, ctypes.POINTER(ctypes.c_ubyte))
-        self._talk = talk
+        self._connection = connection
         self.has_samples = samples
         #: The id of each path. The binary receives the steps at the end.
         self._numbers: dict[Path, int] = {}
         self._large_sent: set[tuple[int, str | None, bool]] = set()
         #: The objects that were visited without asking the binary, and those not yet sent to it.
-        self._met_here: set[int] = set()
-        self._untold: list[int] = []
+        self._visited_locally: set[int] = set()
+        self._unsent_visits: list[int] = []
         self._unseen: dict[tuple[Path, ArrayType], int] = {}
         self._reported_of_buffer: dict[object, int] = {}
         self._skipped: dict[tuple[str, str], Skip] = {}
 
-    def unmet(self, objects: Objects) -> bytes:
+    def unvisited(self, objects: Objects) -> bytes:
         """Returns 1 for each object on its first visit. The binary needs less memory than a set would."""
-        untold, self._untold = self._untold, []
-        count = len(untold) + len(objects)
-        self._talk.send({"visit": count}, words(untold), addresses(objects))
-        return self._talk.read(count)[len(untold) :]
+        unsent, self._unsent_visits = self._unsent_visits, []
+        count = len(unsent) + len(objects)
+        self._connection.send({"visit": count}, words(unsent), addresses(objects))
+        return self._connection.read(count)[len(unsent) :]
 
-    def unmet_here(self, objects: Objects) -> Objects:
+    def unvisited_locally(self, objects: Objects) -> Objects:
         """Faster for a few objects, but it returns each object once even if the binary has seen it."""
-        unmet = []
+        unvisited = []
         for item in objects:
-            if id(item) not in self._met_here:
-                self._met_here.add(id(item))
-                self._untold.append(id(item))
-                unmet.append(item)
-        return unmet
+            if id(item) not in self._visited_locally:
+                self._visited_locally.add(id(item))
+                self._unsent_visits.append(id(item))
+                unvisited.append(item)
+        return unvisited
 
     def count(self, path: Path, strings: Objects, keys: Objects = (), are_keys: bool = False) -> None:
         """Strings of one type. For values of small dicts, `keys` has the key of each, or one for all."""
         sizes = tuple(map(str.__sizeof__, strings))
         total = sum(sizes)
-        if total > HEAVY and len(strings) > 1:
+        if total > MAX_MESSAGE_SIZE and len(strings) > 1:
             middle = len(strings) // 2
             for half in (slice(middle), slice(middle, None)):
                 self.count(path, strings[half], keys[half] if len(keys) > 1 else keys, are_keys)
             return
-        if total > LARGE * len(strings):
+        if total > LARGE_STRING_SIZE * len(strings):
             is_new = self._are_unsent(strings, keys, are_keys)
             strings, sizes = tuple(compress(strings, is_new)), tuple(compress(sizes, is_new))
             keys = tuple(compress(keys, is_new)) if len(keys) > 1 else keys
@@ -142,7 +142,7 @@ class Ledger:
         skip = self._skipped.setdefault((what, full_name(kind)), Skip(path))
         skip.count += len(objects)
         skip.size += len(objects) * field(kind, "__basicsize__")
-        if remoteness(path) < remoteness(skip.path):
+        if display_order(path) < display_order(skip.path):
             skip.path = path
 
     def names(self) -> set[str]:
@@ -179,11 +179,11 @@ class Ledger:
             "process_memory": process_memory,
             "immortal_interned": immortal_interned,
         }
-        self._talk.send({"end": closing})
+        self._connection.send({"end": closing})
 
     def _list_skipped(self, redactor: Redactor) -> list[dict[str, Any]]:
         """The program's objects come before those of libraries, and within each group the largest first."""
-        ranked = sorted(self._skipped.items(), key=lambda it: (remoteness(it[1].path), -it[1].size))
+        ranked = sorted(self._skipped.items(), key=lambda it: (display_order(it[1].path), -it[1].size))
         return [
             {"what": what, "type": redactor.name(name), "count": skip.count, "path": self._number(skip.path)}
             for (what, name), skip in ranked
@@ -210,7 +210,7 @@ class Ledger:
         key_text = texts(keys) if keys else b""
         flag = b"true" if are_keys else b"false"
         line = STRINGS % (self._number(path), len(strings), len(text), len(key_text), flag, form)
-        self._talk.write(line, addresses(strings), sizes, text, key_text)
+        self._connection.write(line, addresses(strings), sizes, text, key_text)
 
     def _number(self, path: Path) -> int:
         """A parent gets its number before its child."""
@@ -229,9 +229,9 @@ class Ledger:
         }
 
 
-def remoteness(path: Path) -> tuple[bool, bool]:
+def display_order(path: Path) -> tuple[bool, bool]:
     """A sort key. Paths in the program's own modules come first, and named paths before unnamed ones."""
-    return not path.is_the_programs(), any(it.step.source == INSIDE for it in path.way())
+    return not path.starts_in_program(), any(it.step.source == INSIDE for it in path.nodes())
 
 
 def words(numbers: Objects) -> bytes:

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::copies::Copies;
-use super::paths::{self, Branch, Path};
-use super::{Audit, AuditBill, Owner, PathId, Skipped, Totals, Unseen, advice};
+use super::paths::{self, Path, PathNode};
+use super::{Audit, AuditBill, Location, PathId, Skipped, Totals, Unseen, advice};
 use crate::summary::Bill;
 
 /// The data that the module sends when its traversal has finished.
 #[derive(Deserialize)]
-pub struct Closing {
+pub struct FinalMessage {
     /// Indexed by `PathId`.
-    paths: Vec<Branch>,
+    paths: Vec<PathNode>,
     /// Whether the report may contain text from the program's data.
     samples: bool,
     unseen: Vec<Unseen<PathId>>,
@@ -24,10 +24,10 @@ pub struct Closing {
 
 impl Audit {
     /// Returns None if the module used a path that it did not describe.
-    pub fn close(mut self, closing: Closing) -> Option<(AuditBill, Totals)> {
-        let Closing { samples, process_memory, immortal_interned, .. } = closing;
-        let paths = Path::of_each(&closing.paths)?;
-        self.settle_copies();
+    pub fn finish(mut self, message: FinalMessage) -> Option<(AuditBill, Totals)> {
+        let FinalMessage { samples, process_memory, immortal_interned, .. } = message;
+        let paths = Path::of_each(&message.paths)?;
+        self.resolve_copies();
         if !samples {
             self.paths.forget_samples();
         }
@@ -41,13 +41,13 @@ impl Audit {
         for (path, counted) in paths.iter().zip(&self.paths.counted) {
             totals.add_strings(&path.steps, &counted.found);
         }
-        for text in &closing.unseen {
+        for text in &message.unseen {
             totals.add_unseen(&paths.get(text.path.0)?.steps, text.nbytes);
         }
 
         let entries = self.paths.entries(&paths);
         let by_key = if samples { self.keys.largest() } else { BTreeMap::new() };
-        let skipped = closing.skipped.into_iter().map(|it| it.with_path(text_of));
+        let skipped = message.skipped.into_iter().map(|it| it.with_path(text_of));
         let bill = AuditBill {
             bill: self.summary(samples),
             utf8_caches: self.total.utf8_caches,
@@ -59,7 +59,7 @@ impl Audit {
             by_path: paths::listed(&entries),
             advice: advice::for_paths(&entries, self.total.getsizeof, self.target),
             malformed: paths::malformed(&entries),
-            unseen: merged(closing.unseen, text_of)?,
+            unseen: merged(message.unseen, text_of)?,
             skipped: skipped.collect::<Option<_>>()?,
             samples,
             process_memory,
@@ -68,10 +68,11 @@ impl Audit {
         Some((bill, totals))
     }
 
-    fn settle_copies(&mut self) {
-        let (duplicates, late_copies) = std::mem::replace(&mut self.copies, Copies::new()).settle();
+    fn resolve_copies(&mut self) {
+        let (duplicates, late_copies) =
+            std::mem::replace(&mut self.copies, Copies::new()).resolve();
         self.survey.duplicates = Some(duplicates);
-        for Owner { path, key, waste } in late_copies {
+        for Location { path, key, waste } in late_copies {
             self.total.copies += waste;
             self.paths.add_first_copy(path, waste);
             if let Some(key) = key {
