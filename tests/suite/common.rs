@@ -152,7 +152,8 @@ pub fn any_target() -> impl Strategy<Value = Target> {
 }
 
 pub fn any_origin() -> impl Strategy<Value = Origin> {
-    prop::sample::select(vec![Origin::Runtime, Origin::Literal, Origin::Subclass, Origin::Legacy])
+    use Origin::{Decoded, Legacy, Literal, Runtime, Subclass};
+    prop::sample::select(vec![Runtime, Literal, Decoded, Subclass, Legacy])
 }
 
 /// Text of every class, often very short, with the boundaries and surrogates well represented.

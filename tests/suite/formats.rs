@@ -79,7 +79,7 @@ fn the_users_text_leaves_markdown_tables_unbroken() {
 #[test]
 fn every_format_takes_every_origin_and_step_and_folds() {
     for format in ["table", "markdown", "svg", "html"] {
-        for origin in ["runtime", "literal", "subclass", "legacy"] {
+        for origin in ["runtime", "literal", "decoded", "subclass", "legacy"] {
             for step in ["hash", "intern", "utf8", "wstr", "ready", "append=😀"] {
                 let result = run(&format!(
                     "--repeat 5000 hé --format {format} --origin {origin} --then {step}"

@@ -67,15 +67,21 @@ fn agrees_on_every_origin_and_step() {
         ]
         .map(|call| format!("--new={call}"))
         .into();
-        for origin in
-            ["runtime", "literal", "subclass"].into_iter().chain(has_wstr.then_some("legacy"))
-        {
+        let release = about["live"]["release"].as_str().unwrap();
+        let has_modelled_decoder = !release.starts_with("3.3.") && !release.starts_with("3.4.");
+        let mut origins = vec!["runtime", "literal", "subclass"];
+        origins.extend(has_modelled_decoder.then_some("decoded"));
+        origins.extend(has_wstr.then_some("legacy"));
+        for origin in origins {
             for sequence in step_sequences(&mut runner, has_wstr) {
-                let random = (0..12).map(|_| escaped(&draw(&mut runner, any_points())));
-                let usual =
-                    ["", "a", "é", "€", "abc", "name", "__init__", "héllo", r"a\ud83d\ude00"];
-                let texts: Vec<_> =
-                    random.chain(usual.map(String::from)).map(|text| format!("'{text}'")).collect();
+                let mut texts: Vec<_> = (0..12).map(|_| draw(&mut runner, any_points())).collect();
+                let usual = ["", "a", "é", "€", "abc", "name", "__init__", "héllo"];
+                texts.extend(usual.map(|text| text.chars().map(u32::from).collect()));
+                texts.push(vec![0x61, 0xd83d, 0xde00]);
+                if origin == "decoded" {
+                    texts.retain(|text| text.iter().all(|point| char::from_u32(*point).is_some()));
+                }
+                let texts: Vec<_> = texts.iter().map(|it| format!("'{}'", escaped(it))).collect();
                 let steps: String = sequence.iter().map(|step| format!(" --then {step}")).collect();
                 let seed = draw(&mut runner, any::<u32>());
                 lines.push(format!(
@@ -100,7 +106,7 @@ fn agrees_on_every_origin_and_step() {
                 }
             }
         }
-        let (release, target) = (&about["live"]["release"], &about["target"]);
+        let target = &about["target"];
         println!("{python}: {release} {target}, {objects} results, {bytes} known bytes");
     }
     assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));

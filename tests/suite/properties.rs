@@ -82,7 +82,7 @@ proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
-    fn any_life_gives_a_consistent_object_or_a_clear_error(
+    fn any_recipe_gives_a_consistent_object_or_a_clear_error(
         text in any_text(),
         origin in any_origin(),
         steps in prop::collection::vec(any_step(), 0..6),
@@ -93,6 +93,16 @@ proptest! {
             Err(Error::Unsupported(message)) if message.contains("old UTF-8 cache") => {
                 prop_assert!(steps.contains(&Step::Utf8));
                 prop_assert!(["3.3", "3.4.", "3.5.0"].iter().any(|old| message.contains(old)));
+                return Ok(());
+            }
+            Err(Error::Unsupported(message)) if message.contains("decoder is not modelled") => {
+                prop_assert_eq!(origin, Origin::Decoded);
+                prop_assert!(["3.3", "3.4"].contains(&target.version().to_string().as_str()));
+                return Ok(());
+            }
+            Err(Error::Input(message)) if message.contains("surrogate") => {
+                prop_assert_eq!(origin, Origin::Decoded);
+                prop_assert!(text.code_points().iter().any(|point| char::from_u32(*point).is_none()));
                 return Ok(());
             }
             Err(Error::Unsupported(message)) => {
