@@ -1,9 +1,7 @@
 //! Text as Python represents it: any sequence of code points, lone surrogates included.
 
 mod appearance;
-pub(crate) mod cp1252;
 pub(crate) mod escapes;
-pub(crate) mod mojibake;
 mod show;
 pub(crate) mod unicode;
 pub(crate) mod words;

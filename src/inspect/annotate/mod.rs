@@ -3,6 +3,7 @@
 
 mod facts;
 mod forms;
+pub mod mojibake;
 pub mod remarks;
 
 pub use facts::Facts;

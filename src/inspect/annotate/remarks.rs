@@ -1,6 +1,6 @@
 //! Sentences about a text, which a string's page and a snippet's reasons share.
 
-use crate::text::mojibake::{Misreading, Mojibake, Stretch};
+use super::mojibake::{Misreading, Mojibake, Stretch};
 use crate::text::words::commas;
 use crate::text::{self, excerpt, quote};
 

@@ -3,10 +3,10 @@
 use super::Column::{Name, Number, Prose};
 use super::{Element, Page, Table, bits, map, mojibake, notes};
 use crate::cpython::memory::PyObject;
+use crate::inspect::annotate::mojibake::Mojibake;
 use crate::inspect::annotate::{Forms, Normal, Utf};
 use crate::inspect::inspection::Inspection;
 use crate::output::view::{Format, View};
-use crate::text::mojibake::Mojibake;
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, is_escaped, preview};
 

@@ -2,10 +2,10 @@
 //! it.
 
 use super::{BoxRow, Element, LabelledBox, Page};
+use crate::inspect::annotate::mojibake::Mojibake;
 use crate::inspect::annotate::remarks;
 use crate::output::report::rows::Role;
 use crate::text::face;
-use crate::text::mojibake::Mojibake;
 use crate::text::words::spaced_hex;
 
 /// How many characters the figure has, and how many of them come before the first wrong one.

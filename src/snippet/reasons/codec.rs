@@ -3,10 +3,10 @@
 use super::fixes::{CodecFailure, Direction};
 use super::{About, Detector, DetectorInput, Figure, Reason, Topic, non_ascii_text};
 use crate::cpython::{Codec, Handler, Problem};
+use crate::inspect::annotate::mojibake::Mojibake;
 use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::value::Value;
-use crate::text::mojibake::Mojibake;
 use crate::text::words::count;
 use crate::text::{self, Span};
 

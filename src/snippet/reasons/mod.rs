@@ -37,11 +37,11 @@ pub use size::ContainerSize;
 
 use crate::cpython::memory::PyObject;
 use crate::cpython::targets::Target;
+use crate::inspect::annotate::mojibake::Mojibake;
 use crate::snippet::interpreter::event::{Event, EventKind, Listener, State};
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::{Snippet, Source};
 use crate::snippet::trace::{Costs, Growth};
-use crate::text::mojibake::Mojibake;
 use crate::text::{Class, Span, excerpt, printable, shorten};
 
 const DETECTORS: &[Detector] = &[

@@ -14,6 +14,7 @@ use wire::*;
 use crate::cpython::TracedEvent;
 use crate::cpython::memory::{self, BlockName, PyObject, Unknown};
 use crate::cpython::{self, layout, targets};
+use crate::inspect::annotate::mojibake;
 use crate::inspect::annotate::{self, Facts, Utf};
 use crate::inspect::dump::DumpReport;
 use crate::inspect::inspection::{Inspection, StepEffect};
@@ -26,7 +27,6 @@ use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditBill, Growth};
-use crate::text::mojibake;
 use crate::text::{Repr, is_printable};
 
 const SCHEMA: u8 = 1;

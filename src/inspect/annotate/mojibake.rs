@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::cp1252;
+use crate::cpython::Table;
 
 /// Only this many characters at the start of a text are examined.
 pub const MAX_EXAMINED: usize = 10_000;
@@ -118,13 +118,13 @@ impl Misreading {
     pub fn character(self, byte: u8) -> u32 {
         match self {
             Misreading::Latin1 => byte.into(),
-            _ => cp1252::decode(byte).unwrap_or(byte.into()),
+            _ => Table::cp1252().character(byte.into()).unwrap_or(byte.into()),
         }
     }
 }
 
 fn as_byte(c: char) -> Option<u8> {
-    u8::try_from(c).ok().or_else(|| cp1252::encode(c.into()))
+    u8::try_from(c).ok().or_else(|| Table::cp1252().code(c.into())?.try_into().ok())
 }
 
 fn is_continuation(c: char) -> bool {
