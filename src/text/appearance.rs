@@ -36,8 +36,9 @@ pub fn is_invisible(point: u32) -> bool {
     (0xfe00..=0xfe0f).contains(&point) || char::from_u32(point).is_some_and(is_format)
 }
 
-/// A key that is equal for all texts that look alike, or `None` if the text has a surrogate.
-pub fn look(points: &[u32]) -> Option<String> {
+/// A key that is equal for all texts that look alike, like the skeleton of Unicode's confusable
+/// detection. It is `None` if the text has a surrogate.
+pub fn skeleton(points: &[u32]) -> Option<String> {
     let text: String = points.iter().copied().map(char::from_u32).collect::<Option<_>>()?;
     let as_ascii = |c: char| {
         let mut pairs = HOMOGLYPHS.chars().zip(ASCII_EQUIVALENTS.chars());
@@ -52,5 +53,5 @@ pub fn columns(points: &[u32]) -> usize {
 }
 
 pub fn look_alike(a: &[u32], b: &[u32]) -> bool {
-    look(a).is_some_and(|looks| look(b) == Some(looks))
+    skeleton(a).is_some_and(|key| skeleton(b) == Some(key))
 }

@@ -84,8 +84,8 @@ pub fn glyph(point: u32) -> String {
     preview([point], r"'\U0010ffff'".len())
 }
 
-/// One character for a box of its own, where it needs no quotes unless it is a space.
-pub fn face(point: u32) -> String {
+/// One character as the label of its own cell, where it needs no quotes unless it is a space.
+pub fn cell_label(point: u32) -> String {
     match char::from_u32(point) {
         Some(' ') => glyph(point),
         Some(c) if !is_escaped(point) => c.into(),
@@ -94,7 +94,7 @@ pub fn face(point: u32) -> String {
 }
 
 /// One grapheme in quotes, without escaping the joiners and tags of an emoji sequence.
-pub fn drawn(grapheme: &[u32]) -> String {
+pub fn quote_grapheme(grapheme: &[u32]) -> String {
     let is_joiner_or_tag = |c: char| matches!(c, '\u{200d}' | '\u{e0020}'..='\u{e007f}');
     let text: Option<String> = grapheme.iter().copied().map(char::from_u32).collect();
     let is_emoji = |text: &String| {

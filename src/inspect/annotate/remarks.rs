@@ -12,7 +12,7 @@ pub fn cluster(points: &[u32]) -> String {
     if points.len() > NAMED {
         names.push("…".into());
     }
-    let shown = text::drawn(points);
+    let shown = text::quote_grapheme(points);
     let size = points.len();
     format!("{shown} looks like one character but is {size} code points: {}.", names.join(" + "))
 }

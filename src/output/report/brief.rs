@@ -145,7 +145,7 @@ fn character_box(row: Row) -> LabelledBox {
             let name = row.name().map_or(String::new(), |name| format!(", {name}"));
             let index = commas(row.index.unwrap_or(0));
             (
-                text::face(point),
+                text::cell_label(point),
                 cells.text(),
                 format!("Index {index}: {}{name}.", text::describe(point)),
             )

@@ -8,7 +8,7 @@ use crate::cpython::{BufferAction, BufferChange, Event, TracedEvent};
 use crate::inspect::inspection::Inspection;
 use crate::output::view::View;
 use crate::text::words::{commas, count};
-use crate::text::{face, preview};
+use crate::text::{cell_label, preview};
 
 /// A buffer shows its characters only if it has at most this many.
 const MAX_CELLS: usize = 24;
@@ -128,7 +128,7 @@ impl BufferHistory {
         let kind = buffer.class.kind();
         let segment = |role, label, size: usize| Segment::new(role, label, size as u64);
         let shown = self.start.get(..written).filter(|_| written <= MAX_CELLS).unwrap_or_default();
-        let cells = shown.iter().map(|point| face(*point)).collect();
+        let cells = shown.iter().map(|point| cell_label(*point)).collect();
         let segments = [
             segment(Role::Object, "header", buffer.header_size),
             Segment { cells, ..segment(Role::Data, "written", written * kind) },

@@ -78,7 +78,7 @@ fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
         places.zip(stored).take(shown).enumerate().map(|(index, ((place, size), stored))| {
             let point = points[index];
             let bracket = match (place, size - place) {
-                (0, 1) => format!("{} ─", text::face(point)),
+                (0, 1) => format!("{} ─", text::cell_label(point)),
                 (0, _) => {
                     format!("{} ┬", grapheme(&points[index..points.len().min(index + size)], view))
                 }
@@ -88,7 +88,7 @@ fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
             let label = if size == 1 || is_escaped(point) {
                 String::new()
             } else {
-                format!(" {}", text::face(point))
+                format!(" {}", text::cell_label(point))
             };
             let encoded =
                 Utf::ALL.map(|utf| utf.encode(point).map_or("none".into(), |it| spaced_hex(&it)));
@@ -114,9 +114,10 @@ fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
 /// about its width.
 fn grapheme(points: &[u32], view: &View) -> String {
     let is_drawn = matches!(view.format, Format::Svg | Format::Slide | Format::Html);
-    let whole = if is_drawn { text::drawn(points) } else { preview(points.iter().copied(), 8) };
+    let whole =
+        if is_drawn { text::quote_grapheme(points) } else { preview(points.iter().copied(), 8) };
     if whole.contains(['\\', '…']) {
-        text::face(points[0]) + "…"
+        text::cell_label(points[0]) + "…"
     } else {
         whole[1..whole.len() - 1].into()
     }

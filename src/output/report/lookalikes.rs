@@ -22,7 +22,7 @@ impl Lookalikes {
         if is_full || points.len() > MAX_LENGTH || self.seen.iter().any(|(_, it)| *it == points) {
             return;
         }
-        let Some(look) = text::look(&points) else { return };
+        let Some(look) = text::skeleton(&points) else { return };
         let lookalike = self.seen.iter().find(|(known, _)| *known == look);
         if let Some((_, lookalike)) = lookalike {
             let mut sentences = remarks::unequal(lookalike, &points);

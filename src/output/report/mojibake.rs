@@ -5,7 +5,7 @@ use super::{BoxRow, Element, LabelledBox, Page};
 use crate::inspect::annotate::mojibake::Mojibake;
 use crate::inspect::annotate::remarks;
 use crate::output::report::rows::Role;
-use crate::text::face;
+use crate::text::cell_label;
 use crate::text::words::spaced_hex;
 
 /// How many characters the figure has, and how many of them come before the first wrong one.
@@ -19,15 +19,15 @@ pub fn figure(mojibake: &Mojibake) -> BoxRow {
     let character_box = |meant: char| {
         let bytes = meant.to_string().into_bytes();
         let seen: Vec<_> =
-            bytes.iter().map(|byte| face(mojibake.read_as.character(*byte))).collect();
+            bytes.iter().map(|byte| cell_label(mojibake.read_as.character(*byte))).collect();
         let role = if meant.is_ascii() { Role::Data } else { Role::Terminator };
         let note = format!(
             "These bytes were read as {}, and mean {}.",
             seen.join(" "),
-            face(meant.into())
+            cell_label(meant.into())
         );
         LabelledBox {
-            footer: Some(face(meant.into())),
+            footer: Some(cell_label(meant.into())),
             ..LabelledBox::new(role, seen.join(" "), spaced_hex(&bytes), note)
         }
     };

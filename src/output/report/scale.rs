@@ -40,7 +40,7 @@ pub fn characters(s: &PyObject) -> [Segment; 2] {
     let mut data =
         Segment::new(Role::Data, "data", sizes.data).with_part(Part::Data).folded_to(FOLD_ABOVE);
     if sizes.data <= FOLD_ABOVE && s.is_ready() && !s.is_bytes() {
-        data.cells = s.points().map(text::face).collect();
+        data.cells = s.points().map(text::cell_label).collect();
     }
     [data, Segment::new(Role::Terminator, "terminator", sizes.terminator)]
 }

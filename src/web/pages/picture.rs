@@ -59,7 +59,7 @@ fn tiles(text: &Text, detail: fn(u32) -> Markup) -> Markup {
                 @for grapheme in graphemes(shown) {
                     div.grapheme {
                         div.tiles { @for point in grapheme { (tile(*point, detail)) } }
-                        @if grapheme.len() > 1 { p.brace { "seen as " bdi { (text::drawn(grapheme)) } } }
+                        @if grapheme.len() > 1 { p.brace { "seen as " bdi { (text::quote_grapheme(grapheme)) } } }
                     }
                 }
                 @if shown.len() < all.len() { p.aside { "and " (count(all.len() - shown.len(), "other code point")) } }
@@ -86,7 +86,7 @@ fn tile(point: u32, detail: fn(u32) -> Markup) -> Markup {
 fn face(point: u32) -> String {
     match char::from_u32(point) {
         Some(mark) if canonical_combining_class(mark) != 0 => format!("◌{mark}"),
-        _ => text::face(point),
+        _ => text::cell_label(point),
     }
 }
 

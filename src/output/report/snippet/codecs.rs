@@ -24,9 +24,9 @@ pub fn figure(failure: &CodecFailure) -> BoxRow {
         let is_at_fault = failure.fault.contains(&index);
         let role = if is_at_fault { Role::Terminator } else { Role::Data };
         let (face, number) = if is_text {
-            (text::face(item), text::code(item))
+            (text::cell_label(item), text::code(item))
         } else if (0x20..0x7f).contains(&item) {
-            (text::face(item), format!("{item:02x}"))
+            (text::cell_label(item), format!("{item:02x}"))
         } else {
             ("·".into(), format!("{item:02x}"))
         };

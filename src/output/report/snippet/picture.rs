@@ -310,7 +310,7 @@ fn byte_tiles(summary: &ObjectSummary) -> Vec<LabelledBox> {
         for character in encoding.characters.iter().take(MAX_TILES) {
             let Some(bytes) = data.get(shown..shown + character.size) else { break };
             let (face, name) = match character.point {
-                Some(point) => (text::face(point), text::describe(point)),
+                Some(point) => (text::cell_label(point), text::describe(point)),
                 None => ("BOM".into(), "The byte order mark".into()),
             };
             let note = format!(
@@ -330,7 +330,11 @@ fn byte_tiles(summary: &ObjectSummary) -> Vec<LabelledBox> {
         for (index, byte) in data.iter().enumerate().take(MAX_TILES) {
             tiles.push(LabelledBox::new(
                 Role::Cache,
-                if (b' '..=b'~').contains(byte) { text::face((*byte).into()) } else { "·".into() },
+                if (b' '..=b'~').contains(byte) {
+                    text::cell_label((*byte).into())
+                } else {
+                    "·".into()
+                },
                 spaced_hex(&[*byte]),
                 format!("Byte {index} is the number {byte}."),
             ));
