@@ -13,7 +13,7 @@ use crate::cpython::memory::integer;
 use crate::cpython::targets::Target;
 use crate::summary::AddressMap;
 use crate::summary::audit::{
-    Audit, AuditBill, FinalMessage, InDict, Instance, PathId, RealString, StateDecoder, Storage,
+    Audit, AuditReport, FinalMessage, InDict, Instance, PathId, RealString, StateDecoder, Storage,
 };
 
 /// The maximum number of queued batches. In a long list, the traversal is faster than the counting.
@@ -65,7 +65,7 @@ struct Batch {
 }
 
 /// The counting runs in its own thread, in parallel with the traversal.
-pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, Error> {
+pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditReport, Error> {
     // A batch is larger than the default pipe buffer, so the module would block on each write. If
     // this call fails, the audit is only slower.
     #[cfg(target_os = "linux")]
@@ -91,11 +91,11 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditBill, 
     };
     drop(sender);
     let audit = counter.join().map_err(|_| protocol_error("the counting failed"))??;
-    let (bill, totals) = audit.finish(message).ok_or_else(|| protocol_error("no such path"))?;
+    let (report, totals) = audit.finish(message).ok_or_else(|| protocol_error("no such path"))?;
     // As a JSON string, the totals are one Python object instead of thousands.
     let totals = serde_json::to_string(&totals).map_err(protocol_error)?;
     caller.send(format!("{}\n", json!({"totals": totals})).as_bytes())?;
-    Ok(bill)
+    Ok(report)
 }
 
 fn count_all(

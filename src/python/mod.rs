@@ -94,8 +94,8 @@ fn answer(
             Ok(Request { input, targets: Vec::new(), view }.text()?.into())
         }
         Job::Audit => {
-            let bill = audit::receive(caller, target)?;
-            in_each_format(|| Input::Audit(&bill), target, columns)
+            let report = audit::receive(caller, target)?;
+            in_each_format(|| Input::Audit(&report), target, columns)
         }
         Job::Growth { before, after } => {
             let growth = Growth::between(&before, &after);

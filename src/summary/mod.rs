@@ -3,14 +3,14 @@
 
 mod address_map;
 pub mod audit;
-mod bill;
 mod duplicates;
 mod histogram;
+mod report;
 mod scan;
 mod sizes;
 mod survey;
 mod what_ifs;
 
 pub use address_map::AddressMap;
-pub use bill::{Bill, Change, Kind, Parts, Sharing, Waste, WhatIf, Widener};
+pub use report::{Bill, Change, Kind, Parts, Sharing, Waste, WhatIf, Widener};
 pub use survey::{Pieces, Survey};

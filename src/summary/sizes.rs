@@ -4,9 +4,9 @@
 use std::cmp::Reverse;
 
 use super::Survey;
-use super::bill::{Bill, Kind, Parts, Sharing, Waste, Widener};
 use super::duplicates::{Duplicates, Repeat};
 use super::histogram::{Shape, ShapeHistogram};
+use super::report::{Bill, Kind, Parts, Sharing, Waste, Widener};
 use crate::cpython::layout::Layout;
 use crate::cpython::memory::{Allocation, compact_size, compact_struct};
 use crate::cpython::targets::{DictEntries, Target};

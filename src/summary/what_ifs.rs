@@ -1,8 +1,8 @@
 //! The memory use of the same strings after each possible change.
 
 use super::Survey;
-use super::bill::{Bill, Change, WhatIf};
 use super::histogram::{Shape, ShapeHistogram};
+use super::report::{Bill, Change, WhatIf};
 use super::sizes::SizeModel;
 use crate::cpython::decoded_block;
 use crate::cpython::memory::bytes_size;

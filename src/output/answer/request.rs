@@ -14,7 +14,7 @@ use crate::output::view::{Format, View};
 use crate::snippet::interpreter::{Snippet, Stop};
 use crate::snippet::run::Run;
 use crate::summary::Survey;
-use crate::summary::audit::{AuditBill, Growth};
+use crate::summary::audit::{AuditReport, Growth};
 
 /// Items that are read lazily, so that reading stops when the answer is full.
 pub type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
@@ -35,7 +35,7 @@ pub enum Input<'a> {
     /// A snippet that a real interpreter ran.
     Run(Box<Run>),
     Survey(&'a Survey),
-    Audit(&'a AuditBill),
+    Audit(&'a AuditReport),
     Growth(&'a Growth),
     /// The glossary's entries for a word, or all entries if the word is empty.
     Glossary(String),

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use super::Column::{Name, Number, Prose};
 use super::{Element, Page, Table, bill, notes};
 use crate::cpython::targets::Target;
-use crate::summary::audit::{Advice, AuditBill, Growth, Malformed, Remedy, Skipped, Unseen};
+use crate::summary::audit::{Advice, AuditReport, Growth, Malformed, Remedy, Skipped, Unseen};
 use crate::text::words::{amount, commas, count};
 use crate::text::{printable, shorten};
 
@@ -15,7 +15,7 @@ const MAX_ROWS: usize = 8;
 /// The maximum number of skipped types that are listed. Each needs a paragraph.
 const MAX_SKIPPED: usize = 4;
 
-pub fn audit(audit: &AuditBill, target: Target) -> Page<'static> {
+pub fn audit(audit: &AuditReport, target: Target) -> Page<'static> {
     let bill = &audit.bill;
     let mut page = vec![
         Element::Title(format!("{} on {target}", count(bill.strings, "string"))),
@@ -94,7 +94,7 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     page
 }
 
-fn total(audit: &AuditBill) -> String {
+fn total(audit: &AuditReport) -> String {
     let mut text = format!("sys.getsizeof adds up to {}", amount(audit.bill.getsizeof));
     if audit.instance_dicts > 0 {
         text += &format!(
@@ -110,7 +110,7 @@ fn total(audit: &AuditBill) -> String {
 }
 
 /// The strings' share of the process's memory. It is a lower bound if opaque objects may hold text.
-fn share(audit: &AuditBill) -> Option<String> {
+fn share(audit: &AuditReport) -> Option<String> {
     let memory = audit.process_memory?;
     let percent = 100 * audit.bill.getsizeof / memory.max(1);
     let mut text =
@@ -132,7 +132,7 @@ fn share(audit: &AuditBill) -> Option<String> {
 
 /// Reported only on builds where interning makes a string immortal. On other builds, only the names
 /// in code are immortal.
-fn immortals(audit: &AuditBill, target: Target) -> Option<String> {
+fn immortals(audit: &AuditReport, target: Target) -> Option<String> {
     let strings = audit.immortal_interned.filter(|_| target.rules.interning_immortalises)?;
     Some(format!(
         "The intern table has {}. Any that only the table holds are not counted here.",
@@ -140,7 +140,7 @@ fn immortals(audit: &AuditBill, target: Target) -> Option<String> {
     ))
 }
 
-fn holders(audit: &AuditBill) -> Page<'static> {
+fn holders(audit: &AuditReport) -> Page<'static> {
     let mut paths: Vec<_> = audit.by_path.iter().collect();
     paths.sort_by_key(|(_, found)| Reverse(found.tally.getsizeof));
     let listed = &paths[..paths.len().min(MAX_ROWS)];
@@ -254,7 +254,7 @@ fn skipped(skipped: &Skipped) -> String {
     }
 }
 
-fn what_to_do(audit: &AuditBill, target: Target) -> Page<'static> {
+fn what_to_do(audit: &AuditReport, target: Target) -> Page<'static> {
     if audit.advice.is_empty() {
         let has_seen_all = audit.unseen.is_empty() && audit.skipped.is_empty();
         let words = if !audit.malformed.is_empty() {

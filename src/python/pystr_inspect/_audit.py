@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from contextlib import closing
 
-from ._bill import Bill
+from ._report import Bill
 from ._command import Connection, check_interpreter, connect
 
 PROCESS = object()
@@ -28,12 +28,12 @@ def audit(root: object = PROCESS, *, samples: bool | None = None) -> Bill:
     if root is not PROCESS:
         with connect("audit") as connection:
             walk_from(root, Recorder(connection, samples is None or bool(samples)), Libraries(caller))
-            return receive_bill(connection)
+            return receive_report(connection)
     with closing(Process()) as process, connect("audit") as connection:
         process.walk(Recorder(connection, bool(samples)), Libraries(caller))
-        return receive_bill(connection)
+        return receive_report(connection)
 
 
-def receive_bill(connection: Connection) -> Bill:
+def receive_report(connection: Connection) -> Bill:
     totals = connection.receive()["totals"]
     return Bill(connection.receive()["done"], totals)

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::copies::Copies;
 use super::paths::{self, Path, PathNode};
-use super::{Audit, AuditBill, Location, PathId, Skipped, Totals, Unseen, advice};
+use super::{Audit, AuditReport, Location, PathId, Skipped, Totals, Unseen, advice};
 use crate::summary::Bill;
 
 /// The data that the module sends when its traversal has finished.
@@ -24,7 +24,7 @@ pub struct FinalMessage {
 
 impl Audit {
     /// Returns None if the module used a path that it did not describe.
-    pub fn finish(mut self, message: FinalMessage) -> Option<(AuditBill, Totals)> {
+    pub fn finish(mut self, message: FinalMessage) -> Option<(AuditReport, Totals)> {
         let FinalMessage { samples, process_memory, immortal_interned, .. } = message;
         let paths = Path::of_each(&message.paths)?;
         self.resolve_copies();
@@ -48,7 +48,7 @@ impl Audit {
         let entries = self.paths.entries(&paths);
         let by_key = if samples { self.keys.largest() } else { BTreeMap::new() };
         let skipped = message.skipped.into_iter().map(|it| it.with_path(text_of));
-        let bill = AuditBill {
+        let report = AuditReport {
             bill: self.summary(samples),
             utf8_caches: self.total.utf8_caches,
             wstr_caches: self.total.wstr_caches,
@@ -65,7 +65,7 @@ impl Audit {
             process_memory,
             immortal_interned,
         };
-        Some((bill, totals))
+        Some((report, totals))
     }
 
     fn resolve_copies(&mut self) {

@@ -2,21 +2,21 @@
 //! first path that reaches it.
 
 mod advice;
-mod bill;
 mod copies;
 mod finish;
 mod growth;
 mod keys;
 mod paths;
+mod report;
 mod steps;
 mod storage;
 mod totals;
 
 pub use advice::{Advice, Remedy};
-pub use bill::{AuditBill, KeyTally, Malformed, PathTally, Skipped, Tally, Unseen};
 pub use finish::FinalMessage;
 pub use growth::Growth;
 pub use paths::PathId;
+pub use report::{AuditReport, KeyTally, Malformed, PathTally, Skipped, Tally, Unseen};
 pub use storage::{StateDecoder, Storage};
 pub use totals::Totals;
 

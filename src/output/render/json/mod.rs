@@ -26,7 +26,7 @@ use crate::output::report::{declarations, faults, narration, notes, observation,
 use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
 use crate::summary::Bill;
-use crate::summary::audit::{AuditBill, Growth};
+use crate::summary::audit::{AuditReport, Growth};
 use crate::text::{Repr, is_printable};
 
 const SCHEMA: u8 = 1;
@@ -148,7 +148,7 @@ impl<'a> Record<'a> {
         Record::new(target, Body::Summary(bill))
     }
 
-    pub fn of_audit(target: targets::Target, bill: &'a AuditBill) -> Record<'a> {
+    pub fn of_audit(target: targets::Target, bill: &'a AuditReport) -> Record<'a> {
         Record::new(target, Body::Audit(bill))
     }
 

@@ -13,7 +13,7 @@ use crate::output::report::faults::FaultNote;
 use crate::output::report::glossary::Term;
 use crate::output::report::proof::DifferenceText;
 use crate::summary::Bill;
-use crate::summary::audit::{AuditBill, Growth};
+use crate::summary::audit::{AuditReport, Growth};
 
 /// One line of pystr-inspect's output: one string, snippet or summary on one target.
 #[derive(Serialize, JsonSchema)]
@@ -102,7 +102,7 @@ pub enum Body<'a> {
     Snippet(Box<Snippet<'a>>),
     Term(&'a Term),
     /// From the Python module.
-    Audit(&'a AuditBill),
+    Audit(&'a AuditReport),
     /// From the Python module: the difference between two audits.
     Growth(&'a Growth),
 }

@@ -137,7 +137,7 @@ class Recorder:
         self._unseen[path, kind] = self._unseen.get((path, kind), 0) + nbytes
 
     def skip(self, what: str, path: Path, objects: Objects) -> None:
-        """Records skipped objects of one type. `what` is a variant of `Skipped` in `audit/bill.rs`."""
+        """Records skipped objects of one type. `what` is a variant of `Skipped` in `audit/report.rs`."""
         kind = type(objects[0])
         skip = self._skipped.setdefault((what, full_name(kind)), Skip(path))
         skip.count += len(objects)

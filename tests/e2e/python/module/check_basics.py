@@ -96,13 +96,13 @@ class Audit(Case):
         cities = [row["city"] for row in rows]
         strings = [s for row in rows for s in (*row, row["id"], row["city"], *row["tags"])]
 
-        bill = audit(rows)
-        self.assert_counts(bill, strings)
-        self.assert_counts(bill.by_key["city"], cities)
-        self.assert_counts(bill.by_key["born"], cities[::3])
-        self.assertEqual(bill.utf8_caches, sum(map(sys.getsizeof, cities)) - before)
-        self.assertEqual((bill.distinct, bill.by_key["city"].key_objects), (len(set(strings)), 20_000))
-        self.assertRegex(printed(bill), "What to do (?=.*Share the keys).*sys.intern.city.")
+        report = audit(rows)
+        self.assert_counts(report, strings)
+        self.assert_counts(report.by_key["city"], cities)
+        self.assert_counts(report.by_key["born"], cities[::3])
+        self.assertEqual(report.utf8_caches, sum(map(sys.getsizeof, cities)) - before)
+        self.assertEqual((report.distinct, report.by_key["city"].key_objects), (len(set(strings)), 20_000))
+        self.assertRegex(printed(report), "What to do (?=.*Share the keys).*sys.intern.city.")
 
     def test_every_sort_of_holder(self):
         class Holder:
@@ -139,9 +139,9 @@ class Audit(Case):
     def test_a_large_key_is_listed_after_many_others(self):
         body = new("x" * 500)
         many = [{f"key {number}": "small"} for number in range(20_000)]
-        bill = audit([*many, *[{"body": body, "\udc80": body}] * 2, {"body": body}, *many])
-        self.assert_counts(bill.by_key["body"], [body])
-        self.assert_counts(bill.by_key[r"\udc80"], [body])
+        report = audit([*many, *[{"body": body, "\udc80": body}] * 2, {"body": body}, *many])
+        self.assert_counts(report.by_key["body"], [body])
+        self.assert_counts(report.by_key[r"\udc80"], [body])
 
     def test_it_keeps_nothing_alive(self):
         local = Loose("x")
@@ -162,24 +162,24 @@ class Audit(Case):
             def __init__(self, x):
                 self.x = x
 
-        bill = audit([Plain(str(number)) for number in range(200_000)])
-        self.assertEqual(bill.by_path["[*].x"].strings, 200_000)
+        report = audit([Plain(str(number)) for number in range(200_000)])
+        self.assertEqual(report.by_path["[*].x"].strings, 200_000)
 
     def test_copies_are_found_however_far_apart(self):
         originals = [f"text {number}" for number in range(300_000)]
         copies = [new(s) for s in originals[::7] + originals[::21]]
-        bill = audit({"a": originals, "b": [{"key": s} for s in copies]})
+        report = audit({"a": originals, "b": [{"key": s} for s in copies]})
         size = sum(map(sys.getsizeof, copies))
-        self.assertEqual((bill.distinct, bill.to_dict()["copies"]), (len(originals) + 3, size))
-        self.assertEqual((bill.by_path["['a'][*]"].copies, bill.by_path["['b'][*]['key']"].copies), (0, size))
-        self.assertEqual(bill.by_key["key"].copies, size)
+        self.assertEqual((report.distinct, report.to_dict()["copies"]), (len(originals) + 3, size))
+        self.assertEqual((report.by_path["['a'][*]"].copies, report.by_path["['b'][*]['key']"].copies), (0, size))
+        self.assertEqual(report.by_key["key"].copies, size)
 
     def test_large_strings_with_many_references(self):
         large = [new("é" * 3_000_000), new("x" * 3_000_000)]
         rows = [{"a": large[0], "b": large[number % 2]} for number in range(5000)]
-        bill = audit(rows)
-        self.assert_counts(bill, [*large, *rows[0]])
-        self.assert_counts(bill.by_key["b"], large)
+        report = audit(rows)
+        self.assert_counts(report, [*large, *rows[0]])
+        self.assert_counts(report.by_key["b"], large)
 
     def test_subclasses_of_every_layout(self):
         for slots in (None, (), ("a",), ("__dict__",), ("__weakref__",), ("a", "__weakref__")):
@@ -191,9 +191,9 @@ class Audit(Case):
             s = type("Text", (str,), {} if slots is None else {"__slots__": slots})("wörd")
             s.a, s.line = {1: 2}, 7
             size = sys.getsizeof(vars(s))
-            bill = audit([s])
-            self.assertEqual(bill.by_path["[*]"].getsizeof, sys.getsizeof(s) + size)
-            self.assertEqual(bill.to_dict()["instance_dicts"], size)
+            report = audit([s])
+            self.assertEqual(report.by_path["[*]"].getsizeof, sys.getsizeof(s) + size)
+            self.assertEqual(report.to_dict()["instance_dicts"], size)
 
 
 class Platform(unittest.TestCase):

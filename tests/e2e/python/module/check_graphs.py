@@ -159,11 +159,11 @@ class Graphs(Case):
             with self.subTest(seed=SEED, graph=number):
                 graph = Graph(rng, size)
                 expected = plain_walk(graph.root)
-                bill = audit(graph.root)
-                self.assert_counts(bill, expected)
+                report = audit(graph.root)
+                self.assert_counts(report, expected)
                 self.assertLessEqual(graph.depths().keys(), set(map(id, expected)))
-                self.assertEqual(bill.distinct, len(set(expected)))
-                self.assertEqual(sum(it.getsizeof for it in bill.by_path.values()), bill.getsizeof)
+                self.assertEqual(report.distinct, len(set(expected)))
+                self.assertEqual(sum(it.getsizeof for it in report.by_path.values()), report.getsizeof)
                 self.assertEqual(len(plain_walk(graph.root)), len(expected), "an instance grew a dict")
 
     def test_each_path_is_a_shortest_one(self):

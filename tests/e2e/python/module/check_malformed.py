@@ -37,14 +37,14 @@ class MalformedStrings(Case):
             for valid in ([], ["plain"], ["é!", "中文", "😀", "a\0b"]):
                 with self.subTest(maxchar=maxchar, points=points, valid=valid):
                     strings = [unchecked_string(maxchar, points) for _ in range(2)] + [*map(new, valid)]
-                    bill = audit([strings, strings[:1]])
-                    self.assertEqual(bill.malformed, [Malformed("[*][*]", 2)])
-                    self.assert_counts(bill, strings)
-                    found = bill.by_path["[*][*]"]
+                    report = audit([strings, strings[:1]])
+                    self.assertEqual(report.malformed, [Malformed("[*][*]", 2)])
+                    self.assert_counts(report, strings)
+                    found = report.by_path["[*][*]"]
                     self.assertEqual((found.utf8_caches, found.wstr_caches, found.copies), (0, 0, 0))
-                    self.assertIn("2 malformed strings", printed(bill))
-                    self.assertIn("Fix the C code", printed(bill))
-                    self.assertNotIn("is in caches", printed(bill))
+                    self.assertIn("2 malformed strings", printed(report))
+                    self.assertIn("Fix the C code", printed(report))
+                    self.assertNotIn("is in caches", printed(report))
 
     def test_valid_strings_with_caches_are_not_malformed(self):
         strings = [new(text) for text in ("hello", "héllo", "中文a", "a😀", "\ud800😀")]

@@ -103,9 +103,9 @@ class Paths(Case):
         self.assertEqual([it.nbytes for it in unseen], [4 * letters.itemsize])
 
     def test_the_largest_path_comes_first(self):
-        bill = audit([Row("x" * 100 + s, [s]) for s in texts(1000)])
-        self.assertEqual(list(counts(bill)), ["[*].city", "[*].tags[*]", "[*].note"])
-        self.assertRegex(printed(bill), r"Where the strings are .*?\[\*\]\.city 1,000 [\d.]+ kB 0 B 'xxxx")
+        report = audit([Row("x" * 100 + s, [s]) for s in texts(1000)])
+        self.assertEqual(list(counts(report)), ["[*].city", "[*].tags[*]", "[*].note"])
+        self.assertRegex(printed(report), r"Where the strings are .*?\[\*\]\.city 1,000 [\d.]+ kB 0 B 'xxxx")
 
     def test_a_shared_string_counts_under_the_shorter_path(self):
         shared = texts(100)
@@ -154,16 +154,16 @@ class Skipping(Case):
         self.assert_counts(audit([function]), function())
 
     def test_it_says_where_it_stopped(self):
-        bill = audit({"text": "x!", "parser": json, "kinds": [Row, Node], "file": io.StringIO("hidden")})
-        found = {(it.what, it.type, it.count, it.path) for it in bill.skipped}
+        report = audit({"text": "x!", "parser": json, "kinds": [Row, Node], "file": io.StringIO("hidden")})
+        found = {(it.what, it.type, it.count, it.path) for it in report.skipped}
         expected = {
             ("code", "module", 1, "['parser']"),
             ("code", "type", 2, "['kinds'][*]"),
             ("opaque", "_io.StringIO", 1, "['file']"),
         }
         self.assertEqual(found, expected)
-        self.assertIn("['parser']", printed(bill))
-        self.assertNotIn("No change would save", printed(bill))
+        self.assertIn("['parser']", printed(report))
+        self.assertNotIn("No change would save", printed(report))
         self.assertEqual(audit([Row("x!", [1.5, b""])]).skipped, [])
 
     def test_a_root_that_is_code_is_entered(self):
@@ -216,8 +216,8 @@ class SideEffects(Case):
 
     def test_a_bill_holds_none_of_the_strings(self):
         key, value = texts(2)
-        bill, reached = audit([{key: value}]), {}
-        pending = [bill, bill - audit(None)]
+        report, reached = audit([{key: value}]), {}
+        pending = [report, report - audit(None)]
         while pending:
             part = pending.pop()
             if id(part) not in reached and not isinstance(part, type):

@@ -89,33 +89,33 @@ class Secrets(Case):
     def test_no_secret_shows_in_a_bill_or_a_difference(self):
         before = audit()
         self.plant()
-        bill = audit()
-        for result in (bill, bill - before, before - bill):
+        report = audit()
+        for result in (report, report - before, before - report):
             self.assert_safe(result)
             self.assertEqual(next(iter(result.by_path)), "app.tokens.keys()")
             self.assertIn("app.tokens.keys()", printed(result))
             self.assertEqual({it.sample for it in result.by_path.values()}, {None})
-        self.assertEqual({it.last_sample for it in bill.by_path.values()}, {None})
-        found = counts(bill)
+        self.assertEqual({it.last_sample for it in report.by_path.values()}, {None})
+        found = counts(report)
         self.assertEqual((found["app.SETTINGS[*][*]"], found["app.few[*]"]), (1, 1))
-        self.assertEqual(sum(it.getsizeof for it in bill.by_path.values()), bill.getsizeof)
-        self.assertIn("app.few[*]", [it.path for it in bill.skipped])
+        self.assertEqual(sum(it.getsizeof for it in report.by_path.values()), report.getsizeof)
+        self.assertIn("app.few[*]", [it.path for it in report.skipped])
 
     def test_samples_on_request_and_for_a_root(self):
         self.plant()
-        bill = audit(samples=True)
-        self.assertEqual(bill.by_path["app.SETTINGS['database']['password']"].sample, repr(secret("nested")))
-        self.assertIn(secret("small"), bill.by_key)
-        self.assertIn(secret("large0"), printed(bill))
+        report = audit(samples=True)
+        self.assertEqual(report.by_path["app.SETTINGS['database']['password']"].sample, repr(secret("nested")))
+        self.assertIn(secret("small"), report.by_key)
+        self.assertIn(secret("large0"), printed(report))
         self.assertEqual(audit(self.app).by_path[".KEY"].sample, repr(secret("global")))
         self.assert_safe(audit(self.app, samples=False))
 
     def test_no_character_is_quoted(self):
         self.app.text = "a" * 100_000 + "\N{SNOWMAN}"
         self.assertIn("U+2603", printed(audit(self.app)))
-        bill = audit()
-        self.assertNotIn("2603", printed(bill))
-        self.assertEqual(bill.to_dict()["culprits"], [])
+        report = audit()
+        self.assertNotIn("2603", printed(report))
+        self.assertEqual(report.to_dict()["culprits"], [])
 
     def plant_as_names(self, word):
         """Uses the word in each position from which a report takes a name."""
@@ -154,10 +154,10 @@ class Secrets(Case):
         self.addCleanup(gc.enable)
         before = audit()
         self.app.planted = [self.plant_as_names(new(word)) for word in WORDS]
-        bill, of_root = audit(), audit(self.app.planted, samples=False)
-        self.assertEqual((bill.by_key, of_root.by_key), ({}, {}))
-        self.assertIn("audit(root) and samples=True show them", printed(bill))
-        results = [bill, bill - before, before - bill, of_root, of_root - audit(None, samples=False)]
+        report, of_root = audit(), audit(self.app.planted, samples=False)
+        self.assertEqual((report.by_key, of_root.by_key), ({}, {}))
+        self.assertIn("audit(root) and samples=True show them", printed(report))
+        results = [report, report - before, before - report, of_root, of_root - audit(None, samples=False)]
         hidden, shown = " ".join(map(everything_in, results)), everything_in(audit(samples=True))
         self.assertEqual([word for word in WORDS if word in hidden or json.dumps(word)[1:-1] in hidden], [])
         self.assertEqual([word for word in WORDS if word not in shown], [])

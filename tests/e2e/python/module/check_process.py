@@ -136,8 +136,8 @@ class Process(Case):
 
     def test_a_script_without_a_module(self):
         scope = {"__name__": "script", "audit": audit, "rows": texts(1000)}
-        exec("bill = audit(samples=True)", scope)
-        self.assertEqual(counts(scope["bill"])["script.rows[*]"], 1000)
+        exec("report = audit(samples=True)", scope)
+        self.assertEqual(counts(scope["report"])["script.rows[*]"], 1000)
 
     def test_what_grew(self):
         self.app.leak, self.app.queue, self.app.steady = texts(100), texts(2000), texts(3000)
@@ -171,8 +171,8 @@ class Process(Case):
             self.assertEqual(found, {"['cache'][*][*]": 10, "['cache'].keys()": 10})
 
     def test_its_own_results_are_left_out(self):
-        paths_in_a_bill, changed = map(int, in_fresh_process(TWICE).split())
-        self.assertGreater(paths_in_a_bill, 4 * NOISE)
+        paths_in_a_report, changed = map(int, in_fresh_process(TWICE).split())
+        self.assertGreater(paths_in_a_report, 4 * NOISE)
         self.assertLess(changed, NOISE)
 
     def test_names_that_only_the_interpreter_remembers_are_left_out(self):
@@ -208,8 +208,8 @@ class Process(Case):
 
     def test_the_strings_share_of_memory(self):
         self.app.text = "x" * 200_000_000
-        bill = audit()
-        self.assertIn(f"{100 * bill.getsizeof // bill.process_memory}% of", printed(bill))
+        report = audit()
+        self.assertIn(f"{100 * report.getsizeof // report.process_memory}% of", printed(report))
         self.assertIsNone(audit([]).process_memory)
 
     def test_another_threads_locals_are_counted_or_named_as_skipped(self):
@@ -221,14 +221,14 @@ class Process(Case):
         ready, done = threading.Event(), threading.Event()
         threading.Thread(target=wait).start()
         ready.wait()
-        bill = audit()
+        report = audit()
         done.set()
-        threads = [it.count for it in bill.skipped if it.what == "threads"]
+        threads = [it.count for it in report.skipped if it.what == "threads"]
         if IS_FREE_THREADED:
             self.assertEqual(threads, [1])
-            self.assertIn("1 other thread", printed(bill))
+            self.assertIn("1 other thread", printed(report))
         else:
-            [path] = [path for path, count in counts(bill).items() if count == 1234]
+            [path] = [path for path, count in counts(report).items() if count == 1234]
             self.assertEqual((threads, path.endswith("wait.<locals>.mine[*]")), ([], True))
 
     def test_while_threads_run(self):

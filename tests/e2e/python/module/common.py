@@ -32,9 +32,9 @@ def printed(picture):
     return " ".join(str(picture).split())
 
 
-def counts(bill):
+def counts(report):
     """By path, without attribute names, which only some releases keep in each instance."""
-    return {path: it.strings for path, it in bill.by_path.items() if not path.endswith(".<names>")}
+    return {path: it.strings for path, it in report.by_path.items() if not path.endswith(".<names>")}
 
 
 def in_fresh_process(program):
@@ -56,14 +56,14 @@ def memory_of(load):
 
 
 class Case(unittest.TestCase):
-    def assert_counts(self, bill, strings):
+    def assert_counts(self, report, strings):
         once = {id(s): s for s in strings}.values()
-        self.assertEqual((bill.strings, bill.getsizeof), (len(once), sum(map(sys.getsizeof, once))))
+        self.assertEqual((report.strings, report.getsizeof), (len(once), sum(map(sys.getsizeof, once))))
 
-    def advice(self, bill, remedy, path):
+    def advice(self, report, remedy, path):
         """The only advice with this remedy and path. The printed report must show it too."""
-        [advice] = [it for it in bill.advice if (it.remedy, it.path) == (remedy, path)]
-        self.assertRegex(printed(bill), f"{re.escape(path)}, to save .*{re.escape(advice.line)}")
+        [advice] = [it for it in report.advice if (it.remedy, it.path) == (remedy, path)]
+        self.assertRegex(printed(report), f"{re.escape(path)}, to save .*{re.escape(advice.line)}")
         return advice
 
     def assert_saving(self, advice, saved):

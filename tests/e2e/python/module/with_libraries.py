@@ -43,16 +43,16 @@ class Orm(Case):
 
     def test_no_advice_assigns_to_a_row(self):
         for is_declared in (True, False):
-            bill = audit(load(*self.connect(is_declared=is_declared)))
-            self.assertEqual(self.advice(bill, "intern_values", "[*].city").library, "sqlalchemy")
-            self.assertEqual([it.line for it in bill.advice], ["return sys.intern(value)"])
-            self.assertIn("loading hook", printed(bill))
+            report = audit(load(*self.connect(is_declared=is_declared)))
+            self.assertEqual(self.advice(report, "intern_values", "[*].city").library, "sqlalchemy")
+            self.assertEqual([it.line for it in report.advice], ["return sys.intern(value)"])
+            self.assertIn("loading hook", printed(report))
 
     def test_the_line_saves_what_it_says_in_the_hook_that_it_names(self):
         plain = self.connect()
-        bill = audit(load(*plain))
-        advice = self.advice(bill, "intern_values", "[*].city")
-        self.assertIn("process_result_value of a TypeDecorator", printed(bill))
+        report = audit(load(*plain))
+        advice = self.advice(report, "intern_values", "[*].city")
+        self.assertIn("process_result_value of a TypeDecorator", printed(report))
         body = {"impl": sqlalchemy.String, "cache_ok": True}
         exec(f"def process_result_value(self, value, dialect):\n    {advice.line}", {"sys": sys}, body)
         hooked = self.connect(type("Interned", (sqlalchemy.TypeDecorator,), body))
@@ -66,22 +66,22 @@ class Lxml(Case):
     def test_a_tree_is_named_first_and_the_share_is_a_lower_bound(self):
         global TREE
         TREE = etree.fromstring("<a>" + f"<b>{'x' * 5000}</b>" * 2000 + "</a>")
-        bill = audit()
-        first = bill.skipped[0]
+        report = audit()
+        first = report.skipped[0]
         self.assertEqual((first.what, first.type), ("opaque", "lxml.etree._Element"))
         self.assertEqual(first.path, "*.TREE")
-        self.assertRegex(printed(bill), r"rest is text is unknown, [^.]*: lxml\.etree\._Element")
-        self.assertNotIn("No change would save", printed(bill) + printed(audit(TREE)))
+        self.assertRegex(printed(report), r"rest is text is unknown, [^.]*: lxml\.etree\._Element")
+        self.assertNotIn("No change would save", printed(report) + printed(audit(TREE)))
 
 
 class Soup(Case):
     def test_tags_and_texts_are_grouped_by_class(self):
         rows = "".join(f"<div><p id='p{number}'>text {number}<b>bold</b></p></div>" for number in range(1000))
         soup = bs4.BeautifulSoup(f"<html><body>{rows}</body></html>", "html.parser")
-        bill = audit(soup)
+        report = audit(soup)
         largest = ["[...]NavigableString", "[...]Tag.name", "[...]Tag.attrs['id']", "[...]Tag.attrs.keys()"]
-        self.assertEqual(list(bill.by_path)[:4], largest)
-        self.assertAlmostEqual(counts(bill)["[...]Tag.name"], len(soup.find_all()), delta=10)
+        self.assertEqual(list(report.by_path)[:4], largest)
+        self.assertAlmostEqual(counts(report)["[...]Tag.name"], len(soup.find_all()), delta=10)
         size = sum(sys.getsizeof(text) + sys.getsizeof(vars(text)) for text in soup.strings)
-        self.assertAlmostEqual(bill.by_path["[...]NavigableString"].getsizeof, size, delta=0.01 * size)
-        self.assertEqual({it.library for it in bill.advice}, {"bs4"})
+        self.assertAlmostEqual(report.by_path["[...]NavigableString"].getsizeof, size, delta=0.01 * size)
+        self.assertEqual({it.library for it in report.advice}, {"bs4"})

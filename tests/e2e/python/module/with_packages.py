@@ -15,8 +15,8 @@ def objects(strings):
     return pandas.Series(strings, dtype=object)
 
 
-def unseen(bill):
-    return {it.path: it.nbytes for it in bill.unseen}
+def unseen(report):
+    return {it.path: it.nbytes for it in report.unseen}
 
 
 class Numpy(Case):
@@ -30,17 +30,17 @@ class Numpy(Case):
     def test_records_and_fixed_text(self):
         array = numpy.zeros(ROWS, dtype=[("city", object), ("code", "U8"), ("size", int)])
         array["city"] = texts(ROWS)
-        bill = audit(array)
-        self.assertEqual((counts(bill), unseen(bill)), ({"['city'][*]": ROWS}, {"['code']": ROWS * 32}))
+        report = audit(array)
+        self.assertEqual((counts(report), unseen(report)), ({"['city'][*]": ROWS}, {"['code']": ROWS * 32}))
         self.assertEqual(audit(numpy.arange(9)).unseen, [])
 
     def test_one_row_of_a_structured_array(self):
         array = numpy.zeros(9, dtype=[("city", object), ("code", "U8")])
         array["city"] = texts(9)
         for row in (array[3], array.view(numpy.recarray)[3]):
-            bill = audit(row)
-            self.assert_counts(bill, [array["city"][3]])
-            self.assertEqual((unseen(bill), [it.what for it in bill.skipped]), ({"['code']": 32}, ["view"]))
+            report = audit(row)
+            self.assert_counts(report, [array["city"][3]])
+            self.assertEqual((unseen(report), [it.what for it in report.skipped]), ({"['code']": 32}, ["view"]))
         self.assertEqual([it.what for it in audit(array.flat).skipped], ["opaque"])
 
     def test_a_shared_buffer_counts_once(self):
@@ -59,18 +59,18 @@ class Numpy(Case):
         self.assertTrue(size <= memory_of(load) <= 1.3 * size, (size, memory_of(load)))
 
     def test_a_slice_says_that_it_keeps_more(self):
-        bill = audit(numpy.array(texts(ROWS), dtype=object)[:10])
-        self.assertEqual((bill.strings, [it.what for it in bill.skipped]), (10, ["view"]))
+        report = audit(numpy.array(texts(ROWS), dtype=object)[:10])
+        self.assertEqual((report.strings, [it.what for it in report.skipped]), (10, ["view"]))
 
 
 class Pandas(Case):
     def test_columns_against_memory_usage(self):
         frame = pandas.DataFrame({"n": range(ROWS), "city": texts(ROWS, "é"), 7: texts(ROWS)}, dtype=object)
         frame.index = pandas.Index(texts(ROWS, "row"), dtype=object)
-        bill, usage = audit(frame), frame.memory_usage(deep=True) - frame.memory_usage()
+        report, usage = audit(frame), frame.memory_usage(deep=True) - frame.memory_usage()
         for path, label in (("['city'][*]", "city"), ("[7][*]", 7), (".index[*]", "Index")):
-            self.assertEqual(bill.by_path[path].getsizeof, usage[label])
-        self.assertEqual((bill.strings, bill.unseen, bill.skipped), (3 * ROWS + 2, [], []))
+            self.assertEqual(report.by_path[path].getsizeof, usage[label])
+        self.assertEqual((report.strings, report.unseen, report.skipped), (3 * ROWS + 2, [], []))
         self.assertEqual(counts(audit(frame["city"]))["[*]"], ROWS)
 
     def test_memory_usage_counts_a_shared_string_in_every_row(self):
@@ -96,12 +96,12 @@ class Pandas(Case):
     def test_arrow_text_is_listed_and_not_converted(self):
         frame = pandas.DataFrame({"city": pandas.array(texts(ROWS), dtype="string[pyarrow]")})
         before = pyarrow.total_allocated_bytes()
-        bill = audit(frame)
-        self.assertEqual(unseen(bill)["['city']"], frame.memory_usage(deep=True)["city"])
-        self.assertLess(bill.strings, 5)
+        report = audit(frame)
+        self.assertEqual(unseen(report)["['city']"], frame.memory_usage(deep=True)["city"])
+        self.assertLess(report.strings, 5)
         self.assertEqual(pyarrow.total_allocated_bytes(), before)
-        self.assertIn("not held as str objects", printed(bill))
-        self.assertNotIn("No change would save", printed(bill))
+        self.assertIn("not held as str objects", printed(report))
+        self.assertNotIn("No change would save", printed(report))
 
     def test_arrow_text_that_grows_is_a_change(self):
         steady, leaked = pyarrow.array(texts(10)), pyarrow.array(texts(ROWS))
@@ -111,32 +111,32 @@ class Pandas(Case):
 
     def test_a_default_frame_is_accounted_for(self):
         frame = pandas.DataFrame({"city": texts(ROWS)})
-        bill, usage = audit(frame), frame.memory_usage(deep=True)["city"]
+        report, usage = audit(frame), frame.memory_usage(deep=True)["city"]
         if frame["city"].dtype == object:
-            self.assertEqual(bill.by_path["['city'][*]"].getsizeof + 8 * ROWS, usage)
+            self.assertEqual(report.by_path["['city'][*]"].getsizeof + 8 * ROWS, usage)
         else:
-            self.assertEqual(unseen(bill)["['city']"], usage)
+            self.assertEqual(unseen(report)["['city']"], usage)
 
     def test_in_the_whole_process(self):
         global FRAME
         FRAME = pandas.DataFrame({"city": objects(texts(ROWS))})
         FRAME["name"] = pandas.array(texts(ROWS), dtype="string[pyarrow]")
-        bill = audit()
-        self.assertEqual(counts(bill)["*.FRAME[*][*]"], ROWS)
-        self.assertEqual([it.path for it in bill.unseen if it.nbytes > ROWS * 8], ["*.FRAME[*]"])
+        report = audit()
+        self.assertEqual(counts(report)["*.FRAME[*][*]"], ROWS)
+        self.assertEqual([it.path for it in report.unseen if it.nbytes > ROWS * 8], ["*.FRAME[*]"])
 
     def test_column_labels_are_hidden_without_samples(self):
         columns = {"ann@example.org": ["".join("same text") for _ in range(ROWS)], "city": texts(ROWS)}
-        bill = audit(pandas.DataFrame(columns, dtype=object), samples=False)
-        self.assertEqual(counts(bill)["[*][*]"], 2 * ROWS)
-        self.assertIn("category", bill.advice[0].line)
-        self.assertNotRegex(printed(bill) + str(bill.to_dict()), "ann@|city")
+        report = audit(pandas.DataFrame(columns, dtype=object), samples=False)
+        self.assertEqual(counts(report)["[*][*]"], 2 * ROWS)
+        self.assertIn("category", report.advice[0].line)
+        self.assertNotRegex(printed(report) + str(report.to_dict()), "ann@|city")
 
     def test_field_names_are_hidden_without_samples(self):
         records = numpy.zeros(9, dtype=[("marmalade", "U8")])
-        bill = audit([records, pyarrow.table({"marmalade": [{"marmalade": "x"}]})], samples=False)
-        self.assertEqual([it.path for it in bill.unseen], ["[*][*]", "[*][*]"])
-        self.assertNotIn("marmalade", printed(bill) + str(bill.to_dict()))
+        report = audit([records, pyarrow.table({"marmalade": [{"marmalade": "x"}]})], samples=False)
+        self.assertEqual([it.path for it in report.unseen], ["[*][*]", "[*][*]"])
+        self.assertNotIn("marmalade", printed(report) + str(report.to_dict()))
 
     def test_the_advice_to_use_categories(self):
         def load(line=""):

@@ -10,7 +10,7 @@ use crate::summary::Bill;
 
 /// The report of a summary, with the real `getsizeof` and the figures that need real objects.
 #[derive(Serialize, JsonSchema)]
-pub struct AuditBill {
+pub struct AuditReport {
     #[serde(flatten)]
     pub bill: Bill,
     pub utf8_caches: u64,
