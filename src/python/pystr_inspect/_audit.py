@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from contextlib import closing
 
-from ._report import Bill
 from ._command import Connection, check_interpreter, connect
+from ._report import Bill
 
 PROCESS = object()
 

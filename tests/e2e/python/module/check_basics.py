@@ -171,7 +171,9 @@ class Audit(Case):
         report = audit({"a": originals, "b": [{"key": s} for s in copies]})
         size = sum(map(sys.getsizeof, copies))
         self.assertEqual((report.distinct, report.to_dict()["copies"]), (len(originals) + 3, size))
-        self.assertEqual((report.by_path["['a'][*]"].copies, report.by_path["['b'][*]['key']"].copies), (0, size))
+        self.assertEqual(
+            (report.by_path["['a'][*]"].copies, report.by_path["['b'][*]['key']"].copies), (0, size)
+        )
         self.assertEqual(report.by_key["key"].copies, size)
 
     def test_large_strings_with_many_references(self):

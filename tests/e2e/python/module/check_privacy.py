@@ -104,7 +104,9 @@ class Secrets(Case):
     def test_samples_on_request_and_for_a_root(self):
         self.plant()
         report = audit(samples=True)
-        self.assertEqual(report.by_path["app.SETTINGS['database']['password']"].sample, repr(secret("nested")))
+        self.assertEqual(
+            report.by_path["app.SETTINGS['database']['password']"].sample, repr(secret("nested"))
+        )
         self.assertIn(secret("small"), report.by_key)
         self.assertIn(secret("large0"), printed(report))
         self.assertEqual(audit(self.app).by_path[".KEY"].sample, repr(secret("global")))

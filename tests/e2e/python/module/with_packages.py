@@ -40,7 +40,9 @@ class Numpy(Case):
         for row in (array[3], array.view(numpy.recarray)[3]):
             report = audit(row)
             self.assert_counts(report, [array["city"][3]])
-            self.assertEqual((unseen(report), [it.what for it in report.skipped]), ({"['code']": 32}, ["view"]))
+            self.assertEqual(
+                (unseen(report), [it.what for it in report.skipped]), ({"['code']": 32}, ["view"])
+            )
         self.assertEqual([it.what for it in audit(array.flat).skipped], ["opaque"])
 
     def test_a_shared_buffer_counts_once(self):
