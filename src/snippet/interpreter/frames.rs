@@ -88,7 +88,7 @@ impl Vm<'_> {
         }
         let name = &*variable.name;
         if let Slot::Global(_) = variable.slot {
-            if let Some(echoed) = &self.last_echo
+            if let Some(echoed) = &self.output.last_echo
                 && name == "_"
                 && self.snippet.is_at_prompt()
             {
@@ -119,7 +119,7 @@ impl Vm<'_> {
         match variable.slot {
             Slot::Local(slot) => self.frame().cells[slot].replace(value),
             Slot::Global(slot) => {
-                self.note_change(Address::default());
+                self.timeit.note_change(Address::default());
                 std::mem::replace(&mut self.globals[slot].value, value)
             }
         }

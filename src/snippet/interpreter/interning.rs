@@ -1,5 +1,7 @@
 //! Interning, in an interpreter that has interned strings of its own before the snippet begins.
 
+use hashbrown::{HashMap, HashSet};
+
 use super::event::Event;
 use super::halt::Result;
 use super::library::mark_identity_unknown;
@@ -10,6 +12,19 @@ use crate::cpython::layout::Field;
 use crate::cpython::memory::{AllocatedBy, AllocationSite, Metadata, Ref, Unknown};
 use crate::cpython::{Interned, Startup};
 use crate::text::code_points;
+
+/// What a run knows about shared objects, in addition to the intern table of the model.
+#[derive(Default)]
+pub struct InternState {
+    /// The texts for which a proxy has been added to the intern table.
+    stand_ins: HashSet<String>,
+    /// Texts that the compiler may or may not have interned, such as literals in dead code.
+    pub maybe_interned: HashSet<Vec<u32>>,
+    /// The bytes constants that a free-threaded build shares, by their content.
+    pub shared_bytes: HashMap<Vec<u32>, Ref>,
+    /// The strings that existed before the snippet started, such as the result of `str(True)`.
+    interpreter_texts: HashMap<String, Ref>,
+}
 
 impl Vm<'_> {
     /// `sys.intern(s)`.
@@ -80,16 +95,20 @@ impl Vm<'_> {
 
     /// The one object with this text that the interpreter created before the snippet started.
     fn interpreter_string(&mut self, text: &str) -> Result<Reference> {
-        if !self.interpreter_texts.contains_key(text) {
+        if !self.interning.interpreter_texts.contains_key(text) {
             let object = self.python.str_from(&code_points(text))?;
             let allocation_site =
                 AllocationSite { allocated_by: AllocatedBy::Interpreter, ..self.new_provenance() };
             object.edit().meta.allocation_site = Some(allocation_site);
             object.edit().forget_ownership();
             object.edit().forget(Field::Hash, Unknown::History);
-            self.interpreter_texts.insert(text.into(), object);
+            self.interning.interpreter_texts.insert(text.into(), object);
         }
-        Ok(Reference::new(self.interpreter_texts[text].clone(), self.span, AliasKind::Made))
+        Ok(Reference::new(
+            self.interning.interpreter_texts[text].clone(),
+            self.span,
+            AliasKind::Made,
+        ))
     }
 
     /// Call it before `s` is interned. If the interpreter may have this text in its table already,
@@ -98,19 +117,20 @@ impl Vm<'_> {
         let object = s.get();
         let word: String =
             object.points().map(|point| char::from_u32(point).unwrap_or(char::MAX)).collect();
-        let may_be_there =
-            if object.length() > 1 && self.maybe_interned.contains(&object.code_points()) {
-                true
-            } else if object.length() != 1 {
-                self.startup().may_have_or_make(&word)
-            } else if !self.python.all_name_chars(&object) {
-                false
-            } else if object.meta.is_singleton {
-                self.rules().singletons_have_twins()
-            } else {
-                !self.rules().singletons_are_interned
-            };
-        if !may_be_there || !self.stand_ins.insert(word) {
+        let may_be_there = if object.length() > 1
+            && self.interning.maybe_interned.contains(&object.code_points())
+        {
+            true
+        } else if object.length() != 1 {
+            self.startup().may_have_or_make(&word)
+        } else if !self.python.all_name_chars(&object) {
+            false
+        } else if object.meta.is_singleton {
+            self.rules().singletons_have_twins()
+        } else {
+            !self.rules().singletons_are_interned
+        };
+        if !may_be_there || !self.interning.stand_ins.insert(word) {
             return false;
         }
         let own = object.meta.allocation_site.unwrap_or_default();

@@ -16,6 +16,7 @@ mod eval;
 pub(crate) mod event;
 mod frames;
 mod halt;
+mod input;
 mod interning;
 mod library;
 mod limits;

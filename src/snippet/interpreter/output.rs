@@ -1,7 +1,7 @@
 //! What a run prints, line by line.
 
 use super::halt::Result;
-use super::value::Part;
+use super::value::{Part, Value};
 use super::vm::Vm;
 use crate::cpython::memory::Address;
 use crate::cpython::{Codec, Handler};
@@ -12,6 +12,8 @@ pub struct Output {
     pub lines: Vec<OutputLine>,
     /// The statement at the top level that is running.
     pub statement: Span,
+    /// The value of the last bare expression that was shown. At the prompt, it is `_`.
+    pub last_echo: Option<Value>,
     /// The index of the printed line that has no line break yet.
     open: Option<usize>,
 }
@@ -124,7 +126,7 @@ impl Vm<'_> {
     pub fn write(&mut self, parts: &[Part]) -> Result<()> {
         /// What a placeholder counts as against the limit, in bytes.
         const PLACEHOLDER_SIZE: usize = 8;
-        self.note_change(Address::default());
+        self.timeit.note_change(Address::default());
         for part in parts {
             match part {
                 Part::Known(text) => {

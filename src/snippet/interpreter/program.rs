@@ -191,7 +191,7 @@ impl Program<'_> {
             let is_shown = unit[0].is_expr_stmt() && !after.trim_start().starts_with(';');
             let echoes = remaining == 0 && (!is_ipython || is_shown);
             let code = compile::module(&mut self.vm, unit, echoes)?;
-            self.vm.line = None;
+            self.vm.tracer.line = None;
             match self.run_statements(&code) {
                 Err(Halt::Raised(_)) => break,
                 outcome => outcome?,
@@ -205,7 +205,7 @@ impl Program<'_> {
         for statement in statements {
             vm.output.statement = statement.span;
             if !vm.snippet.is_at_prompt() {
-                vm.last_echo = None;
+                vm.output.last_echo = None;
             }
             vm.span = statement.span;
             let printed_before = vm.output.lines.len();
@@ -266,7 +266,7 @@ impl Program<'_> {
 
     fn finish(mut self, stop: Option<Stop>) -> RunResult {
         let vm = &mut self.vm;
-        let result = vm.last_echo.take().filter(|_| self.ends_with_echo);
+        let result = vm.output.last_echo.take().filter(|_| self.ends_with_echo);
         vm.report(Event::Ended(result.as_ref()));
         let output = std::mem::take(&mut vm.output.lines);
         RunResult { output, uncaught: self.uncaught, work: vm.limits.work, stop }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
@@ -10,10 +10,13 @@ use super::Snippet;
 use super::event::{Event, Listener, Phase, State};
 use super::frames::{Frame, Globals};
 use super::halt::{Raised, Result};
+use super::input::InputState;
+use super::interning::InternState;
+use super::library::TimeitState;
 use super::limits::{Limits, cost};
 use super::output::Output;
 use super::value::{
-    AliasKind, AliasStep, Mapping, Object, Reference, Sequence, Table, Unknown, Value,
+    AliasKind, AliasStep, IdHistory, Mapping, Object, Reference, Sequence, Table, Value,
 };
 use crate::cpython::memory::{Address, AllocationSite, PyObject, Ref, Sketch};
 use crate::cpython::targets::{Rules, Target};
@@ -31,42 +34,39 @@ pub struct Vm<'a> {
     pub globals: Globals,
     /// The calls and comprehensions in progress, the innermost last.
     pub frames: Vec<Frame>,
-    /// The code that is being compiled or run. While code runs, only `at` moves it.
-    pub span: Span,
-    pub output: Output,
-    pub phase: Phase,
-    listener: &'a mut dyn Listener,
-    /// The line that the running frame was last on. A jump backwards forgets it.
-    pub line: Option<usize>,
-    lines_run: usize,
-    pub limits: Limits,
-    /// The last value that was echoed. At the prompt, that is `_`.
-    pub last_echo: Option<Value>,
-    /// The oldest thing that has been changed, since this was last reset. Names and the output count
-    /// as older than any object.
-    pub oldest_changed: Option<Address>,
-    /// The texts for which the intern table has been given a stand-in.
-    pub stand_ins: HashSet<String>,
-    /// Texts that the compiler may or may not have interned, such as literals in dead code.
-    pub maybe_interned: HashSet<Vec<u32>>,
-    /// The bytes constants that a free-threaded build shares, by their content.
-    pub shared_bytes: HashMap<Vec<u32>, Ref>,
-    /// The strings that the interpreter had before the snippet, such as what `str(True)` gives.
-    pub interpreter_texts: HashMap<String, Ref>,
-    /// How many lines `input` has read.
-    pub lines_read: usize,
     /// The exceptions that are being handled, the innermost last.
     pub handling: Vec<Raised>,
-    /// All that the compiler has met and the model lacks.
+    /// The code that is being compiled or run. While code runs, only `at` changes it.
+    pub span: Span,
+    pub phase: Phase,
+    pub input: InputState<'a>,
+    pub output: Output,
+    pub tracer: Tracer<'a>,
+    pub limits: Limits,
+    pub interning: InternState,
+    pub ids: IdHistory,
+    pub timeit: TimeitState,
+    /// The features that the compiler has found in the source and that are not modelled.
     pub lacks: IndexSet<String>,
-    /// The first ids that the program has taken, each of another address.
-    pub ids: Vec<Rc<Unknown>>,
-    /// How many calls of `timeit` have ended.
-    pub timings: usize,
-    addresses: u64,
+    allocations: Allocations,
     /// What a sketch is laid out from.
     template: Option<Rc<PyObject>>,
-    first_hops: HashMap<Span, Rc<AliasStep>>,
+}
+
+/// The listener, and the state that decides when it receives a `Line` event.
+pub struct Tracer<'a> {
+    listener: &'a mut dyn Listener,
+    /// The line that the current frame last executed. A backward jump resets it.
+    pub line: Option<usize>,
+    lines_run: usize,
+}
+
+/// The state that records where each new object comes from.
+#[derive(Default)]
+struct Allocations {
+    last_address: u64,
+    /// All objects that one expression creates share the first step of their alias chain.
+    first_steps: HashMap<Span, Rc<AliasStep>>,
 }
 
 impl<'a> Vm<'a> {
@@ -76,27 +76,19 @@ impl<'a> Vm<'a> {
             python: CPython::new(target, snippet.hash_seed.unwrap_or(0), None),
             globals: Globals::default(),
             frames: Vec::new(),
-            span: Span::default(),
-            output: Output::default(),
-            phase: Phase::Running,
-            listener,
-            line: None,
-            lines_run: 0,
-            limits: Limits::default(),
-            last_echo: None,
-            oldest_changed: None,
-            stand_ins: HashSet::new(),
-            maybe_interned: HashSet::new(),
-            shared_bytes: HashMap::new(),
-            interpreter_texts: HashMap::new(),
-            lines_read: 0,
             handling: Vec::new(),
+            span: Span::default(),
+            phase: Phase::Running,
+            input: InputState::new(&snippet.inputs),
+            output: Output::default(),
+            tracer: Tracer { listener, line: None, lines_run: 0 },
+            limits: Limits::default(),
+            interning: InternState::default(),
+            ids: IdHistory::default(),
+            timeit: TimeitState::default(),
             lacks: IndexSet::new(),
-            ids: Vec::new(),
-            timings: 0,
-            addresses: 0,
+            allocations: Allocations::default(),
             template: None,
-            first_hops: HashMap::new(),
         }
     }
 
@@ -106,13 +98,13 @@ impl<'a> Vm<'a> {
             target: &self.python.target,
             phase: self.phase,
             span: self.span,
-            lines_run: self.lines_run,
+            lines_run: self.tracer.lines_run,
             globals: &self.globals,
             frames: &self.frames,
             output: &self.output,
         };
         if self.phase != Phase::Trying {
-            self.listener.on_event(&event, &state);
+            self.tracer.listener.on_event(&event, &state);
         }
     }
 
@@ -129,8 +121,8 @@ impl<'a> Vm<'a> {
     }
 
     fn report_if_new(&mut self, line: usize) {
-        if self.line.replace(line) != Some(line) {
-            self.lines_run += 1;
+        if self.tracer.line.replace(line) != Some(line) {
+            self.tracer.lines_run += 1;
             self.report(Event::Line(line));
         }
     }
@@ -140,8 +132,8 @@ impl<'a> Vm<'a> {
     }
 
     pub fn new_address(&mut self) -> Address {
-        self.addresses += 1;
-        Address(self.addresses)
+        self.allocations.last_address += 1;
+        Address(self.allocations.last_address)
     }
 
     pub fn new_provenance(&mut self) -> AllocationSite {
@@ -164,10 +156,6 @@ impl<'a> Vm<'a> {
         let result = work(self);
         self.limits.leave();
         result
-    }
-
-    pub fn note_change(&mut self, changed: Address) {
-        self.oldest_changed = Some(self.oldest_changed.map_or(changed, |it| it.min(changed)));
     }
 }
 
@@ -218,10 +206,10 @@ impl Vm<'_> {
         Ok(Value::Str(reference))
     }
 
-    /// All that is made at one place can share the first hop of its route.
     fn route_from_here(&mut self) -> Rc<AliasStep> {
         let span = self.span;
-        self.first_hops
+        self.allocations
+            .first_steps
             .entry(span)
             .or_insert_with(|| Rc::new(AliasStep { span, kind: AliasKind::Made, previous: None }))
             .clone()
@@ -322,14 +310,14 @@ impl Vm<'_> {
     /// Call it after any other change to a list.
     pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
         sequence.changes.update(|changes| changes + 1);
-        self.note_change(sequence.address);
+        self.timeit.note_change(sequence.address);
         self.report(Event::Changed(sequence.address));
         self.count_sequence(sequence)
     }
 
     /// Call it after every change to a dict or a set.
     pub fn mapping_changed(&mut self, mapping: &Mapping) -> Result<()> {
-        self.note_change(mapping.address);
+        self.timeit.note_change(mapping.address);
         self.report(Event::Changed(mapping.address));
         self.count_mapping(mapping)
     }

@@ -154,7 +154,9 @@ impl Compiler<'_, '_> {
 
     fn mark_maybe_interned(&mut self, constant: &Value) {
         match constant {
-            Value::Str(s) => drop(self.vm.maybe_interned.insert(s.object.get().code_points())),
+            Value::Str(s) => {
+                drop(self.vm.interning.maybe_interned.insert(s.object.get().code_points()))
+            }
             Value::Tuple(items) => {
                 items.get().iter().for_each(|item| self.mark_maybe_interned(item))
             }
@@ -168,7 +170,10 @@ impl Compiler<'_, '_> {
         let is_conversion = |point: &u32| "sra".chars().any(|c| u32::from(c) == *point);
         for (position, piece) in template.split(|point| *point == u32::from('%')).enumerate() {
             let field_end = piece.iter().position(is_conversion).filter(|_| position > 0);
-            self.vm.maybe_interned.insert(piece[field_end.map_or(0, |end| end + 1)..].to_vec());
+            self.vm
+                .interning
+                .maybe_interned
+                .insert(piece[field_end.map_or(0, |end| end + 1)..].to_vec());
         }
     }
 
@@ -229,7 +234,7 @@ impl Compiler<'_, '_> {
 
     /// A free-threaded build keeps one immortal object for each bytes constant of the whole process.
     fn share_bytes(&mut self, bytes: &mut Ref, content: Vec<u32>) {
-        *bytes = self.vm.shared_bytes.entry(content).or_insert(bytes.clone()).clone();
+        *bytes = self.vm.interning.shared_bytes.entry(content).or_insert(bytes.clone()).clone();
         self.vm.python.immortalise(&mut bytes.edit());
     }
 

@@ -161,7 +161,7 @@ impl Vm<'_> {
 
         let call = self.span;
         self.frames.push(frame);
-        let callers_line = self.line.take();
+        let callers_line = self.tracer.line.take();
         self.report(Event::Called);
         self.tick();
         let returned = self.execute_block(&code.body).map(|flow| match flow {
@@ -175,7 +175,7 @@ impl Vm<'_> {
             }
             Err(Halt::Refused(_)) => {}
         }
-        self.line = callers_line;
+        self.tracer.line = callers_line;
         let result = returned.map(Option::unwrap_or_default);
         self.frames.pop();
         drop(kept_by_caller);

@@ -127,7 +127,7 @@ impl Vm<'_> {
     pub fn next(&mut self, iterator: &PyIterator) -> Result<Option<Value>> {
         let was_exhausted = matches!(*iterator.get(), Iteration::Exhausted);
         if !was_exhausted {
-            self.note_change(iterator.address);
+            self.timeit.note_change(iterator.address);
         }
         self.nested(|vm| vm.advance(iterator))
     }
@@ -301,11 +301,11 @@ impl Vm<'_> {
         let Iteration::Generator(mut generator) = suspended else {
             unreachable!("the caller has matched a generator")
         };
-        let outer_line = self.line;
+        let outer_line = self.tracer.line;
         self.frames.push(generator.frame.clone());
         let item = self.resume(&mut generator);
         self.frames.pop();
-        self.line = outer_line;
+        self.tracer.line = outer_line;
         *iterator.edit() = match item {
             Ok(Some(_)) => Iteration::Generator(generator),
             Ok(None) | Err(_) => Iteration::Exhausted,
@@ -358,7 +358,7 @@ impl Vm<'_> {
         let Generator { code, iterators, goes_straight_on, .. } = generator;
         'turns: while let Some(iterator) = iterators.last() {
             if !std::mem::take(goes_straight_on) {
-                self.line = None;
+                self.tracer.line = None;
             }
             self.reach_line_of(code.span);
             let Some(item) = self.next(iterator)? else {

@@ -166,7 +166,7 @@ impl Vm<'_> {
             self.write_value(&parts)?;
         }
         self.report(Event::Printed(&value));
-        self.last_echo = Some(value);
+        self.output.last_echo = Some(value);
         Ok(())
     }
 
@@ -191,14 +191,14 @@ impl Vm<'_> {
         let mut jumps_after_test = false;
         while is_endless && !self.rules().traces_every_line || self.test(test)? {
             if jumps_after_test {
-                self.line = None;
+                self.tracer.line = None;
             }
             let flow = self.execute_block(body)?;
             self.report(Event::TurnEnded);
             let ends_with_test = matches!(flow, Flow::Next) && !is_endless;
             jumps_after_test = ends_with_test && self.rules().repeats_while_test;
             if !jumps_after_test {
-                self.line = None;
+                self.tracer.line = None;
             }
             match flow {
                 Flow::Break | Flow::Return(_) => return Ok(flow),
@@ -218,7 +218,7 @@ impl Vm<'_> {
             self.assign(target, item)?;
             let flow = self.execute_block(body)?;
             self.report(Event::TurnEnded);
-            self.line = None;
+            self.tracer.line = None;
             if let Flow::Break | Flow::Return(_) = flow {
                 return Ok(flow);
             }

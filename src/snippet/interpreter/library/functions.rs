@@ -15,7 +15,7 @@ use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Conversion, Order};
 use crate::snippet::interpreter::value::{
-    Id, Owner, Part, Placeholder, Placement, Range, SizeParts, Type, Unknown, Value, ViewOf,
+    Id, Owner, Part, Placeholder, Range, SizeParts, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{MAX_CODE_POINT, code_points};
@@ -198,8 +198,6 @@ fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    /// So many addresses are remembered. Any later one may repeat one that was not.
-    const REMEMBERED: usize = 256;
     let at = |address| AllocationSite { address, ..AllocationSite::default() };
     let value = arguments.required()?;
     let (allocation_site, owner) = match &value {
@@ -215,24 +213,10 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         }
         _ => return Ok(Unknown::derived(Some(Value::Int(1)))),
     };
-    vm.limits.spend(cost::STEP * vm.ids.len())?;
-    let mut id =
+    vm.limits.spend(cost::STEP * vm.ids.count())?;
+    let id =
         Id { order: vm.new_address().0, span: vm.span, allocation_site, owner, may_repeat: false };
-    let earlier = || vm.ids.iter().filter_map(|unknown| unknown.as_id());
-    let same = earlier().find(|it| it.allocation_site.address == allocation_site.address);
-    id.may_repeat = match same {
-        Some(same) => same.may_repeat,
-        None => {
-            vm.ids.len() == REMEMBERED
-                || earlier().any(|it| Placement::of(it, &id).is_same().is_none())
-        }
-    };
-    let is_new = same.is_none();
-    let id = Rc::new(Unknown::Id(id));
-    if is_new && vm.ids.len() < REMEMBERED {
-        vm.ids.push(id.clone());
-    }
-    Ok(Value::Unknown(id))
+    Ok(Value::Unknown(vm.ids.record(id)))
 }
 
 pub fn getsizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -331,9 +315,8 @@ fn input(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         let parts = vm.str_parts(&prompt)?;
         vm.write(&parts)?;
     }
-    let line = vm.snippet.inputs.get(vm.lines_read).ok_or(Refusal::NoInput)?;
-    vm.lines_read += 1;
-    vm.note_change(Address::default());
+    let line = vm.input.read_line()?;
+    vm.timeit.note_change(Address::default());
     vm.str_from_utf8(line)
 }
 

@@ -47,6 +47,7 @@ pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
 pub use percent::is_plain_percent_template;
 pub use set::set_of;
 pub use string_io::StringIo;
+pub use timeit::TimeitState;
 
 use super::event::Event;
 use super::halt::{Halt, Refusal, Result, misspelt, unmodelled};

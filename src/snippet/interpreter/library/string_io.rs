@@ -60,7 +60,7 @@ impl Vm<'_> {
             body.pieces.push(s.clone());
         }
         buffer.charge.set(size_of_val(&body.text[..]) + size_of_val(&body.pieces[..]));
-        self.note_change(buffer.address);
+        self.timeit.note_change(buffer.address);
         self.limits.check_memory(0)
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::arguments::{int_or, unless_none};
 use super::{Arguments, Builtin, effectful};
 use crate::cpython::Array;
+use crate::cpython::memory::Address;
 use crate::snippet::interpreter::compile;
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::frames::Frame;
@@ -26,6 +27,23 @@ pub const TIMER_METHODS: &[Builtin] = &[
         repeat(vm, &mut with_those_of_timer(arguments, &["repeat", "number"])?)
     }),
 ];
+
+/// What `timeit` needs to know about the rest of the run.
+#[derive(Default)]
+pub struct TimeitState {
+    /// The oldest object that the timed code has changed. If it existed before the timing started,
+    /// the code has side effects, and no repetition may be skipped.
+    oldest_changed: Option<Address>,
+    /// How many timings have finished.
+    finished: usize,
+}
+
+impl TimeitState {
+    /// Global variables, input and output have the default address, which is older than any object.
+    pub fn note_change(&mut self, changed: Address) {
+        self.oldest_changed = Some(self.oldest_changed.map_or(changed, |it| it.min(changed)));
+    }
+}
 
 /// `timeit.Timer`.
 pub fn timer(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -115,11 +133,11 @@ impl Vm<'_> {
     ) -> Result<Placeholder> {
         let work_before = self.limits.work;
         let first_own = self.new_address();
-        let changed_before = self.oldest_changed.take();
+        let changed_before = self.timeit.oldest_changed.take();
         let mut runs = 0;
         let mut outcome = Ok(());
         while runs < number && outcome.is_ok() {
-            let has_effects = self.oldest_changed.is_some_and(|changed| changed < first_own);
+            let has_effects = self.timeit.oldest_changed.is_some_and(|changed| changed < first_own);
             if !has_effects && self.limits.work - work_before > ENOUGH_WORK {
                 break;
             }
@@ -127,10 +145,11 @@ impl Vm<'_> {
             outcome = self.nested(&mut run);
             runs += 1;
         }
-        self.oldest_changed = self.oldest_changed.into_iter().chain(changed_before).min();
+        self.timeit.oldest_changed =
+            self.timeit.oldest_changed.into_iter().chain(changed_before).min();
         outcome?;
         self.report(Event::TimingEnded { asked: number, runs });
-        self.timings += 1;
-        Ok(Placeholder::Timing(self.timings - 1))
+        self.timeit.finished += 1;
+        Ok(Placeholder::Timing(self.timeit.finished - 1))
     }
 }

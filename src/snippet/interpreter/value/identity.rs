@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::{Rc, Weak};
 
-use super::{AliasStep, Reference};
+use super::{AliasStep, Reference, Unknown};
 use crate::cpython::memory::{AllocatedBy, AllocationSite, WeakRef};
 use crate::text::Span;
 
@@ -42,6 +42,38 @@ pub enum Placement {
     Relocated,
     BothAlive,
     MayBeReused,
+}
+
+/// The first result of `id` for each address.
+#[derive(Default)]
+pub struct IdHistory {
+    ids: Vec<Rc<Unknown>>,
+}
+
+impl IdHistory {
+    /// Any id after this many may be equal to an earlier one that was not recorded.
+    const MAX_IDS: usize = 256;
+
+    pub fn count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Sets `may_repeat` by comparing the id with the earlier ones, and records a new address.
+    pub fn record(&mut self, mut id: Id) -> Rc<Unknown> {
+        let earlier = || self.ids.iter().filter_map(|unknown| unknown.as_id());
+        let address = id.allocation_site.address;
+        if let Some(same) = earlier().find(|it| it.allocation_site.address == address) {
+            id.may_repeat = same.may_repeat;
+            return Rc::new(Unknown::Id(id));
+        }
+        let is_full = self.ids.len() == IdHistory::MAX_IDS;
+        id.may_repeat = is_full || earlier().any(|it| Placement::of(it, &id).is_same().is_none());
+        let id = Rc::new(Unknown::Id(id));
+        if !is_full {
+            self.ids.push(id.clone());
+        }
+        id
+    }
 }
 
 impl Reference {

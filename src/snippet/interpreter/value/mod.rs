@@ -12,7 +12,7 @@ mod unknown;
 use std::rc::Rc;
 
 pub use container::Object;
-pub use identity::{Id, Owner, Placement};
+pub use identity::{Id, IdHistory, Owner, Placement};
 pub use reference::{AliasKind, AliasStep, Reference};
 pub use size::SizeParts;
 pub use table::{Entry, Key, Table};
