@@ -7,10 +7,10 @@ use indexmap::IndexMap;
 
 use super::event::{Event, Variables};
 use super::halt::{Halt, Result, misspelt, raise, unmodelled};
-use super::library;
 use super::syntax::{Name, Scope, Slot, Variable};
 use super::value::Value;
 use super::vm::Vm;
+use super::{interning, library};
 use crate::Exception;
 use crate::cpython::memory::Address;
 use crate::text::quote;
@@ -95,7 +95,7 @@ impl Vm<'_> {
                 return Ok(echoed.clone());
             }
             if name == "__name__" {
-                return self.main_name();
+                return interning::main_name(self);
             }
             if let Some(builtin) = library::builtin(name) {
                 return Ok(builtin);

@@ -1,6 +1,7 @@
 //! What a run prints, line by line.
 
 use super::halt::Result;
+use super::library::bytes;
 use super::value::{Part, Value};
 use super::vm::Vm;
 use crate::cpython::memory::Address;
@@ -121,43 +122,40 @@ impl Output {
     }
 }
 
-impl Vm<'_> {
-    /// `sys.stdout.write`, on a terminal that takes UTF-8.
-    pub fn write(&mut self, parts: &[Part]) -> Result<()> {
-        /// What a placeholder counts as against the limit, in bytes.
-        const PLACEHOLDER_SIZE: usize = 8;
-        self.timeit.note_change(Address::default());
-        for part in parts {
-            match part {
-                Part::Known(text) => {
-                    let size = utf8_size(text.iter().copied());
-                    if size.is_none() {
-                        self.encode(text, Codec::Utf8, Handler::Strict)?;
-                    }
-                    self.limits.print(size.unwrap_or(0), self.output.lines.len())?;
-                    self.output.write_known(text);
+/// `sys.stdout.write`, on a terminal that takes UTF-8.
+pub fn write(vm: &mut Vm, parts: &[Part]) -> Result<()> {
+    /// What a placeholder counts as against the limit, in bytes.
+    const PLACEHOLDER_SIZE: usize = 8;
+    vm.timeit.note_change(Address::default());
+    for part in parts {
+        match part {
+            Part::Known(text) => {
+                let size = utf8_size(text.iter().copied());
+                if size.is_none() {
+                    bytes::encode_text(vm, text, Codec::Utf8, Handler::Strict)?;
                 }
-                Part::Unknown(placeholder) => {
-                    self.limits
-                        .print(PLACEHOLDER_SIZE + placeholder.length(), self.output.lines.len())?;
-                    self.output.open_line().push(part.clone());
-                }
+                vm.limits.print(size.unwrap_or(0), vm.output.lines.len())?;
+                vm.output.write_known(text);
+            }
+            Part::Unknown(placeholder) => {
+                vm.limits.print(PLACEHOLDER_SIZE + placeholder.length(), vm.output.lines.len())?;
+                vm.output.open_line().push(part.clone());
             }
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// Shows a value that Python would not print. It leaves what is printed as it is.
-    pub fn write_value(&mut self, parts: &[Part]) -> Result<()> {
-        let open = self.output.open.take();
-        let line = self.output.lines.len();
-        self.write(parts)?;
-        self.output.lines[line].is_value = true;
-        self.output.open = open;
-        Ok(())
-    }
+/// Shows a value that Python would not print. It leaves what is printed as it is.
+pub fn write_value(vm: &mut Vm, parts: &[Part]) -> Result<()> {
+    let open = vm.output.open.take();
+    let line = vm.output.lines.len();
+    write(vm, parts)?;
+    vm.output.lines[line].is_value = true;
+    vm.output.open = open;
+    Ok(())
+}
 
-    pub fn write_text(&mut self, text: &str) -> Result<()> {
-        self.write(&[Part::Known(code_points(text))])
-    }
+pub fn write_text(vm: &mut Vm, text: &str) -> Result<()> {
+    write(vm, &[Part::Known(code_points(text))])
 }

@@ -3,6 +3,7 @@
 use ruff_python_ast::{IpyEscapeKind, Stmt};
 use ruff_text_size::Ranged;
 
+use super::eval::{Flow, statements};
 use super::event::{Event, Listener};
 use super::frames::Frame;
 use super::halt::{Halt, Refusal, Result, unmodelled};
@@ -13,7 +14,6 @@ use super::value::Value;
 use super::vm::Vm;
 use super::{Mode, Snippet, compile};
 use crate::cpython::targets::Target;
-use crate::snippet::interpreter::eval::Flow;
 use crate::text::words::and;
 use crate::text::{Span, printable, shorten};
 use crate::{Error, Exception};
@@ -209,7 +209,7 @@ impl Program<'_> {
             }
             vm.span = statement.span;
             let printed_before = vm.output.lines.len();
-            let outcome = vm.execute(statement);
+            let outcome = statements::execute(vm, statement);
             if let Err(Halt::Raised(raised)) = &outcome {
                 self.uncaught.push(Uncaught {
                     exception: raised.exception.clone(),

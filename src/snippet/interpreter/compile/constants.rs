@@ -8,8 +8,9 @@ use ruff_python_ast as ast;
 
 use super::Compiler;
 use crate::cpython::memory::{AllocatedBy, Ref};
-use crate::snippet::interpreter::eval::Selection;
+use crate::snippet::interpreter::eval::{Selection, arithmetic, subscript};
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled};
+use crate::snippet::interpreter::interning;
 use crate::snippet::interpreter::syntax::{Expression, ExpressionKind, Operator, Subscript};
 use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::text::code_points;
@@ -66,14 +67,14 @@ impl Compiler<'_, '_> {
     fn evaluate_constant(&mut self, kind: &ExpressionKind) -> Option<Result<Value>> {
         Some(match kind {
             ExpressionKind::Unary { operator, operand } => {
-                self.vm.unary(*operator, &operand.constant()?)
+                arithmetic::unary(self.vm, *operator, &operand.constant()?)
             }
             ExpressionKind::Binary { operator, left, right } => {
                 let (left, right) = (left.constant()?, right.constant()?);
                 if !self.is_safe_to_fold(*operator, &left, &right) {
                     return None;
                 }
-                self.vm.binary(*operator, left, right)
+                arithmetic::binary(self.vm, *operator, left, right)
             }
             ExpressionKind::Tuple(items) => {
                 self.vm.new_tuple(items.iter().map(Expression::constant).collect::<Option<_>>()?)
@@ -81,7 +82,7 @@ impl Compiler<'_, '_> {
             ExpressionKind::Subscript { container, subscript } => {
                 let container = container.constant()?;
                 let selection = self.constant_selection(subscript)?;
-                self.vm.get_item(&container, &selection)
+                subscript::get_item(self.vm, &container, &selection)
             }
             ExpressionKind::FString(parts) if self.vm.rules().folds_in_the_flow_graph => {
                 let [only] = &parts[..] else { return None };
@@ -155,7 +156,7 @@ impl Compiler<'_, '_> {
     fn mark_maybe_interned(&mut self, constant: &Value) {
         match constant {
             Value::Str(s) => {
-                drop(self.vm.interning.maybe_interned.insert(s.object.get().code_points()))
+                self.vm.interning.maybe_interned.insert(s.object.get().code_points());
             }
             Value::Tuple(items) => {
                 items.get().iter().for_each(|item| self.mark_maybe_interned(item))
@@ -241,7 +242,7 @@ impl Compiler<'_, '_> {
     fn intern_if_name_like(&mut self, s: &mut Ref) -> Result<()> {
         let interns_all = self.vm.rules().interns_every_literal_of_a_snippet();
         if interns_all || self.vm.python.all_name_chars(&s.get()) {
-            self.vm.add_stand_in(s);
+            interning::add_stand_in(self.vm, s);
         } else if self.vm.snippet.is_at_prompt() && self.vm.rules().spares_the_main_script {
             // To see whether the input is complete, the prompt has compiled it once already, in the
             // way that interns every literal. That left an equal string in the table.

@@ -8,9 +8,9 @@ use ruff_python_ast::visitor::{self, Visitor};
 
 use super::Compiler;
 use crate::snippet::interpreter::halt::{Result, syntax_error};
-use crate::snippet::interpreter::library;
 use crate::snippet::interpreter::limits::MAX_NESTING;
 use crate::snippet::interpreter::syntax::{Local, Name, Scope, Slot, Variable};
+use crate::snippet::interpreter::{interning, library};
 use crate::text::quote;
 
 /// A function or a comprehension that is being compiled.
@@ -166,7 +166,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn identifier(&mut self, name: &str) -> Result<Name> {
-        self.vm.intern_identifier(name)?;
+        interning::intern_identifier(self.vm, name)?;
         Ok(name.into())
     }
 

@@ -1,5 +1,6 @@
 //! Type hints. Nothing reads one afterwards, so all that counts is whether it raises.
 
+use super::expressions::evaluate;
 use crate::snippet::interpreter::halt::{Result, type_error, unmodelled};
 use crate::snippet::interpreter::syntax::Annotation;
 use crate::snippet::interpreter::value::{Type, Value};
@@ -14,54 +15,52 @@ pub enum Hint {
     Other,
 }
 
-impl Vm<'_> {
-    pub fn evaluate_annotation(&mut self, annotation: &Annotation) -> Result<Hint> {
-        match annotation {
-            Annotation::Plain(expression) => Ok(match self.evaluate(expression)? {
-                Value::Class(_) => Hint::Class,
-                Value::None => Hint::None,
-                _ => Hint::Other,
-            }),
-            Annotation::Generic { class, arguments } => {
-                let class = self.evaluate(class)?;
-                for argument in arguments {
-                    self.evaluate_annotation(argument)?;
-                }
-                self.subscript_class(&class)
+pub fn evaluate_annotation(vm: &mut Vm, annotation: &Annotation) -> Result<Hint> {
+    match annotation {
+        Annotation::Plain(expression) => Ok(match evaluate(vm, expression)? {
+            Value::Class(_) => Hint::Class,
+            Value::None => Hint::None,
+            _ => Hint::Other,
+        }),
+        Annotation::Generic { class, arguments } => {
+            let class = evaluate(vm, class)?;
+            for argument in arguments {
+                evaluate_annotation(vm, argument)?;
             }
-            Annotation::Union { left, right } => {
-                let left = self.evaluate_annotation(left)?;
-                let right = self.evaluate_annotation(right)?;
-                self.unite(left, right)
-            }
+            subscript_class(vm, &class)
+        }
+        Annotation::Union { left, right } => {
+            let left = evaluate_annotation(vm, left)?;
+            let right = evaluate_annotation(vm, right)?;
+            unite(vm, left, right)
         }
     }
+}
 
-    fn subscript_class(&self, class: &Value) -> Result<Hint> {
-        let Value::Class(class) = class else { return Err(unmodelled("this annotation")) };
-        let is_container =
-            matches!(class, Type::List | Type::Tuple | Type::Dict | Type::Set | Type::Class);
-        if is_container && self.rules().builtins_are_generic {
-            Ok(Hint::Generic)
-        } else if self.rules().errors_name_more {
-            Err(type_error(format!("type '{}' is not subscriptable", class.name())))
-        } else {
-            Err(type_error("'type' object is not subscriptable"))
-        }
+fn subscript_class(vm: &Vm, class: &Value) -> Result<Hint> {
+    let Value::Class(class) = class else { return Err(unmodelled("this annotation")) };
+    let is_container =
+        matches!(class, Type::List | Type::Tuple | Type::Dict | Type::Set | Type::Class);
+    if is_container && vm.rules().builtins_are_generic {
+        Ok(Hint::Generic)
+    } else if vm.rules().errors_name_more {
+        Err(type_error(format!("type '{}' is not subscriptable", class.name())))
+    } else {
+        Err(type_error("'type' object is not subscriptable"))
     }
+}
 
-    fn unite(&self, left: Hint, right: Hint) -> Result<Hint> {
-        let name = |hint| match hint {
-            Hint::Class => Ok("type"),
-            Hint::Generic => Ok("types.GenericAlias"),
-            Hint::None => Ok("NoneType"),
-            Hint::Other => Err(unmodelled("this annotation")),
-        };
-        let message =
-            format!("unsupported operand type(s) for |: '{}' and '{}'", name(left)?, name(right)?);
-        if self.rules().types_have_unions && (left, right) != (Hint::None, Hint::None) {
-            return Ok(Hint::Generic);
-        }
-        Err(type_error(message))
+fn unite(vm: &Vm, left: Hint, right: Hint) -> Result<Hint> {
+    let name = |hint| match hint {
+        Hint::Class => Ok("type"),
+        Hint::Generic => Ok("types.GenericAlias"),
+        Hint::None => Ok("NoneType"),
+        Hint::Other => Err(unmodelled("this annotation")),
+    };
+    let message =
+        format!("unsupported operand type(s) for |: '{}' and '{}'", name(left)?, name(right)?);
+    if vm.rules().types_have_unions && (left, right) != (Hint::None, Hint::None) {
+        return Ok(Hint::Generic);
     }
+    Err(type_error(message))
 }

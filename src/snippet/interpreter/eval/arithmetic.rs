@@ -1,10 +1,10 @@
 //! What each arithmetic operator does with each type, and what it raises for the others.
 
 use super::power::power;
-use super::wrong_types;
+use super::{concatenate, iterate, unknown, wrong_types};
 use crate::snippet::interpreter::event::{Event, NoResize};
 use crate::snippet::interpreter::halt::{Halt, Result, raise, type_error, unmodelled, value_error};
-use crate::snippet::interpreter::library::forget_identity;
+use crate::snippet::interpreter::library::{forget_identity, list, percent, repr, set};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Operator, UnaryOperator};
 use crate::snippet::interpreter::value::{Part, Type, Unknown, Value};
@@ -15,292 +15,283 @@ pub fn too_large() -> Halt {
     unmodelled("whole numbers of more than 63 bits")
 }
 
-impl Vm<'_> {
-    pub fn unary(&mut self, operator: UnaryOperator, operand: &Value) -> Result<Value> {
-        match (operator, operand, operand.as_int()) {
-            (_, Value::Unknown(_), _) => self.derive([operand], |vm, [it]| vm.unary(operator, &it)),
-            (UnaryOperator::Not, ..) => Ok(Value::Bool(!operand.truth()?)),
-            (UnaryOperator::Minus, _, Some(number)) => {
-                number.checked_neg().map(Value::Int).ok_or_else(too_large)
-            }
-            (UnaryOperator::Plus, _, Some(number)) => Ok(Value::Int(number)),
-            (UnaryOperator::Invert, _, Some(number)) => Ok(Value::Int(!number)),
-            (UnaryOperator::Minus, Value::Float(number), _) => Ok(Value::Float(-number)),
-            (UnaryOperator::Plus, Value::Float(_), _) => Ok(operand.clone()),
-            _ => {
-                let symbol = match operator {
-                    UnaryOperator::Minus => '-',
-                    UnaryOperator::Plus => '+',
-                    _ => '~',
-                };
-                let message =
-                    format!("bad operand type for unary {symbol}: '{}'", operand.type_name());
-                Err(wrong_types(&[operand], message))
-            }
+pub fn unary(vm: &mut Vm, operator: UnaryOperator, operand: &Value) -> Result<Value> {
+    match (operator, operand, operand.as_int()) {
+        (_, Value::Unknown(_), _) => {
+            unknown::derive(vm, [operand], |vm, [it]| unary(vm, operator, &it))
+        }
+        (UnaryOperator::Not, ..) => Ok(Value::Bool(!operand.truth()?)),
+        (UnaryOperator::Minus, _, Some(number)) => {
+            number.checked_neg().map(Value::Int).ok_or_else(too_large)
+        }
+        (UnaryOperator::Plus, _, Some(number)) => Ok(Value::Int(number)),
+        (UnaryOperator::Invert, _, Some(number)) => Ok(Value::Int(!number)),
+        (UnaryOperator::Minus, Value::Float(number), _) => Ok(Value::Float(-number)),
+        (UnaryOperator::Plus, Value::Float(_), _) => Ok(operand.clone()),
+        _ => {
+            let symbol = match operator {
+                UnaryOperator::Minus => '-',
+                UnaryOperator::Plus => '+',
+                _ => '~',
+            };
+            let message = format!("bad operand type for unary {symbol}: '{}'", operand.type_name());
+            Err(wrong_types(&[operand], message))
         }
     }
+}
 
-    pub fn binary(&mut self, operator: Operator, left: Value, right: Value) -> Result<Value> {
-        self.operate(operator, left, right, false)
+pub fn binary(vm: &mut Vm, operator: Operator, left: Value, right: Value) -> Result<Value> {
+    operate(vm, operator, left, right, false)
+}
+
+/// `left += right` and the like, which change a list or a set where it is.
+pub fn binary_in_place(
+    vm: &mut Vm,
+    operator: Operator,
+    left: Value,
+    right: Value,
+) -> Result<Value> {
+    match (&left, operator) {
+        (Value::List(list), Operator::Add) => list::extend_from(vm, list, right)?,
+        (Value::List(list), Operator::Multiply) => {
+            let repeated = operate(vm, operator, left.clone(), right, true)?;
+            *list.edit() = iterate::collect(vm, repeated)?;
+            vm.list_resized(list, |_, _| None)?;
+        }
+        (Value::Set(set), _) => {
+            let Value::Set(result) = operate(vm, operator, left.clone(), right, true)? else {
+                return Err(unmodelled("this operation on a set"));
+            };
+            set.edit().replace(result.get().clone());
+            vm.mapping_changed(set)?;
+        }
+        _ => return operate(vm, operator, left, right, true),
     }
+    Ok(left)
+}
 
-    /// `left += right` and the like, which change a list or a set where it is.
-    pub fn binary_in_place(
-        &mut self,
-        operator: Operator,
-        left: Value,
-        right: Value,
-    ) -> Result<Value> {
-        match (&left, operator) {
-            (Value::List(list), Operator::Add) => self.extend(list, right)?,
-            (Value::List(list), Operator::Multiply) => {
-                let repeated = self.operate(operator, left.clone(), right, true)?;
-                *list.edit() = self.collect(repeated)?;
-                self.list_resized(list, |_, _| None)?;
-            }
-            (Value::Set(set), _) => {
-                let Value::Set(result) = self.operate(operator, left.clone(), right, true)? else {
-                    return Err(unmodelled("this operation on a set"));
-                };
-                set.edit().replace(result.get().clone());
-                self.mapping_changed(set)?;
-            }
-            _ => return self.operate(operator, left, right, true),
-        }
-        Ok(left)
+fn operate(
+    vm: &mut Vm,
+    operator: Operator,
+    left: Value,
+    right: Value,
+    is_in_place: bool,
+) -> Result<Value> {
+    use Operator::{Add, BitAnd, BitOr, BitXor, Modulo, Multiply};
+    // An int with a negative exponent is converted to a float.
+    if let (Some(a), Some(b)) = (left.as_int(), right.as_int())
+        && (operator != Operator::Power || b >= 0)
+    {
+        let result = on_ints(vm, operator, a, b)?;
+        let keeps_bools = matches!(
+            (operator, &left, &right),
+            (BitAnd | BitOr | BitXor, Value::Bool(_), Value::Bool(_))
+        );
+        return Ok(if keeps_bools { Value::Bool(result.truth()?) } else { result });
     }
-
-    fn operate(
-        &mut self,
-        operator: Operator,
-        left: Value,
-        right: Value,
-        is_in_place: bool,
-    ) -> Result<Value> {
-        use Operator::{Add, BitAnd, BitOr, BitXor, Modulo, Multiply};
-        // An int with a negative exponent is converted to a float.
-        if let (Some(a), Some(b)) = (left.as_int(), right.as_int())
-            && (operator != Operator::Power || b >= 0)
-        {
-            let result = self.on_ints(operator, a, b)?;
-            let keeps_bools = matches!(
-                (operator, &left, &right),
-                (BitAnd | BitOr | BitXor, Value::Bool(_), Value::Bool(_))
-            );
-            return Ok(if keeps_bools { Value::Bool(result.truth()?) } else { result });
+    if let (Some(a), Some(b)) = (left.as_float(), right.as_float()) {
+        if operator == Operator::Power {
+            vm.limits.spend(cost::FLOAT_POWER)?;
+            return power(a, b);
         }
-        if let (Some(a), Some(b)) = (left.as_float(), right.as_float()) {
-            if operator == Operator::Power {
-                self.limits.spend(cost::FLOAT_POWER)?;
-                return power(a, b);
-            }
-            if let Some(result) = self.on_floats(operator, a, b) {
-                return result.map(Value::Float);
-            }
-        }
-        self.report(Event::Operating { operator, left: &left, right: &right });
-        match (operator, left, right) {
-            (Add, Value::Str(left), Value::Str(right)) => {
-                let shape = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
-                self.add_strings(left, &right, shape)
-            }
-            (Modulo, Value::Str(template), values) => self.percent_format(&template, &values),
-            (_, left, right) if left.is_unknown() || right.is_unknown() => {
-                self.on_unknown(operator, &left, &right, is_in_place)
-            }
-            (Add, left, right) if is_sequence(&left) => self.add_sequences(&left, &right),
-            (Multiply, sequence, times) | (Multiply, times, sequence) if is_sequence(&sequence) => {
-                self.repeat(&sequence, &times)
-            }
-            (_, Value::Set(left), Value::Set(right)) => self.set_operation(operator, &left, &right),
-            (Modulo, Value::Bytes(_), _) => Err(unmodelled("% on bytes")),
-            (BitOr, Value::Dict(_), _) | (BitOr, _, Value::Dict(_)) => {
-                Err(unmodelled("| on a dict"))
-            }
-            (_, left, right) => {
-                let symbol = match (operator, is_in_place) {
-                    (Operator::Power, true) => return Err(unmodelled("**= on these types")),
-                    (Operator::Power, false) => "** or pow()".into(),
-                    (_, true) => format!("{}=", operator.symbol()),
-                    (_, false) => operator.symbol().to_string(),
-                };
-                let (a, b) = (left.type_name(), right.type_name());
-                let message = format!("unsupported operand type(s) for {symbol}: '{a}' and '{b}'");
-                Err(wrong_types(&[&left, &right], message))
-            }
+        if let Some(result) = on_floats(vm, operator, a, b) {
+            return result.map(Value::Float);
         }
     }
-
-    fn on_ints(&self, operator: Operator, a: i64, b: i64) -> Result<Value> {
-        /// Up to here, a float holds every whole number.
-        const EXACT: u64 = 1 << 53;
-        let result = match operator {
-            Operator::Divide if b == 0 => return Err(self.by_zero("division by zero")),
-            Operator::Modulo if b == 0 && self.rules().modulo_error_is_its_own => {
-                return Err(self.by_zero("integer modulo by zero"));
-            }
-            Operator::FloorDivide | Operator::Modulo if b == 0 => {
-                return Err(self.by_zero("integer division or modulo by zero"));
-            }
-            Operator::ShiftLeft | Operator::ShiftRight if b < 0 => {
-                return Err(value_error("negative shift count"));
-            }
-            Operator::Divide if a.unsigned_abs().max(b.unsigned_abs()) > EXACT => {
-                return Err(unmodelled("/ on such large numbers"));
-            }
-            Operator::Divide => return Ok(Value::Float(a as f64 / b as f64)),
-            Operator::Add => a.checked_add(b),
-            Operator::Subtract => a.checked_sub(b),
-            Operator::Multiply => a.checked_mul(b),
-            // Python rounds a quotient down, so a remainder has the sign of the divisor.
-            Operator::FloorDivide => {
-                a.checked_div(b).map(|it| it - i64::from(a % b != 0 && (a < 0) != (b < 0)))
-            }
-            Operator::Modulo => {
-                a.checked_rem(b).map(|it| if it != 0 && (it < 0) != (b < 0) { it + b } else { it })
-            }
-            Operator::Power => u32::try_from(b).ok().and_then(|exponent| a.checked_pow(exponent)),
-            Operator::ShiftLeft => i64::try_from(i128::from(a) << b.min(64)).ok(),
-            Operator::ShiftRight => Some(a >> b.min(63)),
-            Operator::BitAnd => Some(a & b),
-            Operator::BitOr => Some(a | b),
-            Operator::BitXor => Some(a ^ b),
-        };
-        result.map(Value::Int).ok_or_else(too_large)
-    }
-
-    /// Returns `None` for `**` and for an operator that floats don't have.
-    fn on_floats(&self, operator: Operator, a: f64, b: f64) -> Option<Result<f64>> {
-        let remainder = match a % b {
-            0.0 => 0.0_f64.copysign(b),
-            rest if (rest < 0.0) != (b < 0.0) => rest + b,
-            rest => rest,
-        };
-        Some(match operator {
-            Operator::Divide if b == 0.0 => Err(self.by_zero("float division by zero")),
-            Operator::FloorDivide | Operator::Modulo if b == 0.0 => {
-                Err(unmodelled("// and % by 0.0"))
-            }
-            Operator::Add => Ok(a + b),
-            Operator::Subtract => Ok(a - b),
-            Operator::Multiply => Ok(a * b),
-            Operator::Divide => Ok(a / b),
-            Operator::FloorDivide => {
-                let is_adjusted = a % b != 0.0 && (a % b < 0.0) != (b < 0.0);
-                let quotient = (a - a % b) / b - f64::from(u8::from(is_adjusted));
-                let floor = quotient.floor();
-                Ok((floor + f64::from(u8::from(quotient - floor > 0.5))).copysign(a / b))
-            }
-            Operator::Modulo => Ok(remainder),
-            _ => return None,
-        })
-    }
-
-    fn by_zero(&self, older_message: &str) -> Halt {
-        let is_reworded = self.rules().errors_are_reworded;
-        raise("ZeroDivisionError", if is_reworded { "division by zero" } else { older_message })
-    }
-
-    fn on_unknown(
-        &mut self,
-        operator: Operator,
-        left: &Value,
-        right: &Value,
-        is_in_place: bool,
-    ) -> Result<Value> {
-        if left.may_change() || right.may_change() {
-            return Err(wrong_types(&[left, right], String::new()));
+    vm.report(Event::Operating { operator, left: &left, right: &right });
+    match (operator, left, right) {
+        (Add, Value::Str(left), Value::Str(right)) => {
+            let shape = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
+            concatenate::add_strings(vm, left, &right, shape)
         }
-        if let (Operator::Add, Value::Unknown(address), Value::Int(more)) = (operator, left, right)
-        {
-            match &**address {
-                Unknown::Id(_) => {
-                    return Ok(Unknown::Within { id: address.clone(), offset: *more }.into());
+        (Modulo, Value::Str(template), values) => percent::percent_format(vm, &template, &values),
+        (_, left, right) if left.is_unknown() || right.is_unknown() => {
+            on_unknown(vm, operator, &left, &right, is_in_place)
+        }
+        (Add, left, right) if is_sequence(&left) => add_sequences(vm, &left, &right),
+        (Multiply, sequence, times) | (Multiply, times, sequence) if is_sequence(&sequence) => {
+            repeat(vm, &sequence, &times)
+        }
+        (_, Value::Set(left), Value::Set(right)) => {
+            set::apply_operator(vm, operator, &left, &right)
+        }
+        (Modulo, Value::Bytes(_), _) => Err(unmodelled("% on bytes")),
+        (BitOr, Value::Dict(_), _) | (BitOr, _, Value::Dict(_)) => Err(unmodelled("| on a dict")),
+        (_, left, right) => {
+            let symbol = match (operator, is_in_place) {
+                (Operator::Power, true) => return Err(unmodelled("**= on these types")),
+                (Operator::Power, false) => "** or pow()".into(),
+                (_, true) => format!("{}=", operator.symbol()),
+                (_, false) => operator.symbol().to_string(),
+            };
+            let (a, b) = (left.type_name(), right.type_name());
+            let message = format!("unsupported operand type(s) for {symbol}: '{a}' and '{b}'");
+            Err(wrong_types(&[&left, &right], message))
+        }
+    }
+}
+
+fn on_ints(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
+    /// Up to here, a float holds every whole number.
+    const EXACT: u64 = 1 << 53;
+    let result = match operator {
+        Operator::Divide if b == 0 => return Err(by_zero(vm, "division by zero")),
+        Operator::Modulo if b == 0 && vm.rules().modulo_error_is_its_own => {
+            return Err(by_zero(vm, "integer modulo by zero"));
+        }
+        Operator::FloorDivide | Operator::Modulo if b == 0 => {
+            return Err(by_zero(vm, "integer division or modulo by zero"));
+        }
+        Operator::ShiftLeft | Operator::ShiftRight if b < 0 => {
+            return Err(value_error("negative shift count"));
+        }
+        Operator::Divide if a.unsigned_abs().max(b.unsigned_abs()) > EXACT => {
+            return Err(unmodelled("/ on such large numbers"));
+        }
+        Operator::Divide => return Ok(Value::Float(a as f64 / b as f64)),
+        Operator::Add => a.checked_add(b),
+        Operator::Subtract => a.checked_sub(b),
+        Operator::Multiply => a.checked_mul(b),
+        // Python rounds a quotient down, so a remainder has the sign of the divisor.
+        Operator::FloorDivide => {
+            a.checked_div(b).map(|it| it - i64::from(a % b != 0 && (a < 0) != (b < 0)))
+        }
+        Operator::Modulo => {
+            a.checked_rem(b).map(|it| if it != 0 && (it < 0) != (b < 0) { it + b } else { it })
+        }
+        Operator::Power => u32::try_from(b).ok().and_then(|exponent| a.checked_pow(exponent)),
+        Operator::ShiftLeft => i64::try_from(i128::from(a) << b.min(64)).ok(),
+        Operator::ShiftRight => Some(a >> b.min(63)),
+        Operator::BitAnd => Some(a & b),
+        Operator::BitOr => Some(a | b),
+        Operator::BitXor => Some(a ^ b),
+    };
+    result.map(Value::Int).ok_or_else(too_large)
+}
+
+/// Returns `None` for `**` and for an operator that floats don't have.
+fn on_floats(vm: &Vm, operator: Operator, a: f64, b: f64) -> Option<Result<f64>> {
+    let remainder = match a % b {
+        0.0 => 0.0_f64.copysign(b),
+        rest if (rest < 0.0) != (b < 0.0) => rest + b,
+        rest => rest,
+    };
+    Some(match operator {
+        Operator::Divide if b == 0.0 => Err(by_zero(vm, "float division by zero")),
+        Operator::FloorDivide | Operator::Modulo if b == 0.0 => Err(unmodelled("// and % by 0.0")),
+        Operator::Add => Ok(a + b),
+        Operator::Subtract => Ok(a - b),
+        Operator::Multiply => Ok(a * b),
+        Operator::Divide => Ok(a / b),
+        Operator::FloorDivide => {
+            let is_adjusted = a % b != 0.0 && (a % b < 0.0) != (b < 0.0);
+            let quotient = (a - a % b) / b - f64::from(u8::from(is_adjusted));
+            let floor = quotient.floor();
+            Ok((floor + f64::from(u8::from(quotient - floor > 0.5))).copysign(a / b))
+        }
+        Operator::Modulo => Ok(remainder),
+        _ => return None,
+    })
+}
+
+fn by_zero(vm: &Vm, older_message: &str) -> Halt {
+    let is_reworded = vm.rules().errors_are_reworded;
+    raise("ZeroDivisionError", if is_reworded { "division by zero" } else { older_message })
+}
+
+fn on_unknown(
+    vm: &mut Vm,
+    operator: Operator,
+    left: &Value,
+    right: &Value,
+    is_in_place: bool,
+) -> Result<Value> {
+    if left.may_change() || right.may_change() {
+        return Err(wrong_types(&[left, right], String::new()));
+    }
+    if let (Operator::Add, Value::Unknown(address), Value::Int(more)) = (operator, left, right) {
+        match &**address {
+            Unknown::Id(_) => {
+                return Ok(Unknown::Within { id: address.clone(), offset: *more }.into());
+            }
+            Unknown::Within { id, offset } => {
+                return Ok(Unknown::Within {
+                    id: id.clone(),
+                    offset: offset.saturating_add(*more),
                 }
-                Unknown::Within { id, offset } => {
-                    return Ok(Unknown::Within {
-                        id: id.clone(),
-                        offset: offset.saturating_add(*more),
-                    }
-                    .into());
-                }
-                _ => {}
+                .into());
             }
+            _ => {}
         }
-        if (operator, left.type_of(), right.type_of()) == (Operator::Add, Type::Str, Type::Str) {
-            let parts: Vec<Part> = [self.str_parts(left)?, self.str_parts(right)?].concat();
-            return self.text_value(parts);
-        }
-        self.derive([left, right], |vm, [a, b]| vm.operate(operator, a, b, is_in_place))
     }
+    if (operator, left.type_of(), right.type_of()) == (Operator::Add, Type::Str, Type::Str) {
+        let parts: Vec<Part> = [repr::str_parts(vm, left)?, repr::str_parts(vm, right)?].concat();
+        return repr::text_value(vm, parts);
+    }
+    unknown::derive(vm, [left, right], |vm, [a, b]| operate(vm, operator, a, b, is_in_place))
+}
 
-    fn add_sequences(&mut self, left: &Value, right: &Value) -> Result<Value> {
-        if !right.is_fully_modelled() {
-            return Err(wrong_types(&[left, right], String::new()));
-        }
-        match (left, right) {
-            (Value::Bytes(a), Value::Bytes(b)) if a.length() == 0 => Ok(self.unchanged(b)),
-            (Value::Bytes(a), Value::Bytes(b)) if b.length() == 0 => Ok(self.unchanged(a)),
-            (Value::Bytes(a), Value::Bytes(b)) => self.add_bytes(a, b),
-            (Value::List(a), Value::List(b)) => {
-                self.new_list([&a.get()[..], &b.get()[..]].concat())
-            }
-            (Value::Tuple(a), Value::Tuple(b)) => {
-                self.new_tuple([&a.get()[..], &b.get()[..]].concat())
-            }
-            (Value::Bytes(_), _) => {
-                Err(type_error(format!("can't concat {} to bytes", right.type_name())))
-            }
-            _ => Err(cannot_concatenate(left.type_name(), right.type_name())),
-        }
+fn add_sequences(vm: &mut Vm, left: &Value, right: &Value) -> Result<Value> {
+    if !right.is_fully_modelled() {
+        return Err(wrong_types(&[left, right], String::new()));
     }
+    match (left, right) {
+        (Value::Bytes(a), Value::Bytes(b)) if a.length() == 0 => Ok(vm.unchanged(b)),
+        (Value::Bytes(a), Value::Bytes(b)) if b.length() == 0 => Ok(vm.unchanged(a)),
+        (Value::Bytes(a), Value::Bytes(b)) => concatenate::add_bytes(vm, a, b),
+        (Value::List(a), Value::List(b)) => vm.new_list([&a.get()[..], &b.get()[..]].concat()),
+        (Value::Tuple(a), Value::Tuple(b)) => vm.new_tuple([&a.get()[..], &b.get()[..]].concat()),
+        (Value::Bytes(_), _) => {
+            Err(type_error(format!("can't concat {} to bytes", right.type_name())))
+        }
+        _ => Err(cannot_concatenate(left.type_name(), right.type_name())),
+    }
+}
 
-    fn repeat(&mut self, sequence: &Value, times: &Value) -> Result<Value> {
-        let Some(times) = times.as_int() else {
-            let message =
-                format!("can't multiply sequence by non-int of type '{}'", times.type_name());
-            return Err(wrong_types(&[times], message));
-        };
-        let times = self.as_ssize(times)?;
-        let length = sequence.length().unwrap_or(0) as usize;
-        let total = length.saturating_mul(usize::try_from(times.max(0)).unwrap_or(usize::MAX));
-        match sequence {
-            Value::Str(s) | Value::Bytes(s) if times == 1 => Ok(self.unchanged(s)),
-            Value::Bytes(bytes) if length == 0 => Ok(self.unchanged(bytes)),
-            Value::Str(s) => {
-                let repeated = self.python.repeat(&s.object, times)?;
-                self.limits.spend(2 * cost::CHARACTER * total)?;
-                self.made(repeated)
-            }
-            Value::Bytes(bytes) => {
-                check_length(total)?;
-                let repeated =
-                    self.python.new_bytes(&bytes.object.get().data().repeat(total / length))?;
-                let repeated = self.made(repeated)?;
-                // CPython creates a second empty bytes here, which the model cannot.
-                if total == 0 { forget_identity(self, repeated) } else { Ok(repeated) }
-            }
-            Value::Tuple(_) if times == 1 => Ok(sequence.clone()),
-            _ => {
-                self.check_room_for(total)?;
-                let items =
-                    self.collect(sequence.clone())?.iter().cycle().take(total).cloned().collect();
-                if let Value::List(_) = sequence {
-                    self.new_list(items)
-                } else {
-                    self.new_tuple(items)
-                }
-            }
+fn repeat(vm: &mut Vm, sequence: &Value, times: &Value) -> Result<Value> {
+    let Some(times) = times.as_int() else {
+        let message = format!("can't multiply sequence by non-int of type '{}'", times.type_name());
+        return Err(wrong_types(&[times], message));
+    };
+    let times = as_ssize(vm, times)?;
+    let length = sequence.length().unwrap_or(0) as usize;
+    let total = length.saturating_mul(usize::try_from(times.max(0)).unwrap_or(usize::MAX));
+    match sequence {
+        Value::Str(s) | Value::Bytes(s) if times == 1 => Ok(vm.unchanged(s)),
+        Value::Bytes(bytes) if length == 0 => Ok(vm.unchanged(bytes)),
+        Value::Str(s) => {
+            let repeated = vm.python.repeat(&s.object, times)?;
+            vm.limits.spend(2 * cost::CHARACTER * total)?;
+            vm.made(repeated)
+        }
+        Value::Bytes(bytes) => {
+            check_length(total)?;
+            let repeated =
+                vm.python.new_bytes(&bytes.object.get().data().repeat(total / length))?;
+            let repeated = vm.made(repeated)?;
+            // CPython creates a second empty bytes here, which the model cannot.
+            if total == 0 { forget_identity(vm, repeated) } else { Ok(repeated) }
+        }
+        Value::Tuple(_) if times == 1 => Ok(sequence.clone()),
+        _ => {
+            vm.check_room_for(total)?;
+            let items = iterate::collect(vm, sequence.clone())?
+                .iter()
+                .cycle()
+                .take(total)
+                .cloned()
+                .collect();
+            if let Value::List(_) = sequence { vm.new_list(items) } else { vm.new_tuple(items) }
         }
     }
+}
 
-    /// A number that must fit a `Py_ssize_t`.
-    pub fn as_ssize(&self, number: i64) -> Result<i64> {
-        if i128::from(number).abs() > self.python.target.ssize_max() {
-            return Err(unmodelled("so large a number here"));
-        }
-        Ok(number)
+/// A number that must fit a `Py_ssize_t`.
+pub fn as_ssize(vm: &Vm, number: i64) -> Result<i64> {
+    if i128::from(number).abs() > vm.python.target.ssize_max() {
+        return Err(unmodelled("so large a number here"));
     }
+    Ok(number)
 }
 
 fn is_sequence(value: &Value) -> bool {

@@ -1,5 +1,7 @@
 //! `+` on two strings, and the `s += t` that may grow a string where it is.
 
+use super::arithmetic;
+use super::expressions::evaluate;
 use crate::cpython::memory::AllocationSite;
 use crate::cpython::targets::Specialising;
 use crate::cpython::{Appended, ResizeBlocker};
@@ -11,166 +13,163 @@ use crate::snippet::interpreter::syntax::{Accumulate, Operator, Slot};
 use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
-impl Vm<'_> {
-    pub fn accumulate(&mut self, sum: &Accumulate) -> Result<()> {
-        let (left, right) = (self.evaluate(&sum.left)?, self.evaluate(&sum.right)?);
-        let result = match (left, right) {
-            (Value::Str(left), Value::Str(right)) => self.append_to_variable(sum, left, &right)?,
-            (left, right) if sum.is_augmented => {
-                self.binary_in_place(Operator::Add, left, right)?
-            }
-            (left, right) => self.binary(Operator::Add, left, right)?,
-        };
-        sum.has_run.set(true);
-        self.reach_line();
-        self.store(&sum.variable, result);
-        Ok(())
-    }
-
-    /// The bytecode may see the store coming, and let go of the variable's reference first.
-    fn append_to_variable(
-        &mut self,
-        sum: &Accumulate,
-        left: Reference,
-        right: &Reference,
-    ) -> Result<Value> {
-        let held = self.peek(&sum.variable);
-        let holds_left = matches!(held, Some(Value::Str(held)) if held.is(&left));
-        if !holds_left {
-            let holds_right =
-                matches!(self.peek(&sum.variable), Some(Value::Str(it)) if it.is(right));
-            let cause = if holds_right { NoResize::GrowsAtTheFront } else { NoResize::PlainAdd };
-            return self.add_strings(left, right, cause);
+pub fn accumulate(vm: &mut Vm, sum: &Accumulate) -> Result<()> {
+    let (left, right) = (evaluate(vm, &sum.left)?, evaluate(vm, &sum.right)?);
+    let result = match (left, right) {
+        (Value::Str(left), Value::Str(right)) => append_to_variable(vm, sum, left, &right)?,
+        (left, right) if sum.is_augmented => {
+            arithmetic::binary_in_place(vm, Operator::Add, left, right)?
         }
-        if !sum.has_run.get() && right.length() > 0 {
-            self.report(Event::Rebinding { variable: &sum.variable, old: &left });
-        }
-        let no_resize = self.why_no_resize(sum);
-        self.replace(&sum.variable, None);
-        self.concatenate(left, right, no_resize)
+        (left, right) => arithmetic::binary(vm, Operator::Add, left, right)?,
+    };
+    sum.has_run.set(true);
+    vm.reach_line();
+    vm.store(&sum.variable, result);
+    Ok(())
+}
+
+/// The bytecode may see the store coming, and let go of the variable's reference first.
+fn append_to_variable(
+    vm: &mut Vm,
+    sum: &Accumulate,
+    left: Reference,
+    right: &Reference,
+) -> Result<Value> {
+    let held = vm.peek(&sum.variable);
+    let holds_left = matches!(held, Some(Value::Str(held)) if held.is(&left));
+    if !holds_left {
+        let holds_right = matches!(vm.peek(&sum.variable), Some(Value::Str(it)) if it.is(right));
+        let cause = if holds_right { NoResize::GrowsAtTheFront } else { NoResize::PlainAdd };
+        return add_strings(vm, left, right, cause);
     }
-
-    /// Why this `s += t` doesn't even try to resize `s`.
-    fn why_no_resize(&self, sum: &Accumulate) -> Option<NoResize> {
-        let rules = self.rules();
-        if rules.any_add_may_resize {
-            // At the prompt, another input's `global` statement is unknown to this one.
-            let knows_declarations = !self.frames.is_empty() || !self.snippet.is_at_prompt();
-            let is_declared =
-                matches!(sum.variable.slot, Slot::Global(slot) if self.globals[slot].is_declared);
-            return (is_declared && knows_declarations).then_some(NoResize::DeclaredGlobal);
-        }
-        if !rules.appends_in_place {
-            return Some(NoResize::NeverOnThisBuild);
-        }
-        let Slot::Local(slot) = sum.variable.slot else { return Some(NoResize::NotLocal) };
-        let scope = &self.frame().scope;
-        let too_early = match rules.specialises {
-            Specialising::Never => Some(NoResize::NeverOnThisBuild),
-            Specialising::AfterWarmUp { ticks } => {
-                (scope.ticks.get() < ticks).then_some(NoResize::NotWarm { ticks })
-            }
-            Specialising::FromSecondExecution => {
-                (!sum.has_run.get()).then_some(NoResize::FirstExecution)
-            }
-        };
-        if scope.locals[slot].is_captured {
-            Some(NoResize::Captured)
-        } else if sum.store_is_fused {
-            Some(NoResize::SharesItsLine)
-        } else {
-            too_early.filter(|_| self.snippet.mode != Mode::Function)
-        }
+    if !sum.has_run.get() && right.length() > 0 {
+        vm.report(Event::Rebinding { variable: &sum.variable, old: &left });
     }
+    let no_resize = why_no_resize(vm, sum);
+    vm.replace(&sum.variable, None);
+    concatenate(vm, left, right, no_resize)
+}
 
-    /// Any other `left + right`. `shape` is what keeps the bytecode from letting go of `left` first.
-    pub fn add_strings(
-        &mut self,
-        left: Reference,
-        right: &Reference,
-        shape: NoResize,
-    ) -> Result<Value> {
-        // An older release still tries, and succeeds if nothing else holds `left`.
-        let is_unshared = left.object.count() == 1 || shape == NoResize::PlainAdd;
-        let tries = self.rules().any_add_may_resize && is_unshared;
-        self.concatenate(left, right, (!tries).then_some(shape))
+/// Why this `s += t` doesn't even try to resize `s`.
+fn why_no_resize(vm: &Vm, sum: &Accumulate) -> Option<NoResize> {
+    let rules = vm.rules();
+    if rules.any_add_may_resize {
+        // At the prompt, another input's `global` statement is unknown to this one.
+        let knows_declarations = !vm.frames.is_empty() || !vm.snippet.is_at_prompt();
+        let is_declared =
+            matches!(sum.variable.slot, Slot::Global(slot) if vm.globals[slot].is_declared);
+        return (is_declared && knows_declarations).then_some(NoResize::DeclaredGlobal);
     }
-
-    pub fn add_bytes(&mut self, left: &Reference, right: &Reference) -> Result<Value> {
-        let data = [left.object.get().data(), right.object.get().data()].concat();
-        let sum = self.python.new_bytes(&data)?;
-        let result = self.adopt(sum)?;
-        self.report(Event::Concatenated {
-            result: &result,
-            bytes_written: data.len() as u64,
-            how: Appended::Copied(ResizeBlocker::NotAsked),
-            no_resize: Some(NoResize::Bytes),
-        });
-        Ok(Value::Bytes(result))
+    if !rules.appends_in_place {
+        return Some(NoResize::NeverOnThisBuild);
     }
-
-    fn concatenate(
-        &mut self,
-        left: Reference,
-        right: &Reference,
-        no_resize: Option<NoResize>,
-    ) -> Result<Value> {
-        if left.length() == 0 {
-            return Ok(self.unchanged(right));
-        } else if right.length() == 0 {
-            return Ok(self.unchanged(&left));
+    let Slot::Local(slot) = sum.variable.slot else { return Some(NoResize::NotLocal) };
+    let scope = &vm.frame().scope;
+    let too_early = match rules.specialises {
+        Specialising::Never => Some(NoResize::NeverOnThisBuild),
+        Specialising::AfterWarmUp { ticks } => {
+            (scope.ticks.get() < ticks).then_some(NoResize::NotWarm { ticks })
         }
-        let before = left.allocation_site();
-        // A string of unknown identity is usually one that the interpreter or an exception refers to.
-        let _other_reference = before.has_unknown_identity.then(|| left.object.clone());
-        let left_class = left.object.get().class();
-        let was_unshared = left.object.count() == 1;
-        let right_class = right.object.get().class();
-        let (sum, how) = self.python.add(left.object, &right.object, no_resize.is_none())?;
-        let kind = sum.get().kind();
-        let length = sum.get().length();
-        let tail = kind * right.length();
-
-        let new = self.new_provenance();
-        let (allocation_site, written) = match how {
-            Appended::Resized { stays: Some(true) } => {
-                (AllocationSite { address: before.address, ..new }, tail)
-            }
-            Appended::Resized { stays: None } => (new, tail),
-            Appended::Resized { stays: Some(false) } => {
-                (AllocationSite { moved_from: Some(before.address), ..new }, tail)
-            }
-            _ => (AllocationSite { moved_from: Some(before.address), ..new }, kind * length),
-        };
-        sum.edit().meta.allocation_site = Some(allocation_site);
-        sum.charge_to(&self.limits.memory);
-        let result = Reference::new(sum, self.span, AliasKind::Made);
-        self.report(Event::Concatenated {
-            result: &result,
-            bytes_written: written as u64,
-            how,
-            no_resize,
-        });
-
-        // To count a copy the model need not make it, if it can reuse the old string's bytes.
-        let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
-            && was_unshared
-            && left_class >= right_class;
-        let is_new = matches!(how, Appended::Copied(_)) && !is_reused;
-        let copying = if is_new {
-            cost::NEW_OBJECT + written / cost::BYTES_A_UNIT
-        } else {
-            tail / cost::BYTES_A_UNIT
-        };
-        let widened = if left_class.kind() < kind {
-            length
-        } else if right_class.kind() < kind {
-            right.length()
-        } else {
-            0
-        };
-        self.limits.spend(cost::CONCATENATION + copying + 2 * cost::CHARACTER * widened)?;
-        self.limits.check_memory(0)?;
-        Ok(Value::Str(result))
+        Specialising::FromSecondExecution => {
+            (!sum.has_run.get()).then_some(NoResize::FirstExecution)
+        }
+    };
+    if scope.locals[slot].is_captured {
+        Some(NoResize::Captured)
+    } else if sum.store_is_fused {
+        Some(NoResize::SharesItsLine)
+    } else {
+        too_early.filter(|_| vm.snippet.mode != Mode::Function)
     }
+}
+
+/// Any other `left + right`. `shape` is what keeps the bytecode from letting go of `left` first.
+pub fn add_strings(
+    vm: &mut Vm,
+    left: Reference,
+    right: &Reference,
+    shape: NoResize,
+) -> Result<Value> {
+    // An older release still tries, and succeeds if nothing else holds `left`.
+    let is_unshared = left.object.count() == 1 || shape == NoResize::PlainAdd;
+    let tries = vm.rules().any_add_may_resize && is_unshared;
+    concatenate(vm, left, right, (!tries).then_some(shape))
+}
+
+pub fn add_bytes(vm: &mut Vm, left: &Reference, right: &Reference) -> Result<Value> {
+    let data = [left.object.get().data(), right.object.get().data()].concat();
+    let sum = vm.python.new_bytes(&data)?;
+    let result = vm.adopt(sum)?;
+    vm.report(Event::Concatenated {
+        result: &result,
+        bytes_written: data.len() as u64,
+        how: Appended::Copied(ResizeBlocker::NotAsked),
+        no_resize: Some(NoResize::Bytes),
+    });
+    Ok(Value::Bytes(result))
+}
+
+fn concatenate(
+    vm: &mut Vm,
+    left: Reference,
+    right: &Reference,
+    no_resize: Option<NoResize>,
+) -> Result<Value> {
+    if left.length() == 0 {
+        return Ok(vm.unchanged(right));
+    } else if right.length() == 0 {
+        return Ok(vm.unchanged(&left));
+    }
+    let before = left.allocation_site();
+    // A string of unknown identity is usually one that the interpreter or an exception refers to.
+    let _other_reference = before.has_unknown_identity.then(|| left.object.clone());
+    let left_class = left.object.get().class();
+    let was_unshared = left.object.count() == 1;
+    let right_class = right.object.get().class();
+    let (sum, how) = vm.python.add(left.object, &right.object, no_resize.is_none())?;
+    let kind = sum.get().kind();
+    let length = sum.get().length();
+    let tail = kind * right.length();
+
+    let new = vm.new_provenance();
+    let (allocation_site, written) = match how {
+        Appended::Resized { stays: Some(true) } => {
+            (AllocationSite { address: before.address, ..new }, tail)
+        }
+        Appended::Resized { stays: None } => (new, tail),
+        Appended::Resized { stays: Some(false) } => {
+            (AllocationSite { moved_from: Some(before.address), ..new }, tail)
+        }
+        _ => (AllocationSite { moved_from: Some(before.address), ..new }, kind * length),
+    };
+    sum.edit().meta.allocation_site = Some(allocation_site);
+    sum.charge_to(&vm.limits.memory);
+    let result = Reference::new(sum, vm.span, AliasKind::Made);
+    vm.report(Event::Concatenated {
+        result: &result,
+        bytes_written: written as u64,
+        how,
+        no_resize,
+    });
+
+    // To count a copy the model need not make it, if it can reuse the old string's bytes.
+    let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
+        && was_unshared
+        && left_class >= right_class;
+    let is_new = matches!(how, Appended::Copied(_)) && !is_reused;
+    let copying = if is_new {
+        cost::NEW_OBJECT + written / cost::BYTES_A_UNIT
+    } else {
+        tail / cost::BYTES_A_UNIT
+    };
+    let widened = if left_class.kind() < kind {
+        length
+    } else if right_class.kind() < kind {
+        right.length()
+    } else {
+        0
+    };
+    vm.limits.spend(cost::CONCATENATION + copying + 2 * cost::CHARACTER * widened)?;
+    vm.limits.check_memory(0)?;
+    Ok(Value::Str(result))
 }

@@ -1,17 +1,17 @@
 //! The language: what each statement and expression does. What can be done to a str is in `library`.
 
 mod annotations;
-mod arithmetic;
-mod call;
-mod compare;
+pub mod arithmetic;
+pub mod call;
+pub mod compare;
 mod concatenate;
 mod exceptions;
 mod expressions;
-mod iterate;
+pub mod iterate;
 mod power;
-mod statements;
-mod subscript;
-mod unknown;
+pub mod statements;
+pub mod subscript;
+pub mod unknown;
 
 pub use arithmetic::too_large;
 pub use call::Function;

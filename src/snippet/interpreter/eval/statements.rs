@@ -1,7 +1,14 @@
 //! Statements, and the flow of control.
 
+use super::annotations::evaluate_annotation;
+use super::expressions::evaluate;
+use super::iterate::iterate;
+use super::{arithmetic, call, concatenate, exceptions, iterate, subscript};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result, unmodelled, value_error};
+use crate::snippet::interpreter::library::repr::repr;
+use crate::snippet::interpreter::library::timeit;
+use crate::snippet::interpreter::output;
 use crate::snippet::interpreter::syntax::*;
 use crate::snippet::interpreter::value::Value;
 use crate::snippet::interpreter::vm::Vm;
@@ -14,338 +21,337 @@ pub enum Flow {
     Return(Value),
 }
 
-impl Vm<'_> {
-    pub fn execute_block(&mut self, block: &[Statement]) -> Result<Flow> {
-        for statement in block {
-            match self.execute(statement)? {
-                Flow::Next => {}
-                jump => return Ok(jump),
-            }
+pub fn execute_block(vm: &mut Vm, block: &[Statement]) -> Result<Flow> {
+    for statement in block {
+        match execute(vm, statement)? {
+            Flow::Next => {}
+            jump => return Ok(jump),
         }
-        Ok(Flow::Next)
     }
+    Ok(Flow::Next)
+}
 
-    pub fn execute(&mut self, statement: &Statement) -> Result<Flow> {
-        let flow = self.at(statement.span, |vm| vm.execute_kind(&statement.kind));
-        if let Err(Halt::Raised(raised)) = &flow {
-            self.report(Event::Raised { exception: &raised.exception, statement });
-        }
-        flow
+pub fn execute(vm: &mut Vm, statement: &Statement) -> Result<Flow> {
+    let flow = vm.at(statement.span, |vm| execute_kind(vm, &statement.kind));
+    if let Err(Halt::Raised(raised)) = &flow {
+        vm.report(Event::Raised { exception: &raised.exception, statement });
     }
+    flow
+}
 
-    fn execute_kind(&mut self, kind: &StatementKind) -> Result<Flow> {
-        use StatementKind::{Break, Continue, Def, Pass, Return, Timeit};
-        // Any other statement begins with an expression, which has a line of its own.
-        if matches!(
-            kind,
-            StatementKind::Try(_)
-                | StatementKind::Delete(_)
-                | Def { .. }
-                | Return(None)
-                | StatementKind::Raise { exception: None, .. }
-                | Timeit(_)
-                | Break
-                | Continue
-                | Pass
-        ) {
-            self.reach_line();
+fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
+    use StatementKind::{Break, Continue, Def, Pass, Return, Timeit};
+    // Any other statement begins with an expression, which has a line of its own.
+    if matches!(
+        kind,
+        StatementKind::Try(_)
+            | StatementKind::Delete(_)
+            | Def { .. }
+            | Return(None)
+            | StatementKind::Raise { exception: None, .. }
+            | Timeit(_)
+            | Break
+            | Continue
+            | Pass
+    ) {
+        vm.reach_line();
+    }
+    match kind {
+        StatementKind::Evaluate(expression) => drop(evaluate_bare(vm, expression)?),
+        StatementKind::Echo(expression) => {
+            let value = evaluate_bare(vm, expression)?;
+            echo(vm, value)?;
         }
-        match kind {
-            StatementKind::Evaluate(expression) => drop(self.evaluate_bare(expression)?),
-            StatementKind::Echo(expression) => {
-                let value = self.evaluate_bare(expression)?;
-                self.echo(value)?;
+        StatementKind::Assign { targets, value: expression } => {
+            let value = evaluate(vm, expression)?;
+            if matches!(expression.kind, ExpressionKind::Variable(_))
+                && value.as_reference().is_some()
+            {
+                vm.report(Event::Aliased);
             }
-            StatementKind::Assign { targets, value: expression } => {
-                let value = self.evaluate(expression)?;
-                if matches!(expression.kind, ExpressionKind::Variable(_))
-                    && value.as_reference().is_some()
-                {
-                    self.report(Event::Aliased);
+            vm.reach_line();
+            for target in targets {
+                assign(vm, target, value.clone())?;
+            }
+        }
+        StatementKind::Annotated { assignment, annotation } => {
+            execute_kind(vm, assignment)?;
+            evaluate_annotation(vm, annotation)?;
+        }
+        StatementKind::Accumulate(sum) => vm.at(sum.span, |vm| concatenate::accumulate(vm, sum))?,
+        StatementKind::AugmentedAssign { target, operator, value } => {
+            augment(vm, target, *operator, value)?;
+        }
+        StatementKind::Delete(targets) => {
+            for target in targets {
+                delete(vm, target)?;
+            }
+        }
+        StatementKind::If { branches, otherwise } => {
+            for branch in branches {
+                if evaluate_condition(vm, &branch.test)? {
+                    return execute_block(vm, &branch.body);
                 }
-                self.reach_line();
-                for target in targets {
-                    self.assign(target, value.clone())?;
-                }
             }
-            StatementKind::Annotated { assignment, annotation } => {
-                self.execute_kind(assignment)?;
-                self.evaluate_annotation(annotation)?;
-            }
-            StatementKind::Accumulate(sum) => self.at(sum.span, |vm| vm.accumulate(sum))?,
-            StatementKind::AugmentedAssign { target, operator, value } => {
-                self.augment(target, *operator, value)?;
-            }
-            StatementKind::Delete(targets) => {
-                for target in targets {
-                    self.delete(target)?;
-                }
-            }
-            StatementKind::If { branches, otherwise } => {
-                for branch in branches {
-                    if self.test(&branch.test)? {
-                        return self.execute_block(&branch.body);
-                    }
-                }
-                return self.execute_block(otherwise);
-            }
-            StatementKind::While { test, watched, body, otherwise } => {
-                let work_before = self.limits.work;
-                let flow = self.in_loop(|vm| vm.while_loop(test, body));
-                let flow = flow
-                    .map_err(|halt| self.blame_loop(halt, test, watched.as_deref(), work_before))?;
-                return self.after_loop(flow, otherwise);
-            }
-            StatementKind::For { target, iterable, body, otherwise } => {
-                let items = self.evaluate(iterable)?;
-                let list = matches!(items, Value::List(_)).then(|| items.clone());
-                let length_before = items.length();
-                let flow = self
-                    .in_loop(|vm| vm.at(iterable.span, |vm| vm.for_loop(target, items, body)))
+            return execute_block(vm, otherwise);
+        }
+        StatementKind::While { test, watched, body, otherwise } => {
+            let work_before = vm.limits.work;
+            let flow = in_loop(vm, |vm| while_loop(vm, test, body));
+            let flow =
+                flow.map_err(|halt| blame_loop(vm, halt, test, watched.as_deref(), work_before))?;
+            return after_loop(vm, flow, otherwise);
+        }
+        StatementKind::For { target, iterable, body, otherwise } => {
+            let items = evaluate(vm, iterable)?;
+            let list = matches!(items, Value::List(_)).then(|| items.clone());
+            let length_before = items.length();
+            let flow =
+                in_loop(vm, |vm| vm.at(iterable.span, |vm| for_loop(vm, target, items, body)))
                     .map_err(|halt| match (halt, list) {
                         (Halt::Refused(refusal), Some(list)) if list.length() > length_before => {
                             let Refusal::Limit(limit) = *refusal else {
                                 return Halt::Refused(refusal);
                             };
-                            self.span = iterable.span;
+                            vm.span = iterable.span;
                             Refusal::GrowingList(limit).into()
                         }
                         (halt, _) => halt,
                     })?;
-                return self.after_loop(flow, otherwise);
-            }
-            StatementKind::Try(attempt) => return self.try_statement(attempt),
-            StatementKind::Assert { test, message } => self.assert(test, message.as_ref())?,
-            StatementKind::Def { variable, code, defaults, annotations } => {
-                let function = self.new_function(code, defaults)?;
-                for annotation in annotations {
-                    self.evaluate_annotation(annotation)?;
-                }
-                self.store(variable, function);
-            }
-            StatementKind::Return(None) => return Ok(Flow::Return(Value::None)),
-            StatementKind::Return(Some(value)) => {
-                let value = self.evaluate(value)?;
-                self.reach_line();
-                return Ok(Flow::Return(value));
-            }
-            StatementKind::Raise { exception, cause } => {
-                let raised = self.exception_to_raise(exception.as_ref(), cause.as_ref())?;
-                return Err(Halt::Raised(Box::new(raised)));
-            }
-            StatementKind::Unmodelled(what) => return Err(unmodelled(what)),
-            StatementKind::Timeit(code) => self.timeit_magic(code)?,
-            StatementKind::Break => return Ok(Flow::Break),
-            StatementKind::Continue => return Ok(Flow::Continue),
-            StatementKind::Pass | StatementKind::Declaration | StatementKind::Docstring(_) => {}
+            return after_loop(vm, flow, otherwise);
         }
-        Ok(Flow::Next)
-    }
-
-    fn evaluate_bare(&mut self, expression: &Expression) -> Result<Value> {
-        let value = self.evaluate(expression)?;
-        self.report(Event::Discarded { expression, value: &value });
-        Ok(value)
-    }
-
-    pub fn test(&mut self, condition: &Expression) -> Result<bool> {
-        let value = self.evaluate(condition)?;
-        self.at(condition.span, |_| value.truth())
-    }
-
-    /// What the prompt does with a value.
-    fn echo(&mut self, value: Value) -> Result<()> {
-        if matches!(value, Value::None) {
-            return Ok(());
+        StatementKind::Try(attempt) => return exceptions::try_statement(vm, attempt),
+        StatementKind::Assert { test, message } => {
+            exceptions::assert_statement(vm, test, message.as_ref())?
         }
-        let parts = self.repr(&value)?;
-        if self.snippet.is_at_prompt() {
-            self.write(&parts)?;
-            self.write_text("\n")?;
-        } else {
-            self.write_value(&parts)?;
+        StatementKind::Def { variable, code, defaults, annotations } => {
+            let function = call::new_function(vm, code, defaults)?;
+            for annotation in annotations {
+                evaluate_annotation(vm, annotation)?;
+            }
+            vm.store(variable, function);
         }
-        self.report(Event::Printed(&value));
-        self.output.last_echo = Some(value);
-        Ok(())
+        StatementKind::Return(None) => return Ok(Flow::Return(Value::None)),
+        StatementKind::Return(Some(value)) => {
+            let value = evaluate(vm, value)?;
+            vm.reach_line();
+            return Ok(Flow::Return(value));
+        }
+        StatementKind::Raise { exception, cause } => {
+            let raised = exceptions::exception_to_raise(vm, exception.as_ref(), cause.as_ref())?;
+            return Err(Halt::Raised(Box::new(raised)));
+        }
+        StatementKind::Unmodelled(what) => return Err(unmodelled(what)),
+        StatementKind::Timeit(code) => timeit::run_magic(vm, code)?,
+        StatementKind::Break => return Ok(Flow::Break),
+        StatementKind::Continue => return Ok(Flow::Continue),
+        StatementKind::Pass | StatementKind::Declaration | StatementKind::Docstring(_) => {}
     }
+    Ok(Flow::Next)
+}
 
-    fn in_loop(&mut self, run: impl FnOnce(&mut Self) -> Result<Flow>) -> Result<Flow> {
-        self.report(Event::LoopStarted);
-        let flow = run(self);
-        self.report(Event::LoopEnded);
-        flow
+fn evaluate_bare(vm: &mut Vm, expression: &Expression) -> Result<Value> {
+    let value = evaluate(vm, expression)?;
+    vm.report(Event::Discarded { expression, value: &value });
+    Ok(value)
+}
+
+pub fn evaluate_condition(vm: &mut Vm, condition: &Expression) -> Result<bool> {
+    let value = evaluate(vm, condition)?;
+    vm.at(condition.span, |_| value.truth())
+}
+
+/// What the prompt does with a value.
+fn echo(vm: &mut Vm, value: Value) -> Result<()> {
+    if matches!(value, Value::None) {
+        return Ok(());
     }
+    let parts = repr(vm, &value)?;
+    if vm.snippet.is_at_prompt() {
+        output::write(vm, &parts)?;
+        output::write_text(vm, "\n")?;
+    } else {
+        output::write_value(vm, &parts)?;
+    }
+    vm.report(Event::Printed(&value));
+    vm.output.last_echo = Some(value);
+    Ok(())
+}
 
-    /// A loop's `else` runs unless `break` or `return` ended it.
-    fn after_loop(&mut self, flow: Flow, otherwise: &[Statement]) -> Result<Flow> {
+fn in_loop(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<Flow>) -> Result<Flow> {
+    vm.report(Event::LoopStarted);
+    let flow = run(vm);
+    vm.report(Event::LoopEnded);
+    flow
+}
+
+/// A loop's `else` runs unless `break` or `return` ended it.
+fn after_loop(vm: &mut Vm, flow: Flow, otherwise: &[Statement]) -> Result<Flow> {
+    match flow {
+        Flow::Break => Ok(Flow::Next),
+        Flow::Return(_) => Ok(flow),
+        Flow::Next | Flow::Continue => execute_block(vm, otherwise),
+    }
+}
+
+fn while_loop(vm: &mut Vm, test: &Expression, body: &[Statement]) -> Result<Flow> {
+    let is_endless = test.constant_truth() == Some(true);
+    let mut jumps_after_test = false;
+    while is_endless && !vm.rules().traces_every_line || evaluate_condition(vm, test)? {
+        if jumps_after_test {
+            vm.tracer.line = None;
+        }
+        let flow = execute_block(vm, body)?;
+        vm.report(Event::TurnEnded);
+        let ends_with_test = matches!(flow, Flow::Next) && !is_endless;
+        jumps_after_test = ends_with_test && vm.rules().repeats_while_test;
+        if !jumps_after_test {
+            vm.tracer.line = None;
+        }
         match flow {
-            Flow::Break => Ok(Flow::Next),
-            Flow::Return(_) => Ok(flow),
-            Flow::Next | Flow::Continue => self.execute_block(otherwise),
+            Flow::Break | Flow::Return(_) => return Ok(flow),
+            // A turn that ends with the test jumps back in a way that doesn't count.
+            _ if ends_with_test => {}
+            _ => tick(vm),
         }
     }
+    Ok(Flow::Next)
+}
 
-    fn while_loop(&mut self, test: &Expression, body: &[Statement]) -> Result<Flow> {
-        let is_endless = test.constant_truth() == Some(true);
-        let mut jumps_after_test = false;
-        while is_endless && !self.rules().traces_every_line || self.test(test)? {
-            if jumps_after_test {
-                self.tracer.line = None;
-            }
-            let flow = self.execute_block(body)?;
-            self.report(Event::TurnEnded);
-            let ends_with_test = matches!(flow, Flow::Next) && !is_endless;
-            jumps_after_test = ends_with_test && self.rules().repeats_while_test;
-            if !jumps_after_test {
-                self.tracer.line = None;
-            }
-            match flow {
-                Flow::Break | Flow::Return(_) => return Ok(flow),
-                // A turn that ends with the test jumps back in a way that doesn't count.
-                _ if ends_with_test => {}
-                _ => self.tick(),
-            }
+fn for_loop(vm: &mut Vm, target: &Assignee, iterable: Value, body: &[Statement]) -> Result<Flow> {
+    let iterator = iterate(vm, iterable)?;
+    loop {
+        vm.reach_line();
+        let Some(item) = iterate::next(vm, &iterator)? else { return Ok(Flow::Next) };
+        assign(vm, target, item)?;
+        let flow = execute_block(vm, body)?;
+        vm.report(Event::TurnEnded);
+        vm.tracer.line = None;
+        if let Flow::Break | Flow::Return(_) = flow {
+            return Ok(flow);
         }
-        Ok(Flow::Next)
+        tick(vm);
     }
+}
 
-    fn for_loop(&mut self, target: &Assignee, iterable: Value, body: &[Statement]) -> Result<Flow> {
-        let iterator = self.iterate(iterable)?;
-        loop {
-            self.reach_line();
-            let Some(item) = self.next(&iterator)? else { return Ok(Flow::Next) };
-            self.assign(target, item)?;
-            let flow = self.execute_block(body)?;
-            self.report(Event::TurnEnded);
-            self.tracer.line = None;
-            if let Flow::Break | Flow::Return(_) = flow {
-                return Ok(flow);
-            }
-            self.tick();
-        }
+/// Counts a call or a backward jump towards the running function's warm-up.
+pub fn tick(vm: &Vm) {
+    if let Some(frame) = vm.frames.last() {
+        frame.scope.ticks.update(|ticks| ticks.saturating_add(1));
     }
+}
 
-    /// Counts a call or a backward jump towards the running function's warm-up.
-    pub fn tick(&self) {
-        if let Some(frame) = self.frames.last() {
-            frame.scope.ticks.update(|ticks| ticks.saturating_add(1));
-        }
-    }
-
-    /// Names this loop as the cause, if the run reached a limit while in it.
-    fn blame_loop(
-        &mut self,
-        halt: Halt,
-        test: &Expression,
-        watched: Option<&[Variable]>,
-        work_before: u64,
-    ) -> Halt {
-        let Halt::Refused(refusal) = &halt else { return halt };
-        let is_stuck = |variable: &Variable| {
-            let is_shared = match variable.slot {
-                Slot::Global(slot) => self.globals[slot].is_declared,
-                Slot::Local(_) => false,
-            };
-            !is_shared && self.peek(variable).is_none_or(|value| !value.may_change())
+/// Names this loop as the cause, if the run reached a limit while in it.
+fn blame_loop(
+    vm: &mut Vm,
+    halt: Halt,
+    test: &Expression,
+    watched: Option<&[Variable]>,
+    work_before: u64,
+) -> Halt {
+    let Halt::Refused(refusal) = &halt else { return halt };
+    let is_stuck = |variable: &Variable| {
+        let is_shared = match variable.slot {
+            Slot::Global(slot) => vm.globals[slot].is_declared,
+            Slot::Local(_) => false,
         };
-        let took_most = 2 * (self.limits.work - work_before) > self.limits.work;
-        let blamed = match (&**refusal, watched) {
-            (Refusal::Limit(_) | Refusal::TooLong, Some(watched))
-                if watched.iter().all(is_stuck) =>
-            {
-                let names = watched.iter().filter(|it| self.peek(it).is_some());
-                Refusal::Endless(names.map(|it| it.name.to_string()).collect())
-            }
-            (Refusal::Limit(limit), _) if took_most => Refusal::LongLoop(limit.clone()),
-            _ => return halt,
-        };
-        self.span = test.span;
-        blamed.into()
-    }
-
-    pub fn assign(&mut self, target: &Assignee, value: Value) -> Result<()> {
-        match target {
-            Assignee::Variable(variable) => self.store(variable, value),
-            Assignee::Item { container, subscript } => {
-                let container = self.evaluate(container)?;
-                let selection = self.select(subscript)?;
-                self.set_item(&container, selection, value)?;
-            }
-            Assignee::Unpack(targets) => {
-                for (target, item) in targets.iter().zip(self.unpack(value, targets.len())?) {
-                    self.assign(target, item)?;
-                }
-            }
+        !is_shared && vm.peek(variable).is_none_or(|value| !value.may_change())
+    };
+    let took_most = 2 * (vm.limits.work - work_before) > vm.limits.work;
+    let blamed = match (&**refusal, watched) {
+        (Refusal::Limit(_) | Refusal::TooLong, Some(watched)) if watched.iter().all(is_stuck) => {
+            let names = watched.iter().filter(|it| vm.peek(it).is_some());
+            Refusal::Endless(names.map(|it| it.name.to_string()).collect())
         }
-        Ok(())
-    }
+        (Refusal::Limit(limit), _) if took_most => Refusal::LongLoop(limit.clone()),
+        _ => return halt,
+    };
+    vm.span = test.span;
+    blamed.into()
+}
 
-    pub fn unpack(&mut self, value: Value, wanted: usize) -> Result<Vec<Value>> {
-        let known_count = match value {
-            Value::List(_) | Value::Tuple(_) | Value::Dict(_) => value.length(),
-            Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
-                let message = format!("cannot unpack non-iterable {} object", value.type_name());
-                return Err(super::wrong_types(&[&value], message));
-            }
-            _ => None,
-        };
-        let iterator = self.iterate(value)?;
-        let mut items = Vec::new();
-        while items.len() <= wanted
-            && let Some(item) = self.next(&iterator)?
-        {
-            items.push(item);
+pub fn assign(vm: &mut Vm, target: &Assignee, value: Value) -> Result<()> {
+    match target {
+        Assignee::Variable(variable) => vm.store(variable, value),
+        Assignee::Item { container, subscript } => {
+            let container = evaluate(vm, container)?;
+            let selection = subscript::select(vm, subscript)?;
+            subscript::set_item(vm, &container, selection, value)?;
         }
-        if items.len() == wanted {
-            return Ok(items);
-        }
-        Err(value_error(if items.len() < wanted {
-            format!("not enough values to unpack (expected {wanted}, got {})", items.len())
-        } else if let Some(got) = known_count
-            && self.rules().unpack_error_counts
-        {
-            format!("too many values to unpack (expected {wanted}, got {got})")
-        } else {
-            format!("too many values to unpack (expected {wanted})")
-        }))
-    }
-
-    fn augment(&mut self, target: &Assignee, operator: Operator, value: &Expression) -> Result<()> {
-        match target {
-            Assignee::Variable(variable) => {
-                self.reach_line();
-                let (left, right) = (self.load(variable)?, self.evaluate(value)?);
-                let result = self.binary_in_place(operator, left, right)?;
-                self.store(variable, result);
-                Ok(())
+        Assignee::Unpack(targets) => {
+            for (target, item) in targets.iter().zip(unpack(vm, value, targets.len())?) {
+                assign(vm, target, item)?;
             }
-            Assignee::Item { container, subscript } => {
-                let container = self.evaluate(container)?;
-                let selection = self.select(subscript)?;
-                let (left, right) = (self.get_item(&container, &selection)?, self.evaluate(value)?);
-                let result = self.binary_in_place(operator, left, right)?;
-                self.set_item(&container, selection, result)
-            }
-            Assignee::Unpack(_) => Err(unmodelled("this assignment")),
         }
     }
+    Ok(())
+}
 
-    fn delete(&mut self, target: &Assignee) -> Result<()> {
-        match target {
-            Assignee::Variable(variable) => {
-                let value = self.replace(variable, None).ok_or_else(|| self.unbound(variable))?;
-                if let Some(reference) = value.as_reference() {
-                    self.report(Event::Deleted { is_freed: reference.object.count() == 1 });
-                }
-                Ok(())
-            }
-            Assignee::Item { container, subscript } => {
-                let container = self.evaluate(container)?;
-                let selection = self.select(subscript)?;
-                self.delete_item(&container, selection)
-            }
-            Assignee::Unpack(targets) => targets.iter().try_for_each(|target| self.delete(target)),
+pub fn unpack(vm: &mut Vm, value: Value, wanted: usize) -> Result<Vec<Value>> {
+    let known_count = match value {
+        Value::List(_) | Value::Tuple(_) | Value::Dict(_) => value.length(),
+        Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
+            let message = format!("cannot unpack non-iterable {} object", value.type_name());
+            return Err(super::wrong_types(&[&value], message));
         }
+        _ => None,
+    };
+    let iterator = iterate(vm, value)?;
+    let mut items = Vec::new();
+    while items.len() <= wanted
+        && let Some(item) = iterate::next(vm, &iterator)?
+    {
+        items.push(item);
+    }
+    if items.len() == wanted {
+        return Ok(items);
+    }
+    Err(value_error(if items.len() < wanted {
+        format!("not enough values to unpack (expected {wanted}, got {})", items.len())
+    } else if let Some(got) = known_count
+        && vm.rules().unpack_error_counts
+    {
+        format!("too many values to unpack (expected {wanted}, got {got})")
+    } else {
+        format!("too many values to unpack (expected {wanted})")
+    }))
+}
+
+fn augment(vm: &mut Vm, target: &Assignee, operator: Operator, value: &Expression) -> Result<()> {
+    match target {
+        Assignee::Variable(variable) => {
+            vm.reach_line();
+            let (left, right) = (vm.load(variable)?, evaluate(vm, value)?);
+            let result = arithmetic::binary_in_place(vm, operator, left, right)?;
+            vm.store(variable, result);
+            Ok(())
+        }
+        Assignee::Item { container, subscript } => {
+            let container = evaluate(vm, container)?;
+            let selection = subscript::select(vm, subscript)?;
+            let (left, right) =
+                (subscript::get_item(vm, &container, &selection)?, evaluate(vm, value)?);
+            let result = arithmetic::binary_in_place(vm, operator, left, right)?;
+            subscript::set_item(vm, &container, selection, result)
+        }
+        Assignee::Unpack(_) => Err(unmodelled("this assignment")),
+    }
+}
+
+fn delete(vm: &mut Vm, target: &Assignee) -> Result<()> {
+    match target {
+        Assignee::Variable(variable) => {
+            let value = vm.replace(variable, None).ok_or_else(|| vm.unbound(variable))?;
+            if let Some(reference) = value.as_reference() {
+                vm.report(Event::Deleted { is_freed: reference.object.count() == 1 });
+            }
+            Ok(())
+        }
+        Assignee::Item { container, subscript } => {
+            let container = evaluate(vm, container)?;
+            let selection = subscript::select(vm, subscript)?;
+            subscript::delete_item(vm, &container, selection)
+        }
+        Assignee::Unpack(targets) => targets.iter().try_for_each(|target| delete(vm, target)),
     }
 }

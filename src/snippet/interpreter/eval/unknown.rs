@@ -3,119 +3,112 @@
 
 use crate::snippet::interpreter::event::Phase;
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result};
+use crate::snippet::interpreter::library::ctypes;
 use crate::snippet::interpreter::value::{Part, Placeholder, Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 /// The magnitude of the example of a hash or an address.
 const LARGE_EXAMPLE: i64 = 1 << 30;
 
-impl Vm<'_> {
-    /// The unknown result of an operation, of which some operand is unknown.
-    pub fn derive<const N: usize>(
-        &mut self,
-        operands: [&Value; N],
-        operation: impl FnOnce(&mut Self, [Value; N]) -> Result<Value>,
-    ) -> Result<Value> {
-        self.derive_from_all(&operands, |vm, examples| {
-            operation(vm, examples.try_into().expect("each operand has one example"))
-        })
-    }
+/// The unknown result of an operation, of which some operand is unknown.
+pub fn derive<const N: usize>(
+    vm: &mut Vm,
+    operands: [&Value; N],
+    operation: impl FnOnce(&mut Vm, [Value; N]) -> Result<Value>,
+) -> Result<Value> {
+    derive_from_all(vm, &operands, |vm, examples| {
+        operation(vm, examples.try_into().expect("each operand has one example"))
+    })
+}
 
-    pub fn derive_from_all(
-        &mut self,
-        operands: &[&Value],
-        operation: impl FnOnce(&mut Self, Vec<Value>) -> Result<Value>,
-    ) -> Result<Value> {
-        let outcome = self.quietly(|vm| {
-            let examples = operands.iter().map(|operand| vm.example_of(operand));
-            let examples = examples.collect::<Result<_>>()?;
-            Ok(operation(vm, examples))
-        })?;
-        let example = match outcome {
-            Ok(result) => result,
-            Err(Halt::Raised(raised))
-                if matches!(&*raised.exception.class, "TypeError" | "AttributeError") =>
-            {
-                return Err(Halt::Raised(raised));
-            }
-            // Any other exception depends on the value, so Python may or may not raise it.
-            Err(Halt::Raised(_)) => return Err(Refusal::UnknownBranch.into()),
-            Err(refused) => return Err(refused),
-        };
-        // Arithmetic on a time gives a time.
-        let is_number = matches!(example.type_of(), Type::Int | Type::Float);
-        let is_time = is_number && operands.iter().any(|operand| is_time(operand));
-        let placeholder = if is_time { Placeholder::Time } else { Placeholder::Derived };
-        Ok(Unknown::like(placeholder, example))
-    }
-
-    /// Raises whatever writing a value of this type in some format would.
-    pub fn check_format<T>(
-        &mut self,
-        value: &Value,
-        write: impl FnOnce(&mut Self, Value) -> Result<T>,
-    ) -> Result<()> {
-        self.quietly(|vm| {
-            let example = vm.example_of(value)?;
-            write(vm, example).map(drop)
-        })
-    }
-
-    /// Does some work of which no listener hears.
-    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let phase = std::mem::replace(&mut self.phase, Phase::Trying);
-        let result = work(self);
-        self.phase = phase;
-        result
-    }
-
-    /// A known value that is like this one. A list or a tuple may have unknown items.
-    fn example_of(&mut self, value: &Value) -> Result<Value> {
-        let unknown = match value {
-            Value::Unknown(unknown) => unknown,
-            Value::List(items) | Value::Tuple(items)
-                if items.get().iter().any(Value::is_unknown) =>
-            {
-                let items = items.get();
-                let examples = items.iter().map(|item| self.nested(|vm| vm.example_of(item)));
-                let examples = examples.collect::<Result<_>>()?;
-                return if let Value::List(_) = value {
-                    self.new_list(examples)
-                } else {
-                    self.new_tuple(examples)
-                };
-            }
-            known => return Ok(known.clone()),
-        };
-        match &**unknown {
-            // Like the real values, these are large, and equal only for one text or one address.
-            Unknown::Hash(hash) => Ok(Value::Int(hash % LARGE_EXAMPLE)),
-            Unknown::Id(id) => {
-                Ok(Value::Int(LARGE_EXAMPLE + 16 * id.allocation_site.address.0 as i64))
-            }
-            Unknown::Within { id, offset } => {
-                let address = self.example_of(&Value::Unknown(id.clone()))?.to_int()?;
-                Ok(Value::Int(address.saturating_add(*offset)))
-            }
-            Unknown::Bytes(bytes) => {
-                self.partly_known(bytes.iter().map(|byte| byte.or(Some(1))).collect())
-            }
-            Unknown::Plain { example: Some(example), .. } => {
-                self.nested(|vm| vm.example_of(example))
-            }
-            Unknown::SetItem(item) if item.is_typical => Ok(item.stand_in.clone()),
-            Unknown::Text(parts) => {
-                let text = parts.iter().flat_map(|part| match part {
-                    Part::Known(text) => &text[..],
-                    Part::Unknown(Placeholder::Time | Placeholder::Timing(_)) => {
-                        &['1' as u32, '.' as u32, '5' as u32]
-                    }
-                    Part::Unknown(_) => &['1' as u32],
-                });
-                self.str_from(&text.copied().collect::<Vec<_>>())
-            }
-            Unknown::Plain { .. } | Unknown::SetItem(_) => Err(Refusal::UnknownOperand.into()),
+pub fn derive_from_all(
+    vm: &mut Vm,
+    operands: &[&Value],
+    operation: impl FnOnce(&mut Vm, Vec<Value>) -> Result<Value>,
+) -> Result<Value> {
+    let outcome = quietly(vm, |vm| {
+        let examples = operands.iter().map(|operand| example_of(vm, operand));
+        let examples = examples.collect::<Result<_>>()?;
+        Ok(operation(vm, examples))
+    })?;
+    let example = match outcome {
+        Ok(result) => result,
+        Err(Halt::Raised(raised))
+            if matches!(&*raised.exception.class, "TypeError" | "AttributeError") =>
+        {
+            return Err(Halt::Raised(raised));
         }
+        // Any other exception depends on the value, so Python may or may not raise it.
+        Err(Halt::Raised(_)) => return Err(Refusal::UnknownBranch.into()),
+        Err(refused) => return Err(refused),
+    };
+    // Arithmetic on a time gives a time.
+    let is_number = matches!(example.type_of(), Type::Int | Type::Float);
+    let is_time = is_number && operands.iter().any(|operand| is_time(operand));
+    let placeholder = if is_time { Placeholder::Time } else { Placeholder::Derived };
+    Ok(Unknown::like(placeholder, example))
+}
+
+/// Raises whatever writing a value of this type in some format would.
+pub fn check_format<T>(
+    vm: &mut Vm,
+    value: &Value,
+    write: impl FnOnce(&mut Vm, Value) -> Result<T>,
+) -> Result<()> {
+    quietly(vm, |vm| {
+        let example = example_of(vm, value)?;
+        write(vm, example).map(drop)
+    })
+}
+
+/// Does some work of which no listener hears.
+pub fn quietly<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    let phase = std::mem::replace(&mut vm.phase, Phase::Trying);
+    let result = work(vm);
+    vm.phase = phase;
+    result
+}
+
+/// A known value that is like this one. A list or a tuple may have unknown items.
+fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
+    let unknown = match value {
+        Value::Unknown(unknown) => unknown,
+        Value::List(items) | Value::Tuple(items) if items.get().iter().any(Value::is_unknown) => {
+            let items = items.get();
+            let examples = items.iter().map(|item| vm.nested(|vm| example_of(vm, item)));
+            let examples = examples.collect::<Result<_>>()?;
+            return if let Value::List(_) = value {
+                vm.new_list(examples)
+            } else {
+                vm.new_tuple(examples)
+            };
+        }
+        known => return Ok(known.clone()),
+    };
+    match &**unknown {
+        // Like the real values, these are large, and equal only for one text or one address.
+        Unknown::Hash(hash) => Ok(Value::Int(hash % LARGE_EXAMPLE)),
+        Unknown::Id(id) => Ok(Value::Int(LARGE_EXAMPLE + 16 * id.allocation_site.address.0 as i64)),
+        Unknown::Within { id, offset } => {
+            let address = example_of(vm, &Value::Unknown(id.clone()))?.to_int()?;
+            Ok(Value::Int(address.saturating_add(*offset)))
+        }
+        Unknown::Bytes(bytes) => {
+            ctypes::partly_known(vm, bytes.iter().map(|byte| byte.or(Some(1))).collect())
+        }
+        Unknown::Plain { example: Some(example), .. } => vm.nested(|vm| example_of(vm, example)),
+        Unknown::SetItem(item) if item.is_typical => Ok(item.stand_in.clone()),
+        Unknown::Text(parts) => {
+            let text = parts.iter().flat_map(|part| match part {
+                Part::Known(text) => &text[..],
+                Part::Unknown(Placeholder::Time | Placeholder::Timing(_)) => {
+                    &['1' as u32, '.' as u32, '5' as u32]
+                }
+                Part::Unknown(_) => &['1' as u32],
+            });
+            vm.str_from(&text.copied().collect::<Vec<_>>())
+        }
+        Unknown::Plain { .. } | Unknown::SetItem(_) => Err(Refusal::UnknownOperand.into()),
     }
 }
 

@@ -4,9 +4,11 @@ use super::arguments::int_or;
 use super::identity::{forget_identity, forget_identity_if_short};
 use super::mistakes::{index, wrong_type};
 use super::repr::{TextBuilder, known};
-use super::{Arguments, Builtin, escapes, functions, pure};
+use super::{Arguments, Builtin, escapes, functions, pure, repr};
 use crate::cpython::memory::Encoding;
 use crate::cpython::{Codec, Handler};
+use crate::snippet::interpreter::eval::iterate;
+use crate::snippet::interpreter::eval::iterate::iterate;
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::interpreter::limits::cost;
@@ -41,8 +43,8 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Some(items @ (Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Iterator(_))) => {
             let is_tuple = matches!(items, Value::Tuple(_));
             let mut data = Vec::new();
-            let items = vm.iterate(items)?;
-            while let Some(item) = vm.next(&items)? {
+            let items = iterate(vm, items)?;
+            while let Some(item) = iterate::next(vm, &items)? {
                 vm.limits.check_items(data.len())?;
                 let out_of_range = |_| value_error("bytes must be in range(0, 256)");
                 data.push(u8::try_from(index(&item)?).map_err(out_of_range)?);
@@ -73,7 +75,7 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
     };
     vm.limits.spend(s.length().saturating_mul(cost::STEP))?;
     let text = vm.text_of(s)?;
-    let (data, encoding) = vm.encode(&text, codec, handler)?;
+    let (data, encoding) = encode_text(vm, &text, codec, handler)?;
     let is_always_new =
         matches!(codec, Codec::CodePage(_)) && !vm.rules().charmap_shares_single_bytes;
     let bytes =
@@ -121,7 +123,7 @@ pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         let (None, _) = codec_and_handler(vm, arguments)? else {
             return Err(Refusal::Arguments.into());
         };
-        let text = vm.known_str(&Value::Str(s))?;
+        let text = repr::known_str(vm, &Value::Str(s))?;
         return escapes::decode(vm, text.as_bytes());
     }
     decode(vm, arguments)
@@ -138,7 +140,7 @@ fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
 /// There is no codec for `unicode_escape`, which is no encoding of characters one by one.
 fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Option<Codec>, Handler)> {
     let mut name = |parameter, default: &str| match arguments.optional_named(parameter) {
-        Some(given) => vm.known_str(&Value::Str(given.into_str()?)),
+        Some(given) => repr::known_str(vm, &Value::Str(given.into_str()?)),
         None => Ok(default.into()),
     };
     let codec = name("encoding", "utf-8")?;
@@ -183,7 +185,7 @@ fn hex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
     match known(&text.parts) {
         Some(text) => vm.new_str(&text),
-        None => vm.text_value(text.parts),
+        None => repr::text_value(vm, text.parts),
     }
 }
 
@@ -221,28 +223,26 @@ pub fn data_of(vm: &mut Vm, value: Value) -> Result<Vec<u8>> {
     Ok(bytes.object.get().data().into())
 }
 
-impl Vm<'_> {
-    pub fn encode(
-        &mut self,
-        text: &[u32],
-        codec: Codec,
-        handler: Handler,
-    ) -> Result<(Vec<u8>, Encoding)> {
-        let target = self.python.target;
-        let first_error = match codec.encode(text, Handler::Strict, &target) {
-            Ok(encoded) => return Ok(encoded),
-            Err(error) => error,
-        };
-        match codec.encode(text, handler, &target) {
-            Ok(encoded) => {
-                self.report(Event::EncodingFailed { codec, handler, text, error: &first_error });
-                Ok(encoded)
-            }
-            Err(error) => {
-                let handler = Handler::Strict;
-                self.report(Event::EncodingFailed { codec, handler, text, error: &error });
-                Err(error.encode_error(text).into())
-            }
+pub fn encode_text(
+    vm: &mut Vm,
+    text: &[u32],
+    codec: Codec,
+    handler: Handler,
+) -> Result<(Vec<u8>, Encoding)> {
+    let target = vm.python.target;
+    let first_error = match codec.encode(text, Handler::Strict, &target) {
+        Ok(encoded) => return Ok(encoded),
+        Err(error) => error,
+    };
+    match codec.encode(text, handler, &target) {
+        Ok(encoded) => {
+            vm.report(Event::EncodingFailed { codec, handler, text, error: &first_error });
+            Ok(encoded)
+        }
+        Err(error) => {
+            let handler = Handler::Strict;
+            vm.report(Event::EncodingFailed { codec, handler, text, error: &error });
+            Err(error.encode_error(text).into())
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use super::{Arguments, Builtin, method, pure, translation};
 use crate::cpython::memory::Ref;
+use crate::snippet::interpreter::eval::{iterate, unknown};
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::value::{Reference, Type, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -78,7 +79,7 @@ fn twin(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -> Result<Va
     let mut given = std::mem::take(arguments);
     prepare(vm, name, &mut given)?;
     let mut call = Twin { name, stand_ins: Vec::new() };
-    let result = vm.quietly(|vm| {
+    let result = unknown::quietly(vm, |vm| {
         let values = given.values().map(|value| call.as_text(vm, value)).collect::<Result<_>>()?;
         let mut arguments = given.with_values(values);
         let result = (method(Type::Str, name).ok_or(Refusal::Arguments)?.run)(vm, &mut arguments)?;
@@ -110,7 +111,7 @@ fn prepare(vm: &mut Vm, name: &str, given: &mut Arguments) -> Result<()> {
         _ if name == "join"
             && (first.length().is_some() || matches!(first, Value::Iterator(_))) =>
         {
-            let items = vm.collect(first.clone())?;
+            let items = iterate::collect(vm, first.clone())?;
             if let Some(index) = items.iter().position(|item| item.type_of() != Type::Bytes) {
                 let message = format!(
                     "sequence item {index}: expected a bytes-like object, {} found",

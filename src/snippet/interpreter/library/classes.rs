@@ -1,6 +1,6 @@
 //! `type` and `isinstance`, and what calling the class of an exception gives.
 
-use super::{Arguments, is_subclass};
+use super::{Arguments, is_subclass, repr};
 use crate::Exception;
 use crate::snippet::interpreter::halt::{Raised, Refusal, Result, unmodelled};
 use crate::snippet::interpreter::value::{Type, Value};
@@ -37,18 +37,16 @@ pub fn isinstance(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     Ok(Value::Bool(false))
 }
 
-impl Vm<'_> {
-    /// `ValueError('message')`.
-    pub fn new_exception(&mut self, class: &str, mut arguments: Arguments) -> Result<Raised> {
-        let message = arguments.optional();
-        if !arguments.are_all_taken() || class.starts_with("Unicode") && class != "UnicodeError" {
-            return Err(unmodelled(format!("this call of {class}")));
-        }
-        let text = match &message {
-            Some(key) if class == "KeyError" => self.known_repr(key)?,
-            Some(message) => self.known_str(message)?,
-            None => String::new(),
-        };
-        Ok(Raised { exception: Exception::new(class, text), message, suggestion: None })
+/// `ValueError('message')`.
+pub fn new_exception(vm: &mut Vm, class: &str, mut arguments: Arguments) -> Result<Raised> {
+    let message = arguments.optional();
+    if !arguments.are_all_taken() || class.starts_with("Unicode") && class != "UnicodeError" {
+        return Err(unmodelled(format!("this call of {class}")));
     }
+    let text = match &message {
+        Some(key) if class == "KeyError" => repr::known_repr(vm, key)?,
+        Some(message) => repr::known_str(vm, message)?,
+        None => String::new(),
+    };
+    Ok(Raised { exception: Exception::new(class, text), message, suggestion: None })
 }

@@ -51,20 +51,18 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let read =
         bytes.clone().map(|at| (head.known_at(at) == 0xff).then(|| head.bytes()[at])).collect();
     vm.report(Event::ReadMemory { object: &mapped, bytes });
-    vm.partly_known(read)
+    partly_known(vm, read)
 }
 
 fn elsewhere() -> Halt {
     unmodelled("string_at with any address but the id of a str or a bytes")
 }
 
-impl Vm<'_> {
-    /// An ordinary bytes, if all of it is known.
-    pub fn partly_known(&mut self, bytes: Vec<Option<u8>>) -> Result<Value> {
-        let Some(known) = bytes.iter().copied().collect::<Option<Vec<u8>>>() else {
-            return Ok(Unknown::Bytes(bytes).into());
-        };
-        let bytes = self.python.bytes_from(&known)?;
-        self.made(bytes)
-    }
+/// An ordinary bytes, if all of it is known.
+pub fn partly_known(vm: &mut Vm, bytes: Vec<Option<u8>>) -> Result<Value> {
+    let Some(known) = bytes.iter().copied().collect::<Option<Vec<u8>>>() else {
+        return Ok(Unknown::Bytes(bytes).into());
+    };
+    let bytes = vm.python.bytes_from(&known)?;
+    vm.made(bytes)
 }

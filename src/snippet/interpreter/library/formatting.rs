@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Arguments;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::repr::{TextBuilder, known};
-use crate::snippet::interpreter::eval::{Selection, wrong_types};
+use super::{Arguments, repr, str_methods};
+use crate::snippet::interpreter::eval::{Selection, subscript, unknown, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::interpreter::limits::cost;
@@ -35,103 +35,100 @@ impl Formatted {
     }
 }
 
-impl Vm<'_> {
-    /// `BUILD_STRING`.
-    pub fn build_string(&mut self, pieces: &[Value]) -> Result<Value> {
-        if let [only] = pieces {
-            return Ok(only.clone());
-        }
-        if pieces.iter().any(Value::is_unknown) {
-            let mut text = TextBuilder::default();
-            for piece in pieces {
-                text.extend(self.str_parts(piece)?)?;
-            }
-            return self.text_value(text.parts);
-        }
-        let strings: SmallVec<[_; 4]> = pieces.iter().filter_map(Value::as_reference).collect();
-        self.join(None, &strings)
+/// `BUILD_STRING`.
+pub fn build_string(vm: &mut Vm, pieces: &[Value]) -> Result<Value> {
+    if let [only] = pieces {
+        return Ok(only.clone());
     }
-
-    /// One field of an f-string, as an object.
-    pub fn format_field(
-        &mut self,
-        mut value: Value,
-        conversion: Option<Conversion>,
-        spec: &[u32],
-    ) -> Result<Value> {
-        if let Some(conversion) = conversion {
-            value = self.convert(value, conversion)?;
-        }
-        if spec.is_empty() {
-            return self.convert(value, Conversion::Str);
-        }
-        let formatted = self.format(&value, spec)?;
-        self.assemble(vec![formatted], Assembly::Writer)
-    }
-
-    /// `format(value, spec)`.
-    fn format(&mut self, value: &Value, written: &[u32]) -> Result<Formatted> {
-        if let (Value::Str(s), []) = (value, written) {
-            return Ok(Formatted::Whole(s.clone()));
-        } else if written.is_empty() {
-            // An int or a float is written directly. Any other value becomes a str object first.
-            if !matches!(value, Value::Int(_) | Value::Float(_) | Value::Unknown(_)) {
-                return Ok(match self.convert(value.clone(), Conversion::Str)? {
-                    Value::Str(s) => Formatted::Whole(s),
-                    unknown => Formatted::Text(self.str_parts(&unknown)?),
-                });
-            }
-            return self.str_parts(value).map(Formatted::Text);
-        } else if value.is_unknown() {
-            self.check_format(value, |vm, example| vm.format(&example, written))?;
-            return self.str_parts(value).map(Formatted::Text);
-        } else if value.as_float().is_none() && !matches!(value, Value::Str(_)) {
-            let message =
-                format!("unsupported format string passed to {}.__format__", value.type_name());
-            return Err(wrong_types(&[value], message));
-        }
-        let spec = Spec::parse(written)?;
-        self.limits.spend(cost::NEW_OBJECT + cost::CHARACTER * spec.width)?;
-        let text = match value {
-            Value::Str(s) => {
-                let takes_zero_flag = self.rules().zero_flag_keeps_str_alignment;
-                spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
-                self.report(Event::Padding { text: s, width: spec.width });
-                return self.format_str(s, &spec);
-            }
-            Value::Float(number) => spec.format_float(*number),
-            Value::Bool(_) if spec.presentation == Some('s') => None,
-            other => spec.format_int(other.to_int()?),
-        };
-        text.ok_or_else(|| unmodelled_spec(written))?.map(Formatted::of)
-    }
-
-    pub fn format_str(&mut self, s: &Reference, spec: &Spec) -> Result<Formatted> {
-        if spec.leaves_alone(s.length()) {
-            return Ok(Formatted::Whole(s.clone()));
-        }
-        Ok(Formatted::of(spec.format_text(&self.text_of(s)?)))
-    }
-
-    /// If the writer is still empty when it gets its last piece, and that is a whole str, it keeps
-    /// that object and copies nothing.
-    pub fn assemble(&mut self, pieces: Vec<Formatted>, assembly: Assembly) -> Result<Value> {
+    if pieces.iter().any(Value::is_unknown) {
         let mut text = TextBuilder::default();
-        let count = pieces.len();
-        for (position, piece) in (1..).zip(pieces) {
-            let may_be_kept = position == count
-                && text.length == 0
-                && (assembly == Assembly::Writer || count == 1);
-            match piece {
-                Formatted::Whole(s) if may_be_kept => return Ok(self.unchanged(&s)),
-                Formatted::Whole(s) => text.push(Part::Known(self.text_of(&s)?))?,
-                Formatted::Text(parts) => text.extend(parts)?,
-            }
+        for piece in pieces {
+            text.extend(repr::str_parts(vm, piece)?)?;
         }
-        match known(&text.parts) {
-            Some(text) if assembly == Assembly::Join && count > 1 => self.new_str(&text),
-            _ => self.text_value(text.parts),
+        return repr::text_value(vm, text.parts);
+    }
+    let strings: SmallVec<[_; 4]> = pieces.iter().filter_map(Value::as_reference).collect();
+    str_methods::join_strings(vm, None, &strings)
+}
+
+/// One field of an f-string, as an object.
+pub fn format_field(
+    vm: &mut Vm,
+    mut value: Value,
+    conversion: Option<Conversion>,
+    spec: &[u32],
+) -> Result<Value> {
+    if let Some(conversion) = conversion {
+        value = repr::convert(vm, value, conversion)?;
+    }
+    if spec.is_empty() {
+        return repr::convert(vm, value, Conversion::Str);
+    }
+    let formatted = format_value(vm, &value, spec)?;
+    assemble(vm, vec![formatted], Assembly::Writer)
+}
+
+/// `format(value, spec)`.
+fn format_value(vm: &mut Vm, value: &Value, written: &[u32]) -> Result<Formatted> {
+    if let (Value::Str(s), []) = (value, written) {
+        return Ok(Formatted::Whole(s.clone()));
+    } else if written.is_empty() {
+        // An int or a float is written directly. Any other value becomes a str object first.
+        if !matches!(value, Value::Int(_) | Value::Float(_) | Value::Unknown(_)) {
+            return Ok(match repr::convert(vm, value.clone(), Conversion::Str)? {
+                Value::Str(s) => Formatted::Whole(s),
+                unknown => Formatted::Text(repr::str_parts(vm, &unknown)?),
+            });
         }
+        return repr::str_parts(vm, value).map(Formatted::Text);
+    } else if value.is_unknown() {
+        unknown::check_format(vm, value, |vm, example| format_value(vm, &example, written))?;
+        return repr::str_parts(vm, value).map(Formatted::Text);
+    } else if value.as_float().is_none() && !matches!(value, Value::Str(_)) {
+        let message =
+            format!("unsupported format string passed to {}.__format__", value.type_name());
+        return Err(wrong_types(&[value], message));
+    }
+    let spec = Spec::parse(written)?;
+    vm.limits.spend(cost::NEW_OBJECT + cost::CHARACTER * spec.width)?;
+    let text = match value {
+        Value::Str(s) => {
+            let takes_zero_flag = vm.rules().zero_flag_keeps_str_alignment;
+            spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
+            vm.report(Event::Padding { text: s, width: spec.width });
+            return format_str(vm, s, &spec);
+        }
+        Value::Float(number) => spec.format_float(*number),
+        Value::Bool(_) if spec.presentation == Some('s') => None,
+        other => spec.format_int(other.to_int()?),
+    };
+    text.ok_or_else(|| unmodelled_spec(written))?.map(Formatted::of)
+}
+
+pub fn format_str(vm: &mut Vm, s: &Reference, spec: &Spec) -> Result<Formatted> {
+    if spec.leaves_alone(s.length()) {
+        return Ok(Formatted::Whole(s.clone()));
+    }
+    Ok(Formatted::of(spec.format_text(&vm.text_of(s)?)))
+}
+
+/// If the writer is still empty when it gets its last piece, and that is a whole str, it keeps
+/// that object and copies nothing.
+pub fn assemble(vm: &mut Vm, pieces: Vec<Formatted>, assembly: Assembly) -> Result<Value> {
+    let mut text = TextBuilder::default();
+    let count = pieces.len();
+    for (position, piece) in (1..).zip(pieces) {
+        let may_be_kept =
+            position == count && text.length == 0 && (assembly == Assembly::Writer || count == 1);
+        match piece {
+            Formatted::Whole(s) if may_be_kept => return Ok(vm.unchanged(&s)),
+            Formatted::Whole(s) => text.push(Part::Known(vm.text_of(&s)?))?,
+            Formatted::Text(parts) => text.extend(parts)?,
+        }
+    }
+    match known(&text.parts) {
+        Some(text) if assembly == Assembly::Join && count > 1 => vm.new_str(&text),
+        _ => repr::text_value(vm, text.parts),
     }
 }
 
@@ -153,7 +150,7 @@ pub fn format_map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 pub fn format(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let spec = arguments.optional().map(|spec| vm.text_of(&spec.into_str()?)).transpose()?;
-    vm.format_field(value, None, &spec.unwrap_or_default())
+    format_field(vm, value, None, &spec.unwrap_or_default())
 }
 
 /// The arguments of one call of `format`, and how its fields refer to them.
@@ -178,7 +175,7 @@ impl Fields {
             return Ok(vm.unchanged(template));
         }
         let pieces = self.expand(vm, &text, true)?;
-        vm.assemble(pieces, Assembly::Writer)
+        assemble(vm, pieces, Assembly::Writer)
     }
 
     /// `may_nest` is false within a field's spec, whose own fields can't have fields.
@@ -236,10 +233,10 @@ impl Fields {
             } else {
                 vm.str_from_utf8(&key)?
             };
-            value = vm.get_item(&value, &Selection::Index(key))?;
+            value = subscript::get_item(vm, &value, &Selection::Index(key))?;
         }
         if let Some(conversion) = conversion {
-            value = vm.convert(value, conversion)?;
+            value = repr::convert(vm, value, conversion)?;
         }
         let mut spec = Vec::new();
         for piece in self.expand(vm, cursor.rest, false)? {
@@ -248,7 +245,7 @@ impl Fields {
                 Formatted::Text(parts) => known(&parts).ok_or(Refusal::UnknownOperand)?,
             });
         }
-        vm.format(&value, &spec)
+        format_value(vm, &value, &spec)
     }
 
     fn argument(&mut self, vm: &mut Vm, name: &str) -> Result<Value> {
@@ -263,7 +260,7 @@ impl Fields {
                 return Err(value_error("Format string contains positional fields"));
             }
             let key = vm.str_from_utf8(name)?;
-            return vm.get_item(mapping, &Selection::Index(key));
+            return subscript::get_item(vm, mapping, &Selection::Index(key));
         }
         let index;
         (index, self.numbering) = match (name, name.parse::<usize>(), self.numbering) {

@@ -6,13 +6,18 @@ use super::arguments::{int_or, unless_none};
 use super::mistakes::index;
 use super::modules::MAIN;
 use super::numbers::{self, in_base};
-use super::{Arguments, Builtin, bytes, classes, dict, effectful, formatting, pure, set, sorting};
+use super::{
+    Arguments, Builtin, bytes, classes, dict, effectful, formatting, list, mistakes, pure, repr,
+    set, sorting, string_io,
+};
 use crate::cpython::Array;
 use crate::cpython::memory::{Address, AllocationSite};
-use crate::snippet::interpreter::eval::{Cursor, Iteration, too_large, wrong_types};
+use crate::snippet::interpreter::eval::iterate::iterate;
+use crate::snippet::interpreter::eval::{Cursor, Iteration, iterate, too_large, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::limits::cost;
+use crate::snippet::interpreter::output;
 use crate::snippet::interpreter::syntax::{Conversion, Order};
 use crate::snippet::interpreter::value::{
     Id, Owner, Part, Placeholder, Range, SizeParts, Type, Unknown, Value, ViewOf,
@@ -23,8 +28,10 @@ use crate::text::{MAX_CODE_POINT, code_points};
 pub const FUNCTIONS: &[Builtin] = &[
     pure("len", len),
     effectful("print", print),
-    pure("repr", |vm, arguments| vm.convert(arguments.required()?, Conversion::Repr)).verified(),
-    pure("ascii", |vm, arguments| vm.convert(arguments.required()?, Conversion::Ascii)).verified(),
+    pure("repr", |vm, arguments| repr::convert(vm, arguments.required()?, Conversion::Repr))
+        .verified(),
+    pure("ascii", |vm, arguments| repr::convert(vm, arguments.required()?, Conversion::Ascii))
+        .verified(),
     pure("chr", chr).verified(),
     pure("ord", ord),
     pure("hash", hash),
@@ -96,17 +103,17 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let write_or = |vm: &mut Vm, value: Option<&Value>, default: &str| {
         let Some(buffer) = &file else {
             let parts = match value {
-                Some(value) => vm.str_parts(value)?,
+                Some(value) => repr::str_parts(vm, value)?,
                 None => vec![Part::Known(code_points(default))],
             };
-            return vm.write(&parts);
+            return output::write(vm, &parts);
         };
         let text = match value {
             Some(text @ Value::Str(_)) => text.clone(),
-            Some(other) => vm.convert(other.clone(), Conversion::Str)?,
+            Some(other) => repr::convert(vm, other.clone(), Conversion::Str)?,
             None => vm.str_from_utf8(default)?,
         };
-        vm.write_to(buffer, &text.into_str()?)
+        string_io::write_to(vm, buffer, &text.into_str()?)
     };
     for (position, value) in arguments.rest().iter().enumerate() {
         if position > 0 {
@@ -142,7 +149,7 @@ fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         return bytes::decode(vm, arguments);
     }
     match arguments.optional() {
-        Some(value) => vm.convert(value, Conversion::Str),
+        Some(value) => repr::convert(vm, value, Conversion::Str),
         None => vm.str_from(&[]),
     }
 }
@@ -159,7 +166,7 @@ fn chr(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::Str(_) if !vm.rules().c_ints_need_index => {
             return Err(type_error("an integer is required (got type str)"));
         }
-        number @ (Value::Str(_) | Value::Float(_)) => vm.c_int(number)?,
+        number @ (Value::Str(_) | Value::Float(_)) => mistakes::c_int(vm, number)?,
         number => number.to_int()?,
     };
     let number = i32::try_from(number).map_err(|_| Refusal::Arguments)?;
@@ -189,10 +196,10 @@ fn ord(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(s) = value.as_reference() else {
-        vm.key(&value)?;
+        dict::key_of(vm, &value)?;
         return Ok(Unknown::like(Placeholder::Hash, Value::Int(1)));
     };
-    let hash = vm.hash_of(s)?;
+    let hash = dict::hash_of(vm, s)?;
     let is_known = vm.snippet.hash_seed.is_some() || s.length() == 0;
     Ok(if is_known { Value::Int(hash) } else { Unknown::Hash(hash).into() })
 }
@@ -251,7 +258,7 @@ fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let is_exact = !vm.rules().preallocates_on_extend && iterable.length().is_some();
     let may_be_inlined = vm.rules().inlines_list_of_generator
         && matches!(&iterable, Value::Iterator(it) if matches!(*it.get(), Iteration::Generator(_)));
-    let list = vm.list_of(iterable)?;
+    let list = list::from_iterable(vm, iterable)?;
     if may_be_inlined {
         list.array.set(None);
     }
@@ -264,7 +271,7 @@ fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn tuple(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     match arguments.optional() {
         Some(tuple @ Value::Tuple(_)) => Ok(tuple),
-        Some(iterable) => vm.collect(iterable).and_then(|items| vm.new_tuple(items)),
+        Some(iterable) => iterate::collect(vm, iterable).and_then(|items| vm.new_tuple(items)),
         None => vm.new_tuple(Vec::new()),
     }
 }
@@ -272,20 +279,26 @@ fn tuple(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn enumerate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let iterable = arguments.required()?;
     let count = int_or(arguments.optional_named("start"), 0)?;
-    let items = vm.iterate(iterable)?;
+    let items = iterate(vm, iterable)?;
     vm.new_object(Iteration::Enumerate { items, count }).map(Value::Iterator)
 }
 
 fn zip(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let iterators =
-        arguments.rest().into_iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?;
+    let iterators = arguments
+        .rest()
+        .into_iter()
+        .map(|iterable| iterate(vm, iterable))
+        .collect::<Result<_>>()?;
     vm.new_object(Iteration::Zip(iterators)).map(Value::Iterator)
 }
 
 fn map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let function = arguments.required()?;
-    let iterators: Vec<_> =
-        arguments.rest().into_iter().map(|iterable| vm.iterate(iterable)).collect::<Result<_>>()?;
+    let iterators: Vec<_> = arguments
+        .rest()
+        .into_iter()
+        .map(|iterable| iterate(vm, iterable))
+        .collect::<Result<_>>()?;
     if iterators.is_empty() {
         return Err(Refusal::Arguments.into());
     }
@@ -294,14 +307,14 @@ fn map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn filter(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let function = unless_none(Some(arguments.required()?));
-    let items = vm.iterate(arguments.required()?)?;
+    let items = iterate(vm, arguments.required()?)?;
     vm.new_object(Iteration::Filter { function, items }).map(Value::Iterator)
 }
 
 /// For `any` and `all`, which stop at the first item that settles the matter.
 fn has_item_that_is(truth: bool, vm: &mut Vm, arguments: &mut Arguments) -> Result<bool> {
-    let items = vm.iterate(arguments.required()?)?;
-    while let Some(item) = vm.next(&items)? {
+    let items = iterate(vm, arguments.required()?)?;
+    while let Some(item) = iterate::next(vm, &items)? {
         if item.truth()? == truth {
             return Ok(true);
         }
@@ -312,8 +325,8 @@ fn has_item_that_is(truth: bool, vm: &mut Vm, arguments: &mut Arguments) -> Resu
 /// As with piped input, the prompt is printed and the line is not.
 fn input(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if let Some(prompt) = arguments.optional() {
-        let parts = vm.str_parts(&prompt)?;
-        vm.write(&parts)?;
+        let parts = repr::str_parts(vm, &prompt)?;
+        output::write(vm, &parts)?;
     }
     let line = vm.input.read_line()?;
     vm.timeit.note_change(Address::default());

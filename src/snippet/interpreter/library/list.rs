@@ -2,9 +2,10 @@
 
 use super::arguments::int_or;
 use super::sorting::sort;
-use super::{Arguments, Builtin, effectful, functions, pure};
+use super::{Arguments, Builtin, effectful, functions, mistakes, pure, repr};
 use crate::cpython::Array;
 use crate::cpython::targets::Rules;
+use crate::snippet::interpreter::eval::{compare, iterate};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Result, raise, unmodelled, value_error};
 use crate::snippet::interpreter::limits::cost;
@@ -51,14 +52,14 @@ fn append(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn extend(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let list = the_list(arguments)?;
     let items = arguments.required()?;
-    vm.extend(&list, items)?;
+    extend_from(vm, &list, items)?;
     Ok(Value::None)
 }
 
 fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let list = the_list(arguments)?;
     let [index, item] = [arguments.required()?, arguments.required()?];
-    let index = vm.c_int(index)?;
+    let index = mistakes::c_int(vm, index)?;
     let length = list.get().len() as i64;
     let index = if index < 0 { index + length } else { index }.clamp(0, length);
     vm.limits.spend((length - index) as usize)?;
@@ -77,7 +78,7 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     } else if !(0..length).contains(&index) {
         Err(raise("IndexError", "pop index out of range"))
     } else {
-        vm.remove_at(&list, index as usize, Removal::Pop)
+        remove_at(vm, &list, index as usize, Removal::Pop)
     }
 }
 
@@ -86,7 +87,7 @@ fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let item = arguments.required()?;
     let index =
         position(vm, &list, &item)?.ok_or_else(|| value_error("list.remove(x): x not in list"))?;
-    vm.remove_at(&list, index, Removal::Remove)?;
+    remove_at(vm, &list, index, Removal::Remove)?;
     Ok(Value::None)
 }
 
@@ -131,7 +132,7 @@ fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
     Err(value_error(match sequence {
         Value::List(_) if !vm.rules().errors_are_reworded => {
-            format!("{} is not in list", vm.known_repr(&item)?)
+            format!("{} is not in list", repr::known_repr(vm, &item)?)
         }
         _ => format!("{0}.index(x): x not in {0}", sequence.type_name()),
     }))
@@ -141,15 +142,15 @@ fn count(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let sequence = arguments.required()?;
     let wanted = arguments.required()?;
     let mut count = 0;
-    for item in vm.collect(sequence)? {
-        count += i64::from(vm.is_equal(&item, &wanted)?);
+    for item in iterate::collect(vm, sequence)? {
+        count += i64::from(compare::is_equal(vm, &item, &wanted)?);
     }
     Ok(Value::Int(count))
 }
 
 fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usize>> {
     for (index, item) in items.get().iter().enumerate() {
-        if vm.is_equal(item, wanted)? {
+        if compare::is_equal(vm, item, wanted)? {
             return Ok(Some(index));
         }
     }
@@ -165,53 +166,51 @@ pub enum Removal {
     Del,
 }
 
-impl Vm<'_> {
-    /// `PySequence_List`.
-    pub fn list_of(&mut self, iterable: Value) -> Result<Sequence> {
-        let growth = Growth::of(&iterable);
-        let items = self.collect(iterable)?;
-        let array = growth.apply(Array::default(), items.len(), self.rules());
-        let list = self.new_sequence(items)?;
-        list.array.set(array);
-        Ok(list)
-    }
+/// `PySequence_List`.
+pub fn from_iterable(vm: &mut Vm, iterable: Value) -> Result<Sequence> {
+    let growth = Growth::of(&iterable);
+    let items = iterate::collect(vm, iterable)?;
+    let array = growth.apply(Array::default(), items.len(), vm.rules());
+    let list = vm.new_sequence(items)?;
+    list.array.set(array);
+    Ok(list)
+}
 
-    pub fn extend(&mut self, list: &Sequence, iterable: Value) -> Result<()> {
-        let growth = Growth::of(&iterable);
-        let before = list.get().len();
-        let array = list.array.take();
-        let mut added = 0;
-        // An iterator may look at the list as it grows. Anything else is copied as it is now.
-        if let Value::Iterator(iterator) = iterable {
-            while let Some(item) = self.next(&iterator)? {
-                list.edit().push(item);
-                added += 1;
-                self.sequence_changed(list)?;
-            }
-        } else {
-            let items = self.collect(iterable)?;
-            added = items.len();
-            list.edit().extend(items);
+pub fn extend_from(vm: &mut Vm, list: &Sequence, iterable: Value) -> Result<()> {
+    let growth = Growth::of(&iterable);
+    let before = list.get().len();
+    let array = list.array.take();
+    let mut added = 0;
+    // An iterator may look at the list as it grows. Anything else is copied as it is now.
+    if let Value::Iterator(iterator) = iterable {
+        while let Some(item) = iterate::next(vm, &iterator)? {
+            list.edit().push(item);
+            added += 1;
+            vm.sequence_changed(list)?;
         }
-        let was_left_alone = list.get().len() == before + added;
-        list.array.set(array.filter(|_| was_left_alone));
-        self.list_resized(list, |array, rules| growth.apply(array, added, rules))
+    } else {
+        let items = iterate::collect(vm, iterable)?;
+        added = items.len();
+        list.edit().extend(items);
     }
+    let was_left_alone = list.get().len() == before + added;
+    list.array.set(array.filter(|_| was_left_alone));
+    vm.list_resized(list, |array, rules| growth.apply(array, added, rules))
+}
 
-    pub fn remove_at(&mut self, list: &Sequence, index: usize, removal: Removal) -> Result<Value> {
-        self.limits.spend(list.get().len() - index)?;
-        let item = list.edit().remove(index);
-        let length = list.get().len();
-        self.list_resized(list, |array, rules| {
-            Some(match removal {
-                Removal::Del if rules.del_keeps_room => Array { length, ..array },
-                Removal::Del if !rules.last_del_clears => array.resized(length, rules),
-                Removal::Pop if !rules.last_pop_clears => array.resized(length, rules),
-                _ => array.spliced(length, rules),
-            })
-        })?;
-        Ok(item)
-    }
+pub fn remove_at(vm: &mut Vm, list: &Sequence, index: usize, removal: Removal) -> Result<Value> {
+    vm.limits.spend(list.get().len() - index)?;
+    let item = list.edit().remove(index);
+    let length = list.get().len();
+    vm.list_resized(list, |array, rules| {
+        Some(match removal {
+            Removal::Del if rules.del_keeps_room => Array { length, ..array },
+            Removal::Del if !rules.last_del_clears => array.resized(length, rules),
+            Removal::Pop if !rules.last_pop_clears => array.resized(length, rules),
+            _ => array.spliced(length, rules),
+        })
+    })?;
+    Ok(item)
 }
 
 /// How a list makes room for the items of some iterable.

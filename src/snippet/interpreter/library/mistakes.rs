@@ -7,53 +7,45 @@ use crate::snippet::interpreter::halt::{Halt, Result, type_error};
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
-impl Vm<'_> {
-    /// For the functions that take exactly one argument, or none. `receiver` is a method's object.
-    pub fn check_count(
-        &self,
-        builtin: &Builtin,
-        receiver: Option<&Value>,
-        arguments: &Arguments,
-    ) -> Result<()> {
-        let name = builtin.name;
-        let given = arguments.positional.len();
-        if let (Some(Value::List(_)), "insert", true) =
-            (receiver, name, arguments.keywords.is_empty())
-            && given != 2
-        {
-            return Err(type_error(format!("insert expected 2 arguments, got {given}")));
-        }
-        let wanted = match (receiver, name) {
-            (None, "len" | "ord" | "chr" | "repr" | "ascii" | "id" | "hash" | "bin") => 1,
-            (Some(Value::Str(_)), "join")
-            | (Some(Value::List(_)), "append" | "extend" | "remove") => 1,
-            (Some(Value::Set(_)), "add") => 1,
-            (Some(Value::Str(_)), _)
-                if super::str_case::METHODS.iter().any(|it| it.name == name) =>
-            {
-                0
-            }
-            _ => return Ok(()),
-        };
-        if given == wanted || !arguments.keywords.is_empty() {
-            return Ok(());
-        }
-        let owner = match receiver {
-            Some(receiver) if self.rules().errors_qualify_methods => {
-                format!("{}.", receiver.type_name())
-            }
-            _ => String::new(),
-        };
-        let takes = if wanted == 0 { "no arguments" } else { "exactly one argument" };
-        Err(type_error(format!("{owner}{name}() takes {takes} ({given} given)")))
+/// For the functions that take exactly one argument, or none. `receiver` is a method's object.
+pub fn check_count(
+    vm: &Vm,
+    builtin: &Builtin,
+    receiver: Option<&Value>,
+    arguments: &Arguments,
+) -> Result<()> {
+    let name = builtin.name;
+    let given = arguments.positional.len();
+    if let (Some(Value::List(_)), "insert", true) = (receiver, name, arguments.keywords.is_empty())
+        && given != 2
+    {
+        return Err(type_error(format!("insert expected 2 arguments, got {given}")));
     }
-
-    /// An argument for a parameter that C declares as a plain integer.
-    pub fn c_int(&self, value: Value) -> Result<i64> {
-        match (&value, self.rules().c_ints_need_index) {
-            (Value::Float(_), false) => Err(type_error("integer argument expected, got float")),
-            _ => index(&value),
+    let wanted = match (receiver, name) {
+        (None, "len" | "ord" | "chr" | "repr" | "ascii" | "id" | "hash" | "bin") => 1,
+        (Some(Value::Str(_)), "join") | (Some(Value::List(_)), "append" | "extend" | "remove") => 1,
+        (Some(Value::Set(_)), "add") => 1,
+        (Some(Value::Str(_)), _) if super::str_case::METHODS.iter().any(|it| it.name == name) => 0,
+        _ => return Ok(()),
+    };
+    if given == wanted || !arguments.keywords.is_empty() {
+        return Ok(());
+    }
+    let owner = match receiver {
+        Some(receiver) if vm.rules().errors_qualify_methods => {
+            format!("{}.", receiver.type_name())
         }
+        _ => String::new(),
+    };
+    let takes = if wanted == 0 { "no arguments" } else { "exactly one argument" };
+    Err(type_error(format!("{owner}{name}() takes {takes} ({given} given)")))
+}
+
+/// An argument for a parameter that C declares as a plain integer.
+pub fn c_int(vm: &Vm, value: Value) -> Result<i64> {
+    match (&value, vm.rules().c_ints_need_index) {
+        (Value::Float(_), false) => Err(type_error("integer argument expected, got float")),
+        _ => index(&value),
     }
 }
 

@@ -10,30 +10,30 @@
 //! That choice is used only if the entry is marked `verified`. See `identity`.
 
 mod arguments;
-mod bytes;
+pub mod bytes;
 mod bytes_twins;
-mod classes;
-mod ctypes;
-mod dict;
+pub mod classes;
+pub mod ctypes;
+pub mod dict;
 mod escapes;
 mod format_spec;
-mod formatting;
+pub mod formatting;
 mod functions;
 mod identity;
-mod list;
-mod mistakes;
+pub mod list;
+pub mod mistakes;
 mod modules;
 mod names;
 mod numbers;
-mod percent;
-mod repr;
+pub mod percent;
+pub mod repr;
 pub mod search;
-mod set;
+pub mod set;
 mod sorting;
 mod str_case;
 mod str_methods;
 mod string_io;
-mod timeit;
+pub mod timeit;
 mod translation;
 
 use std::rc::Rc;
@@ -154,45 +154,43 @@ fn static_method(object: &Value, name: &str) -> Option<&'static Builtin> {
     find_method(STATIC_METHODS, class, name)
 }
 
-impl Vm<'_> {
-    /// `object.name`.
-    pub fn attribute(&mut self, object: Value, name: &str) -> Result<Value> {
-        match &object {
-            Value::Module(module) => return self.module_attribute(module, name),
-            Value::Unknown(unknown) if unknown.type_of() == Type::Unknown => {
-                return Err(Refusal::UnknownOperand.into());
-            }
-            Value::Class(class) if name == "__name__" && *class != Type::Unknown => {
-                return self.str_from_utf8(class.name());
-            }
-            _ if let Some(function) = static_method(&object, name) => {
-                return Ok(Value::Builtin(function));
-            }
-            // `str.lower`.
-            Value::Class(class) => {
-                let found = method(*class, name).map(Value::Builtin);
-                return found.ok_or_else(|| unmodelled(format!("{}.{name}", class.name())));
-            }
-            _ => {}
+/// `object.name`.
+pub fn get_attribute(vm: &mut Vm, object: Value, name: &str) -> Result<Value> {
+    match &object {
+        Value::Module(module) => return modules::get_attribute(vm, module, name),
+        Value::Unknown(unknown) if unknown.type_of() == Type::Unknown => {
+            return Err(Refusal::UnknownOperand.into());
         }
-        let is_too_new =
-            matches!(name, "removeprefix" | "removesuffix") && !self.rules().has_remove_affix;
-        if !is_too_new && let Some(method) = method(object.type_of(), name) {
-            return Ok(Value::Method(method, Rc::new(object)));
+        Value::Class(class) if name == "__name__" && *class != Type::Unknown => {
+            return vm.str_from_utf8(class.name());
         }
-        let type_name = object.type_name();
-        let Some(real_names) = names::attributes_of(object.type_of()) else {
-            return Err(unmodelled(format!("the attribute {name} of this {type_name}")));
-        };
-        let exists = name.starts_with("__") || real_names.clone().any(|real| real == name);
-        if exists && !is_too_new {
-            return Err(unmodelled(format!("{type_name}.{name}")));
+        _ if let Some(function) = static_method(&object, name) => {
+            return Ok(Value::Builtin(function));
         }
-        self.report(Event::NoAttribute { object: &object, name });
-        let message = format!("'{type_name}' object has no attribute '{name}'");
-        // `encode` and `decode` are near, but to call the other is no slip of the finger.
-        let is_misspelt = !is_too_new && !matches!(name, "encode" | "decode");
-        let candidates = real_names.filter(|_| is_misspelt);
-        Err(misspelt(Exception::new("AttributeError", message), name, candidates))
+        // `str.lower`.
+        Value::Class(class) => {
+            let found = method(*class, name).map(Value::Builtin);
+            return found.ok_or_else(|| unmodelled(format!("{}.{name}", class.name())));
+        }
+        _ => {}
     }
+    let is_too_new =
+        matches!(name, "removeprefix" | "removesuffix") && !vm.rules().has_remove_affix;
+    if !is_too_new && let Some(method) = method(object.type_of(), name) {
+        return Ok(Value::Method(method, Rc::new(object)));
+    }
+    let type_name = object.type_name();
+    let Some(real_names) = names::attributes_of(object.type_of()) else {
+        return Err(unmodelled(format!("the attribute {name} of this {type_name}")));
+    };
+    let exists = name.starts_with("__") || real_names.clone().any(|real| real == name);
+    if exists && !is_too_new {
+        return Err(unmodelled(format!("{type_name}.{name}")));
+    }
+    vm.report(Event::NoAttribute { object: &object, name });
+    let message = format!("'{type_name}' object has no attribute '{name}'");
+    // `encode` and `decode` are near, but to call the other is no slip of the finger.
+    let is_misspelt = !is_too_new && !matches!(name, "encode" | "decode");
+    let candidates = real_names.filter(|_| is_misspelt);
+    Err(misspelt(Exception::new("AttributeError", message), name, candidates))
 }

@@ -2,13 +2,16 @@
 
 use hashbrown::HashMap;
 
-use super::{Arguments, Builtin, bytes, ctypes, effectful, functions, pure, string_io, timeit};
+use super::{
+    Arguments, Builtin, bytes, ctypes, dict, effectful, functions, pure, repr, string_io, timeit,
+};
 use crate::Exception;
 use crate::cpython::memory::Address;
-use crate::snippet::interpreter::eval::wrong_types;
+use crate::snippet::interpreter::eval::{subscript, wrong_types};
 use crate::snippet::interpreter::halt::{
     Refusal, Result, misspelt, nearest, unmodelled, value_error,
 };
+use crate::snippet::interpreter::interning;
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::value::{Placeholder, Table, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -98,12 +101,10 @@ impl Module {
     }
 }
 
-impl Vm<'_> {
-    pub fn module_attribute(&mut self, module: &Module, name: &str) -> Result<Value> {
-        match string_constant(name).filter(|_| module.name == "string") {
-            Some(text) => self.cached_by_the_interpreter(&text),
-            None => module.attribute(name),
-        }
+pub fn get_attribute(vm: &mut Vm, module: &Module, name: &str) -> Result<Value> {
+    match string_constant(name).filter(|_| module.name == "string") {
+        Some(text) => interning::cached_by_the_interpreter(vm, &text),
+        None => module.attribute(name),
     }
 }
 
@@ -126,7 +127,7 @@ fn string_constant(name: &str) -> Option<String> {
 
 fn intern(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     match arguments.required()? {
-        Value::Str(s) => vm.intern(&s),
+        Value::Str(s) => interning::intern(vm, &s),
         Value::None => Err(Refusal::Arguments.into()),
         other => Err(wrong_types(
             &[&other],
@@ -198,11 +199,11 @@ fn copy_deeply(vm: &mut Vm, value: &Value, copies: &mut HashMap<Address, Value>)
             copies.insert(dict.address, Value::Dict(copy.clone()));
             for entry in dict.get().values() {
                 let value = vm.nested(|vm| copy_deeply(vm, &entry.value, copies))?;
-                vm.dict_insert(&copy, entry.key.clone(), value)?;
+                dict::insert(vm, &copy, entry.key.clone(), value)?;
             }
             Ok(Value::Dict(copy))
         }
-        Value::Tuple(items) if vm.holds_mutable(value)? => {
+        Value::Tuple(items) if subscript::holds_mutable(vm, value)? => {
             let items = items
                 .get()
                 .iter()
@@ -220,7 +221,7 @@ fn normalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if s.length() == 0 {
         return Ok(vm.unchanged(&s));
     }
-    let form = match &vm.known_str(&Value::Str(form))?[..] {
+    let form = match &repr::known_str(vm, &Value::Str(form))?[..] {
         "NFC" => NormalForm::Nfc,
         "NFD" => NormalForm::Nfd,
         "NFKC" => NormalForm::Nfkc,

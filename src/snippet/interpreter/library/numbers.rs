@@ -1,9 +1,9 @@
 //! The built-in functions that make or convert numbers.
 
-use super::Arguments;
 use super::arguments::{int_or, unless_none};
 use super::mistakes::index;
-use crate::snippet::interpreter::eval::{too_large, wrong_types};
+use super::{Arguments, repr};
+use crate::snippet::interpreter::eval::{arithmetic, too_large, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::interpreter::syntax::Operator;
@@ -53,7 +53,7 @@ fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
     };
     let is_digit = |c: char| c.to_digit(36).is_some_and(|digit| digit < radix);
     if !digits.split('_').all(|group| !group.is_empty() && group.chars().all(is_digit)) {
-        let given = vm.known_repr(&Value::Str(s.clone()))?;
+        let given = repr::known_repr(vm, &Value::Str(s.clone()))?;
         let given: String = given.chars().take(200).collect();
         return Err(value_error(format!("invalid literal for int() with base {base}: {given}")));
     }
@@ -134,7 +134,7 @@ pub fn float(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         _ if text.is_empty() && s.length() > 0 => Err(Refusal::Arguments.into()),
         _ => Err(value_error(format!(
             "could not convert string to float: {}",
-            vm.known_repr(&value)?
+            repr::known_repr(vm, &value)?
         ))),
     }
 }
@@ -161,8 +161,8 @@ pub fn divmod(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if right.as_float() == Some(0.0) && left.as_int().and(right.as_int()).is_none() {
         return Err(Refusal::Arguments.into());
     }
-    let quotient = vm.binary(Operator::FloorDivide, left.clone(), right.clone())?;
-    let remainder = vm.binary(Operator::Modulo, left, right)?;
+    let quotient = arithmetic::binary(vm, Operator::FloorDivide, left.clone(), right.clone())?;
+    let remainder = arithmetic::binary(vm, Operator::Modulo, left, right)?;
     vm.new_tuple(vec![quotient, remainder])
 }
 

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::formatting::{Assembly, Formatted};
 use super::mistakes::wrong_type;
-use crate::snippet::interpreter::eval::too_large;
+use super::{dict, formatting, repr};
+use crate::snippet::interpreter::eval::{too_large, unknown};
 use crate::snippet::interpreter::halt::{Halt, Result, type_error, unmodelled};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::Conversion;
@@ -97,167 +98,170 @@ pub fn is_plain_percent_template(template: &[u32], values: usize) -> bool {
     directives > 0 && directives == values
 }
 
-impl Vm<'_> {
-    /// A `%` that the compiler has turned into an f-string. Each item is formatted before the next
-    /// is evaluated.
-    pub fn compiled_percent_format(
-        &mut self,
-        template: &Reference,
-        mut evaluate_item: impl FnMut(&mut Self, usize) -> Result<Value>,
-    ) -> Result<Value> {
-        let text = self.text_of(template)?;
-        let mut index = 0;
-        let mut pieces = Vec::new();
-        for segment in parse(&text).unwrap_or_default() {
-            pieces.push(match segment {
-                Segment::Literal(literal) => Formatted::of(literal.into()),
-                Segment::Directive { spec, source, .. } => {
-                    let value = evaluate_item(self, index)?;
-                    index += 1;
-                    self.directive(value, spec, Assembly::Join, false)?
-                        .ok_or_else(|| unmodelled_spec(source))?
-                }
-            });
-        }
-        self.assemble(pieces, Assembly::Join)
-    }
-
-    /// `PyUnicode_Format`.
-    pub fn percent_format(&mut self, template: &Reference, values: &Value) -> Result<Value> {
-        let text = self.text_of(template)?;
-        let segments = parse(&text).ok_or_else(|| unmodelled("this format for %"))?;
-        let mut unused: VecDeque<Value> = match values {
-            Value::Tuple(items) => items.get().iter().cloned().collect(),
-            one => [one.clone()].into(),
-        };
-        let mut pieces = Vec::new();
-        let given = unused.len();
-        for segment in segments {
-            pieces.push(match segment {
-                Segment::Literal(literal) if literal.len() == text.len() => {
-                    Formatted::Whole(template.clone())
-                }
-                Segment::Literal(literal) => Formatted::of(literal.into()),
-                Segment::Directive { key, mut spec, takes_width, source } => {
-                    if takes_width {
-                        let width = unused.pop_front().unwrap_or_default().to_int()?;
-                        spec.width = usize::try_from(width.unsigned_abs()).unwrap_or(usize::MAX);
-                        if width < 0 {
-                            (spec.align, spec.pads_with_zeros) = (Some('<'), false);
-                        }
-                    }
-                    let value = match (key, values) {
-                        (None, _) => unused.pop_front().ok_or_else(|| {
-                            self.miscount(
-                                "not enough arguments for format string",
-                                format!("got {given}"),
-                            )
-                        })?,
-                        (Some(key), Value::Dict(dict)) => {
-                            unused.clear();
-                            let key = self.str_from(key)?;
-                            self.dict_get(dict, &key)?.ok_or_else(|| self.key_error(&key))?
-                        }
-                        (Some(_), _) => return Err(unmodelled_spec(source)),
-                    };
-                    self.directive(
-                        value,
-                        spec,
-                        Assembly::Writer,
-                        key.is_none() && !matches!(values, Value::Tuple(_)),
-                    )?
+/// A `%` that the compiler has turned into an f-string. Each item is formatted before the next
+/// is evaluated.
+pub fn compiled_percent_format(
+    vm: &mut Vm,
+    template: &Reference,
+    mut evaluate_item: impl FnMut(&mut Vm, usize) -> Result<Value>,
+) -> Result<Value> {
+    let text = vm.text_of(template)?;
+    let mut index = 0;
+    let mut pieces = Vec::new();
+    for segment in parse(&text).unwrap_or_default() {
+        pieces.push(match segment {
+            Segment::Literal(literal) => Formatted::of(literal.into()),
+            Segment::Directive { spec, source, .. } => {
+                let value = evaluate_item(vm, index)?;
+                index += 1;
+                directive(vm, value, spec, Assembly::Join, false)?
                     .ok_or_else(|| unmodelled_spec(source))?
+            }
+        });
+    }
+    formatting::assemble(vm, pieces, Assembly::Join)
+}
+
+/// `PyUnicode_Format`.
+pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Result<Value> {
+    let text = vm.text_of(template)?;
+    let segments = parse(&text).ok_or_else(|| unmodelled("this format for %"))?;
+    let mut unused: VecDeque<Value> = match values {
+        Value::Tuple(items) => items.get().iter().cloned().collect(),
+        one => [one.clone()].into(),
+    };
+    let mut pieces = Vec::new();
+    let given = unused.len();
+    for segment in segments {
+        pieces.push(match segment {
+            Segment::Literal(literal) if literal.len() == text.len() => {
+                Formatted::Whole(template.clone())
+            }
+            Segment::Literal(literal) => Formatted::of(literal.into()),
+            Segment::Directive { key, mut spec, takes_width, source } => {
+                if takes_width {
+                    let width = unused.pop_front().unwrap_or_default().to_int()?;
+                    spec.width = usize::try_from(width.unsigned_abs()).unwrap_or(usize::MAX);
+                    if width < 0 {
+                        (spec.align, spec.pads_with_zeros) = (Some('<'), false);
+                    }
                 }
-            });
-        }
-        // What has subscripts could be a mapping of keys, of which none need be used.
-        let could_be_mapping =
-            matches!(values, Value::Dict(_) | Value::List(_) | Value::Bytes(_) | Value::Range(_));
-        if !unused.is_empty() && !could_be_mapping {
-            return Err(self.miscount(
-                "not all arguments converted during string formatting",
-                format!("required {}, got {given}", given - unused.len()),
-            ));
-        }
-        self.assemble(pieces, Assembly::Writer)
+                let value = match (key, values) {
+                    (None, _) => unused.pop_front().ok_or_else(|| {
+                        miscount(
+                            vm,
+                            "not enough arguments for format string",
+                            format!("got {given}"),
+                        )
+                    })?,
+                    (Some(key), Value::Dict(dict)) => {
+                        unused.clear();
+                        let key = vm.str_from(key)?;
+                        dict::lookup(vm, dict, &key)?.ok_or_else(|| dict::key_error(vm, &key))?
+                    }
+                    (Some(_), _) => return Err(unmodelled_spec(source)),
+                };
+                directive(
+                    vm,
+                    value,
+                    spec,
+                    Assembly::Writer,
+                    key.is_none() && !matches!(values, Value::Tuple(_)),
+                )?
+                .ok_or_else(|| unmodelled_spec(source))?
+            }
+        });
     }
+    // What has subscripts could be a mapping of keys, of which none need be used.
+    let could_be_mapping =
+        matches!(values, Value::Dict(_) | Value::List(_) | Value::Bytes(_) | Value::Range(_));
+    if !unused.is_empty() && !could_be_mapping {
+        return Err(miscount(
+            vm,
+            "not all arguments converted during string formatting",
+            format!("required {}, got {given}", given - unused.len()),
+        ));
+    }
+    formatting::assemble(vm, pieces, Assembly::Writer)
+}
 
-    /// `counts` is what a newer release adds to the message.
-    fn miscount(&self, message: &str, counts: String) -> Halt {
-        if self.rules().percent_errors_say_more {
-            type_error(format!("{message} ({counts})"))
+/// `counts` is what a newer release adds to the message.
+fn miscount(vm: &Vm, message: &str, counts: String) -> Halt {
+    if vm.rules().percent_errors_say_more {
+        type_error(format!("{message} ({counts})"))
+    } else {
+        type_error(message)
+    }
+}
+
+fn not_a_number(vm: &Vm, code: char, value: &Value, is_alone: bool) -> Halt {
+    let is_integer = matches!(code, 'x' | 'X' | 'o');
+    let is_float = "eEfFgG".contains(code);
+    let number = if vm.rules().errors_say_real_number { "a real number" } else { "a number" };
+    let wanted = if is_integer { "an integer" } else { number };
+    if let (Value::Float(_), false) = (value, is_integer) {
+        too_large()
+    } else if !vm.rules().percent_errors_say_more {
+        let complaint = if is_float {
+            "must be real number, not".into()
         } else {
-            type_error(message)
-        }
-    }
-
-    fn not_a_number(&self, code: char, value: &Value, is_alone: bool) -> Halt {
-        let is_integer = matches!(code, 'x' | 'X' | 'o');
-        let is_float = "eEfFgG".contains(code);
-        let number = if self.rules().errors_say_real_number { "a real number" } else { "a number" };
-        let wanted = if is_integer { "an integer" } else { number };
-        if let (Value::Float(_), false) = (value, is_integer) {
-            too_large()
-        } else if !self.rules().percent_errors_say_more {
-            let complaint = if is_float {
-                "must be real number, not".into()
-            } else {
-                format!("%{code} format: {wanted} is required, not")
-            };
-            wrong_type(value, &complaint)
-        } else if is_alone {
-            wrong_type(value, &format!("format argument: %{code} requires {wanted}, not"))
-        } else {
-            unmodelled("the message for a wrong value in a tuple for %")
-        }
-    }
-
-    /// `is_alone` is true of a value that came in no tuple and no dict. None where the model doesn't have Python's result or its message.
-    fn directive(
-        &mut self,
-        value: Value,
-        spec: Spec,
-        assembly: Assembly,
-        is_alone: bool,
-    ) -> Result<Option<Formatted>> {
-        check_length(spec.width.max(spec.precision.unwrap_or(0)))?;
-        self.limits.spend(cost::CALL + cost::CHARACTER * spec.width)?;
-        let code = spec.presentation.unwrap_or('s');
-        let as_text = Spec { align: spec.align.or(Some('>')), pads_with_zeros: false, ..spec };
-        if value.is_unknown() {
-            if Conversion::from_letter(code).is_none() {
-                self.check_format(&value, |vm, it| vm.directive(it, spec, assembly, is_alone))?;
-            }
-            return Ok(Some(Formatted::Text(self.str_parts(&value)?)));
-        }
-        if let Some(conversion) = Conversion::from_letter(code) {
-            let is_written_directly = matches!(value, Value::Int(_))
-                && assembly == Assembly::Writer
-                && spec.leaves_alone(0)
-                && spec.precision.is_none();
-            if is_written_directly {
-                return Ok(Some(Formatted::Text(self.str_parts(&value)?)));
-            }
-            return match self.convert(value, conversion)? {
-                Value::Str(s) => self.format_str(&s, &as_text).map(Some),
-                unknown => Ok(Some(Formatted::Text(self.str_parts(&unknown)?))),
-            };
-        }
-        let text = match (code, &value, value.as_int(), value.as_float()) {
-            ('c', Value::Str(s), ..) if s.length() == 1 => {
-                Some(Ok(Spec { precision: None, ..as_text }.format_text(&self.text_of(s)?)))
-            }
-            ('c', _, Some(point), _) => as_text.format_int(point),
-            ('d' | 'i' | 'u' | 'x' | 'X' | 'o', _, Some(number), _) => percent_int(spec, number),
-            ('d' | 'i' | 'u', _, _, Some(number)) if number.abs() < 1e18 => {
-                percent_int(spec, number as i64)
-            }
-            ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _, _, Some(number)) => spec.format_float(number),
-            ('c', ..) => None,
-            _ => return Err(self.not_a_number(code, &value, is_alone)),
+            format!("%{code} format: {wanted} is required, not")
         };
-        Ok(text.transpose()?.map(Formatted::of))
+        wrong_type(value, &complaint)
+    } else if is_alone {
+        wrong_type(value, &format!("format argument: %{code} requires {wanted}, not"))
+    } else {
+        unmodelled("the message for a wrong value in a tuple for %")
     }
+}
+
+/// `is_alone` is true of a value that came in no tuple and no dict. None where the model doesn't have Python's result or its message.
+fn directive(
+    vm: &mut Vm,
+    value: Value,
+    spec: Spec,
+    assembly: Assembly,
+    is_alone: bool,
+) -> Result<Option<Formatted>> {
+    check_length(spec.width.max(spec.precision.unwrap_or(0)))?;
+    vm.limits.spend(cost::CALL + cost::CHARACTER * spec.width)?;
+    let code = spec.presentation.unwrap_or('s');
+    let as_text = Spec { align: spec.align.or(Some('>')), pads_with_zeros: false, ..spec };
+    if value.is_unknown() {
+        if Conversion::from_letter(code).is_none() {
+            unknown::check_format(vm, &value, |vm, it| {
+                directive(vm, it, spec, assembly, is_alone)
+            })?;
+        }
+        return Ok(Some(Formatted::Text(repr::str_parts(vm, &value)?)));
+    }
+    if let Some(conversion) = Conversion::from_letter(code) {
+        let is_written_directly = matches!(value, Value::Int(_))
+            && assembly == Assembly::Writer
+            && spec.leaves_alone(0)
+            && spec.precision.is_none();
+        if is_written_directly {
+            return Ok(Some(Formatted::Text(repr::str_parts(vm, &value)?)));
+        }
+        return match repr::convert(vm, value, conversion)? {
+            Value::Str(s) => formatting::format_str(vm, &s, &as_text).map(Some),
+            unknown => Ok(Some(Formatted::Text(repr::str_parts(vm, &unknown)?))),
+        };
+    }
+    let text = match (code, &value, value.as_int(), value.as_float()) {
+        ('c', Value::Str(s), ..) if s.length() == 1 => {
+            Some(Ok(Spec { precision: None, ..as_text }.format_text(&vm.text_of(s)?)))
+        }
+        ('c', _, Some(point), _) => as_text.format_int(point),
+        ('d' | 'i' | 'u' | 'x' | 'X' | 'o', _, Some(number), _) => percent_int(spec, number),
+        ('d' | 'i' | 'u', _, _, Some(number)) if number.abs() < 1e18 => {
+            percent_int(spec, number as i64)
+        }
+        ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _, _, Some(number)) => spec.format_float(number),
+        ('c', ..) => None,
+        _ => return Err(not_a_number(vm, code, &value, is_alone)),
+    };
+    Ok(text.transpose()?.map(Formatted::of))
 }
 
 /// Here a precision is the least number of digits.

@@ -2,6 +2,7 @@
 //! unless there is no choice.
 
 use super::{Arguments, Builtin, dict, effectful, functions, pure};
+use crate::snippet::interpreter::eval::{compare, iterate};
 use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Operator, Order};
@@ -32,7 +33,7 @@ pub const METHODS: &[Builtin] = &[
 pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     match arguments.optional() {
         Some(iterable) => set_of(vm, iterable).map(Value::Set),
-        None => vm.new_set(Vec::new()),
+        None => from_items(vm, Vec::new()),
     }
 }
 
@@ -45,21 +46,21 @@ fn the_set(arguments: &mut Arguments) -> Result<Mapping> {
 
 pub fn set_of(vm: &mut Vm, iterable: Value) -> Result<Mapping> {
     let set = vm.new_mapping(Table::default())?;
-    vm.for_each(iterable, |vm, item| vm.set_add(&set, item))?;
+    iterate::for_each(vm, iterable, |vm, item| insert(vm, &set, item))?;
     Ok(set)
 }
 
 fn add(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let set = the_set(arguments)?;
     let item = arguments.required()?;
-    vm.set_add(&set, item)?;
+    insert(vm, &set, item)?;
     Ok(Value::None)
 }
 
 fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let set = the_set(arguments)?;
     for iterable in arguments.rest() {
-        vm.for_each(iterable, |vm, item| vm.set_add(&set, item))?;
+        iterate::for_each(vm, iterable, |vm, item| insert(vm, &set, item))?;
     }
     Ok(Value::None)
 }
@@ -67,16 +68,16 @@ fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn discard(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let set = the_set(arguments)?;
     let item = arguments.required()?;
-    let key = vm.set_key(&item)?;
-    vm.remove_entry(&set, &key)?;
+    let key = dict::set_key(vm, &item)?;
+    dict::remove_entry(vm, &set, &key)?;
     Ok(Value::None)
 }
 
 fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let set = the_set(arguments)?;
     let item = arguments.required()?;
-    let key = vm.set_key(&item)?;
-    vm.remove_entry(&set, &key)?.ok_or_else(|| vm.key_error(&item))?;
+    let key = dict::set_key(vm, &item)?;
+    dict::remove_entry(vm, &set, &key)?.ok_or_else(|| dict::key_error(vm, &item))?;
     Ok(Value::None)
 }
 
@@ -94,53 +95,49 @@ fn combine(vm: &mut Vm, arguments: &mut Arguments, operator: Operator) -> Result
     let set = the_set(arguments)?;
     let other = arguments.required()?;
     let other = set_of(vm, other)?;
-    vm.set_operation(operator, &set, &other)
+    apply_operator(vm, operator, &set, &other)
 }
 
 fn relate(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
     let set = the_set(arguments)?;
     let other = arguments.required()?;
     let other = set_of(vm, other)?;
-    Ok(vm.is_in_order(order, &Value::Set(set), &Value::Set(other))?.into())
+    Ok(compare::is_in_order(vm, order, &Value::Set(set), &Value::Set(other))?.into())
 }
 
-impl Vm<'_> {
-    pub fn new_set(&mut self, items: Vec<Value>) -> Result<Value> {
-        let set = self.new_mapping(Table::default())?;
-        items.into_iter().try_for_each(|item| self.set_add(&set, item))?;
-        Ok(Value::Set(set))
-    }
+pub fn from_items(vm: &mut Vm, items: Vec<Value>) -> Result<Value> {
+    let set = vm.new_mapping(Table::default())?;
+    items.into_iter().try_for_each(|item| insert(vm, &set, item))?;
+    Ok(Value::Set(set))
+}
 
-    fn set_add(&mut self, set: &Mapping, item: Value) -> Result<()> {
-        let key = self.set_key(&item)?;
-        set.edit().insert(key, Entry { key: item, value: Value::None });
-        self.mapping_changed(set)
-    }
+fn insert(vm: &mut Vm, set: &Mapping, item: Value) -> Result<()> {
+    let key = dict::set_key(vm, &item)?;
+    set.edit().insert(key, Entry { key: item, value: Value::None });
+    vm.mapping_changed(set)
+}
 
-    /// `|`, `&`, `-` and `^`.
-    pub fn set_operation(
-        &mut self,
-        operator: Operator,
-        left: &Mapping,
-        right: &Mapping,
-    ) -> Result<Value> {
-        let (left, right) = (left.get(), right.get());
-        self.limits.spend(2 * cost::LOOKUP * (left.len() + right.len()))?;
-        let only_left = left.iter().filter(|(key, _)| !right.contains_key(key));
-        let only_right = right.iter().filter(|(key, _)| !left.contains_key(key));
-        // Of two equal items, an intersection takes the one in the smaller set.
-        let (smaller, larger) =
-            if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
-        let entries: Vec<_> = match operator {
-            Operator::BitOr => left.iter().chain(only_right).collect(),
-            Operator::BitAnd => {
-                smaller.iter().filter(|(key, _)| larger.contains_key(key)).collect()
-            }
-            Operator::Subtract => only_left.collect(),
-            Operator::BitXor => only_left.chain(only_right).collect(),
-            _ => return Err(unmodelled(format!("{} on two sets", operator.symbol()))),
-        };
-        let table = entries.into_iter().map(|(key, entry)| (key.clone(), entry.clone())).collect();
-        self.new_mapping(table).map(Value::Set)
-    }
+/// `|`, `&`, `-` and `^`.
+pub fn apply_operator(
+    vm: &mut Vm,
+    operator: Operator,
+    left: &Mapping,
+    right: &Mapping,
+) -> Result<Value> {
+    let (left, right) = (left.get(), right.get());
+    vm.limits.spend(2 * cost::LOOKUP * (left.len() + right.len()))?;
+    let only_left = left.iter().filter(|(key, _)| !right.contains_key(key));
+    let only_right = right.iter().filter(|(key, _)| !left.contains_key(key));
+    // Of two equal items, an intersection takes the one in the smaller set.
+    let (smaller, larger) =
+        if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
+    let entries: Vec<_> = match operator {
+        Operator::BitOr => left.iter().chain(only_right).collect(),
+        Operator::BitAnd => smaller.iter().filter(|(key, _)| larger.contains_key(key)).collect(),
+        Operator::Subtract => only_left.collect(),
+        Operator::BitXor => only_left.chain(only_right).collect(),
+        _ => return Err(unmodelled(format!("{} on two sets", operator.symbol()))),
+    };
+    let table = entries.into_iter().map(|(key, entry)| (key.clone(), entry.clone())).collect();
+    vm.new_mapping(table).map(Value::Set)
 }

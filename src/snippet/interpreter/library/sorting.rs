@@ -1,7 +1,10 @@
 //! `sorted`, `min`, `max` and `sum`. They move references, and never copy a string.
 
-use super::Arguments;
 use super::arguments::{int_or, unless_none};
+use super::{Arguments, list};
+use crate::snippet::interpreter::eval::call::call;
+use crate::snippet::interpreter::eval::iterate::iterate;
+use crate::snippet::interpreter::eval::{arithmetic, compare, iterate};
 use crate::snippet::interpreter::halt::{
     Halt, Refusal, Result, type_error, unmodelled, value_error,
 };
@@ -21,7 +24,7 @@ struct Keyed {
 }
 
 pub fn sorted(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = vm.list_of(arguments.required()?)?;
+    let list = list::from_iterable(vm, arguments.required()?)?;
     let mut items = std::mem::take(&mut *list.edit());
     sort(vm, &mut items, arguments)?;
     *list.edit() = items;
@@ -115,10 +118,10 @@ fn merge_sort(vm: &mut Vm, items: &[Keyed]) -> Result<Vec<Keyed>> {
 }
 
 fn is_before(vm: &mut Vm, order: Order, a: &Keyed, b: &Keyed) -> Result<bool> {
-    if a.is_unordered && vm.is_equal(&a.key, &b.key)? || matches!(a.key, Value::Set(_)) {
+    if a.is_unordered && compare::is_equal(vm, &a.key, &b.key)? || matches!(a.key, Value::Set(_)) {
         return Err(Refusal::UnknownOperand.into());
     }
-    vm.is_in_order(order, &a.key, &b.key)?.ok_or_else(|| Refusal::UnknownOperand.into())
+    compare::is_in_order(vm, order, &a.key, &b.key)?.ok_or_else(|| Refusal::UnknownOperand.into())
 }
 
 fn with_key(
@@ -128,7 +131,7 @@ fn with_key(
     is_unordered: bool,
 ) -> Result<Keyed> {
     let key = match function {
-        Some(function) => vm.call(function.clone(), Arguments::of([item.clone()]))?,
+        Some(function) => call(vm, function.clone(), Arguments::of([item.clone()]))?,
         None => item.clone(),
     };
     Ok(Keyed { key, item, is_unordered })
@@ -152,7 +155,7 @@ pub fn extreme(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<V
         }
         Ok(())
     };
-    vm.for_each_with_origin(iterable, &mut consider)?;
+    iterate::for_each_with_origin(vm, iterable, &mut consider)?;
     best.map(|it| it.item).or(default).ok_or_else(|| {
         let name = if order == Order::Less { "min" } else { "max" };
         let is_newer = vm.rules().empty_extreme_names_iterable;
@@ -165,7 +168,7 @@ pub fn extreme(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<V
 pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let iterable = arguments.required()?;
     let mut total = arguments.optional_named("start").unwrap_or(Value::Int(0));
-    let items = Value::Iterator(vm.iterate(iterable)?);
+    let items = Value::Iterator(iterate(vm, iterable)?);
     match total {
         Value::Str(_) => {
             return Err(type_error("sum() can't sum strings [use ''.join(seq) instead]"));
@@ -177,13 +180,13 @@ pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let mut compensation = 0.0;
     let compensates =
         vm.rules().sum_compensates && matches!(total, Value::Int(_) | Value::Float(_));
-    vm.for_each_with_origin(items, |vm, item, is_from_set| {
+    iterate::for_each_with_origin(vm, items, |vm, item, is_from_set| {
         let is_compensated = matches!(item, Value::Float(_)) || vm.rules().sum_compensates_ints;
         if let (Value::Float(a), Some(b), true) = (&total, item.as_float(), is_compensated) {
             let (larger, smaller) = if a.abs() >= b.abs() { (*a, b) } else { (b, *a) };
             compensation += (larger - (a + b)) + smaller;
         }
-        total = vm.binary(Operator::Add, std::mem::take(&mut total), item)?;
+        total = arithmetic::binary(vm, Operator::Add, std::mem::take(&mut total), item)?;
         // Only a sum of ints is the same in any order.
         if is_from_set && total.as_int().is_none() && !total.is_unknown() {
             total = Unknown::derived(Some(total.clone()));

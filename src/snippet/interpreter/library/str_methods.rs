@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 use super::arguments::{int_or, most, unless_none};
 use super::mistakes::{str_or, wrong_type};
 use super::search::{last_occurrences, occurrences};
-use super::{Arguments, Builtin, bytes, formatting, functions, pure, translation};
+use super::{Arguments, Builtin, bytes, formatting, functions, mistakes, pure, translation};
 use crate::Exception;
 use crate::cpython::Array;
 use crate::cpython::memory::Sketch;
-use crate::snippet::interpreter::eval::wrong_types;
+use crate::snippet::interpreter::eval::{iterate, subscript, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::limits::cost;
@@ -72,7 +72,7 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if iterable.length().is_none() && !matches!(iterable, Value::Iterator(_)) {
         return Err(wrong_types(&[&iterable], "can only join an iterable".into()));
     }
-    let sequence = vm.as_sequence(iterable)?;
+    let sequence = iterate::as_sequence(vm, iterable)?;
     let items = sequence.get();
     let of_a_set = SetItem::all_of(&items);
     let mut wrong = of_a_set
@@ -100,7 +100,7 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         return Ok(Unknown::Text(vec![Part::Unknown(Placeholder::Derived)]).into());
     }
     let strings: Vec<_> = items.iter().filter_map(Value::as_reference).collect();
-    let joined = vm.join(Some(&separator), &strings)?;
+    let joined = join_strings(vm, Some(&separator), &strings)?;
     if let Value::Str(result) = &joined {
         vm.report(Event::Joined { result, pieces: strings.len() });
     }
@@ -316,7 +316,8 @@ fn searched_range(
 ) -> Result<Option<Range<usize>>> {
     let length = length as i64;
     let mut bound = |default: i64| -> Result<i64> {
-        let given = vm.slice_bound(&arguments.optional().unwrap_or_default())?.unwrap_or(default);
+        let given = subscript::slice_bound(vm, &arguments.optional().unwrap_or_default())?
+            .unwrap_or(default);
         Ok(if given < 0 { (given + length).max(0) } else { given })
     };
     let (start, end) = (bound(0)?, bound(length)?.min(length));
@@ -390,7 +391,7 @@ fn has_affix(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value
 /// `center`, `ljust` and `rjust`. The fill goes on `side`.
 fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let s = arguments.str()?;
-    let width = vm.c_int(arguments.required()?)?;
+    let width = mistakes::c_int(vm, arguments.required()?)?;
     let fill = match arguments.optional() {
         Some(fill) => vm.text_of(&fill.into_str()?)?,
         None => vec![' '.into()],
@@ -412,7 +413,7 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
 
 fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
-    let width = vm.c_int(arguments.required()?)?;
+    let width = mistakes::c_int(vm, arguments.required()?)?;
     let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
     let text = vm.text_of(&s)?;
     let has_sign =
@@ -453,62 +454,60 @@ fn room_to_fill(s: &Reference, width: i64) -> Result<Option<usize>> {
     Ok(width.checked_sub(s.length()).filter(|spare| *spare > 0))
 }
 
-impl Vm<'_> {
-    /// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.
-    pub fn join(&mut self, separator: Option<&Reference>, pieces: &[&Reference]) -> Result<Value> {
-        if let [only] = pieces {
-            return Ok(self.unchanged(only));
-        }
-        self.limits.spend(cost::STEP * pieces.len())?;
-        let is_ascii = |s: &&Reference| s.object.class() == Class::Ascii;
-        if separator.iter().all(is_ascii) && pieces.iter().all(is_ascii) {
-            return self.join_ascii(separator, pieces);
-        }
-        self.limits.spend(3 * cost::LOOKUP * pieces.len())?;
-        // This lays each piece out, which may take more memory than there is.
-        for piece in pieces {
-            drop(piece.object.get());
-            self.limits.check_memory(0)?;
-        }
-        let objects: Vec<_> = pieces.iter().map(|piece| &piece.object).collect();
-        let joined = self.python.join(separator.map(|it| &it.object), &objects)?;
-        // A piece of a narrower kind is copied one character at a time.
-        let kind = joined.get().kind();
-        let copied_whole: usize =
-            pieces.iter().filter(|it| it.object.get().kind() == kind).map(|it| it.length()).sum();
-        self.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
-        self.made(joined)
+/// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.
+pub fn join_strings(
+    vm: &mut Vm,
+    separator: Option<&Reference>,
+    pieces: &[&Reference],
+) -> Result<Value> {
+    if let [only] = pieces {
+        return Ok(vm.unchanged(only));
     }
-
-    /// The same result, for which no piece needs to be laid out.
-    fn join_ascii(
-        &mut self,
-        separator: Option<&Reference>,
-        pieces: &[&Reference],
-    ) -> Result<Value> {
-        let gaps = pieces.len().saturating_sub(1);
-        let mut length = separator.map_or(0, |it| it.length().saturating_mul(gaps));
-        for piece in pieces {
-            length = length.saturating_add(piece.length());
-        }
-        check_length(length)?;
-
-        let mut text = SmallVec::from_elem(0, length);
-        let mut end = 0;
-        let mut write = |data: &[u8]| {
-            text[end..end + data.len()].copy_from_slice(data);
-            end += data.len();
-        };
-        for (position, piece) in pieces.iter().enumerate() {
-            if let Some(separator) = separator.filter(|_| position > 0) {
-                separator.object.with_data(&mut write);
-            }
-            piece.object.with_data(&mut write);
-        }
-        if (1..=Sketch::LONGEST).contains(&text.len()) {
-            return self.sketch(text);
-        }
-        let joined = self.python.ascii_str(&text)?;
-        self.made(joined)
+    vm.limits.spend(cost::STEP * pieces.len())?;
+    let is_ascii = |s: &&Reference| s.object.class() == Class::Ascii;
+    if separator.iter().all(is_ascii) && pieces.iter().all(is_ascii) {
+        return join_ascii(vm, separator, pieces);
     }
+    vm.limits.spend(3 * cost::LOOKUP * pieces.len())?;
+    // This lays each piece out, which may take more memory than there is.
+    for piece in pieces {
+        drop(piece.object.get());
+        vm.limits.check_memory(0)?;
+    }
+    let objects: Vec<_> = pieces.iter().map(|piece| &piece.object).collect();
+    let joined = vm.python.join(separator.map(|it| &it.object), &objects)?;
+    // A piece of a narrower kind is copied one character at a time.
+    let kind = joined.get().kind();
+    let copied_whole: usize =
+        pieces.iter().filter(|it| it.object.get().kind() == kind).map(|it| it.length()).sum();
+    vm.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
+    vm.made(joined)
+}
+
+/// The same result, for which no piece needs to be laid out.
+fn join_ascii(vm: &mut Vm, separator: Option<&Reference>, pieces: &[&Reference]) -> Result<Value> {
+    let gaps = pieces.len().saturating_sub(1);
+    let mut length = separator.map_or(0, |it| it.length().saturating_mul(gaps));
+    for piece in pieces {
+        length = length.saturating_add(piece.length());
+    }
+    check_length(length)?;
+
+    let mut text = SmallVec::from_elem(0, length);
+    let mut end = 0;
+    let mut write = |data: &[u8]| {
+        text[end..end + data.len()].copy_from_slice(data);
+        end += data.len();
+    };
+    for (position, piece) in pieces.iter().enumerate() {
+        if let Some(separator) = separator.filter(|_| position > 0) {
+            separator.object.with_data(&mut write);
+        }
+        piece.object.with_data(&mut write);
+    }
+    if (1..=Sketch::LONGEST).contains(&text.len()) {
+        return vm.sketch(text);
+    }
+    let joined = vm.python.ascii_str(&text)?;
+    vm.made(joined)
 }

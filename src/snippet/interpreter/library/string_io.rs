@@ -1,6 +1,6 @@
 //! `io.StringIO`, as a buffer that text is written to and then taken from.
 
-use super::{Arguments, Builtin, effectful, pure};
+use super::{Arguments, Builtin, effectful, pure, str_methods};
 use crate::snippet::interpreter::eval::wrong_types;
 use crate::snippet::interpreter::halt::{Refusal, Result};
 use crate::snippet::interpreter::value::{Object, Reference, Value};
@@ -33,7 +33,7 @@ fn write(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             format!("string argument expected, got '{}'", value.type_name()),
         ));
     };
-    vm.write_to(&buffer, s)?;
+    write_to(vm, &buffer, s)?;
     Ok(Value::Int(s.length() as i64))
 }
 
@@ -44,23 +44,21 @@ fn getvalue(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if vm.rules().string_io_has_a_writer {
         return vm.str_from(&buffer.get().text);
     }
-    let joined = vm.join(None, &Vec::from_iter(&buffer.get().pieces))?;
+    let joined = str_methods::join_strings(vm, None, &Vec::from_iter(&buffer.get().pieces))?;
     buffer.edit().pieces = Vec::from_iter(joined.as_reference().cloned());
     Ok(joined)
 }
 
-impl Vm<'_> {
-    pub fn write_to(&mut self, buffer: &Object<StringIo>, s: &Reference) -> Result<()> {
-        let mut body = buffer.edit();
-        body.length += s.length();
-        check_length(body.length)?;
-        if self.rules().string_io_has_a_writer {
-            body.text.extend(self.text_of(s)?);
-        } else if s.length() > 0 {
-            body.pieces.push(s.clone());
-        }
-        buffer.charge.set(size_of_val(&body.text[..]) + size_of_val(&body.pieces[..]));
-        self.timeit.note_change(buffer.address);
-        self.limits.check_memory(0)
+pub fn write_to(vm: &mut Vm, buffer: &Object<StringIo>, s: &Reference) -> Result<()> {
+    let mut body = buffer.edit();
+    body.length += s.length();
+    check_length(body.length)?;
+    if vm.rules().string_io_has_a_writer {
+        body.text.extend(vm.text_of(s)?);
+    } else if s.length() > 0 {
+        body.pieces.push(s.clone());
     }
+    buffer.charge.set(size_of_val(&body.text[..]) + size_of_val(&body.pieces[..]));
+    vm.timeit.note_change(buffer.address);
+    vm.limits.check_memory(0)
 }

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::arguments::{int_or, unless_none};
-use super::{Arguments, Builtin, effectful};
+use super::{Arguments, Builtin, effectful, repr};
 use crate::cpython::Array;
 use crate::cpython::memory::Address;
-use crate::snippet::interpreter::compile;
+use crate::snippet::interpreter::eval::call::call;
+use crate::snippet::interpreter::eval::statements;
+use crate::snippet::interpreter::eval::statements::execute_block;
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::frames::Frame;
 use crate::snippet::interpreter::halt::{Refusal, Result};
@@ -14,6 +16,7 @@ use crate::snippet::interpreter::limits::MAX_WORK;
 use crate::snippet::interpreter::syntax::TimedCode;
 use crate::snippet::interpreter::value::{Part, Placeholder, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
+use crate::snippet::interpreter::{compile, output};
 
 const USUAL_NUMBER: i64 = 1_000_000;
 /// Code that changes nothing outside itself is run only until it has taken this much work.
@@ -79,7 +82,7 @@ pub fn repeat(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let timed = arguments.optional_named("stmt").ok_or(Refusal::Arguments)?;
     let setup = match arguments.optional_named("setup") {
-        Some(setup) => vm.known_str(&Value::Str(setup.into_str()?))?,
+        Some(setup) => repr::known_str(vm, &Value::Str(setup.into_str()?))?,
         None => String::new(),
     };
     let number = int_or(arguments.keyword("number"), USUAL_NUMBER)?.max(0) as u64;
@@ -90,66 +93,63 @@ pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     };
     let placeholder = match timed {
         Value::Str(_) => {
-            let body = vm.known_str(&timed)?;
+            let body = repr::known_str(vm, &timed)?;
             let code = compile::timed(vm, &setup, &body, sees_globals)?;
-            vm.time_code(&code, number)?
+            time_code(vm, &code, number)?
         }
         Value::Function(_) if setup.is_empty() => {
-            vm.time_runs(number, |vm| vm.call(timed.clone(), Arguments::default()).map(drop))?
+            time_runs(vm, number, |vm| call(vm, timed.clone(), Arguments::default()).map(drop))?
         }
         _ => return Err(Refusal::Arguments.into()),
     };
     Ok(Unknown::like(placeholder, Value::Float(super::modules::example_time(vm))))
 }
 
-impl Vm<'_> {
-    pub fn timeit_magic(&mut self, code: &TimedCode) -> Result<()> {
-        /// IPython chooses its number of runs by the clock. This is enough to warm the code up.
-        const RUNS: u64 = 10;
-        let placeholder = self.time_code(code, RUNS)?;
-        self.write(&[Part::Unknown(placeholder)])?;
-        self.write_text("\n")
-    }
+pub fn run_magic(vm: &mut Vm, code: &TimedCode) -> Result<()> {
+    /// IPython chooses its number of runs by the clock. This is enough to warm the code up.
+    const RUNS: u64 = 10;
+    let placeholder = time_code(vm, code, RUNS)?;
+    output::write(vm, &[Part::Unknown(placeholder)])?;
+    output::write_text(vm, "\n")
+}
 
-    /// `timeit` makes one function of the setup and a loop around the code.
-    fn time_code(&mut self, code: &TimedCode, number: u64) -> Result<Placeholder> {
-        self.frames.push(Frame::new(&code.scope, &self.capture(&code.scope), false));
-        self.tick();
-        let timing = self.execute_block(&code.setup).and_then(|_| {
-            self.time_runs(number, |vm| {
-                vm.execute_block(&code.body)?;
-                vm.tick();
-                Ok(())
-            })
-        });
-        self.frames.pop();
-        timing
-    }
+/// `timeit` makes one function of the setup and a loop around the code.
+fn time_code(vm: &mut Vm, code: &TimedCode, number: u64) -> Result<Placeholder> {
+    vm.frames.push(Frame::new(&code.scope, &vm.capture(&code.scope), false));
+    statements::tick(vm);
+    let timing = execute_block(vm, &code.setup).and_then(|_| {
+        time_runs(vm, number, |vm| {
+            execute_block(vm, &code.body)?;
+            statements::tick(vm);
+            Ok(())
+        })
+    });
+    vm.frames.pop();
+    timing
+}
 
-    fn time_runs(
-        &mut self,
-        number: u64,
-        mut run: impl FnMut(&mut Self) -> Result<()>,
-    ) -> Result<Placeholder> {
-        let work_before = self.limits.work;
-        let first_own = self.new_address();
-        let changed_before = self.timeit.oldest_changed.take();
-        let mut runs = 0;
-        let mut outcome = Ok(());
-        while runs < number && outcome.is_ok() {
-            let has_effects = self.timeit.oldest_changed.is_some_and(|changed| changed < first_own);
-            if !has_effects && self.limits.work - work_before > ENOUGH_WORK {
-                break;
-            }
-            self.report(Event::TimedRunStarted);
-            outcome = self.nested(&mut run);
-            runs += 1;
+fn time_runs(
+    vm: &mut Vm,
+    number: u64,
+    mut run: impl FnMut(&mut Vm) -> Result<()>,
+) -> Result<Placeholder> {
+    let work_before = vm.limits.work;
+    let first_own = vm.new_address();
+    let changed_before = vm.timeit.oldest_changed.take();
+    let mut runs = 0;
+    let mut outcome = Ok(());
+    while runs < number && outcome.is_ok() {
+        let has_effects = vm.timeit.oldest_changed.is_some_and(|changed| changed < first_own);
+        if !has_effects && vm.limits.work - work_before > ENOUGH_WORK {
+            break;
         }
-        self.timeit.oldest_changed =
-            self.timeit.oldest_changed.into_iter().chain(changed_before).min();
-        outcome?;
-        self.report(Event::TimingEnded { asked: number, runs });
-        self.timeit.finished += 1;
-        Ok(Placeholder::Timing(self.timeit.finished - 1))
+        vm.report(Event::TimedRunStarted);
+        outcome = vm.nested(&mut run);
+        runs += 1;
     }
+    vm.timeit.oldest_changed = vm.timeit.oldest_changed.into_iter().chain(changed_before).min();
+    outcome?;
+    vm.report(Event::TimingEnded { asked: number, runs });
+    vm.timeit.finished += 1;
+    Ok(Placeholder::Timing(vm.timeit.finished - 1))
 }

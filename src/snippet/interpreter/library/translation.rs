@@ -2,7 +2,7 @@
 
 use super::arguments::unless_none;
 use super::bytes::data_of;
-use super::{Arguments, Builtin, pure};
+use super::{Arguments, Builtin, dict, pure};
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::value::{Table, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -48,7 +48,7 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
     let table = vm.new_mapping(Table::default())?;
     for (key, value) in pairs {
-        vm.dict_insert(&table, key, value)?;
+        dict::insert(vm, &table, key, value)?;
     }
     Ok(Value::Dict(table))
 }
@@ -59,7 +59,7 @@ pub fn translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let Value::Dict(table) = table else { return Err(table.as_wrong_argument()) };
     let mut translated = Vec::new();
     for point in vm.text_of(&s)? {
-        match vm.dict_get(&table, &Value::Int(point.into()))? {
+        match dict::lookup(vm, &table, &Value::Int(point.into()))? {
             None => translated.push(point),
             Some(Value::None) => {}
             Some(Value::Str(text)) => translated.extend(vm.text_of(&text)?),
