@@ -40,7 +40,7 @@ fn line(words: &[String]) -> String {
 
 fn code_words(snippet: &Snippet) -> Vec<String> {
     let mut words = vec!["-c".into(), snippet.source.pasted.clone()];
-    if snippet.mode != snippet.source.usual_mode() {
+    if snippet.mode != snippet.source.default_mode() {
         words.extend(["--as".into(), snippet.mode.name().into()]);
     }
     words.extend(snippet.inputs.iter().map(|line| format!("--input={line}")));

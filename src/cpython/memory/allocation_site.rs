@@ -13,7 +13,7 @@ pub struct AllocationSite {
     pub moved_from: Option<Address>,
     /// The object represents a string that the interpreter may have interned already. If the
     /// interpreter has not, it is really the object at this address.
-    pub stands_in_for: Option<Address>,
+    pub proxy_for: Option<Address>,
     /// The call of `sys.intern` that put it into the intern table.
     pub interned_by: Option<Span>,
     /// The library returned it, and CPython may return an existing object with the same text instead.

@@ -214,7 +214,7 @@ fn compare_object(
     };
     let known_names: Vec<_> = names.iter().filter(|name| !is_unknown(name)).collect();
     let may_be_preexisting = |it: &NamedObject| {
-        it.inspection.result().and_then(|s| s.meta.allocation_site?.stands_in_for).is_some()
+        it.inspection.result().and_then(|s| s.meta.allocation_site?.proxy_for).is_some()
     };
     let shares_a_name =
         |it: &&NamedObject| it.names.iter().any(|name| names.contains(name)) || it.names == *names;

@@ -34,7 +34,7 @@ pub enum Event<'a> {
     /// This statement at the top level has ended.
     StatementEnded(Span),
     LoopStarted,
-    TurnEnded,
+    IterationEnded,
     LoopEnded,
     /// The state's last frame is the new call's.
     Called,
@@ -64,15 +64,15 @@ pub enum Event<'a> {
     // What becomes of strings and bytes.
     LoadedConstant(&'a Value),
     /// An operation gave a new object, or a singleton.
-    Made(&'a Reference),
+    Created(&'a Reference),
     /// Indexing or a loop gave one character of a string.
-    TookCharacter(&'a Reference),
+    ExtractedCharacter(&'a Reference),
     DecodedUtf8 {
         result: &'a Reference,
         writing: &'a Writing,
     },
     /// An operation had nothing to change, and gave back its operand.
-    GaveBack,
+    ReturnedOperand,
     Concatenated {
         result: &'a Reference,
         bytes_written: u64,
@@ -126,7 +126,7 @@ pub enum Event<'a> {
         right: &'a Value,
     },
     /// A search or a lookup found nothing.
-    Missed {
+    NotFound {
         wanted: &'a Value,
         container: &'a Value,
     },
@@ -140,7 +140,7 @@ pub enum Event<'a> {
     },
     IndexOutOfRange(&'a Value),
     /// The program tries to assign or to delete an item of what can't change.
-    ItemRefused(&'a Value),
+    ImmutableItemWrite(&'a Value),
     NoAttribute {
         object: &'a Value,
         name: &'a str,
@@ -211,7 +211,7 @@ pub enum Phase {
     /// The compiler works out an operation on constants.
     Compiling,
     /// An operation is tried on an example of an unknown value. Nothing is reported.
-    Trying,
+    DryRun,
 }
 
 /// All of a run that a listener may look at.

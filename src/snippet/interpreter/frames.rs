@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::event::{Event, Variables};
-use super::halt::{Halt, Result, misspelt, raise, unmodelled};
+use super::halt::{Halt, Result, raise, unmodelled, with_suggestion};
 use super::syntax::{Name, Scope, Slot, Variable};
 use super::value::Value;
 use super::vm::Vm;
@@ -110,7 +110,7 @@ impl Vm<'_> {
     pub fn store(&mut self, variable: &Variable, value: Value) {
         self.replace(variable, Some(value));
         if self.snippet.explains {
-            self.report(Event::Bound(variable));
+            self.emit(Event::Bound(variable));
         }
     }
 
@@ -133,7 +133,7 @@ impl Vm<'_> {
             let globals = self.globals.iter().filter(|(_, global)| global.value.is_some());
             let names = locals.map(|local| &*local.name).chain(globals.map(|(name, _)| &**name));
             let builtins: Vec<&str> = library::builtin_names().collect();
-            return misspelt(exception, name, names.chain(builtins));
+            return with_suggestion(exception, name, names.chain(builtins));
         };
         if self.frame().scope.locals[slot].outer_slot.is_some() {
             return unmodelled(format!(

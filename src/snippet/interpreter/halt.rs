@@ -65,24 +65,27 @@ pub fn value_error(message: impl Into<String>) -> Halt {
 }
 
 /// An exception about a name that doesn't exist, with the nearest of those that do.
-pub fn misspelt<'a>(
+pub fn with_suggestion<'a>(
     exception: Exception,
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Halt {
-    let suggestion = nearest(name, candidates).map(String::from);
+    let suggestion = closest_name(name, candidates).map(String::from);
     Halt::Raised(Box::new(Raised { exception, message: None, suggestion }))
 }
 
 /// A candidate that differs in no more than a third of the letters, whatever their case.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_NAME: usize = 40;
-    if name.len() > LONGEST_NAME {
+pub fn closest_name<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    const MAX_NAME_LENGTH: usize = 40;
+    if name.len() > MAX_NAME_LENGTH {
         return None;
     }
     let lower = name.to_lowercase();
     let distance = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
-    let others = candidates.into_iter().filter(|it| *it != name && it.len() <= LONGEST_NAME);
+    let others = candidates.into_iter().filter(|it| *it != name && it.len() <= MAX_NAME_LENGTH);
     others
         .min_by_key(|other| distance(other))
         .filter(|it| 3 * distance(it) <= name.len().max(it.len()))

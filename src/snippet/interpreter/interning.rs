@@ -17,7 +17,7 @@ use crate::text::code_points;
 #[derive(Default)]
 pub struct InternState {
     /// The texts for which a proxy has been added to the intern table.
-    stand_ins: HashSet<String>,
+    proxies: HashSet<String>,
     /// Texts that the compiler may or may not have interned, such as literals in dead code.
     pub maybe_interned: HashSet<Vec<u32>>,
     /// The bytes constants that a free-threaded build shares, by their content.
@@ -29,13 +29,13 @@ pub struct InternState {
 /// `sys.intern(s)`.
 pub fn intern(vm: &mut Vm, s: &Reference) -> Result<Value> {
     vm.limits.spend(cost::NEW_OBJECT + s.length())?;
-    let is_in_doubt = add_stand_in(vm, &s.object);
+    let is_uncertain = add_proxy(vm, &s.object);
     let mut interned = s.object.clone();
     let outcome = vm.python.intern(&mut interned)?;
-    if is_in_doubt && !s.object.get().meta.is_singleton {
+    if is_uncertain && !s.object.get().meta.is_singleton {
         s.object.edit().forget_ownership();
     }
-    vm.report(Event::Interned((!is_in_doubt).then_some(outcome)));
+    vm.emit(Event::Interned((!is_uncertain).then_some(outcome)));
 
     if !interned.is(&s.object) {
         let found = vm.adopt(interned)?.object;
@@ -54,7 +54,7 @@ pub fn intern_identifier(vm: &mut Vm, name: &str) -> Result<()> {
     if text.len() > 1 && !startup(vm).may_have(name) {
         let mut s = vm.python.str_from(&text)?;
         let allocation_site =
-            AllocationSite { allocated_by: AllocatedBy::Identifier, ..vm.new_provenance() };
+            AllocationSite { allocated_by: AllocatedBy::Identifier, ..vm.new_allocation_site() };
         s.edit().meta.allocation_site = Some(allocation_site);
         vm.python.intern_name(&mut s);
     }
@@ -65,7 +65,7 @@ pub fn intern_identifier(vm: &mut Vm, name: &str) -> Result<()> {
 pub fn name_as_str(vm: &mut Vm, name: &str) -> Result<Value> {
     let mut s = vm.python.str_from(&code_points(name))?;
     vm.adopt(s.clone())?;
-    add_stand_in(vm, &s);
+    add_proxy(vm, &s);
     vm.python.intern_name(&mut s);
     Ok(Value::Str(vm.adopt(s)?))
 }
@@ -96,22 +96,22 @@ fn interpreter_string(vm: &mut Vm, text: &str) -> Result<Reference> {
     if !vm.interning.interpreter_texts.contains_key(text) {
         let object = vm.python.str_from(&code_points(text))?;
         let allocation_site =
-            AllocationSite { allocated_by: AllocatedBy::Interpreter, ..vm.new_provenance() };
+            AllocationSite { allocated_by: AllocatedBy::Interpreter, ..vm.new_allocation_site() };
         object.edit().meta.allocation_site = Some(allocation_site);
         object.edit().forget_ownership();
         object.edit().forget(Field::Hash, Unknown::History);
         vm.interning.interpreter_texts.insert(text.into(), object);
     }
-    Ok(Reference::new(vm.interning.interpreter_texts[text].clone(), vm.span, AliasKind::Made))
+    Ok(Reference::new(vm.interning.interpreter_texts[text].clone(), vm.span, AliasKind::Created))
 }
 
 /// Call it before `s` is interned. If the interpreter may have this text in its table already,
 /// an object that stands for that one is put there, and the answer is true.
-pub fn add_stand_in(vm: &mut Vm, s: &Ref) -> bool {
+pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
     let object = s.get();
     let word: String =
         object.points().map(|point| char::from_u32(point).unwrap_or(char::MAX)).collect();
-    let may_be_there =
+    let may_be_interned =
         if object.length() > 1 && vm.interning.maybe_interned.contains(&object.code_points()) {
             true
         } else if object.length() != 1 {
@@ -123,18 +123,18 @@ pub fn add_stand_in(vm: &mut Vm, s: &Ref) -> bool {
         } else {
             !vm.rules().singletons_are_interned
         };
-    if !may_be_there || !vm.interning.stand_ins.insert(word) {
+    if !may_be_interned || !vm.interning.proxies.insert(word) {
         return false;
     }
     let own = object.meta.allocation_site.unwrap_or_default();
     let allocation_site =
-        AllocationSite { address: vm.new_address(), stands_in_for: Some(own.address), ..own };
-    let mut stand_in = object.clone();
-    stand_in.meta = Metadata { allocation_site: Some(allocation_site), ..Metadata::default() };
-    let mut stand_in = Ref::new(stand_in);
-    vm.python.intern_in_place(&mut stand_in);
-    stand_in.edit().forget_ownership();
-    vm.python.heap.kept.push(stand_in);
+        AllocationSite { address: vm.new_address(), proxy_for: Some(own.address), ..own };
+    let mut proxy = object.clone();
+    proxy.meta = Metadata { allocation_site: Some(allocation_site), ..Metadata::default() };
+    let mut proxy = Ref::new(proxy);
+    vm.python.intern_in_place(&mut proxy);
+    proxy.edit().forget_ownership();
+    vm.python.heap.kept.push(proxy);
     true
 }
 

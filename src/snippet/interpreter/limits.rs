@@ -43,7 +43,7 @@ pub mod cost {
     /// A character that is looked up in Unicode's tables.
     pub const LOOKUP: usize = 100;
     /// How many bytes are copied or compared in bulk for one unit.
-    pub const BYTES_A_UNIT: usize = 8;
+    pub const BYTES_PER_UNIT: usize = 8;
 }
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Limits {
     pub fn spend(&mut self, units: usize) -> Result<()> {
         self.work = self.work.saturating_add(units as u64);
         if self.work > MAX_WORK {
-            return Err(out_of_work());
+            return Err(work_limit_reached());
         }
         // Any operation may have laid a string out.
         self.check_memory(0)
@@ -68,14 +68,14 @@ impl Limits {
     /// Checks the memory, with `more` bytes that are about to be taken.
     pub fn check_memory(&self, more: usize) -> Result<()> {
         if self.memory.bytes().saturating_add(more) > MAX_MEMORY {
-            return Err(out_of_memory());
+            return Err(memory_limit_reached());
         }
         Ok(())
     }
 
     pub fn check_items(&self, count: usize) -> Result<()> {
         if count > MAX_ITEMS {
-            return Err(reached(format!("{} items in a container", commas(MAX_ITEMS))));
+            return Err(limit_reached(format!("{} items in a container", commas(MAX_ITEMS))));
         }
         Ok(())
     }
@@ -83,10 +83,10 @@ impl Limits {
     pub fn print(&mut self, bytes: usize, lines: usize) -> Result<()> {
         self.printed += bytes;
         if self.printed > MAX_PRINTED {
-            return Err(reached(format!("{} printed bytes", commas(MAX_PRINTED))));
+            return Err(limit_reached(format!("{} printed bytes", commas(MAX_PRINTED))));
         }
         if lines > MAX_PRINTED_LINES {
-            return Err(reached(format!("{} printed lines", commas(MAX_PRINTED_LINES))));
+            return Err(limit_reached(format!("{} printed lines", commas(MAX_PRINTED_LINES))));
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ impl Limits {
     pub fn enter(&mut self) -> Result<()> {
         self.spend(cost::STEP)?;
         if self.depth == MAX_DEPTH {
-            return Err(too_deep());
+            return Err(depth_limit_reached());
         }
         self.depth += 1;
         Ok(())
@@ -109,20 +109,20 @@ impl Limits {
 // These stand apart, so that the checks stay small enough to be inlined.
 
 #[cold]
-fn out_of_work() -> Halt {
-    reached("work that a run may do".into())
+fn work_limit_reached() -> Halt {
+    limit_reached("work that a run may do".into())
 }
 
 #[cold]
-fn out_of_memory() -> Halt {
-    reached(format!("{} MiB for the model's objects", MAX_MEMORY >> 20))
+fn memory_limit_reached() -> Halt {
+    limit_reached(format!("{} MiB for the model's objects", MAX_MEMORY >> 20))
 }
 
 #[cold]
-fn too_deep() -> Halt {
-    reached(format!("{} levels of code and data", commas(MAX_DEPTH)))
+fn depth_limit_reached() -> Halt {
+    limit_reached(format!("{} levels of code and data", commas(MAX_DEPTH)))
 }
 
-pub fn reached(limit: String) -> Halt {
+pub fn limit_reached(limit: String) -> Halt {
     Refusal::Limit(limit).into()
 }

@@ -109,7 +109,7 @@ impl Snippet {
     /// Takes code as it is pasted: with `>>>` prompts, CRLF or a common indent.
     pub fn new(code: &str) -> Result<Snippet, Error> {
         let source = Source::from_paste(code)?;
-        let mode = source.usual_mode();
+        let mode = source.default_mode();
         Ok(Snippet { source, mode, hash_seed: None, explains: false, inputs: Vec::new() })
     }
 

@@ -221,7 +221,7 @@ impl Program<'_> {
             self.ends_with_echo = matches!(statement.kind, StatementKind::Echo(_))
                 && outcome.is_ok()
                 && vm.output.lines.len() > printed_before;
-            vm.report(Event::StatementEnded(statement.span));
+            vm.emit(Event::StatementEnded(statement.span));
             if let Flow::Return(_) = outcome? {
                 break;
             }
@@ -233,7 +233,7 @@ impl Program<'_> {
     fn stop(&mut self, refusal: Refusal) -> std::result::Result<Stop, Error> {
         let source = &self.vm.snippet.source;
         let span = self.vm.span;
-        let mut lacks = std::mem::take(&mut self.vm.lacks);
+        let mut lacks = std::mem::take(&mut self.vm.unsupported);
         let own = if let Refusal::Unmodelled(what) = &refusal { Some(what.clone()) } else { None };
         lacks.retain(|it| Some(it) != own.as_ref());
         let cause = match refusal {
@@ -267,7 +267,7 @@ impl Program<'_> {
     fn finish(mut self, stop: Option<Stop>) -> RunResult {
         let vm = &mut self.vm;
         let result = vm.output.last_echo.take().filter(|_| self.ends_with_echo);
-        vm.report(Event::Ended(result.as_ref()));
+        vm.emit(Event::Ended(result.as_ref()));
         let output = std::mem::take(&mut vm.output.lines);
         RunResult { output, uncaught: self.uncaught, work: vm.limits.work, stop }
     }

@@ -81,7 +81,7 @@ impl Source {
     }
 
     /// The mode that is used unless the user chooses another.
-    pub fn usual_mode(&self) -> Mode {
+    pub fn default_mode(&self) -> Mode {
         if self.session.is_some() { Mode::Repl } else { Mode::Script }
     }
 

@@ -20,7 +20,7 @@ pub enum StatementKind {
     /// An expression whose value is shown, as the prompt does.
     Echo(Expression),
     Assign {
-        targets: Vec<Assignee>,
+        targets: Vec<AssignTarget>,
         value: Expression,
     },
     /// `name: annotation = value`, where Python evaluates the annotation.
@@ -30,11 +30,11 @@ pub enum StatementKind {
     },
     Accumulate(Box<Accumulate>),
     AugmentedAssign {
-        target: Assignee,
+        target: AssignTarget,
         operator: Operator,
         value: Expression,
     },
-    Delete(Vec<Assignee>),
+    Delete(Vec<AssignTarget>),
     If {
         branches: Vec<Branch>,
         otherwise: Block,
@@ -47,7 +47,7 @@ pub enum StatementKind {
         otherwise: Block,
     },
     For {
-        target: Assignee,
+        target: AssignTarget,
         iterable: Expression,
         body: Block,
         otherwise: Block,
@@ -130,10 +130,10 @@ pub struct ExceptClause {
 }
 
 /// An assignment target: the part before `=`, or after `for` or `del`.
-pub enum Assignee {
+pub enum AssignTarget {
     Variable(Variable),
     Item { container: Box<Expression>, subscript: Box<Subscript> },
-    Unpack(Vec<Assignee>),
+    Unpack(Vec<AssignTarget>),
 }
 
 pub struct Expression {
@@ -226,7 +226,7 @@ pub enum Subscript {
         stop: Option<Expression>,
         step: Option<Expression>,
         /// Each bound is omitted or is a literal, such as `2`. To the parser, `-1` is an operation.
-        is_written_plainly: bool,
+        has_literal_bounds: bool,
     },
 }
 
@@ -243,7 +243,7 @@ pub struct Pair {
 pub enum Argument {
     Positional(Expression),
     /// `*items`.
-    Spread(Expression),
+    Starred(Expression),
     Keyword(Name, Expression),
 }
 
@@ -294,7 +294,7 @@ pub struct Comprehension {
 }
 
 pub struct ComprehensionLoop {
-    pub target: Assignee,
+    pub target: AssignTarget,
     /// None for the first loop, whose iterable is evaluated outside the comprehension.
     pub iterable: Option<Expression>,
     pub conditions: Vec<Expression>,

@@ -47,7 +47,7 @@ pub struct Vm<'a> {
     pub ids: IdHistory,
     pub timeit: TimeitState,
     /// The features that the compiler has found in the source and that are not modelled.
-    pub lacks: IndexSet<String>,
+    pub unsupported: IndexSet<String>,
     allocations: Allocations,
     /// What a sketch is laid out from.
     template: Option<Rc<PyObject>>,
@@ -86,13 +86,13 @@ impl<'a> Vm<'a> {
             interning: InternState::default(),
             ids: IdHistory::default(),
             timeit: TimeitState::default(),
-            lacks: IndexSet::new(),
+            unsupported: IndexSet::new(),
             allocations: Allocations::default(),
             template: None,
         }
     }
 
-    pub fn report(&mut self, event: Event) {
+    pub fn emit(&mut self, event: Event) {
         let state = State {
             snippet: self.snippet,
             target: &self.python.target,
@@ -103,7 +103,7 @@ impl<'a> Vm<'a> {
             frames: &self.frames,
             output: &self.output,
         };
-        if self.phase != Phase::Trying {
+        if self.phase != Phase::DryRun {
             self.tracer.listener.on_event(&event, &state);
         }
     }
@@ -116,14 +116,14 @@ impl<'a> Vm<'a> {
     #[inline]
     pub fn reach_line_of(&mut self, span: Span) {
         if self.snippet.explains {
-            self.report_if_new(self.snippet.source.line(span));
+            self.emit_line_if_new(self.snippet.source.line(span));
         }
     }
 
-    fn report_if_new(&mut self, line: usize) {
+    fn emit_line_if_new(&mut self, line: usize) {
         if self.tracer.line.replace(line) != Some(line) {
             self.tracer.lines_run += 1;
-            self.report(Event::Line(line));
+            self.emit(Event::Line(line));
         }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Vm<'a> {
         Address(self.allocations.last_address)
     }
 
-    pub fn new_provenance(&mut self) -> AllocationSite {
+    pub fn new_allocation_site(&mut self) -> AllocationSite {
         AllocationSite { span: self.span, address: self.new_address(), ..AllocationSite::default() }
     }
 
@@ -174,7 +174,7 @@ impl Vm<'_> {
             return self.new_str(text);
         }
         let s = self.python.str_from(text)?;
-        self.made(s)
+        self.register_result(s)
     }
 
     /// A result that comes straight from `PyUnicode_New`, so even one character is a new object.
@@ -184,7 +184,7 @@ impl Vm<'_> {
             return self.sketch(text.iter().map(|point| *point as u8).collect());
         }
         let s = self.python.new_str(text)?;
-        self.made(s)
+        self.register_result(s)
     }
 
     /// The same for a short ASCII text that isn't empty. Its bytes are laid out if someone looks.
@@ -200,18 +200,20 @@ impl Vm<'_> {
         let sketch = Sketch { text, span: self.span, address: self.new_address(), template };
         let reference = Reference {
             object: Ref::sketched(sketch, &self.limits.memory),
-            route: self.route_from_here(),
+            alias_chain: self.new_alias_chain(),
         };
-        self.report(Event::Made(&reference));
+        self.emit(Event::Created(&reference));
         Ok(Value::Str(reference))
     }
 
-    fn route_from_here(&mut self) -> Rc<AliasStep> {
+    fn new_alias_chain(&mut self) -> Rc<AliasStep> {
         let span = self.span;
         self.allocations
             .first_steps
             .entry(span)
-            .or_insert_with(|| Rc::new(AliasStep { span, kind: AliasKind::Made, previous: None }))
+            .or_insert_with(|| {
+                Rc::new(AliasStep { span, kind: AliasKind::Created, previous: None })
+            })
             .clone()
     }
 
@@ -231,27 +233,27 @@ impl Vm<'_> {
 
     /// The result of an operation that has nothing to change: its operand itself.
     pub fn unchanged(&mut self, operand: &Reference) -> Value {
-        self.report(Event::GaveBack);
-        as_value(operand.passed_through(self.span, AliasKind::GaveBack))
+        self.emit(Event::ReturnedOperand);
+        as_value(operand.passed_through(self.span, AliasKind::ReturnedOperand))
     }
 
     /// Takes in a new object, or a singleton, that an operation returned.
-    pub fn made(&mut self, object: Ref) -> Result<Value> {
+    pub fn register_result(&mut self, object: Ref) -> Result<Value> {
         let reference = self.adopt(object)?;
-        self.report(Event::Made(&reference));
+        self.emit(Event::Created(&reference));
         Ok(as_value(reference))
     }
 
     /// Gives an object its provenance, if it has none yet, and counts it against the limits.
     pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
         if object.allocation_site().is_none() {
-            object.edit().meta.allocation_site = Some(self.new_provenance());
+            object.edit().meta.allocation_site = Some(self.new_allocation_site());
             object.charge_to(&self.limits.memory);
             self.limits
-                .spend(cost::NEW_OBJECT + object.get().head().size() / cost::BYTES_A_UNIT)?;
+                .spend(cost::NEW_OBJECT + object.get().head().size() / cost::BYTES_PER_UNIT)?;
             self.limits.check_memory(0)?;
         }
-        Ok(Reference { object, route: self.route_from_here() })
+        Ok(Reference { object, alias_chain: self.new_alias_chain() })
     }
 }
 
@@ -311,14 +313,14 @@ impl Vm<'_> {
     pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
         sequence.changes.update(|changes| changes + 1);
         self.timeit.note_change(sequence.address);
-        self.report(Event::Changed(sequence.address));
+        self.emit(Event::Changed(sequence.address));
         self.count_sequence(sequence)
     }
 
     /// Call it after every change to a dict or a set.
     pub fn mapping_changed(&mut self, mapping: &Mapping) -> Result<()> {
         self.timeit.note_change(mapping.address);
-        self.report(Event::Changed(mapping.address));
+        self.emit(Event::Changed(mapping.address));
         self.count_mapping(mapping)
     }
 
@@ -338,7 +340,7 @@ impl Vm<'_> {
     }
 
     /// Checks that there is room for a list of so many items, before it is built.
-    pub fn check_room_for(&self, items: usize) -> Result<()> {
+    pub fn check_list_fits(&self, items: usize) -> Result<()> {
         self.limits.check_items(items)?;
         self.limits.check_memory(ITEM_SIZE * items)
     }

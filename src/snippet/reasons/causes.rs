@@ -8,7 +8,7 @@ use crate::cpython::memory::{AllocatedBy, AllocationSite};
 use crate::cpython::targets::Rules;
 use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::State;
-use crate::snippet::interpreter::value::{AliasKind, AliasStep, Id, Placement, Reference};
+use crate::snippet::interpreter::value::{AddressRelation, AliasKind, AliasStep, Id, Reference};
 use crate::text::Span;
 use crate::text::words::commas;
 
@@ -32,7 +32,7 @@ pub enum IdentityCause {
     /// This call found the object in the intern table.
     InternFound(Span),
     /// This operation had nothing to change, so it returned its operand.
-    GaveBack(Span),
+    ReturnedOperand(Span),
     ResizedInPlace,
     KeptByInterpreter,
     OneContainer,
@@ -74,15 +74,19 @@ pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Identit
 
 pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<IdentityCause> {
     let [_, later] = Id::in_order(a, b);
-    vec![match Placement::of(a, b) {
-        Placement::Living(a, b) => return of_references(&a, &b, rules),
-        Placement::OneContainer => IdentityCause::OneContainer,
-        Placement::OneObject => IdentityCause::OneEvaluation(later.allocation_site.span),
-        Placement::ResizedInPlace => IdentityCause::ResizedInPlace,
-        Placement::BuiltBeside => IdentityCause::BuiltAtRuntime(later.allocation_site.span),
-        Placement::Relocated => IdentityCause::Relocated,
-        Placement::BothAlive => IdentityCause::BothAlive,
-        Placement::MayBeReused => unknown_identity([a.allocation_site, b.allocation_site])
+    vec![match AddressRelation::of(a, b) {
+        AddressRelation::BothLive(a, b) => return of_references(&a, &b, rules),
+        AddressRelation::OneContainer => IdentityCause::OneContainer,
+        AddressRelation::SameFreedObject => {
+            IdentityCause::OneEvaluation(later.allocation_site.span)
+        }
+        AddressRelation::ResizedInPlace => IdentityCause::ResizedInPlace,
+        AddressRelation::AllocatedDuringLifetime => {
+            IdentityCause::BuiltAtRuntime(later.allocation_site.span)
+        }
+        AddressRelation::Relocated => IdentityCause::Relocated,
+        AddressRelation::BothAlive => IdentityCause::BothAlive,
+        AddressRelation::MayBeReused => unknown_identity([a.allocation_site, b.allocation_site])
             .unwrap_or(IdentityCause::MayBeReused),
     }]
 }
@@ -95,15 +99,15 @@ fn unknown_identity(sites: [AllocationSite; 2]) -> Option<IdentityCause> {
 fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause> {
     // Only the steps that the two references do not share explain why they are one object.
     let own_steps = |own: &'_ Reference, other: &Reference| -> Vec<(AliasKind, Span)> {
-        let is_shared = |step: &&AliasStep| other.route.hops().any(|it| ptr::eq(it, *step));
-        own.route
-            .hops()
+        let is_shared = |step: &&AliasStep| other.alias_chain.steps().any(|it| ptr::eq(it, *step));
+        own.alias_chain
+            .steps()
             .take_while(|step| !is_shared(step))
             .map(|step| (step.kind, step.span))
             .collect()
     };
     let steps = [own_steps(a, b), own_steps(b, a)].concat();
-    let (first_of_a, first_of_b) = (a.route.first(), b.route.first());
+    let (first_of_a, first_of_b) = (a.alias_chain.first(), b.alias_chain.first());
     if steps.is_empty() {
         return vec![IdentityCause::OneEvaluation(first_of_a.span)];
     }
@@ -118,8 +122,10 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause>
         why_found_twice(a, [first_of_a, first_of_b], rules)
     };
     for (kind, span) in steps.iter().rev() {
-        if *kind == AliasKind::GaveBack && !causes.contains(&IdentityCause::GaveBack(*span)) {
-            causes.push(IdentityCause::GaveBack(*span));
+        if *kind == AliasKind::ReturnedOperand
+            && !causes.contains(&IdentityCause::ReturnedOperand(*span))
+        {
+            causes.push(IdentityCause::ReturnedOperand(*span));
         }
     }
     // A call of `sys.intern` that returned its argument is mentioned only if there is no other
@@ -148,8 +154,8 @@ fn why_found_twice(
         origins.map(|it| it.kind)
         && one == other
     {
-        let is_interned = reference.object.get().is_set(Field::Interned)
-            || allocation_site.stands_in_for.is_some();
+        let is_interned =
+            reference.object.get().is_set(Field::Interned) || allocation_site.proxy_for.is_some();
         let is_interned_too = is_interned && allocation_site.interned_by.is_none()
             || rules.interns_every_literal_of_a_snippet();
         return vec![IdentityCause::Merged {
@@ -184,14 +190,14 @@ fn why_distinct(a: &Reference, b: &Reference) -> Vec<IdentityCause> {
         let object = it.object.get();
         object.meta.is_singleton
             || object.is_set(Field::Interned)
-            || it.allocation_site().stands_in_for.is_some()
+            || it.allocation_site().proxy_for.is_some()
     };
     let is_literal = |it: &Reference| {
         matches!(it.allocation_site().allocated_by, AllocatedBy::Literal | AllocatedBy::Folding)
     };
     let was_interned_by_call = |it: &Reference| {
-        it.route
-            .hops()
+        it.alias_chain
+            .steps()
             .any(|step| matches!(step.kind, AliasKind::InternKept | AliasKind::InternFound))
     };
     let mut causes = Vec::new();
@@ -202,7 +208,7 @@ fn why_distinct(a: &Reference, b: &Reference) -> Vec<IdentityCause> {
         } else if own.allocation_site().allocated_by == AllocatedBy::Runtime {
             causes.push(IdentityCause::BuiltAtRuntime(span));
         } else if own.allocation_site().allocated_by == AllocatedBy::Interpreter {
-            causes.push(IdentityCause::CreatedAtStartup(own.route.first().span));
+            causes.push(IdentityCause::CreatedAtStartup(own.alias_chain.first().span));
         } else if is_literal(own) && was_interned_by_call(other) {
             causes.push(IdentityCause::LiteralNotInterned(span));
         }
@@ -269,7 +275,7 @@ fn cause(state: &State, cause: IdentityCause) -> String {
         }
         IdentityCause::InternKept(span) => format!("{} makes its argument the interned object for this text, and returns it", locate(span)),
         IdentityCause::InternFound(span) => format!("{} returns the object that was already interned for this text", locate(span)),
-        IdentityCause::GaveBack(span) => format!("{} has nothing to change, so it returns the same object, which is safe because that object is immutable", locate(span)),
+        IdentityCause::ReturnedOperand(span) => format!("{} has nothing to change, so it returns the same object, which is safe because that object is immutable", locate(span)),
         IdentityCause::ResizedInPlace => "the string was resized within its memory block".into(),
         IdentityCause::KeptByInterpreter => "the interpreter keeps one string for this value, and both are that object".into(),
         IdentityCause::OneContainer => "both refer to one container, because assigning and passing a container never copy it".into(),

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::fixes::BYTE_ORDER_MARK_ADVICE;
 use super::{
-    About, Detector, DetectorInput, Reason, StatefulDetector, non_ascii_text, place, quoted,
+    About, Detector, DetectorInput, Reason, StatefulDetector, location, non_ascii_text, quoted,
     searchable_text,
 };
 use crate::cpython::BYTE_ORDER_MARK;
@@ -53,7 +53,7 @@ fn differ_in_case(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "In {}, {} and {} differ in case, so they are unequal.",
-            place(state),
+            location(state),
             quoted(&left),
             quoted(&right)
         ),
@@ -76,7 +76,7 @@ fn differ_in_space(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "In {}, {} and {} differ in white space, so they are unequal.",
-            place(state),
+            location(state),
             quoted(&left),
             quoted(&right)
         ),
@@ -100,7 +100,7 @@ fn text_is_not_bytes(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "In {}, a str is compared with a bytes object, and these types are never equal.",
-            place(state)
+            location(state)
         ),
         "Decode the bytes, or encode the str, and then compare.".into(),
     ];
@@ -126,7 +126,7 @@ fn text_is_not_number(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "In {}, a str is compared with a number, and these types are never equal.",
-            place(state)
+            location(state)
         ),
         "int() converts a string of digits to a number.".into(),
     ];
@@ -147,7 +147,7 @@ fn digits_sort_as_text(pair: &OrderedPair, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} compares strings one character at a time from the left, so {}.",
-            place(state),
+            location(state),
             pair.describe()
         ),
         "To compare the numbers, convert the strings with int().".into(),
@@ -171,7 +171,11 @@ fn capitals_sort_first(pair: &OrderedPair, state: &State) -> Option<Reason> {
         return None;
     }
     let sentences = [
-        format!("{} compares strings by their code points, so {}.", place(state), pair.describe()),
+        format!(
+            "{} compares strings by their code points, so {}.",
+            location(state),
+            pair.describe()
+        ),
         "To ignore case, compare the results of casefold(), or sort with key=str.casefold.".into(),
     ];
     Some(Reason::new(state.span, sentences))
@@ -182,10 +186,10 @@ fn capitals_sort_first(pair: &OrderedPair, state: &State) -> Option<Reason> {
 fn find_unequal<T>(event: &Event, test: impl Fn(&Value, &Value) -> Option<T>) -> Option<T> {
     match *event {
         Event::Unequal { left, right } => test(left, right),
-        Event::Missed { wanted, container: Value::List(items) | Value::Tuple(items) } => {
+        Event::NotFound { wanted, container: Value::List(items) | Value::Tuple(items) } => {
             items.get().iter().take(MAX_CANDIDATES).find_map(|item| test(wanted, item))
         }
-        Event::Missed {
+        Event::NotFound {
             wanted,
             container: Value::Dict(table) | Value::Set(table) | Value::View(table, ViewOf::Keys),
         } => table.get().values().take(MAX_CANDIDATES).find_map(|entry| test(wanted, &entry.key)),

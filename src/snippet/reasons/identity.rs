@@ -7,7 +7,7 @@ use super::folding::FoldingLimit;
 use super::{About, Detector, DetectorInput, Figure, Reason, StatefulDetector, Topic};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::Relation;
-use crate::snippet::interpreter::value::{Id, Owner, Placement, Unknown, Value};
+use crate::snippet::interpreter::value::{AddressRelation, Id, Referent, Unknown, Value};
 
 pub const IS: Detector = Detector {
     id: "identity",
@@ -46,7 +46,7 @@ impl StatefulDetector for Identities {
                 {
                     return Some(of_another_string(earlier, later, state));
                 }
-                (Placement::of(earlier, later).is_same(), causes)
+                (AddressRelation::of(earlier, later).is_same(), causes)
             }
             _ if !matches!(relation, Relation::Is | Relation::IsNot) => return None,
             (_, Value::Str(a), Value::Str(b)) | (_, Value::Bytes(a), Value::Bytes(b)) => {
@@ -102,11 +102,12 @@ impl StatefulDetector for PrintedIds {
         let later = shown.as_id()?;
         let previous = self.previous.replace(shown.clone())?;
         let earlier = previous.as_id()?;
-        let are_strings = [earlier, later].iter().all(|id| matches!(id.owner, Owner::Text { .. }));
+        let are_strings =
+            [earlier, later].iter().all(|id| matches!(id.referent, Referent::Text { .. }));
         if !are_strings || earlier.span == later.span {
             return None;
         }
-        let is_same = Placement::of(earlier, later).is_same();
+        let is_same = AddressRelation::of(earlier, later).is_same();
         let mut causes = causes::of_ids(earlier, later, &state.target.rules);
         let has_changed = is_same == Some(false) || causes == [IdentityCause::MayBeReused];
         if has_changed
@@ -140,7 +141,7 @@ fn of_another_string(earlier: &Id, later: &Id, state: &State) -> Reason {
         source.line(earlier.span),
         source.locate(later.allocation_site.span)
     )];
-    if Placement::of(earlier, later).is_same().is_none() {
+    if AddressRelation::of(earlier, later).is_same().is_none() {
         sentences
             .push("Its id may still be the same, because a freed address can be reused.".into());
     }

@@ -1,6 +1,6 @@
 //! Lengths and indices, where Python counts code points and a reader counts visible characters.
 
-use super::{About, Detector, DetectorInput, Reason, call_of, non_ascii_text, place};
+use super::{About, Detector, DetectorInput, Reason, call_of, location, non_ascii_text};
 use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, Phase, State};
 use crate::snippet::interpreter::value::Value;
@@ -94,7 +94,7 @@ fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
             && !taken.windows(range.len()).any(|run| run.iter().copied().eq(range.clone()))
     })?;
     let sentences = [
-        format!("{} works on code points, so it splits a visible character.", place(state)),
+        format!("{} works on code points, so it splits a visible character.", location(state)),
         remarks::cluster(&text[cut]),
     ];
     Some(Reason::new(state.span, sentences))
@@ -111,7 +111,10 @@ fn cluster_iterated(event: &Event, state: &State) -> Option<Reason> {
     let Event::Iterating(Value::Str(s)) = *event else { return None };
     let text = non_ascii_text(s)?;
     let sentences = [
-        format!("In {}, Python iterates over the string one code point at a time.", place(state)),
+        format!(
+            "In {}, Python iterates over the string one code point at a time.",
+            location(state)
+        ),
         remarks::cluster(clusters(&text).first()?),
     ];
     Some(Reason::new(state.span, sentences))
@@ -132,7 +135,7 @@ fn index_beyond_text(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "In {}, the string has {}, and indices start at 0.",
-            place(state),
+            location(state),
             count(s.length(), "character")
         ),
         "An index must be inside the string, but a slice may extend past its end.".into(),

@@ -1,7 +1,8 @@
 //! Methods of `str` that do something other than their names suggest.
 
 use super::{
-    About, Detector, DetectorInput, Reason, call_of, non_ascii_text, place, quoted, searchable_text,
+    About, Detector, DetectorInput, Reason, call_of, location, non_ascii_text, quoted,
+    searchable_text,
 };
 use crate::inspect::annotate::remarks::{literal_or_s, named};
 use crate::snippet::interpreter::event::{Event, State};
@@ -45,7 +46,7 @@ fn strip_takes_characters(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} takes its argument as a set of characters, and removes any of them, in any order.",
-            place(state)
+            location(state)
         ),
         "To remove exactly that text, write:".into(),
     ];
@@ -65,7 +66,7 @@ fn split_at_each_space(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} splits at every single space, so it gives '' between two spaces, and for a space at either end.",
-            place(state)
+            location(state)
         ),
         "split() with no argument treats consecutive white space as one separator.".into(),
     ];
@@ -85,7 +86,7 @@ fn split_misses_space(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} splits only at the ordinary space, and this text contains {}.",
-            place(state),
+            location(state),
             named(other)
         ),
         "split() with no argument splits at every kind of white space.".into(),
@@ -113,7 +114,7 @@ fn case_changes_length(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "In {}, the single character {} becomes {}.",
-            place(state),
+            location(state),
             quoted(&[before]),
             quoted(&after)
         ),
@@ -137,7 +138,7 @@ fn padding_counts_code_points(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} pads by counting code points: {} has {}, but usually takes {takes} on a screen.",
-            place(state),
+            location(state),
             quoted(&text),
             commas(text.len())
         ),

@@ -294,7 +294,7 @@ impl Detector {
 // Helpers that several detectors use.
 
 /// The running code and its line: `s.upper() on line 2`.
-fn place(state: &State) -> String {
+fn location(state: &State) -> String {
     state.snippet.source.locate(state.span)
 }
 

@@ -1,6 +1,6 @@
 //! One container that several names or several slots refer to.
 
-use super::{About, Detector, DetectorInput, Reason, name, place};
+use super::{About, Detector, DetectorInput, Reason, location, name};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::Operator;
 use crate::snippet::interpreter::value::Value;
@@ -28,7 +28,7 @@ fn shared_list(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} changes the one {kind} that both {} and {} refer to.",
-            place(state),
+            location(state),
             name(one),
             name(other)
         ),
@@ -60,7 +60,7 @@ fn repeated_references(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} repeats references and copies no object, so several slots refer to one container.",
-            place(state)
+            location(state)
         ),
         "A comprehension builds a new container for each slot.".into(),
     ];

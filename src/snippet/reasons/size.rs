@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{About, Detector, DetectorInput, Figure, Reason, Topic, call_of, place};
+use super::{About, Detector, DetectorInput, Figure, Reason, Topic, call_of, location};
 use crate::cpython::layout::Struct;
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::snippet::interpreter::event::{Event, State};
@@ -75,7 +75,7 @@ fn container_size(event: &Event, state: &State) -> Option<Reason> {
         state.span,
         [format!(
             "{} counts only the {name} and its references, and not the objects that they refer to.",
-            place(state)
+            location(state)
         )],
     );
     if let Some(size_summary) = ContainerSize::of(container, state) {
@@ -150,7 +150,7 @@ fn memory_read(event: &Event, state: &State) -> Option<Reason> {
     let Event::ReadMemory { object, bytes } = event else { return None };
     let sentence = format!(
         "{} reads {} of the object, from offset {}. The map marks them with ▸.",
-        place(state),
+        location(state),
         count(bytes.len(), "byte"),
         bytes.start
     );

@@ -1,6 +1,6 @@
 //! A str where a number or a bytes object is required, and the reverse.
 
-use super::{About, Detector, DetectorInput, Reason, call_of, place, searchable_text};
+use super::{About, Detector, DetectorInput, Reason, call_of, location, searchable_text};
 use crate::snippet::interpreter::event::{Event, Phase, State};
 use crate::snippet::interpreter::syntax::Operator;
 use crate::snippet::interpreter::value::{Type, Value};
@@ -47,7 +47,7 @@ fn str_of_bytes(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} does not decode: it returns the bytes as a literal, with the b and the quotes.",
-            place(state)
+            location(state)
         ),
         "To get the text, call decode().".into(),
     ];
@@ -66,7 +66,7 @@ fn byte_is_number(event: &Event, state: &State) -> Option<Reason> {
     let sentences = [
         format!(
             "{} is a number, because a bytes object is a sequence of numbers from 0 to 255.",
-            place(state)
+            location(state)
         ),
         "Python prints it in decimal, and the picture shows it in hex.".into(),
     ];
@@ -84,7 +84,7 @@ fn decode_of_str(event: &Event, state: &State) -> Option<Reason> {
     let Event::NoAttribute { object: Value::Str(s), name: "decode" } = *event else { return None };
     let why = format!(
         "In {}, the object is a str, which is already text. Only a bytes object can be decoded.",
-        place(state)
+        location(state)
     );
     let bytes: Option<Vec<u8>> =
         searchable_text(s)?.into_iter().map(|point| u8::try_from(point).ok()).collect();

@@ -6,7 +6,9 @@ use hashbrown::{HashMap, HashSet};
 use ruff_python_ast::{AnyNodeRef, Expr, Stmt};
 
 use super::syntax::{each_node, span};
-use super::{About, Detector, DetectorInput, Reason, StatefulDetector, name, place, quoted_start};
+use super::{
+    About, Detector, DetectorInput, Reason, StatefulDetector, location, name, quoted_start,
+};
 use crate::cpython::memory::Address;
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::ExpressionKind;
@@ -48,7 +50,7 @@ impl StatefulDetector for ResultDropped {
                 let sentences = [
                     format!(
                         "{} returns a different string, and does not change {}.",
-                        place(state),
+                        location(state),
                         name(&variable.name)
                     ),
                     "To keep the result, write:".into(),
@@ -166,9 +168,7 @@ fn named_arguments(state: &State) -> Vec<PassedString> {
     let mut arguments = Vec::new();
     for (slot, cell) in call.cells.iter().enumerate() {
         if let Some(Value::Str(s)) = &*cell.borrow()
-            && named
-                .iter()
-                .any(|(_, value)| matches!(value, Value::Str(strings_size) if strings_size.is(s)))
+            && named.iter().any(|(_, value)| matches!(value, Value::Str(other) if other.is(s)))
         {
             arguments.push(PassedString {
                 slot,
@@ -191,12 +191,13 @@ pub const OTHER_NAME_KEPT: Detector = Detector {
 fn other_name_kept(event: &Event, state: &State) -> Option<Reason> {
     let Event::Rebinding { variable, old } = *event else { return None };
     let (other, _) = state.local_variables().into_iter().find(|(other, value)| {
-        let is_alias = matches!(value, Value::Str(s) if Rc::ptr_eq(&s.route, &old.route));
+        let is_alias =
+            matches!(value, Value::Str(s) if Rc::ptr_eq(&s.alias_chain, &old.alias_chain));
         is_alias && **other != *variable.name && old.length() > 0
     })?;
     let sentences = [format!(
         "{} builds a new string for {}, so {} still refers to the old one, {}.",
-        place(state),
+        location(state),
         name(&variable.name),
         name(&other),
         quoted_start(old)
@@ -260,8 +261,8 @@ pub const ITEM_ASSIGNMENT: Detector = Detector {
 /// `s[0] = 'H'`, and `del s[0]`.
 fn item_assignment(event: &Event, state: &State) -> Option<Reason> {
     let noun = match event {
-        Event::ItemRefused(Value::Str(_)) => "string",
-        Event::ItemRefused(Value::Bytes(_)) => "bytes object",
+        Event::ImmutableItemWrite(Value::Str(_)) => "string",
+        Event::ImmutableItemWrite(Value::Bytes(_)) => "bytes object",
         _ => return None,
     };
     let sentences = [
@@ -299,7 +300,7 @@ impl StatefulDetector for NoReturn {
         }
         let Event::Returned(None) = event else { return None };
         let frame = state.frames.last()?;
-        let is_built_here = |value: &Value| matches!(value, Value::Str(s) if frame.scope.span.contains(s.route.span));
+        let is_built_here = |value: &Value| matches!(value, Value::Str(s) if frame.scope.span.contains(s.alias_chain.span));
         let is_used = self.written.contains(&(state.span, frame.scope.name.clone()))
             && !self.bare.contains(&state.span);
         if !is_used || !frame.bound_variables().iter().any(|(_, value)| is_built_here(value)) {
@@ -308,7 +309,7 @@ impl StatefulDetector for NoReturn {
         let sentences = [
             format!(
                 "{} gives None, because {}() ends without a return.",
-                place(state),
+                location(state),
                 name(&frame.scope.name)
             ),
             "The local names of a function are deleted when it ends, so it must return the string that it built."

@@ -135,9 +135,9 @@ impl Listener for CostCounter {
             return;
         }
         match *event {
-            Event::Made(s) | Event::TookCharacter(s) | Event::DecodedUtf8 { result: s, .. } => {
-                self.add_new(state.span, s)
-            }
+            Event::Created(s)
+            | Event::ExtractedCharacter(s)
+            | Event::DecodedUtf8 { result: s, .. } => self.add_new(state.span, s),
             Event::Concatenated { result, bytes_written, how, no_resize } => {
                 let is_resize = matches!(how, Appended::Resized { .. });
                 let index =
@@ -160,7 +160,7 @@ impl Listener for CostCounter {
                 }
             }
             Event::LoopStarted => self.start_loop(state.span),
-            Event::TurnEnded => self.end_iteration(),
+            Event::IterationEnded => self.end_iteration(),
             Event::LoopEnded => self.end_loop(),
             Event::TimedRunStarted => self.timed_run = Some((self.costs.total, Vec::new())),
             Event::TimingEnded { asked, runs } => {

@@ -23,7 +23,7 @@ pub enum Note {
     Decoded { writing: Writing, length: usize, sizes: Sizes },
     Singleton { is_bytes: bool },
     SingletonCharacter,
-    GaveBack,
+    ReturnedOperand,
     Concatenated { how: Appended, no_resize: Option<NoResize> },
     Interned(Interned),
     MayBeInterned,
@@ -82,14 +82,16 @@ impl Listener for Notes {
         }
         let note = match *event {
             Event::LoadedConstant(value) => return self.add_constant(value),
-            Event::TookCharacter(s) if s.object.get().meta.is_singleton => Note::SingletonCharacter,
-            Event::Made(s) | Event::TookCharacter(s) => made(s),
+            Event::ExtractedCharacter(s) if s.object.get().meta.is_singleton => {
+                Note::SingletonCharacter
+            }
+            Event::Created(s) | Event::ExtractedCharacter(s) => made(s),
             Event::DecodedUtf8 { result, writing } => Note::Decoded {
                 writing: writing.clone(),
                 length: result.length(),
                 sizes: Sizes::of(&result.object.get()),
             },
-            Event::GaveBack => Note::GaveBack,
+            Event::ReturnedOperand => Note::ReturnedOperand,
             Event::Concatenated { how, no_resize, .. } => Note::Concatenated { how, no_resize },
             Event::Interned(outcome) => outcome.map_or(Note::MayBeInterned, Note::Interned),
             Event::Hashed => Note::Hashed,
@@ -120,7 +122,7 @@ impl Notes {
             Value::Tuple(items) => {
                 items.get().iter().take(MAX_ITEMS).for_each(|it| self.add_constant(it))
             }
-            Value::Str(s) | Value::Bytes(s) => self.add(s.route.span, constant(s)),
+            Value::Str(s) | Value::Bytes(s) => self.add(s.alias_chain.span, constant(s)),
             _ => {}
         }
     }
@@ -148,10 +150,10 @@ fn constant(s: &Reference) -> Note {
         Note::BytesConstant
     } else {
         Note::Constant {
-            is_folded: matches!(s.route.kind, AliasKind::Constant { is_folded: true, .. }),
-            is_merged: allocation_site.span != s.route.span,
+            is_folded: matches!(s.alias_chain.kind, AliasKind::Constant { is_folded: true, .. }),
+            is_merged: allocation_site.span != s.alias_chain.span,
             is_interned: object.is_set(Field::Interned) && allocation_site.interned_by.is_none()
-                || allocation_site.stands_in_for.is_some(),
+                || allocation_site.proxy_for.is_some(),
         }
     }
 }

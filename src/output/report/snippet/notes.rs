@@ -57,7 +57,9 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
             let which = if is_repeated { "each" } else { "the" };
             format!("{which} character that this gives is a singleton, so nothing is allocated.")
         }
-        Note::GaveBack => "the result equals one of the inputs, so that object is reused.".into(),
+        Note::ReturnedOperand => {
+            "the result equals one of the inputs, so that object is reused.".into()
+        }
         Note::Concatenated { how: Appended::Copied(blocker), no_resize } => {
             format!(
                 "both strings are copied into a new one, because {}.",

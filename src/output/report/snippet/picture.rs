@@ -354,7 +354,7 @@ pub fn origin(run: &Run, summary: &ObjectSummary) -> String {
     };
     let line = run.snippet.source.line(allocation_site.span);
     let interned = if summary.is_interned { ", interned" } else { "" };
-    if allocation_site.stands_in_for.is_some() {
+    if allocation_site.proxy_for.is_some() {
         return format!("interned, and used on line {line}");
     }
     match allocation_site.allocated_by {

@@ -28,7 +28,7 @@ struct ConstantKey {
 impl Compiler<'_, '_> {
     /// Registers a newly created str or bytes object as a constant.
     pub(super) fn literal(&mut self, object: Ref) -> Result<ExpressionKind> {
-        let value = self.vm.made(object)?;
+        let value = self.vm.register_result(object)?;
         let value = self.as_constant(value, AllocatedBy::Literal);
         Ok(self.constant(value))
     }
@@ -117,7 +117,7 @@ impl Compiler<'_, '_> {
     fn constant_selection(&self, subscript: &Subscript) -> Option<Selection> {
         let (start, stop, step) = match subscript {
             Subscript::Index(index) => return Some(Selection::Index(index.constant()?)),
-            Subscript::Slice { start, stop, step, is_written_plainly: true }
+            Subscript::Slice { start, stop, step, has_literal_bounds: true }
                 if self.vm.rules().folds_in_the_flow_graph =>
             {
                 (start, stop, step)
@@ -242,7 +242,7 @@ impl Compiler<'_, '_> {
     fn intern_if_name_like(&mut self, s: &mut Ref) -> Result<()> {
         let interns_all = self.vm.rules().interns_every_literal_of_a_snippet();
         if interns_all || self.vm.python.all_name_chars(&s.get()) {
-            interning::add_stand_in(self.vm, s);
+            interning::add_proxy(self.vm, s);
         } else if self.vm.snippet.is_at_prompt() && self.vm.rules().spares_the_main_script {
             // To see whether the input is complete, the prompt has compiled it once already, in the
             // way that interns every literal. That left an equal string in the table.

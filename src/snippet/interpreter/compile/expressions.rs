@@ -164,7 +164,7 @@ impl Compiler<'_, '_> {
         let mut arguments = Vec::new();
         for argument in &written.args {
             arguments.push(match argument {
-                ast::Expr::Starred(items) => Argument::Spread(self.expression(&items.value)?),
+                ast::Expr::Starred(items) => Argument::Starred(self.expression(&items.value)?),
                 plain => Argument::Positional(self.expression(plain)?),
             });
         }
@@ -187,7 +187,7 @@ impl Compiler<'_, '_> {
         };
         let bounds = [&slice.lower, &slice.upper, &slice.step];
         Ok(Box::new(Subscript::Slice {
-            is_written_plainly: bounds.into_iter().flatten().all(|bound| bound.is_literal_expr()),
+            has_literal_bounds: bounds.into_iter().flatten().all(|bound| bound.is_literal_expr()),
             start: self.optional(slice.lower.as_deref())?,
             stop: self.optional(slice.upper.as_deref())?,
             step: self.optional(slice.step.as_deref())?,
@@ -222,7 +222,7 @@ impl Compiler<'_, '_> {
         for each in written {
             loops.push(ComprehensionLoop {
                 iterable: if loops.is_empty() { None } else { Some(self.expression(&each.iter)?) },
-                target: self.assignee(&each.target)?,
+                target: self.assign_target(&each.target)?,
                 conditions: self.all(&each.ifs)?,
             });
         }
@@ -239,9 +239,10 @@ impl Compiler<'_, '_> {
 
 fn number_value(number: &ast::Number) -> Result<Value> {
     match number {
-        ast::Number::Int(int) => {
-            int.as_i64().map(Value::Int).ok_or_else(crate::snippet::interpreter::eval::too_large)
-        }
+        ast::Number::Int(int) => int
+            .as_i64()
+            .map(Value::Int)
+            .ok_or_else(crate::snippet::interpreter::eval::int_too_large),
         ast::Number::Float(float) => Ok(Value::Float(*float)),
         ast::Number::Complex { .. } => Err(unmodelled("a complex number")),
     }

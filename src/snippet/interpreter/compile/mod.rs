@@ -29,7 +29,7 @@ pub use parse::parse;
 
 use super::event::{Event, Phase};
 use super::halt::{Halt, Refusal, Result, unmodelled};
-use super::limits::{MAX_NESTING, cost, reached};
+use super::limits::{MAX_NESTING, cost, limit_reached};
 use super::source::SyntaxError;
 use super::syntax::{Block, FunctionCode, Name, TimedCode};
 use super::value::Value;
@@ -141,7 +141,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
     fn unit(&mut self, body: &[ast::Stmt]) -> Result<Block> {
         self.record_docstring(body);
         let block = self.block(body)?;
-        self.vm.report(Event::Compiled(body));
+        self.vm.emit(Event::Compiled(body));
         Ok(block)
     }
 
@@ -160,7 +160,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
 
     fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MAX_NESTING {
-            return Err(reached(format!("{MAX_NESTING} levels of nesting")));
+            return Err(limit_reached(format!("{MAX_NESTING} levels of nesting")));
         }
         self.vm.limits.spend(cost::NEW_OBJECT)?;
         self.nesting += 1;

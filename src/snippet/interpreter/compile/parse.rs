@@ -7,7 +7,7 @@ use ruff_text_size::Ranged;
 
 use super::diagnosis::{Diagnosis, diagnose};
 use crate::snippet::interpreter::halt::{Refusal, Result, syntax_error, unmodelled};
-use crate::snippet::interpreter::limits::{MAX_NESTING, reached};
+use crate::snippet::interpreter::limits::{MAX_NESTING, limit_reached};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::Span;
 
@@ -49,7 +49,7 @@ fn check_bracket_depth(vm: &mut Vm, tokens: &Tokens) -> Result<()> {
             vm.span = Span { start: token.start().into(), end: token.end().into() };
             return Err(syntax_error("too many nested parentheses"));
         } else if depth > MAX_NESTING && !vm.rules().limits_brackets {
-            return Err(reached(format!("{MAX_NESTING} levels of nesting")));
+            return Err(limit_reached(format!("{MAX_NESTING} levels of nesting")));
         }
     }
     Ok(())

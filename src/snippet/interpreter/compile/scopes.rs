@@ -154,7 +154,7 @@ impl Compiler<'_, '_> {
             && library::builtin(name).is_none()
             && library::is_unmodelled_builtin(name)
         {
-            self.vm.lacks.insert(quote(name));
+            self.vm.unsupported.insert(quote(name));
         }
     }
 

@@ -50,7 +50,7 @@ impl Compiler<'_, '_> {
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value)?,
             Stmt::AnnAssign(assign) => self.annotated_assignment(assign)?,
             Stmt::AugAssign(assign) => self.augmented_assignment(assign)?,
-            Stmt::Delete(delete) => StatementKind::Delete(self.assignees(&delete.targets)?),
+            Stmt::Delete(delete) => StatementKind::Delete(self.assign_targets(&delete.targets)?),
             Stmt::If(choice) => self.if_statement(choice)?,
             Stmt::While(it) => {
                 let test = self.expression(&it.test)?;
@@ -71,7 +71,7 @@ impl Compiler<'_, '_> {
             Stmt::For(it) if it.is_async => return Err(unmodelled("async for")),
             Stmt::For(it) => StatementKind::For {
                 iterable: self.expression(&it.iter)?,
-                target: self.assignee(&it.target)?,
+                target: self.assign_target(&it.target)?,
                 body: self.loop_body(&it.body)?,
                 otherwise: self.block(&it.orelse)?,
             },
@@ -122,10 +122,10 @@ impl Compiler<'_, '_> {
 
     fn assignment(&mut self, targets: &[ast::Expr], value: &ast::Expr) -> Result<StatementKind> {
         let value = self.expression(value)?;
-        let targets = self.assignees(targets)?;
+        let targets = self.assign_targets(targets)?;
         Ok(match (&targets[..], value.kind) {
             (
-                [Assignee::Variable(variable)],
+                [AssignTarget::Variable(variable)],
                 ExpressionKind::Binary { operator: Operator::Add, left, right },
             ) => accumulate(value.span, variable.clone(), *left, *right, false),
             (_, kind) => {
@@ -154,35 +154,37 @@ impl Compiler<'_, '_> {
     fn augmented_assignment(&mut self, assign: &ast::StmtAugAssign) -> Result<StatementKind> {
         let span = self.visit(assign);
         let operator = binary_operator(assign.op)?;
-        let target = self.assignee(&assign.target)?;
+        let target = self.assign_target(&assign.target)?;
         let value = self.expression(&assign.value)?;
         Ok(match target {
-            Assignee::Variable(variable) if operator == Operator::Add => {
+            AssignTarget::Variable(variable) if operator == Operator::Add => {
                 accumulate(span, variable, self.expression(&assign.target)?, value, true)
             }
             target => StatementKind::AugmentedAssign { target, operator, value },
         })
     }
 
-    fn assignees(&mut self, targets: &[ast::Expr]) -> Result<Vec<Assignee>> {
-        targets.iter().map(|target| self.assignee(target)).collect()
+    fn assign_targets(&mut self, targets: &[ast::Expr]) -> Result<Vec<AssignTarget>> {
+        targets.iter().map(|target| self.assign_target(target)).collect()
     }
 
-    pub(super) fn assignee(&mut self, target: &ast::Expr) -> Result<Assignee> {
+    pub(super) fn assign_target(&mut self, target: &ast::Expr) -> Result<AssignTarget> {
         self.visit(target);
         Ok(match target {
             ast::Expr::Name(name) if name.id == "__debug__" => {
                 return Err(syntax_error("cannot assign to __debug__"));
             }
-            ast::Expr::Name(name) => Assignee::Variable(self.variable(&name.id)?),
-            ast::Expr::Subscript(item) => Assignee::Item {
+            ast::Expr::Name(name) => AssignTarget::Variable(self.variable(&name.id)?),
+            ast::Expr::Subscript(item) => AssignTarget::Item {
                 container: self.boxed(&item.value)?,
                 subscript: self.subscript(&item.slice)?,
             },
             ast::Expr::Tuple(ast::ExprTuple { elts, .. })
             | ast::Expr::List(ast::ExprList { elts, .. }) => {
                 match elts.iter().filter(|part| part.is_starred_expr()).count() {
-                    0 => Assignee::Unpack(self.nested(|compiler| compiler.assignees(elts))?),
+                    0 => {
+                        AssignTarget::Unpack(self.nested(|compiler| compiler.assign_targets(elts))?)
+                    }
                     1 => return Err(unmodelled("unpacking with *")),
                     _ => return Err(syntax_error("multiple starred expressions in assignment")),
                 }
@@ -253,7 +255,7 @@ impl Compiler<'_, '_> {
         // The run stops at the first unsupported module, but the message names them all.
         let modules = aliases.iter().filter(|_| from.is_none());
         let unsupported = modules.filter(|alias| Module::named(&alias.name).is_err());
-        self.vm.lacks.extend(unsupported.map(|alias| format!("the module {}", alias.name)));
+        self.vm.unsupported.extend(unsupported.map(|alias| format!("the module {}", alias.name)));
         let span = self.vm.span;
         let mut targets = Vec::new();
         let mut values = Vec::new();
@@ -279,12 +281,12 @@ impl Compiler<'_, '_> {
                 }
             };
             values.push(Expression { span, kind });
-            targets.push(Assignee::Variable(
+            targets.push(AssignTarget::Variable(
                 self.variable(alias.asname.as_ref().unwrap_or(&alias.name))?,
             ));
         }
         let value = Expression { span, kind: ExpressionKind::Tuple(values) };
-        Ok(StatementKind::Assign { targets: vec![Assignee::Unpack(targets)], value })
+        Ok(StatementKind::Assign { targets: vec![AssignTarget::Unpack(targets)], value })
     }
 
     fn magic(&mut self, command: &ast::StmtIpyEscapeCommand) -> Result<StatementKind> {

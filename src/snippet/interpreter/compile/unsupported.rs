@@ -41,7 +41,7 @@ impl Compiler<'_, '_> {
     ) -> Result<String> {
         let Halt::Refused(refusal) = &halt else { return Err(halt) };
         let Refusal::Unmodelled(what) = &**refusal else { return Err(halt) };
-        self.vm.lacks.insert(what.clone());
+        self.vm.unsupported.insert(what.clone());
         self.unreachable(|compiler| {
             visit_children(&mut UnsupportedCodeVisitor(compiler));
             Ok(())

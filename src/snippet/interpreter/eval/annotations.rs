@@ -32,7 +32,7 @@ pub fn evaluate_annotation(vm: &mut Vm, annotation: &Annotation) -> Result<Hint>
         Annotation::Union { left, right } => {
             let left = evaluate_annotation(vm, left)?;
             let right = evaluate_annotation(vm, right)?;
-            unite(vm, left, right)
+            evaluate_union(vm, left, right)
         }
     }
 }
@@ -50,7 +50,7 @@ fn subscript_class(vm: &Vm, class: &Value) -> Result<Hint> {
     }
 }
 
-fn unite(vm: &Vm, left: Hint, right: Hint) -> Result<Hint> {
+fn evaluate_union(vm: &Vm, left: Hint, right: Hint) -> Result<Hint> {
     let name = |hint| match hint {
         Hint::Class => Ok("type"),
         Hint::Generic => Ok("types.GenericAlias"),

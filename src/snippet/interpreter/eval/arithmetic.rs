@@ -11,7 +11,7 @@ use crate::snippet::interpreter::value::{Part, Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::check_length;
 
-pub fn too_large() -> Halt {
+pub fn int_too_large() -> Halt {
     unmodelled("whole numbers of more than 63 bits")
 }
 
@@ -22,7 +22,7 @@ pub fn unary(vm: &mut Vm, operator: UnaryOperator, operand: &Value) -> Result<Va
         }
         (UnaryOperator::Not, ..) => Ok(Value::Bool(!operand.truth()?)),
         (UnaryOperator::Minus, _, Some(number)) => {
-            number.checked_neg().map(Value::Int).ok_or_else(too_large)
+            number.checked_neg().map(Value::Int).ok_or_else(int_too_large)
         }
         (UnaryOperator::Plus, _, Some(number)) => Ok(Value::Int(number)),
         (UnaryOperator::Invert, _, Some(number)) => Ok(Value::Int(!number)),
@@ -98,7 +98,7 @@ fn operate(
             return result.map(Value::Float);
         }
     }
-    vm.report(Event::Operating { operator, left: &left, right: &right });
+    vm.emit(Event::Operating { operator, left: &left, right: &right });
     match (operator, left, right) {
         (Add, Value::Str(left), Value::Str(right)) => {
             let shape = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
@@ -166,7 +166,7 @@ fn on_ints(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
         Operator::BitOr => Some(a | b),
         Operator::BitXor => Some(a ^ b),
     };
-    result.map(Value::Int).ok_or_else(too_large)
+    result.map(Value::Int).ok_or_else(int_too_large)
 }
 
 /// Returns `None` for `**` and for an operator that floats don't have.
@@ -206,16 +206,16 @@ fn on_unknown(
     right: &Value,
     is_in_place: bool,
 ) -> Result<Value> {
-    if left.may_change() || right.may_change() {
+    if left.may_be_mutable() || right.may_be_mutable() {
         return Err(wrong_types(&[left, right], String::new()));
     }
     if let (Operator::Add, Value::Unknown(address), Value::Int(more)) = (operator, left, right) {
         match &**address {
             Unknown::Id(_) => {
-                return Ok(Unknown::Within { id: address.clone(), offset: *more }.into());
+                return Ok(Unknown::IdPlusOffset { id: address.clone(), offset: *more }.into());
             }
-            Unknown::Within { id, offset } => {
-                return Ok(Unknown::Within {
+            Unknown::IdPlusOffset { id, offset } => {
+                return Ok(Unknown::IdPlusOffset {
                     id: id.clone(),
                     offset: offset.saturating_add(*more),
                 }
@@ -262,19 +262,19 @@ fn repeat(vm: &mut Vm, sequence: &Value, times: &Value) -> Result<Value> {
         Value::Str(s) => {
             let repeated = vm.python.repeat(&s.object, times)?;
             vm.limits.spend(2 * cost::CHARACTER * total)?;
-            vm.made(repeated)
+            vm.register_result(repeated)
         }
         Value::Bytes(bytes) => {
             check_length(total)?;
             let repeated =
                 vm.python.new_bytes(&bytes.object.get().data().repeat(total / length))?;
-            let repeated = vm.made(repeated)?;
+            let repeated = vm.register_result(repeated)?;
             // CPython creates a second empty bytes here, which the model cannot.
             if total == 0 { forget_identity(vm, repeated) } else { Ok(repeated) }
         }
         Value::Tuple(_) if times == 1 => Ok(sequence.clone()),
         _ => {
-            vm.check_room_for(total)?;
+            vm.check_list_fits(total)?;
             let items = iterate::collect(vm, sequence.clone())?
                 .iter()
                 .cycle()

@@ -7,9 +7,11 @@ use super::statements::{Flow, execute_block};
 use super::{iterate, statements, subscript, unknown, wrong_types};
 use crate::snippet::interpreter::event::{Event, Phase};
 use crate::snippet::interpreter::frames::{Closure, Frame};
-use crate::snippet::interpreter::halt::{Halt, Refusal, Result, nearest, type_error, unmodelled};
+use crate::snippet::interpreter::halt::{
+    Halt, Refusal, Result, closest_name, type_error, unmodelled,
+};
 use crate::snippet::interpreter::library::{
-    Arguments, Builtin, classes, constructor, forget_identity, mistakes,
+    Arguments, Builtin, argument_errors, classes, constructor, forget_identity,
 };
 use crate::snippet::interpreter::limits::{MAX_CALLS, cost};
 use crate::snippet::interpreter::syntax::{Argument, Expression, FunctionCode};
@@ -45,10 +47,10 @@ pub fn evaluate_call(vm: &mut Vm, function: &Expression, written: &[Argument]) -
             Argument::Keyword(name, value) => {
                 arguments.keywords.push((name.clone(), evaluate(vm, value)?))
             }
-            Argument::Spread(items) => {
+            Argument::Starred(items) => {
                 let items = evaluate(vm, items)?;
                 if items.length().is_none() && !matches!(items, Value::Iterator(_)) {
-                    return Err(items.as_wrong_argument());
+                    return Err(items.wrong_argument_error());
                 }
                 arguments.positional.extend(iterate::collect(vm, items)?);
             }
@@ -66,7 +68,7 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
             call_function(vm, &function, arguments)
         }
         Value::Builtin(builtin) => {
-            mistakes::check_count(vm, builtin, None, &arguments)?;
+            argument_errors::check_count(vm, builtin, None, &arguments)?;
             call_builtin(vm, builtin, arguments)
         }
         Value::Class(Type::Exception(class)) => {
@@ -78,7 +80,7 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
             call_builtin(vm, construct.ok_or_else(what)?, arguments)
         }
         Value::Method(method, receiver) => {
-            mistakes::check_count(vm, method, Some(&receiver), &arguments)?;
+            argument_errors::check_count(vm, method, Some(&receiver), &arguments)?;
             arguments.positional.push_front(Rc::unwrap_or_clone(receiver));
             call_builtin(vm, method, arguments)
         }
@@ -93,10 +95,10 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
 }
 
 fn call_builtin(vm: &mut Vm, builtin: &Builtin, mut arguments: Arguments) -> Result<Value> {
-    let may_be_unknown = |value: &Value| value.is_unknown() || value.may_change();
+    let may_be_unknown = |value: &Value| value.is_unknown() || value.may_be_mutable();
     let given =
         (!builtin.has_effects && arguments.values().any(may_be_unknown)).then(|| arguments.clone());
-    vm.report(Event::Calling { name: builtin.name, arguments: &arguments });
+    vm.emit(Event::Calling { name: builtin.name, arguments: &arguments });
     let result = (builtin.run)(vm, &mut arguments);
     let wrong_arguments = || unmodelled(format!("this call of {}", builtin.name));
     let Err(Halt::Refused(refusal)) = &result else {
@@ -107,7 +109,7 @@ fn call_builtin(vm: &mut Vm, builtin: &Builtin, mut arguments: Arguments) -> Res
     };
     match (&**refusal, given) {
         (Refusal::Arguments, _) => Err(wrong_arguments()),
-        (Refusal::UnknownOperand, Some(given)) if vm.phase != Phase::Trying => {
+        (Refusal::UnknownOperand, Some(given)) if vm.phase != Phase::DryRun => {
             call_on_unknown(vm, builtin, &given)
         }
         _ => result,
@@ -157,16 +159,16 @@ fn call_function(vm: &mut Vm, function: &Function, mut arguments: Arguments) -> 
     let call = vm.span;
     vm.frames.push(frame);
     let callers_line = vm.tracer.line.take();
-    vm.report(Event::Called);
-    statements::tick(vm);
+    vm.emit(Event::Called);
+    statements::count_warm_up_tick(vm);
     let returned = execute_block(vm, &code.body).map(|flow| match flow {
         Flow::Return(value) => Some(value),
         _ => None,
     });
     match &returned {
-        Ok(value) => vm.report(Event::Returned(value.as_ref())),
+        Ok(value) => vm.emit(Event::Returned(value.as_ref())),
         Err(Halt::Raised(raised)) => {
-            vm.report(Event::Unwinding { exception: &raised.exception, call })
+            vm.emit(Event::Unwinding { exception: &raised.exception, call })
         }
         Err(Halt::Refused(_)) => {}
     }
@@ -190,7 +192,7 @@ fn bind(vm: &Vm, function: &Function, arguments: Arguments) -> Result<Vec<Value>
     values.resize(parameters.len(), None);
     for (keyword, value) in arguments.keywords {
         let Some(position) = parameters.iter().position(|it| it.name == keyword) else {
-            let is_close = nearest(&keyword, parameters.iter().map(|it| &*it.name)).is_some();
+            let is_close = closest_name(&keyword, parameters.iter().map(|it| &*it.name)).is_some();
             if is_close && vm.rules().errors_suggest_keywords {
                 return Err(unmodelled(format!(
                     "the message for the misspelt keyword {}",

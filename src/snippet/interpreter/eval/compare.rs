@@ -10,7 +10,9 @@ use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled}
 use crate::snippet::interpreter::library::{dict, nan_in_a_container, search};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Order, Relation};
-use crate::snippet::interpreter::value::{Mapping, Placement, Sequence, Unknown, Value, ViewOf};
+use crate::snippet::interpreter::value::{
+    AddressRelation, Mapping, Sequence, Unknown, Value, ViewOf,
+};
 use crate::snippet::interpreter::vm::Vm;
 
 pub fn compare(
@@ -21,25 +23,25 @@ pub fn compare(
 ) -> Result<Option<bool>> {
     let is_negated = matches!(relation, Relation::NotEqual | Relation::IsNot | Relation::NotIn);
     let answer = match relation {
-        Relation::Equal | Relation::NotEqual => equal_as_written(vm, left, right)?,
+        Relation::Equal | Relation::NotEqual => equal_and_report(vm, left, right)?,
         Relation::Is | Relation::IsNot => is_identical(vm, left, right)?,
         Relation::In | Relation::NotIn => {
             let is_there = contains(vm, right, left)?;
             if is_there == Some(false) {
-                vm.report(Event::Missed { wanted: left, container: right });
+                vm.emit(Event::NotFound { wanted: left, container: right });
             }
             is_there
         }
         Relation::Order(order) => is_in_order(vm, order, left, right)?,
     };
-    vm.report(Event::Compared { relation, left, right });
+    vm.emit(Event::Compared { relation, left, right });
     Ok(answer.map(|answer| answer != is_negated))
 }
 
-fn equal_as_written(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
+fn equal_and_report(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
     let answer = equal(vm, left, right)?;
     if answer == Some(false) {
-        vm.report(Event::Unequal { left, right });
+        vm.emit(Event::Unequal { left, right });
     }
     Ok(answer)
 }
@@ -48,12 +50,12 @@ pub fn equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
     vm.limits.spend(cost::STEP)?;
     Ok(Some(match (left, right) {
         (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
-            vm.limits.spend(a.length().min(b.length()) / cost::BYTES_A_UNIT)?;
+            vm.limits.spend(a.length().min(b.length()) / cost::BYTES_PER_UNIT)?;
             a.object.has_text_of(&b.object)
         }
         (Value::Unknown(a), Value::Unknown(b)) => match (&**a, &**b) {
             (Unknown::Hash(a), Unknown::Hash(b)) => a == b,
-            (Unknown::Id(a), Unknown::Id(b)) => return Ok(Placement::of(a, b).is_same()),
+            (Unknown::Id(a), Unknown::Id(b)) => return Ok(AddressRelation::of(a, b).is_same()),
             _ => return Ok(None),
         },
         (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),
@@ -136,7 +138,7 @@ pub fn is_in_order(vm: &mut Vm, order: Order, left: &Value, right: &Value) -> Re
         }
         (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
             vm.limits.spend(cost::STEP + 2 * cost::CHARACTER * a.length().min(b.length()))?;
-            vm.report(Event::Ordering { left: a, right: b });
+            vm.emit(Event::Ordering { left: a, right: b });
             a.object.compare_text(&b.object)
         }
         (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
@@ -193,7 +195,7 @@ fn contains(vm: &mut Vm, container: &Value, item: &Value) -> Result<Option<bool>
         (Value::Bytes(_), Value::Str(_)) => {
             Err(type_error("a bytes-like object is required, not 'str'"))
         }
-        (Value::Bytes(_), Value::Int(0..=255)) => is_among(vm, container, item),
+        (Value::Bytes(_), Value::Int(0..=255)) => is_item_of(vm, container, item),
         (Value::Bytes(_), _) => Err(Refusal::Arguments.into()),
         (Value::Dict(table) | Value::View(table, ViewOf::Keys), _) => {
             let key = dict::dict_key(vm, item)?;
@@ -217,7 +219,7 @@ fn contains(vm: &mut Vm, container: &Value, item: &Value) -> Result<Option<bool>
             | Value::Range(_)
             | Value::Iterator(_),
             _,
-        ) => is_among(vm, container, item),
+        ) => is_item_of(vm, container, item),
         _ => {
             let is_not =
                 if vm.rules().errors_are_reworded { "a container or iterable" } else { "iterable" };
@@ -227,7 +229,7 @@ fn contains(vm: &mut Vm, container: &Value, item: &Value) -> Result<Option<bool>
     }
 }
 
-fn is_among(vm: &mut Vm, items: &Value, wanted: &Value) -> Result<Option<bool>> {
+fn is_item_of(vm: &mut Vm, items: &Value, wanted: &Value) -> Result<Option<bool>> {
     let iterator = iterate(vm, items.clone())?;
     let mut answer = Some(false);
     while let Some(item) = iterate::next(vm, &iterator)? {
@@ -243,7 +245,7 @@ fn is_among(vm: &mut Vm, items: &Value, wanted: &Value) -> Result<Option<bool>> 
 fn is_identical(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
     Ok(Some(match (left, right) {
         (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
-            vm.limits.spend(cost::CALL + a.length().min(b.length()) / cost::BYTES_A_UNIT)?;
+            vm.limits.spend(cost::CALL + a.length().min(b.length()) / cost::BYTES_PER_UNIT)?;
             return Ok(a.is_same_as(b));
         }
         (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),

@@ -43,7 +43,7 @@ fn append_to_variable(
         return add_strings(vm, left, right, cause);
     }
     if !sum.has_run.get() && right.length() > 0 {
-        vm.report(Event::Rebinding { variable: &sum.variable, old: &left });
+        vm.emit(Event::Rebinding { variable: &sum.variable, old: &left });
     }
     let no_resize = why_no_resize(vm, sum);
     vm.replace(&sum.variable, None);
@@ -100,7 +100,7 @@ pub fn add_bytes(vm: &mut Vm, left: &Reference, right: &Reference) -> Result<Val
     let data = [left.object.get().data(), right.object.get().data()].concat();
     let sum = vm.python.new_bytes(&data)?;
     let result = vm.adopt(sum)?;
-    vm.report(Event::Concatenated {
+    vm.emit(Event::Concatenated {
         result: &result,
         bytes_written: data.len() as u64,
         how: Appended::Copied(ResizeBlocker::NotAsked),
@@ -131,7 +131,7 @@ fn concatenate(
     let length = sum.get().length();
     let tail = kind * right.length();
 
-    let new = vm.new_provenance();
+    let new = vm.new_allocation_site();
     let (allocation_site, written) = match how {
         Appended::Resized { stays: Some(true) } => {
             (AllocationSite { address: before.address, ..new }, tail)
@@ -144,13 +144,8 @@ fn concatenate(
     };
     sum.edit().meta.allocation_site = Some(allocation_site);
     sum.charge_to(&vm.limits.memory);
-    let result = Reference::new(sum, vm.span, AliasKind::Made);
-    vm.report(Event::Concatenated {
-        result: &result,
-        bytes_written: written as u64,
-        how,
-        no_resize,
-    });
+    let result = Reference::new(sum, vm.span, AliasKind::Created);
+    vm.emit(Event::Concatenated { result: &result, bytes_written: written as u64, how, no_resize });
 
     // To count a copy the model need not make it, if it can reuse the old string's bytes.
     let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
@@ -158,9 +153,9 @@ fn concatenate(
         && left_class >= right_class;
     let is_new = matches!(how, Appended::Copied(_)) && !is_reused;
     let copying = if is_new {
-        cost::NEW_OBJECT + written / cost::BYTES_A_UNIT
+        cost::NEW_OBJECT + written / cost::BYTES_PER_UNIT
     } else {
-        tail / cost::BYTES_A_UNIT
+        tail / cost::BYTES_PER_UNIT
     };
     let widened = if left_class.kind() < kind {
         length

@@ -46,7 +46,7 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
         ExpressionKind::Constant(constant) => {
             let value = constant.borrow().clone();
             vm.reach_line();
-            vm.report(Event::LoadedConstant(&value));
+            vm.emit(Event::LoadedConstant(&value));
             Ok(value)
         }
         ExpressionKind::Variable(variable) => {
@@ -81,8 +81,8 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
             };
             percent::compiled_percent_format(vm, &template, |vm, index| evaluate(vm, &items[index]))
         }
-        ExpressionKind::And(operands) => first_that_is(vm, false, operands),
-        ExpressionKind::Or(operands) => first_that_is(vm, true, operands),
+        ExpressionKind::And(operands) => short_circuit(vm, false, operands),
+        ExpressionKind::Or(operands) => short_circuit(vm, true, operands),
         ExpressionKind::Compare { first, rest } => compare_chain(vm, first, rest),
         ExpressionKind::Conditional { test, then, otherwise } => {
             let chosen = if evaluate_condition(vm, test)? { then } else { otherwise };
@@ -195,7 +195,7 @@ fn array_of_literal(vm: &Vm, items: &[Expression]) -> Array {
 }
 
 /// `and` and `or` give the first operand that settles the matter, or else the last.
-fn first_that_is(vm: &mut Vm, truth: bool, operands: &[Expression]) -> Result<Value> {
+fn short_circuit(vm: &mut Vm, truth: bool, operands: &[Expression]) -> Result<Value> {
     let mut value = Value::None;
     for (position, operand) in operands.iter().enumerate() {
         value = evaluate(vm, operand)?;

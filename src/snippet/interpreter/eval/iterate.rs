@@ -37,10 +37,10 @@ pub enum Iteration {
         cursor: Cursor,
         view: ViewOf,
     },
-    /// `pass` tells this iterator's items from another's.
+    /// `iterator_id` tells this iterator's items from another's.
     Set {
         cursor: Cursor,
-        pass: u64,
+        iterator_id: u64,
         taken: usize,
         is_uniform: bool,
     },
@@ -80,12 +80,12 @@ pub struct Generator {
     /// One for each `for` that is in progress, the outermost first.
     iterators: Vec<PyIterator>,
     /// Its next item is its first, and it runs in the frame around it. So it starts on no new line.
-    goes_straight_on: bool,
+    continues_line: bool,
 }
 
 /// `iter(value)`.
 pub fn iterate(vm: &mut Vm, value: Value) -> Result<PyIterator> {
-    vm.report(Event::Iterating(&value));
+    vm.emit(Event::Iterating(&value));
     let iteration = match value {
         Value::Iterator(iterator) => return Ok(iterator),
         Value::Str(_) | Value::Bytes(_) | Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
@@ -98,10 +98,10 @@ pub fn iterate(vm: &mut Vm, value: Value) -> Result<PyIterator> {
         Value::Set(set) => {
             let types: HashSet<Type> = set.get().values().map(|it| it.key.type_of()).collect();
             vm.limits.spend(cost::STEP * set.get().len())?;
-            let pass = vm.new_address().0;
+            let iterator_id = vm.new_address().0;
             Iteration::Set {
                 cursor: Cursor::new(set, false),
-                pass,
+                iterator_id,
                 taken: 0,
                 is_uniform: types.len() == 1,
             }
@@ -137,7 +137,7 @@ pub fn next(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
 /// `PySequence_Fast`: a list or a tuple as it is, and else the items in a new one.
 pub fn as_sequence(vm: &mut Vm, value: Value) -> Result<Sequence> {
     if let Value::List(items) | Value::Tuple(items) = &value {
-        vm.report(Event::Iterating(&value));
+        vm.emit(Event::Iterating(&value));
         vm.limits.spend(cost::CHARACTER * items.get().len())?;
         return Ok(items.clone());
     }
@@ -148,7 +148,7 @@ pub fn as_sequence(vm: &mut Vm, value: Value) -> Result<Sequence> {
 /// `list(value)`.
 pub fn collect(vm: &mut Vm, value: Value) -> Result<Vec<Value>> {
     if let Value::Range(range) = &value {
-        vm.check_room_for(usize::try_from(range.length()).unwrap_or(usize::MAX))?;
+        vm.check_list_fits(usize::try_from(range.length()).unwrap_or(usize::MAX))?;
     }
     if let Value::List(_) | Value::Tuple(_) = value {
         return Ok(as_sequence(vm, value)?.get().clone());
@@ -261,17 +261,17 @@ fn advance_in_container(vm: &mut Vm, iteration: &mut Iteration) -> Result<Option
                 ViewOf::Items => vm.new_tuple(vec![key, value])?,
             }))
         }
-        Iteration::Set { cursor, pass, taken, is_uniform } => {
+        Iteration::Set { cursor, iterator_id, taken, is_uniform } => {
             let Some(Entry { key, .. }) = cursor.next("Set")? else { return Ok(None) };
             *taken += 1;
             if cursor.length == 1 {
                 return Ok(Some(key));
             }
             let item = SetItem {
-                pass: *pass,
+                iterator_id: *iterator_id,
                 index: *taken - 1,
-                stand_in: key,
-                is_typical: *is_uniform,
+                value: key,
+                has_uniform_type: *is_uniform,
                 length: cursor.length,
             };
             Ok(Some(Unknown::SetItem(item).into()))
@@ -337,8 +337,7 @@ pub fn comprehension(vm: &mut Vm, code: &Rc<Comprehension>, iterable: Value) -> 
     let frame = Frame::new(&code.scope, &vm.capture(&code.scope), false);
     let is_inlined = code.kind != ComprehensionKind::Generator && vm.rules().inlines_comprehensions;
     let iterators = vec![iterate(vm, iterable)?];
-    let generator =
-        Generator { code: code.clone(), frame, iterators, goes_straight_on: is_inlined };
+    let generator = Generator { code: code.clone(), frame, iterators, continues_line: is_inlined };
     let generator = Value::Iterator(vm.new_object(Iteration::Generator(Box::new(generator)))?);
     match code.kind {
         ComprehensionKind::Generator => Ok(generator),
@@ -355,9 +354,9 @@ pub fn comprehension(vm: &mut Vm, code: &Rc<Comprehension>, iterable: Value) -> 
 }
 
 fn resume(vm: &mut Vm, generator: &mut Generator) -> Result<Option<Value>> {
-    let Generator { code, iterators, goes_straight_on, .. } = generator;
+    let Generator { code, iterators, continues_line, .. } = generator;
     'turns: while let Some(iterator) = iterators.last() {
-        if !std::mem::take(goes_straight_on) {
+        if !std::mem::take(continues_line) {
             vm.tracer.line = None;
         }
         vm.reach_line_of(code.span);
@@ -376,7 +375,7 @@ fn resume(vm: &mut Vm, generator: &mut Generator) -> Result<Option<Value>> {
         let Some(iterable) = inner else { return evaluate(vm, &code.element).map(Some) };
         let iterable = evaluate(vm, iterable)?;
         iterators.push(iterate(vm, iterable)?);
-        *goes_straight_on = true;
+        *continues_line = true;
     }
     Ok(None)
 }
@@ -388,7 +387,7 @@ impl Iteration {
             unreachable!("the caller has matched an enumerate")
         };
         let number = *count;
-        *count = number.checked_add(1).ok_or_else(super::too_large)?;
+        *count = number.checked_add(1).ok_or_else(super::int_too_large)?;
         Ok(number)
     }
 

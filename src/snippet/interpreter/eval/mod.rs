@@ -13,7 +13,7 @@ pub mod statements;
 pub mod subscript;
 pub mod unknown;
 
-pub use arithmetic::too_large;
+pub use arithmetic::int_too_large;
 pub use call::Function;
 pub use iterate::{Cursor, Iteration};
 pub use statements::Flow;

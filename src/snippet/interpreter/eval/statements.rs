@@ -34,7 +34,7 @@ pub fn execute_block(vm: &mut Vm, block: &[Statement]) -> Result<Flow> {
 pub fn execute(vm: &mut Vm, statement: &Statement) -> Result<Flow> {
     let flow = vm.at(statement.span, |vm| execute_kind(vm, &statement.kind));
     if let Err(Halt::Raised(raised)) = &flow {
-        vm.report(Event::Raised { exception: &raised.exception, statement });
+        vm.emit(Event::Raised { exception: &raised.exception, statement });
     }
     flow
 }
@@ -67,7 +67,7 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
             if matches!(expression.kind, ExpressionKind::Variable(_))
                 && value.as_reference().is_some()
             {
-                vm.report(Event::Aliased);
+                vm.emit(Event::Aliased);
             }
             vm.reach_line();
             for target in targets {
@@ -98,8 +98,9 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
         StatementKind::While { test, watched, body, otherwise } => {
             let work_before = vm.limits.work;
             let flow = in_loop(vm, |vm| while_loop(vm, test, body));
-            let flow =
-                flow.map_err(|halt| blame_loop(vm, halt, test, watched.as_deref(), work_before))?;
+            let flow = flow.map_err(|halt| {
+                attribute_limit_to_loop(vm, halt, test, watched.as_deref(), work_before)
+            })?;
             return after_loop(vm, flow, otherwise);
         }
         StatementKind::For { target, iterable, body, otherwise } => {
@@ -152,7 +153,7 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
 
 fn evaluate_bare(vm: &mut Vm, expression: &Expression) -> Result<Value> {
     let value = evaluate(vm, expression)?;
-    vm.report(Event::Discarded { expression, value: &value });
+    vm.emit(Event::Discarded { expression, value: &value });
     Ok(value)
 }
 
@@ -173,15 +174,15 @@ fn echo(vm: &mut Vm, value: Value) -> Result<()> {
     } else {
         output::write_value(vm, &parts)?;
     }
-    vm.report(Event::Printed(&value));
+    vm.emit(Event::Printed(&value));
     vm.output.last_echo = Some(value);
     Ok(())
 }
 
 fn in_loop(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<Flow>) -> Result<Flow> {
-    vm.report(Event::LoopStarted);
+    vm.emit(Event::LoopStarted);
     let flow = run(vm);
-    vm.report(Event::LoopEnded);
+    vm.emit(Event::LoopEnded);
     flow
 }
 
@@ -202,7 +203,7 @@ fn while_loop(vm: &mut Vm, test: &Expression, body: &[Statement]) -> Result<Flow
             vm.tracer.line = None;
         }
         let flow = execute_block(vm, body)?;
-        vm.report(Event::TurnEnded);
+        vm.emit(Event::IterationEnded);
         let ends_with_test = matches!(flow, Flow::Next) && !is_endless;
         jumps_after_test = ends_with_test && vm.rules().repeats_while_test;
         if !jumps_after_test {
@@ -212,37 +213,42 @@ fn while_loop(vm: &mut Vm, test: &Expression, body: &[Statement]) -> Result<Flow
             Flow::Break | Flow::Return(_) => return Ok(flow),
             // A turn that ends with the test jumps back in a way that doesn't count.
             _ if ends_with_test => {}
-            _ => tick(vm),
+            _ => count_warm_up_tick(vm),
         }
     }
     Ok(Flow::Next)
 }
 
-fn for_loop(vm: &mut Vm, target: &Assignee, iterable: Value, body: &[Statement]) -> Result<Flow> {
+fn for_loop(
+    vm: &mut Vm,
+    target: &AssignTarget,
+    iterable: Value,
+    body: &[Statement],
+) -> Result<Flow> {
     let iterator = iterate(vm, iterable)?;
     loop {
         vm.reach_line();
         let Some(item) = iterate::next(vm, &iterator)? else { return Ok(Flow::Next) };
         assign(vm, target, item)?;
         let flow = execute_block(vm, body)?;
-        vm.report(Event::TurnEnded);
+        vm.emit(Event::IterationEnded);
         vm.tracer.line = None;
         if let Flow::Break | Flow::Return(_) = flow {
             return Ok(flow);
         }
-        tick(vm);
+        count_warm_up_tick(vm);
     }
 }
 
 /// Counts a call or a backward jump towards the running function's warm-up.
-pub fn tick(vm: &Vm) {
+pub fn count_warm_up_tick(vm: &Vm) {
     if let Some(frame) = vm.frames.last() {
         frame.scope.ticks.update(|ticks| ticks.saturating_add(1));
     }
 }
 
 /// Names this loop as the cause, if the run reached a limit while in it.
-fn blame_loop(
+fn attribute_limit_to_loop(
     vm: &mut Vm,
     halt: Halt,
     test: &Expression,
@@ -255,7 +261,7 @@ fn blame_loop(
             Slot::Global(slot) => vm.globals[slot].is_declared,
             Slot::Local(_) => false,
         };
-        !is_shared && vm.peek(variable).is_none_or(|value| !value.may_change())
+        !is_shared && vm.peek(variable).is_none_or(|value| !value.may_be_mutable())
     };
     let took_most = 2 * (vm.limits.work - work_before) > vm.limits.work;
     let blamed = match (&**refusal, watched) {
@@ -270,15 +276,15 @@ fn blame_loop(
     blamed.into()
 }
 
-pub fn assign(vm: &mut Vm, target: &Assignee, value: Value) -> Result<()> {
+pub fn assign(vm: &mut Vm, target: &AssignTarget, value: Value) -> Result<()> {
     match target {
-        Assignee::Variable(variable) => vm.store(variable, value),
-        Assignee::Item { container, subscript } => {
+        AssignTarget::Variable(variable) => vm.store(variable, value),
+        AssignTarget::Item { container, subscript } => {
             let container = evaluate(vm, container)?;
             let selection = subscript::select(vm, subscript)?;
             subscript::set_item(vm, &container, selection, value)?;
         }
-        Assignee::Unpack(targets) => {
+        AssignTarget::Unpack(targets) => {
             for (target, item) in targets.iter().zip(unpack(vm, value, targets.len())?) {
                 assign(vm, target, item)?;
             }
@@ -317,16 +323,21 @@ pub fn unpack(vm: &mut Vm, value: Value, wanted: usize) -> Result<Vec<Value>> {
     }))
 }
 
-fn augment(vm: &mut Vm, target: &Assignee, operator: Operator, value: &Expression) -> Result<()> {
+fn augment(
+    vm: &mut Vm,
+    target: &AssignTarget,
+    operator: Operator,
+    value: &Expression,
+) -> Result<()> {
     match target {
-        Assignee::Variable(variable) => {
+        AssignTarget::Variable(variable) => {
             vm.reach_line();
             let (left, right) = (vm.load(variable)?, evaluate(vm, value)?);
             let result = arithmetic::binary_in_place(vm, operator, left, right)?;
             vm.store(variable, result);
             Ok(())
         }
-        Assignee::Item { container, subscript } => {
+        AssignTarget::Item { container, subscript } => {
             let container = evaluate(vm, container)?;
             let selection = subscript::select(vm, subscript)?;
             let (left, right) =
@@ -334,24 +345,24 @@ fn augment(vm: &mut Vm, target: &Assignee, operator: Operator, value: &Expressio
             let result = arithmetic::binary_in_place(vm, operator, left, right)?;
             subscript::set_item(vm, &container, selection, result)
         }
-        Assignee::Unpack(_) => Err(unmodelled("this assignment")),
+        AssignTarget::Unpack(_) => Err(unmodelled("this assignment")),
     }
 }
 
-fn delete(vm: &mut Vm, target: &Assignee) -> Result<()> {
+fn delete(vm: &mut Vm, target: &AssignTarget) -> Result<()> {
     match target {
-        Assignee::Variable(variable) => {
+        AssignTarget::Variable(variable) => {
             let value = vm.replace(variable, None).ok_or_else(|| vm.unbound(variable))?;
             if let Some(reference) = value.as_reference() {
-                vm.report(Event::Deleted { is_freed: reference.object.count() == 1 });
+                vm.emit(Event::Deleted { is_freed: reference.object.count() == 1 });
             }
             Ok(())
         }
-        Assignee::Item { container, subscript } => {
+        AssignTarget::Item { container, subscript } => {
             let container = evaluate(vm, container)?;
             let selection = subscript::select(vm, subscript)?;
             subscript::delete_item(vm, &container, selection)
         }
-        Assignee::Unpack(targets) => targets.iter().try_for_each(|target| delete(vm, target)),
+        AssignTarget::Unpack(targets) => targets.iter().try_for_each(|target| delete(vm, target)),
     }
 }

@@ -58,7 +58,7 @@ pub fn get_item(vm: &mut Vm, container: &Value, selection: &Selection) -> Result
         (Value::Dict(dict), Selection::Index(key)) => match dict::lookup(vm, dict, key)? {
             Some(value) => Ok(value),
             None => {
-                vm.report(Event::Missed { wanted: key, container });
+                vm.emit(Event::NotFound { wanted: key, container });
                 Err(dict::key_error(vm, key))
             }
         },
@@ -66,7 +66,7 @@ pub fn get_item(vm: &mut Vm, container: &Value, selection: &Selection) -> Result
         | (Value::Range(_), Selection::Index(Value::Int(_))) => {
             match positions(vm, container, selection, "")? {
                 Positions::One(index) => {
-                    vm.report(Event::Indexing { sequence: container, index });
+                    vm.emit(Event::Indexing { sequence: container, index });
                     item_at(vm, container, index)
                 }
                 Positions::Many(stride) => slice(vm, container, stride),
@@ -112,14 +112,14 @@ pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
             vm.limits.spend(cost::LOOKUP)?;
             let character = vm.python.getitem(&s.object, index)?;
             let character = vm.adopt(character)?;
-            vm.report(Event::TookCharacter(&character));
+            vm.emit(Event::ExtractedCharacter(&character));
             Ok(Value::Str(character))
         }
         Value::Bytes(bytes) => Ok(Value::Int(bytes.object.get().point_at(index).into())),
         Value::List(items) | Value::Tuple(items) => Ok(items.get()[index].clone()),
         Value::Range(range) => Ok(Value::Int(range.item(index as u64))),
         other => {
-            Ok(match other.as_partly_known().ok_or_else(|| other.as_wrong_argument())?[index] {
+            Ok(match other.as_partly_known().ok_or_else(|| other.wrong_argument_error())?[index] {
                 Some(byte) => Value::Int(byte.into()),
                 None => Unknown::like(Placeholder::Bytes(1), Value::Int(1)),
             })
@@ -128,7 +128,7 @@ pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
 }
 
 fn slice(vm: &mut Vm, sequence: &Value, stride: Stride) -> Result<Value> {
-    vm.report(Event::Slicing { sequence, stride });
+    vm.emit(Event::Slicing { sequence, stride });
     let is_whole = stride.step == 1 && Some(stride.count as u64) == sequence.length();
     match sequence {
         Value::Str(s) | Value::Bytes(s) if is_whole => Ok(vm.unchanged(s)),
@@ -137,7 +137,7 @@ fn slice(vm: &mut Vm, sequence: &Value, stride: Stride) -> Result<Value> {
             vm.limits.spend(3 * cost::CHARACTER * stride.count)?;
 
             let part = vm.python.slice(&s.object, stride)?;
-            vm.made(part)
+            vm.register_result(part)
         }
         Value::Bytes(bytes) => {
             vm.limits.spend(cost::CHARACTER * stride.count)?;
@@ -150,7 +150,7 @@ fn slice(vm: &mut Vm, sequence: &Value, stride: Stride) -> Result<Value> {
             } else {
                 vm.python.new_bytes(&part)
             };
-            vm.made(part?)
+            vm.register_result(part?)
         }
         _ => {
             let items = stride
@@ -180,7 +180,7 @@ pub fn set_item(vm: &mut Vm, container: &Value, selection: Selection, value: Val
             }
         }
         _ => {
-            vm.report(Event::ItemRefused(container));
+            vm.emit(Event::ImmutableItemWrite(container));
             let message =
                 format!("'{}' object does not support item assignment", container.type_name());
             Err(wrong_types(&[container], message))
@@ -201,7 +201,7 @@ pub fn delete_item(vm: &mut Vm, container: &Value, selection: Selection) -> Resu
             }
         }
         (Value::Str(_) | Value::Bytes(_) | Value::Tuple(_), Selection::Index(Value::Int(_))) => {
-            vm.report(Event::ItemRefused(container));
+            vm.emit(Event::ImmutableItemWrite(container));
             let message =
                 format!("'{}' object doesn't support item deletion", container.type_name());
             Err(wrong_types(&[container], message))
@@ -261,7 +261,7 @@ fn positions(
             .map(Positions::One)
             .map_err(|_| Refusal::Arguments.into());
     }
-    vm.report(Event::IndexOutOfRange(sequence));
+    vm.emit(Event::IndexOutOfRange(sequence));
     let subject = match sequence.type_of() {
         Type::Str => "string ".into(),
         Type::Bytes => String::new(),
@@ -275,9 +275,9 @@ fn positions(
 pub fn holds_mutable(vm: &mut Vm, container: &Value) -> Result<bool> {
     vm.limits.spend(container.length().unwrap_or(0).min(1 << 24) as usize)?;
     Ok(match container {
-        Value::List(items) | Value::Tuple(items) => items.get().iter().any(Value::may_change),
+        Value::List(items) | Value::Tuple(items) => items.get().iter().any(Value::may_be_mutable),
         Value::Dict(table) | Value::View(table, _) => {
-            table.get().values().any(|it| it.value.may_change())
+            table.get().values().any(|it| it.value.may_be_mutable())
         }
         _ => false,
     })

@@ -26,7 +26,7 @@ pub fn derive_from_all(
     operands: &[&Value],
     operation: impl FnOnce(&mut Vm, Vec<Value>) -> Result<Value>,
 ) -> Result<Value> {
-    let outcome = quietly(vm, |vm| {
+    let outcome = without_events(vm, |vm| {
         let examples = operands.iter().map(|operand| example_of(vm, operand));
         let examples = examples.collect::<Result<_>>()?;
         Ok(operation(vm, examples))
@@ -55,15 +55,15 @@ pub fn check_format<T>(
     value: &Value,
     write: impl FnOnce(&mut Vm, Value) -> Result<T>,
 ) -> Result<()> {
-    quietly(vm, |vm| {
+    without_events(vm, |vm| {
         let example = example_of(vm, value)?;
         write(vm, example).map(drop)
     })
 }
 
 /// Does some work of which no listener hears.
-pub fn quietly<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
-    let phase = std::mem::replace(&mut vm.phase, Phase::Trying);
+pub fn without_events<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+    let phase = std::mem::replace(&mut vm.phase, Phase::DryRun);
     let result = work(vm);
     vm.phase = phase;
     result
@@ -89,7 +89,7 @@ fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
         // Like the real values, these are large, and equal only for one text or one address.
         Unknown::Hash(hash) => Ok(Value::Int(hash % LARGE_EXAMPLE)),
         Unknown::Id(id) => Ok(Value::Int(LARGE_EXAMPLE + 16 * id.allocation_site.address.0 as i64)),
-        Unknown::Within { id, offset } => {
+        Unknown::IdPlusOffset { id, offset } => {
             let address = example_of(vm, &Value::Unknown(id.clone()))?.to_int()?;
             Ok(Value::Int(address.saturating_add(*offset)))
         }
@@ -97,7 +97,7 @@ fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
             ctypes::partly_known(vm, bytes.iter().map(|byte| byte.or(Some(1))).collect())
         }
         Unknown::Plain { example: Some(example), .. } => vm.nested(|vm| example_of(vm, example)),
-        Unknown::SetItem(item) if item.is_typical => Ok(item.stand_in.clone()),
+        Unknown::SetItem(item) if item.has_uniform_type => Ok(item.value.clone()),
         Unknown::Text(parts) => {
             let text = parts.iter().flat_map(|part| match part {
                 Part::Known(text) => &text[..],

@@ -72,6 +72,6 @@ pub fn int_or(argument: Option<Value>, default: i64) -> Result<i64> {
 }
 
 /// A `count` or a `maxsplit`, of which a negative one means no limit.
-pub fn most(argument: Option<Value>) -> Result<usize> {
+pub fn parse_max_count(argument: Option<Value>) -> Result<usize> {
     Ok(usize::try_from(int_or(argument, -1)?).unwrap_or(usize::MAX))
 }

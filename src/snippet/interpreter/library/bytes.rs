@@ -1,8 +1,8 @@
 //! `bytes`, its methods, and `str.encode`.
 
+use super::argument_errors::{index, wrong_type};
 use super::arguments::int_or;
 use super::identity::{forget_identity, forget_identity_if_short};
-use super::mistakes::{index, wrong_type};
 use super::repr::{TextBuilder, known};
 use super::{Arguments, Builtin, escapes, functions, pure, repr};
 use crate::cpython::memory::Encoding;
@@ -50,12 +50,12 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
                 data.push(u8::try_from(index(&item)?).map_err(out_of_range)?);
             }
             let bytes = vm.python.bytes_from(&data)?;
-            let bytes = vm.made(bytes)?;
+            let bytes = vm.register_result(bytes)?;
             return if is_tuple { forget_identity_if_short(vm, bytes) } else { Ok(bytes) };
         }
-        Some(other) => return Err(other.as_wrong_argument()),
+        Some(other) => return Err(other.wrong_argument_error()),
     };
-    vm.made(made)
+    vm.register_result(made)
 }
 
 /// It leaves the string's UTF-8 cache as it is.
@@ -83,7 +83,7 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
     if !bytes.get().meta.is_singleton {
         bytes.edit().meta.encoding = Some(encoding.into());
     }
-    let bytes = vm.made(bytes)?;
+    let bytes = vm.register_result(bytes)?;
     match codec {
         // The result is the constant `codecs.BOM_UTF8`.
         Codec::Utf8Sig if text.is_empty() => forget_identity(vm, bytes),
@@ -105,12 +105,12 @@ pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     };
     match codec.decode(bytes, handler, &target) {
         Ok(text) => {
-            vm.report(Event::DecodingFailed { codec, handler, bytes, error: &first_error });
+            vm.emit(Event::DecodingFailed { codec, handler, bytes, error: &first_error });
             vm.str_from(&text)
         }
         Err(error) => {
             let handler = Handler::Strict;
-            vm.report(Event::DecodingFailed { codec, handler, bytes, error: &error });
+            vm.emit(Event::DecodingFailed { codec, handler, bytes, error: &error });
             Err(error.decode_error(bytes).into())
         }
     }
@@ -131,9 +131,9 @@ pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
     let (s, writing) = vm.python.decoded_from_utf8(text, size)?;
-    let Some(writing) = writing else { return vm.made(s) };
+    let Some(writing) = writing else { return vm.register_result(s) };
     let result = vm.adopt(s)?;
-    vm.report(Event::DecodedUtf8 { result: &result, writing: &writing });
+    vm.emit(Event::DecodedUtf8 { result: &result, writing: &writing });
     Ok(Value::Str(result))
 }
 
@@ -214,11 +214,11 @@ fn fromhex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         at += 2;
     }
     let bytes = vm.python.bytes_from(&data)?;
-    vm.made(bytes)
+    vm.register_result(bytes)
 }
 
 pub fn data_of(vm: &mut Vm, value: Value) -> Result<Vec<u8>> {
-    let Value::Bytes(bytes) = value else { return Err(value.as_wrong_argument()) };
+    let Value::Bytes(bytes) = value else { return Err(value.wrong_argument_error()) };
     vm.limits.spend(bytes.length().saturating_mul(cost::STEP))?;
     Ok(bytes.object.get().data().into())
 }
@@ -236,12 +236,12 @@ pub fn encode_text(
     };
     match codec.encode(text, handler, &target) {
         Ok(encoded) => {
-            vm.report(Event::EncodingFailed { codec, handler, text, error: &first_error });
+            vm.emit(Event::EncodingFailed { codec, handler, text, error: &first_error });
             Ok(encoded)
         }
         Err(error) => {
             let handler = Handler::Strict;
-            vm.report(Event::EncodingFailed { codec, handler, text, error: &error });
+            vm.emit(Event::EncodingFailed { codec, handler, text, error: &error });
             Err(error.encode_error(text).into())
         }
     }

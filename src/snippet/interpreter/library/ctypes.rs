@@ -5,7 +5,7 @@ use crate::cpython::memory::{self, Ref};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result, unmodelled};
 use crate::snippet::interpreter::limits::cost;
-use crate::snippet::interpreter::value::{Owner, Unknown, Value};
+use crate::snippet::interpreter::value::{Referent, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -13,11 +13,11 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let size = arguments.optional_named("size").ok_or(Refusal::Arguments)?.to_int()?;
     let Value::Unknown(address) = address else { return Err(elsewhere()) };
     let (id, offset) = match &*address {
-        Unknown::Within { id, offset } => (id.as_id(), *offset),
+        Unknown::IdPlusOffset { id, offset } => (id.as_id(), *offset),
         other => (other.as_id(), 0),
     };
     let Some(id) = id else { return Err(elsewhere()) };
-    let Owner::Text { object, .. } = &id.owner else { return Err(elsewhere()) };
+    let Referent::Text { object, .. } = &id.referent else { return Err(elsewhere()) };
     let is_still_there =
         |it: &Ref| it.allocation_site().is_some_and(|it| it.address == id.allocation_site.address);
     let object = object
@@ -50,7 +50,7 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.limits.spend(cost::NEW_OBJECT + cost::STEP * bytes.len())?;
     let read =
         bytes.clone().map(|at| (head.known_at(at) == 0xff).then(|| head.bytes()[at])).collect();
-    vm.report(Event::ReadMemory { object: &mapped, bytes });
+    vm.emit(Event::ReadMemory { object: &mapped, bytes });
     partly_known(vm, read)
 }
 
@@ -64,5 +64,5 @@ pub fn partly_known(vm: &mut Vm, bytes: Vec<Option<u8>>) -> Result<Value> {
         return Ok(Unknown::Bytes(bytes).into());
     };
     let bytes = vm.python.bytes_from(&known)?;
-    vm.made(bytes)
+    vm.register_result(bytes)
 }

@@ -11,9 +11,9 @@ use crate::snippet::interpreter::vm::Vm;
 
 pub const METHODS: &[Builtin] = &[
     pure("get", get).verified(),
-    pure("keys", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Keys))),
-    pure("values", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Values))),
-    pure("items", |_, arguments| Ok(Value::View(the_dict(arguments)?, ViewOf::Items))),
+    pure("keys", |_, arguments| Ok(Value::View(dict_receiver(arguments)?, ViewOf::Keys))),
+    pure("values", |_, arguments| Ok(Value::View(dict_receiver(arguments)?, ViewOf::Values))),
+    pure("items", |_, arguments| Ok(Value::View(dict_receiver(arguments)?, ViewOf::Items))),
     pure("copy", super::modules::copy),
     pure("__sizeof__", functions::sizeof),
     effectful("setdefault", setdefault).verified(),
@@ -36,26 +36,26 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     Ok(Value::Dict(dict))
 }
 
-fn the_dict(arguments: &mut Arguments) -> Result<Mapping> {
+fn dict_receiver(arguments: &mut Arguments) -> Result<Mapping> {
     match arguments.required()? {
         Value::Dict(dict) => Ok(dict),
-        other => Err(other.as_wrong_argument()),
+        other => Err(other.wrong_argument_error()),
     }
 }
 
 fn get(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let dict = the_dict(arguments)?;
+    let dict = dict_receiver(arguments)?;
     let key = arguments.required()?;
     let default = arguments.optional();
     let found = lookup(vm, &dict, &key)?;
     if found.is_none() {
-        vm.report(Event::Missed { wanted: &key, container: &Value::Dict(dict) });
+        vm.emit(Event::NotFound { wanted: &key, container: &Value::Dict(dict) });
     }
     Ok(found.or(default).unwrap_or_default())
 }
 
 fn setdefault(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let dict = the_dict(arguments)?;
+    let dict = dict_receiver(arguments)?;
     let key = arguments.required()?;
     let default = arguments.optional().unwrap_or_default();
     if let Some(value) = lookup(vm, &dict, &key)? {
@@ -66,7 +66,7 @@ fn setdefault(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let dict = the_dict(arguments)?;
+    let dict = dict_receiver(arguments)?;
     let key = arguments.required()?;
     let default = arguments.optional();
     // An empty dict is answered before the key is hashed.
@@ -75,7 +75,7 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn popitem(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let dict = the_dict(arguments)?;
+    let dict = dict_receiver(arguments)?;
     let last =
         dict.edit().pop().ok_or_else(|| raise("KeyError", "'popitem(): dictionary is empty'"))?;
     vm.mapping_changed(&dict)?;
@@ -83,7 +83,7 @@ fn popitem(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let dict = the_dict(arguments)?;
+    let dict = dict_receiver(arguments)?;
     let other = arguments.required()?;
     merge(vm, &dict, other)?;
     Ok(Value::None)
@@ -134,7 +134,7 @@ pub fn merge(vm: &mut Vm, dict: &Mapping, source: Value) -> Result<()> {
             return Err(Refusal::UnknownBranch.into());
         }
         let (Value::Tuple(items) | Value::List(items)) = &pair else {
-            return Err(pair.as_wrong_argument());
+            return Err(pair.wrong_argument_error());
         };
         let Ok([key, value]) = <[Value; 2]>::try_from(items.get().clone()) else {
             return Err(Refusal::Arguments.into());
@@ -199,10 +199,10 @@ pub fn key_of(vm: &mut Vm, value: &Value) -> Result<Key> {
 pub fn hash_of(vm: &mut Vm, s: &Reference) -> Result<i64> {
     let field = s.object.get().hash_field();
     let is_new = s.object.get().get(field) == Some(-1);
-    vm.limits.spend(if is_new { s.length() } else { s.length() / cost::BYTES_A_UNIT })?;
+    vm.limits.spend(if is_new { s.length() } else { s.length() / cost::BYTES_PER_UNIT })?;
     vm.python.cache_hash(&mut s.object.edit());
     if is_new {
-        vm.report(Event::Hashed);
+        vm.emit(Event::Hashed);
     }
     Ok(s.object.get().get(field).unwrap_or_default() as i64)
 }

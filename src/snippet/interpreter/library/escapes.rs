@@ -17,7 +17,7 @@ pub fn encode(vm: &mut Vm, s: &Reference) -> Result<Value> {
         }
     }
     let bytes = vm.python.new_bytes(spelt.as_bytes())?;
-    let bytes = vm.made(bytes)?;
+    let bytes = vm.register_result(bytes)?;
     forget_identity_if_short(vm, bytes)
 }
 

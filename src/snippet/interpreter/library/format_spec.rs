@@ -90,7 +90,7 @@ impl Spec {
     }
 
     /// Whether a str of this length comes out as it is.
-    pub fn leaves_alone(&self, length: usize) -> bool {
+    pub fn needs_no_change(&self, length: usize) -> bool {
         self.width <= length && self.precision.is_none_or(|precision| precision >= length)
     }
 

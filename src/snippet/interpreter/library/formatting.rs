@@ -95,7 +95,7 @@ fn format_value(vm: &mut Vm, value: &Value, written: &[u32]) -> Result<Formatted
         Value::Str(s) => {
             let takes_zero_flag = vm.rules().zero_flag_keeps_str_alignment;
             spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
-            vm.report(Event::Padding { text: s, width: spec.width });
+            vm.emit(Event::Padding { text: s, width: spec.width });
             return format_str(vm, s, &spec);
         }
         Value::Float(number) => spec.format_float(*number),
@@ -106,7 +106,7 @@ fn format_value(vm: &mut Vm, value: &Value, written: &[u32]) -> Result<Formatted
 }
 
 pub fn format_str(vm: &mut Vm, s: &Reference, spec: &Spec) -> Result<Formatted> {
-    if spec.leaves_alone(s.length()) {
+    if spec.needs_no_change(s.length()) {
         return Ok(Formatted::Whole(s.clone()));
     }
     Ok(Formatted::of(spec.format_text(&vm.text_of(s)?)))

@@ -2,25 +2,25 @@
 
 use std::rc::Rc;
 
+use super::argument_errors::index;
 use super::arguments::{int_or, unless_none};
-use super::mistakes::index;
 use super::modules::MAIN;
 use super::numbers::{self, in_base};
 use super::{
-    Arguments, Builtin, bytes, classes, dict, effectful, formatting, list, mistakes, pure, repr,
-    set, sorting, string_io,
+    Arguments, Builtin, argument_errors, bytes, classes, dict, effectful, formatting, list, pure,
+    repr, set, sorting, string_io,
 };
 use crate::cpython::Array;
 use crate::cpython::memory::{Address, AllocationSite};
 use crate::snippet::interpreter::eval::iterate::iterate;
-use crate::snippet::interpreter::eval::{Cursor, Iteration, iterate, too_large, wrong_types};
+use crate::snippet::interpreter::eval::{Cursor, Iteration, int_too_large, iterate, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::output;
 use crate::snippet::interpreter::syntax::{Conversion, Order};
 use crate::snippet::interpreter::value::{
-    Id, Owner, Part, Placeholder, Range, SizeParts, Type, Unknown, Value, ViewOf,
+    Id, Part, Placeholder, Range, Referent, SizeParts, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{MAX_CODE_POINT, code_points};
@@ -46,16 +46,16 @@ pub const FUNCTIONS: &[Builtin] = &[
     pure("reversed", reversed),
     pure("map", map),
     pure("filter", filter),
-    pure("any", |vm, arguments| has_item_that_is(true, vm, arguments).map(Value::Bool)),
+    pure("any", |vm, arguments| any_item_has_truth(true, vm, arguments).map(Value::Bool)),
     pure("all", |vm, arguments| {
-        has_item_that_is(false, vm, arguments).map(|has| Value::Bool(!has))
+        any_item_has_truth(false, vm, arguments).map(|has| Value::Bool(!has))
     }),
     pure("isinstance", classes::isinstance),
     pure("format", formatting::format).verified(),
     effectful("input", input).verified(),
     pure("sorted", sorting::sorted).verified(),
-    pure("min", |vm, arguments| sorting::extreme(vm, arguments, Order::Less)).verified(),
-    pure("max", |vm, arguments| sorting::extreme(vm, arguments, Order::Greater)).verified(),
+    pure("min", |vm, arguments| sorting::min_or_max(vm, arguments, Order::Less)).verified(),
+    pure("max", |vm, arguments| sorting::min_or_max(vm, arguments, Order::Greater)).verified(),
     pure("sum", sorting::sum).verified(),
     // Only to be handed to `timeit`.
     pure("globals", |_, _| Ok(Value::Module(&MAIN))),
@@ -85,7 +85,7 @@ fn len(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         ));
     };
 
-    i64::try_from(length).map(Value::Int).map_err(|_| too_large())
+    i64::try_from(length).map(Value::Int).map_err(|_| int_too_large())
 }
 
 fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -98,7 +98,7 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let file = match unless_none(arguments.keyword("file")) {
         None => None,
         Some(Value::StringIo(buffer)) => Some(buffer),
-        Some(other) => return Err(other.as_wrong_argument()),
+        Some(other) => return Err(other.wrong_argument_error()),
     };
     let write_or = |vm: &mut Vm, value: Option<&Value>, default: &str| {
         let Some(buffer) = &file else {
@@ -120,7 +120,7 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             write_or(vm, separator.as_ref(), " ")?;
         }
         write_or(vm, Some(value), "")?;
-        vm.report(Event::Printed(value));
+        vm.emit(Event::Printed(value));
     }
     write_or(vm, end.as_ref(), "\n")?;
     Ok(Value::None)
@@ -166,7 +166,7 @@ fn chr(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::Str(_) if !vm.rules().c_ints_need_index => {
             return Err(type_error("an integer is required (got type str)"));
         }
-        number @ (Value::Str(_) | Value::Float(_)) => mistakes::c_int(vm, number)?,
+        number @ (Value::Str(_) | Value::Float(_)) => argument_errors::c_int(vm, number)?,
         number => number.to_int()?,
     };
     let number = i32::try_from(number).map_err(|_| Refusal::Arguments)?;
@@ -207,22 +207,27 @@ fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let at = |address| AllocationSite { address, ..AllocationSite::default() };
     let value = arguments.required()?;
-    let (allocation_site, owner) = match &value {
+    let (allocation_site, referent) = match &value {
         Value::Str(s) | Value::Bytes(s) => (
             s.allocation_site(),
-            Owner::Text { object: s.object.downgrade(), route: s.route.clone() },
+            Referent::Text { object: s.object.downgrade(), alias_chain: s.alias_chain.clone() },
         ),
         Value::List(items) | Value::Tuple(items) => {
-            (at(items.address), Owner::Container(Rc::downgrade(items) as _))
+            (at(items.address), Referent::Container(Rc::downgrade(items) as _))
         }
         Value::Dict(table) | Value::Set(table) => {
-            (at(table.address), Owner::Container(Rc::downgrade(table) as _))
+            (at(table.address), Referent::Container(Rc::downgrade(table) as _))
         }
         _ => return Ok(Unknown::derived(Some(Value::Int(1)))),
     };
     vm.limits.spend(cost::STEP * vm.ids.count())?;
-    let id =
-        Id { order: vm.new_address().0, span: vm.span, allocation_site, owner, may_repeat: false };
+    let id = Id {
+        order: vm.new_address().0,
+        span: vm.span,
+        allocation_site,
+        referent,
+        may_repeat: false,
+    };
     Ok(Value::Unknown(vm.ids.record(id)))
 }
 
@@ -312,7 +317,7 @@ fn filter(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// For `any` and `all`, which stop at the first item that settles the matter.
-fn has_item_that_is(truth: bool, vm: &mut Vm, arguments: &mut Arguments) -> Result<bool> {
+fn any_item_has_truth(truth: bool, vm: &mut Vm, arguments: &mut Arguments) -> Result<bool> {
     let items = iterate(vm, arguments.required()?)?;
     while let Some(item) = iterate::next(vm, &items)? {
         if item.truth()? == truth {
@@ -351,6 +356,6 @@ fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             format!("'{}' object is not reversible", sequence.type_name()),
         ));
     };
-    let remaining = usize::try_from(length).map_err(|_| too_large())?;
+    let remaining = usize::try_from(length).map_err(|_| int_too_large())?;
     vm.new_object(Iteration::Backward { sequence, remaining }).map(Value::Iterator)
 }

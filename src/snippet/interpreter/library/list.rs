@@ -2,7 +2,7 @@
 
 use super::arguments::int_or;
 use super::sorting::sort;
-use super::{Arguments, Builtin, effectful, functions, mistakes, pure, repr};
+use super::{Arguments, Builtin, argument_errors, effectful, functions, pure, repr};
 use crate::cpython::Array;
 use crate::cpython::targets::Rules;
 use crate::snippet::interpreter::eval::{compare, iterate};
@@ -28,10 +28,10 @@ pub const METHODS: &[Builtin] = &[
 pub const SEQUENCE_METHODS: &[Builtin] =
     &[pure("index", index), pure("count", count), pure("__sizeof__", functions::sizeof)];
 
-fn the_list(arguments: &mut Arguments) -> Result<Sequence> {
+fn list_receiver(arguments: &mut Arguments) -> Result<Sequence> {
     match arguments.required()? {
         Value::List(list) => Ok(list),
-        other => Err(other.as_wrong_argument()),
+        other => Err(other.wrong_argument_error()),
     }
 }
 
@@ -42,7 +42,7 @@ fn changed(vm: &mut Vm, list: &Sequence) -> Result<Value> {
 }
 
 fn append(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     let item = arguments.required()?;
     list.edit().push(item);
     vm.list_resized(&list, |array, rules| Some(array.appended(rules)))?;
@@ -50,16 +50,16 @@ fn append(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn extend(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     let items = arguments.required()?;
     extend_from(vm, &list, items)?;
     Ok(Value::None)
 }
 
 fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     let [index, item] = [arguments.required()?, arguments.required()?];
-    let index = mistakes::c_int(vm, index)?;
+    let index = argument_errors::c_int(vm, index)?;
     let length = list.get().len() as i64;
     let index = if index < 0 { index + length } else { index }.clamp(0, length);
     vm.limits.spend((length - index) as usize)?;
@@ -69,7 +69,7 @@ fn insert(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     let index = int_or(arguments.optional(), -1)?;
     let length = list.get().len() as i64;
     let index = if index < 0 { index + length } else { index };
@@ -83,7 +83,7 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     let item = arguments.required()?;
     let index =
         position(vm, &list, &item)?.ok_or_else(|| value_error("list.remove(x): x not in list"))?;
@@ -92,14 +92,14 @@ fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn clear(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     *list.edit() = Vec::new();
     list.array.set(Some(Array::default()));
     changed(vm, &list)
 }
 
 fn reverse(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     vm.limits.spend(cost::CHARACTER * list.get().len())?;
     list.edit().reverse();
     changed(vm, &list)
@@ -107,7 +107,7 @@ fn reverse(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 /// While it is sorted, a list is empty to any code that looks at it.
 fn sort_in_place(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let list = the_list(arguments)?;
+    let list = list_receiver(arguments)?;
     let changes = list.changes.get();
     let mut items = std::mem::take(&mut *list.edit());
     let outcome = sort(vm, &mut items, arguments);
@@ -125,7 +125,7 @@ fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let sequence = arguments.required()?;
     let item = arguments.required()?;
     let (Value::List(items) | Value::Tuple(items)) = &sequence else {
-        return Err(sequence.as_wrong_argument());
+        return Err(sequence.wrong_argument_error());
     };
     if let Some(index) = position(vm, items, &item)? {
         return Ok(Value::Int(index as i64));
@@ -154,7 +154,7 @@ fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usiz
             return Ok(Some(index));
         }
     }
-    vm.report(Event::Missed { wanted, container: &Value::List(items.clone()) });
+    vm.emit(Event::NotFound { wanted, container: &Value::List(items.clone()) });
     Ok(None)
 }
 
@@ -218,21 +218,21 @@ pub fn remove_at(vm: &mut Vm, list: &Sequence, index: usize, removal: Removal) -
 enum Growth {
     AtOnce,
     /// By this guess at their number.
-    ByGuess(usize),
+    ByLengthHint(usize),
     Unknown,
 }
 
 impl Growth {
     fn of(iterable: &Value) -> Growth {
         /// What CPython expects of an iterator that can't say.
-        const USUAL_GUESS: usize = 8;
+        const DEFAULT_LENGTH_HINT: usize = 8;
         match iterable {
             Value::List(_) | Value::Tuple(_) => Growth::AtOnce,
             Value::Str(_) | Value::Bytes(_) | Value::Range(_) => {
-                Growth::ByGuess(iterable.length().unwrap_or(0) as usize)
+                Growth::ByLengthHint(iterable.length().unwrap_or(0) as usize)
             }
             Value::Iterator(iterator) if iterator.get().has_no_length_hint() => {
-                Growth::ByGuess(USUAL_GUESS)
+                Growth::ByLengthHint(DEFAULT_LENGTH_HINT)
             }
             _ => Growth::Unknown,
         }
@@ -241,7 +241,7 @@ impl Growth {
     fn apply(self, array: Array, added: usize, rules: &Rules) -> Option<Array> {
         match self {
             Growth::AtOnce => Some(array.extended(added, rules)),
-            Growth::ByGuess(expected) => Some(array.extended_by_guess(expected, added, rules)),
+            Growth::ByLengthHint(expected) => Some(array.extended_by_guess(expected, added, rules)),
             Growth::Unknown => None,
         }
     }

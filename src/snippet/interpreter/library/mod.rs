@@ -9,9 +9,10 @@
 //!
 //! That choice is used only if the entry is marked `verified`. See `identity`.
 
+pub mod argument_errors;
 mod arguments;
 pub mod bytes;
-mod bytes_twins;
+mod bytes_methods;
 pub mod classes;
 pub mod ctypes;
 pub mod dict;
@@ -21,7 +22,6 @@ pub mod formatting;
 mod functions;
 mod identity;
 pub mod list;
-pub mod mistakes;
 mod modules;
 mod names;
 mod numbers;
@@ -50,7 +50,7 @@ pub use string_io::StringIo;
 pub use timeit::TimeitState;
 
 use super::event::Event;
-use super::halt::{Halt, Refusal, Result, misspelt, unmodelled};
+use super::halt::{Halt, Refusal, Result, unmodelled, with_suggestion};
 use super::value::{Type, Value};
 use super::vm::Vm;
 use crate::Exception;
@@ -118,9 +118,9 @@ static METHODS: &[(Type, &[Builtin])] = &[
     (Type::Str, str_methods::METHODS),
     (Type::Str, str_case::METHODS),
     (Type::Bytes, bytes::METHODS),
-    (Type::Bytes, bytes_twins::METHODS),
-    (Type::Bytes, bytes_twins::PREDICATES_AND_SEARCHES),
-    (Type::Bytes, bytes_twins::OTHERS),
+    (Type::Bytes, bytes_methods::METHODS),
+    (Type::Bytes, bytes_methods::PREDICATES_AND_SEARCHES),
+    (Type::Bytes, bytes_methods::OTHERS),
     (Type::StringIo, string_io::METHODS),
     (Type::Timer, timeit::TIMER_METHODS),
     (Type::List, list::METHODS),
@@ -187,10 +187,10 @@ pub fn get_attribute(vm: &mut Vm, object: Value, name: &str) -> Result<Value> {
     if exists && !is_too_new {
         return Err(unmodelled(format!("{type_name}.{name}")));
     }
-    vm.report(Event::NoAttribute { object: &object, name });
+    vm.emit(Event::NoAttribute { object: &object, name });
     let message = format!("'{type_name}' object has no attribute '{name}'");
     // `encode` and `decode` are near, but to call the other is no slip of the finger.
-    let is_misspelt = !is_too_new && !matches!(name, "encode" | "decode");
-    let candidates = real_names.filter(|_| is_misspelt);
-    Err(misspelt(Exception::new("AttributeError", message), name, candidates))
+    let may_be_typo = !is_too_new && !matches!(name, "encode" | "decode");
+    let candidates = real_names.filter(|_| may_be_typo);
+    Err(with_suggestion(Exception::new("AttributeError", message), name, candidates))
 }

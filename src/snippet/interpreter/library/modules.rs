@@ -9,7 +9,7 @@ use crate::Exception;
 use crate::cpython::memory::Address;
 use crate::snippet::interpreter::eval::{subscript, wrong_types};
 use crate::snippet::interpreter::halt::{
-    Refusal, Result, misspelt, nearest, unmodelled, value_error,
+    Refusal, Result, closest_name, unmodelled, value_error, with_suggestion,
 };
 use crate::snippet::interpreter::interning;
 use crate::snippet::interpreter::limits::cost;
@@ -91,11 +91,11 @@ impl Module {
         }
         // Nothing else in `sys` is spelt so much like one of these.
         if self.name == "sys"
-            && nearest(name, names())
+            && closest_name(name, names())
                 .is_some_and(|near| strsim::osa_distance(&name.to_lowercase(), near) <= 2)
         {
             let message = format!("module 'sys' has no attribute '{name}'");
-            return Err(misspelt(Exception::new("AttributeError", message), name, names()));
+            return Err(with_suggestion(Exception::new("AttributeError", message), name, names()));
         }
         Err(unmodelled(format!("{}.{name}", self.name)))
     }

@@ -1,9 +1,9 @@
 //! The built-in functions that make or convert numbers.
 
+use super::argument_errors::index;
 use super::arguments::{int_or, unless_none};
-use super::mistakes::index;
 use super::{Arguments, repr};
-use crate::snippet::interpreter::eval::{arithmetic, too_large, wrong_types};
+use crate::snippet::interpreter::eval::{arithmetic, int_too_large, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::interpreter::syntax::Operator;
@@ -20,7 +20,7 @@ pub fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             base @ (0 | 2..=36) => parse_int(vm, &s, base as u32),
             _ => Err(Refusal::Arguments.into()),
         },
-        (Value::Float(number), None) => whole(number.trunc()),
+        (Value::Float(number), None) => float_to_int(number.trunc()),
         (other @ (Value::None | Value::List(_) | Value::Tuple(_) | Value::Dict(_)), None) => {
             let number =
                 if vm.rules().errors_say_real_number { "a real number" } else { "a number" };
@@ -30,14 +30,14 @@ pub fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             )))
         }
         (other, None) => other.to_int().map(Value::Int),
-        (other, Some(_)) => Err(other.as_wrong_argument()),
+        (other, Some(_)) => Err(other.wrong_argument_error()),
     }
 }
 
 /// Python takes a base's own prefix, and `_` between digits.
 fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
-    const LONGEST: usize = 100;
-    if s.length() > LONGEST {
+    const MAX_TEXT_LENGTH: usize = 100;
+    if s.length() > MAX_TEXT_LENGTH {
         return Err(unmodelled("int of so long a text"));
     }
     let text = as_ascii_number(vm, s)?;
@@ -58,19 +58,23 @@ fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
         return Err(value_error(format!("invalid literal for int() with base {base}: {given}")));
     }
     let number =
-        i64::from_str_radix(&digits.replace('_', ""), radix.max(2)).map_err(|_| too_large())?;
+        i64::from_str_radix(&digits.replace('_', ""), radix.max(2)).map_err(|_| int_too_large())?;
     Ok(Value::Int(if text.starts_with('-') { -number } else { number }))
 }
 
-fn whole(number: f64) -> Result<Value> {
-    if number.abs() < i64::MAX as f64 { Ok(Value::Int(number as i64)) } else { Err(too_large()) }
+fn float_to_int(number: f64) -> Result<Value> {
+    if number.abs() < i64::MAX as f64 {
+        Ok(Value::Int(number as i64))
+    } else {
+        Err(int_too_large())
+    }
 }
 
 pub fn in_base(vm: &mut Vm, arguments: &mut Arguments, write: fn(u64) -> String) -> Result<Value> {
     if let Some(Value::Unknown(unknown)) = arguments.positional.front()
         && let Unknown::Id(_) = **unknown
     {
-        vm.report(Event::Formatting(unknown));
+        vm.emit(Event::Formatting(unknown));
         // It is still that address, so it keeps that placeholder.
         let text = Unknown::Text(unknown.parts());
         return arguments.required().map(|_| text.into());
@@ -86,7 +90,7 @@ pub fn round(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let digits =
         unless_none(arguments.optional_named("ndigits")).map(|it| it.to_int()).transpose()?;
     match (&number, digits) {
-        (Value::Float(number), None) => whole(number.round_ties_even()),
+        (Value::Float(number), None) => float_to_int(number.round_ties_even()),
         (Value::Float(number), Some(digits @ 0..=300)) => {
             let rounded = format!("{number:.*}", digits as usize);
             Ok(Value::Float(rounded.parse().unwrap_or(*number)))
@@ -99,11 +103,11 @@ pub fn round(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             let rounds_up = 2 * rest > unit || 2 * rest == unit && quotient % 2 != 0;
             i64::try_from((quotient + i128::from(rounds_up)) * unit)
                 .map(Value::Int)
-                .map_err(|_| too_large())
+                .map_err(|_| int_too_large())
         }
         (Value::Str(_), _) => Err(type_error("type str doesn't define __round__ method")),
         (_, None | Some(0..)) => number.to_int().map(Value::Int),
-        _ => Err(number.as_wrong_argument()),
+        _ => Err(number.wrong_argument_error()),
     }
 }
 
@@ -143,7 +147,7 @@ pub fn abs(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     match (&value, value.as_int()) {
         (Value::Float(number), _) => Ok(Value::Float(number.abs())),
-        (_, Some(number)) => number.checked_abs().map(Value::Int).ok_or_else(too_large),
+        (_, Some(number)) => number.checked_abs().map(Value::Int).ok_or_else(int_too_large),
         _ => Err(wrong_types(
             &[&value],
             format!("bad operand type for abs(): '{}'", value.type_name()),

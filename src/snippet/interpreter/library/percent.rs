@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
+use super::argument_errors::wrong_type;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::formatting::{Assembly, Formatted};
-use super::mistakes::wrong_type;
 use super::{dict, formatting, repr};
-use crate::snippet::interpreter::eval::{too_large, unknown};
+use crate::snippet::interpreter::eval::{int_too_large, unknown};
 use crate::snippet::interpreter::halt::{Halt, Result, type_error, unmodelled};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::Conversion;
@@ -200,14 +200,14 @@ fn not_a_number(vm: &Vm, code: char, value: &Value, is_alone: bool) -> Halt {
     let number = if vm.rules().errors_say_real_number { "a real number" } else { "a number" };
     let wanted = if is_integer { "an integer" } else { number };
     if let (Value::Float(_), false) = (value, is_integer) {
-        too_large()
+        int_too_large()
     } else if !vm.rules().percent_errors_say_more {
-        let complaint = if is_float {
+        let message_prefix = if is_float {
             "must be real number, not".into()
         } else {
             format!("%{code} format: {wanted} is required, not")
         };
-        wrong_type(value, &complaint)
+        wrong_type(value, &message_prefix)
     } else if is_alone {
         wrong_type(value, &format!("format argument: %{code} requires {wanted}, not"))
     } else {
@@ -238,7 +238,7 @@ fn directive(
     if let Some(conversion) = Conversion::from_letter(code) {
         let is_written_directly = matches!(value, Value::Int(_))
             && assembly == Assembly::Writer
-            && spec.leaves_alone(0)
+            && spec.needs_no_change(0)
             && spec.precision.is_none();
         if is_written_directly {
             return Ok(Some(Formatted::Text(repr::str_parts(vm, &value)?)));

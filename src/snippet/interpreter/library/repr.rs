@@ -108,14 +108,14 @@ pub fn converted_parts(vm: &mut Vm, value: &Value, conversion: Conversion) -> Re
 /// A str with this text, or an unknown one.
 pub fn text_value(vm: &mut Vm, parts: Vec<Part>) -> Result<Value> {
     /// An unknown text is not in the run's memory, so only a short one keeps its known parts.
-    const LONGEST_UNKNOWN: usize = 2000;
+    const MAX_UNKNOWN_LENGTH: usize = 2000;
     if let Some(text) = known(&parts) {
         return vm.str_from(&text);
     }
     let mut text = TextBuilder::default();
     text.extend(parts)?;
     vm.limits.spend(cost::NEW_OBJECT + cost::CHARACTER * text.length)?;
-    let parts = if text.length > LONGEST_UNKNOWN {
+    let parts = if text.length > MAX_UNKNOWN_LENGTH {
         vec![Part::Unknown(Placeholder::Derived)]
     } else {
         text.parts
@@ -132,7 +132,7 @@ pub fn str_parts(vm: &mut Vm, value: &Value) -> Result<Vec<Part>> {
         }
         Value::Exception(raised) => Ok(vec![Part::Known(code_points(&raised.exception.message))]),
         Value::Unknown(unknown) => {
-            vm.report(Event::Formatting(unknown));
+            vm.emit(Event::Formatting(unknown));
             Ok(unknown.parts())
         }
         other => repr(vm, other),
@@ -249,7 +249,7 @@ fn write_repr(
             text.extend(unknown.parts())
         }
         Value::Unknown(unknown) => {
-            vm.report(Event::Formatting(unknown));
+            vm.emit(Event::Formatting(unknown));
             text.push(Part::Unknown(unknown.placeholder()))
         }
         other => Err(unmodelled(format!("showing a value of type {}", other.type_name()))),

@@ -2,28 +2,28 @@
 
 use memchr::memmem;
 
-/// The indices of up to `most` occurrences that don't overlap, from the left. An empty text occurs
+/// The indices of up to `max_count` occurrences that don't overlap, from the left. An empty text occurs
 /// before each character, and at the end.
-pub fn occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize> {
+pub fn occurrences(text: &[u32], wanted: &[u32], max_count: usize) -> Vec<usize> {
     if wanted.is_empty() {
-        return (0..=text.len()).take(most).collect();
+        return (0..=text.len()).take(max_count).collect();
     }
     let text = as_bytes(text);
     let wanted = as_bytes(wanted);
-    memmem::find_iter(&text, &wanted).take(most).map(|offset| offset / 3).collect()
+    memmem::find_iter(&text, &wanted).take(max_count).map(|offset| offset / 3).collect()
 }
 
 /// The same for occurrences that are taken from the right. They are still listed from the left.
-pub fn last_occurrences(text: &[u32], wanted: &[u32], most: usize) -> Vec<usize> {
+pub fn last_occurrences(text: &[u32], wanted: &[u32], max_count: usize) -> Vec<usize> {
     if wanted.is_empty() {
-        return (text.len().saturating_sub(most.saturating_sub(1))..=text.len())
-            .take(most)
+        return (text.len().saturating_sub(max_count.saturating_sub(1))..=text.len())
+            .take(max_count)
             .collect();
     }
     let text = as_bytes(text);
     let wanted = as_bytes(wanted);
     let mut found: Vec<_> =
-        memmem::rfind_iter(&text, &wanted).take(most).map(|offset| offset / 3).collect();
+        memmem::rfind_iter(&text, &wanted).take(max_count).map(|offset| offset / 3).collect();
     found.reverse();
     found
 }

@@ -37,10 +37,10 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
 }
 
-fn the_set(arguments: &mut Arguments) -> Result<Mapping> {
+fn set_receiver(arguments: &mut Arguments) -> Result<Mapping> {
     match arguments.required()? {
         Value::Set(set) => Ok(set),
-        other => Err(other.as_wrong_argument()),
+        other => Err(other.wrong_argument_error()),
     }
 }
 
@@ -51,14 +51,14 @@ pub fn set_of(vm: &mut Vm, iterable: Value) -> Result<Mapping> {
 }
 
 fn add(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let set = the_set(arguments)?;
+    let set = set_receiver(arguments)?;
     let item = arguments.required()?;
     insert(vm, &set, item)?;
     Ok(Value::None)
 }
 
 fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let set = the_set(arguments)?;
+    let set = set_receiver(arguments)?;
     for iterable in arguments.rest() {
         iterate::for_each(vm, iterable, |vm, item| insert(vm, &set, item))?;
     }
@@ -66,7 +66,7 @@ fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn discard(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let set = the_set(arguments)?;
+    let set = set_receiver(arguments)?;
     let item = arguments.required()?;
     let key = dict::set_key(vm, &item)?;
     dict::remove_entry(vm, &set, &key)?;
@@ -74,7 +74,7 @@ fn discard(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let set = the_set(arguments)?;
+    let set = set_receiver(arguments)?;
     let item = arguments.required()?;
     let key = dict::set_key(vm, &item)?;
     dict::remove_entry(vm, &set, &key)?.ok_or_else(|| dict::key_error(vm, &item))?;
@@ -82,7 +82,7 @@ fn remove(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let set = the_set(arguments)?;
+    let set = set_receiver(arguments)?;
     let last = set.edit().pop().ok_or_else(|| raise("KeyError", "'pop from an empty set'"))?;
     if !set.get().is_empty() {
         return Err(Refusal::UnknownBranch.into());
@@ -92,14 +92,14 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn combine(vm: &mut Vm, arguments: &mut Arguments, operator: Operator) -> Result<Value> {
-    let set = the_set(arguments)?;
+    let set = set_receiver(arguments)?;
     let other = arguments.required()?;
     let other = set_of(vm, other)?;
     apply_operator(vm, operator, &set, &other)
 }
 
 fn relate(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
-    let set = the_set(arguments)?;
+    let set = set_receiver(arguments)?;
     let other = arguments.required()?;
     let other = set_of(vm, other)?;
     Ok(compare::is_in_order(vm, order, &Value::Set(set), &Value::Set(other))?.into())

@@ -138,7 +138,7 @@ fn with_key(
 }
 
 /// `min` with `Order::Less`, and `max` with `Order::Greater`. Of equal items it gives the first.
-pub fn extreme(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
+pub fn min_or_max(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
     let function = unless_none(arguments.keyword("key"));
     let default = arguments.keyword("default");
     let mut given = arguments.rest();
@@ -159,9 +159,9 @@ pub fn extreme(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<V
     best.map(|it| it.item).or(default).ok_or_else(|| {
         let name = if order == Order::Less { "min" } else { "max" };
         let is_newer = vm.rules().empty_extreme_names_iterable;
-        let complaint =
+        let problem =
             if is_newer { "iterable argument is empty" } else { "arg is an empty sequence" };
-        value_error(format!("{name}() {complaint}"))
+        value_error(format!("{name}() {problem}"))
     })
 }
 

@@ -81,7 +81,7 @@ fn change_case(
     s: &Reference,
     choose: impl Fn(Option<u32>, u32) -> Option<Case>,
 ) -> Result<Value> {
-    let (text, unicode) = letters_of(vm, s)?;
+    let (text, unicode) = text_for_lookup(vm, s)?;
     let mut changed = Vec::with_capacity(text.len());
     let mut previous = None;
 
@@ -107,20 +107,20 @@ fn is_final_sigma(text: &[u32], index: usize, unicode: Unicode) -> bool {
 
 /// Whether there are characters, and each has one of the properties.
 fn all_have(vm: &mut Vm, arguments: &mut Arguments, any_of: &[Property]) -> Result<Value> {
-    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     let has_one = |point: &u32| any_of.iter().any(|property| unicode.has(*point, *property));
     Ok(Value::Bool(!text.is_empty() && text.iter().all(has_one)))
 }
 
 /// Whether there are letters with a case, and all are in this one.
 fn cased_are(vm: &mut Vm, arguments: &mut Arguments, case: Property) -> Result<Value> {
-    let (mut letters, unicode) = letters_of(vm, &arguments.str()?)?;
+    let (mut letters, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     letters.retain(|point| unicode.is_cased(*point));
     Ok(Value::Bool(!letters.is_empty() && letters.iter().all(|point| unicode.has(*point, case))))
 }
 
 fn istitle(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     let words: Vec<_> =
         text.split(|point| !unicode.is_cased(*point)).filter(|word| !word.is_empty()).collect();
     let is_titled = |word: &&[u32]| {
@@ -141,14 +141,14 @@ fn isascii(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn isprintable(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     let prints =
         |point: u32| unicode.knows(point) && char::from_u32(point).is_some_and(is_printable);
     Ok(Value::Bool(text.into_iter().all(prints)))
 }
 
 fn isidentifier(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let (text, unicode) = letters_of(vm, &arguments.str()?)?;
+    let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     let Some((first, rest)) = text.split_first() else { return Ok(Value::Bool(false)) };
     let starts = unicode.has(*first, Property::IdentifierStart);
     Ok(Value::Bool(
@@ -157,7 +157,7 @@ fn isidentifier(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// The text of a string whose characters are about to be looked up.
-fn letters_of(vm: &mut Vm, s: &Reference) -> Result<(Vec<u32>, Unicode)> {
+fn text_for_lookup(vm: &mut Vm, s: &Reference) -> Result<(Vec<u32>, Unicode)> {
     let is_ascii = s.object.class() == Class::Ascii;
     vm.limits.spend(s.length().saturating_mul(if is_ascii { cost::STEP } else { cost::LOOKUP }))?;
     Ok((vm.text_of(s)?, vm.rules().unicode))

@@ -5,10 +5,10 @@ use std::ops::Range;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
-use super::arguments::{int_or, most, unless_none};
-use super::mistakes::{str_or, wrong_type};
+use super::argument_errors::{str_or, wrong_type};
+use super::arguments::{int_or, parse_max_count, unless_none};
 use super::search::{last_occurrences, occurrences};
-use super::{Arguments, Builtin, bytes, formatting, functions, mistakes, pure, translation};
+use super::{Arguments, Builtin, argument_errors, bytes, formatting, functions, pure, translation};
 use crate::Exception;
 use crate::cpython::Array;
 use crate::cpython::memory::Sketch;
@@ -82,16 +82,16 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         .enumerate()
         .filter(|(_, it)| it.type_of() != Type::Str);
     if let Some((index, item)) = wrong.next() {
-        let complaint = format!("expected str instance, {} found", item.type_name());
+        let problem = format!("expected str instance, {} found", item.type_name());
         return Err(match (of_a_set.is_some(), item.type_of()) {
             (_, Type::Unknown | Type::Iterator) => Refusal::UnknownOperand.into(),
-            (false, _) => type_error(format!("sequence item {index}: {complaint}")),
+            (false, _) => type_error(format!("sequence item {index}: {problem}")),
             (true, _) if wrong.any(|(_, other)| other.type_of() != item.type_of()) => {
                 Refusal::UnknownBranch.into()
             }
             (true, _) => Exception::with_placeholder(
                 "TypeError",
-                format!("sequence item <index>: {complaint}"),
+                format!("sequence item <index>: {problem}"),
             )
             .into(),
         });
@@ -102,7 +102,7 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let strings: Vec<_> = items.iter().filter_map(Value::as_reference).collect();
     let joined = join_strings(vm, Some(&separator), &strings)?;
     if let Value::Str(result) = &joined {
-        vm.report(Event::Joined { result, pieces: strings.len() });
+        vm.emit(Event::Joined { result, pieces: strings.len() });
     }
     Ok(joined)
 }
@@ -113,13 +113,13 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let separator = unless_none(arguments.optional_named("sep"))
         .map(|sep| str_or(sep, "must be str or None, not"))
         .transpose()?;
-    let most = most(arguments.optional_named("maxsplit"))?;
+    let max_count = parse_max_count(arguments.optional_named("maxsplit"))?;
     let text = vm.text_of(&s)?;
     let Some(separator) = separator else {
-        let pieces = words(&text, most, from);
+        let pieces = words(&text, max_count, from);
         // With no split allowed, CPython copies the rest without asking whether it is the whole.
-        let room = room_for_pieces(vm, most, text.len().saturating_sub(1) / 2 + 1);
-        return list_of_pieces(vm, &s, &text, pieces, most > 0, room);
+        let room = preallocated_pieces(vm, max_count, text.len().saturating_sub(1) / 2 + 1);
+        return list_of_substrings(vm, &s, &text, pieces, max_count > 0, room);
     };
     let cannot_occur = separator.length() > s.length()
         || separator.object.class().kind() > s.object.class().kind();
@@ -130,24 +130,27 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let search = if from == Side::Left { occurrences } else { last_occurrences };
     let mut pieces = Vec::new();
     let mut start = 0;
-    for at in search(&text, &separator, most) {
+    for at in search(&text, &separator, max_count) {
         pieces.push(start..at);
         start = at + separator.len();
     }
     pieces.push(start..text.len());
-    let room =
-        if cannot_occur { 1 } else { room_for_pieces(vm, most, text.len() / separator.len() + 1) };
-    list_of_pieces(vm, &s, &text, pieces, true, room)
+    let room = if cannot_occur {
+        1
+    } else {
+        preallocated_pieces(vm, max_count, text.len() / separator.len() + 1)
+    };
+    list_of_substrings(vm, &s, &text, pieces, true, room)
 }
 
 /// `split` makes room for up to 12 pieces before it looks. `possible` is the most that it could cut.
-fn room_for_pieces(vm: &Vm, most: usize, possible: usize) -> usize {
-    let guesses = most == usize::MAX && vm.rules().split_guesses_its_pieces;
-    (if guesses { possible } else { most }).min(11) + 1
+fn preallocated_pieces(vm: &Vm, max_count: usize, possible: usize) -> usize {
+    let guesses = max_count == usize::MAX && vm.rules().split_guesses_its_pieces;
+    (if guesses { possible } else { max_count }).min(11) + 1
 }
 
-/// The runs of other characters than white space. Beyond `most` splits, they stay together.
-fn words(text: &[u32], most: usize, from: Side) -> Vec<Range<usize>> {
+/// The runs of other characters than white space. Beyond `max_count` splits, they stay together.
+fn words(text: &[u32], max_count: usize, from: Side) -> Vec<Range<usize>> {
     let mut words = Vec::new();
     let mut start = 0;
     for run in text.chunk_by(|a, b| is_space(*a) == is_space(*b)) {
@@ -156,17 +159,17 @@ fn words(text: &[u32], most: usize, from: Side) -> Vec<Range<usize>> {
         }
         start += run.len();
     }
-    if words.len() > most && from == Side::Left {
-        words.truncate(most + 1);
-        words[most].end = text.len();
-    } else if words.len() > most {
-        words.drain(..words.len() - most - 1);
+    if words.len() > max_count && from == Side::Left {
+        words.truncate(max_count + 1);
+        words[max_count].end = text.len();
+    } else if words.len() > max_count {
+        words.drain(..words.len() - max_count - 1);
         words[0].start = 0;
     }
     words
 }
 
-fn list_of_pieces(
+fn list_of_substrings(
     vm: &mut Vm,
     s: &Reference,
     text: &[u32],
@@ -174,7 +177,7 @@ fn list_of_pieces(
     shares_whole: bool,
     room: usize,
 ) -> Result<Value> {
-    vm.check_room_for(pieces.len())?;
+    vm.check_list_fits(pieces.len())?;
     let mut items = Vec::new();
     for piece in pieces {
         items.push(if shares_whole {
@@ -201,7 +204,7 @@ fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         lines.push(start..if keeps_ends { next } else { end });
         start = next;
     }
-    list_of_pieces(vm, &s, &text, lines, true, 0)
+    list_of_substrings(vm, &s, &text, lines, true, 0)
 }
 
 /// The middle part is the separator that was given, and no copy of it.
@@ -259,15 +262,15 @@ fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
     let old = arguments.required()?;
     let new = arguments.required()?;
-    let most = most(arguments.optional())?;
+    let max_count = parse_max_count(arguments.optional())?;
     let old = str_or(old, "replace() argument 1 must be str, not")?;
     let new = str_or(new, "replace() argument 2 must be str, not")?;
     let text = vm.text_of(&s)?;
     let old_text = vm.text_of(&old)?;
     let new_text = vm.text_of(&new)?;
-    let places = occurrences(&text, &old_text, most);
+    let places = occurrences(&text, &old_text, max_count);
     let is_old_quirk =
-        text.is_empty() && most != usize::MAX && !vm.rules().replaces_in_empty_with_count;
+        text.is_empty() && max_count != usize::MAX && !vm.rules().replaces_in_empty_with_count;
     if places.is_empty() || old.is(&new) || is_old_quirk {
         return Ok(vm.unchanged(&s));
     }
@@ -330,7 +333,7 @@ fn search(
     arguments: &mut Arguments,
     method: &str,
     look: Search,
-    most: usize,
+    max_count: usize,
 ) -> Result<Vec<usize>> {
     let s = arguments.str()?;
     let wanted = arguments.required()?;
@@ -344,7 +347,10 @@ fn search(
     let Some(range) = range else { return Ok(Vec::new()) };
     let text = vm.text_of(&s)?;
     let wanted = vm.text_of(&wanted)?;
-    Ok(look(&text[range.clone()], &wanted, most).into_iter().map(|at| range.start + at).collect())
+    Ok(look(&text[range.clone()], &wanted, max_count)
+        .into_iter()
+        .map(|at| range.start + at)
+        .collect())
 }
 
 fn find(vm: &mut Vm, arguments: &mut Arguments, method: &str, look: Search) -> Result<Value> {
@@ -391,7 +397,7 @@ fn has_affix(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value
 /// `center`, `ljust` and `rjust`. The fill goes on `side`.
 fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let s = arguments.str()?;
-    let width = mistakes::c_int(vm, arguments.required()?)?;
+    let width = argument_errors::c_int(vm, arguments.required()?)?;
     let fill = match arguments.optional() {
         Some(fill) => vm.text_of(&fill.into_str()?)?,
         None => vec![' '.into()],
@@ -399,8 +405,8 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let [fill] = fill[..] else {
         return Err(type_error("The fill character must be exactly one character long"));
     };
-    let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
-    vm.report(Event::Padding { text: &s, width: s.length() + spare });
+    let Some(spare) = padding_needed(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    vm.emit(Event::Padding { text: &s, width: s.length() + spare });
     let left = match side {
         Side::Left => spare,
         Side::Right => 0,
@@ -413,8 +419,8 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
 
 fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
-    let width = mistakes::c_int(vm, arguments.required()?)?;
-    let Some(spare) = room_to_fill(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    let width = argument_errors::c_int(vm, arguments.required()?)?;
+    let Some(spare) = padding_needed(&s, width)? else { return Ok(vm.unchanged(&s)) };
     let text = vm.text_of(&s)?;
     let has_sign =
         text.first().is_some_and(|first| [u32::from('+'), u32::from('-')].contains(first));
@@ -448,7 +454,7 @@ fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// None if the string is wide enough already.
-fn room_to_fill(s: &Reference, width: i64) -> Result<Option<usize>> {
+fn padding_needed(s: &Reference, width: i64) -> Result<Option<usize>> {
     let width = usize::try_from(width.max(0)).map_err(|_| Refusal::Arguments)?;
     check_length(width)?;
     Ok(width.checked_sub(s.length()).filter(|spare| *spare > 0))
@@ -481,7 +487,7 @@ pub fn join_strings(
     let copied_whole: usize =
         pieces.iter().filter(|it| it.object.get().kind() == kind).map(|it| it.length()).sum();
     vm.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
-    vm.made(joined)
+    vm.register_result(joined)
 }
 
 /// The same result, for which no piece needs to be laid out.
@@ -509,5 +515,5 @@ fn join_ascii(vm: &mut Vm, separator: Option<&Reference>, pieces: &[&Reference])
         return vm.sketch(text);
     }
     let joined = vm.python.ascii_str(&text)?;
-    vm.made(joined)
+    vm.register_result(joined)
 }

@@ -18,16 +18,16 @@ use crate::snippet::interpreter::value::{Part, Placeholder, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::snippet::interpreter::{compile, output};
 
-const USUAL_NUMBER: i64 = 1_000_000;
+const DEFAULT_NUMBER: i64 = 1_000_000;
 /// Code that changes nothing outside itself is run only until it has taken this much work.
-const ENOUGH_WORK: u64 = MAX_WORK / 50;
+const MAX_PURE_WORK: u64 = MAX_WORK / 50;
 
 pub const TIMER_METHODS: &[Builtin] = &[
     effectful("timeit", |vm, arguments| {
-        timeit(vm, &mut with_those_of_timer(arguments, &["number"])?)
+        timeit(vm, &mut with_timer_arguments(arguments, &["number"])?)
     }),
     effectful("repeat", |vm, arguments| {
-        repeat(vm, &mut with_those_of_timer(arguments, &["repeat", "number"])?)
+        repeat(vm, &mut with_timer_arguments(arguments, &["repeat", "number"])?)
     }),
 ];
 
@@ -59,7 +59,7 @@ pub fn timer(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// The arguments of a timer and of its method, as one call of the module's function.
-fn with_those_of_timer(arguments: &mut Arguments, names: &[&str]) -> Result<Arguments> {
+fn with_timer_arguments(arguments: &mut Arguments, names: &[&str]) -> Result<Arguments> {
     let Value::Timer(timer) = arguments.required()? else { return Err(Refusal::Arguments.into()) };
     let mut all = Rc::unwrap_or_clone(timer);
     for name in names {
@@ -85,7 +85,7 @@ pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Some(setup) => repr::known_str(vm, &Value::Str(setup.into_str()?))?,
         None => String::new(),
     };
-    let number = int_or(arguments.keyword("number"), USUAL_NUMBER)?.max(0) as u64;
+    let number = int_or(arguments.keyword("number"), DEFAULT_NUMBER)?.max(0) as u64;
     let sees_globals = match unless_none(arguments.keyword("globals")) {
         None => false,
         Some(Value::Module(_)) => true,
@@ -116,11 +116,11 @@ pub fn run_magic(vm: &mut Vm, code: &TimedCode) -> Result<()> {
 /// `timeit` makes one function of the setup and a loop around the code.
 fn time_code(vm: &mut Vm, code: &TimedCode, number: u64) -> Result<Placeholder> {
     vm.frames.push(Frame::new(&code.scope, &vm.capture(&code.scope), false));
-    statements::tick(vm);
+    statements::count_warm_up_tick(vm);
     let timing = execute_block(vm, &code.setup).and_then(|_| {
         time_runs(vm, number, |vm| {
             execute_block(vm, &code.body)?;
-            statements::tick(vm);
+            statements::count_warm_up_tick(vm);
             Ok(())
         })
     });
@@ -140,16 +140,16 @@ fn time_runs(
     let mut outcome = Ok(());
     while runs < number && outcome.is_ok() {
         let has_effects = vm.timeit.oldest_changed.is_some_and(|changed| changed < first_own);
-        if !has_effects && vm.limits.work - work_before > ENOUGH_WORK {
+        if !has_effects && vm.limits.work - work_before > MAX_PURE_WORK {
             break;
         }
-        vm.report(Event::TimedRunStarted);
+        vm.emit(Event::TimedRunStarted);
         outcome = vm.nested(&mut run);
         runs += 1;
     }
     vm.timeit.oldest_changed = vm.timeit.oldest_changed.into_iter().chain(changed_before).min();
     outcome?;
-    vm.report(Event::TimingEnded { asked: number, runs });
+    vm.emit(Event::TimingEnded { asked: number, runs });
     vm.timeit.finished += 1;
     Ok(Placeholder::Timing(vm.timeit.finished - 1))
 }

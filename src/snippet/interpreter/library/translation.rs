@@ -20,7 +20,7 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
                 let key = match &entry.key {
                     Value::Str(s) if s.length() == 1 => number(s.object.get().point_at(0)),
                     key @ Value::Int(_) => key.clone(),
-                    other => return Err(other.as_wrong_argument()),
+                    other => return Err(other.wrong_argument_error()),
                 };
                 pairs.push((key, entry.value.clone()));
             }
@@ -44,7 +44,7 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
                 );
             }
         }
-        (other, _) => return Err(other.as_wrong_argument()),
+        (other, _) => return Err(other.wrong_argument_error()),
     }
     let table = vm.new_mapping(Table::default())?;
     for (key, value) in pairs {
@@ -56,7 +56,7 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 pub fn translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
     let table = arguments.required()?;
-    let Value::Dict(table) = table else { return Err(table.as_wrong_argument()) };
+    let Value::Dict(table) = table else { return Err(table.wrong_argument_error()) };
     let mut translated = Vec::new();
     for point in vm.text_of(&s)? {
         match dict::lookup(vm, &table, &Value::Int(point.into()))? {
@@ -66,7 +66,7 @@ pub fn translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             Some(Value::Int(other)) if (0..=MAX_CODE_POINT.into()).contains(&other) => {
                 translated.push(other as u32)
             }
-            Some(other) => return Err(other.as_wrong_argument()),
+            Some(other) => return Err(other.wrong_argument_error()),
         }
         check_length(translated.len())?;
     }
@@ -83,7 +83,7 @@ fn bytes_maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         table[usize::from(from)] = to;
     }
     let table = vm.python.new_bytes(&table)?;
-    vm.made(table)
+    vm.register_result(table)
 }
 
 pub fn bytes_translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -112,5 +112,5 @@ pub fn bytes_translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> 
         return Ok(vm.unchanged(bytes.as_reference().ok_or(Refusal::Arguments)?));
     }
     let translated = vm.python.new_bytes(&translated)?;
-    vm.made(translated)
+    vm.register_result(translated)
 }

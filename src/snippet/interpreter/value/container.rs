@@ -45,10 +45,10 @@ thread_local! {
 /// this sets the deeper ones aside, and the outermost object frees them in a loop.
 impl<T: Default> Drop for Object<T> {
     fn drop(&mut self) {
-        const DEEPEST: usize = 50;
+        const MAX_DEPTH: usize = 50;
         let body = self.body.take();
         let depth = DROP_DEPTH.get();
-        if depth == DEEPEST {
+        if depth == MAX_DEPTH {
             POSTPONED.with_borrow_mut(|postponed| postponed.push(Box::new(body)));
             return;
         }

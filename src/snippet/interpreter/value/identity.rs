@@ -15,29 +15,29 @@ pub struct Id {
     /// The call.
     pub span: Span,
     pub allocation_site: AllocationSite,
-    pub owner: Owner,
+    pub referent: Referent,
     /// It may be an address that `id` gave before, for an object that is gone.
     pub may_repeat: bool,
 }
 
 /// The object that had an address.
 #[derive(Debug)]
-pub enum Owner {
-    Text { object: WeakRef, route: Rc<AliasStep> },
+pub enum Referent {
+    Text { object: WeakRef, alias_chain: Rc<AliasStep> },
     Container(Weak<dyn Any>),
 }
 
 /// How two addresses are related. An address tells objects apart only while they live, since the
 /// next object may get a freed one.
-pub enum Placement {
+pub enum AddressRelation {
     OneContainer,
     /// One string, which is gone by now.
-    OneObject,
+    SameFreedObject,
     ResizedInPlace,
     /// Two references, of which `is` can still be asked.
-    Living(Reference, Reference),
+    BothLive(Reference, Reference),
     /// The later one was built while the earlier one lived.
-    BuiltBeside,
+    AllocatedDuringLifetime,
     /// `+` moved or copied the string while its old block was still in use.
     Relocated,
     BothAlive,
@@ -67,7 +67,8 @@ impl IdHistory {
             return Rc::new(Unknown::Id(id));
         }
         let is_full = self.ids.len() == IdHistory::MAX_IDS;
-        id.may_repeat = is_full || earlier().any(|it| Placement::of(it, &id).is_same().is_none());
+        id.may_repeat =
+            is_full || earlier().any(|it| AddressRelation::of(it, &id).is_same().is_none());
         let id = Rc::new(Unknown::Id(id));
         if !is_full {
             self.ids.push(id.clone());
@@ -84,8 +85,8 @@ impl Reference {
             let is_second_empty = self.length() == 0 && self.allocation_site().has_unknown_identity;
             return (!is_second_empty).then_some(true);
         }
-        let is_in_doubt = self.may_really_be(other) || other.may_really_be(self);
-        if is_in_doubt && self.object.get().has_text_of(&other.object.get()) {
+        let is_uncertain = self.may_really_be(other) || other.may_really_be(self);
+        if is_uncertain && self.object.get().has_text_of(&other.object.get()) {
             None
         } else {
             Some(false)
@@ -93,11 +94,11 @@ impl Reference {
     }
 
     fn may_really_be(&self, other: &Reference) -> bool {
-        let AllocationSite { stands_in_for, has_unknown_identity, .. } = self.allocation_site();
-        let is_twin = stands_in_for.is_some_and(|it| {
+        let AllocationSite { proxy_for, has_unknown_identity, .. } = self.allocation_site();
+        let is_proxy = proxy_for.is_some_and(|it| {
             it == other.allocation_site().address || other.object.get().meta.is_singleton
         });
-        is_twin || has_unknown_identity
+        is_proxy || has_unknown_identity
     }
 }
 
@@ -109,57 +110,59 @@ impl Id {
 
     /// The string, if it is still alive and still at this address.
     fn unmoved(&self) -> Option<Reference> {
-        let Owner::Text { object, route } = &self.owner else { return None };
-        let reference = Reference { object: object.upgrade()?, route: route.clone() };
+        let Referent::Text { object, alias_chain } = &self.referent else { return None };
+        let reference = Reference { object: object.upgrade()?, alias_chain: alias_chain.clone() };
         (reference.allocation_site().address == self.allocation_site.address).then_some(reference)
     }
 
     fn is_in_use(&self) -> bool {
-        match &self.owner {
-            Owner::Text { .. } => self.unmoved().is_some(),
-            Owner::Container(container) => container.strong_count() > 0,
+        match &self.referent {
+            Referent::Text { .. } => self.unmoved().is_some(),
+            Referent::Container(container) => container.strong_count() > 0,
         }
     }
 }
 
-impl Placement {
-    pub fn of(a: &Id, b: &Id) -> Placement {
+impl AddressRelation {
+    pub fn of(a: &Id, b: &Id) -> AddressRelation {
         let [first, last] = Id::in_order(a, b);
         let has_one_address = first.allocation_site.address == last.allocation_site.address;
-        if has_one_address && matches!(first.owner, Owner::Container(_)) {
-            Placement::OneContainer
+        if has_one_address && matches!(first.referent, Referent::Container(_)) {
+            AddressRelation::OneContainer
         } else if has_one_address && first.allocation_site.span != last.allocation_site.span {
-            Placement::ResizedInPlace
+            AddressRelation::ResizedInPlace
         } else if let (Some(a), Some(b)) = (first.unmoved(), last.unmoved()) {
-            Placement::Living(a, b)
+            AddressRelation::BothLive(a, b)
         } else if has_one_address {
-            Placement::OneObject
+            AddressRelation::SameFreedObject
         } else if first.allocation_site.has_unknown_identity
             || last.allocation_site.has_unknown_identity
         {
-            Placement::MayBeReused
+            AddressRelation::MayBeReused
         } else if first.unmoved().is_some()
             && last.allocation_site.allocated_by == AllocatedBy::Runtime
-            && matches!(last.owner, Owner::Text { .. })
+            && matches!(last.referent, Referent::Text { .. })
         {
-            Placement::BuiltBeside
+            AddressRelation::AllocatedDuringLifetime
         } else if last.allocation_site.moved_from == Some(first.allocation_site.address) {
-            Placement::Relocated
+            AddressRelation::Relocated
         } else if first.is_in_use() || last.allocation_site.address.0 < first.order {
-            Placement::BothAlive
+            AddressRelation::BothAlive
         } else {
-            Placement::MayBeReused
+            AddressRelation::MayBeReused
         }
     }
 
     pub fn is_same(&self) -> Option<bool> {
         match self {
-            Placement::OneContainer | Placement::OneObject | Placement::ResizedInPlace => {
-                Some(true)
-            }
-            Placement::Living(a, b) => a.is_same_as(b),
-            Placement::BuiltBeside | Placement::Relocated | Placement::BothAlive => Some(false),
-            Placement::MayBeReused => None,
+            AddressRelation::OneContainer
+            | AddressRelation::SameFreedObject
+            | AddressRelation::ResizedInPlace => Some(true),
+            AddressRelation::BothLive(a, b) => a.is_same_as(b),
+            AddressRelation::AllocatedDuringLifetime
+            | AddressRelation::Relocated
+            | AddressRelation::BothAlive => Some(false),
+            AddressRelation::MayBeReused => None,
         }
     }
 }

@@ -12,7 +12,7 @@ mod unknown;
 use std::rc::Rc;
 
 pub use container::Object;
-pub use identity::{Id, IdHistory, Owner, Placement};
+pub use identity::{AddressRelation, Id, IdHistory, Referent};
 pub use reference::{AliasKind, AliasStep, Reference};
 pub use size::SizeParts;
 pub use table::{Entry, Key, Table};
@@ -133,18 +133,18 @@ impl Value {
     pub fn into_str(self) -> Result<Reference> {
         match self {
             Value::Str(s) => Ok(s),
-            other => Err(other.as_wrong_argument()),
+            other => Err(other.wrong_argument_error()),
         }
     }
 
     /// An argument that must be an int.
     pub fn to_int(&self) -> Result<i64> {
-        self.as_int().ok_or_else(|| self.as_wrong_argument())
+        self.as_int().ok_or_else(|| self.wrong_argument_error())
     }
 
     /// Python's message for a wrong argument varies with the function and the release, so the model
     /// refuses the call.
-    pub fn as_wrong_argument(&self) -> Halt {
+    pub fn wrong_argument_error(&self) -> Halt {
         if self.is_unknown() { Refusal::UnknownOperand } else { Refusal::Arguments }.into()
     }
 
@@ -182,7 +182,7 @@ impl Value {
     }
 
     /// Whether it is a container that can change, or may lead to one.
-    pub fn may_change(&self) -> bool {
+    pub fn may_be_mutable(&self) -> bool {
         use Value::*;
         !matches!(
             self,

@@ -7,13 +7,13 @@ use crate::cpython::memory::{AllocationSite, Ref};
 use crate::text::Span;
 
 /// A route keeps no more hops than this, however long a loop passes its object on.
-const LONGEST_ROUTE: usize = 8;
+const MAX_ALIAS_STEPS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub object: Ref,
     /// The latest hop, which leads back to the others.
-    pub route: Rc<AliasStep>,
+    pub alias_chain: Rc<AliasStep>,
 }
 
 /// The expression that last gave the object, and those before it. Assignment is no hop.
@@ -29,9 +29,9 @@ pub enum AliasKind {
     /// `unit` counts the compilations: one for a file, and many at the prompt.
     Constant { unit: usize, is_folded: bool },
     /// An operation built it, or took a singleton.
-    Made,
+    Created,
     /// An operation had nothing to change, and gave back its operand.
-    GaveBack,
+    ReturnedOperand,
     /// `sys.intern` gave back its argument.
     InternKept,
     /// `sys.intern` found an equal string in its table.
@@ -40,17 +40,17 @@ pub enum AliasKind {
 
 impl Reference {
     pub fn new(object: Ref, span: Span, kind: AliasKind) -> Reference {
-        Reference { object, route: Rc::new(AliasStep { span, kind, previous: None }) }
+        Reference { object, alias_chain: Rc::new(AliasStep { span, kind, previous: None }) }
     }
 
     /// The same object, one hop further on.
     pub fn passed_through(&self, span: Span, kind: AliasKind) -> Reference {
-        let is_known = self.route.hops().any(|hop| hop.span == span && hop.kind == kind);
-        if is_known || self.route.hops().count() == LONGEST_ROUTE {
+        let is_known = self.alias_chain.steps().any(|step| step.span == span && step.kind == kind);
+        if is_known || self.alias_chain.steps().count() == MAX_ALIAS_STEPS {
             return self.clone();
         }
-        let route = AliasStep { span, kind, previous: Some(self.route.clone()) };
-        Reference { object: self.object.clone(), route: Rc::new(route) }
+        let alias_chain = AliasStep { span, kind, previous: Some(self.alias_chain.clone()) };
+        Reference { object: self.object.clone(), alias_chain: Rc::new(alias_chain) }
     }
 
     pub fn is(&self, other: &Reference) -> bool {
@@ -68,11 +68,11 @@ impl Reference {
 
 impl AliasStep {
     /// From this hop back to the first.
-    pub fn hops(&self) -> impl Iterator<Item = &AliasStep> {
-        std::iter::successors(Some(self), |hop| hop.previous.as_deref())
+    pub fn steps(&self) -> impl Iterator<Item = &AliasStep> {
+        std::iter::successors(Some(self), |step| step.previous.as_deref())
     }
 
     pub fn first(&self) -> &AliasStep {
-        self.hops().last().unwrap_or(self)
+        self.steps().last().unwrap_or(self)
     }
 }

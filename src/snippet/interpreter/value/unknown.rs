@@ -20,7 +20,7 @@ pub enum Unknown {
     Text(Vec<Part>),
     SetItem(SetItem),
     /// An `Id` plus a number.
-    Within {
+    IdPlusOffset {
         id: Rc<Unknown>,
         offset: i64,
     },
@@ -31,12 +31,12 @@ pub enum Unknown {
 /// What one pass over a set gave at some turn. All the items of the pass together are known.
 #[derive(Debug)]
 pub struct SetItem {
-    pub pass: u64,
+    pub iterator_id: u64,
     pub index: usize,
     pub length: usize,
-    pub stand_in: Value,
+    pub value: Value,
     /// All the items of its set have one type.
-    pub is_typical: bool,
+    pub has_uniform_type: bool,
 }
 
 /// A piece of some text.
@@ -82,7 +82,9 @@ impl Unknown {
             Unknown::Id(id) => {
                 Placeholder::Id { address: id.allocation_site.address, may_repeat: id.may_repeat }
             }
-            Unknown::Text(_) | Unknown::Within { .. } | Unknown::Bytes(_) => Placeholder::Derived,
+            Unknown::Text(_) | Unknown::IdPlusOffset { .. } | Unknown::Bytes(_) => {
+                Placeholder::Derived
+            }
             Unknown::SetItem(_) => Placeholder::SetItem,
         }
     }
@@ -104,9 +106,9 @@ impl Unknown {
         match self {
             Unknown::Text(_) => Type::Str,
             Unknown::Bytes(_) => Type::Bytes,
-            Unknown::Hash(_) | Unknown::Id(_) | Unknown::Within { .. } => Type::Int,
+            Unknown::Hash(_) | Unknown::Id(_) | Unknown::IdPlusOffset { .. } => Type::Int,
             Unknown::Plain { example: Some(example), .. } => example.type_of(),
-            Unknown::SetItem(item) if item.is_typical => item.stand_in.type_of(),
+            Unknown::SetItem(item) if item.has_uniform_type => item.value.type_of(),
             Unknown::Plain { .. } | Unknown::SetItem(_) => Type::Unknown,
         }
     }
@@ -139,11 +141,13 @@ fn repr_of(bytes: &[Option<u8>]) -> Vec<Part> {
 impl SetItem {
     /// If these are all the items of one pass over a set, they are known, though their order is not.
     pub fn all_of(items: &[Value]) -> Option<Vec<Value>> {
-        let pass = items.first()?.as_set_item()?.pass;
+        let iterator_id = items.first()?.as_set_item()?.iterator_id;
         let known = items.iter().enumerate().map(|(position, item)| {
             let item = item.as_set_item()?;
-            (item.pass == pass && item.index == position && item.length == items.len())
-                .then(|| item.stand_in.clone())
+            (item.iterator_id == iterator_id
+                && item.index == position
+                && item.length == items.len())
+            .then(|| item.value.clone())
         });
         known.collect()
     }

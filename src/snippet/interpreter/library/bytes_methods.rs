@@ -12,53 +12,53 @@ use crate::snippet::interpreter::vm::Vm;
 
 const PRIVATE_USE: u32 = 0xe000;
 
-macro_rules! twin {
+macro_rules! via_str {
     ($name:literal) => {
-        pure($name, |vm, arguments| twin(vm, arguments, $name))
+        pure($name, |vm, arguments| call_str_method(vm, arguments, $name))
     };
 }
 
 /// The methods that return bytes objects.
 pub const METHODS: &[Builtin] = &[
-    twin!("capitalize").verified(),
-    twin!("center").verified(),
-    twin!("expandtabs").verified(),
-    twin!("join").verified(),
-    twin!("ljust").verified(),
-    twin!("lower").verified(),
-    twin!("lstrip").verified(),
-    twin!("partition").verified(),
-    twin!("removeprefix").verified(),
-    twin!("removesuffix").verified(),
-    twin!("replace").verified(),
-    twin!("rjust").verified(),
-    twin!("rpartition").verified(),
-    twin!("rsplit").verified(),
-    twin!("rstrip").verified(),
-    twin!("split").verified(),
-    twin!("splitlines").verified(),
-    twin!("strip").verified(),
-    twin!("swapcase").verified(),
-    twin!("title").verified(),
-    twin!("upper").verified(),
-    twin!("zfill").verified(),
+    via_str!("capitalize").verified(),
+    via_str!("center").verified(),
+    via_str!("expandtabs").verified(),
+    via_str!("join").verified(),
+    via_str!("ljust").verified(),
+    via_str!("lower").verified(),
+    via_str!("lstrip").verified(),
+    via_str!("partition").verified(),
+    via_str!("removeprefix").verified(),
+    via_str!("removesuffix").verified(),
+    via_str!("replace").verified(),
+    via_str!("rjust").verified(),
+    via_str!("rpartition").verified(),
+    via_str!("rsplit").verified(),
+    via_str!("rstrip").verified(),
+    via_str!("split").verified(),
+    via_str!("splitlines").verified(),
+    via_str!("strip").verified(),
+    via_str!("swapcase").verified(),
+    via_str!("title").verified(),
+    via_str!("upper").verified(),
+    via_str!("zfill").verified(),
 ];
 
 pub const PREDICATES_AND_SEARCHES: &[Builtin] = &[
-    twin!("count"),
-    twin!("endswith"),
-    twin!("find"),
-    twin!("index"),
-    twin!("isalnum"),
-    twin!("isalpha"),
-    twin!("isdigit"),
-    twin!("islower"),
-    twin!("isspace"),
-    twin!("istitle"),
-    twin!("isupper"),
-    twin!("rfind"),
-    twin!("rindex"),
-    twin!("startswith"),
+    via_str!("count"),
+    via_str!("endswith"),
+    via_str!("find"),
+    via_str!("index"),
+    via_str!("isalnum"),
+    via_str!("isalpha"),
+    via_str!("isdigit"),
+    via_str!("islower"),
+    via_str!("isspace"),
+    via_str!("istitle"),
+    via_str!("isupper"),
+    via_str!("rfind"),
+    via_str!("rindex"),
+    via_str!("startswith"),
 ];
 
 /// Those that work in a way of their own.
@@ -70,16 +70,16 @@ pub const OTHERS: &[Builtin] = &[
 ];
 
 /// One call, with the bytes that each stand-in stands for.
-struct Twin {
+struct StrCall {
     name: &'static str,
-    stand_ins: Vec<(Ref, Reference)>,
+    converted: Vec<(Ref, Reference)>,
 }
 
-fn twin(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -> Result<Value> {
+fn call_str_method(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -> Result<Value> {
     let mut given = std::mem::take(arguments);
     prepare(vm, name, &mut given)?;
-    let mut call = Twin { name, stand_ins: Vec::new() };
-    let result = unknown::quietly(vm, |vm| {
+    let mut call = StrCall { name, converted: Vec::new() };
+    let result = unknown::without_events(vm, |vm| {
         let values = given.values().map(|value| call.as_text(vm, value)).collect::<Result<_>>()?;
         let mut arguments = given.with_values(values);
         let result = (method(Type::Str, name).ok_or(Refusal::Arguments)?.run)(vm, &mut arguments)?;
@@ -144,7 +144,7 @@ fn prepare(vm: &mut Vm, name: &str, given: &mut Arguments) -> Result<()> {
     Ok(())
 }
 
-impl Twin {
+impl StrCall {
     fn as_text(&mut self, vm: &mut Vm, value: &Value) -> Result<Value> {
         match value {
             Value::Bytes(bytes) => {
@@ -158,7 +158,7 @@ impl Twin {
                     .map(|byte| if is_private(byte) { PRIVATE_USE + byte } else { byte })
                     .collect();
                 let s = vm.new_str(&text)?.into_str()?;
-                self.stand_ins.push((s.object.clone(), bytes.clone()));
+                self.converted.push((s.object.clone(), bytes.clone()));
                 Ok(Value::Str(s))
             }
             Value::Tuple(items) => {
@@ -170,7 +170,7 @@ impl Twin {
                 vm.new_tuple(items)
             }
             Value::None | Value::Bool(_) | Value::Int(_) => Ok(value.clone()),
-            other => Err(other.as_wrong_argument()),
+            other => Err(other.wrong_argument_error()),
         }
     }
 
@@ -180,7 +180,7 @@ impl Twin {
                 // These two make a new object even if nothing changes.
                 let may_be_kept = !matches!(self.name, "expandtabs" | "capitalize");
                 if let Some((_, bytes)) =
-                    self.stand_ins.iter().find(|(it, _)| it.is(&s.object) && may_be_kept)
+                    self.converted.iter().find(|(it, _)| it.is(&s.object) && may_be_kept)
                 {
                     return Ok(vm.unchanged(bytes));
                 }
@@ -193,7 +193,7 @@ impl Twin {
                 } else {
                     vm.python.new_bytes(&data)?
                 };
-                vm.made(bytes)
+                vm.register_result(bytes)
             }
             Value::List(items) | Value::Tuple(items) => {
                 let pieces = std::mem::take(&mut *items.edit());

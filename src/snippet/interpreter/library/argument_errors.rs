@@ -55,16 +55,16 @@ pub fn index(value: &Value) -> Result<i64> {
     value.as_int().ok_or_else(|| wrong_types(&[value], message()))
 }
 
-/// An argument that must be a str. `complaint` is the message up to the name of the wrong type.
-pub fn str_or(value: Value, complaint: &str) -> Result<Reference> {
+/// An argument that must be a str. `message_prefix` is the message up to the name of the wrong type.
+pub fn str_or(value: Value, message_prefix: &str) -> Result<Reference> {
     match value {
         Value::Str(s) => Ok(s),
         // Some messages say None and others NoneType.
-        Value::None => Err(value.as_wrong_argument()),
-        other => Err(wrong_type(&other, complaint)),
+        Value::None => Err(value.wrong_argument_error()),
+        other => Err(wrong_type(&other, message_prefix)),
     }
 }
 
-pub fn wrong_type(value: &Value, complaint: &str) -> Halt {
-    wrong_types(&[value], format!("{complaint} {}", value.type_name()))
+pub fn wrong_type(value: &Value, message_prefix: &str) -> Halt {
+    wrong_types(&[value], format!("{message_prefix} {}", value.type_name()))
 }
