@@ -1,4 +1,4 @@
-//! What the evaluator reports as it runs. It doesn't know who listens, and takes no answer.
+//! The events that the evaluator emits. A listener can observe a run, but cannot change it.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ use crate::cpython::targets::Target;
 use crate::cpython::{Appended, Codec, CodecError, Handler, Interned, Stride, Writing};
 use crate::text::Span;
 
-/// A listener keeps no value that it is shown, since one more reference could change what `+=` does.
+/// A listener must not keep a value, because an extra reference could change what `+=` does.
 pub trait Listener {
     fn on_event(&mut self, event: &Event, state: &State);
 }
@@ -26,19 +26,21 @@ pub trait Listener {
 #[derive(strum::EnumCount, strum::EnumDiscriminants)]
 #[strum_discriminants(name(EventKind))]
 pub enum Event<'a> {
-    // The course of the run.
+    // Control flow.
     /// A file, or one input at the prompt, is about to run.
     Compiled(&'a [Stmt]),
-    /// This line is about to run, as `sys.settrace` would say. Only a snippet that explains has these.
+    /// This line is about to run, as `sys.settrace` reports. It is emitted only if the snippet is
+    /// to be explained.
     Line(usize),
     /// This statement at the top level has ended.
     StatementEnded(Span),
     LoopStarted,
     IterationEnded,
     LoopEnded,
-    /// The state's last frame is the new call's.
+    /// A function was called. The last frame of the state belongs to the new call.
     Called,
-    /// That frame is still there. There is no value if the call ended without a `return`.
+    /// A function returns, and its frame is still the last one. The value is `None` if it ended
+    /// without a `return`.
     Returned(Option<&'a Value>),
     /// An exception ends the call at this span. The frame of the call is still the last one.
     Unwinding {
@@ -58,20 +60,20 @@ pub enum Event<'a> {
         asked: u64,
         runs: u64,
     },
-    /// With the value of a last bare expression.
+    /// The run has ended. The value is that of a final bare expression.
     Ended(Option<&'a Value>),
 
-    // What becomes of strings and bytes.
+    // Strings and bytes.
     LoadedConstant(&'a Value),
-    /// An operation gave a new object, or a singleton.
+    /// An operation returned a new object or a singleton.
     Created(&'a Reference),
-    /// Indexing or a loop gave one character of a string.
+    /// Indexing or iteration returned one character of a string.
     ExtractedCharacter(&'a Reference),
     DecodedUtf8 {
         result: &'a Reference,
         writing: &'a Writing,
     },
-    /// An operation had nothing to change, and gave back its operand.
+    /// An operation had nothing to change, and returned its operand.
     ReturnedOperand,
     Concatenated {
         result: &'a Reference,
@@ -83,7 +85,7 @@ pub enum Event<'a> {
         result: &'a Reference,
         pieces: usize,
     },
-    /// With no outcome if the interpreter may have interned the text before.
+    /// The outcome is `None` if the interpreter may have interned the text before.
     Interned(Option<Interned>),
     Hashed,
     /// `ctypes.string_at` reads these bytes of a str or a bytes.
@@ -91,7 +93,7 @@ pub enum Event<'a> {
         object: &'a PyObject,
         bytes: Range<usize>,
     },
-    /// A string got one more name.
+    /// A string was assigned to one more name.
     Aliased,
     Deleted {
         is_freed: bool,
@@ -109,13 +111,13 @@ pub enum Event<'a> {
         left: &'a Value,
         right: &'a Value,
     },
-    /// A comparison of the program's own.
+    /// A comparison operator in the source was evaluated.
     Compared {
         relation: Relation,
         left: &'a Value,
         right: &'a Value,
     },
-    /// `<` or a sort is about to put two strings in order.
+    /// `<` or a sort is about to compare two strings.
     Ordering {
         left: &'a Reference,
         right: &'a Reference,
@@ -139,13 +141,13 @@ pub enum Event<'a> {
         stride: Stride,
     },
     IndexOutOfRange(&'a Value),
-    /// The program tries to assign or to delete an item of what can't change.
+    /// The program tries to assign or delete an item of an immutable object.
     ImmutableItemWrite(&'a Value),
     NoAttribute {
         object: &'a Value,
         name: &'a str,
     },
-    /// A method or a format is about to fill a text up to a width.
+    /// A method or a format is about to pad a text to this width.
     Padding {
         text: &'a Reference,
         width: usize,
@@ -153,12 +155,12 @@ pub enum Event<'a> {
     Iterating(&'a Value),
     /// The list, dict or set at this address has changed.
     Changed(Address),
-    /// `+=` is about to give the variable a longer string in place of this one.
+    /// `+=` is about to replace the variable's string with a longer one.
     Rebinding {
         variable: &'a Variable,
         old: &'a Reference,
     },
-    /// An expression was a statement of its own, so nothing keeps its value.
+    /// The value of an expression statement is discarded.
     Discarded {
         expression: &'a Expression,
         value: &'a Value,
@@ -166,7 +168,7 @@ pub enum Event<'a> {
     Printed(&'a Value),
     /// An unknown value is turned into text.
     Formatting(&'a Rc<Unknown>),
-    /// Unless the handler is `Strict`, it made good the error, and nothing is raised.
+    /// An exception is raised only if the handler is `Strict`.
     EncodingFailed {
         codec: Codec,
         handler: Handler,
@@ -181,7 +183,7 @@ pub enum Event<'a> {
     },
 }
 
-/// Why a `+` can't resize, whatever its left operand is.
+/// Why a `+` cannot resize, whatever its left operand is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NoResize {
     /// It is not of the form `s += t` or `s = s + t`.
@@ -208,13 +210,13 @@ pub enum NoResize {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Running,
-    /// The compiler works out an operation on constants.
+    /// The compiler is running, and may fold an operation on constants.
     Compiling,
-    /// An operation is tried on an example of an unknown value. Nothing is reported.
+    /// An operation runs only to compute another one's result or type. No events are emitted.
     DryRun,
 }
 
-/// All of a run that a listener may look at.
+/// The parts of a run that a listener may read.
 #[derive(Clone, Copy)]
 pub struct State<'a> {
     pub snippet: &'a Snippet,
@@ -233,7 +235,7 @@ pub struct State<'a> {
 pub type Variables = Vec<(String, Value)>;
 
 impl State<'_> {
-    /// The snippet's own: its globals, or the locals of the function that it is run as.
+    /// The top-level variables: the globals, or the locals if the snippet runs as a function.
     pub fn own_variables(&self) -> Variables {
         match self.frames.first() {
             Some(frame) if self.snippet.mode == super::Mode::Function => frame.bound_variables(),
@@ -258,13 +260,13 @@ impl State<'_> {
         self.frames.iter().filter(|frame| frame.is_call)
     }
 
-    /// Those of the innermost call, or else the snippet's own.
+    /// The variables of the innermost call, or else the top-level variables.
     pub fn local_variables(&self) -> Variables {
         self.calls().next_back().map_or_else(|| self.own_variables(), Frame::bound_variables)
     }
 }
 
-/// For a run of which only the output matters.
+/// Ignores every event. It is for a run of which only the output is needed.
 pub struct NullListener;
 
 impl Listener for NullListener {

@@ -1,4 +1,4 @@
-//! Where variables live while the code runs: the globals, and a frame for each call.
+//! The storage of variables: the globals, and a frame for each call.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -18,7 +18,7 @@ use crate::text::quote;
 /// One local variable, which an inner function may share. It is empty while it is unbound.
 pub type Cell = Rc<RefCell<Option<Value>>>;
 
-/// By slot, in the order in which the code first binds or mentions them.
+/// Indexed by slot, in the order in which the code first binds or mentions each name.
 pub type Globals = IndexMap<Name, Global>;
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub struct Frame {
     pub is_call: bool,
 }
 
-/// For each local of a scope, the cell that it shares with the code around it, if any.
+/// For each local of a scope, the cell that it shares with the enclosing scope, if any.
 pub type Closure = Vec<Option<Cell>>;
 
 impl Frame {
@@ -47,7 +47,7 @@ impl Frame {
         Frame { scope: scope.clone(), cells, is_call }
     }
 
-    /// The variables that are its own.
+    /// The variables of this frame, without those that it captures.
     pub fn variables(&self) -> impl Iterator<Item = (&Name, &Cell)> {
         let locals = self.scope.locals.iter().zip(&self.cells);
         locals
@@ -64,7 +64,7 @@ impl Frame {
 }
 
 impl Vm<'_> {
-    /// The cells that `scope` takes from the running frame.
+    /// The cells that `scope` captures from the running frame.
     pub fn capture(&self, scope: &Scope) -> Closure {
         let shared = |slot: usize| self.frame().cells[slot].clone();
         scope.locals.iter().map(|local| local.outer_slot.map(shared)).collect()
@@ -74,7 +74,7 @@ impl Vm<'_> {
         self.frames.last().expect("only code in a frame has local variables")
     }
 
-    /// The variable's own value, if it has one.
+    /// The value of the variable, without a fallback to the built-in names.
     pub fn peek(&self, variable: &Variable) -> Option<Value> {
         match variable.slot {
             Slot::Local(slot) => self.frame().cells[slot].borrow().clone(),
@@ -114,7 +114,7 @@ impl Vm<'_> {
         }
     }
 
-    /// Returns what the variable held.
+    /// Returns the previous value.
     pub fn replace(&mut self, variable: &Variable, value: Option<Value>) -> Option<Value> {
         match variable.slot {
             Slot::Local(slot) => self.frame().cells[slot].replace(value),

@@ -1,6 +1,8 @@
-//! The two ways in which a run stops early: Python raises, or the model refuses to go on.
+//! The two ways in which a run stops early: Python raises an exception, or the model refuses to
+//! continue.
 //!
-//! Neither carries a place. It is the `span` of the `Vm`, which stays on the operation at fault.
+//! Neither has a location. The location is the `span` of the `Vm`, which stays at the failed
+//! operation.
 
 use super::source::SyntaxError;
 use super::value::Value;
@@ -32,9 +34,10 @@ pub enum Refusal {
     Unmodelled(String),
     /// The name of the limit that was reached.
     Limit(String),
-    /// A limit was reached in a `while` loop that nothing can end. It has the variables of its test.
+    /// A limit was reached in a `while` loop that only an exception can end. These are the
+    /// variables of its condition.
     Endless(Vec<String>),
-    /// This limit was reached in a `while` loop that took most of the run.
+    /// This limit was reached in a `while` loop that did most of the work of the run.
     LongLoop(String),
     /// This limit was reached in a `for` loop over a list that grew during the loop.
     GrowingList(String),
@@ -44,7 +47,7 @@ pub enum Refusal {
     NoInput,
     /// A string would have more characters than the model holds.
     TooLong,
-    /// A built-in function was called in a way that the model doesn't know.
+    /// A built-in function was called with arguments that are not modelled.
     Arguments,
     /// An operation needs a value that depends on the process.
     UnknownOperand,
@@ -64,7 +67,7 @@ pub fn value_error(message: impl Into<String>) -> Halt {
     raise("ValueError", message)
 }
 
-/// An exception about a name that doesn't exist, with the nearest of those that do.
+/// An exception for an undefined name, with the closest defined name as a suggestion.
 pub fn with_suggestion<'a>(
     exception: Exception,
     name: &str,
@@ -74,7 +77,7 @@ pub fn with_suggestion<'a>(
     Halt::Raised(Box::new(Raised { exception, message: None, suggestion }))
 }
 
-/// A candidate that differs in no more than a third of the letters, whatever their case.
+/// The closest candidate that differs in at most a third of its letters, ignoring case.
 pub fn closest_name<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -1,4 +1,4 @@
-//! Interning, in an interpreter that has interned strings of its own before the snippet begins.
+//! Interning. The interpreter has already interned some strings when the snippet starts.
 
 use hashbrown::{HashMap, HashSet};
 
@@ -61,7 +61,7 @@ pub fn intern_identifier(vm: &mut Vm, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// The interned string that the parser made of a name in the code, or that the interpreter has.
+/// The interned string for an identifier, which the parser or the interpreter has created.
 pub fn name_as_str(vm: &mut Vm, name: &str) -> Result<Value> {
     let mut s = vm.python.str_from(&code_points(name))?;
     vm.adopt(s.clone())?;
@@ -105,8 +105,8 @@ fn interpreter_string(vm: &mut Vm, text: &str) -> Result<Reference> {
     Ok(Reference::new(vm.interning.interpreter_texts[text].clone(), vm.span, AliasKind::Created))
 }
 
-/// Call it before `s` is interned. If the interpreter may have this text in its table already,
-/// an object that stands for that one is put there, and the answer is true.
+/// Call this before `s` is interned. If the interpreter may have interned the same text already, it
+/// adds a proxy for that object to the table and returns true.
 pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
     let object = s.get();
     let word: String =

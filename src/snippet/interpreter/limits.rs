@@ -1,4 +1,4 @@
-//! The limits that keep any snippet to a second or two and a bounded memory.
+//! The limits that bound the time and the memory of any snippet.
 
 use super::halt::{Halt, Refusal, Result};
 use crate::cpython::memory::MemoryCounter;
@@ -11,7 +11,7 @@ pub const MAX_NESTING: usize = 100;
 pub const MAX_CALLS: usize = 200;
 /// How deep the model itself may recurse, into code and data together.
 const MAX_DEPTH: usize = 1500;
-/// The room on the machine's stack that so deep a recursion may need.
+/// The size of the native stack that a recursion of `MAX_DEPTH` may need.
 const STACK_SIZE: usize = 16 << 20;
 const MAX_ITEMS: usize = 1 << 21;
 const MAX_PRINTED: usize = 1 << 20;
@@ -22,13 +22,13 @@ const MAX_MEMORY: usize = 224 << 20;
 /// about a nanosecond.
 pub const MAX_WORK: u64 = 1_500_000_000;
 
-/// To run code recurses as deep as the code does, and so does merely to free its syntax tree. Not
-/// every thread has the room for that.
+/// Running code and dropping its syntax tree are both recursive, and the stack of the current
+/// thread may be too small for that.
 pub fn on_a_large_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::grow(STACK_SIZE, work)
 }
 
-/// What things cost, in units of work.
+/// The cost of each operation, in units of work.
 pub mod cost {
     /// A statement, an expression, or one item of a container.
     pub const STEP: usize = 30;
@@ -65,7 +65,7 @@ impl Limits {
         self.check_memory(0)
     }
 
-    /// Checks the memory, with `more` bytes that are about to be taken.
+    /// Checks the memory limit, including `more` bytes that are about to be allocated.
     pub fn check_memory(&self, more: usize) -> Result<()> {
         if self.memory.bytes().saturating_add(more) > MAX_MEMORY {
             return Err(memory_limit_reached());
@@ -106,7 +106,7 @@ impl Limits {
     }
 }
 
-// These stand apart, so that the checks stay small enough to be inlined.
+// These are separate functions, so that the checks stay small enough to be inlined.
 
 #[cold]
 fn work_limit_reached() -> Halt {

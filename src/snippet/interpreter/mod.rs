@@ -1,15 +1,15 @@
-//! A few lines of Python, run on the model. It is a model of strings, and not a Python.
+//! An interpreter for the subset of Python that is needed to show how strings behave.
 //!
 //! | Part | Job |
 //! |---|---|
-//! | `source`, `paste` | the code as it was meant, from the code as it was pasted |
-//! | `compile`, `syntax` | from source to a typed tree, with its constants made and interned |
+//! | `source`, `paste` | extract the code from pasted text |
+//! | `compile`, `syntax` | compile source to a typed tree, and create and intern its constants |
 //! | `program` | runs that tree as a file, at the prompt or as a function |
-//! | `eval` | the language: statements, expressions, operators and calls |
+//! | `eval` | evaluates statements, expressions, operators and calls |
 //! | `library` | the built-in functions, and the methods of `str` and the other types |
-//! | `vm`, `value`, `frames`, `interning`, `startup`, `output` | the state of a run |
+//! | `vm`, `value`, `frames`, `interning`, `input`, `output` | the state of a run |
 //! | `limits`, `halt` | how a run stops early |
-//! | `event` | what a run reports. `trace` and `reasons` listen to it, and nothing here knows of them |
+//! | `event` | the events that `trace` and `reasons` listen to |
 
 mod compile;
 mod eval;
@@ -44,7 +44,8 @@ use crate::Error;
 use crate::cpython::targets::{Target, Version};
 use crate::text::quote;
 
-/// Python source, and how it is to be compiled. Nothing in it is ever really run.
+/// Python source code, and how to compile it. It runs only on the model, never on a real
+/// interpreter.
 ///
 /// ```
 /// use pystr_inspect::{Mode, Snippet, Target};
@@ -71,11 +72,12 @@ pub enum Mode {
     /// As one file.
     #[default]
     Script,
-    /// Input by input, as at the prompt.
+    /// One input at a time, as at the prompt.
     Repl,
-    /// As the body of a function that has warmed up.
+    /// As the body of a function that the interpreter has specialised.
     Function,
-    /// As one cell of a notebook: each statement apart, and only the last value is shown.
+    /// As one cell of a notebook: each statement is compiled separately, and only the last value is
+    /// shown.
     Cell,
 }
 
@@ -106,7 +108,7 @@ impl FromStr for Mode {
 }
 
 impl Snippet {
-    /// Takes code as it is pasted: with `>>>` prompts, CRLF or a common indent.
+    /// Accepts pasted code, which may have `>>>` prompts, CRLF or a common indent.
     pub fn new(code: &str) -> Result<Snippet, Error> {
         let source = Source::from_paste(code)?;
         let mode = source.default_mode();
@@ -132,13 +134,14 @@ impl Snippet {
         self
     }
 
-    /// Adds what each line did to the answer.
+    /// Makes the run record what each line did.
     #[must_use]
     pub fn explain(self) -> Snippet {
         Snippet { explains: true, ..self }
     }
 
-    /// By the words of its code, so that this is known of code that only a real interpreter runs too.
+    /// Whether the code asks for an identity or a size. This depends only on its tokens, so it also
+    /// works for code that only a real interpreter can run.
     pub(crate) fn asks_about_memory(&self) -> bool {
         let text = &self.source.text;
         let words: Option<Vec<&str>> = limits::on_a_large_stack(|| {

@@ -11,7 +11,7 @@ use crate::text::{Span, code_points, utf8_size};
 #[derive(Default)]
 pub struct Output {
     pub lines: Vec<OutputLine>,
-    /// The statement at the top level that is running.
+    /// The top-level statement that is running.
     pub statement: Span,
     /// The value of the last bare expression that was shown. At the prompt, it is `_`.
     pub last_echo: Option<Value>,
@@ -24,7 +24,7 @@ pub struct OutputLine {
     pub parts: Vec<Part>,
     /// It is the value of a bare expression outside the prompt, where Python would print nothing.
     pub is_value: bool,
-    /// The statement at the top level that began it.
+    /// The top-level statement that started this line.
     pub statement: Span,
 }
 
@@ -33,7 +33,7 @@ impl OutputLine {
         OutputLine { parts: vec![Part::Known(code_points(text))], ..OutputLine::default() }
     }
 
-    /// None if some part depends on the process.
+    /// Returns `None` if some part depends on the process.
     pub fn text(&self) -> Option<String> {
         let mut text = String::new();
         for part in &self.parts {
@@ -66,16 +66,16 @@ impl OutputLine {
     }
 }
 
-/// How far the output had come at some moment.
+/// A position in the output.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OutputMark {
     pub lines: usize,
-    /// The index of a line that was not finished, and the parts and characters that it had.
+    /// The index of the unfinished line, its number of parts, and the length of its last part.
     open: Option<(usize, usize, usize)>,
 }
 
 impl OutputMark {
-    /// The finished output, as it then stood.
+    /// Truncates the complete output to this position.
     pub fn cut(self, lines: &[OutputLine]) -> Vec<OutputLine> {
         let mut lines = lines[..self.lines.min(lines.len())].to_vec();
         if let Some((index, parts, characters)) = self.open
@@ -122,7 +122,7 @@ impl Output {
     }
 }
 
-/// `sys.stdout.write`, on a terminal that takes UTF-8.
+/// `sys.stdout.write`, with UTF-8 as the encoding.
 pub fn write(vm: &mut Vm, parts: &[Part]) -> Result<()> {
     /// What a placeholder counts as against the limit, in bytes.
     const PLACEHOLDER_SIZE: usize = 8;
@@ -146,7 +146,7 @@ pub fn write(vm: &mut Vm, parts: &[Part]) -> Result<()> {
     Ok(())
 }
 
-/// Shows a value that Python would not print. It leaves what is printed as it is.
+/// Shows a value that Python would not print, in a row of its own.
 pub fn write_value(vm: &mut Vm, parts: &[Part]) -> Result<()> {
     let open = vm.output.open.take();
     let line = vm.output.lines.len();

@@ -18,23 +18,23 @@ use crate::text::words::and;
 use crate::text::{Span, printable, shorten};
 use crate::{Error, Exception};
 
-/// What a real interpreter would show of the run.
+/// The output of a run, and how it ended.
 pub struct RunResult {
     pub output: Vec<OutputLine>,
-    /// Only the prompt goes on after one.
+    /// There can be several only at the prompt, which continues after an exception.
     pub uncaught: Vec<Uncaught>,
-    /// How much of the model's limit it took.
+    /// The units of work that the run used.
     pub work: u64,
     pub stop: Option<Stop>,
 }
 
-/// Where and why the model could not go on.
+/// Where and why the model stopped.
 #[derive(Clone, Debug)]
 pub struct Stop {
     pub line: usize,
     pub cause: StopCause,
     pub error: Error,
-    /// All that the program needs and the model lacks, as far as the code shows it.
+    /// The unsupported features that are visible in the source.
     pub lacks: Vec<String>,
 }
 
@@ -53,14 +53,14 @@ pub struct Uncaught {
     pub line: Option<usize>,
     /// The name that was probably meant.
     pub suggestion: Option<String>,
-    /// The statement at the top level that it ended.
+    /// The top-level statement that it ended.
     pub statement: Span,
 }
 
 struct Program<'a> {
     vm: Vm<'a>,
     uncaught: Vec<Uncaught>,
-    /// Compiled code holds its constants, and a file's code lives to the end.
+    /// Compiled code owns its constants, and the code of a file lives until the end of the run.
     code: Block,
     /// The last statement was a bare expression.
     ends_with_echo: bool,
@@ -131,7 +131,7 @@ impl Program<'_> {
         outcome
     }
 
-    /// A cell that begins with `%%timeit`, and perhaps with how often to run it.
+    /// Runs a cell that begins with `%%timeit`, which may have options for the number of runs.
     fn run_timed_cell(&mut self, magic: &str, body: &[Stmt]) -> Result<()> {
         let is_count = |word: &str| {
             word.trim_start_matches(['-', 'n', 'r']).bytes().all(|it| it.is_ascii_digit())
@@ -147,7 +147,7 @@ impl Program<'_> {
         self.run_statements(&[Statement { span, kind }])
     }
 
-    /// Each input is read apart, so that a slip in one doesn't keep the others from running.
+    /// Each input is parsed separately, so a syntax error in one does not affect the others.
     fn run_session(&mut self, session: &Session) -> Result<()> {
         let snippet = self.vm.snippet;
         for lines in session.lines_of_inputs() {
@@ -171,7 +171,7 @@ impl Program<'_> {
         Ok(())
     }
 
-    /// Python's own prompt takes a line at a time, or a whole block.
+    /// Python's prompt reads one line or one compound statement at a time.
     fn run_lines(&mut self, body: &[Stmt]) -> Result<()> {
         let source = &self.vm.snippet.source;
         let share_a_line = |a: &Stmt, b: &Stmt| {
@@ -180,7 +180,7 @@ impl Program<'_> {
         body.chunk_by(share_a_line).try_for_each(|input| self.run_input(input))
     }
 
-    /// The prompt compiles and runs by turns. An exception ends only the input that raised it.
+    /// The prompt compiles each input just before it runs it. An exception ends only that input.
     fn run_input(&mut self, input: &[Stmt]) -> Result<()> {
         let is_ipython = self.vm.snippet.is_in_ipython();
         let are_apart = is_ipython || self.vm.rules().prompt_compiles_statements_apart;
@@ -229,7 +229,7 @@ impl Program<'_> {
         Ok(())
     }
 
-    /// Code with a syntax error never starts, so that is an error and no stop.
+    /// Code with a syntax error never starts, so that case returns an error instead of a `Stop`.
     fn stop(&mut self, refusal: Refusal) -> std::result::Result<Stop, Error> {
         let source = &self.vm.snippet.source;
         let span = self.vm.span;
@@ -273,7 +273,7 @@ impl Program<'_> {
     }
 }
 
-/// A string at the start of a longer file documents it, and is no value to show.
+/// A string at the start of a longer file is a docstring, so its value is not shown.
 fn without_docstring(mut code: Block) -> Block {
     if let [first, _, ..] = &mut code[..]
         && let StatementKind::Echo(expression) = &first.kind

@@ -1,4 +1,4 @@
-//! The state of one run, and how new objects come into it.
+//! The state of one run, and the constructors of its objects.
 
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ use crate::cpython::targets::{Rules, Target};
 use crate::cpython::{Array, CPython};
 use crate::text::{Span, code_points};
 
-/// About what the model takes for a container, for an item of a list, and for an entry of a dict.
+/// The approximate bytes that the model uses for a container, a list item and a dict entry.
 const CONTAINER_SIZE: usize = 128;
 const ITEM_SIZE: usize = 40;
 const ENTRY_SIZE: usize = 200;
@@ -108,7 +108,7 @@ impl<'a> Vm<'a> {
         }
     }
 
-    /// An instruction of the current span is about to run, which may begin another line.
+    /// Call this before an instruction of the current span runs. It may start a new line.
     pub fn reach_line(&mut self) {
         self.reach_line_of(self.span);
     }
@@ -140,7 +140,8 @@ impl<'a> Vm<'a> {
         AllocationSite { span: self.span, address: self.new_address(), ..AllocationSite::default() }
     }
 
-    /// Does the work of the code at `span`. If that halts, the span stays there, as the place at fault.
+    /// Runs `work` with `span` as the current location. After an error, the location stays at
+    /// `span`.
     pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.span, span);
         let result = self.nested(work);
@@ -161,14 +162,14 @@ impl<'a> Vm<'a> {
 
 /// Strings and bytes.
 impl Vm<'_> {
-    /// The code points of a str, for an operation that goes through all of them.
+    /// The code points of a str, for an operation that reads all of them.
     pub fn text_of(&mut self, s: &Reference) -> Result<Vec<u32>> {
         self.limits.spend(cost::STEP + cost::CHARACTER * s.length())?;
         self.limits.check_memory(size_of::<u32>() * s.length())?;
         Ok(s.object.code_points())
     }
 
-    /// A result that CPython passes through its test for the shared short strings.
+    /// Creates a str. The empty string and a single Latin-1 character are singletons.
     pub fn str_from(&mut self, text: &[u32]) -> Result<Value> {
         if text.len() > 1 {
             return self.new_str(text);
@@ -177,7 +178,7 @@ impl Vm<'_> {
         self.register_result(s)
     }
 
-    /// A result that comes straight from `PyUnicode_New`, so even one character is a new object.
+    /// Creates a str as `PyUnicode_New` does, so even a single character is a new object.
     pub fn new_str(&mut self, text: &[u32]) -> Result<Value> {
         self.limits.spend(cost::CHARACTER * text.len())?;
         if (1..=Sketch::LONGEST).contains(&text.len()) && text.iter().all(|point| *point < 0x80) {
@@ -231,20 +232,21 @@ impl Vm<'_> {
         if range.len() == text.len() { Ok(self.unchanged(s)) } else { self.str_from(&text[range]) }
     }
 
-    /// The result of an operation that has nothing to change: its operand itself.
+    /// Returns the operand itself, as the result of an operation that has nothing to change.
     pub fn unchanged(&mut self, operand: &Reference) -> Value {
         self.emit(Event::ReturnedOperand);
         as_value(operand.passed_through(self.span, AliasKind::ReturnedOperand))
     }
 
-    /// Takes in a new object, or a singleton, that an operation returned.
+    /// Registers the new object or the singleton that an operation returned, and emits `Created`.
     pub fn register_result(&mut self, object: Ref) -> Result<Value> {
         let reference = self.adopt(object)?;
         self.emit(Event::Created(&reference));
         Ok(as_value(reference))
     }
 
-    /// Gives an object its provenance, if it has none yet, and counts it against the limits.
+    /// Records the allocation site of an object that has none yet, and counts it against the
+    /// limits.
     pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
         if object.allocation_site().is_none() {
             object.edit().meta.allocation_site = Some(self.new_allocation_site());
@@ -267,13 +269,13 @@ impl Vm<'_> {
         Ok(Rc::new(object))
     }
 
-    /// One with no room to spare.
+    /// Creates a list without spare capacity.
     pub fn new_list(&mut self, items: Vec<Value>) -> Result<Value> {
         let array = Array::exact(items.len());
         self.new_list_in(array, items)
     }
 
-    /// One that started with this array, and had the rest of its items appended.
+    /// Creates a list that started with this array, and had its remaining items appended.
     pub fn new_list_in(&mut self, array: Array, items: Vec<Value>) -> Result<Value> {
         let array = array.appended_to(items.len(), self.rules());
         let list = self.new_sequence(items)?;
@@ -299,7 +301,7 @@ impl Vm<'_> {
         Ok(mapping)
     }
 
-    /// Call it after a change to a list's length, with what CPython then does to its array.
+    /// Call this after the length of a list changes. `resize` is what CPython does to its array.
     pub fn list_resized(
         &mut self,
         list: &Sequence,
@@ -309,7 +311,7 @@ impl Vm<'_> {
         self.sequence_changed(list)
     }
 
-    /// Call it after any other change to a list.
+    /// Call this after any other change to a list.
     pub fn sequence_changed(&mut self, sequence: &Sequence) -> Result<()> {
         sequence.changes.update(|changes| changes + 1);
         self.timeit.note_change(sequence.address);
@@ -317,14 +319,14 @@ impl Vm<'_> {
         self.count_sequence(sequence)
     }
 
-    /// Call it after every change to a dict or a set.
+    /// Call this after every change to a dict or a set.
     pub fn mapping_changed(&mut self, mapping: &Mapping) -> Result<()> {
         self.timeit.note_change(mapping.address);
         self.emit(Event::Changed(mapping.address));
         self.count_mapping(mapping)
     }
 
-    /// Counts it against the limits, at its present length.
+    /// Counts the sequence against the limits, at its current length.
     pub fn count_sequence(&self, sequence: &Sequence) -> Result<()> {
         let length = sequence.get().len();
         sequence.charge.set(CONTAINER_SIZE + ITEM_SIZE * length);
@@ -339,7 +341,7 @@ impl Vm<'_> {
         self.limits.check_memory(0)
     }
 
-    /// Checks that there is room for a list of so many items, before it is built.
+    /// Checks that a list with this many items fits within the limits, before it is built.
     pub fn check_list_fits(&self, items: usize) -> Result<()> {
         self.limits.check_items(items)?;
         self.limits.check_memory(ITEM_SIZE * items)

@@ -1,4 +1,5 @@
-//! Type hints. Nothing reads one afterwards, so all that counts is whether it raises.
+//! Type hints. The model never reads a hint's value, so it only checks whether evaluating it
+//! raises.
 
 use super::expressions::evaluate;
 use crate::snippet::interpreter::halt::{Result, type_error, unmodelled};
@@ -6,7 +7,7 @@ use crate::snippet::interpreter::syntax::Annotation;
 use crate::snippet::interpreter::value::{Type, Value};
 use crate::snippet::interpreter::vm::Vm;
 
-/// What a hint evaluates to, as far as `|` cares.
+/// The kinds of value that `|` distinguishes in a hint.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hint {
     Class,

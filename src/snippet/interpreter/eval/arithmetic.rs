@@ -1,4 +1,4 @@
-//! What each arithmetic operator does with each type, and what it raises for the others.
+//! The arithmetic operators, and the exceptions that they raise for unsupported types.
 
 use super::power::power;
 use super::{concatenate, iterate, unknown, wrong_types};
@@ -44,7 +44,7 @@ pub fn binary(vm: &mut Vm, operator: Operator, left: Value, right: Value) -> Res
     operate(vm, operator, left, right, false)
 }
 
-/// `left += right` and the like, which change a list or a set where it is.
+/// Augmented assignment such as `left += right`, which changes a list or a set in place.
 pub fn binary_in_place(
     vm: &mut Vm,
     operator: Operator,
@@ -132,7 +132,7 @@ fn operate(
 }
 
 fn on_ints(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
-    /// Up to here, a float holds every whole number.
+    /// A float can represent every integer up to this one.
     const EXACT: u64 = 1 << 53;
     let result = match operator {
         Operator::Divide if b == 0 => return Err(by_zero(vm, "division by zero")),
@@ -286,7 +286,7 @@ fn repeat(vm: &mut Vm, sequence: &Value, times: &Value) -> Result<Value> {
     }
 }
 
-/// A number that must fit a `Py_ssize_t`.
+/// Checks that a number fits a `Py_ssize_t`.
 pub fn as_ssize(vm: &Vm, number: i64) -> Result<i64> {
     if i128::from(number).abs() > vm.python.target.ssize_max() {
         return Err(unmodelled("so large a number here"));

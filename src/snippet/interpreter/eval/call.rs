@@ -1,4 +1,4 @@
-//! Calls: of the program's own functions, and of those in the library.
+//! Calls of the program's functions and of built-in functions.
 
 use std::rc::Rc;
 
@@ -23,7 +23,7 @@ use crate::text::words::count;
 #[derive(Clone)]
 pub struct Function {
     pub code: Rc<FunctionCode>,
-    /// For its last parameters.
+    /// The default values of its last parameters.
     pub defaults: Vec<Value>,
     pub closure: Closure,
 }
@@ -116,7 +116,7 @@ fn call_builtin(vm: &mut Vm, builtin: &Builtin, mut arguments: Arguments) -> Res
     }
 }
 
-/// A function that needs an unknown value gives an unknown result, if it changes nothing.
+/// A function without side effects returns an unknown result if it needs an unknown argument.
 fn call_on_unknown(vm: &mut Vm, builtin: &Builtin, given: &Arguments) -> Result<Value> {
     let operands: Vec<&Value> = given.values().collect();
     for operand in &operands {
@@ -124,7 +124,7 @@ fn call_on_unknown(vm: &mut Vm, builtin: &Builtin, given: &Arguments) -> Result<
             return Err(Refusal::UnknownOperand.into());
         }
     }
-    // None of these can be gone through a second time, or in a known order.
+    // These cannot be iterated a second time, or have no known order.
     if operands
         .iter()
         .any(|it| matches!(it, Value::Iterator(_) | Value::Function(_) | Value::Set(_)))
@@ -179,7 +179,7 @@ fn call_function(vm: &mut Vm, function: &Function, mut arguments: Arguments) -> 
     result
 }
 
-/// A value for each parameter, or the `TypeError` that Python has for this call.
+/// Returns a value for each parameter, or the `TypeError` that Python raises for this call.
 fn bind(vm: &Vm, function: &Function, arguments: Arguments) -> Result<Vec<Value>> {
     let scope = &function.code.scope;
     let name =

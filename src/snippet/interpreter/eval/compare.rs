@@ -1,4 +1,4 @@
-//! `==`, `<`, `in` and `is`. An answer is None where it depends on the process.
+//! `==`, `<`, `in` and `is`. A result is `None` if it depends on the process.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -86,7 +86,7 @@ pub fn equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
     }))
 }
 
-/// As a container compares its items: one object is equal to itself, without being asked.
+/// Compares as a container does, which treats an object as equal to itself without calling `==`.
 fn items_equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
     match (left, right) {
         (Value::Float(a), Value::Float(b)) if a.is_nan() && b.is_nan() => Err(nan_in_a_container()),
@@ -94,7 +94,7 @@ fn items_equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>>
     }
 }
 
-/// For an operation that can't go on without the answer.
+/// For an operation that cannot continue if the result is unknown.
 pub fn is_equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<bool> {
     items_equal(vm, left, right)?.ok_or_else(|| Refusal::UnknownOperand.into())
 }
@@ -269,11 +269,11 @@ fn is_identical(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>
     }))
 }
 
-/// None unless both are numbers.
+/// Returns `None` unless both are numbers.
 fn compare_numbers(left: &Value, right: &Value) -> Option<Ordering> {
     match (left.as_int(), right.as_int()) {
         (Some(a), Some(b)) => Some(a.cmp(&b)),
-        // A large whole number has more digits than a float can hold, and they all count.
+        // A large int has more digits than a float can hold, and Python compares all of them.
         (Some(a), None) => Some(
             (a as f64)
                 .partial_cmp(&right.as_float()?)?

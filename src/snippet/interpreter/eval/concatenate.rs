@@ -1,4 +1,4 @@
-//! `+` on two strings, and the `s += t` that may grow a string where it is.
+//! `+` on two strings, and `s += t`, which may resize the string in place.
 
 use super::arithmetic;
 use super::expressions::evaluate;
@@ -28,7 +28,8 @@ pub fn accumulate(vm: &mut Vm, sum: &Accumulate) -> Result<()> {
     Ok(())
 }
 
-/// The bytecode may see the store coming, and let go of the variable's reference first.
+/// If the next instruction stores to the variable, CPython may first release the variable's
+/// reference.
 fn append_to_variable(
     vm: &mut Vm,
     sum: &Accumulate,
@@ -50,7 +51,7 @@ fn append_to_variable(
     concatenate(vm, left, right, no_resize)
 }
 
-/// Why this `s += t` doesn't even try to resize `s`.
+/// Why this `s += t` does not try to resize `s`.
 fn why_no_resize(vm: &Vm, sum: &Accumulate) -> Option<NoResize> {
     let rules = vm.rules();
     if rules.any_add_may_resize {
@@ -83,7 +84,7 @@ fn why_no_resize(vm: &Vm, sum: &Accumulate) -> Option<NoResize> {
     }
 }
 
-/// Any other `left + right`. `shape` is what keeps the bytecode from letting go of `left` first.
+/// Any other `left + right`. `shape` is why CPython cannot release `left` first.
 pub fn add_strings(
     vm: &mut Vm,
     left: Reference,
@@ -147,7 +148,7 @@ fn concatenate(
     let result = Reference::new(sum, vm.span, AliasKind::Created);
     vm.emit(Event::Concatenated { result: &result, bytes_written: written as u64, how, no_resize });
 
-    // To count a copy the model need not make it, if it can reuse the old string's bytes.
+    // The model can count a copy without making it, if it can reuse the bytes of the old string.
     let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
         && was_unshared
         && left_class >= right_class;

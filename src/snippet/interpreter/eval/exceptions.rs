@@ -101,7 +101,7 @@ pub(super) fn assert_statement(
     Err(Halt::Raised(Box::new(raised)))
 }
 
-/// Whether `except classes:` takes this exception.
+/// Whether `except classes:` catches this exception.
 fn catches(classes: &Value, exception: &Exception) -> Result<bool> {
     let classes = match classes {
         Value::Tuple(classes) => classes.get().clone(),

@@ -1,4 +1,4 @@
-//! Expressions. Each evaluates its operands, and then does its own work.
+//! Evaluates expressions.
 
 use smallvec::SmallVec;
 
@@ -24,7 +24,7 @@ const MAX_STACK_ITEMS: usize = 30;
 pub fn evaluate(vm: &mut Vm, expression: &Expression) -> Result<Value> {
     vm.at(expression.span, |vm| {
         let result = evaluate_kind(vm, &expression.kind);
-        // These only choose one of their operands, and have no instruction after it.
+        // These only select one of their operands, so no instruction follows that operand.
         use ExpressionKind::{And, Conditional, Or};
         if result.is_ok() && !matches!(expression.kind, And(_) | Or(_) | Conditional { .. }) {
             vm.reach_line();
@@ -180,7 +180,7 @@ fn check_key_of_long_display(vm: &mut Vm, key: &Value) -> Result<()> {
     }
 }
 
-/// The array that the bytecode of `[a, b, c]` starts from. It appends any items beyond that.
+/// The initial array of `[a, b, c]`. The bytecode appends the items that are not in it yet.
 fn array_of_literal(vm: &Vm, items: &[Expression]) -> Array {
     let rules = vm.rules();
     let is_long = items.len() > MAX_STACK_ITEMS && rules.appends_long_literals;
@@ -194,7 +194,7 @@ fn array_of_literal(vm: &Vm, items: &[Expression]) -> Array {
     }
 }
 
-/// `and` and `or` give the first operand that settles the matter, or else the last.
+/// `and` and `or` return the first operand that has this truth value, or else the last one.
 fn short_circuit(vm: &mut Vm, truth: bool, operands: &[Expression]) -> Result<Value> {
     let mut value = Value::None;
     for (position, operand) in operands.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Going through the items of a value, and comprehensions.
+//! Iterators and comprehensions.
 
 use std::rc::Rc;
 
@@ -20,7 +20,7 @@ use crate::snippet::interpreter::value::{
 };
 use crate::snippet::interpreter::vm::Vm;
 
-/// Where an iterator stands.
+/// The state of an iterator.
 #[derive(Default)]
 pub enum Iteration {
     #[default]
@@ -37,7 +37,7 @@ pub enum Iteration {
         cursor: Cursor,
         view: ViewOf,
     },
-    /// `iterator_id` tells this iterator's items from another's.
+    /// `iterator_id` distinguishes the items of this iterator from those of another.
     Set {
         cursor: Cursor,
         iterator_id: u64,
@@ -63,7 +63,7 @@ pub enum Iteration {
     Running,
 }
 
-/// A place in a dict or a set, and what the table was like at the start.
+/// A position in a dict or a set, and the state of the table when the iteration started.
 pub struct Cursor {
     table: Mapping,
     positions: std::ops::Range<usize>,
@@ -79,7 +79,7 @@ pub struct Generator {
     frame: Frame,
     /// One for each `for` that is in progress, the outermost first.
     iterators: Vec<PyIterator>,
-    /// Its next item is its first, and it runs in the frame around it. So it starts on no new line.
+    /// It is inlined and has not produced an item yet, so it continues the current line.
     continues_line: bool,
 }
 
@@ -134,7 +134,7 @@ pub fn next(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
     vm.nested(|vm| advance(vm, iterator))
 }
 
-/// `PySequence_Fast`: a list or a tuple as it is, and else the items in a new one.
+/// `PySequence_Fast`: returns a list or a tuple unchanged, and collects the items of anything else.
 pub fn as_sequence(vm: &mut Vm, value: Value) -> Result<Sequence> {
     if let Value::List(items) | Value::Tuple(items) = &value {
         vm.emit(Event::Iterating(&value));
@@ -154,7 +154,7 @@ pub fn collect(vm: &mut Vm, value: Value) -> Result<Vec<Value>> {
         return Ok(as_sequence(vm, value)?.get().clone());
     }
     let iterator = iterate(vm, value)?;
-    // In a list of the run's own, the items count against its memory from the start.
+    // A list that the `Vm` owns counts against the memory limit while it grows.
     let items = vm.new_object(Vec::new())?;
     while let Some(item) = next(vm, &iterator)? {
         items.edit().push(item);
@@ -163,8 +163,8 @@ pub fn collect(vm: &mut Vm, value: Value) -> Result<Vec<Value>> {
     Ok(std::mem::take(&mut *items.edit()))
 }
 
-/// Hands over each item before it asks for the next, which a generator may notice. The order must
-/// not matter to `take`, since it gets the items of a set as known values.
+/// Passes each item to `take` before it requests the next one, which a generator can observe. The
+/// order must not matter to `take`, because it receives the items of a set as known values.
 pub fn for_each(
     vm: &mut Vm,
     iterable: Value,
@@ -173,7 +173,7 @@ pub fn for_each(
     for_each_with_origin(vm, iterable, |vm, item, _| take(vm, item))
 }
 
-/// The same, and tells `take` whether the item came from a set.
+/// Like `for_each`, but also tells `take` whether the item came from a set.
 pub fn for_each_with_origin(
     vm: &mut Vm,
     iterable: Value,
@@ -315,7 +315,7 @@ fn advance_generator(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>
     item
 }
 
-/// None once any of them has run out, or if there are none.
+/// Returns `None` if any iterator is exhausted, or if there are no iterators.
 fn next_of_each(vm: &mut Vm, iterators: &[PyIterator]) -> Result<Option<Vec<Value>>> {
     let mut items = Vec::new();
     for iterator in iterators {
@@ -332,7 +332,7 @@ fn item_if_any(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Option<Val
     subscript::item_at(vm, sequence, index).map(Some)
 }
 
-/// Every comprehension is a generator here. All but a generator expression drain it at once.
+/// Every comprehension runs as a generator. All except a generator expression are consumed at once.
 pub fn comprehension(vm: &mut Vm, code: &Rc<Comprehension>, iterable: Value) -> Result<Value> {
     let frame = Frame::new(&code.scope, &vm.capture(&code.scope), false);
     let is_inlined = code.kind != ComprehensionKind::Generator && vm.rules().inlines_comprehensions;
@@ -411,14 +411,15 @@ impl Cursor {
         Cursor { table, positions, is_reversed, length, key_changes, has_failed: false }
     }
 
-    /// `noun` is what Python calls the table when it has changed under the iterator.
+    /// `noun` is the name of the table in Python's message for a change of size.
     fn next(&mut self, noun: &str) -> Result<Option<Entry>> {
         let table = self.table.get();
         self.has_failed |= table.len() != self.length;
         if self.has_failed {
             return Err(raise("RuntimeError", format!("{noun} changed size during iteration")));
         } else if table.key_changes != self.key_changes {
-            // Python may raise, skip a key or meet a new one, as its table happens to have room.
+            // Python may raise, skip a key or visit a new one, depending on the capacity of its
+            // table.
             return Err(unmodelled("a loop over a dict or a set whose keys it replaces"));
         }
         let entry_at = |position| table.at(position).cloned();

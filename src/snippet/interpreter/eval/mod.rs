@@ -1,4 +1,4 @@
-//! The language: what each statement and expression does. What can be done to a str is in `library`.
+//! Evaluates statements and expressions. The functions and methods are in `library`.
 
 mod annotations;
 pub mod arithmetic;
@@ -23,7 +23,7 @@ use super::halt::{Halt, Refusal, type_error, unmodelled};
 use super::value::Value;
 use crate::text::words::and;
 
-/// A `TypeError` with this message, unless Python might allow something that the model doesn't know.
+/// A `TypeError` with this message. It is a refusal if an operand's type is only partly modelled.
 pub fn wrong_types(operands: &[&Value], message: String) -> Halt {
     if operands.iter().any(|operand| operand.is_unknown()) {
         Refusal::UnknownOperand.into()

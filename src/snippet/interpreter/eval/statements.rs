@@ -1,4 +1,4 @@
-//! Statements, and the flow of control.
+//! Executes statements.
 
 use super::annotations::evaluate_annotation;
 use super::expressions::evaluate;
@@ -162,7 +162,7 @@ pub fn evaluate_condition(vm: &mut Vm, condition: &Expression) -> Result<bool> {
     vm.at(condition.span, |_| value.truth())
 }
 
-/// What the prompt does with a value.
+/// Shows a value, as `sys.displayhook` does.
 fn echo(vm: &mut Vm, value: Value) -> Result<()> {
     if matches!(value, Value::None) {
         return Ok(());
@@ -211,7 +211,8 @@ fn while_loop(vm: &mut Vm, test: &Expression, body: &[Statement]) -> Result<Flow
         }
         match flow {
             Flow::Break | Flow::Return(_) => return Ok(flow),
-            // A turn that ends with the test jumps back in a way that doesn't count.
+            // An iteration that ends with the test uses a conditional jump, which does not count
+            // towards the warm-up.
             _ if ends_with_test => {}
             _ => count_warm_up_tick(vm),
         }
@@ -247,7 +248,7 @@ pub fn count_warm_up_tick(vm: &Vm) {
     }
 }
 
-/// Names this loop as the cause, if the run reached a limit while in it.
+/// If the run reached a limit in this loop, returns a refusal that names the loop as the cause.
 fn attribute_limit_to_loop(
     vm: &mut Vm,
     halt: Halt,

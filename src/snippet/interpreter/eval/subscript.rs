@@ -1,4 +1,4 @@
-//! `container[index]` and `container[start:stop:step]`: to read, to assign and to delete.
+//! Reads, assigns and deletes `container[index]` and `container[start:stop:step]`.
 
 use super::expressions::evaluate;
 use super::{arithmetic, iterate, unknown, wrong_types};
@@ -11,13 +11,13 @@ use crate::snippet::interpreter::syntax::{Expression, Subscript};
 use crate::snippet::interpreter::value::{Placeholder, Sequence, Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
 
-/// A subscript, evaluated.
+/// The evaluated operands of a subscript.
 pub enum Selection {
     Index(Value),
     Slice { start: Value, stop: Value, step: Value },
 }
 
-/// The items of a sequence that a selection means.
+/// The positions in a sequence that a selection refers to.
 enum Positions {
     One(usize),
     Many(Stride),
@@ -93,7 +93,7 @@ fn get_unknown_item(vm: &mut Vm, container: &Value, selection: &Selection) -> Re
             let item = unknown::derive(vm, [container, index], |vm, [container, index]| {
                 get_item(vm, &container, &Selection::Index(index))
             })?;
-            // One item of a mixed list is no example of another.
+            // In a list with several types, the type of one item says nothing about another.
             let is_mixed = match container {
                 Value::List(items) | Value::Tuple(items) => {
                     items.get().iter().any(|it| it.type_of() != item.type_of())
@@ -105,7 +105,7 @@ fn get_unknown_item(vm: &mut Vm, container: &Value, selection: &Selection) -> Re
     }
 }
 
-/// An item of a sequence, at an index that it has.
+/// The item of a sequence at a valid index.
 pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
     match sequence {
         Value::Str(s) => {
@@ -271,7 +271,7 @@ fn positions(
     Err(raise("IndexError", format!("{subject}index out of range")))
 }
 
-/// Whether an item of it could be changed later, so that it matters which item was taken.
+/// Whether the container has a mutable item, in which case it matters which item is selected.
 pub fn holds_mutable(vm: &mut Vm, container: &Value) -> Result<bool> {
     vm.limits.spend(container.length().unwrap_or(0).min(1 << 24) as usize)?;
     Ok(match container {

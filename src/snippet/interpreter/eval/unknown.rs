@@ -10,7 +10,7 @@ use crate::snippet::interpreter::vm::Vm;
 /// The magnitude of the example of a hash or an address.
 const LARGE_EXAMPLE: i64 = 1 << 30;
 
-/// The unknown result of an operation, of which some operand is unknown.
+/// The result of an operation that has an unknown operand.
 pub fn derive<const N: usize>(
     vm: &mut Vm,
     operands: [&Value; N],
@@ -49,7 +49,7 @@ pub fn derive_from_all(
     Ok(Unknown::like(placeholder, example))
 }
 
-/// Raises whatever writing a value of this type in some format would.
+/// Raises the exception that formatting a value of this type would raise, if any.
 pub fn check_format<T>(
     vm: &mut Vm,
     value: &Value,
@@ -61,7 +61,7 @@ pub fn check_format<T>(
     })
 }
 
-/// Does some work of which no listener hears.
+/// Runs `work` without emitting events.
 pub fn without_events<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
     let phase = std::mem::replace(&mut vm.phase, Phase::DryRun);
     let result = work(vm);
@@ -69,7 +69,7 @@ pub fn without_events<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -
     result
 }
 
-/// A known value that is like this one. A list or a tuple may have unknown items.
+/// A known value of the same type. A list or a tuple may have unknown items.
 fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
     let unknown = match value {
         Value::Unknown(unknown) => unknown,

@@ -1,5 +1,5 @@
-//! Python's messages for the wrong arguments that beginners often give. The model refuses any other
-//! wrong call, since its message varies with the function and the release.
+//! Python's messages for common mistakes in arguments. The model refuses any other invalid call,
+//! because the message varies by function and by release.
 
 use super::{Arguments, Builtin};
 use crate::snippet::interpreter::eval::wrong_types;

@@ -25,19 +25,19 @@ impl Arguments {
         self.positional.pop_front()
     }
 
-    /// All the positional arguments that are left.
+    /// Takes all remaining positional arguments.
     pub fn rest(&mut self) -> Vec<Value> {
         self.positional.drain(..).collect()
     }
 
-    /// One that can only be given by name.
+    /// Takes a keyword-only argument.
     pub fn keyword(&mut self, name: &str) -> Option<Value> {
         let position = self.keywords.iter().position(|(given, _)| **given == *name)?;
         let (_, value) = self.keywords.remove(position);
         Some(value)
     }
 
-    /// One that can be given in its place or by name.
+    /// Takes an argument that may be positional or a keyword.
     pub fn optional_named(&mut self, name: &str) -> Option<Value> {
         self.optional().or_else(|| self.keyword(name))
     }
@@ -54,7 +54,7 @@ impl Arguments {
         self.positional.iter().chain(self.keywords.iter().map(|(_, value)| value))
     }
 
-    /// The same call with other values, in the order of `values`.
+    /// Replaces the values, which are in the order of `values`.
     pub fn with_values(&self, mut values: Vec<Value>) -> Arguments {
         let names = self.keywords.iter().map(|(name, _)| name.clone());
         let keywords = names.zip(values.split_off(self.positional.len())).collect();
@@ -71,7 +71,7 @@ pub fn int_or(argument: Option<Value>, default: i64) -> Result<i64> {
     argument.map_or(Ok(default), |value| value.to_int())
 }
 
-/// A `count` or a `maxsplit`, of which a negative one means no limit.
+/// Reads a `count` or a `maxsplit`. A negative value means no limit.
 pub fn parse_max_count(argument: Option<Value>) -> Result<usize> {
     Ok(usize::try_from(int_or(argument, -1)?).unwrap_or(usize::MAX))
 }

@@ -1,7 +1,8 @@
-//! The methods that `bytes` shares with `str`. Each runs the method of `str` on a stand-in text.
+//! The methods that `bytes` shares with `str`. Each converts its arguments to strings, calls the
+//! method of `str`, and converts the result back.
 //!
-//! A bytes knows only ASCII's letters and spaces. So each other byte stands in as a private-use
-//! character, of which Unicode says nothing.
+//! The methods of `bytes` recognise only ASCII letters and white space. So every other byte is
+//! mapped to a private-use character, which has no case and is not white space.
 
 use super::{Arguments, Builtin, method, pure, translation};
 use crate::cpython::memory::Ref;
@@ -61,7 +62,7 @@ pub const PREDICATES_AND_SEARCHES: &[Builtin] = &[
     via_str!("startswith"),
 ];
 
-/// Those that work in a way of their own.
+/// The methods that do not call a method of `str`.
 pub const OTHERS: &[Builtin] = &[
     pure("translate", translation::bytes_translate).verified(),
     pure("isascii", |vm, arguments| {
@@ -69,7 +70,7 @@ pub const OTHERS: &[Builtin] = &[
     }),
 ];
 
-/// One call, with the bytes that each stand-in stands for.
+/// One call. `converted` pairs each temporary string with the bytes object that it was made from.
 struct StrCall {
     name: &'static str,
     converted: Vec<(Ref, Reference)>,
@@ -97,7 +98,7 @@ fn call_str_method(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -
     }
 }
 
-/// Raises for a str among the arguments, and takes a number for the byte that a search may be given.
+/// Raises for a str argument, and converts the int that a search accepts to a single byte.
 fn prepare(vm: &mut Vm, name: &str, given: &mut Arguments) -> Result<()> {
     let is_search = matches!(name, "count" | "find" | "index" | "rfind" | "rindex");
     let Some(first) = given.positional.get_mut(1) else { return Ok(()) };

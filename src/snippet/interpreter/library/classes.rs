@@ -1,4 +1,4 @@
-//! `type` and `isinstance`, and what calling the class of an exception gives.
+//! `type`, `isinstance`, and the constructors of exceptions.
 
 use super::{Arguments, is_subclass, repr};
 use crate::Exception;

@@ -1,4 +1,4 @@
-//! `ctypes.string_at`, with which articles look inside a string, and the partly known bytes that it gives.
+//! `ctypes.string_at`, which reads the memory of a string. Its result may be partly unknown.
 
 use super::Arguments;
 use crate::cpython::memory::{self, Ref};
@@ -58,7 +58,7 @@ fn elsewhere() -> Halt {
     unmodelled("string_at with any address but the id of a str or a bytes")
 }
 
-/// An ordinary bytes, if all of it is known.
+/// Returns an ordinary bytes object if every byte is known.
 pub fn partly_known(vm: &mut Vm, bytes: Vec<Option<u8>>) -> Result<Value> {
     let Some(known) = bytes.iter().copied().collect::<Option<Vec<u8>>>() else {
         return Ok(Unknown::Bytes(bytes).into());

@@ -1,4 +1,4 @@
-//! The methods of `dict`, and the keys of dicts and sets. To use a str as a key caches its hash.
+//! The methods of `dict`, and the keys of dicts and sets. Using a str as a key caches its hash.
 
 use super::{Arguments, Builtin, effectful, functions, pure, repr};
 use crate::snippet::interpreter::eval::iterate;
@@ -69,7 +69,7 @@ fn pop(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let dict = dict_receiver(arguments)?;
     let key = arguments.required()?;
     let default = arguments.optional();
-    // An empty dict is answered before the key is hashed.
+    // For an empty dict, CPython returns before it hashes the key.
     let removed = if dict.get().is_empty() { None } else { remove(vm, &dict, &key)? };
     removed.or(default).ok_or_else(|| key_error(vm, &key))
 }
@@ -104,7 +104,7 @@ pub fn lookup(vm: &mut Vm, dict: &Mapping, key: &Value) -> Result<Option<Value>>
     Ok(dict.get().get(&key).map(|entry| entry.value.clone()))
 }
 
-/// A dict that has an equal key already keeps that one.
+/// If the dict already has an equal key, it keeps that key object.
 pub fn insert(vm: &mut Vm, dict: &Mapping, key: Value, value: Value) -> Result<()> {
     let hashed = dict_key(vm, &key)?;
     dict.edit().insert(hashed, Entry { key, value });

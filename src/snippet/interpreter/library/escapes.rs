@@ -1,4 +1,4 @@
-//! The codec `unicode_escape`, which spells a text as a Python literal would.
+//! The codec `unicode_escape`, which uses the escapes of a Python literal.
 
 use super::identity::forget_identity_if_short;
 use crate::snippet::interpreter::halt::{Result, unmodelled};
@@ -21,7 +21,7 @@ pub fn encode(vm: &mut Vm, s: &Reference) -> Result<Value> {
     forget_identity_if_short(vm, bytes)
 }
 
-/// It reads any byte that is no part of an escape as Latin-1.
+/// A byte outside an escape is decoded as Latin-1.
 pub fn decode(vm: &mut Vm, bytes: &[u8]) -> Result<Value> {
     let source: String = bytes.iter().copied().map(char::from).collect();
     let mut text = Vec::new();

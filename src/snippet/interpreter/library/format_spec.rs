@@ -1,9 +1,9 @@
-//! The mini-language after the colon, as in `{size:>10,.2f}`, and the writing of numbers.
+//! The format specification mini-language, as in `{size:>10,.2f}`, and the formatting of numbers.
 
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled, value_error};
 use crate::text::{check_length, code_points, excerpt};
 
-/// The most digits after the point that the model writes.
+/// The largest precision that is modelled.
 const MAX_PRECISION: usize = 400;
 
 #[derive(Clone, Copy, Default)]
@@ -89,12 +89,12 @@ impl Spec {
         Ok(spec)
     }
 
-    /// Whether a str of this length comes out as it is.
+    /// Whether formatting leaves a str of this length unchanged.
     pub fn needs_no_change(&self, length: usize) -> bool {
         self.width <= length && self.precision.is_none_or(|precision| precision >= length)
     }
 
-    /// None for a combination whose error message the model doesn't have.
+    /// Returns `None` for a combination whose error message is not modelled.
     pub fn check_for_str(&self, takes_zero_flag: bool) -> Option<Result<()>> {
         let is_after_sign = self.align == Some('=')
             || self.align.is_none() && self.pads_with_zeros && !takes_zero_flag;
@@ -184,8 +184,8 @@ impl Spec {
         Some(Ok(self.assemble(number.is_sign_negative(), "", whole, 3, &format!("{point}{rest}"))))
     }
 
-    /// `g`: so many significant digits, and an exponent only if it is needed. Without a presentation,
-    /// a whole number still gets its `.0`.
+    /// The presentation `g`: this many significant digits, and an exponent only if it is needed.
+    /// Without a presentation type, an integral value still gets `.0`.
     fn general(&self, size: f64, significant: usize) -> String {
         let keeps_point = self.presentation.is_none();
         let trim = |digits: &str| {
@@ -204,7 +204,7 @@ impl Spec {
         if keeps_point && !plain.contains('.') { plain + ".0" } else { plain }
     }
 
-    /// A number from its sign, a prefix such as `0x`, its whole digits in groups, and what follows.
+    /// Joins the sign, a prefix such as `0x`, the grouped integer digits and the rest of a number.
     pub fn assemble(
         &self,
         is_negative: bool,
@@ -266,7 +266,8 @@ fn unknown_code(code: char, type_name: &str) -> Halt {
     value_error(format!("Unknown format code '{code}' for object of type '{type_name}'"))
 }
 
-/// The fewest digits that read back as the same float. Of two such, the nearer, and then the even one.
+/// The shortest digits that parse as the same float. A tie goes to the nearer digits, and then to
+/// the even ones.
 pub fn float_repr(number: f64) -> String {
     if !number.is_finite() || number == 0.0 {
         return format!("{number:?}").to_lowercase();

@@ -57,11 +57,11 @@ pub const FUNCTIONS: &[Builtin] = &[
     pure("min", |vm, arguments| sorting::min_or_max(vm, arguments, Order::Less)).verified(),
     pure("max", |vm, arguments| sorting::min_or_max(vm, arguments, Order::Greater)).verified(),
     pure("sum", sorting::sum).verified(),
-    // Only to be handed to `timeit`.
+    // It is modelled only as an argument of `timeit`.
     pure("globals", |_, _| Ok(Value::Module(&MAIN))),
 ];
 
-/// The types that a program can name, and what it gets by calling one.
+/// The types that a program can name, with their constructors.
 pub static CLASSES: &[(Type, Builtin)] = &[
     (Type::Str, pure("str", str).verified()),
     (Type::Bytes, pure("bytes", bytes::new).verified()),
@@ -316,7 +316,7 @@ fn filter(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.new_object(Iteration::Filter { function, items }).map(Value::Iterator)
 }
 
-/// For `any` and `all`, which stop at the first item that settles the matter.
+/// For `any` and `all`, which stop at the first item that decides the result.
 fn any_item_has_truth(truth: bool, vm: &mut Vm, arguments: &mut Arguments) -> Result<bool> {
     let items = iterate(vm, arguments.required()?)?;
     while let Some(item) = iterate::next(vm, &items)? {

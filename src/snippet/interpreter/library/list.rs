@@ -24,7 +24,7 @@ pub const METHODS: &[Builtin] = &[
     pure("copy", super::modules::copy).verified(),
 ];
 
-/// Those that a tuple has too.
+/// The methods that a tuple has too.
 pub const SEQUENCE_METHODS: &[Builtin] =
     &[pure("index", index), pure("count", count), pure("__sizeof__", functions::sizeof)];
 
@@ -35,7 +35,7 @@ fn list_receiver(arguments: &mut Arguments) -> Result<Sequence> {
     }
 }
 
-/// What a method returns that has changed its list.
+/// Records a change to the list, and returns `None`.
 fn changed(vm: &mut Vm, list: &Sequence) -> Result<Value> {
     vm.sequence_changed(list)?;
     Ok(Value::None)
@@ -105,7 +105,7 @@ fn reverse(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     changed(vm, &list)
 }
 
-/// While it is sorted, a list is empty to any code that looks at it.
+/// During the sort, the list appears empty to any code that reads it.
 fn sort_in_place(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let list = list_receiver(arguments)?;
     let changes = list.changes.get();
@@ -158,7 +158,7 @@ fn position(vm: &mut Vm, items: &Sequence, wanted: &Value) -> Result<Option<usiz
     Ok(None)
 }
 
-/// The ways to take one item out of a list, which differ in what becomes of its array.
+/// The ways to remove one item from a list. They resize its array differently.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Removal {
     Pop,
@@ -181,7 +181,7 @@ pub fn extend_from(vm: &mut Vm, list: &Sequence, iterable: Value) -> Result<()> 
     let before = list.get().len();
     let array = list.array.take();
     let mut added = 0;
-    // An iterator may look at the list as it grows. Anything else is copied as it is now.
+    // An iterator may read the list as it grows. Any other iterable is copied first.
     if let Value::Iterator(iterator) = iterable {
         while let Some(item) = iterate::next(vm, &iterator)? {
             list.edit().push(item);
@@ -213,18 +213,18 @@ pub fn remove_at(vm: &mut Vm, list: &Sequence, index: usize, removal: Removal) -
     Ok(item)
 }
 
-/// How a list makes room for the items of some iterable.
+/// How a list allocates capacity for the items of an iterable.
 #[derive(Clone, Copy)]
 enum Growth {
     AtOnce,
-    /// By this guess at their number.
+    /// By the length hint of the iterable.
     ByLengthHint(usize),
     Unknown,
 }
 
 impl Growth {
     fn of(iterable: &Value) -> Growth {
-        /// What CPython expects of an iterator that can't say.
+        /// The length that CPython assumes for an iterator without a hint.
         const DEFAULT_LENGTH_HINT: usize = 8;
         match iterable {
             Value::List(_) | Value::Tuple(_) => Growth::AtOnce,

@@ -1,9 +1,9 @@
 //! The functions, methods and modules that a snippet can use.
 //!
-//! Each is a short function, and one line in the table at the top of its file. It takes its
-//! arguments in their order, and then makes its result as CPython does, with one of these:
+//! Each is a short function, with one entry in the table at the top of its file. It takes its
+//! arguments in order, and creates its result as CPython does, with one of these:
 //!
-//! - `vm.str_from`, where CPython gives the singleton for a result of one character;
+//! - `vm.str_from`, where CPython returns the singleton for a result of one character;
 //! - `vm.new_str`, where it builds a new object even then;
 //! - `vm.unchanged`, where it returns the same object.
 //!
@@ -61,7 +61,7 @@ type Implementation = fn(&mut Vm, &mut Arguments) -> Result<Value>;
 pub struct Builtin {
     pub name: &'static str,
     pub run: Implementation,
-    /// It prints, or changes its object, so a run can't go on without doing it.
+    /// It prints or changes an object, so the run cannot skip it.
     pub has_effects: bool,
     /// Tests on real interpreters check which str or bytes objects it returns.
     pub has_verified_identity: bool,
@@ -73,7 +73,7 @@ impl Builtin {
     }
 }
 
-/// One that only works out a result.
+/// A function without side effects.
 const fn pure(name: &'static str, run: Implementation) -> Builtin {
     Builtin { name, run, has_effects: false, has_verified_identity: false }
 }
@@ -82,12 +82,13 @@ const fn effectful(name: &'static str, run: Implementation) -> Builtin {
     Builtin { name, run, has_effects: true, has_verified_identity: false }
 }
 
-/// A container takes a NaN for equal to itself if it is one object, and the model's floats are none.
+/// A container treats a NaN as equal to itself if it is the same object, and floats have no
+/// identity in the model.
 pub fn nan_in_a_container() -> Halt {
     unmodelled("a search for nan in a container")
 }
 
-/// What a name means if the program hasn't bound it. `sys` needs no import.
+/// The value of a name that the program has not bound. `sys` needs no import.
 pub fn builtin(name: &str) -> Option<Value> {
     if let Some(function) = functions::FUNCTIONS.iter().find(|it| it.name == name) {
         Some(Value::Builtin(function))
@@ -130,7 +131,7 @@ static METHODS: &[(Type, &[Builtin])] = &[
     (Type::Set, set::METHODS),
 ];
 
-/// The methods that are called on a type or on any of its values, and receive neither.
+/// The static methods, which can be called on a type or on an instance.
 static STATIC_METHODS: &[(Type, &[Builtin])] = &[
     (Type::Bytes, &[bytes::FROMHEX, translation::BYTES_MAKETRANS]),
     (Type::Str, &[translation::STR_MAKETRANS]),
@@ -189,7 +190,7 @@ pub fn get_attribute(vm: &mut Vm, object: Value, name: &str) -> Result<Value> {
     }
     vm.emit(Event::NoAttribute { object: &object, name });
     let message = format!("'{type_name}' object has no attribute '{name}'");
-    // `encode` and `decode` are near, but to call the other is no slip of the finger.
+    // `encode` and `decode` have similar spellings, but confusing them is not a typo.
     let may_be_typo = !is_too_new && !matches!(name, "encode" | "decode");
     let candidates = real_names.filter(|_| may_be_typo);
     Err(with_suggestion(Exception::new("AttributeError", message), name, candidates))

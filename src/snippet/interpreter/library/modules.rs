@@ -73,7 +73,7 @@ pub(super) static MODULES: &[Module] = &[
     Module { name: "string", functions: &[] },
 ];
 
-/// What `globals()` gives.
+/// The result of `globals()`.
 pub static MAIN: Module = Module { name: "globals()", functions: &[] };
 
 impl Module {
@@ -89,7 +89,7 @@ impl Module {
         if let Some(function) = self.functions.iter().find(|function| function.name == name) {
             return Ok(Value::Builtin(function));
         }
-        // Nothing else in `sys` is spelt so much like one of these.
+        // No other attribute of `sys` has a spelling this close to one of these.
         if self.name == "sys"
             && closest_name(name, names())
                 .is_some_and(|near| strsim::osa_distance(&name.to_lowercase(), near) <= 2)
@@ -155,7 +155,7 @@ pub fn example_time(vm: &mut Vm) -> f64 {
     1.5 + vm.new_address().0 as f64 / 1e7
 }
 
-/// What can't change needs no copy, so it is its own.
+/// `copy.copy`. An immutable object is returned unchanged.
 pub fn copy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     match arguments.required()? {
         Value::Str(s) | Value::Bytes(s) => Ok(vm.unchanged(&s)),
@@ -175,7 +175,8 @@ fn deepcopy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     copy_deeply(vm, &arguments.required()?, &mut HashMap::new())
 }
 
-/// `copies` has the copy of each list and dict that was met, so that sharing and cycles are kept.
+/// `copies` has the copy of each list and dict that was visited, which preserves sharing and
+/// cycles.
 fn copy_deeply(vm: &mut Vm, value: &Value, copies: &mut HashMap<Address, Value>) -> Result<Value> {
     match value {
         Value::List(list) if copies.contains_key(&list.address) => {

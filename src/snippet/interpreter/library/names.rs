@@ -1,10 +1,10 @@
-//! The names that real Python has. One of these that the model lacks is refused as not modelled,
-//! and a name that Python lacks too raises `NameError` or `AttributeError`.
+//! The names that real Python defines. If the model lacks one of them, it stops. A name that Python
+//! also lacks raises `NameError` or `AttributeError`.
 
 use crate::snippet::interpreter::value::Type;
 
-/// Whether Python may define this name, which the model doesn't. Its many exception classes are
-/// guessed by their endings, so `MyError` is refused where Python would raise.
+/// Whether Python may define this name, although the model does not. Exception classes are
+/// recognised by their suffixes, so `MyError` stops the run where Python would raise.
 pub fn is_unmodelled_builtin(name: &str) -> bool {
     const UNMODELLED: &str = "aiter anext breakpoint bytearray callable classmethod compile complex \
         copyright credits delattr dir eval exec exit frozendict frozenset getattr hasattr help \
@@ -47,7 +47,7 @@ pub fn is_subclass(class: &str, ancestor: &str) -> bool {
     class == ancestor || base.is_some_and(|(_, base)| is_subclass(base, ancestor))
 }
 
-/// Every attribute that the type has in any release, without those in double underscores.
+/// Every attribute that the type has in any release, except the special methods.
 pub fn attributes_of(class: Type) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
     const OF_STR_AND_BYTES: &str = "capitalize center count endswith expandtabs find index isalnum \
         isalpha isascii isdigit islower isspace istitle isupper join ljust lower lstrip maketrans \

@@ -34,7 +34,7 @@ pub fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
 }
 
-/// Python takes a base's own prefix, and `_` between digits.
+/// Python accepts the prefix of the base, and `_` between digits.
 fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
     const MAX_TEXT_LENGTH: usize = 100;
     if s.length() > MAX_TEXT_LENGTH {
@@ -84,7 +84,7 @@ pub fn in_base(vm: &mut Vm, arguments: &mut Arguments, write: fn(u64) -> String)
     vm.new_str(&code_points(&format!("{sign}{}", write(number.unsigned_abs()))))
 }
 
-/// A half goes to the even neighbour.
+/// A tie is rounded to the even neighbour.
 pub fn round(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let number = arguments.required()?;
     let digits =
@@ -134,7 +134,7 @@ pub fn float(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Ok(number) if text.match_indices('_').all(|(at, _)| is_between_digits(at)) => {
             Ok(Value::Float(number))
         }
-        // Older releases show a text of nothing but spaces without them.
+        // Older releases strip a text of only spaces in the message.
         _ if text.is_empty() && s.length() > 0 => Err(Refusal::Arguments.into()),
         _ => Err(value_error(format!(
             "could not convert string to float: {}",
@@ -170,7 +170,7 @@ pub fn divmod(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.new_tuple(vec![quotient, remainder])
 }
 
-/// Python takes the digits and the spaces of any script.
+/// Python accepts the digits and the spaces of any script.
 fn as_ascii_number(vm: &mut Vm, s: &Reference) -> Result<String> {
     let unicode = vm.rules().unicode;
     let in_ascii = |point: u32| match unicode.decimal(point) {

@@ -14,7 +14,7 @@ use crate::snippet::interpreter::value::{Part, Placeholder, Type, Unknown, Value
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{Repr, bytes_repr, check_length, code_points, hex_escape};
 
-/// A text that is being put together, and that may have unknown parts.
+/// A text under construction, which may have unknown parts.
 #[derive(Default)]
 pub struct TextBuilder {
     pub parts: Vec<Part>,
@@ -89,7 +89,7 @@ pub fn convert(vm: &mut Vm, value: Value, conversion: Conversion) -> Result<Valu
     }
 }
 
-/// The same text without an object, for writing into something else.
+/// Like `convert`, but returns the text without creating an object.
 pub fn converted_parts(vm: &mut Vm, value: &Value, conversion: Conversion) -> Result<Vec<Part>> {
     let mut parts =
         if conversion == Conversion::Str { str_parts(vm, value)? } else { repr(vm, value)? };
@@ -107,7 +107,8 @@ pub fn converted_parts(vm: &mut Vm, value: &Value, conversion: Conversion) -> Re
 
 /// A str with this text, or an unknown one.
 pub fn text_value(vm: &mut Vm, parts: Vec<Part>) -> Result<Value> {
-    /// An unknown text is not in the run's memory, so only a short one keeps its known parts.
+    /// An unknown text is not counted against the memory limit, so only a short one keeps its known
+    /// parts.
     const MAX_UNKNOWN_LENGTH: usize = 2000;
     if let Some(text) = known(&parts) {
         return vm.str_from(&text);
@@ -145,7 +146,7 @@ pub fn repr(vm: &mut Vm, value: &Value) -> Result<Vec<Part>> {
     Ok(text.parts)
 }
 
-/// For a message or a name, which can have neither an unknown part nor a surrogate.
+/// The text for a message or a name. It is refused if it has an unknown part or a surrogate.
 pub fn known_str(vm: &mut Vm, value: &Value) -> Result<String> {
     as_string(&str_parts(vm, value)?)
 }
@@ -154,7 +155,8 @@ pub fn known_repr(vm: &mut Vm, value: &Value) -> Result<String> {
     as_string(&repr(vm, value)?)
 }
 
-/// `open` has the containers that are being written. One that holds itself shows as `[...]`.
+/// `open` has the containers that are being written. A list that contains itself is shown as
+/// `[...]`.
 fn write_repr(
     vm: &mut Vm,
     value: &Value,

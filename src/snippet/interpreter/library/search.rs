@@ -1,4 +1,4 @@
-//! Where one text occurs in another, in linear time.
+//! Substring search in linear time.
 
 use memchr::memmem;
 
@@ -13,7 +13,7 @@ pub fn occurrences(text: &[u32], wanted: &[u32], max_count: usize) -> Vec<usize>
     memmem::find_iter(&text, &wanted).take(max_count).map(|offset| offset / 3).collect()
 }
 
-/// The same for occurrences that are taken from the right. They are still listed from the left.
+/// Like `occurrences`, but searches from the right. The indices are still in increasing order.
 pub fn last_occurrences(text: &[u32], wanted: &[u32], max_count: usize) -> Vec<usize> {
     if wanted.is_empty() {
         return (text.len().saturating_sub(max_count.saturating_sub(1))..=text.len())

@@ -1,5 +1,5 @@
-//! The methods and operators of `set`. The order of a set is unknown, so `pop` is refused
-//! unless there is no choice.
+//! The methods and operators of `set`. The order of a set is unknown, so `pop` is refused if the
+//! set has more than one item.
 
 use super::{Arguments, Builtin, dict, effectful, functions, pure};
 use crate::snippet::interpreter::eval::{compare, iterate};

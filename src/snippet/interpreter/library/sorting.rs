@@ -19,7 +19,7 @@ const MIN_INSERTION_RUN: usize = 32;
 struct Keyed {
     key: Value,
     item: Value,
-    /// It came from a set, so that its place among equal keys is unknown.
+    /// It came from a set, so its position among equal keys is unknown.
     is_unordered: bool,
 }
 
@@ -59,7 +59,7 @@ fn sort_by_key(
     if is_reversed {
         keyed.reverse();
     }
-    // CPython first looks how far they are in order, and moves nothing until then.
+    // CPython first finds the sorted prefix, and moves nothing until then.
     let mut in_order = 1;
     while in_order < keyed.len()
         && !is_before(vm, Order::Less, &keyed[in_order], &keyed[in_order - 1])?
@@ -137,7 +137,8 @@ fn with_key(
     Ok(Keyed { key, item, is_unordered })
 }
 
-/// `min` with `Order::Less`, and `max` with `Order::Greater`. Of equal items it gives the first.
+/// `min` with `Order::Less`, and `max` with `Order::Greater`. Among equal items it returns the
+/// first.
 pub fn min_or_max(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
     let function = unless_none(arguments.keyword("key"));
     let default = arguments.keyword("default");
@@ -194,7 +195,7 @@ pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Ok(())
     })?;
     Ok(match total {
-        // To add a zero would turn -0.0 into 0.0.
+        // Adding a zero would turn -0.0 into 0.0.
         Value::Float(total) if compensates && compensation.is_finite() && compensation != 0.0 => {
             Value::Float(total + compensation)
         }

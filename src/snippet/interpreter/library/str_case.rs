@@ -1,4 +1,5 @@
-//! The methods of `str` that change or test its letters, by the release's own version of Unicode.
+//! The methods of `str` that convert case or test characters. They use the Unicode version of the
+//! release.
 //!
 //! A change of case always builds a new string, even if no letter changes. One character may become
 //! several, and may need another kind.
@@ -75,7 +76,8 @@ fn swapcase(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     })
 }
 
-/// `case_operation`. `choose` is given the previous character and this one, and names its new case.
+/// `case_operation`. `choose` receives the previous and the current character, and returns the new
+/// case.
 fn change_case(
     vm: &mut Vm,
     s: &Reference,
@@ -96,7 +98,7 @@ fn change_case(
     vm.new_str(&changed)
 }
 
-/// A capital sigma has a small form of its own at the end of a word.
+/// A capital sigma has a different lower-case form at the end of a word.
 fn is_final_sigma(text: &[u32], index: usize, unicode: Unicode) -> bool {
     let counts = |point: &&u32| !unicode.has(**point, Property::CaseIgnorable);
     let is_cased = |point: &u32| unicode.is_cased(*point);
@@ -105,14 +107,14 @@ fn is_final_sigma(text: &[u32], index: usize, unicode: Unicode) -> bool {
         && !text[index + 1..].iter().find(counts).is_some_and(is_cased)
 }
 
-/// Whether there are characters, and each has one of the properties.
+/// Whether the string is not empty, and each character has one of the properties.
 fn all_have(vm: &mut Vm, arguments: &mut Arguments, any_of: &[Property]) -> Result<Value> {
     let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     let has_one = |point: &u32| any_of.iter().any(|property| unicode.has(*point, *property));
     Ok(Value::Bool(!text.is_empty() && text.iter().all(has_one)))
 }
 
-/// Whether there are letters with a case, and all are in this one.
+/// Whether the string has cased characters, and all of them are in this case.
 fn cased_are(vm: &mut Vm, arguments: &mut Arguments, case: Property) -> Result<Value> {
     let (mut letters, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     letters.retain(|point| unicode.is_cased(*point));

@@ -1,4 +1,5 @@
-//! The methods of `str` that search, cut, join and pad. Those about letters are in `str_case`.
+//! The methods of `str` that search, split, join and pad. Case conversions and tests are in
+//! `str_case`.
 
 use std::ops::Range;
 
@@ -55,7 +56,7 @@ pub const METHODS: &[Builtin] = &[
     pure("__sizeof__", functions::sizeof),
 ];
 
-/// From the left or from the right.
+/// A search from the left or from the right.
 type Search = fn(&[u32], &[u32], usize) -> Vec<usize>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,7 +108,7 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     Ok(joined)
 }
 
-/// `split` and `rsplit`. A string that isn't cut at all is its own only piece.
+/// `split` and `rsplit`. If nothing is split, the only item is the original object.
 fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let s = arguments.str()?;
     let separator = unless_none(arguments.optional_named("sep"))
@@ -117,7 +118,7 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let text = vm.text_of(&s)?;
     let Some(separator) = separator else {
         let pieces = words(&text, max_count, from);
-        // With no split allowed, CPython copies the rest without asking whether it is the whole.
+        // With `maxsplit=0`, CPython copies the rest even if it is the whole string.
         let room = preallocated_pieces(vm, max_count, text.len().saturating_sub(1) / 2 + 1);
         return list_of_substrings(vm, &s, &text, pieces, max_count > 0, room);
     };
@@ -143,13 +144,14 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     list_of_substrings(vm, &s, &text, pieces, true, room)
 }
 
-/// `split` makes room for up to 12 pieces before it looks. `possible` is the most that it could cut.
+/// `split` preallocates up to 12 items. `possible` is the largest number of splits that the text
+/// allows.
 fn preallocated_pieces(vm: &Vm, max_count: usize, possible: usize) -> usize {
     let guesses = max_count == usize::MAX && vm.rules().split_guesses_its_pieces;
     (if guesses { possible } else { max_count }).min(11) + 1
 }
 
-/// The runs of other characters than white space. Beyond `max_count` splits, they stay together.
+/// The ranges between runs of white space. After `max_count` splits, the rest is one range.
 fn words(text: &[u32], max_count: usize, from: Side) -> Vec<Range<usize>> {
     let mut words = Vec::new();
     let mut start = 0;
@@ -207,7 +209,7 @@ fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     list_of_substrings(vm, &s, &text, lines, true, 0)
 }
 
-/// The middle part is the separator that was given, and no copy of it.
+/// The middle item is the separator object itself.
 fn partition(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let s = arguments.str()?;
     let separator = arguments.str()?;
@@ -256,8 +258,7 @@ fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     vm.substring(&s, &text, start..text.len() - cut)
 }
 
-/// CPython sees that there is nothing to do if `old` and `new` are one object, but not if they are
-/// only equal.
+/// CPython returns early if `old` and `new` are one object, but not if they are only equal.
 fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
     let old = arguments.required()?;
@@ -311,7 +312,7 @@ fn removesuffix(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.substring(&s, &text, 0..end)
 }
 
-/// The part of a text that the optional `start` and `end` choose. None if `start` lies beyond `end`.
+/// The range that the optional `start` and `end` select. Returns `None` if `start` is after `end`.
 fn searched_range(
     vm: &Vm,
     arguments: &mut Arguments,
@@ -410,7 +411,7 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let left = match side {
         Side::Left => spare,
         Side::Right => 0,
-        // An odd one goes to the left only if the width is odd too.
+        // An odd fill character goes on the left only if the width is odd too.
         Side::Both => spare / 2 + usize::from(spare % 2 == 1 && width % 2 == 1),
     };
     let padded = [vec![fill; left], vm.text_of(&s)?, vec![fill; spare - left]].concat();
@@ -453,7 +454,7 @@ fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.str_from(&expanded)
 }
 
-/// None if the string is wide enough already.
+/// Returns `None` if the string is already wide enough.
 fn padding_needed(s: &Reference, width: i64) -> Result<Option<usize>> {
     let width = usize::try_from(width.max(0)).map_err(|_| Refusal::Arguments)?;
     check_length(width)?;

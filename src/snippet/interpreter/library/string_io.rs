@@ -1,4 +1,4 @@
-//! `io.StringIO`, as a buffer that text is written to and then taken from.
+//! `io.StringIO`, with only `write` and `getvalue`.
 
 use super::{Arguments, Builtin, effectful, pure, str_methods};
 use crate::snippet::interpreter::eval::wrong_types;

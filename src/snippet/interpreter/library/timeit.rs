@@ -19,7 +19,7 @@ use crate::snippet::interpreter::vm::Vm;
 use crate::snippet::interpreter::{compile, output};
 
 const DEFAULT_NUMBER: i64 = 1_000_000;
-/// Code that changes nothing outside itself is run only until it has taken this much work.
+/// Code without side effects is repeated only until it has done this much work.
 const MAX_PURE_WORK: u64 = MAX_WORK / 50;
 
 pub const TIMER_METHODS: &[Builtin] = &[
@@ -58,7 +58,7 @@ pub fn timer(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     Ok(Value::Timer(Rc::new(kept)))
 }
 
-/// The arguments of a timer and of its method, as one call of the module's function.
+/// Combines the arguments of a timer and of its method into one call of the module's function.
 fn with_timer_arguments(arguments: &mut Arguments, names: &[&str]) -> Result<Arguments> {
     let Value::Timer(timer) = arguments.required()? else { return Err(Refusal::Arguments.into()) };
     let mut all = Rc::unwrap_or_clone(timer);
@@ -106,14 +106,15 @@ pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 pub fn run_magic(vm: &mut Vm, code: &TimedCode) -> Result<()> {
-    /// IPython chooses its number of runs by the clock. This is enough to warm the code up.
+    /// IPython chooses its number of runs by measuring time. This many are enough to specialise the
+    /// code.
     const RUNS: u64 = 10;
     let placeholder = time_code(vm, code, RUNS)?;
     output::write(vm, &[Part::Unknown(placeholder)])?;
     output::write_text(vm, "\n")
 }
 
-/// `timeit` makes one function of the setup and a loop around the code.
+/// `timeit` compiles one function that has the setup and a loop around the code.
 fn time_code(vm: &mut Vm, code: &TimedCode, number: u64) -> Result<Placeholder> {
     vm.frames.push(Frame::new(&code.scope, &vm.capture(&code.scope), false));
     statements::count_warm_up_tick(vm);

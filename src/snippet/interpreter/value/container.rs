@@ -11,7 +11,7 @@ pub struct Object<T: Default + 'static> {
     pub charge: CountedBytes,
     /// How often the program has changed it.
     pub changes: Cell<u64>,
-    /// For a list, its array of pointers, unless the model has lost track of that.
+    /// For a list, its array of pointers, unless its capacity is unknown.
     pub array: Cell<Option<Array>>,
     body: RefCell<T>,
 }
@@ -41,8 +41,8 @@ thread_local! {
     static POSTPONED: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// To free a list in a list, a million deep, would overflow the stack. Like CPython's "trashcan",
-/// this sets the deeper ones aside, and the outermost object frees them in a loop.
+/// Dropping deeply nested lists recursively would overflow the stack. Like CPython's "trashcan",
+/// this defers the deeper objects, and the outermost one drops them in a loop.
 impl<T: Default> Drop for Object<T> {
     fn drop(&mut self) {
         const MAX_DEPTH: usize = 50;

@@ -1,4 +1,4 @@
-//! Whether two references lead to one object, and whether two ids are one address.
+//! Whether two references refer to one object, and whether two ids are one address.
 
 use std::any::Any;
 use std::rc::{Rc, Weak};
@@ -16,7 +16,7 @@ pub struct Id {
     pub span: Span,
     pub allocation_site: AllocationSite,
     pub referent: Referent,
-    /// It may be an address that `id` gave before, for an object that is gone.
+    /// It may equal an earlier id whose object has been freed.
     pub may_repeat: bool,
 }
 
@@ -27,16 +27,16 @@ pub enum Referent {
     Container(Weak<dyn Any>),
 }
 
-/// How two addresses are related. An address tells objects apart only while they live, since the
-/// next object may get a freed one.
+/// How two addresses are related. An address identifies an object only while the object is alive,
+/// because the allocator may reuse it.
 pub enum AddressRelation {
     OneContainer,
-    /// One string, which is gone by now.
+    /// One string, which has been freed since.
     SameFreedObject,
     ResizedInPlace,
-    /// Two references, of which `is` can still be asked.
+    /// Both objects are still alive, so `is` can compare them.
     BothLive(Reference, Reference),
-    /// The later one was built while the earlier one lived.
+    /// The later object was allocated while the earlier one was alive.
     AllocatedDuringLifetime,
     /// `+` moved or copied the string while its old block was still in use.
     Relocated,
@@ -78,7 +78,8 @@ impl IdHistory {
 }
 
 impl Reference {
-    /// Python's `is`. None if one stands for a string of the interpreter's own, which the other could be.
+    /// Python's `is`. Returns `None` if one is a proxy or has an unknown identity, and the texts
+    /// are equal.
     pub fn is_same_as(&self, other: &Reference) -> Option<bool> {
         if self.is(other) {
             // An operation on a second empty bytes may return that object or the singleton.
@@ -103,7 +104,7 @@ impl Reference {
 }
 
 impl Id {
-    /// The two in the order in which they were taken.
+    /// Sorts two ids by the time of their calls.
     pub fn in_order<'a>(a: &'a Id, b: &'a Id) -> [&'a Id; 2] {
         if a.order <= b.order { [a, b] } else { [b, a] }
     }

@@ -1,5 +1,5 @@
-//! What an expression gives. A str or a bytes is an object in simulated memory; the other types
-//! are modelled only as far as they hold strings or steer the program.
+//! Python values. A str or a bytes is an object in simulated memory. The other types are modelled
+//! only as far as they contain strings or affect control flow.
 
 mod container;
 mod identity;
@@ -43,7 +43,7 @@ pub enum Value {
     Dict(Mapping),
     /// Its entries' values are all `None`.
     Set(Mapping),
-    /// What `keys`, `values` and `items` give.
+    /// The result of `keys`, `values` or `items`.
     View(Mapping, ViewOf),
     Range(Rc<Range>),
     Iterator(PyIterator),
@@ -53,9 +53,9 @@ pub enum Value {
     Method(&'static Builtin, Rc<Value>),
     Module(&'static Module),
     StringIo(Rc<Object<StringIo>>),
-    /// A `timeit.Timer`, as the arguments that it was made with.
+    /// A `timeit.Timer`, stored as the arguments of its constructor.
     Timer(Rc<Arguments>),
-    /// A type, as `str` and `KeyError` name one.
+    /// A type object, such as `str` or `KeyError`.
     Class(Type),
     Exception(Rc<Raised>),
     Unknown(Rc<Unknown>),
@@ -77,7 +77,7 @@ pub struct Range {
 
 impl Range {
     pub fn length(&self) -> u64 {
-        // A loop asks this on every turn, and a division of 128 bits is slow.
+        // A loop calls this in every iteration, and a 128-bit division is slow.
         if self.step == 1 {
             return self.stop.max(self.start).abs_diff(self.start);
         }
@@ -161,7 +161,7 @@ impl Value {
         })
     }
 
-    /// What `if` makes of it.
+    /// The truth value, as `bool(value)` returns it.
     pub fn truth(&self) -> Result<bool> {
         Ok(match self {
             Value::None => false,
@@ -173,15 +173,15 @@ impl Value {
         })
     }
 
-    /// Whether the model knows everything that Python lets an operator do with this type. Only then
-    /// may it say that an operation raises.
+    /// Whether every operator on this type is modelled. Only then can the model claim that an
+    /// operation raises.
     pub fn is_fully_modelled(&self) -> bool {
         use Value::*;
         matches!(self, None | Bool(_) | Int(_) | Float(_) | Str(_) | Bytes(_))
             || matches!(self, List(_) | Tuple(_) | Dict(_) | Set(_) | Function(_) | Method(..))
     }
 
-    /// Whether it is a container that can change, or may lead to one.
+    /// Whether it is mutable, or may refer to a mutable object.
     pub fn may_be_mutable(&self) -> bool {
         use Value::*;
         !matches!(
@@ -229,7 +229,7 @@ impl From<Unknown> for Value {
     }
 }
 
-/// A truth that may depend on the process.
+/// Converts a truth value that may depend on the process.
 impl From<Option<bool>> for Value {
     fn from(truth: Option<bool>) -> Value {
         truth.map_or_else(|| Unknown::like(Placeholder::Truth, Value::Bool(true)), Value::Bool)

@@ -1,22 +1,22 @@
-//! A reference to a str or a bytes, which remembers how it came by its object. That is what
-//! explains an `is`.
+//! A reference to a str or a bytes object. It records the expressions through which it obtained the
+//! object, and these explain the result of an `is`.
 
 use std::rc::Rc;
 
 use crate::cpython::memory::{AllocationSite, Ref};
 use crate::text::Span;
 
-/// A route keeps no more hops than this, however long a loop passes its object on.
+/// The maximum length of an alias chain, however often a loop passes the object on.
 const MAX_ALIAS_STEPS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub object: Ref,
-    /// The latest hop, which leads back to the others.
+    /// The latest step, which links to the earlier ones.
     pub alias_chain: Rc<AliasStep>,
 }
 
-/// The expression that last gave the object, and those before it. Assignment is no hop.
+/// One expression that returned the object. An assignment is not a step.
 #[derive(Debug)]
 pub struct AliasStep {
     pub span: Span,
@@ -28,11 +28,11 @@ pub struct AliasStep {
 pub enum AliasKind {
     /// `unit` counts the compilations: one for a file, and many at the prompt.
     Constant { unit: usize, is_folded: bool },
-    /// An operation built it, or took a singleton.
+    /// An operation created it, or returned a singleton.
     Created,
-    /// An operation had nothing to change, and gave back its operand.
+    /// An operation had nothing to change, and returned its operand.
     ReturnedOperand,
-    /// `sys.intern` gave back its argument.
+    /// `sys.intern` returned its argument.
     InternKept,
     /// `sys.intern` found an equal string in its table.
     InternFound,
@@ -43,7 +43,7 @@ impl Reference {
         Reference { object, alias_chain: Rc::new(AliasStep { span, kind, previous: None }) }
     }
 
-    /// The same object, one hop further on.
+    /// A reference to the same object, with one more step in its chain.
     pub fn passed_through(&self, span: Span, kind: AliasKind) -> Reference {
         let is_known = self.alias_chain.steps().any(|step| step.span == span && step.kind == kind);
         if is_known || self.alias_chain.steps().count() == MAX_ALIAS_STEPS {
@@ -67,7 +67,7 @@ impl Reference {
 }
 
 impl AliasStep {
-    /// From this hop back to the first.
+    /// The steps from this one back to the first.
     pub fn steps(&self) -> impl Iterator<Item = &AliasStep> {
         std::iter::successors(Some(self), |step| step.previous.as_deref())
     }

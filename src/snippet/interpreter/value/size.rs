@@ -1,4 +1,4 @@
-//! `sys.getsizeof` of the values that are no strings.
+//! `sys.getsizeof` for values other than str and bytes.
 
 use super::Value;
 use crate::cpython::layout::{Layout, Struct};
@@ -12,12 +12,12 @@ pub struct SizeParts {
     pub header: u64,
     /// A number's digits, or a pointer for each item.
     pub content: u64,
-    /// Room for items that a list doesn't have yet.
+    /// The unused capacity of a list.
     pub spare: u64,
 }
 
 impl SizeParts {
-    /// None where the model can't be sure.
+    /// Returns `None` if the size is unknown.
     pub fn of(value: &Value, target: &Target) -> Option<SizeParts> {
         let rules = target.rules;
         let word = target.word() as u64;
@@ -27,7 +27,8 @@ impl SizeParts {
         Some(match value {
             Value::None => plain(object, 0),
             Value::Float(_) => plain(object, 8),
-            // Before that, a 32-bit build chose the size of a digit for itself.
+            // On older releases, the size of a digit in a 32-bit build depends on its
+            // configuration.
             Value::Bool(_) | Value::Int(_) if word == 8 || rules.zero_has_a_digit => {
                 let bits = u64::BITS - value.as_int()?.unsigned_abs().leading_zeros();
                 let digits = bits.div_ceil(30).max(rules.zero_has_a_digit.into());

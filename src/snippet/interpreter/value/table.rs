@@ -12,7 +12,7 @@ use crate::cpython::memory::WeakRef;
 pub struct Table {
     slots: Vec<Option<(Key, Entry)>>,
     positions: HashMap<Key, usize>,
-    /// How often a key has come or gone. An iterator can't go on across that.
+    /// How often a key was added or removed. An iterator cannot continue after such a change.
     pub key_changes: u64,
 }
 
@@ -102,7 +102,7 @@ pub struct Entry {
 pub enum Key {
     None,
     Int(i64),
-    /// The bits of a float that is no whole number.
+    /// The bits of a float that is not an integer.
     Float(u64),
     Text(TextKey),
     Tuple(Box<[Key]>),

@@ -16,7 +16,7 @@ pub enum Type {
     Set,
     View(ViewOf),
     Range,
-    /// Python has many types of iterator, which the model doesn't tell apart.
+    /// Python has many iterator types, which the model does not distinguish.
     Iterator,
     Function,
     Builtin,
@@ -24,9 +24,9 @@ pub enum Type {
     StringIo,
     Timer,
     Class,
-    /// By its name, such as `KeyError`.
+    /// An exception class, identified by a name such as `KeyError`.
     Exception(&'static str),
-    /// That of an unknown value of which the model has no example.
+    /// The type of an unknown value that has no example.
     Unknown,
 }
 

@@ -1,4 +1,4 @@
-//! Values that depend on the process. They can be passed on and printed, but not branched on.
+//! Values that depend on the process. A program can pass and print them, but cannot branch on them.
 
 use std::rc::Rc;
 
@@ -8,12 +8,12 @@ use crate::text::{bytes_repr, code_points};
 
 #[derive(Debug)]
 pub enum Unknown {
-    /// What it stands for, and some value of its type, if the model knows that.
+    /// The placeholder to show, and an example of the same type if the type is known.
     Plain {
         placeholder: Placeholder,
         example: Option<Value>,
     },
-    /// A hash under a seed that the user didn't name. Two of them can be compared.
+    /// A hash with an unknown seed. Two of them can be compared.
     Hash(i64),
     Id(Id),
     /// A str with unknown parts.
@@ -24,11 +24,12 @@ pub enum Unknown {
         id: Rc<Unknown>,
         offset: i64,
     },
-    /// A bytes, of which some are unknown.
+    /// A bytes object with some unknown bytes.
     Bytes(Vec<Option<u8>>),
 }
 
-/// What one pass over a set gave at some turn. All the items of the pass together are known.
+/// One item from an iteration over a set. Its position is unknown, but the complete set of items is
+/// known.
 #[derive(Debug)]
 pub struct SetItem {
     pub iterator_id: u64,
@@ -50,7 +51,7 @@ pub enum Part {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Placeholder {
     Time,
-    /// The time that `timeit` gives, with how many timings had ended before it.
+    /// The result of `timeit`, with the number of timings that ended before it.
     Timing(usize),
     Id {
         address: Address,
@@ -58,19 +59,19 @@ pub enum Placeholder {
     },
     Hash,
     ReferenceCount,
-    /// The size of an object that is no str and no bytes.
+    /// The size of an object other than a str or a bytes.
     Size,
     Truth,
-    /// So many bytes of memory.
+    /// This number of bytes of memory.
     Bytes(usize),
-    /// The two digits of one.
+    /// The two hex digits of one byte.
     HexByte,
     /// The quote around a `repr`, which depends on the quotes within it.
     Quote,
     /// The items of a set as `repr` shows them, in the order in which they were added.
     SetOrder(Vec<u32>),
     SetItem,
-    /// Something worked out from unknown values.
+    /// A value that was computed from unknown values.
     Derived,
 }
 
@@ -93,7 +94,7 @@ impl Unknown {
         if let Unknown::Id(id) = self { Some(id) } else { None }
     }
 
-    /// The text that `str` gives of it.
+    /// The text that `str` returns for it.
     pub fn parts(&self) -> Vec<Part> {
         match self {
             Unknown::Text(parts) => parts.clone(),
@@ -139,7 +140,8 @@ fn repr_of(bytes: &[Option<u8>]) -> Vec<Part> {
 }
 
 impl SetItem {
-    /// If these are all the items of one pass over a set, they are known, though their order is not.
+    /// If these are all the items of one iteration over a set, returns their values in an arbitrary
+    /// order.
     pub fn all_of(items: &[Value]) -> Option<Vec<Value>> {
         let iterator_id = items.first()?.as_set_item()?.iterator_id;
         let known = items.iter().enumerate().map(|(position, item)| {
@@ -154,7 +156,7 @@ impl SetItem {
 }
 
 impl Placeholder {
-    /// How many characters of the program's own it holds.
+    /// How many characters of the program's data it contains.
     pub fn length(&self) -> usize {
         if let Placeholder::SetOrder(items) = self { items.len() } else { 0 }
     }
