@@ -266,7 +266,8 @@ fn what_to_do(audit: &AuditReport, target: Target) -> Page<'static> {
         };
         return vec![Element::Text(words.into())];
     }
-    let mut page = vec![Element::List(audit.advice.iter().take(MAX_ROWS).map(advice).collect())];
+    let items = audit.advice.iter().take(MAX_ROWS).map(advice).collect();
+    let mut page = vec![Element::Steps { first: 1, items }];
     let interns = |it: &Advice| matches!(it.remedy, Remedy::InternValues | Remedy::InternKeys);
     let takes_values =
         |it: &Advice| !matches!(it.remedy, Remedy::InternKeys | Remedy::UseCategories);

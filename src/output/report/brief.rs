@@ -26,9 +26,9 @@ pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
     if let Some(s) = inspection.sound() {
         let lists_steps = inspection.explanation().is_some() && !view.is_slide() && s.is_ready();
         if lists_steps {
-            page.push(Element::List(steps(
-                before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s),
-            )));
+            let items =
+                steps(before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s));
+            page.push(Element::Steps { first: 1, items });
         }
         match before(inspection).as_ref().and_then(Inspection::result) {
             Some(before) => page.extend(change(before, s, inspection.effects(), view)),

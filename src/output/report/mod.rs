@@ -172,11 +172,6 @@ pub enum Column<T = String> {
 pub type Bar = Vec<(Role, f64)>;
 
 impl Element<'_> {
-    #[allow(non_snake_case)]
-    fn List(items: Vec<(String, String)>) -> Element<'static> {
-        Element::Steps { first: 1, items }
-    }
-
     /// Collects a map's rows, so that the element no longer borrows its string.
     pub fn into_owned(self) -> Element<'static> {
         match self {

@@ -53,7 +53,8 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     page.extend(reasons::page(run, view.most(MAX_REASONS, MAX_REASONS)));
     if !run.statements.ended.is_empty() {
         page.push(Element::Heading("Line by line".into()));
-        page.push(Element::List(steps::statements(run, view).take(MAX_STATEMENTS).collect()));
+        let items = steps::statements(run, view).take(MAX_STATEMENTS).collect();
+        page.push(Element::Steps { first: 1, items });
         page.extend(omitted(run.statements.ended.len(), MAX_STATEMENTS, "statement"));
     }
     page.extend(pictures(run, view));
