@@ -11,7 +11,7 @@ use crate::host::survey::add_lines;
 use crate::inspect::dump::Pasted;
 use crate::inspect::inspection::Inspection;
 use crate::inspect::recipe::Recipe;
-use crate::output::answer::{Failure, Input, Request, Status, Stream};
+use crate::output::answer::{Failure, Input, Request, Status, Stream, check_question};
 use crate::output::report::Playback;
 use crate::summary::{Pieces, Survey};
 
@@ -73,6 +73,7 @@ fn decode(dump: &Pasted, args: &Args, settings: &Settings) -> Result<Input<'stat
 
 /// Runs the interactive player of `--step`, for one string or snippet on one target.
 fn play(settings: &Settings, out: &mut Output) -> Result<Status, Failure> {
+    check_question(&settings.view)?;
     player::check(out)?;
     let target = settings.targets[0];
     if let InputArgument::Code(snippet) = &settings.input_argument {

@@ -198,6 +198,7 @@ impl Example {
             _ => ViewKind::Map,
         };
         let moment = match (self.tab, format, self.player_position) {
+            _ if self.is_question => StepSelection::End,
             (Tab::Steps, Format::Html, _) => StepSelection::Every,
             (Tab::Steps, Format::Table | Format::Slide, PlayerPosition::Step(number))
                 if self.code.is_some() || self.texts.len() == 1 =>

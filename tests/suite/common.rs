@@ -57,6 +57,35 @@ impl Run {
     }
 }
 
+/// What a slide shows.
+pub struct Slide {
+    /// All of its text, with single spaces between the words.
+    pub text: String,
+    /// The fill colour and the outline of each box.
+    pub fills: Vec<String>,
+    pub has_figure: bool,
+}
+
+impl Slide {
+    /// `case` names the command in the message of a failure.
+    #[track_caller]
+    pub fn of(run: &Run, case: &str) -> Slide {
+        let Ok(svg) = roxmltree::Document::parse(&run.out) else { panic!("{case}: {}", run.err) };
+        let lines = svg.descendants().filter(|node| node.has_tag_name("text"));
+        let words = lines.filter_map(|node| node.text()).flat_map(str::split_whitespace);
+        // The first rectangle is the background.
+        let shapes = svg.root_element().children().filter(|node| node.has_tag_name("rect")).skip(1);
+        let paint = |shape: roxmltree::Node| {
+            ["fill", "stroke", "stroke-width"].map(|it| shape.attribute(it).unwrap_or("")).join(" ")
+        };
+        let fills: Vec<_> = shapes.map(paint).collect();
+        // A table has lines and no boxes.
+        let has_lines = svg.root_element().children().any(|node| node.has_tag_name("path"));
+        let has_figure = has_lines || !fills.is_empty();
+        Slide { text: words.collect::<Vec<_>>().join(" "), fills, has_figure }
+    }
+}
+
 /// The command, isolated from the environment of the user who runs the tests.
 pub fn command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(BINARY);

@@ -17,6 +17,7 @@ mod origins_and_steps;
 mod pasted_sessions;
 mod pastes;
 mod properties;
+mod questions;
 mod reasons;
 mod recorded;
 mod schema;

@@ -65,7 +65,7 @@ impl<'a> Document<'a> {
             Format::Html => {
                 // A self-contained page always includes the steps as well as the result.
                 let has_steps = self.view.moment == StepSelection::Every || !self.view.is_embedded;
-                let steps = if has_steps && !self.view.is_question { steps() } else { Vec::new() };
+                let steps = if has_steps { steps() } else { Vec::new() };
                 self.html.add(label, page, &steps);
             }
             _ => self.write_text(page, is_first)?,

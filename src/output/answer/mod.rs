@@ -2,6 +2,7 @@
 
 mod document;
 mod printer;
+mod question;
 mod request;
 mod runs;
 mod structs;
@@ -10,6 +11,8 @@ use std::io;
 
 use document::Document;
 use printer::Printer;
+#[cfg(feature = "cli")]
+pub(crate) use question::check_question;
 pub(crate) use request::{Input, Request, Stream};
 use runs::runs;
 use structs::structs;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Document, Failure, Printer, Status, runs, structs};
+use super::{Document, Failure, Printer, Status, question, runs, structs};
 use crate::Error;
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -46,6 +46,9 @@ impl Request<'_> {
     pub fn answer(self, out: &mut dyn Write) -> Result<Status, Failure> {
         let Request { input, targets, view } = self;
         let document = Document::new(&view, out);
+        if view.is_question && view.format != Format::Json {
+            return question::ask(input, &targets, document);
+        }
         match input {
             Input::Recipes(recipes) => modelled(recipes, &targets, document),
             Input::Inspections(inspections) if view.kind.shows_structs() => {

@@ -10,7 +10,7 @@ use crate::output::report::{Element, declarations};
 use crate::output::view::{Format, Language, ViewKind};
 
 /// At most this many strings are marked on each target. Further strings are not read.
-const MAX_MARKED: usize = 6;
+pub const MAX_MARKED: usize = 6;
 
 /// Writes the structs of the targets. A string from an interpreter or a dump supplies its own
 /// target.
@@ -61,7 +61,7 @@ fn declare(language: Language, targets: &[Target], mut document: Document) -> Re
     if view.format == Format::Table {
         return Ok(document.verbatim(&declarations.source())?);
     }
-    let title = format!("The structs of str on {}", view.name_of(targets));
+    let title = structs::title(targets, view);
     let code = if view.is_slide() { declarations.structs } else { declarations.source() };
     document.finish(vec![Element::Title(title), Element::Code(code.trim_end().into())])
 }

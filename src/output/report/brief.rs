@@ -80,7 +80,7 @@ fn change(
         .collect()
 }
 
-pub fn with_caption(box_row: BoxRow, subject: String, sizes: Sizes) -> BoxRow {
+fn with_caption(box_row: BoxRow, subject: String, sizes: Sizes) -> BoxRow {
     BoxRow { subject, size: Some(count(sizes.getsizeof(), "byte")), ..box_row }
 }
 

@@ -34,6 +34,11 @@ pub struct Path {
 }
 
 impl Path {
+    /// A path that has not begun. `call` has the size and the maxchar, if they are known.
+    pub fn before_call(call: Option<(i128, u32)>) -> Path {
+        Path { call, ..Path::default() }
+    }
+
     pub fn follow(&mut self, event: &Event) {
         use Event::*;
         if let CalledNew { size, maxchar } = *event {

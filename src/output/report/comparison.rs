@@ -24,7 +24,7 @@ pub const MAX_ROWS: usize = 200;
 const MAX_REMARKS: usize = 10;
 
 /// The brief view draws this many results, and makes a table of more.
-const MAX_BOX_ROWS: usize = 4;
+pub const MAX_BOX_ROWS: usize = 4;
 
 /// Collects results without keeping their characters.
 #[derive(Default)]
@@ -132,11 +132,10 @@ impl Comparison {
     pub fn page(&self, view: &View) -> Page<'static> {
         let entries = self.entries();
         let mut page = vec![Element::Title(self.title(&entries, view))];
-        let pictures =
-            if view.is_question { self.box_rows(&entries) } else { self.diagram(&entries) };
+        let pictures = self.diagram(&entries);
         let is_drawn = pictures.is_some();
         page.extend(pictures.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
-        if is_drawn && !view.is_question && !view.is_slide() {
+        if is_drawn && !view.is_slide() {
             page.extend(self.characters(&entries));
         }
         if !view.is_brief() && entries.iter().any(|entry| entry.lifetime == Some(IMMORTAL)) {
@@ -183,21 +182,6 @@ impl Comparison {
         Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(
             entries.iter().map(row).collect::<Option<_>>()?,
         ))])
-    }
-
-    /// The results as rows of boxes. They are not to scale, so a question does not reveal the
-    /// sizes. `None` unless every result has a drawing.
-    fn box_rows(&self, entries: &[Entry]) -> Option<Page<'static>> {
-        let box_row = |entry: &Entry| {
-            let box_row = &entry.drawing.as_ref()?.box_row;
-            let facts = entry.result.as_ref().ok()?;
-            Some(Element::BoxRow(brief::with_caption(
-                box_row.clone(),
-                self.name(entry),
-                facts.sizes,
-            )))
-        };
-        entries.iter().map(box_row).collect()
     }
 
     /// The bytes of each string's characters, which do not fit in the scale diagram.

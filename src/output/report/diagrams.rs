@@ -149,6 +149,10 @@ impl ScaleDiagram {
         ScaleDiagram { unit: Unit::Byte, rows, sequence: Vec::new() }
     }
 
+    pub fn of_bits(rows: Vec<ScaleBar>) -> ScaleDiagram {
+        ScaleDiagram { unit: Unit::Bit, rows, sequence: Vec::new() }
+    }
+
     /// The drawn size of the longest bar, which fills the whole width.
     pub fn longest(&self) -> u64 {
         let drawn = |row: &ScaleBar| row.segments.iter().map(|it| it.drawn).sum();
@@ -217,14 +221,18 @@ impl Layer {
 }
 
 impl Member {
-    /// As C declares it: `char *utf8`.
     pub fn declaration(&self) -> String {
-        if matches!(self.c_type, "struct" | "union") {
-            return format!("{} {{…}} {}", self.c_type, self.name);
-        }
-        let gap = if self.c_type.is_empty() || self.c_type.ends_with('*') { "" } else { " " };
-        format!("{}{gap}{}", self.c_type, self.name)
+        c_declaration(self.c_type, self.name)
     }
+}
+
+/// A member as C declares it: `char *utf8`.
+pub fn c_declaration(c_type: &str, name: &str) -> String {
+    if matches!(c_type, "struct" | "union") {
+        return format!("{c_type} {{…}} {name}");
+    }
+    let gap = if c_type.is_empty() || c_type.ends_with('*') { "" } else { " " };
+    format!("{c_type}{gap}{name}")
 }
 
 impl Flowchart {

@@ -55,7 +55,7 @@ impl Reading {
         format!("{}{separator}{}", self.shown, self.meaning)
     }
 
-    fn of(s: &PyObject, slot: &Slot) -> Reading {
+    pub fn of(s: &PyObject, slot: &Slot) -> Reading {
         let field = slot.field;
         let value = s.read(slot);
         let is_count = matches!(field, Field::Refcnt | Field::RefLocal);

@@ -1,11 +1,12 @@
 //! One part of a string enlarged, with the rest as an outline.
 
-use super::diagrams::{ScaleBar, ScaleDiagram, Segment, Unit};
+use super::diagrams::{ScaleBar, ScaleDiagram, Segment, c_declaration};
 use super::fields::Reading;
 use super::rows::{self, Cells, Role, Row};
 use super::{Element, Map, Page, map, scale};
 use crate::cpython::layout::{Field, Slot, Struct};
 use crate::cpython::memory::{BlockName, PyObject};
+use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
 use crate::output::view::{Part, View};
 use crate::text::words::{and, count};
@@ -14,10 +15,8 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
     let s = inspection.sound()?;
     let is_in_state = |field| s.layout.state_bits.iter().any(|slot| slot.field == field);
     let subject = match part {
-        Part::Field(Field::State) => "The state bits".into(),
-        Part::Field(field) => format!("The field {}", field.name()),
         Part::Header => format!("Why {} bytes: the header", s.header_size()),
-        Part::Data => "The data".into(),
+        _ => subject(part),
     };
     let mut page = vec![Element::Title(format!("{subject} of {}", map::title(inspection, view)))];
     page.extend(match part {
@@ -37,6 +36,16 @@ pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'st
     }
     page.extend(map::evidence(inspection));
     Some(page)
+}
+
+/// The first words of a title.
+pub fn subject(part: Part) -> String {
+    match part {
+        Part::Field(Field::State) => "The state bits".into(),
+        Part::Field(field) => format!("The field {}", field.name()),
+        Part::Header => "The header".into(),
+        Part::Data => "The data".into(),
+    }
 }
 
 fn header(s: &PyObject) -> Page<'static> {
@@ -95,46 +104,52 @@ fn data(s: &PyObject, view: &View) -> Page<'static> {
 
 /// `chosen` is a bit-field, or all of `state`.
 fn state(s: &PyObject, chosen: Field) -> Page<'static> {
-    let rows: Vec<Row> = rows::rows(s, Vec::new(), false)
-        .filter(|row| matches!(row.cells, Cells::Bits(_)))
-        .collect();
-    let fields: Vec<(&Slot, &Row)> = s.layout.state_bits.iter().zip(&rows).collect();
-    let bytes: Vec<_> = fields.chunk_by(|(a, _), (b, _)| a.offset() == b.offset()).collect();
-    let rows = bytes.iter().map(|fields| state_byte(s, fields, chosen)).collect();
+    let segment = |slot: &Slot| Segment {
+        cells: digits(&rows::bit_field(s, slot)),
+        note: Reading::of(s, slot).phrase(),
+        is_marked: slot.field == chosen,
+        ..Segment::new(Role::State, slot.field.name(), slot.bits.len() as u64)
+    };
+    let bar = |slots: &[Slot]| {
+        let offset = slots[0].offset();
+        let unused_bit = |bit: usize| match s.head().known_at(offset) >> bit & 1 {
+            1 => (s.head().bytes()[offset] >> bit & 1).to_string(),
+            _ => "?".into(),
+        };
+        state_byte(slots, &s.target, segment, unused_bit)
+    };
+    let bytes = || s.layout.state_bits.chunk_by(|a, b| a.offset() == b.offset());
     let mut page = vec![
         marked(scale::detailed(s), Part::Field(Field::State)),
-        Element::ScaleDiagram(ScaleDiagram { sequence: Vec::new(), unit: Unit::Bit, rows }),
+        Element::ScaleDiagram(ScaleDiagram::of_bits(bytes().map(bar).collect())),
     ];
-    page.extend(bytes.iter().filter_map(|fields| how_bits_add_up(s, fields)).map(Element::Text));
+    page.extend(bytes().filter_map(|slots| how_bits_add_up(s, slots)).map(Element::Text));
     page.push(some_rows(s, |row| row.role == Role::State));
     page
 }
 
-/// One byte of `state`, with the most significant bit first.
-fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> ScaleBar {
-    let mut fields = fields.to_vec();
-    fields.sort_by_key(|(slot, _)| std::cmp::Reverse(slot.shift(&s.target)));
-    let offset = fields[0].0.offset();
+/// One byte of `state`, with the most significant bit first. `segment` draws a bit-field, and
+/// `unused_bit` gives the cell of a bit that belongs to none.
+pub fn state_byte(
+    slots: &[Slot],
+    target: &Target,
+    segment: impl Fn(&Slot) -> Segment,
+    unused_bit: impl Fn(usize) -> String,
+) -> ScaleBar {
+    let offset = slots[0].offset();
+    let mut slots: Vec<&Slot> = slots.iter().collect();
+    slots.sort_by_key(|slot| std::cmp::Reverse(slot.shift(target)));
     let unused = |bits: std::ops::Range<usize>| {
-        let digit = |bit: usize| match s.head().known_at(offset) >> bit & 1 {
-            1 => (s.head().bytes()[offset] >> bit & 1).to_string(),
-            _ => "?".into(),
-        };
         let segment = Segment::new(Role::Padding, "unused", bits.len() as u64);
-        (!bits.is_empty()).then(|| Segment { cells: bits.rev().map(digit).collect(), ..segment })
+        (!bits.is_empty())
+            .then(|| Segment { cells: bits.rev().map(&unused_bit).collect(), ..segment })
     };
     let mut segments = Vec::new();
     let mut above = 8;
-    for (slot, row) in fields {
-        let shift = slot.shift(&s.target);
-        let width = slot.bits.len();
-        segments.extend(unused(shift + width..above));
-        segments.push(Segment {
-            cells: digits(row),
-            note: row.phrase.clone(),
-            is_marked: slot.field == chosen,
-            ..Segment::new(Role::State, &row.label, width as u64)
-        });
+    for slot in slots {
+        let shift = slot.shift(target);
+        segments.extend(unused(shift + slot.bits.len()..above));
+        segments.push(segment(slot));
         above = shift;
     }
     segments.extend(unused(0..above));
@@ -145,11 +160,11 @@ fn state_byte(s: &PyObject, fields: &[(&Slot, &Row)], chosen: Field) -> ScaleBar
 }
 
 /// The byte as an expression of its bit-fields. `None` if the value of one is unknown.
-fn how_bits_add_up(s: &PyObject, fields: &[(&Slot, &Row)]) -> Option<String> {
+fn how_bits_add_up(s: &PyObject, slots: &[Slot]) -> Option<String> {
     let mut terms = Vec::new();
     let mut byte = 0;
     let mut used = 0;
-    for (slot, _) in fields.iter().rev() {
+    for slot in slots.iter().rev() {
         let value = s.read(slot).ok()?;
         let shift = slot.shift(&s.target);
         terms.push(format!("({value} << {shift})"));
@@ -171,9 +186,7 @@ fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
         note: row.phrase,
         ..Segment::new(row.role, label, slot.size() as u64)
     });
-    let caption = format!("{} {label}, at offset {}", slot.c_type, slot.offset())
-        .trim_start()
-        .replace("* ", "*");
+    let caption = field_caption(slot);
     let mut page = vec![
         marked(scale::detailed(s), Part::Field(slot.field)),
         Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
@@ -189,6 +202,11 @@ fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
         )));
     }
     page
+}
+
+pub fn field_caption(slot: &Slot) -> String {
+    let declaration = c_declaration(slot.c_type, rows::label_of(slot));
+    format!("{declaration}, at offset {}", slot.offset())
 }
 
 fn absent(s: &PyObject, field: Field) -> Page<'static> {

@@ -21,11 +21,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
     let mut page = vec![Element::Title(map::title(inspection, view))];
-    if view.is_question {
-        // A row for each code point would reveal the lengths.
-        page.push(Element::Table(lengths(&forms)));
-        return Some(page);
-    } else if inspection.explanation().is_some() {
+    if inspection.explanation().is_some() {
         page.extend(bits::bits(s.points(), view.most(MAX_BIT_EXAMPLES, MAX_BIT_EXAMPLES_ON_SLIDE)));
         page.extend(map::evidence(inspection));
         return Some(page);
@@ -124,14 +120,24 @@ fn grapheme(points: &[u32], view: &View) -> String {
 }
 
 fn lengths(forms: &Forms) -> Table {
-    let rows = [
-        ("Python", "code points", Some(forms.code_points)),
-        ("JavaScript and Java", "UTF-16 units", Some(forms.utf16_units)),
-        ("Rust and Go", "UTF-8 bytes", forms.utf8.map(|(size, _)| size)),
-        ("Swift", "graphemes", forms.utf8.is_some().then_some(forms.graphemes.len())),
+    let lengths = [
+        Some(forms.code_points),
+        Some(forms.utf16_units),
+        forms.utf8.map(|(size, _)| size),
+        forms.utf8.is_some().then_some(forms.graphemes.len()),
     ];
-    let rows = rows
-        .map(|(who, what, length)| [who.into(), length.map_or("none".into(), commas), what.into()]);
+    lengths_table(lengths.map(|length| length.map_or("none".into(), commas)))
+}
+
+/// The length of a text in each of four groups of languages.
+pub fn lengths_table([code_points, utf16_units, utf8_bytes, graphemes]: [String; 4]) -> Table {
+    let rows = [
+        ("Python", code_points, "code points"),
+        ("JavaScript and Java", utf16_units, "UTF-16 units"),
+        ("Rust and Go", utf8_bytes, "UTF-8 bytes"),
+        ("Swift", graphemes, "graphemes"),
+    ];
+    let rows = rows.map(|(languages, length, unit)| [languages.into(), length, unit.into()]);
     Table::new([Prose("Language"), Number("Length"), Prose("It counts")], rows)
 }
 

@@ -8,10 +8,14 @@ use crate::text::preview;
 
 /// The label of the button that shows this result.
 pub fn label(inspection: &Inspection, targets: &[Target]) -> String {
-    let subject = subject(inspection, both_ends);
+    label_on(subject(inspection, both_ends), inspection.target, targets)
+}
+
+/// Adds the target to a label if there are several targets.
+pub fn label_on(subject: String, target: Target, targets: &[Target]) -> String {
     match targets {
         [] | [_] => subject,
-        _ => format!("{subject} on {}", Target::label(&[inspection.target], targets)),
+        _ => format!("{subject} on {}", Target::label(&[target], targets)),
     }
 }
 

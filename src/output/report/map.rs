@@ -94,16 +94,7 @@ pub(super) fn raises(exception: &Exception) -> String {
 pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> String {
     let filled =
         inspection.object.as_ref().filter(|s| s.text().is_some() && !inspection.has_faults());
-    let call = match inspection.build().map(|build| &build.recipe.start) {
-        Some(Start::New { size, maxchar, text: None }) => {
-            Some(format!("PyUnicode_New({size}, {maxchar})"))
-        }
-        Some(Start::New { size, maxchar, text: Some(text) }) => {
-            let text = excerpt(text.code_points().iter().copied(), 20);
-            Some(format!("{text} written into PyUnicode_New({size}, {maxchar})"))
-        }
-        _ => None,
-    };
+    let call = inspection.build().and_then(|build| call_of_new(&build.recipe.start));
     match (filled, call) {
         (_, Some(call)) if inspection.effects().is_empty() => call,
         (Some(s), _) => match &s.meta.subclass {
@@ -116,14 +107,34 @@ pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> S
     }
 }
 
+/// The call of `PyUnicode_New`, if the string starts with one that the user wrote.
+pub(super) fn call_of_new(start: &Start) -> Option<String> {
+    let Start::New { size, maxchar, text } = start else { return None };
+    let call = format!("PyUnicode_New({size}, {maxchar})");
+    Some(match text {
+        Some(text) => {
+            format!("{} written into {call}", excerpt(text.code_points().iter().copied(), 20))
+        }
+        None => call,
+    })
+}
+
+/// The words that follow a string in a title.
+pub(super) fn origin_phrase(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Literal => ", from a literal,",
+        Origin::Decoded => ", decoded from UTF-8,",
+        Origin::Legacy => ", from the legacy API,",
+        Origin::Runtime | Origin::Subclass => "",
+    }
+}
+
 pub(super) fn title(inspection: &Inspection, view: &View) -> String {
     let subject = subject(inspection, |s| excerpt(s.points(), 36));
     let was_replaced =
         inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));
-    let origin = match inspection.build().map(|build| &build.recipe.start) {
-        Some(Start::Text(_, Origin::Literal)) if !was_replaced => ", from a literal,",
-        Some(Start::Text(_, Origin::Decoded)) if !was_replaced => ", decoded from UTF-8,",
-        Some(Start::Text(_, Origin::Legacy)) if !was_replaced => ", from the legacy API,",
+    let origin = match inspection.build() {
+        Some(build) if !was_replaced => origin_phrase(build.recipe.origin()),
         _ => "",
     };
     if inspection.object.is_none() && inspection.findings().is_some_and(|it| it.is_freed()) {

@@ -117,7 +117,7 @@ impl Playback {
 
     pub fn of_run(run: &Run, view: &View) -> Playback {
         Playback {
-            title: snippet::title(run, view),
+            title: snippet::title(&run.snippet, &[run.target], view),
             steps: snippet::playback_frames(run, view),
             ending: run.uncaught.last().map(snippet::raises),
         }

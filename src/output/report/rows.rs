@@ -132,13 +132,14 @@ impl Row {
     /// A row for a range of bytes in any block, with no value or meaning yet.
     pub fn of_bytes(block: &Block, bytes: Range<usize>, role: Role, label: String) -> Row {
         let cells = Cells::Bytes(bytes.clone().map(|offset| hex_digits(block, offset)).collect());
-        Row { cells, ..Row::blank(block, bits_of(bytes), role, label) }
+        Row { cells, ..Row::new(block.name, bits_of(bytes), role, label) }
     }
 
-    fn blank(block: &Block, bits: Range<usize>, role: Role, label: String) -> Row {
+    /// A row with no cells, value or meaning yet.
+    pub fn new(block: BlockName, bits: Range<usize>, role: Role, label: String) -> Row {
         Row {
             heading: None,
-            block: block.name,
+            block,
             offset: bits.start / 8,
             repeats_offset: false,
             cells: Cells::Folded,
@@ -210,6 +211,46 @@ pub fn characters(s: &PyObject, limit: usize) -> impl Iterator<Item = Row> {
     })
 }
 
+/// Whether a character is shown. A text of more than `limit` characters keeps only its two ends and
+/// the character at `focus`.
+pub fn is_kept_by_fold(index: usize, length: usize, limit: usize, focus: Option<usize>) -> bool {
+    let is_wanted = |index: usize| {
+        length <= limit
+            || index < limit.div_ceil(4)
+            || index + limit.div_ceil(8) >= length
+            || Some(index) == focus
+    };
+    // Never fold a single character, because the fold would also take one row.
+    is_wanted(index) || index > 0 && is_wanted(index - 1) && is_wanted(index + 1)
+}
+
+pub fn bit_field(s: &PyObject, slot: &Slot) -> Row {
+    let head = s.head();
+    let reading = Reading::of(s, slot);
+    let mut pattern = ['.'; 8];
+    for bit in slot.bits.clone() {
+        pattern[head.mask(bit).leading_zeros() as usize] = match head.read(&(bit..bit + 1)) {
+            Ok(0) => '0',
+            Ok(_) => '1',
+            Err(why) => symbol(why),
+        };
+    }
+    let start =
+        slot.bits.clone().map(|bit| head.mask(bit).leading_zeros() as usize).min().unwrap_or(0);
+    Row {
+        cells: Cells::Bits(Bits {
+            pattern: pattern.iter().collect(),
+            digits: pattern[start..][..slot.bits.len()].iter().collect(),
+            start,
+        }),
+        term: slot.field.name(),
+        c_type: slot.c_type,
+        value: reading.shown.clone(),
+        phrase: reading.phrase(),
+        ..Row::new(head.name, slot.bits.clone(), Role::State, slot.field.name().into())
+    }
+}
+
 fn heading(s: &PyObject, part: Struct) -> Heading {
     let needs_explaining = part == Struct::Ascii && s.structure != Struct::Ascii;
     let detail = "the part that every str begins with, ASCII or not";
@@ -243,7 +284,7 @@ impl<'a> Mapper<'a> {
                 ..Row::of_bytes(s.head(), bytes, role, label.into())
             });
             if slot.field == Field::State {
-                for row in Reading::state_bits(s).map(|reading| self.bit_field(&reading)) {
+                for row in s.layout.state_bits.iter().map(|slot| bit_field(s, slot)) {
                     let repeats_offset =
                         rows.last().is_some_and(|above| above.offset == row.offset);
                     rows.push(Row { repeats_offset, ..row });
@@ -251,33 +292,6 @@ impl<'a> Mapper<'a> {
             }
         }
         rows
-    }
-
-    fn bit_field(self, reading: &Reading) -> Row {
-        let head = self.s.head();
-        let slot = &reading.slot;
-        let mut pattern = ['.'; 8];
-        for bit in slot.bits.clone() {
-            pattern[head.mask(bit).leading_zeros() as usize] = match head.read(&(bit..bit + 1)) {
-                Ok(0) => '0',
-                Ok(_) => '1',
-                Err(why) => symbol(why),
-            };
-        }
-        let start =
-            slot.bits.clone().map(|bit| head.mask(bit).leading_zeros() as usize).min().unwrap_or(0);
-        Row {
-            cells: Cells::Bits(Bits {
-                pattern: pattern.iter().collect(),
-                digits: pattern[start..][..slot.bits.len()].iter().collect(),
-                start,
-            }),
-            term: slot.field.name(),
-            c_type: slot.c_type,
-            value: reading.shown.clone(),
-            phrase: reading.phrase(),
-            ..Row::blank(head, slot.bits.clone(), Role::State, slot.field.name().into())
-        }
     }
 
     /// The rows of a buffer. Folding keeps the two ends, and the character at `focus`.
@@ -304,17 +318,8 @@ impl<'a> Mapper<'a> {
         });
 
         let total = buffer.characters().count();
-        let is_wanted = move |index: usize| {
-            total <= limit
-                || index < limit.div_ceil(4)
-                || index + limit.div_ceil(8) >= total
-                || Some(index) == focus
-        };
-        // Never fold a single character, because the fold would also take one row.
-        let is_kept = move |index| {
-            is_wanted(index) || index > 0 && is_wanted(index - 1) && is_wanted(index + 1)
-        };
-        let kept = buffer.characters().enumerate().filter(move |(index, _)| is_kept(*index));
+        let kept = buffer.characters().enumerate();
+        let kept = kept.filter(move |(index, _)| is_kept_by_fold(*index, total, limit, focus));
 
         let mut next = (0, buffer.start);
         let characters = kept.flat_map(move |(index, character)| {
@@ -326,7 +331,7 @@ impl<'a> Mapper<'a> {
                     commas(index - from),
                     count(character.bytes.start - offset, "byte")
                 ),
-                ..Row::blank(buffer.block, bits_of(offset..character.bytes.start), role, "…".into())
+                ..Row::new(name, bits_of(offset..character.bytes.start), role, "…".into())
             });
             folded.into_iter().chain([self.character(buffer, index, character, role)])
         });

@@ -26,6 +26,7 @@ mod program;
 mod source;
 pub(crate) mod syntax;
 pub(crate) mod value;
+mod variables;
 mod vm;
 
 use std::str::FromStr;

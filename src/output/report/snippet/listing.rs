@@ -2,8 +2,8 @@
 
 use crate::cpython::memory::Address;
 use crate::output::report::ListingLine;
-use crate::snippet::interpreter::OutputLine;
 use crate::snippet::interpreter::value::{Part, Placeholder};
+use crate::snippet::interpreter::{OutputLine, Source};
 use crate::snippet::run::Run;
 use crate::text::words::{commas, count};
 use crate::text::{is_printable, printable, shorten};
@@ -18,18 +18,6 @@ pub fn listing(
     printed: &[OutputLine],
     limit: usize,
 ) -> Vec<ListingLine> {
-    let source = &run.snippet.source;
-    let mut code = Vec::new();
-    for (number, text) in (1..).zip(source.text.lines()) {
-        if !text.trim().is_empty() && (limit / 2).saturating_add(number) >= marked.unwrap_or(0) {
-            code.push(ListingLine {
-                gutter: number.to_string(),
-                text: shorten(&printable(&text.replace('\t', "    ")), MAX_LINE_WIDTH),
-                is_output: false,
-                is_marked: marked == Some(number),
-            });
-        }
-    }
     let mut output = Vec::new();
     let mut previous_is_value = None;
     for (line, text) in printed.iter().zip(shown(run, printed)) {
@@ -51,7 +39,23 @@ pub fn listing(
         output.drain(1..=output.len() - MAX_STEP_OUTPUT_LINES);
         output[0].text = "…".into();
     }
-    [fold(code, limit), fold(output, limit)].concat()
+    [code_lines(&run.snippet.source, marked, limit), fold(output, limit)].concat()
+}
+
+/// The lines of code that are not blank, with the line `marked` highlighted.
+pub fn code_lines(source: &Source, marked: Option<usize>, limit: usize) -> Vec<ListingLine> {
+    let mut code = Vec::new();
+    for (number, text) in (1..).zip(source.text.lines()) {
+        if !text.trim().is_empty() && (limit / 2).saturating_add(number) >= marked.unwrap_or(0) {
+            code.push(ListingLine {
+                gutter: number.to_string(),
+                text: shorten(&printable(&text.replace('\t', "    ")), MAX_LINE_WIDTH),
+                is_output: false,
+                is_marked: marked == Some(number),
+            });
+        }
+    }
+    fold(code, limit)
 }
 
 /// What the placeholders, the escapes and the label "value" mean, if the output has any.

@@ -11,7 +11,7 @@ mod releases;
 mod steps;
 
 pub use cost::by_line;
-pub use listing::shown;
+pub use listing::{code_lines, shown};
 pub use notes::note;
 pub use picture::origin;
 pub use releases::releases;
@@ -19,9 +19,9 @@ pub use steps::playback_frames;
 
 use super::notes::derived;
 use super::{Element, Page, proof, views};
-use crate::cpython::targets::Version;
+use crate::cpython::targets::{Target, Version};
 use crate::output::view::{StepSelection, View, ViewKind};
-use crate::snippet::interpreter::{Mode, Uncaught};
+use crate::snippet::interpreter::{Mode, Snippet, Uncaught};
 use crate::snippet::run::{PasteMismatch, Run};
 use crate::snippet::trace::{Call, NamedObject};
 use crate::text::words::count;
@@ -35,8 +35,9 @@ const MAX_SLIDE_LINES: usize = 15;
 const MAX_SLIDE_OBJECTS: usize = 5;
 
 pub fn page(run: &Run, view: &View) -> Page<'static> {
-    let lines = listing::listing(run, None, &run.output, view.most(MAX_LISTED, MAX_SLIDE_LINES));
-    let mut page = vec![Element::Title(title(run, view)), Element::Listing(lines)];
+    let lines = listing::listing(run, None, &run.output, max_lines(view));
+    let mut page =
+        vec![Element::Title(title(&run.snippet, &[run.target], view)), Element::Listing(lines)];
     page.extend(run.uncaught.iter().take(MAX_REASONS).map(|it| Element::Alert(raises(it))));
     page.extend(stopped(run).map(Element::Alert));
     if view.is_slide() {
@@ -89,7 +90,7 @@ fn shows_memory(run: &Run, view: &View) -> bool {
 
 /// The picture of one call, if `pictured_call` selects one, and the picture at the end of the run.
 fn pictures(run: &Run, view: &View) -> Page<'static> {
-    let max_objects = view.most(MAX_LISTED / 2, MAX_SLIDE_OBJECTS);
+    let max_objects = max_objects(view);
     let at_the_end = picture::picture(run, &run.scene, view, max_objects);
     let Some(call) = pictured_call(run) else { return at_the_end };
     let mut page = call_picture(run, call, view, max_objects);
@@ -159,14 +160,22 @@ pub fn object<'a>(object: &'a NamedObject, view: &View) -> (Page<'a>, String) {
     (page, shorten(&names, 24))
 }
 
-pub fn title(run: &Run, view: &View) -> String {
-    format!("{} on {}", mode_label(run), view.name_of(&[run.target]))
+pub fn title(snippet: &Snippet, targets: &[Target], view: &View) -> String {
+    format!("{} on {}", mode_label(snippet), view.name_of(targets))
 }
 
-fn mode_label(run: &Run) -> &'static str {
-    match run.snippet.mode {
+pub fn max_lines(view: &View) -> usize {
+    view.most(MAX_LISTED, MAX_SLIDE_LINES)
+}
+
+pub fn max_objects(view: &View) -> usize {
+    view.most(MAX_LISTED / 2, MAX_SLIDE_OBJECTS)
+}
+
+fn mode_label(snippet: &Snippet) -> &'static str {
+    match snippet.mode {
         Mode::Script => "A script",
-        Mode::Repl if run.snippet.is_in_ipython() => "In IPython",
+        Mode::Repl if snippet.is_in_ipython() => "In IPython",
         Mode::Repl => "At the prompt",
         Mode::Function => "In a function",
         Mode::Cell => "A notebook cell",

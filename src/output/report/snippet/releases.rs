@@ -38,7 +38,7 @@ pub fn releases<E>(
     for run in runs {
         let run = run?;
         heading.get_or_insert_with(|| {
-            (mode_label(&run), listing::listing(&run, None, &[], MAX_LISTED))
+            (mode_label(&run.snippet), listing::code_lines(&run.snippet.source, None, MAX_LISTED))
         });
         add_to_group(&mut outcomes, RunSummary::of(&run), run.target);
         for reason in run.reasons.iter().filter(|it| reasons::causes(it).is_some()).take(8) {

@@ -55,7 +55,7 @@ impl LayoutGroup {
 }
 
 pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'static> {
-    let mut page = vec![Element::Title(format!("The structs of str on {}", view.name_of(targets)))];
+    let mut page = vec![Element::Title(title(targets, view))];
     let name = |group: &LayoutGroup| Target::label(&group.targets, targets);
     match &LayoutGroup::group(targets)[..] {
         [only] => {
@@ -109,6 +109,10 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
         ));
     }
     page
+}
+
+pub fn title(targets: &[Target], view: &View) -> String {
+    format!("The structs of str on {}", view.name_of(targets))
 }
 
 /// The layout with which a diagram is compared.
