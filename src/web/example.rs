@@ -4,7 +4,7 @@ use crate::Error;
 use crate::cpython::targets::{Platform, Target, Version};
 use crate::cpython::{Origin, Step};
 use crate::inspect::recipe::Recipe;
-use crate::output::answer::{Failure, Input, Request};
+use crate::output::answer::{Document, Failure, Input, Request};
 use crate::output::view::{Format, Language, Part, StepSelection, View, ViewKind};
 use crate::snippet::interpreter::{Mode, Snippet, Stop};
 use crate::text::Text;
@@ -30,9 +30,10 @@ pub struct Example {
     pub focus: Option<Part>,
     /// If this is set, the structs are shown as source code instead of a drawing.
     pub language: Option<Language>,
-    /// A second release, whose structs are shown beside those of the first.
+    /// A second release, whose structs or buffers are compared with those of the first.
     pub beside: Option<Version>,
-    /// Whether the brief view also lists the steps, or the forms view also shows the bits.
+    /// Whether the brief view also lists the steps, the map of a decoded string also draws the
+    /// buffers, or the forms view also shows the bits.
     pub explains: bool,
     pub player_position: PlayerPosition,
     /// A custom title. If it is empty, the default title is used.
@@ -94,6 +95,20 @@ pub fn snippet(code: &str, mode: Option<Mode>) -> Result<Snippet, Error> {
         Some(mode) => snippet.mode(mode),
         None => snippet,
     })
+}
+
+/// The text that `write` puts into a document with this view.
+pub fn document_text(
+    view: &View,
+    write: impl FnOnce(Document) -> Result<(), Failure>,
+) -> Result<String, Error> {
+    let mut text = Vec::new();
+    match write(Document::new(view, &mut text)) {
+        Err(Failure::Request(error) | Failure::Stopped(Stop { error, .. })) => Err(error),
+        Ok(()) | Err(Failure::Output(_)) => {
+            Ok(String::from_utf8(text).expect("every format is UTF-8"))
+        }
+    }
 }
 
 impl Example {
@@ -187,6 +202,7 @@ impl Example {
     fn view(&self, format: Format) -> Result<View, Error> {
         let kind = match (self.tab, self.code.is_some()) {
             (Tab::Forms, false) => ViewKind::Forms,
+            (Tab::Map, false) if self.draws_buffers() => ViewKind::Maps,
             (Tab::Map, false) => self.focus.map_or(ViewKind::Map, ViewKind::Focus),
             (Tab::Structs, false) => {
                 self.language.map_or(ViewKind::Structs, ViewKind::Declarations)
@@ -221,8 +237,15 @@ impl Example {
         match self.tab {
             Tab::Brief => self.explains,
             Tab::Forms => self.explains && self.code.is_none(),
-            Tab::Map | Tab::Steps | Tab::Releases | Tab::Structs | Tab::Pool => false,
+            Tab::Map => self.draws_buffers(),
+            Tab::Steps | Tab::Releases | Tab::Structs | Tab::Pool => false,
         }
+    }
+
+    /// Whether the decoder's buffers and its steps are shown with the map.
+    pub fn draws_buffers(&self) -> bool {
+        let is_whole_map = self.tab == Tab::Map && self.code.is_none() && self.focus.is_none();
+        is_whole_map && self.explains && self.origin == Origin::Decoded
     }
 
     pub fn targets(&self) -> Result<Vec<Target>, Error> {
@@ -236,7 +259,8 @@ impl Example {
         }
         let draws_structs =
             self.tab == Tab::Structs && self.code.is_none() && self.language.is_none();
-        let beside = self.beside.filter(|other| draws_structs && *other != self.python);
+        let compares = draws_structs || self.draws_buffers();
+        let beside = self.beside.filter(|other| compares && *other != self.python);
         let mut releases: Vec<Version> = [self.python].into_iter().chain(beside).collect();
         // The result lists what the second release adds and removes, so it must be the later one.
         releases.sort();

@@ -9,6 +9,7 @@ use super::digits::whole_number;
 use super::example::{Example, PlayerPosition, Tab};
 use super::offers;
 use crate::Error;
+use crate::cpython::Origin;
 use crate::cpython::targets::Version;
 use crate::text::{printable, quote, shorten};
 
@@ -176,6 +177,9 @@ impl Href {
         if example.has_escapes {
             self = self.with("escapes", "yes");
         }
+        if example.origin != Origin::default() {
+            self = self.with("origin", example.origin.name());
+        }
         for step in &example.steps {
             self = self.with("then", step);
         }
@@ -193,6 +197,9 @@ impl Href {
         }
         if let Some(release) = example.beside {
             self = self.with("beside", release);
+        }
+        if example.explains {
+            self = self.with("explain", "yes");
         }
         self.with("python", example.python).with("view", example.tab.name())
     }

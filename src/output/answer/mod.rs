@@ -9,7 +9,7 @@ mod structs;
 
 use std::io;
 
-use document::Document;
+pub(crate) use document::Document;
 use printer::Printer;
 #[cfg(feature = "cli")]
 pub(crate) use question::check_question;

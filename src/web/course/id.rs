@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use super::{Ask, Course, Question};
+use crate::cpython::Origin;
 use crate::snippet::interpreter::Mode;
 
 impl Course {
@@ -33,6 +34,9 @@ impl Question {
         if settings.ask == Ask::Size {
             words.extend(settings.shown_names.first().map(|name| format!("size={name}")));
             words.extend(settings.steps.iter().map(|step| format!("then={step}")));
+            if settings.origin != Origin::Runtime {
+                words.push(format!("origin={}", settings.origin.name()));
+            }
         }
         format!("{}\n{}", words.join(" "), self.code.original())
     }
@@ -72,6 +76,7 @@ mod tests {
             "ask=size show=a",
             "ask=size show=b",
             "ask=size show=a then=utf8",
+            "ask=size show=a origin=subclass",
         ];
         let mut all = settings.map(|settings| ids(&[("Question", settings)])).to_vec();
         all.sort();
@@ -81,7 +86,7 @@ mod tests {
 
     #[test]
     fn the_wording_and_the_picture_do_not_change_the_id() {
-        let edited = ("Reworded", "as=script show=a view=map then=hash marked=no");
+        let edited = ("Reworded", "as=script show=a view=map origin=decoded then=hash marked=no");
         assert_eq!(ids(&[("Question", "")]), ids(&[edited]));
     }
 

@@ -1,8 +1,8 @@
 //! The settings after `python` on a question's opening fence, such as `as=repl show=a,b`.
 
 use super::Mistake;
-use crate::cpython::Step;
 use crate::cpython::targets::Version;
+use crate::cpython::{Origin, Step};
 use crate::output::view::Part;
 use crate::snippet::interpreter::Mode;
 use crate::text::quote;
@@ -21,8 +21,10 @@ pub struct Settings {
     pub picture: Picture,
     /// The part of the string that the map enlarges.
     pub focus: Option<Part>,
-    /// A second release, for a picture of the structs.
+    /// A second release, for a picture of the structs or of the decoder's buffers.
     pub beside: Option<Version>,
+    /// How each shown string is created.
+    pub origin: Origin,
     /// The steps that are applied to each shown string.
     pub steps: Vec<String>,
 }
@@ -47,6 +49,8 @@ pub enum Picture {
     CodePoints,
     /// A tile for each code point, with its bytes in UTF-8.
     Utf8,
+    /// The buffers that the UTF-8 decoder allocates, drawn to one scale.
+    Buffers,
 }
 
 impl Default for Picture {
@@ -62,6 +66,10 @@ impl Settings {
             if let Err(message) = settings.set(word) {
                 mistakes.push(Mistake::new(line, message));
             }
+        }
+        let has_view = words.split_whitespace().any(|word| word.starts_with("view="));
+        if settings.origin == Origin::Decoded && !has_view && settings.focus.is_none() {
+            settings.picture = Picture::Buffers;
         }
         if let Some(setting) = settings.what_needs_a_string()
             && settings.shown_names.is_empty()
@@ -79,6 +87,7 @@ impl Settings {
         match key {
             "as" => self.mode = Some(value.parse().map_err(sentence)?),
             "python" => self.python = Some(value.parse().map_err(sentence)?),
+            "origin" => self.origin = value.parse().map_err(sentence)?,
             "ask" => self.ask = ask(value)?,
             "marked" => self.is_guess = !is_marked(value)?,
             "show" => self.shown_names = value.split_terminator(',').map(String::from).collect(),
@@ -97,8 +106,8 @@ impl Settings {
             }
             _ => {
                 return Err(format!(
-                    "{} is not a setting. Choose from as, ask, beside, focus, marked, python, show, then and view, \
-                     and write each without spaces, as in show=a,b.",
+                    "{} is not a setting. Choose from as, ask, beside, focus, marked, origin, python, show, \
+                     then and view, and write each without spaces, as in show=a,b.",
                     quote(word)
                 ));
             }
@@ -113,9 +122,13 @@ impl Settings {
         if !self.steps.is_empty() {
             return Some("then");
         }
+        if self.origin != Origin::default() {
+            return Some("origin");
+        }
         match self.picture {
             Picture::CodePoints => Some("view=points"),
             Picture::Utf8 => Some("view=utf8"),
+            Picture::Buffers => Some("origin"),
             Picture::Tab(Tab::Forms) => Some("view=forms"),
             Picture::Tab(Tab::Structs) => Some("view=structs"),
             Picture::Tab(Tab::Pool) => Some("view=pool"),

@@ -81,6 +81,7 @@ impl Question {
         let tab = match self.settings.picture {
             Picture::Tab(tab) => tab,
             Picture::CodePoints | Picture::Utf8 => Tab::Forms,
+            Picture::Buffers => Tab::Map,
         };
         let mut example = Example { tab, python: target.version(), ..Example::default() };
         if shown.is_empty() {
@@ -90,6 +91,8 @@ impl Question {
             example.texts = shown.iter().map(escaped).collect();
             example.focus = self.settings.focus;
             example.beside = self.settings.beside;
+            example.origin = self.settings.origin;
+            example.explains = self.settings.picture == Picture::Buffers;
             example.steps = self.settings.steps.clone();
             example.has_escapes =
                 example.texts.iter().chain(&example.steps).any(|text| text.contains('\\'));

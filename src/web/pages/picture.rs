@@ -4,10 +4,15 @@ use maud::{Markup, PreEscaped, html};
 use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::Error;
+use crate::inspect::recipe::Recipe;
+use crate::output::answer::Request;
+use crate::output::report::BufferComparison;
 use crate::output::view::Format;
 use crate::text::words::{count, spaced_hex};
 use crate::text::{self, Text};
 use crate::web::course::{Picture, Question, Solution};
+use crate::web::example::document_text;
 
 /// The maximum number of code points that get a tile.
 const MAX_TILES: usize = 24;
@@ -16,10 +21,8 @@ pub fn picture(question: &Question, solution: &Solution) -> Markup {
     let settings = &question.settings;
     let strings = settings.shown_names.iter().zip(&solution.shown);
     match settings.picture {
-        Picture::Tab(_) => match solution.example.answer(Format::Html) {
-            Ok(markup) => html! { div.answer { (PreEscaped(markup)) } },
-            Err(error) => html! { p.aside { "There is no picture: " (error) } },
-        },
+        Picture::Tab(_) => embedded(solution.example.answer(Format::Html)),
+        Picture::Buffers => embedded(buffers(solution)),
         Picture::CodePoints => html! {
             @for (name, text) in strings {
                 p.caption { code { (name) } " has " (count(text.code_points().len(), "code point")) }
@@ -35,6 +38,30 @@ pub fn picture(question: &Question, solution: &Solution) -> Markup {
             p.aside { "Under each character are its bytes, in hexadecimal." }
         },
     }
+}
+
+fn embedded(markup: Result<String, Error>) -> Markup {
+    match markup {
+        Ok(markup) => html! { div.answer { (PreEscaped(markup)) } },
+        Err(error) => html! { p.aside { "There is no picture: " (error) } },
+    }
+}
+
+/// The decoder's buffers, without the steps and the map. If it needs none, the steps say why.
+fn buffers(solution: &Solution) -> Result<String, Error> {
+    let example = &solution.example;
+    let Request { targets, view, .. } = example.request(Format::Html)?;
+    let mut comparison = BufferComparison::default();
+    for text in &solution.shown {
+        let recipe = Recipe { explains: true, ..example.recipe(text.clone())? };
+        for target in &targets {
+            comparison.add(&recipe.inspect(*target)?);
+        }
+    }
+    if comparison.is_empty() {
+        return example.answer(Format::Html);
+    }
+    document_text(&view, |document| document.finish(comparison.page(&view)))
 }
 
 fn number(point: u32) -> Markup {

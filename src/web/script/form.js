@@ -34,10 +34,13 @@ function fillBoxes(keys, view) {
   fillTexts(keys.has("text") ? keys.getAll("text") : [""]);
   writeBox(codeBox, keys.get("code") ?? "");
   for (const key of ["as", "repeat", "origin", "title"]) field(`[name=${key}]`).value = keys.get(key) ?? DEFAULTS[key];
-  for (const key of ["escapes", "explain", "question"]) field(`[name=${key}]`).checked = keys.has(key);
+  for (const key of ["escapes", "question"]) field(`[name=${key}]`).checked = keys.has(key);
+  for (const label of ["#explain", "#buffers"]) field(`${label} input`).checked = keys.has("explain");
   for (const key of ["focus", "language", "beside"]) chooseInList(key, keys.get(key) ?? "");
   for (const label of all("#view-options [data-view]")) label.hidden = label.dataset.view !== view;
-  one("#beside").hidden ||= keys.has("language");
+  const offersBuffers = view === "map" && keys.get("origin") === "decoded" && !keys.has("focus");
+  one("#buffers").hidden = !offersBuffers;
+  one("#beside").hidden = view === "structs" ? keys.has("language") : !(offersBuffers && keys.has("explain"));
   one("#explain").hidden = view !== "brief" && view !== "forms";
   one("#explain span").textContent = view === "forms" ? "Show the bits" : "List the steps";
   if (["escapes", "repeat", "origin", "platform"].some((key) => keys.has(key))) one("#more").setAttribute("open", "");
