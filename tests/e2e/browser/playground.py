@@ -1,6 +1,8 @@
 """Helper functions for the tests of the playground."""
 
+import json
 from pathlib import Path
+from urllib.parse import urlencode
 
 ROOT = Path(__file__).parents[3]
 PAGE = ROOT / "target/playground.html"
@@ -18,6 +20,16 @@ def loaded(page):
 def ask(page, wanted, link, **more):
     """The core's reply."""
     return page.evaluate("request => core.ask(...request)", [wanted, link, more])
+
+
+def answer_key(page, **keys):
+    lines = ask(page, "answer-key", urlencode({"lesson": "all", **keys}))["answer"].splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def link_to(record, **keys):
+    lesson, letter = record["question"][:-1], record["question"][-1]
+    return urlencode({"lesson": lesson, "exercise": ord(letter) - ord("a"), **keys})
 
 
 def answer(page, guess):

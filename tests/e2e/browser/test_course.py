@@ -1,12 +1,10 @@
 """The built-in course, as a student takes it. Its answers are compared with real interpreters."""
 
-import json
 import re
 import subprocess
-from urllib.parse import urlencode
 
 import pytest
-from playground import PAGE, answer, ask, go, loaded
+from playground import PAGE, answer, answer_key, ask, go, link_to, loaded
 from playwright.sync_api import expect
 from releases import MODELLED, is_old_patch
 
@@ -26,19 +24,9 @@ def visit(open_file):
     return lambda link="", **options: loaded(open_file(PAGE, link, **options))
 
 
-def answer_key(page, **keys):
-    lines = ask(page, "answer-key", urlencode({"lesson": "all", **keys}))["answer"].splitlines()
-    return [json.loads(line) for line in lines]
-
-
 def first_part(page):
     """The second part's pictures are whole structs and pools, which a small window has to scroll."""
     return [record for record in answer_key(page) if int(record["question"][:-1]) < 15]
-
-
-def link_to(record, **keys):
-    lesson, letter = record["question"][:-1], record["question"][-1]
-    return urlencode({"lesson": lesson, "exercise": ord(letter) - ord("a"), **keys})
 
 
 def real_answer(interpreter, record):
@@ -288,6 +276,8 @@ SUBJECTS = {
     "21b": ".scale-bar >> nth=1",
     "22a": ".row.marked",
     "22c": ".scale-bar >> nth=2",
+    "24a": ".scale-bar >> nth=0",
+    "24b 24c 25a 25b 25c": ".scale-bar >> nth=-1",
 }
 
 
