@@ -172,7 +172,13 @@ impl Example {
 
     /// Whether the result lists every step. A player, or a single step, replaces that list.
     pub fn lists_steps(&self, view: &View) -> bool {
-        self.tab == Tab::Steps && view.moment == StepSelection::End && !view.is_slide()
+        let is_slide_of_result = view.is_slide() && !self.is_question;
+        self.tab == Tab::Steps && view.moment == StepSelection::End && !is_slide_of_result
+    }
+
+    /// Whether a step frees each string.
+    pub fn frees(&self) -> bool {
+        self.steps.iter().any(|step| step == Step::Free.name())
     }
 
     /// How the code is run, if there is code that can be read.
@@ -208,7 +214,6 @@ impl Example {
                 self.language.map_or(ViewKind::Structs, ViewKind::Declarations)
             }
             (Tab::Pool, false) => ViewKind::Pool,
-            _ if format == Format::Slide => ViewKind::Brief,
             (Tab::Brief, _) => ViewKind::Brief,
             (Tab::Map, true) => ViewKind::Maps,
             _ => ViewKind::Map,

@@ -5,7 +5,6 @@
 use maud::{Markup, html};
 
 use super::example::{Example, Tab};
-use crate::cpython::Step;
 use crate::cpython::layout::Layout;
 use crate::cpython::memory::{Allocation, BlockPlacement};
 use crate::inspect::inspection::Inspection;
@@ -21,7 +20,7 @@ const MAX_LOOKALIKE_LENGTH: usize = 1000;
 
 /// Returns `None` if a step, a drawing or an exception is the main result.
 pub fn headline(example: &Example) -> Option<Markup> {
-    if example.code.is_some() || example.steps.iter().any(|step| step == Step::Free.name()) {
+    if example.code.is_some() || example.frees() {
         return None;
     }
     let focus = example.focus.filter(|_| example.tab == Tab::Map);

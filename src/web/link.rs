@@ -16,8 +16,8 @@ use crate::text::{printable, quote, shorten};
 #[derive(Default)]
 pub struct Link {
     pub example: Example,
-    /// Which string is on the screen, where a view shows one at a time. It is counted from 1.
-    pub panel: usize,
+    /// The selected string or object, where a view shows one at a time. It is counted from 1.
+    pub panel: Option<usize>,
     pub place: Option<Place>,
     /// The student's release, if the example under a lesson is on another one.
     pub course_python: Option<Version>,
@@ -71,21 +71,6 @@ impl Link {
         offers::for_course(self.course_python.unwrap_or(self.example.python))
     }
 
-    /// The example, with only the selected string if the view shows one at a time.
-    pub fn on_screen(&self) -> Example {
-        let mut example = self.example.clone();
-        let shows_one = match example.tab {
-            Tab::Steps | Tab::Forms | Tab::Pool => true,
-            Tab::Map => example.focus.is_some(),
-            Tab::Brief | Tab::Releases | Tab::Structs => false,
-        };
-        if shows_one && !example.texts.is_empty() {
-            let position = self.panel.clamp(1, example.texts.len()) - 1;
-            example.texts = vec![example.texts.swap_remove(position)];
-        }
-        example
-    }
-
     fn set(&mut self, key: &str, encoded: &str, pair: &str) -> Result<(), Error> {
         let Some(value) = decode(encoded) else {
             return Err(damaged(pair, "is incomplete or wrongly encoded"));
@@ -112,7 +97,7 @@ impl Link {
             "explain" => example.explains = true,
             "step" if value == "result" => example.player_position = PlayerPosition::Result,
             "step" => example.player_position = PlayerPosition::Step(number(key, &value)?),
-            "panel" => self.panel = number(key, &value)?,
+            "panel" => self.panel = Some(number(key, &value)?),
             "title" => example.title = value,
             "question" => example.is_question = true,
             "lesson" => self.place = Some(Place::named(&value)),

@@ -13,6 +13,7 @@ mod next_step;
 mod offers;
 mod pages;
 mod request;
+mod slide;
 mod suggestion;
 
 use std::sync::Mutex;

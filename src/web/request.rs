@@ -10,6 +10,7 @@ use super::link::{Link, Place};
 use super::next_step::NextStep;
 use super::offers::{self, Offers};
 use super::pages;
+use super::slide::slide;
 use super::suggestion::Suggestion;
 use crate::Error;
 use crate::output::view::Format;
@@ -103,7 +104,7 @@ impl Message {
             RequestKind::Newest => Ok(offers::newest().to_string()),
             RequestKind::Command => command(&link.example),
             RequestKind::Json => link.example.file(Format::Json),
-            RequestKind::Slide => link.on_screen().file(Format::Slide),
+            RequestKind::Slide => slide(&link.example, link.panel),
             RequestKind::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
             RequestKind::BuiltInCourse => Ok(course::BUILT_IN.into()),
         };

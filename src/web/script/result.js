@@ -61,7 +61,7 @@ result.addEventListener("slid", markStepInEditor);
 
 result.addEventListener("switched", ({ target }) => {
   const position = all(".switch button", result).indexOf(/** @type {HTMLElement} */ (target));
-  updateLinkInPlace({ panel: position > 0 ? [String(position + 1)] : [] });
+  updateLinkInPlace({ panel: [String(position + 1)] });
   showLinkedStep();
 });
 

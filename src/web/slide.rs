@@ -1,0 +1,63 @@
+//! The slide of what is on the screen.
+//!
+//! A result may have several panels, and the page shows one of them at a time. The slide is then of
+//! that panel.
+
+use super::example::{Example, Tab, document_text};
+use crate::Error;
+use crate::output::answer::{Input, Request};
+use crate::output::report;
+use crate::output::view::Format;
+
+/// `panel` is counted from 1. It is `None` if the user has not selected one.
+pub fn slide(example: &Example, panel: Option<usize>) -> Result<String, Error> {
+    let index = panel.unwrap_or(1).saturating_sub(1);
+    if example.code.is_some() {
+        if example.tab == Tab::Map && !example.is_question {
+            return panel_of_run(example, index);
+        }
+    } else if !example.texts.is_empty() && shows_one_string(example, panel.is_some()) {
+        return panel_of_strings(example, index)?.file(Format::Slide);
+    }
+    example.file(Format::Slide)
+}
+
+/// Whether the screen is about one string on one release, rather than a comparison.
+fn shows_one_string(example: &Example, has_selection: bool) -> bool {
+    match example.tab {
+        Tab::Steps | Tab::Forms | Tab::Pool => true,
+        Tab::Structs => false,
+        // A freed string has no size to compare.
+        Tab::Brief | Tab::Releases => example.frees(),
+        Tab::Map if example.draws_buffers() => false,
+        // The maps are below the comparison, which is the subject until the user selects a map.
+        Tab::Map => example.focus.is_some() || example.frees() || has_selection,
+    }
+}
+
+/// The example of one panel. Each string has a panel for each target.
+fn panel_of_strings(example: &Example, index: usize) -> Result<Example, Error> {
+    let targets = example.targets()?;
+    let index = index.min(example.texts.len() * targets.len() - 1);
+    Ok(Example {
+        texts: vec![example.texts[index / targets.len()].clone()],
+        python: targets[index % targets.len()].version(),
+        tab: if example.tab == Tab::Releases { Tab::Map } else { example.tab },
+        ..example.clone()
+    })
+}
+
+/// The first panel of a snippet's full map is the run, and each later one is the map of an object.
+fn panel_of_run(example: &Example, index: usize) -> Result<String, Error> {
+    let Request { input: Input::Snippet(snippet), targets, view } =
+        example.request(Format::Slide)?
+    else {
+        return example.file(Format::Slide);
+    };
+    let run = snippet.attempt(targets[0])?;
+    let page = match run.objects.iter().take(index).next_back() {
+        Some(object) => report::snippet::object(object, &view).0,
+        None => report::snippet::page(&run, &view),
+    };
+    document_text(&view, |document| document.finish(page))
+}
