@@ -28,7 +28,7 @@ function listDrafts() {
 
 /** @typedef {import("./drafts.js").Draft} StoredDraft */
 
-/** The first line of a draft that the min other drafts have, unless all have it. @type {(chosen: StoredDraft, drafts: StoredDraft[]) => string} */
+/** The line of a draft that the fewest drafts have. It is empty if all have every line. @type {(chosen: StoredDraft, drafts: StoredDraft[]) => string} */
 function distinctiveLine(chosen, drafts) {
   const lineSets = drafts.map(({ markdown }) => new Set(markdown.split("\n")));
   let rarest = { line: "", count: drafts.length };
