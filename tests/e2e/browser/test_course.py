@@ -136,7 +136,7 @@ def test_a_reason_covers_the_variant_whose_answer_is_the_other(visit):
     for link, printed, words in (
         ("lesson=5&exercise=1", "True", "only if both are all ASCII"),
         ("lesson=7", "False", "Different texts are always"),
-        ("lesson=14&exercise=2", "False", "Only ASCII survives"),
+        ("lesson=14&exercise=2", "False", "Only ASCII stays right"),
     ):
         go(page, f"{link}&variant=1&guess={printed}")
         expect(page.locator("#verdict")).to_contain_text("Right")

@@ -62,7 +62,7 @@ def test_the_structs_the_pool_and_a_part_have_their_controls(visit):
     page.get_by_label("Enlarge").select_option("state")
     assert page.url.endswith("&view=map&focus=state")
     page.get_by_role("button", name="Structs").click()
-    page.get_by_label("Beside").select_option("3.8")
+    page.get_by_label("Second release").select_option("3.8")
     expect(page.locator(".answer h2")).to_contain_text("3.8, 3.11")
     page.locator("[name=language]").select_option("rust")
     expect(page.locator(".answer")).to_contain_text("#[repr(C)]")
