@@ -232,7 +232,7 @@ impl Example {
             kind,
             moment,
             is_question: self.is_question,
-            is_embedded: format == Format::Html,
+            is_embedded: matches!(format, Format::Html | Format::Slide),
             ..View::new(format).titled(&self.title)?
         })
     }

@@ -3,6 +3,7 @@
 //! A `link` holds the whole state of the screen: an `example` that the user typed, and a place in a
 //! `course`. `pages` generates the course's HTML. The scripts send requests and display the replies.
 
+mod buffers;
 mod command;
 mod course;
 mod digits;

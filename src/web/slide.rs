@@ -3,6 +3,7 @@
 //! A result may have several panels, and the page shows one of them at a time. The slide is then of
 //! that panel.
 
+use super::buffers::buffers;
 use super::example::{Example, Tab, document_text};
 use crate::Error;
 use crate::output::answer::{Input, Request};
@@ -12,14 +13,16 @@ use crate::output::view::Format;
 /// `panel` is counted from 1. It is `None` if the user has not selected one.
 pub fn slide(example: &Example, panel: Option<usize>) -> Result<String, Error> {
     let index = panel.unwrap_or(1).saturating_sub(1);
-    if example.code.is_some() {
-        if example.tab == Tab::Map && !example.is_question {
-            return panel_of_run(example, index);
-        }
-    } else if !example.texts.is_empty() && shows_one_string(example, panel.is_some()) {
-        return panel_of_strings(example, index)?.file(Format::Slide);
+    let has_strings = example.code.is_none() && !example.texts.is_empty();
+    if example.code.is_some() && example.tab == Tab::Map && !example.is_question {
+        panel_of_run(example, index)
+    } else if example.draws_buffers() && !example.is_question {
+        buffers(example, Format::Slide)
+    } else if has_strings && shows_one_string(example, panel.is_some()) {
+        panel_of_strings(example, index)?.file(Format::Slide)
+    } else {
+        example.file(Format::Slide)
     }
-    example.file(Format::Slide)
 }
 
 /// Whether the screen is about one string on one release, rather than a comparison.
@@ -29,9 +32,9 @@ fn shows_one_string(example: &Example, has_selection: bool) -> bool {
         Tab::Structs => false,
         // A freed string has no size to compare.
         Tab::Brief | Tab::Releases => example.frees(),
-        Tab::Map if example.draws_buffers() => false,
+        Tab::Map if example.draws_buffers() || example.focus.is_some() => true,
         // The maps are below the comparison, which is the subject until the user selects a map.
-        Tab::Map => example.focus.is_some() || example.frees() || has_selection,
+        Tab::Map => example.frees() || has_selection,
     }
 }
 
@@ -42,6 +45,7 @@ fn panel_of_strings(example: &Example, index: usize) -> Result<Example, Error> {
     Ok(Example {
         texts: vec![example.texts[index / targets.len()].clone()],
         python: targets[index % targets.len()].version(),
+        beside: None,
         tab: if example.tab == Tab::Releases { Tab::Map } else { example.tab },
         ..example.clone()
     })

@@ -5,14 +5,11 @@ use unicode_normalization::char::canonical_combining_class;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Error;
-use crate::inspect::recipe::Recipe;
-use crate::output::answer::Request;
-use crate::output::report::BufferComparison;
 use crate::output::view::Format;
 use crate::text::words::{count, spaced_hex};
 use crate::text::{self, Text};
+use crate::web::buffers::buffers;
 use crate::web::course::{Picture, Question, Solution};
-use crate::web::example::document_text;
 
 /// The maximum number of code points that get a tile.
 const MAX_TILES: usize = 24;
@@ -22,7 +19,7 @@ pub fn picture(question: &Question, solution: &Solution) -> Markup {
     let strings = settings.shown_names.iter().zip(&solution.shown);
     match settings.picture {
         Picture::Tab(_) => embedded(solution.example.answer(Format::Html)),
-        Picture::Buffers => embedded(buffers(solution)),
+        Picture::Buffers => embedded(buffers(&solution.example, Format::Html)),
         Picture::CodePoints => html! {
             @for (name, text) in strings {
                 p.caption { code { (name) } " has " (count(text.code_points().len(), "code point")) }
@@ -45,23 +42,6 @@ fn embedded(markup: Result<String, Error>) -> Markup {
         Ok(markup) => html! { div.answer { (PreEscaped(markup)) } },
         Err(error) => html! { p.aside { "There is no picture: " (error) } },
     }
-}
-
-/// The decoder's buffers, without the steps and the map. If it needs none, the steps say why.
-fn buffers(solution: &Solution) -> Result<String, Error> {
-    let example = &solution.example;
-    let Request { targets, view, .. } = example.request(Format::Html)?;
-    let mut comparison = BufferComparison::default();
-    for text in &solution.shown {
-        let recipe = Recipe { explains: true, ..example.recipe(text.clone())? };
-        for target in &targets {
-            comparison.add(&recipe.inspect(*target)?);
-        }
-    }
-    if comparison.is_empty() {
-        return example.answer(Format::Html);
-    }
-    document_text(&view, |document| document.finish(comparison.page(&view)))
 }
 
 fn number(point: u32) -> Markup {

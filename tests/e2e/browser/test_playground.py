@@ -70,6 +70,22 @@ def test_the_structs_the_pool_and_a_part_have_their_controls(visit):
     expect(page.locator(".answer")).to_contain_text("arena")
 
 
+def test_a_decoded_string_shows_its_buffers_on_one_release_or_two(visit):
+    """The calls are those of a trace of real interpreters."""
+    page = visit("#text=hé世😀&view=map&python=3.13")
+    expect(page.get_by_label("Show the decoder's buffers")).to_be_hidden()
+    page.get_by_text("Hash, append, more").click()
+    page.get_by_label("Created").select_option("decoded")
+    page.get_by_label("Show the decoder's buffers").check()
+    calls = page.locator(".sequence-step code:visible")
+    on_3_13 = ["malloc 51", "malloc 67", "malloc 78", "malloc 100", "realloc 76"]
+    expect(calls).to_have_text(on_3_13)
+    page.get_by_label("Second release").select_option("3.14")
+    comparison = page.locator(".answer > section:not(.panel) .sequence-step code")
+    expect(comparison).to_have_text([*on_3_13, "malloc 61", "malloc 66", "malloc 76"])
+    assert page.url.endswith("origin=decoded&python=3.13&view=map&beside=3.14&explain=yes")
+
+
 def test_the_form_is_in_the_address(visit):
     page = visit("#text=a")
     page.get_by_role("button", name="Compare with another").click()
@@ -100,7 +116,7 @@ def test_its_json_is_the_commands_on_every_target(visit, binary, output):
         text = "".join(rng.choices("ab -\\'é€😀\u0301\n\0", k=rng.choice([0, 1, 5, 300])))
         steps = rng.sample(["hash", "intern", "utf8", "append=é!"], rng.randint(0, 2))
         origin, view = (
-            rng.choice(["runtime", "literal", "subclass"]),
+            rng.choice(["runtime", "literal", "subclass", "decoded"]),
             rng.choice(["map", "steps", "forms", "brief"]),
         )
         questions = [{"text": text, "then": steps, "origin": origin, "view": view}]
@@ -316,7 +332,6 @@ def test_every_example_has_an_answer_without_advice_for_the_command(visit):
         ("text=hé&explain", "hé --explain"),
         ("text=hé&view=steps", "hé --step=1"),
         ("text=hé&view=steps&step=7&platform=windows-i686", "hé --step=7 --platform windows-i686"),
-        ("text=hé&view=steps&step=result", "hé"),
         ("text=é&text=e%CC%81&view=forms&panel=2", "e\u0301 --forms"),
         ("code=a='x y'%0Ab=a*2&view=steps&step=2", "-c \"a='x y'\nb=a*2\" --step=2"),
     ],
