@@ -99,11 +99,11 @@ fn a_layout_that_was_never_run_says_so() {
 
 #[test]
 fn conflicting_options_are_an_error() {
-    for (words, culprit) in [
+    for (words, cause) in [
         ("x -f y", "--file"),
         ("x --lines", "--lines"),
         ("x --encoding utf-8", "--encoding"),
-        ("--new 1,65 x", "--new"),
+        ("--new 1,65 x y", "--new"),
         ("--new 1,65 --origin literal", "--origin"),
         ("--new 1,65 --then hash", "uninitialised"),
         ("--decode 00 --repeat 2", "--repeat"),
@@ -122,7 +122,7 @@ fn conflicting_options_are_an_error() {
         ("x y --step", "one string"),
         ("x --step", "--explain"),
     ] {
-        run(words).assert_refused(culprit);
+        run(words).assert_refused(cause);
     }
 }
 

@@ -56,8 +56,8 @@ fn bad_hex_is_refused() {
         ("000000 03 00\n*\nfffffff0", "over the limit"),
         ("03 00\n*\n2e 00", "-v"),
         ("3, 0, 192", "[brackets]"),
-        ("[03, 00, 20]", "is no byte"),
-        ("[256]", "is no byte"),
+        ("[03, 00, 20]", "is not a byte"),
+        ("[256]", "is not a byte"),
         ("b'\\x03", "no closing quote"),
         ("0x7f00: 0x03 0x00\n0x7f02: 0x03 zz", "line 2"),
         ("00000000: 00000003 00000000 7c78e8c0 0000557b  ..........x|{U..", "either byte order"),
@@ -224,12 +224,12 @@ fn a_pointer_is_followed_if_the_dump_has_its_block() {
 }
 
 #[test]
-fn a_cut_free_threaded_string_is_not_taken_for_nuls() {
+fn a_truncated_free_threaded_string_is_not_taken_for_nuls() {
     let result = run(
         "--decode 40f7b9bf2c7f00000000000001000000000000000000000060f7bf0e695500000300000000000000ffffffffffffffff000a045e99030000000000000000000000000000000000002d4e8765",
     );
     result.assert_refused("ambiguous");
-    result.assert_refused("cut or damaged string on CPython 3.14t, linux-x86_64");
+    result.assert_refused("truncated or damaged string on CPython 3.14t, linux-x86_64");
     result.assert_refused("Use -p");
 }
 

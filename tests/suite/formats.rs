@@ -177,7 +177,7 @@ fn markdown_neither_links_an_address_nor_joins_spaces() {
 #[test]
 fn right_to_left_text_is_isolated_in_a_drawing() {
     let svg = run("שלום --then append=א --explain --format svg").out;
-    assert!(svg.contains("'\u{2067}א\u{2069}' ["), "{svg}");
+    assert!(svg.contains("'\u{2067}א\u{2069}', in PyUnicode_Append ["), "{svg}");
 }
 
 #[test]

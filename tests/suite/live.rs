@@ -269,7 +269,7 @@ mod fake_interpreters {
     fn a_newer_release_is_compared_with_the_newest() {
         let result = replay(99, |_| {}, "");
         assert_eq!(result.code, 0);
-        result.assert_says("newer than any that is modelled, so it is held against 3.15");
+        result.assert_says("newer than any that is modelled, so it is compared with 3.15");
     }
 
     #[test]

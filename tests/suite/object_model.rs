@@ -164,8 +164,8 @@ fn a_decoded_string_may_stay_in_its_larger_block() {
 #[test]
 fn the_decoder_widens_once_for_each_wider_class() {
     snippet("'aéé€'.encode().decode()", "--explain -p 3.13").assert_says(
-        "8 characters, one for each byte, as ASCII. It widens to Latin-1, by a copy. \
-         It widens to UCS-2, by a copy. It shrinks the result to 4.",
+        "8 characters, one for each byte, as ASCII. It copies them to widen the string to Latin-1. \
+         It copies them to widen the string to UCS-2. It shrinks the result to 4.",
     );
 }
 
@@ -180,7 +180,7 @@ fn a_step_says_what_it_did_and_no_more() {
         ("héllo --then utf8 --then append=x", "is the same. It loses the utf8 cache."),
         ("héllo --origin subclass --then append=x", "even for a subclass."),
         ("héllo --then ready", "ready already, so nothing happens."),
-        ("héllo --then wstr --platform win64", "and kept."),
+        ("héllo --then wstr --platform win64", "which the string keeps."),
         ("h😀 --then wstr --platform win64", "above U+FFFF takes two."),
     ] {
         let record = json(words);

@@ -15,8 +15,8 @@ fn the_surprises_come_out_right_and_are_explained() {
         [json("Ö -p 3.12"), json("Öl -p 3.12")].map(|record| number(&record["getsizeof"])),
         [61, 59]
     );
-    run("Ö -p 3.12").assert_says("UTF-8 cache comes filled");
-    run("Ö Öl -p 3.12").assert_says("UTF-8 cache comes filled");
+    run("Ö -p 3.12").assert_says("UTF-8 cache is pre-filled");
+    run("Ö Öl -p 3.12").assert_says("UTF-8 cache is pre-filled");
 
     let emoji = run("--repeat 1000 a -p 3.12 --then append=😀");
     emoji.assert_says("from 1,041 to 4,064");
@@ -62,7 +62,7 @@ fn what_a_target_lacks_is_refused_or_left_out() {
     run("x -p 3.11,3.13 --origin legacy").assert_refused("CPython 3.13 has no legacy strings");
     let all = run("x -p all --origin legacy --json");
     assert_eq!((all.code, all.records().len()), (0, 9));
-    assert!(all.err.contains("left out 3.12–3.15, 3.13t–3.15t"));
+    assert!(all.err.contains("skipped 3.12–3.15, 3.13t–3.15t"));
 }
 
 #[test]
@@ -119,9 +119,9 @@ fn an_unknown_value_says_why() {
 }
 
 #[test]
-fn the_first_character_that_forces_the_class_is_blamed() {
-    run("Łódź").assert_says("because of 'Ł' at index 0, and 1 more");
-    run("Привет").assert_says("because of 'П' at index 0, and 5 more");
+fn the_first_character_that_forces_the_class_is_named() {
+    run("Łódź").assert_says("because of 'Ł' at index 0 and 1 other character");
+    run("Привет").assert_says("because of 'П' at index 0 and 5 other characters");
     run("abc --then append=éŁź").assert_says("because 'Ł' widens");
     assert_eq!(json("Łódź")["decides"], json!({"index": 0, "code_point": 0x141}));
     assert_eq!(json("Łódź")["widest"], json!({"index": 3, "code_point": 0x17a}));
@@ -138,7 +138,7 @@ fn the_scan_gives_only_the_top_of_a_class() {
 }
 
 #[test]
-fn no_sentence_claims_more_than_is_so() {
+fn no_sentence_claims_more_than_is_true() {
     for (words, said, unsaid) in [
         (
             "123 --origin literal --explain",

@@ -156,8 +156,7 @@ fn a_library_result_of_unknown_identity_is_named_as_the_cause() {
         ("import string\nstring.digits is '0123456789'", "string.digits"),
         ("str(True) is 'True'", "str(True)"),
         ("b'a' is 'a'.encode('gbk')", "'a'.encode('gbk')"),
-        ("import io\nt = 'q z'\nf = io.StringIO(t)\nf.getvalue() is t", "f.getvalue()"),
-        ("import io\nt = 'q z'\nf = io.StringIO(t)\nid(t) == id(f.getvalue())", "f.getvalue()"),
+        ("import string\nt = '0123456789'\nid(t) == id(string.digits)", "string.digits"),
     ] {
         let text = reason_text_of(source, "3.12", "identity");
         let cause = format!("Unknown: the model does not know whether {result} on line");

@@ -82,13 +82,13 @@ fn each_is_has_its_reason_and_no_promise() {
         ("a = 'qz'\nb = 'qz'\na is b", "--as repl", "True", "intern"),
         ("a = 'qz!'\nb = a[:]\na is b", "", "True", "a[:]"),
         ("a = 'qz'\nb = a + '!'\nb is 'qz!'", "", "False", "run time"),
-        ("a = 'x~'[1]\na is chr(126)", "", "True", "ready-made"),
+        ("a = 'x~'[1]\na is chr(126)", "", "True", "one shared object"),
     ] {
         let answer = &record(source, words)["identities"][0];
         let key = if words.contains("repl") { "printed" } else { "values" };
         assert_eq!(record(source, words)[key], json!([printed]), "{source}");
         assert!(answer.to_string().contains(reason), "{source}: {answer}");
-        code(source, words).assert_says("promise");
+        code(source, words).assert_says("guarantees only");
     }
 }
 

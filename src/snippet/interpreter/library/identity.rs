@@ -66,7 +66,9 @@ pub fn mark_identity_unknown(object: &Ref) {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::super::{Builtin, METHODS, STATIC_METHODS, functions, modules};
+    use crate::snippet::interpreter::library::{
+        Builtin, METHODS, STATIC_METHODS, functions, modules,
+    };
 
     /// Every function of the library, with a name such as `repr`, `str.split` or `sys.intern`.
     fn all_functions() -> Vec<(String, &'static Builtin)> {
