@@ -98,8 +98,10 @@ impl Comparison {
         if let Some(text) = object.and_then(PyObject::text) {
             self.lookalikes.add(text.points(), target.rules.unicode);
         }
+        // The playground shows a table, and its slide must match its screen.
+        let is_drawn = view.is_brief() || view.is_slide() && !view.is_embedded;
         let drawing = match object {
-            Some(s) if (view.is_brief() || view.is_slide()) && self.rows() < MAX_BOX_ROWS => {
+            Some(s) if is_drawn && self.rows() < MAX_BOX_ROWS => {
                 let segments = if view.is_brief() { scale::outline(s) } else { scale::detailed(s) };
                 Some(Drawing { box_row: brief::box_row(s, view), segments, why: brief::why(s) })
             }

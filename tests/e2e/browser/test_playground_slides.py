@@ -5,7 +5,7 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 import pytest
-from playground import PAGE, go, loaded, saved
+from playground import PAGE, ask, go, loaded, saved
 
 TWO_STRINGS = quote("a = 'hé' * 3\nb = a + '€'\nprint(len(b))")
 DECODING_ERROR = quote("data = 'café'.encode('cp1252')\ntext = data.decode('utf-8')")
@@ -58,9 +58,14 @@ def without_spaces(text):
     return re.sub(r"\s", "", text)
 
 
+def text_of(svg):
+    return " ".join("".join(text.itertext()) for text in ElementTree.fromstring(svg).iterfind(".//{*}text"))
+
+
 def slide_text(page):
-    svg = ElementTree.fromstring(saved(page, "Save slide"))
-    return " ".join("".join(text.itertext()) for text in svg.iterfind(".//{*}text"))
+    reply = ask(page, "slide", page.url.split("#")[1])
+    assert reply["error"] is None, page.url
+    return text_of(reply["answer"])
 
 
 def test_the_slide_has_what_the_screen_is_about(page):
@@ -85,8 +90,8 @@ def test_the_slide_has_no_number_that_the_screen_lacks(page):
 
 def test_a_map_below_a_comparison_is_saved_once_it_is_selected(page):
     go(page, "text=hi&text=h€&view=map")
-    comparison = slide_text(page)
+    comparison = text_of(saved(page, "Save slide"))
     assert "'hi'" in comparison and "'h€'" in comparison
     page.locator(".switch button").first.click()
-    first_map = slide_text(page)
+    first_map = text_of(saved(page, "Save slide"))
     assert "'hi'" in first_map and "'h€'" not in first_map
