@@ -68,7 +68,7 @@ fn bad_hex_is_refused() {
         .chunks(8)
         .map(|word| hex::encode(word.iter().rev().copied().collect::<Vec<_>>()) + " ")
         .collect::<String>();
-    run_with("--decode", words + "0000006f6c6c6568").assert_refused("make sense as words");
+    run_with("--decode", words + "0000006f6c6c6568").assert_refused("seem to be words");
     run_with("--decode", "").assert_refused("no bytes");
 }
 

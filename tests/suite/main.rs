@@ -29,3 +29,4 @@ mod snippet_steps;
 mod snippet_stops;
 mod snippets;
 mod summary;
+mod written_text;

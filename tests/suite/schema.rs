@@ -1,4 +1,4 @@
-//! Every kind of JSON output against `--json-schema`.
+//! The JSON output, and `--json-schema`.
 
 use serde_json::{Value, json};
 
@@ -17,6 +17,8 @@ fn every_kind_of_output_fits_the_schema() {
         "héllo --origin subclass --then utf8 --then wstr --then append=x --explain",
         "héllo --origin legacy",
         "--new 3,65",
+        "--new 4,127 héllo",
+        "hé世😀 --origin decoded --explain -p 3.13,3.14",
         "--new=-1,65 --explain",
         "x --origin subclass --then intern",
         &format!("--decode {dump}"),
@@ -64,4 +66,27 @@ fn what_a_double_would_round_is_a_string() {
         field(&json(&format!("--decode {dump}")), "ob_refcnt")["value"],
         "72057594037927937"
     );
+}
+
+#[test]
+fn text_is_the_string_itself_unless_json_cannot_hold_it() {
+    assert_eq!(json(r"-e 'é\x22\\\n\0😀'")["text"], "é\"\\\n\0😀");
+    assert_eq!(json("''")["text"], "");
+    for words in [r"-e 'a\ud800'", r"-e '\ud83d\ude00'", "--new 2,65"] {
+        assert_eq!(json(words).get("text"), Some(&Value::Null), "{words}");
+    }
+}
+
+#[test]
+fn state_has_each_bit_field_of_the_release_by_name() {
+    assert_eq!(
+        json("héllo")["state"],
+        json!({"interned": 0, "kind": 1, "compact": 1, "ascii": 0, "ready": 1})
+    );
+    assert_eq!(
+        json("a😀 -p 3.14 --origin subclass")["state"],
+        json!({"interned": 0, "kind": 4, "compact": 0, "ascii": 0, "statically_allocated": 0})
+    );
+    // Whether a singleton is interned depends on what the process did before.
+    assert_eq!(json("é -p 3.10")["state"].get("interned"), Some(&Value::Null));
 }

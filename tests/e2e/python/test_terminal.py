@@ -104,3 +104,33 @@ def test_ctrl_c_leaves_no_interpreter_behind(binary, tmp_path):
     child.wait()
     time.sleep(0.5)
     assert pexpect.run(f"ps -o stat= -p {pid}").strip()[:1] in (b"", b"Z")
+
+
+def lines_on_a_terminal(binary, height, *words):
+    env = {"TERM": "xterm", "NO_COLOR": "1"}
+    child = pexpect.spawn(binary, list(words), env=env, encoding="utf-8", dimensions=(height, 80))
+    return child.read().splitlines()
+
+
+def bytes_in_map(lines):
+    rows = (re.match(r" +\d+  ((?:[0-9a-f*?]{2} )+)", line) for line in lines)
+    return [byte for row in rows if row for byte in row[1].split()]
+
+
+@pytest.mark.parametrize("release", ["3.11", "3.14"])
+def test_the_map_fits_a_short_terminal_with_every_field_and_byte(binary, output, release):
+    words = ["héllo", "--python", release]
+    piped = output(binary, *words).splitlines()
+    record = json.loads(output(binary, *words, "--json"))
+    fields = [it["name"] for it in record["blocks"][0]["fields"] if it["c_type"] and it["struct"]]
+    assert len(bytes_in_map(piped)) == record["getsizeof"] and "length" in fields
+    # The command itself and the next prompt take two more lines.
+    for height in range(24, len(piped) + 2):
+        lines = lines_on_a_terminal(binary, height, *words)
+        assert len(lines) + 2 <= height and max(map(len, lines)) <= 80
+        assert bytes_in_map(lines) == bytes_in_map(piped)
+        screen = "\n".join(lines)
+        assert [name for name in fields if f" {name} " not in screen] == []
+        for name, value in record["state"].items():
+            assert re.search(rf" {name}(=| +){value}\b", screen), screen
+    assert lines_on_a_terminal(binary, len(piped) + 2, *words) == piped
