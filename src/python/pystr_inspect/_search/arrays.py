@@ -1,4 +1,4 @@
-"""Readers for numpy, pyarrow and `array`. They import nothing: a program with an array has already done so."""
+"""Readers for numpy, pyarrow and `array`. They import nothing, since the program has imported its own."""
 
 from __future__ import annotations
 
