@@ -82,6 +82,10 @@ impl Block {
         Some(prefix)
     }
 
+    pub(crate) fn is_big_endian(&self) -> bool {
+        self.big_endian
+    }
+
     pub(crate) fn size(&self) -> usize {
         self.bytes.len()
     }

@@ -23,6 +23,45 @@ pub struct Character {
     pub point: Option<u32>,
 }
 
+/// The characters of a buffer. If they have a fixed width, `nth` and `count` take constant time.
+#[derive(Clone)]
+pub struct Characters<'a> {
+    buffer: Buffer<'a>,
+    offset: usize,
+    is_filled: bool,
+}
+
+impl Iterator for Characters<'_> {
+    type Item = Character;
+
+    #[inline]
+    fn next(&mut self) -> Option<Character> {
+        if self.offset >= self.buffer.content().end {
+            return None;
+        }
+        let character = self.buffer.character(self.offset, self.is_filled);
+        self.offset = character.bytes.end;
+        Some(character)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Character> {
+        if self.buffer.has_fixed_width() {
+            self.offset = self.offset.saturating_add(skipped.saturating_mul(self.buffer.unit));
+        } else {
+            self.by_ref().take(skipped).for_each(drop);
+        }
+        self.next()
+    }
+
+    fn count(self) -> usize {
+        if self.buffer.has_fixed_width() {
+            self.buffer.content().end.saturating_sub(self.offset).div_ceil(self.buffer.unit)
+        } else {
+            self.fold(0, |count, _| count + 1)
+        }
+    }
+}
+
 impl<'a> Buffer<'a> {
     /// The bytes before the terminator.
     pub fn content(self) -> Range<usize> {
@@ -57,19 +96,34 @@ impl<'a> Buffer<'a> {
         }
     }
 
-    pub fn characters(self) -> impl Iterator<Item = Character> + Clone + use<'a> {
-        let mut offset = self.start;
-        let end = self.content().end;
-        let is_filled = self.is_filled();
-        std::iter::from_fn(move || {
-            let character = (offset < end).then(|| self.character(offset, is_filled))?;
-            offset = character.bytes.end;
-            Some(character)
-        })
+    pub fn characters(self) -> Characters<'a> {
+        Characters { buffer: self, offset: self.start, is_filled: self.is_filled() }
     }
 
     pub fn points(self) -> impl Iterator<Item = u32> + Clone + use<'a> {
         self.characters().filter_map(|character| character.point)
+    }
+
+    /// The highest code point, if the buffer is not empty. It must be filled.
+    pub fn max_point(self) -> Option<u32> {
+        if !self.has_fixed_width() {
+            return self.points().max();
+        }
+        // The compiler vectorises a loop over elements of a constant size.
+        let bytes = self.bytes();
+        let (pairs, quads) = (bytes.as_chunks::<2>().0.iter(), bytes.as_chunks::<4>().0.iter());
+        match (self.unit, self.block.is_big_endian()) {
+            (1, _) => bytes.iter().copied().max().map(u32::from),
+            (2, true) => pairs.map(|it| u16::from_be_bytes(*it)).max().map(u32::from),
+            (2, false) => pairs.map(|it| u16::from_le_bytes(*it)).max().map(u32::from),
+            (_, true) => quads.map(|it| u32::from_be_bytes(*it)).max(),
+            (_, false) => quads.map(|it| u32::from_le_bytes(*it)).max(),
+        }
+    }
+
+    /// Whether every character is one element, which is not so in UTF-8 and UTF-16.
+    fn has_fixed_width(self) -> bool {
+        !matches!((self.block.name, self.unit), (BlockName::Utf8, _) | (BlockName::Wstr, 2))
     }
 
     #[inline]

@@ -245,11 +245,17 @@ impl PyObject {
 
     /// The index and code point of the first character that needs the string's class.
     pub fn decides(&self) -> Option<(usize, u32)> {
-        Class::of(self.widest()?.point).first_among(self.points())
+        Class::of(self.max_point()?).first_among(self.points())
     }
 
     pub fn widest(&self) -> Option<Widest> {
-        Widest::of(self.points())
+        let point = self.max_point()?;
+        Some(Widest { index: self.points().position(|it| it == point)?, point })
+    }
+
+    /// The highest code point, if the text is written and is not empty.
+    pub fn max_point(&self) -> Option<u32> {
+        self.text()?.max_point()
     }
 
     /// Where a block's characters start, and the size of each.

@@ -30,7 +30,8 @@ pub fn headline(s: &PyObject) -> String {
     };
     let form = format!("A {name} string, {} per character", count(s.kind(), "byte"));
     let widest = s.decides().map(|(index, point)| {
-        let others = s.points().filter(|point| Class::of(*point) == s.class()).count() - 1;
+        let class = s.class();
+        let others = s.points().filter(|point| Class::of(*point) == class).count() - 1;
         let others = if others > 0 {
             format!(" and {}", count(others, "other character"))
         } else {
@@ -42,7 +43,9 @@ pub fn headline(s: &PyObject) -> String {
         return format!("{form}. The caller has not filled it yet.");
     }
     match (s.class(), widest) {
-        (Class::Ascii, _) if s.widest().is_some() => format!("{form}. Every character is ASCII."),
+        (Class::Ascii, _) if s.points().next().is_some() => {
+            format!("{form}. Every character is ASCII.")
+        }
         (_, None) => format!("{form}."),
         (Class::Latin1, Some(widest)) => format!("{form}. Not ASCII {widest}."),
         (_, Some(widest)) => format!("{form}, {widest}."),
@@ -148,7 +151,7 @@ pub fn text_remarks(s: &PyObject, view: &View) -> Vec<String> {
             remarks::diagnosis(&start, &found)
         ));
     }
-    if s.points().last() == Some('\n'.into()) {
+    if last_point(s) == Some('\n'.into()) {
         let cause = if view.is_embedded { "" } else { ", which echo adds by default" };
         text_remarks.push(format!(
             "{} ends in a newline{cause}. The length includes it.",
@@ -156,6 +159,11 @@ pub fn text_remarks(s: &PyObject, view: &View) -> Vec<String> {
         ));
     }
     text_remarks
+}
+
+fn last_point(s: &PyObject) -> Option<u32> {
+    let text = s.text()?;
+    text.characters().nth(text.characters().count().checked_sub(1)?)?.point
 }
 
 /// A remark if the text has the same letter both as one code point and as several.
