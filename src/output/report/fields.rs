@@ -2,6 +2,7 @@
 
 use crate::cpython::layout::*;
 use crate::cpython::memory::{PyObject, Unknown};
+use crate::text::Class;
 use crate::text::words::commas;
 
 #[derive(Clone, Debug)]
@@ -73,6 +74,11 @@ impl Reading {
         let has_destination = s.destination(field).is_some();
         Reading { slot: slot.clone(), value, shown, meaning, has_destination }
     }
+}
+
+/// The class that the characters need. In a broken string, the header declares another class.
+fn class_of_text(s: &PyObject) -> Option<Class> {
+    s.max_point().map(Class::of)
 }
 
 fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
@@ -147,6 +153,9 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Interned, Err(_)) if s.meta.is_singleton => "0 until some code interns it",
         (Interned, Err(_)) => "varies with what was interned before",
         (Kind, Ok(0)) if !s.is_ready() => "no kind until ready",
+        (Kind, Ok(2 | 4)) if class_of_text(s).is_some_and(|it| it.kind() < s.kind()) => {
+            "wider than the text needs"
+        }
         (Kind, Ok(1)) => "one byte per character",
         (Kind, Ok(2)) => "two bytes per character",
         (Kind, Ok(4)) => "four bytes per character",
@@ -154,7 +163,9 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Compact, Ok(0)) => "data has its own block",
         (Compact, _) => "data follows the struct",
         (Ascii, Ok(0)) if !s.is_ready() => "not known until ready",
+        (Ascii, Ok(0)) if class_of_text(s) == Some(Class::Ascii) => "but the text is ASCII",
         (Ascii, Ok(0)) => "not all below U+0080",
+        (Ascii, _) if class_of_text(s) > Some(Class::Ascii) => "but the text is not ASCII",
         (Ascii, _) => "all below U+0080",
         (Ready, Ok(0)) => "the text is only in wstr",
         (Ready, _) => "data is in place",
