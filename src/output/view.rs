@@ -137,6 +137,29 @@ pub(crate) enum StepSelection {
     Step(usize),
 }
 
+/// How much a slide contains. A page that does not fit is built again with less detail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumIter)]
+pub(crate) enum SlideDetail {
+    Minimal,
+    Low,
+    Medium,
+    High,
+    Full,
+}
+
+impl SlideDetail {
+    /// The percentage to which every limit of a slide is reduced.
+    fn percent(self) -> usize {
+        match self {
+            SlideDetail::Minimal => 20,
+            SlideDetail::Low => 40,
+            SlideDetail::Medium => 60,
+            SlideDetail::High => 80,
+            SlideDetail::Full => 100,
+        }
+    }
+}
+
 /// A view in a format. Start from [`View::new`], and set what differs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -159,6 +182,7 @@ pub struct View {
     pub(crate) height: Option<usize>,
     pub(crate) title: Option<String>,
     pub(crate) moment: StepSelection,
+    pub(crate) slide_detail: SlideDetail,
     /// Whether the user chose the platform. Otherwise a slide doesn't name the default one.
     pub(crate) names_platform: bool,
     /// Whether the output is embedded in another program. It then has no hints about command-line
@@ -192,6 +216,7 @@ impl View {
             height: None,
             title: None,
             moment: StepSelection::End,
+            slide_detail: SlideDetail::Full,
             names_platform: false,
             is_embedded: false,
         }
@@ -218,14 +243,19 @@ impl View {
     }
 
     /// How many items to show before folding.
-    pub(crate) fn most(&self, usually: usize, on_a_slide: usize) -> usize {
+    pub(crate) fn limit(&self, usually: usize, on_a_slide: usize) -> usize {
         if self.is_slide() {
-            on_a_slide
+            self.reduced(on_a_slide)
         } else if self.is_full {
             usize::MAX
         } else {
             usually
         }
+    }
+
+    /// The limit, or a lower one for a slide that would not fit otherwise.
+    pub(crate) fn reduced(&self, limit: usize) -> usize {
+        (limit * self.slide_detail.percent()).div_ceil(100)
     }
 
     pub(crate) fn is_slide(&self) -> bool {

@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
+use strum::IntoEnumIterator;
+
 use super::Failure;
 use crate::Error;
 use crate::output::render::html::Html;
-use crate::output::render::svg::{Svg, slide};
+use crate::output::render::svg::{Svg, fits_on_slide, slide};
 use crate::output::render::{Terminal, json, markdown};
 use crate::output::report::{self, Element, Page, PlaybackFrame};
-use crate::output::view::{Format, StepSelection, View, ViewKind};
+use crate::output::view::{Format, SlideDetail, StepSelection, View, ViewKind};
 
 pub struct Document<'a> {
     pub view: &'a View,
@@ -73,17 +75,31 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
-    /// Each page after the first keeps only its title, as a heading, and its figures.
-    fn add_to_slide(&mut self, page: Page) -> Result<(), Error> {
-        const MAX_ELEMENTS: usize = 16;
-        let is_first = self.slide.is_empty();
-        for element in page {
-            match element.into_owned() {
-                Element::Title(title) if !is_first => self.slide.push(Element::Heading(title)),
-                element if is_first || element.is_figure() => self.slide.push(element),
-                _ => {}
-            }
+    /// The view in which these pages are to be built. For a slide it has the most detail with which
+    /// they fit whole, or else the most detail with which they fit without their last sentences.
+    pub fn fitting_view<'p>(&self, build: impl Fn(&View) -> Vec<Page<'p>>) -> View {
+        if !self.view.is_slide() {
+            return self.view.clone();
         }
+        let compose = |view: &View| {
+            let mut slide = Vec::new();
+            for (index, page) in build(view).into_iter().enumerate() {
+                report::append_to_slide(&mut slide, report::adapt(page, view, index == 0));
+            }
+            slide
+        };
+        let with_detail = |slide_detail| View { slide_detail, ..self.view.clone() };
+        let views = || SlideDetail::iter().rev().map(with_detail);
+        // The minimal slide replaces some figures, which loses more than removing a sentence does.
+        views()
+            .find(|view| view.slide_detail > SlideDetail::Minimal && fits_on_slide(compose(view)))
+            .or_else(|| views().find(|view| slide(compose(view)).is_some()))
+            .unwrap_or_else(|| with_detail(SlideDetail::Minimal))
+    }
+
+    fn add_to_slide(&mut self, page: Page) -> Result<(), Error> {
+        const MAX_ELEMENTS: usize = 32;
+        report::append_to_slide(&mut self.slide, page);
         if self.slide.len() > MAX_ELEMENTS { Err(slide_overflow()) } else { Ok(()) }
     }
 

@@ -99,8 +99,9 @@ impl<'a> Printer<'a> {
         if !inspection.is_ok() {
             self.status = Status::CheckFailed;
         }
-        // A freed string has no size to compare.
-        if self.results == 0 && inspection.build().is_some_and(|build| build.recipe.frees()) {
+        // A freed string has no size to compare, and a table of sizes would hide a fault.
+        let is_freed = inspection.build().is_some_and(|build| build.recipe.frees());
+        if self.results == 0 && (is_freed || inspection.has_faults()) {
             self.arrangement = Arrangement::OneByOne;
         }
         self.results += 1;
@@ -131,7 +132,8 @@ impl<'a> Printer<'a> {
             self.draw(&only)?;
         }
         let mut overview = if self.results > 1 && self.compares() {
-            self.comparison.page(self.view)
+            let view = self.document.fitting_view(|view| vec![self.comparison.page(view)]);
+            self.comparison.page(&view)
         } else if self.results > 1 && !self.buffers.is_empty() {
             self.buffers.page(self.view)
         } else if self.view.is_slide() {
@@ -156,16 +158,16 @@ impl<'a> Printer<'a> {
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
         let label = report::label(inspection, self.targets);
-        if let StepSelection::Step(number) = self.view.moment {
-            return self.document.add(
-                Playback::of(inspection, self.view).page(number)?,
-                label,
-                Vec::new,
-            );
-        }
-        let is_map = matches!(self.view.kind, ViewKind::Map | ViewKind::Maps);
-        let steps = || if is_map { report::playback_frames(inspection) } else { Vec::new() };
-        self.document.add(report::page(inspection, self.view), label, steps)
+        let page = |view: &View| match view.moment {
+            StepSelection::Step(number) => Playback::of(inspection, view).page(number),
+            _ => Ok(report::page(inspection, view)),
+        };
+        let view = self.document.fitting_view(|view| Vec::from_iter(page(view)));
+        let has_steps = matches!(view.kind, ViewKind::Map | ViewKind::Maps)
+            && !matches!(view.moment, StepSelection::Step(_));
+        let steps =
+            || if has_steps { report::playback_frames(inspection, &view) } else { Vec::new() };
+        self.document.add(page(&view)?, label, steps)
     }
 }
 

@@ -46,7 +46,8 @@ fn snippet(snippet: &Snippet, targets: &[Target], document: Document) -> Result<
         return Err(refusal("this view of a snippet's objects").into());
     }
     targets.iter().try_for_each(|target| Snippet::check_target(*target))?;
-    document.finish(question::snippet(snippet, targets, view))
+    let view = document.fitting_view(|view| vec![question::snippet(snippet, targets, view)]);
+    document.finish(question::snippet(snippet, targets, &view))
 }
 
 /// Asks about the recipes that these strings were built from. All of them have the same target.

@@ -103,7 +103,13 @@ fn modelled<'a>(
     document: Document<'a>,
 ) -> Result<Status, Failure> {
     if document.view.kind.shows_structs() {
+        // A drawing needs only the struct and the first characters of a string.
+        let is_drawn = document.view.format != Format::Json;
+        let abridge = move |recipe: Recipe| {
+            if is_drawn { recipe.abridged().unwrap_or(recipe) } else { recipe }
+        };
         let on_each = recipes
+            .map(move |recipe| recipe.map(abridge))
             .flat_map(|recipe| targets.iter().map(move |target| recipe.clone()?.inspect(*target)));
         return structs(Box::new(on_each), targets, document);
     }

@@ -7,6 +7,7 @@ use crate::output::render::json::Record;
 use crate::output::report::{self, MAX_ROWS, Playback};
 use crate::output::view::{Format, StepSelection, View};
 use crate::snippet::run::Run;
+use crate::snippet::trace::NamedObject;
 
 /// Writes the runs. If the model stops, the output up to that point is still written.
 pub fn runs(
@@ -41,7 +42,7 @@ pub fn runs(
         drop(runs);
     } else if is_one || explains || !view.kind.compares() {
         for run in runs {
-            draw(&run?, view, &mut document)?;
+            draw(&run?, &mut document)?;
         }
         document.finish(Vec::new())?;
     } else {
@@ -55,20 +56,23 @@ pub fn runs(
     stop.map_or(Ok(status), |stop| Err(Failure::Stopped(stop)))
 }
 
-fn draw(run: &Run, view: &View, document: &mut Document) -> Result<(), Failure> {
+fn draw(run: &Run, document: &mut Document) -> Result<(), Failure> {
     let label = format!("The run on {}", run.target.version());
-    if let StepSelection::Step(number) = view.moment {
-        return document.add(Playback::of_run(run, view).page(number)?, label, Vec::new);
+    if let StepSelection::Step(number) = document.view.moment {
+        let page = |view: &View| Playback::of_run(run, view).page(number);
+        let view = document.fitting_view(|view| Vec::from_iter(page(view)));
+        return document.add(page(&view)?, label, Vec::new);
     }
+    let view = &document.fitting_view(|view| {
+        let maps = mapped_objects(run, view).map(|it| report::snippet::object(it, view).0);
+        [report::snippet::page(run, view)].into_iter().chain(maps).collect()
+    });
     let steps = || {
         if run.snippet.explains { report::snippet::playback_frames(run, view) } else { Vec::new() }
     };
     document.add(report::snippet::page(run, view), label, steps)?;
-    if view.kind.compares() {
-        return Ok(());
-    }
     let mut drawn = 0;
-    for object in run.objects.iter().take(MAX_ROWS) {
+    for object in mapped_objects(run, view) {
         let length = object.inspection.result().map_or(0, |s| s.length());
         drawn += length;
         check_drawing(view, length, drawn)?;
@@ -76,4 +80,13 @@ fn draw(run: &Run, view: &View, document: &mut Document) -> Result<(), Failure> 
         document.add(page, label, Vec::new)?;
     }
     Ok(())
+}
+
+/// The objects that get a page of their own in this view.
+fn mapped_objects<'a>(
+    run: &'a Run,
+    view: &View,
+) -> impl Iterator<Item = &'a NamedObject> + use<'a> {
+    let limit = if report::snippet::has_maps(view) { MAX_ROWS } else { 0 };
+    run.objects.iter().take(limit)
 }

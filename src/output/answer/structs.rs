@@ -20,33 +20,42 @@ pub fn structs(
     mut document: Document,
 ) -> Result<Status, Failure> {
     let view = document.view;
-    let inspections: Vec<_> =
-        inspections.take(MAX_MARKED * targets.len().max(1)).collect::<Result<_, _>>()?;
-    let targets = if targets.is_empty() {
-        Vec::from_iter(inspections.first().map(Inspection::target))
-    } else {
-        targets.to_vec()
-    };
-    match (view.format, view.kind) {
-        (Format::Json, _) if inspections.is_empty() => {
-            targets
-                .iter()
-                .try_for_each(|target| document.record(&Record::of_structs(*target, view)))?;
+    let mut targets = targets.to_vec();
+    let mut samples = Vec::new();
+    let mut invalid = Vec::new();
+    let mut has_strings = false;
+    let mut is_ok = true;
+    // Each string is dropped before the next one is read, since it may be long.
+    for inspection in inspections.take(MAX_MARKED * targets.len().max(1)) {
+        let inspection = inspection?;
+        has_strings = true;
+        is_ok &= inspection.is_ok();
+        if targets.is_empty() {
+            targets.push(inspection.target());
         }
+        if view.format == Format::Json {
+            document.record(&Record::of(&inspection, view))?;
+        } else if let Some(sample) = StructSample::of(&inspection) {
+            samples.push(sample);
+        } else if invalid.is_empty() {
+            invalid = structs::why_unmarked(&inspection);
+        }
+    }
+    match (view.format, view.kind) {
+        (Format::Json, _) if has_strings => {}
         (Format::Json, _) => {
-            inspections.iter().try_for_each(|it| document.record(&Record::of(it, view)))?
+            for target in targets {
+                document.record(&Record::of_structs(target, view))?;
+            }
         }
         (_, ViewKind::Declarations(language)) => declare(language, &targets, document)?,
         _ => {
-            let samples: Vec<_> = inspections.iter().filter_map(StructSample::of).collect();
             let mut page = structs::page(&targets, &samples, view);
-            if inspections.len() > samples.len() {
-                page.push(Element::Alert("A string that can't be made, or is not valid, marks no struct. Its map says why.".into()));
-            }
+            page.splice(1..1, invalid);
             document.finish(page)?;
         }
     }
-    Ok(Status::of_check(inspections.iter().all(Inspection::is_ok)))
+    Ok(Status::of_check(is_ok))
 }
 
 fn declare(language: Language, targets: &[Target], mut document: Document) -> Result<(), Failure> {
@@ -62,6 +71,10 @@ fn declare(language: Language, targets: &[Target], mut document: Document) -> Re
         return Ok(document.verbatim(&declarations.source())?);
     }
     let title = structs::title(targets, view);
-    let code = if view.is_slide() { declarations.structs } else { declarations.source() };
-    document.finish(vec![Element::Title(title), Element::Code(code.trim_end().into())])
+    let code = if view.is_slide() { declarations.excerpt() } else { declarations.source() };
+    let mut page = vec![Element::Title(title), Element::Code(code.trim_end().into())];
+    if view.is_slide() {
+        page.push(Element::Text("The number beside a member is its offset.".into()));
+    }
+    document.finish(page)
 }

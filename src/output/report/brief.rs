@@ -5,11 +5,13 @@ use super::{BoxRow, Element, LabelledBox, Page, map, notes};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::cpython::targets::Target;
-use crate::cpython::{Appended, ResizeBlocker, Step, StepResult};
+use crate::cpython::{
+    Appended, BufferAction, BufferChange, Event, ResizeBlocker, Step, StepResult, TracedEvent,
+};
 use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::inspect::recipe::Recipe;
 use crate::output::report::rows::{self, Cells, FOLD_ABOVE, Role, Row};
-use crate::output::view::View;
+use crate::output::view::{SlideDetail, View};
 use crate::text::words::{commas, count};
 use crate::text::{self, Class, glyph, preview};
 
@@ -20,17 +22,24 @@ pub fn legend(kinds: impl IntoIterator<Item = usize>, target: &Target) -> Elemen
     Element::Aside(format!("Under each character are its bytes, in hex{order}."))
 }
 
-pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
+/// `None` if the string could not be created.
+pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
+    let s = inspection.object.as_ref()?;
     let mut page = vec![Element::Title(map::title(inspection, view))];
-    page.extend(inspection.exception().map(map::raises).map(Element::Alert));
-    if let Some(s) = inspection.sound() {
-        let lists_steps = inspection.explanation().is_some() && !view.is_slide() && s.is_ready();
-        if lists_steps {
-            let items =
-                steps(before(inspection).as_ref().and_then(Inspection::result).unwrap_or(s));
-            page.push(Element::Steps { first: 1, items });
+    if let Some(exception) = inspection.exception() {
+        page.push(Element::Alert(map::raises(exception)));
+        let subject = "The string before the step that raises".into();
+        page.push(Element::BoxRow(BoxRow { subject, ..box_row(s, view) }));
+    } else {
+        let before = before(inspection);
+        let before = before.as_ref().and_then(Inspection::result);
+        let has_space = view.slide_detail > SlideDetail::Minimal;
+        let events = inspection.explanation().filter(|_| has_space && s.is_ready());
+        let lists_steps = events.is_some();
+        if let Some(events) = events {
+            page.push(Element::Steps { first: 1, items: steps(before.unwrap_or(s), events) });
         }
-        match before(inspection).as_ref().and_then(Inspection::result) {
+        match before {
             Some(before) => page.extend(change(before, s, inspection.effects(), view)),
             None if lists_steps => page.push(Element::BoxRow(box_row(s, view))),
             None => page.push(Element::BoxRow(with_expanded_header(s, view))),
@@ -45,7 +54,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Page<'static> {
     page.push(Element::Hint(
         "Leave out --brief to see inside the header; --glossary explains the terms.".into(),
     ));
-    page
+    Some(page)
 }
 
 /// The string as it was before any step, if there are steps.
@@ -85,7 +94,15 @@ fn with_caption(box_row: BoxRow, subject: String, sizes: Sizes) -> BoxRow {
 }
 
 /// How CPython creates the string, in words for a beginner.
-fn steps(s: &PyObject) -> Vec<(String, String)> {
+fn steps(s: &PyObject, events: &[TracedEvent]) -> Vec<(String, String)> {
+    let decoding = events.iter().filter_map(|traced| match &traced.event {
+        Event::Buffer(change) => Some(decoding_step(change)),
+        _ => None,
+    });
+    let decoding: Vec<_> = decoding.collect();
+    if !decoding.is_empty() {
+        return decoding;
+    }
     let step = |title: &str, text: String| (title.to_string(), text);
     if s.meta.is_singleton {
         let why = "CPython keeps one object for the empty string and for each character below U+0100, so it builds nothing.";
@@ -103,6 +120,49 @@ fn steps(s: &PyObject) -> Vec<(String, String)> {
             ),
         ),
     ]
+}
+
+/// What the UTF-8 decoder does with one of its buffers, in words for a beginner.
+fn decoding_step(change: &BufferChange) -> (String, String) {
+    let buffer = change.buffer;
+    let space = format!(
+        "{} of {} each",
+        count(buffer.capacity, "character"),
+        count(buffer.class.kind(), "byte")
+    );
+    let size = count(buffer.request, "byte");
+    let (title, text) = match change.action {
+        BufferAction::AllocatedForUtf8 { is_counted: true, .. } => (
+            "Count the characters, and allocate",
+            format!("The first buffer takes {size}, with space for {space}."),
+        ),
+        BufferAction::AllocatedForUtf8 { .. } | BufferAction::Allocated { .. } => (
+            "Allocate before the characters are known",
+            format!("The first buffer takes {size}, with space for {space}."),
+        ),
+        BufferAction::Widened { write, .. } => (
+            "Move to a wider buffer",
+            format!(
+                "The buffer can't store {}, so the text so far is copied into a new one. That takes {size}, with space for {space}.",
+                write.widest.map_or("the next character".into(), glyph)
+            ),
+        ),
+        BufferAction::Grew { .. } => {
+            ("Enlarge the buffer", format!("It now takes {size}, with space for {space}."))
+        }
+        BufferAction::Shrunk { .. } => {
+            ("Remove the unused space", format!("The string has {space}, and takes {size}."))
+        }
+        BufferAction::Finished => {
+            ("Use the full buffer as the string", format!("It has {space}, and takes {size}."))
+        }
+        BufferAction::FreedForSingleton => (
+            "Reuse an existing string",
+            "CPython keeps one object for each character below U+0100, so the buffer is freed."
+                .into(),
+        ),
+    };
+    (title.into(), text)
 }
 
 /// The row of boxes, with the header drawn above it and its contents listed.
@@ -124,7 +184,7 @@ pub fn box_row(s: &PyObject, view: &View) -> BoxRow {
         block(Role::Cache, label, size, "The same text again, kept for C code.".into())
     });
     // A line of a slide fits 12 characters, or 28 bytes.
-    let limit = view.most(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
+    let limit = view.limit(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
     let characters = rows::characters(s, limit).map(character_box);
     BoxRow {
         tiles: header.into_iter().chain(characters).chain(copies).collect(),

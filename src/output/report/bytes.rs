@@ -20,7 +20,7 @@ pub fn page<'a>(inspection: &'a Inspection, bytes: &'a PyObject, view: &View) ->
             "PyBytesObject. It holds numbers from 0 to 255, and does not record their encoding."
                 .into(),
         ),
-        map::memory(inspection, bytes, view.is_full),
+        map::memory(inspection, bytes, view),
         Element::Text(format!(
             "sys.getsizeof is {} bytes = {} header + {} data + 1 terminator.",
             commas(sizes.getsizeof()),

@@ -13,7 +13,7 @@ use crate::cpython::targets::{Immortality, Target};
 use crate::inspect::annotate::Facts;
 use crate::inspect::inspection::Inspection;
 use crate::output::report::rows::Role;
-use crate::output::view::View;
+use crate::output::view::{SlideDetail, View};
 use crate::text::words::{and, commas, count, tell_apart};
 use crate::text::{describe, glyph, is_escaped};
 
@@ -134,7 +134,8 @@ impl Comparison {
     pub fn page(&self, view: &View) -> Page<'static> {
         let entries = self.entries();
         let mut page = vec![Element::Title(self.title(&entries, view))];
-        let pictures = self.diagram(&entries);
+        // A table needs less space than a bar for each result.
+        let pictures = self.diagram(&entries).filter(|_| view.slide_detail > SlideDetail::Minimal);
         let is_drawn = pictures.is_some();
         page.extend(pictures.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
         if is_drawn && !view.is_slide() {

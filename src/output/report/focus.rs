@@ -2,7 +2,7 @@
 
 use super::diagrams::{ScaleBar, ScaleDiagram, Segment, c_declaration};
 use super::fields::Reading;
-use super::rows::{self, Cells, Role, Row};
+use super::rows::{self, Cells, Folding, Role, Row};
 use super::{Element, Map, Page, map, scale};
 use crate::cpython::layout::{Field, Slot, Struct};
 use crate::cpython::memory::{BlockName, PyObject};
@@ -98,7 +98,7 @@ fn data(s: &PyObject, view: &View) -> Page<'static> {
         }])),
     ];
     page.push(Element::Text(super::notes::headline(s)));
-    page.push(map_of(s, rows::characters(s, view.most(rows::FOLD_ABOVE, 0)).collect()));
+    page.push(map_of(s, rows::characters(s, view.limit(rows::FOLD_ABOVE, 0)).collect()));
     page
 }
 
@@ -181,7 +181,7 @@ fn how_bits_add_up(s: &PyObject, slots: &[Slot]) -> Option<String> {
 fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
     let is_own = |row: &Row| row.block == BlockName::Object && row.bits == slot.bits;
     let label = rows::label_of(slot);
-    let segments = rows::rows(s, Vec::new(), false).find(is_own).map(|row| Segment {
+    let segments = rows::rows(s, Vec::new(), Folding::DEFAULT).find(is_own).map(|row| Segment {
         cells: digits(&row),
         note: row.phrase,
         ..Segment::new(row.role, label, slot.size() as u64)
@@ -253,7 +253,7 @@ fn digits(row: &Row) -> Vec<String> {
 }
 
 fn some_rows(s: &PyObject, is_wanted: impl Fn(&Row) -> bool) -> Element<'static> {
-    map_of(s, rows::rows(s, Vec::new(), false).filter(is_wanted).collect())
+    map_of(s, rows::rows(s, Vec::new(), Folding::DEFAULT).filter(is_wanted).collect())
 }
 
 fn map_of(s: &PyObject, rows: Vec<Row>) -> Element<'static> {

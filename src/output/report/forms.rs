@@ -21,8 +21,9 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     let s = inspection.sound()?;
     let forms = Forms::of(s)?;
     let mut page = vec![Element::Title(map::title(inspection, view))];
-    if inspection.explanation().is_some() {
-        page.extend(bits::bits(s.points(), view.most(MAX_BIT_EXAMPLES, MAX_BIT_EXAMPLES_ON_SLIDE)));
+    let bits = bits::bits(s.points(), view.limit(MAX_BIT_EXAMPLES, MAX_BIT_EXAMPLES_ON_SLIDE));
+    if inspection.explanation().is_some() && !bits.is_empty() {
+        page.extend(bits);
         page.extend(map::evidence(inspection));
         return Some(page);
     }
@@ -38,7 +39,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             "Bytes are in hex. UTF-16 and UTF-32 have the low byte first.".into(),
         ));
     }
-    if !view.is_slide() {
+    if !view.is_slide() || forms.code_points == 0 {
         page.push(Element::Table(lengths(&forms)));
     }
     page.extend(notes::clusters(s).into_iter().map(Element::Text));
@@ -62,7 +63,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
 
 /// A row for each code point, with a bracket around those of one grapheme.
 fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
-    let limit = view.most(MAX_CODE_POINTS, MAX_CODE_POINTS_ON_SLIDE);
+    let limit = view.limit(MAX_CODE_POINTS, MAX_CODE_POINTS_ON_SLIDE);
     let places =
         forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));
     let stored = s.text().into_iter().flat_map(|text| {

@@ -1,30 +1,75 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
-use super::{Element, Map, Page, explanation, narration, notes, observation, proof};
+use super::diagrams::{ScaleBar, ScaleDiagram};
+use super::{Element, Map, Page, explanation, narration, notes, observation, proof, scale};
 use crate::Exception;
-use crate::cpython::memory::{Block, PyObject, Unknown};
+use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
 use crate::cpython::targets::Target;
 use crate::cpython::{DeallocOutcome, Origin, StepResult};
 use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::inspect::recipe::Start;
 use crate::output::report::fields::Reading;
-use crate::output::report::rows::{self};
-use crate::output::view::View;
+use crate::output::report::rows::{self, Folding};
+use crate::output::view::{SlideDetail, View};
 use crate::text::excerpt;
 use crate::text::words::{and, commas, count};
 
+const MAX_EFFECTS_ON_SLIDE: usize = 4;
+
 pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
-    if view.is_slide()
-        && !inspection.has_faults()
-        && let Some(events) = inspection.explanation()
-        && let Some(page) = explanation::slide(events, &inspection.target, &title(inspection, view))
+    if view.is_slide() {
+        return slide(inspection, view);
+    }
+    let mut page = vec![Element::Title(title(inspection, view))];
+    page.extend(proof::diagnosis(inspection));
+    page.extend(inspection.living().map(notes::headline).map(Element::Text));
+    if let Some(events) = inspection.explanation() {
+        page.extend(explanation::page(events, &inspection.target));
+    }
+    for effect in inspection.effects() {
+        page.push(Element::Heading(effect_heading(effect)));
+        let sentences = [narration::effect(effect)].into_iter().chain(changed_fields(effect));
+        page.push(Element::Text(sentences.collect::<Vec<_>>().join(" ")));
+        page.push(Element::Aside(narration::cause(&effect.step).into()));
+    }
+    page.extend(inspection.exception().map(raises).map(Element::Alert));
+    page.extend(mapped(inspection).map(|s| memory(inspection, s, view)));
+    page.extend(closing(inspection, view));
+    page
+}
+
+/// One figure with few sentences: the path through `PyUnicode_New`, the buffers, or the map.
+fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
+    let title = title(inspection, view);
+    let exception = inspection.exception().map(raises).map(Element::Alert);
+    // If `PyUnicode_New` raised an exception, there is no object to map.
+    let explains = inspection.explanation().is_some() || inspection.object.is_none();
+    if let Some(build) = inspection.build().filter(|_| explains && !inspection.has_faults())
+        && let Some(mut page) = explanation::slide(&build.events, &inspection.target, &title)
     {
+        page.splice(1..1, exception);
         return page;
     }
-    let mut page = opening(inspection, view);
-    page.extend(
-        mapped(inspection).map(|s| memory(inspection, s, view.is_full && !view.is_slide())),
-    );
+
+    let mut page = vec![Element::Title(title)];
+    page.extend(proof::diagnosis(inspection));
+    match inspection.effects() {
+        [] => page.extend(inspection.living().map(notes::headline).map(Element::Text)),
+        // The map marks the changed fields, so they are not listed.
+        effects @ [.., last] => {
+            let first = effects.len().saturating_sub(view.reduced(MAX_EFFECTS_ON_SLIDE));
+            page.extend(effects[first..].iter().map(effect_heading).map(Element::Heading));
+            page.push(Element::Text(narration::effect(last)));
+        }
+    }
+    page.extend(exception);
+    match &inspection.object {
+        Some(s) if inspection.exception().is_some() => {
+            page.push(Element::Heading("The string before the step that raises".into()));
+            page.push(memory(inspection, s, view));
+        }
+        _ => page.extend(mapped(inspection).map(|s| memory(inspection, s, view))),
+    }
     page.extend(closing(inspection, view));
     page
 }
@@ -34,24 +79,26 @@ fn mapped(inspection: &Inspection) -> Option<&PyObject> {
     inspection.result().filter(|s| s.meta.wiped.is_none() || s.head().known().any(|mask| mask != 0))
 }
 
-pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, is_full: bool) -> Element<'a> {
+/// The map. A slide that has no space for it gets a scale diagram of the same parts.
+pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, view: &View) -> Element<'a> {
+    if view.slide_detail == SlideDetail::Minimal {
+        let bar = ScaleBar { caption: "Its parts, in bytes".into(), segments: scale::detailed(s) };
+        return Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![bar]));
+    }
+    let folding = Folding { focus: faulty_character(inspection, s), ..Folding::of(view) };
     Element::Map(Map {
-        rows: Box::new(rows::rows(s, inspection.marked(), is_full)),
+        rows: Box::new(rows::rows(s, inspection.marked(), folding)),
         last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
         word: s.target.word(),
     })
 }
 
-fn opening(inspection: &Inspection, view: &View) -> Page<'static> {
-    let mut page = vec![Element::Title(title(inspection, view))];
-    page.extend(proof::diagnosis(inspection));
-    page.extend(inspection.living().map(notes::headline).map(Element::Text));
-    if let Some(events) = inspection.explanation() {
-        page.extend(explanation::page(events, &inspection.target));
-    }
-    page.extend(inspection.effects().iter().flat_map(effect));
-    page.extend(inspection.exception().map(raises).map(Element::Alert));
-    page
+/// The index of the first character that has a fault.
+fn faulty_character(inspection: &Inspection, s: &PyObject) -> Option<usize> {
+    let text = s.buffer(BlockName::Object)?;
+    let mut offsets = inspection.faults().iter().map(|fault| fault.offset);
+    let offset = offsets.find(|offset| text.content().contains(offset))?;
+    Some((offset - text.start) / text.unit)
 }
 
 fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
@@ -151,28 +198,29 @@ pub(super) fn title(inspection: &Inspection, view: &View) -> String {
     format!("{subject}{origin} on {targets}")
 }
 
-fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
-    if let StepResult::Released(outcome) = &effect.outcome {
-        let heading = match outcome {
-            DeallocOutcome::Freed { .. } => "what remains in its block",
-            DeallocOutcome::Unknown => "it may stay alive",
-            _ => "it stays alive",
-        };
-        return [
-            Element::Heading(format!("Then free: {heading}")),
-            Element::Text(narration::effect(effect)),
-            Element::Aside(narration::cause(&effect.step).into()),
-        ];
-    }
-    let (before, after) = (effect.before.sizes.getsizeof(), effect.after.sizes.getsizeof());
-    let from = commas(before);
-    let to = commas(after);
+/// The step, and how it changes the size of the string.
+fn effect_heading(effect: &StepEffect) -> String {
+    let from = commas(effect.before.sizes.getsizeof());
+    let to = commas(effect.after.sizes.getsizeof());
     let by = count(effect.growth().abs(), "byte");
-    let size = match effect.growth() {
-        1.. => format!("grows by {by}, from {from} to {to}"),
-        0 => format!("stays at {to} bytes"),
+    let result = match (&effect.outcome, effect.growth()) {
+        (StepResult::Released(DeallocOutcome::Freed { .. }), _) => {
+            "what remains in its block".into()
+        }
+        (StepResult::Released(DeallocOutcome::Unknown), _) => "it may stay alive".into(),
+        (StepResult::Released(_), _) => "it stays alive".into(),
+        (_, 1..) => format!("grows by {by}, from {from} to {to}"),
+        (_, 0) => format!("stays at {to} bytes"),
         _ => format!("shrinks by {by}, from {from} to {to}"),
     };
+    format!("Then {}: {result}", effect.step)
+}
+
+/// A sentence about the fields that a step changes. There is none for `free`.
+fn changed_fields(effect: &StepEffect) -> Option<String> {
+    if matches!(effect.outcome, StepResult::Released(_)) {
+        return None;
+    }
     let changes = effect.before.changed_fields(&effect.after).into_iter().map(|field| {
         let name = field.name();
         match [&effect.before, &effect.after].map(|side| Reading::find(&side.header, field)) {
@@ -182,17 +230,11 @@ fn effect(effect: &StepEffect) -> [Element<'static>; 3] {
         }
     });
     let changes: Vec<_> = changes.collect();
-    let changes = if changes.is_empty() {
+    Some(if changes.is_empty() {
         "No field changes.".into()
     } else {
         format!("Changed: {}.", and(changes))
-    };
-
-    [
-        Element::Heading(format!("Then {}: {size}", effect.step)),
-        Element::Text(format!("{} {changes}", narration::effect(effect))),
-        Element::Aside(narration::cause(&effect.step).into()),
-    ]
+    })
 }
 
 pub(super) fn legend(s: &PyObject, has_marks: bool) -> Option<Element<'static>> {

@@ -47,7 +47,7 @@ pub use inline_code::code_in;
 pub use labels::{label, label_on};
 use map::subject;
 pub use playback::{Playback, PlaybackFrame, playback_frames};
-pub use presentation::adapt;
+pub use presentation::{adapt, append_to_slide};
 pub use views::page;
 
 use diagrams::{BlockGrid, Flowchart, NestedStructs, ScaleDiagram};

@@ -9,7 +9,7 @@ use crate::Error;
 use crate::cpython::memory::PyObject;
 use crate::cpython::{Event, TracedEvent};
 use crate::inspect::inspection::Inspection;
-use crate::output::report::rows::{self, Row};
+use crate::output::report::rows::{self, Folding, Row};
 use crate::output::view::View;
 use crate::snippet::run::Run;
 use crate::text::words::count;
@@ -34,9 +34,11 @@ pub struct PlaybackFrame {
 }
 
 /// Runs the recipe again, which costs less than keeping a copy of a long string for each step.
-pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
+pub fn playback_frames(inspection: &Inspection, view: &View) -> Vec<PlaybackFrame> {
     let target = inspection.target;
     let mut steps = Vec::<PlaybackFrame>::new();
+    // There is a map for every step, so it is folded even in a view that unfolds the result.
+    let folding = if view.is_slide() { Folding::of(view) } else { Folding::DEFAULT };
     let mut path = Path::default();
     let mut history = BufferHistory::default();
     let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
@@ -54,7 +56,7 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
                 let bytes =
                     count(s.blocks().iter().map(|block| block.size()).sum::<usize>(), "byte");
                 (
-                    rows::rows(s, traced.wrote, false).collect(),
+                    rows::rows(s, traced.wrote, folding).collect(),
                     format!("At this step it has {bytes}."),
                 )
             }
@@ -87,7 +89,7 @@ pub fn playback_frames(inspection: &Inspection) -> Vec<PlaybackFrame> {
 
 impl PlaybackFrame {
     /// The figure below the step's text.
-    pub fn figure(&self) -> Page<'_> {
+    pub fn figure(&self) -> Page<'static> {
         if let Some(chart) = &self.chart {
             return vec![Element::Flowchart(chart.clone())];
         }
@@ -112,7 +114,11 @@ pub struct Playback {
 impl Playback {
     pub fn of(inspection: &Inspection, view: &View) -> Playback {
         let ending = inspection.exception().map(map::raises);
-        Playback { title: map::title(inspection, view), steps: playback_frames(inspection), ending }
+        Playback {
+            title: map::title(inspection, view),
+            steps: playback_frames(inspection, view),
+            ending,
+        }
     }
 
     pub fn of_run(run: &Run, view: &View) -> Playback {
@@ -124,7 +130,7 @@ impl Playback {
     }
 
     /// One step as a page of its own. `number` counts from 1.
-    pub fn page(&self, number: usize) -> Result<Page<'_>, Error> {
+    pub fn page(&self, number: usize) -> Result<Page<'static>, Error> {
         let total = self.steps.len();
         let Some(step) = number.checked_sub(1).and_then(|index| self.steps.get(index)) else {
             return Err(Error::Input(format!(

@@ -20,6 +20,10 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         vec![Element::Title(format!("{}: where it is stored", map::title(inspection, view)))];
     let Some(placement) = BlockPlacement::of(s) else {
         let why = "This string is static: it is part of the interpreter, and is not in any block, pool or arena.";
+        let caption =
+            format!("The string, without a block: {}", count(Sizes::of(s).getsizeof(), "byte"));
+        let bar = ScaleBar { caption, segments: scale::outline(s) };
+        page.push(Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![bar])));
         page.push(Element::Text(why.into()));
         return Some(page);
     };

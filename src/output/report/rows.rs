@@ -8,6 +8,7 @@ use crate::cpython::layout::{Field, Slot, Struct};
 use crate::cpython::memory::{
     BitRange, Block, BlockName, Buffer, Character, PyObject, Unknown, bits_of, overlap,
 };
+use crate::output::view::View;
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, MAX_CODE_POINT};
 
@@ -183,20 +184,36 @@ impl Row {
     }
 }
 
+/// Which characters of a long buffer are shown.
+#[derive(Clone, Copy)]
+pub struct Folding {
+    /// A buffer with more characters than this is folded.
+    pub limit: usize,
+    /// The index of a character that is shown in any case. The default is the widest one.
+    pub focus: Option<usize>,
+}
+
+impl Folding {
+    pub const DEFAULT: Folding = Folding { limit: FOLD_ABOVE, focus: None };
+
+    pub fn of(view: &View) -> Folding {
+        Folding { limit: view.limit(FOLD_ABOVE, FOLD_ABOVE), focus: None }
+    }
+}
+
 /// Every row of `s`, created lazily. Those that overlap `marks` are marked.
 pub fn rows<'a>(
     s: &'a PyObject,
     marks: Vec<BitRange>,
-    is_full: bool,
+    Folding { limit, focus }: Folding,
 ) -> impl Iterator<Item = Row> + 'a {
     let mapper = Mapper { s };
     let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
-    let widest = s.widest().map(|it| it.index);
-    let limit = if is_full { usize::MAX } else { FOLD_ABOVE };
+    let focus = focus.or_else(|| Some(s.widest()?.index));
     let rows = mapper
         .header()
         .into_iter()
-        .chain(buffers.flat_map(move |it| mapper.buffer(it, limit, widest)));
+        .chain(buffers.flat_map(move |it| mapper.buffer(it, limit, focus)));
     rows.map(move |row| {
         let is_marked =
             marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
@@ -211,17 +228,28 @@ pub fn characters(s: &PyObject, limit: usize) -> impl Iterator<Item = Row> {
     })
 }
 
-/// Whether a character is shown. A text of more than `limit` characters keeps only its two ends and
-/// the character at `focus`.
-pub fn is_kept_by_fold(index: usize, length: usize, limit: usize, focus: Option<usize>) -> bool {
-    let is_wanted = |index: usize| {
-        length <= limit
-            || index < limit.div_ceil(4)
-            || index + limit.div_ceil(8) >= length
-            || Some(index) == focus
-    };
-    // Never fold a single character, because the fold would also take one row.
-    is_wanted(index) || index > 0 && is_wanted(index - 1) && is_wanted(index + 1)
+/// The indices of the characters that are shown, in order. A text of more than `limit` characters
+/// keeps only its two ends and the character at `focus`.
+pub fn kept_indices(
+    length: usize,
+    limit: usize,
+    focus: Option<usize>,
+) -> impl Iterator<Item = usize> {
+    let head_end = if length <= limit { length } else { limit.div_ceil(4) };
+    let tail_start = if length <= limit { length } else { length - limit.div_ceil(8) };
+    let focus = focus.filter(|index| (head_end..tail_start).contains(index));
+    let mut ranges = Vec::new();
+    let mut kept = 0..head_end;
+    for next in focus.map(|index| index..index + 1).into_iter().chain(once(tail_start..length)) {
+        // Never fold a single character, because the fold would also take one row.
+        if next.start <= kept.end + 1 {
+            kept.end = next.end;
+        } else {
+            ranges.push(std::mem::replace(&mut kept, next));
+        }
+    }
+    ranges.push(kept);
+    ranges.into_iter().flatten()
 }
 
 pub fn bit_field(s: &PyObject, slot: &Slot) -> Row {
@@ -317,9 +345,13 @@ impl<'a> Mapper<'a> {
             },
         });
 
-        let total = buffer.characters().count();
-        let kept = buffer.characters().enumerate();
-        let kept = kept.filter(move |(index, _)| is_kept_by_fold(*index, total, limit, focus));
+        let mut unread = buffer.characters();
+        let mut first_unread = 0;
+        let kept =
+            kept_indices(buffer.characters().count(), limit, focus).map_while(move |index| {
+                let skipped = index - std::mem::replace(&mut first_unread, index + 1);
+                Some((index, unread.nth(skipped)?))
+            });
 
         let mut next = (0, buffer.start);
         let characters = kept.flat_map(move |(index, character)| {
@@ -335,11 +367,15 @@ impl<'a> Mapper<'a> {
             });
             folded.into_iter().chain([self.character(buffer, index, character, role)])
         });
+        let stored = buffer.block.read_unit(buffer.terminator().start, buffer.unit);
+        let is_overwritten = stored.is_some_and(|value| value != 0);
         let terminator = Row {
             c_type,
             term: "terminator",
             phrase: if self.s.meta.wiped.is_some() {
                 "no longer a terminator"
+            } else if is_overwritten {
+                "not zero, but it must be"
             } else {
                 TERMINATOR_MEANING
             }
@@ -364,9 +400,9 @@ impl<'a> Mapper<'a> {
             Some(byte) if buffer.is_bytes => (byte.to_string(), byte_meaning(self.s, index, byte)),
             Some(point @ ..=MAX_CODE_POINT) => {
                 let mut meaning = text::code(point);
-                if let Some(c) =
-                    char::from_u32(point).filter(|c| !c.is_ascii() && role == Role::Data)
-                {
+                // A string that is wrongly marked as ASCII is never encoded: its bytes are copied.
+                let is_encoded = role == Role::Data && !self.s.is_set(Field::Ascii);
+                if let Some(c) = char::from_u32(point).filter(|c| !c.is_ascii() && is_encoded) {
                     meaning += &format!(", UTF-8 {}", spaced_hex(c.to_string().as_bytes()));
                 }
                 (text::glyph(point), meaning)

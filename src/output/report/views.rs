@@ -12,16 +12,16 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     }
     let own_page = match view.kind {
         ViewKind::Pool => pool::page(inspection, view),
-        _ if inspection.was_freed() => None,
+        _ if inspection.was_freed() || inspection.has_faults() => None,
         ViewKind::Map | ViewKind::Maps => None,
-        ViewKind::Brief => Some(brief::page(inspection, view)),
+        ViewKind::Brief => brief::page(inspection, view),
         ViewKind::Forms => forms::page(inspection, view),
         ViewKind::Focus(part) => focus::page(inspection, part, view),
         ViewKind::Structs | ViewKind::Declarations(_) => {
             StructSample::of(inspection).map(|it| structs::page(&[it.target], &[it], view))
         }
     };
-    // A view has nothing to show if CPython raises an exception or the string was freed. The map
-    // then says why.
+    // A view has nothing to show if CPython raises an exception, or if the string was freed or is
+    // not valid. The map then says why.
     own_page.unwrap_or_else(|| map::page(inspection, view))
 }

@@ -12,7 +12,7 @@ mod slide;
 mod structs;
 mod table;
 
-pub use slide::slide;
+pub use slide::{fits_on_slide, slide};
 
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthChar;

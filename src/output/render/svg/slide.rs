@@ -25,13 +25,8 @@ enum Item<'a> {
 /// Renders a slide, removing sentences from the end until it fits. `None` if the figures alone do
 /// not fit.
 pub fn slide(page: Page) -> Option<String> {
-    let item = |element| match element {
-        Element::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
-        element => Item::Element(element),
-    };
-    let mut items: Vec<Item> = page.into_iter().map(item).collect();
+    let mut items = items(page);
     loop {
-        let fits = |svg: &Svg| svg.y <= HEIGHT - TOP_MARGIN && svg.right <= WIDTH - SIDE_MARGIN;
         if let Some(svg) = FONT_SIZES.into_iter().map(|em| lay_out(&items, em, 0.0)).find(fits) {
             let spare = HEIGHT - TOP_MARGIN - svg.y;
             let svg = lay_out(&items, svg.em, (spare / 3.0).round());
@@ -41,6 +36,23 @@ pub fn slide(page: Page) -> Option<String> {
             items.iter().rposition(|item| matches!(item, Item::Element(Element::Text(_))))?,
         );
     }
+}
+
+/// Whether the whole page fits, with all of its sentences.
+pub fn fits_on_slide(page: Page) -> bool {
+    fits(&lay_out(&items(page), MIN_FONT_SIZE, 0.0))
+}
+
+fn items(page: Page) -> Vec<Item> {
+    let item = |element| match element {
+        Element::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
+        element => Item::Element(element),
+    };
+    page.into_iter().map(item).collect()
+}
+
+fn fits(svg: &Svg) -> bool {
+    svg.y <= HEIGHT - TOP_MARGIN && svg.right <= WIDTH - SIDE_MARGIN
 }
 
 /// Draws the items at the font size `em`. `title_gap` is the extra space below the title.

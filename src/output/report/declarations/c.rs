@@ -1,6 +1,6 @@
 //! The structs in C, with the members, unions and typedefs that the release's own headers declare.
 
-use super::{DATA_MEMBERS, Declarations, Line, aligned, base, heading};
+use super::{DATA_MEMBERS, Declarations, Definition, Line, base, heading};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::{Immortality, Target};
 
@@ -40,8 +40,8 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
         let end = Line::of_size(layout, structure, format!("}} {};", structure.name()));
         structs.push(block("typedef struct", first.into_iter().chain(own).collect(), end));
     }
-    let structs: Vec<String> = structs.iter().map(|lines| aligned(lines, "//")).collect();
-    Declarations { preamble, structs: structs.join("\n") }
+    let definitions = structs.into_iter().map(Definition::of_struct).collect();
+    Declarations { preamble, definitions, comment_mark: "//", separator: "\n" }
 }
 
 fn object(layout: &Layout, target: &Target) -> Vec<Line> {

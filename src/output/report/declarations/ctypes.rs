@@ -1,6 +1,6 @@
 //! The structs for Python's `ctypes`, which can lay them over a real string.
 
-use super::{DATA_MEMBERS, Declarations, Line, aligned, base, heading};
+use super::{DATA_MEMBERS, Declarations, Definition, Line, base, heading};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::Target;
 
@@ -27,11 +27,11 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
         .map(|(name, class)| Line::plain(entry(name, &format!("ctypes.POINTER({class})"))));
     let pointers = [Line::plain(entry("any", "ctypes.c_void_p"))].into_iter().chain(pointers);
     let mut classes = vec![
-        class(
+        Definition::of_struct(class(
             Line::plain("class State(ctypes.Structure):"),
             layout.state_bits.iter().map(bit_field),
-        ),
-        class(Line::plain("class Data(ctypes.Union):"), pointers),
+        )),
+        Definition::auxiliary(class(Line::plain("class Data(ctypes.Union):"), pointers)),
     ];
     for structure in Struct::OF_STR {
         let first = Line::of_size(
@@ -43,16 +43,17 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
         let own = layout
             .own_members(structure)
             .map(|slot| Line::of_member(slot, entry(slot.field.name(), &type_of(slot))));
-        classes.push(class(first, base.into_iter().chain(own)));
+        classes.push(Definition::of_struct(class(first, base.into_iter().chain(own))));
     }
-    Declarations { preamble: heading(target, "#") + TYPES, structs: classes.join("\n\n") }
+    let preamble = heading(target, "#") + TYPES;
+    Declarations { preamble, definitions: classes, comment_mark: "#", separator: "\n\n" }
 }
 
-fn class(first: Line, fields: impl Iterator<Item = Line>) -> String {
+fn class(first: Line, fields: impl Iterator<Item = Line>) -> Vec<Line> {
     let mut lines = vec![first, Line::plain("    _fields_ = [")];
     lines.extend(fields);
     lines.push(Line::plain("    ]"));
-    aligned(&lines, "#")
+    lines
 }
 
 fn entry(name: &str, class: &str) -> String {

@@ -11,14 +11,26 @@ use crate::text::words::count;
 
 pub struct Declarations {
     /// A comment that names the target, and the types that the structs are made of.
-    pub preamble: String,
-    pub structs: String,
+    preamble: String,
+    definitions: Vec<Definition>,
+    /// What begins a comment, and what separates two definitions.
+    comment_mark: &'static str,
+    separator: &'static str,
+}
+
+/// A type, or the methods of one.
+struct Definition {
+    lines: Vec<Line>,
+    /// Whether it is left out of an excerpt.
+    is_auxiliary: bool,
 }
 
 /// A line of source, and its comment.
 struct Line {
     code: String,
     comment: String,
+    /// The comment in an excerpt.
+    short_comment: String,
 }
 
 pub fn declarations(language: Language, target: &Target) -> Declarations {
@@ -32,23 +44,44 @@ pub fn declarations(language: Language, target: &Target) -> Declarations {
 
 impl Declarations {
     pub fn source(&self) -> String {
-        format!("{}\n{}", self.preamble, self.structs)
+        let write = |it: &Definition| aligned(&it.lines, self.comment_mark, |line| &line.comment);
+        let definitions: Vec<_> = self.definitions.iter().map(write).collect();
+        format!("{}\n{}", self.preamble, definitions.join(self.separator))
+    }
+
+    /// What fits on a slide: the structs alone, with the offsets as bare numbers.
+    pub fn excerpt(&self) -> String {
+        let write =
+            |it: &Definition| aligned(&it.lines, self.comment_mark, |line| &line.short_comment);
+        let structs = self.definitions.iter().filter(|it| !it.is_auxiliary);
+        structs.map(write).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Definition {
+    fn of_struct(lines: Vec<Line>) -> Definition {
+        Definition { lines, is_auxiliary: false }
+    }
+
+    fn auxiliary(lines: Vec<Line>) -> Definition {
+        Definition { lines, is_auxiliary: true }
     }
 }
 
 impl Line {
     fn plain(code: impl Into<String>) -> Line {
-        Line { code: code.into(), comment: String::new() }
+        Line { code: code.into(), comment: String::new(), short_comment: String::new() }
     }
 
     fn at(offset: usize, code: String) -> Line {
-        Line { code, comment: format!("offset {offset}") }
+        Line { code, comment: format!("offset {offset}"), short_comment: offset.to_string() }
     }
 
     fn of_member(slot: &Slot, code: String) -> Line {
         match slot.field {
             Field::Padding => Line {
                 code: String::new(),
+                short_comment: format!("{}: padding", slot.offset()),
                 comment: format!(
                     "offset {}: {} of padding",
                     slot.offset(),
@@ -63,11 +96,15 @@ impl Line {
         let byte = slot.offset();
         let mask = slot.mask(target);
         let shift = slot.shift(target);
-        Line { code, comment: format!("byte {byte}, mask {mask:#04x}, shift {shift}") }
+        Line {
+            comment: format!("byte {byte}, mask {mask:#04x}, shift {shift}"),
+            ..Line::plain(code)
+        }
     }
 
     fn of_size(layout: &Layout, structure: Struct, code: String) -> Line {
-        Line { code, comment: count(layout.size_of(structure), "byte") }
+        let size = count(layout.size_of(structure), "byte");
+        Line { code, comment: size.clone(), short_comment: size }
     }
 }
 
@@ -86,12 +123,12 @@ const DATA_MEMBERS: [(&str, &str); 3] =
     [("latin1", "Py_UCS1"), ("ucs2", "Py_UCS2"), ("ucs4", "Py_UCS4")];
 
 /// The lines, with their comments in one column. `mark` begins a comment.
-fn aligned(lines: &[Line], mark: &str) -> String {
-    let commented = lines.iter().filter(|line| !line.comment.is_empty());
+fn aligned(lines: &[Line], mark: &str, comment_of: fn(&Line) -> &str) -> String {
+    let commented = lines.iter().filter(|line| !comment_of(line).is_empty());
     let width = commented.map(|line| line.code.len()).max().unwrap_or(0);
-    let write = |Line { code, comment }: &Line| match &comment[..] {
-        "" => format!("{code}\n"),
-        _ => format!("{code:width$}  {mark} {comment}\n"),
+    let write = |line: &Line| match comment_of(line) {
+        "" => format!("{}\n", line.code),
+        comment => format!("{:width$}  {mark} {comment}\n", line.code),
     };
     lines.iter().map(write).collect()
 }

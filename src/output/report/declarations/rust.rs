@@ -1,6 +1,6 @@
 //! The structs in Rust, which has no bit-fields. Methods read them from the bytes of `state`.
 
-use super::{DATA_MEMBERS, Declarations, Line, aligned, base, heading};
+use super::{DATA_MEMBERS, Declarations, Definition, Line, base, heading};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::Target;
 
@@ -35,19 +35,22 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
         };
         lines.extend(layout.own_members(structure).map(member));
         lines.push(Line::plain("}"));
-        items.push(aligned(&lines, "//"));
+        items.push(Definition::of_struct(lines));
         if structure == Struct::Ascii {
-            items.push(bit_fields(layout, target));
+            items.push(Definition::auxiliary(bit_fields(layout, target)));
         }
     }
     let pointers = [("any", "c_void")].into_iter().chain(DATA_MEMBERS);
-    let pointers: String =
-        pointers.map(|(name, class)| format!("    pub {name}: *mut {class},\n")).collect();
-    items.push(format!("#[repr(C)]\npub union Data {{\n{pointers}}}\n"));
-    Declarations { preamble, structs: items.join("\n") }
+    let mut union = vec![Line::plain("#[repr(C)]"), Line::plain("pub union Data {")];
+    union.extend(
+        pointers.map(|(name, class)| Line::plain(format!("    pub {name}: *mut {class},"))),
+    );
+    union.push(Line::plain("}"));
+    items.push(Definition::auxiliary(union));
+    Declarations { preamble, definitions: items, comment_mark: "//", separator: "\n" }
 }
 
-fn bit_fields(layout: &Layout, target: &Target) -> String {
+fn bit_fields(layout: &Layout, target: &Target) -> Vec<Line> {
     let start = layout.state_bits[0].offset();
     let mut lines = vec![Line::plain("impl PyASCIIObject {")];
     for bit in &layout.state_bits {
@@ -63,7 +66,7 @@ fn bit_fields(layout: &Layout, target: &Target) -> String {
         lines.push(Line::plain("    }"));
     }
     lines.push(Line::plain("}"));
-    aligned(&lines, "//")
+    lines
 }
 
 fn type_of(slot: &Slot) -> String {

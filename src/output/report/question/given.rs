@@ -4,7 +4,7 @@ use super::{BLANK, BLANK_SIZE, blank_box};
 use crate::cpython::targets::Target;
 use crate::cpython::{Origin, Step};
 use crate::inspect::recipe::{Recipe, Start};
-use crate::output::report::rows::{FOLD_ABOVE, Role, is_kept_by_fold};
+use crate::output::report::rows::{FOLD_ABOVE, Role, kept_indices};
 use crate::output::report::{LabelledBox, map};
 use crate::output::view::View;
 use crate::text::words::{and, commas};
@@ -46,7 +46,7 @@ impl GivenString {
             None if recipe.origin() == Origin::Subclass => format!("S({literal})"),
             None => literal,
         };
-        let limit = view.most(FOLD_ABOVE, MAX_CHARACTERS_ON_SLIDE);
+        let limit = view.limit(FOLD_ABOVE, MAX_CHARACTERS_ON_SLIDE);
         let data = |points: &[u32]| {
             let mut boxes = match (text, points) {
                 (None, []) => vec![blank_box(Role::Data, "data", BLANK_SIZE)],
@@ -89,7 +89,7 @@ fn characters(points: &[u32], limit: usize) -> Vec<LabelledBox> {
     let widest = points.iter().position(|point| Some(point) == widest);
     let mut boxes = Vec::new();
     let mut next = 0;
-    for index in (0..points.len()).filter(|it| is_kept_by_fold(*it, points.len(), limit, widest)) {
+    for index in kept_indices(points.len(), limit, widest) {
         if next < index {
             let more = format!("{} more", commas(index - next));
             let note = format!("Not shown: {more}.");

@@ -14,7 +14,7 @@ use crate::text::{printable, quote, shorten};
 const MAX_INPUTS: usize = 8;
 
 pub fn snippet(snippet: &Snippet, targets: &[Target], view: &View) -> Page<'static> {
-    let mut lines = code_lines(&snippet.source, None, max_lines(view));
+    let mut lines = code_lines(&snippet.source, None, max_lines(view), view);
     let mut page = vec![Element::Title(title(snippet, targets, view))];
     if targets.len() > 1 {
         let labels = targets.iter().map(|target| Target::label(&[*target], targets));

@@ -2,6 +2,7 @@
 
 use crate::cpython::memory::Address;
 use crate::output::report::ListingLine;
+use crate::output::view::View;
 use crate::snippet::interpreter::value::{Part, Placeholder};
 use crate::snippet::interpreter::{OutputLine, Source};
 use crate::snippet::run::Run;
@@ -9,6 +10,8 @@ use crate::text::words::{commas, count};
 use crate::text::{is_printable, printable, shorten};
 
 const MAX_LINE_WIDTH: usize = 400;
+/// With fewer lines of code, folding would remove the marked line.
+const MIN_LINES: usize = 5;
 const MAX_STEP_OUTPUT_LINES: usize = 6;
 
 /// Returns the code, with the line `marked` highlighted, followed by the output.
@@ -17,6 +20,7 @@ pub fn listing(
     marked: Option<usize>,
     printed: &[OutputLine],
     limit: usize,
+    view: &View,
 ) -> Vec<ListingLine> {
     let mut output = Vec::new();
     let mut previous_is_value = None;
@@ -28,34 +32,46 @@ pub fn listing(
             } else {
                 label.into()
             },
-            text: shorten(&printable(&text.replace('\t', "    ")), MAX_LINE_WIDTH),
+            text: line_text(&text, view),
             is_output: true,
             is_marked: false,
         });
         previous_is_value = Some(line.is_value);
     }
     // A step shows the end of the output, and a whole run shows its start.
-    if marked.is_some() && output.len() > MAX_STEP_OUTPUT_LINES {
-        output.drain(1..=output.len() - MAX_STEP_OUTPUT_LINES);
+    let max_step_output = MAX_STEP_OUTPUT_LINES.min(limit / 2).max(2);
+    if marked.is_some() && output.len() > max_step_output {
+        output.drain(1..=output.len() - max_step_output);
         output[0].text = "…".into();
     }
-    [code_lines(&run.snippet.source, marked, limit), fold(output, limit)].concat()
+    [code_lines(&run.snippet.source, marked, limit, view), fold(output, limit.max(MIN_LINES))]
+        .concat()
 }
 
 /// The lines of code that are not blank, with the line `marked` highlighted.
-pub fn code_lines(source: &Source, marked: Option<usize>, limit: usize) -> Vec<ListingLine> {
+pub fn code_lines(
+    source: &Source,
+    marked: Option<usize>,
+    limit: usize,
+    view: &View,
+) -> Vec<ListingLine> {
+    let limit = limit.max(MIN_LINES);
     let mut code = Vec::new();
     for (number, text) in (1..).zip(source.text.lines()) {
         if !text.trim().is_empty() && (limit / 2).saturating_add(number) >= marked.unwrap_or(0) {
             code.push(ListingLine {
                 gutter: number.to_string(),
-                text: shorten(&printable(&text.replace('\t', "    ")), MAX_LINE_WIDTH),
+                text: line_text(text, view),
                 is_output: false,
                 is_marked: marked == Some(number),
             });
         }
     }
     fold(code, limit)
+}
+
+fn line_text(text: &str, view: &View) -> String {
+    shorten(&printable(&text.replace('\t', "    ")), view.reduced(MAX_LINE_WIDTH))
 }
 
 /// What the placeholders, the escapes and the label "value" mean, if the output has any.

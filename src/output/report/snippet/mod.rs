@@ -18,9 +18,10 @@ pub use releases::releases;
 pub use steps::playback_frames;
 
 use super::notes::derived;
+use super::presentation::MAX_ALERTS_ON_SLIDE;
 use super::{Element, Page, proof, views};
 use crate::cpython::targets::{Target, Version};
-use crate::output::view::{StepSelection, View, ViewKind};
+use crate::output::view::{SlideDetail, StepSelection, View, ViewKind};
 use crate::snippet::interpreter::{Mode, Snippet, Uncaught};
 use crate::snippet::run::{PasteMismatch, Run};
 use crate::snippet::trace::{Call, NamedObject};
@@ -32,14 +33,17 @@ const MAX_LISTED: usize = 24;
 const MAX_STATEMENTS: usize = 200;
 const MAX_REASONS: usize = 8;
 const MAX_SLIDE_LINES: usize = 15;
+const MAX_SLIDE_STATEMENTS: usize = 5;
 const MAX_SLIDE_OBJECTS: usize = 5;
 
 pub fn page(run: &Run, view: &View) -> Page<'static> {
-    let lines = listing::listing(run, None, &run.output, max_lines(view));
+    let lines = listing::listing(run, None, &run.output, max_lines(view), view);
     let mut page =
         vec![Element::Title(title(&run.snippet, &[run.target], view)), Element::Listing(lines)];
-    page.extend(run.uncaught.iter().take(MAX_REASONS).map(|it| Element::Alert(raises(it))));
-    page.extend(stopped(run).map(Element::Alert));
+    // On a slide, one alert is left for the stop.
+    let max_exceptions = if view.is_slide() { MAX_ALERTS_ON_SLIDE - 1 } else { MAX_REASONS };
+    page.extend(run.uncaught.iter().take(max_exceptions).map(|it| Element::Alert(raises(it))));
+    page.extend(stopped(run, view).map(Element::Alert));
     if view.is_slide() {
         page.extend(slide(run, view));
         return page;
@@ -51,7 +55,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
             format!("The session ends before line {line}, so the remaining lines are not run.");
         page.push(Element::Text(words));
     }
-    page.extend(reasons::page(run, view.most(MAX_REASONS, MAX_REASONS)));
+    page.extend(reasons::page(run, view.limit(MAX_REASONS, MAX_REASONS)));
     if !run.statements.ended.is_empty() {
         page.push(Element::Heading("Line by line".into()));
         let items = steps::statements(run, view).take(MAX_STATEMENTS).collect();
@@ -75,8 +79,12 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
-pub fn stopped(run: &Run) -> Option<String> {
-    run.stop.as_ref().map(|stop| {
+/// A slide is shown without the error message, so it also says why the model stopped.
+pub fn stopped(run: &Run, view: &View) -> Option<String> {
+    let stop = run.stop.as_ref()?;
+    Some(if view.is_slide() {
+        format!("The model stopped: {}", shorten(&printable(&stop.error.to_string()), 300))
+    } else {
         format!("The model stopped on line {}. These are the results up to that line.", stop.line)
     })
 }
@@ -124,27 +132,48 @@ fn pictured_call(run: &Run) -> Option<&Call> {
     run.calls.iter().find(has_a_reason).or_else(|| run.calls.iter().find(is_worth_showing))
 }
 
-/// One picture, and the sentences that go with it.
+/// One figure, and the sentences that go with it.
 fn slide(run: &Run, view: &View) -> Page<'static> {
     if cost::is_main_subject(run) {
         return cost::slide(run);
     }
-    let max_objects = view.most(MAX_LISTED, MAX_SLIDE_OBJECTS);
-    let mut page = match (run.reasons.iter().find_map(reasons::figure), pictured_call(run)) {
+    let max_objects = max_objects(view);
+    let illustrated = run.reasons.iter().find_map(|it| Some((it, reasons::figure(it)?)));
+    let (main_reason, figure) = illustrated.unzip();
+    let mut page = match (figure, pictured_call(run)) {
         (Some(figure), _) => vec![figure],
+        // The maps that follow show the objects.
+        (None, _) if has_maps(view) && !run.objects.is_empty() => Vec::new(),
         (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
             call_picture(run, call, view, max_objects)
         }
         (None, _) => picture::picture(run, &run.scene, view, max_objects),
     };
-    match &run.reasons[..] {
-        [only] if only.advice.is_none() => {
-            page.extend(only.sentences.iter().cloned().map(Element::Text))
+    if !run.statements.ended.is_empty() && view.slide_detail > SlideDetail::Minimal {
+        let limit = view.reduced(MAX_SLIDE_STATEMENTS);
+        let total = run.statements.ended.len();
+        let part =
+            if total > limit { format!(": {limit} of {total} statements") } else { String::new() };
+        page.push(Element::Heading(format!("Line by line{part}")));
+        page.push(Element::Steps {
+            first: 1,
+            items: steps::statements(run, view).take(limit).collect(),
+        });
+    }
+    let with_fix = main_reason.into_iter().chain(&run.reasons).find(|it| it.advice.is_some());
+    match (with_fix, &run.reasons[..]) {
+        (Some(reason), _) => page.extend(reasons::pieces(reason)),
+        (None, [only]) => page.extend(only.sentences.iter().cloned().map(Element::Text)),
+        (None, several) => {
+            page.extend(several.iter().map(|it| Element::Text(it.sentences[0].clone())))
         }
-        [only] => page.push(Element::Text(only.text())),
-        several => page.extend(several.iter().map(|it| Element::Text(it.sentences[0].clone()))),
     }
     page
+}
+
+/// Whether each object gets a page of its own. A slide leaves them out if it has no space for them.
+pub fn has_maps(view: &View) -> bool {
+    !view.kind.compares() && view.slide_detail > SlideDetail::Minimal
 }
 
 /// The map of one of a run's objects, and its label.
@@ -165,11 +194,11 @@ pub fn title(snippet: &Snippet, targets: &[Target], view: &View) -> String {
 }
 
 pub fn max_lines(view: &View) -> usize {
-    view.most(MAX_LISTED, MAX_SLIDE_LINES)
+    view.limit(MAX_LISTED, MAX_SLIDE_LINES)
 }
 
 pub fn max_objects(view: &View) -> usize {
-    view.most(MAX_LISTED / 2, MAX_SLIDE_OBJECTS)
+    view.limit(MAX_LISTED / 2, MAX_SLIDE_OBJECTS)
 }
 
 fn mode_label(snippet: &Snippet) -> &'static str {

@@ -59,7 +59,7 @@ pub fn figure(reason: &Reason) -> Option<Element<'static>> {
         Figure::Memory { object, bytes } => {
             let read = BitRange { block: BlockName::Object, bits: bits_of(bytes.clone()) };
             Element::Map(Map::of_rows(
-                rows::rows(object, vec![read], false).collect(),
+                rows::rows(object, vec![read], rows::Folding::DEFAULT).collect(),
                 object.target.word(),
             ))
         }

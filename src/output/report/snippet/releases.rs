@@ -10,6 +10,9 @@ use crate::snippet::trace::Work;
 use crate::text::words::{and, commas};
 use crate::text::{Span, printable, shorten};
 
+/// A slide also needs space for the table.
+const MAX_SLIDE_LINES: usize = 12;
+
 /// The results by which runs are compared.
 #[derive(PartialEq)]
 struct RunSummary {
@@ -35,10 +38,14 @@ pub fn releases<E>(
     let mut targets = Vec::new();
     let mut identities: Vec<Group<(Span, String)>> = Vec::new();
     let mut heading = None;
+    let max_lines = if view.is_slide() { MAX_SLIDE_LINES } else { MAX_LISTED };
     for run in runs {
         let run = run?;
         heading.get_or_insert_with(|| {
-            (mode_label(&run.snippet), listing::code_lines(&run.snippet.source, None, MAX_LISTED))
+            (
+                mode_label(&run.snippet),
+                listing::code_lines(&run.snippet.source, None, max_lines, view),
+            )
         });
         add_to_group(&mut outcomes, RunSummary::of(&run), run.target);
         for reason in run.reasons.iter().filter(|it| reasons::causes(it).is_some()).take(8) {

@@ -49,7 +49,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
             detail.extend(found.take(MAX_LISTED).map(|reason| reason.text()));
         }
         if next.is_none() {
-            detail.extend(truncation_notice(run).or_else(|| super::stopped(run)));
+            detail.extend(truncation_notice(run).or_else(|| super::stopped(run, view)));
         }
         views.push(PlaybackFrame {
             title: title(run, step),
@@ -58,9 +58,10 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
                 run,
                 Some(step.line),
                 &step.printed.cut(&run.output),
-                MAX_STEP_LINES,
+                view.reduced(MAX_STEP_LINES),
+                view,
             ),
-            cards: picture::step_cards(run, step, view, view.most(MAX_LISTED, MAX_SLIDE_OBJECTS)),
+            cards: picture::step_cards(run, step, view, view.limit(MAX_LISTED, MAX_SLIDE_OBJECTS)),
             ..PlaybackFrame::default()
         });
     }

@@ -4,7 +4,7 @@ mod bit_fields;
 
 use super::diagrams::{Layer, Member, NestedStructs};
 use super::rows::{Role, label_of};
-use super::{Element, Page, notes, subject};
+use super::{Element, Page, map, notes, proof, subject};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -108,6 +108,15 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
             "Try --structs=c for declarations, or -p 3.11,3.12 for two side by side.".into(),
         ));
     }
+    page
+}
+
+/// Why a string marks no struct: its faults, or the exception that was raised.
+pub fn why_unmarked(inspection: &Inspection) -> Page<'static> {
+    let mut page = proof::diagnosis(inspection);
+    page.extend(inspection.exception().map(map::raises).map(Element::Alert));
+    let subject = subject(inspection, |s| preview(s.points(), 16));
+    page.push(Element::Text(format!("{subject} therefore marks no struct.")));
     page
 }
 
