@@ -1,6 +1,7 @@
 //! Every test that runs the command or the public library.
 
 mod brief_views;
+mod broken_strings;
 mod c_views;
 mod command_line;
 mod common;
