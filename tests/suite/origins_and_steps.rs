@@ -196,3 +196,33 @@ fn an_append_that_may_keep_an_old_cache_is_refused() {
         assert_eq!(json(&format!("héllo -p {release} {steps}"))["length"], 6);
     }
 }
+
+#[test]
+fn each_chart_is_followed_by_its_own_steps() {
+    let page = run("hello --then append=世 --explain").out;
+    let parts = [
+        "PyUnicode_New(size = 5, maxchar = 127)",
+        "Every character is ASCII",
+        "PyUnicode_New(size = 6, maxchar = 65535)",
+        "PyUnicode_New(6, 65535)",
+    ];
+    let positions = parts.map(|part| page.find(part));
+    assert!(positions[0].is_some() && positions.is_sorted(), "{page}");
+}
+
+#[test]
+fn a_comparison_of_interning_says_which_strings_are_immortal() {
+    let page = run("héllo --then intern -p 3.11,3.12.0,3.13,3.14t").out;
+    let lifetimes =
+        [("3.11", "mortal"), ("3.12.0", "immortal"), ("3.13", "mortal"), ("3.14t", "immortal")];
+    for (release, lifetime) in lifetimes {
+        let row = page.lines().find(|line| line.starts_with(&format!("{release} "))).unwrap();
+        assert!(row.split_whitespace().any(|word| word == lifetime), "{row}");
+    }
+}
+
+#[test]
+fn the_pool_says_that_one_empty_arena_is_kept_from_3_9() {
+    run("héllo --pool -p 3.9").assert_says("keeps one empty arena");
+    run("héllo --pool -p 3.8").assert_says("returns an arena to the system when none");
+}

@@ -157,7 +157,7 @@ fn a_long_program_with_much_output_fits() {
 #[test]
 fn a_decoding_error_keeps_its_fix() {
     let slide = words(&code(r"data = b'caf\xe9 noir'; text = data.decode()", "--format slide"));
-    assert!(slide.contains("UnicodeDecodeError") && slide.contains(".decode('cp1252')"), "{slide}");
+    assert!(slide.contains("UnicodeDecodeError") && slide.contains("decode('cp1252')"), "{slide}");
 }
 
 #[test]

@@ -139,7 +139,7 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     }
     let max_objects = max_objects(view);
     let illustrated = run.reasons.iter().find_map(|it| Some((it, reasons::figure(it)?)));
-    let (main_reason, figure) = illustrated.unzip();
+    let (illustrated_reason, figure) = illustrated.unzip();
     let mut page = match (figure, pictured_call(run)) {
         (Some(figure), _) => vec![figure],
         // The maps that follow show the objects.
@@ -160,10 +160,9 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
             items: steps::statements(run, view).take(limit).collect(),
         });
     }
-    let with_fix = main_reason.into_iter().chain(&run.reasons).find(|it| it.advice.is_some());
-    match (with_fix, &run.reasons[..]) {
-        (Some(reason), _) => page.extend(reasons::pieces(reason)),
-        (None, [only]) => page.extend(only.sentences.iter().cloned().map(Element::Text)),
+    let with_fix = run.reasons.iter().find(|it| it.advice.is_some());
+    match (illustrated_reason.or(with_fix), &run.reasons[..]) {
+        (Some(reason), _) | (None, [reason]) => page.extend(reasons::on_slide(reason)),
         (None, several) => {
             page.extend(several.iter().map(|it| Element::Text(it.sentences[0].clone())))
         }

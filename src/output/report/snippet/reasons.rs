@@ -30,6 +30,14 @@ pub fn pieces(reason: &Reason) -> Page<'static> {
     page
 }
 
+/// A slide has two paragraphs: the first sentence, and all the others with the fix.
+pub fn on_slide(reason: &Reason) -> Page<'static> {
+    let (first, rest) = reason.sentences.split_at(1);
+    let paragraphs = [first, rest].into_iter().filter(|sentences| !sentences.is_empty());
+    let paragraphs = paragraphs.map(|sentences| Element::Text(sentences.join(" ")));
+    paragraphs.chain(reason.advice.clone().map(Element::Code)).collect()
+}
+
 /// Removes the sentences that an earlier reason already has. The first sentence is kept, because it
 /// names the code.
 fn without_repeats(reason: &Reason, earlier: &[&Reason]) -> Reason {
