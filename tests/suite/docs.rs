@@ -75,8 +75,11 @@ fn every_example_shows_its_real_output() {
 
 #[test]
 fn the_svg_files_in_the_manual_are_up_to_date() {
-    for (name, command) in [("hello", "héllo --format svg"), ("structs", "--structs --format svg")]
-    {
+    for (name, command) in [
+        ("hello", "héllo --format svg"),
+        ("structs", "--structs --format svg"),
+        ("buffers", "hé世😀 --origin decoded --explain -p 3.13,3.14 --format slide"),
+    ] {
         let picture = fs::read_to_string(Path::new(ROOT).join(format!("docs/{name}.svg"))).unwrap();
         assert!(picture == run(command).out, "run: pystr-inspect {command} > docs/{name}.svg");
     }

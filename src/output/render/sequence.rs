@@ -4,16 +4,19 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
-use super::theme::role_style;
-use crate::output::report::diagrams::{ScaleBar, ScaleDiagram, SequenceStep};
+use super::theme::{role_style, runs};
+use crate::output::report::diagrams::{BarState, ScaleBar, ScaleDiagram, SequenceStep};
 
 const MAX_WIDTH: usize = 100;
+/// In a terminal with fewer columns, the outcome is below its bar and not beside it.
+const NARROW: usize = 60;
+/// The columns for the outcome beside the longest bar. They keep the scale the same while the bars
+/// are added one by one.
+const MIN_OUTCOME_WIDTH: usize = 12;
 
 impl Terminal {
     pub(super) fn sequence(self, diagram: &ScaleDiagram) -> Vec<String> {
-        // Every segment gets at least one column, so a few columns are kept in reserve.
-        let width = self.columns.min(MAX_WIDTH).saturating_sub(3).max(1);
-        let scale = width as f64 / diagram.longest() as f64;
+        let width = self.sequence_width(diagram);
         let call_width = diagram.sequence.iter().map(|step| step.call.len()).max().unwrap_or(0);
 
         let mut lines = Vec::new();
@@ -23,8 +26,17 @@ impl Terminal {
                 lines.extend(self.wrap(heading, 0, Style::new().bold().underline()));
             }
             lines.extend(self.sequence_caption(bar, step, call_width));
-            if self.columns >= 2 * bar.segments.len() {
-                lines.push(self.sequence_bar(bar, step, scale));
+            let glyphs = self.sequence_bar(bar, step, diagram.longest(), width);
+            let style = match step.state {
+                BarState::Freed => Style::new().red(),
+                BarState::Result => Style::new().bold(),
+                BarState::InUse | BarState::Resized => Style::new(),
+            };
+            if self.columns >= NARROW {
+                lines.push(format!("{glyphs} {}", self.paint(style, &step.outcome)));
+            } else {
+                lines.extend((width >= 2 * bar.segments.len()).then_some(glyphs));
+                lines.extend(self.wrap(&step.outcome, 0, style));
             }
         }
         let key = diagram.key().into_iter();
@@ -35,32 +47,50 @@ impl Terminal {
         lines
     }
 
+    /// The columns of the longest bar: the most that leave space for the outcome beside each bar.
+    fn sequence_width(self, diagram: &ScaleDiagram) -> usize {
+        let columns = self.columns.min(MAX_WIDTH);
+        if columns < NARROW {
+            return columns;
+        }
+        let longest = diagram.longest();
+        let limit = |(bar, step): (&ScaleBar, &SequenceStep)| {
+            // Rounding can add a column to each segment.
+            let reserved = step.outcome.width() + 1 + bar.segments.len();
+            let available = columns.saturating_sub(reserved) as u64;
+            (available * longest / bar.length().max(1)) as usize
+        };
+        let limits = diagram.rows.iter().zip(&diagram.sequence).map(limit);
+        limits.fold(columns - MIN_OUTCOME_WIDTH, usize::min)
+    }
+
     fn sequence_caption(
         self,
         bar: &ScaleBar,
         step: &SequenceStep,
         call_width: usize,
     ) -> Vec<String> {
-        let rest = format!("{} → {}", bar.caption, step.outcome);
-        if call_width + 2 + rest.width() > self.columns {
-            return self.wrap(&format!("{}: {rest}", step.call), 0, Style::new());
+        let SequenceStep { call, cause, .. } = step;
+        if call_width + cause.width() + bar.caption.width() + 4 > self.columns {
+            return self.wrap(&format!("{call}: {cause}. {}", bar.caption), 0, Style::new());
         }
-        let call = self.paint(Style::new().bold(), &format!("{:call_width$}", step.call));
-        vec![format!("{call}  {rest}")]
+        let call = self.paint(Style::new().bold(), &format!("{call:call_width$}"));
+        vec![format!("{call}  {cause}. {}", self.paint(Style::new().dimmed(), &bar.caption))]
     }
 
-    fn sequence_bar(self, bar: &ScaleBar, step: &SequenceStep, scale: f64) -> String {
-        let mut line = String::new();
-        let mut size = 0;
-        let mut drawn = 0;
-        for segment in &bar.segments {
-            size += segment.drawn;
-            let end = ((size as f64 * scale).round() as usize).max(drawn + 1);
-            let role = role_style(segment.role);
-            let style = if step.is_freed { role.terminal.dimmed() } else { role.terminal };
-            line += &self.paint(style, &role.glyph.to_string().repeat(end - drawn));
-            drawn = end;
-        }
-        line
+    fn sequence_bar(
+        self,
+        bar: &ScaleBar,
+        step: &SequenceStep,
+        longest: u64,
+        width: usize,
+    ) -> String {
+        let shares: Vec<_> =
+            bar.segments.iter().map(|it| (it.role, it.drawn as f64 / longest as f64)).collect();
+        let paint = |(role, run): (_, String)| {
+            let style = role_style(role).terminal;
+            self.paint(if step.state == BarState::Freed { style.dimmed() } else { style }, &run)
+        };
+        runs(&shares, width).map(paint).collect()
     }
 }

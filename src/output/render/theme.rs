@@ -32,15 +32,18 @@ pub fn role_style(role: Role) -> RoleStyle {
     RoleStyle { class, terminal, glyph, hue, tint }
 }
 
-/// A bar as runs of glyphs, at most `width` in total. The ends of the parts are rounded, not their
-/// lengths, so errors do not accumulate.
+/// A bar as runs of glyphs, where a share of 1 is `width` glyphs. Each part gets at least one glyph.
+/// If the whole bar is then wider than `width`, its longest parts are shortened.
 pub fn runs(bar: &[(Role, f64)], width: usize) -> impl Iterator<Item = (Role, String)> {
-    let mut share = 0.0;
-    let mut drawn = 0;
-    bar.iter().map(move |(role, part)| {
-        share += part;
-        let end = ((share * width as f64).round() as usize).max(1);
-        let glyphs = end - std::mem::replace(&mut drawn, end);
-        (*role, role_style(*role).glyph.to_string().repeat(glyphs))
-    })
+    let length = |share: f64| ((share * width as f64).round() as usize).max(1);
+    let mut lengths: Vec<usize> = bar.iter().map(|(_, share)| length(*share)).collect();
+    for _ in width..lengths.iter().sum() {
+        if let Some(longest) = lengths.iter_mut().max() {
+            *longest -= 1;
+        }
+    }
+    let run = |(role, _): &(Role, f64), length| {
+        (*role, role_style(*role).glyph.to_string().repeat(length))
+    };
+    bar.iter().zip(lengths).map(move |(part, length)| run(part, length))
 }

@@ -1,17 +1,20 @@
 //! The buffers in which a writer builds a string, drawn to one scale.
 
-use super::diagrams::{ScaleBar, ScaleDiagram, Segment, SequenceStep};
+use super::diagrams::{BarState, ScaleBar, ScaleDiagram, Segment, SequenceStep};
 use super::rows::Role;
-use super::{Element, Page, subject};
+use super::{BoxRow, Element, LabelledBox, Page, subject};
+use crate::cpython::layout::Struct;
 use crate::cpython::targets::Target;
-use crate::cpython::{BufferAction, BufferChange, Event, TracedEvent};
+use crate::cpython::{BufferAction, BufferChange, Event, PendingWrite, TracedEvent};
 use crate::inspect::inspection::Inspection;
 use crate::output::view::View;
-use crate::text::words::{commas, count};
-use crate::text::{cell_label, preview};
+use crate::text::words::{and, commas, count, spaced_hex};
+use crate::text::{Class, cell_label, describe, glyph, preview};
 
 /// A buffer shows its characters only if it has at most this many.
 const MAX_CELLS: usize = 24;
+/// The input is drawn only if it has at most this many characters.
+const MAX_INPUT_CHARACTERS: usize = 12;
 
 /// What has happened to a writer's buffers so far.
 #[derive(Clone, Default, PartialEq)]
@@ -61,13 +64,27 @@ impl BufferHistory {
         self.changes.is_empty()
     }
 
-    fn calls(&self) -> usize {
-        let calls = |change: &BufferChange| match change.action {
-            BufferAction::Widened { .. } => 2,
-            BufferAction::Finished => 0,
-            _ => 1,
-        };
-        self.changes.iter().map(calls).sum()
+    /// Such as `5 allocator calls (3 malloc and 2 free)`.
+    fn calls_in_words(&self) -> String {
+        use BufferAction::*;
+        let (mut mallocs, mut reallocs, mut frees) = (0_usize, 0, 0);
+        for change in &self.changes {
+            match change.action {
+                AllocatedForUtf8 { .. } | Allocated { .. } => mallocs += 1,
+                Widened { .. } => (mallocs, frees) = (mallocs + 1, frees + 1),
+                Grew { .. } | Shrunk { .. } => reallocs += 1,
+                FreedForSingleton => frees += 1,
+                Finished => {}
+            }
+        }
+        let total = count(mallocs + reallocs + frees, "allocator call");
+        if reallocs + frees == 0 {
+            return total;
+        }
+        let kinds = [(mallocs, "malloc"), (frees, "free"), (reallocs, "realloc")].into_iter();
+        let kinds =
+            kinds.filter(|(calls, _)| *calls > 0).map(|(calls, name)| format!("{calls} {name}"));
+        format!("{total} ({})", and(kinds))
     }
 
     pub fn summary(&self) -> String {
@@ -77,50 +94,72 @@ impl BufferHistory {
             0usize => String::new(),
             copied => format!(", and widening copies {} in total", count(copied, "character")),
         };
-        format!("That takes {}{copies}.", count(self.calls(), "allocator call"))
+        format!("That takes {}{copies}.", self.calls_in_words())
     }
 
     /// Adds one bar for each `malloc` and each `realloc`.
     fn draw(&self, diagram: &mut ScaleDiagram, mut heading: Option<String>) {
         use BufferAction::*;
         for (index, change) in self.changes.iter().enumerate() {
+            let buffer = change.buffer;
             let call = match change.action {
                 Finished | FreedForSingleton => continue,
-                Grew { .. } | Shrunk { .. } => "realloc",
-                _ => "malloc",
+                Grew { .. } | Shrunk { .. } => format!("realloc(p, {})", buffer.request),
+                _ => format!("malloc({})", buffer.request),
             };
             let next = self.changes.get(index + 1);
             let written = next.map_or(self.written, |next| next.written);
-            let next_action = next.map(|next| next.action);
-            let is_result = self.is_finished && matches!(next_action, None | Some(Finished));
-            let outcome = match next_action {
-                _ if is_result => format!("the result, in a block of {}", block_size(change)),
-                Some(Widened { .. }) if written == 0 => "too narrow, so freed".into(),
-                Some(Widened { .. }) => "too narrow: copied, then freed".into(),
-                Some(Grew { .. }) => "too short, so it grows".into(),
-                Some(Shrunk { .. }) => "too long, so it shrinks".into(),
-                Some(FreedForSingleton) => "freed, for the singleton".into(),
-                _ => "being written".into(),
+            let (state, outcome) = match next.map(|next| next.action) {
+                None | Some(Finished) if self.is_finished => {
+                    (BarState::Result, format!("the result, in a block of {}", block_size(change)))
+                }
+                Some(Widened { .. }) if written > 0 => {
+                    (BarState::Freed, "copied, then freed".into())
+                }
+                Some(Widened { .. } | FreedForSingleton) => (BarState::Freed, "freed".into()),
+                Some(Grew { .. } | Shrunk { .. }) => (BarState::Resized, "resized".into()),
+                _ => (BarState::InUse, "in use".into()),
             };
-            let buffer = change.buffer;
             diagram.sequence.push(SequenceStep {
                 heading: heading.take(),
-                call: format!("{call} {}", commas(buffer.request)),
+                call,
+                cause: cause(change),
+                state,
                 outcome,
-                kept_share: change.written as f64 / written.max(1) as f64,
-                is_freed: matches!(next_action, Some(Widened { .. } | FreedForSingleton)),
-                is_result,
+                cell_size: buffer.class.kind() as u64,
+                kept_cells: change.written as u64,
+                reserved_length: 0,
             });
-            let class = buffer.class.name();
-            diagram.rows.push(ScaleBar {
-                caption: format!(
-                    "{class}, {} of {} written",
-                    commas(written),
-                    commas(buffer.capacity)
-                ),
-                segments: self.segments(change, written),
-            });
+            let caption = format!(
+                "{} of {} written, {} each",
+                commas(written),
+                commas(buffer.capacity),
+                count(buffer.class.kind(), "byte")
+            );
+            diagram.rows.push(ScaleBar { caption, segments: self.segments(change, written) });
         }
+    }
+
+    /// The decoder's input, with the bytes of each character. `None` if it is too long.
+    pub fn input(&self) -> Option<BoxRow> {
+        let points =
+            self.start.get(..self.written).filter(|it| it.len() <= MAX_INPUT_CHARACTERS)?;
+        let characters: Vec<char> = points.iter().copied().filter_map(char::from_u32).collect();
+        let tile = |c: &char| {
+            let bytes = spaced_hex(c.to_string().as_bytes());
+            let note = format!(
+                "{} takes {} in UTF-8.",
+                describe(u32::from(*c)),
+                count(c.len_utf8(), "byte")
+            );
+            LabelledBox::new(Role::Cache, cell_label(u32::from(*c)), bytes, note)
+        };
+        let size: usize = characters.iter().map(|c| c.len_utf8()).sum();
+        (size > 0).then(|| BoxRow {
+            subject: format!("The input is {} of UTF-8", count(size, "byte")),
+            tiles: characters.iter().map(tile).collect(),
+            ..BoxRow::default()
+        })
     }
 
     fn segments(&self, change: &BufferChange, written: usize) -> Vec<Segment> {
@@ -129,13 +168,49 @@ impl BufferHistory {
         let segment = |role, label, size: usize| Segment::new(role, label, size as u64);
         let shown = self.start.get(..written).filter(|_| written <= MAX_CELLS).unwrap_or_default();
         let cells = shown.iter().map(|point| cell_label(*point)).collect();
+        let structure = if buffer.class == Class::Ascii { Struct::Ascii } else { Struct::Compact };
+        let header_note = format!("{}, {}", structure.name(), count(buffer.header_size, "byte"));
+        let spare = buffer.capacity - written;
         let segments = [
-            segment(Role::Object, "header", buffer.header_size),
-            Segment { cells, ..segment(Role::Data, "written", written * kind) },
-            segment(Role::Padding, "spare", (buffer.capacity - written) * kind),
+            Segment { note: header_note, ..segment(Role::Object, "header", buffer.header_size) },
+            Segment {
+                cells,
+                note: count(written, "character"),
+                ..segment(Role::Data, "written", written * kind)
+            },
+            Segment {
+                note: count(spare, "spare character"),
+                ..segment(Role::Padding, "spare", spare * kind)
+            },
             segment(Role::Terminator, "terminator", kind),
         ];
         segments.into_iter().filter(|segment| segment.size > 0).collect()
+    }
+}
+
+/// Why a buffer is allocated or resized.
+fn cause(change: &BufferChange) -> String {
+    let class = change.buffer.class.name();
+    match change.action {
+        BufferAction::AllocatedForUtf8 { is_counted: false, .. } => {
+            "The decoder assumes ASCII".into()
+        }
+        BufferAction::AllocatedForUtf8 { is_counted: true, .. } => {
+            format!("A scan gives {class} and length {}", commas(change.buffer.capacity))
+        }
+        BufferAction::Widened {
+            write: PendingWrite { widest: Some(point), utf8_offset, .. },
+            ..
+        } => {
+            let place = utf8_offset.map(|offset| format!(" at byte {}", commas(offset)));
+            format!("{}{} needs {class}", glyph(point), place.unwrap_or_default())
+        }
+        BufferAction::Allocated { .. } | BufferAction::Widened { .. } => {
+            format!("The next write needs {class}")
+        }
+        BufferAction::Grew { .. } => "The next write does not fit".into(),
+        BufferAction::Shrunk { .. } => "The spare capacity is removed".into(),
+        BufferAction::Finished | BufferAction::FreedForSingleton => String::new(),
     }
 }
 
@@ -148,6 +223,14 @@ pub fn diagram(history: &BufferHistory) -> ScaleDiagram {
     let mut diagram = ScaleDiagram::of_bytes(Vec::new());
     history.draw(&mut diagram, None);
     diagram
+}
+
+/// Gives the frames of a playback one scale, so that a bar keeps its length from frame to frame.
+pub fn use_one_scale(frames: Vec<&mut ScaleDiagram>) {
+    let longest = frames.iter().map(|frame| frame.longest()).max().unwrap_or(0);
+    for step in frames.into_iter().flat_map(|frame| &mut frame.sequence) {
+        step.reserved_length = longest;
+    }
 }
 
 /// The buffers of several results, for a page that compares them.
@@ -207,13 +290,14 @@ impl BufferComparison {
         };
         let mut diagram = ScaleDiagram::of_bytes(Vec::new());
         for entry in &self.entries {
-            let heading =
-                format!("{}: {}", name(entry), count(entry.history.calls(), "allocator call"));
+            let heading = format!("{}: {}", name(entry), entry.history.calls_in_words());
             entry.history.draw(&mut diagram, Some(heading));
         }
         let subject = if is_one_string { first.subject.clone() } else { "each string".into() };
-        let title =
-            format!("The decoder's buffers for {subject} on {}", view.name_of(&self.targets));
+        let title = format!(
+            "The buffers for {subject}, decoded from UTF-8, on {}",
+            view.name_of(&self.targets)
+        );
         vec![Element::Title(title), Element::ScaleDiagram(diagram)]
     }
 }

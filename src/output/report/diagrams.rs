@@ -19,11 +19,25 @@ pub struct SequenceStep {
     /// It begins a new sequence, which has this heading.
     pub heading: Option<String>,
     pub call: String,
+    /// Why the call is made.
+    pub cause: String,
+    pub state: BarState,
+    /// The state, in words.
     pub outcome: String,
-    /// The part of its data that it takes over from the bar above, from 0 to 1.
-    pub kept_share: f64,
-    pub is_freed: bool,
-    pub is_result: bool,
+    /// The size of one character.
+    pub cell_size: u64,
+    /// The number of characters that come from the bar above.
+    pub kept_cells: u64,
+    /// The scale leaves space for a bar of this length, which a later frame will add.
+    pub reserved_length: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BarState {
+    InUse,
+    Freed,
+    Resized,
+    Result,
 }
 
 /// The unit of the sizes in a scale diagram.
@@ -155,8 +169,8 @@ impl ScaleDiagram {
 
     /// The drawn size of the longest bar, which fills the whole width.
     pub fn longest(&self) -> u64 {
-        let drawn = |row: &ScaleBar| row.segments.iter().map(|it| it.drawn).sum();
-        self.rows.iter().map(drawn).max().unwrap_or(0).max(1)
+        let reserved = self.sequence.iter().map(|step| step.reserved_length);
+        self.rows.iter().map(ScaleBar::length).chain(reserved).max().unwrap_or(0).max(1)
     }
 
     /// A bar written as a sum, for use when its labels do not fit.
@@ -183,6 +197,13 @@ impl ScaleDiagram {
             }
         }
         key
+    }
+}
+
+impl ScaleBar {
+    /// The size that is drawn.
+    pub fn length(&self) -> u64 {
+        self.segments.iter().map(|segment| segment.drawn).sum()
     }
 }
 

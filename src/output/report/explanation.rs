@@ -29,7 +29,7 @@ pub fn slide(events: &[TracedEvent], target: &Target, subject: &str) -> Option<P
         return None;
     }
     if !BufferHistory::of(section).is_empty() {
-        let title = Element::Title(format!("The decoder's buffers for {subject}"));
+        let title = Element::Title(format!("The buffers for {subject}"));
         return Some([title].into_iter().chain(figure).collect());
     }
     let mut page = vec![Element::Title(format!("The branches for {subject}"))];
@@ -49,10 +49,10 @@ fn sections(events: &[TracedEvent]) -> impl DoubleEndedIterator<Item = &[TracedE
 fn figure(events: &[TracedEvent], target: &Target) -> Page<'static> {
     let history = BufferHistory::of(events);
     if !history.is_empty() {
-        return vec![
-            Element::ScaleDiagram(buffers::diagram(&history)),
-            Element::Text(history.summary()),
-        ];
+        let mut page = Vec::from_iter(history.input().map(Element::BoxRow));
+        page.push(Element::ScaleDiagram(buffers::diagram(&history)));
+        page.push(Element::Text(history.summary()));
+        return page;
     }
     let mut path = Path::default();
     events.iter().for_each(|traced| path.follow(&traced.event));

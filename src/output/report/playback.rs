@@ -84,6 +84,7 @@ pub fn playback_frames(inspection: &Inspection, view: &View) -> Vec<PlaybackFram
     if let Some(build) = inspection.build() {
         build.recipe.follow(target, &mut listener).ok();
     }
+    buffers::use_one_scale(steps.iter_mut().filter_map(|step| step.buffers.as_mut()).collect());
     steps
 }
 

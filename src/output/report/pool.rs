@@ -172,7 +172,7 @@ fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
 }
 
 fn typical_pool(pool: &Pool) -> Element<'static> {
-    let mut segments = vec![Segment::new(Role::Field, "header", pool.header_size())];
+    let mut segments = vec![Segment::new(Role::Field, "pool_header", pool.header_size())];
     segments.extend(row_of(Role::Data, "block", pool.block_size, pool.blocks()));
     segments.extend(
         (pool.remainder() > 0).then(|| Segment::new(Role::Padding, "unused", pool.remainder())),
@@ -265,7 +265,7 @@ fn header(pool: &Pool, header: &Block) -> Element<'static> {
         let phrase = match slot.field {
             PoolField::Count => number("blocks in use"),
             PoolField::Padding => "pads the count to a word".into(),
-            PoolField::FreeBlock => pointer("the first free block"),
+            PoolField::FreeBlock => pointer("the start of the free list"),
             PoolField::NextPool => pointer("the next pool in its list"),
             PoolField::PrevPool => pointer("the previous pool in its list"),
             PoolField::ArenaIndex => number("its arena's number"),
@@ -276,7 +276,14 @@ fn header(pool: &Pool, header: &Block) -> Element<'static> {
         let role = if slot.field == PoolField::Padding { Role::Padding } else { Role::Field };
         Row {
             heading: (slot.bytes.start == 0).then(|| Heading::new("pool_header")),
-            term: "pool",
+            base: Some("pool"),
+            term: match slot.field {
+                PoolField::FreeBlock => "free list",
+                PoolField::ArenaIndex => "arena",
+                PoolField::SizeIndex => "size class",
+                PoolField::NextOffset | PoolField::MaxNextOffset => "nextoffset",
+                _ => "pool_header",
+            },
             c_type: slot.c_type,
             phrase,
             ..Row::of_bytes(header, slot.bytes.clone(), role, slot.name.into())

@@ -109,6 +109,8 @@ pub struct Row {
     /// The struct or buffer that begins with this row.
     pub heading: Option<Heading>,
     pub block: BlockName,
+    /// The name of what the offset counts from, if that is not the block.
+    pub base: Option<&'static str>,
     pub offset: usize,
     pub bits: Range<usize>,
     pub repeats_offset: bool,
@@ -141,6 +143,7 @@ impl Row {
         Row {
             heading: None,
             block,
+            base: None,
             offset: bits.start / 8,
             repeats_offset: false,
             cells: Cells::Folded,
@@ -170,7 +173,10 @@ impl Row {
         if !self.c_type.is_empty() {
             parts.push(self.c_type.into());
         }
-        parts.push(format!("offset {} of the {} block", self.offset, self.block.as_str()));
+        parts.push(match self.base {
+            Some(base) => format!("offset {} of the {base}", self.offset),
+            None => format!("offset {} of the {} block", self.offset, self.block.as_str()),
+        });
         parts.join(" · ")
     }
 

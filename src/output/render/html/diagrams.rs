@@ -11,22 +11,17 @@ use crate::output::report::diagrams::{
 use crate::text::words::{commas, count};
 
 pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
+    if !diagram.sequence.is_empty() {
+        return super::sequence::sequence(diagram, words);
+    }
     let longest = diagram.longest() as f64;
     let explanation = |it: &Segment| {
         format!("{}: {}. {}", it.label, count(it.size, diagram.unit.name()), it.note)
     };
     html! {
-        @for (index, row) in diagram.rows.iter().enumerate() {
-            @let step = diagram.sequence.get(index);
-            @if let Some(step) = step {
-                @if let Some(heading) = &step.heading { p.caption { (plain(heading)) } }
-                p.sequence-step.freed[step.is_freed] {
-                    code { (step.call) } " " (row.caption) " → " span { (step.outcome) }
-                }
-            } @else {
-                p.caption { (plain(&row.caption)) }
-            }
-            div.scale-bar.of-bits[diagram.unit == Unit::Bit].slim[step.is_some()] aria-hidden="true" {
+        @for row in &diagram.rows {
+            p.caption { (plain(&row.caption)) }
+            div.scale-bar.of-bits[diagram.unit == Unit::Bit] aria-hidden="true" {
                 @for segment in &row.segments {
                     div.segment.(role_style(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
                         style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }
@@ -34,25 +29,20 @@ pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
                         @if !segment.cells.is_empty() {
                             div.contents style={ "--columns:" (columns(&segment.cells)) } { @for cell in &segment.cells { b { (plain(cell)) } } }
                         }
-                        @if step.is_none() || segment.cells.is_empty() {
-                            span style={ "--columns:" (words_of(&segment.label).map(str::width).max().unwrap_or(0)) } {
-                                @for word in words_of(&segment.label) { (plain(word)) wbr; }
-                            }
+                        span style={ "--columns:" (words_of(&segment.label).map(str::width).max().unwrap_or(0)) } {
+                            @for word in words_of(&segment.label) { (plain(word)) wbr; }
                         }
-                        @if step.is_none() { small { (commas(segment.size)) } }
+                        small { (commas(segment.size)) }
                     }
                 }
             }
-            @if step.is_none() { p.aside { (plain(&diagram.sum(row))) } }
-        }
-        @if !diagram.sequence.is_empty() {
-            p.aside { @for (role, label) in diagram.key() { span.grid-cell.(role_style(role).class) { "\u{a0}" } " " (label) " " } }
+            p.aside { (plain(&diagram.sum(row))) }
         }
     }
 }
 
 /// How many columns of text these take, when each is as wide as the widest.
-fn columns(cells: &[String]) -> usize {
+pub fn columns(cells: &[String]) -> usize {
     cells.len() * cells.iter().map(|cell| cell.width()).max().unwrap_or(0)
 }
 

@@ -5,6 +5,7 @@
 mod diagrams;
 mod figures;
 mod player;
+mod sequence;
 mod table;
 mod words;
 

@@ -34,7 +34,7 @@ impl Svg {
         let (background, colour) =
             if cell.is_marked { (TEXT_COLOUR, "#fff") } else { (fill(cell.role), TEXT_COLOUR) };
         self.rectangle([x, self.y, side, side], background, MUTED, self.em / 28.0);
-        let font = Font { size: self.small().size, colour, anchor: "middle", ..Font::CODE };
+        let font = Font { colour, ..self.code_font() }.centred();
         self.text(x + side / 2.0, self.y + 0.75 * side, &cell.label, font);
     }
 }

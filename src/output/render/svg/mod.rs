@@ -5,7 +5,9 @@
 mod block_grid;
 mod figures;
 mod flowchart;
+mod font;
 mod grid;
+mod names;
 mod scale_diagram;
 mod sequence;
 mod slide;
@@ -15,69 +17,18 @@ mod table;
 pub use slide::{fits_on_slide, slide};
 
 use maud::{Markup, html};
-use unicode_width::UnicodeWidthChar;
 
 use super::bidi::isolated;
-use super::terminal::wrap;
 use super::theme::role_style;
 use crate::output::report::rows::Role;
 use crate::output::report::{Element, Page};
+use font::Font;
 
 const WIDTH: f64 = 840.0;
 const MARGIN: f64 = 28.0;
 const TEXT_COLOUR: &str = "#1b1f24";
 const MUTED: &str = "#57606a";
 const ALERT: &str = "#b3261e";
-const SANS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
-const MONO: &str = "Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-
-/// The font, colour and alignment of a line of text.
-#[derive(Clone, Copy)]
-struct Font {
-    family: &'static str,
-    size: f64,
-    colour: &'static str,
-    is_bold: bool,
-    anchor: &'static str,
-}
-
-impl Font {
-    const BODY: Font =
-        Font { family: SANS, size: 14.0, colour: TEXT_COLOUR, is_bold: false, anchor: "start" };
-    const BOLD: Font = Font { is_bold: true, ..Font::BODY };
-    const SMALL: Font = Font { size: 12.0, colour: MUTED, ..Font::BODY };
-    const CODE: Font = Font { family: MONO, size: 12.0, ..Font::BODY };
-
-    /// The width of one column of text. For the proportional font that is a generous average.
-    fn advance(self) -> f64 {
-        self.size * if self.family == MONO || self.is_bold { 0.61 } else { 0.53 }
-    }
-
-    /// An upper bound on the width of `text`, in any of the fallback fonts.
-    fn width(self, text: &str) -> f64 {
-        let advance = |c: char| match (c, c.width()) {
-            (_, Some(0)) => 0.0,
-            ('\u{fdfd}', _) => 12.0 * self.size,
-            ('\u{2e3a}' | '\u{2e3b}' | '\u{12000}'..='\u{1254f}', _) => 5.0 * self.size,
-            (_, Some(2)) => 1.3 * self.size,
-            (' '..='~', _) if self.family == MONO => self.advance(),
-            ('M' | 'W' | 'm' | 'w' | '@' | '%' | '\u{100}'.., _) => 1.05 * self.size,
-            ('A'..='Z' | '\u{80}'.., _) => 0.8 * self.size,
-            _ => self.advance(),
-        };
-        text.chars().map(advance).sum()
-    }
-
-    fn wrap(self, text: &str, width: f64) -> Vec<String> {
-        let mut tries = (1..=self.columns(width)).rev().map(|columns| wrap(text, columns));
-        let fits = |lines: &Vec<String>| lines.iter().all(|line| self.width(line) <= width);
-        tries.find(fits).unwrap_or_else(|| vec![text.into()])
-    }
-
-    fn columns(self, width: f64) -> usize {
-        (width / self.advance()) as usize
-    }
-}
 
 pub struct Svg {
     shapes: Vec<Markup>,
@@ -90,6 +41,8 @@ pub struct Svg {
     em: f64,
     /// No text is smaller than this.
     min_font_size: f64,
+    /// Whether figures use less space than usual, so that they fit on a slide.
+    is_dense: bool,
 }
 
 impl Default for Svg {
@@ -102,6 +55,7 @@ impl Default for Svg {
             span: [MARGIN, WIDTH - MARGIN],
             em: 14.0,
             min_font_size: 9.0,
+            is_dense: false,
         }
     }
 }
@@ -119,7 +73,7 @@ impl Svg {
 
     pub fn finish(self) -> String {
         let size = [WIDTH.max(self.right + MARGIN).ceil(), (self.y + MARGIN).ceil()];
-        self.frame(size, None)
+        self.into_document(size, None)
     }
 
     /// Draws any element except a map, whose iterator of rows must be consumed.
@@ -129,8 +83,9 @@ impl Svg {
         match element {
             Element::Title(text) => self.title(text, Font { size: 19.0, ..bold }),
             Element::Heading(text) => {
-                self.y += self.small().size;
+                self.y += if self.is_dense { 0.0 } else { 0.6 * self.em };
                 self.paragraph(text, 0.0, bold);
+                self.y += 0.2 * self.em;
             }
             Element::Text(text) => self.paragraph(text, 0.0, body),
             Element::Alert(text) => self.paragraph(text, 0.0, Font { colour: ALERT, ..bold }),
@@ -155,10 +110,11 @@ impl Svg {
     }
 
     fn code<'a>(&mut self, lines: impl IntoIterator<Item = &'a str>) {
-        let font = Font { size: self.small().size, ..Font::CODE };
+        let font = self.code_font();
+        let line_height = if self.is_dense { 1.15 } else { 1.3 };
         self.y += 0.3 * self.em;
         for line in lines {
-            self.y += (font.size * if line.is_empty() { 0.6 } else { 1.3 }).round();
+            self.y += (font.size * if line.is_empty() { 0.6 } else { line_height }).round();
             self.text(self.span[0], self.y, line, font);
             self.right = self.right.max(self.span[0] + font.width(line));
         }
@@ -167,14 +123,16 @@ impl Svg {
 
     fn title(&mut self, text: &str, font: Font) {
         self.paragraph(text, 0.0, font);
+        self.y += 0.25 * font.size;
         self.title.get_or_insert_with(|| text.into());
     }
 
     /// `style` is for a browser that shows the drawing alone.
-    fn frame(self, [width, height]: [f64; 2], style: Option<&str>) -> String {
+    fn into_document(self, [width, height]: [f64; 2], style: Option<&str>) -> String {
         let drawing = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
-                viewBox={ "0 0 " (width) " " (height) } style=[style] role="img" {
+                viewBox={ "0 0 " (width) " " (height) } style=[style] role="img"
+                text-rendering="geometricPrecision" {
                 title { (self.title.unwrap_or_default()) }
                 defs {
                     pattern id="hatch" width="6" height="6"
@@ -191,8 +149,33 @@ impl Svg {
         drawing.into_string() + "\n"
     }
 
+    fn span_width(&self) -> f64 {
+        self.span[1] - self.span[0]
+    }
+
+    /// A sample of each role's fill with its label, wrapped into as many lines as needed.
+    fn key(&mut self, entries: &[(Role, &str)], fill_of: fn(Role) -> &'static str) {
+        let font = self.small();
+        let mut x = f64::INFINITY;
+        for (role, label) in entries {
+            let width = 1.8 * font.size + font.width(label);
+            if x + width > self.span[1] {
+                (x, self.y) = (self.span[0], self.y + 1.7 * font.size);
+            }
+            let place = [x, self.y - font.size, 1.4 * font.size, font.size];
+            self.rectangle(place, fill_of(*role), MUTED, self.em / 20.0);
+            self.text(x + 1.8 * font.size, self.y - 0.15 * font.size, label, font);
+            x += width + 1.4 * font.size;
+        }
+    }
+
     fn small(&self) -> Font {
         Font { size: (self.em * 6.0 / 7.0).round().max(self.min_font_size), ..Font::SMALL }
+    }
+
+    /// The monospaced font of labels.
+    fn code_font(&self) -> Font {
+        Font { size: self.small().size, ..Font::CODE }
     }
 
     fn paragraph(&mut self, text: &str, indent: f64, font: Font) {
@@ -203,10 +186,10 @@ impl Svg {
     }
 
     fn rectangle(&mut self, place: [f64; 4], fill: &str, stroke: &str, weight: f64) {
-        let [x, y, width, height] = place.map(|length| (length * 10.0).round() / 10.0);
+        let [x, y, width, height] = place.map(rounded);
         self.shapes.push(html! {
             rect x=(x) y=(y) width=(width) height=(height)
-                fill=(fill) stroke=(stroke) stroke-width=(weight) {}
+                fill=(fill) stroke=(stroke) stroke-width=(rounded(weight)) {}
         });
     }
 
@@ -217,14 +200,21 @@ impl Svg {
     }
 
     fn text(&mut self, x: f64, y: f64, text: &str, font: Font) {
+        if text.is_empty() {
+            return;
+        }
         let weight = font.is_bold.then_some("bold");
-        let anchor = (font.anchor != "start").then_some(font.anchor);
         self.shapes.push(html! {
-            text x=(x.round()) y=(y.round()) font-family=(font.family) font-size=(font.size.max(self.min_font_size))
-                fill=(font.colour) font-weight=[weight] text-anchor=[anchor]
+            text x=(rounded(x)) y=(rounded(y)) font-family=(font.family.css()) font-size=(font.size.max(self.min_font_size))
+                fill=(font.colour) font-weight=[weight] text-anchor=[font.anchor.attribute()]
                 xml:space=[(text.contains("  ") || text.starts_with(' ')).then_some("preserve")] { (isolated(text)) }
         });
     }
+}
+
+/// A tenth of a pixel is precise enough, and keeps the file short.
+fn rounded(length: f64) -> f64 {
+    (length * 10.0).round() / 10.0
 }
 
 fn fill(role: Role) -> &'static str {

@@ -4,171 +4,247 @@ use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::output::report::diagrams::{ScaleBar, ScaleDiagram, Segment};
 use crate::text::words::commas;
 
+/// The line height of labels, in multiples of their font size.
+const LINE_HEIGHT: f64 = 1.25;
+
+/// A segment, with its position and the text that fits in it.
+struct PlacedSegment<'a> {
+    segment: &'a Segment,
+    left: f64,
+    width: f64,
+    /// The width that is left for the label, beside the mark of a folded segment.
+    label_width: f64,
+    /// The lines of the label. There are none if it does not fit.
+    label: Vec<String>,
+    /// `None` if the segment has no cells, or they do not fit.
+    cell_font: Option<Font>,
+}
+
+impl PlacedSegment<'_> {
+    fn middle(&self) -> f64 {
+        self.left + self.width / 2.0
+    }
+}
+
 impl Svg {
     pub(super) fn scale_diagram(&mut self, diagram: &ScaleDiagram) {
         if !diagram.sequence.is_empty() {
             return self.sequence(diagram);
         }
-        let scale = (self.span[1] - self.span[0]) / diagram.longest() as f64;
-        for row in &diagram.rows {
+        let scale = self.span_width() / diagram.longest() as f64;
+        for bar in &diagram.rows {
             self.y += 0.3 * self.em;
-            self.paragraph(&row.caption, 0.0, Font { size: self.em, ..Font::BOLD });
+            self.paragraph(&bar.caption, 0.0, Font { size: self.em, ..Font::BOLD });
             self.y += 0.5 * self.em;
-            self.scale_bar(row, scale);
+            self.scale_bar(bar, scale);
         }
     }
 
-    fn scale_bar(&mut self, row: &ScaleBar, scale: f64) {
-        let em = self.em;
+    fn scale_bar(&mut self, bar: &ScaleBar, scale: f64) {
+        let segments = self.place_segments(bar, scale);
+        let cell_fonts = segments.iter().filter_map(|it| it.cell_font);
+        let cell_height = cell_fonts.map(|font| 1.35 * font.size).fold(0.0, f64::max);
+        let label_lines = segments.iter().map(|it| it.label.len()).max().unwrap_or(1);
+        let label_height = LINE_HEIGHT * self.small().size * label_lines as f64;
+        let height = (cell_height + label_height + 0.7 * self.em).max(2.0 * self.em);
+
+        for placed in &segments {
+            self.segment(placed, height, cell_height);
+        }
+        // The outline is drawn last, so that the next segment does not cover it.
+        for placed in segments.iter().filter(|it| it.segment.is_marked) {
+            let place = [placed.left, self.y, placed.width, height];
+            self.rectangle(place, "none", TEXT_COLOUR, self.em / 8.0);
+        }
+        self.y += height;
+        self.sizes_and_notes(&segments);
+        self.callouts(&segments);
+        self.y += 0.3 * self.em;
+    }
+
+    fn place_segments<'a>(&self, bar: &'a ScaleBar, scale: f64) -> Vec<PlacedSegment<'a>> {
+        let mut segments = Vec::new();
+        let mut left = self.span[0];
+        for segment in &bar.segments {
+            let width = scale * segment.drawn as f64;
+            let label_width =
+                if segment.is_folded() { width - (1.6 * self.em).min(width / 2.0) } else { width };
+            let margin = if segment.is_marked { self.em / 4.0 } else { self.em / 8.0 };
+            let mut label = self.code_font().wrap_label(&segment.label, label_width - margin);
+            if label.len() > 2 || self.code_font().widest(&label) > label_width - margin {
+                label.clear();
+            }
+            let cell_font = self.cell_font(segment, width);
+            segments.push(PlacedSegment { segment, left, width, label_width, label, cell_font });
+            left += width;
+        }
+        segments
+    }
+
+    fn segment(&mut self, placed: &PlacedSegment, height: f64, cell_height: f64) {
+        let PlacedSegment { segment, left, width, .. } = *placed;
         let top = self.y;
-        let small = Font { anchor: "middle", ..self.small() };
-        let code = Font { size: small.size, anchor: "middle", ..Font::CODE };
-        let width = |segment: &Segment| scale * segment.drawn as f64;
-        let labels: Vec<_> =
-            row.segments.iter().map(|it| label_lines(&it.label, width(it), code)).collect();
-        let cell_fonts: Vec<_> =
-            row.segments.iter().map(|it| self.cell_font(it, width(it))).collect();
-        let cell_height =
-            cell_fonts.iter().flatten().map(|font| 1.35 * font.size).fold(0.0, f64::max);
-        let label_height = 1.25 * code.size * labels.iter().map(Vec::len).max().unwrap_or(1) as f64;
-        let height = (cell_height + label_height + 0.8 * em).max(2.2 * em);
-        let middle = top + (height + cell_height) / 2.0;
-
-        let mut x = self.span[0];
-        let mut bottom = top + height + 1.3 * small.size;
-        let mut unlabelled = Vec::new();
-        for ((segment, label), cell_font) in row.segments.iter().zip(&labels).zip(cell_fonts) {
-            let width = width(segment);
-            let hue = role_style(segment.role).hue;
-            self.rectangle([x, top, width, height], fill(segment.role), MUTED, em / 20.0);
-            if let Some(font) = cell_font {
-                let each = width / segment.cells.len() as f64;
-                for (position, cell) in segment.cells.iter().enumerate() {
-                    let left = x + each * position as f64;
-                    if position > 0 {
-                        self.path(format!("M{left:.1} {top}v{cell_height:.1}"), "none", hue);
-                    }
-                    self.text(
-                        left + each / 2.0,
-                        top + 0.68 * cell_height + 0.1 * font.size,
-                        cell,
-                        font,
-                    );
+        self.rectangle([left, top, width, height], fill(segment.role), MUTED, self.em / 20.0);
+        if let Some(font) = placed.cell_font {
+            let each = width / segment.cells.len() as f64;
+            for (index, cell) in segment.cells.iter().enumerate() {
+                let x = left + each * index as f64;
+                if index > 0 {
+                    let hue = role_style(segment.role).hue;
+                    self.path(format!("M{x:.1} {top:.1}v{cell_height:.1}"), "none", hue);
                 }
+                let baseline = font.baseline(top + 0.1 * self.em + cell_height / 2.0);
+                self.text(x + each / 2.0, baseline, cell, font);
             }
-            let centre = if cell_font.is_some() || cell_height > 2.0 * em {
-                middle
-            } else {
-                top + height / 2.0
-            };
-            for (position, line) in label.iter().enumerate() {
-                let below = position as f64 - (label.len() - 1) as f64 / 2.0;
-                self.text(x + width / 2.0, centre + code.size * (1.25 * below + 0.35), line, code);
-            }
-            if segment.is_folded() {
-                self.fold_mark(x + width - (1.2 * em).min(width / 4.0), top, height);
-            }
-            if segment.is_marked {
-                let weight = em / 6.0;
-                self.rectangle(
-                    [x + weight / 2.0, top, width - weight, height],
-                    "none",
-                    TEXT_COLOUR,
-                    weight,
-                );
-            }
-            let size = commas(segment.size);
-            let under = if segment.note.is_empty() {
-                vec![size.clone()]
-            } else {
-                small.wrap(&segment.note, width - 0.5 * em)
-            };
-            let has_space = under.iter().all(|line| small.width(line) <= width);
-            for (number, line) in (1..).zip(under).filter(|_| has_space) {
-                let y = top + height + 1.3 * small.size * f64::from(number);
-                self.text(x + width / 2.0, y, &line, small);
-                bottom = bottom.max(y);
-            }
-            if label.is_empty() {
-                unlabelled.push((x + width / 2.0, &segment.label[..]));
-            }
-            x += width;
         }
-        self.y = bottom;
-        self.call_outs(&unlabelled);
-        self.y += 0.3 * em;
+        let is_below_cells = placed.cell_font.is_some() || cell_height > 2.0 * self.em;
+        let middle = top + (height + if is_below_cells { cell_height } else { 0.0 }) / 2.0;
+        let font = self.code_font().centred();
+        for (index, line) in placed.label.iter().enumerate() {
+            let lines_below = index as f64 - (placed.label.len() - 1) as f64 / 2.0;
+            let baseline = font.baseline(middle + LINE_HEIGHT * font.size * lines_below);
+            self.text(left + placed.label_width / 2.0, baseline, line, font);
+        }
+        if segment.is_folded() {
+            self.fold_mark(left + width - (1.0 * self.em).min(width / 3.0), top, height);
+        }
     }
 
-    /// Labels under the segments that are too narrow for them, each with a line to its middle.
-    fn call_outs(&mut self, labels: &[(f64, &str)]) {
-        let font = Font { size: self.small().size, ..Font::CODE };
-        let top = self.y + 0.2 * font.size;
-        let mut limit = self.span[1];
-        for (middle, label) in labels.iter().rev() {
-            let width = font.width(label);
-            let left = (middle - width / 2.0).min(limit - width).max(self.span[0]);
-            let label_x = middle.clamp(left + font.advance() / 2.0, left + width);
-            self.path(
-                format!("M{middle:.1} {top:.1}L{label_x:.1} {:.1}", top + 0.5 * font.size),
-                "none",
-                MUTED,
-            );
-            self.y = top + 1.4 * font.size;
-            self.text(left, self.y, label, font);
-            limit = left - 3.0 * font.advance();
+    /// Writes each segment's note below it, or its size if it has no note that fits.
+    fn sizes_and_notes(&mut self, segments: &[PlacedSegment]) {
+        let font = self.small().centred();
+        let top = self.y;
+        for placed in segments {
+            let note = &placed.segment.note;
+            let available = placed.width - 0.5 * self.em;
+            let lines = if !note.is_empty() && font.widest(note.split(' ')) <= available {
+                font.wrap(note, available)
+            } else {
+                vec![commas(placed.segment.size)]
+            };
+            if font.widest(&lines) + 0.25 * font.size > placed.width {
+                continue;
+            }
+            for (number, line) in (1..).zip(lines) {
+                let baseline = top + LINE_HEIGHT * font.size * f64::from(number);
+                self.text(placed.middle(), baseline, &line, font);
+                self.y = self.y.max(baseline);
+            }
+        }
+    }
+
+    /// Labels below the segments that are too narrow for them, each with a line to its segment.
+    fn callouts(&mut self, segments: &[PlacedSegment]) {
+        let font = self.code_font().centred();
+        let segments: Vec<_> = segments
+            .iter()
+            .filter(|it| it.label.is_empty() && !it.segment.label.is_empty())
+            .collect();
+        if segments.is_empty() {
+            return;
+        }
+        let gap = 1.5 * font.advance();
+        let wrapped_to = |columns: f64| -> Vec<Vec<String>> {
+            let width = columns * font.advance();
+            segments.iter().map(|it| font.wrap_label(&it.segment.label, width)).collect()
+        };
+        let widths = |labels: &[Vec<String>]| -> Vec<f64> {
+            labels.iter().map(|lines| font.widest(lines) + gap).collect()
+        };
+        let span = [self.span[0] - gap / 2.0, self.span[1] + gap / 2.0];
+        let labels = [f64::INFINITY, 8.5]
+            .map(wrapped_to)
+            .into_iter()
+            .find(|labels| widths(labels).iter().sum::<f64>() <= span[1] - span[0])
+            .unwrap_or_else(|| wrapped_to(0.0));
+
+        let wanted: Vec<f64> = segments.iter().map(|it| it.middle()).collect();
+        let middles = spread(&wanted, &widths(&labels), span);
+        let shifts = wanted.iter().zip(&middles).map(|(from, to)| (from - to).abs());
+        let drop = (shifts.fold(0.0, f64::max) / 6.0).clamp(0.5 * font.size, 1.5 * font.size);
+        let top = self.y + 0.25 * font.size;
+        for ((from, to), lines) in wanted.into_iter().zip(middles).zip(&labels) {
+            self.path(format!("M{from:.1} {top:.1}L{to:.1} {:.1}", top + drop), "none", MUTED);
+            for (index, line) in lines.iter().enumerate() {
+                let baseline = top + drop + font.size * (1.0 + LINE_HEIGHT * index as f64);
+                self.text(to, baseline, line, font);
+                self.y = self.y.max(baseline);
+            }
         }
     }
 
     /// The largest font in which all of a segment's cells fit, if there is one.
     fn cell_font(&self, segment: &Segment, width: f64) -> Option<Font> {
+        if segment.cells.is_empty() {
+            return None;
+        }
         let each = width / segment.cells.len() as f64;
-        let sizes = [3.0 * self.em, 2.0 * self.em, 1.4 * self.em, self.em, self.small().size];
-        let fonts = sizes.map(|size| Font {
-            size: size.round(),
-            is_bold: true,
-            anchor: "middle",
-            ..Font::CODE
-        });
-        let available = |font: &Font| {
-            if font.size > self.em {
-                0.6 * each
-            } else if font.size > self.min_font_size {
-                0.8 * each
-            } else {
-                each
-            }
-        };
-        let fits =
-            |font: &Font| segment.cells.iter().all(|cell| font.width(cell) <= available(font));
-        fonts.into_iter().find(fits).filter(|_| !segment.cells.is_empty())
+        // Each font size, with the share of a cell's width that the text may fill.
+        let choices = [
+            (3.0 * self.em, 0.6),
+            (2.0 * self.em, 0.6),
+            (1.4 * self.em, 0.6),
+            (self.em, 0.8),
+            (self.small().size, 0.9),
+            (self.min_font_size, 0.98),
+        ];
+        let bold =
+            |(size, share): (f64, f64)| (Font { size: size.round(), ..Font::CODE }.bold(), share);
+        // Most letters are narrower in the proportional font.
+        let last_resort = (Font { size: self.min_font_size, ..Font::BODY }, 0.98);
+        let mut fonts = choices.map(bold).into_iter().chain([last_resort]);
+        let (font, _) = fonts.find(|(font, share)| font.widest(&segment.cells) <= share * each)?;
+        Some(font.centred())
     }
 
     /// Draws a slanted gap, like the break in an axis.
     fn fold_mark(&mut self, x: f64, top: f64, height: f64) {
         let slant = 0.4 * self.em;
         let gap = 0.3 * self.em;
-        let over = 0.2 * self.em;
-        let length = height + 2.0 * over;
+        let overhang = 0.15 * self.em;
+        let length = height + 2.0 * overhang;
         self.path(
-            format!("M{x:.1} {:.1}h{gap:.1}l-{slant:.1} {length:.1}h-{gap:.1}Z", top - over),
+            format!("M{x:.1} {:.1}h{gap:.1}l-{slant:.1} {length:.1}h-{gap:.1}Z", top - overhang),
             "#fff",
             TEXT_COLOUR,
         );
     }
 }
 
-/// A label on one line, or broken at its spaces and underscores. Empty if it can't be made to fit.
-fn label_lines(label: &str, width: f64, font: Font) -> Vec<String> {
-    let fits = |line: &str| font.width(line.trim_end()) <= width - 2.0;
-    let mut lines: Vec<String> = Vec::new();
-    for word in label.split_inclusive([' ', '_']) {
-        match lines.last_mut() {
-            Some(line) if fits(&format!("{line}{word}")) => line.push_str(word),
-            _ => lines.push(word.into()),
+/// The middles of some items in a row, each as near to its wanted middle as it can be without
+/// overlapping another item or leaving the span.
+fn spread(wanted: &[f64], widths: &[f64], [left, right]: [f64; 2]) -> Vec<f64> {
+    /// Items that touch each other, and so move together.
+    struct Group {
+        items: usize,
+        width: f64,
+        /// The sum of the left edges that the items want for the group.
+        wanted_sum: f64,
+    }
+    let start_of =
+        |group: &Group| (group.wanted_sum / group.items as f64).min(right - group.width).max(left);
+
+    let mut groups: Vec<Group> = Vec::new();
+    for (middle, width) in wanted.iter().zip(widths) {
+        let mut group = Group { items: 1, width: *width, wanted_sum: middle - width / 2.0 };
+        while let Some(previous) = groups.pop_if(|it| start_of(it) + it.width > start_of(&group)) {
+            group = Group {
+                items: previous.items + group.items,
+                width: previous.width + group.width,
+                wanted_sum: previous.wanted_sum + group.wanted_sum
+                    - previous.width * group.items as f64,
+            };
+        }
+        groups.push(group);
+    }
+
+    let mut middles = Vec::new();
+    for group in &groups {
+        let mut x = start_of(group);
+        for width in &widths[middles.len()..][..group.items] {
+            middles.push(x + width / 2.0);
+            x += width;
         }
     }
-    if lines.len() > 2 || !lines.iter().all(|line| fits(line)) {
-        return Vec::new();
-    }
-    lines.iter().map(|line| line.trim_end().into()).collect()
+    middles
 }

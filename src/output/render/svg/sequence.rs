@@ -1,118 +1,173 @@
-//! A scale diagram whose bars replace one another. A band joins the data of each bar to the next.
+//! A scale diagram whose bars replace one another. Bands lead from the data of each bar to its
+//! place in the next bar.
 
-use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
-use crate::output::report::diagrams::{ScaleBar, ScaleDiagram, Segment, SequenceStep};
+use super::{ALERT, Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
+use crate::output::report::diagrams::{BarState, ScaleBar, ScaleDiagram, Segment, SequenceStep};
 use crate::output::report::rows::Role;
 
-/// The left and right edges of a bar's data, and the bottom of the bar.
-type DataEdge = [f64; 3];
+const BAND_COLOUR: &str = "#d7f0e7";
+/// The space for the outcome beside the longest bar, in em. It keeps the scale the same while the
+/// bars are added one by one.
+const MIN_OUTCOME_WIDTH: f64 = 4.5;
+
+/// Where the characters of a bar are.
+#[derive(Clone, Copy)]
+struct DataArea {
+    left: f64,
+    top: f64,
+    bottom: f64,
+    cell_width: f64,
+}
 
 impl Svg {
     pub(super) fn sequence(&mut self, diagram: &ScaleDiagram) {
-        let [left, right] = self.span;
-        let call_font = Font { size: self.small().size, is_bold: true, ..Font::CODE };
-        let widest = |widths: &mut dyn Iterator<Item = f64>| widths.fold(0.0, f64::max);
-        let calls = widest(&mut diagram.sequence.iter().map(|step| call_font.width(&step.call)));
-        let captions = widest(&mut diagram.rows.iter().map(|bar| self.small().width(&bar.caption)));
-        let outcomes =
-            widest(&mut diagram.sequence.iter().map(|step| self.small().width(&step.outcome)));
-        let start = left + calls + 0.7 * self.em;
-        let width = right - start - captions.max(outcomes) - 0.7 * self.em;
-        let scale = width.max(8.0 * self.em) / diagram.longest() as f64;
-
+        let scale = self.sequence_scale(diagram);
+        let height = if self.is_dense { 1.4 } else { 1.65 } * self.em;
+        let call_width = self.code_font().widest(diagram.sequence.iter().map(|step| &step.call));
         let mut above = None;
-        self.y += 0.3 * self.em;
         for (bar, step) in diagram.rows.iter().zip(&diagram.sequence) {
             if let Some(heading) = &step.heading {
+                self.y += 0.2 * self.em;
                 self.paragraph(heading, 0.0, Font { size: self.em, ..Font::BOLD });
+                self.y += 0.15 * self.em;
                 above = None;
             }
-            self.y += 0.65 * self.em;
-            let height = 2.1 * self.small().size;
-            self.text(left, self.y + height / 2.0 + 0.35 * call_font.size, &step.call, call_font);
-            above = self.sequence_bar(bar, step, [start, scale, height], above);
-            self.y += height;
+            let top = self.y + if self.is_dense { 1.5 } else { 1.7 } * self.small().size;
+            let header = bar.segments.first().map_or(0, |segment| segment.drawn);
+            let data = DataArea {
+                left: self.span[0] + scale * header as f64,
+                top,
+                bottom: top + height,
+                cell_width: scale * step.cell_size as f64,
+            };
+            if let Some(above) = above {
+                self.bands(above, data, step.kept_cells);
+            }
+            self.sequence_caption(bar, step, call_width, top - 0.45 * self.small().size);
+            self.sequence_bar(bar, step, scale, data);
+            above = Some(data);
+            self.y = data.bottom;
         }
-        self.sequence_key(diagram, start);
+        self.y += 0.2 * self.em;
+        self.key(&diagram.key(), fill);
     }
 
-    fn sequence_bar(
+    /// The largest scale at which each bar has space for its outcome beside it.
+    fn sequence_scale(&self, diagram: &ScaleDiagram) -> f64 {
+        let scale_for = |length: u64, outcome_width: f64| {
+            (self.span_width() - outcome_width - 0.5 * self.em) / length as f64
+        };
+        let bars = diagram.rows.iter().zip(&diagram.sequence);
+        bars.map(|(bar, step)| scale_for(bar.length(), self.small().bold().width(&step.outcome)))
+            .fold(scale_for(diagram.longest(), MIN_OUTCOME_WIDTH * self.em), f64::min)
+    }
+
+    /// Draws a band for each character, or one for all if the characters are too narrow.
+    fn bands(&mut self, from: DataArea, to: DataArea, characters: u64) {
+        let (bands, characters_each) =
+            if self.is_visible(from.cell_width) { (characters, 1) } else { (1, characters) };
+        let middle = (from.bottom + to.top) / 2.0;
+        for index in 0..bands.min(characters) {
+            let edges = |area: DataArea| {
+                let width = area.cell_width * characters_each as f64;
+                let gap = if bands > 1 { 0.08 * width } else { 0.0 };
+                let left = area.left + width * index as f64;
+                (left + gap, left + width - gap)
+            };
+            let ((from_left, from_right), (to_left, to_right)) = (edges(from), edges(to));
+            let (top, bottom) = (from.bottom, to.top);
+            let outline = format!(
+                "M{from_left:.1} {top:.1}\
+                 C{from_left:.1} {middle:.1} {to_left:.1} {middle:.1} {to_left:.1} {bottom:.1}\
+                 H{to_right:.1}\
+                 C{to_right:.1} {middle:.1} {from_right:.1} {middle:.1} {from_right:.1} {top:.1}Z"
+            );
+            self.path(outline, BAND_COLOUR, role_style(Role::Data).tint);
+        }
+    }
+
+    /// The line above a bar: the call and its cause on the left, and the bar's caption on the right.
+    fn sequence_caption(
         &mut self,
         bar: &ScaleBar,
         step: &SequenceStep,
-        [start, scale, height]: [f64; 3],
-        above: Option<DataEdge>,
-    ) -> Option<DataEdge> {
-        let top = self.y;
-        let mut x = start;
-        let mut data = None;
+        call_width: f64,
+        baseline: f64,
+    ) {
+        let [left, right] = self.span;
+        let call = self.code_font().bold();
+        let cause = Font { colour: TEXT_COLOUR, ..self.small() };
+        let cause_left = left + call_width + 0.7 * self.em;
+        self.text(left, baseline, &step.call, call);
+        self.text(cause_left, baseline, &step.cause, cause);
+        let cause_right = cause_left + cause.width(&step.cause);
+        let end = right.max(cause_right + self.em + self.small().width(&bar.caption));
+        self.text(end, baseline, &bar.caption, self.small().right_aligned());
+        self.right = self.right.max(end);
+    }
+
+    fn sequence_bar(&mut self, bar: &ScaleBar, step: &SequenceStep, scale: f64, data: DataArea) {
+        let DataArea { top, bottom, cell_width, .. } = data;
+        let height = bottom - top;
+        let mut x = self.span[0];
         for segment in &bar.segments {
-            let width = scale * segment.drawn as f64;
-            if segment.role == Role::Data {
-                if let Some([from, to, bottom]) = above {
-                    let kept = width * step.kept_share;
-                    let band =
-                        format!("M{from:.1} {bottom:.1}H{to:.1}L{:.1} {top:.1}H{x:.1}Z", x + kept);
-                    self.path(band, role_style(Role::Data).tint, "none");
-                }
-                data = Some([x, x + width, top + height]);
-            }
-            self.rectangle([x, top, width, height], fill(segment.role), MUTED, self.em / 28.0);
-            self.sequence_contents(segment, [x, top, width, height]);
-            x += width;
+            let place = [x, top, scale * segment.drawn as f64, height];
+            self.rectangle(place, fill(segment.role), MUTED, self.em / 20.0);
+            self.sequence_contents(segment, place, cell_width);
+            x += place[2];
         }
-        if !step.is_freed && step.is_result {
-            self.rectangle([start, top, x - start, height], "none", TEXT_COLOUR, self.em / 10.0);
+        let font = match step.state {
+            BarState::Freed => Font { colour: ALERT, ..self.small() },
+            BarState::Result => Font { colour: TEXT_COLOUR, ..self.small() }.bold(),
+            BarState::InUse | BarState::Resized => self.small(),
+        };
+        if step.state == BarState::Result {
+            let place = [self.span[0], top, x - self.span[0], height];
+            self.rectangle(place, "none", TEXT_COLOUR, self.em / 8.0);
         }
-
-        let font = self.small();
-        let colour = if step.is_freed { super::ALERT } else { MUTED };
-        let x = x + 0.5 * self.em;
-        self.text(x, top + 0.8 * font.size, &bar.caption, Font { colour: TEXT_COLOUR, ..font });
-        self.text(x, top + 2.0 * font.size, &step.outcome, Font { colour, ..font });
-        self.right = self.right.max(x + font.width(&bar.caption).max(font.width(&step.outcome)));
-        data
+        self.text(x + 0.5 * self.em, font.baseline(top + height / 2.0), &step.outcome, font);
     }
 
-    /// The segment's characters if they fit, and otherwise its label if that fits.
-    fn sequence_contents(&mut self, segment: &Segment, [x, top, width, height]: [f64; 4]) {
-        let font = Font { size: self.small().size, anchor: "middle", ..Font::CODE };
-        let baseline = top + height / 2.0 + 0.35 * font.size;
-        let each = width / segment.cells.len().max(1) as f64;
-        let smallest = Font { size: self.min_font_size, is_bold: true, ..font };
-        let fits = |font: &Font| segment.cells.iter().all(|cell| font.width(cell) <= each);
-        match [Font { is_bold: true, ..font }, smallest].into_iter().find(fits) {
-            Some(font) if !segment.cells.is_empty() => {
-                for (index, cell) in segment.cells.iter().enumerate() {
-                    let left = x + each * index as f64;
-                    if index > 0 {
-                        let hue = role_style(segment.role).hue;
-                        self.path(format!("M{left:.1} {top:.1}v{height:.1}"), "none", hue);
-                    }
-                    self.text(left + each / 2.0, baseline, cell, font);
-                }
+    /// Divides a segment of characters into cells. Any other segment, and one whose cells would be
+    /// too narrow, gets its note or its label.
+    fn sequence_contents(&mut self, segment: &Segment, place: [f64; 4], cell_width: f64) {
+        let [left, top, width, height] = place;
+        let middle = top + height / 2.0;
+        let has_cells = matches!(segment.role, Role::Data | Role::Padding);
+        if !has_cells || !self.is_visible(cell_width) {
+            let font = self.small().centred();
+            let fits = |text: &&String| !text.is_empty() && font.width(text) + self.em <= width;
+            if let Some(text) = [&segment.note, &segment.label].into_iter().find(fits) {
+                let font = Font { colour: TEXT_COLOUR, ..font };
+                self.text(left + width / 2.0, font.baseline(middle), text, font);
             }
-            _ if font.width(&segment.label) + 0.5 * self.em <= width => {
-                self.text(
-                    x + width / 2.0,
-                    baseline,
-                    &segment.label,
-                    Font { colour: MUTED, ..font },
-                );
+            return;
+        }
+        for index in 1..(width / cell_width).round() as u32 {
+            let x = left + cell_width * f64::from(index);
+            self.path(
+                format!("M{x:.1} {top:.1}v{height:.1}"),
+                "none",
+                role_style(segment.role).hue,
+            );
+        }
+        // The characters share one size, so that none of them seems to be special.
+        let sizes = [self.em, self.small().size, self.min_font_size];
+        let fitting = |cell: &String, sizes: &[f64]| {
+            Font::CODE.bold().centred().fitting(cell, cell_width, sizes)
+        };
+        let fonts = segment.cells.iter().filter_map(|cell| fitting(cell, &sizes));
+        let size = fonts.map(|font| font.size).fold(self.em, f64::min);
+        for (index, cell) in segment.cells.iter().enumerate() {
+            if let Some(font) = fitting(cell, &[size]) {
+                let x = left + cell_width * (index as f64 + 0.5);
+                self.text(x, font.baseline(middle), cell, font);
             }
-            _ => {}
         }
     }
 
-    fn sequence_key(&mut self, diagram: &ScaleDiagram, start: f64) {
-        let font = self.small();
-        self.y += 0.8 * self.em;
-        let mut x = start;
-        for (role, label) in diagram.key() {
-            self.rectangle([x, self.y, font.size, font.size], fill(role), MUTED, self.em / 28.0);
-            self.text(x + 1.4 * font.size, self.y + 0.85 * font.size, label, font);
-            x += 2.8 * font.size + font.width(label);
-        }
-        self.y += font.size + 0.3 * self.em;
+    /// Whether cells of this width can be told apart.
+    fn is_visible(&self, cell_width: f64) -> bool {
+        cell_width >= 0.2 * self.em
     }
 }

@@ -2,21 +2,24 @@
 
 use super::{Font, Svg, grid};
 use crate::output::report::rows::{Cells, Row};
-use crate::output::report::{Element, Page};
+use crate::output::report::{Card, Element, ListingLine, Page};
 
 const WIDTH: f64 = 1920.0;
 const HEIGHT: f64 = 1080.0;
-const SIDE_MARGIN: f64 = 80.0;
-const TOP_MARGIN: f64 = 44.0;
+const LEFT: f64 = 80.0;
+const RIGHT: f64 = WIDTH - LEFT;
+const TOP: f64 = 24.0;
+const BOTTOM: f64 = HEIGHT - 44.0;
 /// The smallest font size that can be read from the back of a classroom.
 const MIN_FONT_SIZE: f64 = 24.0;
 const FONT_SIZES: [f64; 9] = [44.0, 40.0, 36.0, 34.0, 32.0, 30.0, 28.0, 26.0, MIN_FONT_SIZE];
+const TITLE_FONT_SIZES: [f64; 4] = [52.0, 48.0, 44.0, 40.0];
 /// Code of this many columns is never wrapped.
 const CODE_COLUMNS: usize = 60;
 /// The minimum width of a figure beside the code, in em.
 const FIGURE_WIDTH: f64 = 24.0;
 
-/// An element that can be drawn repeatedly, once for each font size that is tried.
+/// An element that can be drawn repeatedly, once for each layout that is tried.
 enum Item<'a> {
     Element(Element<'a>),
     Map { rows: Vec<Row>, word: usize },
@@ -25,25 +28,24 @@ enum Item<'a> {
 /// Renders a slide, removing sentences from the end until it fits. `None` if the figures alone do
 /// not fit.
 pub fn slide(page: Page) -> Option<String> {
-    let mut items = items(page);
+    let mut items = items_of(page);
     loop {
-        if let Some(svg) = FONT_SIZES.into_iter().map(|em| lay_out(&items, em, 0.0)).find(fits) {
-            let spare = HEIGHT - TOP_MARGIN - svg.y;
-            let svg = lay_out(&items, svg.em, (spare / 3.0).round());
-            return Some(svg.frame([WIDTH, HEIGHT], Some("width:100%;height:100%")));
+        if let Some(fitting) = fitting_layout(&items) {
+            let title_gap = ((BOTTOM - fitting.y) / 3.0).floor();
+            let svg = lay_out(blank_slide(fitting.em, fitting.is_dense), &items, title_gap);
+            return Some(svg.into_document([WIDTH, HEIGHT], Some("width:100%;height:100%")));
         }
-        items.remove(
-            items.iter().rposition(|item| matches!(item, Item::Element(Element::Text(_))))?,
-        );
+        let is_sentence = |item: &Item| matches!(item, Item::Element(Element::Text(_)));
+        items.remove(items.iter().rposition(is_sentence)?);
     }
 }
 
-/// Whether the whole page fits, with all of its sentences.
+/// Whether the page fits on a slide with all its sentences.
 pub fn fits_on_slide(page: Page) -> bool {
-    fits(&lay_out(&items(page), MIN_FONT_SIZE, 0.0))
+    fitting_layout(&items_of(page)).is_some()
 }
 
-fn items(page: Page) -> Vec<Item> {
+fn items_of(page: Page) -> Vec<Item> {
     let item = |element| match element {
         Element::Map(map) => Item::Map { rows: map.rows.collect(), word: map.word },
         element => Item::Element(element),
@@ -51,99 +53,150 @@ fn items(page: Page) -> Vec<Item> {
     page.into_iter().map(item).collect()
 }
 
-fn fits(svg: &Svg) -> bool {
-    svg.y <= HEIGHT - TOP_MARGIN && svg.right <= WIDTH - SIDE_MARGIN
+/// The layout with the largest font that fits. A dense layout is used only if no other fits.
+fn fitting_layout(items: &[Item]) -> Option<Svg> {
+    let usual = FONT_SIZES.map(|em| blank_slide(em, false));
+    let dense = [26.0, MIN_FONT_SIZE].map(|em| blank_slide(em, true));
+    let mut layouts = usual.into_iter().chain(dense).map(|svg| lay_out(svg, items, 0.0));
+    layouts.find(|svg| svg.y <= BOTTOM && !svg.is_too_wide())
 }
 
-/// Draws the items at the font size `em`. `title_gap` is the extra space below the title.
-fn lay_out(items: &[Item], em: f64, title_gap: f64) -> Svg {
-    let (left, right) = (SIDE_MARGIN, WIDTH - SIDE_MARGIN);
-    let mut svg = Svg {
-        span: [left, right],
+fn blank_slide(em: f64, is_dense: bool) -> Svg {
+    Svg {
+        span: [LEFT, RIGHT],
         em,
         min_font_size: MIN_FONT_SIZE,
-        y: TOP_MARGIN - 20.0,
+        y: TOP,
+        is_dense,
         ..Svg::default()
-    };
-    let mut items = items.iter().peekable();
+    }
+}
+
+/// `title_gap` is the extra space below the title.
+fn lay_out(mut svg: Svg, items: &[Item], title_gap: f64) -> Svg {
+    let mut rest = items;
+    if let [Item::Element(Element::Title(title)), after @ ..] = rest {
+        svg.slide_title(title);
+        rest = after;
+        if let [Item::Element(subtitle @ Element::Aside(_)), after @ ..] = rest {
+            svg.element(subtitle);
+            rest = after;
+        }
+        svg.y += if svg.is_dense { 0.0 } else { 0.4 * svg.em } + title_gap;
+    }
+    let mut items = rest.iter().peekable();
     while let Some(item) = items.next() {
-        match item {
-            Item::Element(Element::Title(text)) => {
-                svg.title(text, Font { size: (1.25 * em).clamp(40.0, 52.0), ..Font::BOLD });
-                if let Some(Item::Element(subtitle)) =
-                    items.next_if(|next| matches!(next, Item::Element(Element::Aside(_))))
-                {
-                    svg.element(subtitle);
-                }
-                svg.y += 0.4 * em + title_gap;
+        match (item, items.peek()) {
+            (
+                Item::Element(Element::Listing(lines)),
+                Some(Item::Element(Element::Names(cards))),
+            ) => {
+                svg.listing_with_names(lines, cards);
+                items.next();
             }
-            // Code is placed beside its objects if both fit, and otherwise above them.
-            Item::Element(listing @ Element::Listing(lines)) => {
-                let middle = left + svg.listing_width(lines, CODE_COLUMNS).max(12.0 * em);
-                svg.right = svg.right.max(middle);
-                let has_space = right - middle >= FIGURE_WIDTH * em;
-                match items
-                    .next_if(|next| has_space && matches!(next, Item::Element(Element::Names(_))))
-                {
-                    Some(Item::Element(names)) => {
-                        svg.in_columns(middle, |svg| svg.element(listing), |svg| svg.element(names))
-                    }
-                    _ => svg.element(listing),
-                }
-            }
-            Item::Element(Element::Code(code)) => code_in_columns(&mut svg, code),
-            Item::Element(element) => svg.element(element),
-            Item::Map { rows, word } => {
-                svg.y += 0.4 * em;
-                let (first, second) = rows.split_at(halfway(rows, *word));
-                let draw =
-                    |rows: &[Row], svg: &mut Svg| grid::draw(svg, rows.iter().cloned(), *word);
-                svg.in_columns(
-                    (left + right - em) / 2.0,
-                    |svg| draw(first, svg),
-                    |svg| draw(second, svg),
-                );
-            }
+            (Item::Element(Element::Code(code)), _) => svg.code_in_columns(code),
+            (Item::Element(element), _) => svg.element(element),
+            (Item::Map { rows, word }, _) => svg.map_in_columns(rows, *word),
         }
     }
     svg
 }
 
-/// Long code is split into two columns at the blank line nearest to its middle.
-fn code_in_columns(svg: &mut Svg, code: &str) {
-    const MAX_COLUMN_LINES: usize = 16;
-    let lines: Vec<&str> = code.lines().collect();
-    let blanks =
-        (0..lines.len()).filter(|at| lines[*at].is_empty() && lines.len() > MAX_COLUMN_LINES);
-    let Some(cut) = blanks.min_by_key(|at| at.abs_diff(lines.len() / 2)) else {
-        return svg.code(lines);
-    };
-    let (first, second) = lines.split_at(cut);
-    let font = Font { size: svg.small().size, ..Font::CODE };
-    let middle = svg.span[0] + first.iter().map(|line| font.width(line)).fold(0.0, f64::max);
-    svg.in_columns(middle, |svg| svg.code(first.to_vec()), |svg| svg.code(second.to_vec()));
-}
-
-/// The row at which a map's second column starts: one that begins a word, with half the lines above it.
-fn halfway(rows: &[Row], word: usize) -> usize {
-    let starts_line =
-        |row: &Row| row.offset.is_multiple_of(word) && matches!(row.cells, Cells::Bytes(_));
-    let height = |row: &Row| {
-        let own = match row.cells {
-            Cells::Bytes(_) if starts_line(row) => 10,
-            Cells::Bytes(_) => 0,
-            Cells::Bits(_) => 3,
-            Cells::Folded => 16,
-        };
-        own + if row.heading.is_some() { 6 } else { 0 }
-    };
-    let total: usize = rows.iter().map(height).sum();
-    let above = |at: usize| rows[..at].iter().map(height).sum::<usize>();
-    let cuts = (0..rows.len()).filter(|at| starts_line(&rows[*at]));
-    cuts.min_by_key(|at| above(*at).abs_diff(total / 2)).unwrap_or(rows.len())
-}
-
 impl Svg {
+    fn is_too_wide(&self) -> bool {
+        self.right > RIGHT + 0.5
+    }
+
+    /// A smaller font is used if it keeps the title on one line.
+    fn slide_title(&mut self, title: &str) {
+        let fonts = TITLE_FONT_SIZES.map(|size| Font { size, ..Font::BOLD });
+        let fits = |font: &Font| font.size <= 1.5 * self.em && font.width(title) <= RIGHT - LEFT;
+        let wrapped = Font { size: if self.is_dense { 32.0 } else { 40.0 }, ..Font::BOLD };
+        self.title(title, fonts.into_iter().find(fits).unwrap_or(wrapped));
+    }
+
+    /// Code is placed beside its objects if both fit, and otherwise above them. In a dense layout,
+    /// the last objects may continue below the code.
+    fn listing_with_names(&mut self, lines: &[ListingLine], cards: &[Card]) {
+        let mut middle = LEFT + self.listing_width(lines, CODE_COLUMNS).max(12.0 * self.em);
+        self.right = self.right.max(middle);
+        if self.is_dense {
+            middle = middle.max(self.middle());
+        }
+        let beside = |svg: &mut Svg, cut: usize| {
+            let (first, last) = cards.split_at(cut);
+            let left_column = |svg: &mut Svg| {
+                svg.listing(lines);
+                svg.names(last);
+            };
+            svg.in_columns(middle, left_column, |svg| svg.names(first));
+        };
+        let below = |svg: &mut Svg, cut: usize| {
+            let (first, last) = cards.split_at(cut);
+            svg.listing(lines);
+            svg.in_columns(svg.middle(), |svg| svg.names(first), |svg| svg.names(last));
+        };
+        let cuts = (1..=cards.len()).rev();
+        match (RIGHT - middle >= FIGURE_WIDTH * self.em, self.is_dense) {
+            (true, false) => beside(self, cards.len()),
+            (true, true) => self.draw_shortest(cuts, beside),
+            (false, true) => self.draw_shortest(cuts, below),
+            (false, false) => {
+                self.listing(lines);
+                self.names(cards);
+            }
+        }
+    }
+
+    /// Long code is divided into two columns: at a blank line, or in a dense layout at any line.
+    fn code_in_columns(&mut self, code: &str) {
+        const MAX_LINES_IN_ONE_COLUMN: usize = 16;
+        let lines: Vec<&str> = code.lines().collect();
+        if lines.len() <= MAX_LINES_IN_ONE_COLUMN {
+            return self.code(lines);
+        }
+        let is_dense = self.is_dense;
+        let cuts = (1..lines.len()).filter(|cut| is_dense || lines[*cut].is_empty());
+        self.draw_shortest(cuts.chain([lines.len()]), |svg, cut| {
+            let (first, second) = lines.split_at(cut);
+            let second = second.iter().copied().skip_while(|line| line.is_empty());
+            let middle = LEFT + svg.code_font().widest(first);
+            svg.in_columns(middle, |svg| svg.code(first.to_vec()), |svg| svg.code(second));
+        });
+    }
+
+    /// A map is divided into two columns, at a row that begins a line.
+    fn map_in_columns(&mut self, rows: &[Row], word: usize) {
+        // With two 32-bit words on a line, the map needs half as many lines.
+        let line_size = if self.is_dense { word.max(8) } else { word };
+        let starts_line = |row: &Row| {
+            row.offset.is_multiple_of(line_size) && matches!(row.cells, Cells::Bytes(_))
+        };
+        let draw = |svg: &mut Svg, rows: &[Row]| grid::draw(svg, rows.iter().cloned(), line_size);
+        let cuts = (1..rows.len()).filter(|cut| starts_line(&rows[*cut]));
+        self.y += if self.is_dense { 0.2 } else { 0.5 } * self.em;
+        self.draw_shortest(cuts.chain([rows.len()]), |svg, cut| {
+            let (first, second) = rows.split_at(cut);
+            svg.in_columns(svg.middle(), |svg| draw(svg, first), |svg| draw(svg, second));
+        });
+    }
+
+    /// Draws with the cut that gives the least height, of those that fit the width if any does.
+    fn draw_shortest(&mut self, cuts: impl Iterator<Item = usize>, draw: impl Fn(&mut Svg, usize)) {
+        let cost = |cut: &usize| {
+            let mut trial = blank_slide(self.em, self.is_dense);
+            draw(&mut trial, *cut);
+            (trial.is_too_wide(), trial.y as u64)
+        };
+        let cut = cuts.min_by_key(cost).unwrap_or(0);
+        draw(self, cut);
+    }
+
+    /// The right edge of the first of two equal columns.
+    fn middle(&self) -> f64 {
+        (LEFT + RIGHT - self.em) / 2.0
+    }
+
     /// Draws two things side by side. The first ends at `middle`.
     fn in_columns(
         &mut self,
@@ -152,8 +205,12 @@ impl Svg {
         second: impl FnOnce(&mut Svg),
     ) {
         let ([left, right], top) = (self.span, self.y);
+        let right_before = std::mem::take(&mut self.right);
         self.span = [left, middle];
         first(self);
+        // If the first column is too wide, so is the whole.
+        let overflow = self.right - middle;
+        self.right = right_before.max(right + overflow);
         let bottom = std::mem::replace(&mut self.y, top);
         self.span = [middle + self.em, right];
         second(self);

@@ -10,7 +10,7 @@ const BACKGROUNDS: [&str; 4] = ["#ffffff", "#f6f8fa", "#e9edf2", "#d9e0e8"];
 
 impl Svg {
     pub(super) fn nested_structs(&mut self, nestings: &[NestedStructs]) {
-        let ([left, right], top, gap) = (self.span, self.y + 0.4 * self.em, self.em);
+        let ([left, right], top, gap) = (self.span, self.y + 0.6 * self.em, self.em);
         let width = (right - left + gap) / nestings.len() as f64 - gap;
         let mut bottom = top;
         for (position, nesting) in nestings.iter().enumerate() {
@@ -24,11 +24,11 @@ impl Svg {
 
     fn nesting(&mut self, nesting: &NestedStructs) {
         let em = self.em;
-        let code = Font { size: self.small().size, ..Font::CODE };
-        let line = 1.45 * em;
-        let gap = 0.42 * em;
+        let code = self.code_font();
+        let line = if self.is_dense { 1.25 } else { 1.45 } * em;
+        let gap = if self.is_dense { 0.2 } else { 0.42 } * em;
         let inset = 0.4 * em;
-        let heading = 1.4 * em;
+        let heading = if self.is_dense { 1.35 } else { 1.5 } * em;
         if !nesting.caption.is_empty() {
             self.y -= 0.5 * em;
             self.paragraph(&nesting.caption, 0.0, Font { size: em, ..Font::BOLD });
@@ -93,7 +93,7 @@ impl Svg {
                 left - 0.4 * em,
                 baseline,
                 &members[0].offset.to_string(),
-                Font { anchor: "end", ..code },
+                code.right_aligned(),
             );
             for member in *members {
                 let x = inner_left + byte * (member.offset % nesting.word) as f64;
@@ -141,9 +141,9 @@ impl Svg {
         let baseline = y + height / 2.0 + 0.35 * code.size;
         let end = start + available - margin;
         self.text(start + margin, baseline, &words.name, Font { colour: TEXT_COLOUR, ..code });
-        self.text(end, baseline, &words.size, Font { colour: MUTED, anchor: "end", ..code });
+        self.text(end, baseline, &words.size, Font { colour: MUTED, ..code }.right_aligned());
         if !words.change.is_empty() {
-            let font = Font { colour: ALERT, is_bold: true, anchor: "end", ..code };
+            let font = Font { colour: ALERT, ..code }.bold().right_aligned();
             self.text(
                 end - code.width(&words.size) - code.advance(),
                 baseline,

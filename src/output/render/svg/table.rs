@@ -1,82 +1,123 @@
 //! A table with its bars, at any font size.
 
-use super::{Font, MUTED, Svg, fill, role_style, wrap};
+use super::{Font, MUTED, Svg, fill, role_style};
 use crate::output::report::rows::Role;
-use crate::output::report::{Column, Table};
+use crate::output::report::{Bar, Column, Table};
+
+/// The widths at which prose is wrapped, in columns. The first at which the table fits is used.
+const PROSE_COLUMNS: [f64; 5] = [48.0, 36.0, 28.0, 20.0, 14.0];
+/// In multiples of the font size.
+const MIN_BAR_WIDTH: f64 = 8.0;
+/// A part of a bar is never drawn narrower, so that it stays visible. In multiples of the font size.
+const MIN_PART_WIDTH: f64 = 0.2;
+
+/// The text of a table, wrapped.
+struct Cells {
+    /// The lines of each cell of each row. The first row has the titles.
+    rows: Vec<Vec<Vec<String>>>,
+    /// The width of each column, with the gap that follows it.
+    widths: Vec<f64>,
+}
+
+impl Cells {
+    fn new(table: &Table, font: Font, prose_columns: f64) -> Cells {
+        let lines = |(column, cell): (&Column, &String)| match column {
+            Column::Prose(_) => {
+                let longest_word = font.widest(cell.split(' '));
+                font.wrap(cell, longest_word.max(prose_columns * font.advance()))
+            }
+            _ => vec![cell.clone()],
+        };
+        let titles: Vec<_> = table.columns.iter().map(|it| it.title().to_string()).collect();
+        let rows = [&titles].into_iter().chain(&table.rows);
+        let rows: Vec<Vec<_>> =
+            rows.map(|row| table.columns.iter().zip(row).map(lines).collect()).collect();
+        let width = |column: usize| {
+            (font.widest(rows.iter().flat_map(|row| &row[column])) + gap(font)).ceil()
+        };
+        Cells { widths: (0..table.columns.len()).map(width).collect(), rows }
+    }
+
+    fn width(&self) -> f64 {
+        self.widths.iter().sum()
+    }
+}
+
+fn gap(font: Font) -> f64 {
+    2.0 * font.advance()
+}
 
 impl Svg {
     pub(super) fn table(&mut self, table: &Table) {
-        let code = Font { size: self.small().size, ..Font::CODE };
-        let (em, [left, right]) = (code.size, self.span);
-        let line = 1.4 * em;
-        let gap = 2.0 * code.advance();
-        let min_bar_width = 12.0 * em;
-        let lines = |column: &Column, cell: &str| match column {
-            Column::Prose(_) => wrap(cell, 28),
-            _ => vec![cell.to_string()],
-        };
-        let titles: Vec<_> =
-            table.columns.iter().map(|column| column.title().to_string()).collect();
-        let rows = [&titles].into_iter().chain(&table.rows);
-        let rows: Vec<Vec<_>> = rows
-            .map(|row| {
-                table.columns.iter().zip(row).map(|(column, cell)| lines(column, cell)).collect()
-            })
-            .collect();
-        let mut edges = vec![left];
-        for position in 0..table.columns.len() {
-            let widths = rows.iter().flat_map(|row| &row[position]).map(|line| code.width(line));
-            edges.push(edges[position] + (widths.fold(0.0, f64::max) + gap).ceil());
+        let font = self.code_font();
+        let [left, right] = self.span;
+        let bar_width = if table.bars.is_empty() { -gap(font) } else { MIN_BAR_WIDTH * font.size };
+        let mut cells = Cells::new(table, font, PROSE_COLUMNS[0]);
+        for columns in &PROSE_COLUMNS[1..] {
+            if cells.width() + bar_width > self.span_width() {
+                cells = Cells::new(table, font, *columns);
+            }
         }
-        let bars_at = edges[table.columns.len()];
-        let end = if table.bars.is_empty() { bars_at } else { right.max(bars_at + min_bar_width) };
+        let bars_left = left + cells.width();
+        let end = bars_left + bar_width;
+        let end = if table.bars.is_empty() { end } else { end.max(right) };
         self.right = self.right.max(end);
 
-        self.y += em;
-        for (number, row) in rows.iter().enumerate() {
-            let font = if number == 0 { Font { colour: MUTED, ..code } } else { code };
-            for ((column, cell), edge) in table.columns.iter().zip(row).zip(edges.windows(2)) {
-                let (x, anchor) =
-                    if column.is_number() { (edge[1] - gap, "end") } else { (edge[0], "start") };
-                for (below, text) in (1..).zip(cell) {
-                    self.text(x, self.y + line * f64::from(below), text, Font { anchor, ..font });
-                }
+        self.y += 0.6 * font.size;
+        for (number, row) in cells.rows.iter().enumerate() {
+            let is_title = number == 0;
+            if !is_title && let Some(bar) = table.bars.get(number - 1) {
+                self.table_bar(bar, bars_left, end - bars_left);
             }
-            let mut x = bars_at;
-            for (role, share) in
-                number.checked_sub(1).and_then(|row| table.bars.get(row)).into_iter().flatten()
-            {
-                let width = share * (end - bars_at);
-                self.swatch([x, self.y + 0.4 * em, width, 1.3 * em], *role);
-                x += width;
-            }
-            self.y =
-                (self.y + line * row.iter().map(Vec::len).max().unwrap_or(1) as f64 + 0.7 * em)
-                    .round();
-            self.path(
-                format!("M{left} {}H{end}", self.y),
-                "none",
-                if number == 0 { MUTED } else { "#e1e4e8" },
-            );
+            let font = if is_title { Font { colour: MUTED, ..font } } else { font };
+            self.table_row(&table.columns, row, &cells.widths, font);
+            let colour = if is_title { MUTED } else { "#e1e4e8" };
+            self.path(format!("M{left} {}H{end:.1}", self.y), "none", colour);
         }
+        self.y += 0.3 * font.size;
+        self.key(&table.key, bar_fill);
+        self.y += 0.3 * font.size;
+    }
 
+    fn table_row(&mut self, columns: &[Column], row: &[Vec<String>], widths: &[f64], font: Font) {
+        let line_height = 1.3 * font.size;
+        let mut left = self.span[0];
+        for ((column, lines), width) in columns.iter().zip(row).zip(widths) {
+            let (x, font) = if column.is_number() {
+                (left + width - gap(font), font.right_aligned())
+            } else {
+                (left, font)
+            };
+            for (number, line) in (1..).zip(lines) {
+                self.text(x, self.y + line_height * f64::from(number), line, font);
+            }
+            left += width;
+        }
+        let lines = row.iter().map(Vec::len).max().unwrap_or(1);
+        self.y = (self.y + line_height * lines as f64 + 0.6 * font.size).round();
+    }
+
+    /// `width` is the width of the longest bar.
+    fn table_bar(&mut self, bar: &Bar, left: f64, width: f64) {
+        let size = self.small().size;
+        let least = MIN_PART_WIDTH * size;
+        let part_width = |share: f64| (share * width).max(least);
+        let total: f64 = bar.iter().map(|(_, share)| part_width(*share)).sum();
         let mut x = left;
-        self.y += if table.key.is_empty() { 0.0 } else { 2.2 * em };
-        for (role, name) in &table.key {
-            self.swatch([x, self.y - em, 1.8 * em, 1.3 * em], *role);
-            self.text(x + 2.3 * em, self.y, name, self.small());
-            x += 8.7 * em;
+        for (role, share) in bar {
+            let own = part_width(*share) * (width / total).min(1.0);
+            self.rectangle(
+                [x, self.y + 0.35 * size, own, 1.2 * size],
+                bar_fill(*role),
+                MUTED,
+                0.75,
+            );
+            x += own;
         }
-        self.y += 0.8 * em;
     }
+}
 
-    /// A part of a bar. The roles differ in lightness or texture, for greyscale.
-    fn swatch(&mut self, place: [f64; 4], role: Role) {
-        let fill = if matches!(role, Role::Data | Role::Cache) {
-            role_style(role).hue
-        } else {
-            fill(role)
-        };
-        self.rectangle(place, fill, MUTED, 0.75);
-    }
+/// The roles differ in lightness or texture, so that they can be told apart in greyscale.
+fn bar_fill(role: Role) -> &'static str {
+    if matches!(role, Role::Data | Role::Cache) { role_style(role).hue } else { fill(role) }
 }
