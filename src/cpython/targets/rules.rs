@@ -69,6 +69,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.has_large_pools = true;
         rules.has_precise_syntax_errors = true;
         rules.traces_every_line = true;
+        rules.locates_attribute_names = true;
         rules.repeats_while_test = true;
         rules.preallocates_on_extend = true;
         rules.appends_long_literals = true;
@@ -87,6 +88,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.compiles_percent_as_fstring = true;
         rules.modulo_error_is_its_own = true;
         rules.append_never_shrinks = true;
+        rules.set_methods_stop_early = true;
         rules.zero_has_a_digit = true;
         rules.read_is_inline_function = true;
         rules.declares_object_type_first = true;
@@ -100,6 +102,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.singletons_have_utf8 = true;
         rules.subclass_words_after = 0;
         rules.inlines_comprehensions = true;
+        rules.issubset_intersects = true;
         rules.sum_compensates = true;
         rules.empty_extreme_names_iterable = true;
         rules.parses_fstrings_as_code = true;
@@ -241,6 +244,9 @@ const PEP_393: Rules = Rules {
     first_instances_are_larger: false,
     debug_freed_filler: 0xdb,
     traces_every_line: false,
+    locates_attribute_names: false,
+    set_methods_stop_early: false,
+    issubset_intersects: false,
     repeats_while_test: false,
     lists_grow_in_fours: false,
     preallocates_on_extend: false,
@@ -414,6 +420,12 @@ pub(crate) struct Rules {
     pub converts_before_format_spec: bool,
     /// `sys.settrace` reports a line even if the compiler can drop its code, such as `while True:`.
     pub traces_every_line: bool,
+    /// An attribute lookup and a method call have the line of the name after the dot.
+    pub locates_attribute_names: bool,
+    /// `intersection` and `issuperset` stop reading an iterable as soon as the result is decided.
+    pub set_methods_stop_early: bool,
+    /// `issubset` intersects the set with an iterable, and does not convert the iterable to a set.
+    pub issubset_intersects: bool,
     /// A `while` loop has a second copy of its test after its body, before the jump back.
     pub repeats_while_test: bool,
     /// A list's capacity is a multiple of four, and a literal of three constants or more extends an

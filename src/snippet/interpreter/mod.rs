@@ -39,6 +39,7 @@ pub(crate) use paste::Prompt;
 pub(crate) use program::{RunResult, Stop, StopCause, Uncaught, execute};
 pub(crate) use source::{Source, SyntaxError};
 
+use ruff_python_parser::parse_unchecked;
 use ruff_text_size::Ranged;
 
 use crate::Error;
@@ -145,11 +146,10 @@ impl Snippet {
     /// works for code that only a real interpreter can run.
     pub(crate) fn asks_about_memory(&self) -> bool {
         let text = &self.source.text;
-        let words: Option<Vec<&str>> = limits::on_a_large_stack(|| {
-            let parsed = ruff_python_parser::parse_module(text).ok()?;
-            Some(parsed.tokens().iter().map(|token| &text[token.range()]).collect())
+        let words: Vec<&str> = limits::on_a_large_stack(|| {
+            let parsed = parse_unchecked(text, ruff_python_parser::Mode::Module.into());
+            parsed.tokens().iter().map(|token| &text[token.range()]).collect()
         });
-        let Some(words) = words else { return true };
         let is_about_memory = |at: usize| match words[at..] {
             ["is", "None", ..] | ["is", "not", "None", ..] => false,
             ["is" | "getsizeof" | "__sizeof__" | "intern" | "getrefcount", ..]

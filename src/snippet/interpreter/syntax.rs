@@ -172,10 +172,14 @@ pub enum ExpressionKind {
     Call {
         function: Box<Expression>,
         arguments: Vec<Argument>,
+        /// The span whose line CPython gives to the call instruction.
+        location: Span,
     },
     Attribute {
         object: Box<Expression>,
         name: Name,
+        /// The span whose line CPython gives to the lookup instruction.
+        location: Span,
     },
     Subscript {
         container: Box<Expression>,
@@ -360,6 +364,16 @@ pub enum Conversion {
 }
 
 impl Expression {
+    /// The span whose line a traceback shows if the operation itself raises.
+    pub fn location(&self) -> Span {
+        match self.kind {
+            ExpressionKind::Call { location, .. } | ExpressionKind::Attribute { location, .. } => {
+                location
+            }
+            _ => self.span,
+        }
+    }
+
     pub fn constant_truth(&self) -> Option<bool> {
         self.constant()?.truth().ok()
     }

@@ -4,7 +4,7 @@
 use std::ptr;
 
 use crate::cpython::layout::Field;
-use crate::cpython::memory::{AllocatedBy, AllocationSite};
+use crate::cpython::memory::AllocatedBy;
 use crate::cpython::targets::Rules;
 use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::State;
@@ -56,6 +56,7 @@ pub enum IdentityCause {
 
     MayBeInterned,
     MayBeReused,
+    MayBeMergedTuples,
     /// The model does not know which object this library call or attribute returns.
     UnknownIdentity(Span),
 }
@@ -67,7 +68,10 @@ pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Identit
         Some(false) => vec![IdentityCause::DifferentText],
         None => {
             let sites = [a, b].map(Reference::allocation_site);
-            vec![unknown_identity(sites).unwrap_or(IdentityCause::MayBeInterned)]
+            match sites.iter().find(|site| site.has_unknown_identity) {
+                Some(site) => vec![IdentityCause::UnknownIdentity(site.span)],
+                None => vec![IdentityCause::MayBeInterned],
+            }
         }
     }
 }
@@ -86,14 +90,14 @@ pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<IdentityCause> {
         }
         AddressRelation::Relocated => IdentityCause::Relocated,
         AddressRelation::BothAlive => IdentityCause::BothAlive,
-        AddressRelation::MayBeReused => unknown_identity([a.allocation_site, b.allocation_site])
-            .unwrap_or(IdentityCause::MayBeReused),
+        AddressRelation::MayBeReused => {
+            match [a, b].iter().find(|id| id.is_text_of_unknown_identity()) {
+                Some(id) => IdentityCause::UnknownIdentity(id.allocation_site.span),
+                None => IdentityCause::MayBeReused,
+            }
+        }
+        AddressRelation::MayBeMergedTuples => IdentityCause::MayBeMergedTuples,
     }]
-}
-
-fn unknown_identity(sites: [AllocationSite; 2]) -> Option<IdentityCause> {
-    let site = sites.iter().find(|site| site.has_unknown_identity)?;
-    Some(IdentityCause::UnknownIdentity(site.span))
 }
 
 fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause> {
@@ -296,6 +300,7 @@ fn cause(state: &State, cause: IdentityCause) -> String {
         IdentityCause::TwoContainers => "they are two containers, even if their contents are equal".into(),
         IdentityCause::BothAlive => "two objects that are alive at the same time never share an address".into(),
         IdentityCause::MayBeInterned => "it depends on whether the interpreter has already interned this text for its own use".into(),
+        IdentityCause::MayBeMergedTuples => "CPython may use one object for equal tuples of constants, and the model does not track that".into(),
         IdentityCause::MayBeReused => "after an object is freed or moved, another object may reuse its address".into(),
     }
 }

@@ -37,7 +37,7 @@ impl StatefulDetector for ResultDropped {
             Event::Compiled(body) => self.find_uses(body),
             Event::Discarded { expression, value: Value::Str(result) } => {
                 let ExpressionKind::Call { function, .. } = &expression.kind else { return None };
-                let ExpressionKind::Attribute { object, name: method } = &function.kind else {
+                let ExpressionKind::Attribute { object, name: method, .. } = &function.kind else {
                     return None;
                 };
                 let ExpressionKind::Variable(variable) = &object.kind else { return None };

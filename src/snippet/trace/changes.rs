@@ -10,7 +10,7 @@ use crate::cpython::memory::Address;
 use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::{Event, Listener, State};
 use crate::snippet::interpreter::syntax::{Slot, Variable};
-use crate::snippet::interpreter::value::Value;
+use crate::snippet::interpreter::value::{ItemIdentity, Value};
 
 /// A container with more items is not compared. Any write to it counts as a change.
 const MAX_COMPARED_ITEMS: usize = 200;
@@ -36,16 +36,6 @@ pub struct ChangeTracker {
     written: HashSet<Address>,
     /// Each container in the scene of the previous step, with its contents if they can be compared.
     previous: HashMap<Address, Option<Vec<ItemIdentity>>>,
-}
-
-/// Identifies an item without holding a reference to it.
-#[derive(Clone, Debug, PartialEq)]
-enum ItemIdentity {
-    None,
-    Bool(bool),
-    Int(i64),
-    FloatBits(u64),
-    Object(Address),
 }
 
 impl Changes {
@@ -131,23 +121,10 @@ fn contents_of(container: &Value) -> Option<Vec<ItemIdentity>> {
         return None;
     }
     match container {
-        Value::List(list) => list.get().iter().map(identity_of).collect(),
+        Value::List(list) => list.get().iter().map(ItemIdentity::of).collect(),
         Value::Dict(table) | Value::Set(table) => {
-            table.get().values().flat_map(|it| [&it.key, &it.value]).map(identity_of).collect()
+            table.get().values().flat_map(|it| [&it.key, &it.value]).map(ItemIdentity::of).collect()
         }
         _ => None,
     }
-}
-
-fn identity_of(item: &Value) -> Option<ItemIdentity> {
-    Some(match item {
-        Value::None => ItemIdentity::None,
-        Value::Bool(truth) => ItemIdentity::Bool(*truth),
-        Value::Int(number) => ItemIdentity::Int(*number),
-        Value::Float(number) => ItemIdentity::FloatBits(number.to_bits()),
-        Value::Str(s) | Value::Bytes(s) => ItemIdentity::Object(s.allocation_site().address),
-        Value::List(items) | Value::Tuple(items) => ItemIdentity::Object(items.address),
-        Value::Dict(table) | Value::Set(table) => ItemIdentity::Object(table.address),
-        _ => return None,
-    })
 }

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 from typing import NamedTuple
 
@@ -122,6 +123,34 @@ CORNERS = {
         "import time\na = time.perf_counter()\nsum(range(999))\nprint(5 / (time.perf_counter() - a))",
         may_not_know=True,
     ),
+    "a method of another type": rare("print(list.count('abc', 'a'))"),
+    "a method of a similar type": rare("s = {1}\ndict.clear(s)\nprint(s)"),
+    "a method of its own type": Corner("print(list(map(str.upper, 'ab')), list.count([1], 1))"),
+    "the type of a method": Corner("''.join([str.upper])"),
+    "a lambda in a comprehension": Corner("[(lambda x: x)() for c in 'a']"),
+    "a lambda in a generator": Corner("def f():\n    return list((lambda x: x)() for c in 'a')\nf()"),
+    "a function that is declared global": Corner("def f():\n    global g\n    def g(x): pass\nf()\ng()"),
+    "named and unnamed values of %": rare("print('%(a)s %s' % {'a': 1})"),
+    "a deep copy of a shared set": Corner("import copy\nc = copy.deepcopy([{1}] * 2)\nprint(c[0] is c[1])"),
+    "a deep copy of a constant": Corner("import copy\nt = ((1,),)\nprint(copy.deepcopy(t) is t)"),
+    "a deep copy of a cycle": Corner(
+        "import copy\nt = ([],)\nt[0].append(t)\nc = copy.deepcopy(t)\nprint(c[0][0] is c, c[0] is t[0])"
+    ),
+    "equal constant tuples": Corner(
+        "a = (1, ('q z', None))\ndef f(): return (1, ('q z', None))\nprint(id(a) == id(f()))"
+    ),
+    "equal tuples of different types": Corner("a = (1, 0.0)\nb = (True, -0.0)\nc = (1.0, 0)\nprint(a, b, c)"),
+    "the empty tuple": Corner("a = tuple([])\nb = tuple([])\nprint(id(a) == id(b))", may_not_know=True),
+    "adding the empty tuple": Corner("t = (1, [])\nprint(t is t + (), t is () + t)"),
+    "an intersection with a list": Corner("print({1.0, 2}.intersection([1, 3]), {1}.intersection([1.0, 2]))"),
+    "intersection stops early": Corner(f"{SHOW}print({{1}}.intersection(map(p, [1, 2])))"),
+    "issubset stops early": Corner(f"{SHOW}print({{1}}.issubset(map(p, [1, 2])))"),
+    "issuperset stops early": Corner(f"{SHOW}print({{1}}.issuperset(map(p, [2, 1])))"),
+    "isdisjoint stops early": Corner(f"{SHOW}print({{1}}.isdisjoint(map(p, [1, []])))"),
+    "relations of two sets": Corner(
+        "a, b = {1, 2}, {1, 2, 3}\nprint(a.issubset(b), a.issuperset(b), b.issuperset(a), a.isdisjoint(b))"
+    ),
+    "the type of an unknown minimum": rare("import time\nprint(isinstance(min(time.time(), 5), int))"),
     "many unused results": Corner(
         "import io\nb = io.StringIO()\nfor i in range(100_001): b.write('x')\nprint(len(b.getvalue()))"
     ),
@@ -155,6 +184,29 @@ def test_the_answer_is_right_or_is_withheld(binary, python, tmp_path, release, c
     assert recording.fits(model.get("message", ""), message.split(". Did you ")[0])
     if not (corner.may_not_know and model["printed"] == [None]):
         assert model["printed"] == real.stdout.splitlines()
+
+
+# The last statement of each program has several lines, and raises.
+MULTILINE_STATEMENTS = [
+    "t = (s\n    .upper()\n    .nope())",
+    "t = (s\n    .upper()\n    .index(\n        'z'))",
+    "t = (s\n    .index('z')\n    .upper())",
+    "t = (s\n    .split(*['']))",
+    "t = (s\n    .join(\n        int(c) for c in s))",
+    "t = (s +\n    s +\n    1)",
+    "t = s[\n    5]",
+    "t = [\n    c\n    for c in s\n    if c > 1]",
+]
+
+
+@pytest.mark.parametrize("release", MODELLED)
+def test_an_exception_has_the_line_of_the_traceback(binary, python, release):
+    for statement in MULTILINE_STATEMENTS:
+        code = f"s = 'ab'\n{statement}"
+        real = subprocess.run([python(release), "-c", code], capture_output=True, encoding="utf-8")
+        line = re.findall(r'File "<string>", line (\d+)', real.stderr)[-1]
+        model = subprocess.run([binary, "-p", release, "-c", code], capture_output=True, encoding="utf-8")
+        assert f"Line {line} raises" in model.stdout, code
 
 
 @pytest.mark.parametrize("release", MODELLED)

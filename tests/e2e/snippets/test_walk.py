@@ -1,6 +1,7 @@
 """The lines that `--explain` steps through are those that `sys.settrace` reports, in its order."""
 
 import json
+import operator
 import os
 import subprocess
 from pathlib import Path
@@ -39,7 +40,7 @@ print(json.dumps([lines_of(source) for source in json.load(sys.stdin)]))
 
 @pytest.fixture
 def compare(binary, python, release):
-    def compare(sources):
+    def compare(sources, agree=operator.eq):
         command = [python(release), "-W", "ignore", "-c", TRACE]
         traced = json.loads(subprocess.check_output(command, input=json.dumps(sources), text=True))
         wrong = []
@@ -48,7 +49,7 @@ def compare(binary, python, release):
             done = subprocess.run(command, capture_output=True, encoding="utf-8")
             assert done.returncode in (0, 1), f"{source}\n{done.stderr}"
             walked = [step["line"] for step in json.loads(done.stdout)["walk"]]
-            if walked != real[:KEPT_STEPS]:
+            if not agree(walked, real[:KEPT_STEPS]):
                 wrong.append(f"{source}\nwalks  {walked[:60]}\nreally {real[:60]}")
         if wrong:
             shortest = "\n\n".join(sorted(wrong, key=len)[:COUNT])
@@ -57,9 +58,22 @@ def compare(binary, python, release):
     return compare
 
 
+def omits_only_repeats(ours, real):
+    """Whether `ours` is `real` without some events for a line that has already run."""
+    remaining = list(ours)
+    for position, line in enumerate(real):
+        if remaining[:1] == [line]:
+            remaining.pop(0)
+        elif line not in real[:position]:
+            return False
+    return not remaining
+
+
 @pytest.mark.parametrize("release", MODELLED)
 def test_written_programs(compare, release):
-    compare([source for source in WRITTEN if minor(release) >= 10 or not source.startswith("# from 3.10")])
+    repeating = [it for it in WRITTEN if minor(release) < 10 and it.startswith("# repeats before 3.10")]
+    compare([source for source in WRITTEN if source not in repeating])
+    compare(repeating, agree=omits_only_repeats)
 
 
 @pytest.mark.parametrize("release", MODELLED)

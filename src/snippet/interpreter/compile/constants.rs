@@ -1,18 +1,18 @@
 //! Constants. The compiler folds constant expressions, merges equal strings into one object, and
 //! interns the strings that look like identifiers.
 
-use std::rc::Weak;
+use std::rc::{Rc, Weak};
 
 use hashbrown::HashMap;
 use ruff_python_ast as ast;
 
 use super::Compiler;
-use crate::cpython::memory::{AllocatedBy, Ref};
+use crate::cpython::memory::{Address, AllocatedBy, Ref};
 use crate::snippet::interpreter::eval::{Selection, arithmetic, subscript};
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled};
 use crate::snippet::interpreter::interning;
 use crate::snippet::interpreter::syntax::{Expression, ExpressionKind, Operator, Subscript};
-use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
+use crate::snippet::interpreter::value::{AliasKind, ItemIdentity, Object, Reference, Value};
 use crate::text::code_points;
 
 /// The compiler leaves `(a, b) * n` for run time if the result would have more items than this.
@@ -23,6 +23,13 @@ const MAX_FOLDED_TUPLE_LENGTH: u64 = 256;
 struct ConstantKey {
     is_bytes: bool,
     text: Vec<u32>,
+}
+
+/// The constants of one compilation unit that remain after merging.
+#[derive(Default)]
+struct MergedConstants {
+    texts: HashMap<ConstantKey, Ref>,
+    tuples: HashMap<Vec<ItemIdentity>, Address>,
 }
 
 impl Compiler<'_, '_> {
@@ -190,7 +197,7 @@ impl Compiler<'_, '_> {
 
     /// Once the whole unit is compiled, equal constants become one object, which may be interned.
     pub(super) fn merge_constants(&mut self) -> Result<()> {
-        let mut kept = HashMap::new();
+        let mut kept = MergedConstants::default();
         for constant in std::mem::take(&mut self.constants) {
             if let Some(constant) = constant.upgrade() {
                 self.merge_constant(&mut constant.borrow_mut(), &mut kept)?;
@@ -199,21 +206,25 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    fn merge_constant(
-        &mut self,
-        value: &mut Value,
-        kept: &mut HashMap<ConstantKey, Ref>,
-    ) -> Result<()> {
+    fn merge_constant(&mut self, value: &mut Value, kept: &mut MergedConstants) -> Result<()> {
         let is_bytes = matches!(value, Value::Bytes(_));
         match value {
             Value::Tuple(items) => {
                 for item in items.edit().iter_mut() {
                     self.merge_constant(item, kept)?;
                 }
+                let key: Option<Vec<_>> = items.get().iter().map(ItemIdentity::of).collect();
+                let Some(key) = key else { return Ok(()) };
+                let address = *kept.tuples.entry(key).or_insert(items.address);
+                if address != items.address {
+                    // Only the address is shared, so that each item keeps the span of its literal.
+                    let own_items = items.get().clone();
+                    *items = Rc::new(Object::new(own_items, address, self.vm.limits.memory.open()));
+                }
             }
             Value::Str(reference) | Value::Bytes(reference) => {
                 let key = ConstantKey { is_bytes, text: self.vm.text_of(reference)? };
-                if let Some(equal) = kept.get(&key) {
+                if let Some(equal) = kept.texts.get(&key) {
                     if self.encoded_docstrings.contains(&key.text) {
                         return Err(unmodelled("a literal that equals a docstring outside ASCII"));
                     }
@@ -226,7 +237,7 @@ impl Compiler<'_, '_> {
                 } else if self.vm.rules().interns_every_literal {
                     self.share_bytes(&mut reference.object, key.text.clone());
                 }
-                kept.insert(key, reference.object.clone());
+                kept.texts.insert(key, reference.object.clone());
             }
             _ => {}
         }

@@ -72,14 +72,8 @@ impl Compiler<'_, '_> {
                         .unreachable_if(truth == Some(true), |it| it.boxed(&choice.orelse))?,
                 }
             }
-            Expr::Call(call) => ExpressionKind::Call {
-                function: self.boxed(&call.func)?,
-                arguments: self.arguments(&call.arguments)?,
-            },
-            Expr::Attribute(attribute) => ExpressionKind::Attribute {
-                object: self.boxed(&attribute.value)?,
-                name: self.identifier(&attribute.attr)?,
-            },
+            Expr::Call(call) => self.call(call)?,
+            Expr::Attribute(attribute) => self.attribute(attribute)?,
             Expr::Subscript(item) => ExpressionKind::Subscript {
                 container: self.boxed(&item.value)?,
                 subscript: self.subscript(&item.slice)?,
@@ -134,6 +128,29 @@ impl Compiler<'_, '_> {
             operands.push(operand);
         }
         Ok(operands)
+    }
+
+    fn call(&mut self, call: &ast::ExprCall) -> Result<ExpressionKind> {
+        let span = self.vm.span;
+        let function = self.boxed(&call.func)?;
+        let arguments = self.arguments(&call.arguments)?;
+        let is_method_call = call.func.is_attribute_expr()
+            && self.vm.rules().locates_attribute_names
+            && !call.arguments.args.iter().any(ast::Expr::is_starred_expr);
+        let location = if is_method_call { function.location() } else { span };
+        Ok(ExpressionKind::Call { function, arguments, location })
+    }
+
+    fn attribute(&mut self, attribute: &ast::ExprAttribute) -> Result<ExpressionKind> {
+        let span = self.vm.span;
+        let object = self.boxed(&attribute.value)?;
+        let name = self.identifier(&attribute.attr)?;
+        let location = if self.vm.rules().locates_attribute_names {
+            self.visit(&attribute.attr)
+        } else {
+            span
+        };
+        Ok(ExpressionKind::Attribute { object, name, location })
     }
 
     fn binary(&mut self, binary: &ast::ExprBinOp) -> Result<ExpressionKind> {
@@ -217,7 +234,7 @@ impl Compiler<'_, '_> {
         let iterable = self.boxed(&written[0].iter)?;
         let is_inlined =
             kind != ComprehensionKind::Generator && self.vm.rules().inlines_comprehensions;
-        self.open_comprehension(written, is_inlined);
+        self.open_comprehension(kind, written, is_inlined);
         let mut loops = Vec::new();
         for each in written {
             loops.push(ComprehensionLoop {

@@ -9,7 +9,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use super::Compiler;
 use crate::snippet::interpreter::halt::{Result, syntax_error};
 use crate::snippet::interpreter::limits::MAX_NESTING;
-use crate::snippet::interpreter::syntax::{Local, Name, Scope, Slot, Variable};
+use crate::snippet::interpreter::syntax::{ComprehensionKind, Local, Name, Scope, Slot, Variable};
 use crate::snippet::interpreter::{interning, library};
 use crate::text::quote;
 
@@ -21,6 +21,8 @@ pub struct OpenScope {
     mentioned: IndexSet<Name>,
     /// CPython runs it in the enclosing frame, so that frame's variables need no closure cells.
     is_inlined: bool,
+    /// The start of the qualified name of each function that is defined in it.
+    name_prefix: String,
 }
 
 impl Compiler<'_, '_> {
@@ -49,7 +51,9 @@ impl Compiler<'_, '_> {
         for body in bodies {
             bindings.visit_body(body);
         }
-        self.open_scope(name, bindings, false);
+        let qualified_name = self.qualified_name(name);
+        let name_prefix = format!("{qualified_name}.<locals>.");
+        self.open_scope(name, bindings, false, name_prefix);
         self.mentioned().extend(parameters.iter().cloned());
         Ok(())
     }
@@ -71,15 +75,44 @@ impl Compiler<'_, '_> {
         }
     }
 
-    pub(super) fn open_comprehension(&mut self, loops: &[ast::Comprehension], is_inlined: bool) {
+    pub(super) fn open_comprehension(
+        &mut self,
+        kind: ComprehensionKind,
+        loops: &[ast::Comprehension],
+        is_inlined: bool,
+    ) {
         let mut bindings = Bindings::default();
         for each in loops {
             bindings.visit_expr(&each.target);
         }
-        self.open_scope("<comprehension>", bindings, is_inlined);
+        let name = match kind {
+            ComprehensionKind::List => "<listcomp>",
+            ComprehensionKind::Set => "<setcomp>",
+            ComprehensionKind::Dict => "<dictcomp>",
+            ComprehensionKind::Generator => "<genexpr>",
+        };
+        let name_prefix =
+            if is_inlined { self.qualified_name("") } else { self.qualified_name(name) + "." };
+        self.open_scope(name, bindings, is_inlined, name_prefix);
     }
 
-    fn open_scope(&mut self, name: &str, bindings: Bindings, is_inlined: bool) {
+    /// The `__qualname__` of a function that is defined in the current scope.
+    fn qualified_name(&self, name: &str) -> String {
+        match self.scopes.last() {
+            Some(outer) if !outer.declared_global.contains(name) => {
+                format!("{}{name}", outer.name_prefix)
+            }
+            _ => name.into(),
+        }
+    }
+
+    fn open_scope(
+        &mut self,
+        name: &str,
+        bindings: Bindings,
+        is_inlined: bool,
+        name_prefix: String,
+    ) {
         let Bindings { bound, declared_global, .. } = bindings;
         for name in &declared_global {
             self.vm.globals.entry(name.clone()).or_default().is_declared = true;
@@ -87,19 +120,15 @@ impl Compiler<'_, '_> {
         let locals = bound.into_iter().filter(|name| !declared_global.contains(name));
         let locals =
             locals.map(|name| Local { name, outer_slot: None, is_captured: false }).collect();
-        let qualified_name = match self.scopes.last() {
-            Some(outer) => format!("{}.<locals>.{name}", outer.scope.qualified_name),
-            None => name.into(),
-        };
         let scope = Scope {
             span: self.vm.span,
             name: name.into(),
-            qualified_name,
+            qualified_name: self.qualified_name(name),
             locals,
             ..Scope::default()
         };
         let mentioned = IndexSet::new();
-        self.scopes.push(OpenScope { scope, declared_global, mentioned, is_inlined });
+        self.scopes.push(OpenScope { scope, declared_global, mentioned, is_inlined, name_prefix });
     }
 
     pub(super) fn close_scope(&mut self) -> Rc<Scope> {

@@ -277,7 +277,7 @@ impl Compiler<'_, '_> {
                         span,
                         kind: self.constant(Value::Module(Module::named(module)?)),
                     };
-                    ExpressionKind::Attribute { object: Box::new(module), name }
+                    ExpressionKind::Attribute { object: Box::new(module), name, location: span }
                 }
             };
             values.push(Expression { span, kind });

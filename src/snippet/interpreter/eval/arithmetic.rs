@@ -240,6 +240,8 @@ fn add_sequences(vm: &mut Vm, left: &Value, right: &Value) -> Result<Value> {
         (Value::Bytes(a), Value::Bytes(b)) if b.length() == 0 => Ok(vm.unchanged(a)),
         (Value::Bytes(a), Value::Bytes(b)) => concatenate::add_bytes(vm, a, b),
         (Value::List(a), Value::List(b)) => vm.new_list([&a.get()[..], &b.get()[..]].concat()),
+        (Value::Tuple(a), Value::Tuple(_)) if a.get().is_empty() => Ok(right.clone()),
+        (Value::Tuple(_), Value::Tuple(b)) if b.get().is_empty() => Ok(left.clone()),
         (Value::Tuple(a), Value::Tuple(b)) => vm.new_tuple([&a.get()[..], &b.get()[..]].concat()),
         (Value::Bytes(_), _) => {
             Err(type_error(format!("can't concat {} to bytes", right.type_name())))

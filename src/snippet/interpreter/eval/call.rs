@@ -17,8 +17,8 @@ use crate::snippet::interpreter::limits::{MAX_CALLS, cost};
 use crate::snippet::interpreter::syntax::{Argument, Expression, FunctionCode};
 use crate::snippet::interpreter::value::{Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
-use crate::text::quote;
 use crate::text::words::count;
+use crate::text::{Span, quote};
 
 #[derive(Clone)]
 pub struct Function {
@@ -38,7 +38,12 @@ pub fn new_function(
     vm.new_object(Some(function)).map(Value::Function)
 }
 
-pub fn evaluate_call(vm: &mut Vm, function: &Expression, written: &[Argument]) -> Result<Value> {
+pub fn evaluate_call(
+    vm: &mut Vm,
+    function: &Expression,
+    written: &[Argument],
+    location: Span,
+) -> Result<Value> {
     let function = evaluate(vm, function)?;
     let mut arguments = Arguments::default();
     for argument in written {
@@ -56,7 +61,7 @@ pub fn evaluate_call(vm: &mut Vm, function: &Expression, written: &[Argument]) -
             }
         }
     }
-    vm.reach_line();
+    vm.reach_line_of(location);
     call(vm, function, arguments)
 }
 
@@ -78,6 +83,13 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
             let construct = constructor(class);
             let what = || unmodelled(format!("calling {}", class.name()));
             call_builtin(vm, construct.ok_or_else(what)?, arguments)
+        }
+        Value::UnboundMethod(method, class) => {
+            let receiver = arguments.positional.front().ok_or(Refusal::Arguments)?;
+            if receiver.type_of() != class && receiver.type_of() != Type::Unknown {
+                return Err(Refusal::Arguments.into());
+            }
+            call_builtin(vm, method, arguments)
         }
         Value::Method(method, receiver) => {
             argument_errors::check_count(vm, method, Some(&receiver), &arguments)?;

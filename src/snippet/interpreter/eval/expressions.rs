@@ -24,13 +24,27 @@ const MAX_STACK_ITEMS: usize = 30;
 pub fn evaluate(vm: &mut Vm, expression: &Expression) -> Result<Value> {
     vm.at(expression.span, |vm| {
         let result = evaluate_kind(vm, &expression.kind);
-        // These only select one of their operands, so no instruction follows that operand.
-        use ExpressionKind::{And, Conditional, Or};
-        if result.is_ok() && !matches!(expression.kind, And(_) | Or(_) | Conditional { .. }) {
-            vm.reach_line();
+        if vm.snippet.explains || result.is_err() {
+            locate_instruction(vm, expression, &result);
         }
         result
     })
+}
+
+/// Moves to the line of the expression's last instruction, which produced `result`.
+fn locate_instruction(vm: &mut Vm, expression: &Expression, result: &Result<Value>) {
+    use ExpressionKind::{And, Conditional, Or};
+    match result {
+        // These only select one of their operands, so no instruction follows that operand.
+        Ok(_) if matches!(expression.kind, And(_) | Or(_) | Conditional { .. }) => {}
+        Ok(_) => vm.reach_line_of(expression.location()),
+        // After an exception in an operand or a called function, the span is already there.
+        Err(Halt::Raised(_)) if vm.span == expression.span => {
+            vm.span = expression.location();
+            vm.reach_line();
+        }
+        Err(_) => {}
+    }
 }
 
 pub fn evaluate_all(vm: &mut Vm, expressions: &[Expression]) -> Result<Vec<Value>> {
@@ -88,8 +102,10 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
             let chosen = if evaluate_condition(vm, test)? { then } else { otherwise };
             evaluate(vm, chosen)
         }
-        ExpressionKind::Call { function, arguments } => evaluate_call(vm, function, arguments),
-        ExpressionKind::Attribute { object, name } => {
+        ExpressionKind::Call { function, arguments, location } => {
+            evaluate_call(vm, function, arguments, *location)
+        }
+        ExpressionKind::Attribute { object, name, .. } => {
             let object = evaluate(vm, object)?;
             library::get_attribute(vm, object, name)
         }

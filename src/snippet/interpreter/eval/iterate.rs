@@ -179,20 +179,32 @@ pub fn for_each_with_origin(
     iterable: Value,
     mut take: impl FnMut(&mut Vm, Value, bool) -> Result<()>,
 ) -> Result<()> {
+    any(vm, iterable, |vm, item, is_from_set| take(vm, item, is_from_set).map(|()| false)).map(drop)
+}
+
+/// Like `for_each_with_origin`, but stops and returns true as soon as `test` returns true.
+pub fn any(
+    vm: &mut Vm,
+    iterable: Value,
+    mut test: impl FnMut(&mut Vm, Value, bool) -> Result<bool>,
+) -> Result<bool> {
     let iterator = iterate(vm, iterable)?;
     while let Some(item) = next(vm, &iterator)? {
         if item.as_set_item().is_some() {
             let rest = collect(vm, Value::Iterator(iterator))?;
             let items = [vec![item], rest].concat();
-            return SetItem::all_of(&items)
-                .unwrap_or(items)
-                .into_iter()
-                .try_for_each(|item| take(vm, item, true))
-                .map_err(Halt::in_unknown_order);
+            for item in SetItem::all_of(&items).unwrap_or(items) {
+                if test(vm, item, true).map_err(Halt::in_unknown_order)? {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
         }
-        take(vm, item, false)?;
+        if test(vm, item, false)? {
+            return Ok(true);
+        }
     }
-    Ok(())
+    Ok(false)
 }
 
 /// The program's own code may use an iterator while that iterator computes an item, so no borrow

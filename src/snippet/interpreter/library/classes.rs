@@ -9,9 +9,12 @@ use crate::snippet::interpreter::vm::Vm;
 pub fn type_of(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     match arguments.required()?.type_of() {
         Type::Unknown => Err(Refusal::UnknownBranch.into()),
-        Type::Iterator | Type::Builtin | Type::Module | Type::StringIo | Type::Timer => {
-            Err(unmodelled("the type of this value"))
-        }
+        Type::Iterator
+        | Type::Builtin
+        | Type::UnboundMethod
+        | Type::Module
+        | Type::StringIo
+        | Type::Timer => Err(unmodelled("the type of this value")),
         class => Ok(Value::Class(class)),
     }
 }

@@ -213,7 +213,11 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             Referent::Text { object: s.object.downgrade(), alias_chain: s.alias_chain.clone() },
         ),
         Value::List(items) | Value::Tuple(items) => {
-            (at(items.address), Referent::Container(Rc::downgrade(items) as _))
+            // CPython shares the empty tuple, and may share constants between compilation units.
+            vm.limits.spend(items.get().len())?;
+            let has_unknown_identity = value.may_be_constant();
+            let site = AllocationSite { has_unknown_identity, ..at(items.address) };
+            (site, Referent::Container(Rc::downgrade(items) as _))
         }
         Value::Dict(table) | Value::Set(table) => {
             (at(table.address), Referent::Container(Rc::downgrade(table) as _))

@@ -170,7 +170,7 @@ pub fn get_attribute(vm: &mut Vm, object: Value, name: &str) -> Result<Value> {
         }
         // `str.lower`.
         Value::Class(class) => {
-            let found = method(*class, name).map(Value::Builtin);
+            let found = method(*class, name).map(|method| Value::UnboundMethod(method, *class));
             return found.ok_or_else(|| unmodelled(format!("{}.{name}", class.name())));
         }
         _ => {}

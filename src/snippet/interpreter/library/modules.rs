@@ -7,7 +7,7 @@ use super::{
 };
 use crate::Exception;
 use crate::cpython::memory::Address;
-use crate::snippet::interpreter::eval::{subscript, wrong_types};
+use crate::snippet::interpreter::eval::wrong_types;
 use crate::snippet::interpreter::halt::{
     Refusal, Result, closest_name, unmodelled, value_error, with_suggestion,
 };
@@ -175,44 +175,55 @@ fn deepcopy(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     copy_deeply(vm, &arguments.required()?, &mut HashMap::new())
 }
 
-/// `copies` has the copy of each list and dict that was visited, which preserves sharing and
-/// cycles.
+/// `copies` has the copy of each container that was visited, which preserves sharing and cycles.
 fn copy_deeply(vm: &mut Vm, value: &Value, copies: &mut HashMap<Address, Value>) -> Result<Value> {
-    match value {
-        Value::List(list) if copies.contains_key(&list.address) => {
-            Ok(copies[&list.address].clone())
-        }
-        Value::Dict(dict) if copies.contains_key(&dict.address) => {
-            Ok(copies[&dict.address].clone())
-        }
+    let Some(address) = container_address(value) else {
+        return copy(vm, &mut Arguments::of([value.clone()]));
+    };
+    if let Some(copy) = copies.get(&address) {
+        return Ok(copy.clone());
+    }
+    let copy = match value {
         Value::List(list) => {
             let copy = vm.new_object(Vec::new())?;
-            copies.insert(list.address, Value::List(copy.clone()));
+            copies.insert(address, Value::List(copy.clone()));
             for item in list.get().iter() {
                 let item = vm.nested(|vm| copy_deeply(vm, item, copies))?;
                 copy.edit().push(item);
                 vm.sequence_changed(&copy)?;
             }
-            Ok(Value::List(copy))
+            Value::List(copy)
         }
         Value::Dict(dict) => {
             let copy = vm.new_mapping(Table::default())?;
-            copies.insert(dict.address, Value::Dict(copy.clone()));
+            copies.insert(address, Value::Dict(copy.clone()));
             for entry in dict.get().values() {
                 let value = vm.nested(|vm| copy_deeply(vm, &entry.value, copies))?;
                 dict::insert(vm, &copy, entry.key.clone(), value)?;
             }
-            Ok(Value::Dict(copy))
+            Value::Dict(copy)
         }
-        Value::Tuple(items) if subscript::holds_mutable(vm, value)? => {
-            let items = items
-                .get()
-                .iter()
-                .map(|item| vm.nested(|vm| copy_deeply(vm, item, copies)))
-                .collect::<Result<_>>();
-            vm.new_tuple(items?)
+        Value::Tuple(tuple) => {
+            let mut items = Vec::new();
+            let mut has_new_item = false;
+            for item in tuple.get().iter() {
+                let copy = vm.nested(|vm| copy_deeply(vm, item, copies))?;
+                has_new_item |= container_address(&copy) != container_address(item);
+                items.push(copy);
+            }
+            if has_new_item { vm.new_tuple(items)? } else { value.clone() }
         }
-        other => copy(vm, &mut Arguments::of([other.clone()])),
+        set => copy(vm, &mut Arguments::of([set.clone()]))?,
+    };
+    // A tuple in a cycle has already been copied by the time that its items are complete.
+    Ok(copies.entry(address).or_insert(copy).clone())
+}
+
+fn container_address(value: &Value) -> Option<Address> {
+    match value {
+        Value::List(items) | Value::Tuple(items) => Some(items.address),
+        Value::Dict(table) | Value::Set(table) => Some(table.address),
+        _ => None,
     }
 }
 

@@ -132,6 +132,7 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
     };
     let mut pieces = Vec::new();
     let given = unused.len();
+    let mut has_used_key = false;
     for segment in segments {
         pieces.push(match segment {
             Segment::Literal(literal) if literal.len() == text.len() => {
@@ -139,6 +140,10 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
             }
             Segment::Literal(literal) => Formatted::of(literal.into()),
             Segment::Directive { key, mut spec, takes_width, source } => {
+                if has_used_key && key.is_none() && vm.rules().percent_errors_say_more {
+                    return Err(unmodelled("a % format that mixes named and unnamed values"));
+                }
+                has_used_key |= key.is_some();
                 if takes_width {
                     let width = unused.pop_front().unwrap_or_default().to_int()?;
                     spec.width = usize::try_from(width.unsigned_abs()).unwrap_or(usize::MAX);

@@ -2,10 +2,10 @@
 //! set has more than one item.
 
 use super::{Arguments, Builtin, dict, effectful, functions, pure};
-use crate::snippet::interpreter::eval::{compare, iterate};
+use crate::snippet::interpreter::eval::iterate;
 use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled};
 use crate::snippet::interpreter::limits::cost;
-use crate::snippet::interpreter::syntax::{Operator, Order};
+use crate::snippet::interpreter::syntax::Operator;
 use crate::snippet::interpreter::value::{Entry, Mapping, Table, Value};
 use crate::snippet::interpreter::vm::Vm;
 
@@ -17,14 +17,14 @@ pub const METHODS: &[Builtin] = &[
     effectful("pop", pop).verified(),
     effectful("clear", dict::clear),
     pure("union", |vm, arguments| combine(vm, arguments, Operator::BitOr)),
-    pure("intersection", |vm, arguments| combine(vm, arguments, Operator::BitAnd)),
+    pure("intersection", |vm, arguments| {
+        intersection(vm, &set_receiver(arguments)?, arguments.required()?)
+    }),
     pure("difference", |vm, arguments| combine(vm, arguments, Operator::Subtract)),
     pure("symmetric_difference", |vm, arguments| combine(vm, arguments, Operator::BitXor)),
-    pure("issubset", |vm, arguments| relate(vm, arguments, Order::LessOrEqual)),
-    pure("issuperset", |vm, arguments| relate(vm, arguments, Order::GreaterOrEqual)),
-    pure("isdisjoint", |vm, arguments| {
-        Ok(Value::Bool(!combine(vm, arguments, Operator::BitAnd)?.truth()?))
-    }),
+    pure("issubset", issubset),
+    pure("issuperset", issuperset),
+    pure("isdisjoint", isdisjoint),
     pure("copy", super::modules::copy),
     pure("__sizeof__", functions::sizeof),
 ];
@@ -98,11 +98,52 @@ fn combine(vm: &mut Vm, arguments: &mut Arguments, operator: Operator) -> Result
     apply_operator(vm, operator, &set, &other)
 }
 
-fn relate(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Result<Value> {
+/// If `other` is not a set, the result has its items, and not the equal items of `set`.
+fn intersection(vm: &mut Vm, set: &Mapping, other: Value) -> Result<Value> {
+    if let Value::Set(other) = &other {
+        return apply_operator(vm, Operator::BitAnd, set, other);
+    }
+    let result = vm.new_mapping(Table::default())?;
+    iterate::any(vm, other, |vm, item, _| {
+        if !contains(vm, set, &item)? {
+            return Ok(false);
+        }
+        insert(vm, &result, item)?;
+        Ok(vm.rules().set_methods_stop_early && result.get().len() >= set.get().len())
+    })?;
+    Ok(Value::Set(result))
+}
+
+fn issubset(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let set = set_receiver(arguments)?;
+    let mut other = arguments.required()?;
+    if !vm.rules().issubset_intersects {
+        other = Value::Set(set_of(vm, other)?);
+    }
+    let common = intersection(vm, &set, other)?;
+    Ok(Value::Bool(common.length() == Some(set.get().len() as u64)))
+}
+
+fn issuperset(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+    let set = set_receiver(arguments)?;
+    let mut other = arguments.required()?;
+    if !vm.rules().set_methods_stop_early {
+        other = Value::Set(set_of(vm, other)?);
+    }
+    let has_other_item = iterate::any(vm, other, |vm, item, _| Ok(!contains(vm, &set, &item)?))?;
+    Ok(Value::Bool(!has_other_item))
+}
+
+fn isdisjoint(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let set = set_receiver(arguments)?;
     let other = arguments.required()?;
-    let other = set_of(vm, other)?;
-    Ok(compare::is_in_order(vm, order, &Value::Set(set), &Value::Set(other))?.into())
+    let has_common_item = iterate::any(vm, other, |vm, item, _| contains(vm, &set, &item))?;
+    Ok(Value::Bool(!has_common_item))
+}
+
+fn contains(vm: &mut Vm, set: &Mapping, item: &Value) -> Result<bool> {
+    let key = dict::set_key(vm, item)?;
+    Ok(set.get().contains_key(&key))
 }
 
 pub fn from_items(vm: &mut Vm, items: Vec<Value>) -> Result<Value> {

@@ -5,6 +5,7 @@ use super::{Arguments, list};
 use crate::snippet::interpreter::eval::call::call;
 use crate::snippet::interpreter::eval::iterate::iterate;
 use crate::snippet::interpreter::eval::{arithmetic, compare, iterate};
+use crate::snippet::interpreter::event::Phase;
 use crate::snippet::interpreter::halt::{
     Halt, Refusal, Result, type_error, unmodelled, value_error,
 };
@@ -149,7 +150,9 @@ pub fn min_or_max(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Resul
         _ => vm.new_tuple(given)?,
     };
     let mut best: Option<Keyed> = None;
-    let mut consider = |vm: &mut Vm, item, is_unordered| {
+    let mut has_mixed_types = false;
+    let mut consider = |vm: &mut Vm, item: Value, is_unordered| {
+        has_mixed_types |= best.as_ref().is_some_and(|best| best.item.type_of() != item.type_of());
         let candidate = with_key(vm, item, function.as_ref(), is_unordered)?;
         if best.as_ref().map_or(Ok(true), |best| is_before(vm, order, &candidate, best))? {
             best = Some(candidate);
@@ -157,6 +160,10 @@ pub fn min_or_max(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Resul
         Ok(())
     };
     iterate::for_each_with_origin(vm, iterable, &mut consider)?;
+    if has_mixed_types && vm.phase == Phase::DryRun {
+        // The items are examples of unknown values, so even the type of the result is unknown.
+        return Ok(Unknown::derived(None));
+    }
     best.map(|it| it.item).or(default).ok_or_else(|| {
         let name = if order == Order::Less { "min" } else { "max" };
         let is_newer = vm.rules().empty_extreme_names_iterable;

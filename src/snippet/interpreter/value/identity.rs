@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::rc::{Rc, Weak};
 
-use super::{AliasStep, Reference, Unknown};
-use crate::cpython::memory::{AllocatedBy, AllocationSite, WeakRef};
+use super::{AliasStep, Reference, Unknown, Value};
+use crate::cpython::memory::{Address, AllocatedBy, AllocationSite, WeakRef};
 use crate::text::Span;
 
 /// An address, as it was when `id` was called.
@@ -42,6 +42,8 @@ pub enum AddressRelation {
     Relocated,
     BothAlive,
     MayBeReused,
+    /// Two tuples, which the compiler may have merged into one constant.
+    MayBeMergedTuples,
 }
 
 /// The first result of `id` for each address.
@@ -74,6 +76,32 @@ impl IdHistory {
             self.ids.push(id.clone());
         }
         id
+    }
+}
+
+/// Identifies an item without holding a reference to it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ItemIdentity {
+    None,
+    Bool(bool),
+    Int(i64),
+    FloatBits(u64),
+    Object(Address),
+}
+
+impl ItemIdentity {
+    /// Returns `None` for a value that is neither a number, a string nor a container.
+    pub fn of(item: &Value) -> Option<ItemIdentity> {
+        Some(match item {
+            Value::None => ItemIdentity::None,
+            Value::Bool(truth) => ItemIdentity::Bool(*truth),
+            Value::Int(number) => ItemIdentity::Int(*number),
+            Value::Float(number) => ItemIdentity::FloatBits(number.to_bits()),
+            Value::Str(s) | Value::Bytes(s) => ItemIdentity::Object(s.allocation_site().address),
+            Value::List(items) | Value::Tuple(items) => ItemIdentity::Object(items.address),
+            Value::Dict(table) | Value::Set(table) => ItemIdentity::Object(table.address),
+            _ => return None,
+        })
     }
 }
 
@@ -116,6 +144,14 @@ impl Id {
         (reference.allocation_site().address == self.allocation_site.address).then_some(reference)
     }
 
+    pub fn is_text_of_unknown_identity(&self) -> bool {
+        matches!(self.referent, Referent::Text { .. }) && self.allocation_site.has_unknown_identity
+    }
+
+    fn may_be_constant_tuple(&self) -> bool {
+        matches!(self.referent, Referent::Container(_)) && self.allocation_site.has_unknown_identity
+    }
+
     fn is_in_use(&self) -> bool {
         match &self.referent {
             Referent::Text { .. } => self.unmoved().is_some(),
@@ -136,9 +172,9 @@ impl AddressRelation {
             AddressRelation::BothLive(a, b)
         } else if has_one_address {
             AddressRelation::SameFreedObject
-        } else if first.allocation_site.has_unknown_identity
-            || last.allocation_site.has_unknown_identity
-        {
+        } else if first.may_be_constant_tuple() && last.may_be_constant_tuple() {
+            AddressRelation::MayBeMergedTuples
+        } else if first.is_text_of_unknown_identity() || last.is_text_of_unknown_identity() {
             AddressRelation::MayBeReused
         } else if first.unmoved().is_some()
             && last.allocation_site.allocated_by == AllocatedBy::Runtime
@@ -163,7 +199,7 @@ impl AddressRelation {
             AddressRelation::AllocatedDuringLifetime
             | AddressRelation::Relocated
             | AddressRelation::BothAlive => Some(false),
-            AddressRelation::MayBeReused => None,
+            AddressRelation::MayBeReused | AddressRelation::MayBeMergedTuples => None,
         }
     }
 }

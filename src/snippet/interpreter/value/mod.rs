@@ -12,7 +12,7 @@ mod unknown;
 use std::rc::Rc;
 
 pub use container::Object;
-pub use identity::{AddressRelation, Id, IdHistory, Referent};
+pub use identity::{AddressRelation, Id, IdHistory, ItemIdentity, Referent};
 pub use reference::{AliasKind, AliasStep, Reference};
 pub use size::SizeParts;
 pub use table::{Entry, Key, Table};
@@ -51,6 +51,8 @@ pub enum Value {
     Builtin(&'static Builtin),
     /// A method with the object that it was looked up on.
     Method(&'static Builtin, Rc<Value>),
+    /// A method that was looked up on its type, such as `str.lower`.
+    UnboundMethod(&'static Builtin, Type),
     Module(&'static Module),
     StringIo(Rc<Object<StringIo>>),
     /// A `timeit.Timer`, stored as the arguments of its constructor.
@@ -190,6 +192,17 @@ impl Value {
         )
     }
 
+    /// Whether the compiler could have created this value as a constant. Nested tuples are not read.
+    pub fn may_be_constant(&self) -> bool {
+        match self {
+            Value::Tuple(items) => items
+                .get()
+                .iter()
+                .all(|item| matches!(item, Value::Tuple(_)) || !item.may_be_mutable()),
+            other => !other.may_be_mutable(),
+        }
+    }
+
     pub fn type_of(&self) -> Type {
         match self {
             Value::None => Type::None,
@@ -207,6 +220,7 @@ impl Value {
             Value::Iterator(_) => Type::Iterator,
             Value::Function(_) => Type::Function,
             Value::Builtin(_) | Value::Method(..) => Type::Builtin,
+            Value::UnboundMethod(..) => Type::UnboundMethod,
             Value::Module(_) => Type::Module,
             Value::StringIo(_) => Type::StringIo,
             Value::Timer(_) => Type::Timer,
