@@ -137,7 +137,7 @@ impl Vm<'_> {
         };
         if self.frame().scope.locals[slot].outer_slot.is_some() {
             return unmodelled(format!(
-                "reading {} before the code around it sets it",
+                "reading {} before the enclosing function assigns it",
                 quote(name)
             ));
         }

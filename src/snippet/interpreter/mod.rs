@@ -102,7 +102,7 @@ impl FromStr for Mode {
         all.into_iter().find(|mode| typed.eq_ignore_ascii_case(mode.name())).ok_or_else(|| {
             let valid = all.map(Mode::name).join(", ");
             Error::Input(format!(
-                "{} is no way to run a snippet. Choose from {valid}",
+                "{} is not a way to run a snippet. Choose from {valid}",
                 quote(typed)
             ))
         })

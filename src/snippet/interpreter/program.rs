@@ -140,7 +140,7 @@ impl Program<'_> {
         if words.next() != Some("timeit")
             || !words.all(|word| is_count(word) && !word.starts_with(char::is_alphabetic))
         {
-            return Err(unmodelled("this command of IPython"));
+            return Err(unmodelled("this IPython command"));
         }
         let span = self.vm.span;
         let kind = StatementKind::Timeit(Box::new(compile::timed_cell(&mut self.vm, body)?));
@@ -249,9 +249,9 @@ impl Program<'_> {
         let mut error = source.refuse(span, refusal);
         if !lacks.is_empty() {
             let also = if cause == StopCause::Unmodelled {
-                "Nor does it cover"
+                "It also doesn't cover"
             } else {
-                "The model also lacks"
+                "The model also doesn't cover"
             };
             error = error.and_line(&format!("{also} {}.", shorten(&printable(&and(&lacks)), 400)));
         }

@@ -195,7 +195,7 @@ impl Source {
             ))),
             Refusal::Unmodelled(what) => unsupported(&what),
             Refusal::Arguments => unsupported("these arguments"),
-            Refusal::UnknownOperand => unsupported("this use of a value that depends on the process"),
+            Refusal::UnknownOperand => unsupported("this use of a value that differs from run to run"),
             Refusal::UnknownBranch => Error::Unsupported(show(
                 "what happens next depends on a value that differs from run to run, such as a time, \
                  an address or the order of a set"

@@ -226,7 +226,7 @@ impl Compiler<'_, '_> {
                 let key = ConstantKey { is_bytes, text: self.vm.text_of(reference)? };
                 if let Some(equal) = kept.texts.get(&key) {
                     if self.encoded_docstrings.contains(&key.text) {
-                        return Err(unmodelled("a literal that equals a docstring outside ASCII"));
+                        return Err(unmodelled("a literal that equals a non-ASCII docstring"));
                     }
                     reference.object = equal.clone();
                     return Ok(());

@@ -109,7 +109,7 @@ impl Compiler<'_, '_> {
             Expr::Starred(_) => return Err(unmodelled("unpacking with *")),
             Expr::EllipsisLiteral(_) => return Err(unmodelled("the value ...")),
             Expr::Slice(_) => return Err(unmodelled("a slice inside a tuple")),
-            Expr::IpyEscapeCommand(_) => return Err(unmodelled("this command of IPython")),
+            Expr::IpyEscapeCommand(_) => return Err(unmodelled("this IPython command")),
         })
     }
 

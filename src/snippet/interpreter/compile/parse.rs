@@ -28,7 +28,7 @@ pub fn parse(vm: &mut Vm, source: &str) -> Result<Suite> {
         return Err(unmodelled("the name match after a semicolon or a colon"));
     }
     if mode == Mode::Ipython && is_help_request(source, offset) {
-        return Err(unmodelled("this command of IPython"));
+        return Err(unmodelled("this IPython command"));
     }
     Err(Refusal::Syntax(error).into())
 }

@@ -137,7 +137,7 @@ impl Compiler<'_, '_> {
     /// The annotation of a local variable is never evaluated.
     fn annotated_assignment(&mut self, assign: &ast::StmtAnnAssign) -> Result<StatementKind> {
         if !assign.simple {
-            return Err(unmodelled("an annotation of anything but a name"));
+            return Err(unmodelled("an annotation of an attribute or an item"));
         }
         let assignment = match &assign.value {
             Some(value) => self.assignment(std::slice::from_ref(&assign.target), value)?,
@@ -292,7 +292,7 @@ impl Compiler<'_, '_> {
     fn magic(&mut self, command: &ast::StmtIpyEscapeCommand) -> Result<StatementKind> {
         let timed = command.value.strip_prefix("timeit ");
         let (ast::IpyEscapeKind::Magic, Some(mut code)) = (command.kind, timed) else {
-            return Err(unmodelled("any command of IPython but %timeit"));
+            return Err(unmodelled("IPython commands other than %timeit"));
         };
         // `-n 100` and `-r3` set the number of repetitions, which does not affect the cost of one run.
         while let Some(rest) =

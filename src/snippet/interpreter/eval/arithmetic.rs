@@ -12,7 +12,7 @@ use crate::snippet::interpreter::vm::Vm;
 use crate::text::check_length;
 
 pub fn int_too_large() -> Halt {
-    unmodelled("whole numbers of more than 63 bits")
+    unmodelled("an int that does not fit in 64 bits")
 }
 
 pub fn unary(vm: &mut Vm, operator: UnaryOperator, operand: &Value) -> Result<Value> {
@@ -146,7 +146,7 @@ fn on_ints(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
             return Err(value_error("negative shift count"));
         }
         Operator::Divide if a.unsigned_abs().max(b.unsigned_abs()) > EXACT => {
-            return Err(unmodelled("/ on such large numbers"));
+            return Err(unmodelled("/ on an int above 2**53"));
         }
         Operator::Divide => return Ok(Value::Float(a as f64 / b as f64)),
         Operator::Add => a.checked_add(b),
@@ -291,7 +291,7 @@ fn repeat(vm: &mut Vm, sequence: &Value, times: &Value) -> Result<Value> {
 /// Checks that a number fits a `Py_ssize_t`.
 pub fn as_ssize(vm: &Vm, number: i64) -> Result<i64> {
     if i128::from(number).abs() > vm.python.target.ssize_max() {
-        return Err(unmodelled("so large a number here"));
+        return Err(unmodelled("an index or a count that does not fit a Py_ssize_t"));
     }
     Ok(number)
 }

@@ -207,7 +207,7 @@ fn bind(vm: &Vm, function: &Function, arguments: Arguments) -> Result<Vec<Value>
             let is_close = closest_name(&keyword, parameters.iter().map(|it| &*it.name)).is_some();
             if is_close && vm.rules().errors_suggest_keywords {
                 return Err(unmodelled(format!(
-                    "the message for the misspelt keyword {}",
+                    "the message for the misspelled keyword {}",
                     quote(&keyword)
                 )));
             }

@@ -110,7 +110,7 @@ fn catches(classes: &Value, exception: &Exception) -> Result<bool> {
     let mut is_caught = false;
     for class in classes {
         let Value::Class(Type::Exception(class)) = class else {
-            return Err(unmodelled("catching this"));
+            return Err(unmodelled("an except clause with this value"));
         };
         is_caught |= is_subclass(&exception.class, class);
     }

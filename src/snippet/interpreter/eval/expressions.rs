@@ -191,7 +191,7 @@ fn dict_display(vm: &mut Vm, pairs: &[Pair]) -> Result<Value> {
 fn check_key_of_long_display(vm: &mut Vm, key: &Value) -> Result<()> {
     match dict::key_of(vm, key) {
         Ok(_) => Ok(()),
-        Err(Halt::Raised(_)) => Err(unmodelled("an unhashable key in such a long display")),
+        Err(Halt::Raised(_)) => Err(unmodelled("an unhashable key in a long dict or set literal")),
         Err(refused) => Err(refused),
     }
 }

@@ -367,7 +367,7 @@ pub fn comprehension(vm: &mut Vm, code: &Rc<Comprehension>, iterable: Value) -> 
 
 fn resume(vm: &mut Vm, generator: &mut Generator) -> Result<Option<Value>> {
     let Generator { code, iterators, continues_line, .. } = generator;
-    'turns: while let Some(iterator) = iterators.last() {
+    'iterations: while let Some(iterator) = iterators.last() {
         if !std::mem::take(continues_line) {
             vm.tracer.line = None;
         }
@@ -380,7 +380,7 @@ fn resume(vm: &mut Vm, generator: &mut Generator) -> Result<Option<Value>> {
         statements::assign(vm, &this_loop.target, item)?;
         for condition in &this_loop.conditions {
             if !evaluate_condition(vm, condition)? {
-                continue 'turns;
+                continue 'iterations;
             }
         }
         let inner = code.loops.get(iterators.len()).and_then(|inner| inner.iterable.as_ref());

@@ -55,7 +55,7 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn elsewhere() -> Halt {
-    unmodelled("string_at with any address but the id of a str or a bytes")
+    unmodelled("string_at with an address other than the id of a str or a bytes")
 }
 
 /// Returns an ordinary bytes object if every byte is known.

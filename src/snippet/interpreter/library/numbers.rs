@@ -38,7 +38,7 @@ pub fn int(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
     const MAX_TEXT_LENGTH: usize = 100;
     if s.length() > MAX_TEXT_LENGTH {
-        return Err(unmodelled("int of so long a text"));
+        return Err(unmodelled(format!("int() of more than {MAX_TEXT_LENGTH} characters")));
     }
     let text = as_ascii_number(vm, s)?;
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
