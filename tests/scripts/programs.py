@@ -356,8 +356,8 @@ def doubtful(writer: Writer) -> None:
     writer.compare_two_names()
 
 
-def set_the_scene(writer: Writer) -> None:
-    """The names that the corners share. Each program has one corner, so that a refusal hides no other."""
+def write_shared_names(writer: Writer) -> None:
+    """The names that all edge cases use. A program has one edge case, so a refusal hides no other."""
     writer.define("$new = $w")
     writer.write(f"seen = {writer.rng.sample(['qzj', 'jvq', 'zq', 'kwz'], writer.rng.randint(1, 4))}")
     writer.write(NOTE)
@@ -365,7 +365,7 @@ def set_the_scene(writer: Writer) -> None:
 
 def generators(writer: Writer) -> None:
     """Generators with effects, each given to one of the things that take their items."""
-    set_the_scene(writer)
+    write_shared_names(writer)
     generator = writer.dealer.deal("generators").code
     writer.write_caught(writer.dealer.deal("consumers").code.replace("$items", f"({generator})"))
     writer.write("print(seen)")
@@ -373,7 +373,7 @@ def generators(writer: Writer) -> None:
 
 def changes(writer: Writer) -> None:
     """Containers that change while they are looped over or sorted."""
-    set_the_scene(writer)
+    write_shared_names(writer)
     keys = ["QZJ", "JVQ", "KWZ", "XVQ", "ZJW", "WQX"][: writer.rng.randint(1, 6)]
     writer.write(f"table = {dict.fromkeys(keys, 1)}")
     writer.write_caught(writer.dealer.deal("changes").code)
@@ -382,7 +382,7 @@ def changes(writer: Writer) -> None:
 
 def annotated(writer: Writer) -> None:
     """Annotations that raise, or have an effect, on the releases that evaluate them."""
-    set_the_scene(writer)
+    write_shared_names(writer)
     writer.write_caught(writer.dealer.deal("annotations").code)
     writer.write("print(seen)")
 
@@ -443,8 +443,10 @@ def branching(writer: Writer) -> None:
 
 
 #: The model may refuse a program of these kinds, or leave a line unknown, but must not answer wrongly.
-CORNERS = {kind.__name__: kind for kind in (generators, changes, annotated, misuses, unsure_sizes)}
-KINDS = {kind.__name__: kind for kind in (snippets, everyday, encodings, builtins, sizes, *CORNERS.values())}
+EDGE_CASES = {kind.__name__: kind for kind in (generators, changes, annotated, misuses, unsure_sizes)}
+KINDS = {
+    kind.__name__: kind for kind in (snippets, everyday, encodings, builtins, sizes, *EDGE_CASES.values())
+}
 
 
 def generate(

@@ -190,9 +190,9 @@ def check_one(binary: str, case: Json) -> list[Failure]:
     command = [binary, "--json", "--python", ",".join(real), "--as", program.mode, "-c", program.code]
     done = subprocess.run(command, capture_output=True, timeout=TIMEOUT_SECONDS)
     runs = {run["target"]["python"]: run for run in map(json.loads, done.stdout.splitlines())}
-    complaint = done.stderr.decode().strip()
+    stderr = done.stderr.decode().strip()
     # The first line of a refusal says what was refused, after the place.
-    refusal = Fault("no answer: " + complaint.split("\n")[0].split(": ", 2)[-1], complaint)
+    refusal = Fault("no answer: " + stderr.split("\n")[0].split(": ", 2)[-1], stderr)
     failures = []
     for release, answer in real.items():
         if release not in runs:

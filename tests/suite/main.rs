@@ -16,7 +16,6 @@ mod live;
 mod object_model;
 mod origins_and_steps;
 mod pasted_sessions;
-mod pastes;
 mod properties;
 mod questions;
 mod reasons;

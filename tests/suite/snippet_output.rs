@@ -41,3 +41,11 @@ fn sizes_are_shown_only_to_a_program_that_asks() {
     assert!(!code("s = 'ab'\nprint(s)", "").out.contains("51 bytes"));
     code("s = 'ab'\nprint(s is s)", "").assert_says("51 bytes");
 }
+
+#[test]
+fn a_bare_value_is_not_printed() {
+    let answer = record("l = ['a']\nl.pop()\nprint(l)", "");
+    assert_eq!((&answer["printed"], &answer["values"]), (&json!(["[]"]), &json!(["'a'"])));
+    let answer = record("print('a', end='')\n1 + 1\nprint('b')", "");
+    assert_eq!((&answer["printed"], &answer["values"]), (&json!(["ab"]), &json!(["2"])));
+}

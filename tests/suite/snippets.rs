@@ -75,7 +75,7 @@ fn replay(recording: &str) {
 }
 
 #[test]
-fn each_is_has_its_reason_and_no_promise() {
+fn each_is_has_its_reason_and_says_what_python_guarantees() {
     for (source, words, printed, reason) in [
         ("a = 'hi!'\nb = 'hi!'\na is b", "", "True", "equal literals"),
         ("a = 'hi!'\nb = 'hi!'\na is b", "--as repl", "False", "compiled separately"),
@@ -111,7 +111,7 @@ fn a_loop_resizes_or_copies_as_its_release_does() {
     let source = "s = 'xx'\nfor i in range(100000): s += 'y'";
     let copying =
         json!({"resizes": 0, "copies": 100_000, "bytes_copied": (3..=100_002u64).sum::<u64>()});
-    // The first turn copies, since the code still holds the literal.
+    // The first iteration copies, since the code still holds the literal.
     let resizing = json!({"resizes": 99_999, "copies": 1, "bytes_copied": 100_002});
     for (words, work) in [
         ("-p 3.10", &resizing),
@@ -213,7 +213,7 @@ fn syntax_is_pythons() {
 }
 
 #[test]
-fn the_prompt_compiles_statements_apart_from_3_13() {
+fn the_prompt_compiles_statements_separately_from_3_13() {
     let source = "a = 'hi you'; b = 'hi you'; a is b";
     for (release, answer) in [("3.12", "True"), ("3.13", "False"), ("3.14t", "True")] {
         assert_eq!(record(source, &format!("--as repl -p {release}"))["printed"], json!([answer]));

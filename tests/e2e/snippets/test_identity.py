@@ -4,10 +4,10 @@ import itertools
 import json
 import re
 import subprocess
-import tomllib
 from pathlib import Path
 
 import pytest
+import tomllib
 from releases import MODELLED
 
 CHECKS = tomllib.loads((Path(__file__).parents[2] / "data/programs/identity.toml").read_text("utf-8"))
@@ -71,7 +71,8 @@ def probe(number, expression):
         return re.search(rf"(?<![\w%!{{'])[{names}](?![\w'])|\{{[{names}]\b", expression)
 
     long = "LONG" if uses("sb") else f"[''] * {len(INPUT) // 2}" if expression == "input()" else "['']"
-    return f"probe({number}, lambda s, t, b, c: {expression}, {long}, {'SHORT' if uses('tc') else 'SHORT[:1]'})\n"
+    short = "SHORT" if uses("tc") else "SHORT[:1]"
+    return f"probe({number}, lambda s, t, b, c: {expression}, {long}, {short})\n"
 
 
 def run_both(binary, python, tmp_path, release, code):

@@ -57,10 +57,14 @@ def test_an_endless_loop_stops_at_its_own_line(binary):
 
 # Each program reaches a limit of the model. Real Python ends it with this exception, or never ends it.
 UNFINISHED = [
-    ("def check(i):\n    assert i < 10 ** 7\ni = 0\nwhile True:\n    i += 1\n    check(i)", "AssertionError", "only an exception can end it"),
+    (
+        "def check(i):\n    assert i < 10 ** 7\ni = 0\nwhile True:\n    i += 1\n    check(i)",
+        "AssertionError",
+        "only an exception can end it",
+    ),
     ("def f(n):\n    return f(n + 1)\nf(0)", "RecursionError", "returns without another call"),
     ("xs = [1]\nfor x in xs:\n    xs.append(x)", None, "iterate over a copy"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("code", "raises", "advice"), UNFINISHED)

@@ -13,7 +13,7 @@ from releases import MODELLED, minor
 COUNT = int(os.environ.get("COUNT", 30))
 KEPT_STEPS = 1000
 WRITTEN = (
-    (Path(__file__).parent / "walked_programs.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
+    (Path(__file__).parent / "line_order_programs.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
 )
 
 TRACE = """
@@ -48,9 +48,9 @@ def compare(binary, python, release):
             command = [binary, "--json", "--explain", "-p", release, "-c", source]
             done = subprocess.run(command, capture_output=True, encoding="utf-8")
             assert done.returncode in (0, 1), f"{source}\n{done.stderr}"
-            walked = [step["line"] for step in json.loads(done.stdout)["walk"]]
-            if not agree(walked, real[:KEPT_STEPS]):
-                wrong.append(f"{source}\nwalks  {walked[:60]}\nreally {real[:60]}")
+            ours = [step["line"] for step in json.loads(done.stdout)["walk"]]
+            if not agree(ours, real[:KEPT_STEPS]):
+                wrong.append(f"{source}\nmodel  {ours[:60]}\nreally {real[:60]}")
         if wrong:
             shortest = "\n\n".join(sorted(wrong, key=len)[:COUNT])
             pytest.fail(f"{len(wrong)} of {len(sources)} differ\n{shortest}", pytrace=False)

@@ -27,7 +27,7 @@ def test_the_model_does_what_each_release_does(binary, builds, seed, kind):
     cases = recording.record(programs.generate(programs.KINDS[kind], f"e2e {seed}", COUNT), builds, MODELLED)
     assert len(cases) > COUNT / 2
     failures = recording.check(binary, cases)
-    if kind in programs.CORNERS:
+    if kind in programs.EDGE_CASES:
         # The lists of `unsure_sizes` are chosen for their unknown capacity, so only a refusal counts there.
         is_unanswered = recording.Fault.is_refusal if kind == "unsure_sizes" else recording.Fault.withholds
         unanswered = {it.program for it in failures if is_unanswered(it.fault)}
@@ -60,7 +60,7 @@ def test_the_model_claims_nothing_that_depends_on_the_process(binary, python, se
 
 
 @pytest.mark.parametrize("release", MODELLED)
-def test_no_text_that_a_fresh_interpreter_has_is_taken_for_new(binary, builds, python, output, seed, release):
+def test_no_text_interned_at_startup_is_treated_as_new(binary, builds, python, output, seed, release):
     texts = sorted(startup_texts.interned(python(release), "import sys"))
     others = [text for text in texts if not text.isidentifier() and len(text) < 200]
     rng = random.Random(seed)
@@ -82,7 +82,7 @@ def printed(binary, python, mode, code):
 
 
 @pytest.mark.parametrize("release", MODELLED)
-def test_live_holds_bytes_objects_against_the_real_ones(binary, python, release):
+def test_live_compares_bytes_objects_with_the_real_ones(binary, python, release):
     code = "s = 'né'\nbuilt = s.encode()\nliteral = b'qz jv'\none = built[:1]\nempty = built[:0]"
     answer = run_live(binary, python(release), "script", code)
     assert answer["live"]["matches"] and answer["live"]["modelled"], answer["live"]
@@ -97,7 +97,7 @@ def test_live_draws_calls_and_containers_from_real_objects(binary, python):
     assert len(answer["calls"]) == 1
 
 
-def test_a_function_that_interns_warms_up_too(binary, python):
+def test_a_function_that_interns_is_specialised_too(binary, python):
     code = "a = 'qz'\na += 'j'\nold = id(a)\na += 'k'\nprint(old == id(a))\nprint(sys.intern(a) is a)"
     assert printed(binary, python("3.12.3"), "function", code) == ["True", "True"]
 
