@@ -78,7 +78,7 @@ fn play(settings: &Settings, out: &mut Output) -> Result<Status, Failure> {
     let target = settings.targets[0];
     if let InputArgument::Code(snippet) = &settings.input_argument {
         let run = snippet.attempt(target)?;
-        if run.stop.is_none() || !run.walk.steps.is_empty() {
+        if run.stop.is_none() || !run.lines.steps.is_empty() {
             player::play(&Playback::of_run(&run, &settings.view), out)?;
         }
         return run

@@ -7,7 +7,8 @@ use crate::snippet::interpreter::event::{Event, Listener, NullListener, State};
 use crate::snippet::interpreter::{self, MAX_WORK, OutputLine, RunResult, Snippet, Stop, Uncaught};
 use crate::snippet::reasons::{Detectors, Reason};
 use crate::snippet::trace::{
-    Call, CostCounter, Costs, LineTrace, NamedObject, Scene, SceneRecorder, StatementTrace, Work,
+    Call, CostCounter, Costs, GraphRecorder, LineTrace, NamedObject, ObjectGraph, StatementTrace,
+    Work,
 };
 use crate::text::Span;
 use crate::{Error, Exception};
@@ -22,14 +23,14 @@ pub struct Run {
     /// The str and bytes objects that have a name at the end, or that are the snippet's result.
     pub(crate) objects: Vec<NamedObject>,
     /// The names and objects at the end of the run.
-    pub(crate) scene: Scene,
+    pub(crate) graph: ObjectGraph,
     /// There can be several only at the prompt, which continues after an exception.
     pub(crate) uncaught: Vec<Uncaught>,
     /// The first call of each function.
     pub(crate) calls: Vec<Call>,
-    /// `statements` and `walk` are empty unless the snippet is to be explained.
+    /// `statements` and `lines` are empty unless the snippet is to be explained.
     pub(crate) statements: StatementTrace,
-    pub(crate) walk: LineTrace,
+    pub(crate) lines: LineTrace,
     pub(crate) reasons: Vec<Reason>,
     /// `None` if only a real interpreter ran the snippet.
     pub(crate) costs: Option<Costs>,
@@ -54,20 +55,20 @@ pub(crate) struct PasteMismatch {
 #[derive(Default)]
 struct Listeners {
     counter: CostCounter,
-    scenes: SceneRecorder,
+    graphs: GraphRecorder,
     statements: StatementTrace,
-    walk: LineTrace,
+    lines: LineTrace,
     detectors: Detectors,
 }
 
 impl Listener for Listeners {
     fn on_event(&mut self, event: &Event, state: &State) {
         self.counter.on_event(event, state);
-        self.scenes.on_event(event, state);
+        self.graphs.on_event(event, state);
         self.detectors.on_event(event, state);
         if state.snippet.explains {
             self.statements.on_event(event, state);
-            self.walk.on_event(event, state);
+            self.lines.on_event(event, state);
         }
     }
 }
@@ -85,7 +86,7 @@ impl Snippet {
         Snippet::check_target(target)?;
         let mut listeners = Listeners::default();
         let outcome = interpreter::execute(self, target, &mut listeners)?;
-        let Listeners { counter, scenes, statements, walk, detectors } = listeners;
+        let Listeners { counter, graphs, statements, lines, detectors } = listeners;
         let is_short = outcome.work * (Version::all().len() as u64) < MAX_WORK;
         let mut paste_mismatch =
             self.compare_with_paste(&outcome).filter(|_| outcome.stop.is_none());
@@ -95,12 +96,12 @@ impl Snippet {
             mismatch.releases = Some(self.releases_that_print_the_paste(target));
         }
         Ok(Run {
-            objects: scenes.objects,
-            scene: scenes.end,
-            calls: scenes.calls,
+            objects: graphs.objects,
+            graph: graphs.end,
+            calls: graphs.calls,
             uncaught: outcome.uncaught,
             statements,
-            walk,
+            lines,
             reasons: detectors.finish(&counter.costs, self, &target),
             costs: Some(counter.costs),
             paste_mismatch,
@@ -171,11 +172,11 @@ impl Run {
             printed: output.iter().filter(|line| !line.is_value).map(OutputLine::text).collect(),
             output,
             objects: Vec::new(),
-            scene: Scene::default(),
+            graph: ObjectGraph::default(),
             uncaught: Vec::new(),
             calls: Vec::new(),
             statements: StatementTrace::default(),
-            walk: LineTrace::default(),
+            lines: LineTrace::default(),
             reasons: Vec::new(),
             costs: None,
             paste_mismatch: None,

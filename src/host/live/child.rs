@@ -17,7 +17,7 @@ use crate::text::{excerpt, printable};
 const PROBE: &str = concat!(
     include_str!("../../python/pystr_inspect/_memory.py"),
     include_str!("strings.py"),
-    include_str!("scenes.py"),
+    include_str!("graphs.py"),
     include_str!("streams.py"),
     include_str!("hooks.py"),
     include_str!("prompt.py"),

@@ -15,7 +15,7 @@ use crate::Error;
 use crate::host::process::Located;
 use crate::snippet::interpreter::{OutputLine, Prompt, Refusal, Snippet, SyntaxError};
 use crate::snippet::reasons::RealCodecError;
-use crate::snippet::trace::Scene;
+use crate::snippet::trace::ObjectGraph;
 use crate::text::printable;
 
 const MAX_OUTPUT_MIB: u64 = 64;
@@ -48,7 +48,7 @@ pub struct RunReport {
     pub values: Vec<ExpressionValue>,
     pub objects: Vec<RealObject>,
     pub raised: Vec<Raised>,
-    pub scene: Scene,
+    pub graph: ObjectGraph,
     pub calls: Vec<Call>,
 }
 
@@ -80,7 +80,7 @@ pub struct Raised {
 pub struct Call {
     pub function: String,
     pub line: usize,
-    pub scene: Scene,
+    pub graph: ObjectGraph,
 }
 
 impl Execution {

@@ -14,7 +14,7 @@ use crate::inspect::verdict::{Difference, Verdict};
 use crate::snippet::interpreter::{OutputLine, Snippet, Uncaught};
 use crate::snippet::reasons::of_real_run;
 use crate::snippet::run::Run;
-use crate::snippet::trace::{self, Content, Item, NamedObject, Scene};
+use crate::snippet::trace::{self, Content, Item, NamedObject, ObjectGraph};
 use crate::text::{check_length, printable};
 use crate::{Error, Exception};
 
@@ -33,7 +33,7 @@ pub fn run(options: &TargetOptions, snippet: &Snippet) -> Result<Run, Error> {
     let output = execution.finish(report.values)?;
 
     let mut real = Run::new(snippet, target, output);
-    real.scene = report.scene;
+    real.graph = report.graph;
     let mut codec_errors = Vec::new();
     for Raised { class, message, line, codec } in report.raised {
         codec_errors.extend(codec.map(|error| (source.line_span(line.unwrap_or(1)), error)));
@@ -45,8 +45,8 @@ pub fn run(options: &TargetOptions, snippet: &Snippet) -> Result<Run, Error> {
             statement: Default::default(),
         });
     }
-    for Call { function, line, scene } in report.calls {
-        real.calls.push(trace::Call { span: source.line_span(line), function, scene });
+    for Call { function, line, graph } in report.calls {
+        real.calls.push(trace::Call { span: source.line_span(line), function, graph });
     }
 
     let model = snippet.run(target);
@@ -108,13 +108,13 @@ fn read_bytes(python: &mut Interpreter, located: &Located) -> Result<PyObject, E
 fn copy_explanations(real: &mut Run, model: Run) {
     for call in &mut real.calls {
         if let Some(modelled) = model.calls.iter().find(|it| it.function == call.function) {
-            copy_origins(&mut call.scene, &modelled.scene);
+            copy_origins(&mut call.graph, &modelled.graph);
             call.span = modelled.span;
         }
     }
-    copy_origins(&mut real.scene, &model.scene);
+    copy_origins(&mut real.graph, &model.graph);
     real.statements = model.statements;
-    real.walk = model.walk;
+    real.lines = model.lines;
     for (real, modelled) in real.uncaught.iter_mut().zip(model.uncaught) {
         real.suggestion = modelled.suggestion;
     }
@@ -123,7 +123,7 @@ fn copy_explanations(real: &mut Run, model: Run) {
 }
 
 /// Copies each object's origin. Objects are matched by the names and slots that refer to them.
-fn copy_origins(real: &mut Scene, model: &Scene) {
+fn copy_origins(real: &mut ObjectGraph, model: &ObjectGraph) {
     let mut pairs: Vec<(Item, Item)> =
         real.result.clone().into_iter().zip(model.result.clone()).collect();
     for (real, modelled) in real.frames.iter_mut().zip(&model.frames) {
@@ -205,7 +205,7 @@ fn compare_object(
     // A string that the model knows only as "depends on the process" can't be compared.
     let is_unknown = |name: &String| {
         model
-            .scene
+            .graph
             .frames
             .iter()
             .flat_map(|frame| &frame.names)

@@ -11,10 +11,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from graphs import graph, is_a, own_names
     from hooks import FUNCTION, KEEP, RETURN, SHOW, show_values, watch_returns, wrap_in_function
     from prompt import HAS_NEW_PROMPT, cells, ends_with_semicolon, inputs, is_complete_input, without_warnings
     from pystr_inspect._memory import locate
-    from scenes import is_a, own_names, scene
     from streams import connect, printed_size, redirect_to_null
 
 # This flag is set in the code object of a function, but not in that of a class body.
@@ -97,7 +97,7 @@ class Runner:
                 frames.insert(0, (name, variables_of(frame)))
             frame = frame.f_back
         frames.insert(0, (None, own))
-        return {"function": function, "line": line or 1, "scene": scene(frames, [value])}
+        return {"function": function, "line": line or 1, "graph": graph(frames, [value])}
 
     def execute(self, action: "Any", *arguments: "Any") -> bool:
         """Return whether the action finished without an exception."""
@@ -223,7 +223,7 @@ class Runner:
             "values": self.values,
             "objects": list(objects.values()),
             "raised": self.raised,
-            "scene": scene([(None, self.names)], self.result),
+            "graph": graph([(None, self.names)], self.result),
             "calls": list(self.calls.values()),
         }
 

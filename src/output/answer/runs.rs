@@ -28,9 +28,9 @@ pub fn runs(
         .peekable();
     let has_no_results = |run: &Run| {
         run.stop.is_some()
-            && run.walk.steps.is_empty()
+            && run.lines.steps.is_empty()
             && run.output.is_empty()
-            && run.scene.is_empty()
+            && run.graph.is_empty()
             && run.reasons.is_empty()
     };
     let explains = matches!(runs.peek(), Some(Ok(run)) if run.snippet.explains);

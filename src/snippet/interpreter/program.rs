@@ -35,7 +35,7 @@ pub struct Stop {
     pub cause: StopCause,
     pub error: Error,
     /// The unsupported features that are visible in the source.
-    pub lacks: Vec<String>,
+    pub unsupported: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -233,9 +233,9 @@ impl Program<'_> {
     fn stop(&mut self, refusal: Refusal) -> std::result::Result<Stop, Error> {
         let source = &self.vm.snippet.source;
         let span = self.vm.span;
-        let mut lacks = std::mem::take(&mut self.vm.unsupported);
+        let mut unsupported = std::mem::take(&mut self.vm.unsupported);
         let own = if let Refusal::Unmodelled(what) = &refusal { Some(what.clone()) } else { None };
-        lacks.retain(|it| Some(it) != own.as_ref());
+        unsupported.retain(|it| Some(it) != own.as_ref());
         let cause = match refusal {
             Refusal::Syntax(_) => return Err(source.refuse(span, refusal)),
             Refusal::Limit(_) | Refusal::TooLong => StopCause::Limit,
@@ -247,20 +247,21 @@ impl Program<'_> {
             _ => StopCause::Unmodelled,
         };
         let mut error = source.refuse(span, refusal);
-        if !lacks.is_empty() {
+        if !unsupported.is_empty() {
             let also = if cause == StopCause::Unmodelled {
                 "It also doesn't cover"
             } else {
                 "The model also doesn't cover"
             };
-            error = error.and_line(&format!("{also} {}.", shorten(&printable(&and(&lacks)), 400)));
+            error = error
+                .and_line(&format!("{also} {}.", shorten(&printable(&and(&unsupported)), 400)));
         }
         self.ends_with_echo = false;
         Ok(Stop {
             line: source.line(span),
             cause,
             error,
-            lacks: own.into_iter().chain(lacks).collect(),
+            unsupported: own.into_iter().chain(unsupported).collect(),
         })
     }
 

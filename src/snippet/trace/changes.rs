@@ -18,13 +18,13 @@ const MAX_COMPARED_ITEMS: usize = 200;
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
     assigned: HashSet<FrameName>,
-    /// Indices into the objects of the step's scene.
+    /// Indices into the objects of the step's object graph.
     containers: HashSet<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct FrameName {
-    /// An index into the frames of the step's scene.
+    /// An index into the frames of the step's object graph.
     frame: usize,
     name: String,
 }
@@ -34,7 +34,7 @@ pub struct ChangeTracker {
     assigned: HashSet<FrameName>,
     /// The containers that the current step has written to.
     written: HashSet<Address>,
-    /// Each container in the scene of the previous step, with its contents if they can be compared.
+    /// Each container in the graph of the previous step, with its contents if they can be compared.
     previous: HashMap<Address, Option<Vec<ItemIdentity>>>,
 }
 
@@ -52,7 +52,7 @@ impl Listener for ChangeTracker {
     fn on_event(&mut self, event: &Event, state: &State) {
         match *event {
             Event::Bound(variable) => {
-                if let Some(frame) = scene_frame_of(variable, state) {
+                if let Some(frame) = graph_frame_of(variable, state) {
                     self.assigned.insert(FrameName { frame, name: variable.name.to_string() });
                 }
             }
@@ -71,7 +71,7 @@ impl Listener for ChangeTracker {
 }
 
 impl ChangeTracker {
-    /// Ends a step. `objects` are those of its scene.
+    /// Ends a step. `objects` are those of its object graph.
     pub fn take(&mut self, objects: &[Value]) -> Changes {
         let written = std::mem::take(&mut self.written);
         let mut previous = std::mem::take(&mut self.previous);
@@ -100,8 +100,8 @@ impl ChangeTracker {
     }
 }
 
-/// Returns `None` for a variable that no scene shows, such as that of a comprehension.
-fn scene_frame_of(variable: &Variable, state: &State) -> Option<usize> {
+/// Returns `None` for a variable that no object graph shows, such as that of a comprehension.
+fn graph_frame_of(variable: &Variable, state: &State) -> Option<usize> {
     let runs_as_function = state.snippet.mode == Mode::Function;
     let Slot::Local(slot) = variable.slot else { return (!runs_as_function).then_some(0) };
     // The variable may belong to an enclosing function.

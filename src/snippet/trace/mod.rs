@@ -3,16 +3,16 @@
 
 mod changes;
 mod cost;
+mod graph;
+mod graph_recorder;
 mod growth;
 mod notes;
-mod scene;
-mod scene_recorder;
 mod steps;
 
 pub use changes::Changes;
 pub use cost::{Cost, CostCounter, Costs, Site, Work};
+pub use graph::{Container, Content, Item, ObjectGraph, ObjectSummary};
+pub use graph_recorder::{Call, GraphRecorder, NamedObject};
 pub use growth::{Growth, LoopHistory};
 pub use notes::{CountedNote, Note, StatementTrace};
-pub use scene::{Container, Content, Item, ObjectSummary, Scene};
-pub use scene_recorder::{Call, NamedObject, SceneRecorder};
 pub use steps::{LineStep, LineTrace, StepException};

@@ -1,8 +1,8 @@
-//! The run as a sequence of steps, with the scene after each line.
+//! The run as a sequence of steps, with the object graph after each line.
 
 use super::changes::ChangeTracker;
 use super::notes::Notes;
-use super::{Changes, CountedNote, Scene};
+use super::{Changes, CountedNote, ObjectGraph};
 use crate::Exception;
 use crate::snippet::interpreter::OutputMark;
 use crate::snippet::interpreter::event::{Event, Listener, State};
@@ -34,7 +34,7 @@ pub struct LineStep {
     pub exception: Option<StepException>,
     pub notes: Vec<CountedNote>,
     /// Its `result` is set only if the step returns from a function.
-    pub scene: Scene,
+    pub graph: ObjectGraph,
     pub changes: Changes,
     pub printed: OutputMark,
 }
@@ -96,10 +96,10 @@ impl LineTrace {
 
     fn end_step(&mut self, state: &State, returned: Option<&Value>) {
         let Some(step) = self.running.take() else { return };
-        let (scene, objects) = Scene::with_values(state, returned);
+        let (graph, objects) = ObjectGraph::with_values(state, returned);
         self.steps.push(LineStep {
             notes: self.notes.take(),
-            scene,
+            graph,
             changes: self.changes.take(&objects),
             printed: state.output.mark(),
             ..step

@@ -221,8 +221,8 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
     let calls = run.calls.iter().map(|call| Call {
         function: &call.function,
         line: source.line(call.span),
-        returns: call.scene.result.as_ref().map(slot).into(),
-        picture: picture(&call.scene),
+        returns: call.graph.result.as_ref().map(slot).into(),
+        picture: picture(&call.graph),
     });
     let reasons = run.reasons.iter().map(|it| Reason {
         id: it.id,
@@ -231,9 +231,9 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
         text: it.text(),
         advice: it.advice.as_deref(),
     });
-    let walk = run.walk.steps.iter().filter(|step| !step.is_resumed).map(|step| Line {
+    let walk = run.lines.steps.iter().filter(|step| !step.is_resumed).map(|step| Line {
         line: step.line,
-        function: step.scene.frames.last().and_then(|it| it.function.as_deref()).into(),
+        function: step.graph.frames.last().and_then(|it| it.function.as_deref()).into(),
     });
     let lines = run.output.iter().zip(words::shown(run, &run.output));
     Snippet {
@@ -249,7 +249,7 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
         bytes_objects: memory_of(&bytes)
             .map(|bytes| bytes_object(bytes, origin(bytes), view))
             .collect(),
-        picture: picture(&run.scene),
+        picture: picture(&run.graph),
         calls: calls.collect(),
         work: run.costs.as_ref().map(|costs| costs.work).into(),
         cost: run.costs.as_ref().map(|all| costs(run, all)).into(),
@@ -261,7 +261,7 @@ pub fn of<'a>(run: &'a Run, view: &View) -> Snippet<'a> {
             line: stop.line,
             why: if stop.cause == StopCause::Unmodelled { "unmodelled" } else { "limit" },
             message: stop.error.to_string().lines().next().unwrap_or_default().into(),
-            lacks: &stop.lacks,
+            lacks: &stop.unsupported,
         }),
         raises: run.exception().map(|it| &it.class[..]),
         message: run.exception().map(|it| &it.message[..]),
@@ -301,12 +301,12 @@ fn bytes_object<'a>(bytes: &'a PyObject, origin: String, view: &View) -> BytesOb
     }
 }
 
-fn picture(scene: &trace::Scene) -> Picture<'_> {
-    let frames = scene.frames.iter().map(|frame| Frame {
+fn picture(graph: &trace::ObjectGraph) -> Picture<'_> {
+    let frames = graph.frames.iter().map(|frame| Frame {
         function: frame.function.as_deref().into(),
         names: frame.names.iter().map(|(name, item)| (&name[..], slot(item))).collect(),
     });
-    Picture { frames: frames.collect(), objects: scene.objects.iter().map(drawn).collect() }
+    Picture { frames: frames.collect(), objects: graph.objects.iter().map(drawn).collect() }
 }
 
 fn drawn(content: &Content) -> Drawn<'_> {

@@ -11,7 +11,7 @@ const MAX_SEGMENT_SIZE: u64 = 120;
 pub fn figure(size_summary: &ContainerSize) -> ScaleDiagram {
     let parts = size_summary.parts;
     let own = vec![
-        Segment::new(Role::Cache, "GC links", parts.links),
+        Segment::new(Role::Cache, "GC links", parts.gc_header),
         Segment::new(Role::Object, "header", parts.header),
         Segment::new(Role::Field, "pointers", parts.content),
         Segment::new(Role::Padding, "unused", parts.spare),

@@ -64,7 +64,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     }
     page.extend(pictures(run, view));
     page.extend(
-        picture::legend(&run.scene)
+        picture::legend(&run.graph)
             .filter(|_| shows_memory(run, view))
             .map(|it| Element::Aside(it.into())),
     );
@@ -99,7 +99,7 @@ fn shows_memory(run: &Run, view: &View) -> bool {
 /// The picture of one call, if `pictured_call` selects one, and the picture at the end of the run.
 fn pictures(run: &Run, view: &View) -> Page<'static> {
     let max_objects = max_objects(view);
-    let at_the_end = picture::picture(run, &run.scene, view, max_objects);
+    let at_the_end = picture::picture(run, &run.graph, view, max_objects);
     let Some(call) = pictured_call(run) else { return at_the_end };
     let mut page = call_picture(run, call, view, max_objects);
     if !at_the_end.is_empty() {
@@ -114,7 +114,7 @@ fn call_picture(run: &Run, call: &Call, view: &View, max_objects: usize) -> Page
     let heading =
         format!("Inside {}(), called on line {line}, when it returns", printable(&call.function));
     let mut page = vec![Element::Heading(heading)];
-    page.extend(picture::picture(run, &call.scene, view, max_objects));
+    page.extend(picture::picture(run, &call.graph, view, max_objects));
     page
 }
 
@@ -127,7 +127,7 @@ fn pictured_call(run: &Run) -> Option<&Call> {
     let has_a_reason = |call: &&Call| run.reasons.iter().any(|reason| reason.span == call.span);
     // After an exception, a reader would mistake a successful call for the one that failed.
     let is_worth_showing = |call: &&Call| {
-        call.scene.last_call_has_objects() && !call.is_lambda() && run.uncaught.is_empty()
+        call.graph.last_call_has_objects() && !call.is_lambda() && run.uncaught.is_empty()
     };
     run.calls.iter().find(has_a_reason).or_else(|| run.calls.iter().find(is_worth_showing))
 }
@@ -147,7 +147,7 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
         (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
             call_picture(run, call, view, max_objects)
         }
-        (None, _) => picture::picture(run, &run.scene, view, max_objects),
+        (None, _) => picture::picture(run, &run.graph, view, max_objects),
     };
     if !run.statements.ended.is_empty() && view.slide_detail > SlideDetail::Minimal {
         let limit = view.reduced(MAX_SLIDE_STATEMENTS);

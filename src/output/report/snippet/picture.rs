@@ -1,4 +1,4 @@
-//! A scene as cards: one for each object, with every name and slot that refers to it.
+//! An object graph as cards: one for each object, with every name and slot that refers to it.
 
 use super::{omitted, shows_memory};
 use crate::cpython::memory::AllocatedBy;
@@ -7,11 +7,13 @@ use crate::output::report::{Card, CardName, Element, LabelledBox, Page};
 use crate::output::view::View;
 use crate::snippet::interpreter::value::Type;
 use crate::snippet::run::Run;
-use crate::snippet::trace::{Changes, Container, Content, Item, LineStep, ObjectSummary, Scene};
+use crate::snippet::trace::{
+    Changes, Container, Content, Item, LineStep, ObjectGraph, ObjectSummary,
+};
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, bytes_repr, preview, printable, shorten};
 
-/// A string that only one slot refers to gets its own card only if the scene has at most this many
+/// A string that only one slot refers to gets its own card only if the graph has at most this many
 /// objects.
 const SMALL_SCENE_OBJECTS: usize = 6;
 const MAX_NAMES: usize = 6;
@@ -29,15 +31,15 @@ struct Referrers {
 }
 
 /// Without this legend, a reader could mistake the size of a bytes object for its length.
-pub fn legend(scene: &Scene) -> Option<&'static str> {
+pub fn legend(graph: &ObjectGraph) -> Option<&'static str> {
     let is_bytes = |object: &Content| matches!(object, Content::Text(it) if it.is_bytes);
     let legend =
         "The size includes the object's header, so it is larger than len() of the bytes object.";
-    scene.objects.iter().any(is_bytes).then_some(legend)
+    graph.objects.iter().any(is_bytes).then_some(legend)
 }
 
-pub fn picture(run: &Run, scene: &Scene, view: &View, max_objects: usize) -> Page<'static> {
-    let (cards, objects) = cards(run, scene, &Changes::default(), view, max_objects);
+pub fn picture(run: &Run, graph: &ObjectGraph, view: &View, max_objects: usize) -> Page<'static> {
+    let (cards, objects) = cards(run, graph, &Changes::default(), view, max_objects);
     if cards.is_empty() {
         return Vec::new();
     }
@@ -48,23 +50,23 @@ pub fn picture(run: &Run, scene: &Scene, view: &View, max_objects: usize) -> Pag
 
 /// The cards of one step, including numbers. Assigned names and changed containers are marked.
 pub fn step_cards(run: &Run, step: &LineStep, view: &View, max_objects: usize) -> Vec<Card> {
-    let LineStep { scene, changes, .. } = step;
+    let LineStep { graph, changes, .. } = step;
     let mut value_cards = Vec::new();
-    for (depth, frame) in scene.frames.iter().enumerate() {
+    for (depth, frame) in graph.frames.iter().enumerate() {
         for (name, item) in &frame.names {
             let is_module = matches!(item, Item::Other(class) if class == Type::Module.name());
             // The card of a call shows its locals, so a local gets its own card only to be marked.
             let is_shown = frame.function.is_none() || changes.is_assigned(depth, name);
             if item.index().is_none() && !is_module && is_shown {
                 value_cards.push(Card {
-                    names: fit_labels(vec![variable_label(scene, depth, name, changes)]),
-                    text: describe(scene, item),
+                    names: fit_labels(vec![variable_label(graph, depth, name, changes)]),
+                    text: describe(graph, item),
                     ..Card::new(Role::Object)
                 });
             }
         }
     }
-    let (mut cards, _) = cards(run, scene, changes, view, max_objects);
+    let (mut cards, _) = cards(run, graph, changes, view, max_objects);
     cards.extend(keep_at_most(max_objects, value_cards, is_marked));
     cards
 }
@@ -73,19 +75,19 @@ pub fn step_cards(run: &Run, step: &LineStep, view: &View, max_objects: usize) -
 /// have a card without that limit.
 fn cards(
     run: &Run,
-    scene: &Scene,
+    graph: &ObjectGraph,
     changes: &Changes,
     view: &View,
     max_objects: usize,
 ) -> (Vec<Card>, usize) {
     let draws_intern_table = run.snippet.source.text.contains("intern(");
     let mut object_cards = Vec::new();
-    for (index, referrers) in referrers(scene, changes).into_iter().enumerate() {
-        let content = &scene.objects[index];
+    for (index, referrers) in referrers(graph, changes).into_iter().enumerate() {
+        let content = &graph.objects[index];
         let is_container = matches!(content, Content::Container(_));
         let is_drawn = referrers.has_name
             || referrers.labels.len() > 1
-            || referrers.is_in_slot && (is_container || scene.objects.len() <= SMALL_SCENE_OBJECTS);
+            || referrers.is_in_slot && (is_container || graph.objects.len() <= SMALL_SCENE_OBJECTS);
         if !is_drawn {
             continue;
         }
@@ -97,14 +99,14 @@ fn cards(
                 }
                 text_card(run, summary, shows_memory(run, view))
             }
-            Content::Container(container) => container_card(scene, container),
+            Content::Container(container) => container_card(graph, container),
         };
         object_cards.push(Card { names, is_changed: changes.has_changed(index), ..card });
     }
     let objects = object_cards.len();
 
     let mut cards: Vec<_> =
-        (0..scene.frames.len()).filter_map(|depth| call_card(scene, depth)).collect();
+        (0..graph.frames.len()).filter_map(|depth| call_card(graph, depth)).collect();
     cards.drain(..cards.len().saturating_sub(MAX_CALLS));
     cards.extend(keep_at_most(max_objects, object_cards, is_marked));
     (cards, objects)
@@ -135,27 +137,27 @@ fn keep_at_most<T>(limit: usize, mut items: Vec<T>, is_marked: impl Fn(&T) -> bo
     items
 }
 
-fn referrers(scene: &Scene, changes: &Changes) -> Vec<Referrers> {
-    let mut referrers = vec![Referrers::default(); scene.objects.len()];
-    for (depth, frame) in scene.frames.iter().enumerate() {
+fn referrers(graph: &ObjectGraph, changes: &Changes) -> Vec<Referrers> {
+    let mut referrers = vec![Referrers::default(); graph.objects.len()];
+    for (depth, frame) in graph.frames.iter().enumerate() {
         for (name, item) in &frame.names {
             let Some(referrer) = item.index().and_then(|index| referrers.get_mut(index)) else {
                 continue;
             };
-            referrer.labels.push(variable_label(scene, depth, name, changes));
+            referrer.labels.push(variable_label(graph, depth, name, changes));
             referrer.path.get_or_insert_with(|| printable(name));
             referrer.has_name = true;
         }
     }
     if let Some(referrer) =
-        scene.result.as_ref().and_then(Item::index).and_then(|index| referrers.get_mut(index))
+        graph.result.as_ref().and_then(Item::index).and_then(|index| referrers.get_mut(index))
     {
         referrer.has_name = true;
-        if scene.frames.len() > 1 {
+        if graph.frames.len() > 1 {
             referrer.labels.push(CardName::new("returned"));
         }
     }
-    for (index, content) in scene.objects.iter().enumerate() {
+    for (index, content) in graph.objects.iter().enumerate() {
         let Content::Container(container) = content else { continue };
         let path = shorten(referrers[index].path.as_deref().unwrap_or("…"), 40);
         for key in &container.keys {
@@ -168,7 +170,7 @@ fn referrers(scene: &Scene, changes: &Changes) -> Vec<Referrers> {
                 continue;
             };
             let label = if container.is_ordered {
-                format!("{path}[{}]", slot_name(scene, container, position))
+                format!("{path}[{}]", slot_name(graph, container, position))
             } else {
                 format!("in {path}")
             };
@@ -181,33 +183,33 @@ fn referrers(scene: &Scene, changes: &Changes) -> Vec<Referrers> {
 }
 
 /// The name of a variable, with its function if it is a local, as in `s in f #2`.
-fn variable_label(scene: &Scene, depth: usize, name: &str, changes: &Changes) -> CardName {
+fn variable_label(graph: &ObjectGraph, depth: usize, name: &str, changes: &Changes) -> CardName {
     let mut text = printable(name);
-    if let Some(function) = &scene.frames[depth].function {
-        text += &format!(" in {}{}", printable(function), call_number(scene, depth));
+    if let Some(function) = &graph.frames[depth].function {
+        text += &format!(" in {}{}", printable(function), call_number(graph, depth));
     }
     CardName { text, is_assigned: changes.is_assigned(depth, name) }
 }
 
 /// A suffix such as ` #2` that distinguishes recursive calls. The first call has none.
-fn call_number(scene: &Scene, depth: usize) -> String {
-    let function = &scene.frames[depth].function;
-    match scene.frames[..=depth].iter().filter(|frame| frame.function == *function).count() {
+fn call_number(graph: &ObjectGraph, depth: usize) -> String {
+    let function = &graph.frames[depth].function;
+    match graph.frames[..=depth].iter().filter(|frame| frame.function == *function).count() {
         1 => String::new(),
         number => format!(" #{number}"),
     }
 }
 
-fn call_card(scene: &Scene, depth: usize) -> Option<Card> {
-    let frame = &scene.frames[depth];
+fn call_card(graph: &ObjectGraph, depth: usize) -> Option<Card> {
+    let frame = &graph.frames[depth];
     let function = frame.function.as_ref()?;
     let slots = frame
         .names
         .iter()
         .take(MAX_TILES)
-        .map(|(name, item)| slot(scene, shorten(&printable(name), 16), item));
+        .map(|(name, item)| slot(graph, shorten(&printable(name), 16), item));
     Some(Card {
-        text: format!("{}(){}", shorten(&printable(function), 20), call_number(scene, depth)),
+        text: format!("{}(){}", shorten(&printable(function), 20), call_number(graph, depth)),
         origin: if frame.names.is_empty() {
             "a call with no local names"
         } else {
@@ -219,11 +221,11 @@ fn call_card(scene: &Scene, depth: usize) -> Option<Card> {
     })
 }
 
-fn container_card(scene: &Scene, container: &Container) -> Card {
+fn container_card(graph: &ObjectGraph, container: &Container) -> Card {
     let slots = container.items.iter().enumerate().map(|(position, item)| {
         let name =
-            if container.is_ordered { slot_name(scene, container, position) } else { "·".into() };
-        slot(scene, name, item)
+            if container.is_ordered { slot_name(graph, container, position) } else { "·".into() };
+        slot(graph, name, item)
     });
     let mut tiles: Vec<_> = slots.collect();
     tiles.extend(fold_tile(container.length.saturating_sub(container.items.len())));
@@ -237,14 +239,14 @@ fn container_card(scene: &Scene, container: &Container) -> Card {
 }
 
 /// A dict's key, or else the index.
-fn slot_name(scene: &Scene, container: &Container, position: usize) -> String {
-    container.keys.get(position).map_or(position.to_string(), |key| describe(scene, key))
+fn slot_name(graph: &ObjectGraph, container: &Container, position: usize) -> String {
+    container.keys.get(position).map_or(position.to_string(), |key| describe(graph, key))
 }
 
 /// The arrow shows that a slot holds a reference. A number is written without one.
-fn slot(scene: &Scene, name: String, item: &Item) -> LabelledBox {
+fn slot(graph: &ObjectGraph, name: String, item: &Item) -> LabelledBox {
     let arrow = if item.index().is_some() { "→ " } else { "" };
-    let value = describe(scene, item);
+    let value = describe(graph, item);
     LabelledBox::new(
         Role::Field,
         name,
@@ -258,10 +260,10 @@ fn fold_tile(more: usize) -> Option<LabelledBox> {
     Some(LabelledBox::new(Role::Padding, "…".into(), more.clone(), format!("Not shown: {more}.")))
 }
 
-fn describe(scene: &Scene, item: &Item) -> String {
+fn describe(graph: &ObjectGraph, item: &Item) -> String {
     match item {
         Item::Plain(text) | Item::Other(text) => shorten(&printable(text), 14),
-        Item::Object(index) => match scene.objects.get(*index) {
+        Item::Object(index) => match graph.objects.get(*index) {
             Some(Content::Text(summary)) => literal(summary, 12),
             Some(Content::Container(container)) => shorten(&printable(&container.type_name), 14),
             None => String::new(),
@@ -369,11 +371,11 @@ pub fn origin(run: &Run, summary: &ObjectSummary) -> String {
 }
 
 /// A return value as a phrase, such as `9`, `'bob'` or `a list with 2 items`.
-pub fn returned_value(scene: &Scene, item: &Item) -> String {
+pub fn returned_value(graph: &ObjectGraph, item: &Item) -> String {
     match item {
         Item::Plain(repr) => repr.clone(),
         Item::Other(class) => format!("a value of type {class}"),
-        Item::Object(index) => match &scene.objects[*index] {
+        Item::Object(index) => match &graph.objects[*index] {
             Content::Text(summary) => literal(summary, 22),
             Content::Container(it) => {
                 format!("a {} with {}", it.type_name, count(it.length, "item"))

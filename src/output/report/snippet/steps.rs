@@ -30,7 +30,7 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
 
 /// Returns one frame for each step. There are steps only if the snippet is to be explained.
 pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
-    let steps = &run.walk.steps;
+    let steps = &run.lines.steps;
     let has_notes = super::shows_memory(run, view);
     let mut views = Vec::new();
     for (position, step) in steps.iter().enumerate() {
@@ -45,7 +45,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
             let found = run
                 .reasons
                 .iter()
-                .filter(|it| it.lines_run.clamp(1, run.walk.lines_run) == step.number);
+                .filter(|it| it.lines_run.clamp(1, run.lines.lines_run) == step.number);
             detail.extend(found.take(MAX_LISTED).map(|reason| reason.text()));
         }
         if next.is_none() {
@@ -69,10 +69,10 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
 }
 
 fn truncation_notice(run: &Run) -> Option<String> {
-    let kept = run.walk.steps.last()?.number;
+    let kept = run.lines.steps.last()?.number;
     let kept = commas(kept);
-    let all = commas(run.walk.lines_run);
-    run.walk.is_truncated().then(|| {
+    let all = commas(run.lines.lines_run);
+    run.lines.is_truncated().then(|| {
         format!("The steps end here. They cover only the first {kept} of the {all} lines that ran.")
     })
 }
@@ -82,13 +82,13 @@ fn title(run: &Run, step: &LineStep) -> String {
     let code = source.quote(source.line_span(step.line));
     let place = if step.is_resumed { "Back on line" } else { "Line" };
     let title = format!("{place} {}: {code}", step.line);
-    let function = step.scene.frames.last().and_then(|frame| frame.function.as_ref());
-    match (&step.exception, function, &step.scene.result) {
+    let function = step.graph.frames.last().and_then(|frame| frame.function.as_ref());
+    match (&step.exception, function, &step.graph.result) {
         (Some(StepException::Raised(exception) | StepException::FromCall(exception)), ..) => {
             format!("{title}, which raises {}", printable(&exception.class))
         }
         (_, Some(function), Some(returned)) => {
-            let value = picture::returned_value(&step.scene, returned);
+            let value = picture::returned_value(&step.graph, returned);
             format!("{title}, and {}() returns {value}", printable(function))
         }
         _ => title,

@@ -7,8 +7,8 @@ use crate::cpython::targets::{GcHead, Target};
 /// The parts of what `sys.getsizeof` counts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SizeParts {
-    /// The garbage collector's links, which `__sizeof__` leaves out.
-    pub links: u64,
+    /// The garbage collector's header, which `__sizeof__` leaves out.
+    pub gc_header: u64,
     pub header: u64,
     /// A number's digits, or a pointer for each item.
     pub content: u64,
@@ -22,7 +22,7 @@ impl SizeParts {
         let rules = target.rules;
         let word = target.word() as u64;
         let object = Layout::of(target).size_of(Struct::Object) as u64;
-        let links = if rules.gc_head == GcHead::None { 0 } else { 2 * word };
+        let gc_header = if rules.gc_head == GcHead::None { 0 } else { 2 * word };
         let plain = |header, content| SizeParts { header, content, ..SizeParts::default() };
         Some(match value {
             Value::None => plain(object, 0),
@@ -36,12 +36,19 @@ impl SizeParts {
             }
             Value::Tuple(items) => {
                 let hash = if rules.tuples_cache_hash { word } else { 0 };
-                SizeParts { links, ..plain(object + word + hash, word * items.get().len() as u64) }
+                SizeParts {
+                    gc_header,
+                    ..plain(object + word + hash, word * items.get().len() as u64)
+                }
             }
             Value::List(items) if rules.knows_list_room => {
                 let array = items.array.get().filter(|array| array.length == items.get().len())?;
                 let spare = word * (array.room - array.length) as u64;
-                SizeParts { links, spare, ..plain(object + 3 * word, word * array.length as u64) }
+                SizeParts {
+                    gc_header,
+                    spare,
+                    ..plain(object + 3 * word, word * array.length as u64)
+                }
             }
             _ => return None,
         })
@@ -52,6 +59,6 @@ impl SizeParts {
     }
 
     pub fn getsizeof(&self) -> u64 {
-        self.links + self.sizeof()
+        self.gc_header + self.sizeof()
     }
 }

@@ -12,15 +12,15 @@ use crate::snippet::interpreter::event::State;
 use crate::snippet::interpreter::float_repr;
 use crate::snippet::interpreter::value::Value;
 
-/// The limits of a scene: its objects, the slots of a container, and the characters of a string.
+/// The limits of a graph: its objects, the slots of a container, and the characters of a string.
 const MAX_OBJECTS: usize = 200;
 const MAX_SLOTS: usize = 6;
 const MAX_TEXT: usize = 100;
 
 #[derive(Clone, Debug, Default, Deserialize)]
-pub struct Scene {
+pub struct ObjectGraph {
     /// The top-level names of the snippet, followed by the names of each call in progress.
-    pub frames: Vec<SceneFrame>,
+    pub frames: Vec<GraphFrame>,
     pub objects: Vec<Content>,
     /// The value that the innermost call is returning, or else the value of a final bare
     /// expression.
@@ -28,7 +28,7 @@ pub struct Scene {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub struct SceneFrame {
+pub struct GraphFrame {
     pub function: Option<String>,
     pub names: Vec<(String, Item)>,
 }
@@ -37,7 +37,7 @@ pub struct SceneFrame {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Item {
-    /// An index into the scene's objects.
+    /// An index into the graph's objects.
     Object(usize),
     /// The `repr` of a number, a bool or `None`.
     Plain(String),
@@ -88,7 +88,7 @@ impl Item {
     }
 }
 
-impl Scene {
+impl ObjectGraph {
     pub fn is_empty(&self) -> bool {
         self.frames
             .iter()
@@ -123,44 +123,44 @@ impl ObjectSummary {
     }
 }
 
-impl Scene {
-    pub fn of(state: &State, result: Option<&Value>) -> Scene {
-        Scene::with_values(state, result).0
+impl ObjectGraph {
+    pub fn of(state: &State, result: Option<&Value>) -> ObjectGraph {
+        ObjectGraph::with_values(state, result).0
     }
 
-    /// Also returns the value of each of the scene's objects. A listener must not keep these.
-    pub(super) fn with_values(state: &State, result: Option<&Value>) -> (Scene, Vec<Value>) {
+    /// Also returns the value of each of the graph's objects. A listener must not keep these.
+    pub(super) fn with_values(state: &State, result: Option<&Value>) -> (ObjectGraph, Vec<Value>) {
         let mut frames = vec![(None, state.own_variables())];
         frames.extend(
             state.calls().map(|call| (Some(call.scope.name.clone()), call.bound_variables())),
         );
 
-        let mut builder = SceneBuilder::default();
-        let mut scene = Scene::default();
+        let mut builder = GraphBuilder::default();
+        let mut graph = ObjectGraph::default();
         for (function, variables) in frames {
             let names = variables
                 .into_iter()
                 .take(MAX_OBJECTS)
                 .map(|(name, value)| (name, builder.item(&value)));
-            scene.frames.push(SceneFrame { function, names: names.collect() });
+            graph.frames.push(GraphFrame { function, names: names.collect() });
         }
-        scene.result = result.map(|value| builder.item(value));
+        graph.result = result.map(|value| builder.item(value));
         // The items of containers are added after all names, so that they cannot use up
         // `MAX_OBJECTS` before each name has its object.
-        while let Some(value) = builder.found.get(scene.objects.len()).cloned() {
-            scene.objects.push(builder.content(&value));
+        while let Some(value) = builder.found.get(graph.objects.len()).cloned() {
+            graph.objects.push(builder.content(&value));
         }
-        (scene, builder.found)
+        (graph, builder.found)
     }
 }
 
 #[derive(Default)]
-struct SceneBuilder {
+struct GraphBuilder {
     found: Vec<Value>,
     indices: HashMap<Address, usize>,
 }
 
-impl SceneBuilder {
+impl GraphBuilder {
     fn item(&mut self, value: &Value) -> Item {
         let other = || Item::Other(value.type_name().into());
         let address = match value {

@@ -1,8 +1,8 @@
-//! Records a scene at the end of the run, and when the first call of each function returns.
+//! Records an object graph at the end of the run, and when the first call of each function returns.
 
 use indexmap::IndexMap;
 
-use super::Scene;
+use super::ObjectGraph;
 use crate::inspect::inspection::Inspection;
 use crate::snippet::interpreter::event::{Event, Listener, State, Variables};
 use crate::snippet::interpreter::value::Value;
@@ -11,8 +11,8 @@ use crate::text::Span;
 const MAX_CALLS: usize = 200;
 
 #[derive(Default)]
-pub struct SceneRecorder {
-    pub end: Scene,
+pub struct GraphRecorder {
+    pub end: ObjectGraph,
     pub objects: Vec<NamedObject>,
     pub calls: Vec<Call>,
     /// Each function that has been called. The value is the stack depth of its first call, until
@@ -25,7 +25,7 @@ pub struct SceneRecorder {
 pub struct Call {
     pub span: Span,
     pub function: String,
-    pub scene: Scene,
+    pub graph: ObjectGraph,
 }
 
 /// A str or a bytes object with its names. The value of a final bare expression may have none.
@@ -35,7 +35,7 @@ pub struct NamedObject {
     pub inspection: Inspection,
 }
 
-impl Listener for SceneRecorder {
+impl Listener for GraphRecorder {
     fn on_event(&mut self, event: &Event, state: &State) {
         let function = || state.frames.last().map_or("", |frame| &frame.scope.name);
         let depth = state.frames.len();
@@ -48,11 +48,11 @@ impl Listener for SceneRecorder {
             }
             Event::Returned(result) if self.first_calls.get(function()) == Some(&Some(depth)) => {
                 self.first_calls[function()] = None;
-                let scene = Scene::of(state, Some(result.unwrap_or(&Value::None)));
-                self.calls.push(Call { span: state.span, function: function().into(), scene });
+                let graph = ObjectGraph::of(state, Some(result.unwrap_or(&Value::None)));
+                self.calls.push(Call { span: state.span, function: function().into(), graph });
             }
             Event::Ended(result) => {
-                self.end = Scene::of(state, result);
+                self.end = ObjectGraph::of(state, result);
                 self.objects = named_objects(state.own_variables(), result);
             }
             _ => {}

@@ -25,7 +25,7 @@ def is_interned(s: str) -> bool:
     return bool(state & 3 if sys.byteorder == "little" else state >> 6)
 
 
-class SceneBuilder:
+class GraphBuilder:
     def __init__(self) -> None:
         self.found = []  # type: list[Any]
         self.indices = {}  # type: dict[int, int]
@@ -72,9 +72,9 @@ def own_names(variables: "Any") -> "list[str]":
     return [name for name in variables if type(name) is str and not name.startswith(("__", "<", "."))]
 
 
-def scene(frames: "list[tuple[str | None, Any]]", results: "list[Any]") -> "dict[str, Any]":
+def graph(frames: "list[tuple[str | None, Any]]", results: "list[Any]") -> "dict[str, Any]":
     """`frames` has each function's name with its variables, and `results` one value or none."""
-    builder, described = SceneBuilder(), []
+    builder, described = GraphBuilder(), []
     for function, variables in frames:
         names = [[name, builder.item(variables[name])] for name in own_names(variables)[:MAX_OBJECTS]]
         described.append({"function": function, "names": names})
