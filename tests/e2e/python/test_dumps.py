@@ -83,7 +83,7 @@ def test_the_start_of_a_long_string(dump, decode):
     for text in LONG_TEXTS:
         digits, whole = dump(built(text), size=96), dump(built(text))
         status, said = decode(digits)
-        assert status == 1 and re.search(r"\bcut\b", said), f"{digits}{said}"
+        assert status == 1 and "truncated" in said, f"{digits}{said}"
         assert f"'{text[:6]}" in said, said
         assert re.search(rf"\b{len(bytes.fromhex(whole)):,} bytes", said), said
 
