@@ -9,6 +9,7 @@ and the statement. They run once, as a script does. This file runs on Python 3.5
 import ctypes
 import json
 import sys
+from typing import Any
 
 
 class Call(ctypes.Structure):
@@ -21,7 +22,7 @@ class Call(ctypes.Structure):
     ]
 
 
-def load_hook(path):
+def load_hook(path: str) -> ctypes.PyDLL:
     hook = ctypes.PyDLL(path)
     word = ctypes.sizeof(ctypes.c_void_p)
     hook.configure.argtypes = [ctypes.c_void_p] * 3 + [ctypes.c_size_t]
@@ -30,7 +31,7 @@ def load_hook(path):
     return hook
 
 
-def trace(hook, set_up, statement):
+def trace(hook: ctypes.PyDLL, set_up: str, statement: str) -> "list[dict[str, Any]]":
     """Each call, with the return addresses on the C stack as offsets from `PyUnicode_New`."""
     code = compile("\n".join([set_up, "start()", statement, "stop()"]), "<case>", "exec")
     exec(code, {"start": hook.start, "stop": hook.stop})
