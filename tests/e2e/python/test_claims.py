@@ -174,7 +174,7 @@ s = unicode_new(5, 255)
 assert [word(s, at).value for at in (HASH, LENGTH, UTF8)] == [-1, 5, 0] and byte(s, COMPACT + 5).value == 0
 
 .. | héllo --explain
-> uncleared
+> which is not cleared
 every_other = [built("é" * 300, 255) for _ in range(1000)][::2]
 assert b"\xe9" in [string_at(id(s) + COMPACT + 100, 1) for s in [unicode_new(300, 255) for _ in range(1000)]]
 
@@ -221,7 +221,7 @@ assert is_static(chr(97))
 assert all(interned(chr(n)) == 3 for n in range(256))
 
 3.12.0..3.12.3 | é --then intern
-> takes it in, as a static string
+> added to the intern table. It is static, so it is immortal
 assert interned(chr(0xe9)) == 0 and interned(intern(chr(0xe9))) == 3
 
 .. | 'a b' --origin literal --explain
@@ -462,7 +462,7 @@ dump(id(s), getsizeof(s))
 assert s[0] == "😀" and raises(SystemError, lambda: s[1])
 
 .. | --decode
-> C code that reads up to a zero runs on past the end
+> C code that reads up to a zero reads past the end
 s = new("abc")
 memmove(id(s) + ASCII, b"abcd\0", 5)
 dump(id(s), getsizeof(s))
@@ -500,7 +500,7 @@ dump(id(s), ASCII + 4)
 assert raises(SystemError, len, s) or sys.version_info < (3, 7) and len(s) == -5
 
 .. | --decode
-> If length is what is wrong, Python reads past its end
+> If its length is wrong, Python reads past its end
 s = new("abc")
 word(s, LENGTH).value = 5
 dump(id(s), ASCII + 4)
@@ -555,12 +555,12 @@ assert min(b - a for a, b in zip(at, at[1:])) == -said["utf8_caches"]["saving"]
 assert "a".encode() is "a".encode()
 
 .. | a a --summary
-> It counts 2 singletons, though each costs only a pointer
+> That sum includes 2 singletons, although a singleton needs only a pointer
 rows = "a a".split()
 assert rows[0] is rows[1] and sum(map(getsizeof, rows)) == ours("a", "a", "--summary")["getsizeof"]
 
 .. | ab cd --summary --duplicates
-> The table to intern every string takes
+> An intern table for every string needs
 words, table = ["w%d" % n for n in range(3000)], {}
 for it in words: table[it] = it
 assert 0 <= getsizeof(table) - ours("--summary", "--duplicates", *words)["intern_table"] < 200
@@ -572,13 +572,13 @@ for n in range(1000): intern("%s_%d" % (unseen(), n))
 assert sys.getunicodeinternedsize() - before == 1000
 
 3.12..3.15 | docs/summary.md
-> Elsewhere it goes with its last reference
+> Elsewhere it is freed with its last reference
 before = sys.getunicodeinternedsize()
 for n in range(1000): intern("%s_%d" % (unseen(), n))
 assert sys.getunicodeinternedsize() == before
 
 .. | docs/summary.md
-> `json.loads` makes the keys anew for each line
+> `json.loads` creates new keys for each line
 [one], [other] = (json.loads('{"name": 1}') for _ in "12")
 [first], [second] = json.loads('[{"name": 1}, {"name": 2}]')
 assert one is not other and first is second
@@ -755,7 +755,7 @@ assert word(s, HASH).value == -1
 assert python("-c", "import sys; print(sys._is_interned('a b c'))") == "False"
 
 3.14..3.15 3.14t | docs/verification.md
-> the first instances of a subclass, from 3.14 | gives them more room for attributes
+> the first 29 instances of a subclass, from 3.14 | gives them more room for attributes
 import tracemalloc
 def cost():
     before = tracemalloc.get_traced_memory()[0]
@@ -770,7 +770,8 @@ assert costs[2] > costs[-1] + 100
 > a is b? True: the compiler lets equal literals in one file
 > a is c? True: the compiler computes 'hi' + '!' in advance
 > a is d? False: a[:2] + '!' on line 2 builds a new object at run time
-> d is e? True: both are the object from a[:2] + '!' on line 2, because assigning, passing and storing an object
+> d is e? True: both are the object from a[:2] + '!' on line 2
+> because assigning, passing and storing an object
 > d is d[:]? True: d[:] on line 3 has nothing to change, so it returns the same object
 lines = "a = 'hi!'; b = 'hi!'; c = 'hi' + '!'", "d = a[:2] + '!'; e = d"
 said = script(*lines, "print(a is b, a is c, a is d, d is e, d is d[:])")
@@ -853,7 +854,8 @@ del b
 assert getrefcount(c) == 2
 
 3.8..3.11 | -c "'crème brûlée à côté'.encode().decode()" --explain
-> the decoder allocates space for 25 characters, one for each byte, as ASCII. It copies them to widen the string to Latin-1
+> the decoder allocates space for 25 characters, one for each byte, as ASCII.
+> It copies them to widen the string to Latin-1
 > The result takes 92 bytes in a block of 112, although 96 would be enough
 data = "crème brûlée à côté".encode()
 assert (len(data), getsizeof(data.decode()), spacing(data.decode)) == (25, 92, 112)

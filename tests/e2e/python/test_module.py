@@ -68,7 +68,7 @@ def test_a_notebook_gets_pictures_without_styles():
     ]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     nbclient.execute(notebook)
-    for cell, words in zip(notebook.cells, ["ob_refcnt", "Remembers", "UTF-16", "What to do"]):
+    for cell, words in zip(notebook.cells, ["ob_refcnt", "Stores the type", "UTF-16", "What to do"]):
         [picture] = [output["data"]["image/svg+xml"] for output in cell.outputs]
         assert words in picture and "<style" not in picture
 
