@@ -1,6 +1,6 @@
 //! The picture of the buffers in which the UTF-8 decoder builds an example's strings.
 
-use super::example::{Example, document_text};
+use super::example::{Example, render_page};
 use crate::Error;
 use crate::output::answer::{Input, Request};
 use crate::output::report::BufferComparison;
@@ -22,5 +22,5 @@ pub fn buffers(example: &Example, format: Format) -> Result<String, Error> {
     if comparison.is_empty() {
         return example.answer(format);
     }
-    document_text(&view, |document| document.finish(comparison.page(&view)))
+    render_page(&view, |view| comparison.page(view))
 }

@@ -5,6 +5,7 @@ use crate::cpython::targets::{Platform, Target, Version};
 use crate::cpython::{Origin, Step};
 use crate::inspect::recipe::Recipe;
 use crate::output::answer::{Document, Failure, Input, Request};
+use crate::output::report::Page;
 use crate::output::view::{Format, Language, Part, StepSelection, View, ViewKind};
 use crate::snippet::interpreter::{Mode, Snippet, Stop};
 use crate::text::Text;
@@ -97,13 +98,12 @@ pub fn snippet(code: &str, mode: Option<Mode>) -> Result<Snippet, Error> {
     })
 }
 
-/// The text that `write` puts into a document with this view.
-pub fn document_text(
-    view: &View,
-    write: impl FnOnce(Document) -> Result<(), Failure>,
-) -> Result<String, Error> {
+/// Renders one page. For a slide, `build` is called again with less detail until the page fits.
+pub fn render_page<'a>(view: &View, build: impl Fn(&View) -> Page<'a>) -> Result<String, Error> {
     let mut text = Vec::new();
-    match write(Document::new(view, &mut text)) {
+    let document = Document::new(view, &mut text);
+    let page = build(&document.fitting_view(|view| vec![build(view)]));
+    match document.finish(page) {
         Err(Failure::Request(error) | Failure::Stopped(Stop { error, .. })) => Err(error),
         Ok(()) | Err(Failure::Output(_)) => {
             Ok(String::from_utf8(text).expect("every format is UTF-8"))

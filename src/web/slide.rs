@@ -4,7 +4,7 @@
 //! that panel.
 
 use super::buffers::buffers;
-use super::example::{Example, Tab, document_text};
+use super::example::{Example, Tab, render_page};
 use crate::Error;
 use crate::output::answer::{Input, Request};
 use crate::output::report;
@@ -59,9 +59,9 @@ fn panel_of_run(example: &Example, index: usize) -> Result<String, Error> {
         return example.file(Format::Slide);
     };
     let run = snippet.attempt(targets[0])?;
-    let page = match run.objects.iter().take(index).next_back() {
-        Some(object) => report::snippet::object(object, &view).0,
-        None => report::snippet::page(&run, &view),
-    };
-    document_text(&view, |document| document.finish(page))
+    let selected = run.objects.iter().take(index).next_back();
+    render_page(&view, |view| match selected {
+        Some(object) => report::snippet::object(object, view).0,
+        None => report::snippet::page(&run, view),
+    })
 }
