@@ -6,7 +6,7 @@
 
 use super::{Arguments, Builtin, method, pure, translation};
 use crate::cpython::memory::Ref;
-use crate::snippet::interpreter::eval::{iterate, unknown};
+use crate::snippet::interpreter::eval::{iterate, unknown, wrong_types};
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::value::{Reference, Type, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -88,9 +88,10 @@ fn call_str_method(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -
     });
     match result {
         Ok(result) => call.as_bytes(vm, result),
-        Err(Halt::Raised(raised)) => Err(match &raised.exception.message[..] {
-            "substring not found" => value_error("subsection not found"),
-            "empty separator" => Halt::Raised(raised),
+        Err(Halt::Raised(raised)) => Err(match (name, &raised.exception.class[..]) {
+            ("index" | "rindex", "ValueError") => value_error("subsection not found"),
+            // The message for an empty separator is the same for both types.
+            (_, "ValueError") => Halt::Raised(raised),
             // The message of a str would name the wrong type.
             _ => Refusal::Arguments.into(),
         }),
@@ -118,31 +119,41 @@ fn prepare(vm: &mut Vm, name: &str, given: &mut Arguments) -> Result<()> {
                     "sequence item {index}: expected a bytes-like object, {} found",
                     items[index].type_name()
                 );
-                return Err(crate::snippet::interpreter::eval::wrong_types(
-                    &[&items[index]],
-                    message,
-                ));
+                return Err(wrong_types(&[&items[index]], message));
             }
             *first = vm.new_tuple(items)?;
         }
         Value::Str(_) if is_search => {
             return Err(type_error("argument should be integer or bytes-like object, not 'str'"));
         }
-        Value::Str(_) if name.ends_with("swith") => {
+        Value::Str(_) if matches!(name, "startswith" | "endswith") => {
             return Err(type_error(format!(
                 "{name} first arg must be bytes or a tuple of bytes, not str"
             )));
         }
-        Value::Str(_)
-            if ["split", "strip", "partition", "replace", "fix"]
-                .iter()
-                .any(|it| name.ends_with(it)) =>
-        {
+        Value::Str(_) if name == "splitlines" => return Err(Refusal::Arguments.into()),
+        Value::Str(_) if name == "replace" || returns_substrings(name) => {
             return Err(type_error("a bytes-like object is required, not 'str'"));
         }
         _ => {}
     }
     Ok(())
+}
+
+fn returns_substrings(method: &str) -> bool {
+    const METHODS: [&str; 10] = [
+        "split",
+        "rsplit",
+        "splitlines",
+        "strip",
+        "lstrip",
+        "rstrip",
+        "partition",
+        "rpartition",
+        "removeprefix",
+        "removesuffix",
+    ];
+    METHODS.contains(&method)
 }
 
 impl StrCall {
@@ -186,10 +197,7 @@ impl StrCall {
                     return Ok(vm.unchanged(bytes));
                 }
                 let data: Vec<u8> = vm.text_of(s)?.into_iter().map(|point| point as u8).collect();
-                let is_a_piece = ["split", "lines", "strip", "partition", "fix"]
-                    .iter()
-                    .any(|it| self.name.ends_with(it));
-                let bytes = if is_a_piece || data.is_empty() {
+                let bytes = if returns_substrings(self.name) || data.is_empty() {
                     vm.python.bytes_from(&data)?
                 } else {
                     vm.python.new_bytes(&data)?
