@@ -171,7 +171,7 @@ impl Source {
                     Error::Input(format!("{what}\n{}", caret(before, after)))
                 }
             }
-            Refusal::Limit(limit) => Error::Input(show(format!("this goes over the limit of {limit}"))),
+            Refusal::Limit(limit) => Error::Input(show(format!("this exceeds the limit of {limit}"))),
             Refusal::Endless(names) => {
                 let cause = match &names[..] {
                     [] => "Its condition is always true".into(),
@@ -186,11 +186,11 @@ impl Source {
                 "this list grew while the loop iterated over it, until the limit of {limit}. To visit only the original items, iterate over a copy, as in list(items)"
             ))),
             Refusal::Recursion => Error::Input(show(format!(
-                "this goes over the limit of {MAX_CALLS} calls in progress at once. Check that the recursion reaches a case that returns without another call, or write it as a loop"
+                "this exceeds the limit of {MAX_CALLS} calls in progress at once. Check that the recursion reaches a case that returns without another call, or write it as a loop"
             ))),
             Refusal::NoInput => Error::Input(show("input() needs one more line of input".into())),
             Refusal::TooLong => Error::Input(show(format!(
-                "this goes over the limit of {} characters in a string. For the size of a longer text, the command has --summary, with --repeat",
+                "this exceeds the limit of {} characters in a string. For the size of a longer text, the command has --summary, with --repeat",
                 commas(crate::MAX_LENGTH)
             ))),
             Refusal::Unmodelled(what) => unsupported(&what),

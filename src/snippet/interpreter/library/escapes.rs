@@ -8,15 +8,15 @@ use crate::text::escapes::{NO_SUCH_ESCAPE, escape};
 use crate::text::hex_escape;
 
 pub fn encode(vm: &mut Vm, s: &Reference) -> Result<Value> {
-    let mut spelt = String::new();
+    let mut escaped = String::new();
     for point in vm.text_of(s)? {
         match char::from_u32(point) {
-            Some(c @ ('\\' | '\t' | '\n' | '\r')) => spelt.extend(c.escape_default()),
-            Some(c @ ' '..='~') => spelt.push(c),
-            _ => spelt += &hex_escape(point),
+            Some(c @ ('\\' | '\t' | '\n' | '\r')) => escaped.extend(c.escape_default()),
+            Some(c @ ' '..='~') => escaped.push(c),
+            _ => escaped += &hex_escape(point),
         }
     }
-    let bytes = vm.python.new_bytes(spelt.as_bytes())?;
+    let bytes = vm.python.new_bytes(escaped.as_bytes())?;
     let bytes = vm.register_result(bytes)?;
     forget_identity_if_short(vm, bytes)
 }

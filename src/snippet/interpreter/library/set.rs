@@ -169,7 +169,7 @@ pub fn apply_operator(
     vm.limits.spend(2 * cost::LOOKUP * (left.len() + right.len()))?;
     let only_left = left.iter().filter(|(key, _)| !right.contains_key(key));
     let only_right = right.iter().filter(|(key, _)| !left.contains_key(key));
-    // Of two equal items, an intersection takes the one in the smaller set.
+    // If two items are equal, an intersection keeps the one from the smaller set.
     let (smaller, larger) =
         if left.len() < right.len() { (&left, &right) } else { (&right, &left) };
     let entries: Vec<_> = match operator {

@@ -119,8 +119,8 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let Some(separator) = separator else {
         let pieces = words(&text, max_count, from);
         // With `maxsplit=0`, CPython copies the rest even if it is the whole string.
-        let room = preallocated_pieces(vm, max_count, text.len().saturating_sub(1) / 2 + 1);
-        return list_of_substrings(vm, &s, &text, pieces, max_count > 0, room);
+        let capacity = preallocated_pieces(vm, max_count, text.len().saturating_sub(1) / 2 + 1);
+        return list_of_substrings(vm, &s, &text, pieces, max_count > 0, capacity);
     };
     let cannot_occur = separator.length() > s.length()
         || separator.object.class().kind() > s.object.class().kind();
@@ -136,12 +136,12 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
         start = at + separator.len();
     }
     pieces.push(start..text.len());
-    let room = if cannot_occur {
+    let capacity = if cannot_occur {
         1
     } else {
         preallocated_pieces(vm, max_count, text.len() / separator.len() + 1)
     };
-    list_of_substrings(vm, &s, &text, pieces, true, room)
+    list_of_substrings(vm, &s, &text, pieces, true, capacity)
 }
 
 /// `split` preallocates up to 12 items. `possible` is the largest number of splits that the text
@@ -177,7 +177,7 @@ fn list_of_substrings(
     text: &[u32],
     pieces: Vec<Range<usize>>,
     shares_whole: bool,
-    room: usize,
+    capacity: usize,
 ) -> Result<Value> {
     vm.check_list_fits(pieces.len())?;
     let mut items = Vec::new();
@@ -188,7 +188,7 @@ fn list_of_substrings(
             vm.str_from(&text[piece])?
         });
     }
-    vm.new_list_in(Array::with_room(items.len().min(room), room), items)
+    vm.new_list_in(Array::with_room(items.len().min(capacity), capacity), items)
 }
 
 fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -235,7 +235,7 @@ fn partition(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value
 fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let s = arguments.str()?;
     let listed: Option<Vec<u32>> = match unless_none(arguments.optional()) {
-        Some(Value::Str(these)) => Some(vm.text_of(&these)?),
+        Some(Value::Str(characters)) => Some(vm.text_of(&characters)?),
         Some(other) => {
             let method = match side {
                 Side::Left => "lstrip",
@@ -246,14 +246,18 @@ fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
         }
         None => None,
     };
-    let these: Option<HashSet<u32>> =
+    let characters: Option<HashSet<u32>> =
         listed.as_ref().map(|listed| listed.iter().copied().collect());
-    let goes =
-        |point: &&u32| these.as_ref().map_or(is_space(**point), |these| these.contains(*point));
+    let is_stripped = |point: &&u32| {
+        characters.as_ref().map_or(is_space(**point), |characters| characters.contains(*point))
+    };
     let text = vm.text_of(&s)?;
-    let start = if side == Side::Right { 0 } else { text.iter().take_while(goes).count() };
-    let cut =
-        if side == Side::Left { 0 } else { text[start..].iter().rev().take_while(goes).count() };
+    let start = if side == Side::Right { 0 } else { text.iter().take_while(is_stripped).count() };
+    let cut = if side == Side::Left {
+        0
+    } else {
+        text[start..].iter().rev().take_while(is_stripped).count()
+    };
 
     vm.substring(&s, &text, start..text.len() - cut)
 }
