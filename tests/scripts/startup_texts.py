@@ -21,7 +21,8 @@ from releases import MODELLED, is_free_threaded, minor
 
 ONLY_FREE_THREADED, ONLY_AT_THE_NEW_PROMPT = 1, 2
 # The modules that a snippet can import, and those that the probe of --live has loaded.
-IMPORTS = "import copy, time, timeit, unicodedata, ast, binascii, codeop, ctypes, json, sysconfig, warnings"
+SNIPPET_IMPORTS = "import codecs, copy, ctypes, io, string, sys, time, timeit, unicodedata"
+IMPORTS = SNIPPET_IMPORTS + ", ast, binascii, codeop, json, sysconfig, warnings"
 NEW_PROMPT_IMPORTS = IMPORTS + ", _pyrepl.main, _pyrepl.simple_interact, _pyrepl.unix_console"
 # No text has this character, so it can separate the texts in the pipe.
 SEPARATOR = "\U0010ffff"

@@ -92,6 +92,16 @@ fn features_of_ipython_are_unsupported_and_are_not_errors() {
     assert_eq!(record(">>> _1", "")["raises"], "NameError");
 }
 
+/// IPython's own modules have the name `get_ipython`, which a plain interpreter does not intern.
+#[test]
+fn ipython_may_have_interned_any_name() {
+    let source = "a = 'get_ipy'\nb = a + 'thon'\nprint(sys.intern(b) is b)";
+    assert_eq!(record(source, "--as repl")["printed"], json!(["True"]));
+    assert_eq!(record(source, "--as cell")["printed"], json!([null]));
+    let literals = "a = 'get_ipython'\nb = 'get_ipython'\na is b";
+    assert_eq!(record(literals, "--as cell")["printed"], json!(["True"]));
+}
+
 /// The expected values come from IPython.
 #[test]
 fn a_cell_compiles_each_statement_separately() {

@@ -9,7 +9,7 @@ use super::limits::cost;
 use super::value::{AliasKind, Reference, Value};
 use super::vm::Vm;
 use crate::cpython::layout::Field;
-use crate::cpython::memory::{AllocatedBy, AllocationSite, Metadata, Ref, Unknown};
+use crate::cpython::memory::{AllocatedBy, AllocationSite, Metadata, PyObject, Ref, Unknown};
 use crate::cpython::{Interned, Startup};
 use crate::text::code_points;
 
@@ -115,7 +115,7 @@ pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
         if object.length() > 1 && vm.interning.maybe_interned.contains(&object.code_points()) {
             true
         } else if object.length() != 1 {
-            startup(vm).may_have_or_make(&word)
+            startup(vm).may_have_or_make(&word) || ipython_may_have_interned(vm, &object)
         } else if !vm.python.all_name_chars(&object) {
             false
         } else if object.meta.is_singleton {
@@ -136,6 +136,13 @@ pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
     proxy.edit().forget_ownership();
     vm.python.heap.kept.push(proxy);
     true
+}
+
+/// IPython and its extensions load many modules, whose names and literals are not recorded.
+fn ipython_may_have_interned(vm: &Vm, s: &PyObject) -> bool {
+    vm.snippet.is_in_ipython()
+        && s.length() > 1
+        && (vm.rules().free_threaded || vm.python.all_name_chars(s))
 }
 
 fn startup(vm: &Vm) -> Startup {

@@ -61,13 +61,21 @@ def test_the_model_claims_nothing_that_depends_on_the_process(binary, python, se
 
 @pytest.mark.parametrize("release", MODELLED)
 def test_no_text_interned_at_startup_is_treated_as_new(binary, builds, python, output, seed, release):
-    texts = sorted(startup_texts.interned(python(release), "import sys"))
+    texts = sorted(startup_texts.interned(python(release), startup_texts.SNIPPET_IMPORTS))
     others = [text for text in texts if not text.isidentifier() and len(text) < 200]
     rng = random.Random(seed)
-    chosen = ["%%", *rng.sample(texts, 10), *rng.sample(others, min(len(others), 100))]
+    chosen = [
+        "%%",
+        "capwords",
+        "idpattern",
+        *rng.sample(texts, 10),
+        *rng.sample(others, min(len(others), 100)),
+    ]
     # Each is built backwards, so that no literal of the program has its text.
-    code = "import sys\n" + "".join(
-        f"d = {it[::-1] + '#'!a}[-2::-1]\nprint(sys.intern(d) is d)\n" for it in chosen
+    code = (
+        startup_texts.SNIPPET_IMPORTS
+        + "\n"
+        + "".join(f"d = {it[::-1] + '#'!a}[-2::-1]\nprint(sys.intern(d) is d)\n" for it in chosen)
     )
     real = recording.run_for_real(programs.Program(code, "script"), builds, release)["printed"]
     model = json.loads(output(binary, "--json", "-p", release, "-c", code))["printed"]
