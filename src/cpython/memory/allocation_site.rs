@@ -22,7 +22,7 @@ pub struct AllocationSite {
 
 /// Represents a real address, which the model cannot know. A later one has a higher number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Address(pub u64);
+pub struct Address(pub u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AllocatedBy {

@@ -37,11 +37,14 @@ pub struct AllocatorLog(Rc<RefCell<Entries>>);
 struct Entries {
     calls: Vec<AllocatorCall>,
     is_incomplete: bool,
+    /// The last call is a `free` whose order among other such calls is unknown.
+    ends_unordered: bool,
 }
 
 impl AllocatorLog {
     pub fn record(&self, call: AllocatorCall) {
         let mut entries = self.0.borrow_mut();
+        entries.ends_unordered = false;
         if entries.calls.len() < MAX_LOGGED_CALLS {
             entries.calls.push(call);
         } else {
@@ -49,9 +52,31 @@ impl AllocatorLog {
         }
     }
 
+    pub fn record_free(&self, size: usize) {
+        self.record(AllocatorCall::Free(size));
+    }
+
+    /// Records the `free` of a temporary string. If one operation releases two of them, the model
+    /// does not know which is first, and that matters if their sizes differ.
+    pub fn record_unordered_free(&self, size: usize) {
+        let entries = self.0.borrow();
+        let is_ambiguous =
+            entries.ends_unordered && entries.calls.last() != Some(&AllocatorCall::Free(size));
+        drop(entries);
+        if is_ambiguous {
+            self.mark_incomplete();
+        }
+        self.record_free(size);
+        self.0.borrow_mut().ends_unordered = true;
+    }
+
     /// Records that CPython makes calls here that are not modelled.
     pub fn mark_incomplete(&self) {
         self.0.borrow_mut().is_incomplete = true;
+    }
+
+    pub fn is_complete(&self) -> bool {
+        !self.0.borrow().is_incomplete
     }
 
     /// Empties the log. Returns its calls, unless some are missing.

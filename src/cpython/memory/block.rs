@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::{StoredText, write_points};
+
 /// Why a bit has no value that holds in every process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -151,13 +153,8 @@ impl Block {
 
     /// Like `read_unit`, for bytes that are certain to be known.
     pub(crate) fn unit_at(&self, offset: usize, unit: usize) -> u32 {
-        // With a constant size, each arm compiles to one load.
-        let read = |unit| integer(&self.bytes[offset..offset + unit], self.big_endian) as u32;
-        match unit {
-            1 => read(1),
-            2 => read(2),
-            _ => read(4),
-        }
+        StoredText { bytes: &self.bytes[offset..], kind: unit, big_endian: self.big_endian }
+            .point_at(0)
     }
 
     /// Stores characters of `unit` bytes each from `offset` on, and returns the bits written.
@@ -167,20 +164,9 @@ impl Block {
         unit: usize,
         values: impl IntoIterator<Item = u32>,
     ) -> Range<usize> {
-        let mut end = offset;
-        let units = Arc::make_mut(&mut self.bytes)[offset..].chunks_exact_mut(unit);
-        for (bytes, value) in units.zip(values) {
-            match &mut *bytes {
-                [only] => *only = value as u8,
-                [low, high] => [*low, *high] = (value as u16).to_le_bytes(),
-                four => four.copy_from_slice(&value.to_le_bytes()[..unit]),
-            }
-            if self.big_endian {
-                bytes.reverse();
-            }
-            end += unit;
-        }
-        let bits = bits_of(offset..end);
+        let bytes = &mut Arc::make_mut(&mut self.bytes)[offset..];
+        let size = write_points(bytes, unit, self.big_endian, values);
+        let bits = bits_of(offset..offset + size);
         self.mark_known(&bits);
         bits
     }

@@ -15,19 +15,19 @@ pub struct Heap {
     /// objects.
     pub kept: Vec<Ref>,
     /// The intern table, by hash. As in CPython, its references do not keep a string alive.
-    interned: HashMap<i128, Vec<WeakRef>>,
+    interned: HashMap<i64, Vec<WeakRef>>,
 }
 
 impl Heap {
     /// The interned string that has the text of `s`. If there is none, `s` becomes it.
-    pub fn intern(&mut self, hash: i128, s: &Ref) -> Ref {
+    pub fn intern(&mut self, hash: i64, s: &Ref) -> Ref {
         if self.interned.len() == self.interned.capacity() {
             self.interned.retain(|_, bucket| bucket.iter().any(|entry| entry.upgrade().is_some()));
         }
         let bucket = self.interned.entry(hash).or_default();
         bucket.retain(|entry| entry.upgrade().is_some());
         let mut living = bucket.iter().filter_map(WeakRef::upgrade);
-        let found = living.find(|entry| entry.get().has_text_of(&s.get()));
+        let found = living.find(|entry| entry.has_text_of(s));
         found.unwrap_or_else(|| {
             bucket.push(s.downgrade());
             s.clone()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Allocation, Block, BlockName, Buffer, Metadata, Sizes, Unknown, bits_of, integer};
+use super::{Block, BlockName, Buffer, Metadata, StoredText, Unknown, bits_of};
 use crate::cpython::layout::{Field, Layout, SSTATE_INTERNED_IMMORTAL, Slot, Struct};
 use crate::cpython::targets::{Immortality, Target};
 use crate::text::{Class, Widest};
@@ -223,19 +223,18 @@ impl PyObject {
         self.text().map_or(&[], Buffer::bytes)
     }
 
-    /// The code points of a ready string, all at once.
-    pub fn code_points(&self) -> Vec<u32> {
-        let big_endian = self.target.machine().big_endian;
-        match self.char_size {
-            1 => self.data().iter().map(|byte| u32::from(*byte)).collect(),
-            size => self.data().chunks(size).map(|unit| integer(unit, big_endian) as u32).collect(),
+    /// The characters of a ready string, whether they are written or not.
+    pub fn stored_text(&self) -> StoredText<'_> {
+        StoredText {
+            bytes: self.buffer(self.data_block()).map_or(&[], Buffer::bytes),
+            kind: self.char_size,
+            big_endian: self.target.machine().big_endian,
         }
     }
 
-    /// `PyUnicode_READ_CHAR`.
-    pub fn point_at(&self, index: usize) -> u32 {
-        let (start, unit) = self.buffer_shape(self.data_block());
-        self.block(self.data_block()).map_or(0, |block| block.unit_at(start + index * unit, unit))
+    /// The code points of a ready string, all at once. There are none if they are not written.
+    pub fn code_points(&self) -> Vec<u32> {
+        StoredText { bytes: self.data(), ..self.stored_text() }.points().collect()
     }
 
     pub fn has_text_of(&self, other: &PyObject) -> bool {
@@ -365,14 +364,6 @@ impl PyObject {
         }
     }
 
-    /// Copies the characters of `from` to `index` on: by `memcpy`, if both have one kind.
-    pub fn copy(&mut self, index: usize, from: &PyObject) {
-        match from.text() {
-            Some(text) if text.unit == self.char_size => self.store_bytes(index, text.bytes()),
-            _ => self.store(self.data_block(), index, from.points()),
-        }
-    }
-
     /// Stores characters from `index` on. `bytes` holds them in this string's kind.
     pub fn store_bytes(&mut self, index: usize, bytes: &[u8]) {
         let name = self.data_block();
@@ -398,11 +389,12 @@ impl PyObject {
         self.store(name, length, [0]);
     }
 
-    /// Records that the string may be in a larger block than its size needs, because it was built
-    /// by calls that are not modelled.
-    pub fn mark_block_as_estimate(&mut self) {
-        if !self.meta.is_singleton {
-            self.meta.block = Some(Allocation { is_estimate: true, ..Sizes::object_block(self) });
+    /// Resizes the buffer of a ready string, and writes the fields that hold its length.
+    pub fn set_length(&mut self, length: usize) {
+        self.resize_buffer(self.data_block(), length);
+        self.set(Field::Length, length);
+        if self.shares_data(Field::Wstr) {
+            self.set(Field::WstrLength, length);
         }
     }
 

@@ -57,3 +57,15 @@ pub fn follow_pointers(memory: &mut impl Memory, mut s: PyObject) -> Result<PyOb
     }
     Ok(s)
 }
+
+/// The model has no addresses, so it finds each block by its name.
+impl Memory for &PyObject {
+    fn fetch(
+        &mut self,
+        block: BlockName,
+        _: Option<u64>,
+        size: usize,
+    ) -> Result<Option<Block>, Error> {
+        Ok(self.block(block).and_then(|block| block.prefix(size)))
+    }
+}

@@ -1,80 +1,85 @@
 //! A counted reference to an object in the simulated heap.
 
-use std::cell::{self, OnceCell, RefCell};
-use std::cmp::Ordering;
+use std::cell::{self, Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use super::{
-    AllocationSite, AllocatorCall, AllocatorLog, Block, BlockName, CountedBytes, Memory,
-    MemoryCounter, PyObject, Sizes, Sketch, follow_pointers, read_header,
+    Allocation, AllocationSite, AllocatorLog, CountedBytes, LazyStr, MemoryCounter, PyObject,
+    Sizes, StoredText, follow_pointers, read_header,
 };
-use crate::Error;
-use crate::cpython::layout::Struct;
+use crate::cpython::layout::{Field, Struct};
+use crate::cpython::targets::Target;
 use crate::text::Class;
 
-/// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
-#[derive(Clone, Debug)]
-pub struct Ref(Rc<Cell>);
+/// About how many bytes this program needs for an object, in addition to its characters.
+const LAID_OUT_OVERHEAD: usize = 950;
+const LAZY_OVERHEAD: usize = 160;
 
-#[derive(Debug)]
-struct Cell {
-    /// Empty while the sketch is all there is.
-    object: OnceCell<Box<RefCell<PyObject>>>,
-    sketch: Option<Sketch>,
+/// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
+#[derive(Clone)]
+pub struct Ref(Rc<HeapObject>);
+
+struct HeapObject {
+    storage: RefCell<Storage>,
     counted: OnceCell<CountedBytes>,
     /// The log that records the object's `free`.
-    free_log: RefCell<Option<AllocatorLog>>,
+    free_log: Cell<Option<AllocatorLog>>,
 }
 
-impl Cell {
-    fn log_free(&self) {
-        if let (Some(log), Some(s)) = (self.free_log.take(), self.object.get()) {
-            log.record(AllocatorCall::Free(s.borrow().head().size()));
+#[derive(Debug)]
+enum Storage {
+    Lazy(LazyStr),
+    LaidOut(Box<PyObject>),
+}
+
+impl Storage {
+    /// The size that was requested for the object's own block.
+    fn request(&self) -> usize {
+        match self {
+            Storage::Lazy(s) => s.size(),
+            Storage::LaidOut(s) => s.head().size(),
+        }
+    }
+
+    fn size_in_the_model(&self) -> usize {
+        match self {
+            Storage::Lazy(s) => LAZY_OVERHEAD + s.text().bytes.len(),
+            Storage::LaidOut(s) => LAID_OUT_OVERHEAD + s.head().size(),
         }
     }
 }
 
-impl Drop for Cell {
+impl Drop for HeapObject {
     fn drop(&mut self) {
-        self.log_free();
+        if let Some(log) = self.free_log.take() {
+            log.record_unordered_free(self.storage.get_mut().request());
+        }
     }
 }
 
-/// About what the model takes for an object and for a sketch, beside their own bytes.
-const BOOKKEEPING: usize = 900;
-const SKETCH_SIZE: usize = 112;
+impl std::fmt::Debug for Ref {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.storage.fmt(f)
+    }
+}
 
+/// The reference itself.
 impl Ref {
     pub fn new(s: PyObject) -> Ref {
-        let object = OnceCell::from(Box::new(RefCell::new(s)));
-        Ref(Rc::new(Cell {
-            object,
-            sketch: None,
+        Ref::to(Storage::LaidOut(Box::new(s)))
+    }
+
+    /// A string that is laid out only when `get` or `edit` asks for it.
+    pub fn lazy(s: LazyStr) -> Ref {
+        Ref::to(Storage::Lazy(s))
+    }
+
+    fn to(storage: Storage) -> Ref {
+        Ref(Rc::new(HeapObject {
+            storage: RefCell::new(storage),
             counted: OnceCell::new(),
-            free_log: RefCell::default(),
+            free_log: Cell::new(None),
         }))
-    }
-
-    /// An object that is laid out only once `get` or `edit` asks for it.
-    pub fn sketched(sketch: Sketch, counter: &MemoryCounter) -> Ref {
-        let counted = counter.open();
-        counted.set(SKETCH_SIZE + sketch.text.len());
-        Ref(Rc::new(Cell {
-            object: OnceCell::new(),
-            sketch: Some(sketch),
-            counted: counted.into(),
-            free_log: RefCell::default(),
-        }))
-    }
-
-    /// Sets the log that records this object's `free`, or stops recording it.
-    pub fn log_free_in(&self, log: Option<AllocatorLog>) {
-        self.0.free_log.replace(log);
-    }
-
-    /// Records the `free` of an object that the model keeps so that it can be shown.
-    pub fn log_free(&self) {
-        self.0.log_free();
     }
 
     /// Python's `is`.
@@ -91,36 +96,79 @@ impl Ref {
         WeakRef(Rc::downgrade(&self.0))
     }
 
-    /// The same bytes as a new object, by way of the one reference to the old.
-    pub fn recycle(self) -> Ref {
-        match Rc::try_unwrap(self.0) {
-            Ok(cell) => Ref(Rc::new(cell)),
-            Err(shared) => Ref::new(Ref(shared).get().clone()),
+    /// `Py_DECREF`, at the same point as in CPython. Unlike a drop, it has a known place among the
+    /// other allocator calls.
+    pub fn release(self) {
+        if self.count() == 1 {
+            self.log_free();
         }
     }
 
-    /// Counts the object at its present size, for as long as it lives.
-    pub fn charge_to(&self, counter: &MemoryCounter) {
-        self.0.counted.get_or_init(|| counter.open()).set(BOOKKEEPING + self.get().head().size());
+    /// Sets the log that records this object's `free`, or stops recording it.
+    pub fn log_free_in(&self, log: Option<AllocatorLog>) {
+        self.0.free_log.set(log);
     }
 
+    /// Records the `free` now, even if the model keeps the object so that it can be shown.
+    pub fn log_free(&self) {
+        if let Some(log) = self.0.free_log.take() {
+            log.record_free(self.request());
+        }
+    }
+
+    /// Turns the only reference to a string into a new object with the same bytes.
+    pub fn into_new_object(self) -> Ref {
+        let s = match Rc::try_unwrap(self.0) {
+            Ok(object) => Ref(Rc::new(object)),
+            Err(shared) => Ref::new(Ref(shared).get().clone()),
+        };
+        match &mut *s.0.storage.borrow_mut() {
+            Storage::Lazy(s) => (s.block, s.allocation_site) = (None, None),
+            Storage::LaidOut(s) => s.meta = Default::default(),
+        }
+        s
+    }
+
+    /// Adds the object to `counter` at its present size, for as long as it is alive.
+    pub fn count_in(&self, counter: &MemoryCounter) {
+        let counted = self.0.counted.get_or_init(|| counter.open());
+        counted.set(self.0.storage.borrow().size_in_the_model());
+    }
+}
+
+/// Access to every byte of the object. These lay out a lazy string.
+impl Ref {
     pub fn get(&self) -> cell::Ref<'_, PyObject> {
-        self.laid_out().borrow()
+        if matches!(*self.0.storage.borrow(), Storage::Lazy(_)) {
+            self.edit();
+        }
+        cell::Ref::map(self.0.storage.borrow(), |storage| match storage {
+            Storage::LaidOut(s) => &**s,
+            Storage::Lazy(_) => unreachable!("edit lays the string out"),
+        })
     }
 
     pub fn edit(&self) -> cell::RefMut<'_, PyObject> {
-        self.laid_out().borrow_mut()
+        let mut storage = self.0.storage.borrow_mut();
+        if let Storage::Lazy(s) = &*storage {
+            *storage = Storage::LaidOut(Box::new(s.lay_out()));
+            if let Some(counted) = self.0.counted.get() {
+                counted.set(storage.size_in_the_model());
+            }
+        }
+        cell::RefMut::map(storage, |storage| match storage {
+            Storage::LaidOut(s) => &mut **s,
+            Storage::Lazy(_) => unreachable!("the string was just laid out"),
+        })
     }
 
-    fn laid_out(&self) -> &RefCell<PyObject> {
-        self.0.object.get_or_init(|| {
-            let s =
-                self.0.sketch.as_ref().expect("a cell starts with an object or a sketch").lay_out();
-            if let Some(counted) = self.0.counted.get() {
-                counted.set(BOOKKEEPING + s.head().size());
-            }
-            Box::new(RefCell::new(s))
-        })
+    /// The object, unless it is a lazy string, which has no caches and whose writes are not traced.
+    pub fn edit_if_laid_out(&self) -> Option<cell::RefMut<'_, PyObject>> {
+        let laid_out = cell::RefMut::filter_map(self.0.storage.borrow_mut(), |it| match it {
+            Storage::LaidOut(s) => Some(&mut **s),
+            Storage::Lazy(_) => None,
+        });
+        laid_out.ok()
     }
 
     /// The object, read back from its bytes as a real one would be. Its reference count leaves out
@@ -145,96 +193,166 @@ impl Ref {
     }
 }
 
-/// What can be asked of an object without laying it out, or reading its fields. A snippet asks these
-/// often, and all its strings are compact.
+/// Reading a ready string or a `bytes`, without laying it out.
 impl Ref {
-    fn sketch(&self) -> Option<&Sketch> {
-        self.0.sketch.as_ref().filter(|_| self.0.object.get().is_none())
-    }
-
-    pub fn length(&self) -> usize {
-        match self.sketch() {
-            Some(sketch) => sketch.text.len(),
-            None => self.with_data(<[u8]>::len) / self.get().char_size,
+    #[inline]
+    pub fn with_text<T>(&self, read: impl FnOnce(StoredText) -> T) -> T {
+        match &*self.0.storage.borrow() {
+            Storage::Lazy(s) => read(s.text()),
+            Storage::LaidOut(s) => read(s.stored_text()),
         }
     }
 
+    pub fn length(&self) -> usize {
+        self.with_text(|text| text.len())
+    }
+
+    pub fn point_at(&self, index: usize) -> u32 {
+        self.with_text(|text| text.point_at(index))
+    }
+
+    pub fn code_points(&self) -> Vec<u32> {
+        self.with_text(|text| text.points().collect())
+    }
+
+    pub fn has_text_of(&self, other: &Ref) -> bool {
+        self.with_text(|own| other.with_text(|others| own == others))
+    }
+
     pub fn class(&self) -> Class {
-        if self.sketch().is_some() || self.get().structure == Struct::Ascii {
-            Class::Ascii
-        } else {
-            self.get().class()
+        match &*self.0.storage.borrow() {
+            Storage::Lazy(s) => s.template.class,
+            Storage::LaidOut(s) if s.structure == Struct::Ascii => Class::Ascii,
+            Storage::LaidOut(s) => s.class(),
         }
     }
 
     pub fn is_bytes(&self) -> bool {
-        self.sketch().is_none() && self.get().is_bytes()
+        self.is_laid_out_and(PyObject::is_bytes)
+    }
+
+    pub fn is_compact(&self) -> bool {
+        !self.is_laid_out_and(|s| s.structure == Struct::Unicode)
+    }
+
+    pub fn is_subclass(&self) -> bool {
+        self.is_laid_out_and(PyObject::is_subclass)
     }
 
     pub fn is_singleton(&self) -> bool {
-        self.sketch().is_none() && self.get().meta.is_singleton
+        self.is_laid_out_and(|s| s.meta.is_singleton)
     }
 
-    pub fn allocation_site(&self) -> Option<AllocationSite> {
-        self.sketch().map_or_else(
-            || self.get().meta.allocation_site,
-            |sketch| Some(sketch.allocation_site()),
-        )
+    pub fn is_interned(&self) -> bool {
+        self.is_laid_out_and(|s| s.is_set(Field::Interned))
+    }
+
+    fn is_laid_out_and(&self, test: impl FnOnce(&PyObject) -> bool) -> bool {
+        matches!(&*self.0.storage.borrow(), Storage::LaidOut(s) if test(s))
+    }
+
+    /// The `hash` field, if its value is known.
+    pub fn hash(&self) -> Option<i64> {
+        match &*self.0.storage.borrow() {
+            Storage::Lazy(s) => Some(s.hash),
+            Storage::LaidOut(s) => s.get(s.hash_field()).map(|hash| hash as i64),
+        }
+    }
+
+    /// The size that was requested for the object's own block.
+    pub fn request(&self) -> usize {
+        self.0.storage.borrow().request()
+    }
+
+    /// The block that the allocator returned for a compact string.
+    pub fn block(&self, target: &Target) -> Allocation {
+        match &*self.0.storage.borrow() {
+            Storage::Lazy(s) => s.block.unwrap_or_else(|| Allocation::of(target, s.size() as u64)),
+            Storage::LaidOut(s) => Sizes::object_block(s),
+        }
     }
 
     pub fn getsizeof(&self) -> u64 {
-        self.sketch().map_or_else(|| Sizes::of(&self.get()).getsizeof(), Sketch::getsizeof)
+        match &*self.0.storage.borrow() {
+            Storage::Lazy(s) => s.size() as u64,
+            Storage::LaidOut(s) => Sizes::of(s).getsizeof(),
+        }
     }
 
-    pub fn code_points(&self) -> Vec<u32> {
-        let of_sketch = |sketch: &Sketch| sketch.text.iter().map(|byte| u32::from(*byte)).collect();
-        self.sketch().map_or_else(|| self.get().code_points(), of_sketch)
+    pub fn allocation_site(&self) -> Option<AllocationSite> {
+        match &*self.0.storage.borrow() {
+            Storage::Lazy(s) => s.allocation_site,
+            Storage::LaidOut(s) => s.meta.allocation_site,
+        }
+    }
+}
+
+/// Writing, without laying the string out.
+impl Ref {
+    /// `PyUnicode_WRITE` for each of `points`, from `index` on.
+    pub fn store(&self, index: usize, points: impl IntoIterator<Item = u32>) {
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) => s.store(index, points),
+            Storage::LaidOut(s) => s.store(s.data_block(), index, points),
+        }
     }
 
-    /// Lends out the stored bytes of the text.
-    pub fn with_data<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
-        match self.sketch() {
-            Some(sketch) => read(&sketch.text),
-            None => {
-                let s = self.get();
-                let bytes = s.head().bytes();
-                read(&bytes[s.header_size()..bytes.len() - s.char_size])
+    /// `_PyUnicode_FastCopyCharacters`, which is a `memcpy` if both strings have the same kind.
+    pub fn copy(&self, index: usize, from: StoredText) {
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) if s.text().kind == from.kind => s.store_bytes(index, from.bytes),
+            Storage::Lazy(s) => s.store(index, from.points()),
+            Storage::LaidOut(s) if s.char_size == from.kind => s.store_bytes(index, from.bytes),
+            Storage::LaidOut(s) => s.store(s.data_block(), index, from.points()),
+        }
+    }
+
+    pub fn set_length(&self, length: usize) {
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) => s.set_length(length),
+            Storage::LaidOut(s) => s.set_length(length),
+        }
+    }
+
+    pub fn set_hash(&self, hash: i64, seed: u32) {
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) => s.hash = hash,
+            Storage::LaidOut(s) => {
+                s.set(s.hash_field(), hash);
+                s.meta.hash_seed = Some(seed);
             }
         }
     }
 
-    /// By code points.
-    pub fn compare_text(&self, other: &Ref) -> Ordering {
-        if self.class().max(other.class()).kind() == 1 {
-            return self.with_data(|own| other.with_data(|others| own.cmp(others)));
+    pub fn set_block(&self, block: Allocation) {
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) => s.block = Some(block),
+            Storage::LaidOut(s) => s.meta.block = Some(block),
         }
-        self.get().points().cmp(other.get().points())
     }
 
-    pub fn has_text_of(&self, other: &Ref) -> bool {
-        self.class().kind() == other.class().kind()
-            && self.with_data(|own| other.with_data(|others| own == others))
+    /// Records that the string may be in a larger block than its size needs, because it was built
+    /// by calls that are not modelled.
+    pub fn mark_block_as_estimate(&self, target: &Target) {
+        if !self.is_singleton() {
+            self.set_block(Allocation { is_estimate: true, ..self.block(target) });
+        }
+    }
+
+    pub fn set_allocation_site(&self, site: AllocationSite) {
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) => s.allocation_site = Some(site),
+            Storage::LaidOut(s) => s.meta.allocation_site = Some(site),
+        }
     }
 }
 
 /// A reference that does not keep the object alive.
 #[derive(Clone, Debug)]
-pub struct WeakRef(Weak<Cell>);
+pub struct WeakRef(Weak<HeapObject>);
 
 impl WeakRef {
     pub fn upgrade(&self) -> Option<Ref> {
         self.0.upgrade().map(Ref)
-    }
-}
-
-/// The model has no addresses, so it finds each block by its name.
-impl Memory for &PyObject {
-    fn fetch(
-        &mut self,
-        block: BlockName,
-        _: Option<u64>,
-        size: usize,
-    ) -> Result<Option<Block>, Error> {
-        Ok(self.block(block).and_then(|block| block.prefix(size)))
     }
 }

@@ -60,7 +60,7 @@ impl CPython<'_> {
             let length = text[index..].iter().take_while(|point| **point <= maxchar).count();
             let run = &text[index..index + length];
             let end = offset + size_in_utf8(run)?;
-            writer.store(run, Some(Event::decoded(offset..end, index, run)));
+            writer.store(run, || Event::decoded(offset..end, index, run));
             offset = end;
             index += length;
         }
@@ -71,7 +71,7 @@ impl CPython<'_> {
     fn copy_ascii(&mut self, text: &[u32], is_counted: bool) -> Result<Written, OperationError> {
         let action = BufferAction::AllocatedForUtf8 { size: text.len(), is_counted };
         let mut writer = Writer::with_buffer(self, text.len(), Class::Ascii, action)?;
-        writer.store(text, Some(Event::copied_ascii(text)));
+        writer.store(text, || Event::copied_ascii(text));
         Ok(writer.into_buffer())
     }
 }
@@ -101,25 +101,4 @@ fn size_in_utf8(text: &[u32]) -> Result<usize, Error> {
     utf8_size(text.iter().copied()).ok_or_else(|| {
         Error::Input("the text has a surrogate, so no valid UTF-8 decodes to it".into())
     })
-}
-
-/// What the UTF-8 decoder's writer went through.
-#[derive(Clone, Debug)]
-pub struct Writing {
-    pub room: usize,
-    pub classes: Vec<Class>,
-}
-
-impl CPython<'_> {
-    pub fn decoded_from_utf8(
-        &mut self,
-        text: &[u32],
-        size: usize,
-    ) -> Result<(crate::cpython::memory::Ref, Option<Writing>), OperationError> {
-        let Written { string, changes } = self.decode_utf8(text, ErrorsArgument::Omitted)?;
-        let mut classes: Vec<_> = changes.iter().map(|change| change.buffer.class).collect();
-        classes.dedup();
-        let first = changes.first().filter(|_| text.len() != size && !string.is_singleton());
-        Ok((string, first.map(|first| Writing { room: first.buffer.capacity, classes })))
-    }
 }

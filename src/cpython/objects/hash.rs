@@ -3,38 +3,45 @@
 use siphasher::sip::{SipHasher13, SipHasher24};
 
 use super::{CPython, StepResult};
-use crate::cpython::memory::{PyObject, integer};
-use crate::cpython::targets::HashFunction;
+use crate::cpython::memory::{Ref, StoredText, integer};
+use crate::cpython::targets::{HashFunction, Target};
 
 impl CPython<'_> {
-    pub fn cache_hash(&mut self, s: &mut PyObject) -> StepResult {
-        if s.get(s.hash_field()).is_some_and(|hash| hash != -1) {
+    /// `unicode_hash`: computes the hash unless it is cached, and caches it.
+    pub fn hash(&self, s: &Ref) -> i64 {
+        if let Some(cached) = s.hash().filter(|hash| *hash != -1) {
+            return cached;
+        }
+        let hash = s.with_text(|text| hash_of(text, &self.target, self.hash_seed));
+        s.set_hash(hash, self.hash_seed);
+        hash
+    }
+
+    pub(super) fn hash_step(&self, s: &Ref) -> StepResult {
+        if s.hash().is_some_and(|hash| hash != -1) {
             return StepResult::HashedAlready;
         }
-        s.set(s.hash_field(), hash_of(s, self.hash_seed));
-        s.meta.hash_seed = Some(self.hash_seed);
+        self.hash(s);
         StepResult::Hashed { seed: self.hash_seed }
     }
 }
 
-/// The hash of a ready string. It reads the stored bytes, so kind and byte order matter.
-pub fn hash_of(s: &PyObject, seed: u32) -> i64 {
-    let bytes = s.data();
+/// The hash reads the stored bytes, so the kind and the byte order matter.
+pub fn hash_of(text: StoredText, target: &Target, seed: u32) -> i64 {
+    let bytes = text.bytes;
     if bytes.is_empty() {
         return 0;
     }
-    let word = s.target.word();
-    let big_endian = s.target.machine().big_endian;
-    let native = |bytes: &[u8]| integer(bytes, big_endian);
+    let word = target.word();
+    let native = |bytes: &[u8]| integer(bytes, text.big_endian);
     let key = secret(seed);
     let fnv_key = (native(&key[..word]), native(&key[word..2 * word]));
 
-    let wide = match s.target.hash_function() {
+    let wide = match target.hash_function() {
         HashFunction::SipHash24 => SipHasher24::new_with_key(&key).hash(bytes),
         HashFunction::SipHash13 => SipHasher13::new_with_key(&key).hash(bytes),
         HashFunction::FnvOverCodePoints => {
-            let first = s.points().next().unwrap_or(0);
-            fnv(fnv_key, first.into(), s.points().map(u64::from), s.length())
+            fnv(fnv_key, text.point_at(0).into(), text.points().map(u64::from), text.len())
         }
         HashFunction::FnvOverBytes => {
             // The input is hashed word by word, except for the last word, which is hashed byte by

@@ -46,9 +46,7 @@ impl CPython<'_> {
             *s = singleton;
             return Interned::Found;
         }
-        self.cache_hash(&mut s.edit());
-        let hash = s.get().get(Field::Hash).unwrap_or_default();
-        let entry = self.heap.intern(hash, s);
+        let entry = self.heap.intern(self.hash(s), s);
         if !entry.is(s) {
             *s = entry;
             return Interned::Found;
@@ -72,8 +70,8 @@ impl CPython<'_> {
     /// The compiler uses its constants as keys of a dict, which hashes them. The number of
     /// references that it keeps is unknown.
     pub fn keep_as_constant(&mut self, s: &Ref) {
+        self.hash(s);
         let mut s = s.edit();
-        self.cache_hash(&mut s);
         if !s.is_immortal() {
             let field = s.refcount_field();
             s.forget(field, Unknown::History);

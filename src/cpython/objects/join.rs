@@ -3,24 +3,40 @@
 
 use super::{CPython, OperationError};
 use crate::Exception;
-use crate::cpython::memory::Ref;
+use crate::cpython::memory::{Ref, StoredText};
 use crate::text::Class;
 
 impl CPython<'_> {
     /// `_PyUnicode_JoinArray`, for any number of items but one.
     pub fn join(&mut self, separator: Option<&Ref>, items: &[&Ref]) -> Result<Ref, OperationError> {
-        let pieces = items.iter().flat_map(|item| separator.into_iter().chain([*item]));
-        let pieces = pieces.skip(usize::from(separator.is_some()));
-        let length = pieces.clone().map(|piece| piece.get().length() as i128).sum();
-        let class = pieces.clone().map(|piece| piece.get().class()).max().unwrap_or(Class::Ascii);
+        let separator = separator.filter(|_| items.len() > 1);
+        let mut length = 0;
+        let mut class = Class::Ascii;
+        if let Some(separator) = separator {
+            length = separator.length() as i128 * (items.len() as i128 - 1);
+            class = separator.class();
+        }
+        for item in items {
+            length += item.length() as i128;
+            class = class.max(item.class());
+        }
 
         let joined = self.unicode_new(length, class.maxchar())?;
-        let mut index = 0;
-        for piece in pieces.filter(|piece| piece.get().length() > 0) {
-            joined.edit().copy(index, &piece.get());
-            index += piece.get().length();
+        if length == 0 {
+            return Ok(joined);
         }
-        self.filled(&mut joined.edit());
+        let mut index = 0;
+        let mut append = |text: StoredText| {
+            joined.copy(index, text);
+            index += text.len();
+        };
+        for (position, item) in items.iter().enumerate() {
+            if let Some(separator) = separator.filter(|_| position > 0) {
+                separator.with_text(&mut append);
+            }
+            item.with_text(&mut append);
+        }
+        self.mark_filled(&joined);
         Ok(joined)
     }
 
@@ -29,16 +45,18 @@ impl CPython<'_> {
         if times == 1 {
             return Ok(s.clone());
         }
-        let class = s.get().class();
-        let once = s.get().length();
+        let class = s.class();
+        let once = s.length();
         let length = once as i128 * i128::from(times.max(0));
         if length > self.target.ssize_max() {
             return Err(Exception::new("OverflowError", "repeated string is too long").into());
         }
         let repeated = self.unicode_new(length, class.maxchar())?;
         if length > 0 {
-            repeated.edit().store_bytes(0, &s.get().data().repeat(times as usize));
-            self.filled(&mut repeated.edit());
+            s.with_text(|text| {
+                repeated.copy(0, StoredText { bytes: &text.bytes.repeat(times as usize), ..text })
+            });
+            self.mark_filled(&repeated);
         }
         Ok(repeated)
     }

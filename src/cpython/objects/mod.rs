@@ -7,6 +7,7 @@
 mod append;
 mod bytes;
 mod caches;
+mod compare;
 mod decode;
 mod event;
 mod free;
@@ -17,12 +18,14 @@ mod legacy;
 mod list;
 mod new;
 mod origin;
+mod resize;
 mod slice;
 mod startup;
 mod step;
 mod writer;
 
-pub(crate) use decode::{ErrorsArgument, Writing, decoded_block};
+pub(crate) use compare::{Comparison, Equality};
+pub(crate) use decode::{ErrorsArgument, decoded_block};
 pub(crate) use event::{
     Appended, DeallocOutcome, Event, Interned, ResizeBlocker, StepResult, TracedEvent,
 };
@@ -38,11 +41,13 @@ pub(crate) use writer::{
     Written,
 };
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::cpython::layout::Layout;
-use crate::cpython::memory::{Allocation, AllocatorCall, AllocatorLog, Heap, PyObject};
+use crate::cpython::memory::{AllocatorCall, AllocatorLog, Heap, PyObject, Template};
 use crate::cpython::targets::{CFunction, Target};
+use crate::text::Class;
 use crate::{Error, Exception};
 
 /// Receives each event. It also gets the object, unless the event is only a decision.
@@ -82,6 +87,8 @@ pub(crate) struct CPython<'a> {
     pub log: Option<AllocatorLog>,
     /// The singletons are being created, so `PyUnicode_New` cannot return one yet.
     is_starting_up: bool,
+    /// One for each class if new strings are lazy, and otherwise none.
+    templates: Vec<Rc<Template>>,
 }
 
 impl<'a> CPython<'a> {
@@ -97,7 +104,21 @@ impl<'a> CPython<'a> {
             is_within_step: false,
             log: None,
             is_starting_up: false,
+            templates: Vec::new(),
         }
+    }
+
+    /// An interpreter without a listener, which lays out a new string only when it has to.
+    pub fn with_lazy_strings(target: Target, hash_seed: u32) -> CPython<'a> {
+        let mut python = CPython::new(target, hash_seed, None);
+        let templates = Class::ALL.map(|class| {
+            let Ok(s) = python.unicode_new(1, class.maxchar()) else {
+                unreachable!("one character of any class can be allocated")
+            };
+            Rc::new(Template::new(s.get().clone(), hash_seed))
+        });
+        python.templates = templates.into();
+        python
     }
 
     /// Runs `work` without emitting events, and without logging its allocator calls.
@@ -117,8 +138,11 @@ impl<'a> CPython<'a> {
     }
 
     /// Emits a decision, which writes nothing.
+    #[inline]
     fn emit(&mut self, event: Event) {
-        self.notify(event, None);
+        if self.listener.is_some() {
+            self.notify(event, None);
+        }
     }
 
     /// Emits an event, with the bits of `s` that were written since the previous one.
@@ -135,14 +159,9 @@ impl<'a> CPython<'a> {
         listener(TracedEvent { event, function: self.function, wrote }, s.as_deref());
     }
 
-    /// `PyObject_Realloc` of `block` to the present size of `s`. Returns whether the address is
-    /// unchanged, if that can be known.
-    fn object_realloc(&self, s: &mut PyObject, block: Allocation) -> Option<bool> {
-        let request = s.head().size();
-        self.log_call(AllocatorCall::Realloc(request));
-        let (block, stays) = block.resized(&self.target, request as u64);
-        s.meta.block = Some(block);
-        stays
+    /// Whether a log is kept that has no missing calls so far.
+    fn is_logging(&self) -> bool {
+        self.log.as_ref().is_some_and(AllocatorLog::is_complete)
     }
 
     fn log_call(&self, call: AllocatorCall) {

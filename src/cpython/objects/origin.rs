@@ -76,13 +76,8 @@ impl CPython<'_> {
         self.new_with(text.len(), class, text.iter().copied())
     }
 
-    /// Like `new_str`, for a text that is known to be ASCII.
-    pub fn ascii_str(&mut self, text: &[u8]) -> Result<Ref, OperationError> {
-        self.new_with(text.len(), Class::Ascii, text.iter().map(|byte| u32::from(*byte)))
-    }
-
     /// `PyUnicode_New`, and then the characters.
-    fn new_with(
+    pub fn new_with(
         &mut self,
         length: usize,
         class: Class,
@@ -91,9 +86,9 @@ impl CPython<'_> {
         let caller = self.function;
         let s = self.unicode_new(length as i128, class.maxchar())?;
         if length > 0 {
-            s.edit().store(BlockName::Object, 0, text);
+            s.store(0, text);
             self.function = caller;
-            self.filled(&mut s.edit());
+            self.mark_filled(&s);
         }
         Ok(s)
     }
@@ -109,17 +104,21 @@ impl CPython<'_> {
         self.emit_write(&mut s, event);
     }
 
-    pub(super) fn filled(&mut self, s: &mut PyObject) {
-        s.meta.unwritten_from = None;
-        let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
-        self.emit_write(s, event);
+    pub(super) fn mark_filled(&mut self, s: &Ref) {
+        if let Some(mut s) = s.edit_if_laid_out() {
+            s.meta.unwritten_from = None;
+            let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
+            self.emit_write(&mut s, event);
+        }
     }
 
     /// Like CPython's function, it only distinguishes the four classes.
     fn find_max_char(&mut self, text: &[u32]) -> Class {
         let class = Class::of(text.iter().copied().max().unwrap_or(0));
-        let decides = class.first_among(text.iter().copied());
-        self.emit(Event::Scanned { length: text.len(), class, decides });
+        if self.listener.is_some() {
+            let decides = class.first_among(text.iter().copied());
+            self.emit(Event::Scanned { length: text.len(), class, decides });
+        }
         class
     }
 
@@ -129,8 +128,10 @@ impl CPython<'_> {
             Some(s) => s.clone(),
             None => self.untraced(|python| python.start_up(point))?,
         };
-        s.edit().written = self.listener.as_ref().map(|_| Vec::new());
-        self.emit_write(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
+        if self.listener.is_some() {
+            s.edit().written = Some(Vec::new());
+            self.emit_write(&mut s.edit(), Event::ReturnedSingleton { is_empty: point.is_none() });
+        }
         Ok(s)
     }
 
@@ -182,7 +183,7 @@ impl CPython<'_> {
     fn literal_with_escapes(&mut self, text: &[u32]) -> Result<Ref, OperationError> {
         self.log_unknown_calls();
         let s = self.as_one_step(|python| python.str_from(text))?;
-        s.edit().mark_block_as_estimate();
+        s.mark_block_as_estimate(&self.target);
         self.emit_write(&mut s.edit(), Event::DecodedEscapes);
         Ok(s)
     }
@@ -219,8 +220,9 @@ impl CPython<'_> {
         self.emit_write(&mut s, Event::AllocatedData { length, kind: class.kind() });
         self.init_full_caches(&mut s);
         s.store(BlockName::Data, 0, text.iter().copied());
-        self.filled(&mut s);
-        Ok(Ref::new(s))
+        let s = Ref::new(s);
+        self.mark_filled(&s);
+        Ok(s)
     }
 
     pub(super) fn allocate_full_struct(&self, kind: usize) -> PyObject {

@@ -36,18 +36,16 @@ impl Stride {
 impl CPython<'_> {
     /// `unicode_getitem`.
     pub fn getitem(&mut self, s: &Ref, index: usize) -> Result<Ref, OperationError> {
-        let point = s.get().point_at(index);
-        self.str_from(&[point])
+        self.str_from(&[s.point_at(index)])
     }
 
     /// `unicode_subscript`, for a slice.
     pub fn slice(&mut self, s: &Ref, stride: Stride) -> Result<Ref, OperationError> {
-        if stride.step == 1 && stride.count == s.get().length() {
+        if stride.step == 1 && stride.count == s.length() {
             return Ok(s.clone());
         }
-        let whole = s.get();
-        let part: Vec<u32> = stride.indices().map(|index| whole.point_at(index)).collect();
-        drop(whole);
+        let part: Vec<u32> =
+            s.with_text(|whole| stride.indices().map(|index| whole.point_at(index)).collect());
         // With a step, CPython doesn't look for a singleton.
         if stride.step == 1 { self.str_from(&part) } else { self.new_str(&part) }
     }

@@ -96,7 +96,7 @@ impl CPython<'_> {
         }
         let is_ready = name.get().is_ready();
         let outcome = match step {
-            Step::Hash => self.cache_hash(&mut name.edit()),
+            Step::Hash => self.hash_step(name),
             Step::Intern => StepResult::Interned(self.intern(name)?),
             Step::Utf8 => self.as_utf8(&mut name.edit())?,
             Step::Wstr => self.as_wstr(&mut name.edit()),

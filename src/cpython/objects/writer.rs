@@ -5,8 +5,7 @@
 //! it at the end. Read this beside `Objects/unicodeobject.c`, or `unicode_writer.c` from 3.15.
 
 use super::{CPython, Event, OperationError};
-use crate::cpython::layout::Field;
-use crate::cpython::memory::{Allocation, BlockName, PyObject, Ref, Sizes};
+use crate::cpython::memory::{Allocation, Ref, compact_struct};
 use crate::cpython::targets::CFunction;
 use crate::text::{Class, check_length};
 
@@ -147,14 +146,14 @@ impl<'p, 'a> Writer<'p, 'a> {
             self.record(BufferAction::Allocated { write, capacity });
             return Ok(());
         };
-        let old = WriterBuffer::of(&buffer.get());
+        let old = self.python.describe(buffer);
         if needed > old.capacity {
             let (length, capacity) = self.capacity_for(needed);
             if class > old.class {
                 self.widen(length, class)?;
                 self.record(BufferAction::Widened { old, write, capacity });
             } else {
-                self.python.resize_compact(&mut buffer.edit(), length);
+                self.python.resize(buffer, length);
                 self.record(BufferAction::Grew { old, write, capacity });
             }
         } else if class > old.class {
@@ -182,25 +181,35 @@ impl<'p, 'a> Writer<'p, 'a> {
     /// The kind of a string never changes, so a wider character needs a new buffer.
     fn widen(&mut self, capacity: usize, class: Class) -> Result<(), OperationError> {
         let wider = self.python.new_buffer(capacity, class)?;
-        if let Some(old) = self.buffer.replace(wider.clone()) {
-            let old = old.get();
-            let mut wider = wider.edit();
-            wider.store(BlockName::Object, 0, (0..self.pos).map(|index| old.point_at(index)));
-            wider.meta.unwritten_from = Some(self.pos);
+        if let Some(old) = self.buffer.take() {
+            old.with_text(|text| wider.copy(0, text.prefix(self.pos)));
+            old.release();
         }
+        set_unwritten_from(&wider, Some(self.pos));
+        self.buffer = Some(wider);
         Ok(())
     }
 
     /// `_PyUnicodeWriter_WriteStr`.
     pub fn write_str(&mut self, s: &Ref) -> Result<(), OperationError> {
-        // If the first write is also the last, the string itself can be the result.
-        if self.buffer.is_none() && !self.overallocate && s.length() > 0 {
-            self.buffer = Some(s.clone());
-            self.readonly = true;
-            self.pos = s.length();
+        let length = s.length();
+        if length == 0 {
             return Ok(());
         }
-        self.write_text(&s.code_points())
+        // If the first write is also the last, the string itself can be the result.
+        if self.buffer.is_none() && !self.overallocate {
+            self.buffer = Some(s.clone());
+            self.readonly = true;
+            self.pos = length;
+            return Ok(());
+        }
+        let widest = s.with_text(|text| s.class().first_among(text.points()));
+        let widest = widest.map(|(_, point)| point);
+        self.prepare(PendingWrite { length, widest, utf8_offset: None })?;
+        let buffer = self.buffer.as_ref().expect("prepare allocates a buffer");
+        s.with_text(|text| buffer.copy(self.pos, text));
+        self.pos += length;
+        Ok(())
     }
 
     /// `_PyUnicodeWriter_WriteSubstring` and `_PyUnicodeWriter_WriteChar`.
@@ -213,19 +222,21 @@ impl<'p, 'a> Writer<'p, 'a> {
             Class::of(text.iter().copied().max().unwrap_or(0)).first_among(text.iter().copied());
         let widest = widest.map(|(_, point)| point);
         self.prepare(PendingWrite { length: text.len(), widest, utf8_offset: None })?;
-        self.store(text, None);
+        self.store_untraced(text);
         Ok(())
     }
 
     /// Writes characters for which the buffer is already prepared.
-    pub(super) fn store(&mut self, text: &[u32], event: Option<Event>) {
-        let mut buffer = self.buffer.as_ref().expect("prepare allocates a buffer").edit();
-        buffer.store(BlockName::Object, self.pos, text.iter().copied());
+    pub(super) fn store(&mut self, text: &[u32], event: impl FnOnce() -> Event) {
+        self.store_untraced(text);
+        self.emit(event);
+    }
+
+    fn store_untraced(&mut self, text: &[u32]) {
+        let buffer = self.buffer.as_ref().expect("prepare allocates a buffer");
+        buffer.store(self.pos, text.iter().copied());
         self.pos += text.len();
-        buffer.meta.unwritten_from = Some(self.pos);
-        if let Some(event) = event {
-            self.python.emit_write(&mut buffer, event);
-        }
+        set_unwritten_from(buffer, Some(self.pos));
     }
 
     /// `_PyUnicodeWriter_Finish`.
@@ -237,18 +248,19 @@ impl<'p, 'a> Writer<'p, 'a> {
             return Ok(Written { string: buffer, changes: self.changes });
         }
 
-        buffer.edit().meta.unwritten_from = None;
-        let old = WriterBuffer::of(&buffer.get());
+        set_unwritten_from(&buffer, None);
+        let old = self.python.describe(&buffer);
         let is_singleton = self.pos == 1 && old.class.kind() == 1;
         if self.pos < old.capacity {
-            let stays = self.python.resize_compact(&mut buffer.edit(), self.pos);
+            let stays = self.python.resize(&buffer, self.pos);
             self.record(BufferAction::Shrunk { old, stays });
         } else if !is_singleton {
             self.record(BufferAction::Finished);
         }
         if is_singleton {
             self.record(BufferAction::FreedForSingleton);
-            let point = buffer.get().point_at(0) as u8;
+            let point = buffer.point_at(0) as u8;
+            buffer.log_free();
             return Ok(Written {
                 string: self.python.singleton(Some(point))?,
                 changes: self.changes,
@@ -260,15 +272,27 @@ impl<'p, 'a> Writer<'p, 'a> {
     /// The buffer itself, for a caller that has filled it exactly.
     pub(super) fn into_buffer(self) -> Written {
         let string = self.buffer.expect("the caller has filled a buffer");
-        string.edit().meta.unwritten_from = None;
+        set_unwritten_from(&string, None);
         Written { string, changes: self.changes }
     }
 
     fn record(&mut self, action: BufferAction) {
-        let mut buffer = self.buffer.as_ref().expect("a change leaves a buffer").edit();
-        let change = BufferChange { action, buffer: WriterBuffer::of(&buffer), written: self.pos };
+        let buffer = self.python.describe(self.buffer.as_ref().expect("a change leaves a buffer"));
+        let change = BufferChange { action, buffer, written: self.pos };
         self.changes.push(change);
-        self.python.emit_write(&mut buffer, Event::Buffer(change));
+        self.emit(|| Event::Buffer(change));
+    }
+
+    fn emit(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(mut buffer) = self.buffer.as_ref().and_then(Ref::edit_if_laid_out) {
+            self.python.emit_write(&mut buffer, event());
+        }
+    }
+}
+
+fn set_unwritten_from(buffer: &Ref, index: Option<usize>) {
+    if let Some(mut buffer) = buffer.edit_if_laid_out() {
+        buffer.meta.unwritten_from = index;
     }
 }
 
@@ -278,26 +302,13 @@ impl CPython<'_> {
         self.as_one_step(|python| python.unicode_new(capacity as i128, class.maxchar()))
     }
 
-    /// `resize_compact`. Returns whether the string keeps its address, if that can be known.
-    fn resize_compact(&self, s: &mut PyObject, length: usize) -> Option<bool> {
-        let block = Sizes::object_block(s);
-        s.resize_buffer(BlockName::Object, length);
-        s.set(Field::Length, length);
-        if s.shares_data(Field::Wstr) {
-            s.set(Field::WstrLength, length);
-        }
-        self.object_realloc(s, block)
-    }
-}
-
-impl WriterBuffer {
-    fn of(s: &PyObject) -> WriterBuffer {
+    fn describe(&self, buffer: &Ref) -> WriterBuffer {
         WriterBuffer {
-            class: s.class(),
-            capacity: s.length(),
-            header_size: s.header_size(),
-            request: s.head().size(),
-            block: Sizes::object_block(s),
+            class: buffer.class(),
+            capacity: buffer.length(),
+            header_size: self.str_layout.size_of(compact_struct(buffer.class())),
+            request: buffer.request(),
+            block: buffer.block(&self.target),
         }
     }
 }

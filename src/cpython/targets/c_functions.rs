@@ -27,6 +27,8 @@ pub enum CFunction {
     Concat,
     Repeat,
     Subscript,
+    Substring,
+    Char,
     Join,
     RichCompare,
     Equal,
@@ -34,8 +36,8 @@ pub enum CFunction {
 
     DecodeUtf8,
     DecodeUtf8Loop,
+    WriterInit,
     WriterPrepare,
-    WriterWriteStr,
     WriterFinish,
 }
 
@@ -73,6 +75,8 @@ impl CFunction {
             Concat => "PyUnicode_Concat",
             Repeat => "unicode_repeat",
             Subscript => "unicode_subscript",
+            Substring => "PyUnicode_Substring",
+            Char => "unicode_char",
             Join => "_PyUnicode_JoinArray",
             RichCompare => "PyUnicode_RichCompare",
             Equal if since(14, 0) => "unicode_eq",
@@ -82,8 +86,8 @@ impl CFunction {
             DecodeUtf8Loop if since(14, 0) => "unicode_decode_utf8_impl",
             DecodeUtf8 | DecodeUtf8Loop if since(8, 0) => "unicode_decode_utf8",
             DecodeUtf8 | DecodeUtf8Loop => "PyUnicode_DecodeUTF8Stateful",
+            WriterInit => "_PyUnicodeWriter_Init",
             WriterPrepare => "_PyUnicodeWriter_PrepareInternal",
-            WriterWriteStr => "_PyUnicodeWriter_WriteStr",
             WriterFinish => "_PyUnicodeWriter_Finish",
         }
     }

@@ -168,6 +168,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.aligns_state = true;
         rules.aligns_object = true;
         rules.names_state_struct = true;
+        rules.add_releases_right_first = true;
     }),
 ];
 
@@ -270,6 +271,7 @@ const PEP_393: Rules = Rules {
     decoder_counts_first: false,
     resize_resets_wstr_length: false,
     concat_copies_subclass_first: true,
+    add_releases_right_first: false,
     encode_error_spans_surrogates: false,
     pymalloc_aligns_to_two_words: false,
     debug_allocator_words: 4,
@@ -471,6 +473,8 @@ pub(crate) struct Rules {
     pub resize_resets_wstr_length: bool,
     /// `+` turns a subclass instance into a plain `str` before it tests for `''`.
     pub concat_copies_subclass_first: bool,
+    /// After `+`, the bytecode releases the right operand before the left one.
+    pub add_releases_right_first: bool,
     /// A `UnicodeEncodeError` covers a whole run of surrogates, not only the first.
     pub encode_error_spans_surrogates: bool,
 

@@ -139,7 +139,7 @@ impl Pasted {
             let s = object.as_ref().filter(|s| faults.is_empty() && s.text().is_some())?;
             s.get(Field::Hash)
                 .filter(|hash| *hash != -1)
-                .map(|hash| hash == hash_of(s, seed).into())
+                .map(|hash| hash == hash_of(s.stored_text(), &s.target, seed).into())
         };
         let findings = DumpReport {
             seed: hash_seed.map(|seed| (seed, is_of_seed(seed))),

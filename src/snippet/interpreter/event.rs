@@ -12,10 +12,10 @@ use super::output::Output;
 use super::syntax::{Expression, Operator, Relation, Slot, Statement, Variable};
 use super::value::{Reference, Unknown, Value};
 use crate::Exception;
-use crate::cpython::memory::{Address, PyObject};
+use crate::cpython::memory::{Address, AllocatorCall, PyObject, Ref};
 use crate::cpython::targets::Target;
-use crate::cpython::{Appended, Codec, CodecError, Handler, Interned, Stride, Writing};
-use crate::text::Span;
+use crate::cpython::{Appended, BufferChange, Codec, CodecError, Handler, Interned, Stride};
+use crate::text::{Class, Span};
 
 /// A listener must not keep a value, because an extra reference could change what `+=` does.
 pub trait Listener {
@@ -33,7 +33,11 @@ pub enum Event<'a> {
     /// to be explained.
     Line(usize),
     /// This statement at the top level has ended.
-    StatementEnded(Span),
+    StatementEnded {
+        span: Span,
+        /// The calls for the strings that it built. They are logged only for an explanation.
+        allocations: Option<&'a [AllocatorCall]>,
+    },
     LoopStarted,
     IterationEnded,
     LoopEnded,
@@ -66,17 +70,18 @@ pub enum Event<'a> {
     // Strings and bytes.
     LoadedConstant(&'a Value),
     /// An operation returned a new object or a singleton.
-    Created(&'a Reference),
+    Created {
+        result: &'a Reference,
+        construction: &'a Construction,
+    },
     /// Indexing or iteration returned one character of a string.
     ExtractedCharacter(&'a Reference),
-    DecodedUtf8 {
-        result: &'a Reference,
-        writing: &'a Writing,
-    },
     /// An operation had nothing to change, and returned its operand.
     ReturnedOperand,
     Concatenated {
         result: &'a Reference,
+        /// The classes of the left and the right operand.
+        operands: [Class; 2],
         bytes_written: u64,
         how: Appended,
         no_resize: Option<NoResize>,
@@ -86,8 +91,12 @@ pub enum Event<'a> {
         pieces: usize,
     },
     /// The outcome is `None` if the interpreter may have interned the text before.
-    Interned(Option<Interned>),
-    Hashed,
+    Interned {
+        result: &'a Ref,
+        outcome: Option<Interned>,
+    },
+    /// The hash of this object is about to be used.
+    Hashing(&'a Reference),
     /// `ctypes.string_at` reads these bytes of a str or a bytes.
     ReadMemory {
         object: &'a PyObject,
@@ -181,6 +190,27 @@ pub enum Event<'a> {
         bytes: &'a [u8],
         error: &'a CodecError,
     },
+}
+
+/// How an operation built its result.
+#[derive(Clone, Debug)]
+pub enum Construction {
+    /// The result is modelled, but the calls that build it are not.
+    Unmodelled,
+    /// One character of another string.
+    Character,
+    Repeated,
+    /// `source` is the class of the whole string.
+    Sliced {
+        source: Class,
+        has_step: bool,
+    },
+    /// `narrowest` is the class of the narrowest piece that is not empty.
+    Joined {
+        narrowest: Class,
+    },
+    Decoded(Vec<BufferChange>),
+    Formatted(Vec<BufferChange>),
 }
 
 /// Why a `+` cannot resize, whatever its left operand is.

@@ -108,6 +108,10 @@ impl Vm<'_> {
     }
 
     pub fn store(&mut self, variable: &Variable, value: Value) {
+        // The log of allocator calls leaves out the freeing of a name's old value.
+        if let Value::Str(s) = &value {
+            s.object.log_free_in(None);
+        }
         self.replace(variable, Some(value));
         if self.snippet.explains {
             self.emit(Event::Bound(variable));

@@ -35,7 +35,7 @@ pub fn intern(vm: &mut Vm, s: &Reference) -> Result<Value> {
     if is_uncertain && !s.object.get().meta.is_singleton {
         s.object.edit().forget_ownership();
     }
-    vm.emit(Event::Interned((!is_uncertain).then_some(outcome)));
+    vm.emit(Event::Interned { result: &interned, outcome: (!is_uncertain).then_some(outcome) });
 
     if !interned.is(&s.object) {
         let found = vm.adopt(interned)?.object;

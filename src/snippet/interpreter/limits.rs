@@ -16,7 +16,7 @@ const STACK_SIZE: usize = 16 << 20;
 const MAX_ITEMS: usize = 1 << 21;
 const MAX_PRINTED: usize = 1 << 20;
 const MAX_PRINTED_LINES: usize = 100_000;
-const MAX_MEMORY: usize = 224 << 20;
+const MAX_MEMORY: usize = 384 << 20;
 
 /// Work is counted and not timed, so a snippet gets the same answer on every machine. A unit takes
 /// about a nanosecond.
@@ -33,10 +33,10 @@ pub mod cost {
     /// A statement, an expression, or one item of a container.
     pub const STEP: usize = 30;
     pub const CALL: usize = 200;
+    /// An object whose bytes are laid out.
     pub const NEW_OBJECT: usize = 1000;
-    /// A short ASCII string, before it is laid out.
-    pub const SKETCH: usize = 150;
-    pub const CONCATENATION: usize = 700;
+    pub const LAZY_STRING: usize = 150;
+    pub const CONCATENATION: usize = 200;
     pub const FLOAT_POWER: usize = 1500;
     /// A character that is read and written one at a time.
     pub const CHARACTER: usize = 5;

@@ -13,6 +13,7 @@ use super::syntax::{Block, Statement, StatementKind};
 use super::value::Value;
 use super::vm::Vm;
 use super::{Mode, Snippet, compile};
+use crate::cpython::memory::AllocatorLog;
 use crate::cpython::targets::Target;
 use crate::text::words::and;
 use crate::text::{Span, printable, shorten};
@@ -209,7 +210,9 @@ impl Program<'_> {
             }
             vm.span = statement.span;
             let printed_before = vm.output.lines.len();
+            vm.python.log = vm.snippet.explains.then(AllocatorLog::default);
             let outcome = statements::execute(vm, statement);
+            let allocations = vm.python.log.take().and_then(|log| log.take());
             if let Err(Halt::Raised(raised)) = &outcome {
                 self.uncaught.push(Uncaught {
                     exception: raised.exception.clone(),
@@ -221,7 +224,9 @@ impl Program<'_> {
             self.ends_with_echo = matches!(statement.kind, StatementKind::Echo(_))
                 && outcome.is_ok()
                 && vm.output.lines.len() > printed_before;
-            vm.emit(Event::StatementEnded(statement.span));
+            // A statement at which the model stopped is not complete.
+            let allocations = allocations.as_deref().filter(|_| outcome.is_ok());
+            vm.emit(Event::StatementEnded { span: statement.span, allocations });
             if let Flow::Return(_) = outcome? {
                 break;
             }

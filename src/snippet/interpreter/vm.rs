@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 use indexmap::IndexSet;
-use smallvec::SmallVec;
 
 use super::Snippet;
-use super::event::{Event, Listener, Phase, State};
+use super::event::{Construction, Event, Listener, Phase, State};
 use super::frames::{Frame, Globals};
 use super::halt::{Raised, Result};
 use super::input::InputState;
@@ -18,7 +17,7 @@ use super::output::Output;
 use super::value::{
     AliasKind, AliasStep, IdHistory, Mapping, Object, Reference, Sequence, Table, Value,
 };
-use crate::cpython::memory::{Address, AllocationSite, PyObject, Ref, Sketch};
+use crate::cpython::memory::{Address, AllocationSite, Ref};
 use crate::cpython::targets::{Rules, Target};
 use crate::cpython::{Array, CPython};
 use crate::text::{Span, code_points};
@@ -49,8 +48,6 @@ pub struct Vm<'a> {
     /// The features that the compiler has found in the source and that are not modelled.
     pub unsupported: IndexSet<String>,
     allocations: Allocations,
-    /// What a sketch is laid out from.
-    template: Option<Rc<PyObject>>,
 }
 
 /// The listener, and the state that decides when it receives a `Line` event.
@@ -64,7 +61,7 @@ pub struct Tracer<'a> {
 /// The state that records where each new object comes from.
 #[derive(Default)]
 struct Allocations {
-    last_address: u64,
+    last_address: u32,
     /// All objects that one expression creates share the first step of their alias chain.
     first_steps: HashMap<Span, Rc<AliasStep>>,
 }
@@ -73,7 +70,7 @@ impl<'a> Vm<'a> {
     pub fn new(snippet: &'a Snippet, target: Target, listener: &'a mut dyn Listener) -> Vm<'a> {
         Vm {
             snippet,
-            python: CPython::new(target, snippet.hash_seed.unwrap_or(0), None),
+            python: CPython::with_lazy_strings(target, snippet.hash_seed.unwrap_or(0)),
             globals: Globals::default(),
             frames: Vec::new(),
             handling: Vec::new(),
@@ -88,7 +85,6 @@ impl<'a> Vm<'a> {
             timeit: TimeitState::default(),
             unsupported: IndexSet::new(),
             allocations: Allocations::default(),
-            template: None,
         }
     }
 
@@ -181,33 +177,11 @@ impl Vm<'_> {
     /// Creates a str as `PyUnicode_New` does, so even a single character is a new object.
     pub fn new_str(&mut self, text: &[u32]) -> Result<Value> {
         self.limits.spend(cost::CHARACTER * text.len())?;
-        if (1..=Sketch::LONGEST).contains(&text.len()) && text.iter().all(|point| *point < 0x80) {
-            return self.sketch(text.iter().map(|point| *point as u8).collect());
-        }
         let s = self.python.new_str(text)?;
         self.register_result(s)
     }
 
-    /// The same for a short ASCII text that isn't empty. Its bytes are laid out if someone looks.
-    pub fn sketch(&mut self, text: SmallVec<[u8; 24]>) -> Result<Value> {
-        self.limits.spend(cost::SKETCH)?;
-        let template = match &self.template {
-            Some(template) => template.clone(),
-            None => {
-                let template = self.python.new_str(&['?'.into()])?.get().clone();
-                self.template.insert(Rc::new(template)).clone()
-            }
-        };
-        let sketch = Sketch { text, span: self.span, address: self.new_address(), template };
-        let reference = Reference {
-            object: Ref::sketched(sketch, &self.limits.memory),
-            alias_chain: self.new_alias_chain(),
-        };
-        self.emit(Event::Created(&reference));
-        Ok(Value::Str(reference))
-    }
-
-    fn new_alias_chain(&mut self) -> Rc<AliasStep> {
+    pub fn new_alias_chain(&mut self) -> Rc<AliasStep> {
         let span = self.span;
         self.allocations
             .first_steps
@@ -238,22 +212,29 @@ impl Vm<'_> {
         as_value(operand.passed_through(self.span, AliasKind::ReturnedOperand))
     }
 
-    /// Registers the new object or the singleton that an operation returned, and emits `Created`.
+    /// Registers the result of an operation whose allocator calls are not modelled.
     pub fn register_result(&mut self, object: Ref) -> Result<Value> {
-        let reference = self.adopt(object)?;
-        self.emit(Event::Created(&reference));
-        Ok(as_value(reference))
+        if !object.is_bytes() {
+            self.python.log_unknown_calls();
+        }
+        self.register_built(object, &Construction::Unmodelled)
+    }
+
+    /// Registers the new object or the singleton that an operation returned, and emits `Created`.
+    pub fn register_built(&mut self, object: Ref, construction: &Construction) -> Result<Value> {
+        let result = self.adopt(object)?;
+        self.emit(Event::Created { result: &result, construction });
+        Ok(as_value(result))
     }
 
     /// Records the allocation site of an object that has none yet, and counts it against the
     /// limits.
     pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
         if object.allocation_site().is_none() {
-            object.edit().meta.allocation_site = Some(self.new_allocation_site());
-            object.charge_to(&self.limits.memory);
-            self.limits
-                .spend(cost::NEW_OBJECT + object.get().head().size() / cost::BYTES_PER_UNIT)?;
-            self.limits.check_memory(0)?;
+            object.set_allocation_site(self.new_allocation_site());
+            object.count_in(&self.limits.memory);
+            let creation = if object.is_bytes() { cost::NEW_OBJECT } else { cost::LAZY_STRING };
+            self.limits.spend(creation + object.request() / cost::BYTES_PER_UNIT)?;
         }
         Ok(Reference { object, alias_chain: self.new_alias_chain() })
     }

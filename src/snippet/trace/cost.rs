@@ -135,10 +135,10 @@ impl Listener for CostCounter {
             return;
         }
         match *event {
-            Event::Created(s)
-            | Event::ExtractedCharacter(s)
-            | Event::DecodedUtf8 { result: s, .. } => self.add_new(state.span, s),
-            Event::Concatenated { result, bytes_written, how, no_resize } => {
+            Event::Created { result, .. } | Event::ExtractedCharacter(result) => {
+                self.add_new(state.span, result)
+            }
+            Event::Concatenated { result, bytes_written, how, no_resize, .. } => {
                 let is_resize = matches!(how, Appended::Resized { .. });
                 let index =
                     self.add(state.span, Cost { objects: u64::from(!is_resize), bytes_written });
@@ -245,7 +245,8 @@ impl CostCounter {
 impl Site {
     fn add_built_text(&mut self, text: &Ref, bytes_written: u64) {
         if self.built_texts.len() < MAX_BUILT_TEXTS {
-            self.built_texts.push(BuiltText { digest: text.with_data(xxh3_64), bytes_written });
+            self.built_texts
+                .push(BuiltText { digest: text.with_text(|it| xxh3_64(it.bytes)), bytes_written });
         }
     }
 }

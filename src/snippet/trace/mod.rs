@@ -14,5 +14,5 @@ pub use cost::{Cost, CostCounter, Costs, Site, Work};
 pub use graph::{Container, Content, Item, ObjectGraph, ObjectSummary};
 pub use graph_recorder::{Call, GraphRecorder, NamedObject};
 pub use growth::{Growth, LoopHistory};
-pub use notes::{CountedNote, Note, StatementTrace};
+pub use notes::{CountedNote, NewString, Note, StatementTrace};
 pub use steps::{LineStep, LineTrace, StepException};

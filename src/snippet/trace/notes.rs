@@ -4,32 +4,74 @@ use std::mem::{Discriminant, discriminant};
 
 use indexmap::IndexMap;
 
-use crate::cpython::layout::Field;
-use crate::cpython::memory::Sizes;
-use crate::cpython::{Appended, Interned, Writing};
-use crate::snippet::interpreter::event::{Event, Listener, NoResize, Phase, State};
+use crate::cpython::memory::{AllocatorCall, Ref};
+use crate::cpython::targets::CFunction;
+use crate::cpython::{Appended, BufferChange, Comparison, Equality, Interned, ResizeBlocker};
+use crate::snippet::interpreter::event::{Construction, Event, Listener, NoResize, Phase, State};
+use crate::snippet::interpreter::syntax::Relation;
 use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
 use crate::text::{Class, Span};
 
 /// At most this many items of a constant tuple get a note.
 const MAX_ITEMS: usize = 200;
+/// A note keeps this many characters of a new string.
+const MAX_CHARACTERS: usize = 24;
 
 #[derive(Clone, Debug)]
 pub enum Note {
-    Constant { is_folded: bool, is_merged: bool, is_interned: bool },
+    Constant {
+        is_folded: bool,
+        is_merged: bool,
+        is_interned: bool,
+        is_immortal: bool,
+    },
     BytesConstant,
-    Built { length: usize, class: Class, getsizeof: u64 },
-    BuiltBytes { length: usize, getsizeof: u64 },
-    Decoded { writing: Writing, length: usize, sizes: Sizes },
-    Singleton { is_bytes: bool },
+    Built {
+        result: NewString,
+        construction: Construction,
+    },
+    BuiltBytes {
+        length: usize,
+        getsizeof: u64,
+    },
+    Singleton {
+        is_bytes: bool,
+    },
     SingletonCharacter,
     ReturnedOperand,
-    Concatenated { how: Appended, no_resize: Option<NoResize> },
-    Interned(Interned),
-    MayBeInterned,
-    Hashed,
+    Concatenated {
+        how: Appended,
+        no_resize: Option<NoResize>,
+        operands: [Class; 2],
+    },
+    TestedEquality(Equality),
+    Compared(Comparison),
+    /// `outcome` is `None` if the interpreter may have interned the text before.
+    Interned {
+        outcome: Option<Interned>,
+        is_immortal: Option<bool>,
+    },
+    /// The hash of `size` bytes of data is computed.
+    Hashed {
+        size: usize,
+        is_bytes: bool,
+    },
+    HashReused,
+    /// The object is shared, so other code may have hashed it already.
+    HashMayBeCached,
     Aliased,
-    Deleted { is_freed: bool },
+    Deleted {
+        is_freed: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct NewString {
+    pub length: usize,
+    pub class: Class,
+    pub getsizeof: u64,
+    /// The first characters.
+    pub start: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,11 +86,19 @@ pub struct CountedNote {
 #[derive(Clone, Debug, Default)]
 pub struct Notes(IndexMap<NoteKey, CountedNote>);
 
+/// Notes with one key are counted together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct NoteKey {
     span: Span,
     kind: Discriminant<Note>,
-    how: Option<(Discriminant<Appended>, Option<NoResize>)>,
+    outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Outcome {
+    Concatenated(Discriminant<Appended>, Option<NoResize>),
+    Equality(Discriminant<Equality>),
+    Comparison(Discriminant<Comparison>),
 }
 
 /// The notes of each top-level statement. A whole loop is one statement.
@@ -62,14 +112,18 @@ pub struct StatementTrace {
 pub struct StatementNotes {
     pub span: Span,
     pub notes: Vec<CountedNote>,
+    /// The calls for the strings that the statement built, unless some of them are not modelled.
+    pub allocations: Option<Vec<AllocatorCall>>,
 }
 
 impl Listener for StatementTrace {
     fn on_event(&mut self, event: &Event, state: &State) {
         match *event {
-            Event::StatementEnded(span) => {
-                self.ended.push(StatementNotes { span, notes: self.running.take() })
-            }
+            Event::StatementEnded { span, allocations } => self.ended.push(StatementNotes {
+                span,
+                notes: self.running.take(),
+                allocations: allocations.map(Vec::from),
+            }),
             _ => self.running.on_event(event, state),
         }
     }
@@ -82,19 +136,39 @@ impl Listener for Notes {
         }
         let note = match *event {
             Event::LoadedConstant(value) => return self.add_constant(value),
-            Event::ExtractedCharacter(s) if s.object.get().meta.is_singleton => {
-                Note::SingletonCharacter
-            }
-            Event::Created(s) | Event::ExtractedCharacter(s) => made(s),
-            Event::DecodedUtf8 { result, writing } => Note::Decoded {
-                writing: writing.clone(),
-                length: result.length(),
-                sizes: Sizes::of(&result.object.get()),
-            },
+            Event::ExtractedCharacter(s) if s.object.is_singleton() => Note::SingletonCharacter,
+            Event::ExtractedCharacter(s) => created(&s.object, &Construction::Character),
+            Event::Created { result, construction } => created(&result.object, construction),
             Event::ReturnedOperand => Note::ReturnedOperand,
-            Event::Concatenated { how, no_resize, .. } => Note::Concatenated { how, no_resize },
-            Event::Interned(outcome) => outcome.map_or(Note::MayBeInterned, Note::Interned),
-            Event::Hashed => Note::Hashed,
+            Event::Concatenated { how, no_resize, operands, .. } => {
+                Note::Concatenated { how, no_resize, operands }
+            }
+            Event::Compared { relation, left: Value::Str(left), right: Value::Str(right) } => {
+                match relation {
+                    Relation::Equal | Relation::NotEqual => {
+                        Note::TestedEquality(Equality::of(&left.object, &right.object))
+                    }
+                    Relation::Order(_) => {
+                        Note::Compared(Comparison::of(&left.object, &right.object))
+                    }
+                    _ => return,
+                }
+            }
+            Event::Interned { result, outcome } => {
+                let is_known = outcome.is_some() && !result.is_singleton();
+                Note::Interned {
+                    outcome,
+                    is_immortal: is_known.then(|| result.get().is_immortal()),
+                }
+            }
+            Event::Hashing(s) => match s.object.hash() {
+                Some(-1) => Note::Hashed {
+                    size: s.object.with_text(|text| text.bytes.len()),
+                    is_bytes: s.object.is_bytes(),
+                },
+                Some(_) => Note::HashReused,
+                None => Note::HashMayBeCached,
+            },
             Event::Aliased => Note::Aliased,
             Event::Deleted { is_freed } => Note::Deleted { is_freed },
             _ => return,
@@ -109,11 +183,15 @@ impl Notes {
     }
 
     fn add(&mut self, span: Span, note: Note) {
-        let how = match &note {
-            Note::Concatenated { how, no_resize } => Some((discriminant(how), *no_resize)),
+        let outcome = match &note {
+            Note::Concatenated { how, no_resize, .. } => {
+                Some(Outcome::Concatenated(discriminant(how), *no_resize))
+            }
+            Note::TestedEquality(equality) => Some(Outcome::Equality(discriminant(equality))),
+            Note::Compared(comparison) => Some(Outcome::Comparison(discriminant(comparison))),
             _ => None,
         };
-        let key = NoteKey { span, kind: discriminant(&note), how };
+        let key = NoteKey { span, kind: discriminant(&note), outcome };
         self.0.entry(key).or_insert(CountedNote { span, note, times: 0 }).times += 1;
     }
 
@@ -128,32 +206,97 @@ impl Notes {
     }
 }
 
-fn made(s: &Reference) -> Note {
-    let object = s.object.get();
-    let length = object.length();
-    let getsizeof = Sizes::of(&object).getsizeof();
-    if object.meta.is_singleton {
-        Note::Singleton { is_bytes: object.is_bytes() }
-    } else if object.is_bytes() {
+impl Note {
+    /// The C function that does the work, if the work is modelled.
+    pub fn function(&self) -> Option<CFunction> {
+        Some(match self {
+            Note::Built { construction, .. } => match construction {
+                Construction::Unmodelled => return None,
+                Construction::Character => CFunction::Char,
+                Construction::Repeated => CFunction::Repeat,
+                Construction::Sliced { has_step: false, .. } => CFunction::Substring,
+                Construction::Sliced { has_step: true, .. } => CFunction::Subscript,
+                Construction::Joined { .. } => CFunction::Join,
+                Construction::Decoded(_) => CFunction::DecodeUtf8,
+                Construction::Formatted(_) => CFunction::WriterInit,
+            },
+            Note::Concatenated { no_resize: Some(NoResize::Bytes), .. } => return None,
+            Note::Concatenated { how: Appended::Copied(ResizeBlocker::NotAsked), .. } => {
+                CFunction::Concat
+            }
+            Note::Concatenated { .. } => CFunction::Append,
+            Note::TestedEquality(Equality::SameObject) | Note::Compared(Comparison::SameObject) => {
+                CFunction::RichCompare
+            }
+            Note::TestedEquality(_) => CFunction::Equal,
+            Note::Compared(_) => CFunction::Compare,
+            Note::Interned { .. } => CFunction::Intern,
+            Note::Hashed { is_bytes: false, .. } => CFunction::Hash,
+            _ => return None,
+        })
+    }
+
+    /// The changes of the writer's buffer, if a writer built the result.
+    pub fn buffer_changes(&self) -> &[BufferChange] {
+        match self {
+            Note::Built {
+                construction: Construction::Decoded(changes) | Construction::Formatted(changes),
+                ..
+            } => changes,
+            _ => &[],
+        }
+    }
+}
+
+impl StatementNotes {
+    /// The C functions that the notes name, each once.
+    pub fn functions(&self) -> Vec<CFunction> {
+        let mut functions = Vec::new();
+        for CountedNote { note, .. } in &self.notes {
+            let of_the_writer = note.buffer_changes().iter().map(BufferChange::function);
+            for function in note.function().into_iter().chain(of_the_writer) {
+                if !functions.contains(&function) {
+                    functions.push(function);
+                }
+            }
+        }
+        functions
+    }
+}
+
+fn created(s: &Ref, construction: &Construction) -> Note {
+    let length = s.length();
+    let getsizeof = s.getsizeof();
+    // A writer can allocate buffers, and then return a singleton.
+    let has_buffers = matches!(
+        construction,
+        Construction::Decoded(changes) | Construction::Formatted(changes) if !changes.is_empty()
+    );
+    if s.is_singleton() && !has_buffers {
+        Note::Singleton { is_bytes: s.is_bytes() }
+    } else if s.is_bytes() {
         Note::BuiltBytes { length, getsizeof }
     } else {
-        Note::Built { length, class: object.class(), getsizeof }
+        let start = s.with_text(|text| text.points().take(MAX_CHARACTERS).collect());
+        let result = NewString { length, class: s.class(), getsizeof, start };
+        Note::Built { result, construction: construction.clone() }
     }
 }
 
 fn constant(s: &Reference) -> Note {
     let allocation_site = s.allocation_site();
-    let object = s.object.get();
-    if object.meta.is_singleton {
+    let object = &s.object;
+    if object.is_singleton() {
         Note::Singleton { is_bytes: object.is_bytes() }
     } else if object.is_bytes() {
         Note::BytesConstant
     } else {
+        let is_interned = object.is_interned() && allocation_site.interned_by.is_none();
         Note::Constant {
             is_folded: matches!(s.alias_chain.kind, AliasKind::Constant { is_folded: true, .. }),
             is_merged: allocation_site.span != s.alias_chain.span,
-            is_interned: object.is_set(Field::Interned) && allocation_site.interned_by.is_none()
-                || allocation_site.proxy_for.is_some(),
+            is_interned: is_interned || allocation_site.proxy_for.is_some(),
+            is_immortal: is_interned && object.get().is_immortal(),
         }
     }
 }

@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 from allocations import BUILDS, Case, abbreviate, cases_for, random_cases, trace
-from releases import MODELLED, target_options
+from releases import DEBUG_BUILD, MODELLED, target_options
 
 COUNT = int(os.environ.get("COUNT", "8"))
 
@@ -40,8 +40,10 @@ def test_every_listed_call_is_in_the_real_trace(builds, build, seed, explain, is
             unknown.append(case.statement)
         else:
             assert abbreviate(listed) == abbreviate(real), case.arguments
-    # The order in which one operation frees two temporary strings is not always known.
-    assert len(unknown) <= (len(cases) // 10 if is_snippet else 0), unknown
+    # The order in which one operation frees two temporary strings is not always known. A debug build
+    # also looks up each codec that is named.
+    share = 5 if build == DEBUG_BUILD else 10
+    assert len(unknown) <= (len(cases) // share if is_snippet else 0), unknown
 
 
 @pytest.mark.parametrize("build", MODELLED)
@@ -88,6 +90,19 @@ def test_the_steps_of_the_decoder_name_functions_on_the_real_stack(builds, pytho
         assert function in stack
 
 
+@pytest.mark.parametrize("build", MODELLED)
+@pytest.mark.parametrize(
+    "statement",
+    ["r = a + b", "r = a * 3", "r = a[1:]", "r = a[::2]", "r = a[2]", "r = a.join([b, b])", "r = f'{a}{b}'"],
+)
+def test_the_function_of_an_operation_is_on_the_real_stack(builds, python, build, output, explain, statement):
+    set_up = "a = ''.join(['h', '\\xe9', '\\u4e16']); b = a * 2"
+    (function,) = explain("-c", f"{set_up}\n{statement}")["statements"][-1]["functions"]
+    (real,) = trace(builds, build, [Case([], set_up, statement)])
+    (stack,) = functions_in_backtraces(python(build).resolve(), output, real)
+    assert function in stack
+
+
 RECIPES = [
     "héllo --then hash --then utf8 --then append=世 --then append=x --then intern",
     "é --then free",
@@ -99,7 +114,7 @@ RECIPES = [
 ]
 SNIPPET = """import sys
 a = ''.join(['x', 'é']); b = a * 2; c = b[1:]; a += c; d = '{}!'.format(a); e = '%s' % d
-a == b; a == a; a < b; hash(a); sys.intern(a + b); d.encode().decode()"""
+a == b; a == a; a < b; hash(a); sys.intern(a + b); d.encode().decode(); a[::2]; '世界'[len(a) % 2]"""
 
 
 @pytest.mark.parametrize("build", MODELLED)

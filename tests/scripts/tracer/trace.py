@@ -53,4 +53,6 @@ if __name__ == "__main__":
     cases = json.load(sys.stdin)
     # Before 3.11 the strings of one character are allocated when they are first used.
     singletons = [chr(code) for code in range(256)]
+    # Before 3.12 the first call with a keyword creates the names of the function's parameters.
+    b"".decode(errors="strict")
     print(json.dumps([trace(hook, set_up, statement) for set_up, statement in cases]))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::wire::{Block, Map, Nullable};
+use super::wire::{AllocatorCall, Block, Map, Nullable};
 use crate::cpython::memory::{PyObject, Sizes};
 use crate::output::report::snippet as words;
 use crate::output::view::View;
@@ -201,6 +201,11 @@ struct Statement<'a> {
     line: usize,
     code: &'a str,
     notes: Vec<String>,
+    /// The calls to the object allocator for the strings that the statement builds, in order. Null
+    /// if some of them are not modelled, or if there are more than 10,000.
+    allocations: Nullable<Vec<AllocatorCall>>,
+    /// The C functions that the notes name.
+    functions: Vec<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -375,6 +380,8 @@ fn statements<'a>(run: &'a Run, view: &View) -> Vec<Statement<'a>> {
             .iter()
             .filter_map(|it| words::note(run, it, view.is_brief()))
             .collect(),
+        allocations: super::allocations(statement.allocations.as_deref()),
+        functions: statement.functions().iter().map(|it| it.name(run.target.version())).collect(),
     });
     statements.collect()
 }

@@ -1,6 +1,6 @@
 //! The interpreter's events in English.
 
-mod writer;
+pub mod writer;
 
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{Allocation, Allocator};

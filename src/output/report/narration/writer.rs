@@ -57,7 +57,7 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
                     count(size, "byte")
                 )
             };
-            StepText::new("Allocate a buffer", format!("{why} {}", call_of_new(&buffer)))
+            StepText::new("Allocate a buffer", format!("{why} {}", call_of_new(&buffer, None)))
         }
         BufferAction::Allocated { write, capacity } => {
             let detail = [
@@ -67,7 +67,7 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
                     widest(write)
                 )),
                 capacity_rule(capacity, &buffer),
-                Some(call_of_new(&buffer)),
+                Some(call_of_new(&buffer, Some(write))),
             ];
             StepText::new("Allocate a buffer", sentences(detail))
         }
@@ -80,7 +80,7 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
             let detail = [
                 Some(too_wide(write, old.class)),
                 capacity_rule(capacity, &buffer),
-                Some(call_of_new(&buffer)),
+                Some(call_of_new(&buffer, Some(write))),
                 Some(format!("{copied}, and the old {} are freed.", count(old.request, "byte"))),
             ];
             StepText::new(format!("Widen to {}", buffer.class.name()), sentences(detail))
@@ -117,11 +117,14 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
     }
 }
 
-fn call_of_new(buffer: &WriterBuffer) -> String {
+fn call_of_new(buffer: &WriterBuffer, write: Option<PendingWrite>) -> String {
+    // The decoder writes one character, and passes that character. Other callers pass the limit
+    // of a class.
+    let decoded = write.filter(|it| it.utf8_offset.is_some()).and_then(|it| it.widest);
     format!(
         "PyUnicode_New({}, {}) allocates {}.",
         buffer.capacity,
-        buffer.class.maxchar(),
+        decoded.unwrap_or(buffer.class.maxchar()),
         count(buffer.request, "byte")
     )
 }

@@ -5,6 +5,7 @@ mod container_size;
 mod cost;
 mod listing;
 mod notes;
+mod operations;
 mod picture;
 mod reasons;
 mod releases;
@@ -61,6 +62,9 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
         let items = steps::statements(run, view).take(MAX_STATEMENTS).collect();
         page.push(Element::Steps { first: 1, items });
         page.extend(omitted(run.statements.ended.len(), MAX_STATEMENTS, "statement"));
+        if !view.is_brief() {
+            page.extend(steps::buffer_diagrams(run));
+        }
     }
     page.extend(pictures(run, view));
     page.extend(

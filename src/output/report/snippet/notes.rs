@@ -1,7 +1,7 @@
 //! What each part of a statement did, for `--explain`. The brief view has no C names.
 
-use crate::cpython::memory::{Allocation, Sizes};
-use crate::cpython::{Appended, Writing};
+use super::operations;
+use crate::cpython::Appended;
 use crate::output::report::narration;
 use crate::snippet::reasons::why_copied;
 use crate::snippet::run::Run;
@@ -12,29 +12,32 @@ use crate::text::words::{commas, count};
 pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> {
     let is_repeated = counted.times > 1;
     let first = if is_repeated { "the first time, " } else { "" };
+    let function = counted.note.function().map_or("", |it| it.name(run.target.version()));
     let what = match &counted.note {
         Note::Constant { is_merged: false, is_folded: false, .. }
         | Note::BytesConstant
         | Note::Singleton { .. }
         | Note::SingletonCharacter
-        | Note::Hashed
+        | Note::TestedEquality(_)
+        | Note::Compared(_)
+        | Note::Hashed { .. }
+        | Note::HashReused
+        | Note::HashMayBeCached
             if is_brief =>
         {
             return None;
         }
-        Note::Constant { is_folded, is_merged, is_interned } => {
-            constant(*is_folded, *is_merged, *is_interned, is_brief)
+        Note::Constant { is_folded, is_merged, is_interned, is_immortal } => {
+            let constant = constant(*is_folded, *is_merged, *is_interned, is_brief);
+            let is_told = *is_immortal && !is_brief;
+            constant + if is_told { " On this release that makes it immortal." } else { "" }
         }
         Note::BytesConstant => "the compiler created this bytes object before the line ran.".into(),
-        Note::Built { getsizeof, .. } if is_brief => {
-            format!("{first}this builds a new string of {}.", count(getsizeof, "byte"))
+        Note::Built { result, .. } if is_brief => {
+            format!("{first}this builds a new string of {}.", count(result.getsizeof, "byte"))
         }
-        Note::Built { length, class, getsizeof } => {
-            format!(
-                "{first}PyUnicode_New({length}, {}) returns a new object of {}.",
-                class.maxchar(),
-                count(getsizeof, "byte")
-            )
+        Note::Built { result, construction } => {
+            format!("{first}{}", operations::built(result, construction, function, &run.target))
         }
         Note::BuiltBytes { length, getsizeof } => {
             format!(
@@ -43,10 +46,6 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
                 count(getsizeof, "byte")
             )
         }
-        Note::Decoded { sizes, .. } if is_brief => {
-            format!("{first}this builds a new string of {}.", count(sizes.getsizeof(), "byte"))
-        }
-        Note::Decoded { writing, length, sizes } => decoded(run, writing, *length, sizes),
         Note::Singleton { is_bytes: false } => {
             "this string is a singleton, so nothing is allocated.".into()
         }
@@ -60,31 +59,56 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
         Note::ReturnedOperand => {
             "the result equals one of the inputs, so that object is reused.".into()
         }
-        Note::Concatenated { how: Appended::Copied(blocker), no_resize } => {
-            format!(
-                "both strings are copied into a new one, because {}.",
-                why_copied(*blocker, *no_resize)
-            )
+        Note::Concatenated { how: Appended::Copied(blocker), no_resize, operands } => {
+            let why = why_copied(*blocker, *no_resize);
+            if is_brief || function.is_empty() {
+                format!("both strings are copied into a new one, because {why}.")
+            } else {
+                let class = operations::class_of_sum(*operands);
+                format!("{function} copies both strings into a new one, because {why}.{class}")
+            }
+        }
+        Note::Concatenated { how: Appended::Resized { .. }, .. } if is_brief => {
+            "the string is resized, because nothing else refers to it.".into()
         }
         Note::Concatenated { how: Appended::Resized { stays }, .. } => {
             let address = match stays {
+                _ if is_repeated => "",
                 Some(true) => " Its address stays the same.",
                 Some(false) => " realloc moves it to a larger block.",
                 None => " realloc may move it.",
             };
-            let address = if is_brief || is_repeated { "" } else { address };
-            format!("the string is resized, because nothing else refers to it.{address}")
+            format!("{function} resizes the string, because nothing else refers to it.{address}")
         }
         Note::Concatenated { how, .. } => narration::appended(*how),
-        Note::Interned(_) | Note::MayBeInterned if is_brief => {
+        Note::TestedEquality(equality) => {
+            format!("{first}{}", operations::equality(*equality, function))
+        }
+        Note::Compared(comparison) => {
+            format!("{first}{}", operations::comparison(*comparison, function))
+        }
+        Note::Interned { .. } if is_brief => {
             "this returns the one shared object for its text.".into()
         }
-        Note::Interned(result) => narration::interned(*result).into(),
-        Note::MayBeInterned => {
-            "the interpreter may have interned this text already. If so, the result is that object."
+        Note::Interned { outcome, is_immortal } => {
+            operations::interned(*outcome, *is_immortal, function)
+        }
+        Note::Hashed { is_bytes: true, .. } => {
+            "the hash is computed from the data, and cached in the object.".into()
+        }
+        Note::Hashed { size, .. } => format!(
+            "{first}the hash field is -1, so {function} hashes the {} of data, and caches the \
+             result in that field.",
+            count(size, "byte")
+        ),
+        Note::HashReused => {
+            "the hash is already cached in the object, so it is reused and not computed.".into()
+        }
+        Note::HashMayBeCached => {
+            "the hash is computed and cached, unless other code has already hashed this shared \
+             object."
                 .into()
         }
-        Note::Hashed => "the hash is now cached in the string.".into(),
         Note::Aliased => "this is one more name for the same object. Nothing is copied.".into(),
         Note::Deleted { is_freed: true } => {
             "that was the last reference, so the object is freed.".into()
@@ -111,34 +135,4 @@ fn constant(is_folded: bool, is_merged: bool, is_interned: bool, is_brief: bool)
         }
     };
     format!("the compiler {made} before the line ran{then}.")
-}
-
-fn decoded(run: &Run, Writing { room, classes }: &Writing, length: usize, sizes: &Sizes) -> String {
-    let why = if run.target.rules.decoder_counts_first {
-        "after counting them"
-    } else {
-        "one for each byte"
-    };
-    let mut words = format!(
-        "the decoder allocates space for {}, {why}, as {}.",
-        count(room, "character"),
-        classes[0].name()
-    );
-    for class in &classes[1..] {
-        words += &format!(" It copies them to widen the string to {}.", class.name());
-    }
-    if *room > length {
-        words += &format!(" It shrinks the result to {}.", commas(length));
-    }
-    let allocated = sizes.allocated.bytes;
-    let fitting = Allocation::of(&run.target, sizes.getsizeof()).bytes;
-    words += &format!(
-        " The result takes {} in a block of {}",
-        count(sizes.getsizeof(), "byte"),
-        commas(allocated)
-    );
-    if allocated > fitting {
-        words += &format!(", although {} would be enough", commas(fitting));
-    }
-    words + "."
 }

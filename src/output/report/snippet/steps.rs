@@ -1,14 +1,17 @@
 //! The steps of a run, and the notes on its top-level statements.
 
-use super::{MAX_LISTED, MAX_SLIDE_OBJECTS, listing, notes, picture};
-use crate::output::report::PlaybackFrame;
+use super::{MAX_LISTED, MAX_SLIDE_OBJECTS, listing, notes, operations, picture};
+use crate::cpython::BufferAction;
+use crate::output::report::buffers::{self, BufferHistory};
+use crate::output::report::{Element, Page, PlaybackFrame};
 use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
-use crate::snippet::trace::{CountedNote, LineStep, StepException};
+use crate::snippet::trace::{CountedNote, LineStep, Note, StepException};
 use crate::text::words::commas;
 use crate::text::{printable, shorten};
 
 const MAX_STEP_LINES: usize = 12;
+const MAX_DIAGRAMS: usize = 3;
 
 /// Each statement at the top level, with what it did.
 pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, String)> {
@@ -16,16 +19,42 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
     run.statements.ended.iter().map(|statement| {
         let title =
             format!("Line {}: {}", source.line(statement.span), source.quote(statement.span));
-        let describe_notes = describe_notes(run, &statement.notes, view.is_brief());
-        (
-            title,
-            if describe_notes.is_empty() {
-                "No string is built.".into()
+        let mut lines = describe_notes(run, &statement.notes, view.is_brief());
+        let calls = statement.allocations.as_deref();
+        if lines.is_empty() {
+            // CPython may build a string of its own, such as the text of a printed number.
+            let nothing = if calls.is_some() {
+                "No string is built."
             } else {
-                describe_notes.join("\n")
-            },
-        )
+                "The program gets no new string."
+            };
+            lines.push(nothing.into());
+        }
+        if !view.is_brief() {
+            lines.extend(operations::allocator_calls(calls));
+        }
+        (title, lines.join("\n"))
     })
+}
+
+/// The buffers of the first operations in which a writer had more than one.
+pub fn buffer_diagrams(run: &Run) -> Page<'static> {
+    let notes = run.statements.ended.iter().flat_map(|statement| &statement.notes);
+    let mut page = Vec::new();
+    let mut count = 0;
+    for CountedNote { span, note, .. } in notes {
+        let Note::Built { result, .. } = note else { continue };
+        let changes = note.buffer_changes();
+        let drawn = changes.iter().filter(|change| change.action != BufferAction::Finished);
+        if drawn.count() > 1 && count < MAX_DIAGRAMS {
+            let history = BufferHistory::finished(changes, result.start.iter().copied());
+            let code = run.snippet.source.quote(*span);
+            page.push(Element::Heading(format!("The buffers for {code}")));
+            page.push(Element::ScaleDiagram(buffers::diagram(&history)));
+            count += 1;
+        }
+    }
+    page
 }
 
 /// Returns one frame for each step. There are steps only if the snippet is to be explained.

@@ -2,7 +2,7 @@
 
 use super::power::power;
 use super::{concatenate, iterate, unknown, wrong_types};
-use crate::snippet::interpreter::event::{Event, NoResize};
+use crate::snippet::interpreter::event::{Construction, Event, NoResize};
 use crate::snippet::interpreter::halt::{Halt, Result, raise, type_error, unmodelled, value_error};
 use crate::snippet::interpreter::library::{forget_identity, list, percent, repr, set};
 use crate::snippet::interpreter::limits::cost;
@@ -264,7 +264,7 @@ fn repeat(vm: &mut Vm, sequence: &Value, times: &Value) -> Result<Value> {
         Value::Str(s) => {
             let repeated = vm.python.repeat(&s.object, times)?;
             vm.limits.spend(2 * cost::CHARACTER * total)?;
-            vm.register_result(repeated)
+            vm.register_built(repeated, &Construction::Repeated)
         }
         Value::Bytes(bytes) => {
             check_length(total)?;

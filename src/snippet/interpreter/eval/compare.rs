@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::iterate::iterate;
 use super::{iterate, unknown, wrong_types};
+use crate::cpython::{Comparison, Equality};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled};
 use crate::snippet::interpreter::library::{dict, nan_in_a_container, search};
@@ -51,7 +52,7 @@ pub fn equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
     Ok(Some(match (left, right) {
         (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
             vm.limits.spend(a.length().min(b.length()) / cost::BYTES_PER_UNIT)?;
-            a.object.has_text_of(&b.object)
+            Equality::of(&a.object, &b.object).is_equal()
         }
         (Value::Unknown(a), Value::Unknown(b)) => match (&**a, &**b) {
             (Unknown::Hash(a), Unknown::Hash(b)) => a == b,
@@ -139,7 +140,7 @@ pub fn is_in_order(vm: &mut Vm, order: Order, left: &Value, right: &Value) -> Re
         (Value::Str(a), Value::Str(b)) | (Value::Bytes(a), Value::Bytes(b)) => {
             vm.limits.spend(cost::STEP + 2 * cost::CHARACTER * a.length().min(b.length()))?;
             vm.emit(Event::Ordering { left: a, right: b });
-            a.object.compare_text(&b.object)
+            Comparison::of(&a.object, &b.object).ordering()
         }
         (Value::List(a), Value::List(b)) | (Value::Tuple(a), Value::Tuple(b)) => {
             let Some(index) = common_prefix(vm, a, b)? else { return Ok(None) };

@@ -10,7 +10,7 @@ use crate::snippet::interpreter::event::{Event, NoResize};
 use crate::snippet::interpreter::halt::Result;
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Accumulate, Operator, Slot};
-use crate::snippet::interpreter::value::{AliasKind, Reference, Value};
+use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 pub fn accumulate(vm: &mut Vm, sum: &Accumulate) -> Result<()> {
@@ -103,6 +103,7 @@ pub fn add_bytes(vm: &mut Vm, left: &Reference, right: &Reference) -> Result<Val
     let result = vm.adopt(sum)?;
     vm.emit(Event::Concatenated {
         result: &result,
+        operands: [left.object.class(), right.object.class()],
         bytes_written: data.len() as u64,
         how: Appended::Copied(ResizeBlocker::NotAsked),
         no_resize: Some(NoResize::Bytes),
@@ -124,12 +125,12 @@ fn concatenate(
     let before = left.allocation_site();
     // A string of unknown identity is usually one that the interpreter or an exception refers to.
     let _other_reference = before.has_unknown_identity.then(|| left.object.clone());
-    let left_class = left.object.get().class();
+    let left_class = left.object.class();
     let was_unshared = left.object.count() == 1;
-    let right_class = right.object.get().class();
+    let right_class = right.object.class();
     let (sum, how) = vm.python.add(left.object, &right.object, no_resize.is_none())?;
-    let kind = sum.get().kind();
-    let length = sum.get().length();
+    let kind = sum.class().kind();
+    let length = sum.length();
     let tail = kind * right.length();
 
     let new = vm.new_allocation_site();
@@ -143,10 +144,16 @@ fn concatenate(
         }
         _ => (AllocationSite { moved_from: Some(before.address), ..new }, kind * length),
     };
-    sum.edit().meta.allocation_site = Some(allocation_site);
-    sum.charge_to(&vm.limits.memory);
-    let result = Reference::new(sum, vm.span, AliasKind::Created);
-    vm.emit(Event::Concatenated { result: &result, bytes_written: written as u64, how, no_resize });
+    sum.set_allocation_site(allocation_site);
+    sum.count_in(&vm.limits.memory);
+    let result = Reference { object: sum, alias_chain: vm.new_alias_chain() };
+    vm.emit(Event::Concatenated {
+        result: &result,
+        operands: [left_class, right_class],
+        bytes_written: written as u64,
+        how,
+        no_resize,
+    });
 
     // The model can count a copy without making it, if it can reuse the bytes of the old string.
     let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
@@ -154,7 +161,7 @@ fn concatenate(
         && left_class >= right_class;
     let is_new = matches!(how, Appended::Copied(_)) && !is_reused;
     let copying = if is_new {
-        cost::NEW_OBJECT + written / cost::BYTES_PER_UNIT
+        cost::LAZY_STRING + written / cost::BYTES_PER_UNIT
     } else {
         tail / cost::BYTES_PER_UNIT
     };
@@ -166,6 +173,5 @@ fn concatenate(
         0
     };
     vm.limits.spend(cost::CONCATENATION + copying + 2 * cost::CHARACTER * widened)?;
-    vm.limits.check_memory(0)?;
     Ok(Value::Str(result))
 }

@@ -14,7 +14,7 @@ use crate::snippet::interpreter::library::{
     dict, formatting, is_plain_percent_template, percent, repr, set,
 };
 use crate::snippet::interpreter::syntax::*;
-use crate::snippet::interpreter::value::{Table, Value};
+use crate::snippet::interpreter::value::{Table, Type, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::Span;
 
@@ -26,6 +26,11 @@ pub fn evaluate(vm: &mut Vm, expression: &Expression) -> Result<Value> {
         let result = evaluate_kind(vm, &expression.kind);
         if vm.snippet.explains || result.is_err() {
             locate_instruction(vm, expression, &result);
+        }
+        if let Ok(unknown @ Value::Unknown(_)) = &result
+            && !matches!(unknown.type_of(), Type::Int | Type::Float | Type::Bool)
+        {
+            vm.python.log_unknown_calls();
         }
         result
     })
@@ -135,7 +140,7 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
             for part in parts {
                 pieces.push(evaluate(vm, part)?);
             }
-            formatting::build_string(vm, &pieces)
+            formatting::build_string(vm, pieces)
         }
         ExpressionKind::Field { value, conversion, spec } => {
             let mut value = evaluate(vm, value)?;

@@ -40,7 +40,7 @@ pub enum Iteration {
     /// `iterator_id` distinguishes the items of this iterator from those of another.
     Set {
         cursor: Cursor,
-        iterator_id: u64,
+        iterator_id: u32,
         taken: usize,
         is_uniform: bool,
     },

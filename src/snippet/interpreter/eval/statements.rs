@@ -34,6 +34,7 @@ pub fn execute_block(vm: &mut Vm, block: &[Statement]) -> Result<Flow> {
 pub fn execute(vm: &mut Vm, statement: &Statement) -> Result<Flow> {
     let flow = vm.at(statement.span, |vm| execute_kind(vm, &statement.kind));
     if let Err(Halt::Raised(raised)) = &flow {
+        vm.python.log_unknown_calls();
         vm.emit(Event::Raised { exception: &raised.exception, statement });
     }
     flow

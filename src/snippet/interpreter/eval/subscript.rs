@@ -3,7 +3,7 @@
 use super::expressions::evaluate;
 use super::{arithmetic, iterate, unknown, wrong_types};
 use crate::cpython::Stride;
-use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::event::{Construction, Event};
 use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::interpreter::library::{Removal, ctypes, dict, list};
 use crate::snippet::interpreter::limits::cost;
@@ -115,7 +115,7 @@ pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
             vm.emit(Event::ExtractedCharacter(&character));
             Ok(Value::Str(character))
         }
-        Value::Bytes(bytes) => Ok(Value::Int(bytes.object.get().point_at(index).into())),
+        Value::Bytes(bytes) => Ok(Value::Int(bytes.object.point_at(index).into())),
         Value::List(items) | Value::Tuple(items) => Ok(items.get()[index].clone()),
         Value::Range(range) => Ok(Value::Int(range.item(index as u64))),
         other => {
@@ -134,10 +134,10 @@ fn slice(vm: &mut Vm, sequence: &Value, stride: Stride) -> Result<Value> {
         Value::Str(s) | Value::Bytes(s) if is_whole => Ok(vm.unchanged(s)),
         Value::Tuple(_) if is_whole => Ok(sequence.clone()),
         Value::Str(s) => {
-            vm.limits.spend(3 * cost::CHARACTER * stride.count)?;
-
+            vm.limits.spend(cost::CHARACTER * stride.count)?;
             let part = vm.python.slice(&s.object, stride)?;
-            vm.register_result(part)
+            let source = s.object.class();
+            vm.register_built(part, &Construction::Sliced { source, has_step: stride.step != 1 })
         }
         Value::Bytes(bytes) => {
             vm.limits.spend(cost::CHARACTER * stride.count)?;

@@ -6,10 +6,10 @@ use super::identity::{forget_identity, forget_identity_if_short};
 use super::repr::{TextBuilder, known};
 use super::{Arguments, Builtin, escapes, functions, pure, repr};
 use crate::cpython::memory::Encoding;
-use crate::cpython::{Codec, Handler};
+use crate::cpython::{Codec, ErrorsArgument, Handler, Written};
 use crate::snippet::interpreter::eval::iterate;
 use crate::snippet::interpreter::eval::iterate::iterate;
-use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::event::{Construction, Event};
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::value::{Part, Placeholder, Reference, Value};
@@ -94,19 +94,27 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
 
 pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let bytes = &data_of(vm, arguments.required()?)?;
+    let names_errors = arguments.keywords.iter().any(|(name, _)| &**name == "errors");
+    let has_errors = arguments.positional.len() > 1 || names_errors;
+    // A debug build looks up the codec and the error handler by name, in order to check them.
+    let has_arguments = !arguments.positional.is_empty() || !arguments.keywords.is_empty();
+    if has_arguments && vm.python.target.is_debug() {
+        vm.python.log_unknown_calls();
+    }
+    let errors = if has_errors { ErrorsArgument::Given } else { ErrorsArgument::Omitted };
     let (Some(codec), handler) = codec_and_handler(vm, arguments)? else {
         return escapes::decode(vm, bytes);
     };
     let target = vm.python.target;
     let first_error = match codec.decode(bytes, Handler::Strict, &target) {
-        Ok(text) if codec == Codec::Utf8 => return decoded_from_utf8(vm, &text, bytes.len()),
-        Ok(text) => return vm.str_from(&text),
+        Ok(text) if codec == Codec::Utf8 => return decode_utf8(vm, &text, errors),
+        Ok(text) => return decoded_by_other_calls(vm, &text),
         Err(error) => error,
     };
     match codec.decode(bytes, handler, &target) {
         Ok(text) => {
             vm.emit(Event::DecodingFailed { codec, handler, bytes, error: &first_error });
-            vm.str_from(&text)
+            decoded_by_other_calls(vm, &text)
         }
         Err(error) => {
             let handler = Handler::Strict;
@@ -129,12 +137,16 @@ pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     decode(vm, arguments)
 }
 
-fn decoded_from_utf8(vm: &mut Vm, text: &[u32], size: usize) -> Result<Value> {
-    let (s, writing) = vm.python.decoded_from_utf8(text, size)?;
-    let Some(writing) = writing else { return vm.register_result(s) };
-    let result = vm.adopt(s)?;
-    vm.emit(Event::DecodedUtf8 { result: &result, writing: &writing });
-    Ok(Value::Str(result))
+fn decode_utf8(vm: &mut Vm, text: &[u32], errors: ErrorsArgument) -> Result<Value> {
+    let Written { string, changes } = vm.python.decode_utf8(text, errors)?;
+    vm.register_built(string, &Construction::Decoded(changes))
+}
+
+/// The result of a decoder whose allocator calls are not modelled. It may have shrunk a buffer.
+fn decoded_by_other_calls(vm: &mut Vm, text: &[u32]) -> Result<Value> {
+    let s = vm.python.str_from(text)?;
+    s.mark_block_as_estimate(&vm.python.target);
+    vm.register_result(s)
 }
 
 /// There is no codec for `unicode_escape`, which is no encoding of characters one by one.

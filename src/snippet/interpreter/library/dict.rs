@@ -197,12 +197,8 @@ pub fn key_of(vm: &mut Vm, value: &Value) -> Result<Key> {
 
 /// `hash(s)`, which stays cached in the object.
 pub fn hash_of(vm: &mut Vm, s: &Reference) -> Result<i64> {
-    let field = s.object.get().hash_field();
-    let is_new = s.object.get().get(field) == Some(-1);
-    vm.limits.spend(if is_new { s.length() } else { s.length() / cost::BYTES_PER_UNIT })?;
-    vm.python.cache_hash(&mut s.object.edit());
-    if is_new {
-        vm.emit(Event::Hashed);
-    }
-    Ok(s.object.get().get(field).unwrap_or_default() as i64)
+    let is_cached = s.object.hash().is_some_and(|hash| hash != -1);
+    vm.limits.spend(if is_cached { s.length() / cost::BYTES_PER_UNIT } else { s.length() })?;
+    vm.emit(Event::Hashing(s));
+    Ok(vm.python.hash(&s.object))
 }

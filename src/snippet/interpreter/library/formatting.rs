@@ -5,50 +5,64 @@ use smallvec::SmallVec;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::repr::{TextBuilder, known};
 use super::{Arguments, repr, str_methods};
+use crate::cpython::{Writer, Written};
 use crate::snippet::interpreter::eval::{Selection, subscript, unknown, wrong_types};
-use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::event::{Construction, Event};
 use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::Conversion;
-use crate::snippet::interpreter::value::{Part, Reference, Value};
+use crate::snippet::interpreter::value::{AliasKind, Part, Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 /// One piece of a formatted string.
 pub enum Formatted {
     /// A str that formatting left as it was.
     Whole(Reference),
+    /// A part of the format itself.
+    Literal(Vec<u32>),
+    /// The text of any other value. CPython writes it with calls that are not modelled.
     Text(Vec<Part>),
-}
-
-/// How the pieces become one string.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Assembly {
-    /// As for an f-string: each piece is an object, and they are joined.
-    Join,
-    /// `_PyUnicodeWriter`: each piece is written into one growing buffer.
-    Writer,
 }
 
 impl Formatted {
     pub fn of(text: Vec<u32>) -> Formatted {
         Formatted::Text(vec![Part::Known(text)])
     }
+
+    fn into_parts(self, vm: &mut Vm) -> Result<Vec<Part>> {
+        Ok(match self {
+            Formatted::Whole(s) => vec![Part::Known(vm.text_of(&s)?)],
+            Formatted::Literal(text) => vec![Part::Known(text)],
+            Formatted::Text(parts) => parts,
+        })
+    }
+
+    fn has_unknown_part(&self) -> bool {
+        let is_unknown = |part: &Part| matches!(part, Part::Unknown(_));
+        matches!(self, Formatted::Text(parts) if parts.iter().any(is_unknown))
+    }
 }
 
 /// `BUILD_STRING`.
-pub fn build_string(vm: &mut Vm, pieces: &[Value]) -> Result<Value> {
-    if let [only] = pieces {
+pub fn build_string(vm: &mut Vm, pieces: SmallVec<[Value; 4]>) -> Result<Value> {
+    if let [only] = &pieces[..] {
+        if only.as_reference().is_some_and(|s| s.alias_chain.kind == AliasKind::ReturnedOperand) {
+            vm.emit(Event::ReturnedOperand);
+        }
         return Ok(only.clone());
     }
     if pieces.iter().any(Value::is_unknown) {
         let mut text = TextBuilder::default();
-        for piece in pieces {
+        for piece in &pieces {
             text.extend(repr::str_parts(vm, piece)?)?;
         }
         return repr::text_value(vm, text.parts);
     }
     let strings: SmallVec<[_; 4]> = pieces.iter().filter_map(Value::as_reference).collect();
-    str_methods::join_strings(vm, None, &strings)
+    let joined = str_methods::join_strings(vm, None, &strings)?;
+    drop(strings);
+    str_methods::release_in_reverse(pieces.into_iter());
+    Ok(joined)
 }
 
 /// One field of an f-string, as an object.
@@ -62,10 +76,18 @@ pub fn format_field(
         value = repr::convert(vm, value, conversion)?;
     }
     if spec.is_empty() {
-        return repr::convert(vm, value, Conversion::Str);
+        return match value {
+            Value::Str(s) => Ok(Value::Str(s.passed_through(vm.span, AliasKind::ReturnedOperand))),
+            other => repr::convert(vm, other, Conversion::Str),
+        };
     }
-    let formatted = format_value(vm, &value, spec)?;
-    assemble(vm, vec![formatted], Assembly::Writer)
+    match format_value(vm, &value, spec)? {
+        Formatted::Whole(s) => Ok(vm.unchanged(&s)),
+        piece => {
+            let parts = piece.into_parts(vm)?;
+            repr::text_value(vm, parts)
+        }
+    }
 }
 
 /// `format(value, spec)`.
@@ -112,23 +134,65 @@ pub fn format_str(vm: &mut Vm, s: &Reference, spec: &Spec) -> Result<Formatted> 
     Ok(Formatted::of(spec.format_text(&vm.text_of(s)?)))
 }
 
-/// If the writer is still empty when it gets its last piece, and that is a whole str, it keeps
-/// that object and copies nothing.
-pub fn assemble(vm: &mut Vm, pieces: Vec<Formatted>, assembly: Assembly) -> Result<Value> {
-    let mut text = TextBuilder::default();
-    let count = pieces.len();
-    for (position, piece) in (1..).zip(pieces) {
-        let may_be_kept =
-            position == count && text.length == 0 && (assembly == Assembly::Writer || count == 1);
+/// Joins the pieces of a `%` that the compiler has turned into an f-string.
+pub fn join_pieces(vm: &mut Vm, pieces: Vec<Formatted>) -> Result<Value> {
+    let mut objects = SmallVec::new();
+    for piece in pieces {
+        objects.push(match piece {
+            Formatted::Whole(s) => Value::Str(s),
+            // The compiler has created a constant for it.
+            Formatted::Literal(text) => {
+                let constant = vm.python.untraced(|python| python.str_from(&text))?;
+                Value::Str(Reference { object: constant, alias_chain: vm.new_alias_chain() })
+            }
+            Formatted::Text(parts) => repr::text_value(vm, parts)?,
+        });
+    }
+    match &objects[..] {
+        [Value::Str(only)] => Ok(vm.unchanged(only)),
+        _ => build_string(vm, objects),
+    }
+}
+
+/// Passes the pieces to a writer, as `%` and `str.format` do. The writer over-allocates for every
+/// piece before the one at index `last`.
+pub fn write_pieces(
+    vm: &mut Vm,
+    pieces: Vec<Formatted>,
+    format_length: usize,
+    last: usize,
+) -> Result<Value> {
+    if pieces.iter().any(Formatted::has_unknown_part) {
+        let mut text = TextBuilder::default();
+        for piece in pieces {
+            text.extend(piece.into_parts(vm)?)?;
+        }
+        return repr::text_value(vm, text.parts);
+    }
+
+    let mut writer = Writer::for_format(&mut vm.python, format_length);
+    for (index, piece) in pieces.iter().enumerate() {
+        writer.overallocate = index < last;
         match piece {
-            Formatted::Whole(s) if may_be_kept => return Ok(vm.unchanged(&s)),
-            Formatted::Whole(s) => text.push(Part::Known(vm.text_of(&s)?))?,
-            Formatted::Text(parts) => text.extend(parts)?,
+            Formatted::Whole(s) => writer.write_str(&s.object)?,
+            Formatted::Literal(text) => writer.write_text(text)?,
+            Formatted::Text(parts) => writer.write_text(&known(parts).unwrap_or_default())?,
         }
     }
-    match known(&text.parts) {
-        Some(text) if assembly == Assembly::Join && count > 1 => vm.new_str(&text),
-        _ => repr::text_value(vm, text.parts),
+    let Written { string, changes } = writer.finish()?;
+    vm.limits.spend(cost::CALL + cost::CHARACTER * string.length())?;
+
+    let is_modelled = !pieces.iter().any(|piece| matches!(piece, Formatted::Text(_)));
+    if !is_modelled {
+        vm.python.log_unknown_calls();
+    }
+    match pieces.last() {
+        Some(Formatted::Whole(s)) if s.object.is(&string) => Ok(vm.unchanged(s)),
+        _ if is_modelled => vm.register_built(string, &Construction::Formatted(changes)),
+        _ => {
+            string.mark_block_as_estimate(&vm.python.target);
+            vm.register_result(string)
+        }
     }
 }
 
@@ -175,7 +239,8 @@ impl Fields {
             return Ok(vm.unchanged(template));
         }
         let pieces = self.expand(vm, &text, true)?;
-        assemble(vm, pieces, Assembly::Writer)
+        let last = pieces.len() - 1;
+        write_pieces(vm, pieces, text.len(), last)
     }
 
     /// `may_nest` is false within a field's spec, whose own fields can't have fields.
@@ -183,7 +248,7 @@ impl Fields {
         let mut pieces = Vec::new();
         while let Some(at) = rest.iter().position(|point| is_brace(*point)) {
             if rest.get(at + 1) == Some(&rest[at]) {
-                pieces.push(Formatted::of(rest[..=at].into()));
+                pieces.push(Formatted::Literal(rest[..=at].into()));
                 rest = &rest[at + 2..];
                 continue;
             }
@@ -192,13 +257,13 @@ impl Fields {
             } else if at + 1 == rest.len() {
                 return Err(value_error("Single '{' encountered in format string"));
             }
-            pieces.push(Formatted::of(rest[..at].into()));
+            pieces.push(Formatted::Literal(rest[..at].into()));
             let end = at + closing_brace(&rest[at..])?;
             pieces.push(self.field(vm, &rest[at + 1..end], may_nest)?);
             rest = &rest[end + 1..];
         }
         if !rest.is_empty() {
-            pieces.push(Formatted::of(rest.into()));
+            pieces.push(Formatted::Literal(rest.into()));
         }
         Ok(pieces)
     }
@@ -240,10 +305,11 @@ impl Fields {
         }
         let mut spec = Vec::new();
         for piece in self.expand(vm, cursor.rest, false)? {
-            spec.extend(match piece {
-                Formatted::Whole(s) => vm.text_of(&s)?,
-                Formatted::Text(parts) => known(&parts).ok_or(Refusal::UnknownOperand)?,
-            });
+            // CPython builds a spec with fields as a string of its own.
+            if !matches!(piece, Formatted::Literal(_)) {
+                vm.python.log_unknown_calls();
+            }
+            spec.extend(known(&piece.into_parts(vm)?).ok_or(Refusal::UnknownOperand)?);
         }
         format_value(vm, &value, &spec)
     }
@@ -280,6 +346,10 @@ impl Fields {
             }
             (_, Ok(index), _) => (index, Numbering::Manual),
             (_, Err(_), _) => {
+                // CPython creates a str for the name, unless that is a singleton.
+                if name.len() > 1 {
+                    vm.python.log_unknown_calls();
+                }
                 let found = self.given.keywords.iter().find(|(keyword, _)| **keyword == *name);
                 return found
                     .map(|(_, value)| value.clone())

@@ -23,7 +23,7 @@ use crate::snippet::interpreter::value::{
     Id, Part, Placeholder, Range, Referent, SizeParts, Type, Unknown, Value, ViewOf,
 };
 use crate::snippet::interpreter::vm::Vm;
-use crate::text::{MAX_CODE_POINT, code_points};
+use crate::text::{Class, MAX_CODE_POINT, code_points};
 
 pub const FUNCTIONS: &[Builtin] = &[
     pure("len", len),
@@ -120,6 +120,12 @@ fn print(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             write_or(vm, separator.as_ref(), " ")?;
         }
         write_or(vm, Some(value), "")?;
+        match value {
+            // The stream keeps a reference to an ASCII string until it is flushed.
+            Value::Str(s) if s.object.class() == Class::Ascii => s.object.log_free_in(None),
+            Value::Str(_) => {}
+            _ => vm.python.log_unknown_calls(),
+        }
         vm.emit(Event::Printed(value));
     }
     write_or(vm, end.as_ref(), "\n")?;
@@ -190,7 +196,7 @@ fn ord(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             s.length()
         )));
     }
-    Ok(Value::Int(s.object.get().point_at(0).into()))
+    Ok(Value::Int(s.object.point_at(0).into()))
 }
 
 fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::argument_errors::wrong_type;
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
-use super::formatting::{Assembly, Formatted};
+use super::formatting::Formatted;
 use super::{dict, formatting, repr};
 use crate::snippet::interpreter::eval::{int_too_large, unknown};
 use crate::snippet::interpreter::halt::{Halt, Result, type_error, unmodelled};
@@ -14,8 +14,19 @@ use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::check_length;
 
+/// How the pieces become one string.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Assembly {
+    /// As for an f-string: each piece is an object, and they are joined.
+    Join,
+    /// `_PyUnicodeWriter`: each piece is written into one growing buffer.
+    Writer,
+}
+
 enum Segment<'a> {
     Literal(&'a [u32]),
+    /// `%%`.
+    Percent,
     /// `%(key)-10s`, with its source for a message.
     Directive {
         key: Option<&'a [u32]>,
@@ -32,13 +43,13 @@ fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
     let mut rest = template;
     while let Some(at) = rest.iter().position(|point| *point == u32::from('%')) {
         let mut cursor = Cursor { rest: &rest[at + 1..] };
-        if cursor.take_one_of("%").is_some() {
-            segments.push(Segment::Literal(&rest[..=at]));
-            rest = cursor.rest;
-            continue;
-        }
         if at > 0 {
             segments.push(Segment::Literal(&rest[..at]));
+        }
+        if cursor.take_one_of("%").is_some() {
+            segments.push(Segment::Percent);
+            rest = cursor.rest;
+            continue;
         }
         let mut key = None;
         if cursor.take_one_of("(").is_some() {
@@ -85,7 +96,7 @@ pub fn is_plain_percent_template(template: &[u32], values: usize) -> bool {
     let mut directives = 0;
     for segment in parse(template).unwrap_or_default() {
         match segment {
-            Segment::Literal(_) => {}
+            Segment::Literal(_) | Segment::Percent => {}
             Segment::Directive {
                 key: None,
                 takes_width: false,
@@ -110,7 +121,8 @@ pub fn compiled_percent_format(
     let mut pieces = Vec::new();
     for segment in parse(&text).unwrap_or_default() {
         pieces.push(match segment {
-            Segment::Literal(literal) => Formatted::of(literal.into()),
+            Segment::Literal(literal) => Formatted::Literal(literal.into()),
+            Segment::Percent => Formatted::Literal(vec!['%'.into()]),
             Segment::Directive { spec, source, .. } => {
                 let value = evaluate_item(vm, index)?;
                 index += 1;
@@ -119,7 +131,7 @@ pub fn compiled_percent_format(
             }
         });
     }
-    formatting::assemble(vm, pieces, Assembly::Join)
+    formatting::join_pieces(vm, pieces)
 }
 
 /// `PyUnicode_Format`.
@@ -133,12 +145,20 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
     let mut pieces = Vec::new();
     let given = unused.len();
     let mut has_used_key = false;
+    // CPython does not notice that a final `%%` is the last piece.
+    let last = match segments.last() {
+        Some(Segment::Percent) | None => segments.len(),
+        Some(_) => segments.len() - 1,
+    };
     for segment in segments {
         pieces.push(match segment {
             Segment::Literal(literal) if literal.len() == text.len() => {
                 Formatted::Whole(template.clone())
             }
-            Segment::Literal(literal) => Formatted::of(literal.into()),
+            Segment::Literal(literal) => Formatted::Literal(literal.into()),
+            // With an empty tuple, some compilers compute the result in advance.
+            Segment::Percent if given == 0 => Formatted::of(vec!['%'.into()]),
+            Segment::Percent => Formatted::Literal(vec!['%'.into()]),
             Segment::Directive { key, mut spec, takes_width, source } => {
                 if has_used_key && key.is_none() && vm.rules().percent_errors_say_more {
                     return Err(unmodelled("a % format that mixes named and unnamed values"));
@@ -187,7 +207,7 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
             format!("required {}, got {given}", given - unused.len()),
         ));
     }
-    formatting::assemble(vm, pieces, Assembly::Writer)
+    formatting::write_pieces(vm, pieces, text.len(), last)
 }
 
 /// `counts` is what a newer release adds to the message.
@@ -248,7 +268,11 @@ fn directive(
         if is_written_directly {
             return Ok(Some(Formatted::Text(repr::str_parts(vm, &value)?)));
         }
-        return match repr::convert(vm, value, conversion)? {
+        let text = match (value, conversion) {
+            (s @ Value::Str(_), Conversion::Str) => s,
+            (value, _) => repr::convert(vm, value, conversion)?,
+        };
+        return match text {
             Value::Str(s) => formatting::format_str(vm, &s, &as_text).map(Some),
             unknown => Ok(Some(Formatted::Text(repr::str_parts(vm, &unknown)?))),
         };

@@ -1,7 +1,5 @@
 //! The text of a value: `str`, `repr` and `ascii`.
 
-use smallvec::SmallVec;
-
 use super::format_spec::float_repr;
 use crate::cpython::memory::Address;
 use crate::snippet::interpreter::eval::iterate;
@@ -12,7 +10,7 @@ use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::Conversion;
 use crate::snippet::interpreter::value::{Part, Placeholder, Type, Unknown, Value};
 use crate::snippet::interpreter::vm::Vm;
-use crate::text::{Repr, bytes_repr, check_length, code_points, hex_escape};
+use crate::text::{Class, Repr, bytes_repr, check_length, code_points, hex_escape};
 
 /// A text under construction, which may have unknown parts.
 #[derive(Default)]
@@ -67,7 +65,10 @@ pub fn convert(vm: &mut Vm, value: Value, conversion: Conversion) -> Result<Valu
         }
         // Even one digit is a new object.
         (Value::Int(number), _) => {
-            return vm.sketch(SmallVec::from_slice(itoa::Buffer::new().format(*number).as_bytes()));
+            let mut buffer = itoa::Buffer::new();
+            let digits = buffer.format(*number).bytes().map(u32::from);
+            let s = vm.python.new_with(digits.len(), Class::Ascii, digits)?;
+            return vm.register_result(s);
         }
         _ => {}
     }

@@ -4,6 +4,8 @@
 use std::ops::Range;
 
 use hashbrown::HashSet;
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::argument_errors::{str_or, wrong_type};
@@ -12,9 +14,8 @@ use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, argument_errors, bytes, formatting, functions, pure, translation};
 use crate::Exception;
 use crate::cpython::Array;
-use crate::cpython::memory::Sketch;
 use crate::snippet::interpreter::eval::{iterate, subscript, wrong_types};
-use crate::snippet::interpreter::event::Event;
+use crate::snippet::interpreter::event::{Construction, Event};
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::value::{
@@ -104,6 +105,11 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let joined = join_strings(vm, Some(&separator), &strings)?;
     if let Value::Str(result) = &joined {
         vm.emit(Event::Joined { result, pieces: strings.len() });
+    }
+    // If the separator is temporary too, the order in which it is freed is not modelled.
+    drop(items);
+    if Rc::strong_count(&sequence) == 1 && separator.object.count() > 1 {
+        release_in_reverse(sequence.edit().drain(..));
     }
     Ok(joined)
 }
@@ -474,51 +480,23 @@ pub fn join_strings(
     if let [only] = pieces {
         return Ok(vm.unchanged(only));
     }
-    vm.limits.spend(cost::STEP * pieces.len())?;
-    let is_ascii = |s: &&Reference| s.object.class() == Class::Ascii;
-    if separator.iter().all(is_ascii) && pieces.iter().all(is_ascii) {
-        return join_ascii(vm, separator, pieces);
-    }
-    vm.limits.spend(3 * cost::LOOKUP * pieces.len())?;
-    // This lays each piece out, which may take more memory than there is.
-    for piece in pieces {
-        drop(piece.object.get());
-        vm.limits.check_memory(0)?;
-    }
-    let objects: Vec<_> = pieces.iter().map(|piece| &piece.object).collect();
-    let joined = vm.python.join(separator.map(|it| &it.object), &objects)?;
+    let objects: SmallVec<[_; 4]> = pieces.iter().map(|piece| &piece.object).collect();
+    let separator = separator.map(|it| &it.object);
+    let joined = vm.python.join(separator, &objects)?;
+
+    let copied = separator.iter().chain(&objects).filter(|piece| piece.length() > 0);
+    let narrowest = copied.map(|piece| piece.class()).min().unwrap_or(Class::Ascii);
     // A piece of a narrower kind is copied one character at a time.
-    let kind = joined.get().kind();
-    let copied_whole: usize =
-        pieces.iter().filter(|it| it.object.get().kind() == kind).map(|it| it.length()).sum();
-    vm.limits.spend(cost::CHARACTER * (joined.get().length() - copied_whole))?;
-    vm.register_result(joined)
+    let widened = if narrowest.kind() < joined.class().kind() { joined.length() } else { 0 };
+    vm.limits.spend(cost::STEP * pieces.len() + cost::CHARACTER * widened)?;
+    vm.register_built(joined, &Construction::Joined { narrowest })
 }
 
-/// The same result, for which no piece needs to be laid out.
-fn join_ascii(vm: &mut Vm, separator: Option<&Reference>, pieces: &[&Reference]) -> Result<Value> {
-    let gaps = pieces.len().saturating_sub(1);
-    let mut length = separator.map_or(0, |it| it.length().saturating_mul(gaps));
-    for piece in pieces {
-        length = length.saturating_add(piece.length());
-    }
-    check_length(length)?;
-
-    let mut text = SmallVec::from_elem(0, length);
-    let mut end = 0;
-    let mut write = |data: &[u8]| {
-        text[end..end + data.len()].copy_from_slice(data);
-        end += data.len();
-    };
-    for (position, piece) in pieces.iter().enumerate() {
-        if let Some(separator) = separator.filter(|_| position > 0) {
-            separator.object.with_data(&mut write);
+/// Releases the items of a list, a tuple or an f-string in CPython's order.
+pub fn release_in_reverse(items: impl DoubleEndedIterator<Item = Value>) {
+    for item in items.rev() {
+        if let Value::Str(s) = item {
+            s.object.release();
         }
-        piece.object.with_data(&mut write);
     }
-    if (1..=Sketch::LONGEST).contains(&text.len()) {
-        return vm.sketch(text);
-    }
-    let joined = vm.python.ascii_str(&text)?;
-    vm.register_result(joined)
 }

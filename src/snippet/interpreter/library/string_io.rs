@@ -50,6 +50,7 @@ fn getvalue(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 pub fn write_to(vm: &mut Vm, buffer: &Object<StringIo>, s: &Reference) -> Result<()> {
+    vm.python.log_unknown_calls();
     let mut body = buffer.edit();
     body.length += s.length();
     check_length(body.length)?;

@@ -18,7 +18,7 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         (Value::Dict(given), None) => {
             for entry in given.get().values() {
                 let key = match &entry.key {
-                    Value::Str(s) if s.length() == 1 => number(s.object.get().point_at(0)),
+                    Value::Str(s) if s.length() == 1 => number(s.object.point_at(0)),
                     key @ Value::Int(_) => key.clone(),
                     other => return Err(other.wrong_argument_error()),
                 };

@@ -11,7 +11,7 @@ use crate::text::Span;
 #[derive(Debug)]
 pub struct Id {
     /// Later calls have higher numbers.
-    pub order: u64,
+    pub order: u32,
     /// The call.
     pub span: Span,
     pub allocation_site: AllocationSite,
@@ -115,18 +115,13 @@ impl Reference {
             return (!is_second_empty).then_some(true);
         }
         let is_uncertain = self.may_really_be(other) || other.may_really_be(self);
-        if is_uncertain && self.object.get().has_text_of(&other.object.get()) {
-            None
-        } else {
-            Some(false)
-        }
+        if is_uncertain && self.object.has_text_of(&other.object) { None } else { Some(false) }
     }
 
     fn may_really_be(&self, other: &Reference) -> bool {
         let AllocationSite { proxy_for, has_unknown_identity, .. } = self.allocation_site();
-        let is_proxy = proxy_for.is_some_and(|it| {
-            it == other.allocation_site().address || other.object.get().meta.is_singleton
-        });
+        let is_proxy = proxy_for
+            .is_some_and(|it| it == other.allocation_site().address || other.object.is_singleton());
         is_proxy || has_unknown_identity
     }
 }

@@ -126,7 +126,7 @@ impl PartialEq for TextKey {
         let (Some(a), Some(b)) = (self.object.upgrade(), other.object.upgrade()) else {
             return false;
         };
-        a.is(&b) || a.get().is_bytes() == b.get().is_bytes() && a.get().has_text_of(&b.get())
+        a.is(&b) || a.is_bytes() == b.is_bytes() && a.has_text_of(&b)
     }
 }
 

@@ -32,7 +32,7 @@ pub enum Unknown {
 /// known.
 #[derive(Debug)]
 pub struct SetItem {
-    pub iterator_id: u64,
+    pub iterator_id: u32,
     pub index: usize,
     pub length: usize,
     pub value: Value,

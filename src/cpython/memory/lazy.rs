@@ -1,0 +1,95 @@
+//! A compact string whose header has not been laid out yet.
+//!
+//! A snippet can build a million strings and look into none of them. New strings of one class
+//! differ only in their characters and in a few values, so the model stores just those.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::{Allocation, AllocationSite, PyObject, StoredText, write_points};
+use crate::cpython::layout::Field;
+use crate::text::Class;
+
+/// What all the new strings of one class have in common.
+#[derive(Debug)]
+pub struct Template {
+    pub class: Class,
+    pub header_size: usize,
+    big_endian: bool,
+    hash_seed: u32,
+    /// One such string, as `PyUnicode_New` returned it.
+    object: PyObject,
+}
+
+impl Template {
+    pub fn new(object: PyObject, hash_seed: u32) -> Template {
+        Template {
+            class: object.class(),
+            header_size: object.header_size(),
+            big_endian: object.target.machine().big_endian,
+            hash_seed,
+            object,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct LazyStr {
+    pub template: Rc<Template>,
+    /// The characters, without the terminator.
+    data: SmallVec<[u8; 24]>,
+    /// As in CPython, it is -1 until it is computed.
+    pub hash: i64,
+    /// The block that `realloc` returned.
+    pub block: Option<Allocation>,
+    pub allocation_site: Option<AllocationSite>,
+}
+
+impl LazyStr {
+    pub fn new(template: Rc<Template>, length: usize) -> LazyStr {
+        let data = SmallVec::from_elem(0, length * template.class.kind());
+        LazyStr { template, data, hash: -1, block: None, allocation_site: None }
+    }
+
+    pub fn text(&self) -> StoredText<'_> {
+        let Template { class, big_endian, .. } = *self.template;
+        StoredText { bytes: &self.data, kind: class.kind(), big_endian }
+    }
+
+    /// The size of the header, the characters and the terminator.
+    pub fn size(&self) -> usize {
+        self.template.header_size + self.data.len() + self.template.class.kind()
+    }
+
+    pub fn set_length(&mut self, length: usize) {
+        let size = length * self.template.class.kind();
+        let is_shrinking = size < self.data.len();
+        self.data.resize(size, 0);
+        if is_shrinking {
+            self.data.shrink_to_fit();
+        }
+    }
+
+    pub fn store(&mut self, index: usize, points: impl IntoIterator<Item = u32>) {
+        let kind = self.template.class.kind();
+        write_points(&mut self.data[index * kind..], kind, self.template.big_endian, points);
+    }
+
+    pub fn store_bytes(&mut self, index: usize, bytes: &[u8]) {
+        let start = index * self.template.class.kind();
+        self.data[start..start + bytes.len()].copy_from_slice(bytes);
+    }
+
+    pub fn lay_out(&self) -> PyObject {
+        let mut s = self.template.object.clone();
+        s.set_length(self.text().len());
+        s.store_bytes(0, &self.data);
+        s.set(Field::Hash, self.hash);
+        s.meta.unwritten_from = None;
+        s.meta.hash_seed = (self.hash != -1).then_some(self.template.hash_seed);
+        s.meta.block = self.block;
+        s.meta.allocation_site = self.allocation_site;
+        s
+    }
+}
