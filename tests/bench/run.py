@@ -41,7 +41,7 @@ OVER_A_LIMIT = [
     "a = {}\nwhile True: a[str(len(a))] = {}",
     "a = list(range(10**6))\nwhile True: sorted(a, reverse=True)",
     "a = ['x' * 10**7 + str(i) for i in range(99)]",
-    "a = [f'item {i}' for i in range(10**6)]\nb = set(a)",
+    "import sys\na = [sys.intern(f'item {i}') for i in range(10**6)]",
     "a = []\nwhile True: a.append(f'é{len(a)}')",
     "while True: b'a b c'.split()",
 ]
@@ -90,12 +90,20 @@ def a_loop():
 
 
 def a_million():
-    code = "a = []\nfor i in range(1_000_000):\n    a.append(f'item {i}')\nprint(len(','.join(a)))"
-    commands = [OURS, "--python", "3.12", "-c", code], [PYTHON, "-c", code]
-    ours, python = seconds(*commands, runs=2)
-    own, its = map(megabytes, commands)
-    memory = f"{own:.0f} MB, {own / its:.1f}x its memory"
-    print(f"1M f-strings: {ours:.2f} s, {ours / python:.1f}x Python, {memory}")
+    """A million strings of each class: in a list, in a set, and as the keys of a dict."""
+    uses = {
+        "joined": "a = []\nfor i in range(1_000_000):\n    a.append(TEXT)\nprint(len(','.join(a)))",
+        "in a set": "a = set()\nfor i in range(1_000_000):\n    a.add(TEXT)\nprint(len(a))",
+        "as keys": "a = {TEXT: i for i in range(1_000_000)}\nprint(len(a))",
+    }
+    for use, template in uses.items():
+        for word in ("item", "córka", "世界", "😀 item"):
+            code = template.replace("TEXT", f"f'{word} {{i}}'")
+            commands = [OURS, "--python", "3.12", "-c", code], [PYTHON, "-c", code]
+            ours, python = seconds(*commands, runs=1, rounds=5)
+            own, its = map(megabytes, commands)
+            memory = f"{own:.0f} MB, {own / its:.1f}x its memory"
+            print(f"1M of {word!r}, {use}: {ours:.2f} s, {ours / python:.1f}x Python, {memory}")
 
 
 def limits():

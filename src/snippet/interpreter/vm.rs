@@ -25,7 +25,7 @@ use crate::text::{Span, code_points};
 /// The approximate bytes that the model uses for a container, a list item and a dict entry.
 const CONTAINER_SIZE: usize = 128;
 const ITEM_SIZE: usize = 40;
-const ENTRY_SIZE: usize = 200;
+const ENTRY_SIZE: usize = 100;
 
 pub struct Vm<'a> {
     pub snippet: &'a Snippet,

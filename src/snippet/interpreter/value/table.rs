@@ -1,8 +1,8 @@
 //! The entries of a dict or a set, in the order in which their keys were added.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::Value;
 use crate::cpython::memory::WeakRef;
@@ -11,9 +11,18 @@ use crate::cpython::memory::WeakRef;
 #[derive(Clone, Default)]
 pub struct Table {
     slots: Vec<Option<(Key, Entry)>>,
-    positions: HashMap<Key, usize>,
+    /// The position in `slots` of each key, with the key's hash.
+    positions: HashTable<Position>,
+    hasher: DefaultHashBuilder,
     /// How often a key was added or removed. An iterator cannot continue after such a change.
     pub key_changes: u64,
+}
+
+/// It has its own copy of the hash, so that the table can grow without reading the keys.
+#[derive(Clone, Copy)]
+struct Position {
+    index: u32,
+    hash: u32,
 }
 
 impl Table {
@@ -26,11 +35,11 @@ impl Table {
     }
 
     pub fn contains_key(&self, key: &Key) -> bool {
-        self.positions.contains_key(key)
+        self.find(key).is_some()
     }
 
     pub fn get(&self, key: &Key) -> Option<&Entry> {
-        self.at(*self.positions.get(key)?)
+        self.at(self.find(key)?)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Key, &Entry)> {
@@ -52,18 +61,23 @@ impl Table {
 
     /// If an equal key is there already, that one stays, and only its value is replaced.
     pub fn insert(&mut self, key: Key, entry: Entry) {
-        match self.positions.get(&key).and_then(|position| self.slots[*position].as_mut()) {
+        match self.find(&key).and_then(|index| self.slots[index].as_mut()) {
             Some((_, present)) => present.value = entry.value,
             None => {
                 self.key_changes += 1;
-                self.positions.insert(key.clone(), self.slots.len());
+                let hash = self.hash(&key);
+                let position = Position { index: self.slots.len() as u32, hash };
+                self.positions.insert_unique(extend(hash), position, |it| extend(it.hash));
                 self.slots.push(Some((key, entry)));
             }
         }
     }
 
     pub fn remove(&mut self, key: &Key) -> Option<Entry> {
-        let (_, entry) = self.slots[self.positions.remove(key)?].take()?;
+        let index = self.find(key)?;
+        let hash = extend(self.hash(key));
+        self.positions.find_entry(hash, |it| it.index as usize == index).ok()?.remove();
+        let (_, entry) = self.slots[index].take()?;
         self.key_changes += 1;
         while self.slots.pop_if(|slot| slot.is_none()).is_some() {}
         if self.slots.len() > 2 * self.len() + 8 {
@@ -81,6 +95,24 @@ impl Table {
     pub fn replace(&mut self, other: Table) {
         *self = Table { key_changes: self.key_changes + 1, ..other };
     }
+
+    fn find(&self, key: &Key) -> Option<usize> {
+        let hash = self.hash(key);
+        let has_key = |position: &Position| {
+            let slot = &self.slots[position.index as usize];
+            position.hash == hash && slot.as_ref().is_some_and(|(present, _)| present == key)
+        };
+        Some(self.positions.find(extend(hash), has_key)?.index as usize)
+    }
+
+    fn hash(&self, key: &Key) -> u32 {
+        self.hasher.hash_one(key) as u32
+    }
+}
+
+/// `HashTable` uses both the low and the high bits of a 64-bit hash.
+fn extend(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl FromIterator<(Key, Entry)> for Table {
