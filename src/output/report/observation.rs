@@ -1,6 +1,6 @@
 //! Additional notes on an object that a running program passed to `inspect`.
 
-use super::{Element, Page, proof};
+use super::{Element, Page};
 use crate::cpython::memory::{PyObject, Sizes, compact_size};
 use crate::inspect::inspection::Observation;
 use crate::text::words::{and, commas, count};
@@ -9,7 +9,6 @@ pub fn page(observation: &Observation, s: &PyObject) -> Page<'static> {
     let place = format!("Its address is {:#x}.", observation.address);
     let mut page = vec![Element::Heading("The inspected object".into()), Element::Text(place)];
     page.extend(notes(observation, s).into_iter().map(Element::Text));
-    page.extend(observation.faults.iter().flat_map(proof::fault));
     page
 }
 
