@@ -170,7 +170,9 @@ def trace(builds: Path, build: str, cases: "list[Case]") -> "list[list[dict[str,
         drive = "Z:" if is_windows else ""
         command = [str(builds / build / "bin/python"), f"{drive}{TRACER}/trace.py", f"{drive}{hook}"]
         request = json.dumps([[case.set_up, case.statement] for case in cases])
-        traces: list[list[dict[str, Any]]] = json.loads(subprocess.check_output(command, input=request, text=True))
+        traces: list[list[dict[str, Any]]] = json.loads(
+            subprocess.check_output(command, input=request, text=True)
+        )
         return traces
 
 

@@ -1,5 +1,6 @@
 //! Every test that runs the command or the public library.
 
+mod allocations;
 mod brief_views;
 mod broken_strings;
 mod c_views;

@@ -72,35 +72,41 @@ def functions_in_backtraces(executable, output, calls):
     """For each call, the C functions on its stack, including those that were inlined."""
     symbols = (line.split() for line in output("nm", executable).splitlines())
     base = next(int(symbol[0], 16) for symbol in symbols if symbol[-1] == "PyUnicode_New")
-    stacks = []
-    for call in calls:
-        addresses = [hex(base + frame - 1) for frame in call["frames"] if abs(frame) < 10**8]
-        stacks.append(set(output("addr2line", "-if", "-e", executable, *addresses).splitlines()[::2]))
-    return stacks
+    stacks = [[base + frame - 1 for frame in call["frames"] if abs(frame) < 10**8] for call in calls]
+    addresses = sorted({address for stack in stacks for address in stack})
+    # Each address is followed by a name and a place for each function that contains it.
+    listing = "\n" + output("addr2line", "-aif", "-e", executable, *map(hex, addresses))
+    names = [entry.splitlines()[1::2] for entry in listing.split("\n0x")[1:]]
+    functions = dict(zip(addresses, names, strict=True))
+    return [{name for address in stack for name in functions[address]} for stack in stacks]
 
 
 @pytest.mark.parametrize("build", MODELLED)
 def test_the_steps_of_the_decoder_name_functions_on_the_real_stack(builds, python, build, output, explain):
     steps = explain("--origin", "decoded", "hé世😀")["steps"]
     named = [it["function"] for it in steps if it["title"].startswith(("Allocate", "Widen", "Shrink"))]
-    (real,) = trace(builds, build, [Case([], "data = 'h\\xe9\\u4e16\\U0001f600'.encode()", "r = data.decode()")])
-    stacks = functions_in_backtraces(python(build).resolve(), output, [it for it in real if it["call"] != "free"])
+    (real,) = trace(
+        builds, build, [Case([], "data = 'h\\xe9\\u4e16\\U0001f600'.encode()", "r = data.decode()")]
+    )
+    stacks = functions_in_backtraces(
+        python(build).resolve(), output, [it for it in real if it["call"] != "free"]
+    )
     assert len(named) == len(stacks) >= 3
     for function, stack in zip(named, stacks):
         assert function in stack
 
 
 @pytest.mark.parametrize("build", MODELLED)
-@pytest.mark.parametrize(
-    "statement",
-    ["r = a + b", "r = a * 3", "r = a[1:]", "r = a[::2]", "r = a[2]", "r = a.join([b, b])", "r = f'{a}{b}'"],
-)
-def test_the_function_of_an_operation_is_on_the_real_stack(builds, python, build, output, explain, statement):
+def test_the_function_of_an_operation_is_on_the_real_stack(builds, python, build, output, explain):
+    """A slice without a step is left out, since PyUnicode_Substring ends in a tail call."""
     set_up = "a = ''.join(['h', '\\xe9', '\\u4e16']); b = a * 2"
-    (function,) = explain("-c", f"{set_up}\n{statement}")["statements"][-1]["functions"]
-    (real,) = trace(builds, build, [Case([], set_up, statement)])
-    (stack,) = functions_in_backtraces(python(build).resolve(), output, real)
-    assert function in stack
+    statements = ["r = a + b", "r = a * 3", "r = a[::2]", "r = a[2]", "r = a.join([b, b])", "r = f'{a}{b}'"]
+    explained = explain("-c", "\n".join([set_up, *statements]))["statements"][2:]
+    real = [call for (call,) in trace(builds, build, [Case([], set_up, it) for it in statements])]
+    stacks = functions_in_backtraces(python(build).resolve(), output, real)
+    for statement, stack in zip(explained, stacks, strict=True):
+        (function,) = statement["functions"]
+        assert function in stack
 
 
 RECIPES = [

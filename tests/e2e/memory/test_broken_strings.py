@@ -60,7 +60,9 @@ def write_call(size, maxchar, text):
 
 def run(python, *lines, **environment):
     code = "\n".join([WRITE, *lines])
-    return subprocess.run([python, "-"], input=code, capture_output=True, text=True, env={**os.environ, **environment})
+    return subprocess.run(
+        [python, "-"], input=code, capture_output=True, text=True, env={**os.environ, **environment}
+    )
 
 
 def failed_assertion(done):

@@ -197,12 +197,17 @@ def declarations_in(source):
 
 @pytest.mark.parametrize("build", [*WITH_HEADERS, *(it for it in OPTIONAL if it != "3.4")])
 def test_the_c_declares_what_the_header_declares(builds, build, ask):
-    headers = [*builds.glob(f"{build}/include/python*/Python.h"), *builds.glob(f"{build}/root/include/Python.h")]
+    headers = [
+        *builds.glob(f"{build}/include/python*/Python.h"),
+        *builds.glob(f"{build}/root/include/Python.h"),
+    ]
     if not headers and build in OPTIONAL:
         pytest.skip("this optional release is not installed")
     preprocess = [*COMPILERS[FOREIGN.get(build, "linux-x86_64")], "-std=c11", "-E", "-P", "-"]
     options = ["-I", headers[0].parent, *["-DPy_GIL_DISABLED=1"] * build.endswith("t-win64")]
-    real = declarations_in(subprocess.check_output([*preprocess, *options], input="#include <Python.h>", text=True))
+    real = declarations_in(
+        subprocess.check_output([*preprocess, *options], input="#include <Python.h>", text=True)
+    )
     own = declarations_in(re.sub(r"//.*|#include.*", "", ask("--structs=c")))
 
     assert len(own) >= 4
