@@ -107,7 +107,7 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
     page
 }
 
-pub fn fault(fault: &Fault) -> Page<'static> {
+fn fault(fault: &Fault) -> Page<'static> {
     let FaultNote { offset, message, consequence, fix, assertion } = fault_note(fault);
     let mut page = vec![
         Element::Alert(format!("Offset {offset}: {message}.")),

@@ -1,4 +1,4 @@
-"""The faults of `--new SIZE,MAXCHAR TEXT` and `--decode`, compared with strings broken in real interpreters."""
+"""The faults of `--new SIZE,MAXCHAR TEXT` and `--decode`, compared with real broken strings."""
 
 import json
 import os
