@@ -163,10 +163,10 @@ fn a_decoded_string_may_stay_in_its_larger_block() {
 /// From CPython's source.
 #[test]
 fn the_decoder_widens_once_for_each_wider_class() {
-    snippet("'aéé€'.encode().decode()", "--explain -p 3.13").assert_says(
-        "8 characters, one for each byte, as ASCII. It copies them to widen the string to Latin-1. \
-         It copies them to widen the string to UCS-2. It shrinks the result to 4.",
-    );
+    let result = snippet("'aéé€'.encode().decode()", "--explain -p 3.13");
+    result.assert_says("Byte 1, which is c3, starts 'é' U+00E9. That does not fit ASCII.");
+    result.assert_says("Byte 5, which is e2, starts '€' U+20AC. That does not fit Latin-1.");
+    assert_eq!(result.out.matches("Widen to").count(), 2);
 }
 
 #[test]

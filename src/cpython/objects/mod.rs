@@ -183,3 +183,49 @@ impl<'a> CPython<'a> {
         OperationError::Raised(Exception::new(class, message))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{CPython, ErrorsArgument};
+    use crate::cpython::memory::Ref;
+    use crate::cpython::targets::{Platform, Target, Version};
+    use crate::text::code_points;
+
+    /// A string from each operation that a lazy string has its own code for.
+    fn results(python: &mut CPython, text: &[u32]) -> Option<Vec<Ref>> {
+        let new = python.new_str(text).ok()?;
+        let wide = python.new_str(&code_points("世界")).ok()?;
+        let hashed = python.repeat(&new, 3).ok()?;
+        python.hash(&hashed);
+        let joined = python.join(Some(&new), &[&wide, &hashed]).ok()?;
+        let decoded = python.decode_utf8(text, ErrorsArgument::Omitted).ok()?.string;
+        let left = python.new_str(text).ok()?;
+        let (resized, _) = python.add(left, &new, true).ok()?;
+        let (copied, _) = python.add(new.clone(), &wide, false).ok()?;
+        Some(vec![new, hashed, joined, decoded, resized, copied])
+    }
+
+    #[test]
+    fn a_lazy_string_is_laid_out_as_it_would_have_been_at_once() {
+        let describe = |s: &Ref| {
+            let sizes = (s.getsizeof(), s.request(), s.class(), s.hash());
+            let s = s.get();
+            let known: Vec<_> = s.head().known().collect();
+            format!("{sizes:?} {:?} {known:?} {:?}", s.head().bytes(), s.meta)
+        };
+        let versions = Version::all().into_iter();
+        let pairs =
+            versions.flat_map(|version| Platform::all().into_iter().map(move |it| (version, it)));
+        let targets = pairs.filter_map(|(version, platform)| Target::new(version, platform).ok());
+        for target in targets.flat_map(|it| [it, it.with_debug(true)]) {
+            for text in ["plain text", "héllo", "a text with 世", "😀!"].map(code_points) {
+                let eager = results(&mut CPython::new(target, 7, None), &text).unwrap();
+                let lazy = results(&mut CPython::with_lazy_strings(target, 7), &text).unwrap();
+                for (eager, lazy) in eager.iter().zip(&lazy) {
+                    assert!(lazy.edit_if_laid_out().is_none());
+                    assert_eq!(describe(lazy), describe(eager), "{target:?}");
+                }
+            }
+        }
+    }
+}
