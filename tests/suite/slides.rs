@@ -182,3 +182,21 @@ fn the_brief_steps_of_a_decoded_string_are_those_of_the_decoder() {
     assert!(positions[0].is_some() && positions.is_sorted(), "{slide}");
     assert!(!slide.contains("Find the widest character"), "{slide}");
 }
+
+#[test]
+fn a_comparison_shows_the_letters_of_each_string() {
+    for view in ["", "--brief"] {
+        let short = slide(&format!("hello héllo hell😀 {view}")).text;
+        for letters in ["h e l l o", "h é l l o", "h e l l 😀"] {
+            assert!(short.contains(letters), "{short}");
+        }
+        let long = slide(&format!("hello a-much-longer-text-with-😀 {view}")).text;
+        assert!(long.contains("data 'hello'"), "{long}");
+    }
+}
+
+#[test]
+fn a_slide_says_how_many_objects_it_leaves_out() {
+    let source = "a, b, c, d, e, f, g = 'aa bb cc dd ee ff gg'.split()";
+    assert!(words(&code(source, "--format slide")).contains("2 more objects"));
+}

@@ -87,6 +87,6 @@ fn mapped_objects<'a>(
     run: &'a Run,
     view: &View,
 ) -> impl Iterator<Item = &'a NamedObject> + use<'a> {
-    let limit = if report::snippet::has_maps(view) { MAX_ROWS } else { 0 };
+    let limit = if report::snippet::has_object_pages(run, view) { MAX_ROWS } else { 0 };
     run.objects.iter().take(limit)
 }

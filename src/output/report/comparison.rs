@@ -13,7 +13,7 @@ use crate::cpython::targets::{Immortality, Target};
 use crate::inspect::annotate::Facts;
 use crate::inspect::inspection::Inspection;
 use crate::output::report::rows::Role;
-use crate::output::view::{SlideDetail, View};
+use crate::output::view::{Part, SlideDetail, View};
 use crate::text::words::{and, commas, count, tell_apart};
 use crate::text::{describe, glyph, is_escaped};
 
@@ -25,6 +25,9 @@ const MAX_REMARKS: usize = 10;
 
 /// The brief view draws this many results, and makes a table of more.
 pub const MAX_BOX_ROWS: usize = 4;
+
+/// In a longer bar, the cell of a one-byte character is too narrow for its letter.
+const MAX_BYTES_WITH_CELLS: u64 = 120;
 
 /// Collects results without keeping their characters.
 #[derive(Default)]
@@ -45,10 +48,28 @@ struct Entry {
     targets: Vec<Target>,
     /// What CPython raises, if it does.
     result: Result<Facts, String>,
-    /// For an interned string, `mortal` or `immortal`.
-    lifetime: Option<&'static str>,
+    /// Only a string that a step interned has one.
+    lifetime: Option<Lifetime>,
     /// Only the first few results have one.
     drawing: Option<Drawing>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lifetime {
+    Mortal,
+    Immortal,
+    /// The interpreter may have interned the text already, and made it immortal.
+    Unknown,
+}
+
+impl Lifetime {
+    fn name(self) -> &'static str {
+        match self {
+            Lifetime::Mortal => "mortal",
+            Lifetime::Immortal => "immortal",
+            Lifetime::Unknown => "mortal or immortal",
+        }
+    }
 }
 
 /// The figures of one result, for the brief view and for slides.
@@ -135,13 +156,16 @@ impl Comparison {
         let entries = self.entries();
         let mut page = vec![Element::Title(self.title(&entries, view))];
         // A table needs less space than a bar for each result.
-        let pictures = self.diagram(&entries).filter(|_| view.slide_detail > SlideDetail::Minimal);
+        let pictures =
+            self.diagram(&entries, view).filter(|_| view.slide_detail > SlideDetail::Minimal);
         let is_drawn = pictures.is_some();
         page.extend(pictures.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
         if is_drawn && !view.is_slide() {
             page.extend(self.characters(&entries));
         }
-        if !view.is_brief() && entries.iter().any(|entry| entry.lifetime == Some(IMMORTAL)) {
+        if !view.is_brief()
+            && entries.iter().any(|entry| entry.lifetime == Some(Lifetime::Immortal))
+        {
             page.push(Element::Text(
                 "A mortal string is freed with its last reference. An immortal one is never freed."
                     .into(),
@@ -175,16 +199,22 @@ impl Comparison {
     }
 
     /// The results drawn to one scale. `None` unless every result has a drawing.
-    fn diagram(&self, entries: &[Entry]) -> Option<Page<'static>> {
+    fn diagram(&self, entries: &[Entry], view: &View) -> Option<Page<'static>> {
         let row = |entry: &Entry| {
             let size = count(entry.result.as_ref().ok()?.sizes.getsizeof(), "byte");
-            let lifetime = entry.lifetime.map(|it| format!(", and is {it}")).unwrap_or_default();
+            let lifetime =
+                entry.lifetime.map(|it| format!(", and is {}", it.name())).unwrap_or_default();
             let caption = format!("{} takes {size}{lifetime}", self.name(entry));
             Some(ScaleBar { caption, segments: entry.drawing.as_ref()?.segments.clone() })
         };
-        Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(
-            entries.iter().map(row).collect::<Option<_>>()?,
-        ))])
+        let mut diagram = ScaleDiagram::of_bytes(entries.iter().map(row).collect::<Option<_>>()?);
+        // A slide has no boxes for the characters, so it must show them in the bars.
+        if view.is_slide() && diagram.longest() > MAX_BYTES_WITH_CELLS {
+            for (bar, entry) in diagram.rows.iter_mut().zip(entries) {
+                label_data(bar, &entry.subject);
+            }
+        }
+        Some(vec![Element::ScaleDiagram(diagram)])
     }
 
     /// The bytes of each string's characters, which do not fit in the scale diagram.
@@ -308,8 +338,9 @@ impl Comparison {
         }
 
         if entries.iter().any(|entry| entry.lifetime.is_some()) {
-            let lifetimes = entries.iter().map(|entry| entry.lifetime.unwrap_or("no").to_string());
-            table.add_column(Name("Interned"), lifetimes);
+            let lifetimes =
+                entries.iter().map(|entry| entry.lifetime.map_or("no", Lifetime::name).to_string());
+            table.add_column(Prose("Interned"), lifetimes);
         }
 
         let bars = entries.iter().map(|entry| {
@@ -331,10 +362,16 @@ impl Comparison {
     }
 }
 
-const IMMORTAL: &str = "immortal";
+/// Replaces the cells of a bar's characters by a label with the text.
+fn label_data(bar: &mut ScaleBar, text: &str) {
+    for data in bar.segments.iter_mut().filter(|it| it.part == Some(Part::Data)) {
+        data.label = format!("data {text}");
+        data.cells.clear();
+    }
+}
 
-/// What interning has made of the string, if a step interned it.
-fn lifetime(inspection: &Inspection) -> Option<&'static str> {
+/// Whether the string can be freed, if a step interned it.
+fn lifetime(inspection: &Inspection) -> Option<Lifetime> {
     let s = inspection.result()?;
     if !inspection.effects().iter().any(|effect| effect.step == Step::Intern)
         || !s.is_set(Field::Interned) && !s.meta.may_be_interpreters
@@ -342,11 +379,11 @@ fn lifetime(inspection: &Inspection) -> Option<&'static str> {
         return None;
     }
     Some(if s.is_immortal() {
-        IMMORTAL
+        Lifetime::Immortal
     } else if s.meta.may_be_interpreters && s.target.rules.immortality != Immortality::None {
-        "either"
+        Lifetime::Unknown
     } else {
-        "mortal"
+        Lifetime::Mortal
     })
 }
 

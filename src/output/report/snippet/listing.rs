@@ -2,7 +2,7 @@
 
 use crate::cpython::memory::Address;
 use crate::output::report::ListingLine;
-use crate::output::view::View;
+use crate::output::view::{SlideDetail, View};
 use crate::snippet::interpreter::value::{Part, Placeholder};
 use crate::snippet::interpreter::{OutputLine, Source};
 use crate::snippet::run::Run;
@@ -68,6 +68,11 @@ pub fn code_lines(
         }
     }
     fold(code, limit)
+}
+
+/// A slide that does not fit loses other details before it loses lines of code.
+pub fn line_limit(limit: usize, view: &View) -> usize {
+    if view.slide_detail >= SlideDetail::Medium { limit } else { view.reduced(limit) }
 }
 
 fn line_text(text: &str, view: &View) -> String {

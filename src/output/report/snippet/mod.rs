@@ -146,8 +146,8 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     let (illustrated_reason, figure) = illustrated.unzip();
     let mut page = match (figure, pictured_call(run)) {
         (Some(figure), _) => vec![figure],
-        // The maps that follow show the objects.
-        (None, _) if has_maps(view) && !run.objects.is_empty() => Vec::new(),
+        // The pages that follow show the objects.
+        (None, _) if has_object_pages(run, view) && !run.objects.is_empty() => Vec::new(),
         (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
             call_picture(run, call, view, max_objects)
         }
@@ -174,9 +174,13 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
-/// Whether each object gets a page of its own. A slide leaves them out if it has no space for them.
-pub fn has_maps(view: &View) -> bool {
-    !view.kind.compares() && view.slide_detail > SlideDetail::Minimal
+/// Whether each object gets a page of its own. A slide has space for at most one map.
+pub fn has_object_pages(run: &Run, view: &View) -> bool {
+    if view.is_slide() && view.kind == ViewKind::Maps {
+        run.objects.len() == 1 && view.slide_detail > SlideDetail::Minimal
+    } else {
+        !view.kind.compares()
+    }
 }
 
 /// The map of one of a run's objects, and its label.
@@ -197,7 +201,11 @@ pub fn title(snippet: &Snippet, targets: &[Target], view: &View) -> String {
 }
 
 pub fn max_lines(view: &View) -> usize {
-    view.limit(MAX_LISTED, MAX_SLIDE_LINES)
+    if view.is_slide() {
+        listing::line_limit(MAX_SLIDE_LINES, view)
+    } else {
+        view.limit(MAX_LISTED, MAX_LISTED)
+    }
 }
 
 pub fn max_objects(view: &View) -> usize {

@@ -39,9 +39,14 @@ pub fn legend(graph: &ObjectGraph) -> Option<&'static str> {
 }
 
 pub fn picture(run: &Run, graph: &ObjectGraph, view: &View, max_objects: usize) -> Page<'static> {
-    let (cards, objects) = cards(run, graph, &Changes::default(), view, max_objects);
+    let (mut cards, objects) = cards(run, graph, &Changes::default(), view, max_objects);
     if cards.is_empty() {
         return Vec::new();
+    }
+    // A slide has no asides, so a card says what is left out.
+    if view.is_slide() && objects > max_objects {
+        let text = format!("… {}", count(objects - max_objects, "more object"));
+        cards.push(Card { text, ..Card::new(Role::Padding) });
     }
     let mut page = vec![Element::Names(cards)];
     page.extend(omitted(objects, max_objects, "object"));

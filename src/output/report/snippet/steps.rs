@@ -87,7 +87,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
                 run,
                 Some(step.line),
                 &step.printed.cut(&run.output),
-                view.reduced(MAX_STEP_LINES),
+                listing::line_limit(MAX_STEP_LINES, view),
                 view,
             ),
             cards: picture::step_cards(run, step, view, view.limit(MAX_LISTED, MAX_SLIDE_OBJECTS)),
