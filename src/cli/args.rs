@@ -20,8 +20,8 @@ Examples:
 const EXIT_CODES: &str = "\
 Exit status:
   0  success
-  1  CPython would raise an exception, the bytes under --live differ, or a dump is not a valid str
-  2  the command or its input is wrong";
+  1  CPython would raise an exception, --live found different bytes, or the string is not valid
+  2  the command or its input is wrong, or the model stopped";
 
 pub const SHORT_HELP: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{options}";
 pub const LONG_HELP: &str =
@@ -62,7 +62,7 @@ pub struct Args {
     )]
     pub mode: Option<String>,
 
-    /// One line for the code's input() to read. Repeat the option for more lines
+    /// Give one line for the code's input() to read. Repeat the option for more lines
     #[arg(
         long,
         value_name = "TEXT",
@@ -81,7 +81,7 @@ pub struct Args {
     #[arg(long, help_heading = "Input", hide_short_help = true)]
     pub lines: bool,
 
-    /// The encoding of the file or standard input [default: UTF-8, or UTF-16 if its BOM says so]
+    /// Set the encoding of the input [default: UTF-8, or UTF-16 if the input starts with its BOM]
     #[arg(long, value_name = "LABEL", help_heading = "Input", hide_short_help = true)]
     pub encoding: Option<String>,
 
@@ -114,14 +114,15 @@ pub struct Args {
     #[arg(conflicts_with_all = ["live", "explain", "step"])]
     pub decode: bool,
 
-    /// 3.12, 3.12.3, 3.14t and so on, or all [default: 3.11]
+    /// Model 3.12, 3.14t and so on, or all [default: 3.11]
     ///
-    /// A release without a patch number means its latest patch release. PYSTR_INSPECT_PYTHON sets
+    /// A release without a patch number means its latest patch release; 3.12.3 names another one.
+    /// The t means a free-threaded build. Separate several releases with commas. PYSTR_INSPECT_PYTHON sets
     /// the default.
     #[arg(short, long, value_name = "V,...", help_heading = "Target")]
     pub python: Vec<String>,
 
-    /// linux-x86_64, win64, linux-i686 and so on, or all
+    /// Model a platform, such as win64 or linux-i686, or all
     ///
     /// Choose from linux-x86_64 (the default), linux-aarch64, linux-ppc64le, linux-s390x,
     /// linux-i686, linux-armv7, windows-x86_64, windows-i686, macos-arm64, macos-x86_64 and wasm32.
@@ -133,7 +134,7 @@ pub struct Args {
     #[arg(long, help_heading = "Target", hide_short_help = true)]
     pub debug_build: bool,
 
-    /// Hash as under PYTHONHASHSEED=N [default: 0]
+    /// Compute hashes as with PYTHONHASHSEED=N [default: 0]
     #[arg(
         long,
         value_name = "N",
@@ -144,18 +145,18 @@ pub struct Args {
     #[arg(value_parser = super::values::hash_seed)]
     pub hash_seed: Option<u32>,
 
-    /// Where the string comes from: runtime (the default), literal, decoded, subclass or legacy
+    /// Choose how the string is created: runtime (the default), literal, decoded, subclass or legacy
     #[arg(long, value_name = "ORIGIN", help_heading = "Lifecycle", hide_short_help = true)]
     pub origin: Option<String>,
 
-    /// hash, intern, utf8, wstr, ready, append=TEXT or free
+    /// Apply a step, such as hash, intern or append=TEXT
     ///
-    /// Repeat the option for several steps, which are applied in order. --escapes also applies to
+    /// The steps are hash, intern, utf8, wstr, ready, append=TEXT and free. Repeat the option for several steps, which are applied in order. --escapes also applies to
     /// append=.
     #[arg(long, value_name = "STEP", help_heading = "Lifecycle")]
     pub then: Vec<OsString>,
 
-    /// table, json, markdown, svg, html or slide
+    /// Print a table, json, markdown, svg, html or a slide
     #[arg(
         long,
         value_name = "FORMAT",
@@ -165,7 +166,7 @@ pub struct Args {
     )]
     pub format: Option<FormatName>,
 
-    /// The same as --format json
+    /// Print JSON, as --format json does
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     pub json: bool,
 
@@ -173,7 +174,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     pub full: bool,
 
-    /// When to use colour; auto turns it off for a pipe, or if NO_COLOR is set
+    /// Choose when to use colour; auto turns it off for a pipe, or if NO_COLOR is set
     #[arg(
         long,
         value_name = "WHEN",
@@ -184,9 +185,9 @@ pub struct Args {
     )]
     pub color: ColorChoice,
 
-    /// The beginner's view; as svg, a slide
+    /// Show the short version, for beginners
     ///
-    /// With --explain, it describes the steps without C names.
+    /// With --explain, it describes the steps without C names. With --format svg, it is a slide.
     #[arg(long, help_heading = "Output", conflicts_with = "summary")]
     pub brief: bool,
 
@@ -204,7 +205,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["code", "summary", "step", "explain", "glossary", "view", "brief", "forms"])]
     pub structs: Option<Option<Language>>,
 
-    /// Enlarge header, state, data or one field
+    /// Enlarge one part: header, state, data or a field
     #[arg(
         long,
         value_name = "PART",
@@ -229,7 +230,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     pub explain: bool,
 
-    /// Show those decisions one key press at a time, or print only step N
+    /// Show CPython's decisions one key press at a time, or print only step N
     #[arg(
         long,
         value_name = "N",
@@ -240,7 +241,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["explain", "json", "full", "maps", "live", "lines"])]
     pub step: Option<Option<usize>>,
 
-    /// The heading of a slide, a page or Markdown
+    /// Set the heading of a slide, a page or Markdown
     #[arg(
         long,
         value_name = "TEXT",
@@ -251,6 +252,8 @@ pub struct Args {
     pub title: Option<String>,
 
     /// Leave the answers blank, for a class to predict
+    ///
+    /// It cannot be used with --step, --decode or --structs=LANG.
     #[arg(long, help_heading = "Output", hide_short_help = true, conflicts_with_all = ["glossary", "summary"])]
     pub question: bool,
 

@@ -193,7 +193,7 @@ fn input_argument(args: &Args) -> Result<InputArgument, Error> {
         (_, []) if args.decode => InputArgument::Dump(source),
         (_, [_, ..]) if args.decode => InputArgument::Hex(words.join(" ")),
         (_, []) if args.structs.is_some() && args.file.is_none() && !args.lines => {
-            // A real interpreter is asked for a string, since that is how it names its target.
+            // The interpreter's target is known only from the inspection of a string.
             InputArgument::Texts(Vec::from_iter(args.live.as_ref().map(|_| Text::default())))
         }
         (_, []) if args.lines => InputArgument::Lines(source, encoding),

@@ -284,8 +284,8 @@ fn a_script_is_not_said_to_print_a_bare_value() {
 #[test]
 fn releases_are_compared() {
     let source = "s = 'xx'\nfor i in range(3): s += 'y'";
-    code(source, "-p 3.10,3.11").assert_says("They differ in the cost of +.");
-    code(source, "-p 3.12,3.13").assert_says("They all agree.");
+    code(source, "-p 3.10,3.11").assert_says("The targets differ in the cost of +.");
+    code(source, "-p 3.12,3.13").assert_says("All of these targets give the same results.");
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn change(
 ) -> Page<'static> {
     let box_rows = [("Before", before), ("After", after)].map(|(when, s)| {
         let mut box_row = box_row(s, view);
-        // Name what the header gained, because the two rows would otherwise look the same.
+        // Name the field that was set, because the two rows would otherwise look the same.
         let gains = [(Field::Interned, ", interned"), (Field::Hash, " with hash")];
         let gain = gains.iter().find(|(field, _)| {
             before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
@@ -181,7 +181,12 @@ pub fn box_row(s: &PyObject, view: &View) -> BoxRow {
     let copies =
         [("UTF-8 copy", sizes.utf8), ("wide copy", if s.is_ready() { sizes.wstr } else { 0 })];
     let copies = copies.into_iter().filter_map(|(label, size)| {
-        block(Role::Cache, label, size, "The same text again, kept for C code.".into())
+        block(
+            Role::Cache,
+            label,
+            size,
+            "A copy of the text in another encoding, which the string keeps.".into(),
+        )
     });
     // A line of a slide fits 12 characters, or 28 bytes.
     let limit = view.limit(FOLD_ABOVE, 12.min(28 / s.kind().max(1)));
@@ -293,9 +298,11 @@ fn describe_effect(effect: &StepEffect) -> String {
         }
         (Step::Ready, _) => "the string has its final form",
         (Step::Utf8 | Step::Wstr, _) if effect.growth() > 0 => {
-            "C code asked for a copy, and the string keeps it"
+            "an extension asked for a copy of the text, and the string keeps that copy"
         }
-        (Step::Utf8 | Step::Wstr, _) => "C code asked for the text, and no new copy was needed",
+        (Step::Utf8 | Step::Wstr, _) => {
+            "an extension asked for the text, and no new copy was needed"
+        }
     };
     format!("Then {}: {what}.", effect.step)
 }

@@ -29,7 +29,7 @@ pub struct Path {
     /// The branches that it took.
     taken: Vec<Node>,
     furthest: Option<Node>,
-    /// The latest event was inside the function.
+    /// Whether the latest event was inside the function.
     is_inside: bool,
 }
 

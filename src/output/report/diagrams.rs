@@ -16,7 +16,7 @@ pub struct ScaleDiagram {
 /// How one bar of a sequence comes to exist, and what happens to it.
 #[derive(Clone)]
 pub struct SequenceStep {
-    /// It begins a new sequence, which has this heading.
+    /// The heading, if this bar begins a new sequence.
     pub heading: Option<String>,
     pub call: String,
     /// Why the call is made.

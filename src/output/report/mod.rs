@@ -90,8 +90,9 @@ pub enum Element<'a> {
 /// A string's memory as a row of boxes.
 #[derive(Clone, Default)]
 pub struct BoxRow {
-    /// What it shows, and for a whole string how much memory that takes.
+    /// What the boxes show.
     pub subject: String,
+    /// The memory that the subject takes, if it is a whole string.
     pub size: Option<String>,
     /// Whether the boxes are the parts of a string in memory.
     pub is_memory: bool,
@@ -105,7 +106,7 @@ pub struct LabelledBox {
     pub role: Role,
     pub label: String,
     pub bytes: String,
-    /// A third line, under the bytes.
+    /// A third line, below the bytes.
     pub footer: Option<String>,
     pub note: String,
 }
@@ -221,7 +222,7 @@ impl BoxRow {
 }
 
 impl LabelledBox {
-    /// A sentence with the name and the size, for a box that shows those two.
+    /// A sentence for a box whose `bytes` is a size.
     pub fn size_in_words(&self) -> String {
         format!("The {} takes {}.", self.label, self.bytes)
     }

@@ -98,7 +98,7 @@ pub fn layout_basis(target: &Target) -> &'static str {
     if target.is_verified() { "checked against a real interpreter" } else { "derived from headers" }
 }
 
-/// A warning, if any of these targets was never checked.
+/// A warning, if the layout of a target was never compared with a real interpreter.
 pub fn derived(targets: &[Target]) -> Option<Element<'static>> {
     let derived: Vec<_> = targets.iter().copied().filter(|target| !target.is_verified()).collect();
     if derived.is_empty() {
@@ -122,11 +122,12 @@ pub fn between_releases(targets: &[Target], view: &View) -> Vec<String> {
         |rule: fn(Rules) -> bool| targets.iter().any(|it| rule(it.rules) != rule(targets[0].rules));
     let last = Version::newest(|rules| rules.has_wstr);
     let fields = if view.is_brief() { "the fields" } else { "wstr, the field" };
+    let api = if view.is_brief() { "interface for extensions" } else { "C API" };
     let reasons = [
         differ(|rules| rules.has_wstr).then(|| {
             format!(
-                "After {last} the header is shorter: it lost {fields} for a wide copy of the text, \
-             which served an old C API."
+                "After {last} the header is shorter: it no longer has {fields} for a wide copy of the text, \
+             which an old {api} used."
             )
         }),
         differ(|rules| rules.free_threaded).then(|| {

@@ -235,9 +235,9 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
         (cell(BlockState::Other, false), "something else".into()),
         (
             cell(BlockState::Free(1), false),
-            "(and 2, 3 …) free, in the order of the free list".into(),
+            "free; the number is its position in the free list".into(),
         ),
-        (cell(BlockState::Free(100), false), "free, beyond the 99th".into()),
+        (cell(BlockState::Free(100), false), "free, after position 99 in the free list".into()),
         (cell(BlockState::NeverUsed, false), "never used".into()),
     ];
     key.retain(|(cell, _)| cells.contains(cell));
@@ -268,7 +268,7 @@ fn header(pool: &Pool, header: &Block) -> Element<'static> {
             PoolField::FreeBlock => pointer("the start of the free list"),
             PoolField::NextPool => pointer("the next pool in its list"),
             PoolField::PrevPool => pointer("the previous pool in its list"),
-            PoolField::ArenaIndex => number("its arena's number"),
+            PoolField::ArenaIndex => number("the index of its arena"),
             PoolField::SizeIndex => number(&format!("the class of {} bytes", pool.block_size)),
             PoolField::NextOffset => number("first block never used"),
             PoolField::MaxNextOffset => number("last offset of a block"),

@@ -1,11 +1,11 @@
-//! The structs for Python's `ctypes`, which can lay them over a real string.
+//! The structs for Python's `ctypes`, which can read a real string through them.
 
 use super::{DATA_MEMBERS, Declarations, Definition, Line, base, heading};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::Target;
 
 const TYPES: &str = "\
-# To read a string s there, use PyASCIIObject.from_address(id(s)).
+# To read a string s on that target, use PyASCIIObject.from_address(id(s)).
 
 import ctypes
 

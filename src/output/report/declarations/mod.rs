@@ -1,4 +1,4 @@
-//! The structs as source that stands alone, generated from the declared layout.
+//! The structs as self-contained source code, generated from the declared layout.
 
 mod c;
 mod ctypes;
@@ -135,6 +135,6 @@ fn aligned(lines: &[Line], mark: &str, comment_of: fn(&Line) -> &str) -> String 
 
 fn heading(target: &Target, mark: &str) -> String {
     format!(
-        "{mark} The structs of str on {target}.\n{mark} The offsets hold for that target alone.\n"
+        "{mark} The structs of str on {target}.\n{mark} The offsets are valid only for that target.\n"
     )
 }

@@ -27,9 +27,9 @@ const BLANK_SIZE: &str = "? bytes";
 /// The error for a view or an input that has no question, such as `a dump`.
 pub fn refusal(subject: &str) -> Error {
     Error::Input(format!(
-        "{subject} can't be shown as a question. A string has a question in the map, the brief \
-         view, the forms, an enlarged part, the pool and the drawing of the structs. A snippet has \
-         one for its whole run"
+        "{subject} can't be shown as a question. For a string, choose the map, the brief view, \
+         the forms, an enlarged part, the pool or the drawing of the structs. For a snippet, \
+         choose the result of the whole run"
     ))
 }
 

@@ -144,9 +144,9 @@ fn differences(groups: &[Group<RunSummary>]) -> String {
         }
     }
     if ways.is_empty() {
-        "They all agree.".into()
+        "All of these targets give the same results.".into()
     } else {
-        format!("They differ in {}.", and(ways))
+        format!("The targets differ in {}.", and(ways))
     }
 }
 

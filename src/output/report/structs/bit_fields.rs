@@ -124,7 +124,8 @@ pub fn differences(old: &LayoutGroup, new: &LayoutGroup, new_name: &str) -> Vec<
     }
     let moved = fields_where(&|before, after| before.byte - old_start != after.byte - new_start);
     if !moved.is_empty() {
-        sentences.push(format!("{} are in another byte of state.", and(&moved)));
+        let verb = if moved.len() == 1 { "is" } else { "are" };
+        sentences.push(format!("{} {verb} in another byte of state.", and(&moved)));
     }
     let masks = fields_where(&|before, after| before.mask != after.mask);
     let shifts = fields_where(&|before, after| before.shift != after.shift);
@@ -145,12 +146,13 @@ pub fn differences(old: &LayoutGroup, new: &LayoutGroup, new_name: &str) -> Vec<
     let mut lines = vec![format!("This is how {new_name} differs. {}", sentences.join(" "))];
     let [old_machine, new_machine] = [old, new].map(|group| group.targets[0].machine());
     if old_machine.big_endian != new_machine.big_endian {
-        lines.push("A big-endian compiler fills each byte from its top bit, and a little-endian one from its bottom bit.".into());
+        lines.push("A big-endian compiler fills each byte from its highest bit, and a little-endian one from its lowest bit.".into());
     }
     if old_machine.msvc_bit_fields != new_machine.msvc_bit_fields && !moved.is_empty() {
         lines.push("MSVC starts a new unsigned int for the bit-fields that follow an unsigned char. GCC does not.".into());
     }
-    lines
-        .push("Use PyUnicode_KIND and PyUnicode_IS_ASCII, which are right on every target.".into());
+    lines.push(
+        "Use PyUnicode_KIND and PyUnicode_IS_ASCII, which are correct on every target.".into(),
+    );
     lines
 }

@@ -1,4 +1,4 @@
-//! The three structs of `str`, one within the next, on one target or on two side by side.
+//! The three structs of `str`, each nested in the next, on one target or on two side by side.
 
 mod bit_fields;
 
@@ -111,12 +111,12 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
     page
 }
 
-/// Why a string marks no struct: its faults, or the exception that was raised.
+/// Why no struct is marked for a string: its faults, or the exception that was raised.
 pub fn why_unmarked(inspection: &Inspection) -> Page<'static> {
     let mut page = proof::diagnosis(inspection);
     page.extend(inspection.exception().map(map::raises).map(Element::Alert));
     let subject = subject(inspection, |s| preview(s.points(), 16));
-    page.push(Element::Text(format!("{subject} therefore marks no struct.")));
+    page.push(Element::Text(format!("No struct is marked for {subject}.")));
     page
 }
 
@@ -148,7 +148,7 @@ fn diagram(
                 Some(format!("{first} starts at {size}"))
             }
             (Struct::Ascii, None) => Some(format!("ASCII characters start at {size}")),
-            (Struct::Compact, None) => Some(format!("all others start at {size}")),
+            (Struct::Compact, None) => Some(format!("other characters start at {size}")),
             _ => None,
         };
         Layer {
@@ -172,7 +172,7 @@ fn diagram(
 fn member(slot: &Slot, compared_with: Option<ComparedWith>) -> Member {
     let offset_in = |other: &Layout| other.slot(Struct::Unicode, slot.field).map(Slot::offset);
     let change = match compared_with.filter(|_| slot.field != Field::Padding) {
-        Some(ComparedWith::Later(other)) if offset_in(other).is_none() => Some("(gone)".into()),
+        Some(ComparedWith::Later(other)) if offset_in(other).is_none() => Some("(removed)".into()),
         Some(ComparedWith::Earlier(other)) => match offset_in(other) {
             None => Some("(new)".into()),
             Some(offset) => (offset != slot.offset()).then(|| format!("(was at {offset})")),
@@ -191,14 +191,15 @@ fn member(slot: &Slot, compared_with: Option<ComparedWith>) -> Member {
 
 fn sentences(group: &LayoutGroup, samples: &[StructSample]) -> Vec<String> {
     let start = group.layout.size_of(Struct::Ascii);
+    let legacy = if group.targets[0].rules.has_wstr { " or a legacy string" } else { "" };
     let mut sentences = vec![
-        format!("An ASCII string is only a PyASCIIObject. It has no utf8_length, because its characters, which start at offset {start}, are valid UTF-8 already."),
-        "Any other text follows a PyCompactUnicodeObject. Only a subclass's instance is a whole PyUnicodeObject, whose data points to a block of its own.".into(),
+        format!(
+            "An ASCII string is only a PyASCIIObject. It has no utf8_length, because its characters, which start at offset {start}, are valid UTF-8 already."
+        ),
+        format!(
+            "Any other text follows a PyCompactUnicodeObject. Only a subclass's instance{legacy} is a whole PyUnicodeObject, whose data points to a block of its own."
+        ),
     ];
-    if group.targets[0].rules.has_wstr {
-        sentences[1] = sentences[1]
-            .replace("Only a subclass's instance", "Only a subclass's instance or a legacy string");
-    }
     let own = samples.iter().filter(|it| it.target == group.targets[0]);
     let own = and(own.map(|it| format!("{} is a {}", it.subject, it.structure.name())));
     if !own.is_empty() {
@@ -230,7 +231,7 @@ fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
     let (gone, added) = (only_in(old, new), only_in(new, old));
     let mut parts = Vec::new();
     if !gone.is_empty() {
-        parts.push(format!("drops {gone}"));
+        parts.push(format!("removes {gone}"));
     }
     if !added.is_empty() {
         parts.push(format!("adds {added}"));
