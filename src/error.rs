@@ -27,7 +27,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// The same error, followed by what to do about it. Only a shell knows its own options.
+    /// The same error, followed by what to do about it. Only a front end knows its own options.
     #[must_use]
     pub fn advise(self, advice: &str) -> Error {
         let message = format!("{self}. {advice}");

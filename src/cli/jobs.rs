@@ -13,7 +13,7 @@ use crate::inspect::inspection::Inspection;
 use crate::inspect::recipe::Recipe;
 use crate::output::answer::{Failure, Input, Request, Status, Stream, check_question};
 use crate::output::report::Playback;
-use crate::summary::{Pieces, Survey};
+use crate::summary::{ChunkedText, Survey};
 
 /// Runs the job that the arguments describe, and writes its answer.
 pub fn run(args: &Args, settings: &Settings, out: &mut Output) -> Result<Status, Failure> {
@@ -99,18 +99,18 @@ fn survey(args: &Args, settings: &Settings) -> Result<Survey, Error> {
             add_lines(&mut survey, source, *encoding, &progress::show(source))?;
         }
         InputArgument::Whole(source, encoding) => {
-            let mut whole = Pieces::default();
+            let mut whole = ChunkedText::default();
             read_whole(source, *encoding, |piece| {
                 whole.push(piece.chars().map(u32::from));
                 Ok(())
             })?;
-            survey.add_pieces(&whole.repeat(settings.repeat)?);
+            survey.add_chunked(&whole.repeat(settings.repeat)?);
         }
         _ => {
             for text in settings.texts()? {
-                let mut whole = Pieces::default();
+                let mut whole = ChunkedText::default();
                 whole.push(text?.code_points().iter().copied());
-                survey.add_pieces(&whole.repeat(settings.repeat)?);
+                survey.add_chunked(&whole.repeat(settings.repeat)?);
             }
         }
     }

@@ -53,7 +53,7 @@ fn scan_in_parallel(survey: &mut Survey, parts: Vec<Decoder>) -> Result<(), Erro
             parts.into_iter().map(|part| scope.spawn(move || scan_part(part))).collect();
         threads.into_iter().try_for_each(|thread| {
             let (result, part) = thread.join().expect("a scan doesn't panic");
-            survey.absorb(&part);
+            survey.merge(&part);
             result
         })
     })
@@ -61,9 +61,9 @@ fn scan_in_parallel(survey: &mut Survey, parts: Vec<Decoder>) -> Result<(), Erro
 
 fn scan(survey: &mut Survey, decoder: Decoder) -> Result<(), Error> {
     let mut lines = Lines::new(decoder);
-    let mut feed = survey.feed();
+    let mut counter = survey.line_counter();
     while let Some(run) = lines.next_run()? {
-        feed.lines(run);
+        counter.add_lines(run);
     }
     Ok(())
 }

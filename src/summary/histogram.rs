@@ -75,7 +75,7 @@ impl ShapeHistogram {
         if shape.class() != Class::Ascii && !shape.is_singleton() {
             let these =
                 WidestCharacter { strings: count, characters: count * shape.length, first_line };
-            self.widest_characters.entry(shape.widest).or_default().absorb(these);
+            self.widest_characters.entry(shape.widest).or_default().merge(these);
         }
     }
 
@@ -87,14 +87,14 @@ impl ShapeHistogram {
     }
 
     /// Adds the histogram of the lines that follow the lines of this one.
-    pub fn absorb(&mut self, later: &ShapeHistogram) {
+    pub fn merge(&mut self, later: &ShapeHistogram) {
         later.shapes().for_each(|(shape, count)| *self.count_of(shape) += count);
         for (point, totals) in &later.widest_characters {
             let first_line = self.strings + totals.first_line;
             self.widest_characters
                 .entry(*point)
                 .or_default()
-                .absorb(WidestCharacter { first_line, ..*totals });
+                .merge(WidestCharacter { first_line, ..*totals });
         }
         self.strings += later.strings;
     }
@@ -119,7 +119,7 @@ impl ShapeHistogram {
 }
 
 impl WidestCharacter {
-    fn absorb(&mut self, more: WidestCharacter) {
+    fn merge(&mut self, more: WidestCharacter) {
         if self.strings == 0 || more.first_line < self.first_line {
             self.first_line = more.first_line;
         }

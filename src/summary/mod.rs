@@ -13,4 +13,4 @@ mod what_ifs;
 
 pub use address_map::AddressMap;
 pub use report::{Bill, Change, Kind, Parts, Sharing, Waste, WhatIf, Widener};
-pub use survey::{Pieces, Survey};
+pub use survey::{ChunkedText, Survey};

@@ -62,7 +62,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// Counts a run of lines, as [`Feed::lines`](super::Feed::lines) takes them.
+    /// Counts a run of lines, as [`LineCounter::lines`](super::LineCounter::lines) takes them.
     pub fn count(&mut self, level: Level, run: &[u8]) {
         // Only the first line can reach outside a chunk.
         let Some(end) = memchr::memchr(b'\n', run) else { return };

@@ -38,12 +38,12 @@ impl Survey {
 
     /// Counts one string, as if it were created at run time.
     pub fn add(&mut self, text: &Text) {
-        let mut whole = Pieces::default();
+        let mut whole = ChunkedText::default();
         whole.push(text.code_points().iter().copied());
-        self.add_pieces(&whole);
+        self.add_chunked(&whole);
     }
 
-    pub(crate) fn add_pieces(&mut self, text: &Pieces) {
+    pub(crate) fn add_chunked(&mut self, text: &ChunkedText) {
         self.histogram.add(text.shape);
         if let Some(duplicates) = &mut self.duplicates {
             duplicates.add_hashed(text.hasher.digest128(), text.shape, &text.start);
@@ -60,24 +60,27 @@ impl Survey {
     }
 
     /// Adds a survey of the lines that follow these. That survey must not be one that finds duplicates.
-    pub(crate) fn absorb(&mut self, later: &Survey) {
-        self.histogram.absorb(&later.histogram);
+    pub(crate) fn merge(&mut self, later: &Survey) {
+        self.histogram.merge(&later.histogram);
     }
 
-    pub(crate) fn feed(&mut self) -> Feed<'_> {
-        Feed { scanner: Scanner::new(&mut self.histogram), duplicates: self.duplicates.as_mut() }
+    pub(crate) fn line_counter(&mut self) -> LineCounter<'_> {
+        LineCounter {
+            scanner: Scanner::new(&mut self.histogram),
+            duplicates: self.duplicates.as_mut(),
+        }
     }
 }
 
-/// One string of any length, read in pieces with constant memory.
+/// One string of any length, read in chunks with constant memory.
 #[derive(Default)]
-pub struct Pieces {
+pub struct ChunkedText {
     shape: Shape,
     hasher: Xxh3Default,
     start: Vec<u32>,
 }
 
-impl Pieces {
+impl ChunkedText {
     /// Beyond this, a sum of sizes could overflow. No machine holds such a string.
     const MAX_LENGTH: u64 = 1 << 40;
 
@@ -88,16 +91,16 @@ impl Pieces {
     }
 
     /// Python's `text * times`, for the same `times` on every string of a survey.
-    pub fn repeat(self, times: usize) -> Result<Pieces, Error> {
+    pub fn repeat(self, times: usize) -> Result<ChunkedText, Error> {
         let Shape { length, utf8_size, widest } = self.shape;
-        if length.saturating_mul(times as u64) > Pieces::MAX_LENGTH {
-            let limit = commas(Pieces::MAX_LENGTH);
+        if length.saturating_mul(times as u64) > ChunkedText::MAX_LENGTH {
+            let limit = commas(ChunkedText::MAX_LENGTH);
             return Err(Error::Input(format!(
                 "a summary supports strings of up to {limit} characters"
             )));
         }
         if times == 0 {
-            return Ok(Pieces::default());
+            return Ok(ChunkedText::default());
         }
         let shape =
             Shape { length: length * times as u64, utf8_size: utf8_size * times as u64, widest };
@@ -107,19 +110,19 @@ impl Pieces {
             .copied()
             .cycle()
             .take(shape.length.min(PREVIEW_LENGTH as u64) as usize);
-        Ok(Pieces { shape, start: start.collect(), ..self })
+        Ok(ChunkedText { shape, start: start.collect(), ..self })
     }
 }
 
 /// Adds lines quickly. The counts are complete only after it is dropped.
-pub struct Feed<'a> {
+pub struct LineCounter<'a> {
     scanner: Scanner<'a>,
     duplicates: Option<&'a mut Duplicates>,
 }
 
-impl Feed<'_> {
+impl LineCounter<'_> {
     /// One or more lines of UTF-8, each ending in LF. All but the first fit in one `CHUNK`.
-    pub fn lines(&mut self, run: &[u8]) {
+    pub fn add_lines(&mut self, run: &[u8]) {
         self.scanner.count(Level::new(), run);
         if let Some(duplicates) = &mut self.duplicates {
             duplicates.add_lines(run);

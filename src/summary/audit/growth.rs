@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::steps::{StepId, StepKind};
-use super::totals::{Figures, StoredStep, Totals};
+use super::totals::{StoredStep, StoredTally, Totals};
 
-/// A tally in which any figure may be negative.
+/// The difference between two tallies.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-pub struct Amounts {
+pub struct TallyChange {
     pub strings: i64,
     pub getsizeof: i64,
     pub utf8_caches: i64,
@@ -25,9 +25,9 @@ pub struct Amounts {
 #[derive(Serialize, JsonSchema)]
 pub struct Growth {
     #[serde(flatten)]
-    pub all: Amounts,
+    pub all: TallyChange,
     /// Only the paths whose count or size changed.
-    pub by_path: BTreeMap<String, Amounts>,
+    pub by_path: BTreeMap<String, TallyChange>,
     /// By path, the change in the bytes of text that is not held as str objects.
     pub unseen: BTreeMap<String, i64>,
     /// The change in the number of interned strings that are never freed.
@@ -37,13 +37,13 @@ pub struct Growth {
 impl Growth {
     pub fn between(before: &Totals, after: &Totals) -> Growth {
         let comparison = Comparison { before, after };
-        let mut all = Amounts::default();
-        let mut by_path: BTreeMap<String, Amounts> = BTreeMap::new();
+        let mut all = TallyChange::default();
+        let mut by_path: BTreeMap<String, TallyChange> = BTreeMap::new();
         let mut unseen: BTreeMap<String, i64> = BTreeMap::new();
         for (own, other, sign) in [(before, after, -1), (after, before, 1)] {
-            for (path, figures) in comparison.aligned_paths(own, other) {
-                all.add(figures, sign);
-                by_path.entry(text_of(&path)).or_default().add(figures, sign);
+            for (path, tally) in comparison.aligned_paths(own, other) {
+                all.add(tally, sign);
+                by_path.entry(text_of(&path)).or_default().add(tally, sign);
             }
             for (path, nbytes) in &own.unseen {
                 *unseen.entry(text_of(&comparison.resolve(path))).or_default() +=
@@ -98,7 +98,7 @@ impl<'a> Comparison<'a> {
         &self,
         own: &'a Totals,
         other: &Totals,
-    ) -> Vec<(ResolvedPath<'a>, &'a Figures)> {
+    ) -> Vec<(ResolvedPath<'a>, &'a StoredTally)> {
         let others: BTreeSet<_> =
             other.strings.iter().map(|(path, _)| self.resolve(path)).collect();
         let has_wildcard = |path: &&ResolvedPath| path.iter().any(|step| step.kind.is_wildcard());
@@ -114,7 +114,7 @@ impl<'a> Comparison<'a> {
                 .cloned()
                 .unwrap_or(path)
         };
-        own.strings.iter().map(|(path, figures)| (align(self.resolve(path)), figures)).collect()
+        own.strings.iter().map(|(path, tally)| (align(self.resolve(path)), tally)).collect()
     }
 }
 
@@ -131,9 +131,9 @@ fn text_of(path: &[ResolvedStep]) -> String {
     path.iter().map(|step| step.text).collect()
 }
 
-impl Amounts {
+impl TallyChange {
     /// With a `sign` of -1, this subtracts. The last sample added is kept.
-    fn add(&mut self, Figures(numbers, sample): &Figures, sign: i64) {
+    fn add(&mut self, StoredTally(numbers, sample): &StoredTally, sign: i64) {
         let [strings, getsizeof, utf8_caches, wstr_caches, copies, bytes_saving] =
             numbers.map(|number| sign * number as i64);
         self.strings += strings;

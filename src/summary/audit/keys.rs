@@ -84,7 +84,7 @@ impl Keys {
             self.further_keys.insert((address, key.number))
         };
         if is_new {
-            key.tally.values.absorb(tally);
+            key.tally.values.merge(tally);
         }
     }
 

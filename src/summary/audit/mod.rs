@@ -205,7 +205,7 @@ impl Audit {
         }
         if occurrence != Occurrence::Counted {
             self.survey.histogram.add(shape);
-            self.total.absorb(tally);
+            self.total.merge(tally);
             self.instance_dicts += s.instance.map_or(0, |it| it.dict);
             self.paths.add(path, tally, s.text, self.overheads.empty_bytes + shape.utf8_size);
             if s.is_malformed(shape) {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 use serde::Deserialize;
 
-use super::steps::Step;
+use super::steps::PathStep;
 use super::{Malformed, PathTally, Tally};
 use crate::text::{preview, surrogate_utf8};
 
@@ -18,13 +18,13 @@ const OTHER_PATHS: &str = "(other paths)";
 #[derive(Deserialize)]
 pub struct PathNode {
     parent: Option<PathId>,
-    step: Step,
+    step: PathStep,
     holder: Holder,
 }
 
 /// The steps from the root to some strings.
 pub struct Path<'a> {
-    pub steps: Vec<&'a Step>,
+    pub steps: Vec<&'a PathStep>,
     holder: &'a Holder,
 }
 
@@ -55,7 +55,7 @@ pub struct PathId(pub usize);
 
 /// The strings at the end of one path.
 #[derive(Clone, Default)]
-pub struct Counted {
+pub struct PathCounts {
     pub found: PathTally,
     /// How many of its strings equal no string counted earlier.
     pub originals: u64,
@@ -71,13 +71,13 @@ pub struct Counted {
 pub struct Entry {
     pub path: String,
     pub holder: Holder,
-    pub counted: Counted,
+    pub counted: PathCounts,
 }
 
 #[derive(Default)]
 pub struct Paths {
     /// Indexed by `PathId`. It ends at the last path that has strings.
-    pub counted: Vec<Counted>,
+    pub counted: Vec<PathCounts>,
 }
 
 impl Paths {
@@ -86,7 +86,7 @@ impl Paths {
         if counted.found.tally.strings == 0 {
             counted.found.sample = Some(sample(text));
         }
-        counted.found.tally.absorb(tally);
+        counted.found.tally.merge(tally);
         counted.as_bytes += as_bytes;
         counted.originals += u64::from(tally.copies == 0);
     }
@@ -125,7 +125,7 @@ impl Paths {
             let text = path.text();
             let holder = path.holder.clone();
             if let Some(index) = indexes.get(&text) {
-                entries[*index].absorb(holder, counted);
+                entries[*index].merge(holder, counted);
             } else {
                 indexes.insert(text.clone(), entries.len());
                 entries.push(Entry { path: text, holder, counted: counted.clone() });
@@ -135,9 +135,9 @@ impl Paths {
         entries
     }
 
-    fn at(&mut self, PathId(index): PathId) -> &mut Counted {
+    fn at(&mut self, PathId(index): PathId) -> &mut PathCounts {
         if index >= self.counted.len() {
-            self.counted.resize_with(index + 1, Counted::default);
+            self.counted.resize_with(index + 1, PathCounts::default);
         }
         &mut self.counted[index]
     }
@@ -164,10 +164,10 @@ impl<'a> Path<'a> {
 }
 
 impl Entry {
-    fn absorb(&mut self, holder: Holder, more: &Counted) {
+    fn merge(&mut self, holder: Holder, more: &PathCounts) {
         self.holder.library = self.holder.library.take().or(holder.library);
         let counted = &mut self.counted;
-        counted.found.tally.absorb(more.found.tally);
+        counted.found.tally.merge(more.found.tally);
         counted.found.last_sample.clone_from(&more.found.last_sample);
         counted.originals += more.originals;
         counted.first_copies += more.first_copies;
@@ -183,7 +183,7 @@ pub fn listed(entries: &[Entry]) -> BTreeMap<String, PathTally> {
         if rank < LISTED_PATHS {
             listed.insert(path.clone(), counted.found.clone());
         } else {
-            listed.entry(OTHER_PATHS.into()).or_default().tally.absorb(counted.found.tally);
+            listed.entry(OTHER_PATHS.into()).or_default().tally.merge(counted.found.tally);
         }
     }
     listed

@@ -137,7 +137,7 @@ impl Skipped<PathId> {
 }
 
 impl Tally {
-    pub(super) fn absorb(&mut self, more: Tally) {
+    pub(super) fn merge(&mut self, more: Tally) {
         self.strings += more.strings;
         self.getsizeof += more.getsizeof;
         self.utf8_caches += more.utf8_caches;

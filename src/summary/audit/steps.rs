@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// One step of a path. `_search/redaction.py` has already removed any name that must not be shown.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Step {
+pub struct PathStep {
     pub id: StepId,
     pub kind: StepKind,
     /// How the step is written in a path, such as `['city']`, or `[*]` if its key is hidden.

@@ -123,7 +123,7 @@ class Path:
         return self.children.get(source) or self._child(Step(source), FIXED)
 
     def class_group(self, class_name: str) -> Path:
-        """The path for the instances of a class at any depth below. The limits apply from there anew."""
+        """The path for the instances of a class at any depth below. The limits restart there."""
         ellipsis = self._ellipsis_after()
         if class_name not in ellipsis.children:
             ellipsis.children[class_name] = Path(self.tree, named_step(class_name), FIXED, ellipsis)

@@ -214,7 +214,7 @@ class SideEffects(Case):
         for look in (audit, lambda rows: audit()):
             self.assertLess(memory_of(functools.partial(load, look)) - untouched, 100_000)
 
-    def test_a_bill_holds_none_of_the_strings(self):
+    def test_a_report_holds_none_of_the_strings(self):
         key, value = texts(2)
         report, reached = audit([{key: value}]), {}
         pending = [report, report - audit(None)]

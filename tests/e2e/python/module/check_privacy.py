@@ -86,7 +86,7 @@ class Secrets(Case):
         app.repeated = [secret("repeated") for _ in range(20_000)]
         app.holder = types.SimpleNamespace(**{secret("attribute"): new("value")})
 
-    def test_no_secret_shows_in_a_bill_or_a_difference(self):
+    def test_no_secret_shows_in_a_report_or_a_difference(self):
         before = audit()
         self.plant()
         report = audit()
