@@ -127,7 +127,7 @@ impl Recipe {
             Ok(()) => None,
         };
         if let Some(s) = &name
-            && s.get().meta.may_be_interpreters
+            && s.get().meta.may_be_preinterned
         {
             s.edit().forget_ownership();
         }
@@ -194,12 +194,12 @@ impl Inspection {
 
     /// False if CPython raises, or if the string breaks one of its invariants.
     pub fn is_ok(&self) -> bool {
-        self.sound().is_some() && self.verdict().is_none_or(|it| it.differences.is_empty())
+        self.valid_object().is_some() && self.verdict().is_none_or(|it| it.differences.is_empty())
     }
 
     /// The text, read back from the bytes. It is `None` if the characters are unwritten.
     pub fn text(&self) -> Option<Text> {
-        Text::from_code_points(self.sound()?.text()?.points().collect()).ok()
+        Text::from_code_points(self.valid_object()?.text()?.points().collect()).ok()
     }
 
     /// The blocks of memory, with the object first.
@@ -308,13 +308,13 @@ impl Inspection {
     }
 
     /// The result, unless it breaks an invariant.
-    pub(crate) fn sound(&self) -> Option<&PyObject> {
+    pub(crate) fn valid_object(&self) -> Option<&PyObject> {
         if self.has_faults() { None } else { self.result() }
     }
 
     /// The result, unless it breaks an invariant or was freed.
     pub(crate) fn living(&self) -> Option<&PyObject> {
-        self.sound().filter(|_| !self.was_freed())
+        self.valid_object().filter(|_| !self.was_freed())
     }
 
     pub(crate) fn has_faults(&self) -> bool {

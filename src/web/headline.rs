@@ -79,12 +79,12 @@ fn are_unequal_lookalikes(example: &Example) -> bool {
 }
 
 fn header(inspection: &Inspection) -> Option<u64> {
-    Some(Layout::of(&inspection.target()).size_of(inspection.sound()?.structure) as u64)
+    Some(Layout::of(&inspection.target()).size_of(inspection.valid_object()?.structure) as u64)
 }
 
 /// Returns `None` for a static string.
 fn block(inspection: &Inspection) -> Option<Allocation> {
-    Some(BlockPlacement::of(inspection.sound()?)?.allocation)
+    Some(BlockPlacement::of(inspection.valid_object()?)?.allocation)
 }
 
 /// Measures each string on each target.

@@ -10,13 +10,13 @@ pub struct Metadata {
     pub is_singleton: bool,
     /// A new interpreter may have interned this text already, and would then return that object
     /// instead.
-    pub may_be_interpreters: bool,
+    pub may_be_preinterned: bool,
     /// The object is in the interpreter's executable, and not on the heap.
     pub is_static: bool,
     /// The object's block was returned to the allocator.
     pub is_freed: bool,
     /// The sizes that the object had, if freeing it overwrote its fields.
-    pub wiped: Option<Sizes>,
+    pub sizes_before_free: Option<Sizes>,
     /// The characters from this index on were never written. They hold a debug build's fill byte,
     /// or old data.
     pub unwritten_from: Option<usize>,

@@ -109,7 +109,7 @@ impl PyObject {
     }
 
     pub fn length(&self) -> usize {
-        if let Some(sizes) = &self.meta.wiped {
+        if let Some(sizes) = &self.meta.sizes_before_free {
             return (sizes.data / sizes.terminator.max(1)) as usize;
         }
         self.count(if self.is_bytes() { Field::Size } else { Field::Length }) as usize
@@ -118,7 +118,7 @@ impl PyObject {
     pub fn kind(&self) -> usize {
         if self.is_bytes() {
             1
-        } else if self.meta.wiped.is_some() {
+        } else if self.meta.sizes_before_free.is_some() {
             self.char_size
         } else {
             self.count(Field::Kind) as usize
@@ -141,7 +141,7 @@ impl PyObject {
     }
 
     pub fn is_ready(&self) -> bool {
-        self.meta.wiped.is_some() || self.get(Field::Ready) != Some(0)
+        self.meta.sizes_before_free.is_some() || self.get(Field::Ready) != Some(0)
     }
 
     /// CPython's own test. It tolerates a count that an old extension has changed a little.
@@ -172,7 +172,7 @@ impl PyObject {
 
     /// The block that a pointer points into.
     pub fn destination(&self, pointer: Field) -> Option<BlockName> {
-        if !self.is_set(pointer) || self.meta.wiped.is_some() {
+        if !self.is_set(pointer) || self.meta.sizes_before_free.is_some() {
             return None;
         }
         if self.shares_data(pointer) {
@@ -243,7 +243,7 @@ impl PyObject {
     }
 
     /// The index and code point of the first character that needs the string's class.
-    pub fn decides(&self) -> Option<(usize, u32)> {
+    pub fn first_widest(&self) -> Option<(usize, u32)> {
         Class::of(self.max_point()?).first_among(self.points())
     }
 

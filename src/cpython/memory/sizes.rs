@@ -39,7 +39,7 @@ pub struct Sizes {
 impl Sizes {
     /// Computed from the fields, as CPython does, so only the header is needed.
     pub fn of(s: &PyObject) -> Sizes {
-        if let Some(sizes) = s.meta.wiped {
+        if let Some(sizes) = s.meta.sizes_before_free {
             return sizes;
         }
         let target = &s.target;

@@ -12,7 +12,7 @@ impl CPython<'_> {
             return DeallocOutcome::Immortal;
         } else if s.meta.is_singleton {
             return DeallocOutcome::Singleton;
-        } else if s.meta.may_be_interpreters {
+        } else if s.meta.may_be_preinterned {
             return DeallocOutcome::Unknown;
         } else if name.count() > 1 {
             return DeallocOutcome::HeldByCode;
@@ -29,9 +29,9 @@ impl CPython<'_> {
 
         let allocator = placement.allocation.allocator;
         if allocator == Allocator::Malloc {
-            wipe(&mut s, sizes, None);
+            overwrite(&mut s, sizes, None);
         } else if self.target.is_debug() {
-            wipe(&mut s, sizes, Some(self.target.rules.debug_freed_filler));
+            overwrite(&mut s, sizes, Some(self.target.rules.debug_freed_filler));
         }
         // If the object starts its block, its first word now links to the next free block.
         let linked_words = match (allocator, self.target.is_debug()) {
@@ -54,12 +54,12 @@ impl CPython<'_> {
 }
 
 /// Overwrites the whole object with `filler`. Without one, all its bytes become unknown.
-fn wipe(s: &mut PyObject, sizes: Sizes, filler: Option<u8>) {
+fn overwrite(s: &mut PyObject, sizes: Sizes, filler: Option<u8>) {
     let size = s.head().size();
     s.fill_bytes(filler.unwrap_or(0));
     if filler.is_none() {
         s.forget_bytes(0..size);
     }
     s.meta.unwritten_from = Some(0);
-    s.meta.wiped = Some(sizes);
+    s.meta.sizes_before_free = Some(sizes);
 }

@@ -20,7 +20,7 @@ impl CPython<'_> {
                 is_free_threaded: self.target.rules.free_threaded,
                 has_new_prompt: false,
             };
-            s.meta.may_be_interpreters = startup.may_have(&String::from_utf8_lossy(s.data()));
+            s.meta.may_be_preinterned = startup.may_have(&String::from_utf8_lossy(s.data()));
         }
     }
 

@@ -135,7 +135,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.converts_before_format_spec = true;
         rules.generated_names_ignore_case = true;
         rules.last_del_clears = false;
-        rules.del_keeps_room = true;
+        rules.del_keeps_capacity = true;
     }),
     (14, 0, |rules| {
         rules.unicode = Unicode::new(16, 0);
@@ -163,7 +163,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.percent_errors_say_more = true;
         rules.slice_error_omits_none = true;
         rules.small_lists_never_shrink = true;
-        rules.del_keeps_room = false;
+        rules.del_keeps_capacity = false;
         rules.inlines_list_of_generator = true;
         rules.aligns_state = true;
         rules.aligns_object = true;
@@ -257,7 +257,7 @@ const PEP_393: Rules = Rules {
     split_guesses_its_pieces: false,
     last_pop_clears: false,
     last_del_clears: true,
-    del_keeps_room: false,
+    del_keeps_capacity: false,
     tuples_cache_hash: false,
     knows_list_room: true,
     resize_may_keep_utf8: false,
@@ -448,7 +448,7 @@ pub(crate) struct Rules {
     /// `del` of a list's only item frees its array.
     pub last_del_clears: bool,
     /// `del items[i]` never shrinks the array.
-    pub del_keeps_room: bool,
+    pub del_keeps_capacity: bool,
     /// A tuple has a field for its hash.
     pub tuples_cache_hash: bool,
     /// False for a patch release of 3.10 that is named, since one of them changed how lists grow.

@@ -22,7 +22,7 @@ impl Facts {
             structure: s.structure,
             kind: s.kind(),
             widest: s.widest(),
-            decides: s.decides(),
+            decides: s.first_widest(),
             utf8: s.text().and_then(|text| utf8_size(text.points())),
             sizes: Sizes::of(s),
         }

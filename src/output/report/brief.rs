@@ -258,7 +258,7 @@ pub fn why(s: &PyObject) -> String {
     } else if s.length() == 0 {
         return "Even the empty string has a header and a terminator.".into();
     }
-    let Some(widest) = s.decides().map(|(_, point)| glyph(point)) else {
+    let Some(widest) = s.first_widest().map(|(_, point)| glyph(point)) else {
         return "Every character is ASCII, so each takes 1 byte.".into();
     };
     let longer = s.header_size() - s.layout.size_of(Struct::Ascii);

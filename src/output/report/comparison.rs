@@ -374,13 +374,13 @@ fn label_data(bar: &mut ScaleBar, text: &str) {
 fn lifetime(inspection: &Inspection) -> Option<Lifetime> {
     let s = inspection.result()?;
     if !inspection.effects().iter().any(|effect| effect.step == Step::Intern)
-        || !s.is_set(Field::Interned) && !s.meta.may_be_interpreters
+        || !s.is_set(Field::Interned) && !s.meta.may_be_preinterned
     {
         return None;
     }
     Some(if s.is_immortal() {
         Lifetime::Immortal
-    } else if s.meta.may_be_interpreters && s.target.rules.immortality != Immortality::None {
+    } else if s.meta.may_be_preinterned && s.target.rules.immortality != Immortality::None {
         Lifetime::Unknown
     } else {
         Lifetime::Mortal

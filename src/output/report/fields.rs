@@ -61,7 +61,7 @@ impl Reading {
         let value = s.read(slot);
         let is_count = matches!(field, Field::Refcnt | Field::RefLocal);
         let shown = match value {
-            Ok(_) if !field.is_one_number() || s.meta.wiped.is_some() => String::new(),
+            Ok(_) if !field.is_one_number() || s.meta.sizes_before_free.is_some() => String::new(),
             Ok(0) if field.is_address() && field != Field::Tid => "NULL".into(),
             Ok(address @ 1..) if field.is_address() => format!("{address:#x}"),
             Ok(link @ 1..) if s.is_under_link(slot) => format!("{link:#x}"),
@@ -84,8 +84,8 @@ fn class_of_text(s: &PyObject) -> Option<Class> {
 fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
     use Field::*;
     let words = match (slot.field, value) {
-        (_, Ok(_)) if s.meta.wiped.is_some() => "fill pattern",
-        (_, Err(_)) if s.meta.wiped.is_some() => "unknown once freed",
+        (_, Ok(_)) if s.meta.sizes_before_free.is_some() => "fill pattern",
+        (_, Err(_)) if s.meta.sizes_before_free.is_some() => "unknown once freed",
         (Padding, _) => {
             let next = s.layout.members(s.structure).find(|next| next.bits.start == slot.bits.end);
             return format!("aligns {}", next.map_or("what follows", |next| next.field.name()));

@@ -12,7 +12,7 @@ use crate::output::view::{Part, View};
 use crate::text::words::{and, count};
 
 pub fn page(inspection: &Inspection, part: Part, view: &View) -> Option<Page<'static>> {
-    let s = inspection.sound()?;
+    let s = inspection.valid_object()?;
     let is_in_state = |field| s.layout.state_bits.iter().any(|slot| slot.field == field);
     let subject = match part {
         Part::Header => format!("Why {} bytes: the header", s.header_size()),

@@ -18,7 +18,7 @@ const MAX_BIT_EXAMPLES_ON_SLIDE: usize = 2;
 
 /// The page of `--forms`. `None` if there is no text to show.
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
-    let s = inspection.sound()?;
+    let s = inspection.valid_object()?;
     let forms = Forms::of(s)?;
     let mut page = vec![Element::Title(map::title(inspection, view))];
     let bits = bits::bits(s.points(), view.limit(MAX_BIT_EXAMPLES, MAX_BIT_EXAMPLES_ON_SLIDE));

@@ -76,7 +76,9 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
 
 /// The object, unless it was freed and none of its bytes can be known.
 fn mapped(inspection: &Inspection) -> Option<&PyObject> {
-    inspection.result().filter(|s| s.meta.wiped.is_none() || s.head().known().any(|mask| mask != 0))
+    inspection
+        .result()
+        .filter(|s| s.meta.sizes_before_free.is_none() || s.head().known().any(|mask| mask != 0))
 }
 
 /// The map. A slide that has no space for it gets a scale diagram of the same parts.

@@ -29,7 +29,7 @@ pub fn headline(s: &PyObject) -> String {
         _ => "non-compact",
     };
     let form = format!("A {name} string, {} per character", count(s.kind(), "byte"));
-    let widest = s.decides().map(|(index, point)| {
+    let widest = s.first_widest().map(|(index, point)| {
         let class = s.class();
         let others = s.points().filter(|point| Class::of(*point) == class).count() - 1;
         let others = if others > 0 {
@@ -62,7 +62,7 @@ pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'s
             "It is a singleton: chr, indexing and decoding return this one shared object.".into(),
         );
     }
-    if s.meta.may_be_interpreters {
+    if s.meta.may_be_preinterned {
         lines.push(
             "The interpreter may have this text interned already, with its own refcount and caches."
                 .into(),
@@ -234,7 +234,7 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
 
 /// The extra bytes that the widest character causes, compared with ASCII text of the same length.
 fn widening(s: &PyObject) -> Option<String> {
-    let (_, point) = s.decides()?;
+    let (_, point) = s.first_widest()?;
     let widest = glyph(point);
     let length = s.length() as u64;
     let size = |class: Class| match s.structure {

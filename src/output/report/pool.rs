@@ -15,7 +15,7 @@ use crate::output::view::View;
 use crate::text::words::{and, commas, count};
 
 pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
-    let s = inspection.sound()?;
+    let s = inspection.valid_object()?;
     let mut page =
         vec![Element::Title(format!("{}: where it is stored", map::title(inspection, view)))];
     let Some(placement) = BlockPlacement::of(s) else {

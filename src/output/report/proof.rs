@@ -149,7 +149,7 @@ pub fn diagnosis(inspection: &Inspection) -> Page<'static> {
 
 /// What was assumed about a valid dump, and what its hash shows.
 pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String> {
-    let Some(s) = inspection.sound() else { return Vec::new() };
+    let Some(s) = inspection.valid_object() else { return Vec::new() };
     let class = s
         .is_subclass()
         .then(|| "The sizes assume that it is an instance of class S(str): pass.".into());

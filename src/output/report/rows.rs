@@ -230,7 +230,7 @@ pub fn rows<'a>(
 /// The rows of the text and its terminator alone, folded if there are more than `limit` characters.
 pub fn characters(s: &PyObject, limit: usize) -> impl Iterator<Item = Row> {
     s.text_buffer().into_iter().flat_map(move |buffer| {
-        Mapper { s }.buffer(buffer, limit, s.decides().map(|(index, _)| index))
+        Mapper { s }.buffer(buffer, limit, s.first_widest().map(|(index, _)| index))
     })
 }
 
@@ -378,7 +378,7 @@ impl<'a> Mapper<'a> {
         let terminator = Row {
             c_type,
             term: "terminator",
-            phrase: if self.s.meta.wiped.is_some() {
+            phrase: if self.s.meta.sizes_before_free.is_some() {
                 "no longer a terminator"
             } else if is_overwritten {
                 "not zero, but it must be"
@@ -401,7 +401,9 @@ impl<'a> Mapper<'a> {
         let is_written = self.s.meta.unwritten_from.is_none_or(|first| index < first);
         let point = character.point.filter(|_| is_written);
         let (value, meaning) = match point {
-            None if self.s.meta.wiped.is_some() => (String::new(), "no longer a character".into()),
+            None if self.s.meta.sizes_before_free.is_some() => {
+                (String::new(), "no longer a character".into())
+            }
             None => (String::new(), "not written yet".into()),
             Some(byte) if buffer.is_bytes => (byte.to_string(), byte_meaning(self.s, index, byte)),
             Some(point @ ..=MAX_CODE_POINT) => {

@@ -213,7 +213,7 @@ fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: &View) -> Map<'a
         repr,
         length: s
             .get(layout::Field::Length)
-            .filter(|_| s.meta.wiped.is_none())
+            .filter(|_| s.meta.sizes_before_free.is_none())
             .unwrap_or(if s.is_bytes() { 0 } else { s.length() as i128 })
             .into(),
         kind: s.kind(),

@@ -37,7 +37,7 @@ struct RealPool {
 }
 
 pub fn of(inspection: &Inspection) -> Option<Pool> {
-    let s = inspection.sound()?;
+    let s = inspection.valid_object()?;
     let placement = BlockPlacement::of(s);
     let pool = placement.and_then(|it| it.pool(&s.target));
     let pool = pool.as_ref();

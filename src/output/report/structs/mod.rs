@@ -31,7 +31,7 @@ impl StructSample {
         Some(StructSample {
             target: inspection.target,
             subject,
-            structure: inspection.sound()?.structure,
+            structure: inspection.valid_object()?.structure,
         })
     }
 }

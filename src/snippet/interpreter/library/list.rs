@@ -204,7 +204,7 @@ pub fn remove_at(vm: &mut Vm, list: &Sequence, index: usize, removal: Removal) -
     let length = list.get().len();
     vm.list_resized(list, |array, rules| {
         Some(match removal {
-            Removal::Del if rules.del_keeps_room => Array { length, ..array },
+            Removal::Del if rules.del_keeps_capacity => Array { length, ..array },
             Removal::Del if !rules.last_del_clears => array.resized(length, rules),
             Removal::Pop if !rules.last_pop_clears => array.resized(length, rules),
             _ => array.spliced(length, rules),
@@ -241,7 +241,9 @@ impl Growth {
     fn apply(self, array: Array, added: usize, rules: &Rules) -> Option<Array> {
         match self {
             Growth::AtOnce => Some(array.extended(added, rules)),
-            Growth::ByLengthHint(expected) => Some(array.extended_by_guess(expected, added, rules)),
+            Growth::ByLengthHint(expected) => {
+                Some(array.extended_by_length_hint(expected, added, rules))
+            }
             Growth::Unknown => None,
         }
     }

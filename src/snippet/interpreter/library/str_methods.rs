@@ -194,7 +194,7 @@ fn list_of_substrings(
             vm.str_from(&text[piece])?
         });
     }
-    vm.new_list_in(Array::with_room(items.len().min(capacity), capacity), items)
+    vm.new_list_in(Array::with_capacity(items.len().min(capacity), capacity), items)
 }
 
 fn splitlines(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

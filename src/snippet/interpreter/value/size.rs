@@ -43,7 +43,7 @@ impl SizeParts {
             }
             Value::List(items) if rules.knows_list_room => {
                 let array = items.array.get().filter(|array| array.length == items.get().len())?;
-                let spare = word * (array.room - array.length) as u64;
+                let spare = word * (array.capacity - array.length) as u64;
                 SizeParts {
                     gc_header,
                     spare,
