@@ -13,8 +13,8 @@ use crate::text::{Class, cell_label, describe, glyph, preview};
 
 /// A buffer shows its characters only if it has at most this many.
 const MAX_CELLS: usize = 24;
-/// The input is drawn only if it has at most this many characters.
-const MAX_INPUT_CHARACTERS: usize = 12;
+/// The number of characters that are drawn of the input.
+const MAX_INPUT_CHARACTERS: usize = 8;
 
 /// What has happened to a writer's buffers so far.
 #[derive(Clone, Default, PartialEq)]
@@ -140,26 +140,20 @@ impl BufferHistory {
         }
     }
 
-    /// The decoder's input, with the bytes of each character. `None` if it is too long.
+    /// The start of the decoder's input, with the bytes of each character. `None` if the buffers
+    /// are not the decoder's.
     pub fn input(&self) -> Option<BoxRow> {
-        let points =
-            self.start.get(..self.written).filter(|it| it.len() <= MAX_INPUT_CHARACTERS)?;
-        let characters: Vec<char> = points.iter().copied().filter_map(char::from_u32).collect();
-        let tile = |c: &char| {
-            let bytes = spaced_hex(c.to_string().as_bytes());
-            let note = format!(
-                "{} takes {} in UTF-8.",
-                describe(u32::from(*c)),
-                count(c.len_utf8(), "byte")
-            );
-            LabelledBox::new(Role::Cache, cell_label(u32::from(*c)), bytes, note)
+        let BufferAction::AllocatedForUtf8 { size, .. } = self.changes.first()?.action else {
+            return None;
         };
-        let size: usize = characters.iter().map(|c| c.len_utf8()).sum();
-        (size > 0).then(|| BoxRow {
-            subject: format!("The input is {} of UTF-8", count(size, "byte")),
-            tiles: characters.iter().map(tile).collect(),
-            ..BoxRow::default()
-        })
+        let shown = self.start.iter().take(MAX_INPUT_CHARACTERS).copied();
+        let mut tiles: Vec<_> = shown.filter_map(char::from_u32).map(utf8_tile).collect();
+        if self.written > tiles.len() {
+            let note = count(self.written - tiles.len(), "more character");
+            tiles.push(LabelledBox::new(Role::Padding, "…".into(), String::new(), note));
+        }
+        let subject = format!("The input is {} of UTF-8", count(size, "byte"));
+        (!tiles.is_empty()).then(|| BoxRow { subject, tiles, ..BoxRow::default() })
     }
 
     fn segments(&self, change: &BufferChange, written: usize) -> Vec<Segment> {
@@ -186,6 +180,12 @@ impl BufferHistory {
         ];
         segments.into_iter().filter(|segment| segment.size > 0).collect()
     }
+}
+
+fn utf8_tile(c: char) -> LabelledBox {
+    let point = u32::from(c);
+    let note = format!("{} takes {} in UTF-8.", describe(point), count(c.len_utf8(), "byte"));
+    LabelledBox::new(Role::Cache, cell_label(point), spaced_hex(c.to_string().as_bytes()), note)
 }
 
 /// Why a buffer is allocated or resized.

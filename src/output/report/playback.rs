@@ -4,7 +4,7 @@ use super::buffers::{self, BufferHistory};
 use super::chart::Path;
 use super::diagrams::{Flowchart, ScaleDiagram};
 use super::narration::StepText;
-use super::{Card, Element, ListingLine, Map, Page, map, narration, snippet};
+use super::{BoxRow, Card, Element, ListingLine, Map, Page, map, narration, snippet};
 use crate::Error;
 use crate::cpython::memory::PyObject;
 use crate::cpython::{Event, TracedEvent};
@@ -27,6 +27,8 @@ pub struct PlaybackFrame {
     pub(super) chart: Option<Flowchart>,
     /// Shown instead of the rows while a writer builds the string.
     pub(super) buffers: Option<ScaleDiagram>,
+    /// Shown while the decoder scans its input, before it has a buffer.
+    pub(super) input: Option<BoxRow>,
     /// Where in `PyUnicode_New` it is, if no chart shows that.
     pub place: Option<String>,
     /// The memory that is allocated at this step.
@@ -85,6 +87,9 @@ pub fn playback_frames(inspection: &Inspection, view: &View) -> Vec<PlaybackFram
         build.recipe.follow(target, &mut listener).ok();
     }
     buffers::use_one_scale(steps.iter_mut().filter_map(|step| step.buffers.as_mut()).collect());
+    for step in steps.iter_mut().take_while(|step| step.chart.is_none() && step.buffers.is_none()) {
+        step.input = history.input();
+    }
     steps
 }
 
@@ -96,6 +101,9 @@ impl PlaybackFrame {
         }
         if let Some(buffers) = &self.buffers {
             return vec![Element::ScaleDiagram(buffers.clone())];
+        }
+        if let Some(input) = &self.input {
+            return vec![Element::BoxRow(input.clone())];
         }
         let map = (!self.rows.is_empty())
             .then(|| Element::Map(Map::of_rows(self.rows.clone(), self.word)));

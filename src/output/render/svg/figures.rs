@@ -1,6 +1,6 @@
 //! Rows of boxes, and a snippet's code, at any font size.
 
-use super::{Font, MUTED, Svg, fill, role_style};
+use super::{CODE_BACKGROUND, Font, MUTED, Svg, fill, role_style};
 use crate::output::report::{BoxRow, LabelledBox, ListingLine};
 
 impl Svg {
@@ -89,7 +89,7 @@ impl Svg {
             let background = match (line.is_marked, line.is_output) {
                 (true, _) => "#fff3c4",
                 (false, true) => "#fff",
-                (false, false) => "#f3f5f8",
+                (false, false) => CODE_BACKGROUND,
             };
             let place = [left, self.y, right - left, line_height * parts.len() as f64];
             self.rectangle(place, background, "none", 0.0);

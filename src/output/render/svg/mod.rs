@@ -28,6 +28,7 @@ const WIDTH: f64 = 840.0;
 const MARGIN: f64 = 28.0;
 const TEXT_COLOUR: &str = "#1b1f24";
 const MUTED: &str = "#57606a";
+const CODE_BACKGROUND: &str = "#f3f5f8";
 const ALERT: &str = "#b3261e";
 
 pub struct Svg {
@@ -87,7 +88,10 @@ impl Svg {
                 self.paragraph(text, 0.0, bold);
                 self.y += 0.2 * self.em;
             }
-            Element::Text(text) => self.paragraph(text, 0.0, body),
+            Element::Text(text) => {
+                self.y += if self.is_dense { 0.0 } else { 0.2 * self.em };
+                self.paragraph(text, 0.0, body);
+            }
             Element::Alert(text) => self.paragraph(text, 0.0, Font { colour: ALERT, ..bold }),
             Element::Aside(text) | Element::Legend(text) => self.paragraph(text, 0.0, self.small()),
             Element::Hint(_) | Element::Map(_) => {}
@@ -109,16 +113,28 @@ impl Svg {
         }
     }
 
+    /// Source code on a shaded background, which extends a little beyond the span.
     fn code<'a>(&mut self, lines: impl IntoIterator<Item = &'a str>) {
-        let font = self.code_font();
-        let line_height = if self.is_dense { 1.15 } else { 1.3 };
-        self.y += 0.3 * self.em;
-        for line in lines {
-            self.y += (font.size * if line.is_empty() { 0.6 } else { line_height }).round();
-            self.text(self.span[0], self.y, line, font);
-            self.right = self.right.max(self.span[0] + font.width(line));
+        let lines: Vec<&str> = lines.into_iter().collect();
+        if lines.is_empty() {
+            return;
         }
-        self.y += 0.5 * self.em;
+        let (font, left) = (self.code_font(), self.span[0]);
+        let line_height = if self.is_dense { 1.15 } else { 1.3 };
+        let height = |line: &&str| font.size * if line.is_empty() { 0.6 } else { line_height };
+        let width = font.widest(&lines).max(self.span_width());
+        let padding = 0.35 * self.em;
+        self.y += padding;
+        let total: f64 = lines.iter().map(height).sum();
+        let place = [left - padding, self.y, width + 2.0 * padding, total + 2.0 * padding];
+        self.rectangle(place, CODE_BACKGROUND, "none", 0.0);
+        self.y += padding;
+        for line in &lines {
+            self.text(left, font.baseline(self.y + height(line) / 2.0), line, font);
+            self.y += height(line);
+        }
+        self.y += padding;
+        self.right = self.right.max(left + width);
     }
 
     fn title(&mut self, text: &str, font: Font) {

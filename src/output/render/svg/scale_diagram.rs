@@ -33,7 +33,7 @@ impl Svg {
         }
         let scale = self.span_width() / diagram.longest() as f64;
         for bar in &diagram.rows {
-            self.y += 0.3 * self.em;
+            self.y += if self.is_dense { 0.0 } else { 0.3 * self.em };
             self.paragraph(&bar.caption, 0.0, Font { size: self.em, ..Font::BOLD });
             self.y += 0.5 * self.em;
             self.scale_bar(bar, scale);
@@ -44,9 +44,12 @@ impl Svg {
         let segments = self.place_segments(bar, scale);
         let cell_fonts = segments.iter().filter_map(|it| it.cell_font);
         let cell_height = cell_fonts.map(|font| 1.35 * font.size).fold(0.0, f64::max);
-        let label_lines = segments.iter().map(|it| it.label.len()).max().unwrap_or(1);
-        let label_height = LINE_HEIGHT * self.small().size * label_lines as f64;
-        let height = (cell_height + label_height + 0.7 * self.em).max(2.0 * self.em);
+        let text_height = |placed: &PlacedSegment| {
+            let label_height = LINE_HEIGHT * self.small().size * placed.label.len() as f64;
+            self.label_offset(placed, cell_height) + label_height
+        };
+        let padding = if self.is_dense { 0.3 } else { 0.7 } * self.em;
+        let height = segments.iter().map(text_height).fold(1.3 * self.em, f64::max) + padding;
 
         for placed in &segments {
             self.segment(placed, height, cell_height);
@@ -97,8 +100,7 @@ impl Svg {
                 self.text(x + each / 2.0, baseline, cell, font);
             }
         }
-        let is_below_cells = placed.cell_font.is_some() || cell_height > 2.0 * self.em;
-        let middle = top + (height + if is_below_cells { cell_height } else { 0.0 }) / 2.0;
+        let middle = top + (height + self.label_offset(placed, cell_height)) / 2.0;
         let font = self.code_font().centred();
         for (index, line) in placed.label.iter().enumerate() {
             let lines_below = index as f64 - (placed.label.len() - 1) as f64 / 2.0;
@@ -106,14 +108,21 @@ impl Svg {
             self.text(left + placed.label_width / 2.0, baseline, line, font);
         }
         if segment.is_folded() {
-            self.fold_mark(left + width - (1.0 * self.em).min(width / 3.0), top, height);
+            self.fold_mark(left + width - self.em.min(width / 3.0), top, height);
         }
+    }
+
+    /// The height above a segment's label that is left for cells. In a bar with large cells, all
+    /// labels are on one line.
+    fn label_offset(&self, placed: &PlacedSegment, cell_height: f64) -> f64 {
+        if placed.cell_font.is_some() || cell_height > 2.0 * self.em { cell_height } else { 0.0 }
     }
 
     /// Writes each segment's note below it, or its size if it has no note that fits.
     fn sizes_and_notes(&mut self, segments: &[PlacedSegment]) {
         let font = self.small().centred();
         let top = self.y;
+        let mut previous_right = f64::NEG_INFINITY;
         for placed in segments {
             let note = &placed.segment.note;
             let available = placed.width - 0.5 * self.em;
@@ -122,9 +131,14 @@ impl Svg {
             } else {
                 vec![commas(placed.segment.size)]
             };
-            if font.widest(&lines) + 0.25 * font.size > placed.width {
+            // Two numbers that nearly touch would read as one.
+            let half = font.widest(&lines) / 2.0;
+            if 2.0 * half > placed.width
+                || placed.middle() - half < previous_right + 0.3 * font.size
+            {
                 continue;
             }
+            previous_right = placed.middle() + half;
             for (number, line) in (1..).zip(lines) {
                 let baseline = top + LINE_HEIGHT * font.size * f64::from(number);
                 self.text(placed.middle(), baseline, &line, font);
@@ -134,6 +148,7 @@ impl Svg {
     }
 
     /// Labels below the segments that are too narrow for them, each with a line to its segment.
+    /// If they do not fit side by side, they are listed in order.
     fn callouts(&mut self, segments: &[PlacedSegment]) {
         let font = self.code_font().centred();
         let segments: Vec<_> = segments
@@ -152,11 +167,12 @@ impl Svg {
             labels.iter().map(|lines| font.widest(lines) + gap).collect()
         };
         let span = [self.span[0] - gap / 2.0, self.span[1] + gap / 2.0];
-        let labels = [f64::INFINITY, 8.5]
-            .map(wrapped_to)
-            .into_iter()
-            .find(|labels| widths(labels).iter().sum::<f64>() <= span[1] - span[0])
-            .unwrap_or_else(|| wrapped_to(0.0));
+        let fits = |labels: &Vec<_>| widths(labels).iter().sum::<f64>() <= span[1] - span[0];
+        let Some(labels) = [f64::INFINITY, 8.5, 0.0].map(wrapped_to).into_iter().find(fits) else {
+            let labels: Vec<&str> = segments.iter().map(|it| &it.segment.label[..]).collect();
+            let list = format!("Without a label, from the left: {}", labels.join(", "));
+            return self.paragraph(&list, 0.0, self.small());
+        };
 
         let wanted: Vec<f64> = segments.iter().map(|it| it.middle()).collect();
         let middles = spread(&wanted, &widths(&labels), span);

@@ -119,23 +119,27 @@ impl Svg {
         };
         self.rectangle(place, fill(member.role), stroke, weight);
 
-        let [whole, short] = MemberText::of(member);
-        let within = |words: &MemberText| (words.width(code) <= width).then_some((x, width));
-        let beside = |words: &MemberText| {
-            let needed = words.width(code);
-            let start = [x + width, x - needed]
-                .into_iter()
-                .find(|it| *it >= left && it + needed <= right)?;
-            Some((start, needed))
+        let within = |text: &MemberText| (text.width(code) <= width).then_some((x, width));
+        let beside = |text: &MemberText| {
+            let needed = text.width(code);
+            let fits = |start: &f64| *start >= left && start + needed <= right;
+            Some(([x + width, x - needed].into_iter().find(fits)?, needed))
         };
-        let tries = [
+        let [whole, short, without_size, name] = MemberText::of(member);
+        let choices = [
             (&whole, within(&whole)),
             (&short, within(&short)),
             (&whole, beside(&whole)),
             (&short, beside(&short)),
+            (&without_size, within(&without_size).or(beside(&without_size))),
+            (&name, within(&name).or(beside(&name))),
         ];
-        let fitting = tries.into_iter().find_map(|(words, available)| Some((words, available?)));
-        let (words, (start, available)) = fitting.unwrap_or((&short, (left, right - left)));
+        let fitting = choices.into_iter().find_map(|(text, place)| Some((text, place?)));
+        let Some((words, (start, available))) = fitting else {
+            // The diagram counts as too wide, so that a slide tries a smaller font.
+            self.right = self.right.max(self.span[1] + name.width(code));
+            return;
+        };
 
         let margin = 0.6 * code.advance();
         let baseline = y + height / 2.0 + 0.35 * code.size;
@@ -145,7 +149,11 @@ impl Svg {
         if !words.change.is_empty() {
             let font = Font { colour: ALERT, ..code }.bold().right_aligned();
             self.text(
-                end - code.width(&words.size) - code.advance(),
+                if words.size.is_empty() {
+                    end
+                } else {
+                    end - code.width(&words.size) - code.advance()
+                },
                 baseline,
                 &words.change,
                 font,
@@ -157,7 +165,10 @@ impl Svg {
 /// Groups members into lines. Those of one machine word share a line if the text of each fits in
 /// its box.
 fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Member]> {
-    let fits = |member: &Member| MemberText::of(member)[1].width(code) <= byte * member.size as f64;
+    let fits = |member: &Member| {
+        let [_, short, ..] = MemberText::of(member);
+        short.width(code) <= byte * member.size as f64
+    };
     let words = members.chunk_by(|a, b| a.offset / word == b.offset / word);
     words.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
 }
@@ -170,20 +181,25 @@ struct MemberText {
 }
 
 impl MemberText {
-    /// The full text, and the short text.
-    fn of(member: &Member) -> [MemberText; 2] {
-        let change = member.change.clone().unwrap_or_default();
+    /// The texts for a member, from the longest to the shortest.
+    fn of(member: &Member) -> [MemberText; 4] {
+        let change = member.change.as_deref().unwrap_or_default();
+        let text = |name: &str, change: &str, size: &str| MemberText {
+            name: name.into(),
+            change: change.into(),
+            size: size.into(),
+        };
         [
-            MemberText {
-                name: member.declaration(),
-                change: change.clone(),
-                size: count(member.size, "byte"),
-            },
-            MemberText { name: member.name.into(), change, size: member.size.to_string() },
+            text(&member.declaration(), change, &count(member.size, "byte")),
+            text(member.name, change, &member.size.to_string()),
+            text(member.name, change, ""),
+            text(member.name, "", ""),
         ]
     }
 
+    /// The width with a margin on each side, and a space between the parts.
     fn width(&self, code: Font) -> f64 {
-        code.width(&format!(" {} {} {}", self.name, self.change, self.size))
+        let parts = [&self.name, &self.change, &self.size].into_iter().filter(|it| !it.is_empty());
+        parts.map(|part| code.width(part) + code.advance()).sum::<f64>() + 0.2 * code.advance()
     }
 }
