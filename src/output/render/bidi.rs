@@ -33,8 +33,8 @@ pub fn starts_right_to_left(run: &str) -> bool {
 
 /// Wraps right-to-left runs in Unicode's isolate characters, for formats without `<bdi>`.
 pub fn isolated(text: &str) -> String {
-    let isolate = |(run, must): (&str, bool)| {
-        if must {
+    let isolate = |(run, must_be_isolated): (&str, bool)| {
+        if must_be_isolated {
             format!(
                 "{}{run}\u{2069}",
                 if starts_right_to_left(run) { '\u{2067}' } else { '\u{2066}' }

@@ -149,7 +149,7 @@ impl Terminal {
             }
         };
         // Adds the side borders of this layer, and of all outer layers, to a line.
-        let within = |level: usize, text: String| {
+        let with_borders = |level: usize, text: String| {
             (level..depth).fold(text, |text, level| {
                 let side =
                     paint_frame(level, if nesting.layers[level].is_marked { "┃" } else { "│" });
@@ -165,7 +165,7 @@ impl Terminal {
                 if layer.is_marked { ["┏", "━", "┓"] } else { ["╭", "─", "╮"] };
             let rest = rule.repeat(inner + 2 * level - layer.title().len() - 2) + right;
             let title = self.paint(Style::new().bold(), &layer.title());
-            lines.push(within(
+            lines.push(with_borders(
                 level + 1,
                 format!("{} {title} {}", paint_frame(level, left), paint_frame(level, &rest)),
             ));
@@ -180,7 +180,7 @@ impl Terminal {
                 let change =
                     format!("{:>change_width$}", member.change.as_deref().unwrap_or_default());
                 let spare = inner - type_width - name_width - change_width - 8;
-                lines.push(within(
+                lines.push(with_borders(
                     level,
                     format!(
                         "{:level$}{} {c_type:type_width$}{name}{:spare$}{} {} {0:level$}",
@@ -194,7 +194,7 @@ impl Terminal {
             }
             let [left, rule, right] =
                 if layer.is_marked { ["┗", "━", "┛"] } else { ["╰", "─", "╯"] };
-            let mut line = within(
+            let mut line = with_borders(
                 level + 1,
                 paint_frame(level, &format!("{left}{}{right}", rule.repeat(inner + 2 * level))),
             );
@@ -270,7 +270,7 @@ impl Terminal {
         let is_end = position == chart.last_choice() || position + 1 == chart.nodes.len();
         let continues =
             chart.nodes.get(position + 1).is_some_and(|next| next.is_reached) && !node.is_taken();
-        let separator = match (node.is_reached, is_end, continues) {
+        let junction = match (node.is_reached, is_end, continues) {
             (true, true, _) => "┗",
             (true, _, true) => "┣",
             (true, _, false) => "┡",
@@ -292,7 +292,7 @@ impl Terminal {
         let start = format!(
             "{}{} {}",
             if node.is_here { "▸" } else { " " },
-            self.paint(path_style(node.is_reached), separator),
+            self.paint(path_style(node.is_reached), junction),
             self.paint(style, &node.code)
         );
         let Some(branch) = &node.branch else { return vec![start] };

@@ -17,7 +17,7 @@ const PREFERRED_BAR_WIDTH: usize = 16;
 
 impl Terminal {
     pub(super) fn table(self, table: &Table) -> Vec<String> {
-        let mut lines = self.grids(table).unwrap_or_else(|| self.cards(table));
+        let mut lines = self.grids(table).unwrap_or_else(|| self.stacked_rows(table));
         let key = table.key.iter().map(|(role, name)| {
             format!(
                 "{} {name}",
@@ -50,18 +50,20 @@ impl Terminal {
         let mut grid = comfy_table::Table::new();
         grid.load_style(presets::NOTHING);
         grid.set_header(
-            chosen.iter().map(|at| self.paint(Style::new().dimmed(), table.columns[*at].title())),
+            chosen
+                .iter()
+                .map(|index| self.paint(Style::new().dimmed(), table.columns[*index].title())),
         );
         for (position, row) in table.rows.iter().enumerate() {
             let bar = bars.get(position).map(|bar| self.bar(bar, bar_width));
-            grid.add_row(chosen.iter().map(|at| row[*at].clone()).chain(bar));
+            grid.add_row(chosen.iter().map(|index| row[*index].clone()).chain(bar));
         }
         for (position, column) in grid.column_iter_mut().enumerate() {
             column.set_padding((0, GAP as u16));
-            if let Some((at, width)) = chosen.get(position).zip(widths.get(position)) {
+            if let Some((index, width)) = chosen.get(position).zip(widths.get(position)) {
                 column
                     .set_constraint(ColumnConstraint::Absolute(Width::Fixed((width + GAP) as u16)));
-                if table.columns[*at].is_number() {
+                if table.columns[*index].is_number() {
                     column.set_cell_alignment(CellAlignment::Right);
                 }
             }
@@ -71,17 +73,18 @@ impl Terminal {
 
     /// The width of each chosen column, and what that leaves for the bars.
     fn fit(self, table: &Table, chosen: &[usize], has_bars: bool) -> Option<(Vec<usize>, usize)> {
-        let measure = |at: usize, size: fn(&str) -> usize| {
-            let cells = table.rows.iter().map(|row| row[at].as_str());
-            cells.chain([table.columns[at].title()]).map(size).max().unwrap_or(0)
+        let measure = |index: usize, size: fn(&str) -> usize| {
+            let cells = table.rows.iter().map(|row| row[index].as_str());
+            cells.chain([table.columns[index].title()]).map(size).max().unwrap_or(0)
         };
         let longest_word = |text: &str| text.split(' ').map(str::width).max().unwrap_or(0);
-        let least = |at: &usize| match table.columns[*at] {
-            Column::Prose(_) => measure(*at, longest_word),
-            _ => measure(*at, str::width),
+        let min_width = |index: &usize| match table.columns[*index] {
+            Column::Prose(_) => measure(*index, longest_word),
+            _ => measure(*index, str::width),
         };
-        let least: Vec<usize> = chosen.iter().map(least).collect();
-        let mut widths: Vec<usize> = chosen.iter().map(|at| measure(*at, str::width)).collect();
+        let min_widths: Vec<usize> = chosen.iter().map(min_width).collect();
+        let mut widths: Vec<usize> =
+            chosen.iter().map(|index| measure(*index, str::width)).collect();
 
         let bar = |wanted| if has_bars { wanted } else { 0 };
         let available = self.columns.checked_sub(GAP * (widths.len() - 1) + bar(GAP))?;
@@ -89,8 +92,9 @@ impl Terminal {
             [(PREFERRED_PROSE_WIDTH, bar(PREFERRED_BAR_WIDTH)), (0, bar(MIN_BAR_WIDTH))]
         {
             while widths.iter().sum::<usize>() + reserved > available {
-                let can_shrink = (0..widths.len()).filter(|at| widths[*at] > least[*at].max(floor));
-                let Some(widest) = can_shrink.max_by_key(|at| widths[*at]) else { break };
+                let can_shrink = (0..widths.len())
+                    .filter(|index| widths[*index] > min_widths[*index].max(floor));
+                let Some(widest) = can_shrink.max_by_key(|index| widths[*index]) else { break };
                 widths[widest] -= 1;
             }
         }
@@ -101,7 +105,7 @@ impl Terminal {
     }
 
     /// Each row as a few lines of `title: value`.
-    fn cards(self, table: &Table) -> Vec<String> {
+    fn stacked_rows(self, table: &Table) -> Vec<String> {
         let mut lines = Vec::new();
         for (position, row) in table.rows.iter().enumerate() {
             if position > 0 {

@@ -35,9 +35,8 @@ impl Terminal {
         let mut follows_figure = false;
         page.into_iter().flat_map(move |element| {
             let is_figure = element.is_figure();
-            let stands_apart =
-                is_figure || follows_figure || matches!(element, Element::Heading(_));
-            let gap = (stands_apart && !is_first).then(String::new);
+            let needs_gap = is_figure || follows_figure || matches!(element, Element::Heading(_));
+            let gap = (needs_gap && !is_first).then(String::new);
             (is_first, follows_figure) = (false, is_figure);
             gap.into_iter().chain(self.element(element))
         })

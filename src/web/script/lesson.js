@@ -51,7 +51,7 @@ function moveFocus() {
 function pictureSubject() {
   const picture = one(".sides .picture", lesson);
   if (!picture) return undefined;
-  const structs = picture.matches(".of-later-release") ? all(".nest", picture).at(-1) : one(".nest", picture);
+  const structs = picture.matches(".of-later-release") ? all(".struct-diagram", picture).at(-1) : one(".struct-diagram", picture);
   if (structs) return one(".layer.marked", structs) ?? structs;
   return all(".scale-bar", picture).filter(isShown).at(-1) ?? one(".row.marked", picture);
 }

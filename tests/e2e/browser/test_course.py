@@ -271,7 +271,7 @@ SUBJECTS = {
     "18a 19b 19c": ".tiles >> nth=-1",
     "18b": ".deck",
     "19a": ".scale-bar >> nth=-1",
-    "20a 20b": ".nest:has(.caption:text('3.12')) .layer.marked",
+    "20a 20b": ".struct-diagram:has(.caption:text('3.12')) .layer.marked",
     "21a 21c 22b": ".scale-bar >> nth=0",
     "21b": ".scale-bar >> nth=1",
     "22a": ".row.marked",

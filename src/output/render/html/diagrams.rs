@@ -3,16 +3,16 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::words::{UsedTerms, plain};
+use super::text::{UsedTerms, plain};
 use crate::output::render::theme::role_style;
 use crate::output::report::diagrams::{
     BlockGrid, Ending, Flowchart, GridCell, Layer, NestedStructs, ScaleDiagram, Segment, Unit,
 };
 use crate::text::words::{commas, count};
 
-pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
+pub fn scale_diagram(diagram: &ScaleDiagram, terms: &mut UsedTerms) -> Markup {
     if !diagram.sequence.is_empty() {
-        return super::sequence::sequence(diagram, words);
+        return super::sequence::sequence(diagram, terms);
     }
     let longest = diagram.longest() as f64;
     let explanation = |it: &Segment| {
@@ -25,7 +25,7 @@ pub fn scale_diagram(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
                 @for segment in &row.segments {
                     div.segment.(role_style(segment.role).class).marked[segment.is_marked].folded[segment.is_folded()]
                         style={ "width:" (format!("{:.3}", 100.0 * segment.drawn as f64 / longest)) "%" }
-                        data-explain=(explanation(segment)) data-term=[words.define(&segment.label)] {
+                        data-explain=(explanation(segment)) data-term=[terms.define(&segment.label)] {
                         @if !segment.cells.is_empty() {
                             div.contents style={ "--columns:" (columns(&segment.cells)) } { @for cell in &segment.cells { b { (plain(cell)) } } }
                         }
@@ -51,13 +51,13 @@ fn words_of(label: &str) -> impl Iterator<Item = &str> {
     label.split_inclusive([' ', '_'])
 }
 
-pub fn nested_structs(nestings: &[NestedStructs], words: &mut UsedTerms) -> Markup {
+pub fn nested_structs(nestings: &[NestedStructs], terms: &mut UsedTerms) -> Markup {
     html! {
-        div.nests {
+        div.struct-diagrams {
             @for nesting in nestings {
-                div.nest {
+                div.struct-diagram {
                     @if !nesting.caption.is_empty() { p.caption { (nesting.caption) } }
-                    (layers(&nesting.layers, nesting.word, words))
+                    (layers(&nesting.layers, nesting.word, terms))
                 }
             }
         }
@@ -65,19 +65,19 @@ pub fn nested_structs(nestings: &[NestedStructs], words: &mut UsedTerms) -> Mark
 }
 
 /// The last layer, with the others within it.
-fn layers(all: &[Layer], word: usize, words: &mut UsedTerms) -> Markup {
-    let Some((layer, within)) = all.split_last() else { return html! {} };
+fn layers(all: &[Layer], word: usize, terms: &mut UsedTerms) -> Markup {
+    let Some((layer, inner_layers)) = all.split_last() else { return html! {} };
     html! {
         div.layer.marked[layer.is_marked] {
-            p.part-name { (words.mark(&layer.title())) }
-            (layers(within, word, words))
-            @if let Some(text) = within.last().and_then(|inner| inner.followed_by.as_ref()) {
+            p.part-name { (terms.mark(&layer.title())) }
+            (layers(inner_layers, word, terms))
+            @if let Some(text) = inner_layers.last().and_then(|inner| inner.followed_by.as_ref()) {
                 p.follows.data { "↓ " (plain(text)) }
             }
             @for member in &layer.members {
                 div.member.(role_style(member.role).class).changed[member.change.is_some()]
                     data-explain={ (member.declaration()) ": " (count(member.size, "byte")) " at offset " (member.offset) }
-                    data-term=[words.define(member.name.trim_matches(['(', ')']))] {
+                    data-term=[terms.define(member.name.trim_matches(['(', ')']))] {
                     span.offset { (member.offset) }
                     span.extent { i style={ "margin-left:" (100 * (member.offset % word) / word) "%;width:" (100 * member.size / word) "%" } {} }
                     code { (member.declaration()) }

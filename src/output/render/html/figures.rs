@@ -5,7 +5,7 @@
 
 use maud::{Markup, html};
 
-use super::words::{UsedTerms, plain};
+use super::text::{UsedTerms, plain};
 use crate::cpython::memory::BlockName;
 use crate::output::render::bidi::isolated;
 use crate::output::render::theme::role_style;
@@ -18,7 +18,7 @@ pub fn figure(name: &str, parts: Markup) -> Markup {
     }
 }
 
-pub fn map(rows: &[Row], words: &mut UsedTerms) -> Markup {
+pub fn map(rows: &[Row], terms: &mut UsedTerms) -> Markup {
     let characters = rows.iter().filter(|row| row.role == Role::Data && !row.value.is_empty());
     let parts = html! {
         div.characters {
@@ -30,12 +30,12 @@ pub fn map(rows: &[Row], words: &mut UsedTerms) -> Markup {
                 }
             }
         }
-        @for each in rows { (row(each, words)) "\n" }
+        @for each in rows { (row(each, terms)) "\n" }
     };
     figure("The map", parts)
 }
 
-pub fn row(row: &Row, words: &mut UsedTerms) -> Markup {
+pub fn row(row: &Row, terms: &mut UsedTerms) -> Markup {
     let place = |(block, offset): (BlockName, usize)| format!("{}-{offset}", block.as_str());
     let here = place((row.block, row.offset));
     let index = row.index.map(|it| format!("index-{it}"));
@@ -49,9 +49,9 @@ pub fn row(row: &Row, words: &mut UsedTerms) -> Markup {
         }
     };
     html! {
-        @if let Some(heading) = &row.heading { p.part-name { (words.mark(&heading.text())) } }
+        @if let Some(heading) = &row.heading { p.part-name { (terms.mark(&heading.text())) } }
         div.row.(role_style(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
-            data-explain=(explanation(row)) data-term=[words.define(row.term)] {
+            data-explain=(explanation(row)) data-term=[terms.define(row.term)] {
             span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
             span.cells {
                 @match &row.cells {
@@ -61,7 +61,7 @@ pub fn row(row: &Row, words: &mut UsedTerms) -> Markup {
                 }
             }
             span.label { (row.label) }
-            span.phrase { (words.mark(&row.phrase)) }
+            span.phrase { (terms.mark(&row.phrase)) }
         }
     }
 }
@@ -70,14 +70,14 @@ fn explanation(row: &Row) -> String {
     isolated(&row.explanation())
 }
 
-pub fn box_row(box_row: &BoxRow, words: &mut UsedTerms) -> Markup {
+pub fn box_row(box_row: &BoxRow, terms: &mut UsedTerms) -> Markup {
     let parts = html! {
         @if let Some(header) = &box_row.header {
-            div.header.object data-explain=(header.size_in_words()) data-term=[term(header, words)] {
-                b { (header.label) ", " (header.bytes) } " " span { (words.mark(&header.note)) }
+            div.header.object data-explain=(header.size_in_words()) data-term=[term(header, terms)] {
+                b { (header.label) ", " (header.bytes) } " " span { (terms.mark(&header.note)) }
             }
         }
-        (tiles(&box_row.tiles, |item| if box_row.is_memory { term(item, words) } else { None }))
+        (tiles(&box_row.tiles, |item| if box_row.is_memory { term(item, terms) } else { None }))
     };
     html! {
         @if !box_row.subject.is_empty() { p.caption { (plain(&box_row.caption())) } }
@@ -99,8 +99,8 @@ fn tiles(tiles: &[LabelledBox], mut term: impl FnMut(&LabelledBox) -> Option<Str
     }
 }
 
-fn term(item: &LabelledBox, words: &mut UsedTerms) -> Option<String> {
-    words.define(match item.role {
+fn term(item: &LabelledBox, terms: &mut UsedTerms) -> Option<String> {
+    terms.define(match item.role {
         Role::Object => "header",
         Role::Terminator => "terminator",
         Role::Cache => "cache",
@@ -120,7 +120,7 @@ pub fn listing(lines: &[ListingLine]) -> Markup {
     }
 }
 
-pub fn names(cards: &[Card], words: &mut UsedTerms) -> Markup {
+pub fn names(cards: &[Card], terms: &mut UsedTerms) -> Markup {
     html! {
         ul.names {
             @for card in cards {
@@ -136,7 +136,7 @@ pub fn names(cards: &[Card], words: &mut UsedTerms) -> Markup {
                     }
                     span.arrow.none[card.names.is_empty()] role="img" aria-label="refers to" {}
                     div.card.(role_style(card.role).class).changed[card.is_changed] {
-                        code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (words.mark(&card.origin)) }
+                        code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (terms.mark(&card.origin)) }
                         @if !card.tiles.is_empty() { (tiles(&card.tiles, |_| None)) }
                     }
                 }

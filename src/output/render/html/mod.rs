@@ -7,14 +7,14 @@ mod figures;
 mod player;
 mod sequence;
 mod table;
-mod words;
+mod text;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::output::report::{Element, Page, PlaybackFrame};
 use crate::output::view::View;
 use crate::text::words::tell_apart;
-use words::UsedTerms;
+use text::UsedTerms;
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -25,7 +25,7 @@ pub struct Html {
     /// Each panel has a button with its label.
     labels: Vec<String>,
     panels: Vec<Markup>,
-    words: UsedTerms,
+    terms: UsedTerms,
 }
 
 impl Html {
@@ -44,14 +44,14 @@ impl Html {
             @if self.panels.len() > 1 {
                 div.switch role="group" aria-label="Choose what to show" {
                     @for (position, label) in tell_apart(&self.labels).iter().enumerate() {
-                        button type="button" aria-pressed=(position == 0) { (words::plain(label)) }
+                        button type="button" aria-pressed=(position == 0) { (text::plain(label)) }
                     }
                 }
             }
             @for (position, panel) in self.panels.iter().enumerate() {
                 section.panel hidden[position > 0] { (panel) }
             }
-            (self.words.definitions())
+            (self.terms.definitions())
         };
         if view.is_embedded {
             return answer.into_string();
@@ -92,28 +92,28 @@ impl Html {
         if let Element::Title(title) = &element {
             self.title.get_or_insert_with(|| title.clone());
         }
-        let words = &mut self.words;
+        let terms = &mut self.terms;
         html! {
             @match element {
-                Element::Title(text) => h2 { (words.mark(&text)) },
-                Element::Heading(text) => h3 { (words.mark(&text)) },
-                Element::Text(text) => p { (words.mark(&text)) },
-                Element::Alert(text) => p.alert { (words::plain(&text)) },
-                Element::Aside(text) | Element::Legend(text) => p.aside { (words.mark(&text)) },
+                Element::Title(text) => h2 { (terms.mark(&text)) },
+                Element::Heading(text) => h3 { (terms.mark(&text)) },
+                Element::Text(text) => p { (terms.mark(&text)) },
+                Element::Alert(text) => p.alert { (text::plain(&text)) },
+                Element::Aside(text) | Element::Legend(text) => p.aside { (terms.mark(&text)) },
                 Element::Hint(_) => {},
-                Element::Code(code) => pre.to-copy { code { (words::plain(&code)) } },
+                Element::Code(code) => pre.to-copy { code { (text::plain(&code)) } },
                 Element::Steps { first, items } => ol start=[(first > 1).then_some(first)] {
-                    @for (title, text) in items { li { b { (words::plain(&title)) } " " (words.mark(&text)) } }
+                    @for (title, text) in items { li { b { (text::plain(&title)) } " " (terms.mark(&text)) } }
                 },
-                Element::Table(table) => (table::table(&table, words)),
-                Element::BoxRow(box_row) => (figures::box_row(&box_row, words)),
+                Element::Table(table) => (table::table(&table, terms)),
+                Element::BoxRow(box_row) => (figures::box_row(&box_row, terms)),
                 Element::Listing(lines) => (figures::listing(&lines)),
-                Element::Names(cards) => (figures::names(&cards, words)),
-                Element::ScaleDiagram(diagram) => (diagrams::scale_diagram(&diagram, words)),
-                Element::NestedStructs(nestings) => (diagrams::nested_structs(&nestings, words)),
+                Element::Names(cards) => (figures::names(&cards, terms)),
+                Element::ScaleDiagram(diagram) => (diagrams::scale_diagram(&diagram, terms)),
+                Element::NestedStructs(nestings) => (diagrams::nested_structs(&nestings, terms)),
                 Element::Flowchart(chart) => (diagrams::flowchart(&chart)),
                 Element::BlockGrid(grid) => (diagrams::block_grid(&grid)),
-                Element::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), words)),
+                Element::Map(map) => (figures::map(&map.rows.collect::<Vec<_>>(), terms)),
             }
         }
     }

@@ -4,29 +4,29 @@ use std::collections::HashMap;
 
 use maud::{Markup, PreEscaped, html};
 
-use super::{Html, figures, words};
+use super::{Html, figures, text};
 use crate::output::report::{Element, PlaybackFrame};
 
 impl Html {
     pub(super) fn player(&mut self, result: Markup, steps: &[PlaybackFrame]) -> Markup {
         // Most parts are the same from step to step, so each is stored once and named by number.
-        let mut pool: HashMap<String, usize> = HashMap::new();
+        let mut numbers: HashMap<String, usize> = HashMap::new();
         let mut number = |part: Markup| {
-            let next = pool.len();
-            pool.entry(part.into_string()).or_insert(next).to_string()
+            let next = numbers.len();
+            numbers.entry(part.into_string()).or_insert(next).to_string()
         };
         let captions = html! {
             @for (position, step) in (1..).zip(steps) {
                 @let parts: Vec<_> = self.parts(step).into_iter().map(&mut number).collect();
                 div data-parts=(parts.join(" ")) {
-                    h3 { "Step " (position) " of " (steps.len()) ": " (words::plain(&step.title)) }
-                    p { (self.words.mark(&step.detail)) }
+                    h3 { "Step " (position) " of " (steps.len()) ": " (text::plain(&step.title)) }
+                    p { (self.terms.mark(&step.detail)) }
                     p.aside { (step.size) @if let Some(place) = &step.place { " " (place) } }
                 }
             }
         };
-        let mut pool = Vec::from_iter(pool);
-        pool.sort_unstable_by_key(|(_, number)| *number);
+        let mut distinct_parts = Vec::from_iter(numbers);
+        distinct_parts.sort_unstable_by_key(|(_, number)| *number);
         html! {
             div.player {
                 div.deck {
@@ -44,14 +44,14 @@ impl Html {
                     (figures::figure("This step", html! {}))
                 }
                 template.frames { (captions) }
-                template.parts { @for (part, _) in pool { div { (PreEscaped(part)) } "\n" } }
+                template.parts { @for (part, _) in distinct_parts { div { (PreEscaped(part)) } "\n" } }
             }
         }
     }
 
     fn parts(&mut self, step: &PlaybackFrame) -> Vec<Markup> {
         let parts = step.figure().into_iter().flat_map(|element| match element {
-            Element::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.words)).collect(),
+            Element::Map(map) => map.rows.map(|row| figures::row(&row, &mut self.terms)).collect(),
             element => vec![self.element(element)],
         });
         parts.collect()

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
 use super::diagrams::columns;
-use super::words::{UsedTerms, plain};
+use super::text::{UsedTerms, plain};
 use crate::output::render::theme::role_style;
 use crate::output::report::diagrams::{BarState, ScaleBar, ScaleDiagram, Segment, SequenceStep};
 use crate::output::report::rows::Role;
@@ -22,7 +22,7 @@ struct DataArea {
     cell_width: f64,
 }
 
-pub fn sequence(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
+pub fn sequence(diagram: &ScaleDiagram, terms: &mut UsedTerms) -> Markup {
     let scale = LONGEST_BAR / diagram.longest() as f64;
     let bars: Vec<(&ScaleBar, &SequenceStep)> =
         diagram.rows.iter().zip(&diagram.sequence).collect();
@@ -40,7 +40,7 @@ pub fn sequence(diagram: &ScaleDiagram, words: &mut UsedTerms) -> Markup {
                 }
             }
             div.scale-bar.sequence-bar.freed[step.state == BarState::Freed].final[step.state == BarState::Result] {
-                @for each in &bar.segments { (segment(each, step, scale, words)) }
+                @for each in &bar.segments { (segment(each, step, scale, terms)) }
                 span.outcome { (step.outcome) }
             }
         }
@@ -73,7 +73,7 @@ fn bands(from: DataArea, to: DataArea, characters: u64) -> Markup {
     }
 }
 
-fn segment(segment: &Segment, step: &SequenceStep, scale: f64, words: &mut UsedTerms) -> Markup {
+fn segment(segment: &Segment, step: &SequenceStep, scale: f64, terms: &mut UsedTerms) -> Markup {
     let has_cells = matches!(segment.role, Role::Data | Role::Padding)
         && scale * step.cell_size as f64 >= MIN_CELL_WIDTH;
     let style = format!(
@@ -85,7 +85,7 @@ fn segment(segment: &Segment, step: &SequenceStep, scale: f64, words: &mut UsedT
     html! {
         div.segment.(role_style(segment.role).class).divided[has_cells] style=(style) aria-hidden="true"
             data-explain={ (segment.label) ": " (count(segment.size, "byte")) }
-            data-term=[words.define(&segment.label)] {
+            data-term=[terms.define(&segment.label)] {
             @if !has_cells {
                 span style={ "--columns:" (text.width()) } { (text) }
             } @else if !segment.cells.is_empty() {

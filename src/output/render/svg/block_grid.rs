@@ -18,13 +18,13 @@ impl Svg {
         }
         let mut x = right;
         self.y -= side;
-        for (cell, words) in &grid.key {
-            let width = 1.3 * side + self.small().width(words);
+        for (cell, text) in &grid.key {
+            let width = 1.3 * side + self.small().width(text);
             if x + width > right {
                 (x, self.y) = (left, self.y + 1.3 * side);
             }
             self.cell(x, side, cell);
-            self.text(x + 1.3 * side, self.y + 0.75 * side, words, self.small());
+            self.text(x + 1.3 * side, self.y + 0.75 * side, text, self.small());
             x += width + self.em;
         }
         self.y += 1.2 * side;

@@ -227,14 +227,14 @@ impl Grid<'_> {
     fn bit_field_boxes(&self, fields: &[(Bits, Row)], width: f64) -> Vec<BitFieldBox> {
         let font = self.font(11.0);
         let boxes_for = |label_width: f64| -> Vec<BitFieldBox> {
-            let least_box = |(bits, row): &(Bits, Row)| {
+            let smallest_box = |(bits, row): &(Bits, Row)| {
                 let label = font.wrap_label(&row.label, label_width);
                 // The digits leave space on both sides for the triangle of a marked row.
                 let digits = self.font(14.0).width(&bits.digits) + 2.0 * font.advance();
                 let width = font.widest(&label).max(digits) + 0.7 * font.advance();
                 BitFieldBox { width, label, phrase: Vec::new() }
             };
-            fields.iter().map(least_box).collect()
+            fields.iter().map(smallest_box).collect()
         };
         let total = |boxes: &[BitFieldBox]| boxes.iter().map(|it| it.width).sum::<f64>();
         let mut boxes = boxes_for(f64::INFINITY);

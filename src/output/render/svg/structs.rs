@@ -135,7 +135,7 @@ impl Svg {
             (&name, within(&name).or(beside(&name))),
         ];
         let fitting = choices.into_iter().find_map(|(text, place)| Some((text, place?)));
-        let Some((words, (start, available))) = fitting else {
+        let Some((text, (start, available))) = fitting else {
             // The diagram counts as too wide, so that a slide tries a smaller font.
             self.right = self.right.max(self.span[1] + name.width(code));
             return;
@@ -144,18 +144,18 @@ impl Svg {
         let margin = 0.6 * code.advance();
         let baseline = y + height / 2.0 + 0.35 * code.size;
         let end = start + available - margin;
-        self.text(start + margin, baseline, &words.name, Font { colour: TEXT_COLOUR, ..code });
-        self.text(end, baseline, &words.size, Font { colour: MUTED, ..code }.right_aligned());
-        if !words.change.is_empty() {
+        self.text(start + margin, baseline, &text.name, Font { colour: TEXT_COLOUR, ..code });
+        self.text(end, baseline, &text.size, Font { colour: MUTED, ..code }.right_aligned());
+        if !text.change.is_empty() {
             let font = Font { colour: ALERT, ..code }.bold().right_aligned();
             self.text(
-                if words.size.is_empty() {
+                if text.size.is_empty() {
                     end
                 } else {
-                    end - code.width(&words.size) - code.advance()
+                    end - code.width(&text.size) - code.advance()
                 },
                 baseline,
-                &words.change,
+                &text.change,
                 font,
             );
         }
@@ -169,8 +169,8 @@ fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Mem
         let [_, short, ..] = MemberText::of(member);
         short.width(code) <= byte * member.size as f64
     };
-    let words = members.chunk_by(|a, b| a.offset / word == b.offset / word);
-    words.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
+    let text = members.chunk_by(|a, b| a.offset / word == b.offset / word);
+    text.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
 }
 
 /// The text that labels a member.

@@ -100,8 +100,8 @@ impl Svg {
     /// `width` is the width of the longest bar.
     fn table_bar(&mut self, bar: &Bar, left: f64, width: f64) {
         let size = self.small().size;
-        let least = MIN_PART_WIDTH * size;
-        let part_width = |share: f64| (share * width).max(least);
+        let min_width = MIN_PART_WIDTH * size;
+        let part_width = |share: f64| (share * width).max(min_width);
         let total: f64 = bar.iter().map(|(_, share)| part_width(*share)).sum();
         let mut x = left;
         for (role, share) in bar {
