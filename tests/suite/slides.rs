@@ -200,3 +200,18 @@ fn a_slide_says_how_many_objects_it_leaves_out() {
     let source = "a, b, c, d, e, f, g = 'aa bb cc dd ee ff gg'.split()";
     assert!(words(&code(source, "--format slide")).contains("2 more objects"));
 }
+
+#[test]
+fn a_bar_for_several_releases_names_only_the_fields_that_all_of_them_have() {
+    assert!(slide("héllo -p 3.10,3.11,3.12").text.contains("hash"));
+    // 3.13t has _padding where 3.14t has ob_flags.
+    let slide = slide("héllo -p 3.13t,3.14t").text;
+    assert!(slide.contains("header") && !slide.contains("_padding"), "{slide}");
+}
+
+#[test]
+fn a_snippet_that_decodes_is_explained_by_its_buffers() {
+    let source = r"text = b'h\xc3\xa9llo'.decode()";
+    let slide = words(&code(source, "--format slide --explain"));
+    assert!(slide.contains("The buffers for") && slide.contains("malloc 79"), "{slide}");
+}

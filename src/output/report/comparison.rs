@@ -80,6 +80,16 @@ struct Drawing {
     why: String,
 }
 
+impl Drawing {
+    /// Headers of the same size may have different fields. The bar then shows the header as a whole.
+    fn merge(&mut self, s: &PyObject) {
+        let parts = |bar: &[Segment]| bar.iter().map(|it| (it.part, it.size)).collect::<Vec<_>>();
+        if parts(&self.segments) != parts(&scale::detailed(s)) {
+            self.segments = scale::outline(s);
+        }
+    }
+}
+
 impl Comparison {
     /// Begins the results of another string.
     pub fn next_string(&mut self) {
@@ -136,7 +146,12 @@ impl Comparison {
             entry.result == result && entry.lifetime == lifetime && is_alike(&entry.targets[0])
         };
         match entries.iter_mut().find(is_same) {
-            Some(entry) => entry.targets.push(target),
+            Some(entry) => {
+                entry.targets.push(target);
+                if let Some((drawing, s)) = entry.drawing.as_mut().zip(object) {
+                    drawing.merge(s);
+                }
+            }
             None => {
                 entries.push(Entry { subject, targets: vec![target], result, lifetime, drawing })
             }

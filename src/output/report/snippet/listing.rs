@@ -56,9 +56,13 @@ pub fn code_lines(
     view: &View,
 ) -> Vec<ListingLine> {
     let limit = limit.max(MIN_LINES);
+    let is_blank = |text: &str| text.trim().is_empty();
+    let is_long = source.text.lines().filter(|text| !is_blank(text)).count() > limit;
+    // Long code starts shortly before the marked line.
+    let first = marked.filter(|_| is_long).map_or(0, |line| line.saturating_sub(limit / 2));
     let mut code = Vec::new();
     for (number, text) in (1..).zip(source.text.lines()) {
-        if !text.trim().is_empty() && (limit / 2).saturating_add(number) >= marked.unwrap_or(0) {
+        if !is_blank(text) && number >= first {
             code.push(ListingLine {
                 gutter: number.to_string(),
                 text: line_text(text, view),

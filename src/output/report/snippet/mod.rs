@@ -63,7 +63,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
         page.push(Element::Steps { first: 1, items });
         page.extend(omitted(run.statements.ended.len(), MAX_STATEMENTS, "statement"));
         if !view.is_brief() {
-            page.extend(steps::buffer_diagrams(run));
+            page.extend(steps::buffer_diagrams(run, view));
         }
     }
     page.extend(pictures(run, view));
@@ -141,6 +141,10 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     if cost::is_main_subject(run) {
         return cost::slide(run);
     }
+    let buffers = steps::buffer_diagrams(run, view);
+    if !buffers.is_empty() && !view.is_brief() && view.slide_detail > SlideDetail::Minimal {
+        return buffers;
+    }
     let max_objects = max_objects(view);
     let illustrated = run.reasons.iter().find_map(|it| Some((it, reasons::figure(it)?)));
     let (illustrated_reason, figure) = illustrated.unzip();
@@ -153,16 +157,15 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
         }
         (None, _) => picture::picture(run, &run.graph, view, max_objects),
     };
-    if !run.statements.ended.is_empty() && view.slide_detail > SlideDetail::Minimal {
-        let limit = view.reduced(MAX_SLIDE_STATEMENTS);
+    let limit = view.reduced(MAX_SLIDE_STATEMENTS);
+    let items: Vec<_> = steps::statements(run, view).take(limit).collect();
+    if !items.is_empty() && view.slide_detail > SlideDetail::Minimal {
         let total = run.statements.ended.len();
-        let part =
-            if total > limit { format!(": {limit} of {total} statements") } else { String::new() };
-        page.push(Element::Heading(format!("Line by line{part}")));
-        page.push(Element::Steps {
-            first: 1,
-            items: steps::statements(run, view).take(limit).collect(),
-        });
+        let mut heading = String::from("Line by line");
+        if items.len() < total {
+            heading += &format!(": {} of {total} statements", items.len());
+        }
+        page.extend([Element::Heading(heading), Element::Steps { first: 1, items }]);
     }
     let with_fix = run.reasons.iter().find(|it| it.advice.is_some());
     match (illustrated_reason.or(with_fix), &run.reasons[..]) {

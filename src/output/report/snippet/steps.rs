@@ -16,7 +16,10 @@ const MAX_DIAGRAMS: usize = 3;
 /// Each statement at the top level, with what it did.
 pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, String)> {
     let source = &run.snippet.source;
-    run.statements.ended.iter().map(|statement| {
+    // A slide has space for few statements, so it leaves out those that have no note.
+    let is_slide = view.is_slide();
+    let listed = run.statements.ended.iter().filter(move |it| !is_slide || !it.notes.is_empty());
+    listed.map(|statement| {
         let title =
             format!("Line {}: {}", source.line(statement.span), source.quote(statement.span));
         let mut lines = describe_notes(run, &statement.notes, view.is_brief());
@@ -38,15 +41,16 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
 }
 
 /// The buffers of the first operations in which a writer had more than one.
-pub fn buffer_diagrams(run: &Run) -> Page<'static> {
+pub fn buffer_diagrams(run: &Run, view: &View) -> Page<'static> {
     let notes = run.statements.ended.iter().flat_map(|statement| &statement.notes);
     let mut page = Vec::new();
+    let max_diagrams = if view.is_slide() { 1 } else { MAX_DIAGRAMS };
     let mut count = 0;
     for CountedNote { span, note, .. } in notes {
         let Note::Built { result, .. } = note else { continue };
         let changes = note.buffer_changes();
         let drawn = changes.iter().filter(|change| change.action != BufferAction::Finished);
-        if drawn.count() > 1 && count < MAX_DIAGRAMS {
+        if drawn.count() > 1 && count < max_diagrams {
             let history = BufferHistory::finished(changes, result.start.iter().copied());
             let code = run.snippet.source.quote(*span);
             page.push(Element::Heading(format!("The buffers for {code}")));
