@@ -68,7 +68,7 @@ impl Settings {
             is_full: args.full,
             kind: view_kind(args),
             is_question: args.question,
-            moment: match args.step {
+            step_selection: match args.step {
                 None => StepSelection::End,
                 Some(None) => StepSelection::Every,
                 Some(Some(number)) => StepSelection::Step(number),

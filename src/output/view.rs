@@ -181,7 +181,7 @@ pub struct View {
     /// The number of lines in the terminal. A map that would not fit is drawn more densely.
     pub(crate) height: Option<usize>,
     pub(crate) title: Option<String>,
-    pub(crate) moment: StepSelection,
+    pub(crate) step_selection: StepSelection,
     pub(crate) slide_detail: SlideDetail,
     /// Whether the user chose the platform. Otherwise a slide doesn't name the default one.
     pub(crate) names_platform: bool,
@@ -215,7 +215,7 @@ impl View {
             is_question: false,
             height: None,
             title: None,
-            moment: StepSelection::End,
+            step_selection: StepSelection::End,
             slide_detail: SlideDetail::Full,
             names_platform: false,
             is_embedded: false,

@@ -123,7 +123,7 @@ fn view_words(view: &View) -> Vec<String> {
         ViewKind::Focus(part) => words.extend(["--focus".into(), part.name().into()]),
         ViewKind::Pool => words.push("--pool".into()),
     }
-    match view.moment {
+    match view.step_selection {
         StepSelection::End => {}
         StepSelection::Every => words.push("--step".into()),
         StepSelection::Step(number) => words.push(format!("--step={number}")),

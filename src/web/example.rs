@@ -152,7 +152,7 @@ impl Example {
         let explains = self.lists_steps(&view) || self.has_explanation();
         let input = match self.snippet() {
             Some(snippet) => {
-                let explains = explains || view.moment != StepSelection::End;
+                let explains = explains || view.step_selection != StepSelection::End;
                 Input::Snippet(Snippet { explains, ..snippet? })
             }
             None => {
@@ -173,7 +173,7 @@ impl Example {
     /// Whether the result lists every step. A player, or a single step, replaces that list.
     pub fn lists_steps(&self, view: &View) -> bool {
         let is_slide_of_result = view.is_slide() && !self.is_question;
-        self.tab == Tab::Steps && view.moment == StepSelection::End && !is_slide_of_result
+        self.tab == Tab::Steps && view.step_selection == StepSelection::End && !is_slide_of_result
     }
 
     /// Whether a step frees each string.
@@ -218,7 +218,7 @@ impl Example {
             (Tab::Map, true) => ViewKind::Maps,
             _ => ViewKind::Map,
         };
-        let moment = match (self.tab, format, self.player_position) {
+        let step_selection = match (self.tab, format, self.player_position) {
             _ if self.is_question => StepSelection::End,
             (Tab::Steps, Format::Html, _) => StepSelection::Every,
             (Tab::Steps, Format::Table | Format::Slide, PlayerPosition::Step(number))
@@ -230,7 +230,7 @@ impl Example {
         };
         Ok(View {
             kind,
-            moment,
+            step_selection,
             is_question: self.is_question,
             is_embedded: matches!(format, Format::Html | Format::Slide),
             ..View::new(format).titled(&self.title)?

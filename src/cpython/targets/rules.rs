@@ -30,7 +30,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
     }),
     (7, 0, |rules| {
         rules.unicode = Unicode::new(11, 0);
-        rules.longest_folded = 4096;
+        rules.max_folded_length = 4096;
     }),
     (7, 4, |rules| {
         rules.pymalloc_aligns_to_two_words = true;
@@ -199,7 +199,7 @@ const PEP_393: Rules = Rules {
     name_test_stops_at_nul: true,
     spares_the_main_script: false,
     has_modelled_compiler: false,
-    longest_folded: 20,
+    max_folded_length: 20,
     folds_in_the_flow_graph: false,
     any_add_may_resize: true,
     fuses_store_and_load: false,
@@ -329,7 +329,7 @@ pub(crate) struct Rules {
     /// That test reads an ASCII literal as a C string, so it sees nothing after a NUL.
     pub name_test_stops_at_nul: bool,
     /// The compiler folds `'a' * n` only up to this length.
-    pub longest_folded: usize,
+    pub max_folded_length: usize,
     /// `interns_every_literal` holds for imports, but not for the file that is run or at the prompt.
     pub spares_the_main_script: bool,
     /// Snippets can be run: the compiler folds and merges constants as `snippet/` models it.

@@ -66,7 +66,8 @@ impl<'a> Document<'a> {
             Format::Svg => self.svg.add(page),
             Format::Html => {
                 // A self-contained page always includes the steps as well as the result.
-                let has_steps = self.view.moment == StepSelection::Every || !self.view.is_embedded;
+                let has_steps =
+                    self.view.step_selection == StepSelection::Every || !self.view.is_embedded;
                 let steps = if has_steps { steps() } else { Vec::new() };
                 self.html.add(label, page, &steps);
             }

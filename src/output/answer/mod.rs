@@ -80,7 +80,7 @@ impl View {
         self.show(Input::of_inspection(inspection.clone()), &[])
     }
 
-    /// What a snippet does: on one target as a picture, and on several as a comparison.
+    /// What a snippet does: on one target as a diagram, and on several as a comparison.
     pub fn snippet(&self, snippet: &Snippet, targets: &[Target]) -> Result<String, Error> {
         self.show(Input::Snippet(snippet.clone()), targets)
     }

@@ -43,7 +43,7 @@ impl<'a> Printer<'a> {
         // The playground's table of releases has no maps under it.
         let can_include_maps =
             view.format == Format::Html && !(view.is_embedded && targets.len() > 1);
-        let arrangement = if !view.kind.compares() || view.moment != StepSelection::End {
+        let arrangement = if !view.kind.compares() || view.step_selection != StepSelection::End {
             Arrangement::OneByOne
         } else if view.kind == ViewKind::Map && can_include_maps {
             Arrangement::Both
@@ -112,7 +112,7 @@ impl<'a> Printer<'a> {
             self.comparison.add(&inspection, self.view);
         }
         let has_buffers = self.view.kind == ViewKind::Maps
-            && self.view.moment == StepSelection::End
+            && self.view.step_selection == StepSelection::End
             && self.buffers.add(&inspection);
         // A slide of several results has only the comparison of their buffers.
         if self.draws_each() && !(has_buffers && self.view.is_slide()) {
@@ -158,13 +158,13 @@ impl<'a> Printer<'a> {
 
     fn draw(&mut self, inspection: &Inspection) -> Result<(), Failure> {
         let label = report::label(inspection, self.targets);
-        let page = |view: &View| match view.moment {
+        let page = |view: &View| match view.step_selection {
             StepSelection::Step(number) => Playback::of(inspection, view).page(number),
             _ => Ok(report::page(inspection, view)),
         };
         let view = self.document.fitting_view(|view| Vec::from_iter(page(view)));
         let has_steps = matches!(view.kind, ViewKind::Map | ViewKind::Maps)
-            && !matches!(view.moment, StepSelection::Step(_));
+            && !matches!(view.step_selection, StepSelection::Step(_));
         let steps =
             || if has_steps { report::playback_frames(inspection, &view) } else { Vec::new() };
         self.document.add(page(&view)?, label, steps)

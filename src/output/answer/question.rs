@@ -31,7 +31,7 @@ pub fn ask(input: Input, targets: &[Target], document: Document) -> Result<Statu
 pub fn check_question(view: &View) -> Result<(), Error> {
     if !view.is_question {
         Ok(())
-    } else if view.moment != StepSelection::End {
+    } else if view.step_selection != StepSelection::End {
         Err(refusal("a step"))
     } else if matches!(view.kind, ViewKind::Declarations(_)) {
         Err(refusal("the source code of the structs"))

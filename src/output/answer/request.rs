@@ -62,7 +62,7 @@ impl Request<'_> {
             Input::Survey(survey) => {
                 let bills: Vec<_> = targets.iter().map(|it| (*it, survey.bill(*it))).collect();
                 let records = bills.iter().map(|(target, bill)| Record::of_bill(*target, bill));
-                one_page(records, || report::bills(&bills), document)
+                one_page(records, || report::summary(&bills), document)
             }
             Input::Audit(bill) => {
                 let page = || report::audit(bill, targets[0]);

@@ -1,4 +1,4 @@
-//! Writes the runs of a snippet: one run as a picture, and several as a comparison.
+//! Writes the runs of a snippet: one run as a diagram, and several as a comparison.
 
 use super::printer::check_drawing;
 use super::{Document, Failure, Status};
@@ -58,7 +58,7 @@ pub fn runs(
 
 fn draw(run: &Run, document: &mut Document) -> Result<(), Failure> {
     let label = format!("The run on {}", run.target.version());
-    if let StepSelection::Step(number) = document.view.moment {
+    if let StepSelection::Step(number) = document.view.step_selection {
         let page = |view: &View| Playback::of_run(run, view).page(number);
         let view = document.fitting_view(|view| Vec::from_iter(page(view)));
         return document.add(page(&view)?, label, Vec::new);

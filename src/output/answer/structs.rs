@@ -1,4 +1,4 @@
-//! The structs of some targets: as a picture, as source, or as JSON.
+//! The structs of some targets: as a diagram, as source, or as JSON.
 
 use super::{Document, Failure, Status, Stream};
 use crate::Error;

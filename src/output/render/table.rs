@@ -37,9 +37,12 @@ impl Terminal {
         let all: Vec<usize> = (0..table.columns.len()).collect();
         self.grid(table, &all, &table.bars).or_else(|| {
             let left = |cut| Some((cut, self.grid(table, &all[..cut], &[])?));
-            let (cut, left) = (table.naming + 1..=all.len()).rev().find_map(left)?;
-            let right =
-                self.grid(table, &[&all[..table.naming], &all[cut..]].concat(), &table.bars)?;
+            let (cut, left) = (table.label_columns + 1..=all.len()).rev().find_map(left)?;
+            let right = self.grid(
+                table,
+                &[&all[..table.label_columns], &all[cut..]].concat(),
+                &table.bars,
+            )?;
             Some([left, vec![String::new()], right].concat())
         })
     }

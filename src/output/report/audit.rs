@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::Column::{Name, Number, Prose};
-use super::{Element, Page, Table, bill, notes};
+use super::{Element, Page, Table, notes, summary};
 use crate::cpython::targets::Target;
 use crate::summary::audit::{Advice, AuditReport, Growth, Malformed, Remedy, Skipped, Unseen};
 use crate::text::words::{amount, commas, count};
@@ -25,7 +25,7 @@ pub fn audit(audit: &AuditReport, target: Target) -> Page<'static> {
     page.extend(immortals(audit, target).map(Element::Text));
     page.extend(malformed(&audit.malformed));
     if bill.strings > 0 {
-        page.extend(holders(audit));
+        page.extend(largest_paths(audit));
     }
     page.extend(unseen(&audit.unseen));
     if !audit.skipped.is_empty() {
@@ -43,9 +43,9 @@ pub fn audit(audit: &AuditReport, target: Target) -> Page<'static> {
             "As plain strings without caches, they would be allocated {}",
             amount(bill.allocated)
         )));
-        page.extend(bill::breakdown(bill, false));
+        page.extend(summary::breakdown(bill, false));
     }
-    page.extend(notes::derived(&[target]));
+    page.extend(notes::unverified_layouts(&[target]));
     page
 }
 
@@ -140,7 +140,7 @@ fn immortals(audit: &AuditReport, target: Target) -> Option<String> {
     ))
 }
 
-fn holders(audit: &AuditReport) -> Page<'static> {
+fn largest_paths(audit: &AuditReport) -> Page<'static> {
     let mut paths: Vec<_> = audit.by_path.iter().collect();
     paths.sort_by_key(|(_, found)| Reverse(found.tally.getsizeof));
     let listed = &paths[..paths.len().min(MAX_ROWS)];

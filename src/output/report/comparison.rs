@@ -171,10 +171,10 @@ impl Comparison {
         let entries = self.entries();
         let mut page = vec![Element::Title(self.title(&entries, view))];
         // A table needs less space than a bar for each result.
-        let pictures =
+        let diagram =
             self.diagram(&entries, view).filter(|_| view.slide_detail > SlideDetail::Minimal);
-        let is_drawn = pictures.is_some();
-        page.extend(pictures.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
+        let is_drawn = diagram.is_some();
+        page.extend(diagram.unwrap_or_else(|| vec![Element::Table(self.table(&entries, view))]));
         if is_drawn && !view.is_slide() {
             page.extend(self.characters(&entries));
         }
@@ -197,7 +197,7 @@ impl Comparison {
                 page.extend(why.into_iter().cloned().map(Element::Text));
             }
             page.extend(self.remarks.iter().cloned().map(Element::Text));
-            page.extend(notes::derived(&self.targets));
+            page.extend(notes::unverified_layouts(&self.targets));
         } else if !is_drawn {
             page.extend(self.details(&entries));
         }
@@ -278,7 +278,7 @@ impl Comparison {
                 "0 allocated means a static singleton, which is part of the interpreter.".into(),
             ));
         }
-        page.extend(notes::derived(&self.targets));
+        page.extend(notes::unverified_layouts(&self.targets));
         if let [Some(left), Some(right)] = &self.snapshots[..] {
             let names = match &self.targets[..] {
                 [a, b] => [a, b].map(|target| self.label(&[*target])),
@@ -315,7 +315,7 @@ impl Comparison {
         };
         if self.strings.len() > 1 && self.targets.len() > 1 {
             table.add_column(Prose("Target"), targets);
-            table.naming = 2;
+            table.label_columns = 2;
         }
 
         // A result that is an exception has "raises" in its first numeric column. The others are

@@ -104,7 +104,7 @@ fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
         Name("UTF-32"),
         Name("CPython"),
     ];
-    Table { naming: 2, ..Table::new(columns, rows) }
+    Table { label_columns: 2, ..Table::new(columns, rows) }
 }
 
 /// The grapheme as displayed. A text table shows only its first code point if terminals disagree

@@ -10,7 +10,7 @@ const MAX_REMARKS: usize = 4;
 
 #[derive(Default)]
 pub struct Lookalikes {
-    /// The appearance of each text so far, and its code points.
+    /// The skeleton of each text so far, and its code points.
     seen: Vec<(String, Vec<u32>)>,
     pub remarks: Vec<String>,
 }
@@ -22,8 +22,8 @@ impl Lookalikes {
         if is_full || points.len() > MAX_LENGTH || self.seen.iter().any(|(_, it)| *it == points) {
             return;
         }
-        let Some(look) = text::skeleton(&points) else { return };
-        let lookalike = self.seen.iter().find(|(known, _)| *known == look);
+        let Some(skeleton) = text::skeleton(&points) else { return };
+        let lookalike = self.seen.iter().find(|(known, _)| *known == skeleton);
         if let Some((_, lookalike)) = lookalike {
             let mut sentences = remarks::unequal(lookalike, &points);
             let composed = |text: &[u32]| unicode.normalize(text, NormalForm::Nfc);
@@ -35,6 +35,6 @@ impl Lookalikes {
             }
             self.remarks.push(sentences.join(" "));
         }
-        self.seen.push((look, points));
+        self.seen.push((skeleton, points));
     }
 }

@@ -1,7 +1,9 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
 use super::diagrams::{ScaleBar, ScaleDiagram};
-use super::{Element, Map, Page, explanation, narration, notes, observation, proof, scale};
+use super::{
+    Element, Map, Page, diagnosis, explanation, live, narration, notes, observation, scale,
+};
 use crate::Exception;
 use crate::cpython::memory::{Block, BlockName, PyObject, Unknown};
 use crate::cpython::targets::Target;
@@ -21,7 +23,7 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
         return slide(inspection, view);
     }
     let mut page = vec![Element::Title(title(inspection, view))];
-    page.extend(proof::diagnosis(inspection));
+    page.extend(diagnosis::page(inspection));
     page.extend(inspection.living().map(notes::headline).map(Element::Text));
     if let Some(events) = inspection.explanation() {
         page.extend(explanation::page(events, &inspection.target));
@@ -34,7 +36,7 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     }
     page.extend(inspection.exception().map(raises).map(Element::Alert));
     page.extend(mapped(inspection).map(|s| memory(inspection, s, view)));
-    page.extend(closing(inspection, view));
+    page.extend(notes_below_map(inspection, view));
     page
 }
 
@@ -52,7 +54,7 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     }
 
     let mut page = vec![Element::Title(title)];
-    page.extend(proof::diagnosis(inspection));
+    page.extend(diagnosis::page(inspection));
     match inspection.effects() {
         [] => page.extend(inspection.living().map(notes::headline).map(Element::Text)),
         // The map marks the changed fields, so they are not listed.
@@ -70,7 +72,7 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
         }
         _ => page.extend(mapped(inspection).map(|s| memory(inspection, s, view))),
     }
-    page.extend(closing(inspection, view));
+    page.extend(notes_below_map(inspection, view));
     page
 }
 
@@ -103,7 +105,7 @@ fn faulty_character(inspection: &Inspection, s: &PyObject) -> Option<usize> {
     Some((offset - text.start) / text.unit)
 }
 
-fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
+fn notes_below_map(inspection: &Inspection, view: &View) -> Page<'static> {
     let mut page =
         inspection.living().map_or(Vec::new(), |s| notes::size_notes(inspection, s, view));
     let mark = if inspection.has_faults() { "▸ fault" } else { "▸ changed" };
@@ -120,7 +122,7 @@ fn closing(inspection: &Inspection, view: &View) -> Page<'static> {
 
 /// The evidence for the bytes: the C headers alone, a real interpreter, or a dump.
 pub(super) fn evidence(inspection: &Inspection) -> Page<'static> {
-    let mut page = Vec::from_iter(notes::derived(&[inspection.target]));
+    let mut page = Vec::from_iter(notes::unverified_layouts(&[inspection.target]));
     page.extend(
         inspection
             .observation()
@@ -128,9 +130,9 @@ pub(super) fn evidence(inspection: &Inspection) -> Page<'static> {
             .into_iter()
             .flat_map(|(it, s)| observation::page(it, s)),
     );
-    page.extend(inspection.verdict().into_iter().flat_map(proof::verdict));
+    page.extend(inspection.verdict().into_iter().flat_map(live::verdict));
     page.extend(
-        inspection.findings().into_iter().flat_map(|dump| proof::findings(dump, inspection)),
+        inspection.findings().into_iter().flat_map(|dump| diagnosis::dump_notes(dump, inspection)),
     );
     page
 }

@@ -3,7 +3,6 @@
 //! Every sentence and every figure is decided here, so a renderer only formats.
 
 mod audit;
-mod bill;
 mod bits;
 mod brief;
 mod buffers;
@@ -11,6 +10,7 @@ mod bytes;
 mod chart;
 mod comparison;
 mod declarations;
+pub mod diagnosis;
 pub mod diagrams;
 mod explanation;
 pub mod faults;
@@ -20,6 +20,7 @@ mod forms;
 pub mod glossary;
 mod inline_code;
 mod labels;
+pub mod live;
 mod lookalikes;
 mod map;
 mod mojibake;
@@ -29,17 +30,16 @@ pub mod observation;
 mod playback;
 mod pool;
 mod presentation;
-pub mod proof;
 pub mod question;
 pub mod rows;
 mod scale;
 mod side_by_side;
 pub mod snippet;
 pub mod structs;
+mod summary;
 mod views;
 
 pub use audit::{audit, growth};
-pub use bill::bills;
 pub use buffers::BufferComparison;
 pub use comparison::{Comparison, MAX_ROWS, truncation_note};
 pub use declarations::declarations;
@@ -48,6 +48,7 @@ pub use labels::{label, label_on};
 use map::subject;
 pub use playback::{Playback, PlaybackFrame, playback_frames};
 pub use presentation::{adapt, append_to_slide};
+pub use summary::summary;
 pub use views::page;
 
 use diagrams::{BlockGrid, Flowchart, NestedStructs, ScaleDiagram};
@@ -154,7 +155,7 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<String>>,
     /// The number of leading columns that identify a row.
-    pub naming: usize,
+    pub label_columns: usize,
     /// One bar for each row, or none at all.
     pub bars: Vec<Bar>,
     /// What each part of a bar stands for.
@@ -278,7 +279,7 @@ impl Table {
     ) -> Table {
         let columns = columns.into_iter().map(Column::owned);
         let rows = rows.into_iter().map(Into::into).collect();
-        Table { columns: columns.collect(), rows, naming: 1, ..Table::default() }
+        Table { columns: columns.collect(), rows, label_columns: 1, ..Table::default() }
     }
 
     /// Gives each row a bar of these parts, in bytes, all to one scale.

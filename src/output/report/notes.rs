@@ -80,7 +80,7 @@ pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'s
 
 /// A warning if Python code that resembles the title would create a different object.
 fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
-    let limit = s.target.rules.longest_folded;
+    let limit = s.target.rules.max_folded_length;
     match &inspection.build()?.recipe.start {
         Start::Text(text, Origin::Literal) if text.code_points().len() > limit => Some(format!(
             "This applies to a literal written in full. The compiler folds 'a' * n only up to {} characters; \
@@ -99,7 +99,7 @@ pub fn layout_basis(target: &Target) -> &'static str {
 }
 
 /// A warning, if the layout of a target was never compared with a real interpreter.
-pub fn derived(targets: &[Target]) -> Option<Element<'static>> {
+pub fn unverified_layouts(targets: &[Target]) -> Option<Element<'static>> {
     let derived: Vec<_> = targets.iter().copied().filter(|target| !target.is_verified()).collect();
     if derived.is_empty() {
         return None;

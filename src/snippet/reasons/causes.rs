@@ -291,7 +291,7 @@ fn cause(state: &State, cause: IdentityCause) -> String {
         IdentityCause::BuiltAtRuntime(span) => format!("{} builds a new object at run time, without looking for an equal one", locate(span)),
         IdentityCause::BuiltEachTime(span) => format!("{} builds a new object each time, without looking for an equal one", locate(span)),
         IdentityCause::OverFoldingLimit => {
-            format!("the compiler computes a repetition with * in advance only if the length of the result is at most {}", commas(state.target.rules.longest_folded))
+            format!("the compiler computes a repetition with * in advance only if the length of the result is at most {}", commas(state.target.rules.max_folded_length))
         }
         IdentityCause::LiteralNotInterned(span) => format!("the literal {} was never interned, so sys.intern returned a different object", locate(span)),
         IdentityCause::CreatedAtStartup(span) => format!("{} is a string that the interpreter created at startup and did not intern", locate(span)),

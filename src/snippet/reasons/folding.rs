@@ -34,7 +34,7 @@ impl FoldingLimit {
                 if let Some(text) = left.as_reference().or(right.as_reference())
                     && let Some(times) = left.as_int().or(right.as_int())
                     && (text.length() as i64).saturating_mul(times)
-                        > state.target.rules.longest_folded as i64
+                        > state.target.rules.max_folded_length as i64
                 {
                     self.over_limit.insert(state.span);
                 }

@@ -22,7 +22,7 @@ use crate::inspect::verdict::Verdict;
 use crate::output::report::fields::Reading;
 use crate::output::report::glossary::Term;
 use crate::output::report::rows::{self};
-use crate::output::report::{declarations, faults, narration, notes, observation, proof};
+use crate::output::report::{declarations, diagnosis, faults, live, narration, notes, observation};
 use crate::output::view::{View, ViewKind};
 use crate::snippet::run::Run;
 use crate::summary::Bill;
@@ -368,11 +368,11 @@ fn live(verdict: &Verdict) -> Live<'_> {
             &[]
         },
         release: &verdict.release,
-        differences: verdict.differences.iter().map(proof::difference).collect(),
+        differences: verdict.differences.iter().map(live::difference).collect(),
         compared: verdict.compared,
         agreeing: verdict.agreeing,
         already_there: verdict.already_there,
-        inherited: verdict.inherited.iter().map(proof::inheritance).collect(),
+        inherited: verdict.inherited.iter().map(live::inheritance).collect(),
         notes: &verdict.notes,
     }
 }
@@ -385,9 +385,9 @@ fn decode(findings: &DumpReport, inspection: &Inspection) -> Decode {
         missing: i128::from(findings.missing).into(),
         leftover: findings.leftover,
         also_fits: findings.also_fits.iter().map(|target| (*target).into()).collect(),
-        notes: proof::doubt(findings)
+        notes: diagnosis::partial_result(findings)
             .into_iter()
-            .chain(proof::assumptions(findings, inspection))
+            .chain(diagnosis::assumptions(findings, inspection))
             .collect(),
     }
 }

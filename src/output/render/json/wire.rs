@@ -11,7 +11,7 @@ use super::structs::{BitPlace, Declared};
 use crate::cpython::targets;
 use crate::output::report::faults::FaultNote;
 use crate::output::report::glossary::Term;
-use crate::output::report::proof::DifferenceText;
+use crate::output::report::live::DifferenceText;
 use crate::summary::Bill;
 use crate::summary::audit::{AuditReport, Growth};
 

@@ -49,7 +49,7 @@ pub fn comparison(strings: &[GivenString], targets: &[Target], view: &View) -> P
         if targets.len() > 1 {
             table.add_column(Prose("Target"), cases.iter().map(|case| case.target.clone()));
         }
-        table.naming = table.columns.len();
+        table.label_columns = table.columns.len();
         let columns: &[&str] = if view.is_brief() {
             &["Header", "Bytes each", "Total"]
         } else {

@@ -23,7 +23,7 @@ pub fn figure(failure: &CodecFailure) -> BoxRow {
     for (index, &item) in (failure.offset..).zip(&failure.window) {
         let is_at_fault = failure.fault.contains(&index);
         let role = if is_at_fault { Role::Terminator } else { Role::Data };
-        let (face, number) = if is_text {
+        let (label, number) = if is_text {
             (text::cell_label(item), text::code(item))
         } else if (0x20..0x7f).contains(&item) {
             (text::cell_label(item), format!("{item:02x}"))
@@ -37,7 +37,7 @@ pub fn figure(failure: &CodecFailure) -> BoxRow {
         );
         tiles.push(LabelledBox::new(
             role,
-            face,
+            label,
             if is_at_fault { format!("▸{number}◂") } else { number },
             note,
         ));

@@ -40,7 +40,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     } else if run.snippet.explains {
         page.extend(in_one_sentence(run, costs).map(Element::Aside));
     }
-    page.extend(cost_reasons(run).flat_map(reasons::pieces));
+    page.extend(cost_reasons(run).flat_map(reasons::elements));
     if is_main_subject(run) && !view.is_brief() {
         page.extend(growth_table(run, costs).map(Element::Table));
     }
@@ -107,7 +107,8 @@ fn table(run: &Run, costs: &Costs) -> Option<Table> {
     let code_title = if costs.timings.is_empty() { "Code" } else { "One run of" };
     let columns = [Name("Line"), Name(code_title), Number("New strings"), Number("Bytes written")];
     let bars = rows.iter().map(|(_, cost)| vec![(Role::Data, cost.bytes_written)]).collect();
-    (!rows.is_empty()).then(|| Table { naming: 2, ..Table::new(columns, cells) }.with_bars(bars))
+    (!rows.is_empty())
+        .then(|| Table { label_columns: 2, ..Table::new(columns, cells) }.with_bars(bars))
 }
 
 fn cost_reasons(run: &Run) -> impl Iterator<Item = &Reason> {

@@ -1,12 +1,12 @@
-//! The page about a snippet: its code and output, its picture, its reasons and its cost.
+//! The page about a snippet: its code and output, its objects, its reasons and its cost.
 
 mod codecs;
 mod container_size;
 mod cost;
 mod listing;
 mod notes;
+mod object_diagram;
 mod operations;
-mod picture;
 mod reasons;
 mod releases;
 mod steps;
@@ -14,13 +14,13 @@ mod steps;
 pub use cost::by_line;
 pub use listing::{code_lines, shown};
 pub use notes::note;
-pub use picture::origin;
+pub use object_diagram::origin;
 pub use releases::releases;
 pub use steps::playback_frames;
 
-use super::notes::derived;
+use super::notes::unverified_layouts;
 use super::presentation::MAX_ALERTS_ON_SLIDE;
-use super::{Element, Page, proof, views};
+use super::{Element, Page, live, views};
 use crate::cpython::targets::{Target, Version};
 use crate::output::view::{SlideDetail, StepSelection, View, ViewKind};
 use crate::snippet::interpreter::{Mode, Snippet, Uncaught};
@@ -66,15 +66,15 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
             page.extend(steps::buffer_diagrams(run, view));
         }
     }
-    page.extend(pictures(run, view));
+    page.extend(object_diagrams(run, view));
     page.extend(
-        picture::legend(&run.graph)
+        object_diagram::legend(&run.graph)
             .filter(|_| shows_memory(run, view))
             .map(|it| Element::Aside(it.into())),
     );
     page.extend(cost::page(run, view));
-    page.extend(derived(&[run.target]));
-    page.extend(run.verdict.iter().flat_map(proof::verdict));
+    page.extend(unverified_layouts(&[run.target]));
+    page.extend(run.verdict.iter().flat_map(live::verdict));
     if !run.snippet.explains && view.kind != ViewKind::Maps && run.costs.is_some() {
         page.push(Element::Hint(
             "Add --step to watch it run, --explain for costs, or --maps for bytes.".into(),
@@ -96,16 +96,16 @@ pub fn stopped(run: &Run, view: &View) -> Option<String> {
 /// Sizes, interning and singletons are shown only if the program or the user asks about them.
 fn shows_memory(run: &Run, view: &View) -> bool {
     let asks_for_more = view.kind == ViewKind::Maps
-        || run.snippet.explains && view.moment == StepSelection::End && !view.is_brief();
+        || run.snippet.explains && view.step_selection == StepSelection::End && !view.is_brief();
     asks_for_more || run.asks_about_memory
 }
 
-/// The picture of one call, if `pictured_call` selects one, and the picture at the end of the run.
-fn pictures(run: &Run, view: &View) -> Page<'static> {
+/// The objects in one call, if `drawn_call` selects one, and the objects at the end of the run.
+fn object_diagrams(run: &Run, view: &View) -> Page<'static> {
     let max_objects = max_objects(view);
-    let at_the_end = picture::picture(run, &run.graph, view, max_objects);
-    let Some(call) = pictured_call(run) else { return at_the_end };
-    let mut page = call_picture(run, call, view, max_objects);
+    let at_the_end = object_diagram::diagram(run, &run.graph, view, max_objects);
+    let Some(call) = drawn_call(run) else { return at_the_end };
+    let mut page = call_diagram(run, call, view, max_objects);
     if !at_the_end.is_empty() {
         page.push(Element::Heading("At the end".into()));
         page.extend(at_the_end);
@@ -113,18 +113,18 @@ fn pictures(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
-fn call_picture(run: &Run, call: &Call, view: &View, max_objects: usize) -> Page<'static> {
+fn call_diagram(run: &Run, call: &Call, view: &View, max_objects: usize) -> Page<'static> {
     let line = run.snippet.source.line(call.span);
     let heading =
         format!("Inside {}(), called on line {line}, when it returns", printable(&call.function));
     let mut page = vec![Element::Heading(heading)];
-    page.extend(picture::picture(run, &call.graph, view, max_objects));
+    page.extend(object_diagram::diagram(run, &call.graph, view, max_objects));
     page
 }
 
 /// Selects a call that a reason is about, or else the first call that has an object. Selects none
 /// if cost is the main subject.
-fn pictured_call(run: &Run) -> Option<&Call> {
+fn drawn_call(run: &Run) -> Option<&Call> {
     if cost::is_main_subject(run) {
         return None;
     }
@@ -148,14 +148,14 @@ fn slide(run: &Run, view: &View) -> Page<'static> {
     let max_objects = max_objects(view);
     let illustrated = run.reasons.iter().find_map(|it| Some((it, reasons::figure(it)?)));
     let (illustrated_reason, figure) = illustrated.unzip();
-    let mut page = match (figure, pictured_call(run)) {
+    let mut page = match (figure, drawn_call(run)) {
         (Some(figure), _) => vec![figure],
         // The pages that follow show the objects.
         (None, _) if has_object_pages(run, view) && !run.objects.is_empty() => Vec::new(),
         (None, Some(call)) if run.reasons.iter().any(|it| it.span == call.span) => {
-            call_picture(run, call, view, max_objects)
+            call_diagram(run, call, view, max_objects)
         }
-        (None, _) => picture::picture(run, &run.graph, view, max_objects),
+        (None, _) => object_diagram::diagram(run, &run.graph, view, max_objects),
     };
     let limit = view.reduced(MAX_SLIDE_STATEMENTS);
     let items: Vec<_> = steps::statements(run, view).take(limit).collect();

@@ -54,7 +54,7 @@ pub fn built(
                 format!("The result is {class}, like the widest piece.{widened}")
             };
             format!(
-                "{function} adds up the lengths of the pieces, and then allocates {size} for \
+                "{function} adds up the lengths of the elements, and then allocates {size} for \
                  {characters}. {why}"
             )
         }

@@ -14,7 +14,7 @@ pub fn page(run: &Run, limit: usize) -> Page<'static> {
     let reasons: Vec<&Reason> = run.reasons.iter().filter(|it| it.about != About::Cost).collect();
     let mut page = Vec::new();
     for (position, reason) in reasons.iter().enumerate().take(limit) {
-        page.extend(pieces(&without_repeats(reason, &reasons[..position])));
+        page.extend(elements(&without_repeats(reason, &reasons[..position])));
         page.extend(figure(reason));
     }
     page.extend(omitted(reasons.len(), limit, "reason"));
@@ -24,7 +24,7 @@ pub fn page(run: &Run, limit: usize) -> Page<'static> {
     page
 }
 
-pub fn pieces(reason: &Reason) -> Page<'static> {
+pub fn elements(reason: &Reason) -> Page<'static> {
     let mut page = vec![Element::Text(reason.sentences.join(" "))];
     page.extend(reason.advice.clone().map(Element::Code));
     page

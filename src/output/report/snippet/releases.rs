@@ -73,7 +73,7 @@ pub fn releases<E>(
     if !identities.is_empty() {
         page.push(Element::Aside(reasons::IDENTITY_ADVICE.into()));
     }
-    page.extend(notes::derived(&targets));
+    page.extend(notes::unverified_layouts(&targets));
     page.push(Element::Hint("Select one release to see its names and objects.".into()));
     Ok(page)
 }

@@ -1,6 +1,6 @@
 //! The steps of a run, and the notes on its top-level statements.
 
-use super::{MAX_LISTED, MAX_SLIDE_OBJECTS, listing, notes, operations, picture};
+use super::{MAX_LISTED, MAX_SLIDE_OBJECTS, listing, notes, object_diagram, operations};
 use crate::cpython::BufferAction;
 use crate::output::report::buffers::{self, BufferHistory};
 use crate::output::report::{Element, Page, PlaybackFrame};
@@ -94,7 +94,12 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
                 listing::line_limit(MAX_STEP_LINES, view),
                 view,
             ),
-            cards: picture::step_cards(run, step, view, view.limit(MAX_LISTED, MAX_SLIDE_OBJECTS)),
+            cards: object_diagram::step_cards(
+                run,
+                step,
+                view,
+                view.limit(MAX_LISTED, MAX_SLIDE_OBJECTS),
+            ),
             ..PlaybackFrame::default()
         });
     }
@@ -121,7 +126,7 @@ fn title(run: &Run, step: &LineStep) -> String {
             format!("{title}, which raises {}", printable(&exception.class))
         }
         (_, Some(function), Some(returned)) => {
-            let value = picture::returned_value(&step.graph, returned);
+            let value = object_diagram::returned_value(&step.graph, returned);
             format!("{title}, and {}() returns {value}", printable(function))
         }
         _ => title,

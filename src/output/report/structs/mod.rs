@@ -4,7 +4,7 @@ mod bit_fields;
 
 use super::diagrams::{Layer, Member, NestedStructs};
 use super::rows::{Role, label_of};
-use super::{Element, Page, map, notes, proof, subject};
+use super::{Element, Page, diagnosis, map, notes, subject};
 use crate::cpython::layout::{Field, Layout, Slot, Struct};
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -102,7 +102,7 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
             page.push(Element::Aside(bit_fields::FORMULA.into()));
         }
     }
-    page.extend(notes::derived(targets));
+    page.extend(notes::unverified_layouts(targets));
     if targets.len() == 1 {
         page.push(Element::Hint(
             "Try --structs=c for declarations, or -p 3.11,3.12 for two side by side.".into(),
@@ -113,7 +113,7 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
 
 /// Why no struct is marked for a string: its faults, or the exception that was raised.
 pub fn why_unmarked(inspection: &Inspection) -> Page<'static> {
-    let mut page = proof::diagnosis(inspection);
+    let mut page = diagnosis::page(inspection);
     page.extend(inspection.exception().map(map::raises).map(Element::Alert));
     let subject = subject(inspection, |s| preview(s.points(), 16));
     page.push(Element::Text(format!("No struct is marked for {subject}.")));

@@ -108,7 +108,7 @@ impl Compiler<'_, '_> {
                     if left.length().is_some() { (left, right) } else { (right, left) };
                 let max_length = match sequence {
                     Value::Tuple(_) => MAX_FOLDED_TUPLE_LENGTH,
-                    _ => self.vm.rules().longest_folded as u64,
+                    _ => self.vm.rules().max_folded_length as u64,
                 };
                 match (sequence.length(), times.as_int()) {
                     (Some(length @ 1..), Some(times)) => {

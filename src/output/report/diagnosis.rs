@@ -1,111 +1,12 @@
-//! The reports about real bytes: the comparison of `--live`, and the result of `--decode`.
+//! The faults of a string that is not valid, and the result of `--decode`.
 
 use super::faults::{FaultNote, fault_note};
 use super::{Element, Page};
-use crate::Exception;
 use crate::cpython::targets::Target;
 use crate::inspect::dump::{DumpReport, Fault, PartialString, Violation};
 use crate::inspect::inspection::Inspection;
-use crate::inspect::verdict::{Difference, FieldPair, Verdict};
-use crate::output::report::fields::Reading;
+use crate::text::excerpt;
 use crate::text::words::{and, commas, count};
-use crate::text::{excerpt, printable, quote};
-
-/// One difference between the model and an interpreter, as the JSON has it too.
-#[derive(serde::Serialize, schemars::JsonSchema)]
-#[schemars(rename = "Difference")]
-pub struct DifferenceText {
-    pub field: &'static str,
-    pub model: String,
-    pub real: String,
-}
-
-pub fn difference(difference: &Difference) -> DifferenceText {
-    let (field, [model, real]) = match difference {
-        Difference::Field(it) => (it.field.name(), readings(it, |side| side.brief().into())),
-        Difference::NotShared(it) => {
-            let [_, real] = readings(it, |side| side.brief().into());
-            (it.field.name(), ["the data's address".into(), real])
-        }
-        Difference::Byte { part, offset, bytes } => {
-            (*part, bytes.map(|byte| format!("{byte:02x} at offset {offset}")))
-        }
-        Difference::Size { name, sizes } => (*name, sizes.map(|size| size.to_string())),
-        Difference::Printed(lines) => (
-            "printed",
-            lines.each_ref().map(|line| line.as_deref().map_or("no more lines".into(), quote)),
-        ),
-        Difference::Names(sides) => (
-            "names",
-            sides
-                .each_ref()
-                .map(|names| format!("one object for [{}]", printable(&names.join(", ")))),
-        ),
-        Difference::Pool => ("pool", ["a pool of its size class".into(), "other bytes".into()]),
-        Difference::Raises(sides) => {
-            let word = |side: &Option<Exception>| {
-                side.as_ref().map_or("no exception".into(), Exception::to_string)
-            };
-            ("raises", sides.each_ref().map(word))
-        }
-    };
-    DifferenceText { field, model, real }
-}
-
-pub fn inheritance(pair: &FieldPair) -> DifferenceText {
-    let ([model, _], [_, real]) =
-        (readings(pair, |side| side.brief().into()), readings(pair, Reading::phrase));
-    DifferenceText { field: pair.field.name(), model, real }
-}
-
-fn readings(
-    FieldPair { field, headers }: &FieldPair,
-    word: impl Fn(&Reading) -> String,
-) -> [String; 2] {
-    headers.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&word).unwrap_or_default())
-}
-
-pub fn verdict(verdict: &Verdict) -> Page<'static> {
-    let contrast = |it: &Difference| {
-        let DifferenceText { field, model, real } = difference(it);
-        format!("{field}: the model has {model}, the interpreter has {real}.")
-    };
-    let mut page = vec![Element::Heading(format!("Live, from CPython {}", verdict.release))];
-    page.extend(verdict.notes.iter().cloned().map(Element::Text));
-    if let Some(why) = &verdict.unmodelled {
-        page.push(Element::Text(format!(
-            "Only the real objects are shown, because the model cannot run this code ({why})."
-        )));
-        return page;
-    }
-    if verdict.already_there {
-        page.push(Element::Text(
-            "This text was already in this interpreter, so its refcount, hash, interning and \
-             caches may have been changed by earlier use. Every other field is compared."
-                .into(),
-        ));
-        let inherited = verdict.inherited.iter().map(inheritance);
-        page.extend(
-            inherited.map(|past| Element::Text(format!("Found in {}: {}.", past.field, past.real))),
-        );
-    }
-    let agreeing = commas(verdict.agreeing);
-    let compared = count(verdict.compared, "known byte");
-    page.push(match (&verdict.differences[..], verdict.compared) {
-        ([], 0) => Element::Text("The interpreter gives the same answer as the model.".into()),
-        ([], _) => Element::Text(format!("All {compared} agree with the model.")),
-        (_, 0) => Element::Alert("The interpreter and the model disagree.".into()),
-        _ => {
-            Element::Alert(format!("{agreeing} of {compared} agree with the model. What differs:"))
-        }
-    });
-    page.extend(verdict.differences.iter().map(contrast).map(Element::Alert));
-    if verdict.has_modelled_parts {
-        let label = "The output, the arrows and the sizes above are real. Steps, reasons, costs and origins come from the model.";
-        page.push(Element::Text(label.into()));
-    }
-    page
-}
 
 fn fault(fault: &Fault) -> Page<'static> {
     let FaultNote { offset, message, consequence, fix, assertion } = fault_note(fault);
@@ -120,7 +21,7 @@ fn fault(fault: &Fault) -> Page<'static> {
 }
 
 /// The diagnosis of a string that is not valid, which comes before its map.
-pub fn diagnosis(inspection: &Inspection) -> Page<'static> {
+pub fn page(inspection: &Inspection) -> Page<'static> {
     let faults = inspection.faults();
     let findings = inspection.findings();
     let may_be_another_type = findings.is_some_and(|it| it.may_be_another_type);
@@ -143,7 +44,7 @@ pub fn diagnosis(inspection: &Inspection) -> Page<'static> {
         // The advice is for a str, so it is left out for what may be another type.
         page.extend(fault(each).into_iter().take(if may_be_another_type { 1 } else { usize::MAX }));
     }
-    page.extend(findings.and_then(doubt).map(Element::Text));
+    page.extend(findings.and_then(partial_result).map(Element::Text));
     page
 }
 
@@ -166,7 +67,7 @@ pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String
     class.into_iter().chain(seed).collect()
 }
 
-pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static> {
+pub fn dump_notes(findings: &DumpReport, inspection: &Inspection) -> Page<'static> {
     let mut page = Vec::new();
     if findings.faults.is_empty() && !findings.may_be_another_type {
         page.push(Element::Heading("Decoded: a valid str".into()));
@@ -190,7 +91,7 @@ pub fn findings(findings: &DumpReport, inspection: &Inspection) -> Page<'static>
 }
 
 /// The readable part of a freed or truncated string, or why the dump may not be a string.
-pub fn doubt(findings: &DumpReport) -> Option<String> {
+pub fn partial_result(findings: &DumpReport) -> Option<String> {
     if findings.may_be_another_type {
         return Some("A dump doesn't name its type, and these bytes may be those of a list, a bytes or any other object. If ob_type is &PyUnicode_Type, it is a str, and any fault above is real.".into());
     }

@@ -38,7 +38,7 @@ pub fn legend(graph: &ObjectGraph) -> Option<&'static str> {
     graph.objects.iter().any(is_bytes).then_some(legend)
 }
 
-pub fn picture(run: &Run, graph: &ObjectGraph, view: &View, max_objects: usize) -> Page<'static> {
+pub fn diagram(run: &Run, graph: &ObjectGraph, view: &View, max_objects: usize) -> Page<'static> {
     let (mut cards, objects) = cards(run, graph, &Changes::default(), view, max_objects);
     if cards.is_empty() {
         return Vec::new();
@@ -316,7 +316,7 @@ fn byte_tiles(summary: &ObjectSummary) -> Vec<LabelledBox> {
     if let Some(encoding) = &summary.encoding {
         for character in encoding.characters.iter().take(MAX_TILES) {
             let Some(bytes) = data.get(shown..shown + character.size) else { break };
-            let (face, name) = match character.point {
+            let (label, name) = match character.point {
                 Some(point) => (text::cell_label(point), text::describe(point)),
                 None => ("BOM".into(), "The byte order mark".into()),
             };
@@ -327,7 +327,7 @@ fn byte_tiles(summary: &ObjectSummary) -> Vec<LabelledBox> {
             );
             tiles.push(LabelledBox::new(
                 Role::Cache,
-                face,
+                label,
                 if bytes.is_empty() { "none".into() } else { spaced_hex(bytes) },
                 note,
             ));

@@ -10,7 +10,7 @@ use crate::text::words::{amount, commas, count, sum};
 
 /// The full report for the default target, or else for the first one. With several targets, a table
 /// of their totals comes first.
-pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
+pub fn summary(bills: &[(Target, Bill)]) -> Page<'static> {
     let targets: Vec<_> = bills.iter().map(|(target, _)| *target).collect();
     let usual = bills.iter().find(|(target, _)| *target == Target::default());
     let Some((target, bill)) = usual.or(bills.first()) else { return Vec::new() };
@@ -43,14 +43,14 @@ pub fn bills(bills: &[(Target, Bill)]) -> Page<'static> {
             [breakdown(bill, true), duplicates(bill, target), what_ifs(bill)].into_iter().flatten(),
         );
     }
-    page.extend(notes::derived(&targets));
+    page.extend(notes::unverified_layouts(&targets));
     page
 }
 
 /// The tables of memory use by part, by class and by widest character.
 pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
     let share = |bytes: u64| format!("{:.1}%", 100.0 * bytes as f64 / bill.allocated.max(1) as f64);
-    let parts = named(&bill.parts);
+    let parts = labelled_parts(&bill.parts);
     let rows = parts.map(|(name, _, bytes)| [name.into(), amount(bytes), share(bytes)]);
     let bars = parts.map(|(_, role, bytes)| vec![(role, bytes)]).into();
     let parts =
@@ -159,13 +159,13 @@ fn totals(bills: &[(Target, Bill)]) -> Table {
     });
     let bars = distinct
         .iter()
-        .map(|(_, bill)| named(&bill.parts).map(|(_, role, bytes)| (role, bytes)).into());
+        .map(|(_, bill)| labelled_parts(&bill.parts).map(|(_, role, bytes)| (role, bytes)).into());
     let columns = [Prose("Target"), Number("getsizeof"), Number("Allocated"), Number("Pointers")];
     let key = [(Role::Object, "headers"), (Role::Data, "data"), (Role::Padding, "rounding")];
     Table::new(columns, rows).with_bars(bars.collect()).with_key(&key)
 }
 
-fn named(parts: &Parts) -> [(&'static str, Role, u64); 5] {
+fn labelled_parts(parts: &Parts) -> [(&'static str, Role, u64); 5] {
     [
         ("Headers", Role::Object, parts.headers),
         ("Text, at 1 byte a character", Role::Data, parts.text),
