@@ -31,7 +31,7 @@ pub fn failed_by(violation: Violation, s: &PyObject) -> Option<&'static str> {
         }
 
         Utf8Length if is_ascii && s.get(Field::Utf8) != s.get(Field::Data) => {
-            Some("compact->utf8 == data")
+            Some(s.target.version().utf8_is_data_condition())
         }
         Utf8Length if is_ascii => Some("compact->utf8_length == ascii->length"),
         Utf8Length if !s.is_set(Field::Utf8) => Some("compact->utf8_length == 0"),

@@ -89,7 +89,8 @@ def test_a_written_text_fails_the_assertion_that_is_quoted(python, build, ask, s
         assertions.add(real)
         code, record = ask("--new", f"{size},{maxchar}", text)
         assert code == (1 if record["faults"] else 0)
-        assert next((it["assertion"] for it in record["faults"]), None) == real, (size, maxchar, text)
+        quoted = [it["assertion"] for it in record["faults"] if it["assertion"]]
+        assert next(iter(quoted), None) == real, (size, maxchar, text)
 
         _, record = ask("--decode", done.stdout.strip())
         quoted = [it["assertion"] for it in record["decode"]["faults"] if it["assertion"]]
