@@ -54,6 +54,6 @@ fn an_overwritten_terminator_is_not_described_as_usual() {
 fn folding_keeps_the_character_that_has_the_fault() {
     let text = format!("{0}é{0}ÿ{0}", "a".repeat(30));
     let page = run(&format!("--new 92,127 {text}"));
-    page.assert_says("Offset 78: ascii is 1, but this character is U+00E9");
+    page.assert_says("Offset 78: the ascii bit is 1, but this character is U+00E9");
     assert!(row(&page, "[30]").starts_with('▸'));
 }

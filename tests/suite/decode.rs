@@ -100,7 +100,7 @@ fn each_broken_invariant_is_named_with_its_offset() {
     let heap = unhex(&json("ab -p 3.13")["blocks"][0]["bytes"]);
     for (python, mut dump, (at, byte), offset, words) in [
         ("3.11", hello(), (53, 1), 53, "terminator is not zero"),
-        ("3.11", hello(), (49, 0xe9), 49, "ascii is 1, but this character is U+00E9"),
+        ("3.11", hello(), (49, 0xe9), 49, "the ascii bit is 1, but this character is U+00E9"),
         ("3.11", hello(), (32, 0xec), 32, "kind is 3"),
         ("3.11", hello(), (32, 0x64), 32, "compact, but not ready"),
         ("3.11", hello(), (23, 0x80), 16, "is negative"),

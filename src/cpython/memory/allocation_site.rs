@@ -1,4 +1,5 @@
-//! Where an object was allocated. Only a snippet's objects record this, for the reasons.
+//! Where an object was allocated. Only a snippet's objects record this, so that
+//! `snippet::reasons` can explain a result.
 
 use crate::text::Span;
 
@@ -12,11 +13,12 @@ pub struct AllocationSite {
     /// The address before `+` moved or copied the object, if that is certainly a different one.
     pub moved_from: Option<Address>,
     /// The object represents a string that the interpreter may have interned already. If the
-    /// interpreter has not, it is really the object at this address.
+    /// interpreter has not interned it, this object is identical to the one at this address.
     pub proxy_for: Option<Address>,
     /// The call of `sys.intern` that put it into the intern table.
     pub interned_by: Option<Span>,
-    /// The library returned it, and CPython may return an existing object with the same text instead.
+    /// A built-in function returned it, and CPython may return an existing object with the same
+    /// text instead.
     pub has_unknown_identity: bool,
 }
 

@@ -13,7 +13,7 @@ pub enum Event {
     Scanned {
         length: usize,
         class: Class,
-        decides: Option<(usize, u32)>,
+        first_widest: Option<(usize, u32)>,
     },
     ReturnedSingleton {
         is_empty: bool,

@@ -116,8 +116,8 @@ impl CPython<'_> {
     fn find_max_char(&mut self, text: &[u32]) -> Class {
         let class = Class::of(text.iter().copied().max().unwrap_or(0));
         if self.listener.is_some() {
-            let decides = class.first_among(text.iter().copied());
-            self.emit(Event::Scanned { length: text.len(), class, decides });
+            let first_widest = class.first_among(text.iter().copied());
+            self.emit(Event::Scanned { length: text.len(), class, first_widest });
         }
         class
     }

@@ -9,9 +9,9 @@ pub struct Facts {
     pub structure: Struct,
     pub kind: usize,
     pub widest: Option<Widest>,
-    /// The index and code point of the first character that forces the class.
-    pub decides: Option<(usize, u32)>,
-    /// The size of the text in UTF-8, which has no form for a surrogate.
+    /// The index and code point of the first character that needs the string's class.
+    pub first_widest: Option<(usize, u32)>,
+    /// The size of the text in UTF-8, or `None` if the text has a surrogate.
     pub utf8: Option<usize>,
     pub sizes: Sizes,
 }
@@ -22,7 +22,7 @@ impl Facts {
             structure: s.structure,
             kind: s.kind(),
             widest: s.widest(),
-            decides: s.first_widest(),
+            first_widest: s.first_widest(),
             utf8: s.text().and_then(|text| utf8_size(text.points())),
             sizes: Sizes::of(s),
         }

@@ -103,8 +103,8 @@ pub fn fault_note(Fault { offset, violation, assertion }: &Fault) -> FaultNote {
             "Check each value before it is written: PyUnicode_WRITE doesn't.".into(),
         ),
         NotAscii(point) => (
-            format!("ascii is 1, but this character is {}", code(point)),
-            "s.encode() then returns the bytes as they are, which is not the text in UTF-8.",
+            format!("the ascii bit is 1, but this character is {}", code(point)),
+            "s.encode() then returns the stored bytes unchanged, and they are not the UTF-8 of the text.",
             pass(point),
         ),
         Utf8InAscii { first } => (

@@ -149,7 +149,7 @@ for proof in json.loads(input()):
 
 CLAIMS = r"""
 .. | héllo --explain
-> So maxchar = 255, the highest code point of that class
+> So maxchar = 255, the highest code point of Latin-1
 > PyUnicode_New(5, 255)
 assert getsizeof(unicode_new(5, 255)) == getsizeof(new("héllo")) == ours("héllo")["getsizeof"]
 
@@ -169,7 +169,7 @@ assert getsizeof(new("héllo")) - getsizeof("hello") == 16
 > hash = -1, which means "not computed yet"
 > length = 5. It counts code points, not bytes
 > data[5] = 0. That is 1 zero byte
-> No UTF-8 is made until C code asks
+> The UTF-8 copy is created only when C code requests it
 s = unicode_new(5, 255)
 assert [word(s, at).value for at in (HASH, LENGTH, UTF8)] == [-1, 5, 0] and byte(s, COMPACT + 5).value == 0
 
@@ -326,7 +326,7 @@ intern(one), setattr(holder, other, 1)
 assert interned(one) and interned(other) and word(one, HASH).value != -1 and intern(new(one)) is one
 
 ..3.11 3.12..3.15 | héllo --then intern
-> the table's references do not count, so it is freed with its last other reference
+> the table's references do not count, so it is freed when no other reference is left
 > interned, can be freed
 s = unseen()
 assert getrefcount(s) == getrefcount(intern(s))
@@ -444,7 +444,7 @@ dump(id(s), getsizeof(s))
 assert list(s) == list("abc") and s != "abc" and built("abc", 127) == "abc"
 
 .. | --decode
-> s.encode() then returns the bytes as they are, which is not the text in UTF-8. Pass 255
+> s.encode() then returns the stored bytes unchanged, and they are not the UTF-8 of the text. Pass 255
 s = built("aé", 127)
 dump(id(s), getsizeof(s))
 assert s.encode() == b"a\xe9" and built("aé", 255).encode() == b"a\xc3\xa9"

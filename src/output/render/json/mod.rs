@@ -193,7 +193,7 @@ fn text(s: &PyObject) -> Nullable<Streamed<'_>> {
 }
 
 fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: &View) -> Map<'a> {
-    let Facts { sizes, widest, decides, .. } = Facts::of(s);
+    let Facts { sizes, widest, first_widest, .. } = Facts::of(s);
     let number = |size: u64| Number::from(i128::from(size));
     Map {
         forms: if view.kind == ViewKind::Forms && matches!(repr, Nullable::Some(_)) {
@@ -221,7 +221,7 @@ fn map<'a>(s: &'a PyObject, repr: Nullable<Streamed<'a>>, view: &View) -> Map<'a
         widest: widest
             .map(|widest| Widest { index: widest.index, code_point: widest.point })
             .into(),
-        decides: decides.map(|(index, code_point)| Widest { index, code_point }).into(),
+        decides: first_widest.map(|(index, code_point)| Widest { index, code_point }).into(),
         sizeof: number(sizes.sizeof()),
         getsizeof: number(sizes.getsizeof()),
         allocated: number(sizes.allocated.bytes),

@@ -37,8 +37,8 @@ pub fn step(event: &Event, target: &Target) -> StepText {
     use Event::*;
     let say = |title: &str, detail: &str| StepText::new(title, detail);
     match *event {
-        Scanned { length, class, decides } => {
-            say("Scan for maxchar", &scan(length, class, decides))
+        Scanned { length, class, first_widest } => {
+            say("Scan for maxchar", &scan(length, class, first_widest))
         }
         ReturnedSingleton { is_empty: true } => {
             say("Return the singleton", "CPython keeps one empty string, and returns that one.")
@@ -103,7 +103,7 @@ pub fn step(event: &Event, target: &Target) -> StepText {
             &format!("Write {}", pointer.name()),
             match (pointer, is_sharing) {
                 (Field::Utf8, true) => "ASCII is valid UTF-8 as it is, so utf8 points to the data.",
-                (Field::Utf8, false) => "No UTF-8 is made until C code asks, so utf8 = NULL.",
+                (Field::Utf8, false) => "The UTF-8 copy is created only when C code requests it, so utf8 = NULL.",
                 (_, true) => "The characters are as wide as a wchar_t, so wstr points to the data.",
                 (_, false) => "The characters are not as wide as a wchar_t, so wstr = NULL.",
             },
@@ -364,25 +364,25 @@ pub fn interned(result: Interned) -> &'static str {
         }
         Interned::Mortal => {
             "It is hashed and added to the intern table. On this release it stays mortal: the \
-             table's references do not count, so it is freed with its last other reference."
+             table's references do not count, so it is freed when no other reference is left."
         }
     }
 }
 
-fn scan(length: usize, class: Class, decides: Option<(usize, u32)>) -> String {
+fn scan(length: usize, class: Class, first_widest: Option<(usize, u32)>) -> String {
     if length == 0 {
         return "There are no characters, so nothing is above ASCII.".into();
     }
-    let found = match decides {
+    let found = match first_widest {
         None => "Every character is ASCII".into(),
         Some((index, point)) => format!(
-            "{} at index {} needs {}, and no character needs a wider class",
+            "{} at index {} needs {}, and no character needs more than that",
             describe(point),
             commas(index),
             class.name()
         ),
     };
-    format!("{found}. So maxchar = {}, the highest code point of that class.", class.maxchar())
+    format!("{found}. So maxchar = {}, the highest code point of {}.", class.maxchar(), class.name())
 }
 
 /// The chain of `if`s, with the answer to each that was asked.

@@ -74,8 +74,8 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
         BufferAction::Widened { old, write, capacity } => {
             let copied = match written {
                 0 => "Nothing needs to be copied".into(),
-                1 => "The 1 character so far is copied".into(),
-                _ => format!("The {} characters so far are copied", commas(written)),
+                1 => "The 1 character already written is copied".into(),
+                _ => format!("The {} characters already written are copied", commas(written)),
             };
             let detail = [
                 Some(too_wide(write, old.class)),
@@ -99,7 +99,7 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
         }
         BufferAction::Shrunk { old, stays } => {
             let detail = format!(
-                "The writing ends with {} of {} used. {} {}",
+                "The text uses {} of the {} that were reserved. {} {}",
                 commas(written),
                 count(old.capacity, "character"),
                 realloc(&old, &buffer),
