@@ -57,3 +57,19 @@ fn folding_keeps_the_character_that_has_the_fault() {
     page.assert_says("Offset 78: the ascii bit is 1, but this character is U+00E9");
     assert!(row(&page, "[30]").starts_with('▸'));
 }
+
+/// With a length of 8, the state and its padding could also be the data of a `bytes`.
+#[test]
+fn an_unwritten_string_of_8_characters_is_not_taken_for_a_bytes() {
+    let dump = "010000000000000080dd847cc05500000800000000000000ffffffffffffffff24cdcdcdcdcdcdcd\
+                0000000000000000000000000000000068e96c6c6fcdcdcd00";
+    let result = run(&format!("-p 3.13 --decode {dump}"));
+    result.assert_says("never written");
+    assert!(!result.out.contains("may not be a str"), "{}", result.out);
+}
+
+#[test]
+fn the_assertion_of_a_write_that_truncates_is_recognised() {
+    let paste = "python: unicodeobject.h:296: PyUnicode_WRITE: Assertion `value <= 0xffU' failed.";
+    crate::common::run_with("--decode", paste).assert_refused("a maxchar that is too small");
+}

@@ -96,6 +96,10 @@ impl CFunction {
 impl Version {
     /// The condition in `_PyUnicode_CheckConsistency` that `utf8` points to the characters.
     pub(crate) fn utf8_is_data_condition(self) -> &'static str {
-        if self.release() >= (13, 2) { "_PyUnicode_UTF8(op) == data" } else { "compact->utf8 == data" }
+        if self.release() >= (13, 2) {
+            "_PyUnicode_UTF8(op) == data"
+        } else {
+            "compact->utf8 == data"
+        }
     }
 }

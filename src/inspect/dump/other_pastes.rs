@@ -2,11 +2,18 @@
 
 use crate::Error;
 
-const DUMP_IN_GDB: &str = "In gdb, run  x/128xb op  where op points to the string, and give that \
-    output to --decode. In lldb, run  memory read --count 128 op";
+const DUMP_IN_GDB: &str = "In gdb, run  x/128xb op  where op is a pointer to the string or its \
+    address, and give that output to --decode. In lldb, run  memory read --count 128 op";
 
-/// Part of a condition in `_PyUnicode_CheckConsistency`, what its failure means, and its usual cause.
+/// Part of a condition in `PyUnicode_WRITE` or `_PyUnicode_CheckConsistency`, what its failure
+/// means, and its usual cause.
 const ASSERTIONS: &[(&str, &str, &str)] = &[
+    (
+        "value <= 0x",
+        "PyUnicode_WRITE was given a character that does not fit the string's kind",
+        "a call of PyUnicode_New with a maxchar that is too small. Pass the text's real maximum, or \
+         call PyUnicode_FromKindAndData, which finds it. To see it: --new 2,255 世界",
+    ),
     (
         "maxchar < 128",
         "the string is marked as ASCII, but has a byte above 7f",
@@ -16,8 +23,9 @@ const ASSERTIONS: &[(&str, &str, &str)] = &[
     (
         "maxchar >= 128",
         "the string is marked as Latin-1, but all its characters are ASCII",
-        "a call of PyUnicode_New(size, 255) for a text that is ASCII. Pass the text's real maximum, or \
-         call PyUnicode_FromKindAndData, which finds it. To see it: --new 5,255 hello",
+        "a call of PyUnicode_New(size, 255) for a text that is ASCII, or for wider characters that \
+         were truncated to ASCII. Pass the text's real maximum, or call PyUnicode_FromKindAndData, \
+         which finds it. To see both: --new 5,255 hello and --new 2,255 世界",
     ),
     (
         "maxchar >= 0x10000",
@@ -48,7 +56,8 @@ const ASSERTIONS: &[(&str, &str, &str)] = &[
 /// Refuses text that is not a dump, if it is something that the error can explain.
 pub fn refuse_if_recognised(text: &str) -> Result<(), Error> {
     let has = |words: &str| text.contains(words);
-    let message = if has("_PyUnicode_CheckConsistency") || has("ssertion") && has("maxchar") {
+    let is_assertion = has("ssertion") && (has("maxchar") || has("value <= 0x"));
+    let message = if is_assertion || has("_PyUnicode_CheckConsistency") {
         match ASSERTIONS.iter().find(|(condition, ..)| has(condition)) {
             Some((_, meaning, cause)) => format!(
                 "this is a failed assertion of a debug build, and not a dump.\n\

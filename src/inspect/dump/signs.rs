@@ -63,7 +63,9 @@ pub fn fits_bytes(bytes: &[u8], target: &Target) -> bool {
         let size =
             integer(bytes.get(slot.offset()..)?.get(..slot.size())?, target.machine().big_endian);
         let data = bytes.get(layout.size_of(Struct::Bytes)..)?;
-        Some(size >= 8 && data.iter().position(|byte| *byte == 0)? as u64 == size)
+        // Under the debug allocator, the padding after the state of a str is all fill bytes.
+        let is_padding = data.get(2..8)?.iter().all(|byte| *byte == target.rules.debug_filler);
+        Some(size >= 8 && !is_padding && data.iter().position(|byte| *byte == 0)? as u64 == size)
     };
     fits() == Some(true)
 }

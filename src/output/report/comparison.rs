@@ -189,8 +189,9 @@ impl Comparison {
         page.extend(self.lookalikes());
         page.extend(notes::between_releases(&self.targets, view).into_iter().map(Element::Text));
         if view.is_brief() {
-            let wide =
-                entries.iter().filter(|it| it.result.as_ref().is_ok_and(|it| it.first_widest.is_some()));
+            let wide = entries
+                .iter()
+                .filter(|it| it.result.as_ref().is_ok_and(|it| it.first_widest.is_some()));
             let mut why: Vec<_> = wide.filter_map(|it| Some(&it.drawing.as_ref()?.why)).collect();
             why.dedup();
             if self.targets.len() == 1 && entries.len() <= MAX_BOX_ROWS {

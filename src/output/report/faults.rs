@@ -152,7 +152,9 @@ pub fn fault_note(Fault { offset, violation, assertion }: &Fault) -> FaultNote {
                     describe(point),
                     code(stored)
                 ),
-                "PyUnicode_WRITE keeps only the low bits, so the string holds another text.",
+                "PyUnicode_WRITE keeps only the low bits, so the string holds another text. From 3.11, \
+                 code that is compiled with assertions stops in PyUnicode_WRITE instead, with a \
+                 condition such as value <= 0xffU.",
                 pass(widest),
             )
         }

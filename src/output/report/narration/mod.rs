@@ -103,7 +103,9 @@ pub fn step(event: &Event, target: &Target) -> StepText {
             &format!("Write {}", pointer.name()),
             match (pointer, is_sharing) {
                 (Field::Utf8, true) => "ASCII is valid UTF-8 as it is, so utf8 points to the data.",
-                (Field::Utf8, false) => "The UTF-8 copy is created only when C code requests it, so utf8 = NULL.",
+                (Field::Utf8, false) => {
+                    "The UTF-8 copy is created only when C code requests it, so utf8 = NULL."
+                }
                 (_, true) => "The characters are as wide as a wchar_t, so wstr points to the data.",
                 (_, false) => "The characters are not as wide as a wchar_t, so wstr = NULL.",
             },
@@ -382,7 +384,11 @@ fn scan(length: usize, class: Class, first_widest: Option<(usize, u32)>) -> Stri
             class.name()
         ),
     };
-    format!("{found}. So maxchar = {}, the highest code point of {}.", class.maxchar(), class.name())
+    format!(
+        "{found}. So maxchar = {}, the highest code point of {}.",
+        class.maxchar(),
+        class.name()
+    )
 }
 
 /// The chain of `if`s, with the answer to each that was asked.
