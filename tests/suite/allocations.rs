@@ -64,6 +64,8 @@ fn an_operation_that_is_not_modelled_names_no_call() {
         "n = 'ab'; r = '{name}'.format(name=n)",
         "r = b'\\xe9\\xe9'.decode('latin-1')",
         "r = b'a\\xff'.decode(errors='replace')",
+        "r = b'h\\xc3\\xa9'.decode('u8')",
+        "import codecs; r = codecs.decode(b'h\\xc3\\xa9')",
         "print(12)",
         "u = str(id('ab')); r = u + 'x'",
         "try: int('x')\nexcept ValueError: pass",

@@ -92,23 +92,51 @@ fn encode_with(vm: &mut Vm, s: &Reference, arguments: &mut Arguments) -> Result<
     }
 }
 
+/// `bytes.decode`.
 pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let bytes = &data_of(vm, arguments.required()?)?;
-    let names_errors = arguments.keywords.iter().any(|(name, _)| &**name == "errors");
-    let has_errors = arguments.positional.len() > 1 || names_errors;
+    let direct_call = direct_call_of_utf8(vm, arguments);
+    decode_with(vm, arguments, direct_call)
+}
+
+/// `PyUnicode_Decode` calls the UTF-8 decoder itself, if the codec has one of its usual names.
+/// Returns the decoder's `errors` argument in that case.
+fn direct_call_of_utf8(vm: &Vm, arguments: &Arguments) -> Option<ErrorsArgument> {
+    let given = |position: usize, name: &str| {
+        let keyword = arguments.keywords.iter().find(|(keyword, _)| &**keyword == name);
+        arguments.positional.get(position).or(keyword.map(|(_, value)| value))
+    };
+    let encoding = given(1, "encoding");
+    let errors = given(2, "errors");
+    if let Some(name) = encoding {
+        let name = &name.as_reference()?.object;
+        let is_named =
+            |usual: &&str| name.with_text(|name| name.bytes.eq_ignore_ascii_case(usual.as_bytes()));
+        ["utf-8", "utf8", "utf_8"].into_iter().find(is_named)?;
+    }
     // A debug build looks up the codec and the error handler by name, in order to check them.
-    let has_arguments = !arguments.positional.is_empty() || !arguments.keywords.is_empty();
-    if has_arguments && vm.python.target.is_debug() {
+    if vm.python.target.is_debug() && encoding.or(errors).is_some() {
         vm.python.log_unknown_calls();
     }
-    let errors = if has_errors { ErrorsArgument::Given } else { ErrorsArgument::Omitted };
+    Some(if errors.is_some() { ErrorsArgument::Given } else { ErrorsArgument::Omitted })
+}
+
+fn decode_with(
+    vm: &mut Vm,
+    arguments: &mut Arguments,
+    direct_call: Option<ErrorsArgument>,
+) -> Result<Value> {
+    let bytes = &data_of(vm, arguments.required()?)?;
     let (Some(codec), handler) = codec_and_handler(vm, arguments)? else {
         return escapes::decode(vm, bytes);
     };
     let target = vm.python.target;
     let first_error = match codec.decode(bytes, Handler::Strict, &target) {
-        Ok(text) if codec == Codec::Utf8 => return decode_utf8(vm, &text, errors),
-        Ok(text) => return decoded_by_other_calls(vm, &text),
+        Ok(text) => {
+            return match direct_call {
+                Some(errors) => decode_utf8(vm, &text, errors),
+                None => decoded_by_other_calls(vm, &text),
+            };
+        }
         Err(error) => error,
     };
     match codec.decode(bytes, handler, &target) {
@@ -134,7 +162,7 @@ pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         let text = repr::known_str(vm, &Value::Str(s))?;
         return escapes::decode(vm, text.as_bytes());
     }
-    decode(vm, arguments)
+    decode_with(vm, arguments, None)
 }
 
 fn decode_utf8(vm: &mut Vm, text: &[u32], errors: ErrorsArgument) -> Result<Value> {
