@@ -49,8 +49,15 @@ impl CPython<'_> {
         let action = BufferAction::AllocatedForUtf8 { size, is_counted };
         let mut writer = Writer::with_buffer(self, capacity, class, action)?;
 
-        let mut offset = 0;
+        // The ASCII bytes at the start are copied as they are, if the buffer has kind 1.
         let mut index = 0;
+        if class.kind() == 1 {
+            index = text.iter().take_while(|point| **point <= 0x7f).count();
+        }
+        if index > 0 {
+            writer.store(&text[..index], || Event::copied_ascii(&text[..index], false));
+        }
+        let mut offset = index;
         while index < text.len() {
             let widest = Some(text[index]);
             writer.prepare(PendingWrite { length: 1, widest, utf8_offset: Some(offset) })?;
@@ -71,7 +78,7 @@ impl CPython<'_> {
     fn copy_ascii(&mut self, text: &[u32], is_counted: bool) -> Result<Written, OperationError> {
         let action = BufferAction::AllocatedForUtf8 { size: text.len(), is_counted };
         let mut writer = Writer::with_buffer(self, text.len(), Class::Ascii, action)?;
-        writer.store(text, || Event::copied_ascii(text));
+        writer.store(text, || Event::copied_ascii(text, true));
         Ok(writer.into_buffer())
     }
 }

@@ -78,7 +78,9 @@ pub enum Event {
         first_non_ascii: Option<(usize, u32)>,
         length: usize,
     },
+    /// The input starts with these ASCII bytes. `is_whole` is true if it has no others.
     CopiedAscii {
+        is_whole: bool,
         indices: Range<usize>,
         start: Vec<u32>,
     },
@@ -211,9 +213,9 @@ impl Event {
         Event::Decoded { bytes, indices: index..index + text.len(), start }
     }
 
-    pub(super) fn copied_ascii(text: &[u32]) -> Event {
+    pub(super) fn copied_ascii(text: &[u32], is_whole: bool) -> Event {
         let start = text.iter().copied().take(Self::MAX_KEPT).collect();
-        Event::CopiedAscii { indices: 0..text.len(), start }
+        Event::CopiedAscii { is_whole, indices: 0..text.len(), start }
     }
 
     /// The C function in which it happens. `None` is the same function as for the previous event.

@@ -51,10 +51,10 @@ impl BufferHistory {
                 self.is_finished =
                     matches!(change.action, Shrunk { .. } | Finished | FreedForSingleton);
             }
-            Event::Decoded { indices, start, .. } | Event::CopiedAscii { indices, start } => {
+            Event::Decoded { indices, start, .. } | Event::CopiedAscii { indices, start, .. } => {
                 self.written = indices.end;
                 self.start.extend(start);
-                self.is_finished = matches!(event, Event::CopiedAscii { .. });
+                self.is_finished = matches!(event, Event::CopiedAscii { is_whole: true, .. });
             }
             _ => {}
         }
@@ -205,9 +205,8 @@ fn cause(change: &BufferChange) -> String {
             let place = utf8_offset.map(|offset| format!(" at byte {}", commas(offset)));
             format!("{}{} needs {class}", glyph(point), place.unwrap_or_default())
         }
-        BufferAction::Allocated { .. } | BufferAction::Widened { .. } => {
-            format!("The next write needs {class}")
-        }
+        BufferAction::Allocated { .. } => format!("The first write needs {class}"),
+        BufferAction::Widened { .. } => format!("The next write needs {class}"),
         BufferAction::Grew { .. } => "The next write does not fit".into(),
         BufferAction::Shrunk { .. } => "The spare capacity is removed".into(),
         BufferAction::Finished | BufferAction::FreedForSingleton => String::new(),

@@ -133,7 +133,7 @@ pub fn step(event: &Event, target: &Target) -> StepText {
         }
 
         ScannedUtf8 { first_non_ascii, length } => writer::scanned_utf8(first_non_ascii, length),
-        CopiedAscii { ref indices, .. } => writer::copied_ascii(indices.len()),
+        CopiedAscii { ref indices, is_whole, .. } => writer::copied_ascii(indices.len(), is_whole),
         Decoded { ref bytes, ref indices, ref start } => writer::decoded(bytes, indices, start),
         Buffer(ref change) => writer::buffer_change(change, target),
 

@@ -26,12 +26,14 @@ pub fn scanned_utf8(first_non_ascii: Option<(usize, u32)>, length: usize) -> Ste
     StepText::new("Scan the input", detail)
 }
 
-pub fn copied_ascii(size: usize) -> StepText {
+pub fn copied_ascii(size: usize, is_whole: bool) -> StepText {
     let title = format!("Copy {}", numbered(["byte", "bytes"], &(0..size)));
-    StepText::new(
-        title,
-        "Every byte is ASCII, so the bytes are the characters. The buffer is full, and is the result.",
-    )
+    let detail = if is_whole {
+        "Every byte is ASCII, so the bytes are the characters. The buffer is full, and is the result."
+    } else {
+        "The input starts with ASCII, which is copied as it is."
+    };
+    StepText::new(title, detail)
 }
 
 pub fn decoded(bytes: &Range<usize>, indices: &Range<usize>, start: &[u32]) -> StepText {
