@@ -138,3 +138,12 @@ fn interning_says_whether_the_string_is_mortal() {
         explain(release, code).assert_says(words);
     }
 }
+
+#[test]
+fn a_format_that_is_compiled_as_an_f_string_is_not_called_a_constant() {
+    let code = "a = 'ab'; r = '%s %s' % (a, a)";
+    explain("3.10", code).assert_says("'%s %s': the compiler created this");
+    let result = explain("3.11", code);
+    result.assert_says("turns this % into an f-string");
+    assert!(!result.out.contains("'%s %s': "), "{}", result.out);
+}

@@ -86,6 +86,8 @@ pub enum Event<'a> {
         how: Appended,
         no_resize: Option<NoResize>,
     },
+    /// The compiler has turned this `%` into an f-string.
+    PercentAsFString,
     Joined {
         result: &'a Reference,
         pieces: usize,

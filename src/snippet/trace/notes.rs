@@ -39,6 +39,7 @@ pub enum Note {
     },
     SingletonCharacter,
     ReturnedOperand,
+    PercentAsFString,
     Concatenated {
         how: Appended,
         no_resize: Option<NoResize>,
@@ -169,6 +170,7 @@ impl Listener for Notes {
                 Some(_) => Note::HashReused,
                 None => Note::HashMayBeCached,
             },
+            Event::PercentAsFString => Note::PercentAsFString,
             Event::Aliased => Note::Aliased,
             Event::Deleted { is_freed } => Note::Deleted { is_freed },
             _ => return,

@@ -18,6 +18,7 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
         | Note::BytesConstant
         | Note::Singleton { .. }
         | Note::SingletonCharacter
+        | Note::PercentAsFString
         | Note::TestedEquality(_)
         | Note::Compared(_)
         | Note::Hashed { .. }
@@ -108,6 +109,9 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
             "the hash is computed and cached, unless other code has already hashed this shared \
              object."
                 .into()
+        }
+        Note::PercentAsFString => {
+            "on this release the compiler turns this % into an f-string.".into()
         }
         Note::Aliased => "this is one more name for the same object. Nothing is copied.".into(),
         Note::Deleted { is_freed: true } => {

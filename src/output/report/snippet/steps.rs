@@ -35,6 +35,12 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
         }
         if !view.is_brief() {
             lines.extend(operations::allocator_calls(calls));
+            let builds = statement.notes.iter().any(|it| matches!(it.note, Note::Built { .. }));
+            if builds && calls.is_none() {
+                lines.push(
+                    "Some of its allocator calls are not modelled, so none is listed.".into(),
+                );
+            }
         }
         (title, lines.join("\n"))
     })

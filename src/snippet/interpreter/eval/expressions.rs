@@ -60,6 +60,13 @@ pub fn evaluate_all(vm: &mut Vm, expressions: &[Expression]) -> Result<Vec<Value
     Ok(values)
 }
 
+/// Evaluates a part of an f-string. Its literal text is not reported as a constant of the program.
+fn evaluate_piece(vm: &mut Vm, piece: &Expression) -> Result<Value> {
+    let Some(text) = piece.constant() else { return evaluate(vm, piece) };
+    vm.reach_line_of(piece.span);
+    Ok(text)
+}
+
 fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
     match kind {
         ExpressionKind::Constant(constant) => {
@@ -94,7 +101,7 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
             arithmetic::binary(vm, *operator, left, right)
         }
         ExpressionKind::CompiledPercent { template, values } => {
-            let template = evaluate(vm, template)?.into_str()?;
+            let template = evaluate_piece(vm, template)?.into_str()?;
             let ExpressionKind::Tuple(items) = &values.kind else {
                 unreachable!("only a tuple display is compiled as an f-string")
             };
@@ -138,7 +145,7 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
         ExpressionKind::FString(parts) => {
             let mut pieces = SmallVec::<[_; 4]>::new();
             for part in parts {
-                pieces.push(evaluate(vm, part)?);
+                pieces.push(evaluate_piece(vm, part)?);
             }
             formatting::build_string(vm, pieces)
         }

@@ -7,6 +7,7 @@ use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::formatting::Formatted;
 use super::{dict, formatting, repr};
 use crate::snippet::interpreter::eval::{int_too_large, unknown};
+use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Halt, Result, type_error, unmodelled};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::Conversion;
@@ -131,6 +132,7 @@ pub fn compiled_percent_format(
             }
         });
     }
+    vm.emit(Event::PercentAsFString);
     formatting::join_pieces(vm, pieces)
 }
 
