@@ -8,15 +8,15 @@ use super::args::{Args, FormatName};
 use crate::text::quote;
 
 pub fn hints(args: &Args) -> Vec<String> {
-    let is_python = |word: &&OsString| {
-        let name = std::path::Path::new(word).file_name().and_then(OsStr::to_str);
+    let is_python = |argument: &&OsString| {
+        let name = std::path::Path::new(argument).file_name().and_then(OsStr::to_str);
         name.is_some_and(|name| name.starts_with("python") || name.starts_with("pypy"))
     };
     let mut hints = Vec::new();
-    if let (Some(None), Some(word)) = (&args.live, args.text.iter().find(is_python)) {
-        let word = quote(&word.to_string_lossy());
+    if let (Some(None), Some(argument)) = (&args.live, args.text.iter().find(is_python)) {
+        let argument = quote(&argument.to_string_lossy());
         hints.push(format!(
-            "{word} is inspected as a string. To name the interpreter, write --live={word}, with the ="
+            "{argument} is inspected as a string. To name the interpreter, write --live={argument}, with the ="
         ));
     }
     if args.color == ColorChoice::Always
@@ -30,7 +30,7 @@ pub fn hints(args: &Args) -> Vec<String> {
         );
     }
     if !args.decode {
-        let mut texts = args.text.iter().filter_map(|word| word.to_str());
+        let mut texts = args.text.iter().filter_map(|argument| argument.to_str());
         hints.extend(
             texts.find_map(|text| python_syntax_hint(text, args.escapes)).map(String::from),
         );

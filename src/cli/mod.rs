@@ -31,7 +31,7 @@ const DASH_TIP: &str =
 
 /// Runs the command on this process's arguments.
 pub fn main() -> ExitCode {
-    let done = match Args::read() {
+    let result = match Args::read() {
         Ok(args) if args.serve => crate::python::serve().map(|()| Status::Success),
         Ok(args) => run(&args),
         Err(version) if version.kind() == ClapError::DisplayVersion => {
@@ -42,7 +42,7 @@ pub fn main() -> ExitCode {
             return fail(&error.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"));
         }
     };
-    match done {
+    match result {
         Ok(Status::Success) => ExitCode::SUCCESS,
         Ok(Status::CheckFailed) => ExitCode::from(1),
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
@@ -82,9 +82,9 @@ fn run(args: &Args) -> Result<Status, Failure> {
         None => {
             let settings = Settings::resolve(args, &output)?;
             settings.notes.iter().for_each(|note| print_to_stderr(&format!("note: {note}")));
-            let done = jobs::run(args, &settings, &mut output);
+            let result = jobs::run(args, &settings, &mut output);
             output.flush()?;
-            done?
+            result?
         }
     };
     output.flush()?;
@@ -126,19 +126,24 @@ fn about(args: &Args, output: &Output) -> Result<Option<Vec<u8>>, Failure> {
 
 /// Whether an argument starts with a dash but is not an option, such as `-5` or `-foo`.
 fn has_dashed_word() -> bool {
-    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let words: Vec<_> = words.take_while(|word| word != "--").collect();
+    let arguments = std::env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+    let arguments: Vec<_> = arguments.take_while(|argument| argument != "--").collect();
     let command = Args::command();
-    let option = |word: &str| command.get_arguments().find(|option| matches_option(word, option));
-    let is_stray = |word: &str| word.len() > 1 && word.starts_with('-') && option(word).is_none();
-    let takes_value = |word: &str| option(word).is_some_and(|it| it.get_action().takes_values());
-    words.windows(2).any(|pair| is_stray(&pair[1]) && !takes_value(&pair[0]))
+    let option =
+        |argument: &str| command.get_arguments().find(|option| matches_option(argument, option));
+    let is_unknown_option = |argument: &str| {
+        argument.len() > 1 && argument.starts_with('-') && option(argument).is_none()
+    };
+    let takes_value =
+        |argument: &str| option(argument).is_some_and(|it| it.get_action().takes_values());
+    arguments.windows(2).any(|pair| is_unknown_option(&pair[1]) && !takes_value(&pair[0]))
 }
 
 /// `--python`, `--python=3.9`, `-p` and `-p3.9` all match the same option, but `-python` does not.
-fn matches_option(word: &str, option: &clap::Arg) -> bool {
-    let long = option.get_long().and_then(|long| word.strip_prefix("--")?.strip_prefix(long));
-    let short = option.get_short().and_then(|short| word.strip_prefix('-')?.strip_prefix(short));
+fn matches_option(argument: &str, option: &clap::Arg) -> bool {
+    let long = option.get_long().and_then(|long| argument.strip_prefix("--")?.strip_prefix(long));
+    let short =
+        option.get_short().and_then(|short| argument.strip_prefix('-')?.strip_prefix(short));
     long.or(short).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 

@@ -98,27 +98,27 @@ struct Scroll {
     follows_marks: bool,
 }
 
-fn draw([words, memory]: [Page; 2], scroll: &mut Scroll, out: &mut Output) -> io::Result<()> {
+fn draw([text, figure]: [Page; 2], scroll: &mut Scroll, out: &mut Output) -> io::Result<()> {
     let size = terminal::size().ok().filter(|(columns, height)| *columns > 0 && *height > 0);
     let (columns, height) =
         size.map_or((80, 24), |(columns, height)| (columns.into(), height.into()));
     let terminal = Terminal { columns, ..out.terminal };
 
-    let mut lines: Vec<String> = terminal.lines(words).collect();
+    let mut lines: Vec<String> = terminal.lines(text).collect();
     lines.resize(lines.len().max(TEXT_HEIGHT), String::new());
 
-    let memory = terminal.marked_lines(memory);
+    let figure = terminal.marked_lines(figure);
     let available_lines = usize::saturating_sub(height, lines.len() + 1);
     let is_marked = |(_, is_marked): &(String, bool)| *is_marked;
-    let marks = memory.iter().position(is_marked).zip(memory.iter().rposition(is_marked));
+    let marks = figure.iter().position(is_marked).zip(figure.iter().rposition(is_marked));
     if scroll.follows_marks
         && let Some((first, last)) = marks
     {
         scroll.top =
             scroll.top.max((last + 2).saturating_sub(available_lines)).min(first.saturating_sub(2));
     }
-    scroll.top = scroll.top.min(memory.len().saturating_sub(available_lines));
-    lines.extend(memory.into_iter().skip(scroll.top).map(|(line, _)| line));
+    scroll.top = scroll.top.min(figure.len().saturating_sub(available_lines));
+    lines.extend(figure.into_iter().skip(scroll.top).map(|(line, _)| line));
     lines.resize(height - 1, String::new());
     lines.extend(terminal.lines(vec![Element::Hint(KEYS.into())]).take(1));
 

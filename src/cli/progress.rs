@@ -14,7 +14,7 @@ const DELAY: Duration = Duration::from_millis(300);
 
 struct Line {
     read: u64,
-    due: Instant,
+    next_update: Instant,
     width: usize,
 }
 
@@ -25,24 +25,24 @@ pub fn show(source: &InputSource) -> Progress {
         }
         _ => None,
     };
-    let of = size.map_or(String::new(), |size| format!(" of {}", amount(size)));
-    let line = Mutex::new(Line { read: 0, due: Instant::now() + DELAY, width: 0 });
+    let total = size.map_or(String::new(), |size| format!(" of {}", amount(size)));
+    let line = Mutex::new(Line { read: 0, next_update: Instant::now() + DELAY, width: 0 });
     Arc::new(move |bytes| {
         let Ok(mut line) = line.lock() else { return };
         line.read += bytes;
-        if Instant::now() > line.due && io::stderr().is_terminal() {
-            let words = format!("Read {}{of}", amount(line.read));
-            line.replace(&words);
-            line.due = Instant::now() + DELAY / 3;
+        if Instant::now() > line.next_update && io::stderr().is_terminal() {
+            let text = format!("Read {}{total}", amount(line.read));
+            line.replace(&text);
+            line.next_update = Instant::now() + DELAY / 3;
         }
     })
 }
 
 impl Line {
-    fn replace(&mut self, words: &str) {
-        self.width = self.width.max(words.len());
+    fn replace(&mut self, text: &str) {
+        self.width = self.width.max(text.len());
         if self.width > 0 {
-            write!(io::stderr(), "{words:0$}\r", self.width).ok();
+            write!(io::stderr(), "{text:0$}\r", self.width).ok();
         }
     }
 }

@@ -158,9 +158,9 @@ impl Settings {
 pub fn read_whole(
     source: &InputSource,
     encoding: Encoding,
-    take: impl FnMut(&str) -> Result<(), Error>,
+    on_chunk: impl FnMut(&str) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    if source.pieces(encoding, take)? {
+    if source.pieces(encoding, on_chunk)? {
         super::print_to_stderr(
             "note: the byte order mark is skipped, as with encoding='utf-8-sig'. With \
              encoding='utf-8', Python keeps it as U+FEFF, \
@@ -179,19 +179,23 @@ fn input_argument(args: &Args) -> Result<InputArgument, Error> {
     if let Some(code) = &args.code {
         return snippet(args, values::unicode(code)?, encoding).map(InputArgument::Code);
     }
-    let words =
-        args.text.iter().map(|word| values::unicode(word)).collect::<Result<Vec<_>, _>>()?;
-    Ok(match (&args.new, &words[..]) {
+    let arguments = args
+        .text
+        .iter()
+        .map(|argument| values::unicode(argument))
+        .collect::<Result<Vec<_>, _>>()?;
+    Ok(match (&args.new, &arguments[..]) {
         (Some(_), [_, _, ..]) => {
             return Err(usage("--new writes one TEXT. Put quotes around a text that has spaces"));
         }
         (Some(call), _) => {
             let (size, maxchar) = values::new(call)?;
-            let text = words.first().map(|word| Text::read(word, args.escapes)).transpose()?;
+            let text =
+                arguments.first().map(|argument| Text::read(argument, args.escapes)).transpose()?;
             InputArgument::New { size, maxchar, text }
         }
         (_, []) if args.decode => InputArgument::Dump(source),
-        (_, [_, ..]) if args.decode => InputArgument::Hex(words.join(" ")),
+        (_, [_, ..]) if args.decode => InputArgument::Hex(arguments.join(" ")),
         (_, []) if args.structs.is_some() && args.file.is_none() && !args.lines => {
             // The interpreter's target is known only from the inspection of a string.
             InputArgument::Texts(Vec::from_iter(args.live.as_ref().map(|_| Text::default())))
@@ -199,7 +203,10 @@ fn input_argument(args: &Args) -> Result<InputArgument, Error> {
         (_, []) if args.lines => InputArgument::Lines(source, encoding),
         (_, []) => InputArgument::Whole(source, encoding),
         _ => InputArgument::Texts(
-            words.iter().map(|word| Text::read(word, args.escapes)).collect::<Result<_, _>>()?,
+            arguments
+                .iter()
+                .map(|argument| Text::read(argument, args.escapes))
+                .collect::<Result<_, _>>()?,
         ),
     })
 }

@@ -5,8 +5,8 @@ use std::ffi::OsStr;
 use crate::Error;
 use crate::text::quote;
 
-pub fn unicode(word: &OsStr) -> Result<&str, Error> {
-    str::from_utf8(word.as_encoded_bytes()).map_err(|error| {
+pub fn unicode(argument: &OsStr) -> Result<&str, Error> {
+    str::from_utf8(argument.as_encoded_bytes()).map_err(|error| {
         Error::Input(format!(
             "an argument is not valid UTF-8 at byte offset {}. Write the character with --escapes, \
              as in \\xe9, or pipe the text in with --encoding",

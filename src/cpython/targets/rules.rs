@@ -65,7 +65,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.c_ints_need_index = true;
         rules.zero_flag_keeps_str_alignment = true;
         rules.types_have_unions = true;
-        rules.keeps_empty_from_the_start = true;
+        rules.empty_singleton_always_exists = true;
         rules.has_large_pools = true;
         rules.has_precise_syntax_errors = true;
         rules.traces_every_line = true;
@@ -234,7 +234,7 @@ const PEP_393: Rules = Rules {
     parses_fstrings_as_code: false,
     cleans_docstrings: false,
     defers_annotations: false,
-    keeps_empty_from_the_start: false,
+    empty_singleton_always_exists: false,
     has_large_pools: false,
     keeps_one_empty_arena: false,
     has_peg_parser: false,
@@ -404,7 +404,7 @@ pub(crate) struct Rules {
     pub defers_annotations: bool,
     /// The empty string exists before any call of `PyUnicode_New`, so that function does not test
     /// for it.
-    pub keeps_empty_from_the_start: bool,
+    pub empty_singleton_always_exists: bool,
     /// On a 64-bit machine, the pools and arenas of pymalloc are four times as large.
     pub has_large_pools: bool,
     /// pymalloc keeps one empty arena for reuse, and returns only the others to the system.

@@ -12,7 +12,11 @@ use crate::output::report::{self, MAX_ROWS};
 use crate::output::view::{StepSelection, View, ViewKind};
 use crate::snippet::interpreter::Snippet;
 
-pub fn ask(input: Input, targets: &[Target], document: Document) -> Result<Status, Failure> {
+pub fn write_question(
+    input: Input,
+    targets: &[Target],
+    document: Document,
+) -> Result<Status, Failure> {
     check_question(document.view)?;
     match input {
         Input::Recipes(recipes) => strings(recipes, targets, document)?,

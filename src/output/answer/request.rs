@@ -47,7 +47,7 @@ impl Request<'_> {
         let Request { input, targets, view } = self;
         let document = Document::new(&view, out);
         if view.is_question && view.format != Format::Json {
-            return question::ask(input, &targets, document);
+            return question::write_question(input, &targets, document);
         }
         match input {
             Input::Recipes(recipes) => modelled(recipes, &targets, document),

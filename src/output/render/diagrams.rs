@@ -232,7 +232,7 @@ impl Terminal {
         let mut lines = self.wrap(&chart.call, 0, Style::new().bold());
         if self.columns < CHART_WIDTH {
             for node in &chart.nodes {
-                let here = if node.is_here { "▸ " } else { "" };
+                let here = if node.is_current { "▸ " } else { "" };
                 lines.extend(self.wrap(
                     &format!("{here}{}  {}", node.code, node.answer()),
                     0,
@@ -288,10 +288,10 @@ impl Terminal {
             },
         );
         let style =
-            if node.is_here { path_style(true).reversed() } else { path_style(node.is_reached) };
+            if node.is_current { path_style(true).reversed() } else { path_style(node.is_reached) };
         let start = format!(
             "{}{} {}",
-            if node.is_here { "▸" } else { " " },
+            if node.is_current { "▸" } else { " " },
             self.paint(path_style(node.is_reached), junction),
             self.paint(style, &node.code)
         );

@@ -257,14 +257,14 @@ fn skipped(skipped: &Skipped) -> String {
 fn what_to_do(audit: &AuditReport, target: Target) -> Page<'static> {
     if audit.advice.is_empty() {
         let has_seen_all = audit.unseen.is_empty() && audit.skipped.is_empty();
-        let words = if !audit.malformed.is_empty() {
+        let sentence = if !audit.malformed.is_empty() {
             "Fix the C code that creates the malformed strings."
         } else if has_seen_all {
             "No change would save much memory."
         } else {
             "There is no advice for the strings that were counted. The rest was not measured."
         };
-        return vec![Element::Text(words.into())];
+        return vec![Element::Text(sentence.into())];
     }
     let items = audit.advice.iter().take(MAX_ROWS).map(advice).collect();
     let mut page = vec![Element::Steps { first: 1, items }];
@@ -277,20 +277,20 @@ fn what_to_do(audit: &AuditReport, target: Target) -> Page<'static> {
         ));
     }
     if audit.advice.iter().any(interns) {
-        let mut needs =
+        let mut caution =
             "Intern while loading. If you intern later, the copies are freed, but Python may keep \
                          their memory. If other paths hold the same texts, intern those too."
                 .to_string();
         if target.rules.interning_immortalises {
-            needs += " On this build an interned string is never freed.";
+            caution += " On this build an interned string is never freed.";
         }
-        page.push(Element::Aside(needs));
+        page.push(Element::Aside(caution));
     }
     page
 }
 
 fn advice(advice: &Advice) -> (String, String) {
-    let (what, when) = match advice.remedy {
+    let (action, when) = match advice.remedy {
         Remedy::InternValues => ("Share the equal strings", "Where you create each one, write"),
         Remedy::InternKeys => ("Share the keys", "Where you create each dict, write"),
         Remedy::UseCategories => ("Store each text once", "After loading, write"),
@@ -305,7 +305,7 @@ fn advice(advice: &Advice) -> (String, String) {
     let saving = amount(advice.saving);
     let when = advice.library.as_deref().map_or(when.into(), in_loading_hook);
     (
-        format!("{what} at {path}, to save about {saving}"),
+        format!("{action} at {path}, to save about {saving}"),
         format!("{when}:\n{}", printable(&advice.line)),
     )
 }

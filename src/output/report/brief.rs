@@ -72,11 +72,11 @@ fn change(
     let box_rows = [("Before", before), ("After", after)].map(|(when, s)| {
         let mut box_row = box_row(s, view);
         // Name the field that was set, because the two rows would otherwise look the same.
-        let gains = [(Field::Interned, ", interned"), (Field::Hash, " with hash")];
-        let gain = gains.iter().find(|(field, _)| {
+        let suffixes = [(Field::Interned, ", interned"), (Field::Hash, " with hash")];
+        let set_field = suffixes.iter().find(|(field, _)| {
             before.get(*field) != s.get(*field) && s.get(*field) != Some(-1) && s.is_set(*field)
         });
-        box_row.tiles[0].label += gain.map_or("", |(_, words)| words);
+        box_row.tiles[0].label += set_field.map_or("", |(_, suffix)| suffix);
         Element::BoxRow(with_caption(
             box_row,
             format!("{when}: {}", preview(s.points(), 24)),
@@ -277,7 +277,7 @@ pub fn why(s: &PyObject) -> String {
 }
 
 fn describe_effect(effect: &StepEffect) -> String {
-    let what = match (&effect.step, &effect.outcome) {
+    let result = match (&effect.step, &effect.outcome) {
         (_, StepResult::Appended { how: Appended::Copied(ResizeBlocker::Wider { .. }), .. }) => {
             "every character is copied into a new, wider string"
         }
@@ -304,5 +304,5 @@ fn describe_effect(effect: &StepEffect) -> String {
             "an extension asked for the text, and no new copy was needed"
         }
     };
-    format!("Then {}: {what}.", effect.step)
+    format!("Then {}: {result}.", effect.step)
 }

@@ -44,7 +44,7 @@ impl Path {
         if let CalledNew { size, maxchar } = *event {
             *self = Path { call: Some((size, maxchar)), is_inside: true, ..Path::default() };
         }
-        let (place, takes_branch) = match *event {
+        let (node, takes_branch) = match *event {
             _ if !self.is_inside => return,
             CalledNew { size, .. } => (Node::IsEmpty, size == 0),
             ReturnedSingleton { .. } => (Node::IsEmpty, true),
@@ -67,9 +67,9 @@ impl Path {
             | Poisoned => (Node::Fill, false),
             _ => return self.is_inside = false,
         };
-        self.furthest = Some(place);
+        self.furthest = Some(node);
         if takes_branch {
-            self.taken.push(place);
+            self.taken.push(node);
         }
     }
 
@@ -86,16 +86,16 @@ impl Path {
     pub fn stage_summary(&self) -> Option<String> {
         let stages =
             ["test size", "choose the kind", "check", "allocate", "write the header", "return"];
-        let here = match self.furthest? {
+        let current = match self.furthest? {
             _ if !self.is_inside => return Some("PyUnicode_New has returned.".into()),
             Node::IsEmpty => 0,
             Node::IsOutOfMemory => 3,
             _ => 4,
         };
-        let mark = |(position, stage): (usize, &str)| {
-            if position == here { format!("[{stage}]") } else { stage.into() }
+        let label = |(position, stage): (usize, &str)| {
+            if position == current { format!("[{stage}]") } else { stage.into() }
         };
-        let stages: Vec<String> = stages.into_iter().enumerate().map(mark).collect();
+        let stages: Vec<String> = stages.into_iter().enumerate().map(label).collect();
         Some(stages.join(" → "))
     }
 
@@ -107,30 +107,33 @@ impl Path {
             }
             None => "PyUnicode_New(size, maxchar)".into(),
         };
-        let node = |place| {
-            let (code, branch) = code_and_branch(place, target);
-            let is_taken = self.taken.contains(&place);
+        let flowchart_node = |node| {
+            let (code, branch) = code_and_branch(node, target);
+            let is_taken = self.taken.contains(&node);
             let is_skipped =
-                place <= Node::NeedsUcs4 && self.taken.iter().any(|taken| *taken < place);
+                node <= Node::NeedsUcs4 && self.taken.iter().any(|taken| *taken < node);
             FlowchartNode {
                 code: code.into(),
                 branch: branch.map(|(ending, text)| Branch {
                     text,
                     ending,
                     is_taken,
-                    is_else: place == Node::NeedsUcs4,
+                    is_else: node == Node::NeedsUcs4,
                 }),
-                is_reached: Some(place) <= self.furthest && !is_skipped,
-                is_here: marks_current && self.is_inside && Some(place) == self.furthest,
+                is_reached: Some(node) <= self.furthest && !is_skipped,
+                is_current: marks_current && self.is_inside && Some(node) == self.furthest,
             }
         };
-        Flowchart { call, nodes: <Node as strum::IntoEnumIterator>::iter().map(node).collect() }
+        Flowchart {
+            call,
+            nodes: <Node as strum::IntoEnumIterator>::iter().map(flowchart_node).collect(),
+        }
     }
 }
 
 /// A node's C code, and the branch that is taken if its condition is true.
-fn code_and_branch(place: Node, target: &Target) -> (&'static str, Option<(Ending, String)>) {
-    let width = |kind: usize, structure: Struct| {
+fn code_and_branch(node: Node, target: &Target) -> (&'static str, Option<(Ending, String)>) {
+    let kind_branch = |kind: usize, structure: Struct| {
         let mut text = format!("kind {kind}, in a {}", structure.name());
         if target.rules.has_wstr && kind > 1 {
             text += &format!("; shares wstr if sizeof(wchar_t) == {kind}");
@@ -138,22 +141,22 @@ fn code_and_branch(place: Node, target: &Target) -> (&'static str, Option<(Endin
         Some((Ending::Rejoins, text))
     };
     let raises = |text: &str| Some((Ending::Raises, text.into()));
-    match place {
+    match node {
         Node::IsEmpty => {
-            let test = if target.rules.keeps_empty_from_the_start {
+            let test = if target.rules.empty_singleton_always_exists {
                 "size == 0"
             } else {
                 "size == 0 && unicode_empty != NULL"
             };
             (test, Some((Ending::Returns, "return the empty singleton".into())))
         }
-        Node::FitsAscii => ("maxchar < 128", width(1, Struct::Ascii)),
-        Node::FitsLatin1 => ("maxchar < 256", width(1, Struct::Compact)),
-        Node::FitsUcs2 => ("maxchar < 65536", width(2, Struct::Compact)),
+        Node::FitsAscii => ("maxchar < 128", kind_branch(1, Struct::Ascii)),
+        Node::FitsLatin1 => ("maxchar < 256", kind_branch(1, Struct::Compact)),
+        Node::FitsUcs2 => ("maxchar < 65536", kind_branch(2, Struct::Compact)),
         Node::IsBeyondUnicode => {
             ("maxchar > MAX_UNICODE", raises("SystemError: no such code point"))
         }
-        Node::NeedsUcs4 => ("else", width(4, Struct::Compact)),
+        Node::NeedsUcs4 => ("else", kind_branch(4, Struct::Compact)),
         Node::IsNegative => ("size < 0", raises("SystemError: negative size")),
         Node::Overflows => {
             ("size > (PY_SSIZE_T_MAX - struct_size) / char_size - 1", raises("MemoryError"))

@@ -293,17 +293,17 @@ impl Comparison {
     }
 
     fn title(&self, entries: &[Entry], view: &View) -> String {
-        let what = match entries {
+        let title_subject = match entries {
             [first, ..] if self.strings.len() == 1 => first.subject.clone(),
             _ => count(self.strings.len(), "string"),
         };
-        let on = view.name_of(&self.targets);
+        let targets = view.name_of(&self.targets);
         let after = if self.steps.is_empty() {
             String::new()
         } else {
             format!(", after {}", and(&self.steps))
         };
-        format!("{what} on {on}{after}")
+        format!("{title_subject} on {targets}{after}")
     }
 
     fn table(&self, entries: &[Entry], view: &View) -> Table {

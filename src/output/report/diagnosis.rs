@@ -106,9 +106,10 @@ pub fn partial_result(findings: &DumpReport) -> Option<String> {
 
 /// Which target the dump is shown as, and which others it could be.
 fn layouts(findings: &DumpReport, shown: Target) -> Option<String> {
-    let fits = findings.has_valid_header() || findings.is_cut() || findings.remains.is_some();
-    Some(match (findings.was_searched, fits, &findings.also_fits[..]) {
-        (false, ..) if fits || findings.is_freed() => return None,
+    let has_matching_layout =
+        findings.has_valid_header() || findings.is_cut() || findings.remains.is_some();
+    Some(match (findings.was_searched, has_matching_layout, &findings.also_fits[..]) {
+        (false, ..) if has_matching_layout || findings.is_freed() => return None,
         (false, ..) => {
             format!("The dump was read as {shown}. If you name no target, all of them are tried.")
         }

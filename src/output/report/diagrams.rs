@@ -113,7 +113,7 @@ pub struct FlowchartNode {
     pub branch: Option<Branch>,
     pub is_reached: bool,
     /// Whether this node is the current step.
-    pub is_here: bool,
+    pub is_current: bool,
 }
 
 #[derive(Clone)]

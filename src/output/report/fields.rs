@@ -83,7 +83,7 @@ fn class_of_text(s: &PyObject) -> Option<Class> {
 
 fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
     use Field::*;
-    let words = match (slot.field, value) {
+    let meaning = match (slot.field, value) {
         (_, Ok(_)) if s.meta.sizes_before_free.is_some() => "fill pattern",
         (_, Err(_)) if s.meta.sizes_before_free.is_some() => "unknown once freed",
         (Padding, _) => {
@@ -182,5 +182,5 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         (Utf8Length, _) => "bytes in utf8",
         (WstrLength, _) => "wchar_t in wstr",
     };
-    words.into()
+    meaning.into()
 }

@@ -58,18 +58,18 @@ fn header(s: &PyObject) -> Page<'static> {
         vec![marked_row(scale::outline(s), Part::Header), ScaleBar { caption, segments: fields }];
     let mut page = vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows))];
     let common = s.layout.size_of(Struct::Object);
-    let mut words = format!(
+    let mut sentences = format!(
         "Every Python object begins with the first {common} bytes, and a str adds {}.",
         size - common
     );
     if let Some(padding) = s.slot(Field::Padding) {
         let unused = count(padding.size(), "byte");
         let word = s.target.word();
-        words += &format!(
+        sentences += &format!(
             " The compiler leaves {unused} unused, so that what follows starts at a multiple of {word}."
         );
     }
-    page.push(Element::Text(words));
+    page.push(Element::Text(sentences));
     page.push(some_rows(s, |row| {
         row.block == BlockName::Object && row.offset < size && matches!(row.cells, Cells::Bytes(_))
     }));
@@ -211,10 +211,10 @@ pub fn field_caption(slot: &Slot) -> String {
 
 fn absent(s: &PyObject, field: Field) -> Page<'static> {
     let name = field.name();
-    let own = s.structure.name();
+    let struct_name = s.structure.name();
     let why = match s.layout.slot(Struct::Unicode, field) {
         Some(slot) => format!(
-            "This string has no {name}: it is a {own}, which ends at offset {}, and {name} belongs to {}.",
+            "This string has no {name}: it is a {struct_name}, which ends at offset {}, and {name} belongs to {}.",
             s.header_size(),
             slot.owner.name()
         ),

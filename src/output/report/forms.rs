@@ -56,7 +56,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     }));
     let normals = [("NFC", "composed", &forms.nfc), ("NFD", "decomposed", &forms.nfd)];
     let others = normals.into_iter().filter(|(.., it)| !s.points().eq(it.points.iter().copied()));
-    page.extend(others.map(|(name, how, it)| Element::Text(normal(name, how, it))));
+    page.extend(others.map(|(name, description, it)| Element::Text(normal(name, description, it))));
     page.extend(map::evidence(inspection));
     Some(page)
 }
@@ -64,17 +64,17 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
 /// A row for each code point, with a bracket around those of one grapheme.
 fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
     let limit = view.limit(MAX_CODE_POINTS, MAX_CODE_POINTS_ON_SLIDE);
-    let places =
-        forms.graphemes.iter().flat_map(|size| (0..*size).map(move |place| (place, *size)));
+    let positions =
+        forms.graphemes.iter().flat_map(|size| (0..*size).map(move |position| (position, *size)));
     let stored = s.text().into_iter().flat_map(|text| {
         text.characters().map(move |it| spaced_hex(&text.block.bytes()[it.bytes]))
     });
     let points: Vec<u32> = s.points().take(limit.saturating_add(1)).collect();
     let shown = if points.len() == forms.code_points { points.len() } else { limit };
     let rows =
-        places.zip(stored).take(shown).enumerate().map(|(index, ((place, size), stored))| {
+        positions.zip(stored).take(shown).enumerate().map(|(index, ((position, size), stored))| {
             let point = points[index];
-            let bracket = match (place, size - place) {
+            let bracket = match (position, size - position) {
                 (0, 1) => format!("{} ─", text::cell_label(point)),
                 (0, _) => {
                     format!("{} ┬", grapheme(&points[index..points.len().min(index + size)], view))
@@ -142,7 +142,7 @@ pub fn lengths_table([code_points, utf16_units, utf8_bytes, graphemes]: [String;
     Table::new([Prose("Language"), Number("Length"), Prose("It counts")], rows)
 }
 
-fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> String {
+fn normal(name: &str, description: &str, Normal { points, getsizeof }: &Normal) -> String {
     // The text would look the same, so list its code points instead.
     let mut codes: Vec<_> = points.iter().take(8).map(|point| text::code(*point)).collect();
     if points.len() > 8 {
@@ -151,7 +151,7 @@ fn normal(name: &str, how: &str, Normal { points, getsizeof }: &Normal) -> Strin
     let length = count(points.len(), "code point");
     let size = count(getsizeof, "byte");
     format!(
-        "In {name}, the {how} form, it is a different string, of {length} and {size}: {}",
+        "In {name}, the {description} form, it is a different string, of {length} and {size}: {}",
         codes.join(" ")
     )
 }

@@ -39,10 +39,10 @@ pub fn difference(difference: &Difference) -> DifferenceText {
         ),
         Difference::Pool => ("pool", ["a pool of its size class".into(), "other bytes".into()]),
         Difference::Raises(sides) => {
-            let word = |side: &Option<Exception>| {
+            let describe = |side: &Option<Exception>| {
                 side.as_ref().map_or("no exception".into(), Exception::to_string)
             };
-            ("raises", sides.each_ref().map(word))
+            ("raises", sides.each_ref().map(describe))
         }
     };
     DifferenceText { field, model, real }
@@ -56,13 +56,13 @@ pub fn inheritance(pair: &FieldPair) -> DifferenceText {
 
 fn readings(
     FieldPair { field, headers }: &FieldPair,
-    word: impl Fn(&Reading) -> String,
+    describe: impl Fn(&Reading) -> String,
 ) -> [String; 2] {
-    headers.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&word).unwrap_or_default())
+    headers.each_ref().map(|s| Reading::find(s, *field).as_ref().map(&describe).unwrap_or_default())
 }
 
 pub fn verdict(verdict: &Verdict) -> Page<'static> {
-    let contrast = |it: &Difference| {
+    let sentence = |it: &Difference| {
         let DifferenceText { field, model, real } = difference(it);
         format!("{field}: the model has {model}, the interpreter has {real}.")
     };
@@ -81,9 +81,9 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
                 .into(),
         ));
         let inherited = verdict.inherited.iter().map(inheritance);
-        page.extend(
-            inherited.map(|past| Element::Text(format!("Found in {}: {}.", past.field, past.real))),
-        );
+        page.extend(inherited.map(|inherited_field| {
+            Element::Text(format!("Found in {}: {}.", inherited_field.field, inherited_field.real))
+        }));
     }
     let agreeing = commas(verdict.agreeing);
     let compared = count(verdict.compared, "known byte");
@@ -95,7 +95,7 @@ pub fn verdict(verdict: &Verdict) -> Page<'static> {
             Element::Alert(format!("{agreeing} of {compared} agree with the model. What differs:"))
         }
     });
-    page.extend(verdict.differences.iter().map(contrast).map(Element::Alert));
+    page.extend(verdict.differences.iter().map(sentence).map(Element::Alert));
     if verdict.has_modelled_parts {
         let label = "The output, the arrows and the sizes above are real. Steps, reasons, costs and origins come from the model.";
         page.push(Element::Text(label.into()));

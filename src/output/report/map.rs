@@ -193,9 +193,9 @@ pub(super) fn title(inspection: &Inspection, view: &View) -> String {
         return subject;
     }
     let target = inspection.target;
-    let fits = inspection.findings().into_iter().flat_map(|findings| &findings.also_fits);
-    let alike = fits.filter(|it| target.with_version(it.version()) == Some(**it));
-    let mut releases: Vec<_> = alike.chain([&target]).map(Target::version).collect();
+    let matching = inspection.findings().into_iter().flat_map(|findings| &findings.also_fits);
+    let on_same_platform = matching.filter(|it| target.with_version(it.version()) == Some(**it));
+    let mut releases: Vec<_> = on_same_platform.chain([&target]).map(Target::version).collect();
     releases.sort_by_key(|it| (it.is_free_threaded(), *it));
     let targets =
         if releases.len() == 1 { view.name_of(&[target]) } else { target.with_releases(&releases) };

@@ -161,16 +161,16 @@ impl Playback {
     pub fn pages(&self, index: usize) -> [Page<'_>; 2] {
         let step = &self.steps[index];
         let total = self.steps.len();
-        let mut words = vec![
+        let mut text = vec![
             Element::Title(self.title.clone()),
             Element::Heading(format!("Step {} of {total}: {}", index + 1, step.title)),
             Element::Text(step.detail.clone()),
         ];
-        words.extend(step.place.clone().map(Element::Aside));
+        text.extend(step.place.clone().map(Element::Aside));
         if index + 1 == total {
-            words.extend(self.ending.clone().map(Element::Alert));
+            text.extend(self.ending.clone().map(Element::Alert));
         }
         let figure = Some(step.figure()).filter(|figure| !figure.is_empty());
-        [words, figure.unwrap_or_else(|| vec![Element::Aside(step.size.clone())])]
+        [text, figure.unwrap_or_else(|| vec![Element::Aside(step.size.clone())])]
     }
 }

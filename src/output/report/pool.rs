@@ -97,30 +97,30 @@ fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
 
 fn rounding(s: &PyObject, placement: &BlockPlacement) -> String {
     let (target, Allocation { bytes, allocator, is_estimate }) = (&s.target, placement.allocation);
-    let asked = placement.offset + placement.size + guards(target) - guard_before(target);
-    let asked_for = count(asked, "byte");
+    let request = placement.offset + placement.size + guards(target) - guard_before(target);
+    let request_in_words = count(request, "byte");
     let size = commas(bytes);
     match allocator {
-        Allocator::Pymalloc if bytes >= asked + alignment(target) => {
+        Allocator::Pymalloc if bytes >= request + alignment(target) => {
             format!(
-                "It needs {asked_for}, and has kept a block of pymalloc's size class {size} from when it was longer."
+                "It needs {request_in_words}, and has kept a block of pymalloc's size class {size} from when it was longer."
             )
         }
         Allocator::Pymalloc => format!(
-            "It needs {asked_for}. pymalloc's size classes go up in steps of {}, so it gets a block of {size}.",
+            "It needs {request_in_words}. pymalloc's size classes go up in steps of {}, so it gets a block of {size}.",
             alignment(target)
         ),
         Allocator::Mimalloc => format!(
-            "It needs {asked_for}. A free-threaded build allocates with mimalloc, which gives it {}{size}. mimalloc uses its own pages instead of pymalloc's pools.",
+            "It needs {request_in_words}. A free-threaded build allocates with mimalloc, which gives it {}{size}. mimalloc uses its own pages instead of pymalloc's pools.",
             if is_estimate { "about " } else { "" }
         ),
         Allocator::Malloc if !target.machine().has_pymalloc => {
             format!(
-                "It needs {asked_for}. This platform has no pymalloc, so the block comes from the C library's malloc, and is not in a pool."
+                "It needs {request_in_words}. This platform has no pymalloc, so the block comes from the C library's malloc, and is not in a pool."
             )
         }
         Allocator::Malloc => format!(
-            "It needs {asked_for}. pymalloc passes a request of more than {PYMALLOC_LIMIT} bytes to the C library's malloc, so it is not in a pool."
+            "It needs {request_in_words}. pymalloc passes a request of more than {PYMALLOC_LIMIT} bytes to the C library's malloc, so it is not in a pool."
         ),
     }
 }
@@ -131,7 +131,7 @@ fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<P
     let old = &effect.before.header;
     let before = BlockPlacement::of(old)?;
     let [from, to] = [before, *after].map(|it| commas(it.allocation.bytes));
-    let (place, words) = match how {
+    let (location, sentence) = match how {
         Appended::Resized { stays: Some(true) } => (
             "the same block",
             format!(
@@ -159,9 +159,9 @@ fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<P
     };
     let rows = vec![
         block(old, &before, "Before the append"),
-        block(s, after, &format!("After it, in {place}")),
+        block(s, after, &format!("After it, in {location}")),
     ];
-    Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows)), Element::Text(words)])
+    Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows)), Element::Text(sentence)])
 }
 
 /// The first two of `number` equal items, and one folded segment for the rest.
@@ -217,7 +217,7 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
         let (role, label) = match block_state {
             BlockState::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
             BlockState::Other => (Role::Object, if is_marked { "S" } else { "o" }.into()),
-            BlockState::Free(place @ ..100) => (Role::Terminator, place.to_string()),
+            BlockState::Free(location @ ..100) => (Role::Terminator, location.to_string()),
             BlockState::Free(_) => (Role::Terminator, "+".into()),
             BlockState::NeverUsed => (Role::Padding, "·".into()),
         };

@@ -13,11 +13,11 @@ pub fn adapt<'a>(mut page: Page<'a>, view: &View, is_first: bool) -> Page<'a> {
     }
     if let Some(title) = &view.title
         && is_first
-        && let Some(Element::Title(own)) = page.first_mut()
+        && let Some(Element::Title(original)) = page.first_mut()
     {
         // The original title names the string and the target, so it stays as a subtitle.
-        let own = std::mem::replace(own, title.into());
-        page.insert(1, Element::Aside(own));
+        let original = std::mem::replace(original, title.into());
+        page.insert(1, Element::Aside(original));
     }
     page
 }

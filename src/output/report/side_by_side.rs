@@ -8,12 +8,12 @@ use crate::output::report::fields::Reading;
 use crate::text::words::count;
 
 pub fn side_by_side(names: [String; 2], left: &Snapshot, right: &Snapshot) -> Table {
-    let place = |side: &Snapshot, field| {
+    let offset_and_value = |side: &Snapshot, field| {
         Reading::find(&side.header, field).map(|it| (it.slot.offset(), it.brief().to_string()))
     };
     let fields = left.fields_with(right).into_iter().map(|field| {
         let is_changed = left.header.value(field) != right.header.value(field);
-        (field.name(), [left, right].map(|side| place(side, field)), is_changed)
+        (field.name(), [left, right].map(|side| offset_and_value(side, field)), is_changed)
     });
     let characters = [left, right].map(|side| {
         let is_compact = side.header.is_set(Field::Compact);

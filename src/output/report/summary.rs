@@ -12,8 +12,8 @@ use crate::text::words::{amount, commas, count, sum};
 /// of their totals comes first.
 pub fn summary(bills: &[(Target, Bill)]) -> Page<'static> {
     let targets: Vec<_> = bills.iter().map(|(target, _)| *target).collect();
-    let usual = bills.iter().find(|(target, _)| *target == Target::default());
-    let Some((target, bill)) = usual.or(bills.first()) else { return Vec::new() };
+    let for_default_target = bills.iter().find(|(target, _)| *target == Target::default());
+    let Some((target, bill)) = for_default_target.or(bills.first()) else { return Vec::new() };
     let strings = count(bill.strings, "string");
     let mut page = match bills {
         [_] => vec![Element::Title(format!("{strings} on {target}"))],
@@ -148,10 +148,10 @@ fn totals(bills: &[(Target, Bill)]) -> Table {
         bills.iter().enumerate().filter(is_first).map(|(_, this)| this).collect();
     let all: Vec<_> = bills.iter().map(|(target, _)| *target).collect();
     let rows = distinct.iter().map(|this @ (_, bill)| {
-        let alike = bills.iter().filter(|other| sums(other) == sums(this));
-        let alike: Vec<_> = alike.map(|(target, _)| *target).collect();
+        let same_totals = bills.iter().filter(|other| sums(other) == sums(this));
+        let same_totals: Vec<_> = same_totals.map(|(target, _)| *target).collect();
         [
-            Target::label(&alike, &all),
+            Target::label(&same_totals, &all),
             amount(bill.getsizeof),
             amount(bill.allocated),
             amount(bill.pointers),

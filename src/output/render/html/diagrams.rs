@@ -93,7 +93,7 @@ pub fn flowchart(chart: &Flowchart) -> Markup {
         p.caption { code { (chart.call) } }
         ol.chart {
             @for node in &chart.nodes {
-                li.reached[node.is_reached].here[node.is_here].taken[node.is_taken()] aria-current=[node.is_here.then_some("step")] {
+                li.reached[node.is_reached].here[node.is_current].taken[node.is_taken()] aria-current=[node.is_current.then_some("step")] {
                     code { (node.code) }
                     @if let Some(branch) = &node.branch {
                         span.answer-to-test { (node.answer()) }

@@ -108,7 +108,7 @@ impl Svg {
         let font = Font { size: geometry.font_size, ..Font::CODE };
         let left = self.span[0];
         let right = geometry.test_right.max(left + font.width(&node.code) + self.em);
-        let (background, stroke, colour) = match (node.is_here, node.is_reached) {
+        let (background, stroke, colour) = match (node.is_current, node.is_reached) {
             (true, _) => (TEXT_COLOUR, TEXT_COLOUR, "#fff"),
             (false, true) => (fill(Role::Object), role_style(Role::Object).hue, TEXT_COLOUR),
             (false, false) => (INACTIVE_FILL, INACTIVE_LINE, MUTED),

@@ -35,7 +35,7 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
         structs.push(block(STATE_TYPE, bit_fields(layout, target), Line::plain("};")));
     }
     for structure in [Struct::Ascii, Struct::Compact, Struct::Unicode] {
-        let first = base(structure).map(|(name, class)| Line::at(0, format!("{class} {name};")));
+        let first = base(structure).map(|(name, c_type)| Line::at(0, format!("{c_type} {name};")));
         let own = layout.own_members(structure).flat_map(|slot| member(slot, layout, target));
         let end = Line::of_size(layout, structure, format!("}} {};", structure.name()));
         structs.push(block("typedef struct", first.into_iter().chain(own).collect(), end));
@@ -99,7 +99,7 @@ fn member(slot: &Slot, layout: &Layout, target: &Target) -> Vec<Line> {
         }
         Field::Data => {
             let pointers = [("any", "void")].into_iter().chain(DATA_MEMBERS);
-            let pointers = pointers.map(|(name, class)| Line::plain(format!("{class} *{name};")));
+            let pointers = pointers.map(|(name, c_type)| Line::plain(format!("{c_type} *{name};")));
             return block("union", pointers.collect(), end());
         }
         Field::Next | Field::Prev => "struct _object *".into(),

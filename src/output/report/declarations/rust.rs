@@ -16,8 +16,8 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
         aliases.push(("wchar_t", if target.machine().wchar == 2 { "u16" } else { "u32" }));
     }
     let mut preamble = heading(target, "//") + "\nuse core::ffi::{c_char, c_void};\n\n";
-    for (name, class) in aliases {
-        preamble += &format!("#[allow(non_camel_case_types)]\npub type {name} = {class};\n");
+    for (name, rust_type) in aliases {
+        preamble += &format!("#[allow(non_camel_case_types)]\npub type {name} = {rust_type};\n");
     }
     preamble += "pub type PyTypeObject = c_void;\n";
 
@@ -28,7 +28,8 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
             Line::of_size(layout, structure, format!("pub struct {} {{", structure.name())),
         ];
         lines.extend(
-            base(structure).map(|(name, class)| Line::at(0, format!("    pub {name}: {class},"))),
+            base(structure)
+                .map(|(name, rust_type)| Line::at(0, format!("    pub {name}: {rust_type},"))),
         );
         let member = |slot| {
             Line::of_member(slot, format!("    pub {}: {},", slot.field.name(), type_of(slot)))
@@ -43,7 +44,7 @@ pub fn declare(layout: &Layout, target: &Target) -> Declarations {
     let pointers = [("any", "c_void")].into_iter().chain(DATA_MEMBERS);
     let mut union = vec![Line::plain("#[repr(C)]"), Line::plain("pub union Data {")];
     union.extend(
-        pointers.map(|(name, class)| Line::plain(format!("    pub {name}: *mut {class},"))),
+        pointers.map(|(name, rust_type)| Line::plain(format!("    pub {name}: *mut {rust_type},"))),
     );
     union.push(Line::plain("}"));
     items.push(Definition::auxiliary(union));

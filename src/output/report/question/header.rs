@@ -86,12 +86,12 @@ pub fn field(field: Field, target: &Target) -> Option<Page<'static>> {
         ..Segment::new(Role::of(slot), label_of(slot), slot.size() as u64)
     };
     let bar = ScaleBar { caption: focus::field_caption(slot), segments: vec![segment] };
-    let what = if slot.owner > Struct::Ascii {
+    let task = if slot.owner > Struct::Ascii {
         "whether the string has this field, and what it holds"
     } else {
         "what the field holds"
     };
-    Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![bar])), prompt(what)])
+    Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![bar])), prompt(task)])
 }
 
 /// `chosen` is a bit-field, or all of `state`.

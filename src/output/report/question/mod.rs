@@ -48,6 +48,6 @@ fn add_blank_column(table: &mut Table, column: Column<&str>) {
 }
 
 /// The sentence that says what to predict.
-fn prompt(what: &str) -> Element<'static> {
-    Element::Text(format!("Predict {what}."))
+fn prompt(task: &str) -> Element<'static> {
+    Element::Text(format!("Predict {task}."))
 }

@@ -78,14 +78,14 @@ fn enlarged(given: &GivenString, part: Part, target: &Target) -> Result<Page<'st
 }
 
 fn branches(given: &GivenString, target: &Target) -> Page<'static> {
-    let what = match given.call {
+    let task = match given.call {
         Some(_) => "which branches the call takes",
         None => {
             "whether CPython calls PyUnicode_New, with which arguments, and which branches it takes"
         }
     };
     let path = chart::Path::before_call(given.call);
-    vec![Element::Flowchart(path.chart(target, false)), prompt(what)]
+    vec![Element::Flowchart(path.chart(target, false)), prompt(task)]
 }
 
 fn decoder() -> Page<'static> {
@@ -117,7 +117,7 @@ fn pool(given: &GivenString) -> Page<'static> {
         blank_box(Role::Data, "blocks", "? × ? bytes"),
         blank_box(Role::Padding, "unused", BLANK_SIZE),
     ];
-    let (mut page, what) = match given.steps.last() {
+    let (mut page, task) = match given.steps.last() {
         Some(Step::Append(_)) => (
             vec![block("Before the append, its block"), block("After it, its block")],
             "the size of each block, and whether the string stays at the same address",
@@ -127,6 +127,6 @@ fn pool(given: &GivenString) -> Page<'static> {
         }
         _ => (vec![block("Its block")], "whether the string has a block, and how it is divided"),
     };
-    page.extend([blank_total("Its pool, if it is in one,", pool), prompt(what)]);
+    page.extend([blank_total("Its pool, if it is in one,", pool), prompt(task)]);
     page
 }

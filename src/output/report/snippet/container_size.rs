@@ -10,7 +10,7 @@ const MAX_SEGMENT_SIZE: u64 = 120;
 
 pub fn figure(size_summary: &ContainerSize) -> ScaleDiagram {
     let parts = size_summary.parts;
-    let own = vec![
+    let container = vec![
         Segment::new(Role::Cache, "GC links", parts.gc_header),
         Segment::new(Role::Object, "header", parts.header),
         Segment::new(Role::Field, "pointers", parts.content),
@@ -40,7 +40,7 @@ pub fn figure(size_summary: &ContainerSize) -> ScaleDiagram {
                 size_summary.type_name,
                 count(parts.getsizeof(), "byte")
             ),
-            own,
+            container,
         ),
         row(
             format!(

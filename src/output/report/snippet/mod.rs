@@ -52,9 +52,9 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     page.extend(listing::legend(run).map(Element::Aside));
     page.extend(run.paste_mismatch.iter().map(|it| Element::Text(paste_mismatch(it, run))));
     if let Some(line) = run.snippet.source.session.as_ref().and_then(|it| it.unrun_from) {
-        let words =
+        let sentence =
             format!("The session ends before line {line}, so the remaining lines are not run.");
-        page.push(Element::Text(words));
+        page.push(Element::Text(sentence));
     }
     page.extend(reasons::page(run, view.limit(MAX_REASONS, MAX_REASONS)));
     if !run.statements.ended.is_empty() {
@@ -226,9 +226,9 @@ fn mode_label(snippet: &Snippet) -> &'static str {
 }
 
 pub fn raises(uncaught: &Uncaught) -> String {
-    let place = uncaught.line.map_or("CPython".into(), |line| format!("Line {line}"));
+    let raiser = uncaught.line.map_or("CPython".into(), |line| format!("Line {line}"));
     let raised =
-        format!("{place} raises {}", shorten(&printable(&uncaught.exception.to_string()), 400));
+        format!("{raiser} raises {}", shorten(&printable(&uncaught.exception.to_string()), 400));
     match &uncaught.suggestion {
         Some(name) => format!("{raised}. Did you mean {}?", quote(name)),
         None => raised,

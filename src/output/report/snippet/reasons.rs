@@ -41,16 +41,16 @@ pub fn on_slide(reason: &Reason) -> Page<'static> {
 /// Removes the sentences that an earlier reason already has. The first sentence is kept, because it
 /// names the code.
 fn without_repeats(reason: &Reason, earlier: &[&Reason]) -> Reason {
-    let mut own = reason.clone();
-    let rest = own.sentences.split_off(1);
+    let mut shortened = reason.clone();
+    let rest = shortened.sentences.split_off(1);
     let is_new = |sentence: &String| !earlier.iter().any(|it| it.sentences.contains(sentence));
-    own.sentences.extend(rest.into_iter().filter(is_new));
+    shortened.sentences.extend(rest.into_iter().filter(is_new));
     if let Some(Figure::Identity { result, .. }) = &reason.figure
         && earlier.last().is_some_and(|last| causes(last) == causes(reason))
     {
-        own.sentences[0] = format!("{result}, for the same reason.");
+        shortened.sentences[0] = format!("{result}, for the same reason.");
     }
-    own
+    shortened
 }
 
 /// The causes of the result of an `is`, or `None` for any other reason.

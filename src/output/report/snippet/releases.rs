@@ -54,7 +54,7 @@ pub fn releases<E>(
         targets.push(run.target);
     }
     let Some((mode_label, code)) = heading else { return Ok(Vec::new()) };
-    let label = |some: &[Target]| Target::label(some, &targets);
+    let label = |subset: &[Target]| Target::label(subset, &targets);
 
     let mut page = vec![
         Element::Title(format!("{mode_label} on {}", view.name_of(&targets))),
@@ -63,11 +63,11 @@ pub fn releases<E>(
         Element::Text(differences(&outcomes)),
     ];
     identities.sort_by_key(|Group { shared: (span, _), .. }| *span);
-    for Group { shared: (_, words), targets: some } in &identities {
-        page.push(Element::Text(if *some == targets {
-            words.clone()
+    for Group { shared: (_, sentence), targets: subset } in &identities {
+        page.push(Element::Text(if *subset == targets {
+            sentence.clone()
         } else {
-            format!("On {}, {words}", label(some))
+            format!("On {}, {sentence}", label(subset))
         }));
     }
     if !identities.is_empty() {
@@ -131,8 +131,8 @@ fn differences(groups: &[Group<RunSummary>]) -> String {
     let differ = |test: fn(&RunSummary, &RunSummary) -> bool| {
         groups.iter().any(|group| test(&group.shared, &groups[0].shared))
     };
-    let mut ways = Vec::new();
-    for (differs, way) in [
+    let mut differences = Vec::new();
+    for (differs, difference) in [
         (differ(|a, b| a.printed != b.printed), "what is printed"),
         (differ(|a, b| a.raises != b.raises), "what is raised"),
         (differ(|a, b| a.sharing != b.sharing), "which names share an object"),
@@ -140,13 +140,13 @@ fn differences(groups: &[Group<RunSummary>]) -> String {
         (differ(|a, b| a.work != b.work), "the cost of +"),
     ] {
         if differs {
-            ways.push(way);
+            differences.push(difference);
         }
     }
-    if ways.is_empty() {
+    if differences.is_empty() {
         "All of these targets give the same results.".into()
     } else {
-        format!("The targets differ in {}.", and(ways))
+        format!("The targets differ in {}.", and(differences))
     }
 }
 

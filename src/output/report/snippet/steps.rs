@@ -71,7 +71,7 @@ pub fn buffer_diagrams(run: &Run, view: &View) -> Page<'static> {
 pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
     let steps = &run.lines.steps;
     let has_notes = super::shows_memory(run, view);
-    let mut views = Vec::new();
+    let mut frames = Vec::new();
     for (position, step) in steps.iter().enumerate() {
         let mut detail = Vec::from_iter(step.exception.as_ref().map(describe_exception));
         if has_notes {
@@ -90,7 +90,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
         if next.is_none() {
             detail.extend(truncation_notice(run).or_else(|| super::stopped(run, view)));
         }
-        views.push(PlaybackFrame {
+        frames.push(PlaybackFrame {
             title: title(run, step),
             detail: detail.join("\n"),
             listing: listing::listing(
@@ -109,7 +109,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
             ..PlaybackFrame::default()
         });
     }
-    views
+    frames
 }
 
 fn truncation_notice(run: &Run) -> Option<String> {
@@ -124,8 +124,8 @@ fn truncation_notice(run: &Run) -> Option<String> {
 fn title(run: &Run, step: &LineStep) -> String {
     let source = &run.snippet.source;
     let code = source.quote(source.line_span(step.line));
-    let place = if step.is_resumed { "Back on line" } else { "Line" };
-    let title = format!("{place} {}: {code}", step.line);
+    let prefix = if step.is_resumed { "Back on line" } else { "Line" };
+    let title = format!("{prefix} {}: {code}", step.line);
     let function = step.graph.frames.last().and_then(|frame| frame.function.as_ref());
     match (&step.exception, function, &step.graph.result) {
         (Some(StepException::Raised(exception) | StepException::FromCall(exception)), ..) => {

@@ -140,10 +140,11 @@ fn diagram(
     let layout = &group.layout;
     let layer = |structure: Struct| {
         let size = layout.size_of(structure);
-        let is_own =
+        let has_this_struct =
             |it: &&StructSample| it.target == group.targets[0] && it.structure == structure;
-        let own: Vec<_> = samples.iter().filter(is_own).map(|it| &it.subject).collect();
-        let followed_by = match (structure, own.first()) {
+        let selected: Vec<_> =
+            samples.iter().filter(has_this_struct).map(|it| &it.subject).collect();
+        let followed_by = match (structure, selected.first()) {
             (Struct::Ascii | Struct::Compact, Some(first)) => {
                 Some(format!("{first} starts at {size}"))
             }
@@ -159,7 +160,7 @@ fn diagram(
                 .map(|slot| member(slot, compared_with))
                 .collect(),
             followed_by: followed_by.filter(|_| compared_with.is_none()),
-            is_marked: !own.is_empty(),
+            is_marked: !selected.is_empty(),
         }
     };
     NestedStructs {
@@ -200,10 +201,10 @@ fn sentences(group: &LayoutGroup, samples: &[StructSample]) -> Vec<String> {
             "Any other text follows a PyCompactUnicodeObject. Only a subclass's instance{legacy} is a whole PyUnicodeObject, whose data points to a block of its own."
         ),
     ];
-    let own = samples.iter().filter(|it| it.target == group.targets[0]);
-    let own = and(own.map(|it| format!("{} is a {}", it.subject, it.structure.name())));
-    if !own.is_empty() {
-        sentences.insert(0, own + ".");
+    let selected = samples.iter().filter(|it| it.target == group.targets[0]);
+    let selected = and(selected.map(|it| format!("{} is a {}", it.subject, it.structure.name())));
+    if !selected.is_empty() {
+        sentences.insert(0, selected + ".");
     }
     sentences
 }
@@ -216,7 +217,7 @@ fn offsets(layout: &Layout) -> Vec<(Field, usize)> {
 fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
     let only_in = |these: &Layout, others: &Layout| {
         let all = these.members(Struct::Unicode).chain(&these.state_bits);
-        let own = all.filter(|it| {
+        let selected = all.filter(|it| {
             it.field != Field::Padding && others.slot(Struct::Unicode, it.field).is_none()
         });
         let name = |slot: &Slot| {
@@ -226,12 +227,12 @@ fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
                 slot.field.name().into()
             }
         };
-        and(own.map(name))
+        and(selected.map(name))
     };
-    let (gone, added) = (only_in(old, new), only_in(new, old));
+    let (removed, added) = (only_in(old, new), only_in(new, old));
     let mut parts = Vec::new();
-    if !gone.is_empty() {
-        parts.push(format!("removes {gone}"));
+    if !removed.is_empty() {
+        parts.push(format!("removes {removed}"));
     }
     if !added.is_empty() {
         parts.push(format!("adds {added}"));
