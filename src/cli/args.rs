@@ -11,11 +11,11 @@ use crate::output::view::{Language, Part};
 
 const EXAMPLES: &str = "\
 Examples:
-  pystr-inspect héllo --brief              the short version: start here
-  pystr-inspect héllo                      the map of every byte
-  pystr-inspect hello héllo hell😀         several strings, compared
-  pystr-inspect -c \"a = 'hi'; a is a[:]\"   names, objects, and why
-  pystr-inspect -f FILE --lines --summary  a file's memory use";
+  pystr-inspect héllo --brief              show the short version (start here)
+  pystr-inspect héllo                      show the map of every byte
+  pystr-inspect hello héllo hell😀         compare several strings
+  pystr-inspect -c \"a = 'hi'; a is a[:]\"   show names and objects, and explain
+  pystr-inspect -f FILE --lines --summary  add up the memory of a file's lines";
 
 const EXIT_CODES: &str = "\
 Exit status:
@@ -43,8 +43,8 @@ pub struct Args {
 
     /// Model a few lines of Python; - is standard input
     ///
-    /// It shows the names, the objects, and the reason for the result of each `is`. Only --live
-    /// executes the code.
+    /// It shows the names, the objects, and the reason for the result of each `is`. The code is
+    /// simulated; only --live runs it in a real Python.
     #[arg(short, long, value_name = "CODE", allow_hyphen_values = true, help_heading = "Input")]
     #[arg(conflicts_with_all = ["text", "escapes", "file", "lines", "repeat", "new", "decode"])]
     #[arg(conflicts_with_all = ["origin", "then", "summary"])]
@@ -205,7 +205,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["code", "summary", "step", "explain", "glossary", "view", "brief", "forms"])]
     pub structs: Option<Option<Language>>,
 
-    /// Enlarge one part: header, state, data or a field
+    /// Show one part in detail: header, state, data or a field
     #[arg(
         long,
         value_name = "PART",
@@ -226,11 +226,11 @@ pub struct Args {
     #[arg(conflicts_with_all = ["code", "file", "new", "decode", "summary", "live", "step"])]
     pub glossary: Option<Option<String>>,
 
-    /// Show each of CPython's decisions
+    /// Show each step that CPython takes
     #[arg(long, help_heading = "Output")]
     pub explain: bool,
 
-    /// Show CPython's decisions one key press at a time, or print only step N
+    /// Show CPython's steps one key press at a time, or print only step N
     #[arg(
         long,
         value_name = "N",

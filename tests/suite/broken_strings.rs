@@ -16,7 +16,7 @@ fn every_view_begins_with_the_fault() {
     for view in views.into_iter().chain(["-p 3.11,3.12"]) {
         let page = run(&format!("--new 5,127 héllo {view}"));
         let mut lines = page.out.lines().skip(1).filter(|line| !line.is_empty());
-        assert_eq!(lines.next(), Some("Checked: not a valid str, with 1 fault"), "{view}");
+        assert_eq!(lines.next(), Some("Not a valid str: 1 fault"), "{view}");
         assert_eq!(page.code, 1, "{view}");
         for claim in ["Every character is ASCII", "all below U+0080", "In UTF-8 the text"] {
             assert!(!page.out.contains(claim), "{view}: {}", page.out);

@@ -213,5 +213,5 @@ fn a_bar_for_several_releases_names_only_the_fields_that_all_of_them_have() {
 fn a_snippet_that_decodes_is_explained_by_its_buffers() {
     let source = r"text = b'h\xc3\xa9llo'.decode()";
     let slide = words(&code(source, "--format slide --explain"));
-    assert!(slide.contains("The buffers for") && slide.contains("malloc 79"), "{slide}");
+    assert!(slide.contains("The buffers for") && slide.contains("malloc(79)"), "{slide}");
 }

@@ -182,7 +182,7 @@ impl Comparison {
             && entries.iter().any(|entry| entry.lifetime == Some(Lifetime::Immortal))
         {
             page.push(Element::Text(
-                "A mortal string is freed with its last reference. An immortal one is never freed."
+                "A mortal string is freed when its last reference is removed. An immortal one is never freed."
                     .into(),
             ));
         }

@@ -25,21 +25,20 @@ pub fn page(inspection: &Inspection) -> Page<'static> {
     let faults = inspection.faults();
     let findings = inspection.findings();
     let may_be_another_type = findings.is_some_and(|it| it.may_be_another_type);
-    let verdict = match findings {
+    let is_only_truncated = faults.iter().all(|it| {
+        matches!(it.violation, Violation::NarrowedByWrite { .. }) && it.assertion.is_none()
+    });
+    let number = count(faults.len(), "fault");
+    let heading = match findings {
         _ if faults.is_empty() && !may_be_another_type => return Vec::new(),
-        Some(findings) if findings.is_freed() => "probably freed".into(),
-        Some(_) if may_be_another_type => "this may not be a str".into(),
-        Some(findings) if findings.is_cut() => "the dump is truncated".into(),
-        _ if faults.iter().all(|it| {
-            matches!(it.violation, Violation::NarrowedByWrite { .. }) && it.assertion.is_none()
-        }) =>
-        {
-            "a valid str, but not the text that was written".into()
-        }
-        _ => format!("not a valid str, with {}", count(faults.len(), "fault")),
+        Some(findings) if findings.is_freed() => "Decoded: probably freed".into(),
+        Some(_) if may_be_another_type => "Decoded: this may not be a str".into(),
+        Some(findings) if findings.is_cut() => "Decoded: the dump is truncated".into(),
+        Some(_) => format!("Decoded: not a valid str, with {number}"),
+        None if is_only_truncated => "A valid str, but not the text that was written".into(),
+        None => format!("Not a valid str: {number}"),
     };
-    let source = if findings.is_some() { "Decoded" } else { "Checked" };
-    let mut page = vec![Element::Heading(format!("{source}: {verdict}"))];
+    let mut page = vec![Element::Heading(heading)];
     for each in faults {
         // The advice is for a str, so it is left out for what may be another type.
         page.extend(fault(each).into_iter().take(if may_be_another_type { 1 } else { usize::MAX }));

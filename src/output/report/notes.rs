@@ -121,12 +121,12 @@ pub fn between_releases(targets: &[Target], view: &View) -> Vec<String> {
     let differ =
         |rule: fn(Rules) -> bool| targets.iter().any(|it| rule(it.rules) != rule(targets[0].rules));
     let last = Version::newest(|rules| rules.has_wstr);
-    let fields = if view.is_brief() { "the fields" } else { "wstr, the field" };
+    let fields = if view.is_brief() { "the fields" } else { "wstr and wstr_length, the fields" };
     let api = if view.is_brief() { "interface for extensions" } else { "C API" };
     let reasons = [
         differ(|rules| rules.has_wstr).then(|| {
             format!(
-                "After {last} the header is shorter: it no longer has {fields} for a wide copy of the text, \
+                "After {last} the header is shorter: it no longer has {fields} for a wide form of the text, \
              which an old {api} used."
             )
         }),
@@ -234,8 +234,7 @@ pub fn allocation(s: &PyObject, sizes: &Sizes) -> String {
 
 /// The extra bytes that the widest character causes, compared with ASCII text of the same length.
 fn widening(s: &PyObject) -> Option<String> {
-    let (_, point) = s.first_widest()?;
-    let widest = glyph(point);
+    s.max_point()?;
     let length = s.length() as u64;
     let size = |class: Class| match s.structure {
         Struct::Unicode => (length + 1) * class.kind() as u64,
@@ -243,7 +242,7 @@ fn widening(s: &PyObject) -> Option<String> {
     };
     let cost = size(s.class()) - size(Class::Ascii);
     (cost > 0)
-        .then(|| format!("Widening for {widest} costs {} more than ASCII.", count(cost, "byte")))
+        .then(|| format!("An ASCII string of this length is {} smaller.", count(cost, "byte")))
 }
 
 /// Why a string of one character can be larger than a string of two.
@@ -268,6 +267,6 @@ fn newer_size(s: &PyObject) -> Option<String> {
     let layout = Layout::of(&s.target.with_version(version)?);
     let size = commas(compact_size(&layout, s.class(), s.length() as u64));
     Some(format!(
-        "On {version} it is {size} bytes: try --python {version}, or --explain to see it built."
+        "On {version} it is {size} bytes. Try --python {version}, or --explain for the steps."
     ))
 }

@@ -56,7 +56,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             ));
         }
         if real.is_none() {
-            page.push(Element::Aside("** differs from process to process, and so do the string's block and pool. An arena that is not aligned to a pool's size has one pool fewer.".into()));
+            page.push(Element::Aside("** differs from process to process, and so do the string's block and pool. ?? is never initialised. An arena that is not aligned to a pool's size has one pool fewer.".into()));
         }
         if inspection.verdict().is_none() {
             page.push(Element::Hint("Add --live to see a real pool.".into()));
@@ -85,7 +85,7 @@ fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
     }
     segments.push(Segment::new(Role::Cache, "guard", all_guards - before));
     let used: u64 = segments.iter().map(|it| it.size).sum();
-    let rest = if allocation.allocator == Allocator::Malloc { "overhead" } else { "wasted" };
+    let rest = if allocation.allocator == Allocator::Malloc { "overhead" } else { "rounding" };
     segments.push(
         Segment::new(Role::Padding, rest, allocation.bytes.saturating_sub(used))
             .folded_to(scale::FOLD_ABOVE),
@@ -252,6 +252,7 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
 }
 
 fn header(pool: &Pool, header: &Block) -> Element<'static> {
+    let max_offset = pool.value(header, PoolField::MaxNextOffset);
     let row = |slot: &PoolSlot| {
         let value = pool.value(header, slot.field);
         let number = |meaning: &str| {
@@ -270,8 +271,9 @@ fn header(pool: &Pool, header: &Block) -> Element<'static> {
             PoolField::PrevPool => pointer("the previous pool in its list"),
             PoolField::ArenaIndex => number("the index of its arena"),
             PoolField::SizeIndex => number(&format!("the class of {} bytes", pool.block_size)),
-            PoolField::NextOffset => number("first block never used"),
-            PoolField::MaxNextOffset => number("last offset of a block"),
+            PoolField::NextOffset if value > max_offset => number("every block has been used"),
+            PoolField::NextOffset => number("offset of the first block that was never used"),
+            PoolField::MaxNextOffset => number("highest offset at which a block fits"),
         };
         let role = if slot.field == PoolField::Padding { Role::Padding } else { Role::Field };
         Row {

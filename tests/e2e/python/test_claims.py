@@ -158,11 +158,11 @@ assert getsizeof(unicode_new(5, 255)) == getsizeof(new("héllo")) == ours("héll
 assert [getsizeof(it * 3) - getsizeof(it * 2) for it in "Łódź"] == [2, 1, 1, 2]
 
 ..3.11 | héllo
-> Widening for 'é' costs 24 bytes more than ASCII
+> An ASCII string of this length is 24 bytes smaller
 assert getsizeof(new("héllo")) - getsizeof("hello") == 24
 
 3.12.0.. | héllo
-> Widening for 'é' costs 16 bytes more than ASCII
+> An ASCII string of this length is 16 bytes smaller
 assert getsizeof(new("héllo")) - getsizeof("hello") == 16
 
 .. | héllo --explain

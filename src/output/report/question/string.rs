@@ -108,7 +108,7 @@ fn pool(given: &GivenString) -> Page<'static> {
             (Role::Object, "header"),
             (Role::Data, "data"),
             (Role::Terminator, "terminator"),
-            (Role::Padding, "wasted"),
+            (Role::Padding, "rounding"),
         ];
         blank_total(subject, parts.map(|(role, label)| blank_box(role, label, BLANK_SIZE)).into())
     };

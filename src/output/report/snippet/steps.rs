@@ -16,13 +16,19 @@ const MAX_DIAGRAMS: usize = 3;
 /// Each statement at the top level, with what it did.
 pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, String)> {
     let source = &run.snippet.source;
-    // A slide has space for few statements, so it leaves out those that have no note.
-    let is_slide = view.is_slide();
-    let listed = run.statements.ended.iter().filter(move |it| !is_slide || !it.notes.is_empty());
-    listed.map(|statement| {
+    // A slide has space for few notes. It has those about constants only if there are no others.
+    let is_about_constant = |it: &CountedNote| matches!(it.note, Note::Constant { .. });
+    let mut all_notes = run.statements.ended.iter().flat_map(|statement| &statement.notes);
+    let omits_constants = view.is_slide() && !all_notes.all(is_about_constant);
+    let is_shown = move |note: &&CountedNote| !omits_constants || !is_about_constant(note);
+    let listed = run.statements.ended.iter();
+    let listed =
+        listed.filter(move |it| !view.is_slide() || it.notes.iter().any(|it| is_shown(&it)));
+    listed.map(move |statement| {
         let title =
             format!("Line {}: {}", source.line(statement.span), source.quote(statement.span));
-        let mut lines = describe_notes(run, &statement.notes, view.is_brief());
+        let mut lines =
+            describe_notes(run, statement.notes.iter().filter(is_shown), view.is_brief());
         let calls = statement.allocations.as_deref();
         if lines.is_empty() {
             // CPython may build a string of its own, such as the text of a printed number.
@@ -75,7 +81,7 @@ pub fn playback_frames(run: &Run, view: &View) -> Vec<PlaybackFrame> {
     for (position, step) in steps.iter().enumerate() {
         let mut detail = Vec::from_iter(step.exception.as_ref().map(describe_exception));
         if has_notes {
-            detail.extend(describe_notes(run, &step.notes, view.kind != ViewKind::Maps));
+            detail.extend(describe_notes(run, step.notes.iter(), view.kind != ViewKind::Maps));
         }
         let next = steps.get(position + 1);
         if next.is_none_or(|next| next.number > step.number) {
@@ -148,6 +154,10 @@ fn describe_exception(exception: &StepException) -> String {
     format!("{origin} {}", shorten(&printable(&exception.to_string()), 400))
 }
 
-fn describe_notes(run: &Run, notes: &[CountedNote], is_brief: bool) -> Vec<String> {
-    notes.iter().filter_map(|it| notes::note(run, it, is_brief)).take(MAX_LISTED).collect()
+fn describe_notes<'a>(
+    run: &Run,
+    notes: impl Iterator<Item = &'a CountedNote>,
+    is_brief: bool,
+) -> Vec<String> {
+    notes.filter_map(|it| notes::note(run, it, is_brief)).take(MAX_LISTED).collect()
 }

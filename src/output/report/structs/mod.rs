@@ -80,7 +80,7 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
             }
             if old.targets[0].rules.has_wstr != new.targets[0].rules.has_wstr {
                 page.push(Element::Text(
-                    "wstr pointed to a copy of the text in wchar_t, for an old C API.".into(),
+                    "wstr pointed to the text in wchar_t, for an old C API: to a copy, or to the data itself if that had the same width.".into(),
                 ));
             }
             if !view.is_slide() || has_same_members {
@@ -222,7 +222,7 @@ fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
         });
         let name = |slot: &Slot| {
             if slot.size() == 0 {
-                format!("the bit {}", slot.field.name())
+                format!("the {} bit", slot.field.name())
             } else {
                 slot.field.name().into()
             }
