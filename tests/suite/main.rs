@@ -8,6 +8,7 @@ mod command_line;
 mod common;
 mod decode;
 mod docs;
+mod drawings;
 mod encodings;
 mod formats;
 mod input;

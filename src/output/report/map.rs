@@ -1,6 +1,6 @@
 //! The page about one string: what it is, what happened to it, its map and its size.
 
-use super::diagrams::{ScaleBar, ScaleDiagram};
+use super::diagrams::{ScaleBar, ScaleDiagram, Segment};
 use super::{
     Element, Map, Page, diagnosis, explanation, live, narration, notes, observation, scale,
 };
@@ -11,7 +11,7 @@ use crate::cpython::{DeallocOutcome, Origin, StepResult};
 use crate::inspect::inspection::{Inspection, StepEffect};
 use crate::inspect::recipe::Start;
 use crate::output::report::fields::Reading;
-use crate::output::report::rows::{self, Folding};
+use crate::output::report::rows::{self, Folding, Role};
 use crate::output::view::{SlideDetail, View};
 use crate::text::excerpt;
 use crate::text::words::{and, commas, count};
@@ -70,7 +70,10 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
             page.push(Element::Heading("The string before the step that raises".into()));
             page.push(memory(inspection, s, view));
         }
-        _ => page.extend(mapped(inspection).map(|s| memory(inspection, s, view))),
+        _ => match mapped(inspection) {
+            Some(s) => page.push(memory(inspection, s, view)),
+            None => page.extend(inspection.result().map(unknown_contents)),
+        },
     }
     page.extend(notes_below_map(inspection, view));
     page
@@ -81,6 +84,14 @@ fn mapped(inspection: &Inspection) -> Option<&PyObject> {
     inspection
         .result()
         .filter(|s| s.meta.sizes_before_free.is_none() || s.head().known().any(|mask| mask != 0))
+}
+
+/// The figure of a freed object, if none of its bytes can be known.
+fn unknown_contents(s: &PyObject) -> Element<'static> {
+    let size = s.head().size() as u64;
+    let caption = format!("The {} of the freed object", count(size, "byte"));
+    let segments = vec![Segment::new(Role::Padding, "unknown contents", size)];
+    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar { caption, segments }]))
 }
 
 /// The map. A slide that has no space for it gets a scale diagram of the same parts.
