@@ -50,7 +50,7 @@ fn each_buffer_has_its_call_its_cause_and_its_outcome() {
         ("malloc(67)", "'é' at byte 1 needs Latin-1", "·▓ copied, then freed"),
         ("malloc(78)", "'世' at byte 3 needs UCS-2", "·▓ copied, then freed"),
         ("malloc(100)", "'😀' at byte 6 needs UCS-4", "▓ resized"),
-        ("realloc(p, 76)", "4 of 4 written", "▓ the result, in a block of 80"),
+        ("realloc(p, 76)", "4 of 4 characters written", "▓ the result, in a block of 80"),
     ];
     for (index, (call, cause, outcome)) in expected.into_iter().enumerate() {
         let (caption, bar) = (lines[2 * index], lines[2 * index + 1]);

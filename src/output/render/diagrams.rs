@@ -358,9 +358,9 @@ impl Terminal {
                 .chunks(per_line)
                 .map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" ")),
         );
-        let key: Vec<_> =
+        let legend: Vec<_> =
             grid.key.iter().map(|(cell, words)| format!("{} {words}", cell.label)).collect();
-        lines.extend(self.wrap(&key.join("; "), 0, Style::new().dimmed()));
+        lines.extend(self.wrap(&legend.join("; "), 0, Style::new().dimmed()));
         lines
     }
 

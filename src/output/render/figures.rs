@@ -15,12 +15,12 @@ impl Terminal {
         let mut lines = self.wrap(&box_row.caption(), 0, Style::new().bold());
         lines.retain(|line| !line.is_empty());
         lines.extend(box_row.header.iter().flat_map(|header| self.header(header)));
-        lines.extend(self.tiles(&box_row.tiles));
+        lines.extend(self.boxes(&box_row.tiles));
         lines
     }
 
     /// Boxes side by side, wrapped into as many rows as needed.
-    fn tiles(self, mut rest: &[LabelledBox]) -> Vec<String> {
+    fn boxes(self, mut rest: &[LabelledBox]) -> Vec<String> {
         let footer = |item: &LabelledBox| item.footer.clone().unwrap_or_default();
         let width = |item: &LabelledBox| {
             item.label.width().max(item.bytes.width()).max(footer(item).width()) + 2
@@ -143,7 +143,7 @@ impl Terminal {
                 right.extend(below.iter().map(|line| self.paint(Style::new().dimmed(), line)));
             }
             right.extend(
-                Terminal { columns: self.columns.saturating_sub(indent), ..self }.tiles(tiles),
+                Terminal { columns: self.columns.saturating_sub(indent), ..self }.boxes(tiles),
             );
             for row in 0..names.len().max(right.len()) {
                 let name = names.get(row).map(|it| it.marked_text()).unwrap_or_default();

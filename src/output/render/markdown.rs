@@ -95,12 +95,12 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
             table.bars.get(position).map(|bar| runs(bar, BAR_WIDTH).map(|(_, run)| run).collect());
         write_cells(out, row.iter().map(|cell| escape(cell)).chain(bar))?;
     }
-    let key: Vec<_> = table
+    let legend: Vec<_> = table
         .key
         .iter()
         .map(|(role, name)| format!("{} {name}", role_style(*role).glyph))
         .collect();
-    if key.is_empty() { Ok(()) } else { writeln!(out, "\n{}", key.join(", ")) }
+    if legend.is_empty() { Ok(()) } else { writeln!(out, "\n{}", legend.join(", ")) }
 }
 
 fn write_cells(out: &mut dyn Write, cells: impl IntoIterator<Item = String>) -> io::Result<()> {

@@ -39,11 +39,12 @@ impl Terminal {
                 lines.extend(self.wrap(&step.outcome, 0, style));
             }
         }
-        let key = diagram.key().into_iter();
-        let key: Vec<_> =
-            key.map(|(role, label)| format!("{}\u{a0}{label}", role_style(role).glyph)).collect();
-        let key = self.wrap(&key.join("   "), 0, Style::new().dimmed());
-        lines.extend(key.into_iter().map(|line| line.replace('\u{a0}', " ")));
+        let legend = diagram.key().into_iter();
+        let legend: Vec<_> = legend
+            .map(|(role, label)| format!("{}\u{a0}{label}", role_style(role).glyph))
+            .collect();
+        let legend = self.wrap(&legend.join("   "), 0, Style::new().dimmed());
+        lines.extend(legend.into_iter().map(|line| line.replace('\u{a0}', " ")));
         lines
     }
 
@@ -71,11 +72,16 @@ impl Terminal {
         call_width: usize,
     ) -> Vec<String> {
         let SequenceStep { call, cause, .. } = step;
-        if call_width + cause.width() + bar.caption.width() + 4 > self.columns {
-            return self.wrap(&format!("{call}: {cause}. {}", bar.caption), 0, Style::new());
+        let caption = if self.columns >= MAX_WIDTH {
+            format!("{}, {}", bar.caption, step.cell_size_text)
+        } else {
+            bar.caption.clone()
+        };
+        if call_width + cause.width() + caption.width() + 4 > self.columns {
+            return self.wrap(&format!("{call}: {cause}. {caption}"), 0, Style::new());
         }
         let call = self.paint(Style::new().bold(), &format!("{call:call_width$}"));
-        vec![format!("{call}  {cause}. {}", self.paint(Style::new().dimmed(), &bar.caption))]
+        vec![format!("{call}  {cause}. {}", self.paint(Style::new().dimmed(), &caption))]
     }
 
     fn sequence_bar(

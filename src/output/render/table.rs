@@ -18,16 +18,16 @@ const PREFERRED_BAR_WIDTH: usize = 16;
 impl Terminal {
     pub(super) fn table(self, table: &Table) -> Vec<String> {
         let mut lines = self.grids(table).unwrap_or_else(|| self.stacked_rows(table));
-        let key = table.key.iter().map(|(role, name)| {
+        let legend = table.key.iter().map(|(role, name)| {
             format!(
                 "{} {name}",
                 self.paint(role_style(*role).terminal, &role_style(*role).glyph.to_string())
             )
         });
-        let key = key.collect::<Vec<_>>().join("  ");
-        if !key.is_empty() {
+        let legend = legend.collect::<Vec<_>>().join("  ");
+        if !legend.is_empty() {
             lines.push(String::new());
-            lines.extend(self.wrap(&key, 0, Style::new()));
+            lines.extend(self.wrap(&legend, 0, Style::new()));
         }
         lines
     }

@@ -127,15 +127,12 @@ impl BufferHistory {
                 state,
                 outcome,
                 cell_size: buffer.class.kind() as u64,
+                cell_size_text: format!("{} each", count(buffer.class.kind(), "byte")),
                 kept_cells: change.written as u64,
                 reserved_length: 0,
             });
-            let caption = format!(
-                "{} of {} written, {} each",
-                commas(written),
-                commas(buffer.capacity),
-                count(buffer.class.kind(), "byte")
-            );
+            let caption =
+                format!("{} of {} written", commas(written), count(buffer.capacity, "character"));
             diagram.rows.push(ScaleBar { caption, segments: self.segments(change, written) });
         }
     }

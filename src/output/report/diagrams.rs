@@ -24,8 +24,9 @@ pub struct SequenceStep {
     pub state: BarState,
     /// The state, in words.
     pub outcome: String,
-    /// The size of one character.
+    /// The size of one character, as a number and in words.
     pub cell_size: u64,
+    pub cell_size_text: String,
     /// The number of characters that come from the bar above.
     pub kept_cells: u64,
     /// The scale leaves space for a bar of this length, which a later frame will add.

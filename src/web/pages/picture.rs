@@ -83,7 +83,7 @@ fn tile(point: u32, detail: fn(u32) -> Markup) -> Markup {
     };
     html! {
         div.tile.data data-explain=(explanation) {
-            span.face.word[face.is_ascii() && face.len() > 1] { (face) }
+            span.box-label.word[face.is_ascii() && face.len() > 1] { (face) }
             (detail(point))
         }
     }

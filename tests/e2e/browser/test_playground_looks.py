@@ -11,7 +11,7 @@ PHONE = {"width": 375, "height": 667, "has_touch": True}
 LARGEST_WORDS = """() => {
   const hasWords = (it) => [...it.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
   const size = (it) => parseFloat(getComputedStyle(it).fontSize);
-  const parts = all(":is(#result, #lesson) :not(.face)").filter((it) => isShown(it) && hasWords(it));
+  const parts = all(":is(#result, #lesson) :not(.box-label)").filter((it) => isShown(it) && hasWords(it));
   return parts.reduce((largest, it) => (size(it) > size(largest) ? it : largest)).textContent;
 }"""
 BROKEN_WORDS = """() => all("th").flatMap((head) => {

@@ -1,7 +1,7 @@
 //! Maps, rows of boxes and snippets. A figure is one tab stop, and the arrow keys move within it.
 //!
-//! Pointing at a part highlights the parts whose `data-is` has one of the keys in its
-//! `data-lights`.
+//! `data-is` lists the keys of a part. `data-lights` lists the keys of the parts that are
+//! highlighted when the user points at it.
 
 use maud::{Markup, html};
 
@@ -36,10 +36,10 @@ pub fn map(rows: &[Row], terms: &mut UsedTerms) -> Markup {
 }
 
 pub fn row(row: &Row, terms: &mut UsedTerms) -> Markup {
-    let place = |(block, offset): (BlockName, usize)| format!("{}-{offset}", block.as_str());
-    let here = place((row.block, row.offset));
+    let id_of = |(block, offset): (BlockName, usize)| format!("{}-{offset}", block.as_str());
+    let here = id_of((row.block, row.offset));
     let index = row.index.map(|it| format!("index-{it}"));
-    let (is, lights) = match (&row.cells, row.points_to.map(place)) {
+    let (keys, highlighted_keys) = match (&row.cells, row.points_to.map(id_of)) {
         (Cells::Bits(_), _) => ("bits".into(), "state".into()),
         (Cells::Bytes(_), None) if row.role == Role::State => ("state".into(), "bits".into()),
         (_, Some(there)) => (format!("to-{there}"), there),
@@ -50,7 +50,7 @@ pub fn row(row: &Row, terms: &mut UsedTerms) -> Markup {
     };
     html! {
         @if let Some(heading) = &row.heading { p.part-name { (terms.mark(&heading.text())) } }
-        div.row.(role_style(row.role).class).marked[row.is_marked] data-is=(is.trim()) data-lights=(lights.trim())
+        div.row.(role_style(row.role).class).marked[row.is_marked] data-is=(keys.trim()) data-lights=(highlighted_keys.trim())
             data-explain=(explanation(row)) data-term=[terms.define(row.term)] {
             span.offset { @if row.is_marked { "▸ " } (row.shown_offset()) }
             span.cells {
@@ -77,7 +77,7 @@ pub fn box_row(box_row: &BoxRow, terms: &mut UsedTerms) -> Markup {
                 b { (header.label) ", " (header.bytes) } " " span { (terms.mark(&header.note)) }
             }
         }
-        (tiles(&box_row.tiles, |item| if box_row.is_memory { term(item, terms) } else { None }))
+        (boxes(&box_row.tiles, |item| if box_row.is_memory { term(item, terms) } else { None }))
     };
     html! {
         @if !box_row.subject.is_empty() { p.caption { (plain(&box_row.caption())) } }
@@ -85,14 +85,14 @@ pub fn box_row(box_row: &BoxRow, terms: &mut UsedTerms) -> Markup {
     }
 }
 
-fn tiles(tiles: &[LabelledBox], mut term: impl FnMut(&LabelledBox) -> Option<String>) -> Markup {
+fn boxes(boxes: &[LabelledBox], mut term: impl FnMut(&LabelledBox) -> Option<String>) -> Markup {
     html! {
         div.tiles {
-            @for item in tiles {
+            @for item in boxes {
                 div.tile.(role_style(item.role).class) data-explain=(isolated(&item.note)) data-term=[term(item)] {
-                    span.face.word[item.label.is_ascii() && item.label.len() > 1] { (plain(&item.label)) }
+                    span.box-label.word[item.label.is_ascii() && item.label.len() > 1] { (plain(&item.label)) }
                     span.bytes { (plain(&item.bytes)) }
-                    @if let Some(footer) = &item.footer { span.face { (plain(footer)) } }
+                    @if let Some(footer) = &item.footer { span.box-label { (plain(footer)) } }
                 }
             }
         }
@@ -137,7 +137,7 @@ pub fn names(cards: &[Card], terms: &mut UsedTerms) -> Markup {
                     span.arrow.none[card.names.is_empty()] role="img" aria-label="refers to" {}
                     div.card.(role_style(card.role).class).changed[card.is_changed] {
                         code { (plain(&card.text)) } " " b { (card.size) } " " @if card.is_changed { mark { "changed" } " " } p.aside { (terms.mark(&card.origin)) }
-                        @if !card.tiles.is_empty() { (tiles(&card.tiles, |_| None)) }
+                        @if !card.tiles.is_empty() { (boxes(&card.tiles, |_| None)) }
                     }
                 }
             }

@@ -9,15 +9,15 @@ use crate::output::report::{Element, PlaybackFrame};
 
 impl Html {
     pub(super) fn player(&mut self, result: Markup, steps: &[PlaybackFrame]) -> Markup {
-        // Most parts are the same from step to step, so each is stored once and named by number.
-        let mut numbers: HashMap<String, usize> = HashMap::new();
-        let mut number = |part: Markup| {
-            let next = numbers.len();
-            numbers.entry(part.into_string()).or_insert(next).to_string()
+        // Most parts are the same from step to step, so each is stored once and referred to by an id.
+        let mut part_ids: HashMap<String, usize> = HashMap::new();
+        let mut id_of = |part: Markup| {
+            let next = part_ids.len();
+            part_ids.entry(part.into_string()).or_insert(next).to_string()
         };
         let captions = html! {
             @for (position, step) in (1..).zip(steps) {
-                @let parts: Vec<_> = self.parts(step).into_iter().map(&mut number).collect();
+                @let parts: Vec<_> = self.parts(step).into_iter().map(&mut id_of).collect();
                 div data-parts=(parts.join(" ")) {
                     h3 { "Step " (position) " of " (steps.len()) ": " (text::plain(&step.title)) }
                     p { (self.terms.mark(&step.detail)) }
@@ -25,8 +25,8 @@ impl Html {
                 }
             }
         };
-        let mut distinct_parts = Vec::from_iter(numbers);
-        distinct_parts.sort_unstable_by_key(|(_, number)| *number);
+        let mut distinct_parts = Vec::from_iter(part_ids);
+        distinct_parts.sort_unstable_by_key(|(_, id)| *id);
         html! {
             div.player {
                 div.deck {

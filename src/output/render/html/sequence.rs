@@ -34,7 +34,7 @@ pub fn sequence(diagram: &ScaleDiagram, terms: &mut UsedTerms) -> Markup {
         @for (index, &(bar, step)) in bars.iter().enumerate() {
             @if let Some(heading) = &step.heading { p.caption { (plain(heading)) } }
             p.sequence-step {
-                b { (step.call) } " " span { (plain(&step.cause)) } " " span.aside { (bar.caption) }
+                b { (step.call) } " " span { (plain(&step.cause)) } " " span.aside { (bar.caption) ", " (step.cell_size_text) }
                 @if index > 0 {
                     (bands(data_area(bars[index - 1]), data_area(bars[index]), step.kept_cells))
                 }

@@ -5,7 +5,7 @@ use crate::output::report::diagrams::{BlockGrid, GridCell};
 
 impl Svg {
     pub(super) fn block_grid(&mut self, grid: &BlockGrid) {
-        let [left, right] = self.span;
+        let [left, right] = self.x_range;
         let side = 1.45 * self.small().size;
         self.y += 0.3 * self.em;
         self.paragraph(&grid.caption, 0.0, Font { size: self.em, ..Font::BOLD });

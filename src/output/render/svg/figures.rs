@@ -5,7 +5,8 @@ use crate::output::report::{BoxRow, LabelledBox, ListingLine};
 
 impl Svg {
     pub(super) fn box_row(&mut self, box_row: &BoxRow) {
-        let (em, [left, right], bold) = (self.em, self.span, Font { size: self.em, ..Font::BOLD });
+        let (em, [left, right], bold) =
+            (self.em, self.x_range, Font { size: self.em, ..Font::BOLD });
         if !box_row.subject.is_empty() {
             self.paragraph(&box_row.caption(), 0.0, bold);
         }
@@ -21,42 +22,42 @@ impl Svg {
                 role_style(*role).hue,
                 em / 14.0,
             );
-            self.span = [left + em, right - em];
+            self.x_range = [left + em, right - em];
             self.paragraph(&format!("{label}, {bytes}"), 0.0, bold);
             self.paragraph(note, 0.0, body);
-            (self.span, self.y) = ([left, right], top + height + 0.3 * em);
+            (self.x_range, self.y) = ([left, right], top + height + 0.3 * em);
         }
-        self.tiles(&box_row.tiles, 1.2);
+        self.boxes(&box_row.tiles, 1.2);
     }
 
     /// Boxes side by side, wrapped into as many rows as needed. `scale` is the font size of a
     /// character in a box, in em.
-    pub(super) fn tiles(&mut self, tiles: &[LabelledBox], scale: f64) {
-        let (em, [left, right]) = (self.em, self.span);
+    pub(super) fn boxes(&mut self, boxes: &[LabelledBox], scale: f64) {
+        let (em, [left, right]) = (self.em, self.x_range);
         let bytes_font = self.code_font().centred();
         let character_size = (scale * em).round().max(bytes_font.size);
         let label_height = 1.35 * character_size;
         let bytes_height = 1.3 * bytes_font.size;
-        let has_footers = tiles.iter().any(|tile| tile.footer.is_some());
+        let has_footers = boxes.iter().any(|item| item.footer.is_some());
         let height = 0.2 * em + bytes_height + if has_footers { 2.0 } else { 1.0 } * label_height;
         let mut x = left;
-        for tile in tiles {
-            let is_word = tile.label.is_ascii() && tile.label.len() > 1;
+        for item in boxes {
+            let is_word = item.label.is_ascii() && item.label.len() > 1;
             let size = if is_word { bytes_font.size } else { character_size };
             let label_font = Font { size, ..bytes_font }.bold();
-            let footer = tile.footer.as_deref().unwrap_or_default();
+            let footer = item.footer.as_deref().unwrap_or_default();
             let text_width =
-                label_font.widest([&tile.label, footer]).max(bytes_font.width(&tile.bytes));
+                label_font.widest([&item.label, footer]).max(bytes_font.width(&item.bytes));
             let width = (text_width + 0.7 * em).clamp(2.3 * em, (right - left).max(2.3 * em));
             if x + width > right && x > left {
                 (x, self.y) = (left, self.y + height + 0.3 * em);
             }
-            let hue = role_style(tile.role).hue;
-            self.rectangle([x, self.y, width, height], fill(tile.role), hue, em / 14.0);
+            let hue = role_style(item.role).hue;
+            self.rectangle([x, self.y, width, height], fill(item.role), hue, em / 14.0);
             let mut top = self.y + 0.1 * em;
             for (text, font, line_height) in [
-                (&tile.label[..], label_font, label_height),
-                (&tile.bytes[..], bytes_font, bytes_height),
+                (&item.label[..], label_font, label_height),
+                (&item.bytes[..], bytes_font, bytes_height),
                 (footer, label_font, label_height),
             ] {
                 let text = font.truncate(text, width - 0.5 * em);
@@ -79,7 +80,7 @@ impl Svg {
     }
 
     pub(super) fn listing(&mut self, lines: &[ListingLine]) {
-        let (font, [left, right]) = (Font { size: self.em, ..Font::CODE }, self.span);
+        let (font, [left, right]) = (Font { size: self.em, ..Font::CODE }, self.x_range);
         let gutter = font.advance() * gutter_columns(lines) as f64;
         let line_height = if self.is_dense { 1.3 } else { 1.6 } * self.em;
         self.y += 0.7 * self.em;
@@ -91,8 +92,8 @@ impl Svg {
                 (false, true) => "#fff",
                 (false, false) => CODE_BACKGROUND,
             };
-            let place = [left, self.y, right - left, line_height * parts.len() as f64];
-            self.rectangle(place, background, "none", 0.0);
+            let rect = [left, self.y, right - left, line_height * parts.len() as f64];
+            self.rectangle(rect, background, "none", 0.0);
             let baseline = |top: f64| font.baseline(top + line_height / 2.0);
             let gutter_font = Font { colour: MUTED, is_bold: false, ..font }.right_aligned();
             self.text(left + gutter, baseline(self.y), &line.gutter, gutter_font);

@@ -81,7 +81,7 @@ impl Svg {
 
     /// Uses the font of the body text if the tests then take little more than half the width.
     fn flowchart_geometry(&self, chart: &Flowchart) -> Geometry {
-        let (em, [left, right]) = (self.em, self.span);
+        let (em, [left, right]) = (self.em, self.x_range);
         let test_width = |size: f64| {
             let tests = chart.nodes.iter().filter(|node| node.branch.is_some());
             Font { size, ..Font::CODE }.widest(tests.map(|node| &node.code)) + em
@@ -106,7 +106,7 @@ impl Svg {
 
     fn node(&mut self, node: &FlowchartNode, geometry: Geometry, height: f64) {
         let font = Font { size: geometry.font_size, ..Font::CODE };
-        let left = self.span[0];
+        let left = self.x_range[0];
         let right = geometry.test_right.max(left + font.width(&node.code) + self.em);
         let (background, stroke, colour) = match (node.is_current, node.is_reached) {
             (true, _) => (TEXT_COLOUR, TEXT_COLOUR, "#fff"),
@@ -135,8 +135,8 @@ impl Svg {
             let font = Font { colour, ..self.small() };
             self.text(test_right + 0.5 * em, middle - 0.4 * em, "yes", font);
         }
-        let place = [branch_left, self.y, branch_right - branch_left, node_height];
-        self.rectangle(place, background, stroke, em / 14.0);
+        let rect = [branch_left, self.y, branch_right - branch_left, node_height];
+        self.rectangle(rect, background, stroke, em / 14.0);
         let font =
             Font { size: geometry.font_size, colour, is_bold: branch.is_taken, ..Font::BODY };
         for (index, line) in self.branch_lines(branch, geometry).iter().enumerate() {

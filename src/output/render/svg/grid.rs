@@ -4,8 +4,8 @@ use super::{Font, MUTED, Svg, TEXT_COLOUR, fill, role_style};
 use crate::cpython::memory::BlockName;
 use crate::output::report::rows::{Bits, Byte, Cells, Role, Row};
 
-/// A block, and an offset in it.
-type Place = (BlockName, usize);
+/// A memory block, and an offset in it.
+type BlockOffset = (BlockName, usize);
 
 /// The width to the left of the grid, for the arrows.
 const ARROW_SPACE: f64 = 48.0;
@@ -16,26 +16,27 @@ struct Grid<'a> {
     line_size: usize,
     /// Lengths are written for a 14 px font, and multiplied by this factor.
     zoom: f64,
-    /// In a large font, the offsets are beside the lines, and the bit-fields have no phrases.
+    /// In a large font, the offsets are beside the lines, and the bit-fields have no descriptions.
     is_large: bool,
     left: f64,
     width: f64,
     line_height: f64,
-    /// The place that the current line shows, and the top of that line.
-    line: Option<Place>,
+    /// The offset of the current line's first byte, and the y of the line's top edge.
+    line: Option<BlockOffset>,
     top: f64,
     /// The left and right edges of `state`, and its bit-fields, which are drawn when its line ends.
     state: (f64, f64),
     bit_fields: Vec<(Bits, Row)>,
-    /// The top of each line, and the top and destination of each pointer.
-    lines: Vec<(Place, f64)>,
-    pointers: Vec<(f64, Place)>,
+    /// The first offset and the top edge of each line.
+    lines: Vec<(BlockOffset, f64)>,
+    /// The top edge of each pointer's line, and the offset that it points to.
+    pointers: Vec<(f64, BlockOffset)>,
 }
 
 pub fn draw(svg: &mut Svg, rows: impl IntoIterator<Item = Row>, line_size: usize) {
     let zoom = svg.em / 14.0;
     let is_large = zoom > 1.0;
-    let left = svg.span[0] + ARROW_SPACE.max(2.2 * svg.min_font_size);
+    let left = svg.x_range[0] + ARROW_SPACE.max(2.2 * svg.min_font_size);
     let line_height = match (is_large, svg.is_dense) {
         (false, _) => 44.0,
         (true, false) => 2.7 * svg.em,
@@ -47,7 +48,7 @@ pub fn draw(svg: &mut Svg, rows: impl IntoIterator<Item = Row>, line_size: usize
         zoom,
         is_large,
         left,
-        width: svg.span[1] - left,
+        width: svg.x_range[1] - left,
         line_height,
         line: None,
         top: 0.0,
@@ -61,7 +62,8 @@ pub fn draw(svg: &mut Svg, rows: impl IntoIterator<Item = Row>, line_size: usize
         grid.add(row);
     }
     grid.end_line();
-    // The offsets of a large font take the space of the arrows. A pointer's caption names its block.
+    // In a large font, the offsets are drawn where the arrows would be. The caption of a pointer
+    // still names the block that it points to.
     if !is_large {
         grid.arrows();
     }
@@ -141,22 +143,22 @@ impl Grid<'_> {
         let caption = caption(row, caption_font, width - 4.0);
         self.svg.text(left + width / 2.0, caption_baseline, &caption, caption_font);
 
-        self.pointers.extend(row.points_to.map(|place| (top, place)));
+        self.pointers.extend(row.points_to.map(|destination| (top, destination)));
         if row.role == Role::State {
             self.state = (left, left + width);
         }
     }
 
-    fn start_line(&mut self, line: Place) {
+    fn start_line(&mut self, line: BlockOffset) {
         self.end_line();
         (self.line, self.top) = (Some(line), self.svg.y);
         self.lines.push((line, self.top));
         self.svg.y += self.line_height;
         if self.is_large {
-            // A longer offset does not fit, but the caption of a character has its index.
+            // An offset that is too wide for the margin is left out.
             let font = Font { size: self.svg.min_font_size, ..Font::SMALL }.right_aligned();
             let offset = line.1.to_string();
-            if font.width(&offset) + 8.0 <= self.left - self.svg.span[0] {
+            if font.width(&offset) + 8.0 <= self.left - self.svg.x_range[0] {
                 self.svg.text(self.left - 8.0, self.top + font.size, &offset, font);
             }
         }
@@ -196,9 +198,10 @@ impl Grid<'_> {
 
         let boxes = self.bit_field_boxes(&fields, right - left);
         let label_font = self.font(11.0).centred();
-        let phrase_font = Font { size: 11.0, ..Font::SMALL }.centred();
+        let description_font = Font { size: 11.0, ..Font::SMALL }.centred();
         let text_height = |it: &BitFieldBox| {
-            1.15 * label_font.size * (it.label.len() - 1) as f64 + 14.0 * it.phrase.len() as f64
+            1.15 * label_font.size * (it.label.len() - 1) as f64
+                + 14.0 * it.description.len() as f64
         };
         let height = self.line_height + boxes.iter().map(text_height).fold(0.0, f64::max);
         let mut x = left;
@@ -212,8 +215,8 @@ impl Grid<'_> {
                 self.svg.text(middle, baseline, line, label_font);
                 baseline += 1.15 * label_font.size;
             }
-            for line in &it.phrase {
-                self.svg.text(middle, baseline + 2.0, line, phrase_font);
+            for line in &it.description {
+                self.svg.text(middle, baseline + 2.0, line, description_font);
                 baseline += 14.0;
             }
             x += it.width;
@@ -227,14 +230,14 @@ impl Grid<'_> {
     fn bit_field_boxes(&self, fields: &[(Bits, Row)], width: f64) -> Vec<BitFieldBox> {
         let font = self.font(11.0);
         let boxes_for = |label_width: f64| -> Vec<BitFieldBox> {
-            let smallest_box = |(bits, row): &(Bits, Row)| {
+            let min_box = |(bits, row): &(Bits, Row)| {
                 let label = font.wrap_label(&row.label, label_width);
                 // The digits leave space on both sides for the triangle of a marked row.
                 let digits = self.font(14.0).width(&bits.digits) + 2.0 * font.advance();
                 let width = font.widest(&label).max(digits) + 0.7 * font.advance();
-                BitFieldBox { width, label, phrase: Vec::new() }
+                BitFieldBox { width, label, description: Vec::new() }
             };
-            fields.iter().map(smallest_box).collect()
+            fields.iter().map(min_box).collect()
         };
         let total = |boxes: &[BitFieldBox]| boxes.iter().map(|it| it.width).sum::<f64>();
         let mut boxes = boxes_for(f64::INFINITY);
@@ -245,7 +248,8 @@ impl Grid<'_> {
         for (it, (_, row)) in boxes.iter_mut().zip(fields) {
             it.width += share;
             if !self.is_large {
-                it.phrase = Font { size: 11.0, ..Font::SMALL }.wrap(&row.phrase, it.width - 10.0);
+                it.description =
+                    Font { size: 11.0, ..Font::SMALL }.wrap(&row.phrase, it.width - 10.0);
             }
         }
         boxes
@@ -254,8 +258,9 @@ impl Grid<'_> {
     /// Draws the pointers' arrows, each in its own vertical lane. The lowest pointer has the
     /// innermost lane.
     fn arrows(&mut self) {
-        for (lane, (pointer_top, place)) in (1..).zip(self.pointers.iter().rev()) {
-            let Some((_, line_top)) = self.lines.iter().find(|(line, _)| line == place) else {
+        for (lane, (pointer_top, destination)) in (1..).zip(self.pointers.iter().rev()) {
+            let Some((_, line_top)) = self.lines.iter().find(|(line, _)| line == destination)
+            else {
                 continue;
             };
             let x = self.left - 6.0 - 13.0 * f64::from(lane);
@@ -281,7 +286,7 @@ impl Grid<'_> {
 struct BitFieldBox {
     width: f64,
     label: Vec<String>,
-    phrase: Vec<String>,
+    description: Vec<String>,
 }
 
 /// The most detailed caption of a row that fits in `width`.

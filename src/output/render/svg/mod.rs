@@ -1,6 +1,7 @@
-//! Pages as one SVG drawing, from the top down.
+//! Renders pages as one SVG drawing. Each element is drawn below the previous one.
 //!
-//! It uses attributes and no style sheet, so that slide programs draw it as browsers do.
+//! The drawing uses presentation attributes and no CSS, because some presentation programs ignore
+//! CSS. A `rect` is `[x, y, width, height]`, in pixels.
 
 mod block_grid;
 mod figures;
@@ -37,8 +38,9 @@ pub struct Svg {
     /// The bottom and right edges of what has been drawn so far.
     y: f64,
     right: f64,
-    /// The left and right edges of what is drawn next, and its font size.
-    span: [f64; 2],
+    /// The left and right edges between which the next element is drawn.
+    x_range: [f64; 2],
+    /// The font size of body text. Most lengths are multiples of it.
     em: f64,
     /// No text is smaller than this.
     min_font_size: f64,
@@ -53,7 +55,7 @@ impl Default for Svg {
             title: None,
             y: 0.0,
             right: 0.0,
-            span: [MARGIN, WIDTH - MARGIN],
+            x_range: [MARGIN, WIDTH - MARGIN],
             em: 14.0,
             min_font_size: 9.0,
             is_dense: false,
@@ -113,21 +115,21 @@ impl Svg {
         }
     }
 
-    /// Source code on a shaded background, which extends a little beyond the span.
+    /// Source code on a shaded background, which extends a little beyond the range of x.
     fn code<'a>(&mut self, lines: impl IntoIterator<Item = &'a str>) {
         let lines: Vec<&str> = lines.into_iter().collect();
         if lines.is_empty() {
             return;
         }
-        let (font, left) = (self.code_font(), self.span[0]);
+        let (font, left) = (self.code_font(), self.x_range[0]);
         let line_height = if self.is_dense { 1.15 } else { 1.3 };
         let height = |line: &&str| font.size * if line.is_empty() { 0.6 } else { line_height };
-        let width = font.widest(&lines).max(self.span_width());
+        let width = font.widest(&lines).max(self.available_width());
         let padding = 0.35 * self.em;
         self.y += padding;
         let total: f64 = lines.iter().map(height).sum();
-        let place = [left - padding, self.y, width + 2.0 * padding, total + 2.0 * padding];
-        self.rectangle(place, CODE_BACKGROUND, "none", 0.0);
+        let rect = [left - padding, self.y, width + 2.0 * padding, total + 2.0 * padding];
+        self.rectangle(rect, CODE_BACKGROUND, "none", 0.0);
         self.y += padding;
         for line in &lines {
             self.text(left, font.baseline(self.y + height(line) / 2.0), line, font);
@@ -143,7 +145,7 @@ impl Svg {
         self.title.get_or_insert_with(|| text.into());
     }
 
-    /// `style` is for a browser that shows the drawing alone.
+    /// The complete `<svg>` element. `style` is its CSS, which a slide uses to fill the window.
     fn into_document(self, [width, height]: [f64; 2], style: Option<&str>) -> String {
         let drawing = html! {
             svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
@@ -165,26 +167,27 @@ impl Svg {
         drawing.into_string() + "\n"
     }
 
-    fn span_width(&self) -> f64 {
-        self.span[1] - self.span[0]
+    fn available_width(&self) -> f64 {
+        self.x_range[1] - self.x_range[0]
     }
 
-    /// A sample of each role's fill with its label, wrapped into as many lines as needed.
-    fn key(&mut self, entries: &[(Role, &str)], fill_of: fn(Role) -> &'static str) {
+    /// Draws a sample of each role's fill beside its label, on as many lines as are needed.
+    fn legend(&mut self, entries: &[(Role, &str)], fill_of: fn(Role) -> &'static str) {
         let font = self.small();
         let mut x = f64::INFINITY;
         for (role, label) in entries {
             let width = 1.8 * font.size + font.width(label);
-            if x + width > self.span[1] {
-                (x, self.y) = (self.span[0], self.y + 1.7 * font.size);
+            if x + width > self.x_range[1] {
+                (x, self.y) = (self.x_range[0], self.y + 1.7 * font.size);
             }
-            let place = [x, self.y - font.size, 1.4 * font.size, font.size];
-            self.rectangle(place, fill_of(*role), MUTED, self.em / 20.0);
+            let rect = [x, self.y - font.size, 1.4 * font.size, font.size];
+            self.rectangle(rect, fill_of(*role), MUTED, self.em / 20.0);
             self.text(x + 1.8 * font.size, self.y - 0.15 * font.size, label, font);
             x += width + 1.4 * font.size;
         }
     }
 
+    /// The font of notes and legends.
     fn small(&self) -> Font {
         Font { size: (self.em * 6.0 / 7.0).round().max(self.min_font_size), ..Font::SMALL }
     }
@@ -195,14 +198,14 @@ impl Svg {
     }
 
     fn paragraph(&mut self, text: &str, indent: f64, font: Font) {
-        for line in font.wrap(text, self.span[1] - self.span[0] - indent) {
+        for line in font.wrap(text, self.x_range[1] - self.x_range[0] - indent) {
             self.y += (font.size * 1.5).round();
-            self.text(self.span[0] + indent, self.y, &line, font);
+            self.text(self.x_range[0] + indent, self.y, &line, font);
         }
     }
 
-    fn rectangle(&mut self, place: [f64; 4], fill: &str, stroke: &str, weight: f64) {
-        let [x, y, width, height] = place.map(rounded);
+    fn rectangle(&mut self, rect: [f64; 4], fill: &str, stroke: &str, weight: f64) {
+        let [x, y, width, height] = rect.map(rounded);
         self.shapes.push(html! {
             rect x=(x) y=(y) width=(width) height=(height)
                 fill=(fill) stroke=(stroke) stroke-width=(rounded(weight)) {}

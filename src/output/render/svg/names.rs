@@ -23,7 +23,7 @@ struct Geometry {
 
 impl Svg {
     pub(super) fn names(&mut self, cards: &[Card]) {
-        let (em, [left, right]) = (self.em, self.span);
+        let (em, [left, right]) = (self.em, self.x_range);
         let names = cards.iter().flat_map(|card| &card.names).map(CardName::marked_text);
         let name_width =
             (self.name_font().widest(names).max(em) + em).min(MAX_NAME_SHARE * (right - left));
@@ -85,9 +85,9 @@ impl Svg {
 
         self.y = card_top + card_height;
         if !card.tiles.is_empty() {
-            let span = std::mem::replace(&mut self.span, [card_left, card_left + card_width]);
-            self.tiles(&card.tiles, 0.9);
-            self.span = span;
+            let x_range = std::mem::replace(&mut self.x_range, [card_left, card_left + card_width]);
+            self.boxes(&card.tiles, 0.9);
+            self.x_range = x_range;
             self.y -= 0.3 * em;
         }
         self.y = self.y.max(top + height);
@@ -96,7 +96,7 @@ impl Svg {
     /// Draws the names around `middle`, with arrows that join there.
     fn names_with_arrows(&mut self, names: &[CardName], middle: f64, geometry: Geometry) {
         let Geometry { name_width, name_step, card_left, .. } = geometry;
-        let (em, left) = (self.em, self.span[0]);
+        let (em, left) = (self.em, self.x_range[0]);
         let font = self.name_font().centred();
         let height = (name_step - 0.15 * em).min(1.7 * em);
         let (from, to) = (left + name_width, card_left - 0.6 * em);
@@ -104,8 +104,8 @@ impl Svg {
         for (index, name) in names.iter().enumerate() {
             let y = middle + name_step * (index as f64 - (names.len() - 1) as f64 / 2.0);
             let (stroke, weight) = self.outline(Role::Object, name.is_assigned);
-            let place = [left, y - height / 2.0, name_width, height];
-            self.rectangle(place, fill(Role::Field), stroke, weight);
+            let rect = [left, y - height / 2.0, name_width, height];
+            self.rectangle(rect, fill(Role::Field), stroke, weight);
             let text = font.truncate(&name.marked_text(), name_width - 0.5 * em);
             self.text(left + name_width / 2.0, font.baseline(y), &text, font);
             let curve = format!(

@@ -31,7 +31,7 @@ impl Svg {
         if !diagram.sequence.is_empty() {
             return self.sequence(diagram);
         }
-        let scale = self.span_width() / diagram.longest() as f64;
+        let scale = self.available_width() / diagram.longest() as f64;
         for bar in &diagram.rows {
             self.y += if self.is_dense { 0.0 } else { 0.3 * self.em };
             self.paragraph(&bar.caption, 0.0, Font { size: self.em, ..Font::BOLD });
@@ -56,8 +56,8 @@ impl Svg {
         }
         // The outline is drawn last, so that the next segment does not cover it.
         for placed in segments.iter().filter(|it| it.segment.is_marked) {
-            let place = [placed.left, self.y, placed.width, height];
-            self.rectangle(place, "none", TEXT_COLOUR, self.em / 8.0);
+            let rect = [placed.left, self.y, placed.width, height];
+            self.rectangle(rect, "none", TEXT_COLOUR, self.em / 8.0);
         }
         self.y += height;
         self.sizes_and_notes(&segments);
@@ -67,7 +67,7 @@ impl Svg {
 
     fn place_segments<'a>(&self, bar: &'a ScaleBar, scale: f64) -> Vec<PlacedSegment<'a>> {
         let mut segments = Vec::new();
-        let mut left = self.span[0];
+        let mut left = self.x_range[0];
         for segment in &bar.segments {
             let width = scale * segment.drawn as f64;
             let label_width =
@@ -166,8 +166,8 @@ impl Svg {
         let widths = |labels: &[Vec<String>]| -> Vec<f64> {
             labels.iter().map(|lines| font.widest(lines) + gap).collect()
         };
-        let span = [self.span[0] - gap / 2.0, self.span[1] + gap / 2.0];
-        let fits = |labels: &Vec<_>| widths(labels).iter().sum::<f64>() <= span[1] - span[0];
+        let x_range = [self.x_range[0] - gap / 2.0, self.x_range[1] + gap / 2.0];
+        let fits = |labels: &Vec<_>| widths(labels).iter().sum::<f64>() <= x_range[1] - x_range[0];
         let Some(labels) = [f64::INFINITY, 8.5, 0.0].map(wrapped_to).into_iter().find(fits) else {
             let labels: Vec<&str> = segments.iter().map(|it| &it.segment.label[..]).collect();
             let list = format!("Without a label, from the left: {}", labels.join(", "));
@@ -175,7 +175,7 @@ impl Svg {
         };
 
         let wanted: Vec<f64> = segments.iter().map(|it| it.middle()).collect();
-        let middles = spread(&wanted, &widths(&labels), span);
+        let middles = spread(&wanted, &widths(&labels), x_range);
         let shifts = wanted.iter().zip(&middles).map(|(from, to)| (from - to).abs());
         let drop = (shifts.fold(0.0, f64::max) / 6.0).clamp(0.5 * font.size, 1.5 * font.size);
         let top = self.y + 0.25 * font.size;
@@ -228,7 +228,7 @@ impl Svg {
 }
 
 /// The middles of some items in a row, each as near to its wanted middle as it can be without
-/// overlapping another item or leaving the span.
+/// overlapping another item or leaving the range of x.
 fn spread(wanted: &[f64], widths: &[f64], [left, right]: [f64; 2]) -> Vec<f64> {
     /// Items that touch each other, and so move together.
     struct Group {

@@ -35,7 +35,7 @@ impl Svg {
             let top = self.y + if self.is_dense { 1.5 } else { 1.7 } * self.small().size;
             let header = bar.segments.first().map_or(0, |segment| segment.drawn);
             let data = DataArea {
-                left: self.span[0] + scale * header as f64,
+                left: self.x_range[0] + scale * header as f64,
                 top,
                 bottom: top + height,
                 cell_width: scale * step.cell_size as f64,
@@ -49,13 +49,13 @@ impl Svg {
             self.y = data.bottom;
         }
         self.y += 0.2 * self.em;
-        self.key(&diagram.key(), fill);
+        self.legend(&diagram.key(), fill);
     }
 
     /// The largest scale at which each bar has space for its outcome beside it.
     fn sequence_scale(&self, diagram: &ScaleDiagram) -> f64 {
         let scale_for = |length: u64, outcome_width: f64| {
-            (self.span_width() - outcome_width - 0.5 * self.em) / length as f64
+            (self.available_width() - outcome_width - 0.5 * self.em) / length as f64
         };
         let bars = diagram.rows.iter().zip(&diagram.sequence);
         bars.map(|(bar, step)| scale_for(bar.length(), self.small().bold().width(&step.outcome)))
@@ -65,7 +65,7 @@ impl Svg {
     /// Draws a band for each character, or one for all if the characters are too narrow.
     fn bands(&mut self, from: DataArea, to: DataArea, characters: u64) {
         let (bands, characters_each) =
-            if self.is_visible(from.cell_width) { (characters, 1) } else { (1, characters) };
+            if self.can_draw_cells(from.cell_width) { (characters, 1) } else { (1, characters) };
         let middle = (from.bottom + to.top) / 2.0;
         for index in 0..bands.min(characters) {
             let edges = |area: DataArea| {
@@ -94,27 +94,28 @@ impl Svg {
         call_width: f64,
         baseline: f64,
     ) {
-        let [left, right] = self.span;
+        let [left, right] = self.x_range;
         let call = self.code_font().bold();
         let cause = Font { colour: TEXT_COLOUR, ..self.small() };
         let cause_left = left + call_width + 0.7 * self.em;
         self.text(left, baseline, &step.call, call);
         self.text(cause_left, baseline, &step.cause, cause);
+        let caption = format!("{}, {}", bar.caption, step.cell_size_text);
         let cause_right = cause_left + cause.width(&step.cause);
-        let end = right.max(cause_right + self.em + self.small().width(&bar.caption));
-        self.text(end, baseline, &bar.caption, self.small().right_aligned());
+        let end = right.max(cause_right + self.em + self.small().width(&caption));
+        self.text(end, baseline, &caption, self.small().right_aligned());
         self.right = self.right.max(end);
     }
 
     fn sequence_bar(&mut self, bar: &ScaleBar, step: &SequenceStep, scale: f64, data: DataArea) {
         let DataArea { top, bottom, cell_width, .. } = data;
         let height = bottom - top;
-        let mut x = self.span[0];
+        let mut x = self.x_range[0];
         for segment in &bar.segments {
-            let place = [x, top, scale * segment.drawn as f64, height];
-            self.rectangle(place, fill(segment.role), MUTED, self.em / 20.0);
-            self.sequence_contents(segment, place, cell_width);
-            x += place[2];
+            let rect = [x, top, scale * segment.drawn as f64, height];
+            self.rectangle(rect, fill(segment.role), MUTED, self.em / 20.0);
+            self.sequence_contents(segment, rect, cell_width);
+            x += rect[2];
         }
         let font = match step.state {
             BarState::Freed => Font { colour: ALERT, ..self.small() },
@@ -122,19 +123,19 @@ impl Svg {
             BarState::InUse | BarState::Resized => self.small(),
         };
         if step.state == BarState::Result {
-            let place = [self.span[0], top, x - self.span[0], height];
-            self.rectangle(place, "none", TEXT_COLOUR, self.em / 8.0);
+            let rect = [self.x_range[0], top, x - self.x_range[0], height];
+            self.rectangle(rect, "none", TEXT_COLOUR, self.em / 8.0);
         }
         self.text(x + 0.5 * self.em, font.baseline(top + height / 2.0), &step.outcome, font);
     }
 
     /// Divides a segment of characters into cells. Any other segment, and one whose cells would be
     /// too narrow, gets its note or its label.
-    fn sequence_contents(&mut self, segment: &Segment, place: [f64; 4], cell_width: f64) {
-        let [left, top, width, height] = place;
+    fn sequence_contents(&mut self, segment: &Segment, rect: [f64; 4], cell_width: f64) {
+        let [left, top, width, height] = rect;
         let middle = top + height / 2.0;
         let has_cells = matches!(segment.role, Role::Data | Role::Padding);
-        if !has_cells || !self.is_visible(cell_width) {
+        if !has_cells || !self.can_draw_cells(cell_width) {
             let font = self.small().centred();
             let fits = |text: &&String| !text.is_empty() && font.width(text) + self.em <= width;
             if let Some(text) = [&segment.note, &segment.label].into_iter().find(fits) {
@@ -166,8 +167,8 @@ impl Svg {
         }
     }
 
-    /// Whether cells of this width can be told apart.
-    fn is_visible(&self, cell_width: f64) -> bool {
+    /// Whether cells of this width are wide enough to be drawn separately.
+    fn can_draw_cells(&self, cell_width: f64) -> bool {
         cell_width >= 0.2 * self.em
     }
 }

@@ -63,7 +63,7 @@ fn fitting_layout(items: &[Item]) -> Option<Svg> {
 
 fn blank_slide(em: f64, is_dense: bool) -> Svg {
     Svg {
-        span: [LEFT, RIGHT],
+        x_range: [LEFT, RIGHT],
         em,
         min_font_size: MIN_FONT_SIZE,
         y: TOP,
@@ -204,16 +204,16 @@ impl Svg {
         first: impl FnOnce(&mut Svg),
         second: impl FnOnce(&mut Svg),
     ) {
-        let ([left, right], top) = (self.span, self.y);
+        let ([left, right], top) = (self.x_range, self.y);
         let right_before = std::mem::take(&mut self.right);
-        self.span = [left, middle];
+        self.x_range = [left, middle];
         first(self);
         // If the first column is too wide, so is the whole.
         let overflow = self.right - middle;
         self.right = right_before.max(right + overflow);
         let bottom = std::mem::replace(&mut self.y, top);
-        self.span = [middle + self.em, right];
+        self.x_range = [middle + self.em, right];
         second(self);
-        (self.span, self.y) = ([left, right], self.y.max(bottom));
+        (self.x_range, self.y) = ([left, right], self.y.max(bottom));
     }
 }

@@ -10,16 +10,16 @@ const BACKGROUNDS: [&str; 4] = ["#ffffff", "#f6f8fa", "#e9edf2", "#d9e0e8"];
 
 impl Svg {
     pub(super) fn nested_structs(&mut self, nestings: &[NestedStructs]) {
-        let ([left, right], top, gap) = (self.span, self.y + 0.6 * self.em, self.em);
+        let ([left, right], top, gap) = (self.x_range, self.y + 0.6 * self.em, self.em);
         let width = (right - left + gap) / nestings.len() as f64 - gap;
         let mut bottom = top;
         for (position, nesting) in nestings.iter().enumerate() {
             let start = left + (width + gap) * position as f64;
-            (self.span, self.y) = ([start, start + width], top);
+            (self.x_range, self.y) = ([start, start + width], top);
             self.nesting(nesting);
             bottom = bottom.max(self.y);
         }
-        (self.span, self.y) = ([left, right], bottom + 0.2 * self.em);
+        (self.x_range, self.y) = ([left, right], bottom + 0.2 * self.em);
     }
 
     fn nesting(&mut self, nesting: &NestedStructs) {
@@ -36,7 +36,7 @@ impl Svg {
         }
         let notes = nesting.layers.iter().filter_map(|layer| layer.followed_by.as_ref());
         let note_width = notes.map(|note| code.width(note) + 3.0 * em).fold(0.0, f64::max);
-        let [left, right] = [self.span[0] + 2.0 * em, self.span[1] - note_width];
+        let [left, right] = [self.x_range[0] + 2.0 * em, self.x_range[1] - note_width];
         let depth = nesting.layers.len() as f64;
         let [inner_left, inner_right] = [left + depth * inset, right - depth * inset];
         let byte = (inner_right - inner_left) / nesting.word as f64;
@@ -73,13 +73,13 @@ impl Svg {
                 let y = ends[level];
                 let start = right + 1.5 * em;
                 self.rectangle(
-                    [start, y, self.span[1] - start, line + gap],
+                    [start, y, self.x_range[1] - start, line + gap],
                     fill(Role::Data),
                     role_style(Role::Data).hue,
                     em / 14.0,
                 );
                 self.path(
-                    format!("M{from} {y}H{}", self.span[1]),
+                    format!("M{from} {y}H{}", self.x_range[1]),
                     "none",
                     role_style(Role::Data).hue,
                 );
@@ -110,14 +110,14 @@ impl Svg {
 
     /// Draws a member. If its text does not fit in the box, the text is shortened or placed beside
     /// the box.
-    fn member(&mut self, member: &Member, place: [f64; 4], [left, right]: [f64; 2], code: Font) {
-        let [x, y, width, height] = place;
+    fn member(&mut self, member: &Member, rect: [f64; 4], [left, right]: [f64; 2], code: Font) {
+        let [x, y, width, height] = rect;
         let (stroke, weight) = if member.change.is_some() {
             (ALERT, self.em / 10.0)
         } else {
             (role_style(member.role).hue, self.em / 20.0)
         };
-        self.rectangle(place, fill(member.role), stroke, weight);
+        self.rectangle(rect, fill(member.role), stroke, weight);
 
         let within = |text: &MemberText| (text.width(code) <= width).then_some((x, width));
         let beside = |text: &MemberText| {
@@ -134,10 +134,10 @@ impl Svg {
             (&without_size, within(&without_size).or(beside(&without_size))),
             (&name, within(&name).or(beside(&name))),
         ];
-        let fitting = choices.into_iter().find_map(|(text, place)| Some((text, place?)));
+        let fitting = choices.into_iter().find_map(|(text, slot)| Some((text, slot?)));
         let Some((text, (start, available))) = fitting else {
             // The diagram counts as too wide, so that a slide tries a smaller font.
-            self.right = self.right.max(self.span[1] + name.width(code));
+            self.right = self.right.max(self.x_range[1] + name.width(code));
             return;
         };
 
@@ -169,8 +169,8 @@ fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Mem
         let [_, short, ..] = MemberText::of(member);
         short.width(code) <= byte * member.size as f64
     };
-    let text = members.chunk_by(|a, b| a.offset / word == b.offset / word);
-    text.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
+    let words = members.chunk_by(|a, b| a.offset / word == b.offset / word);
+    words.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
 }
 
 /// The text that labels a member.

@@ -50,11 +50,11 @@ fn gap(font: Font) -> f64 {
 impl Svg {
     pub(super) fn table(&mut self, table: &Table) {
         let font = self.code_font();
-        let [left, right] = self.span;
+        let [left, right] = self.x_range;
         let bar_width = if table.bars.is_empty() { -gap(font) } else { MIN_BAR_WIDTH * font.size };
         let mut cells = Cells::new(table, font, PROSE_COLUMNS[0]);
         for columns in &PROSE_COLUMNS[1..] {
-            if cells.width() + bar_width > self.span_width() {
+            if cells.width() + bar_width > self.available_width() {
                 cells = Cells::new(table, font, *columns);
             }
         }
@@ -75,13 +75,13 @@ impl Svg {
             self.path(format!("M{left} {}H{end:.1}", self.y), "none", colour);
         }
         self.y += 0.3 * font.size;
-        self.key(&table.key, bar_fill);
+        self.legend(&table.key, bar_fill);
         self.y += 0.3 * font.size;
     }
 
     fn table_row(&mut self, columns: &[Column], row: &[Vec<String>], widths: &[f64], font: Font) {
         let line_height = 1.3 * font.size;
-        let mut left = self.span[0];
+        let mut left = self.x_range[0];
         for ((column, lines), width) in columns.iter().zip(row).zip(widths) {
             let (x, font) = if column.is_number() {
                 (left + width - gap(font), font.right_aligned())
