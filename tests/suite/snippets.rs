@@ -88,7 +88,7 @@ fn each_is_has_its_reason_and_says_what_python_guarantees() {
         let key = if words.contains("repl") { "printed" } else { "values" };
         assert_eq!(record(source, words)[key], json!([printed]), "{source}");
         assert!(answer.to_string().contains(reason), "{source}: {answer}");
-        code(source, words).assert_says("guarantees only");
+        code(source, words).assert_says("Python guarantees");
     }
 }
 

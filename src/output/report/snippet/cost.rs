@@ -64,7 +64,7 @@ fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
     let lines = by_line(run, costs);
     let built = |cost: &Cost| {
         format!(
-            "{} and writes {}",
+            "{} and writes {} of text",
             count(cost.objects, "string"),
             count(cost.bytes_written, "byte")
         )
@@ -72,7 +72,7 @@ fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
     let each = lines.iter().map(|(line, cost)| format!("line {line} creates {}", built(cost)));
     match lines.len() {
         0 => None,
-        1 | 2 => Some(format!("Cost: {}.", each.collect::<Vec<_>>().join("; "))),
+        1 | 2 => Some(format!("Cost at run time: {}.", each.collect::<Vec<_>>().join("; "))),
         _ => {
             let each = lines
                 .iter()
@@ -80,7 +80,7 @@ fn in_one_sentence(run: &Run, costs: &Costs) -> Option<String> {
                 .map(|(line, cost)| format!("{} on line {line}", commas(cost.bytes_written)));
             let more = if lines.len() > MAX_ROWS { ", and so on" } else { "" };
             Some(format!(
-                "Cost: the program creates {}: {}{more}.",
+                "Cost at run time: the program creates {}: {}{more}.",
                 built(&costs.total),
                 each.collect::<Vec<_>>().join(", ")
             ))

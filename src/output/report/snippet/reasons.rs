@@ -6,8 +6,7 @@ use crate::output::report::{Element, Map, Page, mojibake, rows};
 use crate::snippet::reasons::{About, Figure, Reason};
 use crate::snippet::run::Run;
 
-pub const IDENTITY_ADVICE: &str =
-    "Python guarantees only that assignment shares an object. To compare texts, use ==.";
+pub const IDENTITY_ADVICE: &str = "Python guarantees that a is b after b = a, but not that equal strings are one object. To compare texts, use ==.";
 
 /// All reasons except those about cost, which are shown beside the cost tables.
 pub fn page(run: &Run, limit: usize) -> Page<'static> {
