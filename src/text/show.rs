@@ -23,7 +23,7 @@ impl<I: Iterator<Item = u32> + Clone> fmt::Display for Repr<I> {
         f.write_char(quote)?;
         for point in self.points.clone() {
             match unescaped(point, quote) {
-                Some(c) if self.unicode.knows(point) => f.write_char(c)?,
+                Some(c) if self.unicode.is_assigned(point) => f.write_char(c)?,
                 _ => f.write_str(&escape(point))?,
             }
         }

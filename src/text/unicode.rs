@@ -68,12 +68,12 @@ impl Unicode {
     }
 
     /// Whether the code point was assigned by this version.
-    pub fn knows(self, point: u32) -> bool {
+    pub fn is_assigned(self, point: u32) -> bool {
         point < 0x100 || AGES.get(point).is_some_and(|age| age <= self)
     }
 
     pub fn has(self, point: u32, property: Property) -> bool {
-        if !self.knows(point) {
+        if !self.is_assigned(point) {
             return false;
         }
         let Members { newest, changes } = &PROPERTIES[property as usize];
@@ -94,7 +94,7 @@ impl Unicode {
     /// The value of a decimal digit. Each script's digits run from 0 to 9.
     pub fn decimal(self, point: u32) -> Option<u32> {
         let (digits, _) = PROPERTIES[Property::Decimal as usize].newest.find(point)?;
-        self.knows(point).then_some((point - digits.start()) % 10)
+        self.is_assigned(point).then_some((point - digits.start()) % 10)
     }
 
     /// Adds one character in another case to `text`. It may become several.
@@ -116,7 +116,7 @@ impl Unicode {
             }
         }
         // Some old letters got a case mapping only in a later version.
-        if !self.knows(point) || !text[start..].iter().all(|it| self.knows(*it)) {
+        if !self.is_assigned(point) || !text[start..].iter().all(|it| self.is_assigned(*it)) {
             text.truncate(start);
             text.push(point);
         }
@@ -154,7 +154,7 @@ impl Unicode {
     }
 
     fn as_char(self, point: u32) -> Option<char> {
-        char::from_u32(point).filter(|c| self.knows((*c).into()))
+        char::from_u32(point).filter(|c| self.is_assigned((*c).into()))
     }
 }
 

@@ -237,11 +237,6 @@ impl PyObject {
         StoredText { bytes: self.data(), ..self.stored_text() }.points().collect()
     }
 
-    pub fn has_text_of(&self, other: &PyObject) -> bool {
-        self.kind() == other.kind()
-            && self.text().map(Buffer::bytes) == other.text().map(Buffer::bytes)
-    }
-
     /// The index and code point of the first character that needs the string's class.
     pub fn first_widest(&self) -> Option<(usize, u32)> {
         Class::of(self.max_point()?).first_among(self.points())

@@ -10,7 +10,7 @@ use super::frames::{Frame, Globals};
 use super::library::Arguments;
 use super::output::Output;
 use super::syntax::{Expression, Operator, Relation, Slot, Statement, Variable};
-use super::value::{Reference, Unknown, Value};
+use super::value::{Reference, UnknownValue, Value};
 use crate::Exception;
 use crate::cpython::memory::{Address, AllocatorCall, PyObject, Ref};
 use crate::cpython::targets::Target;
@@ -178,7 +178,7 @@ pub enum Event<'a> {
     },
     Printed(&'a Value),
     /// An unknown value is turned into text.
-    Formatting(&'a Rc<Unknown>),
+    Formatting(&'a Rc<UnknownValue>),
     /// An exception is raised only if the handler is `Strict`.
     EncodingFailed {
         codec: Codec,

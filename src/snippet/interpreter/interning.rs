@@ -32,7 +32,7 @@ pub fn intern(vm: &mut Vm, s: &Reference) -> Result<Value> {
     let is_uncertain = add_proxy(vm, &s.object);
     let mut interned = s.object.clone();
     let outcome = vm.python.intern(&mut interned)?;
-    if is_uncertain && !s.object.get().meta.is_singleton {
+    if is_uncertain && !s.object.is_singleton() {
         s.object.edit().forget_ownership();
     }
     vm.emit(Event::Interned { result: &interned, outcome: (!is_uncertain).then_some(outcome) });
@@ -109,13 +109,13 @@ fn interpreter_string(vm: &mut Vm, text: &str) -> Result<Reference> {
 /// adds a proxy for that object to the table and returns true.
 pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
     let object = s.get();
-    let word: String =
+    let text: String =
         object.points().map(|point| char::from_u32(point).unwrap_or(char::MAX)).collect();
     let may_be_interned =
         if object.length() > 1 && vm.interning.maybe_interned.contains(&object.code_points()) {
             true
         } else if object.length() != 1 {
-            startup(vm).may_have_or_make(&word) || ipython_may_have_interned(vm, &object)
+            startup(vm).may_have_or_make(&text) || ipython_may_have_interned(vm, &object)
         } else if !vm.python.all_name_chars(&object) {
             false
         } else if object.meta.is_singleton {
@@ -123,12 +123,15 @@ pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
         } else {
             !vm.rules().singletons_are_interned
         };
-    if !may_be_interned || !vm.interning.proxies.insert(word) {
+    if !may_be_interned || !vm.interning.proxies.insert(text) {
         return false;
     }
-    let own = object.meta.allocation_site.unwrap_or_default();
-    let allocation_site =
-        AllocationSite { address: vm.new_address(), proxy_for: Some(own.address), ..own };
+    let original_site = object.meta.allocation_site.unwrap_or_default();
+    let allocation_site = AllocationSite {
+        address: vm.new_address(),
+        proxy_for: Some(original_site.address),
+        ..original_site
+    };
     let mut proxy = object.clone();
     proxy.meta = Metadata { allocation_site: Some(allocation_site), ..Metadata::default() };
     let mut proxy = Ref::new(proxy);

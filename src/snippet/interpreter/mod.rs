@@ -97,13 +97,13 @@ impl Mode {
 impl FromStr for Mode {
     type Err = Error;
 
-    fn from_str(typed: &str) -> Result<Mode, Error> {
+    fn from_str(text: &str) -> Result<Mode, Error> {
         let all = [Mode::Script, Mode::Repl, Mode::Function, Mode::Cell];
-        all.into_iter().find(|mode| typed.eq_ignore_ascii_case(mode.name())).ok_or_else(|| {
+        all.into_iter().find(|mode| text.eq_ignore_ascii_case(mode.name())).ok_or_else(|| {
             let valid = all.map(Mode::name).join(", ");
             Error::Input(format!(
                 "{} is not a way to run a snippet. Choose from {valid}",
-                quote(typed)
+                quote(text)
             ))
         })
     }
@@ -146,17 +146,17 @@ impl Snippet {
     /// works for code that only a real interpreter can run.
     pub(crate) fn asks_about_memory(&self) -> bool {
         let text = &self.source.text;
-        let words: Vec<&str> = limits::on_a_large_stack(|| {
+        let tokens: Vec<&str> = limits::on_a_large_stack(|| {
             let parsed = parse_unchecked(text, ruff_python_parser::Mode::Module.into());
             parsed.tokens().iter().map(|token| &text[token.range()]).collect()
         });
-        let is_about_memory = |at: usize| match words[at..] {
+        let is_about_memory = |at: usize| match tokens[at..] {
             ["is", "None", ..] | ["is", "not", "None", ..] => false,
             ["is" | "getsizeof" | "__sizeof__" | "intern" | "getrefcount", ..]
             | ["id", "(", ..] => true,
             _ => false,
         };
-        (0..words.len()).any(is_about_memory)
+        (0..tokens.len()).any(is_about_memory)
     }
 
     pub(crate) fn is_at_prompt(&self) -> bool {

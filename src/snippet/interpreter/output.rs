@@ -56,8 +56,8 @@ impl OutputLine {
             if may_skip && position + 1 == self.parts.len() {
                 return rest.ends_with(known);
             }
-            let most_skipped = if may_skip { rest.len() } else { 0 };
-            let Some(at) = (0..=most_skipped).find(|at| rest[*at..].starts_with(known)) else {
+            let max_skipped = if may_skip { rest.len() } else { 0 };
+            let Some(at) = (0..=max_skipped).find(|at| rest[*at..].starts_with(known)) else {
                 return false;
             };
             (rest, may_skip) = (&rest[at + known.len()..], false);
@@ -109,13 +109,13 @@ impl Output {
 
     fn write_known(&mut self, text: &[u32]) {
         for piece in text.split_inclusive(|point| *point == u32::from('\n')) {
-            let ended = piece.strip_suffix(&['\n'.into()]);
+            let without_newline = piece.strip_suffix(&['\n'.into()]);
             let parts = self.open_line();
             match parts.last_mut() {
-                Some(Part::Known(last)) => last.extend(ended.unwrap_or(piece)),
-                _ => parts.push(Part::Known(ended.unwrap_or(piece).into())),
+                Some(Part::Known(last)) => last.extend(without_newline.unwrap_or(piece)),
+                _ => parts.push(Part::Known(without_newline.unwrap_or(piece).into())),
             }
-            if ended.is_some() {
+            if without_newline.is_some() {
                 self.open = None;
             }
         }

@@ -137,9 +137,9 @@ impl Program<'_> {
         let is_count = |word: &str| {
             word.trim_start_matches(['-', 'n', 'r']).bytes().all(|it| it.is_ascii_digit())
         };
-        let mut words = magic.split_whitespace();
-        if words.next() != Some("timeit")
-            || !words.all(|word| is_count(word) && !word.starts_with(char::is_alphabetic))
+        let mut options = magic.split_whitespace();
+        if options.next() != Some("timeit")
+            || !options.all(|word| is_count(word) && !word.starts_with(char::is_alphabetic))
         {
             return Err(unmodelled("this IPython command"));
         }
@@ -239,8 +239,9 @@ impl Program<'_> {
         let source = &self.vm.snippet.source;
         let span = self.vm.span;
         let mut unsupported = std::mem::take(&mut self.vm.unsupported);
-        let own = if let Refusal::Unmodelled(what) = &refusal { Some(what.clone()) } else { None };
-        unsupported.retain(|it| Some(it) != own.as_ref());
+        let current =
+            if let Refusal::Unmodelled(what) = &refusal { Some(what.clone()) } else { None };
+        unsupported.retain(|it| Some(it) != current.as_ref());
         let cause = match refusal {
             Refusal::Syntax(_) => return Err(source.refuse(span, refusal)),
             Refusal::Limit(_) | Refusal::TooLong => StopCause::Limit,
@@ -253,20 +254,22 @@ impl Program<'_> {
         };
         let mut error = source.refuse(span, refusal);
         if !unsupported.is_empty() {
-            let also = if cause == StopCause::Unmodelled {
+            let introduction = if cause == StopCause::Unmodelled {
                 "It also doesn't cover"
             } else {
                 "The model also doesn't cover"
             };
-            error = error
-                .and_line(&format!("{also} {}.", shorten(&printable(&and(&unsupported)), 400)));
+            error = error.and_line(&format!(
+                "{introduction} {}.",
+                shorten(&printable(&and(&unsupported)), 400)
+            ));
         }
         self.ends_with_echo = false;
         Ok(Stop {
             line: source.line(span),
             cause,
             error,
-            unsupported: own.into_iter().chain(unsupported).collect(),
+            unsupported: current.into_iter().chain(unsupported).collect(),
         })
     }
 

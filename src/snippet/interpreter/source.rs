@@ -96,10 +96,10 @@ impl Source {
         let mut words =
             rest.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
         let name = words.next().filter(|name| !name.is_empty())?;
-        let plain = name.to_ascii_lowercase().replace(['-', '_'], "");
-        let decodes_as_utf8 = plain == "utf8"
+        let normalised = name.to_ascii_lowercase().replace(['-', '_'], "");
+        let decodes_as_utf8 = normalised == "utf8"
             || self.text.is_ascii()
-                && ["ascii", "latin1", "iso88591", "cp1252", "gbk"].contains(&&*plain);
+                && ["ascii", "latin1", "iso88591", "cp1252", "gbk"].contains(&&*normalised);
         (!decodes_as_utf8).then_some(name)
     }
 

@@ -42,7 +42,7 @@ pub enum StatementKind {
     While {
         test: Expression,
         /// The variables of the condition, if the body neither assigns them nor exits the loop.
-        watched: Option<Vec<Variable>>,
+        condition_variables: Option<Vec<Variable>>,
         body: Block,
         otherwise: Block,
     },

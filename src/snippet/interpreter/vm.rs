@@ -244,7 +244,7 @@ impl Vm<'_> {
 impl Vm<'_> {
     pub fn new_object<T: Default>(&mut self, body: T) -> Result<Rc<Object<T>>> {
         let object = Object::new(body, self.new_address(), self.limits.memory.open());
-        object.charge.set(CONTAINER_SIZE + size_of::<T>());
+        object.counted_bytes.set(CONTAINER_SIZE + size_of::<T>());
         self.limits.spend(cost::CALL)?;
         self.limits.check_memory(0)?;
         Ok(Rc::new(object))
@@ -310,14 +310,14 @@ impl Vm<'_> {
     /// Counts the sequence against the limits, at its current length.
     pub fn count_sequence(&self, sequence: &Sequence) -> Result<()> {
         let length = sequence.get().len();
-        sequence.charge.set(CONTAINER_SIZE + ITEM_SIZE * length);
+        sequence.counted_bytes.set(CONTAINER_SIZE + ITEM_SIZE * length);
         self.limits.check_items(length)?;
         self.limits.check_memory(0)
     }
 
     fn count_mapping(&self, mapping: &Mapping) -> Result<()> {
         let length = mapping.get().len();
-        mapping.charge.set(2 * CONTAINER_SIZE + ENTRY_SIZE * length);
+        mapping.counted_bytes.set(2 * CONTAINER_SIZE + ENTRY_SIZE * length);
         self.limits.check_items(length)?;
         self.limits.check_memory(0)
     }

@@ -3,7 +3,6 @@
 
 use std::ptr;
 
-use crate::cpython::layout::Field;
 use crate::cpython::memory::AllocatedBy;
 use crate::cpython::targets::Rules;
 use crate::snippet::interpreter::Mode;
@@ -64,7 +63,7 @@ pub enum IdentityCause {
 pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause> {
     match a.is_same_as(b) {
         Some(true) => why_shared(a, b, rules),
-        Some(false) if a.object.get().has_text_of(&b.object.get()) => why_distinct(a, b),
+        Some(false) if a.object.has_text_of(&b.object) => why_distinct(a, b),
         Some(false) => vec![IdentityCause::DifferentText],
         None => {
             let sites = [a, b].map(Reference::allocation_site);
@@ -115,8 +114,8 @@ fn why_shared(a: &Reference, b: &Reference, rules: &Rules) -> Vec<IdentityCause>
     if steps.is_empty() {
         return vec![IdentityCause::OneEvaluation(first_of_a.span)];
     }
-    let object = a.object.get();
-    if object.meta.is_singleton {
+    let object = &a.object;
+    if object.is_singleton() {
         return vec![IdentityCause::Singleton { is_bytes: object.is_bytes() }];
     }
 
@@ -158,13 +157,12 @@ fn why_found_twice(
         origins.map(|it| it.kind)
         && one == other
     {
-        let is_interned =
-            reference.object.get().is_set(Field::Interned) || allocation_site.proxy_for.is_some();
+        let is_interned = reference.object.is_interned() || allocation_site.proxy_for.is_some();
         let is_interned_too = is_interned && allocation_site.interned_by.is_none()
             || rules.interns_every_literal_of_a_snippet();
         return vec![IdentityCause::Merged {
             folded,
-            is_interned_too: is_interned_too && !reference.object.get().is_bytes(),
+            is_interned_too: is_interned_too && !reference.object.is_bytes(),
         }];
     }
     let mut causes = Vec::from_iter(folded.map(IdentityCause::Folded));
@@ -191,9 +189,8 @@ fn why_found_twice(
 /// Why two equal texts are two objects.
 fn why_distinct(a: &Reference, b: &Reference) -> Vec<IdentityCause> {
     let is_shared = |it: &Reference| {
-        let object = it.object.get();
-        object.meta.is_singleton
-            || object.is_set(Field::Interned)
+        it.object.is_singleton()
+            || it.object.is_interned()
             || it.allocation_site().proxy_for.is_some()
     };
     let is_literal = |it: &Reference| {

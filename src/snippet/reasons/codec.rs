@@ -48,7 +48,7 @@ pub const MOJIBAKE: Detector =
 fn mojibake(event: &Event, state: &State) -> Option<Reason> {
     let of_value = |value: &Value| {
         let Value::Str(s) = value else { return None };
-        garbled(&non_ascii_text(s)?, s.allocation_site().span)
+        mojibake_reason(&non_ascii_text(s)?, s.allocation_site().span)
     };
     match *event {
         Event::Printed(value) => of_value(value),
@@ -59,10 +59,10 @@ fn mojibake(event: &Event, state: &State) -> Option<Reason> {
     }
 }
 
-pub(super) fn garbled(seen: &[u32], span: Span) -> Option<Reason> {
-    let mojibake = Mojibake::find(seen.iter().copied())?;
-    let sentences = [remarks::diagnosis(seen, &mojibake), "This line repairs it:".into()];
-    let advice = remarks::repair(&mojibake, &remarks::literal_or_s(seen));
+pub(super) fn mojibake_reason(text: &[u32], span: Span) -> Option<Reason> {
+    let mojibake = Mojibake::find(text.iter().copied())?;
+    let sentences = [remarks::diagnosis(text, &mojibake), "This line repairs it:".into()];
+    let advice = remarks::repair(&mojibake, &remarks::literal_or_s(text));
     Some(Reason {
         figure: Some(Figure::Mojibake(mojibake)),
         ..Reason::new(span, sentences).with_advice(advice)
@@ -88,7 +88,7 @@ fn expectation(failure: &CodecFailure) -> String {
     let at = failure.fault.start - failure.offset;
     let item = failure.window[at];
     if failure.direction == Direction::Encoding {
-        let has = match failure.codec {
+        let limitation = match failure.codec {
             None => return format!("{codec} cannot encode {}", text::describe(item)),
             Some(Codec::Ascii) => "has only the characters below U+0080".into(),
             Some(Codec::Latin1) => "has only the characters below U+0100".into(),
@@ -97,13 +97,13 @@ fn expectation(failure: &CodecFailure) -> String {
             }
             _ => "accepts every code point except a lone surrogate".into(),
         };
-        return format!("{codec} {has}, so it cannot encode {}", text::describe(item));
+        return format!("{codec} {limitation}, so it cannot encode {}", text::describe(item));
     }
     let sequence = count((item as u8).leading_ones(), "byte");
-    let Some(own) = failure.codec else {
+    let Some(known_codec) = failure.codec else {
         return format!("{codec} cannot decode the data at the byte {item:02x}");
     };
-    match (failure.problem, own) {
+    match (failure.problem, known_codec) {
         (Problem::OutOfRange, Codec::DoubleByte(_)) => {
             let next = failure.window.get(at + 1).copied().unwrap_or_default();
             format!("{codec} has no character for the bytes {item:02x} {next:02x}")

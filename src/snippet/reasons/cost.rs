@@ -79,11 +79,12 @@ fn growth(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let mut has_named_releases = false;
     for growing in growing_loops(costs).iter().filter(|_| is_about_cost(costs)) {
         let Site { work, no_resize, blocker, longest_increase, .. } = *growing.site;
-        let outgrows_it = |(span, outer): (&Span, &LoopHistory)| {
+        let is_costlier_outer_loop = |(span, outer): (&Span, &LoopHistory)| {
             let writes_more = 4 * outer.last.bytes_written > 5 * growing.history.last.bytes_written;
             span.contains(growing.span) && writes_more && outer.growth() != Some(Growth::Linear)
         };
-        if growing.growth == Some(Growth::Linear) && costs.loops.iter().any(outgrows_it) {
+        if growing.growth == Some(Growth::Linear) && costs.loops.iter().any(is_costlier_outer_loop)
+        {
             continue;
         }
         let copies_itself = work.copies > work.resizes
@@ -131,13 +132,13 @@ fn trend(growth: Growth, code: &str, site: &Site, copies_itself: bool) -> String
         }
         Growth::Quadratic if copies_itself => {
             // A slide omits the next sentence, so this one must name the cause.
-            let place = if site.no_resize == Some(NoResize::NotLocal) {
+            let prefix = if site.no_resize == Some(NoResize::NotLocal) {
                 "On a global variable, "
             } else {
                 ""
             };
             format!(
-                "{place}{code} copies the whole string in each iteration, so the work grows with the square of the iterations"
+                "{prefix}{code} copies the whole string in each iteration, so the work grows with the square of the iterations"
             )
         }
         Growth::Quadratic => format!(

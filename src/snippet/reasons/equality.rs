@@ -1,4 +1,4 @@
-//! Values that seem equal and are not, and orders that seem wrong.
+//! Values that look equal but are not, and sort orders that look wrong.
 
 use hashbrown::HashSet;
 
@@ -47,7 +47,7 @@ pub const DIFFER_IN_CASE: Detector = Detector {
 /// `'Bob' == 'bob'`.
 fn differ_in_case(event: &Event, state: &State) -> Option<Reason> {
     let [left, right] = find_unequal(event, |left, right| {
-        words(left, right)
+        short_string_pair(left, right)
             .filter(|[a, b]| as_string(a).to_lowercase() == as_string(b).to_lowercase())
     })?;
     let sentences = [
@@ -71,7 +71,7 @@ pub const DIFFER_IN_SPACE: Detector = Detector {
 /// `'bob\n' == 'bob'`.
 fn differ_in_space(event: &Event, state: &State) -> Option<Reason> {
     let [left, right] = find_unequal(event, |left, right| {
-        words(left, right).filter(|[a, b]| stripped(a) == stripped(b))
+        short_string_pair(left, right).filter(|[a, b]| stripped(a) == stripped(b))
     })?;
     let sentences = [
         format!(
@@ -197,13 +197,13 @@ fn find_unequal<T>(event: &Event, test: impl Fn(&Value, &Value) -> Option<T>) ->
     }
 }
 
-/// Single characters are excluded, because a loop that searches for one is expected to pass its
-/// other case.
-fn words(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
+/// The texts of two short strings. Single characters are excluded, because a loop that searches for
+/// `'a'` normally compares it with `'A'` too.
+fn short_string_pair(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
     const MAX_LENGTH: usize = 80;
     let (Value::Str(a), Value::Str(b)) = (left, right) else { return None };
-    let are_words = [a, b].iter().all(|s| (2..=MAX_LENGTH).contains(&s.length()));
-    are_words.then(|| [a, b].map(|s| s.object.get().code_points()))
+    let are_short = [a, b].iter().all(|s| (2..=MAX_LENGTH).contains(&s.length()));
+    are_short.then(|| [a, b].map(|s| s.object.code_points()))
 }
 
 /// Passes each pair of strings that a comparison or a sort orders to a detector's function.
@@ -237,7 +237,7 @@ impl StatefulDetector for Orderings {
                 }
                 None
             }
-            Event::Ordering { left, right } if !left.object.get().is_bytes() => {
+            Event::Ordering { left, right } if !left.object.is_bytes() => {
                 let mut texts =
                     [as_string(&searchable_text(left)?), as_string(&searchable_text(right)?)];
                 texts.sort();
@@ -285,6 +285,6 @@ fn as_string(text: &[u32]) -> String {
 
 fn stripped(text: &[u32]) -> &[u32] {
     let start = text.iter().take_while(|point| is_space(**point)).count();
-    let cut = text[start..].iter().rev().take_while(|point| is_space(**point)).count();
-    &text[start..text.len() - cut]
+    let trailing = text[start..].iter().rev().take_while(|point| is_space(**point)).count();
+    &text[start..text.len() - trailing]
 }

@@ -140,7 +140,7 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
     if let Some((_, format)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return vec![Fix::NotText(format)];
     }
-    let read_as = |other: Codec, bytes: &[u8]| {
+    let decode_if_readable = |other: Codec, bytes: &[u8]| {
         let mut text = other.decode(bytes, Handler::Strict, target).ok()?;
         let is_readable = |c: char| is_printable(c) || c.is_ascii_whitespace();
         let is_text = other != codec
@@ -155,13 +155,12 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
         (b"\xff\xfe", Codec::Utf16(ByteOrder::Marked)),
         (b"\xfe\xff", Codec::Utf16(ByteOrder::Marked)),
     ];
-    if let Some((_, marked)) = marks
-        .iter()
-        .find(|(mark, other)| bytes.starts_with(mark) && read_as(*other, bytes).is_some())
-    {
+    if let Some((_, marked)) = marks.iter().find(|(mark, other)| {
+        bytes.starts_with(mark) && decode_if_readable(*other, bytes).is_some()
+    }) {
         return vec![Fix::HasByteOrderMark(*marked)];
     }
-    if let Some(text) = read_as(Codec::Utf8, bytes) {
+    if let Some(text) = decode_if_readable(Codec::Utf8, bytes) {
         return vec![Fix::LooksLike(Codec::Utf8, text)];
     }
     // Text in cp1252 is mostly ASCII, and contains no valid multi-byte UTF-8 sequence.
@@ -176,9 +175,10 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
         &[]
     };
     let other = others.iter().find_map(|other| {
-        let text = read_as(*other, bytes)?;
-        // Where the two codecs differ, Latin-1 has control characters, which `read_as` rejects.
-        let is_either = *other == Codec::cp1252() && read_as(Codec::Latin1, bytes).is_some();
+        let text = decode_if_readable(*other, bytes)?;
+        // Where the two codecs differ, Latin-1 has control characters, which `decode_if_readable` rejects.
+        let is_either =
+            *other == Codec::cp1252() && decode_if_readable(Codec::Latin1, bytes).is_some();
         Some(if is_either {
             Fix::LooksLikeCp1252OrLatin1(text)
         } else {

@@ -7,7 +7,7 @@ use super::folding::FoldingLimit;
 use super::{About, Detector, DetectorInput, Figure, Reason, StatefulDetector, Topic};
 use crate::snippet::interpreter::event::{Event, State};
 use crate::snippet::interpreter::syntax::Relation;
-use crate::snippet::interpreter::value::{AddressRelation, Id, Referent, Unknown, Value};
+use crate::snippet::interpreter::value::{AddressRelation, Id, Referent, UnknownValue, Value};
 
 pub const IS: Detector = Detector {
     id: "identity",
@@ -44,7 +44,7 @@ impl StatefulDetector for Identities {
                 if causes == [IdentityCause::DifferentText]
                     && is_same_call_elsewhere(earlier, later, state)
                 {
-                    return Some(of_another_string(earlier, later, state));
+                    return Some(different_string_reason(earlier, later, state));
                 }
                 (AddressRelation::of(earlier, later).is_same(), causes)
             }
@@ -91,7 +91,7 @@ pub const PRINTED_IDS: Detector = Detector {
 /// ignores a single `id(s)` in a loop, and strings with different texts.
 #[derive(Default)]
 struct PrintedIds {
-    previous: Option<Rc<Unknown>>,
+    previous: Option<Rc<UnknownValue>>,
     folding_limit: FoldingLimit,
 }
 
@@ -114,7 +114,7 @@ impl StatefulDetector for PrintedIds {
             && is_same_call_elsewhere(earlier, later, state)
             && earlier.order < later.allocation_site.address.0
         {
-            return Some(of_another_string(earlier, later, state));
+            return Some(different_string_reason(earlier, later, state));
         }
         if causes == [IdentityCause::DifferentText] {
             return None;
@@ -133,7 +133,7 @@ fn is_same_call_elsewhere(earlier: &Id, later: &Id, state: &State) -> bool {
     earlier.span != later.span && source.code(earlier.span) == source.code(later.span)
 }
 
-fn of_another_string(earlier: &Id, later: &Id, state: &State) -> Reason {
+fn different_string_reason(earlier: &Id, later: &Id, state: &State) -> Reason {
     let source = &state.snippet.source;
     let mut sentences = vec![format!(
         "A string never changes, so {} is the id of a different string than on line {}: the one from {}.",

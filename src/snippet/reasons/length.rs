@@ -15,7 +15,7 @@ pub const CLUSTER_LENGTH: Detector = Detector {
 
 /// `len('👍🏽')`.
 fn cluster_length(event: &Event, state: &State) -> Option<Reason> {
-    let text = measured(event)?;
+    let text = measured_text(event)?;
     let cluster = *clusters(&text).first()?;
     let code = state.snippet.source.quote(state.span);
     let sentences = [
@@ -36,7 +36,7 @@ pub const INVISIBLE_CHARACTER: Detector = Detector {
 
 /// `len('a\u200b')`. A joiner inside an emoji is ignored, because it is part of a grapheme cluster.
 fn invisible_character(event: &Event, state: &State) -> Option<Reason> {
-    let text = measured(event).filter(|text| clusters(text).is_empty())?;
+    let text = measured_text(event).filter(|text| clusters(text).is_empty())?;
     let invisible = remarks::named(*text.iter().find(|point| is_invisible(**point))?);
     let code = state.snippet.source.quote(state.span);
     let sentences = [format!(
@@ -87,7 +87,7 @@ fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
         end += size;
         end - size..end
     });
-    let cut = ranges.find(|range| {
+    let split_cluster = ranges.find(|range| {
         let is_cluster = range.len() > 1 && text[range.clone()] != ['\r', '\n'].map(u32::from);
         is_cluster
             && taken.iter().any(|index| range.contains(index))
@@ -95,7 +95,7 @@ fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
     })?;
     let sentences = [
         format!("{} works on code points, so it splits a visible character.", location(state)),
-        remarks::cluster(&text[cut]),
+        remarks::cluster(&text[split_cluster]),
     ];
     Some(Reason::new(state.span, sentences))
 }
@@ -144,7 +144,7 @@ fn index_beyond_text(event: &Event, state: &State) -> Option<Reason> {
 }
 
 /// The non-ASCII text that is passed to `len`, or that is too long for `ord`.
-fn measured(event: &Event) -> Option<Vec<u32>> {
+fn measured_text(event: &Event) -> Option<Vec<u32>> {
     let [Value::Str(s)] = call_of(event, &["len", "ord"])?[..] else { return None };
     non_ascii_text(s).filter(|text| text.len() > 1 || call_of(event, &["len"]).is_some())
 }

@@ -25,18 +25,18 @@ fn strip_takes_characters(event: &Event, state: &State) -> Option<Reason> {
         return None;
     };
     let text = searchable_text(s)?;
-    let word = searchable_text(argument).filter(|word| word.len() > 2)?;
-    word.iter().filter_map(|point| char::from_u32(*point)).find(|c| c.is_alphabetic())?;
-    let is_listed = |point: Option<&u32>| point.is_some_and(|point| word.contains(point));
+    let characters = searchable_text(argument).filter(|characters| characters.len() > 2)?;
+    characters.iter().filter_map(|point| char::from_u32(*point)).find(|c| c.is_alphabetic())?;
+    let is_listed = |point: Option<&u32>| point.is_some_and(|point| characters.contains(point));
     let strips = |one_sided| call_of(event, &["strip", one_sided]).is_some();
-    let front = text.strip_prefix(&word[..]).filter(|_| strips("lstrip"));
-    let back = text.strip_suffix(&word[..]).filter(|_| strips("rstrip"));
+    let front = text.strip_prefix(&characters[..]).filter(|_| strips("lstrip"));
+    let back = text.strip_suffix(&characters[..]).filter(|_| strips("rstrip"));
     let rest = back.or(front)?;
     if !(strips("lstrip") && is_listed(rest.first()) || strips("rstrip") && is_listed(rest.last()))
     {
         return None;
     }
-    let [s, affix] = [&text, &word].map(|it| literal_or_s(it));
+    let [s, affix] = [&text, &characters].map(|it| literal_or_s(it));
     let advice = match (back.is_some(), state.target.rules.has_remove_affix) {
         (true, true) => format!("{s}.removesuffix({affix})"),
         (false, true) => format!("{s}.removeprefix({affix})"),
@@ -134,10 +134,10 @@ fn padding_counts_code_points(event: &Event, state: &State) -> Option<Reason> {
     let Event::Padding { text, width } = *event else { return None };
     let text =
         non_ascii_text(text).filter(|text| width > text.len() && columns(text) != text.len())?;
-    let takes = count(columns(&text), "column");
+    let screen_width = count(columns(&text), "column");
     let sentences = [
         format!(
-            "{} pads by counting code points: {} has {}, but usually takes {takes} on a screen.",
+            "{} pads by counting code points: {} has {}, but usually takes {screen_width} on a screen.",
             location(state),
             quoted(&text),
             commas(text.len())

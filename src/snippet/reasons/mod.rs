@@ -307,12 +307,12 @@ fn call_of<'a>(event: &Event<'a>, names: &[&str]) -> Option<Vec<&'a Value>> {
 
 /// The text of a str that is short enough to be searched.
 fn searchable_text(s: &Reference) -> Option<Vec<u32>> {
-    (s.length() <= MAX_SEARCHED_LENGTH).then(|| s.object.get().code_points())
+    (s.length() <= MAX_SEARCHED_LENGTH).then(|| s.object.code_points())
 }
 
 /// Like `searchable_text`, but returns `None` for an ASCII string.
 fn non_ascii_text(s: &Reference) -> Option<Vec<u32>> {
-    if s.object.get().class() == Class::Ascii { None } else { searchable_text(s) }
+    if s.object.class() == Class::Ascii { None } else { searchable_text(s) }
 }
 
 fn quoted(text: &[u32]) -> String {

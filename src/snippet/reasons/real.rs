@@ -47,7 +47,7 @@ pub fn of_real_run(
             continue;
         }
         let text = s.code_points();
-        report(&codec::MOJIBAKE, codec::garbled(&text, Span::default()));
+        report(&codec::MOJIBAKE, codec::mojibake_reason(&text, Span::default()));
         let subject = named.names.first().map_or("The value".into(), |it| name(it));
         let cluster = text::clusters(&text).first().map(|it| remarks::cluster(it));
         let sentences = cluster.map(|it| {
@@ -62,7 +62,7 @@ impl RealCodecError {
     fn failure(&self, target: &Target) -> Option<CodecFailure> {
         self.data.get(self.fault.clone()).filter(|fault| !fault.is_empty())?;
         let bytes: Vec<u8> = self.data.iter().map(|byte| *byte as u8).collect();
-        let own_error = |codec: Codec| {
+        let model_error = |codec: Codec| {
             let error = if self.is_decoding {
                 codec.decode(&bytes, Handler::Strict, target).err()
             } else {
@@ -71,7 +71,7 @@ impl RealCodecError {
             error.filter(|error| error.range == self.fault)
         };
         let modelled =
-            Codec::named(&self.encoding).and_then(|codec| Some((codec, own_error(codec)?)));
+            Codec::named(&self.encoding).and_then(|codec| Some((codec, model_error(codec)?)));
         let is_modelled = modelled.is_some();
         // A codec that the model lacks is treated as ASCII here. The suggested fixes are still
         // tried on the data.

@@ -24,16 +24,16 @@ fn shared_list(event: &Event, state: &State) -> Option<Reason> {
         _ => false,
     });
     let [(one, container), .., (other, _)] = &variables[..] else { return None };
-    let kind = container.type_name();
+    let type_name = container.type_name();
     let sentences = [
         format!(
-            "{} changes the one {kind} that both {} and {} refer to.",
+            "{} changes the one {type_name} that both {} and {} refer to.",
             location(state),
             name(one),
             name(other)
         ),
         format!(
-            "Unlike a string, a {kind} can change, and assigning or passing it does not copy it."
+            "Unlike a string, a {type_name} can change, and assigning or passing it does not copy it."
         ),
     ];
     Some(Reason::new(state.span, sentences))

@@ -47,11 +47,11 @@ pub(super) fn of_object(object: &PyObject, span: Span) -> Reason {
         "{} takes {total} = {header} header + {characters} × {kind} + {kind} terminator{cache}.",
         excerpt(object.points(), 24)
     );
-    let longer = header - object.layout.size_of(Struct::Ascii) as u64;
+    let extra_header = header - object.layout.size_of(Struct::Ascii) as u64;
     let why = match class.first_among(object.points().take(MAX_SCANNED_LENGTH)).map(|(_, point)| glyph(point)) {
     None => "The header holds information such as the type and the length, and the terminator is a zero at the end.".into(),
-    Some(widest) if class == Class::Latin1 => format!("{widest} fits in 1 byte, but text that is not ASCII has {longer} more bytes of header, to keep track of a UTF-8 copy."),
-    Some(widest) => format!("{widest} needs {kind} bytes, so every character gets {kind}, and text that is not ASCII has {longer} more bytes of header."),
+    Some(widest) if class == Class::Latin1 => format!("{widest} fits in 1 byte, but text that is not ASCII has {extra_header} more bytes of header, to keep track of a UTF-8 copy."),
+    Some(widest) => format!("{widest} needs {kind} bytes, so every character gets {kind}, and text that is not ASCII has {extra_header} more bytes of header."),
 };
     Reason { topic, ..Reason::new(span, [sum, why]) }
 }
@@ -79,13 +79,13 @@ fn container_size(event: &Event, state: &State) -> Option<Reason> {
         )],
     );
     if let Some(size_summary) = ContainerSize::of(container, state) {
-        let own = size_summary.parts.getsizeof();
+        let container_bytes = size_summary.parts.getsizeof();
         let strings_size = size_summary.strings_size;
         reason.sentences.push(format!(
             "The {name} takes {}, and its strings take {} more, so the total is {}.",
-            count(own, "byte"),
+            count(container_bytes, "byte"),
             commas(strings_size),
-            commas(own + strings_size)
+            commas(container_bytes + strings_size)
         ));
         if size_summary.has_repeats {
             reason

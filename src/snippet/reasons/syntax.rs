@@ -94,12 +94,12 @@ pub const ESCAPE_IN_PATH: Detector = Detector {
 fn escape_in_path(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     const FOLDERS: [&str; 8] = ["new", "temp", "tmp", "test", "text", "backup", "files", "tools"];
     let AnyNodeRef::StringLiteral(literal) = node else { return None };
-    let written = source
+    let source_text = source
         .text
         .get(literal.content_range().to_std_range())
         .filter(|_| literal.flags.prefix().is_empty())?;
     let path =
-        written.strip_prefix(|drive: char| drive.is_ascii_alphabetic())?.strip_prefix(":\\")?;
+        source_text.strip_prefix(|drive: char| drive.is_ascii_alphabetic())?.strip_prefix(":\\")?;
     let parts: Vec<&str> = path.split('\\').collect();
     let is_escape = |part: &str| part.starts_with(['a', 'b', 'f', 'n', 'r', 't', 'v']);
     let escape = parts.iter().find(|part| is_escape(part))?.get(..1)?;
@@ -142,10 +142,10 @@ fn condition<'a>(node: AnyNodeRef<'a>) -> Option<&'a Expr> {
 
 /// The source code of an operand, in parentheses if it may need them.
 fn code(operand: &Expr, source: &Source) -> String {
-    let written = printable(source.code(span(operand)));
+    let source_text = printable(source.code(span(operand)));
     let is_atom = operand.is_literal_expr()
         || matches!(operand, Expr::Name(_) | Expr::Call(_) | Expr::Subscript(_));
-    if is_atom { written } else { format!("({written})") }
+    if is_atom { source_text } else { format!("({source_text})") }
 }
 
 pub fn span(node: &impl Ranged) -> Span {

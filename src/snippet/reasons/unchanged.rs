@@ -42,9 +42,7 @@ impl StatefulDetector for ResultDropped {
                 };
                 let ExpressionKind::Variable(variable) = &object.kind else { return None };
                 let Some(Value::Str(s)) = state.value_of(variable) else { return None };
-                if matches!(&**method, "join" | "format")
-                    || s.object.get().has_text_of(&result.object.get())
-                {
+                if matches!(&**method, "join" | "format") || s.object.has_text_of(&result.object) {
                     return None;
                 }
                 let sentences = [
@@ -69,9 +67,9 @@ impl StatefulDetector for ResultDropped {
         }
         let is_used_later = |variable: &str, dropped: Span| {
             let scope = self.function_at(dropped);
-            self.uses
-                .iter()
-                .any(|(used, at, own)| used == variable && at.start >= dropped.end && *own == scope)
+            self.uses.iter().any(|(used, at, function)| {
+                used == variable && at.start >= dropped.end && *function == scope
+            })
         };
         let (_, reason) =
             self.dropped.iter().find(|(variable, it)| is_used_later(variable, it.span))?;
@@ -84,9 +82,11 @@ impl ResultDropped {
         let mut discarded_receivers = HashSet::new();
         each_node(body, |node| match node {
             AnyNodeRef::StmtFunctionDef(function) => self.functions.push(span(function)),
-            AnyNodeRef::StmtExpr(bare) => {
-                let method =
-                    bare.value.as_call_expr().and_then(|call| call.func.as_attribute_expr());
+            AnyNodeRef::StmtExpr(expression_statements) => {
+                let method = expression_statements
+                    .value
+                    .as_call_expr()
+                    .and_then(|call| call.func.as_attribute_expr());
                 discarded_receivers.extend(method.map(|method| span(&*method.value)));
             }
             AnyNodeRef::ExprName(it)
@@ -113,7 +113,7 @@ pub const PARAMETER_REBOUND: Detector = Detector {
 /// original. It is ignored if the function returns a value that the caller uses.
 #[derive(Default)]
 struct ParameterRebound {
-    bare: HashSet<Span>,
+    expression_statements: HashSet<Span>,
     /// The arguments of each call in progress, by its stack depth and its span.
     passed: HashMap<(usize, Span), Vec<PassedString>>,
 }
@@ -128,7 +128,9 @@ impl StatefulDetector for ParameterRebound {
     fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         let call = (state.frames.len(), state.span);
         match *event {
-            Event::Compiled(body) => self.bare.extend(bare_expressions(body)),
+            Event::Compiled(body) => {
+                self.expression_statements.extend(expression_statement_spans(body))
+            }
             Event::Called => drop(self.passed.insert(call, named_arguments(state))),
             Event::Returned(result) => {
                 let frame = state.frames.last()?;
@@ -137,7 +139,9 @@ impl StatefulDetector for ParameterRebound {
                     matches!(&*now, Some(Value::Str(s)) if s.allocation_site().address != argument.address)
                 })?;
                 let is_shown = state.snippet.is_at_prompt() && state.calls().count() == 1;
-                if result.is_some() && (!self.bare.contains(&state.span) || is_shown) {
+                if result.is_some()
+                    && (!self.expression_statements.contains(&state.span) || is_shown)
+                {
                     return None;
                 }
                 let line = state.snippet.source.line(state.span);
@@ -240,16 +244,16 @@ impl StatefulDetector for LoopVariableRebound {
 }
 
 fn ends_by_rebinding(node: AnyNodeRef) -> Option<(Span, (String, Span))> {
-    let AnyNodeRef::StmtFor(each) = node else { return None };
-    let last = each.body.last()?;
+    let AnyNodeRef::StmtFor(for_loop) = node else { return None };
+    let last = for_loop.body.last()?;
     let assigned: &Expr = match last {
         Stmt::Assign(assign) if assign.targets.len() == 1 => &assign.targets[0],
         Stmt::AugAssign(assign) => &assign.target,
         _ => return None,
     };
-    let variable = &each.target.as_name_expr()?.id;
+    let variable = &for_loop.target.as_name_expr()?.id;
     (assigned.as_name_expr()?.id == *variable)
-        .then(|| (span(&*each.iter), (variable.to_string(), span(last))))
+        .then(|| (span(&*for_loop.iter), (variable.to_string(), span(last))))
 }
 
 pub const ITEM_ASSIGNMENT: Detector = Detector {
@@ -281,28 +285,28 @@ pub const NO_RETURN: Detector = Detector {
 /// The result of a function is used, but the function builds a string and ends without a `return`.
 #[derive(Default)]
 struct NoReturn {
-    bare: HashSet<Span>,
+    expression_statements: HashSet<Span>,
     /// The calls that appear in the source, unlike those that `timeit` or `sorted` makes.
-    written: HashSet<(Span, String)>,
+    source_calls: HashSet<(Span, String)>,
 }
 
 impl StatefulDetector for NoReturn {
     fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         if let Event::Compiled(body) = *event {
-            self.bare.extend(bare_expressions(body));
+            self.expression_statements.extend(expression_statement_spans(body));
             each_node(body, |node| {
                 if let AnyNodeRef::ExprCall(call) = node
                     && let Expr::Name(function) = &*call.func
                 {
-                    self.written.insert((span(call), function.id.to_string()));
+                    self.source_calls.insert((span(call), function.id.to_string()));
                 }
             });
         }
         let Event::Returned(None) = event else { return None };
         let frame = state.frames.last()?;
         let is_built_here = |value: &Value| matches!(value, Value::Str(s) if frame.scope.span.contains(s.alias_chain.span));
-        let is_used = self.written.contains(&(state.span, frame.scope.name.clone()))
-            && !self.bare.contains(&state.span);
+        let is_used = self.source_calls.contains(&(state.span, frame.scope.name.clone()))
+            && !self.expression_statements.contains(&state.span);
         if !is_used || !frame.bound_variables().iter().any(|(_, value)| is_built_here(value)) {
             return None;
         }
@@ -320,12 +324,12 @@ impl StatefulDetector for NoReturn {
 }
 
 /// The expression statements, whose values nothing uses.
-fn bare_expressions(body: &[Stmt]) -> Vec<Span> {
-    let mut bare = Vec::new();
+fn expression_statement_spans(body: &[Stmt]) -> Vec<Span> {
+    let mut expression_statements = Vec::new();
     each_node(body, |node| {
         if let AnyNodeRef::StmtExpr(statement) = node {
-            bare.push(span(&*statement.value));
+            expression_statements.push(span(&*statement.value));
         }
     });
-    bare
+    expression_statements
 }

@@ -8,23 +8,23 @@ use crate::snippet::interpreter::syntax::Annotation;
 
 impl Compiler<'_, '_> {
     /// Returns `None` if the annotation is never evaluated.
-    pub(super) fn annotation(&mut self, written: &ast::Expr) -> Result<Option<Annotation>> {
+    pub(super) fn annotation(&mut self, node: &ast::Expr) -> Result<Option<Annotation>> {
         if self.vm.rules().defers_annotations {
-            self.unreachable(|compiler| compiler.hint(written))?;
+            self.unreachable(|compiler| compiler.hint(node))?;
             return Ok(None);
         }
-        self.hint(written).map(Some)
+        self.hint(node).map(Some)
     }
 
-    fn hint(&mut self, written: &ast::Expr) -> Result<Annotation> {
-        self.nested(|compiler| match written {
+    fn hint(&mut self, node: &ast::Expr) -> Result<Annotation> {
+        self.nested(|compiler| match node {
             ast::Expr::Subscript(generic) => {
                 let class = compiler.expression(&generic.value)?;
-                let written = match &*generic.slice {
+                let items = match &*generic.slice {
                     ast::Expr::Tuple(several) => &several.elts[..],
                     one => std::slice::from_ref(one),
                 };
-                let types = written.iter().filter(|it| !it.is_ellipsis_literal_expr());
+                let types = items.iter().filter(|it| !it.is_ellipsis_literal_expr());
                 let arguments = types.map(|it| compiler.hint(it)).collect::<Result<_>>()?;
                 Ok(Annotation::Generic { class, arguments })
             }

@@ -163,7 +163,7 @@ impl Compiler<'_, '_> {
     fn mark_maybe_interned(&mut self, constant: &Value) {
         match constant {
             Value::Str(s) => {
-                self.vm.interning.maybe_interned.insert(s.object.get().code_points());
+                self.vm.interning.maybe_interned.insert(s.object.code_points());
             }
             Value::Tuple(items) => {
                 items.get().iter().for_each(|item| self.mark_maybe_interned(item))
@@ -174,7 +174,7 @@ impl Compiler<'_, '_> {
 
     /// A `%` format that is compiled as an f-string leaves the text between its fields as constants.
     pub(super) fn mark_template_parts_maybe_interned(&mut self, template: &Reference) {
-        let template = template.object.get().code_points();
+        let template = template.object.code_points();
         let is_conversion = |point: &u32| "sra".chars().any(|c| u32::from(c) == *point);
         for (position, piece) in template.split(|point| *point == u32::from('%')).enumerate() {
             let field_end = piece.iter().position(is_conversion).filter(|_| position > 0);
@@ -197,25 +197,25 @@ impl Compiler<'_, '_> {
 
     /// Once the whole unit is compiled, equal constants become one object, which may be interned.
     pub(super) fn merge_constants(&mut self) -> Result<()> {
-        let mut kept = MergedConstants::default();
+        let mut merged = MergedConstants::default();
         for constant in std::mem::take(&mut self.constants) {
             if let Some(constant) = constant.upgrade() {
-                self.merge_constant(&mut constant.borrow_mut(), &mut kept)?;
+                self.merge_constant(&mut constant.borrow_mut(), &mut merged)?;
             }
         }
         Ok(())
     }
 
-    fn merge_constant(&mut self, value: &mut Value, kept: &mut MergedConstants) -> Result<()> {
+    fn merge_constant(&mut self, value: &mut Value, merged: &mut MergedConstants) -> Result<()> {
         let is_bytes = matches!(value, Value::Bytes(_));
         match value {
             Value::Tuple(items) => {
                 for item in items.edit().iter_mut() {
-                    self.merge_constant(item, kept)?;
+                    self.merge_constant(item, merged)?;
                 }
                 let key: Option<Vec<_>> = items.get().iter().map(ItemIdentity::of).collect();
                 let Some(key) = key else { return Ok(()) };
-                let address = *kept.tuples.entry(key).or_insert(items.address);
+                let address = *merged.tuples.entry(key).or_insert(items.address);
                 if address != items.address {
                     // Only the address is shared, so that each item keeps the span of its literal.
                     let own_items = items.get().clone();
@@ -224,7 +224,7 @@ impl Compiler<'_, '_> {
             }
             Value::Str(reference) | Value::Bytes(reference) => {
                 let key = ConstantKey { is_bytes, text: self.vm.text_of(reference)? };
-                if let Some(equal) = kept.texts.get(&key) {
+                if let Some(equal) = merged.texts.get(&key) {
                     if self.encoded_docstrings.contains(&key.text) {
                         return Err(unmodelled("a literal that equals a non-ASCII docstring"));
                     }
@@ -237,7 +237,7 @@ impl Compiler<'_, '_> {
                 } else if self.vm.rules().interns_every_literal {
                     self.share_bytes(&mut reference.object, key.text.clone());
                 }
-                kept.texts.insert(key, reference.object.clone());
+                merged.texts.insert(key, reference.object.clone());
             }
             _ => {}
         }

@@ -21,14 +21,14 @@ impl Compiler<'_, '_> {
         self.expression(expression).map(Box::new)
     }
 
-    pub(super) fn optional(
+    pub(super) fn optional_expression(
         &mut self,
         expression: Option<&ast::Expr>,
     ) -> Result<Option<Expression>> {
         expression.map(|expression| self.expression(expression)).transpose()
     }
 
-    fn all(&mut self, expressions: &[ast::Expr]) -> Result<Vec<Expression>> {
+    fn expression_list(&mut self, expressions: &[ast::Expr]) -> Result<Vec<Expression>> {
         expressions.iter().map(|expression| self.expression(expression)).collect()
     }
 
@@ -62,14 +62,15 @@ impl Compiler<'_, '_> {
                 }
             },
             Expr::Compare(chain) => self.comparison(chain)?,
-            Expr::If(choice) => {
-                let test = self.boxed(&choice.test)?;
+            Expr::If(conditional) => {
+                let test = self.boxed(&conditional.test)?;
                 let truth = test.constant_truth();
                 ExpressionKind::Conditional {
                     test,
-                    then: self.unreachable_if(truth == Some(false), |it| it.boxed(&choice.body))?,
+                    then: self
+                        .unreachable_if(truth == Some(false), |it| it.boxed(&conditional.body))?,
                     otherwise: self
-                        .unreachable_if(truth == Some(true), |it| it.boxed(&choice.orelse))?,
+                        .unreachable_if(truth == Some(true), |it| it.boxed(&conditional.orelse))?,
                 }
             }
             Expr::Call(call) => self.call(call)?,
@@ -78,9 +79,9 @@ impl Compiler<'_, '_> {
                 container: self.boxed(&item.value)?,
                 subscript: self.subscript(&item.slice)?,
             },
-            Expr::List(list) => ExpressionKind::List(self.all(&list.elts)?),
-            Expr::Tuple(tuple) => ExpressionKind::Tuple(self.all(&tuple.elts)?),
-            Expr::Set(set) => ExpressionKind::Set(self.all(&set.elts)?),
+            Expr::List(list) => ExpressionKind::List(self.expression_list(&list.elts)?),
+            Expr::Tuple(tuple) => ExpressionKind::Tuple(self.expression_list(&tuple.elts)?),
+            Expr::Set(set) => ExpressionKind::Set(self.expression_list(&set.elts)?),
             Expr::Dict(dict) => self.dict(dict)?,
             Expr::ListComp(it) => {
                 self.comprehension(ComprehensionKind::List, &it.generators, None, &it.elt)?
@@ -117,11 +118,11 @@ impl Compiler<'_, '_> {
     fn short_circuit_operands(
         &mut self,
         truth: bool,
-        written: &[ast::Expr],
+        nodes: &[ast::Expr],
     ) -> Result<Vec<Expression>> {
         let mut operands = Vec::new();
         let mut is_decided = false;
-        for operand in written {
+        for operand in nodes {
             let operand =
                 self.unreachable_if(is_decided, |compiler| compiler.expression(operand))?;
             is_decided |= operand.constant_truth() == Some(truth);
@@ -160,7 +161,7 @@ impl Compiler<'_, '_> {
             && self.vm.rules().compiles_percent_as_fstring
             && let (Some(Value::Str(template)), ExpressionKind::Tuple(items)) =
                 (left.constant(), &right.kind)
-            && is_plain_percent_template(&template.object.get().code_points(), items.len())
+            && is_plain_percent_template(&template.object.code_points(), items.len())
         {
             self.mark_template_parts_maybe_interned(&template);
             return Ok(ExpressionKind::CompiledPercent { template: left, values: right });
@@ -177,15 +178,15 @@ impl Compiler<'_, '_> {
         Ok(ExpressionKind::Compare { first, rest })
     }
 
-    fn arguments(&mut self, written: &ast::Arguments) -> Result<Vec<Argument>> {
+    fn arguments(&mut self, node: &ast::Arguments) -> Result<Vec<Argument>> {
         let mut arguments = Vec::new();
-        for argument in &written.args {
+        for argument in &node.args {
             arguments.push(match argument {
                 ast::Expr::Starred(items) => Argument::Starred(self.expression(&items.value)?),
                 plain => Argument::Positional(self.expression(plain)?),
             });
         }
-        for keyword in &written.keywords {
+        for keyword in &node.keywords {
             self.visit(keyword);
             let name = keyword.arg.as_ref().ok_or_else(|| unmodelled("unpacking with **"))?;
             let is_same = |it: &Argument| matches!(it, Argument::Keyword(other, _) if **other == *name.as_str());
@@ -198,16 +199,16 @@ impl Compiler<'_, '_> {
         Ok(arguments)
     }
 
-    pub(super) fn subscript(&mut self, written: &ast::Expr) -> Result<Box<Subscript>> {
-        let ast::Expr::Slice(slice) = written else {
-            return Ok(Box::new(Subscript::Index(self.expression(written)?)));
+    pub(super) fn subscript(&mut self, node: &ast::Expr) -> Result<Box<Subscript>> {
+        let ast::Expr::Slice(slice) = node else {
+            return Ok(Box::new(Subscript::Index(self.expression(node)?)));
         };
         let bounds = [&slice.lower, &slice.upper, &slice.step];
         Ok(Box::new(Subscript::Slice {
             has_literal_bounds: bounds.into_iter().flatten().all(|bound| bound.is_literal_expr()),
-            start: self.optional(slice.lower.as_deref())?,
-            stop: self.optional(slice.upper.as_deref())?,
-            step: self.optional(slice.step.as_deref())?,
+            start: self.optional_expression(slice.lower.as_deref())?,
+            stop: self.optional_expression(slice.upper.as_deref())?,
+            step: self.optional_expression(slice.step.as_deref())?,
         }))
     }
 
@@ -223,27 +224,31 @@ impl Compiler<'_, '_> {
     fn comprehension(
         &mut self,
         kind: ComprehensionKind,
-        written: &[ast::Comprehension],
+        nodes: &[ast::Comprehension],
         key: Option<&ast::Expr>,
         value: &ast::Expr,
     ) -> Result<ExpressionKind> {
-        if written.iter().any(|each| each.is_async) {
+        if nodes.iter().any(|clause| clause.is_async) {
             return Err(unmodelled("async for"));
         }
         let span = self.vm.span;
-        let iterable = self.boxed(&written[0].iter)?;
+        let iterable = self.boxed(&nodes[0].iter)?;
         let is_inlined =
             kind != ComprehensionKind::Generator && self.vm.rules().inlines_comprehensions;
-        self.open_comprehension(kind, written, is_inlined);
+        self.open_comprehension(kind, nodes, is_inlined);
         let mut loops = Vec::new();
-        for each in written {
+        for clause in nodes {
             loops.push(ComprehensionLoop {
-                iterable: if loops.is_empty() { None } else { Some(self.expression(&each.iter)?) },
-                target: self.assign_target(&each.target)?,
-                conditions: self.all(&each.ifs)?,
+                iterable: if loops.is_empty() {
+                    None
+                } else {
+                    Some(self.expression(&clause.iter)?)
+                },
+                target: self.assign_target(&clause.target)?,
+                conditions: self.expression_list(&clause.ifs)?,
             });
         }
-        let key = self.optional(key)?;
+        let key = self.optional_expression(key)?;
         let mut element = self.expression(value)?;
         if let Some(key) = key {
             element =

@@ -25,15 +25,15 @@ impl Compiler<'_, '_> {
             return Err(unmodelled("a decorator"));
         } else if function.type_params.is_some() {
             return Err(unmodelled("a type parameter"));
-        } else if YieldFinder::finds_yield(|search| search.visit_body(&function.body)) {
+        } else if YieldFinder::finds_yield(|visit| visit.visit_body(&function.body)) {
             return Err(unmodelled("a generator with yield"));
         }
         let variable = self.variable(&function.name)?;
         let signature = self.signature(&function.parameters)?;
         let mut annotations = Vec::new();
-        let of_parameters =
+        let parameter_annotations =
             function.parameters.iter().filter_map(|parameter| parameter.annotation());
-        for annotation in of_parameters.chain(function.returns.as_deref()) {
+        for annotation in parameter_annotations.chain(function.returns.as_deref()) {
             annotations.extend(self.annotation(annotation)?);
         }
         self.record_docstring(&function.body);
@@ -45,7 +45,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn lambda(&mut self, lambda: &ast::ExprLambda) -> Result<ExpressionKind> {
-        if YieldFinder::finds_yield(|search| search.visit_expr(&lambda.body)) {
+        if YieldFinder::finds_yield(|visit| visit.visit_expr(&lambda.body)) {
             return Err(unmodelled("a generator with yield"));
         }
         let signature =
@@ -59,15 +59,15 @@ impl Compiler<'_, '_> {
         Ok(ExpressionKind::Lambda { code, defaults: signature.defaults })
     }
 
-    fn signature(&mut self, written: &ast::Parameters) -> Result<Signature> {
-        let takes_rest = written.vararg.is_some();
-        if written.len() != written.args.len() + usize::from(takes_rest) {
+    fn signature(&mut self, node: &ast::Parameters) -> Result<Signature> {
+        let takes_rest = node.vararg.is_some();
+        if node.len() != node.args.len() + usize::from(takes_rest) {
             return Err(unmodelled("**, / or a parameter after *"));
         }
         let mut signature = Signature { names: Vec::new(), takes_rest, defaults: Vec::new() };
-        for parameter in written {
+        for parameter in node {
             signature.names.push(self.identifier(parameter.name())?);
-            signature.defaults.extend(self.optional(parameter.default())?);
+            signature.defaults.extend(self.optional_expression(parameter.default())?);
         }
         Ok(signature)
     }
@@ -78,20 +78,20 @@ impl Compiler<'_, '_> {
         signature: &Signature,
         body: impl FnOnce(&mut Self) -> Result<Block>,
     ) -> Result<Rc<FunctionCode>> {
-        let echoed = self.echoes;
+        let was_echoing = self.echoes;
         let was_in_loop = self.is_in_loop;
         (self.echoes, self.is_in_loop) = (false, false);
         let body = body(self);
-        (self.echoes, self.is_in_loop) = (echoed, was_in_loop);
+        (self.echoes, self.is_in_loop) = (was_echoing, was_in_loop);
         let scope = self.close_scope();
         let takes_rest = signature.takes_rest;
         let parameters = signature.names.len() - usize::from(takes_rest);
         Ok(Rc::new(FunctionCode { scope, parameters, takes_rest, body: body? }))
     }
 
-    fn function_body(&mut self, written: &[ast::Stmt]) -> Result<Block> {
-        let mut body = self.block(written)?;
-        if let ast::Stmt::Expr(first) = &written[0]
+    fn function_body(&mut self, nodes: &[ast::Stmt]) -> Result<Block> {
+        let mut body = self.block(nodes)?;
+        if let ast::Stmt::Expr(first) = &nodes[0]
             && first.value.is_string_literal_expr()
             && let StatementKind::Evaluate(Expression {
                 kind: ExpressionKind::Constant(text), ..
@@ -111,10 +111,10 @@ struct YieldFinder {
 }
 
 impl YieldFinder {
-    fn finds_yield(search: impl FnOnce(&mut YieldFinder)) -> bool {
-        let mut yields = YieldFinder::default();
-        search(&mut yields);
-        yields.is_found
+    fn finds_yield(visit: impl FnOnce(&mut YieldFinder)) -> bool {
+        let mut finder = YieldFinder::default();
+        visit(&mut finder);
+        finder.is_found
     }
 }
 

@@ -42,7 +42,7 @@ impl Compiler<'_, '_> {
             if self.vm.rules().parses_fstrings_as_code {
                 self.visit(part);
             }
-            text.extend(self.read_plain(part)?);
+            text.extend(self.read_string_literal(part)?);
         }
         self.visit(literal);
         self.text_constant(&text)
@@ -61,7 +61,7 @@ impl Compiler<'_, '_> {
         for part in &fstring.value {
             match part {
                 ast::FStringPart::Literal(plain) => {
-                    let text = self.read_plain(plain)?;
+                    let text = self.read_string_literal(plain)?;
                     parts.add_text(self.visit(plain), text);
                 }
                 ast::FStringPart::FString(inner) => {
@@ -130,13 +130,13 @@ impl Compiler<'_, '_> {
         let value = self.boxed(&field.expression)?;
         let mut conversion = field.conversion.to_char().and_then(Conversion::from_letter);
         let mut spec = None;
-        if let Some(written) = &field.format_spec {
+        if let Some(node) = &field.format_spec {
             let mut parts = Parts::default();
             let escape_rules = EscapeRules { doubles_braces: false, ..escape_rules };
             self.nested(|compiler| {
-                compiler.add_elements(&written.elements, escape_rules, &mut parts)
+                compiler.add_elements(&node.elements, escape_rules, &mut parts)
             })?;
-            let span = self.visit(&**written);
+            let span = self.visit(&**node);
             spec = Some(Box::new(Expression { span, kind: self.finish(parts)? }));
         } else if field.debug_text.is_some() {
             conversion = conversion.or(Some(Conversion::Repr));
@@ -146,8 +146,8 @@ impl Compiler<'_, '_> {
 
     fn has_space_after_conversion(&self, field: &ast::InterpolatedElement) -> bool {
         let end = field.format_spec.as_ref().map_or(field.range.end(), |spec| spec.range.start());
-        let before_mark = &self.source[..end.to_usize() - 1];
-        field.conversion.to_char().is_some() && before_mark.ends_with(char::is_whitespace)
+        let before_delimiter = &self.source[..end.to_usize() - 1];
+        field.conversion.to_char().is_some() && before_delimiter.ends_with(char::is_whitespace)
     }
 
     fn finish(&mut self, mut parts: Parts) -> Result<ExpressionKind> {
@@ -176,12 +176,18 @@ impl Compiler<'_, '_> {
         self.literal(s)
     }
 
-    fn read_plain(&self, literal: &ast::StringLiteral) -> Result<Vec<u32>> {
+    fn read_string_literal(&self, literal: &ast::StringLiteral) -> Result<Vec<u32>> {
         if literal.flags.is_invalid() {
             // The parser rejected an escape, and recorded neither the prefix nor the quotes.
-            let whole = self.source[literal.range].trim_start_matches(['u', 'U']);
-            let quotes = if whole.len() >= 6 && whole[..3] == whole[..1].repeat(3) { 3 } else { 1 };
-            return self.unescape(&whole[quotes..whole.len() - quotes], EscapeRules::PLAIN);
+            let with_quotes = self.source[literal.range].trim_start_matches(['u', 'U']);
+            let quotes = if with_quotes.len() >= 6 && with_quotes[..3] == with_quotes[..1].repeat(3)
+            {
+                3
+            } else {
+                1
+            };
+            return self
+                .unescape(&with_quotes[quotes..with_quotes.len() - quotes], EscapeRules::PLAIN);
         }
         let is_raw = literal.flags.prefix().is_raw();
         self.read(literal.content_range(), EscapeRules { is_raw, ..EscapeRules::PLAIN })
@@ -224,7 +230,7 @@ impl Compiler<'_, '_> {
         let upper = name.to_ascii_uppercase();
         let has_prefix = |prefix: &str| upper.starts_with(prefix);
         let is_generated = has_prefix("HANGUL SYLLABLE ") || has_prefix("CJK UNIFIED IDEOGRAPH-");
-        if !rules.unicode.knows(point) {
+        if !rules.unicode.is_assigned(point) {
             Err(self.literal_error(format!("this release has no name for {} yet", describe(point))))
         } else if is_generated && name != upper && !rules.generated_names_ignore_case {
             Err(self.literal_error(format!("this release needs this name in upper case: {upper}")))

@@ -97,8 +97,8 @@ pub fn timed(vm: &mut Vm, setup: &str, body: &str, sees_globals: bool) -> Result
     let statements = parse(vm, &source);
     vm.span = span;
     let statements = statements.map_err(|_| unmodelled("timing code that doesn't compile"))?;
-    let in_setup = statements.partition_point(|it| it.start().to_usize() < setup.len());
-    let (setup, body) = statements.split_at(in_setup);
+    let setup_length = statements.partition_point(|it| it.start().to_usize() < setup.len());
+    let (setup, body) = statements.split_at(setup_length);
     Compiler::new(vm, &source, Some(span)).compile(|compiler| {
         compiler.sees_globals = sees_globals;
         compiler.open_function("inner", &[], &[setup, body])?;

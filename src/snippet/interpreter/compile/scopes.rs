@@ -82,8 +82,8 @@ impl Compiler<'_, '_> {
         is_inlined: bool,
     ) {
         let mut bindings = Bindings::default();
-        for each in loops {
-            bindings.visit_expr(&each.target);
+        for clause in loops {
+            bindings.visit_expr(&clause.target);
         }
         let name = match kind {
             ComprehensionKind::List => "<listcomp>",

@@ -13,16 +13,16 @@ use crate::snippet::interpreter::syntax::*;
 use crate::snippet::interpreter::value::Value;
 
 impl Compiler<'_, '_> {
-    pub(super) fn block(&mut self, written: &[ast::Stmt]) -> Result<Block> {
+    pub(super) fn block(&mut self, nodes: &[ast::Stmt]) -> Result<Block> {
         let mut block = Vec::new();
-        let mut has_jumped = false;
-        for (position, statement) in written.iter().enumerate() {
+        let mut follows_jump = false;
+        for (position, statement) in nodes.iter().enumerate() {
             let span = self.visit(statement);
-            let next = written.get(position + 1);
+            let next = nodes.get(position + 1);
             let lower =
                 |compiler: &mut Self| compiler.nested(|it| it.statement_or_unsupported(statement));
-            let mut kind = self.unreachable_if(has_jumped, lower)?;
-            has_jumped |= matches!(
+            let mut kind = self.unreachable_if(follows_jump, lower)?;
+            follows_jump |= matches!(
                 kind,
                 StatementKind::Return(_)
                     | StatementKind::Raise { .. }
@@ -30,7 +30,7 @@ impl Compiler<'_, '_> {
                     | StatementKind::Continue
             );
             if let (StatementKind::Accumulate(sum), Some(next)) = (&mut kind, next) {
-                sum.store_is_fused = self.fuses(statement, next);
+                sum.store_is_fused = self.fuses_store_with_next(statement, next);
             }
             block.push(Statement { span, kind });
         }
@@ -40,23 +40,23 @@ impl Compiler<'_, '_> {
     pub(super) fn statement(&mut self, statement: &ast::Stmt) -> Result<StatementKind> {
         use ast::Stmt;
         Ok(match statement {
-            Stmt::Expr(bare) if bare.value.is_ellipsis_literal_expr() && !self.echoes => {
+            Stmt::Expr(node) if node.value.is_ellipsis_literal_expr() && !self.echoes => {
                 StatementKind::Pass
             }
-            Stmt::Expr(bare) if self.echoes && !self.discards_result(&bare.value) => {
-                StatementKind::Echo(self.expression(&bare.value)?)
+            Stmt::Expr(node) if self.echoes && !self.discards_result(&node.value) => {
+                StatementKind::Echo(self.expression(&node.value)?)
             }
-            Stmt::Expr(bare) => StatementKind::Evaluate(self.expression(&bare.value)?),
+            Stmt::Expr(node) => StatementKind::Evaluate(self.expression(&node.value)?),
             Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value)?,
             Stmt::AnnAssign(assign) => self.annotated_assignment(assign)?,
             Stmt::AugAssign(assign) => self.augmented_assignment(assign)?,
             Stmt::Delete(delete) => StatementKind::Delete(self.assign_targets(&delete.targets)?),
-            Stmt::If(choice) => self.if_statement(choice)?,
+            Stmt::If(node) => self.if_statement(node)?,
             Stmt::While(it) => {
                 let test = self.expression(&it.test)?;
                 let truth = test.constant_truth();
                 StatementKind::While {
-                    watched: super::loop_exits::unchanged_condition_names(it)
+                    condition_variables: super::loop_exits::unchanged_condition_names(it)
                         .map(|names| names.iter().map(|name| self.variable(name)).collect())
                         .transpose()?,
                     test,
@@ -75,16 +75,18 @@ impl Compiler<'_, '_> {
                 body: self.loop_body(&it.body)?,
                 otherwise: self.block(&it.orelse)?,
             },
-            Stmt::Try(attempt) => self.try_statement(attempt)?,
+            Stmt::Try(node) => self.try_statement(node)?,
             Stmt::Assert(assert) => StatementKind::Assert {
                 test: self.expression(&assert.test)?,
-                message: self.optional(assert.msg.as_deref())?,
+                message: self.optional_expression(assert.msg.as_deref())?,
             },
             Stmt::FunctionDef(function) => self.def(function)?,
             Stmt::Return(_) if self.scopes.is_empty() => {
                 return Err(syntax_error("'return' outside function"));
             }
-            Stmt::Return(it) => StatementKind::Return(self.optional(it.value.as_deref())?),
+            Stmt::Return(it) => {
+                StatementKind::Return(self.optional_expression(it.value.as_deref())?)
+            }
             Stmt::Break(_) if self.is_in_loop => StatementKind::Break,
             Stmt::Break(_) => return Err(syntax_error("'break' outside loop")),
             Stmt::Continue(_) if self.is_in_loop => StatementKind::Continue,
@@ -99,13 +101,13 @@ impl Compiler<'_, '_> {
                 Some(module) if import.level == 0 => self.import(Some(module), &import.names)?,
                 _ => return Err(unmodelled("a relative import")),
             },
-            Stmt::IpyEscapeCommand(command) => self.magic(command)?,
+            Stmt::IpyEscapeCommand(command) => self.magic_command(command)?,
             Stmt::ClassDef(_) => return Err(unmodelled("a class")),
             Stmt::With(_) => return Err(unmodelled("a with statement")),
             Stmt::Match(_) => return Err(unmodelled("a match statement")),
             Stmt::Raise(it) => StatementKind::Raise {
-                exception: self.optional(it.exc.as_deref())?,
-                cause: self.optional(it.cause.as_deref())?,
+                exception: self.optional_expression(it.exc.as_deref())?,
+                cause: self.optional_expression(it.cause.as_deref())?,
             },
             Stmt::Nonlocal(_) if self.scopes.len() < 2 => {
                 return Err(syntax_error("nonlocal is allowed only in a nested function"));
@@ -196,10 +198,10 @@ impl Compiler<'_, '_> {
         })
     }
 
-    fn if_statement(&mut self, choice: &ast::StmtIf) -> Result<StatementKind> {
-        let mut branches = vec![self.branch(&choice.test, &choice.body)?];
+    fn if_statement(&mut self, node: &ast::StmtIf) -> Result<StatementKind> {
+        let mut branches = vec![self.branch(&node.test, &node.body)?];
         let mut otherwise = Vec::new();
-        for clause in &choice.elif_else_clauses {
+        for clause in &node.elif_else_clauses {
             let is_decided = branches.iter().any(|it| it.test.constant_truth() == Some(true));
             match &clause.test {
                 Some(test) => branches
@@ -223,26 +225,26 @@ impl Compiler<'_, '_> {
         block
     }
 
-    fn try_statement(&mut self, attempt: &ast::StmtTry) -> Result<StatementKind> {
-        if attempt.is_star {
+    fn try_statement(&mut self, node: &ast::StmtTry) -> Result<StatementKind> {
+        if node.is_star {
             return Err(unmodelled("except*"));
         }
-        let body = self.block(&attempt.body)?;
+        let body = self.block(&node.body)?;
         let mut handlers = Vec::new();
-        for ast::ExceptHandler::ExceptHandler(clause) in &attempt.handlers {
-            if clause.type_.is_none() && handlers.len() + 1 < attempt.handlers.len() {
+        for ast::ExceptHandler::ExceptHandler(clause) in &node.handlers {
+            if clause.type_.is_none() && handlers.len() + 1 < node.handlers.len() {
                 self.visit(clause);
                 return Err(self.imprecise_error("default 'except:' must be last"));
             }
             handlers.push(ExceptClause {
                 span: self.visit(clause),
-                classes: self.optional(clause.type_.as_deref())?,
+                classes: self.optional_expression(clause.type_.as_deref())?,
                 variable: clause.name.as_ref().map(|name| self.variable(name)).transpose()?,
                 body: self.block(&clause.body)?,
             });
         }
-        let otherwise = self.block(&attempt.orelse)?;
-        let finally = self.block(&attempt.finalbody)?;
+        let otherwise = self.block(&node.orelse)?;
+        let finally = self.block(&node.finalbody)?;
         Ok(StatementKind::Try(Box::new(Try { body, handlers, otherwise, finally })))
     }
 
@@ -289,7 +291,7 @@ impl Compiler<'_, '_> {
         Ok(StatementKind::Assign { targets: vec![AssignTarget::Unpack(targets)], value })
     }
 
-    fn magic(&mut self, command: &ast::StmtIpyEscapeCommand) -> Result<StatementKind> {
+    fn magic_command(&mut self, command: &ast::StmtIpyEscapeCommand) -> Result<StatementKind> {
         let timed = command.value.strip_prefix("timeit ");
         let (ast::IpyEscapeKind::Magic, Some(mut code)) = (command.kind, timed) else {
             return Err(unmodelled("IPython commands other than %timeit"));
@@ -305,7 +307,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Whether the store that ends `statement` becomes one instruction with a load that starts `next`.
-    fn fuses(&self, statement: &ast::Stmt, next: &ast::Stmt) -> bool {
+    fn fuses_store_with_next(&self, statement: &ast::Stmt, next: &ast::Stmt) -> bool {
         let both = &self.source[statement.start().to_usize()..next.start().to_usize()];
         let first = match next {
             ast::Stmt::Assign(it) => &it.value,

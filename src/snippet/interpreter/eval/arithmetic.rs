@@ -7,7 +7,7 @@ use crate::snippet::interpreter::halt::{Halt, Result, raise, type_error, unmodel
 use crate::snippet::interpreter::library::{forget_identity, list, percent, repr, set};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Operator, UnaryOperator};
-use crate::snippet::interpreter::value::{Part, Type, Unknown, Value};
+use crate::snippet::interpreter::value::{Part, Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::check_length;
 
@@ -41,7 +41,7 @@ pub fn unary(vm: &mut Vm, operator: UnaryOperator, operand: &Value) -> Result<Va
 }
 
 pub fn binary(vm: &mut Vm, operator: Operator, left: Value, right: Value) -> Result<Value> {
-    operate(vm, operator, left, right, false)
+    apply_operator(vm, operator, left, right, false)
 }
 
 /// Augmented assignment such as `left += right`, which changes a list or a set in place.
@@ -54,23 +54,24 @@ pub fn binary_in_place(
     match (&left, operator) {
         (Value::List(list), Operator::Add) => list::extend_from(vm, list, right)?,
         (Value::List(list), Operator::Multiply) => {
-            let repeated = operate(vm, operator, left.clone(), right, true)?;
+            let repeated = apply_operator(vm, operator, left.clone(), right, true)?;
             *list.edit() = iterate::collect(vm, repeated)?;
             vm.list_resized(list, |_, _| None)?;
         }
         (Value::Set(set), _) => {
-            let Value::Set(result) = operate(vm, operator, left.clone(), right, true)? else {
+            let Value::Set(result) = apply_operator(vm, operator, left.clone(), right, true)?
+            else {
                 return Err(unmodelled("this operation on a set"));
             };
             set.edit().replace(result.get().clone());
             vm.mapping_changed(set)?;
         }
-        _ => return operate(vm, operator, left, right, true),
+        _ => return apply_operator(vm, operator, left, right, true),
     }
     Ok(left)
 }
 
-fn operate(
+fn apply_operator(
     vm: &mut Vm,
     operator: Operator,
     left: Value,
@@ -82,7 +83,7 @@ fn operate(
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int())
         && (operator != Operator::Power || b >= 0)
     {
-        let result = on_ints(vm, operator, a, b)?;
+        let result = int_operation(vm, operator, a, b)?;
         let keeps_bools = matches!(
             (operator, &left, &right),
             (BitAnd | BitOr | BitXor, Value::Bool(_), Value::Bool(_))
@@ -94,19 +95,19 @@ fn operate(
             vm.limits.spend(cost::FLOAT_POWER)?;
             return power(a, b);
         }
-        if let Some(result) = on_floats(vm, operator, a, b) {
+        if let Some(result) = float_operation(vm, operator, a, b) {
             return result.map(Value::Float);
         }
     }
     vm.emit(Event::Operating { operator, left: &left, right: &right });
     match (operator, left, right) {
         (Add, Value::Str(left), Value::Str(right)) => {
-            let shape = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
-            concatenate::add_strings(vm, left, &right, shape)
+            let no_resize = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
+            concatenate::add_strings(vm, left, &right, no_resize)
         }
         (Modulo, Value::Str(template), values) => percent::percent_format(vm, &template, &values),
         (_, left, right) if left.is_unknown() || right.is_unknown() => {
-            on_unknown(vm, operator, &left, &right, is_in_place)
+            unknown_operation(vm, operator, &left, &right, is_in_place)
         }
         (Add, left, right) if is_sequence(&left) => add_sequences(vm, &left, &right),
         (Multiply, sequence, times) | (Multiply, times, sequence) if is_sequence(&sequence) => {
@@ -131,21 +132,21 @@ fn operate(
     }
 }
 
-fn on_ints(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
+fn int_operation(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
     /// A float can represent every integer up to this one.
-    const EXACT: u64 = 1 << 53;
+    const MAX_EXACT_INT: u64 = 1 << 53;
     let result = match operator {
-        Operator::Divide if b == 0 => return Err(by_zero(vm, "division by zero")),
+        Operator::Divide if b == 0 => return Err(zero_division_error(vm, "division by zero")),
         Operator::Modulo if b == 0 && vm.rules().modulo_error_is_its_own => {
-            return Err(by_zero(vm, "integer modulo by zero"));
+            return Err(zero_division_error(vm, "integer modulo by zero"));
         }
         Operator::FloorDivide | Operator::Modulo if b == 0 => {
-            return Err(by_zero(vm, "integer division or modulo by zero"));
+            return Err(zero_division_error(vm, "integer division or modulo by zero"));
         }
         Operator::ShiftLeft | Operator::ShiftRight if b < 0 => {
             return Err(value_error("negative shift count"));
         }
-        Operator::Divide if a.unsigned_abs().max(b.unsigned_abs()) > EXACT => {
+        Operator::Divide if a.unsigned_abs().max(b.unsigned_abs()) > MAX_EXACT_INT => {
             return Err(unmodelled("/ on an int above 2**53"));
         }
         Operator::Divide => return Ok(Value::Float(a as f64 / b as f64)),
@@ -170,14 +171,14 @@ fn on_ints(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
 }
 
 /// Returns `None` for `**` and for an operator that floats don't have.
-fn on_floats(vm: &Vm, operator: Operator, a: f64, b: f64) -> Option<Result<f64>> {
+fn float_operation(vm: &Vm, operator: Operator, a: f64, b: f64) -> Option<Result<f64>> {
     let remainder = match a % b {
         0.0 => 0.0_f64.copysign(b),
         rest if (rest < 0.0) != (b < 0.0) => rest + b,
         rest => rest,
     };
     Some(match operator {
-        Operator::Divide if b == 0.0 => Err(by_zero(vm, "float division by zero")),
+        Operator::Divide if b == 0.0 => Err(zero_division_error(vm, "float division by zero")),
         Operator::FloorDivide | Operator::Modulo if b == 0.0 => Err(unmodelled("// and % by 0.0")),
         Operator::Add => Ok(a + b),
         Operator::Subtract => Ok(a - b),
@@ -194,12 +195,12 @@ fn on_floats(vm: &Vm, operator: Operator, a: f64, b: f64) -> Option<Result<f64>>
     })
 }
 
-fn by_zero(vm: &Vm, older_message: &str) -> Halt {
+fn zero_division_error(vm: &Vm, older_message: &str) -> Halt {
     let is_reworded = vm.rules().errors_are_reworded;
     raise("ZeroDivisionError", if is_reworded { "division by zero" } else { older_message })
 }
 
-fn on_unknown(
+fn unknown_operation(
     vm: &mut Vm,
     operator: Operator,
     left: &Value,
@@ -209,15 +210,17 @@ fn on_unknown(
     if left.may_be_mutable() || right.may_be_mutable() {
         return Err(wrong_types(&[left, right], String::new()));
     }
-    if let (Operator::Add, Value::Unknown(address), Value::Int(more)) = (operator, left, right) {
+    if let (Operator::Add, Value::Unknown(address), Value::Int(addend)) = (operator, left, right) {
         match &**address {
-            Unknown::Id(_) => {
-                return Ok(Unknown::IdPlusOffset { id: address.clone(), offset: *more }.into());
+            UnknownValue::Id(_) => {
+                return Ok(
+                    UnknownValue::IdPlusOffset { id: address.clone(), offset: *addend }.into()
+                );
             }
-            Unknown::IdPlusOffset { id, offset } => {
-                return Ok(Unknown::IdPlusOffset {
+            UnknownValue::IdPlusOffset { id, offset } => {
+                return Ok(UnknownValue::IdPlusOffset {
                     id: id.clone(),
-                    offset: offset.saturating_add(*more),
+                    offset: offset.saturating_add(*addend),
                 }
                 .into());
             }
@@ -228,7 +231,7 @@ fn on_unknown(
         let parts: Vec<Part> = [repr::str_parts(vm, left)?, repr::str_parts(vm, right)?].concat();
         return repr::text_value(vm, parts);
     }
-    unknown::derive(vm, [left, right], |vm, [a, b]| operate(vm, operator, a, b, is_in_place))
+    unknown::derive(vm, [left, right], |vm, [a, b]| apply_operator(vm, operator, a, b, is_in_place))
 }
 
 fn add_sequences(vm: &mut Vm, left: &Value, right: &Value) -> Result<Value> {

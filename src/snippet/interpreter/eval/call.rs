@@ -15,7 +15,7 @@ use crate::snippet::interpreter::library::{
 };
 use crate::snippet::interpreter::limits::{MAX_CALLS, cost};
 use crate::snippet::interpreter::syntax::{Argument, Expression, FunctionCode};
-use crate::snippet::interpreter::value::{Type, Unknown, Value};
+use crate::snippet::interpreter::value::{Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::words::count;
 use crate::text::{Span, quote};
@@ -41,12 +41,12 @@ pub fn new_function(
 pub fn evaluate_call(
     vm: &mut Vm,
     function: &Expression,
-    written: &[Argument],
+    expressions: &[Argument],
     location: Span,
 ) -> Result<Value> {
     let function = evaluate(vm, function)?;
     let mut arguments = Arguments::default();
-    for argument in written {
+    for argument in expressions {
         match argument {
             Argument::Positional(value) => arguments.positional.push_back(evaluate(vm, value)?),
             Argument::Keyword(name, value) => {
@@ -73,7 +73,7 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
             call_function(vm, &function, arguments)
         }
         Value::Builtin(builtin) => {
-            argument_errors::check_count(vm, builtin, None, &arguments)?;
+            argument_errors::check_argument_count(vm, builtin, None, &arguments)?;
             call_builtin(vm, builtin, arguments)
         }
         Value::Class(Type::Exception(class)) => {
@@ -92,7 +92,7 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
             call_builtin(vm, method, arguments)
         }
         Value::Method(method, receiver) => {
-            argument_errors::check_count(vm, method, Some(&receiver), &arguments)?;
+            argument_errors::check_argument_count(vm, method, Some(&receiver), &arguments)?;
             arguments.positional.push_front(Rc::unwrap_or_clone(receiver));
             call_builtin(vm, method, arguments)
         }
@@ -141,7 +141,7 @@ fn call_on_unknown(vm: &mut Vm, builtin: &Builtin, given: &Arguments) -> Result<
         .iter()
         .any(|it| matches!(it, Value::Iterator(_) | Value::Function(_) | Value::Set(_)))
     {
-        return Ok(Unknown::derived(None));
+        return Ok(UnknownValue::derived(None));
     }
     unknown::derive_from_all(vm, &operands, |vm, examples| {
         call_builtin(vm, builtin, given.with_values(examples))
@@ -159,8 +159,8 @@ fn call_function(vm: &mut Vm, function: &Function, mut arguments: Arguments) -> 
     } else {
         arguments.values().cloned().collect()
     };
-    let named = code.parameters.min(arguments.positional.len());
-    let rest = code.takes_rest.then(|| arguments.positional.split_off(named));
+    let named_count = code.parameters.min(arguments.positional.len());
+    let rest = code.takes_rest.then(|| arguments.positional.split_off(named_count));
     let mut values = bind(vm, function, arguments)?;
     values.extend(rest.map(|rest| vm.new_tuple(rest.into())).transpose()?);
     let frame = Frame::new(&code.scope, &function.closure, true);
@@ -239,8 +239,8 @@ fn bind(vm: &Vm, function: &Function, arguments: Arguments) -> Result<Vec<Value>
         [] => return Ok(values.into_iter().flatten().collect()),
         [only] => only.clone(),
         [first, second] => format!("{first} and {second}"),
-        [most @ .., last] => format!("{}, and {last}", most.join(", ")),
+        [others @ .., last] => format!("{}, and {last}", others.join(", ")),
     };
-    let how_many = count(missing.len(), "required positional argument");
-    Err(type_error(format!("{name}() missing {how_many}: {names}")))
+    let counted = count(missing.len(), "required positional argument");
+    Err(type_error(format!("{name}() missing {counted}: {names}")))
 }

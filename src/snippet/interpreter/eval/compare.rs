@@ -12,7 +12,7 @@ use crate::snippet::interpreter::library::{dict, nan_in_a_container, search};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Order, Relation};
 use crate::snippet::interpreter::value::{
-    AddressRelation, Mapping, Sequence, Unknown, Value, ViewOf,
+    AddressRelation, Mapping, Sequence, UnknownValue, Value, ViewOf,
 };
 use crate::snippet::interpreter::vm::Vm;
 
@@ -55,8 +55,10 @@ pub fn equal(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>> {
             Equality::of(&a.object, &b.object).is_equal()
         }
         (Value::Unknown(a), Value::Unknown(b)) => match (&**a, &**b) {
-            (Unknown::Hash(a), Unknown::Hash(b)) => a == b,
-            (Unknown::Id(a), Unknown::Id(b)) => return Ok(AddressRelation::of(a, b).is_same()),
+            (UnknownValue::Hash(a), UnknownValue::Hash(b)) => a == b,
+            (UnknownValue::Id(a), UnknownValue::Id(b)) => {
+                return Ok(AddressRelation::of(a, b).is_same());
+            }
             _ => return Ok(None),
         },
         (Value::Unknown(_), _) | (_, Value::Unknown(_)) => return Ok(None),

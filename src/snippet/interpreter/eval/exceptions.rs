@@ -40,10 +40,10 @@ pub(super) fn exception_to_raise(
     }
 }
 
-pub(super) fn try_statement(vm: &mut Vm, attempt: &Try) -> Result<Flow> {
-    let outcome = match execute_block(vm, &attempt.body) {
-        Ok(Flow::Next) => execute_block(vm, &attempt.otherwise),
-        Err(Halt::Raised(raised)) => handle(vm, raised, &attempt.handlers),
+pub(super) fn try_statement(vm: &mut Vm, statement: &Try) -> Result<Flow> {
+    let outcome = match execute_block(vm, &statement.body) {
+        Ok(Flow::Next) => execute_block(vm, &statement.otherwise),
+        Err(Halt::Raised(raised)) => handle(vm, raised, &statement.handlers),
         other => other,
     };
     if let Err(Halt::Refused(_)) = outcome {
@@ -53,7 +53,7 @@ pub(super) fn try_statement(vm: &mut Vm, attempt: &Try) -> Result<Flow> {
     if let Err(Halt::Raised(raised)) = &outcome {
         vm.handling.push((**raised).clone());
     }
-    let finally = execute_block(vm, &attempt.finally);
+    let finally = execute_block(vm, &statement.finally);
     vm.handling.truncate(handled);
     match finally? {
         Flow::Next => outcome,

@@ -126,9 +126,9 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
             let selection = subscript::select(vm, subscript)?;
             subscript::get_item(vm, &container, &selection)
         }
-        ExpressionKind::List(written) => {
-            let items = evaluate_all(vm, written)?;
-            vm.new_list_in(array_of_literal(vm, written), items)
+        ExpressionKind::List(expressions) => {
+            let items = evaluate_all(vm, expressions)?;
+            vm.new_list_in(array_of_literal(vm, expressions), items)
         }
         ExpressionKind::Tuple(items) => {
             let items = evaluate_all(vm, items)?;
@@ -239,15 +239,16 @@ fn compare_chain(vm: &mut Vm, first: &Expression, rest: &[Comparison]) -> Result
     let mut left = evaluate(vm, first)?;
     let mut start = first.span.start;
     let mut result = Value::Bool(true);
-    for Comparison { relation, right: written } in rest {
+    for Comparison { relation, right: operand } in rest {
         if !result.truth()? {
             break;
         }
-        let right = evaluate(vm, written)?;
-        let link = if rest.len() == 1 { vm.span } else { Span { start, end: written.span.end } };
-        result = vm.at(link, |vm| compare(vm, *relation, &left, &right))?.into();
+        let right = evaluate(vm, operand)?;
+        let pair_span =
+            if rest.len() == 1 { vm.span } else { Span { start, end: operand.span.end } };
+        result = vm.at(pair_span, |vm| compare(vm, *relation, &left, &right))?.into();
         left = right;
-        start = written.span.start;
+        start = operand.span.start;
     }
     Ok(result)
 }

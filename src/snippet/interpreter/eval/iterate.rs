@@ -16,7 +16,7 @@ use crate::snippet::interpreter::library::{Arguments, dict, set_of};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Comprehension, ComprehensionKind};
 use crate::snippet::interpreter::value::{
-    Entry, Mapping, PyIterator, Sequence, SetItem, Table, Type, Unknown, Value, ViewOf,
+    Entry, Mapping, PyIterator, Sequence, SetItem, Table, Type, UnknownValue, Value, ViewOf,
 };
 use crate::snippet::interpreter::vm::Vm;
 
@@ -134,7 +134,8 @@ pub fn next(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
     vm.nested(|vm| advance(vm, iterator))
 }
 
-/// `PySequence_Fast`: returns a list or a tuple unchanged, and collects the items of anything else.
+/// Models `PySequence_Fast`, which returns a list or a tuple unchanged, and collects the items of
+/// anything else.
 pub fn as_sequence(vm: &mut Vm, value: Value) -> Result<Sequence> {
     if let Value::List(items) | Value::Tuple(items) = &value {
         vm.emit(Event::Iterating(&value));
@@ -145,7 +146,7 @@ pub fn as_sequence(vm: &mut Vm, value: Value) -> Result<Sequence> {
     vm.new_sequence(items)
 }
 
-/// `list(value)`.
+/// Collects the items of an iterable, as `list(value)` does.
 pub fn collect(vm: &mut Vm, value: Value) -> Result<Vec<Value>> {
     if let Value::Range(range) = &value {
         vm.check_list_fits(usize::try_from(range.length()).unwrap_or(usize::MAX))?;
@@ -163,23 +164,24 @@ pub fn collect(vm: &mut Vm, value: Value) -> Result<Vec<Value>> {
     Ok(std::mem::take(&mut *items.edit()))
 }
 
-/// Passes each item to `take` before it requests the next one, which a generator can observe. The
-/// order must not matter to `take`, because it receives the items of a set as known values.
+/// Passes each item to `consume` before it requests the next one, which a generator can observe. The
+/// order must not matter to `consume`, because it receives the items of a set as known values.
 pub fn for_each(
     vm: &mut Vm,
     iterable: Value,
-    mut take: impl FnMut(&mut Vm, Value) -> Result<()>,
+    mut consume: impl FnMut(&mut Vm, Value) -> Result<()>,
 ) -> Result<()> {
-    for_each_with_origin(vm, iterable, |vm, item, _| take(vm, item))
+    for_each_with_origin(vm, iterable, |vm, item, _| consume(vm, item))
 }
 
-/// Like `for_each`, but also tells `take` whether the item came from a set.
+/// Like `for_each`, but also tells `consume` whether the item came from a set.
 pub fn for_each_with_origin(
     vm: &mut Vm,
     iterable: Value,
-    mut take: impl FnMut(&mut Vm, Value, bool) -> Result<()>,
+    mut consume: impl FnMut(&mut Vm, Value, bool) -> Result<()>,
 ) -> Result<()> {
-    any(vm, iterable, |vm, item, is_from_set| take(vm, item, is_from_set).map(|()| false)).map(drop)
+    any(vm, iterable, |vm, item, is_from_set| consume(vm, item, is_from_set).map(|()| false))
+        .map(drop)
 }
 
 /// Like `for_each_with_origin`, but stops and returns true as soon as `test` returns true.
@@ -256,12 +258,12 @@ fn advance_in_container(vm: &mut Vm, iteration: &mut Iteration) -> Result<Option
     match iteration {
         Iteration::Forward { sequence, next } => {
             *next += 1;
-            item_if_any(vm, sequence, *next - 1)
+            item_if_in_range(vm, sequence, *next - 1)
         }
         Iteration::Backward { remaining: 0, .. } => Ok(None),
         Iteration::Backward { sequence, remaining } => {
             *remaining -= 1;
-            item_if_any(vm, sequence, *remaining)
+            item_if_in_range(vm, sequence, *remaining)
         }
         Iteration::Dict { cursor, view } => {
             let Some(Entry { key, value }) = cursor.next("dictionary")? else {
@@ -286,7 +288,7 @@ fn advance_in_container(vm: &mut Vm, iteration: &mut Iteration) -> Result<Option
                 has_uniform_type: *is_uniform,
                 length: cursor.length,
             };
-            Ok(Some(Unknown::SetItem(item).into()))
+            Ok(Some(UnknownValue::SetItem(item).into()))
         }
         _ => Ok(None),
     }
@@ -337,7 +339,7 @@ fn next_of_each(vm: &mut Vm, iterators: &[PyIterator]) -> Result<Option<Vec<Valu
     Ok(Some(items).filter(|items| !items.is_empty()))
 }
 
-fn item_if_any(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Option<Value>> {
+fn item_if_in_range(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Option<Value>> {
     if sequence.length().is_none_or(|length| index as u64 >= length) {
         return Ok(None);
     }
@@ -376,9 +378,9 @@ fn resume(vm: &mut Vm, generator: &mut Generator) -> Result<Option<Value>> {
             iterators.pop();
             continue;
         };
-        let this_loop = &code.loops[iterators.len() - 1];
-        statements::assign(vm, &this_loop.target, item)?;
-        for condition in &this_loop.conditions {
+        let current_loop = &code.loops[iterators.len() - 1];
+        statements::assign(vm, &current_loop.target, item)?;
+        for condition in &current_loop.conditions {
             if !evaluate_condition(vm, condition)? {
                 continue 'iterations;
             }
@@ -423,12 +425,15 @@ impl Cursor {
         Cursor { table, positions, is_reversed, length, key_changes, has_failed: false }
     }
 
-    /// `noun` is the name of the table in Python's message for a change of size.
-    fn next(&mut self, noun: &str) -> Result<Option<Entry>> {
+    /// `table_name` is the name of the table in Python's message for a change of size.
+    fn next(&mut self, table_name: &str) -> Result<Option<Entry>> {
         let table = self.table.get();
         self.has_failed |= table.len() != self.length;
         if self.has_failed {
-            return Err(raise("RuntimeError", format!("{noun} changed size during iteration")));
+            return Err(raise(
+                "RuntimeError",
+                format!("{table_name} changed size during iteration"),
+            ));
         } else if table.key_changes != self.key_changes {
             // Python may raise, skip a key or visit a new one, depending on the capacity of its
             // table.

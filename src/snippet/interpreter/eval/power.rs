@@ -4,7 +4,7 @@
 //! halfway between two floats, the library may return either, so the result is unknown.
 
 use crate::snippet::interpreter::halt::{Result, unmodelled};
-use crate::snippet::interpreter::value::{Unknown, Value};
+use crate::snippet::interpreter::value::{UnknownValue, Value};
 
 pub fn power(base: f64, exponent: f64) -> Result<Value> {
     // This is correctly rounded. `powf` would differ between a browser and a terminal.
@@ -14,7 +14,7 @@ pub fn power(base: f64, exponent: f64) -> Result<Value> {
     }
     let result = Value::Float(rounded);
     if may_round_differently(base.abs(), exponent, rounded.abs()) {
-        return Ok(Unknown::derived(Some(result)));
+        return Ok(UnknownValue::derived(Some(result)));
     }
     Ok(result)
 }

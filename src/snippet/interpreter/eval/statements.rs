@@ -58,9 +58,9 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
         vm.reach_line();
     }
     match kind {
-        StatementKind::Evaluate(expression) => drop(evaluate_bare(vm, expression)?),
+        StatementKind::Evaluate(expression) => drop(evaluate_statement_expression(vm, expression)?),
         StatementKind::Echo(expression) => {
-            let value = evaluate_bare(vm, expression)?;
+            let value = evaluate_statement_expression(vm, expression)?;
             echo(vm, value)?;
         }
         StatementKind::Assign { targets, value: expression } => {
@@ -81,7 +81,7 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
         }
         StatementKind::Accumulate(sum) => vm.at(sum.span, |vm| concatenate::accumulate(vm, sum))?,
         StatementKind::AugmentedAssign { target, operator, value } => {
-            augment(vm, target, *operator, value)?;
+            augmented_assign(vm, target, *operator, value)?;
         }
         StatementKind::Delete(targets) => {
             for target in targets {
@@ -96,13 +96,13 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
             }
             return execute_block(vm, otherwise);
         }
-        StatementKind::While { test, watched, body, otherwise } => {
+        StatementKind::While { test, condition_variables, body, otherwise } => {
             let work_before = vm.limits.work;
             let flow = in_loop(vm, |vm| while_loop(vm, test, body));
             let flow = flow.map_err(|halt| {
-                attribute_limit_to_loop(vm, halt, test, watched.as_deref(), work_before)
+                attribute_limit_to_loop(vm, halt, test, condition_variables.as_deref(), work_before)
             })?;
-            return after_loop(vm, flow, otherwise);
+            return run_loop_else(vm, flow, otherwise);
         }
         StatementKind::For { target, iterable, body, otherwise } => {
             let items = evaluate(vm, iterable)?;
@@ -120,9 +120,9 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
                         }
                         (halt, _) => halt,
                     })?;
-            return after_loop(vm, flow, otherwise);
+            return run_loop_else(vm, flow, otherwise);
         }
-        StatementKind::Try(attempt) => return exceptions::try_statement(vm, attempt),
+        StatementKind::Try(statement) => return exceptions::try_statement(vm, statement),
         StatementKind::Assert { test, message } => {
             exceptions::assert_statement(vm, test, message.as_ref())?
         }
@@ -152,7 +152,7 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
     Ok(Flow::Next)
 }
 
-fn evaluate_bare(vm: &mut Vm, expression: &Expression) -> Result<Value> {
+fn evaluate_statement_expression(vm: &mut Vm, expression: &Expression) -> Result<Value> {
     let value = evaluate(vm, expression)?;
     vm.emit(Event::Discarded { expression, value: &value });
     Ok(value)
@@ -188,7 +188,7 @@ fn in_loop(vm: &mut Vm, run: impl FnOnce(&mut Vm) -> Result<Flow>) -> Result<Flo
 }
 
 /// A loop's `else` runs unless `break` or `return` ended it.
-fn after_loop(vm: &mut Vm, flow: Flow, otherwise: &[Statement]) -> Result<Flow> {
+fn run_loop_else(vm: &mut Vm, flow: Flow, otherwise: &[Statement]) -> Result<Flow> {
     match flow {
         Flow::Break => Ok(Flow::Next),
         Flow::Return(_) => Ok(flow),
@@ -254,28 +254,30 @@ fn attribute_limit_to_loop(
     vm: &mut Vm,
     halt: Halt,
     test: &Expression,
-    watched: Option<&[Variable]>,
+    condition_variables: Option<&[Variable]>,
     work_before: u64,
 ) -> Halt {
     let Halt::Refused(refusal) = &halt else { return halt };
-    let is_stuck = |variable: &Variable| {
+    let cannot_change = |variable: &Variable| {
         let is_shared = match variable.slot {
             Slot::Global(slot) => vm.globals[slot].is_declared,
             Slot::Local(_) => false,
         };
         !is_shared && vm.peek(variable).is_none_or(|value| !value.may_be_mutable())
     };
-    let took_most = 2 * (vm.limits.work - work_before) > vm.limits.work;
-    let blamed = match (&**refusal, watched) {
-        (Refusal::Limit(_) | Refusal::TooLong, Some(watched)) if watched.iter().all(is_stuck) => {
-            let names = watched.iter().filter(|it| vm.peek(it).is_some());
+    let did_most_work = 2 * (vm.limits.work - work_before) > vm.limits.work;
+    let cause = match (&**refusal, condition_variables) {
+        (Refusal::Limit(_) | Refusal::TooLong, Some(condition_variables))
+            if condition_variables.iter().all(cannot_change) =>
+        {
+            let names = condition_variables.iter().filter(|it| vm.peek(it).is_some());
             Refusal::Endless(names.map(|it| it.name.to_string()).collect())
         }
-        (Refusal::Limit(limit), _) if took_most => Refusal::LongLoop(limit.clone()),
+        (Refusal::Limit(limit), _) if did_most_work => Refusal::LongLoop(limit.clone()),
         _ => return halt,
     };
     vm.span = test.span;
-    blamed.into()
+    cause.into()
 }
 
 pub fn assign(vm: &mut Vm, target: &AssignTarget, value: Value) -> Result<()> {
@@ -295,7 +297,7 @@ pub fn assign(vm: &mut Vm, target: &AssignTarget, value: Value) -> Result<()> {
     Ok(())
 }
 
-pub fn unpack(vm: &mut Vm, value: Value, wanted: usize) -> Result<Vec<Value>> {
+pub fn unpack(vm: &mut Vm, value: Value, expected: usize) -> Result<Vec<Value>> {
     let known_count = match value {
         Value::List(_) | Value::Tuple(_) | Value::Dict(_) => value.length(),
         Value::None | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {
@@ -306,26 +308,26 @@ pub fn unpack(vm: &mut Vm, value: Value, wanted: usize) -> Result<Vec<Value>> {
     };
     let iterator = iterate(vm, value)?;
     let mut items = Vec::new();
-    while items.len() <= wanted
+    while items.len() <= expected
         && let Some(item) = iterate::next(vm, &iterator)?
     {
         items.push(item);
     }
-    if items.len() == wanted {
+    if items.len() == expected {
         return Ok(items);
     }
-    Err(value_error(if items.len() < wanted {
-        format!("not enough values to unpack (expected {wanted}, got {})", items.len())
+    Err(value_error(if items.len() < expected {
+        format!("not enough values to unpack (expected {expected}, got {})", items.len())
     } else if let Some(got) = known_count
         && vm.rules().unpack_error_counts
     {
-        format!("too many values to unpack (expected {wanted}, got {got})")
+        format!("too many values to unpack (expected {expected}, got {got})")
     } else {
-        format!("too many values to unpack (expected {wanted})")
+        format!("too many values to unpack (expected {expected})")
     }))
 }
 
-fn augment(
+fn augmented_assign(
     vm: &mut Vm,
     target: &AssignTarget,
     operator: Operator,

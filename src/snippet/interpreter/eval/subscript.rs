@@ -8,7 +8,7 @@ use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled, valu
 use crate::snippet::interpreter::library::{Removal, ctypes, dict, list};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Expression, Subscript};
-use crate::snippet::interpreter::value::{Placeholder, Sequence, Type, Unknown, Value};
+use crate::snippet::interpreter::value::{Placeholder, Sequence, Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 /// The evaluated operands of a subscript.
@@ -100,7 +100,7 @@ fn get_unknown_item(vm: &mut Vm, container: &Value, selection: &Selection) -> Re
                 }
                 _ => container.type_of() == Type::Dict,
             };
-            Ok(if is_mixed { Unknown::derived(None) } else { item })
+            Ok(if is_mixed { UnknownValue::derived(None) } else { item })
         }
     }
 }
@@ -121,7 +121,7 @@ pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
         other => {
             Ok(match other.as_partly_known().ok_or_else(|| other.wrong_argument_error())?[index] {
                 Some(byte) => Value::Int(byte.into()),
-                None => Unknown::like(Placeholder::Bytes(1), Value::Int(1)),
+                None => UnknownValue::like(Placeholder::Bytes(1), Value::Int(1)),
             })
         }
     }

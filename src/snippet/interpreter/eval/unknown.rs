@@ -4,7 +4,7 @@
 use crate::snippet::interpreter::event::Phase;
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result};
 use crate::snippet::interpreter::library::ctypes;
-use crate::snippet::interpreter::value::{Part, Placeholder, Type, Unknown, Value};
+use crate::snippet::interpreter::value::{Part, Placeholder, Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 /// The magnitude of the example of a hash or an address.
@@ -42,11 +42,11 @@ pub fn derive_from_all(
         Err(Halt::Raised(_)) => return Err(Refusal::UnknownBranch.into()),
         Err(refused) => return Err(refused),
     };
-    // Arithmetic on a time gives a time.
+    // The result of arithmetic on a time is shown as a time too.
     let is_number = matches!(example.type_of(), Type::Int | Type::Float);
     let is_time = is_number && operands.iter().any(|operand| is_time(operand));
     let placeholder = if is_time { Placeholder::Time } else { Placeholder::Derived };
-    Ok(Unknown::like(placeholder, example))
+    Ok(UnknownValue::like(placeholder, example))
 }
 
 /// Raises the exception that formatting a value of this type would raise, if any.
@@ -87,18 +87,22 @@ fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
     };
     match &**unknown {
         // Like the real values, these are large, and equal only for one text or one address.
-        Unknown::Hash(hash) => Ok(Value::Int(hash % LARGE_EXAMPLE)),
-        Unknown::Id(id) => Ok(Value::Int(LARGE_EXAMPLE + 16 * id.allocation_site.address.0 as i64)),
-        Unknown::IdPlusOffset { id, offset } => {
+        UnknownValue::Hash(hash) => Ok(Value::Int(hash % LARGE_EXAMPLE)),
+        UnknownValue::Id(id) => {
+            Ok(Value::Int(LARGE_EXAMPLE + 16 * id.allocation_site.address.0 as i64))
+        }
+        UnknownValue::IdPlusOffset { id, offset } => {
             let address = example_of(vm, &Value::Unknown(id.clone()))?.to_int()?;
             Ok(Value::Int(address.saturating_add(*offset)))
         }
-        Unknown::Bytes(bytes) => {
+        UnknownValue::Bytes(bytes) => {
             ctypes::partly_known(vm, bytes.iter().map(|byte| byte.or(Some(1))).collect())
         }
-        Unknown::Plain { example: Some(example), .. } => vm.nested(|vm| example_of(vm, example)),
-        Unknown::SetItem(item) if item.has_uniform_type => Ok(item.value.clone()),
-        Unknown::Text(parts) => {
+        UnknownValue::Plain { example: Some(example), .. } => {
+            vm.nested(|vm| example_of(vm, example))
+        }
+        UnknownValue::SetItem(item) if item.has_uniform_type => Ok(item.value.clone()),
+        UnknownValue::Text(parts) => {
             let text = parts.iter().flat_map(|part| match part {
                 Part::Known(text) => &text[..],
                 Part::Unknown(Placeholder::Time | Placeholder::Timing(_)) => {
@@ -108,7 +112,9 @@ fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
             });
             vm.str_from(&text.copied().collect::<Vec<_>>())
         }
-        Unknown::Plain { .. } | Unknown::SetItem(_) => Err(Refusal::UnknownOperand.into()),
+        UnknownValue::Plain { .. } | UnknownValue::SetItem(_) => {
+            Err(Refusal::UnknownOperand.into())
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 /// For the functions that take exactly one argument, or none. `receiver` is a method's object.
-pub fn check_count(
+pub fn check_argument_count(
     vm: &Vm,
     builtin: &Builtin,
     receiver: Option<&Value>,
@@ -21,14 +21,14 @@ pub fn check_count(
     {
         return Err(type_error(format!("insert expected 2 arguments, got {given}")));
     }
-    let wanted = match (receiver, name) {
+    let expected = match (receiver, name) {
         (None, "len" | "ord" | "chr" | "repr" | "ascii" | "id" | "hash" | "bin") => 1,
         (Some(Value::Str(_)), "join") | (Some(Value::List(_)), "append" | "extend" | "remove") => 1,
         (Some(Value::Set(_)), "add") => 1,
         (Some(Value::Str(_)), _) if super::str_case::METHODS.iter().any(|it| it.name == name) => 0,
         _ => return Ok(()),
     };
-    if given == wanted || !arguments.keywords.is_empty() {
+    if given == expected || !arguments.keywords.is_empty() {
         return Ok(());
     }
     let owner = match receiver {
@@ -37,7 +37,7 @@ pub fn check_count(
         }
         _ => String::new(),
     };
-    let takes = if wanted == 0 { "no arguments" } else { "exactly one argument" };
+    let takes = if expected == 0 { "no arguments" } else { "exactly one argument" };
     Err(type_error(format!("{owner}{name}() takes {takes} ({given} given)")))
 }
 
@@ -56,7 +56,7 @@ pub fn index(value: &Value) -> Result<i64> {
 }
 
 /// An argument that must be a str. `message_prefix` is the message up to the name of the wrong type.
-pub fn str_or(value: Value, message_prefix: &str) -> Result<Reference> {
+pub fn require_str(value: Value, message_prefix: &str) -> Result<Reference> {
     match value {
         Value::Str(s) => Ok(s),
         // Some messages say None and others NoneType.

@@ -62,7 +62,7 @@ impl Arguments {
     }
 }
 
-/// For a parameter whose default is `None`.
+/// Treats an argument of `None` as omitted.
 pub fn unless_none(argument: Option<Value>) -> Option<Value> {
     argument.filter(|value| !matches!(value, Value::None))
 }

@@ -20,20 +20,22 @@ pub fn type_of(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 pub fn isinstance(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let own = arguments.required()?.type_of();
+    let actual = arguments.required()?.type_of();
     let classes = match arguments.required()? {
         Value::Tuple(several) => several.get().clone(),
         one => vec![one],
     };
     for class in classes {
-        let is_one = match (own, class) {
+        let is_instance = match (actual, class) {
             (Type::Unknown, _) => return Err(Refusal::UnknownBranch.into()),
             (Type::Bool, Value::Class(Type::Int)) => true,
-            (Type::Exception(own), Value::Class(Type::Exception(class))) => is_subclass(own, class),
-            (_, Value::Class(class)) => own == class,
+            (Type::Exception(actual), Value::Class(Type::Exception(class))) => {
+                is_subclass(actual, class)
+            }
+            (_, Value::Class(class)) => actual == class,
             _ => return Err(Refusal::Arguments.into()),
         };
-        if is_one {
+        if is_instance {
             return Ok(Value::Bool(true));
         }
     }

@@ -5,24 +5,24 @@ use crate::cpython::memory::{self, Ref};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result, unmodelled};
 use crate::snippet::interpreter::limits::cost;
-use crate::snippet::interpreter::value::{Referent, Unknown, Value};
+use crate::snippet::interpreter::value::{Referent, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let address = arguments.required()?;
     let size = arguments.optional_named("size").ok_or(Refusal::Arguments)?.to_int()?;
-    let Value::Unknown(address) = address else { return Err(elsewhere()) };
+    let Value::Unknown(address) = address else { return Err(unsupported_address()) };
     let (id, offset) = match &*address {
-        Unknown::IdPlusOffset { id, offset } => (id.as_id(), *offset),
+        UnknownValue::IdPlusOffset { id, offset } => (id.as_id(), *offset),
         other => (other.as_id(), 0),
     };
-    let Some(id) = id else { return Err(elsewhere()) };
-    let Referent::Text { object, .. } = &id.referent else { return Err(elsewhere()) };
-    let is_still_there =
+    let Some(id) = id else { return Err(unsupported_address()) };
+    let Referent::Text { object, .. } = &id.referent else { return Err(unsupported_address()) };
+    let is_at_same_address =
         |it: &Ref| it.allocation_site().is_some_and(|it| it.address == id.allocation_site.address);
     let object = object
         .upgrade()
-        .filter(is_still_there)
+        .filter(is_at_same_address)
         .ok_or_else(|| unmodelled("reading an object that was freed or has moved"))?;
 
     let mapped = object.read(1);
@@ -54,14 +54,14 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     partly_known(vm, read)
 }
 
-fn elsewhere() -> Halt {
+fn unsupported_address() -> Halt {
     unmodelled("string_at with an address other than the id of a str or a bytes")
 }
 
 /// Returns an ordinary bytes object if every byte is known.
 pub fn partly_known(vm: &mut Vm, bytes: Vec<Option<u8>>) -> Result<Value> {
     let Some(known) = bytes.iter().copied().collect::<Option<Vec<u8>>>() else {
-        return Ok(Unknown::Bytes(bytes).into());
+        return Ok(UnknownValue::Bytes(bytes).into());
     };
     let bytes = vm.python.bytes_from(&known)?;
     vm.register_result(bytes)

@@ -89,7 +89,7 @@ fn update(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     Ok(Value::None)
 }
 
-/// For a dict or a set.
+/// The method `clear` of both `dict` and `set`.
 pub fn clear(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (Value::Dict(table) | Value::Set(table)) = arguments.required()? else {
         return Err(Refusal::Arguments.into());

@@ -1,4 +1,4 @@
-//! The format specification mini-language, as in `{size:>10,.2f}`, and the formatting of numbers.
+//! The format specification mini-language, as in `{magnitude:>10,.2f}`, and the formatting of numbers.
 
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled, value_error};
 use crate::text::{check_length, code_points, excerpt};
@@ -78,13 +78,13 @@ impl Spec {
             presentation: cursor.take(),
         };
         check_length(spec.width)?;
-        let is_plain_letter =
+        let is_modelled_presentation =
             spec.presentation.is_none_or(|c| c == '%' || (c.is_ascii_alphabetic() && c != 'z'));
-        if cursor.peek().is_some() || !is_plain_letter {
+        if cursor.peek().is_some() || !is_modelled_presentation {
             return Err(unmodelled_spec(text));
         }
-        if let (Some(mark), Some('n')) = (spec.grouping, spec.presentation) {
-            return Err(value_error(format!("Cannot specify '{mark}' with 'n'.")));
+        if let (Some(separator), Some('n')) = (spec.grouping, spec.presentation) {
+            return Err(value_error(format!("Cannot specify '{separator}' with 'n'.")));
         }
         Ok(spec)
     }
@@ -99,8 +99,8 @@ impl Spec {
         let is_after_sign = self.align == Some('=')
             || self.align.is_none() && self.pads_with_zeros && !takes_zero_flag;
         match (self.presentation, self.grouping) {
-            (Some('s') | None, Some(mark)) => {
-                return Some(Err(value_error(format!("Cannot specify '{mark}' with 's'."))));
+            (Some('s') | None, Some(separator)) => {
+                return Some(Err(value_error(format!("Cannot specify '{separator}' with 's'."))));
             }
             (_, Some(_)) => return None,
             _ => {}
@@ -125,16 +125,16 @@ impl Spec {
     }
 
     pub fn format_int(&self, number: i64) -> Option<Result<Vec<u32>>> {
-        let size = number.unsigned_abs();
+        let magnitude = number.unsigned_abs();
         let (prefix, digits, group) = match self.presentation.unwrap_or('d') {
             'e' | 'E' | 'f' | 'F' | 'g' | 'G' | '%' => return self.format_float(number as f64),
-            'd' => ("", size.to_string(), 3),
+            'd' => ("", magnitude.to_string(), 3),
             // A program starts in the C locale, which groups no digits.
-            'n' => ("", size.to_string(), 3),
-            'b' => ("0b", format!("{size:b}"), 4),
-            'o' => ("0o", format!("{size:o}"), 4),
-            'x' => ("0x", format!("{size:x}"), 4),
-            'X' => ("0X", format!("{size:X}"), 4),
+            'n' => ("", magnitude.to_string(), 3),
+            'b' => ("0b", format!("{magnitude:b}"), 4),
+            'o' => ("0o", format!("{magnitude:o}"), 4),
+            'x' => ("0x", format!("{magnitude:x}"), 4),
+            'X' => ("0X", format!("{magnitude:X}"), 4),
             'c' if self.sign.is_none()
                 && !self.is_alternate
                 && self.grouping.is_none()
@@ -160,33 +160,39 @@ impl Spec {
     }
 
     pub fn format_float(&self, number: f64) -> Option<Result<Vec<u32>>> {
-        let size = number.abs();
+        let magnitude = number.abs();
         let precision = self.precision.unwrap_or(6);
         if precision > MAX_PRECISION || !number.is_finite() {
             return None;
         }
         let text = match (self.presentation, self.precision) {
-            (Some('f' | 'F'), _) => format!("{size:.precision$}"),
-            (Some('%'), _) => format!("{:.precision$}%", size * 100.0),
-            (Some('e' | 'E'), _) => with_exponent(&format!("{size:.precision$e}")),
-            (Some('g' | 'G' | 'n'), _) => self.general(size, precision.max(1)),
-            (None, Some(_)) => self.general(size, precision.max(1)),
-            (None, None) => float_repr(size),
+            (Some('f' | 'F'), _) => format!("{magnitude:.precision$}"),
+            (Some('%'), _) => format!("{:.precision$}%", magnitude * 100.0),
+            (Some('e' | 'E'), _) => with_exponent(&format!("{magnitude:.precision$e}")),
+            (Some('g' | 'G' | 'n'), _) => self.general(magnitude, precision.max(1)),
+            (None, Some(_)) => self.general(magnitude, precision.max(1)),
+            (None, None) => float_repr(magnitude),
             (Some(code), _) => {
                 return self.grouping.is_none().then(|| Err(unknown_code(code, "float")));
             }
         };
         let text =
             if matches!(self.presentation, Some('E' | 'G')) { text.to_uppercase() } else { text };
-        let (whole, rest) =
+        let (integer_digits, rest) =
             text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
         let point = if self.is_alternate && !rest.starts_with('.') { "." } else { "" };
-        Some(Ok(self.assemble(number.is_sign_negative(), "", whole, 3, &format!("{point}{rest}"))))
+        Some(Ok(self.assemble(
+            number.is_sign_negative(),
+            "",
+            integer_digits,
+            3,
+            &format!("{point}{rest}"),
+        )))
     }
 
     /// The presentation `g`: this many significant digits, and an exponent only if it is needed.
     /// Without a presentation type, an integral value still gets `.0`.
-    fn general(&self, size: f64, significant: usize) -> String {
+    fn general(&self, magnitude: f64, significant: usize) -> String {
         let keeps_point = self.presentation.is_none();
         let trim = |digits: &str| {
             if digits.contains('.') && !self.is_alternate {
@@ -195,12 +201,12 @@ impl Spec {
                 digits.to_string()
             }
         };
-        let scientific = format!("{size:.*e}", significant - 1);
+        let scientific = format!("{magnitude:.*e}", significant - 1);
         let (digits, exponent) = split_exponent(&scientific);
         if exponent < -4 || exponent >= significant as i32 - i32::from(keeps_point) {
             return with_exponent(&format!("{}e{exponent}", trim(digits)));
         }
-        let plain = trim(&format!("{size:.*}", (significant as i32 - 1 - exponent) as usize));
+        let plain = trim(&format!("{magnitude:.*}", (significant as i32 - 1 - exponent) as usize));
         if keeps_point && !plain.contains('.') { plain + ".0" } else { plain }
     }
 
@@ -222,7 +228,7 @@ impl Spec {
         // Zeros that fill the width are grouped like any other digits.
         let fills_with_digits =
             self.number_alignment() == '=' && self.fill_character() == u32::from('0');
-        let least = if fills_with_digits {
+        let min_digits = if fills_with_digits {
             self.width.saturating_sub(sign.len() + prefix.len() + rest.len())
         } else {
             0
@@ -230,7 +236,7 @@ impl Spec {
         let mut reversed = Vec::new();
         let mut written = 0;
         let mut digits = digits.chars().rev().peekable();
-        while digits.peek().is_some() || reversed.len() < least {
+        while digits.peek().is_some() || reversed.len() < min_digits {
             if written > 0 && written % group == 0 {
                 reversed.extend(self.grouping);
             }
@@ -251,11 +257,11 @@ impl Spec {
     }
 
     fn pad(&self, sign: &[u32], body: &[u32], align: char) -> Vec<u32> {
-        let spare = self.width.saturating_sub(sign.len() + body.len());
-        let fill = vec![self.fill_character(); spare];
+        let padding = self.width.saturating_sub(sign.len() + body.len());
+        let fill = vec![self.fill_character(); padding];
         match align {
             '<' => [sign, body, &fill].concat(),
-            '^' => [&fill[..spare / 2], sign, body, &fill[spare / 2..]].concat(),
+            '^' => [&fill[..padding / 2], sign, body, &fill[padding / 2..]].concat(),
             '=' => [sign, &fill, body].concat(),
             _ => [&fill, sign, body].concat(),
         }
@@ -272,13 +278,16 @@ pub fn float_repr(number: f64) -> String {
     if !number.is_finite() || number == 0.0 {
         return format!("{number:?}").to_lowercase();
     }
-    let is_plain = (1e-4..1e16).contains(&number.abs());
-    let shortest = if is_plain { format!("{number:?}") } else { format!("{number:e}") };
+    let is_fixed_point = (1e-4..1e16).contains(&number.abs());
+    let shortest = if is_fixed_point { format!("{number:?}") } else { format!("{number:e}") };
     let decimals = split_exponent(&shortest).0.split_once('.').map_or(0, |(_, rest)| rest.len());
-    let rounded =
-        if is_plain { format!("{number:.decimals$}") } else { format!("{number:.decimals$e}") };
+    let rounded = if is_fixed_point {
+        format!("{number:.decimals$}")
+    } else {
+        format!("{number:.decimals$e}")
+    };
     let digits = if rounded.parse() == Ok(number) { rounded } else { shortest };
-    if is_plain { digits } else { with_exponent(&digits) }
+    if is_fixed_point { digits } else { with_exponent(&digits) }
 }
 
 /// Rust writes `1e5` where Python writes `1e+05`.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::argument_errors::index;
 use super::arguments::{int_or, unless_none};
 use super::modules::MAIN;
-use super::numbers::{self, in_base};
+use super::numbers::{self, format_in_base};
 use super::{
     Arguments, Builtin, argument_errors, bytes, classes, dict, effectful, formatting, list, pure,
     repr, set, sorting, string_io,
@@ -20,7 +20,7 @@ use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::output;
 use crate::snippet::interpreter::syntax::{Conversion, Order};
 use crate::snippet::interpreter::value::{
-    Id, Part, Placeholder, Range, Referent, SizeParts, Type, Unknown, Value, ViewOf,
+    Id, Part, Placeholder, Range, Referent, SizeParts, Type, UnknownValue, Value, ViewOf,
 };
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{Class, MAX_CODE_POINT, code_points};
@@ -36,8 +36,10 @@ pub const FUNCTIONS: &[Builtin] = &[
     pure("ord", ord),
     pure("hash", hash),
     pure("id", id),
-    pure("hex", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#x}"))).verified(),
-    pure("bin", |vm, arguments| in_base(vm, arguments, |digits| format!("{digits:#b}"))).verified(),
+    pure("hex", |vm, arguments| format_in_base(vm, arguments, |digits| format!("{digits:#x}")))
+        .verified(),
+    pure("bin", |vm, arguments| format_in_base(vm, arguments, |digits| format!("{digits:#b}")))
+        .verified(),
     pure("round", numbers::round),
     pure("abs", numbers::abs),
     pure("divmod", numbers::divmod),
@@ -203,15 +205,15 @@ fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let value = arguments.required()?;
     let Some(s) = value.as_reference() else {
         dict::key_of(vm, &value)?;
-        return Ok(Unknown::like(Placeholder::Hash, Value::Int(1)));
+        return Ok(UnknownValue::like(Placeholder::Hash, Value::Int(1)));
     };
     let hash = dict::hash_of(vm, s)?;
     let is_known = vm.snippet.hash_seed.is_some() || s.length() == 0;
-    Ok(if is_known { Value::Int(hash) } else { Unknown::Hash(hash).into() })
+    Ok(if is_known { Value::Int(hash) } else { UnknownValue::Hash(hash).into() })
 }
 
 fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let at = |address| AllocationSite { address, ..AllocationSite::default() };
+    let site_at = |address| AllocationSite { address, ..AllocationSite::default() };
     let value = arguments.required()?;
     let (allocation_site, referent) = match &value {
         Value::Str(s) | Value::Bytes(s) => (
@@ -222,13 +224,13 @@ fn id(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             // CPython shares the empty tuple, and may share constants between compilation units.
             vm.limits.spend(items.get().len())?;
             let has_unknown_identity = value.may_be_constant();
-            let site = AllocationSite { has_unknown_identity, ..at(items.address) };
+            let site = AllocationSite { has_unknown_identity, ..site_at(items.address) };
             (site, Referent::Container(Rc::downgrade(items) as _))
         }
         Value::Dict(table) | Value::Set(table) => {
-            (at(table.address), Referent::Container(Rc::downgrade(table) as _))
+            (site_at(table.address), Referent::Container(Rc::downgrade(table) as _))
         }
-        _ => return Ok(Unknown::derived(Some(Value::Int(1)))),
+        _ => return Ok(UnknownValue::derived(Some(Value::Int(1)))),
     };
     vm.limits.spend(cost::STEP * vm.ids.count())?;
     let id = Id {
@@ -250,7 +252,7 @@ pub fn sizeof(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     size(vm, arguments, SizeParts::sizeof)
 }
 
-/// The two measures agree for a str and for a bytes.
+/// `getsizeof` and `__sizeof__` are equal for a str and for a bytes object.
 fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&SizeParts) -> u64) -> Result<Value> {
     let value = arguments.required()?;
     vm.limits.spend(if value.as_reference().is_some() {
@@ -263,7 +265,7 @@ fn size(vm: &mut Vm, arguments: &mut Arguments, measure: fn(&SizeParts) -> u64) 
         None => SizeParts::of(&value, &vm.python.target).as_ref().map(measure),
     };
     Ok(size.map_or_else(
-        || Unknown::like(Placeholder::Size, Value::Int(1)),
+        || UnknownValue::like(Placeholder::Size, Value::Int(1)),
         |size| Value::Int(size as i64),
     ))
 }

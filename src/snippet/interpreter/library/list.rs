@@ -36,7 +36,7 @@ fn list_receiver(arguments: &mut Arguments) -> Result<Sequence> {
 }
 
 /// Records a change to the list, and returns `None`.
-fn changed(vm: &mut Vm, list: &Sequence) -> Result<Value> {
+fn record_change(vm: &mut Vm, list: &Sequence) -> Result<Value> {
     vm.sequence_changed(list)?;
     Ok(Value::None)
 }
@@ -95,14 +95,14 @@ fn clear(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let list = list_receiver(arguments)?;
     *list.edit() = Vec::new();
     list.array.set(Some(Array::default()));
-    changed(vm, &list)
+    record_change(vm, &list)
 }
 
 fn reverse(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let list = list_receiver(arguments)?;
     vm.limits.spend(cost::CHARACTER * list.get().len())?;
     list.edit().reverse();
-    changed(vm, &list)
+    record_change(vm, &list)
 }
 
 /// During the sort, the list appears empty to any code that reads it.
@@ -118,7 +118,7 @@ fn sort_in_place(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     } else if list.changes.get() != changes {
         return Err(unmodelled("a change to a list while it is sorted"));
     }
-    changed(vm, &list)
+    record_change(vm, &list)
 }
 
 fn index(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -166,7 +166,7 @@ pub enum Removal {
     Del,
 }
 
-/// `PySequence_List`.
+/// Models `PySequence_List`.
 pub fn from_iterable(vm: &mut Vm, iterable: Value) -> Result<Sequence> {
     let growth = Growth::of(&iterable);
     let items = iterate::collect(vm, iterable)?;
@@ -193,8 +193,8 @@ pub fn extend_from(vm: &mut Vm, list: &Sequence, iterable: Value) -> Result<()> 
         added = items.len();
         list.edit().extend(items);
     }
-    let was_left_alone = list.get().len() == before + added;
-    list.array.set(array.filter(|_| was_left_alone));
+    let had_no_other_change = list.get().len() == before + added;
+    list.array.set(array.filter(|_| had_no_other_change));
     vm.list_resized(list, |array, rules| growth.apply(array, added, rules))
 }
 

@@ -13,7 +13,7 @@ use crate::snippet::interpreter::halt::{
 };
 use crate::snippet::interpreter::interning;
 use crate::snippet::interpreter::limits::cost;
-use crate::snippet::interpreter::value::{Placeholder, Table, Unknown, Value};
+use crate::snippet::interpreter::value::{Placeholder, Table, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::unicode::{NormalForm, name_of};
 
@@ -138,15 +138,15 @@ fn intern(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn getrefcount(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     arguments.required()?;
-    Ok(Unknown::like(Placeholder::ReferenceCount, Value::Int(1)))
+    Ok(UnknownValue::like(Placeholder::ReferenceCount, Value::Int(1)))
 }
 
 fn clock(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
-    Ok(Unknown::like(Placeholder::Time, Value::Float(example_time(vm))))
+    Ok(UnknownValue::like(Placeholder::Time, Value::Float(example_time(vm))))
 }
 
 fn clock_in_nanoseconds(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
-    Ok(Unknown::like(Placeholder::Time, Value::Int((example_time(vm) * 1e9) as i64)))
+    Ok(UnknownValue::like(Placeholder::Time, Value::Int((example_time(vm) * 1e9) as i64)))
 }
 
 /// An example of a time in seconds. Each is slightly later than the one before, so the difference
@@ -262,7 +262,7 @@ fn name(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         name_of(point)
     };
     match name {
-        Some(name) if unicode.knows(point) => vm.str_from_utf8(&name),
+        Some(name) if unicode.is_assigned(point) => vm.str_from_utf8(&name),
         _ => default.ok_or_else(|| value_error("no such name")),
     }
 }

@@ -7,7 +7,7 @@ use crate::snippet::interpreter::eval::{arithmetic, int_too_large, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::interpreter::syntax::Operator;
-use crate::snippet::interpreter::value::{Reference, Unknown, Value};
+use crate::snippet::interpreter::value::{Reference, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::code_points;
 use crate::text::unicode::is_space;
@@ -70,13 +70,17 @@ fn float_to_int(number: f64) -> Result<Value> {
     }
 }
 
-pub fn in_base(vm: &mut Vm, arguments: &mut Arguments, write: fn(u64) -> String) -> Result<Value> {
+pub fn format_in_base(
+    vm: &mut Vm,
+    arguments: &mut Arguments,
+    write: fn(u64) -> String,
+) -> Result<Value> {
     if let Some(Value::Unknown(unknown)) = arguments.positional.front()
-        && let Unknown::Id(_) = **unknown
+        && let UnknownValue::Id(_) = **unknown
     {
         vm.emit(Event::Formatting(unknown));
         // It is still that address, so it keeps that placeholder.
-        let text = Unknown::Text(unknown.parts());
+        let text = UnknownValue::Text(unknown.parts());
         return arguments.required().map(|_| text.into());
     }
     let number = index(&arguments.required()?)?;
@@ -173,11 +177,11 @@ pub fn divmod(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 /// Python accepts the digits and the spaces of any script.
 fn as_ascii_number(vm: &mut Vm, s: &Reference) -> Result<String> {
     let unicode = vm.rules().unicode;
-    let in_ascii = |point: u32| match unicode.decimal(point) {
+    let to_ascii = |point: u32| match unicode.decimal(point) {
         Some(digit) => char::from(b'0' + digit as u8),
         None if is_space(point) && !(0x1c..=0x1f).contains(&point) => ' ',
         None => char::from_u32(point).unwrap_or('?').to_ascii_lowercase(),
     };
-    let text: String = vm.text_of(s)?.into_iter().map(in_ascii).collect();
+    let text: String = vm.text_of(s)?.into_iter().map(to_ascii).collect();
     Ok(text.trim_matches(' ').into())
 }

@@ -8,7 +8,7 @@ use crate::snippet::interpreter::halt::{Refusal, Result, unmodelled};
 use crate::snippet::interpreter::interning;
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::Conversion;
-use crate::snippet::interpreter::value::{Part, Placeholder, Type, Unknown, Value};
+use crate::snippet::interpreter::value::{Part, Placeholder, Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::{Class, Repr, bytes_repr, check_length, code_points, hex_escape};
 
@@ -122,7 +122,7 @@ pub fn text_value(vm: &mut Vm, parts: Vec<Part>) -> Result<Value> {
     } else {
         text.parts
     };
-    Ok(Unknown::Text(parts).into())
+    Ok(UnknownValue::Text(parts).into())
 }
 
 /// What `print` writes for a value.
@@ -248,7 +248,7 @@ fn write_repr(
             text.push_str(&raised.exception.class)?;
             write_items(vm, ["(", ")"], [argument], text, open)
         }
-        Value::Unknown(unknown) if let Unknown::Bytes(_) = **unknown => {
+        Value::Unknown(unknown) if let UnknownValue::Bytes(_) = **unknown => {
             text.extend(unknown.parts())
         }
         Value::Unknown(unknown) => {

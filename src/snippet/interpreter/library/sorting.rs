@@ -1,4 +1,4 @@
-//! `sorted`, `min`, `max` and `sum`. They move references, and never copy a string.
+//! `sorted`, `min`, `max` and `sum`.
 
 use super::arguments::{int_or, unless_none};
 use super::{Arguments, list};
@@ -10,7 +10,7 @@ use crate::snippet::interpreter::halt::{
     Halt, Refusal, Result, type_error, unmodelled, value_error,
 };
 use crate::snippet::interpreter::syntax::{Operator, Order};
-use crate::snippet::interpreter::value::{SetItem, Type, Unknown, Value};
+use crate::snippet::interpreter::value::{SetItem, Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 /// CPython sorts at least this many items at the start of a list by insertion, from left to right.
@@ -69,7 +69,7 @@ fn sort_by_key(
     }
     if in_order < keyed.len() {
         // If a comparison raises from here on, the order that it leaves is not modelled.
-        items.fill(Unknown::derived(None));
+        items.fill(UnknownValue::derived(None));
         keyed = sort_unsorted(vm, &keyed, in_order)?;
     }
     if is_reversed {
@@ -162,7 +162,7 @@ pub fn min_or_max(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Resul
     iterate::for_each_with_origin(vm, iterable, &mut consider)?;
     if has_mixed_types && vm.phase == Phase::DryRun {
         // The items are examples of unknown values, so even the type of the result is unknown.
-        return Ok(Unknown::derived(None));
+        return Ok(UnknownValue::derived(None));
     }
     best.map(|it| it.item).or(default).ok_or_else(|| {
         let name = if order == Order::Less { "min" } else { "max" };
@@ -197,7 +197,7 @@ pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         total = arithmetic::binary(vm, Operator::Add, std::mem::take(&mut total), item)?;
         // Only a sum of ints is the same in any order.
         if is_from_set && total.as_int().is_none() && !total.is_unknown() {
-            total = Unknown::derived(Some(total.clone()));
+            total = UnknownValue::derived(Some(total.clone()));
         }
         Ok(())
     })?;

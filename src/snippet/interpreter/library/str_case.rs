@@ -1,8 +1,8 @@
 //! The methods of `str` that convert case or test characters. They use the Unicode version of the
 //! release.
 //!
-//! A change of case always builds a new string, even if no letter changes. One character may become
-//! several, and may need another kind.
+//! A change of case builds a new string even if no letter changes, unless the string is empty. One
+//! character may become several, and may need another kind.
 
 use super::{Arguments, Builtin, pure};
 use crate::snippet::interpreter::halt::Result;
@@ -24,8 +24,8 @@ pub const METHODS: &[Builtin] = &[
     pure("isdigit", |vm, arguments| all_have(vm, arguments, &[Property::Digit])),
     pure("isnumeric", |vm, arguments| all_have(vm, arguments, &[Property::Numeric])),
     pure("isalnum", |vm, arguments| all_have(vm, arguments, &[Property::Alpha, Property::Numeric])),
-    pure("islower", |vm, arguments| cased_are(vm, arguments, Property::Lower)),
-    pure("isupper", |vm, arguments| cased_are(vm, arguments, Property::Upper)),
+    pure("islower", |vm, arguments| all_cased_have(vm, arguments, Property::Lower)),
+    pure("isupper", |vm, arguments| all_cased_have(vm, arguments, Property::Upper)),
     pure("istitle", istitle),
     pure("isspace", isspace),
     pure("isascii", isascii),
@@ -76,8 +76,8 @@ fn swapcase(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     })
 }
 
-/// `case_operation`. `choose` receives the previous and the current character, and returns the new
-/// case.
+/// Models `case_operation`. `choose` receives the previous and the current character, and returns
+/// the new case.
 fn change_case(
     vm: &mut Vm,
     s: &Reference,
@@ -100,11 +100,11 @@ fn change_case(
 
 /// A capital sigma has a different lower-case form at the end of a word.
 fn is_final_sigma(text: &[u32], index: usize, unicode: Unicode) -> bool {
-    let counts = |point: &&u32| !unicode.has(**point, Property::CaseIgnorable);
+    let is_not_case_ignorable = |point: &&u32| !unicode.has(**point, Property::CaseIgnorable);
     let is_cased = |point: &u32| unicode.is_cased(*point);
     text[index] == u32::from('Σ')
-        && text[..index].iter().rfind(counts).is_some_and(is_cased)
-        && !text[index + 1..].iter().find(counts).is_some_and(is_cased)
+        && text[..index].iter().rfind(is_not_case_ignorable).is_some_and(is_cased)
+        && !text[index + 1..].iter().find(is_not_case_ignorable).is_some_and(is_cased)
 }
 
 /// Whether the string is not empty, and each character has one of the properties.
@@ -115,7 +115,7 @@ fn all_have(vm: &mut Vm, arguments: &mut Arguments, any_of: &[Property]) -> Resu
 }
 
 /// Whether the string has cased characters, and all of them are in this case.
-fn cased_are(vm: &mut Vm, arguments: &mut Arguments, case: Property) -> Result<Value> {
+fn all_cased_have(vm: &mut Vm, arguments: &mut Arguments, case: Property) -> Result<Value> {
     let (mut letters, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     letters.retain(|point| unicode.is_cased(*point));
     Ok(Value::Bool(!letters.is_empty() && letters.iter().all(|point| unicode.has(*point, case))))
@@ -125,11 +125,11 @@ fn istitle(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     let words: Vec<_> =
         text.split(|point| !unicode.is_cased(*point)).filter(|word| !word.is_empty()).collect();
-    let is_titled = |word: &&[u32]| {
+    let is_title_case = |word: &&[u32]| {
         unicode.has(word[0], Property::Title)
             && word[1..].iter().all(|point| unicode.has(*point, Property::Lower))
     };
-    Ok(Value::Bool(!words.is_empty() && words.iter().all(is_titled)))
+    Ok(Value::Bool(!words.is_empty() && words.iter().all(is_title_case)))
 }
 
 fn isspace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -144,17 +144,17 @@ fn isascii(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn isprintable(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
-    let prints =
-        |point: u32| unicode.knows(point) && char::from_u32(point).is_some_and(is_printable);
-    Ok(Value::Bool(text.into_iter().all(prints)))
+    let is_printable_point =
+        |point: u32| unicode.is_assigned(point) && char::from_u32(point).is_some_and(is_printable);
+    Ok(Value::Bool(text.into_iter().all(is_printable_point)))
 }
 
 fn isidentifier(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (text, unicode) = text_for_lookup(vm, &arguments.str()?)?;
     let Some((first, rest)) = text.split_first() else { return Ok(Value::Bool(false)) };
-    let starts = unicode.has(*first, Property::IdentifierStart);
+    let has_valid_start = unicode.has(*first, Property::IdentifierStart);
     Ok(Value::Bool(
-        starts && rest.iter().all(|point| unicode.has(*point, Property::IdentifierPart)),
+        has_valid_start && rest.iter().all(|point| unicode.has(*point, Property::IdentifierPart)),
     ))
 }
 

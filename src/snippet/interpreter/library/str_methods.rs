@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::argument_errors::{str_or, wrong_type};
+use super::argument_errors::{require_str, wrong_type};
 use super::arguments::{int_or, parse_max_count, unless_none};
 use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, argument_errors, bytes, formatting, functions, pure, translation};
@@ -19,7 +19,7 @@ use crate::snippet::interpreter::event::{Construction, Event};
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::value::{
-    Part, Placeholder, Reference, SetItem, Type, Unknown, Value,
+    Part, Placeholder, Reference, SetItem, Type, UnknownValue, Value,
 };
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::unicode::is_space;
@@ -67,7 +67,7 @@ enum Side {
     Both,
 }
 
-/// `PyUnicode_Join`.
+/// Models `PyUnicode_Join`.
 fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let separator = arguments.str()?;
     let iterable = arguments.required()?;
@@ -76,19 +76,19 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     }
     let sequence = iterate::as_sequence(vm, iterable)?;
     let items = sequence.get();
-    let of_a_set = SetItem::all_of(&items);
-    let mut wrong = of_a_set
+    let set_items = SetItem::all_of(&items);
+    let mut non_strings = set_items
         .as_ref()
         .unwrap_or(&items)
         .iter()
         .enumerate()
         .filter(|(_, it)| it.type_of() != Type::Str);
-    if let Some((index, item)) = wrong.next() {
+    if let Some((index, item)) = non_strings.next() {
         let problem = format!("expected str instance, {} found", item.type_name());
-        return Err(match (of_a_set.is_some(), item.type_of()) {
+        return Err(match (set_items.is_some(), item.type_of()) {
             (_, Type::Unknown | Type::Iterator) => Refusal::UnknownOperand.into(),
             (false, _) => type_error(format!("sequence item {index}: {problem}")),
-            (true, _) if wrong.any(|(_, other)| other.type_of() != item.type_of()) => {
+            (true, _) if non_strings.any(|(_, other)| other.type_of() != item.type_of()) => {
                 Refusal::UnknownBranch.into()
             }
             (true, _) => Exception::with_placeholder(
@@ -99,7 +99,7 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         });
     }
     if items.iter().any(Value::is_unknown) {
-        return Ok(Unknown::Text(vec![Part::Unknown(Placeholder::Derived)]).into());
+        return Ok(UnknownValue::Text(vec![Part::Unknown(Placeholder::Derived)]).into());
     }
     let strings: Vec<_> = items.iter().filter_map(Value::as_reference).collect();
     let joined = join_strings(vm, Some(&separator), &strings)?;
@@ -118,7 +118,7 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     let s = arguments.str()?;
     let separator = unless_none(arguments.optional_named("sep"))
-        .map(|sep| str_or(sep, "must be str or None, not"))
+        .map(|sep| require_str(sep, "must be str or None, not"))
         .transpose()?;
     let max_count = parse_max_count(arguments.optional_named("maxsplit"))?;
     let text = vm.text_of(&s)?;
@@ -150,11 +150,11 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
     list_of_substrings(vm, &s, &text, pieces, true, capacity)
 }
 
-/// `split` preallocates up to 12 items. `possible` is the largest number of splits that the text
+/// `split` preallocates up to 12 items. `max_splits` is the largest number of splits that the text
 /// allows.
-fn preallocated_pieces(vm: &Vm, max_count: usize, possible: usize) -> usize {
-    let guesses = max_count == usize::MAX && vm.rules().split_guesses_its_pieces;
-    (if guesses { possible } else { max_count }).min(11) + 1
+fn preallocated_pieces(vm: &Vm, max_count: usize, max_splits: usize) -> usize {
+    let is_bounded_by_length = max_count == usize::MAX && vm.rules().split_guesses_its_pieces;
+    (if is_bounded_by_length { max_splits } else { max_count }).min(11) + 1
 }
 
 /// The ranges between runs of white space. After `max_count` splits, the rest is one range.
@@ -182,13 +182,13 @@ fn list_of_substrings(
     s: &Reference,
     text: &[u32],
     pieces: Vec<Range<usize>>,
-    shares_whole: bool,
+    may_return_original: bool,
     capacity: usize,
 ) -> Result<Value> {
     vm.check_list_fits(pieces.len())?;
     let mut items = Vec::new();
     for piece in pieces {
-        items.push(if shares_whole {
+        items.push(if may_return_original {
             vm.substring(s, text, piece)?
         } else {
             vm.str_from(&text[piece])?
@@ -220,16 +220,16 @@ fn partition(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value
     let s = arguments.str()?;
     let separator = arguments.str()?;
     let text = vm.text_of(&s)?;
-    let wanted = vm.text_of(&separator)?;
-    if wanted.is_empty() {
+    let needle = vm.text_of(&separator)?;
+    if needle.is_empty() {
         return Err(value_error("empty separator"));
     }
     let search = if from == Side::Left { occurrences } else { last_occurrences };
-    let parts = match search(&text, &wanted, 1).first() {
+    let parts = match search(&text, &needle, 1).first() {
         Some(&at) => vec![
             vm.str_from(&text[..at])?,
             vm.unchanged(&separator),
-            vm.str_from(&text[at + wanted.len()..])?,
+            vm.str_from(&text[at + needle.len()..])?,
         ],
         None if from == Side::Left => vec![vm.unchanged(&s), vm.str_from(&[])?, vm.str_from(&[])?],
         None => vec![vm.str_from(&[])?, vm.str_from(&[])?, vm.unchanged(&s)],
@@ -237,10 +237,10 @@ fn partition(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value
     vm.new_tuple(parts)
 }
 
-/// `do_strip`.
+/// Models `do_strip`.
 fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let s = arguments.str()?;
-    let listed: Option<Vec<u32>> = match unless_none(arguments.optional()) {
+    let argument: Option<Vec<u32>> = match unless_none(arguments.optional()) {
         Some(Value::Str(characters)) => Some(vm.text_of(&characters)?),
         Some(other) => {
             let method = match side {
@@ -253,19 +253,19 @@ fn strip(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
         None => None,
     };
     let characters: Option<HashSet<u32>> =
-        listed.as_ref().map(|listed| listed.iter().copied().collect());
+        argument.as_ref().map(|argument| argument.iter().copied().collect());
     let is_stripped = |point: &&u32| {
         characters.as_ref().map_or(is_space(**point), |characters| characters.contains(*point))
     };
     let text = vm.text_of(&s)?;
     let start = if side == Side::Right { 0 } else { text.iter().take_while(is_stripped).count() };
-    let cut = if side == Side::Left {
+    let trailing = if side == Side::Left {
         0
     } else {
         text[start..].iter().rev().take_while(is_stripped).count()
     };
 
-    vm.substring(&s, &text, start..text.len() - cut)
+    vm.substring(&s, &text, start..text.len() - trailing)
 }
 
 /// CPython returns early if `old` and `new` are one object, but not if they are only equal.
@@ -274,24 +274,24 @@ fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let old = arguments.required()?;
     let new = arguments.required()?;
     let max_count = parse_max_count(arguments.optional())?;
-    let old = str_or(old, "replace() argument 1 must be str, not")?;
-    let new = str_or(new, "replace() argument 2 must be str, not")?;
+    let old = require_str(old, "replace() argument 1 must be str, not")?;
+    let new = require_str(new, "replace() argument 2 must be str, not")?;
     let text = vm.text_of(&s)?;
     let old_text = vm.text_of(&old)?;
     let new_text = vm.text_of(&new)?;
-    let places = occurrences(&text, &old_text, max_count);
-    let is_old_quirk =
+    let matches = occurrences(&text, &old_text, max_count);
+    let skips_empty_string =
         text.is_empty() && max_count != usize::MAX && !vm.rules().replaces_in_empty_with_count;
-    if places.is_empty() || old.is(&new) || is_old_quirk {
+    if matches.is_empty() || old.is(&new) || skips_empty_string {
         return Ok(vm.unchanged(&s));
     }
     check_length(
-        (text.len() - places.len() * old_text.len())
-            .saturating_add(places.len().saturating_mul(new_text.len())),
+        (text.len() - matches.len() * old_text.len())
+            .saturating_add(matches.len().saturating_mul(new_text.len())),
     )?;
     let mut result = Vec::new();
     let mut start = 0;
-    for at in places {
+    for at in matches {
         result.extend(&text[start..at]);
         result.extend(&new_text);
         start = at + old_text.len();
@@ -343,33 +343,45 @@ fn search(
     vm: &mut Vm,
     arguments: &mut Arguments,
     method: &str,
-    look: Search,
+    search_text: Search,
     max_count: usize,
 ) -> Result<Vec<usize>> {
     let s = arguments.str()?;
-    let wanted = arguments.required()?;
+    let needle = arguments.required()?;
     let range = searched_range(vm, arguments, s.length())?;
     let subject = if vm.rules().search_errors_name_method {
         format!("{method}() argument 1 ")
     } else {
         String::new()
     };
-    let wanted = str_or(wanted, &format!("{subject}must be str, not"))?;
+    let needle = require_str(needle, &format!("{subject}must be str, not"))?;
     let Some(range) = range else { return Ok(Vec::new()) };
     let text = vm.text_of(&s)?;
-    let wanted = vm.text_of(&wanted)?;
-    Ok(look(&text[range.clone()], &wanted, max_count)
+    let needle = vm.text_of(&needle)?;
+    Ok(search_text(&text[range.clone()], &needle, max_count)
         .into_iter()
         .map(|at| range.start + at)
         .collect())
 }
 
-fn find(vm: &mut Vm, arguments: &mut Arguments, method: &str, look: Search) -> Result<Value> {
-    Ok(Value::Int(search(vm, arguments, method, look, 1)?.first().map_or(-1, |at| *at as i64)))
+fn find(
+    vm: &mut Vm,
+    arguments: &mut Arguments,
+    method: &str,
+    search_text: Search,
+) -> Result<Value> {
+    Ok(Value::Int(
+        search(vm, arguments, method, search_text, 1)?.first().map_or(-1, |at| *at as i64),
+    ))
 }
 
-fn index(vm: &mut Vm, arguments: &mut Arguments, method: &str, look: Search) -> Result<Value> {
-    match search(vm, arguments, method, look, 1)?.first() {
+fn index(
+    vm: &mut Vm,
+    arguments: &mut Arguments,
+    method: &str,
+    search_text: Search,
+) -> Result<Value> {
+    match search(vm, arguments, method, search_text, 1)?.first() {
         Some(at) => Ok(Value::Int(*at as i64)),
         None => Err(value_error("substring not found")),
     }
@@ -416,27 +428,27 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let [fill] = fill[..] else {
         return Err(type_error("The fill character must be exactly one character long"));
     };
-    let Some(spare) = padding_needed(&s, width)? else { return Ok(vm.unchanged(&s)) };
-    vm.emit(Event::Padding { text: &s, width: s.length() + spare });
+    let Some(padding) = padding_needed(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    vm.emit(Event::Padding { text: &s, width: s.length() + padding });
     let left = match side {
-        Side::Left => spare,
+        Side::Left => padding,
         Side::Right => 0,
         // An odd fill character goes on the left only if the width is odd too.
-        Side::Both => spare / 2 + usize::from(spare % 2 == 1 && width % 2 == 1),
+        Side::Both => padding / 2 + usize::from(padding % 2 == 1 && width % 2 == 1),
     };
-    let padded = [vec![fill; left], vm.text_of(&s)?, vec![fill; spare - left]].concat();
+    let padded = [vec![fill; left], vm.text_of(&s)?, vec![fill; padding - left]].concat();
     vm.new_str(&padded)
 }
 
 fn zfill(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
     let width = argument_errors::c_int(vm, arguments.required()?)?;
-    let Some(spare) = padding_needed(&s, width)? else { return Ok(vm.unchanged(&s)) };
+    let Some(padding) = padding_needed(&s, width)? else { return Ok(vm.unchanged(&s)) };
     let text = vm.text_of(&s)?;
     let has_sign =
         text.first().is_some_and(|first| [u32::from('+'), u32::from('-')].contains(first));
     let (sign, digits) = text.split_at(usize::from(has_sign));
-    vm.new_str(&[sign, &vec!['0'.into(); spare], digits].concat())
+    vm.new_str(&[sign, &vec!['0'.into(); padding], digits].concat())
 }
 
 fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -468,7 +480,7 @@ fn expandtabs(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 fn padding_needed(s: &Reference, width: i64) -> Result<Option<usize>> {
     let width = usize::try_from(width.max(0)).map_err(|_| Refusal::Arguments)?;
     check_length(width)?;
-    Ok(width.checked_sub(s.length()).filter(|spare| *spare > 0))
+    Ok(width.checked_sub(s.length()).filter(|padding| *padding > 0))
 }
 
 /// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.

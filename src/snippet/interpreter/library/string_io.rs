@@ -59,7 +59,7 @@ pub fn write_to(vm: &mut Vm, buffer: &Object<StringIo>, s: &Reference) -> Result
     } else if s.length() > 0 {
         body.pieces.push(s.clone());
     }
-    buffer.charge.set(size_of_val(&body.text[..]) + size_of_val(&body.pieces[..]));
+    buffer.counted_bytes.set(size_of_val(&body.text[..]) + size_of_val(&body.pieces[..]));
     vm.timeit.note_change(buffer.address);
     vm.limits.check_memory(0)
 }

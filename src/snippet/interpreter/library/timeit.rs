@@ -14,7 +14,7 @@ use crate::snippet::interpreter::frames::Frame;
 use crate::snippet::interpreter::halt::{Refusal, Result};
 use crate::snippet::interpreter::limits::MAX_WORK;
 use crate::snippet::interpreter::syntax::TimedCode;
-use crate::snippet::interpreter::value::{Part, Placeholder, Unknown, Value};
+use crate::snippet::interpreter::value::{Part, Placeholder, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::snippet::interpreter::{compile, output};
 
@@ -50,12 +50,12 @@ impl TimeitState {
 
 /// `timeit.Timer`.
 pub fn timer(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let mut kept = Arguments::default();
+    let mut stored = Arguments::default();
     for name in ["stmt", "setup"] {
-        kept.keywords.extend(arguments.optional_named(name).map(|value| (name.into(), value)));
+        stored.keywords.extend(arguments.optional_named(name).map(|value| (name.into(), value)));
     }
-    kept.keywords.extend(arguments.keyword("globals").map(|value| ("globals".into(), value)));
-    Ok(Value::Timer(Rc::new(kept)))
+    stored.keywords.extend(arguments.keyword("globals").map(|value| ("globals".into(), value)));
+    Ok(Value::Timer(Rc::new(stored)))
 }
 
 /// Combines the arguments of a timer and of its method into one call of the module's function.
@@ -102,7 +102,7 @@ pub fn timeit(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         }
         _ => return Err(Refusal::Arguments.into()),
     };
-    Ok(Unknown::like(placeholder, Value::Float(super::modules::example_time(vm))))
+    Ok(UnknownValue::like(placeholder, Value::Float(super::modules::example_time(vm))))
 }
 
 pub fn run_magic(vm: &mut Vm, code: &TimedCode) -> Result<()> {
@@ -135,12 +135,13 @@ fn time_runs(
     mut run: impl FnMut(&mut Vm) -> Result<()>,
 ) -> Result<Placeholder> {
     let work_before = vm.limits.work;
-    let first_own = vm.new_address();
+    let first_new_address = vm.new_address();
     let changed_before = vm.timeit.oldest_changed.take();
     let mut runs = 0;
     let mut outcome = Ok(());
     while runs < number && outcome.is_ok() {
-        let has_effects = vm.timeit.oldest_changed.is_some_and(|changed| changed < first_own);
+        let has_effects =
+            vm.timeit.oldest_changed.is_some_and(|changed| changed < first_new_address);
         if !has_effects && vm.limits.work - work_before > MAX_PURE_WORK {
             break;
         }

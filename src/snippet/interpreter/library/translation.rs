@@ -26,7 +26,7 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             }
         }
         (Value::Str(from), Some(Value::Str(to))) => {
-            let dropped = arguments.optional().map(Value::into_str).transpose()?;
+            let deleted = arguments.optional().map(Value::into_str).transpose()?;
             if from.length() != to.length() {
                 return Err(value_error(
                     "the first two maketrans arguments must have equal length",
@@ -38,9 +38,9 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
                     .map(number)
                     .zip(vm.text_of(&to)?.into_iter().map(number)),
             );
-            if let Some(dropped) = dropped {
+            if let Some(deleted) = deleted {
                 pairs.extend(
-                    vm.text_of(&dropped)?.into_iter().map(|point| (number(point), Value::None)),
+                    vm.text_of(&deleted)?.into_iter().map(|point| (number(point), Value::None)),
                 );
             }
         }
@@ -96,7 +96,7 @@ pub fn bytes_translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> 
         Some(table) => data_of(vm, table)?,
         None => (0..=u8::MAX).collect(),
     };
-    let dropped = arguments
+    let deleted = arguments
         .optional_named("delete")
         .map(|it| data_of(vm, it))
         .transpose()?
@@ -104,9 +104,9 @@ pub fn bytes_translate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> 
     if table.len() != 256 {
         return Err(value_error("translation table must be 256 characters long"));
     }
-    let mut is_dropped = [false; 256];
-    dropped.iter().for_each(|byte| is_dropped[usize::from(*byte)] = true);
-    let kept = data.iter().map(|byte| usize::from(*byte)).filter(|byte| !is_dropped[*byte]);
+    let mut is_deleted = [false; 256];
+    deleted.iter().for_each(|byte| is_deleted[usize::from(*byte)] = true);
+    let kept = data.iter().map(|byte| usize::from(*byte)).filter(|byte| !is_deleted[*byte]);
     let translated: Vec<u8> = kept.map(|byte| table[byte]).collect();
     if translated == data {
         return Ok(vm.unchanged(bytes.as_reference().ok_or(Refusal::Arguments)?));

@@ -8,7 +8,7 @@ use crate::cpython::memory::{Address, CountedBytes};
 
 pub struct Object<T: Default + 'static> {
     pub address: Address,
-    pub charge: CountedBytes,
+    pub counted_bytes: CountedBytes,
     /// How often the program has changed it.
     pub changes: Cell<u64>,
     /// For a list, its array of pointers, unless its capacity is unknown.
@@ -17,10 +17,10 @@ pub struct Object<T: Default + 'static> {
 }
 
 impl<T: Default> Object<T> {
-    pub fn new(body: T, address: Address, charge: CountedBytes) -> Object<T> {
+    pub fn new(body: T, address: Address, counted_bytes: CountedBytes) -> Object<T> {
         Object {
             address,
-            charge,
+            counted_bytes,
             changes: Cell::new(0),
             array: Cell::new(None),
             body: RefCell::new(body),

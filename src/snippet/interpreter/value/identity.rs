@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::{Rc, Weak};
 
-use super::{AliasStep, Reference, Unknown, Value};
+use super::{AliasStep, Reference, UnknownValue, Value};
 use crate::cpython::memory::{Address, AllocatedBy, AllocationSite, WeakRef};
 use crate::text::Span;
 
@@ -49,7 +49,7 @@ pub enum AddressRelation {
 /// The first result of `id` for each address.
 #[derive(Default)]
 pub struct IdHistory {
-    ids: Vec<Rc<Unknown>>,
+    ids: Vec<Rc<UnknownValue>>,
 }
 
 impl IdHistory {
@@ -61,17 +61,17 @@ impl IdHistory {
     }
 
     /// Sets `may_repeat` by comparing the id with the earlier ones, and records a new address.
-    pub fn record(&mut self, mut id: Id) -> Rc<Unknown> {
+    pub fn record(&mut self, mut id: Id) -> Rc<UnknownValue> {
         let earlier = || self.ids.iter().filter_map(|unknown| unknown.as_id());
         let address = id.allocation_site.address;
         if let Some(same) = earlier().find(|it| it.allocation_site.address == address) {
             id.may_repeat = same.may_repeat;
-            return Rc::new(Unknown::Id(id));
+            return Rc::new(UnknownValue::Id(id));
         }
         let is_full = self.ids.len() == IdHistory::MAX_IDS;
         id.may_repeat =
             is_full || earlier().any(|it| AddressRelation::of(it, &id).is_same().is_none());
-        let id = Rc::new(Unknown::Id(id));
+        let id = Rc::new(UnknownValue::Id(id));
         if !is_full {
             self.ids.push(id.clone());
         }

@@ -17,7 +17,7 @@ pub use reference::{AliasKind, AliasStep, Reference};
 pub use size::SizeParts;
 pub use table::{Entry, Key, Table};
 pub use types::Type;
-pub use unknown::{Part, Placeholder, SetItem, Unknown};
+pub use unknown::{Part, Placeholder, SetItem, UnknownValue};
 
 use super::eval::{Function, Iteration};
 use super::halt::{Halt, Raised, Refusal, Result};
@@ -60,7 +60,7 @@ pub enum Value {
     /// A type object, such as `str` or `KeyError`.
     Class(Type),
     Exception(Rc<Raised>),
-    Unknown(Rc<Unknown>),
+    Unknown(Rc<UnknownValue>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,7 +93,7 @@ impl Range {
 }
 
 impl Value {
-    /// A bool is an int too.
+    /// The value of an int or a bool.
     pub fn as_int(&self) -> Option<i64> {
         match *self {
             Value::Int(number) => Some(number),
@@ -109,7 +109,7 @@ impl Value {
         }
     }
 
-    /// A str or a bytes.
+    /// The reference, if the value is a str or a bytes object.
     pub fn as_reference(&self) -> Option<&Reference> {
         match self {
             Value::Str(reference) | Value::Bytes(reference) => Some(reference),
@@ -119,19 +119,19 @@ impl Value {
 
     pub fn as_set_item(&self) -> Option<&SetItem> {
         let Value::Unknown(unknown) = self else { return None };
-        if let Unknown::SetItem(item) = &**unknown { Some(item) } else { None }
+        if let UnknownValue::SetItem(item) = &**unknown { Some(item) } else { None }
     }
 
     pub fn as_partly_known(&self) -> Option<&[Option<u8>]> {
         let Value::Unknown(unknown) = self else { return None };
-        if let Unknown::Bytes(bytes) = &**unknown { Some(bytes) } else { None }
+        if let UnknownValue::Bytes(bytes) = &**unknown { Some(bytes) } else { None }
     }
 
     pub fn is_unknown(&self) -> bool {
         matches!(self, Value::Unknown(_))
     }
 
-    /// An argument that must be a str.
+    /// Converts an argument that must be a str. Any other type is refused.
     pub fn into_str(self) -> Result<Reference> {
         match self {
             Value::Str(s) => Ok(s),
@@ -139,7 +139,7 @@ impl Value {
         }
     }
 
-    /// An argument that must be an int.
+    /// Converts an argument that must be an int. Any other type is refused.
     pub fn to_int(&self) -> Result<i64> {
         self.as_int().ok_or_else(|| self.wrong_argument_error())
     }
@@ -237,8 +237,8 @@ impl Value {
     }
 }
 
-impl From<Unknown> for Value {
-    fn from(unknown: Unknown) -> Value {
+impl From<UnknownValue> for Value {
+    fn from(unknown: UnknownValue) -> Value {
         Value::Unknown(Rc::new(unknown))
     }
 }
@@ -246,7 +246,7 @@ impl From<Unknown> for Value {
 /// Converts a truth value that may depend on the process.
 impl From<Option<bool>> for Value {
     fn from(truth: Option<bool>) -> Value {
-        truth.map_or_else(|| Unknown::like(Placeholder::Truth, Value::Bool(true)), Value::Bool)
+        truth.map_or_else(|| UnknownValue::like(Placeholder::Truth, Value::Bool(true)), Value::Bool)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::cpython::memory::Address;
 use crate::text::{bytes_repr, code_points};
 
 #[derive(Debug)]
-pub enum Unknown {
+pub enum UnknownValue {
     /// The placeholder to show, and an example of the same type if the type is known.
     Plain {
         placeholder: Placeholder,
@@ -21,7 +21,7 @@ pub enum Unknown {
     SetItem(SetItem),
     /// An `Id` plus a number.
     IdPlusOffset {
-        id: Rc<Unknown>,
+        id: Rc<UnknownValue>,
         offset: i64,
     },
     /// A bytes object with some unknown bytes.
@@ -75,51 +75,53 @@ pub enum Placeholder {
     Derived,
 }
 
-impl Unknown {
+impl UnknownValue {
     pub fn placeholder(&self) -> Placeholder {
         match self {
-            Unknown::Plain { placeholder, .. } => placeholder.clone(),
-            Unknown::Hash(_) => Placeholder::Hash,
-            Unknown::Id(id) => {
+            UnknownValue::Plain { placeholder, .. } => placeholder.clone(),
+            UnknownValue::Hash(_) => Placeholder::Hash,
+            UnknownValue::Id(id) => {
                 Placeholder::Id { address: id.allocation_site.address, may_repeat: id.may_repeat }
             }
-            Unknown::Text(_) | Unknown::IdPlusOffset { .. } | Unknown::Bytes(_) => {
+            UnknownValue::Text(_) | UnknownValue::IdPlusOffset { .. } | UnknownValue::Bytes(_) => {
                 Placeholder::Derived
             }
-            Unknown::SetItem(_) => Placeholder::SetItem,
+            UnknownValue::SetItem(_) => Placeholder::SetItem,
         }
     }
 
     pub fn as_id(&self) -> Option<&Id> {
-        if let Unknown::Id(id) = self { Some(id) } else { None }
+        if let UnknownValue::Id(id) = self { Some(id) } else { None }
     }
 
     /// The text that `str` returns for it.
     pub fn parts(&self) -> Vec<Part> {
         match self {
-            Unknown::Text(parts) => parts.clone(),
-            Unknown::Bytes(bytes) => repr_of(bytes),
+            UnknownValue::Text(parts) => parts.clone(),
+            UnknownValue::Bytes(bytes) => repr_of(bytes),
             other => vec![Part::Unknown(other.placeholder())],
         }
     }
 
     pub fn type_of(&self) -> Type {
         match self {
-            Unknown::Text(_) => Type::Str,
-            Unknown::Bytes(_) => Type::Bytes,
-            Unknown::Hash(_) | Unknown::Id(_) | Unknown::IdPlusOffset { .. } => Type::Int,
-            Unknown::Plain { example: Some(example), .. } => example.type_of(),
-            Unknown::SetItem(item) if item.has_uniform_type => item.value.type_of(),
-            Unknown::Plain { .. } | Unknown::SetItem(_) => Type::Unknown,
+            UnknownValue::Text(_) => Type::Str,
+            UnknownValue::Bytes(_) => Type::Bytes,
+            UnknownValue::Hash(_) | UnknownValue::Id(_) | UnknownValue::IdPlusOffset { .. } => {
+                Type::Int
+            }
+            UnknownValue::Plain { example: Some(example), .. } => example.type_of(),
+            UnknownValue::SetItem(item) if item.has_uniform_type => item.value.type_of(),
+            UnknownValue::Plain { .. } | UnknownValue::SetItem(_) => Type::Unknown,
         }
     }
 
     pub fn like(placeholder: Placeholder, example: Value) -> Value {
-        Unknown::Plain { placeholder, example: Some(example) }.into()
+        UnknownValue::Plain { placeholder, example: Some(example) }.into()
     }
 
     pub fn derived(example: Option<Value>) -> Value {
-        Unknown::Plain { placeholder: Placeholder::Derived, example }.into()
+        UnknownValue::Plain { placeholder: Placeholder::Derived, example }.into()
     }
 }
 
