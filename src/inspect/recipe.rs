@@ -77,6 +77,7 @@ impl Recipe {
     }
 
     /// The same recipe for another text.
+    #[cfg(any(feature = "web", test))]
     pub(crate) fn with_text(&self, text: Text) -> Recipe {
         Recipe { start: Start::Text(text, self.origin()), ..self.clone() }
     }

@@ -38,11 +38,15 @@ TYPE = """async ([selector, typed]) => {
 }"""
 TEXT = ("héllo wörld " * 9)[:98] + "INDEX"
 CODE = "a = 'hi there INDEX'\nb = a[:2] + ' you'\nfor i in range(100):\n    b += '!'\nprint(a is b, len(b))"
-VIEWS = ["brief", "map", "steps", "forms", "releases"]
+LONG_TEXT = "zażółć 世界 😀 " * 1000 + "INDEX"
+CODE_VIEWS = ["brief", "map", "steps", "releases"]
+VIEWS = [*CODE_VIEWS, "forms", "structs", "pool"]
 # Each is a link, its box, and what is typed there.
 TYPING = [
     *((f"text=a&view={view}", "#text-0", TEXT) for view in VIEWS),
-    *((f"code=1&view={view}", "#code", CODE) for view in VIEWS if view != "forms"),
+    *((f"text=a&view={view}", "#text-0", LONG_TEXT) for view in VIEWS),
+    ("text=a&view=steps&origin=decoded", "#text-0", TEXT),
+    *((f"code=1&view={view}", "#code", CODE) for view in CODE_VIEWS),
     ("lesson=4&text=a", "#text-0", TEXT),
 ]
 
@@ -71,7 +75,8 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     for link, *typing in TYPING:
         times = sorted(visit(browser, f"{site}/playground.html#{link}", TYPE, typing))
         usual, slow = (times[rank] * 60 / 1000 for rank in (30, 54))
-        print(f"{link}: a keystroke takes {usual:.2f} frames of 60 Hz, and 9 in 10 at most {slow:.2f}")
+        case = f"{link}, {len(typing[1])} characters"
+        print(f"{case}: a keystroke takes {usual:.2f} frames of 60 Hz, and 9 in 10 at most {slow:.2f}")
     print(f"The page has {PAGE.stat().st_size / 1e6:.2f} MB")
 
     if len(sys.argv) > 1:

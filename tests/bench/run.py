@@ -1,4 +1,4 @@
-"""run.py PYTHON [one|loop|million|limits|many]...: speed and memory, as ratios from one run.
+"""run.py PYTHON [one|views|module|loop|million|limits|many]...: speed and memory, as ratios from one run.
 
 PYTHON is the interpreter to compare with: the program itself, not a shim.
 Needs a release build, 2 GB of temporary space, and Debian's hyperfine, hexyl,
@@ -20,7 +20,41 @@ DUMP = "import ctypes, sys; s = 'héllo'; print(ctypes.string_at(id(s), sys.gets
 LINE, EACH = r"line.rstrip('\n')", "for line in open(sys.argv[1], encoding='utf-8-sig')"
 SUM = f"import sys; print(sum(sys.getsizeof({LINE}) {EACH}))"
 COUNTER = f"import collections, sys; print(len(collections.Counter({LINE} {EACH})))"
+READ = "import sys; print(sys.getsizeof(open(sys.argv[1], encoding='utf-8').read()))"
 
+VIEWS = [
+    "",
+    "--brief",
+    "--forms",
+    "--focus data",
+    "--structs",
+    "--pool",
+    "--explain",
+    "--step=1",
+    "--origin decoded --explain",
+    "--origin literal",
+    "--then hash --then utf8 --then append=世",
+    "--format svg",
+    "--format html",
+    "--format slide",
+    "--format slide --question",
+    "--json",
+    "-p 3.11,3.14",
+]
+# It prints the best time of one call, for ctypes and for each view of the module.
+MODULE = """
+import ctypes, sys, timeit, pystr_inspect
+s = open(sys.argv[1], encoding='utf-8').read()
+found = lambda: pystr_inspect.inspect(s)
+calls = [
+    lambda: ctypes.string_at(id(s), sys.getsizeof(s)).hex(),
+    lambda: repr(found()),
+    lambda: repr(found().brief()),
+    lambda: repr(found().forms()),
+    lambda: found()._repr_html_(),
+]
+print(*(min(timeit.repeat(call, number=1, repeat=5)) for call in calls))
+"""
 
 OVER_A_LIMIT = [
     "while True: pass",
@@ -80,6 +114,39 @@ def one_string(folder):
         small, large = ([OURS, "--file", folder / name, "--format", form] for name in ("1", "10"))
         short, long = seconds(small, large, runs=1)
         print(f"10M emoji as {form}: {long:.2f} s, {long / short:.1f}x 1M, {megabytes(large):.0f} MB")
+
+
+def texts(folder):
+    """A file with 6 characters, and one with 3 million of every class."""
+    (folder / "short").write_text("wörld!", encoding="utf-8")
+    (folder / "long").write_text("zażółć gęślą jaźń, 世界 😀 plain." * 100_000, encoding="utf-8")
+    return folder / "short", folder / "long"
+
+
+def every_view(folder):
+    short, long = texts(folder)
+    for view in VIEWS:
+        small, large = ([OURS, "--file", file, *view.split()] for file in (short, long))
+        ours, hexyl = seconds(small, ["hexyl", short], runs=20, rounds=3)
+        own, python = seconds(large, [PYTHON, "-c", READ, long], runs=2, rounds=3)
+        large_figures = f"{own / python:.1f}x Python's read, {megabytes(large):.0f} MB"
+        print(f"{view or 'the map':42} 6 characters: {ours / hexyl:.2f}x hexyl; 3M: {large_figures}")
+
+    (folder / "lines").write_text("".join(f"wörld {number}\n" for number in range(20_000)), encoding="utf-8")
+    structs = [OURS, "--file", folder / "lines", "--lines", "--structs", "--python", "all"]
+    print(f"--structs -p all, 20,000 strings: {megabytes(structs):.0f} MB")
+    large = [OURS, "--file", long, "--structs", "--python", "all"]
+    print(f"--structs -p all, 3M characters: {megabytes(large):.0f} MB")
+
+
+def the_module(folder):
+    environment = {"PYTHONPATH": ROOT / "src/python", "PYSTR_INSPECT_BINARY": OURS}
+    for file in texts(folder):
+        printed = subprocess.check_output([PYTHON, "-c", MODULE, file], env=environment)
+        dump, *ours = map(float, printed.split())
+        views = zip(["map", "brief", "forms", "html"], ours)
+        times = ", ".join(f"{view} {own * 1e3:.1f} ms ({own / dump:,.1f}x)" for view, own in views)
+        print(f"inspect() of the {file.name} text, against ctypes' hex dump: {times}")
 
 
 def a_loop():
@@ -142,6 +209,8 @@ def many_strings(folder):
 with tempfile.TemporaryDirectory() as name:
     parts = {
         "one": lambda: one_string(Path(name)),
+        "views": lambda: every_view(Path(name)),
+        "module": lambda: the_module(Path(name)),
         "loop": a_loop,
         "million": a_million,
         "limits": limits,
