@@ -842,7 +842,7 @@ lines = "a = 'qz!'; b = a[:2] + '!'", "print(sys.intern(b) is a)"
 assert script(*lines) == ["False"]
 
 3.8.. | -c "a = 'qz'; b = a + '!'; h = hash(b); c = b; del b; del c" --explain
-> the hash is now cached in the string
+> caches the result in that field
 > one more name for the same object. Nothing is copied
 > the name is deleted, but something else still refers to the object
 > that was the last reference, so the object is freed
@@ -854,17 +854,28 @@ del b
 assert getrefcount(c) == 2
 
 3.8..3.11 | -c "'crème brûlée à côté'.encode().decode()" --explain
-> the decoder allocates space for 25 characters, one for each byte, as ASCII.
-> It copies them to widen the string to Latin-1
-> The result takes 92 bytes in a block of 112, although 96 would be enough
+> PyUnicode_New(25, 127) allocates
+> Widen to Latin-1
+> realloc changes the size from 98 to 92 bytes
+> keeps the block of 112 bytes, although 96 would be enough
 data = "crème brûlée à côté".encode()
 assert (len(data), getsizeof(data.decode()), spacing(data.decode)) == (25, 92, 112)
 
 3.14..3.15 | -c "'crème brûlée à côté'.encode().decode()" --explain
-> the decoder allocates space for 19 characters, after counting them
-> The result takes 76 bytes in a block of 80.
+> It first scans the input, to count the characters
+> PyUnicode_New(19, 255) allocates 76 bytes
 data = "crème brûlée à côté".encode()
 assert (getsizeof(data.decode()), spacing(data.decode)) == (76, 80)
+
+3.8.. | -c "a = 'qz'; b = a + '!'; b == 'qz!'; b == 'qz世'; hash(b); hash(b)" --explain
+> It does not look at the hashes
+> Equal texts always have equal kinds, so no character is read
+> the hash is already cached in the object, so it is reused and not computed
+a, b, wide = new("qz!"), new("qz!"), unicode_new(3, 0xFFFF)
+word(a, HASH).value, word(b, HASH).value = 1, 2
+assert a == b and hash(a) == 1
+memmove(id(wide) + COMPACT, "qz!".encode("utf-16-le"), 6)
+assert list(wide) == list(a) and wide != a and not wide < a and not a < wide
 
 3.11 | docs/snippets.md
 > `is` on a text that the interpreter may have interned before the snippet began, such as `'name'`
