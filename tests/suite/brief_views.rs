@@ -116,7 +116,7 @@ const EVERYDAY: &str = "a add after all already an and any as at because before 
     shared so space text than that the this to two unlocked until unused user varies with yet never \
     freed be built try version short new explains terms value changed python linux-x86_64 windows-i686 \
     sys chr brief glossary explain tracked known hashes interns blocks e u s about estimate run standard under was \
-    what allocates checked overflow per pre-filled smaller steps";
+    what allocates checked overflow per pre-filled smaller steps source files";
 
 #[test]
 fn every_field_and_term_of_a_map_has_an_entry() {

@@ -41,7 +41,7 @@ fn a_bit_field_is_read_with_its_byte_mask_and_shift() {
 #[test]
 fn two_targets_show_what_went_and_what_moved() {
     let both = run("--structs -p 3.11,3.12");
-    both.assert_says("3.12 removes wstr, wstr_length and the ready bit");
+    both.assert_says("Compared with 3.11, 3.12 lacks wstr, wstr_length and the ready bit");
     both.assert_says("(was at 48)");
     run("--structs=c -p 3.11,3.12").assert_refused("one target");
 }

@@ -215,3 +215,17 @@ fn a_snippet_that_decodes_is_explained_by_its_buffers() {
     let slide = words(&code(source, "--format slide --explain"));
     assert!(slide.contains("The buffers for") && slide.contains("malloc(79)"), "{slide}");
 }
+
+#[test]
+fn a_comparison_of_releases_keeps_the_reason_of_each_group() {
+    let source = "a = 'hi there'\nb = 'hi there'\nprint(a is b)";
+    let slide = words(&code(source, "-p 3.14,3.14t --format slide"));
+    assert_eq!(slide.matches("a is b?").count(), 2, "{slide}");
+}
+
+#[test]
+fn a_freed_block_begins_with_the_link_of_the_free_list() {
+    let slide = slide("héllo --pool --then free").text;
+    assert!(slide.contains("former header") && slide.contains("was in one block"), "{slide}");
+    assert!(slide.find("link") < slide.find("former header"), "{slide}");
+}

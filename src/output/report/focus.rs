@@ -59,7 +59,7 @@ fn header(s: &PyObject) -> Page<'static> {
     let mut page = vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows))];
     let common = s.layout.size_of(Struct::Object);
     let mut sentences = format!(
-        "Every Python object begins with the first {common} bytes, and a str adds {}.",
+        "The first {common} bytes are a PyObject, with which every Python object begins. This string adds {}.",
         size - common
     );
     if let Some(padding) = s.slot(Field::Padding) {

@@ -112,7 +112,7 @@ pub fn unverified_layouts(targets: &[Target]) -> Option<Element<'static>> {
         format!("The layout of {}", Target::list(&derived))
     };
     Some(Element::Aside(format!(
-        "{which} is derived from headers: it was not checked on a standard build."
+        "{which} is derived from headers (C source files): it was not checked on a standard build."
     )))
 }
 

@@ -46,7 +46,10 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     }
     if let Some(pool) = placement.pool(&s.target) {
         let real = inspection.verdict().and_then(|verdict| verdict.pool.as_ref());
-        page.push(real.map_or_else(|| typical_pool(&pool), |real| real_pool(&pool, real)));
+        page.push(real.map_or_else(
+            || typical_pool(&pool, inspection.was_freed()),
+            |real| real_pool(&pool, real),
+        ));
         page.push(arena(&pool));
         page.push(Element::Text(arena_release(&s.target)));
         if !view.is_slide() {
@@ -73,10 +76,15 @@ fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
     let allocation = placement.allocation;
     let before = guard_before(&s.target);
     let all_guards = guards(&s.target);
+    let has_link = s.layout.members(s.structure).any(|slot| s.is_under_link(slot))
+        && s.meta.sizes_before_free.is_none();
+    let link = if has_link { s.target.word() as u64 } else { 0 };
+    let header_label = if s.meta.is_freed { "former header" } else { "header" };
     let mut segments = vec![
         Segment::new(Role::Cache, "guard", before),
         Segment::new(Role::Object, "before the object", sizes.preheader),
-        Segment::new(Role::Object, "header", sizes.header),
+        Segment::new(Role::Terminator, "link", link),
+        Segment::new(Role::Object, header_label, sizes.header - link),
     ];
     if s.structure == Struct::Unicode {
         segments.push(Segment::new(Role::Object, "slots", placement.size - sizes.header));
@@ -171,14 +179,15 @@ fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
     [Segment::new(role, noun, size), Segment::new(role, noun, size), rest.folded_to(3 * size)]
 }
 
-fn typical_pool(pool: &Pool) -> Element<'static> {
+fn typical_pool(pool: &Pool, was_freed: bool) -> Element<'static> {
     let mut segments = vec![Segment::new(Role::Field, "pool_header", pool.header_size())];
     segments.extend(row_of(Role::Data, "block", pool.block_size, pool.blocks()));
     segments.extend(
         (pool.remainder() > 0).then(|| Segment::new(Role::Padding, "unused", pool.remainder())),
     );
+    let verb = if was_freed { "was" } else { "is" };
     let caption = format!(
-        "Its pool: {} = {} + {} × {} + {}. The string is in one block",
+        "Its pool: {} = {} + {} × {} + {}. The string {verb} in one block",
         count(pool.size, "byte"),
         pool.header_size(),
         pool.blocks(),

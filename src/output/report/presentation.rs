@@ -3,7 +3,7 @@
 use super::{Element, Page};
 use crate::output::view::View;
 
-const MAX_SENTENCES_ON_SLIDE: usize = 2;
+pub const MAX_SENTENCES_ON_SLIDE: usize = 2;
 pub const MAX_ALERTS_ON_SLIDE: usize = 3;
 
 /// Applies the view's options to a page. Only the document's first page gets the custom title.

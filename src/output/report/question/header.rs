@@ -21,7 +21,7 @@ pub fn member_sizes<'a>(members: impl Iterator<Item = &'a Slot>) -> Vec<Labelled
     let fields = members.filter(|slot| slot.field != Field::Padding);
     let mut boxes: Vec<_> =
         fields.map(|slot| blank_box(Role::of(slot), label_of(slot), BLANK)).collect();
-    boxes.push(blank_box(Role::Padding, "padding", BLANK));
+    boxes.push(blank_box(Role::Padding, "padding, if any", BLANK));
     boxes
 }
 

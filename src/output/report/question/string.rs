@@ -119,13 +119,20 @@ fn pool(given: &GivenString) -> Page<'static> {
     ];
     let (mut page, task) = match given.steps.last() {
         Some(Step::Append(_)) => (
-            vec![block("Before the append, its block"), block("After it, its block")],
+            vec![
+                block("Before the append, its block, if it has one,"),
+                block("After it, its block"),
+            ],
             "the size of each block, and whether the string stays at the same address",
         ),
-        Some(Step::Free) => {
-            (vec![block("Its block")], "whether the string is freed, and what happens to its block")
-        }
-        _ => (vec![block("Its block")], "whether the string has a block, and how it is divided"),
+        Some(Step::Free) => (
+            vec![block("Its block, if it has one,")],
+            "whether the string is freed, and what happens to its block",
+        ),
+        _ => (
+            vec![block("Its block, if it has one,")],
+            "whether the string has a block, and how it is divided",
+        ),
     };
     page.extend([blank_total("Its pool, if it is in one,", pool), prompt(task)]);
     page

@@ -3,6 +3,7 @@
 use super::{MAX_LISTED, listing, mode_label, reasons};
 use crate::cpython::targets::Target;
 use crate::output::report::Column::{self, Number, Prose};
+use crate::output::report::presentation::MAX_SENTENCES_ON_SLIDE;
 use crate::output::report::{Element, Page, Table, notes};
 use crate::output::view::View;
 use crate::snippet::run::Run;
@@ -60,15 +61,19 @@ pub fn releases<E>(
         Element::Title(format!("{mode_label} on {}", view.name_of(&targets))),
         Element::Listing(code),
         Element::Table(table(&outcomes, label)),
-        Element::Text(differences(&outcomes)),
     ];
+    // A slide has two sentences, and the table already shows what differs.
+    if !view.is_slide() || identities.len() < MAX_SENTENCES_ON_SLIDE {
+        page.push(Element::Text(differences(&outcomes)));
+    }
     identities.sort_by_key(|Group { shared: (span, _), .. }| *span);
-    for Group { shared: (_, sentence), targets: subset } in &identities {
-        page.push(Element::Text(if *subset == targets {
-            sentence.clone()
-        } else {
-            format!("On {}, {sentence}", label(subset))
-        }));
+    let limit = if view.is_slide() { MAX_SENTENCES_ON_SLIDE } else { identities.len() };
+    let has_groups = identities.iter().any(|group| group.targets != targets);
+    for Group { shared: (_, sentence), targets: subset } in identities.iter().take(limit) {
+        if has_groups {
+            page.push(Element::Heading(format!("On {}", label(subset))));
+        }
+        page.push(Element::Text(sentence.clone()));
     }
     if !identities.is_empty() {
         page.push(Element::Aside(reasons::IDENTITY_ADVICE.into()));
@@ -106,7 +111,11 @@ fn table(groups: &[Group<RunSummary>], label: impl Fn(&[Target]) -> String) -> T
     if outcomes().any(|it| !it.sizes.is_empty()) {
         add(Prose("Objects, in bytes"), |it| {
             join_first(it.sharing.iter().zip(&it.sizes).map(|(names, size)| {
-                format!("{} {}", printable(&names.join("=")), commas(size)).trim_start().into()
+                if names.is_empty() {
+                    commas(size)
+                } else {
+                    format!("{}: {}", printable(&names.join(" = ")), commas(size))
+                }
             }))
         });
     }

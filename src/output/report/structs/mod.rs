@@ -76,7 +76,11 @@ pub fn page(targets: &[Target], samples: &[StructSample], view: &View) -> Page<'
             let has_same_members = offsets(&old.layout) == offsets(&new.layout);
             if !view.is_slide() || !has_same_members {
                 page.push(Element::NestedStructs(vec![left, right]));
-                page.push(Element::Text(changes(&old.layout, &new.layout, &name(new))));
+                page.push(Element::Text(changes(
+                    &old.layout,
+                    &new.layout,
+                    [&name(old), &name(new)],
+                )));
             }
             if old.targets[0].rules.has_wstr != new.targets[0].rules.has_wstr {
                 page.push(Element::Text(
@@ -214,7 +218,7 @@ fn offsets(layout: &Layout) -> Vec<(Field, usize)> {
     members.map(|slot| (slot.field, slot.offset())).collect()
 }
 
-fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
+fn changes(old: &Layout, new: &Layout, [old_name, new_name]: [&str; 2]) -> String {
     let only_in = |these: &Layout, others: &Layout| {
         let all = these.members(Struct::Unicode).chain(&these.state_bits);
         let selected = all.filter(|it| {
@@ -232,7 +236,7 @@ fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
     let (removed, added) = (only_in(old, new), only_in(new, old));
     let mut parts = Vec::new();
     if !removed.is_empty() {
-        parts.push(format!("removes {removed}"));
+        parts.push(format!("lacks {removed}"));
     }
     if !added.is_empty() {
         parts.push(format!("adds {added}"));
@@ -244,7 +248,7 @@ fn changes(old: &Layout, new: &Layout, new_name: &str) -> String {
         (before, after) => format!("at {after} instead of {before}"),
     };
     format!(
-        "{new_name} {fields}. ASCII text starts {}, and other text {}.",
+        "Compared with {old_name}, {new_name} {fields}. ASCII text starts {}, and other text {}.",
         starts(Struct::Ascii),
         starts(Struct::Compact)
     )
