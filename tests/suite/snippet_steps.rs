@@ -119,6 +119,14 @@ fn a_step_shows_its_exception_in_each_call_that_it_ends() {
 }
 
 #[test]
+fn only_the_last_step_of_a_loop_says_that_it_ends() {
+    for source in ["s = 'a'\nfor c in s:\n    s = ''", "s = 'a'\nwhile s:\n    s = ''"] {
+        let ends = |number| step(source, number).out.contains("and the loop ends");
+        assert_eq!([1, 2, 3, 4].map(ends), [false, false, false, true], "{source}");
+    }
+}
+
+#[test]
 fn a_long_run_says_that_its_steps_are_truncated() {
     step("for i in range(600):\n    pass", 1000).assert_says("first 1,000 of the 1,201 lines");
 }

@@ -31,6 +31,8 @@ pub struct LineStep {
     pub number: usize,
     /// Whether it is the rest of a line after a call. `sys.settrace` has no event for that.
     pub is_resumed: bool,
+    /// Whether this is the header of a loop, and the loop ends in this step.
+    pub ends_loop: bool,
     pub exception: Option<StepException>,
     pub notes: Vec<CountedNote>,
     /// Its `result` is set only if the step returns from a function.
@@ -77,6 +79,11 @@ impl Listener for LineTrace {
                         StatementKind::Try(_) => StepException::LeavesTry(exception.clone()),
                         _ => StepException::Raised(exception.clone()),
                     });
+                }
+            }
+            Event::LoopEnded => {
+                if let Some(step) = &mut self.running {
+                    step.ends_loop |= step.line == state.snippet.source.line(state.span);
                 }
             }
             Event::Ended(_) => self.end_step(state, None),

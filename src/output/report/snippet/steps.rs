@@ -141,6 +141,7 @@ fn title(run: &Run, step: &LineStep) -> String {
             let value = object_diagram::returned_value(&step.graph, returned);
             format!("{title}, and {}() returns {value}", printable(function))
         }
+        _ if step.ends_loop => format!("{}, and the loop ends", title.trim_end_matches(':')),
         _ => title,
     }
 }
