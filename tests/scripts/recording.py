@@ -115,7 +115,7 @@ class Fault:
 
     def withholds(self) -> bool:
         """Whether the model only declined to say."""
-        return self.is_refusal() or self.kind == "a line is unknown"
+        return self.is_refusal() or self.kind in ("a line is unknown", "a field is unknown")
 
 
 @dataclass(frozen=True)
@@ -169,15 +169,20 @@ def find_fault(model: Json, real: Json) -> Fault | None:
     sharing, real_sharing = names_sharing(model["names"]), names_sharing(real["names"])
     if sharing != real_sharing:
         return Fault("other names share an object", f"{sharing}; really {real_sharing}")
+    unknown_fields = []
     for name, place in real["names"].items():
         values = describe(model["objects"][model["names"][name]])
         columns = ["text", "getsizeof", "interned", "hash cached"]
         for column, value, real_value in zip(columns, values, real["objects"][place]):
-            if real_value is not None and value != real_value:
+            if real_value is not None and value is None:
+                unknown_fields.append(f"{name}: {column}")
+            elif real_value is not None and value != real_value:
                 return Fault(f"{column} differs", f"{name}: {value!r}; really {real_value!r}")
-    # This comes last, so that it hides no wrong answer.
+    # These come last, so that they hide no wrong answer.
     if None in model["printed"]:
         return Fault("a line is unknown", f"really {real['printed'][model['printed'].index(None)]!r}")
+    if unknown_fields:
+        return Fault("a field is unknown", ", ".join(unknown_fields))
     return None
 
 

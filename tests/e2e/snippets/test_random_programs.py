@@ -21,12 +21,17 @@ def run_live(binary, python, mode, code):
     return json.loads(done.stdout)
 
 
+def is_about_an_exception_message(failure):
+    """The identity of `str(error)` is unknown, and so are its interning and its cached hash."""
+    return failure.fault.kind == "a field is unknown" and "= str(error)" in failure.program.code
+
+
 @pytest.mark.parametrize("kind", programs.KINDS)
 def test_the_model_does_what_each_release_does(binary, builds, seed, kind):
     # The recordings in tests/ have plain numbers as their seeds, so these programs are others.
     cases = recording.record(programs.generate(programs.KINDS[kind], f"e2e {seed}", COUNT), builds, MODELLED)
     assert len(cases) > COUNT / 2
-    failures = recording.check(binary, cases)
+    failures = [it for it in recording.check(binary, cases) if not is_about_an_exception_message(it)]
     if kind in programs.EDGE_CASES:
         # The lists of `unsure_sizes` are chosen for their unknown capacity, so only a refusal counts there.
         is_unanswered = recording.Fault.is_refusal if kind == "unsure_sizes" else recording.Fault.withholds
