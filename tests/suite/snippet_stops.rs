@@ -41,6 +41,12 @@ fn a_limit_in_a_loop_says_whether_its_condition_can_change() {
 }
 
 #[test]
+fn a_syntax_error_quotes_code_as_python_does() {
+    code("for c in 'ab'\n    pass", "").assert_refused("SyntaxError: expected ':'");
+    code("a = `b`", "").assert_refused("unexpected token `");
+}
+
+#[test]
 fn a_curly_quote_is_named() {
     for source in ["a = ‘qz’", "print(“qz”)"] {
         assert!(code(source, "").err.contains("This quote is curly"), "{source}");

@@ -79,6 +79,7 @@ EDGE_CASES = [
     "a = = 1\nb = 'qz", "a = = 1\nb = (]", "a = = 1\nb = €", " a = 1\nb = 'qz", "if a\n    print(a",
     "a = ('qz'\n'\\x4'\n)", "a = '''\n\\x4\n'''", "if a:\n\n\n", "a = (1,\n2\n\n", "if a:\n\tb\n        c",
     "def f():\n    from sys import *", "try:\n    pass\nexcept:\n    pass\nexcept KeyError:\n    pass",
+    "a = b c\\n", "a = b c + d\\n", "a = b c d\\n", "a = (b c\\n)", "print a\\n", "a = 1 c\\n",
     "x = 1; f'{x:{x}}'", "x = 1; f'{x:{x:{x}}}'", "x = 1; f'{x:{x:{x:{x}}}}'",
     "'\\N{hangul syllable ga}'", "'\\N{HANGUL SYLLABLE ga}'", "'\\N{HANGUL SYLLABLE GA}'",
     "'\\N{CJK UNIFIED IDEOGRAPH-4e00}'", "'\\N{CJK UNIFIED IDEOGRAPH-4E00}'",
@@ -97,17 +98,17 @@ CAUSES = {
     "number": (r"invalid \w+ literal|leading zeros", "invalid number|leading zeros"),
     "backslash": ("after line continuation", "backslash outside"),
     "unexpected indent": ("unexpected indent", "unexpected indent"),
-    "missing block": ("expected an indented block", "Expected an indented block"),
+    "missing block": ("expected an indented block", "expected an indented block"),
     "dedent": ("unindent does not match", "matches no enclosing block"),
     "tabs": ("inconsistent use of tabs", "mixes tabs"),
-    "missing colon": ("expected ':'", "Expected `:`"),
+    "missing colon": ("expected ':'", "expected ':'"),
     "missing comma": ("forgot a comma", "comma or an operator"),
     "= in a condition": ("Maybe you meant '==' or ':='", "compares with =="),
     "assignment target": (
         "cannot assign to (?!__debug__|None)|illegal expression for aug",
         "assignment target$",
     ),
-    "argument order": ("positional argument follows", "Positional argument cannot follow"),
+    "argument order": ("positional argument follows", "positional argument cannot follow"),
 }
 # For these causes every release has a message of its own, so the model may name them only if Python does.
 ALWAYS_NAMED = {

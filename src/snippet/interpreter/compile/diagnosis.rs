@@ -35,6 +35,8 @@ enum Cause {
     UnexpectedIndent,
     MissingBlock,
     MissingComma,
+    /// Two values with nothing between them, outside brackets.
+    AdjacentValues,
     PrintStatement,
     ArgumentOrder,
     InsideString,
@@ -66,7 +68,7 @@ pub fn diagnose(source: &str, parsed: &Parsed<Mod>, rules: Rules) -> Option<Diag
     }
     let too_new = parsed.unsupported_syntax_errors().iter().map(|it| {
         let offset = it.range.start().to_usize();
-        GrammarError { failed_at: offset, offset, cause: Cause::Other, message: it.to_string() }
+        GrammarError { failed_at: offset, offset, cause: Cause::Other, message: parser_message(it) }
     });
     let first = errors.into_iter().min_by_key(|it| invalid.failed_at(it));
     let first = first.map(|it| invalid.explain(it)).into_iter().chain(too_new);
@@ -108,10 +110,21 @@ impl InvalidSource<'_> {
         ) {
             return self.report_token_error(token);
         }
+        if token.kind == TextAfterBackslash && self.reads_up_to(token.offset, &grammar) {
+            return self.report_token_error(token);
+        }
         match token.open_bracket {
             Some(bracket) if self.reads_past_line_of(bracket, &grammar) => self.unclosed(bracket),
             _ => self.report_grammar_error(grammar),
         }
+    }
+
+    /// Whether CPython's parser reads the token at `offset`. After two adjacent values, it continues
+    /// to read expressions, so it reaches a token that follows only those on the same line.
+    fn reads_up_to(&self, offset: usize, grammar: &GrammarError) -> bool {
+        let between = &self.source[grammar.failed_at..offset];
+        matches!(grammar.cause, Cause::AdjacentValues | Cause::MissingComma | Cause::PrintStatement)
+            && !between.contains(['\n', ';'])
     }
 
     /// Whether CPython's parser has read a token after the line of `bracket` when it fails.
@@ -209,16 +222,20 @@ impl InvalidSource<'_> {
             ParseErrorType::UnexpectedIndentation => {
                 (Cause::UnexpectedIndent, failed_at, "unexpected indent".into())
             }
-            other if is_missing_block(other) => (Cause::MissingBlock, failed_at, other.to_string()),
+            other if is_missing_block(other) => {
+                (Cause::MissingBlock, failed_at, parser_message(other))
+            }
             other @ ParseErrorType::PositionalAfterKeywordArgument => {
-                (Cause::ArgumentOrder, error.location.start().to_usize(), other.to_string())
+                (Cause::ArgumentOrder, error.location.start().to_usize(), parser_message(other))
             }
             other if is_invalid_tree(other) => {
-                (Cause::Other, error.location.start().to_usize(), other.to_string())
+                (Cause::Other, error.location.start().to_usize(), parser_message(other))
             }
-            other if is_inside_string(other) => (Cause::InsideString, failed_at, other.to_string()),
+            other if is_inside_string(other) => {
+                (Cause::InsideString, failed_at, parser_message(other))
+            }
             other if self.is_in_fstring(index) => {
-                (Cause::InsideString, failed_at, format!("f-string: {other}"))
+                (Cause::InsideString, failed_at, format!("f-string: {}", parser_message(other)))
             }
             _ if follows_print
                 && (starts_operand(found) || found == TokenKind::Not)
@@ -235,7 +252,10 @@ impl InvalidSource<'_> {
                 let message = "a comma or an operator may be missing between two values";
                 (Cause::MissingComma, precise(operand.unwrap_or(failed_at)), message.into())
             }
-            other => (Cause::Other, failed_at, other.to_string()),
+            other if follows_operand && starts_operand(found) => {
+                (Cause::AdjacentValues, failed_at, parser_message(other))
+            }
+            other => (Cause::Other, failed_at, parser_message(other)),
         };
         GrammarError { failed_at, offset, cause, message }
     }
@@ -298,6 +318,16 @@ impl InvalidSource<'_> {
     fn line_end(&self, offset: usize) -> usize {
         self.source[offset..].find('\n').map_or(self.source.len(), |length| offset + length)
     }
+}
+
+/// Ruff's message in the style of CPython's: it starts in lower case, and quotes code with `'`.
+fn parser_message(error: &impl ToString) -> String {
+    let mut message = error.to_string();
+    if let Some(first_letter) = message.get_mut(..1) {
+        first_letter.make_ascii_lowercase();
+    }
+    // A single backtick is a character of the source.
+    if message.matches('`').count() % 2 == 0 { message.replace('`', "'") } else { message }
 }
 
 fn is_missing_block(error: &ParseErrorType) -> bool {
