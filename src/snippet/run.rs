@@ -67,9 +67,17 @@ impl Listener for Listeners {
         self.graphs.on_event(event, state);
         self.detectors.on_event(event, state);
         if state.snippet.explains {
-            self.statements.on_event(event, state);
-            self.lines.on_event(event, state);
+            self.explain(event, state);
         }
+    }
+}
+
+impl Listeners {
+    /// Most runs are not explained, so this is kept out of the hot path.
+    #[cold]
+    fn explain(&mut self, event: &Event, state: &State) {
+        self.statements.on_event(event, state);
+        self.lines.on_event(event, state);
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Block {
     pub(crate) name: BlockName,
     /// A clone of the block shares these bytes until one of the two is written.
     bytes: Arc<Vec<u8>>,
-    big_endian: bool,
+    pub(super) big_endian: bool,
     /// The unknown bits, as disjoint ranges. They are 0 in `bytes`.
     unknown: Vec<(Range<usize>, Unknown)>,
 }

@@ -47,6 +47,7 @@ pub struct LazyStr {
 }
 
 impl LazyStr {
+    #[inline]
     pub fn new(template: Rc<Template>, length: usize) -> LazyStr {
         let data = SmallVec::from_elem(0, length * template.class.kind());
         LazyStr { template, data, hash: -1, block: None, allocation_site: None }

@@ -21,6 +21,7 @@ pub(crate) struct PyObject {
     pub layout: Arc<Layout>,
     /// The C type of the object block.
     pub structure: Struct,
+    header_size: usize,
     /// The size of one character. It equals `state.kind` once that is written.
     pub char_size: usize,
     /// The object block, then the others in the order of their names.
@@ -74,7 +75,7 @@ impl PyObject {
     }
 
     pub fn header_size(&self) -> usize {
-        self.layout.size_of(self.structure)
+        self.header_size
     }
 
     pub fn slot(&self, field: Field) -> Option<&Slot> {
@@ -224,11 +225,12 @@ impl PyObject {
     }
 
     /// The characters of a ready string, whether they are written or not.
+    #[inline]
     pub fn stored_text(&self) -> StoredText<'_> {
         StoredText {
             bytes: self.buffer(self.data_block()).map_or(&[], Buffer::bytes),
             kind: self.char_size,
-            big_endian: self.target.machine().big_endian,
+            big_endian: self.head().big_endian,
         }
     }
 
@@ -274,6 +276,7 @@ impl PyObject {
     ) -> PyObject {
         PyObject {
             target,
+            header_size: layout.size_of(structure),
             layout,
             structure,
             char_size,

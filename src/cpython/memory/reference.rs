@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use super::{
     Allocation, AllocationSite, AllocatorLog, CountedBytes, LazyStr, MemoryCounter, PyObject,
-    Sizes, StoredText, follow_pointers, read_header,
+    Sizes, StoredText, Template, follow_pointers, read_header,
 };
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::targets::Target;
@@ -70,10 +70,12 @@ impl Ref {
     }
 
     /// A string that is laid out only when `get` or `edit` asks for it.
-    pub fn lazy(s: LazyStr) -> Ref {
-        Ref::to(Storage::Lazy(s))
+    #[inline]
+    pub fn lazy(template: &Rc<Template>, length: usize) -> Ref {
+        Ref::to(Storage::Lazy(LazyStr::new(template.clone(), length)))
     }
 
+    #[inline]
     fn to(storage: Storage) -> Ref {
         Ref(Rc::new(HeapObject {
             storage: RefCell::new(storage),
@@ -98,6 +100,7 @@ impl Ref {
 
     /// `Py_DECREF`, at the same point as in CPython. Unlike a drop, it has a known place among the
     /// other allocator calls.
+    #[inline]
     pub fn release(self) {
         if self.count() == 1 {
             self.log_free();
@@ -130,6 +133,7 @@ impl Ref {
     }
 
     /// Adds the object to `counter` at its present size, for as long as it is alive.
+    #[inline]
     pub fn count_in(&self, counter: &MemoryCounter) {
         let counted = self.0.counted.get_or_init(|| counter.open());
         counted.set(self.0.storage.borrow().size_in_the_model());
@@ -163,6 +167,7 @@ impl Ref {
     }
 
     /// The object, unless it is a lazy string, which has no caches and whose writes are not traced.
+    #[inline]
     pub fn edit_if_laid_out(&self) -> Option<cell::RefMut<'_, PyObject>> {
         let laid_out = cell::RefMut::filter_map(self.0.storage.borrow_mut(), |it| match it {
             Storage::LaidOut(s) => Some(&mut **s),
@@ -203,6 +208,7 @@ impl Ref {
         }
     }
 
+    #[inline]
     pub fn length(&self) -> usize {
         self.with_text(|text| text.len())
     }
@@ -219,11 +225,18 @@ impl Ref {
         self.with_text(|own| other.with_text(|others| own == others))
     }
 
+    #[inline]
     pub fn class(&self) -> Class {
         match &*self.0.storage.borrow() {
             Storage::Lazy(s) => s.template.class,
-            Storage::LaidOut(s) if s.structure == Struct::Ascii => Class::Ascii,
-            Storage::LaidOut(s) => s.class(),
+            // For a compact string, this is faster than to read the state bits.
+            Storage::LaidOut(s) => match (s.structure, s.char_size) {
+                (Struct::Ascii, _) => Class::Ascii,
+                (Struct::Compact, 1) => Class::Latin1,
+                (Struct::Compact, 2) => Class::Ucs2,
+                (Struct::Compact, _) => Class::Ucs4,
+                _ => s.class(),
+            },
         }
     }
 
@@ -279,6 +292,7 @@ impl Ref {
         }
     }
 
+    #[inline]
     pub fn allocation_site(&self) -> Option<AllocationSite> {
         match &*self.0.storage.borrow() {
             Storage::Lazy(s) => s.allocation_site,
@@ -298,6 +312,7 @@ impl Ref {
     }
 
     /// `_PyUnicode_FastCopyCharacters`, which is a `memcpy` if both strings have the same kind.
+    #[inline]
     pub fn copy(&self, index: usize, from: StoredText) {
         match &mut *self.0.storage.borrow_mut() {
             Storage::Lazy(s) if s.text().kind == from.kind => s.store_bytes(index, from.bytes),

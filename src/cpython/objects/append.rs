@@ -41,7 +41,7 @@ impl CPython<'_> {
         };
         self.emit(Event::MustCopy(blocker));
         let class = left.class().max(right.class());
-        let copy = self.unicode_new(length as i128, class.maxchar())?;
+        let copy = self.allocate(length as i128, class)?;
         if length > 0 {
             left.with_text(|head| copy.copy(0, head));
             right.with_text(|tail| copy.copy(old_length, tail));

@@ -6,38 +6,56 @@ use crate::Exception;
 use crate::cpython::memory::{Ref, StoredText};
 use crate::text::Class;
 
+pub struct Joined {
+    pub string: Ref,
+    /// The class of the narrowest piece that is not empty.
+    pub narrowest: Class,
+}
+
 impl CPython<'_> {
     /// `_PyUnicode_JoinArray`, for any number of items but one.
-    pub fn join(&mut self, separator: Option<&Ref>, items: &[&Ref]) -> Result<Ref, OperationError> {
-        let separator = separator.filter(|_| items.len() > 1);
+    pub fn join<'r>(
+        &mut self,
+        separator: Option<&'r Ref>,
+        items: impl Iterator<Item = &'r Ref> + Clone,
+    ) -> Result<Joined, OperationError> {
         let mut length = 0;
         let mut class = Class::Ascii;
-        if let Some(separator) = separator {
-            length = separator.length() as i128 * (items.len() as i128 - 1);
-            class = separator.class();
+        let mut narrowest = Class::Ucs4;
+        let mut measure = |piece: &Ref, times: usize| {
+            let added = piece.length() as i128 * times as i128;
+            if added > 0 {
+                length += added;
+                class = class.max(piece.class());
+                narrowest = narrowest.min(piece.class());
+            }
+        };
+        let mut count: usize = 0;
+        for item in items.clone() {
+            measure(item, 1);
+            count += 1;
         }
-        for item in items {
-            length += item.length() as i128;
-            class = class.max(item.class());
+        if let Some(separator) = separator {
+            measure(separator, count.saturating_sub(1));
         }
 
-        let joined = self.unicode_new(length, class.maxchar())?;
+        let joined = self.allocate(length, class)?;
         if length == 0 {
-            return Ok(joined);
+            return Ok(Joined { string: joined, narrowest: class });
         }
         let mut index = 0;
         let mut append = |text: StoredText| {
             joined.copy(index, text);
             index += text.len();
         };
-        for (position, item) in items.iter().enumerate() {
+        for (position, item) in items.enumerate() {
             if let Some(separator) = separator.filter(|_| position > 0) {
                 separator.with_text(&mut append);
             }
             item.with_text(&mut append);
         }
         self.mark_filled(&joined);
-        Ok(joined)
+        Ok(Joined { string: joined, narrowest })
     }
 
     /// `unicode_repeat`.
@@ -51,7 +69,7 @@ impl CPython<'_> {
         if length > self.target.ssize_max() {
             return Err(Exception::new("OverflowError", "repeated string is too long").into());
         }
-        let repeated = self.unicode_new(length, class.maxchar())?;
+        let repeated = self.allocate(length, class)?;
         if length > 0 {
             s.with_text(|text| {
                 repeated.copy(0, StoredText { bytes: &text.bytes.repeat(times as usize), ..text })

@@ -30,6 +30,7 @@ pub(crate) use event::{
     Appended, DeallocOutcome, Event, Interned, ResizeBlocker, StepResult, TracedEvent,
 };
 pub(crate) use hash::hash_of;
+pub(crate) use join::Joined;
 pub(crate) use list::Array;
 pub use origin::Origin;
 pub(crate) use origin::needs_escapes;
@@ -45,10 +46,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::cpython::layout::Layout;
-use crate::cpython::memory::{AllocatorCall, AllocatorLog, Heap, PyObject, Template};
+use crate::cpython::memory::{AllocatorCall, AllocatorLog, Heap, PyObject, Ref, Template};
 use crate::cpython::targets::{CFunction, Target};
 use crate::text::Class;
-use crate::{Error, Exception};
+use crate::{Error, Exception, MAX_LENGTH};
 
 /// Receives each event. It also gets the object, unless the event is only a decision.
 pub(crate) type Listener<'a> = &'a mut dyn FnMut(TracedEvent, Option<&PyObject>);
@@ -119,6 +120,22 @@ impl<'a> CPython<'a> {
         });
         python.templates = templates.into();
         python
+    }
+
+    /// `PyUnicode_New` for a class. If this interpreter has lazy strings, the result is one.
+    #[inline]
+    fn allocate(&mut self, length: i128, class: Class) -> Result<Ref, OperationError> {
+        match self.templates.get(class as usize) {
+            Some(template) if (1..=MAX_LENGTH as i128).contains(&length) => {
+                let s = Ref::lazy(template, length as usize);
+                if let Some(log) = &self.log {
+                    log.record(AllocatorCall::Malloc(s.request()));
+                    s.log_free_in(Some(log.clone()));
+                }
+                Ok(s)
+            }
+            _ => self.unicode_new(length, class.maxchar()),
+        }
     }
 
     /// Runs `work` without emitting events, and without logging its allocator calls.
@@ -197,7 +214,7 @@ mod tests {
         let wide = python.new_str(&code_points("世界")).ok()?;
         let hashed = python.repeat(&new, 3).ok()?;
         python.hash(&hashed);
-        let joined = python.join(Some(&new), &[&wide, &hashed]).ok()?;
+        let joined = python.join(Some(&new), [&wide, &hashed].into_iter()).ok()?.string;
         let decoded = python.decode_utf8(text, ErrorsArgument::Omitted).ok()?.string;
         let left = python.new_str(text).ok()?;
         let (resized, _) = python.add(left, &new, true).ok()?;

@@ -5,8 +5,8 @@
 
 use super::{CPython, Event, OperationError};
 use crate::cpython::layout::{Field, SSTATE_NOT_INTERNED, Struct};
-use crate::cpython::memory::{AllocatorCall, Block, BlockName, LazyStr, PyObject, Ref};
-use crate::text::{Class, MAX_CODE_POINT as MAX_UNICODE, check_length};
+use crate::cpython::memory::{AllocatorCall, Block, BlockName, PyObject, Ref};
+use crate::text::{MAX_CODE_POINT as MAX_UNICODE, check_length};
 
 impl CPython<'_> {
     /// A string of `size` characters, none above `maxchar`. The characters are left unwritten.
@@ -47,8 +47,7 @@ impl CPython<'_> {
             let message = "Negative size passed to PyUnicode_New";
             return Err(self.raise(Event::NegativeSize, "SystemError", message));
         }
-        let max_size =
-            i128::from((self.target.ssize_max() as i64 - struct_size as i64) / kind as i64 - 1);
+        let max_size = (self.target.ssize_max() - struct_size as i128) / kind as i128 - 1;
         self.emit(Event::CheckedOverflow { size, struct_size, kind, max_size });
         if size > max_size {
             return Err(self.raise(Event::TooLarge, "MemoryError", ""));
@@ -63,9 +62,6 @@ impl CPython<'_> {
         // One block holds the struct, the characters and a terminator.
         let request = struct_size + (size + 1) * kind;
         self.emit(Event::AddedUp { struct_size, size, kind, request });
-        if let Some(s) = self.lazy_str(size, Class::of(maxchar), request) {
-            return Ok(s);
-        }
         let mut s = self.object_malloc(structure, kind, request);
         self.emit_write(&mut s, Event::Allocated { request });
         self.object_init(&mut s);
@@ -98,15 +94,6 @@ impl CPython<'_> {
         let s = Ref::new(s);
         s.log_free_in(self.log.clone());
         Ok(s)
-    }
-
-    /// The same string as the rest of `unicode_new` builds, if this interpreter has lazy strings.
-    fn lazy_str(&self, size: usize, class: Class, request: usize) -> Option<Ref> {
-        let template = self.templates.get(class as usize)?;
-        self.log_call(AllocatorCall::Malloc(request));
-        let s = Ref::lazy(LazyStr::new(template.clone(), size));
-        s.log_free_in(self.log.clone());
-        Some(s)
     }
 
     /// `PyObject_Malloc`.

@@ -84,7 +84,7 @@ impl CPython<'_> {
         text: impl Iterator<Item = u32>,
     ) -> Result<Ref, OperationError> {
         let caller = self.function;
-        let s = self.unicode_new(length as i128, class.maxchar())?;
+        let s = self.allocate(length as i128, class)?;
         if length > 0 {
             s.store(0, text);
             self.function = caller;
@@ -104,6 +104,7 @@ impl CPython<'_> {
         self.emit_write(&mut s, event);
     }
 
+    #[inline]
     pub(super) fn mark_filled(&mut self, s: &Ref) {
         if let Some(mut s) = s.edit_if_laid_out() {
             s.meta.unwritten_from = None;

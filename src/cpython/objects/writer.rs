@@ -299,7 +299,7 @@ fn set_unwritten_from(buffer: &Ref, index: Option<usize>) {
 impl CPython<'_> {
     /// `PyUnicode_New`, explained as one step of the writer.
     fn new_buffer(&mut self, capacity: usize, class: Class) -> Result<Ref, OperationError> {
-        self.as_one_step(|python| python.unicode_new(capacity as i128, class.maxchar()))
+        self.as_one_step(|python| python.allocate(capacity as i128, class))
     }
 
     fn describe(&self, buffer: &Ref) -> WriterBuffer {

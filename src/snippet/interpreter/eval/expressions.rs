@@ -147,7 +147,7 @@ fn evaluate_kind(vm: &mut Vm, kind: &ExpressionKind) -> Result<Value> {
             for part in parts {
                 pieces.push(evaluate_piece(vm, part)?);
             }
-            formatting::build_string(vm, pieces)
+            formatting::build_string(vm, &pieces)
         }
         ExpressionKind::Field { value, conversion, spec } => {
             let mut value = evaluate(vm, value)?;

@@ -1,7 +1,5 @@
 //! F-strings and `str.format`, and the writer that `%` shares with them.
 
-use smallvec::SmallVec;
-
 use super::format_spec::{Cursor, Spec, unmodelled_spec};
 use super::repr::{TextBuilder, known};
 use super::{Arguments, repr, str_methods};
@@ -44,8 +42,8 @@ impl Formatted {
 }
 
 /// `BUILD_STRING`.
-pub fn build_string(vm: &mut Vm, pieces: SmallVec<[Value; 4]>) -> Result<Value> {
-    if let [only] = &pieces[..] {
+pub fn build_string(vm: &mut Vm, pieces: &[Value]) -> Result<Value> {
+    if let [only] = pieces {
         if only.as_reference().is_some_and(|s| s.alias_chain.kind == AliasKind::ReturnedOperand) {
             vm.emit(Event::ReturnedOperand);
         }
@@ -53,15 +51,13 @@ pub fn build_string(vm: &mut Vm, pieces: SmallVec<[Value; 4]>) -> Result<Value> 
     }
     if pieces.iter().any(Value::is_unknown) {
         let mut text = TextBuilder::default();
-        for piece in &pieces {
+        for piece in pieces {
             text.extend(repr::str_parts(vm, piece)?)?;
         }
         return repr::text_value(vm, text.parts);
     }
-    let strings: SmallVec<[_; 4]> = pieces.iter().filter_map(Value::as_reference).collect();
-    let joined = str_methods::join_strings(vm, None, &strings)?;
-    drop(strings);
-    str_methods::release_in_reverse(pieces.into_iter());
+    let joined = str_methods::join_strings(vm, None, pieces)?;
+    str_methods::log_frees_in_reverse(pieces);
     Ok(joined)
 }
 
@@ -136,7 +132,7 @@ pub fn format_str(vm: &mut Vm, s: &Reference, spec: &Spec) -> Result<Formatted> 
 
 /// Joins the pieces of a `%` that the compiler has turned into an f-string.
 pub fn join_pieces(vm: &mut Vm, pieces: Vec<Formatted>) -> Result<Value> {
-    let mut objects = SmallVec::new();
+    let mut objects = Vec::new();
     for piece in pieces {
         objects.push(match piece {
             Formatted::Whole(s) => Value::Str(s),
@@ -150,7 +146,7 @@ pub fn join_pieces(vm: &mut Vm, pieces: Vec<Formatted>) -> Result<Value> {
     }
     match &objects[..] {
         [Value::Str(only)] => Ok(vm.unchanged(only)),
-        _ => build_string(vm, objects),
+        _ => build_string(vm, &objects),
     }
 }
 

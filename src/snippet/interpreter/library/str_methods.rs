@@ -6,14 +6,13 @@ use std::ops::Range;
 use hashbrown::HashSet;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::argument_errors::{require_str, wrong_type};
 use super::arguments::{int_or, parse_max_count, unless_none};
 use super::search::{last_occurrences, occurrences};
 use super::{Arguments, Builtin, argument_errors, bytes, formatting, functions, pure, translation};
 use crate::Exception;
 use crate::cpython::Array;
+use crate::cpython::Joined;
 use crate::snippet::interpreter::eval::{iterate, subscript, wrong_types};
 use crate::snippet::interpreter::event::{Construction, Event};
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
@@ -22,8 +21,8 @@ use crate::snippet::interpreter::value::{
     Part, Placeholder, Reference, SetItem, Type, UnknownValue, Value,
 };
 use crate::snippet::interpreter::vm::Vm;
+use crate::text::check_length;
 use crate::text::unicode::is_space;
-use crate::text::{Class, check_length};
 
 pub const METHODS: &[Builtin] = &[
     pure("join", join).verified(),
@@ -101,15 +100,13 @@ fn join(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if items.iter().any(Value::is_unknown) {
         return Ok(UnknownValue::Text(vec![Part::Unknown(Placeholder::Derived)]).into());
     }
-    let strings: Vec<_> = items.iter().filter_map(Value::as_reference).collect();
-    let joined = join_strings(vm, Some(&separator), &strings)?;
+    let joined = join_strings(vm, Some(&separator), &items)?;
     if let Value::Str(result) = &joined {
-        vm.emit(Event::Joined { result, pieces: strings.len() });
+        vm.emit(Event::Joined { result, pieces: items.len() });
     }
     // If the separator is temporary too, the order in which it is freed is not modelled.
-    drop(items);
     if Rc::strong_count(&sequence) == 1 && separator.object.count() > 1 {
-        release_in_reverse(sequence.edit().drain(..));
+        log_frees_in_reverse(&items);
     }
     Ok(joined)
 }
@@ -484,31 +481,29 @@ fn padding_needed(s: &Reference, width: i64) -> Result<Option<usize>> {
 }
 
 /// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.
-pub fn join_strings(
+pub fn join_strings<'r>(
     vm: &mut Vm,
-    separator: Option<&Reference>,
-    pieces: &[&Reference],
+    separator: Option<&'r Reference>,
+    pieces: &'r [Value],
 ) -> Result<Value> {
-    if let [only] = pieces {
+    if let [Value::Str(only)] = pieces {
         return Ok(vm.unchanged(only));
     }
-    let objects: SmallVec<[_; 4]> = pieces.iter().map(|piece| &piece.object).collect();
-    let separator = separator.map(|it| &it.object);
-    let joined = vm.python.join(separator, &objects)?;
-
-    let copied = separator.iter().chain(&objects).filter(|piece| piece.length() > 0);
-    let narrowest = copied.map(|piece| piece.class()).min().unwrap_or(Class::Ascii);
+    let objects = pieces.iter().filter_map(Value::as_reference).map(|piece| &piece.object);
+    let Joined { string: joined, narrowest } =
+        vm.python.join(separator.map(|it| &it.object), objects)?;
     // A piece of a narrower kind is copied one character at a time.
     let widened = if narrowest.kind() < joined.class().kind() { joined.length() } else { 0 };
     vm.limits.spend(cost::STEP * pieces.len() + cost::CHARACTER * widened)?;
     vm.register_built(joined, &Construction::Joined { narrowest })
 }
 
-/// Releases the items of a list, a tuple or an f-string in CPython's order.
-pub fn release_in_reverse(items: impl DoubleEndedIterator<Item = Value>) {
-    for item in items.rev() {
-        if let Value::Str(s) = item {
-            s.object.release();
+/// Logs the `free` of each item that is about to lose its last reference. CPython releases the items
+/// of a list, a tuple or an f-string from the last to the first.
+pub fn log_frees_in_reverse(items: &[Value]) {
+    for s in items.iter().rev().filter_map(Value::as_reference) {
+        if s.object.count() == 1 {
+            s.object.log_free();
         }
     }
 }

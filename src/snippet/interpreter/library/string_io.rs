@@ -16,7 +16,7 @@ pub struct StringIo {
     /// The content, on the releases that copy each string into a buffer.
     text: Vec<u32>,
     /// The content, on the releases that keep the strings and join them in `getvalue`.
-    pieces: Vec<Reference>,
+    pieces: Vec<Value>,
 }
 
 pub fn new(vm: &mut Vm, _: &mut Arguments) -> Result<Value> {
@@ -44,8 +44,8 @@ fn getvalue(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if vm.rules().string_io_has_a_writer {
         return vm.str_from(&buffer.get().text);
     }
-    let joined = str_methods::join_strings(vm, None, &Vec::from_iter(&buffer.get().pieces))?;
-    buffer.edit().pieces = Vec::from_iter(joined.as_reference().cloned());
+    let joined = str_methods::join_strings(vm, None, &buffer.get().pieces)?;
+    buffer.edit().pieces = vec![joined.clone()];
     Ok(joined)
 }
 
@@ -57,7 +57,7 @@ pub fn write_to(vm: &mut Vm, buffer: &Object<StringIo>, s: &Reference) -> Result
     if vm.rules().string_io_has_a_writer {
         body.text.extend(vm.text_of(s)?);
     } else if s.length() > 0 {
-        body.pieces.push(s.clone());
+        body.pieces.push(Value::Str(s.clone()));
     }
     buffer.counted_bytes.set(size_of_val(&body.text[..]) + size_of_val(&body.pieces[..]));
     vm.timeit.note_change(buffer.address);
