@@ -21,10 +21,16 @@ impl<I: Iterator<Item = u32> + Clone> fmt::Display for Repr<I> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let quote = quote_for(self.points.clone());
         f.write_char(quote)?;
+        // The lookups in Unicode's tables are slow, so recent printable characters are cached.
+        let mut printable = [None; 256];
         for point in self.points.clone() {
-            match unescaped(point, quote) {
-                Some(c) if self.unicode.is_assigned(point) => f.write_char(c)?,
-                _ => f.write_str(&escape(point))?,
+            let cached: &mut Option<char> = &mut printable[point as usize % 256];
+            if cached.map(u32::from) != Some(point) {
+                *cached = unescaped(point, quote).filter(|_| self.unicode.is_assigned(point));
+            }
+            match *cached {
+                Some(c) => f.write_char(c)?,
+                None => f.write_str(&escape(point))?,
             }
         }
         f.write_char(quote)

@@ -123,6 +123,9 @@ impl Unicode {
     }
 
     pub fn normalize(self, text: &[u32], form: NormalForm) -> Vec<u32> {
+        if self.is_plainly_normal(text, form) {
+            return text.into();
+        }
         let mut normal = Vec::new();
         for run in text.chunk_by(|a, b| self.as_char(*a).is_some() == self.as_char(*b).is_some()) {
             let chars = run.iter().filter_map(|point| self.as_char(*point));
