@@ -87,7 +87,10 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
 pub fn stopped(run: &Run, view: &View) -> Option<String> {
     let stop = run.stop.as_ref()?;
     Some(if view.is_slide() {
-        format!("The model stopped: {}", shorten(&printable(&stop.error.to_string()), 300))
+        // The later lines of the message point at the code, which the slide already has.
+        let message = stop.error.to_string();
+        let first_line = message.lines().next().unwrap_or_default();
+        format!("The model stopped: {}", shorten(&printable(first_line), 300))
     } else {
         format!("The model stopped on line {}. These are the results up to that line.", stop.line)
     })
