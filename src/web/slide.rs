@@ -58,8 +58,10 @@ fn panel_of_run(example: &Example, index: usize) -> Result<String, Error> {
     else {
         return example.file(Format::Slide);
     };
-    let run = snippet.attempt(targets[0])?;
-    let selected = run.objects.iter().take(index).next_back();
+    let mut run = snippet.attempt(targets[0])?;
+    // The slide of a run omits its diagram of objects if their maps would follow it.
+    let objects = std::mem::take(&mut run.objects);
+    let selected = objects.iter().take(index).next_back();
     render_page(&view, |view| match selected {
         Some(object) => report::snippet::object(object, view).0,
         None => report::snippet::page(&run, view),

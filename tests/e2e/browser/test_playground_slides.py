@@ -44,7 +44,7 @@ SCREENS = {
     f"code={TWO_STRINGS}&view=steps&step=result": ["'héhéhé€'"],
     f"code={TWO_STRINGS}&view=releases": ["3.8", "3.15"],
     f"code={DECODING_ERROR}": ["UnicodeDecodeError", "e9", "decode('cp1252')"],
-    f"code={UNSUPPORTED}": ["hi there", "not modelled"],
+    f"code={UNSUPPORTED}": ["hi there", "doesn't cover 'open'"],
 }
 
 
@@ -86,6 +86,11 @@ def test_the_slide_has_no_number_that_the_screen_lacks(page):
         numbers = set(re.findall(r"\b\d\d+\b", slide_text(page)))
         extra += [(link, number) for number in numbers if number not in screen]
     assert extra == []
+
+
+def test_the_slide_of_a_stop_leaves_out_the_caret(page):
+    go(page, f"code={UNSUPPORTED}")
+    assert "^" in page.inner_text("#message") and "^" not in slide_text(page)
 
 
 def test_a_map_below_a_comparison_is_saved_once_it_is_selected(page):
