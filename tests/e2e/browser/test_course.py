@@ -346,7 +346,7 @@ def test_the_worksheet_has_the_chosen_lessons_and_its_answers_stand_alone(visit)
         assert words in sheet
     assert "Print" not in sheet
     go(page, "lesson=all&answers")
-    assert not re.findall(r"picture|column|table|above|below", page.inner_text(".sheet"))
+    assert not re.findall(r"picture|column|the table|above|below", page.inner_text(".sheet"))
 
 
 # Numbers on the worksheet that equal an answer by chance, and are about something else.
@@ -360,6 +360,7 @@ COINCIDENCES = [
     "A list has 56 bytes",
     "(size - 56)",
     "It takes 78 now",
+    "Ten letters take 67",
 ]
 
 

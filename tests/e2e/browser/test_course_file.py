@@ -35,8 +35,9 @@ def test_the_frozen_sample_keeps_its_meaning(editor):
 
 def test_the_first_releases_template_opens_with_all_its_questions(editor):
     """Teachers got this file from the button that saves the built-in course. Never change it."""
-    open_course(editor, (ROOT / "tests/data/courses/built-in-1.md").read_bytes())
-    expect(editor.locator("#lesson h2")).to_have_text("✓ 14 lessons, 40 questions and no mistakes")
+    course = (ROOT / "tests/data/courses/built-in-1.md").read_text(encoding="utf-8")
+    review = ask(editor, "page", "lesson=write&python=3.12", course=course)["lesson"]
+    assert "✓ 14 lessons, 40 questions and no mistakes" in review
 
 
 @pytest.mark.parametrize(

@@ -464,6 +464,17 @@ def test_common_mistakes_get_an_accurate_message(visit):
         expect(page.locator("#result")).to_contain_text(words)
 
 
+def test_the_pools_header_is_not_explained_as_a_strings_header(visit):
+    page = visit("#text=hello&view=pool")
+    explanation = page.locator("#explanation")
+    page.locator(".scale-bar").nth(1).locator(".segment").first.hover()
+    expect(explanation).to_contain_text("pool_header")
+    expect(explanation).not_to_contain_text("part of a string")
+    page.locator(".row .label", has_text="freeblock").hover()
+    expect(explanation).to_contain_text("offset 8 of the pool")
+    expect(explanation).to_contain_text("free list")
+
+
 def test_a_word_is_explained_in_the_sense_that_it_has(visit):
     page = visit()
     terms = "() => all('.term').filter(isShown).map((term) => [term.textContent, meaningOf(term)])"
