@@ -42,6 +42,8 @@ enum RequestKind {
     AnswerKey,
     /// The Markdown of the built-in course.
     BuiltInCourse,
+    /// The Markdown of the teacher's course, without the text of its comments.
+    HandoutCourse,
 }
 
 #[derive(Default, Serialize)]
@@ -107,12 +109,17 @@ impl Message {
             RequestKind::Slide => slide(&link.example, link.panel),
             RequestKind::AnswerKey => Ok(pages::answer_key(&self.course(), &link)),
             RequestKind::BuiltInCourse => Ok(course::BUILT_IN.into()),
+            RequestKind::HandoutCourse => Ok(course::with_empty_comments(self.markdown())),
         };
         text.into()
     }
 
+    fn markdown(&self) -> &str {
+        self.course.as_deref().unwrap_or(course::BUILT_IN)
+    }
+
     fn course(&self) -> Course {
-        Course::parse(self.course.as_deref().unwrap_or(course::BUILT_IN))
+        Course::parse(self.markdown())
     }
 
     /// The stored progress, with every entry under the current id of its question.

@@ -5,6 +5,7 @@
 //! a student's answer with the result. `progress` records the student's tries under each question's
 //! `id`, and `migration` moves them from earlier ids.
 
+mod comments;
 mod guess;
 mod id;
 mod migration;
@@ -18,6 +19,7 @@ mod solution;
 mod variant;
 mod warnings;
 
+pub use comments::with_empty_comments;
 pub use guess::Verdict;
 pub use progress::{Attempt, Outcome, Progress, QuestionStatus};
 pub use prose::{Prose, Writer};

@@ -6,6 +6,7 @@ use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::Mistake;
+use super::comments::replace_comments;
 use crate::Error;
 use crate::cpython::targets::{Platform, Target, Version};
 use crate::output::report::glossary::{TERMS, terms_in};
@@ -170,13 +171,6 @@ fn opening_link(address: &str) -> Event<'static> {
     Event::InlineHtml(format!(r#"<a href="{address}"{target}>"#).into())
 }
 
-fn without_comments(mut text: &str) -> String {
-    let mut kept = String::new();
-    while let Some((before, comment)) = text.split_once("<!--")
-        && let Some((_, after)) = comment.split_once("-->")
-    {
-        kept.push_str(before);
-        text = after;
-    }
-    kept + text
+fn without_comments(text: &str) -> String {
+    replace_comments(text, "")
 }

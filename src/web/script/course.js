@@ -3,9 +3,13 @@
 import { address, query } from "./address.js";
 import { core } from "./core.js";
 import { draft } from "./drafts.js";
-import { readStored, removeStored, writeStored } from "./storage.js";
+import { readStored, removeStored, storedKeys, writeStored } from "./storage.js";
 
-/** @type {{markdown: string, python: string} | null} Only a page that a teacher has saved has one. */
+/**
+ * Only a page that a teacher has saved has one. It has `firstLineHash` if a comment was removed from
+ * the course's first line.
+ * @type {{markdown: string, firstLineHash?: string, python: string} | null}
+ */
 export const handout = JSON.parse(one("#handout").textContent);
 
 export const isTryingDraft = () => !handout && readStored("trying", "sessionStorage") === "yes";
@@ -19,10 +23,30 @@ function courseMarkdown() {
 const MARKS = ["seen", "right"];
 const OUTCOMES = ["right", "wrong", "shown", "missed", "unrecorded"];
 
-/** The storage keys contain the course's first line, so its progress survives other edits. */
+const MARKS_PREFIX = "progress ";
+
+/** @param {string} markdown */
+export const firstLine = (markdown) => markdown.trimStart().split("\n", 1)[0];
+
+/** The 64-bit FNV-1a hash of the line's UTF-8. @param {string} line */
+export function hashOfLine(line) {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(line)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
+}
+
+/** The course's first line identifies its progress, which therefore survives other edits. */
+function progressName() {
+  const hash = query().get("lesson") === "write" ? undefined : handout?.firstLineHash;
+  if (!hash) return firstLine(courseMarkdown() ?? "");
+  // An earlier handout of this course still had the comment, and stored its progress under the whole line.
+  const storedNames = storedKeys().filter((key) => key.startsWith(MARKS_PREFIX)).map((key) => key.slice(MARKS_PREFIX.length));
+  return storedNames.find((name) => hashOfLine(name) === hash) ?? hash;
+}
+
 function progressKeys() {
-  const [title] = (courseMarkdown() ?? "").trimStart().split("\n", 1);
-  return { marks: `progress ${title}`, firstTries: `first tries ${title}` };
+  const name = progressName();
+  return { marks: MARKS_PREFIX + name, firstTries: `first tries ${name}` };
 }
 
 /** Reads a stored object, and skips its invalid entries. @type {(key: string, isValid: (value: any) => boolean) => Record<string, any>} */

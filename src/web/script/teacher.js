@@ -3,6 +3,8 @@
 import { field, onPress } from "./actions.js";
 import { address, go, showLink } from "./address.js";
 import { readBox, writeBox } from "./boxes.js";
+import { core } from "./core.js";
+import { firstLine, hashOfLine } from "./course.js";
 import { askToConfirm } from "./dialog.js";
 import { beginDraft, changeDraft, deleteDraft, draft, selectDraft, storedDrafts } from "./drafts.js";
 import { notify, save, saveAnswer } from "./share.js";
@@ -95,9 +97,12 @@ async function openCourse(file) {
   reviewDraft();
 }
 
-function handoutPage() {
+/** @param {string} markdown The course as students receive it. */
+function handoutPage(markdown) {
   const page = /** @type {HTMLElement} */ (originalPage.cloneNode(true));
-  const contents = { markdown: draft().markdown, python: field("[name=python]").value };
+  const written = firstLine(draft().markdown);
+  const firstLineHash = written === firstLine(markdown) ? undefined : hashOfLine(written);
+  const contents = { markdown, firstLineHash, python: field("[name=python]").value };
   // Without a `<`, nothing in the course can end the element that holds it.
   one("#handout", page).textContent = JSON.stringify(contents).replaceAll("<", "\\u003c");
   one("title", page).textContent = one("#course-title").textContent;
@@ -142,6 +147,10 @@ onPress("#stop-trying", () => {
 });
 
 onPress("#open-course", () => field("#course-file").click());
-onPress("#save-handout", () => save(handoutPage(), "course.html", "text/html"));
+onPress("#save-handout", async () => {
+  const reply = await core.ask("handout-course", "", { course: draft().markdown });
+  if (reply?.answer) save(handoutPage(reply.answer), "course.html", "text/html");
+  else notify(`Not saved: ${reply?.error ?? "the course changed"}.`);
+});
 onPress("#save-course", () => save(draft().markdown, "course.md", "text/markdown"));
 onPress("#save-built-in", () => saveAnswer("built-in-course", "lessons.md", "text/markdown"));

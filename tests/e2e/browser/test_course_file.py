@@ -7,7 +7,7 @@ import re
 import subprocess
 
 import pytest
-from playground import PAGE, ROOT, ask, go, loaded, open_course
+from playground import PAGE, ROOT, ask, go, loaded, open_course, saved
 from playwright.sync_api import expect
 
 SAMPLE = (ROOT / "tests/data/courses/sample.md").read_text(encoding="utf-8")
@@ -206,9 +206,9 @@ def test_a_picture_can_be_of_the_pool_a_part_or_the_structs(editor, setting, wor
 def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_path):
     open_course(editor, SAMPLE.encode())
     expect(editor.locator("#course-title")).to_contain_text("Week 3")
-    with editor.expect_download() as saved:
+    with editor.expect_download() as download:
         editor.get_by_role("button", name="hand out").click()
-    saved.value.save_as(tmp_path / "course.html")
+    download.value.save_as(tmp_path / "course.html")
 
     page = loaded(open_file(tmp_path / "course.html"))
     assert page.title() == page.inner_text("#lesson h2") == "Week 3: <b>text</b> & bytes"
@@ -225,6 +225,23 @@ def test_the_handout_is_one_file_whose_text_stays_text(editor, open_file, tmp_pa
         expect(page.locator("#verdict")).to_contain_text("Right")
         page.locator("#next").click()
     expect(page.locator("#lesson")).to_contain_text("5 of 5 questions")
+
+
+def test_the_handout_has_no_comment_and_keeps_the_progress_of_an_earlier_one(editor, open_file, tmp_path):
+    title = "# Title <!-- private title -->"
+    course = START.replace("# Title", title) + "<!-- private\n\nhint -->\n\n```python\nprint(1)\n```\n"
+    editor.locator("#course").fill(course)
+    handout = saved(editor, "hand out")
+    assert "private title" not in handout and "hint --" not in handout
+    (tmp_path / "course.html").write_text(handout, encoding="utf-8")
+
+    # An earlier handout stored the progress under the whole first line.
+    marks = ask(editor, "progress", "lesson=1&guess=1", course=course)["progress"]["marks"]
+    page = loaded(open_file(tmp_path / "course.html"))
+    stored = {f"pystr-inspect progress {title}": json.dumps(marks)}
+    page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+    go(page, "lesson=end")
+    expect(page.locator("#record .lead")).to_have_text("1 of 1 question right")
 
 
 def test_the_manuals_course_and_recipe_work(editor, binary, python, output, tmp_path):
