@@ -104,11 +104,12 @@ fn part_score(context: &Context, part: &ScoredPart) -> Markup {
         }
         p.lead { (score.right) " of " (count(score.marked, "question")) " right" }
         p {
-            "Right at the first try: " b { (score.right_at_first) } "."
+            b { (count(score.right_at_first, "answer")) }
+            @if score.right_at_first == 1 { " was" } @else { " were" } " right at the first try."
             @if score.unrecorded > 0 {
                 " Right before first tries were recorded: " b { (score.unrecorded) } "."
             }
-            @if score.has_guesses { " A question that asks for a guess is not counted." }
+            @if score.has_guesses { " The score leaves out the questions that are not marked." }
         }
     }
 }

@@ -140,7 +140,7 @@ impl<'a> Screen<'a> {
                 // A link may hold someone else's guess, so this doesn't say whose it is.
                 State::Wrong(solution) => p #verdict.wrong[!is_guess] tabindex="-1" {
                     b { @if is_guess { "This question isn't marked." } @else { "Not quite." } }
-                    " The guess was " code { (shorten(&printable(guess.trim()), 40)) } ". "
+                    " The answer given was " code { (shorten(&printable(guess.trim()), 40)) } ". "
                     (self.statement(solution))
                 },
                 State::Shown(solution) => p #verdict tabindex="-1" { (self.statement(solution)) },

@@ -125,7 +125,7 @@ def test_a_guess_is_checked_for_the_release_in_use(visit):
     page.locator("[name=python]").select_option("3.12")
     answer(page, "54")
     expect(page.locator("#verdict")).to_have_text(
-        "This question isn't marked. The guess was 54. Python 3.12 prints 46"
+        "This question isn't marked. The answer given was 54. Python 3.12 prints 46"
     )
     expect(page.locator(".picture")).to_contain_text("40 header")
     expect(page.locator(".reason")).to_contain_text("The header comes first")

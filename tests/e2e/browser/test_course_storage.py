@@ -158,7 +158,9 @@ def test_the_first_try_is_kept(visit):
     }
     for question, words in outcomes.items():
         expect(outcome(page, question)).to_have_text(words)
-    expect(page.locator("#record")).to_contain_text(re.compile(r"2 of \d+ questions right.*first try: 1\."))
+    expect(page.locator("#record")).to_contain_text(
+        re.compile(r"2 of \d+ questions right.*1 answer was right at")
+    )
 
 
 def test_the_record_has_name_title_and_date_on_paper_and_in_its_file(visit, open_file, tmp_path):
