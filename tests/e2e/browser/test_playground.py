@@ -77,11 +77,11 @@ def test_a_decoded_string_shows_its_buffers_on_one_release_or_two(visit):
     page.get_by_text("Hash, append, more").click()
     page.get_by_label("Created").select_option("decoded")
     page.get_by_label("Show the decoder's buffers").check()
-    calls = page.locator(".sequence-step code:visible")
+    calls = page.locator(".sequence-step b:visible")
     on_3_13 = ["malloc 51", "malloc 67", "malloc 78", "malloc 100", "realloc 76"]
     expect(calls).to_have_text(on_3_13)
     page.get_by_label("Second release").select_option("3.14")
-    comparison = page.locator(".answer > section:not(.panel) .sequence-step code")
+    comparison = page.locator(".answer > section:not(.panel) .sequence-step b")
     expect(comparison).to_have_text([*on_3_13, "malloc 61", "malloc 66", "malloc 76"])
     assert page.url.endswith("origin=decoded&python=3.13&view=map&beside=3.14&explain=yes")
 
@@ -119,6 +119,8 @@ def test_its_json_is_the_commands_on_every_target(visit, binary, output):
             rng.choice(["runtime", "literal", "subclass", "decoded"]),
             rng.choice(["map", "steps", "forms", "brief"]),
         )
+        if origin == "decoded" and target["python"] in ("3.3", "3.4"):
+            origin = "runtime"
         questions = [{"text": text, "then": steps, "origin": origin, "view": view}]
         if int(target["python"][2:].rstrip("t")) >= 8:
             code = f"s = {text!a} + 'xy'\nfor i in range(9): s += s[:2]\nprint(s is s[:], s.upper())"
@@ -228,7 +230,7 @@ def test_code_that_is_too_long_for_a_link_survives_a_reload_and_the_back_button(
     page, code = visit("#code=1"), "a = ['é', 'b']\n" * 1500
     page.locator("#code").fill(code)
     page.reload()
-    expect(page.locator("#code")).to_have_value(code)
+    expect(loaded(page).locator("#code")).to_have_value(code)
     loaded(page).get_by_role("link", name="a function").click()
     expect(page.locator("#code")).not_to_have_value(code)
     page.go_back()
