@@ -280,7 +280,8 @@ def test_syntax_that_a_release_lacks_is_an_error_there(binary, python, release):
     sources = [f"a = 'qz'\n{source}" for _, source in NEWER_SYNTAX]
     for (first, source), error in zip(NEWER_SYNTAX, real_errors(python(release), sources)):
         assert (error is None) == (RELEASES.index(release) >= RELEASES.index(first)), source
-    assert_agrees(binary, python, release, {source: source for source in sources})
+    # An older Python can only guess at the cause. The model names the release that added the syntax.
+    assert_agrees(binary, python, release, {source: source for source in sources}, compares_cause=False)
 
 
 @pytest.mark.parametrize("release", RELEASES)
