@@ -87,14 +87,18 @@ impl BufferHistory {
         format!("{total} ({})", and(kinds))
     }
 
-    pub fn summary(&self) -> String {
+    /// The cost of widening, as the end of a sentence. Empty if nothing is copied.
+    fn copies_in_words(&self) -> String {
         let widenings =
             self.changes.iter().filter(|it| matches!(it.action, BufferAction::Widened { .. }));
-        let copies = match widenings.map(|change| change.written).sum() {
+        match widenings.map(|change| change.written).sum() {
             0usize => String::new(),
             copied => format!(", and widening copies {} in total", count(copied, "character")),
-        };
-        format!("That takes {}{copies}.", self.calls_in_words())
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        format!("That takes {}{}.", self.calls_in_words(), self.copies_in_words())
     }
 
     /// Adds one bar for each `malloc` and each `realloc`.
@@ -286,7 +290,8 @@ impl BufferComparison {
         };
         let mut diagram = ScaleDiagram::of_bytes(Vec::new());
         for entry in &self.entries {
-            let heading = format!("{}: {}", name(entry), entry.history.calls_in_words());
+            let (calls, copies) = (entry.history.calls_in_words(), entry.history.copies_in_words());
+            let heading = format!("{}: {calls}{copies}", name(entry));
             entry.history.draw(&mut diagram, Some(heading));
         }
         let subject = if is_one_string { first.subject.clone() } else { "each string".into() };

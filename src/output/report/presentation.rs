@@ -52,7 +52,7 @@ fn as_slide(mut page: Page<'_>) -> Page<'_> {
             sentences += 1;
             sentences <= MAX_SENTENCES_ON_SLIDE
         }
-        Element::Aside(_) | Element::Legend(_) | Element::Hint(_) => false,
+        Element::Aside(_) | Element::Hint(_) => false,
         _ => true,
     });
     page

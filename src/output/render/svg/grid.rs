@@ -140,6 +140,10 @@ impl Grid<'_> {
             let font = Font { is_bold: byte.is_known, colour, ..self.font(14.0) }.centred();
             self.svg.text(x + cell / 2.0, top + 0.43 * height, &byte.digits, font);
         }
+        // A smaller font is better than a shortened name.
+        let smallest = Font { size: self.svg.min_font_size, ..caption_font };
+        let needs_smallest = self.is_large && caption_font.width(&row.label) > width - 4.0;
+        let caption_font = if needs_smallest { smallest } else { caption_font };
         let caption = caption(row, caption_font, width - 4.0);
         self.svg.text(left + width / 2.0, caption_baseline, &caption, caption_font);
 

@@ -25,8 +25,8 @@ enum Item<'a> {
     Map { rows: Vec<Row>, word: usize },
 }
 
-/// Renders a slide, removing sentences from the end until it fits. `None` if the figures alone do
-/// not fit.
+/// Renders a slide, removing its legends and then its last sentences until it fits. `None` if the
+/// figures alone do not fit.
 pub fn slide(page: Page) -> Option<String> {
     let mut items = items_of(page);
     loop {
@@ -36,12 +36,15 @@ pub fn slide(page: Page) -> Option<String> {
             return Some(svg.into_document([WIDTH, HEIGHT], Some("width:100%;height:100%")));
         }
         let is_sentence = |item: &Item| matches!(item, Item::Element(Element::Text(_)));
-        items.remove(items.iter().rposition(is_sentence)?);
+        let is_legend = |item: &Item| matches!(item, Item::Element(Element::Legend(_)));
+        let legend = items.iter().rposition(is_legend);
+        items.remove(legend.or_else(|| items.iter().rposition(is_sentence))?);
     }
 }
 
-/// Whether the page fits on a slide with all its sentences.
-pub fn fits_on_slide(page: Page) -> bool {
+/// Whether the page fits on a slide with all its sentences. Its legends need not fit.
+pub fn fits_on_slide(mut page: Page) -> bool {
+    page.retain(|element| !matches!(element, Element::Legend(_)));
     fitting_layout(&items_of(page)).is_some()
 }
 
@@ -107,12 +110,13 @@ impl Svg {
         self.right > RIGHT + 0.5
     }
 
-    /// A smaller font is used if it keeps the title on one line.
+    /// Uses the largest font in which the title fits on one line and is at most 1.5 times the size
+    /// of the body text. If there is none, the title has a small font and may be wrapped.
     fn slide_title(&mut self, title: &str) {
         let fonts = TITLE_FONT_SIZES.map(|size| Font { size, ..Font::BOLD });
         let fits = |font: &Font| font.size <= 1.5 * self.em && font.width(title) <= RIGHT - LEFT;
-        let wrapped = Font { size: if self.is_dense { 32.0 } else { 40.0 }, ..Font::BOLD };
-        self.title(title, fonts.into_iter().find(fits).unwrap_or(wrapped));
+        let smallest = Font { size: if self.is_dense { 32.0 } else { 40.0 }, ..Font::BOLD };
+        self.title(title, fonts.into_iter().find(fits).unwrap_or(smallest));
     }
 
     /// Code is placed beside its objects if both fit, and otherwise above them. In a dense layout,
