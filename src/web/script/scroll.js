@@ -19,7 +19,7 @@ function isInView(part) {
 }
 
 export function scrollToResult() {
-  const parts = all("#message p:not(:empty), #result :is(.lead, .output, .alert, .deck, .names li, tr, .figure)");
+  const parts = all("#message p:not(:empty), #result :is(.lead, .output, .alert, .deck, .names li, tr, .figure, .scale-bar)");
   const first = parts.find(isShown);
   if (first && !isInView(first)) {
     if (wasTapped) {
