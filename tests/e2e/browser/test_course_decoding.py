@@ -99,5 +99,6 @@ def test_the_picture_has_a_bar_for_each_real_buffer(page, variants, real_calls, 
     record = variants(label)[0]
     go(page, link_to(record, guess=""))
     calls = [call for it in sorted({"3.13", record["python"]}) for call in real_calls(it, [record])[0]]
-    expected = [f"{name} {size}" for name, size in calls if name != "free"]
+    labels = {"malloc": "malloc({})", "realloc": "realloc(p, {})"}
+    expected = [labels[name].format(size) for name, size in calls if name != "free"]
     assert page.locator(".picture .sequence-step b").all_inner_texts() == expected

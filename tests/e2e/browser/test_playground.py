@@ -78,11 +78,11 @@ def test_a_decoded_string_shows_its_buffers_on_one_release_or_two(visit):
     page.get_by_label("Created").select_option("decoded")
     page.get_by_label("Show the decoder's buffers").check()
     calls = page.locator(".sequence-step b:visible")
-    on_3_13 = ["malloc 51", "malloc 67", "malloc 78", "malloc 100", "realloc 76"]
+    on_3_13 = ["malloc(51)", "malloc(67)", "malloc(78)", "malloc(100)", "realloc(p, 76)"]
     expect(calls).to_have_text(on_3_13)
     page.get_by_label("Second release").select_option("3.14")
     comparison = page.locator(".answer > section:not(.panel) .sequence-step b")
-    expect(comparison).to_have_text([*on_3_13, "malloc 61", "malloc 66", "malloc 76"])
+    expect(comparison).to_have_text([*on_3_13, "malloc(61)", "malloc(66)", "malloc(76)"])
     assert page.url.endswith("origin=decoded&python=3.13&view=map&beside=3.14&explain=yes")
 
 
@@ -227,7 +227,7 @@ def test_every_input_that_an_example_replaced_can_be_restored_after_a_reload(vis
 
 
 def test_code_that_is_too_long_for_a_link_survives_a_reload_and_the_back_button(visit):
-    page, code = visit("#code=1"), "a = ['é', 'b']\n" * 1500
+    page, code = visit("#code=1"), "a = [" + "'é', " * 4500 + "]"
     page.locator("#code").fill(code)
     page.reload()
     expect(loaded(page).locator("#code")).to_have_value(code)
@@ -460,7 +460,7 @@ def test_common_mistakes_get_an_accurate_message(visit):
     for keys, words in (
         ({"code": "print a"}, "Missing parentheses in call to 'print'"),
         ({"code": session, "as": "script"}, "It was typed at the prompt"),
-        ({"text": "ée\u0301"}, "unequal, until unicodedata.normalize"),
+        ({"text": "ée\u0301"}, "unequal unless you first apply unicodedata.normalize"),
     ):
         go(page, urlencode(keys))
         expect(page.locator("#result")).to_contain_text(words)
