@@ -15,7 +15,7 @@ mod objects;
 pub(crate) mod targets;
 
 pub(crate) use codecs::{
-    BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_MARK,
+    BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_BOM,
 };
 pub(crate) use objects::*;
 pub use objects::{Origin, Step};

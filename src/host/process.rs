@@ -33,7 +33,7 @@ pub struct Description {
     #[serde(default)]
     pub ignores_seed: bool,
     #[serde(default)]
-    pub has_usual_allocator: bool,
+    pub has_default_allocator: bool,
 }
 
 /// The result of `locate` in `_memory.py`.

@@ -1,4 +1,4 @@
-//! Receives the results of the module's traversal. `_search/recorder.py` sends them.
+//! Receives the results of the module's walk. `_search/recorder.py` sends them.
 //!
 //! Each message is a line of JSON, which says how many bytes follow it.
 
@@ -16,7 +16,7 @@ use crate::summary::audit::{
     Audit, AuditReport, FinalMessage, InDict, Instance, PathId, RealString, StateDecoder, Storage,
 };
 
-/// The maximum number of queued batches. In a long list, the traversal is faster than the counting.
+/// The maximum number of queued batches. In a long list, the walk is faster than the counting.
 const MAX_QUEUED_BATCHES: usize = 192;
 
 #[derive(Deserialize)]
@@ -24,14 +24,14 @@ const MAX_QUEUED_BATCHES: usize = 192;
 enum Message {
     /// This many addresses follow. The reply has a byte for each, which is 1 on the first visit.
     Visit(usize),
-    Strings(Header),
+    Strings(BatchHeader),
     /// The reply has the totals that the report keeps for a comparison with another report.
     End(FinalMessage),
 }
 
-/// Some strings of one type, at the end of one path.
+/// The header of a batch: strings of one type that share one reference path.
 #[derive(Deserialize)]
-struct Header {
+struct BatchHeader {
     path: PathId,
     count: usize,
     text_bytes: usize,
@@ -44,17 +44,18 @@ struct Header {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Form {
-    /// Each size takes a word, each string has a byte of its state, and each text has a terminator.
+    /// For each string, the module sends its size as a word, one byte of its `state`, and its text
+    /// with a terminator.
     Plain,
-    /// The same, for instances of a subclass. `getsizeof` adds `before` to each size, and the
+    /// The same, for instances of a subclass. `getsizeof` adds `preheader_size` to each size, and the
     /// sizes are followed by that of each `__dict__`.
-    Subclass { before: u64 },
+    Subclass { preheader_size: u64 },
     /// Each size takes a byte, and is `overhead` more than the length of the text.
     ShortAscii { overhead: u8 },
 }
 
 struct Batch {
-    header: Header,
+    header: BatchHeader,
     addresses: Vec<u8>,
     sizes: Vec<u8>,
     dict_sizes: Vec<u8>,
@@ -64,7 +65,7 @@ struct Batch {
     keys: Vec<u8>,
 }
 
-/// The counting runs in its own thread, in parallel with the traversal.
+/// The counting runs in its own thread, in parallel with the walk.
 pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditReport, Error> {
     // A batch is larger than the default pipe buffer, so the module would block on each write. If
     // this call fails, the audit is only slower.
@@ -72,10 +73,10 @@ pub(super) fn receive(caller: &mut Caller, target: Target) -> Result<AuditReport
     let _ = rustix::pipe::fcntl_setpipe_size(std::io::stdin(), 1 << 19);
     let (sender, batches) = mpsc::sync_channel(MAX_QUEUED_BATCHES);
     let decoder = StateDecoder::of(target);
-    let greeting = json!({"state_offset": decoder.offset});
+    let handshake = json!({"state_offset": decoder.offset});
     let counter = std::thread::spawn(move || count_all(batches, target, &decoder));
     let mut visited = AddressMap::<bool>::for_objects(target);
-    caller.send(format!("{greeting}\n").as_bytes())?;
+    caller.send(format!("{handshake}\n").as_bytes())?;
     let message = loop {
         match caller.receive()? {
             Message::Visit(count) => {
@@ -111,15 +112,15 @@ fn count_all(
 }
 
 impl Batch {
-    fn read(caller: &mut Caller, header: Header, target: Target) -> Result<Batch, Error> {
-        let word_each = header.count * target.word();
+    fn read(caller: &mut Caller, header: BatchHeader, target: Target) -> Result<Batch, Error> {
+        let word_array_bytes = header.count * target.word();
         let (size_bytes, dict_bytes, state_bytes) = match header.form {
             Form::ShortAscii { .. } => (header.count, 0, 0),
-            Form::Plain => (word_each, 0, header.count),
-            Form::Subclass { .. } => (word_each, word_each, header.count),
+            Form::Plain => (word_array_bytes, 0, header.count),
+            Form::Subclass { .. } => (word_array_bytes, word_array_bytes, header.count),
         };
         Ok(Batch {
-            addresses: caller.read_bytes(word_each)?,
+            addresses: caller.read_bytes(word_array_bytes)?,
             sizes: caller.read_bytes(size_bytes)?,
             dict_sizes: caller.read_bytes(dict_bytes)?,
             states: caller.read_bytes(state_bytes)?,
@@ -147,9 +148,9 @@ impl Batch {
                 None => InDict::No,
             };
             let instance = match self.header.form {
-                Form::Subclass { before } => {
-                    dict_sizes.next().map(|dict| Instance { getsizeof: before + sizeof, dict })
-                }
+                Form::Subclass { preheader_size } => dict_sizes
+                    .next()
+                    .map(|dict| Instance { getsizeof: preheader_size + sizeof, dict }),
                 Form::Plain | Form::ShortAscii { .. } => None,
             };
             let storage =

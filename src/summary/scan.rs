@@ -6,7 +6,7 @@
 //! 1. Vector compares find every line end, and the first byte of every non-ASCII character.
 //! 2. Every line is counted as if it were ASCII, by the distance between two line ends.
 //! 3. The non-ASCII lines are tallied by shape. Their counts are later moved out of the ASCII
-//! counts in bulk.
+//!    counts in bulk.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
@@ -22,18 +22,18 @@ const _: () = assert!(CHUNK <= 1 << 16);
 
 pub struct Scanner<'a> {
     histogram: &'a mut ShapeHistogram,
-    /// Where each line starts, and where the next would.
+    /// The offset at which each line starts, followed by the offset after the last line.
     starts: Positions,
-    leads: Positions,
+    lead_byte_offsets: Positions,
     /// For each block, its line ends as a mask and the number of lines before it.
     blocks: Box<[(u64, u16); CHUNK / BLOCK]>,
-    wide_lines: Vec<WideLine>,
+    non_ascii_lines: Vec<NonAsciiLine>,
     /// Recent shapes, in a direct-mapped cache that is indexed by their hash.
     tallies: Box<[Tally; TALLIES]>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct WideLine {
+struct NonAsciiLine {
     line: u16,
     continuation_bytes: u16,
     /// The four bytes that start at the widest character, in big-endian order. UTF-8 sorts in the
@@ -50,28 +50,28 @@ struct Tally {
 }
 
 impl Scanner<'_> {
-    /// The census is complete once the scanner is dropped.
+    /// The histogram is complete once the scanner is dropped.
     pub fn new(histogram: &mut ShapeHistogram) -> Scanner<'_> {
         Scanner {
             histogram,
             starts: Positions::new(),
-            leads: Positions::new(),
+            lead_byte_offsets: Positions::new(),
             blocks: Box::new([(0, 0); CHUNK / BLOCK]),
-            wide_lines: Vec::new(),
+            non_ascii_lines: Vec::new(),
             tallies: Box::new([Tally::default(); TALLIES]),
         }
     }
 
-    /// Counts a run of lines, as [`LineCounter::lines`](super::LineCounter::lines) takes them.
+    /// Counts a run of lines, in the form that `LineCounter::add_lines` describes.
     pub fn count(&mut self, level: Level, run: &[u8]) {
-        // Only the first line can reach outside a chunk.
+        // The first line may be longer than a chunk, so it is counted separately.
         let Some(end) = memchr::memchr(b'\n', run) else { return };
         self.histogram.add(Shape::of_str(as_str(&run[..end])));
         let text = &run[end + 1..];
         dispatch!(level, simd => {
             self.find(simd, text);
             self.count_as_ascii();
-            let found = self.find_wide_lines(text);
+            let found = self.find_non_ascii_lines(text);
             self.tally(found);
         });
         self.histogram.strings += self.starts.len as u64 - 1;
@@ -84,17 +84,26 @@ impl Scanner<'_> {
         last[..rest.len()].copy_from_slice(rest);
 
         let mut starts = 1;
-        let mut leads = 0;
+        let mut lead_byte_offsets = 0;
         for (number, summary) in self.blocks[..=whole.len()].iter_mut().enumerate() {
             let bytes = u8x64::from_slice(simd, whole.get(number).unwrap_or(&last));
             let ends = bytes.simd_eq(b'\n');
             let offset = (number * BLOCK) as u16;
             *summary = (ends.to_bitmask(), starts as u16 - 1);
-            starts += list::<S, 8>(simd, ends, offset + 1, &mut self.starts.slots[starts..]);
-            leads +=
-                list::<S, 4>(simd, bytes.simd_ge(0xc0), offset, &mut self.leads.slots[leads..]);
+            starts += write_set_positions::<S, 8>(
+                simd,
+                ends,
+                offset + 1,
+                &mut self.starts.slots[starts..],
+            );
+            lead_byte_offsets += write_set_positions::<S, 4>(
+                simd,
+                bytes.simd_ge(0xc0),
+                offset,
+                &mut self.lead_byte_offsets.slots[lead_byte_offsets..],
+            );
         }
-        (self.starts.len, self.leads.len) = (starts, leads);
+        (self.starts.len, self.lead_byte_offsets.len) = (starts, lead_byte_offsets);
     }
 
     #[inline(always)]
@@ -112,19 +121,22 @@ impl Scanner<'_> {
         }
     }
 
-    /// Fills `wide_lines` from index 1 on, and returns how many there are.
+    /// Fills `non_ascii_lines` from index 1 on, and returns how many there are.
     #[inline(always)]
-    fn find_wide_lines(&mut self, text: &[u8]) -> usize {
-        let leads = self.leads.as_slice();
+    fn find_non_ascii_lines(&mut self, text: &[u8]) -> usize {
+        let lead_byte_offsets = self.lead_byte_offsets.as_slice();
         let blocks = &*self.blocks;
-        self.wide_lines.resize(self.wide_lines.len().max(leads.len() + 1), WideLine::default());
-        let wide_lines = self.wide_lines.as_mut_slice();
+        self.non_ascii_lines.resize(
+            self.non_ascii_lines.len().max(lead_byte_offsets.len() + 1),
+            NonAsciiLine::default(),
+        );
+        let non_ascii_lines = self.non_ascii_lines.as_mut_slice();
         // Each character rewrites its line's entry, so no branch is needed to detect the end of a line.
         let mut found = 0;
         let mut current = u32::MAX;
         let mut continuation_bytes = 0;
         let mut widest = 0;
-        for lead in leads.iter().map(|lead| usize::from(*lead)) {
+        for lead in lead_byte_offsets.iter().map(|lead| usize::from(*lead)) {
             let (ends, lines_before) = blocks[lead / BLOCK];
             let line = u32::from(lines_before) + (ends & ((1 << (lead % BLOCK)) - 1)).count_ones();
             let bytes = match text.get(lead..lead + 4) {
@@ -136,7 +148,7 @@ impl Scanner<'_> {
             found += usize::from(is_new);
             continuation_bytes = kept(continuation_bytes) + bytes.leading_ones() - 1;
             widest = kept(widest).max(bytes);
-            wide_lines[found] = WideLine {
+            non_ascii_lines[found] = NonAsciiLine {
                 line: line as u16,
                 continuation_bytes: continuation_bytes as u16,
                 widest,
@@ -149,7 +161,7 @@ impl Scanner<'_> {
     fn tally(&mut self, found: usize) {
         let starts = self.starts.as_slice();
         let tallies = &mut *self.tallies;
-        for wide in &self.wide_lines[1..found + 1] {
+        for wide in &self.non_ascii_lines[1..found + 1] {
             let line = usize::from(wide.line);
             let size = starts[line + 1] - starts[line] - 1;
             let character =
@@ -157,8 +169,8 @@ impl Scanner<'_> {
             let shape = u64::from(character) << 32
                 | u64::from(size) << 16
                 | u64::from(wide.continuation_bytes);
-            let place = shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TALLIES.ilog2());
-            let tally = &mut tallies[place as usize];
+            let slot = shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TALLIES.ilog2());
+            let tally = &mut tallies[slot as usize];
             if tally.shape != shape {
                 let first_line = self.histogram.strings + line as u64 + 1;
                 std::mem::replace(tally, Tally { shape, count: 0, first_line })
@@ -198,7 +210,7 @@ impl Tally {
 ///
 /// It always writes a whole batch, which is faster than checking how many lanes are set.
 #[inline(always)]
-fn list<S: Simd, const BATCH: usize>(
+fn write_set_positions<S: Simd, const BATCH: usize>(
     simd: S,
     mask: mask8x64<S>,
     offset: u16,
@@ -228,7 +240,7 @@ fn list<S: Simd, const BATCH: usize>(
     count
 }
 
-/// A list with one block of spare capacity at its end, for [`list`] to write into.
+/// A list with one block of spare capacity at its end, for [`write_set_positions`] to write into.
 struct Positions {
     slots: Vec<u16>,
     len: usize,

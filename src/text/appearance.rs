@@ -11,18 +11,18 @@ const HOMOGLYPHS: &str = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗ
 const ASCII_EQUIVALENTS: &str = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX''---\"\"";
 
 /// How many code points each grapheme has.
-pub fn graphemes(points: &[u32]) -> Vec<usize> {
+pub fn grapheme_lengths(points: &[u32]) -> Vec<usize> {
     // NUL replaces a surrogate, because neither combines with a neighbour.
     let text: String = points.iter().map(|point| char::from_u32(*point).unwrap_or('\0')).collect();
     text.graphemes(true).map(|grapheme| grapheme.chars().count()).collect()
 }
 
-/// The graphemes of several code points, other than CR LF.
+/// The distinct grapheme clusters that have more than one code point, except CR LF.
 pub fn clusters(points: &[u32]) -> Vec<&[u32]> {
     let is_ascii = |points: &[u32]| points.iter().all(|point| *point < 0x80);
     let mut rest = points;
     let mut found = Vec::new();
-    for size in if is_ascii(points) { Vec::new() } else { graphemes(points) } {
+    for size in if is_ascii(points) { Vec::new() } else { grapheme_lengths(points) } {
         let cluster = rest.split_off(..size).unwrap_or_default();
         if size > 1 && !is_ascii(cluster) && !found.contains(&cluster) {
             found.push(cluster);

@@ -6,7 +6,9 @@ mod show;
 pub(crate) mod unicode;
 pub(crate) mod words;
 
-pub(crate) use appearance::{clusters, columns, graphemes, is_invisible, look_alike, skeleton};
+pub(crate) use appearance::{
+    clusters, columns, grapheme_lengths, is_invisible, look_alike, skeleton,
+};
 pub(crate) use show::{
     Repr, bytes_repr, caret, cell_label, code, describe, excerpt, glyph, hex_escape, is_escaped,
     is_printable, name, preview, printable, quote, quote_grapheme, shorten,

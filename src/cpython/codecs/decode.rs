@@ -1,6 +1,6 @@
 //! `bytes.decode`.
 
-use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_MARK};
+use super::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, Table, UTF8_BOM};
 use crate::cpython::memory::integer;
 use crate::cpython::targets::Target;
 use crate::text::{MAX_CODE_POINT, hex_escape, is_surrogate};
@@ -63,8 +63,8 @@ impl Codec {
     /// The codec that reads what follows a byte order mark, and the size of that mark.
     fn after_mark(self, bytes: &[u8], machine_is_big: bool) -> (Codec, usize) {
         let (unit, in_order): (usize, fn(ByteOrder) -> Codec) = match self {
-            Codec::Utf8Sig if bytes.starts_with(UTF8_MARK) => {
-                return (Codec::Utf8, UTF8_MARK.len());
+            Codec::Utf8Sig if bytes.starts_with(UTF8_BOM) => {
+                return (Codec::Utf8, UTF8_BOM.len());
             }
             Codec::Utf8Sig => return (Codec::Utf8, 0),
             Codec::Utf16(ByteOrder::Marked) => (2, Codec::Utf16),

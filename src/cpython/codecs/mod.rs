@@ -50,7 +50,7 @@ pub enum Handler {
 }
 
 pub const BYTE_ORDER_MARK: u32 = 0xfeff;
-pub const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
+pub const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
 impl Codec {
     /// The codec that has this name in every release. Python ignores case, and treats a hyphen, a

@@ -31,7 +31,7 @@ impl<'a> BlockReader<'a> {
     ) -> BlockReader<'a> {
         let mut placement =
             BlockPlacement::of(real).filter(|it| it.allocation.allocator != Allocator::Malloc);
-        if !python.has_usual_allocator {
+        if !python.has_default_allocator {
             placement = None;
             verdict.notes.push("This interpreter uses another allocator, because of PYTHONMALLOC or a build option, so no pool or freed block is read.".into());
         }

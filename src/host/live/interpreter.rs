@@ -26,7 +26,7 @@ pub struct Interpreter {
     pub notes: Vec<String>,
     pub ignores_seed: bool,
     /// Whether it uses the default allocator of its target.
-    pub has_usual_allocator: bool,
+    pub has_default_allocator: bool,
 }
 
 #[derive(Deserialize)]
@@ -72,7 +72,7 @@ impl Interpreter {
                 mismatches.push(format!("{name} {mismatch}"));
                 continue;
             }
-            let Description { ignores_seed, has_usual_allocator, .. } = description;
+            let Description { ignores_seed, has_default_allocator, .. } = description;
             return Ok(Interpreter {
                 name,
                 child,
@@ -80,7 +80,7 @@ impl Interpreter {
                 release,
                 notes,
                 ignores_seed,
-                has_usual_allocator,
+                has_default_allocator,
             });
         }
         let missing = missing.join(" or ");
@@ -100,21 +100,22 @@ impl Interpreter {
     pub fn build(&mut self, recipe: &Recipe) -> Result<Reply, Error> {
         let big_endian = self.target.machine().big_endian;
         let native = if big_endian { u32::to_be_bytes } else { u32::to_le_bytes };
-        let digits = |text: &Text| {
+        let to_hex = |text: &Text| {
             hex::encode(text.code_points().iter().copied().flat_map(native).collect::<Vec<_>>())
         };
         let steps = recipe.steps.iter().map(|step| match step {
-            Step::Append(tail) => (step.name(), digits(tail)),
+            Step::Append(tail) => (step.name(), to_hex(tail)),
             _ => (step.name(), String::new()),
         });
         let steps: Vec<_> = steps.collect();
-        self.ask(match &recipe.start {
+        self.request(match &recipe.start {
             Start::Text(text, origin) => {
-let escapes = needs_escapes(text.code_points());
-json!({"origin": origin.name(), "text": digits(text), "escapes": escapes, "steps": steps})
+                let escapes = needs_escapes(text.code_points());
+                let text = to_hex(text);
+                json!({"origin": origin.name(), "text": text, "escapes": escapes, "steps": steps})
             }
             Start::New { size, maxchar, text } => {
-                let text = text.as_ref().map(digits).unwrap_or_default();
+                let text = text.as_ref().map(to_hex).unwrap_or_default();
                 json!({"origin": "new", "call": [size.to_string(), maxchar], "text": text, "steps": steps})
             }
         })
@@ -122,12 +123,12 @@ json!({"origin": origin.name(), "text": digits(text), "escapes": escapes, "steps
 
     /// Frees the string that was built, and reads these bytes before its block can be reused.
     pub fn free(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
-        self.ask_for_bytes(json!({"free": [address, size]}), size)
+        self.request_bytes(json!({"free": [address, size]}), size)
     }
 
-    fn ask_for_bytes(&mut self, request: serde_json::Value, size: usize) -> Result<Vec<u8>, Error> {
-        let digits: String = self.ask(request)?;
-        let bytes = hex::decode(digits).ok().filter(|bytes| bytes.len() == size);
+    fn request_bytes(&mut self, request: serde_json::Value, size: usize) -> Result<Vec<u8>, Error> {
+        let reply: String = self.request(request)?;
+        let bytes = hex::decode(reply).ok().filter(|bytes| bytes.len() == size);
         bytes.ok_or_else(|| failure(&self.name, "its reply does not contain the requested bytes"))
     }
 
@@ -135,7 +136,7 @@ json!({"origin": origin.name(), "text": digits(text), "escapes": escapes, "steps
         Verdict { release: self.release.clone(), notes: self.notes.clone(), ..Verdict::default() }
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, request: serde_json::Value) -> Result<T, Error> {
+    fn request<T: DeserializeOwned>(&mut self, request: serde_json::Value) -> Result<T, Error> {
         self.child.send(request);
         self.child.receive().map_err(|why| failure(&self.name, why))
     }
@@ -143,7 +144,7 @@ json!({"origin": origin.name(), "text": digits(text), "escapes": escapes, "steps
 
 impl Process for Interpreter {
     fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error> {
-        self.ask_for_bytes(json!({"peek": [address, size]}), size)
+        self.request_bytes(json!({"peek": [address, size]}), size)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::cpython::memory::{PyObject, bytes_size, compact_size};
 use crate::inspect::recipe::Recipe;
 use crate::text::unicode::NormalForm;
-use crate::text::{Class, Text, graphemes, utf8_size};
+use crate::text::{Class, Text, grapheme_lengths, utf8_size};
 
 pub struct Forms {
     /// How many code points each grapheme has.
@@ -27,7 +27,7 @@ impl Forms {
         let points: Vec<u32> = s.text()?.points().collect();
         let utf8 = utf8_size(points.iter().copied());
         Some(Forms {
-            graphemes: graphemes(&points),
+            graphemes: grapheme_lengths(&points),
             code_points: points.len(),
             utf16_units: points.iter().map(|point| if *point > 0xffff { 2 } else { 1 }).sum(),
             utf8: utf8.map(|size| (size, bytes_size(&s.layout, &s.target, size as u64))),

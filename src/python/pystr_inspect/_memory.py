@@ -25,7 +25,7 @@ def obstacle() -> str:
     return ""
 
 
-def has_usual_allocator() -> bool:
+def has_default_allocator() -> bool:
     """Without pymalloc or mimalloc, the interpreter counts no blocks."""
     is_changed = os.environ.get("PYTHONMALLOC", "") not in ("", "default")
     counts_blocks = getattr(sys, "getallocatedblocks", lambda: 1)() > 0
@@ -48,7 +48,7 @@ def describe() -> "dict[str, Any]":
         "big_endian": sys.byteorder == "big",
         "head": object.__basicsize__,
         "ignores_seed": bool(sys.flags.ignore_environment),
-        "has_usual_allocator": has_usual_allocator(),
+        "has_default_allocator": has_default_allocator(),
     }
 
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::cpython::targets::Target;
-use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_MARK};
+use crate::cpython::{BYTE_ORDER_MARK, ByteOrder, Codec, CodecError, Handler, Problem, UTF8_BOM};
 use crate::text::{code, excerpt, is_printable, is_surrogate};
 
 pub const BYTE_ORDER_MARK_ADVICE: &str =
@@ -149,7 +149,7 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
         is_text.then_some(text)
     };
     let marks: [(&[u8], Codec); 5] = [
-        (UTF8_MARK, Codec::Utf8Sig),
+        (UTF8_BOM, Codec::Utf8Sig),
         (b"\xff\xfe\0\0", Codec::Utf32(ByteOrder::Marked)),
         (b"\0\0\xfe\xff", Codec::Utf32(ByteOrder::Marked)),
         (b"\xff\xfe", Codec::Utf16(ByteOrder::Marked)),

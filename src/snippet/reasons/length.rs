@@ -5,7 +5,7 @@ use crate::inspect::annotate::remarks;
 use crate::snippet::interpreter::event::{Event, Phase, State};
 use crate::snippet::interpreter::value::Value;
 use crate::text::words::{commas, count};
-use crate::text::{clusters, glyph, graphemes, is_invisible};
+use crate::text::{clusters, glyph, grapheme_lengths, is_invisible};
 
 pub const CLUSTER_LENGTH: Detector = Detector {
     id: "cluster-length",
@@ -83,7 +83,7 @@ fn cluster_cut(event: &Event, state: &State) -> Option<Reason> {
         }
     };
     let mut end = 0;
-    let mut ranges = graphemes(&text).into_iter().map(|size| {
+    let mut ranges = grapheme_lengths(&text).into_iter().map(|size| {
         end += size;
         end - size..end
     });

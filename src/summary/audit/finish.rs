@@ -9,7 +9,7 @@ use super::paths::{self, Path, PathNode};
 use super::{Audit, AuditReport, Location, PathId, Skipped, Totals, Unseen, advice};
 use crate::summary::Bill;
 
-/// The data that the module sends when its traversal has finished.
+/// The data that the module sends when its walk has finished.
 #[derive(Deserialize)]
 pub struct FinalMessage {
     /// Indexed by `PathId`.

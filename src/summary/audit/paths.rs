@@ -49,7 +49,7 @@ pub enum Place {
     Fixed,
 }
 
-/// A path's index in the list that the module sends after its traversal.
+/// A path's index in the list that the module sends after its walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct PathId(pub usize);
 

@@ -44,7 +44,7 @@ def read_elements(walk: Walk, path: Path, array: Any) -> None:
             read_elements(walk, path.key(str.__str__(name)), array[name])
     elif dtype.kind == "O":
         for start in range(0, array.size, BATCH):
-            walk.reach(path.items(), array.flat[start : start + BATCH].tolist())
+            walk.enqueue(path.items(), array.flat[start : start + BATCH].tolist())
     elif dtype.kind in "UST":
         # A StringDType's name could quote its value for a missing text.
         name = "StringDType()" if dtype.kind == "T" else str(dtype)

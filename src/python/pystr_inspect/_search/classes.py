@@ -25,55 +25,55 @@ MISSING = object()
 MODULE_DICT = vars(ModuleType)["__dict__"]
 
 
-def field(kind: type, name: str) -> Any:
+def field(cls: type, name: str) -> Any:
     """One of the fields that every class has, such as `__mro__`."""
-    return type.__dict__[name].__get__(kind)
+    return type.__dict__[name].__get__(cls)
 
 
-def has_flag(kind: type, flag: int) -> bool:
-    return bool(field(kind, "__flags__") & flag)
+def has_flag(cls: type, flag: int) -> bool:
+    return bool(field(cls, "__flags__") & flag)
 
 
-def ancestors(kind: type) -> tuple[type, ...]:
+def ancestors(cls: type) -> tuple[type, ...]:
     """The class and its bases. One that is still being created has none yet."""
-    return field(kind, "__mro__") or ()
+    return field(cls, "__mro__") or ()
 
 
-def namespace(kind: type) -> Mapping[str, Any]:
-    return field(kind, "__dict__") or {}
+def namespace(cls: type) -> Mapping[str, Any]:
+    return field(cls, "__dict__") or {}
 
 
-def own_dict(kind: type) -> object:
+def own_dict(cls: type) -> object:
     """The dict for which `__dict__` is a proxy. `gc.get_referents` also finds it, but is slower."""
-    address = word_at(id(kind), type.__dictoffset__ // WORD)
+    address = word_at(id(cls), type.__dictoffset__ // WORD)
     if address:
         return ctypes.cast(address, ctypes.py_object).value
-    return next(iter(gc.get_referents(field(kind, "__dict__"))), None)
+    return next(iter(gc.get_referents(field(cls, "__dict__"))), None)
 
 
-def lookup(kind: type, name: str) -> Any:
+def lookup(cls: type, name: str) -> Any:
     """The class attribute of this name, or MISSING."""
-    for base in ancestors(kind):
+    for base in ancestors(cls):
         value = namespace(base).get(name, MISSING)
         if value is not MISSING:
             return value
     return MISSING
 
 
-def module_name(kind: type) -> str:
-    name = namespace(kind).get("__module__") if has_flag(kind, HEAP_TYPE) else field(kind, "__module__")
+def module_name(cls: type) -> str:
+    name = namespace(cls).get("__module__") if has_flag(cls, HEAP_TYPE) else field(cls, "__module__")
     return name if type(name) is str else "builtins"
 
 
-def full_name(kind: type) -> str:
-    name = f"{module_name(kind)}.{str.__str__(field(kind, '__name__'))}"
+def full_name(cls: type) -> str:
+    name = f"{module_name(cls)}.{str.__str__(field(cls, '__name__'))}"
     return name.removeprefix("builtins.").encode("utf-8", "backslashreplace").decode()
 
 
-def members(kind: type) -> dict[str, Any]:
+def members(cls: type) -> dict[str, Any]:
     """The descriptors of its slots, and of the fields that a class written in C declares."""
     found = {}
-    for base in reversed(ancestors(kind)):
+    for base in reversed(ancestors(cls)):
         for value in list(namespace(base).values()):
             if type(value) is MemberDescriptorType and value.__objclass__ is base:
                 found[value.__name__] = value
@@ -81,23 +81,23 @@ def members(kind: type) -> dict[str, Any]:
     return found
 
 
-def has_only_attributes(kind: type) -> bool:
+def has_only_attributes(cls: type) -> bool:
     """Whether its instances have no field but slots, a dict and a list of weak references."""
-    pointers = len(members(kind))
-    pointers += field(kind, "__dictoffset__") > 0
-    pointers += field(kind, "__weakrefoffset__") > 0
+    pointers = len(members(cls))
+    pointers += field(cls, "__dictoffset__") > 0
+    pointers += field(cls, "__weakrefoffset__") > 0
     size = object.__basicsize__ + WORD * pointers
-    return bool(field(kind, "__basicsize__") == size and field(kind, "__itemsize__") == 0)
+    return bool(field(cls, "__basicsize__") == size and field(cls, "__itemsize__") == 0)
 
 
-def inline_names(kind: type) -> list[str]:
+def inline_names(cls: type) -> list[str]:
     """The attributes that its instances may keep without a dict, and that no descriptor manages."""
-    return [name for name in shared_keys(kind) if not is_computed(lookup(kind, name))]
+    return [name for name in shared_keys(cls) if not is_computed(lookup(cls, name))]
 
 
 def is_computed(class_attribute: object) -> bool:
-    kind = type(class_attribute)
-    return kind is not FunctionType and lookup(kind, "__get__") is not MISSING
+    cls = type(class_attribute)
+    return cls is not FunctionType and lookup(cls, "__get__") is not MISSING
 
 
 class KeysLayout(NamedTuple):
@@ -107,15 +107,15 @@ class KeysLayout(NamedTuple):
     keys: range
 
 
-def shared_keys(kind: type) -> list[str]:
+def shared_keys(cls: type) -> list[str]:
     """From 3.11 an instance keeps only its values, and their names are in a table of its class.
 
     Python exposes those names only by creating a permanent `__dict__`, so the table is read from memory.
     """
     layout = keys_layout()
-    if not layout or not has_flag(kind, MANAGED_DICT) or not has_flag(kind, HEAP_TYPE):
+    if not layout or not has_flag(cls, MANAGED_DICT) or not has_flag(cls, HEAP_TYPE):
         return []
-    table = word_at(id(kind), layout.pointer)
+    table = word_at(id(cls), layout.pointer)
     names: list[str] = []
     for index in layout.keys if table else ():
         address = word_at(table, index)
@@ -128,18 +128,18 @@ def shared_keys(kind: type) -> list[str]:
 @functools.lru_cache(maxsize=None)
 def keys_layout() -> KeysLayout | None:
     """Finds the layout from a sample class with known names. Returns None if there is no such table."""
-    kind = type("Sample", (), {"__qualname__": "keys_layout.Sample"})
-    table_size = type.__sizeof__(kind) - type.__basicsize__
+    cls = type("Sample", (), {"__qualname__": "keys_layout.Sample"})
+    table_size = type.__sizeof__(cls) - type.__basicsize__
     if sys.version_info < (3, 11) or table_size <= 0:
         return None
-    sample = kind()
+    sample = cls()
     names = [sys.intern(f"name{number}") for number in range(MAX_INLINE_VALUES - 1)]
     for name in names:
         setattr(sample, name, None)
 
     # The pointer follows the qualified name.
-    fields = [word_at(id(kind), index) for index in range(type.__basicsize__ // WORD)]
-    pointer = fields.index(id(kind.__qualname__)) + 1
+    fields = [word_at(id(cls), index) for index in range(type.__basicsize__ // WORD)]
+    pointer = fields.index(id(cls.__qualname__)) + 1
     table = [word_at(fields[pointer], index) for index in range(table_size // WORD)]
     first, second = table.index(id(names[0])), table.index(id(names[1]))
     keys = range(first, len(table), second - first)[:MAX_INLINE_VALUES]

@@ -45,13 +45,13 @@ class Code:
         self.path = tree.root(Step("<code>"), Flat)
 
     def read_modules(self, walk: Walk, path: Path, modules: Objects) -> None:
-        walk.enter(self.read_namespaces, path, namespaces(modules))
+        walk.enqueue_same_depth(self.read_namespaces, path, namespaces(modules))
         walk.postpone(self.path, gc.get_referents(*modules))
 
-    def read_classes(self, walk: Walk, path: Path, kinds: Objects) -> None:
-        walk.enter(self.read_namespaces, path, namespaces(kinds))
-        for kind in kinds:
-            walk.postpone(self.path, classes.ancestors(kind))
+    def read_classes(self, walk: Walk, path: Path, class_objects: Objects) -> None:
+        walk.enqueue_same_depth(self.read_namespaces, path, namespaces(class_objects))
+        for cls in class_objects:
+            walk.postpone(self.path, classes.ancestors(cls))
 
     def read_namespaces(self, walk: Walk, path: Path, dicts: Objects) -> None:
         code, names = [], []
@@ -61,11 +61,11 @@ class Code:
                 if is_only_code(value):
                     code.append(value)
                 elif type(name) is not str:
-                    walk.reach(path.any_attribute(), [value])
+                    walk.enqueue(path.any_attribute(), [value])
                 elif name.startswith("__") and name.endswith("__"):
                     code.append(value)
                 elif type(value) is str or walk.reader_for(type(value)):
-                    walk.reach(path.attribute(name), [value], [name])
+                    walk.enqueue(path.attribute(name), [value], [name])
         walk.postpone(self.path, code + names)
 
     def read_functions(self, walk: Walk, path: Path, functions: Objects) -> None:
@@ -82,7 +82,7 @@ class Code:
             others += code.co_consts
             others.append(code.co_filename)
         for batch in (*batches(names), *batches(others)):
-            walk.reach(self.path, batch)
+            walk.enqueue(self.path, batch)
 
 
 def namespaces(owners: Objects) -> list[dict[Any, Any]]:
@@ -100,15 +100,15 @@ def variables(namespace: dict[Any, Any]) -> list[tuple[Any, Any]]:
 
 def is_only_code(value: Any) -> bool:
     """Whether it is a function or a descriptor in which a program can't keep data."""
-    kind = type(value)
-    if kind is FunctionType:
+    cls = type(value)
+    if cls is FunctionType:
         has_closure = value.__closure__ and value.__code__.co_freevars != ("__class__",)
         return not (has_closure or own_dict_address(value) or has_container_default(value))
-    if kind is classmethod or kind is staticmethod:
+    if cls is classmethod or cls is staticmethod:
         return type(value.__func__) is FunctionType and is_only_code(value.__func__)
-    if kind is BuiltinFunctionType:
+    if cls is BuiltinFunctionType:
         return issubclass(type(value.__self__), (ModuleType, type, type(None)))
-    return id(kind) in DESCRIPTOR_IDS or kind is CodeType
+    return id(cls) in DESCRIPTOR_IDS or cls is CodeType
 
 
 def has_container_default(function: FunctionType) -> bool:
@@ -130,11 +130,11 @@ def read_function_data(walk: Walk, path: Path, functions: Objects) -> None:
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
             closed_over.setdefault(name, []).append(cell)
     for name, cells in closed_over.items():
-        walk.reach(path.child(".<closure>").attribute(name), gc.get_referents(*cells))
+        walk.enqueue(path.child(".<closure>").attribute(name), gc.get_referents(*cells))
     for name in ("__defaults__", "__kwdefaults__"):
-        walk.reach(path.attribute(name), [getattr(function, name) for function in functions])
+        walk.enqueue(path.attribute(name), [getattr(function, name) for function in functions])
     if own := [function.__dict__ for function in functions if own_dict_address(function)]:
-        walk.enter(read_attribute_dicts, path, own)
+        walk.enqueue_same_depth(read_attribute_dicts, path, own)
 
 
 def stop_at_code(walk: Walk, path: Path, objects: Objects) -> None:
@@ -150,4 +150,4 @@ def read_functions_alone(walk: Walk, path: Path, functions: Objects) -> None:
 
 def read_builtin_methods(walk: Walk, path: Path, methods: Objects) -> None:
     """Reads methods such as `rows.append`, which refers to `rows`."""
-    walk.reach(path.attribute("__self__"), [method.__self__ for method in methods])
+    walk.enqueue(path.attribute("__self__"), [method.__self__ for method in methods])

@@ -32,7 +32,7 @@ def read_items(walk: Walk, path: Path, containers: Objects) -> None:
         items = gc.get_referents(*reversed(part))
         items.reverse()
         for batch in batches(items):
-            walk.reach(path.items(), batch)
+            walk.enqueue(path.items(), batch)
 
 
 def read_lists(walk: Walk, path: Path, lists: Objects) -> None:
@@ -40,7 +40,7 @@ def read_lists(walk: Walk, path: Path, lists: Objects) -> None:
         # A copy of one long list would take much memory.
         items = part[0] if len(part) == 1 else tuple(chain.from_iterable(map(list.copy, part)))
         for batch in batches(items):
-            walk.reach(path.items(), batch)
+            walk.enqueue(path.items(), batch)
 
 
 def read_tuples(walk: Walk, path: Path, tuples: Objects, names: Sequence[str] = ()) -> None:
@@ -55,13 +55,13 @@ def read_tuples(walk: Walk, path: Path, tuples: Objects, names: Sequence[str] = 
             items = tuple(chain.from_iterable(rows))
             if length == len(names):
                 for index, name in enumerate(names):
-                    walk.reach(path.attribute(name), items[index::length])
+                    walk.enqueue(path.attribute(name), items[index::length])
             elif are_records(path, len(rows), length):
                 for index in range(length):
-                    walk.reach(path.position(index), items[index::length])
+                    walk.enqueue(path.position(index), items[index::length])
             else:
                 for batch in batches(items):
-                    walk.reach(path.items(), batch)
+                    walk.enqueue(path.items(), batch)
 
 
 def are_records(path: Path, rows: int, length: int) -> bool:
@@ -121,9 +121,9 @@ class Entries:
 
     def read_index(self, index: dict[object, object]) -> None:
         for batch in batches(list(self.base.keys(index))):
-            self.walk.reach(self.path_of_keys(), batch)
+            self.walk.enqueue(self.path_of_keys(), batch)
         for batch in batches(list(self.base.values(index))):
-            self.walk.reach(self.path_of_any_value(), batch)
+            self.walk.enqueue(self.path_of_any_value(), batch)
 
     def read_records(self, dicts: Objects) -> None:
         keys, values = entries(dicts, self.base) if dicts else ((), ())
@@ -133,7 +133,7 @@ class Entries:
         first = keys[:width]
         shares_keys = len(dicts) == 1 or addresses(keys) == addresses(first) * len(dicts)
         different = first if shares_keys else keys
-        self.walk.reach(self.path_of_keys(), different, are_keys=True)
+        self.walk.enqueue(self.path_of_keys(), different, are_keys=True)
 
         groups = by_type(different)
         if len(groups) > 1 or type(keys[0]) is not str:
@@ -154,7 +154,7 @@ class Entries:
                 text_values.append(value)
             else:
                 others.append(value)
-        self.walk.reach(self.path_of_any_value(), others)
+        self.walk.enqueue(self.path_of_any_value(), others)
         return text_keys, text_values
 
     def read_columns(self, columns: Mapping[str, Objects]) -> None:
@@ -162,12 +162,12 @@ class Entries:
         other_values: list[object] = []
         for key, column in columns.items():
             if self.is_named(key, len(column), len(columns)):
-                self.walk.reach(self.path_of_value(key), column, [key])
+                self.walk.enqueue(self.path_of_value(key), column, [key])
             else:
                 other_keys += repeat(key, len(column))
                 other_values += column
         if other_values:
-            self.walk.reach(self.path_of_any_value(), other_values, other_keys)
+            self.walk.enqueue(self.path_of_any_value(), other_values, other_keys)
 
 
 class Attributes(Entries):

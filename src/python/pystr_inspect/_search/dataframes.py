@@ -37,7 +37,7 @@ class Pandas:
                 if is_array(walk, value):
                     enter(walk, path, value)
                 else:
-                    walk.reach(path.child(INSIDE), [value])
+                    walk.enqueue(path.child(INSIDE), [value])
 
 
 def read_attribute(walk: Walk, path: Path, name: str, value: Any) -> None:
@@ -49,7 +49,7 @@ def read_attribute(walk: Walk, path: Path, name: str, value: Any) -> None:
     elif name in STORAGE and is_array(walk, value):
         enter(walk, path, value)
     elif name not in BOOKKEEPING:
-        walk.reach(path.attribute(name), [value])
+        walk.enqueue(path.attribute(name), [value])
 
 
 def is_array(walk: Walk, value: object) -> bool:
@@ -60,17 +60,17 @@ def is_array(walk: Walk, value: object) -> bool:
 def enter(walk: Walk, path: Path, storage: object) -> None:
     """Reads the values of a column under the column's path, however many objects wrap them."""
     if reader := walk.reader_for(type(storage)):
-        walk.enter(reader, path, [storage])
+        walk.enqueue_same_depth(reader, path, [storage])
 
 
 def read_manager(walk: Walk, path: Path, manager: Any) -> None:
     """A manager has the axes, and the values in blocks. A block has the columns of one type."""
     *columns, index = manager.axes
-    walk.reach(path.attribute("index"), [index])
+    walk.enqueue(path.attribute("index"), [index])
     if not columns:
         enter(walk, path, manager.blocks[0].values)
         return
-    walk.reach(path.attribute("columns"), columns)
+    walk.enqueue(path.attribute("columns"), columns)
     for block in manager.blocks:
         values = block.values
         is_numpy = type(values) is sys.modules["numpy"].ndarray
@@ -83,9 +83,9 @@ def read_manager(walk: Walk, path: Path, manager: Any) -> None:
             if is_numpy:
                 view = values[row]
                 walk.keep(view)
-                walk.reach_with(arrays.read_columns, column, [view])
+                walk.enqueue_with_reader(arrays.read_columns, column, [view])
             else:
-                walk.reach(column, [values])
+                walk.enqueue(column, [values])
 
 
 def column_path(path: Path, label: Any, position: int) -> Path:

@@ -20,24 +20,24 @@ class ClassGrouping:
         #: Cached results by path and class. A long chain needs the same result for each link.
         self._group_paths: dict[tuple[Path, int], Path] = {}
 
-    def enter_instances(self, path: Path, kind: type) -> Path:
+    def enter_instances(self, path: Path, cls: type) -> Path:
         """The path under which to read new instances of this class, which were found at `path`."""
-        if (path, id(kind)) not in self._group_paths:
-            family = family_of(kind)
+        if (path, id(cls)) not in self._group_paths:
+            family = family_of(cls)
             self._families.setdefault(path, set()).add(family)
             start = self._first_with(family, path)
             if start and (start, family) not in self._starts and has_mixed_links(start, path):
                 self._starts.add((start, family))
                 self._group_paths.clear()
-            self._group_paths[path, id(kind)] = self.group_path(path, kind)
-        return self._group_paths[path, id(kind)]
+            self._group_paths[path, id(cls)] = self.group_path(path, cls)
+        return self._group_paths[path, id(cls)]
 
-    def group_path(self, path: Path, kind: type) -> Path:
+    def group_path(self, path: Path, cls: type) -> Path:
         """Like `enter_instances`, for objects that may have been visited, so it never starts a group."""
-        family = family_of(kind)
+        family = family_of(cls)
         start = self._first_with(family, path)
         if start and (start, family) in self._starts:
-            return start.class_group(str.__str__(classes.field(kind, "__name__")))
+            return start.class_group(str.__str__(classes.field(cls, "__name__")))
         return path
 
     def _first_with(self, family: int, path: Path) -> Path | None:
@@ -51,7 +51,7 @@ def has_mixed_links(start: Path, end: Path) -> bool:
     return 1 < len(set(links)) < len(links)
 
 
-def family_of(kind: type) -> int:
+def family_of(cls: type) -> int:
     """The id of its furthest base outside the standard library, or else its own."""
-    bases = [base for base in classes.ancestors(kind) if package_of(base) not in STANDARD]
-    return id(bases[-1] if bases else kind)
+    bases = [base for base in classes.ancestors(cls) if package_of(base) not in STANDARD]
+    return id(bases[-1] if bases else cls)

@@ -1,4 +1,4 @@
-"""The identifiers of loaded code, which are the only names that a report without samples shows.
+"""Finds the identifiers in loaded code. A report without samples shows only these names.
 
 A name that no code contains may have come from data, as with `setattr(row, header, value)`.
 """
@@ -27,7 +27,7 @@ INTERPRETER_NAMES = (
     "__main__ <dictcomp> <genexpr> <lambda> <listcomp> <locals> <module> <setcomp> <unnamed>".split()
 )
 #: The file names in angle brackets that are not generated code: frozen modules and interactive input.
-WRITTEN_SOURCES = ("<frozen ", "<stdin", "<console>", "<python-input-", "<ipython-input-")
+NON_GENERATED_SOURCES = ("<frozen ", "<stdin", "<console>", "<python-input-", "<ipython-input-")
 
 
 def find_identifiers(wanted: set[str], objects: Objects, libraries: Libraries) -> set[str]:
@@ -44,8 +44,8 @@ def find_identifiers(wanted: set[str], objects: Objects, libraries: Libraries) -
 
 
 def is_generated(filename: str) -> bool:
-    """Whether code was compiled from a string. `namedtuple` does that with field names from any origin."""
-    return filename.startswith("<") and not filename.startswith(WRITTEN_SOURCES)
+    """Whether code was compiled from a string. `namedtuple` does that with field names, which may be data."""
+    return filename.startswith("<") and not filename.startswith(NON_GENERATED_SOURCES)
 
 
 def names_in_extension_types() -> Iterator[str]:
@@ -53,14 +53,14 @@ def names_in_extension_types() -> Iterator[str]:
     pending: list[type] = [object]
     visited: set[int] = set()
     while pending:
-        kind = pending.pop()
-        if id(kind) in visited:
+        cls = pending.pop()
+        if id(cls) in visited:
             continue
-        visited.add(id(kind))
-        if classes.has_flag(kind, classes.IMMUTABLE_TYPE) or not classes.has_flag(kind, classes.HEAP_TYPE):
-            yield from classes.full_name(kind).split(".")
-            yield from (name for name in list(classes.namespace(kind)) if type(name) is str)
-            pending += type.__subclasses__(kind)
+        visited.add(id(cls))
+        if classes.has_flag(cls, classes.IMMUTABLE_TYPE) or not classes.has_flag(cls, classes.HEAP_TYPE):
+            yield from classes.full_name(cls).split(".")
+            yield from (name for name in list(classes.namespace(cls)) if type(name) is str)
+            pending += type.__subclasses__(cls)
 
 
 def live_code(objects: Objects) -> Iterator[CodeType]:
@@ -74,8 +74,8 @@ def live_code(objects: Objects) -> Iterator[CodeType]:
             # This is the program itself, even if its file name is `<string>`, as with `python -c`.
             yield from with_nested_code([frame.f_code])
         frame = frame.f_back
-    written = {id(code): code for code in pending if not is_generated(str.__str__(code.co_filename))}
-    yield from with_nested_code(written.values())
+    non_generated = {id(code): code for code in pending if not is_generated(str.__str__(code.co_filename))}
+    yield from with_nested_code(non_generated.values())
 
 
 def with_nested_code(codes: Iterable[CodeType]) -> Iterator[CodeType]:

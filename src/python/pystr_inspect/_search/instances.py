@@ -49,14 +49,14 @@ class Instances:
             self.read_items(walk, path, objects)
         columns, others = self.split(objects)
         for name, column in columns.items():
-            walk.reach(path.attribute(name), column)
+            walk.enqueue(path.attribute(name), column)
         for group in by_type(others):
             if type(group[0]) is dict and self.has_dict:
                 own = self.own_dicts(objects, group)
-                walk.enter(read_attribute_dicts, path, own)
+                walk.enqueue_same_depth(read_attribute_dicts, path, own)
                 group = without(group, set(map(id, own))) if len(own) < len(group) else ()
             for batch in batches(group):
-                walk.reach(path.items() if self.unnamed == ITEMS else path.child(self.unnamed), batch)
+                walk.enqueue(path.items() if self.unnamed == ITEMS else path.child(self.unnamed), batch)
 
     def contents(self, instance: object) -> tuple[dict[str, Any], Objects]:
         """What `vars` would give, with slots too, and the referents that have no name."""
@@ -111,7 +111,7 @@ def read_members(walk: Walk, path: Path, objects: Objects) -> None:
     """Reads a type that the collector does not traverse, but whose fields all have names."""
     for name, descriptor in classes.members(type(objects[0])).items():
         values = each_getter(descriptor.__get__)(objects)
-        walk.reach(path.attribute(name), [value for value in values if value is not MISSING])
+        walk.enqueue(path.attribute(name), [value for value in values if value is not MISSING])
 
 
 def without(objects: Objects, ids: set[int]) -> Objects:

@@ -30,12 +30,12 @@ def standard_modules() -> frozenset[str]:
 STANDARD = standard_modules()
 
 
-def package_of(kind: type) -> str:
-    return classes.module_name(kind).partition(".")[0]
+def package_of(cls: type) -> str:
+    return classes.module_name(cls).partition(".")[0]
 
 
-def is_container(kind: type) -> bool:
-    return package_of(kind) in CONTAINERS
+def is_container(cls: type) -> bool:
+    return package_of(cls) in CONTAINERS
 
 
 class Libraries:
@@ -50,17 +50,17 @@ class Libraries:
         package = name.partition(".")[0]
         return package if package in STANDARD or self._installed(name) else None
 
-    def of_class(self, kind: type) -> str | None:
+    def of_class(self, cls: type) -> str | None:
         """The library that creates its instances, or that manages their attributes, as an ORM does."""
-        if id(kind) not in self._of_class:
-            self._of_class[id(kind)] = next(self._managing_packages(kind), None)
-        return self._of_class[id(kind)]
+        if id(cls) not in self._of_class:
+            self._of_class[id(cls)] = next(self._managing_packages(cls), None)
+        return self._of_class[id(cls)]
 
-    def _managing_packages(self, kind: type) -> Iterator[str]:
-        own = package_of(kind)
-        if self.of_module(classes.module_name(kind)):
+    def _managing_packages(self, cls: type) -> Iterator[str]:
+        own = package_of(cls)
+        if self.of_module(classes.module_name(cls)):
             yield own
-        for base in classes.ancestors(kind):
+        for base in classes.ancestors(cls):
             package = package_of(base)
             if package in STANDARD:
                 continue

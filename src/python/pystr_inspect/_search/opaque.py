@@ -19,39 +19,39 @@ TEXTLESS = frozenset(
 )
 
 
-def hides_all(kind: type) -> bool:
+def hides_all(cls: type) -> bool:
     """Whether it has fields that could hold text, and reports none of them to the collector."""
-    if kind is io.StringIO:
+    if cls is io.StringIO:
         return True
-    if classes.has_flag(kind, classes.HAS_GC) or not undeclared_fields(kind):
+    if classes.has_flag(cls, classes.HAS_GC) or not undeclared_fields(cls):
         return False
-    if package_of(kind) == "builtins":
+    if package_of(cls) == "builtins":
         # An extension's class that has no module name also appears to be in `builtins`.
-        return classes.has_flag(kind, classes.HEAP_TYPE)
-    return package_of(kind) not in TEXTLESS
+        return classes.has_flag(cls, classes.HEAP_TYPE)
+    return package_of(cls) not in TEXTLESS
 
 
-def may_hide_some(kind: type) -> bool:
+def may_hide_some(cls: type) -> bool:
     """Whether it is an extension's type with fields of its own, and is not a function or a descriptor."""
-    if package_of(kind) in STANDARD or package_of(kind) in TEXTLESS:
+    if package_of(cls) in STANDARD or package_of(cls) in TEXTLESS:
         return False
-    return undeclared_fields(kind) > 0 and classes.lookup(kind, "__get__") is classes.MISSING
+    return undeclared_fields(cls) > 0 and classes.lookup(cls, "__get__") is classes.MISSING
 
 
-def undeclared_fields(kind: type) -> int:
+def undeclared_fields(cls: type) -> int:
     """The number of machine words that it adds to its base, except those that a class written in Python
     could add.
     """
-    base = classes.field(kind, "__base__")
+    base = classes.field(cls, "__base__")
     if base is None:
         return 0
 
     def added(name: str) -> int:
-        return int(classes.field(kind, name) - classes.field(base, name))
+        return int(classes.field(cls, name) - classes.field(base, name))
 
     declared = bool(added("__dictoffset__")) + bool(added("__weakrefoffset__"))
-    if classes.has_flag(kind, classes.HAS_GC):
-        declared += len(classes.members(kind).keys() - classes.members(base).keys())
+    if classes.has_flag(cls, classes.HAS_GC):
+        declared += len(classes.members(cls).keys() - classes.members(base).keys())
     return max(0, added("__basicsize__") // WORD - declared)
 
 
@@ -61,8 +61,8 @@ def stop(walk: Walk, path: Path, objects: Objects) -> None:
 
 def note_if_partly_shown(walk: Walk, path: Path, objects: Objects) -> None:
     """For example, an lxml element reports its document, but not its pointer to the tree with the text."""
-    kind = type(objects[0])
-    fields = (classes.field(kind, "__basicsize__") - object.__basicsize__) // WORD
-    fields -= (classes.field(kind, "__dictoffset__") > 0) + (classes.field(kind, "__weakrefoffset__") > 0)
-    if sum(it is not kind for it in gc.get_referents(objects[0])) < fields:
+    cls = type(objects[0])
+    fields = (classes.field(cls, "__basicsize__") - object.__basicsize__) // WORD
+    fields -= (classes.field(cls, "__dictoffset__") > 0) + (classes.field(cls, "__weakrefoffset__") > 0)
+    if sum(it is not cls for it in gc.get_referents(objects[0])) < fields:
         stop(walk, path, objects)

@@ -18,72 +18,72 @@ from .walk import Reader, Walk
 NAMED_FIELDS = ("nt.DirEntry", "posix.DirEntry", "re.Match", "re.Pattern")
 
 
-def for_root(kind: type) -> Reader | None:
+def for_root(cls: type) -> Reader | None:
     """The walk from one object stops at code."""
-    if issubclass(kind, (type, ModuleType, FrameType, CodeType)):
+    if issubclass(cls, (type, ModuleType, FrameType, CodeType)):
         return code.stop_at_code
-    if kind is FunctionType:
+    if cls is FunctionType:
         return code.read_functions_alone
-    if issubclass(kind, BuiltinFunctionType):
+    if issubclass(cls, BuiltinFunctionType):
         return code.read_builtin_methods
-    return for_data(kind)
+    return for_data(cls)
 
 
-def for_process(program: code.Code, kind: type) -> Reader | None:
-    if issubclass(kind, ModuleType):
+def for_process(program: code.Code, cls: type) -> Reader | None:
+    if issubclass(cls, ModuleType):
         return program.read_modules
-    if issubclass(kind, type):
+    if issubclass(cls, type):
         return program.read_classes
-    if kind is FunctionType:
+    if cls is FunctionType:
         return program.read_functions
-    if kind is CodeType:
+    if cls is CodeType:
         return program.read_code_objects
-    return for_data(kind)
+    return for_data(cls)
 
 
-def for_data(kind: type) -> Reader | None:
-    if kind is list:
+def for_data(cls: type) -> Reader | None:
+    if cls is list:
         return containers.read_lists
-    if kind is dict:
+    if cls is dict:
         return containers.read_dicts
-    if kind is tuple:
+    if cls is tuple:
         return containers.read_tuples
-    if kind is set or kind is frozenset:
+    if cls is set or cls is frozenset:
         return containers.read_items
-    if issubclass(kind, (list, set, frozenset, deque)):
-        return Instances(kind, unnamed=ITEMS)
-    if issubclass(kind, dict):
-        return Instances(kind, containers.read_dicts)
-    if kind is containers.FROZENDICT:
+    if issubclass(cls, (list, set, frozenset, deque)):
+        return Instances(cls, unnamed=ITEMS)
+    if issubclass(cls, dict):
+        return Instances(cls, containers.read_dicts)
+    if cls is containers.FROZENDICT:
         return containers.read_frozendicts
-    if containers.FROZENDICT and issubclass(kind, containers.FROZENDICT):
-        return Instances(kind, containers.read_frozendicts)
-    if issubclass(kind, tuple):
-        return for_tuple_subclass(kind)
-    return for_package(kind) or for_instance(kind)
+    if containers.FROZENDICT and issubclass(cls, containers.FROZENDICT):
+        return Instances(cls, containers.read_frozendicts)
+    if issubclass(cls, tuple):
+        return for_tuple_subclass(cls)
+    return for_package(cls) or for_instance(cls)
 
 
-def for_tuple_subclass(kind: type) -> Reader:
-    fields = classes.lookup(kind, "_fields")
+def for_tuple_subclass(cls: type) -> Reader:
+    fields = classes.lookup(cls, "_fields")
     is_named = type(fields) is tuple and all(type(name) is str for name in fields)
     read_items = functools.partial(containers.read_tuples, names=fields if is_named else ())
-    instances = Instances(kind, read_items)
+    instances = Instances(cls, read_items)
     return instances if instances.has_dict or instances.getters else read_items
 
 
-def for_package(kind: type) -> Reader | None:
+def for_package(cls: type) -> Reader | None:
     """Recognises the types of packages by name, so that nothing is imported."""
-    for base in classes.ancestors(kind):
+    for base in classes.ancestors(cls):
         package = package_of(base)
         name = str.__str__(classes.field(base, "__name__"))
         if package == "numpy" and name == "ndarray":
-            return arrays.read_arrays if kind is base else both(arrays.read_arrays, Instances(kind))
+            return arrays.read_arrays if cls is base else both(arrays.read_arrays, Instances(cls))
         if package == "numpy" and name == "void":
             return arrays.read_records
         if package == "numpy" and name in ("broadcast", "flatiter", "nditer"):
             return opaque.stop
         if package == "array" and name == "array":
-            return both(arrays.read_character_arrays, Instances(kind))
+            return both(arrays.read_character_arrays, Instances(cls))
         if package == "pyarrow" and name in ("Array", "ChunkedArray"):
             return arrays.read_arrow_arrays
         if package == "pyarrow" and name in ("Table", "RecordBatch"):
@@ -91,21 +91,21 @@ def for_package(kind: type) -> Reader | None:
         if package == "pyarrow" and name in ("DataType", "Function"):
             return read_nothing
         if package == "pandas" and name in ("NDFrame", "Index", "ExtensionArray", "ExtensionDtype"):
-            return Pandas(kind)
+            return Pandas(cls)
     return None
 
 
-def for_instance(kind: type) -> Reader | None:
-    is_traversed = classes.has_flag(kind, classes.HAS_GC)
-    if not is_traversed and classes.full_name(kind) in NAMED_FIELDS:
+def for_instance(cls: type) -> Reader | None:
+    is_traversed = classes.has_flag(cls, classes.HAS_GC)
+    if not is_traversed and classes.full_name(cls) in NAMED_FIELDS:
         return read_members
-    if any(map(opaque.hides_all, classes.ancestors(kind))):
-        return both(opaque.stop, Instances(kind)) if is_traversed else opaque.stop
+    if any(map(opaque.hides_all, classes.ancestors(cls))):
+        return both(opaque.stop, Instances(cls)) if is_traversed else opaque.stop
     if not is_traversed:
         return None
-    if any(map(opaque.may_hide_some, classes.ancestors(kind))):
-        return both(opaque.note_if_partly_shown, Instances(kind))
-    return Instances(kind)
+    if any(map(opaque.may_hide_some, classes.ancestors(cls))):
+        return both(opaque.note_if_partly_shown, Instances(cls))
+    return Instances(cls)
 
 
 def read_nothing(walk: Walk, path: Path, objects: Objects) -> None:

@@ -1,4 +1,4 @@
-"""Sends the results of the traversal to the binary. `src/python/audit.rs` receives them."""
+"""Sends the results of the walk to the binary. `src/python/audit.rs` receives them."""
 
 from __future__ import annotations
 
@@ -75,6 +75,10 @@ class Recorder:
         self._connection.send({"visit": count}, words(unsent), addresses(objects))
         return self._connection.read(count)[len(unsent) :]
 
+    def mark_visited(self, objects: Objects) -> None:
+        """Makes the walk skip these objects."""
+        self.unvisited_locally(objects)
+
     def unvisited_locally(self, objects: Objects) -> Objects:
         """Faster for a few objects, but it returns each object once even if the binary has seen it."""
         unvisited = []
@@ -102,7 +106,7 @@ class Recorder:
             return
         form = b'"plain"'
         if type(strings[0]) is not str:
-            form = b'{"subclass":{"before":%d}}' % bytes_before(type(strings[0]))
+            form = b'{"subclass":{"preheader_size":%d}}' % bytes_before(type(strings[0]))
             sizes += tuple(dict_sizes(strings))
         # Reading the text makes a legacy string ready, so the state is read after it.
         text = texts(strings)

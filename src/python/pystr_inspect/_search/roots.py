@@ -33,15 +33,15 @@ INTERNED_MARK = sys.intern("pystr_inspect: the mark of the interned strings")
 def walk_from(root: object, recorder: Recorder, libraries: Libraries) -> None:
     with closing(PathTree()) as tree:
         walk, path = Walk(recorder, readers.for_root, libraries), tree.root(Step(""))
-        # The walk stops at code, but not at the root itself.
+        # The walk skips classes, modules, frames and code objects, unless the root itself is one.
         if issubclass(type(root), (type, ModuleType)):
-            walk.reach_with(read_namespaces, path, [root])
+            walk.enqueue_with_reader(read_namespaces, path, [root])
         elif type(root) is FrameType:
-            walk.reach_with(read_calls, path, [call_of(root)])
+            walk.enqueue_with_reader(read_calls, path, [snapshot_of(root)])
         elif type(root) is CodeType:
-            walk.reach_with(code.Code(tree).read_code_objects, path, [root])
+            walk.enqueue_with_reader(code.Code(tree).read_code_objects, path, [root])
         else:
-            walk.reach(path, [root])
+            walk.enqueue(path, [root])
         walk.run()
         objects = [] if recorder.has_samples or unreadable_threads() else tracked_objects()
         recorder.close(redactor_for(recorder, objects, libraries))
@@ -58,7 +58,7 @@ def unreadable_threads() -> int:
 
 
 def read_namespaces(walk: Walk, path: Path, owners: Objects) -> None:
-    walk.enter(containers.read_attribute_dicts, path, code.namespaces(owners))
+    walk.enqueue_same_depth(containers.read_attribute_dicts, path, code.namespaces(owners))
 
 
 class Process:
@@ -72,8 +72,8 @@ class Process:
         else:
             self.calls = list(chain.from_iterable(map(calls_from, sys._current_frames().values())))
         self.unread_threads = unreadable_threads()
-        # This comes after the frames. Otherwise it would refer to their copies of the locals.
-        # Without a GIL it would also hold the objects that other threads are still building.
+        # The frames are read first, so that `tracked` holds no temporary copy of their locals. Without
+        # a GIL, it stays empty if other threads exist, because it would hold their unfinished objects.
         self.tracked = [] if self.unread_threads else tracked_objects()
         self.left_out = [self, self.tracked, *parts_of(live_results())]
 
@@ -86,33 +86,33 @@ class Process:
         with closing(PathTree()) as tree:
             program = code.Code(tree)
             walk = Walk(recorder, functools.partial(readers.for_process, program), libraries, is_whole=True)
-            recorder.unvisited_locally(self.left_out)
+            recorder.mark_visited(self.left_out)
             for name, module in modules():
-                walk.reach(root_in(walk, tree, name), [module])
+                walk.enqueue(root_in(walk, tree, name), [module])
             read_call = functools.partial(read_calls_and_globals, program)
             for call in self.calls:
                 path = root_in(walk, tree, call.module, call.function)
-                walk.reach_with(read_call, path, [call])
+                walk.enqueue_with_reader(read_call, path, [call])
             walk.run()
-            self.reach_the_rest(walk, tree)
+            self.enqueue_remaining(walk, tree)
             walk.run()
             redactor = redactor_for(recorder, self.tracked, libraries)
             recorder.close(redactor, self.unread_threads, self.memory, immortal_interned())
 
-    def reach_the_rest(self, walk: Walk, tree: PathTree) -> None:
+    def enqueue_remaining(self, walk: Walk, tree: PathTree) -> None:
         """The remaining objects are held by C code, by a thread whose frames were not read, or by nothing."""
         for batch in batches(self.tracked):
             for group in by_type(batch):
-                kind = type(group[0])
-                path = tree.root(named_step(classes.full_name(kind), "<other {}>"))
-                if kind is list:
+                cls = type(group[0])
+                path = tree.root(named_step(classes.full_name(cls), "<other {}>"))
+                if cls is list:
                     # A list that C code is still filling has NULL items, which only the collector skips.
-                    walk.reach_with(containers.read_items, path, group)
-                elif kind is dict:
-                    walk.reach_with(read_other_dicts, path, group)
+                    walk.enqueue_with_reader(containers.read_items, path, group)
+                elif cls is dict:
+                    walk.enqueue_with_reader(read_other_dicts, path, group)
                 else:
-                    walk.reach(path, group)
-        # The collector's order changes, and a string that two of these share would seem to move.
+                    walk.enqueue(path, group)
+        # The collector's order varies. Sorting gives a shared string the same path in every audit.
         walk.sort_by_path()
 
 
@@ -140,7 +140,7 @@ def immortal_interned() -> int | None:
 def read_other_dicts(walk: Walk, path: Path, dicts: Objects) -> None:
     """Reads all dicts except the table of interned strings, which the collector lists from 3.14.
 
-    It keeps no string alive, and the names in it depend on the cache of attribute lookups.
+    That table keeps no string alive, and its contents vary with the interpreter's attribute cache.
     """
     if holders := [it for it in dicts if it.get(INTERNED_MARK) is not INTERNED_MARK]:
         containers.read_dicts(walk, path, holders)
@@ -154,13 +154,16 @@ def modules() -> list[tuple[str, object]]:
 
 
 def tracked_objects() -> list[object]:
-    """All tracked objects except tuples: `tuple(items)` fails if its unfinished result has a referrer."""
+    """All objects that the garbage collector tracks, except tuples.
+
+    A call of `tuple(items)` that is in progress would fail if this list referred to its unfinished result.
+    """
     everything: list[object] = []
     # These iterators are lazy. One call runs all three, so with the GIL no other thread can interrupt.
     fill = map(everything.extend, starmap(gc.get_objects, [()]))
-    sift = compress(everything, map(is_not, map(type, everything), repeat(tuple)))
-    empty = starmap(everything.clear, [()])
-    return list(chain(fill, sift, empty))
+    non_tuples = compress(everything, map(is_not, map(type, everything), repeat(tuple)))
+    clear = starmap(everything.clear, [()])
+    return list(chain(fill, non_tuples, clear))
 
 
 def parts_of(results: Objects) -> list[object]:
@@ -174,8 +177,8 @@ def parts_of(results: Objects) -> list[object]:
     return list(parts.values())
 
 
-class Call(NamedTuple):
-    """A function that is running."""
+class FrameSnapshot(NamedTuple):
+    """The name and the variables of a function that is running."""
 
     module: str
     function: str
@@ -185,35 +188,37 @@ class Call(NamedTuple):
 
 def read_calls(walk: Walk, path: Path, calls: Objects) -> None:
     """Locals are read at the same depth as globals, so that a global is preferred for a shared object."""
-    walk.enter(read_variables, path, [call.variables for call in calls])
+    walk.enqueue_same_depth(read_variables, path, [call.variables for call in calls])
 
 
 def read_calls_and_globals(program: code.Code, walk: Walk, path: Path, calls: Objects) -> None:
     """A script that a profiler or `exec` runs has globals, but no module."""
     for call in calls:
         if type(call.globals) is dict:
-            walk.enter(program.read_namespaces, root_in(walk, path.tree, call.module), [call.globals])
+            walk.enqueue_same_depth(
+                program.read_namespaces, root_in(walk, path.tree, call.module), [call.globals]
+            )
     read_calls(walk, path, calls)
 
 
 def read_variables(walk: Walk, path: Path, lists: Objects) -> None:
     for name, value in chain.from_iterable(lists):
-        walk.reach(path.attribute(name) if type(name) is str else path.any_attribute(), [value])
+        walk.enqueue(path.attribute(name) if type(name) is str else path.any_attribute(), [value])
 
 
-def calls_from(frame: FrameType | None) -> list[Call]:
+def calls_from(frame: FrameType | None) -> list[FrameSnapshot]:
     """This frame and its callers, the outermost first."""
     calls = []
     while frame:
         if module_of(frame).partition(".")[0] != PACKAGE:
-            calls.append(call_of(frame))
+            calls.append(snapshot_of(frame))
         frame = frame.f_back
     return calls[::-1]
 
 
-def call_of(frame: FrameType) -> Call:
+def snapshot_of(frame: FrameType) -> FrameSnapshot:
     function = getattr(frame.f_code, "co_qualname", frame.f_code.co_name)
-    return Call(module_of(frame), function, variables_of(frame), frame.f_globals)
+    return FrameSnapshot(module_of(frame), function, variables_of(frame), frame.f_globals)
 
 
 def module_of(frame: FrameType) -> str:
@@ -227,7 +232,8 @@ def variables_of(frame: FrameType) -> list[tuple[Any, Any]]:
         # The body of a module or a class, whose namespace may be any mapping.
         return code.variables(names) if type(names) is dict and names is not frame.f_globals else []
     variables = list(names.items())
-    # Through 3.12 that was a copy, which the frame keeps. Unless a debugger has it too, empty it.
+    # Through 3.12, `f_locals` is a copy that the frame keeps, so it would keep the values alive.
+    # Clear it, unless a debugger also refers to it.
     if type(names) is dict and sys.getrefcount(names) == 3:
         names.clear()
     return variables

@@ -22,13 +22,13 @@ class WithSlot(str):
     __slots__ = ("slot",)
 
 
-def bytes_before(kind: type) -> int:
+def bytes_before(cls: type) -> int:
     """The bytes that `sys.getsizeof` adds. Calling it directly would run the class's `__sizeof__`."""
-    if not classes.has_flag(kind, classes.HAS_GC):
+    if not classes.has_flag(cls, classes.HAS_GC):
         return 0
-    if classes.has_flag(kind, classes.MANAGED_DICT):
+    if classes.has_flag(cls, classes.MANAGED_DICT):
         sample: str = WithDict()
-    elif classes.has_flag(kind, classes.MANAGED_WEAKREF):
+    elif classes.has_flag(cls, classes.MANAGED_WEAKREF):
         sample = WithWeakref()
     else:
         sample = WithSlot()
@@ -37,10 +37,10 @@ def bytes_before(kind: type) -> int:
 
 def dict_sizes(strings: Objects) -> list[int]:
     """The size of the `__dict__` of each. They have one class, and none is given a dict."""
-    kind = type(strings[0])
-    if not classes.field(kind, "__dictoffset__") and not classes.has_flag(kind, classes.MANAGED_DICT):
+    cls = type(strings[0])
+    if not classes.field(cls, "__dictoffset__") and not classes.has_flag(cls, classes.MANAGED_DICT):
         return [0] * len(strings)
-    slots = list(classes.members(kind).values())
+    slots = list(classes.members(cls).values())
     return [dict_size(s, slots) for s in strings]
 
 

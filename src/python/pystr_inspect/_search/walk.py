@@ -43,32 +43,32 @@ class Walk:
         self._kept: list[object] = []
         self._grouping = ClassGrouping()
 
-    def reach(self, path: Path, objects: Objects, keys: Objects = (), are_keys: bool = False) -> None:
+    def enqueue(self, path: Path, objects: Objects, keys: Objects = (), are_keys: bool = False) -> None:
         """Adds objects that are at `path`, one level deeper. `Recorder.count` explains the keys."""
         if not objects or self.recorder.count_if_short_ascii(path, objects, keys, are_keys):
             return
         for group in by_type(objects):
-            kind = type(group[0])
-            if issubclass(kind, str):
+            cls = type(group[0])
+            if issubclass(cls, str):
                 own_keys = keys
                 if len(keys) > 1 and len(group) < len(objects):
-                    own_keys = [key for key, item in zip(keys, objects) if type(item) is kind]
-                group_path = path if kind is str else self._grouping.group_path(path, kind)
+                    own_keys = [key for key, item in zip(keys, objects) if type(item) is cls]
+                group_path = path if cls is str else self._grouping.group_path(path, cls)
                 self.recorder.count(group_path, group, own_keys, are_keys)
-            reader = self.reader_for(kind)
+            reader = self.reader_for(cls)
             if reader:
-                self.reach_with(reader, path, group)
+                self.enqueue_with_reader(reader, path, group)
 
-    def enter_instances(self, path: Path, kind: type) -> Path:
+    def enter_instances(self, path: Path, cls: type) -> Path:
         """Records new instances of a class at `path`. Returns the parent path for their referents."""
-        group_path = self._grouping.enter_instances(path, kind)
-        group_path.note_owner(self.libraries.of_class(kind))
+        group_path = self._grouping.enter_instances(path, cls)
+        group_path.note_owner(self.libraries.of_class(cls))
         return group_path
 
-    def reach_with(self, reader: Reader, path: Path, objects: Objects) -> None:
+    def enqueue_with_reader(self, reader: Reader, path: Path, objects: Objects) -> None:
         self._next_level.setdefault((path, reader), []).extend(objects)
 
-    def enter(self, reader: Reader, path: Path, parts: Objects) -> None:
+    def enqueue_same_depth(self, reader: Reader, path: Path, parts: Objects) -> None:
         """Adds objects that have no step of their own in a path, such as an instance's `__dict__`."""
         self._this_level.setdefault((path, reader), []).extend(parts)
 
@@ -80,11 +80,11 @@ class Walk:
         """Objects are identified by address, so a visited object must stay alive until the walk ends."""
         self._kept.append(temporary)
 
-    def reader_for(self, kind: type) -> Reader | None:
-        if id(kind) not in self._readers:
-            self.keep(kind)
-            self._readers[id(kind)] = self._choose_reader(kind)
-        return self._readers[id(kind)]
+    def reader_for(self, cls: type) -> Reader | None:
+        if id(cls) not in self._readers:
+            self.keep(cls)
+            self._readers[id(cls)] = self._choose_reader(cls)
+        return self._readers[id(cls)]
 
     def sort_by_path(self) -> None:
         """Sorts the queued objects by path, so that their order does not depend on when they were found."""
@@ -99,7 +99,7 @@ class Walk:
                 postponed, self._postponed = self._postponed, {}
                 for path, objects in postponed.items():
                     for batch in batches(objects):
-                        self.reach(path, batch)
+                        self.enqueue(path, batch)
             self._this_level, self._next_level = self._next_level, {}
             while self._this_level:
                 level, self._this_level = self._this_level, {}
