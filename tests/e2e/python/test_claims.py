@@ -806,7 +806,7 @@ assert script(*lines) == ["True", "True"]
 
 3.8..3.15 3.14t | -c - --as function --explain
 > the string was resized within its memory block
-> resized, because nothing else refers to it. Its address stays the same
+> PyUnicode_Append resizes the string, because nothing else refers to it. Its address stays the same
 assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k'", "print(old == id(s))") == ["True"]
 
 3.8.. | -c - --as function
@@ -818,7 +818,7 @@ assert function("s = 'qz'", "s += 'j'", "old = id(s)", "s += 'k' * 99", "print(o
 assert script("a = 'qz' * 99", "print(id(a + 'x') == id(a + 'y'))") == ["True"]
 
 3.8..3.10 | -c - --explain
-> s += 'v': the string is resized
+> s += 'v': PyUnicode_Append resizes the string
 assert script("s = 'qz'; s += 'j'; old = id(s)", "s += 'k'", "s += 'v'", "print(old == id(s))") == ["True"]
 
 3.11..3.15 3.14t | -c - --explain
