@@ -327,7 +327,7 @@ fn parser_message(error: &impl ToString) -> String {
         first_letter.make_ascii_lowercase();
     }
     // A single backtick is a character of the source.
-    if message.matches('`').count() % 2 == 0 { message.replace('`', "'") } else { message }
+    if message.matches('`').count().is_multiple_of(2) { message.replace('`', "'") } else { message }
 }
 
 fn is_missing_block(error: &ParseErrorType) -> bool {
