@@ -4,7 +4,7 @@
 use crate::text::Span;
 
 /// The code that created an object, and the object's address.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AllocationSite {
     pub span: Span,
     pub allocated_by: AllocatedBy,
@@ -25,6 +25,11 @@ pub struct AllocationSite {
 /// Represents a real address, which the model cannot know. A later one has a higher number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address(pub u32);
+
+impl Address {
+    /// No object has this address.
+    pub const NULL: Address = Address(0);
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AllocatedBy {

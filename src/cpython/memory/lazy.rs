@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Allocation, AllocationSite, PyObject, StoredText, write_points};
+use super::{Address, Allocation, AllocationSite, PyObject, StoredText, write_points};
 use crate::cpython::layout::Field;
-use crate::text::Class;
+use crate::text::{Class, Span};
 
 /// What all the new strings of one class have in common.
 #[derive(Debug)]
@@ -34,6 +34,7 @@ impl Template {
     }
 }
 
+/// It is kept small, because the time of a large run grows with the memory that it touches.
 #[derive(Debug)]
 pub struct LazyStr {
     pub template: Rc<Template>,
@@ -42,15 +43,26 @@ pub struct LazyStr {
     /// As in CPython, it is -1 until it is computed.
     pub hash: i64,
     /// The block that `realloc` returned.
-    pub block: Option<Allocation>,
-    pub allocation_site: Option<AllocationSite>,
+    pub block: Option<Box<Allocation>>,
+    /// The fields of its `AllocationSite` that differ from the default. An address may be `NULL`.
+    span: Span,
+    address: Address,
+    moved_from: Address,
 }
 
 impl LazyStr {
     #[inline]
     pub fn new(template: Rc<Template>, length: usize) -> LazyStr {
         let data = SmallVec::from_elem(0, length * template.class.kind());
-        LazyStr { template, data, hash: -1, block: None, allocation_site: None }
+        LazyStr {
+            template,
+            data,
+            hash: -1,
+            block: None,
+            span: Span::default(),
+            address: Address::NULL,
+            moved_from: Address::NULL,
+        }
     }
 
     pub fn text(&self) -> StoredText<'_> {
@@ -77,9 +89,34 @@ impl LazyStr {
         write_points(&mut self.data[index * kind..], kind, self.template.big_endian, points);
     }
 
+    #[inline]
     pub fn store_bytes(&mut self, index: usize, bytes: &[u8]) {
         let start = index * self.template.class.kind();
         self.data[start..start + bytes.len()].copy_from_slice(bytes);
+    }
+
+    pub fn allocation_site(&self) -> Option<AllocationSite> {
+        (self.address != Address::NULL).then(|| AllocationSite {
+            span: self.span,
+            address: self.address,
+            moved_from: Some(self.moved_from).filter(|address| *address != Address::NULL),
+            ..AllocationSite::default()
+        })
+    }
+
+    /// Returns false if `site` has more than a lazy string can store.
+    #[inline]
+    pub fn set_allocation_site(&mut self, site: AllocationSite) -> bool {
+        self.span = site.span;
+        self.address = site.address;
+        self.moved_from = site.moved_from.unwrap_or(Address::NULL);
+        self.allocation_site() == Some(site)
+    }
+
+    /// Forgets the block and the allocation site, as for a new object.
+    pub fn clear_metadata(&mut self) {
+        self.block = None;
+        self.address = Address::NULL;
     }
 
     pub fn lay_out(&self) -> PyObject {
@@ -89,8 +126,8 @@ impl LazyStr {
         s.set(Field::Hash, self.hash);
         s.meta.unwritten_from = None;
         s.meta.hash_seed = (self.hash != -1).then_some(self.template.hash_seed);
-        s.meta.block = self.block;
-        s.meta.allocation_site = self.allocation_site;
+        s.meta.block = self.block.as_deref().copied();
+        s.meta.allocation_site = self.allocation_site();
         s
     }
 }

@@ -227,11 +227,13 @@ impl PyObject {
     /// The characters of a ready string, whether they are written or not.
     #[inline]
     pub fn stored_text(&self) -> StoredText<'_> {
-        StoredText {
-            bytes: self.buffer(self.data_block()).map_or(&[], Buffer::bytes),
-            kind: self.char_size,
-            big_endian: self.head().big_endian,
-        }
+        let head = self.head();
+        let bytes = if self.structure == Struct::Unicode {
+            self.buffer(BlockName::Data).map_or(&[][..], Buffer::bytes)
+        } else {
+            head.bytes().get(self.header_size..head.size() - self.char_size).unwrap_or_default()
+        };
+        StoredText { bytes, kind: self.char_size, big_endian: head.big_endian }
     }
 
     /// The code points of a ready string, all at once. There are none if they are not written.

@@ -13,7 +13,7 @@ use crate::text::Class;
 
 /// About how many bytes this program needs for an object, in addition to its characters.
 const LAID_OUT_OVERHEAD: usize = 950;
-const LAZY_OVERHEAD: usize = 160;
+const LAZY_OVERHEAD: usize = 128;
 
 /// One reference to an object. To clone it is `Py_INCREF`, and to drop it is `Py_DECREF`.
 #[derive(Clone)]
@@ -126,7 +126,7 @@ impl Ref {
             Err(shared) => Ref::new(Ref(shared).get().clone()),
         };
         match &mut *s.0.storage.borrow_mut() {
-            Storage::Lazy(s) => (s.block, s.allocation_site) = (None, None),
+            Storage::Lazy(s) => s.clear_metadata(),
             Storage::LaidOut(s) => s.meta = Default::default(),
         }
         s
@@ -280,7 +280,10 @@ impl Ref {
     /// The block that the allocator returned for a compact string.
     pub fn block(&self, target: &Target) -> Allocation {
         match &*self.0.storage.borrow() {
-            Storage::Lazy(s) => s.block.unwrap_or_else(|| Allocation::of(target, s.size() as u64)),
+            Storage::Lazy(s) => match &s.block {
+                Some(block) => **block,
+                None => Allocation::of(target, s.size() as u64),
+            },
             Storage::LaidOut(s) => Sizes::object_block(s),
         }
     }
@@ -295,7 +298,7 @@ impl Ref {
     #[inline]
     pub fn allocation_site(&self) -> Option<AllocationSite> {
         match &*self.0.storage.borrow() {
-            Storage::Lazy(s) => s.allocation_site,
+            Storage::Lazy(s) => s.allocation_site(),
             Storage::LaidOut(s) => s.meta.allocation_site,
         }
     }
@@ -341,7 +344,7 @@ impl Ref {
 
     pub fn set_block(&self, block: Allocation) {
         match &mut *self.0.storage.borrow_mut() {
-            Storage::Lazy(s) => s.block = Some(block),
+            Storage::Lazy(s) => **s.block.get_or_insert_with(|| Box::new(block)) = block,
             Storage::LaidOut(s) => s.meta.block = Some(block),
         }
     }
@@ -354,11 +357,14 @@ impl Ref {
         }
     }
 
+    #[inline]
     pub fn set_allocation_site(&self, site: AllocationSite) {
-        match &mut *self.0.storage.borrow_mut() {
-            Storage::Lazy(s) => s.allocation_site = Some(site),
-            Storage::LaidOut(s) => s.meta.allocation_site = Some(site),
+        if let Storage::Lazy(s) = &mut *self.0.storage.borrow_mut()
+            && s.set_allocation_site(site)
+        {
+            return;
         }
+        self.edit().meta.allocation_site = Some(site);
     }
 }
 
