@@ -48,7 +48,7 @@ pub fn evaluate_call(
     let mut arguments = Arguments::default();
     for argument in expressions {
         match argument {
-            Argument::Positional(value) => arguments.positional.push_back(evaluate(vm, value)?),
+            Argument::Positional(value) => arguments.positional.push(evaluate(vm, value)?),
             Argument::Keyword(name, value) => {
                 arguments.keywords.push((name.clone(), evaluate(vm, value)?))
             }
@@ -85,7 +85,7 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
             call_builtin(vm, construct.ok_or_else(what)?, arguments)
         }
         Value::UnboundMethod(method, class) => {
-            let receiver = arguments.positional.front().ok_or(Refusal::Arguments)?;
+            let receiver = arguments.positional.first().ok_or(Refusal::Arguments)?;
             if receiver.type_of() != class && receiver.type_of() != Type::Unknown {
                 return Err(Refusal::Arguments.into());
             }
@@ -93,7 +93,7 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
         }
         Value::Method(method, receiver) => {
             argument_errors::check_argument_count(vm, method, Some(&receiver), &arguments)?;
-            arguments.positional.push_front(Rc::unwrap_or_clone(receiver));
+            arguments.positional.insert(0, Rc::unwrap_or_clone(receiver));
             call_builtin(vm, method, arguments)
         }
         Value::Unknown(_) => {
@@ -160,9 +160,9 @@ fn call_function(vm: &mut Vm, function: &Function, mut arguments: Arguments) -> 
         arguments.values().cloned().collect()
     };
     let named_count = code.parameters.min(arguments.positional.len());
-    let rest = code.takes_rest.then(|| arguments.positional.split_off(named_count));
+    let rest = code.takes_rest.then(|| arguments.positional.drain(named_count..).collect());
     let mut values = bind(vm, function, arguments)?;
-    values.extend(rest.map(|rest| vm.new_tuple(rest.into())).transpose()?);
+    values.extend(rest.map(|rest| vm.new_tuple(rest)).transpose()?);
     let frame = Frame::new(&code.scope, &function.closure, true);
     for (cell, value) in frame.cells.iter().zip(values) {
         cell.replace(Some(value));

@@ -1,6 +1,6 @@
 //! The arguments of a call, which a built-in function takes one by one.
 
-use std::collections::VecDeque;
+use smallvec::SmallVec;
 
 use crate::snippet::interpreter::halt::{Refusal, Result};
 use crate::snippet::interpreter::syntax::Name;
@@ -8,7 +8,7 @@ use crate::snippet::interpreter::value::{Reference, Value};
 
 #[derive(Clone, Default)]
 pub struct Arguments {
-    pub positional: VecDeque<Value>,
+    pub positional: SmallVec<[Value; 2]>,
     pub keywords: Vec<(Name, Value)>,
 }
 
@@ -22,7 +22,7 @@ impl Arguments {
     }
 
     pub fn optional(&mut self) -> Option<Value> {
-        self.positional.pop_front()
+        (!self.positional.is_empty()).then(|| self.positional.remove(0))
     }
 
     /// Takes all remaining positional arguments.

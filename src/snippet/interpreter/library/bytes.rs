@@ -61,7 +61,7 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 /// It leaves the string's UTF-8 cache as it is.
 pub fn encode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
-    if let Some(number @ Value::Int(_)) = arguments.positional.front() {
+    if let Some(number @ Value::Int(_)) = arguments.positional.first() {
         let error = wrong_type(number, "encode() argument 'encoding' must be str, not");
         arguments.optional();
         return Err(error);
@@ -154,7 +154,7 @@ fn decode_with(
 
 /// `codecs.decode`, which for `unicode_escape` takes a str too, as its UTF-8.
 pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    if let Some(Value::Str(s)) = arguments.positional.front().cloned() {
+    if let Some(Value::Str(s)) = arguments.positional.first().cloned() {
         arguments.optional();
         let (None, _) = codec_and_handler(vm, arguments)? else {
             return Err(Refusal::Arguments.into());

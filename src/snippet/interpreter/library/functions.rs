@@ -148,7 +148,7 @@ fn range(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 fn str(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if arguments.positional.len() > 1 || !arguments.keywords.is_empty() {
-        if let Some(Value::Str(_)) = arguments.positional.front()
+        if let Some(Value::Str(_)) = arguments.positional.first()
             && arguments.positional.len() == 2
         {
             arguments.rest();

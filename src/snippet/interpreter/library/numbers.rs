@@ -75,7 +75,7 @@ pub fn format_in_base(
     arguments: &mut Arguments,
     write: fn(u64) -> String,
 ) -> Result<Value> {
-    if let Some(Value::Unknown(unknown)) = arguments.positional.front()
+    if let Some(Value::Unknown(unknown)) = arguments.positional.first()
         && let UnknownValue::Id(_) = **unknown
     {
         vm.emit(Event::Formatting(unknown));
