@@ -97,11 +97,11 @@ def note_if_within(walk: Walk, path: Path, part: object, nbytes: int, base: Any)
 
 def read_character_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
     """Reads arrays of the standard library's `array` module."""
-    kind = sys.modules["array"].array
+    cls = sys.modules["array"].array
     for array in arrays:
-        if kind.typecode.__get__(array) in ("u", "w"):
-            address, length = kind.buffer_info(array)
-            size = length * kind.itemsize.__get__(array)
+        if cls.typecode.__get__(array) in ("u", "w"):
+            address, length = cls.buffer_info(array)
+            size = length * cls.itemsize.__get__(array)
             walk.recorder.unseen(path, ArrayType("array.array", "characters"), size, Buffer(address, size))
 
 
@@ -110,10 +110,12 @@ def read_arrow_arrays(walk: Walk, path: Path, arrays: Objects) -> None:
         if not has_text(array.type):
             continue
         # The rest of a nested type's name has the names of its fields, which may be data.
-        kind = ArrayType(full_name(type(array)), str(array.type).partition("<")[0])
+        array_type = ArrayType(full_name(type(array)), str(array.type).partition("<")[0])
         for chunk in getattr(array, "chunks", [array]):
             address = tuple(buffer.address for buffer in chunk.buffers() if buffer is not None)
-            walk.recorder.unseen(path, kind, chunk.nbytes, Buffer(address, chunk.get_total_buffer_size()))
+            walk.recorder.unseen(
+                path, array_type, chunk.nbytes, Buffer(address, chunk.get_total_buffer_size())
+            )
 
 
 def read_arrow_tables(walk: Walk, path: Path, tables: Objects) -> None:

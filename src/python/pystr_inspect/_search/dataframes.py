@@ -24,8 +24,8 @@ BOOKKEEPING = ("_cache", "_cacher", "_flags", "_is_copy", "_item_cache", "_refer
 class Pandas:
     """Reads the instances of one class: frames, series, indexes or extension arrays."""
 
-    def __init__(self, kind: type) -> None:
-        self.instances = Instances(kind)
+    def __init__(self, cls: type) -> None:
+        self.instances = Instances(cls)
 
     def __call__(self, walk: Walk, path: Path, objects: Objects) -> None:
         path.note_owner("pandas")
@@ -97,11 +97,11 @@ def column_path(path: Path, label: Any, position: int) -> Path:
 
 def as_source(label: Any) -> str:
     """A label as Python source. It is empty for an unknown type, whose `repr` could run user code."""
-    kind = type(label)
-    if issubclass(kind, str):
+    cls = type(label)
+    if issubclass(cls, str):
         return str.__repr__(label)
-    if kind is int or issubclass(kind, sys.modules["numpy"].integer):
+    if cls is int or issubclass(cls, sys.modules["numpy"].integer):
         return str(int(label))
-    if kind is tuple and len(label) > 1 and all(map(as_source, label)):
+    if cls is tuple and len(label) > 1 and all(map(as_source, label)):
         return f"({', '.join(map(as_source, label))})"
     return ""

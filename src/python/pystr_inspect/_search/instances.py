@@ -26,25 +26,25 @@ Getter = Callable[[Objects], Objects]
 class Instances:
     """Reads the instances of one class."""
 
-    def __init__(self, kind: type, read_items: Reader | None = None, unnamed: str = INSIDE) -> None:
-        self.kind = kind
-        self.is_container = is_container(kind)
+    def __init__(self, cls: type, read_items: Reader | None = None, unnamed: str = INSIDE) -> None:
+        self.cls = cls
+        self.is_container = is_container(cls)
         #: For a subclass of dict or tuple, whose items have names of their own.
         self.read_items = read_items
         #: The step to a referent that is not an attribute.
         self.unnamed = unnamed
-        self.getters = {name: inline_getter(kind, name) for name in classes.inline_names(kind)}
-        for name, descriptor in classes.members(kind).items():
+        self.getters = {name: inline_getter(cls, name) for name in classes.inline_names(cls)}
+        for name, descriptor in classes.members(cls).items():
             if name != "__dict__":
                 self.getters[name] = each_getter(descriptor.__get__)
-        self.dict_offset: int = classes.field(kind, "__dictoffset__")
-        self.has_dict = self.dict_offset != 0 or classes.has_flag(kind, classes.MANAGED_DICT)
+        self.dict_offset: int = classes.field(cls, "__dictoffset__")
+        self.has_dict = self.dict_offset != 0 or classes.has_flag(cls, classes.MANAGED_DICT)
         #: No base written in C adds a field, so a referent without a name can only be `__dict__`.
-        self.is_plain = classes.has_only_attributes(kind)
+        self.is_plain = classes.has_only_attributes(cls)
 
     def __call__(self, walk: Walk, path: Path, objects: Objects) -> None:
         if not self.is_container:
-            path = walk.enter_instances(path, self.kind)
+            path = walk.enter_instances(path, self.cls)
         if self.read_items:
             self.read_items(walk, path, objects)
         columns, others = self.split(objects)
@@ -78,14 +78,14 @@ class Instances:
                 stripes = {addresses(it): it for it in (referents[start::width] for start in range(width))}
                 named = set(map(addresses, columns.values()))
                 if named <= stripes.keys():
-                    named.add(addresses([self.kind]) * len(objects))
+                    named.add(addresses([self.cls]) * len(objects))
                     return columns, [it for key in stripes if key not in named for it in stripes[key]]
 
         # An attribute that is not a referent belongs to the class, or is stored in a `__dict__`.
         candidates = {id(value) for column in columns.values() for value in column}
         held = candidates.intersection(map(id, referents))
         columns = {name: [it for it in column if id(it) in held] for name, column in columns.items()}
-        held.add(id(self.kind))
+        held.add(id(self.cls))
         return {name: column for name, column in columns.items() if column}, without(referents, held)
 
     def own_dicts(self, objects: Objects, dicts: Objects) -> Objects:
@@ -101,7 +101,7 @@ class Instances:
         # The collector visits the dict just before the class.
         previous = None
         for referent in gc.get_referents(instance):
-            if referent is self.kind:
+            if referent is self.cls:
                 break
             previous = referent
         return id(previous)
@@ -118,10 +118,10 @@ def without(objects: Objects, ids: set[int]) -> Objects:
     return [it for it in objects if id(it) not in ids]
 
 
-def inline_getter(kind: type, name: str) -> Getter:
+def inline_getter(cls: type, name: str) -> Getter:
     """Neither way of reading gives the instance a `__dict__`."""
-    is_usual = classes.lookup(kind, "__getattribute__") is object.__getattribute__
-    if is_usual and classes.lookup(kind, "__getattr__") is MISSING:
+    is_usual = classes.lookup(cls, "__getattribute__") is object.__getattribute__
+    if is_usual and classes.lookup(cls, "__getattr__") is MISSING:
         return lambda objects: tuple(map(getattr, objects, repeat(name), repeat(MISSING)))
     return each_getter(lambda instance: object.__getattribute__(instance, name))
 

@@ -187,9 +187,9 @@ class PathTree:
         self.own_roots: set[Path] = set()
         self._roots: dict[str, Path] = {}
 
-    def root(self, step: Step, kind: type[Path] = Path) -> Path:
+    def root(self, step: Step, cls: type[Path] = Path) -> Path:
         if step.source not in self._roots:
-            self._roots[step.source] = kind(self, step, FIXED, None)
+            self._roots[step.source] = cls(self, step, FIXED, None)
         return self._roots[step.source]
 
     def close(self) -> None:

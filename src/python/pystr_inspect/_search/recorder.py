@@ -130,7 +130,7 @@ class Recorder:
         self._write(path, objects, SHORT_ASCII, sizes, text.encode(), keys, are_keys)
         return True
 
-    def unseen(self, path: Path, kind: ArrayType, nbytes: int, buffer: Buffer) -> None:
+    def unseen(self, path: Path, array_type: ArrayType, nbytes: int, buffer: Buffer) -> None:
         """Records an array. The total for arrays that share a buffer is limited to the buffer's size."""
         reported = self._reported_of_buffer.get(buffer.address)
         if reported is not None:
@@ -138,14 +138,14 @@ class Recorder:
             if nbytes <= 0:
                 return
         self._reported_of_buffer[buffer.address] = (reported or 0) + nbytes
-        self._unseen[path, kind] = self._unseen.get((path, kind), 0) + nbytes
+        self._unseen[path, array_type] = self._unseen.get((path, array_type), 0) + nbytes
 
     def skip(self, what: str, path: Path, objects: Objects) -> None:
         """Records skipped objects of one type. `what` is a variant of `Skipped` in `audit/report.rs`."""
-        kind = type(objects[0])
-        skip = self._skipped.setdefault((what, full_name(kind)), Skip(path))
+        cls = type(objects[0])
+        skip = self._skipped.setdefault((what, full_name(cls)), Skip(path))
         skip.count += len(objects)
-        skip.size += len(objects) * field(kind, "__basicsize__")
+        skip.size += len(objects) * field(cls, "__basicsize__")
         if display_order(path) < display_order(skip.path):
             skip.path = path
 
@@ -157,7 +157,7 @@ class Recorder:
             self._number(skip.path)
         names = [path.step.name for path in self._numbers]
         names += [path.holders_library() for path in self._numbers]
-        names += [kind.class_name for _, kind in self._unseen]
+        names += [array_type.class_name for _, array_type in self._unseen]
         names += [type_name for _, type_name in self._skipped]
         return {part for name in names if name for part in name.split(".")}
 
