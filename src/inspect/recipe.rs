@@ -1,4 +1,4 @@
-//! How a string is to be made, and what is then to happen to it.
+//! How a string is created, and the operations that are then applied to it.
 
 use crate::Error;
 use crate::cpython::layout::Field;
@@ -7,7 +7,7 @@ use crate::cpython::targets::{Target, Version};
 use crate::cpython::{Origin, Step};
 use crate::text::{MAX_CODE_POINT, Text, check_length};
 
-/// How a string is created, and the steps that are applied to it. A recipe works on any target.
+/// How a string is created, and the steps that are applied to it. A recipe has no target.
 ///
 /// ```
 /// use pystr_inspect::{Recipe, Step, Target, Text};
@@ -24,7 +24,7 @@ pub struct Recipe {
     pub(crate) steps: Vec<Step>,
     pub(crate) hash_seed: u32,
     pub(crate) explains: bool,
-    /// The line of a file that the text is, counted from 1.
+    /// The line number, counted from 1, if the text is a line of a file.
     pub(crate) line: Option<u64>,
     pub(crate) omitted: Omitted,
 }
@@ -55,7 +55,7 @@ impl Recipe {
         Recipe::with_origin(text, Origin::Runtime)
     }
 
-    /// A string with this text, made in another way.
+    /// A string with this text, created in the way that `origin` specifies.
     pub fn with_origin(text: Text, origin: Origin) -> Recipe {
         Recipe::of(Start::Text(text, origin))
     }
@@ -121,8 +121,8 @@ impl Recipe {
     }
 
     /// The same recipe for a shorter text that CPython treats in the same way, for a view that
-    /// shows only sizes. `restore_lengths` corrects its header afterwards, but its hash stays
-    /// different.
+    /// shows only sizes, or the struct and the first characters. `restore_lengths` corrects its
+    /// header afterwards, but its hash stays different.
     pub(crate) fn abridged(&self) -> Option<Recipe> {
         const HEAD: usize = 4096;
         let Start::Text(text, origin) = &self.start else { return None };
@@ -134,7 +134,7 @@ impl Recipe {
         let mut kept = head.to_vec();
         let mut omitted = Omitted::default();
         // One occurrence of each character is enough to decide the class, and whether the text
-        // looks like a name.
+        // has only identifier characters.
         let mut is_kept = vec![false; MAX_CODE_POINT as usize + 1];
         for point in middle {
             let c = char::from_u32(*point)?;
@@ -156,7 +156,7 @@ impl Recipe {
         Some(Recipe { start, omitted, ..self.clone() })
     }
 
-    /// Refuses what `target` doesn't have, or does in a way that isn't modelled.
+    /// Fails if the recipe needs a feature that `target` lacks, or behaviour that isn't modelled.
     pub(crate) fn check_target(&self, target: Target) -> Result<(), Error> {
         if target.rules.resize_may_keep_utf8 && self.may_append_to_a_utf8_cache() {
             return Err(Error::Unsupported(format!(
@@ -187,7 +187,8 @@ impl Recipe {
         )))
     }
 
-    /// An ASCII string is its own UTF-8, so it has no such cache.
+    /// Whether a step may append to a string that has a UTF-8 cache. An ASCII string never has a
+    /// separate cache, because its data is already UTF-8.
     fn may_append_to_a_utf8_cache(&self) -> bool {
         let Start::Text(text, _) = &self.start else { return false };
         let has_more_than_ascii = |text: &Text| text.code_points().iter().any(|it| *it >= 0x80);
@@ -231,7 +232,7 @@ impl Recipe {
         })
     }
 
-    /// Refuses a recipe that no target can follow, before any work is done.
+    /// Rejects a recipe that is invalid on every target, before any work is done.
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.steps.iter().rev().skip(1).any(|step| *step == Step::Free) {
             return Err(Error::Input(

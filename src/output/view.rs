@@ -168,15 +168,15 @@ pub struct View {
     pub kind: ViewKind,
     /// The format.
     pub format: Format,
-    /// The width of a table.
+    /// The width of `Format::Table` output, in terminal columns.
     pub columns: usize,
-    /// Whether a table has ANSI colour codes. This requires the feature `cli`.
+    /// Whether `Format::Table` output has ANSI colour codes. This requires the feature `cli`.
     pub has_colour: bool,
     /// Whether JSON is pretty-printed.
     pub is_indented: bool,
     /// Whether a long buffer is shown whole, and not folded.
     pub is_full: bool,
-    /// Whether the answers are left blank, for a class to predict. JSON ignores it.
+    /// Whether the results are left blank, for students to predict. JSON ignores it.
     pub is_question: bool,
     /// The number of lines in the terminal. A map that would not fit is drawn more densely.
     pub(crate) height: Option<usize>,

@@ -79,6 +79,7 @@ impl ShapeHistogram {
         }
     }
 
+    /// The counter for ASCII strings of this length.
     pub fn ascii(&mut self, length: usize) -> &mut u64 {
         if self.short_ascii.len() <= length {
             self.short_ascii.resize(length + 1, 0);
@@ -99,7 +100,8 @@ impl ShapeHistogram {
         self.strings += later.strings;
     }
 
-    /// Every shape that occurs, with its count. Its `widest` is the maximum code point of its class.
+    /// Every shape that occurs, with its count. The real `widest` is not stored, so it is replaced
+    /// by the maximum code point of the shape's class.
     pub fn shapes(&self) -> impl Iterator<Item = (Shape, u64)> {
         let ascii = (0..)
             .zip(&self.short_ascii)

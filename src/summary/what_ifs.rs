@@ -31,8 +31,8 @@ impl SizeModel {
         all
     }
 
-    /// The newest releases, with or without the GIL, that all give the same total. Releases older
-    /// than the target are never suggested.
+    /// The memory use on the newest release, free-threaded or not, and the releases just before it
+    /// that give the same total. Releases older than the target are never suggested.
     fn on_newest(
         &self,
         histogram: &ShapeHistogram,

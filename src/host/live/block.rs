@@ -79,8 +79,8 @@ impl<'a> BlockReader<'a> {
             (pool.start(self.address), pool.size as usize)
         });
         let bytes = self.python.free(start, size)?;
-        let remains = bytes[(self.address - start) as usize..][..own_size].to_vec();
-        real.attach(Block::real(BlockName::Object, remains, model.target.machine().big_endian));
+        let freed_bytes = bytes[(self.address - start) as usize..][..own_size].to_vec();
+        real.attach(Block::real(BlockName::Object, freed_bytes, model.target.machine().big_endian));
         self.verdict.compare_remains(model, real);
         self.snapshot = Some(bytes);
         Ok(())

@@ -1,4 +1,4 @@
-"""The part of the probe that splits a snippet into the inputs that a prompt would read."""
+"""The part of the probe that splits a snippet into the inputs that the REPL would read."""
 
 import ast
 import codeop
@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# From 3.13 the prompt is written in Python, and compiles each statement of an input by itself.
+# From 3.13 the REPL is written in Python, and compiles each statement of an input separately.
 HAS_NEW_PROMPT = sys.version_info >= (3, 13)
 
 
@@ -81,7 +81,7 @@ def has_syntax_error(typed: str) -> bool:
 
 
 def is_complete_input(typed: str) -> bool:
-    """Whether the prompt runs or rejects these lines, without asking for more."""
+    """Whether the REPL runs or rejects these lines, without asking for more."""
     try:
         return (
             without_warnings(codeop.compile_command, typed[:-1].lstrip("\n"), "<input>", "single") is not None

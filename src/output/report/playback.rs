@@ -1,4 +1,4 @@
-//! The frames that `--step` plays: of building a string, or of running a snippet.
+//! The frames that `--step` shows, one for each step of building a string or running a snippet.
 
 use super::buffers::{self, BufferHistory};
 use super::chart::Path;
@@ -20,6 +20,7 @@ pub struct PlaybackFrame {
     pub detail: String,
     /// The rows that this step wrote are marked.
     pub rows: Vec<Row>,
+    /// The target's word size, in bytes.
     pub(super) word: usize,
     pub(super) listing: Vec<ListingLine>,
     pub(super) cards: Vec<Card>,
@@ -29,9 +30,9 @@ pub struct PlaybackFrame {
     pub(super) buffers: Option<ScaleDiagram>,
     /// Shown while the decoder scans its input, before it has a buffer.
     pub(super) input: Option<BoxRow>,
-    /// Where in `PyUnicode_New` it is, if no chart shows that.
+    /// The current stage of `PyUnicode_New`, if the frame has no flowchart to show it.
     pub place: Option<String>,
-    /// The memory that is allocated at this step.
+    /// A sentence that gives the total size of the allocated memory at this step.
     pub size: String,
 }
 
@@ -157,7 +158,7 @@ impl Playback {
         Ok(page)
     }
 
-    /// The words and the figure of one step.
+    /// The text and the figure of one step, as two pages.
     pub fn pages(&self, index: usize) -> [Page<'_>; 2] {
         let step = &self.steps[index];
         let total = self.steps.len();

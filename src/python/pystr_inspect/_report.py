@@ -19,7 +19,7 @@ class Tally:
     utf8_caches: int
     wstr_caches: int
     widening: int
-    #: The size of the strings that equal one counted earlier.
+    #: The size of the strings that equal one counted earlier and that `sys.intern` accepts.
     copies: int
     #: The saving from storing UTF-8 bytes, for the non-ASCII strings that would become smaller.
     bytes_saving: int

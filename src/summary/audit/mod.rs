@@ -54,7 +54,7 @@ pub struct Instance {
     pub dict: u64,
 }
 
-/// The role of a string in a small dict, for `by_key`.
+/// Whether a string is a key or a value of a small dict, for `AuditReport::by_key`.
 #[derive(Clone, Copy)]
 pub enum InDict<'a> {
     No,

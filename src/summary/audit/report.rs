@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Advice, PathId};
 use crate::summary::Bill;
 
-/// The report of a summary, with the real `getsizeof` and the figures that need real objects.
+/// A summary's report, extended with figures that can only be measured on live objects. Its
+/// `getsizeof` is measured too.
 #[derive(Serialize, JsonSchema)]
 pub struct AuditReport {
     #[serde(flatten)]
@@ -17,10 +18,10 @@ pub struct AuditReport {
     pub wstr_caches: u64,
     /// The part of `getsizeof` that is in the `__dict__` of instances of subclasses of str.
     pub instance_dicts: u64,
-    /// The size of the strings that equal one counted earlier.
+    /// The size of the strings that equal one counted earlier and that `sys.intern` accepts.
     pub copies: u64,
     pub bytes_saving: u64,
-    /// Empty without samples.
+    /// The totals for each dict key. Empty if `samples` is false.
     pub by_key: BTreeMap<String, KeyTally>,
     /// Each string is counted under one of its shortest paths.
     pub by_path: BTreeMap<String, PathTally>,
@@ -58,8 +59,9 @@ pub struct KeyTally {
     /// The values under the key.
     #[serde(flatten)]
     pub values: Tally,
-    /// How many objects there are for the key itself, and the size of all but one.
+    /// The number of distinct str objects that are used as this key.
     pub key_objects: u64,
+    /// The size of all but one of those objects.
     pub key_copies: u64,
 }
 
@@ -69,7 +71,7 @@ pub struct PathTally {
     pub tally: Tally,
     /// The start of the first string, as a Python literal that may end in `…`. Null without samples.
     pub sample: Option<String>,
-    /// The same for the last string. A list or a dict has its newest one there.
+    /// The same for the last string, which in a list or a dict is usually the newest.
     pub last_sample: Option<String>,
 }
 

@@ -1,4 +1,5 @@
-//! The end page of a course or of one part: a record of each first try, to hand in.
+//! The last page of a course or of one part. It lists the student's first attempt at each
+//! question, and can be printed or saved for the teacher.
 //!
 //! The script fills in the name and the date.
 

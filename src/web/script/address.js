@@ -1,4 +1,4 @@
-// The link, which holds the whole state of the screen. Each change emits the event "linked".
+// The link (the URL fragment), which holds all UI state. `showLink` emits the event "linked".
 
 /** Browsers and forums truncate or reject longer addresses. */
 export const MAX_LINK_LENGTH = 32_000;
@@ -19,7 +19,7 @@ export const address = {
 
 export const query = () => new URLSearchParams(address.link);
 
-/** Shows a link that is in the address already. @param {string} link */
+/** Shows the state for a link, without changing the URL or the history. @param {string} link */
 export function showLink(link, isTyping = false) {
   Object.assign(address, { link, isTyping, damagedKeys: [] });
   address.lastTyped = isTyping ? performance.now() : -Infinity;
@@ -68,7 +68,7 @@ function writeHistory(link, how) {
       history[how]({ link }, "", fullAddress(`tab=${tab}`));
     }
   } catch {
-    // Some frames forbid it, and Safari limits how often. The page works without a history.
+    // Some iframes forbid the History API, and Safari rate-limits it. The page works without it.
   }
 }
 

@@ -2,7 +2,7 @@
 //! release.
 //!
 //! A change of case builds a new string even if no letter changes, unless the string is empty. One
-//! character may become several, and may need another kind.
+//! character may become several, and the result may have a different `PyUnicode_KIND`.
 
 use super::{Arguments, Builtin, pure};
 use crate::snippet::interpreter::halt::Result;
@@ -158,7 +158,8 @@ fn isidentifier(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     ))
 }
 
-/// The text of a string whose characters are about to be looked up.
+/// Returns the code points of `s` and the Unicode tables, and counts the cost of one table lookup
+/// per character against the interpreter's limits.
 fn text_for_lookup(vm: &mut Vm, s: &Reference) -> Result<(Vec<u32>, Unicode)> {
     let is_ascii = s.object.class() == Class::Ascii;
     vm.limits.spend(s.length().saturating_mul(if is_ascii { cost::STEP } else { cost::LOOKUP }))?;
