@@ -88,7 +88,7 @@ impl Recipe {
         self.check()?;
         let mut events = Vec::new();
         let RecipeResult { object, exception, effects, allocations } =
-            self.follow(target, &mut |event, _| events.push(event))?;
+            self.execute(target, &mut |event, _| events.push(event))?;
         let faults = match (&object, self.written_text()) {
             (Some(s), Some(text)) => faults_of_write(s, text.code_points()),
             _ => Vec::new(),
@@ -97,7 +97,11 @@ impl Recipe {
         Ok(Inspection { target, object, exception, evidence: ByteSource::Model(run) })
     }
 
-    pub(crate) fn follow(&self, target: Target, listener: Listener) -> Result<RecipeResult, Error> {
+    pub(crate) fn execute(
+        &self,
+        target: Target,
+        listener: Listener,
+    ) -> Result<RecipeResult, Error> {
         let mut python = CPython::new(target, self.hash_seed, Some(listener));
         let log = AllocatorLog::default();
         python.log = Some(log.clone());

@@ -98,7 +98,7 @@ impl Verdict {
 
     /// Compares the bytes of a freed string with the model, and resets the counts of compared
     /// bytes.
-    pub fn compare_remains(&mut self, model: &PyObject, real: &PyObject) {
+    pub fn compare_freed_block(&mut self, model: &PyObject, real: &PyObject) {
         (self.compared, self.agreeing) = (0, 0);
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
             if model.get(field).is_some_and(|ours| Some(ours) != real.get(field)) {

@@ -28,7 +28,7 @@ pub fn and(items: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// Appends its position to each name that is not unique: `'ab…' #1`, `'ab…' #3`.
-pub fn tell_apart(names: &[String]) -> Vec<String> {
+pub fn disambiguate(names: &[String]) -> Vec<String> {
     let is_shared = |name| names.iter().filter(|other| *other == name).count() > 1;
     let numbered = (1..).zip(names);
     numbered

@@ -81,7 +81,7 @@ impl<'a> BlockReader<'a> {
         let bytes = self.python.free(start, size)?;
         let freed_bytes = bytes[(self.address - start) as usize..][..own_size].to_vec();
         real.attach(Block::real(BlockName::Object, freed_bytes, model.target.machine().big_endian));
-        self.verdict.compare_remains(model, real);
+        self.verdict.compare_freed_block(model, real);
         self.snapshot = Some(bytes);
         Ok(())
     }

@@ -24,7 +24,7 @@ enum Node {
 
 /// The progress of one call, according to the events so far.
 #[derive(Default)]
-pub struct Path {
+pub struct FlowchartPath {
     call: Option<(i128, u32)>,
     /// The branches that it took.
     taken: Vec<Node>,
@@ -33,16 +33,20 @@ pub struct Path {
     is_inside: bool,
 }
 
-impl Path {
+impl FlowchartPath {
     /// A path that has not begun. `call` has the size and the maxchar, if they are known.
-    pub fn before_call(call: Option<(i128, u32)>) -> Path {
-        Path { call, ..Path::default() }
+    pub fn before_call(call: Option<(i128, u32)>) -> FlowchartPath {
+        FlowchartPath { call, ..FlowchartPath::default() }
     }
 
-    pub fn follow(&mut self, event: &Event) {
+    pub fn on_event(&mut self, event: &Event) {
         use Event::*;
         if let CalledNew { size, maxchar } = *event {
-            *self = Path { call: Some((size, maxchar)), is_inside: true, ..Path::default() };
+            *self = FlowchartPath {
+                call: Some((size, maxchar)),
+                is_inside: true,
+                ..FlowchartPath::default()
+            };
         }
         let (node, takes_branch) = match *event {
             _ if !self.is_inside => return,

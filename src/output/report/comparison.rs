@@ -14,7 +14,7 @@ use crate::inspect::annotate::Facts;
 use crate::inspect::inspection::Inspection;
 use crate::output::report::rows::Role;
 use crate::output::view::{Part, SlideDetail, View};
-use crate::text::words::{and, commas, count, tell_apart};
+use crate::text::words::{and, commas, count, disambiguate};
 use crate::text::{describe, glyph, is_escaped};
 
 /// Every format except JSON stops after this many rows, and SVG and HTML after this many maps.
@@ -207,7 +207,7 @@ impl Comparison {
 
     fn entries(&self) -> Vec<Entry> {
         let subjects = self.strings.iter().filter_map(|it| Some(it.first()?.subject.clone()));
-        let strings = self.strings.iter().zip(tell_apart(&subjects.collect::<Vec<_>>()));
+        let strings = self.strings.iter().zip(disambiguate(&subjects.collect::<Vec<_>>()));
         let named = strings.flat_map(|(entries, subject)| {
             entries.iter().map(move |entry| Entry { subject: subject.clone(), ..entry.clone() })
         });

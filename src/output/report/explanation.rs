@@ -1,7 +1,7 @@
 //! `--explain` for one string: each figure, followed by the steps that it shows.
 
 use super::buffers::{self, BufferHistory};
-use super::chart::Path;
+use super::chart::FlowchartPath;
 use super::narration::{self, StepText};
 use super::{Element, Page};
 use crate::cpython::memory::BlockName;
@@ -54,8 +54,8 @@ fn figure(events: &[TracedEvent], target: &Target) -> Page<'static> {
         page.push(Element::Text(history.summary()));
         return page;
     }
-    let mut path = Path::default();
-    events.iter().for_each(|traced| path.follow(&traced.event));
+    let mut path = FlowchartPath::default();
+    events.iter().for_each(|traced| path.on_event(&traced.event));
     Vec::from_iter(path.was_called().then(|| Element::Flowchart(path.chart(target, false))))
 }
 

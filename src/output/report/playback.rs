@@ -1,7 +1,7 @@
 //! The frames that `--step` shows, one for each step of building a string or running a snippet.
 
 use super::buffers::{self, BufferHistory};
-use super::chart::Path;
+use super::chart::FlowchartPath;
 use super::diagrams::{Flowchart, ScaleDiagram};
 use super::narration::StepText;
 use super::{BoxRow, Card, Element, ListingLine, Map, Page, map, narration, snippet};
@@ -21,7 +21,7 @@ pub struct PlaybackFrame {
     /// The rows that this step wrote are marked.
     pub rows: Vec<Row>,
     /// The target's word size, in bytes.
-    pub(super) word: usize,
+    pub(super) word_size: usize,
     pub(super) listing: Vec<ListingLine>,
     pub(super) cards: Vec<Card>,
     /// Shown instead of the rows while `PyUnicode_New` makes its decisions.
@@ -31,7 +31,7 @@ pub struct PlaybackFrame {
     /// Shown while the decoder scans its input, before it has a buffer.
     pub(super) input: Option<BoxRow>,
     /// The current stage of `PyUnicode_New`, if the frame has no flowchart to show it.
-    pub place: Option<String>,
+    pub stage: Option<String>,
     /// A sentence that gives the total size of the allocated memory at this step.
     pub size: String,
 }
@@ -42,10 +42,10 @@ pub fn playback_frames(inspection: &Inspection, view: &View) -> Vec<PlaybackFram
     let mut steps = Vec::<PlaybackFrame>::new();
     // There is a map for every step, so it is folded even in a view that unfolds the result.
     let folding = if view.is_slide() { Folding::of(view) } else { Folding::DEFAULT };
-    let mut path = Path::default();
+    let mut path = FlowchartPath::default();
     let mut history = BufferHistory::default();
     let mut listener = |traced: TracedEvent, s: Option<&PyObject>| {
-        path.follow(&traced.event);
+        path.on_event(&traced.event);
         history.on_event(&traced.event);
         let is_in_decoder = matches!(
             traced.event,
@@ -73,19 +73,19 @@ pub fn playback_frames(inspection: &Inspection, view: &View) -> Vec<PlaybackFram
         let chart = (!is_in_decoder && (rows.is_empty() || s.is_none() && path.is_deciding()))
             .then(|| path.chart(&target, true));
         steps.push(PlaybackFrame {
-            place: path.stage_summary().filter(|_| chart.is_none()),
+            stage: path.stage_summary().filter(|_| chart.is_none()),
             chart,
             buffers: (is_in_decoder && !history.is_empty()).then(|| buffers::diagram(&history)),
             title,
             detail,
             rows,
-            word: target.word(),
+            word_size: target.word(),
             size,
             ..PlaybackFrame::default()
         });
     };
     if let Some(build) = inspection.build() {
-        build.recipe.follow(target, &mut listener).ok();
+        build.recipe.execute(target, &mut listener).ok();
     }
     buffers::use_one_scale(steps.iter_mut().filter_map(|step| step.buffers.as_mut()).collect());
     for step in steps.iter_mut().take_while(|step| step.chart.is_none() && step.buffers.is_none()) {
@@ -107,7 +107,7 @@ impl PlaybackFrame {
             return vec![Element::BoxRow(input.clone())];
         }
         let map = (!self.rows.is_empty())
-            .then(|| Element::Map(Map::of_rows(self.rows.clone(), self.word)));
+            .then(|| Element::Map(Map::of_rows(self.rows.clone(), self.word_size)));
         let listing = (!self.listing.is_empty()).then(|| Element::Listing(self.listing.clone()));
         let names = (!self.cards.is_empty()).then(|| Element::Names(self.cards.clone()));
         [map, listing, names].into_iter().flatten().collect()
@@ -152,7 +152,7 @@ impl Playback {
             Element::Title(self.title.clone()),
             Element::Heading(format!("Step {number} of {total}: {}", step.title)),
         ];
-        page.extend(step.place.clone().map(Element::Aside));
+        page.extend(step.stage.clone().map(Element::Aside));
         page.extend(step.figure());
         page.extend(step.detail.lines().map(|line| Element::Text(line.into())));
         Ok(page)
@@ -167,7 +167,7 @@ impl Playback {
             Element::Heading(format!("Step {} of {total}: {}", index + 1, step.title)),
             Element::Text(step.detail.clone()),
         ];
-        text.extend(step.place.clone().map(Element::Aside));
+        text.extend(step.stage.clone().map(Element::Aside));
         if index + 1 == total {
             text.extend(self.ending.clone().map(Element::Alert));
         }

@@ -22,7 +22,7 @@ mod warnings;
 pub use comments::with_empty_comments;
 pub use guess::Verdict;
 pub use progress::{Attempt, Outcome, Progress, QuestionStatus};
-pub use prose::{Prose, Writer};
+pub use prose::{Prose, ProseRenderer};
 pub use review::Review;
 pub use settings::{Ask, Picture, Settings};
 pub use solution::{Answer, Solution};

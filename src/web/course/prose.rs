@@ -32,7 +32,7 @@ impl Prose {
 }
 
 /// Writes the prose of one screen.
-pub struct Writer {
+pub struct ProseRenderer {
     /// The release on which an expression such as `= sys.getsizeof('')` is evaluated.
     release: Version,
     /// Only the first mention of a term is underlined. `None` turns underlining off.
@@ -40,14 +40,14 @@ pub struct Writer {
     pub mistakes: Vec<Mistake>,
 }
 
-impl Writer {
-    pub fn new(release: Version) -> Writer {
-        Writer { release, marked_terms: None, mistakes: Vec::new() }
+impl ProseRenderer {
+    pub fn new(release: Version) -> ProseRenderer {
+        ProseRenderer { release, marked_terms: None, mistakes: Vec::new() }
     }
 
     /// Creates a writer that underlines glossary terms, so that the user can tap them.
-    pub fn with_terms(release: Version) -> Writer {
-        Writer { marked_terms: Some(BTreeSet::new()), ..Writer::new(release) }
+    pub fn with_terms(release: Version) -> ProseRenderer {
+        ProseRenderer { marked_terms: Some(BTreeSet::new()), ..ProseRenderer::new(release) }
     }
 
     pub fn paragraphs(&mut self, prose: &Prose) -> Markup {

@@ -1,6 +1,6 @@
 //! Runs every question of a course, to show its author the mistakes and the answers.
 
-use super::{Answer, Course, Mistake, Question, Variant, Writer};
+use super::{Answer, Course, Mistake, ProseRenderer, Question, Variant};
 use crate::Error;
 use crate::cpython::targets::Version;
 use crate::output::view::Format;
@@ -19,7 +19,7 @@ impl Course {
     pub fn review(&self, release: Version) -> Review {
         let mut mistakes = self.mistakes.clone();
         let mut answers = Vec::new();
-        let mut writer = Writer::new(release);
+        let mut writer = ProseRenderer::new(release);
         writer.phrase(&self.title);
         writer.paragraphs(&self.introduction);
         for lesson in &self.lessons {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::Context;
 use super::score::Score;
-use crate::web::course::Writer;
+use crate::web::course::ProseRenderer;
 use crate::web::link::Place;
 
 /// The page for a link to a lesson that the course doesn't have, or no longer has.
@@ -16,8 +16,8 @@ pub fn no_such_lesson(context: &Context) -> Markup {
 }
 
 pub fn contents(context: &Context) -> Markup {
-    let mut headings = Writer::new(context.release);
-    let mut writer = Writer::with_terms(context.release);
+    let mut headings = ProseRenderer::new(context.release);
+    let mut writer = ProseRenderer::with_terms(context.release);
     let score = Score::of(context, &context.course.lessons);
     html! {
         div.contents {

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::score::Score;
 use super::{Context, letter};
 use crate::text::words::{and, count};
-use crate::web::course::{Lesson, Outcome, Question, Writer};
+use crate::web::course::{Lesson, Outcome, ProseRenderer, Question};
 
 /// A part of the course, with the student's score in it.
 struct ScoredPart<'a> {
@@ -77,7 +77,7 @@ pub fn end(context: &Context) -> Markup {
 fn record(context: &Context, parts: &[ScoredPart]) -> Markup {
     html! {
         section #record {
-            h3 { (Writer::new(context.release).phrase(&context.course.title)) }
+            h3 { (ProseRenderer::new(context.release).phrase(&context.course.title)) }
             @for part in parts { (part_score(context, part)) }
             p.line.signature {
                 label {
@@ -99,7 +99,7 @@ fn part_score(context: &Context, part: &ScoredPart) -> Markup {
     let score = &part.score;
     html! {
         @if let Some(heading) = &part.lessons[0].part {
-            h4 { (Writer::new(context.release).phrase(&heading.title)) }
+            h4 { (ProseRenderer::new(context.release).phrase(&heading.title)) }
         } @else if context.course.parts().len() > 1 {
             h4 { "Part " (part.number) }
         }
@@ -116,7 +116,7 @@ fn part_score(context: &Context, part: &ScoredPart) -> Markup {
 }
 
 fn rows(context: &Context, lesson: &Lesson) -> Markup {
-    let mut writer = Writer::new(context.release);
+    let mut writer = ProseRenderer::new(context.release);
     html! {
         tbody {
             tr { th colspan="2" scope="rowgroup" { (lesson.number) ". " (writer.phrase(&lesson.title)) } }

@@ -6,7 +6,7 @@ use super::picture::picture;
 use super::{Context, answer, code, letter};
 use crate::text::{printable, shorten};
 use crate::web::course::{
-    Answer, Ask, Attempt, Lesson, Outcome, Progress, Question, Solution, Verdict, Writer,
+    Answer, Ask, Attempt, Lesson, Outcome, Progress, ProseRenderer, Question, Solution, Verdict,
 };
 use crate::web::link::{Href, Place};
 
@@ -82,8 +82,8 @@ impl<'a> Screen<'a> {
 
     fn markup(&self, state: &State) -> Markup {
         let Screen { context, lesson, question, .. } = self;
-        let mut headings = Writer::new(context.release);
-        let mut writer = Writer::with_terms(context.release);
+        let mut headings = ProseRenderer::new(context.release);
+        let mut writer = ProseRenderer::with_terms(context.release);
         html! {
             div.lesson-head {
                 h2 tabindex="-1" { (lesson.number) ". " (headings.phrase(&lesson.title)) }

@@ -5,13 +5,13 @@ use maud::{Markup, html};
 use super::{answer, letter};
 use crate::cpython::targets::Version;
 use crate::text::words::count;
-use crate::web::course::{Course, Mistake, Review, Writer};
+use crate::web::course::{Course, Mistake, ProseRenderer, Review};
 
 /// The maximum number of mistakes that are listed. All are counted.
 const MAX_MISTAKES: usize = 50;
 
 pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
-    let mut writer = Writer::new(release);
+    let mut writer = ProseRenderer::new(release);
     let questions: usize = course.lessons.iter().map(|lesson| lesson.questions.len()).sum();
     let size =
         format!("{}, {}", count(course.lessons.len(), "lesson"), count(questions, "question"));

@@ -6,12 +6,12 @@ use serde_json::json;
 use super::picture::picture;
 use super::{Context, answer, code, letter};
 use crate::snippet::interpreter::Mode;
-use crate::web::course::{Ask, Course, Lesson, Question, Writer};
+use crate::web::course::{Ask, Course, Lesson, ProseRenderer, Question};
 use crate::web::link::Link;
 
 pub fn worksheet(context: &Context) -> Markup {
     let link = context.link;
-    let mut writer = Writer::new(context.release);
+    let mut writer = ProseRenderer::new(context.release);
     html! {
         (tools(context))
         div.sheet {
@@ -55,7 +55,7 @@ fn is_picked(lesson: &Lesson, link: &Link) -> bool {
 
 fn tools(context: &Context) -> Markup {
     let link = context.link;
-    let mut writer = Writer::new(context.release);
+    let mut writer = ProseRenderer::new(context.release);
     html! {
         div.tools {
             fieldset #picks {
@@ -83,7 +83,7 @@ fn tools(context: &Context) -> Markup {
 }
 
 /// The answer and the author's explanation. If there is no explanation, the picture replaces it.
-fn solved(context: &Context, question: &Question, writer: &mut Writer) -> Markup {
+fn solved(context: &Context, question: &Question, writer: &mut ProseRenderer) -> Markup {
     match question.solve(&context.link.variant, context.release) {
         Ok(solution) => html! {
             p.solved {

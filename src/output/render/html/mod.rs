@@ -13,7 +13,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::output::report::{Element, Page, PlaybackFrame};
 use crate::output::view::View;
-use crate::text::words::tell_apart;
+use crate::text::words::disambiguate;
 use text::UsedTerms;
 
 const POLICY: &str =
@@ -43,7 +43,7 @@ impl Html {
             section { (overview) }
             @if self.panels.len() > 1 {
                 div.switch role="group" aria-label="Choose what to show" {
-                    @for (position, label) in tell_apart(&self.labels).iter().enumerate() {
+                    @for (position, label) in disambiguate(&self.labels).iter().enumerate() {
                         button type="button" aria-pressed=(position == 0) { (text::plain(label)) }
                     }
                 }

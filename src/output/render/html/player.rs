@@ -21,7 +21,7 @@ impl Html {
                 div data-parts=(parts.join(" ")) {
                     h3 { "Step " (position) " of " (steps.len()) ": " (text::plain(&step.title)) }
                     p { (self.terms.mark(&step.detail)) }
-                    p.aside { (step.size) @if let Some(place) = &step.place { " " (place) } }
+                    p.aside { (step.size) @if let Some(stage) = &step.stage { " " (stage) } }
                 }
             }
         };

@@ -8,7 +8,7 @@ use crate::output::report::Column::{Name, Number, Prose};
 use crate::output::report::comparison::MAX_BOX_ROWS;
 use crate::output::report::{Element, Page, Table};
 use crate::output::view::View;
-use crate::text::words::{count, tell_apart};
+use crate::text::words::{count, disambiguate};
 
 /// One string on one target. Each has its own row, since which of them are equal is an answer.
 struct Case<'a> {
@@ -19,7 +19,7 @@ struct Case<'a> {
 
 pub fn comparison(strings: &[GivenString], targets: &[Target], view: &View) -> Page<'static> {
     let Some(first) = strings.first() else { return Vec::new() };
-    let labels = tell_apart(&strings.iter().map(|it| it.label.clone()).collect::<Vec<_>>());
+    let labels = disambiguate(&strings.iter().map(|it| it.label.clone()).collect::<Vec<_>>());
     let mut cases = Vec::new();
     for (given, string) in strings.iter().zip(&labels) {
         for target in targets {

@@ -84,7 +84,7 @@ fn branches(given: &GivenString, target: &Target) -> Page<'static> {
             "whether CPython calls PyUnicode_New, with which arguments, and which branches it takes"
         }
     };
-    let path = chart::Path::before_call(given.call);
+    let path = chart::FlowchartPath::before_call(given.call);
     vec![Element::Flowchart(path.chart(target, false)), prompt(task)]
 }
 
