@@ -57,7 +57,7 @@ def test_it_answers_and_teaches(site, frame, policy):
 
 @pytest.mark.parametrize(
     ("policy", "words"),
-    [("script-src 'unsafe-inline'", "could not run here"), ("script-src 'none'", "scripts are switched off")],
+    [("script-src 'unsafe-inline'", "could not run here"), ("script-src 'none'", "scripts are disabled")],
 )
 def test_it_says_why_it_cannot_run(site, policy, words):
     expect(site(policy=policy).locator("#loading")).to_contain_text(words)
