@@ -5,9 +5,9 @@ use super::expressions::evaluate;
 use super::statements::{evaluate_condition, execute_block};
 use crate::Exception;
 use crate::snippet::interpreter::halt::{Halt, Raised, Result, raise, unmodelled};
-use crate::snippet::interpreter::library::{Arguments, classes, is_subclass, repr};
+use crate::snippet::interpreter::library::{Arguments, classes, repr};
 use crate::snippet::interpreter::syntax::{ExceptClause, Expression, Try};
-use crate::snippet::interpreter::value::{Type, Value};
+use crate::snippet::interpreter::value::{ExceptionClass, Type, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 pub(super) fn exception_to_raise(
@@ -107,12 +107,14 @@ fn catches(classes: &Value, exception: &Exception) -> Result<bool> {
         Value::Tuple(classes) => classes.get().clone(),
         one => vec![one.clone()],
     };
+    let raised = ExceptionClass::named(&exception.class)
+        .ok_or_else(|| unmodelled(format!("catching {}", exception.class)))?;
     let mut is_caught = false;
     for class in classes {
         let Value::Class(Type::Exception(class)) = class else {
             return Err(unmodelled("an except clause with this value"));
         };
-        is_caught |= is_subclass(&exception.class, class);
+        is_caught |= raised.is_subclass_of(class);
     }
     Ok(is_caught)
 }

@@ -1,9 +1,9 @@
 //! `type`, `isinstance`, and the constructors of exceptions.
 
-use super::{Arguments, is_subclass, repr};
+use super::{Arguments, repr};
 use crate::Exception;
 use crate::snippet::interpreter::halt::{Raised, Refusal, Result, unmodelled};
-use crate::snippet::interpreter::value::{Type, Value};
+use crate::snippet::interpreter::value::{ExceptionClass, Type, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 pub fn type_of(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -30,7 +30,7 @@ pub fn isinstance(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             (Type::Unknown, _) => return Err(Refusal::UnknownBranch.into()),
             (Type::Bool, Value::Class(Type::Int)) => true,
             (Type::Exception(actual), Value::Class(Type::Exception(class))) => {
-                is_subclass(actual, class)
+                actual.is_subclass_of(class)
             }
             (_, Value::Class(class)) => actual == class,
             _ => return Err(Refusal::Arguments.into()),
@@ -43,15 +43,20 @@ pub fn isinstance(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// `ValueError('message')`.
-pub fn new_exception(vm: &mut Vm, class: &str, mut arguments: Arguments) -> Result<Raised> {
+pub fn new_exception(
+    vm: &mut Vm,
+    class: ExceptionClass,
+    mut arguments: Arguments,
+) -> Result<Raised> {
+    use ExceptionClass::{KeyError, UnicodeDecodeError, UnicodeEncodeError};
     let message = arguments.optional();
-    if !arguments.are_all_taken() || class.starts_with("Unicode") && class != "UnicodeError" {
-        return Err(unmodelled(format!("this call of {class}")));
+    if !arguments.are_all_taken() || matches!(class, UnicodeDecodeError | UnicodeEncodeError) {
+        return Err(unmodelled(format!("this call of {}", class.name())));
     }
     let text = match &message {
-        Some(key) if class == "KeyError" => repr::known_repr(vm, key)?,
+        Some(key) if class == KeyError => repr::known_repr(vm, key)?,
         Some(message) => repr::known_str(vm, message)?,
         None => String::new(),
     };
-    Ok(Raised { exception: Exception::new(class, text), message, suggestion: None })
+    Ok(Raised { exception: Exception::new(class.name(), text), message, suggestion: None })
 }

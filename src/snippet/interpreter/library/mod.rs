@@ -43,7 +43,7 @@ pub use format_spec::float_repr;
 pub use identity::{forget_identity, mark_identity_unknown};
 pub use list::Removal;
 pub use modules::Module;
-pub use names::{exception_class, is_subclass, is_unmodelled_builtin};
+pub use names::is_unmodelled_builtin;
 pub use percent::is_plain_percent_template;
 pub use set::set_of;
 pub use string_io::StringIo;
@@ -51,7 +51,7 @@ pub use timeit::TimeitState;
 
 use super::event::Event;
 use super::halt::{Halt, Refusal, Result, unmodelled, with_suggestion};
-use super::value::{Type, Value};
+use super::value::{ExceptionClass, Type, Value};
 use super::vm::Vm;
 use crate::Exception;
 
@@ -97,7 +97,7 @@ pub fn builtin(name: &str) -> Option<Value> {
     } else if name == "sys" {
         Module::named(name).ok().map(Value::Module)
     } else {
-        exception_class(name).map(Value::Class)
+        ExceptionClass::named(name).map(|class| Value::Class(Type::Exception(class)))
     }
 }
 

@@ -14,39 +14,6 @@ pub fn is_unmodelled_builtin(name: &str) -> bool {
     UNMODELLED.split(' ').any(|it| it == name) || endings.iter().any(|it| name.ends_with(it))
 }
 
-/// Each class that `except` can name, with its base.
-const EXCEPTIONS: &[(&str, &str)] = &[
-    ("BaseException", ""),
-    ("Exception", "BaseException"),
-    ("ArithmeticError", "Exception"),
-    ("AssertionError", "Exception"),
-    ("AttributeError", "Exception"),
-    ("IndexError", "LookupError"),
-    ("KeyError", "LookupError"),
-    ("LookupError", "Exception"),
-    ("MemoryError", "Exception"),
-    ("NameError", "Exception"),
-    ("NotImplementedError", "RuntimeError"),
-    ("OverflowError", "ArithmeticError"),
-    ("RuntimeError", "Exception"),
-    ("TypeError", "Exception"),
-    ("UnboundLocalError", "NameError"),
-    ("UnicodeDecodeError", "UnicodeError"),
-    ("UnicodeEncodeError", "UnicodeError"),
-    ("UnicodeError", "ValueError"),
-    ("ValueError", "Exception"),
-    ("ZeroDivisionError", "ArithmeticError"),
-];
-
-pub fn exception_class(name: &str) -> Option<Type> {
-    EXCEPTIONS.iter().find(|(class, _)| *class == name).map(|(class, _)| Type::Exception(class))
-}
-
-pub fn is_subclass(class: &str, ancestor: &str) -> bool {
-    let base = EXCEPTIONS.iter().find(|(name, _)| *name == class);
-    class == ancestor || base.is_some_and(|(_, base)| is_subclass(base, ancestor))
-}
-
 /// Every attribute that the type has in any release, except the special methods.
 pub fn attributes_of(class: Type) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
     const OF_STR_AND_BYTES: &str = "capitalize center count endswith expandtabs find index isalnum \

@@ -2,6 +2,7 @@
 //! only as far as they contain strings or affect control flow.
 
 mod container;
+mod exception_class;
 mod identity;
 mod reference;
 mod size;
@@ -12,6 +13,7 @@ mod unknown;
 use std::rc::Rc;
 
 pub use container::Object;
+pub use exception_class::ExceptionClass;
 pub use identity::{AddressRelation, Id, IdHistory, ItemIdentity, Referent};
 pub use reference::{AliasKind, AliasStep, Reference};
 pub use size::SizeParts;
@@ -21,7 +23,7 @@ pub use unknown::{Part, Placeholder, SetItem, UnknownValue};
 
 use super::eval::{Function, Iteration};
 use super::halt::{Halt, Raised, Refusal, Result};
-use super::library::{Arguments, Builtin, Module, StringIo, exception_class};
+use super::library::{Arguments, Builtin, Module, StringIo};
 
 pub type Sequence = Rc<Object<Vec<Value>>>;
 pub type Mapping = Rc<Object<Table>>;
@@ -225,9 +227,8 @@ impl Value {
             Value::StringIo(_) => Type::StringIo,
             Value::Timer(_) => Type::Timer,
             Value::Class(_) => Type::Class,
-            Value::Exception(raised) => {
-                exception_class(&raised.exception.class).unwrap_or(Type::Unknown)
-            }
+            Value::Exception(raised) => ExceptionClass::named(&raised.exception.class)
+                .map_or(Type::Unknown, Type::Exception),
             Value::Unknown(unknown) => unknown.type_of(),
         }
     }

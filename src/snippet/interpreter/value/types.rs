@@ -1,6 +1,6 @@
 //! The types that a value can have.
 
-use super::ViewOf;
+use super::{ExceptionClass, ViewOf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -25,8 +25,7 @@ pub enum Type {
     StringIo,
     Timer,
     Class,
-    /// An exception class, identified by a name such as `KeyError`.
-    Exception(&'static str),
+    Exception(ExceptionClass),
     /// The type of an unknown value that has no example.
     Unknown,
 }
@@ -56,7 +55,7 @@ impl Type {
             Type::StringIo => "StringIO",
             Type::Timer => "Timer",
             Type::Class => "type",
-            Type::Exception(name) => name,
+            Type::Exception(class) => class.name(),
             Type::Unknown => "unknown value",
         }
     }
