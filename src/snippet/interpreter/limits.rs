@@ -38,6 +38,8 @@ pub mod cost {
     pub const LAZY_STRING: usize = 150;
     pub const CONCATENATION: usize = 200;
     pub const FLOAT_POWER: usize = 1500;
+    /// One match of a search, or one piece of a split.
+    pub const MATCH: usize = 30;
     /// A character that is read and written one at a time.
     pub const CHARACTER: usize = 5;
     /// A character that is looked up in Unicode's tables.

@@ -183,6 +183,7 @@ fn list_of_substrings(
     capacity: usize,
 ) -> Result<Value> {
     vm.check_list_fits(pieces.len())?;
+    vm.limits.spend(cost::MATCH * pieces.len())?;
     let mut items = Vec::new();
     for piece in pieces {
         items.push(if may_return_original {
@@ -277,6 +278,7 @@ fn replace(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let old_text = vm.text_of(&old)?;
     let new_text = vm.text_of(&new)?;
     let matches = occurrences(&text, &old_text, max_count);
+    vm.limits.spend(cost::MATCH * matches.len())?;
     let skips_empty_string =
         text.is_empty() && max_count != usize::MAX && !vm.rules().replaces_in_empty_with_count;
     if matches.is_empty() || old.is(&new) || skips_empty_string {
@@ -355,10 +357,9 @@ fn search(
     let Some(range) = range else { return Ok(Vec::new()) };
     let text = vm.text_of(&s)?;
     let needle = vm.text_of(&needle)?;
-    Ok(search_text(&text[range.clone()], &needle, max_count)
-        .into_iter()
-        .map(|at| range.start + at)
-        .collect())
+    let matches = search_text(&text[range.clone()], &needle, max_count);
+    vm.limits.spend(cost::MATCH * matches.len())?;
+    Ok(matches.into_iter().map(|at| range.start + at).collect())
 }
 
 fn find(
