@@ -15,6 +15,7 @@ use crate::text::{Class, Span};
 #[derive(Debug)]
 pub struct Template {
     pub class: Class,
+    pub kind: usize,
     pub header_size: usize,
     big_endian: bool,
     hash_seed: u32,
@@ -26,6 +27,7 @@ impl Template {
     pub fn new(object: PyObject, hash_seed: u32) -> Template {
         Template {
             class: object.class(),
+            kind: object.kind(),
             header_size: object.header_size(),
             big_endian: object.target.machine().big_endian,
             hash_seed,
@@ -53,7 +55,7 @@ pub struct LazyStr {
 impl LazyStr {
     #[inline]
     pub fn new(template: Rc<Template>, length: usize) -> LazyStr {
-        let data = SmallVec::from_elem(0, length * template.class.kind());
+        let data = SmallVec::from_elem(0, length * template.kind);
         LazyStr {
             template,
             data,
@@ -65,18 +67,19 @@ impl LazyStr {
         }
     }
 
+    #[inline]
     pub fn text(&self) -> StoredText<'_> {
-        let Template { class, big_endian, .. } = *self.template;
-        StoredText { bytes: &self.data, kind: class.kind(), big_endian }
+        let Template { kind, big_endian, .. } = *self.template;
+        StoredText { bytes: &self.data, kind, big_endian }
     }
 
     /// The size of the header, the characters and the terminator.
     pub fn size(&self) -> usize {
-        self.template.header_size + self.data.len() + self.template.class.kind()
+        self.template.header_size + self.data.len() + self.template.kind
     }
 
     pub fn set_length(&mut self, length: usize) {
-        let size = length * self.template.class.kind();
+        let size = length * self.template.kind;
         let is_shrinking = size < self.data.len();
         self.data.resize(size, 0);
         if is_shrinking {
@@ -85,13 +88,13 @@ impl LazyStr {
     }
 
     pub fn store(&mut self, index: usize, points: impl IntoIterator<Item = u32>) {
-        let kind = self.template.class.kind();
+        let kind = self.template.kind;
         write_points(&mut self.data[index * kind..], kind, self.template.big_endian, points);
     }
 
     #[inline]
     pub fn store_bytes(&mut self, index: usize, bytes: &[u8]) {
-        let start = index * self.template.class.kind();
+        let start = index * self.template.kind;
         self.data[start..start + bytes.len()].copy_from_slice(bytes);
     }
 

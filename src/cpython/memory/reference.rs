@@ -47,6 +47,23 @@ impl Storage {
             Storage::LaidOut(s) => LAID_OUT_OVERHEAD + s.head().size(),
         }
     }
+
+    #[inline(always)]
+    fn copy(&mut self, index: usize, from: StoredText) {
+        match self {
+            Storage::Lazy(s) if s.template.kind == from.kind => s.store_bytes(index, from.bytes),
+            _ => self.copy_in_general(index, from),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_in_general(&mut self, index: usize, from: StoredText) {
+        match self {
+            Storage::Lazy(s) => s.store(index, from.points()),
+            Storage::LaidOut(s) if s.char_size == from.kind => s.store_bytes(index, from.bytes),
+            Storage::LaidOut(s) => s.store(s.data_block(), index, from.points()),
+        }
+    }
 }
 
 impl Drop for HeapObject {
@@ -200,12 +217,13 @@ impl Ref {
 
 /// Reading a ready string or a `bytes`, without laying it out.
 impl Ref {
-    #[inline]
+    #[inline(always)]
     pub fn with_text<T>(&self, read: impl FnOnce(StoredText) -> T) -> T {
-        match &*self.0.storage.borrow() {
-            Storage::Lazy(s) => read(s.text()),
-            Storage::LaidOut(s) => read(s.stored_text()),
-        }
+        let storage = self.0.storage.borrow();
+        read(match &*storage {
+            Storage::Lazy(s) => s.text(),
+            Storage::LaidOut(s) => s.stored_text(),
+        })
     }
 
     #[inline]
@@ -315,14 +333,18 @@ impl Ref {
     }
 
     /// `_PyUnicode_FastCopyCharacters`, which is a `memcpy` if both strings have the same kind.
-    #[inline]
+    #[inline(always)]
     pub fn copy(&self, index: usize, from: StoredText) {
-        match &mut *self.0.storage.borrow_mut() {
-            Storage::Lazy(s) if s.text().kind == from.kind => s.store_bytes(index, from.bytes),
-            Storage::Lazy(s) => s.store(index, from.points()),
-            Storage::LaidOut(s) if s.char_size == from.kind => s.store_bytes(index, from.bytes),
-            Storage::LaidOut(s) => s.store(s.data_block(), index, from.points()),
-        }
+        self.0.storage.borrow_mut().copy(index, from);
+    }
+
+    /// Copies the whole of another string, and returns its length.
+    #[inline(always)]
+    pub fn copy_all(&self, index: usize, from: &Ref) -> usize {
+        from.with_text(|text| {
+            self.copy(index, text);
+            text.len()
+        })
     }
 
     pub fn set_length(&self, length: usize) {

@@ -12,6 +12,26 @@ pub struct Joined {
     pub narrowest: Class,
 }
 
+/// The result of the first pass over the pieces.
+struct JoinedSize {
+    length: i128,
+    class: Class,
+    narrowest: Class,
+}
+
+impl JoinedSize {
+    #[inline(always)]
+    fn add(&mut self, piece: &Ref, times: usize) {
+        let added = piece.length() as i128 * times as i128;
+        if added > 0 {
+            let class = piece.class();
+            self.length += added;
+            self.class = self.class.max(class);
+            self.narrowest = self.narrowest.min(class);
+        }
+    }
+}
+
 impl CPython<'_> {
     /// `_PyUnicode_JoinArray`, for any number of items but one.
     pub fn join<'r>(
@@ -19,40 +39,27 @@ impl CPython<'_> {
         separator: Option<&'r Ref>,
         items: impl Iterator<Item = &'r Ref> + Clone,
     ) -> Result<Joined, OperationError> {
-        let mut length = 0;
-        let mut class = Class::Ascii;
-        let mut narrowest = Class::Ucs4;
-        let mut measure = |piece: &Ref, times: usize| {
-            let added = piece.length() as i128 * times as i128;
-            if added > 0 {
-                length += added;
-                class = class.max(piece.class());
-                narrowest = narrowest.min(piece.class());
-            }
-        };
+        let mut size = JoinedSize { length: 0, class: Class::Ascii, narrowest: Class::Ucs4 };
         let mut count: usize = 0;
         for item in items.clone() {
-            measure(item, 1);
+            size.add(item, 1);
             count += 1;
         }
         if let Some(separator) = separator {
-            measure(separator, count.saturating_sub(1));
+            size.add(separator, count.saturating_sub(1));
         }
+        let JoinedSize { length, class, narrowest } = size;
 
         let joined = self.allocate(length, class)?;
         if length == 0 {
             return Ok(Joined { string: joined, narrowest: class });
         }
         let mut index = 0;
-        let mut append = |text: StoredText| {
-            joined.copy(index, text);
-            index += text.len();
-        };
         for (position, item) in items.enumerate() {
             if let Some(separator) = separator.filter(|_| position > 0) {
-                separator.with_text(&mut append);
+                index += joined.copy_all(index, separator);
             }
-            item.with_text(&mut append);
+            index += joined.copy_all(index, item);
         }
         self.mark_filled(&joined);
         Ok(Joined { string: joined, narrowest })

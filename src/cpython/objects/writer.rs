@@ -5,7 +5,7 @@
 //! it at the end. Read this beside `Objects/unicodeobject.c`, or `unicode_writer.c` from 3.15.
 
 use super::{CPython, Event, OperationError};
-use crate::cpython::memory::{Allocation, Ref, compact_struct};
+use crate::cpython::memory::{Allocation, Ref};
 use crate::cpython::targets::CFunction;
 use crate::text::{Class, check_length};
 
@@ -303,11 +303,12 @@ impl CPython<'_> {
     }
 
     fn describe(&self, buffer: &Ref) -> WriterBuffer {
+        let (class, capacity, request) = (buffer.class(), buffer.length(), buffer.request());
         WriterBuffer {
-            class: buffer.class(),
-            capacity: buffer.length(),
-            header_size: self.str_layout.size_of(compact_struct(buffer.class())),
-            request: buffer.request(),
+            class,
+            capacity,
+            header_size: request - (capacity + 1) * class.kind(),
+            request,
             block: buffer.block(&self.target),
         }
     }
