@@ -75,6 +75,8 @@ pub(crate) fn check_length(length: usize) -> Result<(), Error> {
 
 /// A range of bytes in a snippet's source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// With this alignment it is moved and compared as one word, which matters in a snippet's loops.
+#[repr(align(8))]
 pub(crate) struct Span {
     pub start: u32,
     pub end: u32,

@@ -24,7 +24,7 @@ use crate::text::{Span, code_points};
 
 /// The approximate bytes that the model uses for a container, a list item and a dict entry.
 const CONTAINER_SIZE: usize = 128;
-const ITEM_SIZE: usize = 40;
+const ITEM_SIZE: usize = size_of::<Value>();
 const ENTRY_SIZE: usize = 100;
 
 pub struct Vm<'a> {
@@ -64,6 +64,15 @@ struct Allocations {
     last_address: u32,
     /// All objects that one expression creates share the first step of their alias chain.
     first_steps: HashMap<Span, Rc<AliasStep>>,
+}
+
+impl Allocations {
+    #[cold]
+    fn add_first_step(&mut self, span: Span) -> Rc<AliasStep> {
+        let step = Rc::new(AliasStep { span, kind: AliasKind::Created, previous: None });
+        self.first_steps.insert(span, step.clone());
+        step
+    }
 }
 
 impl<'a> Vm<'a> {
@@ -182,14 +191,10 @@ impl Vm<'_> {
     }
 
     pub fn new_alias_chain(&mut self) -> Rc<AliasStep> {
-        let span = self.span;
-        self.allocations
-            .first_steps
-            .entry(span)
-            .or_insert_with(|| {
-                Rc::new(AliasStep { span, kind: AliasKind::Created, previous: None })
-            })
-            .clone()
+        match self.allocations.first_steps.get(&self.span) {
+            Some(step) => step.clone(),
+            None => self.allocations.add_first_step(self.span),
+        }
     }
 
     pub fn str_from_utf8(&mut self, text: &str) -> Result<Value> {

@@ -233,7 +233,7 @@ impl Listener for Detectors {
     fn on_event(&mut self, event: &Event, state: &State) {
         let end = state.span.end as usize;
         if end >= self.counts.len() {
-            self.counts.resize(end + 1, [0; Event::COUNT]);
+            self.add_counts_up_to(end);
         }
         let count = &mut self.counts[end][EventKind::from(event) as usize];
         if *count == MAX_EVENTS && !matches!(event, Event::Compiled(_)) {
@@ -245,6 +245,11 @@ impl Listener for Detectors {
 }
 
 impl Detectors {
+    #[cold]
+    fn add_counts_up_to(&mut self, end: usize) {
+        self.counts.resize(end + 1, [0; Event::COUNT]);
+    }
+
     /// Few events of a long run reach this function, so it is kept out of the hot path.
     #[cold]
     fn run_detectors(&mut self, event: &Event, state: &State) {

@@ -130,6 +130,7 @@ impl Work {
 }
 
 impl Listener for CostCounter {
+    #[inline]
     fn on_event(&mut self, event: &Event, state: &State) {
         if state.phase != Phase::Running {
             return;
@@ -139,43 +140,22 @@ impl Listener for CostCounter {
                 self.add_new(state.span, result)
             }
             Event::Concatenated { result, bytes_written, how, no_resize, .. } => {
-                let is_resize = matches!(how, Appended::Resized { .. });
-                let index =
-                    self.add(state.span, Cost { objects: u64::from(!is_resize), bytes_written });
-                let site = &mut self.costs.sites[index];
-                self.costs.work.add(is_resize, bytes_written);
-                site.work.add(is_resize, bytes_written);
-                if let Appended::Copied(blocker) = how {
-                    site.no_resize = no_resize;
-                    site.blocker = Some(blocker);
-                }
-                if let Some(execution) = self.active_loops.last_mut() {
-                    execution.sum = Some((index, result.object.downgrade()));
-                }
+                self.add_concatenation(state.span, result, bytes_written, how, no_resize)
             }
-            Event::Joined { result, pieces } => {
-                if let Some(site) = self.costs.sites.get_mut(&state.span) {
-                    site.joined = site.joined.max(pieces);
-                    site.add_built_text(&result.object, site.last_written);
-                }
-            }
+            Event::Joined { result, pieces } => self.add_join(state.span, result, pieces),
             Event::LoopStarted => self.start_loop(state.span),
             Event::IterationEnded => self.end_iteration(),
             Event::LoopEnded => self.end_loop(),
-            Event::TimedRunStarted => self.timed_run = Some((self.costs.total, Vec::new())),
-            Event::TimingEnded { asked, runs } => {
-                let before = self.timed_run.take().map_or(self.costs.total, |(before, _)| before);
-                let last_run = self.costs.total.since(before);
-                if self.costs.timings.len() < MAX_TIMINGS {
-                    self.costs.timings.push(Timing { span: state.span, asked, runs, last_run });
-                }
-            }
+            Event::TimedRunStarted => self.start_timed_run(),
+            Event::TimingEnded { asked, runs } => self.end_timing(state.span, asked, runs),
             _ => {}
         }
     }
 }
 
+/// `on_event` runs for every event, so it calls these functions and does not include them.
 impl CostCounter {
+    #[inline(never)]
     fn add_new(&mut self, span: Span, s: &Reference) {
         let object = &s.object;
         if !object.is_singleton() && !object.is_bytes() {
@@ -184,13 +164,56 @@ impl CostCounter {
         }
     }
 
+    #[inline(never)]
+    fn add_concatenation(
+        &mut self,
+        span: Span,
+        result: &Reference,
+        bytes_written: u64,
+        how: Appended,
+        no_resize: Option<NoResize>,
+    ) {
+        let is_resize = matches!(how, Appended::Resized { .. });
+        let index = self.add(span, Cost { objects: u64::from(!is_resize), bytes_written });
+        let site = &mut self.costs.sites[index];
+        self.costs.work.add(is_resize, bytes_written);
+        site.work.add(is_resize, bytes_written);
+        if let Appended::Copied(blocker) = how {
+            site.no_resize = no_resize;
+            site.blocker = Some(blocker);
+        }
+        if let Some(execution) = self.active_loops.last_mut() {
+            execution.sum = Some((index, result.object.downgrade()));
+        }
+    }
+
+    #[inline(never)]
+    fn add_join(&mut self, span: Span, result: &Reference, pieces: usize) {
+        if let Some(site) = self.costs.sites.get_mut(&span) {
+            site.joined = site.joined.max(pieces);
+            site.add_built_text(&result.object, site.last_written);
+        }
+    }
+
+    #[inline(never)]
+    fn start_timed_run(&mut self) {
+        self.timed_run = Some((self.costs.total, Vec::new()));
+    }
+
+    #[inline(never)]
+    fn end_timing(&mut self, span: Span, asked: u64, runs: u64) {
+        let before = self.timed_run.take().map_or(self.costs.total, |(before, _)| before);
+        let last_run = self.costs.total.since(before);
+        if self.costs.timings.len() < MAX_TIMINGS {
+            self.costs.timings.push(Timing { span, asked, runs, last_run });
+        }
+    }
+
     /// Returns the index of the site.
     fn add(&mut self, span: Span, cost: Cost) -> usize {
         self.costs.total.add(cost);
-        let entry = self.costs.sites.entry(span);
-        let index = entry.index();
-        let in_loop = self.active_loops.last().map(|execution| execution.loop_index);
-        let site = entry.or_insert_with(|| Site { in_loop, ..Site::default() });
+        let index = self.costs.sites.get_index_of(&span).unwrap_or_else(|| self.new_site(span));
+        let site = &mut self.costs.sites[index];
         site.increase = if cost.bytes_written > site.last_written { site.increase + 1 } else { 0 };
         site.longest_increase = site.longest_increase.max(site.increase);
         site.cost.add(cost);
@@ -199,6 +222,13 @@ impl CostCounter {
         index
     }
 
+    #[cold]
+    fn new_site(&mut self, span: Span) -> usize {
+        let in_loop = self.active_loops.last().map(|execution| execution.loop_index);
+        self.costs.sites.insert_full(span, Site { in_loop, ..Site::default() }).0
+    }
+
+    #[inline(never)]
     fn start_loop(&mut self, span: Span) {
         let entry = self.costs.loops.entry(span);
         let loop_index = entry.index();
@@ -227,6 +257,7 @@ impl CostCounter {
         }
     }
 
+    #[inline(never)]
     fn end_loop(&mut self) {
         let Some(LoopExecution { at_start, sum: Some((index, sum)), .. }) = self.active_loops.pop()
         else {

@@ -36,7 +36,17 @@ pub struct NamedObject {
 }
 
 impl Listener for GraphRecorder {
+    #[inline]
     fn on_event(&mut self, event: &Event, state: &State) {
+        if matches!(event, Event::Called | Event::Returned(_) | Event::Ended(_)) {
+            self.record(event, state);
+        }
+    }
+}
+
+impl GraphRecorder {
+    #[inline(never)]
+    fn record(&mut self, event: &Event, state: &State) {
         let function = || state.frames.last().map_or("", |frame| &frame.scope.name);
         let depth = state.frames.len();
         match *event {
