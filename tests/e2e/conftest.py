@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,13 @@ ROOT = Path(__file__).parents[2]
 # The tests share the generator of programs and the recorder with the scripts.
 sys.path.append(str(ROOT / "tests/scripts"))
 SEED = os.environ.get("SEED", "1")
+
+
+def pytest_configure():
+    """A background job starts with these signals ignored, and each child would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 def pytest_report_header():
