@@ -37,6 +37,7 @@ pub mod cost {
     pub const NEW_OBJECT: usize = 1000;
     pub const LAZY_STRING: usize = 150;
     pub const CONCATENATION: usize = 200;
+    pub const FLOAT_TEXT: usize = 1000;
     pub const FLOAT_POWER: usize = 1500;
     /// One match of a search, or one piece of a split.
     pub const MATCH: usize = 30;

@@ -108,7 +108,8 @@ fn format_value(vm: &mut Vm, value: &Value, written: &[u32]) -> Result<Formatted
         return Err(wrong_types(&[value], message));
     }
     let spec = Spec::parse(written)?;
-    vm.limits.spend(cost::NEW_OBJECT + cost::CHARACTER * spec.width)?;
+    let formatting = if matches!(value, Value::Float(_)) { cost::FLOAT_TEXT } else { cost::CALL };
+    vm.limits.spend(formatting + cost::CHARACTER * spec.width)?;
     let text = match value {
         Value::Str(s) => {
             let takes_zero_flag = vm.rules().zero_flag_keeps_str_alignment;

@@ -9,6 +9,7 @@ use crate::snippet::interpreter::event::Phase;
 use crate::snippet::interpreter::halt::{
     Halt, Refusal, Result, type_error, unmodelled, value_error,
 };
+use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::{Operator, Order};
 use crate::snippet::interpreter::value::{SetItem, Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -53,7 +54,8 @@ fn sort_by_key(
     is_reversed: bool,
     is_unordered: bool,
 ) -> Result<()> {
-    let mut keyed = Vec::new();
+    vm.limits.spend(cost::STEP * items.len())?;
+    let mut keyed = Vec::with_capacity(items.len());
     for item in items.iter() {
         keyed.push(with_key(vm, item.clone(), function, is_unordered)?);
     }

@@ -159,9 +159,10 @@ fn isidentifier(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 /// Returns the code points of `s` and the Unicode tables, and counts the cost of one table lookup
-/// per character against the interpreter's limits.
+/// per non-ASCII character against the interpreter's limits.
 fn text_for_lookup(vm: &mut Vm, s: &Reference) -> Result<(Vec<u32>, Unicode)> {
-    let is_ascii = s.object.class() == Class::Ascii;
-    vm.limits.spend(s.length().saturating_mul(if is_ascii { cost::STEP } else { cost::LOOKUP }))?;
-    Ok((vm.text_of(s)?, vm.rules().unicode))
+    let text = vm.text_of(s)?;
+    let lookups = text.iter().filter(|point| **point >= 0x80).count();
+    vm.limits.spend(cost::STEP * (text.len() - lookups) + cost::LOOKUP * lookups)?;
+    Ok((text, vm.rules().unicode))
 }
