@@ -233,19 +233,19 @@ impl Spec {
         } else {
             0
         };
-        let mut reversed = Vec::new();
+        let mut body = Vec::with_capacity(digits.len() + rest.len());
         let mut written = 0;
         let mut digits = digits.chars().rev().peekable();
-        while digits.peek().is_some() || reversed.len() < min_digits {
+        while digits.peek().is_some() || body.len() < min_digits {
             if written > 0 && written % group == 0 {
-                reversed.extend(self.grouping);
+                body.extend(self.grouping.map(u32::from));
             }
-            reversed.push(digits.next().unwrap_or('0'));
+            body.push(digits.next().unwrap_or('0').into());
             written += 1;
         }
-        let body: Vec<u32> =
-            reversed.into_iter().rev().chain(rest.chars()).map(u32::from).collect();
-        self.pad(&code_points(&format!("{sign}{prefix}")), &body, self.number_alignment())
+        body.reverse();
+        body.extend(rest.chars().map(u32::from));
+        self.pad(&code_points(&[sign, prefix].concat()), &body, self.number_alignment())
     }
 
     fn number_alignment(&self) -> char {
