@@ -107,10 +107,15 @@ impl CPython<'_> {
     #[inline]
     pub(super) fn mark_filled(&mut self, s: &Ref) {
         if let Some(mut s) = s.edit_if_laid_out() {
-            s.meta.unwritten_from = None;
-            let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
-            self.emit_write(&mut s, event);
+            self.emit_filled(&mut s);
         }
+    }
+
+    #[inline(never)]
+    fn emit_filled(&mut self, s: &mut PyObject) {
+        s.meta.unwritten_from = None;
+        let event = Event::CopiedCharacters { length: s.length(), kind: s.kind() };
+        self.emit_write(s, event);
     }
 
     /// Like CPython's function, it only distinguishes the four classes.

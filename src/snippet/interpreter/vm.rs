@@ -147,6 +147,7 @@ impl<'a> Vm<'a> {
 
     /// Runs `work` with `span` as the current location. After an error, the location stays at
     /// `span`.
+    #[inline]
     pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = std::mem::replace(&mut self.span, span);
         let result = self.nested(work);
@@ -157,6 +158,7 @@ impl<'a> Vm<'a> {
     }
 
     /// Runs one level of a recursion, within the limit on depth.
+    #[inline(always)]
     pub fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.limits.enter()?;
         let result = work(self);
@@ -234,6 +236,7 @@ impl Vm<'_> {
 
     /// Records the allocation site of an object that has none yet, and counts it against the
     /// limits.
+    #[inline(always)]
     pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
         if object.allocation_site().is_none() {
             object.set_allocation_site(self.new_allocation_site());

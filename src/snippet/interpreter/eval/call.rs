@@ -117,7 +117,8 @@ fn call_builtin(vm: &mut Vm, builtin: &Builtin, mut arguments: Arguments) -> Res
         if !arguments.are_all_taken() {
             return Err(wrong_arguments());
         }
-        return if builtin.has_verified_identity { result } else { forget_identity(vm, result?) };
+        let is_known = builtin.has_verified_identity || matches!(result, Ok(Value::None));
+        return if is_known { result } else { forget_identity(vm, result?) };
     };
     match (&**refusal, given) {
         (Refusal::Arguments, _) => Err(wrong_arguments()),

@@ -13,6 +13,7 @@ use crate::snippet::interpreter::library;
 use crate::snippet::interpreter::library::{
     dict, formatting, is_plain_percent_template, percent, repr, set,
 };
+use crate::snippet::interpreter::limits::cost;
 use crate::snippet::interpreter::syntax::*;
 use crate::snippet::interpreter::value::{Table, Type, Value};
 use crate::snippet::interpreter::vm::Vm;
@@ -21,7 +22,20 @@ use crate::text::Span;
 /// The compiler puts at most this many items of a display on the stack at once.
 const MAX_STACK_ITEMS: usize = 30;
 
+#[inline]
 pub fn evaluate(vm: &mut Vm, expression: &Expression) -> Result<Value> {
+    // A variable that has a value cannot raise, so only an explanation needs its location.
+    if let ExpressionKind::Variable(variable) = &expression.kind
+        && !vm.snippet.explains
+        && let Some(value) = vm.peek(variable)
+    {
+        vm.limits.spend(cost::STEP)?;
+        return Ok(value);
+    }
+    evaluate_at_its_span(vm, expression)
+}
+
+fn evaluate_at_its_span(vm: &mut Vm, expression: &Expression) -> Result<Value> {
     vm.at(expression.span, |vm| {
         let result = evaluate_kind(vm, &expression.kind);
         if vm.snippet.explains || result.is_err() {
