@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{StoredText, write_points};
+use super::{StoredText, write_code_points};
 
 /// Why a bit has no value that holds in every process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,7 +154,7 @@ impl Block {
     /// Like `read_unit`, for bytes that are certain to be known.
     pub(crate) fn unit_at(&self, offset: usize, unit: usize) -> u32 {
         StoredText { bytes: &self.bytes[offset..], kind: unit, big_endian: self.big_endian }
-            .point_at(0)
+            .code_point_at(0)
     }
 
     /// Stores characters of `unit` bytes each from `offset` on, and returns the bits written.
@@ -165,7 +165,7 @@ impl Block {
         values: impl IntoIterator<Item = u32>,
     ) -> Range<usize> {
         let bytes = &mut Arc::make_mut(&mut self.bytes)[offset..];
-        let size = write_points(bytes, unit, self.big_endian, values);
+        let size = write_code_points(bytes, unit, self.big_endian, values);
         let bits = bits_of(offset..offset + size);
         self.mark_known(&bits);
         bits

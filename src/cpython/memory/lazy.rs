@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Address, Allocation, AllocationSite, PyObject, StoredText, write_points};
+use super::{Address, Allocation, AllocationSite, PyObject, StoredText, write_code_points};
 use crate::cpython::layout::Field;
 use crate::text::{Class, Span};
 
@@ -89,7 +89,7 @@ impl LazyStr {
 
     pub fn store(&mut self, index: usize, points: impl IntoIterator<Item = u32>) {
         let kind = self.template.kind;
-        write_points(&mut self.data[index * kind..], kind, self.template.big_endian, points);
+        write_code_points(&mut self.data[index * kind..], kind, self.template.big_endian, points);
     }
 
     #[inline]

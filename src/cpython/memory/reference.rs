@@ -231,8 +231,8 @@ impl Ref {
         self.with_text(|text| text.len())
     }
 
-    pub fn point_at(&self, index: usize) -> u32 {
-        self.with_text(|text| text.point_at(index))
+    pub fn code_point_at(&self, index: usize) -> u32 {
+        self.with_text(|text| text.code_point_at(index))
     }
 
     pub fn code_points(&self) -> Vec<u32> {

@@ -22,7 +22,7 @@ impl<'a> StoredText<'a> {
 
     /// `PyUnicode_READ`.
     #[inline]
-    pub fn point_at(self, index: usize) -> u32 {
+    pub fn code_point_at(self, index: usize) -> u32 {
         // With a constant size, each arm compiles to one load.
         let read = |kind| integer(&self.bytes[index * kind..][..kind], self.big_endian) as u32;
         match self.kind {
@@ -33,13 +33,13 @@ impl<'a> StoredText<'a> {
     }
 
     pub fn points(self) -> impl ExactSizeIterator<Item = u32> + Clone + use<'a> {
-        (0..self.len()).map(move |index| self.point_at(index))
+        (0..self.len()).map(move |index| self.code_point_at(index))
     }
 }
 
 /// `PyUnicode_WRITE` for each of `points`, from the start of `bytes`. Returns the number of bytes
 /// written.
-pub fn write_points(
+pub fn write_code_points(
     bytes: &mut [u8],
     kind: usize,
     big_endian: bool,

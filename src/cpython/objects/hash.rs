@@ -41,7 +41,7 @@ pub fn hash_of(text: StoredText, target: &Target, seed: u32) -> i64 {
         HashFunction::SipHash24 => SipHasher24::new_with_key(&key).hash(bytes),
         HashFunction::SipHash13 => SipHasher13::new_with_key(&key).hash(bytes),
         HashFunction::FnvOverCodePoints => {
-            fnv(fnv_key, text.point_at(0).into(), text.points().map(u64::from), text.len())
+            fnv(fnv_key, text.code_point_at(0).into(), text.points().map(u64::from), text.len())
         }
         HashFunction::FnvOverBytes => {
             // The input is hashed word by word, except for the last word, which is hashed byte by

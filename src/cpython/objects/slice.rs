@@ -36,7 +36,7 @@ impl Stride {
 impl CPython<'_> {
     /// `unicode_getitem`.
     pub fn getitem(&mut self, s: &Ref, index: usize) -> Result<Ref, OperationError> {
-        self.str_from(&[s.point_at(index)])
+        self.str_from(&[s.code_point_at(index)])
     }
 
     /// `unicode_subscript`, for a slice.
@@ -45,7 +45,7 @@ impl CPython<'_> {
             return Ok(s.clone());
         }
         let part: Vec<u32> =
-            s.with_text(|whole| stride.indices().map(|index| whole.point_at(index)).collect());
+            s.with_text(|whole| stride.indices().map(|index| whole.code_point_at(index)).collect());
         // With a step, CPython doesn't look for a singleton.
         if stride.step == 1 { self.str_from(&part) } else { self.new_str(&part) }
     }

@@ -259,7 +259,7 @@ impl<'p, 'a> Writer<'p, 'a> {
         }
         if is_singleton {
             self.record(BufferAction::FreedForSingleton);
-            let point = buffer.point_at(0) as u8;
+            let point = buffer.code_point_at(0) as u8;
             buffer.log_free();
             return Ok(Written {
                 string: self.python.singleton(Some(point))?,

@@ -83,7 +83,7 @@ impl Pasted {
                 "the dump has no bytes. Give them as hex, or in a file".into(),
             ));
         }
-        if let Some(filler) = signs::debug_filler(&self.segments(false)[0].bytes) {
+        if let Some(filler) = signs::find_freed_filler(&self.segments(false)[0].bytes) {
             let faults = vec![Fault {
                 offset: 0,
                 violation: Violation::FreedAndFilled(filler),

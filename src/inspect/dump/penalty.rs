@@ -1,7 +1,7 @@
 //! A penalty for how unlikely a reading is. Many layouts read the same bytes as some string, but in
 //! a wrong layout the pointers, counts and flags have values that no real process would have.
 
-use super::signs::{MANY_REFERENCES, is_shared_count};
+use super::signs::{MANY_REFERENCES, is_immortal_or_static_count};
 use super::{Fault, Violation};
 use crate::cpython::layout::*;
 use crate::cpython::memory::PyObject;
@@ -66,7 +66,7 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
         Utf8 => value == 0 || is_address(if s.meta.is_static { 1 } else { 4 }),
         Tid => value == 0 || is_address(4),
         RefLocal if s.is_immortal() => true,
-        Refcnt if s.is_immortal() => is_shared_count(s, value),
+        Refcnt if s.is_immortal() => is_immortal_or_static_count(s, value),
         Refcnt if s.meta.is_static => (999_000_000..1_100_000_000).contains(&value),
         Refcnt | RefLocal => is_few,
         RefShared => (-(1 << 26)..1 << 26).contains(&value),

@@ -6,7 +6,7 @@ use super::PartialString;
 use super::invariants::{Fault, Violation, character_faults, header_faults};
 use super::paste::{Pasted, Segment};
 use super::penalty::penalty;
-use super::signs::{fits_bytes, looks_freed};
+use super::signs::{looks_freed, looks_like_bytes_object};
 use crate::Error;
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{
@@ -63,7 +63,7 @@ impl Reading<'_> {
             !self.is_valid() && !is_compact
                 || self.faults.iter().any(|it| it.violation.is_of_state())
         });
-        is_unlike || fits_bytes(&self.dump.segments[0].bytes, &self.target)
+        is_unlike || looks_like_bytes_object(&self.dump.segments[0].bytes, &self.target)
     }
 
     /// The struct, if the dump holds all of it, and whatever else the dump has.

@@ -26,14 +26,15 @@ pub fn looks_freed(s: &PyObject) -> bool {
     let start = s.slot(Field::Type).map_or(size, |slot| slot.offset()) - size;
     let word = &s.head().bytes()[start..start + size];
     let word = i128::from(integer(word, s.target.machine().big_endian));
-    let is_link = (MANY_REFERENCES..1 << 48).contains(&word) && !is_shared_count(s, word);
+    let is_link =
+        (MANY_REFERENCES..1 << 48).contains(&word) && !is_immortal_or_static_count(s, word);
     let has_key = (256..MANY_REFERENCES).contains(&word) && type_address >= 1 << 48;
     word == 0 || is_link || has_key
 }
 
 /// Whether this is the count of an immortal or static string. An old extension may have changed it
 /// a little.
-pub fn is_shared_count(s: &PyObject, count: i128) -> bool {
+pub fn is_immortal_or_static_count(s: &PyObject, count: i128) -> bool {
     let usual: &[i128] = match (s.target.rules.immortality, s.target.word()) {
         (Immortality::None, _) if s.target.rules.singletons_are_static => &[999_999_999],
         (Immortality::None, _) => &[],
@@ -46,7 +47,7 @@ pub fn is_shared_count(s: &PyObject, count: i128) -> bool {
 }
 
 /// The debug allocator fills a block that it frees with `dd`, or before 3.7.4 with `db`.
-pub fn debug_filler(bytes: &[u8]) -> Option<u8> {
+pub fn find_freed_filler(bytes: &[u8]) -> Option<u8> {
     // A free-threaded build then writes over the first three words, so those can't be relied on.
     let mut ranges = [bytes.get(..16), bytes.get(24..48)].into_iter().flatten();
     ranges
@@ -56,7 +57,7 @@ pub fn debug_filler(bytes: &[u8]) -> Option<u8> {
 
 /// A `bytes` has its data where a `str` has its state, so its first byte can look like a valid
 /// state.
-pub fn fits_bytes(bytes: &[u8], target: &Target) -> bool {
+pub fn looks_like_bytes_object(bytes: &[u8], target: &Target) -> bool {
     let layout = Layout::of_bytes(target);
     let fits = || {
         let slot = layout.slot(Struct::Bytes, Field::Size)?;

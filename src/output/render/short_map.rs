@@ -18,9 +18,9 @@ const BYTES_PER_ROW: usize = 8;
 enum Density {
     Full,
     WithoutHints,
-    SharedCharacterRows,
-    SharedBitRows,
-    /// The column titles and the blank lines are left out, and the legend closes the table.
+    MergedCharacterRows,
+    MergedBitRows,
+    /// The column titles and the blank lines are left out, and the legend is drawn in the table's bottom border.
     WithoutSpacing,
 }
 
@@ -40,7 +40,8 @@ enum Purpose {
 }
 
 impl Terminal {
-    /// The lines of a page, at the lowest density at which they fit a terminal of this height.
+    /// The lines of a page, at the lowest density at which they fit a terminal of this height, or
+    /// else at the highest. A page is unchanged unless its only figure is a map.
     pub fn lines_for_height(self, mut page: Page, height: usize) -> Vec<String> {
         let is_map = |element: &Element| matches!(element, Element::Map(_));
         let figures = page.iter().filter(|element| element.is_figure()).count();
@@ -69,7 +70,7 @@ impl Terminal {
         }
 
         use Density::*;
-        let fitting = [Full, WithoutHints, SharedCharacterRows, SharedBitRows]
+        let fitting = [Full, WithoutHints, MergedCharacterRows, MergedBitRows]
             .into_iter()
             .map(|density| self.at_density(&parts, density))
             .find(|lines| lines.len() + PROMPT_LINES <= height);
@@ -104,12 +105,12 @@ impl Terminal {
 
     fn dense_map(self, parts: &Parts, density: Density) -> Vec<String> {
         let mut rows = parts.rows.clone();
-        if density >= Density::SharedCharacterRows {
-            rows = share_character_rows(rows, density == Density::WithoutSpacing);
+        if density >= Density::MergedCharacterRows {
+            rows = merge_character_rows(rows, density == Density::WithoutSpacing);
         }
         let last_offset = rows.iter().map(|row| row.offset).max().unwrap_or(0);
         let is_shared_bit_field = |row: &Row| {
-            density >= Density::SharedBitRows
+            density >= Density::MergedBitRows
                 && matches!(row.cells, Cells::Bits(_))
                 && !row.is_marked
         };
@@ -120,7 +121,7 @@ impl Terminal {
         }
         for group in rows.chunk_by(|a, b| is_shared_bit_field(a) == is_shared_bit_field(b)) {
             if is_shared_bit_field(&group[0]) {
-                lines.extend(self.shared_bit_fields(group));
+                lines.extend(self.merged_bit_fields(group));
             } else {
                 let rows = Box::new(group.iter().cloned());
                 let map = Map { rows, last_offset, word: parts.word };
@@ -130,7 +131,7 @@ impl Terminal {
         lines
     }
 
-    fn shared_bit_fields(self, rows: &[Row]) -> Vec<String> {
+    fn merged_bit_fields(self, rows: &[Row]) -> Vec<String> {
         let pairs: Vec<_> = rows.iter().map(|row| format!("{}={}", row.label, row.value)).collect();
         let indent = if self.columns < 80 { 3 } else { 11 };
         self.wrap(&pairs.join("  "), indent, role_style(Role::State).terminal)
@@ -151,7 +152,7 @@ impl Terminal {
 }
 
 /// Puts consecutive characters on one row, as far as their bytes fit. Marked rows stay separate.
-fn share_character_rows(rows: Vec<Row>, includes_terminator: bool) -> Vec<Row> {
+fn merge_character_rows(rows: Vec<Row>, includes_terminator: bool) -> Vec<Row> {
     let can_share = |row: &Row| {
         let is_terminator = row.role == Role::Terminator && includes_terminator;
         !row.is_marked && (row.point.is_some() || is_terminator)
@@ -170,10 +171,10 @@ fn share_character_rows(rows: Vec<Row>, includes_terminator: bool) -> Vec<Row> {
             _ => groups.push(vec![row]),
         }
     }
-    groups.into_iter().map(shared_row).collect()
+    groups.into_iter().map(merged_row).collect()
 }
 
-fn shared_row(mut group: Vec<Row>) -> Row {
+fn merged_row(mut group: Vec<Row>) -> Row {
     if group.len() == 1 {
         return group.remove(0);
     }

@@ -28,7 +28,7 @@ pub fn both_ends(s: &PyObject) -> String {
     if is_complete || !s.is_ready() || length < 12 {
         return start;
     }
-    let end = (length - 4..length).map(|index| s.stored_text().point_at(index));
+    let end = (length - 4..length).map(|index| s.stored_text().code_point_at(index));
     let first = start.chars().count().saturating_sub(7).min(length - 5);
     preview(s.points().take(first).chain(['…'.into()]).chain(end), 24)
 }

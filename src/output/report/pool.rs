@@ -96,7 +96,7 @@ fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
     let rest = if allocation.allocator == Allocator::Malloc { "overhead" } else { "rounding" };
     segments.push(
         Segment::new(Role::Padding, rest, allocation.bytes.saturating_sub(used))
-            .folded_to(scale::FOLD_ABOVE),
+            .folded_to(scale::MAX_DRAWN_BYTES),
     );
     segments.retain(|segment| segment.size > 0);
     let about = if allocation.is_estimate { "about " } else { "" };

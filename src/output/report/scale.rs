@@ -7,7 +7,7 @@ use crate::output::view::Part;
 use crate::text;
 
 /// No part is drawn longer than this many bytes, or the header would be too small to read.
-pub const FOLD_ABOVE: u64 = 96;
+pub const MAX_DRAWN_BYTES: u64 = 96;
 
 /// The whole string, with the header as one segment.
 pub fn outline(s: &PyObject) -> Vec<Segment> {
@@ -37,9 +37,10 @@ pub fn fields(s: &PyObject) -> Vec<Segment> {
 /// The data and its terminator.
 pub fn characters(s: &PyObject) -> [Segment; 2] {
     let sizes = Sizes::of(s);
-    let mut data =
-        Segment::new(Role::Data, "data", sizes.data).with_part(Part::Data).folded_to(FOLD_ABOVE);
-    if sizes.data <= FOLD_ABOVE && s.is_ready() && !s.is_bytes() {
+    let mut data = Segment::new(Role::Data, "data", sizes.data)
+        .with_part(Part::Data)
+        .folded_to(MAX_DRAWN_BYTES);
+    if sizes.data <= MAX_DRAWN_BYTES && s.is_ready() && !s.is_bytes() {
         data.cells = s.points().map(text::cell_label).collect();
     }
     [data, Segment::new(Role::Terminator, "terminator", sizes.terminator)]
@@ -48,7 +49,7 @@ pub fn characters(s: &PyObject) -> [Segment; 2] {
 fn after_header(s: &PyObject) -> Vec<Segment> {
     let sizes = Sizes::of(s);
     let caches = [("utf8 block", sizes.utf8), ("wstr block", sizes.wstr)];
-    let caches =
-        caches.map(|(label, size)| Segment::new(Role::Cache, label, size).folded_to(FOLD_ABOVE));
+    let caches = caches
+        .map(|(label, size)| Segment::new(Role::Cache, label, size).folded_to(MAX_DRAWN_BYTES));
     characters(s).into_iter().chain(caches).filter(|part| part.size > 0).collect()
 }

@@ -4,8 +4,8 @@ use hashbrown::HashSet;
 
 use super::fixes::BYTE_ORDER_MARK_ADVICE;
 use super::{
-    About, Detector, DetectorInput, Reason, StatefulDetector, location, non_ascii_text, quoted,
-    searchable_text,
+    About, Detector, DetectorInput, Reason, StatefulDetector, excerpt_of_text, location,
+    non_ascii_text, searchable_text,
 };
 use crate::cpython::BYTE_ORDER_MARK;
 use crate::inspect::annotate::remarks;
@@ -54,8 +54,8 @@ fn differ_in_case(event: &Event, state: &State) -> Option<Reason> {
         format!(
             "In {}, {} and {} differ in case, so they are unequal.",
             location(state),
-            quoted(&left),
-            quoted(&right)
+            excerpt_of_text(&left),
+            excerpt_of_text(&right)
         ),
         "To ignore case, compare the results of casefold().".into(),
     ];
@@ -77,8 +77,8 @@ fn differ_in_space(event: &Event, state: &State) -> Option<Reason> {
         format!(
             "In {}, {} and {} differ in white space, so they are unequal.",
             location(state),
-            quoted(&left),
-            quoted(&right)
+            excerpt_of_text(&left),
+            excerpt_of_text(&right)
         ),
         "strip() returns a string without the spaces and line breaks at its ends.".into(),
     ];
@@ -192,7 +192,7 @@ fn find_unequal<T>(event: &Event, test: impl Fn(&Value, &Value) -> Option<T>) ->
         Event::NotFound {
             wanted,
             container: Value::Dict(table) | Value::Set(table) | Value::View(table, ViewOf::Keys),
-        } => table.get().values().take(MAX_CANDIDATES).find_map(|entry| test(wanted, &entry.key)),
+        } => table.get().entries().take(MAX_CANDIDATES).find_map(|entry| test(wanted, &entry.key)),
         _ => None,
     }
 }
@@ -258,7 +258,8 @@ impl OrderedPair {
 
     /// A clause that gives the order and its cause.
     fn describe(&self) -> String {
-        let [lesser, greater] = [&self.lesser, &self.greater].map(|it| quoted(&code_points(it)));
+        let [lesser, greater] =
+            [&self.lesser, &self.greater].map(|it| excerpt_of_text(&code_points(it)));
         let cause = match self.first_difference() {
             Some(_) if self.lesser.chars().count() == 1 && self.greater.chars().count() == 1 => {
                 String::new()

@@ -1,7 +1,7 @@
 //! Methods of `str` that do something other than their names suggest.
 
 use super::{
-    About, Detector, DetectorInput, Reason, call_of, location, non_ascii_text, quoted,
+    About, Detector, DetectorInput, Reason, call_of, excerpt_of_text, location, non_ascii_text,
     searchable_text,
 };
 use crate::inspect::annotate::remarks::{literal_or_s, named};
@@ -115,8 +115,8 @@ fn case_changes_length(event: &Event, state: &State) -> Option<Reason> {
         format!(
             "In {}, the single character {} becomes {}.",
             location(state),
-            quoted(&[before]),
-            quoted(&after)
+            excerpt_of_text(&[before]),
+            excerpt_of_text(&after)
         ),
         "So a change of case can change the length.".into(),
     ];
@@ -139,7 +139,7 @@ fn padding_counts_code_points(event: &Event, state: &State) -> Option<Reason> {
         format!(
             "{} pads by counting code points: {} has {}, but usually takes {screen_width} on a screen.",
             location(state),
-            quoted(&text),
+            excerpt_of_text(&text),
             commas(text.len())
         ),
         "So it may not line up with other rows.".into(),

@@ -124,7 +124,8 @@ pub struct Reason {
     pub id: &'static str,
     pub about: About,
     pub span: Span,
-    /// How many lines had run when it was found, if the snippet counts them.
+    /// How many lines had run when it was found, if the snippet counts them. It is `usize::MAX` for
+    /// a reason that is found from the costs, after the run.
     pub lines_run: usize,
     pub sentences: Vec<String>,
     /// A suggested line of Python, which the last sentence introduces.
@@ -303,7 +304,8 @@ fn location(state: &State) -> String {
     state.snippet.source.locate(state.span)
 }
 
-/// The object and the arguments of a call of one of these functions or methods, if all are positional.
+/// The arguments of a call of one of these functions or methods, with a method's receiver first.
+/// Returns `None` if there is a keyword argument.
 fn call_of<'a>(event: &Event<'a>, names: &[&str]) -> Option<Vec<&'a Value>> {
     let Event::Calling { name, arguments } = *event else { return None };
     (names.contains(&name) && arguments.keywords.is_empty())
@@ -320,11 +322,11 @@ fn non_ascii_text(s: &Reference) -> Option<Vec<u32>> {
     if s.object.class() == Class::Ascii { None } else { searchable_text(s) }
 }
 
-fn quoted(text: &[u32]) -> String {
+fn excerpt_of_text(text: &[u32]) -> String {
     excerpt(text.iter().copied(), 24)
 }
 
-fn quoted_start(s: &Reference) -> String {
+fn excerpt_of_str(s: &Reference) -> String {
     excerpt(s.object.get().points(), 24)
 }
 

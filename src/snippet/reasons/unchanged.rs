@@ -7,7 +7,7 @@ use ruff_python_ast::{AnyNodeRef, Expr, Stmt};
 
 use super::syntax::{each_node, span};
 use super::{
-    About, Detector, DetectorInput, Reason, StatefulDetector, location, name, quoted_start,
+    About, Detector, DetectorInput, Reason, StatefulDetector, excerpt_of_str, location, name,
 };
 use crate::cpython::memory::Address;
 use crate::snippet::interpreter::event::{Event, State};
@@ -18,20 +18,20 @@ use crate::text::{Span, printable};
 pub const RESULT_DROPPED: Detector = Detector {
     id: "result-dropped",
     about: About::Unchanged,
-    input: DetectorInput::EventHistory(|| Box::<ResultDropped>::default()),
+    input: DetectorInput::EventHistory(|| Box::<ResultDiscarded>::default()),
 };
 
-/// `s.upper()` as a statement. It is ignored if the result equals `s`, or if the program later uses
-/// `s` only in other such statements.
+/// `s.upper()` as a statement. It is ignored for `join` and `format`, if the result equals `s`, or
+/// if the same scope later uses `s` only in other such statements.
 #[derive(Default)]
-struct ResultDropped {
+struct ResultDiscarded {
     /// Each use of a variable: its name, its span, and the span of the enclosing function, if any.
     uses: Vec<(String, Span, Option<Span>)>,
     functions: Vec<Span>,
-    dropped: Vec<(String, Reason)>,
+    discarded: Vec<(String, Reason)>,
 }
 
-impl StatefulDetector for ResultDropped {
+impl StatefulDetector for ResultDiscarded {
     fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         match *event {
             Event::Compiled(body) => self.find_uses(body),
@@ -58,35 +58,33 @@ impl StatefulDetector for ResultDropped {
                     variable.name,
                     state.snippet.source.code(expression.span)
                 ));
-                self.dropped.push((
+                self.discarded.push((
                     variable.name.to_string(),
                     Reason::new(expression.span, sentences).with_advice(advice),
                 ));
             }
             _ => return None,
         }
-        let is_used_later = |variable: &str, dropped: Span| {
-            let scope = self.function_at(dropped);
+        let is_used_later = |variable: &str, discarded: Span| {
+            let scope = self.function_at(discarded);
             self.uses.iter().any(|(used, at, function)| {
-                used == variable && at.start >= dropped.end && *function == scope
+                used == variable && at.start >= discarded.end && *function == scope
             })
         };
         let (_, reason) =
-            self.dropped.iter().find(|(variable, it)| is_used_later(variable, it.span))?;
+            self.discarded.iter().find(|(variable, it)| is_used_later(variable, it.span))?;
         Some(reason.clone())
     }
 }
 
-impl ResultDropped {
+impl ResultDiscarded {
     fn find_uses(&mut self, body: &[Stmt]) {
         let mut discarded_receivers = HashSet::new();
         each_node(body, |node| match node {
             AnyNodeRef::StmtFunctionDef(function) => self.functions.push(span(function)),
-            AnyNodeRef::StmtExpr(expression_statements) => {
-                let method = expression_statements
-                    .value
-                    .as_call_expr()
-                    .and_then(|call| call.func.as_attribute_expr());
+            AnyNodeRef::StmtExpr(statement) => {
+                let method =
+                    statement.value.as_call_expr().and_then(|call| call.func.as_attribute_expr());
                 discarded_receivers.extend(method.map(|method| span(&*method.value)));
             }
             AnyNodeRef::ExprName(it)
@@ -131,7 +129,7 @@ impl StatefulDetector for ParameterRebound {
             Event::Compiled(body) => {
                 self.expression_statements.extend(expression_statement_spans(body))
             }
-            Event::Called => drop(self.passed.insert(call, named_arguments(state))),
+            Event::Called => drop(self.passed.insert(call, strings_bound_in_caller(state))),
             Event::Returned(result) => {
                 let frame = state.frames.last()?;
                 let rebound = self.passed.remove(&call)?.into_iter().find(|argument| {
@@ -165,7 +163,7 @@ impl StatefulDetector for ParameterRebound {
 }
 
 /// The string arguments of a new call for which the caller has a name.
-fn named_arguments(state: &State) -> Vec<PassedString> {
+fn strings_bound_in_caller(state: &State) -> Vec<PassedString> {
     let Some((call, outer)) = state.frames.split_last() else { return Vec::new() };
     let callers = State { frames: outer, ..*state };
     let named = [callers.own_variables(), callers.local_variables()].concat();
@@ -177,7 +175,7 @@ fn named_arguments(state: &State) -> Vec<PassedString> {
             arguments.push(PassedString {
                 slot,
                 address: s.allocation_site().address,
-                text: quoted_start(s),
+                text: excerpt_of_str(s),
             });
         }
     }
@@ -204,7 +202,7 @@ fn other_name_kept(event: &Event, state: &State) -> Option<Reason> {
         location(state),
         name(&variable.name),
         name(&other),
-        quoted_start(old)
+        excerpt_of_str(old)
     )];
     Some(Reason::new(state.span, sentences))
 }
@@ -237,7 +235,8 @@ impl StatefulDetector for LoopVariableRebound {
                 state.snippet.source.locate(*assignment),
                 name(variable)
             ),
-            "Build a new list with a comprehension, or assign to the slot by its index.".into(),
+            "Build a new list with a comprehension, or assign to the list item by its index."
+                .into(),
         ];
         Some(Reason::new(*assignment, sentences))
     }

@@ -122,9 +122,12 @@ fn contents_of(container: &Value) -> Option<Vec<ItemIdentity>> {
     }
     match container {
         Value::List(list) => list.get().iter().map(ItemIdentity::of).collect(),
-        Value::Dict(table) | Value::Set(table) => {
-            table.get().values().flat_map(|it| [&it.key, &it.value]).map(ItemIdentity::of).collect()
-        }
+        Value::Dict(table) | Value::Set(table) => table
+            .get()
+            .entries()
+            .flat_map(|it| [&it.key, &it.value])
+            .map(ItemIdentity::of)
+            .collect(),
         _ => None,
     }
 }

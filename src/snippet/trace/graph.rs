@@ -198,13 +198,13 @@ impl GraphBuilder {
             Value::Set(table) => {
                 container.items = table
                     .get()
-                    .values()
+                    .entries()
                     .take(MAX_SLOTS)
                     .map(|entry| self.item(&entry.key))
                     .collect();
             }
             Value::Dict(table) => {
-                for entry in table.get().values().take(MAX_SLOTS) {
+                for entry in table.get().entries().take(MAX_SLOTS) {
                     container.keys.push(self.item(&entry.key));
                     container.items.push(self.item(&entry.value));
                 }

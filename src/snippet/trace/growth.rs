@@ -1,6 +1,6 @@
 //! Classifies how the bytes that a loop writes grow with the number of iterations.
 
-/// A loop keeps between half this many samples and this many.
+/// When a loop has this many samples, every second one is discarded.
 const MAX_SAMPLES: usize = 8;
 /// With fewer iterations than this, a trend could be a coincidence.
 const MIN_ITERATIONS: u64 = 8;
@@ -48,8 +48,8 @@ impl LoopHistory {
             .then(|| [self.samples[half - 1], self.samples[2 * half - 1]])
     }
 
-    /// Returns `None` if the loop is too short, or if its early and late iterations grow
-    /// differently.
+    /// Returns `None` if the loop is too short, or if its early and late iterations do not all fit
+    /// one `Growth`.
     pub fn growth(&self) -> Option<Growth> {
         let [half, whole] = self.doubling()?;
         let early = power(self.samples[0], self.samples[1]);

@@ -1,5 +1,5 @@
 //! Listeners for the events of a snippet. Each collects one kind of plain data, which `report`
-//! turns into text. The size of that data does not grow with the iterations of a loop.
+//! turns into text. The size of that data is bounded, however many iterations a loop has.
 
 mod changes;
 mod cost;

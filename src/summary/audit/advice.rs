@@ -56,11 +56,11 @@ fn options(Entry { path, holder, counted }: &Entry, sizes: &SizeModel) -> Vec<Ad
         saving,
     };
     // Each different text takes an entry in the intern table.
-    let texts = counted.originals.max(counted.first_copies);
+    let texts = counted.originals.max(counted.first_duplicates);
     let by_interning = tally.copies.saturating_sub(sizes.dict(texts));
     // The line encodes every string, but it is advised only if the non-ASCII ones give half of the
     // saving.
-    let by_encoding = tally.getsizeof.saturating_sub(counted.as_bytes);
+    let by_encoding = tally.getsizeof.saturating_sub(counted.size_as_bytes);
     let by_encoding = if 2 * tally.bytes_saving >= by_encoding { by_encoding } else { 0 };
     let is_hook = holder.library.is_some();
     match &holder.place {

@@ -74,7 +74,7 @@ impl Audit {
         self.survey.duplicates = Some(duplicates);
         for Location { path, key, waste } in late_copies {
             self.total.copies += waste;
-            self.paths.add_first_copy(path, waste);
+            self.paths.add_first_duplicate(path, waste);
             if let Some(key) = key {
                 self.keys.add_copy(key, waste);
             }

@@ -239,7 +239,7 @@ impl Audit {
             && !s.is_malformed(shape)
             && !shape.is_singleton()
             && !matches!(s.in_dict, InDict::AsKey);
-        let as_bytes = self.overheads.empty_bytes + shape.utf8_size;
+        let size_as_bytes = self.overheads.empty_bytes + shape.utf8_size;
         Tally {
             strings: 1,
             getsizeof: s.instance.map_or(s.sizeof, |it| it.getsizeof + it.dict),
@@ -247,7 +247,11 @@ impl Audit {
             wstr_caches: caches - utf8_caches,
             widening: length * (kind - 1),
             copies: 0,
-            bytes_saving: if could_be_bytes { without_caches.saturating_sub(as_bytes) } else { 0 },
+            bytes_saving: if could_be_bytes {
+                without_caches.saturating_sub(size_as_bytes)
+            } else {
+                0
+            },
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::text::{preview, surrogate_utf8};
 const LISTED_PATHS: usize = 2000;
 const OTHER_PATHS: &str = "(other paths)";
 
-/// A path as the module describes it: a parent path, unless it is a root, and one more step.
+/// A path as the Python package describes it: a parent path, unless it is a root, and one more step.
 #[derive(Deserialize)]
 pub struct PathNode {
     parent: Option<PathId>,
@@ -49,7 +49,7 @@ pub enum Place {
     Fixed,
 }
 
-/// A path's index in the list that the module sends after its walk.
+/// A path's index in the list that the Python package sends after its walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub struct PathId(pub usize);
 
@@ -57,12 +57,13 @@ pub struct PathId(pub usize);
 #[derive(Clone, Default)]
 pub struct PathCounts {
     pub found: PathTally,
-    /// How many of its strings equal no string counted earlier.
+    /// How many of its strings interning would not remove: those that equal no string counted
+    /// earlier, subclass instances and malformed strings.
     pub originals: u64,
-    /// How many texts have their first copy here. Their originals may be under another path.
-    pub first_copies: u64,
+    /// How many texts have their first duplicate here. Their originals may be under another path.
+    pub first_duplicates: u64,
     /// The size of all its strings as `bytes` in UTF-8.
-    pub as_bytes: u64,
+    pub size_as_bytes: u64,
     /// How many of its strings break an invariant.
     pub malformed: u64,
 }
@@ -81,13 +82,13 @@ pub struct Paths {
 }
 
 impl Paths {
-    pub fn add(&mut self, path: PathId, tally: Tally, text: &[u8], as_bytes: u64) {
+    pub fn add(&mut self, path: PathId, tally: Tally, text: &[u8], size_as_bytes: u64) {
         let counted = self.at(path);
         if counted.found.tally.strings == 0 {
             counted.found.sample = Some(sample(text));
         }
         counted.found.tally.merge(tally);
-        counted.as_bytes += as_bytes;
+        counted.size_as_bytes += size_as_bytes;
         counted.originals += u64::from(tally.copies == 0);
     }
 
@@ -100,11 +101,11 @@ impl Paths {
     }
 
     /// Records that a string that was already added is the first copy of its text.
-    pub fn add_first_copy(&mut self, path: PathId, waste: u64) {
+    pub fn add_first_duplicate(&mut self, path: PathId, waste: u64) {
         let counted = self.at(path);
         counted.found.tally.copies += waste;
         counted.originals -= u64::from(waste > 0);
-        counted.first_copies += 1;
+        counted.first_duplicates += 1;
     }
 
     pub fn forget_samples(&mut self) {
@@ -170,8 +171,8 @@ impl Entry {
         counted.found.tally.merge(more.found.tally);
         counted.found.last_sample.clone_from(&more.found.last_sample);
         counted.originals += more.originals;
-        counted.first_copies += more.first_copies;
-        counted.as_bytes += more.as_bytes;
+        counted.first_duplicates += more.first_duplicates;
+        counted.size_as_bytes += more.size_as_bytes;
         counted.malformed += more.malformed;
     }
 }

@@ -37,9 +37,9 @@ pub struct Course {
     /// In the order of the file, which may differ from the order of their numbers.
     pub lessons: Vec<Lesson>,
     /// The mistakes that parsing finds. [`Course::review`] finds the rest.
-    pub mistakes: Vec<Mistake>,
+    pub mistakes: Vec<Diagnostic>,
     /// Lines that are valid, but probably not what the author meant.
-    pub warnings: Vec<Mistake>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// A heading over the lessons that follow, on the course's first page.
@@ -74,7 +74,7 @@ pub struct Question {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Mistake {
+pub struct Diagnostic {
     /// Counted from 1.
     pub line: usize,
     pub message: String,
@@ -95,8 +95,8 @@ impl Course {
     }
 }
 
-impl Mistake {
-    fn new(line: usize, message: impl Into<String>) -> Mistake {
-        Mistake { line, message: message.into() }
+impl Diagnostic {
+    fn new(line: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { line, message: message.into() }
     }
 }

@@ -3,7 +3,7 @@
 use pulldown_cmark::HeadingLevel;
 
 use super::sections::{Section, sections};
-use super::{Code, Course, Lesson, Mistake, Part, Prose, Question, Settings};
+use super::{Code, Course, Diagnostic, Lesson, Part, Prose, Question, Settings};
 use crate::text::words::commas;
 
 /// The maximum size of a course, in bytes.
@@ -36,7 +36,7 @@ impl Course {
     }
 
     fn add_mistake(&mut self, line: usize, message: impl Into<String>) {
-        self.mistakes.push(Mistake::new(line, message));
+        self.mistakes.push(Diagnostic::new(line, message));
     }
 
     fn set_preamble(&mut self, section: &Section) {
@@ -149,22 +149,22 @@ impl Course {
             let is_explained = self.mistakes.iter().any(|mistake| lines.contains(&mistake.line));
             if lesson.questions.is_empty() && !is_explained {
                 let message = "This lesson has no question. Add a ### heading, and code under it.";
-                self.mistakes.push(Mistake::new(lesson.title.line, message));
+                self.mistakes.push(Diagnostic::new(lesson.title.line, message));
             }
         }
     }
 }
 
 /// Why the file as a whole can't be read.
-fn unreadable(text: &str) -> Option<Mistake> {
+fn unreadable(text: &str) -> Option<Diagnostic> {
     if text.len() > MAX_SIZE {
         let message = format!("The course is over the limit of {} bytes.", commas(MAX_SIZE));
-        return Some(Mistake::new(1, message));
+        return Some(Diagnostic::new(1, message));
     }
     // UTF-16 without a byte order mark can be valid UTF-8, with a zero byte beside each letter.
     let position = text.lines().position(|line| line.contains('\0'))?;
     let message = "A character here could not be read. Save the file as UTF-8, and open it again.";
-    Some(Mistake::new(position + 1, message))
+    Some(Diagnostic::new(position + 1, message))
 }
 
 /// Splits a heading such as `4. Sizes` into its number and its title.
@@ -206,7 +206,7 @@ mod tests {
         ] {
             let found = course(&more).mistakes;
             assert!(
-                matches!(&found[..], [Mistake { line: 7, message }] if message.contains(words)),
+                matches!(&found[..], [Diagnostic { line: 7, message }] if message.contains(words)),
                 "{more}: {found:?}"
             );
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use maud::{Markup, PreEscaped, html};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::Mistake;
+use super::Diagnostic;
 use super::comments::replace_comments;
 use crate::Error;
 use crate::cpython::targets::{Platform, Target, Version};
@@ -37,7 +37,7 @@ pub struct ProseRenderer {
     release: Version,
     /// Only the first mention of a term is underlined. `None` turns underlining off.
     marked_terms: Option<BTreeSet<usize>>,
-    pub mistakes: Vec<Mistake>,
+    pub mistakes: Vec<Diagnostic>,
 }
 
 impl ProseRenderer {
@@ -104,7 +104,7 @@ impl ProseRenderer {
                 }
                 Event::Start(Tag::Image { .. }) => {
                     let message = "The page is one file, and can't show an image.";
-                    self.mistakes.push(Mistake::new(line(), message));
+                    self.mistakes.push(Diagnostic::new(line(), message));
                 }
                 Event::End(TagEnd::Image) => {}
                 other => events.push(other),
@@ -136,7 +136,7 @@ impl ProseRenderer {
                 Ok(value) => return Event::Text(printable(&value).into()),
                 Err(error) => {
                     let message = format!("This value can't be computed: {error}");
-                    self.mistakes.push(Mistake::new(line(), message));
+                    self.mistakes.push(Diagnostic::new(line(), message));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Runs every question of a course, to show its author the mistakes and the answers.
 
-use super::{Answer, Course, Mistake, ProseRenderer, Question, Variant};
+use super::{Answer, Course, Diagnostic, ProseRenderer, Question, Variant};
 use crate::Error;
 use crate::cpython::targets::Version;
 use crate::output::view::Format;
@@ -10,7 +10,7 @@ const MAX_CHECKED_VARIANTS: usize = 30;
 
 pub struct Review {
     /// In the order of their lines.
-    pub mistakes: Vec<Mistake>,
+    pub mistakes: Vec<Diagnostic>,
     /// For each lesson, the answer to each of its questions that has one.
     pub answers: Vec<Vec<Option<Answer>>>,
 }
@@ -51,7 +51,7 @@ impl Course {
 }
 
 /// Returns the question's answer. It is a mistake if the picture or any variant fails.
-fn check_question(question: &Question, release: Version) -> Result<Answer, Mistake> {
+fn check_question(question: &Question, release: Version) -> Result<Answer, Diagnostic> {
     let original = question
         .solve(&Variant::default(), release)
         .map_err(|error| locate(question, "This question has no answer", &error))?;
@@ -73,14 +73,14 @@ fn check_question(question: &Question, release: Version) -> Result<Answer, Mista
 }
 
 /// An error about one line of a snippet starts with `line 2: `, counted from the snippet's start.
-fn locate(question: &Question, problem: &str, error: &Error) -> Mistake {
+fn locate(question: &Question, problem: &str, error: &Error) -> Diagnostic {
     let message = error.to_string();
     let fence = question.code.first_line - 1;
     if let Some(rest) = message.strip_prefix("line ")
         && let Some((digits, what)) = rest.split_once(": ")
         && let Ok(line) = digits.parse::<usize>()
     {
-        return Mistake::new(fence + line, format!("{problem}: {what}"));
+        return Diagnostic::new(fence + line, format!("{problem}: {what}"));
     }
-    Mistake::new(fence, format!("{problem}: {message}."))
+    Diagnostic::new(fence, format!("{problem}: {message}."))
 }

@@ -1,6 +1,6 @@
 //! The settings after `python` on a question's opening fence, such as `as=repl show=a,b`.
 
-use super::Mistake;
+use super::Diagnostic;
 use crate::cpython::targets::Version;
 use crate::cpython::{Origin, Step};
 use crate::output::view::Part;
@@ -60,11 +60,11 @@ impl Default for Picture {
 }
 
 impl Settings {
-    pub fn read(words: &str, line: usize, mistakes: &mut Vec<Mistake>) -> Settings {
+    pub fn read(words: &str, line: usize, mistakes: &mut Vec<Diagnostic>) -> Settings {
         let mut settings = Settings::default();
         for word in words.split_whitespace() {
             if let Err(message) = settings.set(word) {
-                mistakes.push(Mistake::new(line, message));
+                mistakes.push(Diagnostic::new(line, message));
             }
         }
         let has_view = words.split_whitespace().any(|word| word.starts_with("view="));
@@ -75,7 +75,7 @@ impl Settings {
             && settings.shown_names.is_empty()
         {
             let message = format!("The setting {setting} needs a string to show. Add show=NAME.");
-            mistakes.push(Mistake::new(line, message));
+            mistakes.push(Diagnostic::new(line, message));
         }
         settings
     }

@@ -4,7 +4,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Mistake;
+use super::Diagnostic;
 use crate::text::{printable, quote};
 
 /// The values of `NAME` until the student gives their own. They cover every kind of string.
@@ -83,11 +83,11 @@ enum Line {
 }
 
 impl Code {
-    pub fn read(text: &str, first_line: usize, mistakes: &mut Vec<Mistake>) -> Code {
+    pub fn read(text: &str, first_line: usize, mistakes: &mut Vec<Diagnostic>) -> Code {
         if text.trim_start().starts_with(">>>") {
             let message =
                 "Leave out the >>> prompts and the output. For the prompt, write as=repl.";
-            mistakes.push(Mistake::new(first_line, message));
+            mistakes.push(Diagnostic::new(first_line, message));
         }
         // The first name varies between questions, but is the same for all lines of one question.
         let first_name = text.len() % NAMES.len();
@@ -96,7 +96,7 @@ impl Code {
             match Line::read(line, first_name) {
                 Ok(line) => lines.push(line),
                 Err(message) => {
-                    mistakes.push(Mistake::new(number, message));
+                    mistakes.push(Diagnostic::new(number, message));
                     lines.push(Line::Fixed(line.into()));
                 }
             }

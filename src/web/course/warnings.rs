@@ -7,11 +7,11 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 
 use super::sections::python_settings;
-use super::{Course, Mistake};
+use super::{Course, Diagnostic};
 
 impl Course {
     /// `text` is the file that the course was read from.
-    pub(super) fn find_warnings(&self, text: &str) -> Vec<Mistake> {
+    pub(super) fn find_warnings(&self, text: &str) -> Vec<Diagnostic> {
         let outline = Outline::of(text);
         let mut warnings = Vec::new();
         let mut offset = 0;
@@ -23,7 +23,7 @@ impl Course {
                 .or_else(|| self.unrecognised_code(number, line));
             let is_known = self.mistakes.iter().any(|mistake| mistake.line == number);
             if let Some(message) = warning.filter(|_| !is_known && !outline.ignores(&place)) {
-                warnings.push(Mistake::new(number, message));
+                warnings.push(Diagnostic::new(number, message));
             }
         }
         warnings

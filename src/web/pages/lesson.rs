@@ -96,7 +96,7 @@ impl<'a> Screen<'a> {
                 div.asking {
                     div.introduction { (writer.paragraphs(&lesson.introduction)) }
                     div.question {
-                        h3 { span.unseen { (lesson.number) (letter(self.exercise)) ". " } (headings.phrase(&question.wording)) }
+                        h3 { span.visually-hidden { (lesson.number) (letter(self.exercise)) ". " } (headings.phrase(&question.wording)) }
                         (writer.paragraphs(&question.hint))
                         (code(question, &context.link.variant))
                     }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::{answer, letter};
 use crate::cpython::targets::Version;
 use crate::text::words::count;
-use crate::web::course::{Course, Mistake, ProseRenderer, Review};
+use crate::web::course::{Course, Diagnostic, ProseRenderer, Review};
 
 /// The maximum number of mistakes that are listed. All are counted.
 const MAX_MISTAKES: usize = 50;
@@ -30,7 +30,7 @@ pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
         }
         @if questions > 0 {
             p.aside {
-                "The model's answers to " b #course-title { (writer.phrase(&course.title)) }
+                "The computed answers to " b #course-title { (writer.phrase(&course.title)) }
                 ", on Python " (release) ":"
             }
         }
@@ -50,7 +50,7 @@ pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
 }
 
 /// The list items, each with a button that selects the mistake's line.
-fn items(mistakes: &[Mistake]) -> Markup {
+fn items(mistakes: &[Diagnostic]) -> Markup {
     html! {
         @for mistake in mistakes.iter().take(MAX_MISTAKES) {
             li {

@@ -17,6 +17,7 @@ const MAX_DECODED_SIZE: usize = 8;
 pub struct LegacyDecoder {
     codec: LegacyCodec,
     keeps_ascii: bool,
+    /// The sequences that Python decodes differently from the codec's table, in ascending order.
     differences: Vec<Difference>,
     /// The text of each sequence that has already been decoded.
     cache: HashMap<u32, String>,
@@ -29,8 +30,8 @@ pub struct LegacyDecoder {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shift {
     Ascii,
-    Roman,
-    Pairs,
+    JisX0201Roman,
+    JisX0208,
 }
 
 impl LegacyDecoder {
@@ -83,7 +84,7 @@ impl LegacyDecoder {
             (Framing::EucJp, [0x8f, ..]) | (Framing::Iso2022, [ESCAPE, ..]) => 3,
             (Framing::ShiftJis, [0x81..=0x9f | 0xe0..=0xfc, ..]) => 2,
             (Framing::Double | Framing::Gb18030 | Framing::EucJp, [0x81..=0xfe, ..]) => 2,
-            (Framing::Iso2022, [b' '..=0xff, ..]) if self.shift == Shift::Pairs => 2,
+            (Framing::Iso2022, [b' '..=0xff, ..]) if self.shift == Shift::JisX0208 => 2,
             _ => 1,
         }
     }
@@ -96,10 +97,10 @@ impl LegacyDecoder {
         }
         match (&self.sequence[..], self.shift) {
             (b"\x1b(B", _) => self.shift = Shift::Ascii,
-            (b"\x1b(J", _) => self.shift = Shift::Roman,
-            (b"\x1b$B" | b"\x1b$@", _) => self.shift = Shift::Pairs,
-            (b"\\", Shift::Roman) => return Some('¥'.encode_utf8(out).len()),
-            (b"~", Shift::Roman) => return Some('‾'.encode_utf8(out).len()),
+            (b"\x1b(J", _) => self.shift = Shift::JisX0201Roman,
+            (b"\x1b$B" | b"\x1b$@", _) => self.shift = Shift::JisX0208,
+            (b"\\", Shift::JisX0201Roman) => return Some('¥'.encode_utf8(out).len()),
+            (b"~", Shift::JisX0201Roman) => return Some('‾'.encode_utf8(out).len()),
             ([byte @ 0..0x80], _) => return Some(char::from(*byte).encode_utf8(out).len()),
             ([0x21..0x7f, 0x21..0x7f], _) => return self.write_from_table(number | 0x8080, out),
             _ => return None,

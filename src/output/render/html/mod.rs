@@ -29,8 +29,8 @@ pub struct Html {
 }
 
 impl Html {
-    pub fn add(&mut self, label: String, page: Page, steps: &[PlaybackFrame]) {
-        let panel = self.page(page, steps);
+    pub fn add(&mut self, label: String, page: Page, frames: &[PlaybackFrame]) {
+        let panel = self.page(page, frames);
         self.labels.push(label);
         self.panels.push(panel);
     }
@@ -69,7 +69,7 @@ impl Html {
                     style { (PreEscaped(include_str!("page.css"))) (PreEscaped(include_str!("picture.css"))) }
                 }
                 body {
-                    main tabindex="-1" { h1.unseen { "pystr-inspect" } div.answer { (answer) } }
+                    main tabindex="-1" { h1.visually-hidden { "pystr-inspect" } div.answer { (answer) } }
                     footer #explanation aria-live="polite" {}
                     script { (PreEscaped(include_str!("page.js"))) }
                 }
@@ -78,13 +78,13 @@ impl Html {
         document.into_string() + "\n"
     }
 
-    fn page(&mut self, mut page: Page, steps: &[PlaybackFrame]) -> Markup {
+    fn page(&mut self, mut page: Page, frames: &[PlaybackFrame]) -> Markup {
         let title = matches!(page.first(), Some(Element::Title(_))).then(|| page.remove(0));
         let title = title.map(|title| self.element(title));
         let result = html! { @for element in page { (self.element(element)) "\n" } };
         html! {
             (title.unwrap_or_default())
-            @if steps.is_empty() { (result) } @else { (self.player(result, steps)) }
+            @if frames.is_empty() { (result) } @else { (self.player(result, frames)) }
         }
     }
 

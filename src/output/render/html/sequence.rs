@@ -11,7 +11,7 @@ use crate::output::report::rows::Role;
 use crate::text::words::count;
 
 /// The percentage of the width that the longest bar takes. The rest is for its outcome.
-const LONGEST_BAR: f64 = 86.0;
+const MAX_BAR_WIDTH: f64 = 86.0;
 /// A character is drawn as a cell of its own if it takes at least this percentage of the width.
 const MIN_CELL_WIDTH: f64 = 0.5;
 
@@ -23,7 +23,7 @@ struct DataArea {
 }
 
 pub fn sequence(diagram: &ScaleDiagram, terms: &mut UsedTerms) -> Markup {
-    let scale = LONGEST_BAR / diagram.longest() as f64;
+    let scale = MAX_BAR_WIDTH / diagram.longest() as f64;
     let bars: Vec<(&ScaleBar, &SequenceStep)> =
         diagram.rows.iter().zip(&diagram.sequence).collect();
     let data_area = |(bar, step): (&ScaleBar, &SequenceStep)| DataArea {

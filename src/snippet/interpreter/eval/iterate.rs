@@ -96,7 +96,7 @@ pub fn iterate(vm: &mut Vm, value: Value) -> Result<PyIterator> {
         }
         Value::View(dict, view) => Iteration::Dict { cursor: Cursor::new(dict, false), view },
         Value::Set(set) => {
-            let types: HashSet<Type> = set.get().values().map(|it| it.key.type_of()).collect();
+            let types: HashSet<Type> = set.get().entries().map(|it| it.key.type_of()).collect();
             vm.limits.spend(cost::STEP * set.get().len())?;
             let iterator_id = vm.new_address().0;
             Iteration::Set {
@@ -106,7 +106,7 @@ pub fn iterate(vm: &mut Vm, value: Value) -> Result<PyIterator> {
                 is_uniform: types.len() == 1,
             }
         }
-        Value::Unknown(_) if value.as_partly_known().is_some() => {
+        Value::Unknown(_) if value.as_partly_known_bytes().is_some() => {
             Iteration::Forward { sequence: value, next: 0 }
         }
         Value::Unknown(_) => {

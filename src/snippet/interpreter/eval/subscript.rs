@@ -43,7 +43,7 @@ pub fn get_item(vm: &mut Vm, container: &Value, selection: &Selection) -> Result
             [start, stop, step].iter().any(|it| it.is_unknown())
         }
     };
-    if let (Some(bytes), false) = (container.as_partly_known(), is_unknown) {
+    if let (Some(bytes), false) = (container.as_partly_known_bytes(), is_unknown) {
         return match positions(vm, container, selection, "")? {
             Positions::One(index) => item_at(vm, container, index),
             Positions::Many(stride) => {
@@ -115,15 +115,16 @@ pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
             vm.emit(Event::ExtractedCharacter(&character));
             Ok(Value::Str(character))
         }
-        Value::Bytes(bytes) => Ok(Value::Int(bytes.object.point_at(index).into())),
+        Value::Bytes(bytes) => Ok(Value::Int(bytes.object.code_point_at(index).into())),
         Value::List(items) | Value::Tuple(items) => Ok(items.get()[index].clone()),
         Value::Range(range) => Ok(Value::Int(range.item(index as u64))),
-        other => {
-            Ok(match other.as_partly_known().ok_or_else(|| other.wrong_argument_error())?[index] {
+        other => Ok(
+            match other.as_partly_known_bytes().ok_or_else(|| other.wrong_argument_error())?[index]
+            {
                 Some(byte) => Value::Int(byte.into()),
                 None => UnknownValue::like(Placeholder::Bytes(1), Value::Int(1)),
-            })
-        }
+            },
+        ),
     }
 }
 
@@ -277,7 +278,7 @@ pub fn holds_mutable(vm: &mut Vm, container: &Value) -> Result<bool> {
     Ok(match container {
         Value::List(items) | Value::Tuple(items) => items.get().iter().any(Value::may_be_mutable),
         Value::Dict(table) | Value::View(table, _) => {
-            table.get().values().any(|it| it.value.may_be_mutable())
+            table.get().entries().any(|it| it.value.may_be_mutable())
         }
         _ => false,
     })

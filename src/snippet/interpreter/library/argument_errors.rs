@@ -7,7 +7,8 @@ use crate::snippet::interpreter::halt::{Halt, Result, type_error};
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
-/// For the functions that take exactly one argument, or none. `receiver` is a method's object.
+/// Checks the argument count of `list.insert`, and of some functions that take exactly one argument
+/// or none. `receiver` is `self` in a method call.
 pub fn check_argument_count(
     vm: &Vm,
     builtin: &Builtin,

@@ -134,7 +134,7 @@ fn decode_with(
         Ok(text) => {
             return match direct_call {
                 Some(errors) => decode_utf8(vm, &text, errors),
-                None => decoded_by_other_calls(vm, &text),
+                None => result_of_unmodelled_decoder(vm, &text),
             };
         }
         Err(error) => error,
@@ -142,7 +142,7 @@ fn decode_with(
     match codec.decode(bytes, handler, &target) {
         Ok(text) => {
             vm.emit(Event::DecodingFailed { codec, handler, bytes, error: &first_error });
-            decoded_by_other_calls(vm, &text)
+            result_of_unmodelled_decoder(vm, &text)
         }
         Err(error) => {
             let handler = Handler::Strict;
@@ -171,13 +171,14 @@ fn decode_utf8(vm: &mut Vm, text: &[u32], errors: ErrorsArgument) -> Result<Valu
 }
 
 /// The result of a decoder whose allocator calls are not modelled. It may have shrunk a buffer.
-fn decoded_by_other_calls(vm: &mut Vm, text: &[u32]) -> Result<Value> {
+fn result_of_unmodelled_decoder(vm: &mut Vm, text: &[u32]) -> Result<Value> {
     let s = vm.python.str_from(text)?;
     s.mark_block_as_estimate(&vm.python.target);
     vm.register_result(s)
 }
 
-/// There is no codec for `unicode_escape`, which is no encoding of characters one by one.
+/// Reads the arguments `encoding` and `errors`. The codec is `None` for `unicode_escape`, which
+/// the module `escapes` implements.
 fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Option<Codec>, Handler)> {
     let mut name = |parameter, default: &str| match arguments.optional_named(parameter) {
         Some(given) => repr::known_str(vm, &Value::Str(given.into_str()?)),
@@ -201,7 +202,7 @@ fn codec_and_handler(vm: &mut Vm, arguments: &mut Arguments) -> Result<(Option<C
 /// A positive `bytes_per_sep` counts its groups from the right.
 fn hex(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let bytes = arguments.required()?;
-    let data: Vec<Option<u8>> = match bytes.as_partly_known() {
+    let data: Vec<Option<u8>> = match bytes.as_partly_known_bytes() {
         Some(data) => data.into(),
         None => data_of(vm, bytes)?.into_iter().map(Some).collect(),
     };

@@ -198,7 +198,7 @@ fn ord(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
             s.length()
         )));
     }
-    Ok(Value::Int(s.object.point_at(0).into()))
+    Ok(Value::Int(s.object.code_point_at(0).into()))
 }
 
 fn hash(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {

@@ -197,7 +197,7 @@ fn copy_deeply(vm: &mut Vm, value: &Value, copies: &mut HashMap<Address, Value>)
         Value::Dict(dict) => {
             let copy = vm.new_mapping(Table::default())?;
             copies.insert(address, Value::Dict(copy.clone()));
-            for entry in dict.get().values() {
+            for entry in dict.get().entries() {
                 let value = vm.nested(|vm| copy_deeply(vm, &entry.value, copies))?;
                 dict::insert(vm, &copy, entry.key.clone(), value)?;
             }

@@ -204,7 +204,7 @@ fn write_repr(
         Value::Dict(table) => {
             open.push(table.address);
             text.push_str("{")?;
-            for (position, entry) in table.get().values().enumerate() {
+            for (position, entry) in table.get().entries().enumerate() {
                 write_items(
                     vm,
                     [if position > 0 { ", " } else { "" }, ": "],
@@ -223,7 +223,7 @@ fn write_repr(
             write_items(
                 vm,
                 ["", ""],
-                table.get().values().map(|entry| &entry.key),
+                table.get().entries().map(|entry| &entry.key),
                 &mut items,
                 open,
             )?;

@@ -16,9 +16,9 @@ fn maketrans(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let mut pairs = Vec::new();
     match (arguments.required()?, arguments.optional()) {
         (Value::Dict(given), None) => {
-            for entry in given.get().values() {
+            for entry in given.get().entries() {
                 let key = match &entry.key {
-                    Value::Str(s) if s.length() == 1 => number(s.object.point_at(0)),
+                    Value::Str(s) if s.length() == 1 => number(s.object.code_point_at(0)),
                     key @ Value::Int(_) => key.clone(),
                     other => return Err(other.wrong_argument_error()),
                 };

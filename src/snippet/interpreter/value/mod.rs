@@ -124,7 +124,7 @@ impl Value {
         if let UnknownValue::SetItem(item) = &**unknown { Some(item) } else { None }
     }
 
-    pub fn as_partly_known(&self) -> Option<&[Option<u8>]> {
+    pub fn as_partly_known_bytes(&self) -> Option<&[Option<u8>]> {
         let Value::Unknown(unknown) = self else { return None };
         if let UnknownValue::Bytes(bytes) = &**unknown { Some(bytes) } else { None }
     }
@@ -161,7 +161,7 @@ impl Value {
                 table.get().len() as u64
             }
             Value::Range(range) => range.length(),
-            other => other.as_partly_known()?.len() as u64,
+            other => other.as_partly_known_bytes()?.len() as u64,
         })
     }
 
@@ -194,7 +194,7 @@ impl Value {
         )
     }
 
-    /// Whether the compiler could have created this value as a constant. Nested tuples are not read.
+    /// Whether the compiler could have created this value as a constant. A nested tuple is assumed to be a possible constant.
     pub fn may_be_constant(&self) -> bool {
         match self {
             Value::Tuple(items) => items

@@ -12,7 +12,7 @@ use crate::cpython::memory::WeakRef;
 pub struct Table {
     slots: Vec<Option<(Key, Entry)>>,
     /// The position in `slots` of each key, with the key's hash.
-    positions: HashTable<Position>,
+    indices: HashTable<IndexEntry>,
     hasher: DefaultHashBuilder,
     /// How often a key was added or removed. An iterator cannot continue after such a change.
     pub key_changes: u64,
@@ -20,18 +20,18 @@ pub struct Table {
 
 /// It has its own copy of the hash, so that the table can grow without reading the keys.
 #[derive(Clone, Copy)]
-struct Position {
+struct IndexEntry {
     index: u32,
     hash: u32,
 }
 
 impl Table {
     pub fn len(&self) -> usize {
-        self.positions.len()
+        self.indices.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.positions.is_empty()
+        self.indices.is_empty()
     }
 
     pub fn contains_key(&self, key: &Key) -> bool {
@@ -46,7 +46,7 @@ impl Table {
         self.slots.iter().flatten().map(|(key, entry)| (key, entry))
     }
 
-    pub fn values(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.iter().map(|(_, entry)| entry)
     }
 
@@ -66,8 +66,8 @@ impl Table {
             None => {
                 self.key_changes += 1;
                 let hash = self.hash(&key);
-                let position = Position { index: self.slots.len() as u32, hash };
-                self.positions.insert_unique(extend(hash), position, |it| extend(it.hash));
+                let position = IndexEntry { index: self.slots.len() as u32, hash };
+                self.indices.insert_unique(hash_to_u64(hash), position, |it| hash_to_u64(it.hash));
                 self.slots.push(Some((key, entry)));
             }
         }
@@ -75,8 +75,8 @@ impl Table {
 
     pub fn remove(&mut self, key: &Key) -> Option<Entry> {
         let index = self.find(key)?;
-        let hash = extend(self.hash(key));
-        self.positions.find_entry(hash, |it| it.index as usize == index).ok()?.remove();
+        let hash = hash_to_u64(self.hash(key));
+        self.indices.find_entry(hash, |it| it.index as usize == index).ok()?.remove();
         let (_, entry) = self.slots[index].take()?;
         self.key_changes += 1;
         while self.slots.pop_if(|slot| slot.is_none()).is_some() {}
@@ -98,11 +98,11 @@ impl Table {
 
     fn find(&self, key: &Key) -> Option<usize> {
         let hash = self.hash(key);
-        let has_key = |position: &Position| {
+        let has_key = |position: &IndexEntry| {
             let slot = &self.slots[position.index as usize];
             position.hash == hash && slot.as_ref().is_some_and(|(present, _)| present == key)
         };
-        Some(self.positions.find(extend(hash), has_key)?.index as usize)
+        Some(self.indices.find(hash_to_u64(hash), has_key)?.index as usize)
     }
 
     fn hash(&self, key: &Key) -> u32 {
@@ -111,7 +111,7 @@ impl Table {
 }
 
 /// `HashTable` uses both the low and the high bits of a 64-bit hash.
-fn extend(hash: u32) -> u64 {
+fn hash_to_u64(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
@@ -134,7 +134,7 @@ pub struct Entry {
 pub enum Key {
     None,
     Int(i64),
-    /// The bits of a float that is not an integer.
+    /// The bits of a float that equals no `i64`.
     Float(u64),
     Text(TextKey),
     Tuple(Box<[Key]>),

@@ -26,7 +26,7 @@ pub enum Type {
     Timer,
     Class,
     Exception(ExceptionClass),
-    /// The type of an unknown value that has no example.
+    /// A type that the model does not know.
     Unknown,
 }
 
