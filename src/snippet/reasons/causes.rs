@@ -33,8 +33,8 @@ pub enum IdentityCause {
     /// This operation had nothing to change, so it returned its operand.
     ReturnedOperand(Span),
     ResizedInPlace,
-    KeptByInterpreter,
-    OneContainer,
+    CachedByInterpreter,
+    SameContainer,
 
     DifferentText,
     CompiledSeparately,
@@ -49,9 +49,9 @@ pub enum IdentityCause {
     CreatedAtStartup(Span),
     /// `+` moved or copied the string while the old block was still in use.
     Relocated,
-    TwoContainers,
+    DifferentContainers,
     /// Both objects were alive at one moment.
-    BothAlive,
+    OverlappingLifetimes,
 
     MayBeInterned,
     MayBeReused,
@@ -78,8 +78,8 @@ pub fn of_references(a: &Reference, b: &Reference, rules: &Rules) -> Vec<Identit
 pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<IdentityCause> {
     let [_, later] = Id::in_order(a, b);
     vec![match AddressRelation::of(a, b) {
-        AddressRelation::BothLive(a, b) => return of_references(&a, &b, rules),
-        AddressRelation::OneContainer => IdentityCause::OneContainer,
+        AddressRelation::LiveStrings(a, b) => return of_references(&a, &b, rules),
+        AddressRelation::SameContainer => IdentityCause::SameContainer,
         AddressRelation::SameFreedObject => {
             IdentityCause::OneEvaluation(later.allocation_site.span)
         }
@@ -88,7 +88,7 @@ pub fn of_ids(a: &Id, b: &Id, rules: &Rules) -> Vec<IdentityCause> {
             IdentityCause::BuiltAtRuntime(later.allocation_site.span)
         }
         AddressRelation::Relocated => IdentityCause::Relocated,
-        AddressRelation::BothAlive => IdentityCause::BothAlive,
+        AddressRelation::OverlappingLifetimes => IdentityCause::OverlappingLifetimes,
         AddressRelation::MayBeReused => {
             match [a, b].iter().find(|id| id.is_text_of_unknown_identity()) {
                 Some(id) => IdentityCause::UnknownIdentity(id.allocation_site.span),
@@ -151,7 +151,7 @@ fn why_found_twice(
         .find(|it| matches!(it.kind, AliasKind::Constant { is_folded: true, .. }))
         .map(|it| it.span);
     if allocation_site.allocated_by == AllocatedBy::Interpreter {
-        return vec![IdentityCause::KeptByInterpreter];
+        return vec![IdentityCause::CachedByInterpreter];
     }
     if let [AliasKind::Constant { unit: one, .. }, AliasKind::Constant { unit: other, .. }] =
         origins.map(|it| it.kind)
@@ -278,8 +278,8 @@ fn cause(state: &State, cause: IdentityCause) -> String {
         IdentityCause::InternFound(span) => format!("{} returns the object that was already interned for this text", locate(span)),
         IdentityCause::ReturnedOperand(span) => format!("{} has nothing to change, so it returns the same object, which is safe because that object is immutable", locate(span)),
         IdentityCause::ResizedInPlace => "the string was resized within its memory block".into(),
-        IdentityCause::KeptByInterpreter => "the interpreter keeps one string for this value, and both are that object".into(),
-        IdentityCause::OneContainer => "both refer to one container, because assigning and passing a container never copy it".into(),
+        IdentityCause::CachedByInterpreter => "the interpreter keeps one string for this value, and both are that object".into(),
+        IdentityCause::SameContainer => "both refer to one container, because assigning and passing a container never copy it".into(),
         IdentityCause::DifferentText => "their contents differ, so they cannot be one object".into(),
         IdentityCause::CompiledSeparately if matches!(state.snippet.mode, Mode::Repl | Mode::Cell) => {
             format!("each {unit} is compiled separately, and this literal is not interned, because it is not a str that contains only ASCII letters, digits and _")
@@ -294,8 +294,8 @@ fn cause(state: &State, cause: IdentityCause) -> String {
         IdentityCause::CreatedAtStartup(span) => format!("{} is a string that the interpreter created at startup and did not intern", locate(span)),
         IdentityCause::UnknownIdentity(span) => format!("the model does not know whether {} gives a new object or an existing one", locate(span)),
         IdentityCause::Relocated => "+ put the result in another memory block while the old block was still in use".into(),
-        IdentityCause::TwoContainers => "they are two containers, even if their contents are equal".into(),
-        IdentityCause::BothAlive => "two objects that are alive at the same time never share an address".into(),
+        IdentityCause::DifferentContainers => "they are two containers, even if their contents are equal".into(),
+        IdentityCause::OverlappingLifetimes => "two objects that are alive at the same time never share an address".into(),
         IdentityCause::MayBeInterned => "it depends on whether the interpreter has already interned this text for its own use".into(),
         IdentityCause::MayBeMergedTuples => "CPython may use one object for equal tuples of constants, and the model does not track that".into(),
         IdentityCause::MayBeReused => "after an object is freed or moved, another object may reuse its address".into(),

@@ -189,18 +189,19 @@ fn loop_and_join(costs: &Costs) -> Option<[(Span, u64); 2]> {
     let quadratic_loops =
         growing_loops(costs).into_iter().filter(|it| it.growth == Some(Growth::Quadratic));
     for growing in quadratic_loops {
-        let sums = costs
+        let concatenations = costs
             .sites
             .iter()
-            .filter(|(span, site)| site.joined == 0 && growing.span.contains(**span));
-        for sum in sums.flat_map(|(_, site)| &site.built_texts) {
+            .filter(|(span, site)| site.max_pieces == 0 && growing.span.contains(**span));
+        for built in concatenations.flat_map(|(_, site)| &site.built_texts) {
             for (span, site) in
-                costs.sites.iter().filter(|(_, site)| site.joined >= MIN_JOINED_PIECES)
+                costs.sites.iter().filter(|(_, site)| site.max_pieces >= MIN_JOINED_PIECES)
             {
-                let same = site.built_texts.iter().find(|it| it.digest == sum.digest);
-                if let Some(joined) = same.filter(|it| 2 * it.bytes_written <= sum.bytes_written) {
+                let same = site.built_texts.iter().find(|it| it.digest == built.digest);
+                if let Some(joined) = same.filter(|it| 2 * it.bytes_written <= built.bytes_written)
+                {
                     return Some([
-                        (growing.span, sum.bytes_written),
+                        (growing.span, built.bytes_written),
                         (*span, joined.bytes_written),
                     ]);
                 }
@@ -220,7 +221,7 @@ pub const JOIN_COPIES_ONCE: Detector = Detector {
 fn join_copies_once(costs: &Costs, source: &Source, _: &Target) -> Vec<Reason> {
     let has_plus =
         costs.sites.values().any(|site| site.in_loop.is_some() && site.work.bytes_copied > 0);
-    let join = costs.sites.iter().find(|(_, site)| site.joined >= MIN_JOINED_PIECES);
+    let join = costs.sites.iter().find(|(_, site)| site.max_pieces >= MIN_JOINED_PIECES);
     let how =
         "first adds up the lengths, then creates one string and copies each piece into it once.";
     let join = join.filter(|_| is_about_cost(costs) && !has_plus);

@@ -31,9 +31,9 @@ impl StatefulDetector for Identities {
             (
                 Some(is_same),
                 vec![if is_same {
-                    IdentityCause::OneContainer
+                    IdentityCause::SameContainer
                 } else {
-                    IdentityCause::TwoContainers
+                    IdentityCause::DifferentContainers
                 }],
             )
         };

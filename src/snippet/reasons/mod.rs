@@ -256,8 +256,8 @@ impl Detectors {
     fn run_detectors(&mut self, event: &Event, state: &State) {
         for (detector, stateful) in DETECTORS.iter().zip(&mut self.stateful_detectors) {
             let mut report = |reason: Option<Reason>| {
-                let stamped = reason.map(|it| Reason { lines_run: state.lines_run, ..it });
-                detector.add(stamped, &mut self.reasons);
+                let reason = reason.map(|it| Reason { lines_run: state.lines_run, ..it });
+                detector.add(reason, &mut self.reasons);
             };
             match (&detector.input, stateful, event) {
                 (DetectorInput::Syntax(detect), _, Event::Compiled(body)) => {

@@ -69,8 +69,8 @@ fn missing_comma(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     let AnyNodeRef::ExprList(list) = node else { return None };
     let literals = list.elts.iter().filter_map(Expr::as_string_literal_expr);
     let joined = literals.filter(|_| list.elts.len() > 1).find(|literal| {
-        let has_brackets = source.text[..literal.start().to_usize()].trim_end().ends_with('(');
-        literal.value.is_implicit_concatenated() && !has_brackets
+        let is_parenthesized = source.text[..literal.start().to_usize()].trim_end().ends_with('(');
+        literal.value.is_implicit_concatenated() && !is_parenthesized
     })?;
     let sentences = [
         format!(

@@ -18,20 +18,20 @@ use crate::text::{Span, printable};
 pub const RESULT_DROPPED: Detector = Detector {
     id: "result-dropped",
     about: About::Unchanged,
-    input: DetectorInput::EventHistory(|| Box::<ResultDiscarded>::default()),
+    input: DetectorInput::EventHistory(|| Box::<ResultDropped>::default()),
 };
 
 /// `s.upper()` as a statement. It is ignored for `join` and `format`, if the result equals `s`, or
 /// if the same scope later uses `s` only in other such statements.
 #[derive(Default)]
-struct ResultDiscarded {
+struct ResultDropped {
     /// Each use of a variable: its name, its span, and the span of the enclosing function, if any.
     uses: Vec<(String, Span, Option<Span>)>,
     functions: Vec<Span>,
     discarded: Vec<(String, Reason)>,
 }
 
-impl StatefulDetector for ResultDiscarded {
+impl StatefulDetector for ResultDropped {
     fn detect(&mut self, event: &Event, state: &State) -> Option<Reason> {
         match *event {
             Event::Compiled(body) => self.find_uses(body),
@@ -77,7 +77,7 @@ impl StatefulDetector for ResultDiscarded {
     }
 }
 
-impl ResultDiscarded {
+impl ResultDropped {
     fn find_uses(&mut self, body: &[Stmt]) {
         let mut discarded_receivers = HashSet::new();
         each_node(body, |node| match node {

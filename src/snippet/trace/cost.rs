@@ -67,7 +67,7 @@ pub struct Site {
     pub no_resize: Option<NoResize>,
     pub blocker: Option<ResizeBlocker>,
     /// For a `join`, the largest number of pieces that it was given.
-    pub joined: usize,
+    pub max_pieces: usize,
     /// The index of the loop in which it first ran.
     pub in_loop: Option<usize>,
     /// The largest number of consecutive executions that each wrote more bytes than the one before.
@@ -104,7 +104,7 @@ struct LoopExecution {
     at_start: u64,
     at_iteration: u64,
     /// The index of the site of the last `+` in the loop, and its result.
-    sum: Option<(usize, WeakRef)>,
+    last_concatenation: Option<(usize, WeakRef)>,
 }
 
 impl Cost {
@@ -183,14 +183,14 @@ impl CostCounter {
             site.blocker = Some(blocker);
         }
         if let Some(execution) = self.active_loops.last_mut() {
-            execution.sum = Some((index, result.object.downgrade()));
+            execution.last_concatenation = Some((index, result.object.downgrade()));
         }
     }
 
     #[inline(never)]
     fn add_join(&mut self, span: Span, result: &Reference, pieces: usize) {
         if let Some(site) = self.costs.sites.get_mut(&span) {
-            site.joined = site.joined.max(pieces);
+            site.max_pieces = site.max_pieces.max(pieces);
             site.add_built_text(&result.object, site.last_written);
         }
     }
@@ -245,7 +245,7 @@ impl CostCounter {
             loop_index,
             at_start: written,
             at_iteration: written,
-            sum: None,
+            last_concatenation: None,
         });
     }
 
@@ -259,16 +259,17 @@ impl CostCounter {
 
     #[inline(never)]
     fn end_loop(&mut self) {
-        let Some(LoopExecution { at_start, sum: Some((index, sum)), .. }) = self.active_loops.pop()
+        let Some(LoopExecution { at_start, last_concatenation: Some((index, result)), .. }) =
+            self.active_loops.pop()
         else {
             return;
         };
-        if let Some(text) = sum.upgrade() {
+        if let Some(text) = result.upgrade() {
             self.costs.sites[index]
                 .add_built_text(&text, self.costs.total.bytes_written - at_start);
         }
         if let Some(outer) = self.active_loops.last_mut() {
-            outer.sum = Some((index, sum));
+            outer.last_concatenation = Some((index, result));
         }
     }
 }

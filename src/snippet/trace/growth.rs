@@ -52,14 +52,14 @@ impl LoopHistory {
     /// one `Growth`.
     pub fn growth(&self) -> Option<Growth> {
         let [half, whole] = self.doubling()?;
-        let early = power(self.samples[0], self.samples[1]);
-        let powers = [power(half, whole), power(self.samples[1], self.last)];
-        let all_are = |low: f64, high: f64| powers.iter().all(|power| (low..=high).contains(power));
+        let early = exponent(self.samples[0], self.samples[1]);
+        let exponents = [exponent(half, whole), exponent(self.samples[1], self.last)];
+        let all_are = |low: f64, high: f64| exponents.iter().all(|it| (low..=high).contains(it));
         if all_are(0.8, 1.25) && (0.5..=1.6).contains(&early) {
             Some(Growth::Linear)
         } else if all_are(1.6, 2.35) && early >= 1.1 {
             Some(Growth::Quadratic)
-        } else if all_are(3.0, f64::MAX) && powers[0] >= 1.6 * early {
+        } else if all_are(3.0, f64::MAX) && exponents[0] >= 1.6 * early {
             Some(Growth::Exponential)
         } else {
             None
@@ -68,7 +68,7 @@ impl LoopHistory {
 }
 
 /// The exponent `k` for which `bytes = c * iterations^k` fits both samples.
-fn power(earlier: Sample, later: Sample) -> f64 {
+fn exponent(earlier: Sample, later: Sample) -> f64 {
     let bytes = later.bytes_written as f64 / earlier.bytes_written as f64;
     let iterations = later.iterations as f64 / earlier.iterations as f64;
     // `f64::ln` would make every run of the command load the C library for mathematics.

@@ -92,11 +92,11 @@ pub struct Notes(IndexMap<NoteKey, CountedNote>);
 struct NoteKey {
     span: Span,
     kind: Discriminant<Note>,
-    outcome: Option<Outcome>,
+    outcome: Option<NoteOutcome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Outcome {
+enum NoteOutcome {
     Concatenated(Discriminant<Appended>, Option<NoResize>),
     Equality(Discriminant<Equality>),
     Comparison(Discriminant<Comparison>),
@@ -187,10 +187,10 @@ impl Notes {
     fn add(&mut self, span: Span, note: Note) {
         let outcome = match &note {
             Note::Concatenated { how, no_resize, .. } => {
-                Some(Outcome::Concatenated(discriminant(how), *no_resize))
+                Some(NoteOutcome::Concatenated(discriminant(how), *no_resize))
             }
-            Note::TestedEquality(equality) => Some(Outcome::Equality(discriminant(equality))),
-            Note::Compared(comparison) => Some(Outcome::Comparison(discriminant(comparison))),
+            Note::TestedEquality(equality) => Some(NoteOutcome::Equality(discriminant(equality))),
+            Note::Compared(comparison) => Some(NoteOutcome::Comparison(discriminant(comparison))),
             _ => None,
         };
         let key = NoteKey { span, kind: discriminant(&note), outcome };

@@ -153,7 +153,7 @@ fn decode_with(
 }
 
 /// `codecs.decode`, which for `unicode_escape` takes a str too, as its UTF-8.
-pub fn decode_any(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
+pub fn codecs_decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if let Some(Value::Str(s)) = arguments.positional.first().cloned() {
         arguments.optional();
         let (None, _) = codec_and_handler(vm, arguments)? else {

@@ -25,8 +25,8 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         .filter(is_at_same_address)
         .ok_or_else(|| unmodelled("reading an object that was freed or has moved"))?;
 
-    let mapped = object.read(1);
-    let mut object = mapped.clone();
+    let snapshot = object.read(1);
+    let mut object = snapshot.clone();
     // The call itself may hold references, in ways that vary with the release.
     if !object.is_immortal() {
         object.forget(object.refcount_field(), memory::Unknown::History);
@@ -50,7 +50,7 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.limits.spend(cost::NEW_OBJECT + cost::STEP * bytes.len())?;
     let read =
         bytes.clone().map(|at| (head.known_at(at) == 0xff).then(|| head.bytes()[at])).collect();
-    vm.emit(Event::ReadMemory { object: &mapped, bytes });
+    vm.emit(Event::ReadMemory { object: &snapshot, bytes });
     partly_known(vm, read)
 }
 

@@ -15,7 +15,7 @@ use crate::snippet::interpreter::vm::Vm;
 /// One piece of a formatted string.
 pub enum Formatted {
     /// A str that formatting left as it was.
-    Whole(Reference),
+    Unchanged(Reference),
     /// A part of the format itself.
     Literal(Vec<u32>),
     /// The text of any other value. CPython writes it with calls that are not modelled.
@@ -29,7 +29,7 @@ impl Formatted {
 
     fn into_parts(self, vm: &mut Vm) -> Result<Vec<Part>> {
         Ok(match self {
-            Formatted::Whole(s) => vec![Part::Known(vm.text_of(&s)?)],
+            Formatted::Unchanged(s) => vec![Part::Known(vm.text_of(&s)?)],
             Formatted::Literal(text) => vec![Part::Known(text)],
             Formatted::Text(parts) => parts,
         })
@@ -78,7 +78,7 @@ pub fn format_field(
         };
     }
     match format_value(vm, &value, spec)? {
-        Formatted::Whole(s) => Ok(vm.unchanged(&s)),
+        Formatted::Unchanged(s) => Ok(vm.unchanged(&s)),
         piece => {
             let parts = piece.into_parts(vm)?;
             repr::text_value(vm, parts)
@@ -87,33 +87,33 @@ pub fn format_field(
 }
 
 /// `format(value, spec)`.
-fn format_value(vm: &mut Vm, value: &Value, written: &[u32]) -> Result<Formatted> {
-    if let (Value::Str(s), []) = (value, written) {
-        return Ok(Formatted::Whole(s.clone()));
-    } else if written.is_empty() {
+fn format_value(vm: &mut Vm, value: &Value, spec_text: &[u32]) -> Result<Formatted> {
+    if let (Value::Str(s), []) = (value, spec_text) {
+        return Ok(Formatted::Unchanged(s.clone()));
+    } else if spec_text.is_empty() {
         // An int or a float is written directly. Any other value becomes a str object first.
         if !matches!(value, Value::Int(_) | Value::Float(_) | Value::Unknown(_)) {
             return Ok(match repr::convert(vm, value.clone(), Conversion::Str)? {
-                Value::Str(s) => Formatted::Whole(s),
+                Value::Str(s) => Formatted::Unchanged(s),
                 unknown => Formatted::Text(repr::str_parts(vm, &unknown)?),
             });
         }
         return repr::str_parts(vm, value).map(Formatted::Text);
     } else if value.is_unknown() {
-        unknown::check_format(vm, value, |vm, example| format_value(vm, &example, written))?;
+        unknown::check_format(vm, value, |vm, example| format_value(vm, &example, spec_text))?;
         return repr::str_parts(vm, value).map(Formatted::Text);
     } else if value.as_float().is_none() && !matches!(value, Value::Str(_)) {
         let message =
             format!("unsupported format string passed to {}.__format__", value.type_name());
         return Err(wrong_types(&[value], message));
     }
-    let spec = Spec::parse(written)?;
+    let spec = Spec::parse(spec_text)?;
     let formatting = if matches!(value, Value::Float(_)) { cost::FLOAT_TEXT } else { cost::CALL };
     vm.limits.spend(formatting + cost::CHARACTER * spec.width)?;
     let text = match value {
         Value::Str(s) => {
             let takes_zero_flag = vm.rules().zero_flag_keeps_str_alignment;
-            spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(written))??;
+            spec.check_for_str(takes_zero_flag).ok_or_else(|| unmodelled_spec(spec_text))??;
             vm.emit(Event::Padding { text: s, width: spec.width });
             return format_str(vm, s, &spec);
         }
@@ -121,12 +121,12 @@ fn format_value(vm: &mut Vm, value: &Value, written: &[u32]) -> Result<Formatted
         Value::Bool(_) if spec.presentation == Some('s') => None,
         other => spec.format_int(other.to_int()?),
     };
-    text.ok_or_else(|| unmodelled_spec(written))?.map(Formatted::of)
+    text.ok_or_else(|| unmodelled_spec(spec_text))?.map(Formatted::of)
 }
 
 pub fn format_str(vm: &mut Vm, s: &Reference, spec: &Spec) -> Result<Formatted> {
     if spec.needs_no_change(s.length()) {
-        return Ok(Formatted::Whole(s.clone()));
+        return Ok(Formatted::Unchanged(s.clone()));
     }
     Ok(Formatted::of(spec.format_text(&vm.text_of(s)?)))
 }
@@ -136,7 +136,7 @@ pub fn join_pieces(vm: &mut Vm, pieces: Vec<Formatted>) -> Result<Value> {
     let mut objects = Vec::new();
     for piece in pieces {
         objects.push(match piece {
-            Formatted::Whole(s) => Value::Str(s),
+            Formatted::Unchanged(s) => Value::Str(s),
             // The compiler has created a constant for it.
             Formatted::Literal(text) => {
                 let constant = vm.python.untraced(|python| python.str_from(&text))?;
@@ -171,7 +171,7 @@ pub fn write_pieces(
     for (index, piece) in pieces.iter().enumerate() {
         writer.overallocate = index < last;
         match piece {
-            Formatted::Whole(s) => writer.write_str(&s.object)?,
+            Formatted::Unchanged(s) => writer.write_str(&s.object)?,
             Formatted::Literal(text) => writer.write_text(text)?,
             Formatted::Text(parts) => writer.write_text(&known(parts).unwrap_or_default())?,
         }
@@ -184,7 +184,7 @@ pub fn write_pieces(
         vm.python.log_unknown_calls();
     }
     match pieces.last() {
-        Some(Formatted::Whole(s)) if s.object.is(&string) => Ok(vm.unchanged(s)),
+        Some(Formatted::Unchanged(s)) if s.object.is(&string) => Ok(vm.unchanged(s)),
         _ if is_modelled => vm.register_built(string, &Construction::Formatted(changes)),
         _ => {
             string.mark_block_as_estimate(&vm.python.target);

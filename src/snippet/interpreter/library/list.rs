@@ -168,16 +168,16 @@ pub enum Removal {
 
 /// Models `PySequence_List`.
 pub fn from_iterable(vm: &mut Vm, iterable: Value) -> Result<Sequence> {
-    let growth = Growth::of(&iterable);
+    let policy = CapacityPolicy::of(&iterable);
     let items = iterate::collect(vm, iterable)?;
-    let array = growth.apply(Array::default(), items.len(), vm.rules());
+    let array = policy.apply(Array::default(), items.len(), vm.rules());
     let list = vm.new_sequence(items)?;
     list.array.set(array);
     Ok(list)
 }
 
 pub fn extend_from(vm: &mut Vm, list: &Sequence, iterable: Value) -> Result<()> {
-    let growth = Growth::of(&iterable);
+    let policy = CapacityPolicy::of(&iterable);
     let before = list.get().len();
     let array = list.array.take();
     let mut added = 0;
@@ -195,7 +195,7 @@ pub fn extend_from(vm: &mut Vm, list: &Sequence, iterable: Value) -> Result<()> 
     }
     let had_no_other_change = list.get().len() == before + added;
     list.array.set(array.filter(|_| had_no_other_change));
-    vm.list_resized(list, |array, rules| growth.apply(array, added, rules))
+    vm.list_resized(list, |array, rules| policy.apply(array, added, rules))
 }
 
 pub fn remove_at(vm: &mut Vm, list: &Sequence, index: usize, removal: Removal) -> Result<Value> {
@@ -215,36 +215,36 @@ pub fn remove_at(vm: &mut Vm, list: &Sequence, index: usize, removal: Removal) -
 
 /// How a list allocates capacity for the items of an iterable.
 #[derive(Clone, Copy)]
-enum Growth {
+enum CapacityPolicy {
     AtOnce,
     /// By the length hint of the iterable.
     ByLengthHint(usize),
     Unknown,
 }
 
-impl Growth {
-    fn of(iterable: &Value) -> Growth {
+impl CapacityPolicy {
+    fn of(iterable: &Value) -> CapacityPolicy {
         /// The length that CPython assumes for an iterator without a hint.
         const DEFAULT_LENGTH_HINT: usize = 8;
         match iterable {
-            Value::List(_) | Value::Tuple(_) => Growth::AtOnce,
+            Value::List(_) | Value::Tuple(_) => CapacityPolicy::AtOnce,
             Value::Str(_) | Value::Bytes(_) | Value::Range(_) => {
-                Growth::ByLengthHint(iterable.length().unwrap_or(0) as usize)
+                CapacityPolicy::ByLengthHint(iterable.length().unwrap_or(0) as usize)
             }
             Value::Iterator(iterator) if iterator.get().has_no_length_hint() => {
-                Growth::ByLengthHint(DEFAULT_LENGTH_HINT)
+                CapacityPolicy::ByLengthHint(DEFAULT_LENGTH_HINT)
             }
-            _ => Growth::Unknown,
+            _ => CapacityPolicy::Unknown,
         }
     }
 
     fn apply(self, array: Array, added: usize, rules: &Rules) -> Option<Array> {
         match self {
-            Growth::AtOnce => Some(array.extended(added, rules)),
-            Growth::ByLengthHint(expected) => {
+            CapacityPolicy::AtOnce => Some(array.extended(added, rules)),
+            CapacityPolicy::ByLengthHint(expected) => {
                 Some(array.extended_by_length_hint(expected, added, rules))
             }
-            Growth::Unknown => None,
+            CapacityPolicy::Unknown => None,
         }
     }
 }

@@ -66,7 +66,7 @@ pub(super) static MODULES: &[Module] = &[
         name: "codecs",
         functions: &[
             pure("encode", bytes::encode).verified(),
-            pure("decode", bytes::decode_any).verified(),
+            pure("decode", bytes::codecs_decode).verified(),
         ],
     },
     Module { name: "io", functions: &[pure("StringIO", string_io::new)] },

@@ -155,7 +155,7 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
     for segment in segments {
         pieces.push(match segment {
             Segment::Literal(literal) if literal.len() == text.len() => {
-                Formatted::Whole(template.clone())
+                Formatted::Unchanged(template.clone())
             }
             Segment::Literal(literal) => Formatted::Literal(literal.into()),
             // With an empty tuple, some compilers compute the result in advance.
@@ -175,7 +175,7 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
                 }
                 let value = match (key, values) {
                     (None, _) => unused.pop_front().ok_or_else(|| {
-                        miscount(
+                        argument_count_error(
                             vm,
                             "not enough arguments for format string",
                             format!("got {given}"),
@@ -203,7 +203,7 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
     let could_be_mapping =
         matches!(values, Value::Dict(_) | Value::List(_) | Value::Bytes(_) | Value::Range(_));
     if !unused.is_empty() && !could_be_mapping {
-        return Err(miscount(
+        return Err(argument_count_error(
             vm,
             "not all arguments converted during string formatting",
             format!("required {}, got {given}", given - unused.len()),
@@ -213,7 +213,7 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
 }
 
 /// `counts` is what a newer release adds to the message.
-fn miscount(vm: &Vm, message: &str, counts: String) -> Halt {
+fn argument_count_error(vm: &Vm, message: &str, counts: String) -> Halt {
     if vm.rules().percent_errors_say_more {
         type_error(format!("{message} ({counts})"))
     } else {
@@ -221,7 +221,7 @@ fn miscount(vm: &Vm, message: &str, counts: String) -> Halt {
     }
 }
 
-fn not_a_number(vm: &Vm, code: char, value: &Value, is_alone: bool) -> Halt {
+fn not_a_number(vm: &Vm, code: char, value: &Value, is_sole_value: bool) -> Halt {
     let is_integer = matches!(code, 'x' | 'X' | 'o');
     let is_float = "eEfFgG".contains(code);
     let number = if vm.rules().errors_say_real_number { "a real number" } else { "a number" };
@@ -235,20 +235,20 @@ fn not_a_number(vm: &Vm, code: char, value: &Value, is_alone: bool) -> Halt {
             format!("%{code} format: {wanted} is required, not")
         };
         wrong_type(value, &message_prefix)
-    } else if is_alone {
+    } else if is_sole_value {
         wrong_type(value, &format!("format argument: %{code} requires {wanted}, not"))
     } else {
         unmodelled("the message for a wrong value in a tuple for %")
     }
 }
 
-/// `is_alone` is true of a value that came in no tuple and no dict. None where the model doesn't have Python's result or its message.
+/// `is_sole_value` is true of a value that came in no tuple and no dict. None where the model doesn't have Python's result or its message.
 fn directive(
     vm: &mut Vm,
     value: Value,
     spec: Spec,
     assembly: Assembly,
-    is_alone: bool,
+    is_sole_value: bool,
 ) -> Result<Option<Formatted>> {
     check_length(spec.width.max(spec.precision.unwrap_or(0)))?;
     vm.limits.spend(cost::CALL + cost::CHARACTER * spec.width)?;
@@ -257,7 +257,7 @@ fn directive(
     if value.is_unknown() {
         if Conversion::from_letter(code).is_none() {
             unknown::check_format(vm, &value, |vm, it| {
-                directive(vm, it, spec, assembly, is_alone)
+                directive(vm, it, spec, assembly, is_sole_value)
             })?;
         }
         return Ok(Some(Formatted::Text(repr::str_parts(vm, &value)?)));
@@ -290,23 +290,23 @@ fn directive(
         }
         ('e' | 'E' | 'f' | 'F' | 'g' | 'G', _, _, Some(number)) => spec.format_float(number),
         ('c', ..) => None,
-        _ => return Err(not_a_number(vm, code, &value, is_alone)),
+        _ => return Err(not_a_number(vm, code, &value, is_sole_value)),
     };
     Ok(text.transpose()?.map(Formatted::of))
 }
 
 /// Here a precision is the least number of digits.
 fn percent_int(spec: Spec, number: i64) -> Option<Result<Vec<u32>>> {
-    let size = number.unsigned_abs();
-    let least = spec.precision.unwrap_or(0);
-    if least > usize::from(u8::MAX) {
+    let magnitude = number.unsigned_abs();
+    let min_digits = spec.precision.unwrap_or(0);
+    if min_digits > usize::from(u8::MAX) {
         return None;
     }
     let (prefix, digits) = match spec.presentation {
-        Some('x') => ("0x", format!("{size:0least$x}")),
-        Some('X') => ("0X", format!("{size:0least$X}")),
-        Some('o') => ("0o", format!("{size:0least$o}")),
-        _ => ("", format!("{size:0least$}")),
+        Some('x') => ("0x", format!("{magnitude:0min_digits$x}")),
+        Some('X') => ("0X", format!("{magnitude:0min_digits$X}")),
+        Some('o') => ("0o", format!("{magnitude:0min_digits$o}")),
+        _ => ("", format!("{magnitude:0min_digits$}")),
     };
     Some(Ok(spec.assemble(number < 0, if spec.is_alternate { prefix } else { "" }, &digits, 3, "")))
 }

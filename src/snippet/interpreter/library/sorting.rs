@@ -63,16 +63,16 @@ fn sort_by_key(
         keyed.reverse();
     }
     // CPython first finds the sorted prefix, and moves nothing until then.
-    let mut in_order = 1;
-    while in_order < keyed.len()
-        && !is_before(vm, Order::Less, &keyed[in_order], &keyed[in_order - 1])?
+    let mut sorted_prefix = 1;
+    while sorted_prefix < keyed.len()
+        && !is_before(vm, Order::Less, &keyed[sorted_prefix], &keyed[sorted_prefix - 1])?
     {
-        in_order += 1;
+        sorted_prefix += 1;
     }
-    if in_order < keyed.len() {
+    if sorted_prefix < keyed.len() {
         // If a comparison raises from here on, the order that it leaves is not modelled.
         items.fill(UnknownValue::derived(None));
-        keyed = sort_unsorted(vm, &keyed, in_order)?;
+        keyed = sort_unsorted(vm, &keyed, sorted_prefix)?;
     }
     if is_reversed {
         keyed.reverse();
@@ -81,9 +81,9 @@ fn sort_by_key(
     Ok(())
 }
 
-/// Sorts items of which only the first `in_order` are already sorted. The model does not compare the
+/// Sorts items of which only the first `sorted_prefix` are already sorted. The model does not compare the
 /// same pairs as CPython, so it refuses where the result or the exception depends on the pairs.
-fn sort_unsorted(vm: &mut Vm, items: &[Keyed], in_order: usize) -> Result<Vec<Keyed>> {
+fn sort_unsorted(vm: &mut Vm, items: &[Keyed], sorted_prefix: usize) -> Result<Vec<Keyed>> {
     if items.iter().any(|it| matches!(it.key, Value::Float(number) if number.is_nan())) {
         return Err(unmodelled("sorting with nan"));
     }
@@ -91,7 +91,7 @@ fn sort_unsorted(vm: &mut Vm, items: &[Keyed], in_order: usize) -> Result<Vec<Ke
         Halt::Raised(_) => unmodelled("the message of this failed sort"),
         refused => refused,
     };
-    for (position, pair) in (in_order + 1..).zip(items[in_order..].windows(2)) {
+    for (position, pair) in (sorted_prefix + 1..).zip(items[sorted_prefix..].windows(2)) {
         let Err(halt) = is_before(vm, Order::Less, &pair[1], &pair[0]) else { continue };
         // CPython compares this item with some earlier one. The message names the types of both.
         let earlier_type = pair[0].key.type_of();

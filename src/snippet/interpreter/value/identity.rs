@@ -30,17 +30,17 @@ pub enum Referent {
 /// How two addresses are related. An address identifies an object only while the object is alive,
 /// because the allocator may reuse it.
 pub enum AddressRelation {
-    OneContainer,
+    SameContainer,
     /// One string, which has been freed since.
     SameFreedObject,
     ResizedInPlace,
     /// Both objects are still alive, so `is` can compare them.
-    BothLive(Reference, Reference),
+    LiveStrings(Reference, Reference),
     /// The later object was allocated while the earlier one was alive.
     AllocatedDuringLifetime,
     /// `+` moved or copied the string while its old block was still in use.
     Relocated,
-    BothAlive,
+    OverlappingLifetimes,
     MayBeReused,
     /// Two tuples, which the compiler may have merged into one constant.
     MayBeMergedTuples,
@@ -158,14 +158,14 @@ impl Id {
 impl AddressRelation {
     pub fn of(a: &Id, b: &Id) -> AddressRelation {
         let [first, last] = Id::in_order(a, b);
-        let has_one_address = first.allocation_site.address == last.allocation_site.address;
-        if has_one_address && matches!(first.referent, Referent::Container(_)) {
-            AddressRelation::OneContainer
-        } else if has_one_address && first.allocation_site.span != last.allocation_site.span {
+        let has_same_address = first.allocation_site.address == last.allocation_site.address;
+        if has_same_address && matches!(first.referent, Referent::Container(_)) {
+            AddressRelation::SameContainer
+        } else if has_same_address && first.allocation_site.span != last.allocation_site.span {
             AddressRelation::ResizedInPlace
         } else if let (Some(a), Some(b)) = (first.unmoved(), last.unmoved()) {
-            AddressRelation::BothLive(a, b)
-        } else if has_one_address {
+            AddressRelation::LiveStrings(a, b)
+        } else if has_same_address {
             AddressRelation::SameFreedObject
         } else if first.may_be_constant_tuple() && last.may_be_constant_tuple() {
             AddressRelation::MayBeMergedTuples
@@ -179,7 +179,7 @@ impl AddressRelation {
         } else if last.allocation_site.moved_from == Some(first.allocation_site.address) {
             AddressRelation::Relocated
         } else if first.is_in_use() || last.allocation_site.address.0 < first.order {
-            AddressRelation::BothAlive
+            AddressRelation::OverlappingLifetimes
         } else {
             AddressRelation::MayBeReused
         }
@@ -187,13 +187,13 @@ impl AddressRelation {
 
     pub fn is_same(&self) -> Option<bool> {
         match self {
-            AddressRelation::OneContainer
+            AddressRelation::SameContainer
             | AddressRelation::SameFreedObject
             | AddressRelation::ResizedInPlace => Some(true),
-            AddressRelation::BothLive(a, b) => a.is_same_as(b),
+            AddressRelation::LiveStrings(a, b) => a.is_same_as(b),
             AddressRelation::AllocatedDuringLifetime
             | AddressRelation::Relocated
-            | AddressRelation::BothAlive => Some(false),
+            | AddressRelation::OverlappingLifetimes => Some(false),
             AddressRelation::MayBeReused | AddressRelation::MayBeMergedTuples => None,
         }
     }

@@ -81,8 +81,8 @@ impl Table {
         self.key_changes += 1;
         while self.slots.pop_if(|slot| slot.is_none()).is_some() {}
         if self.slots.len() > 2 * self.len() + 8 {
-            let living = std::mem::take(&mut self.slots).into_iter().flatten();
-            self.replace(living.collect());
+            let occupied = std::mem::take(&mut self.slots).into_iter().flatten();
+            self.replace(occupied.collect());
         }
         Some(entry)
     }
