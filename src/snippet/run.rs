@@ -13,7 +13,7 @@ use crate::snippet::trace::{
 use crate::text::Span;
 use crate::{Error, Exception};
 
-/// What a snippet printed, and the strings that it left.
+/// What a snippet printed, and the strings that exist at its end.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub(crate) snippet: Snippet,
@@ -129,7 +129,7 @@ impl Snippet {
         targets.filter(agrees).map(|target| target.version()).collect()
     }
 
-    /// Compares the pasted output of each input with this run. An input without output is skipped.
+    /// Compares the pasted output of each input with this run. An input with none is skipped.
     fn compare_with_paste(&self, outcome: &RunResult) -> Option<PasteMismatch> {
         let source = &self.source;
         let session = source.session.as_ref()?;

@@ -50,7 +50,7 @@ pub enum IdentityCause {
     /// `+` moved or copied the string while the old block was still in use.
     Relocated,
     DifferentContainers,
-    /// Both objects were alive at one moment.
+    /// Both objects were alive at the same time.
     OverlappingLifetimes,
 
     MayBeInterned,

@@ -1,5 +1,5 @@
-//! How the work of a loop grows, and when `join` copies less. Each statement includes the counts
-//! that support it.
+//! How the work of a loop grows, and when `join` copies less. Each reason about a trend gives the
+//! counts that support it.
 
 use std::cmp::Reverse;
 

@@ -206,7 +206,7 @@ fn short_string_pair(left: &Value, right: &Value) -> Option<[Vec<u32>; 2]> {
     are_short.then(|| [a, b].map(|s| s.object.code_points()))
 }
 
-/// Passes each pair of strings that a comparison or a sort orders to a detector's function.
+/// Calls a detector's function for each pair of strings whose order is compared.
 struct Orderings {
     detect: fn(&OrderedPair, &State) -> Option<Reason>,
     /// The calls of `sorted` and `list.sort` that have `reverse=True`.

@@ -42,6 +42,7 @@ pub struct CodecFailure {
     /// The characters or bytes around the error. The first of them has the index `offset`.
     pub window: Vec<u32>,
     pub offset: usize,
+    /// The indices of the error in the whole data, whose length is `length`.
     pub fault: Range<usize>,
     pub length: usize,
     /// The most likely fix is first.
@@ -176,7 +177,7 @@ fn decoding_fixes(codec: Codec, bytes: &[u8], error: &CodecError, target: &Targe
     };
     let other = others.iter().find_map(|other| {
         let text = decode_if_readable(*other, bytes)?;
-        // Where the two codecs differ, Latin-1 has control characters, which `decode_if_readable` rejects.
+        // Where the two codecs differ, Latin-1 has control characters, which are not readable.
         let is_either =
             *other == Codec::cp1252() && decode_if_readable(Codec::Latin1, bytes).is_some();
         Some(if is_either {

@@ -43,7 +43,7 @@ impl FoldingLimit {
         }
     }
 
-    /// Adds the limit to the causes, if it is the only reason why the objects were built at run time.
+    /// Adds the limit to the causes, if nothing else prevented constant folding.
     pub fn extend_causes(&self, causes: &mut Vec<IdentityCause>) {
         let is_due_to_limit = |cause: &IdentityCause| match *cause {
             IdentityCause::BuiltAtRuntime(code) | IdentityCause::BuiltEachTime(code) => {

@@ -15,8 +15,8 @@ pub const IS: Detector = Detector {
     input: DetectorInput::EventHistory(|| Box::<Identities>::default()),
 };
 
-/// Every `is` between strings, bytes or containers, and every `==` between ids. `is None` and
-/// numbers are ignored.
+/// Every `is` between strings, bytes, lists, dicts or sets, and every `==` between ids. `is None`,
+/// numbers and tuples are ignored.
 #[derive(Default)]
 struct Identities {
     folding_limit: FoldingLimit,
@@ -88,7 +88,7 @@ pub const PRINTED_IDS: Detector = Detector {
 };
 
 /// Compares each printed id of a string with the previous one, as a reader of the output would. It
-/// ignores a single `id(s)` in a loop, and strings with different texts.
+/// ignores a single `id(s)` in a loop, and different texts unless identical code gave both ids.
 #[derive(Default)]
 struct PrintedIds {
     previous: Option<Rc<UnknownValue>>,

@@ -34,7 +34,7 @@ pub const INVISIBLE_CHARACTER: Detector = Detector {
     input: DetectorInput::Events(invisible_character),
 };
 
-/// `len('a\u200b')`. A joiner inside an emoji is ignored, because it is part of a grapheme cluster.
+/// `len('a\u200b')`. A text with a cluster of several code points is left to `cluster_length`.
 fn invisible_character(event: &Event, state: &State) -> Option<Reason> {
     let text = measured_text(event).filter(|text| clusters(text).is_empty())?;
     let invisible = remarks::named(*text.iter().find(|point| is_invisible(**point))?);

@@ -128,7 +128,7 @@ fn escape_in_path(node: AnyNodeRef, source: &Source) -> Option<Reason> {
     Some(Reason::new(span(literal), sentences).with_advice(advice))
 }
 
-/// The test of an `if`, an `elif`, a `while` or a conditional expression.
+/// The test of an `if`, an `elif`, a `while`, a conditional expression or a comprehension.
 fn condition<'a>(node: AnyNodeRef<'a>) -> Option<&'a Expr> {
     match node {
         AnyNodeRef::StmtIf(it) => Some(&it.test),

@@ -112,7 +112,7 @@ pub const PARAMETER_REBOUND: Detector = Detector {
 #[derive(Default)]
 struct ParameterRebound {
     expression_statements: HashSet<Span>,
-    /// The arguments of each call in progress, by its stack depth and its span.
+    /// The arguments of each call in progress, keyed by its stack depth and its span.
     passed: HashMap<(usize, Span), Vec<PassedString>>,
 }
 
@@ -217,7 +217,7 @@ pub const LOOP_VARIABLE_REBOUND: Detector = Detector {
 /// statements follow the assignment, because they may use the new string.
 #[derive(Default)]
 struct LoopVariableRebound {
-    /// By the span of each loop's iterable: the loop variable, and the span of the assignment.
+    /// Maps the span of each loop's iterable to the loop variable and the span of the assignment.
     loops: HashMap<Span, (String, Span)>,
 }
 

@@ -86,7 +86,7 @@ impl ChangeTracker {
                 None => contents_of(object),
                 Some(before) if !written.contains(&address) => before,
                 Some(before) => {
-                    // A write may change nothing, as when a set is given an item that it has.
+                    // A write may change nothing, as when an item is added to a set twice.
                     let after = contents_of(object);
                     if after.is_none() || after != before {
                         containers.insert(index);

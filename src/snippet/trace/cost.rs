@@ -153,7 +153,7 @@ impl Listener for CostCounter {
     }
 }
 
-/// `on_event` runs for every event, so it calls these functions and does not include them.
+/// `on_event` runs for every event, so most of these functions are not inlined into it.
 impl CostCounter {
     #[inline(never)]
     fn add_new(&mut self, span: Span, s: &Reference) {

@@ -128,7 +128,7 @@ impl ObjectGraph {
         ObjectGraph::with_values(state, result).0
     }
 
-    /// Also returns the value of each of the graph's objects. A listener must not keep these.
+    /// Also returns the value of each object. To keep these would change the reference counts.
     pub(super) fn with_values(state: &State, result: Option<&Value>) -> (ObjectGraph, Vec<Value>) {
         let mut frames = vec![(None, state.own_variables())];
         frames.extend(

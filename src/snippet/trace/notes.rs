@@ -87,7 +87,7 @@ pub struct CountedNote {
 #[derive(Clone, Debug, Default)]
 pub struct Notes(IndexMap<NoteKey, CountedNote>);
 
-/// Notes with one key are counted together.
+/// Notes with the same key are counted together.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct NoteKey {
     span: Span,
@@ -113,7 +113,7 @@ pub struct StatementTrace {
 pub struct StatementNotes {
     pub span: Span,
     pub notes: Vec<CountedNote>,
-    /// The calls for the strings that the statement built, unless some of them are not modelled.
+    /// The allocator calls for the strings that it built, or `None` if some are not modelled.
     pub allocations: Option<Vec<AllocatorCall>>,
 }
 

@@ -38,6 +38,7 @@ pub struct LineStep {
     /// Its `result` is set only if the step returns from a function.
     pub graph: ObjectGraph,
     pub changes: Changes,
+    /// The position in the output at the end of the step.
     pub printed: OutputMark,
 }
 

@@ -56,7 +56,7 @@ pub fn index(value: &Value) -> Result<i64> {
     value.as_int().ok_or_else(|| wrong_types(&[value], message()))
 }
 
-/// An argument that must be a str. `message_prefix` is the message up to the name of the wrong type.
+/// An argument that must be a str. The error message is `message_prefix` and the actual type.
 pub fn require_str(value: Value, message_prefix: &str) -> Result<Reference> {
     match value {
         Value::Str(s) => Ok(s),

@@ -58,7 +58,7 @@ pub fn new(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.register_result(made)
 }
 
-/// It leaves the string's UTF-8 cache as it is.
+/// `str.encode`, which does not change the string's UTF-8 cache.
 pub fn encode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let s = arguments.str()?;
     if let Some(number @ Value::Int(_)) = arguments.positional.first() {
@@ -98,7 +98,7 @@ pub fn decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     decode_with(vm, arguments, direct_call)
 }
 
-/// `PyUnicode_Decode` calls the UTF-8 decoder itself, if the codec has one of its usual names.
+/// `PyUnicode_Decode` calls the UTF-8 decoder directly, if the codec has one of its usual names.
 /// Returns the decoder's `errors` argument in that case.
 fn direct_call_of_utf8(vm: &Vm, arguments: &Arguments) -> Option<ErrorsArgument> {
     let given = |position: usize, name: &str| {
@@ -152,7 +152,7 @@ fn decode_with(
     }
 }
 
-/// `codecs.decode`, which for `unicode_escape` takes a str too, as its UTF-8.
+/// `codecs.decode`, which for `unicode_escape` also accepts a str, and encodes it as UTF-8 first.
 pub fn codecs_decode(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if let Some(Value::Str(s)) = arguments.positional.first().cloned() {
         arguments.optional();

@@ -92,7 +92,7 @@ fn call_str_method(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -
             ("index" | "rindex", "ValueError") => value_error("subsection not found"),
             // The message for an empty separator is the same for both types.
             (_, "ValueError") => Halt::Raised(raised),
-            // The message of a str would name the wrong type.
+            // The message of the `str` method would name the wrong type.
             _ => Refusal::Arguments.into(),
         }),
         refused => refused,

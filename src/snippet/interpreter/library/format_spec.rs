@@ -1,4 +1,4 @@
-//! The format specification mini-language, as in `{magnitude:>10,.2f}`, and the formatting of numbers.
+//! The format specification mini-language, as in `{x:>10,.2f}`, and the formatting of numbers.
 
 use crate::snippet::interpreter::halt::{Halt, Result, unmodelled, value_error};
 use crate::text::{check_length, code_points, excerpt};
@@ -9,7 +9,7 @@ const MAX_PRECISION: usize = 400;
 #[derive(Clone, Copy, Default)]
 pub struct Spec {
     pub fill: Option<u32>,
-    /// `<`, `>`, `^`, or `=` for after the sign.
+    /// `<`, `>`, `^`, or `=` for padding after the sign.
     pub align: Option<char>,
     /// `+`, `-` or a space.
     pub sign: Option<char>,
@@ -23,7 +23,7 @@ pub struct Spec {
     pub presentation: Option<char>,
 }
 
-/// Reads a format from left to right.
+/// Reads a format string from left to right.
 pub struct Cursor<'a> {
     pub rest: &'a [u32],
 }

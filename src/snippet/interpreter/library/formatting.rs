@@ -14,9 +14,9 @@ use crate::snippet::interpreter::vm::Vm;
 
 /// One piece of a formatted string.
 pub enum Formatted {
-    /// A str that formatting left as it was.
+    /// An existing str object, which needs no padding or truncation.
     Unchanged(Reference),
-    /// A part of the format itself.
+    /// Literal text of the format string.
     Literal(Vec<u32>),
     /// The text of any other value. CPython writes it with calls that are not modelled.
     Text(Vec<Part>),
@@ -265,7 +265,7 @@ impl Fields {
         Ok(pieces)
     }
 
-    /// What stands between one pair of braces: `name[key]!r:spec`.
+    /// One replacement field, without its braces: `name[key]!r:spec`.
     fn field(&mut self, vm: &mut Vm, field: &[u32], may_nest: bool) -> Result<Formatted> {
         vm.limits.spend(cost::CALL)?;
         let mut cursor = Cursor { rest: field };
@@ -273,7 +273,7 @@ impl Fields {
         while cursor.peek().is_some_and(|c| !"!:[".contains(c)) {
             name.extend(cursor.take());
         }
-        // Python reads all of the field before it looks anything up.
+        // Python parses the whole field before it looks anything up.
         let mut keys: Vec<String> = Vec::new();
         while cursor.take_one_of("[").is_some() {
             keys.push(std::iter::from_fn(|| cursor.take()).take_while(|c| *c != ']').collect());
@@ -302,7 +302,7 @@ impl Fields {
         }
         let mut spec = Vec::new();
         for piece in self.expand(vm, cursor.rest, false)? {
-            // CPython builds a spec with fields as a string of its own.
+            // If a spec has nested fields, CPython builds a separate string for it.
             if !matches!(piece, Formatted::Literal(_)) {
                 vm.python.log_unknown_calls();
             }
@@ -367,8 +367,8 @@ fn is_brace(point: u32) -> bool {
     point == u32::from('{') || point == u32::from('}')
 }
 
-/// The index of the brace that closes the one with which `text` starts. A key in square brackets may
-/// hold any character.
+/// The index of the `}` that matches the `{` at the start of `text`. A key in square brackets may
+/// contain braces.
 fn closing_brace(text: &[u32]) -> Result<usize> {
     let mut cursor = Cursor { rest: &text[1..] };
     while cursor.peek().is_some_and(|c| !"!:{}".contains(c)) {

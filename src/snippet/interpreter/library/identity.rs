@@ -2,7 +2,7 @@
 //!
 //! CPython may return a new string, an argument, a singleton or a string that it has cached. The
 //! choice is not documented and varies by release. So the identity of a result is unknown unless
-//! its function is marked as verified, which requires checks in `tests/data/programs/identity.toml`.
+//! its function is marked `verified`, which requires checks in `tests/data/programs/identity.toml`.
 
 use std::rc::Rc;
 

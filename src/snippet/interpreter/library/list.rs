@@ -35,7 +35,7 @@ fn list_receiver(arguments: &mut Arguments) -> Result<Sequence> {
     }
 }
 
-/// Records a change to the list, and returns `None`.
+/// Records a change to the list, and returns Python's `None`.
 fn record_change(vm: &mut Vm, list: &Sequence) -> Result<Value> {
     vm.sequence_changed(list)?;
     Ok(Value::None)

@@ -57,11 +57,11 @@ use crate::Exception;
 
 type Implementation = fn(&mut Vm, &mut Arguments) -> Result<Value>;
 
-/// A function or a method. A method's first argument is its object.
+/// A function or a method. A method's first argument is its receiver, `self`.
 pub struct Builtin {
     pub name: &'static str,
     pub run: Implementation,
-    /// It prints or changes an object, so the run cannot skip it.
+    /// It has side effects, such as output or mutation, so the run cannot skip it.
     pub has_effects: bool,
     /// Tests on real interpreters check which str or bytes objects it returns.
     pub has_verified_identity: bool,

@@ -1,5 +1,5 @@
-//! The names that real Python defines. If the model lacks one of them, it stops. A name that Python
-//! also lacks raises `NameError` or `AttributeError`.
+//! The names that real Python defines. If the model lacks one of them, the run stops. A name that
+//! Python also lacks raises `NameError` or `AttributeError`.
 
 use crate::snippet::interpreter::value::Type;
 

@@ -138,7 +138,7 @@ pub fn float(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Ok(number) if text.match_indices('_').all(|(at, _)| is_between_digits(at)) => {
             Ok(Value::Float(number))
         }
-        // Older releases strip a text of only spaces in the message.
+        // If the text is only white space, the message of older releases shows it stripped.
         _ if text.is_empty() && s.length() > 0 => Err(Refusal::Arguments.into()),
         _ => Err(value_error(format!(
             "could not convert string to float: {}",

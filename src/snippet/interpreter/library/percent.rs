@@ -28,7 +28,7 @@ enum Segment<'a> {
     Literal(&'a [u32]),
     /// `%%`.
     Percent,
-    /// `%(key)-10s`, with its source for a message.
+    /// `%(key)-10s`, with its source text for error messages.
     Directive {
         key: Option<&'a [u32]>,
         spec: Spec,
@@ -38,7 +38,7 @@ enum Segment<'a> {
     },
 }
 
-/// None if a directive is cut short, or takes its precision from the values.
+/// Returns `None` if a directive is incomplete, has an unknown type, or has `*` as its precision.
 fn parse(template: &[u32]) -> Option<Vec<Segment<'_>>> {
     let mut segments = Vec::new();
     let mut rest = template;
@@ -92,7 +92,7 @@ fn parse_spec(cursor: &mut Cursor) -> Option<(Spec, bool)> {
     Some((spec, takes_width))
 }
 
-/// Whether the compiler can turn this template, with a tuple of so many values, into an f-string.
+/// Whether the compiler can turn this template, with a tuple of `values` items, into an f-string.
 pub fn is_plain_percent_template(template: &[u32], values: usize) -> bool {
     let mut directives = 0;
     for segment in parse(template).unwrap_or_default() {
@@ -199,7 +199,7 @@ pub fn percent_format(vm: &mut Vm, template: &Reference, values: &Value) -> Resu
             }
         });
     }
-    // What has subscripts could be a mapping of keys, of which none need be used.
+    // CPython treats any object with `__getitem__` as a mapping, which may stay unused.
     let could_be_mapping =
         matches!(values, Value::Dict(_) | Value::List(_) | Value::Bytes(_) | Value::Range(_));
     if !unused.is_empty() && !could_be_mapping {
@@ -242,7 +242,8 @@ fn not_a_number(vm: &Vm, code: char, value: &Value, is_sole_value: bool) -> Halt
     }
 }
 
-/// `is_sole_value` is true of a value that came in no tuple and no dict. None where the model doesn't have Python's result or its message.
+/// Formats one value. `is_sole_value` means that it is not an item of a tuple or a dict. Returns
+/// `None` if Python's result or error message is not modelled.
 fn directive(
     vm: &mut Vm,
     value: Value,
@@ -295,7 +296,7 @@ fn directive(
     Ok(text.transpose()?.map(Formatted::of))
 }
 
-/// Here a precision is the least number of digits.
+/// For an int, the precision is the minimum number of digits.
 fn percent_int(spec: Spec, number: i64) -> Option<Result<Vec<u32>>> {
     let magnitude = number.unsigned_abs();
     let min_digits = spec.precision.unwrap_or(0);

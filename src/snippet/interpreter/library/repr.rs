@@ -156,8 +156,7 @@ pub fn known_repr(vm: &mut Vm, value: &Value) -> Result<String> {
     as_string(&repr(vm, value)?)
 }
 
-/// `open` has the containers that are being written. A list that contains itself is shown as
-/// `[...]`.
+/// `open` lists the enclosing containers, so that a list that contains itself is shown as `[...]`.
 fn write_repr(
     vm: &mut Vm,
     value: &Value,

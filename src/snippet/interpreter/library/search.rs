@@ -2,8 +2,8 @@
 
 use memchr::memmem;
 
-/// The indices of up to `max_count` occurrences that don't overlap, from the left. An empty text occurs
-/// before each character, and at the end.
+/// The indices of up to `max_count` non-overlapping occurrences, from the left. An empty needle
+/// occurs before each character, and at the end.
 pub fn occurrences(text: &[u32], needle: &[u32], max_count: usize) -> Vec<usize> {
     if needle.is_empty() {
         return (0..=text.len()).take(max_count).collect();

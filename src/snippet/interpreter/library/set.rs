@@ -98,7 +98,7 @@ fn combine(vm: &mut Vm, arguments: &mut Arguments, operator: Operator) -> Result
     apply_operator(vm, operator, &set, &other)
 }
 
-/// If `other` is not a set, the result has its items, and not the equal items of `set`.
+/// If `other` is not a set, the result has the objects from `other`, not the equal ones from `set`.
 fn intersection(vm: &mut Vm, set: &Mapping, other: Value) -> Result<Value> {
     if let Value::Set(other) = &other {
         return apply_operator(vm, Operator::BitAnd, set, other);

@@ -81,7 +81,7 @@ fn sort_by_key(
     Ok(())
 }
 
-/// Sorts items of which only the first `sorted_prefix` are already sorted. The model does not compare the
+/// Sorts items of which only the first `sorted_prefix` are in order. The model does not compare the
 /// same pairs as CPython, so it refuses where the result or the exception depends on the pairs.
 fn sort_unsorted(vm: &mut Vm, items: &[Keyed], sorted_prefix: usize) -> Result<Vec<Keyed>> {
     if items.iter().any(|it| matches!(it.key, Value::Float(number) if number.is_nan())) {
@@ -186,7 +186,7 @@ pub fn sum(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         Value::Bytes(_) => return Err(Refusal::Arguments.into()),
         _ => {}
     }
-    // The rounding error so far, by Neumaier's method. CPython tracks it only after an int or a float.
+    // The rounding error, by Neumaier's method. CPython tracks it if `start` is an int or a float.
     let mut compensation = 0.0;
     let compensates =
         vm.rules().sum_compensates && matches!(total, Value::Int(_) | Value::Float(_));

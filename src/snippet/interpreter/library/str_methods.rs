@@ -431,7 +431,7 @@ fn pad(vm: &mut Vm, arguments: &mut Arguments, side: Side) -> Result<Value> {
     let left = match side {
         Side::Left => padding,
         Side::Right => 0,
-        // An odd fill character goes on the left only if the width is odd too.
+        // If the padding is odd, the extra character goes on the left only if the width is odd too.
         Side::Both => padding / 2 + usize::from(padding % 2 == 1 && width % 2 == 1),
     };
     let padded = [vec![fill; left], vm.text_of(&s)?, vec![fill; padding - left]].concat();
@@ -481,7 +481,7 @@ fn padding_needed(s: &Reference, width: i64) -> Result<Option<usize>> {
     Ok(width.checked_sub(s.length()).filter(|padding| *padding > 0))
 }
 
-/// `_PyUnicode_JoinArray`, which builds f-strings too. One piece alone is its own result.
+/// `_PyUnicode_JoinArray`, which builds f-strings too. A single piece is returned unchanged.
 pub fn join_strings<'r>(
     vm: &mut Vm,
     separator: Option<&'r Reference>,

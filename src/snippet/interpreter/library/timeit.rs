@@ -114,7 +114,7 @@ pub fn run_magic(vm: &mut Vm, code: &TimedCode) -> Result<()> {
     output::write_text(vm, "\n")
 }
 
-/// `timeit` compiles one function that has the setup and a loop around the code.
+/// `timeit` compiles one function that contains the setup and a loop around the code.
 fn time_code(vm: &mut Vm, code: &TimedCode, number: u64) -> Result<Placeholder> {
     vm.frames.push(Frame::new(&code.scope, &vm.capture(&code.scope), false));
     statements::count_warm_up_tick(vm);

@@ -1,4 +1,4 @@
-//! Whether two references refer to one object, and whether two ids are one address.
+//! Whether two references refer to one object, and whether two ids are equal.
 
 use std::any::Any;
 use std::rc::{Rc, Weak};
@@ -31,7 +31,7 @@ pub enum Referent {
 /// because the allocator may reuse it.
 pub enum AddressRelation {
     SameContainer,
-    /// One string, which has been freed since.
+    /// The same string, which has since been freed.
     SameFreedObject,
     ResizedInPlace,
     /// Both objects are still alive, so `is` can compare them.
@@ -40,6 +40,7 @@ pub enum AddressRelation {
     AllocatedDuringLifetime,
     /// `+` moved or copied the string while its old block was still in use.
     Relocated,
+    /// Both objects were alive at the same time.
     OverlappingLifetimes,
     MayBeReused,
     /// Two tuples, which the compiler may have merged into one constant.
@@ -90,7 +91,7 @@ pub enum ItemIdentity {
 }
 
 impl ItemIdentity {
-    /// Returns `None` for a value that is neither a number, a string nor a container.
+    /// Returns `None` for a type without a variant here, such as a range or a function.
     pub fn of(item: &Value) -> Option<ItemIdentity> {
         Some(match item {
             Value::None => ItemIdentity::None,
@@ -110,7 +111,7 @@ impl Reference {
     /// are equal.
     pub fn is_same_as(&self, other: &Reference) -> Option<bool> {
         if self.is(other) {
-            // An operation on a second empty bytes may return that object or the singleton.
+            // An empty bytes that is not the singleton: an operation may return either object.
             let is_second_empty = self.length() == 0 && self.allocation_site().has_unknown_identity;
             return (!is_second_empty).then_some(true);
         }

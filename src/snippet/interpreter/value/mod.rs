@@ -30,7 +30,7 @@ pub type Mapping = Rc<Object<Table>>;
 pub type PyIterator = Rc<Object<Iteration>>;
 
 #[derive(Clone, Default)]
-// With a tag of one byte, each move of a value copies unaligned pieces, which stalls the processor.
+// With a one-byte discriminant, moving a value needs unaligned copies, which stall the processor.
 #[repr(usize)]
 pub enum Value {
     #[default]
@@ -194,7 +194,8 @@ impl Value {
         )
     }
 
-    /// Whether the compiler could have created this value as a constant. A nested tuple is assumed to be a possible constant.
+    /// Whether the compiler could have created this value as a constant. A nested tuple is assumed
+    /// to be a possible constant.
     pub fn may_be_constant(&self) -> bool {
         match self {
             Value::Tuple(items) => items

@@ -50,7 +50,7 @@ impl Table {
         self.iter().map(|(_, entry)| entry)
     }
 
-    /// The positions that `at` takes, holes included.
+    /// The valid arguments of `at`, holes included.
     pub fn positions(&self) -> std::ops::Range<usize> {
         0..self.slots.len()
     }
@@ -129,7 +129,7 @@ pub struct Entry {
     pub value: Value,
 }
 
-/// What a key is compared by. Equal numbers are one key, whatever their types.
+/// The hashable form of a key. Equal numbers are the same key, whatever their types.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Key {
     None,
@@ -140,7 +140,7 @@ pub enum Key {
     Tuple(Box<[Key]>),
 }
 
-/// A str or a bytes. The entry keeps it alive, so that a table counts as one reference.
+/// A str or a bytes. The reference is weak, so that only the `Entry` adds to the reference count.
 #[derive(Clone)]
 pub struct TextKey {
     hash: i64,

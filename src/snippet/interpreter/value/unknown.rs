@@ -36,7 +36,7 @@ pub struct SetItem {
     pub index: usize,
     pub length: usize,
     pub value: Value,
-    /// All the items of its set have one type.
+    /// All the items of its set have the same type.
     pub has_uniform_type: bool,
 }
 
