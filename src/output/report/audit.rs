@@ -21,7 +21,7 @@ pub fn audit(audit: &AuditReport, target: Target) -> Page<'static> {
         Element::Title(format!("{} on {target}", count(bill.strings, "string"))),
         Element::Text(total(audit)),
     ];
-    page.extend(share(audit).map(Element::Text));
+    page.extend(share_of_process(audit).map(Element::Text));
     page.extend(immortals(audit, target).map(Element::Text));
     page.extend(malformed(&audit.malformed));
     if bill.strings > 0 {
@@ -110,7 +110,7 @@ fn total(audit: &AuditReport) -> String {
 }
 
 /// The strings' share of the process's memory. It is a lower bound if opaque objects may hold text.
-fn share(audit: &AuditReport) -> Option<String> {
+fn share_of_process(audit: &AuditReport) -> Option<String> {
     let memory = audit.process_memory?;
     let percent = 100 * audit.bill.getsizeof / memory.max(1);
     let mut text =

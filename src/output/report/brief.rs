@@ -31,7 +31,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         let subject = "The string before the step that raises".into();
         page.push(Element::BoxRow(BoxRow { subject, ..box_row(s, view) }));
     } else {
-        let before = before(inspection);
+        let before = before_steps(inspection);
         let before = before.as_ref().and_then(Inspection::result);
         let has_space = view.slide_detail > SlideDetail::Minimal;
         let events = inspection.explanation().filter(|_| has_space && s.is_ready());
@@ -40,13 +40,13 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             page.push(Element::Steps { first: 1, items: steps(before.unwrap_or(s), events) });
         }
         match before {
-            Some(before) => page.extend(change(before, s, inspection.effects(), view)),
+            Some(before) => page.extend(before_and_after(before, s, inspection.effects(), view)),
             None if lists_steps => page.push(Element::BoxRow(box_row(s, view))),
             None => page.push(Element::BoxRow(with_expanded_header(s, view))),
         }
         page.push(legend([s.kind()], &s.target));
         if !lists_steps || !inspection.effects().is_empty() {
-            page.extend([sum(s), why(s)].map(Element::Text));
+            page.extend([size_as_sum(s), why_this_width(s)].map(Element::Text));
         }
         page.extend(notes::text_remarks(s, view).into_iter().map(Element::Text));
     }
@@ -58,12 +58,12 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
 }
 
 /// The string as it was before any step, if there are steps.
-fn before(inspection: &Inspection) -> Option<Inspection> {
+fn before_steps(inspection: &Inspection) -> Option<Inspection> {
     let build = inspection.build().filter(|build| !build.effects.is_empty())?;
     Recipe { steps: Vec::new(), ..build.recipe.clone() }.inspect(inspection.target).ok()
 }
 
-fn change(
+fn before_and_after(
     before: &PyObject,
     after: &PyObject,
     effects: &[StepEffect],
@@ -109,8 +109,8 @@ fn steps(s: &PyObject, events: &[TracedEvent]) -> Vec<(String, String)> {
         return vec![step("Reuse an existing string", why.into())];
     }
     vec![
-        step("Find the widest character", why(s)),
-        step("Compute the size, and allocate it", sum(s)),
+        step("Find the widest character", why_this_width(s)),
+        step("Compute the size, and allocate it", size_as_sum(s)),
         step("Fill in the header", header_contents(s)),
         step(
             "Copy the characters",
@@ -174,14 +174,15 @@ fn with_expanded_header(s: &PyObject, view: &View) -> BoxRow {
 
 pub fn box_row(s: &PyObject, view: &View) -> BoxRow {
     let sizes = Sizes::of(s);
-    let block = |role, label: &str, size: u64, note: String| {
+    let size_box = |role, label: &str, size: u64, note: String| {
         (size > 0).then(|| LabelledBox::new(role, label.into(), count(size, "byte"), note))
     };
-    let header = block(Role::Object, "header", sizes.preheader + sizes.header, header_contents(s));
+    let header =
+        size_box(Role::Object, "header", sizes.preheader + sizes.header, header_contents(s));
     let copies =
         [("UTF-8 copy", sizes.utf8), ("wide copy", if s.is_ready() { sizes.wstr } else { 0 })];
     let copies = copies.into_iter().filter_map(|(label, size)| {
-        block(
+        size_box(
             Role::Cache,
             label,
             size,
@@ -231,7 +232,7 @@ fn header_contents(s: &PyObject) -> String {
     )
 }
 
-fn sum(s: &PyObject) -> String {
+fn size_as_sum(s: &PyObject) -> String {
     let sizes = Sizes::of(s);
     let mut parts = vec![format!("{} header", sizes.preheader + sizes.header)];
     if s.is_ready() {
@@ -249,7 +250,7 @@ fn sum(s: &PyObject) -> String {
 }
 
 /// One sentence on why each character has this width.
-pub fn why(s: &PyObject) -> String {
+pub fn why_this_width(s: &PyObject) -> String {
     let kind = s.kind();
     if !s.is_ready() {
         return "This legacy string has no character width yet.".into();

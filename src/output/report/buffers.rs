@@ -81,10 +81,10 @@ impl BufferHistory {
         if reallocs + frees == 0 {
             return total;
         }
-        let kinds = [(mallocs, "malloc"), (frees, "free"), (reallocs, "realloc")].into_iter();
-        let kinds =
-            kinds.filter(|(calls, _)| *calls > 0).map(|(calls, name)| format!("{calls} {name}"));
-        format!("{total} ({})", and(kinds))
+        let counts = [(mallocs, "malloc"), (frees, "free"), (reallocs, "realloc")].into_iter();
+        let counts =
+            counts.filter(|(calls, _)| *calls > 0).map(|(calls, name)| format!("{calls} {name}"));
+        format!("{total} ({})", and(counts))
     }
 
     /// The cost of widening, as the end of a sentence. Empty if nothing is copied.

@@ -19,7 +19,7 @@ enum Node {
     Overflows,
     Allocate,
     IsOutOfMemory,
-    Fill,
+    WriteHeader,
 }
 
 /// The progress of one call, according to the events so far.
@@ -68,7 +68,7 @@ impl FlowchartPath {
             | WroteState(_)
             | WroteTerminator { .. }
             | WroteCache { .. }
-            | Poisoned => (Node::Fill, false),
+            | Poisoned => (Node::WriteHeader, false),
             _ => return self.is_inside = false,
         };
         self.furthest = Some(node);
@@ -167,6 +167,6 @@ fn code_and_branch(node: Node, target: &Target) -> (&'static str, Option<(Ending
         }
         Node::Allocate => ("obj = PyObject_Malloc(struct_size + (size + 1) * char_size)", None),
         Node::IsOutOfMemory => ("obj == NULL", raises("MemoryError")),
-        Node::Fill => ("write the header and the terminator; return obj", None),
+        Node::WriteHeader => ("write the header and the terminator; return obj", None),
     }
 }

@@ -134,7 +134,11 @@ impl Comparison {
         let drawing = match object {
             Some(s) if is_drawn && self.rows() < MAX_BOX_ROWS => {
                 let segments = if view.is_brief() { scale::outline(s) } else { scale::detailed(s) };
-                Some(Drawing { box_row: brief::box_row(s, view), segments, why: brief::why(s) })
+                Some(Drawing {
+                    box_row: brief::box_row(s, view),
+                    segments,
+                    why: brief::why_this_width(s),
+                })
             }
             _ => None,
         };

@@ -25,7 +25,7 @@ pub fn page(inspection: &Inspection) -> Page<'static> {
     let faults = inspection.faults();
     let findings = inspection.findings();
     let may_be_another_type = findings.is_some_and(|it| it.may_be_another_type);
-    let is_only_truncated = faults.iter().all(|it| {
+    let is_only_narrowed = faults.iter().all(|it| {
         matches!(it.violation, Violation::NarrowedByWrite { .. }) && it.assertion.is_none()
     });
     let number = count(faults.len(), "fault");
@@ -35,7 +35,7 @@ pub fn page(inspection: &Inspection) -> Page<'static> {
         Some(_) if may_be_another_type => "Decoded: this may not be a str".into(),
         Some(findings) if findings.is_cut() => "Decoded: the dump is truncated".into(),
         Some(_) => format!("Decoded: not a valid str, with {number}"),
-        None if is_only_truncated => "A valid str, but not the text that was written".into(),
+        None if is_only_narrowed => "A valid str, but not the text that was written".into(),
         None => format!("Not a valid str: {number}"),
     };
     let mut page = vec![Element::Heading(heading)];
@@ -50,10 +50,10 @@ pub fn page(inspection: &Inspection) -> Page<'static> {
 /// What was assumed about a valid dump, and what its hash shows.
 pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String> {
     let Some(s) = inspection.valid_object() else { return Vec::new() };
-    let class = s
+    let subclass = s
         .is_subclass()
         .then(|| "The sizes assume that it is an instance of class S(str): pass.".into());
-    let seed = findings.seed.map(|(seed, is_its)| match is_its {
+    let seed = findings.seed.map(|(seed, is_match)| match is_match {
         None => {
             format!("The dump lacks a cached hash or the text, so seed {seed} cannot be checked.")
         }
@@ -63,7 +63,7 @@ pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String
              after it was hashed, and a set or dict won't find it by its text."
         ),
     });
-    class.into_iter().chain(seed).collect()
+    subclass.into_iter().chain(seed).collect()
 }
 
 pub fn dump_notes(findings: &DumpReport, inspection: &Inspection) -> Page<'static> {

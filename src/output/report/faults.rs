@@ -29,19 +29,20 @@ const READS_OUT_OF_BOUNDS: &str =
 
 pub fn fault_note(Fault { offset, violation, assertion }: &Fault) -> FaultNote {
     use Violation::*;
-    let pass = |point| format!("Pass {} as maxchar to PyUnicode_New.", Class::of(point).maxchar());
+    let pass_maxchar =
+        |point| format!("Pass {} as maxchar to PyUnicode_New.", Class::of(point).maxchar());
     let header = |message: &str, consequence| (message.into(), consequence, USE_UNICODE_NEW.into());
     let (message, consequence, fix): (String, _, String) = match *violation {
         Truncated { missing, size, is_exact } => {
-            let about = if is_exact { "" } else { "at least " };
+            let bound = if is_exact { "" } else { "at least " };
             let missing = count(missing, "byte");
             let size = commas(size);
             (
                 format!(
-                    "the dump is truncated, with {about}{missing} missing from an object of {about}{size}"
+                    "the dump is truncated, with {bound}{missing} missing from an object of {bound}{size}"
                 ),
                 "The object may be valid. If its length is wrong, Python reads past its end.",
-                format!("Dump {about}{size} bytes."),
+                format!("Dump {bound}{size} bytes."),
             )
         }
         Freed => (
@@ -105,7 +106,7 @@ pub fn fault_note(Fault { offset, violation, assertion }: &Fault) -> FaultNote {
         NotAscii(point) => (
             format!("the ascii bit is 1, but this character is {}", code(point)),
             "s.encode() then returns the stored bytes unchanged, and they are not the UTF-8 of the text.",
-            pass(point),
+            pass_maxchar(point),
         ),
         Utf8InAscii { first } => (
             format!(
@@ -155,7 +156,7 @@ pub fn fault_note(Fault { offset, violation, assertion }: &Fault) -> FaultNote {
                 "PyUnicode_WRITE keeps only the low bits, so the string holds another text. From 3.11, \
                  code that is compiled with assertions stops in PyUnicode_WRITE instead, with a \
                  condition such as value <= 0xffU.",
-                pass(widest),
+                pass_maxchar(widest),
             )
         }
         WrittenPastEnd { size: 0, length, widest } => (
@@ -182,11 +183,13 @@ pub fn fault_note(Fault { offset, violation, assertion }: &Fault) -> FaultNote {
                 Class::of(widest).kind()
             ),
             "Strings of two kinds are never equal, so s == the same text as a literal is False.",
-            pass(widest),
+            pass_maxchar(widest),
         ),
-        AsciiFlagMissing => {
-            ("ascii is 0, but every character is ASCII".into(), "s.isascii() is False.", pass(0))
-        }
+        AsciiFlagMissing => (
+            "ascii is 0, but every character is ASCII".into(),
+            "s.isascii() is False.",
+            pass_maxchar(0),
+        ),
         MissingTerminator => (
             "the terminator is not zero".into(),
             "C code that reads up to a zero reads past the end.",

@@ -59,13 +59,13 @@ impl Reading {
     pub fn of(s: &PyObject, slot: &Slot) -> Reading {
         let field = slot.field;
         let value = s.read(slot);
-        let is_count = matches!(field, Field::Refcnt | Field::RefLocal);
+        let is_refcount = matches!(field, Field::Refcnt | Field::RefLocal);
         let shown = match value {
             Ok(_) if !field.is_one_number() || s.meta.sizes_before_free.is_some() => String::new(),
             Ok(0) if field.is_address() && field != Field::Tid => "NULL".into(),
             Ok(address @ 1..) if field.is_address() => format!("{address:#x}"),
             Ok(link @ 1..) if s.is_under_link(slot) => format!("{link:#x}"),
-            Ok(count) if is_count && s.is_immortal() => format!("{count:#x}"),
+            Ok(count) if is_refcount && s.is_immortal() => format!("{count:#x}"),
             Ok(number) if field == s.hash_field() => number.to_string(),
             Ok(number) => commas(number),
             Err(_) => String::new(),

@@ -55,7 +55,7 @@ fn header(s: &PyObject) -> Page<'static> {
     let sum: Vec<_> = fields.iter().map(|field| field.size.to_string()).collect();
     let caption = format!("{name}: {size} = {}", sum.join(" + "));
     let rows =
-        vec![marked_row(scale::outline(s), Part::Header), ScaleBar { caption, segments: fields }];
+        vec![marked_bar(scale::outline(s), Part::Header), ScaleBar { caption, segments: fields }];
     let mut page = vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows))];
     let common = s.layout.size_of(Struct::Object);
     let mut sentences = format!(
@@ -70,7 +70,7 @@ fn header(s: &PyObject) -> Page<'static> {
         );
     }
     page.push(Element::Text(sentences));
-    page.push(some_rows(s, |row| {
+    page.push(filtered_map(s, |row| {
         row.block == BlockName::Object && row.offset < size && matches!(row.cells, Cells::Bytes(_))
     }));
     page
@@ -123,8 +123,8 @@ fn state(s: &PyObject, chosen: Field) -> Page<'static> {
         marked(scale::detailed(s), Part::Field(Field::State)),
         Element::ScaleDiagram(ScaleDiagram::of_bits(bytes().map(bar).collect())),
     ];
-    page.extend(bytes().filter_map(|slots| how_bits_add_up(s, slots)).map(Element::Text));
-    page.push(some_rows(s, |row| row.role == Role::State));
+    page.extend(bytes().filter_map(|slots| byte_as_expression(s, slots)).map(Element::Text));
+    page.push(filtered_map(s, |row| row.role == Role::State));
     page
 }
 
@@ -160,7 +160,7 @@ pub fn state_byte(
 }
 
 /// The byte as an expression of its bit-fields. `None` if the value of one is unknown.
-fn how_bits_add_up(s: &PyObject, slots: &[Slot]) -> Option<String> {
+fn byte_as_expression(s: &PyObject, slots: &[Slot]) -> Option<String> {
     let mut terms = Vec::new();
     let mut byte = 0;
     let mut used = 0;
@@ -179,9 +179,9 @@ fn how_bits_add_up(s: &PyObject, slots: &[Slot]) -> Option<String> {
 }
 
 fn one_field(s: &PyObject, slot: &Slot) -> Page<'static> {
-    let is_own = |row: &Row| row.block == BlockName::Object && row.bits == slot.bits;
+    let is_field = |row: &Row| row.block == BlockName::Object && row.bits == slot.bits;
     let label = rows::label_of(slot);
-    let segments = rows::rows(s, Vec::new(), Folding::DEFAULT).find(is_own).map(|row| Segment {
+    let segments = rows::rows(s, Vec::new(), Folding::DEFAULT).find(is_field).map(|row| Segment {
         cells: digits(&row),
         note: row.phrase,
         ..Segment::new(row.role, label, slot.size() as u64)
@@ -227,11 +227,11 @@ fn absent(s: &PyObject, field: Field) -> Page<'static> {
 }
 
 fn marked(segments: Vec<Segment>, part: Part) -> Element<'static> {
-    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![marked_row(segments, part)]))
+    Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![marked_bar(segments, part)]))
 }
 
 /// The whole string, with one part marked.
-fn marked_row(mut segments: Vec<Segment>, part: Part) -> ScaleBar {
+fn marked_bar(mut segments: Vec<Segment>, part: Part) -> ScaleBar {
     for segment in &mut segments {
         segment.is_marked = segment.part == Some(part);
     }
@@ -252,7 +252,7 @@ fn digits(row: &Row) -> Vec<String> {
     }
 }
 
-fn some_rows(s: &PyObject, is_wanted: impl Fn(&Row) -> bool) -> Element<'static> {
+fn filtered_map(s: &PyObject, is_wanted: impl Fn(&Row) -> bool) -> Element<'static> {
     map_of(s, rows::rows(s, Vec::new(), Folding::DEFAULT).filter(is_wanted).collect())
 }
 

@@ -34,7 +34,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         }
     }
     if forms.code_points > 0 {
-        page.push(Element::Table(aligned(s, &forms, view)));
+        page.push(Element::Table(code_point_table(s, &forms, view)));
         page.push(Element::Aside(
             "Bytes are in hex. UTF-16 and UTF-32 have the low byte first.".into(),
         ));
@@ -44,10 +44,10 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
     }
     page.extend(notes::clusters(s).into_iter().map(Element::Text));
     page.push(Element::Text(match forms.utf8 {
-        Some((size, whole)) => format!(
+        Some((size, object_size)) => format!(
             "s.encode() holds {} of UTF-8. In memory that bytes object takes {} bytes, and the string {}.",
             count(size, "byte"),
-            commas(whole),
+            commas(object_size),
             commas(inspection.getsizeof()?)
         ),
         None => {
@@ -62,7 +62,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
 }
 
 /// A row for each code point, with a bracket around those of one grapheme.
-fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
+fn code_point_table(s: &PyObject, forms: &Forms, view: &View) -> Table {
     let limit = view.limit(MAX_CODE_POINTS, MAX_CODE_POINTS_ON_SLIDE);
     let positions =
         forms.graphemes.iter().flat_map(|size| (0..*size).map(move |position| (position, *size)));
@@ -110,9 +110,9 @@ fn aligned(s: &PyObject, forms: &Forms, view: &View) -> Table {
 /// The grapheme as displayed. A text table shows only its first code point if terminals disagree
 /// about its width.
 fn grapheme(points: &[u32], view: &View) -> String {
-    let is_drawn = matches!(view.format, Format::Svg | Format::Slide | Format::Html);
+    let is_graphic = matches!(view.format, Format::Svg | Format::Slide | Format::Html);
     let whole =
-        if is_drawn { text::quote_grapheme(points) } else { preview(points.iter().copied(), 8) };
+        if is_graphic { text::quote_grapheme(points) } else { preview(points.iter().copied(), 8) };
     if whole.contains(['\\', '…']) {
         text::cell_label(points[0]) + "…"
     } else {

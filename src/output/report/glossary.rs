@@ -94,9 +94,9 @@ pub fn glossary(terms: &[&Term]) -> Page<'static> {
 /// Splits `text` into runs, each with the position of its entry if it is a term. Quoted text comes
 /// from the user, so it is not searched.
 pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
-    let is_letter = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+    let is_in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     let word_end =
-        |from: usize| text[from..].find(|c| !is_letter(c)).map_or(text.len(), |it| from + it);
+        |from: usize| text[from..].find(|c| !is_in_word(c)).map_or(text.len(), |it| from + it);
     let mut runs = Vec::new();
     let mut plain = 0;
     let mut at = 0;
@@ -113,7 +113,7 @@ pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
                 plain = end;
                 end
             }
-            None if matches!(c, '\'' | '"') && !text[..at].ends_with(is_letter) => {
+            None if matches!(c, '\'' | '"') && !text[..at].ends_with(is_in_word) => {
                 text[at + 1..].find(c).map_or(text.len(), |length| at + length + 2)
             }
             None => one.max(at + c.len_utf8()),

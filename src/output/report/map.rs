@@ -35,7 +35,7 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
         page.push(Element::Aside(narration::cause(&effect.step).into()));
     }
     page.extend(inspection.exception().map(raises).map(Element::Alert));
-    page.extend(mapped(inspection).map(|s| memory(inspection, s, view)));
+    page.extend(object_to_map(inspection).map(|s| memory(inspection, s, view)));
     page.extend(notes_below_map(inspection, view));
     page
 }
@@ -70,7 +70,7 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
             page.push(Element::Heading("The string before the step that raises".into()));
             page.push(memory(inspection, s, view));
         }
-        _ => match mapped(inspection) {
+        _ => match object_to_map(inspection) {
             Some(s) => page.push(memory(inspection, s, view)),
             None => page.extend(inspection.result().map(unknown_contents)),
         },
@@ -80,7 +80,7 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
 }
 
 /// The object, unless it was freed and none of its bytes can be known.
-fn mapped(inspection: &Inspection) -> Option<&PyObject> {
+fn object_to_map(inspection: &Inspection) -> Option<&PyObject> {
     inspection
         .result()
         .filter(|s| s.meta.sizes_before_free.is_none() || s.head().known().any(|mask| mask != 0))
@@ -100,7 +100,7 @@ pub(super) fn memory<'a>(inspection: &Inspection, s: &'a PyObject, view: &View) 
         let bar = ScaleBar { caption: "Its parts, in bytes".into(), segments: scale::detailed(s) };
         return Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![bar]));
     }
-    let folding = Folding { focus: faulty_character(inspection, s), ..Folding::of(view) };
+    let folding = Folding { keep: faulty_character(inspection, s), ..Folding::of(view) };
     Element::Map(Map {
         rows: Box::new(rows::rows(s, inspection.marked(), folding)),
         last_offset: s.blocks().iter().map(Block::size).max().unwrap_or(0),
@@ -121,7 +121,7 @@ fn notes_below_map(inspection: &Inspection, view: &View) -> Page<'static> {
         inspection.living().map_or(Vec::new(), |s| notes::size_notes(inspection, s, view));
     let mark = if inspection.has_faults() { "▸ fault" } else { "▸ changed" };
     let mark = Some(mark).filter(|_| !inspection.marked().is_empty());
-    page.extend(mapped(inspection).and_then(|s| legend_with(s, mark)));
+    page.extend(object_to_map(inspection).and_then(|s| legend_with(s, mark)));
     page.extend(evidence(inspection));
     if !inspection.has_faults() {
         page.push(Element::Hint(

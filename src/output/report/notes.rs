@@ -73,7 +73,7 @@ pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'s
     let mut page: Page = lines.into_iter().map(Element::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
     if is_plain && matches!(inspection.evidence, ByteSource::Model(_)) {
-        page.extend(newer_size(s).map(Element::Hint));
+        page.extend(newest_release_hint(s).map(Element::Hint));
     }
     page
 }
@@ -259,7 +259,7 @@ fn preset_cache(s: &PyObject) -> Option<String> {
     })
 }
 
-fn newer_size(s: &PyObject) -> Option<String> {
+fn newest_release_hint(s: &PyObject) -> Option<String> {
     let version = Version::newest(|rules| !rules.free_threaded);
     if s.meta.is_singleton || s.structure == Struct::Unicode || !s.target.rules.has_wstr {
         return None;

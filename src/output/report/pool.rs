@@ -28,8 +28,8 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         return Some(page);
     };
     let last = inspection.effects().last();
-    match last.and_then(|effect| growth(effect, s, &placement)) {
-        Some(growth) => page.extend(growth),
+    match last.and_then(|effect| append_figure(effect, s, &placement)) {
+        Some(figure) => page.extend(figure),
         None => {
             let state = if inspection.was_freed() { "Its freed block" } else { "Its block" };
             page.push(Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![block(
@@ -37,7 +37,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
             )])));
             page.push(Element::Text(match last.map(|effect| &effect.outcome) {
                 Some(StepResult::Released(outcome)) => narration::released(outcome, &s.target),
-                _ => rounding(s, &placement),
+                _ => why_this_block(s, &placement),
             }));
         }
     }
@@ -53,7 +53,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
         page.push(arena(&pool));
         page.push(Element::Text(arena_release(&s.target)));
         if !view.is_slide() {
-            page.push(header(
+            page.push(pool_header(
                 &pool,
                 &real.map_or_else(|| pool.header(), |real| real.header.clone()),
             ));
@@ -103,7 +103,7 @@ fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
     ScaleBar { caption: format!("{name}: {about}{}", count(allocation.bytes, "byte")), segments }
 }
 
-fn rounding(s: &PyObject, placement: &BlockPlacement) -> String {
+fn why_this_block(s: &PyObject, placement: &BlockPlacement) -> String {
     let (target, Allocation { bytes, allocator, is_estimate }) = (&s.target, placement.allocation);
     let request = placement.offset + placement.size + guards(target) - guard_before(target);
     let request_in_words = count(request, "byte");
@@ -134,7 +134,11 @@ fn rounding(s: &PyObject, placement: &BlockPlacement) -> String {
 }
 
 /// The blocks before and after an append, to one scale.
-fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<Page<'static>> {
+fn append_figure(
+    effect: &StepEffect,
+    s: &PyObject,
+    after: &BlockPlacement,
+) -> Option<Page<'static>> {
     let StepResult::Appended { how, .. } = effect.outcome else { return None };
     let old = &effect.before.header;
     let before = BlockPlacement::of(old)?;
@@ -173,7 +177,7 @@ fn growth(effect: &StepEffect, s: &PyObject, after: &BlockPlacement) -> Option<P
 }
 
 /// The first two of `number` equal items, and one folded segment for the rest.
-fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
+fn repeated(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
     let rest =
         Segment::new(role, format!("{} more {noun}s", commas(number - 2)), (number - 2) * size);
     [Segment::new(role, noun, size), Segment::new(role, noun, size), rest.folded_to(3 * size)]
@@ -181,7 +185,7 @@ fn row_of(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
 
 fn typical_pool(pool: &Pool, was_freed: bool) -> Element<'static> {
     let mut segments = vec![Segment::new(Role::Field, "pool_header", pool.header_size())];
-    segments.extend(row_of(Role::Data, "block", pool.block_size, pool.blocks()));
+    segments.extend(repeated(Role::Data, "block", pool.block_size, pool.blocks()));
     segments.extend(
         (pool.remainder() > 0).then(|| Segment::new(Role::Padding, "unused", pool.remainder())),
     );
@@ -205,7 +209,7 @@ fn arena(pool: &Pool) -> Element<'static> {
     );
     Element::ScaleDiagram(ScaleDiagram::of_bytes(vec![ScaleBar {
         caption,
-        segments: row_of(Role::Object, "pool", pool.size, pools).into(),
+        segments: repeated(Role::Object, "pool", pool.size, pools).into(),
     }]))
 }
 
@@ -226,7 +230,7 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
         let (role, label) = match block_state {
             BlockState::Str => (Role::Data, if is_marked { "S" } else { "s" }.into()),
             BlockState::Other => (Role::Object, if is_marked { "S" } else { "o" }.into()),
-            BlockState::Free(location @ ..100) => (Role::Terminator, location.to_string()),
+            BlockState::Free(position @ ..100) => (Role::Terminator, position.to_string()),
             BlockState::Free(_) => (Role::Terminator, "+".into()),
             BlockState::NeverUsed => (Role::Padding, "·".into()),
         };
@@ -260,7 +264,7 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
     Element::BlockGrid(BlockGrid { caption, cells, key })
 }
 
-fn header(pool: &Pool, header: &Block) -> Element<'static> {
+fn pool_header(pool: &Pool, header: &Block) -> Element<'static> {
     let max_offset = pool.value(header, PoolField::MaxNextOffset);
     let row = |slot: &PoolSlot| {
         let value = pool.value(header, slot.field);

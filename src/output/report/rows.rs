@@ -196,14 +196,14 @@ pub struct Folding {
     /// A buffer with more characters than this is folded.
     pub limit: usize,
     /// The index of a character that is shown in any case. The default is the widest one.
-    pub focus: Option<usize>,
+    pub keep: Option<usize>,
 }
 
 impl Folding {
-    pub const DEFAULT: Folding = Folding { limit: FOLD_ABOVE, focus: None };
+    pub const DEFAULT: Folding = Folding { limit: FOLD_ABOVE, keep: None };
 
     pub fn of(view: &View) -> Folding {
-        Folding { limit: view.limit(FOLD_ABOVE, FOLD_ABOVE), focus: None }
+        Folding { limit: view.limit(FOLD_ABOVE, FOLD_ABOVE), keep: None }
     }
 }
 
@@ -211,15 +211,15 @@ impl Folding {
 pub fn rows<'a>(
     s: &'a PyObject,
     marks: Vec<BitRange>,
-    Folding { limit, focus }: Folding,
+    Folding { limit, keep }: Folding,
 ) -> impl Iterator<Item = Row> + 'a {
-    let mapper = Mapper { s };
+    let builder = RowBuilder { s };
     let buffers = s.blocks().iter().filter_map(|block| s.buffer(block.name));
-    let focus = focus.or_else(|| Some(s.widest()?.index));
-    let rows = mapper
+    let keep = keep.or_else(|| Some(s.widest()?.index));
+    let rows = builder
         .header()
         .into_iter()
-        .chain(buffers.flat_map(move |it| mapper.buffer(it, limit, focus)));
+        .chain(buffers.flat_map(move |it| builder.buffer(it, limit, keep)));
     rows.map(move |row| {
         let is_marked =
             marks.iter().any(|it| it.block == row.block && overlap(&it.bits, &row.bits));
@@ -230,23 +230,23 @@ pub fn rows<'a>(
 /// The rows of the text and its terminator alone, folded if there are more than `limit` characters.
 pub fn characters(s: &PyObject, limit: usize) -> impl Iterator<Item = Row> {
     s.text_buffer().into_iter().flat_map(move |buffer| {
-        Mapper { s }.buffer(buffer, limit, s.first_widest().map(|(index, _)| index))
+        RowBuilder { s }.buffer(buffer, limit, s.first_widest().map(|(index, _)| index))
     })
 }
 
 /// The indices of the characters that are shown, in order. A text of more than `limit` characters
-/// keeps only its two ends and the character at `focus`.
+/// keeps only its two ends and the character at `keep`.
 pub fn kept_indices(
     length: usize,
     limit: usize,
-    focus: Option<usize>,
+    keep: Option<usize>,
 ) -> impl Iterator<Item = usize> {
     let head_end = if length <= limit { length } else { limit.div_ceil(4) };
     let tail_start = if length <= limit { length } else { length - limit.div_ceil(8) };
-    let focus = focus.filter(|index| (head_end..tail_start).contains(index));
+    let keep = keep.filter(|index| (head_end..tail_start).contains(index));
     let mut ranges = Vec::new();
     let mut kept = 0..head_end;
-    for next in focus.map(|index| index..index + 1).into_iter().chain(once(tail_start..length)) {
+    for next in keep.map(|index| index..index + 1).into_iter().chain(once(tail_start..length)) {
         // Never fold a single character, because the fold would also take one row.
         if next.start <= kept.end + 1 {
             kept.end = next.end;
@@ -285,18 +285,18 @@ pub fn bit_field(s: &PyObject, slot: &Slot) -> Row {
     }
 }
 
-fn heading(s: &PyObject, part: Struct) -> Heading {
-    let needs_explaining = part == Struct::Ascii && s.structure != Struct::Ascii;
+fn heading(s: &PyObject, structure: Struct) -> Heading {
+    let needs_explaining = structure == Struct::Ascii && s.structure != Struct::Ascii;
     let detail = "the part that every str begins with, ASCII or not";
-    Heading { name: part.name().into(), detail: needs_explaining.then(|| detail.into()) }
+    Heading { name: structure.name().into(), detail: needs_explaining.then(|| detail.into()) }
 }
 
 #[derive(Clone, Copy)]
-struct Mapper<'a> {
+struct RowBuilder<'a> {
     s: &'a PyObject,
 }
 
-impl<'a> Mapper<'a> {
+impl<'a> RowBuilder<'a> {
     fn header(self) -> Vec<Row> {
         let s = self.s;
         let mut rows = Vec::<Row>::new();
@@ -328,12 +328,12 @@ impl<'a> Mapper<'a> {
         rows
     }
 
-    /// The rows of a buffer. Folding keeps the two ends, and the character at `focus`.
+    /// The rows of a buffer. Folding keeps the two ends, and the character at `keep`.
     fn buffer(
         self,
         buffer: Buffer<'a>,
         limit: usize,
-        focus: Option<usize>,
+        keep: Option<usize>,
     ) -> impl Iterator<Item = Row> + 'a {
         let name = buffer.block.name;
         let is_text = name == self.s.data_block() || !self.s.is_ready();
@@ -353,11 +353,10 @@ impl<'a> Mapper<'a> {
 
         let mut unread = buffer.characters();
         let mut first_unread = 0;
-        let kept =
-            kept_indices(buffer.characters().count(), limit, focus).map_while(move |index| {
-                let skipped = index - std::mem::replace(&mut first_unread, index + 1);
-                Some((index, unread.nth(skipped)?))
-            });
+        let kept = kept_indices(buffer.characters().count(), limit, keep).map_while(move |index| {
+            let skipped = index - std::mem::replace(&mut first_unread, index + 1);
+            Some((index, unread.nth(skipped)?))
+        });
 
         let mut next = (0, buffer.start);
         let characters = kept.flat_map(move |(index, character)| {

@@ -48,7 +48,7 @@ pub fn summary(bills: &[(Target, Bill)]) -> Page<'static> {
 }
 
 /// The tables of memory use by part, by class and by widest character.
-pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
+pub fn breakdown(bill: &Bill, has_line_numbers: bool) -> Page<'static> {
     let share = |bytes: u64| format!("{:.1}%", 100.0 * bytes as f64 / bill.allocated.max(1) as f64);
     let parts = labelled_parts(&bill.parts);
     let rows = parts.map(|(name, _, bytes)| [name.into(), amount(bytes), share(bytes)]);
@@ -82,7 +82,7 @@ pub fn breakdown(bill: &Bill, has_lines: bool) -> Page<'static> {
             [Name("Widest"), Number("Strings"), Number("Widening"), Number("Longer headers")],
             rows,
         );
-        if has_lines {
+        if has_line_numbers {
             table.add_column(
                 Number("First on line"),
                 bill.culprits.iter().map(|it| it.line.to_string()),
@@ -104,7 +104,7 @@ pub fn duplicates(bill: &Bill, target: &Target) -> Page<'static> {
             "The copies use {}. An intern table for every string needs {}, so interning them all {}.",
             amount(sharing.duplicated),
             amount(sharing.intern_table),
-            effect(sharing.net_saving),
+            saving_in_words(sharing.net_saving),
         )));
         if target.rules.interning_immortalises {
             page.push(Element::Text(
@@ -126,10 +126,9 @@ pub fn duplicates(bill: &Bill, target: &Target) -> Page<'static> {
 }
 
 fn what_ifs(bill: &Bill) -> Page<'static> {
-    let rows = bill
-        .what_ifs
-        .iter()
-        .map(|what_if| [what_if.change.clone(), amount(what_if.allocated), effect(what_if.saving)]);
+    let rows = bill.what_ifs.iter().map(|what_if| {
+        [what_if.change.clone(), amount(what_if.allocated), saving_in_words(what_if.saving)]
+    });
     vec![
         Element::Heading("What would save memory, and what would cost more".into()),
         Element::Table(Table::new([Prose("What if"), Number("Allocated"), Name("Effect")], rows)),
@@ -175,7 +174,7 @@ fn labelled_parts(parts: &Parts) -> [(&'static str, Role, u64); 5] {
     ]
 }
 
-fn effect(saving: i64) -> String {
+fn saving_in_words(saving: i64) -> String {
     match saving {
         0 => "changes nothing".into(),
         1.. => format!("saves {}", amount(saving.unsigned_abs())),

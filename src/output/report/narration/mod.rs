@@ -395,8 +395,8 @@ fn scan(length: usize, class: Class, first_widest: Option<(usize, u32)>) -> Stri
 fn choice(maxchar: u32, kind: usize, structure: Struct, shares: bool, target: &Target) -> String {
     let answer = |is_true| if is_true { "Yes" } else { "No" };
     let taken = if structure == Struct::Ascii { 0 } else { 1 + kind.ilog2() as usize };
-    let asked = [128, 256, 65536].into_iter().enumerate().take(taken + 1);
-    let mut words: String = asked
+    let tested = [128, 256, 65536].into_iter().enumerate().take(taken + 1);
+    let mut words: String = tested
         .map(|(branch, bound)| format!("{maxchar} < {bound}? {}. ", answer(branch == taken)))
         .collect();
     let each = count(kind, "byte");

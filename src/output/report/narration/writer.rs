@@ -105,7 +105,7 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
                 commas(written),
                 count(old.capacity, "character"),
                 realloc(&old, &buffer),
-                remaining_block(&buffer, stays, target)
+                block_after_shrink(&buffer, stays, target)
             );
             StepText::new("Shrink the buffer", detail)
         }
@@ -139,7 +139,7 @@ fn realloc(old: &WriterBuffer, new: &WriterBuffer) -> String {
     )
 }
 
-fn remaining_block(buffer: &WriterBuffer, stays: Option<bool>, target: &Target) -> String {
+fn block_after_shrink(buffer: &WriterBuffer, stays: Option<bool>, target: &Target) -> String {
     let allocator = buffer.block.allocator.name();
     let block = count(buffer.block.bytes, "byte");
     let smallest = Allocation::of(target, buffer.request as u64).bytes;

@@ -53,8 +53,9 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
 /// Compares the alternatives if there are several, and otherwise shows the growth of one loop.
 pub fn slide(run: &Run) -> Page<'static> {
     let Some(costs) = &run.costs else { return Vec::new() };
-    let has_two_ways = costs.last_timings().len() > 1 || cost_reasons(run).count() > 1;
-    let table = growth_table(run, costs).filter(|_| !has_two_ways).or_else(|| table(run, costs));
+    let has_alternatives = costs.last_timings().len() > 1 || cost_reasons(run).count() > 1;
+    let table =
+        growth_table(run, costs).filter(|_| !has_alternatives).or_else(|| table(run, costs));
     let sentences =
         cost_reasons(run).flat_map(|reason| reason.sentences.clone()).map(Element::Text);
     table.map(Element::Table).into_iter().chain(sentences).collect()

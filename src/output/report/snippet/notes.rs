@@ -30,8 +30,8 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
         }
         Note::Constant { is_folded, is_merged, is_interned, is_immortal } => {
             let constant = constant(*is_folded, *is_merged, *is_interned, is_brief);
-            let is_told = *is_immortal && !is_brief;
-            constant + if is_told { " On this release that makes it immortal." } else { "" }
+            let says_immortal = *is_immortal && !is_brief;
+            constant + if says_immortal { " On this release that makes it immortal." } else { "" }
         }
         Note::BytesConstant => "the compiler created this bytes object before the line ran.".into(),
         Note::Built { result, .. } if is_brief => {
@@ -65,7 +65,7 @@ pub fn note(run: &Run, counted: &CountedNote, is_brief: bool) -> Option<String> 
             if is_brief || function.is_empty() {
                 format!("both strings are copied into a new one, because {why}.")
             } else {
-                let class = operations::class_of_sum(*operands);
+                let class = operations::class_of_concatenation(*operands);
                 format!("{function} copies both strings into a new one, because {why}.{class}")
             }
         }

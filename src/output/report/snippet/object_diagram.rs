@@ -15,7 +15,7 @@ use crate::text::{self, bytes_repr, preview, printable, shorten};
 
 /// A string that only one slot refers to gets its own card only if the graph has at most this many
 /// objects.
-const SMALL_SCENE_OBJECTS: usize = 6;
+const SMALL_GRAPH_OBJECTS: usize = 6;
 const MAX_NAMES: usize = 6;
 const MAX_CALLS: usize = 3;
 const MAX_TILES: usize = 8;
@@ -92,7 +92,7 @@ fn cards(
         let is_container = matches!(content, Content::Container(_));
         let is_drawn = referrers.has_name
             || referrers.labels.len() > 1
-            || referrers.is_in_slot && (is_container || graph.objects.len() <= SMALL_SCENE_OBJECTS);
+            || referrers.is_in_slot && (is_container || graph.objects.len() <= SMALL_GRAPH_OBJECTS);
         if !is_drawn {
             continue;
         }

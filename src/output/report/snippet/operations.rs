@@ -94,7 +94,7 @@ fn writer_steps(changes: &[BufferChange], target: &Target) -> String {
 }
 
 /// The sentence on the class of `left + right`. It is empty if both have one class.
-pub fn class_of_sum([left, right]: [Class; 2]) -> String {
+pub fn class_of_concatenation([left, right]: [Class; 2]) -> String {
     if left == right {
         return String::new();
     }

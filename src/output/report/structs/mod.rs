@@ -42,10 +42,10 @@ impl LayoutGroup {
         for target in targets {
             let layout = Layout::of(target);
             let is_big_endian = target.machine().big_endian;
-            let is_alike = |it: &&mut LayoutGroup| {
+            let has_same_layout = |it: &&mut LayoutGroup| {
                 it.layout == layout && it.targets[0].machine().big_endian == is_big_endian
             };
-            match groups.iter_mut().find(is_alike) {
+            match groups.iter_mut().find(has_same_layout) {
                 Some(group) => group.targets.push(*target),
                 None => groups.push(LayoutGroup { targets: vec![*target], layout }),
             }
