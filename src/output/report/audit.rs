@@ -67,7 +67,7 @@ pub fn growth(growth: &Growth, target: Target) -> Page<'static> {
     }
     let mut paths: Vec<_> = growth.by_path.iter().collect();
     paths.sort_by_key(|(_, change)| Reverse(change.getsizeof.abs()));
-    // The interpreter's own caches always change a little, and those rows would distract from a leak.
+    // The interpreter's own caches always change a little. Those rows would distract from a leak.
     let largest = paths.first().map_or(0, |(_, change)| change.getsizeof.abs());
     let notable = paths.iter().filter(|(_, change)| 100 * change.getsizeof.abs() >= largest);
     let listed = notable.count().min(MAX_ROWS);
@@ -130,8 +130,7 @@ fn share_of_process(audit: &AuditReport) -> Option<String> {
     Some(text)
 }
 
-/// Reported only on builds where interning makes a string immortal. On other builds, only the names
-/// in code are immortal.
+/// The number of immortal interned strings. `None` unless interning makes every string immortal.
 fn immortals(audit: &AuditReport, target: Target) -> Option<String> {
     let strings = audit.immortal_interned.filter(|_| target.rules.interning_immortalises)?;
     Some(format!(
@@ -146,7 +145,7 @@ fn largest_paths(audit: &AuditReport) -> Page<'static> {
     let listed = &paths[..paths.len().min(MAX_ROWS)];
     let rows = listed.iter().map(|(path, found)| {
         let tally = found.tally;
-        // A copy's caches are counted twice here, so the sum is capped.
+        // The caches of a duplicate are counted twice here, so the sum is capped.
         let waste = (tally.copies + tally.caches()).min(tally.getsizeof);
         [show_path(path), commas(tally.strings), amount(tally.getsizeof), amount(waste)]
     });
@@ -208,6 +207,7 @@ fn malformed(malformed: &[Malformed]) -> Page<'static> {
     page
 }
 
+/// The text that is not stored in `str` objects.
 fn unseen(unseen: &[Unseen]) -> Page<'static> {
     if unseen.is_empty() {
         return Vec::new();

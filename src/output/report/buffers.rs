@@ -13,15 +13,16 @@ use crate::text::{Class, cell_label, describe, glyph, preview};
 
 /// A buffer shows its characters only if it has at most this many.
 const MAX_CELLS: usize = 24;
-/// The number of characters that are drawn of the input.
+/// The maximum number of characters shown from the decoder's input.
 const MAX_INPUT_CHARACTERS: usize = 8;
 
 /// What has happened to a writer's buffers so far.
 #[derive(Clone, Default, PartialEq)]
 pub struct BufferHistory {
     changes: Vec<BufferChange>,
-    /// The number of characters written, and the first of them.
+    /// The number of characters written.
     written: usize,
+    /// The first characters of the text.
     start: Vec<u32>,
     is_finished: bool,
 }
@@ -248,7 +249,7 @@ struct Entry {
 }
 
 impl BufferComparison {
-    /// More entries than this are left out.
+    /// Entries beyond this number are left out.
     const MAX_ENTRIES: usize = 12;
 
     /// Returns whether the result has any buffers.

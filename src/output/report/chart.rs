@@ -25,8 +25,9 @@ enum Node {
 /// The progress of one call, according to the events so far.
 #[derive(Default)]
 pub struct FlowchartPath {
+    /// The arguments `size` and `maxchar`.
     call: Option<(i128, u32)>,
-    /// The branches that it took.
+    /// The nodes whose branch was taken.
     taken: Vec<Node>,
     furthest: Option<Node>,
     /// Whether the latest event was inside the function.

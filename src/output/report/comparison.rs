@@ -20,13 +20,13 @@ use crate::text::{describe, glyph, is_escaped};
 /// Every format except JSON stops after this many rows, and SVG and HTML after this many maps.
 pub const MAX_ROWS: usize = 200;
 
-/// The most sentences below the table. More would distract from it.
+/// The maximum number of remarks below the table. More would distract from it.
 const MAX_REMARKS: usize = 10;
 
-/// The brief view draws this many results, and makes a table of more.
+/// The maximum number of results that are drawn. With more, the page has a table instead.
 pub const MAX_BOX_ROWS: usize = 4;
 
-/// In a longer bar, the cell of a one-byte character is too narrow for its letter.
+/// In a bar of more bytes than this, the cell of a one-byte character is too narrow to label.
 const MAX_BYTES_WITH_CELLS: u64 = 120;
 
 /// Collects results without keeping their characters.
@@ -48,9 +48,9 @@ struct Entry {
     targets: Vec<Target>,
     /// What CPython raises, if it does.
     result: Result<Facts, String>,
-    /// Only a string that a step interned has one.
+    /// `None` unless a step interned the string.
     lifetime: Option<Lifetime>,
-    /// Only the first few results have one.
+    /// `None` after the first `MAX_BOX_ROWS` entries, and in a view that shows a table.
     drawing: Option<Drawing>,
 }
 
@@ -129,7 +129,7 @@ impl Comparison {
         if let Some(text) = object.and_then(PyObject::text) {
             self.lookalikes.add(text.points(), target.rules.unicode);
         }
-        // The playground shows a table, and its slide must match its screen.
+        // The playground shows a table, so a slide exported from it has a table too.
         let is_drawn = view.is_brief() || view.is_slide() && !view.is_embedded;
         let drawing = match object {
             Some(s) if is_drawn && self.rows() < MAX_BOX_ROWS => {

@@ -24,10 +24,10 @@ pub struct SequenceStep {
     pub state: BarState,
     /// The state, in words.
     pub outcome: String,
-    /// The size of one character, as a number and in words.
+    /// The size of one character, in bytes.
     pub cell_size: u64,
     pub cell_size_text: String,
-    /// The number of characters that come from the bar above.
+    /// The number of characters that are kept from the bar above.
     pub kept_cells: u64,
     /// The scale leaves space for a bar of this length, which a later frame will add.
     pub reserved_length: u64,
@@ -73,6 +73,7 @@ pub struct Segment {
 /// Structs that each have the previous one as their first member.
 pub struct NestedStructs {
     pub caption: String,
+    /// The target's word size, in bytes.
     pub word: usize,
     /// The innermost first.
     pub layers: Vec<Layer>,
@@ -187,7 +188,7 @@ impl ScaleDiagram {
 }
 
 impl ScaleDiagram {
-    /// The role and the label of each distinct segment, in the order of a bar.
+    /// The legend: the role and the label of each distinct segment, from left to right.
     pub fn key(&self) -> Vec<(Role, &str)> {
         let fullest = self.rows.iter().max_by_key(|row| row.segments.len());
         let others = self.rows.iter().flat_map(|row| &row.segments);

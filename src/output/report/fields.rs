@@ -5,6 +5,7 @@ use crate::cpython::memory::{PyObject, Unknown};
 use crate::text::Class;
 use crate::text::words::commas;
 
+/// One field of one object, with its value and its meaning.
 #[derive(Clone, Debug)]
 pub struct Reading {
     pub slot: Slot,
@@ -12,6 +13,7 @@ pub struct Reading {
     /// The formatted value. Empty if it is unknown, or if the field is not a single number.
     pub shown: String,
     pub meaning: String,
+    /// Whether the field is a pointer into one of the object's blocks.
     has_destination: bool,
 }
 
@@ -76,7 +78,7 @@ impl Reading {
     }
 }
 
-/// The class that the characters need. In a broken string, the header declares another class.
+/// The class that the characters need. In a malformed string, the header may declare another.
 fn class_of_text(s: &PyObject) -> Option<Class> {
     s.max_point().map(Class::of)
 }

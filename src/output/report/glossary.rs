@@ -18,7 +18,7 @@ pub struct Term {
     pub command: String,
 }
 
-/// Each entry is a heading with its names, a paragraph, and `Try` with a command.
+/// In the file, each entry is a heading with its names, a paragraph, and `Try:` with a command.
 pub static TERMS: LazyLock<Vec<Term>> = LazyLock::new(|| {
     let page = include_str!("../../../docs/glossary.md").replace(['`', '\r'], "");
     let entries = page.split("\n## ").skip(1).filter_map(|entry| {
@@ -123,8 +123,8 @@ pub fn terms_in(text: &str) -> Vec<(&str, Option<usize>)> {
     runs
 }
 
-/// Looks up words of a sentence. Lower-case `latin-1` is the codec, and `data` is a term only as
-/// the name of a field.
+/// Looks up words of a sentence. Lower-case `latin-1` means the codec. `data` is skipped, because
+/// its entry is about the field of that name.
 fn term_in_a_sentence(words: &str) -> Option<usize> {
     match words {
         "latin-1" => Term::position("codec"),

@@ -48,6 +48,7 @@ pub fn difference(difference: &Difference) -> DifferenceText {
     DifferenceText { field, model, real }
 }
 
+/// A field that earlier use of the object has set, so it does not count as a difference.
 pub fn inheritance(pair: &FieldPair) -> DifferenceText {
     let ([model, _], [_, real]) =
         (readings(pair, |side| side.brief().into()), readings(pair, Reading::phrase));

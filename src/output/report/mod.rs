@@ -82,7 +82,7 @@ pub enum Element<'a> {
     /// Objects, each with the names that refer to it.
     Names(Vec<Card>),
     ScaleDiagram(ScaleDiagram),
-    /// One, or two side by side.
+    /// The structs of one layout, or of two side by side.
     NestedStructs(Vec<NestedStructs>),
     Flowchart(Flowchart),
     BlockGrid(BlockGrid),
@@ -147,6 +147,7 @@ pub struct Map<'a> {
     /// The rows are created lazily, since an unfolded buffer may have millions.
     pub rows: Box<dyn Iterator<Item = Row> + 'a>,
     pub last_offset: usize,
+    /// The target's word size, in bytes.
     pub word: usize,
 }
 
@@ -282,7 +283,7 @@ impl Table {
         Table { columns: columns.collect(), rows, label_columns: 1, ..Table::default() }
     }
 
-    /// Gives each row a bar of these parts, in bytes, all to one scale.
+    /// Gives each row a bar. `parts` has the sizes in bytes, and all bars share one scale.
     fn with_bars(self, parts: Vec<Vec<(Role, u64)>>) -> Table {
         let total = |bar: &Vec<(Role, u64)>| bar.iter().map(|(_, bytes)| bytes).sum::<u64>();
         let longest = parts.iter().map(total).max().unwrap_or(0).max(1) as f64;

@@ -8,8 +8,9 @@ use crate::output::report::rows::Role;
 use crate::text::cell_label;
 use crate::text::words::spaced_hex;
 
-/// How many characters the figure has, and how many of them come before the first wrong one.
+/// The maximum number of characters in the figure.
 const SHOWN: usize = 7;
+/// How many of them may come before the first one that was decoded wrongly.
 const BEFORE: usize = 3;
 
 /// A box for each original character, with its bytes and the characters that they were decoded as.

@@ -14,7 +14,7 @@ use crate::text::unicode::NormalForm;
 use crate::text::words::{commas, count};
 use crate::text::{self, Class, excerpt, glyph};
 
-/// Remarks are based on only this many characters at the start of a text.
+/// Only this many code points at the start of a text are searched for grapheme clusters.
 const MAX_SEARCHED: usize = 1000;
 
 /// The string's form, its kind, and the character that determined them.
@@ -183,7 +183,7 @@ fn two_spellings(s: &PyObject) -> Option<String> {
     })
 }
 
-/// A sentence for the first few characters that are drawn as one but stored as several.
+/// A sentence for each of the first few grapheme clusters that have several code points.
 pub fn clusters(s: &PyObject) -> Vec<String> {
     const MAX_CLUSTERS: usize = 2;
     let start: Vec<u32> = s.points().take(MAX_SEARCHED).collect();

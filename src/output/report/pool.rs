@@ -176,7 +176,7 @@ fn append_figure(
     Some(vec![Element::ScaleDiagram(ScaleDiagram::of_bytes(rows)), Element::Text(sentence)])
 }
 
-/// The first two of `number` equal items, and one folded segment for the rest.
+/// Segments for the first two of `number` equal items, and one folded segment for the rest.
 fn repeated(role: Role, noun: &str, size: u64, number: u64) -> [Segment; 3] {
     let rest =
         Segment::new(role, format!("{} more {noun}s", commas(number - 2)), (number - 2) * size);

@@ -12,14 +12,16 @@ use crate::output::view::View;
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{self, MAX_CODE_POINT};
 
-/// A longer buffer is folded: only its two ends and its widest character are shown.
+/// A buffer with more characters than this is folded: only its two ends and its widest character
+/// are shown.
 pub const FOLD_ABOVE: usize = 16;
 
 pub const DATA_MEANING: &str = "the characters";
 pub const BYTES_DATA_MEANING: &str = "the bytes";
 pub const TERMINATOR_MEANING: &str = "not counted in the length";
 
-/// What a byte is for. Each role has one colour in every format.
+/// What a byte is for. Each role has one colour in every format, and some figures use a role only
+/// for its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Object,
@@ -78,8 +80,9 @@ impl Cells {
 pub struct Bits {
     /// The byte, top bit first, with `.` for the bits of other fields.
     pub pattern: String,
-    /// The field's own bits, and their position in `pattern`.
+    /// The field's own bits.
     pub digits: String,
+    /// The position of `digits` in `pattern`.
     pub start: usize,
 }
 
@@ -120,8 +123,8 @@ pub struct Row {
     /// The glossary term that explains the row.
     pub term: &'static str,
     pub c_type: &'static str,
-    /// The value alone, and with its meaning.
     pub value: String,
+    /// The value with its meaning.
     pub phrase: String,
     pub point: Option<u32>,
     /// For a character, its index in the text.
@@ -195,7 +198,7 @@ impl Row {
 pub struct Folding {
     /// A buffer with more characters than this is folded.
     pub limit: usize,
-    /// The index of a character that is shown in any case. The default is the widest one.
+    /// The index of a character that is never folded away. The default is the widest one.
     pub keep: Option<usize>,
 }
 

@@ -67,7 +67,7 @@ fn object(layout: &Layout, target: &Target) -> Vec<Line> {
     block(start, members, Line::of_size(layout, Struct::Object, end.into()))
 }
 
-/// With immortal objects, a 64-bit word of the count can be accessed whole or in parts.
+/// On a release with immortal objects, a 64-bit refcount can be accessed whole or in parts.
 fn refcount_union(counts: Vec<Line>, target: &Target) -> Vec<Line> {
     let mut members = Vec::new();
     match (target.rules.immortality, target.word()) {

@@ -13,8 +13,9 @@ pub struct Declarations {
     /// A comment that names the target, and the types that the structs are made of.
     preamble: String,
     definitions: Vec<Definition>,
-    /// What begins a comment, and what separates two definitions.
+    /// What begins a comment: `//` or `#`.
     comment_mark: &'static str,
+    /// The text between two definitions.
     separator: &'static str,
 }
 

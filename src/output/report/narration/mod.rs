@@ -1,4 +1,4 @@
-//! The interpreter's events in English.
+//! The events of the CPython model, in English.
 
 pub mod writer;
 
@@ -14,7 +14,7 @@ use crate::text::{Class, describe};
 /// One step of an explanation.
 pub struct StepText {
     pub title: String,
-    /// Whole sentences, with the step's real numbers.
+    /// Whole sentences, with the actual values of this step.
     pub detail: String,
 }
 
@@ -277,7 +277,7 @@ fn outcome(outcome: &StepResult, target: &Target) -> String {
     }
 }
 
-/// The ordinary Python code that does a step.
+/// Which ordinary Python code causes this step.
 pub fn cause(step: &Step) -> &'static str {
     match step {
         Step::Hash => "hash(s) does this, and so does using s as a dict key or in a set.",
@@ -391,7 +391,7 @@ fn scan(length: usize, class: Class, first_widest: Option<(usize, u32)>) -> Stri
     )
 }
 
-/// The chain of `if`s, with the answer to each that was asked.
+/// How `PyUnicode_New` chooses the kind: each test that it evaluates, and the result.
 fn choice(maxchar: u32, kind: usize, structure: Struct, shares: bool, target: &Target) -> String {
     let answer = |is_true| if is_true { "Yes" } else { "No" };
     let taken = if structure == Struct::Ascii { 0 } else { 1 + kind.ilog2() as usize };

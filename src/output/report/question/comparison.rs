@@ -10,7 +10,7 @@ use crate::output::report::{Element, Page, Table};
 use crate::output::view::View;
 use crate::text::words::{count, disambiguate};
 
-/// One string on one target. Each has its own row, since which of them are equal is an answer.
+/// One string on one target. Equal cases are not merged, since that would reveal an answer.
 struct Case<'a> {
     given: &'a GivenString,
     string: &'a str,

@@ -10,13 +10,14 @@ use crate::output::view::View;
 use crate::text::words::{and, commas};
 use crate::text::{cell_label, excerpt, preview};
 
-/// A line of a slide fits this many blank characters.
+/// A line of a slide fits the boxes of this many characters.
 const MAX_CHARACTERS_ON_SLIDE: usize = 12;
 
 /// The parts of a recipe that a question shows. A long text is not kept.
 pub struct GivenString {
-    /// The string in a title, and its shorter form for a table or a button.
+    /// The string as a title shows it.
     subject: String,
+    /// A shorter form, for a table or a button.
     pub label: String,
     pub(super) origin: Origin,
     pub(super) steps: Vec<Step>,

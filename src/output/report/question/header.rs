@@ -16,7 +16,7 @@ pub fn other_fields() -> LabelledBox {
     blank_box(Role::Cache, "other fields, if any", BLANK_SIZE)
 }
 
-/// A blank box for the size of each of these members. Where padding is needed is an answer too.
+/// A blank box for the size of each member. Padding comes last, so its position is not revealed.
 pub fn member_sizes<'a>(members: impl Iterator<Item = &'a Slot>) -> Vec<LabelledBox> {
     let fields = members.filter(|slot| slot.field != Field::Padding);
     let mut boxes: Vec<_> =
@@ -25,7 +25,7 @@ pub fn member_sizes<'a>(members: impl Iterator<Item = &'a Slot>) -> Vec<Labelled
     boxes
 }
 
-/// The question of how the header's size adds up.
+/// The question about the size of each part of the header.
 pub fn sizes(target: &Target) -> Page<'static> {
     let mut boxes = member_sizes(Layout::of(target).members(Struct::Ascii));
     boxes.push(LabelledBox { bytes: BLANK.into(), ..other_fields() });

@@ -23,7 +23,7 @@ pub fn snippet(snippet: &Snippet, targets: &[Target], view: &View) -> Page<'stat
         page.extend([Element::Listing(lines), Element::Table(table)]);
         page.push(prompt("what the code prints or raises on each target"));
     } else {
-        // One blank stands for the whole output, since its number of lines is an answer too.
+        // One blank stands for the whole output, so the number of lines is not revealed.
         let (gutter, text) = ("prints".into(), BLANK.into());
         lines.push(ListingLine { gutter, text, is_output: true, is_marked: false });
         page.push(Element::Listing(lines));
@@ -48,7 +48,7 @@ pub fn snippet(snippet: &Snippet, targets: &[Target], view: &View) -> Page<'stat
     page
 }
 
-/// A card of its own for each variable, since which of them share an object is an answer.
+/// One card for each variable, so the page does not reveal which of them share an object.
 fn variables(snippet: &Snippet, view: &View) -> Vec<Card> {
     let card = |name: String| Card {
         names: vec![CardName::new(shorten(&printable(&name), 20))],

@@ -40,7 +40,7 @@ fn brief(given: &GivenString) -> Page<'static> {
     page
 }
 
-/// The struct of a string is an answer, so only the fields that every string has are named.
+/// Names only the fields that every string has, so this string's struct is not revealed.
 fn fields_and_data(given: &GivenString, target: &Target) -> Page<'static> {
     let tiles = [&[header::other_fields()], &given.data_after[..]].concat();
     let subject = "What follows these fields".into();

@@ -1,4 +1,4 @@
-//! The question about the structs. It has no offsets, since they add up to the sizes.
+//! The question about the structs. It has no offsets, since they would reveal the sizes.
 
 use super::{BLANK, GivenString, add_blank_column, blank_box, blank_total, header, prompt};
 use crate::cpython::layout::{Layout, Struct};

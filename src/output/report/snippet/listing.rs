@@ -10,7 +10,7 @@ use crate::text::words::{commas, count};
 use crate::text::{is_printable, printable, shorten};
 
 const MAX_LINE_WIDTH: usize = 400;
-/// With fewer lines of code, folding would remove the marked line.
+/// With a lower limit, folding would remove the marked line.
 const MIN_LINES: usize = 5;
 const MAX_STEP_OUTPUT_LINES: usize = 6;
 
@@ -58,7 +58,7 @@ pub fn code_lines(
     let limit = limit.max(MIN_LINES);
     let is_blank = |text: &str| text.trim().is_empty();
     let is_long = source.text.lines().filter(|text| !is_blank(text)).count() > limit;
-    // Long code starts shortly before the marked line.
+    // The listing of long code starts shortly before the marked line.
     let first = marked.filter(|_| is_long).map_or(0, |line| line.saturating_sub(limit / 2));
     let mut code = Vec::new();
     for (number, text) in (1..).zip(source.text.lines()) {

@@ -29,7 +29,7 @@ use crate::snippet::trace::{Call, NamedObject};
 use crate::text::words::count;
 use crate::text::{printable, quote, shorten};
 
-/// Lines, objects and reasons beyond this number are omitted.
+/// The limit for the lines of a listing, and for the notes, reasons and objects of one step.
 const MAX_LISTED: usize = 24;
 const MAX_STATEMENTS: usize = 200;
 const MAX_REASONS: usize = 8;
@@ -41,7 +41,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     let lines = listing::listing(run, None, &run.output, max_lines(view), view);
     let mut page =
         vec![Element::Title(title(&run.snippet, &[run.target], view)), Element::Listing(lines)];
-    // On a slide, one alert is left for the stop.
+    // On a slide, one alert is reserved for the message that the model stopped.
     let max_exceptions = if view.is_slide() { MAX_ALERTS_ON_SLIDE - 1 } else { MAX_REASONS };
     page.extend(run.uncaught.iter().take(max_exceptions).map(|it| Element::Alert(raises(it))));
     page.extend(stopped(run, view).map(Element::Alert));
@@ -83,7 +83,7 @@ pub fn page(run: &Run, view: &View) -> Page<'static> {
     page
 }
 
-/// A slide is shown without the error message, so it also says why the model stopped.
+/// The notice that the model stopped. A slide has no separate error message, so it gets the cause.
 pub fn stopped(run: &Run, view: &View) -> Option<String> {
     let stop = run.stop.as_ref()?;
     Some(if view.is_slide() {
@@ -189,7 +189,7 @@ pub fn has_object_pages(run: &Run, view: &View) -> bool {
     }
 }
 
-/// The map of one of a run's objects, and its label.
+/// The page about one of a run's objects, and its label.
 pub fn object<'a>(object: &'a NamedObject, view: &View) -> (Page<'a>, String) {
     let mut page = views::page(&object.inspection, view);
     let names = printable(&object.names.join(" = "));

@@ -53,7 +53,8 @@ pub fn diagram(run: &Run, graph: &ObjectGraph, view: &View, max_objects: usize) 
     page
 }
 
-/// The cards of one step, including numbers. Assigned names and changed containers are marked.
+/// The cards of one step, including cards for plain values such as numbers. Assigned names and
+/// changed containers are marked.
 pub fn step_cards(run: &Run, step: &LineStep, view: &View, max_objects: usize) -> Vec<Card> {
     let LineStep { graph, changes, .. } = step;
     let mut value_cards = Vec::new();

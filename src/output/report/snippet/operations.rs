@@ -11,7 +11,7 @@ use crate::snippet::trace::NewString;
 use crate::text::words::{commas, count};
 use crate::text::{Class, describe};
 
-/// A longer list of allocator calls, or of a writer's steps, is cut.
+/// The maximum number of allocator calls, or of a writer's steps, that are listed.
 const MAX_CALLS: usize = 12;
 
 pub fn built(
@@ -93,7 +93,7 @@ fn writer_steps(changes: &[BufferChange], target: &Target) -> String {
     lines
 }
 
-/// The sentence on the class of `left + right`. It is empty if both have one class.
+/// The sentence on the class of `left + right`. It is empty if both have the same class.
 pub fn class_of_concatenation([left, right]: [Class; 2]) -> String {
     if left == right {
         return String::new();
@@ -173,7 +173,7 @@ pub fn interned(outcome: Option<Interned>, is_immortal: Option<bool>, function: 
     format!("the string is passed to {function}. {}{lifetime}", narration::interned(outcome))
 }
 
-/// The last line for a statement. It is left out if the statement makes no call.
+/// The line that lists a statement's allocator calls. `None` if they are unknown or there are none.
 pub fn allocator_calls(calls: Option<&[AllocatorCall]>) -> Option<String> {
     let calls = calls?;
     let name = |call: &AllocatorCall| format!("{} {}", call.name(), commas(call.size()));

@@ -62,7 +62,7 @@ pub fn releases<E>(
         Element::Listing(code),
         Element::Table(table(&outcomes, label)),
     ];
-    // A slide has two sentences, and the table already shows what differs.
+    // A slide has space for only two sentences, and the table already shows what differs.
     if !view.is_slide() || identities.len() < MAX_SENTENCES_ON_SLIDE {
         page.push(Element::Text(differences(&outcomes)));
     }

@@ -16,7 +16,7 @@ const MAX_DIAGRAMS: usize = 3;
 /// Each statement at the top level, with what it did.
 pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, String)> {
     let source = &run.snippet.source;
-    // A slide has space for few notes. It has those about constants only if there are no others.
+    // To save space, a slide shows the notes about constants only if there are no other notes.
     let is_about_constant = |it: &CountedNote| matches!(it.note, Note::Constant { .. });
     let mut all_notes = run.statements.ended.iter().flat_map(|statement| &statement.notes);
     let omits_constants = view.is_slide() && !all_notes.all(is_about_constant);
@@ -52,7 +52,7 @@ pub fn statements(run: &Run, view: &View) -> impl Iterator<Item = (String, Strin
     })
 }
 
-/// The buffers of the first operations in which a writer had more than one.
+/// Diagrams of the first few operations in which a writer resized, replaced or freed its buffer.
 pub fn buffer_diagrams(run: &Run, view: &View) -> Page<'static> {
     let notes = run.statements.ended.iter().flat_map(|statement| &statement.notes);
     let mut page = Vec::new();
