@@ -36,7 +36,7 @@ pub enum Refusal {
     Limit(String),
     /// A limit was reached in a `while` loop that only an exception can end. These are the
     /// variables of its condition.
-    Endless(Vec<String>),
+    InfiniteLoop(Vec<String>),
     /// This limit was reached in a `while` loop that did most of the work of the run.
     LongLoop(String),
     /// This limit was reached in a `for` loop over a list that grew during the loop.
@@ -134,8 +134,8 @@ impl From<Error> for Halt {
 }
 
 impl From<OperationError> for Halt {
-    fn from(stop: OperationError) -> Halt {
-        match stop {
+    fn from(error: OperationError) -> Halt {
+        match error {
             OperationError::Raised(exception) => exception.into(),
             OperationError::Refused(error) => error.into(),
         }

@@ -152,7 +152,7 @@ impl Program<'_> {
     fn run_session(&mut self, session: &Session) -> Result<()> {
         let snippet = self.vm.snippet;
         for lines in session.lines_of_inputs() {
-            let code = snippet.source.only(lines.clone());
+            let code = snippet.source.only_lines(lines.clone());
             let outcome = compile::parse(&mut self.vm, &code).and_then(|body| {
                 if snippet.is_in_ipython() { self.run_input(&body) } else { self.run_lines(&body) }
             });
@@ -245,7 +245,7 @@ impl Program<'_> {
         let cause = match refusal {
             Refusal::Syntax(_) => return Err(source.refuse(span, refusal)),
             Refusal::Limit(_) | Refusal::TooLong => StopCause::Limit,
-            Refusal::Endless(_)
+            Refusal::InfiniteLoop(_)
             | Refusal::LongLoop(_)
             | Refusal::GrowingList(_)
             | Refusal::Recursion => StopCause::Loop,

@@ -129,7 +129,7 @@ impl Source {
     }
 
     /// Only these lines. A comment replaces the earlier text, so that all offsets stay the same.
-    pub fn only(&self, lines: Range<usize>) -> String {
+    pub fn only_lines(&self, lines: Range<usize>) -> String {
         let start_of = |line: usize| *self.line_starts.get(line - 1).unwrap_or(&self.text.len());
         let start = start_of(lines.start);
         let comment = if start == 0 { String::new() } else { "#".repeat(start - 1) + "\n" };
@@ -172,7 +172,7 @@ impl Source {
                 }
             }
             Refusal::Limit(limit) => Error::Input(show(format!("this exceeds the limit of {limit}"))),
-            Refusal::Endless(names) => {
+            Refusal::InfiniteLoop(names) => {
                 let cause = match &names[..] {
                     [] => "Its condition is always true".into(),
                     _ => format!("Nothing in it changes {}", printable(&names.join(" or "))),

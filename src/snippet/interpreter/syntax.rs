@@ -28,7 +28,7 @@ pub enum StatementKind {
         assignment: Box<StatementKind>,
         annotation: Annotation,
     },
-    Accumulate(Box<Accumulate>),
+    AssignSum(Box<AssignSum>),
     AugmentedAssign {
         target: AssignTarget,
         operator: Operator,
@@ -83,7 +83,7 @@ pub enum StatementKind {
 }
 
 /// `s += t`, or `s = left + right`. CPython detects this pattern, and may resize the string in place.
-pub struct Accumulate {
+pub struct AssignSum {
     pub span: Span,
     pub variable: Variable,
     pub left: Expression,
@@ -277,7 +277,7 @@ pub struct FunctionCode {
     pub scope: Rc<Scope>,
     pub parameters: usize,
     /// One more local, `*args`, receives the remaining arguments.
-    pub takes_rest: bool,
+    pub has_varargs: bool,
     pub body: Block,
 }
 

@@ -12,23 +12,23 @@ impl Snippet {
     /// The targets of the statements outside functions and classes, in the order of the source.
     /// A statement counts even if it would never run, or if the source has a syntax error.
     pub(crate) fn variables(&self) -> Vec<String> {
-        let mut variables = Variables::default();
+        let mut collector = TargetCollector::default();
         on_a_large_stack(|| {
             let parsed = parse_unchecked(&self.source.text, ParseOptions::from(Mode::Ipython));
             let module = parsed.try_into_module().expect("the mode parses a module");
-            variables.visit_body(module.suite());
+            collector.visit_body(module.suite());
         });
-        variables.names.into_iter().collect()
+        collector.names.into_iter().collect()
     }
 }
 
 #[derive(Default)]
-struct Variables {
+struct TargetCollector {
     names: IndexSet<String>,
     depth: usize,
 }
 
-impl Visitor<'_> for Variables {
+impl Visitor<'_> for TargetCollector {
     fn visit_stmt(&mut self, statement: &Stmt) {
         if !matches!(statement, Stmt::FunctionDef(_) | Stmt::ClassDef(_)) {
             visitor::walk_stmt(self, statement);

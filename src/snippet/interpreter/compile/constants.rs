@@ -49,7 +49,7 @@ impl Compiler<'_, '_> {
                 allocation_site.allocated_by = allocated_by;
             }
             let kind = AliasKind::Constant {
-                unit: self.unit,
+                unit: self.unit_id,
                 is_folded: allocated_by == AllocatedBy::Folding,
             };
             *reference = Reference::new(reference.object.clone(), span, kind);
@@ -233,7 +233,7 @@ impl Compiler<'_, '_> {
                 }
                 self.vm.python.keep_as_constant(&reference.object);
                 if !is_bytes {
-                    self.intern_if_name_like(&mut reference.object)?;
+                    self.intern_constant(&mut reference.object)?;
                 } else if self.vm.rules().interns_every_literal {
                     self.share_bytes(&mut reference.object, key.text.clone());
                 }
@@ -250,7 +250,7 @@ impl Compiler<'_, '_> {
         self.vm.python.immortalise(&mut bytes.edit());
     }
 
-    fn intern_if_name_like(&mut self, s: &mut Ref) -> Result<()> {
+    fn intern_constant(&mut self, s: &mut Ref) -> Result<()> {
         let interns_all = self.vm.rules().interns_every_literal_of_a_snippet();
         if interns_all || self.vm.python.all_name_chars(&s.get()) {
             interning::add_proxy(self.vm, s);

@@ -71,7 +71,7 @@ pub fn diagnose(source: &str, parsed: &Parsed<Mod>, rules: Rules) -> Option<Diag
         GrammarError { failed_at: offset, offset, cause: Cause::Other, message: parser_message(it) }
     });
     let first = errors.into_iter().min_by_key(|it| invalid.failed_at(it));
-    let first = first.map(|it| invalid.explain(it)).into_iter().chain(too_new);
+    let first = first.map(|it| invalid.classify(it)).into_iter().chain(too_new);
     let grammar_error = first.min_by_key(|it| it.failed_at)?;
     Some(match token_error {
         Some(token_error) => invalid.choose(grammar_error, &token_error),
@@ -204,7 +204,7 @@ impl InvalidSource<'_> {
         if is_missing_block(&error.error) || is_in_brackets { self.next_code(start) } else { start }
     }
 
-    fn explain(&self, error: &ParseError) -> GrammarError {
+    fn classify(&self, error: &ParseError) -> GrammarError {
         let failed_at = self.failed_at(error);
         let precise =
             |offset| if self.rules.has_precise_syntax_errors { offset } else { failed_at };

@@ -12,7 +12,7 @@ use crate::snippet::interpreter::value::Value;
 
 impl Compiler<'_, '_> {
     pub(super) fn expression(&mut self, expression: &ast::Expr) -> Result<Expression> {
-        let span = self.visit(expression);
+        let span = self.set_location(expression);
         let kind = self.nested(|compiler| compiler.expression_or_unsupported(expression))?;
         self.fold(Expression { span, kind })
     }
@@ -147,7 +147,7 @@ impl Compiler<'_, '_> {
         let object = self.boxed(&attribute.value)?;
         let name = self.identifier(&attribute.attr)?;
         let location = if self.vm.rules().locates_attribute_names {
-            self.visit(&attribute.attr)
+            self.set_location(&attribute.attr)
         } else {
             span
         };
@@ -187,7 +187,7 @@ impl Compiler<'_, '_> {
             });
         }
         for keyword in &node.keywords {
-            self.visit(keyword);
+            self.set_location(keyword);
             let name = keyword.arg.as_ref().ok_or_else(|| unmodelled("unpacking with **"))?;
             let is_same = |it: &Argument| matches!(it, Argument::Keyword(other, _) if **other == *name.as_str());
             if arguments.iter().any(is_same) {

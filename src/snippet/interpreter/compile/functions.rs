@@ -13,7 +13,7 @@ use crate::snippet::interpreter::syntax::*;
 struct Signature {
     /// The names of the parameters. The name of `*args` is last.
     names: Vec<Name>,
-    takes_rest: bool,
+    has_varargs: bool,
     defaults: Vec<Expression>,
 }
 
@@ -37,7 +37,7 @@ impl Compiler<'_, '_> {
             annotations.extend(self.annotation(annotation)?);
         }
         self.record_docstring(&function.body);
-        self.visit(function);
+        self.set_location(function);
         self.open_function(&function.name, &signature.names, &[&function.body])?;
         let code =
             self.function_code(&signature, |compiler| compiler.function_body(&function.body))?;
@@ -50,7 +50,7 @@ impl Compiler<'_, '_> {
         }
         let signature =
             self.signature(lambda.parameters.as_deref().unwrap_or(&ast::Parameters::default()))?;
-        self.visit(lambda);
+        self.set_location(lambda);
         self.open_function("<lambda>", &signature.names, &[])?;
         let code = self.function_code(&signature, |compiler| {
             let value = compiler.expression(&lambda.body)?;
@@ -60,11 +60,11 @@ impl Compiler<'_, '_> {
     }
 
     fn signature(&mut self, node: &ast::Parameters) -> Result<Signature> {
-        let takes_rest = node.vararg.is_some();
-        if node.len() != node.args.len() + usize::from(takes_rest) {
+        let has_varargs = node.vararg.is_some();
+        if node.len() != node.args.len() + usize::from(has_varargs) {
             return Err(unmodelled("**, / or a parameter after *"));
         }
-        let mut signature = Signature { names: Vec::new(), takes_rest, defaults: Vec::new() };
+        let mut signature = Signature { names: Vec::new(), has_varargs, defaults: Vec::new() };
         for parameter in node {
             signature.names.push(self.identifier(parameter.name())?);
             signature.defaults.extend(self.optional_expression(parameter.default())?);
@@ -84,9 +84,9 @@ impl Compiler<'_, '_> {
         let body = body(self);
         (self.echoes, self.is_in_loop) = (was_echoing, was_in_loop);
         let scope = self.close_scope();
-        let takes_rest = signature.takes_rest;
-        let parameters = signature.names.len() - usize::from(takes_rest);
-        Ok(Rc::new(FunctionCode { scope, parameters, takes_rest, body: body? }))
+        let has_varargs = signature.has_varargs;
+        let parameters = signature.names.len() - usize::from(has_varargs);
+        Ok(Rc::new(FunctionCode { scope, parameters, has_varargs, body: body? }))
     }
 
     fn function_body(&mut self, nodes: &[ast::Stmt]) -> Result<Block> {

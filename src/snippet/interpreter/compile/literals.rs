@@ -40,11 +40,11 @@ impl Compiler<'_, '_> {
         let mut text = Vec::new();
         for part in &literal.value {
             if self.vm.rules().parses_fstrings_as_code {
-                self.visit(part);
+                self.set_location(part);
             }
             text.extend(self.read_string_literal(part)?);
         }
-        self.visit(literal);
+        self.set_location(literal);
         self.text_constant(&text)
     }
 
@@ -62,7 +62,7 @@ impl Compiler<'_, '_> {
             match part {
                 ast::FStringPart::Literal(plain) => {
                     let text = self.read_string_literal(plain)?;
-                    parts.add_text(self.visit(plain), text);
+                    parts.add_text(self.set_location(plain), text);
                 }
                 ast::FStringPart::FString(inner) => {
                     let escape_rules =
@@ -72,7 +72,7 @@ impl Compiler<'_, '_> {
                 }
             }
         }
-        self.visit(fstring);
+        self.set_location(fstring);
         self.finish(parts)
     }
 
@@ -101,7 +101,7 @@ impl Compiler<'_, '_> {
         parts: &mut Parts,
     ) -> Result<()> {
         for element in elements {
-            let span = self.visit(element);
+            let span = self.set_location(element);
             match element {
                 ast::InterpolatedStringElement::Literal(literal) => {
                     parts.add_text(span, self.read(literal.range, escape_rules)?);
@@ -136,7 +136,7 @@ impl Compiler<'_, '_> {
             self.nested(|compiler| {
                 compiler.add_elements(&node.elements, escape_rules, &mut parts)
             })?;
-            let span = self.visit(&**node);
+            let span = self.set_location(&**node);
             spec = Some(Box::new(Expression { span, kind: self.finish(parts)? }));
         } else if field.debug_text.is_some() {
             conversion = conversion.or(Some(Conversion::Repr));
@@ -211,7 +211,8 @@ impl Compiler<'_, '_> {
             match escape(rest) {
                 Ok((point, size)) => {
                     if rest.starts_with('N') {
-                        self.check_name(&rest["N{".len()..size - 1], point.unwrap_or_default())?;
+                        let name = &rest["N{".len()..size - 1];
+                        self.check_char_name(name, point.unwrap_or_default())?;
                     }
                     text.extend(point);
                     rest = &rest[size..];
@@ -225,7 +226,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Checks that the target release accepts `name` in `\N{...}`.
-    fn check_name(&self, name: &str, point: u32) -> Result<()> {
+    fn check_char_name(&self, name: &str, point: u32) -> Result<()> {
         let rules = self.vm.rules();
         let upper = name.to_ascii_uppercase();
         let has_prefix = |prefix: &str| upper.starts_with(prefix);

@@ -44,7 +44,7 @@ struct Compiler<'a, 'vm> {
     /// The span that is reported for all of the code, if the code came from a string in the snippet.
     fixed_span: Option<Span>,
     /// Identifies this compilation unit.
-    unit: usize,
+    unit_id: usize,
     scopes: Vec<OpenScope>,
     mentioned_at_top_level: IndexSet<Name>,
     /// Every constant that was created. The operands of a folded constant are dropped by the end.
@@ -76,7 +76,7 @@ pub fn function(vm: &mut Vm, body: &[ast::Stmt]) -> Result<FunctionCode> {
         compiler.echoes = true;
         compiler.open_function("<function>", &[], &[body])?;
         let body = compiler.unit(body)?;
-        Ok(FunctionCode { scope: compiler.close_scope(), parameters: 0, takes_rest: false, body })
+        Ok(FunctionCode { scope: compiler.close_scope(), parameters: 0, has_varargs: false, body })
     })
 }
 
@@ -111,7 +111,7 @@ pub fn timed(vm: &mut Vm, setup: &str, body: &str, sees_globals: bool) -> Result
 impl<'a, 'vm> Compiler<'a, 'vm> {
     fn new(vm: &'a mut Vm<'vm>, source: &'a str, fixed_span: Option<Span>) -> Self {
         Compiler {
-            unit: vm.new_address().0 as usize,
+            unit_id: vm.new_address().0 as usize,
             vm,
             source,
             fixed_span,
@@ -146,7 +146,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
     }
 
     /// Sets the location for any error to this node, and returns its span.
-    fn visit(&mut self, node: &impl Ranged) -> Span {
+    fn set_location(&mut self, node: &impl Ranged) -> Span {
         let own = Span { start: node.start().into(), end: node.end().into() };
         self.vm.span = self.fixed_span.unwrap_or(own);
         self.vm.span

@@ -17,7 +17,7 @@ impl Compiler<'_, '_> {
         let mut block = Vec::new();
         let mut follows_jump = false;
         for (position, statement) in nodes.iter().enumerate() {
-            let span = self.visit(statement);
+            let span = self.set_location(statement);
             let next = nodes.get(position + 1);
             let lower =
                 |compiler: &mut Self| compiler.nested(|it| it.statement_or_unsupported(statement));
@@ -29,7 +29,7 @@ impl Compiler<'_, '_> {
                     | StatementKind::Break
                     | StatementKind::Continue
             );
-            if let (StatementKind::Accumulate(sum), Some(next)) = (&mut kind, next) {
+            if let (StatementKind::AssignSum(sum), Some(next)) = (&mut kind, next) {
                 sum.store_is_fused = self.fuses_store_with_next(statement, next);
             }
             block.push(Statement { span, kind });
@@ -129,7 +129,7 @@ impl Compiler<'_, '_> {
             (
                 [AssignTarget::Variable(variable)],
                 ExpressionKind::Binary { operator: Operator::Add, left, right },
-            ) => accumulate(value.span, variable.clone(), *left, *right, false),
+            ) => assign_sum(value.span, variable.clone(), *left, *right, false),
             (_, kind) => {
                 StatementKind::Assign { targets, value: Expression { span: value.span, kind } }
             }
@@ -154,13 +154,13 @@ impl Compiler<'_, '_> {
     }
 
     fn augmented_assignment(&mut self, assign: &ast::StmtAugAssign) -> Result<StatementKind> {
-        let span = self.visit(assign);
+        let span = self.set_location(assign);
         let operator = binary_operator(assign.op)?;
         let target = self.assign_target(&assign.target)?;
         let value = self.expression(&assign.value)?;
         Ok(match target {
             AssignTarget::Variable(variable) if operator == Operator::Add => {
-                accumulate(span, variable, self.expression(&assign.target)?, value, true)
+                assign_sum(span, variable, self.expression(&assign.target)?, value, true)
             }
             target => StatementKind::AugmentedAssign { target, operator, value },
         })
@@ -171,7 +171,7 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn assign_target(&mut self, target: &ast::Expr) -> Result<AssignTarget> {
-        self.visit(target);
+        self.set_location(target);
         Ok(match target {
             ast::Expr::Name(name) if name.id == "__debug__" => {
                 return Err(syntax_error("cannot assign to __debug__"));
@@ -233,11 +233,11 @@ impl Compiler<'_, '_> {
         let mut handlers = Vec::new();
         for ast::ExceptHandler::ExceptHandler(clause) in &node.handlers {
             if clause.type_.is_none() && handlers.len() + 1 < node.handlers.len() {
-                self.visit(clause);
+                self.set_location(clause);
                 return Err(self.imprecise_error("default 'except:' must be last"));
             }
             handlers.push(ExceptClause {
-                span: self.visit(clause),
+                span: self.set_location(clause),
                 classes: self.optional_expression(clause.type_.as_deref())?,
                 variable: clause.name.as_ref().map(|name| self.variable(name)).transpose()?,
                 body: self.block(&clause.body)?,
@@ -322,7 +322,7 @@ impl Compiler<'_, '_> {
     }
 }
 
-fn accumulate(
+fn assign_sum(
     span: crate::text::Span,
     variable: Variable,
     left: Expression,
@@ -331,8 +331,8 @@ fn accumulate(
 ) -> StatementKind {
     let store_is_fused = false;
     let has_run = Cell::new(false);
-    let sum = Accumulate { span, variable, left, right, is_augmented, store_is_fused, has_run };
-    StatementKind::Accumulate(Box::new(sum))
+    let sum = AssignSum { span, variable, left, right, is_augmented, store_is_fused, has_run };
+    StatementKind::AssignSum(Box::new(sum))
 }
 
 /// The variable that an expression reads before it does anything else.

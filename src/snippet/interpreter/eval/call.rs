@@ -117,8 +117,8 @@ fn call_builtin(vm: &mut Vm, builtin: &Builtin, mut arguments: Arguments) -> Res
         if !arguments.are_all_taken() {
             return Err(wrong_arguments());
         }
-        let is_known = builtin.has_verified_identity || matches!(result, Ok(Value::None));
-        return if is_known { result } else { forget_identity(vm, result?) };
+        let is_verified = builtin.has_verified_identity || matches!(result, Ok(Value::None));
+        return if is_verified { result } else { forget_identity(vm, result?) };
     };
     match (&**refusal, given) {
         (Refusal::Arguments, _) => Err(wrong_arguments()),
@@ -161,7 +161,7 @@ fn call_function(vm: &mut Vm, function: &Function, mut arguments: Arguments) -> 
         arguments.values().cloned().collect()
     };
     let named_count = code.parameters.min(arguments.positional.len());
-    let rest = code.takes_rest.then(|| arguments.positional.drain(named_count..).collect());
+    let rest = code.has_varargs.then(|| arguments.positional.drain(named_count..).collect());
     let mut values = bind(vm, function, arguments)?;
     values.extend(rest.map(|rest| vm.new_tuple(rest)).transpose()?);
     let frame = Frame::new(&code.scope, &function.closure, true);

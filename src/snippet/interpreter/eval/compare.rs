@@ -27,11 +27,11 @@ pub fn compare(
         Relation::Equal | Relation::NotEqual => equal_and_report(vm, left, right)?,
         Relation::Is | Relation::IsNot => is_identical(vm, left, right)?,
         Relation::In | Relation::NotIn => {
-            let is_there = contains(vm, right, left)?;
-            if is_there == Some(false) {
+            let is_found = contains(vm, right, left)?;
+            if is_found == Some(false) {
                 vm.emit(Event::NotFound { wanted: left, container: right });
             }
-            is_there
+            is_found
         }
         Relation::Order(order) => is_in_order(vm, order, left, right)?,
     };
@@ -224,9 +224,9 @@ fn contains(vm: &mut Vm, container: &Value, item: &Value) -> Result<Option<bool>
             _,
         ) => is_item_of(vm, container, item),
         _ => {
-            let is_not =
+            let expected =
                 if vm.rules().errors_are_reworded { "a container or iterable" } else { "iterable" };
-            let message = format!("argument of type '{}' is not {is_not}", container.type_name());
+            let message = format!("argument of type '{}' is not {expected}", container.type_name());
             Err(wrong_types(&[container], message))
         }
     }

@@ -9,11 +9,11 @@ use crate::snippet::interpreter::Mode;
 use crate::snippet::interpreter::event::{Event, NoResize};
 use crate::snippet::interpreter::halt::Result;
 use crate::snippet::interpreter::limits::cost;
-use crate::snippet::interpreter::syntax::{Accumulate, Operator, Slot};
+use crate::snippet::interpreter::syntax::{AssignSum, Operator, Slot};
 use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
-pub fn accumulate(vm: &mut Vm, sum: &Accumulate) -> Result<()> {
+pub fn assign_sum(vm: &mut Vm, sum: &AssignSum) -> Result<()> {
     let (left, right) = (evaluate(vm, &sum.left)?, evaluate(vm, &sum.right)?);
     let result = match (left, right) {
         (Value::Str(left), Value::Str(right)) => append_to_variable(vm, sum, left, &right)?,
@@ -32,7 +32,7 @@ pub fn accumulate(vm: &mut Vm, sum: &Accumulate) -> Result<()> {
 /// reference.
 fn append_to_variable(
     vm: &mut Vm,
-    sum: &Accumulate,
+    sum: &AssignSum,
     left: Reference,
     right: &Reference,
 ) -> Result<Value> {
@@ -52,7 +52,7 @@ fn append_to_variable(
 }
 
 /// Why this `s += t` does not try to resize `s`.
-fn why_no_resize(vm: &Vm, sum: &Accumulate) -> Option<NoResize> {
+fn why_no_resize(vm: &Vm, sum: &AssignSum) -> Option<NoResize> {
     let rules = vm.rules();
     if rules.any_add_may_resize {
         // At the prompt, another input's `global` statement is unknown to this one.
@@ -84,17 +84,17 @@ fn why_no_resize(vm: &Vm, sum: &Accumulate) -> Option<NoResize> {
     }
 }
 
-/// Any other `left + right`. `shape` is why CPython cannot release `left` first.
+/// Any other `left + right`. `no_resize` is why CPython cannot release `left` first.
 pub fn add_strings(
     vm: &mut Vm,
     left: Reference,
     right: &Reference,
-    shape: NoResize,
+    no_resize: NoResize,
 ) -> Result<Value> {
     // An older release still tries, and succeeds if nothing else holds `left`.
-    let is_unshared = left.object.count() == 1 || shape == NoResize::PlainAdd;
+    let is_unshared = left.object.count() == 1 || no_resize == NoResize::PlainAdd;
     let tries = vm.rules().any_add_may_resize && is_unshared;
-    concatenate(vm, left, right, (!tries).then_some(shape))
+    concatenate(vm, left, right, (!tries).then_some(no_resize))
 }
 
 pub fn add_bytes(vm: &mut Vm, left: &Reference, right: &Reference) -> Result<Value> {

@@ -49,12 +49,12 @@ pub(super) fn try_statement(vm: &mut Vm, statement: &Try) -> Result<Flow> {
     if let Err(Halt::Refused(_)) = outcome {
         return outcome;
     }
-    let handled = vm.handling.len();
+    let outer_count = vm.handling.len();
     if let Err(Halt::Raised(raised)) = &outcome {
         vm.handling.push((**raised).clone());
     }
     let finally = execute_block(vm, &statement.finally);
-    vm.handling.truncate(handled);
+    vm.handling.truncate(outer_count);
     match finally? {
         Flow::Next => outcome,
         jump => Ok(jump),

@@ -79,7 +79,7 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
             execute_kind(vm, assignment)?;
             evaluate_annotation(vm, annotation)?;
         }
-        StatementKind::Accumulate(sum) => vm.at(sum.span, |vm| concatenate::accumulate(vm, sum))?,
+        StatementKind::AssignSum(sum) => vm.at(sum.span, |vm| concatenate::assign_sum(vm, sum))?,
         StatementKind::AugmentedAssign { target, operator, value } => {
             augmented_assign(vm, target, *operator, value)?;
         }
@@ -197,15 +197,15 @@ fn run_loop_else(vm: &mut Vm, flow: Flow, otherwise: &[Statement]) -> Result<Flo
 }
 
 fn while_loop(vm: &mut Vm, test: &Expression, body: &[Statement]) -> Result<Flow> {
-    let is_endless = test.constant_truth() == Some(true);
+    let is_infinite = test.constant_truth() == Some(true);
     let mut jumps_after_test = false;
-    while is_endless && !vm.rules().traces_every_line || evaluate_condition(vm, test)? {
+    while is_infinite && !vm.rules().traces_every_line || evaluate_condition(vm, test)? {
         if jumps_after_test {
             vm.tracer.line = None;
         }
         let flow = execute_block(vm, body)?;
         vm.emit(Event::IterationEnded);
-        let ends_with_test = matches!(flow, Flow::Next) && !is_endless;
+        let ends_with_test = matches!(flow, Flow::Next) && !is_infinite;
         jumps_after_test = ends_with_test && vm.rules().repeats_while_test;
         if !jumps_after_test {
             vm.tracer.line = None;
@@ -271,7 +271,7 @@ fn attribute_limit_to_loop(
             if condition_variables.iter().all(cannot_change) =>
         {
             let names = condition_variables.iter().filter(|it| vm.peek(it).is_some());
-            Refusal::Endless(names.map(|it| it.name.to_string()).collect())
+            Refusal::InfiniteLoop(names.map(|it| it.name.to_string()).collect())
         }
         (Refusal::Limit(limit), _) if did_most_work => Refusal::LongLoop(limit.clone()),
         _ => return halt,

@@ -160,8 +160,8 @@ fn lines_of_block(first: &str, rest: &[&str]) -> usize {
 }
 
 /// Returns the text after `In [12]:` or `Out[12]:`.
-fn after_numbered<'a>(line: &'a str, opening: &str) -> Option<&'a str> {
-    let numbered = line.trim_start().strip_prefix(opening)?.trim_start();
+fn after_numbered<'a>(line: &'a str, prefix: &str) -> Option<&'a str> {
+    let numbered = line.trim_start().strip_prefix(prefix)?.trim_start();
     let (number, rest) = numbered.strip_prefix('[')?.split_once("]:")?;
     number.chars().all(|c| c.is_ascii_digit() || c.is_whitespace()).then(|| after_space(rest))
 }
@@ -172,12 +172,12 @@ fn after_space(text: &str) -> &str {
 
 /// Whether this is the command that started the interpreter, or a line of its banner.
 fn is_banner(line: &str) -> bool {
-    let openings = [
+    let prefixes = [
         "Python 2", "Python 3", "IPython ", "[GCC", "[Clang", "Type \"", "Type '", "Tip: ",
         "Enter \"",
     ];
     let command = line.rsplit_once(['$', '%', '>']).map(|(_, command)| command.trim_start());
-    openings.iter().any(|opening| line.starts_with(opening))
+    prefixes.iter().any(|prefix| line.starts_with(prefix))
         || line.contains("= RESTART")
         || command.is_some_and(|it| it.starts_with("py") || it.starts_with("ipython"))
 }
@@ -196,8 +196,8 @@ impl Input {
 }
 
 fn starts_traceback(line: &str) -> bool {
-    let openings = ["Traceback (", "File \"<", "Cell In[", "--------------------"];
-    openings.iter().any(|opening| line.trim_start().starts_with(opening)) || is_exception(line)
+    let prefixes = ["Traceback (", "File \"<", "Cell In[", "--------------------"];
+    prefixes.iter().any(|prefix| line.trim_start().starts_with(prefix)) || is_exception(line)
 }
 
 fn is_exception(line: &str) -> bool {
