@@ -106,9 +106,9 @@ impl Recipe {
         let log = AllocatorLog::default();
         python.log = Some(log.clone());
         let mut effects = Vec::new();
-        let mut name = None;
+        let mut string = None;
         let mut run = || {
-            let s = name.insert(match self.start {
+            let s = string.insert(match self.start {
                 Start::Text(ref text, origin) => python.make(text.code_points(), origin)?,
                 Start::New { size, maxchar, .. } => python.unicode_new(size, maxchar)?,
             });
@@ -130,14 +130,14 @@ impl Recipe {
             Err(OperationError::Raised(exception)) => Some(exception),
             Ok(()) => None,
         };
-        if let Some(s) = &name
+        if let Some(s) = &string
             && s.get().meta.may_be_preinterned
         {
             s.edit().forget_ownership();
         }
         // After `free`, the model keeps this reference only to read the object.
         let held_by_caller = usize::from(self.frees() && exception.is_none());
-        let object = name.as_ref().map(|s| self.restore_lengths(s.read(held_by_caller)));
+        let object = string.as_ref().map(|s| self.restore_lengths(s.read(held_by_caller)));
         Ok(RecipeResult { object, exception, effects, allocations: log.take() })
     }
 }

@@ -14,7 +14,7 @@ pub const MAX_EXAMINED: usize = 10_000;
 /// The characters that a continuation byte can be decoded as, and that also occur directly after
 /// an accented letter in correct text.
 const SYMBOLS_AFTER_A_WORD: &str = "’‘”“»«›‹…–—™®©°²³¹·•†\u{a0}\u{ad}";
-const LETTERS: &str = "ŠšŽž";
+const CONTINUATION_LETTERS: &str = "ŠšŽž";
 /// The common Latin letters outside Latin-1.
 const COMMON_LETTERS: &str =
     "ĀāĂăĄąĆćČčĎďĐđĒēĖėĘęĚěĞğĪīĮįİıĽľŁłŃńŅņŇňŌōŐőŒœŘřŚśŞşŠšŢţŤťŪūŮůŰűŲųŸŹźŻżŽžƠơƯưȘșȚț";
@@ -28,13 +28,13 @@ pub struct Mojibake {
     /// Whether the text continues after the part that was examined.
     pub is_partial: bool,
     /// The first run of garbled characters, and its repair.
-    pub first: Stretch,
+    pub first: GarbledRun,
     /// Whether some non-ASCII characters are correct, so the text cannot be repaired as a whole.
     pub is_mixed: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Stretch {
+pub struct GarbledRun {
     pub seen: String,
     pub meant: String,
 }
@@ -85,7 +85,7 @@ impl Mojibake {
             next = candidate.range.end;
         }
         text.extend(&seen[next..]);
-        let first = Stretch {
+        let first = GarbledRun {
             seen: garbled[0].iter().flat_map(|it| &seen[it.range.clone()]).collect(),
             meant: garbled[0].iter().map(|it| it.meant).collect(),
         };
@@ -180,7 +180,7 @@ fn could_be_intended(Candidate { range, .. }: &Candidate, seen: &[char]) -> bool
     };
     let tail = &seen[range.start + 1..range.end];
     let is_plausible_tail =
-        tail.iter().all(|c| SYMBOLS_AFTER_A_WORD.contains(*c) || LETTERS.contains(*c));
+        tail.iter().all(|c| SYMBOLS_AFTER_A_WORD.contains(*c) || CONTINUATION_LETTERS.contains(*c));
     // These are the lead bytes of most accented letters, and they rarely end a real word.
     let is_common_lead = matches!(lead, 'Ã' | 'Ä' | 'Å');
     is_plausible_lead && is_plausible_tail && lead != 'Â' && !(is_common_lead && is_in_a_word)

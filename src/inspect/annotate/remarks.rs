@@ -1,6 +1,6 @@
 //! Sentences about a text, which a string's page and a snippet's reasons share.
 
-use super::mojibake::{Misreading, Mojibake, Stretch};
+use super::mojibake::{GarbledRun, Misreading, Mojibake};
 use crate::text::words::commas;
 use crate::text::{self, excerpt, quote};
 
@@ -37,7 +37,7 @@ pub fn unequal(a: &[u32], b: &[u32]) -> Vec<String> {
 
 pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
     if mojibake.is_mixed {
-        let Stretch { seen, meant } = &mojibake.first;
+        let GarbledRun { seen, meant } = &mojibake.first;
         let [seen, meant] = [seen, meant].map(|text| excerpt(text.chars().map(u32::from), 24));
         return format!(
             "In this text, {seen} looks like the UTF-8 of {meant}, read as {}.",

@@ -43,7 +43,7 @@ pub fn failed_by(violation: Violation, s: &PyObject) -> Option<&'static str> {
         }
         Utf8InAscii { .. } => of_content(s, 0xff),
         AsciiFlagMissing => of_content(s, 0),
-        Unwritten { .. } => of_content(s, poison(s)),
+        Unwritten { .. } => of_content(s, max_stored_value(s)),
         MissingTerminator => Some(terminator(&rules)),
         _ => None,
     }
@@ -68,7 +68,7 @@ pub fn of_content(s: &PyObject, maxchar: u32) -> Option<&'static str> {
 }
 
 /// The value of an unwritten character in a debug build, where all its bytes are `ff`.
-pub fn poison(s: &PyObject) -> u32 {
+pub fn max_stored_value(s: &PyObject) -> u32 {
     u32::MAX >> (32 - 8 * s.class().kind())
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::assertions::poison;
+use super::assertions::max_stored_value;
 use super::invariants::{Fault, Violation};
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{PyObject, integer};
@@ -13,7 +13,7 @@ use crate::text::Class;
 
 /// Replaces the faults about the width of the characters with their cause, where the bytes show it.
 pub fn diagnose(s: &PyObject, mut faults: Vec<Fault>) -> Vec<Fault> {
-    let is_readable = |fault: &Fault| fault.violation.is_of_characters();
+    let is_readable = |fault: &Fault| fault.violation.is_about_characters();
     if s.structure == Struct::Unicode || s.text().is_none() || !faults.iter().all(is_readable) {
         return faults;
     }
@@ -39,7 +39,7 @@ pub fn diagnose(s: &PyObject, mut faults: Vec<Fault>) -> Vec<Fault> {
         causes.insert(0, cause);
     }
     if !causes.is_empty() {
-        faults.retain(|fault| !fault.violation.is_of_width());
+        faults.retain(|fault| !fault.violation.is_about_width());
         faults.splice(0..0, causes);
     }
     faults
@@ -68,7 +68,7 @@ fn unwritten_run(s: &PyObject, is_too_wide: bool) -> Option<(Range<usize>, u8)> 
     let allocator_filler = s.target.rules.debug_filler;
     let has_debug_allocator = has_filled_padding(s, allocator_filler);
     let mut runs = Vec::new();
-    for filler in [allocator_filler, poison(s) as u8] {
+    for filler in [allocator_filler, max_stored_value(s) as u8] {
         let run = longest_run(s, integer(&[filler; 4][..s.kind()], false) as u32);
         // In Latin-1, cd is 'Í' and ff is 'ÿ'. One of them alone is more often a real letter.
         let min_length = match (is_too_wide, has_debug_allocator) {

@@ -118,15 +118,15 @@ impl Violation {
     }
 
     /// Whether the characters contradict the kind, or the bit `ascii`.
-    pub fn is_of_width(self) -> bool {
+    pub fn is_about_width(self) -> bool {
         use Violation::*;
         matches!(self, AboveMaxCodePoint(_) | NotAscii(_) | NotNarrowest { .. } | AsciiFlagMissing)
     }
 
     /// Whether it is about the characters, their terminator or their caches, in a valid header.
-    pub fn is_of_characters(self) -> bool {
+    pub fn is_about_characters(self) -> bool {
         use Violation::*;
-        self.is_of_width()
+        self.is_about_width()
             || matches!(
                 self,
                 Utf8InAscii { .. } | Unwritten { .. } | MissingTerminator | StaleUtf8 | StaleHash
@@ -134,7 +134,7 @@ impl Violation {
     }
 
     /// Whether the length or the state itself is invalid.
-    pub fn is_of_state(self) -> bool {
+    pub fn is_about_state(self) -> bool {
         use Violation::*;
         matches!(
             self,

@@ -22,8 +22,8 @@ struct Line<'a> {
 /// column that differs in width from the groups after it.
 pub fn have_addresses(lines: &[Numbered]) -> bool {
     let Some((_, first)) = lines.first() else { return false };
-    let mut words = groups(first);
-    let (Some(address), Some(next)) = (words.next(), words.next()) else { return false };
+    let mut tokens = groups(first);
+    let (Some(address), Some(next)) = (tokens.next(), tokens.next()) else { return false };
     let is_hex = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     let is_as_wide = |(_, line): &Numbered| {
         *line == "*" || groups(line).next().map(str::len) == Some(address.len())
@@ -41,8 +41,8 @@ pub fn have_addresses(lines: &[Numbered]) -> bool {
 pub fn is_debugger_line(line: &str) -> bool {
     let Some(rest) = line.strip_prefix("0x") else { return false };
     let rest = rest.trim_start_matches(|c: char| c.is_ascii_hexdigit());
-    let is_placed = rest.starts_with(':') || rest.starts_with(" <") && rest.contains(">:");
-    is_placed && !rest.contains("Cannot access memory")
+    let has_address = rest.starts_with(':') || rest.starts_with(" <") && rest.contains(">:");
+    has_address && !rest.contains("Cannot access memory")
 }
 
 /// The memory that the lines hold, and whether they give it in words.
@@ -50,10 +50,11 @@ pub fn read(text: &[Numbered], big_endian: bool) -> Result<(Vec<Segment>, bool),
     let mut lines = Vec::new();
     let mut follows_star = false;
     for (number, line) in
-        text.iter().flat_map(|(number, line)| rejoined(line).map(|it| (*number, it)))
+        text.iter().flat_map(|(number, line)| split_joined(line).map(|it| (*number, it)))
     {
         if line != "*" {
-            let line = Line::parse(number, line, big_endian).map_err(|error| on(number, error))?;
+            let line =
+                Line::parse(number, line, big_endian).map_err(|error| at_line(number, error))?;
             lines.push(Line { follows_star, ..line });
         }
         follows_star = line == "*";
@@ -65,11 +66,11 @@ pub fn read(text: &[Numbered], big_endian: bool) -> Result<(Vec<Segment>, bool),
 }
 
 /// A debugger's lines, even if a shell has joined them into one.
-fn rejoined(line: &str) -> impl Iterator<Item = &str> {
+fn split_joined(line: &str) -> impl Iterator<Item = &str> {
     let is_address = |rest: &str| {
-        let mut words = groups(rest);
-        words.next().is_some_and(|it| it.ends_with(':'))
-            || words.next().is_some_and(|it| it.starts_with('<'))
+        let mut tokens = groups(rest);
+        tokens.next().is_some_and(|it| it.ends_with(':'))
+            || tokens.next().is_some_and(|it| it.starts_with('<'))
     };
     let has_only_groups = line.starts_with("0x") && !line.contains("  ");
     let cuts = line
@@ -131,7 +132,7 @@ fn join(lines: &[Line], radix: u32) -> Result<Vec<Segment>, Error> {
     let mut next = 0u64;
     let mut above: &[u8] = &[];
     for line in lines {
-        let refuse = |why: &str| on(line.number, Error::Input(why.into()));
+        let refuse = |why: &str| at_line(line.number, Error::Input(why.into()));
         let address = u64::from_str_radix(line.address, radix);
         let address =
             address.map_err(|_| refuse("it doesn't begin with an address, as the others do"))?;
@@ -174,6 +175,6 @@ fn join(lines: &[Line], radix: u32) -> Result<Vec<Segment>, Error> {
     Ok(segments)
 }
 
-fn on(line: usize, error: Error) -> Error {
+fn at_line(line: usize, error: Error) -> Error {
     Error::Input(format!("line {line}: {error}"))
 }

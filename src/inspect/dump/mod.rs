@@ -62,7 +62,7 @@ impl DumpReport {
 
     /// Whether the header is valid, so that any fault is in the characters.
     pub fn has_valid_header(&self) -> bool {
-        self.faults.iter().all(|fault| fault.violation.is_of_characters())
+        self.faults.iter().all(|fault| fault.violation.is_about_characters())
     }
 
     /// Whether the dump's only fault is that it ends too soon.
@@ -110,15 +110,15 @@ impl Pasted {
             return Err(ambiguous([best, other]));
         }
 
-        let is_equal = |it: &&Reading| {
-            (it.fits() || it.faults.iter().all(|fault| fault.violation.is_of_characters()))
+        let fits_as_well = |it: &&Reading| {
+            (it.fits() || it.faults.iter().all(|fault| fault.violation.is_about_characters()))
                 && it.faults.len() == best.faults.len()
                 && (it.leftover, it.missing) == (best.leftover, best.missing)
         };
         let is_agreed =
-            |own: &PartialString| close().filter_map(Reading::remains).all(|it| it == *own);
-        let equals: Vec<Target> = close().filter(is_equal).map(|it| it.target).collect();
-        let adds_something = |target: &Target| {
+            |own: &PartialString| close().filter_map(Reading::partial_string).all(|it| it == *own);
+        let equals: Vec<Target> = close().filter(fits_as_well).map(|it| it.target).collect();
+        let is_worth_listing = |target: &Target| {
             let latest = target.with_version(target.version().latest_patch());
             *target != best.target && latest.is_none_or(|it| it == *target || !equals.contains(&it))
         };
@@ -135,23 +135,23 @@ impl Pasted {
             // The allocator, or the block's next object, may have caused any other fault.
             faults.retain(|it| matches!(it.violation, Violation::Freed) || best.fits());
         }
-        let is_of_seed = |seed| {
+        let matches_seed = |seed| {
             let s = object.as_ref().filter(|s| faults.is_empty() && s.text().is_some())?;
             s.get(Field::Hash)
                 .filter(|hash| *hash != -1)
                 .map(|hash| hash == hash_of(s.stored_text(), &s.target, seed).into())
         };
         let findings = DumpReport {
-            seed: hash_seed.map(|seed| (seed, is_of_seed(seed))),
+            seed: hash_seed.map(|seed| (seed, matches_seed(seed))),
             faults,
-            remains: best.remains().filter(|it| !best.is_valid() && is_agreed(it)),
+            remains: best.partial_string().filter(|it| !best.is_valid() && is_agreed(it)),
             may_be_another_type: !is_freed && best.may_be_another_type(),
             leftover: best.leftover,
             missing: best.missing,
             was_searched: targets.len() > 1,
             also_fits: targets
                 .into_iter()
-                .filter(|it| equals.contains(it) && adds_something(it))
+                .filter(|it| equals.contains(it) && is_worth_listing(it))
                 .collect(),
         };
         Ok((best.target, object, findings))

@@ -1,7 +1,7 @@
 //! A penalty for how unlikely a reading is. Many layouts read the same bytes as some string, but in
 //! a wrong layout the pointers, counts and flags have values that no real process would have.
 
-use super::signs::{MANY_REFERENCES, is_immortal_or_static_count};
+use super::signs::{REFCOUNT_LIMIT, is_immortal_or_static_count};
 use super::{Fault, Violation};
 use crate::cpython::layout::*;
 use crate::cpython::memory::PyObject;
@@ -56,7 +56,7 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
     let rules = s.target.rules;
     let word = s.target.word() as i128;
     let is_address = |alignment| (1024..1 << 48).contains(&value) && value % alignment == 0;
-    let is_few = (0..MANY_REFERENCES).contains(&value);
+    let is_small_count = (0..REFCOUNT_LIMIT).contains(&value);
     let is_plausible = match field {
         Type | Next | Prev if value == 0 => return BLANK,
         Refcnt if value == 0 && !rules.free_threaded => return BLANK,
@@ -68,7 +68,7 @@ fn of_field(s: &PyObject, field: Field, value: i128) -> u32 {
         RefLocal if s.is_immortal() => true,
         Refcnt if s.is_immortal() => is_immortal_or_static_count(s, value),
         Refcnt if s.meta.is_static => (999_000_000..1_100_000_000).contains(&value),
-        Refcnt | RefLocal => is_few,
+        Refcnt | RefLocal => is_small_count,
         RefShared => (-(1 << 26)..1 << 26).contains(&value),
         Overflow | Reserved => value == 0,
         Mutex => value <= 3,

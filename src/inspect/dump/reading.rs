@@ -41,7 +41,7 @@ impl Reading<'_> {
     }
 
     /// As many of a compact string's characters as the dump holds, if it fits.
-    pub fn remains(&self) -> Option<PartialString> {
+    pub fn partial_string(&self) -> Option<PartialString> {
         let header = read_header(&mut { self.dump }, self.target).ok()??;
         if !self.fits() || header.structure == Struct::Unicode {
             return None;
@@ -61,7 +61,7 @@ impl Reading<'_> {
         let is_unlike = header.is_some_and(|s| {
             let is_compact = s.get(Field::Compact) != Some(0);
             !self.is_valid() && !is_compact
-                || self.faults.iter().any(|it| it.violation.is_of_state())
+                || self.faults.iter().any(|it| it.violation.is_about_state())
         });
         is_unlike || looks_like_bytes_object(&self.dump.segments[0].bytes, &self.target)
     }

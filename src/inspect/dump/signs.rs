@@ -6,7 +6,7 @@ use crate::cpython::memory::{PyObject, integer};
 use crate::cpython::targets::{Immortality, Target};
 
 /// No object has so many references, unless it is immortal or static.
-pub const MANY_REFERENCES: i128 = 1 << 24;
+pub const REFCOUNT_LIMIT: i128 = 1 << 24;
 
 /// An allocator keeps its free blocks in a list, whose link overwrites the reference count.
 /// `malloc` may also write a random key over the type.
@@ -27,8 +27,8 @@ pub fn looks_freed(s: &PyObject) -> bool {
     let word = &s.head().bytes()[start..start + size];
     let word = i128::from(integer(word, s.target.machine().big_endian));
     let is_link =
-        (MANY_REFERENCES..1 << 48).contains(&word) && !is_immortal_or_static_count(s, word);
-    let has_key = (256..MANY_REFERENCES).contains(&word) && type_address >= 1 << 48;
+        (REFCOUNT_LIMIT..1 << 48).contains(&word) && !is_immortal_or_static_count(s, word);
+    let has_key = (256..REFCOUNT_LIMIT).contains(&word) && type_address >= 1 << 48;
     word == 0 || is_link || has_key
 }
 
@@ -43,7 +43,7 @@ pub fn is_immortal_or_static_count(s: &PyObject, count: i128) -> bool {
         (_, 8) => &[0xffff_ffff],
         _ => &[0x3fff_ffff],
     };
-    usual.iter().any(|usual| (count - usual).abs() < MANY_REFERENCES)
+    usual.iter().any(|usual| (count - usual).abs() < REFCOUNT_LIMIT)
 }
 
 /// The debug allocator fills a block that it frees with `dd`, or before 3.7.4 with `db`.

@@ -11,7 +11,7 @@ use crate::text::{Class, Widest};
 
 pub fn faults_of_write(s: &PyObject, text: &[u32]) -> Vec<Fault> {
     let size = s.length();
-    let max_stored = assertions::poison(s);
+    let max_stored = assertions::max_stored_value(s);
     let stored: Vec<u32> = text.iter().take(size).map(|point| point & max_stored).collect();
     let widest = Widest::of(text.iter().copied()).map_or(0, |it| it.point);
 

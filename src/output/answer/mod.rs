@@ -14,8 +14,8 @@ use printer::Printer;
 #[cfg(feature = "cli")]
 pub(crate) use question::check_question;
 pub(crate) use request::{Input, Request, Stream};
-use runs::runs;
-use structs::structs;
+use runs::write_runs;
+use structs::write_structs;
 
 use crate::Error;
 use crate::cpython::targets::Target;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Document, Failure, Printer, Status, question, runs, structs};
+use super::{Document, Failure, Printer, Status, question, write_runs, write_structs};
 use crate::Error;
 use crate::cpython::targets::Target;
 use crate::inspect::inspection::Inspection;
@@ -52,21 +52,21 @@ impl Request<'_> {
         match input {
             Input::Recipes(recipes) => modelled(recipes, &targets, document),
             Input::Inspections(inspections) if view.kind.shows_structs() => {
-                structs(inspections, &[], document)
+                write_structs(inspections, &[], document)
             }
             Input::Inspections(inspections) => one_by_one(inspections, document),
             Input::Snippet(snippet) => {
-                runs(targets.iter().map(|target| snippet.attempt(*target)), document)
+                write_runs(targets.iter().map(|target| snippet.attempt(*target)), document)
             }
-            Input::Run(run) => runs([Ok(*run)].into_iter(), document),
+            Input::Run(run) => write_runs([Ok(*run)].into_iter(), document),
             Input::Survey(survey) => {
                 let bills: Vec<_> = targets.iter().map(|it| (*it, survey.bill(*it))).collect();
                 let records = bills.iter().map(|(target, bill)| Record::of_bill(*target, bill));
                 one_page(records, || report::summary(&bills), document)
             }
-            Input::Audit(bill) => {
-                let page = || report::audit(bill, targets[0]);
-                one_page([Record::of_audit(targets[0], bill)], page, document)
+            Input::Audit(audit) => {
+                let page = || report::audit(audit, targets[0]);
+                one_page([Record::of_audit(targets[0], audit)], page, document)
             }
             Input::Growth(growth) => {
                 let page = || report::growth(growth, targets[0]);
@@ -111,7 +111,7 @@ fn modelled<'a>(
         let on_each = recipes
             .map(move |recipe| recipe.map(abridge))
             .flat_map(|recipe| targets.iter().map(move |target| recipe.clone()?.inspect(*target)));
-        return structs(Box::new(on_each), targets, document);
+        return write_structs(Box::new(on_each), targets, document);
     }
     let mut printer = Printer::new(document, targets);
     for recipe in recipes {

@@ -10,7 +10,7 @@ use crate::snippet::run::Run;
 use crate::snippet::trace::NamedObject;
 
 /// Writes the runs. If the model stops, the output up to that point is still written.
-pub fn runs(
+pub fn write_runs(
     runs: impl ExactSizeIterator<Item = Result<Run, Error>>,
     mut document: Document,
 ) -> Result<Status, Failure> {

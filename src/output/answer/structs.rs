@@ -14,7 +14,7 @@ pub const MAX_MARKED: usize = 6;
 
 /// Writes the structs of the targets. A string from an interpreter or a dump supplies its own
 /// target.
-pub fn structs(
+pub fn write_structs(
     inspections: Stream<Inspection>,
     targets: &[Target],
     mut document: Document,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Terminal;
-use super::theme::{role_style, runs};
+use super::theme::{glyph_runs, role_style};
 use crate::output::report::rows::{Cells, Row};
 use crate::output::report::{Element, Page, Table};
 
@@ -91,8 +91,8 @@ fn write_table(out: &mut dyn Write, table: &Table) -> io::Result<()> {
         table.columns.iter().map(|column| if column.is_number() { "--:" } else { "---" }.into());
     write_cells(out, rules.chain(for_bars("---")))?;
     for (position, row) in table.rows.iter().enumerate() {
-        let bar =
-            table.bars.get(position).map(|bar| runs(bar, BAR_WIDTH).map(|(_, run)| run).collect());
+        let bar = table.bars.get(position);
+        let bar = bar.map(|bar| glyph_runs(bar, BAR_WIDTH).map(|(_, run)| run).collect());
         write_cells(out, row.iter().map(|cell| escape(cell)).chain(bar))?;
     }
     let legend: Vec<_> = table

@@ -4,7 +4,7 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
-use super::theme::{role_style, runs};
+use super::theme::{glyph_runs, role_style};
 use crate::output::report::diagrams::{BarState, ScaleBar, ScaleDiagram, SequenceStep};
 
 const MAX_WIDTH: usize = 100;
@@ -97,6 +97,6 @@ impl Terminal {
             let style = role_style(role).terminal;
             self.paint(if step.state == BarState::Freed { style.dimmed() } else { style }, &run)
         };
-        runs(&shares, width).map(paint).collect()
+        glyph_runs(&shares, width).map(paint).collect()
     }
 }

@@ -5,7 +5,7 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::Terminal;
-use super::theme::{role_style, runs};
+use super::theme::{glyph_runs, role_style};
 use crate::output::report::{Bar, Column, Table};
 
 const GAP: usize = 2;
@@ -126,7 +126,7 @@ impl Terminal {
     }
 
     fn bar(self, bar: &Bar, width: usize) -> String {
-        runs(bar, width)
+        glyph_runs(bar, width)
             .map(|(role, glyphs)| self.paint(role_style(role).terminal, &glyphs))
             .collect()
     }

@@ -148,8 +148,8 @@ impl<'a> Record<'a> {
         Record::new(target, Body::Summary(bill))
     }
 
-    pub fn of_audit(target: targets::Target, bill: &'a AuditReport) -> Record<'a> {
-        Record::new(target, Body::Audit(bill))
+    pub fn of_audit(target: targets::Target, audit: &'a AuditReport) -> Record<'a> {
+        Record::new(target, Body::Audit(audit))
     }
 
     pub fn of_growth(target: targets::Target, growth: &'a Growth) -> Record<'a> {

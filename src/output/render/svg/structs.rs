@@ -39,13 +39,13 @@ impl Svg {
         let [left, right] = [self.x_range[0] + 2.0 * em, self.x_range[1] - note_width];
         let depth = nesting.layers.len() as f64;
         let [inner_left, inner_right] = [left + depth * inset, right - depth * inset];
-        let byte = (inner_right - inner_left) / nesting.word as f64;
+        let byte_width = (inner_right - inner_left) / nesting.word as f64;
 
         let top = self.y;
         let lines: Vec<_> = nesting
             .layers
             .iter()
-            .map(|layer| lines_of(&layer.members, nesting.word, byte, code))
+            .map(|layer| lines_of(&layer.members, nesting.word, byte_width, code))
             .collect();
         let mut ends = Vec::new();
         let mut y = top + depth * heading;
@@ -96,10 +96,10 @@ impl Svg {
                 code.right_aligned(),
             );
             for member in *members {
-                let x = inner_left + byte * (member.offset % nesting.word) as f64;
+                let x = inner_left + byte_width * (member.offset % nesting.word) as f64;
                 self.member(
                     member,
-                    [x, self.y, byte * member.size as f64, line],
+                    [x, self.y, byte_width * member.size as f64, line],
                     [inner_left, inner_right],
                     code,
                 );
@@ -164,10 +164,10 @@ impl Svg {
 
 /// Groups members into lines. Those of one machine word share a line if the text of each fits in
 /// its box.
-fn lines_of(members: &[Member], word: usize, byte: f64, code: Font) -> Vec<&[Member]> {
+fn lines_of(members: &[Member], word: usize, byte_width: f64, code: Font) -> Vec<&[Member]> {
     let fits = |member: &Member| {
         let [_, short, ..] = MemberText::of(member);
-        short.width(code) <= byte * member.size as f64
+        short.width(code) <= byte_width * member.size as f64
     };
     let words = members.chunk_by(|a, b| a.offset / word == b.offset / word);
     words.flat_map(|word| word.chunks(if word.iter().all(fits) { word.len() } else { 1 })).collect()
