@@ -14,7 +14,7 @@ use crate::inspect::verdict::Verdict;
 use crate::text::Text;
 use crate::{Error, Exception};
 
-/// One string on one target: its memory and its sizes, or the exception that came instead.
+/// One string on one target: its memory and its sizes, or the exception that CPython raises.
 #[derive(Clone, Debug)]
 pub struct Inspection {
     pub(crate) target: Target,
@@ -54,7 +54,7 @@ pub(crate) struct ModelRun {
     pub effects: Vec<StepEffect>,
     /// `None` if some of the calls are not modelled.
     pub allocations: Option<Vec<AllocatorCall>>,
-    /// Only a text that was written after `PyUnicode_New` can have any.
+    /// Empty unless the recipe writes a text into the result of `PyUnicode_New`.
     pub faults: Vec<Fault>,
 }
 
@@ -145,7 +145,7 @@ impl Recipe {
 /// Reads the bytes of a `str` object, with the layout of `target` or with the layout that fits
 /// best.
 ///
-/// A dump that is no valid `str` is not an error: see [`Inspection::is_ok`]. One that two
+/// A dump that is not a valid `str` is not an error: see [`Inspection::is_ok`]. One that two
 /// targets read as different strings, both plausible, is [`Error::Target`].
 ///
 /// ```
@@ -186,7 +186,7 @@ impl Inspection {
         Ok(Inspection { target, object, exception: None, evidence: ByteSource::Dump(findings) })
     }
 
-    /// The interpreter that this is about.
+    /// The target whose layout the string has.
     pub fn target(&self) -> Target {
         self.target
     }
@@ -278,7 +278,7 @@ impl Inspection {
         }
     }
 
-    /// The bits that the steps changed. They are unknown if the interpreter had the string already.
+    /// The bits that the steps changed. Empty if the string already existed in a real interpreter.
     pub(crate) fn changed(&self) -> Vec<BitRange> {
         let existed_already = self.verdict().is_some_and(|verdict| verdict.already_there);
         match (self.effects().first(), self.effects().last()) {

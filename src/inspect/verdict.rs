@@ -13,7 +13,7 @@ pub struct Verdict {
     pub compared: usize,
     /// How many of those agree.
     pub agreeing: usize,
-    /// Why the model has no answer to a snippet, if it has none.
+    /// Why the model could not run a snippet, if it could not.
     pub unmodelled: Option<String>,
     /// Reasons, costs and origins from the model are shown with the real results.
     pub has_modelled_parts: bool,
@@ -54,7 +54,7 @@ pub enum Difference {
     Raises([Option<Exception>; 2]),
     /// A snippet printed a different line here, or no line.
     Printed([Option<String>; 2]),
-    /// These names share an object, or have another text, on one side only.
+    /// These names share an object on one side only, or their text differs between the sides.
     Names([Vec<String>; 2]),
 }
 
@@ -96,8 +96,7 @@ impl Verdict {
         self.differences.extend(unequal.map(|(name, sizes)| Difference::Size { name, sizes }));
     }
 
-    /// Compares the bytes of a freed string with the model, and resets the counts of compared
-    /// bytes.
+    /// Compares the bytes of a freed string with the model. The byte counts restart from 0.
     pub fn compare_freed_block(&mut self, model: &PyObject, real: &PyObject) {
         (self.compared, self.agreeing) = (0, 0);
         for field in model.layout.values(model.structure).map(|slot| slot.field) {

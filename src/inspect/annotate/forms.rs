@@ -10,7 +10,7 @@ pub struct Forms {
     pub graphemes: Vec<usize>,
     pub code_points: usize,
     pub utf16_units: usize,
-    /// The size of the text in UTF-8, and of the `bytes` that holds it. A surrogate has neither.
+    /// The size of the text in UTF-8, and of a `bytes` that holds it. `None` with a surrogate.
     pub utf8: Option<(usize, u64)>,
     pub nfc: Normal,
     pub nfd: Normal,

@@ -1,8 +1,9 @@
 //! Text that was written as UTF-8 and read as cp1252 or Latin-1, such as `cafÃ©`.
 //!
-//! Encoding such a text gives valid UTF-8. So does encoding some correct text, such as `CAFÉ®`,
-//! where an accented letter ends a word and a symbol follows it. That is not reported, and neither
-//! is a text whose repair would put a rare letter, or one of another script, into a Latin word.
+//! Encoding such a text with the same codec gives valid UTF-8. That is also true of some correct
+//! text, such as `CAFÉ®`, where an accented letter ends a word and a symbol follows it. That is not
+//! reported, and neither is a text whose repair would put a rare letter, or one of another script,
+//! into a Latin word.
 
 use std::ops::Range;
 
@@ -47,7 +48,7 @@ pub enum Misreading {
     LenientCp1252,
 }
 
-/// Characters whose bytes are one character in UTF-8.
+/// Characters whose cp1252 or Latin-1 bytes together are the UTF-8 of one character, `meant`.
 struct Candidate {
     range: Range<usize>,
     meant: char,
@@ -72,7 +73,7 @@ impl Mojibake {
         if !garbled.iter().any(|run| is_garbled(run, &seen)) {
             return None;
         }
-        // If the whole text encodes to UTF-8, all of it is garbled. Otherwise, check each run.
+        // If every non-ASCII character is in a candidate, all runs count as garbled.
         garbled.retain(|run| !is_mixed || is_garbled(run, &seen));
 
         let mut text = String::new();
@@ -173,7 +174,8 @@ fn could_be_intended(Candidate { range, .. }: &Candidate, seen: &[char]) -> bool
         return true;
     }
     let is_in_a_word = seen.get(range.end).is_some_and(|next| next.is_alphabetic());
-    // Outside a word, or as a capital after a small letter, the lead is not part of a real word.
+    // `lead` is the decoded UTF-8 lead byte. In correct text it is not a capital after a small
+    // letter, and only a few such letters begin a word.
     let is_plausible_lead = match before {
         Some(letter) if letter.is_alphabetic() => lead.is_lowercase() || letter.is_uppercase(),
         _ => matches!(lead, 'É' | 'Ú' | 'Ö' | 'Ü' | 'È' | 'Ó' | 'à' | 'é' | 'è'),

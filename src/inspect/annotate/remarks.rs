@@ -47,7 +47,7 @@ pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
     let is_latin_1 = seen.iter().all(|point| *point <= 0xff);
     let seen = excerpt(seen.iter().copied(), 24);
     let meant = excerpt(mojibake.text.chars().map(u32::from), 24);
-    // The two agree on every character up to U+00FF that isn't a control.
+    // The two codecs agree on every character up to U+00FF that isn't a control.
     let codec = if is_latin_1 && mojibake.read_as == Misreading::Cp1252 {
         "cp1252 or latin-1"
     } else {
@@ -56,7 +56,7 @@ pub fn diagnosis(seen: &[u32], mojibake: &Mojibake) -> String {
     format!("{seen} looks like the UTF-8 of {meant}, read as {codec}.")
 }
 
-/// An expression that turns the garbled text back. `s` is an expression that gives that text.
+/// A Python expression that repairs the text. `s` is an expression that gives that text.
 pub fn repair(mojibake: &Mojibake, s: &str) -> String {
     match mojibake.read_as {
         // The characters that are not garbled would be lost in a round trip.
@@ -67,7 +67,7 @@ pub fn repair(mojibake: &Mojibake, s: &str) -> String {
                 quote(&mojibake.first.meant)
             )
         }
-        // Python's cp1252 rejects five bytes that the other program accepted.
+        // Python's cp1252 rejects five bytes that the program that garbled the text accepted.
         Misreading::LenientCp1252 => {
             format!("bytes(ord(c) if c < 'Ā' else c.encode('cp1252')[0] for c in {s}).decode()")
         }
@@ -75,7 +75,7 @@ pub fn repair(mojibake: &Mojibake, s: &str) -> String {
     }
 }
 
-/// A short text as a literal, so that a line with it runs as it is. A longer one is called `s`.
+/// A literal for a short text, so that suggested code runs unchanged, or else the name `s`.
 pub fn literal_or_s(text: &[u32]) -> String {
     const MAX_LITERAL: usize = 40;
     if text.len() <= MAX_LITERAL {

@@ -67,7 +67,7 @@ pub fn of_content(s: &PyObject, maxchar: u32) -> Option<&'static str> {
     }
 }
 
-/// The value of an unwritten character in a debug build, where all its bytes are `ff`.
+/// The character whose bytes are all `ff`. A debug build fills unwritten characters with it.
 pub fn max_stored_value(s: &PyObject) -> u32 {
     u32::MAX >> (32 - 8 * s.class().kind())
 }

@@ -48,7 +48,7 @@ pub fn diagnose(s: &PyObject, mut faults: Vec<Fault>) -> Vec<Fault> {
 /// The fault of the first byte above 7f among the `written` bytes of an ASCII string.
 pub fn not_ascii(s: &PyObject, written: &[u8]) -> Option<Fault> {
     let index = written.iter().position(|byte| !byte.is_ascii())?;
-    // A caller that passed the number of characters as the size has cut the last one short.
+    // The last UTF-8 sequence may be incomplete, if the size was the number of characters.
     let valid = match str::from_utf8(written) {
         Ok(text) => text,
         Err(error) if error.error_len().is_none() => {

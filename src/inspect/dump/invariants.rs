@@ -53,7 +53,7 @@ impl Fault {
     }
 }
 
-/// An invariant that does not hold. `report/faults.rs` describes the consequence of each.
+/// An invariant that does not hold. `output/report/faults.rs` describes the consequence of each.
 #[derive(Clone, Copy, Debug)]
 pub enum Violation {
     Truncated {
@@ -254,8 +254,8 @@ fn field_faults(s: &PyObject) -> Vec<Fault> {
             is_compact || (s.get(Field::Utf8) == s.get(Field::Data) && utf8_length == length)
         }
         (false, true) => could_be_utf8,
-        // A `utf8_length` with a NULL `utf8` is accepted, because the model's own bytes have 0 for
-        // an address.
+        // A `utf8_length` with a NULL `utf8` is accepted, because a dump made by the model has 0
+        // for an address.
         (false, false) => s.get(Field::Utf8Length) == Some(0) || (is_compact && could_be_utf8),
     };
     let length = i128::from(length);

@@ -65,7 +65,7 @@ pub fn read(text: &[Numbered], big_endian: bool) -> Result<(Vec<Segment>, bool),
     Ok((segments, lines.iter().any(|line| line.has_words)))
 }
 
-/// A debugger's lines, even if a shell has joined them into one.
+/// Splits a debugger's lines that a shell has joined into one. Any other line is unchanged.
 fn split_joined(line: &str) -> impl Iterator<Item = &str> {
     let is_address = |rest: &str| {
         let mut tokens = groups(rest);
@@ -139,7 +139,7 @@ fn join(lines: &[Line], radix: u32) -> Result<Vec<Segment>, Error> {
         let gap = address.checked_sub(next).and_then(|gap| usize::try_from(gap).ok());
         match (segments.last_mut(), gap) {
             (Some(_), Some(0)) => {}
-            // Addresses that were typed in, or blanked out, are all the same.
+            // The address repeats the previous one, as in a dump that was typed or redacted.
             (Some(_), None) if line.is_from_debugger && next - address == above.len() as u64 => {}
             (Some(last), Some(gap))
                 if line.follows_star && gap.checked_rem(above.len()) == Some(0) =>
@@ -152,7 +152,7 @@ fn join(lines: &[Line], radix: u32) -> Result<Vec<Segment>, Error> {
                 }
                 last.bytes.extend(above.repeat(gap / above.len()));
             }
-            // The last address shows how many zeros only pad the last word, and these are removed.
+            // The final address is the real end, so remove the zeros that pad the last word.
             (Some(last), None)
                 if line.bytes.is_empty()
                     && next.wrapping_sub(address) < above.len().min(8) as u64 =>

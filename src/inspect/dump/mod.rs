@@ -38,7 +38,7 @@ pub(crate) struct DumpReport {
     /// There was more than one target to choose from.
     pub was_searched: bool,
     pub also_fits: Vec<Target>,
-    /// A seed, and whether the cached hash is that seed's, if there is a hash and a text.
+    /// The given hash seed, and whether it produces the cached hash, if that can be checked.
     pub seed: Option<(u32, Option<bool>)>,
     pub remains: Option<PartialString>,
     pub may_be_another_type: bool,
@@ -157,8 +157,8 @@ impl Pasted {
         Ok((best.target, object, findings))
     }
 
-    /// The lowest penalty first. Ties go to the usual platform, then to 3.11, then to the oldest
-    /// release.
+    /// Sorted by penalty, then by leftover bytes, then by platform. Among releases, verified ones
+    /// come first, then the default one, then the oldest.
     fn readings(&self, targets: &[Target]) -> Vec<Reading<'_>> {
         let mut reader = Reader::new(self);
         let mut readings: Vec<_> = targets.iter().map(|target| reader.read(*target)).collect();
@@ -191,7 +191,7 @@ fn ambiguous(readings: [&Reading; 2]) -> Error {
     Error::Target(format!("the dump is ambiguous: it could be {one}, or {other}. Name the release"))
 }
 
-/// Every target that may have a distinct layout, with older patch releases first.
+/// Every target that may have a distinct layout, including older patch releases.
 fn every_layout() -> Vec<Target> {
     let versions: Vec<_> = Version::superseded_patches().chain(Version::all()).collect();
     let on =

@@ -53,7 +53,7 @@ const ASSERTIONS: &[(&str, &str, &str)] = &[
     ),
 ];
 
-/// Refuses text that is not a dump, if it is something that the error can explain.
+/// Fails with an explanation if the text is a failed assertion or a printed object, not a dump.
 pub fn refuse_if_recognised(text: &str) -> Result<(), Error> {
     let has = |words: &str| text.contains(words);
     let is_assertion = has("ssertion") && (has("maxchar") || has("value <= 0x"));

@@ -11,11 +11,11 @@ pub struct Segment {
     pub bytes: Vec<u8>,
 }
 
-/// A dump, whose bytes depend on the target if it was given in words.
+/// A parsed dump. If it was given as multi-byte words, its bytes depend on the byte order.
 pub struct Pasted {
     little_endian: Vec<Segment>,
     big_endian: Option<Vec<Segment>>,
-    /// The other reading of bare groups, which were taken for bytes but could be words.
+    /// The same dump read as words, if its groups of hex digits could be either bytes or words.
     pub(super) as_words: Option<Box<Pasted>>,
 }
 
@@ -39,7 +39,7 @@ impl Pasted {
                 |line: &str| groups(line).all(|it| it.starts_with("0x") && hex_group(it).is_ok());
             lines.retain(|(_, line)| lines::is_debugger_line(line) || is_hex(line));
         } else if !text.trim_start().starts_with(['b', '0']) || text.contains("ssertion") {
-            // The text column of xxd, or a bytes literal, could have the same words.
+            // xxd output and bytes literals are skipped, since their text could contain a keyword.
             other_pastes::refuse_if_recognised(text)?;
         }
         if lines::have_addresses(&lines) {
@@ -76,7 +76,7 @@ impl Pasted {
         Pasted { little_endian, big_endian, as_words: None }
     }
 
-    /// Words of `size` bytes, given with the top byte of each first.
+    /// Words of `size` bytes, each written with its most significant byte first.
     fn words(written: &[u8], size: usize) -> Pasted {
         let reversed = written.chunks(size).flat_map(|word| word.iter().rev().copied()).collect();
         Pasted {
@@ -98,7 +98,7 @@ fn list(items: &str) -> Result<Vec<u8>, Error> {
     let byte = |(offset, item): (usize, &str)| {
         let number = match without_0x(item) {
             Some(digits) => u8::from_str_radix(digits, 16).ok(),
-            // `03` is more likely hex than decimal, but then so is `20`.
+            // `03` suggests a list in hex, whose `20` would be misread as decimal.
             None if item != "0" && item.starts_with('0') => None,
             None => item.parse().ok(),
         };

@@ -7,14 +7,14 @@ use crate::cpython::layout::*;
 use crate::cpython::memory::PyObject;
 use crate::text::Widest;
 
-/// No process has this.
+/// A field has a value that it has in no real process.
 const IMPOSSIBLE: u32 = 10;
-/// A broken invariant, which is what a dump may have been taken to find.
+/// A broken invariant. It is not impossible, because the user may be debugging one.
 const FAULTY: u32 = 6;
-/// The model's own bytes have 0 where a real process has an address or a count.
+/// A dump made by the model has 0 where a real process has an address or a reference count.
 const BLANK: u32 = 4;
 const TRUNCATED: u32 = 3;
-/// It happens, but far less often than not.
+/// Valid, but uncommon.
 const RARE: u32 = 2;
 
 pub fn penalty(
@@ -33,7 +33,7 @@ pub fn penalty(
     });
     let has_only_nuls = widest.is_some_and(|it| it.point == 0) && !s.meta.is_singleton;
     let rarities = [
-        // A NULL pointer, taken for characters, reads as this.
+        // This counts twice, because a NULL pointer that is misread as characters looks the same.
         has_only_nuls,
         has_only_nuls,
         !ends_with_dump,

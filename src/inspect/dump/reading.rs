@@ -40,7 +40,7 @@ impl Reading<'_> {
             .all(|it| matches!(it.violation, Violation::Freed | Violation::Truncated { .. }))
     }
 
-    /// As many of a compact string's characters as the dump holds, if it fits.
+    /// The start of a compact string's text, if [`Self::fits`] is true.
     pub fn partial_string(&self) -> Option<PartialString> {
         let header = read_header(&mut { self.dump }, self.target).ok()??;
         if !self.fits() || header.structure == Struct::Unicode {
@@ -115,7 +115,7 @@ impl Memory for Dump<'_> {
 
 pub struct Reader<'a> {
     pasted: &'a Pasted,
-    /// Many targets read the same characters, by `(start, length, kind, big-endian)`.
+    /// A cache, keyed by `(start, length, kind, big-endian)`, which many targets have in common.
     scanned: HashMap<(usize, usize, usize, bool), Option<Widest>>,
 }
 

@@ -5,13 +5,13 @@ use crate::cpython::layout::{Field, Layout, Struct};
 use crate::cpython::memory::{PyObject, integer};
 use crate::cpython::targets::{Immortality, Target};
 
-/// No object has so many references, unless it is immortal or static.
+/// A plausible reference count is below this, unless the object is immortal or static.
 pub const REFCOUNT_LIMIT: i128 = 1 << 24;
 
 /// An allocator keeps its free blocks in a list, whose link overwrites the reference count.
 /// `malloc` may also write a random key over the type.
 pub fn looks_freed(s: &PyObject) -> bool {
-    // The model's own bytes have 0 for the type, and for a count that varies.
+    // A dump made by the model has 0 for the type, and for a reference count that is unknown.
     let Some(type_address @ 1..) = s.get(Field::Type) else { return false };
     // Freeing does not change the state, so a block with an invalid state held no `str` of this
     // layout.
@@ -32,8 +32,8 @@ pub fn looks_freed(s: &PyObject) -> bool {
     word == 0 || is_link || has_key
 }
 
-/// Whether this is the count of an immortal or static string. An old extension may have changed it
-/// a little.
+/// Whether this is the reference count of an immortal or static string. It need not be exact: an
+/// extension that was built for an older release still increments and decrements it.
 pub fn is_immortal_or_static_count(s: &PyObject, count: i128) -> bool {
     let usual: &[i128] = match (s.target.rules.immortality, s.target.word()) {
         (Immortality::None, _) if s.target.rules.singletons_are_static => &[999_999_999],

@@ -1,6 +1,6 @@
-//! The faults of a string that its caller allocated with `PyUnicode_New` and then wrote a text into.
+//! The faults of a string that was allocated with `PyUnicode_New` and then filled by the caller.
 //!
-//! The text that was meant is known here, so each fault can name the call that would have been right.
+//! The intended text is known here, so each fault can name the correct call.
 
 use super::assertions;
 use super::diagnosis::not_ascii;

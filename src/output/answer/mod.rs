@@ -75,7 +75,7 @@ impl View {
         self.show(Input::Recipes(Box::new(recipes.iter().cloned().map(Ok))), targets)
     }
 
-    /// The map of one string. It fails only if that is too large to draw unfolded.
+    /// One string in this view. It fails if the view can't show it, for example if it is too large.
     pub fn map(&self, inspection: &Inspection) -> Result<String, Error> {
         self.show(Input::of_inspection(inspection.clone()), &[])
     }

@@ -9,7 +9,7 @@ use crate::output::report::{self, BufferComparison, Comparison, MAX_ROWS, Playba
 use crate::output::view::{Format, StepSelection, View, ViewKind};
 use crate::text::words::commas;
 
-/// The most unfolded characters in one map, and in all maps, that a browser can still display.
+/// Limits on unfolded characters in one map and in all maps. A browser cannot display many more.
 const MAX_DRAWN: usize = 4096;
 const MAX_DRAWN_IN_ALL: usize = 8 * MAX_DRAWN;
 
@@ -65,8 +65,8 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A printer for strings from an interpreter or a dump. Each needs its own page for its
-    /// evidence.
+    /// A printer for strings from an interpreter or a dump. Each needs its own page, which says
+    /// where its bytes come from.
     pub fn one_by_one(document: Document<'a>) -> Printer<'a> {
         Printer { arrangement: Arrangement::OneByOne, ..Printer::new(document, &[]) }
     }

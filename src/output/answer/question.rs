@@ -31,7 +31,7 @@ pub fn write_question(
     Ok(Status::Success)
 }
 
-/// Fails if the view asks for a question and has none.
+/// Fails if `is_question` is set on a view that cannot be shown as a question.
 pub fn check_question(view: &View) -> Result<(), Error> {
     if !view.is_question {
         Ok(())

@@ -16,7 +16,7 @@ use crate::snippet::run::Run;
 use crate::summary::Survey;
 use crate::summary::audit::{AuditReport, Growth};
 
-/// Items that are read lazily, so that reading stops when the answer is full.
+/// Items that are read lazily, so that reading stops when the answer reaches its row limit.
 pub type Stream<'a, T> = Box<dyn Iterator<Item = Result<T, Error>> + 'a>;
 
 pub struct Request<'a> {

@@ -112,7 +112,8 @@ fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let mut is_code = false;
     for (position, c) in text.char_indices() {
-        // Only a code span stops an address from becoming a link, or spaces from being collapsed.
+        // Only a code span stops an email or web address from becoming a link, or spaces from
+        // being collapsed.
         let (before, after) = (&text[..position], &text[position + c.len_utf8()..]);
         let needs_code = match c {
             '@' => true,

@@ -48,7 +48,7 @@ impl Terminal {
         lines
     }
 
-    /// The columns of the longest bar: the most that leave space for the outcome beside each bar.
+    /// The width of the longest bar: the largest that leaves space for each bar's outcome.
     fn sequence_width(self, diagram: &ScaleDiagram) -> usize {
         let columns = self.columns.min(MAX_WIDTH);
         if columns < NARROW {

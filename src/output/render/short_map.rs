@@ -20,7 +20,7 @@ enum Density {
     WithoutHints,
     MergedCharacterRows,
     MergedBitRows,
-    /// The column titles and the blank lines are left out, and the legend is drawn in the table's bottom border.
+    /// No column titles or blank lines, and the legend is in the table's bottom border.
     WithoutSpacing,
 }
 

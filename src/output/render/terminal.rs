@@ -107,7 +107,7 @@ impl Terminal {
         titles.into_iter().chain(self.map_rows(map))
     }
 
-    /// A narrow terminal has no columns.
+    /// `None` in a narrow terminal, where the cells of a row are stacked.
     pub(super) fn column_titles(self, last_offset: usize) -> Option<String> {
         let titles = self.titles_before_value(last_offset) + "Value";
         (self.columns >= NARROW).then(|| self.paint(Style::new().dimmed(), &titles))

@@ -32,8 +32,8 @@ pub fn role_style(role: Role) -> RoleStyle {
     RoleStyle { class, terminal, glyph, hue, tint }
 }
 
-/// A bar as runs of glyphs, where a share of 1 is `width` glyphs. Each part gets at least one glyph.
-/// If the whole bar is then wider than `width`, its longest parts are shortened.
+/// A bar as runs of glyphs, where a share of 1 is `width` glyphs. Each part gets at least one
+/// glyph. If the whole bar is then wider than `width`, its longest parts are shortened.
 pub fn glyph_runs(bar: &[(Role, f64)], width: usize) -> impl Iterator<Item = (Role, String)> {
     let length = |share: f64| ((share * width as f64).round() as usize).max(1);
     let mut lengths: Vec<usize> = bar.iter().map(|(_, share)| length(*share)).collect();

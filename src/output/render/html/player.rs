@@ -9,7 +9,7 @@ use crate::output::report::{Element, PlaybackFrame};
 
 impl Html {
     pub(super) fn player(&mut self, result: Markup, steps: &[PlaybackFrame]) -> Markup {
-        // Most parts are the same from step to step, so each is stored once and referred to by an id.
+        // Most parts are the same from step to step, so each is stored once, with an id.
         let mut part_ids: HashMap<String, usize> = HashMap::new();
         let mut id_of = |part: Markup| {
             let next = part_ids.len();

@@ -33,7 +33,7 @@ impl UsedTerms {
         }
     }
 
-    /// The id of the definition of `word`.
+    /// Adds `word` to the definitions and returns its HTML id, if it is in the glossary.
     pub fn define(&mut self, word: &str) -> Option<String> {
         Some(self.used(Term::position(word)?))
     }

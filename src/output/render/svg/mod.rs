@@ -79,7 +79,7 @@ impl Svg {
         self.into_document(size, None)
     }
 
-    /// Draws any element except a map, whose iterator of rows must be consumed.
+    /// Draws any element except a map. Drawing a map consumes its rows, so it cannot be borrowed.
     fn element(&mut self, element: &Element) {
         let body = Font { size: self.em, ..Font::BODY };
         let bold = Font { size: self.em, ..Font::BOLD };
@@ -115,7 +115,7 @@ impl Svg {
         }
     }
 
-    /// Source code on a shaded background, which extends a little beyond the range of x.
+    /// Source code on a shaded background, which extends a little beyond `x_range`.
     fn code<'a>(&mut self, lines: impl IntoIterator<Item = &'a str>) {
         let lines: Vec<&str> = lines.into_iter().collect();
         if lines.is_empty() {

@@ -113,7 +113,7 @@ impl Svg {
     }
 
     /// The height above a segment's label that is left for cells. In a bar with large cells, all
-    /// labels are on one line.
+    /// labels are at the same height.
     fn label_offset(&self, placed: &PlacedSegment, cell_height: f64) -> f64 {
         if placed.cell_font.is_some() || cell_height > 2.0 * self.em { cell_height } else { 0.0 }
     }
@@ -228,7 +228,7 @@ impl Svg {
 }
 
 /// The middles of some items in a row, each as near to its wanted middle as it can be without
-/// overlapping another item or leaving the range of x.
+/// overlapping another item or leaving `[left, right]`.
 fn spread(wanted: &[f64], widths: &[f64], [left, right]: [f64; 2]) -> Vec<f64> {
     /// Items that touch each other, and so move together.
     struct Group {

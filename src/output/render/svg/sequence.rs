@@ -86,7 +86,7 @@ impl Svg {
         }
     }
 
-    /// The line above a bar: the call and its cause on the left, and the bar's caption on the right.
+    /// The line above a bar: the call and its cause on the left, and the caption on the right.
     fn sequence_caption(
         &mut self,
         bar: &ScaleBar,

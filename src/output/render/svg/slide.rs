@@ -14,7 +14,7 @@ const BOTTOM: f64 = HEIGHT - 44.0;
 const MIN_FONT_SIZE: f64 = 24.0;
 const FONT_SIZES: [f64; 9] = [44.0, 40.0, 36.0, 34.0, 32.0, 30.0, 28.0, 26.0, MIN_FONT_SIZE];
 const TITLE_FONT_SIZES: [f64; 4] = [52.0, 48.0, 44.0, 40.0];
-/// Code of this many columns is never wrapped.
+/// Code of up to this many columns is never wrapped.
 const CODE_COLUMNS: usize = 60;
 /// The minimum width of a figure beside the code, in em.
 const FIGURE_WIDTH: f64 = 24.0;

@@ -8,7 +8,7 @@ use crate::output::report::{Bar, Column, Table};
 const PROSE_COLUMNS: [f64; 5] = [48.0, 36.0, 28.0, 20.0, 14.0];
 /// In multiples of the font size.
 const MIN_BAR_WIDTH: f64 = 8.0;
-/// A part of a bar is never drawn narrower, so that it stays visible. In multiples of the font size.
+/// Keeps every part of a bar visible. In multiples of the font size.
 const MIN_PART_WIDTH: f64 = 0.2;
 
 /// The text of a table, wrapped.
