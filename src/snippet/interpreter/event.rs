@@ -35,7 +35,7 @@ pub enum Event<'a> {
     /// This statement at the top level has ended.
     StatementEnded {
         span: Span,
-        /// The calls for the strings that it built. They are logged only for an explanation.
+        /// The allocator calls for its strings. They are logged only if the run is explained.
         allocations: Option<&'a [AllocatorCall]>,
     },
     LoopStarted,
@@ -60,6 +60,7 @@ pub enum Event<'a> {
     Bound(&'a Variable),
     /// `timeit` starts one run of its code.
     TimedRunStarted,
+    /// `timeit` was asked for `asked` runs, and the model performed `runs` of them.
     TimingEnded {
         asked: u64,
         runs: u64,
@@ -104,8 +105,9 @@ pub enum Event<'a> {
         object: &'a PyObject,
         bytes: Range<usize>,
     },
-    /// A string was assigned to one more name.
+    /// A variable that holds a str or a bytes is assigned to another target, as in `b = a`.
     Aliased,
+    /// `del` removes a variable that holds a str or a bytes.
     Deleted {
         is_freed: bool,
     },
@@ -128,7 +130,7 @@ pub enum Event<'a> {
         left: &'a Value,
         right: &'a Value,
     },
-    /// `<` or a sort is about to compare two strings.
+    /// `<` or a sort is about to compare two strings or two bytes objects.
     Ordering {
         left: &'a Reference,
         right: &'a Reference,
@@ -152,7 +154,7 @@ pub enum Event<'a> {
         stride: Stride,
     },
     IndexOutOfRange(&'a Value),
-    /// The program tries to assign or delete an item of an immutable object.
+    /// The program tries to assign or delete an item of an object that does not support it.
     ImmutableItemWrite(&'a Value),
     NoAttribute {
         object: &'a Value,
@@ -229,9 +231,9 @@ pub enum NoResize {
     DeclaredGlobal,
     /// An inner function or a generator expression uses the variable too.
     Captured,
-    /// The next statement is on the same line.
+    /// The next statement is on the same line, and its first load is fused with the store.
     SharesItsLine,
-    /// Its function needs this many calls and backward jumps first.
+    /// The function is specialised only after this many calls and backward jumps in total.
     NotWarm {
         ticks: u32,
     },

@@ -1,4 +1,4 @@
-//! The storage of variables: the globals, and a frame for each call.
+//! The storage of variables: the globals, and a frame for each call or comprehension.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -34,7 +34,7 @@ pub struct Global {
 pub struct Frame {
     pub scope: Rc<Scope>,
     pub cells: Vec<Cell>,
-    /// It belongs to a call, and not to a comprehension.
+    /// It belongs to a call, and not to a comprehension, to `timeit` or to the snippet itself.
     pub is_call: bool,
 }
 

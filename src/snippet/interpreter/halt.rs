@@ -20,7 +20,7 @@ pub enum Halt {
 #[derive(Clone, Debug)]
 pub struct Raised {
     pub exception: Exception,
-    /// The program's own string, if that is the message, as in `assert x, message`.
+    /// The value that the program gave as the message, as in `assert x, message`.
     pub message: Option<Value>,
     /// The name that was probably meant.
     pub suggestion: Option<String>,
@@ -41,7 +41,7 @@ pub enum Refusal {
     LongLoop(String),
     /// This limit was reached in a `for` loop over a list that grew during the loop.
     GrowingList(String),
-    /// More than `MAX_CALLS` calls were in progress.
+    /// A call would exceed `MAX_CALLS`.
     Recursion,
     /// `input` has no line left to read.
     NoInput,
@@ -49,7 +49,7 @@ pub enum Refusal {
     TooLong,
     /// A built-in function was called with arguments that are not modelled.
     Arguments,
-    /// An operation needs a value that depends on the process.
+    /// An operation needs a value that differs from run to run.
     UnknownOperand,
     /// What runs next depends on such a value.
     UnknownBranch,
@@ -103,7 +103,7 @@ pub fn syntax_error(message: impl Into<String>) -> Halt {
 }
 
 impl Halt {
-    /// Replaces an exception by a refusal, where the order of a set decides which exception comes first.
+    /// Replaces an exception by a refusal. Use it where the order of a set decides what is raised.
     pub fn in_unknown_order(self) -> Halt {
         match self {
             Halt::Raised(_) => Refusal::UnknownBranch.into(),

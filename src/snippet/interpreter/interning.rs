@@ -16,7 +16,8 @@ use crate::text::code_points;
 /// What a run knows about shared objects, in addition to the intern table of the model.
 #[derive(Default)]
 pub struct InternState {
-    /// The texts for which a proxy has been added to the intern table.
+    /// The texts that have a proxy in the intern table. A proxy represents a string that the
+    /// interpreter may have interned already.
     proxies: HashSet<String>,
     /// Texts that the compiler may or may not have interned, such as literals in dead code.
     pub maybe_interned: HashSet<Vec<u32>>,
@@ -105,8 +106,8 @@ fn interpreter_string(vm: &mut Vm, text: &str) -> Result<Reference> {
     Ok(Reference::new(vm.interning.interpreter_texts[text].clone(), vm.span, AliasKind::Created))
 }
 
-/// Call this before `s` is interned. If the interpreter may have interned the same text already, it
-/// adds a proxy for that object to the table and returns true.
+/// Call this before `s` is interned. If the interpreter may have interned the same text already,
+/// and the text has no proxy yet, it adds one to the intern table and returns true.
 pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
     let object = s.get();
     let text: String =

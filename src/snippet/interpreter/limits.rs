@@ -7,7 +7,7 @@ use crate::text::words::commas;
 pub const MAX_SOURCE: usize = 64 * 1024;
 /// How deep the source may nest its expressions and blocks.
 pub const MAX_NESTING: usize = 100;
-/// How many calls may be in progress at once.
+/// A call is refused if this many frames exist. A comprehension has a frame too.
 pub const MAX_CALLS: usize = 200;
 /// How deep the model itself may recurse, into code and data together.
 const MAX_DEPTH: usize = 1500;
@@ -43,7 +43,7 @@ pub mod cost {
     pub const MATCH: usize = 30;
     /// A character that is read and written one at a time.
     pub const CHARACTER: usize = 5;
-    /// A character that is looked up in Unicode's tables.
+    /// One lookup in a table, such as Unicode's tables or a dict.
     pub const LOOKUP: usize = 100;
     /// How many bytes are copied or compared in bulk for one unit.
     pub const BYTES_PER_UNIT: usize = 8;
@@ -64,7 +64,7 @@ impl Limits {
         if self.work > MAX_WORK {
             return Err(work_limit_reached());
         }
-        // Any operation may have laid a string out.
+        // Any operation may have built the bytes of a lazy string.
         self.check_memory(0)
     }
 

@@ -46,8 +46,7 @@ use crate::Error;
 use crate::cpython::targets::{Target, Version};
 use crate::text::quote;
 
-/// Python source code, and how to compile it. It runs only on the model, never on a real
-/// interpreter.
+/// Python source code, and how to compile it. `run` uses only the model, never a real interpreter.
 ///
 /// ```
 /// use pystr_inspect::{Mode, Snippet, Target};
@@ -74,7 +73,7 @@ pub enum Mode {
     /// As one file.
     #[default]
     Script,
-    /// One input at a time, as at the prompt.
+    /// One input at a time, as at the interactive prompt.
     Repl,
     /// As the body of a function that the interpreter has specialised.
     Function,
@@ -117,7 +116,7 @@ impl Snippet {
         Ok(Snippet { source, mode, hash_seed: None, explains: false, inputs: Vec::new() })
     }
 
-    /// The default is a script, or the prompt for code that was pasted with its prompts.
+    /// The default is `Script`, or `Repl` for code that was pasted with its prompts.
     #[must_use]
     pub fn mode(self, mode: Mode) -> Snippet {
         Snippet { mode, ..self }

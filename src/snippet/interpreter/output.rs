@@ -33,7 +33,7 @@ impl OutputLine {
         OutputLine { parts: vec![Part::Known(code_points(text))], ..OutputLine::default() }
     }
 
-    /// Returns `None` if some part depends on the process.
+    /// Returns `None` if some part is unknown.
     pub fn text(&self) -> Option<String> {
         let mut text = String::new();
         for part in &self.parts {
@@ -70,7 +70,8 @@ impl OutputLine {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OutputMark {
     pub lines: usize,
-    /// The index of the unfinished line, its number of parts, and the length of its last part.
+    /// The index of the line that has no line break yet, its number of parts, and the length of its
+    /// last part.
     open: Option<(usize, usize, usize)>,
 }
 
@@ -146,7 +147,7 @@ pub fn write(vm: &mut Vm, parts: &[Part]) -> Result<()> {
     Ok(())
 }
 
-/// Shows a value that Python would not print, in a row of its own.
+/// Shows a value that Python would not print, on a line of its own.
 pub fn write_value(vm: &mut Vm, parts: &[Part]) -> Result<()> {
     let open = vm.output.open.take();
     let line = vm.output.lines.len();

@@ -43,7 +43,7 @@ pub struct Stop {
 pub enum StopCause {
     Unmodelled,
     Limit,
-    /// A limit, in a loop that may never end.
+    /// A limit, in a loop or a recursion that may never end.
     Loop,
     NoInput,
 }
@@ -63,7 +63,7 @@ struct Program<'a> {
     uncaught: Vec<Uncaught>,
     /// Compiled code owns its constants, and the code of a file lives until the end of the run.
     code: Block,
-    /// The last statement was a bare expression.
+    /// The last statement was a bare expression whose value was shown.
     ends_with_echo: bool,
 }
 

@@ -63,7 +63,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Every line keeps its number, so what a pasted session printed becomes blank lines.
+    /// The output in a pasted session becomes blank lines, so that every line keeps its number.
     pub fn from_paste(pasted: &str) -> Result<Source, Error> {
         if pasted.len() > MAX_SOURCE {
             let limit = commas(MAX_SOURCE);
@@ -128,7 +128,8 @@ impl Source {
         self.line_starts.partition_point(|start| *start <= offset)
     }
 
-    /// Only these lines. A comment replaces the earlier text, so that all offsets stay the same.
+    /// The text of these lines. A comment replaces the earlier text, so that all offsets stay the
+    /// same.
     pub fn only_lines(&self, lines: Range<usize>) -> String {
         let start_of = |line: usize| *self.line_starts.get(line - 1).unwrap_or(&self.text.len());
         let start = start_of(lines.start);
@@ -144,7 +145,7 @@ impl Source {
         Span { start: (end - text.trim_start().len()) as u32, end: end as u32 }
     }
 
-    /// The position nearest to a line and a column. Both count from 1, and columns count characters.
+    /// The position nearest to a line and a column, both from 1. Columns count characters.
     pub fn place(&self, line: usize, column: usize) -> Span {
         let start = self.line_starts[line.clamp(1, self.line_starts.len()) - 1];
         let before =

@@ -41,7 +41,8 @@ pub enum StatementKind {
     },
     While {
         test: Expression,
-        /// The variables of the condition, if the body neither assigns them nor exits the loop.
+        /// The variables of the condition, if the body neither assigns them nor exits the loop, and
+        /// the condition calls no function except `len`.
         condition_variables: Option<Vec<Variable>>,
         body: Block,
         otherwise: Block,
@@ -82,7 +83,7 @@ pub enum StatementKind {
     Docstring(#[expect(dead_code, reason = "it only keeps the string alive")] Constant),
 }
 
-/// `s += t`, or `s = left + right`. CPython detects this pattern, and may resize the string in place.
+/// `s += t`, or `s = left + right`. CPython may resize the string in place.
 pub struct AssignSum {
     pub span: Span,
     pub variable: Variable,
@@ -208,7 +209,7 @@ pub enum ExpressionKind {
     },
 }
 
-/// A constant. The value is mutable so that equal constants can be merged after the unit is compiled.
+/// The value is mutable so that equal constants can be merged at the end of compilation.
 pub type Constant = Rc<RefCell<Value>>;
 
 #[derive(Clone, Debug)]
@@ -229,7 +230,7 @@ pub enum Subscript {
         start: Option<Expression>,
         stop: Option<Expression>,
         step: Option<Expression>,
-        /// Each bound is omitted or is a literal, such as `2`. To the parser, `-1` is an operation.
+        /// Each bound is omitted or is a literal, such as `2`. `-1` is not a literal.
         has_literal_bounds: bool,
     },
 }
@@ -259,7 +260,7 @@ pub struct Scope {
     /// The name with those of the enclosing functions: `outer.<locals>.inner`.
     pub qualified_name: String,
     pub locals: Vec<Local>,
-    /// The number of calls and backward jumps so far. Python 3.11 uses it to decide when to specialise.
+    /// The warm-up counter of 3.11, which counts calls and unconditional backward jumps.
     pub ticks: Cell<u32>,
 }
 

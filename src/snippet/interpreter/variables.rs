@@ -9,7 +9,7 @@ use super::Snippet;
 use super::limits::{MAX_NESTING, on_a_large_stack};
 
 impl Snippet {
-    /// The targets of the statements outside functions and classes, in the order of the source.
+    /// The names that are assigned outside functions and classes, in the order of the source.
     /// A statement counts even if it would never run, or if the source has a syntax error.
     pub(crate) fn variables(&self) -> Vec<String> {
         let mut collector = TargetCollector::default();

@@ -22,7 +22,8 @@ use crate::cpython::targets::{Rules, Target};
 use crate::cpython::{Array, CPython};
 use crate::text::{Span, code_points};
 
-/// The approximate bytes that the model uses for a container, a list item and a dict entry.
+/// The approximate number of bytes that the model uses for a container, a list item and a dict
+/// entry.
 const CONTAINER_SIZE: usize = 128;
 const ITEM_SIZE: usize = size_of::<Value>();
 const ENTRY_SIZE: usize = 100;
@@ -58,7 +59,7 @@ pub struct Tracer<'a> {
     lines_run: usize,
 }
 
-/// The state that records where each new object comes from.
+/// The source of addresses and alias chains for new objects.
 #[derive(Default)]
 struct Allocations {
     last_address: u32,
@@ -113,7 +114,7 @@ impl<'a> Vm<'a> {
         }
     }
 
-    /// Call this before an instruction of the current span runs. It may start a new line.
+    /// Call this before an instruction of the current span runs. It may emit a `Line` event.
     pub fn reach_line(&mut self) {
         self.reach_line_of(self.span);
     }
@@ -203,7 +204,7 @@ impl Vm<'_> {
         self.str_from(&code_points(text))
     }
 
-    /// `PyUnicode_Substring`. `text` is that of `s`.
+    /// `PyUnicode_Substring`. `text` must be the code points of `s`.
     pub fn substring(
         &mut self,
         s: &Reference,
@@ -264,7 +265,8 @@ impl Vm<'_> {
         self.new_list_in(array, items)
     }
 
-    /// Creates a list that started with this array, and had its remaining items appended.
+    /// Creates a list whose capacity starts as that of `array`, and grows as if the remaining items
+    /// were appended.
     pub fn new_list_in(&mut self, array: Array, items: Vec<Value>) -> Result<Value> {
         let array = array.appended_to(items.len(), self.rules());
         let list = self.new_sequence(items)?;

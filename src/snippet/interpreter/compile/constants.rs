@@ -172,7 +172,7 @@ impl Compiler<'_, '_> {
         }
     }
 
-    /// A `%` format that is compiled as an f-string leaves the text between its fields as constants.
+    /// If a `%` format is compiled as an f-string, the texts between its fields become constants.
     pub(super) fn mark_template_parts_maybe_interned(&mut self, template: &Reference) {
         let template = template.object.code_points();
         let is_conversion = |point: &u32| "sra".chars().any(|c| u32::from(c) == *point);
@@ -244,7 +244,7 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    /// A free-threaded build keeps one immortal object for each bytes constant of the whole process.
+    /// A free-threaded build shares one immortal object between all equal bytes constants.
     fn share_bytes(&mut self, bytes: &mut Ref, content: Vec<u32>) {
         *bytes = self.vm.interning.shared_bytes.entry(content).or_insert(bytes.clone()).clone();
         self.vm.python.immortalise(&mut bytes.edit());

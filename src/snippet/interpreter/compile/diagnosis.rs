@@ -119,8 +119,8 @@ impl InvalidSource<'_> {
         }
     }
 
-    /// Whether CPython's parser reads the token at `offset`. After two adjacent values, it continues
-    /// to read expressions, so it reaches a token that follows only those on the same line.
+    /// Whether CPython's parser reads the token at `offset`. After two adjacent values, it
+    /// continues to read expressions up to the end of the line or a `;`.
     fn reads_up_to(&self, offset: usize, grammar: &GrammarError) -> bool {
         let between = &self.source[grammar.failed_at..offset];
         matches!(grammar.cause, Cause::AdjacentValues | Cause::MissingComma | Cause::PrintStatement)
@@ -175,7 +175,7 @@ impl InvalidSource<'_> {
         let is_at_end = grammar.failed_at == self.source.len();
         match grammar.cause {
             Cause::UnexpectedIndent => error.class = SyntaxErrorClass::Indentation,
-            // The PEG parser reports the last token that it read, which may be on a later line of the call.
+            // The PEG parser reports the last token that it read, which may be on a later line.
             Cause::ArgumentOrder if self.rules.has_peg_parser => {
                 error.has_known_line =
                     self.open_bracket_at(self.line_end(grammar.offset)).is_none();
@@ -304,7 +304,7 @@ impl InvalidSource<'_> {
         !self.source[token.range()].trim_ascii().is_empty()
     }
 
-    /// The offset of the first token from `offset` on that is not white space, or the end of the source.
+    /// The offset of the first non-blank token at or after `offset`, or the end of the source.
     fn next_code(&self, offset: usize) -> usize {
         let later =
             &self.tokens[self.tokens.partition_point(|it| it.start().to_usize() < offset)..];
@@ -335,7 +335,7 @@ fn is_missing_block(error: &ParseErrorType) -> bool {
     matches!(error, ParseErrorType::OtherError(it) if it.starts_with("Expected an indented block"))
 }
 
-/// An invalid target or order of arguments. The parser of 3.8 accepts it, and a later pass rejects it.
+/// An invalid target or order of arguments. In 3.8, a pass after the parser rejects it.
 fn is_invalid_tree(error: &ParseErrorType) -> bool {
     use ParseErrorType::*;
     matches!(

@@ -114,7 +114,8 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// Compiles the operands of `and` or `or`. Those after a constant with this truth value are unreachable.
+    /// Compiles the operands of `and` or `or`. Those after a constant with this truth value are
+    /// unreachable.
     fn short_circuit_operands(
         &mut self,
         truth: bool,

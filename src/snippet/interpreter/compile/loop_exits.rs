@@ -6,8 +6,8 @@ use ruff_python_ast::{AnyNodeRef, Expr, StmtWhile};
 
 use crate::snippet::interpreter::limits::MAX_NESTING;
 
-/// Returns the names that the condition reads. Returns `None` if the body assigns one of them or may
-/// exit the loop, or if the condition calls a function other than `len`.
+/// Returns the names that the condition reads. Returns `None` if the body assigns one of them or
+/// may exit the loop, or if the condition calls a function other than `len`.
 pub fn unchanged_condition_names(code: &StmtWhile) -> Option<IndexSet<&str>> {
     let mut test = NameUses::default();
     let mut body = NameUses::default();

@@ -41,19 +41,19 @@ use scopes::OpenScope;
 struct Compiler<'a, 'vm> {
     vm: &'a mut Vm<'vm>,
     source: &'a str,
-    /// The span that is reported for all of the code, if the code came from a string in the snippet.
+    /// The span that is reported for all of the code, if it came from a string in the snippet.
     fixed_span: Option<Span>,
     /// Identifies this compilation unit.
     unit_id: usize,
     scopes: Vec<OpenScope>,
     mentioned_at_top_level: IndexSet<Name>,
-    /// Every constant that was created. The operands of a folded constant are dropped by the end.
+    /// Every constant that was created. The operands of a folded constant are freed before merging.
     constants: Vec<Weak<RefCell<Value>>>,
     /// The docstrings in which the compiler has left a UTF-8 copy.
     encoded_docstrings: Vec<Vec<u32>>,
     /// Whether a bare expression here shows its value.
     echoes: bool,
-    /// Whether the code can access the snippet's globals. Code that is passed to `timeit` may not.
+    /// Whether the code can access the snippet's globals. It can be false only for `timeit`.
     sees_globals: bool,
     is_in_loop: bool,
     nesting: usize,
@@ -145,7 +145,7 @@ impl<'a, 'vm> Compiler<'a, 'vm> {
         Ok(block)
     }
 
-    /// Sets the location for any error to this node, and returns its span.
+    /// Makes this node the location of any error, and returns its span.
     fn set_location(&mut self, node: &impl Ranged) -> Span {
         let own = Span { start: node.start().into(), end: node.end().into() };
         self.vm.span = self.fixed_span.unwrap_or(own);

@@ -141,7 +141,7 @@ impl Compiler<'_, '_> {
         let slot = match find_local(&mut self.scopes, &name, false) {
             Some(slot) => Slot::Local(slot),
             None if self.sees_globals => self.global_slot(name.clone()),
-            // No Python name has a dot, so this global is never bound.
+            // No identifier contains a dot, so this global is never bound.
             None => self.global_slot(format!("timeit.{name}").into()),
         };
         Ok(Variable { name, slot })

@@ -296,7 +296,7 @@ impl Compiler<'_, '_> {
         let (ast::IpyEscapeKind::Magic, Some(mut code)) = (command.kind, timed) else {
             return Err(unmodelled("IPython commands other than %timeit"));
         };
-        // `-n 100` and `-r3` set the number of repetitions, which does not affect the cost of one run.
+        // `-n 100` and `-r3` set the number of runs, which does not affect the cost of one run.
         while let Some(rest) =
             code.trim_start().strip_prefix("-n").or(code.trim_start().strip_prefix("-r"))
             && rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
@@ -306,7 +306,7 @@ impl Compiler<'_, '_> {
         Ok(StatementKind::Timeit(Box::new(super::timed(self.vm, "", code.trim_start(), true)?)))
     }
 
-    /// Whether the store that ends `statement` becomes one instruction with a load that starts `next`.
+    /// Whether the last store of `statement` and the first load of `next` become one instruction.
     fn fuses_store_with_next(&self, statement: &ast::Stmt, next: &ast::Stmt) -> bool {
         let both = &self.source[statement.start().to_usize()..next.start().to_usize()];
         let first = match next {

@@ -45,7 +45,8 @@ pub enum TokenErrorKind {
     UnexpectedEnd,
 }
 
-/// The width of an indent, measured with two sizes of tab. Both must order the lines in the same way.
+/// The width of an indent, with a tab size of 8 and of 1. It is a `TabError` if the two widths
+/// disagree on which of two lines is indented more.
 #[derive(Clone, Copy, Default)]
 struct Indent {
     columns: usize,

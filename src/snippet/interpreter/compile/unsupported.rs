@@ -1,4 +1,4 @@
-//! Unsupported code. It compiles to an `Unmodelled` node, and the run stops if it reaches that node.
+//! Compiles unsupported code to an `Unmodelled` node. The run stops if it reaches that node.
 
 use ruff_python_ast as ast;
 use ruff_python_ast::visitor::{self, Visitor};

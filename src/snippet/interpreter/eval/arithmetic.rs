@@ -274,7 +274,7 @@ fn repeat(vm: &mut Vm, sequence: &Value, times: &Value) -> Result<Value> {
             let repeated =
                 vm.python.new_bytes(&bytes.object.get().data().repeat(total / length))?;
             let repeated = vm.register_result(repeated)?;
-            // CPython creates a second empty bytes here, which the model cannot.
+            // CPython creates an empty bytes that is not the singleton, and the model cannot.
             if total == 0 { forget_identity(vm, repeated) } else { Ok(repeated) }
         }
         Value::Tuple(_) if times == 1 => Ok(sequence.clone()),

@@ -1,4 +1,4 @@
-//! `==`, `<`, `in` and `is`. A result is `None` if it depends on the process.
+//! `==`, `<`, `in` and `is`. A result is `None` if it may differ from run to run.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -272,7 +272,7 @@ fn is_identical(vm: &mut Vm, left: &Value, right: &Value) -> Result<Option<bool>
     }))
 }
 
-/// Returns `None` unless both are numbers.
+/// Returns `None` unless both are numbers other than NaN.
 fn compare_numbers(left: &Value, right: &Value) -> Option<Ordering> {
     match (left.as_int(), right.as_int()) {
         (Some(a), Some(b)) => Some(a.cmp(&b)),

@@ -91,7 +91,7 @@ pub fn add_strings(
     right: &Reference,
     no_resize: NoResize,
 ) -> Result<Value> {
-    // An older release still tries, and succeeds if nothing else holds `left`.
+    // An older release still tries to resize, and can do so if `left` has no other reference.
     let is_unshared = left.object.count() == 1 || no_resize == NoResize::PlainAdd;
     let tries = vm.rules().any_add_may_resize && is_unshared;
     concatenate(vm, left, right, (!tries).then_some(no_resize))
@@ -155,7 +155,7 @@ fn concatenate(
         no_resize,
     });
 
-    // The model can count a copy without making it, if it can reuse the bytes of the old string.
+    // Where CPython copies, the model may reuse the bytes of the old string, which is less work.
     let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
         && was_unshared
         && left_class >= right_class;

@@ -19,7 +19,7 @@ use crate::snippet::interpreter::value::{Table, Type, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::Span;
 
-/// The compiler puts at most this many items of a display on the stack at once.
+/// The compiler puts at most this many items of a display, such as `[a, b]`, on the stack at once.
 const MAX_STACK_ITEMS: usize = 30;
 
 #[inline]
@@ -50,14 +50,14 @@ fn evaluate_at_its_span(vm: &mut Vm, expression: &Expression) -> Result<Value> {
     })
 }
 
-/// Moves to the line of the expression's last instruction, which produced `result`.
+/// Reports the line of the expression's last instruction, which produced `result`.
 fn locate_instruction(vm: &mut Vm, expression: &Expression, result: &Result<Value>) {
     use ExpressionKind::{And, Conditional, Or};
     match result {
         // These only select one of their operands, so no instruction follows that operand.
         Ok(_) if matches!(expression.kind, And(_) | Or(_) | Conditional { .. }) => {}
         Ok(_) => vm.reach_line_of(expression.location()),
-        // After an exception in an operand or a called function, the span is already there.
+        // If an operand or a called function raised, `vm.span` is already at that location.
         Err(Halt::Raised(_)) if vm.span == expression.span => {
             vm.span = expression.location();
             vm.reach_line();

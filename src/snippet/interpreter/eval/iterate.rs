@@ -79,7 +79,8 @@ pub struct Generator {
     frame: Frame,
     /// One for each `for` that is in progress, the outermost first.
     iterators: Vec<PyIterator>,
-    /// It is inlined and has not produced an item yet, so it continues the current line.
+    /// The next iteration emits no new `Line` event, because it is the first of an inlined
+    /// comprehension or of an inner `for`.
     continues_line: bool,
 }
 
@@ -164,8 +165,8 @@ pub fn collect(vm: &mut Vm, value: Value) -> Result<Vec<Value>> {
     Ok(std::mem::take(&mut *items.edit()))
 }
 
-/// Passes each item to `consume` before it requests the next one, which a generator can observe. The
-/// order must not matter to `consume`, because it receives the items of a set as known values.
+/// Passes each item to `consume` before it requests the next one, and a generator can observe that.
+/// The order must not matter to `consume`, because it receives the items of a set as known values.
 pub fn for_each(
     vm: &mut Vm,
     iterable: Value,
@@ -210,7 +211,7 @@ pub fn any(
 }
 
 /// The program's own code may use an iterator while that iterator computes an item, so no borrow
-/// is held during a call. An exception ends only a generator.
+/// is held during a call. An exception exhausts a generator, but no other iterator.
 fn advance(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
     let mut iteration = iterator.edit();
     match &mut *iteration {

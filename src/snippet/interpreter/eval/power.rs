@@ -1,7 +1,7 @@
 //! `**` on floats.
 //!
-//! CPython calls the C library's `pow`, which is not correctly rounded. If the exact power is almost
-//! halfway between two floats, the library may return either, so the result is unknown.
+//! CPython calls the C library's `pow`, which is not correctly rounded. If the exact power is
+//! almost halfway between two floats, the library may return either, so the result is unknown.
 
 use crate::snippet::interpreter::halt::{Result, unmodelled};
 use crate::snippet::interpreter::value::{UnknownValue, Value};

@@ -42,7 +42,7 @@ pub fn execute(vm: &mut Vm, statement: &Statement) -> Result<Flow> {
 
 fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
     use StatementKind::{Break, Continue, Def, Pass, Return, Timeit};
-    // Any other statement begins with an expression, which has a line of its own.
+    // Any other statement emits its `Line` event when it evaluates its first expression.
     if matches!(
         kind,
         StatementKind::Try(_)

@@ -222,7 +222,7 @@ fn splice(vm: &mut Vm, list: &Sequence, stride: Stride, items: Vec<Value>) -> Re
     vm.list_resized(list, |array, rules| Some(array.spliced(length, rules)))
 }
 
-/// `purpose` is a word of the message for an index out of range.
+/// `purpose` is inserted in the message of an `IndexError`. It is `"assignment "` or empty.
 fn positions(
     vm: &mut Vm,
     sequence: &Value,

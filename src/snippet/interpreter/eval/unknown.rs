@@ -1,5 +1,5 @@
-//! Operations on values that depend on the process. Each is tried on an example of the value's type,
-//! which shows whether Python would raise a `TypeError`, and what type the result has.
+//! Operations on values that differ from run to run. Each is tried on an example of the value's
+//! type, which shows whether Python would raise a `TypeError`, and what type the result has.
 
 use crate::snippet::interpreter::event::Phase;
 use crate::snippet::interpreter::halt::{Halt, Refusal, Result};
@@ -86,7 +86,7 @@ fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
         known => return Ok(known.clone()),
     };
     match &**unknown {
-        // Like the real values, these are large, and equal only for one text or one address.
+        // Like the real values, these are large, and differ for different texts or addresses.
         UnknownValue::Hash(hash) => Ok(Value::Int(hash % LARGE_EXAMPLE)),
         UnknownValue::Id(id) => {
             Ok(Value::Int(LARGE_EXAMPLE + 16 * id.allocation_site.address.0 as i64))

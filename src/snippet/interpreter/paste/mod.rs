@@ -11,7 +11,7 @@ use super::limits::on_a_large_stack;
 pub struct Session {
     pub prompt: Prompt,
     pub inputs: Vec<Input>,
-    /// The line of the first input that follows an `exit()`.
+    /// The line of the first input that follows an `exit()`, and so is not run.
     pub unrun_from: Option<usize>,
 }
 
@@ -38,7 +38,7 @@ pub fn dedent(text: &str) -> String {
     if first.starts_with([' ', '\t']) { textwrap::dedent(text) } else { text.into() }
 }
 
-/// Extracts the code of a session, with its line numbers unchanged. Returns `None` if `text` has no prompt.
+/// Extracts a session's code, and keeps its line numbers. Returns `None` if `text` has no prompt.
 pub fn read_session(text: &str) -> Option<(String, Session)> {
     let text = dedent(text);
     let prompt = find_prompt(&text)?;
@@ -46,7 +46,7 @@ pub fn read_session(text: &str) -> Option<(String, Session)> {
     let mut parts = lines.chunk_by(|_, next| prompt.strip_primary(next).is_none());
     let mut session = Session { prompt, inputs: Vec::new(), unrun_from: None };
     let mut code: Vec<&str> = Vec::new();
-    // A terminal mixes the line typed for `input()` with the output, and later output depends on it.
+    // A terminal mixes the reply to `input()` with the output, and later output depends on it.
     let mut reads_input = false;
     while let Some(part) = parts.next() {
         let line = code.len() + 1;
@@ -87,7 +87,7 @@ fn ends_the_session(typed: &str) -> bool {
 }
 
 impl Session {
-    /// For each input, the lines from its own up to the next one's.
+    /// The line numbers of each input, up to the start of the next input.
     pub fn lines_of_inputs(&self) -> impl Iterator<Item = Range<usize>> {
         let ends = self.inputs.iter().skip(1).map(|next| next.line).chain([usize::MAX]);
         self.inputs.iter().zip(ends).map(|(input, end)| input.line..end)

@@ -33,7 +33,7 @@ pub fn lines_of_code(lines: &[&str]) -> usize {
     valid[..code].last().map_or(count, |last| last_line(last) + 1)
 }
 
-/// A printed line such as `True`, `[1, 2]` or `size: 5` is valid Python, but has no call or assignment.
+/// Output such as `True`, `[1, 2]` or `size: 5` is valid Python, but has no call or assignment.
 fn has_effect(statement: &Stmt, cell: &str) -> bool {
     match statement {
         Stmt::Expr(bare) => {
