@@ -10,8 +10,8 @@ pub fn parse(source: &str) -> Result<Vec<u32>, Error> {
     let mut rest = source;
     while let Some((plain, after)) = rest.split_once('\\') {
         points.extend(plain.chars().map(u32::from));
-        let (point, used) = escape(after)
-            .map_err(|why| code_point_at(source, source.len() - after.len() - 1, why))?;
+        let (point, used) =
+            escape(after).map_err(|why| error_at(source, source.len() - after.len() - 1, why))?;
         points.extend(point);
         rest = &after[used..];
     }
@@ -64,7 +64,7 @@ fn hex(
     }
 }
 
-fn code_point_at(source: &str, at: usize, why: &str) -> Error {
+fn error_at(source: &str, at: usize, why: &str) -> Error {
     let (before, after) = source.split_at(at);
     let index = before.chars().count();
     Error::Input(format!("bad escape at index {index}: {why}\n{}", caret(before, after)))

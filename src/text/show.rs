@@ -53,15 +53,15 @@ pub fn bytes_repr(bytes: &[u8]) -> String {
 
 /// A Python literal for a sentence, cut to `columns`.
 pub fn excerpt(points: impl IntoIterator<Item = u32>, columns: usize) -> String {
-    cut(points, columns, |previous, c| previous.is_some() || keeps_its_width(None, c))
+    truncated_literal(points, columns, |previous, c| previous.is_some() || keeps_its_width(None, c))
 }
 
 /// A Python literal for a table: cut to `columns`, and with a width that terminals agree on.
 pub fn preview(points: impl IntoIterator<Item = u32>, columns: usize) -> String {
-    cut(points, columns, keeps_its_width)
+    truncated_literal(points, columns, keeps_its_width)
 }
 
-fn cut(
+fn truncated_literal(
     points: impl IntoIterator<Item = u32>,
     columns: usize,
     may_follow: impl Fn(Option<char>, char) -> bool,

@@ -76,7 +76,7 @@ impl Unicode {
         if !self.is_assigned(point) {
             return false;
         }
-        let Members { newest, changes } = &PROPERTIES[property as usize];
+        let PropertyRanges { newest, changes } = &PROPERTIES[property as usize];
         let mut is_member = newest.get(point).is_some();
         // Undo each change that came after this version.
         for (points, version) in &changes.0 {
@@ -199,8 +199,8 @@ pub fn named(name: &str) -> Option<u32> {
 }
 
 static AGES: LazyLock<Ranges> = LazyLock::new(|| Ranges::read("age"));
-static PROPERTIES: LazyLock<[Members; 10]> = LazyLock::new(|| {
-    PROPERTY_NAMES.map(|name| Members {
+static PROPERTIES: LazyLock<[PropertyRanges; 10]> = LazyLock::new(|| {
+    PROPERTY_NAMES.map(|name| PropertyRanges {
         newest: Ranges::read(name),
         changes: Ranges::read(&format!("{name}~")),
     })
@@ -208,7 +208,7 @@ static PROPERTIES: LazyLock<[Members; 10]> = LazyLock::new(|| {
 static TITLE_CASE: LazyLock<HashMap<u32, Vec<u32>>> = LazyLock::new(|| mappings("to_title"));
 static FOLDED_CASE: LazyLock<HashMap<u32, Vec<u32>>> = LazyLock::new(|| mappings("to_fold"));
 
-struct Members {
+struct PropertyRanges {
     newest: Ranges,
     changes: Ranges,
 }
@@ -217,9 +217,9 @@ struct Members {
 struct Ranges(Vec<(RangeInclusive<u32>, Unicode)>);
 
 impl Ranges {
-    fn read(kind: &str) -> Ranges {
+    fn read(label: &str) -> Ranges {
         let mut ranges = Vec::new();
-        for (version, item) in items(kind) {
+        for (version, item) in items(label) {
             let (first, last) = item.split_once('-').unwrap_or((item, item));
             ranges.push((hex(first)..=hex(last), version));
         }
@@ -237,18 +237,18 @@ impl Ranges {
     }
 }
 
-fn mappings(kind: &str) -> HashMap<u32, Vec<u32>> {
-    pairs(kind).map(|(point, to)| (point, to.split(',').map(hex).collect())).collect()
+fn mappings(label: &str) -> HashMap<u32, Vec<u32>> {
+    pairs(label).map(|(point, to)| (point, to.split(',').map(hex).collect())).collect()
 }
 
-fn pairs(kind: &str) -> impl Iterator<Item = (u32, &'static str)> {
-    items(kind).filter_map(|(_, item)| item.split_once('=')).map(|(point, to)| (hex(point), to))
+fn pairs(label: &str) -> impl Iterator<Item = (u32, &'static str)> {
+    items(label).filter_map(|(_, item)| item.split_once('=')).map(|(point, to)| (hex(point), to))
 }
 
-/// Each item on the lines of one kind, with its line's version.
-fn items(kind: &str) -> impl Iterator<Item = (Unicode, &'static str)> {
+/// Each item on the lines with this label, with its line's version.
+fn items(label: &str) -> impl Iterator<Item = (Unicode, &'static str)> {
     let lines = include_str!("unicode.txt").lines().filter_map(move |line| {
-        let (version, items) = line.strip_prefix(kind)?.strip_prefix(' ')?.split_once(' ')?;
+        let (version, items) = line.strip_prefix(label)?.strip_prefix(' ')?.split_once(' ')?;
         let (major, minor) = version.split_once('.')?;
         Some((Unicode::new(major.parse().ok()?, minor.parse().ok()?), items))
     });

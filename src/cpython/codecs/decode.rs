@@ -18,9 +18,9 @@ impl Codec {
         handler: Handler,
         target: &Target,
     ) -> Result<Vec<u32>, CodecError> {
-        let (codec, mark) = self.after_mark(bytes, target.machine().big_endian);
+        let (codec, bom_size) = self.detect_bom(bytes, target.machine().big_endian);
         let mut text = Vec::with_capacity(bytes.len());
-        let mut at = mark;
+        let mut at = bom_size;
         while at < bytes.len() {
             let (problem, size) = match codec.next(&bytes[at..]) {
                 Next::Character { point, size } => {
@@ -51,7 +51,7 @@ impl Codec {
                     invalid = &bytes[at..at + size];
                 }
                 Handler::SurrogateEscape | Handler::SurrogatePass | Handler::Strict => {
-                    let skipped = if self == Codec::Utf8Sig { mark } else { 0 };
+                    let skipped = if self == Codec::Utf8Sig { bom_size } else { 0 };
                     return Err(CodecError { codec, range: at..at + size, skipped, problem });
                 }
             }
@@ -61,7 +61,7 @@ impl Codec {
     }
 
     /// The codec that reads what follows a byte order mark, and the size of that mark.
-    fn after_mark(self, bytes: &[u8], machine_is_big: bool) -> (Codec, usize) {
+    fn detect_bom(self, bytes: &[u8], machine_is_big: bool) -> (Codec, usize) {
         let (unit, in_order): (usize, fn(ByteOrder) -> Codec) = match self {
             Codec::Utf8Sig if bytes.starts_with(UTF8_BOM) => {
                 return (Codec::Utf8, UTF8_BOM.len());

@@ -26,8 +26,8 @@ impl Heap {
         }
         let bucket = self.interned.entry(hash).or_default();
         bucket.retain(|entry| entry.upgrade().is_some());
-        let mut living = bucket.iter().filter_map(WeakRef::upgrade);
-        let found = living.find(|entry| entry.has_text_of(s));
+        let mut live = bucket.iter().filter_map(WeakRef::upgrade);
+        let found = live.find(|entry| entry.has_text_of(s));
         found.unwrap_or_else(|| {
             bucket.push(s.downgrade());
             s.clone()

@@ -323,7 +323,7 @@ impl PyObject {
     /// Records that the allocator has written to these bytes of the object.
     pub fn forget_bytes(&mut self, bytes: Range<usize>) {
         if !bytes.is_empty() {
-            self.wrote(BlockName::Object, bits_of(bytes.clone()));
+            self.record_write(BlockName::Object, bits_of(bytes.clone()));
             self.blocks[0].forget_bytes(bytes);
         }
     }
@@ -332,7 +332,7 @@ impl PyObject {
     pub fn fill_bytes(&mut self, filler: u8) {
         let filling = vec![filler; self.head().size()];
         let bits = self.blocks[0].write_bytes(0, &filling);
-        self.wrote(BlockName::Object, bits);
+        self.record_write(BlockName::Object, bits);
     }
 
     pub fn forget_ownership(&mut self) {
@@ -340,14 +340,14 @@ impl PyObject {
     }
 
     /// Stores an address, which differs from process to process.
-    pub fn point(&mut self, pointer: Field) {
+    pub fn set_address(&mut self, pointer: Field) {
         self.forget(pointer, Unknown::Address);
     }
 
     /// Points a cache to the string's own characters, or sets it to NULL.
-    pub fn share(&mut self, pointer: Field, length: Field, is_sharing: bool) {
+    pub fn reset_cache(&mut self, pointer: Field, length: Field, is_sharing: bool) {
         if is_sharing {
-            self.point(pointer);
+            self.set_address(pointer);
             self.set(length, self.length());
         } else {
             self.set(pointer, 0);
@@ -360,7 +360,7 @@ impl PyObject {
         let (start, unit) = self.buffer_shape(name);
         if let Some(block) = self.block_mut(name) {
             let bits = block.write_units(start + index * unit, unit, values);
-            self.wrote(name, bits);
+            self.record_write(name, bits);
         }
     }
 
@@ -370,7 +370,7 @@ impl PyObject {
         let (start, unit) = self.buffer_shape(name);
         if let Some(block) = self.block_mut(name) {
             let bits = block.write_bytes(start + index * unit, bytes);
-            self.wrote(name, bits);
+            self.record_write(name, bits);
         }
     }
 
@@ -410,16 +410,16 @@ impl PyObject {
     }
 
     /// Sets every unwritten bit of the header to 0, as in zeroed memory.
-    pub fn zero_the_rest(&mut self) {
+    pub fn zero_uninitialised_header(&mut self) {
         for bit in bits_of(0..self.header_size()).map(|bit| bit..bit + 1) {
             if self.head().why_unknown(&bit) == Some(Unknown::Uninitialised) {
                 self.blocks[0].write(&bit, 0);
             }
         }
-        self.wrote(BlockName::Object, bits_of(0..self.header_size()));
+        self.record_write(BlockName::Object, bits_of(0..self.header_size()));
     }
 
-    fn wrote(&mut self, block: BlockName, bits: Range<usize>) {
+    fn record_write(&mut self, block: BlockName, bits: Range<usize>) {
         if let Some(written) = &mut self.written {
             written.push(BitRange { block, bits });
         }
@@ -427,7 +427,7 @@ impl PyObject {
 
     fn begin_write(&mut self, field: Field) -> Option<Range<usize>> {
         let bits = self.slot(field)?.bits.clone();
-        self.wrote(BlockName::Object, bits.clone());
+        self.record_write(BlockName::Object, bits.clone());
         Some(bits)
     }
 

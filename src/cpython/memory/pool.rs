@@ -178,11 +178,11 @@ impl Pool {
             return None;
         }
         let offset_of =
-            |position: usize| (self.header_size() + position as u64 * self.block_size) as usize;
-        let position_of = |block: u64| {
+            |index: usize| (self.header_size() + index as u64 * self.block_size) as usize;
+        let index_of = |block: u64| {
             let within = block.checked_sub(address + self.header_size())?;
-            let position = within / self.block_size;
-            (within % self.block_size == 0 && position < self.blocks()).then_some(position as usize)
+            let index = within / self.block_size;
+            (within % self.block_size == 0 && index < self.blocks()).then_some(index as usize)
         };
         let word_at = |offset: usize| Some(integer(bytes.get(offset..offset + word)?, big_endian));
 
@@ -190,11 +190,11 @@ impl Pool {
         let type_offset = guard_before(&self.target) as usize + s.slot(Field::Type)?.offset();
         let str_type = s.get(Field::Type).filter(|_| !s.is_subclass());
         let never_used = self.value(&header, PoolField::NextOffset)? as usize;
-        let block_state = |position: usize| {
-            if offset_of(position) >= never_used {
+        let block_state = |index: usize| {
+            if offset_of(index) >= never_used {
                 BlockState::NeverUsed
             } else if str_type.is_some()
-                && word_at(offset_of(position) + type_offset).map(i128::from) == str_type
+                && word_at(offset_of(index) + type_offset).map(i128::from) == str_type
             {
                 BlockState::Str
             } else {
@@ -203,15 +203,15 @@ impl Pool {
         };
         let mut blocks: Vec<BlockState> = (0..self.blocks() as usize).map(block_state).collect();
         let mut link = self.value(&header, PoolField::FreeBlock)?;
-        for place in 1..=blocks.len() {
+        for position in 1..=blocks.len() {
             if link == 0 {
                 break;
             }
-            let position = position_of(link)?;
-            blocks[position] = BlockState::Free(place);
-            link = word_at(offset_of(position))?;
+            let index = index_of(link)?;
+            blocks[index] = BlockState::Free(position);
+            link = word_at(offset_of(index))?;
         }
-        Some(RealPool { address, header, blocks, own: position_of(own)? })
+        Some(RealPool { address, header, blocks, own: index_of(own)? })
     }
 }
 

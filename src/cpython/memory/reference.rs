@@ -41,7 +41,7 @@ impl Storage {
         }
     }
 
-    fn size_in_the_model(&self) -> usize {
+    fn host_size(&self) -> usize {
         match self {
             Storage::Lazy(s) => LAZY_OVERHEAD + s.text().bytes.len(),
             Storage::LaidOut(s) => LAID_OUT_OVERHEAD + s.head().size(),
@@ -52,12 +52,12 @@ impl Storage {
     fn copy(&mut self, index: usize, from: StoredText) {
         match self {
             Storage::Lazy(s) if s.template.kind == from.kind => s.store_bytes(index, from.bytes),
-            _ => self.copy_in_general(index, from),
+            _ => self.copy_slow_path(index, from),
         }
     }
 
     #[inline(never)]
-    fn copy_in_general(&mut self, index: usize, from: StoredText) {
+    fn copy_slow_path(&mut self, index: usize, from: StoredText) {
         match self {
             Storage::Lazy(s) => s.store(index, from.points()),
             Storage::LaidOut(s) if s.char_size == from.kind => s.store_bytes(index, from.bytes),
@@ -153,7 +153,7 @@ impl Ref {
     #[inline]
     pub fn count_in(&self, counter: &MemoryCounter) {
         let counted = self.0.counted.get_or_init(|| counter.open());
-        counted.set(self.0.storage.borrow().size_in_the_model());
+        counted.set(self.0.storage.borrow().host_size());
     }
 }
 
@@ -174,7 +174,7 @@ impl Ref {
         if let Storage::Lazy(s) = &*storage {
             *storage = Storage::LaidOut(Box::new(s.lay_out()));
             if let Some(counted) = self.0.counted.get() {
-                counted.set(storage.size_in_the_model());
+                counted.set(storage.host_size());
             }
         }
         cell::RefMut::map(storage, |storage| match storage {

@@ -31,7 +31,7 @@ impl CPython<'_> {
             self.log_unknown_calls();
             s.add_buffer(BlockName::Utf8, utf8.len());
             s.store(BlockName::Utf8, 0, utf8.bytes().map(u32::from));
-            s.point(Field::Utf8);
+            s.set_address(Field::Utf8);
             s.set(Field::Utf8Length, utf8.len());
         }
     }
@@ -59,7 +59,7 @@ impl CPython<'_> {
         self.log_unknown_calls();
         s.add_buffer(BlockName::Wstr, length);
         s.store(BlockName::Wstr, 0, units.flatten());
-        s.point(Field::Wstr);
+        s.set_address(Field::Wstr);
         s.set(Field::WstrLength, length);
         length
     }

@@ -6,15 +6,15 @@ use crate::cpython::memory::{Allocator, BlockPlacement, PyObject, Ref, Sizes, Un
 
 impl CPython<'_> {
     /// `Py_DECREF` of a variable's reference. The model keeps the object, so that it can be shown.
-    pub(super) fn release(&mut self, name: &Ref) -> DeallocOutcome {
-        let mut s = name.edit();
+    pub(super) fn release(&mut self, variable: &Ref) -> DeallocOutcome {
+        let mut s = variable.edit();
         if s.is_immortal() {
             return DeallocOutcome::Immortal;
         } else if s.meta.is_singleton {
             return DeallocOutcome::Singleton;
         } else if s.meta.may_be_preinterned {
             return DeallocOutcome::Unknown;
-        } else if name.count() > 1 {
+        } else if variable.count() > 1 {
             return DeallocOutcome::HeldByCode;
         }
         let placement = BlockPlacement::of(&s).expect("only a singleton is static");
@@ -45,7 +45,7 @@ impl CPython<'_> {
             }
         }
         drop(s);
-        name.log_free();
+        variable.log_free();
         DeallocOutcome::Freed {
             allocation: placement.allocation,
             owned: owned.into_iter().map(|(pointer, _)| pointer).collect(),

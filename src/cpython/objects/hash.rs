@@ -37,7 +37,7 @@ pub fn hash_of(text: StoredText, target: &Target, seed: u32) -> i64 {
     let key = secret(seed);
     let fnv_key = (native(&key[..word]), native(&key[word..2 * word]));
 
-    let wide = match target.hash_function() {
+    let hash64 = match target.hash_function() {
         HashFunction::SipHash24 => SipHasher24::new_with_key(&key).hash(bytes),
         HashFunction::SipHash13 => SipHasher13::new_with_key(&key).hash(bytes),
         HashFunction::FnvOverCodePoints => {
@@ -51,7 +51,7 @@ pub fn hash_of(text: StoredText, target: &Target, seed: u32) -> i64 {
             fnv(fnv_key, bytes[0].into(), values, bytes.len())
         }
     };
-    match if word == 4 { i64::from(wide as i32) } else { wide as i64 } {
+    match if word == 4 { i64::from(hash64 as i32) } else { hash64 as i64 } {
         -1 => -2,
         hash => hash,
     }

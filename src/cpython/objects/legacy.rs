@@ -13,7 +13,7 @@ impl CPython<'_> {
         }
         self.emit(Event::CalledLegacy);
 
-        let mut s = self.allocate_full_struct(0);
+        let mut s = self.allocate_non_compact(0);
         let request = s.header_size();
         self.emit_write(&mut s, Event::Allocated { request });
         self.object_init(&mut s);
@@ -21,8 +21,8 @@ impl CPython<'_> {
         s.set(Field::Hash, -1);
         s.set(Field::Data, 0);
         self.emit_write(&mut s, Event::WroteLegacyHeader);
-        self.init_full_state(&mut s, None);
-        self.init_full_caches(&mut s);
+        self.init_non_compact_state(&mut s, None);
+        self.init_non_compact_caches(&mut s);
         self.store_wstr(&mut s, text);
         self.emit_write(&mut s, Event::FilledWstr);
         Ok(Ref::new(s))
@@ -41,9 +41,9 @@ impl CPython<'_> {
         s.detach(BlockName::Wstr);
         s.add_buffer(BlockName::Data, text.len());
         s.store(BlockName::Data, 0, text);
-        s.point(Field::Data);
-        s.share(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
-        s.share(Field::Wstr, Field::WstrLength, s.shares_data(Field::Wstr));
+        s.set_address(Field::Data);
+        s.reset_cache(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
+        s.reset_cache(Field::Wstr, Field::WstrLength, s.shares_data(Field::Wstr));
         StepResult::Readied { class, is_sharing: s.shares_data(Field::Wstr) }
     }
 }

@@ -113,7 +113,7 @@ impl CPython<'_> {
         use Field::*;
         let is_subclass = s.is_subclass();
         for address in [Next, Prev, Tid, Type] {
-            s.point(address);
+            s.set_address(address);
         }
         for zero in [Overflow, Flags, Reserved, Mutex, RefShared] {
             s.set(zero, 0);
@@ -132,7 +132,7 @@ impl CPython<'_> {
         is_sharing: bool,
     ) {
         if s.slot(pointer).is_some() {
-            s.share(pointer, length, is_sharing);
+            s.reset_cache(pointer, length, is_sharing);
             self.emit_write(s, Event::WroteCache { pointer, is_sharing });
         }
     }

@@ -132,7 +132,7 @@ impl CPython<'_> {
     pub fn singleton(&mut self, point: Option<u8>) -> Result<Ref, OperationError> {
         let s = match self.heap.singletons.get(&point) {
             Some(s) => s.clone(),
-            None => self.untraced(|python| python.start_up(point))?,
+            None => self.untraced(|python| python.create_singleton(point))?,
         };
         if self.listener.is_some() {
             s.edit().written = Some(Vec::new());
@@ -142,7 +142,7 @@ impl CPython<'_> {
     }
 
     /// Creates a singleton, in the state that it has when a script starts.
-    fn start_up(&mut self, point: Option<u8>) -> Result<Ref, OperationError> {
+    fn create_singleton(&mut self, point: Option<u8>) -> Result<Ref, OperationError> {
         let rules = self.target.rules;
         let text = point.map(u32::from);
         self.is_starting_up = true;
@@ -158,7 +158,7 @@ impl CPython<'_> {
         if rules.singletons_are_static {
             s.meta.is_static = true;
             s.set(Field::Static, 1);
-            s.zero_the_rest();
+            s.zero_uninitialised_header();
             self.immortalise(&mut s);
         }
         if rules.singletons_have_utf8 {
@@ -201,10 +201,10 @@ impl CPython<'_> {
         let class = self.find_max_char(text);
         self.emit(Event::CalledSubclass);
 
-        let mut s = self.allocate_full_struct(class.kind());
+        let mut s = self.allocate_non_compact(class.kind());
         let size = s.header_size();
         s.meta.subclass = Some(Subclass::plain(&self.target));
-        s.zero_the_rest();
+        s.zero_uninitialised_header();
         self.emit_write(&mut s, Event::AllocatedInstance { size });
         self.object_init(&mut s);
 
@@ -219,24 +219,24 @@ impl CPython<'_> {
         }
         s.set(Field::Length, length);
         self.emit_write(&mut s, Event::CopiedLengthAndHash);
-        self.init_full_state(&mut s, Some(class));
+        self.init_non_compact_state(&mut s, Some(class));
 
         s.add_buffer(BlockName::Data, length);
-        s.point(Field::Data);
+        s.set_address(Field::Data);
         self.emit_write(&mut s, Event::AllocatedData { length, kind: class.kind() });
-        self.init_full_caches(&mut s);
+        self.init_non_compact_caches(&mut s);
         s.store(BlockName::Data, 0, text.iter().copied());
         let s = Ref::new(s);
         self.mark_filled(&s);
         Ok(s)
     }
 
-    pub(super) fn allocate_full_struct(&self, kind: usize) -> PyObject {
+    pub(super) fn allocate_non_compact(&self, kind: usize) -> PyObject {
         self.object_malloc(Struct::Unicode, kind, self.str_layout.size_of(Struct::Unicode))
     }
 
     /// The state of a string that is not compact. A legacy one has no class until it is ready.
-    pub(super) fn init_full_state(&mut self, s: &mut PyObject, class: Option<Class>) {
+    pub(super) fn init_non_compact_state(&mut self, s: &mut PyObject, class: Option<Class>) {
         s.set(Field::Interned, SSTATE_NOT_INTERNED);
         s.set(Field::Kind, class.map_or(0, Class::kind));
         s.set(Field::Compact, 0);
@@ -246,7 +246,7 @@ impl CPython<'_> {
         self.emit_state(s);
     }
 
-    pub(super) fn init_full_caches(&mut self, s: &mut PyObject) {
+    pub(super) fn init_non_compact_caches(&mut self, s: &mut PyObject) {
         let [utf8, wstr] = [Field::Utf8, Field::Wstr].map(|pointer| s.shares_data(pointer));
         self.init_cache(s, Field::Utf8, Field::Utf8Length, utf8);
         self.init_cache(s, Field::Wstr, Field::WstrLength, wstr);

@@ -29,7 +29,7 @@ impl CPython<'_> {
         }
         s.detach(BlockName::Utf8);
         if s.is_set(Field::Utf8) {
-            s.share(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
+            s.reset_cache(Field::Utf8, Field::Utf8Length, s.shares_data(Field::Utf8));
         }
         if s.structure == Struct::Unicode && s.is_set(Field::Wstr) {
             s.resize_buffer(BlockName::Wstr, s.length());

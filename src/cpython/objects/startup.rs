@@ -33,7 +33,7 @@ impl Startup {
     /// Whether some release may intern this text. Another text can have the same hash, so this is
     /// never certain.
     pub fn may_have(self, text: &str) -> bool {
-        TEXTS.get(&hash_of(text)).is_some_and(|only| {
+        TEXTS.get(&fnv1a_40(text)).is_some_and(|only| {
             (self.is_free_threaded || only & ONLY_FREE_THREADED == 0)
                 && (self.has_new_prompt || only & ONLY_AT_THE_NEW_PROMPT == 0)
         })
@@ -50,7 +50,7 @@ impl Startup {
 }
 
 /// FNV-1a, folded to 40 bits. One text in 60 million then shares a hash with one of the table's.
-fn hash_of(text: &str) -> u64 {
+fn fnv1a_40(text: &str) -> u64 {
     let mix = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x100_0000_01b3);
     let hash = text.chars().fold(0xcbf2_9ce4_8422_2325, mix);
     (hash ^ (hash >> 24)) % (1 << 40)

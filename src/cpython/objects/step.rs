@@ -89,38 +89,38 @@ impl fmt::Display for Step {
 
 impl CPython<'_> {
     /// Applies `step` to the string that a variable holds.
-    pub fn apply(&mut self, name: &mut Ref, step: &Step) -> Result<StepResult, OperationError> {
-        if !name.get().is_ready() && step.needs_ready() {
-            let readied = self.make_ready(&mut name.edit());
-            self.emit_write(&mut name.edit(), Event::ReadiedFirst(readied));
+    pub fn apply(&mut self, variable: &mut Ref, step: &Step) -> Result<StepResult, OperationError> {
+        if !variable.get().is_ready() && step.needs_ready() {
+            let readied = self.make_ready(&mut variable.edit());
+            self.emit_write(&mut variable.edit(), Event::ReadiedFirst(readied));
         }
-        let is_ready = name.get().is_ready();
+        let is_ready = variable.get().is_ready();
         let outcome = match step {
-            Step::Hash => self.hash_step(name),
-            Step::Intern => StepResult::Interned(self.intern(name)?),
-            Step::Utf8 => self.as_utf8(&mut name.edit())?,
-            Step::Wstr => self.as_wstr(&mut name.edit()),
+            Step::Hash => self.hash_step(variable),
+            Step::Intern => StepResult::Interned(self.intern(variable)?),
+            Step::Utf8 => self.as_utf8(&mut variable.edit())?,
+            Step::Wstr => self.as_wstr(&mut variable.edit()),
             Step::Ready if is_ready => StepResult::ReadyAlready,
-            Step::Ready => self.make_ready(&mut name.edit()),
-            Step::Append(tail) => self.append(name, tail.code_points())?,
-            Step::Free => StepResult::Released(self.release(name)),
+            Step::Ready => self.make_ready(&mut variable.edit()),
+            Step::Append(tail) => self.append(variable, tail.code_points())?,
+            Step::Free => StepResult::Released(self.release(variable)),
         };
-        self.emit_write(&mut name.edit(), Event::Then(step.clone(), outcome.clone()));
+        self.emit_write(&mut variable.edit(), Event::Then(step.clone(), outcome.clone()));
         Ok(outcome)
     }
 
-    fn append(&mut self, name: &mut Ref, tail: &[u32]) -> Result<StepResult, OperationError> {
-        let caches: Vec<_> = name.get().owned_blocks().collect();
+    fn append(&mut self, variable: &mut Ref, tail: &[u32]) -> Result<StepResult, OperationError> {
+        let caches: Vec<_> = variable.get().owned_blocks().collect();
         let tail = self.untraced(|python| python.str_from(tail))?;
         // The variable releases its reference during the call. Otherwise no string could be
         // resized.
-        let left = std::mem::replace(name, tail.clone());
+        let left = std::mem::replace(variable, tail.clone());
         let may_resize = self.target.rules.appends_in_place;
         self.function = if may_resize { CFunction::Append } else { CFunction::Concat };
         let how;
-        (*name, how) = self.add(left, &tail, may_resize)?;
+        (*variable, how) = self.add(left, &tail, may_resize)?;
 
-        let s = name.get();
+        let s = variable.get();
         let is_lost = |block| block != BlockName::Data && s.block(block).is_none();
         let lost = caches.into_iter().filter(|(_, block)| is_lost(*block));
         Ok(StepResult::Appended {

@@ -146,7 +146,7 @@ impl<'p, 'a> Writer<'p, 'a> {
             self.record(BufferAction::Allocated { write, capacity });
             return Ok(());
         };
-        let old = self.python.describe(buffer);
+        let old = self.python.buffer_info(buffer);
         if needed > old.capacity {
             let (length, capacity) = self.capacity_for(needed);
             if class > old.class {
@@ -249,7 +249,7 @@ impl<'p, 'a> Writer<'p, 'a> {
         }
 
         set_unwritten_from(&buffer, None);
-        let old = self.python.describe(&buffer);
+        let old = self.python.buffer_info(&buffer);
         let is_singleton = self.pos == 1 && old.class.kind() == 1;
         if self.pos < old.capacity {
             let stays = self.python.resize(&buffer, self.pos);
@@ -277,7 +277,8 @@ impl<'p, 'a> Writer<'p, 'a> {
     }
 
     fn record(&mut self, action: BufferAction) {
-        let buffer = self.python.describe(self.buffer.as_ref().expect("a change leaves a buffer"));
+        let buffer =
+            self.python.buffer_info(self.buffer.as_ref().expect("a change leaves a buffer"));
         let change = BufferChange { action, buffer, written: self.pos };
         self.changes.push(change);
         self.emit(|| Event::Buffer(change));
@@ -302,7 +303,7 @@ impl CPython<'_> {
         self.as_one_step(|python| python.allocate(capacity as i128, class))
     }
 
-    fn describe(&self, buffer: &Ref) -> WriterBuffer {
+    fn buffer_info(&self, buffer: &Ref) -> WriterBuffer {
         let (class, capacity, request) = (buffer.class(), buffer.length(), buffer.request());
         WriterBuffer {
             class,

@@ -150,10 +150,10 @@ impl FromStr for Platform {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Platform, Error> {
-        let plain = |name: &str| name.trim().to_ascii_lowercase().replace('_', "-");
-        let wanted = plain(typed);
+        let normalise = |name: &str| name.trim().to_ascii_lowercase().replace('_', "-");
+        let wanted = normalise(typed);
         let is_named = |machine: &&Machine| {
-            machine.aliases.iter().chain([&machine.name]).any(|name| plain(name) == wanted)
+            machine.aliases.iter().chain([&machine.name]).any(|name| normalise(name) == wanted)
         };
         MACHINES.iter().find(is_named).map(Platform).ok_or_else(|| {
             let valid = MACHINES.each_ref().map(|machine| machine.name).join(", ");

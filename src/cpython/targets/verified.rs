@@ -19,6 +19,6 @@ pub fn covers(target: &Target) -> bool {
     let release = target.version().latest_patch().to_string();
     VERIFIED.iter().any(|(platform, is_debug, releases)| {
         (*platform, *is_debug) == (target.machine().name, target.is_debug())
-            && releases.split(' ').any(|run| run == release)
+            && releases.split(' ').any(|it| it == release)
     })
 }
