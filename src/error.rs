@@ -50,7 +50,7 @@ impl Error {
     }
 }
 
-/// An exception that CPython would raise. That is an answer, so it is not an [`Error`].
+/// An exception that CPython would raise. It is a valid result, so it is not an [`Error`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exception {

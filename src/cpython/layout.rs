@@ -1,4 +1,4 @@
-//! The C declarations of the structs of `str` and `bytes`, and the offsets that a compiler gives them.
+//! The C structs of `str` and `bytes`, and the offsets that a compiler gives their members.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ pub const SSTATE_INTERNED_IMMORTAL_STATIC: i128 = 3;
 pub const IMMORTAL_FLAG: i128 = 1;
 pub const STATIC_FLAG: i128 = 4;
 
-/// In `ob_gc_bits`: references from the interpreter's stack are not counted.
+/// `_PyGC_BITS_DEFERRED` in `ob_gc_bits`: references from the interpreter's stack are not counted.
 pub const DEFERRED: i128 = 0x40;
 
 /// Each struct of a `str` begins with the one before it. `Bytes` begins with `Object`.
@@ -49,7 +49,7 @@ impl Struct {
 pub enum Field {
     /// `_ob_next`, in a debug build through 3.7.
     Next,
-    /// `_ob_prev`, likewise.
+    /// `_ob_prev`, in a debug build through 3.7.
     Prev,
     /// `ob_tid`, the thread that owns the object in a free-threaded build.
     Tid,
@@ -59,7 +59,7 @@ pub enum Field {
     Flags,
     /// `ob_mutex`, in a free-threaded build.
     Mutex,
-    /// `ob_gc_bits`, likewise.
+    /// `ob_gc_bits`, in a free-threaded build.
     GcBits,
     /// `ob_ref_local`, the owning thread's count of references.
     RefLocal,

@@ -19,7 +19,7 @@ pub fn parse(source: &str) -> Result<Vec<u32>, Error> {
     Ok(points)
 }
 
-/// Parses the text after a backslash. Returns its code point, if any, and its size in bytes.
+/// Parses the escape after a backslash. Returns its code point, if any, and the bytes consumed.
 pub fn escape(text: &str) -> Result<(Option<u32>, usize), &'static str> {
     let single = |point: u8| Ok((Some(point.into()), 1));
     match text.bytes().next() {

@@ -51,12 +51,12 @@ pub fn bytes_repr(bytes: &[u8]) -> String {
     text
 }
 
-/// A Python literal for a sentence, cut to `columns`.
+/// A Python literal for a sentence, truncated to `columns`.
 pub fn excerpt(points: impl IntoIterator<Item = u32>, columns: usize) -> String {
     truncated_literal(points, columns, |previous, c| previous.is_some() || keeps_its_width(None, c))
 }
 
-/// A Python literal for a table: cut to `columns`, and with a width that terminals agree on.
+/// A Python literal for a table: truncated to `columns`, and with the same width in every terminal.
 pub fn preview(points: impl IntoIterator<Item = u32>, columns: usize) -> String {
     truncated_literal(points, columns, keeps_its_width)
 }
@@ -127,7 +127,7 @@ pub fn describe(point: u32) -> String {
     format!("{} {}", glyph(point), code(point))
 }
 
-/// The Unicode name, which controls and unassigned code points lack.
+/// The Unicode name, or "a surrogate". Control characters and unassigned code points have none.
 pub fn name(point: u32) -> Option<String> {
     if is_surrogate(point) {
         return Some("a surrogate".into());
@@ -145,7 +145,7 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if is_printable(c) { c.into() } else { escape(c.into()) }).collect()
 }
 
-/// Text that is printable already, cut to `columns`.
+/// Text that is printable already, truncated to `columns`.
 pub fn shorten(text: &str, columns: usize) -> String {
     let mut used = 0;
     let fits = |c: &char| {

@@ -97,7 +97,7 @@ impl Unicode {
         self.is_assigned(point).then_some((point - digits.start()) % 10)
     }
 
-    /// Adds one character in another case to `text`. It may become several.
+    /// Appends the case mapping of one character to `text`. The mapping may be several characters.
     pub fn push_in_case(self, point: u32, case: Case, text: &mut Vec<u32>) {
         let start = text.len();
         let special = match case {
@@ -145,7 +145,7 @@ impl Unicode {
 
     /// Unicode's quick check. It may return false for a text that is normalised.
     pub fn is_plainly_normal(self, text: &[u32], form: NormalForm) -> bool {
-        // Like an unassigned character, NUL never changes and joins no neighbour.
+        // NUL replaces a surrogate or an unassigned character. None of them changes or combines.
         let chars = text.iter().map(|point| self.as_char(*point).unwrap_or('\0'));
         let answer = match form {
             NormalForm::Nfc => unicode_normalization::is_nfc_quick(chars),
@@ -170,7 +170,7 @@ const IDEOGRAPH: &str = "CJK UNIFIED IDEOGRAPH-";
 /// Ideographs are named by their number. `unicode_names2` lacks some of those in these planes.
 const IDEOGRAPH_PLANES: RangeInclusive<u32> = 0x2_0000..=0x3_ffff;
 
-/// Controls and unassigned code points have no name.
+/// Control characters and unassigned code points have no name.
 pub fn name_of(point: u32) -> Option<String> {
     if let Some(name) = unicode_names2::name(char::from_u32(point)?) {
         return Some(name.to_string());

@@ -29,9 +29,9 @@ pub enum Problem {
     UnexpectedEnd,
     /// The data ends inside a unit of UTF-16 or UTF-32.
     PartialCodeUnit,
-    /// In UTF-16, the first half of a pair without the second.
+    /// A high surrogate: in UTF-16 without a low one after it, or anywhere in UTF-32.
     LoneHighSurrogate,
-    /// In UTF-16, the second half of a pair without the first.
+    /// A low surrogate: in UTF-16 without a high one before it, or anywhere in UTF-32.
     LoneLowSurrogate,
 }
 

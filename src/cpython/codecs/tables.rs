@@ -11,13 +11,13 @@ use hashbrown::HashMap;
 pub struct Table {
     pub name: &'static str,
     source: Source,
-    /// Built on first use, so that a run pays only for the tables that it needs.
+    /// Built on first use, because a run needs few of the tables.
     maps: OnceLock<Maps>,
 }
 
-/// A table as its file has it.
+/// The unparsed text of a table.
 enum Source {
-    /// The characters of the last bytes. The bytes before those are as in Latin-1.
+    /// The characters for the highest byte values, up to 0xff. Lower values are as in Latin-1.
     SingleByte(&'static str),
     /// A line of characters for each lead byte. The bytes below 0x80 are ASCII.
     DoubleByte { lines: &'static str, first_lead: u16, first_trail: u16 },

@@ -12,8 +12,8 @@ pub struct AllocationSite {
     pub address: Address,
     /// The address before `+` moved or copied the object, if that is certainly a different one.
     pub moved_from: Option<Address>,
-    /// The object represents a string that the interpreter may have interned already. If the
-    /// interpreter has not interned it, this object is identical to the one at this address.
+    /// The object represents a string that the interpreter may have interned already. If it has
+    /// not, this object and the one at this address are the same object in CPython.
     pub proxy_for: Option<Address>,
     /// The call of `sys.intern` that put it into the intern table.
     pub interned_by: Option<Span>,
@@ -22,7 +22,7 @@ pub struct AllocationSite {
     pub has_unknown_identity: bool,
 }
 
-/// Represents a real address, which the model cannot know. A later one has a higher number.
+/// A serial number that replaces a real address, which the model cannot know.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address(pub u32);
 

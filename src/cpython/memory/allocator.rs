@@ -57,7 +57,7 @@ impl Allocation {
         }
     }
 
-    /// `realloc`: the block afterwards, and whether it has the same address, if that can be known.
+    /// `realloc`: the resulting block, and whether it has the same address, if that can be known.
     pub fn resized(self, target: &Target, request: u64) -> (Allocation, Option<bool>) {
         let needed = request + guards(target);
         let is_worth_keeping = match self.allocator {
@@ -100,8 +100,8 @@ pub fn guards(target: &Target) -> u64 {
     u64::from(target.is_debug()) * (target.rules.debug_allocator_words * target.word()) as u64
 }
 
-/// The size classes are 8, then multiples of 16, then four between consecutive powers of two. A
-/// larger request gets its own page, in whole slices and then in groups of eight slices.
+/// The size classes are one word, two words, then multiples of 16, then four classes for each power
+/// of two. A larger request gets its own page, in multiples of one slice or of eight slices.
 fn mimalloc_class(request: u64, word: u64) -> u64 {
     if request <= 2 * word {
         request.next_multiple_of(word)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{StoredText, write_code_points};
 
-/// Why a bit has no value that holds in every process.
+/// Why a bit's value is not the same in every process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Unknown {

@@ -1,4 +1,4 @@
-//! The tables in which the interpreter shares objects.
+//! The singletons and the intern table.
 
 use hashbrown::HashMap;
 
@@ -19,7 +19,7 @@ pub struct Heap {
 }
 
 impl Heap {
-    /// The interned string that has the text of `s`. If there is none, `s` becomes it.
+    /// Returns the interned string that equals `s`. If there is none, it inserts and returns `s`.
     pub fn intern(&mut self, hash: i64, s: &Ref) -> Ref {
         if self.interned.len() == self.interned.capacity() {
             self.interned.retain(|_, bucket| bucket.iter().any(|entry| entry.upgrade().is_some()));

@@ -1,7 +1,7 @@
 //! A compact string whose header has not been laid out yet.
 //!
-//! A snippet can build a million strings and look into none of them. New strings of one class
-//! differ only in their characters and in a few values, so the model stores just those.
+//! A snippet can build a million strings and inspect none of them. New strings of one class differ
+//! only in their characters and in a few values, so the model stores just those.
 
 use std::rc::Rc;
 
@@ -107,7 +107,7 @@ impl LazyStr {
         })
     }
 
-    /// Returns false if `site` has more than a lazy string can store.
+    /// Returns false if `site` sets a field that a lazy string cannot store.
     #[inline]
     pub fn set_allocation_site(&mut self, site: AllocationSite) -> bool {
         self.span = site.span;

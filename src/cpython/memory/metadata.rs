@@ -31,7 +31,7 @@ pub struct Metadata {
     pub held_by_caller: u64,
 }
 
-/// The bytes to which each of the first characters of a text was encoded.
+/// The codec, and the encoded size of each of the first characters of a text.
 #[derive(Clone, Debug)]
 pub struct Encoding {
     pub codec: &'static str,

@@ -63,12 +63,12 @@ impl PyObject {
         self.meta.subclass.is_some()
     }
 
-    /// The field that counts references, or that counts the owning thread's.
+    /// `ob_refcnt`, or `ob_ref_local` in a free-threaded build.
     pub fn refcount_field(&self) -> Field {
         if self.target.rules.free_threaded { Field::RefLocal } else { Field::Refcnt }
     }
 
-    /// Whether `slot` is in the first word of a freed block, which holds the link of the free list.
+    /// Whether `slot` is in the first word of a freed block, which holds the free list's pointer.
     pub fn is_under_link(&self, slot: &Slot) -> bool {
         let begins_block = !self.target.is_debug() && !self.is_subclass();
         self.meta.is_freed && begins_block && slot.offset() < self.target.word()
@@ -103,8 +103,8 @@ impl PyObject {
         matches!(self.value(field), Some(Ok(1..) | Err(Unknown::Address)))
     }
 
-    /// A length field. A dump may hold any value there, so it is clamped to keep sums from
-    /// overflowing.
+    /// A field's value as an unsigned number, or 0 if it is absent or unknown. A dump may hold any
+    /// value, so it is clamped to keep sums from overflowing.
     pub fn count(&self, field: Field) -> u64 {
         self.get(field).unwrap_or(0).clamp(0, 1 << 58) as u64
     }
@@ -145,7 +145,8 @@ impl PyObject {
         self.meta.sizes_before_free.is_some() || self.get(Field::Ready) != Some(0)
     }
 
-    /// CPython's own test. It tolerates a count that an old extension has changed a little.
+    /// `_Py_IsImmortal`. Most builds accept a range of counts, because an old extension may still
+    /// change the count.
     pub fn is_immortal(&self) -> bool {
         if self.meta.is_freed {
             return false;
@@ -288,7 +289,7 @@ impl PyObject {
         }
     }
 
-    /// An object that is described only by its bytes. `head` holds at least the whole struct.
+    /// Creates an object from its bytes alone. `head` holds at least the whole struct.
     pub fn found(target: Target, structure: Struct, head: Block) -> PyObject {
         let layout = if structure == Struct::Bytes {
             Layout::of_bytes(&target)

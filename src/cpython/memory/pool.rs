@@ -162,8 +162,8 @@ impl Pool {
         address / self.size * self.size
     }
 
-    /// Reads the `bytes` of the pool that holds the block at `own`, and follows no pointer that
-    /// leaves them. Returns `None` if they are not a pool of this size class.
+    /// Parses `bytes`, a copy of the pool that holds the block at address `own`. It follows no
+    /// pointer out of the pool. Returns `None` if the bytes are not a pool of this size class.
     pub fn read(&self, bytes: &[u8], own: u64, s: &PyObject) -> Option<RealPool> {
         let address = self.start(own);
         let big_endian = self.target.machine().big_endian;

@@ -115,8 +115,8 @@ impl Ref {
         WeakRef(Rc::downgrade(&self.0))
     }
 
-    /// `Py_DECREF`, at the same point as in CPython. Unlike a drop, it has a known place among the
-    /// other allocator calls.
+    /// `Py_DECREF`, at the same point as in CPython. Unlike with a drop, the order of its `free`
+    /// among the other allocator calls is known.
     #[inline]
     pub fn release(self) {
         if self.count() == 1 {
@@ -247,7 +247,7 @@ impl Ref {
     pub fn class(&self) -> Class {
         match &*self.0.storage.borrow() {
             Storage::Lazy(s) => s.template.class,
-            // For a compact string, this is faster than to read the state bits.
+            // For a compact string, this is faster than reading the state bits.
             Storage::LaidOut(s) => match (s.structure, s.char_size) {
                 (Struct::Ascii, _) => Class::Ascii,
                 (Struct::Compact, 1) => Class::Latin1,

@@ -30,7 +30,7 @@ pub struct Sizes {
     pub wstr: u64,
     /// The bytes before an instance of a subclass.
     pub preheader: u64,
-    /// The bytes of all blocks together. Its other fields are those of the largest block.
+    /// `bytes` is the total of all blocks. The other fields are those of the largest block.
     pub allocated: Allocation,
     /// The result of `getsizeof`, for a subclass that overrides `__sizeof__`.
     pub overridden: Option<u64>,

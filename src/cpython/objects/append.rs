@@ -6,7 +6,7 @@ use crate::cpython::targets::CFunction;
 use crate::text::check_length;
 
 impl CPython<'_> {
-    /// `PyUnicode_Append`, if the bytecode `may_resize`, and else `PyUnicode_Concat`.
+    /// `PyUnicode_Append` if `may_resize` is set, and otherwise `PyUnicode_Concat`.
     pub fn add(
         &mut self,
         left: Ref,

@@ -14,8 +14,8 @@ impl CPython<'_> {
         }
     }
 
-    /// The same call with NULL, after which the caller writes the data. One byte gives a new
-    /// object.
+    /// `PyBytes_FromStringAndSize(NULL, n)`, after which the caller writes the data. For one byte
+    /// it returns a new object.
     pub fn new_bytes(&mut self, data: &[u8]) -> Result<Ref, OperationError> {
         if data.is_empty() {
             return Ok(self.bytes_singleton(None));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::cpython::memory::Ref;
 
-/// The test that decides `left == right`. They are in CPython's order. No test looks at the hash.
+/// The test that decides `left == right`. The variants are in CPython's order. None uses the hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Equality {
     SameObject,
@@ -59,7 +59,7 @@ pub enum Comparison {
         left: u32,
         right: u32,
     },
-    /// One string is the start of the other, so the lengths decide.
+    /// One string is a prefix of the other, so the lengths decide.
     ByLength {
         left: usize,
         right: usize,

@@ -1,4 +1,5 @@
-//! The decisions and actions of the simulated interpreter. `report/narration.rs` describes them.
+//! The decisions and actions of the simulated interpreter. `output/report/narration` describes
+//! them.
 
 use std::ops::Range;
 
@@ -66,7 +67,7 @@ pub enum Event {
         length: usize,
         kind: usize,
     },
-    /// The caller of `PyUnicode_New` writes `length` characters, of which `stored` are inside the block.
+    /// The caller of `PyUnicode_New` writes `length` characters. `stored` of them fit in the block.
     WroteText {
         length: usize,
         stored: usize,
@@ -78,7 +79,7 @@ pub enum Event {
         first_non_ascii: Option<(usize, u32)>,
         length: usize,
     },
-    /// The input starts with these ASCII bytes. `is_whole` is true if it has no others.
+    /// The input starts with these ASCII bytes. `is_whole` is true if they are the whole input.
     CopiedAscii {
         is_whole: bool,
         indices: Range<usize>,
@@ -218,7 +219,7 @@ impl Event {
         Event::CopiedAscii { is_whole, indices: 0..text.len(), start }
     }
 
-    /// The C function in which it happens. `None` is the same function as for the previous event.
+    /// The C function in which it happens. `None` means the same one as for the previous event.
     pub(super) fn function(&self) -> Option<CFunction> {
         use Event::*;
         Some(match self {
@@ -252,7 +253,7 @@ impl Event {
 }
 
 impl StepResult {
-    /// For an append that appended something: whether the string was resized, and not replaced.
+    /// Whether an append resized the string in place. `None` for an empty append or another step.
     pub fn in_place(&self) -> Option<bool> {
         match self {
             StepResult::Appended { how: Appended::RightWasEmpty, .. } => None,

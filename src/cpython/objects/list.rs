@@ -37,7 +37,8 @@ impl Array {
             length + length / 8 + if length < 9 { 3 } else { 6 }
         } else {
             let overallocated = (length + length / 8 + 6) / 4 * 4;
-            // After one large step, no further ones are expected.
+            // CPython does not over-allocate for a step that is larger than the spare capacity
+            // would be.
             let is_large_step = length.saturating_sub(self.length) > overallocated - length;
             if is_large_step { length.next_multiple_of(4) } else { overallocated }
         };
@@ -56,7 +57,7 @@ impl Array {
         (self.length..length).fold(self, |array, _| array.appended(rules))
     }
 
-    /// `list_ass_slice`, which also serves `remove` and `del`.
+    /// `list_ass_slice`, which `remove` and `del` also call.
     pub fn spliced(self, length: usize, rules: &Rules) -> Array {
         match length {
             0 => Array::default(),

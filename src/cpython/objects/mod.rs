@@ -82,7 +82,7 @@ pub(crate) struct CPython<'a> {
     listener: Option<Listener<'a>>,
     /// The C function in which the next event happens, unless the event names another.
     function: CFunction,
-    /// Events are held back, and what they write is reported with the next event.
+    /// Events are suppressed, and their writes are reported with the next emitted event.
     is_within_step: bool,
     /// Records the calls to the object allocator, if they are wanted.
     pub log: Option<AllocatorLog>,
@@ -176,7 +176,7 @@ impl<'a> CPython<'a> {
         listener(TracedEvent { event, function: self.function, wrote }, s.as_deref());
     }
 
-    /// Whether a log is kept that has no missing calls so far.
+    /// Whether there is a log, and it has no missing calls so far.
     fn is_logging(&self) -> bool {
         self.log.as_ref().is_some_and(AllocatorLog::is_complete)
     }

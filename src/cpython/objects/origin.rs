@@ -93,8 +93,9 @@ impl CPython<'_> {
         Ok(s)
     }
 
-    /// `PyUnicode_WRITE` for each character, from index 0. It keeps only the low bits of a character
-    /// that is too wide. The model leaves out any write beyond the terminator, or into a singleton.
+    /// `PyUnicode_WRITE` for each character, from index 0. It keeps only the low bits of a
+    /// character that is too wide. The model skips any write beyond the terminator, or into a
+    /// singleton.
     pub fn write_text(&mut self, s: &Ref, text: &[u32]) {
         let mut s = s.edit();
         let stored = if s.meta.is_singleton { 0 } else { text.len().min(s.length() + 1) };

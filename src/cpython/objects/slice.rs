@@ -46,7 +46,7 @@ impl CPython<'_> {
         }
         let part: Vec<u32> =
             s.with_text(|whole| stride.indices().map(|index| whole.code_point_at(index)).collect());
-        // With a step, CPython doesn't look for a singleton.
+        // With a step other than 1, CPython doesn't look for a singleton.
         if stride.step == 1 { self.str_from(&part) } else { self.new_str(&part) }
     }
 }

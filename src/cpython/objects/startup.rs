@@ -1,4 +1,4 @@
-//! The texts that an interpreter has interned before it runs a line.
+//! The texts that an interpreter has interned before it runs the user's code.
 
 use std::sync::LazyLock;
 
@@ -25,7 +25,7 @@ static TEXTS: LazyLock<HashMap<u64, u64>> = LazyLock::new(|| {
 pub struct Startup {
     /// Such a build interns the literals of every module that it loads.
     pub is_free_threaded: bool,
-    /// The prompt that is written in Python loads many more modules.
+    /// The prompt of 3.13 and later, `_pyrepl`, loads many more modules.
     pub has_new_prompt: bool,
 }
 

@@ -63,11 +63,12 @@ pub enum BufferAction {
     Widened { old: WriterBuffer, write: PendingWrite, capacity: CapacityRule },
     /// The buffer is reallocated with more capacity.
     Grew { old: WriterBuffer, write: PendingWrite, capacity: CapacityRule },
-    /// The buffer is reallocated without its spare capacity. `stays` is whether it keeps its address.
+    /// The buffer is reallocated without its spare capacity. `stays` says whether it keeps its
+    /// address.
     Shrunk { old: WriterBuffer, stays: Option<bool> },
     /// The buffer has no spare capacity, so it is the result as it is.
     Finished,
-    /// The text is one character below U+0100. The buffer is freed, and the singleton is the result.
+    /// The text is one character below U+0100. The buffer is freed and the singleton is returned.
     FreedForSingleton,
 }
 

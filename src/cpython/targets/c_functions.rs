@@ -1,4 +1,4 @@
-//! The C functions that the steps of an explanation name, as each release spells them.
+//! The C functions that an explanation mentions, with their names in each release.
 
 use super::Version;
 
@@ -94,7 +94,8 @@ impl CFunction {
 }
 
 impl Version {
-    /// The condition in `_PyUnicode_CheckConsistency` that `utf8` points to the characters.
+    /// The C expression in `_PyUnicode_CheckConsistency` that tests whether `utf8` points to the
+    /// characters.
     pub(crate) fn utf8_is_data_condition(self) -> &'static str {
         if self.release() >= (13, 2) {
             "_PyUnicode_UTF8(op) == data"

@@ -98,7 +98,7 @@ impl Target {
         format!("CPython {}, {}{build}", Version::ranges(releases), self.platform)
     }
 
-    /// Groups the platforms that have the same releases, each group with those releases as text.
+    /// Groups the platforms that have the same releases. The string lists those releases.
     fn group(targets: &[Target]) -> Vec<(String, Vec<Platform>)> {
         let mut groups: Vec<(String, Vec<Platform>)> = Vec::new();
         for platform in Platform::all() {

@@ -25,7 +25,8 @@ pub(crate) struct Machine {
     pub double_align: usize,
     pub long_double_align: usize,
     pub malloc: Malloc,
-    /// A writer over-allocates by its length divided by this. `realloc` is slower on Windows.
+    /// `_PyUnicodeWriter` over-allocates by the needed length divided by this. The divisor is
+    /// smaller on Windows, where `realloc` is slower.
     pub overallocation_divisor: usize,
     pub has_pymalloc: bool,
     /// False where CPython is built to avoid unaligned reads. It then hashes with FNV.
@@ -39,7 +40,7 @@ pub(crate) struct Machine {
 pub(crate) enum Malloc {
     /// It adds one word, and rounds up to a multiple of this.
     WordAndAlign(u64),
-    /// Apple's adds nothing, and rounds more coarsely as requests grow.
+    /// Apple's `malloc` adds no header, and rounds larger requests up in larger steps.
     Quanta { page: u64 },
 }
 

@@ -330,17 +330,20 @@ pub(crate) struct Rules {
     pub name_test_stops_at_nul: bool,
     /// The compiler folds `'a' * n` only up to this length.
     pub max_folded_length: usize,
-    /// `interns_every_literal` holds for imports, but not for the file that is run or at the prompt.
+    /// `interns_every_literal` applies to imported modules, but not to the main script or the
+    /// prompt.
     pub spares_the_main_script: bool,
     /// Snippets can be run: the compiler folds and merges constants as `snippet/` models it.
     pub has_modelled_compiler: bool,
-    /// Folding comes after code generation, so it also sees plain slices and f-strings without fields.
+    /// Constant folding runs after code generation, so it also folds slices with literal bounds and
+    /// f-strings without fields.
     pub folds_in_the_flow_graph: bool,
     /// Every `+` calls `PyUnicode_Append`, and `s += t` releases `s` first, even at the top level.
     pub any_add_may_resize: bool,
-    /// A store and a load of locals on one line become one instruction, which hides the store from `+=`.
+    /// A store and a load of locals on one line become one instruction. `+=` does not recognise
+    /// that instruction as a store, so it cannot resize in place.
     pub fuses_store_and_load: bool,
-    /// The messages for an unbound local and for a bad index are the longer ones.
+    /// The longer messages for an unbound local, a bad index and a type that is not subscriptable.
     pub errors_name_more: bool,
     /// "Too many values to unpack" says how many a tuple or list has.
     pub unpack_error_counts: bool,
@@ -348,25 +351,25 @@ pub(crate) struct Rules {
     pub has_remove_affix: bool,
     /// `''.replace('', new, 1)` gives `new`, as it does without a count.
     pub replaces_in_empty_with_count: bool,
-    /// An error in a call names a nested function with the functions around it.
+    /// An error in a call gives the function's `__qualname__`, and not its `__name__`.
     pub errors_qualify_functions: bool,
     /// The error is at a bracket that is never closed, and not at the place where parsing stopped.
     pub reports_unclosed_bracket: bool,
     /// `unicodedata.name` has a name for each ideograph of Tangut.
     pub names_tangut_ideographs: bool,
-    /// A `0` before the width of a str pads with zeros on the right, and is no error.
+    /// In the format spec of a str, a `0` before the width pads on the right, and is not an error.
     pub zero_flag_keeps_str_alignment: bool,
     /// A call moves its arguments into the new frame, so the caller keeps no reference to them.
     pub calls_take_over_arguments: bool,
     /// `'%s' % (a,)` with a literal format is compiled as an f-string.
     pub compiles_percent_as_fstring: bool,
-    /// A list, set or dict comprehension is no function of its own, so it needs no closure.
+    /// A list, set or dict comprehension is not a separate function, so it needs no closure.
     pub inlines_comprehensions: bool,
     /// `sum` keeps track of the rounding error of floats.
     pub sum_compensates: bool,
     /// The message of `max([])` says "iterable", and not "sequence".
     pub empty_extreme_names_iterable: bool,
-    /// `1 % 0` has another message than `1 // 0`.
+    /// `1 % 0` and `1 // 0` have different messages.
     pub modulo_error_is_its_own: bool,
     /// The prompt compiles each statement of a line by itself, and echoes only the last.
     pub prompt_compiles_statements_apart: bool,
@@ -374,27 +377,28 @@ pub(crate) struct Rules {
     pub errors_suggest_keywords: bool,
     /// The newer messages for division by zero, `in`, `list.index`, `fromhex` and unhashable keys.
     pub errors_are_reworded: bool,
-    /// A one-byte result of a codec such as cp1252 is the shared object.
+    /// A one-byte result of encoding with a codec such as cp1252 is the `bytes` singleton.
     pub charmap_shares_single_bytes: bool,
     /// `'%d' % 'a'` and `int(None)` ask for "a real number", and not for "a number".
     pub errors_say_real_number: bool,
-    /// The errors of `%` count its values, and name the one at fault.
+    /// The errors of `%` formatting give the number of values, and say which value is wrong.
     pub percent_errors_say_more: bool,
     /// An error in a call says `str.upper()`, and not `upper()`.
     pub errors_qualify_methods: bool,
-    /// A C function's integer parameter gives the same message as `range` does for another type.
+    /// A C function's integer parameter requires `__index__`, so a wrong type gives the same
+    /// message as in `range`.
     pub c_ints_need_index: bool,
-    /// `s.find(1)` names the method and the argument.
+    /// The error of `s.find(1)` names the method and the argument.
     pub search_errors_name_method: bool,
-    /// The message for a bad bound of a slice no longer offers `None`.
+    /// The message for a bad bound of a slice does not mention `None`.
     pub slice_error_omits_none: bool,
     /// `sum` also tracks the rounding error when it adds an int to a float.
     pub sum_compensates_ints: bool,
-    /// `list[int]` is a type, and no error.
+    /// `list[int]` is a type, and not an error.
     pub builtins_are_generic: bool,
     /// More than 200 open brackets are a `SyntaxError`, and not an overflow of the parser.
     pub limits_brackets: bool,
-    /// `int | None` is a type, and no error.
+    /// `int | None` is a type, and not an error.
     pub types_have_unions: bool,
     /// The parser reads an f-string itself, so a space may follow `!r`.
     pub parses_fstrings_as_code: bool,
@@ -409,7 +413,7 @@ pub(crate) struct Rules {
     pub has_large_pools: bool,
     /// pymalloc keeps one empty arena for reuse, and returns only the others to the system.
     pub keeps_one_empty_arena: bool,
-    /// The parser is the PEG parser, which checks assignment targets and arguments as it reads them.
+    /// The PEG parser is used. It checks assignment targets and arguments as it reads them.
     pub has_peg_parser: bool,
     /// A syntax error is reported where its construct starts, and a later tokenizer error takes
     /// priority over a parser error.
@@ -451,7 +455,8 @@ pub(crate) struct Rules {
     pub del_keeps_capacity: bool,
     /// A tuple has a field for its hash.
     pub tuples_cache_hash: bool,
-    /// False for a patch release of 3.10 that is named, since one of them changed how lists grow.
+    /// A list's capacity is modelled. False for 3.10 with a patch number, because one of its patch
+    /// releases changed how lists grow.
     pub knows_list_room: bool,
     /// An append in place may leave the old UTF-8 cache behind, which is a bug.
     pub resize_may_keep_utf8: bool,
@@ -488,7 +493,7 @@ pub(crate) struct Rules {
     pub gc_head: GcHead,
     /// `__dict__` and `__weakref__` slots that come before an instance; `getsizeof` counts them.
     pub subclass_words_before: usize,
-    /// Slots and inline attributes that come after an instance; `getsizeof` misses them.
+    /// Slots and inline attributes that come after an instance; `getsizeof` does not count them.
     pub subclass_words_after: usize,
     /// The first 29 instances of a subclass have extra space for inline attribute values.
     /// `subclass_words_after` describes the later ones.

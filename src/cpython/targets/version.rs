@@ -45,13 +45,14 @@ impl Version {
         })
     }
 
-    /// The newest release that follows `rule`.
+    /// The newest release for which `rule` returns true.
     pub(crate) fn newest(rule: impl Fn(Rules) -> bool) -> Version {
         let mut versions = Version::all().into_iter().rev();
         versions.find(|version| rule(Rules::of(*version))).unwrap_or_default()
     }
 
-    /// The model for a running interpreter, and whether that is newer than any modelled.
+    /// The release that models a running interpreter, and whether the interpreter is newer than
+    /// every modelled release.
     pub(crate) fn nearest(minor: u8, patch: u8, free_threaded: bool) -> (Version, bool) {
         let newest = Version::newest(|rules| rules.free_threaded == free_threaded);
         if minor > newest.minor {
