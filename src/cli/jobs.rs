@@ -39,12 +39,12 @@ fn input<'a>(args: &Args, settings: &'a Settings) -> Result<Input<'a>, Error> {
         (InputArgument::Hex(hex), _) => decode(&Pasted::text(hex)?, args, settings)?,
         (InputArgument::Dump(source), _) => decode(&dump::read(source)?, args, settings)?,
         (InputArgument::Code(snippet), None) => Input::Snippet(snippet.clone()),
-        (InputArgument::Code(snippet), Some(wanted)) => {
-            Input::Run(Box::new(live::run(&wanted, snippet)?))
+        (InputArgument::Code(snippet), Some(options)) => {
+            Input::Run(Box::new(live::run(&options, snippet)?))
         }
         (_, None) => Input::Recipes(recipes(settings)?),
-        (_, Some(wanted)) => {
-            let mut python = Interpreter::start(&wanted)?;
+        (_, Some(options)) => {
+            let mut python = Interpreter::start(&options)?;
             let reads_pool = args.pool;
             let inspect =
                 move |recipe: Result<_, _>| live::inspect(&mut python, &recipe?, reads_pool);
@@ -100,8 +100,8 @@ fn survey(args: &Args, settings: &Settings) -> Result<Survey, Error> {
         }
         InputArgument::Whole(source, encoding) => {
             let mut whole = ChunkedText::default();
-            read_whole(source, *encoding, |piece| {
-                whole.push(piece.chars().map(u32::from));
+            read_whole(source, *encoding, |chunk| {
+                whole.push(chunk.chars().map(u32::from));
                 Ok(())
             })?;
             survey.add_chunked(&whole.repeat(settings.repeat)?);

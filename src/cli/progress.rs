@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crate::host::input::InputSource;
-use crate::host::survey::Progress;
+use crate::host::survey::ProgressCallback;
 use crate::text::words::amount;
 
 const DELAY: Duration = Duration::from_millis(300);
@@ -18,7 +18,7 @@ struct Line {
     width: usize,
 }
 
-pub fn show(source: &InputSource) -> Progress {
+pub fn show(source: &InputSource) -> ProgressCallback {
     let size = match source {
         InputSource::File(path) if path.is_file() => {
             path.metadata().ok().map(|metadata| metadata.len())

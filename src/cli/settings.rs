@@ -125,7 +125,7 @@ impl Settings {
             InputArgument::Texts(texts) => Box::new(texts.iter().cloned().map(Ok)),
             InputArgument::Whole(source, encoding) => {
                 let mut text = Text::default();
-                read_whole(source, *encoding, |piece| text.push_str(piece))?;
+                read_whole(source, *encoding, |chunk| text.push_str(chunk))?;
                 Box::new([Ok(text)].into_iter())
             }
             InputArgument::Lines(source, encoding) => {
@@ -160,7 +160,7 @@ pub fn read_whole(
     encoding: Encoding,
     on_chunk: impl FnMut(&str) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    if source.pieces(encoding, on_chunk)? {
+    if source.for_each_chunk(encoding, on_chunk)? {
         super::print_to_stderr(
             "note: the byte order mark is skipped, as with encoding='utf-8-sig'. With \
              encoding='utf-8', Python keeps it as U+FEFF, \
@@ -189,7 +189,7 @@ fn input_argument(args: &Args) -> Result<InputArgument, Error> {
             return Err(usage("--new writes one TEXT. Put quotes around a text that has spaces"));
         }
         (Some(call), _) => {
-            let (size, maxchar) = values::new(call)?;
+            let (size, maxchar) = values::size_and_maxchar(call)?;
             let text =
                 arguments.first().map(|argument| Text::read(argument, args.escapes)).transpose()?;
             InputArgument::New { size, maxchar, text }
@@ -214,8 +214,8 @@ fn input_argument(args: &Args) -> Result<InputArgument, Error> {
 fn snippet(args: &Args, code: &str, encoding: Encoding) -> Result<Snippet, Error> {
     let mut piped = String::new();
     if code == "-" {
-        InputSource::Stdin.pieces(encoding, |piece| {
-            piped.push_str(piece);
+        InputSource::Stdin.for_each_chunk(encoding, |chunk| {
+            piped.push_str(chunk);
             if piped.len() > MAX_SOURCE { Snippet::new(&piped).map(drop) } else { Ok(()) }
         })?;
     }

@@ -32,7 +32,7 @@ pub fn hash_seed(typed: &str) -> Result<u32, String> {
 }
 
 /// Parses `SIZE,MAXCHAR`.
-pub fn new(call: &str) -> Result<(i128, u32), Error> {
+pub fn size_and_maxchar(call: &str) -> Result<(i128, u32), Error> {
     let numbers =
         call.split_once(',').and_then(|(size, maxchar)| Some((integer(size)?, integer(maxchar)?)));
     let call = quote(call);

@@ -43,7 +43,7 @@ pub struct Located {
     /// `str.__sizeof__` and `getsizeof`.
     pub sizes: [u64; 2],
     #[serde(default)]
-    subclass: Option<Class>,
+    subclass: Option<SubclassInfo>,
     #[serde(default)]
     is_singleton: bool,
     /// The intern table already had this text, and returned the existing object.
@@ -52,7 +52,7 @@ pub struct Located {
 }
 
 #[derive(Deserialize)]
-struct Class {
+struct SubclassInfo {
     name: String,
     /// What `getsizeof` adds to the class's own `__sizeof__`.
     before: u64,

@@ -16,14 +16,14 @@ const MIN_PART_SIZE: u64 = 1 << 20;
 const MAX_THREADS: usize = 8;
 
 /// A callback that receives the number of bytes that were just read.
-pub type Progress = Arc<dyn Fn(u64) + Send + Sync>;
+pub type ProgressCallback = Arc<dyn Fn(u64) + Send + Sync>;
 
 /// Adds each line of `source`.
 pub fn add_lines(
     survey: &mut Survey,
     source: &InputSource,
     encoding: Encoding,
-    progress: &Progress,
+    progress: &ProgressCallback,
 ) -> Result<(), Error> {
     let parts = match source {
         InputSource::File(path) if !survey.finds_duplicates() && path.is_file() => {
@@ -62,17 +62,17 @@ fn scan_in_parallel(survey: &mut Survey, parts: Vec<Decoder>) -> Result<(), Erro
 fn scan(survey: &mut Survey, decoder: Decoder) -> Result<(), Error> {
     let mut lines = Lines::new(decoder);
     let mut counter = survey.line_counter();
-    while let Some(run) = lines.next_run()? {
-        counter.add_lines(run);
+    while let Some(batch) = lines.next_batch()? {
+        counter.add_lines(batch);
     }
     Ok(())
 }
 
 /// A reader, and the offset at which it starts.
-type Part = (u64, Box<dyn Read + Send>);
+type FilePart = (u64, Box<dyn Read + Send>);
 
 /// Splits a UTF-8 file into one part for each core. Each part starts after an LF, so no line is split.
-fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<Part>> {
+fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<FilePart>> {
     let open_at = |offset| {
         let mut file = File::open(path)?;
         file.seek(SeekFrom::Start(offset))?;
@@ -96,7 +96,7 @@ fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<Part>> {
     cuts.windows(2).map(part).collect()
 }
 
-struct ProgressReader(Box<dyn Read + Send>, Progress);
+struct ProgressReader(Box<dyn Read + Send>, ProgressCallback);
 
 impl Read for ProgressReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

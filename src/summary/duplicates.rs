@@ -45,10 +45,10 @@ impl Duplicates {
     }
 
     /// Adds lines of UTF-8, each ending in LF.
-    pub fn add_lines(&mut self, run: &[u8]) {
+    pub fn add_lines(&mut self, batch: &[u8]) {
         let mut start = 0;
-        let ends = memchr::memchr_iter(b'\n', run);
-        let lines = ends.map(|end| &run[std::mem::replace(&mut start, end + 1)..end]);
+        let ends = memchr::memchr_iter(b'\n', batch);
+        let lines = ends.map(|end| &batch[std::mem::replace(&mut start, end + 1)..end]);
         // With the hashing done first, the table's cache misses can overlap.
         let hashed: Vec<_> = lines.map(|line| (xxh3_128(line), line)).collect();
         for (hash, line) in hashed {

@@ -29,7 +29,7 @@ pub struct Scanner<'a> {
     blocks: Box<[(u64, u16); CHUNK / BLOCK]>,
     non_ascii_lines: Vec<NonAsciiLine>,
     /// Recent shapes, in a direct-mapped cache that is indexed by their hash.
-    tallies: Box<[Tally; TALLIES]>,
+    tallies: Box<[ShapeTally; TALLIES]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -42,7 +42,7 @@ struct NonAsciiLine {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct ShapeTally {
     /// The widest character's bytes, then the line's size, then its continuation bytes.
     shape: u64,
     count: u64,
@@ -58,18 +58,18 @@ impl Scanner<'_> {
             lead_byte_offsets: Positions::new(),
             blocks: Box::new([(0, 0); CHUNK / BLOCK]),
             non_ascii_lines: Vec::new(),
-            tallies: Box::new([Tally::default(); TALLIES]),
+            tallies: Box::new([ShapeTally::default(); TALLIES]),
         }
     }
 
-    /// Counts a run of lines, in the form that `LineCounter::add_lines` describes.
-    pub fn count(&mut self, level: Level, run: &[u8]) {
+    /// Counts a batch of lines, in the form that `LineCounter::add_lines` describes.
+    pub fn count(&mut self, level: Level, batch: &[u8]) {
         // The first line may be longer than a chunk, so it is counted separately.
-        let Some(end) = memchr::memchr(b'\n', run) else { return };
-        self.histogram.add(Shape::of_str(as_str(&run[..end])));
-        let text = &run[end + 1..];
+        let Some(end) = memchr::memchr(b'\n', batch) else { return };
+        self.histogram.add(Shape::of_str(as_str(&batch[..end])));
+        let text = &batch[end + 1..];
         dispatch!(level, simd => {
-            self.find(simd, text);
+            self.find_offsets(simd, text);
             self.count_as_ascii();
             let found = self.find_non_ascii_lines(text);
             self.tally(found);
@@ -78,18 +78,18 @@ impl Scanner<'_> {
     }
 
     #[inline(always)]
-    fn find<S: Simd>(&mut self, simd: S, text: &[u8]) {
+    fn find_offsets<S: Simd>(&mut self, simd: S, text: &[u8]) {
         let (whole, rest) = text.as_chunks::<BLOCK>();
         let mut last = [0; BLOCK];
         last[..rest.len()].copy_from_slice(rest);
 
         let mut starts = 1;
         let mut lead_byte_offsets = 0;
-        for (number, summary) in self.blocks[..=whole.len()].iter_mut().enumerate() {
+        for (number, block) in self.blocks[..=whole.len()].iter_mut().enumerate() {
             let bytes = u8x64::from_slice(simd, whole.get(number).unwrap_or(&last));
             let ends = bytes.simd_eq(b'\n');
             let offset = (number * BLOCK) as u16;
-            *summary = (ends.to_bitmask(), starts as u16 - 1);
+            *block = (ends.to_bitmask(), starts as u16 - 1);
             starts += write_set_positions::<S, 8>(
                 simd,
                 ends,
@@ -161,19 +161,19 @@ impl Scanner<'_> {
     fn tally(&mut self, found: usize) {
         let starts = self.starts.as_slice();
         let tallies = &mut *self.tallies;
-        for wide in &self.non_ascii_lines[1..found + 1] {
-            let line = usize::from(wide.line);
+        for entry in &self.non_ascii_lines[1..found + 1] {
+            let line = usize::from(entry.line);
             let size = starts[line + 1] - starts[line] - 1;
             let character =
-                wide.widest >> (32u32.wrapping_sub(8 * wide.widest.leading_ones()) % 32);
+                entry.widest >> (32u32.wrapping_sub(8 * entry.widest.leading_ones()) % 32);
             let shape = u64::from(character) << 32
                 | u64::from(size) << 16
-                | u64::from(wide.continuation_bytes);
+                | u64::from(entry.continuation_bytes);
             let slot = shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TALLIES.ilog2());
             let tally = &mut tallies[slot as usize];
             if tally.shape != shape {
                 let first_line = self.histogram.strings + line as u64 + 1;
-                std::mem::replace(tally, Tally { shape, count: 0, first_line })
+                std::mem::replace(tally, ShapeTally { shape, count: 0, first_line })
                     .flush(self.histogram);
             }
             tally.count += 1;
@@ -187,7 +187,7 @@ impl Drop for Scanner<'_> {
     }
 }
 
-impl Tally {
+impl ShapeTally {
     #[inline(never)]
     fn flush(self, histogram: &mut ShapeHistogram) {
         if self.count == 0 {
@@ -275,17 +275,17 @@ mod tests {
         /// Tests this processor's widest vectors, and the baseline that every processor supports.
         #[test]
         fn the_scan_counts_what_the_plain_loop_counts(
-            runs in prop::collection::vec(prop::collection::vec(LINE, 1..120), 1..4),
+            batches in prop::collection::vec(prop::collection::vec(LINE, 1..120), 1..4),
             empty_lines in prop_oneof![Just(0), 0..200usize],
         ) {
             let end = "\n".repeat(1 + empty_lines);
-            let runs: Vec<_> = runs.iter().map(|lines| lines.join("\n") + &end).collect();
+            let batches: Vec<_> = batches.iter().map(|lines| lines.join("\n") + &end).collect();
             let mut plain = ShapeHistogram::default();
-            runs.concat().split_terminator('\n').for_each(|line| plain.add(Shape::of_str(line)));
+            batches.concat().split_terminator('\n').for_each(|line| plain.add(Shape::of_str(line)));
             for level in [Level::new(), Level::baseline()] {
                 let mut scanned = ShapeHistogram::default();
                 let mut scanner = Scanner::new(&mut scanned);
-                runs.iter().for_each(|run| scanner.count(level, run.as_bytes()));
+                batches.iter().for_each(|batch| scanner.count(level, batch.as_bytes()));
                 drop(scanner);
                 prop_assert_eq!(scanned.strings, plain.strings);
                 let sorted = |histogram: &ShapeHistogram| {

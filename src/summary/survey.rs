@@ -122,10 +122,10 @@ pub struct LineCounter<'a> {
 
 impl LineCounter<'_> {
     /// One or more lines of UTF-8, each ending in LF. All but the first fit in one `CHUNK`.
-    pub fn add_lines(&mut self, run: &[u8]) {
-        self.scanner.count(Level::new(), run);
+    pub fn add_lines(&mut self, batch: &[u8]) {
+        self.scanner.count(Level::new(), batch);
         if let Some(duplicates) = &mut self.duplicates {
-            duplicates.add_lines(run);
+            duplicates.add_lines(batch);
         }
     }
 }

@@ -32,7 +32,7 @@ pub struct Link {
     pub picked: Option<Vec<usize>>,
     pub wants_answers: bool,
     /// The keys that were ignored because they are invalid.
-    pub damage: Vec<Damage>,
+    pub damaged_keys: Vec<DamagedKey>,
 }
 
 /// A place in the course.
@@ -47,7 +47,7 @@ pub enum Place {
     Unknown,
 }
 
-pub struct Damage {
+pub struct DamagedKey {
     pub key: String,
     pub error: Error,
 }
@@ -60,7 +60,7 @@ impl Link {
             let pair = pair.trim_start_matches("amp;");
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
             if let Err(error) = link.set(key, value, pair) {
-                link.damage.push(Damage { key: key.into(), error });
+                link.damaged_keys.push(DamagedKey { key: key.into(), error });
             }
         }
         link

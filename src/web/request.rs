@@ -154,11 +154,11 @@ impl Message {
         if let Some(place) = link.place {
             self.add_lesson(place, &link, &mut reply);
         }
-        if let Some(damage) = link.damage.first() {
-            reply.error = Some(damage.error.to_string());
+        if let Some(damaged) = link.damaged_keys.first() {
+            reply.error = Some(damaged.error.to_string());
         }
         reply.offers = Some(Offers::of(&link));
-        reply.damaged_keys = link.damage.into_iter().map(|damage| damage.key).collect();
+        reply.damaged_keys = link.damaged_keys.into_iter().map(|damaged| damaged.key).collect();
         reply
     }
 

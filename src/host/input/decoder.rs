@@ -22,13 +22,13 @@ pub struct Decoder {
     /// The offset of the next byte, from the start of the source.
     offset: u64,
     follows_cr: bool,
-    pub had_utf8_mark: bool,
+    pub had_utf8_bom: bool,
     /// How the input ended. An error is stored here until the text before it has been read.
     end: Option<Result<(), Error>>,
 }
 
 /// How many bytes one call of a decoder read and wrote.
-pub struct Progress {
+pub struct Decoded {
     pub read: usize,
     pub written: usize,
     /// If the decoder stopped at invalid bytes, their distance back from the end of what it read.
@@ -54,7 +54,7 @@ impl Decoder {
             legacy: None,
             offset,
             follows_cr: false,
-            had_utf8_mark: false,
+            had_utf8_bom: false,
             end: None,
         }
     }
@@ -77,11 +77,11 @@ impl Decoder {
         let bytes = self.reader.fill_buf().map_err(|error| self.source.unreadable(error))?;
         let is_last = bytes.is_empty();
         if self.offset == 0 {
-            check_mark(self.encoding, bytes, &self.source)?;
-            self.had_utf8_mark =
+            check_bom(self.encoding, bytes, &self.source)?;
+            self.had_utf8_bom =
                 self.encoding == Encoding::Unnamed && bytes.starts_with("\u{feff}".as_bytes());
         }
-        let (Progress { read, written, invalid }, problem, name) = match self.encoding {
+        let (Decoded { read, written, invalid }, problem, name) = match self.encoding {
             Encoding::Ascii => (ascii(bytes, out), "is not valid", "ASCII"),
             Encoding::Latin1 => (latin1(bytes, out), "is not valid", "Latin-1"),
             Encoding::Utf32(order) => {
@@ -130,7 +130,7 @@ impl Decoder {
     }
 }
 
-fn check_mark(encoding: Encoding, start: &[u8], source: &InputSource) -> Result<(), Error> {
+fn check_bom(encoding: Encoding, start: &[u8], source: &InputSource) -> Result<(), Error> {
     let problem = match (encoding, start) {
         // The little-endian mark of UTF-32 starts with that of UTF-16, so this must not be guessed.
         (Encoding::Unnamed, _) if utf32::marked_order(start).is_some() => {
@@ -150,15 +150,15 @@ fn check_mark(encoding: Encoding, start: &[u8], source: &InputSource) -> Result<
     Err(Error::Input(format!("{} {problem}", source.name())))
 }
 
-fn ascii(bytes: &[u8], out: &mut [u8]) -> Progress {
+fn ascii(bytes: &[u8], out: &mut [u8]) -> Decoded {
     let valid = encoding_rs::Encoding::ascii_valid_up_to(bytes);
     let done = latin1(&bytes[..valid], out);
-    Progress { invalid: (done.read == valid && valid < bytes.len()).then_some(0), ..done }
+    Decoded { invalid: (done.read == valid && valid < bytes.len()).then_some(0), ..done }
 }
 
-fn latin1(bytes: &[u8], out: &mut [u8]) -> Progress {
+fn latin1(bytes: &[u8], out: &mut [u8]) -> Decoded {
     let (read, written) = encoding_rs::mem::convert_latin1_to_utf8_partial(bytes, out);
-    Progress { read, written, invalid: None }
+    Decoded { read, written, invalid: None }
 }
 
 fn unicode_decoder(encoding: Encoding, start: &[u8]) -> encoding_rs::Decoder {
@@ -175,12 +175,12 @@ fn unicode_decoder(encoding: Encoding, start: &[u8]) -> encoding_rs::Decoder {
     }
 }
 
-fn unicode(decoder: &mut encoding_rs::Decoder, bytes: &[u8], out: &mut [u8]) -> Progress {
+fn unicode(decoder: &mut encoding_rs::Decoder, bytes: &[u8], out: &mut [u8]) -> Decoded {
     let (result, read, written) =
         decoder.decode_to_utf8_without_replacement(bytes, out, bytes.is_empty());
     let invalid = match result {
         DecoderResult::Malformed(size, after) => Some(usize::from(size + after)),
         _ => None,
     };
-    Progress { read, written, invalid }
+    Decoded { read, written, invalid }
 }

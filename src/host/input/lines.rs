@@ -20,10 +20,10 @@ impl Lines {
     }
 
     /// One or more lines of UTF-8, each ending in LF. All but the first fit in one chunk.
-    pub fn next_run(&mut self) -> Result<Option<&[u8]>, Error> {
+    pub fn next_batch(&mut self) -> Result<Option<&[u8]>, Error> {
         self.buffer.copy_within(self.partial_line.clone(), 0);
         let mut filled = self.partial_line.len();
-        let mut first_length = characters(&self.buffer[..filled]);
+        let mut first_length = count_chars(&self.buffer[..filled]);
         loop {
             self.buffer.resize(self.buffer.len().max(filled + CHUNK), 0);
             let size = match self.decoder.read(&mut self.buffer[filled..filled + CHUNK])? {
@@ -35,7 +35,7 @@ impl Lines {
                 size => size,
             };
             let new = &self.buffer[filled..filled + size];
-            first_length += characters(&new[..memchr::memchr(b'\n', new).unwrap_or(size)]);
+            first_length += count_chars(&new[..memchr::memchr(b'\n', new).unwrap_or(size)]);
             check_length(first_length)?;
             if let Some(last) = memchr::memrchr(b'\n', new) {
                 self.partial_line = filled + last + 1..filled + size;
@@ -52,8 +52,10 @@ impl Lines {
         std::iter::from_fn(move || {
             line += 1;
             if pending.is_empty() {
-                match self.next_run() {
-                    Ok(run) => pending.extend(as_str(run?).split_terminator('\n').map(Text::new)),
+                match self.next_batch() {
+                    Ok(batch) => {
+                        pending.extend(as_str(batch?).split_terminator('\n').map(Text::new));
+                    }
                     Err(error) => return Some(Err(on_line(line, error))),
                 }
             }
@@ -62,6 +64,6 @@ impl Lines {
     }
 }
 
-fn characters(utf8: &[u8]) -> usize {
+fn count_chars(utf8: &[u8]) -> usize {
     utf8.iter().filter(|byte| !matches!(byte, 0x80..0xc0)).count()
 }

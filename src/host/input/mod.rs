@@ -48,19 +48,19 @@ impl InputSource {
         Ok(Decoder::new(self.clone(), self.open()?, encoding, 0))
     }
 
-    /// Passes all the text to `take`, one chunk at a time. Returns whether a UTF-8 byte-order mark
-    /// was removed although no encoding was specified.
-    pub fn pieces(
+    /// Passes all the text to `on_chunk`, one chunk at a time. Returns whether a UTF-8 byte-order
+    /// mark was removed although no encoding was specified.
+    pub fn for_each_chunk(
         &self,
         encoding: Encoding,
-        mut take: impl FnMut(&str) -> Result<(), Error>,
+        mut on_chunk: impl FnMut(&str) -> Result<(), Error>,
     ) -> Result<bool, Error> {
         let mut decoder = self.decoder(encoding)?;
         let mut chunk = vec![0; CHUNK];
         while let size @ 1.. = decoder.read(&mut chunk)? {
-            take(as_str(&chunk[..size]))?;
+            on_chunk(as_str(&chunk[..size]))?;
         }
-        Ok(decoder.had_utf8_mark)
+        Ok(decoder.had_utf8_bom)
     }
 }
 

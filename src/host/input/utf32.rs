@@ -1,6 +1,6 @@
 //! UTF-32 to UTF-8, which `encoding_rs` does not provide.
 
-use super::decoder::Progress;
+use super::decoder::Decoded;
 use crate::cpython::{BYTE_ORDER_MARK, ByteOrder};
 
 const UNIT_SIZE: usize = 4;
@@ -18,17 +18,17 @@ impl Utf32Decoder {
     }
 
     /// Decodes as much as fits in `out`. Empty `bytes` mean that the input has ended.
-    pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Progress {
+    pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Decoded {
         let is_truncated = bytes.is_empty() && !self.pending.is_empty();
         let mut done =
-            Progress { read: 0, written: 0, invalid: is_truncated.then_some(self.pending.len()) };
+            Decoded { read: 0, written: 0, invalid: is_truncated.then_some(self.pending.len()) };
         while done.read < bytes.len() && done.written + char::MAX.len_utf8() <= out.len() {
             self.pending.push(bytes[done.read]);
             done.read += 1;
             let Ok(unit) = <[u8; UNIT_SIZE]>::try_from(&self.pending[..]) else { continue };
             self.pending.clear();
             let Some(size) = self.write_unit(unit, &mut out[done.written..]) else {
-                return Progress { invalid: Some(UNIT_SIZE), ..done };
+                return Decoded { invalid: Some(UNIT_SIZE), ..done };
             };
             done.written += size;
         }

@@ -99,7 +99,7 @@ impl<'a> BlockReader<'a> {
         Ok(())
     }
 
-    fn note(&mut self, words: &str) {
-        self.verdict.notes.push(words.into());
+    fn note(&mut self, text: &str) {
+        self.verdict.notes.push(text.into());
     }
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
-use super::system::Process;
+use super::system::ProcessHandle;
 use crate::MAX_LENGTH;
 use crate::text::{excerpt, printable};
 
@@ -80,7 +80,7 @@ pub enum Purpose {
 /// Each pipe has a thread, so that a blocked read or write cannot delay the timeout. The thread
 /// ends when its pipe closes.
 pub struct Child {
-    process: Process,
+    process: ProcessHandle,
     requests: Option<Sender<String>>,
     replies: Receiver<Vec<u8>>,
     stderr_summary: Receiver<String>,
@@ -109,7 +109,7 @@ impl Child {
         command.env("PYTHONHASHSEED", hash_seed.to_string()).env("PYTHONSAFEPATH", "1");
         command.env_remove("PYTHONINSPECT").env_remove("PYTHONIOENCODING");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = Process::spawn(&mut command, shares_terminal)?;
+        let mut process = ProcessHandle::spawn(&mut command, shares_terminal)?;
         let child = &mut process.child;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {

@@ -114,12 +114,12 @@ fn model_of_existing_object(
         }
         _ => recipe.clone(),
     };
-    let past = [
+    let earlier = [
         (Step::Hash, real.get(Field::Hash) != Some(-1)),
         (Step::Utf8, real.is_set(Field::Utf8)),
         (Step::Wstr, real.is_set(Field::Wstr)),
     ];
-    recipe.steps.extend(past.into_iter().filter(|(_, happened)| *happened).map(|(step, _)| step));
+    recipe.steps.extend(earlier.into_iter().filter(|(_, is_done)| *is_done).map(|(step, _)| step));
     let mut expected = recipe.inspect(real.target)?.object;
     if built.existed
         && let Some(s) = &mut expected

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-pub use imp::{Process, share_streams};
+pub use imp::{ProcessHandle, share_streams};
 
 /// The descriptors or handles through which a child uses this command's stdin and stderr.
 #[derive(Serialize)]
@@ -47,19 +47,19 @@ mod imp {
         Some(copy)
     }
 
-    pub struct Process {
+    pub struct ProcessHandle {
         pub child: Child,
         has_own_group: bool,
         _subscription: Subscription,
     }
 
-    impl Process {
+    impl ProcessHandle {
         /// Starts a child that is terminated, suspended and resumed together with this command.
         ///
         /// An interpreter is often started by a wrapper script, so it gets its own process group,
         /// and signals go to the whole group. The exception is a child that shares the terminal,
         /// because only the foreground process group may read from a terminal.
-        pub fn spawn(command: &mut Command, shares_terminal: bool) -> io::Result<Process> {
+        pub fn spawn(command: &mut Command, shares_terminal: bool) -> io::Result<ProcessHandle> {
             let has_own_group = !shares_terminal;
             if has_own_group {
                 command.process_group(0);
@@ -78,7 +78,7 @@ mod imp {
             let mut pid = shared_pid.lock().expect("no holder panics");
             let child = command.spawn()?;
             *pid = Some(Pid::from_child(&child));
-            Ok(Process { child, has_own_group, _subscription: subscription })
+            Ok(ProcessHandle { child, has_own_group, _subscription: subscription })
         }
 
         pub fn kill(&mut self) {
@@ -120,13 +120,13 @@ mod imp {
         }
     }
 
-    pub struct Process {
+    pub struct ProcessHandle {
         pub child: Child,
     }
 
-    impl Process {
-        pub fn spawn(command: &mut Command, _shares_terminal: bool) -> io::Result<Process> {
-            Ok(Process { child: command.spawn()? })
+    impl ProcessHandle {
+        pub fn spawn(command: &mut Command, _shares_terminal: bool) -> io::Result<ProcessHandle> {
+            Ok(ProcessHandle { child: command.spawn()? })
         }
 
         pub fn kill(&mut self) {

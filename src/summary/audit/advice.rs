@@ -62,10 +62,10 @@ fn options(Entry { path, holder, counted }: &Entry, sizes: &SizeModel) -> Vec<Ad
     // saving.
     let by_encoding = tally.getsizeof.saturating_sub(counted.size_as_bytes);
     let by_encoding = if 2 * tally.bytes_saving >= by_encoding { by_encoding } else { 0 };
-    let is_hook = holder.library.is_some();
+    let in_library = holder.library.is_some();
     match &holder.place {
         // The other remedies need an assignment, or change the type that the library expects.
-        Place::Value { .. } if is_hook => {
+        Place::Value { .. } if in_library => {
             vec![advice(Remedy::InternValues, "return sys.intern(value)".into(), by_interning)]
         }
         Place::Value { name } => vec![
@@ -79,7 +79,7 @@ fn options(Entry { path, holder, counted }: &Entry, sizes: &SizeModel) -> Vec<Ad
         ],
         Place::Keys => {
             let row = "{sys.intern(key): value for key, value in row.items()}";
-            let line = if is_hook { format!("return {row}") } else { format!("row = {row}") };
+            let line = if in_library { format!("return {row}") } else { format!("row = {row}") };
             vec![advice(Remedy::InternKeys, line, by_interning)]
         }
         Place::Column { label } => {

@@ -23,7 +23,7 @@ impl Mark {
     const KEY_NUMBER: u16 = Mark::COUNTED_AS_KEY - 1;
 
     /// Marks the string as counted. Returns true only the first time.
-    pub fn count(&mut self) -> bool {
+    pub fn set_counted(&mut self) -> bool {
         self.set(Mark::COUNTED)
     }
 

@@ -173,7 +173,7 @@ impl Audit {
     fn occurrences(&mut self, path: PathId, strings: &[RealString]) -> Vec<Occurrence> {
         let mut uncounted = Vec::with_capacity(strings.len());
         for (index, s) in strings.iter().enumerate() {
-            if self.marks.at(s.address).count() {
+            if self.marks.at(s.address).set_counted() {
                 uncounted.push((index, xxh3_128(s.text)));
             }
         }

@@ -31,22 +31,22 @@ const UNITS: [&str; 14] = [
 const QUOTES: [char; 7] = ['\'', '"', '`', '‘', '’', '“', '”'];
 
 #[derive(Debug, PartialEq)]
-pub enum Verdict {
+pub enum Judgement {
     Right,
     Wrong,
     /// The guess has the wrong type, so the student is asked again with this message.
     Unclear(&'static str),
 }
 
-impl Verdict {
-    fn of(is_right: bool) -> Verdict {
-        if is_right { Verdict::Right } else { Verdict::Wrong }
+impl Judgement {
+    fn of(is_right: bool) -> Judgement {
+        if is_right { Judgement::Right } else { Judgement::Wrong }
     }
 }
 
 impl Question {
     /// Like [`Answer::judge`], but also accepts a number in the forms that this question suggests.
-    pub fn judge(&self, answer: &Answer, guess: &str) -> Verdict {
+    pub fn judge(&self, answer: &Answer, guess: &str) -> Judgement {
         let Some(Value::Number(number)) = Value::printed(answer.to_string().trim()) else {
             return answer.judge(guess);
         };
@@ -54,7 +54,7 @@ impl Question {
         // The picture of the state shows each field as bits.
         let shows_bits = self.settings.focus == Some(Part::Field(Field::State));
         if shows_bits && i128::from_str_radix(&guess, 2) == Ok(number) {
-            return Verdict::Right;
+            return Judgement::Right;
         }
         answer.judge(&guess)
     }
@@ -83,30 +83,32 @@ impl Answer {
         self.to_string().trim().is_empty()
     }
 
-    pub fn judge(&self, guess: &str) -> Verdict {
+    pub fn judge(&self, guess: &str) -> Judgement {
         let guess = guess.trim();
         match self {
-            Answer::Raises(class) => Verdict::of(names_exception(guess, class)),
+            Answer::Raises(class) => Judgement::of(names_exception(guess, class)),
             Answer::Text(text) | Answer::Value(text) => judge_text(guess, text.trim()),
         }
     }
 }
 
-fn judge_text(guess: &str, answer: &str) -> Verdict {
+fn judge_text(guess: &str, answer: &str) -> Judgement {
     if is_same_text(guess, answer) || is_same_text(unquoted(guess), answer) {
-        return Verdict::Right;
+        return Judgement::Right;
     }
     match Value::printed(answer) {
         Some(Value::Number(number)) => match typed_number(guess) {
-            Some(typed) => Verdict::of(typed == number || zero_padded_bits(guess) == Some(number)),
-            None if mentions_error(guess) => Verdict::Wrong,
-            None => Verdict::Unclear("Type one whole number, such as 12."),
+            Some(typed) => {
+                Judgement::of(typed == number || zero_padded_bits(guess) == Some(number))
+            }
+            None if mentions_error(guess) => Judgement::Wrong,
+            None => Judgement::Unclear("Type one whole number, such as 12."),
         },
         Some(Value::Boolean(boolean)) => match typed_boolean(guess.trim_end_matches(',')) {
-            Some(typed) => Verdict::of(typed == boolean),
-            None => Verdict::Unclear("Type True or False."),
+            Some(typed) => Judgement::of(typed == boolean),
+            None => Judgement::Unclear("Type True or False."),
         },
-        None => Verdict::of(are_same_values(guess, answer) || is_same_repr(guess, answer)),
+        None => Judgement::of(are_same_values(guess, answer) || is_same_repr(guess, answer)),
     }
 }
 
@@ -279,13 +281,13 @@ mod tests {
 
     fn check(answer: &Answer, right: &[&str], wrong: &[&str], unclear: &[&str]) {
         for guess in right {
-            assert_eq!(answer.judge(guess), Verdict::Right, "{guess} for {answer}");
+            assert_eq!(answer.judge(guess), Judgement::Right, "{guess} for {answer}");
         }
         for guess in wrong {
-            assert_eq!(answer.judge(guess), Verdict::Wrong, "{guess} for {answer}");
+            assert_eq!(answer.judge(guess), Judgement::Wrong, "{guess} for {answer}");
         }
         for guess in unclear {
-            assert!(matches!(answer.judge(guess), Verdict::Unclear(_)), "{guess} for {answer}");
+            assert!(matches!(answer.judge(guess), Judgement::Unclear(_)), "{guess} for {answer}");
         }
     }
 
@@ -320,11 +322,11 @@ mod tests {
             let course = crate::web::course::Course::parse(&file);
             course.lessons[0].questions[0].judge(&text("4"), guess)
         };
-        assert_eq!(judge("", "4 Blocks."), Verdict::Right);
-        assert_eq!(judge("", "1 block"), Verdict::Wrong);
-        assert!(matches!(judge("", "4 thousand"), Verdict::Unclear(_)));
-        assert_eq!(judge("", "100"), Verdict::Wrong);
-        assert_eq!(judge("show=a focus=state", "100"), Verdict::Right);
+        assert_eq!(judge("", "4 Blocks."), Judgement::Right);
+        assert_eq!(judge("", "1 block"), Judgement::Wrong);
+        assert!(matches!(judge("", "4 thousand"), Judgement::Unclear(_)));
+        assert_eq!(judge("", "100"), Judgement::Wrong);
+        assert_eq!(judge("show=a focus=state", "100"), Judgement::Right);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Moves progress that is stored under an earlier id of a question to its current id.
 
-use super::{Attempt, Course, Outcome, Progress, Question, Variant, Verdict};
+use super::{Attempt, Course, Judgement, Outcome, Progress, Question, Variant};
 use crate::cpython::targets::Version;
 
 /// Each line has an earlier id, a lesson's number and the index of a question in that lesson.
@@ -51,10 +51,10 @@ fn answered<'a>(
         question.solve(&Variant::default(), release).ok().map(|solution| solution.answer)
     };
     let has_stored_outcome = |question: &&&Question| {
-        let verdict = answer(question).map(|answer| answer.judge(&first.guess));
+        let judgement = answer(question).map(|answer| answer.judge(&first.guess));
         matches!(
-            (verdict, first.outcome),
-            (Some(Verdict::Right), Outcome::Right) | (Some(Verdict::Wrong), Outcome::Wrong)
+            (judgement, first.outcome),
+            (Some(Judgement::Right), Outcome::Right) | (Some(Judgement::Wrong), Outcome::Wrong)
         )
     };
     let selected = candidates.iter().find(has_stored_outcome).unwrap_or(&candidates[0]);

@@ -20,7 +20,7 @@ mod variant;
 mod warnings;
 
 pub use comments::with_empty_comments;
-pub use guess::Verdict;
+pub use guess::Judgement;
 pub use progress::{Attempt, Outcome, Progress, QuestionStatus};
 pub use prose::{Prose, ProseRenderer};
 pub use review::Review;
@@ -44,7 +44,7 @@ pub struct Course {
 
 /// A heading over the lessons that follow, on the course's first page.
 #[derive(Debug)]
-pub struct Part {
+pub struct CoursePart {
     pub title: Prose,
     pub introduction: Prose,
 }
@@ -54,7 +54,7 @@ pub struct Lesson {
     /// The number by which links refer to the lesson.
     pub number: usize,
     /// The part of the course that begins with this lesson, if any.
-    pub part: Option<Part>,
+    pub part: Option<CoursePart>,
     pub title: Prose,
     pub introduction: Prose,
     pub questions: Vec<Question>,

@@ -3,7 +3,7 @@
 use pulldown_cmark::HeadingLevel;
 
 use super::sections::{Section, sections};
-use super::{Code, Course, Diagnostic, Lesson, Part, Prose, Question, Settings};
+use super::{Code, Course, CoursePart, Diagnostic, Lesson, Prose, Question, Settings};
 use crate::text::words::commas;
 
 /// The maximum size of a course, in bytes.
@@ -19,7 +19,7 @@ impl Course {
         let mut sections = sections(&text).into_iter().peekable();
         while let Some(section) = sections.next() {
             match section.level {
-                None => course.set_preamble(&section),
+                None => course.check_preamble(&section),
                 Some(HeadingLevel::H1) if !course.has_content() => course.set_title(section),
                 Some(HeadingLevel::H1) => {
                     let lesson = sections.next_if(|next| next.level == Some(HeadingLevel::H2));
@@ -39,7 +39,7 @@ impl Course {
         self.mistakes.push(Diagnostic::new(line, message));
     }
 
-    fn set_preamble(&mut self, section: &Section) {
+    fn check_preamble(&mut self, section: &Section) {
         if !section.body.is_empty() {
             let message = "This text is above the title, so it is never shown.";
             self.add_mistake(section.body.line, message);
@@ -65,11 +65,11 @@ impl Course {
         if section.heading.is_empty() {
             self.add_mistake(line, "This part has no title.");
         }
-        let part = Part { title: section.heading, introduction: section.body };
+        let part = CoursePart { title: section.heading, introduction: section.body };
         self.add_lesson(first_lesson, Some(part));
     }
 
-    fn add_lesson(&mut self, section: Section, part: Option<Part>) {
+    fn add_lesson(&mut self, section: Section, part: Option<CoursePart>) {
         let line = section.heading.line;
         let (number, title) = match split_number(&section.heading.markdown) {
             Some(numbered) => numbered,
@@ -146,8 +146,8 @@ impl Course {
         for (position, lesson) in self.lessons.iter().enumerate() {
             let next = self.lessons.get(position + 1);
             let lines = lesson.title.line + 1..next.map_or(usize::MAX, |next| next.title.line);
-            let is_explained = self.mistakes.iter().any(|mistake| lines.contains(&mistake.line));
-            if lesson.questions.is_empty() && !is_explained {
+            let has_mistake = self.mistakes.iter().any(|mistake| lines.contains(&mistake.line));
+            if lesson.questions.is_empty() && !has_mistake {
                 let message = "This lesson has no question. Add a ### heading, and code under it.";
                 self.mistakes.push(Diagnostic::new(lesson.title.line, message));
             }

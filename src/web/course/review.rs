@@ -19,21 +19,21 @@ impl Course {
     pub fn review(&self, release: Version) -> Review {
         let mut mistakes = self.mistakes.clone();
         let mut answers = Vec::new();
-        let mut writer = ProseRenderer::new(release);
-        writer.phrase(&self.title);
-        writer.paragraphs(&self.introduction);
+        let mut renderer = ProseRenderer::new(release);
+        renderer.phrase(&self.title);
+        renderer.paragraphs(&self.introduction);
         for lesson in &self.lessons {
             if let Some(part) = &lesson.part {
-                writer.phrase(&part.title);
-                writer.paragraphs(&part.introduction);
+                renderer.phrase(&part.title);
+                renderer.paragraphs(&part.introduction);
             }
-            writer.phrase(&lesson.title);
-            writer.paragraphs(&lesson.introduction);
+            renderer.phrase(&lesson.title);
+            renderer.paragraphs(&lesson.introduction);
             let mut lesson_answers = Vec::new();
             for question in &lesson.questions {
-                writer.phrase(&question.wording);
-                writer.paragraphs(&question.hint);
-                writer.paragraphs(&question.explanation);
+                renderer.phrase(&question.wording);
+                renderer.paragraphs(&question.hint);
+                renderer.paragraphs(&question.explanation);
                 match check_question(question, release) {
                     Ok(answer) => lesson_answers.push(Some(answer)),
                     Err(mistake) => {
@@ -44,7 +44,7 @@ impl Course {
             }
             answers.push(lesson_answers);
         }
-        mistakes.append(&mut writer.mistakes);
+        mistakes.append(&mut renderer.mistakes);
         mistakes.sort_by_key(|mistake| mistake.line);
         Review { mistakes, answers }
     }

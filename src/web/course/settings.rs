@@ -15,7 +15,7 @@ pub struct Settings {
     pub python: Option<Version>,
     pub ask: Ask,
     /// A student can only guess at the answer, so it is not part of their score.
-    pub is_guess: bool,
+    pub is_unscored: bool,
     /// The names whose strings are drawn. Without any, the picture is of the code.
     pub shown_names: Vec<String>,
     pub picture: Picture,
@@ -89,7 +89,7 @@ impl Settings {
             "python" => self.python = Some(value.parse().map_err(sentence)?),
             "origin" => self.origin = value.parse().map_err(sentence)?,
             "ask" => self.ask = ask(value)?,
-            "marked" => self.is_guess = !is_marked(value)?,
+            "marked" => self.is_unscored = !is_marked(value)?,
             "show" => self.shown_names = value.split_terminator(',').map(String::from).collect(),
             "view" => self.picture = picture(value)?,
             "focus" => {

@@ -21,8 +21,8 @@ impl Course {
             let warning = outline
                 .unrecognised_heading(line, &place)
                 .or_else(|| self.unrecognised_code(number, line));
-            let is_known = self.mistakes.iter().any(|mistake| mistake.line == number);
-            if let Some(message) = warning.filter(|_| !is_known && !outline.ignores(&place)) {
+            let has_mistake = self.mistakes.iter().any(|mistake| mistake.line == number);
+            if let Some(message) = warning.filter(|_| !has_mistake && !outline.ignores(&place)) {
                 warnings.push(Diagnostic::new(number, message));
             }
         }

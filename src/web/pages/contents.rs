@@ -17,12 +17,12 @@ pub fn no_such_lesson(context: &Context) -> Markup {
 
 pub fn contents(context: &Context) -> Markup {
     let mut headings = ProseRenderer::new(context.release);
-    let mut writer = ProseRenderer::with_terms(context.release);
+    let mut renderer = ProseRenderer::with_terms(context.release);
     let score = Score::of(context, &context.course.lessons);
     html! {
         div.contents {
             h2 tabindex="-1" { (headings.phrase(&context.course.title)) }
-            (writer.paragraphs(&context.course.introduction))
+            (renderer.paragraphs(&context.course.introduction))
             p.line {
                 @if let Some(href) = score.open.first() {
                     a.button.main href=(href) { @if score.tried == 0 { "Start →" } @else { "Continue →" } }
@@ -35,12 +35,12 @@ pub fn contents(context: &Context) -> Markup {
             @for (index, lessons) in context.course.parts().into_iter().enumerate() {
                 @if let Some(part) = &lessons[0].part {
                     h3.course-part { (headings.phrase(&part.title)) }
-                    (writer.paragraphs(&part.introduction))
+                    (renderer.paragraphs(&part.introduction))
                 }
                 @let score = Score::of(context, lessons);
                 @if score.tried > 0 {
                     p.part-score {
-                        a href=(context.end_href(index)) { (score.right) " of " (score.marked) " right" }
+                        a href=(context.end_href(index)) { (score.right) " of " (score.scored) " right" }
                         @if !score.open.is_empty() { " so far" } "."
                     }
                 }

@@ -103,28 +103,28 @@ fn part_score(context: &Context, part: &ScoredPart) -> Markup {
         } @else if context.course.parts().len() > 1 {
             h4 { "Part " (part.number) }
         }
-        p.lead { (score.right) " of " (count(score.marked, "question")) " right" }
+        p.lead { (score.right) " of " (count(score.scored, "question")) " right" }
         p {
             b { (count(score.right_at_first, "answer")) }
             @if score.right_at_first == 1 { " was" } @else { " were" } " right at the first try."
             @if score.unrecorded > 0 {
                 " Right before first tries were recorded: " b { (score.unrecorded) } "."
             }
-            @if score.has_guesses { " The score leaves out the questions that are not marked." }
+            @if score.has_unscored { " The score leaves out the questions that are not marked." }
         }
     }
 }
 
 fn rows(context: &Context, lesson: &Lesson) -> Markup {
-    let mut writer = ProseRenderer::new(context.release);
+    let mut renderer = ProseRenderer::new(context.release);
     html! {
         tbody {
-            tr { th colspan="2" scope="rowgroup" { (lesson.number) ". " (writer.phrase(&lesson.title)) } }
+            tr { th colspan="2" scope="rowgroup" { (lesson.number) ". " (renderer.phrase(&lesson.title)) } }
             @for (exercise, question) in lesson.questions.iter().enumerate() {
                 tr {
                     td {
                         a href=(context.question_href(lesson, exercise)) { (lesson.number) (letter(exercise)) }
-                        " " (writer.phrase(&question.wording))
+                        " " (renderer.phrase(&question.wording))
                     }
                     td.outcome { (first_try(context, question)) }
                 }
@@ -138,7 +138,7 @@ fn first_try(context: &Context, question: &Question) -> Markup {
         let words = if context.can_ask(question) { "Not tried" } else { "Has no answer" };
         return html! { span.aside { (words) } };
     };
-    if question.settings.is_guess {
+    if question.settings.is_unscored {
         return html! { span.aside { "A guess, not marked" } };
     }
     html! {

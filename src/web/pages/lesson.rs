@@ -6,7 +6,7 @@ use super::picture::picture;
 use super::{Context, answer, code, letter};
 use crate::text::{printable, shorten};
 use crate::web::course::{
-    Answer, Ask, Attempt, Lesson, Outcome, Progress, ProseRenderer, Question, Solution, Verdict,
+    Answer, Ask, Attempt, Judgement, Lesson, Outcome, Progress, ProseRenderer, Question, Solution,
 };
 use crate::web::link::{Href, Place};
 
@@ -67,9 +67,9 @@ fn state(context: &Context, question: &Question) -> State {
         return State::Shown(solution);
     }
     match question.judge(&solution.answer, guess) {
-        Verdict::Right => State::Right(solution),
-        Verdict::Wrong => State::Wrong(solution),
-        Verdict::Unclear(advice) => State::Asking(solution, Some(advice)),
+        Judgement::Right => State::Right(solution),
+        Judgement::Wrong => State::Wrong(solution),
+        Judgement::Unclear(advice) => State::Asking(solution, Some(advice)),
     }
 }
 
@@ -83,7 +83,7 @@ impl<'a> Screen<'a> {
     fn markup(&self, state: &State) -> Markup {
         let Screen { context, lesson, question, .. } = self;
         let mut headings = ProseRenderer::new(context.release);
-        let mut writer = ProseRenderer::with_terms(context.release);
+        let mut renderer = ProseRenderer::with_terms(context.release);
         html! {
             div.lesson-head {
                 h2 tabindex="-1" { (lesson.number) ". " (headings.phrase(&lesson.title)) }
@@ -94,10 +94,10 @@ impl<'a> Screen<'a> {
             }
             div.sides {
                 div.asking {
-                    div.introduction { (writer.paragraphs(&lesson.introduction)) }
+                    div.introduction { (renderer.paragraphs(&lesson.introduction)) }
                     div.question {
                         h3 { span.visually-hidden { (lesson.number) (letter(self.exercise)) ". " } (headings.phrase(&question.wording)) }
-                        (writer.paragraphs(&question.hint))
+                        (renderer.paragraphs(&question.hint))
                         (code(question, &context.link.variant))
                     }
                     (self.response(state))
@@ -106,7 +106,7 @@ impl<'a> Screen<'a> {
                     State::Shown(solution) | State::Right(solution) | State::Wrong(solution) => {
                         div.solution {
                             div.picture.of-later-release[solution.example.beside.is_some_and(|other| other < solution.example.python)] { (picture(question, solution)) }
-                            div.reason { (writer.paragraphs(&question.explanation)) }
+                            div.reason { (renderer.paragraphs(&question.explanation)) }
                         }
                         (self.next_actions(Some(solution)))
                     }
@@ -120,7 +120,7 @@ impl<'a> Screen<'a> {
     /// The text box for the answer, or the verdict.
     fn response(&self, state: &State) -> Markup {
         let guess = self.context.link.guess.as_deref().unwrap_or_default();
-        let is_guess = self.question.settings.is_guess;
+        let is_unscored = self.question.settings.is_unscored;
         html! {
             @match state {
                 State::Asking(solution, advice) => {
@@ -138,8 +138,8 @@ impl<'a> Screen<'a> {
                     b { "✓ Right." } " " (self.statement(solution))
                 },
                 // A link may hold someone else's guess, so this doesn't say whose it is.
-                State::Wrong(solution) => p #verdict.wrong[!is_guess] tabindex="-1" {
-                    b { @if is_guess { "This question isn't marked." } @else { "Not quite." } }
+                State::Wrong(solution) => p #verdict.wrong[!is_unscored] tabindex="-1" {
+                    b { @if is_unscored { "This question isn't marked." } @else { "Not quite." } }
                     " The answer given was " code { (shorten(&printable(guess.trim()), 40)) } ". "
                     (self.statement(solution))
                 },

@@ -60,9 +60,9 @@ impl<'a> Context<'a> {
         html! {
             span.dots {
                 @for (exercise, question) in lesson.questions.iter().enumerate() {
-                    @let (class, face, state) = match self.progress.status(question) {
+                    @let (class, symbol, state) = match self.progress.status(question) {
                         None => ("open", letter(exercise), ""),
-                        Some(_) if question.settings.is_guess => ("guessed", letter(exercise), ", not marked"),
+                        Some(_) if question.settings.is_unscored => ("guessed", letter(exercise), ", not marked"),
                         Some(it) if !it.is_right => ("seen", letter(exercise), ", not right yet"),
                         Some(it) if it.was_missed_at_first() => ("later", "↻".into(), ", right at a later try"),
                         Some(_) => ("right", "✓".into(), ", right"),
@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
                     @let label = format!("Question {}{}{state}", lesson.number, letter(exercise));
                     a.(class) href=(self.question_href(lesson, exercise))
                         aria-label=(label) title=(label)
-                        aria-current=[(current == Some(exercise)).then_some("step")] { (face) }
+                        aria-current=[(current == Some(exercise)).then_some("step")] { (symbol) }
                 }
             }
         }

@@ -76,21 +76,21 @@ fn tiles(text: &Text, detail: fn(u32) -> Markup) -> Markup {
 }
 
 fn tile(point: u32, detail: fn(u32) -> Markup) -> Markup {
-    let face = face(point);
+    let label = label(point);
     let explanation = match text::name(point) {
         Some(name) => format!("{}, {name}", text::code(point)),
         None => text::code(point),
     };
     html! {
         div.tile.data data-explain=(explanation) {
-            span.box-label.word[face.is_ascii() && face.len() > 1] { (face) }
+            span.box-label.word[label.is_ascii() && label.len() > 1] { (label) }
             (detail(point))
         }
     }
 }
 
 /// A combining mark is drawn on a dotted circle, which represents its base letter.
-fn face(point: u32) -> String {
+fn label(point: u32) -> String {
     match char::from_u32(point) {
         Some(mark) if canonical_combining_class(mark) != 0 => format!("◌{mark}"),
         _ => text::cell_label(point),

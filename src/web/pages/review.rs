@@ -11,7 +11,7 @@ use crate::web::course::{Course, Diagnostic, ProseRenderer, Review};
 const MAX_MISTAKES: usize = 50;
 
 pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
-    let mut writer = ProseRenderer::new(release);
+    let mut renderer = ProseRenderer::new(release);
     let questions: usize = course.lessons.iter().map(|lesson| lesson.questions.len()).sum();
     let size =
         format!("{}, {}", count(course.lessons.len(), "lesson"), count(questions, "question"));
@@ -30,15 +30,15 @@ pub fn review(course: &Course, review: &Review, release: Version) -> Markup {
         }
         @if questions > 0 {
             p.aside {
-                "The computed answers to " b #course-title { (writer.phrase(&course.title)) }
+                "The computed answers to " b #course-title { (renderer.phrase(&course.title)) }
                 ", on Python " (release) ":"
             }
         }
         @for (lesson, answers) in course.lessons.iter().zip(&review.answers) {
-            h3 { (lesson.number) ". " (writer.phrase(&lesson.title)) }
+            h3 { (lesson.number) ". " (renderer.phrase(&lesson.title)) }
             @for (exercise, (question, found)) in lesson.questions.iter().zip(answers).enumerate() {
                 p.reviewed {
-                    (letter(exercise)) ". " (writer.phrase(&question.wording)) " "
+                    (letter(exercise)) ". " (renderer.phrase(&question.wording)) " "
                     @match found {
                         Some(found) => b { (answer(found)) },
                         None => span.aside { "(no answer)" },

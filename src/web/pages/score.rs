@@ -7,12 +7,12 @@ use crate::web::link::Href;
 #[derive(Default)]
 pub struct Score {
     /// The number of marked questions. `right`, `right_at_first` and `unrecorded` count only these.
-    pub marked: usize,
+    pub scored: usize,
     pub right: usize,
     pub right_at_first: usize,
     /// The number of right answers whose first try is unknown.
     pub unrecorded: usize,
-    pub has_guesses: bool,
+    pub has_unscored: bool,
     pub tried: usize,
     /// A link to each question that is left.
     pub open: Vec<Href>,
@@ -32,18 +32,18 @@ impl Score {
                     None if context.can_ask(question) => score.open.push(href.clone()),
                     None => continue,
                 }
-                if question.settings.is_guess {
-                    score.has_guesses = true;
+                if question.settings.is_unscored {
+                    score.has_unscored = true;
                 } else {
-                    score.add_marked(status, href);
+                    score.add_scored(status, href);
                 }
             }
         }
         score
     }
 
-    fn add_marked(&mut self, status: Option<QuestionStatus>, href: Href) {
-        self.marked += 1;
+    fn add_scored(&mut self, status: Option<QuestionStatus>, href: Href) {
+        self.scored += 1;
         let Some(status) = status else { return };
         if status.is_right {
             self.right += 1;

@@ -11,13 +11,13 @@ use crate::web::link::Link;
 
 pub fn worksheet(context: &Context) -> Markup {
     let link = context.link;
-    let mut writer = ProseRenderer::new(context.release);
+    let mut renderer = ProseRenderer::new(context.release);
     html! {
         (tools(context))
         div.sheet {
             h2 tabindex="-1" {
                 @if link.wants_answers { "Answers: " }
-                (writer.phrase(&context.course.title))
+                (renderer.phrase(&context.course.title))
             }
             p {
                 "For Python " (context.release) " on a 64-bit computer."
@@ -26,15 +26,15 @@ pub fn worksheet(context: &Context) -> Markup {
             }
             @for lesson in picked(context.course, link) {
                 article {
-                    h3 { (lesson.number) ". " (writer.phrase(&lesson.title)) }
-                    @if !link.wants_answers { (writer.paragraphs(&lesson.introduction)) }
+                    h3 { (lesson.number) ". " (renderer.phrase(&lesson.title)) }
+                    @if !link.wants_answers { (renderer.paragraphs(&lesson.introduction)) }
                     div.questions {
                         @for (exercise, question) in lesson.questions.iter().enumerate() {
                             section {
-                                h4 { (lesson.number) (letter(exercise)) ". " (writer.phrase(&question.wording)) }
-                                (writer.paragraphs(&question.hint))
+                                h4 { (lesson.number) (letter(exercise)) ". " (renderer.phrase(&question.wording)) }
+                                (renderer.paragraphs(&question.hint))
                                 (code(question, &link.variant))
-                                @if link.wants_answers { (solved(context, question, &mut writer)) }
+                                @if link.wants_answers { (solved(context, question, &mut renderer)) }
                                 @else { p { "Answer: " span.blank {} } }
                             }
                         }
@@ -55,7 +55,7 @@ fn is_picked(lesson: &Lesson, link: &Link) -> bool {
 
 fn tools(context: &Context) -> Markup {
     let link = context.link;
-    let mut writer = ProseRenderer::new(context.release);
+    let mut renderer = ProseRenderer::new(context.release);
     html! {
         div.tools {
             fieldset #picks {
@@ -63,7 +63,7 @@ fn tools(context: &Context) -> Markup {
                 @for lesson in &context.course.lessons {
                     label {
                         input type="checkbox" value=(lesson.number) checked[is_picked(lesson, link)];
-                        " " (lesson.number) ". " (writer.phrase(&lesson.title))
+                        " " (lesson.number) ". " (renderer.phrase(&lesson.title))
                     }
                 }
             }
@@ -83,7 +83,7 @@ fn tools(context: &Context) -> Markup {
 }
 
 /// The answer and the author's explanation. If there is no explanation, the picture replaces it.
-fn solved(context: &Context, question: &Question, writer: &mut ProseRenderer) -> Markup {
+fn solved(context: &Context, question: &Question, renderer: &mut ProseRenderer) -> Markup {
     match question.solve(&context.link.variant, context.release) {
         Ok(solution) => html! {
             p.solved {
@@ -91,7 +91,7 @@ fn solved(context: &Context, question: &Question, writer: &mut ProseRenderer) ->
                 @if question.settings.ask == Ask::Size { " bytes" }
             }
             @if question.explanation.is_empty() { div.picture { (picture(question, &solution)) } }
-            @else { (writer.paragraphs(&question.explanation)) }
+            @else { (renderer.paragraphs(&question.explanation)) }
         },
         Err(error) => html! { p.alert { "This question has no answer: " (error) } },
     }

@@ -48,7 +48,7 @@ pub(super) struct Difference {
 
 impl LegacyCodec {
     pub fn all() -> impl Iterator<Item = LegacyCodec> {
-        let multiple = [
+        let multibyte = [
             ("big5", BIG5, Framing::Double),
             ("big5hkscs", BIG5, Framing::Double),
             ("cp950", BIG5, Framing::Double),
@@ -62,12 +62,12 @@ impl LegacyCodec {
             ("euc_jp", EUC_JP, Framing::EucJp),
             ("iso2022_jp", EUC_JP, Framing::Iso2022),
         ];
-        let multiple = multiple.map(|(name, encoding, framing)| LegacyCodec {
+        let multibyte = multibyte.map(|(name, encoding, framing)| LegacyCodec {
             name,
             source: Source::Whatwg(encoding),
             framing,
         });
-        multiple.into_iter().chain(Table::code_pages().iter().map(|table| LegacyCodec {
+        multibyte.into_iter().chain(Table::code_pages().iter().map(|table| LegacyCodec {
             name: table.name,
             source: Source::CodePage(table),
             framing: Framing::Single,

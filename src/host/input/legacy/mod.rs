@@ -6,7 +6,7 @@ mod tests;
 
 use hashbrown::HashMap;
 
-use super::decoder::Progress;
+use super::decoder::Decoded;
 pub use codecs::LegacyCodec;
 use codecs::{Difference, Framing, as_number};
 
@@ -47,10 +47,10 @@ impl LegacyDecoder {
     }
 
     /// Decodes as much as fits in `out`. Empty `bytes` mean that the input has ended.
-    pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Progress {
+    pub fn decode(&mut self, bytes: &[u8], out: &mut [u8]) -> Decoded {
         let is_truncated = bytes.is_empty() && !self.sequence.is_empty();
         let mut done =
-            Progress { read: 0, written: 0, invalid: is_truncated.then_some(self.sequence.len()) };
+            Decoded { read: 0, written: 0, invalid: is_truncated.then_some(self.sequence.len()) };
         while done.read < bytes.len() && done.written + MAX_DECODED_SIZE <= out.len() {
             let rest = &bytes[done.read..];
             let free_space = &mut out[done.written..];
@@ -69,7 +69,7 @@ impl LegacyDecoder {
                 continue;
             }
             let Some(size) = self.write_sequence(free_space) else {
-                return Progress { invalid: Some(self.sequence.len()), ..done };
+                return Decoded { invalid: Some(self.sequence.len()), ..done };
             };
             done.written += size;
             self.sequence.clear();
