@@ -117,8 +117,8 @@ pub struct Args {
     /// Model 3.12, 3.14t and so on, or all [default: 3.11]
     ///
     /// A release without a patch number means its latest patch release; 3.12.3 names another one.
-    /// The t means a free-threaded build. Separate several releases with commas. PYSTR_INSPECT_PYTHON sets
-    /// the default.
+    /// The t means a free-threaded build. Separate several releases with commas.
+    /// PYSTR_INSPECT_PYTHON sets the default.
     #[arg(short, long, value_name = "V,...", help_heading = "Target")]
     pub python: Vec<String>,
 
@@ -145,14 +145,15 @@ pub struct Args {
     #[arg(value_parser = super::values::hash_seed)]
     pub hash_seed: Option<u32>,
 
-    /// Choose how the string is created: runtime (the default), literal, decoded, subclass or legacy
+    /// Choose how the string is created: runtime (the default), literal, decoded, subclass or
+    /// legacy
     #[arg(long, value_name = "ORIGIN", help_heading = "Lifecycle", hide_short_help = true)]
     pub origin: Option<String>,
 
     /// Apply a step, such as hash, intern or append=TEXT
     ///
-    /// The steps are hash, intern, utf8, wstr, ready, append=TEXT and free. Repeat the option for several steps, which are applied in order. --escapes also applies to
-    /// append=.
+    /// The steps are hash, intern, utf8, wstr, ready, append=TEXT and free. Repeat the option for
+    /// several steps, which are applied in order. --escapes also applies to append=.
     #[arg(long, value_name = "STEP", help_heading = "Lifecycle")]
     pub then: Vec<OsString>,
 

@@ -153,8 +153,8 @@ impl Settings {
     }
 }
 
-/// Passes a file's text to `take` in chunks. Prints a note if it skipped a byte order mark that
-/// Python would keep.
+/// Passes a file's text to `on_chunk`. Prints a note if it skipped a byte order mark that Python
+/// would keep.
 pub fn read_whole(
     source: &InputSource,
     encoding: Encoding,

@@ -18,6 +18,7 @@ pub fn read(source: &InputSource) -> Result<Pasted, Error> {
         )));
     }
     // The raw bytes of an object always include a zero byte, and a dump in text form never does.
+    // `decode` follows a byte-order mark, so text in UTF-16 is recognised too.
     let (start, ..) = UTF_8.decode(&bytes[..bytes.len().min(256)]);
     if start.contains('\0') {
         Ok(Pasted::raw(bytes))

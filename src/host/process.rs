@@ -63,7 +63,7 @@ struct SubclassInfo {
 pub trait Process: Sized {
     fn peek(&mut self, address: u64, size: usize) -> Result<Vec<u8>, Error>;
 
-    /// The object, with every block that it owns.
+    /// Reads the object, with every block that it owns.
     fn read(&mut self, located: &Located, target: Target) -> Result<PyObject, Error> {
         let memory = &mut ObjectMemory { process: self, object: located.address, target };
         let mut s = read_header(memory, target)?.expect("a process has every byte asked for");
@@ -105,8 +105,8 @@ impl<P: Process> Memory for ObjectMemory<'_, P> {
 }
 
 impl Description {
-    /// Like `target`, but rejects a release that is not modelled. Use it when the bytes are not
-    /// compared with a model, which would reveal a wrong layout.
+    /// Like `target`, but rejects a release that is newer than any that is modelled. Use it when
+    /// the bytes are not compared with the model, because a wrong layout would then go unnoticed.
     pub fn exact_target(self) -> Result<(Target, Vec<String>), Error> {
         if let (newest, true) = Version::nearest(self.minor, self.patch, self.free_threaded) {
             let release = printable(&self.release);

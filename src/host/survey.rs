@@ -10,9 +10,9 @@ use super::input::{Decoder, Encoding, InputSource, Lines, on_line};
 use crate::Error;
 use crate::summary::Survey;
 
-/// A thread costs more than it saves on a smaller part, and more threads are limited by memory
-/// bandwidth.
+/// For a smaller part, a thread costs more time than it saves.
 const MIN_PART_SIZE: u64 = 1 << 20;
+/// More threads are no faster, because memory bandwidth is the limit.
 const MAX_THREADS: usize = 8;
 
 /// A callback that receives the number of bytes that were just read.
@@ -71,7 +71,7 @@ fn scan(survey: &mut Survey, decoder: Decoder) -> Result<(), Error> {
 /// A reader, and the offset at which it starts.
 type FilePart = (u64, Box<dyn Read + Send>);
 
-/// Splits a UTF-8 file into one part for each core. Each part starts after an LF, so no line is split.
+/// Splits a UTF-8 file at line ends, into at most one part for each core.
 fn split(path: &Path, encoding: Encoding) -> io::Result<Vec<FilePart>> {
     let open_at = |offset| {
         let mut file = File::open(path)?;

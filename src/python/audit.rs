@@ -47,8 +47,8 @@ enum Form {
     /// For each string, the module sends its size as a word, one byte of its `state`, and its text
     /// with a terminator.
     Plain,
-    /// The same, for instances of a subclass. `getsizeof` adds `preheader_size` to each size, and the
-    /// sizes are followed by that of each `__dict__`.
+    /// The same, for instances of a subclass. `getsizeof` adds `preheader_size` to each size, and
+    /// the sizes are followed by the size of each `__dict__`.
     Subclass { preheader_size: u64 },
     /// Each size takes a byte, and is `overhead` more than the length of the text.
     ShortAscii { overhead: u8 },

@@ -7,7 +7,7 @@ use crate::cpython::targets::Target;
 const CELLS: u64 = 512;
 
 pub struct AddressMap<T> {
-    /// The size of a cell in bytes. No object in the map is smaller, so no two start in the same cell.
+    /// The size of a cell in bytes. No object in the map is smaller, so no two start in one cell.
     cell: u64,
     pages: Vec<Box<[T; CELLS as usize]>>,
     /// Maps the number of a page in the heap to its index in `pages`.

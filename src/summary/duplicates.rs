@@ -14,7 +14,7 @@ use crate::text::as_str;
 pub const PREVIEW_LENGTH: usize = 40;
 
 pub struct Duplicates {
-    /// A hash's top byte picks the table. Each grows by itself, so memory never doubles at once.
+    /// A hash's top byte picks the table. They grow separately, which lowers peak memory use.
     seen: Box<[HashTable<u64>; 256]>,
     repeats: HashTable<Repeat>,
     distinct: u64,
@@ -59,7 +59,7 @@ impl Duplicates {
         }
     }
 
-    /// Adds a string that was read in pieces, by its `hash`, its shape and its `start`.
+    /// Adds a string that was read in chunks, by its `hash`, its shape and its `start`.
     pub fn add_hashed(&mut self, hash: u128, shape: Shape, start: &[u32]) {
         self.add(hash, || (shape, start.into()));
     }

@@ -1,4 +1,4 @@
-//! The optimised scan, which gives the same histogram as calling [`ShapeHistogram::add`] on every line.
+//! The optimised scan. It gives the same histogram as [`ShapeHistogram::add`] on every line.
 //!
 //! A loop over lines spends its time on mispredicted branches. This one makes three passes
 //! that have almost none:
@@ -131,7 +131,7 @@ impl Scanner<'_> {
             NonAsciiLine::default(),
         );
         let non_ascii_lines = self.non_ascii_lines.as_mut_slice();
-        // Each character rewrites its line's entry, so no branch is needed to detect the end of a line.
+        // Each character rewrites its line's entry, so no branch has to detect the end of a line.
         let mut found = 0;
         let mut current = u32::MAX;
         let mut continuation_bytes = 0;
@@ -208,7 +208,7 @@ impl ShapeTally {
 
 /// Writes `offset` plus the position of each lane in `mask`, and returns how many there are.
 ///
-/// It always writes a whole batch, which is faster than checking how many lanes are set.
+/// It writes `BATCH` slots at a time, which is faster than checking how many lanes are set.
 #[inline(always)]
 fn write_set_positions<S: Simd, const BATCH: usize>(
     simd: S,

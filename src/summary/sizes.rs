@@ -15,7 +15,7 @@ use crate::text::{Class, preview};
 /// How many widest characters and repeated strings a report lists.
 const MAX_LISTED: usize = 5;
 
-/// A Latin-1 character's two bytes of UTF-8, and their terminator.
+/// The size of a Latin-1 singleton's UTF-8 cache: two bytes and a terminator.
 const SINGLETON_CACHE: u64 = 3;
 
 impl Survey {

@@ -59,7 +59,7 @@ impl Survey {
         self.duplicates.is_some()
     }
 
-    /// Adds a survey of the lines that follow these. That survey must not be one that finds duplicates.
+    /// Adds a survey of the lines that follow these. The duplicates of `later` are not merged.
     pub(crate) fn merge(&mut self, later: &Survey) {
         self.histogram.merge(&later.histogram);
     }
@@ -90,7 +90,8 @@ impl ChunkedText {
         self.hasher.update(&points.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
     }
 
-    /// Python's `text * times`, for the same `times` on every string of a survey.
+    /// Python's `text * times`. The hash is not updated, so every string of a survey must use the
+    /// same `times`.
     pub fn repeat(self, times: usize) -> Result<ChunkedText, Error> {
         let Shape { length, utf8_size, widest } = self.shape;
         if length.saturating_mul(times as u64) > ChunkedText::MAX_LENGTH {

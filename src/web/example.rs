@@ -181,12 +181,12 @@ impl Example {
         self.steps.iter().any(|step| step == Step::Free.name())
     }
 
-    /// How the code is run, if there is code that can be read.
+    /// The name of the snippet's mode. Returns `None` if there is no valid snippet.
     pub fn mode_name(&self) -> Option<&'static str> {
         Some(self.snippet()?.ok()?.mode.name())
     }
 
-    /// The target for this release and platform. It is an error if the example is unsupported there.
+    /// The target for this release and platform. It is an error if it doesn't support the example.
     pub fn target(&self, python: Version, platform: Platform) -> Result<Target, Error> {
         let target = Target::new(python, platform)?;
         if self.code.is_some() {

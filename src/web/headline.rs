@@ -15,7 +15,7 @@ use crate::text::{Text, look_alike};
 
 /// If there are more numbers than this, they are shown as a range.
 const MAX_LISTED: usize = 3;
-/// The appearance of longer strings is not compared.
+/// Strings with more code points than this are not checked for looking alike.
 const MAX_LOOKALIKE_LENGTH: usize = 1000;
 
 /// Returns `None` if a step, a drawing or an exception is the main result.
@@ -33,7 +33,7 @@ pub fn headline(example: &Example) -> Option<Markup> {
         Tab::Map if focus == Some(Part::Header) => {
             (measure(example, header)?, "byte", " of header")
         }
-        // The size of the whole string is not what an enlarged field or the data is about.
+        // The view shows one field or the data, so the size of the whole string is not relevant.
         Tab::Map if focus.is_some() => return None,
         Tab::Brief | Tab::Map | Tab::Releases => {
             (measure(example, Inspection::getsizeof)?, "byte", "")

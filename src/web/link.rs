@@ -19,7 +19,7 @@ pub struct Link {
     /// The selected string or object, where a view shows one at a time. It is counted from 1.
     pub panel: Option<usize>,
     pub place: Option<Place>,
-    /// The student's release, if the example under a lesson is on another one.
+    /// The student's release, if the example below the lesson uses a different release.
     pub course_python: Option<Version>,
     /// The index of the question in the lesson, counted from 0.
     pub exercise: usize,

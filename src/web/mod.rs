@@ -1,7 +1,7 @@
 //! The playground's WebAssembly module. It takes a request and returns a reply, both as JSON.
 //!
 //! A `link` holds the whole state of the screen: an `example` that the user typed, and a place in a
-//! `course`. `pages` generates the course's HTML. The scripts send requests and display the replies.
+//! `course`. `pages` generates the course's HTML. The scripts send requests and show the replies.
 
 mod buffers;
 mod command;

@@ -1,4 +1,4 @@
-//! The releases and platforms that the page's lists offer: those that support the example.
+//! The choices in the page's lists of releases and platforms: those that support the example.
 
 use serde::Serialize;
 

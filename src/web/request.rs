@@ -18,7 +18,7 @@ use crate::output::view::Format;
 #[derive(Deserialize)]
 struct Message {
     wanted: RequestKind,
-    /// The part of the address after `#`.
+    /// The part of the URL after `#`.
     link: String,
     /// The Markdown of a teacher's course, in place of the built-in one.
     course: Option<String>,
@@ -29,7 +29,7 @@ struct Message {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum RequestKind {
-    /// The newest release, which is the default when the address has no link.
+    /// The newest release, which is the default when the URL has nothing after `#`.
     Newest,
     /// Everything that the screen shows for the link.
     Page,
@@ -63,7 +63,7 @@ struct Reply {
     /// Whether the course that is being written has no mistakes.
     is_valid: bool,
     offers: Option<Offers>,
-    /// How the example's code is run, which the code itself may imply.
+    /// The mode of the example's code, which was either chosen or inferred from the code.
     mode: Option<&'static str>,
     suggestion: Option<Suggestion>,
 }

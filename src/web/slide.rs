@@ -1,7 +1,7 @@
 //! The slide of what is on the screen.
 //!
-//! A result may have several panels, and the page shows one of them at a time. The slide is then of
-//! that panel.
+//! A result may have several panels, and the page shows one of them at a time. The slide shows that
+//! panel.
 
 use super::buffers::buffers;
 use super::example::{Example, Tab, render_page};
@@ -33,7 +33,7 @@ fn shows_one_string(example: &Example, has_selection: bool) -> bool {
         // A freed string has no size to compare.
         Tab::Brief | Tab::Releases => example.frees(),
         Tab::Map if example.draws_buffers() || example.focus.is_some() => true,
-        // The maps are below the comparison, which is the subject until the user selects a map.
+        // The slide shows the comparison, until the user selects one of the maps below it.
         Tab::Map => example.frees() || has_selection,
     }
 }
@@ -59,7 +59,7 @@ fn panel_of_run(example: &Example, index: usize) -> Result<String, Error> {
         return example.file(Format::Slide);
     };
     let mut run = snippet.attempt(targets[0])?;
-    // The slide of a run omits its diagram of objects if their maps would follow it.
+    // If the run kept its objects, its slide would omit their diagram and expect maps to follow.
     let objects = std::mem::take(&mut run.objects);
     let selected = objects.iter().take(index).next_back();
     render_page(&view, |view| match selected {

@@ -15,7 +15,7 @@ pub struct Decoder {
     source: InputSource,
     reader: BufReader<Box<dyn Read + Send>>,
     encoding: Encoding,
-    /// One of these three is created when the first bytes have been read.
+    /// At most one of these three is used. ASCII and Latin-1 need none.
     unicode: Option<encoding_rs::Decoder>,
     utf32: Option<Utf32Decoder>,
     legacy: Option<LegacyDecoder>,

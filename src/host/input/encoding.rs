@@ -25,7 +25,7 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    /// The encoding in this module of Python's `encodings` package, if files can be read with it.
+    /// `module` names a module of Python's `encodings` package. Returns `None` if unsupported.
     fn of_module(module: &str) -> Option<Encoding> {
         Some(match Codec::of_module(module) {
             Some(Codec::Ascii) => Encoding::Ascii,

@@ -25,8 +25,8 @@ const PROBE: &str = concat!(
     include_str!("probe.py")
 );
 pub const TIMEOUT: Duration = Duration::from_secs(20);
-/// The length of one wait. A timeout is measured by counting these waits and not by the clock, so
-/// that it excludes the time for which the command was suspended.
+/// A timeout is measured by counting these intervals and not by the clock, so that it excludes the
+/// time for which the command was suspended.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long to wait for a child that is expected to exit.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -35,7 +35,7 @@ const MAX_REPLY_SIZE: u64 = 17 * MAX_LENGTH as u64;
 
 /// Why the child gave no valid reply.
 pub enum ChildError {
-    /// The reply could not be parsed. This is its start.
+    /// The reply could not be parsed. The string is an excerpt from its start.
     InvalidReply(String),
     Timeout,
     /// The process has exited or has closed its output. `stderr` summarises its standard error.
@@ -89,8 +89,8 @@ pub struct Child {
 impl Child {
     pub fn start(program: &OsStr, hash_seed: u32, purpose: Purpose) -> io::Result<Child> {
         // Python 2 can parse this line, though not the probe. The empty entry that it drops from
-        // the path is the current folder; -I would do that too, but would ignore the hash seed.
-        // The probe has globals of its own, which leaves `__main__` to a snippet.
+        // `sys.path` is the current folder; -I would drop it too, but would ignore the hash seed.
+        // The probe has its own globals, so that a snippet can use `__main__`.
         let bootstrap = format!(
             "import sys; sys.path[:] = filter(None, sys.path); sys.version_info < (3, 3) and \
              sys.exit('it is Python %s, and this layout began with 3.3' % sys.version.split()[0]); \

@@ -24,7 +24,6 @@ pub struct Execution {
     pub python: Interpreter,
     folder: SnippetFolder,
     streams: InheritedStreams,
-    /// Standard input is a terminal.
     stdin_is_terminal: bool,
 }
 
@@ -75,7 +74,7 @@ pub struct Raised {
     pub codec: Option<RealCodecError>,
 }
 
-/// The state of a function's first call at the moment that it returns.
+/// The variables and objects of a function's first call, at the moment that it returns.
 #[derive(Deserialize)]
 pub struct Call {
     pub function: String,

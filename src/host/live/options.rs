@@ -24,7 +24,7 @@ impl TargetOptions {
         of_release.into_iter().chain(["python3".into(), "python".into()]).map(Into::into).collect()
     }
 
-    /// How an interpreter differs from the options. `own` is `None` for an unmodelled release.
+    /// How an interpreter differs from the options. `own` is its version, if that is modelled.
     pub(super) fn mismatch(
         &self,
         release: &str,

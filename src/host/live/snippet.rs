@@ -175,7 +175,7 @@ fn compare_outcome(verdict: &mut Verdict, model: &Run, real: &Run) {
     }
 }
 
-/// The first of the chosen lines that the model couldn't have printed.
+/// The first difference in the output, among the lines for which `is_chosen` is true.
 fn first_difference(
     model: &Run,
     real: &Run,
@@ -202,7 +202,7 @@ fn compare_object(
     real: &mut PyObject,
     located: &Located,
 ) {
-    // A string that the model knows only as "depends on the process" can't be compared.
+    // A string whose value differs between runs is unknown to the model, and can't be compared.
     let is_unknown = |name: &String| {
         model
             .graph

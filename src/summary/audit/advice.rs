@@ -55,11 +55,11 @@ fn options(Entry { path, holder, counted }: &Entry, sizes: &SizeModel) -> Vec<Ad
         library: holder.library.clone(),
         saving,
     };
-    // Each different text takes an entry in the intern table.
+    // Each distinct text takes an entry in the intern table.
     let texts = counted.originals.max(counted.first_duplicates);
     let by_interning = tally.copies.saturating_sub(sizes.dict(texts));
-    // The line encodes every string, but it is advised only if the non-ASCII ones give half of the
-    // saving.
+    // The line encodes every string, but it is advised only if the non-ASCII ones give at least
+    // half of the saving.
     let by_encoding = tally.getsizeof.saturating_sub(counted.size_as_bytes);
     let by_encoding = if 2 * tally.bytes_saving >= by_encoding { by_encoding } else { 0 };
     let in_library = holder.library.is_some();

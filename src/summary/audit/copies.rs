@@ -15,7 +15,7 @@ const MAX_HASHES_PER_WORD: usize = 4;
 /// `T` records where a string was counted. It is needed for the first copy of each text, which is
 /// confirmed only at the end.
 pub struct Copies<T> {
-    /// A hash's top byte picks the shard, which keeps its low 64 bits.
+    /// A hash's top byte picks the shard, which stores the hash's low 64 bits.
     shards: Vec<Shard>,
     candidates: HashTable<Candidate<T>>,
 }

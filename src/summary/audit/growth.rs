@@ -90,7 +90,7 @@ impl<'a> Comparison<'a> {
         path.iter().filter_map(resolve_step).collect()
     }
 
-    /// The paths of `own`. One that `other` lacks is replaced by a matching wildcard path of `other`.
+    /// The paths of `own`. If `other` lacks one, a matching wildcard path of `other` replaces it.
     ///
     /// When a dict gets too many keys to name, its paths change from `['a']` and `['b']` to `[*]`.
     /// Without the replacement, its strings would seem to have moved.

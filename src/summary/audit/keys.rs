@@ -1,4 +1,4 @@
-//! The tallies by dict key. A string under two keys counts under both, and once under each.
+//! The tallies by dict key. A string is counted once under each key that it is found under.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -69,7 +69,7 @@ impl RealString<'_> {
         if self.text.is_ascii() {
             Shape { length: size, utf8_size: size, widest: 0 }
         } else if self.storage.class == Class::Ascii {
-            // CPython encodes a string that is marked as ASCII by copying it, so this may not be UTF-8.
+            // If the `ascii` flag is set, CPython encodes by copying, so this may not be UTF-8.
             Shape::of(self.text.iter().copied().map(u32::from))
         } else {
             Shape::of(surrogate_utf8(self.text))

@@ -14,7 +14,7 @@ use crate::text::{preview, surrogate_utf8};
 const LISTED_PATHS: usize = 2000;
 const OTHER_PATHS: &str = "(other paths)";
 
-/// A path as the Python package describes it: a parent path, unless it is a root, and one more step.
+/// A path as the Python package sends it: its parent, unless it is a root, and its last step.
 #[derive(Deserialize)]
 pub struct PathNode {
     parent: Option<PathId>,
@@ -28,7 +28,7 @@ pub struct Path<'a> {
     holder: &'a Holder,
 }
 
-/// What holds the strings at the end of a path. Advice is written for it.
+/// What holds the strings at the end of a path. It determines which advice applies.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Holder {
     pub place: Place,

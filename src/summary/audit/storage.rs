@@ -6,7 +6,7 @@ use crate::text::Class;
 
 #[derive(Clone, Copy)]
 pub struct Storage {
-    /// The class that `kind` and `ascii` declare. In a malformed string, the text needs another one.
+    /// The class that `kind` and `ascii` declare. A malformed string's text needs another class.
     pub class: Class,
     pub is_compact: bool,
 }

@@ -1,6 +1,6 @@
 //! The data that a report keeps for a comparison with another report: every path, without merging.
 //!
-//! It stays in the memory of the program that is being measured, so its JSON has arrays and no names.
+//! The measured program holds it in memory, so its JSON is kept small: arrays replace most objects.
 
 use std::collections::BTreeMap;
 

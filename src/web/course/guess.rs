@@ -11,7 +11,7 @@ const NUMBER_WORDS: [&str; 13] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve",
 ];
-/// The words that may follow a number. `kB` and `bits` would change its meaning.
+/// The words that may follow a number. `kB` and `bits` are excluded: they change its meaning.
 const UNITS: [&str; 14] = [
     "b",
     "byte",
@@ -159,7 +159,7 @@ fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }
 
-/// Texts that look the same count as the same.
+/// Compares the texts in NFC, with curly quotes replaced by straight ones.
 fn is_same_text(guess: &str, answer: &str) -> bool {
     let with_straight_quotes = |text: &str| -> String {
         text.replace(['‘', '’'], "'").replace(['“', '”'], "\"").nfc().collect()
@@ -184,7 +184,7 @@ fn strip_separator_and_line<'a>(text: &'a str, line: &str) -> Option<&'a str> {
     after_comma.or_else(|| spaced.strip_prefix(line).filter(|_| spaced.len() < text.len()))
 }
 
-/// Compares lists, tuples or literals, allowing either kind of quotes and any spaces between their items.
+/// Compares lists, tuples or literals, ignoring the kind of quotes and the spaces between items.
 fn is_same_repr(guess: &str, answer: &str) -> bool {
     let is_repr = |line: &str| line.starts_with(['[', '(', '{', '\'']) || line.starts_with("b'");
     let lines: Vec<String> = answer.lines().map(normalise_repr).collect();
@@ -210,7 +210,7 @@ fn unquoted(text: &str) -> &str {
     text.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES)).unwrap_or(text)
 }
 
-/// Converts to lower case and ASCII digits, and removes quotes and final punctuation.
+/// Converts to NFKC and lower case, and removes quotes and final punctuation.
 fn normalise(text: &str) -> String {
     let text = text.nfkc().collect::<String>().to_lowercase().replace('−', "-");
     unquoted(text.trim_start_matches('=').trim_end_matches(['.', '!', '?']).trim()).into()

@@ -1,8 +1,8 @@
-//! The id of a question, which is the key of the student's progress at it.
+//! The id of a question, the key under which the student's progress is stored.
 //!
-//! An id is a hash of what determines the answer: the code and some of the settings. So it stays the
-//! same when the text is reworded, the picture changes, or the question moves. Browsers store ids,
-//! so the input of the hash must never change.
+//! An id is a hash of what determines the answer: the code and some of the settings. So it stays
+//! the same when the text is reworded, the picture changes, or the question moves. Browsers store
+//! ids, so the input of the hash must never change.
 
 use std::collections::HashMap;
 
@@ -41,7 +41,7 @@ impl Question {
         format!("{}\n{}", words.join(" "), self.code.original())
     }
 
-    /// The id that releases up to 0.2.0 stored: a hash of the wording and the code.
+    /// The id that pystr-inspect 0.2.0 and earlier stored: a hash of the wording and the code.
     pub(super) fn wording_id(&self) -> String {
         hash(&format!("{}\n{}", self.wording.markdown, self.code.original()))
     }

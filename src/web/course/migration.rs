@@ -41,7 +41,7 @@ fn read_line<'a>(line: &'a str, course: &'a Course) -> Option<(&'a str, &'a Ques
 /// Selects the questions that a first try belongs to, among those that shared one earlier id.
 ///
 /// It belongs to the first question for which the stored guess has the stored outcome, or else to
-/// the first of all. It also counts for the others that have the same answer.
+/// the first candidate. It also counts for the others that have the same answer.
 fn answered<'a>(
     candidates: &[&'a Question],
     first: &Attempt,

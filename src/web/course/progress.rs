@@ -15,7 +15,7 @@ const MAX_GUESS_COLUMNS: usize = 40;
 #[serde(default, rename_all = "camelCase")]
 pub struct Progress {
     marks: BTreeMap<String, Mark>,
-    /// Earlier releases stored only the marks, so a marked question may be missing here.
+    /// Older versions of the page stored only `marks`, so an id in `marks` may be missing here.
     first_tries: BTreeMap<String, Attempt>,
 }
 

@@ -31,7 +31,7 @@ impl Prose {
     }
 }
 
-/// Writes the prose of one screen.
+/// Renders the prose of one screen.
 pub struct ProseRenderer {
     /// The release on which an expression such as `= sys.getsizeof('')` is evaluated.
     release: Version,
@@ -45,7 +45,7 @@ impl ProseRenderer {
         ProseRenderer { release, marked_terms: None, mistakes: Vec::new() }
     }
 
-    /// Creates a writer that underlines glossary terms, so that the user can tap them.
+    /// Creates a renderer that underlines glossary terms, so that the user can tap them.
     pub fn with_terms(release: Version) -> ProseRenderer {
         ProseRenderer { marked_terms: Some(BTreeSet::new()), ..ProseRenderer::new(release) }
     }

@@ -11,10 +11,10 @@ use crate::web::example::Tab;
 #[derive(Debug, Default)]
 pub struct Settings {
     pub mode: Option<Mode>,
-    /// The release that the question is about, whichever the student has chosen.
+    /// The release that the question is about. It overrides the student's choice.
     pub python: Option<Version>,
     pub ask: Ask,
-    /// A student can only guess at the answer, so it is not part of their score.
+    /// Set by `marked=no`, for a question whose answer a student can only guess.
     pub is_unscored: bool,
     /// The names whose strings are drawn. Without any, the picture is of the code.
     pub shown_names: Vec<String>,
@@ -37,7 +37,7 @@ pub enum Ask {
     Output,
     /// The exception that it raises, or else what it prints.
     Error,
-    /// The bytes that the first shown string takes, after the steps.
+    /// `sys.getsizeof` of the first shown string, after the steps.
     Size,
 }
 

@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Diagnostic;
 use crate::text::{printable, quote};
 
-/// The values of `NAME` until the student gives their own. They cover every kind of string.
+/// The values of `NAME` until the student gives their own. They cover ASCII to UCS-4.
 const NAMES: [&str; 24] = [
     "Zoë",
     "Amara",
@@ -89,7 +89,7 @@ impl Code {
                 "Leave out the >>> prompts and the output. For the prompt, write as=repl.";
             mistakes.push(Diagnostic::new(first_line, message));
         }
-        // The first name varies between questions, but is the same for all lines of one question.
+        // The starting index in `NAMES` varies between questions, but not between lines.
         let first_name = text.len() % NAMES.len();
         let mut lines = Vec::new();
         for (number, line) in (first_line..).zip(text.trim_end().lines()) {

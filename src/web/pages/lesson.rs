@@ -11,13 +11,13 @@ use crate::web::course::{
 use crate::web::link::{Href, Place};
 
 enum State {
-    /// The question is open. If the last guess was not counted, the message says why.
+    /// The question is not answered yet. If the last guess was not counted, the message says why.
     Asking(Solution, Option<&'static str>),
     /// The student asked to see the answer.
     Shown(Solution),
     Right(Solution),
     Wrong(Solution),
-    /// The model has no answer on this release, or for this name.
+    /// The model has no answer on this release, or for this variant.
     Unanswerable(String),
 }
 
@@ -56,7 +56,7 @@ fn state(context: &Context, question: &Question) -> State {
         Err(error) => return State::Unanswerable(error.to_string()),
     };
     let Some(guess) = link.guess.as_deref().map(str::trim) else {
-        // A link with a lesson and an example has always shown the lesson's answer.
+        // For compatibility with saved links, a lesson with an example shows its answer.
         return if link.example.is_empty() {
             State::Asking(solution, None)
         } else {

@@ -105,7 +105,7 @@ fn code(question: &Question, variant: &Variant) -> Markup {
                     @let is_continuation = line.is_empty() || line.starts_with(char::is_whitespace);
                     span.gutter data-text=(if is_continuation { "..." } else { ">>>" }) {}
                 } @else if settings.shown_names.is_empty() {
-                    // The picture of a snippet names its lines.
+                    // The picture of a snippet refers to line numbers.
                     span.gutter data-text=(format!("{number:<2}")) {}
                 }
                 (printable(&line.replace('\t', "    "))) "\n"

@@ -6,7 +6,7 @@ use crate::web::link::Href;
 
 #[derive(Default)]
 pub struct Score {
-    /// The number of marked questions. `right`, `right_at_first` and `unrecorded` count only these.
+    /// The number of scored questions. `right`, `right_at_first` and `unrecorded` count only these.
     pub scored: usize,
     pub right: usize,
     pub right_at_first: usize,
@@ -14,9 +14,10 @@ pub struct Score {
     pub unrecorded: usize,
     pub has_unscored: bool,
     pub tried: usize,
-    /// A link to each question that is left.
+    /// A link to each question that has an answer and has not been tried.
     pub open: Vec<Href>,
-    /// A link to a variant of the first missed question, whose original answer the student has seen.
+    /// A link to the first question that was tried but is not right yet. It selects a variant,
+    /// because the student has seen the original's answer.
     pub first_missed: Option<Href>,
 }
 

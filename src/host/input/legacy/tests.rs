@@ -1,4 +1,4 @@
-//! Compares every codec with a real interpreter's, on every sequence of bytes.
+//! Compares every codec with a real interpreter's, on each sequence from `sequences`.
 
 use super::codecs::{Framing, as_number};
 use super::{LegacyCodec, LegacyDecoder};
