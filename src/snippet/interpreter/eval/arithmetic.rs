@@ -160,6 +160,8 @@ fn int_operation(vm: &Vm, operator: Operator, a: i64, b: i64) -> Result<Value> {
         Operator::Modulo => {
             a.checked_rem(b).map(|it| if it != 0 && (it < 0) != (b < 0) { it + b } else { it })
         }
+        // A power of -1, 0 or 1 depends only on whether the exponent is zero, odd or even.
+        Operator::Power if (-1..=1).contains(&a) => Some(a.pow(b.min(2 + b % 2) as u32)),
         Operator::Power => u32::try_from(b).ok().and_then(|exponent| a.checked_pow(exponent)),
         Operator::ShiftLeft => i64::try_from(i128::from(a) << b.min(64)).ok(),
         Operator::ShiftRight => Some(a >> b.min(63)),

@@ -175,7 +175,10 @@ pub fn key_of(vm: &mut Vm, value: &Value) -> Result<Key> {
         Value::None => Key::None,
         Value::Bool(truth) => Key::Int((*truth).into()),
         Value::Int(number) => Key::Int(*number),
-        Value::Float(number) if *number as i64 as f64 == *number => Key::Int(*number as i64),
+        // The cast saturates, so it is exact only below 2**63.
+        Value::Float(number) if *number < i64::MAX as f64 && *number as i64 as f64 == *number => {
+            Key::Int(*number as i64)
+        }
         Value::Float(number) if number.is_nan() => return Err(super::nan_in_a_container()),
         Value::Float(number) => Key::Float(number.to_bits()),
         Value::Str(s) | Value::Bytes(s) => Key::of_text(hash_of(vm, s)?, s.object.downgrade()),

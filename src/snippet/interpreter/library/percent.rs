@@ -84,7 +84,9 @@ fn parse_spec(cursor: &mut Cursor) -> Option<(Spec, bool)> {
     }
     spec.pads_with_zeros &= spec.align.is_none();
     let takes_width = cursor.take_one_of("*").is_some();
-    spec.width = cursor.take_number().unwrap_or(0);
+    if !takes_width {
+        spec.width = cursor.take_number().unwrap_or(0);
+    }
     if cursor.take_one_of(".").is_some() {
         spec.precision = Some(cursor.take_number().unwrap_or(0));
     }
