@@ -41,6 +41,20 @@ fn a_limit_in_a_loop_says_whether_its_condition_can_change() {
 }
 
 #[test]
+fn an_unknown_divisor_or_index_stops_the_run_if_it_may_raise() {
+    for text in ["a", "b", "c", "d"] {
+        for usage in
+            ["1 // n", "1.5 / (n * 2)", "divmod(1, n)", "[10][n]", "'xy'[n + 1]", "{0: 1}[n]"]
+        {
+            let answer = record(&format!("n = hash('{text}') % 2\nprint({usage})"), "");
+            assert_eq!(answer["stopped"]["line"], 2, "{usage}");
+        }
+    }
+    let answer = record("n = hash('a') % 2\nprint('xy'[n], '%d' % n)\nprint('end')", "");
+    assert_eq!(answer["printed"], json!([null, "end"]));
+}
+
+#[test]
 fn a_syntax_error_quotes_code_as_python_does() {
     code("for c in 'ab'\n    pass", "").assert_refused("SyntaxError: expected ':'");
     code("a = `b`", "").assert_refused("unexpected token `");

@@ -233,6 +233,16 @@ fn unknown_operation(
         let parts: Vec<Part> = [repr::str_parts(vm, left)?, repr::str_parts(vm, right)?].concat();
         return repr::text_value(vm, parts);
     }
+    if let (Operator::Modulo, Type::Int, &Value::Int(divisor @ 1..)) =
+        (operator, left.type_of(), right)
+    {
+        return Ok(UnknownValue::Remainder { divisor }.into());
+    }
+    let is_division =
+        matches!(operator, Operator::Divide | Operator::FloorDivide | Operator::Modulo);
+    if is_division && left.type_of() != Type::Str {
+        unknown::check_divisor(right)?;
+    }
     unknown::derive(vm, [left, right], |vm, [a, b]| apply_operator(vm, operator, a, b, is_in_place))
 }
 

@@ -90,6 +90,7 @@ fn get_unknown_item(vm: &mut Vm, container: &Value, selection: &Selection) -> Re
             },
         ),
         Selection::Index(index) => {
+            unknown::check_index(container, index)?;
             let item = unknown::derive(vm, [container, index], |vm, [container, index]| {
                 get_item(vm, &container, &Selection::Index(index))
             })?;

@@ -49,6 +49,29 @@ pub fn derive_from_all(
     Ok(UnknownValue::like(placeholder, example))
 }
 
+/// A number that was computed from unknown values may be zero, whatever its example is.
+pub fn check_divisor(divisor: &Value) -> Result<()> {
+    if is_computed_number(divisor) { Err(Refusal::UnknownBranch.into()) } else { Ok(()) }
+}
+
+/// Such a number may also be out of range, unless it is a remainder with a small enough divisor.
+pub fn check_index(container: &Value, index: &Value) -> Result<()> {
+    if let Value::Unknown(unknown) = index
+        && let UnknownValue::Remainder { divisor } = **unknown
+        && container.type_of() != Type::Dict
+        && container.length().is_some_and(|length| divisor as u64 <= length)
+    {
+        return Ok(());
+    }
+    if is_computed_number(index) { Err(Refusal::UnknownBranch.into()) } else { Ok(()) }
+}
+
+fn is_computed_number(value: &Value) -> bool {
+    let Value::Unknown(unknown) = value else { return false };
+    matches!(unknown.type_of(), Type::Int | Type::Float | Type::Bool)
+        && matches!(unknown.placeholder(), Placeholder::Derived | Placeholder::Truth)
+}
+
 /// Raises the exception that formatting a value of this type would raise, if any.
 pub fn check_format<T>(
     vm: &mut Vm,
@@ -95,6 +118,7 @@ fn example_of(vm: &mut Vm, value: &Value) -> Result<Value> {
             let address = example_of(vm, &Value::Unknown(id.clone()))?.to_int()?;
             Ok(Value::Int(address.saturating_add(*offset)))
         }
+        UnknownValue::Remainder { divisor } => Ok(Value::Int(divisor - 1)),
         UnknownValue::Bytes(bytes) => {
             ctypes::partly_known(vm, bytes.iter().map(|byte| byte.or(Some(1))).collect())
         }

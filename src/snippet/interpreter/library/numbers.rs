@@ -3,7 +3,7 @@
 use super::argument_errors::index;
 use super::arguments::{int_or, unless_none};
 use super::{Arguments, repr};
-use crate::snippet::interpreter::eval::{arithmetic, int_too_large, wrong_types};
+use crate::snippet::interpreter::eval::{arithmetic, int_too_large, unknown, wrong_types};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, unmodelled, value_error};
 use crate::snippet::interpreter::syntax::Operator;
@@ -161,6 +161,7 @@ pub fn abs(_: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 
 pub fn divmod(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let (left, right) = (arguments.required()?, arguments.required()?);
+    unknown::check_divisor(&right)?;
     if left.as_float().is_none() || right.as_float().is_none() {
         let (first, second) = (left.type_name(), right.type_name());
         let message = format!("unsupported operand type(s) for divmod(): '{first}' and '{second}'");

@@ -24,6 +24,10 @@ pub enum UnknownValue {
         id: Rc<UnknownValue>,
         offset: i64,
     },
+    /// An int from 0 up to, but not including, the divisor.
+    Remainder {
+        divisor: i64,
+    },
     /// A bytes object with some unknown bytes.
     Bytes(Vec<Option<u8>>),
 }
@@ -83,9 +87,10 @@ impl UnknownValue {
             UnknownValue::Id(id) => {
                 Placeholder::Id { address: id.allocation_site.address, may_repeat: id.may_repeat }
             }
-            UnknownValue::Text(_) | UnknownValue::IdPlusOffset { .. } | UnknownValue::Bytes(_) => {
-                Placeholder::Derived
-            }
+            UnknownValue::Text(_)
+            | UnknownValue::IdPlusOffset { .. }
+            | UnknownValue::Remainder { .. }
+            | UnknownValue::Bytes(_) => Placeholder::Derived,
             UnknownValue::SetItem(_) => Placeholder::SetItem,
         }
     }
@@ -107,9 +112,10 @@ impl UnknownValue {
         match self {
             UnknownValue::Text(_) => Type::Str,
             UnknownValue::Bytes(_) => Type::Bytes,
-            UnknownValue::Hash(_) | UnknownValue::Id(_) | UnknownValue::IdPlusOffset { .. } => {
-                Type::Int
-            }
+            UnknownValue::Hash(_)
+            | UnknownValue::Id(_)
+            | UnknownValue::IdPlusOffset { .. }
+            | UnknownValue::Remainder { .. } => Type::Int,
             UnknownValue::Plain { example: Some(example), .. } => example.type_of(),
             UnknownValue::SetItem(item) if item.has_uniform_type => item.value.type_of(),
             UnknownValue::Plain { .. } | UnknownValue::SetItem(_) => Type::Unknown,
