@@ -41,6 +41,14 @@ fn a_limit_in_a_loop_says_whether_its_condition_can_change() {
 }
 
 #[test]
+fn a_growing_list_is_blamed_only_if_the_loop_reached_its_new_items() {
+    code("xs = [1]\nfor x in xs:\n    xs.append(x)\n    print('x' * 999)", "")
+        .assert_stopped("line 2: this list grew while the loop iterated over it");
+    code("xs = [1]\nfor x in xs:\n    xs.append(x)\n    y = [0] * 10**7", "")
+        .assert_stopped("line 4:");
+}
+
+#[test]
 fn an_unknown_divisor_or_index_stops_the_run_if_it_may_raise() {
     for text in ["a", "b", "c", "d"] {
         for usage in

@@ -106,20 +106,15 @@ fn execute_kind(vm: &mut Vm, kind: &StatementKind) -> Result<Flow> {
         }
         StatementKind::For { target, iterable, body, otherwise } => {
             let items = evaluate(vm, iterable)?;
-            let list = matches!(items, Value::List(_)).then(|| items.clone());
-            let length_before = items.length();
-            let flow =
-                in_loop(vm, |vm| vm.at(iterable.span, |vm| for_loop(vm, target, items, body)))
-                    .map_err(|halt| match (halt, list) {
-                        (Halt::Refused(refusal), Some(list)) if list.length() > length_before => {
-                            let Refusal::Limit(limit) = *refusal else {
-                                return Halt::Refused(refusal);
-                            };
-                            vm.span = iterable.span;
-                            Refusal::GrowingList(limit).into()
-                        }
-                        (halt, _) => halt,
-                    })?;
+            let list_length = items.length().filter(|_| matches!(items, Value::List(_)));
+            let mut iterations = 0;
+            let flow = in_loop(vm, |vm| {
+                vm.at(iterable.span, |vm| for_loop(vm, target, items, body, &mut iterations))
+            });
+            let flow = flow.map_err(|halt| match list_length {
+                Some(length) if iterations > length => attribute_limit_to_list(vm, halt, iterable),
+                _ => halt,
+            })?;
             return run_loop_else(vm, flow, otherwise);
         }
         StatementKind::Try(statement) => return exceptions::try_statement(vm, statement),
@@ -226,11 +221,13 @@ fn for_loop(
     target: &AssignTarget,
     iterable: Value,
     body: &[Statement],
+    iterations: &mut u64,
 ) -> Result<Flow> {
     let iterator = iterate(vm, iterable)?;
     loop {
         vm.reach_line();
         let Some(item) = iterate::next(vm, &iterator)? else { return Ok(Flow::Next) };
+        *iterations += 1;
         assign(vm, target, item)?;
         let flow = execute_block(vm, body)?;
         vm.emit(Event::IterationEnded);
@@ -247,6 +244,15 @@ pub fn count_warm_up_tick(vm: &Vm) {
     if let Some(frame) = vm.frames.last() {
         frame.scope.ticks.update(|ticks| ticks.saturating_add(1));
     }
+}
+
+/// The loop has reached items that were added to its list after it started. If the run reached a
+/// limit there, returns a refusal that names the list as the cause.
+fn attribute_limit_to_list(vm: &mut Vm, halt: Halt, iterable: &Expression) -> Halt {
+    let Halt::Refused(refusal) = &halt else { return halt };
+    let Refusal::Limit(limit) = &**refusal else { return halt };
+    vm.span = iterable.span;
+    Refusal::GrowingList(limit.clone()).into()
 }
 
 /// If the run reached a limit in this loop, returns a refusal that names the loop as the cause.
