@@ -102,6 +102,13 @@ fn the_writer_of_a_format_is_explained_and_drawn() {
 }
 
 #[test]
+fn a_comparison_of_buffers_says_how_many_it_leaves_out() {
+    let texts: Vec<String> = ('a'..='n').map(|letter| format!("é{letter}")).collect();
+    run(&format!("{} --origin decoded --explain", texts.join(" ")))
+        .assert_says("Not shown: 2 results.");
+}
+
+#[test]
 fn a_comparison_says_what_it_tests_before_it_reads_a_character() {
     for (comparison, words) in [
         ("a == a", "both sides are the same object"),

@@ -239,6 +239,7 @@ pub fn use_one_scale(frames: Vec<&mut ScaleDiagram>) {
 pub struct BufferComparison {
     entries: Vec<Entry>,
     targets: Vec<Target>,
+    left_out: usize,
 }
 
 /// One string, and the targets that build it in the same way.
@@ -269,7 +270,7 @@ impl BufferComparison {
             None if has_space => {
                 self.entries.push(Entry { subject, targets: vec![target], history })
             }
-            None => {}
+            None => self.left_out += 1,
         }
         true
     }
@@ -300,6 +301,10 @@ impl BufferComparison {
             "The buffers for {subject}, decoded from UTF-8, on {}",
             view.name_of(&self.targets)
         );
-        vec![Element::Title(title), Element::ScaleDiagram(diagram)]
+        let mut page = vec![Element::Title(title), Element::ScaleDiagram(diagram)];
+        if self.left_out > 0 {
+            page.push(Element::Aside(format!("Not shown: {}.", count(self.left_out, "result"))));
+        }
+        page
     }
 }
