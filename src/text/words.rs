@@ -45,8 +45,9 @@ pub fn amount(bytes: u64) -> String {
 /// Two amounts and their sum, in one unit and rounded so that they add up.
 pub fn sum(first: u64, second: u64) -> [String; 3] {
     let units = [(12, "TB"), (9, "GB"), (6, "MB"), (3, "kB")];
-    let Some((power, name)) = units.iter().find(|(power, _)| first + second >= 10u64.pow(*power))
-    else {
+    // From 999.95 of one unit, an amount is rounded up to 1.0 of the next.
+    let is_reached = |power: u32| first + second >= 10u64.pow(power) - 10u64.pow(power) / 20_000;
+    let Some((power, name)) = units.iter().find(|(power, _)| is_reached(*power)) else {
         return [first, second, first + second].map(|bytes| format!("{bytes} B"));
     };
     let tenth = 10u64.pow(power - 1);
@@ -57,4 +58,13 @@ pub fn sum(first: u64, second: u64) -> [String; 3] {
 /// `c3 a9`.
 pub fn spaced_hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_amount_is_rounded_before_its_unit_is_chosen() {
+        let amounts = [999, 1000, 999_949, 999_950].map(super::amount);
+        assert_eq!(amounts, ["999 B", "1.0 kB", "999.9 kB", "1.0 MB"]);
+    }
 }
