@@ -104,7 +104,7 @@ fn the_writer_of_a_format_is_explained_and_drawn() {
 #[test]
 fn a_comparison_of_buffers_says_how_many_it_leaves_out() {
     let texts: Vec<String> = ('a'..='n').map(|letter| format!("é{letter}")).collect();
-    run(&format!("{} --origin decoded --explain", texts.join(" ")))
+    common::run(&format!("{} --origin decoded --explain", texts.join(" ")))
         .assert_says("Not shown: 2 results.");
 }
 

@@ -198,6 +198,12 @@ mod tests {
     }
 
     #[test]
+    fn only_the_fence_that_opened_a_block_closes_it() {
+        assert_eq!(course("### Tildes\n```python\nprint('''\n~~~\n''')\n```\n").mistakes, []);
+        assert_eq!(course("### Indented\n  ~~~python\n  print(1)\n  ~~~\n").mistakes, []);
+    }
+
+    #[test]
     fn a_part_needs_a_title_and_a_lesson() {
         for (more, words) in [
             ("# Harder\n".into(), "needs a lesson"),

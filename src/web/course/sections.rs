@@ -121,16 +121,21 @@ impl File<'_> {
         let Tag::CodeBlock(CodeBlockKind::Fenced(info)) = &block.tag else { return None };
         let settings = python_settings(info)?;
         let text = &self.text[block.inside()];
-        let is_fence = |line: &str| line.trim_start().starts_with("```") || line.starts_with("~~~");
-        // Without its own closing fence, a block includes the opening fence of the next block.
-        let fences = self.text[block.range.clone()].lines().filter(|line| is_fence(line)).count();
         Some(CodeBlock {
             line: self.line(block.range.start),
             settings: settings.into(),
             text: text.into(),
-            is_closed: fences == 2,
+            is_closed: is_closed(&self.text[block.range.clone()]),
             before: self.prose(body.start..block.range.start),
             after: self.prose(block.range.end..body.end),
         })
     }
+}
+
+/// Without its own closing fence, a block includes the opening fence of the next block.
+pub fn is_closed(block: &str) -> bool {
+    let block = block.trim_start();
+    let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
+    let is_prefix = |c: char| c.is_whitespace() || c == '>';
+    block.lines().filter(|line| line.trim_start_matches(is_prefix).starts_with(fence)).count() == 2
 }

@@ -125,6 +125,9 @@ impl Settings {
         if self.origin != Origin::default() {
             return Some("origin");
         }
+        if self.beside.is_some() {
+            return Some("beside");
+        }
         match self.picture {
             Picture::CodePoints => Some("view=points"),
             Picture::Utf8 => Some("view=utf8"),

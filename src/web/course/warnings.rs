@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 
-use super::sections::python_settings;
+use super::sections::{is_closed, python_settings};
 use super::{Course, Diagnostic};
 
 impl Course {
@@ -116,14 +116,6 @@ impl Outline {
         let end = self.headings.get(heading + 1).map_or(usize::MAX, |(next, _)| next.start);
         self.python_starts.iter().any(|python| (start..end).contains(python))
     }
-}
-
-/// Without its own closing fence, a block includes the opening fence of the next block.
-fn is_closed(block: &str) -> bool {
-    let block = block.trim_start();
-    let fence = &block[..block.len() - block.trim_start_matches(['`', '~']).len()];
-    let is_prefix = |c: char| c.is_whitespace() || c == '>';
-    block.lines().filter(|line| line.trim_start_matches(is_prefix).starts_with(fence)).count() == 2
 }
 
 fn is_comment(html: &str) -> bool {

@@ -92,7 +92,8 @@ fn code(question: &Question, variant: &Variant) -> Markup {
     match settings.mode {
         Some(Mode::Repl) => notes.push("Typed at the prompt".to_string()),
         Some(Mode::Function) => notes.push("Inside a function".to_string()),
-        _ => {}
+        Some(Mode::Cell) => notes.push("In a notebook's cell".to_string()),
+        Some(Mode::Script) | None => {}
     }
     if let Some(release) = settings.python {
         notes.push(format!("On Python {release}"));
