@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["origin", "then", "summary"])]
     pub code: Option<OsString>,
 
-    /// Compile CODE as a script, as at the repl, in a function, or as a notebook's cell
+    /// Choose how CODE is compiled: as a script, at the prompt, in a function, or as a notebook's cell
     ///
     /// The default is a script, or the repl for code that was pasted with its prompts.
     #[arg(
@@ -171,7 +171,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     pub json: bool,
 
-    /// Don't fold the middle of a long buffer
+    /// Show all of a long buffer, instead of omitting its middle
     #[arg(long, help_heading = "Output", hide_short_help = true)]
     pub full: bool,
 

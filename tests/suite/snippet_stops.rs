@@ -37,7 +37,7 @@ fn a_limit_in_a_loop_says_whether_its_condition_can_change() {
     code("i = 0\nwhile i < 3:\n    print('x' * 999)", "")
         .assert_stopped("line 2: the model reached a limit in this loop. Nothing in it changes i");
     let counting = code("i = 0\nwhile i < 10**9:\n    i += 1\n    print('x' * 999)", "");
-    counting.assert_stopped("line 2: this loop may be endless");
+    counting.assert_stopped("line 2: this may be an infinite loop");
 }
 
 #[test]

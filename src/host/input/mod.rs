@@ -41,7 +41,7 @@ impl InputSource {
     }
 
     pub fn unreadable(&self, error: io::Error) -> Error {
-        Error::Input(format!("cannot read {}: {error}. Give --file a text file", self.name()))
+        Error::Input(format!("cannot read {}: {error}", self.name()))
     }
 
     pub fn decoder(&self, encoding: Encoding) -> Result<Decoder, Error> {

@@ -55,7 +55,7 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
     let mut inspection = recipe.inspect(python.target)?;
     if inspection.faults().iter().any(|fault| fault.violation.corrupts_other_memory()) {
         return Err(Error::Input(
-            "this write would corrupt the interpreter's memory, so it is not made for real. Remove --live to see its diagnosis".into(),
+            "this write would corrupt the interpreter's memory, so it is not performed. Remove --live to see its diagnosis".into(),
         ));
     }
     let mut verdict = python.empty_verdict();

@@ -104,7 +104,8 @@ impl<'a> Line<'a> {
             let mut decoded = hex_group(group).map_err(|why| refuse(group, bytes.len(), why))?;
             size = if bytes.is_empty() { decoded.len() } else { size };
             if !is_from_xxd && (decoded.len() != size || !matches!(size, 1 | 2 | 4 | 8)) {
-                let why = "is not a byte or a word in hex. Keep the line breaks, and give od -tx1";
+                let why =
+                    "is not a byte or a word in hex. Keep the line breaks, and run od with -tx1";
                 return Err(refuse(group, bytes.len(), why));
             }
             if !is_from_xxd && !big_endian {
@@ -117,7 +118,7 @@ impl<'a> Line<'a> {
             bytes.iter().map(shown).filter(|c| *c != ' ').eq(text.chars().filter(|c| *c != ' '))
         };
         if is_from_xxd && size > 2 && !column.is_some_and(agrees) {
-            let why = "these groups could be in either byte order. Give xxd no -e, and keep its text column";
+            let why = "these groups could be in either byte order. Run xxd without -e, and keep its text column";
             return Err(Error::Input(why.into()));
         }
         let is_from_debugger = without_0x(address).is_some();

@@ -188,7 +188,9 @@ fn ambiguous(readings: [&Reading; 2]) -> Error {
         };
         format!("{what} on {}", reading.target)
     });
-    Error::Target(format!("the dump is ambiguous: it could be {one}, or {other}. Name the release"))
+    Error::Target(format!(
+        "the dump is ambiguous: it could be {one}, or {other}. Name the release and the platform"
+    ))
 }
 
 /// Every target that may have a distinct layout, including older patch releases.

@@ -78,7 +78,7 @@ pub fn refuse_if_recognised(text: &str) -> Result<(), Error> {
         .any(has)
     {
         format!(
-            "this is a debugger's print of a struct, and not the object's bytes.\n{DUMP_IN_GDB}"
+            "this is a struct as a debugger prints it, and not the object's bytes.\n{DUMP_IN_GDB}"
         )
     } else {
         return Ok(());

@@ -123,7 +123,7 @@ fn bare_hex(text: &str) -> Result<Pasted, Error> {
     let mut all_prefixed = true;
     for group in groups(text) {
         let decoded = match group {
-            "*" => Err("stands for lines that were left out. Give od or hexdump -v"),
+            "*" => Err("stands for lines that were left out. Run od or hexdump with -v"),
             _ => hex_group(group),
         };
         let decoded = decoded.map_err(|why| refuse(group, bytes.len(), why))?;

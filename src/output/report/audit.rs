@@ -33,14 +33,14 @@ pub fn audit(audit: &AuditReport, target: Target) -> Page<'static> {
         page.extend(audit.skipped.iter().take(MAX_SKIPPED).map(|it| Element::Text(skipped(it))));
         if audit.skipped.len() > MAX_SKIPPED {
             let more = count(audit.skipped.len() - MAX_SKIPPED, "more type");
-            page.push(Element::Aside(format!("The attribute skipped has {more}.")));
+            page.push(Element::Aside(format!("See the report's attribute skipped for {more}.")));
         }
     }
     if bill.strings > 0 {
         page.push(Element::Heading("What to do".into()));
         page.extend(what_to_do(audit, target));
         page.push(Element::Heading(format!(
-            "As plain strings without caches, they would be allocated {}",
+            "As plain strings without caches, they would use {}",
             amount(bill.allocated)
         )));
         page.extend(summary::breakdown(bill, false));
@@ -181,7 +181,10 @@ fn other_paths(unlisted: usize) -> Option<Element<'static>> {
     if unlisted == 0 {
         return None;
     }
-    Some(Element::Aside(format!("The attribute by_path has {}.", count(unlisted, "more path"))))
+    Some(Element::Aside(format!(
+        "See the report's attribute by_path for {}.",
+        count(unlisted, "more path")
+    )))
 }
 
 fn malformed(malformed: &[Malformed]) -> Page<'static> {
@@ -202,7 +205,7 @@ fn malformed(malformed: &[Malformed]) -> Page<'static> {
     ];
     if malformed.len() > MAX_ROWS {
         let more = count(malformed.len() - MAX_ROWS, "more path");
-        page.push(Element::Aside(format!("The attribute malformed has {more}.")));
+        page.push(Element::Aside(format!("See the report's attribute malformed for {more}.")));
     }
     page
 }

@@ -4,7 +4,7 @@ use crate::inspect::dump::{Fault, Violation};
 use crate::text::words::{commas, count, spaced_hex};
 use crate::text::{Class, code, describe};
 
-/// An invariant of CPython's that real bytes break.
+/// A CPython invariant that the object's bytes violate.
 #[derive(serde::Serialize, schemars::JsonSchema)]
 #[schemars(rename = "Fault")]
 pub struct FaultNote {

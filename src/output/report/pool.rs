@@ -255,7 +255,7 @@ fn real_pool(pool: &Pool, real: &RealPool) -> Element<'static> {
     ];
     key.retain(|(cell, _)| cells.contains(cell));
     let caption = format!(
-        "Its pool, at {:#x}: {} of its {} of {} are in use",
+        "Its pool, at {:#x}: {} of its {} of {} bytes are in use",
         real.address,
         real.used(),
         count(pool.blocks(), "block"),

@@ -181,13 +181,13 @@ impl Source {
                 Error::Input(show(format!("the model reached a limit in this loop. {cause}, and it has no break, so only an exception can end it")))
             }
             Refusal::LongLoop(limit) => Error::Input(show(format!(
-                "this loop may be endless: it was still running at the limit of {limit}. Check that its condition can become false"
+                "this may be an infinite loop: it was still running at the limit of {limit}. Check that its condition can become false"
             ))),
             Refusal::GrowingList(limit) => Error::Input(show(format!(
                 "this list grew while the loop iterated over it, until the limit of {limit}. To visit only the original items, iterate over a copy, as in list(items)"
             ))),
             Refusal::Recursion => Error::Input(show(format!(
-                "this exceeds the limit of {MAX_CALLS} calls in progress at once. Check that the recursion reaches a case that returns without another call, or write it as a loop"
+                "this exceeds the limit of {MAX_CALLS} calls and comprehensions in progress at once. Check that the recursion reaches a case that returns without another call, or write it as a loop"
             ))),
             Refusal::NoInput => Error::Input(show("input() needs one more line of input".into())),
             Refusal::TooLong => Error::Input(show(format!(

@@ -132,9 +132,14 @@ fn index_beyond_text(event: &Event, state: &State) -> Option<Reason> {
     let (Event::IndexOutOfRange(Value::Str(s)), Phase::Running) = (event, state.phase) else {
         return None;
     };
+    let valid = match s.length() {
+        0 => "it has no valid index".to_string(),
+        1 => "its only indices are 0 and -1".to_string(),
+        length => format!("its indices go from 0 to {}, or from -{length} to -1", length - 1),
+    };
     let sentences = [
         format!(
-            "In {}, the string has {}, and indices start at 0.",
+            "In {}, the string has {}, so {valid}.",
             location(state),
             count(s.length(), "character")
         ),

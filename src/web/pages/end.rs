@@ -108,7 +108,7 @@ fn part_score(context: &Context, part: &ScoredPart) -> Markup {
             b { (count(score.right_at_first, "answer")) }
             @if score.right_at_first == 1 { " was" } @else { " were" } " right at the first try."
             @if score.unrecorded > 0 {
-                " Right before first tries were recorded: " b { (score.unrecorded) } "."
+                " Right, but with no record of the first try: " b { (score.unrecorded) } "."
             }
             @if score.has_unscored { " The score leaves out the questions that are not marked." }
         }
@@ -144,7 +144,7 @@ fn first_try(context: &Context, question: &Question) -> Markup {
     html! {
         @match status.first.outcome {
             Outcome::Right => span.right { "✓ Right" },
-            Outcome::Unrecorded => { span.right { "✓ Right" } span.aside { ", at some try" } }
+            Outcome::Unrecorded => { span.right { "✓ Right" } span.aside { ", first try not recorded" } }
             Outcome::Wrong => { span.wrong { "✗ Wrong" } ": " code dir="auto" { (status.first.guess) } }
             Outcome::Shown => "Asked to see the answer",
             Outcome::Missed => "Wrong or shown",

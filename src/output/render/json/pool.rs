@@ -7,7 +7,7 @@ use super::wire::Nullable;
 use crate::cpython::memory::{BlockPlacement, BlockState};
 use crate::inspect::inspection::Inspection;
 
-/// A figure that doesn't apply, or can't be known, is null.
+/// A value that doesn't apply, or can't be known, is null.
 #[derive(Serialize, JsonSchema)]
 pub struct Pool {
     /// `pymalloc`, `malloc`, `mimalloc` or `static`.

@@ -90,7 +90,7 @@ pub enum Body<'a> {
         raises: &'a str,
         message: &'a str,
     },
-    /// A dump too short to hold a struct.
+    /// A dump with no struct to read: it is too short, or the debug allocator has overwritten it.
     #[schemars(extend("required" = ["repr", "decode"], "not" = {"required": ["struct"]}))]
     Truncated {
         repr: (),
@@ -187,7 +187,8 @@ pub struct Block<'a> {
     pub size: usize,
     /// Hex, with 0 for every bit that isn't known.
     pub bytes: Streamed<'a>,
-    /// Hex, with 1 for every bit that is the same in all processes.
+    /// Hex, with 1 for every bit whose value is known. In a modelled string, these are the bits
+    /// that are the same in all processes.
     pub known: Streamed<'a>,
     /// They cover the block exactly, in order.
     pub fields: Vec<Field>,
@@ -234,7 +235,8 @@ pub struct Value {
     pub meaning: String,
 }
 
-/// A hash, an address, or any number beyond 2^53 is a string, so that no reader rounds it.
+/// A hash, an address, or a number whose magnitude is 2^53 or more is a string, so that no reader
+/// rounds it.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Number {
@@ -297,7 +299,7 @@ pub struct Then {
 #[derive(Serialize, JsonSchema)]
 pub struct Live<'a> {
     pub matches: bool,
-    /// False for a snippet beyond the modelled subset, where nothing is compared.
+    /// False for a snippet outside the modelled subset of Python, where nothing is compared.
     pub modelled: bool,
     /// The keys of a snippet's record that come from the model, and not from the interpreter.
     pub from_model: &'static [&'static str],

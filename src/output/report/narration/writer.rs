@@ -90,7 +90,7 @@ pub fn buffer_change(change: &BufferChange, target: &Target) -> StepText {
         BufferAction::Grew { old, write, capacity } => {
             let detail = [
                 Some(format!(
-                    "The next write has {}, and only {} are spare.",
+                    "The next write has {}, and the spare capacity is only {}.",
                     count(write.length, "character"),
                     commas(old.capacity - written)
                 )),

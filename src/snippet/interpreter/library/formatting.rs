@@ -316,7 +316,7 @@ impl Fields {
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | ' ') || c.is_alphabetic())
         {
-            return Err(unmodelled("an attribute in a field of format"));
+            return Err(unmodelled("an attribute or punctuation in a field name of format"));
         }
         if let Some(mapping) = &self.mapping {
             if name.is_empty() || name.parse::<usize>().is_ok() {

@@ -63,7 +63,9 @@ fn parse_int(vm: &mut Vm, s: &Reference, base: u32) -> Result<Value> {
 }
 
 fn float_to_int(number: f64) -> Result<Value> {
-    if number.abs() < i64::MAX as f64 {
+    if !number.is_finite() {
+        Err(unmodelled("converting nan or inf to an int"))
+    } else if number.abs() < i64::MAX as f64 {
         Ok(Value::Int(number as i64))
     } else {
         Err(int_too_large())
