@@ -21,7 +21,7 @@ pub struct Inspection {
     /// If a step raised, this is the object before that step.
     pub(crate) object: Option<PyObject>,
     pub(crate) exception: Option<Exception>,
-    pub(crate) evidence: ByteSource,
+    pub(crate) byte_source: ByteSource,
 }
 
 /// Where the bytes come from.
@@ -94,7 +94,7 @@ impl Recipe {
             _ => Vec::new(),
         };
         let run = ModelRun { recipe: self.clone(), events, effects, allocations, faults };
-        Ok(Inspection { target, object, exception, evidence: ByteSource::Model(run) })
+        Ok(Inspection { target, object, exception, byte_source: ByteSource::Model(run) })
     }
 
     pub(crate) fn execute(
@@ -133,7 +133,7 @@ impl Recipe {
         if let Some(s) = &string
             && s.get().meta.may_be_preinterned
         {
-            s.edit().forget_ownership();
+            s.edit().mark_ownership_unknown();
         }
         // After `free`, the model keeps this reference only to read the object.
         let held_by_caller = usize::from(self.frees() && exception.is_none());
@@ -172,7 +172,7 @@ impl Inspection {
             target: s.target,
             object: Some(s),
             exception: None,
-            evidence: ByteSource::Found,
+            byte_source: ByteSource::Found,
         }
     }
 
@@ -182,8 +182,13 @@ impl Inspection {
         targets: &[Target],
         hash_seed: Option<u32>,
     ) -> Result<Inspection, Error> {
-        let (target, object, findings) = dump.examine(targets, hash_seed)?;
-        Ok(Inspection { target, object, exception: None, evidence: ByteSource::Dump(findings) })
+        let (target, object, dump_report) = dump.examine(targets, hash_seed)?;
+        Ok(Inspection {
+            target,
+            object,
+            exception: None,
+            byte_source: ByteSource::Dump(dump_report),
+        })
     }
 
     /// The target whose layout the string has.
@@ -252,20 +257,20 @@ impl Inspection {
         Some(Sizes::of(self.result()?).allocated.bytes)
     }
 
-    pub(crate) fn build(&self) -> Option<&ModelRun> {
-        match &self.evidence {
+    pub(crate) fn model_run(&self) -> Option<&ModelRun> {
+        match &self.byte_source {
             ByteSource::Model(build) | ByteSource::Live(build, _) => Some(build),
             _ => None,
         }
     }
 
     pub(crate) fn effects(&self) -> &[StepEffect] {
-        self.build().map_or(&[], |build| &build.effects)
+        self.model_run().map_or(&[], |build| &build.effects)
     }
 
     /// The interpreter's decisions, if they were asked for.
     pub(crate) fn explanation(&self) -> Option<&[TracedEvent]> {
-        self.build().filter(|build| build.recipe.explains).map(|build| &build.events[..])
+        self.model_run().filter(|build| build.recipe.explains).map(|build| &build.events[..])
     }
 
     /// The bits that the map marks: those of the faults, or else those that the steps changed.
@@ -289,15 +294,15 @@ impl Inspection {
     }
 
     pub(crate) fn verdict(&self) -> Option<&Verdict> {
-        if let ByteSource::Live(_, verdict) = &self.evidence { Some(verdict) } else { None }
+        if let ByteSource::Live(_, verdict) = &self.byte_source { Some(verdict) } else { None }
     }
 
-    pub(crate) fn findings(&self) -> Option<&DumpReport> {
-        if let ByteSource::Dump(findings) = &self.evidence { Some(findings) } else { None }
+    pub(crate) fn dump_report(&self) -> Option<&DumpReport> {
+        if let ByteSource::Dump(dump_report) = &self.byte_source { Some(dump_report) } else { None }
     }
 
     pub(crate) fn observation(&self) -> Option<&Observation> {
-        if let ByteSource::Observed(observation) = &self.evidence {
+        if let ByteSource::Observed(observation) = &self.byte_source {
             Some(observation)
         } else {
             None
@@ -317,7 +322,7 @@ impl Inspection {
     }
 
     /// The result, unless it breaks an invariant or was freed.
-    pub(crate) fn living(&self) -> Option<&PyObject> {
+    pub(crate) fn allocated_object(&self) -> Option<&PyObject> {
         self.valid_object().filter(|_| !self.was_freed())
     }
 
@@ -327,9 +332,9 @@ impl Inspection {
 
     /// The invariants that the string breaks, with the cause first.
     pub(crate) fn faults(&self) -> &[Fault] {
-        match &self.evidence {
+        match &self.byte_source {
             ByteSource::Model(run) | ByteSource::Live(run, _) => &run.faults,
-            ByteSource::Dump(findings) => &findings.faults,
+            ByteSource::Dump(dump_report) => &dump_report.faults,
             ByteSource::Observed(observation) => &observation.faults,
             ByteSource::Found => &[],
         }

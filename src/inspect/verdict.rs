@@ -142,7 +142,7 @@ impl Verdict {
     }
 
     /// Lists the fields in which `real` differs from a new string because it was used before.
-    pub fn note_inheritance(&mut self, model: &PyObject, real: &PyObject) {
+    pub fn note_preexisting_state(&mut self, model: &PyObject, real: &PyObject) {
         for field in model.layout.values(model.structure).map(|slot| slot.field) {
             let ours = model.value(field);
             let theirs = real.value(field);

@@ -142,7 +142,7 @@ fn inspect(
     // text without touching the string.
     let faults = faults_of(&s, |bytes| caller.ask(json!({"hash": hex::encode(bytes)})))?;
     Ok(Inspection {
-        evidence: ByteSource::Observed(Observation { address, faults, ..observation }),
+        byte_source: ByteSource::Observed(Observation { address, faults, ..observation }),
         ..Inspection::of(s)
     })
 }

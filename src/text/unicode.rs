@@ -123,7 +123,7 @@ impl Unicode {
     }
 
     pub fn normalize(self, text: &[u32], form: NormalForm) -> Vec<u32> {
-        if self.is_plainly_normal(text, form) {
+        if self.passes_quick_check(text, form) {
             return text.into();
         }
         let mut normal = Vec::new();
@@ -144,7 +144,7 @@ impl Unicode {
     }
 
     /// Unicode's quick check. It may return false for a text that is normalised.
-    pub fn is_plainly_normal(self, text: &[u32], form: NormalForm) -> bool {
+    pub fn passes_quick_check(self, text: &[u32], form: NormalForm) -> bool {
         // NUL replaces a surrogate or an unassigned character. None of them changes or combines.
         let chars = text.iter().map(|point| self.as_char(*point).unwrap_or('\0'));
         let answer = match form {

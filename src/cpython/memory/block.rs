@@ -134,13 +134,13 @@ impl Block {
     }
 
     /// Records that these bits were written with a value that the model cannot know.
-    pub(crate) fn forget(&mut self, bits: &Range<usize>, why: Unknown) {
+    pub(crate) fn mark_unknown(&mut self, bits: &Range<usize>, why: Unknown) {
         self.write(bits, 0);
         self.unknown.push((bits.clone(), why));
     }
 
     /// Records that these bytes were written with values that depend on the process's history.
-    pub(crate) fn forget_bytes(&mut self, bytes: Range<usize>) {
+    pub(crate) fn mark_bytes_unknown(&mut self, bytes: Range<usize>) {
         let bits = self.write_bytes(bytes.start, &vec![0; bytes.len()]);
         self.unknown.push((bits, Unknown::History));
     }

@@ -19,7 +19,7 @@ impl MemoryCounter {
     }
 
     /// A new entry, with no bytes yet.
-    pub fn open(&self) -> CountedBytes {
+    pub fn new_entry(&self) -> CountedBytes {
         CountedBytes { counter: self.clone(), bytes: Cell::new(0) }
     }
 }

@@ -69,7 +69,7 @@ impl PyObject {
     }
 
     /// Whether `slot` is in the first word of a freed block, which holds the free list's pointer.
-    pub fn is_under_link(&self, slot: &Slot) -> bool {
+    pub fn overlaps_free_list_pointer(&self, slot: &Slot) -> bool {
         let begins_block = !self.target.is_debug() && !self.is_subclass();
         self.meta.is_freed && begins_block && slot.offset() < self.target.word()
     }
@@ -315,17 +315,17 @@ impl PyObject {
         }
     }
 
-    pub fn forget(&mut self, field: Field, why: Unknown) {
+    pub fn mark_unknown(&mut self, field: Field, why: Unknown) {
         if let Some(bits) = self.begin_write(field) {
-            self.blocks[0].forget(&bits, why);
+            self.blocks[0].mark_unknown(&bits, why);
         }
     }
 
     /// Records that the allocator has written to these bytes of the object.
-    pub fn forget_bytes(&mut self, bytes: Range<usize>) {
+    pub fn mark_bytes_unknown(&mut self, bytes: Range<usize>) {
         if !bytes.is_empty() {
             self.record_write(BlockName::Object, bits_of(bytes.clone()));
-            self.blocks[0].forget_bytes(bytes);
+            self.blocks[0].mark_bytes_unknown(bytes);
         }
     }
 
@@ -336,13 +336,13 @@ impl PyObject {
         self.record_write(BlockName::Object, bits);
     }
 
-    pub fn forget_ownership(&mut self) {
-        Field::OWNERSHIP.into_iter().for_each(|field| self.forget(field, Unknown::History));
+    pub fn mark_ownership_unknown(&mut self) {
+        Field::OWNERSHIP.into_iter().for_each(|field| self.mark_unknown(field, Unknown::History));
     }
 
     /// Stores an address, which differs from process to process.
     pub fn set_address(&mut self, pointer: Field) {
-        self.forget(pointer, Unknown::Address);
+        self.mark_unknown(pointer, Unknown::Address);
     }
 
     /// Points a cache to the string's own characters, or sets it to NULL.

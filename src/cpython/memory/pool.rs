@@ -146,7 +146,7 @@ impl Pool {
                 }
                 PoolField::MaxNextOffset => header.write(&bits, self.size - self.block_size),
                 PoolField::Padding => {}
-                _ => header.forget(&bits, Unknown::History),
+                _ => header.mark_unknown(&bits, Unknown::History),
             }
         }
         header

@@ -152,7 +152,7 @@ impl Ref {
     /// Adds the object to `counter` at its present size, for as long as it is alive.
     #[inline]
     pub fn count_in(&self, counter: &MemoryCounter) {
-        let counted = self.0.counted.get_or_init(|| counter.open());
+        let counted = self.0.counted.get_or_init(|| counter.new_entry());
         counted.set(self.0.storage.borrow().host_size());
     }
 }

@@ -34,9 +34,9 @@ impl CPython<'_> {
             (None, false) if self.listener.is_none() && !self.is_logging() => {
                 self.resize(&left, length);
                 right.with_text(|tail| left.copy(old_length, tail));
-                return Ok((left.into_new_object(), Appended::Copied(ResizeBlocker::NotAsked)));
+                return Ok((left.into_new_object(), Appended::Copied(ResizeBlocker::NotAttempted)));
             }
-            (_, false) => ResizeBlocker::NotAsked,
+            (_, false) => ResizeBlocker::NotAttempted,
             (Some(blocker), true) => blocker,
         };
         self.emit(Event::MustCopy(blocker));

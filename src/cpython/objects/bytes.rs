@@ -46,8 +46,8 @@ impl CPython<'_> {
         }
         let mut bytes = self.allocate_bytes(byte.as_slice());
         bytes.meta.is_singleton = true;
-        bytes.forget(bytes.refcount_field(), Unknown::History);
-        bytes.forget(Field::BytesHash, Unknown::History);
+        bytes.mark_unknown(bytes.refcount_field(), Unknown::History);
+        bytes.mark_unknown(Field::BytesHash, Unknown::History);
         if self.target.rules.singletons_are_static {
             bytes.meta.is_static = true;
             self.immortalise(&mut bytes);

@@ -39,7 +39,7 @@ pub enum Event {
         max_size: i128,
     },
     TooLarge,
-    AddedUp {
+    ComputedSize {
         struct_size: usize,
         size: usize,
         kind: usize,
@@ -194,7 +194,7 @@ pub enum ResizeBlocker {
     Shared,
     Hashed,
     /// The bytecode calls `PyUnicode_Concat`, which always copies.
-    NotAsked,
+    NotAttempted,
 }
 
 /// An event, the C function in which it happens, and what it wrote.
@@ -236,7 +236,7 @@ impl Event {
             CalledSubclass => CFunction::SubtypeNew,
             CalledLegacy => CFunction::NewLegacy,
             ReadiedFirst(_) => CFunction::Ready,
-            MustCopy(ResizeBlocker::NotAsked) => CFunction::Concat,
+            MustCopy(ResizeBlocker::NotAttempted) => CFunction::Concat,
             MustCopy(_) => CFunction::Append,
             HasSurrogate => CFunction::AsUtf8,
             CannotInternSubclass => CFunction::SysIntern,

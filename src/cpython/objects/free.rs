@@ -38,10 +38,10 @@ impl CPython<'_> {
             (Allocator::Mimalloc, true) => 3,
             _ => usize::from(placement.offset == 0),
         };
-        s.forget_bytes(0..linked_words * self.target.word());
+        s.mark_bytes_unknown(0..linked_words * self.target.word());
         if self.target.rules.free_threaded && !self.target.is_debug() {
             for field in [Field::Tid, Field::GcBits, Field::RefShared] {
-                s.forget(field, Unknown::History);
+                s.mark_unknown(field, Unknown::History);
             }
         }
         drop(s);
@@ -58,7 +58,7 @@ fn overwrite(s: &mut PyObject, sizes: Sizes, filler: Option<u8>) {
     let size = s.head().size();
     s.fill_bytes(filler.unwrap_or(0));
     if filler.is_none() {
-        s.forget_bytes(0..size);
+        s.mark_bytes_unknown(0..size);
     }
     s.meta.unwritten_from = Some(0);
     s.meta.sizes_before_free = Some(sizes);

@@ -74,7 +74,7 @@ impl CPython<'_> {
         let mut s = s.edit();
         if !s.is_immortal() {
             let field = s.refcount_field();
-            s.forget(field, Unknown::History);
+            s.mark_unknown(field, Unknown::History);
         }
         self.emit_write(&mut s, Event::KeptAsConstant);
     }

@@ -34,7 +34,7 @@ pub(crate) use join::Joined;
 pub(crate) use list::Array;
 pub use origin::Origin;
 pub(crate) use origin::needs_escapes;
-pub(crate) use slice::Stride;
+pub(crate) use slice::SliceIndices;
 pub(crate) use startup::Startup;
 pub use step::Step;
 pub(crate) use writer::{

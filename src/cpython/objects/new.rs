@@ -61,7 +61,7 @@ impl CPython<'_> {
 
         // One block holds the struct, the characters and a terminator.
         let request = struct_size + (size + 1) * kind;
-        self.emit(Event::AddedUp { struct_size, size, kind, request });
+        self.emit(Event::ComputedSize { struct_size, size, kind, request });
         let mut s = self.object_malloc(structure, kind, request);
         self.emit_write(&mut s, Event::Allocated { request });
         self.object_init(&mut s);

@@ -155,7 +155,7 @@ impl CPython<'_> {
         let mut s = made.edit();
         s.meta.is_singleton = true;
         s.meta.unwritten_from = None;
-        s.forget(Field::Refcnt, Unknown::History);
+        s.mark_unknown(Field::Refcnt, Unknown::History);
         if rules.singletons_are_static {
             s.meta.is_static = true;
             s.set(Field::Static, 1);
@@ -165,8 +165,8 @@ impl CPython<'_> {
         if rules.singletons_have_utf8 {
             self.cache_utf8(&mut s);
         }
-        s.forget(Field::Hash, Unknown::History);
-        s.forget(Field::Interned, Unknown::History);
+        s.mark_unknown(Field::Hash, Unknown::History);
+        s.mark_unknown(Field::Interned, Unknown::History);
         drop(s);
         if point.is_none() || rules.singletons_are_interned {
             self.intern_in_place(&mut made.clone());
@@ -216,7 +216,7 @@ impl CPython<'_> {
         };
         match hash {
             Some(hash) => s.set(Field::Hash, hash),
-            None => s.forget(Field::Hash, Unknown::History),
+            None => s.mark_unknown(Field::Hash, Unknown::History),
         }
         s.set(Field::Length, length);
         self.emit_write(&mut s, Event::CopiedLengthAndHash);

@@ -6,15 +6,15 @@ use crate::cpython::memory::Ref;
 
 /// Which elements a slice takes.
 #[derive(Clone, Copy, Debug)]
-pub struct Stride {
+pub struct SliceIndices {
     pub start: i128,
     pub step: i128,
     pub count: usize,
 }
 
-impl Stride {
+impl SliceIndices {
     /// `PySlice_AdjustIndices`, for a `step` that is not 0.
-    pub fn new([start, stop, step]: [Option<i64>; 3], length: usize) -> Stride {
+    pub fn new([start, stop, step]: [Option<i64>; 3], length: usize) -> SliceIndices {
         let length = length as i128;
         let step = i128::from(step.unwrap_or(1));
         let (first, end) = if step > 0 { (0, length) } else { (length - 1, -1) };
@@ -25,7 +25,7 @@ impl Stride {
         let start = start.map_or(first, adjust);
         let stop = stop.map_or(end, adjust);
         let count = ((stop - start + step - step.signum()) / step).max(0);
-        Stride { start, step, count: count as usize }
+        SliceIndices { start, step, count: count as usize }
     }
 
     pub fn indices(self) -> impl Iterator<Item = usize> {
@@ -40,7 +40,7 @@ impl CPython<'_> {
     }
 
     /// `unicode_subscript`, for a slice.
-    pub fn slice(&mut self, s: &Ref, stride: Stride) -> Result<Ref, OperationError> {
+    pub fn slice(&mut self, s: &Ref, stride: SliceIndices) -> Result<Ref, OperationError> {
         if stride.step == 1 && stride.count == s.length() {
             return Ok(s.clone());
         }

@@ -104,9 +104,9 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.inlines_comprehensions = true;
         rules.issubset_intersects = true;
         rules.sum_compensates = true;
-        rules.empty_extreme_names_iterable = true;
+        rules.min_max_error_says_iterable = true;
         rules.parses_fstrings_as_code = true;
-        rules.split_guesses_its_pieces = true;
+        rules.split_limits_preallocation = true;
         rules.last_pop_clears = true;
         rules.string_io_has_a_writer = true;
     }),
@@ -124,10 +124,10 @@ const HISTORY: &[(u8, u8, Change)] = &[
             rules.gc_head = GcHead::None;
             rules.interning_immortalises = true;
             rules.interns_every_literal = true;
-            rules.spares_the_main_script = true;
+            rules.interning_skips_main_script = true;
             rules.appends_in_place = false;
         }
-        rules.prompt_compiles_statements_apart = true;
+        rules.has_new_prompt = true;
         rules.errors_suggest_keywords = true;
         rules.search_errors_name_method = true;
         rules.cleans_docstrings = true;
@@ -145,7 +145,7 @@ const HISTORY: &[(u8, u8, Change)] = &[
         rules.interned_is_a_byte = rules.free_threaded;
         rules.appends_in_place = true;
         rules.decoder_counts_first = true;
-        rules.spares_the_main_script = false;
+        rules.interning_skips_main_script = false;
         rules.folds_in_the_flow_graph = true;
         rules.unpack_error_counts = true;
         rules.errors_are_reworded = true;
@@ -197,7 +197,7 @@ const PEP_393: Rules = Rules {
     interning_immortalises: false,
     interns_every_literal: false,
     name_test_stops_at_nul: true,
-    spares_the_main_script: false,
+    interning_skips_main_script: false,
     has_modelled_compiler: false,
     max_folded_length: 20,
     folds_in_the_flow_graph: false,
@@ -215,9 +215,9 @@ const PEP_393: Rules = Rules {
     compiles_percent_as_fstring: false,
     inlines_comprehensions: false,
     sum_compensates: false,
-    empty_extreme_names_iterable: false,
+    min_max_error_says_iterable: false,
     modulo_error_is_its_own: false,
-    prompt_compiles_statements_apart: false,
+    has_new_prompt: false,
     errors_suggest_keywords: false,
     errors_are_reworded: false,
     charmap_shares_single_bytes: false,
@@ -254,12 +254,12 @@ const PEP_393: Rules = Rules {
     appends_long_literals: false,
     append_never_shrinks: false,
     zero_has_a_digit: false,
-    split_guesses_its_pieces: false,
+    split_limits_preallocation: false,
     last_pop_clears: false,
     last_del_clears: true,
     del_keeps_capacity: false,
     tuples_cache_hash: false,
-    knows_list_room: true,
+    has_modelled_list_capacity: true,
     resize_may_keep_utf8: false,
     string_io_has_a_writer: false,
     small_lists_never_shrink: false,
@@ -332,7 +332,7 @@ pub(crate) struct Rules {
     pub max_folded_length: usize,
     /// `interns_every_literal` applies to imported modules, but not to the main script or the
     /// prompt.
-    pub spares_the_main_script: bool,
+    pub interning_skips_main_script: bool,
     /// Snippets can be run: the compiler folds and merges constants as `snippet/` models it.
     pub has_modelled_compiler: bool,
     /// Constant folding runs after code generation, so it also folds slices with literal bounds and
@@ -368,11 +368,11 @@ pub(crate) struct Rules {
     /// `sum` keeps track of the rounding error of floats.
     pub sum_compensates: bool,
     /// The message of `max([])` says "iterable", and not "sequence".
-    pub empty_extreme_names_iterable: bool,
+    pub min_max_error_says_iterable: bool,
     /// `1 % 0` and `1 // 0` have different messages.
     pub modulo_error_is_its_own: bool,
     /// The prompt compiles each statement of a line by itself, and echoes only the last.
-    pub prompt_compiles_statements_apart: bool,
+    pub has_new_prompt: bool,
     /// The message for an unknown keyword argument may suggest another.
     pub errors_suggest_keywords: bool,
     /// The newer messages for division by zero, `in`, `list.index`, `fromhex` and unhashable keys.
@@ -446,7 +446,7 @@ pub(crate) struct Rules {
     /// `sys.getsizeof(0)` counts one digit, and a digit has 30 bits on every platform.
     pub zero_has_a_digit: bool,
     /// `str.split` preallocates no more items than the text could have.
-    pub split_guesses_its_pieces: bool,
+    pub split_limits_preallocation: bool,
     /// `pop` of a list's only item frees its array.
     pub last_pop_clears: bool,
     /// `del` of a list's only item frees its array.
@@ -457,7 +457,7 @@ pub(crate) struct Rules {
     pub tuples_cache_hash: bool,
     /// A list's capacity is modelled. False for 3.10 with a patch number, because one of its patch
     /// releases changed how lists grow.
-    pub knows_list_room: bool,
+    pub has_modelled_list_capacity: bool,
     /// An append in place may leave the old UTF-8 cache behind, which is a bug.
     pub resize_may_keep_utf8: bool,
     /// `io.StringIO` copies what is written, and keeps none of the strings themselves.
@@ -556,13 +556,13 @@ impl Rules {
     }
 
     /// Some singletons have an equal, interned string in the interpreter's frozen modules.
-    pub fn singletons_have_twins(self) -> bool {
+    pub fn singletons_have_interned_duplicates(self) -> bool {
         self.singletons_are_static && !self.singletons_are_interned
     }
 
     /// A snippet is a main script or is typed at the prompt, and is never imported.
     pub fn interns_every_literal_of_a_snippet(self) -> bool {
-        self.interns_every_literal && !self.spares_the_main_script
+        self.interns_every_literal && !self.interning_skips_main_script
     }
 
     pub fn of(version: Version) -> Rules {
@@ -573,7 +573,7 @@ impl Rules {
                 change(&mut rules);
             }
         }
-        rules.knows_list_room = version.minor != 10 || version.patch.is_none();
+        rules.has_modelled_list_capacity = version.minor != 10 || version.patch.is_none();
         rules.resize_may_keep_utf8 = release < (4, 4) || release == (5, 0);
         rules
     }

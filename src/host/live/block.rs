@@ -55,7 +55,7 @@ impl<'a> BlockReader<'a> {
         build: &mut ModelRun,
         real: &mut PyObject,
     ) -> Result<(), Error> {
-        let (Some(whole_build), Some(model)) = (whole.build(), whole.result()) else {
+        let (Some(whole_build), Some(model)) = (whole.model_run(), whole.result()) else {
             return Ok(());
         };
         if whole.was_freed() && self.verdict.already_there {

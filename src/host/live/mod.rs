@@ -37,7 +37,7 @@ pub fn inspect(
     let (mut inspection, address) = compare(python, &until_freed)?;
     let whole = recipe.frees().then(|| recipe.inspect(python.target)).transpose()?;
     if let (ByteSource::Live(build, verdict), Some(real), Some(address)) =
-        (&mut inspection.evidence, &mut inspection.object, address)
+        (&mut inspection.byte_source, &mut inspection.object, address)
         && (reads_pool || whole.is_some())
     {
         let mut reader = BlockReader::new(python, real, address, reads_pool, verdict);
@@ -75,11 +75,11 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
                 .then(|| model_of_existing_object(recipe, &inspection, &real, &built));
             let mut expected = existing.transpose()?.flatten().unwrap_or_else(|| model.clone());
             if python.ignores_seed && expected.get(Field::Hash) != Some(-1) {
-                expected.forget(Field::Hash, Unknown::History);
+                expected.mark_unknown(Field::Hash, Unknown::History);
             }
             verdict.compare(&expected, &real, built.address, built.sizes);
             if verdict.already_there {
-                verdict.note_inheritance(model, &real);
+                verdict.note_preexisting_state(model, &real);
             }
             real.meta.block = model.meta.block;
             address = Some(built.address);
@@ -92,8 +92,8 @@ fn compare(python: &mut Interpreter, recipe: &Recipe) -> Result<(Inspection, Opt
             inspection.exception = Some(real);
         }
     }
-    if let ByteSource::Model(build) = inspection.evidence {
-        inspection.evidence = ByteSource::Live(build, verdict.into());
+    if let ByteSource::Model(build) = inspection.byte_source {
+        inspection.byte_source = ByteSource::Live(build, verdict.into());
     }
     Ok((inspection, address))
 }
@@ -124,7 +124,7 @@ fn model_of_existing_object(
     if built.existed
         && let Some(s) = &mut expected
     {
-        s.forget_ownership();
+        s.mark_ownership_unknown();
     }
     Ok(expected)
 }

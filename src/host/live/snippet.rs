@@ -239,11 +239,11 @@ fn compare_object(
 
     // Other code may hold references to a string that the interpreter had interned already.
     if real.is_set(Field::Interned) && expected.get(Field::Interned) != Some(0) {
-        expected.forget_ownership();
+        expected.mark_ownership_unknown();
     }
     let hash = expected.hash_field();
     if real.meta.hash_seed.is_none() && expected.get(hash) != Some(-1) {
-        expected.forget(hash, Unknown::History);
+        expected.mark_unknown(hash, Unknown::History);
     }
     // Other code may have filled the caches of a string that was there before the snippet.
     let is_preexisting =

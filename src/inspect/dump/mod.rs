@@ -66,7 +66,7 @@ impl DumpReport {
     }
 
     /// Whether the dump's only fault is that it ends too soon.
-    pub fn is_cut(&self) -> bool {
+    pub fn is_truncated(&self) -> bool {
         matches!(self.faults[..], [Fault { violation: Violation::Truncated { .. }, .. }])
     }
 }
@@ -141,7 +141,7 @@ impl Pasted {
                 .filter(|hash| *hash != -1)
                 .map(|hash| hash == hash_of(s.stored_text(), &s.target, seed).into())
         };
-        let findings = DumpReport {
+        let dump_report = DumpReport {
             seed: hash_seed.map(|seed| (seed, matches_seed(seed))),
             faults,
             remains: best.partial_string().filter(|it| !best.is_valid() && is_agreed(it)),
@@ -154,7 +154,7 @@ impl Pasted {
                 .filter(|it| equals.contains(it) && is_worth_listing(it))
                 .collect(),
         };
-        Ok((best.target, object, findings))
+        Ok((best.target, object, dump_report))
     }
 
     /// Sorted by penalty, then by leftover bytes, then by platform. Among releases, verified ones

@@ -23,7 +23,7 @@ pub fn penalty(
     faults: &[Fault],
     ends_with_dump: bool,
 ) -> u32 {
-    let own = s.layout.values(s.structure).filter(|slot| !s.is_under_link(slot));
+    let own = s.layout.values(s.structure).filter(|slot| !s.overlaps_free_list_pointer(slot));
     let known = own.filter_map(|it| Some((it.field, s.read(it).ok()?)));
     let fields: u32 = known.map(|(field, value)| of_field(s, field, value)).sum();
     let faults = faults.iter().map(|fault| match fault.violation {

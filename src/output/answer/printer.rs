@@ -100,7 +100,7 @@ impl<'a> Printer<'a> {
             self.status = Status::CheckFailed;
         }
         // A freed string has no size to compare, and a table of sizes would hide a fault.
-        let is_freed = inspection.build().is_some_and(|build| build.recipe.frees());
+        let is_freed = inspection.model_run().is_some_and(|build| build.recipe.frees());
         if self.results == 0 && (is_freed || inspection.has_faults()) {
             self.arrangement = Arrangement::OneByOne;
         }

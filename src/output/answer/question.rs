@@ -58,7 +58,7 @@ fn snippet(snippet: &Snippet, targets: &[Target], document: Document) -> Result<
 fn inspected_strings(inspections: Stream<Inspection>, document: Document) -> Result<(), Failure> {
     let mut inspections = inspections.peekable();
     let target = inspections.peek().and_then(|first| Some(first.as_ref().ok()?.target()));
-    let recipe = |inspection: Result<Inspection, Error>| match inspection?.build() {
+    let recipe = |inspection: Result<Inspection, Error>| match inspection?.model_run() {
         Some(build) => Ok(build.recipe.clone()),
         None => Err(refusal("a string that was read from memory")),
     };

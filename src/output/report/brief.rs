@@ -59,7 +59,7 @@ pub fn page(inspection: &Inspection, view: &View) -> Option<Page<'static>> {
 
 /// The string as it was before any step, if there are steps.
 fn before_steps(inspection: &Inspection) -> Option<Inspection> {
-    let build = inspection.build().filter(|build| !build.effects.is_empty())?;
+    let build = inspection.model_run().filter(|build| !build.effects.is_empty())?;
     Recipe { steps: Vec::new(), ..build.recipe.clone() }.inspect(inspection.target).ok()
 }
 

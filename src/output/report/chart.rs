@@ -61,7 +61,7 @@ impl FlowchartPath {
             NegativeSize => (Node::IsNegative, true),
             CheckedOverflow { size, max_size, .. } => (Node::Overflows, size > max_size),
             TooLarge => (Node::Overflows, true),
-            AddedUp { .. } => (Node::Allocate, false),
+            ComputedSize { .. } => (Node::Allocate, false),
             Allocated { .. } => (Node::IsOutOfMemory, false),
             WroteObjectHeader { .. }
             | WroteLength(_)

@@ -103,7 +103,7 @@ impl Comparison {
         let result = match object {
             Some(s) => {
                 let facts = Facts::of(s);
-                let build = inspection.build();
+                let build = inspection.model_run();
                 let omitted = build.map_or(0, |build| build.recipe.omitted.utf8);
                 Ok(Facts { utf8: facts.utf8.map(|size| size + omitted), ..facts })
             }

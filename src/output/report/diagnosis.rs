@@ -23,17 +23,17 @@ fn fault(fault: &Fault) -> Page<'static> {
 /// The diagnosis of a string that is not valid, which comes before its map.
 pub fn page(inspection: &Inspection) -> Page<'static> {
     let faults = inspection.faults();
-    let findings = inspection.findings();
-    let may_be_another_type = findings.is_some_and(|it| it.may_be_another_type);
+    let dump_report = inspection.dump_report();
+    let may_be_another_type = dump_report.is_some_and(|it| it.may_be_another_type);
     let is_only_narrowed = faults.iter().all(|it| {
         matches!(it.violation, Violation::NarrowedByWrite { .. }) && it.assertion.is_none()
     });
     let number = count(faults.len(), "fault");
-    let heading = match findings {
+    let heading = match dump_report {
         _ if faults.is_empty() && !may_be_another_type => return Vec::new(),
-        Some(findings) if findings.is_freed() => "Decoded: probably freed".into(),
+        Some(dump_report) if dump_report.is_freed() => "Decoded: probably freed".into(),
         Some(_) if may_be_another_type => "Decoded: this may not be a str".into(),
-        Some(findings) if findings.is_cut() => "Decoded: the dump is truncated".into(),
+        Some(dump_report) if dump_report.is_truncated() => "Decoded: the dump is truncated".into(),
         Some(_) => format!("Decoded: not a valid str, with {number}"),
         None if is_only_narrowed => "A valid str, but not the text that was written".into(),
         None => format!("Not a valid str: {number}"),
@@ -43,17 +43,17 @@ pub fn page(inspection: &Inspection) -> Page<'static> {
         // The advice is for a str, so it is left out for what may be another type.
         page.extend(fault(each).into_iter().take(if may_be_another_type { 1 } else { usize::MAX }));
     }
-    page.extend(findings.and_then(partial_result).map(Element::Text));
+    page.extend(dump_report.and_then(partial_result).map(Element::Text));
     page
 }
 
 /// What was assumed about a valid dump, and what its hash shows.
-pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String> {
+pub fn assumptions(dump_report: &DumpReport, inspection: &Inspection) -> Vec<String> {
     let Some(s) = inspection.valid_object() else { return Vec::new() };
     let subclass = s
         .is_subclass()
         .then(|| "The sizes assume that it is an instance of class S(str): pass.".into());
-    let seed = findings.seed.map(|(seed, is_match)| match is_match {
+    let seed = dump_report.seed.map(|(seed, is_match)| match is_match {
         None => {
             format!("The dump lacks a cached hash or the text, so seed {seed} cannot be checked.")
         }
@@ -66,14 +66,17 @@ pub fn assumptions(findings: &DumpReport, inspection: &Inspection) -> Vec<String
     subclass.into_iter().chain(seed).collect()
 }
 
-pub fn dump_notes(findings: &DumpReport, inspection: &Inspection) -> Page<'static> {
+pub fn dump_notes(dump_report: &DumpReport, inspection: &Inspection) -> Page<'static> {
     let mut page = Vec::new();
-    if findings.faults.is_empty() && !findings.may_be_another_type {
+    if dump_report.faults.is_empty() && !dump_report.may_be_another_type {
         page.push(Element::Heading("Decoded: a valid str".into()));
     }
-    let mut notes = Vec::from_iter(layouts(findings, inspection.target));
-    if findings.leftover > 0 {
-        notes.push(format!("Ignored: {} past the object's end.", count(findings.leftover, "byte")));
+    let mut notes = Vec::from_iter(layouts(dump_report, inspection.target));
+    if dump_report.leftover > 0 {
+        notes.push(format!(
+            "Ignored: {} past the object's end.",
+            count(dump_report.leftover, "byte")
+        ));
     }
     if let Some(s) = inspection.result() {
         let outside = and(s
@@ -84,17 +87,17 @@ pub fn dump_notes(findings: &DumpReport, inspection: &Inspection) -> Page<'stati
             notes.push(format!("Not followed, since the block is outside the dump: {outside}."));
         }
     }
-    notes.extend(assumptions(findings, inspection));
+    notes.extend(assumptions(dump_report, inspection));
     page.extend(notes.into_iter().map(Element::Text));
     page
 }
 
 /// The readable part of a freed or truncated string, or why the dump may not be a string.
-pub fn partial_result(findings: &DumpReport) -> Option<String> {
-    if findings.may_be_another_type {
+pub fn partial_result(dump_report: &DumpReport) -> Option<String> {
+    if dump_report.may_be_another_type {
         return Some("A dump doesn't name its type, and these bytes may be those of a list, a bytes or any other object. If ob_type is &PyUnicode_Type, it is a str, and any fault above is real.".into());
     }
-    let PartialString { start, present, length } = findings.remains.as_ref()?;
+    let PartialString { start, present, length } = dump_report.remains.as_ref()?;
     let text = excerpt(start.iter().copied(), 48);
     Some(if present == length {
         format!("Its characters are all there: {text}.")
@@ -104,11 +107,12 @@ pub fn partial_result(findings: &DumpReport) -> Option<String> {
 }
 
 /// Which target the dump is shown as, and which others it could be.
-fn layouts(findings: &DumpReport, shown: Target) -> Option<String> {
-    let has_matching_layout =
-        findings.has_valid_header() || findings.is_cut() || findings.remains.is_some();
-    Some(match (findings.was_searched, has_matching_layout, &findings.also_fits[..]) {
-        (false, ..) if has_matching_layout || findings.is_freed() => return None,
+fn layouts(dump_report: &DumpReport, shown: Target) -> Option<String> {
+    let has_matching_layout = dump_report.has_valid_header()
+        || dump_report.is_truncated()
+        || dump_report.remains.is_some();
+    Some(match (dump_report.was_searched, has_matching_layout, &dump_report.also_fits[..]) {
+        (false, ..) if has_matching_layout || dump_report.is_freed() => return None,
         (false, ..) => {
             format!("The dump was read as {shown}. If you name no target, all of them are tried.")
         }

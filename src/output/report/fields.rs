@@ -66,7 +66,7 @@ impl Reading {
             Ok(_) if !field.is_one_number() || s.meta.sizes_before_free.is_some() => String::new(),
             Ok(0) if field.is_address() && field != Field::Tid => "NULL".into(),
             Ok(address @ 1..) if field.is_address() => format!("{address:#x}"),
-            Ok(link @ 1..) if s.is_under_link(slot) => format!("{link:#x}"),
+            Ok(link @ 1..) if s.overlaps_free_list_pointer(slot) => format!("{link:#x}"),
             Ok(count) if is_refcount && s.is_immortal() => format!("{count:#x}"),
             Ok(number) if field == s.hash_field() => number.to_string(),
             Ok(number) => commas(number),
@@ -92,7 +92,7 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
             let next = s.layout.members(s.structure).find(|next| next.bits.start == slot.bits.end);
             return format!("aligns {}", next.map_or("what follows", |next| next.field.name()));
         }
-        _ if s.is_under_link(slot) => "is now the free list's link",
+        _ if s.overlaps_free_list_pointer(slot) => "is now the free list's link",
         (State, _) => "the bit-fields below",
         (_, Err(Unknown::Uninitialised)) => "not written yet",
 

@@ -24,7 +24,7 @@ pub fn page<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     }
     let mut page = vec![Element::Title(title(inspection, view))];
     page.extend(diagnosis::page(inspection));
-    page.extend(inspection.living().map(notes::headline).map(Element::Text));
+    page.extend(inspection.allocated_object().map(notes::headline).map(Element::Text));
     if let Some(events) = inspection.explanation() {
         page.extend(explanation::page(events, &inspection.target));
     }
@@ -46,7 +46,7 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     let exception = inspection.exception().map(raises).map(Element::Alert);
     // If `PyUnicode_New` raised an exception, there is no object to map.
     let explains = inspection.explanation().is_some() || inspection.object.is_none();
-    if let Some(build) = inspection.build().filter(|_| explains && !inspection.has_faults())
+    if let Some(build) = inspection.model_run().filter(|_| explains && !inspection.has_faults())
         && let Some(mut page) = explanation::slide(&build.events, &inspection.target, &title)
     {
         page.splice(1..1, exception);
@@ -56,7 +56,7 @@ fn slide<'a>(inspection: &'a Inspection, view: &View) -> Page<'a> {
     let mut page = vec![Element::Title(title)];
     page.extend(diagnosis::page(inspection));
     match inspection.effects() {
-        [] => page.extend(inspection.living().map(notes::headline).map(Element::Text)),
+        [] => page.extend(inspection.allocated_object().map(notes::headline).map(Element::Text)),
         // The map marks the changed fields, so they are not listed.
         effects @ [.., last] => {
             let first = effects.len().saturating_sub(view.reduced(MAX_EFFECTS_ON_SLIDE));
@@ -117,8 +117,9 @@ fn faulty_character(inspection: &Inspection, s: &PyObject) -> Option<usize> {
 }
 
 fn notes_below_map(inspection: &Inspection, view: &View) -> Page<'static> {
-    let mut page =
-        inspection.living().map_or(Vec::new(), |s| notes::size_notes(inspection, s, view));
+    let mut page = inspection
+        .allocated_object()
+        .map_or(Vec::new(), |s| notes::size_notes(inspection, s, view));
     let mark = if inspection.has_faults() { "▸ fault" } else { "▸ changed" };
     let mark = Some(mark).filter(|_| !inspection.marked().is_empty());
     page.extend(object_to_map(inspection).and_then(|s| legend_with(s, mark)));
@@ -143,7 +144,10 @@ pub(super) fn evidence(inspection: &Inspection) -> Page<'static> {
     );
     page.extend(inspection.verdict().into_iter().flat_map(live::verdict));
     page.extend(
-        inspection.findings().into_iter().flat_map(|dump| diagnosis::dump_notes(dump, inspection)),
+        inspection
+            .dump_report()
+            .into_iter()
+            .flat_map(|dump| diagnosis::dump_notes(dump, inspection)),
     );
     page
 }
@@ -156,7 +160,7 @@ pub(super) fn raises(exception: &Exception) -> String {
 pub fn subject(inspection: &Inspection, show: impl Fn(&PyObject) -> String) -> String {
     let filled =
         inspection.object.as_ref().filter(|s| s.text().is_some() && !inspection.has_faults());
-    let call = inspection.build().and_then(|build| call_of_new(&build.recipe.start));
+    let call = inspection.model_run().and_then(|build| call_of_new(&build.recipe.start));
     match (filled, call) {
         (_, Some(call)) if inspection.effects().is_empty() => call,
         (Some(s), _) => match &s.meta.subclass {
@@ -195,16 +199,17 @@ pub(super) fn title(inspection: &Inspection, view: &View) -> String {
     let subject = subject(inspection, |s| excerpt(s.points(), 36));
     let was_replaced =
         inspection.effects().iter().any(|effect| effect.outcome.in_place() == Some(false));
-    let origin = match inspection.build() {
+    let origin = match inspection.model_run() {
         Some(build) if !was_replaced => origin_phrase(build.recipe.origin()),
         _ => "",
     };
-    if inspection.object.is_none() && inspection.findings().is_some_and(|it| it.is_freed()) {
+    if inspection.object.is_none() && inspection.dump_report().is_some_and(|it| it.is_freed()) {
         // The fill pattern of freed memory is the same on every target.
         return subject;
     }
     let target = inspection.target;
-    let matching = inspection.findings().into_iter().flat_map(|findings| &findings.also_fits);
+    let matching =
+        inspection.dump_report().into_iter().flat_map(|dump_report| &dump_report.also_fits);
     let on_same_platform = matching.filter(|it| target.with_version(it.version()) == Some(**it));
     let mut releases: Vec<_> = on_same_platform.chain([&target]).map(Target::version).collect();
     releases.sort_by_key(|it| (it.is_free_threaded(), *it));

@@ -72,7 +72,7 @@ pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'s
     lines.extend(text_remarks(s, view));
     let mut page: Page = lines.into_iter().map(Element::Text).collect();
     let is_plain = inspection.effects().is_empty() && inspection.explanation().is_none();
-    if is_plain && matches!(inspection.evidence, ByteSource::Model(_)) {
+    if is_plain && matches!(inspection.byte_source, ByteSource::Model(_)) {
         page.extend(newest_release_hint(s).map(Element::Hint));
     }
     page
@@ -81,7 +81,7 @@ pub fn size_notes(inspection: &Inspection, s: &PyObject, view: &View) -> Page<'s
 /// A warning if Python code that resembles the title would create a different object.
 fn caveat(inspection: &Inspection, s: &PyObject) -> Option<String> {
     let limit = s.target.rules.max_folded_length;
-    match &inspection.build()?.recipe.start {
+    match &inspection.model_run()?.recipe.start {
         Start::Text(text, Origin::Literal) if text.code_points().len() > limit => Some(format!(
             "This applies to a literal written in full. The compiler folds 'a' * n only up to {} characters; \
              a longer result is created at run time.",

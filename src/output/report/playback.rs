@@ -84,7 +84,7 @@ pub fn playback_frames(inspection: &Inspection, view: &View) -> Vec<PlaybackFram
             ..PlaybackFrame::default()
         });
     };
-    if let Some(build) = inspection.build() {
+    if let Some(build) = inspection.model_run() {
         build.recipe.execute(target, &mut listener).ok();
     }
     buffers::use_one_scale(steps.iter_mut().filter_map(|step| step.buffers.as_mut()).collect());

@@ -76,7 +76,7 @@ fn block(s: &PyObject, placement: &BlockPlacement, name: &str) -> ScaleBar {
     let allocation = placement.allocation;
     let before = guard_before(&s.target);
     let all_guards = guards(&s.target);
-    let has_link = s.layout.members(s.structure).any(|slot| s.is_under_link(slot))
+    let has_link = s.layout.members(s.structure).any(|slot| s.overlaps_free_list_pointer(slot))
         && s.meta.sizes_before_free.is_none();
     let link = if has_link { s.target.word() as u64 } else { 0 };
     let header_label = if s.meta.is_freed { "former header" } else { "header" };

@@ -14,7 +14,7 @@ use super::value::{Reference, UnknownValue, Value};
 use crate::Exception;
 use crate::cpython::memory::{Address, AllocatorCall, PyObject, Ref};
 use crate::cpython::targets::Target;
-use crate::cpython::{Appended, BufferChange, Codec, CodecError, Handler, Interned, Stride};
+use crate::cpython::{Appended, BufferChange, Codec, CodecError, Handler, Interned, SliceIndices};
 use crate::text::{Class, Span};
 
 /// A listener must not keep a value, because an extra reference could change what `+=` does.
@@ -151,7 +151,7 @@ pub enum Event<'a> {
     },
     Slicing {
         sequence: &'a Value,
-        stride: Stride,
+        stride: SliceIndices,
     },
     IndexOutOfRange(&'a Value),
     /// The program tries to assign or delete an item of an object that does not support it.
@@ -223,18 +223,18 @@ pub enum NoResize {
     /// It is not of the form `s += t` or `s = s + t`.
     PlainAdd,
     /// `s = t + s`.
-    GrowsAtTheFront,
+    Prepend,
     /// `items[i] += t`.
-    InASlot,
+    ContainerItem,
     Bytes,
     NotLocal,
     DeclaredGlobal,
     /// An inner function or a generator expression uses the variable too.
     Captured,
     /// The next statement is on the same line, and its first load is fused with the store.
-    SharesItsLine,
+    FusedStore,
     /// The function is specialised only after this many calls and backward jumps in total.
-    NotWarm {
+    NotSpecialised {
         ticks: u32,
     },
     FirstExecution,
@@ -270,7 +270,7 @@ pub type Variables = Vec<(String, Value)>;
 
 impl State<'_> {
     /// The top-level variables: the globals, or the locals if the snippet runs as a function.
-    pub fn own_variables(&self) -> Variables {
+    pub fn top_level_variables(&self) -> Variables {
         match self.frames.first() {
             Some(frame) if self.snippet.mode == super::Mode::Function => frame.bound_variables(),
             _ => {
@@ -296,7 +296,7 @@ impl State<'_> {
 
     /// The variables of the innermost call, or else the top-level variables.
     pub fn local_variables(&self) -> Variables {
-        self.calls().next_back().map_or_else(|| self.own_variables(), Frame::bound_variables)
+        self.calls().next_back().map_or_else(|| self.top_level_variables(), Frame::bound_variables)
     }
 }
 

@@ -34,12 +34,12 @@ pub fn intern(vm: &mut Vm, s: &Reference) -> Result<Value> {
     let mut interned = s.object.clone();
     let outcome = vm.python.intern(&mut interned)?;
     if is_uncertain && !s.object.is_singleton() {
-        s.object.edit().forget_ownership();
+        s.object.edit().mark_ownership_unknown();
     }
     vm.emit(Event::Interned { result: &interned, outcome: (!is_uncertain).then_some(outcome) });
 
     if !interned.is(&s.object) {
-        let found = vm.adopt(interned)?.object;
+        let found = vm.register_object(interned)?.object;
         return Ok(Value::Str(Reference::new(found, vm.span, AliasKind::InternFound)));
     }
     if outcome != Interned::Already {
@@ -65,10 +65,10 @@ pub fn intern_identifier(vm: &mut Vm, name: &str) -> Result<()> {
 /// The interned string for an identifier, which the parser or the interpreter has created.
 pub fn name_as_str(vm: &mut Vm, name: &str) -> Result<Value> {
     let mut s = vm.python.str_from(&code_points(name))?;
-    vm.adopt(s.clone())?;
+    vm.register_object(s.clone())?;
     add_proxy(vm, &s);
     vm.python.intern_name(&mut s);
-    Ok(Value::Str(vm.adopt(s)?))
+    Ok(Value::Str(vm.register_object(s)?))
 }
 
 /// The value of `__name__`.
@@ -99,8 +99,8 @@ fn interpreter_string(vm: &mut Vm, text: &str) -> Result<Reference> {
         let allocation_site =
             AllocationSite { allocated_by: AllocatedBy::Interpreter, ..vm.new_allocation_site() };
         object.edit().meta.allocation_site = Some(allocation_site);
-        object.edit().forget_ownership();
-        object.edit().forget(Field::Hash, Unknown::History);
+        object.edit().mark_ownership_unknown();
+        object.edit().mark_unknown(Field::Hash, Unknown::History);
         vm.interning.interpreter_texts.insert(text.into(), object);
     }
     Ok(Reference::new(vm.interning.interpreter_texts[text].clone(), vm.span, AliasKind::Created))
@@ -120,7 +120,7 @@ pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
         } else if !vm.python.all_name_chars(&object) {
             false
         } else if object.meta.is_singleton {
-            vm.rules().singletons_have_twins()
+            vm.rules().singletons_have_interned_duplicates()
         } else {
             !vm.rules().singletons_are_interned
         };
@@ -137,7 +137,7 @@ pub fn add_proxy(vm: &mut Vm, s: &Ref) -> bool {
     proxy.meta = Metadata { allocation_site: Some(allocation_site), ..Metadata::default() };
     let mut proxy = Ref::new(proxy);
     vm.python.intern_in_place(&mut proxy);
-    proxy.edit().forget_ownership();
+    proxy.edit().mark_ownership_unknown();
     vm.python.heap.kept.push(proxy);
     true
 }
@@ -152,6 +152,6 @@ fn ipython_may_have_interned(vm: &Vm, s: &PyObject) -> bool {
 fn startup(vm: &Vm) -> Startup {
     Startup {
         is_free_threaded: vm.rules().free_threaded,
-        has_new_prompt: vm.snippet.is_at_prompt() && vm.rules().prompt_compiles_statements_apart,
+        has_new_prompt: vm.snippet.is_at_prompt() && vm.rules().has_new_prompt,
     }
 }

@@ -184,7 +184,7 @@ impl Program<'_> {
     /// The prompt compiles each input just before it runs it. An exception ends only that input.
     fn run_input(&mut self, input: &[Stmt]) -> Result<()> {
         let is_ipython = self.vm.snippet.is_in_ipython();
-        let are_separate = is_ipython || self.vm.rules().prompt_compiles_statements_apart;
+        let are_separate = is_ipython || self.vm.rules().has_new_prompt;
         let units = input.chunks(if are_separate { 1 } else { input.len() });
         for (remaining, unit) in (0..units.len()).rev().zip(units) {
             // IPython shows no value from inside a loop, nor one that a semicolon follows.

@@ -230,7 +230,7 @@ impl Vm<'_> {
 
     /// Registers the new object or the singleton that an operation returned, and emits `Created`.
     pub fn register_built(&mut self, object: Ref, construction: &Construction) -> Result<Value> {
-        let result = self.adopt(object)?;
+        let result = self.register_object(object)?;
         self.emit(Event::Created { result: &result, construction });
         Ok(as_value(result))
     }
@@ -238,7 +238,7 @@ impl Vm<'_> {
     /// Records the allocation site of an object that has none yet, and counts it against the
     /// limits.
     #[inline(always)]
-    pub fn adopt(&mut self, object: Ref) -> Result<Reference> {
+    pub fn register_object(&mut self, object: Ref) -> Result<Reference> {
         if object.allocation_site().is_none() {
             object.set_allocation_site(self.new_allocation_site());
             object.count_in(&self.limits.memory);
@@ -252,7 +252,7 @@ impl Vm<'_> {
 /// Containers.
 impl Vm<'_> {
     pub fn new_object<T: Default>(&mut self, body: T) -> Result<Rc<Object<T>>> {
-        let object = Object::new(body, self.new_address(), self.limits.memory.open());
+        let object = Object::new(body, self.new_address(), self.limits.memory.new_entry());
         object.counted_bytes.set(CONTAINER_SIZE + size_of::<T>());
         self.limits.spend(cost::CALL)?;
         self.limits.check_memory(0)?;

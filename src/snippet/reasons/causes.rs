@@ -308,7 +308,7 @@ fn unit(state: &State) -> &'static str {
         Mode::Script => "file",
         Mode::Function => "function",
         _ if state.snippet.is_in_ipython() => "statement in IPython",
-        _ if state.target.rules.prompt_compiles_statements_apart => "statement at the prompt",
+        _ if state.target.rules.has_new_prompt => "statement at the prompt",
         _ => "line at the prompt",
     }
 }

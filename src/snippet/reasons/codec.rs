@@ -53,7 +53,7 @@ fn mojibake(event: &Event, state: &State) -> Option<Reason> {
     match *event {
         Event::Printed(value) => of_value(value),
         Event::Ended(_) => {
-            state.own_variables().iter().take(200).find_map(|(_, value)| of_value(value))
+            state.top_level_variables().iter().take(200).find_map(|(_, value)| of_value(value))
         }
         _ => None,
     }

@@ -11,7 +11,7 @@ pub const SHARED_LIST: Detector =
 /// A change to a list, a dict or a set that two names refer to.
 fn shared_list(event: &Event, state: &State) -> Option<Reason> {
     let Event::Changed(address) = *event else { return None };
-    let mut variables = state.own_variables();
+    let mut variables = state.top_level_variables();
     for call in state.calls() {
         let locals = call.bound_variables().into_iter();
         variables.extend(

@@ -166,7 +166,7 @@ impl StatefulDetector for ParameterRebound {
 fn strings_bound_in_caller(state: &State) -> Vec<PassedString> {
     let Some((call, outer)) = state.frames.split_last() else { return Vec::new() };
     let callers = State { frames: outer, ..*state };
-    let named = [callers.own_variables(), callers.local_variables()].concat();
+    let named = [callers.top_level_variables(), callers.local_variables()].concat();
     let mut arguments = Vec::new();
     for (slot, cell) in call.cells.iter().enumerate() {
         if let Some(Value::Str(s)) = &*cell.borrow()

@@ -130,7 +130,7 @@ impl ObjectGraph {
 
     /// Also returns the value of each object. To keep these would change the reference counts.
     pub(super) fn with_values(state: &State, result: Option<&Value>) -> (ObjectGraph, Vec<Value>) {
-        let mut frames = vec![(None, state.own_variables())];
+        let mut frames = vec![(None, state.top_level_variables())];
         frames.extend(
             state.calls().map(|call| (Some(call.scope.name.clone()), call.bound_variables())),
         );

@@ -63,7 +63,7 @@ impl GraphRecorder {
             }
             Event::Ended(result) => {
                 self.end = ObjectGraph::of(state, result);
-                self.objects = named_objects(state.own_variables(), result);
+                self.objects = named_objects(state.top_level_variables(), result);
             }
             _ => {}
         }

@@ -223,7 +223,7 @@ impl Note {
                 Construction::Formatted(_) => CFunction::WriterInit,
             },
             Note::Concatenated { no_resize: Some(NoResize::Bytes), .. } => return None,
-            Note::Concatenated { how: Appended::Copied(ResizeBlocker::NotAsked), .. } => {
+            Note::Concatenated { how: Appended::Copied(ResizeBlocker::NotAttempted), .. } => {
                 CFunction::Concat
             }
             Note::Concatenated { .. } => CFunction::Append,

@@ -100,18 +100,18 @@ impl<'a> Record<'a> {
                 .explanation()
                 .map(|events| events.iter().map(|it| step(it, &inspection.target)).collect()),
             allocations: inspection
-                .build()
+                .model_run()
                 .filter(|run| run.recipe.explains)
                 .map(|run| allocations(run.allocations.as_deref())),
             faults: inspection
-                .build()
+                .model_run()
                 .filter(|run| run.recipe.written_text().is_some())
                 .map(|run| run.faults.iter().map(faults::fault_note).collect()),
-            line: inspection.build().and_then(|build| build.recipe.line),
+            line: inspection.model_run().and_then(|build| build.recipe.line),
             then: (!effects.is_empty()).then(|| effects.iter().map(then).collect()),
             pool: if view.kind == ViewKind::Pool { pool::of(inspection) } else { None },
             live: inspection.verdict().map(live),
-            decode: inspection.findings().map(|findings| decode(findings, inspection)),
+            decode: inspection.dump_report().map(|dump_report| decode(dump_report, inspection)),
             seen: inspection.observation().zip(inspection.result()).map(|(it, s)| Seen {
                 release: &it.release,
                 address: format!("{:#x}", it.address),
@@ -377,17 +377,17 @@ fn live(verdict: &Verdict) -> Live<'_> {
     }
 }
 
-fn decode(findings: &DumpReport, inspection: &Inspection) -> Decode {
+fn decode(dump_report: &DumpReport, inspection: &Inspection) -> Decode {
     Decode {
-        valid: findings.faults.is_empty(),
-        freed: findings.is_freed(),
-        faults: findings.faults.iter().map(faults::fault_note).collect(),
-        missing: i128::from(findings.missing).into(),
-        leftover: findings.leftover,
-        also_fits: findings.also_fits.iter().map(|target| (*target).into()).collect(),
-        notes: diagnosis::partial_result(findings)
+        valid: dump_report.faults.is_empty(),
+        freed: dump_report.is_freed(),
+        faults: dump_report.faults.iter().map(faults::fault_note).collect(),
+        missing: i128::from(dump_report.missing).into(),
+        leftover: dump_report.leftover,
+        also_fits: dump_report.also_fits.iter().map(|target| (*target).into()).collect(),
+        notes: diagnosis::partial_result(dump_report)
             .into_iter()
-            .chain(diagnosis::assumptions(findings, inspection))
+            .chain(diagnosis::assumptions(dump_report, inspection))
             .collect(),
     }
 }

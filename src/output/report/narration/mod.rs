@@ -70,7 +70,7 @@ pub fn step(event: &Event, target: &Target) -> StepText {
             say("Check for overflow", &format!("size {} is {relation} {bound}.", commas(size)))
         }
         TooLarge => say("Raise MemoryError", "No block can be that large."),
-        AddedUp { struct_size, size, kind, request } => {
+        ComputedSize { struct_size, size, kind, request } => {
             let sum =
                 format!("{struct_size} + ({} + 1) * {kind} = {}", commas(size), commas(request));
             say("Compute the size", &format!("struct + (size + 1) * kind = {sum}."))

@@ -219,7 +219,8 @@ impl Compiler<'_, '_> {
                 if address != items.address {
                     // Only the address is shared, so that each item keeps the span of its literal.
                     let own_items = items.get().clone();
-                    *items = Rc::new(Object::new(own_items, address, self.vm.limits.memory.open()));
+                    *items =
+                        Rc::new(Object::new(own_items, address, self.vm.limits.memory.new_entry()));
                 }
             }
             Value::Str(reference) | Value::Bytes(reference) => {
@@ -254,16 +255,16 @@ impl Compiler<'_, '_> {
         let interns_all = self.vm.rules().interns_every_literal_of_a_snippet();
         if interns_all || self.vm.python.all_name_chars(&s.get()) {
             interning::add_proxy(self.vm, s);
-        } else if self.vm.snippet.is_at_prompt() && self.vm.rules().spares_the_main_script {
+        } else if self.vm.snippet.is_at_prompt() && self.vm.rules().interning_skips_main_script {
             // To see whether the input is complete, the prompt has compiled it once already, in the
             // way that interns every literal. That left an equal string in the table.
             let text = s.get().code_points();
             let mut duplicate = self.vm.python.str_from(&text)?;
-            self.vm.adopt(duplicate.clone())?;
+            self.vm.register_object(duplicate.clone())?;
             self.vm.python.intern_in_place(&mut duplicate);
         }
         self.vm.python.intern_constant(s, interns_all);
-        self.vm.adopt(s.clone())?;
+        self.vm.register_object(s.clone())?;
         Ok(())
     }
 }

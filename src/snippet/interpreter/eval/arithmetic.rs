@@ -102,7 +102,7 @@ fn apply_operator(
     vm.emit(Event::Operating { operator, left: &left, right: &right });
     match (operator, left, right) {
         (Add, Value::Str(left), Value::Str(right)) => {
-            let no_resize = if is_in_place { NoResize::InASlot } else { NoResize::PlainAdd };
+            let no_resize = if is_in_place { NoResize::ContainerItem } else { NoResize::PlainAdd };
             concatenate::add_strings(vm, left, &right, no_resize)
         }
         (Modulo, Value::Str(template), values) => percent::percent_format(vm, &template, &values),

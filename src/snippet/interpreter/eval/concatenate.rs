@@ -40,7 +40,7 @@ fn append_to_variable(
     let holds_left = matches!(held, Some(Value::Str(held)) if held.is(&left));
     if !holds_left {
         let holds_right = matches!(vm.peek(&sum.variable), Some(Value::Str(it)) if it.is(right));
-        let cause = if holds_right { NoResize::GrowsAtTheFront } else { NoResize::PlainAdd };
+        let cause = if holds_right { NoResize::Prepend } else { NoResize::PlainAdd };
         return add_strings(vm, left, right, cause);
     }
     if !sum.has_run.get() && right.length() > 0 {
@@ -69,7 +69,7 @@ fn why_no_resize(vm: &Vm, sum: &AssignSum) -> Option<NoResize> {
     let too_early = match rules.specialises {
         Specialising::Never => Some(NoResize::NeverOnThisBuild),
         Specialising::AfterWarmUp { ticks } => {
-            (scope.ticks.get() < ticks).then_some(NoResize::NotWarm { ticks })
+            (scope.ticks.get() < ticks).then_some(NoResize::NotSpecialised { ticks })
         }
         Specialising::FromSecondExecution => {
             (!sum.has_run.get()).then_some(NoResize::FirstExecution)
@@ -78,7 +78,7 @@ fn why_no_resize(vm: &Vm, sum: &AssignSum) -> Option<NoResize> {
     if scope.locals[slot].is_captured {
         Some(NoResize::Captured)
     } else if sum.store_is_fused {
-        Some(NoResize::SharesItsLine)
+        Some(NoResize::FusedStore)
     } else {
         too_early.filter(|_| vm.snippet.mode != Mode::Function)
     }
@@ -100,12 +100,12 @@ pub fn add_strings(
 pub fn add_bytes(vm: &mut Vm, left: &Reference, right: &Reference) -> Result<Value> {
     let data = [left.object.get().data(), right.object.get().data()].concat();
     let sum = vm.python.new_bytes(&data)?;
-    let result = vm.adopt(sum)?;
+    let result = vm.register_object(sum)?;
     vm.emit(Event::Concatenated {
         result: &result,
         operands: [left.object.class(), right.object.class()],
         bytes_written: data.len() as u64,
-        how: Appended::Copied(ResizeBlocker::NotAsked),
+        how: Appended::Copied(ResizeBlocker::NotAttempted),
         no_resize: Some(NoResize::Bytes),
     });
     Ok(Value::Bytes(result))
@@ -156,7 +156,7 @@ fn concatenate(
     });
 
     // Where CPython copies, the model may reuse the bytes of the old string, which is less work.
-    let is_reused = how == Appended::Copied(ResizeBlocker::NotAsked)
+    let is_reused = how == Appended::Copied(ResizeBlocker::NotAttempted)
         && was_unshared
         && left_class >= right_class;
     let is_new = matches!(how, Appended::Copied(_)) && !is_reused;

@@ -22,7 +22,7 @@ use crate::snippet::interpreter::vm::Vm;
 
 /// The state of an iterator.
 #[derive(Default)]
-pub enum Iteration {
+pub enum IteratorState {
     #[default]
     Exhausted,
     Forward {
@@ -90,17 +90,17 @@ pub fn iterate(vm: &mut Vm, value: Value) -> Result<PyIterator> {
     let iteration = match value {
         Value::Iterator(iterator) => return Ok(iterator),
         Value::Str(_) | Value::Bytes(_) | Value::List(_) | Value::Tuple(_) | Value::Range(_) => {
-            Iteration::Forward { sequence: value, next: 0 }
+            IteratorState::Forward { sequence: value, next: 0 }
         }
         Value::Dict(dict) => {
-            Iteration::Dict { cursor: Cursor::new(dict, false), view: ViewOf::Keys }
+            IteratorState::Dict { cursor: Cursor::new(dict, false), view: ViewOf::Keys }
         }
-        Value::View(dict, view) => Iteration::Dict { cursor: Cursor::new(dict, false), view },
+        Value::View(dict, view) => IteratorState::Dict { cursor: Cursor::new(dict, false), view },
         Value::Set(set) => {
             let types: HashSet<Type> = set.get().entries().map(|it| it.key.type_of()).collect();
             vm.limits.spend(cost::STEP * set.get().len())?;
             let iterator_id = vm.new_address().0;
-            Iteration::Set {
+            IteratorState::Set {
                 cursor: Cursor::new(set, false),
                 iterator_id,
                 taken: 0,
@@ -108,7 +108,7 @@ pub fn iterate(vm: &mut Vm, value: Value) -> Result<PyIterator> {
             }
         }
         Value::Unknown(_) if value.as_partly_known_bytes().is_some() => {
-            Iteration::Forward { sequence: value, next: 0 }
+            IteratorState::Forward { sequence: value, next: 0 }
         }
         Value::Unknown(_) => {
             unknown::derive(vm, [&value], |vm, [example]| {
@@ -128,7 +128,7 @@ pub fn iterate(vm: &mut Vm, value: Value) -> Result<PyIterator> {
 
 /// `next(iterator)`, or `None` at the end.
 pub fn next(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
-    let was_exhausted = matches!(*iterator.get(), Iteration::Exhausted);
+    let was_exhausted = matches!(*iterator.get(), IteratorState::Exhausted);
     if !was_exhausted {
         vm.timeit.note_change(iterator.address);
     }
@@ -215,30 +215,30 @@ pub fn any(
 fn advance(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
     let mut iteration = iterator.edit();
     match &mut *iteration {
-        Iteration::Running => Err(value_error("generator already executing")),
-        Iteration::Generator(_) => {
+        IteratorState::Running => Err(value_error("generator already executing")),
+        IteratorState::Generator(_) => {
             drop(iteration);
             advance_generator(vm, iterator)
         }
-        Iteration::Enumerate { items, .. } => {
+        IteratorState::Enumerate { items, .. } => {
             let items = items.clone();
             drop(iteration);
             let Some(item) = next(vm, &items)? else { return Ok(None) };
             let number = iterator.edit().take_count()?;
             vm.new_tuple(vec![Value::Int(number), item]).map(Some)
         }
-        Iteration::Zip(iterators) => {
+        IteratorState::Zip(iterators) => {
             let iterators = iterators.clone();
             drop(iteration);
             next_of_each(vm, &iterators)?.map(|items| vm.new_tuple(items)).transpose()
         }
-        Iteration::Map { function, iterators } => {
+        IteratorState::Map { function, iterators } => {
             let (function, iterators) = (function.clone(), iterators.clone());
             drop(iteration);
             let Some(items) = next_of_each(vm, &iterators)? else { return Ok(None) };
             call(vm, function, Arguments::of(items)).map(Some)
         }
-        Iteration::Filter { function, items } => {
+        IteratorState::Filter { function, items } => {
             let (function, items) = (function.clone(), items.clone());
             drop(iteration);
             next_accepted(vm, function.as_ref(), &items)
@@ -247,7 +247,7 @@ fn advance(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
             let item = advance_in_container(vm, &mut iteration)?;
             if item.is_none() {
                 // As in CPython, an exhausted iterator releases its container.
-                *iteration = Iteration::Exhausted;
+                *iteration = IteratorState::Exhausted;
             }
             Ok(item)
         }
@@ -255,18 +255,18 @@ fn advance(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
 }
 
 /// The next item of a string, a range or a container. This runs none of the program's code.
-fn advance_in_container(vm: &mut Vm, iteration: &mut Iteration) -> Result<Option<Value>> {
+fn advance_in_container(vm: &mut Vm, iteration: &mut IteratorState) -> Result<Option<Value>> {
     match iteration {
-        Iteration::Forward { sequence, next } => {
+        IteratorState::Forward { sequence, next } => {
             *next += 1;
             item_if_in_range(vm, sequence, *next - 1)
         }
-        Iteration::Backward { remaining: 0, .. } => Ok(None),
-        Iteration::Backward { sequence, remaining } => {
+        IteratorState::Backward { remaining: 0, .. } => Ok(None),
+        IteratorState::Backward { sequence, remaining } => {
             *remaining -= 1;
             item_if_in_range(vm, sequence, *remaining)
         }
-        Iteration::Dict { cursor, view } => {
+        IteratorState::Dict { cursor, view } => {
             let Some(Entry { key, value }) = cursor.next("dictionary")? else {
                 return Ok(None);
             };
@@ -276,7 +276,7 @@ fn advance_in_container(vm: &mut Vm, iteration: &mut Iteration) -> Result<Option
                 ViewOf::Items => vm.new_tuple(vec![key, value])?,
             }))
         }
-        Iteration::Set { cursor, iterator_id, taken, is_uniform } => {
+        IteratorState::Set { cursor, iterator_id, taken, is_uniform } => {
             let Some(Entry { key, .. }) = cursor.next("Set")? else { return Ok(None) };
             *taken += 1;
             if cursor.length == 1 {
@@ -314,8 +314,8 @@ fn next_accepted(
 }
 
 fn advance_generator(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>> {
-    let suspended = std::mem::replace(&mut *iterator.edit(), Iteration::Running);
-    let Iteration::Generator(mut generator) = suspended else {
+    let suspended = std::mem::replace(&mut *iterator.edit(), IteratorState::Running);
+    let IteratorState::Generator(mut generator) = suspended else {
         unreachable!("the caller has matched a generator")
     };
     let outer_line = vm.tracer.line;
@@ -324,8 +324,8 @@ fn advance_generator(vm: &mut Vm, iterator: &PyIterator) -> Result<Option<Value>
     vm.frames.pop();
     vm.tracer.line = outer_line;
     *iterator.edit() = match item {
-        Ok(Some(_)) => Iteration::Generator(generator),
-        Ok(None) | Err(_) => Iteration::Exhausted,
+        Ok(Some(_)) => IteratorState::Generator(generator),
+        Ok(None) | Err(_) => IteratorState::Exhausted,
     };
     item
 }
@@ -353,7 +353,7 @@ pub fn comprehension(vm: &mut Vm, code: &Rc<Comprehension>, iterable: Value) -> 
     let is_inlined = code.kind != ComprehensionKind::Generator && vm.rules().inlines_comprehensions;
     let iterators = vec![iterate(vm, iterable)?];
     let generator = Generator { code: code.clone(), frame, iterators, continues_line: is_inlined };
-    let generator = Value::Iterator(vm.new_object(Iteration::Generator(Box::new(generator)))?);
+    let generator = Value::Iterator(vm.new_object(IteratorState::Generator(Box::new(generator)))?);
     match code.kind {
         ComprehensionKind::Generator => Ok(generator),
         ComprehensionKind::List => {
@@ -395,10 +395,10 @@ fn resume(vm: &mut Vm, generator: &mut Generator) -> Result<Option<Value>> {
     Ok(None)
 }
 
-impl Iteration {
+impl IteratorState {
     /// Returns the count of an `enumerate`, and increments it.
     fn take_count(&mut self) -> Result<i64> {
-        let Iteration::Enumerate { count, .. } = self else {
+        let IteratorState::Enumerate { count, .. } = self else {
             unreachable!("the caller has matched an enumerate")
         };
         let number = *count;
@@ -408,7 +408,7 @@ impl Iteration {
 
     /// Whether the iterator has no `__length_hint__`.
     pub fn has_no_length_hint(&self) -> bool {
-        use Iteration::*;
+        use IteratorState::*;
         matches!(
             self,
             Enumerate { .. } | Zip(_) | Map { .. } | Filter { .. } | Generator(_) | Running

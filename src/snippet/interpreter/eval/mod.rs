@@ -15,7 +15,7 @@ pub mod unknown;
 
 pub use arithmetic::int_too_large;
 pub use call::Function;
-pub use iterate::{Cursor, Iteration};
+pub use iterate::{Cursor, IteratorState};
 pub use statements::Flow;
 pub use subscript::Selection;
 

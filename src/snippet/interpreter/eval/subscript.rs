@@ -2,7 +2,7 @@
 
 use super::expressions::evaluate;
 use super::{arithmetic, iterate, unknown, wrong_types};
-use crate::cpython::Stride;
+use crate::cpython::SliceIndices;
 use crate::snippet::interpreter::event::{Construction, Event};
 use crate::snippet::interpreter::halt::{Refusal, Result, raise, unmodelled, value_error};
 use crate::snippet::interpreter::library::{Removal, ctypes, dict, list};
@@ -20,7 +20,7 @@ pub enum Selection {
 /// The positions in a sequence that a selection refers to.
 enum Positions {
     One(usize),
-    Many(Stride),
+    Many(SliceIndices),
 }
 
 pub fn select(vm: &mut Vm, subscript: &Subscript) -> Result<Selection> {
@@ -112,7 +112,7 @@ pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
         Value::Str(s) => {
             vm.limits.spend(cost::LOOKUP)?;
             let character = vm.python.getitem(&s.object, index)?;
-            let character = vm.adopt(character)?;
+            let character = vm.register_object(character)?;
             vm.emit(Event::ExtractedCharacter(&character));
             Ok(Value::Str(character))
         }
@@ -129,7 +129,7 @@ pub fn item_at(vm: &mut Vm, sequence: &Value, index: usize) -> Result<Value> {
     }
 }
 
-fn slice(vm: &mut Vm, sequence: &Value, stride: Stride) -> Result<Value> {
+fn slice(vm: &mut Vm, sequence: &Value, stride: SliceIndices) -> Result<Value> {
     vm.emit(Event::Slicing { sequence, stride });
     let is_whole = stride.step == 1 && Some(stride.count as u64) == sequence.length();
     match sequence {
@@ -212,7 +212,7 @@ pub fn delete_item(vm: &mut Vm, container: &Value, selection: Selection) -> Resu
     }
 }
 
-fn splice(vm: &mut Vm, list: &Sequence, stride: Stride, items: Vec<Value>) -> Result<()> {
+fn splice(vm: &mut Vm, list: &Sequence, stride: SliceIndices, items: Vec<Value>) -> Result<()> {
     if stride.step != 1 {
         return Err(unmodelled("changing a slice that has a step"));
     }
@@ -239,7 +239,7 @@ fn positions(
             if step.as_int() == Some(0) {
                 return Err(value_error("slice step cannot be zero"));
             }
-            return Ok(Positions::Many(Stride::new(bounds, length as usize)));
+            return Ok(Positions::Many(SliceIndices::new(bounds, length as usize)));
         }
     };
     let Some(number) = index.as_int() else {

@@ -26,7 +26,7 @@ pub fn derive_from_all(
     operands: &[&Value],
     operation: impl FnOnce(&mut Vm, Vec<Value>) -> Result<Value>,
 ) -> Result<Value> {
-    let outcome = without_events(vm, |vm| {
+    let outcome = dry_run(vm, |vm| {
         let examples = operands.iter().map(|operand| example_of(vm, operand));
         let examples = examples.collect::<Result<_>>()?;
         Ok(operation(vm, examples))
@@ -78,14 +78,14 @@ pub fn check_format<T>(
     value: &Value,
     write: impl FnOnce(&mut Vm, Value) -> Result<T>,
 ) -> Result<()> {
-    without_events(vm, |vm| {
+    dry_run(vm, |vm| {
         let example = example_of(vm, value)?;
         write(vm, example).map(drop)
     })
 }
 
 /// Runs `work` without emitting events.
-pub fn without_events<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
+pub fn dry_run<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> Result<T>) -> Result<T> {
     let phase = std::mem::replace(&mut vm.phase, Phase::DryRun);
     let result = work(vm);
     vm.phase = phase;

@@ -80,7 +80,7 @@ fn call_str_method(vm: &mut Vm, arguments: &mut Arguments, name: &'static str) -
     let mut given = std::mem::take(arguments);
     prepare(vm, name, &mut given)?;
     let mut call = StrCall { name, converted: Vec::new() };
-    let result = unknown::without_events(vm, |vm| {
+    let result = unknown::dry_run(vm, |vm| {
         let values = given.values().map(|value| call.as_text(vm, value)).collect::<Result<_>>()?;
         let mut arguments = given.with_values(values);
         let result = (method(Type::Str, name).ok_or(Refusal::Arguments)?.run)(vm, &mut arguments)?;
@@ -108,7 +108,7 @@ fn prepare(vm: &mut Vm, name: &str, given: &mut Arguments) -> Result<()> {
             let byte =
                 u8::try_from(*number).map_err(|_| value_error("byte must be in range(0, 256)"))?;
             let byte = vm.python.bytes_from(&[byte])?;
-            *first = Value::Bytes(vm.adopt(byte)?);
+            *first = Value::Bytes(vm.register_object(byte)?);
         }
         _ if name == "join"
             && (first.length().is_some() || matches!(first, Value::Iterator(_))) =>

@@ -29,13 +29,13 @@ pub fn string_at(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let mut object = snapshot.clone();
     // The call itself may hold references, in ways that vary with the release.
     if !object.is_immortal() {
-        object.forget(object.refcount_field(), memory::Unknown::History);
+        object.mark_unknown(object.refcount_field(), memory::Unknown::History);
     }
     if vm.snippet.hash_seed.is_none()
         && object.length() > 0
         && object.get(object.hash_field()) != Some(-1)
     {
-        object.forget(object.hash_field(), memory::Unknown::History);
+        object.mark_unknown(object.hash_field(), memory::Unknown::History);
     }
     let head = object.head();
     let bytes = match (usize::try_from(offset), usize::try_from(size)) {

@@ -13,7 +13,9 @@ use super::{
 use crate::cpython::Array;
 use crate::cpython::memory::{Address, AllocationSite};
 use crate::snippet::interpreter::eval::iterate::iterate;
-use crate::snippet::interpreter::eval::{Cursor, Iteration, int_too_large, iterate, wrong_types};
+use crate::snippet::interpreter::eval::{
+    Cursor, IteratorState, int_too_large, iterate, wrong_types,
+};
 use crate::snippet::interpreter::event::Event;
 use crate::snippet::interpreter::halt::{Refusal, Result, type_error, value_error};
 use crate::snippet::interpreter::limits::cost;
@@ -274,7 +276,7 @@ fn list(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let Some(iterable) = arguments.optional() else { return vm.new_list(Vec::new()) };
     let is_exact = !vm.rules().preallocates_on_extend && iterable.length().is_some();
     let may_be_inlined = vm.rules().inlines_list_of_generator
-        && matches!(&iterable, Value::Iterator(it) if matches!(*it.get(), Iteration::Generator(_)));
+        && matches!(&iterable, Value::Iterator(it) if matches!(*it.get(), IteratorState::Generator(_)));
     let list = list::from_iterable(vm, iterable)?;
     if may_be_inlined {
         list.array.set(None);
@@ -297,7 +299,7 @@ fn enumerate(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let iterable = arguments.required()?;
     let count = int_or(arguments.optional_named("start"), 0)?;
     let items = iterate(vm, iterable)?;
-    vm.new_object(Iteration::Enumerate { items, count }).map(Value::Iterator)
+    vm.new_object(IteratorState::Enumerate { items, count }).map(Value::Iterator)
 }
 
 fn zip(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -306,7 +308,7 @@ fn zip(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         .into_iter()
         .map(|iterable| iterate(vm, iterable))
         .collect::<Result<_>>()?;
-    vm.new_object(Iteration::Zip(iterators)).map(Value::Iterator)
+    vm.new_object(IteratorState::Zip(iterators)).map(Value::Iterator)
 }
 
 fn map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
@@ -319,13 +321,13 @@ fn map(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     if iterators.is_empty() {
         return Err(Refusal::Arguments.into());
     }
-    vm.new_object(Iteration::Map { function, iterators }).map(Value::Iterator)
+    vm.new_object(IteratorState::Map { function, iterators }).map(Value::Iterator)
 }
 
 fn filter(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     let function = unless_none(Some(arguments.required()?));
     let items = iterate(vm, arguments.required()?)?;
-    vm.new_object(Iteration::Filter { function, items }).map(Value::Iterator)
+    vm.new_object(IteratorState::Filter { function, items }).map(Value::Iterator)
 }
 
 /// For `any` and `all`, which stop at the first item that decides the result.
@@ -351,7 +353,7 @@ fn input(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
 }
 
 fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
-    let backwards = |dict, view| Iteration::Dict { cursor: Cursor::new(dict, true), view };
+    let backwards = |dict, view| IteratorState::Dict { cursor: Cursor::new(dict, true), view };
     let sequence = match arguments.required()? {
         Value::Dict(dict) => {
             return vm.new_object(backwards(dict, ViewOf::Keys)).map(Value::Iterator);
@@ -369,5 +371,5 @@ fn reversed(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
         ));
     };
     let remaining = usize::try_from(length).map_err(|_| int_too_large())?;
-    vm.new_object(Iteration::Backward { sequence, remaining }).map(Value::Iterator)
+    vm.new_object(IteratorState::Backward { sequence, remaining }).map(Value::Iterator)
 }

@@ -20,14 +20,14 @@ pub fn forget_identity(vm: &mut Vm, result: Value) -> Result<Value> {
         Value::Str(s) => {
             let text = vm.text_of(s)?;
             let copy = vm.python.new_str(&text)?;
-            let copy = vm.adopt(copy)?;
+            let copy = vm.register_object(copy)?;
             mark_identity_unknown(&copy.object);
             Ok(Value::Str(copy))
         }
         Value::Bytes(bytes) => {
             let mut copy = bytes.object.get().clone();
             copy.meta = Metadata { encoding: copy.meta.encoding.take(), ..Metadata::default() };
-            let copy = vm.adopt(Ref::new(copy))?;
+            let copy = vm.register_object(Ref::new(copy))?;
             mark_identity_unknown(&copy.object);
             Ok(Value::Bytes(copy))
         }
@@ -57,9 +57,9 @@ pub fn mark_identity_unknown(object: &Ref) {
     if let Some(allocation_site) = &mut object.meta.allocation_site {
         allocation_site.has_unknown_identity = true;
     }
-    object.forget_ownership();
+    object.mark_ownership_unknown();
     let hash = object.hash_field();
-    object.forget(hash, Unknown::History);
+    object.mark_unknown(hash, Unknown::History);
 }
 
 #[cfg(test)]

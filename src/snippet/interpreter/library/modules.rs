@@ -243,7 +243,7 @@ fn normalize(vm: &mut Vm, arguments: &mut Arguments) -> Result<Value> {
     vm.limits.spend(s.length().saturating_mul(3 * cost::LOOKUP))?;
     let text = vm.text_of(&s)?;
     let unicode = vm.rules().unicode;
-    if unicode.is_plainly_normal(&text, form) {
+    if unicode.passes_quick_check(&text, form) {
         return Ok(vm.unchanged(&s));
     }
     vm.str_from(&unicode.normalize(&text, form))

@@ -168,7 +168,7 @@ pub fn min_or_max(vm: &mut Vm, arguments: &mut Arguments, order: Order) -> Resul
     }
     best.map(|it| it.item).or(default).ok_or_else(|| {
         let name = if order == Order::Less { "min" } else { "max" };
-        let is_newer = vm.rules().empty_extreme_names_iterable;
+        let is_newer = vm.rules().min_max_error_says_iterable;
         let problem =
             if is_newer { "iterable argument is empty" } else { "arg is an empty sequence" };
         value_error(format!("{name}() {problem}"))

@@ -150,7 +150,7 @@ fn split(vm: &mut Vm, arguments: &mut Arguments, from: Side) -> Result<Value> {
 /// `split` preallocates up to 12 items. `max_splits` is the largest number of splits that the text
 /// allows.
 fn preallocated_pieces(vm: &Vm, max_count: usize, max_splits: usize) -> usize {
-    let is_bounded_by_length = max_count == usize::MAX && vm.rules().split_guesses_its_pieces;
+    let is_bounded_by_length = max_count == usize::MAX && vm.rules().split_limits_preallocation;
     (if is_bounded_by_length { max_splits } else { max_count }).min(11) + 1
 }
 

@@ -21,13 +21,13 @@ pub use table::{Entry, Key, Table};
 pub use types::Type;
 pub use unknown::{Part, Placeholder, SetItem, UnknownValue};
 
-use super::eval::{Function, Iteration};
+use super::eval::{Function, IteratorState};
 use super::halt::{Halt, Raised, Refusal, Result};
 use super::library::{Arguments, Builtin, Module, StringIo};
 
 pub type Sequence = Rc<Object<Vec<Value>>>;
 pub type Mapping = Rc<Object<Table>>;
-pub type PyIterator = Rc<Object<Iteration>>;
+pub type PyIterator = Rc<Object<IteratorState>>;
 
 #[derive(Clone, Default)]
 // With a one-byte discriminant, moving a value needs unaligned copies, which stall the processor.

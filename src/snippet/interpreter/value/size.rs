@@ -41,7 +41,7 @@ impl SizeParts {
                     ..plain(object + word + hash, word * items.get().len() as u64)
                 }
             }
-            Value::List(items) if rules.knows_list_room => {
+            Value::List(items) if rules.has_modelled_list_capacity => {
                 let array = items.array.get().filter(|array| array.length == items.get().len())?;
                 let spare = word * (array.capacity - array.length) as u64;
                 SizeParts {
