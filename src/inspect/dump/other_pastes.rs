@@ -25,7 +25,7 @@ const ASSERTIONS: &[(&str, &str, &str)] = &[
         "the string is marked as Latin-1, but all its characters are ASCII",
         "a call of PyUnicode_New(size, 255) for a text that is ASCII, or for wider characters that \
          were truncated to ASCII. Pass the text's real maximum, or call PyUnicode_FromKindAndData, \
-         which finds it. To see both: --new 5,255 hello and --new 2,255 世界",
+         which finds it. To see it: --new 5,255 hello or --new 2,255 世界",
     ),
     (
         "maxchar >= 0x10000",
