@@ -96,7 +96,7 @@ impl Settings {
             None => template.check_target(target),
         })?;
         let settings = Settings {
-            input_argument: input_argument(args)?,
+            input_argument: input_argument(args, targets.len())?,
             repeat: args.repeat.as_deref().map_or(Ok(1), values::repeat)?,
             origin,
             template,
@@ -170,14 +170,16 @@ pub fn read_whole(
     Ok(())
 }
 
-fn input_argument(args: &Args) -> Result<InputArgument, Error> {
+fn input_argument(args: &Args, target_count: usize) -> Result<InputArgument, Error> {
     let source = match &args.file {
         Some(path) if path.as_os_str() != "-" => InputSource::File(path.clone()),
         _ => InputSource::Stdin,
     };
     let encoding = args.encoding.as_deref().map_or(Ok(Encoding::Unnamed), str::parse)?;
     if let Some(code) = &args.code {
-        return snippet(args, values::unicode(code)?, encoding).map(InputArgument::Code);
+        let snippet = snippet(args, values::unicode(code)?, encoding)?;
+        let is_last_run = target_count == 1 && args.live.is_none();
+        return Ok(InputArgument::Code(Snippet { is_last_run, ..snippet }));
     }
     let arguments = args
         .text

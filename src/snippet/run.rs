@@ -119,9 +119,10 @@ impl Snippet {
     }
 
     fn releases_that_print_the_paste(&self, like: Target) -> Vec<Version> {
+        let snippet = Snippet { is_last_run: false, ..self.clone() };
         let agrees = |target: &Target| {
             Snippet::check_target(*target).is_ok()
-                && interpreter::execute(self, *target, &mut NullListener).is_ok_and(|outcome| {
+                && interpreter::execute(&snippet, *target, &mut NullListener).is_ok_and(|outcome| {
                     outcome.stop.is_none() && self.compare_with_paste(&outcome).is_none()
                 })
         };

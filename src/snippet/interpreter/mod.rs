@@ -64,6 +64,8 @@ pub struct Snippet {
     pub(crate) explains: bool,
     /// The lines that `input()` reads.
     pub(crate) inputs: Vec<String>,
+    /// The process ends after this run, so no time is spent on freeing the program's objects.
+    pub(crate) is_last_run: bool,
 }
 
 /// How a snippet is compiled.
@@ -113,7 +115,14 @@ impl Snippet {
     pub fn new(code: &str) -> Result<Snippet, Error> {
         let source = Source::from_paste(code)?;
         let mode = source.default_mode();
-        Ok(Snippet { source, mode, hash_seed: None, explains: false, inputs: Vec::new() })
+        Ok(Snippet {
+            source,
+            mode,
+            hash_seed: None,
+            explains: false,
+            inputs: Vec::new(),
+            is_last_run: false,
+        })
     }
 
     /// The default is `Script`, or `Repl` for code that was pasted with its prompts.

@@ -278,6 +278,9 @@ impl Program<'_> {
         let result = vm.output.last_echo.take().filter(|_| self.ends_with_echo);
         vm.emit(Event::Ended(result.as_ref()));
         let output = std::mem::take(&mut vm.output.lines);
+        if vm.snippet.is_last_run {
+            std::mem::forget(std::mem::take(&mut vm.globals));
+        }
         RunResult { output, uncaught: self.uncaught, work: vm.limits.work, stop }
     }
 }
