@@ -14,7 +14,7 @@ pub struct Joined {
 
 /// The result of the first pass over the pieces.
 struct JoinedSize {
-    length: i128,
+    length: u64,
     class: Class,
     narrowest: Class,
 }
@@ -22,7 +22,7 @@ struct JoinedSize {
 impl JoinedSize {
     #[inline(always)]
     fn add(&mut self, piece: &Ref, times: usize) {
-        let added = piece.length() as i128 * times as i128;
+        let added = piece.length() as u64 * times as u64;
         if added > 0 {
             let class = piece.class();
             self.length += added;
@@ -50,7 +50,7 @@ impl CPython<'_> {
         }
         let JoinedSize { length, class, narrowest } = size;
 
-        let joined = self.allocate(length, class)?;
+        let joined = self.allocate(length.into(), class)?;
         if length == 0 {
             return Ok(Joined { string: joined, narrowest: class });
         }

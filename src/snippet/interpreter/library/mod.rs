@@ -114,21 +114,22 @@ pub fn constructor(class: Type) -> Option<&'static Builtin> {
     functions::CLASSES.iter().find(|(own, _)| *own == class).map(|(_, constructor)| constructor)
 }
 
-/// The tables of methods. A type may have several.
+/// The tables of methods. A type may have several. They are searched in order, so the common types
+/// come first.
 static METHODS: &[(Type, &[Builtin])] = &[
     (Type::Str, str_methods::METHODS),
     (Type::Str, str_case::METHODS),
+    (Type::List, list::METHODS),
+    (Type::List, list::SEQUENCE_METHODS),
+    (Type::Tuple, list::SEQUENCE_METHODS),
+    (Type::Dict, dict::METHODS),
+    (Type::Set, set::METHODS),
     (Type::Bytes, bytes::METHODS),
     (Type::Bytes, bytes_methods::METHODS),
     (Type::Bytes, bytes_methods::PREDICATES_AND_SEARCHES),
     (Type::Bytes, bytes_methods::OTHERS),
     (Type::StringIo, string_io::METHODS),
     (Type::Timer, timeit::TIMER_METHODS),
-    (Type::List, list::METHODS),
-    (Type::List, list::SEQUENCE_METHODS),
-    (Type::Tuple, list::SEQUENCE_METHODS),
-    (Type::Dict, dict::METHODS),
-    (Type::Set, set::METHODS),
 ];
 
 /// The static methods, which can be called on a type or on an instance.
