@@ -110,7 +110,8 @@ class Recorder:
             sizes += tuple(dict_sizes(strings))
         # Reading the text makes a legacy string ready, so the state is read after it.
         text = texts(strings)
-        signed_addresses = struct.unpack(f"{len(strings)}n", addresses(strings))
+        # `struct.unpack` would cache each format, and the next audit would count those strings.
+        signed_addresses = struct.Struct(f"{len(strings)}n").unpack(addresses(strings))
         states = bytes(map(getitem, repeat(self._state_bytes), signed_addresses))
         self._write(path, strings, form, words(sizes) + states, text, keys, are_keys)
 

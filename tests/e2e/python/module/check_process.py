@@ -70,6 +70,12 @@ change = audit() - before
 print(len(before.by_path), sum(abs(it.strings) for it in change.by_path.values()))
 """
 
+FIRST_TWO = """
+from pystr_inspect import audit
+before = audit()
+print((audit() - before).strings)
+"""
+
 # The cache of attribute lookups holds each name until another one happens to take its place.
 LOOKUPS = """
 import gc, sys
@@ -157,7 +163,7 @@ class Process(Case):
     def test_a_tiny_change_beside_a_leak_is_not_printed(self):
         change = audit({"leak": texts(5000), "stir": texts(1)}) - audit({"leak": [], "stir": []})
         self.assertEqual(list(change.by_path), ["['leak'][*]", "['stir'][*]"])
-        self.assertRegex(printed(change), r"'leak'.*by_path has 1 more path")
+        self.assertRegex(printed(change), r"'leak'.*by_path for 1 more path")
         self.assertNotIn("stir", printed(change))
 
     def test_a_dict_that_outgrows_its_named_keys_shows_only_what_it_gained(self):
@@ -174,6 +180,9 @@ class Process(Case):
         paths_in_a_report, changed = map(int, in_fresh_process(TWICE).split())
         self.assertGreater(paths_in_a_report, 4 * NOISE)
         self.assertLess(changed, NOISE)
+
+    def test_the_first_audit_leaves_almost_no_strings_behind(self):
+        self.assertLess(int(in_fresh_process(FIRST_TWO)), 15)
 
     def test_names_that_only_the_interpreter_remembers_are_left_out(self):
         self.assertLess(int(in_fresh_process(LOOKUPS)), NOISE)
