@@ -51,7 +51,7 @@ calls = [
     lambda: repr(found()),
     lambda: repr(found().brief()),
     lambda: repr(found().forms()),
-    lambda: found()._repr_html_(),
+    lambda: found()._repr_svg_(),
 ]
 print(*(min(timeit.repeat(call, number=1, repeat=5)) for call in calls))
 """
@@ -144,7 +144,7 @@ def the_module(folder):
     for file in texts(folder):
         printed = subprocess.check_output([PYTHON, "-c", MODULE, file], env=environment)
         dump, *ours = map(float, printed.split())
-        views = zip(["map", "brief", "forms", "html"], ours)
+        views = zip(["map", "brief", "forms", "svg"], ours)
         times = ", ".join(f"{view} {own * 1e3:.1f} ms ({own / dump:,.1f}x)" for view, own in views)
         print(f"inspect() of the {file.name} text, against ctypes' hex dump: {times}")
 
