@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Address, Allocation, AllocationSite, PyObject, StoredText, write_code_points};
+use super::{
+    Address, Allocation, AllocationSite, PyObject, StoredText, TextCursor, write_code_points,
+};
 use crate::cpython::layout::Field;
 use crate::text::{Class, Span};
 
@@ -71,6 +73,12 @@ impl LazyStr {
     pub fn text(&self) -> StoredText<'_> {
         let Template { kind, big_endian, .. } = *self.template;
         StoredText { bytes: &self.data, kind, big_endian }
+    }
+
+    #[inline]
+    pub fn cursor(&mut self) -> TextCursor<'_> {
+        let Template { kind, big_endian, .. } = *self.template;
+        TextCursor { rest: &mut self.data, kind, big_endian }
     }
 
     /// The size of the header, the characters and the terminator.

@@ -35,4 +35,4 @@ pub(crate) use reader::{Memory, follow_pointers, read_header};
 pub(crate) use reference::{Ref, WeakRef};
 pub(crate) use sizes::{Sizes, Subclass, bytes_size, compact_size, compact_struct};
 pub(crate) use snapshot::Snapshot;
-pub(crate) use stored_text::{StoredText, write_code_points};
+pub(crate) use stored_text::{StoredText, TextCursor, write_code_points};

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use super::{
     Allocation, AllocationSite, AllocatorLog, CountedBytes, LazyStr, MemoryCounter, PyObject,
-    Sizes, StoredText, Template, follow_pointers, read_header,
+    Sizes, StoredText, Template, TextCursor, follow_pointers, read_header,
 };
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::targets::Target;
@@ -45,23 +45,6 @@ impl Storage {
         match self {
             Storage::Lazy(s) => LAZY_OVERHEAD + s.text().bytes.len(),
             Storage::LaidOut(s) => LAID_OUT_OVERHEAD + s.head().size(),
-        }
-    }
-
-    #[inline(always)]
-    fn copy(&mut self, index: usize, from: StoredText) {
-        match self {
-            Storage::Lazy(s) if s.template.kind == from.kind => s.store_bytes(index, from.bytes),
-            _ => self.copy_slow_path(index, from),
-        }
-    }
-
-    #[inline(never)]
-    fn copy_slow_path(&mut self, index: usize, from: StoredText) {
-        match self {
-            Storage::Lazy(s) => s.store(index, from.points()),
-            Storage::LaidOut(s) if s.char_size == from.kind => s.store_bytes(index, from.bytes),
-            Storage::LaidOut(s) => s.store(s.data_block(), index, from.points()),
         }
     }
 }
@@ -333,18 +316,28 @@ impl Ref {
     }
 
     /// `_PyUnicode_FastCopyCharacters`, which is a `memcpy` if both strings have the same kind.
-    #[inline(always)]
+    #[inline]
     pub fn copy(&self, index: usize, from: StoredText) {
-        self.0.storage.borrow_mut().copy(index, from);
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) if s.template.kind == from.kind => s.store_bytes(index, from.bytes),
+            Storage::Lazy(s) => s.store(index, from.points()),
+            Storage::LaidOut(s) if s.char_size == from.kind => s.store_bytes(index, from.bytes),
+            Storage::LaidOut(s) => s.store(s.data_block(), index, from.points()),
+        }
     }
 
-    /// Copies the whole of another string, and returns its length.
-    #[inline(always)]
-    pub fn copy_all(&self, index: usize, from: &Ref) -> usize {
-        from.with_text(|text| {
-            self.copy(index, text);
-            text.len()
-        })
+    /// Lets `write` write all the characters, in order.
+    #[inline]
+    pub fn fill(&self, write: impl FnOnce(TextCursor)) {
+        match &mut *self.0.storage.borrow_mut() {
+            Storage::Lazy(s) => write(s.cursor()),
+            Storage::LaidOut(s) => {
+                let StoredText { bytes, kind, big_endian } = s.stored_text();
+                let mut bytes = vec![0; bytes.len()];
+                write(TextCursor { rest: &mut bytes, kind, big_endian });
+                s.store_bytes(0, &bytes);
+            }
+        }
     }
 
     pub fn set_length(&self, length: usize) {

@@ -37,6 +37,29 @@ impl<'a> StoredText<'a> {
     }
 }
 
+/// Writes the characters of a new string, from the first to the last.
+pub struct TextCursor<'a> {
+    /// The bytes that are not written yet.
+    pub rest: &'a mut [u8],
+    pub kind: usize,
+    pub big_endian: bool,
+}
+
+impl TextCursor<'_> {
+    /// `_PyUnicode_FastCopyCharacters`, which is a `memcpy` if both strings have the same kind.
+    #[inline(always)]
+    pub fn write(&mut self, from: StoredText) {
+        let (bytes, rest) = std::mem::take(&mut self.rest).split_at_mut(from.len() * self.kind);
+        self.rest = rest;
+        match (bytes, from.bytes) {
+            // Most separators are one byte, for which a call of `memcpy` would be slow.
+            ([byte], [only]) => *byte = *only,
+            (bytes, _) if from.kind == self.kind => bytes.copy_from_slice(from.bytes),
+            (bytes, _) => _ = write_code_points(bytes, self.kind, self.big_endian, from.points()),
+        }
+    }
+}
+
 /// `PyUnicode_WRITE` for each of `points`, from the start of `bytes`. Returns the number of bytes
 /// written.
 pub fn write_code_points(

@@ -54,13 +54,14 @@ impl CPython<'_> {
         if length == 0 {
             return Ok(Joined { string: joined, narrowest: class });
         }
-        let mut index = 0;
-        for (position, item) in items.enumerate() {
-            if let Some(separator) = separator.filter(|_| position > 0) {
-                index += joined.copy_all(index, separator);
+        joined.fill(|mut cursor| {
+            for (position, item) in items.enumerate() {
+                if let Some(separator) = separator.filter(|_| position > 0) {
+                    separator.with_text(|text| cursor.write(text));
+                }
+                item.with_text(|text| cursor.write(text));
             }
-            index += joined.copy_all(index, item);
-        }
+        });
         self.mark_filled(&joined);
         Ok(Joined { string: joined, narrowest })
     }
