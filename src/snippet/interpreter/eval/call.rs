@@ -11,10 +11,10 @@ use crate::snippet::interpreter::halt::{
     Halt, Refusal, Result, closest_name, type_error, unmodelled,
 };
 use crate::snippet::interpreter::library::{
-    Arguments, Builtin, argument_errors, classes, constructor, forget_identity,
+    Arguments, Builtin, argument_errors, classes, constructor, forget_identity, method_of,
 };
 use crate::snippet::interpreter::limits::{MAX_CALLS, cost};
-use crate::snippet::interpreter::syntax::{Argument, Expression, FunctionCode};
+use crate::snippet::interpreter::syntax::{Argument, Expression, ExpressionKind, FunctionCode};
 use crate::snippet::interpreter::value::{Type, UnknownValue, Value};
 use crate::snippet::interpreter::vm::Vm;
 use crate::text::words::count;
@@ -44,8 +44,38 @@ pub fn evaluate_call(
     expressions: &[Argument],
     location: Span,
 ) -> Result<Value> {
-    let function = evaluate(vm, function)?;
     let mut arguments = Arguments::default();
+    if let Some((method, receiver)) = load_method(vm, function) {
+        vm.limits.spend(2 * cost::STEP + cost::CALL)?;
+        arguments.positional.push(receiver);
+        evaluate_arguments(vm, expressions, &mut arguments)?;
+        return call_method(vm, method, &mut arguments);
+    }
+    let function = evaluate(vm, function)?;
+    evaluate_arguments(vm, expressions, &mut arguments)?;
+    vm.reach_line_of(location);
+    call(vm, function, arguments)
+}
+
+/// Like `LOAD_METHOD`, finds the method and the receiver of a call such as `items.append(x)` without
+/// creating a bound method. An explanation needs the location of each expression, so it does not
+/// use this.
+fn load_method(vm: &Vm, function: &Expression) -> Option<(&'static Builtin, Value)> {
+    if !vm.snippet.explains
+        && let ExpressionKind::Attribute { object, name, .. } = &function.kind
+        && let ExpressionKind::Variable(variable) = &object.kind
+    {
+        let receiver = vm.peek(variable)?;
+        return Some((method_of(vm, &receiver, name)?, receiver));
+    }
+    None
+}
+
+fn evaluate_arguments(
+    vm: &mut Vm,
+    expressions: &[Argument],
+    arguments: &mut Arguments,
+) -> Result<()> {
     for argument in expressions {
         match argument {
             Argument::Positional(value) => arguments.positional.push(evaluate(vm, value)?),
@@ -61,8 +91,7 @@ pub fn evaluate_call(
             }
         }
     }
-    vm.reach_line_of(location);
-    call(vm, function, arguments)
+    Ok(())
 }
 
 pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Value> {
@@ -74,7 +103,7 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
         }
         Value::Builtin(builtin) => {
             argument_errors::check_argument_count(vm, builtin, None, &arguments)?;
-            call_builtin(vm, builtin, arguments)
+            call_builtin(vm, builtin, &mut arguments)
         }
         Value::Class(Type::Exception(class)) => {
             Ok(Value::Exception(Rc::new(classes::new_exception(vm, class, arguments)?)))
@@ -82,19 +111,18 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
         Value::Class(class) => {
             let construct = constructor(class);
             let what = || unmodelled(format!("calling {}", class.name()));
-            call_builtin(vm, construct.ok_or_else(what)?, arguments)
+            call_builtin(vm, construct.ok_or_else(what)?, &mut arguments)
         }
         Value::UnboundMethod(method, class) => {
             let receiver = arguments.positional.first().ok_or(Refusal::Arguments)?;
             if receiver.type_of() != class && receiver.type_of() != Type::Unknown {
                 return Err(Refusal::Arguments.into());
             }
-            call_builtin(vm, method, arguments)
+            call_builtin(vm, method, &mut arguments)
         }
         Value::Method(method, receiver) => {
-            argument_errors::check_argument_count(vm, method, Some(&receiver), &arguments)?;
             arguments.positional.insert(0, Rc::unwrap_or_clone(receiver));
-            call_builtin(vm, method, arguments)
+            call_method(vm, method, &mut arguments)
         }
         Value::Unknown(_) => {
             unknown::derive(vm, [&function], |vm, [it]| call(vm, it, Arguments::default()))
@@ -106,12 +134,18 @@ pub fn call(vm: &mut Vm, function: Value, mut arguments: Arguments) -> Result<Va
     }
 }
 
-fn call_builtin(vm: &mut Vm, builtin: &Builtin, mut arguments: Arguments) -> Result<Value> {
+/// The receiver is the first of the arguments.
+fn call_method(vm: &mut Vm, method: &Builtin, arguments: &mut Arguments) -> Result<Value> {
+    argument_errors::check_argument_count(vm, method, arguments.positional.first(), arguments)?;
+    call_builtin(vm, method, arguments)
+}
+
+fn call_builtin(vm: &mut Vm, builtin: &Builtin, arguments: &mut Arguments) -> Result<Value> {
     let may_be_unknown = |value: &Value| value.is_unknown() || value.may_be_mutable();
     let given =
         (!builtin.has_effects && arguments.values().any(may_be_unknown)).then(|| arguments.clone());
-    vm.emit(Event::Calling { name: builtin.name, arguments: &arguments });
-    let result = (builtin.run)(vm, &mut arguments);
+    vm.emit(Event::Calling { name: builtin.name, arguments });
+    let result = (builtin.run)(vm, arguments);
     let wrong_arguments = || unmodelled(format!("this call of {}", builtin.name));
     let Err(Halt::Refused(refusal)) = &result else {
         if !arguments.are_all_taken() {
@@ -145,7 +179,7 @@ fn call_on_unknown(vm: &mut Vm, builtin: &Builtin, given: &Arguments) -> Result<
         return Ok(UnknownValue::derived(None));
     }
     unknown::derive_from_all(vm, &operands, |vm, examples| {
-        call_builtin(vm, builtin, given.with_values(examples))
+        call_builtin(vm, builtin, &mut given.with_values(examples))
     })
 }
 

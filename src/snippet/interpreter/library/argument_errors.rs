@@ -8,7 +8,7 @@ use crate::snippet::interpreter::value::{Reference, Value};
 use crate::snippet::interpreter::vm::Vm;
 
 /// Checks the argument count of `list.insert`, and of some functions that take exactly one argument
-/// or none. `receiver` is `self` in a method call.
+/// or none. `receiver` is `self` in a method call, and is the first of the arguments.
 pub fn check_argument_count(
     vm: &Vm,
     builtin: &Builtin,
@@ -16,7 +16,7 @@ pub fn check_argument_count(
     arguments: &Arguments,
 ) -> Result<()> {
     let name = builtin.name;
-    let given = arguments.positional.len();
+    let given = arguments.positional.len() - usize::from(receiver.is_some());
     if let (Some(Value::List(_)), "insert", true) = (receiver, name, arguments.keywords.is_empty())
         && given != 2
     {

@@ -151,6 +151,15 @@ fn method(class: Type, name: &str) -> Option<&'static Builtin> {
     find_method(METHODS, class, name)
 }
 
+/// The method of an instance, if the release has it.
+pub fn method_of(vm: &Vm, object: &Value, name: &str) -> Option<&'static Builtin> {
+    method(object.type_of(), name).filter(|_| !is_too_new(vm, name))
+}
+
+fn is_too_new(vm: &Vm, method: &str) -> bool {
+    !vm.rules().has_remove_affix && matches!(method, "removeprefix" | "removesuffix")
+}
+
 fn static_method(object: &Value, name: &str) -> Option<&'static Builtin> {
     let class = if let Value::Class(class) = object { *class } else { object.type_of() };
     find_method(STATIC_METHODS, class, name)
@@ -176,11 +185,10 @@ pub fn get_attribute(vm: &mut Vm, object: Value, name: &str) -> Result<Value> {
         }
         _ => {}
     }
-    let is_too_new =
-        matches!(name, "removeprefix" | "removesuffix") && !vm.rules().has_remove_affix;
-    if !is_too_new && let Some(method) = method(object.type_of(), name) {
+    if let Some(method) = method_of(vm, &object, name) {
         return Ok(Value::Method(method, Rc::new(object)));
     }
+    let is_too_new = is_too_new(vm, name);
     let type_name = object.type_name();
     let Some(real_names) = names::attributes_of(object.type_of()) else {
         return Err(unmodelled(format!("the attribute {name} of this {type_name}")));
