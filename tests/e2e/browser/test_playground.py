@@ -283,7 +283,7 @@ def test_an_endless_loop_meets_a_limit_and_never_freezes_the_page(visit):
     page.locator("#code").fill(endless)
     expect(page.locator("#message")).to_contain_text(re.compile("Line [23].*limit"), timeout=60_000)
     page.locator("#code").fill("def f(): f()\nf()")
-    expect(page.locator("#message")).to_contain_text("calls in progress", timeout=60_000)
+    expect(page.locator("#message")).to_contain_text("200 calls", timeout=60_000)
     page.locator("#code").fill(endless)
     page.locator("#code").fill("print('next')")
     expect(page.locator(".listing .output")).to_contain_text("next", timeout=60_000)
