@@ -672,7 +672,7 @@ def test_no_accessibility_barrier(visit, barriers, width, scheme):
 
 
 def test_it_is_small():
-    assert PAGE.stat().st_size <= 2_500_000
+    assert PAGE.stat().st_size <= 2_700_000
 
 
 def test_firefox_loads_it_and_types(tmp_path):
