@@ -247,7 +247,9 @@ fn another_type_from_a_free_threaded_build_is_not_called_freed() {
     // The start of a list of ten and of `bytes(range(1, 60))`, from CPython 3.14t on x86-64 Linux.
     let list = "40974e53b87f00000000000101000000000000000000000020d2d1939c5500000a00000000000000480e0666890200000a000000000000000000000000000000";
     let bytes = "4027a003b17f00000000000001000000000000000000000020294264e45500003b00000000000000ffffffffffffffff0102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f202122232425262728292a2b2c2d2e2f30";
-    for dump in [list, bytes] {
+    // On 3.13t for i686, a part of this one's type pointer is a valid state.
+    let other_bytes = "40b786c0a17f000000000000010000000000000000000000008cd339655500003b00000000000000ffffffffffffffff0102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f202122232425262728292a2b2c2d2e2f30";
+    for dump in [list, bytes, other_bytes] {
         let said = run_with("--decode", dump).out;
         assert!(said.contains("may not be a str") && !said.contains("freed"), "{said}");
     }

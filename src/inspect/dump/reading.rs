@@ -6,7 +6,7 @@ use super::PartialString;
 use super::invariants::{Fault, Violation, character_faults, header_faults};
 use super::paste::{Pasted, Segment};
 use super::penalty::penalty;
-use super::signs::{looks_freed, looks_like_bytes_object};
+use super::signs::{has_thread_but_no_type, looks_freed, looks_like_bytes_object};
 use crate::Error;
 use crate::cpython::layout::{Field, Struct};
 use crate::cpython::memory::{
@@ -60,7 +60,7 @@ impl Reading<'_> {
         let header = read_header(&mut Dump { pads: true, ..self.dump }, self.target).ok().flatten();
         let is_unlike = header.is_some_and(|s| {
             let is_compact = s.get(Field::Compact) != Some(0);
-            !self.is_valid() && !is_compact
+            !self.is_valid() && (!is_compact || has_thread_but_no_type(&s))
                 || self.faults.iter().any(|it| it.violation.is_about_state())
         });
         is_unlike || looks_like_bytes_object(&self.dump.segments[0].bytes, &self.target)

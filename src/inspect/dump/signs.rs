@@ -55,6 +55,11 @@ pub fn find_freed_filler(bytes: &[u8]) -> Option<u8> {
         .map(|it| it[0])
 }
 
+/// A real object has a type, and a dump made by the model has 0 for both the type and the thread.
+pub fn has_thread_but_no_type(s: &PyObject) -> bool {
+    s.get(Field::Type) == Some(0) && s.get(Field::Tid).is_some_and(|thread| thread != 0)
+}
+
 /// A `bytes` has its data where a `str` has its state, so its first byte can look like a valid
 /// state.
 pub fn looks_like_bytes_object(bytes: &[u8], target: &Target) -> bool {
