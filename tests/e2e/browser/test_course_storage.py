@@ -61,7 +61,8 @@ def test_progress_from_an_earlier_release_still_counts(visit):
     expect(page.locator("[name=python]")).to_have_value("3.12")
     go(page, "lesson=end")
     outcomes = page.locator(".outcome").all_inner_texts()[:40]
-    assert outcomes.count("✓ Right, first try not recorded") == 37 and outcomes.count("A guess, not marked") == 2
+    assert outcomes.count("✓ Right, first try not recorded") == 37
+    assert outcomes.count("A guess, not marked") == 2
     expect(outcome(page, "1b")).to_have_text("Wrong or shown")
     try_question(page, "lesson=1&exercise=1", "99")
     go(page, "lesson=end")

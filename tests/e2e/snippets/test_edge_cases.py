@@ -153,7 +153,9 @@ CASES = {
     "the type of an unknown minimum": rare("import time\nprint(isinstance(min(time.time(), 5), int))"),
     "a float key above the largest int": Case("print(len({9223372036854775807: 1, 2.0**63: 2}))"),
     "a width after a star": rare("print('%*5d' % (3, 1))"),
-    "a large power of one": Case("n = 10**10\nprint(1**n, 0**n, (-1)**n, (-1)**(n + 1), 0**(n - n), (-1)**1)"),
+    "a large power of one": Case(
+        "n = 10**10\nprint(1**n, 0**n, (-1)**n, (-1)**(n + 1), 0**(n - n), (-1)**1)"
+    ),
     "many unused results": Case(
         "import io\nb = io.StringIO()\nfor i in range(100_001): b.write('x')\nprint(len(b.getvalue()))"
     ),
