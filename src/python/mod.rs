@@ -18,9 +18,10 @@ use crate::host::process::{Description, Located, Process};
 use crate::inspect::dump::faults_of;
 use crate::inspect::inspection::{ByteSource, Inspection, Observation};
 use crate::output::answer::{Failure, Input, Request};
+use crate::output::report::faults::fault_note;
 use crate::output::view::{Format, View, ViewKind};
 use crate::summary::audit::{Growth, Totals};
-use crate::text::printable;
+use crate::text::{Repr, printable};
 
 #[derive(Deserialize)]
 struct FirstMessage {
@@ -32,9 +33,19 @@ struct FirstMessage {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Job {
-    Inspect(Object),
+    /// The attributes of the result of `inspect`.
+    Attributes(Object),
+    Draw {
+        object: Object,
+        format: ResultFormat,
+        brief: bool,
+        forms: bool,
+    },
     Audit,
-    Growth { before: Totals, after: Totals },
+    Growth {
+        before: Totals,
+        after: Totals,
+    },
 }
 
 #[derive(Deserialize)]
@@ -42,9 +53,6 @@ struct Object {
     located: Located,
     /// How many of its references the module itself holds.
     held: u64,
-    format: ResultFormat,
-    brief: bool,
-    forms: bool,
 }
 
 /// The output formats of the module's results.
@@ -79,17 +87,29 @@ fn answer(
     let release = printable(&python.release);
     let (target, notes) = python.exact_target()?;
     match job {
-        Job::Inspect(object) => {
+        Job::Attributes(object) => {
+            let inspection = inspect(caller, &object, target, Observation::default())?;
+            let s = inspection.object.as_ref().expect("an observed string has an object");
+            let unicode = target.rules.unicode;
+            let faults = inspection.faults().iter().map(|fault| fault_note(fault).message);
+            Ok(json!({
+                "repr": s.text().map(|text| Repr { points: text.points(), unicode }.to_string()),
+                "getsizeof": Sizes::of(s).getsizeof(),
+                "kind": s.kind(),
+                "faults": faults.collect::<Vec<_>>(),
+            }))
+        }
+        Job::Draw { object, format, brief, forms } => {
             let observation = Observation { release, notes, ..Observation::default() };
             let inspection = inspect(caller, &object, target, observation)?;
-            let kind = if object.forms {
+            let kind = if forms {
                 ViewKind::Forms
-            } else if object.brief {
+            } else if brief {
                 ViewKind::Brief
             } else {
                 ViewKind::Map
             };
-            let view = View { kind, ..view(object.format, columns) };
+            let view = View { kind, ..view(format, columns) };
             let input = Input::of_inspection(inspection);
             Ok(Request { input, targets: Vec::new(), view }.text()?.into())
         }

@@ -40,14 +40,14 @@ class Found(Picture):
     def __init__(self, located: dict[str, Any]) -> None:
         super().__init__(self._draw)
         self._object = {"located": located, "held": references_held()}
-        # The first rendering reads the object while it is alive. Later renderings reuse those bytes.
+        # The first job reads the object while it is alive. Each rendering reuses those bytes.
         self._peek = functools.lru_cache(maxsize=None)(peek)
-        record = self.to_dict()
+        record = self._run({"attributes": self._object})
         self._repr: str | None = record["repr"]
         self.getsizeof: int = record["getsizeof"]
         self.kind: int = record["kind"]
         #: Each of CPython's invariants that the object breaks.
-        self.faults: list[str] = [fault["message"] for fault in record["seen"]["faults"]]
+        self.faults: list[str] = record["faults"]
 
     @property
     def text(self) -> str | None:
@@ -69,10 +69,13 @@ class Found(Picture):
         return Picture(functools.partial(self._draw, forms=True))
 
     def _draw(self, format: str, brief: bool = False, forms: bool = False) -> str:
-        request = {**self._object, "format": format, "brief": brief, "forms": forms}
-        with connect({"inspect": request}) as connection:
+        request = {"object": self._object, "format": format, "brief": brief, "forms": forms}
+        return str(self._run({"draw": request}))
+
+    def _run(self, job: dict[str, Any]) -> Any:
+        with connect(job) as connection:
             while "done" not in (reply := connection.receive()):
                 connection.send(
                     self._peek(*reply["peek"]) if "peek" in reply else hash(bytes.fromhex(reply["hash"]))
                 )
-        return str(reply["done"])
+        return reply["done"]
