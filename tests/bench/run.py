@@ -7,6 +7,7 @@ time, wfrench and wpolish.
 
 import json
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -107,6 +108,11 @@ def one_string(folder):
     (folder / "78").write_bytes(bytes(range(78)))
     ours, hexyl, python = seconds([OURS, "héllo"], ["hexyl", folder / "78"], [PYTHON, "-c", DUMP], runs=60)
     print(f"héllo: {ours * 1e3:.1f} ms, {python / ours:.1f}x as fast as ctypes, {ours / hexyl:.2f}x hexyl")
+
+    # The time to map a program depends on how its file entered the page cache. New copies are alike.
+    our_copy, hexyl_copy = (shutil.copy(program, folder) for program in (OURS, shutil.which("hexyl")))
+    ours, hexyl = seconds([our_copy, "héllo"], [hexyl_copy, folder / "78"], runs=60)
+    print(f"héllo, with a new copy of each program: {ours * 1e3:.1f} ms, {ours / hexyl:.2f}x hexyl")
 
     for millions in (1, 10):
         (folder / str(millions)).write_text("😀" * millions * 10**6, encoding="utf-8")
