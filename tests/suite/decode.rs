@@ -251,6 +251,7 @@ fn another_type_from_a_free_threaded_build_is_not_called_freed() {
     let other_bytes = "40b786c0a17f000000000000010000000000000000000000008cd339655500003b00000000000000ffffffffffffffff0102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f202122232425262728292a2b2c2d2e2f30";
     for dump in [list, bytes, other_bytes] {
         let said = run_with("--decode", dump).out;
-        assert!(said.contains("may not be a str") && !said.contains("freed"), "{said}");
+        assert!(said.contains("may not be a str"), "{said}");
+        assert_eq!(run_with("--decode --json", dump).record()["decode"]["freed"], false, "{said}");
     }
 }
