@@ -241,6 +241,14 @@ fn a_fault_says_what_comes_of_it_and_what_to_do() {
     result.assert_says("s == the same text as a literal is False. Pass 127 as maxchar");
 }
 
+#[test]
+fn a_null_type_pointer_is_not_said_to_point_to_a_type() {
+    let mut dump = hello();
+    dump[8..16].fill(0);
+    let said = run_with("--decode", hex::encode(dump)).out;
+    assert!(said.contains("NULL, no type") && !said.contains("&PyUnicode_Type"), "{said}");
+}
+
 /// On a 32-bit layout, the thread's id that such an object begins with passes for a free list's link.
 #[test]
 fn another_type_from_a_free_threaded_build_is_not_called_freed() {

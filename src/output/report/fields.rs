@@ -130,6 +130,7 @@ fn meaning(s: &PyObject, slot: &Slot, value: Result<i128, Unknown>) -> String {
         }
         (RefShared, _) => "the other threads' count",
         (Overflow, _) => "overflow space for the count",
+        (Type, Ok(0)) => "no type",
         (Type, _) if s.is_subclass() => "the subclass",
         (Type, _) if s.is_bytes() => "&PyBytes_Type",
         (Type, _) => "&PyUnicode_Type",
