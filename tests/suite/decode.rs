@@ -245,8 +245,9 @@ fn a_fault_says_what_comes_of_it_and_what_to_do() {
 fn a_null_type_pointer_is_not_said_to_point_to_a_type() {
     let mut dump = hello();
     dump[8..16].fill(0);
-    let said = run_with("--decode", hex::encode(dump)).out;
-    assert!(said.contains("NULL, no type") && !said.contains("&PyUnicode_Type"), "{said}");
+    let result = run_with("--decode", dump);
+    result.assert_says("NULL, no type");
+    assert!(!result.out.contains("&PyUnicode_Type"), "{}", result.out);
 }
 
 /// On a 32-bit layout, the thread's id that such an object begins with passes for a free list's link.
@@ -258,8 +259,10 @@ fn another_type_from_a_free_threaded_build_is_not_called_freed() {
     // On 3.13t for i686, a part of this one's type pointer is a valid state.
     let other_bytes = "40b786c0a17f000000000000010000000000000000000000008cd339655500003b00000000000000ffffffffffffffff0102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f202122232425262728292a2b2c2d2e2f30";
     for dump in [list, bytes, other_bytes] {
-        let said = run_with("--decode", dump).out;
-        assert!(said.contains("may not be a str"), "{said}");
+        let result = run_with("--decode", dump);
+        result.assert_says("may not be a str");
+        let said = result.out.replace("interned, can be freed", "");
+        assert!(!said.contains("freed"), "{said}");
         assert_eq!(run_with("--decode --json", dump).record()["decode"]["freed"], false, "{said}");
     }
 }
